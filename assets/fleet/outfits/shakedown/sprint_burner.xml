@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<outfit name="Sprint Burner">
+ <general>
+  <slot>utility</slot>
+  <size>small</size>
+  <mass>3</mass>
+  <cpu>-2</cpu>
+  <limit>afterburner</limit>
+  <price>30000</price>
+  <description>Dumps the battery into the drive.</description>
+ </general>
+ <specific type="afterburner">
+  <accel>140</accel>
+  <speed>55</speed>
+  <energy>45</energy>
+  <mass_limit>450</mass_limit>
+  <heatup>60</heatup>
+  <sound>shakedown/afterburner</sound>
+ </specific>
+</outfit>

@@ -1,0 +1,18 @@
+//! Pictures, models and collision shapes: where a ship's are, and what is in them.
+
+mod avif;
+mod locate;
+mod model;
+pub(crate) mod picture;
+mod polygon;
+mod portrait;
+mod raster;
+mod silhouette;
+mod studio;
+
+pub(crate) use locate::{Body, Pictures, Search};
+pub(crate) use model::{Material, Model, Part};
+pub(crate) use polygon::Polygons;
+pub(crate) use portrait::{model_portrait, model_silhouette};
+pub(crate) use silhouette::Silhouette;
+pub(crate) use studio::{Outline, Studio};

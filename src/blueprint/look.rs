@@ -1,0 +1,147 @@
+//! How a ship is drawn, and where its mounts and emitters lie on that picture.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::Exhaust;
+use crate::{
+    art::{Body, Model, Outline, Pictures, Studio, picture},
+    catalogue::Catalogue,
+    flight::Anchor,
+    layers::Layers,
+    limits,
+    naev::{Grid, Hull, Point, Projection, Ship},
+};
+
+pub(crate) struct Look {
+    /// [`Body::Missing`] whenever a stand-in has to be drawn.
+    pub body: Body,
+    /// A model that cannot be drawn may still have markers.
+    pub model: Option<Arc<Model>>,
+    pub grid: Grid,
+    /// The width of its picture, in pixels.
+    pub size: f64,
+    pub comm: Option<String>,
+    pub polygon: Option<String>,
+    outline: OnceLock<Arc<Outline>>,
+    studio: (Arc<Studio>, Layers),
+}
+
+impl Look {
+    /// A stand-in `size` pixels wide.
+    pub(super) fn blank(catalogue: &Catalogue, size: f64) -> Self {
+        let studio = (catalogue.studio.clone(), catalogue.layers.clone());
+        Self {
+            body: Body::Missing,
+            model: None,
+            grid: Grid::default(),
+            size,
+            comm: None,
+            polygon: None,
+            outline: OnceLock::new(),
+            studio,
+        }
+    }
+
+    /// A stand-in `size` pixels wide, from the same data.
+    pub(super) fn disc(&self, size: f64) -> Self {
+        Self {
+            body: Body::Missing,
+            model: None,
+            size,
+            comm: None,
+            polygon: None,
+            outline: OnceLock::new(),
+            studio: self.studio.clone(),
+            grid: self.grid,
+        }
+    }
+
+    /// Adds to `lacks` whatever stops the ship being drawn.
+    pub fn of(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Self {
+        let (layers, pictures) = (&catalogue.layers, Pictures::of(ship));
+        let stated = ship.art.size.as_ref().map(|size| size.value.min(limits::MODEL_SIZE)).filter(|size| *size >= 4.0);
+        let by_mass = (11.0 * ship.number(Hull::Mass).max(0.0).cbrt()).clamp(32.0, 300.0);
+        let mut look = Self {
+            body: pictures.body(layers),
+            grid: ship.art.grid,
+            comm: pictures.comm.find(layers),
+            polygon: pictures.polygon.find(layers),
+            ..Self::blank(catalogue, stated.unwrap_or(by_mass))
+        };
+        let usable = match look.body.clone() {
+            Body::Model(path) => {
+                catalogue.studio.model(layers, &path).map_err(|problem| problem.to_string()).and_then(|model| {
+                    let model = look.model.insert(model);
+                    let first = model.missing.first().map(crate::art::Search::describe).unwrap_or_default();
+                    if model.is_drawable() {
+                        Ok(())
+                    } else {
+                        Err(format!("its model needs {first}, which no layer has"))
+                    }
+                })
+            }
+            Body::Sheet { plain, .. } => picture::measure(layers, &plain)
+                .map(|(width, height)| {
+                    look.size = f64::from((width / look.grid.columns).max(height / look.grid.rows).max(1))
+                })
+                .map_err(|problem| problem.to_string()),
+            Body::Missing if ship.art.gfx.is_none() && ship.art.gfx_space.is_none() => {
+                Err("it names no graphic".to_owned())
+            }
+            Body::Missing => Err(format!("there is no {}", pictures.describe_body())),
+        };
+        if let Err(why) = usable {
+            lacks.push(format!("Drawn as a stand-in: {why}."));
+            look.body = Body::Missing;
+        }
+        look
+    }
+
+    /// How many headings it is pictured at, unless it is drawn afresh at each.
+    pub fn frames(&self) -> Option<u32> {
+        self.model.is_none().then(|| self.grid.frames())
+    }
+
+    /// What shots hit. The first call decodes the art.
+    pub fn outline(&self) -> &Outline {
+        let (studio, layers) = &self.studio;
+        self.outline.get_or_init(|| studio.outline(layers, self.polygon.as_deref(), &self.body, self.grid, self.size))
+    }
+
+    fn marker(&self, place: Vec3) -> Anchor {
+        let place = place.as_dvec3() * self.size / 2.0;
+        Anchor::Marker(Point { x: place.x, y: place.y, h: place.z })
+    }
+
+    /// One for each weapon slot. A model's markers replace the XML's positions.
+    pub fn mounts(&self, ship: &Ship, projection: Projection) -> Vec<Anchor> {
+        let mut markers = self.model.iter().flat_map(|model| &model.mounts).cycle();
+        let written = |point| Anchor::Weapon(point, projection, self.frames());
+        ship.weapon_slots()
+            .map(|slot| markers.next().map_or(written(slot.mount), |place| self.marker(*place)))
+            .collect()
+    }
+
+    pub fn exhausts(&self, catalogue: &Catalogue, ship: &Ship, default_under: bool) -> Vec<Exhaust> {
+        let exhaust = |anchor, name: &str, under| Exhaust {
+            anchor,
+            name: name.to_owned(),
+            trail: catalogue.definitions.trails.get(name).cloned(),
+            under,
+        };
+        match self.model.as_ref().filter(|model| !model.emitters.is_empty()) {
+            Some(model) => {
+                model.emitters.iter().map(|(trail, place)| exhaust(self.marker(*place), trail, false)).collect()
+            }
+            None => ship
+                .emitters
+                .iter()
+                .map(|emitter| {
+                    exhaust(Anchor::Trail(emitter.point), &emitter.trail, emitter.under.unwrap_or(default_under))
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! From what a user types or drops to the name of something that flies.
+
+use std::path::Path;
+
+use super::Catalogue;
+use crate::diagnostic::{did_you_mean, quoted};
+
+impl Catalogue {
+    /// Whether `given` is meant as a file rather than a name.
+    pub(crate) fn names_a_file(given: &str) -> bool {
+        let path = Path::new(given);
+        path.is_file() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"))
+    }
+
+    pub(crate) fn has_craft(&self, name: &str) -> bool {
+        self.definitions.ships.contains_key(name) || self.vehicles.contains_key(name)
+    }
+
+    /// The ship or vehicle that `given` means: a name in any letter case, or a file that lies in the layers.
+    pub(crate) fn resolve(&mut self, given: &str) -> Result<String, String> {
+        if !self.has_craft(given) && Self::names_a_file(given) {
+            return self.resolve_file(Path::new(given));
+        }
+        self.resolve_name(given)
+    }
+
+    pub(crate) fn resolve_name(&self, given: &str) -> Result<String, String> {
+        let all = self.definitions.ships.keys().chain(self.vehicles.keys());
+        if let Some(name) = loosely(given, all.map(String::as_str)) {
+            return Ok(name.to_owned());
+        }
+        let listed = self.ship_names().chain(self.listed_vehicles().map(|(name, _)| name.as_str()));
+        let advice =
+            did_you_mean(given, listed).unwrap_or_else(|| "`shakedown list` shows those that were found".to_owned());
+        let broken = self.broken.iter().filter(|(path, _)| path.starts_with("ships/") || path.starts_with("vehicles/"));
+        let broken: String = broken.take(5).map(|(_, problem)| format!("\n  unread: {problem}")).collect();
+        Err(format!("no ship is named {}; {advice}{broken}", quoted(given)))
+    }
+
+    pub(crate) fn resolve_outfit(&self, given: &str) -> Result<String, String> {
+        let names = || self.definitions.outfits.keys().map(String::as_str);
+        loosely(given, names()).map(str::to_owned).ok_or_else(|| {
+            let advice = did_you_mean(given, names()).map(|advice| format!("; {advice}")).unwrap_or_default();
+            format!("no outfit is named {}{advice}", quoted(given))
+        })
+    }
+
+    pub(crate) fn resolve_file(&mut self, place: &Path) -> Result<String, String> {
+        let nothing = || format!("{} holds no ship or vehicle", place.display());
+        let path = self.layers.path_of(place).ok_or_else(nothing)?;
+        let file = self
+            .file(&path)
+            .cloned()
+            .ok_or_else(|| self.broken.get(&path).map_or_else(nothing, ToString::to_string))?;
+        self.favoured.insert(path);
+        self.gather();
+        let mustered = || file.garage.armies.iter().find_map(|army| self.muster(army).vehicles.into_iter().next());
+        let vehicle = file.garage.vehicles.first().cloned().or_else(mustered);
+        let vehicle_name =
+            || self.vehicles.iter().find(|(_, known)| vehicle.as_ref().is_some_and(|vehicle| vehicle.is(known)));
+        file.ship().map(|ship| ship.name.value.clone()).or_else(|| Some(vehicle_name()?.0.clone())).ok_or_else(nothing)
+    }
+}
+
+/// The one of `names` that is `given`, or else the only one that differs in letter case and padding alone.
+fn loosely<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = given.trim().to_lowercase();
+    let alike: Vec<&str> = names.filter(|name| name.to_lowercase() == wanted).collect();
+    alike.iter().find(|name| alike.len() == 1 || **name == given.trim()).copied()
+}

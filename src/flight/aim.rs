@@ -1,0 +1,47 @@
+//! Pointing a weapon.
+
+use glam::DVec2;
+
+use super::angle_between;
+
+/// Where to shoot at `speed` to meet something at `offset` that moves at `velocity`, both relative to the gun.
+/// If it cannot be caught, where it is now.
+pub(crate) fn lead(offset: DVec2, velocity: DVec2, speed: f64) -> DVec2 {
+    let (closing, spare) = (offset.dot(velocity), speed * speed - velocity.length_squared());
+    let time = offset.length_squared() / ((closing * closing + spare * offset.length_squared()).sqrt() - closing);
+    if time.is_finite() && time > 0.0 { offset + velocity * time } else { offset }
+}
+
+/// The direction nearest to `wanted` that is within `swivel` of `heading`.
+pub(crate) fn within(heading: f64, swivel: f64, wanted: f64) -> f64 {
+    heading + angle_between(heading, wanted).clamp(-swivel, swivel)
+}
+
+/// `direction` after `dt` of steering towards `wanted` at up to `rate`, easing off over the last few degrees.
+pub(crate) fn steer(direction: f64, wanted: f64, rate: f64, dt: f64) -> f64 {
+    let error = angle_between(direction, wanted);
+    direction + ((10.0 * error).clamp(-1.0, 1.0) * rate * dt).clamp(-error.abs(), error.abs())
+}
+
+/// A standard normal deviate, cut to `limit` either way.
+pub(crate) fn deviate(rng: &mut fastrand::Rng, limit: f64) -> f64 {
+    loop {
+        let z = (2.0 * rng.f64() - 1.0) * limit;
+        if rng.f64() < (-z * z / 2.0).exp() {
+            return z;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crossing_target_is_led_and_a_fleeing_one_is_not() {
+        assert!(
+            lead(DVec2::new(400.0, 0.0), DVec2::new(0.0, 300.0), 500.0).abs_diff_eq(DVec2::new(400.0, 300.0), 1e-9)
+        );
+        assert_eq!(lead(DVec2::new(400.0, 0.0), DVec2::new(900.0, 0.0), 500.0), DVec2::new(400.0, 0.0));
+    }
+}

@@ -1,0 +1,30 @@
+//! What a pilot asks of a ship for one step.
+
+use glam::DVec2;
+
+/// What a ship is being told to do. Keys, gamepads, autopilots and demos all write this.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "engine", derive(bevy::ecs::component::Component))]
+#[non_exhaustive]
+pub struct Controls {
+    /// Thrust forward.
+    pub thrust: bool,
+    /// Thrust backward if the ship can, and otherwise turn to face against the motion.
+    pub reverse: bool,
+    /// From −1, which is fully right, to 1, which is fully left.
+    pub turn: f64,
+    /// Hold the primary trigger.
+    pub primary: bool,
+    /// Hold the secondary trigger.
+    pub secondary: bool,
+    /// Run the afterburner.
+    pub afterburn: bool,
+    /// Fire this weapon slot alone, counting from 0.
+    pub mount: Option<usize>,
+    /// Aim here, in pixels from the ship, rather than at the target.
+    pub aim: Option<DVec2>,
+    /// Which hostile ship to target, counting from 0 and wrapping round.
+    pub target: usize,
+    /// One bit for each switchable outfit, in slot order, that should be on.
+    pub switches: u32,
+}

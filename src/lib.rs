@@ -1,0 +1,21 @@
+mod art;
+mod blueprint;
+mod catalogue;
+mod check;
+mod demo;
+mod diagnostic;
+mod dirtside;
+mod edit;
+mod flight;
+mod layers;
+mod limits;
+mod lua;
+mod naev;
+mod storage;
+#[cfg(test)]
+mod testing;
+mod xml;
+pub use catalogue::Catalogue;
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use flight::{Controls, Motion};
+pub use naev::{Era, Figure, Figures};

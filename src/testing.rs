@@ -1,0 +1,31 @@
+//! Helpers for unit tests.
+
+use std::fs;
+
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use crate::{catalogue::Catalogue, layers::Layers};
+
+/// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn a test into a fuzzer.
+pub(crate) fn seeded(cases: u32) -> Config {
+    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    proptest::test_runner::contextualize_config(config)
+}
+
+/// The built-in fleet alone.
+pub(crate) fn fleet() -> Catalogue {
+    Catalogue::load(Layers::built_in(), None)
+}
+
+/// A plugin made of `files`, over the built-in fleet.
+pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let catalogue = Catalogue::open(&[folder.path().to_owned()]).unwrap();
+    (folder, catalogue)
+}
