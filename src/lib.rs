@@ -12,6 +12,11 @@ mod limits;
 mod lua;
 mod naev;
 mod storage;
+mod sim;
+mod loading;
+mod view;
+mod hud;
+mod report;
 #[cfg(test)]
 mod testing;
 mod xml;

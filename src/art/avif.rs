@@ -51,7 +51,7 @@ impl File {
             )
         });
         if self.data.premultiplied_alpha {
-            picture::unpremultiply(&mut image);
+            picture::scale_by_alpha(&mut image, -1.0);
         }
         Ok(image)
     }

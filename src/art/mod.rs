@@ -6,7 +6,7 @@ mod model;
 pub(crate) mod picture;
 mod polygon;
 mod portrait;
-mod raster;
+pub(crate) mod raster;
 mod silhouette;
 mod studio;
 

@@ -15,6 +15,8 @@ use crate::{
 /// In the order that the game tries them.
 pub(crate) const EXTENSIONS: [&str; 5] = ["avif", "webp", "png", "jpeg", "jpg"];
 
+pub(crate) const GAMMA: f32 = 2.2;
+
 pub(crate) fn load(layers: &Layers, path: &str) -> Result<RgbaImage, Diagnostic> {
     let (origin, bytes) = layers.read(path, limits::BINARY_BYTES)?;
     decode(&origin, &bytes)
@@ -80,22 +82,16 @@ pub(crate) fn frame(sheet: &RgbaImage, grid: Grid, frame: u32) -> RgbaImage {
     imageops::crop_imm(sheet, left, top, width.max(1), height.max(1)).to_image()
 }
 
-/// Scales each colour by its alpha, so that filtering does not draw in the colour of clear pixels.
-pub(crate) fn premultiply(image: &mut RgbaImage) {
-    for pixel in image.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != u8::MAX) {
-        let alpha = u16::from(pixel[3]);
+/// Multiplies each colour by its alpha raised to `power`.
+///
+/// With 1 / 2.2 that premultiplies sRGB in linear light, so that filtering does not draw in the
+/// colour of clear pixels. A negative power undoes the same positive one.
+pub(crate) fn scale_by_alpha(image: &mut RgbaImage, power: f32) {
+    let factors: [f32; 256] = std::array::from_fn(|alpha| if alpha == 0 { 0.0 } else { (alpha as f32 / 255.0).powf(power) });
+    for pixel in image.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != u8::MAX && **pixel != [0; 4]) {
+        let factor = factors[usize::from(pixel[3])];
         for channel in &mut pixel[..3] {
-            *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
-        }
-    }
-}
-
-/// The reverse of [`premultiply`].
-pub(crate) fn unpremultiply(image: &mut RgbaImage) {
-    for pixel in image.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != 0) {
-        let alpha = u16::from(pixel[3]);
-        for channel in &mut pixel[..3] {
-            *channel = (u16::from(*channel) * 255 / alpha).min(255) as u8;
+            *channel = (f32::from(*channel) * factor + 0.5) as u8;
         }
     }
 }

@@ -123,7 +123,16 @@ impl Silhouette {
         runs.flat_map(move |run| {
             (run.start.next_multiple_of(step)..run.end).step_by(step as usize).map(move |x| UVec2::new(x, run.row))
         })
-        .map(|pixel| (pixel.as_dvec2() + 0.5 - self.size.as_dvec2() / 2.0) * DVec2::new(self.scale, -self.scale))
+        .map(|pixel| self.to_place(pixel))
+    }
+
+    /// Both ends of each row of solid pixels.
+    pub fn edges(&self, frame: u32) -> impl Iterator<Item = DVec2> {
+        self.frames[frame as usize].iter().flat_map(|run| [run.start, run.end - 1].map(|x| self.to_place(UVec2::new(x, run.row))))
+    }
+
+    fn to_place(&self, pixel: UVec2) -> DVec2 {
+        (pixel.as_dvec2() + 0.5 - self.size.as_dvec2() / 2.0) * DVec2::new(self.scale, -self.scale)
     }
 
     /// The share of frames that are empty, or solid along much of an edge, as when the grid is wrong.

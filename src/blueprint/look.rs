@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
+use image::{DynamicImage, RgbaImage};
 
 use super::Exhaust;
 use crate::{
-    art::{Body, Model, Outline, Pictures, Studio, picture},
+    art::{Body, Model, Outline, Pictures, Studio, model_portrait, picture},
     catalogue::Catalogue,
     flight::Anchor,
     layers::Layers,
@@ -102,6 +103,21 @@ impl Look {
     /// How many headings it is pictured at, unless it is drawn afresh at each.
     pub fn frames(&self) -> Option<u32> {
         self.model.is_none().then(|| self.grid.frames())
+    }
+
+    /// A picture of it for a list or a card, at most `side` pixels wide and premultiplied by alpha.
+    pub fn portrait(&self, side: u32) -> Option<RgbaImage> {
+        let layers = &self.studio.1;
+        let comm = self.comm.as_ref().and_then(|path| picture::load(layers, path).ok());
+        let whole = comm.or_else(|| match (&self.body, &self.model) {
+            (Body::Model(_), Some(model)) => Some(model_portrait(model, layers, -0.6, 2 * side.min(320))),
+            (Body::Sheet { plain, .. }, _) => Some(picture::frame(&picture::load(layers, plain).ok()?, self.grid, self.grid.frames() * 9 / 10)),
+            _ => None,
+        })?;
+        let mut portrait = picture::trimmed(&whole);
+        picture::scale_by_alpha(&mut portrait, 1.0);
+        let fits = portrait.width().max(portrait.height()) <= side;
+        Some(if fits { portrait } else { DynamicImage::from(portrait).thumbnail(side, side).into_rgba8() })
     }
 
     /// What shots hit. The first call decodes the art.

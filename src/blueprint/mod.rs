@@ -90,18 +90,16 @@ impl Blueprint {
             stand_in::lend(&mut airframe, &figures, &mut lacks);
         }
         let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
+        let afterburner_sound = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
         let guns = gun::arm(catalogue, &fitted, aids, depth);
+        let anchors = look.mounts(ship, fitted.rules.projection);
+        let mounts = anchors.into_iter().zip(guns).map(|(anchor, gun)| Mount { anchor, gun }).collect();
         Self {
             name: ship.name.value.clone(),
-            mounts: look
-                .mounts(ship, fitted.rules.projection)
-                .into_iter()
-                .zip(guns)
-                .map(|(anchor, gun)| Mount { anchor, gun })
-                .collect(),
+            mounts,
             exhausts: look.exhausts(catalogue, ship, fitted.rules.trails_default_under),
             engine_sound: sound(&ship.info.sound),
-            afterburner_sound: fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound)),
+            afterburner_sound,
             chassis: None,
             flown: Arc::new(airframe.figures()),
             lacks: lacks.into_iter().chain(missing_parent(catalogue, ship)).collect(),
@@ -136,6 +134,12 @@ impl Blueprint {
 
     pub fn guns(&self) -> impl Iterator<Item = &Arc<Gun>> {
         self.mounts.iter().filter_map(|mount| mount.gun.as_ref())
+    }
+
+    /// How far off a target is clear of its hull, within its reach, and still in the picture.
+    pub fn sparring_distance(&self) -> f64 {
+        let reach = self.fighting_range().map_or(f64::INFINITY, |range| 0.8 * range);
+        (1.3 * self.look.size + 80.0).min(reach.max(self.look.size))
     }
 
     /// The reach of its shortest-ranged gun, within which all of them bear.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     blueprint::Blueprint,
+    catalogue::Catalogue,
     diagnostic::{Code, Diagnostic, Source},
     flight::{Controls, STEPS_PER_SECOND},
     limits,
@@ -42,6 +43,16 @@ pub(crate) struct Scene {
 impl Scene {
     pub fn of(ship: &str) -> Self {
         Self { ship: ship.to_owned(), ..Self::default() }
+    }
+
+    /// Adds a target within the player's reach, ahead of it but clear of those that are there.
+    pub fn add_target(&mut self, ship: &str, behaviour: Behaviour, player: &Blueprint, heading: f64, tick: u32) {
+        let count = self.targets.len();
+        let bearing = heading + 0.7 * count.div_ceil(2) as f64 * if count.is_multiple_of(2) { -1.0 } else { 1.0 };
+        if count < MOST_TARGETS {
+            let at = (DVec2::from_angle(bearing) * player.sparring_distance()).round();
+            self.targets.push(Target { ship: ship.to_owned(), behaviour, at, tick });
+        }
     }
 }
 
@@ -97,6 +108,9 @@ pub(crate) struct Demo {
     /// Its length in steps. Without one, it ends a second after the last control.
     #[serde(default)]
     pub ticks: u32,
+    /// Where the ship was at the end, when it was flown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<DVec2>,
     pub scene: Scene,
     /// From each step on, the zoom.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -154,6 +168,23 @@ impl Demo {
             }
             None => Ok(demo),
         }
+    }
+
+    /// Puts its names as the catalogue spells them, or says which one it lacks.
+    pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<(), String> {
+        let Scene { ship, targets, fit, .. } = &mut self.scene;
+        for name in targets.iter_mut().map(|target| &mut target.ship).chain([ship]) {
+            *name = catalogue.resolve_name(name)?;
+        }
+        for name in fit.slots.values_mut().filter(|name| !name.is_empty()) {
+            *name = catalogue.resolve_outfit(name)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the ship's files differ from those that it was flown with.
+    pub fn is_outdated_by(&self, blueprint: &Blueprint) -> bool {
+        self.data.as_ref().is_some_and(|flown| *flown != digest(blueprint))
     }
 
     pub fn save(&self, path: &Path) -> io::Result<()> {

@@ -13,9 +13,7 @@ use crate::{
 impl Demo {
     /// A weaving chase, `ticks` long, after a twin of the ship. Each mount fires alone, and then all do.
     pub fn showcase(blueprint: &Blueprint, scene: Scene, ticks: u32) -> Self {
-        let size = blueprint.look.size;
-        let gap =
-            (1.3 * size + 90.0).min(blueprint.fighting_range().map_or(f64::INFINITY, |range| 0.8 * range).max(size));
+        let gap = blueprint.sparring_distance();
         let quarry = Target { ship: scene.ship.clone(), behaviour: Behaviour::Leading, at: DVec2::X * gap, tick: 0 };
         let mut demo = Self::new(Scene { targets: vec![quarry], ..scene }, None);
         let seconds = f64::from(ticks) / f64::from(STEPS_PER_SECOND);

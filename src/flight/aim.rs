@@ -23,6 +23,11 @@ pub(crate) fn steer(direction: f64, wanted: f64, rate: f64, dt: f64) -> f64 {
     direction + ((10.0 * error).clamp(-1.0, 1.0) * rate * dt).clamp(-error.abs(), error.abs())
 }
 
+/// The turn control, from −1 to 1, that brings `heading` round to `wanted` at up to `per_step` radians.
+pub(crate) fn rudder(heading: f64, wanted: f64, per_step: f64) -> f64 {
+    (angle_between(heading, wanted) / per_step.max(1e-9)).clamp(-1.0, 1.0)
+}
+
 /// A standard normal deviate, cut to `limit` either way.
 pub(crate) fn deviate(rng: &mut fastrand::Rng, limit: f64) -> f64 {
     loop {

@@ -19,6 +19,8 @@ pub(crate) struct Particle {
     /// Falls from 1 to 0.
     pub life: f64,
     pub state: TrailState,
+    /// How far the emitter had come when it left, which fixes a pattern to the trail.
+    pub along: f64,
 }
 
 /// Newest first. The newest follows the emitter.
@@ -30,8 +32,14 @@ impl Wake {
         self.0.iter()
     }
 
+    /// Whether any particle is still on its way, as opposed to all lying at a ship at rest.
+    pub fn is_spread(&self) -> bool {
+        self.0.front().zip(self.0.back()).is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
+    }
+
     /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
     pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
+        let along = self.0.front().map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
         let ageing = dt / trail.ttl.max(1e-3);
         for particle in &mut self.0 {
             particle.position += particle.drift * particle.life.max(0.0) * dt;
@@ -48,7 +56,7 @@ impl Wake {
         {
             self.0.pop_front();
         }
-        self.0.push_front(Particle { position, drift, life: 1.0, state });
+        self.0.push_front(Particle { position, drift, life: 1.0, state, along });
     }
 }
 

@@ -1,0 +1,67 @@
+// Everything flat. Colours are linear and premultiplied by alpha, so light with no alpha adds.
+
+#import bevy_sprite::mesh2d_view_bindings::view
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var first: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var first_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var second: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var second_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3<f32>,
+    @location(1) uv: vec2<f32>,
+    @location(2) colour: vec4<f32>,
+    @location(3) extra: vec2<f32>,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+    @location(1) colour: vec4<f32>,
+    @location(2) extra: vec2<f32>,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Fragment {
+    return Fragment(view.clip_from_world * vec4(in.position, 1.0), in.uv, in.colour, in.extra);
+}
+
+// A smooth wobble from -1 to 1 that does not visibly repeat.
+fn wobble(x: f32) -> f32 {
+    return 0.55 * sin(x) + 0.3 * sin(2.31 * x + 1.7) + 0.15 * sin(5.17 * x);
+}
+
+// How opaque a trail is. `life` falls from 1 to 0, `across` runs from -1 to 1, and `along` is in pixels.
+// The looks are numbered as `TrailLook` lists them.
+fn trail(look: i32, life: f32, across: f32, along: f32) -> f32 {
+    var v = across;
+    var pattern = 1.0;
+    switch look {
+        case 1: { pattern = 0.6 + 0.4 * sin(along * 0.3); }
+        case 2: { v += 0.6 * (1.0 - life) * sin(along * 0.08); }
+        case 3: { v += 0.5 * (1.0 - life) * wobble(along * 0.16); }
+        case 4: { return life * min(1.0, 8.0 * (1.0 - life)) * (1.0 - v * v) * (0.6 + 0.4 * wobble(along * 0.05 + 3.0 * v)); }
+        case 5: { v = 2.5 * (v + 0.6 * wobble(along * 0.45)); pattern = 1.6; }
+        case 6: { pattern = 0.3 + 2.0 * abs(sin(along * 0.35) * sin(5.0 * v + wobble(along * 0.1))); }
+        case 7: { return min(1.0, 3.0 * life) * min(1.0, 5.0 * (1.0 - abs(v))) * (0.8 + 0.2 * sin(along * 1.3)); }
+        default: {}
+    }
+    // A bulb just behind the nozzle, thinning to a thread.
+    let q = 30.0 * (1.0 - life);
+    let fullness = 0.5 + 0.5 * q * exp(1.0 - q);
+    return pattern * min(1.0, 2.0 * life) * (1.0 - pow(abs(sin(1.5708 * clamp(v, -1.0, 1.0))), fullness));
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+#ifdef SOFT
+    let fall = max(1.0 - dot(in.uv, in.uv), 0.0);
+    return in.colour * fall * fall * fall;
+#else ifdef TRAIL
+    return in.colour * clamp(trail(i32(in.extra.x + 0.5), max(in.uv.x, 0.0), in.uv.y, in.extra.y), 0.0, 1.0);
+#else ifdef CROSS_FADE
+    return in.colour * mix(textureSampleLevel(first, first_sampler, in.uv, 0.0), textureSampleLevel(second, second_sampler, in.uv, 0.0), in.extra.x);
+#else
+    return in.colour * textureSampleLevel(first, first_sampler, in.uv, 0.0);
+#endif
+}

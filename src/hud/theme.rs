@@ -1,0 +1,58 @@
+//! Colours and type.
+
+use bevy::prelude::Result;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Color32, FontDefinitions, FontFamily, Theme},
+};
+
+use crate::diagnostic::Severity;
+
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(94, 190, 255);
+pub(crate) const GOOD: Color32 = Color32::from_rgb(120, 214, 140);
+pub(crate) const WARN: Color32 = Color32::from_rgb(255, 192, 80);
+pub(crate) const BAD: Color32 = Color32::from_rgb(255, 116, 108);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(214, 221, 232);
+pub(crate) const FAINT: Color32 = Color32::from_rgb(142, 153, 170);
+pub(crate) const PANEL: Color32 = Color32::from_rgb(19, 23, 32);
+pub(crate) const WELL: Color32 = Color32::from_rgb(11, 14, 21);
+
+pub(crate) fn of_severity(severity: Severity) -> Color32 {
+    match severity {
+        Severity::Error => BAD,
+        Severity::Warning => WARN,
+        Severity::Note => FAINT,
+    }
+}
+
+/// The colour of a change that is for the better, for the worse, or neither.
+pub(crate) fn of_change(improves: Option<bool>) -> Color32 {
+    improves.map_or(ACCENT, |improves| if improves { GOOD } else { BAD })
+}
+
+pub(super) fn apply(mut contexts: EguiContexts) -> Result {
+    let (context, mut fonts) = (contexts.ctx_mut()?, FontDefinitions::default());
+    // The monospace face has the arrows and signs that the other lacks.
+    fonts.families.entry(FontFamily::Proportional).or_default().push("Hack".to_owned());
+    context.set_fonts(fonts);
+    context.set_theme(Theme::Dark);
+    // Overlays are placed in logical pixels, which egui's own zoom would change.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        let (visuals, widgets) = (&mut style.visuals, [0, 16, 26, 8]);
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        (visuals.faint_bg_color, visuals.weak_text_color) = (Color32::from_rgb(25, 30, 41), Some(FAINT));
+        (visuals.selection.bg_fill, visuals.window_shadow) = (Color32::from_rgb(26, 78, 120), egui::Shadow::NONE);
+        let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
+        noninteractive.bg_stroke.color = Color32::from_rgb(44, 52, 68);
+        (noninteractive.fg_stroke.color, inactive.fg_stroke.color) = (TEXT, TEXT);
+        for (widget, shade) in [inactive, hovered, active, open].into_iter().zip(widgets) {
+            widget.bg_fill = Color32::from_rgb(38 + shade, 46 + shade, 62 + shade);
+            widget.weak_bg_fill = widget.bg_fill;
+        }
+        style.interaction.selectable_labels = false;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.text_styles.insert(egui::TextStyle::Small, egui::FontId::proportional(11.0));
+    });
+    Ok(())
+}

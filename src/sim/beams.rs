@@ -1,0 +1,50 @@
+//! Beams, while they burn.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Armed, Built, Energy, Health, Mount, Side, Slot, Space, Step, StepLength, StepSystems,
+    craft::Rated,
+    damage::{Hit, Hits, Hulls},
+};
+use crate::flight::{Controls, Motion};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, burn.in_set(StepSystems::Strike).after(super::shots::advance));
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Burn {
+    /// Seconds since it was lit, counting any warm-up.
+    pub age: f64,
+}
+
+/// A beam passes through what it hits, and burns everything along its length.
+pub(super) fn burn(
+    mut guns: Query<(&mut Armed, &Slot, &Mount, &ChildOf)>,
+    mut crafts: Query<(&Built, &Rated, &Motion, &Controls, &Health, &Side, &mut Energy)>,
+    hulls: Hulls,
+    mut hits: ResMut<Hits>,
+    (space, dt): (Res<Space>, Res<StepLength>),
+) {
+    let sides = hulls.by_side();
+    for (mut armed, slot, mount, craft) in &mut guns {
+        let (Some(Burn { age }), Ok((blueprint, rated, motion, controls, health, side, mut energy))) = (armed.burn, crafts.get_mut(craft.parent())) else { continue };
+        let (dt, gun, rating) = (rated.own_time(dt.0), armed.gun.clone(), armed.rating);
+        let (weapon, burnt) = (&gun.weapon, age - gun.weapon.warmup);
+        let is_held = armed.is_triggered(controls, slot) || burnt < weapon.least_duration;
+        if !is_held || burnt >= rating.life || energy.level < rating.energy * dt || !health.can_act() {
+            (armed.burn, armed.timer) = (None, weapon.least_delay.max(rating.delay * (burnt / rating.life.max(1e-9)).clamp(0.0, 1.0)));
+            continue;
+        }
+        armed.burn = Some(Burn { age: age + dt });
+        energy.level -= rating.energy * dt;
+        if blueprint.fitted.rules.heat {
+            armed.heat.work(dt * rating.heat, weapon.heatup);
+        }
+        let from = motion.position + mount.offset / space.squash;
+        let to = from + DVec2::from_angle(armed.aim) * rating.range;
+        let struck = sides.opposing(*side).iter().filter(|_| burnt >= 0.0).filter_map(|&victim| Some((victim, hulls.first_contact(victim, from, to)?)));
+        hits.0.extend(struck.map(|(victim, at)| Hit { victim, at, gun: gun.clone(), strength: rating.damage * dt, disabling: rating.disabling }));
+    }
+}

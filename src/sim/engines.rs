@@ -1,0 +1,158 @@
+//! Thrust, turn, afterburners and motion.
+
+use std::f64::consts::{FRAC_PI_8, PI};
+
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
+
+use super::{
+    Armed, Built, Energy, Health, Mass, Mount, Pilot, Player, Previous, Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, Turn,
+    craft::Rated,
+};
+use crate::{
+    demo::Behaviour,
+    flight::{Attitude, Controls, Motion, Push, aim, fade_glow},
+    naev::{Figure, Stat, TrailState},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, (weigh, burn, fly, hold_places, place_mounts).chain().in_set(StepSystems::Move));
+}
+
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct Engine {
+    /// How far the picture has faded to the engine's, from 0 to 1.
+    pub glow: f64,
+    /// Roll in radians, which only models show.
+    pub bank: f64,
+    pub state: TrailState,
+    /// The acceleration along the heading in the last step.
+    pub thrust: f64,
+    /// The extra thrust and speed that an afterburner is giving, as fractions.
+    boost: Option<(f64, f64)>,
+}
+
+impl Engine {
+    pub fn attitude(&self, motion: &Motion) -> Attitude {
+        Attitude { heading: motion.heading, bank: self.bank }
+    }
+}
+
+/// Spent rounds and launched fighters lighten a ship, which matters only over its engine's limit.
+fn weigh(mut crafts: Query<(&Built, &Rated, &Children, &mut Mass, &mut Thrust, &mut Turn, &mut Speed)>, guns: Query<&Armed>) {
+    for (blueprint, rated, parts, mut mass, mut thrust, mut turn, mut speed) in &mut crafts {
+        let rules = &blueprint.fitted.rules;
+        let spent = |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
+        mass.0 = rated[Figure::Mass] - if rules.ammunition_weighs { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
+        let share = rules.overload_factor(mass.0, rated[Figure::EngineLimit]);
+        let [unladen_thrust, degrees, unladen_speed] = rated.unladen.map(|figure| figure * share);
+        (thrust.0, turn.0, speed.0) = (unladen_thrust, degrees.to_radians(), unladen_speed);
+    }
+}
+
+fn burn(mut crafts: Query<(&Built, &Rated, &Mass, &mut Energy, &mut Engine)>, mut switches: Query<(&mut Switched, &ChildOf)>, dt: Res<StepLength>) {
+    crafts.iter_mut().for_each(|(.., mut engine)| engine.boost = None);
+    for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
+        let outfit = switched.outfit.clone();
+        let (Some(burner), Ok((blueprint, rated, mass, mut energy, mut engine))) = (outfit.afterburner(), crafts.get_mut(craft.parent())) else { continue };
+        let dt = rated.own_time(dt.0);
+        energy.level = (energy.level - burner.energy * dt).max(0.0);
+        if blueprint.fitted.rules.heat {
+            switched.heat.work(dt, burner.heatup);
+        }
+        let share = (burner.mass_limit / mass.0.max(1e-6)).min(1.0) * switched.efficiency();
+        if switched.efficiency() > 0.0 {
+            engine.boost = Some((share * burner.thrust, share * burner.speed));
+        } else {
+            switched.turn_off();
+        }
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Flier {
+    blueprint: &'static Built,
+    rated: &'static Rated,
+    pilot: &'static Pilot,
+    controls: &'static Controls,
+    health: &'static Health,
+    thrust: &'static Thrust,
+    turn: &'static Turn,
+    speed: &'static Speed,
+    engine: &'static mut Engine,
+    motion: &'static mut Motion,
+    previous: &'static mut Previous,
+}
+
+fn fly(mut crafts: Query<Flier>, dt: Res<StepLength>) {
+    for mut craft in &mut crafts {
+        let (dt, rules, before) = (craft.rated.own_time(dt.0), &craft.blueprint.fitted.rules, *craft.motion);
+        let controls = if craft.health.can_act() { *craft.controls } else { Controls::default() };
+        let push = craft.push(&controls, dt);
+        craft.previous.0 = Some(before);
+        match (craft.pilot, &craft.blueprint.chassis) {
+            (Pilot::Stand { spin }, _) => craft.motion.heading += spin * dt + push.turn.clamp(-1.5, 1.5) * dt,
+            (_, Some(chassis)) => chassis.gait().drive(&mut craft.motion, &controls, craft.speed.0, dt),
+            (_, None) => craft.motion.fly(push, rules.integrator, dt),
+        }
+        let engine = &mut *craft.engine;
+        engine.thrust = push.thrust;
+        engine.state = match engine.boost {
+            Some(_) => TrailState::Afterburn,
+            None if push.thrust > 0.0 => TrailState::Glow,
+            None => TrailState::Idle,
+        };
+        engine.glow = fade_glow(engine.glow, push.thrust > 0.0, Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push }, rules.glow, dt);
+        // It rolls into a turn and back out at the same rate, which is a share of how fast it can turn.
+        let (wanted, most) = (if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 }, craft.turn.0.abs() / PI * dt);
+        engine.bank += (wanted - engine.bank).clamp(-most, most);
+    }
+}
+
+impl FlierItem<'_, '_> {
+    fn push(&self, controls: &Controls, dt: f64) -> Push {
+        let (stats, rules) = (&self.rated.modifiers, &self.blueprint.fitted.rules);
+        let astern = if stats[Stat::MiscReverseThrust] > 0.0 { rules.reverse_thrust } else { stats[Stat::ReverseThrust] / 100.0 };
+        let turns_about = controls.reverse && astern <= 0.0 && controls.turn == 0.0 && self.motion.velocity.length() > 1.0;
+        let rudder = match controls.turn {
+            _ if turns_about => aim::rudder(self.motion.heading, (-self.motion.velocity).to_angle(), self.turn.0 * dt),
+            turn if turn.is_finite() => turn.clamp(-1.0, 1.0),
+            _ => 0.0,
+        };
+        let throttle = match self.engine.boost {
+            Some((extra, _)) => 1.0 + extra,
+            None if controls.reverse && astern > 0.0 => -astern,
+            None => f64::from(u8::from(controls.thrust)),
+        };
+        let speed = self.speed.0.max(0.0) * (1.0 + self.engine.boost.map_or(0.0, |(_, extra)| extra));
+        Push { thrust: throttle * self.thrust.0, turn: rudder * self.turn.0, speed, drag: self.rated.drag }
+    }
+}
+
+/// The ships that are props rather than pilots: a target that leads the player, and a drilling fleet.
+fn hold_places(player: Query<&Motion, With<Player>>, mut props: Query<(&Pilot, &mut Motion, &mut Previous), Without<Player>>, tick: Res<Tick>, dt: Res<StepLength>) {
+    /// Lagging by about a shot's flight keeps it where fixed guns were pointing.
+    const LAG: f64 = 0.25;
+    const STEPS_AWAY_FROM_HOME: u32 = 20;
+    for (pilot, mut motion, mut previous) in &mut props {
+        match (*pilot, player.single(), previous.0) {
+            (Pilot::Target { behaviour: Behaviour::Leading, distance, .. }, Ok(player), Some(before)) => {
+                let heading = before.heading + (player.heading - before.heading) * dt.0 / LAG;
+                let position = player.position + DVec2::from_angle(heading) * distance;
+                *motion = Motion { position, heading, velocity: (position - before.position) / dt.0 };
+            }
+            (Pilot::Drill { home, .. }, ..) if tick.0.is_multiple_of(STEPS_AWAY_FROM_HOME) => {
+                (motion.position, motion.velocity, previous.0) = (home, DVec2::ZERO, None);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn place_mounts(mut mounts: Query<(&mut Mount, &ChildOf)>, crafts: Query<(&Motion, &Engine)>) {
+    for (mut mount, craft) in &mut mounts {
+        if let Ok((motion, engine)) = crafts.get(craft.parent()) {
+            mount.offset = mount.anchor.offset(engine.attitude(motion));
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Aiming, triggers, stagger and magazines.
+
+use std::sync::Arc;
+
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
+
+use super::{
+    Built, Craft, Effect, Energy, Health, Mount, Pilot, Previous, Quarry, Shot, Side, Slot, Space, Step, StepLength, StepSystems,
+    beams::Burn,
+    craft::{Dice, Rated},
+};
+use crate::{
+    blueprint::Gun,
+    flight::{Controls, Motion, aim, angle_between, heat},
+    limits,
+    naev::{Guidance, Rating, WeaponKind},
+};
+
+/// How fast a vehicle's turret traverses, in radians a second. A ship's is instant.
+const TRAVERSE: f64 = 2.2;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Fired>()
+        .add_systems(Step, (take_aim, fire).chain().in_set(StepSystems::Fire))
+        .add_systems(Step, run_timers.in_set(StepSystems::Recover));
+}
+
+/// A weapon slot with a gun in it.
+#[derive(Component)]
+pub(crate) struct Armed {
+    pub gun: Arc<Gun>,
+    pub rating: Rating,
+    /// Seconds until it can fire again.
+    pub timer: f64,
+    pub ammo: u32,
+    /// Seconds of holding its quarry in its arc.
+    pub lock: f64,
+    pub heat: heat::Body,
+    /// Where it points, in the world.
+    pub aim: f64,
+    pub burn: Option<Burn>,
+    /// Fighters that are out, and so cannot be replaced.
+    pub(super) aloft: u32,
+    reloading: f64,
+}
+
+/// A volley has left a mount.
+#[derive(Message)]
+pub(crate) struct Fired {
+    pub craft: Entity,
+    pub mount: usize,
+    pub gun: Arc<Gun>,
+    pub at: DVec2,
+}
+
+impl Armed {
+    pub(super) fn new(gun: Arc<Gun>, rating: Rating, aim: f64) -> Self {
+        Self { heat: heat::Body::outfit(gun.mass), gun, rating, timer: 0.0, ammo: rating.capacity, lock: 0.0, aim, burn: None, aloft: 0, reloading: 0.0 }
+    }
+
+    pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
+        controls.mount == Some(slot.0.index) || if self.gun.weapon.secondary { controls.secondary } else { controls.primary }
+    }
+
+    pub fn needs_lock(&self) -> bool {
+        self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
+    }
+
+    fn is_ready(&self) -> bool {
+        self.timer <= 0.0 && self.burn.is_none() && (self.ammo > 0 || !self.gun.weapon.uses_ammunition())
+    }
+}
+
+fn take_aim(
+    mut guns: Query<(&mut Armed, &Mount, &ChildOf)>,
+    crafts: Query<(&Motion, &Controls, &Quarry, &Built, &Rated)>,
+    (space, dt): (Res<Space>, Res<StepLength>),
+) {
+    for (mut armed, mount, craft) in &mut guns {
+        let Ok((motion, controls, quarry, blueprint, rated)) = crafts.get(craft.parent()) else { continue };
+        let (Armed { gun, rating, aim, lock, burn, .. }, dt) = (&mut *armed, rated.own_time(dt.0));
+        let (weapon, muzzle) = (&gun.weapon, mount.offset / space.squash);
+        let foe = quarry.0.and_then(|foe| crafts.get(foe).ok()).map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
+        let mark = controls.aim.filter(|mark| mark.is_finite()).map(|mark| mark - muzzle).or(foe.map(|(offset, drift)| match weapon.kind {
+            WeaponKind::Bolt => aim::lead(offset, drift, rating.speed),
+            WeaponKind::Launcher => aim::lead(offset, drift, rating.top_speed),
+            WeaponKind::Beam | WeaponKind::Bay => offset,
+        }));
+        let wanted = mark.map_or(motion.heading, |mark| aim::within(motion.heading, weapon.swivel, mark.to_angle()));
+        let swung = |rate| aim::within(motion.heading, weapon.swivel, aim::steer(*aim, wanted, rate, dt));
+        *aim = match burn {
+            _ if blueprint.chassis.is_some() => swung(TRAVERSE),
+            Some(_) if rating.turn > 0.0 => swung(rating.turn),
+            _ => wanted,
+        };
+        let in_arc = foe.is_some_and(|(offset, _)| weapon.arc <= 0.0 || angle_between(motion.heading, offset.to_angle()).abs() <= weapon.arc);
+        *lock = if in_arc { (*lock + dt).min(rating.lockon + dt) } else { (*lock - dt).max(0.0) };
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Shooter {
+    pub entity: Entity,
+    pub blueprint: &'static Built,
+    pub motion: &'static Motion,
+    pub previous: &'static Previous,
+    pub side: &'static Side,
+    pub quarry: &'static Quarry,
+    pub dice: &'static mut Dice,
+    pilot: &'static Pilot,
+    controls: &'static Controls,
+    health: &'static Health,
+    parts: &'static Children,
+    energy: &'static mut Energy,
+}
+
+fn fire(
+    mut commands: Commands,
+    mut crafts: Query<Shooter>,
+    mut guns: Query<(Entity, &mut Armed, &Slot, &Mount)>,
+    mut fired: MessageWriter<Fired>,
+    (space, dt): (Res<Space>, Res<StepLength>),
+) {
+    let mut room = limits::SCENE_SHIPS.saturating_sub(crafts.count());
+    for mut craft in crafts.iter_mut().filter(|craft| craft.health.can_act()) {
+        let controls = *craft.controls;
+        // On the turntable there is nothing to lock on to, and a test should still show the mount.
+        let is_test = matches!(craft.pilot, Pilot::Stand { .. });
+        let triggered: Vec<_> = guns.iter_many(craft.parts).filter(|(_, armed, slot, _)| armed.is_triggered(&controls, slot)).map(|(entity, armed, ..)| (entity, armed)).collect();
+        let chosen: Vec<Entity> = triggered.iter().filter(|(entity, armed)| is_next(*entity, armed, &triggered)).map(|(entity, _)| *entity).collect();
+        for entity in chosen {
+            let Ok((_, mut armed, slot, mount)) = guns.get_mut(entity) else { continue };
+            let (gun, rating) = (armed.gun.clone(), armed.rating);
+            let has_lock = is_test || !armed.needs_lock() || (craft.quarry.0.is_some() && armed.lock > rating.lockon);
+            if craft.energy.level < rating.energy.min(if gun.weapon.kind == WeaponKind::Beam { rating.energy * rating.life } else { f64::MAX }) || !has_lock {
+                continue;
+            }
+            let barrel = craft.blueprint.chassis.as_ref().map_or(0.0, |chassis| chassis.barrel(slot.0.index));
+            let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * barrel;
+            match (gun.weapon.kind, &gun.fighter) {
+                (WeaponKind::Beam, _) => armed.burn = Some(Burn::default()),
+                (WeaponKind::Bay, Some(fighter)) if room > 0 => {
+                    let pilot = Pilot::Escort { carrier: craft.entity, bay: entity, berth: 2 * armed.aloft + slot.0.index as u32 % 2 };
+                    let motion = Motion { position: at, ..*craft.motion };
+                    commands.spawn((Craft::fixed(fighter.clone()), pilot, motion, *craft.side, Dice(craft.dice.0.fork())));
+                    (armed.aloft, room) = (armed.aloft + 1, room - 1);
+                }
+                (WeaponKind::Bay, _) => continue,
+                (WeaponKind::Bolt | WeaponKind::Launcher, _) => (0..gun.weapon.shots).for_each(|_| drop(commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0)))),
+            }
+            if gun.weapon.kind != WeaponKind::Beam {
+                craft.energy.level -= rating.energy;
+                (armed.timer, armed.ammo) = (armed.timer + rating.delay, armed.ammo.saturating_sub(1));
+                if craft.blueprint.fitted.rules.heat {
+                    armed.heat.work(gun.weapon.delay * rating.heat, gun.weapon.heatup);
+                }
+                commands.spawn(Effect::flash(at, craft.motion.velocity, armed.aim, &gun));
+            }
+            fired.write(Fired { craft: craft.entity, mount: slot.0.index, gun, at });
+        }
+    }
+}
+
+/// Identical guns take turns, evenly spaced: the fullest and then the coolest goes first. Beams do not wait.
+fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> bool {
+    if !armed.is_ready() || armed.gun.weapon.kind == WeaponKind::Beam {
+        return armed.is_ready();
+    }
+    let twins = || triggered.iter().filter(|(_, twin)| Arc::ptr_eq(&twin.gun, &armed.gun) && (twin.ammo > 0 || !armed.gun.weapon.uses_ammunition()));
+    let (count, longest) = (twins().count() as f64, twins().map(|(_, twin)| twin.timer).fold(0.0, f64::max));
+    let order = |a: &Armed, b: &Armed| b.ammo.cmp(&a.ammo).then(a.heat.temperature.total_cmp(&b.heat.temperature));
+    let first = twins().filter(|(_, twin)| twin.is_ready()).min_by(|a, b| order(a.1, b.1));
+    longest <= armed.rating.delay * (count - 1.0) / count && first.is_some_and(|(first, _)| *first == entity)
+}
+
+pub(super) fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<&Rated>, dt: Res<StepLength>) {
+    for (mut armed, craft) in &mut guns {
+        let dt = crafts.get(craft.parent()).map_or(dt.0, |rated| rated.own_time(dt.0));
+        if armed.timer > 0.0 {
+            armed.timer -= dt * armed.heat.fire_rate();
+        }
+        armed.reloading = if armed.ammo + armed.aloft < armed.rating.capacity { armed.reloading + dt } else { 0.0 };
+        if armed.reloading > 0.0 && armed.reloading >= armed.rating.reload {
+            (armed.ammo, armed.reloading) = (armed.ammo + 1, armed.reloading - armed.rating.reload);
+        }
+    }
+}

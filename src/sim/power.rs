@@ -1,0 +1,114 @@
+//! Switchable outfits, and the slow business of a ship: energy, heat and repair.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Armed, Built, Energy, Health, HullHeat, Slot, Step, StepLength, StepSystems, TimeMod, craft::Rated};
+use crate::{
+    flight::{Controls, heat},
+    naev::{Figure, Outfit, Recharge, SlotId, Stat},
+};
+
+/// An afterburner that is too hot to give this share of its thrust will not light.
+const LEAST_EFFICIENCY: f64 = 0.3;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, (throw_switches, rerate).chain().in_set(StepSystems::Switch))
+        .add_systems(Step, (spread_heat, recharge).chain().in_set(StepSystems::Recover).after(super::guns::run_timers));
+}
+
+/// A slot whose outfit can be on or off.
+#[derive(Component)]
+pub(crate) struct Switched {
+    pub outfit: Arc<Outfit>,
+    /// Its bit in [`Controls::switches`]. An afterburner has a control of its own.
+    pub bit: Option<u32>,
+    pub is_on: bool,
+    /// While it is on, the seconds left. While it is off, the seconds until it is ready.
+    pub timer: f64,
+    pub heat: heat::Body,
+    /// Whether the craft's figures count it as on.
+    is_counted: bool,
+}
+
+impl Switched {
+    pub(super) fn new(outfit: Arc<Outfit>, bit: Option<u32>) -> Self {
+        Self { heat: heat::Body::outfit(outfit.mass()), outfit, bit, is_on: false, timer: 0.0, is_counted: false }
+    }
+
+    /// How well an afterburner works at its present heat, from 0 to 1.
+    pub fn efficiency(&self) -> f64 {
+        self.outfit.afterburner().map_or(1.0, |burner| self.heat.efficiency(burner.heat_base, burner.heat_span))
+    }
+
+    pub(super) fn turn_off(&mut self) {
+        if self.is_on {
+            (self.is_on, self.timer) = (false, self.outfit.switch().map_or(0.0, |switch| switch.cooldown));
+        }
+    }
+}
+
+fn throw_switches(mut switches: Query<(&mut Switched, &ChildOf)>, crafts: Query<(&Controls, &Health, &Energy, &Rated)>, dt: Res<StepLength>) {
+    for (mut switched, craft) in &mut switches {
+        let Ok((controls, health, energy, rated)) = crafts.get(craft.parent()) else { continue };
+        let is_wanted = health.can_act() && switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
+        switched.timer -= rated.own_time(dt.0);
+        if switched.is_on && (!is_wanted || switched.timer <= 0.0 || (energy.level <= 0.0 && energy.max > 0.0)) {
+            switched.turn_off();
+        } else if is_wanted && !switched.is_on && switched.timer <= 0.0 && switched.efficiency() >= LEAST_EFFICIENCY {
+            // Lighting again on the first trickle of energy would only stutter.
+            switched.is_on = energy.level >= 0.05 * energy.max;
+            switched.timer = switched.outfit.switch().filter(|_| switched.is_on).map_or(0.0, |switch| switch.duration);
+        }
+    }
+}
+
+fn rerate(
+    mut switches: Query<(&mut Switched, &Slot, &ChildOf)>,
+    mut crafts: Query<(&Built, &Children, &mut Rated, &mut Health, &mut Energy, &mut TimeMod)>,
+    mut guns: Query<&mut Armed>,
+) {
+    let mut stale = Vec::new();
+    for (mut switched, _, craft) in switches.iter_mut().filter(|(switched, ..)| switched.is_on != switched.is_counted) {
+        switched.is_counted = switched.is_on;
+        stale.push(craft.parent());
+    }
+    let mut crafts = crafts.iter_many_mut(stale);
+    while let Some((blueprint, parts, mut rated, mut health, mut energy, mut time_mod)) = crafts.fetch_next() {
+        let on: Vec<SlotId> = switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.0).collect();
+        rated.0 = Arc::new(blueprint.airframe.figures_with(&on));
+        (health.vitals, time_mod.0, energy.max) = (health.vitals.rescaled(&rated), rated[Figure::TimeMod], rated[Figure::Energy].max(0.0));
+        let mut guns = guns.iter_many_mut(parts);
+        while let Some(mut armed) = guns.fetch_next() {
+            armed.rating = armed.gun.weapon.rated(&rated.modifiers, &blueprint.fitted.rules);
+        }
+    }
+}
+
+fn spread_heat(
+    mut crafts: Query<(&Built, &Rated, &Children, &mut HullHeat)>,
+    mut parts: Query<AnyOf<(&mut Armed, &mut Switched)>>,
+    dt: Res<StepLength>,
+) {
+    for (_, rated, children, mut hull) in crafts.iter_mut().filter(|(blueprint, ..)| blueprint.fitted.rules.heat) {
+        let (dt, mut passed, mut parts) = (rated.own_time(dt.0), 0.0, parts.iter_many_mut(children));
+        while let Some((armed, switched)) = parts.fetch_next() {
+            let bodies = armed.map(|armed| &mut armed.into_inner().heat).into_iter().chain(switched.map(|switched| &mut switched.into_inner().heat));
+            passed += bodies.map(|body| body.conduct(&hull.0, dt)).sum::<f64>();
+        }
+        hull.0.radiate(passed, rated.modifiers[Stat::HeatDissipation], dt);
+    }
+}
+
+fn recharge(mut crafts: Query<(&Built, &Rated, &mut Energy, &mut Health)>, dt: Res<StepLength>) {
+    for (blueprint, rated, mut energy, mut health) in crafts.iter_mut().filter(|(.., health)| health.is_alive()) {
+        let (dt, regen, Energy { level, max }) = (rated.own_time(dt.0), rated[Figure::EnergyRegen], *energy);
+        let gain = match blueprint.fitted.rules.recharge {
+            Recharge::Exponential if max > 0.0 && regen > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
+            _ => regen * dt,
+        };
+        energy.level = (level + gain - rated.modifiers[Stat::EnergyLoss] * dt).clamp(0.0, max);
+        health.vitals.recover(rated, dt);
+    }
+}

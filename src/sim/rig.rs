@@ -1,0 +1,65 @@
+//! One ship in a world of its own, stepped by hand, for `simulate` and sea trials.
+
+use std::sync::Arc;
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{Armed, Craft, Fired, Health, Mount, Noise, Player, Side, SimulationPlugin, StepLength, craft::Rated};
+use crate::{
+    blueprint::Blueprint,
+    flight::{Controls, Motion},
+};
+
+pub(crate) struct Rig {
+    pub world: World,
+    ship: Entity,
+    target: Option<Entity>,
+}
+
+impl Rig {
+    /// At rest at the origin, with steps of `dt` seconds.
+    pub fn new(blueprint: &Arc<Blueprint>, heading: f64, dt: f64) -> Self {
+        let mut app = App::empty();
+        app.add_plugins(SimulationPlugin).insert_resource(StepLength(dt));
+        let mut world = std::mem::take(app.world_mut());
+        let ship = world.spawn((Player, Craft::fixed(blueprint.clone()), Motion { heading, ..default() })).id();
+        super::prepare(&mut world);
+        Self { world, ship, target: None }
+    }
+
+    /// Adds a still target that cannot be destroyed.
+    pub fn add_target(&mut self, blueprint: Arc<Blueprint>, position: DVec2) {
+        self.target = Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Motion { position, ..default() })).id());
+        super::prepare(&mut self.world);
+    }
+
+    /// Runs one step, and returns the mounts that fired in it.
+    pub fn step(&mut self, controls: Controls) -> Vec<Fired> {
+        self.world.entity_mut(self.ship).insert(controls);
+        if let Some(mut target) = self.target.map(|target| self.world.entity_mut(target)) {
+            let mut health = Health::whole(target.get::<Rated>().expect("the target has been built"));
+            (health.vitals.armour, health.vitals.armour_max) = (f64::MAX.sqrt(), f64::MAX.sqrt());
+            target.insert(health);
+        }
+        super::step(&mut self.world);
+        self.world.resource_mut::<Messages<Noise>>().clear();
+        self.world.resource_mut::<Messages<Fired>>().drain().filter(|fired| fired.craft == self.ship).collect()
+    }
+
+    /// One of the components that every built craft has.
+    pub fn get<C: Component>(&self) -> &C {
+        self.world.get(self.ship).expect("the ship has been built")
+    }
+
+    pub fn mounts(&self) -> impl Iterator<Item = &Mount> {
+        self.parts()
+    }
+
+    pub fn guns(&self) -> impl Iterator<Item = &Armed> {
+        self.parts()
+    }
+
+    fn parts<C: Component>(&self) -> impl Iterator<Item = &C> {
+        self.get::<Children>().iter().filter_map(|part| self.world.get(part))
+    }
+}
