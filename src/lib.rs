@@ -15,6 +15,9 @@ mod storage;
 mod sim;
 mod loading;
 mod view;
+mod sandbox;
+mod capture;
+mod app;
 mod hud;
 mod report;
 #[cfg(test)]

@@ -3,13 +3,30 @@
 use std::path::Path;
 
 use super::Catalogue;
-use crate::diagnostic::{did_you_mean, quoted};
+use crate::{diagnostic::{Origin, did_you_mean, quoted}, layers::Role};
+
+/// The built-in ship that a first run opens on.
+const FLAGSHIP: &str = "Petrel";
 
 impl Catalogue {
     /// Whether `given` is meant as a file rather than a name.
     pub(crate) fn names_a_file(given: &str) -> bool {
         let path = Path::new(given);
         path.is_file() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"))
+    }
+
+    /// Each listed ship and then each listed vehicle, with where it comes from.
+    pub(crate) fn crafts(&self) -> impl Iterator<Item = (&str, &Origin)> {
+        let vehicles = self.listed_vehicles().map(|(name, vehicle)| (name.as_str(), vehicle.at.origin()));
+        self.ships().map(|ship| (ship.name.as_str(), ship.name.at.origin())).chain(vehicles)
+    }
+
+    /// What to fly when nothing is named: something from the topmost layer that was asked for, and `preferred` if that is such.
+    pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
+        let was_asked_for = |height: &usize| self.layers.at_height(*height).is_some_and(|layer| layer.role != Role::BuiltIn && !layer.discovered);
+        let top = self.crafts().map(|(_, origin)| origin.height).filter(was_asked_for).max();
+        let choices = || self.crafts().filter(|(_, origin)| top.is_none_or(|top| origin.height == top)).map(|(name, _)| name);
+        choices().find(|name| preferred == Some(name)).or(top.and_then(|_| choices().next())).unwrap_or(FLAGSHIP).to_owned()
     }
 
     pub(crate) fn has_craft(&self, name: &str) -> bool {
@@ -29,7 +46,7 @@ impl Catalogue {
         if let Some(name) = loosely(given, all.map(String::as_str)) {
             return Ok(name.to_owned());
         }
-        let listed = self.ship_names().chain(self.listed_vehicles().map(|(name, _)| name.as_str()));
+        let listed = self.crafts().map(|(name, _)| name);
         let advice =
             did_you_mean(given, listed).unwrap_or_else(|| "`shakedown list` shows those that were found".to_owned());
         let broken = self.broken.iter().filter(|(path, _)| path.starts_with("ships/") || path.starts_with("vehicles/"));

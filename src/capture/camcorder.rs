@@ -1,0 +1,99 @@
+//! An app with no window, advanced and photographed one frame at a time.
+
+use std::time::{Duration, Instant};
+
+use bevy::{
+    camera::RenderTarget,
+    prelude::*,
+    render::{
+        RenderApp,
+        render_asset::RenderAssets,
+        render_resource::{BufferDescriptor, BufferUsages, MapMode, PipelineCache, PollType, TexelCopyBufferInfo, TexelCopyBufferLayout, TextureFormat, TextureUsages},
+        renderer::{RenderDevice, RenderQueue},
+        texture::GpuImage,
+    },
+    time::TimeUpdateStrategy,
+};
+use image::RgbaImage;
+
+use crate::{
+    app,
+    catalogue::Catalogue,
+    loading::{Loading, Stock},
+    view::{MainCamera, Soundscape},
+};
+
+/// How long one frame may wait for its art and shaders.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// The updates that something new takes to reach the picture, from asset to mesh to pipeline.
+const SETTLING: u32 = 3;
+
+pub(crate) struct Camcorder {
+    pub app: App,
+    target: Handle<Image>,
+    size: UVec2,
+    pipelines: usize,
+}
+
+impl Camcorder {
+    pub fn new(catalogue: Catalogue, size: UVec2) -> Self {
+        let mut app = app::offscreen(catalogue);
+        let mut image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
+        image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
+        let world = app.world_mut();
+        let target = world.resource_mut::<Assets<Image>>().add(image);
+        let camera = world.query_filtered::<Entity, With<MainCamera>>().single(world).expect("the view has one camera");
+        world.entity_mut(camera).insert(RenderTarget::from(target.clone()));
+        // A slow frame rate must not lose time, as a slow window does.
+        world.resource_mut::<Time<Virtual>>().set_max_delta(Duration::from_secs(3600));
+        Self { app, target, size, pipelines: 0 }
+    }
+
+    /// Moves on by `elapsed` of real time, and returns the picture and what was heard meanwhile.
+    pub fn shoot(&mut self, elapsed: Duration) -> Result<(RgbaImage, Soundscape), String> {
+        self.update(elapsed);
+        let heard = std::mem::take(&mut *self.app.world_mut().resource_mut::<Soundscape>());
+        let (deadline, mut owed) = (Instant::now() + PATIENCE, 0);
+        loop {
+            owed = if self.is_unsettled() { SETTLING } else { owed };
+            if owed == 0 {
+                return Ok((self.read_back()?, heard));
+            } else if Instant::now() > deadline || self.app.should_exit().is_some() {
+                return Err("the renderer did not produce a frame".to_owned());
+            }
+            self.update(Duration::ZERO);
+            owed -= 1;
+        }
+    }
+
+    fn update(&mut self, elapsed: Duration) {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
+    }
+
+    /// Whether the last update may have left something out.
+    fn is_unsettled(&mut self) -> bool {
+        let (world, cache) = (self.app.world(), self.app.sub_app(RenderApp).world().resource::<PipelineCache>());
+        let is_loading = *world.resource::<State<Loading>>() != Loading::Done || world.resource::<Stock>().is_loading();
+        let (pipelines, is_waiting) = (cache.pipelines().count(), cache.waiting_pipelines().next().is_some());
+        std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting
+    }
+
+    /// Bevy's own read-backs arrive some updates later. This one waits, so a frame cannot be dropped or doubled.
+    fn read_back(&self) -> Result<RgbaImage, String> {
+        let world = self.app.sub_app(RenderApp).world();
+        let (device, queue) = (world.resource::<RenderDevice>(), world.resource::<RenderQueue>());
+        let texture = &world.resource::<RenderAssets<GpuImage>>().get(&self.target).ok_or("the picture is too large for this adapter")?.texture;
+        let row = 4 * self.size.x as usize;
+        let stride = RenderDevice::align_copy_bytes_per_row(row);
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let buffer = device.create_buffer(&BufferDescriptor { label: None, size: stride as u64 * u64::from(self.size.y), usage, mapped_at_creation: false });
+        let mut encoder = device.create_command_encoder(&default());
+        let layout = TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size());
+        queue.submit([encoder.finish()]);
+        buffer.slice(..).map_async(MapMode::Read, |_| {});
+        device.poll(PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+        let pixels = buffer.slice(..).get_mapped_range().chunks(stride).map(|line| &line[..row]).collect::<Vec<_>>().concat();
+        RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or_else(|| "the frame came back short".to_owned())
+    }
+}

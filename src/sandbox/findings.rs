@@ -1,0 +1,63 @@
+//! Runs `check`'s rules on the flown ship after every change, off the main thread.
+
+use std::time::{Duration, Instant};
+
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
+
+use super::SandboxSystems;
+use crate::{
+    catalogue::Catalogue,
+    diagnostic::{Diagnostic, tidy},
+    loading::Stock,
+    sim::{Built, Player, Stage},
+};
+
+/// Checking decodes the ship's art, so it waits until the change itself is on screen.
+const DELAY: Duration = Duration::from_millis(200);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Findings>().add_systems(Update, update.in_set(SandboxSystems));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Findings {
+    /// The worst first.
+    pub list: Vec<Diagnostic>,
+    pub has_broken_file: bool,
+    ship: String,
+    checked: Vec<Diagnostic>,
+    stale_since: Option<Instant>,
+    task: Option<Task<Vec<Diagnostic>>>,
+}
+
+impl Findings {
+    pub fn is_busy(&self) -> bool {
+        self.stale_since.is_some() || self.task.is_some()
+    }
+}
+
+fn update(mut findings: ResMut<Findings>, catalogue: Res<Catalogue>, stock: Res<Stock>, stage: Res<Stage>, player: Query<Ref<Built>, With<Player>>) {
+    let (findings, player) = (&mut *findings, player.single().ok());
+    if catalogue.is_changed() || player.as_ref().is_some_and(DetectChanges::is_changed) {
+        findings.stale_since = Some(Instant::now());
+    }
+    if findings.ship != stage.scene.ship {
+        (findings.ship, findings.checked, findings.task) = (stage.scene.ship.clone(), Vec::new(), None);
+    }
+    if let Some(done) = findings.task.as_mut().and_then(check_ready) {
+        (findings.checked, findings.task) = (done, None);
+    }
+    if findings.task.is_none() && findings.stale_since.take_if(|since| since.elapsed() >= DELAY).is_some() {
+        let outfits = player.iter().flat_map(|blueprint| blueprint.fitted.outfits()).map(|(_, outfit)| outfit.name.value.clone()).collect();
+        let (catalogue, ship) = (catalogue.clone(), findings.ship.clone());
+        findings.task = Some(AsyncComputeTaskPool::get().spawn(async move { catalogue.check_craft(&ship, &outfits) }));
+    }
+    // What stops a file being read is known at once, with no checking.
+    findings.list = findings.checked.iter().chain(catalogue.broken.values()).chain(stock.problems()).cloned().collect();
+    tidy(&mut findings.list);
+    findings.list.sort_by_key(|finding| (!catalogue.broken.contains_key(&finding.at.origin().path), finding.severity));
+    findings.has_broken_file = catalogue.broken.values().any(Diagnostic::is_error);
+}

@@ -1,0 +1,92 @@
+//! Rests the window whenever nothing on it would change. Input and saved files wake it.
+
+use std::time::Duration;
+
+use bevy::{
+    ecs::system::SystemParam,
+    prelude::*,
+    window::{PrimaryWindow, WindowEvent, WindowFocused},
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::{Findings, Page};
+use crate::{
+    catalogue::Catalogue,
+    flight::{Controls, Motion},
+    loading::{Loading, Sources, Stock, Watch},
+    sim::{Armed, Effect, Energy, Engine, Health, Nozzle, Pace, Pilot, Shot, Stage, Tape, Tick},
+};
+
+/// Frames drawn after the last sign of life, in which loads land and layouts settle.
+const AFTERGLOW: u32 = 8;
+/// Even at rest it looks up this often, for finished exports and expired notices.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Idle>().add_systems(Last, rest);
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Idle {
+    frames: u32,
+    /// With no window manager a window may never have focus, and should run all the same.
+    has_had_focus: bool,
+    pub is_in_background: bool,
+}
+
+impl Idle {
+    /// Keeps the window drawing for a few frames more.
+    pub fn stir(&mut self) {
+        self.frames = 0;
+    }
+}
+
+#[derive(SystemParam)]
+struct Life<'w, 's> {
+    crafts: Query<'w, 's, (&'static Motion, &'static Controls, &'static Pilot, &'static Engine, &'static Energy, &'static Health)>,
+    guns: Query<'w, 's, &'static Armed>,
+    nozzles: Query<'w, 's, &'static Nozzle>,
+    passing: Query<'w, 's, (), Or<(With<Shot>, With<Effect>)>>,
+    gamepads: Query<'w, 's, (), With<Gamepad>>,
+    tape: Res<'w, Tape>,
+    tick: Res<'w, Tick>,
+}
+
+impl Life<'_, '_> {
+    /// Whether another step would show any difference.
+    fn stirs(&self) -> bool {
+        if !matches!(*self.tape, Tape::Idle) {
+            return !self.tape.is_over(self.tick.0);
+        }
+        let is_cycling = |armed: &Armed| armed.timer > 0.0 || armed.burn.is_some() || armed.ammo < armed.rating.capacity || armed.heat.share() > 0.05;
+        let is_moving = self.crafts.iter().any(|(motion, held, pilot, engine, energy, health)| {
+            let is_mending = energy.level < 0.995 * energy.max || health.vitals.shield < health.vitals.shield_max || !health.is_alive();
+            let is_driven = *held != Controls { aim: held.aim, target: held.target, ..default() } || matches!(pilot, Pilot::Stand { spin } if *spin != 0.0);
+            is_mending || is_driven || motion.velocity.length() > 0.01 || engine.glow > 0.0 || engine.bank != 0.0
+        });
+        is_moving || !self.passing.is_empty() || self.guns.iter().any(is_cycling) || self.nozzles.iter().any(|nozzle| nozzle.wake.is_spread())
+    }
+}
+
+fn rest(
+    (mut idle, mut winit, mut pace): (ResMut<Idle>, ResMut<WinitSettings>, ResMut<Pace>),
+    (mut events, mut focus): (MessageReader<WindowEvent>, MessageReader<WindowFocused>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    life: Life,
+    (page, stage, catalogue): (Res<Page>, Res<Stage>, Res<Catalogue>),
+    (loading, sources, stock, watch, findings): (Res<State<Loading>>, Res<Sources>, Res<Stock>, Res<Watch>, Res<Findings>),
+) {
+    idle.has_had_focus |= focus.read().any(|event| event.focused);
+    idle.is_in_background = idle.has_had_focus && !window.focused;
+    let may_run = !idle.is_in_background && page.shows_scene() && !pace.paused;
+    let is_working = *loading.get() != Loading::Done || !sources.is_settled() || stock.is_loading() || watch.is_busy() || findings.is_busy();
+    let has_news = stage.is_changed() || catalogue.is_changed() || sources.is_changed();
+    let has_input = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0;
+    idle.frames = if is_working || has_news || has_input || (may_run && life.stirs()) { 0 } else { idle.frames.saturating_add(1) };
+    let is_resting = idle.frames > AFTERGLOW;
+    pace.asleep = is_resting || !may_run;
+    // A gamepad raises no window event, so it has to be looked at.
+    let wait = if life.gamepads.is_empty() || idle.is_in_background { HEARTBEAT } else { HEARTBEAT / 16 };
+    let mode = if is_resting { UpdateMode::reactive_low_power(wait) } else { UpdateMode::Continuous };
+    *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+}

@@ -1,0 +1,245 @@
+//! Keys and gamepads. What is held becomes the player's [`Controls`], and what is pressed an [`Action`] message.
+
+use bevy::{ecs::system::SystemParam, input::InputSystems, math::DVec2, prelude::*};
+use bevy_egui::input::EguiWantsInput;
+use serde::{Deserialize, Serialize};
+
+use super::{Dialog, Page, SandboxSystems, Settings, Workshop};
+use crate::{
+    edit::Part,
+    flight::Controls,
+    hud::Overlays,
+    sim::{self, Pace, Player, Stage, Tape},
+    view::Lens,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Action>()
+        .init_resource::<Intent>()
+        .add_systems(PreUpdate, (announce, hold, rebind).chain().after(InputSystems))
+        .add_systems(Update, adjust.in_set(SandboxSystems));
+}
+
+macro_rules! actions {
+    ($($variant:ident $label:literal [$($key:ident)*] [$($button:ident)*],)*) => {
+        #[derive(Message, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub(crate) enum Action { $($variant,)* }
+
+        const ACTIONS: &[(Action, &str, &[KeyCode], &[GamepadButton])] =
+            &[$((Action::$variant, $label, &[$(KeyCode::$key),*], &[$(GamepadButton::$button),*])),*];
+    };
+}
+
+// Each with its label, its usual keys and its gamepad buttons.
+actions! {
+    Thrust "Thrust" [KeyW ArrowUp] [South DPadUp],
+    Reverse "Reverse, or turn about" [KeyS ArrowDown] [East DPadDown],
+    TurnLeft "Turn left" [KeyA ArrowLeft] [DPadLeft],
+    TurnRight "Turn right" [KeyD ArrowRight] [DPadRight],
+    Afterburn "Afterburner" [KeyZ] [LeftTrigger],
+    Primary "Fire primary" [Space] [RightTrigger2],
+    Secondary "Fire secondary" [ShiftLeft] [LeftTrigger2],
+    FireMount "Fire the selected mount" [KeyF] [RightTrigger],
+    Switch "Switch outfits on or off" [KeyE] [West],
+    AddTarget "Add a target" [KeyN] [],
+    NextTarget "Next target" [KeyT] [North],
+    MouseAim "Aim with the mouse" [KeyM] [],
+    Pause "Pause" [KeyP] [Start],
+    SingleStep "Single step" [Period] [],
+    SlowMotion "Slow motion" [Comma] [],
+    Restart "Start again" [KeyR] [Select],
+    Mounts "Number the mounts" [KeyO] [],
+    Arcs "Arcs and ranges" [KeyI] [],
+    Polygon "Collision polygon" [KeyC] [],
+    Ghost "Ghost of the last version" [KeyG] [],
+    Workbench "Workbench and turntable" [KeyV] [],
+    ZoomIn "Zoom in" [Equal NumpadAdd] [],
+    ZoomOut "Zoom out" [Minus NumpadSubtract] [],
+    NextShip "Next ship" [BracketRight PageDown] [],
+    PreviousShip "Previous ship" [BracketLeft PageUp] [],
+    Mute "Mute" [KeyX] [],
+    Help "Keys" [F1] [],
+    Panels "Hide or show the panels" [F2] [],
+    Demo "Start or stop a demo" [F9] [],
+    Screenshot "Screenshot" [F12] [],
+}
+
+impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        ACTIONS.iter().map(|row| row.0)
+    }
+
+    pub fn label(self) -> &'static str {
+        ACTIONS[self as usize].1
+    }
+
+    /// Its keys, by Bevy's names for them.
+    pub fn keys(self, settings: &Settings) -> Vec<String> {
+        settings.keys.get(&self).cloned().unwrap_or_else(|| ACTIONS[self as usize].2.iter().map(|key| format!("{key:?}")).collect())
+    }
+
+    /// Its label and first key, for a tooltip.
+    pub fn hint(self, settings: &Settings) -> String {
+        self.keys(settings).first().map_or(self.label().to_owned(), |key| format!("{} ({})", self.label(), key_name(key)))
+    }
+}
+
+/// A key as it is printed on the keyboard.
+pub(crate) fn key_name(code: &str) -> &str {
+    match code {
+        "Period" => ".",
+        "Comma" => ",",
+        "Equal" => "=",
+        "Minus" => "-",
+        "BracketLeft" => "[",
+        "BracketRight" => "]",
+        "ShiftLeft" => "Left Shift",
+        "NumpadAdd" => "Num +",
+        "NumpadSubtract" => "Num -",
+        _ => code.trim_start_matches("Key").trim_start_matches("Digit").trim_start_matches("Arrow"),
+    }
+}
+
+/// The part of the controls that stays set, or comes from the panels.
+#[derive(Resource, Default)]
+pub(crate) struct Intent {
+    pub switches: u32,
+    pub target: usize,
+    pub mouse_aim: bool,
+    /// Where the pointer is, from the ship.
+    pub pointer: Option<DVec2>,
+    /// The mount whose button was held down in the last frame.
+    pub mount: Option<usize>,
+    /// Keeps the engines lit on the turntable.
+    pub engines_lit: bool,
+    /// The action that the next key will be given to.
+    pub rebinding: Option<Action>,
+}
+
+#[derive(SystemParam)]
+struct Devices<'w, 's> {
+    keyboard: Res<'w, ButtonInput<KeyCode>>,
+    gamepads: Query<'w, 's, &'static Gamepad>,
+    settings: Res<'w, Settings>,
+    egui: Res<'w, EguiWantsInput>,
+    workshop: Res<'w, Workshop>,
+}
+
+impl Devices<'_, '_> {
+    /// The keys that are ours rather than a text field's, a dialog's or a shortcut's. A tap between two frames counts as held.
+    fn keys(&self, also_held: bool) -> Vec<String> {
+        let modifiers = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+        let is_shortcut = self.keyboard.any_pressed(modifiers) || self.keyboard.any_just_released(modifiers);
+        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && self.workshop.dialog == Dialog::None;
+        let keys = self.keyboard.get_just_pressed().chain(self.keyboard.get_pressed().filter(|_| also_held));
+        keys.filter(|_| is_ours).map(|key| format!("{key:?}")).collect()
+    }
+
+    fn actions(&self, keys: &[String], button_counts: impl Fn(&Gamepad, GamepadButton) -> bool) -> Vec<Action> {
+        let by_key = |action: Action| keys.iter().any(|key| action.keys(&self.settings).iter().any(|bound| bound.eq_ignore_ascii_case(key)));
+        let by_button = |action: Action| self.gamepads.iter().any(|pad| ACTIONS[action as usize].3.iter().any(|button| button_counts(pad, *button)));
+        Action::all().filter(|action| by_key(*action) || by_button(*action)).collect()
+    }
+}
+
+fn announce(devices: Devices, intent: Res<Intent>, mut actions: MessageWriter<Action>) {
+    if intent.rebinding.is_none() {
+        actions.write_batch(devices.actions(&devices.keys(false), Gamepad::just_pressed));
+    }
+}
+
+fn hold(devices: Devices, mut intent: ResMut<Intent>, (overlays, page, tape): (Res<Overlays>, Res<Page>, Res<Tape>), mut controls: Single<&mut Controls, With<Player>>) {
+    if matches!(*tape, Tape::Playing(_)) {
+        return;
+    }
+    let (mut keys, on_bench) = (devices.keys(true), *page == Page::Workbench);
+    // On the workbench the arrows and Shift move the selected point.
+    keys.retain(|key| !(on_bench && overlays.selected.is_some() && (key.starts_with("Arrow") || key.starts_with("Shift"))));
+    let held = devices.actions(&keys, Gamepad::pressed);
+    let is_held = |action| held.contains(&action);
+    // A stick is rounded, so that a demo has a line for each move of it rather than for each step.
+    let stick: f64 = devices.gamepads.iter().map(|pad| (f64::from(pad.left_stick().x) * 20.0).round() / 20.0).filter(|tilt| tilt.abs() > 0.15).sum();
+    let digit = keys.iter().find_map(|key| key.strip_prefix("Digit")?.parse::<usize>().ok()?.checked_sub(1));
+    let selected = if let Some(Part::Mount(index)) = overlays.selected { index } else { 0 };
+    **controls = Controls {
+        thrust: is_held(Action::Thrust) || (on_bench && intent.engines_lit),
+        reverse: is_held(Action::Reverse),
+        turn: (f64::from(i8::from(is_held(Action::TurnLeft)) - i8::from(is_held(Action::TurnRight))) - stick).clamp(-1.0, 1.0),
+        primary: is_held(Action::Primary),
+        secondary: is_held(Action::Secondary),
+        afterburn: is_held(Action::Afterburn),
+        mount: digit.or(is_held(Action::FireMount).then_some(selected)).or(intent.mount.take()),
+        aim: intent.pointer.filter(|_| intent.mouse_aim).map(DVec2::round),
+        target: intent.target,
+        switches: intent.switches,
+    };
+}
+
+/// A key has one meaning, so giving it to an action takes it from any other.
+fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut settings: ResMut<Settings>) {
+    let (Some(action), Some(key)) = (intent.rebinding, keyboard.get_just_pressed().next()) else { return };
+    intent.rebinding = None;
+    let name = format!("{key:?}");
+    for other in Action::all().filter(|_| *key != KeyCode::Escape) {
+        let before = other.keys(&settings);
+        let after = if other == action { vec![name.clone()] } else { before.iter().filter(|key| **key != name).cloned().collect() };
+        if after != before {
+            settings.keys.insert(other, after);
+        }
+    }
+}
+
+/// The actions that only flip a setting.
+fn adjust(
+    mut commands: Commands,
+    mut actions: MessageReader<Action>,
+    (mut intent, mut pace, mut overlays, mut lens): (ResMut<Intent>, ResMut<Pace>, ResMut<Overlays>, ResMut<Lens>),
+    (mut settings, mut page, stage, tape, tick): (ResMut<Settings>, ResMut<Page>, Res<Stage>, Res<Tape>, Res<sim::Tick>),
+    switches: Query<&sim::Switched>,
+) {
+    for action in actions.read() {
+        match action {
+            Action::Switch if intent.switches == 0 => intent.switches = switches.iter().filter_map(|switched| switched.bit).fold(0, |all, bit| all | 1 << bit),
+            Action::Switch => intent.switches = 0,
+            Action::NextTarget => intent.target = (intent.target + 1) % stage.scene.targets.len().max(1),
+            Action::MouseAim => intent.mouse_aim ^= true,
+            Action::Pause => pace.paused ^= true,
+            Action::SingleStep if !tape.is_over(tick.0) => {
+                pace.paused = true;
+                commands.queue(sim::step);
+            }
+            Action::SlowMotion => pace.speed = if pace.speed == 1.0 { 0.25 } else { 1.0 },
+            Action::Mounts => overlays.mounts ^= true,
+            Action::Arcs => overlays.arcs ^= true,
+            Action::Polygon => overlays.polygon ^= true,
+            Action::Workbench => *page = if *page == Page::Workbench { Page::Fly } else { Page::Workbench },
+            Action::ZoomIn => lens.zoom_by(1.25),
+            Action::ZoomOut => lens.zoom_by(0.8),
+            Action::Mute => settings.muted ^= true,
+            Action::Panels => settings.panels ^= true,
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+
+    #[test]
+    fn a_gamepad_writes_the_same_controls_as_keys() {
+        let mut app = App::new();
+        app.init_resource::<ButtonInput<KeyCode>>().init_resource::<Settings>().init_resource::<EguiWantsInput>().init_resource::<Workshop>();
+        app.init_resource::<Intent>().init_resource::<Overlays>().init_resource::<Page>().init_resource::<Tape>();
+        let (world, mut pad) = (app.world_mut(), Gamepad::default());
+        pad.digital_mut().press(GamepadButton::South);
+        pad.analog_mut().set(GamepadAxis::LeftStickX, 0.5);
+        world.spawn(pad);
+        let player = world.spawn((Player, Controls::default())).id();
+        world.run_system_once(hold).unwrap();
+        assert_eq!(world.get(player), Some(&Controls { thrust: true, turn: -0.5, ..default() }));
+    }
+}
