@@ -1,6 +1,7 @@
 //! Everything that a stack of layers defines, with names resolved. The sandbox and every command
 //! read this one view, so they cannot disagree.
 
+mod armies;
 mod file;
 mod names;
 
@@ -209,30 +210,5 @@ impl Catalogue {
     pub(crate) fn fitted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
         let rules = self.definitions.rules(self.era_of(ship.name.at.origin()));
         Fitted::new(&self.definitions, ship.clone(), rules, fit)
-    }
-
-    /// Costs an army from the vehicles in the file that it names, or else in its own.
-    pub(crate) fn muster(&self, army: &Army) -> Muster {
-        match self.garage_of(army) {
-            Ok(file) => army.muster(&file.garage.vehicles, &self.table),
-            Err(problem) => Muster { findings: vec![problem], ..army.muster(&[], &self.table) },
-        }
-    }
-
-    fn garage_of(&self, army: &Army) -> Reading {
-        let origin = army.at.origin();
-        let href = army.href.as_ref();
-        let path = href.map_or(Some(origin.path.clone()), |href| layers::join(layers::parent(&origin.path), href));
-        if let Some(file) = path.and_then(|path| self.file(&path)) {
-            return Ok(file.clone());
-        }
-        // Yagsbook documents lie anywhere, so a list may name a file outside every layer.
-        let (name, at) = href.map_or(("", &army.at), |href| (href.as_str(), &href.at));
-        let missing =
-            |cause: String| Diagnostic::new(Code::MissingFile, at, format!("cannot read {}: {cause}", quoted(name)));
-        origin.disk.as_ref().ok_or_else(|| missing("no layer has it".to_owned()))?;
-        let place = Path::new(&origin.display).with_file_name("").join(name);
-        let bytes = storage::read(&place, limits::TEXT_BYTES).map_err(|error| missing(error.to_string()))?;
-        DataFile::parse(Origin::on_disk(&place), &bytes).map(Arc::new)
     }
 }

@@ -71,7 +71,7 @@ impl Catalogue {
             .ok_or_else(|| self.broken.get(&path).map_or_else(nothing, ToString::to_string))?;
         self.favoured.insert(path);
         self.gather();
-        let mustered = || file.garage.armies.iter().find_map(|army| self.muster(army).vehicles.into_iter().next());
+        let mustered = || file.garage.armies.iter().find_map(|army| self.muster(army, &file).vehicles.into_iter().next());
         let vehicle = file.garage.vehicles.first().cloned().or_else(mustered);
         let vehicle_name =
             || self.vehicles.iter().find(|(_, known)| vehicle.as_ref().is_some_and(|vehicle| vehicle.is(known)));

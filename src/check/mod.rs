@@ -103,7 +103,7 @@ impl<'a> Report<'a> {
         report
             .findings
             .extend(file.garage.vehicles.iter().flat_map(|vehicle| Appraisal::of(vehicle, &catalogue.table).findings));
-        report.findings.extend(file.garage.armies.iter().flat_map(|army| catalogue.muster(army).findings));
+        report.findings.extend(file.garage.armies.iter().flat_map(|army| catalogue.muster(army, file).findings));
         report
     }
 

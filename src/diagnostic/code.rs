@@ -114,7 +114,7 @@ impl FromStr for Code {
     fn from_str(name: &str) -> Result<Self, String> {
         Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
             let advice = did_you_mean(name, Self::ALL.iter().map(|code| code.name()));
-            format!("no rule has this code; {}", advice.as_deref().unwrap_or("`check --rules` lists them"))
+            format!("no rule has this code; {}", advice.as_deref().unwrap_or("`check --list-codes` lists them"))
         })
     }
 }
