@@ -13,6 +13,6 @@ mod studio;
 pub(crate) use locate::{Body, Pictures, Search};
 pub(crate) use model::{Material, Model, Part};
 pub(crate) use polygon::Polygons;
-pub(crate) use portrait::{model_portrait, model_silhouette};
+pub(crate) use portrait::{MODEL_HEADINGS, model_portrait, model_silhouette};
 pub(crate) use silhouette::Silhouette;
 pub(crate) use studio::{Outline, Studio};

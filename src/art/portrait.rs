@@ -11,6 +11,9 @@ use super::{
 };
 use crate::layers::Layers;
 
+/// The headings at which a model's outline is taken.
+pub(crate) const MODEL_HEADINGS: u32 = 36;
+
 /// Each triangle of the hull, with the index of its part.
 fn triangles(model: &Model) -> Vec<(usize, [usize; 3])> {
     let of = |(index, part): (usize, &Part)| {
@@ -67,11 +70,10 @@ pub(crate) fn model_portrait(model: &Model, layers: &Layers, heading: f32, side:
 
 /// Where the hull is at each of a ring of headings, when it is drawn `size` pixels wide.
 pub(crate) fn model_silhouette(model: &Model, size: f64) -> Silhouette {
-    const HEADINGS: u32 = 36;
     let (triangles, side) = (triangles(model), (size as u32).clamp(8, 256));
     let mut silhouette = Silhouette::new([side; 2], size / f64::from(side));
-    for frame in 0..HEADINGS {
-        let fragments = draw(model, &triangles, frame as f32 * TAU / HEADINGS as f32, side);
+    for frame in 0..MODEL_HEADINGS {
+        let fragments = draw(model, &triangles, frame as f32 * TAU / MODEL_HEADINGS as f32, side);
         silhouette.add_frame(|y| fragments[(y * side) as usize..][..side as usize].iter().map(Option::is_some));
     }
     silhouette

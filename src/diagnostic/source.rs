@@ -80,6 +80,11 @@ impl Source {
         }
     }
 
+    /// The text of another version of this file, to show and not to save.
+    pub fn decode_alike(&self, bytes: &[u8]) -> String {
+        self.encoding.decode(bytes).0.into_owned()
+    }
+
     /// Other text in the same encoding.
     pub fn rewritten(&self, origin: Origin, text: String) -> Arc<Self> {
         Arc::new(Self { origin, text, encoding: self.encoding, has_bom: self.has_bom, line_starts: OnceLock::new() })

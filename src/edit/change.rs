@@ -20,6 +20,16 @@ pub(crate) enum Part {
     Emitter(usize),
 }
 
+/// As it is labelled on the hull: `2` for a mount, and `t2` for a trail emitter.
+impl std::fmt::Display for Part {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Mount(index) => write!(f, "{}", index + 1),
+            Self::Emitter(index) => write!(f, "t{}", index + 1),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
     Move(Part, Point),
@@ -32,6 +42,8 @@ pub(crate) enum Edit {
     SetSize(usize, &'static str),
     Delete(Part),
     Number(Hull, f64),
+    /// Adds a number that the ship lacks, under the name that its era reads.
+    AddNumber(Hull, &'static str, f64),
     /// Sets one of `<stats>`, or removes it.
     Stat(&'static str, Option<f64>),
     /// Makes these the default outfits. An empty name empties the slot.
@@ -94,15 +106,15 @@ impl Edit {
             Self::SetSize(index, size) => document.set_attribute(find(root, Part::Mount(*index))?, "size", size),
             Self::Delete(part) => document.remove(find(root, *part)?),
             Self::Number(number, value) => {
-                let holder = number.group().map_or(Some(root), |group| {
-                    root.children.iter().rfind(|child| child.is(group) && written(child, *number).is_some())
-                });
-                let xml = || text_element(number.name(), &show(*value));
-                match (holder.and_then(|holder| written(holder, *number)), number.group()) {
-                    (Some(element), _) => set_number(document, element, *value),
-                    (None, Some(group)) => add_within(document, group, &xml()),
-                    (None, None) => document.append(root, &xml()),
+                let holders = root.children.iter().filter(|child| number.group().is_some_and(|group| child.is(group)));
+                match holders.chain(number.group().is_none().then_some(root)).filter_map(|holder| written(holder, *number)).next_back() {
+                    Some(element) => set_number(document, element, *value),
+                    None => return Self::AddNumber(*number, number.name(), *value).apply(document),
                 }
+            }
+            Self::AddNumber(number, name, value) => {
+                let xml = text_element(name, &show(*value));
+                number.group().map_or_else(|| document.append(root, &xml), |group| add_within(document, group, &xml))
             }
             Self::Stat(name, value) => match (root.child("stats").and_then(|stats| stats.child(name)), value) {
                 (Some(element), Some(value)) => set_number(document, element, *value),

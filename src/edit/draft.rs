@@ -82,13 +82,11 @@ impl Draft {
         }
     }
 
-    /// What saving would change, as a unified diff against `saved`.
-    pub fn diff(&self, saved: &str) -> String {
-        TextDiff::from_lines(saved, self.file().source.text.as_str())
-            .unified_diff()
-            .context_radius(2)
-            .missing_newline_hint(false)
-            .to_string()
+    /// What saving to `target` would change, as a unified diff against what is there now.
+    pub fn diff(&self, target: &Path) -> String {
+        let there = storage::read(target, limits::TEXT_BYTES).map(|bytes| self.base.decode_alike(&bytes));
+        let diff = TextDiff::from_lines(there.as_ref().unwrap_or(&self.base.text), &self.file().source.text);
+        diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
     }
 
     /// Writes the draft to `target`. Unless told to `overwrite`, it refuses to replace what it has not seen.

@@ -38,10 +38,7 @@ pub(super) fn paint_parts(mut easel: Easel, player: Single<(&Built, &Pose), With
         let is_large = stage.is_standing() && is_main;
         for (part, anchor) in parts(blueprint).filter(|_| easel.overlays.mounts) {
             let (is_selected, at) = (easel.overlays.selected == Some(part), easel.at(pose.locate(anchor)));
-            let (colour, label) = match part {
-                Part::Mount(index) => (theme::WARN, format!("{}", index + 1)),
-                Part::Emitter(index) => (theme::ACCENT, format!("t{}", index + 1)),
-            };
+            let (colour, label) = (theme::of_part(part), part.to_string());
             if is_large || (is_selected && stage.is_standing()) {
                 let path = (0..96_u8).map(|step| easel.at(Pose { attitude: Attitude::level(f64::from(step) * TAU / 96.0), ..*pose }.locate(anchor)));
                 painter.add(Shape::closed_line(path.collect(), Stroke::new(1.0, colour.gamma_multiply(if is_selected { 0.9 } else { 0.2 }))));

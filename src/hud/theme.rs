@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Color32, FontDefinitions, FontFamily, Theme},
 };
 
-use crate::diagnostic::Severity;
+use crate::{diagnostic::Severity, edit::Part};
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(94, 190, 255);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(120, 214, 140);
@@ -23,6 +23,10 @@ pub(crate) fn of_severity(severity: Severity) -> Color32 {
         Severity::Warning => WARN,
         Severity::Note => FAINT,
     }
+}
+
+pub(crate) fn of_part(part: Part) -> Color32 {
+    if matches!(part, Part::Mount(_)) { WARN } else { ACCENT }
 }
 
 /// The colour of a change that is for the better, for the worse, or neither.

@@ -1,0 +1,50 @@
+//! The bar under a replay.
+
+use bevy::prelude::*;
+use bevy_egui::egui;
+
+use super::{layout::Layout, widgets};
+use crate::{
+    flight::Motion,
+    hud::theme,
+    sandbox::{Export, Page, Seek},
+    sim::{Built, Pace, Player, Tape, Tick},
+};
+
+pub(super) fn show(
+    mut layout: Layout,
+    player: Single<(&Built, &Motion), With<Player>>,
+    (mut tape, mut pace, tick, page): (ResMut<Tape>, ResMut<Pace>, Res<Tick>, Res<Page>),
+    (mut seeks, mut exports): (MessageWriter<Seek>, MessageWriter<Export>),
+) -> Result {
+    let (Tape::Playing(demo), Page::Fly) = (&*tape, *page) else { return Ok(()) };
+    let ((blueprint, motion), is_over, mut is_closed) = (*player, tape.is_over(tick.0), false);
+    layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, _| {
+        ui.add_space(4.0);
+        let mut at = tick.0;
+        ui.spacing_mut().slider_width = ui.available_width();
+        if ui.add(egui::Slider::new(&mut at, 0..=demo.ticks).show_value(false).trailing_fill(true)).changed() {
+            seeks.write(Seek(at));
+        }
+        ui.horizontal(|ui| {
+            if ui.button(if pace.paused || is_over { "Play" } else { "Pause" }).clicked() {
+                pace.paused = !pace.paused && !is_over;
+                seeks.write_batch(is_over.then_some(Seek(0)));
+            }
+            ui.monospace(format!("{:.1} / {:.1} s", tick.seconds(), Tick(demo.ticks).seconds()));
+            for speed in [0.25, 0.5, 1.0, 2.0, 4.0] {
+                ui.selectable_value(&mut pace.speed, speed, format!("×{speed}"));
+            }
+            exports.write_batch(ui.button("Export GIF").on_hover_text("Other formats are under Capture").clicked().then_some(Export::Clip("gif")));
+            is_closed = ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").clicked();
+        });
+        if demo.is_outdated_by(blueprint) {
+            let gap = demo.end.filter(|_| is_over).map(|end| format!(" It ends {:.0} px from where it did.", end.distance(motion.position)));
+            widgets::note(ui, theme::WARN, format!("The data has changed since this demo was flown.{}", gap.unwrap_or_default()));
+        }
+    })?;
+    if is_closed {
+        (*tape, pace.speed) = (Tape::Idle, 1.0);
+    }
+    Ok(())
+}
