@@ -53,11 +53,21 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> App {
 pub(crate) fn offscreen(catalogue: Catalogue) -> App {
     let mut app = App::new();
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-    let engine = engine().set(window).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>().disable::<AudioPlugin>().disable::<GilrsPlugin>();
+    let engine = engine()
+        .set(window)
+        .disable::<WinitPlugin>()
+        .disable::<PipelinedRenderingPlugin>()
+        .disable::<AudioPlugin>()
+        .disable::<GilrsPlugin>();
     // A process has one logger, and may have two of these apps.
     let is_first = !bevy::log::tracing::dispatcher::has_been_set();
     app.add_plugins((DataPlugin(catalogue), if is_first { engine } else { engine.disable::<LogPlugin>() }));
-    app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>().add_plugins((SimulationPlugin, loading::plugin, view::plugin, hud::plugin));
+    app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>().add_plugins((
+        SimulationPlugin,
+        loading::plugin,
+        view::plugin,
+        hud::plugin,
+    ));
     app.finish();
     app.cleanup();
     app
@@ -74,10 +84,15 @@ pub(crate) fn with_graphics<T>(run: impl FnOnce() -> T) -> Result<T, String> {
     let advice = || ADVICE.lock().unwrap_or_else(PoisonError::into_inner);
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| match panic.payload_as_str().unwrap_or_default() {
-        text if text.contains("Failed to build event loop") || text.contains("libxkbcommon") => *advice() = Some(NO_DISPLAY),
-        text if text.contains("Unable to find a GPU") || text.contains("Failed to create wgpu surface") => *advice() = Some(NO_ADAPTER),
+        text if text.contains("Failed to build event loop") || text.contains("libxkbcommon") => {
+            *advice() = Some(NO_DISPLAY)
+        }
+        text if text.contains("Unable to find a GPU") || text.contains("Failed to create wgpu surface") => {
+            *advice() = Some(NO_ADAPTER)
+        }
         _ if advice().is_none() => usual(panic),
         _ => {}
     }));
-    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|payload| advice().map_or_else(|| panic::resume_unwind(payload), str::to_owned))
+    panic::catch_unwind(AssertUnwindSafe(run))
+        .map_err(|payload| advice().map_or_else(|| panic::resume_unwind(payload), str::to_owned))
 }

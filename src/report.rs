@@ -7,25 +7,41 @@ pub(crate) fn csv<'a>(ships: impl Iterator<Item = (&'a str, &'a str, &'a Figures
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["name", "class"].into_iter().chain(Figure::all().map(Figure::key)))?;
     for (name, class, figures) in ships {
-        writer.write_record([name, class].map(inert).into_iter().chain(Figure::all().map(|figure| figures.shown(figure))))?;
+        writer.write_record(
+            [name, class].map(inert).into_iter().chain(Figure::all().map(|figure| figures.shown(figure))),
+        )?;
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 fn inert(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// A table of the figures that differ.
 pub(crate) fn markdown(name: &str, before: &Figures, after: &Figures) -> String {
-    let escape = |c: char| if c.is_ascii_punctuation() { format!("\\{c}") } else { c.to_string().replace(char::is_control, " ") };
+    let escape = |c: char| {
+        if c.is_ascii_punctuation() { format!("\\{c}") } else { c.to_string().replace(char::is_control, " ") }
+    };
     let row = |figure: Figure| {
-        let change = if before[figure] == 0.0 { String::new() } else { format!("{:+.1}%", 100.0 * (after[figure] - before[figure]) / before[figure].abs()) };
+        let change = if before[figure] == 0.0 {
+            String::new()
+        } else {
+            format!("{:+.1}%", 100.0 * (after[figure] - before[figure]) / before[figure].abs())
+        };
         format!("| {} | {} | {} | {change} |\n", figure.label(), before.shown(figure), after.shown(figure))
     };
     let rows: String = before.changes(after).map(row).collect();
-    let body = if rows.is_empty() { "No figure changed.\n".to_owned() } else { format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}") };
+    let body = if rows.is_empty() {
+        "No figure changed.\n".to_owned()
+    } else {
+        format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
+    };
     format!("### {}\n\n{body}", name.chars().map(escape).collect::<String>())
 }
 

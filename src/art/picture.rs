@@ -87,7 +87,8 @@ pub(crate) fn frame(sheet: &RgbaImage, grid: Grid, frame: u32) -> RgbaImage {
 /// With 1 / 2.2 that premultiplies sRGB in linear light, so that filtering does not draw in the
 /// colour of clear pixels. A negative power undoes the same positive one.
 pub(crate) fn scale_by_alpha(image: &mut RgbaImage, power: f32) {
-    let factors: [f32; 256] = std::array::from_fn(|alpha| if alpha == 0 { 0.0 } else { (alpha as f32 / 255.0).powf(power) });
+    let factors: [f32; 256] =
+        std::array::from_fn(|alpha| if alpha == 0 { 0.0 } else { (alpha as f32 / 255.0).powf(power) });
     for pixel in image.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != u8::MAX && **pixel != [0; 4]) {
         let factor = factors[usize::from(pixel[3])];
         for channel in &mut pixel[..3] {

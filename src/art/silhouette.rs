@@ -128,7 +128,9 @@ impl Silhouette {
 
     /// Both ends of each row of solid pixels.
     pub fn edges(&self, frame: u32) -> impl Iterator<Item = DVec2> {
-        self.frames[frame as usize].iter().flat_map(|run| [run.start, run.end - 1].map(|x| self.to_place(UVec2::new(x, run.row))))
+        self.frames[frame as usize]
+            .iter()
+            .flat_map(|run| [run.start, run.end - 1].map(|x| self.to_place(UVec2::new(x, run.row))))
     }
 
     fn to_place(&self, pixel: UVec2) -> DVec2 {

@@ -8,7 +8,10 @@ use bevy::{
     render::{
         RenderApp,
         render_asset::RenderAssets,
-        render_resource::{BufferDescriptor, BufferUsages, MapMode, PipelineCache, PollType, TexelCopyBufferInfo, TexelCopyBufferLayout, TextureFormat, TextureUsages},
+        render_resource::{
+            BufferDescriptor, BufferUsages, MapMode, PipelineCache, PollType, TexelCopyBufferInfo,
+            TexelCopyBufferLayout, TextureFormat, TextureUsages,
+        },
         renderer::{RenderDevice, RenderQueue},
         texture::GpuImage,
     },
@@ -82,18 +85,32 @@ impl Camcorder {
     fn read_back(&self) -> Result<RgbaImage, String> {
         let world = self.app.sub_app(RenderApp).world();
         let (device, queue) = (world.resource::<RenderDevice>(), world.resource::<RenderQueue>());
-        let texture = &world.resource::<RenderAssets<GpuImage>>().get(&self.target).ok_or("the picture is too large for this adapter")?.texture;
+        let texture = &world
+            .resource::<RenderAssets<GpuImage>>()
+            .get(&self.target)
+            .ok_or("the picture is too large for this adapter")?
+            .texture;
         let row = 4 * self.size.x as usize;
         let stride = RenderDevice::align_copy_bytes_per_row(row);
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let buffer = device.create_buffer(&BufferDescriptor { label: None, size: stride as u64 * u64::from(self.size.y), usage, mapped_at_creation: false });
+        let buffer = device.create_buffer(&BufferDescriptor {
+            label: None,
+            size: stride as u64 * u64::from(self.size.y),
+            usage,
+            mapped_at_creation: false,
+        });
         let mut encoder = device.create_command_encoder(&default());
         let layout = TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
         queue.submit([encoder.finish()]);
         buffer.slice(..).map_async(MapMode::Read, |_| {});
         device.poll(PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
-        let pixels = buffer.slice(..).get_mapped_range().chunks(stride).map(|line| &line[..row]).collect::<Vec<_>>().concat();
+        let pixels =
+            buffer.slice(..).get_mapped_range().chunks(stride).map(|line| &line[..row]).collect::<Vec<_>>().concat();
         RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or_else(|| "the frame came back short".to_owned())
     }
 }

@@ -72,9 +72,12 @@ impl Clip {
         let handle = file.temporary.as_file().try_clone()?;
         let sink = match format {
             Format::Still => Sink::Still(None),
-            Format::Sequence => Sink::Sequence(tempfile::Builder::new().prefix(".shakedown-").tempdir_in(file.temporary.path().with_file_name(""))?),
+            Format::Sequence => Sink::Sequence(
+                tempfile::Builder::new().prefix(".shakedown-").tempdir_in(file.temporary.path().with_file_name(""))?,
+            ),
             Format::Gif => {
-                let mut encoder = gif::Encoder::new(BufWriter::new(handle), width as u16, height as u16, &[]).map_err(io::Error::other)?;
+                let mut encoder = gif::Encoder::new(BufWriter::new(handle), width as u16, height as u16, &[])
+                    .map_err(io::Error::other)?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
                 Sink::Gif(encoder, file)
             }
@@ -96,9 +99,12 @@ impl Clip {
         self.frames += 1;
         match &mut self.sink {
             Sink::Still(last) => *last = Some(frame),
-            Sink::Sequence(folder) => frame.save_with_format(folder.path().join(index.to_string()), ImageFormat::Png).map_err(io::Error::other)?,
+            Sink::Sequence(folder) => frame
+                .save_with_format(folder.path().join(index.to_string()), ImageFormat::Png)
+                .map_err(io::Error::other)?,
             Sink::Gif(encoder, _) => {
-                let mut indexed = gif::Frame::from_rgba_speed(frame.width() as u16, frame.height() as u16, &mut frame, PALETTE_SPEED);
+                let mut indexed =
+                    gif::Frame::from_rgba_speed(frame.width() as u16, frame.height() as u16, &mut frame, PALETTE_SPEED);
                 // Delays are in hundredths of a second, so they take turns to keep the clip's length.
                 indexed.delay = (100 * (index + 1) / self.fps - 100 * index / self.fps) as u16;
                 encoder.write_frame(&indexed).map_err(io::Error::other)?;
@@ -112,8 +118,12 @@ impl Clip {
     pub fn finish(self) -> io::Result<()> {
         match self.sink {
             Sink::Still(last) => write_png(&self.path, &last.unwrap_or_default().into()),
-            Sink::Sequence(folder) => (0..self.frames).try_for_each(|index| fs::rename(folder.path().join(index.to_string()), numbered(&self.path, index + 1))),
-            Sink::Gif(encoder, file) => encoder.into_inner().map_err(io::Error::other)?.flush().and_then(|()| file.commit()),
+            Sink::Sequence(folder) => (0..self.frames).try_for_each(|index| {
+                fs::rename(folder.path().join(index.to_string()), numbered(&self.path, index + 1))
+            }),
+            Sink::Gif(encoder, file) => {
+                encoder.into_inner().map_err(io::Error::other)?.flush().and_then(|()| file.commit())
+            }
             Sink::Apng(writer, file) => writer.finish().map_err(io::Error::from).and_then(|()| file.commit()),
             Sink::Video(video) => video.finish(),
         }
@@ -122,5 +132,9 @@ impl Clip {
 
 fn numbered(pattern: &Path, number: u32) -> PathBuf {
     let name = pattern.file_name().unwrap_or_default().to_string_lossy();
-    pattern.with_file_name(&*NUMBER.replace(&name, |found: &regex::Captures| format!("{number:0width$}", width = found[1].parse().unwrap_or(0))))
+    pattern.with_file_name(
+        &*NUMBER.replace(&name, |found: &regex::Captures| {
+            format!("{number:0width$}", width = found[1].parse().unwrap_or(0))
+        }),
+    )
 }

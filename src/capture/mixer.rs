@@ -26,11 +26,21 @@ impl Mixer {
         let (from, to) = (self.mixed, (seconds * f64::from(Self::RATE)) as u64);
         let mut track = vec![0.0; to.saturating_sub(from) as usize];
         let mut add = |cue: &Cue, began: u64, loops: bool| {
-            let decode = || Arc::new(sounds.get(&cue.sound).and_then(|source| decode_sound(source).ok()).unwrap_or((vec![0.0], Self::RATE)));
+            let decode = || {
+                Arc::new(
+                    sounds
+                        .get(&cue.sound)
+                        .and_then(|source| decode_sound(source).ok())
+                        .unwrap_or((vec![0.0], Self::RATE)),
+                )
+            };
             let (samples, rate) = &*self.decoded.entry(cue.sound.id()).or_insert_with(decode).clone();
-            let index = |at: u64| ((at - began) as f64 * f64::from(cue.pitch) * f64::from(*rate) / f64::from(Self::RATE)) as usize;
+            let index = |at: u64| {
+                ((at - began) as f64 * f64::from(cue.pitch) * f64::from(*rate) / f64::from(Self::RATE)) as usize
+            };
             for (level, at) in track.iter_mut().zip(from..) {
-                *level += cue.gain * samples.get(if loops { index(at) % samples.len() } else { index(at) }).unwrap_or(&0.0);
+                *level +=
+                    cue.gain * samples.get(if loops { index(at) % samples.len() } else { index(at) }).unwrap_or(&0.0);
             }
             index(to) < samples.len()
         };

@@ -29,12 +29,23 @@ impl Video {
         };
         let scratch = tempfile::tempdir()?;
         // Both codecs need even sides.
-        let arguments = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -c:v {codec} picture");
-        let encoder = ffmpeg(&scratch, &arguments)?.stdin(Stdio::piped()).spawn().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => io::Error::other("MP4 and WebM need ffmpeg, which is not installed; install it, or record a .gif or .apng"),
-            _ => error,
-        })?;
-        Ok(Self { encoder, sound: BufWriter::new(File::create(scratch.path().join("sound"))?), scratch, file: Some(file), packaging })
+        let arguments = format!(
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -c:v {codec} picture"
+        );
+        let encoder =
+            ffmpeg(&scratch, &arguments)?.stdin(Stdio::piped()).spawn().map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => io::Error::other(
+                    "MP4 and WebM need ffmpeg, which is not installed; install it, or record a .gif or .apng",
+                ),
+                _ => error,
+            })?;
+        Ok(Self {
+            encoder,
+            sound: BufWriter::new(File::create(scratch.path().join("sound"))?),
+            scratch,
+            file: Some(file),
+            packaging,
+        })
     }
 
     pub fn push(&mut self, frame: &RgbaImage, sound: &[f32]) -> io::Result<()> {
@@ -44,7 +55,11 @@ impl Video {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.sound.flush()?;
-        let arguments = format!("-nostdin -i picture -f f32le -ar {} -ac 1 -i sound -c:v copy -c:a {} whole", Mixer::RATE, self.packaging);
+        let arguments = format!(
+            "-nostdin -i picture -f f32le -ar {} -ac 1 -i sound -c:v copy -c:a {} whole",
+            Mixer::RATE,
+            self.packaging
+        );
         if !self.encoder.wait()?.success() || !ffmpeg(&self.scratch, &arguments)?.status()?.success() {
             return Err(self.failure());
         }
@@ -69,6 +84,10 @@ impl Drop for Video {
 /// It runs in a folder of its own, on names of ours, so that no user's path is ever read as an option.
 fn ffmpeg(scratch: &TempDir, arguments: &str) -> io::Result<Command> {
     let mut command = Command::new("ffmpeg");
-    command.current_dir(scratch).args(["-loglevel", "error"]).args(arguments.split(' ')).stderr(File::create(scratch.path().join("log"))?);
+    command
+        .current_dir(scratch)
+        .args(["-loglevel", "error"])
+        .args(arguments.split(' '))
+        .stderr(File::create(scratch.path().join("log"))?);
     Ok(command)
 }

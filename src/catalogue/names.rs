@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use super::Catalogue;
-use crate::{diagnostic::{Origin, did_you_mean, quoted}, layers::Role};
+use crate::{
+    diagnostic::{Origin, did_you_mean, quoted},
+    layers::Role,
+};
 
 /// The built-in ship that a first run opens on.
 const FLAGSHIP: &str = "Petrel";
@@ -23,10 +26,17 @@ impl Catalogue {
 
     /// What to fly when nothing is named: something from the topmost layer that was asked for, and `preferred` if that is such.
     pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
-        let was_asked_for = |height: &usize| self.layers.at_height(*height).is_some_and(|layer| layer.role != Role::BuiltIn && !layer.discovered);
+        let was_asked_for = |height: &usize| {
+            self.layers.at_height(*height).is_some_and(|layer| layer.role != Role::BuiltIn && !layer.discovered)
+        };
         let top = self.crafts().map(|(_, origin)| origin.height).filter(was_asked_for).max();
-        let choices = || self.crafts().filter(|(_, origin)| top.is_none_or(|top| origin.height == top)).map(|(name, _)| name);
-        choices().find(|name| preferred == Some(name)).or(top.and_then(|_| choices().next())).unwrap_or(FLAGSHIP).to_owned()
+        let choices =
+            || self.crafts().filter(|(_, origin)| top.is_none_or(|top| origin.height == top)).map(|(name, _)| name);
+        choices()
+            .find(|name| preferred == Some(name))
+            .or(top.and_then(|_| choices().next()))
+            .unwrap_or(FLAGSHIP)
+            .to_owned()
     }
 
     pub(crate) fn has_craft(&self, name: &str) -> bool {
@@ -71,7 +81,8 @@ impl Catalogue {
             .ok_or_else(|| self.broken.get(&path).map_or_else(nothing, ToString::to_string))?;
         self.favoured.insert(path);
         self.gather();
-        let mustered = || file.garage.armies.iter().find_map(|army| self.muster(army, &file).vehicles.into_iter().next());
+        let mustered =
+            || file.garage.armies.iter().find_map(|army| self.muster(army, &file).vehicles.into_iter().next());
         let vehicle = file.garage.vehicles.first().cloned().or_else(mustered);
         let vehicle_name =
             || self.vehicles.iter().find(|(_, known)| vehicle.as_ref().is_some_and(|vehicle| vehicle.is(known)));

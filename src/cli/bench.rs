@@ -5,7 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::{math::DVec2, prelude::*, time::TimeUpdateStrategy, window::{PresentMode, WindowCloseRequested}, winit::WinitSettings};
+use bevy::{
+    math::DVec2,
+    prelude::*,
+    time::TimeUpdateStrategy,
+    window::{PresentMode, WindowCloseRequested},
+    winit::WinitSettings,
+};
 use serde::Serialize;
 
 use super::{Data, Outcome, print, print_json, stats, table, within};
@@ -62,22 +68,42 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let fit = stats::with_outfits(&catalogue, &ship, &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
     let scene = |&ships: &usize| {
         // A ship alone shoots at a mark just out of sight.
-        let mark = (ships == 1).then(|| Target { ship: ship.clone(), behaviour: Behaviour::Still, at: DVec2::Y * 430.0, tick: 0 });
+        let mark = (ships == 1).then(|| Target {
+            ship: ship.clone(),
+            behaviour: Behaviour::Still,
+            at: DVec2::Y * 430.0,
+            tick: 0,
+        });
         Scene { fleet: ships - 1, fit: fit.clone(), targets: mark.into_iter().collect(), ..Scene::of(&ship) }
     };
     let (scenes, (results, timings)): (Vec<Scene>, _) = (options.ships.iter().map(scene).collect(), channel());
     app::with_graphics(|| {
-        let window = Window { title: "Shakedown bench".to_owned(), resolution: [1280, 720].into(), present_mode: PresentMode::AutoNoVsync, ..default() };
+        let window = Window {
+            title: "Shakedown bench".to_owned(),
+            resolution: [1280, 720].into(),
+            present_mode: PresentMode::AutoNoVsync,
+            ..default()
+        };
         app::windowed(catalogue.clone(), window)
             .insert_resource(Stage::new(scenes[0].clone()))
-            .insert_resource(Programme { scenes, longest: Duration::from_secs_f64(options.seconds), frame: 0, began: Instant::now(), results })
+            .insert_resource(Programme {
+                scenes,
+                longest: Duration::from_secs_f64(options.seconds),
+                frame: 0,
+                began: Instant::now(),
+                results,
+            })
             .insert_resource(WinitSettings::continuous())
             .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
             .insert_resource(Pace { rule: TimeRule::Off, ..default() })
             .insert_resource(Lens { framing: Framing::Fixed, ..default() })
             .insert_resource(Overlays { gauges: true, ..default() })
             .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
-            .add_systems(Update, (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success)).run_if(on_message::<WindowCloseRequested>))
+            .add_systems(
+                Update,
+                (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success))
+                    .run_if(on_message::<WindowCloseRequested>),
+            )
             .add_systems(Last, time_frames.run_if(in_state(Loading::Done)))
             .run()
     })?;
@@ -87,22 +113,49 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     } else if options.json {
         return print_json(&serde_json::json!({ "ship": ship, "frames": timings }));
     }
-    let row = |timing: &Timing| [timing.ships.to_string(), format!("{:.1}", timing.mean_frame_ms), timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}"))];
-    print(table(&std::iter::once(["ships", "ms a frame", "peak MB"].map(str::to_owned)).chain(timings.iter().map(row)).collect::<Vec<_>>(), ..))
+    let row = |timing: &Timing| {
+        [
+            timing.ships.to_string(),
+            format!("{:.1}", timing.mean_frame_ms),
+            timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}")),
+        ]
+    };
+    print(table(
+        &std::iter::once(["ships", "ms a frame", "peak MB"].map(str::to_owned))
+            .chain(timings.iter().map(row))
+            .collect::<Vec<_>>(),
+        ..,
+    ))
 }
 
-fn time_frames(mut programme: ResMut<Programme>, mut stage: ResMut<Stage>, mut player: Single<&mut Pilot, With<Player>>, shots: Query<&Shot>, stock: Res<Stock>, mut exit: MessageWriter<AppExit>) {
+fn time_frames(
+    mut programme: ResMut<Programme>,
+    mut stage: ResMut<Stage>,
+    mut player: Single<&mut Pilot, With<Player>>,
+    shots: Query<&Shot>,
+    stock: Res<Stock>,
+    mut exit: MessageWriter<AppExit>,
+) {
     player.set_if_neq(Pilot::Drill { home: DVec2::ZERO, neighbour: None });
     programme.frame = if stock.is_loading() { 0 } else { programme.frame + 1 };
     if programme.frame <= WARM_FRAMES {
         programme.began = Instant::now();
     }
     let (frames, elapsed) = (programme.frame.saturating_sub(WARM_FRAMES), programme.began.elapsed());
-    if programme.scenes.is_empty() || frames < *TIMED_FRAMES.start() || (frames < *TIMED_FRAMES.end() && elapsed < programme.longest) {
+    if programme.scenes.is_empty()
+        || frames < *TIMED_FRAMES.start()
+        || (frames < *TIMED_FRAMES.end() && elapsed < programme.longest)
+    {
         return;
     }
     let ships = programme.scenes.remove(0).fleet + 1;
-    let timing = Timing { ships, mean_frame_ms: 1e3 * elapsed.as_secs_f64() / f64::from(frames), peak_rss_mb: peak_rss_mb(), frames, shots_in_flight: shots.count() };
+    let timing = Timing {
+        ships,
+        mean_frame_ms: 1e3 * elapsed.as_secs_f64() / f64::from(frames),
+        peak_rss_mb: peak_rss_mb(),
+        frames,
+        shots_in_flight: shots.count(),
+    };
     match (programme.results.send(timing), programme.scenes.first()) {
         (Ok(()), Some(next)) => (*stage, programme.frame) = (Stage::new(next.clone()), 0),
         _ => _ = exit.write(AppExit::Success),

@@ -45,7 +45,13 @@ enum Format {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.list_codes {
-        return print(table(&Code::ALL.iter().map(|code| [code.to_string(), code.severity().to_string(), code.why().to_owned()]).collect::<Vec<_>>(), 0..0));
+        return print(table(
+            &Code::ALL
+                .iter()
+                .map(|code| [code.to_string(), code.severity().to_string(), code.why().to_owned()])
+                .collect::<Vec<_>>(),
+            0..0,
+        ));
     }
     let is_name = |path: &&PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
     let (names, paths): (Vec<&PathBuf>, Vec<&PathBuf>) = options.paths.iter().partition(is_name);
@@ -54,14 +60,19 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     catalogue.read_all();
     let mut ships = BTreeSet::new();
     for name in names {
-        let name = catalogue.resolve_name(&name.to_string_lossy()).map_err(|why| format!("there is no file {}, and {why}", name.display()))?;
+        let name = catalogue
+            .resolve_name(&name.to_string_lossy())
+            .map_err(|why| format!("there is no file {}, and {why}", name.display()))?;
         ships.extend(catalogue.crafts().filter(|(known, _)| *known == name).map(|(_, origin)| origin.path.clone()));
     }
     let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let is_named = |origin: &Origin| {
         let zip = || Some(catalogue.layers.at_height(origin.height)?.place.clone());
         let place = origin.disk.clone().or_else(zip).unwrap_or_default();
-        ships.contains(&origin.path) || [place.canonicalize().unwrap_or_default(), place].iter().any(|place| places.iter().any(|named| place.starts_with(named)))
+        ships.contains(&origin.path)
+            || [place.canonicalize().unwrap_or_default(), place]
+                .iter()
+                .any(|place| places.iter().any(|named| place.starts_with(named)))
     };
     let bar = progress_bar(0, "Checking");
     let mut findings = catalogue.check_where(
@@ -72,14 +83,16 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         },
     );
     bar.finish_and_clear();
-    let files = bar.position() as usize + findings.iter().filter(|finding| catalogue.broken.contains_key(&finding.at.origin().path)).count();
+    let files = bar.position() as usize
+        + findings.iter().filter(|finding| catalogue.broken.contains_key(&finding.at.origin().path)).count();
     findings.retain(|finding| !options.allow.contains(&finding.code));
     match if options.json { Format::Json } else { options.format } {
         Format::Json => print_json(&findings)?,
         Format::Github => findings.iter().try_for_each(|finding| print(finding.github_annotation()))?,
         Format::Human => print_for_people(&findings)?,
     }
-    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(|level| findings.iter().filter(|finding| finding.severity == level).count());
+    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
     let count = |number: usize, what: &str| format!("{number} {what}{}", if number == 1 { "" } else { "s" });
     let tally = [count(errors, "error"), count(warnings, "warning"), count(notes, "note")].join(", ");
     eprintln!("Checked {} by the rules of Naev {}: {tally}", count(files, "file"), catalogue.era());
@@ -95,7 +108,10 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 /// A folder that is no data root may still hold ships or vehicles.
 fn add_loose_files(catalogue: &mut Catalogue, folder: &Path) -> Result<(), Diagnostic> {
     let Some(place) = folder.canonicalize().ok().filter(|place| place.is_dir()) else { return Ok(()) };
-    let covers = |layer: &Layer| (layer.place.starts_with(&place) || place.starts_with(&layer.place)) && layer.list("").any(crate::catalogue::DataFile::is_data);
+    let covers = |layer: &Layer| {
+        (layer.place.starts_with(&place) || place.starts_with(&layer.place))
+            && layer.list("").any(crate::catalogue::DataFile::is_data)
+    };
     if catalogue.layers.iter().skip(1).any(covers) {
         return Ok(());
     }
@@ -107,7 +123,10 @@ fn add_loose_files(catalogue: &mut Catalogue, folder: &Path) -> Result<(), Diagn
 /// A note that many files share is shown once.
 fn print_for_people(findings: &[Diagnostic]) -> Outcome {
     let mut repeats: HashMap<&str, usize> = HashMap::new();
-    findings.iter().filter(|finding| finding.code == Code::Deprecated).for_each(|note| *repeats.entry(&note.message).or_default() += 1);
+    findings
+        .iter()
+        .filter(|finding| finding.code == Code::Deprecated)
+        .for_each(|note| *repeats.entry(&note.message).or_default() += 1);
     for finding in findings {
         match repeats.get_mut(finding.message.as_str()).map(std::mem::take) {
             Some(0) => {}

@@ -41,26 +41,37 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.ships.len() == 1 && options.line_up.is_none() {
         return Err(Failure::Usage("compare needs two ships or more".to_owned()));
     }
-    let (mut catalogue, _) = data.read(&options.ships.iter().filter(|ship| Catalogue::names_a_file(ship)).cloned().collect::<Vec<_>>())?;
+    let (mut catalogue, _) =
+        data.read(&options.ships.iter().filter(|ship| Catalogue::names_a_file(ship)).cloned().collect::<Vec<_>>())?;
     let given = if options.all { catalogue.ship_names().map(str::to_owned).collect() } else { options.ships.clone() };
     let mut ships = Vec::new();
     for given in &given {
         // A name may itself hold a plus sign.
         let is_whole = Catalogue::names_a_file(given) || catalogue.resolve_name(given).is_ok();
-        let parts: Vec<String> = if is_whole { vec![given.clone()] } else { given.split('+').map(str::to_owned).collect() };
+        let parts: Vec<String> =
+            if is_whole { vec![given.clone()] } else { given.split('+').map(str::to_owned).collect() };
         let name = catalogue.resolve(&parts[0])?;
         let fit = stats::with_outfits(&catalogue, &name, &parts[1..])?;
-        ships.push((if fit == Fit::default() { name.clone() } else { given.clone() }, blueprint(&catalogue, &name, &fit, Aids::NONE)?));
+        ships.push((
+            if fit == Fit::default() { name.clone() } else { given.clone() },
+            blueprint(&catalogue, &name, &fit, Aids::NONE)?,
+        ));
     }
     if options.json {
-        print_json(&ships.iter().map(|(name, ship)| json!({ "name": name, "stats": ship.figures })).collect::<Vec<_>>())?;
+        print_json(
+            &ships.iter().map(|(name, ship)| json!({ "name": name, "stats": ship.figures })).collect::<Vec<_>>(),
+        )?;
     } else if options.csv {
-        std::io::Write::write_all(&mut std::io::stdout(), &report::csv(ships.iter().map(|(name, ship)| (name.as_str(), ship.ship().class(), &ship.figures)))?)?;
+        std::io::Write::write_all(
+            &mut std::io::stdout(),
+            &report::csv(ships.iter().map(|(name, ship)| (name.as_str(), ship.ship().class(), &ship.figures)))?,
+        )?;
     } else {
         print(side_by_side(&ships))?;
     }
     if let Some(path) = &options.line_up {
-        let picture = app::with_graphics(|| line_up(&catalogue, ships.iter().map(|(_, ship)| ship.clone()).collect()))??;
+        let picture =
+            app::with_graphics(|| line_up(&catalogue, ships.iter().map(|(_, ship)| ship.clone()).collect()))??;
         write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
     complain(ships.iter().flat_map(|(_, ship)| stats::misreadings(&catalogue, ship)))
@@ -81,9 +92,14 @@ fn side_by_side(ships: &[(String, Arc<Blueprint>)]) -> String {
 }
 
 fn line_up(catalogue: &Catalogue, ships: Vec<Arc<Blueprint>>) -> Result<image::RgbaImage, String> {
-    let (first, scale) = (ships.first().ok_or("there are no ships to draw")?.name.clone(), if ships.len() > 20 { 2 } else { 1 });
+    let (first, scale) =
+        (ships.first().ok_or("there are no ships to draw")?.name.clone(), if ships.len() > 20 { 2 } else { 1 });
     let mut camcorder = Camcorder::new(catalogue.clone(), UVec2::new(1400, 800) * scale);
     let lens = Lens { framing: Framing::Exhibits, ..Lens::default() };
-    camcorder.app.insert_resource(Stage::new(Scene::of(&first))).insert_resource(Exhibits::line_up(ships)).insert_resource(lens);
+    camcorder
+        .app
+        .insert_resource(Stage::new(Scene::of(&first)))
+        .insert_resource(Exhibits::line_up(ships))
+        .insert_resource(lens);
     Ok(camcorder.shoot(Duration::ZERO)?.0)
 }

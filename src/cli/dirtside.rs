@@ -34,26 +34,40 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let appraise = |vehicle| Appraisal::of(vehicle, &catalogue.table);
     let vehicles: Vec<Appraisal> = file.garage.vehicles.iter().map(appraise).collect();
     let armies: Vec<Muster> = file.garage.armies.iter().map(|army| catalogue.muster(army, &file)).collect();
-    let fielded = armies.iter().flat_map(|army| &army.vehicles).filter(|used| !file.garage.vehicles.iter().any(|own| Arc::ptr_eq(own, used)));
+    let fielded = armies
+        .iter()
+        .flat_map(|army| &army.vehicles)
+        .filter(|used| !file.garage.vehicles.iter().any(|own| Arc::ptr_eq(own, used)));
     let fielded: Vec<Appraisal> = fielded.map(appraise).collect();
     let cards: Vec<Card> = vehicles.iter().chain(&fielded).map(Card::of).collect();
     if options.json {
         let vehicle = |one: &Appraisal| json!({ "name": *one.vehicle.name, "points": number(one.points()), "capacity": number(one.capacity()), "capacity_used": number(one.capacity_used()) });
         let army = |army: &Muster| json!({ "points": number(army.points()), "units": army.units.iter().map(|unit| json!({ "name": unit.name, "points": number(unit.points()) })).collect::<Value>() });
-        print_json(&json!({ "vehicles": vehicles.iter().map(vehicle).collect::<Value>(), "armies": armies.iter().map(army).collect::<Value>() }))?;
+        print_json(
+            &json!({ "vehicles": vehicles.iter().map(vehicle).collect::<Value>(), "armies": armies.iter().map(army).collect::<Value>() }),
+        )?;
     } else {
         cards.iter().try_for_each(|card| print(describe(card)))?;
-        armies.iter().try_for_each(|army| print(format!("Army list\n\n{}\n", headed(Muster::COLUMNS, &army.rows(), 1))))?;
+        armies
+            .iter()
+            .try_for_each(|army| print(format!("Army list\n\n{}\n", headed(Muster::COLUMNS, &army.rows(), 1))))?;
     }
     if let Some(path) = &options.html {
         let title = place.file_stem().unwrap_or_default().to_string_lossy();
-        storage::write(path, page(&title, &cards, &armies).as_bytes()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        storage::write(path, page(&title, &cards, &armies).as_bytes())
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
     let of_designs = vehicles.iter().chain(&fielded).flat_map(|one| &one.findings);
-    let mut findings: Vec<Diagnostic> = file.findings.iter().chain(of_designs).chain(armies.iter().flat_map(|army| &army.findings)).cloned().collect();
+    let mut findings: Vec<Diagnostic> =
+        file.findings.iter().chain(of_designs).chain(armies.iter().flat_map(|army| &army.findings)).cloned().collect();
     tidy(&mut findings);
     // An illegal design still has a true cost, and `check` is the command that fails on one.
-    let is_only_illegal = |finding: &Diagnostic| matches!(finding.code, Code::OverCapacity | Code::ExceedsSize | Code::ArmourSpecials | Code::WeaponClass | Code::Oversize);
+    let is_only_illegal = |finding: &Diagnostic| {
+        matches!(
+            finding.code,
+            Code::OverCapacity | Code::ExceedsSize | Code::ArmourSpecials | Code::WeaponClass | Code::Oversize
+        )
+    };
     let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| is_only_illegal(finding));
     illegal.iter().for_each(|finding| eprintln!("illegal design: {finding}"));
     complain(uncostable)
@@ -69,8 +83,13 @@ fn headed<const N: usize>(headings: [&str; N], rows: &[[String; N]], first_numer
 }
 
 fn describe(card: &Card) -> String {
-    let facts: Vec<[String; 2]> = card.facts.iter().map(|(label, value)| [(*label).to_owned(), value.clone()]).collect();
+    let facts: Vec<[String; 2]> =
+        card.facts.iter().map(|(label, value)| [(*label).to_owned(), value.clone()]).collect();
     let title = format!("{}  {}", card.name, card.subtitle);
-    let tables = [table(&facts, 0..0), headed(Card::WEAPON_COLUMNS, &card.weapons, 9), headed(Card::BILL_COLUMNS, &card.bill, 1)];
+    let tables = [
+        table(&facts, 0..0),
+        headed(Card::WEAPON_COLUMNS, &card.weapons, 9),
+        headed(Card::BILL_COLUMNS, &card.bill, 1),
+    ];
     format!("{}\n{}\n{}\n", title.trim_end(), "=".repeat(title.trim_end().chars().count()), tables.join("\n\n"))
 }

@@ -13,12 +13,25 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let (catalogue, _) = data.read(&[])?;
-    let rows: Vec<[String; 3]> = catalogue.ships().map(|ship| [&ship.name, ship.class(), &ship.name.at.origin().display].map(str::to_owned)).collect();
+    let rows: Vec<[String; 3]> = catalogue
+        .ships()
+        .map(|ship| [&ship.name, ship.class(), &ship.name.at.origin().display].map(str::to_owned))
+        .collect();
     if options.json {
-        print_json(&rows.iter().map(|[name, class, file]| json!({ "name": name, "class": class, "file": file })).collect::<Vec<_>>())?;
+        print_json(
+            &rows
+                .iter()
+                .map(|[name, class, file]| json!({ "name": name, "class": class, "file": file }))
+                .collect::<Vec<_>>(),
+        )?;
     } else {
         print(table(&rows, 0..0))?;
-        eprintln!("{} ships, read by the rules of Naev {} ({})", rows.len(), catalogue.era(), catalogue.detected.reason);
+        eprintln!(
+            "{} ships, read by the rules of Naev {} ({})",
+            rows.len(),
+            catalogue.era(),
+            catalogue.detected.reason
+        );
     }
     complain(catalogue.broken.iter().filter(|(path, _)| path.starts_with("ships/")).map(|(_, problem)| problem))
 }

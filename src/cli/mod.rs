@@ -95,7 +95,8 @@ impl Data {
 
     /// The catalogue, and the name of each of `ships`, which may be given as files.
     fn read(&self, ships: &[String]) -> Result<(Catalogue, Vec<String>), Failure> {
-        let mut catalogue = self.unread(ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from))?;
+        let mut catalogue =
+            self.unread(ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from))?;
         catalogue.read_all();
         let names = ships.iter().map(|ship| catalogue.resolve(ship)).collect::<Result<_, _>>()?;
         Ok((catalogue, names))
@@ -174,18 +175,34 @@ fn print_json(value: &impl Serialize) -> Outcome {
 
 /// Columns of text. Those whose index is in `numeric` are set to the right.
 fn table<Row: AsRef<[String]>>(rows: &[Row], numeric: impl std::ops::RangeBounds<usize>) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| row.as_ref().get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.as_ref().get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Row| {
-        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:width$}") };
-        row.as_ref().iter().zip(&widths).enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().replace(char::is_control, " ")
+        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+        };
+        row.as_ref()
+            .iter()
+            .zip(&widths)
+            .enumerate()
+            .map(pad)
+            .collect::<Vec<_>>()
+            .join("  ")
+            .trim_end()
+            .replace(char::is_control, " ")
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Shows `findings` beside a result, and fails if any is an error.
 fn complain<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> Outcome {
-    let errors = findings.into_iter().inspect(|finding| anstream::eprintln!("{}\n", finding.render())).filter(|finding| finding.is_error()).count();
+    let errors = findings
+        .into_iter()
+        .inspect(|finding| anstream::eprintln!("{}\n", finding.render()))
+        .filter(|finding| finding.is_error())
+        .count();
     if errors > 0 { Err(Failure::Input(None)) } else { Ok(()) }
 }
 
@@ -196,11 +213,23 @@ fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result
 
 /// A bar that shows only on a terminal.
 fn progress_bar(length: usize, what: &'static str) -> indicatif::ProgressBar {
-    let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {eta}").expect("the template is valid");
-    indicatif::ProgressBar::new(length as u64).with_style(style).with_message(what).with_finish(indicatif::ProgressFinish::AndClear)
+    let style =
+        indicatif::ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {eta}").expect("the template is valid");
+    indicatif::ProgressBar::new(length as u64)
+        .with_style(style)
+        .with_message(what)
+        .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 /// A parser for a number within `range`.
-fn within<T: std::str::FromStr + PartialOrd + std::fmt::Display + Clone>(range: std::ops::RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone {
-    move |text| text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+fn within<T: std::str::FromStr + PartialOrd + std::fmt::Display + Clone>(
+    range: std::ops::RangeInclusive<T>,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+    }
 }

@@ -92,7 +92,8 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let usage = |message: &str| Failure::Usage(message.to_owned());
-    let format = Format::of(&options.output).ok_or_else(|| usage("the output must end in .png, .gif, .apng, .mp4 or .webm"))?;
+    let format =
+        Format::of(&options.output).ok_or_else(|| usage("the output must end in .png, .gif, .apng, .mp4 or .webm"))?;
     if format == Format::Gif && options.fps > 50 {
         return Err(usage("a GIF plays at 50 frames a second at most"));
     } else if options.transparent && matches!(format, Format::Gif | Format::Mp4 | Format::WebM) {
@@ -105,13 +106,18 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if let Some(earlier) = &options.against {
         let before = earlier_version(&versions[0].0, earlier)?;
         demo.clone().resolve(&before).map_err(|why| format!("in {}, {why}", earlier.display()))?;
-        changes = Some(report::markdown(&ship.name, &blueprint(&before, &ship.name, &demo.scene.fit, Aids::NONE)?.figures, &ship.figures));
+        changes = Some(report::markdown(
+            &ship.name,
+            &blueprint(&before, &ship.name, &demo.scene.fit, Aids::NONE)?.figures,
+            &ship.figures,
+        ));
         versions = vec![(before, Some("Before")), (versions.remove(0).0, Some("After"))];
     }
     let frames = if format == Format::Still { 1 } else { (seconds * f64::from(options.fps)).round().max(1.0) as u32 };
     let cannot_write = |error: io::Error| Failure::from(format!("cannot write {}: {error}", options.output.display()));
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(|error| error.to_string())?;
-    let clip = Clip::create(&options.output, format, options.size.to_array(), options.fps, frames).map_err(cannot_write)?;
+    let clip =
+        Clip::create(&options.output, format, options.size.to_array(), options.fps, frames).map_err(cannot_write)?;
     let shoot = Shoot { options, demo, seconds, frames, is_still: format == Format::Still };
     let (clip, end) = app::with_graphics(|| shoot.film(versions, clip))??;
     clip.and_then(Clip::finish).map_err(cannot_write)?;
@@ -123,15 +129,27 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     if options.json {
         let Motion { position, velocity, heading } = end;
-        return print_json(&serde_json::json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading.to_degrees() }));
+        return print_json(
+            &serde_json::json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading.to_degrees() }),
+        );
     }
     changes.map_or(Ok(()), |changes| print(changes.trim_end()))
 }
 
 impl Options {
     /// The demo to fly, its ship, and the clip's length in real seconds.
-    fn plan(&self, catalogue: &Catalogue, ship: Option<&String>, format: Format) -> Result<(Demo, std::sync::Arc<Blueprint>, f64), Failure> {
-        let mut demo = self.demo.as_deref().map(Demo::load).transpose()?.unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
+    fn plan(
+        &self,
+        catalogue: &Catalogue,
+        ship: Option<&String>,
+        format: Format,
+    ) -> Result<(Demo, std::sync::Arc<Blueprint>, f64), Failure> {
+        let mut demo = self
+            .demo
+            .as_deref()
+            .map(Demo::load)
+            .transpose()?
+            .unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
         if let Some(ship) = ship.filter(|ship| **ship != demo.scene.ship) {
             (demo.scene.ship, demo.scene.fit, demo.data) = (ship.clone(), default(), None);
         }
@@ -142,8 +160,15 @@ impl Options {
         if demo.is_outdated_by(&ship) {
             eprintln!("note: the data has changed since this demo was flown, so it may fly differently");
         }
-        let ticks_per_second = f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.flown[Figure::TimeMod]);
-        let usual = if self.demo.is_some() { f64::from(demo.ticks) / ticks_per_second } else if format == Format::Still { 2.3 } else { 6.0 };
+        let ticks_per_second =
+            f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.flown[Figure::TimeMod]);
+        let usual = if self.demo.is_some() {
+            f64::from(demo.ticks) / ticks_per_second
+        } else if format == Format::Still {
+            2.3
+        } else {
+            6.0
+        };
         let seconds = self.seconds.unwrap_or(usual);
         if self.demo.is_none() && !self.turntable {
             demo = Demo::showcase(&ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
@@ -171,13 +196,22 @@ struct Shoot<'a> {
 
 impl Shoot<'_> {
     /// Returns the clip, unless it could not be written, and where the last version's ship ended.
-    fn film(&self, versions: Vec<(Catalogue, Option<&str>)>, mut clip: Clip) -> Result<(io::Result<Clip>, Motion), String> {
+    fn film(
+        &self,
+        versions: Vec<(Catalogue, Option<&str>)>,
+        mut clip: Clip,
+    ) -> Result<(io::Result<Clip>, Motion), String> {
         let (size, count) = (self.options.size, versions.len() as u32);
-        let mut cameras: Vec<Camcorder> = versions.into_iter().map(|(catalogue, caption)| self.set_up(catalogue, caption, size.with_x(size.x.div_ceil(count)))).collect::<Result<_, _>>()?;
+        let mut cameras: Vec<Camcorder> = versions
+            .into_iter()
+            .map(|(catalogue, caption)| self.set_up(catalogue, caption, size.with_x(size.x.div_ceil(count))))
+            .collect::<Result<_, _>>()?;
         let (bar, mut mixer) = (progress_bar(self.frames as usize, "Recording"), Mixer::default());
         // Frames are encoded on another thread, and only a couple wait, so memory does not grow with length.
         let (frames, queue) = sync_channel::<(RgbaImage, Vec<f32>)>(2);
-        let encoder = thread::spawn(move || queue.into_iter().try_for_each(|(frame, sound)| clip.push(frame, &sound)).map(|()| clip));
+        let encoder = thread::spawn(move || {
+            queue.into_iter().try_for_each(|(frame, sound)| clip.push(frame, &sound)).map(|()| clip)
+        });
         let mut roll = || {
             for index in bar.wrap_iter(0..self.frames) {
                 let (mut frame, mut sound) = (RgbaImage::new(size.x, size.y), Vec::new());
@@ -185,7 +219,11 @@ impl Shoot<'_> {
                     let (picture, heard) = self.advance(camera, index)?;
                     imageops::replace(&mut frame, &picture, (side * size.x / count).into(), 0);
                     if side + 1 == count {
-                        sound = mixer.mix(heard, camera.app.world().resource(), f64::from(index + 1) / f64::from(self.options.fps));
+                        sound = mixer.mix(
+                            heard,
+                            camera.app.world().resource(),
+                            f64::from(index + 1) / f64::from(self.options.fps),
+                        );
                     }
                 }
                 if INTERRUPTED.load(Ordering::Relaxed) {
@@ -201,15 +239,25 @@ impl Shoot<'_> {
         let clip = encoder.join().map_err(|_| "the encoder failed")?;
         let world = cameras.last_mut().ok_or("there is nothing to film")?.app.world_mut();
         world.resource::<Stock>().problems().for_each(|problem| eprintln!("note: {problem}"));
-        if self.options.demo.is_some() && self.options.seconds.is_none() && self.demo.ticks > world.resource::<Tick>().0 {
+        if self.options.demo.is_some() && self.options.seconds.is_none() && self.demo.ticks > world.resource::<Tick>().0
+        {
             sim::seek(world, self.demo.ticks);
         }
-        rolled.map(|()| (clip, world.query_filtered::<&Motion, With<Player>>().single(world).copied().unwrap_or_default()))
+        rolled.map(|()| {
+            (clip, world.query_filtered::<&Motion, With<Player>>().single(world).copied().unwrap_or_default())
+        })
     }
 
     fn set_up(&self, catalogue: Catalogue, caption: Option<&str>, size: UVec2) -> Result<Camcorder, String> {
-        let (options, mut camera, mut stage) = (self.options, Camcorder::new(catalogue, size), Stage::new(self.demo.scene.clone()));
-        let framing = if options.turntable { Framing::Turntable { strip: false } } else if options.demo.is_some() { Framing::Follow } else { Framing::Chase };
+        let (options, mut camera, mut stage) =
+            (self.options, Camcorder::new(catalogue, size), Stage::new(self.demo.scene.clone()));
+        let framing = if options.turntable {
+            Framing::Turntable { strip: false }
+        } else if options.demo.is_some() {
+            Framing::Follow
+        } else {
+            Framing::Chase
+        };
         // A clip that is longer than its demo flies on with the last controls.
         let mut demo = self.demo.clone();
         demo.ticks = if options.demo.is_some() && options.seconds.is_none() { demo.ticks } else { u32::MAX };
@@ -221,7 +269,13 @@ impl Shoot<'_> {
             .insert_resource(Pace { rule: options.time_mod, paused: options.turntable, ..default() })
             .insert_resource(Lens { framing, ..default() })
             .insert_resource(if options.transparent { Backdrop::Transparent } else { Backdrop::Scenery })
-            .insert_resource(Overlays { gauges: options.hud, mounts: options.mounts, title: options.title, caption: caption.map(str::to_owned), ..default() });
+            .insert_resource(Overlays {
+                gauges: options.hud,
+                mounts: options.mounts,
+                title: options.title,
+                caption: caption.map(str::to_owned),
+                ..default()
+            });
         sim::seek(camera.app.world_mut(), if framing == Framing::Chase { RUN_UP } else { 0 });
         camera.shoot(Duration::ZERO).map(|_| camera)
     }
@@ -229,18 +283,25 @@ impl Shoot<'_> {
     fn advance(&self, camera: &mut Camcorder, index: u32) -> Result<(RgbaImage, crate::view::Soundscape), String> {
         if self.options.turntable {
             let world = camera.app.world_mut();
-            for (mut motion, mut previous) in world.query_filtered::<(&mut Motion, &mut Previous), With<Player>>().iter_mut(world) {
+            for (mut motion, mut previous) in
+                world.query_filtered::<(&mut Motion, &mut Previous), With<Player>>().iter_mut(world)
+            {
                 (motion.heading, previous.0) = (TAU * (f64::from(index) / f64::from(self.frames) - 0.1), None);
             }
         }
-        camera.shoot(if self.is_still { Duration::from_secs_f64(self.seconds) } else { Duration::from_secs(1) / self.options.fps })
+        camera.shoot(if self.is_still {
+            Duration::from_secs_f64(self.seconds)
+        } else {
+            Duration::from_secs(1) / self.options.fps
+        })
     }
 
     /// Light that was added to nothing has no alpha, so it is given some before colours are made straight.
     fn develop(&self, mut frame: RgbaImage) -> RgbaImage {
         if self.options.transparent {
             for image::Rgba([red, green, blue, alpha]) in frame.pixels_mut() {
-                *alpha = (*alpha).max((255.0 * (f32::from(*red.max(green).max(blue)) / 255.0).powf(picture::GAMMA)) as u8);
+                *alpha =
+                    (*alpha).max((255.0 * (f32::from(*red.max(green).max(blue)) / 255.0).powf(picture::GAMMA)) as u8);
             }
             picture::scale_by_alpha(&mut frame, -picture::GAMMA.recip());
         }

@@ -28,10 +28,16 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let is_path = |given: &&str| Catalogue::names_a_file(given) || (Path::new(given).is_dir() && (given.contains(['/', '\\', '.']) || Path::new(given).join("ships").is_dir()));
+    let is_path = |given: &&str| {
+        Catalogue::names_a_file(given)
+            || (Path::new(given).is_dir()
+                && (given.contains(['/', '\\', '.']) || Path::new(given).join("ships").is_dir()))
+    };
     let path = options.demo.as_deref().or(options.ship.as_deref().filter(is_path).map(Path::new));
     let (opening, named) = match (path, &options.ship) {
-        (Some(path), _) if options.demo.is_some() || Opening::is_demo(path) => (Opening::Demo(Box::new(Demo::load(path)?)), None),
+        (Some(path), _) if options.demo.is_some() || Opening::is_demo(path) => {
+            (Opening::Demo(Box::new(Demo::load(path)?)), None)
+        }
         (Some(path), _) => (Opening::of_path(path), Some(path.to_owned())),
         (None, Some(name)) => (Opening::Name(name.clone()), None),
         (None, None) => (Opening::Anything, None),
@@ -50,7 +56,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let pace = Pace { rule: options.time_mod.unwrap_or(settings.time_mod), ..default() };
     let exit = app::with_graphics(|| {
         let mut app = app::windowed(catalogue, window);
-        app.insert_resource(Stage::new(Scene::default())).insert_resource(opening).insert_resource(pace).insert_resource(settings).insert_resource(file);
+        app.insert_resource(Stage::new(Scene::default()))
+            .insert_resource(opening)
+            .insert_resource(pace)
+            .insert_resource(settings)
+            .insert_resource(file);
         app.add_plugins((sandbox::plugin, ui::plugin)).run()
     })?;
     if exit.is_success() { Ok(()) } else { Err(Failure::Input(None)) }

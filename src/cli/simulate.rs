@@ -63,7 +63,8 @@ struct Phase {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let source = storage::read_text(&options.cases)?;
-    let bad = |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.display(), error.line(), error.column());
+    let bad =
+        |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.display(), error.line(), error.column());
     let cases: Vec<Case> = serde_json::from_str(&source.text).map_err(bad)?;
     let written: Vec<Map<String, Value>> = serde_json::from_str(&source.text).map_err(bad)?;
     let (catalogue, names) = data.read(&cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
@@ -80,7 +81,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 impl Case {
     fn validate(&self) -> Result<(), String> {
         let phases = || self.drive.iter().flatten();
-        if phases().any(|phase| phase.seconds < 0.0) || phases().map(|phase| phase.seconds).sum::<f64>() > limits::FLIGHT_SECONDS {
+        if phases().any(|phase| phase.seconds < 0.0)
+            || phases().map(|phase| phase.seconds).sum::<f64>() > limits::FLIGHT_SECONDS
+        {
             Err(format!("a drive lasts from 0 to {} seconds", limits::FLIGHT_SECONDS))
         } else if self.sample.is_some_and(|sample| sample <= 0.0) || self.cargo.is_some_and(|cargo| cargo < 0.0) {
             Err("`sample` must be above 0, and `cargo` not below it".to_owned())
@@ -94,7 +97,8 @@ impl Case {
         let ship = blueprint(catalogue, name, &Fit { cargo: self.cargo.unwrap_or(0.0), ..fit }, Aids::NONE)?;
         let mut ammo: BTreeMap<&str, u32> = BTreeMap::new();
         for gun in ship.guns().filter(|gun| gun.weapon.uses_ammunition()) {
-            *ammo.entry(gun.weapon.ammo.as_deref().unwrap_or(&gun.name)).or_default() += gun.weapon.capacity(&ship.figures.modifiers);
+            *ammo.entry(gun.weapon.ammo.as_deref().unwrap_or(&gun.name)).or_default() +=
+                gun.weapon.capacity(&ship.figures.modifiers);
         }
         let mut rig = Rig::new(&ship, self.heading.unwrap_or(0.0).to_radians(), dt);
         let mut set = |key: &str, value: Option<Value>| answer.extend(value.map(|value| (key.to_owned(), value)));
@@ -116,14 +120,19 @@ impl Case {
 
     /// Each outfit takes the first free slot that it fits. Those that fit none come back.
     fn fit(&self, catalogue: &Catalogue, name: &str) -> Result<(Fit, Vec<String>), Failure> {
-        let Some((outfits, ship)) = self.outfits.as_ref().zip(catalogue.definitions.ships.get(name)) else { return Ok(Default::default()) };
+        let Some((outfits, ship)) = self.outfits.as_ref().zip(catalogue.definitions.ships.get(name)) else {
+            return Ok(Default::default());
+        };
         let (mut fit, mut rejected) = (catalogue.fitted(ship, &Fit::default()).stripped(|_| true), Vec::new());
         let mut locked: Vec<String> = fit.slots.values().cloned().collect();
         for given in outfits {
             let outfit = catalogue.resolve_outfit(given)?;
             if let Some(index) = locked.iter().position(|locked| *locked == outfit) {
                 locked.swap_remove(index);
-            } else if let Some(slot) = catalogue.fitted(ship, &fit).place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none()) {
+            } else if let Some(slot) = catalogue
+                .fitted(ship, &fit)
+                .place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none())
+            {
                 fit = fit.with(slot, &outfit);
             } else {
                 rejected.push(outfit);
@@ -139,17 +148,41 @@ impl Case {
         let row = |rig: &Rig, time: f64, distance: f64| {
             let Motion { position, velocity, heading } = *rig.get();
             let heat = rig.guns().map(|armed| armed.heat.gauge()).fold(0.0, f64::max);
-            [time, position.x, position.y, velocity.x, velocity.y, heading.to_degrees(), distance, rig.get::<Energy>().level, heat, rig.get::<HullHeat>().0.temperature]
+            [
+                time,
+                position.x,
+                position.y,
+                velocity.x,
+                velocity.y,
+                heading.to_degrees(),
+                distance,
+                rig.get::<Energy>().level,
+                heat,
+                rig.get::<HullHeat>().0.temperature,
+            ]
         };
         let every = ((self.sample.unwrap_or(0.1) / dt).round() as u32).max(1);
-        let (mut trace, mut shots, mut distance, mut steps, mut ends) = (vec![row(rig, 0.0, 0.0)], Vec::new(), 0.0, 0, 0.0);
+        let (mut trace, mut shots, mut distance, mut steps, mut ends) =
+            (vec![row(rig, 0.0, 0.0)], Vec::new(), 0.0, 0, 0.0);
         for phase in drive {
             ends += phase.seconds;
             while (f64::from(steps) + 0.5) * dt < ends {
                 let before = rig.get::<Motion>().position;
-                let fired = rig.step(Controls { thrust: phase.thrust, turn: phase.turn, primary: phase.fire, secondary: phase.fire, afterburn: phase.afterburn, ..Controls::default() });
+                let fired = rig.step(Controls {
+                    thrust: phase.thrust,
+                    turn: phase.turn,
+                    primary: phase.fire,
+                    secondary: phase.fire,
+                    afterburn: phase.afterburn,
+                    ..Controls::default()
+                });
                 // Guns are counted among those that are fitted, not among the slots.
-                shots.extend(fired.iter().map(|fired| (f64::from(steps) * dt, ship.mounts[..fired.mount].iter().filter(|mount| mount.gun.is_some()).count())));
+                shots.extend(fired.iter().map(|fired| {
+                    (
+                        f64::from(steps) * dt,
+                        ship.mounts[..fired.mount].iter().filter(|mount| mount.gun.is_some()).count(),
+                    )
+                }));
                 (steps, distance) = (steps + 1, distance + rig.get::<Motion>().position.distance(before));
                 trace.extend((steps % every == 0).then(|| row(rig, f64::from(steps) * dt, distance)));
             }

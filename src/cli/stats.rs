@@ -51,11 +51,29 @@ impl Subject {
 pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<Fit, Failure> {
     outfits.iter().try_fold(Fit::default(), |fit, given| {
         let name = catalogue.resolve_outfit(given)?;
-        let (outfit, hull) = (&catalogue.definitions.outfits[&name], catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits".to_owned())?);
+        let (outfit, hull) = (
+            &catalogue.definitions.outfits[&name],
+            catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits".to_owned())?,
+        );
         let fitted = catalogue.fitted(hull, &fit);
-        let slot = fitted.place_for(outfit, |slot| slot.wanted.is_none()).or_else(|| fitted.place_for(outfit, |slot| !fit.slots.contains_key(&slot.id())));
-        let why = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot).map(|slot| fitted.refusal(slot, outfit)).min().flatten();
-        let refused = || format!("{} has no slot left for {}{}", quoted(ship), quoted(&name), why.map(|why| format!(": {why}")).unwrap_or_default());
+        let slot = fitted
+            .place_for(outfit, |slot| slot.wanted.is_none())
+            .or_else(|| fitted.place_for(outfit, |slot| !fit.slots.contains_key(&slot.id())));
+        let why = fitted
+            .slots
+            .iter()
+            .filter(|slot| Some(slot.id().kind) == outfit.slot)
+            .map(|slot| fitted.refusal(slot, outfit))
+            .min()
+            .flatten();
+        let refused = || {
+            format!(
+                "{} has no slot left for {}{}",
+                quoted(ship),
+                quoted(&name),
+                why.map(|why| format!(": {why}")).unwrap_or_default()
+            )
+        };
         Ok(fit.clone().with(slot.ok_or_else(refused)?, &name))
     })
 }
@@ -64,9 +82,18 @@ pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]
 pub(super) fn misreadings<'a>(catalogue: &'a Catalogue, blueprint: &Blueprint) -> Vec<&'a Diagnostic> {
     let (ship, fitted) = (blueprint.ship(), &blueprint.fitted);
     let names = fitted.outfits().map(|(_, outfit)| &outfit.name).chain([&ship.name]).map(|name| &name.at);
-    let paths: std::collections::BTreeSet<&str> = names.chain(ship.numbers.values().map(|number| &number.at)).map(|at| at.origin().path.as_str()).collect();
-    let of_files = paths.iter().filter_map(|path| catalogue.file(path)).flat_map(|file| &file.findings).filter(|finding| matches!(finding.code, Code::BadNumber | Code::OverLimit));
-    let of_line = catalogue.definitions.problems.iter().filter(|problem| matches!(problem.code, Code::Inheritance | Code::OverLimit) && ship.owns(&problem.at));
+    let paths: std::collections::BTreeSet<&str> =
+        names.chain(ship.numbers.values().map(|number| &number.at)).map(|at| at.origin().path.as_str()).collect();
+    let of_files = paths
+        .iter()
+        .filter_map(|path| catalogue.file(path))
+        .flat_map(|file| &file.findings)
+        .filter(|finding| matches!(finding.code, Code::BadNumber | Code::OverLimit));
+    let of_line = catalogue
+        .definitions
+        .problems
+        .iter()
+        .filter(|problem| matches!(problem.code, Code::Inheritance | Code::OverLimit) && ship.owns(&problem.at));
     of_files.chain(of_line).filter(|finding| finding.is_error()).collect()
 }
 
@@ -78,9 +105,13 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let figures = &blueprint.figures;
     if options.subject.json {
         let mut object = json!(figures);
-        let by_figure = |value: &dyn Fn(Figure) -> Value| Figure::all().map(|figure| (figure.key().to_owned(), value(figure))).collect::<Map<_, _>>();
+        let by_figure = |value: &dyn Fn(Figure) -> Value| {
+            Figure::all().map(|figure| (figure.key().to_owned(), value(figure))).collect::<Map<_, _>>()
+        };
         if options.explain {
-            object["explain"] = by_figure(&|figure| json!({ "terms": figures.terms(figure), "caveats": figures.caveats(figure) })).into();
+            object["explain"] =
+                by_figure(&|figure| json!({ "terms": figures.terms(figure), "caveats": figures.caveats(figure) }))
+                    .into();
         }
         print_json(&object)?;
         caveats(figures).iter().for_each(|caveat| eprintln!("note: {caveat}"));
@@ -105,11 +136,29 @@ fn describe(blueprint: &Blueprint, explain: bool) -> String {
         let mark = if figures.caveats(figure).is_empty() { "" } else { " *" };
         rows.push([figure.label().to_owned(), figures.shown(figure), format!("{}{mark}", figure.unit())]);
         let source = |term: &crate::naev::Term| term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
-        rows.extend(figures.terms(figure).iter().filter(|_| explain).map(|term| [String::new(), term.step.clone(), format!("  {}{}", term.what, source(term))]));
+        rows.extend(
+            figures
+                .terms(figure)
+                .iter()
+                .filter(|_| explain)
+                .map(|term| [String::new(), term.step.clone(), format!("  {}{}", term.what, source(term))]),
+        );
     }
-    let verdict = if figures.is_spaceworthy() { vec!["Spaceworthy.".to_owned()] } else { figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect() };
-    let notes: Vec<String> = verdict.into_iter().chain(caveats(figures).into_iter().map(|caveat| format!("* {caveat}"))).collect();
-    format!("{} ({}), by the rules of Naev {}\n\n{}\n\n{}", blueprint.name, ship.class(), blueprint.fitted.rules.era, table(&rows, 1..2), notes.join("\n"))
+    let verdict = if figures.is_spaceworthy() {
+        vec!["Spaceworthy.".to_owned()]
+    } else {
+        figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect()
+    };
+    let notes: Vec<String> =
+        verdict.into_iter().chain(caveats(figures).into_iter().map(|caveat| format!("* {caveat}"))).collect();
+    format!(
+        "{} ({}), by the rules of Naev {}\n\n{}\n\n{}",
+        blueprint.name,
+        ship.class(),
+        blueprint.fitted.rules.era,
+        table(&rows, 1..2),
+        notes.join("\n")
+    )
 }
 
 pub(super) fn run_trials(data: &Data, subject: &Subject) -> Outcome {
@@ -118,7 +167,9 @@ pub(super) fn run_trials(data: &Data, subject: &Subject) -> Outcome {
     if subject.json {
         print_json(&trials)?;
     } else {
-        let row = |(label, value, unit): (&str, Option<f64>, &str)| [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), unit.to_owned()];
+        let row = |(label, value, unit): (&str, Option<f64>, &str)| {
+            [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), unit.to_owned()]
+        };
         print(table(&trials.rows().map(row), 1..2))?;
     }
     complain(misreadings(&catalogue, &blueprint))

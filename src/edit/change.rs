@@ -107,7 +107,11 @@ impl Edit {
             Self::Delete(part) => document.remove(find(root, *part)?),
             Self::Number(number, value) => {
                 let holders = root.children.iter().filter(|child| number.group().is_some_and(|group| child.is(group)));
-                match holders.chain(number.group().is_none().then_some(root)).filter_map(|holder| written(holder, *number)).next_back() {
+                match holders
+                    .chain(number.group().is_none().then_some(root))
+                    .filter_map(|holder| written(holder, *number))
+                    .next_back()
+                {
                     Some(element) => set_number(document, element, *value),
                     None => return Self::AddNumber(*number, number.name(), *value).apply(document),
                 }

@@ -34,12 +34,18 @@ impl Wake {
 
     /// Whether any particle is still on its way, as opposed to all lying at a ship at rest.
     pub fn is_spread(&self) -> bool {
-        self.0.front().zip(self.0.back()).is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
+        self.0
+            .front()
+            .zip(self.0.back())
+            .is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
     }
 
     /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
     pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
-        let along = self.0.front().map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
+        let along = self
+            .0
+            .front()
+            .map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
         let ageing = dt / trail.ttl.max(1e-3);
         for particle in &mut self.0 {
             particle.position += particle.drift * particle.life.max(0.0) * dt;

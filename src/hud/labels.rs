@@ -18,18 +18,34 @@ pub(super) fn tag(painter: &Painter, at: Pos2, align: Align2, text: &str, font: 
     painter.galley(place.min, words, colour);
 }
 
-pub(super) fn paint(mut easel: Easel, player: Single<(Entity, &Built, &Quarry), With<Player>>, crafts: Query<(Entity, &Built, &Pose, &Side, &Health)>, exhibits: Res<Exhibits>) -> Result {
+pub(super) fn paint(
+    mut easel: Easel,
+    player: Single<(Entity, &Built, &Quarry), With<Player>>,
+    crafts: Query<(Entity, &Built, &Pose, &Side, &Health)>,
+    exhibits: Res<Exhibits>,
+) -> Result {
     let ((player, flown, quarry), painter) = (*player, easel.painter()?);
     let (area, small) = (painter.clip_rect(), FontId::proportional(12.0));
     let below = |pose: &Pose, size: f64| easel.at(pose.centre - DVec2::Y * 0.42 * size * pose.scale);
     for exhibit in &exhibits.hulls {
         let (size, degrees) = (exhibit.blueprint.look.size, exhibit.pose.attitude.heading.to_degrees());
-        let text = if exhibits.alone { format!("{}\n{size:.0} px", exhibit.blueprint.name) } else { format!("{degrees:.0}°") };
-        let mut job = egui::text::LayoutJob::simple(text, small.clone(), theme::FAINT, (size.max(100.0) * easel.viewpoint.zoom) as f32);
+        let text = if exhibits.alone {
+            format!("{}\n{size:.0} px", exhibit.blueprint.name)
+        } else {
+            format!("{degrees:.0}°")
+        };
+        let mut job = egui::text::LayoutJob::simple(
+            text,
+            small.clone(),
+            theme::FAINT,
+            (size.max(100.0) * easel.viewpoint.zoom) as f32,
+        );
         job.halign = egui::Align::Center;
         painter.galley(below(&exhibit.pose, size * 0.9), painter.layout_job(job), theme::FAINT);
     }
-    for (entity, blueprint, pose, side, health) in crafts.iter().filter(|(.., health)| health.is_alive() && !exhibits.alone) {
+    for (entity, blueprint, pose, side, health) in
+        crafts.iter().filter(|(.., health)| health.is_alive() && !exhibits.alone)
+    {
         let note = match side {
             Side::Apart => Some(("ghost", theme::FAINT)),
             _ if health.vitals.is_disabled() => Some(("disabled", theme::BAD)),
@@ -48,12 +64,30 @@ pub(super) fn paint(mut easel: Easel, player: Single<(Entity, &Built, &Quarry), 
     if easel.overlays.title {
         let (ship, corner) = (flown.ship(), area.left_top() + vec2(20.0, 14.0) * scale);
         let class = ship.info.class_display.as_deref().map_or(ship.class(), String::as_str);
-        let name = painter.text(corner, Align2::LEFT_TOP, &flown.name, FontId::proportional(26.0 * scale), Color32::WHITE);
-        let class = painter.text(name.left_bottom(), Align2::LEFT_TOP, class.to_uppercase(), FontId::proportional(12.0 * scale), theme::ACCENT);
-        painter.vline(corner.x - 7.0 * scale, name.top() + 4.0..=class.bottom(), Stroke::new(2.0 * scale, theme::ACCENT));
+        let name =
+            painter.text(corner, Align2::LEFT_TOP, &flown.name, FontId::proportional(26.0 * scale), Color32::WHITE);
+        let class = painter.text(
+            name.left_bottom(),
+            Align2::LEFT_TOP,
+            class.to_uppercase(),
+            FontId::proportional(12.0 * scale),
+            theme::ACCENT,
+        );
+        painter.vline(
+            corner.x - 7.0 * scale,
+            name.top() + 4.0..=class.bottom(),
+            Stroke::new(2.0 * scale, theme::ACCENT),
+        );
     }
     if let Some(caption) = &easel.overlays.caption {
-        tag(&painter, area.right_top() + vec2(-12.0, 10.0), Align2::RIGHT_TOP, caption, FontId::proportional(16.0), Color32::WHITE);
+        tag(
+            &painter,
+            area.right_top() + vec2(-12.0, 10.0),
+            Align2::RIGHT_TOP,
+            caption,
+            FontId::proportional(16.0),
+            Color32::WHITE,
+        );
     }
     Ok(())
 }

@@ -25,7 +25,13 @@ pub(crate) fn parts(blueprint: &Blueprint) -> impl Iterator<Item = (Part, Anchor
     mounts.chain(emitters.filter(|_| blueprint.chassis.is_none()))
 }
 
-pub(super) fn paint_parts(mut easel: Easel, player: Single<(&Built, &Pose), With<Player>>, exhibits: Res<Exhibits>, lens: Res<Lens>, stage: Res<Stage>) -> Result {
+pub(super) fn paint_parts(
+    mut easel: Easel,
+    player: Single<(&Built, &Pose), With<Player>>,
+    exhibits: Res<Exhibits>,
+    lens: Res<Lens>,
+    stage: Res<Stage>,
+) -> Result {
     let ((blueprint, main), painter) = (*player, easel.painter()?);
     // Points are projected at the game's angle, so they mean nothing on a model that is tipped from it.
     let is_tipped = lens.tilt != 0.0 && blueprint.look.model.is_some();
@@ -40,13 +46,30 @@ pub(super) fn paint_parts(mut easel: Easel, player: Single<(&Built, &Pose), With
             let (is_selected, at) = (easel.overlays.selected == Some(part), easel.at(pose.locate(anchor)));
             let (colour, label) = (theme::of_part(part), part.to_string());
             if is_large || (is_selected && stage.is_standing()) {
-                let path = (0..96_u8).map(|step| easel.at(Pose { attitude: Attitude::level(f64::from(step) * TAU / 96.0), ..*pose }.locate(anchor)));
-                painter.add(Shape::closed_line(path.collect(), Stroke::new(1.0, colour.gamma_multiply(if is_selected { 0.9 } else { 0.2 }))));
+                let path = (0..96_u8).map(|step| {
+                    easel.at(Pose { attitude: Attitude::level(f64::from(step) * TAU / 96.0), ..*pose }.locate(anchor))
+                });
+                painter.add(Shape::closed_line(
+                    path.collect(),
+                    Stroke::new(1.0, colour.gamma_multiply(if is_selected { 0.9 } else { 0.2 })),
+                ));
             }
             let radius = if is_large { 6.0 } else { 3.0 } + if is_selected { 1.5 } else { 0.0 };
-            painter.circle(at, radius, colour, Stroke::new(1.5, if is_selected { Color32::WHITE } else { theme::WELL }));
+            painter.circle(
+                at,
+                radius,
+                colour,
+                Stroke::new(1.5, if is_selected { Color32::WHITE } else { theme::WELL }),
+            );
             if is_main {
-                tag(&painter, at + egui::vec2(radius + 2.0, -radius), Align2::LEFT_BOTTOM, &label, FontId::monospace(if is_large { 13.0 } else { 10.0 }), colour);
+                tag(
+                    &painter,
+                    at + egui::vec2(radius + 2.0, -radius),
+                    Align2::LEFT_BOTTOM,
+                    &label,
+                    FontId::monospace(if is_large { 13.0 } else { 10.0 }),
+                    colour,
+                );
             }
         }
     }
@@ -57,25 +80,49 @@ fn paint_outline(easel: &Easel, painter: &Painter, blueprint: &Blueprint, pose: 
     let (stroke, at) = (Stroke::new(1.5, theme::GOOD), |place: &DVec2| easel.at(pose.centre + *place * pose.scale));
     let frame = |frames| frame_at(pose.attitude.heading, frames);
     match blueprint.look.outline() {
-        Outline::Polygons(polygons) => _ = painter.add(Shape::closed_line(polygons.0[frame(polygons.frames()) as usize].iter().map(at).collect(), stroke)),
-        Outline::Pixels(pixels) => pixels.edges(frame(pixels.frames())).for_each(|edge| _ = painter.circle_filled(at(&edge), 1.0, theme::GOOD)),
-        Outline::Disc(radius) => _ = painter.circle_stroke(at(&DVec2::ZERO), (radius * pose.scale * easel.viewpoint.zoom) as f32, stroke),
+        Outline::Polygons(polygons) => {
+            _ = painter
+                .add(Shape::closed_line(polygons.0[frame(polygons.frames()) as usize].iter().map(at).collect(), stroke))
+        }
+        Outline::Pixels(pixels) => {
+            pixels.edges(frame(pixels.frames())).for_each(|edge| _ = painter.circle_filled(at(&edge), 1.0, theme::GOOD))
+        }
+        Outline::Disc(radius) => {
+            _ = painter.circle_stroke(at(&DVec2::ZERO), (radius * pose.scale * easel.viewpoint.zoom) as f32, stroke)
+        }
     }
 }
 
 /// A ship's arcs, or one of a vehicle's sets of range bands.
-pub(super) fn paint_reach(mut easel: Easel, player: Single<(&Built, &Pose, &Children), With<Player>>, guns: Query<(&Armed, &Mount, &Slot)>, space: Res<Space>, exhibits: Res<Exhibits>) -> Result {
+pub(super) fn paint_reach(
+    mut easel: Easel,
+    player: Single<(&Built, &Pose, &Children), With<Player>>,
+    guns: Query<(&Armed, &Mount, &Slot)>,
+    space: Res<Space>,
+    exhibits: Res<Exhibits>,
+) -> Result {
     let ((blueprint, pose, parts), painter) = (*player, easel.painter()?);
     let chosen = |slot: &Slot| !matches!(easel.overlays.selected, Some(Part::Mount(index)) if index != slot.0.index);
-    let guns = guns.iter_many(parts).filter(|(armed, _, slot)| easel.overlays.arcs && !exhibits.alone && armed.gun.weapon.kind != WeaponKind::Bay && chosen(slot));
+    let guns = guns.iter_many(parts).filter(|(armed, _, slot)| {
+        easel.overlays.arcs && !exhibits.alone && armed.gun.weapon.kind != WeaponKind::Bay && chosen(slot)
+    });
     for (armed, mount, slot) in guns.take(if blueprint.chassis.is_some() { 1 } else { usize::MAX }) {
         let (weapon, origin, heading) = (&armed.gun.weapon, pose.locate(mount.anchor), pose.attitude.heading);
         let at = |angle: f64, range: f64| easel.at(origin + DVec2::from_angle(angle) * range * space.squash);
-        let arc = |half: f64, range: f64| (0..=96_u8).map(|step| at(heading + half * (f64::from(step) / 48.0 - 1.0), range)).collect::<Vec<_>>();
+        let arc = |half: f64, range: f64| {
+            (0..=96_u8).map(|step| at(heading + half * (f64::from(step) / 48.0 - 1.0), range)).collect::<Vec<_>>()
+        };
         if let Some(armament) = blueprint.chassis.as_ref().map(|chassis| chassis.armament(slot.0.index)) {
             for (inches, (band, colour)) in armament.ranges.iter().zip(BANDS) {
                 painter.add(Shape::line(arc(PI, inches * INCH), Stroke::new(1.5, colour.gamma_multiply(0.8))));
-                tag(&painter, at(heading, inches * INCH), Align2::CENTER_CENTER, &format!("{} {band} {inches}\"", armament.title), FontId::proportional(12.0), colour);
+                tag(
+                    &painter,
+                    at(heading, inches * INCH),
+                    Align2::CENTER_CENTER,
+                    &format!("{} {band} {inches}\"", armament.title),
+                    FontId::proportional(12.0),
+                    colour,
+                );
             }
             continue;
         }

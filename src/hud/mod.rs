@@ -20,9 +20,14 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Overlays>()
-        .add_systems(Startup, |mut commands: Commands, camera: Single<Entity, With<MainCamera>>| _ = commands.entity(*camera).insert(PrimaryEguiContext))
+        .add_systems(Startup, |mut commands: Commands, camera: Single<Entity, With<MainCamera>>| {
+            _ = commands.entity(*camera).insert(PrimaryEguiContext)
+        })
         .add_systems(EguiPrimaryContextPass, theme::apply.run_if(run_once).before(HudSystems))
-        .add_systems(EguiPrimaryContextPass, (markers::paint_reach, markers::paint_parts, labels::paint, gauges::paint).chain().in_set(HudSystems))
+        .add_systems(
+            EguiPrimaryContextPass,
+            (markers::paint_reach, markers::paint_parts, labels::paint, gauges::paint).chain().in_set(HudSystems),
+        )
         .configure_sets(EguiPrimaryContextPass, HudSystems.run_if(in_state(Loading::Done)));
 }
 

@@ -85,9 +85,12 @@ impl Layers {
     /// Puts `other` in place of each layer that it is another version of, or else on top.
     pub fn replace_with(&mut self, other: &Path) -> Result<(), Diagnostic> {
         let incoming = layers_at(other).map_err(|error| storage::unreadable(&Origin::on_disk(other), &error))?;
-        let shares_ships = |a: &Layer, b: &Layer| ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path));
+        let shares_ships = |a: &Layer, b: &Layer| {
+            ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path))
+        };
         for mut layer in incoming {
-            let twin = self.stack.iter().rposition(|mounted| mounted.role == layer.role && shares_ships(mounted, &layer));
+            let twin =
+                self.stack.iter().rposition(|mounted| mounted.role == layer.role && shares_ships(mounted, &layer));
             match twin {
                 Some(height) => {
                     layer.given = self.stack[height].given;

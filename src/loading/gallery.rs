@@ -38,7 +38,16 @@ impl<A: Asset + Clone> Rack<A> {
     fn get(&mut self, path: &str, revision: u64, assets: &Assets<A>, server: &AssetServer) -> Option<A> {
         if self.0.get(path).is_none_or(|entry| entry.revision != revision) {
             let good = self.0.remove(path).and_then(|entry| entry.good);
-            self.0.insert(path.to_owned(), Entry { revision, loading: Some(server.load(asset_path(path, revision))), good, problem: None, unused_for: 0 });
+            self.0.insert(
+                path.to_owned(),
+                Entry {
+                    revision,
+                    loading: Some(server.load(asset_path(path, revision))),
+                    good,
+                    problem: None,
+                    unused_for: 0,
+                },
+            );
         }
         let entry = self.0.get_mut(path)?;
         entry.unused_for = 0;

@@ -26,7 +26,8 @@ const LONGEST_SOUND: usize = 48_000 * 2 * 60;
 
 pub(super) fn plugin(app: &mut App) {
     fn register<A: Decode>(app: &mut App) {
-        let mounted = app.world().get_resource::<Mounted>().expect("`DataPlugin` must be added before `DefaultPlugins`").clone();
+        let mounted =
+            app.world().get_resource::<Mounted>().expect("`DataPlugin` must be added before `DefaultPlugins`").clone();
         app.init_asset::<A>().register_asset_loader(LayerLoader::<A>(mounted, PhantomData));
     }
     app.add_plugins((register::<Data>, register::<Picture>, register::<Texture>, register::<Sound>));
@@ -81,7 +82,11 @@ impl Decode for Picture {
         let total: Vec3 = samples.map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).sum();
         let size = UVec2::from(pixels.dimensions());
         let image = on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb, ImageSamplerDescriptor::linear());
-        Ok(Self { image: context.add_labeled_asset("picture".to_owned(), image), size, tint: total / total.max_element().max(1.0) })
+        Ok(Self {
+            image: context.add_labeled_asset("picture".to_owned(), image),
+            size,
+            tint: total / total.max_element().max(1.0),
+        })
     }
 }
 
@@ -91,7 +96,10 @@ pub(crate) struct Texture(pub Handle<Image>);
 
 impl Decode for Texture {
     fn decode(origin: Origin, bytes: Vec<u8>, context: &mut LoadContext) -> Result<Self, Diagnostic> {
-        let halve = |level: &RgbaImage| (level.len() > 4).then(|| imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1)));
+        let halve = |level: &RgbaImage| {
+            (level.len() > 4)
+                .then(|| imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1)))
+        };
         let all = std::iter::successors(Some(picture::decode(&origin, &bytes)?), halve);
         let levels: Vec<RgbaImage> = all.filter(|level| level.width().max(level.height()) <= TEXTURE_SIDE).collect();
         let mut sampler = ImageSamplerDescriptor::linear();
@@ -106,7 +114,11 @@ impl Decode for Texture {
 /// An image that leaves main memory once it has been uploaded.
 fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat, sampler: ImageSamplerDescriptor) -> Image {
     let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    Image { data: Some(pixels), sampler: ImageSampler::Descriptor(sampler), ..Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD) }
+    Image {
+        data: Some(pixels),
+        sampler: ImageSampler::Descriptor(sampler),
+        ..Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD)
+    }
 }
 
 /// A sound that is known to decode. Bevy would otherwise find out when playing it, and panic.
@@ -116,7 +128,10 @@ pub(crate) struct Sound(pub Handle<AudioSource>);
 impl Decode for Sound {
     fn decode(origin: Origin, bytes: Vec<u8>, context: &mut LoadContext) -> Result<Self, Diagnostic> {
         let source = AudioSource { bytes: bytes.into() };
-        let silent = |cause| Diagnostic::new(Code::UnknownSound, &origin.location(), format!("cannot play the sound: {cause}")).graded(Severity::Note);
+        let silent = |cause| {
+            Diagnostic::new(Code::UnknownSound, &origin.location(), format!("cannot play the sound: {cause}"))
+                .graded(Severity::Note)
+        };
         decode_sound(&source).map_err(silent)?;
         Ok(Self(context.add_labeled_asset("sound".to_owned(), source)))
     }
@@ -124,10 +139,14 @@ impl Decode for Sound {
 
 /// A sound's samples in mono, and how many there are to a second.
 pub(crate) fn decode_sound(source: &AudioSource) -> Result<(Vec<f32>, u32), String> {
-    let decoder = rodio::Decoder::builder().with_byte_len(source.bytes.len() as u64).with_data(Cursor::new(source.clone())).build();
+    let decoder = rodio::Decoder::builder()
+        .with_byte_len(source.bytes.len() as u64)
+        .with_data(Cursor::new(source.clone()))
+        .build();
     let decoder = decoder.map_err(|error| error.to_string())?;
     let (channels, rate) = (usize::from(decoder.channels().get()), decoder.sample_rate().get());
     let samples: Vec<f32> = decoder.take(LONGEST_SOUND).collect();
-    let mono: Vec<f32> = samples.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32).collect();
+    let mono: Vec<f32> =
+        samples.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32).collect();
     if mono.is_empty() { Err("it holds no samples".to_owned()) } else { Ok((mono, rate)) }
 }

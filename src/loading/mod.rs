@@ -36,7 +36,9 @@ impl Plugin for DataPlugin {
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<Loading>()
-        .add_loading_state(LoadingState::new(Loading::BuiltIns).continue_to_state(Loading::Done).load_collection::<BuiltIns>())
+        .add_loading_state(
+            LoadingState::new(Loading::BuiltIns).continue_to_state(Loading::Done).load_collection::<BuiltIns>(),
+        )
         .add_plugins((loaders::plugin, reload::plugin, gallery::plugin));
 }
 

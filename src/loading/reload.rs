@@ -26,8 +26,14 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(super) fn of(catalogue: &Catalogue) -> Self {
-        let read = Catalogue::data_paths(&catalogue.layers).into_iter().filter(|path| catalogue.saved_file(path).is_some() || catalogue.broken.contains_key(*path));
-        Self { requested: read.map(|path| (path.to_owned(), catalogue.layers.revision(path))).collect(), layers: catalogue.layers.clone(), pending: None }
+        let read = Catalogue::data_paths(&catalogue.layers)
+            .into_iter()
+            .filter(|path| catalogue.saved_file(path).is_some() || catalogue.broken.contains_key(*path));
+        Self {
+            requested: read.map(|path| (path.to_owned(), catalogue.layers.revision(path))).collect(),
+            layers: catalogue.layers.clone(),
+            pending: None,
+        }
     }
 
     /// Whether the catalogue has every change so far.
@@ -36,14 +42,22 @@ impl Sources {
     }
 }
 
-pub(super) fn request(mut sources: ResMut<Sources>, mounted: Res<Mounted>, server: Res<AssetServer>, catalogue: Res<Catalogue>) {
+pub(super) fn request(
+    mut sources: ResMut<Sources>,
+    mounted: Res<Mounted>,
+    server: Res<AssetServer>,
+    catalogue: Res<Catalogue>,
+) {
     if !sources.is_changed() {
         return;
     }
     let Sources { layers, requested, pending } = sources.bypass_change_detection();
     mounted.set(layers.clone());
     requested.retain(|path, _| layers.has(path));
-    let stale: Vec<&str> = Catalogue::data_paths(layers).into_iter().filter(|path| requested.get(*path) != Some(&layers.revision(path))).collect();
+    let stale: Vec<&str> = Catalogue::data_paths(layers)
+        .into_iter()
+        .filter(|path| requested.get(*path) != Some(&layers.revision(path)))
+        .collect();
     if !stale.is_empty() || layers.changed_since(&catalogue.layers, |_| true) {
         let pending = pending.get_or_insert_default();
         for path in stale {
@@ -53,9 +67,16 @@ pub(super) fn request(mut sources: ResMut<Sources>, mounted: Res<Mounted>, serve
     }
 }
 
-fn deliver(mut sources: ResMut<Sources>, mut catalogue: ResMut<Catalogue>, files: Res<Assets<Data>>, server: Res<AssetServer>) {
+fn deliver(
+    mut sources: ResMut<Sources>,
+    mut catalogue: ResMut<Catalogue>,
+    files: Res<Assets<Data>>,
+    server: Res<AssetServer>,
+) {
     let Sources { layers, pending, .. } = sources.bypass_change_detection();
-    let reading = |(path, handle): (&String, _)| Some((path.clone(), outcome(handle, &files, &server)?.map(|data| data.0.clone())));
+    let reading = |(path, handle): (&String, _)| {
+        Some((path.clone(), outcome(handle, &files, &server)?.map(|data| data.0.clone())))
+    };
     if let Some(readings) = pending.as_ref().and_then(|pending| pending.iter().rev().map(reading).collect()) {
         catalogue.update(layers.clone(), readings);
         *pending = None;

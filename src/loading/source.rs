@@ -55,16 +55,24 @@ pub(super) fn layer_path(asset: &Path) -> String {
 }
 
 /// A finished load: the asset, or the finding that its reader or its loader gave.
-pub(super) fn outcome<'a, A: Asset>(handle: &Handle<A>, assets: &'a Assets<A>, server: &AssetServer) -> Option<Result<&'a A, Diagnostic>> {
+pub(super) fn outcome<'a, A: Asset>(
+    handle: &Handle<A>,
+    assets: &'a Assets<A>,
+    server: &AssetServer,
+) -> Option<Result<&'a A, Diagnostic>> {
     let LoadState::Failed(error) = server.load_state(handle) else { return assets.get(handle).map(Ok) };
     let finding = match error.as_ref() {
         AssetLoadError::AssetLoaderError(error) => error.error().downcast_ref::<Diagnostic>(),
-        AssetLoadError::AssetReaderError(AssetReaderError::Io(error)) => error.get_ref().and_then(|error| error.downcast_ref()),
+        AssetLoadError::AssetReaderError(AssetReaderError::Io(error)) => {
+            error.get_ref().and_then(|error| error.downcast_ref())
+        }
         _ => None,
     };
     let path = handle.path().map(|path| layer_path(path.path())).unwrap_or_default();
     let nowhere = Origin { display: path.clone(), path, ..default() }.location();
-    Some(Err(finding.cloned().unwrap_or_else(|| Diagnostic::new(Code::Unreadable, &nowhere, "the file is damaged, and its decoder gave up"))))
+    Some(Err(finding.cloned().unwrap_or_else(|| {
+        Diagnostic::new(Code::Unreadable, &nowhere, "the file is damaged, and its decoder gave up")
+    })))
 }
 
 #[derive(Clone)]

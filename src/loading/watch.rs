@@ -49,10 +49,13 @@ pub(crate) struct Watch {
 impl FromWorld for Watch {
     fn from_world(world: &mut World) -> Self {
         let changes = Arc::new(Mutex::new(Changes::default()));
-        let (inbox, window) = (changes.clone(), world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone()));
+        let (inbox, window) =
+            (changes.clone(), world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone()));
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Our own reading of a file is reported too.
-            let is_change = |event: &notify::Event| !event.kind.is_access() || event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
+            let is_change = |event: &notify::Event| {
+                !event.kind.is_access() || event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
+            };
             let Some(event) = event.ok().filter(is_change) else { return };
             let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
             inbox.overflowed |= event.need_rescan();
@@ -75,7 +78,8 @@ impl Watch {
     /// Watches each folder of `layers` that exists, and returns those that were not watched before.
     fn cover(&mut self, layers: &Layers) -> Vec<PathBuf> {
         let Some(watcher) = &mut self.watcher else { return Vec::new() };
-        let wanted: BTreeSet<(PathBuf, bool)> = layers.iter().flat_map(|layer| layer.watched()).filter(|(folder, _)| folder.is_dir()).collect();
+        let wanted: BTreeSet<(PathBuf, bool)> =
+            layers.iter().flat_map(|layer| layer.watched()).filter(|(folder, _)| folder.is_dir()).collect();
         for gone in self.watched.extract_if(.., |folder| wanted.iter().all(|(wanted, _)| wanted != folder)) {
             // A folder that was deleted has lost its watch already.
             let _ = watcher.unwatch(&gone);
@@ -84,7 +88,9 @@ impl Watch {
         for (folder, is_deep) in wanted.into_iter().rev().filter(|(folder, _)| self.watched.insert(folder.clone())) {
             match watcher.watch(&folder, if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive }) {
                 Ok(()) => fresh.push(folder),
-                Err(error) if is_deep && folder.is_dir() => self.trouble = Some(format!("Saves under {} may not reload: {error}", folder.display())),
+                Err(error) if is_deep && folder.is_dir() => {
+                    self.trouble = Some(format!("Saves under {} may not reload: {error}", folder.display()))
+                }
                 Err(_) => {}
             }
         }
@@ -94,7 +100,11 @@ impl Watch {
 
 fn relay(mut watch: ResMut<Watch>, mut sources: ResMut<Sources>) {
     let mut inbox = watch.changes.lock().unwrap_or_else(PoisonError::into_inner);
-    let changes = if inbox.latest.is_some_and(|latest| latest.elapsed() >= QUIET) { std::mem::take(&mut *inbox) } else { Changes::default() };
+    let changes = if inbox.latest.is_some_and(|latest| latest.elapsed() >= QUIET) {
+        std::mem::take(&mut *inbox)
+    } else {
+        Changes::default()
+    };
     drop(inbox);
     let mut places = changes.places;
     if changes.overflowed {

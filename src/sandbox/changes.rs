@@ -34,18 +34,29 @@ impl Changes {
     /// Each figure that differs, with its old and new values.
     pub fn list(&self) -> Vec<(Figure, f64, f64)> {
         let Some((before, now)) = self.before.as_ref().zip(self.now.as_ref()) else { return Vec::new() };
-        before.figures.changes(&now.figures).map(|figure| (figure, before.figures[figure], now.figures[figure])).collect()
+        before
+            .figures
+            .changes(&now.figures)
+            .map(|figure| (figure, before.figures[figure], now.figures[figure]))
+            .collect()
     }
 }
 
-fn notice(player: Single<&Built, (With<Player>, Changed<Built>)>, mut changes: ResMut<Changes>, mut ghost: ResMut<Ghost>) {
+fn notice(
+    player: Single<&Built, (With<Player>, Changed<Built>)>,
+    mut changes: ResMut<Changes>,
+    mut ghost: ResMut<Ghost>,
+) {
     let Some(old) = changes.now.replace(player.0.clone()) else { return };
-    let was_ghost = ghost.0.as_ref().zip(changes.before.as_ref()).is_some_and(|(ghost, before)| Arc::ptr_eq(ghost, before));
+    let was_ghost =
+        ghost.0.as_ref().zip(changes.before.as_ref()).is_some_and(|(ghost, before)| Arc::ptr_eq(ghost, before));
     if old.name != player.name {
         changes.before = None;
     } else if old.figures.changes(&player.figures).next().is_none() {
         return;
-    } else if changes.when.replace(Instant::now()).is_none_or(|last| last.elapsed() > GESTURE) || changes.before.is_none() {
+    } else if changes.when.replace(Instant::now()).is_none_or(|last| last.elapsed() > GESTURE)
+        || changes.before.is_none()
+    {
         (changes.before, changes.is_dismissed) = (Some(old), false);
     }
     if was_ghost {
@@ -53,7 +64,12 @@ fn notice(player: Single<&Built, (With<Player>, Changed<Built>)>, mut changes: R
     }
 }
 
-fn toggle_ghost(mut actions: MessageReader<Action>, changes: Res<Changes>, mut ghost: ResMut<Ghost>, mut notices: ResMut<Notices>) {
+fn toggle_ghost(
+    mut actions: MessageReader<Action>,
+    changes: Res<Changes>,
+    mut ghost: ResMut<Ghost>,
+    mut notices: ResMut<Notices>,
+) {
     for _ in actions.read().filter(|action| **action == Action::Ghost) {
         if ghost.0.is_none() && changes.before.is_none() {
             notices.say("Nothing has changed yet. The Range tab can make any other ship the ghost.");

@@ -39,7 +39,13 @@ impl Findings {
     }
 }
 
-fn update(mut findings: ResMut<Findings>, catalogue: Res<Catalogue>, stock: Res<Stock>, stage: Res<Stage>, player: Query<Ref<Built>, With<Player>>) {
+fn update(
+    mut findings: ResMut<Findings>,
+    catalogue: Res<Catalogue>,
+    stock: Res<Stock>,
+    stage: Res<Stage>,
+    player: Query<Ref<Built>, With<Player>>,
+) {
     let (findings, player) = (&mut *findings, player.single().ok());
     if catalogue.is_changed() || player.as_ref().is_some_and(DetectChanges::is_changed) {
         findings.stale_since = Some(Instant::now());
@@ -51,7 +57,11 @@ fn update(mut findings: ResMut<Findings>, catalogue: Res<Catalogue>, stock: Res<
         (findings.checked, findings.task) = (done, None);
     }
     if findings.task.is_none() && findings.stale_since.take_if(|since| since.elapsed() >= DELAY).is_some() {
-        let outfits = player.iter().flat_map(|blueprint| blueprint.fitted.outfits()).map(|(_, outfit)| outfit.name.value.clone()).collect();
+        let outfits = player
+            .iter()
+            .flat_map(|blueprint| blueprint.fitted.outfits())
+            .map(|(_, outfit)| outfit.name.value.clone())
+            .collect();
         let (catalogue, ship) = (catalogue.clone(), findings.ship.clone());
         findings.task = Some(AsyncComputeTaskPool::get().spawn(async move { catalogue.check_craft(&ship, &outfits) }));
     }

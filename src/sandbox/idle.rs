@@ -43,7 +43,11 @@ impl Idle {
 
 #[derive(SystemParam)]
 struct Life<'w, 's> {
-    crafts: Query<'w, 's, (&'static Motion, &'static Controls, &'static Pilot, &'static Engine, &'static Energy, &'static Health)>,
+    crafts: Query<
+        'w,
+        's,
+        (&'static Motion, &'static Controls, &'static Pilot, &'static Engine, &'static Energy, &'static Health),
+    >,
     guns: Query<'w, 's, &'static Armed>,
     nozzles: Query<'w, 's, &'static Nozzle>,
     passing: Query<'w, 's, (), Or<(With<Shot>, With<Effect>)>>,
@@ -58,13 +62,21 @@ impl Life<'_, '_> {
         if !matches!(*self.tape, Tape::Idle) {
             return !self.tape.is_over(self.tick.0);
         }
-        let is_cycling = |armed: &Armed| armed.timer > 0.0 || armed.burn.is_some() || armed.ammo < armed.rating.capacity || armed.heat.share() > 0.05;
+        let is_cycling = |armed: &Armed| {
+            armed.timer > 0.0 || armed.burn.is_some() || armed.ammo < armed.rating.capacity || armed.heat.share() > 0.05
+        };
         let is_moving = self.crafts.iter().any(|(motion, held, pilot, engine, energy, health)| {
-            let is_mending = energy.level < 0.995 * energy.max || health.vitals.shield < health.vitals.shield_max || !health.is_alive();
-            let is_driven = *held != Controls { aim: held.aim, target: held.target, ..default() } || matches!(pilot, Pilot::Stand { spin } if *spin != 0.0);
+            let is_mending = energy.level < 0.995 * energy.max
+                || health.vitals.shield < health.vitals.shield_max
+                || !health.is_alive();
+            let is_driven = *held != Controls { aim: held.aim, target: held.target, ..default() }
+                || matches!(pilot, Pilot::Stand { spin } if *spin != 0.0);
             is_mending || is_driven || motion.velocity.length() > 0.01 || engine.glow > 0.0 || engine.bank != 0.0
         });
-        is_moving || !self.passing.is_empty() || self.guns.iter().any(is_cycling) || self.nozzles.iter().any(|nozzle| nozzle.wake.is_spread())
+        is_moving
+            || !self.passing.is_empty()
+            || self.guns.iter().any(is_cycling)
+            || self.nozzles.iter().any(|nozzle| nozzle.wake.is_spread())
     }
 }
 
@@ -74,15 +86,29 @@ fn rest(
     window: Single<&Window, With<PrimaryWindow>>,
     life: Life,
     (page, stage, catalogue): (Res<Page>, Res<Stage>, Res<Catalogue>),
-    (loading, sources, stock, watch, findings): (Res<State<Loading>>, Res<Sources>, Res<Stock>, Res<Watch>, Res<Findings>),
+    (loading, sources, stock, watch, findings): (
+        Res<State<Loading>>,
+        Res<Sources>,
+        Res<Stock>,
+        Res<Watch>,
+        Res<Findings>,
+    ),
 ) {
     idle.has_had_focus |= focus.read().any(|event| event.focused);
     idle.is_in_background = idle.has_had_focus && !window.focused;
     let may_run = !idle.is_in_background && page.shows_scene() && !pace.paused;
-    let is_working = *loading.get() != Loading::Done || !sources.is_settled() || stock.is_loading() || watch.is_busy() || findings.is_busy();
+    let is_working = *loading.get() != Loading::Done
+        || !sources.is_settled()
+        || stock.is_loading()
+        || watch.is_busy()
+        || findings.is_busy();
     let has_news = stage.is_changed() || catalogue.is_changed() || sources.is_changed();
     let has_input = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0;
-    idle.frames = if is_working || has_news || has_input || (may_run && life.stirs()) { 0 } else { idle.frames.saturating_add(1) };
+    idle.frames = if is_working || has_news || has_input || (may_run && life.stirs()) {
+        0
+    } else {
+        idle.frames.saturating_add(1)
+    };
     let is_resting = idle.frames > AFTERGLOW;
     pace.asleep = is_resting || !may_run;
     // A gamepad raises no window event, so it has to be looked at.

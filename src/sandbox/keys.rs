@@ -76,12 +76,18 @@ impl Action {
 
     /// Its keys, by Bevy's names for them.
     pub fn keys(self, settings: &Settings) -> Vec<String> {
-        settings.keys.get(&self).cloned().unwrap_or_else(|| ACTIONS[self as usize].2.iter().map(|key| format!("{key:?}")).collect())
+        settings
+            .keys
+            .get(&self)
+            .cloned()
+            .unwrap_or_else(|| ACTIONS[self as usize].2.iter().map(|key| format!("{key:?}")).collect())
     }
 
     /// Its label and first key, for a tooltip.
     pub fn hint(self, settings: &Settings) -> String {
-        self.keys(settings).first().map_or(self.label().to_owned(), |key| format!("{} ({})", self.label(), key_name(key)))
+        self.keys(settings)
+            .first()
+            .map_or(self.label().to_owned(), |key| format!("{} ({})", self.label(), key_name(key)))
     }
 }
 
@@ -137,8 +143,12 @@ impl Devices<'_, '_> {
     }
 
     fn actions(&self, keys: &[String], button_counts: impl Fn(&Gamepad, GamepadButton) -> bool) -> Vec<Action> {
-        let by_key = |action: Action| keys.iter().any(|key| action.keys(&self.settings).iter().any(|bound| bound.eq_ignore_ascii_case(key)));
-        let by_button = |action: Action| self.gamepads.iter().any(|pad| ACTIONS[action as usize].3.iter().any(|button| button_counts(pad, *button)));
+        let by_key = |action: Action| {
+            keys.iter().any(|key| action.keys(&self.settings).iter().any(|bound| bound.eq_ignore_ascii_case(key)))
+        };
+        let by_button = |action: Action| {
+            self.gamepads.iter().any(|pad| ACTIONS[action as usize].3.iter().any(|button| button_counts(pad, *button)))
+        };
         Action::all().filter(|action| by_key(*action) || by_button(*action)).collect()
     }
 }
@@ -149,23 +159,36 @@ fn announce(devices: Devices, intent: Res<Intent>, mut actions: MessageWriter<Ac
     }
 }
 
-fn hold(devices: Devices, mut intent: ResMut<Intent>, (overlays, page, tape): (Res<Overlays>, Res<Page>, Res<Tape>), mut controls: Single<&mut Controls, With<Player>>) {
+fn hold(
+    devices: Devices,
+    mut intent: ResMut<Intent>,
+    (overlays, page, tape): (Res<Overlays>, Res<Page>, Res<Tape>),
+    mut controls: Single<&mut Controls, With<Player>>,
+) {
     if matches!(*tape, Tape::Playing(_)) {
         return;
     }
     let (mut keys, on_bench) = (devices.keys(true), *page == Page::Workbench);
     // On the workbench the arrows and Shift move the selected point.
-    keys.retain(|key| !(on_bench && overlays.selected.is_some() && (key.starts_with("Arrow") || key.starts_with("Shift"))));
+    keys.retain(|key| {
+        !(on_bench && overlays.selected.is_some() && (key.starts_with("Arrow") || key.starts_with("Shift")))
+    });
     let held = devices.actions(&keys, Gamepad::pressed);
     let is_held = |action| held.contains(&action);
     // A stick is rounded, so that a demo has a line for each move of it rather than for each step.
-    let stick: f64 = devices.gamepads.iter().map(|pad| (f64::from(pad.left_stick().x) * 20.0).round() / 20.0).filter(|tilt| tilt.abs() > 0.15).sum();
+    let stick: f64 = devices
+        .gamepads
+        .iter()
+        .map(|pad| (f64::from(pad.left_stick().x) * 20.0).round() / 20.0)
+        .filter(|tilt| tilt.abs() > 0.15)
+        .sum();
     let digit = keys.iter().find_map(|key| key.strip_prefix("Digit")?.parse::<usize>().ok()?.checked_sub(1));
     let selected = if let Some(Part::Mount(index)) = overlays.selected { index } else { 0 };
     **controls = Controls {
         thrust: is_held(Action::Thrust) || (on_bench && intent.engines_lit),
         reverse: is_held(Action::Reverse),
-        turn: (f64::from(i8::from(is_held(Action::TurnLeft)) - i8::from(is_held(Action::TurnRight))) - stick).clamp(-1.0, 1.0),
+        turn: (f64::from(i8::from(is_held(Action::TurnLeft)) - i8::from(is_held(Action::TurnRight))) - stick)
+            .clamp(-1.0, 1.0),
         primary: is_held(Action::Primary),
         secondary: is_held(Action::Secondary),
         afterburn: is_held(Action::Afterburn),
@@ -183,7 +206,11 @@ fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut s
     let name = format!("{key:?}");
     for other in Action::all().filter(|_| *key != KeyCode::Escape) {
         let before = other.keys(&settings);
-        let after = if other == action { vec![name.clone()] } else { before.iter().filter(|key| **key != name).cloned().collect() };
+        let after = if other == action {
+            vec![name.clone()]
+        } else {
+            before.iter().filter(|key| **key != name).cloned().collect()
+        };
         if after != before {
             settings.keys.insert(other, after);
         }
@@ -195,12 +222,20 @@ fn adjust(
     mut commands: Commands,
     mut actions: MessageReader<Action>,
     (mut intent, mut pace, mut overlays, mut lens): (ResMut<Intent>, ResMut<Pace>, ResMut<Overlays>, ResMut<Lens>),
-    (mut settings, mut page, stage, tape, tick): (ResMut<Settings>, ResMut<Page>, Res<Stage>, Res<Tape>, Res<sim::Tick>),
+    (mut settings, mut page, stage, tape, tick): (
+        ResMut<Settings>,
+        ResMut<Page>,
+        Res<Stage>,
+        Res<Tape>,
+        Res<sim::Tick>,
+    ),
     switches: Query<&sim::Switched>,
 ) {
     for action in actions.read() {
         match action {
-            Action::Switch if intent.switches == 0 => intent.switches = switches.iter().filter_map(|switched| switched.bit).fold(0, |all, bit| all | 1 << bit),
+            Action::Switch if intent.switches == 0 => {
+                intent.switches = switches.iter().filter_map(|switched| switched.bit).fold(0, |all, bit| all | 1 << bit)
+            }
             Action::Switch => intent.switches = 0,
             Action::NextTarget => intent.target = (intent.target + 1) % stage.scene.targets.len().max(1),
             Action::MouseAim => intent.mouse_aim ^= true,
@@ -232,7 +267,10 @@ mod tests {
     #[test]
     fn a_gamepad_writes_the_same_controls_as_keys() {
         let mut app = App::new();
-        app.init_resource::<ButtonInput<KeyCode>>().init_resource::<Settings>().init_resource::<EguiWantsInput>().init_resource::<Workshop>();
+        app.init_resource::<ButtonInput<KeyCode>>()
+            .init_resource::<Settings>()
+            .init_resource::<EguiWantsInput>()
+            .init_resource::<Workshop>();
         app.init_resource::<Intent>().init_resource::<Overlays>().init_resource::<Page>().init_resource::<Tape>();
         let (world, mut pad) = (app.world_mut(), Gamepad::default());
         pad.digital_mut().press(GamepadButton::South);

@@ -28,7 +28,16 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
         .init_resource::<Page>()
         .configure_sets(Update, SandboxSystems.before(ViewSystems::Place))
-        .add_plugins((settings::plugin, keys::plugin, session::plugin, workshop::plugin, changes::plugin, findings::plugin, recorder::plugin, idle::plugin));
+        .add_plugins((
+            settings::plugin,
+            keys::plugin,
+            session::plugin,
+            workshop::plugin,
+            changes::plugin,
+            findings::plugin,
+            recorder::plugin,
+            idle::plugin,
+        ));
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +90,11 @@ impl Notices {
     fn add(&mut self, text: String, is_failure: bool) {
         eprintln!("{text}");
         self.0.retain(|notice| notice.text != text && notice.until > Instant::now());
-        self.0.push(Notice { text, is_failure, until: Instant::now() + Duration::from_secs(if is_failure { 12 } else { 6 }) });
+        self.0.push(Notice {
+            text,
+            is_failure,
+            until: Instant::now() + Duration::from_secs(if is_failure { 12 } else { 6 }),
+        });
     }
 
     pub fn current(&self) -> impl Iterator<Item = &Notice> {

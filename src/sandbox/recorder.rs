@@ -87,21 +87,33 @@ fn start(
         match (action, &*tape, player.single()) {
             (Action::Screenshot, ..) => {
                 let path = settings.output_path(&stage.scene.ship, "png");
-                commands.spawn(Screenshot::primary_window()).observe(move |shot: On<ScreenshotCaptured>, mut notices: ResMut<Notices>| {
-                    let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other);
-                    notices.wrote(&path, pixels.and_then(|pixels| capture::write_png(&path, &pixels.into_rgb8().into())));
-                });
+                commands.spawn(Screenshot::primary_window()).observe(
+                    move |shot: On<ScreenshotCaptured>, mut notices: ResMut<Notices>| {
+                        let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other);
+                        notices.wrote(
+                            &path,
+                            pixels.and_then(|pixels| capture::write_png(&path, &pixels.into_rgb8().into())),
+                        );
+                    },
+                );
             }
             (Action::Demo | Action::Restart, Tape::Recording { .. }, _) => recorder.wants_stop = true,
             (Action::Demo, _, Ok(blueprint)) => {
                 // A demo starts from rest, with its targets already there.
                 stage.scene.targets.iter_mut().for_each(|target| target.tick = 0);
                 *stage = Stage::new(stage.scene.clone());
-                *tape = Tape::Recording { demo: Demo::new(stage.scene.clone(), Some(demo::digest(blueprint))), zoom: None };
-                (recorder.file, *page, pace.paused) = (Some(settings.output_path(&stage.scene.ship, "demo.toml")), Page::Fly, false);
+                *tape =
+                    Tape::Recording { demo: Demo::new(stage.scene.clone(), Some(demo::digest(blueprint))), zoom: None };
+                (recorder.file, *page, pace.paused) =
+                    (Some(settings.output_path(&stage.scene.ship, "demo.toml")), Page::Fly, false);
             }
             (Action::Restart, playing, _) => {
-                stage.scene.targets.iter_mut().filter(|_| matches!(playing, Tape::Idle)).for_each(|target| target.tick = 0);
+                stage
+                    .scene
+                    .targets
+                    .iter_mut()
+                    .filter(|_| matches!(playing, Tape::Idle))
+                    .for_each(|target| target.tick = 0);
                 stage.restart();
             }
             _ => {}
@@ -122,11 +134,16 @@ fn keep_recording(
         demo.scene.targets.clone_from(&stage.scene.targets);
     }
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
-    let is_over = std::mem::take(&mut recorder.wants_stop) || demo.scene != stage.scene || *page != Page::Fly || is_full || exits.read().count() > 0;
+    let is_over = std::mem::take(&mut recorder.wants_stop)
+        || demo.scene != stage.scene
+        || *page != Page::Fly
+        || is_full
+        || exits.read().count() > 0;
     if !is_over && recorder.saved_at.is_some_and(|when| when.elapsed() < AUTOSAVE) {
         return;
     }
-    (demo.end, recorder.saved_at) = (player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position), Some(Instant::now()));
+    (demo.end, recorder.saved_at) =
+        (player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position), Some(Instant::now()));
     let saved = demo.save(&path);
     if is_over || saved.is_err() {
         notices.wrote(&path, saved);
@@ -137,14 +154,23 @@ fn keep_recording(
 fn replay(
     mut commands: Commands,
     mut seeks: MessageReader<Seek>,
-    (mut recorder, mut tape, mut stage, mut page, mut pace): (ResMut<Recorder>, ResMut<Tape>, ResMut<Stage>, ResMut<Page>, ResMut<Pace>),
+    (mut recorder, mut tape, mut stage, mut page, mut pace): (
+        ResMut<Recorder>,
+        ResMut<Tape>,
+        ResMut<Stage>,
+        ResMut<Page>,
+        ResMut<Pace>,
+    ),
     (catalogue, mut notices, tick): (Res<Catalogue>, ResMut<Notices>, Res<Tick>),
 ) {
     // After an edit, the flight so far is flown again by the new ship.
     let is_stale = catalogue.is_changed() && matches!(*tape, Tape::Playing(_));
     if let Some(mut demo) = recorder.cued.take() {
         match demo.resolve(&catalogue) {
-            Ok(()) => (*stage, *tape, *page, pace.paused) = (Stage::new(demo.scene.clone()), Tape::Playing(demo), Page::Fly, false),
+            Ok(()) => {
+                (*stage, *tape, *page, pace.paused) =
+                    (Stage::new(demo.scene.clone()), Tape::Playing(demo), Page::Fly, false)
+            }
             Err(why) => notices.fail(why),
         }
     } else if matches!(&*tape, Tape::Playing(demo) if *page == Page::Workbench || demo.scene != stage.scene) {
@@ -164,14 +190,22 @@ fn export(
 ) {
     for export in asked.read() {
         let launch = || -> io::Result<Job> {
-            let (mut command, file) = (Command::new(std::env::current_exe()?), tempfile::NamedTempFile::new()?.into_temp_path());
+            let (mut command, file) =
+                (Command::new(std::env::current_exe()?), tempfile::NamedTempFile::new()?.into_temp_path());
             let (output, ships) = match export {
                 Export::Clip(extension) => {
                     if let Tape::Playing(demo) = &*tape {
                         demo.save(&file)?;
                     }
                     command.args(["record", "--time-mod", &format!("{:?}", pace.rule).to_lowercase()]);
-                    command.args(matches!(*tape, Tape::Playing(_)).then(|| ["--demo".as_ref(), file.as_os_str()]).into_iter().flatten()).arg("-o");
+                    command
+                        .args(
+                            matches!(*tape, Tape::Playing(_))
+                                .then(|| ["--demo".as_ref(), file.as_os_str()])
+                                .into_iter()
+                                .flatten(),
+                        )
+                        .arg("-o");
                     (settings.output_path(&stage.scene.ship, extension), std::slice::from_ref(&stage.scene.ship))
                 }
                 Export::LineUp(names) => {
@@ -180,7 +214,11 @@ fn export(
                 }
             };
             command.arg(&output).args(data_arguments(&catalogue)).arg("--").args(ships);
-            Ok(Job { process: command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, output, _demo: file })
+            Ok(Job {
+                process: command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?,
+                output,
+                _demo: file,
+            })
         };
         match launch() {
             Ok(job) => {
@@ -195,7 +233,9 @@ fn export(
 /// The arguments that open the same layers again.
 fn data_arguments(catalogue: &Catalogue) -> Vec<OsString> {
     let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn);
-    let places = layers.flat_map(|layer| [if layer.role == Role::File { "--open" } else { "--data" }.into(), layer.place.clone().into()]);
+    let places = layers.flat_map(|layer| {
+        [if layer.role == Role::File { "--open" } else { "--data" }.into(), layer.place.clone().into()]
+    });
     places.chain(catalogue.chosen_era().into_iter().flat_map(|era| ["--era".into(), era.to_string().into()])).collect()
 }
 

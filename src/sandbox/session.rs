@@ -17,7 +17,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Open>().add_message::<Fly>().add_systems(Update, (open, finish_opening, act, fly, turn_page, name_window).chain().in_set(SandboxSystems));
+    app.add_message::<Open>()
+        .add_message::<Fly>()
+        .add_systems(Update, (open, finish_opening, act, fly, turn_page, name_window).chain().in_set(SandboxSystems));
 }
 
 /// Asks for a file or a folder to be opened: a ship, a plugin, a game or a demo.
@@ -41,7 +43,8 @@ pub(crate) enum Opening {
 impl Opening {
     /// Whether `path` is meant as a demo. A manifest is the only other TOML that people open.
     pub fn is_demo(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) && !path.ends_with("plugin.toml")
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+            && !path.ends_with("plugin.toml")
     }
 
     /// What to fly after `path` has been added to the layers.
@@ -56,9 +59,15 @@ fn open(
     (mut sources, mut opening): (ResMut<Sources>, ResMut<Opening>),
     (mut settings, mut notices): (ResMut<Settings>, ResMut<Notices>),
 ) {
-    let dropped = dropped.read().filter_map(|event| if let FileDragAndDrop::DroppedFile { path_buf, .. } = event { Some(path_buf) } else { None });
+    let dropped = dropped.read().filter_map(|event| {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = event { Some(path_buf) } else { None }
+    });
     for path in asked.read().map(|open| &open.0).chain(dropped) {
-        let opened = if Opening::is_demo(path) { Demo::load(path).map(|demo| Opening::Demo(Box::new(demo))) } else { sources.layers.add(path).map(|()| Opening::of_path(path)) };
+        let opened = if Opening::is_demo(path) {
+            Demo::load(path).map(|demo| Opening::Demo(Box::new(demo)))
+        } else {
+            sources.layers.add(path).map(|()| Opening::of_path(path))
+        };
         match opened {
             Ok(next) => {
                 *opening = next;
@@ -86,7 +95,8 @@ fn finish_opening(
         Opening::File(path) => catalogue.bypass_change_detection().resolve_file(path),
         Opening::Demo(demo) => return recorder.cue(*demo.clone()),
     };
-    let is_broken = |path: &PathBuf| catalogue.layers.path_of(path).is_some_and(|path| catalogue.broken.contains_key(&path));
+    let is_broken =
+        |path: &PathBuf| catalogue.layers.path_of(path).is_some_and(|path| catalogue.broken.contains_key(&path));
     match (name, wanted) {
         (Ok(name), _) => _ = fly.write(Fly(name)),
         // The problems panel says why, and the ship appears when the file is mended.
@@ -102,7 +112,14 @@ fn finish_opening(
     }
 }
 
-fn act(mut actions: MessageReader<Action>, mut stage: ResMut<Stage>, catalogue: Res<Catalogue>, player: Query<(&Built, &Motion), With<Player>>, tick: Res<Tick>, mut fly: MessageWriter<Fly>) {
+fn act(
+    mut actions: MessageReader<Action>,
+    mut stage: ResMut<Stage>,
+    catalogue: Res<Catalogue>,
+    player: Query<(&Built, &Motion), With<Player>>,
+    tick: Res<Tick>,
+    mut fly: MessageWriter<Fly>,
+) {
     for action in actions.read() {
         match (action, player.single()) {
             (Action::NextShip | Action::PreviousShip, _) => {
@@ -113,7 +130,9 @@ fn act(mut actions: MessageReader<Action>, mut stage: ResMut<Stage>, catalogue: 
                 let next = names.iter().skip_while(|name| **name != stage.scene.ship).nth(1).or(names.first());
                 fly.write_batch(next.map(|name| Fly((*name).to_owned())));
             }
-            (Action::AddTarget, Ok((blueprint, motion))) => stage.scene.add_target(&blueprint.name, Behaviour::Still, blueprint, motion.heading, tick.0),
+            (Action::AddTarget, Ok((blueprint, motion))) => {
+                stage.scene.add_target(&blueprint.name, Behaviour::Still, blueprint, motion.heading, tick.0)
+            }
             _ => {}
         }
     }
@@ -145,7 +164,8 @@ fn turn_page(
         return;
     }
     // The workbench always numbers the mounts. Flight goes back to what it had.
-    let mounts_in_flight = last.filter(|(last, _)| *last == Page::Workbench).map_or(overlays.mounts, |(_, mounts)| mounts);
+    let mounts_in_flight =
+        last.filter(|(last, _)| *last == Page::Workbench).map_or(overlays.mounts, |(_, mounts)| mounts);
     *last = Some((*page, mounts_in_flight));
     (overlays.mounts, overlays.gauges) = (mounts_in_flight || *page == Page::Workbench, *page == Page::Fly);
     *exhibits = Exhibits { hulls: Vec::new(), alone: !page.shows_scene() };
@@ -163,8 +183,15 @@ fn turn_page(
     }
 }
 
-fn name_window(mut window: Single<&mut Window, With<PrimaryWindow>>, (stage, workshop, findings, tape): (Res<Stage>, Res<Workshop>, Res<Findings>, Res<Tape>)) {
-    let states = [(workshop.unsaved().next().is_some(), " (unsaved)"), (findings.has_broken_file, " (broken file)"), (matches!(*tape, Tape::Recording { .. }), " (recording)")];
+fn name_window(
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    (stage, workshop, findings, tape): (Res<Stage>, Res<Workshop>, Res<Findings>, Res<Tape>),
+) {
+    let states = [
+        (workshop.unsaved().next().is_some(), " (unsaved)"),
+        (findings.has_broken_file, " (broken file)"),
+        (matches!(*tape, Tape::Recording { .. }), " (recording)"),
+    ];
     let states: String = states.into_iter().filter_map(|(holds, state)| holds.then_some(state)).collect();
     let title = format!("{}{states} - Shakedown", stage.scene.ship.replace(char::is_control, " "));
     if window.title != title {

@@ -17,9 +17,14 @@ const MOST_RECENT: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, |file: Res<SettingsFile>, mut notices: ResMut<Notices>| {
-        file.problem.iter().for_each(|problem| notices.fail(format!("Settings are at their defaults, and will not be saved: {problem}")));
+        file.problem.iter().for_each(|problem| {
+            notices.fail(format!("Settings are at their defaults, and will not be saved: {problem}"))
+        });
     })
-    .add_systems(Last, (exchange, save.run_if(on_real_timer(Duration::from_secs(1)).or_else(on_message::<AppExit>))).chain());
+    .add_systems(
+        Last,
+        (exchange, save.run_if(on_real_timer(Duration::from_secs(1)).or_else(on_message::<AppExit>))).chain(),
+    );
 }
 
 /// A tab of the panel on the right.
@@ -86,7 +91,8 @@ impl Settings {
         let mut settings: Self = storage::parse_versioned(&storage::read_text(path)?, VERSION)?;
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
         settings.window = [settings.window[0].clamp(640, 8192), settings.window[1].clamp(400, 8192)];
-        (settings.panel_widths, settings.volume) = (settings.panel_widths.map(finite), finite(settings.volume).clamp(0.0, 1.0));
+        (settings.panel_widths, settings.volume) =
+            (settings.panel_widths.map(finite), finite(settings.volume).clamp(0.0, 1.0));
         Ok(settings)
     }
 
@@ -125,7 +131,11 @@ impl SettingsFile {
     }
 }
 
-fn exchange(mut settings: ResMut<Settings>, window: Single<&Window, With<PrimaryWindow>>, mut speakers: ResMut<Speakers>) {
+fn exchange(
+    mut settings: ResMut<Settings>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut speakers: ResMut<Speakers>,
+) {
     settings.window = window.size().as_uvec2().to_array();
     if let WindowPosition::At(position) = window.position {
         settings.position = Some(position.to_array());
@@ -151,7 +161,14 @@ mod tests {
         let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         std::fs::write(&path, "version = 1\nwindow = [1024, 640]\ntab = 'edit'\ntime_mod = 'spec'\nrecent = ['/a']\n[keys]\nturn-left = ['KeyJ']").unwrap();
         let keys = [(Action::TurnLeft, vec!["KeyJ".to_owned()])].into();
-        let expected = Settings { window: [1024, 640], tab: Tab::Edit, time_mod: TimeRule::Spec, recent: vec!["/a".into()], keys, ..default() };
+        let expected = Settings {
+            window: [1024, 640],
+            tab: Tab::Edit,
+            time_mod: TimeRule::Spec,
+            recent: vec!["/a".into()],
+            keys,
+            ..default()
+        };
         assert_eq!(Settings::read(&path).unwrap(), expected);
         std::fs::write(&path, "version = 2").unwrap();
         assert!(Settings::read(&path).is_err());

@@ -13,7 +13,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Request>().init_resource::<Workshop>().add_systems(Update, (follow_disk, serve, guard_exit).chain().in_set(SandboxSystems));
+    app.add_message::<Request>()
+        .init_resource::<Workshop>()
+        .add_systems(Update, (follow_disk, serve, guard_exit).chain().in_set(SandboxSystems));
 }
 
 /// What the panels ask of the workshop. Those with no path concern the ship being flown.
@@ -24,9 +26,15 @@ pub(crate) enum Request {
     /// −1 undoes and 1 redoes.
     Step(isize),
     Review,
-    Save { path: String, overwrite: bool },
+    Save {
+        path: String,
+        overwrite: bool,
+    },
     Discard(String),
-    NewShip { name: String, folder: PathBuf },
+    NewShip {
+        name: String,
+        folder: PathBuf,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,9 +42,15 @@ pub(crate) enum Dialog {
     #[default]
     None,
     /// The diff of one file. `trouble` is why the last try at saving it failed.
-    Review { path: String, trouble: Option<String>, conflict: bool },
+    Review {
+        path: String,
+        trouble: Option<String>,
+        conflict: bool,
+    },
     Quit,
-    NewShip { name: String },
+    NewShip {
+        name: String,
+    },
 }
 
 #[derive(Resource, Default)]
@@ -55,7 +69,10 @@ impl Workshop {
 
     /// Whether the file under a draft has changed since the draft began.
     pub fn is_in_conflict(&self, path: &str, catalogue: &Catalogue) -> bool {
-        let is_current = |draft: &Draft| !catalogue.broken.contains_key(path) && catalogue.saved_file(path).is_some_and(|saved| draft.is_based_on(saved));
+        let is_current = |draft: &Draft| {
+            !catalogue.broken.contains_key(path)
+                && catalogue.saved_file(path).is_some_and(|saved| draft.is_based_on(saved))
+        };
         self.drafts.get(path).is_some_and(|draft| draft.is_dirty() && !is_current(draft))
     }
 
@@ -94,7 +111,9 @@ fn serve(mut requests: MessageReader<Request>, mut bench: Bench, stage: Res<Stag
                 is_stale |= bench.workshop.drafts.entry(path).or_insert_with(|| Draft::of(file)).apply(edit.clone());
             }
             Request::EndGesture => bench.workshop.drafts.values_mut().for_each(Draft::end_gesture),
-            Request::Step(by) => is_stale |= bench.workshop.drafts.get_mut(&path).map(|draft| draft.step(*by)).is_some(),
+            Request::Step(by) => {
+                is_stale |= bench.workshop.drafts.get_mut(&path).map(|draft| draft.step(*by)).is_some()
+            }
             Request::Review => {
                 let path = Some(path).filter(|path| bench.workshop.drafts.get(path).is_some_and(Draft::is_dirty));
                 match path.or_else(|| bench.workshop.unsaved().next().map(|(path, _)| path.clone())) {
@@ -110,16 +129,18 @@ fn serve(mut requests: MessageReader<Request>, mut bench: Bench, stage: Res<Stag
                 bench.workshop.drafts.remove(path);
                 (bench.workshop.dialog, is_stale) = (Dialog::None, true);
             }
-            Request::NewShip { name, folder } => match ship.map(|ship| edit::new_ship(&bench.catalogue, &ship, name, folder)) {
-                Some(Ok(file)) => {
-                    bench.notices.say(format!("Made the plugin {}", folder.display()));
-                    bench.sources.layers.refresh(&folder.canonicalize().into_iter().collect());
-                    bench.workshop.dialog = Dialog::None;
-                    open.write(Open(file));
+            Request::NewShip { name, folder } => {
+                match ship.map(|ship| edit::new_ship(&bench.catalogue, &ship, name, folder)) {
+                    Some(Ok(file)) => {
+                        bench.notices.say(format!("Made the plugin {}", folder.display()));
+                        bench.sources.layers.refresh(&folder.canonicalize().into_iter().collect());
+                        bench.workshop.dialog = Dialog::None;
+                        open.write(Open(file));
+                    }
+                    Some(Err(error)) => bench.notices.fail(format!("Cannot make the ship: {error}")),
+                    None => {}
                 }
-                Some(Err(error)) => bench.notices.fail(format!("Cannot make the ship: {error}")),
-                None => {}
-            },
+            }
         }
     }
     if is_stale {
@@ -132,7 +153,10 @@ impl Bench<'_> {
     fn save(&mut self, path: &str, overwrite: bool) {
         let Some(draft) = self.workshop.drafts.get_mut(path) else { return };
         let home = Workshop::home(draft, &self.catalogue, &self.settings);
-        let saved = home.prepare(self.catalogue.era_of(draft.origin())).map_err(SaveError::from).and_then(|()| draft.save(home.file(), overwrite));
+        let saved = home
+            .prepare(self.catalogue.era_of(draft.origin()))
+            .map_err(SaveError::from)
+            .and_then(|()| draft.save(home.file(), overwrite));
         if let Err(error) = saved {
             let (conflict, trouble) = (matches!(error, SaveError::Conflict), Some(format!("Not saved: {error}.")));
             self.workshop.dialog = Dialog::Review { path: path.to_owned(), trouble, conflict };
@@ -149,7 +173,11 @@ impl Bench<'_> {
     }
 }
 
-fn guard_exit(mut closing: MessageReader<WindowCloseRequested>, mut workshop: ResMut<Workshop>, mut exit: MessageWriter<AppExit>) {
+fn guard_exit(
+    mut closing: MessageReader<WindowCloseRequested>,
+    mut workshop: ResMut<Workshop>,
+    mut exit: MessageWriter<AppExit>,
+) {
     workshop.is_quitting |= closing.read().count() > 0;
     if workshop.is_quitting && workshop.unsaved().next().is_none() {
         exit.write(AppExit::Success);

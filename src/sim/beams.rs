@@ -29,12 +29,17 @@ pub(super) fn burn(
 ) {
     let sides = hulls.by_side();
     for (mut armed, slot, mount, craft) in &mut guns {
-        let (Some(Burn { age }), Ok((blueprint, rated, motion, controls, health, side, mut energy))) = (armed.burn, crafts.get_mut(craft.parent())) else { continue };
+        let (Some(Burn { age }), Ok((blueprint, rated, motion, controls, health, side, mut energy))) =
+            (armed.burn, crafts.get_mut(craft.parent()))
+        else {
+            continue;
+        };
         let (dt, gun, rating) = (rated.own_time(dt.0), armed.gun.clone(), armed.rating);
         let (weapon, burnt) = (&gun.weapon, age - gun.weapon.warmup);
         let is_held = armed.is_triggered(controls, slot) || burnt < weapon.least_duration;
         if !is_held || burnt >= rating.life || energy.level < rating.energy * dt || !health.can_act() {
-            (armed.burn, armed.timer) = (None, weapon.least_delay.max(rating.delay * (burnt / rating.life.max(1e-9)).clamp(0.0, 1.0)));
+            (armed.burn, armed.timer) =
+                (None, weapon.least_delay.max(rating.delay * (burnt / rating.life.max(1e-9)).clamp(0.0, 1.0)));
             continue;
         }
         armed.burn = Some(Burn { age: age + dt });
@@ -44,7 +49,17 @@ pub(super) fn burn(
         }
         let from = motion.position + mount.offset / space.squash;
         let to = from + DVec2::from_angle(armed.aim) * rating.range;
-        let struck = sides.opposing(*side).iter().filter(|_| burnt >= 0.0).filter_map(|&victim| Some((victim, hulls.first_contact(victim, from, to)?)));
-        hits.0.extend(struck.map(|(victim, at)| Hit { victim, at, gun: gun.clone(), strength: rating.damage * dt, disabling: rating.disabling }));
+        let struck = sides
+            .opposing(*side)
+            .iter()
+            .filter(|_| burnt >= 0.0)
+            .filter_map(|&victim| Some((victim, hulls.first_contact(victim, from, to)?)));
+        hits.0.extend(struck.map(|(victim, at)| Hit {
+            victim,
+            at,
+            gun: gun.clone(),
+            strength: rating.damage * dt,
+            disabling: rating.disabling,
+        }));
     }
 }

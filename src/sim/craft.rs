@@ -177,7 +177,10 @@ fn draw_up(mut commands: Commands, catalogue: Option<Res<Catalogue>>, crafts: Qu
             (Design::Fixed(blueprint), _) if craft.is_changed() => Some(blueprint.clone()),
             (Design::Named(order), Some(catalogue)) if craft.is_changed() || data_changed => {
                 let index = drawn.iter().position(|(earlier, _)| earlier == order).unwrap_or_else(|| {
-                    drawn.push((order.clone(), Blueprint::named(catalogue, &order.name, &order.fit, order.aids).map(Arc::new)));
+                    drawn.push((
+                        order.clone(),
+                        Blueprint::named(catalogue, &order.name, &order.fit, order.aids).map(Arc::new),
+                    ));
                     drawn.len() - 1
                 });
                 drawn[index].1.clone()
@@ -199,9 +202,14 @@ fn fit_out(
     for (entity, blueprint, motion, before) in &crafts {
         let figures = &blueprint.flown;
         let max = figures[Figure::Energy].max(0.0);
-        let charge = before.map(|(_, energy, _)| energy.level / energy.max).filter(|share| share.is_finite()).unwrap_or(1.0);
+        let charge =
+            before.map(|(_, energy, _)| energy.level / energy.max).filter(|share| share.is_finite()).unwrap_or(1.0);
         // Children that another plugin added are its own business.
-        before.iter().flat_map(|(.., children)| *children).filter(|child| parts.contains(**child)).for_each(|child| commands.entity(*child).despawn());
+        before
+            .iter()
+            .flat_map(|(.., children)| *children)
+            .filter(|child| parts.contains(**child))
+            .for_each(|child| commands.entity(*child).despawn());
         commands.entity(entity).insert((
             Rated(figures.clone()),
             Mass(figures[Figure::Mass]),
@@ -210,11 +218,17 @@ fn fit_out(
             Speed(figures[Figure::Speed]),
             TimeMod(figures[Figure::TimeMod]),
             Energy { level: charge * max, max },
-            before.map_or(Health::whole(figures), |(health, ..)| Health { vitals: health.vitals.rescaled(figures), ..*health }),
+            before.map_or(Health::whole(figures), |(health, ..)| Health {
+                vitals: health.vitals.rescaled(figures),
+                ..*health
+            }),
             HullHeat(heat::Body::hull(figures.core_mass)),
         ));
         // Systems ask for `Children`, which a hull with no slots would otherwise lack.
-        commands.entity(entity).insert_if_new(Children::default()).with_children(|craft| spawn_parts(craft, blueprint, motion));
+        commands
+            .entity(entity)
+            .insert_if_new(Children::default())
+            .with_children(|craft| spawn_parts(craft, blueprint, motion));
     }
 }
 
@@ -223,14 +237,21 @@ fn spawn_parts(craft: &mut ChildSpawnerCommands, blueprint: &Blueprint, motion: 
     for slot in blueprint.fitted.slots.iter().filter(|slot| slot.id().kind != SlotKind::Weapon) {
         let mut part = craft.spawn(Slot(slot.id()));
         if let Some(outfit) = slot.outfit.as_ref().filter(|outfit| outfit.switch().is_some()) {
-            part.insert(Switched::new(outfit.clone(), outfit.afterburner().is_none().then(|| switches.next()).flatten()));
+            part.insert(Switched::new(
+                outfit.clone(),
+                outfit.afterburner().is_none().then(|| switches.next()).flatten(),
+            ));
         }
     }
     for (index, mount) in blueprint.mounts.iter().enumerate() {
         let offset = mount.anchor.offset(Attitude::level(motion.heading));
         let mut part = craft.spawn((Slot(SlotId::weapon(index)), Mount { anchor: mount.anchor, offset }));
         if let Some(gun) = &mount.gun {
-            part.insert(Armed::new(gun.clone(), gun.weapon.rated(&blueprint.flown.modifiers, &blueprint.fitted.rules), motion.heading));
+            part.insert(Armed::new(
+                gun.clone(),
+                gun.weapon.rated(&blueprint.flown.modifiers, &blueprint.fitted.rules),
+                motion.heading,
+            ));
         }
     }
     for exhaust in &blueprint.exhausts {

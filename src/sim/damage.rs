@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{Armed, Built, Effect, Energy, Health, Pilot, Previous, Side, Space, Step, StepLength, StepSystems, Tally, Tick, craft::Rated};
+use super::{
+    Armed, Built, Effect, Energy, Health, Pilot, Previous, Side, Space, Step, StepLength, StepSystems, Tally, Tick,
+    craft::Rated,
+};
 use crate::{
     blueprint::Gun,
     demo::Behaviour,
@@ -63,7 +66,9 @@ impl Sides {
 
 impl Hulls<'_, '_> {
     pub fn by_side(&self) -> Sides {
-        Sides([Side::Ours, Side::Theirs].map(|wanted| self.crafts.iter().filter(|(_, side, ..)| **side == wanted).map(|(entity, ..)| entity).collect()))
+        Sides([Side::Ours, Side::Theirs].map(|wanted| {
+            self.crafts.iter().filter(|(_, side, ..)| **side == wanted).map(|(entity, ..)| entity).collect()
+        }))
     }
 
     pub fn motion(&self, craft: Entity) -> Option<&Motion> {
@@ -82,8 +87,11 @@ impl Hulls<'_, '_> {
         if half_chord.is_nan() || enters > leaves {
             return None;
         }
-        let mut samples = (0..=((leaves - enters) / STRIDE) as u32).map(|sample| start + direction * (enters + f64::from(sample) * STRIDE));
-        samples.find(|place| blueprint.look.outline().contains(motion.heading, *place)).map(|place| motion.position + place / self.space.squash)
+        let mut samples = (0..=((leaves - enters) / STRIDE) as u32)
+            .map(|sample| start + direction * (enters + f64::from(sample) * STRIDE));
+        samples
+            .find(|place| blueprint.look.outline().contains(motion.heading, *place))
+            .map(|place| motion.position + place / self.space.squash)
     }
 }
 
@@ -95,7 +103,11 @@ fn take_hits(
     (mut tally, tick): (ResMut<Tally>, Res<Tick>),
 ) {
     for hit in hits.0.drain(..) {
-        let Some((mut health, rated, pilot, side, motion, blueprint)) = victims.get_mut(hit.victim).ok().filter(|(health, ..)| health.is_alive()) else { continue };
+        let Some((mut health, rated, pilot, side, motion, blueprint)) =
+            victims.get_mut(hit.victim).ok().filter(|(health, ..)| health.is_alive())
+        else {
+            continue;
+        };
         let (weapon, now) = (&hit.gun.weapon, tick.seconds());
         if weapon.kind != WeaponKind::Beam || tick.0.is_multiple_of(5) {
             commands.spawn(Effect::impact(hit.at, motion.velocity, health.vitals.shield > 0.0, &hit.gun));
@@ -104,7 +116,12 @@ fn take_hits(
             continue;
         }
         let Damage { physical, disable, penetration, .. } = weapon.round.damage;
-        let damage = Damage { physical: physical * (1.0 - hit.disabling), disable: disable + physical * hit.disabling, penetration, kind: String::new() };
+        let damage = Damage {
+            physical: physical * (1.0 - hit.disabling),
+            disable: disable + physical * hit.disabling,
+            penetration,
+            kind: String::new(),
+        };
         let lost = health.vitals.hit(&damage, hit.gun.damage_type, hit.strength, rated[Figure::Absorb]);
         let first_hit = *health.first_hit.get_or_insert(now);
         if *side == Side::Theirs {
@@ -129,7 +146,8 @@ fn tend_wrecks(
     for (entity, mut health, mut energy, mut motion, mut previous, rated, pilot) in &mut crafts {
         if health.is_alive() {
             let vitals = health.vitals;
-            health.first_hit = health.first_hit.filter(|_| vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max);
+            health.first_hit =
+                health.first_hit.filter(|_| vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max);
         } else if let Pilot::Escort { bay, .. } = pilot {
             bays.get_mut(*bay).into_iter().for_each(|mut bay| bay.aloft = bay.aloft.saturating_sub(1));
             commands.entity(entity).despawn();

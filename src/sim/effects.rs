@@ -16,7 +16,9 @@ pub(crate) enum EffectKind {
     Flash(Arc<Gun>),
     ShieldHit,
     ArmourHit,
-    Explosion { seed: u32 },
+    Explosion {
+        seed: u32,
+    },
 }
 
 #[derive(Component)]
@@ -38,7 +40,13 @@ impl Effect {
 
     pub(super) fn impact(position: DVec2, velocity: DVec2, on_shield: bool, gun: &Gun) -> Self {
         let kind = if on_shield { EffectKind::ShieldHit } else { EffectKind::ArmourHit };
-        Self { kind, motion: Motion { position, velocity, heading: position.x }, size: 1.5 * punch(gun), progress: 0.0, seconds: 0.28 }
+        Self {
+            kind,
+            motion: Motion { position, velocity, heading: position.x },
+            size: 1.5 * punch(gun),
+            progress: 0.0,
+            seconds: 0.28,
+        }
     }
 
     pub(super) fn explosion(motion: &Motion, size: f64, seed: u32) -> Self {

@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_8, PI};
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Energy, Health, Mass, Mount, Pilot, Player, Previous, Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, Turn,
-    craft::Rated,
+    Armed, Built, Energy, Health, Mass, Mount, Pilot, Player, Previous, Speed, Step, StepLength, StepSystems, Switched,
+    Thrust, Tick, Turn, craft::Rated,
 };
 use crate::{
     demo::Behaviour,
@@ -38,22 +38,35 @@ impl Engine {
 }
 
 /// Spent rounds and launched fighters lighten a ship, which matters only over its engine's limit.
-fn weigh(mut crafts: Query<(&Built, &Rated, &Children, &mut Mass, &mut Thrust, &mut Turn, &mut Speed)>, guns: Query<&Armed>) {
+fn weigh(
+    mut crafts: Query<(&Built, &Rated, &Children, &mut Mass, &mut Thrust, &mut Turn, &mut Speed)>,
+    guns: Query<&Armed>,
+) {
     for (blueprint, rated, parts, mut mass, mut thrust, mut turn, mut speed) in &mut crafts {
         let rules = &blueprint.fitted.rules;
-        let spent = |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
-        mass.0 = rated[Figure::Mass] - if rules.ammunition_weighs { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
+        let spent =
+            |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
+        mass.0 =
+            rated[Figure::Mass] - if rules.ammunition_weighs { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
         let share = rules.overload_factor(mass.0, rated[Figure::EngineLimit]);
         let [unladen_thrust, degrees, unladen_speed] = rated.unladen.map(|figure| figure * share);
         (thrust.0, turn.0, speed.0) = (unladen_thrust, degrees.to_radians(), unladen_speed);
     }
 }
 
-fn burn(mut crafts: Query<(&Built, &Rated, &Mass, &mut Energy, &mut Engine)>, mut switches: Query<(&mut Switched, &ChildOf)>, dt: Res<StepLength>) {
+fn burn(
+    mut crafts: Query<(&Built, &Rated, &Mass, &mut Energy, &mut Engine)>,
+    mut switches: Query<(&mut Switched, &ChildOf)>,
+    dt: Res<StepLength>,
+) {
     crafts.iter_mut().for_each(|(.., mut engine)| engine.boost = None);
     for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
         let outfit = switched.outfit.clone();
-        let (Some(burner), Ok((blueprint, rated, mass, mut energy, mut engine))) = (outfit.afterburner(), crafts.get_mut(craft.parent())) else { continue };
+        let (Some(burner), Ok((blueprint, rated, mass, mut energy, mut engine))) =
+            (outfit.afterburner(), crafts.get_mut(craft.parent()))
+        else {
+            continue;
+        };
         let dt = rated.own_time(dt.0);
         energy.level = (energy.level - burner.energy * dt).max(0.0);
         if blueprint.fitted.rules.heat {
@@ -102,9 +115,18 @@ fn fly(mut crafts: Query<Flier>, dt: Res<StepLength>) {
             None if push.thrust > 0.0 => TrailState::Glow,
             None => TrailState::Idle,
         };
-        engine.glow = fade_glow(engine.glow, push.thrust > 0.0, Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push }, rules.glow, dt);
+        engine.glow = fade_glow(
+            engine.glow,
+            push.thrust > 0.0,
+            Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push },
+            rules.glow,
+            dt,
+        );
         // It rolls into a turn and back out at the same rate, which is a share of how fast it can turn.
-        let (wanted, most) = (if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 }, craft.turn.0.abs() / PI * dt);
+        let (wanted, most) = (
+            if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 },
+            craft.turn.0.abs() / PI * dt,
+        );
         engine.bank += (wanted - engine.bank).clamp(-most, most);
     }
 }
@@ -112,8 +134,13 @@ fn fly(mut crafts: Query<Flier>, dt: Res<StepLength>) {
 impl FlierItem<'_, '_> {
     fn push(&self, controls: &Controls, dt: f64) -> Push {
         let (stats, rules) = (&self.rated.modifiers, &self.blueprint.fitted.rules);
-        let astern = if stats[Stat::MiscReverseThrust] > 0.0 { rules.reverse_thrust } else { stats[Stat::ReverseThrust] / 100.0 };
-        let turns_about = controls.reverse && astern <= 0.0 && controls.turn == 0.0 && self.motion.velocity.length() > 1.0;
+        let astern = if stats[Stat::MiscReverseThrust] > 0.0 {
+            rules.reverse_thrust
+        } else {
+            stats[Stat::ReverseThrust] / 100.0
+        };
+        let turns_about =
+            controls.reverse && astern <= 0.0 && controls.turn == 0.0 && self.motion.velocity.length() > 1.0;
         let rudder = match controls.turn {
             _ if turns_about => aim::rudder(self.motion.heading, (-self.motion.velocity).to_angle(), self.turn.0 * dt),
             turn if turn.is_finite() => turn.clamp(-1.0, 1.0),
@@ -130,7 +157,12 @@ impl FlierItem<'_, '_> {
 }
 
 /// The ships that are props rather than pilots: a target that leads the player, and a drilling fleet.
-fn hold_places(player: Query<&Motion, With<Player>>, mut props: Query<(&Pilot, &mut Motion, &mut Previous), Without<Player>>, tick: Res<Tick>, dt: Res<StepLength>) {
+fn hold_places(
+    player: Query<&Motion, With<Player>>,
+    mut props: Query<(&Pilot, &mut Motion, &mut Previous), Without<Player>>,
+    tick: Res<Tick>,
+    dt: Res<StepLength>,
+) {
     /// Lagging by about a shot's flight keeps it where fixed guns were pointing.
     const LAG: f64 = 0.25;
     const STEPS_AWAY_FROM_HOME: u32 = 20;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Built, Craft, Effect, Energy, Health, Mount, Pilot, Previous, Quarry, Shot, Side, Slot, Space, Step, StepLength, StepSystems,
+    Built, Craft, Effect, Energy, Health, Mount, Pilot, Previous, Quarry, Shot, Side, Slot, Space, Step, StepLength,
+    StepSystems,
     beams::Burn,
     craft::{Dice, Rated},
 };
@@ -55,11 +56,23 @@ pub(crate) struct Fired {
 
 impl Armed {
     pub(super) fn new(gun: Arc<Gun>, rating: Rating, aim: f64) -> Self {
-        Self { heat: heat::Body::outfit(gun.mass), gun, rating, timer: 0.0, ammo: rating.capacity, lock: 0.0, aim, burn: None, aloft: 0, reloading: 0.0 }
+        Self {
+            heat: heat::Body::outfit(gun.mass),
+            gun,
+            rating,
+            timer: 0.0,
+            ammo: rating.capacity,
+            lock: 0.0,
+            aim,
+            burn: None,
+            aloft: 0,
+            reloading: 0.0,
+        }
     }
 
     pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
-        controls.mount == Some(slot.0.index) || if self.gun.weapon.secondary { controls.secondary } else { controls.primary }
+        controls.mount == Some(slot.0.index)
+            || if self.gun.weapon.secondary { controls.secondary } else { controls.primary }
     }
 
     pub fn needs_lock(&self) -> bool {
@@ -80,12 +93,18 @@ fn take_aim(
         let Ok((motion, controls, quarry, blueprint, rated)) = crafts.get(craft.parent()) else { continue };
         let (Armed { gun, rating, aim, lock, burn, .. }, dt) = (&mut *armed, rated.own_time(dt.0));
         let (weapon, muzzle) = (&gun.weapon, mount.offset / space.squash);
-        let foe = quarry.0.and_then(|foe| crafts.get(foe).ok()).map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
-        let mark = controls.aim.filter(|mark| mark.is_finite()).map(|mark| mark - muzzle).or(foe.map(|(offset, drift)| match weapon.kind {
-            WeaponKind::Bolt => aim::lead(offset, drift, rating.speed),
-            WeaponKind::Launcher => aim::lead(offset, drift, rating.top_speed),
-            WeaponKind::Beam | WeaponKind::Bay => offset,
-        }));
+        let foe = quarry
+            .0
+            .and_then(|foe| crafts.get(foe).ok())
+            .map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
+        let mark =
+            controls.aim.filter(|mark| mark.is_finite()).map(|mark| mark - muzzle).or(foe.map(|(offset, drift)| {
+                match weapon.kind {
+                    WeaponKind::Bolt => aim::lead(offset, drift, rating.speed),
+                    WeaponKind::Launcher => aim::lead(offset, drift, rating.top_speed),
+                    WeaponKind::Beam | WeaponKind::Bay => offset,
+                }
+            }));
         let wanted = mark.map_or(motion.heading, |mark| aim::within(motion.heading, weapon.swivel, mark.to_angle()));
         let swung = |rate| aim::within(motion.heading, weapon.swivel, aim::steer(*aim, wanted, rate, dt));
         *aim = match burn {
@@ -93,7 +112,9 @@ fn take_aim(
             Some(_) if rating.turn > 0.0 => swung(rating.turn),
             _ => wanted,
         };
-        let in_arc = foe.is_some_and(|(offset, _)| weapon.arc <= 0.0 || angle_between(motion.heading, offset.to_angle()).abs() <= weapon.arc);
+        let in_arc = foe.is_some_and(|(offset, _)| {
+            weapon.arc <= 0.0 || angle_between(motion.heading, offset.to_angle()).abs() <= weapon.arc
+        });
         *lock = if in_arc { (*lock + dt).min(rating.lockon + dt) } else { (*lock - dt).max(0.0) };
     }
 }
@@ -127,13 +148,28 @@ fn fire(
         let controls = *craft.controls;
         // On the turntable there is nothing to lock on to, and a test should still show the mount.
         let is_test = matches!(craft.pilot, Pilot::Stand { .. });
-        let triggered: Vec<_> = guns.iter_many(craft.parts).filter(|(_, armed, slot, _)| armed.is_triggered(&controls, slot)).map(|(entity, armed, ..)| (entity, armed)).collect();
-        let chosen: Vec<Entity> = triggered.iter().filter(|(entity, armed)| is_next(*entity, armed, &triggered)).map(|(entity, _)| *entity).collect();
+        let triggered: Vec<_> = guns
+            .iter_many(craft.parts)
+            .filter(|(_, armed, slot, _)| armed.is_triggered(&controls, slot))
+            .map(|(entity, armed, ..)| (entity, armed))
+            .collect();
+        let chosen: Vec<Entity> = triggered
+            .iter()
+            .filter(|(entity, armed)| is_next(*entity, armed, &triggered))
+            .map(|(entity, _)| *entity)
+            .collect();
         for entity in chosen {
             let Ok((_, mut armed, slot, mount)) = guns.get_mut(entity) else { continue };
             let (gun, rating) = (armed.gun.clone(), armed.rating);
             let has_lock = is_test || !armed.needs_lock() || (craft.quarry.0.is_some() && armed.lock > rating.lockon);
-            if craft.energy.level < rating.energy.min(if gun.weapon.kind == WeaponKind::Beam { rating.energy * rating.life } else { f64::MAX }) || !has_lock {
+            if craft.energy.level
+                < rating.energy.min(if gun.weapon.kind == WeaponKind::Beam {
+                    rating.energy * rating.life
+                } else {
+                    f64::MAX
+                })
+                || !has_lock
+            {
                 continue;
             }
             let barrel = craft.blueprint.chassis.as_ref().map_or(0.0, |chassis| chassis.barrel(slot.0.index));
@@ -141,13 +177,24 @@ fn fire(
             match (gun.weapon.kind, &gun.fighter) {
                 (WeaponKind::Beam, _) => armed.burn = Some(Burn::default()),
                 (WeaponKind::Bay, Some(fighter)) if room > 0 => {
-                    let pilot = Pilot::Escort { carrier: craft.entity, bay: entity, berth: 2 * armed.aloft + slot.0.index as u32 % 2 };
+                    let pilot = Pilot::Escort {
+                        carrier: craft.entity,
+                        bay: entity,
+                        berth: 2 * armed.aloft + slot.0.index as u32 % 2,
+                    };
                     let motion = Motion { position: at, ..*craft.motion };
-                    commands.spawn((Craft::fixed(fighter.clone()), pilot, motion, *craft.side, Dice(craft.dice.0.fork())));
+                    commands.spawn((
+                        Craft::fixed(fighter.clone()),
+                        pilot,
+                        motion,
+                        *craft.side,
+                        Dice(craft.dice.0.fork()),
+                    ));
                     (armed.aloft, room) = (armed.aloft + 1, room - 1);
                 }
                 (WeaponKind::Bay, _) => continue,
-                (WeaponKind::Bolt | WeaponKind::Launcher, _) => (0..gun.weapon.shots).for_each(|_| drop(commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0)))),
+                (WeaponKind::Bolt | WeaponKind::Launcher, _) => (0..gun.weapon.shots)
+                    .for_each(|_| drop(commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0)))),
             }
             if gun.weapon.kind != WeaponKind::Beam {
                 craft.energy.level -= rating.energy;
@@ -167,7 +214,11 @@ fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> boo
     if !armed.is_ready() || armed.gun.weapon.kind == WeaponKind::Beam {
         return armed.is_ready();
     }
-    let twins = || triggered.iter().filter(|(_, twin)| Arc::ptr_eq(&twin.gun, &armed.gun) && (twin.ammo > 0 || !armed.gun.weapon.uses_ammunition()));
+    let twins = || {
+        triggered.iter().filter(|(_, twin)| {
+            Arc::ptr_eq(&twin.gun, &armed.gun) && (twin.ammo > 0 || !armed.gun.weapon.uses_ammunition())
+        })
+    };
     let (count, longest) = (twins().count() as f64, twins().map(|(_, twin)| twin.timer).fold(0.0, f64::max));
     let order = |a: &Armed, b: &Armed| b.ammo.cmp(&a.ammo).then(a.heat.temperature.total_cmp(&b.heat.temperature));
     let first = twins().filter(|(_, twin)| twin.is_ready()).min_by(|a, b| order(a.1, b.1));

@@ -27,7 +27,9 @@ use bevy::{
 
 pub(crate) use clock::{Pace, TimeRule};
 pub use craft::Craft;
-pub(crate) use craft::{Built, Energy, Health, HullHeat, Mass, Mount, Previous, Side, Slot, Speed, Thrust, TimeMod, Turn};
+pub(crate) use craft::{
+    Built, Energy, Health, HullHeat, Mass, Mount, Previous, Side, Slot, Speed, Thrust, TimeMod, Turn,
+};
 pub(crate) use damage::Noise;
 pub(crate) use effects::{Effect, EffectKind};
 pub(crate) use engines::Engine;
@@ -55,7 +57,8 @@ impl Plugin for SimulationPlugin {
             app.edit_schedule(label, |schedule| {
                 // The systems are too small to gain from threads, and an order left to chance would spoil replays.
                 schedule.set_executor(SingleThreadedExecutor::new());
-                schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
+                schedule
+                    .set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
             });
         }
         use StepSystems::{Aftermath, Cast, Fire, Move, Recover, Script, Steer, Strike, Switch};
@@ -64,7 +67,10 @@ impl Plugin for SimulationPlugin {
             .configure_sets(Prepare, (PrepareSystems::Stage, PrepareSystems::Build).chain())
             .configure_sets(Step, (Cast, Script, Steer, Switch, Strike, Fire, Recover, Move, Aftermath).chain())
             .add_systems(RunFixedMainLoop, prepare.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
-            .add_systems(FixedUpdate, step.run_if(|pace: Res<Pace>, tape: Res<Tape>, tick: Res<Tick>| !pace.paused && !tape.is_over(tick.0)))
+            .add_systems(
+                FixedUpdate,
+                step.run_if(|pace: Res<Pace>, tape: Res<Tape>, tick: Res<Tick>| !pace.paused && !tape.is_over(tick.0)),
+            )
             .add_systems(Step, prepare.in_set(Cast))
             .add_systems(Step, (|mut tick: ResMut<Tick>| tick.0 = tick.0.saturating_add(1)).after(Aftermath))
             .add_plugins((clock::plugin, stage::plugin, craft::plugin, tape::plugin, pilot::plugin, power::plugin))

@@ -20,14 +20,28 @@ pub(crate) enum Pilot {
     #[default]
     Outside,
     /// The same, but held on the turntable, which turns at `spin` radians a second.
-    Stand { spin: f64 },
+    Stand {
+        spin: f64,
+    },
     /// `berth` is its place among the scene's targets, and `distance` how far it first was from the player.
-    Target { behaviour: Behaviour, home: DVec2, distance: f64, berth: usize },
+    Target {
+        behaviour: Behaviour,
+        home: DVec2,
+        distance: f64,
+        berth: usize,
+    },
     /// `berth` is its place in the formation.
-    Escort { carrier: Entity, bay: Entity, berth: u32 },
+    Escort {
+        carrier: Entity,
+        bay: Entity,
+        berth: u32,
+    },
     Ghost,
     /// Thrusts, turns and fires for ever, and cannot be harmed.
-    Drill { home: DVec2, neighbour: Option<Entity> },
+    Drill {
+        home: DVec2,
+        neighbour: Option<Entity>,
+    },
 }
 
 /// The ship that a craft aims at.
@@ -49,7 +63,10 @@ fn echo_player(player: Single<&Controls, With<Player>>, mut others: Query<(&Pilo
     }
 }
 
-fn pick_quarry(mut crafts: Query<(&Pilot, &Side, &Motion, &Controls, &mut Quarry)>, others: Query<(Entity, &Pilot, &Side, &Motion, &Health)>) {
+fn pick_quarry(
+    mut crafts: Query<(&Pilot, &Side, &Motion, &Controls, &mut Quarry)>,
+    others: Query<(Entity, &Pilot, &Side, &Motion, &Health)>,
+) {
     let mut targets: Vec<(usize, Entity, bool)> = Vec::new();
     for (entity, pilot, _, _, health) in others.iter().filter(|(_, _, side, ..)| **side == Side::Theirs) {
         match pilot {
@@ -64,7 +81,8 @@ fn pick_quarry(mut crafts: Query<(&Pilot, &Side, &Motion, &Controls, &mut Quarry
             Pilot::Drill { neighbour, .. } => neighbour.or(targets.first().map(|target| target.1)),
             Pilot::Outside | Pilot::Ghost if *side != Side::Theirs => {
                 // The chosen one, or while that is a wreck, the next.
-                let from_chosen = targets.iter().cycle().skip(controls.target % targets.len().max(1)).take(targets.len());
+                let from_chosen =
+                    targets.iter().cycle().skip(controls.target % targets.len().max(1)).take(targets.len());
                 from_chosen.filter(|(.., is_alive)| *is_alive).map(|target| target.1).next()
             }
             Pilot::Escort { .. } | Pilot::Target { behaviour: Behaviour::Shooting, .. } => {
@@ -90,13 +108,16 @@ fn steer(
             (Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost, _) => continue,
             (Pilot::Drill { .. }, _) => Controls { thrust: true, turn: 1.0, primary: true, ..default() },
             (Pilot::Target { behaviour: Behaviour::Leading, .. }, _) => Controls { thrust: true, ..default() },
-            (Pilot::Target { behaviour: Behaviour::Orbiting, distance, home, .. }, _) => helm.orbit(player.single().map_or(home, |player| player.position), distance),
+            (Pilot::Target { behaviour: Behaviour::Orbiting, distance, home, .. }, _) => {
+                helm.orbit(player.single().map_or(home, |player| player.position), distance)
+            }
             (Pilot::Target { .. }, Some(foe)) => helm.attack(foe, 0.6),
             (Pilot::Target { .. }, None) => Controls::default(),
             (Pilot::Escort { carrier, berth, .. }, _) => {
                 let Ok((lead, carrier)) = places.get(carrier) else { continue };
                 let (rank, side) = (f64::from(berth / 2), if berth % 2 == 0 { 1.0 } else { -1.0 });
-                let station = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7 + DVec2::Y * side * carrier.look.size * 0.4;
+                let station = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7
+                    + DVec2::Y * side * carrier.look.size * 0.4;
                 helm.escort(lead, station, foe)
             }
         };
@@ -117,7 +138,9 @@ impl Helm<'_> {
         match (foe, self.blueprint.ship().class()) {
             (None, _) => formation,
             (Some(foe), "Bomber" | "Heavy Drone") => self.attack(foe, 0.8),
-            (Some(foe), "Fighter" | "Light Fighter" | "Interceptor" | "Scout" | "Drone" | "Yacht") => self.attack(foe, 0.3),
+            (Some(foe), "Fighter" | "Light Fighter" | "Interceptor" | "Scout" | "Drone" | "Yacht") => {
+                self.attack(foe, 0.3)
+            }
             (Some(foe), _) => Controls { thrust: formation.thrust, turn: formation.turn, ..self.attack(foe, 1.0) },
         }
     }
@@ -126,19 +149,30 @@ impl Helm<'_> {
     fn attack(&self, foe: &Motion, stand_off: f64) -> Controls {
         let (offset, drift) = (foe.position - self.motion.position, foe.velocity - self.motion.velocity);
         let range = self.blueprint.fighting_range().unwrap_or(600.0);
-        let shot_speed = self.blueprint.guns().map(|gun| gun.weapon.round.speed).find(|speed| *speed > 0.0).unwrap_or(f64::MAX.sqrt());
+        let shot_speed = self
+            .blueprint
+            .guns()
+            .map(|gun| gun.weapon.round.speed)
+            .find(|speed| *speed > 0.0)
+            .unwrap_or(f64::MAX.sqrt());
         let bearing = aim::lead(offset, drift, shot_speed).to_angle();
         let error = angle_between(self.motion.heading, bearing).abs();
         let (gap, closing) = (offset.length() - stand_off * range, -drift.dot(offset.normalize_or_zero()));
         let bears = offset.length() < range && (error < 0.3 || self.blueprint.guns().any(|gun| gun.weapon.turret));
-        let course = if offset.length() > range { self.fly_at(foe.velocity + offset * 0.6, bearing) } else { Controls { thrust: error < 0.5 && gap > 2.0 * closing.max(0.0), turn: self.face(bearing), ..default() } };
+        let course = if offset.length() > range {
+            self.fly_at(foe.velocity + offset * 0.6, bearing)
+        } else {
+            Controls { thrust: error < 0.5 && gap > 2.0 * closing.max(0.0), turn: self.face(bearing), ..default() }
+        };
         Controls { primary: bears, secondary: bears, ..course }
     }
 
     fn orbit(&self, centre: DVec2, radius: f64) -> Controls {
-        let (outwards, gap) = ((self.motion.position - centre).normalize_or(DVec2::X), self.motion.position.distance(centre) - radius);
+        let (outwards, gap) =
+            ((self.motion.position - centre).normalize_or(DVec2::X), self.motion.position.distance(centre) - radius);
         // Holding a circle takes v² / r of thrust.
-        let speed = (0.7 * self.blueprint.flown[Figure::Speed]).min((0.5 * self.blueprint.flown[Figure::Thrust] * radius).max(0.0).sqrt());
+        let speed = (0.7 * self.blueprint.flown[Figure::Speed])
+            .min((0.5 * self.blueprint.flown[Figure::Thrust] * radius).max(0.0).sqrt());
         self.fly_at(outwards.perp() * speed - outwards * (0.8 * gap + 0.3 * speed), outwards.perp().to_angle())
     }
 
@@ -148,7 +182,11 @@ impl Helm<'_> {
         // A vehicle goes where it points.
         let change = if self.blueprint.chassis.is_some() { velocity } else { velocity - self.motion.velocity };
         let bearing = if change.length() > 20.0 { change.to_angle() } else { at_rest };
-        Controls { thrust: change.length() > 20.0 && angle_between(self.motion.heading, bearing).abs() < 0.6, turn: self.face(bearing), ..default() }
+        Controls {
+            thrust: change.length() > 20.0 && angle_between(self.motion.heading, bearing).abs() < 0.6,
+            turn: self.face(bearing),
+            ..default()
+        }
     }
 
     fn face(&self, bearing: f64) -> f64 {

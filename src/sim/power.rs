@@ -49,10 +49,15 @@ impl Switched {
     }
 }
 
-fn throw_switches(mut switches: Query<(&mut Switched, &ChildOf)>, crafts: Query<(&Controls, &Health, &Energy, &Rated)>, dt: Res<StepLength>) {
+fn throw_switches(
+    mut switches: Query<(&mut Switched, &ChildOf)>,
+    crafts: Query<(&Controls, &Health, &Energy, &Rated)>,
+    dt: Res<StepLength>,
+) {
     for (mut switched, craft) in &mut switches {
         let Ok((controls, health, energy, rated)) = crafts.get(craft.parent()) else { continue };
-        let is_wanted = health.can_act() && switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
+        let is_wanted =
+            health.can_act() && switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
         switched.timer -= rated.own_time(dt.0);
         if switched.is_on && (!is_wanted || switched.timer <= 0.0 || (energy.level <= 0.0 && energy.max > 0.0)) {
             switched.turn_off();
@@ -76,9 +81,11 @@ fn rerate(
     }
     let mut crafts = crafts.iter_many_mut(stale);
     while let Some((blueprint, parts, mut rated, mut health, mut energy, mut time_mod)) = crafts.fetch_next() {
-        let on: Vec<SlotId> = switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.0).collect();
+        let on: Vec<SlotId> =
+            switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.0).collect();
         rated.0 = Arc::new(blueprint.airframe.figures_with(&on));
-        (health.vitals, time_mod.0, energy.max) = (health.vitals.rescaled(&rated), rated[Figure::TimeMod], rated[Figure::Energy].max(0.0));
+        (health.vitals, time_mod.0, energy.max) =
+            (health.vitals.rescaled(&rated), rated[Figure::TimeMod], rated[Figure::Energy].max(0.0));
         let mut guns = guns.iter_many_mut(parts);
         while let Some(mut armed) = guns.fetch_next() {
             armed.rating = armed.gun.weapon.rated(&rated.modifiers, &blueprint.fitted.rules);
@@ -94,7 +101,10 @@ fn spread_heat(
     for (_, rated, children, mut hull) in crafts.iter_mut().filter(|(blueprint, ..)| blueprint.fitted.rules.heat) {
         let (dt, mut passed, mut parts) = (rated.own_time(dt.0), 0.0, parts.iter_many_mut(children));
         while let Some((armed, switched)) = parts.fetch_next() {
-            let bodies = armed.map(|armed| &mut armed.into_inner().heat).into_iter().chain(switched.map(|switched| &mut switched.into_inner().heat));
+            let bodies = armed
+                .map(|armed| &mut armed.into_inner().heat)
+                .into_iter()
+                .chain(switched.map(|switched| &mut switched.into_inner().heat));
             passed += bodies.map(|body| body.conduct(&hull.0, dt)).sum::<f64>();
         }
         hull.0.radiate(passed, rated.modifiers[Stat::HeatDissipation], dt);

@@ -29,7 +29,8 @@ impl Rig {
 
     /// Adds a still target that cannot be destroyed.
     pub fn add_target(&mut self, blueprint: Arc<Blueprint>, position: DVec2) {
-        self.target = Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Motion { position, ..default() })).id());
+        self.target =
+            Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Motion { position, ..default() })).id());
         super::prepare(&mut self.world);
     }
 

@@ -38,9 +38,14 @@ pub(crate) struct Shot {
 impl Shot {
     pub(super) fn leaving(craft: &mut ShooterItem, armed: &Armed, at: DVec2, dt: f64) -> Self {
         let (weapon, motion, dice) = (&armed.gun.weapon, craft.motion, &mut craft.dice.0);
-        let heading = armed.aim + weapon.dispersion * aim::deviate(dice, 1.0) + armed.heat.scatter() * aim::deviate(dice, 2.0);
+        let heading =
+            armed.aim + weapon.dispersion * aim::deviate(dice, 1.0) + armed.heat.scatter() * aim::deviate(dice, 2.0);
         let speed = armed.rating.speed + weapon.speed_dispersion * aim::deviate(dice, 1.0);
-        let spin = craft.previous.0.filter(|_| craft.blueprint.fitted.rules.shots_take_spin).map_or(0.0, |before| (motion.heading - before.heading) / dt);
+        let spin = craft
+            .previous
+            .0
+            .filter(|_| craft.blueprint.fitted.rules.shots_take_spin)
+            .map_or(0.0, |before| (motion.heading - before.heading) / dt);
         let carried = motion.velocity + spin * (at - motion.position).perp();
         Self {
             gun: armed.gun.clone(),
@@ -68,19 +73,33 @@ impl Shot {
 
     fn steer(&mut self, foe: &Motion, dt: f64) {
         let offset = foe.position - self.motion.position;
-        let mark = if self.gun.weapon.round.guidance == Guidance::Smart { aim::lead(offset, foe.velocity, self.rating.top_speed) } else { offset };
+        let mark = if self.gun.weapon.round.guidance == Guidance::Smart {
+            aim::lead(offset, foe.velocity, self.rating.top_speed)
+        } else {
+            offset
+        };
         self.motion.heading = aim::steer(self.motion.heading, mark.to_angle(), self.rating.turn, dt);
         self.carried = self.carried.move_towards(DVec2::ZERO, self.rating.accel.max(200.0) * dt);
     }
 }
 
-pub(super) fn advance(mut commands: Commands, mut shots: Query<(Entity, &mut Shot)>, hulls: Hulls, mut hits: ResMut<Hits>, dt: Res<StepLength>) {
+pub(super) fn advance(
+    mut commands: Commands,
+    mut shots: Query<(Entity, &mut Shot)>,
+    hulls: Hulls,
+    mut hits: ResMut<Hits>,
+    dt: Res<StepLength>,
+) {
     let (dt, sides) = (dt.0, hulls.by_side());
     for (entity, shot) in &mut shots {
         let shot = shot.into_inner();
         shot.age += dt;
         let round = &shot.gun.weapon.round;
-        if let Some(foe) = shot.quarry.filter(|_| round.guidance != Guidance::Unguided && shot.age >= round.steer_after).and_then(|foe| hulls.motion(foe)) {
+        if let Some(foe) = shot
+            .quarry
+            .filter(|_| round.guidance != Guidance::Unguided && shot.age >= round.steer_after)
+            .and_then(|foe| hulls.motion(foe))
+        {
             shot.steer(foe, dt);
         }
         shot.speed = (shot.speed + shot.rating.accel * dt).min(shot.rating.top_speed.max(shot.speed));
@@ -88,15 +107,23 @@ pub(super) fn advance(mut commands: Commands, mut shots: Query<(Entity, &mut Sho
         shot.previous = shot.motion.position;
         shot.motion.position += shot.motion.velocity * dt;
         if let Some((trail, emitter)) = shot.gun.trail.as_ref().map(|trail| (trail, &shot.gun.weapon.round.trail)) {
-            let tail = shot.motion.position + shot.motion.forward() * emitter.as_ref().map_or(0.0, |emitter| emitter.point.x);
+            let tail =
+                shot.motion.position + shot.motion.forward() * emitter.as_ref().map_or(0.0, |emitter| emitter.point.x);
             shot.wake.advance(trail, tail, -shot.motion.forward() * shot.rating.accel, TrailState::Glow, dt);
         }
         // A shot passes through its own side, unless that is what it was aimed at.
         let aimed_at = shot.quarry.filter(|_| shot.side != Side::Apart);
         let mut in_the_way = aimed_at.iter().chain(sides.opposing(shot.side));
-        let struck = in_the_way.find_map(|&victim| Some((victim, hulls.first_contact(victim, shot.previous, shot.motion.position)?)));
+        let struck = in_the_way
+            .find_map(|&victim| Some((victim, hulls.first_contact(victim, shot.previous, shot.motion.position)?)));
         if let Some((victim, at)) = struck {
-            hits.0.push(Hit { victim, at, gun: shot.gun.clone(), strength: shot.strength() * shot.rating.damage, disabling: shot.rating.disabling });
+            hits.0.push(Hit {
+                victim,
+                at,
+                gun: shot.gun.clone(),
+                strength: shot.strength() * shot.rating.damage,
+                disabling: shot.rating.disabling,
+            });
         }
         if struck.is_some() || shot.age >= shot.rating.life {
             commands.entity(entity).despawn();

@@ -90,7 +90,8 @@ fn clear(
 ) {
     if stage.is_stale {
         actors.iter().for_each(|actor| commands.entity(actor).despawn());
-        (stage.is_stale, stage.targets, stage.fleet, *tick, *tally) = (false, Vec::new(), Vec::new(), Tick(0), Tally::default());
+        (stage.is_stale, stage.targets, stage.fleet, *tick, *tally) =
+            (false, Vec::new(), Vec::new(), Tick(0), Tally::default());
     }
 }
 
@@ -105,7 +106,12 @@ fn cast_player(mut commands: Commands, stage: Res<Stage>, mut player: Query<&mut
     }
 }
 
-fn cast_targets(mut commands: Commands, mut stage: ResMut<Stage>, tick: Res<Tick>, player: Single<&Motion, With<Player>>) {
+fn cast_targets(
+    mut commands: Commands,
+    mut stage: ResMut<Stage>,
+    tick: Res<Tick>,
+    player: Single<&Motion, With<Player>>,
+) {
     let stage = stage.bypass_change_detection();
     let wanted = if stage.standing { 0 } else { stage.scene.targets.len() };
     stage.targets.drain(wanted.min(stage.targets.len())..).flatten().for_each(|gone| commands.entity(gone).despawn());
@@ -117,13 +123,19 @@ fn cast_targets(mut commands: Commands, mut stage: ResMut<Stage>, tick: Res<Tick
             let pilot = Pilot::Target { behaviour: target.behaviour, home, distance: target.at.length(), berth: index };
             let motion = Motion { position: home, heading: facing, ..default() };
             let craft = Craft::fitted(&target.ship, &Fit::default(), Aids::ALL);
-            stage.targets[index] = Some(commands.spawn((craft, pilot, motion, Side::Theirs, stage.dice(1 + index))).id());
+            stage.targets[index] =
+                Some(commands.spawn((craft, pilot, motion, Side::Theirs, stage.dice(1 + index))).id());
         }
     }
 }
 
 /// A grid of ships, 1000 by 500 pixels, each of which shoots at its neighbour.
-fn cast_fleet(mut commands: Commands, mut stage: ResMut<Stage>, player: Single<&Motion, With<Player>>, mut crafts: Query<&mut Craft>) {
+fn cast_fleet(
+    mut commands: Commands,
+    mut stage: ResMut<Stage>,
+    player: Single<&Motion, With<Player>>,
+    mut crafts: Query<&mut Craft>,
+) {
     let count = if stage.standing { 0 } else { stage.scene.fleet };
     if count == stage.fleet.len() {
         let mut members = crafts.iter_many_mut(stage.fleet.iter().filter(|_| stage.is_changed()));
@@ -139,15 +151,22 @@ fn cast_fleet(mut commands: Commands, mut stage: ResMut<Stage>, player: Single<&
     for (index, member) in stage.fleet.iter().enumerate() {
         let cell = DVec2::new((index % columns) as f64, (index / columns) as f64);
         let home = player.position + ((cell + 0.5) / grid - 0.5) * DVec2::new(1000.0, 500.0);
-        let neighbour = if (index + 1) % columns == 0 || index + 1 == count { index.saturating_sub(1) } else { index + 1 };
-        let pilot = Pilot::Drill { home, neighbour: Some(stage.fleet[neighbour]).filter(|neighbour| neighbour != member) };
+        let neighbour =
+            if (index + 1) % columns == 0 || index + 1 == count { index.saturating_sub(1) } else { index + 1 };
+        let pilot =
+            Pilot::Drill { home, neighbour: Some(stage.fleet[neighbour]).filter(|neighbour| neighbour != member) };
         let motion = Motion { position: home, heading: (index as f64 * 37.0).to_radians(), ..default() };
         commands.entity(*member).insert((stage.craft(), pilot, motion, stage.dice(1000 + index)));
     }
 }
 
 /// A new ghost starts where the player is. Demos have none, since it is no part of a scene.
-fn cast_ghost(mut commands: Commands, (ghost, stage, tape): (Res<Ghost>, Res<Stage>, Res<Tape>), player: Single<&Motion, With<Player>>, crafts: Query<(Entity, &Side)>) {
+fn cast_ghost(
+    mut commands: Commands,
+    (ghost, stage, tape): (Res<Ghost>, Res<Stage>, Res<Tape>),
+    player: Single<&Motion, With<Player>>,
+    crafts: Query<(Entity, &Side)>,
+) {
     let wanted = ghost.0.as_ref().filter(|_| !stage.standing && matches!(*tape, Tape::Idle));
     let present = crafts.iter().find(|(_, side)| **side == Side::Apart).map(|(entity, _)| entity);
     if ghost.is_changed() || wanted.is_some() != present.is_some() {

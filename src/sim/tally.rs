@@ -11,7 +11,8 @@ use crate::flight::Controls;
 const WINDOW: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Tally>().add_systems(Step, watch_energy.in_set(StepSystems::Aftermath).after(super::trails::emit));
+    app.init_resource::<Tally>()
+        .add_systems(Step, watch_energy.in_set(StepSystems::Aftermath).after(super::trails::emit));
 }
 
 #[derive(Resource, Default)]
@@ -45,13 +46,22 @@ impl Tally {
     /// How long the energy will last at the present drain, while firing. It is infinite if it is not falling.
     pub fn energy_lasts(&self) -> Option<f64> {
         let ((start, then), (now, level)) = (*self.energy.front()?, *self.energy.back()?);
-        (now - start >= 1.0).then(|| if then - level > 0.02 * then { level * (now - start) / (then - level) } else { f64::INFINITY })
+        (now - start >= 1.0)
+            .then(|| if then - level > 0.02 * then { level * (now - start) / (then - level) } else { f64::INFINITY })
     }
 }
 
-fn watch_energy(mut tally: ResMut<Tally>, tick: Res<Tick>, player: Single<(&Energy, &Controls, &Children), With<Player>>, guns: Query<(&Armed, &Slot)>) {
+fn watch_energy(
+    mut tally: ResMut<Tally>,
+    tick: Res<Tick>,
+    player: Single<(&Energy, &Controls, &Children), With<Player>>,
+    guns: Query<(&Armed, &Slot)>,
+) {
     let (now, (energy, controls, parts)) = (tick.seconds(), *player);
-    let costs = guns.iter_many(parts).filter(|(armed, slot)| armed.is_triggered(controls, slot)).map(|(armed, _)| armed.rating.energy);
+    let costs = guns
+        .iter_many(parts)
+        .filter(|(armed, slot)| armed.is_triggered(controls, slot))
+        .map(|(armed, _)| armed.rating.energy);
     let Some(dearest) = costs.reduce(f64::max) else {
         (tally.firing_since, tally.is_dry) = (None, false);
         tally.energy.clear();

@@ -14,7 +14,10 @@ pub(crate) enum Tape {
     #[default]
     Idle,
     /// `zoom` is the camera's, which the simulation only notes down.
-    Recording { demo: Demo, zoom: Option<f64> },
+    Recording {
+        demo: Demo,
+        zoom: Option<f64>,
+    },
     Playing(Demo),
 }
 

@@ -25,9 +25,18 @@ impl Nozzle {
     }
 }
 
-pub(super) fn emit(mut nozzles: Query<(&mut Nozzle, &ChildOf)>, crafts: Query<(&Motion, &Engine, &Health)>, space: Res<Space>, dt: Res<StepLength>) {
+pub(super) fn emit(
+    mut nozzles: Query<(&mut Nozzle, &ChildOf)>,
+    crafts: Query<(&Motion, &Engine, &Health)>,
+    space: Res<Space>,
+    dt: Res<StepLength>,
+) {
     for (nozzle, craft) in &mut nozzles {
-        let (Nozzle { exhaust, wake }, Ok((motion, engine, health))) = (nozzle.into_inner(), crafts.get(craft.parent())) else { continue };
+        let (Nozzle { exhaust, wake }, Ok((motion, engine, health))) =
+            (nozzle.into_inner(), crafts.get(craft.parent()))
+        else {
+            continue;
+        };
         match exhaust.trail.as_ref().filter(|trail| health.is_alive() && (space.nebula || !trail.nebula_only)) {
             Some(trail) => {
                 let at = motion.position + exhaust.anchor.offset(engine.attitude(motion)) / space.squash;

@@ -72,9 +72,17 @@ impl Trials {
         let top = blueprint.flown[if blueprint.chassis.is_some() { Figure::Speed } else { Figure::SpeedMax }];
         self.time_to_top_speed = flight.until(|_| THRUST, |motion| top > 0.0 && motion.velocity.length() >= 0.99 * top);
         let start = flight.motion().position.x;
-        let brake = |motion: &Motion| Controls { reverse: true, thrust: angle_between(motion.heading, PI).abs() < 0.1, ..Controls::default() };
-        self.stopping_distance = self.time_to_top_speed.and_then(|_| flight.until(brake, |motion| motion.velocity.x <= 0.0)).map(|_| flight.motion().position.x - start);
-        self.speed = flight.path.iter().enumerate().map(|(step, motion)| [seconds(step), motion.velocity.length()]).collect();
+        let brake = |motion: &Motion| Controls {
+            reverse: true,
+            thrust: angle_between(motion.heading, PI).abs() < 0.1,
+            ..Controls::default()
+        };
+        self.stopping_distance = self
+            .time_to_top_speed
+            .and_then(|_| flight.until(brake, |motion| motion.velocity.x <= 0.0))
+            .map(|_| flight.motion().position.x - start);
+        self.speed =
+            flight.path.iter().enumerate().map(|(step, motion)| [seconds(step), motion.velocity.length()]).collect();
     }
 
     fn turn(&mut self, blueprint: &Arc<Blueprint>) {
@@ -88,7 +96,8 @@ impl Trials {
             self.turning_circle = flight.until(hard_over, whole_turns(4.0)).map(|lap_time| {
                 let lap = &flight.path[settled - 1..];
                 let drift = (flight.motion().position - lap[0].position) / lap_time;
-                lap.iter().map(|motion| (motion.velocity - drift).length()).sum::<f64>() / lap.len() as f64 * lap_time / PI
+                lap.iter().map(|motion| (motion.velocity - drift).length()).sum::<f64>() / lap.len() as f64 * lap_time
+                    / PI
             });
         }
         self.circle = flight.path.iter().map(|motion| motion.position.to_array()).collect();
@@ -101,7 +110,8 @@ impl Trials {
         let mut totals = vec![0.0];
         for second in 0..FIRING {
             self.energy.push([second as f64, rig.get::<Energy>().level]);
-            (0..STEPS_PER_SECOND).for_each(|_| drop(rig.step(Controls { primary: true, secondary: true, ..Controls::default() })));
+            (0..STEPS_PER_SECOND)
+                .for_each(|_| drop(rig.step(Controls { primary: true, secondary: true, ..Controls::default() })));
             totals.push(rig.world.resource::<Tally>().delivered);
         }
         let rate = |from: usize, to: usize| (totals[to] - totals[from]) / (to - from) as f64;
@@ -111,7 +121,18 @@ impl Trials {
     }
 }
 
-const THRUST: Controls = Controls { thrust: true, reverse: false, turn: 0.0, primary: false, secondary: false, afterburn: false, mount: None, aim: None, target: 0, switches: 0 };
+const THRUST: Controls = Controls {
+    thrust: true,
+    reverse: false,
+    turn: 0.0,
+    primary: false,
+    secondary: false,
+    afterburn: false,
+    mount: None,
+    aim: None,
+    target: 0,
+    switches: 0,
+};
 
 fn seconds(steps: usize) -> f64 {
     steps as f64 * STEP.as_secs_f64()

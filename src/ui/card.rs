@@ -22,6 +22,10 @@ pub(super) fn show_brief(ui: &mut Ui, card: &Card) {
     }
     widgets::section(ui, "Points and capacity");
     for [part, points, capacity] in &card.bill {
-        widgets::row(ui, part, format!("{points}{}{capacity}", if capacity.is_empty() || points.is_empty() { "" } else { " / " }));
+        widgets::row(
+            ui,
+            part,
+            format!("{points}{}{capacity}", if capacity.is_empty() || points.is_empty() { "" } else { " / " }),
+        );
     }
 }

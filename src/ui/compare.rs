@@ -41,7 +41,14 @@ pub(super) struct Board {
 
 impl Default for Board {
     fn default() -> Self {
-        Self { view: View::SideBySide, pinned: Vec::new(), shown: Vec::new(), fleet: Vec::new(), order: (None, false), axes: [Figure::Mass, Figure::SpeedMax] }
+        Self {
+            view: View::SideBySide,
+            pinned: Vec::new(),
+            shown: Vec::new(),
+            fleet: Vec::new(),
+            order: (None, false),
+            axes: [Figure::Mass, Figure::SpeedMax],
+        }
     }
 }
 
@@ -55,11 +62,21 @@ pub(super) fn show(
 ) -> Result {
     let pinned = board.pinned.clone();
     if catalogue.is_changed() || board.fleet.is_empty() {
-        board.fleet = catalogue.ships().map(|ship| (ship.name.value.clone(), ship.class().to_owned(), catalogue.fitted(ship, &Fit::default()).figures())).collect();
+        board.fleet = catalogue
+            .ships()
+            .map(|ship| {
+                (ship.name.value.clone(), ship.class().to_owned(), catalogue.fitted(ship, &Fit::default()).figures())
+            })
+            .collect();
         board.sort();
     }
     let mut bar = |ui: &mut Ui, settings: &mut crate::sandbox::Settings| {
-        for (view, label) in [(View::SideBySide, "Side by side"), (View::Table, "Fleet table"), (View::Plot, "Scatter plot"), (View::LineUp, "Line-up")] {
+        for (view, label) in [
+            (View::SideBySide, "Side by side"),
+            (View::Table, "Fleet table"),
+            (View::Plot, "Scatter plot"),
+            (View::LineUp, "Line-up"),
+        ] {
             ui.selectable_value(&mut board.view, view, label);
         }
         ui.separator();
@@ -67,17 +84,34 @@ pub(super) fn show(
             board.choose_ships(ui, &catalogue, &stage, blueprint.ship().class());
         }
         if board.view == View::LineUp {
-            exports.write_batch(ui.button("Save as PNG").clicked().then(|| Export::LineUp(board.shown.iter().map(|ship| ship.name.clone()).collect())));
+            exports.write_batch(
+                ui.button("Save as PNG")
+                    .clicked()
+                    .then(|| Export::LineUp(board.shown.iter().map(|ship| ship.name.clone()).collect())),
+            );
         } else if ui.button("Export CSV").clicked() {
             let shown = board.shown.iter().map(|ship| (ship.name.as_str(), ship.ship().class(), &ship.figures));
-            let csv = if board.view == View::SideBySide { report::csv(shown) } else { report::csv(board.fleet.iter().map(|(name, class, figures)| (name.as_str(), class.as_str(), figures))) };
+            let csv = if board.view == View::SideBySide {
+                report::csv(shown)
+            } else {
+                report::csv(board.fleet.iter().map(|(name, class, figures)| (name.as_str(), class.as_str(), figures)))
+            };
             let output = settings.output_path("ships", "csv");
             notices.wrote(&output, csv.and_then(|csv| storage::write(&output, &csv)));
         }
     };
-    layout.panel("compare", egui::Panel::top("compare bar").exact_size(30.0), |ui, settings| _ = ui.horizontal_centered(|ui| bar(ui, settings)))?;
-    if catalogue.is_changed() || pinned != board.pinned || board.shown.len() > board.pinned.len() + 1 || board.shown.first().is_none_or(|first| !Arc::ptr_eq(first, &blueprint)) {
-        let others = board.pinned.iter().filter_map(|(name, fit)| Blueprint::named(&catalogue, name, fit, Aids::NONE).map(Arc::new));
+    layout.panel("compare", egui::Panel::top("compare bar").exact_size(30.0), |ui, settings| {
+        _ = ui.horizontal_centered(|ui| bar(ui, settings))
+    })?;
+    if catalogue.is_changed()
+        || pinned != board.pinned
+        || board.shown.len() > board.pinned.len() + 1
+        || board.shown.first().is_none_or(|first| !Arc::ptr_eq(first, &blueprint))
+    {
+        let others = board
+            .pinned
+            .iter()
+            .filter_map(|(name, fit)| Blueprint::named(&catalogue, name, fit, Aids::NONE).map(Arc::new));
         board.shown = [blueprint.0.clone()].into_iter().chain(others).collect();
     }
     *exhibits = Exhibits::line_up(if board.view == View::LineUp { board.shown.clone() } else { Vec::new() });
@@ -94,9 +128,18 @@ impl Board {
         let stock = |name: &str| (name.to_owned(), Fit::default());
         self.pinned.extend(widgets::pick(ui, "Add a ship…", catalogue.ship_names()).map(stock));
         if ui.button("Add its class").clicked() {
-            self.pinned = catalogue.ships().filter(|ship| ship.class() == class && *ship.name != stage.scene.ship).map(|ship| stock(&ship.name)).take(20).collect();
+            self.pinned = catalogue
+                .ships()
+                .filter(|ship| ship.class() == class && *ship.name != stage.scene.ship)
+                .map(|ship| stock(&ship.name))
+                .take(20)
+                .collect();
         }
-        if ui.button("Pin this fit").on_hover_text("Keep the current ship and fit here, to compare another with").clicked() {
+        if ui
+            .button("Pin this fit")
+            .on_hover_text("Keep the current ship and fit here, to compare another with")
+            .clicked()
+        {
             self.pinned.push((stage.scene.ship.clone(), stage.scene.fit.clone()));
         }
         if ui.add_enabled(!self.pinned.is_empty(), egui::Button::new("Clear")).clicked() {
@@ -117,7 +160,10 @@ impl Board {
                         let (text, gain) = (widgets::figure_text(figures, figure), figures[figure] - first[figure]);
                         match figures.shown(figure) == first.shown(figure) {
                             true => ui.label(text),
-                            false => ui.colored_label(theme::of_change(figure.improves(first[figure], figures[figure])), format!("{text}  {}", if gain > 0.0 { "↑" } else { "↓" })),
+                            false => ui.colored_label(
+                                theme::of_change(figure.improves(first[figure], figures[figure])),
+                                format!("{text}  {}", if gain > 0.0 { "↑" } else { "↓" }),
+                            ),
                         };
                     }
                 }
@@ -138,28 +184,60 @@ impl Board {
     fn table(&mut self, ui: &mut Ui, current: &str) -> Option<String> {
         fn cell(ui: &mut Ui, column: usize, text: impl Into<RichText>) -> egui::Response {
             let size = egui::vec2([170.0, 110.0].get(column).copied().unwrap_or(84.0), 18.0);
-            let layout = if column < 2 { egui::Layout::left_to_right(egui::Align::Center) } else { egui::Layout::right_to_left(egui::Align::Center) };
-            ui.allocate_ui_with_layout(size, layout, |ui| (ui.set_min_size(size), ui.add(egui::Label::new(text.into()).truncate().sense(egui::Sense::CLICK))).1).inner
+            let layout = if column < 2 {
+                egui::Layout::left_to_right(egui::Align::Center)
+            } else {
+                egui::Layout::right_to_left(egui::Align::Center)
+            };
+            ui.allocate_ui_with_layout(size, layout, |ui| {
+                (ui.set_min_size(size), ui.add(egui::Label::new(text.into()).truncate().sense(egui::Sense::CLICK))).1
+            })
+            .inner
         }
         let mut clicked = None;
         egui::ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (column, by) in [None, None].into_iter().chain(Figure::all().map(Some)).enumerate() {
-                    let arrow = if self.order.0 != by || column == 1 { "" } else if self.order.1 { " ↓" } else { " ↑" };
-                    if cell(ui, column, RichText::new(format!("{}{arrow}", by.map_or(["Ship", "Class"][column.min(1)], Figure::label))).color(theme::ACCENT)).clicked() {
+                    let arrow = if self.order.0 != by || column == 1 {
+                        ""
+                    } else if self.order.1 {
+                        " ↓"
+                    } else {
+                        " ↑"
+                    };
+                    if cell(
+                        ui,
+                        column,
+                        RichText::new(format!("{}{arrow}", by.map_or(["Ship", "Class"][column.min(1)], Figure::label)))
+                            .color(theme::ACCENT),
+                    )
+                    .clicked()
+                    {
                         self.order = (by, self.order == (by, false));
                         self.sort();
                     }
                 }
             });
-            egui::ScrollArea::vertical().auto_shrink([true, false]).show_rows(ui, 18.0, self.fleet.len(), |ui, rows| {
-                for (name, class, figures) in &self.fleet[rows] {
-                    let cells = [name.clone(), class.clone()].into_iter().chain(Figure::all().map(|figure| figures.shown(figure)));
-                    let colour = if name == current { theme::WARN } else { theme::TEXT };
-                    let hits = ui.horizontal(|ui| cells.enumerate().filter(|(column, text)| cell(ui, *column, RichText::new(text).color(colour)).clicked()).count());
-                    clicked = (hits.inner > 0).then(|| name.clone()).or(clicked.take());
-                }
-            });
+            egui::ScrollArea::vertical().auto_shrink([true, false]).show_rows(
+                ui,
+                18.0,
+                self.fleet.len(),
+                |ui, rows| {
+                    for (name, class, figures) in &self.fleet[rows] {
+                        let cells = [name.clone(), class.clone()]
+                            .into_iter()
+                            .chain(Figure::all().map(|figure| figures.shown(figure)));
+                        let colour = if name == current { theme::WARN } else { theme::TEXT };
+                        let hits = ui.horizontal(|ui| {
+                            cells
+                                .enumerate()
+                                .filter(|(column, text)| cell(ui, *column, RichText::new(text).color(colour)).clicked())
+                                .count()
+                        });
+                        clicked = (hits.inner > 0).then(|| name.clone()).or(clicked.take());
+                    }
+                },
+            );
         });
         clicked
     }
@@ -167,17 +245,28 @@ impl Board {
     fn plot(&mut self, ui: &mut Ui, current: &Blueprint) {
         ui.horizontal(|ui| {
             for (axis, label) in self.axes.iter_mut().zip(["across", "up"]) {
-                egui::ComboBox::from_label(label).selected_text(axis.label()).show_ui(ui, |ui| Figure::all().for_each(|figure| _ = ui.selectable_value(axis, figure, figure.label())));
+                egui::ComboBox::from_label(label).selected_text(axis.label()).show_ui(ui, |ui| {
+                    Figure::all().for_each(|figure| _ = ui.selectable_value(axis, figure, figure.label()))
+                });
             }
-            [(theme::WARN, current.name.as_str()), (theme::ACCENT, current.ship().class()), (theme::FAINT, "other classes")].map(|(colour, label)| ui.colored_label(colour, format!("• {label}")));
+            [
+                (theme::WARN, current.name.as_str()),
+                (theme::ACCENT, current.ship().class()),
+                (theme::FAINT, "other classes"),
+            ]
+            .map(|(colour, label)| ui.colored_label(colour, format!("• {label}")));
         });
         let point = |name: &str, figures: &Figures| Points::new(name, self.axes.map(|axis| figures[axis]));
-        Plot::new(("scatter", self.axes)).x_axis_label(self.axes[0].label()).y_axis_label(self.axes[1].label()).show(ui, |plot| {
-            for (name, class, figures) in self.fleet.iter().filter(|(name, ..)| *name != current.name) {
-                let (colour, radius) = if class == current.ship().class() { (theme::ACCENT, 4.5) } else { (theme::FAINT, 3.0) };
-                plot.points(point(name, figures).color(colour).radius(radius));
-            }
-            plot.points(point(&current.name, &current.figures).color(theme::WARN).radius(7.0));
-        });
+        Plot::new(("scatter", self.axes)).x_axis_label(self.axes[0].label()).y_axis_label(self.axes[1].label()).show(
+            ui,
+            |plot| {
+                for (name, class, figures) in self.fleet.iter().filter(|(name, ..)| *name != current.name) {
+                    let (colour, radius) =
+                        if class == current.ship().class() { (theme::ACCENT, 4.5) } else { (theme::FAINT, 3.0) };
+                    plot.points(point(name, figures).color(colour).radius(radius));
+                }
+                plot.points(point(&current.name, &current.figures).color(theme::WARN).radius(7.0));
+            },
+        );
     }
 }

@@ -16,7 +16,12 @@ use crate::{
     storage,
 };
 
-pub(super) fn show(mut layout: Layout, (mut workshop, mut windows): (ResMut<Workshop>, ResMut<Windows>), catalogue: Res<Catalogue>, mut requests: MessageWriter<Request>) -> Result {
+pub(super) fn show(
+    mut layout: Layout,
+    (mut workshop, mut windows): (ResMut<Workshop>, ResMut<Windows>),
+    catalogue: Res<Catalogue>,
+    mut requests: MessageWriter<Request>,
+) -> Result {
     if workshop.dialog == Dialog::None || windows.picking.is_some() {
         return Ok(());
     }
@@ -29,8 +34,15 @@ pub(super) fn show(mut layout: Layout, (mut workshop, mut windows): (ResMut<Work
                 let Some(draft) = workshop.drafts.get(path) else { return true };
                 review(ui, draft, &Workshop::home(draft, &catalogue, &layout.settings), conflict, &mut windows);
                 trouble.iter().filter(|_| !conflict).for_each(|trouble| _ = widgets::note(ui, theme::BAD, trouble));
-                let (save, discard) = if conflict { ("Overwrite it with my edits", "Keep it, and discard my edits") } else { ("Save", "Discard my edits") };
-                vec![(save, vec![Request::Save { path: path.clone(), overwrite: conflict }], !conflict), (discard, vec![Request::Discard(path.clone())], false)]
+                let (save, discard) = if conflict {
+                    ("Overwrite it with my edits", "Keep it, and discard my edits")
+                } else {
+                    ("Save", "Discard my edits")
+                };
+                vec![
+                    (save, vec![Request::Save { path: path.clone(), overwrite: conflict }], !conflict),
+                    (discard, vec![Request::Discard(path.clone())], false),
+                ]
             }
             Dialog::NewShip { name } => {
                 let folder = new_ship(ui, name, &layout.settings, &mut windows);
@@ -46,7 +58,9 @@ pub(super) fn show(mut layout: Layout, (mut workshop, mut windows): (ResMut<Work
         ui.separator();
         let buttons = ui.horizontal(|ui| {
             for (label, asked, is_default) in choices {
-                if ui.add(egui::Button::new(label).selected(is_default)).clicked() || (is_default && ui.input_mut(|input| input.consume_key(default(), Key::Enter))) {
+                if ui.add(egui::Button::new(label).selected(is_default)).clicked()
+                    || (is_default && ui.input_mut(|input| input.consume_key(default(), Key::Enter)))
+                {
                     requests.write_batch(asked);
                 }
             }
@@ -55,7 +69,8 @@ pub(super) fn show(mut layout: Layout, (mut workshop, mut windows): (ResMut<Work
         buttons.inner
     });
     let is_cancelled = modal.inner || modal.should_close();
-    (workshop.dialog, workshop.is_quitting) = if is_cancelled { (Dialog::None, false) } else { (dialog, workshop.is_quitting) };
+    (workshop.dialog, workshop.is_quitting) =
+        if is_cancelled { (Dialog::None, false) } else { (dialog, workshop.is_quitting) };
     Ok(())
 }
 
@@ -63,10 +78,17 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
     ui.heading(if conflict { "The file has changed on disk" } else { "Save these changes?" });
     widgets::note(ui, theme::TEXT, home.file().display().to_string());
     if conflict {
-        widgets::note(ui, theme::WARN, "It is no longer as it was when your edits began. Below is what overwriting it would do.");
+        widgets::note(
+            ui,
+            theme::WARN,
+            "It is no longer as it was when your edits began. Below is what overwriting it would do.",
+        );
     }
     if let Home::Override { plugin, .. } = home {
-        let again = format!("The original is installed, zipped or built in, so this becomes an override in a plugin of yours. With --data, add {} to open it again.", plugin.display());
+        let again = format!(
+            "The original is installed, zipped or built in, so this becomes an override in a plugin of yours. With --data, add {} to open it again.",
+            plugin.display()
+        );
         widgets::note(ui, theme::FAINT, again);
         if ui.button("Use another folder…").clicked() {
             windows.pick(Picking::Plugin);
@@ -76,7 +98,10 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::both().max_height(300.0).auto_shrink([false, true]).show(ui, |ui| {
             for line in draft.diff(home.file()).lines() {
-                let colour = [('+', theme::GOOD), ('-', theme::BAD)].into_iter().find(|(sign, _)| line.starts_with(*sign)).map_or(theme::FAINT, |(_, colour)| colour);
+                let colour = [('+', theme::GOOD), ('-', theme::BAD)]
+                    .into_iter()
+                    .find(|(sign, _)| line.starts_with(*sign))
+                    .map_or(theme::FAINT, |(_, colour)| colour);
                 ui.add(egui::Label::new(RichText::new(line).monospace().color(colour)).extend());
             }
         });
@@ -87,7 +112,8 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
 fn new_ship(ui: &mut Ui, name: &mut String, settings: &Settings, windows: &mut Windows) -> std::path::PathBuf {
     ui.heading("New ship from this one");
     ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY)).request_focus();
-    let folder = settings.plugin.clone().unwrap_or_else(|| Home::default_plugin().with_file_name(storage::file_stem(name)));
+    let folder =
+        settings.plugin.clone().unwrap_or_else(|| Home::default_plugin().with_file_name(storage::file_stem(name)));
     widgets::note(ui, theme::FAINT, format!("It goes, with a manifest, into the plugin {}", folder.display()));
     if ui.button("Use another folder…").clicked() {
         windows.pick(Picking::Plugin);

@@ -21,7 +21,9 @@ use crate::{
 pub(super) fn fixed_by(blueprint: &Blueprint, part: Part, anchor: Anchor) -> Option<String> {
     match part {
         _ if blueprint.chassis.is_some() => Some("A vehicle's mounts follow from its weapons.".to_owned()),
-        _ if matches!(anchor, Anchor::Marker(_)) => Some("A marker in the model places this, so move it there.".to_owned()),
+        _ if matches!(anchor, Anchor::Marker(_)) => {
+            Some("A marker in the model places this, so move it there.".to_owned())
+        }
         Part::Mount(index) => inherited(blueprint.ship(), &blueprint.fitted.slot(SlotId::weapon(index))?.slot.at),
         Part::Emitter(_) => None,
     }
@@ -58,7 +60,8 @@ pub(super) fn show(
         widgets::section(ui, "Stats");
         form.stats(ui);
         widgets::section(ui, "Whole ship");
-        if ui.add_enabled(!stage.scene.fit.slots.is_empty(), egui::Button::new("Make this fit the stock one")).clicked() {
+        if ui.add_enabled(!stage.scene.fit.slots.is_empty(), egui::Button::new("Make this fit the stock one")).clicked()
+        {
             form.adopt("slots");
             let mut slots = std::mem::take(&mut stage.scene.fit.slots);
             slots.retain(|id, _| blueprint.fitted.slot(*id).is_some());
@@ -78,12 +81,19 @@ impl Form<'_> {
     }
 
     fn adopt(&mut self, element: &str) {
-        self.requests.extend(Edit::adopting(self.blueprint.ship(), &self.catalogue.definitions.ships, element).map(Request::Edit));
+        self.requests.extend(
+            Edit::adopting(self.blueprint.ship(), &self.catalogue.definitions.ships, element).map(Request::Edit),
+        );
     }
 
     /// A number that can be dragged or typed. Returns it if it changed.
     fn number(&mut self, ui: &mut Ui, mut value: f64, speed: f64, decimals: usize) -> Option<f64> {
-        let field = DragValue::new(&mut value).speed(speed).range(-limits::NUMBER..=limits::NUMBER).min_decimals(0).max_decimals(decimals).update_while_editing(false);
+        let field = DragValue::new(&mut value)
+            .speed(speed)
+            .range(-limits::NUMBER..=limits::NUMBER)
+            .min_decimals(0)
+            .max_decimals(decimals)
+            .update_while_editing(false);
         let response = ui.add(field);
         if response.drag_started() || response.gained_focus() {
             self.requests.push(Request::EndGesture);
@@ -94,14 +104,25 @@ impl Form<'_> {
     fn history(&mut self, ui: &mut Ui, workshop: &mut Workshop) {
         let path = &self.blueprint.ship().name.at.origin().path;
         let draft = workshop.drafts.get(path);
-        let (is_dirty, can_step) = (draft.is_some_and(|draft| draft.is_dirty()), |by| draft.is_some_and(|draft| draft.can_step(by)));
-        let buttons = [("Undo", "Ctrl+Z", can_step(-1), Request::Step(-1)), ("Redo", "Ctrl+Shift+Z", can_step(1), Request::Step(1)), ("Review and save…", "Ctrl+S", is_dirty, Request::Review)];
+        let (is_dirty, can_step) =
+            (draft.is_some_and(|draft| draft.is_dirty()), |by| draft.is_some_and(|draft| draft.can_step(by)));
+        let buttons = [
+            ("Undo", "Ctrl+Z", can_step(-1), Request::Step(-1)),
+            ("Redo", "Ctrl+Shift+Z", can_step(1), Request::Step(1)),
+            ("Review and save…", "Ctrl+S", is_dirty, Request::Review),
+        ];
         ui.horizontal(|ui| {
-            let clicked = buttons.into_iter().filter(|(label, keys, is_enabled, _)| ui.add_enabled(*is_enabled, egui::Button::new(*label)).on_hover_text(*keys).clicked());
+            let clicked = buttons.into_iter().filter(|(label, keys, is_enabled, _)| {
+                ui.add_enabled(*is_enabled, egui::Button::new(*label)).on_hover_text(*keys).clicked()
+            });
             self.requests.extend(clicked.map(|button| button.3));
         });
         if workshop.is_in_conflict(path, self.catalogue) {
-            widgets::note(ui, theme::WARN, "The file has changed on disk since these edits began. You are flying your edits; saving will ask which to keep.");
+            widgets::note(
+                ui,
+                theme::WARN,
+                "The file has changed on disk since these edits began. You are flying your edits; saving will ask which to keep.",
+            );
         }
     }
 
@@ -111,7 +132,10 @@ impl Form<'_> {
         ui.horizontal_wrapped(|ui| {
             for (part, _) in hud::parts(blueprint) {
                 let label = egui::RichText::new(part.to_string()).color(theme::of_part(part));
-                if ui.add(egui::Button::new(label).selected(*selected == Some(part)).min_size(egui::vec2(24.0, 0.0))).clicked() {
+                if ui
+                    .add(egui::Button::new(label).selected(*selected == Some(part)).min_size(egui::vec2(24.0, 0.0)))
+                    .clicked()
+                {
                     *selected = Some(part).filter(|part| *selected != Some(*part));
                 }
             }
@@ -144,24 +168,38 @@ impl Form<'_> {
         }
         ui.add_enabled_ui(fixed.is_none(), |ui| {
             ui.horizontal(|ui| {
-                let [x, y, h] = [("x", point.x), ("y", point.y), ("h", point.h)].map(|(axis, value)| (ui.weak(axis), self.number(ui, value, 0.1, 1).unwrap_or(value)).1);
-                self.requests.extend((Point { x, y, h } != point).then_some(Request::Edit(Edit::Move(part, Point { x, y, h }))));
+                let [x, y, h] = [("x", point.x), ("y", point.y), ("h", point.h)]
+                    .map(|(axis, value)| (ui.weak(axis), self.number(ui, value, 0.1, 1).unwrap_or(value)).1);
+                self.requests
+                    .extend((Point { x, y, h } != point).then_some(Request::Edit(Edit::Move(part, Point { x, y, h }))));
             });
             ui.horizontal(|ui| match part {
                 Part::Mount(index) => {
                     let size = blueprint.fitted.slot(SlotId::weapon(index)).map(|slot| slot.slot.size.name());
-                    let clicked = ["small", "medium", "large"].into_iter().filter(|choice| ui.radio(size == Some(choice), *choice).clicked());
+                    let clicked = ["small", "medium", "large"]
+                        .into_iter()
+                        .filter(|choice| ui.radio(size == Some(choice), *choice).clicked());
                     clicked.for_each(|size| self.edit(Edit::SetSize(index, size)));
                 }
                 Part::Emitter(index) => {
                     let trails = self.catalogue.definitions.trails.keys().map(String::as_str);
-                    widgets::pick(ui, format!("Trail: {}", blueprint.exhausts[index].name), trails).into_iter().for_each(|trail| self.edit(Edit::SetTrail(index, trail.to_owned())));
+                    widgets::pick(ui, format!("Trail: {}", blueprint.exhausts[index].name), trails)
+                        .into_iter()
+                        .for_each(|trail| self.edit(Edit::SetTrail(index, trail.to_owned())));
                 }
             });
             ui.horizontal(|ui| {
-                let last = if matches!(part, Part::Mount(_)) { Part::Mount(blueprint.mounts.len()) } else { Part::Emitter(blueprint.exhausts.len()) };
+                let last = if matches!(part, Part::Mount(_)) {
+                    Part::Mount(blueprint.mounts.len())
+                } else {
+                    Part::Emitter(blueprint.exhausts.len())
+                };
                 let copy = |point| (Edit::Copy(part, point), Some(last));
-                for (label, (edit, next)) in [("Mirror", copy(Point { y: -point.y, ..point })), ("Duplicate", copy(Point { x: point.x - 3.0, ..point })), ("Delete", (Edit::Delete(part), None))] {
+                for (label, (edit, next)) in [
+                    ("Mirror", copy(Point { y: -point.y, ..point })),
+                    ("Duplicate", copy(Point { x: point.x - 3.0, ..point })),
+                    ("Delete", (Edit::Delete(part), None)),
+                ] {
                     if ui.button(label).clicked() {
                         self.edit(edit);
                         *selected = next;
@@ -187,14 +225,20 @@ impl Form<'_> {
                 };
                 let speed = (value.abs() * 0.004).max(if number == Hull::TimeMod { 0.005 } else { 0.1 });
                 let changed = self.number(ui, value, speed, if number.is_whole() { 0 } else { 3 });
-                changed.into_iter().for_each(|value| self.edit(Edit::Number(number, if number.is_whole() { value.round() } else { value })));
+                changed.into_iter().for_each(|value| {
+                    self.edit(Edit::Number(number, if number.is_whole() { value.round() } else { value }))
+                });
                 ui.end_row();
             }
         });
         let era = self.blueprint.fitted.rules.era;
-        let name = |number: Hull| if number == Hull::Accel { Stat::Accel.name_in(era).unwrap_or_default() } else { number.name() };
+        let name = |number: Hull| {
+            if number == Hull::Accel { Stat::Accel.name_in(era).unwrap_or_default() } else { number.name() }
+        };
         let absent = || Hull::all().filter(|number| !ship.numbers.contains_key(number));
-        if let Some(number) = widgets::pick(ui, "Add a number…", absent().map(name)).and_then(|chosen| absent().find(|number| name(*number) == chosen)) {
+        if let Some(number) = widgets::pick(ui, "Add a number…", absent().map(name))
+            .and_then(|chosen| absent().find(|number| name(*number) == chosen))
+        {
             self.edit(Edit::AddNumber(number, name(number), ship.number(number)));
         }
     }
@@ -212,8 +256,13 @@ impl Form<'_> {
                 ui.end_row();
             }
         });
-        let usable = Stat::spellings().iter().filter(|spelling| spelling.eras.contains(self.blueprint.fitted.rules.era) && ship.stats.iter().all(|term| term.spelling.name != spelling.name));
-        changes.extend(widgets::pick(ui, "Add a stat…", usable.map(|spelling| spelling.name)).map(|name| (name, Some(0.0))));
+        let usable = Stat::spellings().iter().filter(|spelling| {
+            spelling.eras.contains(self.blueprint.fitted.rules.era)
+                && ship.stats.iter().all(|term| term.spelling.name != spelling.name)
+        });
+        changes.extend(
+            widgets::pick(ui, "Add a stat…", usable.map(|spelling| spelling.name)).map(|name| (name, Some(0.0))),
+        );
         for (name, value) in changes {
             self.adopt("stats");
             self.edit(Edit::Stat(name, value));

@@ -16,9 +16,16 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
     layout.inspector(|ui, _| {
         let (ship, figures) = (blueprint.ship(), &blueprint.figures);
         let origin = ship.name.at.origin();
-        ui.add(egui::Label::new(RichText::new(ship.info.display.as_deref().unwrap_or(&blueprint.name)).heading().strong()).wrap());
+        ui.add(
+            egui::Label::new(RichText::new(ship.info.display.as_deref().unwrap_or(&blueprint.name)).heading().strong())
+                .wrap(),
+        );
         if blueprint.chassis.is_none() {
-            widgets::note(ui, theme::FAINT, format!("{}, by the rules of Naev {}", ship.class(), blueprint.fitted.rules.era));
+            widgets::note(
+                ui,
+                theme::FAINT,
+                format!("{}, by the rules of Naev {}", ship.class(), blueprint.fitted.rules.era),
+            );
         }
         widgets::note(ui, theme::FAINT, format!("{} in {}", origin.path, origin.layer)).on_hover_text(&origin.display);
         if !catalogue.has_craft(&blueprint.name) {
@@ -26,7 +33,11 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
         }
         blueprint.lacks.iter().for_each(|lack| _ = widgets::note(ui, theme::WARN, lack));
         if !blueprint.lacks.is_empty() && !catalogue.detected.has_base_game && blueprint.chassis.is_none() {
-            widgets::note(ui, theme::ACCENT, format!("The base game is not loaded. Open Naev {}'s dat folder from Data, above.", catalogue.era()));
+            widgets::note(
+                ui,
+                theme::ACCENT,
+                format!("The base game is not loaded. Open Naev {}'s dat folder from Data, above.", catalogue.era()),
+            );
         }
         if let Some(chassis) = &blueprint.chassis {
             return card::show_brief(ui, &Card::of(&chassis.appraisal));
@@ -34,8 +45,14 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
         ui.separator();
         ui.spacing_mut().item_spacing.y = 2.0;
         for figure in Figure::all() {
-            let is_bad = figures[figure] < 0.0 || (figure == Figure::Mass && blueprint.fitted.rules.overload_factor(figures[figure], figures[Figure::EngineLimit]) < 1.0);
-            let value = RichText::new(widgets::figure_text(figures, figure)).color(if is_bad { theme::BAD } else { theme::TEXT });
+            let is_bad = figures[figure] < 0.0
+                || (figure == Figure::Mass
+                    && blueprint.fitted.rules.overload_factor(figures[figure], figures[Figure::EngineLimit]) < 1.0);
+            let value = RichText::new(widgets::figure_text(figures, figure)).color(if is_bad {
+                theme::BAD
+            } else {
+                theme::TEXT
+            });
             widgets::row(ui, figure.label(), value).on_hover_ui(|ui| explain(ui, figures, figure));
         }
         ui.separator();

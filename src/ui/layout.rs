@@ -45,7 +45,12 @@ impl Layout<'_, '_> {
     }
 
     /// Shows `panel` along an edge, and returns its size.
-    pub fn panel(&mut self, id: &str, panel: egui::Panel, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result<egui::Vec2> {
+    pub fn panel(
+        &mut self,
+        id: &str,
+        panel: egui::Panel,
+        contents: impl FnOnce(&mut Ui, &mut Settings),
+    ) -> Result<egui::Vec2> {
         let mut rest = self.rest(id)?;
         let size = panel.show(&mut rest, |ui| contents(ui, &mut self.settings)).response.rect.size();
         self.room.0 = rest.available_rect_before_wrap();
@@ -54,7 +59,8 @@ impl Layout<'_, '_> {
 
     /// The panel on the right, under its tabs.
     pub fn inspector(&mut self, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result {
-        let panel = egui::Panel::right("inspector").default_size(self.settings.panel_widths[1]).size_range(280.0..=480.0);
+        let panel =
+            egui::Panel::right("inspector").default_size(self.settings.panel_widths[1]).size_range(280.0..=480.0);
         let size = self.panel("right", panel, |ui, settings| {
             let shown = settings.tab;
             ui.add_space(4.0);

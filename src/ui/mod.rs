@@ -30,16 +30,33 @@ use crate::{
 
 pub(crate) fn plugin(app: &mut App) {
     let has_panels = |settings: Res<Settings>| settings.panels;
-    let on_tab = |tab| move |settings: Res<Settings>, page: Res<Page>| settings.panels && settings.tab == tab && page.shows_scene();
+    let on_tab = |tab| {
+        move |settings: Res<Settings>, page: Res<Page>| settings.panels && settings.tab == tab && page.shows_scene()
+    };
     // Each panel takes its room from what the earlier ones have left.
     let edges = (top_bar::show, ship_list::show.run_if(has_panels));
-    let inspector = (figures::show.run_if(on_tab(Tab::Figures)), outfitting::show.run_if(on_tab(Tab::Outfit)), range::show.run_if(on_tab(Tab::Range)), editor::show.run_if(on_tab(Tab::Edit)));
-    let pages = (shipyard::show.run_if(resource_equals(Page::Shipyard)), trials::show.run_if(resource_equals(Page::Trials)), compare::show.run_if(resource_equals(Page::Compare)));
-    let panels = (layout::begin, edges.chain(), inspector.chain(), problems::show, replay::show, pages.chain(), viewport::show).chain();
-    let floating = (viewport::show_news, windows::show_keys, windows::show_data, dialogs::show, windows::pick_files).chain();
+    let inspector = (
+        figures::show.run_if(on_tab(Tab::Figures)),
+        outfitting::show.run_if(on_tab(Tab::Outfit)),
+        range::show.run_if(on_tab(Tab::Range)),
+        editor::show.run_if(on_tab(Tab::Edit)),
+    );
+    let pages = (
+        shipyard::show.run_if(resource_equals(Page::Shipyard)),
+        trials::show.run_if(resource_equals(Page::Trials)),
+        compare::show.run_if(resource_equals(Page::Compare)),
+    );
+    let panels =
+        (layout::begin, edges.chain(), inspector.chain(), problems::show, replay::show, pages.chain(), viewport::show)
+            .chain();
+    let floating =
+        (viewport::show_news, windows::show_keys, windows::show_data, dialogs::show, windows::pick_files).chain();
     app.init_resource::<layout::Room>()
         .init_resource::<portraits::Portraits>()
         .init_resource::<windows::Windows>()
         .add_systems(Update, (portraits::develop, windows::toggle_keys))
-        .add_systems(EguiPrimaryContextPass, (panels.before(HudSystems), floating.after(HudSystems)).run_if(in_state(Loading::Done)));
+        .add_systems(
+            EguiPrimaryContextPass,
+            (panels.before(HudSystems), floating.after(HudSystems)).run_if(in_state(Loading::Done)),
+        );
 }

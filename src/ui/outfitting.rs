@@ -43,7 +43,8 @@ pub(super) fn show(
             meters(ui, &blueprint);
             whole_fit(ui, &catalogue, &blueprint, &mut fit);
             if let Some(id) = slots(ui, &blueprint) {
-                (desk.slot, desk.search, overlays.selected) = (Some(id), String::new(), (id.kind == SlotKind::Weapon).then_some(Part::Mount(id.index)));
+                (desk.slot, desk.search, overlays.selected) =
+                    (Some(id), String::new(), (id.kind == SlotKind::Weapon).then_some(Part::Mount(id.index)));
             }
             saved_fits(ui, &blueprint, &mut desk, &mut fit, &mut notices);
         }
@@ -58,7 +59,11 @@ fn meters(ui: &mut Ui, blueprint: &Blueprint) {
     let figures = &blueprint.figures;
     let drain = blueprint.guns().map(|gun| {
         let rating = gun.weapon.rated(&figures.modifiers, &blueprint.fitted.rules);
-        if gun.weapon.kind == WeaponKind::Beam { rating.energy * rating.life / (rating.life + rating.delay) } else { rating.energy / rating.delay }
+        if gun.weapon.kind == WeaponKind::Beam {
+            rating.energy * rating.life / (rating.life + rating.delay)
+        } else {
+            rating.energy / rating.delay
+        }
     });
     for (label, used, limit, unit) in [
         ("CPU", figures[Figure::CpuMax] - figures[Figure::Cpu], figures[Figure::CpuMax], ""),
@@ -67,7 +72,11 @@ fn meters(ui: &mut Ui, blueprint: &Blueprint) {
     ] {
         let colour = if used > limit { theme::BAD } else { theme::ACCENT };
         widgets::row(ui, label, RichText::new(format!("{used:.0} of {limit:.0} {unit}")).color(colour));
-        ui.add(egui::ProgressBar::new(if limit > 0.0 { (used / limit) as f32 } else { 0.0 }).desired_height(4.0).fill(colour));
+        ui.add(
+            egui::ProgressBar::new(if limit > 0.0 { (used / limit) as f32 } else { 0.0 })
+                .desired_height(4.0)
+                .fill(colour),
+        );
     }
     figures::verdict(ui, figures);
 }
@@ -82,16 +91,25 @@ fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, blueprint: &Blueprint, fit: &mu
             *fit = fitted.stripped(|slot| !slot.is_required());
         }
         let takes = |outfit: &Outfit| fitted.place_for(outfit, |slot| slot.id().kind == SlotKind::Weapon).is_some();
-        let weapons = catalogue.outfits_for(&fitted.ship).filter(|outfit| takes(outfit)).map(|outfit| outfit.name.as_str());
+        let weapons =
+            catalogue.outfits_for(&fitted.ship).filter(|outfit| takes(outfit)).map(|outfit| outfit.name.as_str());
         if let Some(name) = widgets::pick(ui, "Fill weapon slots…", weapons) {
             for index in 0..blueprint.mounts.len() {
-                let place = catalogue.fitted(&fitted.ship, fit).place_for(&catalogue.definitions.outfits[name], |slot| slot.id() == SlotId::weapon(index));
+                let place = catalogue
+                    .fitted(&fitted.ship, fit)
+                    .place_for(&catalogue.definitions.outfits[name], |slot| slot.id() == SlotId::weapon(index));
                 fit.slots.extend(place.map(|slot| (slot, name.to_owned())));
             }
         }
     });
     let hold = blueprint.figures[Figure::CargoCapacity].max(0.0);
-    ui.add(egui::Slider::new(&mut fit.cargo, 0.0..=hold).clamping(egui::SliderClamping::Edits).integer().suffix(" t").text("cargo"));
+    ui.add(
+        egui::Slider::new(&mut fit.cargo, 0.0..=hold)
+            .clamping(egui::SliderClamping::Edits)
+            .integer()
+            .suffix(" t")
+            .text("cargo"),
+    );
 }
 
 /// Returns the slot that was clicked.
@@ -100,15 +118,25 @@ fn slots(ui: &mut Ui, blueprint: &Blueprint) -> Option<SlotId> {
     for kind in SlotKind::ALL.into_iter().rev() {
         widgets::section(ui, kind.name());
         for slot in blueprint.fitted.slots.iter().filter(|slot| slot.id().kind == kind) {
-            let lent = blueprint.mounts.get(slot.id().index).filter(|_| kind == SlotKind::Weapon).and_then(|mount| mount.gun.as_ref());
+            let lent = blueprint
+                .mounts
+                .get(slot.id().index)
+                .filter(|_| kind == SlotKind::Weapon)
+                .and_then(|mount| mount.gun.as_ref());
             let contents = match (&slot.outfit, slot.missing(), lent) {
                 (Some(outfit), ..) => RichText::new(outfit.name.as_str()),
                 (_, Some(name), _) => RichText::new(format!("{name} (missing)")).color(theme::WARN),
                 (.., Some(gun)) => RichText::new(format!("Test weapon: {}", gun.name)).italics().color(theme::FAINT),
-                _ => RichText::new(slot.prop_display().map_or("Empty".to_owned(), |prop| format!("Empty ({prop})"))).color(theme::FAINT),
+                _ => RichText::new(slot.prop_display().map_or("Empty".to_owned(), |prop| format!("Empty ({prop})")))
+                    .color(theme::FAINT),
             };
-            let label = RichText::new(format!("{:>2} {}", slot.id().index + 1, &slot.slot.size.name().to_uppercase()[..1])).monospace().color(theme::FAINT);
-            let button = egui::Button::new((label, contents, egui::Atom::grow())).truncate().min_size(egui::vec2(ui.available_width(), 0.0));
+            let label =
+                RichText::new(format!("{:>2} {}", slot.id().index + 1, &slot.slot.size.name().to_uppercase()[..1]))
+                    .monospace()
+                    .color(theme::FAINT);
+            let button = egui::Button::new((label, contents, egui::Atom::grow()))
+                .truncate()
+                .min_size(egui::vec2(ui.available_width(), 0.0));
             let response = ui.add_enabled(!slot.is_locked(), button).on_disabled_hover_text("This slot is locked");
             clicked = response.clicked().then(|| slot.id()).or(clicked);
         }
@@ -117,28 +145,62 @@ fn slots(ui: &mut Ui, blueprint: &Blueprint) -> Option<SlotId> {
     clicked
 }
 
-fn choose(ui: &mut Ui, catalogue: &Catalogue, blueprint: &Blueprint, slot: &FittedSlot, desk: &mut Desk, fit: &mut Fit) {
+fn choose(
+    ui: &mut Ui,
+    catalogue: &Catalogue,
+    blueprint: &Blueprint,
+    slot: &FittedSlot,
+    desk: &mut Desk,
+    fit: &mut Fit,
+) {
     ui.horizontal(|ui| {
         desk.slot = desk.slot.filter(|_| !ui.button("← Back").clicked());
-        ui.add(egui::Label::new(format!("{}, {} {}", slot.id(), slot.slot.size.name(), slot.prop_display().unwrap_or_default())).truncate());
+        ui.add(
+            egui::Label::new(format!(
+                "{}, {} {}",
+                slot.id(),
+                slot.slot.size.name(),
+                slot.prop_display().unwrap_or_default()
+            ))
+            .truncate(),
+        );
     });
     ui.add(egui::TextEdit::singleline(&mut desk.search).hint_text("Search outfits").desired_width(f32::INFINITY));
-    let fits = |outfit: &&Arc<Outfit>| widgets::matches(&outfit.name, &desk.search) && blueprint.fitted.refusal(slot, outfit).is_none();
+    let fits = |outfit: &&Arc<Outfit>| {
+        widgets::matches(&outfit.name, &desk.search) && blueprint.fitted.refusal(slot, outfit).is_none()
+    };
     for outfit in std::iter::once(None).chain(catalogue.outfits_for(blueprint.ship()).filter(fits).map(Some)) {
         let name = outfit.map_or("", |outfit| outfit.name.as_str());
         let weapon = outfit.and_then(|outfit| catalogue.definitions.weapon(outfit));
-        let button = egui::Button::selectable(slot.wanted.as_deref().unwrap_or_default() == name, if name.is_empty() { "Empty" } else { name }).frame_when_inactive(true);
-        let response = ui.add(button.right_text(RichText::new(weapon.as_ref().map_or("", |weapon| weapon.label())).small()).truncate().min_size(egui::vec2(ui.available_width(), 0.0)));
+        let button = egui::Button::selectable(
+            slot.wanted.as_deref().unwrap_or_default() == name,
+            if name.is_empty() { "Empty" } else { name },
+        )
+        .frame_when_inactive(true);
+        let response = ui.add(
+            button
+                .right_text(RichText::new(weapon.as_ref().map_or("", |weapon| weapon.label())).small())
+                .truncate()
+                .min_size(egui::vec2(ui.available_width(), 0.0)),
+        );
         let chosen = fit.clone().with(slot.id(), name);
         // Only the rows that show are worked out, so each has the same height.
         let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), 28.0));
         let mut effects = ui.new_child(egui::UiBuilder::new().max_rect(place));
         if effects.is_rect_visible(effects.max_rect()) {
             let (before, after) = (&blueprint.figures, catalogue.fitted(blueprint.ship(), &chosen).figures());
-            let list = |ui: &mut Ui| before.changes(&after).for_each(|figure| _ = ui.add(egui::Label::new(widgets::change(figure, before[figure], after[figure])).extend()));
+            let list = |ui: &mut Ui| {
+                before.changes(&after).for_each(|figure| {
+                    _ = ui.add(egui::Label::new(widgets::change(figure, before[figure], after[figure])).extend())
+                })
+            };
             effects.shrink_clip_rect(effects.max_rect());
             effects.spacing_mut().interact_size.y = 11.0;
-            effects.horizontal_wrapped(|ui| before.changes(&after).for_each(|figure| _ = ui.label(widgets::change(figure, before[figure], after[figure]))));
+            effects.horizontal_wrapped(|ui| {
+                before
+                    .changes(&after)
+                    .for_each(|figure| _ = ui.label(widgets::change(figure, before[figure], after[figure])))
+            });
             response.clone().on_hover_ui(|ui| {
                 outfit.into_iter().for_each(|outfit| _ = ui.label(&outfit.description));
                 list(ui);
@@ -158,9 +220,13 @@ fn saved_fits(ui: &mut Ui, blueprint: &Blueprint, desk: &mut Desk, fit: &mut Fit
         ui.add(egui::TextEdit::singleline(&mut desk.name).hint_text("Name").desired_width(170.0));
         let label = if saved.fits.contains_key(desk.name.trim()) { "Replace" } else { "Save" };
         if ui.add_enabled(!desk.name.trim().is_empty(), egui::Button::new(label)).clicked() {
-            saved.save(desk.name.trim(), blueprint.fitted.pinned()).unwrap_or_else(|error| notices.fail(format!("Cannot save the fit: {error}")));
+            saved
+                .save(desk.name.trim(), blueprint.fitted.pinned())
+                .unwrap_or_else(|error| notices.fail(format!("Cannot save the fit: {error}")));
         }
     });
-    ui.horizontal_wrapped(|ui| saved.fits.iter().filter(|(name, _)| ui.button(*name).clicked()).for_each(|(_, chosen)| fit.clone_from(chosen)));
+    ui.horizontal_wrapped(|ui| {
+        saved.fits.iter().filter(|(name, _)| ui.button(*name).clicked()).for_each(|(_, chosen)| fit.clone_from(chosen))
+    });
     saved.problems.iter().for_each(|problem| _ = widgets::note(ui, theme::BAD, problem.to_string()));
 }

@@ -38,14 +38,27 @@ impl Portraits {
     }
 }
 
-pub(super) fn develop(mut portraits: ResMut<Portraits>, mut contexts: EguiContexts, catalogue: Res<Catalogue>, stock: Res<Stock>, mut idle: ResMut<Idle>) {
+pub(super) fn develop(
+    mut portraits: ResMut<Portraits>,
+    mut contexts: EguiContexts,
+    catalogue: Res<Catalogue>,
+    stock: Res<Stock>,
+    mut idle: ResMut<Idle>,
+) {
     let wanted = portraits.wanted.take();
     if wanted.is_some() {
         idle.stir();
     }
     if let Some((key, recipe, picture)) = portraits.task.as_mut().and_then(check_ready) {
-        let pixels = picture.map(|picture| egui::ColorImage::from_rgba_premultiplied([picture.width(), picture.height()].map(|side| side as usize), &picture));
-        let texture = pixels.zip(contexts.ctx_mut().ok()).map(|(pixels, context)| context.load_texture(&key.0, pixels, egui::TextureOptions::LINEAR));
+        let pixels = picture.map(|picture| {
+            egui::ColorImage::from_rgba_premultiplied(
+                [picture.width(), picture.height()].map(|side| side as usize),
+                &picture,
+            )
+        });
+        let texture = pixels
+            .zip(contexts.ctx_mut().ok())
+            .map(|(pixels, context)| context.load_texture(&key.0, pixels, egui::TextureOptions::LINEAR));
         portraits.made.retain(|(_, side), _| *side != CARD || key.1 != CARD);
         portraits.made.insert(key, (recipe, texture));
         portraits.task = None;
@@ -61,5 +74,10 @@ pub(super) fn develop(mut portraits: ResMut<Portraits>, mut contexts: EguiContex
 /// Paints a picture as large as fits in `place`.
 pub(super) fn paint(painter: &egui::Painter, picture: &egui::TextureHandle, place: egui::Rect) {
     let size = picture.size_vec2() * (place.size() / picture.size_vec2()).min_elem().min(2.0);
-    painter.image(picture.id(), egui::Rect::from_center_size(place.center(), size), egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), egui::Color32::WHITE);
+    painter.image(
+        picture.id(),
+        egui::Rect::from_center_size(place.center(), size),
+        egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
+        egui::Color32::WHITE,
+    );
 }

@@ -21,13 +21,20 @@ pub(super) fn show(
     (mut page, mut overlays): (ResMut<Page>, ResMut<Overlays>),
     mut frame_to_show: Local<Option<u32>>,
 ) -> Result {
-    let (is_open, mut clicked) = ((layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file, None);
-    let panel = if is_open { egui::Panel::bottom("problems").resizable(true).default_size(150.0).size_range(80.0..=400.0) } else { egui::Panel::bottom("summary").exact_size(26.0) };
+    let (is_open, mut clicked) =
+        ((layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file, None);
+    let panel = if is_open {
+        egui::Panel::bottom("problems").resizable(true).default_size(150.0).size_range(80.0..=400.0)
+    } else {
+        egui::Panel::bottom("summary").exact_size(26.0)
+    };
     layout.panel("bottom", panel, |ui, settings| {
         ui.add_space(2.0);
         settings.problems_open ^= summary(ui, &findings, is_open);
         if is_open {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| clicked = findings.list.iter().take(200).filter(|finding| entry(ui, finding)).last());
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| clicked = findings.list.iter().take(200).filter(|finding| entry(ui, finding)).last());
         }
     })?;
     let Ok((blueprint, pilot, mut motion, mut previous)) = player.single_mut() else { return Ok(()) };
@@ -43,7 +50,8 @@ pub(super) fn show(
     }
     // The ship reaches the turntable a frame after the click.
     if let Some(frame) = frame_to_show.take_if(|_| matches!(pilot, Pilot::Stand { .. })) {
-        (motion.heading, previous.0) = (Attitude::of_frame(frame, blueprint.look.frames().unwrap_or(crate::art::MODEL_HEADINGS)).heading, None);
+        (motion.heading, previous.0) =
+            (Attitude::of_frame(frame, blueprint.look.frames().unwrap_or(crate::art::MODEL_HEADINGS)).heading, None);
     }
     Ok(())
 }
@@ -56,19 +64,28 @@ fn part_at(ship: &Ship, finding: &Diagnostic) -> Option<Part> {
 /// One line of counts. Returns whether it was clicked.
 fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
     ui.horizontal(|ui| {
-        let clicked = ui.add_enabled(!findings.list.is_empty(), egui::Button::selectable(is_open, "Problems")).clicked();
+        let clicked =
+            ui.add_enabled(!findings.list.is_empty(), egui::Button::selectable(is_open, "Problems")).clicked();
         for severity in [Severity::Error, Severity::Warning, Severity::Note] {
             let count = findings.list.iter().filter(|finding| finding.severity == severity).count();
             if count > 0 {
-                ui.colored_label(theme::of_severity(severity), format!("{count} {severity}{}", if count == 1 { "" } else { "s" }));
+                ui.colored_label(
+                    theme::of_severity(severity),
+                    format!("{count} {severity}{}", if count == 1 { "" } else { "s" }),
+                );
             }
         }
         let (colour, text) = match findings.list.first() {
             None => (theme::GOOD, "None"),
-            Some(_) if findings.has_broken_file => (theme::BAD, "A file cannot be read. Its last good version stays in use."),
-            Some(worst) => (theme::FAINT, if is_open || worst.severity == Severity::Note { "" } else { &worst.message }),
+            Some(_) if findings.has_broken_file => {
+                (theme::BAD, "A file cannot be read. Its last good version stays in use.")
+            }
+            Some(worst) => {
+                (theme::FAINT, if is_open || worst.severity == Severity::Note { "" } else { &worst.message })
+            }
         };
-        clicked | ui.add(egui::Label::new(RichText::new(text).color(colour)).truncate().sense(egui::Sense::CLICK)).clicked()
+        clicked
+            | ui.add(egui::Label::new(RichText::new(text).color(colour)).truncate().sense(egui::Sense::CLICK)).clicked()
     })
     .inner
 }
@@ -78,11 +95,34 @@ fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
     let (origin, colour) = (finding.at.origin(), theme::of_severity(finding.severity));
     let contents = |ui: &mut Ui| {
         ui.separator();
-        ui.horizontal_wrapped(|ui| (ui.colored_label(colour, format!("{}[{}]", finding.severity, finding.code)), ui.label(&finding.message)));
+        ui.horizontal_wrapped(|ui| {
+            (ui.colored_label(colour, format!("{}[{}]", finding.severity, finding.code)), ui.label(&finding.message))
+        });
         let line: String = finding.at.source.text[finding.at.line_span()].trim().chars().take(200).collect();
-        let place = format!("{}:{}:{}", if origin.path.is_empty() { &origin.display } else { &origin.path }, finding.line(), finding.column());
-        ui.horizontal(|ui| (ui.label(RichText::new(place).small().color(theme::ACCENT)), ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0)).truncate())));
-        widgets::note(ui, theme::FAINT, format!("Why: {}.{}", finding.code.why(), finding.help.as_ref().map(|help| format!(" Help: {help}")).unwrap_or_default()));
+        let place = format!(
+            "{}:{}:{}",
+            if origin.path.is_empty() { &origin.display } else { &origin.path },
+            finding.line(),
+            finding.column()
+        );
+        ui.horizontal(|ui| {
+            (
+                ui.label(RichText::new(place).small().color(theme::ACCENT)),
+                ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0)).truncate()),
+            )
+        });
+        widgets::note(
+            ui,
+            theme::FAINT,
+            format!(
+                "Why: {}.{}",
+                finding.code.why(),
+                finding.help.as_ref().map(|help| format!(" Help: {help}")).unwrap_or_default()
+            ),
+        );
     };
-    ui.scope_builder(egui::UiBuilder::new().sense(egui::Sense::CLICK), contents).response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+    ui.scope_builder(egui::UiBuilder::new().sense(egui::Sense::CLICK), contents)
+        .response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
 }

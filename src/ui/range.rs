@@ -31,7 +31,10 @@ pub(super) fn show(
     let names = || catalogue.crafts().map(|(name, _)| name);
     layout.inspector(|ui, _| {
         widgets::section(ui, "Targets");
-        ui.horizontal(|ui| [Behaviour::Still, Behaviour::Orbiting, Behaviour::Shooting].map(|choice| ui.radio_value(&mut *behaviour, choice, format!("{choice:?}"))));
+        ui.horizontal(|ui| {
+            [Behaviour::Still, Behaviour::Orbiting, Behaviour::Shooting]
+                .map(|choice| ui.radio_value(&mut *behaviour, choice, format!("{choice:?}")))
+        });
         ui.horizontal(|ui| {
             let twin = ui.button("Add a twin").clicked().then_some(blueprint.name.as_str());
             if let Some(name) = widgets::pick(ui, "Add another…", names()).or(twin) {
@@ -42,7 +45,11 @@ pub(super) fn show(
             }
         });
         for (index, target) in scene.targets.iter().enumerate() {
-            ui.radio_value(&mut intent.target, index, format!("{}, {}", target.ship, format!("{:?}", target.behaviour).to_lowercase()));
+            ui.radio_value(
+                &mut intent.target,
+                index,
+                format!("{}, {}", target.ship, format!("{:?}", target.behaviour).to_lowercase()),
+            );
         }
         measurements(ui, &tally, *tick);
         guns(ui, blueprint, &mut scene, &mut intent, &mut overlays);
@@ -55,9 +62,15 @@ pub(super) fn show(
         ui.checkbox(&mut overlays.arcs, "Arcs and ranges");
         ui.checkbox(&mut overlays.polygon, "Collision polygon");
         ui.checkbox(&mut scene.nebula, "Nebula").on_hover_text("Some trails show only in a nebula");
-        ui.add(egui::Slider::new(&mut scene.fleet, 0..=limits::SCENE_SHIPS / 5).clamping(egui::SliderClamping::Edits).logarithmic(true).text("in a fleet"));
+        ui.add(
+            egui::Slider::new(&mut scene.fleet, 0..=limits::SCENE_SHIPS / 5)
+                .clamping(egui::SliderClamping::Edits)
+                .logarithmic(true)
+                .text("in a fleet"),
+        );
         ui.horizontal(|ui| {
-            let label = ghost.0.as_ref().map_or("Fly against a ghost…".to_owned(), |ghost| format!("Ghost: {}", ghost.name));
+            let label =
+                ghost.0.as_ref().map_or("Fly against a ghost…".to_owned(), |ghost| format!("Ghost: {}", ghost.name));
             if let Some(name) = widgets::pick(ui, label, names()) {
                 ghost.0 = Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL).map(Arc::new);
             }
@@ -73,7 +86,12 @@ pub(super) fn show(
 }
 
 fn measurements(ui: &mut Ui, tally: &Tally, tick: Tick) {
-    let seconds = |time: Option<f64>| time.map_or("-".to_owned(), |time| if time.is_finite() { format!("{time:.1} s") } else { "indefinitely".to_owned() });
+    let seconds = |time: Option<f64>| {
+        time.map_or(
+            "-".to_owned(),
+            |time| if time.is_finite() { format!("{time:.1} s") } else { "indefinitely".to_owned() },
+        )
+    };
     widgets::section(ui, "Measured");
     widgets::row(ui, "Damage a second", format!("{:.1}", tally.damage_per_second(tick.seconds())));
     widgets::row(ui, "Time to kill", seconds(tally.time_to_kill));
@@ -83,13 +101,27 @@ fn measurements(ui: &mut Ui, tally: &Tally, tick: Tick) {
 
 fn guns(ui: &mut Ui, blueprint: &Blueprint, scene: &mut Scene, intent: &mut Intent, overlays: &mut Overlays) {
     widgets::section(ui, "Mounts");
-    for (index, gun) in blueprint.mounts.iter().enumerate().filter_map(|(index, mount)| Some((index, mount.gun.as_ref()?))) {
+    for (index, gun) in
+        blueprint.mounts.iter().enumerate().filter_map(|(index, mount)| Some((index, mount.gun.as_ref()?)))
+    {
         ui.horizontal(|ui| {
             if ui.button("Fire").on_hover_text("Hold to fire this mount alone").is_pointer_button_down_on() {
                 intent.mount = Some(index);
             }
-            let (is_selected, kind) = (overlays.selected == Some(Part::Mount(index)), if gun.is_test { " (test)" } else if gun.weapon.secondary { " (secondary)" } else { "" });
-            if ui.add(egui::Button::selectable(is_selected, format!("{} {}{kind}", index + 1, gun.name)).truncate()).clicked() {
+            let (is_selected, kind) = (
+                overlays.selected == Some(Part::Mount(index)),
+                if gun.is_test {
+                    " (test)"
+                } else if gun.weapon.secondary {
+                    " (secondary)"
+                } else {
+                    ""
+                },
+            );
+            if ui
+                .add(egui::Button::selectable(is_selected, format!("{} {}{kind}", index + 1, gun.name)).truncate())
+                .clicked()
+            {
                 overlays.selected = (!is_selected).then_some(Part::Mount(index));
             }
         });

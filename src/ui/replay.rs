@@ -35,12 +35,24 @@ pub(super) fn show(
             for speed in [0.25, 0.5, 1.0, 2.0, 4.0] {
                 ui.selectable_value(&mut pace.speed, speed, format!("×{speed}"));
             }
-            exports.write_batch(ui.button("Export GIF").on_hover_text("Other formats are under Capture").clicked().then_some(Export::Clip("gif")));
+            exports.write_batch(
+                ui.button("Export GIF")
+                    .on_hover_text("Other formats are under Capture")
+                    .clicked()
+                    .then_some(Export::Clip("gif")),
+            );
             is_closed = ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").clicked();
         });
         if demo.is_outdated_by(blueprint) {
-            let gap = demo.end.filter(|_| is_over).map(|end| format!(" It ends {:.0} px from where it did.", end.distance(motion.position)));
-            widgets::note(ui, theme::WARN, format!("The data has changed since this demo was flown.{}", gap.unwrap_or_default()));
+            let gap = demo
+                .end
+                .filter(|_| is_over)
+                .map(|end| format!(" It ends {:.0} px from where it did.", end.distance(motion.position)));
+            widgets::note(
+                ui,
+                theme::WARN,
+                format!("The data has changed since this demo was flown.{}", gap.unwrap_or_default()),
+            );
         }
     })?;
     if is_closed {

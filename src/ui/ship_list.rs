@@ -47,7 +47,13 @@ pub(super) fn show(
             for (heading, names) in groups {
                 let (_, place) = ui.allocate_space(vec2(ui.available_width(), HEADING));
                 if ui.is_rect_visible(place) {
-                    ui.painter().text(place.left_bottom() - vec2(0.0, 2.0), Align2::LEFT_BOTTOM, heading.to_uppercase(), FontId::proportional(11.0), theme::ACCENT);
+                    ui.painter().text(
+                        place.left_bottom() - vec2(0.0, 2.0),
+                        Align2::LEFT_BOTTOM,
+                        heading.to_uppercase(),
+                        FontId::proportional(11.0),
+                        theme::ACCENT,
+                    );
                 }
                 for name in names {
                     let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
@@ -58,7 +64,9 @@ pub(super) fn show(
                     }
                     if ui.is_rect_visible(place) {
                         let ship = catalogue.definitions.ships.get(name);
-                        let is_unsaved = ship.is_some_and(|ship| workshop.unsaved().any(|(path, _)| *path == ship.name.at.origin().path));
+                        let is_unsaved = ship.is_some_and(|ship| {
+                            workshop.unsaved().any(|(path, _)| *path == ship.name.at.origin().path)
+                        });
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
                         paint_row(ui, place, name, picture, [is_flown, response.hovered(), is_unsaved]);
                     }
@@ -77,12 +85,16 @@ fn show_filter(ui: &mut Ui, catalogue: &Catalogue, filter: &mut Filter, by_base_
     ui.horizontal(|ui| {
         ui.selectable_value(by_base_type, false, "Class");
         ui.selectable_value(by_base_type, true, "Type").on_hover_text("Group by base_type");
-        egui::ComboBox::from_id_salt("tag").width(70.0).truncate().selected_text(filter.tag.clone().unwrap_or("Any tag".to_owned())).show_ui(ui, |ui| {
-            ui.selectable_value(&mut filter.tag, None, "Any tag");
-            for tag in catalogue.ships().flat_map(|ship| &ship.tags).collect::<BTreeSet<_>>() {
-                ui.selectable_value(&mut filter.tag, Some(tag.clone()), tag);
-            }
-        });
+        egui::ComboBox::from_id_salt("tag")
+            .width(70.0)
+            .truncate()
+            .selected_text(filter.tag.clone().unwrap_or("Any tag".to_owned()))
+            .show_ui(ui, |ui| {
+                ui.selectable_value(&mut filter.tag, None, "Any tag");
+                for tag in catalogue.ships().flat_map(|ship| &ship.tags).collect::<BTreeSet<_>>() {
+                    ui.selectable_value(&mut filter.tag, Some(tag.clone()), tag);
+                }
+            });
     });
 }
 
@@ -95,14 +107,28 @@ fn group<'a>(catalogue: &'a Catalogue, filter: &Filter, by_base_type: bool) -> V
             groups.entry(if heading.is_empty() { "No class" } else { heading }).or_default().push(&ship.name);
         }
     }
-    let vehicles: Vec<&str> = catalogue.listed_vehicles().map(|(name, _)| name.as_str()).filter(|name| filter.tag.is_none() && widgets::matches(name, &filter.search)).collect();
+    let vehicles: Vec<&str> = catalogue
+        .listed_vehicles()
+        .map(|(name, _)| name.as_str())
+        .filter(|name| filter.tag.is_none() && widgets::matches(name, &filter.search))
+        .collect();
     groups.into_iter().chain((!vehicles.is_empty()).then_some(("Dirtside vehicles", vehicles))).collect()
 }
 
-fn paint_row(ui: &Ui, place: egui::Rect, name: &str, picture: Option<egui::TextureHandle>, [is_flown, is_hovered, is_unsaved]: [bool; 3]) {
+fn paint_row(
+    ui: &Ui,
+    place: egui::Rect,
+    name: &str,
+    picture: Option<egui::TextureHandle>,
+    [is_flown, is_hovered, is_unsaved]: [bool; 3],
+) {
     let (painter, frame) = (ui.painter(), egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0));
     if is_flown || is_hovered {
-        painter.rect_filled(place, 4.0, if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill });
+        painter.rect_filled(
+            place,
+            4.0,
+            if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill },
+        );
     }
     match picture {
         Some(picture) => portraits::paint(painter, &picture, frame),

@@ -47,25 +47,56 @@ pub(super) fn show(
                 sale(left, &catalogue, ship, &mut customer);
                 particulars(right, &blueprint);
                 widgets::section(right, &format!("Variants of the {}", ship.base_type()));
-                let variants = catalogue.ships().filter(|other| other.base_type() == ship.base_type()).map(|other| &other.name.value);
-                right.horizontal_wrapped(|ui| _ = fly.write_batch(variants.filter(|name| ui.add(egui::Button::new(*name).selected(**name == blueprint.name)).clicked()).cloned().map(Fly)));
+                let variants = catalogue
+                    .ships()
+                    .filter(|other| other.base_type() == ship.base_type())
+                    .map(|other| &other.name.value);
+                right.horizontal_wrapped(|ui| {
+                    _ = fly.write_batch(
+                        variants
+                            .filter(|name| {
+                                ui.add(egui::Button::new(*name).selected(**name == blueprint.name)).clicked()
+                            })
+                            .cloned()
+                            .map(Fly),
+                    )
+                });
             });
         });
     })
 }
 
 fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut Portraits) {
-    let (_, place) = ui.allocate_space(egui::vec2(ui.available_width() - 12.0, (0.72 * ui.available_width()).min(380.0)));
-    let colour = ship.info.faction.as_ref().and_then(|name| *catalogue.definitions.factions.get(name.as_str())?).unwrap_or([0.3, 0.34, 0.42]);
+    let (_, place) =
+        ui.allocate_space(egui::vec2(ui.available_width() - 12.0, (0.72 * ui.available_width()).min(380.0)));
+    let colour = ship
+        .info
+        .faction
+        .as_ref()
+        .and_then(|name| *catalogue.definitions.factions.get(name.as_str())?)
+        .unwrap_or([0.3, 0.34, 0.42]);
     let ([red, green, blue], mut gradient) = (colour.map(|level| (level * 190.0) as u8), egui::Mesh::default());
-    for (corner, colour) in [(place.left_top(), theme::WELL), (place.right_top(), theme::WELL), (place.left_bottom(), Color32::from_rgb(red, green, blue)), (place.right_bottom(), Color32::from_rgb(red / 2, green / 2, blue / 2))] {
+    for (corner, colour) in [
+        (place.left_top(), theme::WELL),
+        (place.right_top(), theme::WELL),
+        (place.left_bottom(), Color32::from_rgb(red, green, blue)),
+        (place.right_bottom(), Color32::from_rgb(red / 2, green / 2, blue / 2)),
+    ] {
         gradient.colored_vertex(corner, colour);
     }
     gradient.indices = vec![0, 1, 2, 2, 1, 3];
     ui.painter().add(gradient);
     match portraits.get(catalogue, ship, portraits::CARD) {
         Some(picture) => portraits::paint(ui.painter(), &picture, place.shrink(20.0)),
-        None => _ = ui.painter().text(place.center(), egui::Align2::CENTER_CENTER, "No picture", egui::FontId::proportional(14.0), theme::FAINT),
+        None => {
+            _ = ui.painter().text(
+                place.center(),
+                egui::Align2::CENTER_CENTER,
+                "No picture",
+                egui::FontId::proportional(14.0),
+                theme::FAINT,
+            )
+        }
     }
 }
 
@@ -73,7 +104,12 @@ fn particulars(ui: &mut Ui, blueprint: &Blueprint) {
     let (ship, figures) = (blueprint.ship(), &blueprint.figures);
     let info = &ship.info;
     ui.label(RichText::new(info.display.as_deref().unwrap_or(&blueprint.name)).size(26.0).strong());
-    ui.colored_label(theme::ACCENT, info.class_display.as_ref().map_or(ship.class().to_owned(), |display| format!("{} ({})", display.value, ship.class())));
+    ui.colored_label(
+        theme::ACCENT,
+        info.class_display
+            .as_ref()
+            .map_or(ship.class().to_owned(), |display| format!("{} ({})", display.value, ship.class())),
+    );
     for text in [&info.description, &info.desc_extra].into_iter().flatten() {
         ui.add_space(4.0);
         ui.label(text.as_str());
@@ -82,13 +118,21 @@ fn particulars(ui: &mut Ui, blueprint: &Blueprint) {
     for (label, text) in [("Fabricator", &info.fabricator), ("Faction", &info.faction), ("Licence", &info.licence)] {
         text.iter().for_each(|text| _ = widgets::row(ui, label, text.as_str()));
     }
-    for figure in [Figure::PriceHull, Figure::PriceFitted, Figure::Crew, Figure::CargoCapacity, Figure::Mass, Figure::Jumps] {
+    for figure in
+        [Figure::PriceHull, Figure::PriceFitted, Figure::Crew, Figure::CargoCapacity, Figure::Mass, Figure::Jumps]
+    {
         widgets::row(ui, figure.label(), widgets::figure_text(figures, figure));
     }
-    for (label, number) in [("Fleet points", Hull::Points), ("Rarity", Hull::Rarity)].into_iter().filter(|(_, number)| ship.numbers.contains_key(number)) {
+    for (label, number) in [("Fleet points", Hull::Points), ("Rarity", Hull::Rarity)]
+        .into_iter()
+        .filter(|(_, number)| ship.numbers.contains_key(number))
+    {
         widgets::row(ui, label, ship.number(number).to_string());
     }
-    for (label, words) in [("Tags", ship.tags.join(", ")), ("Flags", ship.flags.join(", "))].into_iter().filter(|(_, words)| !words.is_empty()) {
+    for (label, words) in [("Tags", ship.tags.join(", ")), ("Flags", ship.flags.join(", "))]
+        .into_iter()
+        .filter(|(_, words)| !words.is_empty())
+    {
         widgets::row(ui, label, words);
     }
 }
@@ -103,14 +147,29 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Customer { pilot, 
     match verdict {
         Verdict::CanBuy => ui.colored_label(theme::GOOD, "Yes."),
         Verdict::Refused(why) => ui.colored_label(theme::BAD, format!("No. {why}")),
-        Verdict::CannotTell(call) => ui.colored_label(theme::WARN, format!("Cannot tell: the condition calls {call}, which is not modelled.")),
+        Verdict::CannotTell(call) => {
+            ui.colored_label(theme::WARN, format!("Cannot tell: the condition calls {call}, which is not modelled."))
+        }
         Verdict::Broken(why) => ui.colored_label(theme::BAD, format!("The condition fails: {why}")),
     };
-    ship.info.cond.iter().for_each(|cond| _ = ui.label(RichText::new(cond.as_str()).monospace().size(11.0).color(theme::FAINT)));
+    ship.info
+        .cond
+        .iter()
+        .for_each(|cond| _ = ui.label(RichText::new(cond.as_str()).monospace().size(11.0).color(theme::FAINT)));
     for faction in factions.iter().chain(ship.info.faction.as_deref()).collect::<BTreeSet<_>>() {
-        ui.add(egui::Slider::new(pilot.standings.entry(faction.clone()).or_default(), -100.0..=100.0).integer().text(format!("standing with {faction}")));
+        ui.add(
+            egui::Slider::new(pilot.standings.entry(faction.clone()).or_default(), -100.0..=100.0)
+                .integer()
+                .text(format!("standing with {faction}")),
+        );
     }
-    let on_offer: BTreeSet<&String> = catalogue.definitions.licences.iter().filter(|(_, outfit)| catalogue.lists(outfit.name.at.origin())).map(|(name, _)| name).collect();
+    let on_offer: BTreeSet<&String> = catalogue
+        .definitions
+        .licences
+        .iter()
+        .filter(|(_, outfit)| catalogue.lists(outfit.name.at.origin()))
+        .map(|(name, _)| name)
+        .collect();
     for licence in on_offer.into_iter().chain(ship.info.licence.as_deref()).collect::<BTreeSet<_>>() {
         let mut holds = pilot.licences.contains(licence);
         if ui.checkbox(&mut holds, licence).changed() && !pilot.licences.remove(licence) {
@@ -122,12 +181,19 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Customer { pilot, 
 /// A vehicle's card, and each army that fields anything from its file.
 fn depot(ui: &mut Ui, catalogue: &Catalogue, chassis: &Chassis, settings: &Settings, notices: &mut Notices) {
     let (card, path) = (Card::of(&chassis.appraisal), &chassis.appraisal.vehicle.at.origin().path);
-    let armies = catalogue.files().flat_map(|file| file.garage.armies.iter().map(move |army| catalogue.muster(army, file)));
-    let armies: Vec<Muster> = armies.filter(|army| army.vehicles.iter().any(|vehicle| vehicle.at.origin().path == *path)).collect();
+    let armies =
+        catalogue.files().flat_map(|file| file.garage.armies.iter().map(move |army| catalogue.muster(army, file)));
+    let armies: Vec<Muster> =
+        armies.filter(|army| army.vehicles.iter().any(|vehicle| vehicle.at.origin().path == *path)).collect();
     ui.label(RichText::new(&card.name).size(26.0).strong());
     ui.colored_label(theme::ACCENT, &card.subtitle);
     if ui.button("Export this file's cards and armies as a page to print").clicked() {
-        let cards: Vec<Card> = catalogue.file(path).iter().flat_map(|file| &file.garage.vehicles).map(|vehicle| Card::of(&Appraisal::of(vehicle, &catalogue.table))).collect();
+        let cards: Vec<Card> = catalogue
+            .file(path)
+            .iter()
+            .flat_map(|file| &file.garage.vehicles)
+            .map(|vehicle| Card::of(&Appraisal::of(vehicle, &catalogue.table)))
+            .collect();
         let output = settings.output_path("record cards", "html");
         notices.wrote(&output, storage::write(&output, page("Record cards", &cards, &armies).as_bytes()));
     }

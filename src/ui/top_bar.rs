@@ -43,22 +43,40 @@ pub(super) fn show(
                 ui.separator();
                 let subject = if matches!(*tape, Tape::Playing(_)) { "this demo" } else { "a showcase" };
                 let formats = ["gif", "apng", "mp4", "webm"].into_iter();
-                exports.write_batch(formats.filter(|format| ui.button(format!("Export {subject} as {}", format.to_uppercase())).clicked()).map(Export::Clip));
+                exports.write_batch(
+                    formats
+                        .filter(|format| ui.button(format!("Export {subject} as {}", format.to_uppercase())).clicked())
+                        .map(Export::Clip),
+                );
                 ui.weak(format!("Files go to {}", settings.output_folder().display()));
             });
             let is_recording = matches!(*tape, Tape::Recording { .. });
-            button(ui, settings, Action::Demo, if is_recording { RichText::new("Stop recording").color(theme::BAD) } else { "Record".into() }, false);
+            button(
+                ui,
+                settings,
+                Action::Demo,
+                if is_recording { RichText::new("Stop recording").color(theme::BAD) } else { "Record".into() },
+                false,
+            );
             if recorder.is_exporting() {
                 ui.weak("Exporting…");
             }
         });
     };
-    layout.panel("top", egui::Panel::top("top bar").exact_size(32.0), |ui, settings| _ = ui.horizontal_centered(|ui| bar(ui, settings))).map(drop)
+    layout
+        .panel("top", egui::Panel::top("top bar").exact_size(32.0), |ui, settings| {
+            _ = ui.horizontal_centered(|ui| bar(ui, settings))
+        })
+        .map(drop)
 }
 
 fn time_menu(ui: &mut Ui, pace: &mut Pace, settings: &mut Settings, time_mod: f64) {
     ui.label(format!("This ship's time_mod is {time_mod:.2}. Above 1, it should"));
-    let choices = [(TimeRule::Game, "speed the world up, as the game does"), (TimeRule::Spec, "slow the world down, as the format's description says"), (TimeRule::Off, "do nothing")];
+    let choices = [
+        (TimeRule::Game, "speed the world up, as the game does"),
+        (TimeRule::Spec, "slow the world down, as the format's description says"),
+        (TimeRule::Off, "do nothing"),
+    ];
     for (rule, label) in choices {
         if ui.radio_value(&mut pace.rule, rule, label).clicked() {
             settings.time_mod = rule;

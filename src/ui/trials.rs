@@ -26,7 +26,13 @@ pub(super) struct Results {
     done: Vec<Trials>,
 }
 
-pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, changes: Res<Changes>, mut idle: ResMut<Idle>, mut results: Local<Results>) -> Result {
+pub(super) fn show(
+    mut layout: Layout,
+    blueprint: Single<&Built, With<Player>>,
+    changes: Res<Changes>,
+    mut idle: ResMut<Idle>,
+    mut results: Local<Results>,
+) -> Result {
     if results.of.as_ref().is_none_or(|of| !Arc::ptr_eq(of, &blueprint)) {
         let versions: Vec<Arc<Blueprint>> = [blueprint.0.clone()].into_iter().chain(changes.before.clone()).collect();
         let task = AsyncComputeTaskPool::get().spawn(async move { versions.iter().map(Trials::run).collect() });
@@ -42,15 +48,27 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
             ui.weak("Flying…");
             return;
         };
-        let lent = if blueprint.guns().any(|gun| gun.is_test) { " Test weapons are firing, and they draw no energy." } else { "" };
+        let lent = if blueprint.guns().any(|gun| gun.is_test) {
+            " Test weapons are firing, and they draw no energy."
+        } else {
+            ""
+        };
         let before = if results.done.len() > 1 { " Grey is the version before the last change." } else { "" };
         widgets::note(ui, theme::FAINT, format!("Measured by flying the simulation, in game seconds.{lent}{before}"));
         egui::Grid::new("results").min_col_width(ui.available_width() / 7.0 - 9.0).show(ui, |ui| {
             now.rows().iter().for_each(|(label, ..)| _ = ui.small(*label));
-            for (trials, colour, size) in results.done.iter().zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)]).map(|(trials, (colour, size))| (trials, colour, size)) {
+            for (trials, colour, size) in results
+                .done
+                .iter()
+                .zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)])
+                .map(|(trials, (colour, size))| (trials, colour, size))
+            {
                 ui.end_row();
                 for (label, value, unit) in trials.rows() {
-                    let text = value.map_or(if label.starts_with("Energy") { "lasts" } else { "never" }.to_owned(), |value| format!("{} {unit}", rounded(value, 1)));
+                    let text = value
+                        .map_or(if label.starts_with("Energy") { "lasts" } else { "never" }.to_owned(), |value| {
+                            format!("{} {unit}", rounded(value, 1))
+                        });
                     ui.label(egui::RichText::new(text).size(size).color(colour));
                 }
             }
@@ -58,7 +76,9 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
         ui.separator();
         let height = ui.available_height() / 2.0 - 26.0;
         ui.columns_const(|[left, right]| {
-            plot(left, "Speed, from rest to top speed and back (px/s by s)", height, &results.done, |trials| &trials.speed);
+            plot(left, "Speed, from rest to top speed and back (px/s by s)", height, &results.done, |trials| {
+                &trials.speed
+            });
             plot(left, "Damage a second, holding every trigger (by s)", height, &results.done, |trials| &trials.damage);
             plot(right, "Path under full thrust and turn (px)", height, &results.done, |trials| &trials.circle);
             plot(right, "Energy, holding every trigger (MJ by s)", height, &results.done, |trials| &trials.energy);

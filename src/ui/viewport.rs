@@ -38,7 +38,9 @@ pub(super) fn show(
     let (blueprint, pose, mut motion, mut previous, mut pilot) = player.into_inner();
     let mut heading = motion.heading;
     if let (Page::Workbench, Pilot::Stand { spin }) = (*page, &mut *pilot) {
-        layout.panel("turntable", egui::Panel::top("turntable bar"), |ui, _| turntable(ui, blueprint, &mut heading, spin, (&mut lens, &mut overlays, &mut intent)))?;
+        layout.panel("turntable", egui::Panel::top("turntable bar"), |ui, _| {
+            turntable(ui, blueprint, &mut heading, spin, (&mut lens, &mut overlays, &mut intent))
+        })?;
     }
     let (room, mut ui) = (layout.room.0, layout.rest("viewport")?);
     lens.clear_area = Some(Rect::new(room.min.x, room.min.y, room.max.x, room.max.y));
@@ -53,18 +55,25 @@ pub(super) fn show(
     }
     if *page == Page::Workbench {
         let views = exhibits.hulls.iter().map(|exhibit| exhibit.pose).chain((lens.tilt == 0.0).then_some(*pose));
-        let under = |pointer: egui::Pos2| nearest(blueprint, views.clone(), on_picture(pointer), f64::from(REACH) / viewpoint.zoom);
+        let under = |pointer: egui::Pos2| {
+            nearest(blueprint, views.clone(), on_picture(pointer), f64::from(REACH) / viewpoint.zoom)
+        };
         if response.hover_pos().and_then(under).is_some() {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
         }
         if response.clicked() || response.drag_started_by(PointerButton::Primary) {
             *grip = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos()).and_then(under);
-            overlays.selected = grip.as_ref().map(|grip| grip.part).or(overlays.selected.filter(|_| !response.clicked()));
+            overlays.selected =
+                grip.as_ref().map(|grip| grip.part).or(overlays.selected.filter(|_| !response.clicked()));
             requests.write(Request::EndGesture);
         }
         *grip = grip.take().filter(|_| response.dragged() || response.drag_stopped());
         let target = grip.as_ref().zip(response.interact_pointer_pos());
-        requests.write_batch(target.and_then(|(grip, pointer)| drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))));
+        requests.write_batch(
+            target.and_then(|(grip, pointer)| {
+                drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))
+            }),
+        );
     }
     if grip.is_none() {
         look_around(&response, *page, blueprint, *viewpoint, &mut lens, &mut heading);
@@ -76,28 +85,50 @@ pub(super) fn show(
 }
 
 /// On the turntable a plain drag turns the ship and a right drag tips a model too. Any other drag frees the camera.
-fn look_around(response: &Response, page: Page, blueprint: &Blueprint, viewpoint: Viewpoint, lens: &mut Lens, heading: &mut f64) {
+fn look_around(
+    response: &Response,
+    page: Page,
+    blueprint: &Blueprint,
+    viewpoint: Viewpoint,
+    lens: &mut Lens,
+    heading: &mut f64,
+) {
     let delta = response.drag_delta();
     if response.double_clicked() {
         (lens.free, lens.zoom, lens.tilt) = (None, 1.0, 0.0);
     } else if page == Page::Workbench && response.dragged() && !response.dragged_by(PointerButton::Middle) {
         *heading += f64::from(delta.x) * 0.01;
-        lens.tilt += if response.dragged_by(PointerButton::Secondary) && blueprint.look.model.is_some() { delta.y * 0.01 } else { 0.0 };
+        lens.tilt += if response.dragged_by(PointerButton::Secondary) && blueprint.look.model.is_some() {
+            delta.y * 0.01
+        } else {
+            0.0
+        };
     } else if response.dragged() {
         lens.free = Some(viewpoint.centre + DVec2::new(-f64::from(delta.x), delta.y.into()) / viewpoint.zoom);
     }
 }
 
 fn nearest(blueprint: &Blueprint, views: impl Iterator<Item = Pose>, pointer: DVec2, reach: f64) -> Option<Grip> {
-    let grips = views.flat_map(|pose| hud::parts(blueprint).map(move |(part, anchor)| Grip { part, pose, offset: pose.locate(anchor) - pointer }));
+    let grips = views.flat_map(|pose| {
+        hud::parts(blueprint).map(move |(part, anchor)| Grip { part, pose, offset: pose.locate(anchor) - pointer })
+    });
     grips.filter(|grip| grip.offset.length() <= reach).min_by(|a, b| a.offset.length().total_cmp(&b.offset.length()))
 }
 
 /// The move of a part, to whole pixels, or with Alt to tenths. With Shift only its height changes.
 fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers) -> Option<Request> {
-    let (part, anchor) = hud::parts(blueprint).find(|(part, anchor)| *part == grip.part && editor::fixed_by(blueprint, *part, *anchor).is_none())?;
-    let (offset, grain) = ((pointer + grip.offset - grip.pose.centre) / grip.pose.scale, if modifiers.alt { 10.0 } else { 1.0 });
-    let (old, new) = (anchor.point(), if modifiers.shift { anchor.raised_to(offset, grip.pose.attitude) } else { anchor.slid_to(offset, grip.pose.attitude) });
+    let (part, anchor) = hud::parts(blueprint)
+        .find(|(part, anchor)| *part == grip.part && editor::fixed_by(blueprint, *part, *anchor).is_none())?;
+    let (offset, grain) =
+        ((pointer + grip.offset - grip.pose.centre) / grip.pose.scale, if modifiers.alt { 10.0 } else { 1.0 });
+    let (old, new) = (
+        anchor.point(),
+        if modifiers.shift {
+            anchor.raised_to(offset, grip.pose.attitude)
+        } else {
+            anchor.slid_to(offset, grip.pose.attitude)
+        },
+    );
     let snap = |old: f64, new: f64| if (new - old).abs() * grain < 0.5 { old } else { (new * grain).round() / grain };
     Some(Request::Edit(Edit::Move(part, Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) })))
 }
@@ -105,23 +136,52 @@ fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers
 fn shortcuts(ui: &Ui, blueprint: &Blueprint, selected: Option<Part>) -> Vec<Request> {
     let pressed = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) > 0;
     let (command, shift, none) = (Modifiers::COMMAND, Modifiers::SHIFT, Modifiers::NONE);
-    let general = [(command | shift, Key::Z, Request::Step(1)), (command, Key::Y, Request::Step(1)), (command, Key::Z, Request::Step(-1)), (command, Key::S, Request::Review)];
-    let mut requests: Vec<Request> = general.into_iter().filter(|(modifiers, key, _)| pressed(*modifiers, *key)).map(|shortcut| shortcut.2).collect();
-    if let Some((part, anchor)) = hud::parts(blueprint).find(|(part, anchor)| Some(*part) == selected && editor::fixed_by(blueprint, *part, *anchor).is_none()) {
-        let axis = |modifiers, more, less| f64::from(i8::from(pressed(modifiers, more)) - i8::from(pressed(modifiers, less)));
+    let general = [
+        (command | shift, Key::Z, Request::Step(1)),
+        (command, Key::Y, Request::Step(1)),
+        (command, Key::Z, Request::Step(-1)),
+        (command, Key::S, Request::Review),
+    ];
+    let mut requests: Vec<Request> = general
+        .into_iter()
+        .filter(|(modifiers, key, _)| pressed(*modifiers, *key))
+        .map(|shortcut| shortcut.2)
+        .collect();
+    if let Some((part, anchor)) = hud::parts(blueprint)
+        .find(|(part, anchor)| Some(*part) == selected && editor::fixed_by(blueprint, *part, *anchor).is_none())
+    {
+        let axis =
+            |modifiers, more, less| f64::from(i8::from(pressed(modifiers, more)) - i8::from(pressed(modifiers, less)));
         let (Point { x, y, h }, rise) = (anchor.point(), axis(shift, Key::ArrowUp, Key::ArrowDown));
-        let moved = Point { x: x + axis(none, Key::ArrowRight, Key::ArrowLeft), y: y + axis(none, Key::ArrowUp, Key::ArrowDown), h: h + rise };
+        let moved = Point {
+            x: x + axis(none, Key::ArrowRight, Key::ArrowLeft),
+            y: y + axis(none, Key::ArrowUp, Key::ArrowDown),
+            h: h + rise,
+        };
         requests.extend((moved != anchor.point()).then_some(Request::Edit(Edit::Move(part, moved))));
         requests.extend(pressed(none, Key::Delete).then_some(Request::Edit(Edit::Delete(part))));
     }
     requests
 }
 
-fn turntable(ui: &mut Ui, blueprint: &Blueprint, heading: &mut f64, spin: &mut f64, (lens, overlays, intent): (&mut Lens, &mut Overlays, &mut Intent)) {
+fn turntable(
+    ui: &mut Ui,
+    blueprint: &Blueprint,
+    heading: &mut f64,
+    spin: &mut f64,
+    (lens, overlays, intent): (&mut Lens, &mut Overlays, &mut Intent),
+) {
     ui.horizontal(|ui| {
         let frames = blueprint.look.frames().unwrap_or(360);
         let (mut frame, mut turns) = (frame_at(*heading, frames), *spin != 0.0);
-        if ui.add(egui::Slider::new(&mut frame, 0..=frames - 1).text(if blueprint.look.frames().is_some() { "frame" } else { "degrees" })).changed() {
+        if ui
+            .add(egui::Slider::new(&mut frame, 0..=frames - 1).text(if blueprint.look.frames().is_some() {
+                "frame"
+            } else {
+                "degrees"
+            }))
+            .changed()
+        {
             *heading = f64::from(frame) * TAU / f64::from(frames);
         }
         ui.checkbox(&mut turns, "Turn");
@@ -133,7 +193,11 @@ fn turntable(ui: &mut Ui, blueprint: &Blueprint, heading: &mut f64, spin: &mut f
         }
     });
     let orbit = if blueprint.look.model.is_some() { " Right-drag orbits the model." } else { "" };
-    widgets::note(ui, theme::FAINT, format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}"));
+    widgets::note(
+        ui,
+        theme::FAINT,
+        format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}"),
+    );
 }
 
 /// Why time stands still, what the last change did, and notices.
@@ -144,24 +208,51 @@ pub(super) fn show_news(
     mut actions: MessageWriter<Action>,
 ) -> Result {
     let context = layout.context()?;
-    let room = if layout.room.0.is_positive() { layout.room.0 } else { context.viewport_rect().with_min_y(40.0).with_min_x(context.viewport_rect().width() - 400.0) };
-    let area = egui::Area::new("news".into()).fade_in(false).pivot(Align2::LEFT_TOP).fixed_pos(room.left_top() + vec2(10.0, 10.0));
+    let room = if layout.room.0.is_positive() {
+        layout.room.0
+    } else {
+        context.viewport_rect().with_min_y(40.0).with_min_x(context.viewport_rect().width() - 400.0)
+    };
+    let area = egui::Area::new("news".into())
+        .fade_in(false)
+        .pivot(Align2::LEFT_TOP)
+        .fixed_pos(room.left_top() + vec2(10.0, 10.0));
     area.show(&context, |ui| {
         ui.set_max_width((room.width() - 210.0).clamp(170.0, 420.0));
         let frame = egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6);
-        let states = [(pace.paused, "Paused"), (idle.is_in_background && !pace.paused, "Waiting for focus. Saves still reload."), (lens.free.is_some(), "Free camera. Double-click to follow again.")];
-        states.into_iter().filter(|(holds, _)| *holds && page.shows_scene()).for_each(|(_, text)| _ = frame.show(ui, |ui| ui.weak(text)));
+        let states = [
+            (pace.paused, "Paused"),
+            (idle.is_in_background && !pace.paused, "Waiting for focus. Saves still reload."),
+            (lens.free.is_some(), "Free camera. Double-click to follow again."),
+        ];
+        states
+            .into_iter()
+            .filter(|(holds, _)| *holds && page.shows_scene())
+            .for_each(|(_, text)| _ = frame.show(ui, |ui| ui.weak(text)));
         let list = changes.list();
         if !list.is_empty() && !changes.is_dismissed && page.shows_scene() {
             frame.show(ui, |ui| {
-                list.iter().take(12).for_each(|&(figure, before, after)| _ = ui.label(widgets::change(figure, before, after)));
+                list.iter()
+                    .take(12)
+                    .for_each(|&(figure, before, after)| _ = ui.label(widgets::change(figure, before, after)));
                 ui.horizontal(|ui| {
-                    actions.write_batch((*page == Page::Fly && ui.add(egui::Button::new("Ghost").selected(ghost.0.is_some())).on_hover_text(Action::Ghost.hint(&layout.settings)).clicked()).then_some(Action::Ghost));
+                    actions.write_batch(
+                        (*page == Page::Fly
+                            && ui
+                                .add(egui::Button::new("Ghost").selected(ghost.0.is_some()))
+                                .on_hover_text(Action::Ghost.hint(&layout.settings))
+                                .clicked())
+                        .then_some(Action::Ghost),
+                    );
                     changes.is_dismissed = ui.button("Dismiss").clicked();
                 });
             });
         }
-        notices.current().for_each(|notice| _ = frame.show(ui, |ui| widgets::note(ui, if notice.is_failure { theme::BAD } else { theme::TEXT }, &notice.text)));
+        notices.current().for_each(|notice| {
+            _ = frame.show(ui, |ui| {
+                widgets::note(ui, if notice.is_failure { theme::BAD } else { theme::TEXT }, &notice.text)
+            })
+        });
     });
     Ok(())
 }

@@ -23,15 +23,24 @@ pub(super) fn row(ui: &mut Ui, label: &str, value: impl Into<RichText>) -> Respo
 }
 
 /// A name chosen from a list that can be searched, which may be long.
-pub(super) fn pick<'a>(ui: &mut Ui, label: impl Into<egui::WidgetText>, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(super) fn pick<'a>(
+    ui: &mut Ui,
+    label: impl Into<egui::WidgetText>,
+    names: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let (button, mut chosen) = (ui.button(label), None);
     egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         let mut search: String = ui.data(|data| data.get_temp(button.id)).unwrap_or_default();
         ui.add(egui::TextEdit::singleline(&mut search).hint_text("Search").desired_width(220.0));
         let names: Vec<&str> = names.filter(|name| matches(name, &search)).collect();
-        egui::ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).show_rows(ui, 18.0, names.len(), |ui, rows| {
-            chosen = names[rows].iter().copied().filter(|name| ui.button(*name).clicked()).last();
-        });
+        egui::ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).show_rows(
+            ui,
+            18.0,
+            names.len(),
+            |ui, rows| {
+                chosen = names[rows].iter().copied().filter(|name| ui.button(*name).clicked()).last();
+            },
+        );
         ui.data_mut(|data| data.insert_temp(button.id, search));
         if chosen.is_some() {
             ui.close();
@@ -47,7 +56,9 @@ pub(super) fn matches(text: &str, search: &str) -> bool {
 /// A figure with its unit, and a mark if the game might say otherwise.
 pub(super) fn figure_text(figures: &Figures, figure: Figure) -> String {
     let value = if figure.unit() == "¤" { thousands(figures[figure]) } else { figures.shown(figure) };
-    format!("{value} {}{}", figure.unit(), if figures.caveats(figure).is_empty() { "" } else { " *" }).trim_end().to_owned()
+    format!("{value} {}{}", figure.unit(), if figures.caveats(figure).is_empty() { "" } else { " *" })
+        .trim_end()
+        .to_owned()
 }
 
 fn thousands(value: f64) -> String {

@@ -32,7 +32,11 @@ pub(super) struct Windows {
 impl Windows {
     pub fn pick(&mut self, what: Picking) {
         let mut dialog = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
-        if what == Picking::File { dialog.pick_file() } else { dialog.pick_directory() }
+        if what == Picking::File {
+            dialog.pick_file()
+        } else {
+            dialog.pick_directory()
+        }
         self.picking = Some((what, dialog));
     }
 }
@@ -52,16 +56,30 @@ pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut in
             let (left, right) = actions.split_at(actions.len().div_ceil(2));
             for (row, first) in left.iter().enumerate() {
                 for &action in std::iter::once(first).chain(right.get(row)) {
-                    let keys = action.keys(&layout.settings).iter().map(|key| key_name(key)).collect::<Vec<_>>().join(" or ");
+                    let keys =
+                        action.keys(&layout.settings).iter().map(|key| key_name(key)).collect::<Vec<_>>().join(" or ");
                     ui.label(action.label());
-                    if ui.button(if intent.rebinding == Some(action) { "Press a key…" } else if keys.is_empty() { "None" } else { &keys }).clicked() {
+                    if ui
+                        .button(if intent.rebinding == Some(action) {
+                            "Press a key…"
+                        } else if keys.is_empty() {
+                            "None"
+                        } else {
+                            &keys
+                        })
+                        .clicked()
+                    {
                         intent.rebinding = Some(action);
                     }
                 }
                 ui.end_row();
             }
         });
-        widgets::note(ui, theme::FAINT, "1 to 9 fire one mount. The wheel zooms, and a drag frees the camera. Click a key to change it.");
+        widgets::note(
+            ui,
+            theme::FAINT,
+            "1 to 9 fire one mount. The wheel zooms, and a drag frees the camera. Click a key to change it.",
+        );
         if ui.add_enabled(!layout.settings.keys.is_empty(), egui::Button::new("Back to the usual keys")).clicked() {
             layout.settings.keys.clear();
         }
@@ -84,8 +102,21 @@ pub(super) fn show_data(
         }
         watch.trouble.iter().for_each(|trouble| _ = widgets::note(ui, theme::BAD, trouble));
         ui.horizontal(|ui| {
-            [("Open a folder…", Picking::Folder), ("Open a file, zip or demo…", Picking::File)].into_iter().filter(|(label, _)| ui.button(*label).clicked()).for_each(|(_, what)| windows.pick(what));
-            ui.menu_button("Recent", |ui| _ = opens.write_batch(layout.settings.recent.iter().filter(|path| ui.button(path.display().to_string()).clicked()).cloned().map(Open)));
+            [("Open a folder…", Picking::Folder), ("Open a file, zip or demo…", Picking::File)]
+                .into_iter()
+                .filter(|(label, _)| ui.button(*label).clicked())
+                .for_each(|(_, what)| windows.pick(what));
+            ui.menu_button("Recent", |ui| {
+                _ = opens.write_batch(
+                    layout
+                        .settings
+                        .recent
+                        .iter()
+                        .filter(|path| ui.button(path.display().to_string()).clicked())
+                        .cloned()
+                        .map(Open),
+                )
+            });
         });
         widgets::section(ui, "Era");
         widgets::note(ui, theme::TEXT, format!("Naev {}, going by {}.", catalogue.era(), catalogue.detected.reason));
@@ -108,9 +139,15 @@ fn layers(ui: &mut Ui, catalogue: &Catalogue) -> Option<usize> {
     let mut removed = None;
     egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
         for (height, layer) in catalogue.layers.iter().enumerate().rev() {
-            let what = layer.manifest.as_ref().map_or(format!("{:?}", layer.role).replace("tIn", "t in"), |manifest| format!("{}, priority {}", manifest.name, manifest.priority));
+            let what = layer.manifest.as_ref().map_or(format!("{:?}", layer.role).replace("tIn", "t in"), |manifest| {
+                format!("{}, priority {}", manifest.name, manifest.priority)
+            });
             ui.horizontal(|ui| {
-                removed = ui.add_enabled(height > 0, egui::Button::new("Remove").small()).clicked().then_some(height).or(removed);
+                removed = ui
+                    .add_enabled(height > 0, egui::Button::new("Remove").small())
+                    .clicked()
+                    .then_some(height)
+                    .or(removed);
                 ui.label(what);
                 ui.add(egui::Label::new(egui::RichText::new(&*layer.name).weak()).truncate());
             });
@@ -121,9 +158,18 @@ fn layers(ui: &mut Ui, catalogue: &Catalogue) -> Option<usize> {
 
 fn settings(ui: &mut Ui, settings: &mut Settings, speakers: &Speakers, windows: &mut Windows) {
     widgets::section(ui, "Sound");
-    ui.horizontal(|ui| (ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false)), ui.checkbox(&mut settings.muted, "Mute")));
+    ui.horizontal(|ui| {
+        (
+            ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false)),
+            ui.checkbox(&mut settings.muted, "Mute"),
+        )
+    });
     if speakers.is_absent {
-        widgets::note(ui, theme::FAINT, "There is no audio device, so nothing can be heard. Recorded video still has sound.");
+        widgets::note(
+            ui,
+            theme::FAINT,
+            "There is no audio device, so nothing can be heard. Recorded video still has sound.",
+        );
     }
     widgets::section(ui, "Screenshots, demos and exports");
     ui.horizontal(|ui| {

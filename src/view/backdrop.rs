@@ -1,9 +1,17 @@
 //! Stars in parallax, or ground with a grid of inches.
 
-use bevy::{image::{ImageAddressMode, ImageSampler}, math::DVec2, prelude::*};
+use bevy::{
+    image::{ImageAddressMode, ImageSampler},
+    math::DVec2,
+    prelude::*,
+};
 
 use super::{Brush, Canvas, Framing, Layer, Lens, MainCamera, Viewpoint, ink, light};
-use crate::{blueprint::INCH, loading::{BuiltIns, Loading}, sim::Space};
+use crate::{
+    blueprint::INCH,
+    loading::{BuiltIns, Loading},
+    sim::Space,
+};
 
 /// For each depth: how far it moves with the camera, the screen pixels between stars, their radius and their brightness.
 const STARS: [(f64, f64, f32, f32); 3] = [(0.08, 70.0, 1.5, 0.3), (0.25, 130.0, 2.0, 0.55), (0.6, 230.0, 2.6, 0.9)];
@@ -29,7 +37,13 @@ fn tile_ground(built_ins: Res<BuiltIns>, mut images: ResMut<Assets<Image>>) {
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     mut camera: Single<&mut Camera, With<MainCamera>>,
-    (backdrop, viewpoint, lens, space, built_ins): (Res<Backdrop>, Res<Viewpoint>, Res<Lens>, Res<Space>, Res<BuiltIns>),
+    (backdrop, viewpoint, lens, space, built_ins): (
+        Res<Backdrop>,
+        Res<Viewpoint>,
+        Res<Lens>,
+        Res<Space>,
+        Res<BuiltIns>,
+    ),
 ) {
     let is_studio = matches!(lens.framing, Framing::Turntable { .. } | Framing::Exhibits);
     camera.clear_color = ClearColorConfig::Custom(match *backdrop {
@@ -52,7 +66,9 @@ fn scatter(viewpoint: Viewpoint, parallax: f64, cell: f64, mut visit: impl FnMut
     let (scroll, reach) = (viewpoint.centre * parallax, viewpoint.area.half_size().as_dvec2() + cell);
     let [first, last] = [scroll - reach, scroll + reach].map(|corner| (corner / cell).floor().as_i64vec2());
     for (x, y) in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |y| (x, y))) {
-        let mut dice = fastrand::Rng::with_seed((x.wrapping_mul(0x9E37_79B9) ^ y.wrapping_mul(0x85EB_CA6B_C2B2) ^ cell as i64) as u64);
+        let mut dice = fastrand::Rng::with_seed(
+            (x.wrapping_mul(0x9E37_79B9) ^ y.wrapping_mul(0x85EB_CA6B_C2B2) ^ cell as i64) as u64,
+        );
         let on_screen = (DVec2::new(x as f64 + dice.f64(), y as f64 + dice.f64())) * cell - scroll;
         visit((viewpoint.centre + on_screen / viewpoint.zoom).as_vec2(), &mut dice);
     }
@@ -72,7 +88,14 @@ fn paint_clouds(canvas: &mut Canvas, viewpoint: Viewpoint, puff: &Handle<Image>)
     let strokes = canvas.with(Layer::Backdrop, &Brush::Picture(puff.clone()));
     scatter(viewpoint, 0.5, 330.0, |place, dice| {
         let half = Vec2::from_angle(7.0 * dice.f32()) * (120.0 + 120.0 * dice.f32()) / viewpoint.zoom as f32;
-        strokes.sprite(place, half, 1.0, Rect::new(0.0, 0.0, 1.0, 1.0), light([0.5 + 0.3 * dice.f32(), 0.35, 0.9], 0.08), 0.0);
+        strokes.sprite(
+            place,
+            half,
+            1.0,
+            Rect::new(0.0, 0.0, 1.0, 1.0),
+            light([0.5 + 0.3 * dice.f32(), 0.35, 0.9], 0.08),
+            0.0,
+        );
     });
 }
 
@@ -80,12 +103,24 @@ fn paint_ground(canvas: &mut Canvas, viewpoint: Viewpoint, ground: &Handle<Image
     const TILE: f32 = 768.0;
     let Rect { min, max } = viewpoint.bounds().inflate(2.0 / viewpoint.zoom as f32);
     let uv = Rect { min: Vec2::new(min.x, -max.y) / TILE, max: Vec2::new(max.x, -min.y) / TILE };
-    canvas.with(Layer::Backdrop, &Brush::Picture(ground.clone())).sprite(min.midpoint(max), Vec2::X * (max.x - min.x) / 2.0, (max.y - min.y) / (max.x - min.x), uv, Vec4::ONE, 0.0);
+    canvas.with(Layer::Backdrop, &Brush::Picture(ground.clone())).sprite(
+        min.midpoint(max),
+        Vec2::X * (max.x - min.x) / 2.0,
+        (max.y - min.y) / (max.x - min.x),
+        uv,
+        Vec4::ONE,
+        0.0,
+    );
     // A line for each inch and a stronger one for each foot, until the inches are too close to tell apart.
-    let (strokes, step) = (canvas.with(Layer::Backdrop, &Brush::Soft), if viewpoint.zoom * INCH < 7.0 { 12 } else { 1 });
+    let (strokes, step) =
+        (canvas.with(Layer::Backdrop, &Brush::Soft), if viewpoint.zoom * INCH < 7.0 { 12 } else { 1 });
     for axis in 0..2 {
-        for inch in ((min[axis] / INCH as f32) as i64..=(max[axis] / INCH as f32) as i64).filter(|inch| inch % step == 0).take(1000) {
-            let (mut from, mut to, colour) = (min, max, ink([0.95, 0.95, 0.8], if inch % 12 == 0 { 0.2 } else { 0.045 }));
+        for inch in ((min[axis] / INCH as f32) as i64..=(max[axis] / INCH as f32) as i64)
+            .filter(|inch| inch % step == 0)
+            .take(1000)
+        {
+            let (mut from, mut to, colour) =
+                (min, max, ink([0.95, 0.95, 0.8], if inch % 12 == 0 { 0.2 } else { 0.045 }));
             (from[axis], to[axis]) = (inch as f32 * INCH as f32, inch as f32 * INCH as f32);
             strokes.streak([(from, colour), (to, colour)], 1.3 / viewpoint.zoom as f32);
         }

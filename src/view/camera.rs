@@ -2,7 +2,11 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use bevy::{core_pipeline::tonemapping::{DebandDither, Tonemapping}, math::DVec2, prelude::*};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    math::DVec2,
+    prelude::*,
+};
 
 use super::{Exhibit, Exhibits, Pose, ViewSystems};
 use crate::{
@@ -18,7 +22,9 @@ pub(super) fn plugin(app: &mut App) {
     // Each of these would be a pass over the whole screen, which is most of a frame on a software adapter.
     let plain = (Msaa::Off, Tonemapping::None, DebandDither::Disabled);
     app.world_mut().spawn((Name::new("Camera"), MainCamera, Camera2d, Projection::Orthographic(projection), plain));
-    app.init_resource::<Lens>().init_resource::<Viewpoint>().add_systems(Update, (frame_subject, move_camera).chain().in_set(ViewSystems::Aim));
+    app.init_resource::<Lens>()
+        .init_resource::<Viewpoint>()
+        .add_systems(Update, (frame_subject, move_camera).chain().in_set(ViewSystems::Aim));
 }
 
 #[derive(Component)]
@@ -119,8 +125,11 @@ fn frame_subject(
     }
     let (centre, zoom) = match (lens.framing, player.single()) {
         (Framing::Exhibits, _) => {
-            let extent = |hull: &Exhibit| Rect::from_center_size(hull.pose.centre.as_vec2(), Vec2::splat(hull.blueprint.look.size as f32 + 60.0));
-            let all = exhibits.hulls.iter().map(extent).reduce(|a, b| a.union(b)).unwrap_or(Rect::new(-1.0, -1.0, 1.0, 1.0));
+            let extent = |hull: &Exhibit| {
+                Rect::from_center_size(hull.pose.centre.as_vec2(), Vec2::splat(hull.blueprint.look.size as f32 + 60.0))
+            };
+            let all =
+                exhibits.hulls.iter().map(extent).reduce(|a, b| a.union(b)).unwrap_or(Rect::new(-1.0, -1.0, 1.0, 1.0));
             (all.center().as_dvec2(), (room / all.size().as_dvec2()).min_element().min(2.0) * factor)
         }
         (Framing::Fixed, _) | (_, Err(_)) => (DVec2::ZERO, factor),
@@ -132,7 +141,10 @@ fn frame_subject(
         (Framing::Chase, Ok((pose, blueprint, quarry))) => {
             let gap = match &*tape {
                 Tape::Playing(demo) => demo.scene.targets.first().map_or(0.0, |target| target.at.length()),
-                _ => quarry.0.and_then(|quarry| poses.get(quarry).ok()).map_or(0.0, |quarry| quarry.centre.distance(pose.centre)),
+                _ => quarry
+                    .0
+                    .and_then(|quarry| poses.get(quarry).ok())
+                    .map_or(0.0, |quarry| quarry.centre.distance(pose.centre)),
             };
             let span = DVec2::new(1.25 * gap + 1.5 * blueprint.look.size, 0.75 * gap + blueprint.look.size);
             (pose.centre + DVec2::from_angle(pose.attitude.heading) * 0.36 * gap, (room / span).min_element() * factor)
@@ -143,7 +155,10 @@ fn frame_subject(
             let centre = lens.free.unwrap_or(pose.centre - DVec2::Y * band / 2.0 / zoom);
             exhibits.hulls.extend((0..4_u8).filter(|_| strip).map(|quarter| {
                 let place = DVec2::new((f64::from(quarter) - 1.5) * room.x / 4.0, (band - room.y) / 2.0);
-                let pose = Pose { glow: pose.glow, ..Pose::still(centre + place / zoom, f64::from(quarter) * FRAC_PI_2, 0.92 * band / size / zoom) };
+                let pose = Pose {
+                    glow: pose.glow,
+                    ..Pose::still(centre + place / zoom, f64::from(quarter) * FRAC_PI_2, 0.92 * band / size / zoom)
+                };
                 Exhibit { blueprint: blueprint.0.clone(), pose }
             }));
             (centre, zoom)
@@ -152,9 +167,13 @@ fn frame_subject(
     *viewpoint = Viewpoint { centre: lens.free.unwrap_or(centre), zoom: zoom.clamp(0.01, 200.0), area };
 }
 
-fn move_camera(viewpoint: Res<Viewpoint>, camera: Single<(&Camera, &mut Transform, &mut Projection), With<MainCamera>>) {
+fn move_camera(
+    viewpoint: Res<Viewpoint>,
+    camera: Single<(&Camera, &mut Transform, &mut Projection), With<MainCamera>>,
+) {
     let (camera, mut transform, mut projection) = camera.into_inner();
-    transform.translation = viewpoint.to_picture(camera.logical_viewport_size().unwrap_or_default() / 2.0).as_vec2().extend(0.0);
+    transform.translation =
+        viewpoint.to_picture(camera.logical_viewport_size().unwrap_or_default() / 2.0).as_vec2().extend(0.0);
     if let Projection::Orthographic(projection) = &mut *projection {
         projection.scale = viewpoint.zoom.recip() as f32;
     }

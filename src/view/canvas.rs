@@ -16,7 +16,9 @@ use super::{MainCamera, ViewSystems, camera::DEPTH};
 const GRACE: u32 = 2;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(Material2dPlugin::<Ink>::default()).init_resource::<Canvas>().add_systems(Update, (flush, smooth_edges).in_set(ViewSystems::Flush));
+    app.add_plugins(Material2dPlugin::<Ink>::default())
+        .init_resource::<Canvas>()
+        .add_systems(Update, (flush, smooth_edges).in_set(ViewSystems::Flush));
 }
 
 /// Back to front. Models lie between `Player` and `Over`.
@@ -65,10 +67,17 @@ struct Batch {
 
 impl Canvas {
     pub fn with(&mut self, layer: Layer, brush: &Brush) -> &mut Strokes {
-        let index = self.batches.iter().position(|batch| batch.layer == layer && batch.brush == *brush).unwrap_or_else(|| {
-            self.batches.push(Batch { layer, brush: brush.clone(), strokes: Strokes { z: layer.z(), ..default() }, shown: None, unused_for: 0 });
-            self.batches.len() - 1
-        });
+        let index =
+            self.batches.iter().position(|batch| batch.layer == layer && batch.brush == *brush).unwrap_or_else(|| {
+                self.batches.push(Batch {
+                    layer,
+                    brush: brush.clone(),
+                    strokes: Strokes { z: layer.z(), ..default() },
+                    shown: None,
+                    unused_for: 0,
+                });
+                self.batches.len() - 1
+            });
         &mut self.batches[index].strokes
     }
 }
@@ -119,7 +128,9 @@ impl Strokes {
     pub fn streak(&mut self, ends: [(Vec2, Vec4); 2], half_width: f32) {
         let across = (ends[1].0 - ends[0].0).normalize_or_zero().perp() * half_width;
         for (end, colour) in ends {
-            [-1.0, 1.0].into_iter().for_each(|side| self.vertex(end + across * side, Vec2::Y * side, colour, Vec2::ZERO));
+            [-1.0, 1.0]
+                .into_iter()
+                .for_each(|side| self.vertex(end + across * side, Vec2::Y * side, colour, Vec2::ZERO));
         }
         self.join();
     }
@@ -132,7 +143,8 @@ impl Strokes {
     }
 
     fn take_mesh(&mut self) -> Mesh {
-        let Self { positions, uvs, colours, extras, indices, .. } = std::mem::replace(self, Self { z: self.z, ..default() });
+        let Self { positions, uvs, colours, extras, indices, .. } =
+            std::mem::replace(self, Self { z: self.z, ..default() });
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
@@ -142,14 +154,24 @@ impl Strokes {
     }
 }
 
-fn flush(mut commands: Commands, mut canvas: ResMut<Canvas>, mut meshes: ResMut<Assets<Mesh>>, mut inks: ResMut<Assets<Ink>>, mut placed: Query<(&mut Visibility, &mut Transform)>) {
+fn flush(
+    mut commands: Commands,
+    mut canvas: ResMut<Canvas>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut inks: ResMut<Assets<Ink>>,
+    mut placed: Query<(&mut Visibility, &mut Transform)>,
+) {
     let mut order = 0.0;
     canvas.batches.retain_mut(|batch| {
         let is_used = !batch.strokes.indices.is_empty();
         batch.unused_for = if is_used { 0 } else { batch.unused_for + 1 };
         // The transform only sorts the batches; vertices are in the picture's own coordinates.
         order += 0.01;
-        let transform = Transform::from_xyz(0.0, 0.0, batch.layer.z() + order + if batch.brush == Brush::Soft { 100.0 } else { 0.0 });
+        let transform = Transform::from_xyz(
+            0.0,
+            0.0,
+            batch.layer.z() + order + if batch.brush == Brush::Soft { 100.0 } else { 0.0 },
+        );
         let mesh = batch.strokes.take_mesh();
         match &batch.shown {
             Some((entity, _)) if batch.unused_for > GRACE => commands.entity(*entity).despawn(),
@@ -165,7 +187,13 @@ fn flush(mut commands: Commands, mut canvas: ResMut<Canvas>, mut meshes: ResMut<
             }
             None if is_used => {
                 let handle = meshes.add(mesh);
-                let parts = (Name::new("Canvas batch"), Mesh2d(handle.clone()), MeshMaterial2d(inks.add(Ink::of(&batch.brush))), transform, NoFrustumCulling);
+                let parts = (
+                    Name::new("Canvas batch"),
+                    Mesh2d(handle.clone()),
+                    MeshMaterial2d(inks.add(Ink::of(&batch.brush))),
+                    transform,
+                    NoFrustumCulling,
+                );
                 batch.shown = Some((commands.spawn(parts).id(), handle));
             }
             None => {}
@@ -225,15 +253,28 @@ impl Material2d for Ink {
         AlphaMode2d::Blend
     }
 
-    fn specialize(pipeline: &mut RenderPipelineDescriptor, layout: &MeshVertexBufferLayoutRef, key: Material2dKey<Self>) -> Result<(), SpecializedMeshPipelineError> {
+    fn specialize(
+        pipeline: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        key: Material2dKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
         pipeline.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(key.bind_group_data.0.into()));
-        premultiplied(pipeline, layout, [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_COLOR, Mesh::ATTRIBUTE_UV_1])
+        premultiplied(
+            pipeline,
+            layout,
+            [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_COLOR, Mesh::ATTRIBUTE_UV_1],
+        )
     }
 }
 
 /// Makes a pipeline take `attributes` in this order, and blend premultiplied colours.
-pub(super) fn premultiplied(pipeline: &mut RenderPipelineDescriptor, layout: &MeshVertexBufferLayoutRef, attributes: [bevy::mesh::MeshVertexAttribute; 4]) -> Result<(), SpecializedMeshPipelineError> {
-    let locations: Vec<_> = attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
+pub(super) fn premultiplied(
+    pipeline: &mut RenderPipelineDescriptor,
+    layout: &MeshVertexBufferLayoutRef,
+    attributes: [bevy::mesh::MeshVertexAttribute; 4],
+) -> Result<(), SpecializedMeshPipelineError> {
+    let locations: Vec<_> =
+        attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
     pipeline.vertex.buffers = vec![layout.0.get_layout(&locations)?];
     for target in pipeline.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten()) {
         target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);

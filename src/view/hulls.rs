@@ -19,29 +19,49 @@ pub(super) fn paint(
     (mut canvas, mut hangar): (ResMut<Canvas>, ResMut<Hangar>),
     mut gallery: Gallery,
 ) {
-    let flying = crafts.iter().filter(|_| !exhibits.alone).map(|(blueprint, pose, parts, is_player)| (&*blueprint.0, pose, Some(parts), is_player));
+    let flying = crafts
+        .iter()
+        .filter(|_| !exhibits.alone)
+        .map(|(blueprint, pose, parts, is_player)| (&*blueprint.0, pose, Some(parts), is_player));
     let shown = exhibits.hulls.iter().map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, false));
     for (blueprint, pose, parts, is_player) in flying.chain(shown) {
         let (look, layer) = (&blueprint.look, if is_player { Layer::Player } else { Layer::Hulls });
         // Art is asked for even when it does not show, so that it is there when it does.
-        let pose = &Pose { opacity: if viewpoint.sees(pose.centre, look.size * pose.scale) { pose.opacity } else { 0.0 }, ..*pose };
+        let pose = &Pose {
+            opacity: if viewpoint.sees(pose.centre, look.size * pose.scale) { pose.opacity } else { 0.0 },
+            ..*pose
+        };
         match (&blueprint.chassis, &look.body, &look.model) {
             (Some(chassis), ..) => {
                 let aims = parts.map(|parts| guns.iter_many(parts).map(|armed| armed.aim).collect());
-                vehicles::paint(&mut canvas, layer, blueprint, pose, aims, chassis.image.as_ref().and_then(|path| gallery.picture(path)));
+                vehicles::paint(
+                    &mut canvas,
+                    layer,
+                    blueprint,
+                    pose,
+                    aims,
+                    chassis.image.as_ref().and_then(|path| gallery.picture(path)),
+                );
             }
             (_, Body::Model(_), Some(model)) => {
                 canvas.has_hard_edges |= pose.opacity > 0.0;
                 hangar.show(model, pose, look.size, if parts.is_some() { lens.tilt } else { 0.0 });
             }
-            (_, Body::Sheet { plain, engine }, _) => match (gallery.picture(plain), engine.as_ref().and_then(|path| gallery.picture(path))) {
-                (Some(plain), lit) if pose.opacity > 0.0 => {
-                    let frame = Frame { sheet: &plain, next: lit.as_ref(), grid: look.grid, index: frame_at(pose.attitude.heading, look.grid.frames()) };
-                    frame.paint(&mut canvas, layer, pose);
+            (_, Body::Sheet { plain, engine }, _) => {
+                match (gallery.picture(plain), engine.as_ref().and_then(|path| gallery.picture(path))) {
+                    (Some(plain), lit) if pose.opacity > 0.0 => {
+                        let frame = Frame {
+                            sheet: &plain,
+                            next: lit.as_ref(),
+                            grid: look.grid,
+                            index: frame_at(pose.attitude.heading, look.grid.frames()),
+                        };
+                        frame.paint(&mut canvas, layer, pose);
+                    }
+                    (None, _) if gallery.stock.has_failed(plain) => paint_stand_in(&mut canvas, layer, blueprint, pose),
+                    _ => {}
                 }
-                (None, _) if gallery.stock.has_failed(plain) => paint_stand_in(&mut canvas, layer, blueprint, pose),
-                _ => {}
-            },
+            }
             _ => paint_stand_in(&mut canvas, layer, blueprint, pose),
         }
     }
@@ -67,7 +87,14 @@ impl Frame<'_> {
             None => Brush::Picture(self.sheet.image.clone()),
         };
         let half = Vec2::X * size.x / 2.0 * pose.scale as f32;
-        canvas.with(layer, &brush).sprite(pose.centre.as_vec2(), half, size.y / size.x, uv, Vec4::splat(pose.opacity), pose.glow);
+        canvas.with(layer, &brush).sprite(
+            pose.centre.as_vec2(),
+            half,
+            size.y / size.x,
+            uv,
+            Vec4::splat(pose.opacity),
+            pose.glow,
+        );
     }
 }
 
@@ -79,7 +106,16 @@ fn paint_stand_in(canvas: &mut Canvas, layer: Layer, blueprint: &Blueprint, pose
     for (side, shade) in [(1.0, 0.3), (-1.0, 0.2)] {
         let corners = [[1.0, 0.0], [-0.75, 0.7 * side], [-0.4, 0.0]].map(at);
         strokes.polygon(corners, ink([shade, shade * 1.05, shade * 1.25], pose.opacity));
-        (0..3).for_each(|corner| strokes.streak([(corners[corner], edge), (corners[(corner + 1) % 3], edge)], (0.04 * radius * pose.scale).max(1.2 * pose.scale) as f32));
+        (0..3).for_each(|corner| {
+            strokes.streak(
+                [(corners[corner], edge), (corners[(corner + 1) % 3], edge)],
+                (0.04 * radius * pose.scale).max(1.2 * pose.scale) as f32,
+            )
+        });
     }
-    strokes.dot(at([-0.55, 0.0]), (0.45 * radius * pose.scale) as f32, light([0.4, 0.7, 1.0], pose.glow * pose.opacity));
+    strokes.dot(
+        at([-0.55, 0.0]),
+        (0.45 * radius * pose.scale) as f32,
+        light([0.4, 0.7, 1.0], pose.glow * pose.opacity),
+    );
 }

@@ -20,7 +20,7 @@ pub(crate) use backdrop::Backdrop;
 pub(crate) use camera::{Framing, Lens, MainCamera, Viewpoint};
 use canvas::{Brush, Canvas, Layer};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
-pub(crate) use sound::{Cue, Speakers, Soundscape, speaker_plugin};
+pub(crate) use sound::{Cue, Soundscape, Speakers, speaker_plugin};
 
 use crate::loading::Loading;
 
@@ -29,7 +29,19 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(in_state(Loading::Done)))
         .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin, backdrop::plugin, sound::plugin))
         // Within a layer, later strokes cover earlier ones, so the order is fixed.
-        .add_systems(Update, (backdrop::paint, trails::paint, hulls::paint, ordnance::paint_shots, ordnance::paint_beams, effects::paint).chain().in_set(Paint));
+        .add_systems(
+            Update,
+            (
+                backdrop::paint,
+                trails::paint,
+                hulls::paint,
+                ordnance::paint_shots,
+                ordnance::paint_beams,
+                effects::paint,
+            )
+                .chain()
+                .in_set(Paint),
+        );
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -19,7 +19,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(Material2dPlugin::<Finish>::default()).init_resource::<Hangar>().add_systems(Update, flush.in_set(ViewSystems::Flush));
+    app.add_plugins(Material2dPlugin::<Finish>::default())
+        .init_resource::<Hangar>()
+        .add_systems(Update, flush.in_set(ViewSystems::Flush));
 }
 
 /// The models in this frame, and the entities that draw them.
@@ -48,8 +50,14 @@ impl Hangar {
             self.0.push(Berth { model: model.clone(), copies: Vec::new(), pieces: Vec::new() });
             self.0.len() - 1
         });
-        let turn = Mat3::from_rotation_x(tilt) * game_view(pose.attitude.heading as f32) * Mat3::from_rotation_x(pose.attitude.bank as f32);
-        let transform = Transform { translation: pose.centre.as_vec2().extend(0.0), rotation: Quat::from_mat3(&turn), scale: Vec3::splat((size * pose.scale / 2.0) as f32) };
+        let turn = Mat3::from_rotation_x(tilt)
+            * game_view(pose.attitude.heading as f32)
+            * Mat3::from_rotation_x(pose.attitude.bank as f32);
+        let transform = Transform {
+            translation: pose.centre.as_vec2().extend(0.0),
+            rotation: Quat::from_mat3(&turn),
+            scale: Vec3::splat((size * pose.scale / 2.0) as f32),
+        };
         self.0[index].copies.push((transform, pose.opacity, pose.glow));
     }
 }
@@ -65,21 +73,41 @@ fn flush(
         // The engine scene is the whole hull again, so it fades in over the plain one.
         let parts = model.hull.iter().map(|part| (part, false)).chain(model.engine.iter().map(|part| (part, true)));
         if pieces.is_empty() {
-            pieces.extend(parts.clone().map(|(part, _)| Piece { mesh: meshes.add(mesh(part)), finish: finishes.reserve_handle(), textures: None, entities: Vec::new() }));
+            pieces.extend(parts.clone().map(|(part, _)| Piece {
+                mesh: meshes.add(mesh(part)),
+                finish: finishes.reserve_handle(),
+                textures: None,
+                entities: Vec::new(),
+            }));
         }
         for (order, ((part, is_engine), piece)) in parts.zip(pieces).enumerate() {
             let textures = part.material.textures.each_ref().map(|texture| gallery.texture(&texture.as_ref()?.0));
             if piece.textures.as_ref() != Some(&textures) {
                 // The handle is strong, so its id is live and this cannot fail.
-                let _ = finishes.insert(&piece.finish, Finish::of(part, is_engine, order, piece.textures.insert(textures).clone()));
+                let _ = finishes
+                    .insert(&piece.finish, Finish::of(part, is_engine, order, piece.textures.insert(textures).clone()));
             }
-            piece.entities.drain(copies.len().min(piece.entities.len())..).for_each(|spare| commands.entity(spare).despawn());
+            piece
+                .entities
+                .drain(copies.len().min(piece.entities.len())..)
+                .for_each(|spare| commands.entity(spare).despawn());
             for (index, &(transform, opacity, glow)) in copies.iter().enumerate() {
                 let tag = MeshTag((255.0 * opacity * if is_engine { glow } else { 1.0 }) as u32);
                 let visibility = if tag.0 == 0 { Visibility::Hidden } else { Visibility::Visible };
                 match piece.entities.get(index).and_then(|entity| placed.get_mut(*entity).ok()) {
                     Some(mut entity) => (*entity.0, *entity.1, *entity.2) = (transform, tag, visibility),
-                    None => piece.entities.push(commands.spawn((Mesh2d(piece.mesh.clone()), MeshMaterial2d(piece.finish.clone()), transform, tag, visibility, NoFrustumCulling)).id()),
+                    None => piece.entities.push(
+                        commands
+                            .spawn((
+                                Mesh2d(piece.mesh.clone()),
+                                MeshMaterial2d(piece.finish.clone()),
+                                transform,
+                                tag,
+                                visibility,
+                                NoFrustumCulling,
+                            ))
+                            .id(),
+                    ),
                 }
             }
         }
@@ -131,20 +159,31 @@ struct Finish {
 }
 
 impl Finish {
-    fn of(part: &Part, is_engine: bool, order: usize, [colour, emissive, metal, normal, occlusion]: [Option<Handle<Image>>; 5]) -> Self {
+    fn of(
+        part: &Part,
+        is_engine: bool,
+        order: usize,
+        [colour, emissive, metal, normal, occlusion]: [Option<Handle<Image>>; 5],
+    ) -> Self {
         let material = &part.material;
         // A missing texture reads as white, which is right for all but these two.
         let awaits_glow = material.textures[1].is_some() && emissive.is_none();
         let surface = Surface {
             colour: material.colour,
             emissive: if awaits_glow { Vec3::ZERO } else { material.emissive },
-            second_uvs: material.textures.iter().zip(0..).map(|(texture, bit)| texture.as_ref().map_or(0, |(_, set)| set << bit)).sum(),
+            second_uvs: material
+                .textures
+                .iter()
+                .zip(0..)
+                .map(|(texture, bit)| texture.as_ref().map_or(0, |(_, set)| set << bit))
+                .sum(),
             metallic: material.metallic,
             roughness: material.roughness,
             normal_scale: if normal.is_some() { material.normal_scale } else { 0.0 },
             blended: material.blended.into(),
         };
-        let layer = (is_engine || material.blended).then_some(order as f32 * 0.01 + if material.blended { 100.0 } else { 0.0 });
+        let layer =
+            (is_engine || material.blended).then_some(order as f32 * 0.01 + if material.blended { 100.0 } else { 0.0 });
         Self { surface, colour, emissive, metal, normal, occlusion, layer }
     }
 }
@@ -166,7 +205,15 @@ impl Material2d for Finish {
         if self.layer.is_some() { AlphaMode2d::Blend } else { AlphaMode2d::Opaque }
     }
 
-    fn specialize(pipeline: &mut RenderPipelineDescriptor, layout: &MeshVertexBufferLayoutRef, _: Material2dKey<Self>) -> Result<(), SpecializedMeshPipelineError> {
-        premultiplied(pipeline, layout, [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1])
+    fn specialize(
+        pipeline: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        _: Material2dKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        premultiplied(
+            pipeline,
+            layout,
+            [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1],
+        )
     }
 }

@@ -12,7 +12,10 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<Craft, Pose>().init_resource::<Between>().init_resource::<Exhibits>().add_systems(Update, place.in_set(ViewSystems::Place));
+    app.register_required_components::<Craft, Pose>()
+        .init_resource::<Between>()
+        .init_resource::<Exhibits>()
+        .add_systems(Update, place.in_set(ViewSystems::Place));
 }
 
 /// A hull as it is drawn in this frame.
@@ -65,10 +68,14 @@ impl Exhibits {
         }
         let (mut hulls, mut top) = (Vec::new(), 0.0);
         for row in rows {
-            let (height, mut left) = (row.iter().map(berth).fold(0.0, f64::max), -row.iter().map(berth).sum::<f64>() / 2.0);
+            let (height, mut left) =
+                (row.iter().map(berth).fold(0.0, f64::max), -row.iter().map(berth).sum::<f64>() / 2.0);
             for blueprint in row {
                 left += berth(&blueprint);
-                hulls.push(Exhibit { pose: Pose::still(DVec2::new(left - berth(&blueprint) / 2.0, top - height / 2.0), 0.0, 1.0), blueprint });
+                hulls.push(Exhibit {
+                    pose: Pose::still(DVec2::new(left - berth(&blueprint) / 2.0, top - height / 2.0), 0.0, 1.0),
+                    blueprint,
+                });
             }
             top -= height;
         }

@@ -47,8 +47,10 @@ fn listen(
     mut soundscape: ResMut<Soundscape>,
     (viewpoint, space, pace, built_ins): (Res<Viewpoint>, Res<Space>, Res<Pace>, Res<BuiltIns>),
 ) {
-    let nearness = |at: DVec2| (1.0 / (1.0 + (at * space.squash).distance_squared(viewpoint.centre) / 800.0 / 800.0)) as f32;
-    let mut cue = |path: &Option<String>, gain: f32| Some(Cue { sound: gallery.sound(path.as_ref()?)?, gain, pitch: 1.0 });
+    let nearness =
+        |at: DVec2| (1.0 / (1.0 + (at * space.squash).distance_squared(viewpoint.centre) / 800.0 / 800.0)) as f32;
+    let mut cue =
+        |path: &Option<String>, gain: f32| Some(Cue { sound: gallery.sound(path.as_ref()?)?, gain, pitch: 1.0 });
     let (mut looping, mut seen) = (Vec::new(), HashSet::new());
     // Asking for every gun's sounds also has them loaded before they are needed.
     for armed in guns.iter().filter(|armed| seen.insert((std::sync::Arc::as_ptr(&armed.gun), armed.burn.is_some()))) {
@@ -58,10 +60,15 @@ fn listen(
     for (blueprint, engine) in &player {
         let pitch = blueprint.ship().info.sound_pitch.as_ref().map_or(1.0, |pitch| pitch.value.clamp(0.1, 10.0) as f32);
         looping.extend(cue(&blueprint.engine_sound, 0.6 * engine.glow as f32).map(|cue| Cue { pitch, ..cue }));
-        looping.extend(cue(&blueprint.afterburner_sound, if engine.state == TrailState::Afterburn { 0.6 } else { 0.0 }));
+        looping
+            .extend(cue(&blueprint.afterburner_sound, if engine.state == TrailState::Afterburn { 0.6 } else { 0.0 }));
     }
     looping.retain(|cue| cue.gain > 0.0 && !pace.paused && !pace.asleep);
-    let mut starting: Vec<Cue> = fired.read().filter(|fired| fired.gun.weapon.kind != WeaponKind::Beam).filter_map(|fired| cue(&fired.gun.sound, 0.5 * nearness(fired.at))).collect();
+    let mut starting: Vec<Cue> = fired
+        .read()
+        .filter(|fired| fired.gun.weapon.kind != WeaponKind::Beam)
+        .filter_map(|fired| cue(&fired.gun.sound, 0.5 * nearness(fired.at)))
+        .collect();
     starting.extend(noises.read().filter_map(|noise| match noise {
         Noise::Impact(gun, at) => cue(&gun.sound_hit, 0.35 * nearness(*at)),
         Noise::Explosion(at) => Some(Cue { sound: built_ins.explosion.clone(), gain: nearness(*at), pitch: 1.0 }),
@@ -90,7 +97,12 @@ impl Default for Speakers {
 #[derive(Component, Default)]
 struct Voice(u8);
 
-fn play(mut commands: Commands, soundscape: Res<Soundscape>, mut speakers: ResMut<Speakers>, mut voices: Query<(Entity, &mut Voice, Option<&mut AudioSink>)>) {
+fn play(
+    mut commands: Commands,
+    soundscape: Res<Soundscape>,
+    mut speakers: ResMut<Speakers>,
+    mut voices: Query<(Entity, &mut Voice, Option<&mut AudioSink>)>,
+) {
     for (entity, mut voice, _) in voices.iter_mut().filter(|(.., sink)| sink.is_none()) {
         voice.0 += 1;
         if voice.0 > 10 {
@@ -100,14 +112,23 @@ fn play(mut commands: Commands, soundscape: Res<Soundscape>, mut speakers: ResMu
     }
     let Speakers { volume, is_absent, loops } = &mut *speakers;
     let is_audible = *volume > 0.0 && !*is_absent;
-    let voice = |cue: &Cue, settings: PlaybackSettings| (Voice::default(), AudioPlayer(cue.sound.clone()), settings.with_volume(Volume::Linear(cue.gain * *volume)).with_speed(cue.pitch));
+    let voice = |cue: &Cue, settings: PlaybackSettings| {
+        (
+            Voice::default(),
+            AudioPlayer(cue.sound.clone()),
+            settings.with_volume(Volume::Linear(cue.gain * *volume)).with_speed(cue.pitch),
+        )
+    };
     for cue in soundscape.starting.iter().take(MOST_PLAYING.saturating_sub(voices.count())).filter(|_| is_audible) {
         commands.spawn(voice(cue, PlaybackSettings::DESPAWN));
     }
     let wanted: Vec<&Cue> = soundscape.looping.iter().filter(|_| is_audible).collect();
-    loops.extract_if(|sound, _| wanted.iter().all(|cue| cue.sound.id() != *sound)).for_each(|(_, stopped)| commands.entity(stopped).try_despawn());
+    loops
+        .extract_if(|sound, _| wanted.iter().all(|cue| cue.sound.id() != *sound))
+        .for_each(|(_, stopped)| commands.entity(stopped).try_despawn());
     for cue in wanted {
-        let entity = *loops.entry(cue.sound.id()).or_insert_with(|| commands.spawn(voice(cue, PlaybackSettings::LOOP)).id());
+        let entity =
+            *loops.entry(cue.sound.id()).or_insert_with(|| commands.spawn(voice(cue, PlaybackSettings::LOOP)).id());
         if let Ok((.., Some(mut sink))) = voices.get_mut(entity) {
             sink.set_volume(Volume::Linear(cue.gain * *volume));
         }

@@ -9,7 +9,12 @@ use crate::{
     sim::{Nozzle, Space},
 };
 
-pub(super) fn paint(nozzles: Query<(&Nozzle, &ChildOf)>, poses: Query<&Pose>, mut canvas: ResMut<Canvas>, (space, viewpoint, exhibits): (Res<Space>, Res<Viewpoint>, Res<Exhibits>)) {
+pub(super) fn paint(
+    nozzles: Query<(&Nozzle, &ChildOf)>,
+    poses: Query<&Pose>,
+    mut canvas: ResMut<Canvas>,
+    (space, viewpoint, exhibits): (Res<Space>, Res<Viewpoint>, Res<Exhibits>),
+) {
     for (Nozzle { exhaust, wake }, craft) in nozzles.iter().filter(|_| !exhibits.alone) {
         let (Some(trail), Ok(pose)) = (&exhaust.trail, poses.get(craft.parent())) else { continue };
         // With its nose up the screen, a ship shows its stern, and the trail comes out towards the eye.
@@ -33,16 +38,31 @@ impl Ribbon<'_> {
     pub fn paint(&self, strokes: &mut Strokes, squash: DVec2) {
         let lag = self.wake.particles().next().map_or(DVec2::ZERO, |newest| self.head - newest.position * squash);
         let place = |index: usize, position: DVec2| position * squash + lag * 0.5_f64.powi(index as i32 / 2);
-        let points: Vec<_> = self.wake.particles().enumerate().map(|(index, particle)| (place(index, particle.position).as_vec2(), particle)).collect();
+        let points: Vec<_> = self
+            .wake
+            .particles()
+            .enumerate()
+            .map(|(index, particle)| (place(index, particle.position).as_vec2(), particle))
+            .collect();
         let mut across = Vec2::ZERO;
         for (index, (position, particle)) in points.iter().enumerate() {
             let (before, after) = (points[index.saturating_sub(1)].0, points[(index + 1).min(points.len() - 1)].0);
             across = (after - before).perp().normalize_or(across);
             let style = self.trail.style(particle.state);
             let [red, green, blue, alpha] = style.colour;
-            let (colour, half_width) = (ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity), (self.trail.thickness as f32 * style.scale).clamp(0.0, 500.0));
+            let (colour, half_width) = (
+                ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity),
+                (self.trail.thickness as f32 * style.scale).clamp(0.0, 500.0),
+            );
             let extra = Vec2::new(self.trail.look as u8 as f32, particle.along as f32);
-            [-1.0, 1.0].into_iter().for_each(|side| strokes.vertex(*position + across * side * half_width, Vec2::new(particle.life as f32, side), colour, extra));
+            [-1.0, 1.0].into_iter().for_each(|side| {
+                strokes.vertex(
+                    *position + across * side * half_width,
+                    Vec2::new(particle.life as f32, side),
+                    colour,
+                    extra,
+                )
+            });
             if index > 0 {
                 strokes.join();
             }

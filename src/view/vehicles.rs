@@ -21,7 +21,14 @@ const FUSELAGE: &[(f32, f32)] = &[(1.0, 0.15), (0.7, 0.5), (0.0, 0.6), (-1.0, 0.
 const TURRET: &[(f32, f32)] = &[(1.0, 0.5), (0.4, 0.95), (-0.8, 0.9), (-1.15, 0.55)];
 
 /// `aims` has the direction of each mount, unless they are all at rest. `image` replaces the hull, nose to the right.
-pub(super) fn paint(canvas: &mut Canvas, layer: Layer, blueprint: &Blueprint, pose: &Pose, aims: Option<Vec<f64>>, image: Option<Picture>) {
+pub(super) fn paint(
+    canvas: &mut Canvas,
+    layer: Layer,
+    blueprint: &Blueprint,
+    pose: &Pose,
+    aims: Option<Vec<f64>>,
+    image: Option<Picture>,
+) {
     let Some(chassis) = blueprint.chassis.as_ref().filter(|_| pose.opacity > 0.0) else { return };
     canvas.has_hard_edges = true;
     let (centre, forward) = (pose.centre.as_vec2(), Vec2::from_angle(pose.attitude.heading as f32) * pose.scale as f32);
@@ -31,10 +38,22 @@ pub(super) fn paint(canvas: &mut Canvas, layer: Layer, blueprint: &Blueprint, po
         Gait::Grav => 8.0,
         _ => 2.5,
     };
-    canvas.with(Layer::Under, &Brush::Soft).glow(centre + Vec2::new(0.7, -1.0) * height * pose.scale as f32, forward * half.x * 1.7, 1.1 * half.y / half.x, ink([0.0; 3], 0.9 * pose.opacity));
+    canvas.with(Layer::Under, &Brush::Soft).glow(
+        centre + Vec2::new(0.7, -1.0) * height * pose.scale as f32,
+        forward * half.x * 1.7,
+        1.1 * half.y / half.x,
+        ink([0.0; 3], 0.9 * pose.opacity),
+    );
     if let Some(image) = &image {
         let size = image.size.as_vec2();
-        canvas.with(layer, &Brush::Picture(image.image.clone())).sprite(centre, forward * half.x * size.x / size.max_element(), size.y / size.x, Rect::new(0.0, 0.0, 1.0, 1.0), Vec4::splat(pose.opacity), 0.0);
+        canvas.with(layer, &Brush::Picture(image.image.clone())).sprite(
+            centre,
+            forward * half.x * size.x / size.max_element(),
+            size.y / size.x,
+            Rect::new(0.0, 0.0, 1.0, 1.0),
+            Vec4::splat(pose.opacity),
+            0.0,
+        );
     }
     let mut pen = Pen { strokes: canvas.with(layer, &Brush::Soft), centre, forward, half, opacity: pose.opacity };
     let paint = livery(&blueprint.name);
@@ -45,7 +64,8 @@ pub(super) fn paint(canvas: &mut Canvas, layer: Layer, blueprint: &Blueprint, po
     let mut turret = None;
     for (index, mount) in blueprint.mounts.iter().enumerate() {
         let aim = aims.as_ref().and_then(|aims| aims.get(index)).map_or(pose.attitude.heading, |aim| *aim);
-        (pen.centre, pen.forward) = (pose.locate(mount.anchor).as_vec2(), Vec2::from_angle(aim as f32) * pose.scale as f32);
+        (pen.centre, pen.forward) =
+            (pose.locate(mount.anchor).as_vec2(), Vec2::from_angle(aim as f32) * pose.scale as f32);
         pen.gun(chassis, index);
         turret = turret.or(chassis.armament(index).turret.then_some(pen.forward));
     }
@@ -75,7 +95,10 @@ struct Pen<'a> {
 impl Pen<'_> {
     fn shape(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Vec3) {
         let (centre, forward, half) = (self.centre, self.forward, self.half);
-        self.strokes.polygon(corners.into_iter().map(|corner| centre + forward.rotate(corner * half)), ink(colour.into(), self.opacity));
+        self.strokes.polygon(
+            corners.into_iter().map(|corner| centre + forward.rotate(corner * half)),
+            ink(colour.into(), self.opacity),
+        );
     }
 
     fn plate(&mut self, side: &[(f32, f32)], scale: f32, colour: Vec3) {
@@ -115,7 +138,12 @@ impl Pen<'_> {
                 }
             }
             Gait::Gev => self.plate(SKIRT, 1.04, RUBBER.into()),
-            Gait::Grav => self.strokes.glow(self.centre, self.forward * self.half.x * 1.7, 0.75, light([0.3, 0.75, 1.0], 0.8 * self.opacity)),
+            Gait::Grav => self.strokes.glow(
+                self.centre,
+                self.forward * self.half.x * 1.7,
+                0.75,
+                light([0.3, 0.75, 1.0], 0.8 * self.opacity),
+            ),
             Gait::Vtol => {
                 self.block([-0.1, 0.22], [-1.5, 1.5], paint * 0.75);
                 self.block([-1.0, -0.82], [-0.8, 0.8], paint * 0.75);
@@ -141,7 +169,12 @@ impl Pen<'_> {
         self.plate(outline, scale, paint * 0.68);
         self.plate(outline, scale * (0.94 - 0.03 * (*vehicle.front as f32).min(7.0)), paint);
         match gait {
-            Gait::Vtol => return self.shape([(0.85, 0.0), (0.62, 0.3), (0.35, 0.3), (0.35, -0.3), (0.62, -0.3)].map(Vec2::from), Vec3::new(0.15, 0.35, 0.5)),
+            Gait::Vtol => {
+                return self.shape(
+                    [(0.85, 0.0), (0.62, 0.3), (0.35, 0.3), (0.35, -0.3), (0.62, -0.3)].map(Vec2::from),
+                    Vec3::new(0.15, 0.35, 0.5),
+                );
+            }
             Gait::Gev => [-0.42, 0.42].into_iter().for_each(|side| self.disc(Vec2::new(-0.62, side), 0.28, RUBBER)),
             _ => [-0.74, -0.65, -0.56].into_iter().for_each(|x| self.block([x, x + 0.045], [-0.36, 0.36], paint * 0.5)),
         }
