@@ -83,3 +83,6 @@ pub use {
 
 #[cfg(test)]
 mod testing;
+
+#[cfg(test)]
+mod fuzz;

@@ -11,7 +11,7 @@ mod silhouette;
 mod studio;
 
 pub(crate) use locate::{Body, Pictures, Search};
-pub(crate) use model::{Material, Model, Part};
+pub(crate) use model::{Model, Part};
 pub(crate) use polygon::Polygons;
 pub(crate) use portrait::{MODEL_HEADINGS, model_portrait, model_silhouette};
 pub(crate) use silhouette::Silhouette;

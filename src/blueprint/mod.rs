@@ -142,6 +142,14 @@ impl Blueprint {
         (1.3 * self.look.size + 80.0).min(reach.max(self.look.size))
     }
 
+    /// The radius of the first arc or range band that is drawn round it.
+    pub fn nearest_ring(&self) -> Option<f64> {
+        match &self.chassis {
+            Some(chassis) => Some(chassis.appraisal.weapons.first()?.ranges.first()? * INCH),
+            None => self.fighting_range(),
+        }
+    }
+
     /// The reach of its shortest-ranged gun, within which all of them bear.
     pub fn fighting_range(&self) -> Option<f64> {
         let range = |gun: &Arc<Gun>| gun.weapon.rated(&self.flown.modifiers, &self.fitted.rules).range;

@@ -17,9 +17,9 @@ use crate::{
 };
 
 /// One inch of the table, in pixels.
-pub(crate) const INCH: f64 = 32.0;
+pub(crate) const INCH: f64 = 20.0;
 /// The seconds that a basic move takes at top speed.
-const TURN_SECONDS: f64 = 2.5;
+const TURN_SECONDS: f64 = 1.6;
 
 pub(crate) struct Chassis {
     pub appraisal: Appraisal,

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::{
     camera::RenderTarget,
+    ecs::message::MessageCursor,
     prelude::*,
     render::{
         RenderApp,
@@ -36,6 +37,7 @@ pub(crate) struct Camcorder {
     target: Handle<Image>,
     size: UVec2,
     pipelines: usize,
+    image_events: MessageCursor<AssetEvent<Image>>,
 }
 
 impl Camcorder {
@@ -49,7 +51,7 @@ impl Camcorder {
         world.entity_mut(camera).insert(RenderTarget::from(target.clone()));
         // A slow frame rate must not lose time, as a slow window does.
         world.resource_mut::<Time<Virtual>>().set_max_delta(Duration::from_secs(3600));
-        Self { app, target, size, pipelines: 0 }
+        Self { app, target, size, pipelines: 0, image_events: default() }
     }
 
     /// Moves on by `elapsed` of real time, and returns the picture and what was heard meanwhile.
@@ -78,7 +80,9 @@ impl Camcorder {
         let (world, cache) = (self.app.world(), self.app.sub_app(RenderApp).world().resource::<PipelineCache>());
         let is_loading = *world.resource::<State<Loading>>() != Loading::Done || world.resource::<Stock>().is_loading();
         let (pipelines, is_waiting) = (cache.pipelines().count(), cache.waiting_pipelines().next().is_some());
-        std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting
+        // A letter that egui has not drawn before reaches its font's image an update late.
+        let has_new_image = self.image_events.read(world.resource()).count() > 0;
+        std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
     }
 
     /// Bevy's own read-backs arrive some updates later. This one waits, so a frame cannot be dropped or doubled.

@@ -7,7 +7,7 @@ mod names;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -17,12 +17,10 @@ pub(crate) use file::DataFile;
 
 use crate::{
     art::Studio,
-    diagnostic::{Code, Diagnostic, Origin, quoted},
-    dirtside::{Army, Muster, RuleTable, Vehicle},
-    layers::{self, Layers, Role},
-    limits,
+    diagnostic::{Diagnostic, Origin},
+    dirtside::{RuleTable, Vehicle},
+    layers::{Layers, Role},
     naev::{Definitions, Detected, Era, Evidence, Figures, Fit, Fitted, Outfit, Ship},
-    storage,
 };
 
 /// A file as it now reads, or why it does not.
@@ -111,8 +109,11 @@ impl Catalogue {
     pub(crate) fn update(&mut self, layers: Layers, readings: Vec<(String, Reading)>) {
         for (path, reading) in readings {
             match reading {
-                Ok(file) => drop((self.broken.remove(&path), self.files.insert(path, file))),
-                Err(problem) => drop(self.broken.insert(path, problem)),
+                Ok(file) => {
+                    self.broken.remove(&path);
+                    self.files.insert(path, file);
+                }
+                Err(problem) => _ = self.broken.insert(path, problem),
             }
         }
         self.files.retain(|path, _| layers.has(path));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Report;
 use crate::{
     diagnostic::{Code, Diagnostic, Location, quoted},
-    naev::{Fault, Figure, Figures, Fit, Fitted, Hull, Ship},
+    naev::{Era, Fault, Figure, Figures, Fit, Fitted, Hull, Ship},
 };
 
 pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
@@ -39,7 +39,7 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     let (mass, limit) = (figures[Figure::Mass], figures[Figure::EngineLimit]);
     let share = fitted.rules.overload_factor(mass, limit);
     if share < 1.0 && is_certain(Figure::EngineLimit) {
-        let (name, loss) = (quoted(&ship.name), (100.0 * (1.0 - share)).ceil());
+        let (name, loss) = (quoted(&ship.name), (100.0 * (1.0 - share)).round().clamp(1.0, 99.0));
         let message = format!(
             "{name} weighs {} t, over its engine's limit of {} t, and loses {loss}% of its agility",
             figures.shown(Figure::Mass),
@@ -51,6 +51,15 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
                 .help(format!("shed {} t, or fit a stronger engine", Figure::Mass.show(mass - limit))),
         );
     }
+    if limit <= 0.0 && report.era >= Era::V0_14 && figures.can_move() && is_certain(Figure::EngineLimit) {
+        let message =
+            format!("{} has no engine limit, and {} holds such a ship still", quoted(&ship.name), report.era.game());
+        report.add(
+            Diagnostic::new(Code::Immobile, &ship.name.at, message)
+                .advise("give it an engine, or an `engine_limit` stat"),
+        );
+    }
+
     let is_explained = figures.faults.iter().any(|fault| {
         matches!(fault, Fault::EmptySlot(_) | Fault::Negative(Figure::Thrust | Figure::Turn | Figure::Speed))
     });

@@ -40,7 +40,7 @@ const REQUIRED: [(Hull, Eras); 6] = [
     (Hull::Armour, Eras::ALL),
     (Hull::Mass, Eras::ALL),
     (Hull::FuelConsumption, Eras::ALL),
-    (Hull::Crew, Eras::until(Era::V0_12)),
+    (Hull::Crew, Eras::until(Era::V0_12).without(Era::Naikari)),
     (Hull::Points, Eras::between(Era::V0_12, Era::V0_12)),
 ];
 
@@ -66,7 +66,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship) {
             Diagnostic::new(
                 Code::UnknownClass,
                 &class.at,
-                format!("{} is not a class in Naev {}", quoted(class), report.era),
+                format!("{} is not a class in {}", quoted(class), report.era.game()),
             )
             .help(advice),
         );

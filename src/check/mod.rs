@@ -130,7 +130,14 @@ impl<'a> Report<'a> {
     fn add_read(&mut self, finding: Diagnostic, file: &DataFile) {
         let is_stranger = matches!(finding.code, Code::UnknownElement | Code::UnknownStat) && finding.help.is_none();
         let may_be_new = is_stranger && self.era != Era::V0_8 && !file.definitions.is_empty();
-        self.add(if may_be_new { finding.graded(Severity::Warning) } else { finding });
+        // The game's own outfits leave numbers empty to mean none.
+        let is_idiom = finding.code == Code::EmptyNumber
+            && file.definitions.iter().any(|one| matches!(one, Definition::Outfit(_)));
+        self.add(match (may_be_new, is_idiom) {
+            (true, _) => finding.graded(Severity::Warning),
+            (_, true) => finding.graded(Severity::Note),
+            _ => finding,
+        });
     }
 
     /// Adds a finding about a `name` that nothing defines, unless the base game that would is absent.
@@ -140,7 +147,11 @@ impl<'a> Report<'a> {
             Code::UnknownOutfit | Code::UnknownShip | Code::UnknownFaction | Code::UnknownLicence | Code::UnknownParent
         );
         let manifests = || self.catalogue.layers.iter().filter_map(|layer| layer.manifest.as_ref());
-        let stands_alone = self.catalogue.is_of_fleet(finding.at.origin())
+        // Each of the game's slot properties is one word in lower case.
+        let is_foreign =
+            finding.code == Code::UnknownSlotProperty && name.contains(|c: char| c == ' ' || c.is_uppercase());
+        let stands_alone = is_foreign
+            || self.catalogue.is_of_fleet(finding.at.origin())
             || (is_converted && manifests().any(|manifest| manifest.total_conversion));
         if self.catalogue.detected.has_base_game || stands_alone {
             self.add(finding);
@@ -164,7 +175,7 @@ impl<'a> Report<'a> {
             if names.len() > shown.len() { format!(" and {} more", names.len() - shown.len()) } else { String::new() };
         let message = format!("the base game is not loaded, so {}{more} cannot be found", shown.join(", "));
         let advice =
-            format!("put Naev {}'s data beneath it: `--data <the game's dat folder> --data <the plugin>`", self.era);
+            format!("put {}'s data beneath it: `--data <the game's dat folder> --data <the plugin>`", self.era.game());
         self.findings.push(Diagnostic::new(Code::BaseGameMissing, first, message).help(advice));
     }
 

@@ -13,13 +13,19 @@ use crate::{
 const GENERATED: [&str; 2] = ["outfits/bioship/", "outfits/generated/"];
 
 pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
-    let definitions = &report.catalogue.definitions;
+    let (definitions, layers) = (&report.catalogue.definitions, &report.catalogue.layers);
+    let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
+    let has_templates = GENERATED.iter().any(|folder| layers.list(folder).iter().any(is_source));
     for slot in &ship.slots {
-        let is_organ = slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_")) || slot.locked == Some(true);
-        report.outfit(slot.stock.as_ref(), is_organ);
+        let is_organ = slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_"));
+        let has_organs = || definitions.outfits.values().any(|outfit| outfit.prop.as_deref() == slot.prop.as_deref());
+        report.outfit(
+            slot.stock.as_ref(),
+            (is_organ && !has_organs()) || (has_templates && (is_organ || slot.locked == Some(true))),
+        );
         report.name(slot.prop.as_ref(), Code::UnknownSlotProperty, "slot property", &definitions.slots);
     }
-    ship.intrinsics.iter().for_each(|name| report.outfit(Some(name), true));
+    ship.intrinsics.iter().for_each(|name| report.outfit(Some(name), has_templates));
     for emitter in &ship.emitters {
         report.name(Some(&emitter.trail), Code::UnknownTrail, "trail", &definitions.trails);
     }
@@ -84,8 +90,7 @@ impl Report<'_> {
     fn outfit(&mut self, name: Option<&At<String>>, may_be_generated: bool) {
         let catalogue = self.catalogue;
         let Some(name) = name.filter(|name| !catalogue.definitions.outfits.contains_key(name.as_str())) else { return };
-        let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
-        if may_be_generated && GENERATED.iter().any(|folder| catalogue.layers.list(folder).iter().any(is_source)) {
+        if may_be_generated && catalogue.detected.has_base_game {
             let finding = Diagnostic::new(
                 Code::UnbuiltOutfit,
                 &name.at,

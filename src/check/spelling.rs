@@ -72,7 +72,7 @@ pub(super) fn check_stats(report: &mut Report, terms: &[StatTerm]) {
 
 fn unread(report: &mut Report, at: &Location, name: &str, instead: Option<&str>) {
     let detected = &report.catalogue.detected;
-    let finding = Diagnostic::new(Code::WrongEra, at, format!("Naev {} does not read `{name}`", report.era));
+    let finding = Diagnostic::new(Code::WrongEra, at, format!("{} does not read `{name}`", report.era.game()));
     let fix = instead.map_or("remove it".to_owned(), |instead| format!("write `{instead}`"));
     report.add(if detected.certain {
         finding.help(fix)

@@ -95,7 +95,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
     let count = |number: usize, what: &str| format!("{number} {what}{}", if number == 1 { "" } else { "s" });
     let tally = [count(errors, "error"), count(warnings, "warning"), count(notes, "note")].join(", ");
-    eprintln!("Checked {} by the rules of Naev {}: {tally}", count(files, "file"), catalogue.era());
+    eprintln!("Checked {} by the rules of {}: {tally}", count(files, "file"), catalogue.era().game());
     if errors > 0 || (options.deny_warnings && warnings > 0) {
         Err(Failure::Input(None))
     } else if files == 0 {

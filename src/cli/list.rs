@@ -27,9 +27,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     } else {
         print(table(&rows, 0..0))?;
         eprintln!(
-            "{} ships, read by the rules of Naev {} ({})",
+            "{} ships, read by the rules of {} ({})",
             rows.len(),
-            catalogue.era(),
+            catalogue.era().game(),
             catalogue.detected.reason
         );
     }

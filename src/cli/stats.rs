@@ -152,10 +152,10 @@ fn describe(blueprint: &Blueprint, explain: bool) -> String {
     let notes: Vec<String> =
         verdict.into_iter().chain(caveats(figures).into_iter().map(|caveat| format!("* {caveat}"))).collect();
     format!(
-        "{} ({}), by the rules of Naev {}\n\n{}\n\n{}",
+        "{} ({}), by the rules of {}\n\n{}\n\n{}",
         blueprint.name,
         ship.class(),
-        blueprint.fitted.rules.era,
+        blueprint.fitted.rules.era.game(),
         table(&rows, 1..2),
         notes.join("\n")
     )

@@ -134,7 +134,7 @@ impl Appraisal {
         };
         let capacity = rule.capacity.unwrap_or(table.hull.capacity_per_gun_class * class);
         self.charge(
-            format!("{paid} × {title}"),
+            format!("{paid} × {title}, {}", rule.label.to_lowercase()),
             rule.points.at(quality.as_deref()) * class.max(1.0) * paid,
             capacity * paid,
         );

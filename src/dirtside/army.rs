@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Appraisal, RuleTable, Vehicle, vehicle::bounded};
 use crate::{
-    diagnostic::{At, Code, Diagnostic, Location, did_you_mean, quoted},
+    diagnostic::{At, Code, Diagnostic, did_you_mean, quoted},
     xml::Node,
 };
 
@@ -13,7 +13,6 @@ const LARGEST_FIGURE: f64 = 1e6;
 /// An `<import-army-list>`.
 #[derive(Debug)]
 pub(crate) struct Army {
-    pub at: Location,
     /// The file that holds its vehicles, from the folder of its own.
     pub href: Option<At<String>>,
     units: Vec<(String, Vec<Entry>)>,
@@ -63,7 +62,6 @@ impl Army {
             (name, node.known_children(&["element"], &["element"]).into_iter().map(entry).collect())
         };
         Self {
-            at: list.at_name(),
             href: list.some_attribute("href"),
             units: list.known_children(&["unit"], &["unit"]).into_iter().map(unit).collect(),
         }

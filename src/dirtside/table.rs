@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, LazyLock},
 };
 
@@ -24,6 +24,9 @@ const LARGEST_FIGURE: f64 = 1e6;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct RuleTable {
+    /// The file of house rules that has been laid over it.
+    #[serde(skip)]
+    pub house_rules: Option<PathBuf>,
     pub(super) hull: HullRules,
     pub(super) power: BTreeMap<String, Power>,
     pub(super) mobility: BTreeMap<String, Mobility>,
@@ -116,7 +119,7 @@ impl RuleTable {
 
     /// The standard table, with the figures that the file at `path` gives in place of its own.
     pub fn with_house_rules(path: &Path) -> Result<Arc<Self>, Diagnostic> {
-        Self::overridden(&storage::read_text(path)?).map(Arc::new)
+        Ok(Arc::new(Self { house_rules: Some(path.to_owned()), ..Self::overridden(&storage::read_text(path)?)? }))
     }
 
     fn overridden(source: &Arc<Source>) -> Result<Self, Diagnostic> {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 /// What a ship is being told to do. Keys, gamepads, autopilots and demos all write this.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "engine", derive(bevy::ecs::component::Component))]
 #[non_exhaustive]
 pub struct Controls {
@@ -27,4 +27,26 @@ pub struct Controls {
     pub target: usize,
     /// One bit for each switchable outfit, in slot order, that should be on.
     pub switches: u32,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl Controls {
+    /// Nothing held.
+    pub(crate) const NONE: Self = Self {
+        thrust: false,
+        reverse: false,
+        turn: 0.0,
+        primary: false,
+        secondary: false,
+        afterburn: false,
+        mount: None,
+        aim: None,
+        target: 0,
+        switches: 0,
+    };
 }

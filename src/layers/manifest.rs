@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::{
-    diagnostic::{At, Code, Diagnostic, Location, Origin, Source, quoted},
+    diagnostic::{At, Code, Diagnostic, Origin, Source, quoted},
     storage,
     xml::{Document, Reader},
 };
@@ -22,7 +22,7 @@ const CONVERTED: [&str; 3] = ["ships/", "outfits/", "factions/"];
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     pub name: String,
-    pub at: Location,
+
     pub priority: i64,
     pub total_conversion: bool,
     blacklist: Vec<Regex>,
@@ -55,7 +55,7 @@ impl Manifest {
         let mut patterns = |list: Vec<_>| list.into_iter().filter_map(|text| parsed(&placed(text), problems)).collect();
         Ok(Self {
             name: toml.name,
-            at: source.at(0..0),
+
             priority: toml.priority.unwrap_or(DEFAULT_PRIORITY),
             total_conversion: toml.total_conversion,
             blacklist: patterns(toml.blacklist),
@@ -76,7 +76,7 @@ impl Manifest {
         };
         let manifest = Self {
             name: root.attribute("name").map(|name| name.value).unwrap_or_default(),
-            at: root.at_name(),
+
             priority: root
                 .child("priority")
                 .map_or(DEFAULT_PRIORITY, |node| node.to_number(node.text(), true).value as i64),

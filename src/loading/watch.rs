@@ -61,7 +61,7 @@ impl FromWorld for Watch {
             inbox.overflowed |= event.need_rescan();
             inbox.places.extend(event.paths);
             if inbox.latest.replace(Instant::now()).is_none() {
-                window.iter().for_each(|window| drop(window.send_event(WinitUserEvent::WakeUp)));
+                window.iter().for_each(|window| _ = window.send_event(WinitUserEvent::WakeUp));
             }
         });
         let trouble = watcher.as_ref().err().map(|error| format!("Saves will not reload: {error}"));

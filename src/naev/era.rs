@@ -50,6 +50,11 @@ impl Era {
         minor.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().map(Self::of_minor)
     }
 
+    /// The game's name with its version, for a sentence.
+    pub(crate) fn game(self) -> String {
+        if self == Self::Naikari { self.to_string() } else { format!("Naev {self}") }
+    }
+
     /// The `N` of the latest Naev 0.N in this era.
     pub(crate) fn minor(self) -> u64 {
         [8, 8, 10, 11, 12, 13, 14][self as usize]
@@ -90,6 +95,10 @@ impl Eras {
 
     pub const fn until(last: Era) -> Self {
         Self::between(Era::V0_8, last)
+    }
+
+    pub const fn without(self, era: Era) -> Self {
+        Self(self.0 & !(1 << era as u8))
     }
 
     pub fn contains(self, era: Era) -> bool {

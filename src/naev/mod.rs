@@ -30,7 +30,7 @@ pub use figure::{Figure, Figures};
 pub(crate) use fit::{Fit, SavedFits};
 pub(crate) use fitted::{Fitted, FittedSlot};
 pub(crate) use modifiers::Modifiers;
-pub(crate) use outfit::{Afterburner, Outfit, Purpose, Switch};
+pub(crate) use outfit::{Outfit, Purpose};
 pub(crate) use rating::Rating;
 pub(crate) use rules::{FireRate, GlowRule, Integrator, Projection, Recharge, Rules};
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};

@@ -1,6 +1,7 @@
 //! What the window does, apart from drawing its panels: keys, editing, recording and resting.
 
 mod changes;
+mod export;
 mod findings;
 mod idle;
 mod keys;
@@ -14,10 +15,11 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 pub(crate) use changes::Changes;
+pub(crate) use export::{Export, Exports};
 pub(crate) use findings::Findings;
 pub(crate) use idle::Idle;
 pub(crate) use keys::{Action, Intent, key_name};
-pub(crate) use recorder::{Export, Recorder, Seek};
+pub(crate) use recorder::{Recorder, Seek};
 pub(crate) use session::{Fly, Open, Opening};
 pub(crate) use settings::{Settings, SettingsFile, Tab};
 pub(crate) use workshop::{Dialog, Request, Workshop};
@@ -36,6 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
             changes::plugin,
             findings::plugin,
             recorder::plugin,
+            export::plugin,
             idle::plugin,
         ));
 }

@@ -1,10 +1,8 @@
-//! Screenshots, recording and replaying demos, and exporting them.
+//! Screenshots, and recording and replaying demos.
 
 use std::{
-    ffi::OsString,
-    io::{self, Read},
+    io,
     path::PathBuf,
-    process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
 
@@ -12,7 +10,6 @@ use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
-use tempfile::TempPath;
 
 use super::{Action, Notices, Page, SandboxSystems, Settings};
 use crate::{
@@ -20,7 +17,6 @@ use crate::{
     catalogue::Catalogue,
     demo::{self, Demo},
     flight::{Motion, STEPS_PER_SECOND},
-    layers::Role,
     limits,
     sim::{self, Built, Pace, Player, Stage, Tape, Tick},
     view::Lens,
@@ -30,24 +26,15 @@ use crate::{
 const AUTOSAVE: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Export>()
-        .add_message::<Seek>()
+    app.add_message::<Seek>()
         .init_resource::<Recorder>()
-        .add_systems(Update, (start, replay, export, watch_exports).chain().in_set(SandboxSystems))
+        .add_systems(Update, (start, replay).chain().in_set(SandboxSystems))
         .add_systems(Last, keep_recording);
 }
 
 /// Asks a replay to go to this step.
 #[derive(Message)]
 pub(crate) struct Seek(pub u32);
-
-/// Asks for something to be rendered to a file, by another run of this program so that the window carries on.
-#[derive(Message)]
-pub(crate) enum Export {
-    /// The demo being replayed, or else the showcase, as a file with this extension.
-    Clip(&'static str),
-    LineUp(Vec<String>),
-}
 
 #[derive(Resource, Default)]
 pub(crate) struct Recorder {
@@ -56,23 +43,12 @@ pub(crate) struct Recorder {
     saved_at: Option<Instant>,
     wants_stop: bool,
     cued: Option<Demo>,
-    exports: Vec<Job>,
-}
-
-struct Job {
-    process: Child,
-    output: PathBuf,
-    _demo: TempPath,
 }
 
 impl Recorder {
     /// Replays `demo` from its start.
     pub fn cue(&mut self, demo: Demo) {
         self.cued = Some(demo);
-    }
-
-    pub fn is_exporting(&self) -> bool {
-        !self.exports.is_empty()
     }
 }
 
@@ -181,71 +157,4 @@ fn replay(
         }
         commands.queue(move |world: &mut World| sim::seek(world, to));
     }
-}
-
-fn export(
-    mut asked: MessageReader<Export>,
-    (mut recorder, mut notices): (ResMut<Recorder>, ResMut<Notices>),
-    (catalogue, settings, stage, tape, pace): (Res<Catalogue>, Res<Settings>, Res<Stage>, Res<Tape>, Res<Pace>),
-) {
-    for export in asked.read() {
-        let launch = || -> io::Result<Job> {
-            let (mut command, file) =
-                (Command::new(std::env::current_exe()?), tempfile::NamedTempFile::new()?.into_temp_path());
-            let (output, ships) = match export {
-                Export::Clip(extension) => {
-                    if let Tape::Playing(demo) = &*tape {
-                        demo.save(&file)?;
-                    }
-                    command.args(["record", "--time-mod", &format!("{:?}", pace.rule).to_lowercase()]);
-                    command
-                        .args(
-                            matches!(*tape, Tape::Playing(_))
-                                .then(|| ["--demo".as_ref(), file.as_os_str()])
-                                .into_iter()
-                                .flatten(),
-                        )
-                        .arg("-o");
-                    (settings.output_path(&stage.scene.ship, extension), std::slice::from_ref(&stage.scene.ship))
-                }
-                Export::LineUp(names) => {
-                    command.args(["compare", "--line-up"]);
-                    (settings.output_path("line-up", "png"), names.as_slice())
-                }
-            };
-            command.arg(&output).args(data_arguments(&catalogue)).arg("--").args(ships);
-            Ok(Job {
-                process: command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?,
-                output,
-                _demo: file,
-            })
-        };
-        match launch() {
-            Ok(job) => {
-                notices.say(format!("Exporting {} from the saved files", job.output.display()));
-                recorder.exports.push(job);
-            }
-            Err(error) => notices.fail(format!("Cannot export: {error}")),
-        }
-    }
-}
-
-/// The arguments that open the same layers again.
-fn data_arguments(catalogue: &Catalogue) -> Vec<OsString> {
-    let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn);
-    let places = layers.flat_map(|layer| {
-        [if layer.role == Role::File { "--open" } else { "--data" }.into(), layer.place.clone().into()]
-    });
-    places.chain(catalogue.chosen_era().into_iter().flat_map(|era| ["--era".into(), era.to_string().into()])).collect()
-}
-
-fn watch_exports(mut recorder: ResMut<Recorder>, mut notices: ResMut<Notices>) {
-    recorder.exports.retain_mut(|job| {
-        let Ok(Some(status)) = job.process.try_wait() else { return true };
-        let mut said = String::new();
-        job.process.stderr.iter_mut().for_each(|stderr| _ = stderr.read_to_string(&mut said));
-        let cause = said.lines().last().unwrap_or("the export was stopped");
-        notices.wrote(&job.output, if status.success() { Ok(()) } else { Err(io::Error::other(cause)) });
-        false
-    });
 }

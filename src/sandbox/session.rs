@@ -160,6 +160,7 @@ fn turn_page(
     (mut settings, mut exhibits): (ResMut<Settings>, ResMut<Exhibits>),
     mut last: Local<Option<(Page, bool)>>,
 ) {
+    lens.shows_reach = overlays.arcs;
     if last.is_some_and(|(last, _)| last == *page) {
         return;
     }

@@ -17,6 +17,8 @@ mod shots;
 mod stage;
 mod tally;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod trails;
 pub(crate) mod trials;
 

@@ -121,18 +121,7 @@ impl Trials {
     }
 }
 
-const THRUST: Controls = Controls {
-    thrust: true,
-    reverse: false,
-    turn: 0.0,
-    primary: false,
-    secondary: false,
-    afterburn: false,
-    mount: None,
-    aim: None,
-    target: 0,
-    switches: 0,
-};
+const THRUST: Controls = Controls { thrust: true, ..Controls::NONE };
 
 fn seconds(steps: usize) -> f64 {
     steps as f64 * STEP.as_secs_f64()

@@ -249,12 +249,9 @@ impl Board {
                     Figure::all().for_each(|figure| _ = ui.selectable_value(axis, figure, figure.label()))
                 });
             }
-            [
-                (theme::WARN, current.name.as_str()),
-                (theme::ACCENT, current.ship().class()),
-                (theme::FAINT, "other classes"),
-            ]
-            .map(|(colour, label)| ui.colored_label(colour, format!("• {label}")));
+            ui.colored_label(theme::WARN, format!("• {}", current.name));
+            ui.colored_label(theme::ACCENT, format!("• {}", current.ship().class()));
+            ui.colored_label(theme::FAINT, "• other classes");
         });
         let point = |name: &str, figures: &Figures| Points::new(name, self.axes.map(|axis| figures[axis]));
         Plot::new(("scatter", self.axes)).x_axis_label(self.axes[0].label()).y_axis_label(self.axes[1].label()).show(

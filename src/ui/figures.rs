@@ -24,7 +24,7 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
             widgets::note(
                 ui,
                 theme::FAINT,
-                format!("{}, by the rules of Naev {}", ship.class(), blueprint.fitted.rules.era),
+                format!("{}, by the rules of {}", ship.class(), blueprint.fitted.rules.era.game()),
             );
         }
         widgets::note(ui, theme::FAINT, format!("{} in {}", origin.path, origin.layer)).on_hover_text(&origin.display);
@@ -36,7 +36,7 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
             widgets::note(
                 ui,
                 theme::ACCENT,
-                format!("The base game is not loaded. Open Naev {}'s dat folder from Data, above.", catalogue.era()),
+                format!("The base game is not loaded. Open {}'s dat folder from Data, above.", catalogue.era().game()),
             );
         }
         if let Some(chassis) = &blueprint.chassis {

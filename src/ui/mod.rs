@@ -1,6 +1,7 @@
 //! The panels, one to a file. Each shows state and sends messages.
 
 mod card;
+mod chords;
 mod compare;
 mod dialogs;
 mod editor;
@@ -51,7 +52,8 @@ pub(crate) fn plugin(app: &mut App) {
             .chain();
     let floating =
         (viewport::show_news, windows::show_keys, windows::show_data, dialogs::show, windows::pick_files).chain();
-    app.init_resource::<layout::Room>()
+    app.add_plugins(chords::plugin)
+        .init_resource::<layout::Room>()
         .init_resource::<portraits::Portraits>()
         .init_resource::<windows::Windows>()
         .add_systems(Update, (portraits::develop, windows::toggle_keys))

@@ -196,11 +196,7 @@ fn choose(
             };
             effects.shrink_clip_rect(effects.max_rect());
             effects.spacing_mut().interact_size.y = 11.0;
-            effects.horizontal_wrapped(|ui| {
-                before
-                    .changes(&after)
-                    .for_each(|figure| _ = ui.label(widgets::change(figure, before[figure], after[figure])))
-            });
+            effects.horizontal_wrapped(list);
             response.clone().on_hover_ui(|ui| {
                 outfit.into_iter().for_each(|outfit| _ = ui.label(&outfit.description));
                 list(ui);

@@ -68,7 +68,7 @@ pub(super) fn show(
                             workshop.unsaved().any(|(path, _)| *path == ship.name.at.origin().path)
                         });
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
-                        paint_row(ui, place, name, picture, [is_flown, response.hovered(), is_unsaved]);
+                        paint_row(ui, place, name, picture, [is_flown, response.hovered(), is_unsaved, ship.is_none()]);
                     }
                     fly.write_batch(response.clicked().then(|| Fly(name.to_owned())));
                 }
@@ -120,7 +120,7 @@ fn paint_row(
     place: egui::Rect,
     name: &str,
     picture: Option<egui::TextureHandle>,
-    [is_flown, is_hovered, is_unsaved]: [bool; 3],
+    [is_flown, is_hovered, is_unsaved, is_vehicle]: [bool; 4],
 ) {
     let (painter, frame) = (ui.painter(), egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0));
     if is_flown || is_hovered {
@@ -132,6 +132,11 @@ fn paint_row(
     }
     match picture {
         Some(picture) => portraits::paint(painter, &picture, frame),
+        None if is_vehicle => {
+            painter.rect_filled(egui::Rect::from_center_size(frame.center(), vec2(26.0, 16.0)), 3.0, theme::OLIVE);
+            painter.circle_filled(frame.center(), 5.0, theme::TEXT);
+            painter.hline(frame.center().x..=frame.right(), frame.center().y, (2.0, theme::TEXT));
+        }
         None => _ = painter.circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT)),
     }
     let (text, colour) = if is_unsaved { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };

@@ -6,14 +6,14 @@ use bevy_egui::egui::{self, RichText, Ui};
 use super::{layout::Layout, windows::Windows};
 use crate::{
     hud::theme,
-    sandbox::{Action, Export, Open, Page, Recorder, Settings},
+    sandbox::{Action, Export, Exports, Open, Page, Recorder, Settings},
     sim::{Pace, Player, Tape, TimeMod, TimeRule},
 };
 
 pub(super) fn show(
     mut layout: Layout,
     (mut page, mut pace, mut windows): (ResMut<Page>, ResMut<Pace>, ResMut<Windows>),
-    (tape, recorder, player): (Res<Tape>, Res<Recorder>, Query<&TimeMod, With<Player>>),
+    (tape, recorder, jobs, player): (Res<Tape>, Res<Recorder>, Res<Exports>, Query<&TimeMod, With<Player>>),
     (mut actions, mut exports, mut opens): (MessageWriter<Action>, MessageWriter<Export>, MessageWriter<Open>),
 ) -> Result {
     let mut button = |ui: &mut Ui, settings: &Settings, action: Action, label: RichText, is_on: bool| {
@@ -58,7 +58,7 @@ pub(super) fn show(
                 if is_recording { RichText::new("Stop recording").color(theme::BAD) } else { "Record".into() },
                 false,
             );
-            if recorder.is_exporting() {
+            if jobs.is_busy() {
                 ui.weak("Exporting…");
             }
         });

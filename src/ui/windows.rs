@@ -8,6 +8,7 @@ use super::{layout::Layout, widgets};
 use crate::{
     catalogue::Catalogue,
     hud::theme,
+    layers::Role,
     loading::{Sources, Watch},
     naev::Era,
     sandbox::{Action, Intent, Open, Settings, key_name},
@@ -119,7 +120,7 @@ pub(super) fn show_data(
             });
         });
         widgets::section(ui, "Era");
-        widgets::note(ui, theme::TEXT, format!("Naev {}, going by {}.", catalogue.era(), catalogue.detected.reason));
+        widgets::note(ui, theme::TEXT, format!("{}, going by {}.", catalogue.era().game(), catalogue.detected.reason));
         let mut era = catalogue.chosen_era();
         ui.horizontal(|ui| {
             ui.selectable_value(&mut era, None, "Detect");
@@ -139,9 +140,16 @@ fn layers(ui: &mut Ui, catalogue: &Catalogue) -> Option<usize> {
     let mut removed = None;
     egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
         for (height, layer) in catalogue.layers.iter().enumerate().rev() {
-            let what = layer.manifest.as_ref().map_or(format!("{:?}", layer.role).replace("tIn", "t in"), |manifest| {
-                format!("{}, priority {}", manifest.name, manifest.priority)
-            });
+            let role = match layer.role {
+                Role::BuiltIn => "Built in",
+                Role::Game => "Game",
+                Role::Plugin => "Plugin",
+                Role::File => "File",
+            };
+            let what = layer
+                .manifest
+                .as_ref()
+                .map_or(role.to_owned(), |manifest| format!("{}, priority {}", manifest.name, manifest.priority));
             ui.horizontal(|ui| {
                 removed = ui
                     .add_enabled(height > 0, egui::Button::new("Remove").small())

@@ -54,13 +54,15 @@ pub(crate) struct Lens {
     pub free: Option<DVec2>,
     /// How far models are tipped from the game's angle, in radians.
     pub tilt: f32,
+    /// Whether to stand back far enough to show the reach of the player's guns.
+    pub shows_reach: bool,
     /// The part of the screen that panels leave clear, in logical pixels.
     pub clear_area: Option<Rect>,
 }
 
 impl Default for Lens {
     fn default() -> Self {
-        Self { framing: Framing::Follow, zoom: 1.0, free: None, tilt: 0.0, clear_area: None }
+        Self { framing: Framing::Follow, zoom: 1.0, free: None, tilt: 0.0, shows_reach: false, clear_area: None }
     }
 }
 
@@ -134,7 +136,9 @@ fn frame_subject(
         }
         (Framing::Fixed, _) | (_, Err(_)) => (DVec2::ZERO, factor),
         (Framing::Follow, Ok((pose, blueprint, _))) => {
-            let zoom = (0.24 * room.min_element() / blueprint.look.size).clamp(0.3, 1.5) * factor;
+            let usual = (0.24 * room.min_element() / blueprint.look.size).clamp(0.3, 1.5);
+            let reach = blueprint.nearest_ring().filter(|_| lens.shows_reach);
+            let zoom = reach.map_or(usual, |reach| (0.42 * room.x / reach).max(0.4).min(usual)) * factor;
             // Looking a little ahead lets the ship fall back as it gathers speed.
             (pose.centre + (pose.velocity * 0.22).clamp_length_max(0.18 * room.min_element() / zoom), zoom)
         }

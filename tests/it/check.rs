@@ -1,0 +1,209 @@
+//! Mistakes are planted one at a time, and each must be found on its own line.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Home, NAEV, edited, fleet, line_of, list, read};
+
+const PETREL: &str = "game/ships/shakedown/petrel.xml";
+
+/// The built-in fleet as a game of its own, which checks clean.
+fn with_game() -> Home {
+    let home = Home::new();
+    home.copy(fleet(""), "game").write("game/VERSION", "0.12.6");
+    home
+}
+
+/// Requires `code` on the line of `new`, once that has replaced `old` in `file`.
+#[track_caller]
+fn plant(home: &Home, data: &[&str], file: &str, (old, new, code): (&str, &str, &str)) {
+    let clean = read(home.path(file));
+    let text = edited(&clean, old, new);
+    let findings = home.write(file, &text).findings(&[&[file], data].concat());
+    assert!(findings.contains(&(code.to_owned(), line_of(&clean, old))), "{new} should give {code}: {findings:?}");
+    home.write(file, clean);
+}
+
+#[test]
+fn the_built_in_fleet_has_no_mistake() {
+    assert_eq!(Home::new().findings(&[]), []);
+    with_game().run(&["check", "game", "--deny-warnings"]).exits(0).says("0 errors, 0 warnings");
+}
+
+#[test]
+fn mistakes_of_form_are_found_on_their_line() {
+    let home = with_game();
+    for mistake in [
+        ("</price>", "</prize>", "malformed"),
+        ("380000", "120,000", "bad-number"),
+        ("<time_mod>1<", "<time_mod>-1<", "out-of-range"),
+        ("<crew>1</crew>", "<crwe>1</crwe>", "unknown-element"),
+        ("<crew>1</crew>", "<Crew>1</Crew>", "letter-case"),
+        ("<crew>1</crew>", "<crew>1</crew><crew>2</crew>", "repeated-element"),
+        ("<mass>70<", "<mass>0<", "missing-value"),
+        ("x=\"33\"", "x=\"\"", "empty-number"),
+        ("x=\"33\"", "z=\"33\"", "unknown-attribute"),
+        ("size=\"small\" x=\"33\"", "size=\"tiny\" x=\"33\"", "unknown-value"),
+        (">Fighter<", ">Figther<", "unknown-class"),
+        ("<accel_mod>10</accel_mod>", "<acel_mod>10</acel_mod>", "unknown-stat"),
+        ("<accel_mod>10</accel_mod>", "<thrust_mod>10</thrust_mod>", "wrong-era"),
+        ("</points>", "</points><cond>1 +</cond><condstr>No.</condstr>", "lua-syntax"),
+    ] {
+        plant(&home, &[], PETREL, mistake);
+    }
+}
+
+#[test]
+fn names_that_nothing_defines_are_found_on_their_line() {
+    let home = with_game();
+    for mistake in [
+        ("Breeze Drive", "Breeze Drove", "unknown-outfit"),
+        ("prop=\"hull\"", "prop=\"hul\"", "unknown-slot-property"),
+        ("ion wake", "iron wake", "unknown-trail"),
+        ("engine_light", "engine_lite", "unknown-sound"),
+        ("</points>", "</points><license>Dog</license>", "unknown-licence"),
+        ("Pilots' Guild", "Pilots Guild", "unknown-faction"),
+        (">petrel<", ">petrol<", "missing-file"),
+        (">petrel<", ">Petrel<", "path-case"),
+    ] {
+        plant(&home, &[], PETREL, mistake);
+    }
+    plant(&home, &[], "game/outfits/shakedown/tern_bay.xml", (">Tern<", ">Turn<", "unknown-ship"));
+    plant(&home, &[], "game/ships/shakedown/tern.xml", ("name=\"Tern\"", "name=\"Petrel\"", "duplicate-name"));
+}
+
+#[test]
+fn mistakes_of_fit_art_and_balance_are_found_on_their_line() {
+    let home = with_game();
+    for mistake in [
+        ("Breeze Drive", "Tempest Drive", "outfit-does-not-fit"),
+        ("Squib Rockets", "Clinker Plating", "outfit-does-not-fit"),
+        ("Breeze Drive", "", "empty-required-slot"),
+        ("<mass>70<", "<mass>4000<", "over-engine-limit"),
+        ("x=\"33\"", "x=\"700\"", "mount-off-hull"),
+        ("x=\"-26\" y=\"7\"", "x=\"-26\" y=\"90\"", "emitter-off-hull"),
+        ("sx=\"8\" sy=\"8\"", "sx=\"6\" sy=\"6\"", "sheet-grid"),
+        ("size=\"88\"", "size=\"50\"", "sprite-size"),
+        ("380000", "38000", "unusual-for-class"),
+    ] {
+        plant(&home, &[], PETREL, mistake);
+    }
+    let skua = "game/ships/shakedown/skua.xml";
+    plant(&home, &[], skua, ("<weapon ", "<weapon x=\"5\" ", "overridden-by-model"));
+}
+
+#[test]
+fn a_ship_that_lacks_cpu_energy_or_an_engine_is_reported() {
+    let (home, clean) = (with_game(), read(fleet("ships/shakedown/petrel.xml")));
+    for (old, new, code) in [
+        ("<crew>", "<cpu>-500</cpu><crew>", "cpu-overdrawn"),
+        ("<stats>", "<stats><energy_regen_malus>900</energy_regen_malus>", "negative-figure"),
+        (" prop=\"engines\">Breeze Drive", ">", "cannot-move"),
+    ] {
+        let findings = home.write(PETREL, edited(&clean, old, new)).findings(&[PETREL]);
+        assert!(findings.iter().any(|(found, _)| found == code), "{code}: {findings:?}");
+    }
+}
+
+#[test]
+fn a_ship_with_no_engine_limit_cannot_move_from_0_14() {
+    let home = with_game();
+    let moving = "<movement><accel>9</accel><turn>9</turn><speed>9</speed></movement>";
+    home.write("game/ships/raft.xml", format!("<ship name='Raft'>{moving}</ship>"));
+    let is_still = |era| home.findings(&["game/ships/raft.xml", "--era", era]).contains(&("cannot-move".to_owned(), 1));
+    assert_eq!(["0.13", "0.14"].map(is_still), [false, true]);
+}
+
+#[test]
+fn pictures_and_polygons_are_checked_against_the_sheet() {
+    let home = with_game();
+    let square =
+        |shift: i32| format!("<polygon><x>{0},{1},{1},{0}</x><y>-44,-44,44,44</y></polygon>\n", shift - 44, shift + 44);
+    let polygons: String = (0..64).map(|frame| square(if frame == 21 { 70 } else { 0 })).collect();
+    home.write("game/collision/ship/petrel.xml", format!("<polygons>{polygons}</polygons>"))
+        .write("game/gfx/ship/petrel/petrel_engine.webp", fs::read(fleet("gfx/ship/tern/tern_engine.webp")).unwrap())
+        .write("game/gfx/ship/petrel/petrel_comm.webp", "RIFF");
+    let run = home.run(&["check", PETREL]).exits(1);
+    run.says("collision-polygon").says("in frame 21 ").says("engine-image").says("bad-image");
+}
+
+#[test]
+fn each_format_and_flag_reports_the_same_finding() {
+    let (home, clean) = (with_game(), read(fleet("ships/shakedown/petrel.xml")));
+    home.write(PETREL, edited(&clean, "380000", "380,000"));
+    let line = line_of(&clean, "<price>");
+    let human = home.run(&["check", PETREL]).exits(1).says("error[bad-number]").says(&format!("{PETREL}:{line}:9"));
+    human.says("<price>380,000</price>").says("^^^^^^^").says("did you mean `380000`?");
+    home.run(&["check", PETREL, "--format", "github"])
+        .exits(1)
+        .says(&format!("::error file={PETREL},line={line},col=9,"));
+    let json = home.run(&["check", PETREL, "--format", "json"]).exits(1).json();
+    let error = list(&json).iter().find(|finding| finding["severity"] == "error").unwrap();
+    assert_eq!([&error["file"], &error["line"], &error["column"]], [&Value::from(PETREL), &line.into(), &9.into()]);
+    home.run(&["check", PETREL, "--allow", "bad-number"]).exits(0);
+
+    home.write(PETREL, edited(&clean, "x=\"33\"", "x=\"\""));
+    home.run(&["check", PETREL]).exits(0);
+    home.run(&["check", PETREL, "--deny-warnings"]).exits(1);
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let (home, clean) = (with_game(), edited(&read(fleet("ships/shakedown/petrel.xml")), "\"Petrel\"", "\"Pétrel\""));
+    let result = |bytes: Vec<u8>| {
+        home.write(PETREL, bytes);
+        (home.json(&["stats", "Pétrel", "--json", "--data", "game"]), home.findings(&[PETREL]))
+    };
+    let expected = result(clean.clone().into());
+    for bytes in [
+        format!("\u{feff}{clean}").into_bytes(),
+        clean.replace('\n', "\r\n").into(),
+        format!("\u{feff}{}", edited(&clean, "UTF-8", "UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        edited(&clean, "UTF-8", "ISO-8859-1").chars().map(|letter| letter as u8).collect(),
+        edited(&clean, ">70<", ">\t 70\n <").replace(">Breeze Drive<", "> Breeze Drive <").into(),
+        edited(&clean, ">70<", ">7<!-- was 65 -->0<").into(),
+        edited(&clean, "Breeze Drive", "<![CDATA[Breeze Drive]]>").into(),
+        edited(&clean, "<ship ", "<!DOCTYPE ship><ship ").into(),
+    ] {
+        assert_eq!(result(bytes), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn the_real_mistakes_of_0_8_2_are_found_and_nothing_there_is_an_error() {
+    let all = Home::new().json(&["check", "--json", "--data", NAEV]);
+    let text = |finding: &Value, key: &str| finding[key].as_str().unwrap().to_owned();
+    for (code, file, words) in [
+        ("empty-number", "zalek_drone_bomber.xml", "empty"),
+        ("over-engine-limit", ".xml", "`Pirate Rhino`"),
+        ("over-engine-limit", ".xml", "`Pirate Ancestor`"),
+        ("over-engine-limit", ".xml", "`Pirate Vendetta`"),
+        ("collision-polygon", "certitude.xml", "in frame 121 "),
+    ] {
+        let is_it = |one: &Value| {
+            one["code"] == code && text(one, "file").ends_with(file) && text(one, "message").contains(words)
+        };
+        assert!(list(&all).iter().any(is_it), "{words}");
+    }
+    let mut on_llama = list(&all).iter().filter(|finding| text(finding, "file").ends_with("/llama.xml"));
+    assert!(on_llama.all(|finding| finding["severity"] == "note"));
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn the_mistakes_that_0_8_2_takes_in_silence_are_found() {
+    let home = Home::new();
+    home.write("mod/ships/llama.xml", read(format!("{NAEV}/ships/llama.xml")));
+    for mistake in [
+        ("x=\"7\"", "x=\"700\"", "mount-off-hull"),
+        ("Unicorp Hawk 150 Engine", "Unicorp Eagle 6500 Engine", "outfit-does-not-fit"),
+        ("h=\"1\" />", "h=\"1\">Unicorp D-2 Light Plating</weapon>", "outfit-does-not-fit"),
+        ("<mass>40<", "<mass>4000<", "unusual-for-class"),
+        ("120000", "120,000", "bad-number"),
+        ("<time_mod>1<", "<time_mod>-1<", "out-of-range"),
+    ] {
+        plant(&home, &["--data", NAEV], "mod/ships/llama.xml", mistake);
+    }
+}

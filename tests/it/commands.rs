@@ -1,0 +1,96 @@
+//! The commands' output and exit codes, on the built-in fleet. Expected figures are worked from its files.
+
+use serde_json::json;
+
+use crate::support::{Home, Run, assert_near, edited, fleet, line_of, list, number, read};
+
+#[test]
+fn list_gives_each_ships_name_class_and_file() {
+    let ships = Home::new().json(&["list", "--json"]);
+    for class in ["Scout", "Fighter", "Freighter", "Destroyer", "Carrier"] {
+        let ship = list(&ships).iter().find(|ship| ship["class"] == class).unwrap();
+        let file = format!("{}.xml", ship["name"].as_str().unwrap().to_lowercase());
+        assert!(ship["file"].as_str().unwrap().ends_with(&file), "{ship}");
+    }
+}
+
+#[test]
+fn stats_applies_the_hulls_stats_to_its_engine() {
+    let stats = Home::new().json(&["stats", "tern", "--json"]);
+    for (key, expected) in [("speed", 280.0 * 1.15), ("turn", 135.0 * 1.15), ("speed_max", 280.0 * 1.15 + 190.0 / 3.0)]
+    {
+        assert_near(number(&stats[key]), expected, 1e-9, key);
+    }
+    assert_eq!((&stats["time_mod"], &stats["spaceworthy"]), (&json!(0.9), &json!(true)));
+}
+
+#[test]
+fn fit_and_cargo_add_their_mass_and_an_outfit_that_cannot_fit_says_why() {
+    let home = Home::new();
+    let mass = |more: &[&str]| number(&home.json(&[&["stats", "Tern", "--json"], more].concat())["mass"]);
+    assert_eq!(mass(&["--fit", "Pulse Cannon", "--cargo", "2"]) - mass(&[]), 3.0 + 2.0);
+    home.run(&["stats", "Tern", "--fit", "Siege Turret"]).exits(1).says("it is large, and the slot is small");
+}
+
+#[test]
+fn explain_names_the_file_and_line_of_each_term() {
+    let engine = read(fleet("outfits/shakedown/breeze_drive.xml"));
+    let run = Home::new().run(&["stats", "Tern", "--explain"]).exits(0);
+    run.says(&format!("breeze_drive.xml:{}", line_of(&engine, "<speed>"))).says("× 1.15");
+}
+
+#[test]
+fn a_ship_may_be_given_as_a_file() {
+    let home = Home::new();
+    home.write("my tern.xml", edited(&read(fleet("ships/shakedown/tern.xml")), "<speed_mod>15", "<speed_mod>50"));
+    assert_eq!(home.json(&["stats", "my tern.xml", "--json"])["speed"], 420);
+}
+
+#[test]
+fn wrong_usage_exits_2_and_wrong_input_1() {
+    let home = Home::new();
+    for usage in
+        [&["stats"][..], &["compare", "Tern"], &["list", "--era", "7"], &["record", "-o", "a.bmp"], &["--nonsense"]]
+    {
+        home.run(usage).exits(2);
+    }
+    home.run(&["stats", "Petrol"]).exits(1).says("did you mean `Petrel`?");
+    home.run(&["list", "--data", "nowhere"]).exits(1).says("nowhere");
+    home.write("cases.json", "[\n{\"ship\": 5}]").run(&["simulate", "cases.json"]).exits(1).says("cases.json:2");
+}
+
+#[test]
+fn compare_gives_each_ship_the_figures_that_stats_does() {
+    let home = Home::new();
+    let stats = |name: &str| json!({ "name": name, "stats": home.json(&["stats", name, "--json"]) });
+    assert_eq!(home.json(&["compare", "Tern", "Petrel", "--json"]), json!([stats("Tern"), stats("Petrel")]));
+    home.run(&["compare", "Tern", "Petrel"]).exits(0).says("280 -");
+    home.run(&["compare", "--all", "--csv"]).exits(0).says("name,class,mass,").says("\nTern,Scout,");
+}
+
+#[test]
+fn trials_measure_what_the_figures_predict() {
+    let trials = Home::new().json(&["trials", "Tern", "--fit", "Pulse Cannon", "--json"]);
+    let (speed, thrust) = (280.0 * 1.15, 190.0_f64);
+    let top = speed + thrust / 3.0;
+    assert_near(number(&trials["half_turn"]), 180.0 / (135.0 * 1.15), 1.0 / 60.0, "the half turn");
+    // It gains speed evenly up to `speed`, and then closes on the top speed at a rate of 3 a second.
+    let sprint = speed / thrust + (thrust / 3.0 / (0.01 * top)).ln() / 3.0;
+    assert_near(number(&trials["time_to_top_speed"]), sprint, 0.1, "the sprint");
+    assert_near(number(&trials["burst_damage"]), 9.0 / 0.36, 2.0, "the burst");
+}
+
+#[test]
+fn completions_know_the_commands() {
+    Home::new().run(&["completions", "bash"]).exits(0).says("dirtside").says("--deny-warnings");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_or_no_adapter_it_says_what_to_install() {
+    let home = Home::new();
+    home.run(&[]).exits(1).says("there is no display").says("xvfb");
+    let mut blind = home.command(&["record", "-o", "a.png"]);
+    blind.env("WGPU_BACKEND", "vulkan").env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none");
+    Run::from(blind.output().unwrap()).exits(1).says("no graphics adapter").says("mesa-vulkan-drivers");
+}

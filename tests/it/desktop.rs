@@ -1,0 +1,78 @@
+//! A virtual screen with the sandbox on it, worked by real key presses and read pixel by pixel.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+};
+
+use image::{Rgba, RgbaImage};
+use tempfile::TempDir;
+
+use crate::support::{Home, wait_for};
+
+/// The left, top, width and height of the part of the window that no panel covers.
+pub const SCENE: [u32; 4] = [220, 90, 740, 440];
+
+/// A process that ends with its owner.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail only if it has already ended.
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub struct Desktop {
+    pub display: String,
+    _server: Process,
+    /// Holds the screen's memory, as a file.
+    folder: TempDir,
+}
+
+impl Desktop {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb")
+            .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -nocursor -noreset -fbdir".split(' '))
+            .arg(folder.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(Process)
+            .expect("Xvfb is needed; `./dev test` installs it");
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), _server: server, folder }
+    }
+
+    /// Starts the program, which writes what it has to say to `log` in its home.
+    pub fn launch(&self, home: &Home, arguments: &[&str]) -> Process {
+        let log = File::create(home.path("log")).unwrap();
+        home.command(arguments).env("DISPLAY", &self.display).stderr(log).spawn().map(Process).unwrap()
+    }
+
+    pub fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("xdotool is needed; `./dev test` installs it").stdout).unwrap()
+    }
+
+    /// Waits for the window to have this title, and gives it the keyboard.
+    #[track_caller]
+    pub fn wait_for_title(&self, title: &str) {
+        let shown = || self.xdotool("search --onlyvisible --name Shakedown getwindowname");
+        wait_for(title, || (shown().trim() == format!("{title} - Shakedown")).then_some(()));
+        self.xdotool("search --onlyvisible --name Shakedown windowfocus --sync");
+    }
+
+    /// A part of the screen. Xvfb keeps it as an XWD image: a header, a palette, and then rows of BGRx.
+    pub fn capture(&self, [left, top, width, height]: [u32; 4]) -> RgbaImage {
+        let bytes = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(bytes.as_chunks().0[index]);
+        let (start, stride) = (field(0) + 12 * field(19), field(12));
+        RgbaImage::from_fn(width, height, |x, y| {
+            let pixel = &bytes[(start + (top + y) * stride + 4 * (left + x)) as usize..];
+            Rgba([pixel[2], pixel[1], pixel[0], u8::MAX])
+        })
+    }
+}

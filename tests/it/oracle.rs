@@ -1,0 +1,107 @@
+//! `simulate` against what was measured in Naev 0.8.2.
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, NAEV, assert_near, list, number, read, shared};
+
+fn recorded(file: &str) -> Vec<Value> {
+    serde_json::from_str(&read(shared(&format!("oracle/naev-0.8.2/{file}")))).unwrap()
+}
+
+fn simulate(cases: &[Value]) -> Vec<Value> {
+    let home = Home::new();
+    home.write("cases.json", json!(cases).to_string());
+    let answers = list(&home.json(&["simulate", "cases.json", "--data", NAEV])).to_vec();
+    assert!(!cases.is_empty() && answers.len() == cases.len());
+    answers
+}
+
+/// Each of the game's answers beside ours to the same question.
+fn pairs(file: &str) -> Vec<(Value, Value)> {
+    let game = recorded(file);
+    let question = |case: &Value| {
+        let asked = ["ship", "outfits", "cargo", "drive", "sample", "target"];
+        case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str())).collect()
+    };
+    let ours = simulate(&game.iter().map(question).collect::<Vec<_>>());
+    game.into_iter().zip(ours).collect()
+}
+
+fn assert_same_stats(game: &Value, ours: &Value, what: &str) {
+    for (key, expected) in game.as_object().unwrap() {
+        match expected.as_f64() {
+            Some(expected) => assert_near(number(&ours[key]), expected, 1e-4, &format!("{key} of {what}")),
+            None => assert_eq!(&ours[key], expected, "{key} of {what}"),
+        }
+    }
+}
+
+/// Every sample of one column of a trace, to within `share` of the largest that the game reached.
+fn assert_same_column(game: &Value, ours: &Value, column: &str, share: f64) {
+    let series = |case: &Value| -> Vec<f64> {
+        let index = list(&case["columns"]).iter().position(|name| name == column).unwrap();
+        list(&case["trace"]).iter().map(|row| number(&row[index])).collect()
+    };
+    let (expected, actual) = (series(game), series(ours));
+    let scale = expected.iter().fold(1.0, |most, value| value.abs().max(most));
+    assert_eq!(actual.len(), expected.len());
+    for (actual, expected) in actual.into_iter().zip(expected) {
+        assert_near(actual, expected, share * scale, &format!("{column} in {}", game["label"]));
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data and ../shared"]
+fn every_stock_ship_and_loadout_has_the_games_figures() {
+    for (game, ours) in ["stock.json", "loadouts.json"].into_iter().flat_map(pairs) {
+        assert_same_stats(&game["stats"], &ours["stats"], &format!("{} {}", game["ship"], game["label"]));
+        assert_eq!((&ours["ammo"], &ours["cargo"]), (&game["ammo"], &game["cargo"]), "{}", game["label"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data and ../shared"]
+fn a_ship_with_no_outfits_named_is_stock() {
+    let game = recorded("stock.json");
+    let ours = simulate(&game.iter().map(|case| json!({ "ship": case["ship"] })).collect::<Vec<_>>());
+    for (game, ours) in game.iter().zip(ours) {
+        assert_same_stats(&game["stats"], &ours["stats"], &game["ship"].to_string());
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data and ../shared"]
+fn mounts_sit_where_the_game_fires_from() {
+    let game = recorded("mounts.json");
+    let cases: Vec<Value> = game.iter().map(|row| json!({ "ship": row["ship"], "heading": row["heading"] })).collect();
+    for (row, ours) in game.iter().zip(simulate(&cases)) {
+        let mount = &ours["mounts"][number(&row["weapon_slot"]) as usize];
+        assert_near(number(&mount[0]), number(&row["x"]), 0.01, &row.to_string());
+        assert_near(number(&mount[1]), number(&row["y"]), 0.01, &row.to_string());
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data and ../shared"]
+fn flights_follow_the_games_path_with_and_without_afterburners() {
+    for (game, ours) in pairs("flight.json") {
+        for column in ["t", "x", "y", "vx", "vy", "heading", "distance", "energy"] {
+            assert_same_column(&game, &ours, column, 1e-4);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data and ../shared"]
+fn guns_fire_when_the_games_do_and_cost_the_same() {
+    for (game, ours) in pairs("weapons.json") {
+        assert_eq!(list(&ours["shots"]).len(), list(&game["shots"]).len(), "{}", game["label"]);
+        for (expected, actual) in list(&game["shots"]).iter().zip(list(&ours["shots"])) {
+            assert_eq!(actual[1], expected[1], "the gun at {} in {}", expected[0], game["label"]);
+            assert_near(number(&actual[0]), number(&expected[0]), 1e-4, "a shot's time");
+        }
+        for column in ["energy", "weapon_heat", "hull_temp"] {
+            assert_same_column(&game, &ours, column, 1e-3);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! `shakedown record`, with no display. Each file is decoded again.
+
+use std::{
+    fs::{self, File},
+    io::BufReader,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use image::{AnimationDecoder, RgbaImage, codecs::png::PngDecoder, imageops};
+
+use crate::{
+    probe::{self, BOLT, ENGINE, HULL, SPARE, count},
+    support::{Home, Run, assert_near, edited, fleet, number, read, shared, wait_for},
+};
+
+const SHORT: [&str; 6] = ["--size", "160x90", "--fps", "10", "--seconds", "1.2"];
+const FRAMES: usize = 12;
+
+fn record(home: &Home, arguments: &[&str]) -> Run {
+    home.run(&[&["record"], arguments, &SHORT].concat()).exits(0)
+}
+
+fn picture(path: impl AsRef<Path>) -> RgbaImage {
+    image::open(path).unwrap().into_rgba8()
+}
+
+fn apng(path: impl AsRef<Path>) -> Vec<RgbaImage> {
+    let decoder = PngDecoder::new(BufReader::new(File::open(path).unwrap())).unwrap();
+    decoder.apng().unwrap().into_frames().map(|frame| frame.unwrap().into_buffer()).collect()
+}
+
+fn ffmpeg(path: &Path, arguments: &str) -> Vec<u8> {
+    let output = Command::new("ffmpeg").arg("-i").arg(path).args(arguments.split(' ')).output();
+    output.expect("ffmpeg is needed; `./dev test` installs it").stdout
+}
+
+fn decoded(path: impl AsRef<Path>) -> Vec<RgbaImage> {
+    let pixels = ffmpeg(path.as_ref(), "-vsync passthrough -f rawvideo -pix_fmt rgba -");
+    pixels.chunks(160 * 90 * 4).map(|frame| RgbaImage::from_raw(160, 90, frame.to_vec()).unwrap()).collect()
+}
+
+/// The pixels that differ by more than a codec's noise.
+fn difference(a: &RgbaImage, b: &RgbaImage) -> usize {
+    a.pixels().zip(b.pixels()).filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 24)).count()
+}
+
+#[track_caller]
+fn assert_whole_and_moving(frames: &[RgbaImage]) {
+    assert_eq!(frames.len(), FRAMES);
+    assert!(frames.iter().all(|frame| difference(frame, &RgbaImage::new(160, 90)) > 100), "a frame is blank");
+    assert!(frames.windows(2).all(|pair| difference(&pair[0], &pair[1]) > 10), "a frame is doubled");
+}
+
+#[test]
+fn a_sprite_ship_and_a_model_each_give_the_same_frames_on_two_runs() {
+    for ship in ["Petrel", "Skua Raider"] {
+        let home = Home::new();
+        record(&home, &[ship, "-o", "clip.apng"]);
+        record(&home, &[ship, "-o", "frames/%02d.png"]);
+        let sequence: Vec<RgbaImage> =
+            (1..=FRAMES).map(|index| picture(home.path(&format!("frames/{index:02}.png")))).collect();
+        assert_whole_and_moving(&sequence);
+        assert_eq!(fs::read_dir(home.path("frames")).unwrap().count(), FRAMES);
+        assert!(apng(home.path("clip.apng")) == sequence, "the runs differ");
+    }
+}
+
+#[test]
+fn gif_mp4_and_webm_have_every_frame_and_video_has_sound() {
+    let home = Home::new();
+    for name in ["clip.gif", "clip.mp4", "clip.webm"] {
+        record(&home, &["Petrel", "-o", name]);
+        assert_whole_and_moving(&decoded(home.path(name)));
+    }
+    for name in ["clip.mp4", "clip.webm"] {
+        let bytes = ffmpeg(&home.path(name), "-f f32le -ar 8000 -ac 1 -");
+        let samples: Vec<f32> = bytes.as_chunks().0.iter().map(|sample| f32::from_le_bytes(*sample)).collect();
+        assert_near(samples.len() as f64 / 8000.0, 1.2, 0.1, "the sound's length");
+        assert!(samples.iter().any(|level| level.abs() > 0.05), "{name} is silent");
+    }
+}
+
+#[test]
+fn without_ffmpeg_it_says_so() {
+    let home = Home::new();
+    Run::from(home.command(&["record", "-o", "a.mp4"]).env("PATH", "").output().unwrap()).exits(1).says("need ffmpeg");
+    assert!(!home.path("a.mp4").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_spoils_no_earlier_file_and_leaves_nothing_behind() {
+    let home = Home::new();
+    home.write("out/clip.gif", "earlier");
+    let mut run =
+        home.command(&["record", "-o", "out/clip.gif", "--seconds", "900"]).stderr(Stdio::null()).spawn().unwrap();
+    let sizes = || fs::read_dir(home.path("out")).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+    wait_for("the first frames", || sizes().find(|size| *size > 10_000));
+    Command::new("sh").args(["-c", "kill -INT $0", &run.id().to_string()]).status().unwrap();
+    assert_eq!(run.wait().unwrap().code(), Some(1));
+    assert_eq!((sizes().count(), read(home.path("out/clip.gif"))), (1, "earlier".to_owned()));
+}
+
+#[test]
+fn a_demo_written_by_hand_is_flown_at_any_frame_rate_and_time_mod_shows_in_it() {
+    let home = probe::home();
+    home.write(probe::FILE, edited(probe::SHIP, "<slots>", "<time_mod>2</time_mod><slots>")).write(
+        "turn.toml",
+        "version = 1\nticks = 120\n[scene]\nship = 'probe'\n[controls]\n0 = 'left'\n60 = 'thrust primary'",
+    );
+    let end = |more: &[&str]| {
+        let usual = "record --data mod --era 0.12 --demo turn.toml --size 320x240 -o a.apng --json".split(' ');
+        home.json(&usual.chain(more.iter().copied()).collect::<Vec<_>>())
+    };
+    let (quick, slow) = (end(&["--fps", "7", "--time-mod", "off"]), end(&["--fps", "10"]));
+    assert_eq!([&quick["frames"], &slow["frames"]], [14, 10]);
+    assert_eq!(quick["position"], slow["position"]);
+    assert_near(number(&slow["heading"]), 90.0, 1e-3, "the heading");
+
+    let frames = apng(home.path("a.apng"));
+    let shown = |frame: &RgbaImage| [HULL, ENGINE, BOLT].map(|colour| count(frame, colour) > 30);
+    assert_eq!([shown(&frames[0]), shown(&frames[9])], [[true, false, false], [false, true, true]]);
+}
+
+#[test]
+fn a_demo_says_when_its_data_has_changed() {
+    let home = Home::new();
+    home.write("old.toml", "version = 1\ndata = '0'\n[scene]\nship = 'Tern'");
+    record(&home, &["--demo", "old.toml", "-o", "a.png"]).says("the data has changed");
+}
+
+#[test]
+fn the_turntable_loops_without_a_seam_on_a_clear_background() {
+    let home = Home::new();
+    record(&home, &["Petrel", "--turntable", "--transparent", "-o", "a.apng"]);
+    let frames = apng(home.path("a.apng"));
+    assert_whole_and_moving(&frames);
+    let steps: Vec<usize> =
+        (0..FRAMES).map(|index| difference(&frames[index], &frames[(index + 1) % FRAMES])).collect();
+    let (seam, others) = steps.split_last().unwrap();
+    assert!(
+        others.iter().any(|step| step * 3 > seam * 2) && others.iter().any(|step| step * 2 < seam * 3),
+        "{steps:?}"
+    );
+    assert_eq!([frames[0][(0, 0)][3], frames[0][(80, 45)][3]], [0, 255]);
+}
+
+#[test]
+fn each_overlay_adds_to_the_picture() {
+    let home = Home::new();
+    let still = |more: &[&str]| {
+        home.run(&[&["record", "Petrel", "-o", "a.png"], more].concat()).exits(0);
+        picture(home.path("a.png"))
+    };
+    let plain = still(&[]);
+    for overlay in ["--hud", "--mounts", "--title"] {
+        assert!(difference(&plain, &still(&[overlay])) > 100, "{overlay}");
+    }
+}
+
+#[test]
+fn against_puts_the_old_version_on_the_left_and_writes_what_changed() {
+    let home = probe::home();
+    home.copy(home.path("mod"), "old");
+    home.write(probe::FILE, edited(&edited(probe::SHIP, ">probe<", ">spare<"), "<turn>90", "<turn>99"));
+    home.run(&["record", "Probe", "--data", "mod", "--against", "old", "--turntable", "-o", "pr.png"]).exits(0);
+    let both = picture(home.path("pr.png"));
+    let shown = |left| {
+        [HULL, SPARE].map(|colour| count(&imageops::crop_imm(&both, left, 0, 320, 360).to_image(), colour) > 1000)
+    };
+    assert_eq!([shown(0), shown(320)], [[true, false], [false, true]]);
+    assert!(read(home.path("pr.png.md")).contains("| Turn | 90 | 99 | +10.0% |"));
+}
+
+#[test]
+fn a_sheet_looks_the_same_in_png_jpeg_and_avif() {
+    let home = probe::home();
+    let [png, avif, jpeg] = ["png", "avif", "jpg"].map(|kind| home.path(&format!("mod/gfx/ship/probe/probe.{kind}")));
+    let hull = || {
+        record(&home, &["Probe", "--data", "mod", "--turntable", "-o", "a.png"]);
+        count(&picture(home.path("a.png")), HULL) as f64
+    };
+    let expected = hull();
+    assert!(expected > 1000.0);
+    let encoded = Command::new("avifenc").args(["--speed", "10"]).args([&png, &avif]).output();
+    assert!(encoded.expect("avifenc is needed; `./dev test` installs it").status.success());
+    let original = picture(&png);
+    fs::remove_file(png).unwrap();
+    assert_near(hull(), expected, 0.1 * expected, "red pixels from AVIF");
+
+    fs::remove_file(avif).unwrap();
+    image::DynamicImage::from(original).into_rgb8().save(jpeg).unwrap();
+    assert!(hull() > expected, "with no alpha, the whole frame is red");
+}
+
+#[test]
+fn a_line_up_draws_ships_to_one_scale() {
+    let home = probe::home();
+    probe::paint(&home, "ship/spare/spare", 96, SPARE);
+    home.write("mod/ships/big.xml", "<ship name='Big'><GFX sx='2' sy='2'>spare</GFX></ship>");
+    home.run(&["compare", "Probe", "Big", "--data", "mod", "--line-up", "a.png"]).exits(0);
+    let both = picture(home.path("a.png"));
+    assert_near(count(&both, SPARE) as f64 / count(&both, HULL) as f64, 4.0, 0.4, "the ratio of areas");
+}
+
+#[test]
+fn a_models_markers_replace_the_xmls_mounts() {
+    let (home, file) = (Home::new(), "ships/shakedown/skua.xml");
+    home.write("cases.json", r#"[{ "ship": "Skua", "heading": 0 }]"#);
+    let mounts = || home.json(&["simulate", "cases.json", "--data", "mod"])[0]["mounts"].clone();
+    home.write(&format!("mod/{file}"), read(fleet(file)));
+    let marked = mounts();
+    home.write(&format!("mod/{file}"), edited(&read(fleet(file)), "<weapon ", "<weapon x='500' "));
+    assert!(number(&marked[0][0]) > 0.0 && mounts() == marked);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_fractalcarrier_model_is_drawn() {
+    let (home, plugin) = (Home::new(), shared("corpus/plugins/fractalcarrier"));
+    let run = record(&home, &["--data", &plugin, "--turntable", "--transparent", "-o", "a.apng"]);
+    assert!(!run.stderr.contains("Drawn as a stand-in"), "{}", run.stderr);
+    assert_whole_and_moving(&apng(home.path("a.apng")));
+}

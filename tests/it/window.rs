@@ -1,0 +1,195 @@
+//! The sandbox in a real window.
+
+use std::fs;
+
+use image::RgbaImage;
+
+use crate::{
+    desktop::{Desktop, Process, SCENE},
+    probe::{self, BOLT, ENGINE, FILE, HULL, SHIP, SPARE, count},
+    support::{Home, Run, edited, list, number, read, wait_for},
+};
+
+const DEMO: &str = "Shakedown/probe.demo.toml";
+
+/// Fields drop in this order, so the program ends before its screen and its files do.
+struct Sandbox {
+    program: Process,
+    desktop: Desktop,
+    home: Home,
+}
+
+impl Sandbox {
+    fn flying_the_probe() -> Self {
+        let (desktop, home) = (Desktop::new(), probe::home());
+        let sandbox = Self { program: desktop.launch(&home, &["Probe", "--data", "mod"]), desktop, home };
+        sandbox.desktop.wait_for_title("Probe");
+        sandbox.wait_to_see(HULL);
+        sandbox
+    }
+
+    fn sees(&self, colour: [u8; 3]) -> bool {
+        count(&self.desktop.capture(SCENE), colour) > 100
+    }
+
+    #[track_caller]
+    fn wait_to_see(&self, colour: [u8; 3]) {
+        wait_for(&format!("the colour {colour:?}"), || self.sees(colour).then_some(()));
+    }
+
+    /// Goes to the workbench, and drags the one mount to the right.
+    fn drag_the_mount(&self) {
+        self.desktop.xdotool("key v");
+        // The picture shifts once, when the turntable's bar takes its room.
+        let (x, y) = wait_for("the mount's marker to settle", || {
+            let (x, y) = marker(&self.desktop.capture(SCENE))?;
+            self.desktop.xdotool(&format!("mousemove {x} {y} sleep 1"));
+            marker(&self.desktop.capture(SCENE)).filter(|place| *place == (x, y))
+        });
+        self.desktop.xdotool("mousedown 1");
+        let mut reach = 0;
+        wait_for("the marker to follow", || {
+            reach = 60.min(reach + 5);
+            self.desktop.xdotool(&format!("mousemove {} {y}", x + reach));
+            marker(&self.desktop.capture(SCENE)).filter(|(now, _)| *now > x + 50)
+        });
+        self.desktop.xdotool("mouseup 1");
+        self.desktop.wait_for_title("Probe (unsaved)");
+    }
+
+    /// Opens the review, which dims the hull, and accepts it.
+    fn save(&self) {
+        self.desktop.xdotool("key ctrl+s");
+        wait_for("the review", || (!self.sees(HULL)).then_some(()));
+        self.desktop.xdotool("key Return");
+    }
+}
+
+/// The middle of a mount's large amber dot, on the screen.
+fn marker(scene: &RgbaImage) -> Option<(u32, u32)> {
+    let is_amber = |x, y| scene.get_pixel_checked(x, y).is_some_and(|pixel| pixel.0 == [255, 192, 80, 255]);
+    let (x, y, _) =
+        scene.enumerate_pixels().find(|(x, y, _)| (0..49).all(|step| is_amber(x + step % 7, y + step / 7)))?;
+    Some((SCENE[0] + x + 3, SCENE[1] + y + 3))
+}
+
+#[test]
+fn it_thrusts_fires_and_shows_each_save_but_a_broken_one() {
+    let sandbox = Sandbox::flying_the_probe();
+    let Sandbox { desktop, home, .. } = &sandbox;
+    assert!(!sandbox.sees(ENGINE) && !sandbox.sees(BOLT));
+    desktop.xdotool("keydown w");
+    sandbox.wait_to_see(ENGINE);
+    desktop.xdotool("keyup w keydown space");
+    sandbox.wait_to_see(BOLT);
+    desktop.xdotool("keyup space key p");
+
+    home.write(FILE, edited(SHIP, ">probe<", ">spare<"));
+    sandbox.wait_to_see(SPARE);
+    home.write(FILE, edited(SHIP, "</slots>", ""));
+    desktop.wait_for_title("Probe (broken file)");
+    assert!(sandbox.sees(SPARE));
+    home.write(FILE, SHIP);
+    desktop.wait_for_title("Probe");
+
+    for sheet in ["ship/probe/probe", "ship/probe/probe_engine"] {
+        probe::paint(home, sheet, 48, [0, 255, 255]);
+    }
+    sandbox.wait_to_see([0, 255, 255]);
+}
+
+#[test]
+fn dragging_a_mount_and_saving_changes_one_line() {
+    let sandbox = Sandbox::flying_the_probe();
+    sandbox.drag_the_mount();
+    assert_eq!(read(sandbox.home.path(FILE)), SHIP);
+    sandbox.desktop.xdotool("key ctrl+z");
+    sandbox.desktop.wait_for_title("Probe");
+    sandbox.desktop.xdotool("key ctrl+y");
+    sandbox.desktop.wait_for_title("Probe (unsaved)");
+    sandbox.save();
+    sandbox.desktop.wait_for_title("Probe");
+
+    let saved = read(sandbox.home.path(FILE));
+    let x = saved.split(" x=\"").nth(1).unwrap().split('"').next().unwrap();
+    assert!(x.parse::<f64>().unwrap() > 10.0, "{saved}");
+    assert_eq!(saved, SHIP.replace("+10", x));
+}
+
+#[test]
+fn a_file_that_changed_on_disk_is_not_overwritten_by_the_default_answer() {
+    let sandbox = Sandbox::flying_the_probe();
+    sandbox.drag_the_mount();
+    let theirs = edited(SHIP, "</slots>", "");
+    sandbox.home.write(FILE, &theirs);
+    sandbox.desktop.wait_for_title("Probe (unsaved) (broken file)");
+    sandbox.save();
+    sandbox.desktop.xdotool("key Escape");
+    sandbox.wait_to_see(HULL);
+    sandbox.desktop.wait_for_title("Probe (unsaved) (broken file)");
+    assert_eq!(read(sandbox.home.path(FILE)), theirs);
+}
+
+#[test]
+fn a_demo_flown_with_real_keys_replays_to_the_same_place() {
+    let sandbox = Sandbox::flying_the_probe();
+    let Sandbox { desktop, home, .. } = &sandbox;
+    desktop.xdotool("key F9");
+    desktop.wait_for_title("Probe (recording)");
+    desktop.xdotool("keydown w keydown a");
+    sandbox.wait_to_see(ENGINE);
+    desktop.xdotool("keyup a keydown space");
+    sandbox.wait_to_see(BOLT);
+    desktop.xdotool("keyup w keyup space key F9");
+    desktop.wait_for_title("Probe");
+
+    let flown: toml::Table = read(home.path(DEMO)).parse().unwrap();
+    let replay = home
+        .run(&["record", "--data", "mod", "--demo", DEMO, "--fps", "3", "--size", "64x64", "-o", "a.gif", "--json"]);
+    assert!(!replay.stderr.contains("has changed"), "{}", replay.stderr);
+    let end = replay.exits(0).json()["position"].clone();
+    assert_eq!(end, serde_json::json!(flown["end"]));
+    assert!(number(&end[0]).hypot(number(&end[1])) > 1.0);
+}
+
+#[test]
+fn a_kill_keeps_the_demo_so_far_and_the_settings() {
+    let mut sandbox = Sandbox::flying_the_probe();
+    sandbox.desktop.xdotool("key x key F12 key F9 keydown w");
+    for (file, words) in [(DEMO, "thrust"), ("config/settings.toml", "muted = true"), ("log", "probe.png")] {
+        wait_for(words, || fs::read_to_string(sandbox.home.path(file)).ok().filter(|text| text.contains(words)));
+    }
+    sandbox.program.0.kill().unwrap();
+    let replay = sandbox.home.json(&["record", "--data", "mod", "--demo", DEMO, "-o", "a.png", "--json"]);
+    assert!(number(&replay["position"][0]) > 0.0);
+    assert_eq!(image::image_dimensions(sandbox.home.path("Shakedown/probe.png")).unwrap(), (1280, 720));
+}
+
+#[test]
+fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
+    for craft in ["Albatross", "Skua", "Badger"] {
+        let (desktop, home) = (Desktop::new(), Home::new());
+        let mut program = desktop.launch(&home, &[craft]);
+        desktop.wait_for_title(craft);
+        let (tabs, pages) = ([1078, 1135, 1176].map(|x| (x, 47)), [160, 218, 280, 82, 20].map(|x| (x, 16)));
+        for (x, y) in tabs.into_iter().chain(pages) {
+            // What is chosen has a blue backing.
+            wait_for(&format!("the button at {x}, {y}"), || {
+                desktop.xdotool(&format!("mousemove {x} {y} click 1"));
+                let button = desktop.capture([x - 10, y - 8, 20, 16]);
+                button.pixels().any(|pixel| pixel.0 == [26, 78, 120, 255]).then_some(())
+            });
+        }
+        assert!(program.0.try_wait().unwrap().is_none(), "{}", read(home.path("log")));
+    }
+}
+
+#[test]
+fn bench_times_each_scene_with_its_guns_firing() {
+    let (desktop, home) = (Desktop::new(), Home::new());
+    let mut bench = home.command(&["bench", "--ships", "1", "--ships", "20", "--seconds", "0.1", "--json"]);
+    let report = Run::from(bench.env("DISPLAY", &desktop.display).output().unwrap()).exits(0).json();
+    let [one, many] = list(&report["frames"]) else { panic!("{report}") };
+    assert_eq!([&one["ships"], &many["ships"]], [1, 20]);
+    assert!(["mean_frame_ms", "peak_rss_mb", "shots_in_flight"].iter().all(|key| number(&many[key]) > 0.0), "{report}");
+}
