@@ -46,7 +46,8 @@ enum Damage {
 }
 
 fn damage() -> impl Strategy<Value = Vec<Damage>> {
-    let (place, snare) = (any::<Index>, || prop::sample::select(SNARES));
+    let place = any::<Index>;
+    let snare = || prop::sample::select(SNARES);
     let one = prop_oneof![
         8 => (place(), prop::sample::select(&SNARES[..19])).prop_map(|(at, text)| Damage::Word(at, text)),
         3 => (place(), place()).prop_map(|(at, from)| Damage::Swap(at, from)),
@@ -86,7 +87,8 @@ fn assert_placed(finding: &Diagnostic) {
 
 /// Reads `bytes` in place of a file of the fleet, and builds whatever it may have changed.
 fn read_and_build(origin: Origin, bytes: &[u8]) {
-    let (path, mut catalogue) = (origin.path.clone(), FLEET.clone());
+    let path = origin.path.clone();
+    let mut catalogue = FLEET.clone();
     let file = match DataFile::parse(origin, bytes) {
         Ok(file) => Arc::new(file),
         Err(problem) => return assert_placed(&problem),

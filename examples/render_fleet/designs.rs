@@ -303,7 +303,11 @@ pub fn skua() -> (Design, [Vec3; 3]) {
                 .fin(13.0, [[-31.0, -18.0], [-37.0, -32.0]], [4.0, 15.0, 5.0], Trim);
         });
     let mounts = [Vec3::new(46.0, 23.0, 0.0), Vec3::new(46.0, -23.0, 0.0), Vec3::new(-4.0, 0.0, 10.0)];
-    mounts.into_iter().zip(["Lance", "Lance", "Turret"]).for_each(|(at, outfit)| ship.add_gun(at, "medium", outfit));
-    [10.0, -10.0].into_iter().for_each(|y| ship.add_nozzle(Vec3::new(-39.0, y, 0.5)));
+    for (at, outfit) in mounts.into_iter().zip(["Lance", "Lance", "Turret"]) {
+        ship.add_gun(at, "medium", outfit);
+    }
+    for y in [10.0, -10.0] {
+        ship.add_nozzle(Vec3::new(-39.0, y, 0.5));
+    }
     (ship, mounts)
 }

@@ -60,7 +60,8 @@ impl Buffer {
         let hull: Vec<Value> =
             paints.into_iter().map(|paint| self.primitive(painted(paint), material(design, paint))).collect();
         let flames = [(1.0, design.flame, 0.45), (0.6, design.flame * 0.5 + 0.5, 0.8)].map(|(scale, colour, alpha)| {
-            let (mut mesh, radius) = (Mesh::default(), design.nozzle_radius * scale);
+            let mut mesh = Mesh::default();
+let radius = design.nozzle_radius * scale;
             for nozzle in &design.nozzles {
                 mesh.tube(*nozzle, &[(-4.2 * radius, 0.05), (-1.6 * radius, 0.75 * radius), (0.0, 0.85 * radius)], Paint::Throat);
             }

@@ -42,7 +42,8 @@ fn main() -> Outcome {
 fn render_sheets(fleet: &Path, name: &str, mut design: Design) -> Outcome {
     let (size, columns) =
         fit_out(&mut design, &fs::read_to_string(fleet.join(format!("ships/shakedown/{name}.xml")))?)?;
-    let (studio, folder) = (Studio::new(&design, size as f32), fleet.join("gfx/ship").join(name));
+    let studio = Studio::new(&design, size as f32);
+    let folder = fleet.join("gfx/ship").join(name);
     let frames = columns * columns;
     let pictures: Vec<[RgbaImage; 2]> =
         (0..frames).into_par_iter().map(|frame| studio.photograph(frame as f32 * TAU / frames as f32, size)).collect();
@@ -57,7 +58,8 @@ fn render_sheets(fleet: &Path, name: &str, mut design: Design) -> Outcome {
 
 /// Adds a gun at each mount and a nozzle at each engine trail, and returns the sheet's `size` and `sx`.
 fn fit_out(design: &mut Design, xml: &str) -> Outcome<(u32, u32)> {
-    let (mut reader, mut sheet) = (quick_xml::Reader::from_str(xml), (0, 0));
+    let mut reader = quick_xml::Reader::from_str(xml);
+    let mut sheet = (0, 0);
     loop {
         let (tag, text) = match reader.read_event()? {
             Event::Start(tag) if ["GFX", "weapon", "trail_generator"].contains(&tag.name().into_inner()) => {

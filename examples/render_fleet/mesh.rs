@@ -123,7 +123,8 @@ impl Mesh {
     /// Joins convex rings with equal numbers of corners, and caps both ends.
     fn skin(&mut self, rings: &[Vec<Vec3>], paint: Paint, smooth: bool) -> &mut Self {
         let middle = |ring: &[Vec3]| ring.iter().sum::<Vec3>() / ring.len() as f32;
-        let (count, last) = (rings[0].len(), rings.len() - 1);
+        let count = rings[0].len();
+        let last = rings.len() - 1;
         for index in 0..last {
             let inside = middle(&rings[index]).midpoint(middle(&rings[index + 1]));
             let rounded = |(ring, corner): (usize, usize)| {
@@ -144,7 +145,9 @@ impl Mesh {
             }
         }
         for (cap, inside) in [(&rings[0], middle(&rings[1])), (&rings[last], middle(&rings[last - 1]))] {
-            (1..count - 1).for_each(|k| self.face([cap[0], cap[k], cap[k + 1]], None, inside, paint));
+            for k in 1..count - 1 {
+                self.face([cap[0], cap[k], cap[k + 1]], None, inside, paint);
+            }
         }
         self
     }

@@ -74,17 +74,17 @@ impl<'a> Studio<'a> {
 
     /// The hull with its engines cold, and lit.
     pub fn photograph(&self, heading: f32, side: u32) -> [RgbaImage; 2] {
-        let (view, fine) = (game_view(heading), side * SAMPLES);
+        let view = game_view(heading);
+        let fine = side * SAMPLES;
         let in_ship_axes = |direction: Vec3| view.transpose() * direction.normalize();
-        let (key, rim, eye) = (
-            in_ship_axes(Vec3::new(-0.6, 0.62, 0.5)),
-            in_ship_axes(Vec3::new(0.85, 0.3, -0.25)),
-            in_ship_axes(Vec3::Z),
-        );
+        let key = in_ship_axes(Vec3::new(-0.6, 0.62, 0.5));
+        let rim = in_ship_axes(Vec3::new(0.85, 0.3, -0.25));
+        let eye = in_ship_axes(Vec3::Z);
         let shadow = Shadow::cast(self.design, self.size, key);
         let shade = |surface: Surface| {
             let Surface { place, normal, paint } = surface;
-            let (colour, gloss) = (self.colour(&surface), if paint == Paint::Glass { 2.5 } else { 0.3 });
+            let colour = self.colour(&surface);
+            let gloss = if paint == Paint::Glass { 2.5 } else { 0.3 };
             let sun = if shadow.reaches(place + normal * 0.5) { normal.dot(key).max(0.0) } else { 0.0 };
             let light = Vec3::new(1.1, 1.03, 0.92) * sun
                 + Vec3::new(0.2, 0.25, 0.34) * self.openness(&surface)
@@ -145,7 +145,9 @@ impl<'a> Studio<'a> {
     }
 
     fn colour(&self, surface: &Surface) -> Vec3 {
-        let (design, x, y) = (self.design, surface.place.x, surface.place.y.abs());
+        let design = self.design;
+        let x = surface.place.x;
+        let y = surface.place.y.abs();
         // Plates are laid like bricks, each a slightly different shade, with a dark seam between.
         let plate = Vec2::new(9.0, 6.0) * (self.size / 110.0).sqrt();
         let course = y / plate.y + 0.5;

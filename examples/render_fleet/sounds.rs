@@ -41,7 +41,8 @@ pub fn write(assets: &Path) -> Outcome {
         fs::create_dir_all(&folder)?;
         let spec = WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
         let mut file = WavWriter::create(folder.join(format!("{name}.wav")), spec)?;
-        let (count, mut rng) = ((seconds * RATE as f32) as usize, fastrand::Rng::with_seed(7));
+        let count = (seconds * RATE as f32) as usize;
+        let mut rng = fastrand::Rng::with_seed(7);
         let white: Vec<f32> = (0..count).map(|_| 2.0 * rng.f32() - 1.0).collect();
         // Going round twice settles the filter, so that the end meets the start.
         let low_pass = |level: &mut f32, sample: &f32| {

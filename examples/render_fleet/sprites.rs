@@ -26,7 +26,8 @@ pub fn write(assets: &Path) -> Outcome {
     };
     save(&picture(64, puff), &assets.join("effects/puff.png"))?;
     let ground = |at: Vec2| {
-        let (patch, grain) = (clouds(at / 2.0 + 0.5, 3), noise(at / 2.0 + 0.5, 128));
+        let patch = clouds(at / 2.0 + 0.5, 3);
+        let grain = noise(at / 2.0 + 0.5, 128);
         (Vec3::new(0.06, 0.085, 0.035).lerp(Vec3::new(0.15, 0.125, 0.065), (2.4 * patch - 0.7).clamp(0.0, 1.0))
             * (0.88 + 0.24 * grain))
             .extend(1.0)
@@ -70,7 +71,8 @@ fn missile(at: Vec2) -> Vec4 {
 /// Smooth noise from 0 to 1 that repeats every unit, with `cells` bumps in each.
 fn noise(at: Vec2, cells: u32) -> f32 {
     let at = at * cells as f32;
-    let (cell, within) = (at.floor().as_uvec2(), at.fract_gl());
+    let cell = at.floor().as_uvec2();
+    let within = at.fract_gl();
     let corner = |dx: u32, dy: u32| {
         fastrand::Rng::with_seed(u64::from(((cell.x + dx) % cells) * 7919 + ((cell.y + dy) % cells) * 104_729 + cells))
             .f32()

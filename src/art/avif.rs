@@ -25,7 +25,8 @@ impl File {
     pub fn decode(&self) -> Result<RgbaImage, String> {
         let (colour, alpha) =
             rayon::join(|| decode_av1(&self.data.primary_item), || self.data.alpha_item.as_deref().map(decode_av1));
-        let (colour, alpha) = (colour?, alpha.transpose()?);
+        let colour = colour?;
+        let alpha = alpha.transpose()?;
         if alpha.as_ref().is_some_and(|alpha| (alpha.width(), alpha.height()) != (colour.width(), colour.height())) {
             return Err("its alpha is not the size of its colours".to_owned());
         }
@@ -40,8 +41,8 @@ impl File {
                 (None, _) => [level; 3],
                 (Some([u, v]), None) => [v.level(x, y), level, u.level(x, y)],
                 (Some([u, v]), Some((kr, kb))) => {
-                    let (red, blue) =
-                        (level + 2.0 * (1.0 - kr) * v.difference(x, y), level + 2.0 * (1.0 - kb) * u.difference(x, y));
+                    let red = level + 2.0 * (1.0 - kr) * v.difference(x, y);
+                    let blue = level + 2.0 * (1.0 - kb) * u.difference(x, y);
                     [red, (level - kr * red - kb * blue) / (1.0 - kr - kb), blue]
                 }
             };
@@ -115,7 +116,8 @@ impl Samples {
     }
 
     fn raw(&self, x: u32, y: u32) -> f32 {
-        let (row, x) = (&self.plane[(y >> self.shift.1) as usize * self.stride..], (x >> self.shift.0) as usize);
+        let row = &self.plane[(y >> self.shift.1) as usize * self.stride..];
+        let x = (x >> self.shift.0) as usize;
         if self.wide { u16::from_ne_bytes([row[2 * x], row[2 * x + 1]]).into() } else { row[x].into() }
     }
 

@@ -140,7 +140,8 @@ impl Flattener {
             missing.extend(found.is_none().then_some(search));
             Ok::<_, String>(found)
         };
-        let (json, mut room) = (gltf.as_json(), limits::BINARY_BYTES);
+        let json = gltf.as_json();
+        let mut room = limits::BINARY_BYTES;
         let mut buffers = Vec::new();
         for buffer in &json.buffers {
             let read = find(&buffer.uri)?
@@ -253,7 +254,9 @@ impl Flattener {
         }
         // A mirrored node turns its triangles inside out.
         if transform.determinant() < 0.0 {
-            indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+            for triangle in indices.chunks_exact_mut(3) {
+                triangle.swap(1, 2);
+            }
         }
         let turn = Mat3::from_mat4(transform).inverse().transpose();
         let normals = reader
@@ -281,7 +284,8 @@ impl Flattener {
         let corner = |value: Option<Value>| {
             value.and_then(|value| serde_json::from_value::<Vec3>(value).ok()).unwrap_or_default()
         };
-        let (min, max) = (corner(positions.min()), corner(positions.max()));
+        let min = corner(positions.min());
+        let max = corner(positions.max());
         for reach in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
             self.radius =
                 self.radius.max(transform.transform_point3(min.midpoint(max) + reach * (max - min) / 2.0).length());
@@ -345,7 +349,9 @@ fn face_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);
-        triangle.iter().for_each(|&index| normals[index as usize] += (b - a).cross(c - a));
+        for &index in triangle.iter() {
+            normals[index as usize] += (b - a).cross(c - a);
+        }
     }
     normals.into_iter().map(|normal| normal.normalize_or(Vec3::Z)).collect()
 }

@@ -68,7 +68,8 @@ fn bad(origin: &Origin, cause: impl std::fmt::Display) -> Diagnostic {
 
 /// The left, top, width and height of a frame. A sheet need not divide evenly.
 pub(crate) fn frame_bounds(sheet: &RgbaImage, grid: Grid, frame: u32) -> [u32; 4] {
-    let (column, row) = (frame % grid.columns, frame / grid.columns);
+    let column = frame % grid.columns;
+    let row = frame / grid.columns;
     [
         column * sheet.width() / grid.columns,
         row * sheet.height() / grid.rows,

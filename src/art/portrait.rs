@@ -42,10 +42,13 @@ pub(crate) fn model_portrait(model: &Model, layers: &Layers, heading: f32, side:
     for (path, _) in model.hull.iter().filter_map(|part| part.material.textures[0].as_ref()) {
         paints.entry(path).or_insert_with(|| picture::load(layers, path).ok());
     }
-    let (triangles, view, light) = (triangles(model), game_view(heading), Vec3::new(-0.4, 0.6, 0.7).normalize());
+    let triangles = triangles(model);
+    let view = game_view(heading);
+    let light = Vec3::new(-0.4, 0.6, 0.7).normalize();
     let shade = |fragment: Fragment| {
         let (part, corners) = triangles[fragment.triangle];
-        let (part, weighted) = (&model.hull[part], || corners.into_iter().zip(fragment.weights.to_array()));
+        let part = &model.hull[part];
+        let weighted = || corners.into_iter().zip(fragment.weights.to_array());
         let normal = (view * weighted().map(|(corner, weight)| part.normals[corner] * weight).sum::<Vec3>())
             .normalize_or(Vec3::Z);
         let paint = part.material.textures[0].as_ref().and_then(|(path, set)| {
@@ -70,7 +73,8 @@ pub(crate) fn model_portrait(model: &Model, layers: &Layers, heading: f32, side:
 
 /// Where the hull is at each of a ring of headings, when it is drawn `size` pixels wide.
 pub(crate) fn model_silhouette(model: &Model, size: f64) -> Silhouette {
-    let (triangles, side) = (triangles(model), (size as u32).clamp(8, 256));
+    let triangles = triangles(model);
+    let side = (size as u32).clamp(8, 256);
     let mut silhouette = Silhouette::new([side; 2], size / f64::from(side));
     for frame in 0..MODEL_HEADINGS {
         let fragments = draw(model, &triangles, frame as f32 * TAU / MODEL_HEADINGS as f32, side);

@@ -28,7 +28,8 @@ pub(crate) fn rasterise(side: u32, triangles: impl Iterator<Item = [Vec3; 3]>) -
     for (triangle, corners) in triangles.enumerate() {
         let [a, b, c] = corners.map(|corner| corner.xy() * Vec2::new(1.0, -1.0) + half);
         let area = (b - a).perp_dot(c - a);
-        let (min, max) = (a.min(b).min(c).floor().as_uvec2(), a.max(b).max(c).ceil().as_uvec2());
+        let min = a.min(b).min(c).floor().as_uvec2();
+        let max = a.max(b).max(c).ceil().as_uvec2();
         for y in min.y..max.y.min(side) {
             for x in min.x..max.x.min(side) {
                 let p = Vec2::new(x as f32, y as f32) + 0.5;

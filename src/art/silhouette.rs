@@ -33,7 +33,8 @@ impl Silhouette {
 
     pub fn of_sheet(sheet: &RgbaImage, grid: Grid) -> Self {
         let [_, _, width, height] = picture::frame_bounds(sheet, grid, 0);
-        let (mut silhouette, pixels) = (Self::new([width, height], 1.0), sheet.as_chunks::<4>().0);
+        let mut silhouette = Self::new([width, height], 1.0);
+        let pixels = sheet.as_chunks::<4>().0;
         for frame in 0..grid.frames() {
             let [left, top, ..] = picture::frame_bounds(sheet, grid, frame);
             silhouette.add_frame(|y| {
@@ -52,7 +53,8 @@ impl Silhouette {
         for (line, row) in sheet.as_chunks::<4>().0.chunks_exact(sheet.width() as usize).zip(rows) {
             for (pixel, column) in line.iter().zip(columns.iter_mut()) {
                 let is_solid = u32::from(pixel[3] > SOLID);
-                (*row, *column) = (*row + is_solid, *column + is_solid);
+                *row = *row + is_solid;
+                *column = *column + is_solid;
             }
         }
         let count = |solid: &[u32]| {
@@ -101,7 +103,8 @@ impl Silhouette {
 
     pub fn contains(&self, frame: u32, place: DVec2) -> bool {
         let pixel = self.to_pixels(place);
-        let (runs, UVec2 { x, y }) = (&self.frames[frame as usize], pixel.as_uvec2());
+        let runs = &self.frames[frame as usize];
+        let UVec2 { x, y } = pixel.as_uvec2();
         let next = runs.partition_point(|run| (run.row, run.end) <= (y, x));
         pixel.min_element() >= 0.0 && runs.get(next).is_some_and(|run| run.row == y && run.start <= x)
     }

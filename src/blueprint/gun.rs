@@ -66,7 +66,8 @@ impl Gun {
         let definitions = &catalogue.definitions;
         let mut weapon = definitions.weapon(outfit)?;
         if is_test {
-            (weapon.round.energy, weapon.round.mass) = (0.0, 0.0);
+            weapon.round.energy = 0.0;
+            weapon.round.mass = 0.0;
         }
         let round = &weapon.round;
         let find =

@@ -61,7 +61,8 @@ impl Look {
 
     /// Adds to `lacks` whatever stops the ship being drawn.
     pub fn of(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Self {
-        let (layers, pictures) = (&catalogue.layers, Pictures::of(ship));
+        let layers = &catalogue.layers;
+        let pictures = Pictures::of(ship);
         let stated = ship.art.size.as_ref().map(|size| size.value.min(limits::MODEL_SIZE)).filter(|size| *size >= 4.0);
         let by_mass = (11.0 * ship.number(Hull::Mass).max(0.0).cbrt()).clamp(32.0, 300.0);
         let mut look = Self {

@@ -83,7 +83,8 @@ impl Blueprint {
 
     fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit, aids: Aids, depth: usize) -> Self {
         let fitted = catalogue.fitted(ship, fit);
-        let (figures, mut lacks) = (fitted.figures(), Vec::new());
+        let figures = fitted.figures();
+        let mut lacks = Vec::new();
         let look = Look::of(catalogue, ship, &mut lacks);
         let mut airframe = fitted.clone();
         if aids.stand_ins {

@@ -51,8 +51,10 @@ impl Chassis {
 impl Blueprint {
     pub(super) fn of_vehicle(catalogue: &Catalogue, name: &str, vehicle: &Arc<Vehicle>) -> Self {
         let appraisal = Appraisal::of(vehicle, &catalogue.table);
-        let (gait, size) = (appraisal.mobility.gait, vehicle.size.clamp(1.0, 10.0));
-        let (length, speed) = (26.0 + 11.0 * size, appraisal.mobility.inches * INCH / TURN_SECONDS);
+        let gait = appraisal.mobility.gait;
+        let size = vehicle.size.clamp(1.0, 10.0);
+        let length = 26.0 + 11.0 * size;
+        let speed = appraisal.mobility.inches * INCH / TURN_SECONDS;
         let barrels = appraisal
             .weapons
             .iter()

@@ -58,7 +58,8 @@ impl Camcorder {
     pub fn shoot(&mut self, elapsed: Duration) -> Result<(RgbaImage, Soundscape), String> {
         self.update(elapsed);
         let heard = std::mem::take(&mut *self.app.world_mut().resource_mut::<Soundscape>());
-        let (deadline, mut owed) = (Instant::now() + PATIENCE, 0);
+        let deadline = Instant::now() + PATIENCE;
+        let mut owed = 0;
         loop {
             owed = if self.is_unsettled() { SETTLING } else { owed };
             if owed == 0 {
@@ -77,9 +78,11 @@ impl Camcorder {
 
     /// Whether the last update may have left something out.
     fn is_unsettled(&mut self) -> bool {
-        let (world, cache) = (self.app.world(), self.app.sub_app(RenderApp).world().resource::<PipelineCache>());
+        let world = self.app.world();
+        let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
         let is_loading = *world.resource::<State<Loading>>() != Loading::Done || world.resource::<Stock>().is_loading();
-        let (pipelines, is_waiting) = (cache.pipelines().count(), cache.waiting_pipelines().next().is_some());
+        let pipelines = cache.pipelines().count();
+        let is_waiting = cache.waiting_pipelines().next().is_some();
         // A letter that egui has not drawn before reaches its font's image an update late.
         let has_new_image = self.image_events.read(world.resource()).count() > 0;
         std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
@@ -88,7 +91,8 @@ impl Camcorder {
     /// Bevy's own read-backs arrive some updates later. This one waits, so a frame cannot be dropped or doubled.
     fn read_back(&self) -> Result<RgbaImage, String> {
         let world = self.app.sub_app(RenderApp).world();
-        let (device, queue) = (world.resource::<RenderDevice>(), world.resource::<RenderQueue>());
+        let device = world.resource::<RenderDevice>();
+        let queue = world.resource::<RenderQueue>();
         let texture = &world
             .resource::<RenderAssets<GpuImage>>()
             .get(&self.target)

@@ -44,7 +44,9 @@ impl Mixer {
             }
             index(to) < samples.len()
         };
-        heard.looping.iter().for_each(|cue| _ = add(cue, 0, true));
+        for cue in &heard.looping {
+            add(cue, 0, true);
+        }
         self.voices.extend(heard.starting.into_iter().map(|cue| (cue, from)));
         self.voices.retain(|(cue, began)| add(cue, *began, false));
         self.mixed = to;

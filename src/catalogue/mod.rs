@@ -113,7 +113,9 @@ impl Catalogue {
                     self.broken.remove(&path);
                     self.files.insert(path, file);
                 }
-                Err(problem) => _ = self.broken.insert(path, problem),
+                Err(problem) => {
+                    self.broken.insert(path, problem);
+                }
             }
         }
         self.files.retain(|path, _| layers.has(path));
@@ -148,7 +150,8 @@ impl Catalogue {
             };
             files.iter().filter(in_such_a_layer).map(|file| file.evidence).max().unwrap_or_default()
         };
-        let (in_game, anywhere) = (evidence(|role| role == Role::Game), evidence(|role| role != Role::BuiltIn));
+        let in_game = evidence(|role| role == Role::Game);
+        let anywhere = evidence(|role| role != Role::BuiltIn);
         let definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
         let mut vehicles = BTreeMap::new();
         // Army lists tell vehicles apart by file, so two may share a name. Users' own keep theirs.
@@ -159,7 +162,8 @@ impl Catalogue {
             vehicles.insert(if count == 1 { name.to_owned() } else { format!("{name} ({count})") }, vehicle.clone());
         }
         self.detected = Detected::from_layers(&self.layers, self.chosen_era, in_game, anywhere);
-        (self.definitions, self.vehicles) = (Arc::new(definitions), vehicles);
+        self.definitions = Arc::new(definitions);
+        self.vehicles = vehicles;
     }
 
     /// Each file in force, with drafts in place of what is saved.
@@ -197,7 +201,8 @@ impl Catalogue {
 
     /// The outfits on offer to `ship`. The fleet and the user's data keep to their own, unless the data has none.
     pub(crate) fn outfits_for(&self, ship: &Ship) -> impl Iterator<Item = &Arc<Outfit>> {
-        let (of_fleet, has_game) = (self.is_of_fleet(ship.name.at.origin()), self.detected.has_base_game);
+        let of_fleet = self.is_of_fleet(ship.name.at.origin());
+        let has_game = self.detected.has_base_game;
         self.definitions
             .outfits
             .values()

@@ -18,7 +18,8 @@ const MOST_CUT: f64 = 0.4;
 
 pub(super) fn check(report: &mut Report, ship: &Ship) {
     let Some(name) = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref()) else { return };
-    let (catalogue, pictures) = (report.catalogue, Pictures::of(ship));
+    let catalogue = report.catalogue;
+    let pictures = Pictures::of(ship);
     let look = Look::of(catalogue, ship, &mut Vec::new());
     let silhouette = match pictures.body(&catalogue.layers) {
         Body::Model(path) => match catalogue.studio.model(&catalogue.layers, &path) {
@@ -77,7 +78,8 @@ fn check_sheet(
     plain: &str,
     engine: Option<&str>,
 ) -> Option<Silhouette> {
-    let (layers, grid) = (&report.catalogue.layers, ship.art.grid);
+    let layers = &report.catalogue.layers;
+    let grid = ship.art.grid;
     let comm = pictures.comm.find(layers);
     let decoded_size =
         |path: Option<&str>| path.map(|path| picture::load(layers, path).map(|image| image.dimensions()));

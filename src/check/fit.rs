@@ -36,10 +36,12 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             Fault::Negative(_) => {}
         }
     }
-    let (mass, limit) = (figures[Figure::Mass], figures[Figure::EngineLimit]);
+    let mass = figures[Figure::Mass];
+    let limit = figures[Figure::EngineLimit];
     let share = fitted.rules.overload_factor(mass, limit);
     if share < 1.0 && is_certain(Figure::EngineLimit) {
-        let (name, loss) = (quoted(&ship.name), (100.0 * (1.0 - share)).round().clamp(1.0, 99.0));
+        let name = quoted(&ship.name);
+        let loss = (100.0 * (1.0 - share)).round().clamp(1.0, 99.0);
         let message = format!(
             "{name} weighs {} t, over its engine's limit of {} t, and loses {loss}% of its agility",
             figures.shown(Figure::Mass),
@@ -87,7 +89,8 @@ fn deficit(fitted: &Fitted, figures: &Figures, figure: Figure) -> Option<Diagnos
         let stock = fitted.slots.iter().filter_map(|slot| slot.slot.stock.as_ref()).rfind(|name| ***name == term.what);
         stock.map(|name| &name.at).or(term.at.as_ref().filter(|at| ship.owns(at)))
     });
-    let (at, value) = (culprit.unwrap_or(&ship.name.at), figures[figure]);
+    let at = culprit.unwrap_or(&ship.name.at);
+    let value = figures[figure];
     if ship.numbers.values().any(|number| number.at.span == at.span)
         && matches!(figure, Figure::CargoCapacity | Figure::FuelMax | Figure::FuelConsumption | Figure::Armour)
     {

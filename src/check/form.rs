@@ -79,7 +79,9 @@ pub(super) fn check(report: &mut Report, ship: &Ship) {
         );
     }
     let reader = Reader::new(&ship.document);
-    reader.root().child("slots").into_iter().flat_map(Node::children).for_each(|slot| check_slot(report, slot));
+    for slot in reader.root().child("slots").into_iter().flat_map(Node::children) {
+        check_slot(report, slot);
+    }
     for node in reader.root().children().filter(|node| node.element.is("lua") && node.element.text.is_empty()) {
         report.add(Diagnostic::new(Code::Missing, &node.at_name(), "`<lua>` names no script"));
     }
@@ -93,7 +95,8 @@ pub(super) fn check_condition(report: &mut Report, cond: Option<&At<String>>) {
 
 fn check_ranges(report: &mut Report, ship: &Ship) {
     for (&number, given) in &ship.numbers {
-        let (name, value) = (number.name(), given.value);
+        let name = number.name();
+        let value = given.value;
         let finding =
             |code, rule: &str| Diagnostic::new(code, &given.at, format!("`{name}` is {value}, and must {rule}"));
         match number {
@@ -149,7 +152,9 @@ fn check_slot(report: &mut Report, slot: Node) {
 }
 
 pub(super) fn check_required(report: &mut Report, ship: &Ship) {
-    let (info, art, era) = (&ship.info, &ship.art, report.era);
+    let info = &ship.info;
+    let art = &ship.art;
+    let era = report.era;
     let root = Reader::new(&ship.document);
     let root = root.root();
     let words = [

@@ -13,7 +13,8 @@ use crate::{
 const GENERATED: [&str; 2] = ["outfits/bioship/", "outfits/generated/"];
 
 pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
-    let (definitions, layers) = (&report.catalogue.definitions, &report.catalogue.layers);
+    let definitions = &report.catalogue.definitions;
+    let layers = &report.catalogue.layers;
     let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
     let has_templates = GENERATED.iter().any(|folder| layers.list(folder).iter().any(is_source));
     for slot in &ship.slots {
@@ -25,7 +26,9 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
         );
         report.name(slot.prop.as_ref(), Code::UnknownSlotProperty, "slot property", &definitions.slots);
     }
-    ship.intrinsics.iter().for_each(|name| report.outfit(Some(name), has_templates));
+    for name in &ship.intrinsics {
+        report.outfit(Some(name), has_templates);
+    }
     for emitter in &ship.emitters {
         report.name(Some(&emitter.trail), Code::UnknownTrail, "trail", &definitions.trails);
     }

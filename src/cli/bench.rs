@@ -101,8 +101,10 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
             .add_systems(
                 Update,
-                (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success))
-                    .run_if(on_message::<WindowCloseRequested>),
+                (|mut exit: MessageWriter<AppExit>| {
+                    exit.write(AppExit::Success);
+                })
+                .run_if(on_message::<WindowCloseRequested>),
             )
             .add_systems(Last, time_frames.run_if(in_state(Loading::Done)))
             .run()
@@ -141,7 +143,8 @@ fn time_frames(
     if programme.frame <= WARM_FRAMES {
         programme.began = Instant::now();
     }
-    let (frames, elapsed) = (programme.frame.saturating_sub(WARM_FRAMES), programme.began.elapsed());
+    let frames = programme.frame.saturating_sub(WARM_FRAMES);
+    let elapsed = programme.began.elapsed();
     if programme.scenes.is_empty()
         || frames < *TIMED_FRAMES.start()
         || (frames < *TIMED_FRAMES.end() && elapsed < programme.longest)
@@ -157,8 +160,13 @@ fn time_frames(
         shots_in_flight: shots.count(),
     };
     match (programme.results.send(timing), programme.scenes.first()) {
-        (Ok(()), Some(next)) => (*stage, programme.frame) = (Stage::new(next.clone()), 0),
-        _ => _ = exit.write(AppExit::Success),
+        (Ok(()), Some(next)) => {
+            *stage = Stage::new(next.clone());
+            programme.frame = 0;
+        }
+        _ => {
+            exit.write(AppExit::Success);
+        }
     }
 }
 

@@ -123,10 +123,9 @@ fn add_loose_files(catalogue: &mut Catalogue, folder: &Path) -> Result<(), Diagn
 /// A note that many files share is shown once.
 fn print_for_people(findings: &[Diagnostic]) -> Outcome {
     let mut repeats: HashMap<&str, usize> = HashMap::new();
-    findings
-        .iter()
-        .filter(|finding| finding.code == Code::Deprecated)
-        .for_each(|note| *repeats.entry(&note.message).or_default() += 1);
+    for note in findings.iter().filter(|finding| finding.code == Code::Deprecated) {
+        *repeats.entry(&note.message).or_default() += 1;
+    }
     for finding in findings {
         match repeats.get_mut(finding.message.as_str()).map(std::mem::take) {
             Some(0) => {}

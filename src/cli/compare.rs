@@ -82,7 +82,8 @@ fn side_by_side(ships: &[(String, Arc<Blueprint>)]) -> String {
     let heading = std::iter::once(String::new()).chain(ships.iter().map(|(name, _)| format!("{name}  "))).collect();
     let row = |figure: Figure| {
         let cell = |(_, ship): &(String, Arc<Blueprint>)| {
-            let (first, own) = (&ships[0].1.figures, &ship.figures);
+            let first = &ships[0].1.figures;
+            let own = &ship.figures;
             let mark = figure.improves(first[figure], own[figure]).map_or('~', |better| if better { '+' } else { '-' });
             format!("{} {}", own.shown(figure), if own.shown(figure) == first.shown(figure) { ' ' } else { mark })
         };
@@ -92,8 +93,8 @@ fn side_by_side(ships: &[(String, Arc<Blueprint>)]) -> String {
 }
 
 fn line_up(catalogue: &Catalogue, ships: Vec<Arc<Blueprint>>) -> Result<image::RgbaImage, String> {
-    let (first, scale) =
-        (ships.first().ok_or("there are no ships to draw")?.name.clone(), if ships.len() > 20 { 2 } else { 1 });
+    let first = ships.first().ok_or("there are no ships to draw")?.name.clone();
+    let scale = if ships.len() > 20 { 2 } else { 1 };
     let mut camcorder = Camcorder::new(catalogue.clone(), UVec2::new(1400, 800) * scale);
     let lens = Lens { framing: Framing::Exhibits, ..Lens::default() };
     camcorder

@@ -69,7 +69,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         )
     };
     let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| is_only_illegal(finding));
-    illegal.iter().for_each(|finding| eprintln!("illegal design: {finding}"));
+    for finding in illegal.iter() {
+        eprintln!("illegal design: {finding}");
+    }
     complain(uncostable)
 }
 

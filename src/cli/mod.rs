@@ -159,7 +159,9 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
         Err(Failure::Input(message)) => {
-            message.iter().for_each(|message| anstream::eprintln!("{message}"));
+            if let Some(message) = message {
+                anstream::eprintln!("{message}");
+            }
             ExitCode::FAILURE
         }
     }

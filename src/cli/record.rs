@@ -151,12 +151,16 @@ impl Options {
             .transpose()?
             .unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
         if let Some(ship) = ship.filter(|ship| **ship != demo.scene.ship) {
-            (demo.scene.ship, demo.scene.fit, demo.data) = (ship.clone(), default(), None);
+            demo.scene.ship = ship.clone();
+            demo.scene.fit = default();
+            demo.data = None;
         }
         demo.resolve(catalogue)?;
         demo.scene.fit.slots.extend(stats::with_outfits(catalogue, &demo.scene.ship, &self.fit)?.slots);
         let ship = blueprint(catalogue, &demo.scene.ship, &demo.scene.fit, Aids::ALL)?;
-        ship.lacks.iter().for_each(|lack| eprintln!("note: {lack}"));
+        for lack in &ship.lacks {
+            eprintln!("note: {lack}");
+        }
         if demo.is_outdated_by(&ship) {
             eprintln!("note: the data has changed since this demo was flown, so it may fly differently");
         }
@@ -201,12 +205,14 @@ impl Shoot<'_> {
         versions: Vec<(Catalogue, Option<&str>)>,
         mut clip: Clip,
     ) -> Result<(io::Result<Clip>, Motion), String> {
-        let (size, count) = (self.options.size, versions.len() as u32);
+        let size = self.options.size;
+        let count = versions.len() as u32;
         let mut cameras: Vec<Camcorder> = versions
             .into_iter()
             .map(|(catalogue, caption)| self.set_up(catalogue, caption, size.with_x(size.x.div_ceil(count))))
             .collect::<Result<_, _>>()?;
-        let (bar, mut mixer) = (progress_bar(self.frames as usize, "Recording"), Mixer::default());
+        let bar = progress_bar(self.frames as usize, "Recording");
+        let mut mixer = Mixer::default();
         // Frames are encoded on another thread, and only a couple wait, so memory does not grow with length.
         let (frames, queue) = sync_channel::<(RgbaImage, Vec<f32>)>(2);
         let encoder = thread::spawn(move || {
@@ -214,7 +220,8 @@ impl Shoot<'_> {
         });
         let mut roll = || {
             for index in bar.wrap_iter(0..self.frames) {
-                let (mut frame, mut sound) = (RgbaImage::new(size.x, size.y), Vec::new());
+                let mut frame = RgbaImage::new(size.x, size.y);
+                let mut sound = Vec::new();
                 for (camera, side) in cameras.iter_mut().zip(0..) {
                     let (picture, heard) = self.advance(camera, index)?;
                     imageops::replace(&mut frame, &picture, (side * size.x / count).into(), 0);
@@ -238,7 +245,9 @@ impl Shoot<'_> {
         drop(frames);
         let clip = encoder.join().map_err(|_| "the encoder failed")?;
         let world = cameras.last_mut().ok_or("there is nothing to film")?.app.world_mut();
-        world.resource::<Stock>().problems().for_each(|problem| eprintln!("note: {problem}"));
+        for problem in world.resource::<Stock>().problems() {
+            eprintln!("note: {problem}");
+        }
         if self.options.demo.is_some() && self.options.seconds.is_none() && self.demo.ticks > world.resource::<Tick>().0
         {
             sim::seek(world, self.demo.ticks);
@@ -249,8 +258,9 @@ impl Shoot<'_> {
     }
 
     fn set_up(&self, catalogue: Catalogue, caption: Option<&str>, size: UVec2) -> Result<Camcorder, String> {
-        let (options, mut camera, mut stage) =
-            (self.options, Camcorder::new(catalogue, size), Stage::new(self.demo.scene.clone()));
+        let options = self.options;
+        let mut camera = Camcorder::new(catalogue, size);
+        let mut stage = Stage::new(self.demo.scene.clone());
         let framing = if options.turntable {
             Framing::Turntable { strip: false }
         } else if options.demo.is_some() {
@@ -286,7 +296,8 @@ impl Shoot<'_> {
             for (mut motion, mut previous) in
                 world.query_filtered::<(&mut Motion, &mut Previous), With<Player>>().iter_mut(world)
             {
-                (motion.heading, previous.0) = (TAU * (f64::from(index) / f64::from(self.frames) - 0.1), None);
+                motion.heading = TAU * (f64::from(index) / f64::from(self.frames) - 0.1);
+                previous.0 = None;
             }
         }
         camera.shoot(if self.is_still {

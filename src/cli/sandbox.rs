@@ -42,9 +42,12 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         (None, Some(name)) => (Opening::Name(name.clone()), None),
         (None, None) => (Opening::Anything, None),
     };
-    let (catalogue, file) = (data.unread(named.clone())?, SettingsFile::open());
+    let catalogue = data.unread(named.clone())?;
+    let file = SettingsFile::open();
     let mut settings = file.saved.clone();
-    data.data.iter().chain(&named).for_each(|path| settings.remember(path));
+    for path in data.data.iter().chain(&named) {
+        settings.remember(path);
+    }
     let window = Window {
         title: "Shakedown".to_owned(),
         name: Some("shakedown".to_owned()),

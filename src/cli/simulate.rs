@@ -123,7 +123,8 @@ impl Case {
         let Some((outfits, ship)) = self.outfits.as_ref().zip(catalogue.definitions.ships.get(name)) else {
             return Ok(Default::default());
         };
-        let (mut fit, mut rejected) = (catalogue.fitted(ship, &Fit::default()).stripped(|_| true), Vec::new());
+        let mut fit = catalogue.fitted(ship, &Fit::default()).stripped(|_| true);
+        let mut rejected = Vec::new();
         let mut locked: Vec<String> = fit.slots.values().cloned().collect();
         for given in outfits {
             let outfit = catalogue.resolve_outfit(given)?;
@@ -162,8 +163,11 @@ impl Case {
             ]
         };
         let every = ((self.sample.unwrap_or(0.1) / dt).round() as u32).max(1);
-        let (mut trace, mut shots, mut distance, mut steps, mut ends) =
-            (vec![row(rig, 0.0, 0.0)], Vec::new(), 0.0, 0, 0.0);
+        let mut trace = vec![row(rig, 0.0, 0.0)];
+        let mut shots = Vec::new();
+        let mut distance = 0.0;
+        let mut steps = 0;
+        let mut ends = 0.0;
         for phase in drive {
             ends += phase.seconds;
             while (f64::from(steps) + 0.5) * dt < ends {
@@ -183,7 +187,8 @@ impl Case {
                         ship.mounts[..fired.mount].iter().filter(|mount| mount.gun.is_some()).count(),
                     )
                 }));
-                (steps, distance) = (steps + 1, distance + rig.get::<Motion>().position.distance(before));
+                steps = steps + 1;
+                distance = distance + rig.get::<Motion>().position.distance(before);
                 trace.extend((steps % every == 0).then(|| row(rig, f64::from(steps) * dt, distance)));
             }
         }

@@ -51,10 +51,8 @@ impl Subject {
 pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<Fit, Failure> {
     outfits.iter().try_fold(Fit::default(), |fit, given| {
         let name = catalogue.resolve_outfit(given)?;
-        let (outfit, hull) = (
-            &catalogue.definitions.outfits[&name],
-            catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits".to_owned())?,
-        );
+        let outfit = &catalogue.definitions.outfits[&name];
+        let hull = catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits".to_owned())?;
         let fitted = catalogue.fitted(hull, &fit);
         let slot = fitted
             .place_for(outfit, |slot| slot.wanted.is_none())
@@ -80,7 +78,8 @@ pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]
 
 /// The errors that make a ship's figures differ from what its author wrote.
 pub(super) fn misreadings<'a>(catalogue: &'a Catalogue, blueprint: &Blueprint) -> Vec<&'a Diagnostic> {
-    let (ship, fitted) = (blueprint.ship(), &blueprint.fitted);
+    let ship = blueprint.ship();
+    let fitted = &blueprint.fitted;
     let names = fitted.outfits().map(|(_, outfit)| &outfit.name).chain([&ship.name]).map(|name| &name.at);
     let paths: std::collections::BTreeSet<&str> =
         names.chain(ship.numbers.values().map(|number| &number.at)).map(|at| at.origin().path.as_str()).collect();
@@ -114,7 +113,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
                     .into();
         }
         print_json(&object)?;
-        caveats(figures).iter().for_each(|caveat| eprintln!("note: {caveat}"));
+        for caveat in caveats(figures).iter() {
+            eprintln!("note: {caveat}");
+        }
     } else {
         print(describe(&blueprint, options.explain))?;
     }
@@ -130,7 +131,8 @@ fn caveats(figures: &Figures) -> std::collections::BTreeSet<&String> {
 }
 
 fn describe(blueprint: &Blueprint, explain: bool) -> String {
-    let (figures, ship) = (&blueprint.figures, blueprint.ship());
+    let figures = &blueprint.figures;
+    let ship = blueprint.ship();
     let mut rows = Vec::new();
     for figure in Figure::all() {
         let mark = if figures.caveats(figure).is_empty() { "" } else { " *" };

@@ -134,7 +134,8 @@ impl Demo {
         if demo.ticks == 0 {
             demo.ticks = demo.controls.last_key_value().map_or(0, |(last, _)| last.0).saturating_add(STEPS_PER_SECOND);
         }
-        let (scene, longest) = (&demo.scene, limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND);
+        let scene = &demo.scene;
+        let longest = limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND;
         let is_sane = |number: f64| number.abs() <= 1e6;
         let faults = [
             (scene.ship.trim().is_empty(), "[scene]", "the scene needs a `ship`".to_owned()),
@@ -219,7 +220,9 @@ pub(crate) fn digest(blueprint: &Blueprint) -> String {
     let places =
         [&fitted.ship.name.at].into_iter().chain(fitted.ship.numbers.values().map(|number| &number.at)).chain(outfits);
     let mut hasher = StableSipHasher128::new();
-    places.flat_map(|at| at.source.text.lines()).for_each(|line| hasher.write(line.as_bytes()));
+    for line in places.flat_map(|at| at.source.text.lines()) {
+        hasher.write(line.as_bytes());
+    }
     format!("{:016x}", Hasher::finish(&hasher))
 }
 

@@ -65,9 +65,13 @@ impl Appraisal {
             findings: Vec::new(),
         };
         appraisal.cost_hull(vehicle, table);
-        vehicle.weapons.iter().for_each(|weapon| appraisal.cost_weapon(weapon, table));
+        for weapon in &vehicle.weapons {
+            appraisal.cost_weapon(weapon, table);
+        }
         appraisal.cost_systems(vehicle, table);
-        vehicle.items.iter().for_each(|item| appraisal.cost_item(item, table));
+        for item in &vehicle.items {
+            appraisal.cost_item(item, table);
+        }
         appraisal.validate(vehicle, table);
         appraisal
     }
@@ -85,7 +89,9 @@ impl Appraisal {
     }
 
     fn cost_hull(&mut self, vehicle: &Vehicle, table: &RuleTable) {
-        let (rules, size, front) = (&table.hull, *vehicle.size, *vehicle.front);
+        let rules = &table.hull;
+        let size = *vehicle.size;
+        let front = *vehicle.front;
         let armour = if vehicle.specials.is_empty() { rules.armour_percent } else { rules.special_armour_percent };
         let base = (rules.points_per_size * size * (100.0 + front * armour) / 100.0).round();
         self.charge(format!("Size {size} hull, armour {front}"), base, 0.0);
@@ -158,7 +164,8 @@ impl Appraisal {
                 .map(|weapon| weapon.class)
                 .fold(0.0, f64::max)
         };
-        let (in_turret, of_all) = (largest(true), largest(false));
+        let in_turret = largest(true);
+        let of_all = largest(false);
         self.charge("Turret".to_owned(), 0.0, in_turret);
         [self.firecon, self.ecm] =
             [(&vehicle.firecon, &table.firecon, "Fire control", of_all), (&vehicle.ecm, &table.ecm, "ECM", 1.0)].map(
@@ -186,7 +193,8 @@ impl Appraisal {
     }
 
     fn validate(&mut self, vehicle: &Vehicle, table: &RuleTable) {
-        let (size, largest) = (&vehicle.size, table.hull.largest_size);
+        let size = &vehicle.size;
+        let largest = table.hull.largest_size;
         if **size > largest {
             self.report(
                 Code::Oversize,
@@ -215,7 +223,8 @@ impl Appraisal {
                 "keep one".to_owned(),
             );
         }
-        let (used, capacity) = (self.capacity_used(), self.capacity());
+        let used = self.capacity_used();
+        let capacity = self.capacity();
         if used > capacity {
             let message = format!("{} uses {used} of {capacity} capacity", quoted(&vehicle.name));
             self.report(

@@ -26,7 +26,8 @@ impl Card {
         let dice = &appraisal.table.hull.target_dice;
         let target_die = dice[((vehicle.signature - *vehicle.stealth) as usize).clamp(1, dice.len()) - 1];
         let special = vehicle.specials.first().map(|special| format!(", {}", special.value)).unwrap_or_default();
-        let (used, capacity) = (appraisal.capacity_used(), appraisal.capacity());
+        let used = appraisal.capacity_used();
+        let capacity = appraisal.capacity();
         let spare =
             if used > capacity { format!("{} over", used - capacity) } else { format!("{} free", capacity - used) };
         let graded = |(quality, die): &(String, f64)| format!("{quality} (D{die})");

@@ -142,7 +142,8 @@ impl RuleTable {
 /// Lays `house` over `table`. `written` is the same as `house`, with positions.
 fn overlay(table: &mut Table, house: &Table, written: &DeTable, source: &Arc<Source>) -> Result<(), Diagnostic> {
     for (key, placed) in written {
-        let (name, at) = (key.get_ref().as_ref(), source.at(key.span()));
+        let name = key.get_ref().as_ref();
+        let at = source.at(key.span());
         let advice = did_you_mean(name, table.keys().map(String::as_str));
         let Some((_, standard)) = table.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
             return Err(Diagnostic::new(

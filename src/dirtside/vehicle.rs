@@ -55,9 +55,11 @@ pub(crate) struct Garage {
 
 impl Garage {
     pub fn read(document: &Arc<Document>) -> (Self, Vec<Diagnostic>) {
-        let (reader, mut garage) = (Reader::new(document), Self::default());
+        let reader = Reader::new(document);
+        let mut garage = Self::default();
         garage.search(reader.root(), None, document);
-        let (root, is_empty) = (reader.root(), garage.vehicles.is_empty() && garage.armies.is_empty());
+        let root = reader.root();
+        let is_empty = garage.vehicles.is_empty() && garage.armies.is_empty();
         if is_empty {
             let finding = Diagnostic::new(
                 Code::Unreadable,
@@ -92,7 +94,9 @@ impl Garage {
             }
         } else {
             let vehicle = Some(node).filter(|node| node.element.is("vehicle")).or(vehicle);
-            node.children().for_each(|child| self.search(child, vehicle, document));
+            for child in node.children() {
+                self.search(child, vehicle, document);
+            }
         }
     }
 }

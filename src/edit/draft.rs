@@ -78,7 +78,8 @@ impl Draft {
     /// Undoes with −1, and redoes with 1.
     pub fn step(&mut self, by: isize) {
         if self.can_step(by) {
-            (self.current, self.gesture) = (self.current.saturating_add_signed(by), None);
+            self.current = self.current.saturating_add_signed(by);
+            self.gesture = None;
         }
     }
 
@@ -100,7 +101,8 @@ impl Draft {
             return Err(SaveError::Conflict);
         }
         storage::write(target, &self.file().source.encode())?;
-        (self.base, self.gesture) = (self.file().source.clone(), None);
+        self.base = self.file().source.clone();
+        self.gesture = None;
         Ok(())
     }
 

@@ -61,7 +61,8 @@ fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64) -> io::Re
     if ["plugin.xml", "plugin.toml"].iter().any(|manifest| plugin.join(manifest).exists()) {
         return Ok(());
     }
-    let (minor, about) = (era.minor(), "Ships made in Shakedown.");
+    let minor = era.minor();
+    let about = "Ships made in Shakedown.";
     let fields = [
         ("author", "Unknown"),
         ("version", "0.1.0"),
@@ -101,7 +102,8 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
     } else if catalogue.has_craft(name) {
         return Err(io::Error::other(format!("there is already a ship named {}", quoted(name))));
     }
-    let (document, origin) = (&ship.document, ship.name.at.origin());
+    let document = &ship.document;
+    let origin = ship.name.at.origin();
     let mut splices = document.set_attribute(&document.root, "name", name);
     splices.extend(document.root.child("display").into_iter().flat_map(|display| document.set_text(display, name)));
     // A path that any layer already has would override that file.
@@ -138,7 +140,9 @@ mod tests {
 
     #[test]
     fn a_new_ship_is_a_plugin_that_checks_clean_and_has_its_originals_figures() {
-        let (folder, fleet, name) = (tempfile::tempdir().unwrap(), testing::fleet(), "Fish & \"Chips\"");
+        let folder = tempfile::tempdir().unwrap();
+        let fleet = testing::fleet();
+        let name = "Fish & \"Chips\"";
         new_ship(&fleet, &fleet.definitions.ships["Petrel"], name, folder.path()).unwrap();
         let plugin = Catalogue::open(&[folder.path().to_owned()]).unwrap();
         assert_eq!(plugin.figures(name).unwrap()[Figure::Mass], fleet.figures("Petrel").unwrap()[Figure::Mass]);

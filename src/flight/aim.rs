@@ -7,7 +7,8 @@ use super::angle_between;
 /// Where to shoot at `speed` to meet something at `offset` that moves at `velocity`, both relative to the gun.
 /// If it cannot be caught, where it is now.
 pub(crate) fn lead(offset: DVec2, velocity: DVec2, speed: f64) -> DVec2 {
-    let (closing, spare) = (offset.dot(velocity), speed * speed - velocity.length_squared());
+    let closing = offset.dot(velocity);
+    let spare = speed * speed - velocity.length_squared();
     let time = offset.length_squared() / ((closing * closing + spare * offset.length_squared()).sqrt() - closing);
     if time.is_finite() && time > 0.0 { offset + velocity * time } else { offset }
 }

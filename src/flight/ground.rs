@@ -45,7 +45,8 @@ impl Gait {
         motion.heading += controls.turn * turn.to_radians() * steering * dt;
 
         let forward = motion.forward();
-        let (along, across) = (motion.velocity.dot(forward), motion.velocity.dot(forward.perp()));
+        let along = motion.velocity.dot(forward);
+        let across = motion.velocity.dot(forward.perp());
         let along = match f64::from(i8::from(controls.thrust) - i8::from(controls.reverse)) {
             0.0 => along * (-coasting * dt).exp(),
             throttle => (along + throttle * self.acceleration(top_speed) * dt).max((-top_speed / 2.0).min(along)),
@@ -62,7 +63,9 @@ mod tests {
 
     fn after_a_second(gait: Gait, velocity: DVec2, controls: Controls) -> Motion {
         let mut motion = Motion { velocity, ..Motion::default() };
-        (0..60).for_each(|_| gait.drive(&mut motion, &controls, 100.0, 1.0 / 60.0));
+        for _ in 0..60 {
+            gait.drive(&mut motion, &controls, 100.0, 1.0 / 60.0);
+        }
         motion
     }
 

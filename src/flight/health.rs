@@ -23,7 +23,8 @@ pub(crate) struct Vitals {
 impl Vitals {
     pub fn new(figures: &Figures) -> Self {
         // A hull with no armour would be dead on arrival.
-        let (shield, armour) = (figures[Figure::Shield].max(0.0), figures[Figure::Armour].max(1.0));
+        let shield = figures[Figure::Shield].max(0.0);
+        let armour = figures[Figure::Armour].max(1.0);
         Self { shield, armour, shield_max: shield, armour_max: armour, ..Self::default() }
     }
 
@@ -56,7 +57,8 @@ impl Vitals {
         self.shield = (self.shield - to_shield).max(0.0);
         self.armour = (self.armour - through * (damage.physical * passes * kind.armour).max(0.0)).max(0.0);
         if self.shield <= 0.0 {
-            (self.shield_down, self.shield_boost) = (SHIELD_DOWN, SHIELD_DOWN);
+            self.shield_down = SHIELD_DOWN;
+            self.shield_boost = SHIELD_DOWN;
         }
         // A full shield halves disabling damage, and stress shrinks with the armour that carries it.
         let shielded = 1.0 - (before.shield + self.shield) / self.shield_max.max(1e-9) / 4.0;
@@ -105,7 +107,8 @@ mod tests {
     #[test]
     fn what_breaks_a_shield_goes_on_to_the_armour() {
         // Absorb 0.3 less penetration 0.1 lets 40 of 50 pass. That is 60 against shields, half of which gets through.
-        let (mut vitals, damage) = (FRESH, Damage { physical: 50.0, penetration: 0.1, ..Damage::default() });
+        let mut vitals = FRESH;
+        let damage = Damage { physical: 50.0, penetration: 0.1, ..Damage::default() };
         let lost = vitals.hit(&damage, DamageType { shield: 1.5, armour: 0.5 }, 1.0, 0.3);
         assert!(
             vitals.shield == 0.0 && (vitals.armour - 90.0).abs() < 1e-9 && (lost - 40.0).abs() < 1e-9,
@@ -115,7 +118,8 @@ mod tests {
 
     #[test]
     fn a_full_shield_halves_disabling_damage() {
-        let (mut vitals, damage) = (FRESH, Damage { disable: 120.0, ..Damage::default() });
+        let mut vitals = FRESH;
+        let damage = Damage { disable: 120.0, ..Damage::default() };
         vitals.hit(&damage, DamageType::default(), 1.0, 0.0);
         assert!(vitals.stress == 60.0 && !vitals.is_disabled());
         vitals.hit(&damage, DamageType::default(), 1.0, 0.0);

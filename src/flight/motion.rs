@@ -76,7 +76,8 @@ pub(crate) fn angle_between(from: f64, to: f64) -> f64 {
 
 /// The engine glow, from 0 to 1, after `dt` of thrusting or not.
 pub(crate) fn fade_glow(glow: f64, thrusting: bool, push: Push, rule: GlowRule, dt: f64) -> f64 {
-    let (thrust, speed) = (push.thrust.max(1e-6), push.speed.max(1e-6));
+    let thrust = push.thrust.max(1e-6);
+    let speed = push.speed.max(1e-6);
     let rate = match (rule, thrusting) {
         (GlowRule::SpeedOverThrust, true) => speed / thrust,
         (GlowRule::SpeedOverThrust, false) => -speed / thrust,

@@ -77,13 +77,15 @@ impl Anchor {
     /// The point at the same height that shows at `offset`.
     pub fn slid_to(self, offset: DVec2, attitude: Attitude) -> Point {
         let basis = DMat2::from_cols(self.unit([1.0, 0.0, 0.0], attitude), self.unit([0.0, 1.0, 0.0], attitude));
-        let (point, change) = (self.point(), basis.inverse() * (offset - self.offset(attitude)));
+        let point = self.point();
+        let change = basis.inverse() * (offset - self.offset(attitude));
         Point { x: point.x + change.x, y: point.y + change.y, ..point }
     }
 
     /// The point with the same x and y that shows as high on screen as `offset`.
     pub fn raised_to(self, offset: DVec2, attitude: Attitude) -> Point {
-        let (point, rise) = (self.point(), self.unit([0.0, 0.0, 1.0], attitude).y);
+        let point = self.point();
+        let rise = self.unit([0.0, 0.0, 1.0], attitude).y;
         Point { h: point.h + if rise == 0.0 { 0.0 } else { (offset - self.offset(attitude)).y / rise }, ..point }
     }
 
@@ -103,7 +105,8 @@ mod tests {
 
     #[test]
     fn each_rule_places_a_point_as_the_game_does_when_facing_up() {
-        let (up, k) = (Attitude::level(TAU / 4.0), FRAC_1_SQRT_2);
+        let up = Attitude::level(TAU / 4.0);
+        let k = FRAC_1_SQRT_2;
         for (anchor, expected) in [
             (Anchor::Weapon(POINT, Projection::Snapped, Some(64)), DVec2::new(-4.0 * SQRT_2, 10.0 * k + 2.0)),
             (Anchor::Weapon(POINT, Projection::Exact, Some(64)), DVec2::new(-4.0 * SQRT_2, 12.0 * k)),

@@ -73,7 +73,8 @@ mod tests {
 
     #[test]
     fn a_trail_is_as_long_as_speed_times_ttl_with_about_twenty_particles() {
-        let (trail, mut wake) = (Trail::plain(2.0, 1.0, TrailLook::Plain, [1.0; 4]), Wake::default());
+        let trail = Trail::plain(2.0, 1.0, TrailLook::Plain, [1.0; 4]);
+        let mut wake = Wake::default();
         for step in 0..=500 {
             wake.advance(&trail, DVec2::X * f64::from(step), DVec2::ZERO, TrailState::Glow, 0.01);
         }

@@ -56,11 +56,13 @@ pub(super) fn paint(
     targets: Query<(&Built, &Motion, &Health)>,
     (tally, tick): (Res<Tally>, Res<Tick>),
 ) -> Result {
-    let ((blueprint, motion, health, energy, hull, quarry, parts), painter) = (*player, easel.painter()?);
+    let (blueprint, motion, health, energy, hull, quarry, parts) = *player;
+    let painter = easel.painter()?;
     if !easel.overlays.gauges {
         return Ok(());
     }
-    let (speed, mut ship) = (motion.velocity.length(), Gauge::of_health(health));
+    let speed = motion.velocity.length();
+    let mut ship = Gauge::of_health(health);
     ship.extend((energy.max > 0.0).then(|| Gauge::new("Energy", energy.level, energy.max, theme::GOOD)));
     let hottest = guns
         .iter_many(parts)

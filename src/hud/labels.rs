@@ -24,11 +24,14 @@ pub(super) fn paint(
     crafts: Query<(Entity, &Built, &Pose, &Side, &Health)>,
     exhibits: Res<Exhibits>,
 ) -> Result {
-    let ((player, flown, quarry), painter) = (*player, easel.painter()?);
-    let (area, small) = (painter.clip_rect(), FontId::proportional(12.0));
+    let (player, flown, quarry) = *player;
+    let painter = easel.painter()?;
+    let area = painter.clip_rect();
+    let small = FontId::proportional(12.0);
     let below = |pose: &Pose, size: f64| easel.at(pose.centre - DVec2::Y * 0.42 * size * pose.scale);
     for exhibit in &exhibits.hulls {
-        let (size, degrees) = (exhibit.blueprint.look.size, exhibit.pose.attitude.heading.to_degrees());
+        let size = exhibit.blueprint.look.size;
+        let degrees = exhibit.pose.attitude.heading.to_degrees();
         let text = if exhibits.alone {
             format!("{}\n{size:.0} px", exhibit.blueprint.name)
         } else {
@@ -62,7 +65,8 @@ pub(super) fn paint(
     }
     let scale = (area.height() / 360.0).clamp(0.6, 3.0);
     if easel.overlays.title {
-        let (ship, corner) = (flown.ship(), area.left_top() + vec2(20.0, 14.0) * scale);
+        let ship = flown.ship();
+        let corner = area.left_top() + vec2(20.0, 14.0) * scale;
         let class = ship.info.class_display.as_deref().map_or(ship.class(), String::as_str);
         let name =
             painter.text(corner, Align2::LEFT_TOP, &flown.name, FontId::proportional(26.0 * scale), Color32::WHITE);
@@ -94,7 +98,8 @@ pub(super) fn paint(
 
 /// Corners round the target, or a pointer at the edge if it is out of sight.
 fn paint_brackets(painter: &Painter, centre: Pos2, radius: f32) {
-    let (area, stroke) = (painter.clip_rect().shrink(14.0), Stroke::new(1.5, theme::BAD));
+    let area = painter.clip_rect().shrink(14.0);
+    let stroke = Stroke::new(1.5, theme::BAD);
     if !area.expand(radius).contains(centre) && area.is_positive() {
         let towards = (centre - area.center()).normalized();
         return painter.arrow(area.intersects_ray_from_center(towards) - towards * 20.0, towards * 20.0, stroke);

@@ -32,7 +32,8 @@ pub(super) fn paint_parts(
     lens: Res<Lens>,
     stage: Res<Stage>,
 ) -> Result {
-    let ((blueprint, main), painter) = (*player, easel.painter()?);
+    let (blueprint, main) = *player;
+    let painter = easel.painter()?;
     // Points are projected at the game's angle, so they mean nothing on a model that is tipped from it.
     let is_tipped = lens.tilt != 0.0 && blueprint.look.model.is_some();
     let poses = exhibits.hulls.iter().map(|exhibit| &exhibit.pose).chain((!is_tipped).then_some(main));
@@ -43,8 +44,10 @@ pub(super) fn paint_parts(
         let is_main = std::ptr::eq(pose, main);
         let is_large = stage.is_standing() && is_main;
         for (part, anchor) in parts(blueprint).filter(|_| easel.overlays.mounts) {
-            let (is_selected, at) = (easel.overlays.selected == Some(part), easel.at(pose.locate(anchor)));
-            let (colour, label) = (theme::of_part(part), part.to_string());
+            let is_selected = easel.overlays.selected == Some(part);
+            let at = easel.at(pose.locate(anchor));
+            let colour = theme::of_part(part);
+            let label = part.to_string();
             if is_large || (is_selected && stage.is_standing()) {
                 let path = (0..96_u8).map(|step| {
                     easel.at(Pose { attitude: Attitude::level(f64::from(step) * TAU / 96.0), ..*pose }.locate(anchor))
@@ -77,18 +80,23 @@ pub(super) fn paint_parts(
 }
 
 fn paint_outline(easel: &Easel, painter: &Painter, blueprint: &Blueprint, pose: &Pose) {
-    let (stroke, at) = (Stroke::new(1.5, theme::GOOD), |place: &DVec2| easel.at(pose.centre + *place * pose.scale));
+    let stroke = Stroke::new(1.5, theme::GOOD);
+    let at = |place: &DVec2| easel.at(pose.centre + *place * pose.scale);
     let frame = |frames| frame_at(pose.attitude.heading, frames);
     match blueprint.look.outline() {
         Outline::Polygons(polygons) => {
-            _ = painter
-                .add(Shape::closed_line(polygons.0[frame(polygons.frames()) as usize].iter().map(at).collect(), stroke))
+            painter.add(Shape::closed_line(
+                polygons.0[frame(polygons.frames()) as usize].iter().map(at).collect(),
+                stroke,
+            ));
         }
         Outline::Pixels(pixels) => {
-            pixels.edges(frame(pixels.frames())).for_each(|edge| _ = painter.circle_filled(at(&edge), 1.0, theme::GOOD))
+            for edge in pixels.edges(frame(pixels.frames())) {
+                painter.circle_filled(at(&edge), 1.0, theme::GOOD);
+            }
         }
         Outline::Disc(radius) => {
-            _ = painter.circle_stroke(at(&DVec2::ZERO), (radius * pose.scale * easel.viewpoint.zoom) as f32, stroke)
+            painter.circle_stroke(at(&DVec2::ZERO), (radius * pose.scale * easel.viewpoint.zoom) as f32, stroke);
         }
     }
 }
@@ -101,13 +109,16 @@ pub(super) fn paint_reach(
     space: Res<Space>,
     exhibits: Res<Exhibits>,
 ) -> Result {
-    let ((blueprint, pose, parts), painter) = (*player, easel.painter()?);
+    let (blueprint, pose, parts) = *player;
+    let painter = easel.painter()?;
     let chosen = |slot: &Slot| !matches!(easel.overlays.selected, Some(Part::Mount(index)) if index != slot.0.index);
     let guns = guns.iter_many(parts).filter(|(armed, _, slot)| {
         easel.overlays.arcs && !exhibits.alone && armed.gun.weapon.kind != WeaponKind::Bay && chosen(slot)
     });
     for (armed, mount, slot) in guns.take(if blueprint.chassis.is_some() { 1 } else { usize::MAX }) {
-        let (weapon, origin, heading) = (&armed.gun.weapon, pose.locate(mount.anchor), pose.attitude.heading);
+        let weapon = &armed.gun.weapon;
+        let origin = pose.locate(mount.anchor);
+        let heading = pose.attitude.heading;
         let at = |angle: f64, range: f64| easel.at(origin + DVec2::from_angle(angle) * range * space.squash);
         let arc = |half: f64, range: f64| {
             (0..=96_u8).map(|step| at(heading + half * (f64::from(step) / 48.0 - 1.0), range)).collect::<Vec<_>>()

@@ -21,7 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Overlays>()
         .add_systems(Startup, |mut commands: Commands, camera: Single<Entity, With<MainCamera>>| {
-            _ = commands.entity(*camera).insert(PrimaryEguiContext)
+            commands.entity(*camera).insert(PrimaryEguiContext);
         })
         .add_systems(EguiPrimaryContextPass, theme::apply.run_if(run_once).before(HudSystems))
         .add_systems(

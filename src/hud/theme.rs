@@ -36,7 +36,8 @@ pub(crate) fn of_change(improves: Option<bool>) -> Color32 {
 }
 
 pub(super) fn apply(mut contexts: EguiContexts) -> Result {
-    let (context, mut fonts) = (contexts.ctx_mut()?, FontDefinitions::default());
+    let context = contexts.ctx_mut()?;
+    let mut fonts = FontDefinitions::default();
     // The monospace face has the arrows and signs that the other lacks.
     fonts.families.entry(FontFamily::Proportional).or_default().push("Hack".to_owned());
     context.set_fonts(fonts);
@@ -44,13 +45,19 @@ pub(super) fn apply(mut contexts: EguiContexts) -> Result {
     // Overlays are placed in logical pixels, which egui's own zoom would change.
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
-        let (visuals, widgets) = (&mut style.visuals, [0, 16, 26, 8]);
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-        (visuals.faint_bg_color, visuals.weak_text_color) = (Color32::from_rgb(25, 30, 41), Some(FAINT));
-        (visuals.selection.bg_fill, visuals.window_shadow) = (Color32::from_rgb(26, 78, 120), egui::Shadow::NONE);
+        let visuals = &mut style.visuals;
+        let widgets = [0, 16, 26, 8];
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
+        visuals.faint_bg_color = Color32::from_rgb(25, 30, 41);
+        visuals.weak_text_color = Some(FAINT);
+        visuals.selection.bg_fill = Color32::from_rgb(26, 78, 120);
+        visuals.window_shadow = egui::Shadow::NONE;
         let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
         noninteractive.bg_stroke.color = Color32::from_rgb(44, 52, 68);
-        (noninteractive.fg_stroke.color, inactive.fg_stroke.color) = (TEXT, TEXT);
+        noninteractive.fg_stroke.color = TEXT;
+        inactive.fg_stroke.color = TEXT;
         for (widget, shade) in [inactive, hovered, active, open].into_iter().zip(widgets) {
             widget.bg_fill = Color32::from_rgb(38 + shade, 46 + shade, 62 + shade);
             widget.weak_bg_fill = widget.bg_fill;

@@ -141,7 +141,8 @@ impl Layers {
     /// Any file may read differently afterwards.
     fn restack(&mut self) {
         self.clock += 1;
-        (self.restacked, self.touched) = (self.clock, Arc::default());
+        self.restacked = self.clock;
+        self.touched = Arc::default();
         let places: Vec<usize> = (0..self.stack.len()).filter(|&i| self.stack[i].role == Role::Plugin).collect();
         let mut plugins: Vec<Arc<Layer>> = places.iter().map(|&i| self.stack[i].clone()).collect();
         plugins.sort_by_key(|plugin| (std::cmp::Reverse(plugin.priority()), plugin.given));

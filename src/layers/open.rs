@@ -115,7 +115,9 @@ impl Layers {
     /// Adds a data root, a checkout, a plugin or a folder of plugins.
     fn add_root(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let opened = layers_at(path).map_err(|error| storage::unreadable(&Origin::on_disk(path), &error))?;
-        opened.into_iter().for_each(|layer| self.push(layer));
+        for layer in opened {
+            self.push(layer);
+        }
         Ok(())
     }
 
@@ -139,7 +141,9 @@ impl Layers {
                 self.push(layer);
             }
         }
-        asked_for.into_iter().for_each(|layer| self.push(Arc::unwrap_or_clone(layer)));
+        for layer in asked_for {
+            self.push(Arc::unwrap_or_clone(layer));
+        }
     }
 }
 

@@ -52,8 +52,14 @@ impl<A: Asset + Clone> Rack<A> {
         let entry = self.0.get_mut(path)?;
         entry.unused_for = 0;
         match entry.loading.as_ref().and_then(|handle| outcome(handle, assets, server)) {
-            Some(Ok(asset)) => (entry.good, entry.loading) = (Some(asset.clone()), None),
-            Some(Err(problem)) => (entry.problem, entry.loading) = (Some(problem), None),
+            Some(Ok(asset)) => {
+                entry.good = Some(asset.clone());
+                entry.loading = None;
+            }
+            Some(Err(problem)) => {
+                entry.problem = Some(problem);
+                entry.loading = None;
+            }
             None => {}
         }
         entry.good.clone()

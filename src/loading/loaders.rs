@@ -49,7 +49,8 @@ impl<A: Decode> AssetLoader for LayerLoader<A> {
 
     async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<A, Diagnostic> {
         let path = layer_path(context.path().path());
-        let (origin, mut bytes) = (self.0.get().origin(&path).unwrap_or(Origin { path, ..default() }), Vec::new());
+        let origin = self.0.get().origin(&path).unwrap_or(Origin { path, ..default() });
+        let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await.map_err(|error| storage::unreadable(&origin, &error))?;
         A::decode(origin, bytes, context)
     }
@@ -144,7 +145,8 @@ pub(crate) fn decode_sound(source: &AudioSource) -> Result<(Vec<f32>, u32), Stri
         .with_data(Cursor::new(source.clone()))
         .build();
     let decoder = decoder.map_err(|error| error.to_string())?;
-    let (channels, rate) = (usize::from(decoder.channels().get()), decoder.sample_rate().get());
+    let channels = usize::from(decoder.channels().get());
+    let rate = decoder.sample_rate().get();
     let samples: Vec<f32> = decoder.take(LONGEST_SOUND).collect();
     let mono: Vec<f32> =
         samples.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32).collect();

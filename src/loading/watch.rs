@@ -49,8 +49,8 @@ pub(crate) struct Watch {
 impl FromWorld for Watch {
     fn from_world(world: &mut World) -> Self {
         let changes = Arc::new(Mutex::new(Changes::default()));
-        let (inbox, window) =
-            (changes.clone(), world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone()));
+        let inbox = changes.clone();
+        let window = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Our own reading of a file is reported too.
             let is_change = |event: &notify::Event| {
@@ -61,7 +61,10 @@ impl FromWorld for Watch {
             inbox.overflowed |= event.need_rescan();
             inbox.places.extend(event.paths);
             if inbox.latest.replace(Instant::now()).is_none() {
-                window.iter().for_each(|window| _ = window.send_event(WinitUserEvent::WakeUp));
+                if let Some(window) = &window {
+                    // This fails only once the window has closed.
+                    let _ = window.send_event(WinitUserEvent::WakeUp);
+                }
             }
         });
         let trouble = watcher.as_ref().err().map(|error| format!("Saves will not reload: {error}"));

@@ -73,7 +73,8 @@ impl Definition {
     /// Everything that an XML file defines, and its lesser mistakes. An error means that nothing could be read.
     pub fn read_xml(kind: Kind, document: &Arc<Document>) -> Result<(Vec<Self>, Vec<Diagnostic>), Diagnostic> {
         let reader = Reader::new(document);
-        let (root, wanted) = (reader.root(), kind.element());
+        let root = reader.root();
+        let wanted = kind.element();
         let nodes: Vec<Node> = if root.spelling([wanted].into_iter()).is_some() {
             vec![root]
         } else if matches!(kind, Kind::Ship | Kind::Outfit) {
@@ -152,9 +153,9 @@ impl Definitions {
         }
         for (name, draft) in &trails {
             let mut trail = Trail::default();
-            lineage(&trails, draft, |draft| draft.parent.as_ref(), &mut all.problems)
-                .iter()
-                .for_each(|draft| draft.apply(&mut trail));
+            for draft in lineage(&trails, draft, |draft| draft.parent.as_ref(), &mut all.problems).iter() {
+                draft.apply(&mut trail);
+            }
             all.trails.insert(name.clone(), Arc::new(trail));
         }
         for outfit in all.outfits.values() {
@@ -180,7 +181,9 @@ impl Definitions {
     /// The rules of `era`, with any constants that the data sets.
     pub fn rules(&self, era: Era) -> Rules {
         let mut rules = era.rules();
-        self.constants.iter().for_each(|(name, value)| rules.set_constant(name, *value));
+        for (name, value) in &self.constants {
+            rules.set_constant(name, *value);
+        }
         rules
     }
 

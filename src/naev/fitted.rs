@@ -79,7 +79,8 @@ impl FittedSlot {
 
     /// Why `outfit` cannot go here, if it cannot.
     pub fn misfit(&self, outfit: &Outfit) -> Option<String> {
-        let (kind, size) = (self.id().kind, self.slot.size);
+        let kind = self.id().kind;
+        let size = self.slot.size;
         let props = [&outfit.prop, &outfit.prop_extra].map(|prop| prop.as_ref().map(|prop| prop.as_str()));
         let props_match = self.prop() == props[0] || (self.prop().is_some() && self.prop() == props[1]);
         match outfit.slot {

@@ -95,7 +95,8 @@ impl Fitted {
             };
             terms.iter().filter_map(contribution).collect()
         };
-        let (mut engines, mut groups) = (Vec::new(), vec![give(&self.ship.stats, None, false)]);
+        let mut engines = Vec::new();
+        let mut groups = vec![give(&self.ship.stats, None, false)];
         for (slot, outfit) in self.outfits() {
             let is_off = outfit.switch().is_some() && !on.contains(&slot.id());
             if !is_off && (outfit.weapon().is_none() || self.rules.weapons_give_stats) {
@@ -123,7 +124,8 @@ fn pair_engines(groups: &mut [Vec<Contribution>], engines: &[(usize, bool)]) {
         let share = if total > 0.0 { limit(&groups[index]) / total } else { 1.0 / engines.len() as f64 };
         for term in groups[index].iter_mut().filter(|term| matches!(term.stat, Stat::Accel | Stat::Turn | Stat::Speed))
         {
-            (term.value, term.is_share) = (term.value * share, true);
+            term.value = term.value * share;
+            term.is_share = true;
         }
     }
 }

@@ -207,7 +207,8 @@ impl Outfit {
                             kinds.into_iter().chain([("intrinsic", None), ("none", None)]),
                         )
                         .flatten();
-                    (self.prop, self.prop_extra) = (node.some_attribute("prop"), node.some_attribute("prop_extra"));
+                    self.prop = node.some_attribute("prop");
+                    self.prop_extra = node.some_attribute("prop_extra");
                 }
                 "size" => self.size = Size::read(node, &node.text()).unwrap_or_default(),
                 "mass" => self.mass = Some(node.number()),

@@ -64,8 +64,8 @@ impl Weapon {
                 rating.turn = round.turn;
             }
             WeaponKind::Launcher => {
-                let (speed, is_top) =
-                    (round.speed * stats[Stat::LaunchSpeed], rules.missile_speed_is_top && round.speed_max == 0.0);
+                let speed = round.speed * stats[Stat::LaunchSpeed];
+                let is_top = rules.missile_speed_is_top && round.speed_max == 0.0;
                 rating.delay = delay(stats[Stat::LaunchRate]);
                 rating.energy *= stats[Stat::LaunchEnergy];
                 rating.damage *= stats[Stat::LaunchDamage];

@@ -63,7 +63,8 @@ struct Ledger<'a> {
 
 impl Ledger<'_> {
     fn capacities(&mut self) {
-        let (crew, fitted) = (self.fitted.ship.number(Hull::Crew), self.fitted);
+        let crew = self.fitted.ship.number(Hull::Crew);
+        let fitted = self.fitted;
         self.hull(Figure::CargoCapacity, Hull::Cargo).plus(Stat::Cargo).times(Stat::CargoMod).whole(f64::trunc);
         self.hull(Figure::Crew, Hull::Crew)
             .scaled(Stat::CrewRel, crew / 100.0)
@@ -72,7 +73,8 @@ impl Ledger<'_> {
             .whole(f64::round);
         self.hull(Figure::FuelMax, Hull::Fuel).plus(Stat::Fuel).times(Stat::FuelMod).whole(f64::trunc);
         self.hull(Figure::FuelConsumption, Hull::FuelConsumption).times(Stat::FuelUsageMod);
-        let (fuel, per_jump) = (self.figures[Figure::FuelMax], self.figures[Figure::FuelConsumption]);
+        let fuel = self.figures[Figure::FuelMax];
+        let per_jump = self.figures[Figure::FuelConsumption];
         self.open(Figure::Jumps)
             .add(if per_jump > 0.0 { fuel / per_jump } else { 0.0 }, "fuel ÷ fuel per jump", None)
             .whole(f64::floor);
@@ -89,7 +91,8 @@ impl Ledger<'_> {
     }
 
     fn mass(&mut self) {
-        let (fitted, rules) = (self.fitted, self.fitted.rules);
+        let fitted = self.fitted;
+        let rules = self.fitted.rules;
         let hull = fitted.ship.number(Hull::Mass);
         self.hull(Figure::Mass, Hull::Mass);
         if !rules.mass_mod_covers_outfits {
@@ -139,7 +142,9 @@ impl Ledger<'_> {
             // Any stiffer and a 60 Hz step would overshoot.
             self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod]).min(50.0);
         }
-        let (speed, thrust, drag) = (self.figures[Figure::Speed], self.figures[Figure::Thrust], self.figures.drag);
+        let speed = self.figures[Figure::Speed];
+        let thrust = self.figures[Figure::Thrust];
+        let drag = self.figures.drag;
         self.open(Figure::SpeedMax).add(speed, "speed", None).add(
             thrust / drag,
             &format!("thrust ÷ {} drag", rounded(drag, 4)),
@@ -244,7 +249,8 @@ impl Ledger<'_> {
                 scripted.map(|outfit| (reach(slot), format!("the script of {} is not run", quoted(&outfit.name)))),
             );
         }
-        let (ship, intrinsics) = (&self.fitted.ship, &self.fitted.intrinsics);
+        let ship = &self.fitted.ship;
+        let intrinsics = &self.fitted.intrinsics;
         caveats.extend(
             ship.info
                 .script
@@ -302,10 +308,8 @@ impl Ledger<'_> {
     /// Notes each source of `stat`, with its value written by `step`.
     fn note_sources(&mut self, stat: Stat, step: impl Fn(f64) -> String) {
         let terms = self.contributions.iter().filter(|term| term.stat == stat && term.value != 0.0).map(|term| {
-            let (giver, share) = (
-                term.outfit.as_deref().unwrap_or("hull stats"),
-                if term.is_share { ", its share of the pair" } else { "" },
-            );
+            let giver = term.outfit.as_deref().unwrap_or("hull stats");
+            let share = if term.is_share { ", its share of the pair" } else { "" };
             Term { step: step(term.value), what: format!("{giver}{share}"), at: Some(term.at.clone()) }
         });
         self.figures.terms[self.figure as usize].extend(terms);

@@ -233,7 +233,9 @@ impl Ship {
 
     /// `child` as it is once it has inherited from this ship. `root` is the child's own element.
     pub(super) fn bequeath(&self, child: &Self, root: Node) -> Self {
-        let (name, parent, document) = (child.name.clone(), child.parent.clone(), child.document.clone());
+        let name = child.name.clone();
+        let parent = child.parent.clone();
+        let document = child.document.clone();
         let mut heir = Self { name, parent, document, emitters: Vec::new(), ..self.clone() };
         heir.info.display = None;
         heir.apply(root);
@@ -271,10 +273,11 @@ impl Ship {
             match name {
                 "movement" | "health" | "characteristics" => self.read_numbers(name, node),
                 "slots" => self.read_slots(node),
-                "intrinsics" => node
-                    .known_children(&["intrinsic"], &["intrinsic"])
-                    .into_iter()
-                    .for_each(|(_, node)| self.add_intrinsic(node)),
+                "intrinsics" => {
+                    for (_, node) in node.known_children(&["intrinsic"], &["intrinsic"]) {
+                        self.add_intrinsic(node);
+                    }
+                }
                 "trail_generator" if has_room(self.emitters.len(), node) => self.emitters.push(Emitter::read(node)),
                 "stats" => self.stats = StatTerm::read_all(node),
                 "tags" => {
@@ -292,7 +295,8 @@ impl Ship {
 
     /// Reads an element that holds only text.
     fn read_value(&mut self, name: &str, node: Node) {
-        let (info, art) = (&mut self.info, &mut self.art);
+        let info = &mut self.info;
+        let art = &mut self.art;
         node.known_children(&[], &[]);
         node.allow_attributes(match name {
             "GFX" | "gfx" => &["size", "sx", "sy", "comm", "noengine", "polygon", "extension"],
@@ -315,12 +319,24 @@ impl Ship {
                     ..std::mem::take(art)
                 };
             }
-            "gfx_space" => (art.gfx_space, art.grid) = (node.some_text(), Grid::read(node, Grid::default())),
+            "gfx_space" => {
+                art.gfx_space = node.some_text();
+                art.grid = Grid::read(node, Grid::default());
+            }
             "gfx_engine" => art.gfx_engine = node.some_text(),
             "gfx_comm" => art.gfx_comm = node.some_text(),
-            "base_type" => (info.base_type, art.model_folder) = (node.some_text(), node.some_attribute("path")),
-            "class" => (info.class, info.class_display) = (node.some_text(), node.some_attribute("display")),
-            "sound" => (info.sound, info.sound_pitch) = (node.some_text(), node.number_attribute("pitch")),
+            "base_type" => {
+                info.base_type = node.some_text();
+                art.model_folder = node.some_attribute("path");
+            }
+            "class" => {
+                info.class = node.some_text();
+                info.class_display = node.some_attribute("display");
+            }
+            "sound" => {
+                info.sound = node.some_text();
+                info.sound_pitch = node.number_attribute("pitch");
+            }
             "display" => info.display = node.some_text(),
             "GUI" => info.gui = node.some_text(),
             "license" | "licence" => info.licence = node.some_text(),

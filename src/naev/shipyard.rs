@@ -93,7 +93,8 @@ impl TestPilot {
 
     fn run(&self, cond: &str, asked: &Arc<Mutex<Asked>>) -> mlua::Result<Option<bool>> {
         let sandbox = Sandbox::new()?;
-        let (standings, log) = (self.standings.clone(), asked.clone());
+        let standings = self.standings.clone();
+        let log = asked.clone();
         let standing = sandbox.lua.create_function(move |_, faction: String| {
             let standing = standings.get(&faction).copied().unwrap_or(0.0);
             log.lock().unwrap_or_else(PoisonError::into_inner).factions.insert(faction);

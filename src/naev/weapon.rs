@@ -241,7 +241,8 @@ impl Damage {
 impl ShotLook {
     fn read(specific: Node) -> Self {
         const HEADINGS: Grid = Grid { columns: 6, rows: 6 };
-        let (gfx, shader) = (specific.child("gfx"), specific.child("shader"));
+        let gfx = specific.child("gfx");
+        let shader = specific.child("shader");
         let is_drawn =
             gfx.and_then(|gfx| gfx.attribute("type")).is_some_and(|kind| kind.eq_ignore_ascii_case("shader"));
         Self {

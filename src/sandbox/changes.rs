@@ -57,7 +57,8 @@ fn notice(
     } else if changes.when.replace(Instant::now()).is_none_or(|last| last.elapsed() > GESTURE)
         || changes.before.is_none()
     {
-        (changes.before, changes.is_dismissed) = (Some(old), false);
+        changes.before = Some(old);
+        changes.is_dismissed = false;
     }
     if was_ghost {
         ghost.0.clone_from(&changes.before);

@@ -2,13 +2,13 @@
 
 use std::{
     ffi::OsString,
-    io::{self, Read},
+    fs, io,
     path::PathBuf,
     process::{Child, Command, Stdio},
 };
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use tempfile::TempPath;
+use tempfile::TempDir;
 
 use super::{Notices, SandboxSystems, Settings};
 use crate::{
@@ -16,6 +16,9 @@ use crate::{
     layers::Role,
     sim::{Pace, Stage, Tape},
 };
+
+/// An export's stderr. A pipe that is read only at the end would fill, and stall it.
+const LOG: &str = "log";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Export>()
@@ -43,7 +46,8 @@ impl Exports {
 struct Job {
     process: Child,
     output: PathBuf,
-    _demo: TempPath,
+    /// Holds the demo and `LOG`.
+    scratch: TempDir,
 }
 
 #[derive(SystemParam)]
@@ -57,12 +61,14 @@ struct Session<'w> {
 
 impl Session<'_> {
     fn launch(&self, export: &Export) -> io::Result<Job> {
-        let (scene, demo_file) = (&self.stage.scene, tempfile::NamedTempFile::new()?.into_temp_path());
+        let scene = &self.stage.scene;
+        let scratch = tempfile::tempdir()?;
         let mut command = Command::new(std::env::current_exe()?);
         let (output, ships) = match export {
             Export::Clip(extension) => {
                 command.args(["record", "--time-mod", &format!("{:?}", self.pace.rule).to_lowercase()]);
                 if let Tape::Playing(demo) = &*self.tape {
+                    let demo_file = scratch.path().join("demo.toml");
                     demo.save(&demo_file)?;
                     command.arg("--demo").arg(&demo_file);
                 } else {
@@ -78,8 +84,9 @@ impl Session<'_> {
             }
         };
         command.arg(&output).args(data_arguments(&self.catalogue)).arg("--").args(ships);
-        let process = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-        Ok(Job { process, output, _demo: demo_file })
+        let log = fs::File::create(scratch.path().join(LOG))?;
+        let process = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn()?;
+        Ok(Job { process, output, scratch })
     }
 }
 
@@ -113,12 +120,8 @@ fn start(
 fn finish(mut exports: ResMut<Exports>, mut notices: ResMut<Notices>) {
     exports.0.retain_mut(|job| {
         let Ok(Some(status)) = job.process.try_wait() else { return true };
-        let mut said = String::new();
-        if let Some(stderr) = &mut job.process.stderr {
-            // What it said only explains a failure, which is reported either way.
-            let _ = stderr.read_to_string(&mut said);
-        }
-        let cause = said.lines().last().unwrap_or("the export was stopped");
+        let said = fs::read_to_string(job.scratch.path().join(LOG)).unwrap_or_default();
+        let cause = said.lines().rfind(|line| line.starts_with("error")).unwrap_or("the export was stopped");
         notices.wrote(&job.output, if status.success() { Ok(()) } else { Err(io::Error::other(cause)) });
         false
     });

@@ -46,15 +46,19 @@ fn update(
     stage: Res<Stage>,
     player: Query<Ref<Built>, With<Player>>,
 ) {
-    let (findings, player) = (&mut *findings, player.single().ok());
+    let findings = &mut *findings;
+    let player = player.single().ok();
     if catalogue.is_changed() || player.as_ref().is_some_and(DetectChanges::is_changed) {
         findings.stale_since = Some(Instant::now());
     }
     if findings.ship != stage.scene.ship {
-        (findings.ship, findings.checked, findings.task) = (stage.scene.ship.clone(), Vec::new(), None);
+        findings.ship = stage.scene.ship.clone();
+        findings.checked = Vec::new();
+        findings.task = None;
     }
     if let Some(done) = findings.task.as_mut().and_then(check_ready) {
-        (findings.checked, findings.task) = (done, None);
+        findings.checked = done;
+        findings.task = None;
     }
     if findings.task.is_none() && findings.stale_since.take_if(|since| since.elapsed() >= DELAY).is_some() {
         let outfits = player
@@ -62,7 +66,8 @@ fn update(
             .flat_map(|blueprint| blueprint.fitted.outfits())
             .map(|(_, outfit)| outfit.name.value.clone())
             .collect();
-        let (catalogue, ship) = (catalogue.clone(), findings.ship.clone());
+        let catalogue = catalogue.clone();
+        let ship = findings.ship.clone();
         findings.task = Some(AsyncComputeTaskPool::get().spawn(async move { catalogue.check_craft(&ship, &outfits) }));
     }
     // What stops a file being read is known at once, with no checking.

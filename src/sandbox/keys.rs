@@ -168,7 +168,8 @@ fn hold(
     if matches!(*tape, Tape::Playing(_)) {
         return;
     }
-    let (mut keys, on_bench) = (devices.keys(true), *page == Page::Workbench);
+    let mut keys = devices.keys(true);
+    let on_bench = *page == Page::Workbench;
     // On the workbench the arrows and Shift move the selected point.
     keys.retain(|key| {
         !(on_bench && overlays.selected.is_some() && (key.starts_with("Arrow") || key.starts_with("Shift")))
@@ -272,7 +273,8 @@ mod tests {
             .init_resource::<EguiWantsInput>()
             .init_resource::<Workshop>();
         app.init_resource::<Intent>().init_resource::<Overlays>().init_resource::<Page>().init_resource::<Tape>();
-        let (world, mut pad) = (app.world_mut(), Gamepad::default());
+        let world = app.world_mut();
+        let mut pad = Gamepad::default();
         pad.digital_mut().press(GamepadButton::South);
         pad.analog_mut().set(GamepadAxis::LeftStickX, 0.5);
         world.spawn(pad);

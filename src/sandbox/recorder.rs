@@ -76,20 +76,20 @@ fn start(
             (Action::Demo | Action::Restart, Tape::Recording { .. }, _) => recorder.wants_stop = true,
             (Action::Demo, _, Ok(blueprint)) => {
                 // A demo starts from rest, with its targets already there.
-                stage.scene.targets.iter_mut().for_each(|target| target.tick = 0);
+                for target in &mut stage.scene.targets {
+                    target.tick = 0;
+                }
                 *stage = Stage::new(stage.scene.clone());
                 *tape =
                     Tape::Recording { demo: Demo::new(stage.scene.clone(), Some(demo::digest(blueprint))), zoom: None };
-                (recorder.file, *page, pace.paused) =
-                    (Some(settings.output_path(&stage.scene.ship, "demo.toml")), Page::Fly, false);
+                recorder.file = Some(settings.output_path(&stage.scene.ship, "demo.toml"));
+                *page = Page::Fly;
+                pace.paused = false;
             }
             (Action::Restart, playing, _) => {
-                stage
-                    .scene
-                    .targets
-                    .iter_mut()
-                    .filter(|_| matches!(playing, Tape::Idle))
-                    .for_each(|target| target.tick = 0);
+                for target in stage.scene.targets.iter_mut().filter(|_| matches!(playing, Tape::Idle)) {
+                    target.tick = 0;
+                }
                 stage.restart();
             }
             _ => {}
@@ -118,8 +118,8 @@ fn keep_recording(
     if !is_over && recorder.saved_at.is_some_and(|when| when.elapsed() < AUTOSAVE) {
         return;
     }
-    (demo.end, recorder.saved_at) =
-        (player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position), Some(Instant::now()));
+    demo.end = player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position);
+    recorder.saved_at = Some(Instant::now());
     let saved = demo.save(&path);
     if is_over || saved.is_err() {
         notices.wrote(&path, saved);
@@ -144,8 +144,10 @@ fn replay(
     if let Some(mut demo) = recorder.cued.take() {
         match demo.resolve(&catalogue) {
             Ok(()) => {
-                (*stage, *tape, *page, pace.paused) =
-                    (Stage::new(demo.scene.clone()), Tape::Playing(demo), Page::Fly, false)
+                *stage = Stage::new(demo.scene.clone());
+                *tape = Tape::Playing(demo);
+                *page = Page::Fly;
+                pace.paused = false;
             }
             Err(why) => notices.fail(why),
         }

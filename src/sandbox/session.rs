@@ -98,7 +98,9 @@ fn finish_opening(
     let is_broken =
         |path: &PathBuf| catalogue.layers.path_of(path).is_some_and(|path| catalogue.broken.contains_key(&path));
     match (name, wanted) {
-        (Ok(name), _) => _ = fly.write(Fly(name)),
+        (Ok(name), _) => {
+            fly.write(Fly(name));
+        }
         // The problems panel says why, and the ship appears when the file is mended.
         (Err(_), Opening::File(path)) if is_broken(&path) => *opening = Opening::File(path),
         (Err(why), Opening::Name(_)) if catalogue.broken.is_empty() => {
@@ -150,8 +152,11 @@ fn fly(
         stage.restart();
         overlays.arcs = is_vehicle;
     }
-    (stage.scene.ship, stage.scene.fit) = (name.clone(), Fit::default());
-    (settings.ship, overlays.selected, intent.switches) = (Some(name.clone()), None, 0);
+    stage.scene.ship = name.clone();
+    stage.scene.fit = Fit::default();
+    settings.ship = Some(name.clone());
+    overlays.selected = None;
+    intent.switches = 0;
 }
 
 fn turn_page(
@@ -168,7 +173,8 @@ fn turn_page(
     let mounts_in_flight =
         last.filter(|(last, _)| *last == Page::Workbench).map_or(overlays.mounts, |(_, mounts)| mounts);
     *last = Some((*page, mounts_in_flight));
-    (overlays.mounts, overlays.gauges) = (mounts_in_flight || *page == Page::Workbench, *page == Page::Fly);
+    overlays.mounts = mounts_in_flight || *page == Page::Workbench;
+    overlays.gauges = *page == Page::Fly;
     *exhibits = Exhibits { hulls: Vec::new(), alone: !page.shows_scene() };
     let framing = match *page {
         Page::Fly => Framing::Follow,

@@ -17,9 +17,9 @@ const MOST_RECENT: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, |file: Res<SettingsFile>, mut notices: ResMut<Notices>| {
-        file.problem.iter().for_each(|problem| {
-            notices.fail(format!("Settings are at their defaults, and will not be saved: {problem}"))
-        });
+        if let Some(problem) = &file.problem {
+            notices.fail(format!("Settings are at their defaults, and will not be saved: {problem}"));
+        }
     })
     .add_systems(
         Last,
@@ -91,8 +91,8 @@ impl Settings {
         let mut settings: Self = storage::parse_versioned(&storage::read_text(path)?, VERSION)?;
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
         settings.window = [settings.window[0].clamp(640, 8192), settings.window[1].clamp(400, 8192)];
-        (settings.panel_widths, settings.volume) =
-            (settings.panel_widths.map(finite), finite(settings.volume).clamp(0.0, 1.0));
+        settings.panel_widths = settings.panel_widths.map(finite);
+        settings.volume = finite(settings.volume).clamp(0.0, 1.0);
         Ok(settings)
     }
 

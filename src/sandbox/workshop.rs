@@ -127,7 +127,8 @@ fn serve(mut requests: MessageReader<Request>, mut bench: Bench, stage: Res<Stag
             }
             Request::Discard(path) => {
                 bench.workshop.drafts.remove(path);
-                (bench.workshop.dialog, is_stale) = (Dialog::None, true);
+                bench.workshop.dialog = Dialog::None;
+                is_stale = true;
             }
             Request::NewShip { name, folder } => {
                 match ship.map(|ship| edit::new_ship(&bench.catalogue, &ship, name, folder)) {
@@ -158,12 +159,14 @@ impl Bench<'_> {
             .map_err(SaveError::from)
             .and_then(|()| draft.save(home.file(), overwrite));
         if let Err(error) = saved {
-            let (conflict, trouble) = (matches!(error, SaveError::Conflict), Some(format!("Not saved: {error}.")));
+            let conflict = matches!(error, SaveError::Conflict);
+            let trouble = Some(format!("Not saved: {error}."));
             self.workshop.dialog = Dialog::Review { path: path.to_owned(), trouble, conflict };
             return;
         }
         // Without this, the old version would show until the watcher had reported the new one.
-        let (layers, reading) = (self.catalogue.layers.clone(), (path.to_owned(), Ok(draft.file().clone())));
+        let layers = self.catalogue.layers.clone();
+        let reading = (path.to_owned(), Ok(draft.file().clone()));
         self.catalogue.update(layers, vec![reading]);
         self.workshop.dialog = Dialog::None;
         self.notices.wrote(home.file(), Ok(()));

@@ -34,12 +34,15 @@ pub(super) fn burn(
         else {
             continue;
         };
-        let (dt, gun, rating) = (rated.own_time(dt.0), armed.gun.clone(), armed.rating);
-        let (weapon, burnt) = (&gun.weapon, age - gun.weapon.warmup);
+        let dt = rated.own_time(dt.0);
+        let gun = armed.gun.clone();
+        let rating = armed.rating;
+        let weapon = &gun.weapon;
+        let burnt = age - gun.weapon.warmup;
         let is_held = armed.is_triggered(controls, slot) || burnt < weapon.least_duration;
         if !is_held || burnt >= rating.life || energy.level < rating.energy * dt || !health.can_act() {
-            (armed.burn, armed.timer) =
-                (None, weapon.least_delay.max(rating.delay * (burnt / rating.life.max(1e-9)).clamp(0.0, 1.0)));
+            armed.burn = None;
+            armed.timer = weapon.least_delay.max(rating.delay * (burnt / rating.life.max(1e-9)).clamp(0.0, 1.0));
             continue;
         }
         armed.burn = Some(Burn { age: age + dt });

@@ -205,11 +205,9 @@ fn fit_out(
         let charge =
             before.map(|(_, energy, _)| energy.level / energy.max).filter(|share| share.is_finite()).unwrap_or(1.0);
         // Children that another plugin added are its own business.
-        before
-            .iter()
-            .flat_map(|(.., children)| *children)
-            .filter(|child| parts.contains(**child))
-            .for_each(|child| commands.entity(*child).despawn());
+        for child in before.iter().flat_map(|(.., children)| *children).filter(|child| parts.contains(**child)) {
+            commands.entity(*child).despawn();
+        }
         commands.entity(entity).insert((
             Rated(figures.clone()),
             Mass(figures[Figure::Mass]),

@@ -81,9 +81,11 @@ impl Hulls<'_, '_> {
         let [start, end] = [from, to].map(|place| (place - motion.position) * self.space.squash);
         let (direction, length) = (end - start).normalize_and_length();
         // Only the stretch that crosses the picture's bounding circle is worth sampling.
-        let (nearest, radius) = (-start.dot(direction), 0.75 * blueprint.look.size);
+        let nearest = -start.dot(direction);
+        let radius = 0.75 * blueprint.look.size;
         let half_chord = (radius * radius - (start + direction * nearest).length_squared()).sqrt();
-        let (enters, leaves) = ((nearest - half_chord).max(0.0), (nearest + half_chord).min(length));
+        let enters = (nearest - half_chord).max(0.0);
+        let leaves = (nearest + half_chord).min(length);
         if half_chord.is_nan() || enters > leaves {
             return None;
         }
@@ -108,7 +110,8 @@ fn take_hits(
         else {
             continue;
         };
-        let (weapon, now) = (&hit.gun.weapon, tick.seconds());
+        let weapon = &hit.gun.weapon;
+        let now = tick.seconds();
         if weapon.kind != WeaponKind::Beam || tick.0.is_multiple_of(5) {
             commands.spawn(Effect::impact(hit.at, motion.velocity, health.vitals.shield > 0.0, &hit.gun));
         }
@@ -149,14 +152,19 @@ fn tend_wrecks(
             health.first_hit =
                 health.first_hit.filter(|_| vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max);
         } else if let Pilot::Escort { bay, .. } = pilot {
-            bays.get_mut(*bay).into_iter().for_each(|mut bay| bay.aloft = bay.aloft.saturating_sub(1));
+            if let Ok(mut bay) = bays.get_mut(*bay) {
+                bay.aloft = bay.aloft.saturating_sub(1);
+            }
             commands.entity(entity).despawn();
         } else if health.wrecked_for < ABSENCE {
             health.wrecked_for += dt.0;
         } else {
-            (*health, energy.level) = (Health::whole(rated), energy.max);
+            *health = Health::whole(rated);
+            energy.level = energy.max;
             if let Pilot::Target { behaviour: Behaviour::Still, home, .. } = pilot {
-                (motion.position, motion.velocity, previous.0) = (*home, DVec2::ZERO, None);
+                motion.position = *home;
+                motion.velocity = DVec2::ZERO;
+                previous.0 = None;
             }
         }
     }

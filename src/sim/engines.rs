@@ -50,7 +50,9 @@ fn weigh(
             rated[Figure::Mass] - if rules.ammunition_weighs { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
         let share = rules.overload_factor(mass.0, rated[Figure::EngineLimit]);
         let [unladen_thrust, degrees, unladen_speed] = rated.unladen.map(|figure| figure * share);
-        (thrust.0, turn.0, speed.0) = (unladen_thrust, degrees.to_radians(), unladen_speed);
+        thrust.0 = unladen_thrust;
+        turn.0 = degrees.to_radians();
+        speed.0 = unladen_speed;
     }
 }
 
@@ -59,7 +61,9 @@ fn burn(
     mut switches: Query<(&mut Switched, &ChildOf)>,
     dt: Res<StepLength>,
 ) {
-    crafts.iter_mut().for_each(|(.., mut engine)| engine.boost = None);
+    for (.., mut engine) in crafts.iter_mut() {
+        engine.boost = None;
+    }
     for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
         let outfit = switched.outfit.clone();
         let (Some(burner), Ok((blueprint, rated, mass, mut energy, mut engine))) =
@@ -99,7 +103,9 @@ struct Flier {
 
 fn fly(mut crafts: Query<Flier>, dt: Res<StepLength>) {
     for mut craft in &mut crafts {
-        let (dt, rules, before) = (craft.rated.own_time(dt.0), &craft.blueprint.fitted.rules, *craft.motion);
+        let dt = craft.rated.own_time(dt.0);
+        let rules = &craft.blueprint.fitted.rules;
+        let before = *craft.motion;
         let controls = if craft.health.can_act() { *craft.controls } else { Controls::default() };
         let push = craft.push(&controls, dt);
         craft.previous.0 = Some(before);
@@ -123,17 +129,16 @@ fn fly(mut crafts: Query<Flier>, dt: Res<StepLength>) {
             dt,
         );
         // It rolls into a turn and back out at the same rate, which is a share of how fast it can turn.
-        let (wanted, most) = (
-            if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 },
-            craft.turn.0.abs() / PI * dt,
-        );
+        let wanted = if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 };
+        let most = craft.turn.0.abs() / PI * dt;
         engine.bank += (wanted - engine.bank).clamp(-most, most);
     }
 }
 
 impl FlierItem<'_, '_> {
     fn push(&self, controls: &Controls, dt: f64) -> Push {
-        let (stats, rules) = (&self.rated.modifiers, &self.blueprint.fitted.rules);
+        let stats = &self.rated.modifiers;
+        let rules = &self.blueprint.fitted.rules;
         let astern = if stats[Stat::MiscReverseThrust] > 0.0 {
             rules.reverse_thrust
         } else {
@@ -174,7 +179,9 @@ fn hold_places(
                 *motion = Motion { position, heading, velocity: (position - before.position) / dt.0 };
             }
             (Pilot::Drill { home, .. }, ..) if tick.0.is_multiple_of(STEPS_AWAY_FROM_HOME) => {
-                (motion.position, motion.velocity, previous.0) = (home, DVec2::ZERO, None);
+                motion.position = home;
+                motion.velocity = DVec2::ZERO;
+                previous.0 = None;
             }
             _ => {}
         }

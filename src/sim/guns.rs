@@ -79,6 +79,11 @@ impl Armed {
         self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
     }
 
+    /// A beam needs enough for a second of burning, or for all of a shorter burn.
+    fn least_energy(&self) -> f64 {
+        self.rating.energy * if self.gun.weapon.kind == WeaponKind::Beam { self.rating.life.min(1.0) } else { 1.0 }
+    }
+
     fn is_ready(&self) -> bool {
         self.timer <= 0.0 && self.burn.is_none() && (self.ammo > 0 || !self.gun.weapon.uses_ammunition())
     }
@@ -91,8 +96,10 @@ fn take_aim(
 ) {
     for (mut armed, mount, craft) in &mut guns {
         let Ok((motion, controls, quarry, blueprint, rated)) = crafts.get(craft.parent()) else { continue };
-        let (Armed { gun, rating, aim, lock, burn, .. }, dt) = (&mut *armed, rated.own_time(dt.0));
-        let (weapon, muzzle) = (&gun.weapon, mount.offset / space.squash);
+        let Armed { gun, rating, aim, lock, burn, .. } = &mut *armed;
+        let dt = rated.own_time(dt.0);
+        let weapon = &gun.weapon;
+        let muzzle = mount.offset / space.squash;
         let foe = quarry
             .0
             .and_then(|foe| crafts.get(foe).ok())
@@ -160,16 +167,10 @@ fn fire(
             .collect();
         for entity in chosen {
             let Ok((_, mut armed, slot, mount)) = guns.get_mut(entity) else { continue };
-            let (gun, rating) = (armed.gun.clone(), armed.rating);
+            let gun = armed.gun.clone();
+            let rating = armed.rating;
             let has_lock = is_test || !armed.needs_lock() || (craft.quarry.0.is_some() && armed.lock > rating.lockon);
-            if craft.energy.level
-                < rating.energy.min(if gun.weapon.kind == WeaponKind::Beam {
-                    rating.energy * rating.life
-                } else {
-                    f64::MAX
-                })
-                || !has_lock
-            {
+            if craft.energy.level < armed.least_energy() || !has_lock {
                 continue;
             }
             let barrel = craft.blueprint.chassis.as_ref().map_or(0.0, |chassis| chassis.barrel(slot.0.index));
@@ -190,15 +191,20 @@ fn fire(
                         *craft.side,
                         Dice(craft.dice.0.fork()),
                     ));
-                    (armed.aloft, room) = (armed.aloft + 1, room - 1);
+                    armed.aloft += 1;
+                    room -= 1;
                 }
                 (WeaponKind::Bay, _) => continue,
-                (WeaponKind::Bolt | WeaponKind::Launcher, _) => (0..gun.weapon.shots)
-                    .for_each(|_| drop(commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0)))),
+                (WeaponKind::Bolt | WeaponKind::Launcher, _) => {
+                    for _ in 0..gun.weapon.shots {
+                        commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0));
+                    }
+                }
             }
             if gun.weapon.kind != WeaponKind::Beam {
                 craft.energy.level -= rating.energy;
-                (armed.timer, armed.ammo) = (armed.timer + rating.delay, armed.ammo.saturating_sub(1));
+                armed.timer += rating.delay;
+                armed.ammo = armed.ammo.saturating_sub(1);
                 if craft.blueprint.fitted.rules.heat {
                     armed.heat.work(gun.weapon.delay * rating.heat, gun.weapon.heatup);
                 }
@@ -219,7 +225,8 @@ fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> boo
             Arc::ptr_eq(&twin.gun, &armed.gun) && (twin.ammo > 0 || !armed.gun.weapon.uses_ammunition())
         })
     };
-    let (count, longest) = (twins().count() as f64, twins().map(|(_, twin)| twin.timer).fold(0.0, f64::max));
+    let count = twins().count() as f64;
+    let longest = twins().map(|(_, twin)| twin.timer).fold(0.0, f64::max);
     let order = |a: &Armed, b: &Armed| b.ammo.cmp(&a.ammo).then(a.heat.temperature.total_cmp(&b.heat.temperature));
     let first = twins().filter(|(_, twin)| twin.is_ready()).min_by(|a, b| order(a.1, b.1));
     longest <= armed.rating.delay * (count - 1.0) / count && first.is_some_and(|(first, _)| *first == entity)
@@ -233,7 +240,8 @@ pub(super) fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<
         }
         armed.reloading = if armed.ammo + armed.aloft < armed.rating.capacity { armed.reloading + dt } else { 0.0 };
         if armed.reloading > 0.0 && armed.reloading >= armed.rating.reload {
-            (armed.ammo, armed.reloading) = (armed.ammo + 1, armed.reloading - armed.rating.reload);
+            armed.ammo += 1;
+            armed.reloading -= armed.rating.reload;
         }
     }
 }

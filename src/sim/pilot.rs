@@ -115,7 +115,8 @@ fn steer(
             (Pilot::Target { .. }, None) => Controls::default(),
             (Pilot::Escort { carrier, berth, .. }, _) => {
                 let Ok((lead, carrier)) = places.get(carrier) else { continue };
-                let (rank, side) = (f64::from(berth / 2), if berth % 2 == 0 { 1.0 } else { -1.0 });
+                let rank = f64::from(berth / 2);
+                let side = if berth % 2 == 0 { 1.0 } else { -1.0 };
                 let station = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7
                     + DVec2::Y * side * carrier.look.size * 0.4;
                 helm.escort(lead, station, foe)
@@ -147,7 +148,8 @@ impl Helm<'_> {
 
     /// Fights from this share of its guns' range.
     fn attack(&self, foe: &Motion, stand_off: f64) -> Controls {
-        let (offset, drift) = (foe.position - self.motion.position, foe.velocity - self.motion.velocity);
+        let offset = foe.position - self.motion.position;
+        let drift = foe.velocity - self.motion.velocity;
         let range = self.blueprint.fighting_range().unwrap_or(600.0);
         let shot_speed = self
             .blueprint
@@ -157,7 +159,8 @@ impl Helm<'_> {
             .unwrap_or(f64::MAX.sqrt());
         let bearing = aim::lead(offset, drift, shot_speed).to_angle();
         let error = angle_between(self.motion.heading, bearing).abs();
-        let (gap, closing) = (offset.length() - stand_off * range, -drift.dot(offset.normalize_or_zero()));
+        let gap = offset.length() - stand_off * range;
+        let closing = -drift.dot(offset.normalize_or_zero());
         let bears = offset.length() < range && (error < 0.3 || self.blueprint.guns().any(|gun| gun.weapon.turret));
         let course = if offset.length() > range {
             self.fly_at(foe.velocity + offset * 0.6, bearing)
@@ -168,8 +171,8 @@ impl Helm<'_> {
     }
 
     fn orbit(&self, centre: DVec2, radius: f64) -> Controls {
-        let (outwards, gap) =
-            ((self.motion.position - centre).normalize_or(DVec2::X), self.motion.position.distance(centre) - radius);
+        let outwards = (self.motion.position - centre).normalize_or(DVec2::X);
+        let gap = self.motion.position.distance(centre) - radius;
         // Holding a circle takes v² / r of thrust.
         let speed = (0.7 * self.blueprint.flown[Figure::Speed])
             .min((0.5 * self.blueprint.flown[Figure::Thrust] * radius).max(0.0).sqrt());

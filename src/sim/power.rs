@@ -44,7 +44,8 @@ impl Switched {
 
     pub(super) fn turn_off(&mut self) {
         if self.is_on {
-            (self.is_on, self.timer) = (false, self.outfit.switch().map_or(0.0, |switch| switch.cooldown));
+            self.is_on = false;
+            self.timer = self.outfit.switch().map_or(0.0, |switch| switch.cooldown);
         }
     }
 }
@@ -84,8 +85,9 @@ fn rerate(
         let on: Vec<SlotId> =
             switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.0).collect();
         rated.0 = Arc::new(blueprint.airframe.figures_with(&on));
-        (health.vitals, time_mod.0, energy.max) =
-            (health.vitals.rescaled(&rated), rated[Figure::TimeMod], rated[Figure::Energy].max(0.0));
+        health.vitals = health.vitals.rescaled(&rated);
+        time_mod.0 = rated[Figure::TimeMod];
+        energy.max = rated[Figure::Energy].max(0.0);
         let mut guns = guns.iter_many_mut(parts);
         while let Some(mut armed) = guns.fetch_next() {
             armed.rating = armed.gun.weapon.rated(&rated.modifiers, &blueprint.fitted.rules);
@@ -99,7 +101,9 @@ fn spread_heat(
     dt: Res<StepLength>,
 ) {
     for (_, rated, children, mut hull) in crafts.iter_mut().filter(|(blueprint, ..)| blueprint.fitted.rules.heat) {
-        let (dt, mut passed, mut parts) = (rated.own_time(dt.0), 0.0, parts.iter_many_mut(children));
+        let dt = rated.own_time(dt.0);
+        let mut passed = 0.0;
+        let mut parts = parts.iter_many_mut(children);
         while let Some((armed, switched)) = parts.fetch_next() {
             let bodies = armed
                 .map(|armed| &mut armed.into_inner().heat)
@@ -113,7 +117,9 @@ fn spread_heat(
 
 fn recharge(mut crafts: Query<(&Built, &Rated, &mut Energy, &mut Health)>, dt: Res<StepLength>) {
     for (blueprint, rated, mut energy, mut health) in crafts.iter_mut().filter(|(.., health)| health.is_alive()) {
-        let (dt, regen, Energy { level, max }) = (rated.own_time(dt.0), rated[Figure::EnergyRegen], *energy);
+        let dt = rated.own_time(dt.0);
+        let regen = rated[Figure::EnergyRegen];
+        let Energy { level, max } = *energy;
         let gain = match blueprint.fitted.rules.recharge {
             Recharge::Exponential if max > 0.0 && regen > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
             _ => regen * dt,

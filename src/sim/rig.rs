@@ -39,7 +39,8 @@ impl Rig {
         self.world.entity_mut(self.ship).insert(controls);
         if let Some(mut target) = self.target.map(|target| self.world.entity_mut(target)) {
             let mut health = Health::whole(target.get::<Rated>().expect("the target has been built"));
-            (health.vitals.armour, health.vitals.armour_max) = (f64::MAX.sqrt(), f64::MAX.sqrt());
+            health.vitals.armour = f64::MAX.sqrt();
+            health.vitals.armour_max = f64::MAX.sqrt();
             target.insert(health);
         }
         super::step(&mut self.world);

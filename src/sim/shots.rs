@@ -37,7 +37,9 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub(super) fn leaving(craft: &mut ShooterItem, armed: &Armed, at: DVec2, dt: f64) -> Self {
-        let (weapon, motion, dice) = (&armed.gun.weapon, craft.motion, &mut craft.dice.0);
+        let weapon = &armed.gun.weapon;
+        let motion = craft.motion;
+        let dice = &mut craft.dice.0;
         let heading =
             armed.aim + weapon.dispersion * aim::deviate(dice, 1.0) + armed.heat.scatter() * aim::deviate(dice, 2.0);
         let speed = armed.rating.speed + weapon.speed_dispersion * aim::deviate(dice, 1.0);

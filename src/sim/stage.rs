@@ -89,15 +89,22 @@ fn clear(
     actors: Query<Entity, Or<(With<Craft>, With<Shot>, With<Effect>)>>,
 ) {
     if stage.is_stale {
-        actors.iter().for_each(|actor| commands.entity(actor).despawn());
-        (stage.is_stale, stage.targets, stage.fleet, *tick, *tally) =
-            (false, Vec::new(), Vec::new(), Tick(0), Tally::default());
+        for actor in actors.iter() {
+            commands.entity(actor).despawn();
+        }
+        stage.is_stale = false;
+        stage.targets = Vec::new();
+        stage.fleet = Vec::new();
+        *tick = Tick(0);
+        *tally = Tally::default();
     }
 }
 
 fn cast_player(mut commands: Commands, stage: Res<Stage>, mut player: Query<&mut Craft, With<Player>>) {
     match player.single_mut() {
-        Ok(mut craft) if stage.is_changed() => drop(craft.set_if_neq(stage.craft())),
+        Ok(mut craft) if stage.is_changed() => {
+            craft.set_if_neq(stage.craft());
+        }
         Ok(_) => {}
         Err(_) => {
             let pilot = if stage.standing { Pilot::Stand { spin: 0.0 } } else { Pilot::Outside };
@@ -114,7 +121,9 @@ fn cast_targets(
 ) {
     let stage = stage.bypass_change_detection();
     let wanted = if stage.standing { 0 } else { stage.scene.targets.len() };
-    stage.targets.drain(wanted.min(stage.targets.len())..).flatten().for_each(|gone| commands.entity(gone).despawn());
+    for gone in stage.targets.drain(wanted.min(stage.targets.len())..).flatten() {
+        commands.entity(gone).despawn();
+    }
     stage.targets.resize(wanted, None);
     for (index, target) in stage.scene.targets.iter().enumerate().take(wanted) {
         if stage.targets[index].is_none() && target.tick <= tick.0 {
@@ -144,7 +153,9 @@ fn cast_fleet(
         }
         return;
     }
-    stage.fleet.drain(..).for_each(|gone| commands.entity(gone).despawn());
+    for gone in stage.fleet.drain(..) {
+        commands.entity(gone).despawn();
+    }
     stage.fleet = (0..count).map(|_| commands.spawn_empty().id()).collect();
     let columns = ((count as f64 * 16.0 / 9.0).sqrt().ceil() as usize).max(1);
     let grid = DVec2::new(columns as f64, count.div_ceil(columns) as f64);
@@ -170,7 +181,9 @@ fn cast_ghost(
     let wanted = ghost.0.as_ref().filter(|_| !stage.standing && matches!(*tape, Tape::Idle));
     let present = crafts.iter().find(|(_, side)| **side == Side::Apart).map(|(entity, _)| entity);
     if ghost.is_changed() || wanted.is_some() != present.is_some() {
-        present.into_iter().for_each(|old| commands.entity(old).despawn());
+        if let Some(old) = present {
+            commands.entity(old).despawn();
+        }
         if let Some(blueprint) = wanted {
             commands.spawn((Craft::fixed(blueprint.clone()), Pilot::Ghost, Side::Apart, **player));
         }

@@ -45,7 +45,8 @@ impl Tally {
 
     /// How long the energy will last at the present drain, while firing. It is infinite if it is not falling.
     pub fn energy_lasts(&self) -> Option<f64> {
-        let ((start, then), (now, level)) = (*self.energy.front()?, *self.energy.back()?);
+        let (start, then) = *self.energy.front()?;
+        let (now, level) = *self.energy.back()?;
         (now - start >= 1.0)
             .then(|| if then - level > 0.02 * then { level * (now - start) / (then - level) } else { f64::INFINITY })
     }
@@ -63,13 +64,15 @@ fn watch_energy(
         .filter(|(armed, slot)| armed.is_triggered(controls, slot))
         .map(|(armed, _)| armed.rating.energy);
     let Some(dearest) = costs.reduce(f64::max) else {
-        (tally.firing_since, tally.is_dry) = (None, false);
+        tally.firing_since = None;
+        tally.is_dry = false;
         tally.energy.clear();
         return forget(&mut tally.hits, now);
     };
     let since = *tally.firing_since.get_or_insert(now);
     if energy.level < dearest && !tally.is_dry {
-        (tally.ran_dry_after, tally.is_dry) = (Some(now - since), true);
+        tally.ran_dry_after = Some(now - since);
+        tally.is_dry = true;
     }
     tally.energy.push_back((now, energy.level));
     forget(&mut tally.energy, now);

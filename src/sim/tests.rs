@@ -34,7 +34,9 @@ fn first_shot(rig: &mut Rig) -> Option<(f64, DVec2)> {
 }
 
 fn hold(rig: &mut Rig, controls: Controls, steps: u32) {
-    (0..steps).for_each(|_| drop(rig.step(controls)));
+    for _ in 0..steps {
+        rig.step(controls);
+    }
 }
 
 /// The built-in fleet's `scene`, with the player holding `controls`.
@@ -164,7 +166,9 @@ fn seeking_back_and_forth_ends_where_flying_straight_through_does() {
     let controls = Controls { thrust: true, turn: 0.2, primary: true, secondary: true, ..Controls::NONE };
     let end = |stops: &[u32]| {
         let mut world = staged(against("Albatross", "Cormorant", Behaviour::Shooting), controls);
-        stops.iter().for_each(|tick| seek(&mut world, *tick));
+        for tick in stops.iter() {
+            seek(&mut world, *tick);
+        }
         let mut crafts: Vec<String> = world
             .query::<(&Motion, &Health)>()
             .iter(&world)

@@ -104,18 +104,21 @@ impl Trials {
     }
 
     fn shoot(&mut self, blueprint: &Arc<Blueprint>) {
-        let (mut rig, target) = (Flight::new(blueprint).rig, blueprint.practice_target());
+        let mut rig = Flight::new(blueprint).rig;
+        let target = blueprint.practice_target();
         let gap = 0.4 * target.look.size + 0.5 * blueprint.look.size + 20.0;
         rig.add_target(Arc::new(target), DVec2::X * gap);
         let mut totals = vec![0.0];
         for second in 0..FIRING {
             self.energy.push([second as f64, rig.get::<Energy>().level]);
-            (0..STEPS_PER_SECOND)
-                .for_each(|_| drop(rig.step(Controls { primary: true, secondary: true, ..Controls::default() })));
+            for _ in 0..STEPS_PER_SECOND {
+                rig.step(Controls { primary: true, secondary: true, ..Controls::NONE });
+            }
             totals.push(rig.world.resource::<Tally>().delivered);
         }
         let rate = |from: usize, to: usize| (totals[to] - totals[from]) / (to - from) as f64;
-        (self.burst_damage, self.sustained_damage) = (rate(0, BURST), rate(FIRING - SUSTAINED, FIRING));
+        self.burst_damage = rate(0, BURST);
+        self.sustained_damage = rate(FIRING - SUSTAINED, FIRING);
         self.damage = (BURST..=FIRING).map(|second| [second as f64, rate(second - BURST, second)]).collect();
         self.energy_endurance = rig.world.resource::<Tally>().ran_dry_after;
     }

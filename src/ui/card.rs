@@ -11,7 +11,10 @@ pub(super) fn show_brief(ui: &mut Ui, card: &Card) {
     ui.separator();
     ui.spacing_mut().item_spacing.y = 2.0;
     for (label, value) in &card.facts {
-        ui.horizontal_wrapped(|ui| (ui.weak(*label), ui.label(value)));
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(*label);
+            ui.label(value);
+        });
     }
     widgets::section(ui, "Weapons");
     for [weapon, range, die, chits] in &card.weapons {

@@ -84,11 +84,9 @@ pub(super) fn show(
             board.choose_ships(ui, &catalogue, &stage, blueprint.ship().class());
         }
         if board.view == View::LineUp {
-            exports.write_batch(
-                ui.button("Save as PNG")
-                    .clicked()
-                    .then(|| Export::LineUp(board.shown.iter().map(|ship| ship.name.clone()).collect())),
-            );
+            if ui.button("Save as PNG").clicked() {
+                exports.write(Export::LineUp(board.shown.iter().map(|ship| ship.name.clone()).collect()));
+            }
         } else if ui.button("Export CSV").clicked() {
             let shown = board.shown.iter().map(|ship| (ship.name.as_str(), ship.ship().class(), &ship.figures));
             let csv = if board.view == View::SideBySide {
@@ -101,7 +99,7 @@ pub(super) fn show(
         }
     };
     layout.panel("compare", egui::Panel::top("compare bar").exact_size(30.0), |ui, settings| {
-        _ = ui.horizontal_centered(|ui| bar(ui, settings))
+        ui.horizontal_centered(|ui| bar(ui, settings));
     })?;
     if catalogue.is_changed()
         || pinned != board.pinned
@@ -117,7 +115,9 @@ pub(super) fn show(
     *exhibits = Exhibits::line_up(if board.view == View::LineUp { board.shown.clone() } else { Vec::new() });
     match board.view {
         View::SideBySide => layout.page(|ui, _| board.side_by_side(ui)),
-        View::Table => layout.page(|ui, _| _ = fly.write_batch(board.table(ui, &blueprint.name).map(Fly))),
+        View::Table => layout.page(|ui, _| {
+            fly.write_batch(board.table(ui, &blueprint.name).map(Fly));
+        }),
         View::Plot => layout.page(|ui, _| board.plot(ui, &blueprint)),
         View::LineUp => Ok(()),
     }
@@ -152,12 +152,15 @@ impl Board {
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             egui::Grid::new("sides").striped(true).min_col_width(110.0).show(ui, |ui| {
                 ui.label("");
-                self.shown.iter().for_each(|ship| _ = ui.strong(&ship.name));
+                for ship in &self.shown {
+                    ui.strong(&ship.name);
+                }
                 for figure in Figure::all() {
                     ui.end_row();
                     ui.weak(figure.label());
                     for figures in self.shown.iter().map(|ship| &ship.figures) {
-                        let (text, gain) = (widgets::figure_text(figures, figure), figures[figure] - first[figure]);
+                        let text = widgets::figure_text(figures, figure);
+                        let gain = figures[figure] - first[figure];
                         match figures.shown(figure) == first.shown(figure) {
                             true => ui.label(text),
                             false => ui.colored_label(
@@ -190,7 +193,8 @@ impl Board {
                 egui::Layout::right_to_left(egui::Align::Center)
             };
             ui.allocate_ui_with_layout(size, layout, |ui| {
-                (ui.set_min_size(size), ui.add(egui::Label::new(text.into()).truncate().sense(egui::Sense::CLICK))).1
+                ui.set_min_size(size);
+                ui.add(egui::Label::new(text.into()).truncate().sense(egui::Sense::CLICK))
             })
             .inner
         }
@@ -205,14 +209,8 @@ impl Board {
                     } else {
                         " ↑"
                     };
-                    if cell(
-                        ui,
-                        column,
-                        RichText::new(format!("{}{arrow}", by.map_or(["Ship", "Class"][column.min(1)], Figure::label)))
-                            .color(theme::ACCENT),
-                    )
-                    .clicked()
-                    {
+                    let heading = by.map_or(if column == 0 { "Ship" } else { "Class" }, Figure::label);
+                    if cell(ui, column, RichText::new(format!("{heading}{arrow}")).color(theme::ACCENT)).clicked() {
                         self.order = (by, self.order == (by, false));
                         self.sort();
                     }
@@ -228,13 +226,13 @@ impl Board {
                             .into_iter()
                             .chain(Figure::all().map(|figure| figures.shown(figure)));
                         let colour = if name == current { theme::WARN } else { theme::TEXT };
-                        let hits = ui.horizontal(|ui| {
-                            cells
-                                .enumerate()
-                                .filter(|(column, text)| cell(ui, *column, RichText::new(text).color(colour)).clicked())
-                                .count()
+                        ui.horizontal(|ui| {
+                            for (column, text) in cells.enumerate() {
+                                if cell(ui, column, RichText::new(text).color(colour)).clicked() {
+                                    clicked = Some(name.clone());
+                                }
+                            }
                         });
-                        clicked = (hits.inner > 0).then(|| name.clone()).or(clicked.take());
                     }
                 },
             );
@@ -246,7 +244,9 @@ impl Board {
         ui.horizontal(|ui| {
             for (axis, label) in self.axes.iter_mut().zip(["across", "up"]) {
                 egui::ComboBox::from_label(label).selected_text(axis.label()).show_ui(ui, |ui| {
-                    Figure::all().for_each(|figure| _ = ui.selectable_value(axis, figure, figure.label()))
+                    for figure in Figure::all() {
+                        ui.selectable_value(axis, figure, figure.label());
+                    }
                 });
             }
             ui.colored_label(theme::WARN, format!("• {}", current.name));

@@ -25,7 +25,8 @@ pub(super) fn show(
     if workshop.dialog == Dialog::None || windows.picking.is_some() {
         return Ok(());
     }
-    let (context, mut dialog) = (layout.context()?, workshop.dialog.clone());
+    let context = layout.context()?;
+    let mut dialog = workshop.dialog.clone();
     let modal = egui::Modal::new("dialog".into()).show(&context, |ui| {
         ui.set_width(if matches!(dialog, Dialog::Review { .. }) { 620.0 } else { 400.0 });
         let choices = match &mut dialog {
@@ -33,7 +34,9 @@ pub(super) fn show(
                 let conflict = *conflict || workshop.is_in_conflict(path, &catalogue);
                 let Some(draft) = workshop.drafts.get(path) else { return true };
                 review(ui, draft, &Workshop::home(draft, &catalogue, &layout.settings), conflict, &mut windows);
-                trouble.iter().filter(|_| !conflict).for_each(|trouble| _ = widgets::note(ui, theme::BAD, trouble));
+                if let Some(trouble) = trouble.as_ref().filter(|_| !conflict) {
+                    widgets::note(ui, theme::BAD, trouble);
+                }
                 let (save, discard) = if conflict {
                     ("Overwrite it with my edits", "Keep it, and discard my edits")
                 } else {
@@ -50,7 +53,9 @@ pub(super) fn show(
             }
             Dialog::Quit | Dialog::None => {
                 ui.heading("Quit with unsaved edits?");
-                workshop.unsaved().for_each(|(path, _)| _ = ui.label(path));
+                for (path, _) in workshop.unsaved() {
+                    ui.label(path);
+                }
                 let discard = workshop.unsaved().map(|(path, _)| Request::Discard(path.clone())).collect();
                 vec![("Review and save…", vec![Request::Review], true), ("Discard them and quit", discard, false)]
             }
@@ -68,9 +73,12 @@ pub(super) fn show(
         });
         buttons.inner
     });
-    let is_cancelled = modal.inner || modal.should_close();
-    (workshop.dialog, workshop.is_quitting) =
-        if is_cancelled { (Dialog::None, false) } else { (dialog, workshop.is_quitting) };
+    if modal.inner || modal.should_close() {
+        workshop.dialog = Dialog::None;
+        workshop.is_quitting = false;
+    } else {
+        workshop.dialog = dialog;
+    }
     Ok(())
 }
 

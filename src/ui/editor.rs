@@ -7,7 +7,7 @@ use super::{layout::Layout, widgets};
 use crate::{
     blueprint::Blueprint,
     catalogue::Catalogue,
-    diagnostic::Location,
+    diagnostic::{Location, rounded},
     edit::{Edit, Part},
     flight::Anchor,
     hud::{self, Overlays, theme},
@@ -87,12 +87,12 @@ impl Form<'_> {
     }
 
     /// A number that can be dragged or typed. Returns it if it changed.
-    fn number(&mut self, ui: &mut Ui, mut value: f64, speed: f64, decimals: usize) -> Option<f64> {
+    fn number(&mut self, ui: &mut Ui, mut value: f64, speed: f64, decimals: u8) -> Option<f64> {
         let field = DragValue::new(&mut value)
             .speed(speed)
             .range(-limits::NUMBER..=limits::NUMBER)
-            .min_decimals(0)
-            .max_decimals(decimals)
+            .max_decimals(decimals.into())
+            .custom_formatter(move |value, _| rounded(value, decimals.into()))
             .update_while_editing(false);
         let response = ui.add(field);
         if response.drag_started() || response.gained_focus() {
@@ -104,18 +104,19 @@ impl Form<'_> {
     fn history(&mut self, ui: &mut Ui, workshop: &mut Workshop) {
         let path = &self.blueprint.ship().name.at.origin().path;
         let draft = workshop.drafts.get(path);
-        let (is_dirty, can_step) =
-            (draft.is_some_and(|draft| draft.is_dirty()), |by| draft.is_some_and(|draft| draft.can_step(by)));
+        let is_dirty = draft.is_some_and(|draft| draft.is_dirty());
+        let can_step = |by| draft.is_some_and(|draft| draft.can_step(by));
         let buttons = [
             ("Undo", "Ctrl+Z", can_step(-1), Request::Step(-1)),
             ("Redo", "Ctrl+Shift+Z", can_step(1), Request::Step(1)),
             ("Review and save…", "Ctrl+S", is_dirty, Request::Review),
         ];
         ui.horizontal(|ui| {
-            let clicked = buttons.into_iter().filter(|(label, keys, is_enabled, _)| {
-                ui.add_enabled(*is_enabled, egui::Button::new(*label)).on_hover_text(*keys).clicked()
-            });
-            self.requests.extend(clicked.map(|button| button.3));
+            for (label, keys, is_enabled, request) in buttons {
+                if ui.add_enabled(is_enabled, egui::Button::new(label)).on_hover_text(keys).clicked() {
+                    self.requests.push(request);
+                }
+            }
         });
         if workshop.is_in_conflict(path, self.catalogue) {
             widgets::note(
@@ -127,7 +128,8 @@ impl Form<'_> {
     }
 
     fn parts(&mut self, ui: &mut Ui, selected: &mut Option<Part>, intent: &mut Intent) {
-        let (blueprint, trails) = (self.blueprint, &self.catalogue.definitions.trails);
+        let blueprint = self.blueprint;
+        let trails = &self.catalogue.definitions.trails;
         widgets::section(ui, "Mounts and trail emitters");
         ui.horizontal_wrapped(|ui| {
             for (part, _) in hud::parts(blueprint) {
@@ -152,13 +154,19 @@ impl Form<'_> {
             }
         });
         match hud::parts(blueprint).find(|(part, _)| Some(*part) == *selected) {
-            Some((part, anchor)) => _ = ui.group(|ui| self.part(ui, part, anchor, selected, intent)),
-            None => _ = widgets::note(ui, theme::FAINT, "Pick one here, or click it on the hull in the Workbench."),
+            Some((part, anchor)) => {
+                ui.group(|ui| self.part(ui, part, anchor, selected, intent));
+            }
+            None => {
+                widgets::note(ui, theme::FAINT, "Pick one here, or click it on the hull in the Workbench.");
+            }
         }
     }
 
     fn part(&mut self, ui: &mut Ui, part: Part, anchor: Anchor, selected: &mut Option<Part>, intent: &mut Intent) {
-        let (blueprint, point, fixed) = (self.blueprint, anchor.point(), fixed_by(self.blueprint, part, anchor));
+        let blueprint = self.blueprint;
+        let point = anchor.point();
+        let fixed = fixed_by(self.blueprint, part, anchor);
         ui.set_width(ui.available_width());
         if let Some(why) = &fixed {
             widgets::note(ui, theme::WARN, why);
@@ -168,24 +176,30 @@ impl Form<'_> {
         }
         ui.add_enabled_ui(fixed.is_none(), |ui| {
             ui.horizontal(|ui| {
-                let [x, y, h] = [("x", point.x), ("y", point.y), ("h", point.h)]
-                    .map(|(axis, value)| (ui.weak(axis), self.number(ui, value, 0.1, 1).unwrap_or(value)).1);
-                self.requests
-                    .extend((Point { x, y, h } != point).then_some(Request::Edit(Edit::Move(part, Point { x, y, h }))));
+                let [x, y, h] = [("x", point.x), ("y", point.y), ("h", point.h)].map(|(axis, value)| {
+                    ui.weak(axis);
+                    self.number(ui, value, 0.1, 1).unwrap_or(value)
+                });
+                let moved = Point { x, y, h };
+                if moved != point {
+                    self.edit(Edit::Move(part, moved));
+                }
             });
             ui.horizontal(|ui| match part {
                 Part::Mount(index) => {
                     let size = blueprint.fitted.slot(SlotId::weapon(index)).map(|slot| slot.slot.size.name());
-                    let clicked = ["small", "medium", "large"]
-                        .into_iter()
-                        .filter(|choice| ui.radio(size == Some(choice), *choice).clicked());
-                    clicked.for_each(|size| self.edit(Edit::SetSize(index, size)));
+                    for choice in ["small", "medium", "large"] {
+                        if ui.radio(size == Some(choice), choice).clicked() {
+                            self.edit(Edit::SetSize(index, choice));
+                        }
+                    }
                 }
                 Part::Emitter(index) => {
                     let trails = self.catalogue.definitions.trails.keys().map(String::as_str);
-                    widgets::pick(ui, format!("Trail: {}", blueprint.exhausts[index].name), trails)
-                        .into_iter()
-                        .for_each(|trail| self.edit(Edit::SetTrail(index, trail.to_owned())));
+                    if let Some(trail) = widgets::pick(ui, format!("Trail: {}", blueprint.exhausts[index].name), trails)
+                    {
+                        self.edit(Edit::SetTrail(index, trail.to_owned()));
+                    }
                 }
             });
             ui.horizontal(|ui| {
@@ -218,16 +232,17 @@ impl Form<'_> {
         let ship = self.blueprint.ship();
         egui::Grid::new("numbers").min_col_width(120.0).show(ui, |ui| {
             for number in Hull::all().filter(|number| ship.numbers.contains_key(number)) {
-                let (value, origin) = (ship.number(number), inherited(ship, &ship.numbers[&number].at));
+                let value = ship.number(number);
+                let origin = inherited(ship, &ship.numbers[&number].at);
                 match origin {
                     Some(origin) => ui.weak(format!("{} (inherited)", number.name())).on_hover_text(origin),
                     None => ui.label(number.name()),
                 };
                 let speed = (value.abs() * 0.004).max(if number == Hull::TimeMod { 0.005 } else { 0.1 });
                 let changed = self.number(ui, value, speed, if number.is_whole() { 0 } else { 3 });
-                changed.into_iter().for_each(|value| {
-                    self.edit(Edit::Number(number, if number.is_whole() { value.round() } else { value }))
-                });
+                if let Some(value) = changed {
+                    self.edit(Edit::Number(number, if number.is_whole() { value.round() } else { value }));
+                }
                 ui.end_row();
             }
         });
@@ -244,7 +259,8 @@ impl Form<'_> {
     }
 
     fn stats(&mut self, ui: &mut Ui) {
-        let (ship, mut changes) = (self.blueprint.ship(), Vec::new());
+        let ship = self.blueprint.ship();
+        let mut changes = Vec::new();
         if let Some(origin) = ship.stats.first().and_then(|term| inherited(ship, &term.at)) {
             widgets::note(ui, theme::FAINT, format!("{origin} A change copies them all into this file."));
         }

@@ -14,7 +14,8 @@ use crate::{
 
 pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, catalogue: Res<Catalogue>) -> Result {
     layout.inspector(|ui, _| {
-        let (ship, figures) = (blueprint.ship(), &blueprint.figures);
+        let ship = blueprint.ship();
+        let figures = &blueprint.figures;
         let origin = ship.name.at.origin();
         ui.add(
             egui::Label::new(RichText::new(ship.info.display.as_deref().unwrap_or(&blueprint.name)).heading().strong())
@@ -31,7 +32,9 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
         if !catalogue.has_craft(&blueprint.name) {
             widgets::note(ui, theme::BAD, "No file defines this any more. It flies as it last was.");
         }
-        blueprint.lacks.iter().for_each(|lack| _ = widgets::note(ui, theme::WARN, lack));
+        for lack in &blueprint.lacks {
+            widgets::note(ui, theme::WARN, lack);
+        }
         if !blueprint.lacks.is_empty() && !catalogue.detected.has_base_game && blueprint.chassis.is_none() {
             widgets::note(
                 ui,
@@ -67,7 +70,9 @@ pub(super) fn verdict(ui: &mut Ui, figures: &Figures) {
     if figures.is_spaceworthy() {
         widgets::note(ui, theme::GOOD, "Spaceworthy");
     }
-    figures.faults.iter().for_each(|fault| _ = widgets::note(ui, theme::BAD, format!("Not spaceworthy: {fault}")));
+    for fault in &figures.faults {
+        widgets::note(ui, theme::BAD, format!("Not spaceworthy: {fault}"));
+    }
 }
 
 fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) {
@@ -81,5 +86,7 @@ fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) {
         ui.monospace(format!("= {}", figures.shown(figure)));
         ui.strong(figure.label());
     });
-    figures.caveats(figure).iter().for_each(|caveat| _ = widgets::note(ui, theme::WARN, format!("* {caveat}")));
+    for caveat in figures.caveats(figure).iter() {
+        widgets::note(ui, theme::WARN, format!("* {caveat}"));
+    }
 }

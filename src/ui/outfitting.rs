@@ -32,19 +32,25 @@ pub(super) fn show(
     (mut notices, mut overlays): (ResMut<Notices>, ResMut<Overlays>),
     mut desk: Local<Desk>,
 ) -> Result {
-    if desk.saved.as_ref().is_some_and(|saved| saved.ship() != blueprint.name) || desk.saved.is_none() {
-        (desk.saved, desk.slot) = (SavedFits::of(&blueprint.name), desk.slot.filter(|_| desk.saved.is_none()));
+    if desk.saved.take_if(|saved| saved.ship() != blueprint.name).is_some() {
+        desk.slot = None;
+    }
+    if desk.saved.is_none() {
+        desk.saved = SavedFits::of(&blueprint.name);
     }
     let mut fit = stage.scene.fit.clone();
     layout.inspector(|ui, _| match desk.slot.and_then(|id| blueprint.fitted.slot(id)) {
-        _ if blueprint.chassis.is_some() => _ = ui.weak("A vehicle's weapons and equipment are set in its file."),
+        _ if blueprint.chassis.is_some() => {
+            ui.weak("A vehicle's weapons and equipment are set in its file.");
+        }
         Some(slot) => choose(ui, &catalogue, &blueprint, slot, &mut desk, &mut fit),
         None => {
             meters(ui, &blueprint);
             whole_fit(ui, &catalogue, &blueprint, &mut fit);
             if let Some(id) = slots(ui, &blueprint) {
-                (desk.slot, desk.search, overlays.selected) =
-                    (Some(id), String::new(), (id.kind == SlotKind::Weapon).then_some(Part::Mount(id.index)));
+                desk.slot = Some(id);
+                desk.search = String::new();
+                overlays.selected = (id.kind == SlotKind::Weapon).then_some(Part::Mount(id.index));
             }
             saved_fits(ui, &blueprint, &mut desk, &mut fit, &mut notices);
         }
@@ -138,10 +144,14 @@ fn slots(ui: &mut Ui, blueprint: &Blueprint) -> Option<SlotId> {
                 .truncate()
                 .min_size(egui::vec2(ui.available_width(), 0.0));
             let response = ui.add_enabled(!slot.is_locked(), button).on_disabled_hover_text("This slot is locked");
-            clicked = response.clicked().then(|| slot.id()).or(clicked);
+            if response.clicked() {
+                clicked = Some(slot.id());
+            }
         }
     }
-    blueprint.fitted.intrinsics.iter().for_each(|outfit| _ = widgets::row(ui, "Intrinsic", outfit.name.as_str()));
+    for outfit in &blueprint.fitted.intrinsics {
+        widgets::row(ui, "Intrinsic", outfit.name.as_str());
+    }
     clicked
 }
 
@@ -154,7 +164,9 @@ fn choose(
     fit: &mut Fit,
 ) {
     ui.horizontal(|ui| {
-        desk.slot = desk.slot.filter(|_| !ui.button("← Back").clicked());
+        if ui.button("← Back").clicked() {
+            desk.slot = None;
+        }
         ui.add(
             egui::Label::new(format!(
                 "{}, {} {}",
@@ -188,23 +200,27 @@ fn choose(
         let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), 28.0));
         let mut effects = ui.new_child(egui::UiBuilder::new().max_rect(place));
         if effects.is_rect_visible(effects.max_rect()) {
-            let (before, after) = (&blueprint.figures, catalogue.fitted(blueprint.ship(), &chosen).figures());
+            let before = &blueprint.figures;
+            let after = catalogue.fitted(blueprint.ship(), &chosen).figures();
             let list = |ui: &mut Ui| {
-                before.changes(&after).for_each(|figure| {
-                    _ = ui.add(egui::Label::new(widgets::change(figure, before[figure], after[figure])).extend())
-                })
+                for figure in before.changes(&after) {
+                    ui.add(egui::Label::new(widgets::change(figure, before[figure], after[figure])).extend());
+                }
             };
             effects.shrink_clip_rect(effects.max_rect());
             effects.spacing_mut().interact_size.y = 11.0;
             effects.horizontal_wrapped(list);
             response.clone().on_hover_ui(|ui| {
-                outfit.into_iter().for_each(|outfit| _ = ui.label(&outfit.description));
+                if let Some(outfit) = outfit {
+                    ui.label(&outfit.description);
+                }
                 list(ui);
                 figures::verdict(ui, &after);
             });
         }
         if response.clicked() {
-            (*fit, desk.slot) = (chosen, None);
+            *fit = chosen;
+            desk.slot = None;
         }
     }
 }
@@ -222,7 +238,13 @@ fn saved_fits(ui: &mut Ui, blueprint: &Blueprint, desk: &mut Desk, fit: &mut Fit
         }
     });
     ui.horizontal_wrapped(|ui| {
-        saved.fits.iter().filter(|(name, _)| ui.button(*name).clicked()).for_each(|(_, chosen)| fit.clone_from(chosen))
+        for (name, chosen) in &saved.fits {
+            if ui.button(name).clicked() {
+                fit.clone_from(chosen);
+            }
+        }
     });
-    saved.problems.iter().for_each(|problem| _ = widgets::note(ui, theme::BAD, problem.to_string()));
+    for problem in &saved.problems {
+        widgets::note(ui, theme::BAD, problem.to_string());
+    }
 }

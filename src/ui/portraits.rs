@@ -27,7 +27,8 @@ pub(super) struct Portraits {
 
 impl Portraits {
     pub fn get(&mut self, catalogue: &Catalogue, ship: &Arc<Ship>, side: u32) -> Option<egui::TextureHandle> {
-        let (key, art) = ((ship.name.value.clone(), side), &ship.art);
+        let key = (ship.name.value.clone(), side);
+        let art = &ship.art;
         let names = [&art.gfx, &art.gfx_space, &art.gfx_comm, &art.comm].map(|name| name.as_deref());
         let recipe = format!("{:p} {names:?} {} {:?}", Arc::as_ptr(&catalogue.studio), ship.base_type(), art.grid);
         let made = self.made.get(&key);

@@ -21,8 +21,8 @@ pub(super) fn show(
     (mut page, mut overlays): (ResMut<Page>, ResMut<Overlays>),
     mut frame_to_show: Local<Option<u32>>,
 ) -> Result {
-    let (is_open, mut clicked) =
-        ((layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file, None);
+    let is_open = (layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file;
+    let mut clicked = None;
     let panel = if is_open {
         egui::Panel::bottom("problems").resizable(true).default_size(150.0).size_range(80.0..=400.0)
     } else {
@@ -32,9 +32,13 @@ pub(super) fn show(
         ui.add_space(2.0);
         settings.problems_open ^= summary(ui, &findings, is_open);
         if is_open {
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| clicked = findings.list.iter().take(200).filter(|finding| entry(ui, finding)).last());
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                for finding in findings.list.iter().take(200) {
+                    if entry(ui, finding) {
+                        clicked = Some(finding);
+                    }
+                }
+            });
         }
     })?;
     let Ok((blueprint, pilot, mut motion, mut previous)) = player.single_mut() else { return Ok(()) };
@@ -50,8 +54,9 @@ pub(super) fn show(
     }
     // The ship reaches the turntable a frame after the click.
     if let Some(frame) = frame_to_show.take_if(|_| matches!(pilot, Pilot::Stand { .. })) {
-        (motion.heading, previous.0) =
-            (Attitude::of_frame(frame, blueprint.look.frames().unwrap_or(crate::art::MODEL_HEADINGS)).heading, None);
+        motion.heading =
+            Attitude::of_frame(frame, blueprint.look.frames().unwrap_or(crate::art::MODEL_HEADINGS)).heading;
+        previous.0 = None;
     }
     Ok(())
 }
@@ -92,11 +97,13 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
 
 /// Returns whether it was clicked.
 fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
-    let (origin, colour) = (finding.at.origin(), theme::of_severity(finding.severity));
+    let origin = finding.at.origin();
+    let colour = theme::of_severity(finding.severity);
     let contents = |ui: &mut Ui| {
         ui.separator();
         ui.horizontal_wrapped(|ui| {
-            (ui.colored_label(colour, format!("{}[{}]", finding.severity, finding.code)), ui.label(&finding.message))
+            ui.colored_label(colour, format!("{}[{}]", finding.severity, finding.code));
+            ui.label(&finding.message);
         });
         let line: String = finding.at.source.text[finding.at.line_span()].trim().chars().take(200).collect();
         let place = format!(
@@ -106,10 +113,8 @@ fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
             finding.column()
         );
         ui.horizontal(|ui| {
-            (
-                ui.label(RichText::new(place).small().color(theme::ACCENT)),
-                ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0)).truncate()),
-            )
+            ui.label(RichText::new(place).small().color(theme::ACCENT));
+            ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0)).truncate());
         });
         widgets::note(
             ui,

@@ -27,13 +27,15 @@ pub(super) fn show(
     (mut stage, mut intent, mut overlays, mut ghost): (ResMut<Stage>, ResMut<Intent>, ResMut<Overlays>, ResMut<Ghost>),
     mut behaviour: Local<Behaviour>,
 ) -> Result {
-    let ((blueprint, motion, parts), mut scene) = (*player, stage.scene.clone());
+    let (blueprint, motion, parts) = *player;
+    let mut scene = stage.scene.clone();
     let names = || catalogue.crafts().map(|(name, _)| name);
     layout.inspector(|ui, _| {
         widgets::section(ui, "Targets");
         ui.horizontal(|ui| {
-            [Behaviour::Still, Behaviour::Orbiting, Behaviour::Shooting]
-                .map(|choice| ui.radio_value(&mut *behaviour, choice, format!("{choice:?}")))
+            for choice in [Behaviour::Still, Behaviour::Orbiting, Behaviour::Shooting] {
+                ui.radio_value(&mut *behaviour, choice, format!("{choice:?}"));
+            }
         });
         ui.horizontal(|ui| {
             let twin = ui.button("Add a twin").clicked().then_some(blueprint.name.as_str());
@@ -108,16 +110,14 @@ fn guns(ui: &mut Ui, blueprint: &Blueprint, scene: &mut Scene, intent: &mut Inte
             if ui.button("Fire").on_hover_text("Hold to fire this mount alone").is_pointer_button_down_on() {
                 intent.mount = Some(index);
             }
-            let (is_selected, kind) = (
-                overlays.selected == Some(Part::Mount(index)),
-                if gun.is_test {
-                    " (test)"
-                } else if gun.weapon.secondary {
-                    " (secondary)"
-                } else {
-                    ""
-                },
-            );
+            let is_selected = overlays.selected == Some(Part::Mount(index));
+            let kind = if gun.is_test {
+                " (test)"
+            } else if gun.weapon.secondary {
+                " (secondary)"
+            } else {
+                ""
+            };
             if ui
                 .add(egui::Button::selectable(is_selected, format!("{} {}{kind}", index + 1, gun.name)).truncate())
                 .clicked()

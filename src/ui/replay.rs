@@ -18,7 +18,9 @@ pub(super) fn show(
     (mut seeks, mut exports): (MessageWriter<Seek>, MessageWriter<Export>),
 ) -> Result {
     let (Tape::Playing(demo), Page::Fly) = (&*tape, *page) else { return Ok(()) };
-    let ((blueprint, motion), is_over, mut is_closed) = (*player, tape.is_over(tick.0), false);
+    let (blueprint, motion) = *player;
+    let is_over = tape.is_over(tick.0);
+    let mut is_closed = false;
     layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, _| {
         ui.add_space(4.0);
         let mut at = tick.0;
@@ -29,18 +31,17 @@ pub(super) fn show(
         ui.horizontal(|ui| {
             if ui.button(if pace.paused || is_over { "Play" } else { "Pause" }).clicked() {
                 pace.paused = !pace.paused && !is_over;
-                seeks.write_batch(is_over.then_some(Seek(0)));
+                if is_over {
+                    seeks.write(Seek(0));
+                }
             }
             ui.monospace(format!("{:.1} / {:.1} s", tick.seconds(), Tick(demo.ticks).seconds()));
             for speed in [0.25, 0.5, 1.0, 2.0, 4.0] {
                 ui.selectable_value(&mut pace.speed, speed, format!("×{speed}"));
             }
-            exports.write_batch(
-                ui.button("Export GIF")
-                    .on_hover_text("Other formats are under Capture")
-                    .clicked()
-                    .then_some(Export::Clip("gif")),
-            );
+            if ui.button("Export GIF").on_hover_text("Other formats are under Capture").clicked() {
+                exports.write(Export::Clip("gif"));
+            }
             is_closed = ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").clicked();
         });
         if demo.is_outdated_by(blueprint) {
@@ -56,7 +57,8 @@ pub(super) fn show(
         }
     })?;
     if is_closed {
-        (*tape, pace.speed) = (Tape::Idle, 1.0);
+        *tape = Tape::Idle;
+        pace.speed = 1.0;
     }
     Ok(())
 }

@@ -68,9 +68,13 @@ pub(super) fn show(
                             workshop.unsaved().any(|(path, _)| *path == ship.name.at.origin().path)
                         });
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
-                        paint_row(ui, place, name, picture, [is_flown, response.hovered(), is_unsaved, ship.is_none()]);
+                        let is_hovered = response.hovered();
+                        Row { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle: ship.is_none() }
+                            .paint(ui, place);
                     }
-                    fly.write_batch(response.clicked().then(|| Fly(name.to_owned())));
+                    if response.clicked() {
+                        fly.write(Fly(name.to_owned()));
+                    }
                 }
             }
         });
@@ -115,33 +119,43 @@ fn group<'a>(catalogue: &'a Catalogue, filter: &Filter, by_base_type: bool) -> V
     groups.into_iter().chain((!vehicles.is_empty()).then_some(("Dirtside vehicles", vehicles))).collect()
 }
 
-fn paint_row(
-    ui: &Ui,
-    place: egui::Rect,
-    name: &str,
+struct Row<'a> {
+    name: &'a str,
     picture: Option<egui::TextureHandle>,
-    [is_flown, is_hovered, is_unsaved, is_vehicle]: [bool; 4],
-) {
-    let (painter, frame) = (ui.painter(), egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0));
-    if is_flown || is_hovered {
-        painter.rect_filled(
-            place,
-            4.0,
-            if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill },
-        );
-    }
-    match picture {
-        Some(picture) => portraits::paint(painter, &picture, frame),
-        None if is_vehicle => {
-            painter.rect_filled(egui::Rect::from_center_size(frame.center(), vec2(26.0, 16.0)), 3.0, theme::OLIVE);
-            painter.circle_filled(frame.center(), 5.0, theme::TEXT);
-            painter.hline(frame.center().x..=frame.right(), frame.center().y, (2.0, theme::TEXT));
+    is_flown: bool,
+    is_hovered: bool,
+    is_unsaved: bool,
+    is_vehicle: bool,
+}
+
+impl Row<'_> {
+    fn paint(self, ui: &Ui, place: egui::Rect) {
+        let Self { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle } = self;
+        let painter = ui.painter();
+        let frame = egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0);
+        if is_flown || is_hovered {
+            painter.rect_filled(
+                place,
+                4.0,
+                if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill },
+            );
         }
-        None => _ = painter.circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT)),
+        match picture {
+            Some(picture) => portraits::paint(painter, &picture, frame),
+            None if is_vehicle => {
+                painter.rect_filled(egui::Rect::from_center_size(frame.center(), vec2(26.0, 16.0)), 3.0, theme::OLIVE);
+                painter.circle_filled(frame.center(), 5.0, theme::TEXT);
+                painter.hline(frame.center().x..=frame.right(), frame.center().y, (2.0, theme::TEXT));
+            }
+            None => {
+                painter.circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT));
+            }
+        }
+        let (text, colour) =
+            if is_unsaved { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };
+        let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(12.5), colour, place.width() - 50.0);
+        job.wrap.max_rows = 2;
+        let words = painter.layout_job(job);
+        painter.galley(place.left_center() + vec2(48.0, -words.size().y / 2.0), words, colour);
     }
-    let (text, colour) = if is_unsaved { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };
-    let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(12.5), colour, place.width() - 50.0);
-    job.wrap.max_rows = 2;
-    let words = painter.layout_job(job);
-    painter.galley(place.left_center() + vec2(48.0, -words.size().y / 2.0), words, colour);
 }

@@ -52,14 +52,11 @@ pub(super) fn show(
                     .filter(|other| other.base_type() == ship.base_type())
                     .map(|other| &other.name.value);
                 right.horizontal_wrapped(|ui| {
-                    _ = fly.write_batch(
-                        variants
-                            .filter(|name| {
-                                ui.add(egui::Button::new(*name).selected(**name == blueprint.name)).clicked()
-                            })
-                            .cloned()
-                            .map(Fly),
-                    )
+                    for name in variants {
+                        if ui.add(egui::Button::new(name).selected(*name == blueprint.name)).clicked() {
+                            fly.write(Fly(name.clone()));
+                        }
+                    }
                 });
             });
         });
@@ -75,7 +72,8 @@ fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut
         .as_ref()
         .and_then(|name| *catalogue.definitions.factions.get(name.as_str())?)
         .unwrap_or([0.3, 0.34, 0.42]);
-    let ([red, green, blue], mut gradient) = (colour.map(|level| (level * 190.0) as u8), egui::Mesh::default());
+    let [red, green, blue] = colour.map(|level| (level * 190.0) as u8);
+    let mut gradient = egui::Mesh::default();
     for (corner, colour) in [
         (place.left_top(), theme::WELL),
         (place.right_top(), theme::WELL),
@@ -89,19 +87,20 @@ fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut
     match portraits.get(catalogue, ship, portraits::CARD) {
         Some(picture) => portraits::paint(ui.painter(), &picture, place.shrink(20.0)),
         None => {
-            _ = ui.painter().text(
+            ui.painter().text(
                 place.center(),
                 egui::Align2::CENTER_CENTER,
                 "No picture",
                 egui::FontId::proportional(14.0),
                 theme::FAINT,
-            )
+            );
         }
     }
 }
 
 fn particulars(ui: &mut Ui, blueprint: &Blueprint) {
-    let (ship, figures) = (blueprint.ship(), &blueprint.figures);
+    let ship = blueprint.ship();
+    let figures = &blueprint.figures;
     let info = &ship.info;
     ui.label(RichText::new(info.display.as_deref().unwrap_or(&blueprint.name)).size(26.0).strong());
     ui.colored_label(
@@ -116,7 +115,9 @@ fn particulars(ui: &mut Ui, blueprint: &Blueprint) {
     }
     ui.separator();
     for (label, text) in [("Fabricator", &info.fabricator), ("Faction", &info.faction), ("Licence", &info.licence)] {
-        text.iter().for_each(|text| _ = widgets::row(ui, label, text.as_str()));
+        if let Some(text) = text {
+            widgets::row(ui, label, text.as_str());
+        }
     }
     for figure in
         [Figure::PriceHull, Figure::PriceFitted, Figure::Crew, Figure::CargoCapacity, Figure::Mass, Figure::Jumps]
@@ -152,10 +153,9 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Customer { pilot, 
         }
         Verdict::Broken(why) => ui.colored_label(theme::BAD, format!("The condition fails: {why}")),
     };
-    ship.info
-        .cond
-        .iter()
-        .for_each(|cond| _ = ui.label(RichText::new(cond.as_str()).monospace().size(11.0).color(theme::FAINT)));
+    if let Some(cond) = &ship.info.cond {
+        ui.label(RichText::new(cond.as_str()).monospace().size(11.0).color(theme::FAINT));
+    }
     for faction in factions.iter().chain(ship.info.faction.as_deref()).collect::<BTreeSet<_>>() {
         ui.add(
             egui::Slider::new(pilot.standings.entry(faction.clone()).or_default(), -100.0..=100.0)
@@ -180,7 +180,8 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Customer { pilot, 
 
 /// A vehicle's card, and each army that fields anything from its file.
 fn depot(ui: &mut Ui, catalogue: &Catalogue, chassis: &Chassis, settings: &Settings, notices: &mut Notices) {
-    let (card, path) = (Card::of(&chassis.appraisal), &chassis.appraisal.vehicle.at.origin().path);
+    let card = Card::of(&chassis.appraisal);
+    let path = &chassis.appraisal.vehicle.at.origin().path;
     let armies =
         catalogue.files().flat_map(|file| file.garage.armies.iter().map(move |army| catalogue.muster(army, file)));
     let armies: Vec<Muster> =
@@ -199,7 +200,9 @@ fn depot(ui: &mut Ui, catalogue: &Catalogue, chassis: &Chassis, settings: &Setti
     }
     ui.separator();
     ui.columns_const(|[left, right]| {
-        card.facts.iter().for_each(|(label, value)| _ = widgets::row(left, label, value));
+        for (label, value) in &card.facts {
+            widgets::row(left, label, value);
+        }
         widgets::section(left, "Weapons");
         widgets::grid(left, "weapons", Card::WEAPON_COLUMNS, &card.weapons);
         right.indent("bill", |ui| {

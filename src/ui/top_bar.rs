@@ -42,12 +42,11 @@ pub(super) fn show(
                 }
                 ui.separator();
                 let subject = if matches!(*tape, Tape::Playing(_)) { "this demo" } else { "a showcase" };
-                let formats = ["gif", "apng", "mp4", "webm"].into_iter();
-                exports.write_batch(
-                    formats
-                        .filter(|format| ui.button(format!("Export {subject} as {}", format.to_uppercase())).clicked())
-                        .map(Export::Clip),
-                );
+                for format in ["gif", "apng", "mp4", "webm"] {
+                    if ui.button(format!("Export {subject} as {}", format.to_uppercase())).clicked() {
+                        exports.write(Export::Clip(format));
+                    }
+                }
                 ui.weak(format!("Files go to {}", settings.output_folder().display()));
             });
             let is_recording = matches!(*tape, Tape::Recording { .. });
@@ -65,7 +64,7 @@ pub(super) fn show(
     };
     layout
         .panel("top", egui::Panel::top("top bar").exact_size(32.0), |ui, settings| {
-            _ = ui.horizontal_centered(|ui| bar(ui, settings))
+            ui.horizontal_centered(|ui| bar(ui, settings));
         })
         .map(drop)
 }

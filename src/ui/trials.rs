@@ -39,7 +39,8 @@ pub(super) fn show(
         *results = Results { of: Some(blueprint.0.clone()), task: Some(task), done: Vec::new() };
     }
     if let Some(done) = results.task.as_mut().and_then(check_ready) {
-        (results.done, results.task) = (done, None);
+        results.done = done;
+        results.task = None;
     }
     layout.page(|ui, _| {
         ui.heading(format!("Sea trials of the {}", blueprint.name));
@@ -56,13 +57,10 @@ pub(super) fn show(
         let before = if results.done.len() > 1 { " Grey is the version before the last change." } else { "" };
         widgets::note(ui, theme::FAINT, format!("Measured by flying the simulation, in game seconds.{lent}{before}"));
         egui::Grid::new("results").min_col_width(ui.available_width() / 7.0 - 9.0).show(ui, |ui| {
-            now.rows().iter().for_each(|(label, ..)| _ = ui.small(*label));
-            for (trials, colour, size) in results
-                .done
-                .iter()
-                .zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)])
-                .map(|(trials, (colour, size))| (trials, colour, size))
-            {
+            for (label, ..) in now.rows().iter() {
+                ui.small(*label);
+            }
+            for (trials, (colour, size)) in results.done.iter().zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)]) {
                 ui.end_row();
                 for (label, value, unit) in trials.rows() {
                     let text = value

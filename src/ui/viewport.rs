@@ -42,7 +42,8 @@ pub(super) fn show(
             turntable(ui, blueprint, &mut heading, spin, (&mut lens, &mut overlays, &mut intent))
         })?;
     }
-    let (room, mut ui) = (layout.room.0, layout.rest("viewport")?);
+    let room = layout.room.0;
+    let mut ui = layout.rest("viewport")?;
     lens.clear_area = Some(Rect::new(room.min.x, room.min.y, room.max.x, room.max.y));
     let response = ui.allocate_rect(room, Sense::CLICK | Sense::DRAG);
     let on_picture = |pointer: egui::Pos2| viewpoint.to_picture(Vec2::new(pointer.x, pointer.y));
@@ -79,7 +80,8 @@ pub(super) fn show(
         look_around(&response, *page, blueprint, *viewpoint, &mut lens, &mut heading);
     }
     if heading != motion.heading {
-        (motion.heading, previous.0) = (heading, None);
+        motion.heading = heading;
+        previous.0 = None;
     }
     Ok(())
 }
@@ -95,7 +97,9 @@ fn look_around(
 ) {
     let delta = response.drag_delta();
     if response.double_clicked() {
-        (lens.free, lens.zoom, lens.tilt) = (None, 1.0, 0.0);
+        lens.free = None;
+        lens.zoom = 1.0;
+        lens.tilt = 0.0;
     } else if page == Page::Workbench && response.dragged() && !response.dragged_by(PointerButton::Middle) {
         *heading += f64::from(delta.x) * 0.01;
         lens.tilt += if response.dragged_by(PointerButton::Secondary) && blueprint.look.model.is_some() {
@@ -119,23 +123,23 @@ fn nearest(blueprint: &Blueprint, views: impl Iterator<Item = Pose>, pointer: DV
 fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers) -> Option<Request> {
     let (part, anchor) = hud::parts(blueprint)
         .find(|(part, anchor)| *part == grip.part && editor::fixed_by(blueprint, *part, *anchor).is_none())?;
-    let (offset, grain) =
-        ((pointer + grip.offset - grip.pose.centre) / grip.pose.scale, if modifiers.alt { 10.0 } else { 1.0 });
-    let (old, new) = (
-        anchor.point(),
-        if modifiers.shift {
-            anchor.raised_to(offset, grip.pose.attitude)
-        } else {
-            anchor.slid_to(offset, grip.pose.attitude)
-        },
-    );
+    let offset = (pointer + grip.offset - grip.pose.centre) / grip.pose.scale;
+    let grain = if modifiers.alt { 10.0 } else { 1.0 };
+    let old = anchor.point();
+    let new = if modifiers.shift {
+        anchor.raised_to(offset, grip.pose.attitude)
+    } else {
+        anchor.slid_to(offset, grip.pose.attitude)
+    };
     let snap = |old: f64, new: f64| if (new - old).abs() * grain < 0.5 { old } else { (new * grain).round() / grain };
     Some(Request::Edit(Edit::Move(part, Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) })))
 }
 
 fn shortcuts(ui: &Ui, blueprint: &Blueprint, selected: Option<Part>) -> Vec<Request> {
     let pressed = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) > 0;
-    let (command, shift, none) = (Modifiers::COMMAND, Modifiers::SHIFT, Modifiers::NONE);
+    let command = Modifiers::COMMAND;
+    let shift = Modifiers::SHIFT;
+    let none = Modifiers::NONE;
     let general = [
         (command | shift, Key::Z, Request::Step(1)),
         (command, Key::Y, Request::Step(1)),
@@ -152,7 +156,8 @@ fn shortcuts(ui: &Ui, blueprint: &Blueprint, selected: Option<Part>) -> Vec<Requ
     {
         let axis =
             |modifiers, more, less| f64::from(i8::from(pressed(modifiers, more)) - i8::from(pressed(modifiers, less)));
-        let (Point { x, y, h }, rise) = (anchor.point(), axis(shift, Key::ArrowUp, Key::ArrowDown));
+        let Point { x, y, h } = anchor.point();
+        let rise = axis(shift, Key::ArrowUp, Key::ArrowDown);
         let moved = Point {
             x: x + axis(none, Key::ArrowRight, Key::ArrowLeft),
             y: y + axis(none, Key::ArrowUp, Key::ArrowDown),
@@ -173,7 +178,8 @@ fn turntable(
 ) {
     ui.horizontal(|ui| {
         let frames = blueprint.look.frames().unwrap_or(360);
-        let (mut frame, mut turns) = (frame_at(*heading, frames), *spin != 0.0);
+        let mut frame = frame_at(*heading, frames);
+        let mut turns = *spin != 0.0;
         if ui
             .add(egui::Slider::new(&mut frame, 0..=frames - 1).text(if blueprint.look.frames().is_some() {
                 "frame"
@@ -225,34 +231,31 @@ pub(super) fn show_news(
             (idle.is_in_background && !pace.paused, "Waiting for focus. Saves still reload."),
             (lens.free.is_some(), "Free camera. Double-click to follow again."),
         ];
-        states
-            .into_iter()
-            .filter(|(holds, _)| *holds && page.shows_scene())
-            .for_each(|(_, text)| _ = frame.show(ui, |ui| ui.weak(text)));
+        for (_, text) in states.into_iter().filter(|(holds, _)| *holds && page.shows_scene()) {
+            frame.show(ui, |ui| ui.weak(text));
+        }
         let list = changes.list();
         if !list.is_empty() && !changes.is_dismissed && page.shows_scene() {
             frame.show(ui, |ui| {
-                list.iter()
-                    .take(12)
-                    .for_each(|&(figure, before, after)| _ = ui.label(widgets::change(figure, before, after)));
+                for &(figure, before, after) in list.iter().take(12) {
+                    ui.label(widgets::change(figure, before, after));
+                }
                 ui.horizontal(|ui| {
-                    actions.write_batch(
-                        (*page == Page::Fly
-                            && ui
-                                .add(egui::Button::new("Ghost").selected(ghost.0.is_some()))
-                                .on_hover_text(Action::Ghost.hint(&layout.settings))
-                                .clicked())
-                        .then_some(Action::Ghost),
-                    );
+                    let button = egui::Button::new("Ghost").selected(ghost.0.is_some());
+                    if *page == Page::Fly
+                        && ui.add(button).on_hover_text(Action::Ghost.hint(&layout.settings)).clicked()
+                    {
+                        actions.write(Action::Ghost);
+                    }
                     changes.is_dismissed = ui.button("Dismiss").clicked();
                 });
             });
         }
-        notices.current().for_each(|notice| {
-            _ = frame.show(ui, |ui| {
+        for notice in notices.current() {
+            frame.show(ui, |ui| {
                 widgets::note(ui, if notice.is_failure { theme::BAD } else { theme::TEXT }, &notice.text)
-            })
-        });
+            });
+        }
     });
     Ok(())
 }

@@ -38,7 +38,11 @@ pub(super) fn pick<'a>(
             18.0,
             names.len(),
             |ui, rows| {
-                chosen = names[rows].iter().copied().filter(|name| ui.button(*name).clicked()).last();
+                for &name in &names[rows] {
+                    if ui.button(name).clicked() {
+                        chosen = Some(name);
+                    }
+                }
             },
         );
         ui.data_mut(|data| data.insert_temp(button.id, search));
@@ -75,10 +79,14 @@ pub(super) fn change(figure: Figure, before: f64, after: f64) -> RichText {
 
 pub(super) fn grid<const N: usize>(ui: &mut Ui, id: impl egui::AsId, headings: [&str; N], rows: &[[String; N]]) {
     egui::Grid::new(egui::Id::new(id)).striped(true).min_col_width(16.0).show(ui, |ui| {
-        headings.iter().for_each(|heading| _ = ui.weak(*heading));
+        for heading in headings.iter() {
+            ui.weak(*heading);
+        }
         for row in rows {
             ui.end_row();
-            row.iter().for_each(|cell| _ = ui.label(cell));
+            for cell in row.iter() {
+                ui.label(cell);
+            }
         }
         ui.end_row();
     });

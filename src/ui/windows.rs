@@ -60,16 +60,14 @@ pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut in
                     let keys =
                         action.keys(&layout.settings).iter().map(|key| key_name(key)).collect::<Vec<_>>().join(" or ");
                     ui.label(action.label());
-                    if ui
-                        .button(if intent.rebinding == Some(action) {
-                            "Press a key…"
-                        } else if keys.is_empty() {
-                            "None"
-                        } else {
-                            &keys
-                        })
-                        .clicked()
-                    {
+                    let text = if intent.rebinding == Some(action) {
+                        "Press a key…"
+                    } else if keys.is_empty() {
+                        "None"
+                    } else {
+                        &keys
+                    };
+                    if ui.button(text).clicked() {
                         intent.rebinding = Some(action);
                     }
                 }
@@ -101,22 +99,22 @@ pub(super) fn show_data(
         if let Some(height) = layers(ui, &catalogue) {
             sources.layers.remove(height);
         }
-        watch.trouble.iter().for_each(|trouble| _ = widgets::note(ui, theme::BAD, trouble));
+        if let Some(trouble) = &watch.trouble {
+            widgets::note(ui, theme::BAD, trouble);
+        }
         ui.horizontal(|ui| {
-            [("Open a folder…", Picking::Folder), ("Open a file, zip or demo…", Picking::File)]
-                .into_iter()
-                .filter(|(label, _)| ui.button(*label).clicked())
-                .for_each(|(_, what)| windows.pick(what));
+            for (label, what) in [("Open a folder…", Picking::Folder), ("Open a file, zip or demo…", Picking::File)]
+            {
+                if ui.button(label).clicked() {
+                    windows.pick(what);
+                }
+            }
             ui.menu_button("Recent", |ui| {
-                _ = opens.write_batch(
-                    layout
-                        .settings
-                        .recent
-                        .iter()
-                        .filter(|path| ui.button(path.display().to_string()).clicked())
-                        .cloned()
-                        .map(Open),
-                )
+                for path in &layout.settings.recent {
+                    if ui.button(path.display().to_string()).clicked() {
+                        opens.write(Open(path.clone()));
+                    }
+                }
             });
         });
         widgets::section(ui, "Era");
@@ -124,7 +122,9 @@ pub(super) fn show_data(
         let mut era = catalogue.chosen_era();
         ui.horizontal(|ui| {
             ui.selectable_value(&mut era, None, "Detect");
-            Era::ALL.into_iter().for_each(|choice| _ = ui.selectable_value(&mut era, Some(choice), choice.to_string()));
+            for choice in Era::ALL {
+                ui.selectable_value(&mut era, Some(choice), choice.to_string());
+            }
         });
         if era != catalogue.chosen_era() {
             catalogue.choose_era(era);
@@ -151,11 +151,9 @@ fn layers(ui: &mut Ui, catalogue: &Catalogue) -> Option<usize> {
                 .as_ref()
                 .map_or(role.to_owned(), |manifest| format!("{}, priority {}", manifest.name, manifest.priority));
             ui.horizontal(|ui| {
-                removed = ui
-                    .add_enabled(height > 0, egui::Button::new("Remove").small())
-                    .clicked()
-                    .then_some(height)
-                    .or(removed);
+                if ui.add_enabled(height > 0, egui::Button::new("Remove").small()).clicked() {
+                    removed = Some(height);
+                }
                 ui.label(what);
                 ui.add(egui::Label::new(egui::RichText::new(&*layer.name).weak()).truncate());
             });
@@ -167,10 +165,8 @@ fn layers(ui: &mut Ui, catalogue: &Catalogue) -> Option<usize> {
 fn settings(ui: &mut Ui, settings: &mut Settings, speakers: &Speakers, windows: &mut Windows) {
     widgets::section(ui, "Sound");
     ui.horizontal(|ui| {
-        (
-            ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false)),
-            ui.checkbox(&mut settings.muted, "Mute"),
-        )
+        ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false));
+        ui.checkbox(&mut settings.muted, "Mute");
     });
     if speakers.is_absent {
         widgets::note(
@@ -192,7 +188,9 @@ pub(super) fn pick_files(mut layout: Layout, mut windows: ResMut<Windows>, mut o
     let Some((what, dialog)) = &mut windows.picking else { return Ok(()) };
     match (dialog.update(&layout.context()?).state().clone(), *what) {
         (DialogState::Open, _) => return Ok(()),
-        (DialogState::Picked(path), Picking::Folder | Picking::File) => _ = opens.write(Open(path)),
+        (DialogState::Picked(path), Picking::Folder | Picking::File) => {
+            opens.write(Open(path));
+        }
         (DialogState::Picked(path), Picking::Plugin) => layout.settings.plugin = Some(path),
         (DialogState::Picked(path), Picking::Output) => layout.settings.output = Some(path),
         _ => {}

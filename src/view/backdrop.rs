@@ -63,7 +63,8 @@ pub(super) fn paint(
 
 /// One place in each cell of an endless grid that slides by at `parallax`, with dice that are always the same for that cell.
 fn scatter(viewpoint: Viewpoint, parallax: f64, cell: f64, mut visit: impl FnMut(Vec2, &mut fastrand::Rng)) {
-    let (scroll, reach) = (viewpoint.centre * parallax, viewpoint.area.half_size().as_dvec2() + cell);
+    let scroll = viewpoint.centre * parallax;
+    let reach = viewpoint.area.half_size().as_dvec2() + cell;
     let [first, last] = [scroll - reach, scroll + reach].map(|corner| (corner / cell).floor().as_i64vec2());
     for (x, y) in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |y| (x, y))) {
         let mut dice = fastrand::Rng::with_seed(
@@ -112,16 +113,18 @@ fn paint_ground(canvas: &mut Canvas, viewpoint: Viewpoint, ground: &Handle<Image
         0.0,
     );
     // A line for each inch and a stronger one for each foot, until the inches are too close to tell apart.
-    let (strokes, step) =
-        (canvas.with(Layer::Backdrop, &Brush::Soft), if viewpoint.zoom * INCH < 7.0 { 12 } else { 1 });
+    let strokes = canvas.with(Layer::Backdrop, &Brush::Soft);
+    let step = if viewpoint.zoom * INCH < 7.0 { 12 } else { 1 };
     for axis in 0..2 {
         for inch in ((min[axis] / INCH as f32) as i64..=(max[axis] / INCH as f32) as i64)
             .filter(|inch| inch % step == 0)
             .take(1000)
         {
-            let (mut from, mut to, colour) =
-                (min, max, ink([0.95, 0.95, 0.8], if inch % 12 == 0 { 0.2 } else { 0.045 }));
-            (from[axis], to[axis]) = (inch as f32 * INCH as f32, inch as f32 * INCH as f32);
+            let mut from = min;
+            let mut to = max;
+            let colour = ink([0.95, 0.95, 0.8], if inch % 12 == 0 { 0.2 } else { 0.045 });
+            from[axis] = inch as f32 * INCH as f32;
+            to[axis] = inch as f32 * INCH as f32;
             strokes.streak([(from, colour), (to, colour)], 1.3 / viewpoint.zoom as f32);
         }
     }

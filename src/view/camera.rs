@@ -154,7 +154,8 @@ fn frame_subject(
             (pose.centre + DVec2::from_angle(pose.attitude.heading) * 0.36 * gap, (room / span).min_element() * factor)
         }
         (Framing::Turntable { strip }, Ok((pose, blueprint, _))) => {
-            let (size, band) = (blueprint.look.size, if strip { (room.x / 4.0).min(0.3 * room.y) } else { 0.0 });
+            let size = blueprint.look.size;
+            let band = if strip { (room.x / 4.0).min(0.3 * room.y) } else { 0.0 };
             let zoom = 0.9 * room.x.min(room.y - band) / size * factor;
             let centre = lens.free.unwrap_or(pose.centre - DVec2::Y * band / 2.0 / zoom);
             exhibits.hulls.extend((0..4_u8).filter(|_| strip).map(|quarter| {

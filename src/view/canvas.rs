@@ -128,9 +128,9 @@ impl Strokes {
     pub fn streak(&mut self, ends: [(Vec2, Vec4); 2], half_width: f32) {
         let across = (ends[1].0 - ends[0].0).normalize_or_zero().perp() * half_width;
         for (end, colour) in ends {
-            [-1.0, 1.0]
-                .into_iter()
-                .for_each(|side| self.vertex(end + across * side, Vec2::Y * side, colour, Vec2::ZERO));
+            for side in [-1.0, 1.0] {
+                self.vertex(end + across * side, Vec2::Y * side, colour, Vec2::ZERO);
+            }
         }
         self.join();
     }
@@ -138,7 +138,9 @@ impl Strokes {
     /// A solid convex shape.
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Vec4) {
         let first = self.positions.len() as u32;
-        corners.into_iter().for_each(|corner| self.vertex(corner, Vec2::ZERO, colour, Vec2::ZERO));
+        for corner in corners {
+            self.vertex(corner, Vec2::ZERO, colour, Vec2::ZERO);
+        }
         self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
     }
 
@@ -258,7 +260,9 @@ impl Material2d for Ink {
         layout: &MeshVertexBufferLayoutRef,
         key: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        pipeline.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(key.bind_group_data.0.into()));
+        if let Some(fragment) = &mut pipeline.fragment {
+            fragment.shader_defs.push(key.bind_group_data.0.into());
+        }
         premultiplied(
             pipeline,
             layout,

@@ -33,8 +33,11 @@ pub(super) fn paint(
         if !viewpoint.sees(centre, 3.0 * effect.size) {
             continue;
         }
-        let (centre, size, progress) = (centre.as_vec2(), effect.size as f32, effect.progress as f32);
-        let (left, strokes) = (1.0 - progress, canvas.with(Layer::Effects, &Brush::Soft));
+        let centre = centre.as_vec2();
+        let size = effect.size as f32;
+        let progress = effect.progress as f32;
+        let left = 1.0 - progress;
+        let strokes = canvas.with(Layer::Effects, &Brush::Soft);
         match &effect.kind {
             EffectKind::Flash(gun) => {
                 let reach = (effect.motion.forward() * space.squash).as_vec2() * size;
@@ -62,13 +65,15 @@ pub(super) fn paint(
 }
 
 fn explode(canvas: &mut Canvas, puff: &Handle<Image>, centre: Vec2, size: f32, progress: f32, seed: u32) {
-    let (mut dice, left) = (fastrand::Rng::with_seed(seed.into()), 1.0 - progress);
+    let mut dice = fastrand::Rng::with_seed(seed.into());
+    let left = 1.0 - progress;
     let spread = 1.0 - left.powi(3);
     for _ in 0..14 {
-        let (away, heat) = (Vec2::from_angle(TAU * dice.f32()), (left * (0.6 + dice.f32())).powi(3).min(1.0));
+        let away = Vec2::from_angle(TAU * dice.f32());
+        let heat = (left * (0.6 + dice.f32())).powi(3).min(1.0);
         let colour = ink([0.3, 0.28, 0.28], 0.5 * left) + light(FIRE, 1.5 * heat);
-        let (place, half) =
-            (centre + away * size * (0.1 + 0.5 * spread) * dice.f32(), away * size * (0.15 + 0.25 * spread));
+        let place = centre + away * size * (0.1 + 0.5 * spread) * dice.f32();
+        let half = away * size * (0.15 + 0.25 * spread);
         canvas.with(Layer::Effects, &Brush::Picture(puff.clone())).sprite(
             place,
             half,

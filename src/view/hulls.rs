@@ -25,7 +25,8 @@ pub(super) fn paint(
         .map(|(blueprint, pose, parts, is_player)| (&*blueprint.0, pose, Some(parts), is_player));
     let shown = exhibits.hulls.iter().map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, false));
     for (blueprint, pose, parts, is_player) in flying.chain(shown) {
-        let (look, layer) = (&blueprint.look, if is_player { Layer::Player } else { Layer::Hulls });
+        let look = &blueprint.look;
+        let layer = if is_player { Layer::Player } else { Layer::Hulls };
         // Art is asked for even when it does not show, so that it is there when it does.
         let pose = &Pose {
             opacity: if viewpoint.sees(pose.centre, look.size * pose.scale) { pose.opacity } else { 0.0 },
@@ -100,18 +101,19 @@ impl Frame<'_> {
 
 /// An arrowhead of the ship's size.
 fn paint_stand_in(canvas: &mut Canvas, layer: Layer, blueprint: &Blueprint, pose: &Pose) {
-    let (strokes, radius) = (canvas.with(layer, &Brush::Soft), 0.45 * blueprint.look.size);
+    let strokes = canvas.with(layer, &Brush::Soft);
+    let radius = 0.45 * blueprint.look.size;
     let at = |[x, y]: [f64; 2]| pose.locate(Anchor::Trail(Point { x: x * radius, y: y * radius, h: 0.0 })).as_vec2();
     let edge = ink([1.0, 0.72, 0.25], pose.opacity);
     for (side, shade) in [(1.0, 0.3), (-1.0, 0.2)] {
         let corners = [[1.0, 0.0], [-0.75, 0.7 * side], [-0.4, 0.0]].map(at);
         strokes.polygon(corners, ink([shade, shade * 1.05, shade * 1.25], pose.opacity));
-        (0..3).for_each(|corner| {
+        for corner in 0..3 {
             strokes.streak(
                 [(corners[corner], edge), (corners[(corner + 1) % 3], edge)],
                 (0.04 * radius * pose.scale).max(1.2 * pose.scale) as f32,
-            )
-        });
+            );
+        }
     }
     strokes.dot(
         at([-0.55, 0.0]),

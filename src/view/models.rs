@@ -87,15 +87,18 @@ fn flush(
                 let _ = finishes
                     .insert(&piece.finish, Finish::of(part, is_engine, order, piece.textures.insert(textures).clone()));
             }
-            piece
-                .entities
-                .drain(copies.len().min(piece.entities.len())..)
-                .for_each(|spare| commands.entity(spare).despawn());
+            for spare in piece.entities.drain(copies.len().min(piece.entities.len())..) {
+                commands.entity(spare).despawn();
+            }
             for (index, &(transform, opacity, glow)) in copies.iter().enumerate() {
                 let tag = MeshTag((255.0 * opacity * if is_engine { glow } else { 1.0 }) as u32);
                 let visibility = if tag.0 == 0 { Visibility::Hidden } else { Visibility::Visible };
                 match piece.entities.get(index).and_then(|entity| placed.get_mut(*entity).ok()) {
-                    Some(mut entity) => (*entity.0, *entity.1, *entity.2) = (transform, tag, visibility),
+                    Some(mut entity) => {
+                        *entity.0 = transform;
+                        *entity.1 = tag;
+                        *entity.2 = visibility;
+                    }
                     None => piece.entities.push(
                         commands
                             .spawn((

@@ -51,10 +51,12 @@ pub(super) fn paint_shots(
 ) {
     let mut sheets = Sheets::default();
     // Loaded before the first shot, rather than on it.
-    guns.iter().for_each(|armed| _ = sheets.of(&armed.gun, &mut gallery));
+    for armed in guns.iter() {
+        sheets.of(&armed.gun, &mut gallery);
+    }
     for shot in shots.iter().filter(|_| !exhibits.alone) {
-        let (centre, look) =
-            (shot.previous.lerp(shot.motion.position, between.0) * space.squash, &shot.gun.weapon.round.look);
+        let centre = shot.previous.lerp(shot.motion.position, between.0) * space.squash;
+        let look = &shot.gun.weapon.round.look;
         if let Some(trail) = shot.gun.trail.as_ref().filter(|_| viewpoint.sees(centre, 1000.0)) {
             let head = shot
                 .wake
@@ -75,14 +77,12 @@ pub(super) fn paint_shots(
             let pose = Pose { glow: shot.spent() as f32, opacity: strength, ..Pose::still(centre, 0.0, 1.0) };
             Frame { sheet, next: end.as_ref(), grid: look.grid, index }.paint(&mut canvas, Layer::Shots, &pose);
         } else {
-            let (colour, size) =
-                (sheets.colour(&shot.gun, &mut gallery), look.size.unwrap_or(7.0).clamp(2.0, 60.0) as f32);
+            let colour = sheets.colour(&shot.gun, &mut gallery);
+            let size = look.size.unwrap_or(7.0).clamp(2.0, 60.0) as f32;
             // A faster shot is a longer streak.
             let stretch = (shot.gun.weapon.round.speed as f32 / 60.0 / size).clamp(1.3, 8.0);
-            let (strokes, half) = (
-                canvas.with(Layer::Shots, &Brush::Soft),
-                (shot.motion.forward() * space.squash).normalize().as_vec2() * size * stretch,
-            );
+            let strokes = canvas.with(Layer::Shots, &Brush::Soft);
+            let half = (shot.motion.forward() * space.squash).normalize().as_vec2() * size * stretch;
             strokes.glow(centre.as_vec2(), half, stretch.recip(), light(colour, 1.3 * strength));
             strokes.glow(centre.as_vec2(), half * 0.55, 0.7 / stretch, light([1.0; 3], strength));
         }
@@ -99,8 +99,9 @@ pub(super) fn paint_beams(
     let mut sheets = Sheets::default();
     for (armed, mount, slot, craft) in guns.iter().filter(|_| !exhibits.alone) {
         let (Some(burn), Ok((pose, blueprint))) = (armed.burn, crafts.get(craft.parent())) else { continue };
-        let (weapon, colour, direction) =
-            (&armed.gun.weapon, sheets.colour(&armed.gun, &mut gallery), DVec2::from_angle(armed.aim) * space.squash);
+        let weapon = &armed.gun.weapon;
+        let colour = sheets.colour(&armed.gun, &mut gallery);
+        let direction = DVec2::from_angle(armed.aim) * space.squash;
         let start = pose.locate(mount.anchor)
             + direction * blueprint.chassis.as_ref().map_or(0.0, |chassis| chassis.barrel(slot.0.index));
         let at = |share: f64| (start + direction * armed.rating.range.min(1e5) * share).as_vec2();

@@ -68,8 +68,8 @@ impl Exhibits {
         }
         let (mut hulls, mut top) = (Vec::new(), 0.0);
         for row in rows {
-            let (height, mut left) =
-                (row.iter().map(berth).fold(0.0, f64::max), -row.iter().map(berth).sum::<f64>() / 2.0);
+            let height = row.iter().map(berth).fold(0.0, f64::max);
+            let mut left = -row.iter().map(berth).sum::<f64>() / 2.0;
             for blueprint in row {
                 left += berth(&blueprint);
                 hulls.push(Exhibit {

@@ -51,7 +51,8 @@ fn listen(
         |at: DVec2| (1.0 / (1.0 + (at * space.squash).distance_squared(viewpoint.centre) / 800.0 / 800.0)) as f32;
     let mut cue =
         |path: &Option<String>, gain: f32| Some(Cue { sound: gallery.sound(path.as_ref()?)?, gain, pitch: 1.0 });
-    let (mut looping, mut seen) = (Vec::new(), HashSet::new());
+    let mut looping = Vec::new();
+    let mut seen = HashSet::new();
     // Asking for every gun's sounds also has them loaded before they are needed.
     for armed in guns.iter().filter(|armed| seen.insert((std::sync::Arc::as_ptr(&armed.gun), armed.burn.is_some()))) {
         cue(&armed.gun.sound_hit, 0.0);
@@ -123,9 +124,9 @@ fn play(
         commands.spawn(voice(cue, PlaybackSettings::DESPAWN));
     }
     let wanted: Vec<&Cue> = soundscape.looping.iter().filter(|_| is_audible).collect();
-    loops
-        .extract_if(|sound, _| wanted.iter().all(|cue| cue.sound.id() != *sound))
-        .for_each(|(_, stopped)| commands.entity(stopped).try_despawn());
+    for (_, stopped) in loops.extract_if(|sound, _| wanted.iter().all(|cue| cue.sound.id() != *sound)) {
+        commands.entity(stopped).try_despawn();
+    }
     for cue in wanted {
         let entity =
             *loops.entry(cue.sound.id()).or_insert_with(|| commands.spawn(voice(cue, PlaybackSettings::LOOP)).id());

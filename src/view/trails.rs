@@ -46,23 +46,22 @@ impl Ribbon<'_> {
             .collect();
         let mut across = Vec2::ZERO;
         for (index, (position, particle)) in points.iter().enumerate() {
-            let (before, after) = (points[index.saturating_sub(1)].0, points[(index + 1).min(points.len() - 1)].0);
+            let before = points[index.saturating_sub(1)].0;
+            let after = points[(index + 1).min(points.len() - 1)].0;
             across = (after - before).perp().normalize_or(across);
             let style = self.trail.style(particle.state);
             let [red, green, blue, alpha] = style.colour;
-            let (colour, half_width) = (
-                ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity),
-                (self.trail.thickness as f32 * style.scale).clamp(0.0, 500.0),
-            );
+            let colour = ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity);
+            let half_width = (self.trail.thickness as f32 * style.scale).clamp(0.0, 500.0);
             let extra = Vec2::new(self.trail.look as u8 as f32, particle.along as f32);
-            [-1.0, 1.0].into_iter().for_each(|side| {
+            for side in [-1.0, 1.0] {
                 strokes.vertex(
                     *position + across * side * half_width,
                     Vec2::new(particle.life as f32, side),
                     colour,
                     extra,
-                )
-            });
+                );
+            }
             if index > 0 {
                 strokes.join();
             }

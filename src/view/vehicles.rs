@@ -31,7 +31,8 @@ pub(super) fn paint(
 ) {
     let Some(chassis) = blueprint.chassis.as_ref().filter(|_| pose.opacity > 0.0) else { return };
     canvas.has_hard_edges = true;
-    let (centre, forward) = (pose.centre.as_vec2(), Vec2::from_angle(pose.attitude.heading as f32) * pose.scale as f32);
+    let centre = pose.centre.as_vec2();
+    let forward = Vec2::from_angle(pose.attitude.heading as f32) * pose.scale as f32;
     let half = Vec2::new(chassis.length as f32, chassis.width as f32) / 2.0;
     let height = match chassis.gait() {
         Gait::Vtol => 22.0,
@@ -64,13 +65,15 @@ pub(super) fn paint(
     let mut turret = None;
     for (index, mount) in blueprint.mounts.iter().enumerate() {
         let aim = aims.as_ref().and_then(|aims| aims.get(index)).map_or(pose.attitude.heading, |aim| *aim);
-        (pen.centre, pen.forward) =
-            (pose.locate(mount.anchor).as_vec2(), Vec2::from_angle(aim as f32) * pose.scale as f32);
+        pen.centre = pose.locate(mount.anchor).as_vec2();
+        pen.forward = Vec2::from_angle(aim as f32) * pose.scale as f32;
         pen.gun(chassis, index);
         turret = turret.or(chassis.armament(index).turret.then_some(pen.forward));
     }
     if let Some(aim) = turret {
-        (pen.centre, pen.forward, pen.half) = (centre - forward * 0.08 * half.x, aim, Vec2::splat(0.58 * half.y));
+        pen.centre = centre - forward * 0.08 * half.x;
+        pen.forward = aim;
+        pen.half = Vec2::splat(0.58 * half.y);
         pen.plate(TURRET, 1.0, paint * 0.6);
         pen.plate(TURRET, 0.84, paint * 1.18);
         pen.disc(Vec2::new(-0.3, 0.3), 0.25, paint * 0.7);
@@ -94,7 +97,9 @@ struct Pen<'a> {
 
 impl Pen<'_> {
     fn shape(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Vec3) {
-        let (centre, forward, half) = (self.centre, self.forward, self.half);
+        let centre = self.centre;
+        let forward = self.forward;
+        let half = self.half;
         self.strokes.polygon(
             corners.into_iter().map(|corner| centre + forward.rotate(corner * half)),
             ink(colour.into(), self.opacity),
@@ -157,7 +162,8 @@ impl Pen<'_> {
     }
 
     fn hull(&mut self, chassis: &Chassis, paint: Vec3) {
-        let (vehicle, gait) = (&chassis.appraisal.vehicle, chassis.gait());
+        let vehicle = &chassis.appraisal.vehicle;
+        let gait = chassis.gait();
         let (outline, scale) = match gait {
             Gait::Wheeled | Gait::Tracked => (BOX, 1.0),
             Gait::Gev => (SKIRT, 0.88),
@@ -175,17 +181,28 @@ impl Pen<'_> {
                     Vec3::new(0.15, 0.35, 0.5),
                 );
             }
-            Gait::Gev => [-0.42, 0.42].into_iter().for_each(|side| self.disc(Vec2::new(-0.62, side), 0.28, RUBBER)),
-            _ => [-0.74, -0.65, -0.56].into_iter().for_each(|x| self.block([x, x + 0.045], [-0.36, 0.36], paint * 0.5)),
+            Gait::Gev => {
+                for side in [-0.42, 0.42] {
+                    self.disc(Vec2::new(-0.62, side), 0.28, RUBBER);
+                }
+            }
+            _ => {
+                for x in [-0.74, -0.65, -0.56] {
+                    self.block([x, x + 0.045], [-0.36, 0.36], paint * 0.5);
+                }
+            }
         }
         if let Some(special) = vehicle.specials.first() {
             let tile = if special.value == "reactive" { paint * 0.5 } else { Vec3::splat(0.88) };
-            [-0.45, -0.2, 0.05, 0.3].into_iter().for_each(|x| self.both_sides([x, x + 0.19], [0.56, 0.7], tile));
+            for x in [-0.45, -0.2, 0.05, 0.3] {
+                self.both_sides([x, x + 0.19], [0.56, 0.7], tile);
+            }
         }
     }
 
     fn gun(&mut self, chassis: &Chassis, mount: usize) {
-        let (armament, length) = (chassis.armament(mount), chassis.barrel(mount) as f32);
+        let armament = chassis.armament(mount);
+        let length = chassis.barrel(mount) as f32;
         let bore = 0.6 + 0.32 * (armament.class as f32).min(6.0);
         self.half = Vec2::ONE;
         if armament.kind.starts_with("GMS") || armament.kind == "SLAM" {

@@ -114,7 +114,8 @@ impl Parser<'_> {
         for attribute in tag.attributes() {
             let attribute = attribute.map_err(|error| self.explain_attribute(&error, tag_start))?;
             let name = attribute.key.into_inner();
-            let (name_span, value_span) = (span_of(name), span_of(&attribute.value));
+            let name_span = span_of(name);
+            let value_span = span_of(&attribute.value);
             if attributes.len() >= limits::ATTRIBUTES {
                 return Err(self.over_limit(name_span, limits::ATTRIBUTES, "attributes on one element"));
             } else if !is_name(name) {

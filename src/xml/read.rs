@@ -167,7 +167,9 @@ impl<'a> Node<'a> {
     /// Reads `text` as a number, which must be `whole` if so.
     pub fn to_number(self, text: At<String>, whole: bool) -> At<f64> {
         let (value, finding) = number::read(&text, whole, &text.at);
-        finding.into_iter().for_each(|finding| self.report(finding));
+        if let Some(finding) = finding {
+            self.report(finding);
+        }
         At { value, at: text.at }
     }
 

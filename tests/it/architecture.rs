@@ -13,8 +13,10 @@ fn each_module_uses_only_those_declared_before_it() {
     let library = read(source.join("lib.rs"));
     let order: Vec<&str> = library.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
     // A path from the root, or a line of a `use crate::{…}` block.
-    let (direct, block) = (Regex::new(r"crate::(\w+)").unwrap(), Regex::new(r"(?s)\nuse crate::\{(.*?)\};").unwrap());
-    let (inner, item) = (Regex::new(r"::\{[^{}]*\}").unwrap(), Regex::new(r"(?:^|,)\s*(\w+)").unwrap());
+    let direct = Regex::new(r"crate::(\w+)").unwrap();
+    let block = Regex::new(r"(?s)\nuse crate::\{(.*?)\};").unwrap();
+    let inner = Regex::new(r"::\{[^{}]*\}").unwrap();
+    let item = Regex::new(r"(?:^|,)\s*(\w+)").unwrap();
     let mut uses = 0;
     for file in walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap).filter(|file| file.path().is_file()) {
         let module = Path::new(file.path().strip_prefix(&source).unwrap().iter().next().unwrap()).file_stem().unwrap();

@@ -95,7 +95,8 @@ fn mistakes_of_fit_art_and_balance_are_found_on_their_line() {
 
 #[test]
 fn a_ship_that_lacks_cpu_energy_or_an_engine_is_reported() {
-    let (home, clean) = (with_game(), read(fleet("ships/shakedown/petrel.xml")));
+    let home = with_game();
+    let clean = read(fleet("ships/shakedown/petrel.xml"));
     for (old, new, code) in [
         ("<crew>", "<cpu>-500</cpu><crew>", "cpu-overdrawn"),
         ("<stats>", "<stats><energy_regen_malus>900</energy_regen_malus>", "negative-figure"),
@@ -130,7 +131,8 @@ fn pictures_and_polygons_are_checked_against_the_sheet() {
 
 #[test]
 fn each_format_and_flag_reports_the_same_finding() {
-    let (home, clean) = (with_game(), read(fleet("ships/shakedown/petrel.xml")));
+    let home = with_game();
+    let clean = read(fleet("ships/shakedown/petrel.xml"));
     home.write(PETREL, edited(&clean, "380000", "380,000"));
     let line = line_of(&clean, "<price>");
     let human = home.run(&["check", PETREL]).exits(1).says("error[bad-number]").says(&format!("{PETREL}:{line}:9"));
@@ -150,7 +152,8 @@ fn each_format_and_flag_reports_the_same_finding() {
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let (home, clean) = (with_game(), edited(&read(fleet("ships/shakedown/petrel.xml")), "\"Petrel\"", "\"Pétrel\""));
+    let home = with_game();
+    let clean = edited(&read(fleet("ships/shakedown/petrel.xml")), "\"Petrel\"", "\"Pétrel\"");
     let result = |bytes: Vec<u8>| {
         home.write(PETREL, bytes);
         (home.json(&["stats", "Pétrel", "--json", "--data", "game"]), home.findings(&[PETREL]))

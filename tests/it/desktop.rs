@@ -69,7 +69,8 @@ impl Desktop {
     pub fn capture(&self, [left, top, width, height]: [u32; 4]) -> RgbaImage {
         let bytes = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let field = |index: usize| u32::from_be_bytes(bytes.as_chunks().0[index]);
-        let (start, stride) = (field(0) + 12 * field(19), field(12));
+        let start = field(0) + 12 * field(19);
+        let stride = field(12);
         RgbaImage::from_fn(width, height, |x, y| {
             let pixel = &bytes[(start + (top + y) * stride + 4 * (left + x)) as usize..];
             Rgba([pixel[2], pixel[1], pixel[0], u8::MAX])

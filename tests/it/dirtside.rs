@@ -53,8 +53,8 @@ fn the_specs_example_as_printed_is_286_points_and_12_of_20() {
 
 #[test]
 fn a_vehicle_is_found_alone_in_a_list_in_an_article_or_under_a_prefix_but_not_in_another_game() {
-    let (home, expected) =
-        (Home::new(), json!([{ "name": "Tank", "points": 72, "capacity": 15, "capacity_used": 10 }]));
+    let home = Home::new();
+    let expected = json!([{ "name": "Tank", "points": 72, "capacity": 15, "capacity_used": 10 }]);
     let prefixed = edited(TANK, "<vehicle name=\"Tank\" xmlns=", "<y:vehicle name=\"Tank\" xmlns:y=")
         .replace("</vehicle", "</y:vehicle");
     let other_game = TANK.replace("/dirtside", "/yags");

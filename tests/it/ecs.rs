@@ -21,12 +21,15 @@ fn built_in() -> Catalogue {
 fn run(app: &mut App, seconds: u32, frames_a_second: u32) {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO)).update();
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / frames_a_second));
-    (0..seconds * frames_a_second).for_each(|_| app.update());
+    for _ in 0..seconds * frames_a_second {
+        app.update();
+    }
 }
 
 fn held(thrust: bool, turn: f64) -> Controls {
     let mut controls = Controls::default();
-    (controls.thrust, controls.turn) = (thrust, turn);
+    controls.thrust = thrust;
+    controls.turn = turn;
     controls
 }
 
@@ -56,10 +59,12 @@ fn the_players_time_mod_sets_the_pace_for_every_ship() {
 
 #[test]
 fn new_data_refits_a_ship_in_place_with_a_child_for_each_slot_and_emitter() {
-    let (home, mut app) = (Home::new(), app(built_in()));
+    let home = Home::new();
+    let mut app = app(built_in());
     let tern = app.world_mut().spawn((Craft::named("Tern"), held(true, 0.0))).id();
     run(&mut app, 1, 50);
-    let (before, parts) = (motion(&app, tern), |app: &App| app.world().get::<Children>(tern).unwrap().len());
+    let before = motion(&app, tern);
+    let parts = |app: &App| app.world().get::<Children>(tern).unwrap().len();
     assert_eq!(parts(&app), 7 + 3);
 
     let text = edited(&read(fleet("ships/shakedown/tern.xml")), "<slots>", "<slots><weapon size='small'/>");
@@ -70,10 +75,8 @@ fn new_data_refits_a_ship_in_place_with_a_child_for_each_slot_and_emitter() {
 
 #[test]
 fn vehicles_reach_speeds_in_the_ratio_of_their_basic_moves() {
-    let (home, kinds) = (
-        Home::new(),
-        [("slowTracked", 8.0), ("lowWheeled", 10.0), ("fastGev", 15.0), ("grav", 15.0), ("fastVtol", 30.0)],
-    );
+    let home = Home::new();
+    let kinds = [("slowTracked", 8.0), ("lowWheeled", 10.0), ("fastGev", 15.0), ("grav", 15.0), ("fastVtol", 30.0)];
     for (kind, _) in kinds {
         let parts = format!("<size>2</size><mobility type='{kind}'/><power type='fgp'/>");
         let text = format!("<statistics xmlns='http://yagsbook.sourceforge.net/xml/dirtside'>{parts}</statistics>");
@@ -97,7 +100,8 @@ fn all_79_ships_fly_together_to_their_top_speed() {
     assert_eq!(ships.len(), 79);
     run(&mut app, 40, 5);
     for (name, ship) in ships {
-        let (speed, top) = (motion(&app, ship).velocity.length(), catalogue.figures(name).unwrap()[Figure::SpeedMax]);
+        let speed = motion(&app, ship).velocity.length();
+        let top = catalogue.figures(name).unwrap()[Figure::SpeedMax];
         // A ship with no engine flies on a stand-in.
         assert!(speed > 0.0 && (top == 0.0 || (speed - top).abs() < 1e-3), "{name}: {speed} of {top}");
     }

@@ -45,7 +45,8 @@ fn the_worked_examples_come_out_of_stats() {
 #[ignore = "needs ../shared"]
 fn each_root_is_read_in_its_era_with_every_ship_listed_and_stepped() {
     for (root, base, era) in CORPUS {
-        let (home, roots) = (Home::new(), base.into_iter().chain([root]).map(corpus).collect::<Vec<_>>());
+        let home = Home::new();
+        let roots = base.into_iter().chain([root]).map(corpus).collect::<Vec<_>>();
         let data: Vec<&str> = roots.iter().flat_map(|root| ["--data", root]).collect();
         home.run(&[&["list"], &data[..]].concat()).exits(0).says(&format!("by the rules of {era} "));
 
@@ -82,7 +83,8 @@ fn a_figure_that_an_unbuilt_outfit_would_change_says_so() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_plugin_without_its_base_game_gets_one_message_and_still_flies() {
-    let (home, plugin) = (Home::new(), corpus("plugins/naev-variants"));
+    let home = Home::new();
+    let plugin = corpus("plugins/naev-variants");
     let findings = home.findings(&["--data", &plugin]);
     assert_eq!(findings.iter().filter(|(code, _)| code == "base-game-missing").count(), 1, "{findings:?}");
     assert!(findings.iter().all(|(code, _)| !code.starts_with("unknown-")), "{findings:?}");

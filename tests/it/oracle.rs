@@ -42,7 +42,8 @@ fn assert_same_column(game: &Value, ours: &Value, column: &str, share: f64) {
         let index = list(&case["columns"]).iter().position(|name| name == column).unwrap();
         list(&case["trace"]).iter().map(|row| number(&row[index])).collect()
     };
-    let (expected, actual) = (series(game), series(ours));
+    let expected = series(game);
+    let actual = series(ours);
     let scale = expected.iter().fold(1.0, |most, value| value.abs().max(most));
     assert_eq!(actual.len(), expected.len());
     for (actual, expected) in actual.into_iter().zip(expected) {

@@ -113,7 +113,8 @@ fn a_demo_written_by_hand_is_flown_at_any_frame_rate_and_time_mod_shows_in_it() 
         let usual = "record --data mod --era 0.12 --demo turn.toml --size 320x240 -o a.apng --json".split(' ');
         home.json(&usual.chain(more.iter().copied()).collect::<Vec<_>>())
     };
-    let (quick, slow) = (end(&["--fps", "7", "--time-mod", "off"]), end(&["--fps", "10"]));
+    let quick = end(&["--fps", "7", "--time-mod", "off"]);
+    let slow = end(&["--fps", "10"]);
     assert_eq!([&quick["frames"], &slow["frames"]], [14, 10]);
     assert_eq!(quick["position"], slow["position"]);
     assert_near(number(&slow["heading"]), 90.0, 1e-3, "the heading");
@@ -206,7 +207,8 @@ fn a_line_up_draws_ships_to_one_scale() {
 
 #[test]
 fn a_models_markers_replace_the_xmls_mounts() {
-    let (home, file) = (Home::new(), "ships/shakedown/skua.xml");
+    let home = Home::new();
+    let file = "ships/shakedown/skua.xml";
     home.write("cases.json", r#"[{ "ship": "Skua", "heading": 0 }]"#);
     let mounts = || home.json(&["simulate", "cases.json", "--data", "mod"])[0]["mounts"].clone();
     home.write(&format!("mod/{file}"), read(fleet(file)));
@@ -218,7 +220,8 @@ fn a_models_markers_replace_the_xmls_mounts() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_fractalcarrier_model_is_drawn() {
-    let (home, plugin) = (Home::new(), shared("corpus/plugins/fractalcarrier"));
+    let home = Home::new();
+    let plugin = shared("corpus/plugins/fractalcarrier");
     let run = record(&home, &["--data", &plugin, "--turntable", "--transparent", "-o", "a.apng"]);
     assert!(!run.stderr.contains("Drawn as a stand-in"), "{}", run.stderr);
     assert_whole_and_moving(&apng(home.path("a.apng")));

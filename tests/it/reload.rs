@@ -120,14 +120,18 @@ fn hundreds_of_files_rewritten_in_flight_end_on_the_last_version() {
             let path = format!("game/ships/{}/{index}.xml", index / 50);
             if index % 50 == 0 && version > 1 {
                 fs::remove_dir_all(home.path(&path).parent().unwrap()).unwrap();
-                app.iter_mut().for_each(|app| app.0.update());
+                for app in app.iter_mut() {
+                    app.0.update();
+                }
             }
             home.write(&path, ship(&index.to_string(), version));
         }
     };
     check_out(1, &mut None);
     let mut app = Some(Running::on(&home, &["game"]));
-    (2..=5).for_each(|version| check_out(version, &mut app));
+    for version in 2..=5 {
+        check_out(version, &mut app);
+    }
     app.unwrap()
         .until("the last version", |world| indices.clone().all(|index| mass(world, &index.to_string()) == Some(5)));
 }

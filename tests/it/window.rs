@@ -21,7 +21,8 @@ struct Sandbox {
 
 impl Sandbox {
     fn flying_the_probe() -> Self {
-        let (desktop, home) = (Desktop::new(), probe::home());
+        let desktop = Desktop::new();
+        let home = probe::home();
         let sandbox = Self { program: desktop.launch(&home, &["Probe", "--data", "mod"]), desktop, home };
         sandbox.desktop.wait_for_title("Probe");
         sandbox.wait_to_see(HULL);
@@ -168,10 +169,12 @@ fn a_kill_keeps_the_demo_so_far_and_the_settings() {
 #[test]
 fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
     for craft in ["Albatross", "Skua", "Badger"] {
-        let (desktop, home) = (Desktop::new(), Home::new());
+        let desktop = Desktop::new();
+        let home = Home::new();
         let mut program = desktop.launch(&home, &[craft]);
         desktop.wait_for_title(craft);
-        let (tabs, pages) = ([1078, 1135, 1176].map(|x| (x, 47)), [160, 218, 280, 82, 20].map(|x| (x, 16)));
+        let tabs = [1078, 1135, 1176].map(|x| (x, 47));
+        let pages = [160, 218, 280, 82, 20].map(|x| (x, 16));
         for (x, y) in tabs.into_iter().chain(pages) {
             // What is chosen has a blue backing.
             wait_for(&format!("the button at {x}, {y}"), || {
@@ -186,7 +189,8 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
 
 #[test]
 fn bench_times_each_scene_with_its_guns_firing() {
-    let (desktop, home) = (Desktop::new(), Home::new());
+    let desktop = Desktop::new();
+    let home = Home::new();
     let mut bench = home.command(&["bench", "--ships", "1", "--ships", "20", "--seconds", "0.1", "--json"]);
     let report = Run::from(bench.env("DISPLAY", &desktop.display).output().unwrap()).exits(0).json();
     let [one, many] = list(&report["frames"]) else { panic!("{report}") };
