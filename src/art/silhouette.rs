@@ -53,8 +53,8 @@ impl Silhouette {
         for (line, row) in sheet.as_chunks::<4>().0.chunks_exact(sheet.width() as usize).zip(rows) {
             for (pixel, column) in line.iter().zip(columns.iter_mut()) {
                 let is_solid = u32::from(pixel[3] > SOLID);
-                *row = *row + is_solid;
-                *column = *column + is_solid;
+                *row += is_solid;
+                *column += is_solid;
             }
         }
         let count = |solid: &[u32]| {

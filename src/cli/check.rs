@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::{Data, Failure, Outcome, print, print_json, progress_bar, table};
 use crate::{
     catalogue::Catalogue,
-    diagnostic::{Code, Diagnostic, Origin, Severity},
+    diagnostic::{Code, Diagnostic, Origin, Severity, counted},
     layers::Layer,
 };
 
@@ -93,9 +93,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
-    let count = |number: usize, what: &str| format!("{number} {what}{}", if number == 1 { "" } else { "s" });
-    let tally = [count(errors, "error"), count(warnings, "warning"), count(notes, "note")].join(", ");
-    eprintln!("Checked {} by the rules of {}: {tally}", count(files, "file"), catalogue.era().game());
+
+    let tally = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", ");
+    eprintln!("Checked {} by the rules of {}: {tally}", counted(files, "file"), catalogue.era().game());
     if errors > 0 || (options.deny_warnings && warnings > 0) {
         Err(Failure::Input(None))
     } else if files == 0 {

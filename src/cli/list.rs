@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{Data, Outcome, complain, print, print_json, table};
+use crate::diagnostic::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -27,8 +28,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     } else {
         print(table(&rows, 0..0))?;
         eprintln!(
-            "{} ships, read by the rules of {} ({})",
-            rows.len(),
+            "{}, read by the rules of {} ({})",
+            counted(rows.len(), "ship"),
             catalogue.era().game(),
             catalogue.detected.reason
         );

@@ -14,11 +14,13 @@ use crate::{
     flight::{Controls, Motion},
     limits,
     naev::Fit,
-    sim::{Energy, HullHeat, Rig},
+    sim::{Energy, HullHeat, Latching, Rig},
     storage,
 };
 
 const COLUMNS: [&str; 10] = ["t", "x", "y", "vx", "vy", "heading", "distance", "energy", "weapon_heat", "hull_temp"];
+/// The ship that the game was measured against. Data without it has each ship shoot at its twin.
+const TARGET: &str = "Llama";
 const ANSWERS: [&str; 8] = ["stats", "ammo", "rejected", "dt", "columns", "trace", "shots", "mounts"];
 
 #[derive(clap::Args)]
@@ -101,6 +103,7 @@ impl Case {
                 gun.weapon.capacity(&ship.figures.modifiers);
         }
         let mut rig = Rig::new(&ship, self.heading.unwrap_or(0.0).to_radians(), dt);
+        rig.insert(Latching);
         let mut set = |key: &str, value: Option<Value>| answer.extend(value.map(|value| (key.to_owned(), value)));
         set("outfits", Some(ship.fitted.outfits().map(|(_, outfit)| outfit.name.as_str()).collect()));
         set("cargo", Some(json!(ship.figures.cargo as u64)));
@@ -109,6 +112,10 @@ impl Case {
         set("rejected", (!rejected.is_empty()).then(|| json!(rejected)));
         set("mounts", self.heading.map(|_| rig.mounts().map(|mount| json!(mount.offset)).collect()));
         if let Some(drive) = &self.drive {
+            if let Some(position) = self.target {
+                let target = Blueprint::named(catalogue, TARGET, &Fit::default(), Aids::NONE);
+                rig.add_target(Arc::new(target.as_ref().unwrap_or(&ship).practice_target()), position);
+            }
             let (trace, shots) = self.fly(&mut rig, &ship, drive, dt);
             set("dt", Some(json!(dt)));
             set("columns", Some(json!(COLUMNS)));
@@ -143,9 +150,6 @@ impl Case {
     }
 
     fn fly(&self, rig: &mut Rig, ship: &Blueprint, drive: &[Phase], dt: f64) -> (Vec<[f64; 10]>, Vec<(f64, usize)>) {
-        if let Some(position) = self.target {
-            rig.add_target(Arc::new(ship.practice_target()), position);
-        }
         let row = |rig: &Rig, time: f64, distance: f64| {
             let Motion { position, velocity, heading } = *rig.get();
             let heat = rig.guns().map(|armed| armed.heat.gauge()).fold(0.0, f64::max);
@@ -177,6 +181,7 @@ impl Case {
                     turn: phase.turn,
                     primary: phase.fire,
                     secondary: phase.fire,
+
                     afterburn: phase.afterburn,
                     ..Controls::default()
                 });
@@ -187,8 +192,8 @@ impl Case {
                         ship.mounts[..fired.mount].iter().filter(|mount| mount.gun.is_some()).count(),
                     )
                 }));
-                steps = steps + 1;
-                distance = distance + rig.get::<Motion>().position.distance(before);
+                steps += 1;
+                distance += rig.get::<Motion>().position.distance(before);
                 trace.extend((steps % every == 0).then(|| row(rig, f64::from(steps) * dt, distance)));
             }
         }

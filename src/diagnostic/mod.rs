@@ -137,3 +137,8 @@ pub(crate) fn rounded(value: f64, decimals: i32) -> String {
     // Adding zero turns a negative zero into a plain one.
     ((value * scale).round() / scale + 0.0).to_string()
 }
+
+/// Such as "1 ship" or "2 ships".
+pub(crate) fn counted(count: usize, noun: impl std::fmt::Display) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

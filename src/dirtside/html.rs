@@ -17,6 +17,7 @@ thead th { background: #e3e8ea; }
 .bill tr > * + * { text-align: right; white-space: nowrap; }
 .bill tbody tr:last-child { font-weight: bold; border-top: 1px solid #263238; }
 .facts td:first-child { color: #555; white-space: nowrap; }
+.weapons td:nth-child(2) { white-space: nowrap; }
 @page { margin: 10mm; }
 ";
 

@@ -123,9 +123,10 @@ fn reread(like: &Source, origin: Origin, text: String) -> Option<Arc<DataFile>> 
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
+    use std::{fs, sync::LazyLock};
 
     use proptest::prelude::*;
+    use regex::Regex;
 
     use super::*;
     use crate::{
@@ -196,30 +197,43 @@ mod tests {
     fn edits_are_local_and_reversible(catalogue: &Catalogue) {
         let files: Vec<&Arc<DataFile>> =
             catalogue.ships().map(|ship| catalogue.file(&ship.name.at.origin().path).unwrap()).collect();
-        proptest!(testing::seeded(8), |(edits in prop::collection::vec(any_edit(), 1..6), x in 100..999_i32)| for file in &files {
-            let mut draft = Draft::of(file);
-            for edit in &edits {
-                draft.apply(edit.clone());
-            }
-            let edited = draft.file().source.encode();
-            while draft.can_step(-1) {
-                draft.step(-1);
-            }
-            prop_assert_eq!(draft.file().source.encode(), catalogue.layers.read(&draft.origin().path, limits::TEXT_BYTES).unwrap().1);
-            while draft.can_step(1) {
-                draft.step(1);
-            }
-            prop_assert_eq!(draft.file().source.encode(), edited);
-
-            // Moving a mount along x changes the bytes of that one value, which a pattern finds by itself.
-            let (text, pattern) = (&file.source.text, regex::Regex::new(r#"<!--[\s\S]*?-->|<weapon\s(?:[^>]*?\s)?(?:x="([^"]*)")?[^>x]*>|<weapon\s[^>]*?\bx="([^"]*)""#).unwrap());
-            let first = pattern.captures_iter(text).find(|found| !found[0].starts_with("<!--"));
-            if let Some(value) = first.and_then(|found| found.get(1).or(found.get(2))) {
-                let (mut draft, mount) = (Draft::of(file), file.ship().unwrap().weapon_slots().next().unwrap().mount);
-                draft.apply(Edit::Move(Part::Mount(0), Point { x: x.into(), ..mount }));
-                prop_assert_eq!(&draft.file().source.text, &format!("{}{x}{}", &text[..value.start()], &text[value.end()..]));
+        proptest!(testing::seeded(8), |(edits in prop::collection::vec(any_edit(), 1..6), x in 100..999_i32)| {
+            for file in &files {
+                assert_reversible(catalogue, file, &edits);
+                assert_local(file, x);
             }
         });
+    }
+
+    fn assert_reversible(catalogue: &Catalogue, file: &Arc<DataFile>, edits: &[Edit]) {
+        let mut draft = Draft::of(file);
+        let (_, original) = catalogue.layers.read(&draft.origin().path, limits::TEXT_BYTES).unwrap();
+        for edit in edits {
+            draft.apply(edit.clone());
+        }
+        let edited = draft.file().source.encode();
+        for (by, expected) in [(-1, original), (1, edited)] {
+            while draft.can_step(by) {
+                draft.step(by);
+            }
+            assert_eq!(draft.file().source.encode(), expected);
+        }
+    }
+
+    /// Moving a mount along x changes the bytes of that one value, which a pattern finds by itself.
+    fn assert_local(file: &Arc<DataFile>, x: i32) {
+        static MOUNT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"<!--[\s\S]*?-->|<weapon\s(?:[^>]*?\s)?(?:x="([^"]*)")?[^>x]*>|<weapon\s[^>]*?\bx="([^"]*)""#)
+                .unwrap()
+        });
+        let text = &file.source.text;
+        let first = MOUNT.captures_iter(text).find(|found| !found[0].starts_with("<!--"));
+        if let Some(value) = first.and_then(|found| found.get(1).or(found.get(2))) {
+            let mut draft = Draft::of(file);
+            let mount = file.ship().unwrap().weapon_slots().next().unwrap().mount;
+            draft.apply(Edit::Move(Part::Mount(0), Point { x: x.into(), ..mount }));
+            assert_eq!(draft.file().source.text, format!("{}{x}{}", &text[..value.start()], &text[value.end()..]));
+        }
     }
 
     #[test]

@@ -87,7 +87,8 @@ pub(super) fn paint(
             armed.rating.capacity.into(),
             if is_locking { theme::FAINT } else { theme::WARN },
         );
-        gauge.showing(format!("{}{}", if is_locking { "no lock  " } else { "" }, armed.ammo))
+        let lock = format!("lock {:.0}%  ", (100.0 * armed.lock / armed.rating.lockon.max(1e-9)).floor());
+        gauge.showing(format!("{}{}", if is_locking { &lock } else { "" }, armed.ammo))
     });
     let switched =
         switches.iter_many(parts).filter(|switched| switched.is_on || switched.timer > 0.0).map(|switched| {

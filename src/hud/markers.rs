@@ -54,7 +54,7 @@ pub(super) fn paint_parts(
                 });
                 painter.add(Shape::closed_line(
                     path.collect(),
-                    Stroke::new(1.0, colour.gamma_multiply(if is_selected { 0.9 } else { 0.2 })),
+                    Stroke::new(1.0, colour.gamma_multiply(if is_selected { 0.9 } else { 0.45 })),
                 ));
             }
             let radius = if is_large { 6.0 } else { 3.0 } + if is_selected { 1.5 } else { 0.0 };

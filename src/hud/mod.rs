@@ -5,8 +5,10 @@ mod labels;
 mod markers;
 pub(crate) mod theme;
 
-use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
-use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use bevy::{asset::AssetEventSystems, ecs::system::SystemParam, math::DVec2, prelude::*};
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
 
 pub(crate) use markers::parts;
 
@@ -28,6 +30,8 @@ pub(crate) fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             (markers::paint_reach, markers::paint_parts, labels::paint, gauges::paint).chain().in_set(HudSystems),
         )
+        // Otherwise a letter that egui has not drawn before reaches its font's image a frame late.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .configure_sets(EguiPrimaryContextPass, HudSystems.run_if(in_state(Loading::Done)));
 }
 

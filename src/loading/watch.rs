@@ -60,11 +60,11 @@ impl FromWorld for Watch {
             let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
             inbox.overflowed |= event.need_rescan();
             inbox.places.extend(event.paths);
-            if inbox.latest.replace(Instant::now()).is_none() {
-                if let Some(window) = &window {
-                    // This fails only once the window has closed.
-                    let _ = window.send_event(WinitUserEvent::WakeUp);
-                }
+            if inbox.latest.replace(Instant::now()).is_none()
+                && let Some(window) = &window
+            {
+                // This fails only once the window has closed.
+                let _ = window.send_event(WinitUserEvent::WakeUp);
             }
         });
         let trouble = watcher.as_ref().err().map(|error| format!("Saves will not reload: {error}"));

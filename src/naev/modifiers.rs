@@ -124,7 +124,7 @@ fn pair_engines(groups: &mut [Vec<Contribution>], engines: &[(usize, bool)]) {
         let share = if total > 0.0 { limit(&groups[index]) / total } else { 1.0 / engines.len() as f64 };
         for term in groups[index].iter_mut().filter(|term| matches!(term.stat, Stat::Accel | Stat::Turn | Stat::Speed))
         {
-            term.value = term.value * share;
+            term.value *= share;
             term.is_share = true;
         }
     }

@@ -1,6 +1,6 @@
 //! What a weapon does once a ship's stats have been applied to it.
 
-use super::{FireRate, Modifiers, Rules, Stat, Weapon, WeaponKind};
+use super::{Figure, Figures, FireRate, Modifiers, Rules, Stat, Weapon, WeaponKind};
 
 /// No weapon cycles faster than this, in seconds, so that a delay of zero cannot flood the scene.
 const SHORTEST_DELAY: f64 = 0.01;
@@ -33,6 +33,12 @@ pub(crate) struct Rating {
 }
 
 impl Weapon {
+    /// The seconds of `lockon` that pass in each second spent on a target. A light ship hides better.
+    pub fn lock_rate(&self, target: &Figures) -> f64 {
+        let hide = target.modifiers[Stat::EwHide] / (0.3 + target[Figure::Mass].max(0.0).sqrt() / 30.0);
+        if self.ew_target > 0.0 { (self.ew_target / hide.max(1e-3)).powi(2) } else { 1.0 }
+    }
+
     pub fn rated(&self, stats: &Modifiers, rules: &Rules) -> Rating {
         let round = &self.round;
         let by_mount = |forward, turret| stats[if self.turret { turret } else { forward }];

@@ -88,6 +88,7 @@ stats! {
     FwdEnergy "fwd_energy" Cost ALL,
     TurEnergy "tur_energy" Cost ALL,
     LaunchLockon "launch_lockon" Cost ALL,
+    EwHide "ew_hide" Cost ALL,
     TimeMod "time_mod" Cost AFTER_8,
     FwdHeat "fwd_heat" Cost TO_12,
     TurHeat "tur_heat" Cost TO_12,
@@ -137,7 +138,7 @@ const ALIASES: &[(&str, Stat, Eras)] = &[
 
 /// Stats that the game knows but that change nothing in a sandbox: stealth, jumps, mining and the like.
 const UNMODELLED: &[(Eras, &str)] = &[
-    (ALL, "ew_hide ew_detect ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
+    (ALL, "ew_detect ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
     (TO_11, "nebu_absorb_shield nebu_absorb_armour misc_asteroid_scan"),
     (AFTER_8, "loot_mod jump_distance jump_warmup land_delay mining_bonus cooldown_mod cooldown_time fuel_regen"),
     (

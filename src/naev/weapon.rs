@@ -50,6 +50,8 @@ pub(crate) struct Weapon {
     pub amount: f64,
     pub reload_time: f64,
     pub lockon: f64,
+    /// In 0.8, how well hidden a target must be for the lock to take just `lockon`.
+    pub ew_target: f64,
     /// How far to either side it can lock on, where 0 is all round.
     pub arc: f64,
     /// The outfit that describes the round, before 0.11.
@@ -170,6 +172,7 @@ impl Weapon {
             amount: value("amount").trunc(),
             reload_time: value("reload_time"),
             lockon: value("lockon"),
+            ew_target: value("ew_target"),
             arc: if turret { 0.0 } else { value("arc").to_radians() },
             ammo: specific.child("ammo").and_then(Node::some_text),
             round: Round::read(specific),

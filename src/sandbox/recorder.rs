@@ -28,7 +28,7 @@ const AUTOSAVE: Duration = Duration::from_millis(250);
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Seek>()
         .init_resource::<Recorder>()
-        .add_systems(Update, (start, replay).chain().in_set(SandboxSystems))
+        .add_systems(Update, (start, replay).chain().in_set(SandboxSystems).after(super::session::act))
         .add_systems(Last, keep_recording);
 }
 

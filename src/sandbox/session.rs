@@ -114,7 +114,7 @@ fn finish_opening(
     }
 }
 
-fn act(
+pub(super) fn act(
     mut actions: MessageReader<Action>,
     mut stage: ResMut<Stage>,
     catalogue: Res<Catalogue>,

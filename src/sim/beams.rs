@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Energy, Health, Mount, Side, Slot, Space, Step, StepLength, StepSystems,
+    Armed, Built, Energy, Health, Latching, Mount, Side, Slot, Space, Step, StepLength, StepSystems,
     craft::Rated,
     damage::{Hit, Hits, Hulls},
 };
@@ -22,14 +22,14 @@ pub(crate) struct Burn {
 /// A beam passes through what it hits, and burns everything along its length.
 pub(super) fn burn(
     mut guns: Query<(&mut Armed, &Slot, &Mount, &ChildOf)>,
-    mut crafts: Query<(&Built, &Rated, &Motion, &Controls, &Health, &Side, &mut Energy)>,
+    mut crafts: Query<(&Built, &Rated, &Motion, &Controls, Has<Latching>, &Health, &Side, &mut Energy)>,
     hulls: Hulls,
     mut hits: ResMut<Hits>,
     (space, dt): (Res<Space>, Res<StepLength>),
 ) {
     let sides = hulls.by_side();
     for (mut armed, slot, mount, craft) in &mut guns {
-        let (Some(Burn { age }), Ok((blueprint, rated, motion, controls, health, side, mut energy))) =
+        let (Some(Burn { age }), Ok((blueprint, rated, motion, controls, latches, health, side, mut energy))) =
             (armed.burn, crafts.get_mut(craft.parent()))
         else {
             continue;
@@ -39,13 +39,15 @@ pub(super) fn burn(
         let rating = armed.rating;
         let weapon = &gun.weapon;
         let burnt = age - gun.weapon.warmup;
-        let is_held = armed.is_triggered(controls, slot) || burnt < weapon.least_duration;
-        if !is_held || burnt >= rating.life || energy.level < rating.energy * dt || !health.can_act() {
-            armed.burn = None;
-            armed.timer = weapon.least_delay.max(rating.delay * (burnt / rating.life.max(1e-9)).clamp(0.0, 1.0));
+        let is_held = latches || armed.is_triggered(controls, slot) || burnt < weapon.least_duration;
+        if !is_held || energy.level < rating.energy * dt || !health.can_act() {
+            put_out(&mut armed, burnt);
             continue;
         }
         armed.burn = Some(Burn { age: age + dt });
+        if burnt + dt >= rating.life {
+            put_out(&mut armed, burnt + dt);
+        }
         energy.level -= rating.energy * dt;
         if blueprint.fitted.rules.heat {
             armed.heat.work(dt * rating.heat, weapon.heatup);
@@ -65,4 +67,11 @@ pub(super) fn burn(
             disabling: rating.disabling,
         }));
     }
+}
+
+/// A beam rests for the same share of its delay as it burnt of its duration.
+fn put_out(armed: &mut Armed, burnt: f64) {
+    let share = (burnt / armed.rating.life.max(1e-9)).clamp(0.0, 2.0);
+    armed.burn = None;
+    armed.timer = armed.gun.weapon.least_delay.max(armed.rating.delay * share);
 }

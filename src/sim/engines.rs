@@ -73,11 +73,11 @@ fn burn(
         };
         let dt = rated.own_time(dt.0);
         energy.level = (energy.level - burner.energy * dt).max(0.0);
-        if blueprint.fitted.rules.heat {
+        if blueprint.fitted.rules.heat && energy.level > 0.0 {
             switched.heat.work(dt, burner.heatup);
         }
         let share = (burner.mass_limit / mass.0.max(1e-6)).min(1.0) * switched.efficiency();
-        if switched.efficiency() > 0.0 {
+        if switched.efficiency() > 0.0 && energy.level > 0.0 {
             engine.boost = Some((share * burner.thrust, share * burner.speed));
         } else {
             switched.turn_off();

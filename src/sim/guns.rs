@@ -34,7 +34,7 @@ pub(crate) struct Armed {
     /// Seconds until it can fire again.
     pub timer: f64,
     pub ammo: u32,
-    /// Seconds of holding its quarry in its arc.
+    /// How much of its `lockon` it has spent with its quarry in its arc.
     pub lock: f64,
     pub heat: heat::Body,
     /// Where it points, in the world.
@@ -100,10 +100,8 @@ fn take_aim(
         let dt = rated.own_time(dt.0);
         let weapon = &gun.weapon;
         let muzzle = mount.offset / space.squash;
-        let foe = quarry
-            .0
-            .and_then(|foe| crafts.get(foe).ok())
-            .map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
+        let quarry = quarry.0.and_then(|foe| crafts.get(foe).ok());
+        let foe = quarry.map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
         let mark =
             controls.aim.filter(|mark| mark.is_finite()).map(|mark| mark - muzzle).or(foe.map(|(offset, drift)| {
                 match weapon.kind {
@@ -122,7 +120,10 @@ fn take_aim(
         let in_arc = foe.is_some_and(|(offset, _)| {
             weapon.arc <= 0.0 || angle_between(motion.heading, offset.to_angle()).abs() <= weapon.arc
         });
-        *lock = if in_arc { (*lock + dt).min(rating.lockon + dt) } else { (*lock - dt).max(0.0) };
+        *lock = match quarry.filter(|_| in_arc) {
+            Some((.., foe)) => (*lock + dt * weapon.lock_rate(foe)).min(rating.lockon + dt),
+            None => (*lock - dt).max(0.0),
+        };
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) use damage::Noise;
 pub(crate) use effects::{Effect, EffectKind};
 pub(crate) use engines::Engine;
 pub(crate) use guns::{Armed, Fired};
-pub(crate) use pilot::{Pilot, Quarry};
+pub(crate) use pilot::{Latching, Pilot, Quarry};
 pub(crate) use power::Switched;
 pub(crate) use rig::Rig;
 pub(crate) use shots::Shot;

@@ -44,6 +44,10 @@ pub(crate) enum Pilot {
     },
 }
 
+/// Marks a craft that, like the game's own pilots, lights a beam or an afterburner and never lets go of it.
+#[derive(Component)]
+pub(crate) struct Latching;
+
 /// The ship that a craft aims at.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Quarry(pub Option<Entity>);

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Armed, Built, Energy, Health, HullHeat, Slot, Step, StepLength, StepSystems, TimeMod, craft::Rated};
+use super::{
+    Armed, Built, Energy, Health, HullHeat, Latching, Slot, Step, StepLength, StepSystems, TimeMod, craft::Rated,
+};
 use crate::{
     flight::{Controls, heat},
     naev::{Figure, Outfit, Recharge, SlotId, Stat},
@@ -52,19 +54,19 @@ impl Switched {
 
 fn throw_switches(
     mut switches: Query<(&mut Switched, &ChildOf)>,
-    crafts: Query<(&Controls, &Health, &Energy, &Rated)>,
+    crafts: Query<(&Controls, Has<Latching>, &Health, &Energy, &Rated)>,
     dt: Res<StepLength>,
 ) {
     for (mut switched, craft) in &mut switches {
-        let Ok((controls, health, energy, rated)) = crafts.get(craft.parent()) else { continue };
-        let is_wanted =
-            health.can_act() && switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
+        let Ok((controls, latches, health, energy, rated)) = crafts.get(craft.parent()) else { continue };
+        let is_held = switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
+        let is_wanted = health.can_act() && (is_held || (latches && switched.is_on));
         switched.timer -= rated.own_time(dt.0);
         if switched.is_on && (!is_wanted || switched.timer <= 0.0 || (energy.level <= 0.0 && energy.max > 0.0)) {
             switched.turn_off();
         } else if is_wanted && !switched.is_on && switched.timer <= 0.0 && switched.efficiency() >= LEAST_EFFICIENCY {
-            // Lighting again on the first trickle of energy would only stutter.
-            switched.is_on = energy.level >= 0.05 * energy.max;
+            // Lighting again on the first trickle of energy would only stutter. An afterburner does, as in the game.
+            switched.is_on = switched.bit.is_none() || energy.level >= 0.05 * energy.max;
             switched.timer = switched.outfit.switch().filter(|_| switched.is_on).map_or(0.0, |switch| switch.duration);
         }
     }
@@ -121,7 +123,7 @@ fn recharge(mut crafts: Query<(&Built, &Rated, &mut Energy, &mut Health)>, dt: R
         let regen = rated[Figure::EnergyRegen];
         let Energy { level, max } = *energy;
         let gain = match blueprint.fitted.rules.recharge {
-            Recharge::Exponential if max > 0.0 && regen > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
+            Recharge::Exponential if max > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
             _ => regen * dt,
         };
         energy.level = (level + gain - rated.modifiers[Stat::EnergyLoss] * dt).clamp(0.0, max);

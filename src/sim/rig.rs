@@ -27,6 +27,10 @@ impl Rig {
         Self { world, ship, target: None }
     }
 
+    pub fn insert(&mut self, component: impl Component) {
+        self.world.entity_mut(self.ship).insert(component);
+    }
+
     /// Adds a still target that cannot be destroyed.
     pub fn add_target(&mut self, blueprint: Arc<Blueprint>, position: DVec2) {
         self.target =
@@ -36,7 +40,7 @@ impl Rig {
 
     /// Runs one step, and returns the mounts that fired in it.
     pub fn step(&mut self, controls: Controls) -> Vec<Fired> {
-        self.world.entity_mut(self.ship).insert(controls);
+        self.insert(controls);
         if let Some(mut target) = self.target.map(|target| self.world.entity_mut(target)) {
             let mut health = Health::whole(target.get::<Rated>().expect("the target has been built"));
             health.vitals.armour = f64::MAX.sqrt();

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
-use egui_plot::{Plot, Points};
 
-use super::{layout::Layout, widgets};
+use super::{layout::Layout, scatter::Scatter, widgets};
 use crate::{
     blueprint::{Aids, Blueprint},
     catalogue::Catalogue,
@@ -19,14 +18,16 @@ use crate::{
     view::Exhibits,
 };
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum View {
+    #[default]
     SideBySide,
     Table,
     Plot,
     LineUp,
 }
 
+#[derive(Default)]
 pub(super) struct Board {
     view: View,
     /// The ships and fits beside the current one.
@@ -36,20 +37,7 @@ pub(super) struct Board {
     fleet: Vec<(String, String, Figures)>,
     /// By name if there is no figure, and whether downwards.
     order: (Option<Figure>, bool),
-    axes: [Figure; 2],
-}
-
-impl Default for Board {
-    fn default() -> Self {
-        Self {
-            view: View::SideBySide,
-            pinned: Vec::new(),
-            shown: Vec::new(),
-            fleet: Vec::new(),
-            order: (None, false),
-            axes: [Figure::Mass, Figure::SpeedMax],
-        }
-    }
+    scatter: Scatter,
 }
 
 pub(super) fn show(
@@ -118,7 +106,10 @@ pub(super) fn show(
         View::Table => layout.page(|ui, _| {
             fly.write_batch(board.table(ui, &blueprint.name).map(Fly));
         }),
-        View::Plot => layout.page(|ui, _| board.plot(ui, &blueprint)),
+        View::Plot => {
+            let Board { scatter, fleet, .. } = &mut *board;
+            layout.page(|ui, _| scatter.show(ui, fleet, &blueprint))
+        }
         View::LineUp => Ok(()),
     }
 }
@@ -238,32 +229,5 @@ impl Board {
             );
         });
         clicked
-    }
-
-    fn plot(&mut self, ui: &mut Ui, current: &Blueprint) {
-        ui.horizontal(|ui| {
-            for (axis, label) in self.axes.iter_mut().zip(["across", "up"]) {
-                egui::ComboBox::from_label(label).selected_text(axis.label()).show_ui(ui, |ui| {
-                    for figure in Figure::all() {
-                        ui.selectable_value(axis, figure, figure.label());
-                    }
-                });
-            }
-            ui.colored_label(theme::WARN, format!("• {}", current.name));
-            ui.colored_label(theme::ACCENT, format!("• {}", current.ship().class()));
-            ui.colored_label(theme::FAINT, "• other classes");
-        });
-        let point = |name: &str, figures: &Figures| Points::new(name, self.axes.map(|axis| figures[axis]));
-        Plot::new(("scatter", self.axes)).x_axis_label(self.axes[0].label()).y_axis_label(self.axes[1].label()).show(
-            ui,
-            |plot| {
-                for (name, class, figures) in self.fleet.iter().filter(|(name, ..)| *name != current.name) {
-                    let (colour, radius) =
-                        if class == current.ship().class() { (theme::ACCENT, 4.5) } else { (theme::FAINT, 3.0) };
-                    plot.points(point(name, figures).color(colour).radius(radius));
-                }
-                plot.points(point(&current.name, &current.figures).color(theme::WARN).radius(7.0));
-            },
-        );
     }
 }

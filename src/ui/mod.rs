@@ -12,6 +12,7 @@ mod portraits;
 mod problems;
 mod range;
 mod replay;
+mod scatter;
 mod ship_list;
 mod shipyard;
 mod top_bar;

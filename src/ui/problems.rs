@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::{layout::Layout, widgets};
 use crate::{
-    diagnostic::{Code, Diagnostic, Severity},
+    diagnostic::{Code, Diagnostic, Severity, counted},
     edit::Part,
     flight::{Attitude, Motion},
     hud::{Overlays, theme},
@@ -74,10 +74,7 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
         for severity in [Severity::Error, Severity::Warning, Severity::Note] {
             let count = findings.list.iter().filter(|finding| finding.severity == severity).count();
             if count > 0 {
-                ui.colored_label(
-                    theme::of_severity(severity),
-                    format!("{count} {severity}{}", if count == 1 { "" } else { "s" }),
-                );
+                ui.colored_label(theme::of_severity(severity), counted(count, severity));
             }
         }
         let (colour, text) = match findings.list.first() {

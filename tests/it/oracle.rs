@@ -17,8 +17,7 @@ fn simulate(cases: &[Value]) -> Vec<Value> {
 }
 
 /// Each of the game's answers beside ours to the same question.
-fn pairs(file: &str) -> Vec<(Value, Value)> {
-    let game = recorded(file);
+fn pairs(game: Vec<Value>) -> Vec<(Value, Value)> {
     let question = |case: &Value| {
         let asked = ["ship", "outfits", "cargo", "drive", "sample", "target"];
         case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str())).collect()
@@ -51,10 +50,18 @@ fn assert_same_column(game: &Value, ours: &Value, column: &str, share: f64) {
     }
 }
 
+fn assert_same_shots(game: &Value, ours: &Value, seconds: f64) {
+    assert_eq!(list(&ours["shots"]).len(), list(&game["shots"]).len(), "{}", game["label"]);
+    for (expected, actual) in list(&game["shots"]).iter().zip(list(&ours["shots"])) {
+        assert_eq!(actual[1], expected[1], "the gun at {} in {}", expected[0], game["label"]);
+        assert_near(number(&actual[0]), number(&expected[0]), seconds, "a shot's time");
+    }
+}
+
 #[test]
 #[ignore = "needs Naev's data and ../shared"]
 fn every_stock_ship_and_loadout_has_the_games_figures() {
-    for (game, ours) in ["stock.json", "loadouts.json"].into_iter().flat_map(pairs) {
+    for (game, ours) in ["stock.json", "loadouts.json"].map(recorded).into_iter().flat_map(pairs) {
         assert_same_stats(&game["stats"], &ours["stats"], &format!("{} {}", game["ship"], game["label"]));
         assert_eq!((&ours["ammo"], &ours["cargo"]), (&game["ammo"], &game["cargo"]), "{}", game["label"]);
     }
@@ -85,7 +92,7 @@ fn mounts_sit_where_the_game_fires_from() {
 #[test]
 #[ignore = "needs Naev's data and ../shared"]
 fn flights_follow_the_games_path_with_and_without_afterburners() {
-    for (game, ours) in pairs("flight.json") {
+    for (game, ours) in pairs(recorded("flight.json")) {
         for column in ["t", "x", "y", "vx", "vy", "heading", "distance", "energy"] {
             assert_same_column(&game, &ours, column, 1e-4);
         }
@@ -95,14 +102,24 @@ fn flights_follow_the_games_path_with_and_without_afterburners() {
 #[test]
 #[ignore = "needs Naev's data and ../shared"]
 fn guns_fire_when_the_games_do_and_cost_the_same() {
-    for (game, ours) in pairs("weapons.json") {
-        assert_eq!(list(&ours["shots"]).len(), list(&game["shots"]).len(), "{}", game["label"]);
-        for (expected, actual) in list(&game["shots"]).iter().zip(list(&ours["shots"])) {
-            assert_eq!(actual[1], expected[1], "the gun at {} in {}", expected[0], game["label"]);
-            assert_near(number(&actual[0]), number(&expected[0]), 1e-4, "a shot's time");
-        }
+    for (game, ours) in pairs(recorded("weapons.json")) {
+        assert_same_shots(&game, &ours, 1e-4);
         for column in ["energy", "weapon_heat", "hull_temp"] {
             assert_same_column(&game, &ours, column, 1e-3);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn seekers_beams_and_flat_batteries_behave_as_the_games_do() {
+    for (game, ours) in pairs(serde_json::from_str(include_str!("../fixtures/naev-0.8.2.json")).unwrap()) {
+        let is_beam = game["label"].as_str().unwrap().ends_with("beam");
+        for column in ["x", "y", "vx", "vy", "energy", "hull_temp"] {
+            assert_same_column(&game, &ours, column, if is_beam { 0.02 } else { 1e-3 });
+        }
+        if game.get("target").is_some() {
+            assert_same_shots(&game, &ours, 1e-3);
         }
     }
 }
