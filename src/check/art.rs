@@ -29,6 +29,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship) {
         Body::Sheet { plain, engine } => check_sheet(report, ship, name, &pictures, &plain, engine.as_deref()),
         Body::Missing if report.wrong_case(name, &pictures.model) || report.wrong_case(name, &pictures.sheet) => None,
         Body::Missing => {
+            check_reach(report, ship);
             let places = if report.era < Era::V0_12 {
                 format!("image at {}", pictures.sheet.describe())
             } else {
@@ -63,7 +64,8 @@ pub(super) fn check(report: &mut Report, ship: &Ship) {
                 &name.at,
                 "there is no collision polygon, so the game falls back on a rougher test",
             );
-            report.add(finding.graded(Severity::Note).help(format!("it would be at {}", pictures.polygon.describe())));
+            let place = ship.art.gfx.as_ref().map(|_| format!("it would be at {}", pictures.polygon.describe()));
+            report.add(finding.graded(Severity::Note).help(place));
         }
         None => {}
     }
@@ -211,6 +213,18 @@ fn check_model(report: &mut Report, ship: &Ship, name: &At<String>, model: &Mode
         ));
     }
     model.is_drawable().then(|| model_silhouette(model, size))
+}
+
+/// With no picture to go by, a mount that is further out than the whole `size` is still off the hull.
+fn check_reach(report: &mut Report, ship: &Ship) {
+    let Some(size) = ship.art.size.as_ref().map(|size| size.value).filter(|size| *size > 0.0) else { return };
+    for slot in ship.weapon_slots() {
+        let reach = slot.mount.x.hypot(slot.mount.y);
+        if reach > size {
+            let message = format!("{} is {reach:.0} px from the centre of a hull that is {size} px across", slot.id);
+            report.add(Diagnostic::new(Code::MountOffHull, &slot.at, message));
+        }
+    }
 }
 
 fn describe_frame(frame: u32, frames: u32) -> String {

@@ -60,8 +60,9 @@ pub(super) fn check(report: &mut Report, ship: &Ship, peers: &Peers) {
             let message =
                 format!("`{}` is {}, where a typical {class} has {}", number.name(), given.value, rounded(typical, 2));
             let zeros = ratio.log10().round();
-            let advice =
-                (zeros != 0.0).then(|| format!("did you mean `{}`?", rounded(given.value / 10f64.powf(zeros), 3)));
+            let advice = (1.0..=3.0)
+                .contains(&zeros.abs())
+                .then(|| format!("did you mean `{}`?", rounded(given.value / 10f64.powf(zeros), 3)));
             report.add(Diagnostic::new(Code::Balance, &given.at, message).help(advice));
         }
     }

@@ -77,7 +77,7 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             &ship.name.at,
             format!("{} has no {}", quoted(&ship.name), lacking.join(" or ")),
         );
-        report.add(finding.advise("give it a default engine, or a `<movement>`"));
+        report.add(finding.advise("give it a default engine or a `<movement>`, and see that no stat takes away 100%"));
     }
 }
 

@@ -16,6 +16,7 @@ use crate::{
     diagnostic::{Code, Diagnostic, Location, Origin, Severity, quoted, tidy},
     dirtside::Appraisal,
     layers::Role,
+    limits,
     naev::{Definition, Era, Ship},
 };
 
@@ -113,8 +114,9 @@ impl<'a> Report<'a> {
         spelling::check_ship(self, own);
         form::check(self, ship);
         references::check_ship(self, ship);
-        // Without its parent, too little of a ship is known to judge the whole.
-        if ship.parent.as_ref().is_none_or(|parent| ships.contains_key(parent.as_str())) {
+        // Without every ancestor, too little of a ship is known to judge the whole.
+        let line = std::iter::successors(Some(ship), |heir| ships.get(heir.parent.as_ref()?.as_str()));
+        if line.take(limits::INHERITANCE + 1).any(|ancestor| ancestor.parent.is_none()) {
             form::check_required(self, ship);
             fit::check(self, ship);
             art::check(self, ship);

@@ -26,8 +26,9 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
         );
         report.name(slot.prop.as_ref(), Code::UnknownSlotProperty, "slot property", &definitions.slots);
     }
+    let is_bioship = ship.slots.iter().any(|slot| slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_")));
     for name in &ship.intrinsics {
-        report.outfit(Some(name), has_templates);
+        report.outfit(Some(name), has_templates && is_bioship);
     }
     for emitter in &ship.emitters {
         report.name(Some(&emitter.trail), Code::UnknownTrail, "trail", &definitions.trails);

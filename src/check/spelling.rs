@@ -3,6 +3,7 @@
 use super::Report;
 use crate::{
     diagnostic::{Code, Diagnostic, Location, Severity},
+    layers::Role,
     naev::{Era, Eras, Ship, StatTerm},
     xml::Reader,
 };
@@ -74,7 +75,10 @@ fn unread(report: &mut Report, at: &Location, name: &str, instead: Option<&str>)
     let detected = &report.catalogue.detected;
     let finding = Diagnostic::new(Code::WrongEra, at, format!("{} does not read `{name}`", report.era.game()));
     let fix = instead.map_or("remove it".to_owned(), |instead| format!("write `{instead}`"));
-    report.add(if detected.certain {
+    let is_installed = report.catalogue.layers.iter().any(|layer| layer.role == Role::Game && layer.discovered);
+    report.add(if detected.certain && is_installed {
+        finding.help(format!("{fix}; if it is not for the installed game, name another with `--data`"))
+    } else if detected.certain {
         finding.help(fix)
     } else {
         finding

@@ -9,9 +9,10 @@ use walkdir::WalkDir;
 
 use super::{Data, Failure, Outcome, print, print_json, progress_bar, table};
 use crate::{
-    catalogue::Catalogue,
-    diagnostic::{Code, Diagnostic, Origin, Severity, counted},
+    catalogue::{Catalogue, DataFile},
+    diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
     layers::Layer,
+    naev::Era,
 };
 
 #[derive(clap::Args)]
@@ -53,38 +54,20 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             0..0,
         ));
     }
-    let is_name = |path: &&PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
-    let (names, paths): (Vec<&PathBuf>, Vec<&PathBuf>) = options.paths.iter().partition(is_name);
-    let mut catalogue = data.unread(paths.iter().map(|path| (*path).clone()))?;
-    paths.iter().try_for_each(|path| add_loose_files(&mut catalogue, path))?;
-    catalogue.read_all();
-    let mut ships = BTreeSet::new();
-    for name in names {
-        let name = catalogue
-            .resolve_name(&name.to_string_lossy())
-            .map_err(|why| format!("there is no file {}, and {why}", name.display()))?;
-        ships.extend(catalogue.crafts().filter(|(known, _)| *known == name).map(|(_, origin)| origin.path.clone()));
-    }
-    let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let is_named = |origin: &Origin| {
-        let zip = || Some(catalogue.layers.at_height(origin.height)?.place.clone());
-        let place = origin.disk.clone().or_else(zip).unwrap_or_default();
-        ships.contains(&origin.path)
-            || [place.canonicalize().unwrap_or_default(), place]
-                .iter()
-                .any(|place| places.iter().any(|named| place.starts_with(named)))
+    // A manifest stands for its plugin.
+    let whole = |path: &PathBuf| match path.parent() {
+        Some(folder) if path.ends_with("plugin.xml") || path.ends_with("plugin.toml") => Path::new(".").join(folder),
+        _ => path.clone(),
     };
-    let bar = progress_bar(0, "Checking");
-    let mut findings = catalogue.check_where(
-        |origin| if options.paths.is_empty() { catalogue.lists(origin) } else { is_named(origin) },
-        |files| {
-            bar.set_length(files as u64);
-            bar.inc(1);
-        },
-    );
-    bar.finish_and_clear();
-    let files = bar.position() as usize
-        + findings.iter().filter(|finding| catalogue.broken.contains_key(&finding.at.origin().path)).count();
+    let mut survey = Survey::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>())?;
+    // Of two versions of one file the layers show only the last, so the other needs a turn of its own.
+    for path in std::mem::take(&mut survey.covered) {
+        let alone = Survey::of(data, &[path])?;
+        survey.findings.extend(alone.findings);
+        survey.files.extend(alone.files);
+    }
+    let Survey { mut findings, files, era, .. } = survey;
+    tidy(&mut findings);
     findings.retain(|finding| !options.allow.contains(&finding.code));
     match if options.json { Format::Json } else { options.format } {
         Format::Json => print_json(&findings)?,
@@ -95,13 +78,76 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
 
     let tally = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", ");
-    eprintln!("Checked {} by the rules of {}: {tally}", counted(files, "file"), catalogue.era().game());
+    let rules = era.map(|era| format!(" by the rules of {}", era.game())).unwrap_or_default();
+    anstream::eprintln!("Checked {}{rules}: {tally}", counted(files.len(), "file"));
     if errors > 0 || (options.deny_warnings && warnings > 0) {
         Err(Failure::Input(None))
-    } else if files == 0 {
+    } else if files.is_empty() {
         Err("there is no ship, outfit or vehicle file there to check".to_owned().into())
     } else {
         Ok(())
+    }
+}
+
+/// What is found when some paths are laid over the data together.
+struct Survey {
+    findings: Vec<Diagnostic>,
+    files: BTreeSet<String>,
+    /// `None` if the files are all Dirtside's.
+    era: Option<Era>,
+    /// The paths with a file that another layer covers.
+    covered: Vec<PathBuf>,
+}
+
+impl Survey {
+    /// With no `given` paths or names, it takes in every layer.
+    fn of(data: &Data, given: &[PathBuf]) -> Result<Self, Failure> {
+        let is_name = |path: &PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
+        let (names, paths): (Vec<PathBuf>, Vec<PathBuf>) = given.iter().cloned().partition(is_name);
+        let mut catalogue = data.unread(paths.clone())?;
+        for path in &paths {
+            add_loose_files(&mut catalogue, path)?;
+        }
+        catalogue.read_all();
+        let mut ships = BTreeSet::new();
+        for name in names {
+            let name = catalogue
+                .resolve_name(&name.to_string_lossy())
+                .map_err(|why| format!("there is no file {}, and {why}", name.display()))?;
+            ships.extend(catalogue.crafts().filter(|(known, _)| *known == name).map(|(_, origin)| origin.path.clone()));
+        }
+        let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let is_wanted = |origin: &Origin| {
+            if given.is_empty() {
+                return catalogue.lists(origin);
+            }
+            let zip = || Some(catalogue.layers.at_height(origin.height)?.place.clone());
+            let place = origin.disk.clone().or_else(zip).unwrap_or_default();
+            let lies_within = |place: &Path| places.iter().any(|named| place.starts_with(named));
+            ships.contains(&origin.path)
+                || lies_within(&place)
+                || place.canonicalize().is_ok_and(|place| lies_within(&place))
+        };
+        let bar = progress_bar(0, "Checking");
+        let findings = catalogue.check_where(is_wanted, |files| {
+            bar.set_length(files as u64);
+            bar.inc(1);
+        });
+        bar.finish_and_clear();
+
+        let read: Vec<&DataFile> = catalogue.files().filter(|file| is_wanted(&file.source.origin)).collect();
+        let unread = catalogue.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
+        let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
+        let hidden: Vec<PathBuf> =
+            catalogue.layers.covered().filter(|(path, _)| DataFile::is_data(path)).map(|(_, place)| place).collect();
+        let is_covered =
+            |path: &PathBuf| path.canonicalize().is_ok_and(|place| hidden.iter().any(|file| file.starts_with(&place)));
+        Ok(Self {
+            files: files.collect(),
+            era: read.iter().any(|file| !file.definitions.is_empty()).then(|| catalogue.era()),
+            covered: paths.iter().filter(|path| given.len() > 1 && is_covered(path)).cloned().collect(),
+            findings,
+        })
     }
 }
 
@@ -109,8 +155,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 fn add_loose_files(catalogue: &mut Catalogue, folder: &Path) -> Result<(), Diagnostic> {
     let Some(place) = folder.canonicalize().ok().filter(|place| place.is_dir()) else { return Ok(()) };
     let covers = |layer: &Layer| {
-        (layer.place.starts_with(&place) || place.starts_with(&layer.place))
-            && layer.list("").any(crate::catalogue::DataFile::is_data)
+        (layer.place.starts_with(&place) || place.starts_with(&layer.place)) && layer.list("").any(DataFile::is_data)
     };
     if catalogue.layers.iter().skip(1).any(covers) {
         return Ok(());

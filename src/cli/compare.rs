@@ -1,18 +1,23 @@
 //! `shakedown compare`.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use bevy::math::UVec2;
 use serde_json::json;
 
-use super::{Data, Failure, Outcome, blueprint, complain, print, print_json, stats, table};
+use super::{Data, Failure, Outcome, blueprint, complain, print, print_json, stats, table, written};
 use crate::{
     app,
     blueprint::{Aids, Blueprint},
-    capture::{Camcorder, write_png},
+    capture::{Camcorder, Format, write_png},
     catalogue::Catalogue,
     demo::Scene,
-    naev::{Figure, Fit},
+    naev::Figure,
     report,
     sim::Stage,
     view::{Exhibits, Framing, Lens},
@@ -37,52 +42,72 @@ pub(super) struct Options {
     line_up: Option<PathBuf>,
 }
 
+/// One ship, with one fit.
+struct Entrant {
+    label: String,
+    catalogue: Arc<Catalogue>,
+    ship: Arc<Blueprint>,
+}
+
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.ships.len() == 1 && options.line_up.is_none() {
         return Err(Failure::Usage("compare needs two ships or more".to_owned()));
+    } else if options.line_up.as_ref().is_some_and(|path| Format::of(path) != Some(Format::Still)) {
+        return Err(Failure::Usage("the line-up must end in .png".to_owned()));
     }
-    let (mut catalogue, _) =
-        data.read(&options.ships.iter().filter(|ship| Catalogue::names_a_file(ship)).cloned().collect::<Vec<_>>())?;
-    let given = if options.all { catalogue.ship_names().map(str::to_owned).collect() } else { options.ships.clone() };
-    let mut ships = Vec::new();
-    for given in &given {
-        // A name may itself hold a plus sign.
-        let is_whole = Catalogue::names_a_file(given) || catalogue.resolve_name(given).is_ok();
-        let parts: Vec<String> =
-            if is_whole { vec![given.clone()] } else { given.split('+').map(str::to_owned).collect() };
-        let name = catalogue.resolve(&parts[0])?;
-        let fit = stats::with_outfits(&catalogue, &name, &parts[1..])?;
-        ships.push((
-            if fit == Fit::default() { name.clone() } else { given.clone() },
-            blueprint(&catalogue, &name, &fit, Aids::NONE)?,
-        ));
-    }
+    let files: Vec<PathBuf> =
+        options.ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from).collect();
+    let mut whole = data.unread(files)?;
+    whole.read_all();
+    let given = if options.all { whole.ship_names().map(str::to_owned).collect() } else { options.ships.clone() };
+    let entrants = enter(data, &whole, &given)?;
     if options.json {
-        print_json(
-            &ships.iter().map(|(name, ship)| json!({ "name": name, "stats": ship.figures })).collect::<Vec<_>>(),
-        )?;
+        let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.figures });
+        print_json(&entrants.iter().map(row).collect::<Vec<_>>())?;
     } else if options.csv {
-        std::io::Write::write_all(
-            &mut std::io::stdout(),
-            &report::csv(ships.iter().map(|(name, ship)| (name.as_str(), ship.ship().class(), &ship.figures)))?,
-        )?;
+        let rows =
+            entrants.iter().map(|Entrant { label, ship, .. }| (label.as_str(), ship.ship().class(), &ship.figures));
+        written(io::stdout().write_all(&report::csv(rows)?))?;
     } else {
-        print(side_by_side(&ships))?;
+        print(side_by_side(&entrants))?;
     }
     if let Some(path) = &options.line_up {
-        let picture =
-            app::with_graphics(|| line_up(&catalogue, ships.iter().map(|(_, ship)| ship.clone()).collect()))??;
+        let ships = entrants.iter().map(|entrant| entrant.ship.clone()).collect();
+        let picture = app::with_graphics(|| line_up(&whole, ships))??;
         write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
-    complain(ships.iter().flat_map(|(_, ship)| stats::misreadings(&catalogue, ship)))
+    complain(entrants.iter().flat_map(|entrant| stats::misreadings(&entrant.catalogue, &entrant.ship)))
+}
+
+fn enter(data: &Data, whole: &Catalogue, given: &[String]) -> Result<Vec<Entrant>, Failure> {
+    let split = |given: &String| {
+        // A name may itself hold a plus sign.
+        let is_whole = Path::new(given).is_file() || whole.resolve_name(given).is_ok();
+        let mut parts = given.splitn(if is_whole { 1 } else { usize::MAX }, '+').map(str::to_owned);
+        (parts.next().unwrap_or_default(), parts.collect())
+    };
+    let (ships, outfits): (Vec<String>, Vec<Vec<String>>) = given.iter().map(split).unzip();
+    let found = data.read_apart(&ships)?;
+    let mut entrants = Vec::new();
+    for (((catalogue, name), outfits), given) in found.iter().zip(outfits).zip(given) {
+        let fit = stats::with_outfits(catalogue, name, &outfits)?;
+        let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
+        entrants.push(Entrant {
+            label: if is_namesake || !outfits.is_empty() { given } else { name }.clone(),
+            ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
+            catalogue: catalogue.clone(),
+        });
+    }
+    Ok(entrants)
 }
 
 /// A figure that differs from the first ship's is marked `+` where that is for the better, `-` for the worse, and `~` otherwise.
-fn side_by_side(ships: &[(String, Arc<Blueprint>)]) -> String {
-    let heading = std::iter::once(String::new()).chain(ships.iter().map(|(name, _)| format!("{name}  "))).collect();
+fn side_by_side(ships: &[Entrant]) -> String {
+    let heading =
+        std::iter::once(String::new()).chain(ships.iter().map(|entrant| format!("{}  ", entrant.label))).collect();
     let row = |figure: Figure| {
-        let cell = |(_, ship): &(String, Arc<Blueprint>)| {
-            let first = &ships[0].1.figures;
+        let cell = |Entrant { ship, .. }: &Entrant| {
+            let first = &ships[0].ship.figures;
             let own = &ship.figures;
             let mark = figure.improves(first[figure], own[figure]).map_or('~', |better| if better { '+' } else { '-' });
             format!("{} {}", own.shown(figure), if own.shown(figure) == first.shown(figure) { ' ' } else { mark })

@@ -70,7 +70,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     };
     let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| is_only_illegal(finding));
     for finding in illegal.iter() {
-        eprintln!("illegal design: {finding}");
+        anstream::eprintln!("illegal design: {finding}");
     }
     complain(uncostable)
 }

@@ -27,7 +27,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         )?;
     } else {
         print(table(&rows, 0..0))?;
-        eprintln!(
+        anstream::eprintln!(
             "{}, read by the rules of {} ({})",
             counted(rows.len(), "ship"),
             catalogue.era().game(),

@@ -11,6 +11,7 @@ mod simulate;
 mod stats;
 
 use std::{
+    collections::BTreeMap,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
@@ -101,6 +102,26 @@ impl Data {
         let names = ships.iter().map(|ship| catalogue.resolve(ship)).collect::<Result<_, _>>()?;
         Ok((catalogue, names))
     }
+
+    /// As [`Self::read`], but each file has a catalogue of its own, since two may be versions of one ship.
+    fn read_apart(&self, ships: &[String]) -> Result<Vec<(Arc<Catalogue>, String)>, Failure> {
+        let mut files = BTreeMap::new();
+        for file in ships.iter().filter(|ship| Catalogue::names_a_file(ship)) {
+            if !files.contains_key(file) {
+                let (catalogue, mut names) = self.read(std::slice::from_ref(file))?;
+                files.insert(file, (Arc::new(catalogue), names.remove(0)));
+            }
+        }
+        let plain = Arc::new(self.read(&[])?.0);
+        let find = |ship: &String| {
+            let look_in =
+                |catalogue: &Arc<Catalogue>| catalogue.resolve_name(ship).map(|name| (catalogue.clone(), name));
+            // A name may also be of a ship in the root that one of the files lies in.
+            let beside_a_file = || files.values().find_map(|(catalogue, _)| look_in(catalogue).ok());
+            files.get(ship).cloned().map_or_else(|| look_in(&plain).or_else(|why| beside_a_file().ok_or(why)), Ok)
+        };
+        Ok(ships.iter().map(find).collect::<Result<_, _>>()?)
+    }
 }
 
 enum Failure {
@@ -108,8 +129,6 @@ enum Failure {
     Usage(String),
     /// The input has errors, which this describes unless they have been shown already.
     Input(Option<String>),
-    /// Whoever was reading the output has stopped.
-    Unread,
 }
 
 impl From<String> for Failure {
@@ -126,7 +145,7 @@ impl From<Diagnostic> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe { Self::Unread } else { error.to_string().into() }
+        error.to_string().into()
     }
 }
 
@@ -149,13 +168,13 @@ pub fn run() -> ExitCode {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);
-            io::stdout().write_all(&script).map_err(Failure::from)
+            written(io::stdout().write_all(&script))
         }
     };
     match outcome {
-        Ok(()) | Err(Failure::Unread) => ExitCode::SUCCESS,
+        Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
-            eprintln!("error: {message}");
+            anstream::eprintln!("error: {message}");
             ExitCode::from(2)
         }
         Err(Failure::Input(message)) => {
@@ -167,12 +186,20 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// A reader that stops early, as `head` does, changes neither what a command does nor its exit code.
+fn written(outcome: io::Result<()>) -> Outcome {
+    match outcome {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
 fn print(text: impl std::fmt::Display) -> Outcome {
-    Ok(writeln!(anstream::stdout(), "{text}")?)
+    written(writeln!(anstream::stdout(), "{text}"))
 }
 
 fn print_json(value: &impl Serialize) -> Outcome {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value).map_err(io::Error::other)?)?)
+    written(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value).map_err(io::Error::other)?))
 }
 
 /// Columns of text. Those whose index is in `numeric` are set to the right.

@@ -121,11 +121,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let shoot = Shoot { options, demo, seconds, frames, is_still: format == Format::Still };
     let (clip, end) = app::with_graphics(|| shoot.film(versions, clip))??;
     clip.and_then(Clip::finish).map_err(cannot_write)?;
-    eprintln!("Wrote {}", options.output.display());
+    anstream::eprintln!("Wrote {}", options.output.display());
     if let Some(changes) = &changes {
         let path = options.output.with_added_extension("md");
         storage::write(&path, changes.as_bytes()).map_err(cannot_write)?;
-        eprintln!("Wrote {}", path.display());
+        anstream::eprintln!("Wrote {}", path.display());
     }
     if options.json {
         let Motion { position, velocity, heading } = end;
@@ -159,10 +159,13 @@ impl Options {
         demo.scene.fit.slots.extend(stats::with_outfits(catalogue, &demo.scene.ship, &self.fit)?.slots);
         let ship = blueprint(catalogue, &demo.scene.ship, &demo.scene.fit, Aids::ALL)?;
         for lack in &ship.lacks {
-            eprintln!("note: {lack}");
+            anstream::eprintln!("note: {lack}");
+        }
+        for slot in demo.scene.fit.slots.keys().filter(|slot| ship.fitted.slot(**slot).is_none()) {
+            anstream::eprintln!("note: the demo fits {slot}, which the ship does not have");
         }
         if demo.is_outdated_by(&ship) {
-            eprintln!("note: the data has changed since this demo was flown, so it may fly differently");
+            anstream::eprintln!("note: the data has changed since this demo was flown, so it may fly differently");
         }
         let ticks_per_second =
             f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.flown[Figure::TimeMod]);
@@ -246,7 +249,7 @@ impl Shoot<'_> {
         let clip = encoder.join().map_err(|_| "the encoder failed")?;
         let world = cameras.last_mut().ok_or("there is nothing to film")?.app.world_mut();
         for problem in world.resource::<Stock>().problems() {
-            eprintln!("note: {problem}");
+            anstream::eprintln!("note: {problem}");
         }
         if self.options.demo.is_some() && self.options.seconds.is_none() && self.demo.ticks > world.resource::<Tick>().0
         {

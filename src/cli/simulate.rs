@@ -11,6 +11,7 @@ use super::{Data, Failure, Outcome, blueprint, print_json, within};
 use crate::{
     blueprint::{Aids, Blueprint},
     catalogue::Catalogue,
+    diagnostic::{did_you_mean, quoted},
     flight::{Controls, Motion},
     limits,
     naev::Fit,
@@ -21,6 +22,7 @@ use crate::{
 const COLUMNS: [&str; 10] = ["t", "x", "y", "vx", "vy", "heading", "distance", "energy", "weapon_heat", "hull_temp"];
 /// The ship that the game was measured against. Data without it has each ship shoot at its twin.
 const TARGET: &str = "Llama";
+const QUESTIONS: [&str; 7] = ["ship", "outfits", "cargo", "drive", "sample", "target", "heading"];
 const ANSWERS: [&str; 8] = ["stats", "ammo", "rejected", "dt", "columns", "trace", "shots", "mounts"];
 
 #[derive(clap::Args)]
@@ -69,15 +71,23 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.display(), error.line(), error.column());
     let cases: Vec<Case> = serde_json::from_str(&source.text).map_err(bad)?;
     let written: Vec<Map<String, Value>> = serde_json::from_str(&source.text).map_err(bad)?;
-    let (catalogue, names) = data.read(&cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
+    let ships = data.read_apart(&cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
     // The game's clock counts whole nanoseconds.
     let dt = Duration::from_nanos((1e9 / options.hz) as u64).as_secs_f64();
-    let answer = |(index, ((case, name), mut answer)): (usize, ((&Case, &String), Map<String, Value>))| {
+    let answer = |(index, mut answer): (usize, Map<String, Value>)| {
+        let (case, (catalogue, name)) = (&cases[index], &ships[index]);
+        let place = format!("{}: case {}", options.cases.display(), index + 1);
         answer.retain(|key, _| !ANSWERS.contains(&key.as_str()));
-        case.validate().map_err(|why| format!("{}: case {}: {why}", options.cases.display(), index + 1))?;
-        case.answer(&catalogue, name, dt, &mut answer).map(|()| answer)
+        // Other fields, such as a label, pass through.
+        for key in answer.keys().filter(|key| key.len() > 3 && !QUESTIONS.contains(&key.as_str())) {
+            if let Some(advice) = did_you_mean(key, QUESTIONS) {
+                anstream::eprintln!("warning: {place}: {} is not read; {advice}", quoted(key));
+            }
+        }
+        case.validate().map_err(|why| format!("{place}: {why}"))?;
+        case.answer(catalogue, name, dt, &mut answer).map(|()| answer)
     };
-    print_json(&cases.par_iter().zip(&names).zip(written).enumerate().map(answer).collect::<Result<Vec<_>, Failure>>()?)
+    print_json(&written.into_par_iter().enumerate().map(answer).collect::<Result<Vec<_>, Failure>>()?)
 }
 
 impl Case {

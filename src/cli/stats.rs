@@ -114,14 +114,14 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         }
         print_json(&object)?;
         for caveat in caveats(figures).iter() {
-            eprintln!("note: {caveat}");
+            anstream::eprintln!("note: {caveat}");
         }
     } else {
         print(describe(&blueprint, options.explain))?;
     }
     let ship = blueprint.ship();
     for parent in ship.parent.iter().filter(|parent| !catalogue.definitions.ships.contains_key(parent.as_str())) {
-        eprintln!("warning: its parent {} is missing; add the base game with --data", quoted(parent));
+        anstream::eprintln!("warning: its parent {} is missing; add the base game with --data", quoted(parent));
     }
     complain(misreadings(&catalogue, &blueprint))
 }
@@ -156,7 +156,7 @@ fn describe(blueprint: &Blueprint, explain: bool) -> String {
     format!(
         "{} ({}), by the rules of {}\n\n{}\n\n{}",
         blueprint.name,
-        ship.class(),
+        ship.info.class.as_deref().map_or("no class", String::as_str),
         blueprint.fitted.rules.era.game(),
         table(&rows, 1..2),
         notes.join("\n")

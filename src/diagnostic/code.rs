@@ -28,13 +28,13 @@ macro_rules! codes {
 
 codes! {
     Unreadable "unreadable-file" Error "nothing in the file can be used",
-    Encoding "bad-encoding" Error "the game's parser rejects the whole file",
-    Malformed "malformed" Error "the game's parser rejects the whole file",
+    Encoding "bad-encoding" Error "a parser rejects the whole file",
+    Malformed "malformed" Error "a parser rejects the whole file",
     OverLimit "over-limit" Error "it is far beyond anything the game's own data needs",
     UnknownElement "unknown-element" Error "the element is skipped, so its value has no effect",
     UnknownAttribute "unknown-attribute" Warning "the attribute is skipped, so its value has no effect",
     LetterCase "letter-case" Error "the game matches names exactly, and skips one in another case",
-    Repeated "repeated-element" Warning "only the last value counts",
+    Repeated "repeated-element" Warning "only the last value counts, except of a stat, where all do",
     Missing "missing-value" Warning "the game warns on loading, and takes nothing or zero",
     BadNumber "bad-number" Error "the game reads digits up to the first stray character, and says nothing",
     EmptyNumber "empty-number" Warning "the game reads it as 0, and says nothing",

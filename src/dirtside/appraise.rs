@@ -203,9 +203,11 @@ impl Appraisal {
                 format!("ordinary vehicles are size 1 to {largest}"),
             );
         } else if **size < 1.0 {
-            self.report(Code::OutOfRange, &size.at, "the size must be at least 1".to_owned(), None);
+            // Every other limit follows from the size.
+            return self.report(Code::OutOfRange, &size.at, "the size must be at least 1".to_owned(), None);
         }
-        for (level, what) in [(&vehicle.stealth, "stealth"), (&vehicle.front, "armour")] {
+        let thickest = if *vehicle.side > *vehicle.front { &vehicle.side } else { &vehicle.front };
+        for (level, what) in [(&vehicle.stealth, "stealth"), (thickest, "armour")] {
             if **level > **size {
                 self.report(
                     Code::ExceedsSize,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Appraisal, RuleTable, Vehicle, vehicle::bounded};
 use crate::{
-    diagnostic::{At, Code, Diagnostic, did_you_mean, quoted},
+    diagnostic::{At, Code, Diagnostic, Severity, did_you_mean, quoted},
     xml::Node,
 };
 
@@ -114,6 +114,10 @@ impl Muster {
         };
         if !self.vehicles.iter().any(|used| Arc::ptr_eq(used, design)) {
             self.vehicles.push(design.clone());
+            if designs.iter().filter(|other| *other.name == *design.name).count() > 1 {
+                let message = format!("more than one vehicle is named {}, and the first is costed", quoted(name));
+                self.findings.push(Diagnostic::new(Code::DuplicateName, &name.at, message).graded(Severity::Warning));
+            }
         }
         Appraisal::of(design, table).points()
     }

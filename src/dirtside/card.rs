@@ -37,7 +37,7 @@ impl Card {
             ("Target die", format!("D{target_die}")),
             ("Move", format!("{}\", {}", appraisal.mobility.inches, appraisal.mobility.label)),
             ("Power", appraisal.power.clone()),
-            ("Armour", format!("front {}, side and rear {}{special}", *vehicle.front, vehicle.side)),
+            ("Armour", format!("front {}, side and rear {}{special}", *vehicle.front, *vehicle.side)),
             ("Fire control", graded(&appraisal.firecon)),
             ("ECM", graded(&appraisal.ecm)),
             ("Capacity", format!("{used} of {capacity}, {spare}")),

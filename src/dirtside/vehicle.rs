@@ -25,7 +25,7 @@ pub(crate) struct Vehicle {
     pub stealth: At<f64>,
     pub signature: f64,
     pub front: At<f64>,
-    pub side: f64,
+    pub side: At<f64>,
     /// `reactive` or `ablative`. Two is a mistake.
     pub specials: Vec<At<&'static str>>,
     pub mobility: Option<At<String>>,
@@ -154,8 +154,8 @@ impl Vehicle {
             stealth: required("stealth", Severity::Warning).map_or_else(zero, text_count),
             signature: statistics.child("signature").map_or(size.value, |signature| text_count(signature).value),
             side: armour
-                .and_then(|armour| Some(count(armour, armour.attribute("side")?).value))
-                .unwrap_or((front.value - 1.0).max(0.0)),
+                .and_then(|armour| Some(count(armour, armour.attribute("side")?)))
+                .unwrap_or_else(|| At { value: (front.value - 1.0).max(0.0), at: front.at.clone() }),
             specials: armour
                 .iter()
                 .flat_map(|armour| armour.known_children(&["reactive", "ablative"], &[]))

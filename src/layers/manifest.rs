@@ -1,13 +1,15 @@
 //! `plugin.xml` and `plugin.toml`.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use encoding_rs::UTF_8;
 use regex::Regex;
 use semver::{Version, VersionReq};
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use toml::Spanned;
 
 use crate::{
-    diagnostic::{At, Code, Diagnostic, Origin, Source, quoted},
+    diagnostic::{At, Code, Diagnostic, Origin, Severity, Source, did_you_mean, quoted},
     storage,
     xml::{Document, Reader},
 };
@@ -18,6 +20,18 @@ pub(super) const DEFAULT_PRIORITY: i64 = 5;
 
 /// What a total conversion hides, of the things that ships refer to.
 const CONVERTED: [&str; 3] = ["ships/", "outfits/", "factions/"];
+
+#[rustfmt::skip]
+const ELEMENTS: [&str; 10] = [
+    "author", "version", "description", "compatibility", "naev_version", "source", "priority", "blacklist", "whitelist",
+    "total_conversion",
+];
+const REQUIRED_KEYS: [&str; 6] = ["identifier", "name", "author", "version", "abstract", "naev_version"];
+#[rustfmt::skip]
+const OPTIONAL_KEYS: [&str; 13] = [
+    "description", "license", "release_status", "tags", "image_url", "depends", "recommends", "conflicts", "source",
+    "priority", "total_conversion", "blacklist", "whitelist",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
@@ -51,6 +65,7 @@ impl Manifest {
         }
         let source = Source::decode(origin, bytes, UTF_8)?;
         let toml: Toml = storage::parse_toml(&source)?;
+        check_keys(&source, problems)?;
         let placed = |text: Spanned<String>| At { at: source.at(text.span()), value: text.into_inner() };
         let mut patterns = |list: Vec<_>| list.into_iter().filter_map(|text| parsed(&placed(text), problems)).collect();
         Ok(Self {
@@ -68,6 +83,7 @@ impl Manifest {
     fn from_xml(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
         let reader = Reader::new(document);
         let root = reader.root();
+        root.known_children(&ELEMENTS, &["blacklist", "whitelist"]);
         let mut patterns = |name| {
             root.children()
                 .filter(|child| child.element.is(name))
@@ -86,7 +102,11 @@ impl Manifest {
             version_pattern: root.child("compatibility").and_then(|node| parsed(&node.text(), problems)),
             version_range: root.child("naev_version").and_then(|node| parsed(&node.text(), problems)),
         };
-        problems.extend(reader.finish());
+        // A stranger may belong to a later version of the game.
+        let graded = |finding: Diagnostic| {
+            if finding.code == Code::UnknownElement { finding.graded(Severity::Warning) } else { finding }
+        };
+        problems.extend(reader.finish().into_iter().map(graded));
         manifest
     }
 
@@ -108,6 +128,30 @@ impl Manifest {
             (None, None) => None,
         }
     }
+}
+
+/// The game refuses a `plugin.toml` with a key too many or too few.
+fn check_keys(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    let keys: BTreeMap<Spanned<String>, IgnoredAny> = storage::parse_toml(source)?;
+    let known = || REQUIRED_KEYS.into_iter().chain(OPTIONAL_KEYS);
+    for key in keys.keys().filter(|key| known().all(|known| known != key.get_ref())) {
+        let finding = Diagnostic::new(
+            Code::UnknownValue,
+            &source.at(key.span()),
+            format!("a manifest has no key {}", quoted(key.get_ref())),
+        );
+        problems.push(finding.graded(Severity::Warning).help(did_you_mean(key.get_ref(), known())));
+    }
+    let absent: Vec<&str> =
+        REQUIRED_KEYS.into_iter().filter(|required| keys.keys().all(|key| key.get_ref() != required)).collect();
+    if !absent.is_empty() {
+        problems.push(Diagnostic::new(
+            Code::Missing,
+            &source.at(0..0),
+            format!("this manifest has no `{}`", absent.join("`, `")),
+        ));
+    }
+    Ok(())
 }
 
 fn parsed<T: std::str::FromStr<Err: ToString>>(text: &At<String>, problems: &mut Vec<Diagnostic>) -> Option<T> {

@@ -91,6 +91,17 @@ impl Layers {
         self.iter().flat_map(|layer| layer.list(prefix).filter(move |path| !self.hides(layer, path))).collect()
     }
 
+    /// Each file that a higher layer covers: its path, and its place on disk or else its zip's.
+    pub fn covered(&self) -> impl Iterator<Item = (&str, PathBuf)> {
+        self.iter().enumerate().flat_map(move |(height, layer)| {
+            let is_covered = move |path: &&str| self.iter().skip(height + 1).any(|higher| higher.has(path));
+            layer
+                .list("")
+                .filter(is_covered)
+                .map(move |path| (path, layer.origin(path, height).disk.unwrap_or_else(|| layer.place.clone())))
+        })
+    }
+
     /// The first file that is `path`, or `path` with one of `extensions` added.
     pub fn probe(&self, path: &str, extensions: &[&str]) -> Option<String> {
         candidates(path, extensions).find(|candidate| self.has(candidate))

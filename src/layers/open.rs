@@ -17,6 +17,10 @@ use crate::{
     xml::Document,
 };
 
+/// The files that mean something at the top of a root. Any other there is a loose one.
+const TOP_FILES: [&str; 7] =
+    ["plugin.toml", "plugin.xml", "slots.xml", "trails.xml", "faction.xml", "damagetype.xml", "constants.lua"];
+
 impl Layers {
     /// The built-in fleet alone.
     pub fn built_in() -> Self {
@@ -56,7 +60,8 @@ impl Layers {
         if let Some(root) = &root {
             self.add_root(root)?;
         }
-        if path.is_dir() || self.path_of(&place).is_some() {
+        let has_a_meaning = |path: String| path.contains('/') || TOP_FILES.contains(&path.as_str());
+        if path.is_dir() || self.path_of(&place).is_some_and(has_a_meaning) {
             return Ok(());
         }
         let in_root = root.and_then(|root| relative(&place, &root.canonicalize().ok()?));
@@ -129,13 +134,20 @@ impl Layers {
         }
     }
 
+    /// Unless a plugin that was asked for says that it is for another version.
     fn add_installed_game(&mut self) {
+        let game = discover::installed_game();
+        let is_refused = |minor| {
+            self.iter()
+                .any(|layer| layer.manifest.as_ref().and_then(|manifest| manifest.supports(minor)) == Some(false))
+        };
+        if game.as_deref().and_then(minor_version).is_some_and(is_refused) {
+            return;
+        }
         let asked_for = self.stack.split_off(1);
         let plugins = discover::user_plugin_folder().map(|folder| plugins_in(&folder)).unwrap_or_default();
         // What is merely found and cannot be opened is the game's business, and no reason to stop.
-        for mut layer in
-            discover::installed_game().into_iter().chain(plugins).filter_map(|path| layers_at(&path).ok()).flatten()
-        {
+        for mut layer in game.into_iter().chain(plugins).filter_map(|path| layers_at(&path).ok()).flatten() {
             layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
             if layer.discovered {
                 self.push(layer);
@@ -145,6 +157,11 @@ impl Layers {
             self.push(Arc::unwrap_or_clone(layer));
         }
     }
+}
+
+fn minor_version(game: &Path) -> Option<u64> {
+    let version = storage::read_text(&game.join("VERSION")).ok()?;
+    Some(semver::Version::parse(version.text.trim()).ok()?.minor)
 }
 
 fn layers_at(path: &Path) -> io::Result<Vec<Layer>> {
@@ -205,11 +222,7 @@ fn enclosing_root(path: &Path) -> Option<PathBuf> {
     let search = |path: &Path| {
         let is_part = |part: &&Path| {
             let name = part.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-            if part.is_dir() {
-                FOLDERS.contains(&name)
-            } else {
-                manifest::FILES.contains(&name) || name == "slots.xml" || name == "trails.xml"
-            }
+            if part.is_dir() { FOLDERS.contains(&name) } else { TOP_FILES.contains(&name) }
         };
         let root = path.ancestors().find(is_part)?.parent()?;
         Some(if root.as_os_str().is_empty() { PathBuf::from(".") } else { root.to_owned() })

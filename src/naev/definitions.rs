@@ -85,7 +85,7 @@ impl Definition {
         };
         let definitions =
             nodes.into_iter().map(|node| Self::read_one(kind, node, document)).collect::<Result<_, _>>()?;
-        Ok((definitions, reader.finish()))
+        Ok((definitions, [reader.finish(), document.quibbles.clone()].concat()))
     }
 
     fn read_one(kind: Kind, node: Node, document: &Arc<Document>) -> Result<Self, Diagnostic> {

@@ -269,7 +269,17 @@ impl Ship {
         {
             self.intrinsics.clear();
         }
-        for (name, node) in root.known_children(ELEMENTS, &["trail_generator"]) {
+        let known: Vec<&str> = ELEMENTS.iter().copied().chain(Hull::all().map(Hull::name)).collect();
+        for (name, node) in root.known_children(&known, &["trail_generator"]) {
+            if let Some(group) = Hull::named(name).and_then(Hull::group) {
+                let finding = Diagnostic::new(
+                    Code::UnknownElement,
+                    &node.at_name(),
+                    format!("`{name}` means nothing inside `<ship>`"),
+                );
+                node.report(finding.help(format!("move it into `<{group}>`")));
+                continue;
+            }
             match name {
                 "movement" | "health" | "characteristics" => self.read_numbers(name, node),
                 "slots" => self.read_slots(node),

@@ -234,6 +234,10 @@ impl StatTerm {
     }
 
     pub(super) fn read_all(stats: Node) -> Vec<Self> {
+        let mut seen = std::collections::HashSet::new();
+        for repeat in stats.children().filter(|node| !seen.insert(node.name())) {
+            repeat.report_repeat();
+        }
         stats.children().filter_map(|node| Self::read(node, stats.name(), &[])).collect()
     }
 }

@@ -137,6 +137,24 @@ pub(crate) struct ShotLook {
     pub colour: Option<[f32; 3]>,
 }
 
+/// A gun cannot work without these.
+fn check_ranges(specific: Node, kind: WeaponKind) {
+    let needed: &[&str] = match kind {
+        WeaponKind::Bolt => &["delay", "speed", "range"],
+        WeaponKind::Beam => &["duration", "range"],
+        WeaponKind::Launcher | WeaponKind::Bay => &["delay"],
+    };
+    for name in needed {
+        let (code, at, fault) = match specific.child(name).map(|node| node.number()) {
+            None => (Code::Missing, specific.at_name(), "missing"),
+            Some(given) if given.value < 0.0 => (Code::OutOfRange, given.at, "negative"),
+            Some(given) if given.value == 0.0 => (Code::Missing, given.at, "0"),
+            Some(_) => continue,
+        };
+        specific.report(Diagnostic::new(code, &at, format!("this weapon's `{name}` is {fault}")));
+    }
+}
+
 fn number(specific: Node, name: &str) -> Option<f64> {
     specific.child(name).map(|node| node.number().value)
 }
@@ -148,6 +166,7 @@ fn attribute(node: Option<Node>, name: &str) -> Option<f64> {
 impl Weapon {
     pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
         let value = |name| number(specific, name).unwrap_or(0.0).max(0.0);
+        check_ranges(specific, kind);
         let shots = specific.child("shots").map(Node::number);
         if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
             specific.report(Diagnostic::new(

@@ -91,7 +91,7 @@ impl Notices {
     }
 
     fn add(&mut self, text: String, is_failure: bool) {
-        eprintln!("{text}");
+        anstream::eprintln!("{text}");
         self.0.retain(|notice| notice.text != text && notice.until > Instant::now());
         self.0.push(Notice {
             text,

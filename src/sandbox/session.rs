@@ -104,7 +104,7 @@ fn finish_opening(
         // The problems panel says why, and the ship appears when the file is mended.
         (Err(_), Opening::File(path)) if is_broken(&path) => *opening = Opening::File(path),
         (Err(why), Opening::Name(_)) if catalogue.broken.is_empty() => {
-            eprintln!("error: {why}");
+            anstream::eprintln!("error: {why}");
             exit.write(AppExit::error());
         }
         (Err(why), _) => {

@@ -51,9 +51,6 @@ pub(super) fn show(
         intent.pointer = Some((on_picture(pointer) - pose.centre) / space.squash);
         lens.zoom_by(ui.input(|input| f64::from(input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp())));
     }
-    if workshop.dialog == Dialog::None && !ui.ctx().egui_wants_keyboard_input() {
-        requests.write_batch(shortcuts(&ui, blueprint, overlays.selected.filter(|_| *page == Page::Workbench)));
-    }
     if *page == Page::Workbench {
         let views = exhibits.hulls.iter().map(|exhibit| exhibit.pose).chain((lens.tilt == 0.0).then_some(*pose));
         let under = |pointer: egui::Pos2| {
@@ -75,6 +72,10 @@ pub(super) fn show(
                 drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))
             }),
         );
+    }
+    // After the drag, or its last move would redo what an undo in the same frame had undone.
+    if workshop.dialog == Dialog::None && !ui.ctx().egui_wants_keyboard_input() {
+        requests.write_batch(shortcuts(&ui, blueprint, overlays.selected.filter(|_| *page == Page::Workbench)));
     }
     if grip.is_none() {
         look_around(&response, *page, blueprint, *viewpoint, &mut lens, &mut heading);

@@ -9,13 +9,15 @@ use std::{ops::Range, sync::Arc};
 
 pub(crate) use read::{Node, Reader};
 
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostic, Source};
 
 /// A well-formed file.
 #[derive(Debug)]
 pub(crate) struct Document {
     pub source: Arc<Source>,
     pub root: Element,
+    /// Breaches of XML that leave the meaning clear, but for which the game refuses the file.
+    pub quibbles: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Default)]

@@ -24,8 +24,9 @@ impl Document {
     }
 
     pub fn parse(source: Arc<Source>) -> Result<Self, Diagnostic> {
-        let root = Parser { source: &source, open: Vec::new(), root: None, elements: 0 }.run()?;
-        Ok(Self { source, root })
+        let mut quibbles = Vec::new();
+        let root = Parser { source: &source, open: Vec::new(), root: None, elements: 0 }.run(&mut quibbles)?;
+        Ok(Self { source, root, quibbles })
     }
 }
 
@@ -46,7 +47,7 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn run(mut self) -> Result<Element, Diagnostic> {
+    fn run(mut self, quibbles: &mut Vec<Diagnostic>) -> Result<Element, Diagnostic> {
         let mut reader = NsReader::from_str(&self.source.text);
         loop {
             let start = reader.buffer_position() as usize;
@@ -64,6 +65,17 @@ impl Parser<'_> {
                 Event::Text(text) => self.add_text(&text.xml10_content(), span)?,
                 Event::CData(text) => self.add_text(&text.xml10_content(), span)?,
                 Event::GeneralRef(reference) => self.add_reference(&reference, span)?,
+                Event::Decl(_) if start > 0 && quibbles.is_empty() => {
+                    quibbles.push(
+                        self.malformed(span, "something comes before the XML declaration")
+                            .advise("make it the very first thing in the file"),
+                    );
+                }
+                Event::Comment(text)
+                    if (text.contains("--") || text.ends_with('-')) && quibbles.len() < limits::FINDINGS =>
+                {
+                    quibbles.push(self.malformed(span, "a comment may not hold `--`").advise("part the dashes"));
+                }
                 Event::Decl(_) | Event::Comment(_) | Event::PI(_) | Event::DocType(_) => {}
                 Event::Eof => break,
             }

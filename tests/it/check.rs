@@ -42,6 +42,8 @@ fn mistakes_of_form_are_found_on_their_line() {
         ("<crew>1</crew>", "<Crew>1</Crew>", "letter-case"),
         ("<crew>1</crew>", "<crew>1</crew><crew>2</crew>", "repeated-element"),
         ("<mass>70<", "<mass>0<", "missing-value"),
+        ("</points>", "</points><mass>70</mass>", "unknown-element"),
+        ("</fwd_damage>", "</fwd_damage><fwd_damage>5</fwd_damage>", "repeated-element"),
         ("x=\"33\"", "x=\"\"", "empty-number"),
         ("x=\"33\"", "z=\"33\"", "unknown-attribute"),
         ("size=\"small\" x=\"33\"", "size=\"tiny\" x=\"33\"", "unknown-value"),
@@ -209,4 +211,66 @@ fn the_mistakes_that_0_8_2_takes_in_silence_are_found() {
     ] {
         plant(&home, &["--data", NAEV], "mod/ships/llama.xml", mistake);
     }
+}
+
+#[test]
+fn xml_that_only_the_games_parser_refuses_is_an_error_and_still_reads() {
+    let home = with_game();
+    let clean = read(home.path(PETREL));
+    let figures = home.json(&["stats", PETREL, "--json"]);
+    for text in [format!("\n{clean}"), edited(&clean, "<ship ", "<!-- a -- b --><ship ")] {
+        assert_eq!(home.write(PETREL, text).findings(&[PETREL]), [("malformed".to_owned(), 2)]);
+        assert_eq!(home.json(&["stats", PETREL, "--json"]), figures);
+    }
+}
+
+#[test]
+fn a_gun_that_cannot_fire_is_found_on_its_line() {
+    let home = with_game();
+    for mistake in [("0.36", "0", "missing-value"), ("760", "-760", "out-of-range")] {
+        plant(&home, &[], "game/outfits/shakedown/pulse_cannon.xml", mistake);
+    }
+}
+
+#[test]
+fn a_manifests_unknown_and_missing_keys_are_found() {
+    let home = with_game();
+    home.write("mod/ships/heir.xml", "<ship name='Heir' inherits='Petrel'/>");
+    home.write("mod/plugin.toml", "name = 'Mod'\npriorty = 1");
+    let expected = [("missing-value".to_owned(), 1), ("unknown-value".to_owned(), 2)];
+    assert_eq!(home.findings(&["mod/plugin.toml", "--data", "game"]), expected);
+}
+
+#[test]
+fn a_missing_grandparent_is_one_message() {
+    let home = Home::new();
+    home.write("mod/ships/a.xml", "<ship name='A' inherits='Absent'/>")
+        .write("mod/ships/b.xml", "<ship name='B' inherits='A'/>");
+    let codes: Vec<String> = home.findings(&["mod"]).into_iter().map(|(code, _)| code).collect();
+    assert_eq!(codes, ["base-game-missing", "inheritance"]);
+}
+
+#[test]
+fn a_named_file_is_checked_though_another_covers_it_or_it_lies_in_no_root() {
+    let home = with_game();
+    let clean = read(home.path(PETREL));
+    let wrong = edited(&clean, "380000", "120,000");
+    home.write("old/ships/shakedown/petrel.xml", &wrong)
+        .write("new/ships/shakedown/petrel.xml", &clean)
+        .write("loose/a.xml", &wrong);
+    let files = ["old/ships/shakedown/petrel.xml", "new/ships/shakedown/petrel.xml"];
+    for paths in [&["old", "new"][..], &files, &["loose"]] {
+        let findings = home.findings(&[paths, &["--data", "game"]].concat());
+        assert!(findings.contains(&("bad-number".to_owned(), line_of(&clean, "380000"))), "{paths:?}: {findings:?}");
+    }
+}
+
+#[test]
+fn a_reader_that_stops_early_leaves_the_exit_code_as_it_is() {
+    let home = with_game();
+    home.write(PETREL, edited(&read(home.path(PETREL)), "380000", "120,000"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = home.command(&["check", PETREL]).stdout(writer.try_clone().unwrap()).stderr(writer).status();
+    assert_eq!(status.unwrap().code(), Some(1));
 }

@@ -116,3 +116,14 @@ fn the_card_gives_dice_and_ranges_and_its_page_escapes_names() {
     let page = read(home.path("cards.html"));
     assert!(page.contains("<h2>&lt;script&gt;</h2>") && !page.contains("<script"));
 }
+
+#[test]
+fn thick_sides_and_a_name_used_twice_are_found() {
+    let home = Home::new();
+    let thick = edited(TANK, "front=\"2\"", "front=\"2\" side=\"4\"");
+    home.write("tank.xml", &thick);
+    assert_eq!(home.findings(&["tank.xml"]), [("exceeds-size".to_owned(), line_of(&thick, "side="))]);
+    home.write("tank.xml", format!("<vehicles>{TANK}{TANK}</vehicles>"))
+        .write("army.xml", army("<element>Tank</element>"));
+    assert_eq!(home.findings(&["army.xml"]), [("duplicate-name".to_owned(), 2)]);
+}

@@ -132,3 +132,31 @@ fn one_bad_file_does_not_stop_the_others() {
     assert_eq!(run.json()[0]["name"], "Gull");
     assert_eq!(mass(&home, "Gull", &["game"]), 20.0);
 }
+
+#[test]
+fn two_versions_of_one_ship_are_compared_and_simulated_each_as_its_own_file() {
+    let home = with_game();
+    let files = ["old/ships/auk.xml", "new/ships/auk.xml"];
+    home.write(files[0], ship("Auk", 30)).write(files[1], ship("Auk", 40));
+    home.write(
+        "cases.json",
+        serde_json::json!([{ "ship": "Auk" }, { "ship": files[0] }, { "ship": files[1] }]).to_string(),
+    );
+    for command in [&["compare", "Auk", files[0], files[1], "--json"][..], &["simulate", "cases.json"]] {
+        let answers = home.json(&[command, &data(&["game"])].concat());
+        let masses: Vec<f64> = list(&answers).iter().map(|answer| number(&answer["stats"]["mass"])).collect();
+        assert_eq!(masses, [10.0, 30.0, 40.0]);
+    }
+}
+
+#[test]
+fn a_plugin_for_another_version_is_not_laid_over_the_installed_game() {
+    let home = with_game();
+    home.write("mod/ships/heir.xml", "<ship name='Heir' inherits='Gull'/>");
+    for (range, expected) in [("^0.12", 20.0), (">=0.13", 0.0)] {
+        home.write("mod/plugin.toml", format!("name = 'Mod'\nnaev_version = '{range}'"));
+        let mut stats = home.command(&["stats", "mod/ships/heir.xml", "--json"]);
+        let run = crate::support::Run::from(stats.env("SHAKEDOWN_NAEV", home.path("game")).output().unwrap());
+        assert_eq!((number(&run.json()["mass"]), run.stderr.contains("is missing")), (expected, expected == 0.0));
+    }
+}
