@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
-    ecs::system::SystemParam,
+    ecs::{message::signal_message_update_system, system::SystemParam},
     prelude::*,
     window::{PrimaryWindow, WindowEvent, WindowFocused},
     winit::{UpdateMode, WinitSettings},
@@ -23,7 +23,9 @@ const AFTERGLOW: u32 = 8;
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Idle>().add_systems(Last, rest);
+    // Bevy drops old messages only after a fixed step. With time stopped they would pile up, and one stale
+    // `RequestRedraw` among them would keep the window drawing for ever.
+    app.init_resource::<Idle>().add_systems(Last, (rest, signal_message_update_system));
 }
 
 #[derive(Resource, Default)]

@@ -1,12 +1,12 @@
 //! The panels, one to a file. Each shows state and sends messages.
 
 mod card;
-mod chords;
 mod compare;
 mod dialogs;
 mod editor;
 mod figures;
 mod layout;
+mod modifiers;
 mod outfitting;
 mod portraits;
 mod problems;
@@ -53,7 +53,7 @@ pub(crate) fn plugin(app: &mut App) {
             .chain();
     let floating =
         (viewport::show_news, windows::show_keys, windows::show_data, dialogs::show, windows::pick_files).chain();
-    app.add_plugins(chords::plugin)
+    app.add_plugins(modifiers::plugin)
         .init_resource::<layout::Room>()
         .init_resource::<portraits::Portraits>()
         .init_resource::<windows::Windows>()

@@ -84,8 +84,10 @@ impl Frame<'_> {
         let size = (self.sheet.size.as_vec2() / cells - 1.0).max(Vec2::ONE);
         let uv = Rect::from_center_size((cell + 0.5) / cells, size / self.sheet.size.as_vec2());
         let brush = match self.next {
-            Some(next) => Brush::CrossFade(self.sheet.image.clone(), next.image.clone()),
-            None => Brush::Picture(self.sheet.image.clone()),
+            // Reading one sheet costs a software adapter half as much as reading two.
+            Some(next) if pose.glow >= 1.0 => Brush::Picture(next.image.clone()),
+            Some(next) if pose.glow > 0.0 => Brush::CrossFade(self.sheet.image.clone(), next.image.clone()),
+            _ => Brush::Picture(self.sheet.image.clone()),
         };
         let half = Vec2::X * size.x / 2.0 * pose.scale as f32;
         canvas.with(layer, &brush).sprite(
