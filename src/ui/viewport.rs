@@ -66,7 +66,7 @@ pub(super) fn show(
             requests.write(Request::EndGesture);
         }
         *grip = grip.take().filter(|_| response.dragged() || response.drag_stopped());
-        let target = grip.as_ref().zip(response.interact_pointer_pos());
+        let target = grip.as_ref().zip(released_at(&ui).or(response.interact_pointer_pos()));
         requests.write_batch(
             target.and_then(|(grip, pointer)| {
                 drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))
@@ -111,6 +111,16 @@ fn look_around(
     } else if response.dragged() {
         lens.free = Some(viewpoint.centre + DVec2::new(-f64::from(delta.x), delta.y.into()) / viewpoint.zoom);
     }
+}
+
+/// Where a button was let go in this frame. On a slow one the pointer may have moved on since.
+fn released_at(ui: &Ui) -> Option<egui::Pos2> {
+    ui.input(|input| {
+        input.events.iter().find_map(|event| match event {
+            egui::Event::PointerButton { pos, pressed: false, .. } => Some(*pos),
+            _ => None,
+        })
+    })
 }
 
 fn nearest(blueprint: &Blueprint, views: impl Iterator<Item = Pose>, pointer: DVec2, reach: f64) -> Option<Grip> {
