@@ -56,8 +56,10 @@ impl<'a> Node<'a> {
         self.place(self.element.span.clone())
     }
 
+    /// A value that is read twice is reported once.
     pub fn report(self, finding: Diagnostic) {
-        if !self.has_enough_findings() {
+        let is_same = |earlier: &Diagnostic| earlier.at.span == finding.at.span && earlier.message == finding.message;
+        if !self.has_enough_findings() && !self.reader.findings.borrow().iter().any(is_same) {
             self.reader.findings.borrow_mut().push(finding);
         }
     }

@@ -94,3 +94,12 @@ fn with_no_display_or_no_adapter_it_says_what_to_install() {
     blind.env("WGPU_BACKEND", "vulkan").env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none");
     Run::from(blind.output().unwrap()).exits(1).says("no graphics adapter").says("mesa-vulkan-drivers");
 }
+
+#[test]
+fn a_misread_number_is_reported_once() {
+    let home = Home::new();
+    let gun = "outfits/shakedown/pulse_cannon.xml";
+    home.write(&format!("mod/{gun}"), edited(&read(fleet(gun)), "0.36", "0,36"));
+    let run = home.run(&["stats", "Petrel", "--data", "mod"]).exits(1);
+    assert_eq!(run.stderr.matches("error[bad-number]").count(), 1, "{}", run.stderr);
+}
