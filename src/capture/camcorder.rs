@@ -83,7 +83,6 @@ impl Camcorder {
         let is_loading = *world.resource::<State<Loading>>() != Loading::Done || world.resource::<Stock>().is_loading();
         let pipelines = cache.pipelines().count();
         let is_waiting = cache.waiting_pipelines().next().is_some();
-
         let has_new_image = self.image_events.read(world.resource()).count() > 0;
         std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
     }

@@ -115,8 +115,7 @@ impl<'a> Report<'a> {
         form::check(self, ship);
         references::check_ship(self, ship);
         // Without every ancestor, too little of a ship is known to judge the whole.
-        let line = std::iter::successors(Some(ship), |heir| ships.get(heir.parent.as_ref()?.as_str()));
-        if line.take(limits::INHERITANCE + 1).any(|ancestor| ancestor.parent.is_none()) {
+        if ship.ancestry(ships).take(limits::INHERITANCE + 1).any(|ancestor| ancestor.parent.is_none()) {
             form::check_required(self, ship);
             fit::check(self, ship);
             art::check(self, ship);

@@ -17,8 +17,10 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
     let layers = &report.catalogue.layers;
     let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
     let has_templates = GENERATED.iter().any(|folder| layers.list(folder).iter().any(is_source));
+    let mut is_bioship = false;
     for slot in &ship.slots {
         let is_organ = slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_"));
+        is_bioship |= is_organ;
         let has_organs = || definitions.outfits.values().any(|outfit| outfit.prop.as_deref() == slot.prop.as_deref());
         report.outfit(
             slot.stock.as_ref(),
@@ -26,7 +28,7 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
         );
         report.name(slot.prop.as_ref(), Code::UnknownSlotProperty, "slot property", &definitions.slots);
     }
-    let is_bioship = ship.slots.iter().any(|slot| slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_")));
+
     for name in &ship.intrinsics {
         report.outfit(Some(name), has_templates && is_bioship);
     }

@@ -11,7 +11,7 @@ use super::{Data, Failure, Outcome, print, print_json, progress_bar, table};
 use crate::{
     catalogue::{Catalogue, DataFile},
     diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
-    layers::Layer,
+    layers::{Layer, Manifest},
     naev::Era,
 };
 
@@ -56,7 +56,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     // A manifest stands for its plugin.
     let whole = |path: &PathBuf| match path.parent() {
-        Some(folder) if path.ends_with("plugin.xml") || path.ends_with("plugin.toml") => Path::new(".").join(folder),
+        Some(folder) if Manifest::is_at(path) => Path::new(".").join(folder),
         _ => path.clone(),
     };
     let mut survey = Survey::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>())?;
@@ -138,17 +138,22 @@ impl Survey {
         let read: Vec<&DataFile> = catalogue.files().filter(|file| is_wanted(&file.source.origin)).collect();
         let unread = catalogue.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
         let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
-        let hidden: Vec<PathBuf> =
-            catalogue.layers.covered().filter(|(path, _)| DataFile::is_data(path)).map(|(_, place)| place).collect();
-        let is_covered =
-            |path: &PathBuf| path.canonicalize().is_ok_and(|place| hidden.iter().any(|file| file.starts_with(&place)));
+
         Ok(Self {
             files: files.collect(),
             era: read.iter().any(|file| !file.definitions.is_empty()).then(|| catalogue.era()),
-            covered: paths.iter().filter(|path| given.len() > 1 && is_covered(path)).cloned().collect(),
+            covered: if given.len() > 1 { covered(&catalogue, paths) } else { Vec::new() },
             findings,
         })
     }
+}
+
+/// Those of `paths` with a data file that another layer covers.
+fn covered(catalogue: &Catalogue, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let hidden: Vec<PathBuf> =
+        catalogue.layers.covered().filter(|(path, _)| DataFile::is_data(path)).map(|(_, place)| place).collect();
+    paths.retain(|path| path.canonicalize().is_ok_and(|place| hidden.iter().any(|file| file.starts_with(&place))));
+    paths
 }
 
 /// A folder that is no data root may still hold ships or vehicles.

@@ -57,10 +57,16 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     let files: Vec<PathBuf> =
         options.ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from).collect();
-    let mut whole = data.unread(files)?;
-    whole.read_all();
+    let plain = Arc::new(data.read(&[])?.0);
+    let whole = if files.is_empty() {
+        plain.clone()
+    } else {
+        let mut whole = data.unread(files)?;
+        whole.read_all();
+        Arc::new(whole)
+    };
     let given = if options.all { whole.ship_names().map(str::to_owned).collect() } else { options.ships.clone() };
-    let entrants = enter(data, &whole, &given)?;
+    let entrants = enter(data, &plain, &whole, &given)?;
     if options.json {
         let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.figures });
         print_json(&entrants.iter().map(row).collect::<Vec<_>>())?;
@@ -79,7 +85,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     complain(entrants.iter().flat_map(|entrant| stats::misreadings(&entrant.catalogue, &entrant.ship)))
 }
 
-fn enter(data: &Data, whole: &Catalogue, given: &[String]) -> Result<Vec<Entrant>, Failure> {
+/// `plain` is the data alone, and `whole` has every named file as well.
+fn enter(data: &Data, plain: &Arc<Catalogue>, whole: &Catalogue, given: &[String]) -> Result<Vec<Entrant>, Failure> {
     let split = |given: &String| {
         // A name may itself hold a plus sign.
         let is_whole = Path::new(given).is_file() || whole.resolve_name(given).is_ok();
@@ -87,7 +94,7 @@ fn enter(data: &Data, whole: &Catalogue, given: &[String]) -> Result<Vec<Entrant
         (parts.next().unwrap_or_default(), parts.collect())
     };
     let (ships, outfits): (Vec<String>, Vec<Vec<String>>) = given.iter().map(split).unzip();
-    let found = data.read_apart(&ships)?;
+    let found = data.read_apart(plain, &ships)?;
     let mut entrants = Vec::new();
     for (((catalogue, name), outfits), given) in found.iter().zip(outfits).zip(given) {
         let fit = stats::with_outfits(catalogue, name, &outfits)?;

@@ -103,8 +103,9 @@ impl Data {
         Ok((catalogue, names))
     }
 
-    /// As [`Self::read`], but each file has a catalogue of its own, since two may be versions of one ship.
-    fn read_apart(&self, ships: &[String]) -> Result<Vec<(Arc<Catalogue>, String)>, Failure> {
+    /// The catalogue and name of each of `ships`. A name is looked for in `plain`, but each file has a catalogue
+    /// of its own, since two may be versions of one ship.
+    fn read_apart(&self, plain: &Arc<Catalogue>, ships: &[String]) -> Result<Vec<(Arc<Catalogue>, String)>, Failure> {
         let mut files = BTreeMap::new();
         for file in ships.iter().filter(|ship| Catalogue::names_a_file(ship)) {
             if !files.contains_key(file) {
@@ -112,13 +113,13 @@ impl Data {
                 files.insert(file, (Arc::new(catalogue), names.remove(0)));
             }
         }
-        let plain = Arc::new(self.read(&[])?.0);
+
         let find = |ship: &String| {
             let look_in =
                 |catalogue: &Arc<Catalogue>| catalogue.resolve_name(ship).map(|name| (catalogue.clone(), name));
             // A name may also be of a ship in the root that one of the files lies in.
             let beside_a_file = || files.values().find_map(|(catalogue, _)| look_in(catalogue).ok());
-            files.get(ship).cloned().map_or_else(|| look_in(&plain).or_else(|why| beside_a_file().ok_or(why)), Ok)
+            files.get(ship).cloned().map_or_else(|| look_in(plain).or_else(|why| beside_a_file().ok_or(why)), Ok)
         };
         Ok(ships.iter().map(find).collect::<Result<_, _>>()?)
     }

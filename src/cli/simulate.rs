@@ -71,7 +71,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.display(), error.line(), error.column());
     let cases: Vec<Case> = serde_json::from_str(&source.text).map_err(bad)?;
     let written: Vec<Map<String, Value>> = serde_json::from_str(&source.text).map_err(bad)?;
-    let ships = data.read_apart(&cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
+    let plain = Arc::new(data.read(&[])?.0);
+    let ships = data.read_apart(&plain, &cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
     // The game's clock counts whole nanoseconds.
     let dt = Duration::from_nanos((1e9 / options.hz) as u64).as_secs_f64();
     let answer = |(index, mut answer): (usize, Map<String, Value>)| {
@@ -191,7 +192,6 @@ impl Case {
                     turn: phase.turn,
                     primary: phase.fire,
                     secondary: phase.fire,
-
                     afterburn: phase.afterburn,
                     ..Controls::default()
                 });

@@ -55,10 +55,10 @@ pub(crate) enum Edit {
 impl Edit {
     /// The edit that gives `ship` its own copy of an inherited `<slots>` or `<stats>`, which children replace whole.
     pub fn adopting(ship: &Ship, parents: &BTreeMap<String, std::sync::Arc<Ship>>, element: &str) -> Option<Self> {
-        let line =
-            std::iter::successors(Some(ship), |heir| parents.get(heir.parent.as_ref()?.as_str()).map(AsRef::as_ref));
-        let owner =
-            line.take(crate::limits::INHERITANCE).find(|ancestor| ancestor.document.root.child(element).is_some())?;
+        let owner = ship
+            .ancestry(parents)
+            .take(crate::limits::INHERITANCE)
+            .find(|ancestor| ancestor.document.root.child(element).is_some())?;
         let xml = owner.document.written(owner.document.root.child(element)?);
         (!std::ptr::eq(owner, ship)).then(|| Self::Adopt(ship.document.with_own_line_endings(xml)))
     }

@@ -11,7 +11,7 @@ use quick_xml::escape::escape;
 use crate::{
     catalogue::Catalogue,
     diagnostic::{Origin, quoted},
-    layers::{self, Layer},
+    layers::{self, Layer, Manifest},
     limits,
     naev::{Era, Ship},
     storage,
@@ -58,7 +58,7 @@ impl Home {
 }
 
 fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64) -> io::Result<()> {
-    if ["plugin.xml", "plugin.toml"].iter().any(|manifest| plugin.join(manifest).exists()) {
+    if Manifest::is_in(plugin) {
         return Ok(());
     }
     let minor = era.minor();

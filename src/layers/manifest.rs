@@ -1,6 +1,6 @@
 //! `plugin.xml` and `plugin.toml`.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use encoding_rs::UTF_8;
 use regex::Regex;
@@ -36,7 +36,6 @@ const OPTIONAL_KEYS: [&str; 13] = [
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     pub name: String,
-
     pub priority: i64,
     pub total_conversion: bool,
     blacklist: Vec<Regex>,
@@ -59,6 +58,15 @@ struct Toml {
 }
 
 impl Manifest {
+    /// Whether `path` has a manifest's name.
+    pub fn is_at(path: &Path) -> bool {
+        FILES.iter().any(|name| path.ends_with(name))
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        FILES.iter().any(|name| folder.join(name).exists())
+    }
+
     pub(super) fn parse(origin: Origin, bytes: &[u8], problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         if origin.path == "plugin.xml" {
             return Ok(Self::from_xml(&Document::from_bytes(origin, bytes)?, problems));
@@ -70,7 +78,6 @@ impl Manifest {
         let mut patterns = |list: Vec<_>| list.into_iter().filter_map(|text| parsed(&placed(text), problems)).collect();
         Ok(Self {
             name: toml.name,
-
             priority: toml.priority.unwrap_or(DEFAULT_PRIORITY),
             total_conversion: toml.total_conversion,
             blacklist: patterns(toml.blacklist),
@@ -92,7 +99,6 @@ impl Manifest {
         };
         let manifest = Self {
             name: root.attribute("name").map(|name| name.value).unwrap_or_default(),
-
             priority: root
                 .child("priority")
                 .map_or(DEFAULT_PRIORITY, |node| node.to_number(node.text(), true).value as i64),

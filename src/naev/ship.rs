@@ -258,6 +258,11 @@ impl Ship {
         self.slots.iter().filter(|slot| slot.id.kind == SlotKind::Weapon)
     }
 
+    /// This ship, its parent, and so on while `ships` has them. A cycle makes it endless.
+    pub fn ancestry<'a>(&'a self, ships: &'a BTreeMap<String, Arc<Self>>) -> impl Iterator<Item = &'a Self> {
+        std::iter::successors(Some(self), |heir| ships.get(heir.parent.as_ref()?.as_str()).map(AsRef::as_ref))
+    }
+
     /// Whether `at` is in this ship's own file, rather than a parent's.
     pub fn owns(&self, at: &Location) -> bool {
         Arc::ptr_eq(&at.source, &self.document.source)

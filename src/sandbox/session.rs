@@ -10,6 +10,7 @@ use crate::{
     demo::{Behaviour, Demo},
     flight::Motion,
     hud::Overlays,
+    layers::Manifest,
     loading::Sources,
     naev::Fit,
     sim::{Built, Player, Stage, Tape, Tick},
@@ -43,14 +44,13 @@ pub(crate) enum Opening {
 impl Opening {
     /// Whether `path` is meant as a demo. A manifest is the only other TOML that people open.
     pub fn is_demo(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-            && !path.ends_with("plugin.toml")
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) && !Manifest::is_at(path)
     }
 
     /// What to fly after `path` has been added to the layers.
     pub fn of_path(path: &Path) -> Self {
         let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
-        if is_xml && !path.ends_with("plugin.xml") { Self::File(path.to_owned()) } else { Self::Anything }
+        if is_xml && !Manifest::is_at(path) { Self::File(path.to_owned()) } else { Self::Anything }
     }
 }
 
