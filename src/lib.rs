@@ -9,80 +9,46 @@
 //! # Ok::<(), shakedown::Diagnostic>(())
 //! ```
 //!
-//! Modules are listed below from the bottom up, and each uses only those before it.
-//! `docs/architecture.md` says what each is for.
+//! With the default `engine` feature, `ShakedownPlugin` brings the ships into any Bevy app.
+//!
+//! The code has seven parts, listed below from the bottom up. Each uses only those before it, and the first four
+//! know no Bevy. `docs/architecture.md` shows how they fit together.
 
-// The half that knows no Bevy. Without the `engine` feature it is all there is, and the parts of it
-// that only the other half calls go unused.
-#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+mod base;
 
-mod limits;
+mod data;
 
-mod diagnostic;
+mod model;
 
-mod lua;
-mod storage;
-mod xml;
-
-mod layers;
-
-mod naev;
-
-mod flight;
-mod report;
-
-mod art;
-mod dirtside;
-
-mod catalogue;
-
-mod blueprint;
-mod edit;
-
-mod check;
-mod demo;
-
-pub use catalogue::Catalogue;
-pub use diagnostic::{Code, Diagnostic, Severity};
-pub use flight::{Controls, Motion};
-pub use naev::{Era, Figure, Figures};
+mod tools;
 
 #[cfg(feature = "engine")]
-mod loading;
-#[cfg(feature = "engine")]
-mod sim;
-
-#[cfg(feature = "engine")]
-mod view;
-
-#[cfg(feature = "engine")]
-mod hud;
-
-#[cfg(feature = "engine")]
-mod app;
-
-#[cfg(feature = "engine")]
-mod capture;
+mod engine;
 
 #[cfg(feature = "engine")]
 mod sandbox;
 
-#[cfg(feature = "engine")]
-mod ui;
-
-#[cfg(feature = "engine")]
 mod cli;
-
-#[cfg(feature = "engine")]
-pub use {
-    app::ShakedownPlugin,
-    cli::run,
-    loading::DataPlugin,
-    sim::{Craft, Player, SimulationPlugin},
-};
 
 #[cfg(test)]
 mod testing;
 
-#[cfg(test)]
-mod fuzz;
+pub use base::diagnostic::{Code, Diagnostic, Severity};
+pub use cli::run;
+pub use data::{
+    catalogue::Catalogue,
+    naev::{Era, SlotKind},
+};
+#[cfg(feature = "engine")]
+pub use engine::{
+    ShakedownPlugin,
+    loading::{DataPlugin, DataState, LoadingPlugin, ShipAsset},
+    sim::{
+        Craft, CraftNotFound, Energy, Fired, Health, Mass, Mount, Player, Side, SimulationPlugin, Slot, Speed, Thrust,
+        TrailEmitter, Turn,
+    },
+};
+pub use model::{
+    fitting::{Figure, Figures},
+    flight::{Controls, Motion},
+};

@@ -6,7 +6,7 @@
 mod designs;
 mod export;
 mod mesh;
-#[path = "../../src/art/raster.rs"]
+#[path = "../../src/data/art/raster.rs"]
 mod raster;
 mod render;
 mod sounds;

@@ -14,16 +14,25 @@ use bevy::{
 };
 use serde::Serialize;
 
-use super::{Data, Outcome, print, print_json, stats, table, within};
+use super::{
+    Answer, Basis, Body, Data, Outcome,
+    data::{blueprint, with_outfits},
+    table, within,
+};
 use crate::{
-    app,
-    demo::{Behaviour, Scene, Target},
-    flight::STEP,
-    hud::Overlays,
-    limits,
-    loading::{Loading, Stock},
-    sim::{Pace, Pilot, Player, Shot, Stage, TimeRule},
-    view::{Framing, Lens, Speakers},
+    base::limits,
+    engine::{
+        app,
+        hud::Overlays,
+        loading::{ArtStore, DataState},
+        sim::{Pace, Pilot, Player, Shot, StageRequest, TimeRule},
+        view::{CameraSettings, Framing, Speakers},
+    },
+    model::{
+        blueprint::Aids,
+        demo::{Behaviour, Scene, Target},
+        flight::STEP,
+    },
 };
 
 const WARM_FRAMES: u32 = 60;
@@ -53,7 +62,7 @@ struct Timing {
 }
 
 #[derive(Resource)]
-struct Programme {
+struct Benchmark {
     /// The first is the one running.
     scenes: Vec<Scene>,
     longest: Duration,
@@ -63,9 +72,9 @@ struct Programme {
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let (catalogue, _) = data.read(&[])?;
+    let catalogue = data.read(&[])?;
     let ship = if catalogue.has_craft("Llama") { "Llama".to_owned() } else { catalogue.any_craft(None) };
-    let fit = stats::with_outfits(&catalogue, &ship, &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
+    let fit = with_outfits(&catalogue, &ship, &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
     let scene = |&ships: &usize| {
         // A ship alone shoots at a mark just out of sight.
         let mark = (ships == 1).then(|| Target {
@@ -77,43 +86,42 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         Scene { fleet: ships - 1, fit: fit.clone(), targets: mark.into_iter().collect(), ..Scene::of(&ship) }
     };
     let (scenes, (results, timings)): (Vec<Scene>, _) = (options.ships.iter().map(scene).collect(), channel());
-    app::with_graphics(|| {
-        let window = Window {
-            title: "Shakedown bench".to_owned(),
-            resolution: [1280, 720].into(),
-            present_mode: PresentMode::AutoNoVsync,
-            ..default()
-        };
-        app::windowed(catalogue.clone(), window)
-            .insert_resource(Stage::new(scenes[0].clone()))
-            .insert_resource(Programme {
-                scenes,
-                longest: Duration::from_secs_f64(options.seconds),
-                frame: 0,
-                began: Instant::now(),
-                results,
-            })
-            .insert_resource(WinitSettings::continuous())
-            .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
-            .insert_resource(Pace { rule: TimeRule::Off, ..default() })
-            .insert_resource(Lens { framing: Framing::Fixed, ..default() })
-            .insert_resource(Overlays { gauges: true, ..default() })
-            .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
-            .add_systems(
-                Update,
-                (|mut exit: MessageWriter<AppExit>| {
-                    exit.write(AppExit::Success);
-                })
-                .run_if(on_message::<WindowCloseRequested>),
-            )
-            .add_systems(Last, time_frames.run_if(in_state(Loading::Done)))
-            .run()
-    })?;
+    let basis = Basis::of_flight([&*blueprint(&catalogue, &ship, &fit, Aids::ALL)?]);
+    let window = Window {
+        title: "Shakedown bench".to_owned(),
+        resolution: [1280, 720].into(),
+        present_mode: PresentMode::AutoNoVsync,
+        ..default()
+    };
+    let mut app = app::windowed(catalogue, window)?;
+    app.world_mut().trigger(StageRequest::Load(scenes[0].clone()));
+    app.insert_resource(Benchmark {
+        scenes,
+        longest: Duration::from_secs_f64(options.seconds),
+        frame: 0,
+        began: Instant::now(),
+        results,
+    })
+    .insert_resource(WinitSettings::continuous())
+    .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+    .insert_resource(Pace { rule: TimeRule::Off, ..default() })
+    .insert_resource(CameraSettings { framing: Framing::Fixed, ..default() })
+    .insert_resource(Overlays { gauges: true, ..default() })
+    .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
+    .add_systems(
+        Update,
+        (|mut exit: MessageWriter<AppExit>| {
+            exit.write(AppExit::Success);
+        })
+        .run_if(on_message::<WindowCloseRequested>),
+    )
+    .add_systems(Last, time_frames.run_if(not(in_state(DataState::Loading))))
+    .run();
     let timings: Vec<Timing> = timings.try_iter().collect();
     if timings.len() < options.ships.len() {
         return Err("the window closed before every scene was timed".to_owned().into());
     } else if options.json {
-        return print_json(&serde_json::json!({ "ship": ship, "frames": timings }));
+        return Ok(Answer::new(Body::json(serde_json::json!({ "ship": ship, "frames": timings })), basis));
     }
     let row = |timing: &Timing| {
         [
@@ -122,36 +130,33 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}")),
         ]
     };
-    print(table(
-        &std::iter::once(["ships", "ms a frame", "peak MB"].map(str::to_owned))
-            .chain(timings.iter().map(row))
-            .collect::<Vec<_>>(),
-        ..,
-    ))
+    let rows: Vec<_> =
+        std::iter::once(["ships", "ms a frame", "peak MB"].map(str::to_owned)).chain(timings.iter().map(row)).collect();
+    Ok(Answer::new(Body::Text(table(&rows, ..)), basis))
 }
 
 fn time_frames(
-    mut programme: ResMut<Programme>,
-    mut stage: ResMut<Stage>,
+    mut benchmark: ResMut<Benchmark>,
+    mut commands: Commands,
     mut player: Single<&mut Pilot, With<Player>>,
     shots: Query<&Shot>,
-    stock: Res<Stock>,
+    art_store: Res<ArtStore>,
     mut exit: MessageWriter<AppExit>,
 ) {
     player.set_if_neq(Pilot::Drill { home: DVec2::ZERO, neighbour: None });
-    programme.frame = if stock.is_loading() { 0 } else { programme.frame + 1 };
-    if programme.frame <= WARM_FRAMES {
-        programme.began = Instant::now();
+    benchmark.frame = if art_store.is_loading() { 0 } else { benchmark.frame + 1 };
+    if benchmark.frame <= WARM_FRAMES {
+        benchmark.began = Instant::now();
     }
-    let frames = programme.frame.saturating_sub(WARM_FRAMES);
-    let elapsed = programme.began.elapsed();
-    if programme.scenes.is_empty()
+    let frames = benchmark.frame.saturating_sub(WARM_FRAMES);
+    let elapsed = benchmark.began.elapsed();
+    if benchmark.scenes.is_empty()
         || frames < *TIMED_FRAMES.start()
-        || (frames < *TIMED_FRAMES.end() && elapsed < programme.longest)
+        || (frames < *TIMED_FRAMES.end() && elapsed < benchmark.longest)
     {
         return;
     }
-    let ships = programme.scenes.remove(0).fleet + 1;
+    let ships = benchmark.scenes.remove(0).fleet + 1;
     let timing = Timing {
         ships,
         mean_frame_ms: 1e3 * elapsed.as_secs_f64() / f64::from(frames),
@@ -159,10 +164,10 @@ fn time_frames(
         frames,
         shots_in_flight: shots.count(),
     };
-    match (programme.results.send(timing), programme.scenes.first()) {
+    match (benchmark.results.send(timing), benchmark.scenes.first()) {
         (Ok(()), Some(next)) => {
-            *stage = Stage::new(next.clone());
-            programme.frame = 0;
+            commands.trigger(StageRequest::Load(next.clone()));
+            benchmark.frame = 0;
         }
         _ => {
             exit.write(AppExit::Success);

@@ -7,12 +7,14 @@ use std::{
 
 use walkdir::WalkDir;
 
-use super::{Data, Failure, Outcome, print, print_json, progress_bar, table};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table};
 use crate::{
-    catalogue::{Catalogue, DataFile},
-    diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
-    layers::{Layer, Manifest},
-    naev::Era,
+    base::diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
+    data::{
+        catalogue::{Catalogue, DataFile},
+        layers::{Layer, Layers, Manifest},
+        naev::Era,
+    },
 };
 
 #[derive(clap::Args)]
@@ -46,13 +48,11 @@ enum Format {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.list_codes {
-        return print(table(
-            &Code::ALL
-                .iter()
-                .map(|code| [code.to_string(), code.severity().to_string(), code.why().to_owned()])
-                .collect::<Vec<_>>(),
-            0..0,
-        ));
+        let rows: Vec<_> = Code::ALL
+            .iter()
+            .map(|code| [code.to_string(), code.severity().to_string(), code.why().to_owned()])
+            .collect();
+        return Ok(Answer::new(Body::Text(table(&rows, 0..0)), Basis::none()));
     }
     // A manifest stands for its plugin.
     let whole = |path: &PathBuf| match path.parent() {
@@ -69,24 +69,24 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Survey { mut findings, files, era, .. } = survey;
     tidy(&mut findings);
     findings.retain(|finding| !options.allow.contains(&finding.code));
-    match if options.json { Format::Json } else { options.format } {
-        Format::Json => print_json(&findings)?,
-        Format::Github => findings.iter().try_for_each(|finding| print(finding.github_annotation()))?,
-        Format::Human => print_for_people(&findings)?,
-    }
+
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
 
     let tally = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", ");
     let rules = era.map(|era| format!(" by the rules of {}", era.game())).unwrap_or_default();
-    anstream::eprintln!("Checked {}{rules}: {tally}", counted(files.len(), "file"));
-    if errors > 0 || (options.deny_warnings && warnings > 0) {
-        Err(Failure::Input(None))
-    } else if files.is_empty() {
-        Err("there is no ship, outfit or vehicle file there to check".to_owned().into())
-    } else {
-        Ok(())
-    }
+    let mut remarks = vec![format!("Checked {}{rules}: {tally}", counted(files.len(), "file"))];
+    remarks.extend(
+        (files.is_empty() && errors == 0)
+            .then(|| "error: there is no ship, outfit or vehicle file there to check".to_owned()),
+    );
+    let body = match if options.json { Format::Json } else { options.format } {
+        Format::Json => Body::json(findings),
+        Format::Github => Body::Rendered(findings.iter().map(|finding| finding.github_annotation() + "\n").collect()),
+        Format::Human => Body::Rendered(for_people(&findings)),
+    };
+    let fails = errors > 0 || (options.deny_warnings && warnings > 0) || files.is_empty();
+    Ok(Answer::new(body, Basis::none()).remarking(remarks).failing_if(fails))
 }
 
 /// What is found when some paths are laid over the data together.
@@ -104,11 +104,11 @@ impl Survey {
     fn of(data: &Data, given: &[PathBuf]) -> Result<Self, Failure> {
         let is_name = |path: &PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
         let (names, paths): (Vec<PathBuf>, Vec<PathBuf>) = given.iter().cloned().partition(is_name);
-        let mut catalogue = data.unread(paths.clone())?;
+        let mut layers = data.layers(&paths)?;
         for path in &paths {
-            add_loose_files(&mut catalogue, path)?;
+            add_loose_files(&mut layers, path)?;
         }
-        catalogue.read_all();
+        let catalogue = Catalogue::read(layers, data.choices(&[])?);
         let mut ships = BTreeSet::new();
         for name in names {
             let name = catalogue
@@ -135,8 +135,9 @@ impl Survey {
         });
         bar.finish_and_clear();
 
-        let read: Vec<&DataFile> = catalogue.files().filter(|file| is_wanted(&file.source.origin)).collect();
-        let unread = catalogue.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
+        let read: Vec<_> = catalogue.files().filter(|file| is_wanted(&file.source.origin)).collect();
+        let unread =
+            catalogue.readings.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
         let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
 
         Ok(Self {
@@ -157,31 +158,29 @@ fn covered(catalogue: &Catalogue, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
 }
 
 /// A folder that is no data root may still hold ships or vehicles.
-fn add_loose_files(catalogue: &mut Catalogue, folder: &Path) -> Result<(), Diagnostic> {
+fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic> {
     let Some(place) = folder.canonicalize().ok().filter(|place| place.is_dir()) else { return Ok(()) };
     let covers = |layer: &Layer| {
         (layer.place.starts_with(&place) || place.starts_with(&layer.place)) && layer.list("").any(DataFile::is_data)
     };
-    if catalogue.layers.iter().skip(1).any(covers) {
+    if layers.iter().skip(1).any(covers) {
         return Ok(());
     }
     let is_xml = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.map(walkdir::DirEntry::into_path).filter(is_xml).try_for_each(|file| catalogue.layers.add(&file))
+    entries.map(walkdir::DirEntry::into_path).filter(is_xml).try_for_each(|file| layers.add(&file))
 }
 
 /// A note that many files share is shown once.
-fn print_for_people(findings: &[Diagnostic]) -> Outcome {
+fn for_people(findings: &[Diagnostic]) -> String {
     let mut repeats: HashMap<&str, usize> = HashMap::new();
     for note in findings.iter().filter(|finding| finding.code == Code::Deprecated) {
         *repeats.entry(&note.message).or_default() += 1;
     }
-    for finding in findings {
-        match repeats.get_mut(finding.message.as_str()).map(std::mem::take) {
-            Some(0) => {}
-            None | Some(1) => print(format!("{}\n", finding.render()))?,
-            Some(count) => print(format!("{}\n   (and the same in {} more places)\n", finding.render(), count - 1))?,
-        }
-    }
-    Ok(())
+    let show = |finding: &Diagnostic| match repeats.get_mut(finding.message.as_str()).map(std::mem::take) {
+        Some(0) => String::new(),
+        None | Some(1) => format!("{}\n\n", finding.render()),
+        Some(count) => format!("{}\n   (and the same in {} more places)\n\n", finding.render(), count - 1),
+    };
+    findings.iter().map(show).collect()
 }

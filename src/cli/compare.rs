@@ -1,26 +1,27 @@
 //! `shakedown compare`.
 
 use std::{
-    io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
 };
 
-use bevy::math::UVec2;
 use serde_json::json;
 
-use super::{Data, Failure, Outcome, blueprint, complain, print, print_json, stats, table, written};
+use super::{
+    Answer, Basis, Body, Data, Failure, Outcome,
+    data::{blueprint, files_among, with_outfits},
+    line_up, list,
+    stats::UNCERTAIN,
+    table,
+};
 use crate::{
-    app,
-    blueprint::{Aids, Blueprint},
-    capture::{Camcorder, Format, write_png},
-    catalogue::Catalogue,
-    demo::Scene,
-    naev::Figure,
-    report,
-    sim::Stage,
-    view::{Exhibits, Framing, Lens},
+    data::catalogue::Catalogue,
+    model::{
+        blueprint::{Aids, Blueprint},
+        fitting::Fit,
+        measure::{Measures, Quantity},
+    },
+    tools::report,
 };
 
 #[derive(clap::Args)]
@@ -45,94 +46,85 @@ pub(super) struct Options {
 /// One ship, with one fit.
 struct Entrant {
     label: String,
-    catalogue: Arc<Catalogue>,
     ship: Arc<Blueprint>,
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.ships.len() == 1 && options.line_up.is_none() {
         return Err(Failure::Usage("compare needs two ships or more".to_owned()));
-    } else if options.line_up.as_ref().is_some_and(|path| Format::of(path) != Some(Format::Still)) {
-        return Err(Failure::Usage("the line-up must end in .png".to_owned()));
     }
-    let files: Vec<PathBuf> =
-        options.ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from).collect();
-    let plain = Arc::new(data.read(&[])?.0);
-    let whole = if files.is_empty() {
-        plain.clone()
-    } else {
-        let mut whole = data.unread(files)?;
-        whole.read_all();
-        Arc::new(whole)
-    };
-    let given = if options.all { whole.ship_names().map(str::to_owned).collect() } else { options.ships.clone() };
-    let entrants = enter(data, &plain, &whole, &given)?;
-    if options.json {
-        let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.figures });
-        print_json(&entrants.iter().map(row).collect::<Vec<_>>())?;
-    } else if options.csv {
-        let rows =
-            entrants.iter().map(|Entrant { label, ship, .. }| (label.as_str(), ship.ship().class(), &ship.figures));
-        written(io::stdout().write_all(&report::csv(rows)?))?;
-    } else {
-        print(side_by_side(&entrants))?;
+    let plain = Arc::new(data.read(&[])?);
+    let entrants = if options.all { everyone(&plain)? } else { enter(data, &plain, &options.ships)? };
+    let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship));
+    if options.all {
+        basis = basis.and(list::basis(&plain));
     }
     if let Some(path) = &options.line_up {
         let ships = entrants.iter().map(|entrant| entrant.ship.clone()).collect();
-        let picture = app::with_graphics(|| line_up(&whole, ships))??;
-        write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        basis = basis.and(line_up::draw(data, &options.ships, ships, path)?);
     }
-    complain(entrants.iter().flat_map(|entrant| stats::misreadings(&entrant.catalogue, &entrant.ship)))
+    let rows: Vec<_> =
+        entrants.iter().map(|Entrant { label, ship }| (label.as_str(), ship.class.as_str(), ship.measures())).collect();
+    let body = if options.json {
+        let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.design });
+        Body::json(entrants.iter().map(row).collect::<Vec<_>>())
+    } else if options.csv {
+        Body::Text(String::from_utf8_lossy(&report::csv(&rows)?).trim_end_matches('\n').to_owned())
+    } else {
+        Body::Text(side_by_side(&rows))
+    };
+    Ok(Answer::new(body, basis))
 }
 
-/// `plain` is the data alone, and `whole` has every named file as well.
-fn enter(data: &Data, plain: &Arc<Catalogue>, whole: &Catalogue, given: &[String]) -> Result<Vec<Entrant>, Failure> {
+fn everyone(catalogue: &Catalogue) -> Result<Vec<Entrant>, String> {
+    let enter = |name: &str| {
+        Ok(Entrant { label: name.to_owned(), ship: blueprint(catalogue, name, &Fit::default(), Aids::NONE)? })
+    };
+    catalogue.ship_names().map(enter).collect()
+}
+
+/// `plain` is the data alone, without the files among `given`.
+fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Result<Vec<Entrant>, Failure> {
+    // A name may itself hold a plus sign, and may be of a ship beside one of the files.
+    let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
+    let has_plus = given.iter().any(|ship| ship.contains('+'));
+    let whole = if has_plus && !files.is_empty() { Arc::new(data.read(&files)?) } else { plain.clone() };
     let split = |given: &String| {
-        // A name may itself hold a plus sign.
         let is_whole = Path::new(given).is_file() || whole.resolve_name(given).is_ok();
         let mut parts = given.splitn(if is_whole { 1 } else { usize::MAX }, '+').map(str::to_owned);
         (parts.next().unwrap_or_default(), parts.collect())
     };
     let (ships, outfits): (Vec<String>, Vec<Vec<String>>) = given.iter().map(split).unzip();
-    let found = data.read_apart(plain, &ships)?;
+    let found = data.find_each(plain, &ships)?;
     let mut entrants = Vec::new();
     for (((catalogue, name), outfits), given) in found.iter().zip(outfits).zip(given) {
-        let fit = stats::with_outfits(catalogue, name, &outfits)?;
+        let fit = with_outfits(catalogue, name, &outfits)?;
         let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
         entrants.push(Entrant {
             label: if is_namesake || !outfits.is_empty() { given } else { name }.clone(),
             ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
-            catalogue: catalogue.clone(),
         });
     }
     Ok(entrants)
 }
 
 /// A figure that differs from the first ship's is marked `+` where that is for the better, `-` for the worse, and `~` otherwise.
-fn side_by_side(ships: &[Entrant]) -> String {
+fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
+    let all = || ships.iter().map(|(.., measures)| measures);
+    let has_doubt = all().flat_map(Measures::iter).any(|measure| measure.is_uncertain);
+    let margin = if has_doubt { "    " } else { "  " };
     let heading =
-        std::iter::once(String::new()).chain(ships.iter().map(|entrant| format!("{}  ", entrant.label))).collect();
-    let row = |figure: Figure| {
-        let cell = |Entrant { ship, .. }: &Entrant| {
-            let first = &ships[0].ship.figures;
-            let own = &ship.figures;
-            let mark = figure.improves(first[figure], own[figure]).map_or('~', |better| if better { '+' } else { '-' });
-            format!("{} {}", own.shown(figure), if own.shown(figure) == first.shown(figure) { ' ' } else { mark })
+        std::iter::once(String::new()).chain(ships.iter().map(|(label, ..)| format!("{label}{margin}"))).collect();
+    let row = |quantity: Quantity| {
+        let first = ships[0].2.get(quantity);
+        let cell = |measures: &Measures| {
+            let Some(own) = measures.get(quantity) else { return String::new() };
+            let change = first.filter(|first| first.shown() != own.shown()).map(|first| own.improves_on(first));
+            let sign = change.map_or(' ', |change| change.map_or('~', |better| if better { '+' } else { '-' }));
+            format!("{}{:width$}", own.shown(), format!(" {sign}{}", own.mark()), width = margin.len())
         };
-        std::iter::once(figure.label().to_owned()).chain(ships.iter().map(cell)).collect::<Vec<_>>()
+        std::iter::once(quantity.label.to_owned()).chain(all().map(cell)).collect::<Vec<_>>()
     };
-    table(&std::iter::once(heading).chain(Figure::all().map(row)).collect::<Vec<_>>(), 1..)
-}
-
-fn line_up(catalogue: &Catalogue, ships: Vec<Arc<Blueprint>>) -> Result<image::RgbaImage, String> {
-    let first = ships.first().ok_or("there are no ships to draw")?.name.clone();
-    let scale = if ships.len() > 20 { 2 } else { 1 };
-    let mut camcorder = Camcorder::new(catalogue.clone(), UVec2::new(1400, 800) * scale);
-    let lens = Lens { framing: Framing::Exhibits, ..Lens::default() };
-    camcorder
-        .app
-        .insert_resource(Stage::new(Scene::of(&first)))
-        .insert_resource(Exhibits::line_up(ships))
-        .insert_resource(lens);
-    Ok(camcorder.shoot(Duration::ZERO)?.0)
+    let rows: Vec<_> = std::iter::once(heading).chain(Measures::quantities(all()).into_iter().map(row)).collect();
+    if has_doubt { format!("{}\n\n{UNCERTAIN}", table(&rows, 1..)) } else { table(&rows, 1..) }
 }

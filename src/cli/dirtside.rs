@@ -4,11 +4,17 @@ use std::{path::PathBuf, sync::Arc};
 
 use serde_json::{Value, json};
 
-use super::{Data, Outcome, complain, print, print_json, table};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, data::spare_inputs, table};
 use crate::{
-    diagnostic::{Code, Diagnostic, tidy},
-    dirtside::{Appraisal, Card, Muster, RuleTable, page},
-    storage,
+    base::{
+        diagnostic::{Diagnostic, printable, tidy},
+        storage,
+    },
+    data::{catalogue::DataFile, dirtside::RuleTable},
+    model::{
+        costing::{Appraisal, Card, CostedArmy, page},
+        measure::Tidy,
+    },
 };
 
 #[derive(clap::Args)]
@@ -28,56 +34,67 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let Some(place) = &options.file else { return print(RuleTable::standard_text().trim_end()) };
-    let catalogue = data.unread([])?;
-    let file = catalogue.read_garage(place)?;
-    let appraise = |vehicle| Appraisal::of(vehicle, &catalogue.table);
-    let vehicles: Vec<Appraisal> = file.garage.vehicles.iter().map(appraise).collect();
-    let armies: Vec<Muster> = file.garage.armies.iter().map(|army| catalogue.muster(army, &file)).collect();
+    let Some(place) = &options.file else {
+        return Ok(Answer::new(Body::Text(RuleTable::standard_text().trim_end().to_owned()), Basis::none()));
+    };
+    let is_page = |path: &PathBuf| {
+        path.extension().is_some_and(|given| ["html", "htm"].iter().any(|known| given.eq_ignore_ascii_case(known)))
+    };
+    if !options.html.iter().all(is_page) {
+        return Err(Failure::Usage("the page must end in .html or .htm".to_owned()));
+    }
+    let catalogue = data.unread(&[])?;
+    let file = DataFile::load_dirtside(place)?;
+    let own = &file.dirtside.vehicles;
+    let vehicles: Vec<Appraisal> = own.iter().map(|vehicle| Appraisal::of(vehicle, &catalogue.choices.table)).collect();
+    let armies: Vec<CostedArmy> =
+        file.dirtside.armies.iter().map(|army| CostedArmy::of(&catalogue, army, &file)).collect();
     let fielded = armies
         .iter()
         .flat_map(|army| &army.vehicles)
-        .filter(|used| !file.garage.vehicles.iter().any(|own| Arc::ptr_eq(own, used)));
-    let fielded: Vec<Appraisal> = fielded.map(appraise).collect();
-    let cards: Vec<Card> = vehicles.iter().chain(&fielded).map(Card::of).collect();
-    if options.json {
-        let vehicle = |one: &Appraisal| json!({ "name": *one.vehicle.name, "points": number(one.points()), "capacity": number(one.capacity()), "capacity_used": number(one.capacity_used()) });
-        let army = |army: &Muster| json!({ "points": number(army.points()), "units": army.units.iter().map(|unit| json!({ "name": unit.name, "points": number(unit.points()) })).collect::<Value>() });
-        print_json(
-            &json!({ "vehicles": vehicles.iter().map(vehicle).collect::<Value>(), "armies": armies.iter().map(army).collect::<Value>() }),
-        )?;
-    } else {
-        cards.iter().try_for_each(|card| print(describe(card)))?;
-        armies
-            .iter()
-            .try_for_each(|army| print(format!("Army list\n\n{}\n", headed(Muster::COLUMNS, &army.rows(), 1))))?;
-    }
+        .filter(|used| !own.iter().any(|own| Arc::ptr_eq(own, &used.vehicle)));
+    let designs: Vec<&Appraisal> = vehicles.iter().chain(fielded).collect();
+    let cards: Vec<Card> = designs.iter().copied().map(Card::of).collect();
+
     if let Some(path) = &options.html {
+        let of_designs = designs.iter().filter_map(|design| design.vehicle.at.origin().disk.as_ref());
+        spare_inputs(std::slice::from_ref(path), of_designs.chain([place]).chain(&data.rules))?;
         let title = place.file_stem().unwrap_or_default().to_string_lossy();
         storage::write(path, page(&title, &cards, &armies).as_bytes())
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
-    let of_designs = vehicles.iter().chain(&fielded).flat_map(|one| &one.findings);
+    let body = if options.json {
+        Body::json(
+            json!({ "vehicles": vehicles.iter().map(vehicle_json).collect::<Value>(), "armies": armies.iter().map(army_json).collect::<Value>() }),
+        )
+    } else {
+        let lists =
+            armies.iter().map(|army| format!("Army list\n\n{}\n", headed(CostedArmy::COLUMNS, &army.rows(), 1)));
+        Body::Text(cards.iter().map(describe).chain(lists).collect::<Vec<_>>().join("\n"))
+    };
+    let of_designs = vehicles.iter().flat_map(|design| &design.findings);
     let mut findings: Vec<Diagnostic> =
         file.findings.iter().chain(of_designs).chain(armies.iter().flat_map(|army| &army.findings)).cloned().collect();
     tidy(&mut findings);
-    // An illegal design still has a true cost, and `check` is the command that fails on one.
-    let is_only_illegal = |finding: &Diagnostic| {
-        matches!(
-            finding.code,
-            Code::OverCapacity | Code::ExceedsSize | Code::ArmourSpecials | Code::WeaponClass | Code::Oversize
-        )
-    };
-    let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| is_only_illegal(finding));
-    for finding in illegal.iter() {
-        anstream::eprintln!("illegal design: {finding}");
-    }
-    complain(uncostable)
+    // `check` is the command that fails on an illegal design.
+    let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.into_iter().partition(Appraisal::is_only_illegal);
+    Ok(Answer::new(body, Basis::of_findings(uncostable))
+        .remarking(illegal.iter().map(|finding| format!("illegal design: {finding}"))))
 }
 
-/// Whole figures are written without a point.
-fn number(value: f64) -> Value {
-    if value.fract() == 0.0 { json!(value as i64) } else { json!(value) }
+fn vehicle_json(design: &Appraisal) -> Value {
+    json!({
+        "name": *design.vehicle.name,
+        "points": Tidy(design.points()),
+        "capacity": Tidy(design.capacity()),
+        "capacity_used": Tidy(design.capacity_used()),
+    })
+}
+
+fn army_json(army: &CostedArmy) -> Value {
+    let units: Value =
+        army.units.iter().map(|unit| json!({ "name": unit.name, "points": Tidy(unit.points()) })).collect();
+    json!({ "points": Tidy(army.points()), "units": units })
 }
 
 fn headed<const N: usize>(headings: [&str; N], rows: &[[String; N]], first_numeric: usize) -> String {
@@ -87,7 +104,7 @@ fn headed<const N: usize>(headings: [&str; N], rows: &[[String; N]], first_numer
 fn describe(card: &Card) -> String {
     let facts: Vec<[String; 2]> =
         card.facts.iter().map(|(label, value)| [(*label).to_owned(), value.clone()]).collect();
-    let title = format!("{}  {}", card.name, card.subtitle);
+    let title = printable(&format!("{}  {}", card.name, card.subtitle));
     let tables = [
         table(&facts, 0..0),
         headed(Card::WEAPON_COLUMNS, &card.weapons, 9),

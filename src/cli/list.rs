@@ -2,8 +2,11 @@
 
 use serde_json::json;
 
-use super::{Data, Outcome, complain, print, print_json, table};
-use crate::diagnostic::counted;
+use super::{Answer, Basis, Body, Data, Outcome, table};
+use crate::{
+    base::diagnostic::counted,
+    data::{catalogue::Catalogue, naev::Kind},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -13,26 +16,27 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let (catalogue, _) = data.read(&[])?;
+    let catalogue = data.read(&[])?;
     let rows: Vec<[String; 3]> = catalogue
         .ships()
         .map(|ship| [&ship.name, ship.class(), &ship.name.at.origin().display].map(str::to_owned))
         .collect();
+    let basis = basis(&catalogue);
     if options.json {
-        print_json(
-            &rows
-                .iter()
-                .map(|[name, class, file]| json!({ "name": name, "class": class, "file": file }))
-                .collect::<Vec<_>>(),
-        )?;
-    } else {
-        print(table(&rows, 0..0))?;
-        anstream::eprintln!(
-            "{}, read by the rules of {} ({})",
-            counted(rows.len(), "ship"),
-            catalogue.era().game(),
-            catalogue.detected.reason
-        );
+        let ships: Vec<_> =
+            rows.iter().map(|[name, class, file]| json!({ "name": name, "class": class, "file": file })).collect();
+        return Ok(Answer::new(Body::json(ships), basis));
     }
-    complain(catalogue.broken.iter().filter(|(path, _)| path.starts_with("ships/")).map(|(_, problem)| problem))
+    let summary = format!(
+        "{}, read by the rules of {} ({})",
+        counted(rows.len(), "ship"),
+        catalogue.era().game(),
+        catalogue.detected.reason
+    );
+    Ok(Answer::new(Body::Text(table(&rows, 0..0)), basis).remarking([summary]))
+}
+
+/// Which ships there are rests on every ship's file and every manifest.
+pub(super) fn basis(catalogue: &Catalogue) -> Basis {
+    Basis::of_findings(catalogue.unreadable(Kind::Ship).chain(catalogue.layer_errors(None)).cloned())
 }

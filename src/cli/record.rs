@@ -1,13 +1,11 @@
 //! `shakedown record`.
 
 use std::{
+    collections::BTreeSet,
     f64::consts::TAU,
     io,
-    path::{Path, PathBuf},
-    sync::{
-        atomic::{AtomicBool, Ordering},
-        mpsc::sync_channel,
-    },
+    path::PathBuf,
+    sync::{Arc, mpsc::sync_channel},
     thread,
     time::Duration,
 };
@@ -15,29 +13,33 @@ use std::{
 use bevy::prelude::*;
 use image::{RgbaImage, imageops};
 
-use super::{Data, Failure, Outcome, blueprint, print, print_json, progress_bar, stats, within};
+use super::{
+    Answer, Basis, Body, Data, Failure, Outcome,
+    data::{blueprint, files_among, spare_inputs, with_outfits},
+    progress_bar, within,
+};
 use crate::{
-    app,
-    art::picture,
-    blueprint::{Aids, Blueprint},
-    capture::{Camcorder, Clip, Format, Mixer},
-    catalogue::Catalogue,
-    demo::{Demo, Scene},
-    flight::{Motion, STEPS_PER_SECOND},
-    hud::Overlays,
-    limits,
-    loading::Stock,
-    naev::Figure,
-    report,
-    sim::{self, Pace, Player, Previous, Stage, Tape, Tick, TimeRule},
-    storage,
-    view::{Backdrop, Framing, Lens},
+    base::{diagnostic::counted, limits, storage::PendingFile},
+    data::{art::picture, catalogue::Catalogue},
+    engine::{
+        app,
+        capture::{Clip, Format, Mixer, Offscreen},
+        hud::Overlays,
+        loading::ArtStore,
+        sim::{self, Cancel, Pace, Playback, Player, Previous, StageRequest, Tick, TimeRule},
+        view::{Backdrop, CameraSettings, Framing},
+    },
+    model::{
+        blueprint::{Aids, Blueprint},
+        demo::{Demo, Scene},
+        fitting::Fit,
+        flight::{Motion, STEPS_PER_SECOND},
+    },
+    tools::report,
 };
 
 /// The showcase is already under way in its first frame.
 const RUN_UP: u32 = STEPS_PER_SECOND;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -49,12 +51,15 @@ pub(super) struct Options {
     /// The demo to fly [default: a showcase]
     #[arg(long, value_name = "FILE")]
     demo: Option<PathBuf>,
+    /// A demo whose ship, fit and setting the showcase takes. The sandbox exports what is on screen this way
+    #[arg(long, value_name = "FILE", hide = true, conflicts_with = "demo")]
+    scene: Option<PathBuf>,
     /// The clip's length, or the moment of a still [default: the demo's length, or 6]
     #[arg(long, value_name = "N", value_parser = within(0.01..=limits::FLIGHT_SECONDS))]
     seconds: Option<f64>,
     #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = parse_size)]
     size: UVec2,
-    #[arg(long, value_name = "N", default_value_t = 25, value_parser = within(1..=240_u32))]
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = within(limits::CLIP_RATE))]
     fps: u32,
     /// An outfit to add, as for `stats`
     #[arg(long, value_name = "OUTFIT")]
@@ -87,7 +92,7 @@ pub(super) struct Options {
 
 fn parse_size(text: &str) -> Result<UVec2, String> {
     let (width, height) = text.split_once(['x', 'X', '×']).ok_or("write it as 640x360")?;
-    Ok(UVec2::new(within(16..=4096)(width)?, within(16..=4096)(height)?))
+    Ok(UVec2::new(within(limits::CLIP_SIDE)(width)?, within(limits::CLIP_SIDE)(height)?))
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
@@ -99,98 +104,127 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     } else if options.transparent && matches!(format, Format::Gif | Format::Mp4 | Format::WebM) {
         return Err(usage("--transparent needs a .png or an .apng"));
     }
-    let (catalogue, names) = data.read(options.ship.as_slice())?;
-    let (demo, ship, seconds) = options.plan(&catalogue, names.first(), format)?;
-    let mut versions = vec![(catalogue, None)];
+    let given = options.demo.as_ref().or(options.scene.as_ref()).map(|path| Demo::load(path)).transpose()?;
+    let cancel = Cancel::default();
+    app::cancel_on_interrupt(&cancel, || {})?;
+    let mut cameras = options.load_versions(data, &cancel)?;
+    let (newest, earlier) = cameras.split_last().expect("there is always one version");
+    let Plan { demo, ship, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
-    if let Some(earlier) = &options.against {
-        let before = earlier_version(&versions[0].0, earlier)?;
-        demo.clone().resolve(&before).map_err(|why| format!("in {}, {why}", earlier.display()))?;
-        changes = Some(report::markdown(
-            &ship.name,
-            &blueprint(&before, &ship.name, &demo.scene.fit, Aids::NONE)?.figures,
-            &ship.figures,
-        ));
-        versions = vec![(before, Some("Before")), (versions.remove(0).0, Some("After"))];
+    if let (Some(folder), [before]) = (&options.against, earlier) {
+        demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.display()))?;
+        let old = blueprint(before.catalogue(), &ship.name, &demo.scene.fit, Aids::ALL)?;
+        changes = Some(report::markdown(&ship.name, &old.measures(), &ship.measures()));
+        basis = basis.and(Basis::of_flight([&*old]));
     }
+
     let frames = if format == Format::Still { 1 } else { (seconds * f64::from(options.fps)).round().max(1.0) as u32 };
+    let recording = Shoot { options, demo, seconds, frames, is_still: format == Format::Still };
+    let captions = if cameras.len() == 1 { [None, None] } else { [Some("Before"), Some("After")] };
+    for (camera, caption) in cameras.iter_mut().zip(captions) {
+        recording.set_up(camera, caption)?;
+    }
+    let inputs = cameras.iter().flat_map(Offscreen::pictures_in_use).chain(options.demo.clone());
+    spare_inputs(&Clip::files(&options.output, format, frames), inputs)?;
+
     let cannot_write = |error: io::Error| Failure::from(format!("cannot write {}: {error}", options.output.display()));
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(|error| error.to_string())?;
     let clip =
         Clip::create(&options.output, format, options.size.to_array(), options.fps, frames).map_err(cannot_write)?;
-    let shoot = Shoot { options, demo, seconds, frames, is_still: format == Format::Still };
-    let (clip, end) = app::with_graphics(|| shoot.film(versions, clip))??;
-    clip.and_then(Clip::finish).map_err(cannot_write)?;
-    anstream::eprintln!("Wrote {}", options.output.display());
-    if let Some(changes) = &changes {
-        let path = options.output.with_added_extension("md");
-        storage::write(&path, changes.as_bytes()).map_err(cannot_write)?;
-        anstream::eprintln!("Wrote {}", path.display());
-    }
-    if options.json {
+    let note_path = options.output.with_added_extension("md");
+    let note = changes
+        .as_ref()
+        .map(|changes| PendingFile::holding(&note_path, changes.as_bytes()))
+        .transpose()
+        .map_err(cannot_write)?;
+    let (clip, end) = recording.film(&mut cameras, clip)?;
+    clip.and_then(Clip::finish).and_then(|()| note.map_or(Ok(()), PendingFile::commit)).map_err(cannot_write)?;
+
+    let of_art = cameras.iter().flat_map(|camera| camera.app.world().resource::<ArtStore>().problems());
+    let leftovers = Clip::leftovers(&options.output, format, frames);
+    let stale = leftovers.first().map(|first| {
+        format!(
+            "{} from an earlier, longer recording still follow these, from {}",
+            counted(leftovers.len(), "frame"),
+            first.display()
+        )
+    });
+    let basis = basis.noting(of_art.map(ToString::to_string).chain(stale));
+    let written = [&options.output].into_iter().chain(changes.as_ref().map(|_| &note_path));
+    let remarks: Vec<String> = written.map(|path| format!("Wrote {}", path.display())).collect();
+    let body = if options.json {
         let Motion { position, velocity, heading } = end;
-        return print_json(
-            &serde_json::json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading.to_degrees() }),
-        );
-    }
-    changes.map_or(Ok(()), |changes| print(changes.trim_end()))
+        Body::json(
+            serde_json::json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading.to_degrees() }),
+        )
+    } else {
+        changes.map_or(Body::Nothing, |changes| Body::Text(changes.trim_end().to_owned()))
+    };
+    Ok(Answer::new(body, basis).remarking(remarks))
+}
+
+/// What is to be flown.
+struct Plan {
+    demo: Demo,
+    ship: Arc<Blueprint>,
+    /// The clip's length in real seconds.
+    seconds: f64,
+    basis: Basis,
 }
 
 impl Options {
-    /// The demo to fly, its ship, and the clip's length in real seconds.
-    fn plan(
-        &self,
-        catalogue: &Catalogue,
-        ship: Option<&String>,
-        format: Format,
-    ) -> Result<(Demo, std::sync::Arc<Blueprint>, f64), Failure> {
-        let mut demo = self
-            .demo
-            .as_deref()
-            .map(Demo::load)
-            .transpose()?
-            .unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
-        if let Some(ship) = ship.filter(|ship| **ship != demo.scene.ship) {
-            demo.scene.ship = ship.clone();
+    /// An app for each version of the data, the earlier first.
+    fn load_versions(&self, data: &Data, cancel: &Cancel) -> Result<Vec<Offscreen>, Failure> {
+        let mut versions = vec![data.unread(&files_among(self.ship.as_slice()))?];
+        if let Some(earlier) = &self.against {
+            let mut layers = versions[0].layers.clone();
+            layers.replace_with(earlier)?;
+            versions.insert(0, Catalogue::unread(layers, versions[0].choices.clone()));
+        }
+        let size = self.size.with_x(self.size.x.div_ceil(versions.len() as u32));
+        Ok(versions
+            .into_iter()
+            .map(|catalogue| Offscreen::new(catalogue, size, cancel.clone()))
+            .collect::<Result<_, _>>()?)
+    }
+
+    fn plan(&self, catalogue: &Catalogue, given: Option<Demo>, format: Format) -> Result<Plan, Failure> {
+        let mut demo = given.unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
+        let named = self.ship.as_ref().map(|ship| catalogue.resolve(ship)).transpose()?;
+        if let Some(ship) = named.filter(|ship| *ship != demo.scene.ship) {
+            demo.scene.ship = ship;
             demo.scene.fit = default();
             demo.data = None;
         }
-        demo.resolve(catalogue)?;
-        demo.scene.fit.slots.extend(stats::with_outfits(catalogue, &demo.scene.ship, &self.fit)?.slots);
-        let ship = blueprint(catalogue, &demo.scene.ship, &demo.scene.fit, Aids::ALL)?;
-        for lack in &ship.lacks {
-            anstream::eprintln!("note: {lack}");
-        }
-        for slot in demo.scene.fit.slots.keys().filter(|slot| ship.fitted.slot(**slot).is_none()) {
-            anstream::eprintln!("note: the demo fits {slot}, which the ship does not have");
-        }
+        let mut notes = demo.resolve(catalogue)?;
+        let scene = &mut demo.scene;
+        scene.fit.slots.extend(with_outfits(catalogue, &scene.ship, &self.fit)?.slots);
+        let ship = blueprint(catalogue, &scene.ship, &scene.fit, Aids::ALL)?;
+        let targets: BTreeSet<&String> = scene.targets.iter().map(|target| &target.ship).collect();
+        let targets: Vec<_> = targets
+            .into_iter()
+            .map(|name| blueprint(catalogue, name, &Fit::default(), Aids::ALL))
+            .collect::<Result<_, _>>()?;
+        notes.extend_from_slice(&ship.lacks);
+        let absent =
+            scene.fit.slots.keys().filter(|slot| ship.as_ship().and_then(|ship| ship.fitted.slot(**slot)).is_none());
+        notes.extend(absent.map(|slot| format!("the demo fits {slot}, which the ship does not have")));
         if demo.is_outdated_by(&ship) {
-            anstream::eprintln!("note: the data has changed since this demo was flown, so it may fly differently");
+            notes.push("the data has changed since this demo was flown, so it may fly differently".to_owned());
         }
+        let basis = Basis::of_flight(targets.iter().chain([&ship]).map(Arc::as_ref)).noting(notes);
+
         let ticks_per_second =
-            f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.flown[Figure::TimeMod]);
-        let usual = if self.demo.is_some() {
-            f64::from(demo.ticks) / ticks_per_second
-        } else if format == Format::Still {
-            2.3
-        } else {
-            6.0
-        };
-        let seconds = self.seconds.unwrap_or(usual);
+            f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.performance.time_mod);
+        let seconds = self.seconds.unwrap_or(match (&self.demo, format) {
+            (Some(_), _) => f64::from(demo.ticks) / ticks_per_second,
+            (None, Format::Still) => 2.3,
+            (None, _) => 6.0,
+        });
         if self.demo.is_none() && !self.turntable {
             demo = Demo::showcase(&ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
         }
-        Ok((demo, ship, seconds))
+        Ok(Plan { demo, ship, seconds, basis })
     }
-}
-
-/// The data with `earlier` in place of the layer that it is another version of, or else on top.
-fn earlier_version(catalogue: &Catalogue, earlier: &Path) -> Result<Catalogue, Failure> {
-    let mut layers = catalogue.layers.clone();
-    layers.replace_with(earlier)?;
-    let mut before = Catalogue::load(layers, catalogue.chosen_era());
-    before.table = catalogue.table.clone();
-    Ok(before)
 }
 
 struct Shoot<'a> {
@@ -203,17 +237,9 @@ struct Shoot<'a> {
 
 impl Shoot<'_> {
     /// Returns the clip, unless it could not be written, and where the last version's ship ended.
-    fn film(
-        &self,
-        versions: Vec<(Catalogue, Option<&str>)>,
-        mut clip: Clip,
-    ) -> Result<(io::Result<Clip>, Motion), String> {
+    fn film(&self, cameras: &mut [Offscreen], mut clip: Clip) -> Result<(io::Result<Clip>, Motion), String> {
         let size = self.options.size;
-        let count = versions.len() as u32;
-        let mut cameras: Vec<Camcorder> = versions
-            .into_iter()
-            .map(|(catalogue, caption)| self.set_up(catalogue, caption, size.with_x(size.x.div_ceil(count))))
-            .collect::<Result<_, _>>()?;
+        let count = cameras.len() as u32;
         let bar = progress_bar(self.frames as usize, "Recording");
         let mut mixer = Mixer::default();
         // Frames are encoded on another thread, and only a couple wait, so memory does not grow with length.
@@ -236,9 +262,7 @@ impl Shoot<'_> {
                         );
                     }
                 }
-                if INTERRUPTED.load(Ordering::Relaxed) {
-                    return Err("interrupted; nothing was written".to_owned());
-                } else if frames.send((self.develop(frame), sound)).is_err() {
+                if frames.send((self.straighten(frame), sound)).is_err() {
                     break;
                 }
             }
@@ -248,9 +272,7 @@ impl Shoot<'_> {
         drop(frames);
         let clip = encoder.join().map_err(|_| "the encoder failed")?;
         let world = cameras.last_mut().ok_or("there is nothing to film")?.app.world_mut();
-        for problem in world.resource::<Stock>().problems() {
-            anstream::eprintln!("note: {problem}");
-        }
+
         if self.options.demo.is_some() && self.options.seconds.is_none() && self.demo.ticks > world.resource::<Tick>().0
         {
             sim::seek(world, self.demo.ticks);
@@ -260,10 +282,8 @@ impl Shoot<'_> {
         })
     }
 
-    fn set_up(&self, catalogue: Catalogue, caption: Option<&str>, size: UVec2) -> Result<Camcorder, String> {
+    fn set_up(&self, camera: &mut Offscreen, caption: Option<&str>) -> Result<(), String> {
         let options = self.options;
-        let mut camera = Camcorder::new(catalogue, size);
-        let mut stage = Stage::new(self.demo.scene.clone());
         let framing = if options.turntable {
             Framing::Turntable { strip: false }
         } else if options.demo.is_some() {
@@ -274,13 +294,13 @@ impl Shoot<'_> {
         // A clip that is longer than its demo flies on with the last controls.
         let mut demo = self.demo.clone();
         demo.ticks = if options.demo.is_some() && options.seconds.is_none() { demo.ticks } else { u32::MAX };
-        stage.set_standing(options.turntable);
+        camera.app.world_mut().trigger(StageRequest::Load(self.demo.scene.clone()));
+        camera.app.world_mut().trigger(StageRequest::Stand(options.turntable));
         camera
             .app
-            .insert_resource(stage)
-            .insert_resource(Tape::Playing(demo))
+            .insert_resource(Playback::Playing(demo))
             .insert_resource(Pace { rule: options.time_mod, paused: options.turntable, ..default() })
-            .insert_resource(Lens { framing, ..default() })
+            .insert_resource(CameraSettings { framing, ..default() })
             .insert_resource(if options.transparent { Backdrop::Transparent } else { Backdrop::Scenery })
             .insert_resource(Overlays {
                 gauges: options.hud,
@@ -290,10 +310,14 @@ impl Shoot<'_> {
                 ..default()
             });
         sim::seek(camera.app.world_mut(), if framing == Framing::Chase { RUN_UP } else { 0 });
-        camera.shoot(Duration::ZERO).map(|_| camera)
+        camera.shoot(Duration::ZERO).map(drop)
     }
 
-    fn advance(&self, camera: &mut Camcorder, index: u32) -> Result<(RgbaImage, crate::view::Soundscape), String> {
+    fn advance(
+        &self,
+        camera: &mut Offscreen,
+        index: u32,
+    ) -> Result<(RgbaImage, crate::engine::view::Soundscape), String> {
         if self.options.turntable {
             let world = camera.app.world_mut();
             for (mut motion, mut previous) in
@@ -310,8 +334,8 @@ impl Shoot<'_> {
         })
     }
 
-    /// Light that was added to nothing has no alpha, so it is given some before colours are made straight.
-    fn develop(&self, mut frame: RgbaImage) -> RgbaImage {
+    /// Undoes premultiplied alpha. A glow over a clear background has colour but no alpha, so it is first given some.
+    fn straighten(&self, mut frame: RgbaImage) -> RgbaImage {
         if self.options.transparent {
             for image::Rgba([red, green, blue, alpha]) in frame.pixels_mut() {
                 *alpha =

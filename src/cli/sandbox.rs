@@ -2,16 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy::{prelude::*, window::WindowResizeConstraints};
+use bevy::{
+    prelude::*,
+    window::WindowResizeConstraints,
+    winit::{EventLoopProxyWrapper, WinitUserEvent},
+};
 
-use super::{Data, Failure, Outcome};
+use super::{Answer, Basis, Body, Data, Outcome};
 use crate::{
-    app,
-    catalogue::Catalogue,
-    demo::{Demo, Scene},
-    sandbox::{self, Opening, SettingsFile},
-    sim::{Pace, Stage, TimeRule},
-    ui,
+    base::user_files,
+    data::catalogue::Catalogue,
+    engine::{
+        app,
+        sim::{Pace, TimeRule},
+    },
+    model::demo::Demo,
+    sandbox::{self, ConfigFolder, Opening, SettingsFile},
 };
 
 #[derive(clap::Args)]
@@ -42,8 +48,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         (None, Some(name)) => (Opening::Name(name.clone()), None),
         (None, None) => (Opening::Anything, None),
     };
-    let catalogue = data.unread(named.clone())?;
-    let file = SettingsFile::open();
+    let catalogue = data.unread(named.as_slice())?;
+    let config = ConfigFolder(user_files::config_folder());
+    let file = SettingsFile::open(&config);
     let mut settings = file.saved.clone();
     for path in data.data.iter().chain(&named) {
         settings.remember(path);
@@ -57,14 +64,15 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         ..default()
     };
     let pace = Pace { rule: options.time_mod.unwrap_or(settings.time_mod), ..default() };
-    let exit = app::with_graphics(|| {
-        let mut app = app::windowed(catalogue, window);
-        app.insert_resource(Stage::new(Scene::default()))
-            .insert_resource(opening)
-            .insert_resource(pace)
-            .insert_resource(settings)
-            .insert_resource(file);
-        app.add_plugins((sandbox::plugin, ui::plugin)).run()
-    })?;
-    if exit.is_success() { Ok(()) } else { Err(Failure::Input(None)) }
+    let mut app = app::windowed(catalogue, window)?;
+    let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    // Waking fails only once the window has closed.
+    app::cancel_on_interrupt(app.world().resource(), move || _ = event_loop.send_event(WinitUserEvent::WakeUp))?;
+    app.insert_resource(opening)
+        .insert_resource(pace)
+        .insert_resource(settings)
+        .insert_resource(file)
+        .insert_resource(config);
+    // The window shows its own findings, and has said why if it ends in failure.
+    Ok(Answer::new(Body::Nothing, Basis::none()).failing_if(app.add_plugins(sandbox::plugin).run().is_error()))
 }

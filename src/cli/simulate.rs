@@ -4,19 +4,22 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 use bevy::math::DVec2;
 use rayon::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Data, Failure, Outcome, blueprint, print_json, within};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, data::blueprint, within};
 use crate::{
-    blueprint::{Aids, Blueprint},
-    catalogue::Catalogue,
-    diagnostic::{did_you_mean, quoted},
-    flight::{Controls, Motion},
-    limits,
-    naev::Fit,
-    sim::{Energy, HullHeat, Latching, Rig},
-    storage,
+    base::{
+        diagnostic::{did_you_mean, quoted},
+        limits, storage,
+    },
+    data::catalogue::Catalogue,
+    engine::sim::{Energy, Latching, TestFlight},
+    model::{
+        blueprint::{Aids, Blueprint},
+        fitting::Fit,
+        flight::{Controls, Motion},
+    },
 };
 
 const COLUMNS: [&str; 10] = ["t", "x", "y", "vx", "vy", "heading", "distance", "energy", "weapon_heat", "hull_temp"];
@@ -31,7 +34,7 @@ pub(super) struct Options {
     #[arg(value_name = "CASES.json")]
     cases: PathBuf,
     /// Steps in a game second
-    #[arg(long, default_value_t = 60.0, value_parser = within(10.0..=1000.0))]
+    #[arg(long, default_value_t = 60.0, value_parser = within(limits::STEP_RATE))]
     hz: f64,
     /// Accepted for symmetry; the output is always JSON
     #[arg(long, hide = true)]
@@ -65,38 +68,70 @@ struct Phase {
     afterburn: bool,
 }
 
+/// A case with its answers. The long lists stay numbers until they are printed, which takes a tenth of the memory.
+#[derive(Serialize)]
+struct Answered {
+    #[serde(flatten)]
+    fields: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Vec<[f64; 10]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shots: Option<Vec<(f64, usize)>>,
+}
+
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let source = storage::read_text(&options.cases)?;
     let bad =
         |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.display(), error.line(), error.column());
     let cases: Vec<Case> = serde_json::from_str(&source.text).map_err(bad)?;
     let written: Vec<Map<String, Value>> = serde_json::from_str(&source.text).map_err(bad)?;
-    let plain = Arc::new(data.read(&[])?.0);
-    let ships = data.read_apart(&plain, &cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
+    let plain = Arc::new(data.read(&[])?);
+    let ships = data.find_each(&plain, &cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
     // The game's clock counts whole nanoseconds.
     let dt = Duration::from_nanos((1e9 / options.hz) as u64).as_secs_f64();
-    let answer = |(index, mut answer): (usize, Map<String, Value>)| {
-        let (case, (catalogue, name)) = (&cases[index], &ships[index]);
-        let place = format!("{}: case {}", options.cases.display(), index + 1);
-        answer.retain(|key, _| !ANSWERS.contains(&key.as_str()));
+    let place = |index: usize| format!("{}: case {}", options.cases.display(), index + 1);
+    for (index, case) in cases.iter().enumerate() {
+        case.validate().map_err(|why| format!("{}: {why}", place(index)))?;
+    }
+    if cases.iter().map(|case| case.seconds() / dt / f64::from(case.steps_between_rows(dt))).sum::<f64>()
+        > limits::TRACE_ROWS
+    {
+        return Err(format!(
+            "{}: the traces would have more than {} rows; raise `sample`",
+            options.cases.display(),
+            limits::TRACE_ROWS
+        )
+        .into());
+    }
+    let answer = |(index, mut fields): (usize, Map<String, Value>)| {
+        let (catalogue, name) = &ships[index];
+        fields.retain(|key, _| !ANSWERS.contains(&key.as_str()));
         // Other fields, such as a label, pass through.
-        for key in answer.keys().filter(|key| key.len() > 3 && !QUESTIONS.contains(&key.as_str())) {
-            if let Some(advice) = did_you_mean(key, QUESTIONS) {
-                anstream::eprintln!("warning: {place}: {} is not read; {advice}", quoted(key));
-            }
-        }
-        case.validate().map_err(|why| format!("{place}: {why}"))?;
-        case.answer(catalogue, name, dt, &mut answer).map(|()| answer)
+        let unread = fields.keys().filter(|key| key.len() > 3 && !QUESTIONS.contains(&key.as_str()));
+        let slips: Vec<String> = unread
+            .filter_map(|key| {
+                Some(format!("{}: {} is not read; {}", place(index), quoted(key), did_you_mean(key, QUESTIONS)?))
+            })
+            .collect();
+        cases[index].answer(catalogue, name, dt, fields).map(|(answered, basis)| (answered, basis.noting(slips)))
     };
-    print_json(&written.into_par_iter().enumerate().map(answer).collect::<Result<Vec<_>, Failure>>()?)
+    let answers: Vec<(Answered, Basis)> =
+        written.into_par_iter().enumerate().map(answer).collect::<Result<_, Failure>>()?;
+    let (answers, bases): (Vec<Answered>, Vec<Basis>) = answers.into_iter().unzip();
+    Ok(Answer::new(Body::json(answers), bases.into_iter().fold(Basis::none(), Basis::and)))
 }
 
 impl Case {
+    fn seconds(&self) -> f64 {
+        self.drive.iter().flatten().map(|phase| phase.seconds).sum()
+    }
+
+    fn steps_between_rows(&self, dt: f64) -> u32 {
+        ((self.sample.unwrap_or(0.1) / dt).round() as u32).max(1)
+    }
+
     fn validate(&self) -> Result<(), String> {
-        let phases = || self.drive.iter().flatten();
-        if phases().any(|phase| phase.seconds < 0.0)
-            || phases().map(|phase| phase.seconds).sum::<f64>() > limits::FLIGHT_SECONDS
-        {
+        if self.drive.iter().flatten().any(|phase| phase.seconds < 0.0) || self.seconds() > limits::FLIGHT_SECONDS {
             Err(format!("a drive lasts from 0 to {} seconds", limits::FLIGHT_SECONDS))
         } else if self.sample.is_some_and(|sample| sample <= 0.0) || self.cargo.is_some_and(|cargo| cargo < 0.0) {
             Err("`sample` must be above 0, and `cargo` not below it".to_owned())
@@ -105,35 +140,40 @@ impl Case {
         }
     }
 
-    fn answer(&self, catalogue: &Catalogue, name: &str, dt: f64, answer: &mut Map<String, Value>) -> Outcome {
+    fn answer(
+        &self,
+        catalogue: &Catalogue,
+        name: &str,
+        dt: f64,
+        mut fields: Map<String, Value>,
+    ) -> Result<(Answered, Basis), Failure> {
         let (fit, rejected) = self.fit(catalogue, name)?;
         let ship = blueprint(catalogue, name, &Fit { cargo: self.cargo.unwrap_or(0.0), ..fit }, Aids::NONE)?;
         let mut ammo: BTreeMap<&str, u32> = BTreeMap::new();
         for gun in ship.guns().filter(|gun| gun.weapon.uses_ammunition()) {
-            *ammo.entry(gun.weapon.ammo.as_deref().unwrap_or(&gun.name)).or_default() +=
-                gun.weapon.capacity(&ship.figures.modifiers);
+            *ammo.entry(gun.weapon.ammo.as_deref().unwrap_or(&gun.name)).or_default() += gun.rating.capacity;
         }
-        let mut rig = Rig::new(&ship, self.heading.unwrap_or(0.0).to_radians(), dt);
-        rig.insert(Latching);
-        let mut set = |key: &str, value: Option<Value>| answer.extend(value.map(|value| (key.to_owned(), value)));
-        set("outfits", Some(ship.fitted.outfits().map(|(_, outfit)| outfit.name.as_str()).collect()));
-        set("cargo", Some(json!(ship.figures.cargo as u64)));
-        set("stats", Some(json!(ship.figures)));
+        let mut test_flight = TestFlight::new(&ship, self.heading.unwrap_or(0.0).to_radians(), dt);
+        test_flight.insert(Latching);
+        let mut set = |key: &str, value: Option<Value>| fields.extend(value.map(|value| (key.to_owned(), value)));
+        let outfits = ship.as_ship().into_iter().flat_map(|ship| ship.fitted.outfits());
+        set("outfits", Some(outfits.map(|(_, outfit)| outfit.name.as_str()).collect()));
+        set("cargo", Some(json!(ship.as_ship().map_or(0, |ship| ship.figures.cargo as u64))));
+        set("stats", Some(json!(ship.design)));
         set("ammo", (!ammo.is_empty()).then(|| json!(ammo)));
         set("rejected", (!rejected.is_empty()).then(|| json!(rejected)));
-        set("mounts", self.heading.map(|_| rig.mounts().map(|mount| json!(mount.offset)).collect()));
-        if let Some(drive) = &self.drive {
-            if let Some(position) = self.target {
-                let target = Blueprint::named(catalogue, TARGET, &Fit::default(), Aids::NONE);
-                rig.add_target(Arc::new(target.as_ref().unwrap_or(&ship).practice_target()), position);
-            }
-            let (trace, shots) = self.fly(&mut rig, &ship, drive, dt);
-            set("dt", Some(json!(dt)));
-            set("columns", Some(json!(COLUMNS)));
-            set("trace", Some(json!(trace)));
-            set("shots", self.target.map(|_| json!(shots)));
+        set("mounts", self.heading.map(|_| test_flight.mounts().map(|mount| json!(mount.offset)).collect()));
+        let Some(drive) = &self.drive else {
+            return Ok((Answered { fields, trace: None, shots: None }, Basis::of_figures([&*ship])));
+        };
+        if let Some(position) = self.target {
+            let target = Blueprint::named(catalogue, TARGET, &Fit::default(), Aids::NONE);
+            test_flight.add_target(Arc::new(target.as_ref().unwrap_or(&ship).practice_target()), position);
         }
-        Ok(())
+        let (trace, shots) = self.fly(&mut test_flight, drive, dt);
+        set("dt", Some(json!(dt)));
+        set("columns", Some(json!(COLUMNS)));
+        Ok((Answered { fields, trace: Some(trace), shots: self.target.map(|_| shots) }, Basis::of_flight([&*ship])))
     }
 
     /// Each outfit takes the first free slot that it fits. Those that fit none come back.
@@ -160,10 +200,10 @@ impl Case {
         Ok((fit, rejected))
     }
 
-    fn fly(&self, rig: &mut Rig, ship: &Blueprint, drive: &[Phase], dt: f64) -> (Vec<[f64; 10]>, Vec<(f64, usize)>) {
-        let row = |rig: &Rig, time: f64, distance: f64| {
-            let Motion { position, velocity, heading } = *rig.get();
-            let heat = rig.guns().map(|armed| armed.heat.gauge()).fold(0.0, f64::max);
+    fn fly(&self, test_flight: &mut TestFlight, drive: &[Phase], dt: f64) -> (Vec<[f64; 10]>, Vec<(f64, usize)>) {
+        let row = |test_flight: &TestFlight, time: f64, distance: f64| {
+            let Motion { position, velocity, heading } = *test_flight.get();
+            let heat = test_flight.guns().map(|armed| armed.heat.gauge()).fold(0.0, f64::max);
             [
                 time,
                 position.x,
@@ -172,13 +212,13 @@ impl Case {
                 velocity.y,
                 heading.to_degrees(),
                 distance,
-                rig.get::<Energy>().level,
+                test_flight.get::<Energy>().level,
                 heat,
-                rig.get::<HullHeat>().0.temperature,
+                test_flight.hull_temperature(),
             ]
         };
-        let every = ((self.sample.unwrap_or(0.1) / dt).round() as u32).max(1);
-        let mut trace = vec![row(rig, 0.0, 0.0)];
+        let every = self.steps_between_rows(dt);
+        let mut trace = vec![row(test_flight, 0.0, 0.0)];
         let mut shots = Vec::new();
         let mut distance = 0.0;
         let mut steps = 0;
@@ -186,8 +226,8 @@ impl Case {
         for phase in drive {
             ends += phase.seconds;
             while (f64::from(steps) + 0.5) * dt < ends {
-                let before = rig.get::<Motion>().position;
-                let fired = rig.step(Controls {
+                let before = test_flight.get::<Motion>().position;
+                let fired = test_flight.step(Controls {
                     thrust: phase.thrust,
                     turn: phase.turn,
                     primary: phase.fire,
@@ -195,16 +235,10 @@ impl Case {
                     afterburn: phase.afterburn,
                     ..Controls::default()
                 });
-                // Guns are counted among those that are fitted, not among the slots.
-                shots.extend(fired.iter().map(|fired| {
-                    (
-                        f64::from(steps) * dt,
-                        ship.mounts[..fired.mount].iter().filter(|mount| mount.gun.is_some()).count(),
-                    )
-                }));
+                shots.extend(fired.iter().map(|fired| (f64::from(steps) * dt, test_flight.gun_number(fired.mount))));
                 steps += 1;
-                distance += rig.get::<Motion>().position.distance(before);
-                trace.extend((steps % every == 0).then(|| row(rig, f64::from(steps) * dt, distance)));
+                distance += test_flight.get::<Motion>().position.distance(before);
+                trace.extend((steps % every == 0).then(|| row(test_flight, f64::from(steps) * dt, distance)));
             }
         }
         (trace, shots)

@@ -1,18 +1,25 @@
-//! `shakedown stats` and `shakedown trials`.
+//! `shakedown stats`.
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Data, Failure, Outcome, blueprint, complain, print, print_json, table, within};
-use crate::{
-    blueprint::{Aids, Blueprint},
-    catalogue::Catalogue,
-    diagnostic::{Code, Diagnostic, quoted, rounded},
-    limits,
-    naev::{Figure, Figures, Fit},
-    sim::trials::Trials,
+use super::{
+    Answer, Basis, Body, Data, Failure, Outcome,
+    data::{blueprint, files_among, with_outfits},
+    table, within,
 };
+use crate::{
+    base::{diagnostic::printable, limits},
+    model::{
+        blueprint::{Aids, Blueprint, Design, ShipDesign},
+        fitting::{Figure, Figures, Fit, Term},
+        measure::Measure,
+    },
+};
+
+/// What follows a table with a mark in it.
+pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 
 #[derive(clap::Args)]
 pub(super) struct Subject {
@@ -26,7 +33,7 @@ pub(super) struct Subject {
     cargo: f64,
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 #[derive(clap::Args)]
@@ -39,140 +46,55 @@ pub(super) struct Options {
 }
 
 impl Subject {
-    fn build(&self, data: &Data, aids: Aids) -> Result<(Catalogue, Arc<Blueprint>), Failure> {
-        let (catalogue, names) = data.read(std::slice::from_ref(&self.ship))?;
-        let fit = Fit { cargo: self.cargo, ..with_outfits(&catalogue, &names[0], &self.fit)? };
-        let blueprint = blueprint(&catalogue, &names[0], &fit, aids)?;
-        Ok((catalogue, blueprint))
+    pub fn build(&self, data: &Data) -> Result<Arc<Blueprint>, Failure> {
+        let catalogue = data.read(&files_among(std::slice::from_ref(&self.ship)))?;
+        let name = catalogue.resolve(&self.ship)?;
+        let fit = Fit { cargo: self.cargo, ..with_outfits(&catalogue, &name, &self.fit)? };
+        Ok(blueprint(&catalogue, &name, &fit, Aids::NONE)?)
     }
-}
-
-/// The stock fit with `outfits` added.
-pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<Fit, Failure> {
-    outfits.iter().try_fold(Fit::default(), |fit, given| {
-        let name = catalogue.resolve_outfit(given)?;
-        let outfit = &catalogue.definitions.outfits[&name];
-        let hull = catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits".to_owned())?;
-        let fitted = catalogue.fitted(hull, &fit);
-        let slot = fitted
-            .place_for(outfit, |slot| slot.wanted.is_none())
-            .or_else(|| fitted.place_for(outfit, |slot| !fit.slots.contains_key(&slot.id())));
-        let why = fitted
-            .slots
-            .iter()
-            .filter(|slot| Some(slot.id().kind) == outfit.slot)
-            .map(|slot| fitted.refusal(slot, outfit))
-            .min()
-            .flatten();
-        let refused = || {
-            format!(
-                "{} has no slot left for {}{}",
-                quoted(ship),
-                quoted(&name),
-                why.map(|why| format!(": {why}")).unwrap_or_default()
-            )
-        };
-        Ok(fit.clone().with(slot.ok_or_else(refused)?, &name))
-    })
-}
-
-/// The errors that make a ship's figures differ from what its author wrote.
-pub(super) fn misreadings<'a>(catalogue: &'a Catalogue, blueprint: &Blueprint) -> Vec<&'a Diagnostic> {
-    let ship = blueprint.ship();
-    let fitted = &blueprint.fitted;
-    let names = fitted.outfits().map(|(_, outfit)| &outfit.name).chain([&ship.name]).map(|name| &name.at);
-    let paths: std::collections::BTreeSet<&str> =
-        names.chain(ship.numbers.values().map(|number| &number.at)).map(|at| at.origin().path.as_str()).collect();
-    let of_files = paths
-        .iter()
-        .filter_map(|path| catalogue.file(path))
-        .flat_map(|file| &file.findings)
-        .filter(|finding| matches!(finding.code, Code::BadNumber | Code::OverLimit));
-    let of_line = catalogue
-        .definitions
-        .problems
-        .iter()
-        .filter(|problem| matches!(problem.code, Code::Inheritance | Code::OverLimit) && ship.owns(&problem.at));
-    of_files.chain(of_line).filter(|finding| finding.is_error()).collect()
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let (catalogue, blueprint) = options.subject.build(data, Aids::NONE)?;
-    if blueprint.chassis.is_some() {
-        return Err(format!("{} is a vehicle; `shakedown dirtside` shows its card", quoted(&blueprint.name)).into());
-    }
-    let figures = &blueprint.figures;
-    if options.subject.json {
-        let mut object = json!(figures);
-        let by_figure = |value: &dyn Fn(Figure) -> Value| {
-            Figure::all().map(|figure| (figure.key().to_owned(), value(figure))).collect::<Map<_, _>>()
-        };
-        if options.explain {
-            object["explain"] =
-                by_figure(&|figure| json!({ "terms": figures.terms(figure), "caveats": figures.caveats(figure) }))
-                    .into();
+    let blueprint = options.subject.build(data)?;
+    let body = match (&blueprint.design, options.subject.json) {
+        (Design::Ship(ship), true) if options.explain => Body::json(explained(&ship.figures)),
+        (design, true) => Body::json(design.clone()),
+        (Design::Ship(ship), false) => Body::Text(describe(ship, options.explain)),
+        (Design::Vehicle(_), false) => {
+            let rows: Vec<[String; 3]> = blueprint.measures().iter().map(row).collect();
+            let title = format!("{}, a Dirtside vehicle", printable(&blueprint.name));
+            Body::Text(format!("{title}\n\n{}\n\n`shakedown dirtside` shows its card.", table(&rows, 1..2)))
         }
-        print_json(&object)?;
-        for caveat in caveats(figures).iter() {
-            anstream::eprintln!("note: {caveat}");
-        }
-    } else {
-        print(describe(&blueprint, options.explain))?;
-    }
-    let ship = blueprint.ship();
-    for parent in ship.parent.iter().filter(|parent| !catalogue.definitions.ships.contains_key(parent.as_str())) {
-        anstream::eprintln!("warning: its parent {} is missing; add the base game with --data", quoted(parent));
-    }
-    complain(misreadings(&catalogue, &blueprint))
+    };
+    Ok(Answer::new(body, Basis::of_figures([&*blueprint])))
 }
 
-fn caveats(figures: &Figures) -> std::collections::BTreeSet<&String> {
-    Figure::all().flat_map(|figure| figures.caveats(figure)).collect()
+fn explained(figures: &Figures) -> Value {
+    let explain =
+        |figure: Figure| (figure.key(), json!({ "terms": figures.terms(figure), "caveats": figures.caveats(figure) }));
+    let mut object = json!(figures);
+    object["explain"] = Figure::all().map(explain).collect();
+    object
 }
 
-fn describe(blueprint: &Blueprint, explain: bool) -> String {
-    let figures = &blueprint.figures;
-    let ship = blueprint.ship();
+fn row(measure: &Measure) -> [String; 3] {
+    [measure.quantity.label.to_owned(), measure.shown(), format!("{}{}", measure.quantity.unit, measure.mark())]
+}
+
+fn describe(ship: &ShipDesign, explain: bool) -> String {
+    let figures = &ship.figures;
     let mut rows = Vec::new();
     for figure in Figure::all() {
-        let mark = if figures.caveats(figure).is_empty() { "" } else { " *" };
-        rows.push([figure.label().to_owned(), figures.shown(figure), format!("{}{mark}", figure.unit())]);
-        let source = |term: &crate::naev::Term| term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
-        rows.extend(
-            figures
-                .terms(figure)
-                .iter()
-                .filter(|_| explain)
-                .map(|term| [String::new(), term.step.clone(), format!("  {}{}", term.what, source(term))]),
-        );
+        rows.push(row(&figures.measure(figure)));
+        let source = |term: &Term| term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
+        let terms = figures.terms(figure).iter().filter(|_| explain);
+        rows.extend(terms.map(|term| [String::new(), term.step.clone(), format!("  {}{}", term.what, source(term))]));
     }
-    let verdict = if figures.is_spaceworthy() {
-        vec!["Spaceworthy.".to_owned()]
-    } else {
-        figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect()
-    };
-    let notes: Vec<String> =
-        verdict.into_iter().chain(caveats(figures).into_iter().map(|caveat| format!("* {caveat}"))).collect();
-    format!(
-        "{} ({}), by the rules of {}\n\n{}\n\n{}",
-        blueprint.name,
-        ship.info.class.as_deref().map_or("no class", String::as_str),
-        blueprint.fitted.rules.era.game(),
-        table(&rows, 1..2),
-        notes.join("\n")
-    )
-}
-
-pub(super) fn run_trials(data: &Data, subject: &Subject) -> Outcome {
-    let (catalogue, blueprint) = subject.build(data, Aids::NONE)?;
-    let trials = Trials::run(&blueprint);
-    if subject.json {
-        print_json(&trials)?;
-    } else {
-        let row = |(label, value, unit): (&str, Option<f64>, &str)| {
-            [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), unit.to_owned()]
-        };
-        print(table(&trials.rows().map(row), 1..2))?;
-    }
-    complain(misreadings(&catalogue, &blueprint))
+    let mut verdict: Vec<String> = figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect();
+    verdict.extend(figures.is_spaceworthy().then(|| "Spaceworthy.".to_owned()));
+    verdict.extend(figures.measures().iter().any(|measure| measure.is_uncertain).then(|| UNCERTAIN.to_owned()));
+    let hull = ship.hull();
+    let class = hull.info.class.as_deref().map_or("no class", String::as_str);
+    let title = format!("{} ({class}), by the rules of {}", *hull.name, ship.fitted.rules.era.game());
+    format!("{}\n\n{}\n\n{}", printable(&title), table(&rows, 1..2), verdict.join("\n"))
 }

@@ -9,9 +9,8 @@ use bevy::prelude::*;
 
 use super::{Action, Notices, SandboxSystems};
 use crate::{
-    blueprint::Blueprint,
-    naev::Figure,
-    sim::{Built, Ghost, Player},
+    engine::sim::{Built, Ghost, Player},
+    model::{blueprint::Blueprint, measure::Measure},
 };
 
 /// Changes closer together than this, as in a drag, count as one.
@@ -31,14 +30,13 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    /// Each figure that differs, with its old and new values.
-    pub fn list(&self) -> Vec<(Figure, f64, f64)> {
-        let Some((before, now)) = self.before.as_ref().zip(self.now.as_ref()) else { return Vec::new() };
-        before
-            .figures
-            .changes(&now.figures)
-            .map(|figure| (figure, before.figures[figure], now.figures[figure]))
-            .collect()
+    /// Each figure that differs, as it was and as it is.
+    pub fn list(&self) -> Vec<(Measure, Measure)> {
+        self.before
+            .as_ref()
+            .zip(self.now.as_ref())
+            .map(|(before, now)| before.measures().changes(&now.measures()))
+            .unwrap_or_default()
     }
 }
 
@@ -52,7 +50,7 @@ fn notice(
         ghost.0.as_ref().zip(changes.before.as_ref()).is_some_and(|(ghost, before)| Arc::ptr_eq(ghost, before));
     if old.name != player.name {
         changes.before = None;
-    } else if old.figures.changes(&player.figures).next().is_none() {
+    } else if old.measures().changes(&player.measures()).is_empty() {
         return;
     } else if changes.when.replace(Instant::now()).is_none_or(|last| last.elapsed() > GESTURE)
         || changes.before.is_none()

@@ -1,9 +1,9 @@
 //! Exports clips and line-ups, each by another run of this program so that the window carries on.
 
 use std::{
+    collections::BTreeSet,
     ffi::OsString,
     fs, io,
-    path::PathBuf,
     process::{Child, Command, Stdio},
 };
 
@@ -12,9 +12,13 @@ use tempfile::TempDir;
 
 use super::{Notices, SandboxSystems, Settings};
 use crate::{
-    catalogue::Catalogue,
-    layers::Role,
-    sim::{Pace, Stage, Tape},
+    base::user_files::NewName,
+    data::{catalogue::Catalogue, layers::Role},
+    engine::{
+        hud::Overlays,
+        sim::{Pace, Playback, Stage},
+    },
+    model::demo::Demo,
 };
 
 /// An export's stderr. A pipe that is read only at the end would fill, and stall it.
@@ -45,8 +49,8 @@ impl Exports {
 
 struct Job {
     process: Child,
-    output: PathBuf,
-    /// Holds the demo and `LOG`.
+    output: NewName,
+    /// Holds the scene, the unsaved edits and `LOG`.
     scratch: TempDir,
 }
 
@@ -55,35 +59,45 @@ struct Session<'w> {
     catalogue: Res<'w, Catalogue>,
     settings: Res<'w, Settings>,
     stage: Res<'w, Stage>,
-    tape: Res<'w, Tape>,
+    playback: Res<'w, Playback>,
     pace: Res<'w, Pace>,
+    overlays: Res<'w, Overlays>,
 }
 
 impl Session<'_> {
     fn launch(&self, export: &Export) -> io::Result<Job> {
-        let scene = &self.stage.scene;
+        let scene = self.stage.scene();
         let scratch = tempfile::tempdir()?;
         let mut command = Command::new(std::env::current_exe()?);
         let (output, ships) = match export {
             Export::Clip(extension) => {
-                command.args(["record", "--time-mod", &format!("{:?}", self.pace.rule).to_lowercase()]);
-                if let Tape::Playing(demo) = &*self.tape {
-                    let demo_file = scratch.path().join("demo.toml");
-                    demo.save(&demo_file)?;
-                    command.arg("--demo").arg(&demo_file);
-                } else {
-                    let fitted = scene.fit.slots.values().filter(|outfit| !outfit.is_empty());
-                    command.args(fitted.map(|outfit| format!("--fit={outfit}")));
-                }
-                command.arg("--output");
-                (self.settings.output_path(&scene.ship, extension), std::slice::from_ref(&scene.ship))
+                let file = scratch.path().join("demo.toml");
+                let (flag, demo) = match &*self.playback {
+                    Playback::Playing(demo) => ("--demo", demo.clone()),
+                    _ => ("--scene", Demo::new(scene.clone(), None)),
+                };
+                demo.save(&file)?;
+                command.args(["record", "--time-mod", &format!("{:?}", self.pace.rule).to_lowercase(), flag]).arg(file);
+                command.args(self.overlays.mounts.then_some("--mounts")).arg("--output");
+                (self.settings.new_output(&scene.ship, extension)?, std::slice::from_ref(&scene.ship))
             }
             Export::LineUp(names) => {
                 command.args(["compare", "--line-up"]);
-                (self.settings.output_path("line-up", "png"), names.as_slice())
+                (self.settings.new_output("line-up", "png")?, names.as_slice())
             }
         };
-        command.arg(&output).args(data_arguments(&self.catalogue)).arg("--").args(ships);
+        command.arg(&output.path).args(data_arguments(&self.catalogue));
+        // What is flying differs from the disk where a file has unsaved edits, or is broken and has its last good version.
+        let catalogue = &self.catalogue;
+        let differing: BTreeSet<&String> = catalogue.drafts.keys().chain(catalogue.readings.broken.keys()).collect();
+        for (number, (path, file)) in
+            differing.into_iter().filter_map(|path| Some((path, catalogue.file(path)?))).enumerate()
+        {
+            let copy = scratch.path().join(number.to_string());
+            fs::write(&copy, file.source.encode())?;
+            command.arg("--draft").arg(path).arg(copy);
+        }
+        command.arg("--").args(ships);
         let log = fs::File::create(scratch.path().join(LOG))?;
         let process = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn()?;
         Ok(Job { process, output, scratch })
@@ -95,8 +109,11 @@ fn data_arguments(catalogue: &Catalogue) -> impl Iterator<Item = OsString> {
     let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn);
     let places =
         layers.map(|layer| (if layer.role == Role::File { "--open" } else { "--data" }, layer.place.clone().into()));
-    let era = catalogue.chosen_era().map(|era| ("--era", era.to_string().into()));
-    let rules = catalogue.table.house_rules.clone().map(|file| ("--rules", file.into()));
+    let choices = &catalogue.choices;
+    let named = choices.named_files.iter().filter(|file| catalogue.layers.path_of(file).is_some());
+    let places = places.chain(named.map(|file| ("--open", file.into())));
+    let era = choices.era.map(|era| ("--era", era.to_string().into()));
+    let rules = choices.table.house_rules.clone().map(|file| ("--rules", file.into()));
     places.chain(era).chain(rules).flat_map(|(flag, value)| [flag.into(), value])
 }
 
@@ -109,7 +126,7 @@ fn start(
     for export in asked.read() {
         match session.launch(export) {
             Ok(job) => {
-                notices.say(format!("Exporting {} from the saved files", job.output.display()));
+                notices.say(format!("Exporting {}", job.output.path.display()));
                 exports.0.push(job);
             }
             Err(error) => notices.fail(format!("Cannot export: {error}")),
@@ -122,7 +139,12 @@ fn finish(mut exports: ResMut<Exports>, mut notices: ResMut<Notices>) {
         let Ok(Some(status)) = job.process.try_wait() else { return true };
         let said = fs::read_to_string(job.scratch.path().join(LOG)).unwrap_or_default();
         let cause = said.lines().rfind(|line| line.starts_with("error")).unwrap_or("the export was stopped");
-        notices.wrote(&job.output, if status.success() { Ok(()) } else { Err(io::Error::other(cause)) });
+        let path = &job.output.path;
+        match (status.success(), path.exists()) {
+            (true, _) => notices.wrote(path, Ok(())),
+            (false, true) => notices.fail(format!("Saved {}, from files with an {cause}", path.display())),
+            (false, false) => notices.wrote(path, Err(io::Error::other(cause))),
+        }
         false
     });
 }

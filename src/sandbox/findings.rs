@@ -9,10 +9,12 @@ use bevy::{
 
 use super::SandboxSystems;
 use crate::{
-    catalogue::Catalogue,
-    diagnostic::{Diagnostic, tidy},
-    loading::Stock,
-    sim::{Built, Player, Stage},
+    base::diagnostic::{Diagnostic, tidy},
+    data::catalogue::Catalogue,
+    engine::{
+        loading::ArtStore,
+        sim::{Built, Player, Stage},
+    },
 };
 
 /// Checking decodes the ship's art, so it waits until the change itself is on screen.
@@ -34,6 +36,7 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
+    /// Whether `list` may be out of date.
     pub fn is_busy(&self) -> bool {
         self.stale_since.is_some() || self.task.is_some()
     }
@@ -42,7 +45,7 @@ impl Findings {
 fn update(
     mut findings: ResMut<Findings>,
     catalogue: Res<Catalogue>,
-    stock: Res<Stock>,
+    art_store: Res<ArtStore>,
     stage: Res<Stage>,
     player: Query<Ref<Built>, With<Player>>,
 ) {
@@ -51,9 +54,10 @@ fn update(
     if catalogue.is_changed() || player.as_ref().is_some_and(DetectChanges::is_changed) {
         findings.stale_since = Some(Instant::now());
     }
-    if findings.ship != stage.scene.ship {
-        findings.ship = stage.scene.ship.clone();
+    if findings.ship != stage.scene().ship {
+        findings.ship = stage.scene().ship.clone();
         findings.checked = Vec::new();
+        findings.stale_since = Some(Instant::now());
         findings.task = None;
     }
     if let Some(done) = findings.task.as_mut().and_then(check_ready) {
@@ -63,7 +67,8 @@ fn update(
     if findings.task.is_none() && findings.stale_since.take_if(|since| since.elapsed() >= DELAY).is_some() {
         let outfits = player
             .iter()
-            .flat_map(|blueprint| blueprint.fitted.outfits())
+            .filter_map(|blueprint| blueprint.as_ship())
+            .flat_map(|ship| ship.fitted.outfits())
             .map(|(_, outfit)| outfit.name.value.clone())
             .collect();
         let catalogue = catalogue.clone();
@@ -71,8 +76,16 @@ fn update(
         findings.task = Some(AsyncComputeTaskPool::get().spawn(async move { catalogue.check_craft(&ship, &outfits) }));
     }
     // What stops a file being read is known at once, with no checking.
-    findings.list = findings.checked.iter().chain(catalogue.broken.values()).chain(stock.problems()).cloned().collect();
+    findings.list = findings
+        .checked
+        .iter()
+        .chain(catalogue.readings.broken.values())
+        .chain(art_store.problems())
+        .cloned()
+        .collect();
     tidy(&mut findings.list);
-    findings.list.sort_by_key(|finding| (!catalogue.broken.contains_key(&finding.at.origin().path), finding.severity));
-    findings.has_broken_file = catalogue.broken.values().any(Diagnostic::is_error);
+    findings
+        .list
+        .sort_by_key(|finding| (!catalogue.readings.broken.contains_key(&finding.at.origin().path), finding.severity));
+    findings.has_broken_file = catalogue.has_unreadable_file();
 }

@@ -11,15 +11,17 @@ use bevy::{
 
 use super::{Findings, Page};
 use crate::{
-    catalogue::Catalogue,
-    flight::{Controls, Motion},
-    loading::{Loading, Sources, Stock, Watch},
-    sim::{Armed, Effect, Energy, Engine, Health, Nozzle, Pace, Pilot, Shot, Stage, Tape, Tick},
+    data::catalogue::Catalogue,
+    engine::{
+        loading::{ArtStore, DataFiles, DataState, LiveLayers},
+        sim::{Armed, Effect, Energy, Engine, Health, Pace, Pilot, Playback, Shot, Stage, Tick, TrailEmitter},
+    },
+    model::flight::{Controls, Motion},
 };
 
-/// Frames drawn after the last sign of life, in which loads land and layouts settle.
-const AFTERGLOW: u32 = 8;
-/// Even at rest it looks up this often, for finished exports and expired notices.
+/// Frames drawn after the last change, in which loads land and layouts settle.
+const SETTLING: u32 = 8;
+/// Even at rest it runs a frame this often, for finished exports and expired notices.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
@@ -44,25 +46,25 @@ impl Idle {
 }
 
 #[derive(SystemParam)]
-struct Life<'w, 's> {
+struct Activity<'w, 's> {
     crafts: Query<
         'w,
         's,
         (&'static Motion, &'static Controls, &'static Pilot, &'static Engine, &'static Energy, &'static Health),
     >,
     guns: Query<'w, 's, &'static Armed>,
-    nozzles: Query<'w, 's, &'static Nozzle>,
+    emitters: Query<'w, 's, &'static TrailEmitter>,
     passing: Query<'w, 's, (), Or<(With<Shot>, With<Effect>)>>,
     gamepads: Query<'w, 's, (), With<Gamepad>>,
-    tape: Res<'w, Tape>,
+    playback: Res<'w, Playback>,
     tick: Res<'w, Tick>,
 }
 
-impl Life<'_, '_> {
+impl Activity<'_, '_> {
     /// Whether another step would show any difference.
-    fn stirs(&self) -> bool {
-        if !matches!(*self.tape, Tape::Idle) {
-            return !self.tape.is_over(self.tick.0);
+    fn is_changing(&self) -> bool {
+        if !matches!(*self.playback, Playback::Idle) {
+            return !self.playback.is_over(self.tick.0);
         }
         let is_cycling = |armed: &Armed| {
             armed.timer > 0.0 || armed.burn.is_some() || armed.ammo < armed.rating.capacity || armed.heat.share() > 0.05
@@ -78,7 +80,7 @@ impl Life<'_, '_> {
         is_moving
             || !self.passing.is_empty()
             || self.guns.iter().any(is_cycling)
-            || self.nozzles.iter().any(|nozzle| nozzle.wake.is_spread())
+            || self.emitters.iter().any(|emitter| emitter.wake.is_spread())
     }
 }
 
@@ -86,35 +88,34 @@ fn rest(
     (mut idle, mut winit, mut pace): (ResMut<Idle>, ResMut<WinitSettings>, ResMut<Pace>),
     (mut events, mut focus): (MessageReader<WindowEvent>, MessageReader<WindowFocused>),
     window: Single<&Window, With<PrimaryWindow>>,
-    life: Life,
+    activity: Activity,
     (page, stage, catalogue): (Res<Page>, Res<Stage>, Res<Catalogue>),
-    (loading, sources, stock, watch, findings): (
-        Res<State<Loading>>,
-        Res<Sources>,
-        Res<Stock>,
-        Res<Watch>,
+    (loading, files, layers, art_store, findings): (
+        Res<State<DataState>>,
+        Res<DataFiles>,
+        Res<LiveLayers>,
+        Res<ArtStore>,
         Res<Findings>,
     ),
 ) {
     idle.has_had_focus |= focus.read().any(|event| event.focused);
     idle.is_in_background = idle.has_had_focus && !window.focused;
     let may_run = !idle.is_in_background && page.shows_scene() && !pace.paused;
-    let is_working = *loading.get() != Loading::Done
-        || !sources.is_settled()
-        || stock.is_loading()
-        || watch.is_busy()
+    let is_working = *loading.get() == DataState::Loading
+        || !files.is_up_to_date(&layers)
+        || art_store.is_loading()
         || findings.is_busy();
-    let has_news = stage.is_changed() || catalogue.is_changed() || sources.is_changed();
+    let has_news = stage.is_changed() || catalogue.is_changed();
     let has_input = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0;
-    idle.frames = if is_working || has_news || has_input || (may_run && life.stirs()) {
+    idle.frames = if is_working || has_news || has_input || (may_run && activity.is_changing()) {
         0
     } else {
         idle.frames.saturating_add(1)
     };
-    let is_resting = idle.frames > AFTERGLOW;
+    let is_resting = idle.frames > SETTLING;
     pace.asleep = is_resting || !may_run;
     // A gamepad raises no window event, so it has to be looked at.
-    let wait = if life.gamepads.is_empty() || idle.is_in_background { HEARTBEAT } else { HEARTBEAT / 16 };
+    let wait = if activity.gamepads.is_empty() || idle.is_in_background { HEARTBEAT } else { HEARTBEAT / 16 };
     let mode = if is_resting { UpdateMode::reactive_low_power(wait) } else { UpdateMode::Continuous };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

@@ -4,13 +4,15 @@ use bevy::{ecs::system::SystemParam, input::InputSystems, math::DVec2, prelude::
 use bevy_egui::input::EguiWantsInput;
 use serde::{Deserialize, Serialize};
 
-use super::{Dialog, Page, SandboxSystems, Settings, Workshop};
+use super::{Dialog, Editor, Page, SandboxSystems, Settings};
 use crate::{
-    edit::Part,
-    flight::Controls,
-    hud::Overlays,
-    sim::{self, Pace, Player, Stage, Tape},
-    view::Lens,
+    engine::{
+        hud::Overlays,
+        sim::{self, Pace, Playback, Player, Stage},
+        view::CameraSettings,
+    },
+    model::flight::Controls,
+    tools::edit::Part,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -129,7 +131,7 @@ struct Devices<'w, 's> {
     gamepads: Query<'w, 's, &'static Gamepad>,
     settings: Res<'w, Settings>,
     egui: Res<'w, EguiWantsInput>,
-    workshop: Res<'w, Workshop>,
+    editor: Res<'w, Editor>,
 }
 
 impl Devices<'_, '_> {
@@ -137,7 +139,7 @@ impl Devices<'_, '_> {
     fn keys(&self, also_held: bool) -> Vec<String> {
         let modifiers = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
         let is_shortcut = self.keyboard.any_pressed(modifiers) || self.keyboard.any_just_released(modifiers);
-        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && self.workshop.dialog == Dialog::None;
+        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && self.editor.dialog == Dialog::None;
         let keys = self.keyboard.get_just_pressed().chain(self.keyboard.get_pressed().filter(|_| also_held));
         keys.filter(|_| is_ours).map(|key| format!("{key:?}")).collect()
     }
@@ -162,10 +164,10 @@ fn announce(devices: Devices, intent: Res<Intent>, mut actions: MessageWriter<Ac
 fn hold(
     devices: Devices,
     mut intent: ResMut<Intent>,
-    (overlays, page, tape): (Res<Overlays>, Res<Page>, Res<Tape>),
+    (overlays, page, playback): (Res<Overlays>, Res<Page>, Res<Playback>),
     mut controls: Single<&mut Controls, With<Player>>,
 ) {
-    if matches!(*tape, Tape::Playing(_)) {
+    if matches!(*playback, Playback::Playing(_)) {
         return;
     }
     let mut keys = devices.keys(true);
@@ -222,12 +224,17 @@ fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut s
 fn adjust(
     mut commands: Commands,
     mut actions: MessageReader<Action>,
-    (mut intent, mut pace, mut overlays, mut lens): (ResMut<Intent>, ResMut<Pace>, ResMut<Overlays>, ResMut<Lens>),
-    (mut settings, mut page, stage, tape, tick): (
+    (mut intent, mut pace, mut overlays, mut camera_settings): (
+        ResMut<Intent>,
+        ResMut<Pace>,
+        ResMut<Overlays>,
+        ResMut<CameraSettings>,
+    ),
+    (mut settings, mut page, stage, playback, tick): (
         ResMut<Settings>,
         ResMut<Page>,
         Res<Stage>,
-        Res<Tape>,
+        Res<Playback>,
         Res<sim::Tick>,
     ),
     switches: Query<&sim::Switched>,
@@ -238,10 +245,10 @@ fn adjust(
                 intent.switches = switches.iter().filter_map(|switched| switched.bit).fold(0, |all, bit| all | 1 << bit)
             }
             Action::Switch => intent.switches = 0,
-            Action::NextTarget => intent.target = (intent.target + 1) % stage.scene.targets.len().max(1),
+            Action::NextTarget => intent.target = (intent.target + 1) % stage.scene().targets.len().max(1),
             Action::MouseAim => intent.mouse_aim ^= true,
             Action::Pause => pace.paused ^= true,
-            Action::SingleStep if !tape.is_over(tick.0) => {
+            Action::SingleStep if !playback.is_over(tick.0) => {
                 pace.paused = true;
                 commands.queue(sim::step);
             }
@@ -250,8 +257,8 @@ fn adjust(
             Action::Arcs => overlays.arcs ^= true,
             Action::Polygon => overlays.polygon ^= true,
             Action::Workbench => *page = if *page == Page::Workbench { Page::Fly } else { Page::Workbench },
-            Action::ZoomIn => lens.zoom_by(1.25),
-            Action::ZoomOut => lens.zoom_by(0.8),
+            Action::ZoomIn => camera_settings.zoom_by(1.25),
+            Action::ZoomOut => camera_settings.zoom_by(0.8),
             Action::Mute => settings.muted ^= true,
             Action::Panels => settings.panels ^= true,
             _ => {}
@@ -271,8 +278,8 @@ mod tests {
         app.init_resource::<ButtonInput<KeyCode>>()
             .init_resource::<Settings>()
             .init_resource::<EguiWantsInput>()
-            .init_resource::<Workshop>();
-        app.init_resource::<Intent>().init_resource::<Overlays>().init_resource::<Page>().init_resource::<Tape>();
+            .init_resource::<Editor>();
+        app.init_resource::<Intent>().init_resource::<Overlays>().init_resource::<Page>().init_resource::<Playback>();
         let world = app.world_mut();
         let mut pad = Gamepad::default();
         pad.digital_mut().press(GamepadButton::South);

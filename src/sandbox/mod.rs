@@ -1,30 +1,40 @@
-//! What the window does, apart from drawing its panels: keys, editing, recording and resting.
+//! The window: keys, editing, recording and resting, and in `ui` the panels.
 
 mod changes;
+mod editor;
 mod export;
 mod findings;
 mod idle;
 mod keys;
 mod recorder;
+mod recovery;
 mod session;
 mod settings;
-mod workshop;
+mod trials;
+mod ui;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use bevy::prelude::*;
 
-pub(crate) use changes::Changes;
-pub(crate) use export::{Export, Exports};
-pub(crate) use findings::Findings;
-pub(crate) use idle::Idle;
-pub(crate) use keys::{Action, Intent, key_name};
-pub(crate) use recorder::{Recorder, Seek};
-pub(crate) use session::{Fly, Open, Opening};
-pub(crate) use settings::{Settings, SettingsFile, Tab};
-pub(crate) use workshop::{Dialog, Request, Workshop};
+use changes::Changes;
+use editor::{Dialog, EditRequest, Editor};
+use export::{Export, Exports};
+use findings::Findings;
+use idle::Idle;
+use keys::{Action, Intent, key_name};
+use recorder::{Recorder, Seek};
+use recovery::{Recover, Recovery};
+pub(crate) use session::Opening;
+use session::{Fits, Fly, Open};
+pub(crate) use settings::{ConfigFolder, SettingsFile};
+use settings::{Settings, Tab};
+use trials::TrialResults;
 
-use crate::view::ViewSystems;
+use crate::{base::diagnostic::printable, engine::view::ViewSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
@@ -34,12 +44,15 @@ pub(crate) fn plugin(app: &mut App) {
             settings::plugin,
             keys::plugin,
             session::plugin,
-            workshop::plugin,
+            editor::plugin,
             changes::plugin,
             findings::plugin,
             recorder::plugin,
             export::plugin,
             idle::plugin,
+            recovery::plugin,
+            trials::plugin,
+            ui::plugin,
         ));
 }
 
@@ -83,15 +96,29 @@ impl Notices {
     }
 
     /// Says how writing a file went.
-    pub fn wrote(&mut self, path: &std::path::Path, outcome: std::io::Result<()>) {
+    pub fn wrote(&mut self, path: &Path, outcome: std::io::Result<()>) {
         match outcome {
             Ok(()) => self.say(format!("Saved {}", path.display())),
             Err(error) => self.fail(format!("Cannot save {}: {error}", path.display())),
         }
     }
 
+    /// Writes a file under a name that nothing in the output folder has yet, and says how that went.
+    pub fn write_new(
+        &mut self,
+        settings: &Settings,
+        name: &str,
+        extension: &str,
+        write: impl FnOnce(&Path) -> std::io::Result<()>,
+    ) {
+        match settings.new_output(name, extension) {
+            Ok(name) => self.wrote(&name.path, write(&name.path)),
+            Err(error) => self.wrote(&settings.output_folder(), Err(error)),
+        }
+    }
+
     fn add(&mut self, text: String, is_failure: bool) {
-        anstream::eprintln!("{text}");
+        anstream::eprintln!("{}", printable(&text));
         self.0.retain(|notice| notice.text != text && notice.until > Instant::now());
         self.0.push(Notice {
             text,

@@ -13,13 +13,17 @@ use bevy::{
 
 use super::{Action, Notices, Page, SandboxSystems, Settings};
 use crate::{
-    capture,
-    catalogue::Catalogue,
-    demo::{self, Demo},
-    flight::{Motion, STEPS_PER_SECOND},
-    limits,
-    sim::{self, Built, Pace, Player, Stage, Tape, Tick},
-    view::Lens,
+    base::{limits, user_files::NewName},
+    data::catalogue::Catalogue,
+    engine::{
+        capture,
+        sim::{self, Built, Pace, Playback, Player, Stage, StageRequest, Tick},
+        view::CameraSettings,
+    },
+    model::{
+        demo::{self, Demo},
+        flight::{Motion, STEPS_PER_SECOND},
+    },
 };
 
 /// A demo is written out this often while it is flown, so that a crash loses no more than this.
@@ -40,6 +44,8 @@ pub(crate) struct Seek(pub u32);
 pub(crate) struct Recorder {
     /// The demo being recorded, or the last that was.
     pub file: Option<PathBuf>,
+    /// Holds that name until the file is written.
+    claim: Option<NewName>,
     saved_at: Option<Instant>,
     wants_stop: bool,
     cued: Option<Demo>,
@@ -55,63 +61,67 @@ impl Recorder {
 fn start(
     mut commands: Commands,
     mut actions: MessageReader<Action>,
-    (mut tape, mut stage, mut page, mut pace): (ResMut<Tape>, ResMut<Stage>, ResMut<Page>, ResMut<Pace>),
-    (mut recorder, settings): (ResMut<Recorder>, Res<Settings>),
+    (mut playback, stage, mut page, mut pace): (ResMut<Playback>, Res<Stage>, ResMut<Page>, ResMut<Pace>),
+    (mut recorder, settings, mut notices): (ResMut<Recorder>, Res<Settings>, ResMut<Notices>),
     player: Query<&Built, With<Player>>,
 ) {
     for action in actions.read() {
-        match (action, &*tape, player.single()) {
+        match (action, &*playback, player.single()) {
             (Action::Screenshot, ..) => {
-                let path = settings.output_path(&stage.scene.ship, "png");
-                commands.spawn(Screenshot::primary_window()).observe(
-                    move |shot: On<ScreenshotCaptured>, mut notices: ResMut<Notices>| {
-                        let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other);
-                        notices.wrote(
-                            &path,
-                            pixels.and_then(|pixels| capture::write_png(&path, &pixels.into_rgb8().into())),
-                        );
-                    },
-                );
+                commands.spawn(Screenshot::primary_window()).observe(save_screenshot);
             }
-            (Action::Demo | Action::Restart, Tape::Recording { .. }, _) => recorder.wants_stop = true,
+            (Action::Demo | Action::Restart, Playback::Recording { .. }, _) => recorder.wants_stop = true,
             (Action::Demo, _, Ok(blueprint)) => {
+                let name = match settings.new_output(&stage.scene().ship, "demo.toml") {
+                    Ok(name) => name,
+                    Err(error) => return notices.wrote(&settings.output_folder(), Err(error)),
+                };
                 // A demo starts from rest, with its targets already there.
-                for target in &mut stage.scene.targets {
+                let mut scene = stage.scene().clone();
+                for target in &mut scene.targets {
                     target.tick = 0;
                 }
-                *stage = Stage::new(stage.scene.clone());
-                *tape =
-                    Tape::Recording { demo: Demo::new(stage.scene.clone(), Some(demo::digest(blueprint))), zoom: None };
-                recorder.file = Some(settings.output_path(&stage.scene.ship, "demo.toml"));
+                commands.trigger(StageRequest::Load(scene.clone()));
+                *playback = Playback::Recording { demo: Demo::new(scene, Some(demo::digest(blueprint))), zoom: None };
+                recorder.file = Some(name.path.clone());
+                recorder.claim = Some(name);
                 *page = Page::Fly;
                 pace.paused = false;
             }
-            (Action::Restart, playing, _) => {
-                for target in stage.scene.targets.iter_mut().filter(|_| matches!(playing, Tape::Idle)) {
-                    target.tick = 0;
-                }
-                stage.restart();
-            }
+            (Action::Restart, Playback::Idle, _) => commands.trigger(StageRequest::RestartWithTargets),
+            (Action::Restart, ..) => commands.trigger(StageRequest::Restart),
             _ => {}
         }
     }
 }
 
+fn save_screenshot(
+    shot: On<ScreenshotCaptured>,
+    stage: Res<Stage>,
+    settings: Res<Settings>,
+    mut notices: ResMut<Notices>,
+) {
+    notices.write_new(&settings, &stage.scene().ship, "png", |path| {
+        let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other)?;
+        capture::write_png(path, &pixels.into_rgb8().into())
+    });
+}
+
 fn keep_recording(
-    (mut tape, mut recorder, mut notices): (ResMut<Tape>, ResMut<Recorder>, ResMut<Notices>),
-    (stage, lens, page): (Res<Stage>, Res<Lens>, Res<Page>),
+    (mut playback, mut recorder, mut notices): (ResMut<Playback>, ResMut<Recorder>, ResMut<Notices>),
+    (stage, camera_settings, page): (Res<Stage>, Res<CameraSettings>, Res<Page>),
     player: Query<&Motion, With<Player>>,
     mut exits: MessageReader<AppExit>,
 ) {
-    let (Tape::Recording { demo, zoom }, Some(path)) = (&mut *tape, recorder.file.clone()) else { return };
-    *zoom = Some((lens.zoom * 1000.0).round() / 1000.0);
+    let (Playback::Recording { demo, zoom }, Some(path)) = (&mut *playback, recorder.file.clone()) else { return };
+    *zoom = Some((camera_settings.zoom * 1000.0).round() / 1000.0);
     // A target may join a demo. Any other change of scene ends it.
-    if stage.scene.targets.starts_with(&demo.scene.targets) {
-        demo.scene.targets.clone_from(&stage.scene.targets);
+    if stage.scene().targets.starts_with(&demo.scene.targets) {
+        demo.scene.targets.clone_from(&stage.scene().targets);
     }
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
     let is_over = std::mem::take(&mut recorder.wants_stop)
-        || demo.scene != stage.scene
+        || demo.scene != *stage.scene()
         || *page != Page::Fly
         || is_full
         || exits.read().count() > 0;
@@ -121,41 +131,46 @@ fn keep_recording(
     demo.end = player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position);
     recorder.saved_at = Some(Instant::now());
     let saved = demo.save(&path);
+    recorder.claim = None;
     if is_over || saved.is_err() {
         notices.wrote(&path, saved);
-        *tape = Tape::Idle;
+        *playback = Playback::Idle;
     }
 }
 
 fn replay(
     mut commands: Commands,
     mut seeks: MessageReader<Seek>,
-    (mut recorder, mut tape, mut stage, mut page, mut pace): (
+    (mut recorder, mut playback, stage, mut page, mut pace): (
         ResMut<Recorder>,
-        ResMut<Tape>,
-        ResMut<Stage>,
+        ResMut<Playback>,
+        Res<Stage>,
         ResMut<Page>,
         ResMut<Pace>,
     ),
     (catalogue, mut notices, tick): (Res<Catalogue>, ResMut<Notices>, Res<Tick>),
 ) {
     // After an edit, the flight so far is flown again by the new ship.
-    let is_stale = catalogue.is_changed() && matches!(*tape, Tape::Playing(_));
+    let is_stale = catalogue.is_changed() && matches!(*playback, Playback::Playing(_));
     if let Some(mut demo) = recorder.cued.take() {
         match demo.resolve(&catalogue) {
-            Ok(()) => {
-                *stage = Stage::new(demo.scene.clone());
-                *tape = Tape::Playing(demo);
+            Ok(notes) => {
+                for note in notes {
+                    notices.fail(format!("Note: {note}"));
+                }
+                commands.trigger(StageRequest::Load(demo.scene.clone()));
+                *playback = Playback::Playing(demo);
                 *page = Page::Fly;
                 pace.paused = false;
             }
             Err(why) => notices.fail(why),
         }
-    } else if matches!(&*tape, Tape::Playing(demo) if *page == Page::Workbench || demo.scene != stage.scene) {
-        *tape = Tape::Idle;
+    } else if matches!(&*playback, Playback::Playing(demo) if *page == Page::Workbench || demo.scene != *stage.scene())
+    {
+        *playback = Playback::Idle;
     } else if let Some(to) = seeks.read().last().map(|seek| seek.0).or(is_stale.then_some(tick.0)) {
         if is_stale {
-            stage.restart();
+            commands.trigger(StageRequest::Restart);
         }
         commands.queue(move |world: &mut World| sim::seek(world, to));
     }

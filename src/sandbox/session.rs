@@ -1,26 +1,38 @@
 //! Which ship is flown, opening files, and turning from page to page.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
-use super::{Action, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab, Workshop};
+use super::{Action, Editor, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab};
 use crate::{
-    catalogue::Catalogue,
-    demo::{Behaviour, Demo},
-    flight::Motion,
-    hud::Overlays,
-    layers::Manifest,
-    loading::Sources,
-    naev::Fit,
-    sim::{Built, Player, Stage, Tape, Tick},
-    view::{Exhibits, Framing, Lens},
+    base::diagnostic::printable,
+    data::{
+        catalogue::{Catalogue, Choices, Drafts},
+        layers::Manifest,
+    },
+    engine::{
+        hud::Overlays,
+        loading::{Input, LiveLayers},
+        sim::{Built, Playback, Player, Stage, StageRequest},
+        view::{CameraSettings, Exhibits, Framing},
+    },
+    model::{
+        demo::{Behaviour, Demo, Scene},
+        fitting::Fit,
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Open>()
-        .add_message::<Fly>()
-        .add_systems(Update, (open, finish_opening, act, fly, turn_page, name_window).chain().in_set(SandboxSystems));
+    app.add_message::<Open>().add_message::<Fly>().init_resource::<Fits>().add_systems(
+        Update,
+        (open, finish_opening, follow_rename, act, remember_fit, fly, turn_page, name_window)
+            .chain()
+            .in_set(SandboxSystems),
+    );
 }
 
 /// Asks for a file or a folder to be opened: a ship, a plugin, a game or a demo.
@@ -31,12 +43,18 @@ pub(crate) struct Open(pub PathBuf);
 #[derive(Message)]
 pub(crate) struct Fly(pub String);
 
+/// The fit that each ship last had, where that is not its stock one.
+#[derive(Resource, Default)]
+pub(crate) struct Fits(pub BTreeMap<String, Fit>);
+
 /// What to fly once the data has been read.
 #[derive(Resource, Clone, PartialEq)]
 pub(crate) enum Opening {
     Nothing,
     Anything,
     Name(String),
+    /// The ship of an earlier run, if the data still has it.
+    Again(String),
     File(PathBuf),
     Demo(Box<Demo>),
 }
@@ -56,7 +74,7 @@ impl Opening {
 
 fn open(
     (mut asked, mut dropped): (MessageReader<Open>, MessageReader<FileDragAndDrop>),
-    (mut sources, mut opening): (ResMut<Sources>, ResMut<Opening>),
+    (mut layers, mut choices, mut opening): (ResMut<LiveLayers>, ResMut<Input<Choices>>, ResMut<Opening>),
     (mut settings, mut notices): (ResMut<Settings>, ResMut<Notices>),
 ) {
     let dropped = dropped.read().filter_map(|event| {
@@ -66,10 +84,14 @@ fn open(
         let opened = if Opening::is_demo(path) {
             Demo::load(path).map(|demo| Opening::Demo(Box::new(demo)))
         } else {
-            sources.layers.add(path).map(|()| Opening::of_path(path))
+            layers.change(|layers| layers.add(path)).map(|()| Opening::of_path(path))
         };
         match opened {
             Ok(next) => {
+                if let Opening::File(file) = &next {
+                    choices.named_files.retain(|earlier| earlier != file);
+                    choices.named_files.push(file.clone());
+                }
                 *opening = next;
                 settings.remember(path);
             }
@@ -79,62 +101,109 @@ fn open(
 }
 
 fn finish_opening(
-    (mut opening, sources, mut catalogue): (ResMut<Opening>, Res<Sources>, ResMut<Catalogue>),
+    (mut opening, catalogue): (ResMut<Opening>, Res<Catalogue>),
+    (layers, choices, drafts): (Res<LiveLayers>, Res<Input<Choices>>, Res<Input<Drafts>>),
     (settings, stage, mut recorder): (Res<Settings>, Res<Stage>, ResMut<Recorder>),
     mut notices: ResMut<Notices>,
     (mut fly, mut exit): (MessageWriter<Fly>, MessageWriter<AppExit>),
 ) {
-    // A change of layers is not even pending until the next frame.
-    if *opening == Opening::Nothing || sources.is_changed() || !sources.is_settled() {
+    if *opening == Opening::Nothing {
+        return;
+    }
+    let layers = layers.get();
+    let file = if let Opening::File(place) = &*opening { layers.path_of(place) } else { None };
+    let has_caught_up = catalogue.is_read()
+        && !layers.changed_since(&catalogue.layers, |path| file.as_deref() == Some(path))
+        && catalogue.choices.named_files == choices.named_files
+        && catalogue.drafts.keys().eq(drafts.keys());
+    if !has_caught_up {
         return;
     }
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
         Opening::Name(name) => catalogue.resolve_name(name),
-        Opening::File(path) => catalogue.bypass_change_detection().resolve_file(path),
+        Opening::Again(name) => catalogue.resolve_name(name),
+        Opening::File(path) => catalogue.resolve_file(path),
         Opening::Demo(demo) => return recorder.cue(*demo.clone()),
     };
-    let is_broken =
-        |path: &PathBuf| catalogue.layers.path_of(path).is_some_and(|path| catalogue.broken.contains_key(&path));
+    let broken = &catalogue.readings.broken;
     match (name, wanted) {
         (Ok(name), _) => {
             fly.write(Fly(name));
         }
         // The problems panel says why, and the ship appears when the file is mended.
-        (Err(_), Opening::File(path)) if is_broken(&path) => *opening = Opening::File(path),
-        (Err(why), Opening::Name(_)) if catalogue.broken.is_empty() => {
-            anstream::eprintln!("error: {why}");
+        (Err(_), Opening::File(path)) if file.is_some_and(|file| broken.contains_key(&file)) => {
+            *opening = Opening::File(path)
+        }
+        (Err(why), Opening::Name(_)) if broken.is_empty() => {
+            anstream::eprintln!("error: {}", printable(&why));
             exit.write(AppExit::error());
         }
         (Err(why), _) => {
             notices.fail(why);
-            fly.write_batch(stage.scene.ship.is_empty().then(|| Fly(catalogue.any_craft(None))));
+            fly.write_batch(stage.scene().ship.is_empty().then(|| Fly(catalogue.any_craft(None))));
         }
     }
 }
 
+/// When the flown craft's file gives it another name, the window goes with it.
+fn follow_rename(
+    mut commands: Commands,
+    player: Single<&Built, With<Player>>,
+    (catalogue, stage, mut settings, mut fits): (Res<Catalogue>, Res<Stage>, ResMut<Settings>, ResMut<Fits>),
+    mut earlier: Local<BTreeSet<String>>,
+) {
+    if !catalogue.is_changed() && !earlier.is_empty() {
+        return;
+    }
+    let known = std::mem::replace(
+        &mut *earlier,
+        catalogue.definitions.ships.keys().chain(catalogue.vehicles.keys()).cloned().collect(),
+    );
+    let old = &stage.scene().ship;
+    let ships = catalogue.definitions.ships.iter().map(|(name, ship)| (name, ship.name.at.origin()));
+    let all = ships.chain(catalogue.vehicles.iter().map(|(name, vehicle)| (name, vehicle.at.origin())));
+    let mut newcomers = all.filter(|(name, origin)| origin.path == player.origin().path && !known.contains(*name));
+    if let Some((new, _)) = newcomers.next().filter(|_| known.contains(old) && *old == player.name)
+        && catalogue.file(&player.origin().path).is_some_and(|file| file.ship().is_some() || !catalogue.has_craft(old))
+    {
+        fits.0.remove(old);
+        settings.ship = Some(new.clone());
+        commands.trigger(StageRequest::Fly { ship: new.clone(), fit: stage.scene().fit.clone() });
+    }
+}
+
+fn remember_fit(stage: Res<Stage>, playback: Res<Playback>, mut fits: ResMut<Fits>) {
+    let Scene { ship, fit, .. } = stage.scene();
+    if !stage.is_changed() || matches!(*playback, Playback::Playing(_)) {
+        // A demo's fit is the demo's, and not the user's.
+    } else if fit.is_stock() {
+        fits.0.remove(ship);
+    } else {
+        fits.0.insert(ship.clone(), fit.clone());
+    }
+}
+
 pub(super) fn act(
+    mut commands: Commands,
     mut actions: MessageReader<Action>,
-    mut stage: ResMut<Stage>,
+    stage: Res<Stage>,
     catalogue: Res<Catalogue>,
-    player: Query<(&Built, &Motion), With<Player>>,
-    tick: Res<Tick>,
     mut fly: MessageWriter<Fly>,
 ) {
     for action in actions.read() {
-        match (action, player.single()) {
-            (Action::NextShip | Action::PreviousShip, _) => {
+        match action {
+            Action::NextShip | Action::PreviousShip => {
                 let mut names: Vec<&str> = catalogue.crafts().map(|(name, _)| name).collect();
                 if *action == Action::PreviousShip {
                     names.reverse();
                 }
-                let next = names.iter().skip_while(|name| **name != stage.scene.ship).nth(1).or(names.first());
+                let next = names.iter().skip_while(|name| **name != stage.scene().ship).nth(1).or(names.first());
                 fly.write_batch(next.map(|name| Fly((*name).to_owned())));
             }
-            (Action::AddTarget, Ok((blueprint, motion))) => {
-                stage.scene.add_target(&blueprint.name, Behaviour::Still, blueprint, motion.heading, tick.0)
-            }
+            Action::AddTarget => commands
+                .trigger(StageRequest::AddTarget { ship: stage.scene().ship.clone(), behaviour: Behaviour::Still }),
             _ => {}
         }
     }
@@ -142,18 +211,18 @@ pub(super) fn act(
 
 fn fly(
     mut asked: MessageReader<Fly>,
-    (mut stage, catalogue): (ResMut<Stage>, Res<Catalogue>),
+    mut commands: Commands,
+    (stage, catalogue, fits): (Res<Stage>, Res<Catalogue>, Res<Fits>),
     (mut settings, mut overlays, mut intent): (ResMut<Settings>, ResMut<Overlays>, ResMut<Intent>),
 ) {
-    let Some(Fly(name)) = asked.read().last().filter(|Fly(name)| *name != stage.scene.ship) else { return };
-    let [was_vehicle, is_vehicle] = [&stage.scene.ship, name].map(|name| catalogue.vehicles.contains_key(name));
+    let Some(Fly(name)) = asked.read().last().filter(|Fly(name)| *name != stage.scene().ship) else { return };
+    let [was_vehicle, is_vehicle] = [&stage.scene().ship, name].map(|name| catalogue.vehicles.contains_key(name));
     if was_vehicle != is_vehicle {
-        stage.scene.targets.clear();
-        stage.restart();
+        commands.trigger(StageRequest::ClearTargets);
+        commands.trigger(StageRequest::Restart);
         overlays.arcs = is_vehicle;
     }
-    stage.scene.ship = name.clone();
-    stage.scene.fit = Fit::default();
+    commands.trigger(StageRequest::Fly { ship: name.clone(), fit: fits.0.get(name).cloned().unwrap_or_default() });
     settings.ship = Some(name.clone());
     overlays.selected = None;
     intent.switches = 0;
@@ -161,11 +230,12 @@ fn fly(
 
 fn turn_page(
     page: Res<Page>,
-    (mut stage, mut lens, mut overlays): (ResMut<Stage>, ResMut<Lens>, ResMut<Overlays>),
+    mut commands: Commands,
+    (mut camera_settings, mut overlays): (ResMut<CameraSettings>, ResMut<Overlays>),
     (mut settings, mut exhibits): (ResMut<Settings>, ResMut<Exhibits>),
     mut last: Local<Option<(Page, bool)>>,
 ) {
-    lens.shows_reach = overlays.arcs;
+    camera_settings.shows_reach = overlays.arcs;
     if last.is_some_and(|(last, _)| last == *page) {
         return;
     }
@@ -181,9 +251,9 @@ fn turn_page(
         Page::Workbench => Framing::Turntable { strip: true },
         _ => Framing::Exhibits,
     };
-    *lens = Lens { framing, clear_area: lens.clear_area, ..default() };
+    *camera_settings = CameraSettings { framing, clear_area: camera_settings.clear_area, ..default() };
     if page.shows_scene() {
-        stage.set_standing(*page == Page::Workbench);
+        commands.trigger(StageRequest::Stand(*page == Page::Workbench));
     }
     if *page == Page::Workbench {
         settings.tab = Tab::Edit;
@@ -192,15 +262,15 @@ fn turn_page(
 
 fn name_window(
     mut window: Single<&mut Window, With<PrimaryWindow>>,
-    (stage, workshop, findings, tape): (Res<Stage>, Res<Workshop>, Res<Findings>, Res<Tape>),
+    (stage, editor, findings, playback): (Res<Stage>, Res<Editor>, Res<Findings>, Res<Playback>),
 ) {
     let states = [
-        (workshop.unsaved().next().is_some(), " (unsaved)"),
+        (editor.unsaved().next().is_some(), " (unsaved)"),
         (findings.has_broken_file, " (broken file)"),
-        (matches!(*tape, Tape::Recording { .. }), " (recording)"),
+        (matches!(*playback, Playback::Recording { .. }), " (recording)"),
     ];
     let states: String = states.into_iter().filter_map(|(holds, state)| holds.then_some(state)).collect();
-    let title = format!("{}{states} - Shakedown", stage.scene.ship.replace(char::is_control, " "));
+    let title = format!("{}{states} - Shakedown", printable(&stage.scene().ship));
     if window.title != title {
         window.title = title;
     }

@@ -2,15 +2,29 @@
 
 use std::{
     collections::BTreeMap,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use bevy::{prelude::*, time::common_conditions::on_real_timer, window::PrimaryWindow};
+use bevy::{
+    prelude::*,
+    time::common_conditions::on_real_timer,
+    window::{Monitor, PrimaryWindow},
+};
 use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
 
 use super::{Action, Notices};
-use crate::{diagnostic::Diagnostic, sim::TimeRule, storage, view::Speakers};
+use crate::{
+    base::{
+        diagnostic::Diagnostic,
+        storage,
+        user_files::{self, NewName},
+    },
+    engine::{sim::TimeRule, view::Speakers},
+};
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 8;
@@ -21,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
             notices.fail(format!("Settings are at their defaults, and will not be saved: {problem}"));
         }
     })
+    .add_systems(Update, bring_on_screen)
     .add_systems(
         Last,
         (exchange, save.run_if(on_real_timer(Duration::from_secs(1)).or_else(on_message::<AppExit>))).chain(),
@@ -108,12 +123,16 @@ impl Settings {
     }
 
     /// A name in the output folder that nothing has yet.
-    pub fn output_path(&self, name: &str, extension: &str) -> PathBuf {
-        storage::unused_path(&self.output_folder(), &storage::file_stem(name), extension)
+    pub fn new_output(&self, name: &str, extension: &str) -> io::Result<NewName> {
+        NewName::claim(&self.output_folder(), name, extension)
     }
 }
 
-/// The settings as they are on disk. A file that cannot be read is never written over.
+/// Where the settings, the saved fits and unsaved work are kept, if the platform has such a place.
+#[derive(Resource)]
+pub(crate) struct ConfigFolder(pub Option<PathBuf>);
+
+/// The settings as this window last read or wrote them. A file that cannot be read is never written over.
 #[derive(Resource)]
 pub(crate) struct SettingsFile {
     path: Option<PathBuf>,
@@ -122,12 +141,34 @@ pub(crate) struct SettingsFile {
 }
 
 impl SettingsFile {
-    pub fn open() -> Self {
-        let path = storage::config_folder().map(|folder| folder.join("settings.toml"));
+    pub fn open(config: &ConfigFolder) -> Self {
+        let path = config.0.as_ref().map(|folder| folder.join("settings.toml"));
         match path.as_deref().filter(|path| path.exists()).map(Settings::read).transpose() {
             Ok(saved) => Self { path, saved: saved.unwrap_or_default(), problem: None },
             Err(problem) => Self { path: None, saved: Settings::default(), problem: Some(problem) },
         }
+    }
+}
+
+/// A window that was last on a monitor that has since gone would open out of sight.
+fn bring_on_screen(
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    monitors: Query<&Monitor>,
+    mut is_done: Local<bool>,
+) {
+    if monitors.is_empty() || std::mem::replace(&mut *is_done, true) {
+        return;
+    }
+    let WindowPosition::At(corner) = window.position else { return };
+    // Enough of its title bar to take hold of.
+    let grip = corner.saturating_add(IVec2::new(100, 10));
+    let shows_it = |monitor: &Monitor| {
+        IRect::from_corners(monitor.physical_position, monitor.physical_position + monitor.physical_size().as_ivec2())
+            .contains(grip)
+    };
+    if !monitors.iter().any(shows_it) {
+        window.position =
+            WindowPosition::At(monitors.iter().map(|monitor| monitor.physical_position).next().unwrap_or_default());
     }
 }
 
@@ -145,11 +186,39 @@ fn exchange(
 
 fn save(settings: Res<Settings>, mut file: ResMut<SettingsFile>, mut notices: ResMut<Notices>) {
     let Some(path) = file.path.as_ref().filter(|_| *settings != file.saved) else { return };
-    if let Err(error) = storage::write_toml(path, &*settings) {
+    if let Err(error) = write_changes(path, &file.saved, &settings) {
         notices.wrote(path, Err(error));
         file.path = None;
     }
     file.saved = settings.clone();
+}
+
+/// Writes what differs between `before` and `now`. The rest of the file stays, since another window may have changed it.
+fn write_changes(path: &Path, before: &Settings, now: &Settings) -> io::Result<()> {
+    let table = |settings: &Settings| Table::try_from(settings).map_err(io::Error::other);
+    fs::create_dir_all(path.with_file_name(""))?;
+    let lock = File::create(path.with_extension("lock"))?;
+    lock.lock()?;
+    let on_disk = if path.exists() { Settings::read(path).map_err(io::Error::other)? } else { Settings::default() };
+    let mut merged = now.clone();
+    for theirs in on_disk.recent.iter().rev().filter(|theirs| !before.recent.contains(theirs)) {
+        merged.remember(theirs);
+    }
+    let mut file = table(&on_disk)?;
+    apply_changes(&mut file, &table(before)?, &table(&merged)?);
+    user_files::write_toml(path, &file)
+}
+
+fn apply_changes(file: &mut Table, before: &Table, now: &Table) {
+    file.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
+    for (key, value) in now.iter().filter(|(key, value)| before.get(*key) != Some(value)) {
+        match (file.get_mut(key), before.get(key), value) {
+            (Some(Value::Table(file)), Some(Value::Table(before)), Value::Table(now)) => {
+                apply_changes(file, before, now)
+            }
+            _ => drop(file.insert(key.clone(), value.clone())),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -172,5 +241,23 @@ mod tests {
         assert_eq!(Settings::read(&path).unwrap(), expected);
         std::fs::write(&path, "version = 2").unwrap();
         assert!(Settings::read(&path).is_err());
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let start = Settings::default();
+        let bound = |action, key: &str| BTreeMap::from([(action, vec![key.to_owned()])]);
+        let first =
+            Settings { muted: true, keys: bound(Action::Thrust, "KeyI"), recent: vec!["/a".into()], ..default() };
+        let second =
+            Settings { tab: Tab::Outfit, keys: bound(Action::Pause, "KeyK"), recent: vec!["/b".into()], ..default() };
+        write_changes(&path, &start, &first).unwrap();
+        write_changes(&path, &start, &second).unwrap();
+        let both = Settings::read(&path).unwrap();
+        assert_eq!((both.muted, both.tab, both.keys.len(), both.recent.len()), (true, Tab::Outfit, 2, 2));
+        write_changes(&path, &first, &Settings { keys: default(), ..first.clone() }).unwrap();
+        assert_eq!(Settings::read(&path).unwrap().keys, second.keys);
     }
 }

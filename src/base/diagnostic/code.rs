@@ -1,0 +1,121 @@
+//! The stable name of each kind of problem, its usual severity, and why it matters.
+
+use std::{fmt, str::FromStr};
+
+use super::{Severity, did_you_mean};
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident $why:literal,)*) => {
+        /// A kind of problem. Its name, given by `Display`, never changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $why] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            const fn row(self) -> (&'static str, Severity, &'static str) {
+                match self {
+                    $(Self::$variant => ($name, Severity::$severity, $why),)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Unreadable "unreadable-file" Error "nothing in the file can be used",
+    Encoding "bad-encoding" Error "a parser rejects the whole file",
+    Malformed "malformed" Error "a parser rejects the whole file",
+    OverLimit "over-limit" Error "it is far beyond anything the game's own data needs",
+    UnknownElement "unknown-element" Error "the element is skipped, so its value has no effect",
+    UnknownAttribute "unknown-attribute" Warning "the attribute is skipped, so its value has no effect",
+    LetterCase "letter-case" Error "the game matches names exactly, and skips one in another case",
+    Repeated "repeated-element" Warning "only the last value counts, except of a stat, where all do",
+    Missing "missing-value" Warning "the game warns on loading, and takes nothing or zero",
+    BadNumber "bad-number" Error "the game reads digits up to the first stray character, and says nothing",
+    EmptyNumber "empty-number" Warning "the game reads it as 0, and says nothing",
+    OutOfRange "out-of-range" Error "the game uses the value as it is, with broken results",
+    UnknownValue "unknown-value" Error "only a fixed set of names means anything here",
+    UnknownClass "unknown-class" Warning "the class decides how the game's pilots fly and equip the ship",
+    UnknownStat "unknown-stat" Error "the game skips the stat, so it changes nothing",
+    WrongEra "wrong-era" Error "this version of the game does not read that spelling",
+    Deprecated "deprecated" Note "it still loads, but a later version of the game may drop it",
+    LuaSyntax "lua-syntax" Error "a condition that does not compile stops the sale",
+    BaseGameMissing "base-game-missing" Warning "names that the base game would supply cannot be checked",
+    UnknownOutfit "unknown-outfit" Error "the ship goes without that outfit",
+    UnbuiltOutfit "unbuilt-outfit" Note "the game's build makes this outfit from a template",
+    UnknownSlotProperty "unknown-slot-property" Error "the slot loses its restriction, and outfits made for it fit elsewhere",
+    UnknownTrail "unknown-trail" Error "the game drops the emitter",
+    UnknownSound "unknown-sound" Warning "it stays silent",
+    UnknownLicence "unknown-licence" Error "nobody can hold the licence, so nobody can buy it",
+    UnknownFaction "unknown-faction" Warning "the shop shows no faction colours",
+    UnknownParent "unknown-parent" Error "the game crashes on a missing parent",
+    Inheritance "inheritance" Error "the game resolves parents in a single pass",
+    UnknownShip "unknown-ship" Error "the bay has nothing to launch",
+    MissingFile "missing-file" Error "the game has nothing to load",
+    PathCase "path-case" Error "the path works on Windows but not on Linux or in a zip",
+    DuplicateName "duplicate-name" Error "the game keeps both, and a look-up finds either",
+    Misfit "outfit-does-not-fit" Error "a ship with an outfit in the wrong slot cannot take off",
+    EmptyRequiredSlot "empty-required-slot" Warning "the ship cannot take off as sold",
+    Cpu "cpu-overdrawn" Error "the ship cannot take off as sold",
+    Deficit "negative-figure" Error "the ship cannot take off as sold",
+    Overloaded "over-engine-limit" Warning "thrust, turn and speed all fall once mass passes the limit",
+    Immobile "cannot-move" Warning "speed, turn and thrust come from an engine or from `movement`",
+    BadImage "bad-image" Error "the game cannot draw it",
+    BadModel "bad-model" Error "the game cannot draw it",
+    SheetGrid "sheet-grid" Error "the game cuts the sheet by `sx` and `sy`, whatever is drawn on it",
+    SpriteSize "sprite-size" Warning "`size` should be the width of one frame",
+    EngineImage "engine-image" Warning "the engine glow fades to this sheet, frame for frame",
+    CommImage "comm-image" Warning "the shop and the comm window show this picture",
+    MountOffHull "mount-off-hull" Warning "shots appear out of empty space",
+    EmitterOffHull "emitter-off-hull" Warning "the trail starts in empty space",
+    OverriddenByModel "overridden-by-model" Note "markers in a model replace the XML's positions",
+    FewModelMounts "few-model-mounts" Warning "the game reuses mounts, so several weapons fire from one",
+    Collision "collision-polygon" Warning "shots hit the polygon, not the picture",
+    Balance "unusual-for-class" Note "a figure this far from its class is often a slip",
+    WeaponClass "weapon-class" Error "each Dirtside gun is made in a fixed range of classes",
+    MissingQuality "missing-quality" Error "quality sets the cost and the capacity taken",
+    ExceedsSize "exceeds-size" Error "armour and stealth may not exceed the vehicle's size",
+    ArmourSpecials "both-armour-specials" Error "armour is reactive or ablative, never both",
+    Oversize "oversize" Warning "the rules for vehicles above size 5 are not applied",
+    OverCapacity "over-capacity" Error "a vehicle holds five capacity points for each size class",
+    UnknownVehicle "unknown-vehicle" Error "the entry adds nothing to the army's cost",
+    WrappedZip "wrapped-zip" Error "the game looks only at the top of a zip, and so finds nothing in this one",
+}
+
+impl Code {
+    /// The name used in output and by `--allow`.
+    pub const fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub(crate) const fn severity(self) -> Severity {
+        self.row().1
+    }
+
+    /// Why problems of this kind matter.
+    pub const fn why(self) -> &'static str {
+        self.row().2
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Code {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let advice = did_you_mean(name, Self::ALL.iter().map(|code| code.name()));
+            format!("no rule has this code; {}", advice.as_deref().unwrap_or("`check --list-codes` lists them"))
+        })
+    }
+}

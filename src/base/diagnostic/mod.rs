@@ -1,0 +1,156 @@
+//! Problems in users' files: what is wrong, exactly where, and what to do about it.
+
+mod code;
+mod render;
+mod source;
+mod suggest;
+
+use std::fmt;
+
+use serde::Serialize;
+
+pub use code::Code;
+pub(crate) use source::{At, Location, Origin, Source};
+pub(crate) use suggest::{did_you_mean, unknown_value};
+
+/// How much a problem matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The game would drop, misread or be unable to use something.
+    Error,
+    /// The game accepts it, but it is probably not what was meant.
+    Warning,
+    /// Worth knowing.
+    Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}
+
+/// One problem at one place in a file. `Display` gives `file:line:column: message`.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub(crate) code: Code,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) at: Location,
+    pub(crate) help: Option<String>,
+    /// The sprite frame that shows the problem best.
+    pub(crate) frame: Option<u32>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, at: &Location, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: code.severity(),
+            message: printable(&message.into()),
+            at: at.clone(),
+            help: None,
+            frame: None,
+        }
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.help = help.into().as_deref().map(printable).or(self.help);
+        self
+    }
+
+    pub(crate) fn advise(self, help: &str) -> Self {
+        self.help(help.to_owned())
+    }
+
+    pub(crate) fn graded(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub(crate) fn in_frame(self, frame: u32) -> Self {
+        Self { frame: Some(frame), ..self }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The rule that found it.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The file, as its user would name it.
+    pub fn file(&self) -> &str {
+        &self.at.source.origin.display
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.at.line()
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.at.column()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: {}", printable(self.file()), self.line(), self.column(), self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// Puts findings in reading order and drops repeats, such as a parent's mistake seen from each child.
+pub(crate) fn tidy(findings: &mut Vec<Diagnostic>) {
+    fn key(finding: &Diagnostic) -> (&str, usize, Code, &str) {
+        (finding.file(), finding.at.span.start, finding.code, &finding.message)
+    }
+    findings.sort_by(|a, b| key(a).cmp(&key(b)));
+    findings.dedup_by(|a, b| key(a) == key(b));
+}
+
+/// A user's text on one line, with a space for each character that a terminal would act on.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A user's text, cut short enough to quote in a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let mut shown: String = printable(&text[..text.char_indices().nth(LONGEST).map_or(text.len(), |(end, _)| end)]);
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    format!("`{shown}`")
+}
+
+/// A figure as people write it: at most `decimals` places, and no trailing zeros.
+pub(crate) fn rounded(value: f64, decimals: i32) -> String {
+    let scale = 10f64.powi(decimals);
+    // Adding zero turns a negative zero into a plain one.
+    ((value * scale).round() / scale + 0.0).to_string()
+}
+
+/// Such as "1 ship" or "2 ships".
+pub(crate) fn counted(count: usize, noun: impl std::fmt::Display) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

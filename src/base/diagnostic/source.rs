@@ -1,0 +1,203 @@
+//! A file's text, and places in it.
+
+use std::{
+    fmt,
+    ops::{Deref, Range},
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{Code, Diagnostic};
+
+/// Where a file came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    /// Its path in the merged tree of layers, such as `ships/llama.xml`.
+    pub path: String,
+    /// Its name in messages.
+    pub display: String,
+    /// Its place on disk, unless it is in a zip or built in.
+    pub disk: Option<PathBuf>,
+    /// The name of the layer that holds it.
+    pub layer: Arc<str>,
+    /// That layer's height above the bottom one.
+    pub height: usize,
+    pub built_in: bool,
+}
+
+impl Origin {
+    /// A file that belongs to no layer.
+    pub fn on_disk(path: &Path) -> Self {
+        Self { display: path.display().to_string(), disk: Some(path.to_owned()), ..Self::default() }
+    }
+
+    /// The file as a whole, for a problem that has no line.
+    pub fn location(&self) -> Location {
+        Source::new(self.clone(), String::new()).at(0..0)
+    }
+}
+
+/// A decoded file that remembers how to become the same bytes again.
+pub(crate) struct Source {
+    pub origin: Origin,
+    pub text: String,
+    pub encoding: &'static Encoding,
+    pub has_bom: bool,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(origin: Origin, text: String) -> Arc<Self> {
+        Self::saved_as(origin, text, UTF_8, false)
+    }
+
+    /// Text that is to be saved in `encoding`.
+    pub fn saved_as(origin: Origin, text: String, encoding: &'static Encoding, has_bom: bool) -> Arc<Self> {
+        Arc::new(Self { origin, text, encoding, has_bom, line_starts: OnceLock::new() })
+    }
+
+    /// Decodes `bytes` as their byte order mark says, or else as `expected`.
+    pub fn decode(origin: Origin, bytes: &[u8], expected: &'static Encoding) -> Result<Arc<Self>, Diagnostic> {
+        let (text, encoding, damaged) = expected.decode(bytes);
+        let has_bom = Encoding::for_bom(bytes).is_some();
+        let source = Self::saved_as(origin, text.into_owned(), encoding, has_bom);
+        if !damaged {
+            return Ok(source);
+        }
+        let bad = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let message = format!("these bytes are not valid {}", encoding.name());
+        Err(Diagnostic::new(Code::Encoding, &source.at(bad..bad), message)
+            .advise("save the file as UTF-8, or name its encoding in the XML declaration"))
+    }
+
+    /// The file's bytes. Characters that its encoding lacks become XML character references.
+    pub fn encode(&self) -> Vec<u8> {
+        let text = if self.has_bom { format!("\u{feff}{}", self.text) } else { self.text.clone() };
+        if self.encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(&text).0.into_owned()
+        }
+    }
+
+    /// The text of another version of this file, to show and not to save.
+    pub fn decode_alike(&self, bytes: &[u8]) -> String {
+        self.encoding.decode(bytes).0.into_owned()
+    }
+
+    /// Other text in the same encoding.
+    pub fn rewritten(&self, origin: Origin, text: String) -> Arc<Self> {
+        Self::saved_as(origin, text, self.encoding, self.has_bom)
+    }
+
+    pub fn at(self: &Arc<Self>, span: Range<usize>) -> Location {
+        let start = self.text.floor_char_boundary(span.start);
+        Location { source: self.clone(), span: start..self.text.floor_char_boundary(span.end).max(start) }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
+            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|i| i + 1)).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.origin.display)
+    }
+}
+
+/// A range of bytes in a file's text.
+#[derive(Clone, Debug)]
+pub(crate) struct Location {
+    pub source: Arc<Source>,
+    pub span: Range<usize>,
+}
+
+impl Location {
+    pub fn origin(&self) -> &Origin {
+        &self.source.origin
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.clone()]
+    }
+
+    pub fn line(&self) -> usize {
+        self.source.line_starts().partition_point(|&start| start <= self.span.start)
+    }
+
+    pub fn column(&self) -> usize {
+        self.source.text[self.line_span().start..self.span.start].chars().count() + 1
+    }
+
+    /// The line on which the range starts, without its ending.
+    pub fn line_span(&self) -> Range<usize> {
+        let starts = self.source.line_starts();
+        let start = starts[self.line() - 1];
+        let line = &self.source.text[start..starts.get(self.line()).copied().unwrap_or(self.source.text.len())];
+        start..start + line.trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// That line, or if it is long the part around the range's start.
+    pub fn excerpt_span(&self) -> Range<usize> {
+        const REACH: usize = 200;
+        let line = self.line_span();
+        let text = &self.source.text;
+        let start = text.floor_char_boundary(self.span.start.saturating_sub(REACH)).clamp(line.start, line.end);
+        start..text.floor_char_boundary(self.span.start + REACH).min(line.end)
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.origin() == other.origin() && self.span.contains(&other.span.start)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.origin().display, self.line())
+    }
+}
+
+/// A value and where it is written.
+#[derive(Clone, Debug)]
+pub(crate) struct At<T> {
+    pub value: T,
+    pub at: Location,
+}
+
+impl<T> Deref for At<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_and_columns_count_characters_under_every_line_ending() {
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = format!("one{ending}Ωé here{ending}");
+            let start = text.find("here").unwrap();
+            let at = Source::new(Origin::default(), text).at(start..start + 4);
+            assert_eq!((at.line(), at.column()), (2, 4));
+        }
+    }
+
+    #[test]
+    fn undeclared_latin_1_is_refused_on_its_line() {
+        let problem = Source::decode(Origin::default(), b"<a>\nCaf\xe9</a>", UTF_8).unwrap_err();
+        assert_eq!((problem.code, problem.line(), problem.column()), (Code::Encoding, 2, 4));
+    }
+}

@@ -1,0 +1,83 @@
+//! Every bound on input, in one place. Each is far above real use; `docs/limits.md` lists them.
+
+use std::{ops::RangeInclusive, time::Duration};
+
+const MB: u64 = 1024 * 1024;
+
+/// An XML, TOML or JSON file. The largest real one, a collision polygon, is under 1 MB.
+pub(crate) const TEXT_BYTES: u64 = 8 * MB;
+/// An image, a sound or a model's buffer, after any unzipping.
+pub(crate) const BINARY_BYTES: u64 = 128 * MB;
+/// Files in one layer.
+pub(crate) const LAYER_FILES: usize = 200_000;
+/// XML elements inside one another, and model nodes likewise.
+pub(crate) const NESTING: usize = 64;
+/// Elements in one XML file.
+pub(crate) const ELEMENTS: usize = 100_000;
+/// Attributes on one element.
+pub(crate) const ATTRIBUTES: usize = 64;
+/// Findings kept for one file.
+pub(crate) const FINDINGS: usize = 200;
+/// The magnitude of any number in a data file.
+pub(crate) const NUMBER: f64 = 1e12;
+/// A figure in an army list or in house rules.
+pub(crate) const DIRTSIDE_NUMBER: f64 = 1e6;
+/// Slots on one ship, and trail emitters, intrinsic outfits and a vehicle's barrels likewise.
+pub(crate) const SLOTS: usize = 256;
+/// Ancestors of one ship or trail.
+pub(crate) const INHERITANCE: usize = 32;
+/// Bays within bays, which also ends a ship that carries itself.
+pub(crate) const BAY_DEPTH: usize = 2;
+/// Frames in one sprite sheet.
+pub(crate) const FRAMES: u32 = 4096;
+/// Either side of an image in pixels, which is also what every graphics adapter can hold.
+pub(crate) const IMAGE_SIDE: u32 = 8192;
+/// Vertices in one model, and triangles likewise, counting each use of a mesh.
+pub(crate) const MODEL_VERTICES: usize = 2_000_000;
+/// The drawn width of a model, in pixels.
+pub(crate) const MODEL_SIZE: f64 = 4096.0;
+/// Game seconds per real second, however they come about.
+pub(crate) const TIME_RATE: RangeInclusive<f64> = 0.05..=20.0;
+/// The seconds that pass for one ship in each game second.
+pub(crate) const OWN_TIME_RATE: RangeInclusive<f64> = 0.05..=4.0;
+/// Projectiles in one volley.
+pub(crate) const VOLLEY: u32 = 100;
+/// The shortest cycle of a weapon in seconds, so that a delay of zero cannot flood the scene.
+pub(crate) const SHORTEST_DELAY: f64 = 0.01;
+/// The life of a shot.
+pub(crate) const SHOT_SECONDS: f64 = 120.0;
+/// What one run of Lua may take. The clock is for the few instructions that each do much work.
+pub(crate) const LUA_INSTRUCTIONS: u32 = 1_000_000;
+pub(crate) const LUA_BYTES: u64 = 8 * MB;
+pub(crate) const LUA_TIME: Duration = Duration::from_secs(2);
+
+#[cfg(feature = "engine")]
+pub(crate) use in_flight::*;
+
+#[cfg(feature = "engine")]
+mod in_flight {
+    use std::ops::RangeInclusive;
+
+    /// A demo, a recording or a simulated drive, in seconds.
+    pub(crate) const FLIGHT_SECONDS: f64 = 3600.0;
+    /// A distance in pixels or a cargo in tonnes, in a demo.
+    pub(crate) const DEMO_NUMBER: f64 = 1e6;
+    /// Rows in all the traces of one run of `simulate`.
+    pub(crate) const TRACE_ROWS: f64 = 2e6;
+    /// Steps in a simulated second.
+    pub(crate) const STEP_RATE: RangeInclusive<f64> = 10.0..=1000.0;
+    /// Ships in one scene, and the targets among them.
+    pub(crate) const SCENE_SHIPS: usize = 5000;
+    pub(crate) const TARGETS: usize = 64;
+    /// Launched fighters on one side at a time.
+    pub(crate) const FIGHTERS: usize = 100;
+    /// Screen pixels for each pixel of the world.
+    pub(crate) const ZOOM: RangeInclusive<f64> = 0.05..=16.0;
+    /// Either side of a recording in pixels, and its frames a second.
+    pub(crate) const CLIP_SIDE: RangeInclusive<u32> = 16..=4096;
+    pub(crate) const CLIP_RATE: RangeInclusive<u32> = 1..=240;
+    /// Either side of a model's texture, or of a frame in a line-up, as it is drawn.
+    pub(crate) const TEXTURE_SIDE: u32 = 1024;
+    /// Samples of a sound that are played: a minute of stereo.
+    pub(crate) const SOUND_SAMPLES: usize = 48_000 * 2 * 60;
+}

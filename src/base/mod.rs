@@ -1,0 +1,9 @@
+//! What any of the other parts may need, and that knows nothing of ships.
+
+pub(crate) mod diagnostic;
+pub(crate) mod limits;
+pub(crate) mod lua;
+pub(crate) mod storage;
+#[cfg(feature = "engine")]
+pub(crate) mod user_files;
+pub(crate) mod xml;

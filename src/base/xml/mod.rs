@@ -1,0 +1,75 @@
+//! XML as a tree that knows where each piece is written, so that it can be blamed and edited.
+
+#[cfg(feature = "engine")]
+pub(crate) mod edit;
+mod number;
+mod parse;
+mod read;
+mod strict;
+
+use std::{ops::Range, sync::Arc};
+
+pub(crate) use read::{Node, Reader};
+
+use crate::base::diagnostic::{Diagnostic, Source};
+
+/// A well-formed file.
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub source: Arc<Source>,
+    pub root: Element,
+    /// Breaches of XML that leave the meaning clear, but for which the game refuses the file.
+    pub breaches: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Element {
+    /// The name without its prefix.
+    pub name: String,
+    pub namespace: Option<Arc<str>>,
+    pub attributes: Vec<Attribute>,
+    pub children: Vec<Element>,
+    /// Its own text, with references resolved, comments left out and padding trimmed.
+    pub text: String,
+    /// Where that text is written. Comments and CDATA sections cut it into several pieces.
+    pub text_spans: Vec<Range<usize>>,
+    pub name_span: Range<usize>,
+    /// From the opening `<` to the last `>`.
+    pub span: Range<usize>,
+    /// What lies between the tags, unless the element closes itself.
+    pub inner: Option<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Attribute {
+    pub name: String,
+    /// With references resolved and padding trimmed.
+    pub value: String,
+    pub name_span: Range<usize>,
+    /// What lies between the quotes.
+    pub value_span: Range<usize>,
+}
+
+impl Element {
+    /// Names match in any letter case; [`Reader`] reports those that the game would miss.
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// The last child of this name, which is the one that the game keeps.
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().rfind(|child| child.is(name))
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The text's place, or the name's if there is no text.
+    pub fn value_span(&self) -> Range<usize> {
+        match (self.text_spans.first(), self.text_spans.last()) {
+            (Some(first), Some(last)) => first.start..last.end,
+            _ => self.name_span.clone(),
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! What a command gives back, and the one place that prints it and sets the exit code.
+//!
+//! An [`Answer`] cannot be made without its [`Basis`], so no command can leave out what it could not read.
+
+use std::{
+    collections::HashSet,
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
+
+use serde::Serialize;
+
+use crate::{
+    base::diagnostic::{Diagnostic, printable, tidy},
+    model::blueprint::Blueprint,
+};
+
+pub(super) struct Answer {
+    body: Body,
+    basis: Basis,
+    /// Lines for stderr, such as a summary or the name of a file that was written.
+    remarks: Vec<String>,
+    is_failure: bool,
+}
+
+/// What goes to stdout.
+pub(super) enum Body {
+    Nothing,
+    Text(String),
+    /// A script of ours, which holds nothing of the user's.
+    Script(Vec<u8>),
+    /// Findings as [`Diagnostic::render`] draws them. The only escape sequences in them are its colours.
+    Rendered(String),
+    /// Written as it is made, since a trace may have a million rows.
+    Json(Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>),
+}
+
+impl Body {
+    pub fn json(value: impl Serialize + 'static) -> Self {
+        Self::Json(Box::new(move |out| Ok(serde_json::to_writer_pretty(EscapeControls(out), &value)?)))
+    }
+}
+
+/// What is wrong with the files that an answer rests on. An error among the findings fails the command.
+#[derive(Default)]
+pub(super) struct Basis {
+    findings: Vec<Diagnostic>,
+    notes: Vec<String>,
+}
+
+impl Basis {
+    /// For an answer that rests on no file, or that is itself a list of findings.
+    pub fn none() -> Self {
+        Self::default()
+    }
+
+    pub fn of_findings(findings: impl IntoIterator<Item = Diagnostic>) -> Self {
+        Self { findings: findings.into_iter().collect(), notes: Vec::new() }
+    }
+
+    /// For the figures of `crafts`.
+    pub fn of_figures<'a>(crafts: impl IntoIterator<Item = &'a Blueprint>) -> Self {
+        let mut basis = Self::none();
+        for craft in crafts {
+            basis.findings.extend_from_slice(&craft.findings);
+            basis.notes.extend(craft.caveats().into_iter().map(|caveat| format!("{}: {caveat}", craft.name)));
+        }
+        basis
+    }
+
+    /// For a flight of `crafts`.
+    #[cfg(feature = "engine")]
+    pub fn of_flight<'a>(crafts: impl IntoIterator<Item = &'a Blueprint> + Clone) -> Self {
+        let findings = crafts.clone().into_iter().flat_map(Blueprint::findings_in_flight).collect();
+        Self { findings, ..Self::of_figures(crafts) }
+    }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.findings.extend(other.findings);
+        self.noting(other.notes)
+    }
+
+    pub fn noting(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+}
+
+impl Answer {
+    pub fn new(body: Body, basis: Basis) -> Self {
+        let is_failure = basis.findings.iter().any(Diagnostic::is_error);
+        Self { body, basis, remarks: Vec::new(), is_failure }
+    }
+
+    pub fn remarking(mut self, remarks: impl IntoIterator<Item = String>) -> Self {
+        self.remarks.extend(remarks);
+        self
+    }
+
+    pub fn failing_if(self, fails: bool) -> Self {
+        Self { is_failure: self.is_failure || fails, ..self }
+    }
+
+    fn print(self) -> io::Result<ExitCode> {
+        let Self { body, basis: Basis { mut findings, notes }, remarks, is_failure } = self;
+        // A reader that stops early, as `head` does, changes nothing else.
+        print_body(body)
+            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+        tidy(&mut findings);
+        for finding in findings {
+            anstream::eprintln!("{}\n", finding.render());
+        }
+        let mut seen = HashSet::new();
+        for note in notes.iter().filter(|note| seen.insert(*note)) {
+            anstream::eprintln!("note: {}", printable(note));
+        }
+        for remark in remarks {
+            anstream::eprintln!("{}", printable(&remark));
+        }
+        Ok(if is_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+fn print_body(body: Body) -> io::Result<()> {
+    match body {
+        Body::Nothing => Ok(()),
+        Body::Text(text) => writeln!(io::stdout(), "{}", printable_lines(&text)),
+        Body::Script(script) => io::stdout().write_all(&script),
+        Body::Rendered(text) => write!(anstream::stdout(), "{text}"),
+        Body::Json(write) => {
+            let mut out = BufWriter::new(io::stdout().lock());
+            write(&mut out)?;
+            writeln!(out)?;
+            out.flush()
+        }
+    }
+}
+
+fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// JSON may hold the control characters above U+007E as they are, but a terminal acts on some of them.
+struct EscapeControls<'a>(&'a mut dyn Write);
+
+impl Write for EscapeControls<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let is_raw = |c: char| c.is_control() && c > '~';
+        // serde_json writes a string in pieces that are whole characters.
+        match str::from_utf8(bytes).ok().filter(|text| text.contains(is_raw)) {
+            Some(text) => text.chars().try_for_each(|c| {
+                if is_raw(c) { write!(self.0, "\\u{:04x}", u32::from(c)) } else { write!(self.0, "{c}") }
+            })?,
+            None => self.0.write_all(bytes)?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Why a command has no answer.
+pub(super) enum Failure {
+    /// The command was given wrongly.
+    Usage(String),
+    Input(String),
+    Unreadable(Diagnostic),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Input(message)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Unreadable(problem)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+pub(super) type Outcome = Result<Answer, Failure>;
+
+/// Prints `outcome`. The exit code is 0 on success, 1 when the input has errors, and 2 on wrong usage.
+pub(super) fn deliver(outcome: Outcome) -> ExitCode {
+    let (message, code) = match outcome.and_then(|answer| Ok(answer.print()?)) {
+        Ok(code) => return code,
+        Err(Failure::Usage(message)) => (format!("error: {}", printable_lines(&message)), 2),
+        Err(Failure::Input(message)) => (format!("error: {}", printable_lines(&message)), 1),
+        Err(Failure::Unreadable(problem)) => (problem.render(), 1),
+    };
+    anstream::eprintln!("{message}");
+    ExitCode::from(code)
+}

@@ -1,0 +1,176 @@
+//! The flags that say which data to read, and the ships and fits that commands name in it.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::Failure;
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, Origin, quoted},
+        limits, storage,
+    },
+    data::{
+        catalogue::{Catalogue, Choices, DataFile, Drafts, Readings},
+        dirtside::RuleTable,
+        layers::Layers,
+        naev::Era,
+    },
+    model::{
+        blueprint::{Aids, Blueprint},
+        fitting::Fit,
+    },
+};
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Data")]
+pub(super) struct Data {
+    /// A data root, a checkout, or a plugin folder or zip. Repeat it to lay each over the last
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data: Vec<PathBuf>,
+    /// One more file to read, with the root that it lies in
+    #[arg(long, global = true, value_name = "FILE")]
+    open: Vec<PathBuf>,
+    /// Whose rules to use: 0.8, naikari, 0.9, 0.10, 0.11, 0.12, 0.13 or 0.14 [default: detected]
+    #[arg(long, global = true)]
+    era: Option<Era>,
+    /// Dirtside house rules: a TOML file of the figures that differ
+    #[arg(long, global = true, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// Read FILE in place of what is at PATH in the layers. The sandbox exports its unsaved edits this way
+    #[arg(long, global = true, hide = true, num_args = 2, value_names = ["PATH", "FILE"])]
+    draft: Vec<PathBuf>,
+}
+
+impl Data {
+    /// The layers, with the `named` files and folders on top.
+    pub fn layers(&self, named: &[PathBuf]) -> Result<Layers, Diagnostic> {
+        Layers::open(&self.data, &[&self.open, named].concat())
+    }
+
+    /// `named` are the files whose ships are asked for.
+    pub fn choices(&self, named: &[PathBuf]) -> Result<Choices, Diagnostic> {
+        let table = self.rules.as_deref().map_or_else(|| Ok(RuleTable::standard()), RuleTable::with_house_rules)?;
+        Ok(Choices { era: self.era, named_files: [&self.open, named].concat(), table })
+    }
+
+    /// The catalogue of `layers`. Only the files that `known` lacks are read.
+    fn index(&self, layers: Layers, named: &[PathBuf], known: &Readings) -> Result<Catalogue, Diagnostic> {
+        let drafts = self.drafts(&layers)?;
+        Ok(Catalogue::index(layers.clone(), Readings::of(&layers, known), self.choices(named)?, drafts))
+    }
+
+    fn drafts(&self, layers: &Layers) -> Result<Drafts, Diagnostic> {
+        let read = |[path, file]: &[PathBuf; 2]| {
+            let path = path.display().to_string();
+            let origin = layers.origin(&path).unwrap_or_else(|| Origin { path: path.clone(), ..Origin::on_disk(file) });
+            let bytes =
+                storage::read(file, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error))?;
+            Ok((path, Arc::new(DataFile::parse(origin, &bytes)?)))
+        };
+        self.draft.as_chunks().0.iter().map(read).collect()
+    }
+
+    /// The catalogue, with the `named` files on top.
+    pub fn read(&self, named: &[PathBuf]) -> Result<Catalogue, Diagnostic> {
+        self.index(self.layers(named)?, named, &Readings::default())
+    }
+
+    /// The same with no file read yet, for an app to load through its asset server.
+    pub fn unread(&self, named: &[PathBuf]) -> Result<Catalogue, Diagnostic> {
+        let layers = self.layers(named)?;
+        let drafts = self.drafts(&layers)?;
+        Ok(Catalogue::index(layers, Readings::default(), self.choices(named)?, drafts))
+    }
+
+    /// The catalogue and name of each of `ships`. A name is looked for in `plain`, which is the data alone. A file is
+    /// looked for where it is the one in force, since two files may be versions of one ship.
+    pub fn find_each(
+        &self,
+        plain: &Arc<Catalogue>,
+        ships: &[String],
+    ) -> Result<Vec<(Arc<Catalogue>, String)>, Failure> {
+        // With no `--data`, a file's root decides whether the installed game lies beneath it.
+        let mut catalogues = Vec::from_iter((!self.data.is_empty()).then(|| plain.clone()));
+        let is_file = |ship: &&String| !plain.has_craft(ship) && Catalogue::names_a_file(ship);
+        let mut files = BTreeMap::new();
+        for given in ships.iter().filter(is_file) {
+            let named = [PathBuf::from(given)];
+            let holder = match catalogues.iter().find(|catalogue| is_in_force(catalogue, &named[0])) {
+                Some(known) => known.clone(),
+                None => {
+                    let layers = if self.data.is_empty() { self.layers(&named)? } else { with_file(plain, &named[0])? };
+                    let known = &catalogues.last().unwrap_or(plain).readings;
+                    let catalogue = Arc::new(self.index(layers, &named, known)?);
+                    catalogues.push_mut(catalogue).clone()
+                }
+            };
+            let name = holder.resolve_file(&named[0])?;
+            files.insert(given, (holder, name));
+        }
+        let find = |ship: &String| {
+            let look_in =
+                |catalogue: &Arc<Catalogue>| catalogue.resolve_name(ship).map(|name| (catalogue.clone(), name));
+            // A name may also be of a ship in the root that one of the files lies in.
+            let beside_a_file = || catalogues.iter().find_map(|catalogue| look_in(catalogue).ok());
+            files.get(ship).cloned().map_or_else(|| look_in(plain).or_else(|why| beside_a_file().ok_or(why)), Ok)
+        };
+        Ok(ships.iter().map(find).collect::<Result<_, _>>()?)
+    }
+}
+
+fn with_file(catalogue: &Catalogue, file: &Path) -> Result<Layers, Diagnostic> {
+    let mut layers = catalogue.layers.clone();
+    layers.add(file).map(|()| layers)
+}
+
+/// Whether the ship that `catalogue` knows by the name in `file` is that file's.
+fn is_in_force(catalogue: &Catalogue, file: &Path) -> bool {
+    let own = catalogue.layers.path_of(file).and_then(|path| catalogue.file(&path)?.ship());
+    own.is_some_and(|own| catalogue.definitions.ships[own.name.as_str()].owns(&own.name.at))
+}
+
+/// Those of `ships` that are given as files.
+pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
+    ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from).collect()
+}
+
+/// The blueprint of a name that the catalogue has resolved.
+pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result<Arc<Blueprint>, String> {
+    Blueprint::named(catalogue, name, fit, aids).map(Arc::new).ok_or_else(|| catalogue.no_such_craft(name))
+}
+
+/// The stock fit with `outfits` added.
+pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<Fit, String> {
+    outfits.iter().try_fold(Fit::default(), |fit, given| {
+        let name = catalogue.resolve_outfit(given)?;
+        let outfit = &catalogue.definitions.outfits[&name];
+        let fitted = catalogue.fitted(catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits")?, &fit);
+        let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
+        match free.or_else(|| fitted.place_for(outfit, |slot| !fit.slots.contains_key(&slot.id()))) {
+            Some(slot) => Ok(fit.with(slot, &name)),
+            None => {
+                let of_its_kind = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot);
+                let why = of_its_kind.map(|slot| fitted.refusal(slot, outfit)).min().flatten();
+                let why = why.map(|why| format!(": {why}")).unwrap_or_default();
+                Err(format!("{} has no slot left for {}{why}", quoted(ship), quoted(&name)))
+            }
+        }
+    })
+}
+
+/// Fails if writing to any of `outputs` would replace one of `inputs`.
+pub(super) fn spare_inputs(
+    outputs: &[PathBuf],
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<(), Failure> {
+    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.as_ref().canonicalize().ok()).collect();
+    match outputs.iter().find(|output| output.canonicalize().is_ok_and(|place| inputs.contains(&place))) {
+        Some(output) => {
+            Err(Failure::Usage(format!("{} is one of the files being read, so it is not replaced", output.display())))
+        }
+        None => Ok(()),
+    }
+}

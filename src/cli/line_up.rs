@@ -1,0 +1,36 @@
+//! The picture of `shakedown compare --line-up`.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use bevy::math::UVec2;
+
+use super::{
+    Basis, Data, Failure,
+    data::{files_among, spare_inputs},
+};
+use crate::{
+    engine::{
+        capture::{Format, Offscreen, write_png},
+        loading::ArtStore,
+        sim::{Cancel, StageRequest},
+        view::{CameraSettings, Exhibits, Framing},
+    },
+    model::{blueprint::Blueprint, demo::Scene},
+};
+
+/// Draws `ships` to one scale in a PNG. `given` is how they were named.
+pub(super) fn draw(data: &Data, given: &[String], ships: Vec<Arc<Blueprint>>, path: &Path) -> Result<Basis, Failure> {
+    if Format::of(path) != Some(Format::Still) {
+        return Err(Failure::Usage("the line-up must end in .png".to_owned()));
+    }
+    let first = ships.first().ok_or("there are no ships to draw".to_owned())?.name.clone();
+    let size = UVec2::new(1400, 800) * if ships.len() > 20 { 2 } else { 1 };
+    let mut offscreen = Offscreen::new(data.unread(&files_among(given))?, size, Cancel::default())?;
+    let camera = CameraSettings { framing: Framing::Exhibits, ..CameraSettings::default() };
+    offscreen.app.insert_resource(Exhibits::line_up(ships)).insert_resource(camera);
+    offscreen.app.world_mut().trigger(StageRequest::Load(Scene::of(&first)));
+    let (picture, _) = offscreen.shoot(Duration::ZERO)?;
+    spare_inputs(&[path.to_owned()], offscreen.pictures_in_use())?;
+    write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    Ok(Basis::none().noting(offscreen.app.world().resource::<ArtStore>().problems().map(ToString::to_string)))
+}

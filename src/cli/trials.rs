@@ -1,0 +1,21 @@
+//! `shakedown trials`.
+
+use super::{Answer, Basis, Body, Data, Outcome, stats::Subject, table};
+use crate::{
+    base::diagnostic::rounded,
+    engine::sim::{Cancel, trials::Trials},
+};
+
+pub(super) type Options = Subject;
+
+pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
+    let blueprint = subject.build(data)?;
+    let trials = Trials::run(&blueprint, &Cancel::default()).expect("nothing cancels it");
+    let basis = Basis::of_flight([&*blueprint]).noting(trials.caveat());
+    let mark = if blueprint.caveats().is_empty() { "" } else { " *" };
+    let row = |(label, value, unit): (&str, Option<f64>, &str)| {
+        [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
+    };
+    let body = if subject.json { Body::json(trials) } else { Body::Text(table(&trials.rows().map(row), 1..2)) };
+    Ok(Answer::new(body, basis))
+}

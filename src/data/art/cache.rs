@@ -1,0 +1,104 @@
+//! Decoded art that several ships share, kept only while one of them holds it.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
+
+use glam::DVec2;
+
+use super::{Body, Model, Polygons, Silhouette, model_silhouette, picture};
+use crate::{
+    base::diagnostic::Diagnostic,
+    data::{art::frame_at, layers::Layers, naev::Grid},
+};
+
+/// What shots hit.
+#[derive(Debug)]
+pub(crate) enum Outline {
+    Polygons(Polygons),
+    Pixels(Silhouette),
+    /// A disc of this radius, for a ship with no usable art.
+    Disc(f64),
+}
+
+impl Outline {
+    /// Whether it covers `place`, in pixels on the picture from the ship's centre.
+    pub fn contains(&self, heading: f64, place: DVec2) -> bool {
+        match self {
+            Self::Polygons(polygons) => polygons.contains(frame_at(heading, polygons.frames()), place),
+            Self::Pixels(pixels) => pixels.contains(frame_at(heading, pixels.frames()), place),
+            Self::Disc(radius) => place.length() <= *radius,
+        }
+    }
+}
+
+/// The art of one state of the layers.
+pub(crate) struct ArtCache {
+    pub layers: Layers,
+    models: WeakCache<Model>,
+    outlines: WeakCache<Outline>,
+}
+
+impl ArtCache {
+    pub fn new(layers: Layers) -> Self {
+        Self { layers, models: WeakCache::default(), outlines: WeakCache::default() }
+    }
+
+    /// Whether it still holds for `layers`, in which other files may have changed.
+    pub fn is_current(&self, layers: &Layers) -> bool {
+        let is_art = |path: &str| {
+            ["gfx/", "collision/"].iter().any(|folder| path.starts_with(folder))
+                || path.rsplit_once('.').is_some_and(|(_, extension)| picture::EXTENSIONS.contains(&extension))
+        };
+        !layers.changed_since(&self.layers, is_art)
+    }
+
+    pub fn model(&self, path: &str) -> Result<Arc<Model>, Diagnostic> {
+        self.models.get_or_make(path.to_owned(), || Model::load(&self.layers, path))
+    }
+
+    /// The collision polygon if there is one, else the solid pixels of the body, drawn `size` wide.
+    pub fn outline(&self, polygon: Option<&str>, body: &Body, grid: Grid, size: f64) -> Arc<Outline> {
+        let make = || match polygon.and_then(|path| Polygons::load(&self.layers, path).ok()) {
+            Some(polygons) => Ok(Outline::Polygons(polygons)),
+            None => self.silhouette(body, grid, size).map(Outline::Pixels).ok_or(()),
+        };
+        let key = format!("{polygon:?} {body:?} {grid:?} {size}");
+        self.outlines.get_or_make(key, make).unwrap_or_else(|()| Arc::new(Outline::Disc(size * 0.4)))
+    }
+
+    fn silhouette(&self, body: &Body, grid: Grid, size: f64) -> Option<Silhouette> {
+        match body {
+            Body::Model(path) => {
+                self.model(path).ok().filter(|model| model.is_drawable()).map(|model| model_silhouette(&model, size))
+            }
+            Body::Sheet { plain, .. } => {
+                picture::load(&self.layers, plain).ok().map(|sheet| Silhouette::of_sheet(&sheet, grid))
+            }
+            Body::Missing => None,
+        }
+    }
+}
+
+/// Values by key, each remembered only while something else holds it.
+struct WeakCache<T>(Mutex<HashMap<String, Weak<T>>>);
+
+impl<T> Default for WeakCache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> WeakCache<T> {
+    fn get_or_make<E>(&self, key: String, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
+        let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(held) = entries().get(&key).and_then(Weak::upgrade) {
+            return Ok(held);
+        }
+        // The lock is not held meanwhile, so that other art can be decoded at the same time.
+        let made = Arc::new(make()?);
+        entries().insert(key, Arc::downgrade(&made));
+        Ok(made)
+    }
+}

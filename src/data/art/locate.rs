@@ -1,0 +1,134 @@
+//! The game's rules for turning names in data into files.
+
+use super::picture::EXTENSIONS;
+use crate::{
+    base::diagnostic::{At, did_you_mean},
+    data::{
+        layers::{self, Layers},
+        naev::Ship,
+    },
+};
+
+/// The paths at which one file may be, each with or without an extension.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Search {
+    paths: Vec<String>,
+    extensions: &'static [&'static str],
+}
+
+impl Search {
+    fn new(places: &[(&str, &str)], extensions: &'static [&'static str]) -> Self {
+        Self { paths: places.iter().filter_map(|(folder, name)| layers::join(folder, name)).collect(), extensions }
+    }
+
+    pub fn image(folder: &str, name: &str) -> Self {
+        Self::new(&[(folder, name)], &EXTENSIONS)
+    }
+
+    pub fn shot(name: &str) -> Self {
+        Self::image("gfx/outfit/space", name)
+    }
+
+    pub fn sound(name: &str) -> Self {
+        Self::new(&[("snd/sounds", name)], &["ogg", "wav", "opus"])
+    }
+
+    pub fn script(name: &str) -> Self {
+        Self::new(&[("ships/lua", name), ("", name)], &[])
+    }
+
+    pub fn find(&self, layers: &Layers) -> Option<String> {
+        self.paths.iter().find_map(|path| layers.probe(path, self.extensions))
+    }
+
+    /// The file that would be found if letter case did not count.
+    pub fn find_any_case(&self, layers: &Layers) -> Option<String> {
+        self.paths.iter().find_map(|path| layers.probe_any_case(path, self.extensions))
+    }
+
+    /// Advice naming a file with nearly the right name, in the folder where it should be.
+    pub fn near_miss(&self, layers: &Layers) -> Option<String> {
+        let path = self.paths.last()?;
+        let folder = format!("{}/", layers::parent(path));
+        let stems =
+            layers.list(&folder).into_iter().map(|found| found.rsplit_once('.').map_or(found, |(stem, _)| stem));
+        did_you_mean(path.strip_prefix(&folder)?, stems.filter_map(|stem| stem.strip_prefix(&folder)))
+    }
+
+    /// Where it was looked for, for a message.
+    pub fn describe(&self) -> String {
+        let paths: Vec<String> = self.paths.iter().map(|path| format!("`{path}`")).collect();
+        if paths.is_empty() { "a path outside the data".to_owned() } else { paths.join(" or ") }
+    }
+}
+
+/// Where each of a ship's files may be.
+pub(crate) struct Pictures {
+    pub model: Search,
+    pub sheet: Search,
+    pub engine: Search,
+    pub comm: Search,
+    pub polygon: Search,
+}
+
+/// What a ship is drawn from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Body {
+    Model(String),
+    Sheet { plain: String, engine: Option<String> },
+    Missing,
+}
+
+impl Pictures {
+    pub fn of(ship: &Ship) -> Self {
+        let art = &ship.art;
+        let name = art.gfx.as_ref().map_or("", |gfx| gfx.as_str());
+        let is_known = |extension: &str| extension == "gltf" || EXTENSIONS.contains(&extension);
+        let (stem, written) = name.rsplit_once('.').filter(|(_, extension)| is_known(extension)).unwrap_or((name, ""));
+        let extension = art.extension.as_ref().map_or(written, |extension| extension.trim_start_matches('.'));
+        let folder = format!("gfx/ship/{}", stem.split('_').next().unwrap_or(stem));
+        let by_rule = |suffix: &str| {
+            let bare = format!("{stem}{suffix}");
+            let exact = format!("{bare}.{extension}");
+            let places = [(folder.as_str(), exact.as_str()), (&folder, &bare)];
+            Search::new(
+                if name.is_empty() { &[] } else { &places[usize::from(!EXTENSIONS.contains(&extension))..] },
+                &EXTENSIONS,
+            )
+        };
+        let explicit = |path: &Option<At<String>>| path.as_ref().map(|path| Search::image("gfx", path));
+        let model_folder =
+            format!("gfx/ship3d/{}", art.model_folder.as_ref().map_or(ship.base_type(), |folder| folder));
+        let comm =
+            art.comm.as_ref().map(|comm| Search::new(&[("gfx/comm", comm), ("gfx", comm), ("", comm)], &EXTENSIONS));
+        let polygon = art.polygon.as_ref().map_or(stem, |polygon| polygon);
+        let polygon_folders = ["collision/ship", "collision/ship3d", "gfx/ship_polygon"];
+        let has_model = !name.is_empty() && (written.is_empty() || written == "gltf");
+        Self {
+            model: if has_model { Search::new(&[(&model_folder, name)], &["gltf"]) } else { Search::default() },
+            sheet: explicit(&art.gfx_space).unwrap_or_else(|| by_rule("")),
+            engine: explicit(&art.gfx_engine)
+                .unwrap_or_else(|| if art.no_engine { Search::default() } else { by_rule("_engine") }),
+            comm: comm.or(explicit(&art.gfx_comm)).unwrap_or_else(|| by_rule("_comm")),
+            polygon: if polygon.is_empty() {
+                Search::default()
+            } else {
+                Search::new(&polygon_folders.map(|folder| (folder, polygon)), &["xml"])
+            },
+        }
+    }
+
+    /// Where a body was looked for, for a message.
+    pub fn describe_body(&self) -> String {
+        let searches =
+            [("image", &self.sheet), ("model", &self.model)].into_iter().filter(|(_, search)| !search.paths.is_empty());
+        let places: Vec<String> = searches.map(|(what, search)| format!("{what} at {}", search.describe())).collect();
+        if places.is_empty() { "such path inside the data".to_owned() } else { places.join(" and no ") }
+    }
+
+    /// A model wins over a sheet.
+    pub fn body(&self, layers: &Layers) -> Body {
+        let sheet = || Some(Body::Sheet { plain: self.sheet.find(layers)?, engine: self.engine.find(layers) });
+        self.model.find(layers).map(Body::Model).or_else(sheet).unwrap_or(Body::Missing)
+    }
+}

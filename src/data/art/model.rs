@@ -1,0 +1,363 @@
+//! A glTF ship as the game reads one: a hull scene, an engine scene, and markers.
+//!
+//! Geometry comes out flattened, in ship axes (x forward, y to port, z up) and with a radius of 1.
+
+use glam::{Mat3, Mat4, Vec3, Vec4};
+use gltf::{
+    Accessor, Gltf, Node, Primitive, Scene, Semantic,
+    accessor::{DataType, Dimensions},
+    material::AlphaMode,
+    mesh::Mode,
+};
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use super::Search;
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Origin, Source, quoted},
+        limits,
+    },
+    data::layers::{self, Layers},
+};
+
+/// glTF has the nose along +Z, port along +X and up along +Y.
+const TO_SHIP_AXES: Mat4 = Mat4::from_cols(Vec4::Y, Vec4::Z, Vec4::X, Vec4::W);
+
+#[derive(Debug, Default)]
+pub(crate) struct Model {
+    pub hull: Vec<Part>,
+    /// The hull again, with its engines lit.
+    pub engine: Vec<Part>,
+    /// In the order of their indices.
+    pub mounts: Vec<Vec3>,
+    /// Each with the name of its trail.
+    pub emitters: Vec<(String, Vec3)>,
+    /// The path of each buffer and image that it names.
+    pub files: Vec<String>,
+    /// Files that it names and no layer has. Without a buffer, it has markers but no parts.
+    pub missing: Vec<Search>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// Both sets of texture coordinates.
+    pub uvs: [Vec<[f32; 2]>; 2],
+    /// Triangles, anticlockwise from outside.
+    pub indices: Vec<u32>,
+    pub material: Material,
+}
+
+/// Colours are linear.
+#[derive(Clone, Debug)]
+pub(crate) struct Material {
+    pub colour: Vec4,
+    pub emissive: Vec3,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub normal_scale: f32,
+    pub blended: bool,
+    /// Colour, emissive, metal and roughness, normal, and occlusion: a path and a set of coordinates.
+    pub textures: [Option<(String, u32)>; 5],
+}
+
+impl Model {
+    pub fn load(layers: &Layers, path: &str) -> Result<Self, Diagnostic> {
+        let (origin, bytes) = layers.read(path, limits::TEXT_BYTES)?;
+        Self::parse(layers, origin, &bytes)
+    }
+
+    pub fn parse(layers: &Layers, origin: Origin, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let source = Source::decode(origin, bytes, encoding_rs::UTF_8)?;
+        let mut json: Value = serde_json::from_str(&source.text).map_err(|error| {
+            let line_start: usize =
+                source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let offset = line_start + error.column().saturating_sub(1);
+            Diagnostic::new(
+                Code::BadModel,
+                &source.at(offset..offset + 1),
+                format!("the model is not valid JSON: {error}"),
+            )
+        })?;
+        let mut read = || {
+            rewrite(&mut json)?;
+            let gltf = Gltf::from_slice(json.to_string().as_bytes()).map_err(|error| error.to_string())?;
+            Flattener::new(&gltf, layers, layers::parent(&source.origin.path))?.run(&gltf)
+        };
+        read().map_err(|cause| {
+            Diagnostic::new(Code::BadModel, &source.at(0..0), format!("cannot use the model: {cause}"))
+        })
+    }
+
+    pub fn is_drawable(&self) -> bool {
+        !self.hull.is_empty()
+    }
+}
+
+/// Real models give a texture's image only through `EXT_texture_webp`, which the gltf crate rejects.
+fn rewrite(json: &mut Value) -> Result<(), String> {
+    let root = json.as_object_mut().ok_or("it is not a glTF object")?;
+    let required = root.remove("extensionsRequired").unwrap_or_default();
+    let is_compression = |name: &&str| ["draco", "meshopt", "quantization"].iter().any(|kind| name.contains(kind));
+    if let Some(name) = required.as_array().into_iter().flatten().filter_map(Value::as_str).find(is_compression) {
+        return Err(format!("it needs {name}, which the game does not read"));
+    }
+    for texture in
+        root.get_mut("textures").and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
+    {
+        let extensions = texture.get("extensions").and_then(Value::as_object);
+        if let Some(source) = extensions.and_then(|all| all.values().find_map(|one| one.get("source"))).cloned() {
+            texture.insert("source".to_owned(), source);
+        }
+    }
+    // The crate follows this one index before it has checked it.
+    let accessors = root.get("accessors").and_then(Value::as_array).map_or(0, Vec::len);
+    let list = |value: Option<&'_ Value>| value.and_then(Value::as_array).cloned().unwrap_or_default();
+    let mut primitives = list(root.get("meshes")).into_iter().flat_map(|mesh| list(mesh.get("primitives")));
+    if primitives
+        .any(|primitive| primitive["attributes"]["POSITION"].as_u64().is_some_and(|index| index >= accessors as u64))
+    {
+        return Err("a mesh names positions that do not exist".to_owned());
+    }
+    Ok(())
+}
+
+struct Flattener {
+    buffers: Vec<Option<Vec<u8>>>,
+    images: Vec<Option<String>>,
+    model: Model,
+    radius: f32,
+    /// Vertices, triangles and nodes that may still be visited.
+    budget: usize,
+}
+
+impl Flattener {
+    fn new(gltf: &Gltf, layers: &Layers, folder: &str) -> Result<Self, String> {
+        let mut missing = Vec::new();
+        let mut files = Vec::new();
+        let mut find = |uri: &Option<String>| {
+            let uri = uri.as_deref().filter(|uri| !uri.starts_with("data:"));
+            let uri = uri.ok_or("it embeds a buffer or an image, and the game reads only separate files")?;
+            let search = Search::image(folder, &percent_decode_str(uri).decode_utf8_lossy());
+            let found = search.find(layers);
+            missing.extend(found.is_none().then_some(search));
+            files.extend(found.clone());
+            Ok::<_, String>(found)
+        };
+        let json = gltf.as_json();
+        let mut room = limits::BINARY_BYTES;
+        let mut buffers = Vec::new();
+        for buffer in &json.buffers {
+            let read = find(&buffer.uri)?
+                .map(|path| layers.read(&path, room).map_err(|problem| problem.to_string()))
+                .transpose()?;
+            room -= read.as_ref().map_or(0, |(_, bytes)| bytes.len() as u64);
+            buffers.push(read.map(|(_, bytes)| bytes));
+        }
+        let images = json.images.iter().map(|image| find(&image.uri)).collect::<Result<_, _>>()?;
+        Ok(Self {
+            buffers,
+            images,
+            model: Model { files, missing, ..Model::default() },
+            radius: 0.0,
+            budget: 2 * limits::MODEL_VERTICES,
+        })
+    }
+
+    fn run(mut self, gltf: &Gltf) -> Result<Model, String> {
+        let hull = gltf.scenes().position(|scene| scene.name() == Some("body")).unwrap_or(0);
+        let mut mounts = Vec::new();
+        for scene in gltf.scenes() {
+            let mut parts = Vec::new();
+            scene.nodes().try_for_each(|node| self.visit(&node, TO_SHIP_AXES, 0, &mut parts))?;
+            self.read_markers(&scene, &mut mounts);
+            match scene.name() {
+                _ if scene.index() == hull => self.model.hull = parts,
+                Some("engine") => self.model.engine = parts,
+                _ => {}
+            }
+        }
+        if !(self.radius.is_normal()) {
+            return Err("it has no triangles".to_owned());
+        }
+        mounts.sort_by_key(|(index, _)| *index);
+        let mut model = Model { mounts: mounts.into_iter().map(|(_, place)| place).collect(), ..self.model };
+        let vertices = model.hull.iter_mut().chain(&mut model.engine).flat_map(|part| &mut part.positions);
+        for place in vertices.chain(&mut model.mounts).chain(model.emitters.iter_mut().map(|(_, place)| place)) {
+            *place /= self.radius;
+        }
+        Ok(model)
+    }
+
+    fn read_markers(&mut self, scene: &Scene, mounts: &mut Vec<(i64, Vec3)>) {
+        for node in scene.nodes() {
+            let extras: Value =
+                node.extras().as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+            let place = (TO_SHIP_AXES * Mat4::from_cols_array_2d(&node.transform().matrix())).w_axis.truncate();
+            let mount = &extras["NAEV_weapon_mount"];
+            let index = mount.as_f64().or_else(|| mount.as_str()?.trim().parse().ok());
+            if place.is_finite() && mounts.len().max(self.model.emitters.len()) < limits::SLOTS {
+                mounts.extend(index.map(|index| (index as i64, place)));
+                self.model
+                    .emitters
+                    .extend(extras["NAEV_trail_generator"].as_str().map(|trail| (trail.to_owned(), place)));
+            }
+        }
+    }
+
+    fn spend(&mut self, cost: usize) -> Result<(), String> {
+        self.budget = self
+            .budget
+            .checked_sub(cost)
+            .ok_or(format!("it has more than {} vertices or triangles", limits::MODEL_VERTICES))?;
+        Ok(())
+    }
+
+    fn visit(&mut self, node: &Node, parent: Mat4, depth: usize, parts: &mut Vec<Part>) -> Result<(), String> {
+        self.spend(10)?;
+        if depth > limits::NESTING {
+            return Err(format!("its nodes nest more than {} deep, or in a loop", limits::NESTING));
+        }
+        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        for primitive in
+            node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(|primitive| primitive.mode() == Mode::Triangles)
+        {
+            self.spend(10)?;
+            parts.extend(
+                self.read_part(&primitive, transform)
+                    .map_err(|cause| format!("node {}: {cause}", quoted(node.name().unwrap_or("?"))))?,
+            );
+        }
+        node.children().try_for_each(|child| self.visit(&child, transform, depth + 1, parts))
+    }
+
+    fn read_part(&mut self, primitive: &Primitive, transform: Mat4) -> Result<Option<Part>, String> {
+        let positions = primitive.get(&Semantic::Positions).ok_or("it has no positions")?;
+        if self.buffers.iter().any(Option::is_none) {
+            self.widen_by_bounds(&positions, transform);
+            return Ok(None);
+        }
+        self.spend(positions.count().saturating_add(primitive.indices().map_or(0, |indices| indices.count() / 3)))?;
+        check_layout(primitive)?;
+        let reader = primitive.reader(|buffer| self.buffers.get(buffer.index())?.as_deref());
+        let truncated = "its buffer is too short";
+        let positions: Vec<Vec3> = reader
+            .read_positions()
+            .ok_or(truncated)?
+            .map(|position| transform.transform_point3(position.into()))
+            .collect();
+        let mut indices: Vec<u32> = match primitive.indices() {
+            Some(_) => reader.read_indices().ok_or(truncated)?.into_u32().collect(),
+            None => (0..positions.len() as u32).collect(),
+        };
+        indices.truncate(indices.len() / 3 * 3);
+        if indices.iter().any(|&index| index as usize >= positions.len())
+            || !positions.iter().all(|position| position.is_finite())
+        {
+            return Err("its triangles name vertices that are missing or not numbers".to_owned());
+        }
+        // A mirrored node turns its triangles inside out.
+        if transform.determinant() < 0.0 {
+            for triangle in indices.chunks_exact_mut(3) {
+                triangle.swap(1, 2);
+            }
+        }
+        let turn = Mat3::from_mat4(transform).inverse().transpose();
+        let normals = reader
+            .read_normals()
+            .map(|normals| normals.map(|normal| (turn * Vec3::from(normal)).normalize_or(Vec3::Z)).collect::<Vec<_>>());
+        let normals = normals
+            .filter(|normals| normals.len() == positions.len())
+            .unwrap_or_else(|| face_normals(&positions, &indices));
+        let uvs = [0, 1].map(|set| {
+            let given = reader.read_tex_coords(set).into_iter().flat_map(|uvs| uvs.into_f32());
+            given.chain(std::iter::repeat([0.0; 2])).take(positions.len()).collect()
+        });
+        self.radius = positions.iter().map(|position| position.length()).fold(self.radius, f32::max);
+        Ok((!indices.is_empty()).then(|| Part {
+            material: self.material(&primitive.material()),
+            positions,
+            normals,
+            uvs,
+            indices,
+        }))
+    }
+
+    /// With no vertices to measure, the middles of the bounding box's faces stand in for them.
+    fn widen_by_bounds(&mut self, positions: &Accessor, transform: Mat4) {
+        let corner = |value: Option<Value>| {
+            value.and_then(|value| serde_json::from_value::<Vec3>(value).ok()).unwrap_or_default()
+        };
+        let min = corner(positions.min());
+        let max = corner(positions.max());
+        for reach in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            self.radius =
+                self.radius.max(transform.transform_point3(min.midpoint(max) + reach * (max - min) / 2.0).length());
+        }
+    }
+
+    fn material(&self, material: &gltf::Material) -> Material {
+        let pbr = material.pbr_metallic_roughness();
+        let texture =
+            |texture: gltf::Texture, set: u32| Some((self.images.get(texture.source().index())?.clone()?, set.min(1)));
+        let plain = |info: Option<gltf::texture::Info>| info.and_then(|info| texture(info.texture(), info.tex_coord()));
+        let emissive = plain(material.emissive_texture());
+        // A glow that is shaped by a missing texture would light the whole hull.
+        let glows = emissive.is_some() || material.emissive_texture().is_none();
+        Material {
+            colour: pbr.base_color_factor().into(),
+            emissive: Vec3::from(material.emissive_factor())
+                * if glows { material.emissive_strength().unwrap_or(1.0) } else { 0.0 },
+            metallic: pbr.metallic_factor(),
+            roughness: pbr.roughness_factor(),
+            normal_scale: material.normal_texture().map_or(0.0, |normal| normal.scale()),
+            blended: material.alpha_mode() != AlphaMode::Opaque,
+            textures: [
+                plain(pbr.base_color_texture()),
+                emissive,
+                plain(pbr.metallic_roughness_texture()),
+                material.normal_texture().and_then(|normal| texture(normal.texture(), normal.tex_coord())),
+                material.occlusion_texture().and_then(|occlusion| texture(occlusion.texture(), occlusion.tex_coord())),
+            ],
+        }
+    }
+}
+
+/// The gltf crate's readers assume these things, and panic when they are not so.
+fn check_layout(primitive: &Primitive) -> Result<(), &'static str> {
+    use DataType::{F32, U8, U16, U32};
+    let wanted: [(Option<Accessor>, Dimensions, &[DataType]); 5] = [
+        (primitive.get(&Semantic::Positions), Dimensions::Vec3, &[F32]),
+        (primitive.get(&Semantic::Normals), Dimensions::Vec3, &[F32]),
+        (primitive.get(&Semantic::TexCoords(0)), Dimensions::Vec2, &[U8, U16, F32]),
+        (primitive.get(&Semantic::TexCoords(1)), Dimensions::Vec2, &[U8, U16, F32]),
+        (primitive.indices(), Dimensions::Scalar, &[U8, U16, U32]),
+    ];
+    let is_sound = |accessor: &Accessor, dimensions: Dimensions, types: &[DataType]| {
+        let within = |size: usize| size as u64 <= limits::BINARY_BYTES;
+        let view =
+            accessor.view().filter(|view| within(view.offset()) && within(view.length()) && within(accessor.offset()));
+        view.is_some_and(|view| view.stride().is_none_or(|stride| stride >= accessor.size()))
+            && accessor.sparse().is_none()
+            && (1..=3 * limits::MODEL_VERTICES).contains(&accessor.count())
+            && accessor.dimensions() == dimensions
+            && types.contains(&accessor.data_type())
+    };
+    let sound = wanted.iter().all(|(accessor, dimensions, types)| {
+        accessor.as_ref().is_none_or(|accessor| is_sound(accessor, *dimensions, types))
+    });
+    if sound { Ok(()) } else { Err("its vertex data is empty, sparse or of the wrong type") }
+}
+
+fn face_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
+    let mut normals = vec![Vec3::ZERO; positions.len()];
+    for triangle in indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| positions[index as usize]);
+        for &index in triangle.iter() {
+            normals[index as usize] += (b - a).cross(c - a);
+        }
+    }
+    normals.into_iter().map(|normal| normal.normalize_or(Vec3::Z)).collect()
+}

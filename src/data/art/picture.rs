@@ -1,0 +1,142 @@
+//! PNG, WebP, JPEG and AVIF, refused from the header when they are too large.
+
+use std::{f64::consts::TAU, io::Cursor};
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
+
+use super::avif;
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Origin},
+        limits,
+    },
+    data::{layers::Layers, naev::Grid},
+};
+
+/// In the order that the game tries them.
+pub(crate) const EXTENSIONS: [&str; 5] = ["avif", "webp", "png", "jpeg", "jpg"];
+
+pub(crate) const GAMMA: f32 = 2.2;
+
+pub(crate) fn load(layers: &Layers, path: &str) -> Result<RgbaImage, Diagnostic> {
+    let (origin, bytes) = layers.read(path, limits::BINARY_BYTES)?;
+    decode(&origin, &bytes)
+}
+
+/// The width and height, from the header alone.
+pub(crate) fn measure(layers: &Layers, path: &str) -> Result<(u32, u32), Diagnostic> {
+    let (origin, bytes) = layers.read(path, limits::BINARY_BYTES)?;
+    Ok(open(&origin, &bytes)?.1)
+}
+
+pub(crate) fn decode(origin: &Origin, bytes: &[u8]) -> Result<RgbaImage, Diagnostic> {
+    match open(origin, bytes)?.0 {
+        Opened::Avif(file) => file.decode().map_err(|cause| bad(origin, cause)),
+        Opened::Other(decoder) => {
+            DynamicImage::from_decoder(decoder).map(DynamicImage::into_rgba8).map_err(|cause| bad(origin, cause))
+        }
+    }
+}
+
+enum Opened<'a> {
+    Avif(avif::File),
+    Other(Box<dyn ImageDecoder + 'a>),
+}
+
+fn open<'a>(origin: &Origin, bytes: &'a [u8]) -> Result<(Opened<'a>, (u32, u32)), Diagnostic> {
+    let (size, opened) =
+        match image::guess_format(bytes).map_err(|_| bad(origin, "it is not PNG, WebP, JPEG or AVIF"))? {
+            ImageFormat::Avif => avif::File::parse(bytes)
+                .map(|file| (file.size, Opened::Avif(file)))
+                .map_err(|cause| bad(origin, cause))?,
+            format => {
+                let decoder = ImageReader::with_format(Cursor::new(bytes), format)
+                    .into_decoder()
+                    .map_err(|cause| bad(origin, cause))?;
+                (decoder.dimensions(), Opened::Other(Box::new(decoder)))
+            }
+        };
+    if [size.0, size.1].iter().all(|side| (1..=limits::IMAGE_SIDE).contains(side)) {
+        return Ok((opened, size));
+    }
+    let message = format!("the image is {}×{}, and the limit is {} a side", size.0, size.1, limits::IMAGE_SIDE);
+    Err(Diagnostic::new(Code::OverLimit, &origin.location(), message))
+}
+
+fn bad(origin: &Origin, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(Code::BadImage, &origin.location(), format!("cannot decode the image: {cause}"))
+}
+
+/// The frame shown at `heading`, out of a ring of `frames`.
+pub(crate) fn frame_at(heading: f64, frames: u32) -> u32 {
+    (heading.rem_euclid(TAU) * f64::from(frames) / TAU + 0.5) as u32 % frames
+}
+
+/// The left, top, width and height of a frame. A sheet need not divide evenly.
+pub(crate) fn frame_bounds(sheet: &RgbaImage, grid: Grid, frame: u32) -> [u32; 4] {
+    let column = frame % grid.columns;
+    let row = frame / grid.columns;
+    [
+        column * sheet.width() / grid.columns,
+        row * sheet.height() / grid.rows,
+        sheet.width() / grid.columns,
+        sheet.height() / grid.rows,
+    ]
+}
+
+pub(crate) fn frame(sheet: &RgbaImage, grid: Grid, frame: u32) -> RgbaImage {
+    let [left, top, width, height] = frame_bounds(sheet, grid, frame);
+    imageops::crop_imm(sheet, left, top, width.max(1), height.max(1)).to_image()
+}
+
+/// Multiplies each colour by its alpha raised to `power`.
+///
+/// With 1 / 2.2 that premultiplies sRGB in linear light, so that filtering does not draw in the
+/// colour of clear pixels. A negative power undoes the same positive one.
+pub(crate) fn scale_by_alpha(image: &mut RgbaImage, power: f32) {
+    let factors: [f32; 256] =
+        std::array::from_fn(|alpha| if alpha == 0 { 0.0 } else { (alpha as f32 / 255.0).powf(power) });
+    for pixel in image.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != u8::MAX && **pixel != [0; 4]) {
+        let factor = factors[usize::from(pixel[3])];
+        for channel in &mut pixel[..3] {
+            *channel = (f32::from(*channel) * factor + 0.5) as u8;
+        }
+    }
+}
+
+/// `image` without its clear margin.
+pub(crate) fn trimmed(image: &RgbaImage) -> RgbaImage {
+    let solid = image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 8);
+    let bounds = solid.fold(None, |bounds: Option<[u32; 4]>, (x, y, _)| {
+        Some(bounds.map_or([x, y, x, y], |[left, top, right, _]| [left.min(x), top, right.max(x), y]))
+    });
+    bounds.map_or_else(
+        || image.clone(),
+        |[left, top, right, bottom]| {
+            imageops::crop_imm(image, left, top, right - left + 1, bottom - top + 1).to_image()
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn png(width: u32, height: u32) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        RgbaImage::new(width, height).write_to(&mut bytes, ImageFormat::Png).unwrap();
+        bytes.into_inner()
+    }
+
+    #[test]
+    fn truncated_and_oversize_images_are_refused() {
+        let code = |bytes: &[u8]| decode(&Origin::default(), bytes).unwrap_err().code;
+        assert_eq!(code(&png(64, 64)[..50]), Code::BadImage);
+        assert_eq!(code(&png(limits::IMAGE_SIDE + 1, 1)), Code::OverLimit);
+    }
+
+    #[test]
+    fn frames_round_to_the_nearest_and_wrap() {
+        assert_eq!([2.0, 3.0, 359.0, -90.0].map(|degrees: f64| frame_at(degrees.to_radians(), 64)), [0, 1, 0, 48]);
+    }
+}

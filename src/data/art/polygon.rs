@@ -1,0 +1,60 @@
+//! Collision polygons: one outline for each of a ring of headings.
+
+use glam::DVec2;
+
+use crate::{
+    base::{
+        diagnostic::{At, Code, Diagnostic, quoted},
+        limits,
+        xml::{Document, Node, Reader},
+    },
+    data::layers::Layers,
+};
+
+/// Corners are in pixels from the ship's centre, with y up. There is at least one outline.
+#[derive(Debug)]
+pub(crate) struct Polygons(pub Vec<At<Vec<DVec2>>>);
+
+impl Polygons {
+    pub fn load(layers: &Layers, path: &str) -> Result<Self, Diagnostic> {
+        let (origin, bytes) = layers.read(path, limits::TEXT_BYTES)?;
+        let document = Document::from_bytes(origin, &bytes)?;
+        let reader = Reader::new(&document);
+        let outlines: Vec<_> = reader
+            .root()
+            .children()
+            .filter(|node| node.element.is("polygon"))
+            .map(outline)
+            .collect::<Result<_, _>>()?;
+        if outlines.is_empty() {
+            return Err(Diagnostic::new(Code::Collision, &reader.root().at_name(), "this file holds no polygon"));
+        }
+        Ok(Self(outlines))
+    }
+
+    pub fn frames(&self) -> u32 {
+        self.0.len() as u32
+    }
+
+    pub fn contains(&self, frame: u32, place: DVec2) -> bool {
+        let corners = &self.0[frame as usize].value;
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+        let crosses = |(a, b): &(&DVec2, &DVec2)| {
+            (a.y > place.y) != (b.y > place.y) && place.x < a.x + (b.x - a.x) * (place.y - a.y) / (b.y - a.y)
+        };
+        edges.filter(crosses).count() % 2 == 1
+    }
+}
+
+fn outline(polygon: Node) -> Result<At<Vec<DVec2>>, Diagnostic> {
+    let axis = |name| -> Result<Vec<f64>, Diagnostic> {
+        let Some(list) = polygon.child(name) else { return Ok(Vec::new()) };
+        let number = |text: &str| {
+            let bad = || Diagnostic::new(Code::BadNumber, &list.at_name(), format!("{} is not a number", quoted(text)));
+            text.parse().ok().filter(|number: &f64| number.abs() <= limits::NUMBER).ok_or_else(bad)
+        };
+        list.element.text.split(',').map(str::trim).filter(|text| !text.is_empty()).map(number).collect()
+    };
+    let corners = axis("x")?.into_iter().zip(axis("y")?).map(DVec2::from).collect();
+    Ok(At { value: corners, at: polygon.at_name() })
+}

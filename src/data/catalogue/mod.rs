@@ -1,0 +1,211 @@
+//! Everything that a stack of layers defines, with names resolved. The sandbox and every command
+//! read this one view, so they cannot disagree.
+//!
+//! A catalogue never changes. It is an index of four inputs, each with an owner of its own, and a change to
+//! any of them makes a new one: the [`Layers`], the [`Readings`] of their files, the user's [`Choices`], and [`Drafts`].
+
+mod file;
+mod gaps;
+mod names;
+mod readings;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub(crate) use file::DataFile;
+pub(crate) use readings::{Reading, Readings};
+
+use crate::{
+    base::diagnostic::{Code, Diagnostic, Origin, quoted},
+    data::{
+        art::ArtCache,
+        dirtside::{Army, RuleTable, Vehicle},
+        layers::{self, Layers, Role},
+        naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
+    },
+};
+
+/// How the user wants the data read.
+#[derive(Clone)]
+pub(crate) struct Choices {
+    /// `None` leaves the era to be detected.
+    pub era: Option<Era>,
+    /// Files that were asked for by name. They win over others that define the same name, and the last wins most.
+    pub named_files: Vec<PathBuf>,
+    /// Dirtside's rules, with any house rules laid over them.
+    pub table: Arc<RuleTable>,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self { era: None, named_files: Vec::new(), table: RuleTable::standard() }
+    }
+}
+
+/// Unsaved versions of files, by path. Each stands in for what is on disk.
+pub(crate) type Drafts = BTreeMap<String, Arc<DataFile>>;
+
+/// The ships, outfits and vehicles of some data, over the built-in fleet.
+#[derive(Clone)]
+#[cfg_attr(feature = "engine", derive(bevy::ecs::resource::Resource))]
+pub struct Catalogue {
+    /// As they were when it was made.
+    pub(crate) layers: Layers,
+    pub(crate) readings: Readings,
+    pub(crate) choices: Choices,
+    pub(crate) drafts: Drafts,
+    pub(crate) detected: Detected,
+    pub(crate) definitions: Arc<Definitions>,
+    pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
+    pub(crate) art: Arc<ArtCache>,
+}
+
+impl Catalogue {
+    /// Reads `data`, as `--data` does: roots, checkouts and plugins, each above the last.
+    /// With none, it reads an installed Naev if there is one, and lists the built-in fleet.
+    ///
+    /// # Errors
+    /// If one of the paths cannot be opened. A bad file inside one is no error; [`Self::check`] reports it.
+    pub fn open(data: &[PathBuf]) -> Result<Self, Diagnostic> {
+        Ok(Self::read(Layers::open(data, &[])?, Choices::default()))
+    }
+
+    /// The name of each ship, in order.
+    pub fn ship_names(&self) -> impl Iterator<Item = &str> {
+        self.ships().map(|ship| ship.name.as_str())
+    }
+
+    /// The era whose rules the data is read by.
+    pub fn era(&self) -> Era {
+        self.detected.era
+    }
+
+    /// Reads every data file of `layers` now, on all cores.
+    pub(crate) fn read(layers: Layers, choices: Choices) -> Self {
+        let readings = Readings::of(&layers, &Readings::default());
+        Self::index(layers, readings, choices, Drafts::new())
+    }
+
+    /// A catalogue of `layers` with none of their files read yet.
+    pub(crate) fn unread(layers: Layers, choices: Choices) -> Self {
+        Self::index(layers, Readings::default(), choices, Drafts::new())
+    }
+
+    /// This data with `drafts` standing in for their files.
+    #[cfg(test)]
+    pub(crate) fn with_drafts(&self, drafts: Drafts) -> Self {
+        Self::index(self.layers.clone(), self.readings.clone(), self.choices.clone(), drafts)
+    }
+
+    pub(crate) fn index(layers: Layers, readings: Readings, choices: Choices, drafts: Drafts) -> Self {
+        let named: Vec<String> = choices.named_files.iter().filter_map(|place| layers.path_of(place)).collect();
+        let mut files: Vec<&Arc<DataFile>> = in_force(&readings, &drafts).collect();
+        files.sort_by_cached_key(|file| {
+            let origin = &file.source.origin;
+            (named.iter().rposition(|path| *path == origin.path), origin.height)
+        });
+        let evidence = |counts: fn(Role) -> bool| {
+            let role = |file: &DataFile| layers.at_height(file.source.origin.height).map(|layer| layer.role);
+            files
+                .iter()
+                .filter(|file| role(file).is_some_and(counts))
+                .map(|file| file.evidence)
+                .max()
+                .unwrap_or_default()
+        };
+        let in_game = evidence(|role| role == Role::Game);
+        let anywhere = evidence(|role| role != Role::BuiltIn);
+        let definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
+        Self {
+            detected: Detected::from_layers(&layers, choices.era, in_game, anywhere),
+            vehicles: name_vehicles(&files, &definitions),
+            definitions: Arc::new(definitions),
+            art: Arc::new(ArtCache::new(layers.clone())),
+            layers,
+            readings,
+            choices,
+            drafts,
+        }
+    }
+
+    /// Each file in force, with drafts in place of what is saved.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Arc<DataFile>> {
+        in_force(&self.readings, &self.drafts)
+    }
+
+    pub(crate) fn file(&self, path: &str) -> Option<&Arc<DataFile>> {
+        self.drafts.get(path).or(self.readings.good.get(path))
+    }
+
+    /// Whether what comes from `origin` is offered, rather than only lent to other files.
+    pub(crate) fn lists(&self, origin: &Origin) -> bool {
+        self.layers.lists_built_in || !origin.built_in
+    }
+
+    pub(crate) fn ships(&self) -> impl Iterator<Item = &Arc<Ship>> {
+        self.definitions.ships.values().filter(|ship| self.lists(ship.name.at.origin()))
+    }
+
+    pub(crate) fn listed_vehicles(&self) -> impl Iterator<Item = (&String, &Arc<Vehicle>)> {
+        self.vehicles.iter().filter(|(_, vehicle)| self.lists(vehicle.at.origin()))
+    }
+
+    /// Whether `origin` is part of the built-in fleet, or an override of a part.
+    pub(crate) fn is_of_fleet(&self, origin: &Origin) -> bool {
+        self.layers.at_height(0).is_some_and(|fleet| fleet.has(&origin.path))
+    }
+
+    /// The outfits on offer to `ship`. The fleet and the user's data keep to their own, unless the data has none.
+    pub(crate) fn outfits_for(&self, ship: &Ship) -> impl Iterator<Item = &Arc<Outfit>> {
+        let of_fleet = self.is_of_fleet(ship.name.at.origin());
+        let has_game = self.detected.has_base_game;
+        self.definitions
+            .outfits
+            .values()
+            .filter(move |outfit| !has_game || self.is_of_fleet(outfit.name.at.origin()) == of_fleet)
+    }
+
+    pub(crate) fn era_of(&self, origin: &Origin) -> Era {
+        if self.is_of_fleet(origin) { self.choices.era.unwrap_or(Era::BUILT_IN) } else { self.detected.era }
+    }
+
+    pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {
+        self.definitions.rules(self.era_of(ship.name.at.origin()))
+    }
+
+    /// The file that holds the vehicles of `army`: the one that it names, or else `home`, its own.
+    pub(crate) fn designs_for(&self, army: &Army, home: &Arc<DataFile>) -> Reading {
+        let Some(href) = &army.href else { return Ok(home.clone()) };
+        let origin = href.at.origin();
+        if let Some(reading) =
+            layers::join(layers::parent(&origin.path), href).and_then(|path| self.readings.latest(&path))
+        {
+            return reading;
+        }
+        // Yagsbook documents lie anywhere, so a list may name a file outside every layer.
+        let place = Path::new(&origin.display).with_file_name("").join(href.as_str());
+        if origin.disk.is_none() || !place.is_file() {
+            return Err(Diagnostic::new(Code::MissingFile, &href.at, format!("there is no file {}", quoted(href))));
+        }
+        DataFile::load_dirtside(&place)
+    }
+}
+
+fn in_force<'a>(readings: &'a Readings, drafts: &'a Drafts) -> impl Iterator<Item = &'a Arc<DataFile>> {
+    readings.good.iter().filter(|(path, _)| !drafts.contains_key(*path)).chain(drafts).map(|(_, file)| file)
+}
+
+/// Army lists tell vehicles apart by file, so two may share a name. The topmost keeps it, and the others are numbered.
+fn name_vehicles(files: &[&Arc<DataFile>], definitions: &Definitions) -> BTreeMap<String, Arc<Vehicle>> {
+    let mut uses: BTreeMap<&str, usize> = definitions.ships.keys().map(|name| (name.as_str(), 1)).collect();
+    let mut vehicles = BTreeMap::new();
+    for vehicle in files.iter().rev().flat_map(|file| &file.dirtside.vehicles) {
+        let name = vehicle.name.as_str();
+        let count = *uses.entry(name).and_modify(|count| *count += 1).or_insert(1);
+        vehicles.insert(if count == 1 { name.to_owned() } else { format!("{name} ({count})") }, vehicle.clone());
+    }
+    vehicles
+}

@@ -1,0 +1,105 @@
+//! From what a user types or drops to the name of something that flies.
+
+use std::{path::Path, sync::Arc};
+
+use super::Catalogue;
+use crate::{
+    base::diagnostic::{Origin, did_you_mean, quoted},
+    data::{dirtside::Army, layers::Role, naev::Kind},
+};
+
+/// The built-in ship that a first run opens on.
+const FLAGSHIP: &str = "Petrel";
+
+impl Catalogue {
+    /// Whether `given` is meant as a file rather than a name.
+    pub(crate) fn names_a_file(given: &str) -> bool {
+        let path = Path::new(given);
+        path.is_file() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"))
+    }
+
+    /// Each listed ship and then each listed vehicle, with where it comes from.
+    pub(crate) fn crafts(&self) -> impl Iterator<Item = (&str, &Origin)> {
+        let vehicles = self.listed_vehicles().map(|(name, vehicle)| (name.as_str(), vehicle.at.origin()));
+        self.ships().map(|ship| (ship.name.as_str(), ship.name.at.origin())).chain(vehicles)
+    }
+
+    /// What to fly when nothing is named: something from the topmost layer that was asked for, and `preferred` if that is such.
+    pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
+        let was_asked_for = |height: &usize| {
+            self.layers.at_height(*height).is_some_and(|layer| layer.role != Role::BuiltIn && !layer.discovered)
+        };
+        let top = self.crafts().map(|(_, origin)| origin.height).filter(was_asked_for).max();
+        let choices =
+            || self.crafts().filter(|(_, origin)| top.is_none_or(|top| origin.height == top)).map(|(name, _)| name);
+        choices()
+            .find(|name| preferred == Some(name))
+            .or(top.and_then(|_| choices().next()))
+            .unwrap_or(FLAGSHIP)
+            .to_owned()
+    }
+
+    pub(crate) fn has_craft(&self, name: &str) -> bool {
+        self.definitions.ships.contains_key(name) || self.vehicles.contains_key(name)
+    }
+
+    /// The ship or vehicle that `given` means: a name in any letter case, or a file that lies in the layers.
+    pub(crate) fn resolve(&self, given: &str) -> Result<String, String> {
+        if !self.has_craft(given) && Self::names_a_file(given) {
+            return self.resolve_file(Path::new(given));
+        }
+        self.resolve_name(given)
+    }
+
+    pub(crate) fn resolve_name(&self, given: &str) -> Result<String, String> {
+        let all = self.definitions.ships.keys().chain(self.vehicles.keys());
+        loosely(given, all.map(String::as_str)).map(str::to_owned).ok_or_else(|| self.no_such_craft(given))
+    }
+
+    /// Says that nothing has the name `given`, with the nearest name and any file that cannot be read.
+    pub(crate) fn no_such_craft(&self, given: &str) -> String {
+        let listed = self.crafts().map(|(name, _)| name);
+        let advice =
+            did_you_mean(given, listed).unwrap_or_else(|| "`shakedown list` shows those that were found".to_owned());
+        let broken =
+            self.readings.broken.iter().filter(|(path, _)| path.starts_with("ships/") || path.starts_with("vehicles/"));
+        let broken: String = broken.take(5).map(|(_, problem)| format!("\n  unread: {problem}")).collect();
+        format!("no ship is named {}; {advice}{broken}", quoted(given))
+    }
+
+    pub(crate) fn resolve_outfit(&self, given: &str) -> Result<String, String> {
+        let names = || self.definitions.outfits.keys().map(String::as_str);
+        loosely(given, names()).map(str::to_owned).ok_or_else(|| {
+            let advice = did_you_mean(given, names()).map(|advice| format!("; {advice}")).unwrap_or_default();
+            let broken = self.unreadable_sources(Kind::Outfit, given, true);
+            let broken: String = broken.take(5).map(|problem| format!("\n  unread: {problem}")).collect();
+            format!("no outfit is named {}{advice}{broken}", quoted(given))
+        })
+    }
+
+    /// The ship in the file at `place`, or its first vehicle, or the first that its army fields.
+    pub(crate) fn resolve_file(&self, place: &Path) -> Result<String, String> {
+        let nothing = || format!("{} holds no ship or vehicle", place.display());
+        let path = self.layers.path_of(place).ok_or_else(nothing)?;
+        let file = self
+            .file(&path)
+            .ok_or_else(|| self.readings.broken.get(&path).map_or_else(nothing, ToString::to_string))?;
+        let fielded = |army: &Arc<Army>| {
+            let designs = self.designs_for(army, file).ok()?;
+            let named =
+                |name: &str| designs.dirtside.vehicles.iter().find(|design| design.name.eq_ignore_ascii_case(name));
+            army.units.iter().flat_map(|(_, entries)| entries).find_map(|entry| named(&entry.vehicle)).cloned()
+        };
+        let vehicle = file.dirtside.vehicles.first().cloned().or_else(|| file.dirtside.armies.iter().find_map(fielded));
+        let vehicle_name =
+            || self.vehicles.iter().find(|(_, known)| vehicle.as_ref().is_some_and(|vehicle| vehicle.is(known)));
+        file.ship().map(|ship| ship.name.value.clone()).or_else(|| Some(vehicle_name()?.0.clone())).ok_or_else(nothing)
+    }
+}
+
+/// The one of `names` that is `given`, or else the only one that differs in letter case and padding alone.
+fn loosely<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = given.trim().to_lowercase();
+    let alike: Vec<&str> = names.filter(|name| name.to_lowercase() == wanted).collect();
+    alike.iter().find(|name| alike.len() == 1 || **name == given.trim()).copied()
+}

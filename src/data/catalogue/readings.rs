@@ -1,0 +1,51 @@
+//! What each data file read as when it was last read.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::DataFile;
+use crate::{base::diagnostic::Diagnostic, data::layers::Layers};
+
+/// A file as it now reads, or why it does not.
+pub(crate) type Reading = Result<Arc<DataFile>, Diagnostic>;
+
+/// Both maps are by path. A file that breaks while the sandbox runs is in both, so that its ship flies on.
+#[derive(Clone, Default)]
+pub(crate) struct Readings {
+    /// The last good reading of each file.
+    pub good: BTreeMap<String, Arc<DataFile>>,
+    /// Why the latest reading of a file failed.
+    pub broken: BTreeMap<String, Diagnostic>,
+}
+
+impl Readings {
+    /// Reads every data file of `layers`, on all cores, but for those that `known` has from the same place.
+    pub fn of(layers: &Layers, known: &Self) -> Self {
+        let read = |path: &str| {
+            let same = known.good.get(path).filter(|file| layers.origin(path).as_ref() == Some(&file.source.origin));
+            (path.to_owned(), same.cloned().map_or_else(|| DataFile::load(layers, path).map(Arc::new), Ok))
+        };
+        let mut readings = Self::default();
+        for (path, reading) in DataFile::paths_in(layers).into_par_iter().map(read).collect::<Vec<_>>() {
+            readings.note(path, reading);
+        }
+        readings
+    }
+
+    pub fn latest(&self, path: &str) -> Option<Reading> {
+        self.broken.get(path).cloned().map(Err).or_else(|| self.good.get(path).cloned().map(Ok))
+    }
+
+    pub fn note(&mut self, path: String, reading: Reading) {
+        match reading {
+            Ok(file) => {
+                self.broken.remove(&path);
+                self.good.insert(path, file);
+            }
+            Err(problem) => {
+                self.broken.insert(path, problem);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Reading army lists.
+
+use super::vehicle::bounded;
+use crate::base::{diagnostic::At, limits, xml::Node};
+
+/// An `<import-army-list>`.
+#[derive(Debug)]
+pub(crate) struct Army {
+    /// The file that holds its vehicles, from the folder of its own.
+    pub href: Option<At<String>>,
+    /// Each unit's name and elements.
+    pub units: Vec<(String, Vec<Entry>)>,
+}
+
+/// An `<element>` of a unit.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub vehicle: At<String>,
+    pub number: f64,
+    /// The points of one, for infantry and anything else that has no design.
+    pub cost: Option<f64>,
+}
+
+impl Army {
+    pub(super) fn read(list: Node) -> Self {
+        let entry = |(_, node): (&str, Node)| {
+            let figure = |name| node.attribute(name).map(|text| bounded(node, text, limits::DIRTSIDE_NUMBER).value);
+            Entry {
+                vehicle: node.allow_attributes(&["number", "cost"]).text(),
+                number: figure("number").unwrap_or(1.0),
+                cost: figure("cost"),
+            }
+        };
+        let unit = |(_, node): (&str, Node)| {
+            let name = node.attribute("name").map(|name| name.value).unwrap_or_default();
+            (name, node.known_children(&["element"], &["element"]).into_iter().map(entry).collect())
+        };
+        Self {
+            href: list.some_attribute("href"),
+            units: list.known_children(&["unit"], &["unit"]).into_iter().map(unit).collect(),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! One layer: an index of its files, and the way to their bytes.
+
+use std::{
+    io,
+    ops::Bound,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    EMBEDDED, Manifest, manifest,
+    scan::{self, Entry, Index, relative},
+    zipped::Zipped,
+};
+use crate::base::{
+    diagnostic::{Code, Diagnostic, Origin, quoted},
+    limits, storage,
+};
+
+/// What a layer is to the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    BuiltIn,
+    /// A whole game's data, or its art.
+    Game,
+    Plugin,
+    /// One file that was opened by name.
+    File,
+}
+
+#[derive(Clone)]
+pub(super) enum Store {
+    Embedded,
+    Folder,
+    Zip(Arc<Zipped>),
+    /// One file, listed at this path. Its neighbours can be read but are not listed.
+    File(String),
+}
+
+#[derive(Clone)]
+pub(crate) struct Layer {
+    pub name: Arc<str>,
+    pub role: Role,
+    pub manifest: Option<Manifest>,
+    /// What went wrong with the layer itself.
+    pub problems: Vec<Diagnostic>,
+    /// Whether it was found on this computer rather than asked for.
+    pub discovered: bool,
+    /// Its position in the order that the layers were given.
+    pub(super) given: usize,
+    /// The folder, zip or file as the user wrote it.
+    pub shown: PathBuf,
+    /// The same with links resolved, which is how a watcher reports it.
+    pub place: PathBuf,
+    pub(super) store: Store,
+    pub(super) files: Index,
+}
+
+impl Layer {
+    pub(super) fn built_in() -> Self {
+        let mut layer = Self::unread(Role::BuiltIn, Path::new("built-in"), Store::Embedded);
+        let mut folders = Vec::from_iter(EMBEDDED.get_dir("fleet"));
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            layer.files.extend(folder.files().filter_map(|file| relative(file.path(), "fleet".as_ref())).map(listed));
+        }
+        layer
+    }
+
+    pub(super) fn folder(shown: &Path, role: Role) -> io::Result<Self> {
+        Self::open(shown, role, Store::Folder)
+    }
+
+    pub(super) fn zip(shown: &Path) -> io::Result<Self> {
+        Self::open(shown, Role::Plugin, Store::Zip(Arc::new(Zipped::open(shown)?)))
+    }
+
+    pub(super) fn file(shown: &Path, listed_as: String) -> io::Result<Self> {
+        Self::open(shown, Role::File, Store::File(listed_as))
+    }
+
+    fn unread(role: Role, shown: &Path, store: Store) -> Self {
+        Self {
+            name: shown.display().to_string().into(),
+            role,
+            manifest: None,
+            problems: Vec::new(),
+            discovered: false,
+            given: 0,
+            shown: shown.to_owned(),
+            place: PathBuf::new(),
+            store,
+            files: Index::new(),
+        }
+    }
+
+    fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
+        let mut layer = Self { place: shown.canonicalize()?, ..Self::unread(role, shown, store) };
+        layer.files = layer.scan("");
+        layer.read_manifest();
+        if layer.role == Role::Plugin && layer.looks_like_a_game() {
+            layer.role = Role::Game;
+        }
+        Ok(layer)
+    }
+
+    /// A game has a version, or else no manifest and everything that a ship refers to.
+    fn looks_like_a_game(&self) -> bool {
+        let holds = |prefix| self.list(prefix).next().is_some();
+        !holds("plugin.") && (self.has("VERSION") || (holds("slots") && holds("outfits/") && holds("ships/")))
+    }
+
+    pub(super) fn read_manifest(&mut self) {
+        self.problems.clear();
+        if let Store::Zip(zip) = &self.store
+            && let Some(wrapper) = &zip.wrapper
+        {
+            let message = format!("everything in this zip lies inside the folder {}", quoted(wrapper));
+            let finding = Diagnostic::new(Code::WrappedZip, &Origin::on_disk(&self.shown).location(), message);
+            self.problems.push(finding.advise("zip what is in the plugin's folder, and not the folder itself"));
+        }
+        if self.files.len() >= limits::LAYER_FILES {
+            let message = format!("more than {} files; the rest are left out", limits::LAYER_FILES);
+            self.problems.push(Diagnostic::new(Code::OverLimit, &Origin::on_disk(&self.shown).location(), message));
+        }
+        let mut problems = Vec::new();
+        let files = Manifest::FILES.into_iter().filter(|path| self.role != Role::File && self.has(path));
+        let manifests: Vec<Manifest> = files
+            .filter_map(|path| {
+                let origin = self.origin(path, 0);
+                let bytes = self.read(path, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error));
+                bytes
+                    .and_then(|bytes| Manifest::parse(origin, &bytes, &mut problems))
+                    .map_err(|fatal| problems.push(fatal))
+                    .ok()
+            })
+            .collect();
+        self.manifest = manifests.into_iter().next();
+        self.problems.extend(problems);
+    }
+
+    pub fn priority(&self) -> i64 {
+        self.manifest.as_ref().map_or(manifest::DEFAULT_PRIORITY, |manifest| manifest.priority)
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+            || (self.role == Role::File && self.on_disk(&self.place, path).is_some_and(|file| file.is_file()))
+    }
+
+    pub fn list<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let prefix = prefix.to_owned();
+        let from = self.files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        from.map(|(path, _)| path.as_ref()).take_while(move |path| path.starts_with(&prefix))
+    }
+
+    /// Where `path` lies on disk, if `base` is where the layer does.
+    fn on_disk(&self, base: &Path, path: &str) -> Option<PathBuf> {
+        match &self.store {
+            Store::Embedded | Store::Zip(_) => None,
+            Store::Folder => Some(base.join(path)),
+            Store::File(listed) if listed == path => Some(base.to_owned()),
+            Store::File(listed) => {
+                Some(base.parent()?.join(path.strip_prefix(super::parent(listed))?.strip_prefix('/')?))
+            }
+        }
+    }
+
+    pub(super) fn origin(&self, path: &str, height: usize) -> Origin {
+        let shown = self.on_disk(&self.shown, path).unwrap_or_else(|| self.shown.join(path));
+        Origin {
+            path: path.to_owned(),
+            display: shown.display().to_string(),
+            disk: self.on_disk(&self.place, path),
+            layer: self.name.clone(),
+            height,
+            built_in: self.role == Role::BuiltIn,
+        }
+    }
+
+    pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        match self.files.get(path) {
+            Some(Entry::Unreadable(why)) => return Err(io::Error::other(*why)),
+            Some(Entry::Link(target)) if !target.exists() => {
+                return Err(io::Error::other(format!("it is a link to {}, where there is no file", target.display())));
+            }
+            _ => {}
+        }
+        let found = match &self.store {
+            Store::Embedded => EMBEDDED.get_file(format!("fleet/{path}")).map(|file| Ok(file.contents().to_vec())),
+            Store::Zip(zip) => Some(zip.read(path, limit)),
+            Store::Folder | Store::File(_) => self.on_disk(&self.place, path).map(|file| storage::read(&file, limit)),
+        };
+        found.unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()))
+    }
+
+    /// The files now at or under `path`.
+    pub(super) fn scan(&self, path: &str) -> Index {
+        match &self.store {
+            Store::Embedded => self.files.clone(),
+            Store::Zip(zip) => zip.paths().filter(|path| scan::is_indexed(path, false)).map(listed).collect(),
+            Store::File(path) => self.place.is_file().then(|| listed(path.as_str())).into_iter().collect(),
+            Store::Folder => scan::scan(&self.place, path),
+        }
+    }
+
+    /// Each path that is a link, and the place that it leads to.
+    pub(super) fn links(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.files.iter().filter_map(|(path, entry)| match entry {
+            Entry::Link(target) => Some((path.as_ref(), target.as_path())),
+            _ => None,
+        })
+    }
+}
+
+fn listed(path: impl Into<Arc<str>>) -> (Arc<str>, Entry) {
+    (path.into(), Entry::File)
+}

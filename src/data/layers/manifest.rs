@@ -1,0 +1,170 @@
+//! `plugin.xml` and `plugin.toml`.
+
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+
+use encoding_rs::UTF_8;
+use regex::Regex;
+use semver::{Version, VersionReq};
+use serde::{Deserialize, de::IgnoredAny};
+use toml::Spanned;
+
+use crate::base::{
+    diagnostic::{At, Code, Diagnostic, Origin, Severity, Source, did_you_mean, quoted},
+    storage,
+    xml::{Document, Reader},
+};
+
+pub(super) const DEFAULT_PRIORITY: i64 = 5;
+
+/// What a total conversion hides, of the things that ships refer to.
+const CONVERTED: [&str; 3] = ["ships/", "outfits/", "factions/"];
+
+#[rustfmt::skip]
+const ELEMENTS: [&str; 10] = [
+    "author", "version", "description", "compatibility", "naev_version", "source", "priority", "blacklist", "whitelist",
+    "total_conversion",
+];
+const REQUIRED_KEYS: [&str; 6] = ["identifier", "name", "author", "version", "abstract", "naev_version"];
+#[rustfmt::skip]
+const OPTIONAL_KEYS: [&str; 13] = [
+    "description", "license", "release_status", "tags", "image_url", "depends", "recommends", "conflicts", "source",
+    "priority", "total_conversion", "blacklist", "whitelist",
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Manifest {
+    pub name: String,
+    pub priority: i64,
+    pub total_conversion: bool,
+    blacklist: Vec<Regex>,
+    whitelist: Vec<Regex>,
+    version_pattern: Option<Regex>,
+    version_range: Option<VersionReq>,
+}
+
+#[derive(Deserialize)]
+struct Toml {
+    name: String,
+    naev_version: Option<Spanned<String>>,
+    priority: Option<i64>,
+    #[serde(default)]
+    total_conversion: bool,
+    #[serde(default)]
+    blacklist: Vec<Spanned<String>>,
+    #[serde(default)]
+    whitelist: Vec<Spanned<String>>,
+}
+
+impl Manifest {
+    /// Where a plugin has both, the first counts.
+    pub const FILES: [&str; 2] = ["plugin.toml", "plugin.xml"];
+
+    /// Whether `path` has a manifest's name.
+    pub fn is_at(path: &Path) -> bool {
+        Self::FILES.iter().any(|name| path.ends_with(name))
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        Self::FILES.iter().any(|name| folder.join(name).exists())
+    }
+
+    pub fn parse(origin: Origin, bytes: &[u8], problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+        if origin.path == "plugin.xml" {
+            return Ok(Self::from_xml(&Document::from_bytes(origin, bytes)?, problems));
+        }
+        let source = Source::decode(origin, bytes, UTF_8)?;
+        let toml: Toml = storage::parse_toml(&source)?;
+        check_keys(&source, problems)?;
+        let placed = |text: Spanned<String>| At { at: source.at(text.span()), value: text.into_inner() };
+        let mut patterns = |list: Vec<_>| list.into_iter().filter_map(|text| parsed(&placed(text), problems)).collect();
+        Ok(Self {
+            name: toml.name,
+            priority: toml.priority.unwrap_or(DEFAULT_PRIORITY),
+            total_conversion: toml.total_conversion,
+            blacklist: patterns(toml.blacklist),
+            whitelist: patterns(toml.whitelist),
+            version_pattern: None,
+            version_range: toml.naev_version.and_then(|text| parsed(&placed(text), problems)),
+        })
+    }
+
+    fn from_xml(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
+        let reader = Reader::new(document);
+        let root = reader.root();
+        root.known_children(&ELEMENTS, &["blacklist", "whitelist"]);
+        let mut patterns = |name| {
+            root.children()
+                .filter(|child| child.element.is(name))
+                .filter_map(|child| parsed(&child.text(), problems))
+                .collect()
+        };
+        let manifest = Self {
+            name: root.attribute("name").map(|name| name.value).unwrap_or_default(),
+            priority: root
+                .child("priority")
+                .map_or(DEFAULT_PRIORITY, |node| node.to_number(node.text(), true).value as i64),
+            total_conversion: root.child("total_conversion").is_some(),
+            blacklist: patterns("blacklist"),
+            whitelist: patterns("whitelist"),
+            version_pattern: root.child("compatibility").and_then(|node| parsed(&node.text(), problems)),
+            version_range: root.child("naev_version").and_then(|node| parsed(&node.text(), problems)),
+        };
+        // An element that we do not know may belong to a later version of the game.
+        let graded = |finding: Diagnostic| {
+            if finding.code == Code::UnknownElement { finding.graded(Severity::Warning) } else { finding }
+        };
+        problems.extend(reader.finish().into_iter().map(graded));
+        manifest
+    }
+
+    pub(super) fn blacklists(&self, path: &str) -> bool {
+        let converted = path.ends_with(".xml") && CONVERTED.iter().any(|folder| path.starts_with(folder));
+        (self.total_conversion && converted) || self.blacklist.iter().any(|pattern| pattern.is_match(path))
+    }
+
+    pub(super) fn whitelists(&self, path: &str) -> bool {
+        self.whitelist.iter().any(|pattern| pattern.is_match(path))
+    }
+
+    /// Whether the plugin claims some release of Naev 0.`minor`, or `None` if it does not say.
+    pub fn supports(&self, minor: u64) -> Option<bool> {
+        let mut releases = (0..10).map(|patch| Version::new(0, minor, patch));
+        match (&self.version_range, &self.version_pattern) {
+            (Some(range), _) => Some(releases.any(|release| range.matches(&release))),
+            (None, Some(pattern)) => Some(releases.any(|release| pattern.is_match(&release.to_string()))),
+            (None, None) => None,
+        }
+    }
+}
+
+/// The game refuses a `plugin.toml` with a key too many or too few.
+fn check_keys(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    let keys: BTreeMap<Spanned<String>, IgnoredAny> = storage::parse_toml(source)?;
+    let known = || REQUIRED_KEYS.into_iter().chain(OPTIONAL_KEYS);
+    for key in keys.keys().filter(|key| known().all(|known| known != key.get_ref())) {
+        let finding = Diagnostic::new(
+            Code::UnknownValue,
+            &source.at(key.span()),
+            format!("a manifest has no key {}", quoted(key.get_ref())),
+        );
+        problems.push(finding.graded(Severity::Warning).help(did_you_mean(key.get_ref(), known())));
+    }
+    let absent: Vec<&str> =
+        REQUIRED_KEYS.into_iter().filter(|required| keys.keys().all(|key| key.get_ref() != required)).collect();
+    if !absent.is_empty() {
+        problems.push(Diagnostic::new(
+            Code::Missing,
+            &source.at(0..0),
+            format!("this manifest has no `{}`", absent.join("`, `")),
+        ));
+    }
+    Ok(())
+}
+
+fn parsed<T: std::str::FromStr<Err: ToString>>(text: &At<String>, problems: &mut Vec<Diagnostic>) -> Option<T> {
+    let explain = |error: T::Err| {
+        let cause = error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
+        Diagnostic::new(Code::UnknownValue, &text.at, format!("cannot use {}: {cause}", quoted(text)))
+    };
+    text.parse().map_err(|error| problems.push(explain(error))).ok()
+}

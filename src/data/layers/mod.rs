@@ -1,0 +1,178 @@
+//! The merged tree that the game sees: folders, zips and the built-in fleet, one above another.
+//!
+//! Every path here is relative, uses `/`, and is matched exactly, as it is in the game.
+
+mod discover;
+mod layer;
+mod manifest;
+mod open;
+#[cfg(feature = "engine")]
+mod refresh;
+mod scan;
+mod zipped;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::PathBuf,
+    sync::Arc,
+};
+
+use include_dir::{Dir, include_dir};
+
+#[cfg(feature = "engine")]
+pub(crate) use discover::user_plugin_folder;
+pub(crate) use layer::{Layer, Role};
+pub(crate) use manifest::Manifest;
+
+use crate::base::{
+    diagnostic::{Diagnostic, Origin},
+    storage,
+};
+
+/// The `assets` folder, compiled into the program.
+pub(crate) static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// A snapshot of the stack. Cloning is cheap.
+#[derive(Clone)]
+pub(crate) struct Layers {
+    /// Bottom first. The built-in fleet is always the bottom one.
+    stack: Vec<Arc<Layer>>,
+    /// Whether the built-in ships are offered, or only lend their outfits and trails.
+    pub lists_built_in: bool,
+    /// Counts changes.
+    clock: u64,
+    /// When the stack last changed, and when each file has since.
+    restacked: u64,
+    touched: Arc<BTreeMap<String, u64>>,
+}
+
+impl Layers {
+    /// Bottom first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Layer> + ExactSizeIterator {
+        self.stack.iter().map(Arc::as_ref)
+    }
+
+    pub fn at_height(&self, height: usize) -> Option<&Layer> {
+        self.stack.get(height).map(Arc::as_ref)
+    }
+
+    /// The layer that supplies `path`, and its height.
+    fn find(&self, path: &str) -> Option<(usize, &Layer)> {
+        self.iter().enumerate().rev().find(|(_, layer)| layer.has(path) && !self.hides(layer, path))
+    }
+
+    /// Blacklists hide the game's files, never another plugin's.
+    fn hides(&self, layer: &Layer, path: &str) -> bool {
+        let manifests = || self.iter().filter_map(|layer| layer.manifest.as_ref());
+        layer.role == Role::Game
+            && manifests().any(|manifest| manifest.blacklists(path))
+            && !manifests().any(|manifest| manifest.whitelists(path))
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.find(path).is_some()
+    }
+
+    pub fn origin(&self, path: &str) -> Option<Origin> {
+        self.find(path).map(|(height, layer)| layer.origin(path, height))
+    }
+
+    pub fn read(&self, path: &str, limit: u64) -> Result<(Origin, Vec<u8>), Diagnostic> {
+        let Some((height, layer)) = self.find(path) else {
+            let nowhere = Origin { path: path.to_owned(), display: path.to_owned(), ..Origin::default() };
+            return Err(storage::unreadable(&nowhere, &io::Error::new(io::ErrorKind::NotFound, "no layer has it")));
+        };
+        let origin = layer.origin(path, height);
+        match layer.read(path, limit) {
+            Ok(bytes) => Ok((origin, bytes)),
+            Err(error) => Err(storage::unreadable(&origin, &error)),
+        }
+    }
+
+    /// The visible paths that start with `prefix`, in order.
+    pub fn list(&self, prefix: &str) -> BTreeSet<&str> {
+        self.iter().flat_map(|layer| layer.list(prefix).filter(move |path| !self.hides(layer, path))).collect()
+    }
+
+    /// Each file that a higher layer covers: its path, and its place on disk or else its zip's.
+    pub fn covered(&self) -> impl Iterator<Item = (&str, PathBuf)> {
+        self.iter().enumerate().flat_map(move |(height, layer)| {
+            let is_covered = move |path: &&str| self.iter().skip(height + 1).any(|higher| higher.has(path));
+            layer
+                .list("")
+                .filter(is_covered)
+                .map(move |path| (path, layer.origin(path, height).disk.unwrap_or_else(|| layer.place.clone())))
+        })
+    }
+
+    /// The first file that is `path`, or `path` with one of `extensions` added.
+    pub fn probe(&self, path: &str, extensions: &[&str]) -> Option<String> {
+        candidates(path, extensions).find(|candidate| self.has(candidate))
+    }
+
+    /// The file that [`Self::probe`] would find where letter case does not count.
+    pub fn probe_any_case(&self, path: &str, extensions: &[&str]) -> Option<String> {
+        let wanted: Vec<String> = candidates(path, extensions).collect();
+        let mut all = self.iter().flat_map(|layer| layer.list(""));
+        all.find(|found| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(found))).map(str::to_owned)
+    }
+
+    /// Whether any layer but the built-in one has files under `prefix`.
+    pub fn users_have(&self, prefix: &str) -> bool {
+        self.iter().any(|layer| layer.role != Role::BuiltIn && layer.list(prefix).next().is_some())
+    }
+
+    /// Orders the plugins among themselves, so that the lower `priority` number lies higher.
+    /// Any file may read differently afterwards.
+    fn restack(&mut self) {
+        self.clock += 1;
+        self.restacked = self.clock;
+        self.touched = Arc::default();
+        let places: Vec<usize> = (0..self.stack.len()).filter(|&i| self.stack[i].role == Role::Plugin).collect();
+        let mut plugins: Vec<Arc<Layer>> = places.iter().map(|&i| self.stack[i].clone()).collect();
+        plugins.sort_by_key(|plugin| (std::cmp::Reverse(plugin.priority()), plugin.given));
+        for (place, plugin) in places.into_iter().zip(plugins) {
+            self.stack[place] = plugin;
+        }
+    }
+}
+
+fn candidates<'a>(path: &'a str, extensions: &'a [&str]) -> impl Iterator<Item = String> + 'a {
+    std::iter::once(path.to_owned()).chain(extensions.iter().map(move |extension| format!("{path}.{extension}")))
+}
+
+/// Resolves a path from data against `folder`. A leading `/` starts from the root of the layers,
+/// and a path that climbs out of them is `None`.
+pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
+    let folder = if relative.starts_with('/') { "" } else { folder };
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ if part.contains(['\\', ':']) => return None,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// The folder that holds `path`.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_from_data_may_climb_but_never_leave() {
+        assert_eq!(join("gfx/ship3d/Kestrel", "../textures/a").as_deref(), Some("gfx/ship3d/textures/a"));
+        assert_eq!(join("gfx/ship", "/etc/passwd").as_deref(), Some("etc/passwd"));
+        assert_eq!(join("gfx", "../../secret"), None);
+        assert_eq!(join("gfx", r"..\..\secret"), None);
+        assert_eq!(join("gfx", "C:/secret"), None);
+    }
+}

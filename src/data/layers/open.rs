@@ -1,0 +1,253 @@
+//! From what the user names to a stack of layers.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use quick_xml::events::Event;
+
+use super::{
+    Layer, Layers, Manifest, Role, discover,
+    scan::{FOLDERS, relative},
+};
+use crate::base::{
+    diagnostic::{Diagnostic, Origin},
+    limits, storage,
+};
+
+/// The files that mean something at the top of a root. Any other there is a loose one.
+const TOP_FILES: [&str; 7] =
+    ["plugin.toml", "plugin.xml", "slots.xml", "trails.xml", "faction.xml", "damagetype.xml", "constants.lua"];
+
+/// The folders of a root that define nothing.
+const ART: [&str; 3] = ["gfx", "snd", "collision"];
+
+impl Layers {
+    /// The built-in fleet alone.
+    pub fn built_in() -> Self {
+        Self {
+            stack: vec![Arc::new(Layer::built_in())],
+            lists_built_in: true,
+            clock: 0,
+            restacked: 0,
+            touched: Arc::default(),
+        }
+    }
+
+    /// Opens `data`, later above earlier, and above them each of `named` with the root that it lies in.
+    /// With no `data`, an installed game and the user's plugins lie beneath.
+    pub fn open(data: &[PathBuf], named: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let mut layers = Self { lists_built_in: data.is_empty(), ..Self::built_in() };
+        for path in data {
+            layers.add_root(path)?;
+        }
+        for path in named {
+            layers.add(path)?;
+        }
+        if data.is_empty() && !layers.iter().any(|layer| layer.role == Role::Game) {
+            layers.add_installed_game();
+        }
+        Ok(layers)
+    }
+
+    /// Adds any file or folder on top, with the root that it lies in.
+    pub fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let failed = |error: io::Error| storage::unreadable(&Origin::on_disk(path), &error);
+        let place = path.canonicalize().map_err(failed)?;
+        if is_zip(path) || (path.is_dir() && enclosing_root(path).is_none()) {
+            return self.add_root(path);
+        }
+        let root = enclosing_root(path);
+        if let Some(root) = &root {
+            self.add_root(root)?;
+        }
+        let has_a_meaning = |path: String| path.contains('/') || TOP_FILES.contains(&path.as_str());
+        if path.is_dir() || self.path_of(&place).is_some_and(has_a_meaning) {
+            return Ok(());
+        }
+        let in_root = root.and_then(|root| relative(&place, &root.canonicalize().ok()?));
+        let listed_as =
+            in_root.filter(|path| path.ends_with(".xml")).unwrap_or_else(|| loose_path(path, self.stack.len()));
+        self.push(Layer::file(path, listed_as).map_err(failed)?);
+        Ok(())
+    }
+
+    /// The path at which the merged tree shows the file at `place`, unless another layer covers it.
+    pub fn path_of(&self, place: &Path) -> Option<String> {
+        let place = place.canonicalize().ok()?;
+        let shows = |path: &String| {
+            self.origin(path).and_then(|origin| origin.disk?.canonicalize().ok()).as_ref() == Some(&place)
+        };
+        self.iter().rev().find_map(|layer| {
+            let path = if layer.role == Role::File {
+                layer.list("").next().map(str::to_owned)
+            } else {
+                let linked = || layer.links().find(|(_, target)| *target == place).map(|(path, _)| path.to_owned());
+                linked().or_else(|| relative(&place, &layer.place))
+            };
+            path.filter(shows)
+        })
+    }
+
+    /// Adds a data root, a checkout, a plugin or a folder of plugins.
+    fn add_root(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        if path.canonicalize().is_ok_and(|place| self.iter().any(|mounted| mounted.place == place)) {
+            return Ok(());
+        }
+        for layer in layers_at(path)? {
+            self.push(layer);
+        }
+        Ok(())
+    }
+
+    pub(super) fn push(&mut self, mut layer: Layer) {
+        if self.iter().all(|mounted| mounted.place != layer.place) {
+            layer.given = self.iter().map(|mounted| mounted.given + 1).max().unwrap_or(0);
+            self.stack.push(Arc::new(layer));
+            self.restack();
+        }
+    }
+
+    /// Unless a plugin that was asked for says that it is for another version.
+    fn add_installed_game(&mut self) {
+        let game = discover::installed_game();
+        let is_refused = |minor| {
+            self.iter()
+                .any(|layer| layer.manifest.as_ref().and_then(|manifest| manifest.supports(minor)) == Some(false))
+        };
+        if game.as_deref().and_then(minor_version).is_some_and(is_refused) {
+            return;
+        }
+        let asked_for = self.stack.split_off(1);
+        let plugins = discover::user_plugin_folder().map(|folder| plugins_in(&folder)).unwrap_or_default();
+        // What is merely found and cannot be opened is the game's business, and no reason to stop.
+        for mut layer in game.into_iter().chain(plugins).filter_map(|path| layers_at(&path).ok()).flatten() {
+            layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
+            if layer.discovered {
+                self.push(layer);
+            }
+        }
+        for layer in asked_for {
+            self.push(Arc::unwrap_or_clone(layer));
+        }
+    }
+}
+
+fn minor_version(game: &Path) -> Option<u64> {
+    let version = storage::read_text(&game.join("VERSION")).ok()?;
+    Some(semver::Version::parse(version.text.trim()).ok()?.minor)
+}
+
+pub(super) fn layers_at(path: &Path) -> Result<Vec<Layer>, Diagnostic> {
+    open_layers(path).map_err(|error| storage::unreadable(&Origin::on_disk(path), &error))
+}
+
+fn open_layers(path: &Path) -> io::Result<Vec<Layer>> {
+    if !fs::metadata(path)?.is_dir() {
+        return if is_zip(path) {
+            Ok(vec![Layer::zip(path)?])
+        } else {
+            Err(io::Error::other("it is not a folder or a zip"))
+        };
+    }
+    let dat = path.join("dat");
+    if is_root(&dat) {
+        return checkout(path, &dat);
+    }
+    if let Some(parent) = path.parent().filter(|parent| path.ends_with("dat") && parent.join("meson.build").is_file()) {
+        return checkout(parent, path);
+    }
+    match plugins_in(path) {
+        plugins if plugins.is_empty() || is_root(path) => Ok(vec![Layer::folder(path, Role::Plugin)?]),
+        plugins => plugins
+            .iter()
+            .map(|plugin| if is_zip(plugin) { Layer::zip(plugin) } else { Layer::folder(plugin, Role::Plugin) })
+            .collect(),
+    }
+}
+
+/// A git checkout keeps what its build made, its art and its data apart, each above the last.
+fn checkout(top: &Path, dat: &Path) -> io::Result<Vec<Layer>> {
+    let built = ["build/dat", "builddir/dat"].map(|name| top.join(name)).into_iter().filter(|folder| folder.is_dir());
+    let art = ["artwork", "assets"].map(|name| top.join(name)).into_iter().filter(|folder| folder.join("gfx").is_dir());
+    built.chain(art).chain([dat.to_owned()]).map(|folder| Layer::folder(&folder, Role::Game)).collect()
+}
+
+/// The enabled plugins in a folder, ordered so that the first by name ends up highest.
+fn plugins_in(folder: &Path) -> Vec<PathBuf> {
+    let is_enabled = |entry: &fs::DirEntry| !folder.join(format!(".{}.disabled", entry.file_name().display())).exists();
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(is_enabled);
+    let mut plugins: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|path| is_zip(path) || is_root(path)).collect();
+    plugins.sort_by(|a, b| b.cmp(a));
+    plugins
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+fn is_root(folder: &Path) -> bool {
+    FOLDERS.iter().any(|name| folder.join(name).is_dir())
+        || Manifest::FILES.iter().any(|name| folder.join(name).is_file())
+}
+
+/// The data root that `path` lies in, written as briefly as `path` is where that can be done.
+fn enclosing_root(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() && is_root(path) {
+        return None;
+    }
+    let home = home_folder(path);
+    let search = |path: &Path| {
+        let name = |part: &Path| part.file_name().and_then(|name| name.to_str()).unwrap_or_default().to_owned();
+        // Any folder on the way may happen to be called `gfx` or `ships`, so its name alone proves nothing.
+        let is_part = |part: &&Path| match home {
+            _ if !part.is_dir() => TOP_FILES.contains(&name(part).as_str()),
+            Some(home) => name(part) == home,
+            None => {
+                FOLDERS.contains(&name(part).as_str())
+                    && (!ART.contains(&name(part).as_str()) || holds_data(&part.join("..")))
+            }
+        };
+        let root = path.ancestors().find(is_part)?.parent()?;
+        Some(if root.as_os_str().is_empty() { PathBuf::from(".") } else { root.to_owned() })
+    };
+    search(path).or_else(|| search(&path.canonicalize().ok()?))
+}
+
+/// Whether `folder` has a manifest, or one of the folders that define things.
+fn holds_data(folder: &Path) -> bool {
+    Manifest::is_in(folder) || FOLDERS.iter().any(|name| !ART.contains(name) && folder.join(name).is_dir())
+}
+
+/// The folder of a root in which `file` belongs, if what it holds tells. A file that is broken further on still tells.
+fn home_folder(file: &Path) -> Option<&'static str> {
+    let bytes = storage::read(file, limits::TEXT_BYTES)
+        .ok()
+        .filter(|_| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml")))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let mut reader = quick_xml::Reader::from_str(&text);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(root) | Event::Empty(root) => {
+                return match root.local_name().into_inner().to_lowercase().as_str() {
+                    "ship" => Some("ships"),
+                    "outfit" => Some("outfits"),
+                    "trail" => Some("trails"),
+                    "slot" => Some("slots"),
+                    _ => text.contains("/xml/dirtside").then_some("vehicles"),
+                };
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+/// Where a file that lies in no root is listed, going by what it holds. Each gets a folder of its own.
+fn loose_path(file: &Path, number: usize) -> String {
+    let folder = home_folder(file).unwrap_or("vehicles");
+    format!("{folder}/{number}/{}.xml", file.file_stem().unwrap_or_default().display())
+}

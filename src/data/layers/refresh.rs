@@ -1,0 +1,143 @@
+//! Keeping the stack up to date as files change on disk.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    Layer, Layers, Manifest,
+    layer::Store,
+    scan::{FOLDERS, Index, relative},
+    zipped::Zipped,
+};
+use crate::base::diagnostic::Diagnostic;
+
+impl Layers {
+    /// A number that changes whenever `path` may read differently.
+    pub fn revision(&self, path: &str) -> u64 {
+        self.touched.get(path).copied().unwrap_or(self.restacked)
+    }
+
+    /// Whether any path that `counts` may read differently than it did in `earlier`.
+    pub fn changed_since(&self, earlier: &Self, counts: impl Fn(&str) -> bool) -> bool {
+        self.restacked != earlier.restacked
+            || self.touched.iter().any(|(path, when)| *when > earlier.clock && counts(path))
+    }
+
+    /// Looks again at `changed` places on disk.
+    pub fn refresh(&mut self, changed: &BTreeSet<PathBuf>) {
+        let mut affected = BTreeSet::new();
+        for layer in &mut self.stack {
+            let places = layer.touched_by(changed);
+            if !places.is_empty() {
+                affected.extend(Arc::make_mut(layer).refresh(&places));
+            }
+        }
+        self.clock += 1;
+        Arc::make_mut(&mut self.touched).extend(affected.iter().map(|path| (path.clone(), self.clock)));
+        if affected.iter().any(|path| Manifest::FILES.contains(&path.as_str())) {
+            self.restack();
+        }
+    }
+
+    /// Puts `other` in place of each layer that it is another version of, or else on top.
+    pub fn replace_with(&mut self, other: &Path) -> Result<(), Diagnostic> {
+        let shares_ships = |a: &Layer, b: &Layer| {
+            ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path))
+        };
+        for mut layer in super::open::layers_at(other)? {
+            match self.stack.iter().rposition(|mounted| mounted.role == layer.role && shares_ships(mounted, &layer)) {
+                Some(height) => {
+                    layer.given = self.stack[height].given;
+                    self.stack[height] = Arc::new(layer);
+                }
+                None => self.push(layer),
+            }
+        }
+        self.restack();
+        Ok(())
+    }
+
+    /// Removes the layer at `height`, unless it is the built-in one.
+    pub fn remove(&mut self, height: usize) {
+        if (1..self.stack.len()).contains(&height) {
+            self.stack.remove(height);
+            self.restack();
+        }
+        self.lists_built_in |= self.stack.len() == 1;
+    }
+}
+
+impl Layer {
+    /// Whether edits may be saved in place, rather than as an override in a plugin.
+    pub fn is_writable(&self) -> bool {
+        matches!(self.store, Store::Folder | Store::File(_)) && !super::discover::is_installed(&self.place)
+    }
+
+    /// The folders to watch for changes to this layer, and whether to watch inside their folders too.
+    pub fn watched(&self) -> Vec<(PathBuf, bool)> {
+        let files = self.links().map(|(_, target)| target).chain([self.place.as_path()]);
+        let mut folders: Vec<_> = files.filter_map(|file| Some((file.parent()?.to_owned(), false))).collect();
+        if matches!(self.store, Store::Folder) {
+            folders.push((self.place.clone(), false));
+            folders.extend(FOLDERS.map(|folder| (self.place.join(folder), true)));
+        }
+        folders
+    }
+
+    /// The places of its own that are `changed`, or that are links to what has.
+    fn touched_by(&self, changed: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+        let is_own = |place: &&PathBuf| match &self.store {
+            Store::Embedded => false,
+            Store::Folder | Store::Zip(_) => place.starts_with(&self.place) || self.place.starts_with(place),
+            Store::File(_) => place.parent() == self.place.parent() || self.place.starts_with(place),
+        };
+        let linked = self.links().filter(|(_, target)| target.ancestors().any(|place| changed.contains(place)));
+        changed.iter().filter(is_own).cloned().chain(linked.map(|(path, _)| self.place.join(path))).collect()
+    }
+
+    /// Brings the index up to date for `places`, and returns the paths that may read differently.
+    fn refresh(&mut self, places: &[PathBuf]) -> BTreeSet<String> {
+        let mut affected = BTreeSet::new();
+        for place in places {
+            let path = relative(place, &self.place).unwrap_or_default();
+            match &mut self.store {
+                // A zip that is half written keeps its last good index until the next change.
+                Store::Zip(zip) if self.place.exists() => {
+                    *zip = Zipped::open(&self.place).map_or(zip.clone(), Arc::new)
+                }
+                Store::File(listed) if !self.place.starts_with(place) => {
+                    let neighbour =
+                        place.file_name().and_then(|name| super::join(super::parent(listed), name.to_str()?));
+                    affected.extend(neighbour.filter(|path| is_ever_read(path)));
+                    continue;
+                }
+                _ => {}
+            }
+            let is_within =
+                |file: &&str| path.is_empty() || file.len() == path.len() || file[path.len()..].starts_with('/');
+            let before: Vec<String> = self.list(&path).filter(is_within).map(str::to_owned).collect();
+            for file in &before {
+                self.files.remove(file.as_str());
+            }
+            let now = if self.place.exists() { self.scan(&path) } else { Index::new() };
+            affected.extend(
+                before.into_iter().chain(now.keys().map(ToString::to_string)).filter(|path| is_ever_read(path)),
+            );
+            self.files.extend(now);
+        }
+        self.read_manifest();
+        affected
+    }
+}
+
+/// Whether a file at `path` could matter. A log or an editor's backup beside the data changes nothing.
+fn is_ever_read(path: &str) -> bool {
+    const EXTENSIONS: [&str; 10] = ["xml", "toml", "lua", "py", "template", "avif", "webp", "png", "jpeg", "jpg"];
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    path == "VERSION"
+        || ["gfx/", "snd/"].iter().any(|folder| path.starts_with(folder))
+        || EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,7 @@
+//! What the files say: where they lie, their formats, and the catalogue that joins them by name.
+
+pub(crate) mod art;
+pub(crate) mod catalogue;
+pub(crate) mod dirtside;
+pub(crate) mod layers;
+pub(crate) mod naev;

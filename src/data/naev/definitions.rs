@@ -1,0 +1,257 @@
+//! What each data file defines, and every definition by name with inheritance resolved.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    DamageType, Era, Outfit, Purpose, Rules, Ship, Trail, Weapon, faction, slot::SlotProperty, trail::TrailDraft,
+};
+use crate::base::{
+    diagnostic::{At, Code, Diagnostic, Location, Severity, Source, did_you_mean, quoted},
+    limits, lua,
+    xml::{Document, Node, Reader},
+};
+
+/// What a file holds, which its path decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Ship,
+    Outfit,
+    Slot,
+    SlotToml,
+    Trail,
+    Faction,
+    DamageType,
+    Constants,
+}
+
+impl Kind {
+    pub fn of(path: &str) -> Option<Self> {
+        let (stem, extension) = path.rsplit_once('.')?;
+        let (top, in_folder) = stem.split_once('/').map_or((stem, false), |(top, _)| (top, true));
+        match (top, extension.to_ascii_lowercase().as_str(), in_folder) {
+            ("ships", "xml", true) => Some(Self::Ship),
+            ("outfits", "xml", true) => Some(Self::Outfit),
+            ("slots", "xml", _) => Some(Self::Slot),
+            ("slots", "toml", true) => Some(Self::SlotToml),
+            ("trails", "xml", _) => Some(Self::Trail),
+            ("faction", "xml", false) | ("factions", "xml", true) => Some(Self::Faction),
+            ("damagetype", "xml", _) => Some(Self::DamageType),
+            ("constants", "lua", _) => Some(Self::Constants),
+            _ => None,
+        }
+    }
+
+    pub fn is_xml(self) -> bool {
+        !matches!(self, Self::SlotToml | Self::Constants)
+    }
+
+    pub fn element(self) -> &'static str {
+        match self {
+            Self::Ship => "ship",
+            Self::Outfit => "outfit",
+            Self::Slot | Self::SlotToml => "slot",
+            Self::Trail => "trail",
+            Self::Faction => "faction",
+            Self::DamageType => "dtype",
+            Self::Constants => "constant",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Definition {
+    Ship(Arc<Ship>),
+    Outfit(Arc<Outfit>),
+    Slot(Arc<SlotProperty>),
+    Trail(Arc<TrailDraft>),
+    Faction(At<String>, Option<[f32; 3]>),
+    DamageType(String, DamageType),
+    Constant(String, f64),
+}
+
+impl Definition {
+    /// Everything that an XML file defines, and its lesser mistakes. An error means that nothing could be read.
+    pub fn read_xml(kind: Kind, document: &Arc<Document>) -> Result<(Vec<Self>, Vec<Diagnostic>), Diagnostic> {
+        let reader = Reader::new(document);
+        let root = reader.root();
+        let wanted = kind.element();
+        let nodes: Vec<Node> = if root.spelling([wanted].into_iter()).is_some() {
+            vec![root]
+        } else if matches!(kind, Kind::Ship | Kind::Outfit) {
+            let message = format!("expected `<{wanted}>` here, not {}", quoted(root.name()));
+            return Err(Diagnostic::new(Code::Unreadable, &root.at_name(), message));
+        } else {
+            root.children().filter(|child| child.element.is(wanted)).collect()
+        };
+        let definitions =
+            nodes.into_iter().map(|node| Self::read_one(kind, node, document)).collect::<Result<_, _>>()?;
+        Ok((definitions, reader.finish()))
+    }
+
+    fn read_one(kind: Kind, node: Node, document: &Arc<Document>) -> Result<Self, Diagnostic> {
+        let name =
+            node.some_attribute("name").or_else(|| node.child("name").filter(|_| kind == Kind::Faction)?.some_text());
+        let name = name.ok_or_else(|| {
+            let message = format!("this `<{}>` has no `name`, so nothing can refer to it", kind.element());
+            Diagnostic::new(Code::Missing, &node.at_name(), message).graded(Severity::Error)
+        })?;
+        Ok(match kind {
+            Kind::Ship => Self::Ship(Arc::new(Ship::read(node, name, document.clone()))),
+            Kind::Outfit => Self::Outfit(Arc::new(Outfit::read(node, name))),
+            Kind::Trail => Self::Trail(Arc::new(TrailDraft::read(node, name))),
+            Kind::Faction => Self::Faction(name, faction::colour(node)),
+            Kind::DamageType => Self::DamageType(name.value, DamageType::read(node)),
+            Kind::Slot | Kind::SlotToml | Kind::Constants => Self::Slot(Arc::new(SlotProperty::read(node, name))),
+        })
+    }
+
+    /// Everything that a TOML or Lua file defines.
+    pub fn read_text(kind: Kind, source: &Arc<Source>) -> Result<Vec<Self>, Diagnostic> {
+        if kind == Kind::SlotToml {
+            return Ok(vec![Self::Slot(Arc::new(SlotProperty::from_toml(source)?))]);
+        }
+        let constants = lua::constants(&source.text).map_err(|why| {
+            Diagnostic::new(Code::Unreadable, &source.at(0..0), format!("these constants are not applied: {why}"))
+                .graded(Severity::Note)
+        })?;
+        Ok(constants.into_iter().map(|(name, value)| Self::Constant(name, value)).collect())
+    }
+}
+
+/// Every definition by name.
+#[derive(Debug, Default)]
+pub(crate) struct Definitions {
+    pub ships: BTreeMap<String, Arc<Ship>>,
+    pub outfits: BTreeMap<String, Arc<Outfit>>,
+    pub slots: BTreeMap<String, Arc<SlotProperty>>,
+    pub trails: BTreeMap<String, Arc<Trail>>,
+    pub factions: BTreeMap<String, Option<[f32; 3]>>,
+    /// The outfit that provides each licence.
+    pub licences: BTreeMap<String, Arc<Outfit>>,
+    damage_types: BTreeMap<String, DamageType>,
+    constants: Vec<(String, f64)>,
+    /// Names used twice, and parents that are missing or circular.
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Definitions {
+    /// Indexes `definitions`. Of two with one name, the later is kept.
+    pub fn gather<'a>(definitions: impl Iterator<Item = &'a Definition>) -> Self {
+        let mut all = Self::default();
+        let mut trails = BTreeMap::new();
+        for definition in definitions {
+            let problems = &mut all.problems;
+            match definition {
+                Definition::Ship(ship) => problems.extend(insert(&mut all.ships, ship, |ship| &ship.name)),
+                Definition::Outfit(outfit) => problems.extend(insert(&mut all.outfits, outfit, |outfit| &outfit.name)),
+                Definition::Slot(slot) => problems.extend(insert(&mut all.slots, slot, |slot| &slot.name)),
+                Definition::Trail(trail) => problems.extend(insert(&mut trails, trail, |trail| &trail.name)),
+                Definition::Faction(name, colour) => drop(all.factions.insert(name.value.clone(), *colour)),
+                Definition::DamageType(name, factors) => drop(all.damage_types.insert(name.clone(), *factors)),
+                Definition::Constant(name, value) => all.constants.push((name.clone(), *value)),
+            }
+        }
+        for (name, draft) in &trails {
+            let mut trail = Trail::default();
+            for draft in lineage(&trails, draft, |draft| draft.parent.as_ref(), &mut all.problems).iter() {
+                draft.apply(&mut trail);
+            }
+            all.trails.insert(name.clone(), Arc::new(trail));
+        }
+        for outfit in all.outfits.values() {
+            if let Purpose::Licence(name) = &outfit.purpose {
+                all.licences.insert(name.clone(), outfit.clone());
+            }
+        }
+        all.inherit_ships();
+        all
+    }
+
+    fn inherit_ships(&mut self) {
+        let mut problems = Vec::new();
+        let heirs = self.ships.values().filter(|ship| ship.parent.is_some());
+        let heirs: Vec<Arc<Ship>> = heirs.map(|ship| self.inherited(ship, &mut problems)).collect();
+        self.ships.extend(heirs.into_iter().map(|heir| (heir.name.value.clone(), heir)));
+        self.problems.extend(problems);
+    }
+
+    /// `ship` with all that it inherits from these definitions. It need not be one of them.
+    pub fn inherited(&self, ship: &Ship, problems: &mut Vec<Diagnostic>) -> Arc<Ship> {
+        let line = lineage(&self.ships, ship, |ship| ship.parent.as_ref(), problems);
+        // Each file's own mistakes were noted when it was first read.
+        let bequeath = |parent: Ship, child: &&Ship| parent.bequeath(child, Reader::new(&child.document).root());
+        Arc::new(line[1..].iter().fold(line[0].clone(), bequeath))
+    }
+
+    /// The rules of `era`, with any constants that the data sets.
+    pub fn rules(&self, era: Era) -> Rules {
+        let mut rules = era.rules();
+        for (name, value) in &self.constants {
+            rules.set_constant(name, *value);
+        }
+        rules
+    }
+
+    pub fn damage_type(&self, name: &str) -> DamageType {
+        self.damage_types.get(name).copied().unwrap_or_default()
+    }
+
+    /// An outfit's weapon, with the round of any ammunition that it names.
+    pub fn weapon(&self, outfit: &Outfit) -> Option<Weapon> {
+        let mut weapon = outfit.weapon()?.clone();
+        let ammo = weapon.ammo.as_ref().and_then(|name| self.outfits.get(name.as_str()));
+        if let Some(Purpose::Ammunition(round)) = ammo.map(|ammo| &ammo.purpose) {
+            weapon.round = (**round).clone();
+        }
+        Some(weapon)
+    }
+}
+
+/// Adds `item`, and reports a clash unless it is with the built-in fleet, which gives way silently.
+fn insert<T>(
+    table: &mut BTreeMap<String, Arc<T>>,
+    item: &Arc<T>,
+    name_of: fn(&T) -> &At<String>,
+) -> Option<Diagnostic> {
+    let name = name_of(item);
+    let earlier = table.insert(name.value.clone(), item.clone())?;
+    let earlier: &Location = &name_of(&earlier).at;
+    let finding =
+        Diagnostic::new(Code::DuplicateName, &name.at, format!("{} is already defined at {earlier}", quoted(name)));
+    let advice = format!("rename it, or override the other by using its path, `{}`", earlier.origin().path);
+    (!earlier.origin().built_in).then(|| finding.help(advice))
+}
+
+/// `item` and its ancestors, eldest first, as far as they can be followed.
+fn lineage<'a, T>(
+    table: &'a BTreeMap<String, Arc<T>>,
+    item: &'a T,
+    parent_of: fn(&T) -> Option<&At<String>>,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<&'a T> {
+    let mut line = vec![item];
+    while let Some(name) = line.last().and_then(|eldest| parent_of(eldest)) {
+        let problem = match table.get(name.as_str()).map(Arc::as_ref) {
+            None => {
+                Diagnostic::new(Code::UnknownParent, &name.at, format!("there is no {} to inherit from", quoted(name)))
+                    .help(did_you_mean(name, table.keys().map(String::as_str)))
+            }
+            Some(parent) if line.iter().any(|seen| std::ptr::eq(*seen, parent)) => {
+                Diagnostic::new(Code::Inheritance, &name.at, format!("inheriting from {} makes a cycle", quoted(name)))
+            }
+            Some(_) if line.len() > limits::INHERITANCE => Diagnostic::new(
+                Code::OverLimit,
+                &name.at,
+                format!("more than {} levels of inheritance", limits::INHERITANCE),
+            ),
+            Some(parent) => {
+                line.push(parent);
+                continue;
+            }
+        };
+        problems.push(problem);
+        break;
+    }
+    line.reverse();
+    line
+}

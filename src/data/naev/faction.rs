@@ -1,0 +1,43 @@
+//! Factions, of which a shop needs only the colour.
+
+use crate::base::xml::Node;
+
+/// The game's colour names, in sRGB.
+const COLOURS: &[(&str, [f32; 3])] = &[
+    ("white", [1.0, 1.0, 1.0]),
+    ("black", [0.0, 0.0, 0.0]),
+    ("silver", [0.75, 0.75, 0.75]),
+    ("green", [0.2, 0.8, 0.2]),
+    ("darkgreen", [0.1, 0.5, 0.1]),
+    ("red", [0.8, 0.2, 0.2]),
+    ("darkred", [0.6, 0.1, 0.1]),
+    ("orange", [0.9, 0.7, 0.1]),
+    ("gold", [1.0, 0.84, 0.0]),
+    ("yellow", [0.8, 0.8, 0.0]),
+    ("blue", [0.2, 0.2, 0.8]),
+    ("darkblue", [0.1, 0.1, 0.6]),
+    ("midnightblue", [0.1, 0.1, 0.4]),
+    ("lightblue", [0.4, 0.4, 1.0]),
+    ("cyan", [0.0, 1.0, 1.0]),
+    ("aqua", [0.0, 0.75, 1.0]),
+    ("purple", [0.9, 0.1, 0.9]),
+    ("darkpurple", [0.68, 0.18, 0.64]),
+    ("brown", [0.59, 0.28, 0.0]),
+    ("primered", [1.0, 0.0, 0.0]),
+    ("primegreen", [0.0, 1.0, 0.0]),
+    ("primeblue", [0.0, 0.0, 1.0]),
+];
+
+/// The colour of a `<faction>`, by name or else by its `r`, `g` and `b`.
+pub(super) fn colour(faction: Node) -> Option<[f32; 3]> {
+    let node = faction.child("colour")?;
+    let name = node.element.text.to_lowercase();
+    if name.is_empty() {
+        return Some(
+            ["r", "g", "b"].map(|channel| node.number_attribute(channel).map_or(0.0, |level| level.value as f32)),
+        );
+    }
+    let grey =
+        name.strip_prefix("grey").and_then(|level| level.parse::<u8>().ok()).map(|level| [f32::from(level) / 100.0; 3]);
+    grey.or_else(|| COLOURS.iter().find(|(known, _)| *known == name).map(|(_, colour)| *colour))
+}

@@ -1,0 +1,28 @@
+//! Naev's data files, and the table of what differs between its eras.
+//!
+//! Reading accepts every era's spellings and never depends on another file. Names are resolved
+//! afterwards, through [`Definitions`], and whatever differs by era comes from [`Rules`].
+
+mod cores;
+mod definitions;
+mod era;
+mod faction;
+mod outfit;
+mod rules;
+mod ship;
+mod slot;
+mod stat;
+mod trail;
+mod weapon;
+
+pub(crate) use definitions::{Definition, Definitions, Kind};
+pub use era::Era;
+pub(crate) use era::{Detected, Eras, Evidence};
+pub(crate) use outfit::{Outfit, Purpose};
+pub(crate) use rules::{FireRate, GlowRule, Integrator, Projection, Recharge, Rules, Stacking};
+pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
+pub use slot::SlotKind;
+pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};
+pub(crate) use stat::{Stat, StatKind, StatTerm};
+pub(crate) use trail::{Trail, TrailLook, TrailState};
+pub(crate) use weapon::{Damage, DamageType, Guidance, Round, ShotLook, Weapon, WeaponKind};

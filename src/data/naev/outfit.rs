@@ -1,0 +1,278 @@
+//! An outfit's file.
+
+use super::{
+    SlotKind, Weapon, WeaponKind, cores,
+    slot::Size,
+    stat::StatTerm,
+    weapon::{self, Round},
+};
+use crate::base::{
+    diagnostic::{At, Code, Diagnostic, Location},
+    xml::Node,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Outfit {
+    pub name: At<String>,
+    /// `None` for what cannot be fitted, such as ammunition, maps and licences.
+    pub slot: Option<SlotKind>,
+    pub size: Size,
+    pub prop: Option<At<String>>,
+    /// A second property that it fits.
+    pub prop_extra: Option<At<String>>,
+    pub mass: Option<At<f64>>,
+    /// Negative when it uses CPU.
+    pub cpu: Option<At<f64>>,
+    pub price: f64,
+    /// A ship may carry one outfit for each such word.
+    pub limit: Option<String>,
+    pub description: String,
+    pub licence: Option<At<String>>,
+    pub cond: Option<At<String>>,
+    pub stats: Vec<StatTerm>,
+    /// A core that cannot be paired with another.
+    pub alone: bool,
+    /// Lua that the game runs and we do not.
+    pub script: Option<Location>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Purpose {
+    /// It only gives stats, and with a switch only while it is on.
+    Modification(Option<Switch>),
+    Afterburner(Afterburner),
+    Weapon(Box<Weapon>),
+    /// What a launcher or a bay names in `<ammo>`, before 0.11.
+    Ammunition(Box<Round>),
+    /// The name of the licence that it provides.
+    Licence(String),
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Switch {
+    /// Seconds that it stays on, which may be infinite.
+    pub duration: f64,
+    pub cooldown: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Afterburner {
+    /// Extra thrust and speed, as fractions.
+    pub thrust: f64,
+    pub speed: f64,
+    /// Per second.
+    pub energy: f64,
+    pub mass_limit: f64,
+    pub heatup: f64,
+    /// It weakens from this temperature, and has stopped `heat_span` kelvin above it.
+    pub heat_base: f64,
+    pub heat_span: f64,
+    pub sound: Option<At<String>>,
+}
+
+#[rustfmt::skip]
+const GENERAL: &[&str] = &[
+    "slot", "size", "mass", "cpu", "price", "description", "desc_extra", "shortname", "typename", "gfx_store",
+    "gfx_overlays", "rarity", "priority", "limit", "license", "licence", "cond", "condstr", "unique", "illegalto",
+    "overheat_min", "overheat_max", "stealth_on", "shoot_dry", "template", "display",
+];
+const SCRIPTS: [&str; 2] = ["lua", "lua_inline"];
+const MODIFICATION: &[&str] = &["active", "sound_on", "sound_off"];
+const AFTERBURNER: &[&str] = &[
+    "thrust",
+    "accel",
+    "speed",
+    "energy",
+    "mass_limit",
+    "heatup",
+    "heat_base",
+    "heat_cap",
+    "rumble",
+    "sound",
+    "sound_on",
+    "sound_off",
+];
+
+/// What an outfit's `type` makes it.
+#[derive(Clone, Copy)]
+enum Type {
+    Modification,
+    Afterburner,
+    Weapon(WeaponKind, bool),
+    Ammunition,
+    Licence,
+    Other,
+}
+
+const TYPES: [(&str, Type); 16] = [
+    ("modification", Type::Modification),
+    ("afterburner", Type::Afterburner),
+    ("bolt", Type::Weapon(WeaponKind::Bolt, false)),
+    ("turret bolt", Type::Weapon(WeaponKind::Bolt, true)),
+    ("beam", Type::Weapon(WeaponKind::Beam, false)),
+    ("turret beam", Type::Weapon(WeaponKind::Beam, true)),
+    ("launcher", Type::Weapon(WeaponKind::Launcher, false)),
+    ("turret launcher", Type::Weapon(WeaponKind::Launcher, true)),
+    ("fighter bay", Type::Weapon(WeaponKind::Bay, false)),
+    ("ammo", Type::Ammunition),
+    ("fighter", Type::Ammunition),
+    ("license", Type::Licence),
+    ("licence", Type::Licence),
+    ("map", Type::Other),
+    ("localmap", Type::Other),
+    ("gui", Type::Other),
+];
+
+impl Outfit {
+    /// An outfit that does nothing and fits nowhere.
+    pub fn blank(name: At<String>) -> Self {
+        Self {
+            name,
+            slot: None,
+            size: Size::Small,
+            prop: None,
+            prop_extra: None,
+            mass: None,
+            cpu: None,
+            price: 0.0,
+            limit: None,
+            description: String::new(),
+            licence: None,
+            cond: None,
+            stats: Vec::new(),
+            alone: false,
+            script: None,
+            purpose: Purpose::Other,
+        }
+    }
+
+    /// A weightless outfit that only gives `stats`.
+    pub fn giving(name: At<String>, stats: &[(&str, f64)]) -> Self {
+        let stats =
+            stats.iter().filter_map(|&(stat, value)| StatTerm::named(stat, value, value, name.at.clone())).collect();
+        Self { stats, ..Self::blank(name) }
+    }
+
+    pub(super) fn read(root: Node, name: At<String>) -> Self {
+        let mut outfit = Self::blank(name);
+        root.known_children(&["general", "specific", "stats", "tags"], &[]);
+        if let Some(general) = root.child("general") {
+            outfit.read_general(general);
+        }
+        outfit.stats.extend(root.child("stats").map(StatTerm::read_all).unwrap_or_default());
+        match root.child("specific").and_then(|specific| Some((specific, specific.attribute("type")?))) {
+            Some((specific, name)) => {
+                outfit.read_specific(specific, specific.choose(&name, "outfit type", TYPES).unwrap_or(Type::Other))
+            }
+            None => root.report(Diagnostic::new(
+                Code::Missing,
+                &root.at_name(),
+                "this outfit has no `<specific type=\"…\">`",
+            )),
+        }
+        outfit
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.mass.as_ref().map_or(0.0, |mass| mass.value)
+    }
+
+    pub fn weapon(&self) -> Option<&Weapon> {
+        if let Purpose::Weapon(weapon) = &self.purpose { Some(weapon) } else { None }
+    }
+
+    pub fn afterburner(&self) -> Option<&Afterburner> {
+        if let Purpose::Afterburner(afterburner) = &self.purpose { Some(afterburner) } else { None }
+    }
+
+    pub fn switch(&self) -> Option<Switch> {
+        match self.purpose {
+            Purpose::Modification(switch) => switch,
+            Purpose::Afterburner(_) => Some(Switch { duration: f64::INFINITY, cooldown: 0.0 }),
+            _ => None,
+        }
+    }
+
+    fn read_general(&mut self, general: Node) {
+        for (name, node) in general.known_children(GENERAL, &[]) {
+            match name {
+                "slot" => {
+                    let kinds = SlotKind::ALL.map(|kind| (kind.name(), Some(kind)));
+                    self.slot = node
+                        .choose(
+                            &node.text(),
+                            "kind of slot",
+                            kinds.into_iter().chain([("intrinsic", None), ("none", None)]),
+                        )
+                        .flatten();
+                    self.prop = node.some_attribute("prop");
+                    self.prop_extra = node.some_attribute("prop_extra");
+                }
+                "size" => self.size = Size::read(node, &node.text()).unwrap_or_default(),
+                "mass" => self.mass = Some(node.number()),
+                "cpu" => self.cpu = Some(node.number()),
+                "price" => self.price = node.to_number(node.text(), true).value,
+                "description" => self.description = node.text().value,
+                "limit" => self.limit = Some(node.text().value),
+                "unique" => self.limit = self.limit.take().or_else(|| Some(self.name.value.clone())),
+                "license" | "licence" => self.licence = node.some_text(),
+                "cond" => self.cond = node.some_text(),
+                _ => {}
+            }
+        }
+    }
+
+    fn read_specific(&mut self, specific: Node, kind: Type) {
+        let (claimed, purpose) = match kind {
+            Type::Modification => (MODIFICATION, Purpose::Modification(specific.child("active").map(read_switch))),
+            Type::Afterburner => (AFTERBURNER, Purpose::Afterburner(read_afterburner(specific))),
+            Type::Weapon(kind, turret) => {
+                (weapon::FIELDS, Purpose::Weapon(Box::new(Weapon::read(specific, kind, turret))))
+            }
+            Type::Ammunition => {
+                (weapon::FIELDS, Purpose::Ammunition(Box::new(Round { mass: self.mass(), ..Round::read(specific) })))
+            }
+            Type::Licence => {
+                let provides = specific.child("provides").map_or(self.name.value.clone(), |node| node.text().value);
+                self.purpose = Purpose::Licence(provides);
+                return;
+            }
+            Type::Other => return,
+        };
+        self.purpose = purpose;
+        for node in specific.children() {
+            match node.spelling(claimed.iter().copied().chain(SCRIPTS)) {
+                Some("lua") => self.script = Some(node.text().at),
+                Some("lua_inline") => cores::read(node, self),
+                Some(_) => {}
+                None => self.stats.extend(StatTerm::read(node, "specific", claimed)),
+            }
+        }
+    }
+}
+
+fn read_switch(active: Node) -> Switch {
+    let duration = active.some_text().map_or(0.0, |text| active.to_number(text, false).value);
+    Switch {
+        duration: if duration > 0.0 { duration } else { f64::INFINITY },
+        cooldown: active.number_attribute("cooldown").map_or(0.0, |cooldown| cooldown.value),
+    }
+}
+
+fn read_afterburner(specific: Node) -> Afterburner {
+    let number = |name| specific.child(name).map(|node| node.number().value);
+    let general = |name| specific.root().child("general")?.child(name).map(|node| node.number().value);
+    let heat_base = number("heat_base").or(general("overheat_min")).unwrap_or(350.0);
+    Afterburner {
+        thrust: number("accel").or(number("thrust")).unwrap_or(0.0) / 100.0,
+        speed: number("speed").unwrap_or(0.0) / 100.0,
+        energy: number("energy").unwrap_or(0.0),
+        mass_limit: number("mass_limit").unwrap_or(0.0),
+        heatup: number("heatup").unwrap_or(0.0),
+        heat_base,
+        heat_span: number("heat_cap").unwrap_or(general("overheat_max").unwrap_or(500.0) - heat_base),
+        sound: specific.child("sound").and_then(Node::some_text),
+    }
+}

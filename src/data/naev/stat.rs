@@ -1,0 +1,243 @@
+//! Ship stats: the one table behind a ship's `<stats>` and an outfit's `<specific>`.
+
+use std::sync::LazyLock;
+
+use super::{Era, Eras};
+use crate::base::{
+    diagnostic::{At, Code, Location},
+    xml::Node,
+};
+
+const ALL: Eras = Eras::ALL;
+const AFTER_8: Eras = Eras::since(Era::Naikari);
+const FROM_11: Eras = Eras::since(Era::V0_11);
+const FROM_12: Eras = Eras::since(Era::V0_12);
+const FROM_13: Eras = Eras::since(Era::V0_13);
+const FROM_14: Eras = Eras::since(Era::V0_14);
+const TO_10: Eras = Eras::until(Era::V0_9);
+const TO_11: Eras = Eras::until(Era::V0_11);
+const TO_12: Eras = Eras::until(Era::V0_12);
+const NAIKARI: Eras = Eras::between(Era::Naikari, Era::Naikari);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StatKind {
+    /// A percentage change, where higher is better.
+    Percent,
+    /// A percentage change, where lower is better.
+    Cost,
+    /// An amount that adds. A flag is an amount of 1, whatever value is written.
+    Amount,
+}
+
+macro_rules! stats {
+    ($($variant:ident $name:literal $kind:ident $eras:ident,)*) => {
+        /// A stat that changes something Shakedown shows or simulates.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Stat { $($variant,)* }
+
+        const MODELLED: &[(&str, Stat, StatKind, Eras)] = &[$(($name, Stat::$variant, StatKind::$kind, $eras)),*];
+    };
+}
+
+stats! {
+    SpeedMod "speed_mod" Percent ALL,
+    TurnMod "turn_mod" Percent ALL,
+    CargoMod "cargo_mod" Percent ALL,
+    ArmourMod "armour_mod" Percent ALL,
+    ArmourRegenMod "armour_regen_mod" Percent ALL,
+    ShieldMod "shield_mod" Percent ALL,
+    ShieldRegenMod "shield_regen_mod" Percent ALL,
+    EnergyMod "energy_mod" Percent ALL,
+    EnergyRegenMod "energy_regen_mod" Percent ALL,
+    CpuMod "cpu_mod" Percent ALL,
+    CrewMod "crew_mod" Percent ALL,
+    EngineLimitRel "engine_limit_rel" Percent ALL,
+    FwdDamage "fwd_damage" Percent ALL,
+    FwdFirerate "fwd_firerate" Percent ALL,
+    TurDamage "tur_damage" Percent ALL,
+    TurFirerate "tur_firerate" Percent ALL,
+    LaunchRate "launch_rate" Percent ALL,
+    LaunchRange "launch_range" Percent ALL,
+    LaunchDamage "launch_damage" Percent ALL,
+    AmmoCapacity "ammo_capacity" Percent ALL,
+    AccelMod "accel_mod" Percent FROM_11,
+    FuelMod "fuel_mod" Percent AFTER_8,
+    TimeSpeedup "time_speedup" Percent AFTER_8,
+    LaunchReload "launch_reload" Percent AFTER_8,
+    FbayCapacity "fbay_capacity" Percent AFTER_8,
+    FbayRate "fbay_rate" Percent AFTER_8,
+    FbayReload "fbay_reload" Percent AFTER_8,
+    FwdDamAsDis "fwd_dam_as_dis" Percent AFTER_8,
+    TurDamAsDis "tur_dam_as_dis" Percent AFTER_8,
+    StressDissipation "stress_dissipation" Percent ALL,
+    HeatDissipation "heat_dissipation" Percent TO_12,
+    WeaponRange "weapon_range" Percent FROM_12,
+    WeaponDamage "weapon_damage" Percent FROM_12,
+    WeaponFirerate "weapon_firerate" Percent FROM_12,
+    FwdRange "fwd_range" Percent FROM_12,
+    TurRange "tur_range" Percent FROM_12,
+    LaunchAccel "launch_accel" Percent FROM_12,
+    LaunchSpeed "launch_speed" Percent FROM_12,
+    LaunchTurn "launch_turn" Percent FROM_12,
+    WeaponSpeed "weapon_speed" Percent FROM_13,
+    FwdSpeed "fwd_speed" Percent FROM_13,
+    TurSpeed "tur_speed" Percent FROM_13,
+    MassMod "mass_mod" Cost ALL,
+    CargoInertia "cargo_inertia" Cost ALL,
+    JumpDelay "jump_delay" Cost ALL,
+    FwdEnergy "fwd_energy" Cost ALL,
+    TurEnergy "tur_energy" Cost ALL,
+    LaunchLockon "launch_lockon" Cost ALL,
+    EwHide "ew_hide" Cost ALL,
+    TimeMod "time_mod" Cost AFTER_8,
+    FwdHeat "fwd_heat" Cost TO_12,
+    TurHeat "tur_heat" Cost TO_12,
+    FuelUsageMod "fuel_usage_mod" Cost FROM_12,
+    ShielddownMod "shielddown_mod" Cost FROM_12,
+    WeaponEnergy "weapon_energy" Cost FROM_12,
+    LaunchEnergy "launch_energy" Cost FROM_12,
+    Turn "turn" Amount ALL,
+    Speed "speed" Amount ALL,
+    Energy "energy" Amount ALL,
+    EnergyRegen "energy_regen" Amount ALL,
+    Shield "shield" Amount ALL,
+    ShieldRegen "shield_regen" Amount ALL,
+    Armour "armour" Amount ALL,
+    ArmourRegen "armour_regen" Amount ALL,
+    CpuMax "cpu_max" Amount ALL,
+    EngineLimit "engine_limit" Amount ALL,
+    Absorb "absorb" Amount ALL,
+    Fuel "fuel" Amount ALL,
+    Cargo "cargo" Amount ALL,
+    Accel "accel" Amount FROM_11,
+    Crew "crew" Amount AFTER_8,
+    EnergyRegenMalus "energy_regen_malus" Amount AFTER_8,
+    ShieldRegenMalus "shield_regen_malus" Amount AFTER_8,
+    ArmourRegenMalus "armour_regen_malus" Amount AFTER_8,
+    Cpu "cpu" Amount FROM_13,
+    Mass "mass" Amount FROM_13,
+    EnergyLoss "energy_loss" Amount TO_11,
+    EnergyFlat "energy_flat" Amount TO_11,
+    ShieldFlat "shield_flat" Amount TO_11,
+    ArmourFlat "armour_flat" Amount TO_11,
+    MassRel "mass_rel" Amount TO_11,
+    CrewRel "crew_rel" Amount TO_11,
+    ReverseThrust "reverse_thrust" Amount NAIKARI,
+    MiscReverseThrust "misc_reverse_thrust" Amount ALL,
+}
+
+/// Other names for the same stats.
+const ALIASES: &[(&str, Stat, Eras)] = &[
+    ("thrust", Stat::Accel, TO_10),
+    ("thrust_mod", Stat::AccelMod, TO_10),
+    ("energy_usage", Stat::EnergyRegenMalus, TO_11),
+    ("shield_usage", Stat::ShieldRegenMalus, TO_11),
+    ("armour_damage", Stat::ArmourRegenMalus, TO_11),
+    ("action_speed", Stat::TimeSpeedup, FROM_14),
+];
+
+/// Stats that the game knows but that change nothing in a sandbox: stealth, jumps, mining and the like.
+const UNMODELLED: &[(Eras, &str)] = &[
+    (ALL, "ew_detect ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
+    (TO_11, "nebu_absorb_shield nebu_absorb_armour misc_asteroid_scan"),
+    (AFTER_8, "loot_mod jump_distance jump_warmup land_delay mining_bonus cooldown_mod cooldown_time fuel_regen"),
+    (
+        AFTER_8,
+        "ew_track ew_signature ew_evade ew_stealth ew_stealth_timer ew_scanned_time jam_chance launch_calibration",
+    ),
+    (AFTER_8, "fbay_damage fbay_health fbay_movement asteroid_scan nebu_visibility nebu_absorb damage disable"),
+    (FROM_13, "ew_detected ew_stealth_min invincible"),
+    (FROM_14, "weapon_dam_as_dis launch_dam_as_dis"),
+    (NAIKARI, "rdr_range rdr_range_mod rdr_jump_range rdr_jump_range_mod rdr_enemy_range_mod turret_conversion"),
+    (NAIKARI, "shield_dynamo armour_dynamo absorb_dynamo fwd_dis_as_dam tur_dis_as_dam launch_dis_as_dam"),
+    (NAIKARI, "fwd_dam_shield_as_armor fwd_dam_armor_as_shield tur_dam_shield_as_armor tur_dam_armor_as_shield"),
+    (NAIKARI, "launch_dam_shield_as_armor launch_dam_armor_as_shield"),
+    (NAIKARI, "blt_damage blt_firerate blt_energy blt_heat blt_range blt_speed blt_salvo blt_salvo_mod blt_spread"),
+    (NAIKARI, "bem_damage bem_cooldown bem_energy bem_heat bem_range bem_duration bem_turn"),
+    (
+        NAIKARI,
+        "fwd_salvo fwd_salvo_mod fwd_spread tur_salvo tur_salvo_mod tur_spread launch_salvo launch_salvo_mod launch_spread",
+    ),
+];
+
+/// One name that a stat can be written under.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spelling {
+    pub name: &'static str,
+    pub stat: Option<Stat>,
+    /// The eras that read it.
+    pub eras: Eras,
+}
+
+static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
+    let modelled = MODELLED.iter().map(|&(name, stat, _, eras)| (name, stat, eras)).chain(ALIASES.iter().copied());
+    let unmodelled = UNMODELLED
+        .iter()
+        .flat_map(|&(eras, names)| names.split(' ').map(move |name| Spelling { name, stat: None, eras }));
+    modelled.map(|(name, stat, eras)| Spelling { name, stat: Some(stat), eras }).chain(unmodelled).collect()
+});
+
+impl Stat {
+    pub const COUNT: usize = MODELLED.len();
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        MODELLED.iter().map(|row| row.1)
+    }
+
+    pub fn kind(self) -> StatKind {
+        MODELLED[self as usize].2
+    }
+
+    pub fn is_relative(self) -> bool {
+        matches!(self.kind(), StatKind::Percent | StatKind::Cost)
+    }
+
+    pub fn spellings() -> &'static [Spelling] {
+        &SPELLINGS
+    }
+
+    /// The name that `era` reads this stat under.
+    pub fn name_in(self, era: Era) -> Option<&'static str> {
+        SPELLINGS
+            .iter()
+            .find(|spelling| spelling.stat == Some(self) && spelling.eras.contains(era))
+            .map(|spelling| spelling.name)
+    }
+}
+
+/// One stat as a file gives it.
+#[derive(Clone, Debug)]
+pub(crate) struct StatTerm {
+    pub spelling: Spelling,
+    pub value: f64,
+    /// What a core gives from a secondary slot.
+    pub secondary: f64,
+    pub at: Location,
+}
+
+impl StatTerm {
+    pub(super) fn named(name: &str, value: f64, secondary: f64, at: Location) -> Option<Self> {
+        let spelling = *SPELLINGS.iter().find(|spelling| spelling.name == name)?;
+        Some(Self { spelling, value, secondary, at })
+    }
+
+    /// Reads `node` as a stat. If it is none, the advice draws on `siblings` too.
+    pub(super) fn read(node: Node, parent: &str, siblings: &[&'static str]) -> Option<Self> {
+        let names = SPELLINGS.iter().map(|spelling| spelling.name);
+        let Some(name) = node.spelling(names.clone()) else {
+            node.report_unknown(Code::UnknownStat, parent, names.chain(siblings.iter().copied()));
+            return None;
+        };
+        let is_flag = name.starts_with("misc_") || matches!(name, "invincible" | "turret_conversion");
+        let At { value, at } = if is_flag { At { value: 1.0, at: node.text().at } } else { node.number() };
+        Self::named(name, value, value, at)
+    }
+
+    pub(super) fn read_all(stats: Node) -> Vec<Self> {
+        let mut seen = std::collections::HashSet::new();
+        for repeat in stats.children().filter(|node| !seen.insert(node.name())) {
+            repeat.report_repeat();
+        }
+        stats.children().filter_map(|node| Self::read(node, stats.name(), &[])).collect()
+    }
+}

@@ -1,0 +1,279 @@
+//! The `<specific>` part of a weapon, and of the ammunition that it fires.
+
+use std::f64::consts::PI;
+
+use super::{Emitter, Grid};
+use crate::base::{
+    diagnostic::{At, Code, Diagnostic},
+    limits,
+    xml::Node,
+};
+
+/// Every child that some era's weapons claim. The rest are read as ship stats.
+#[rustfmt::skip]
+pub(super) const FIELDS: &[&str] = &[
+    "delay", "speed", "range", "falloff", "energy", "heatup", "swivel", "dispersion", "speed_dispersion", "shots",
+    "track", "trackmin", "trackmax", "rdr_range", "rdr_range_max", "radius", "recoil", "mining_rarity",
+    "gfx", "gfx_end", "shader", "sound", "sound_hit", "sound_warmup", "sound_off", "spfx_shield", "spfx_armour",
+    "damage", "duration", "warmup", "turn", "ammo", "amount", "reload_time", "lockon", "iflockon", "arc", "ew_target",
+    "accel", "thrust", "speed_max", "ai", "ammo_mass", "armour", "absorb", "resist", "trail_generator", "ship",
+    "ship_mass", "pointdefense", "pointdefence", "miss_ships", "miss_asteroids", "miss_explode", "onlyhittarget",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum WeaponKind {
+    #[default]
+    Bolt,
+    Beam,
+    Launcher,
+    Bay,
+}
+
+/// The part of a weapon that stays on the ship. Times are in seconds and angles in radians.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Weapon {
+    pub kind: WeaponKind,
+    pub turret: bool,
+    pub secondary: bool,
+    pub delay: f64,
+    /// A beam's shortest rest, its shortest burn, and its wait before burning.
+    pub least_delay: f64,
+    pub least_duration: f64,
+    pub warmup: f64,
+    /// How long it can fire before it overheats.
+    pub heatup: f64,
+    /// How far it aims to either side of the heading.
+    pub swivel: f64,
+    pub dispersion: f64,
+    pub speed_dispersion: f64,
+    pub shots: u32,
+    pub amount: f64,
+    pub reload_time: f64,
+    pub lockon: f64,
+    /// In 0.8, how well hidden a target must be for the lock to take just `lockon`.
+    pub ew_target: f64,
+    /// How far to either side it can lock on, where 0 is all round.
+    pub arc: f64,
+    /// The outfit that describes the round, before 0.11.
+    pub ammo: Option<At<String>>,
+    pub round: Round,
+}
+
+/// The part that leaves: a bolt, a beam, a missile or a fighter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Round {
+    /// For each volley, or each second of a beam.
+    pub energy: f64,
+    pub mass: f64,
+    pub range: f64,
+    /// The distance at which a bolt starts to fade.
+    pub falloff: f64,
+    pub speed: f64,
+    pub speed_max: f64,
+    pub accel: f64,
+    /// Radians per second.
+    pub turn: f64,
+    pub duration: f64,
+    /// How long a guided missile flies straight.
+    pub steer_after: f64,
+    pub guidance: Guidance,
+    pub damage: Damage,
+    pub look: ShotLook,
+    pub sound: Option<At<String>>,
+    pub sound_hit: Option<At<String>>,
+    pub trail: Option<Emitter>,
+    pub ship: Option<At<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Guidance {
+    #[default]
+    Unguided,
+    /// Steers at where the target is.
+    Seek,
+    /// Steers at where the target will be.
+    Smart,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Damage {
+    pub kind: String,
+    pub physical: f64,
+    pub disable: f64,
+    /// The share of a target's absorption that it ignores.
+    pub penetration: f64,
+}
+
+/// What a kind of damage does to shields and to armour, as factors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct DamageType {
+    pub shield: f64,
+    pub armour: f64,
+}
+
+impl Default for DamageType {
+    fn default() -> Self {
+        Self { shield: 1.0, armour: 1.0 }
+    }
+}
+
+impl DamageType {
+    pub(super) fn read(node: Node) -> Self {
+        let factor = |name| node.child(name).map_or(1.0, |factor| factor.number().value);
+        Self { shield: factor("shield"), armour: factor("armour") }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ShotLook {
+    /// An image under `gfx/outfit/space/`, and the one that it fades into.
+    pub image: Option<At<String>>,
+    pub image_end: Option<At<String>>,
+    pub grid: Grid,
+    /// Seconds per frame, when the sheet is an animation rather than a set of headings.
+    pub spin: Option<f64>,
+    /// The size in pixels of a shot that a shader draws, or a beam's width.
+    pub size: Option<f64>,
+    pub colour: Option<[f32; 3]>,
+}
+
+/// A gun cannot work without these.
+fn check_ranges(specific: Node, kind: WeaponKind) {
+    let needed: &[&str] = match kind {
+        WeaponKind::Bolt => &["delay", "speed", "range"],
+        WeaponKind::Beam => &["duration", "range"],
+        WeaponKind::Launcher | WeaponKind::Bay => &["delay"],
+    };
+    for name in needed {
+        let (code, at, fault) = match specific.child(name).map(|node| node.number()) {
+            None => (Code::Missing, specific.at_name(), "missing"),
+            Some(given) if given.value < 0.0 => (Code::OutOfRange, given.at, "negative"),
+            Some(given) if given.value == 0.0 => (Code::Missing, given.at, "0"),
+            Some(_) => continue,
+        };
+        specific.report(Diagnostic::new(code, &at, format!("this weapon's `{name}` is {fault}")));
+    }
+}
+
+fn number(specific: Node, name: &str) -> Option<f64> {
+    specific.child(name).map(|node| node.number().value)
+}
+
+fn attribute(node: Option<Node>, name: &str) -> Option<f64> {
+    node?.number_attribute(name).map(|number| number.value)
+}
+
+impl Weapon {
+    pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
+        let value = |name| number(specific, name).unwrap_or(0.0).max(0.0);
+        check_ranges(specific, kind);
+        let shots = specific.child("shots").map(Node::number);
+        if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
+            specific.report(Diagnostic::new(
+                Code::OverLimit,
+                &shots.at,
+                format!("more than {} shots in a volley", limits::VOLLEY),
+            ));
+        }
+        Self {
+            kind,
+            turret,
+            secondary: specific.flag_attribute("secondary").unwrap_or(false),
+            delay: value("delay"),
+            least_delay: attribute(specific.child("delay"), "min").unwrap_or(0.0),
+            least_duration: attribute(specific.child("duration"), "min").unwrap_or(0.0),
+            warmup: value("warmup"),
+            heatup: value("heatup"),
+            swivel: if turret { PI } else { value("swivel").to_radians().min(PI) },
+            dispersion: value("dispersion").to_radians(),
+            speed_dispersion: value("speed_dispersion"),
+            shots: shots.map_or(1, |shots| (shots.value as u32).clamp(1, limits::VOLLEY)),
+            amount: value("amount").trunc(),
+            reload_time: value("reload_time"),
+            lockon: value("lockon"),
+            ew_target: value("ew_target"),
+            arc: if turret { 0.0 } else { value("arc").to_radians() },
+            ammo: specific.child("ammo").and_then(Node::some_text),
+            round: Round::read(specific),
+        }
+    }
+
+    pub fn uses_ammunition(&self) -> bool {
+        matches!(self.kind, WeaponKind::Launcher | WeaponKind::Bay)
+    }
+
+    /// Its kind in a word or two.
+    pub fn label(&self) -> &'static str {
+        match (self.kind, self.turret, self.round.guidance) {
+            (WeaponKind::Bolt, false, _) => "cannon",
+            (WeaponKind::Bolt, true, _) => "turret",
+            (WeaponKind::Beam, false, _) => "beam",
+            (WeaponKind::Beam, true, _) => "beam turret",
+            (WeaponKind::Launcher, _, Guidance::Unguided) => "rockets",
+            (WeaponKind::Launcher, ..) => "missiles",
+            (WeaponKind::Bay, ..) => "fighter bay",
+        }
+    }
+}
+
+impl Round {
+    pub(super) fn read(specific: Node) -> Self {
+        let any = |names: &[&str]| names.iter().find_map(|name| number(specific, name)).unwrap_or(0.0).max(0.0);
+        let text = |name| specific.child(name).and_then(Node::some_text);
+        let guidance = [
+            ("unguided", Guidance::Unguided),
+            ("dumb", Guidance::Unguided),
+            ("seek", Guidance::Seek),
+            ("smart", Guidance::Smart),
+        ];
+        Self {
+            energy: any(&["energy"]),
+            mass: any(&["ammo_mass", "ship_mass"]),
+            range: any(&["range"]),
+            falloff: any(&["falloff", "range"]),
+            speed: any(&["speed"]),
+            speed_max: any(&["speed_max"]),
+            accel: any(&["accel", "thrust"]),
+            turn: any(&["turn"]).to_radians(),
+            duration: any(&["duration"]),
+            steer_after: any(&["iflockon"]),
+            guidance: text("ai").and_then(|ai| specific.choose(&ai, "kind of guidance", guidance)).unwrap_or_default(),
+            damage: specific.child("damage").map(Damage::read).unwrap_or_default(),
+            look: ShotLook::read(specific),
+            sound: text("sound"),
+            sound_hit: text("sound_hit"),
+            trail: specific.child("trail_generator").map(Emitter::read),
+            ship: text("ship"),
+        }
+    }
+}
+
+impl Damage {
+    fn read(damage: Node) -> Self {
+        damage.known_children(&["type", "physical", "disable", "penetrate", "knockback"], &[]);
+        Self {
+            kind: damage.child("type").map(|kind| kind.text().value).unwrap_or_default(),
+            physical: number(damage, "physical").unwrap_or(0.0).max(0.0),
+            disable: number(damage, "disable").unwrap_or(0.0).max(0.0),
+            penetration: number(damage, "penetrate").unwrap_or(0.0) / 100.0,
+        }
+    }
+}
+
+impl ShotLook {
+    fn read(specific: Node) -> Self {
+        const HEADINGS: Grid = Grid { columns: 6, rows: 6 };
+        let gfx = specific.child("gfx");
+        let shader = specific.child("shader");
+        let is_drawn =
+            gfx.and_then(|gfx| gfx.attribute("type")).is_some_and(|kind| kind.eq_ignore_ascii_case("shader"));
+        Self {
+            image: gfx.filter(|_| !is_drawn).and_then(Node::some_text),
+            image_end: specific.child("gfx_end").and_then(Node::some_text),
+            grid: gfx.map_or(HEADINGS, |gfx| Grid::read(gfx, HEADINGS)),
+            spin: attribute(gfx, "spin").filter(|seconds| *seconds > 0.0),
+            size: attribute(gfx, "size").or(attribute(shader, "width")),
+            colour: shader.map(|_| ["r", "g", "b"].map(|channel| attribute(shader, channel).unwrap_or(1.0) as f32)),
+        }
+    }
+}

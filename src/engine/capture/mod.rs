@@ -1,0 +1,10 @@
+//! Rendering with no window, and writing the frames to files.
+
+mod encode;
+mod mixer;
+mod offscreen;
+mod video;
+
+pub(crate) use encode::{Clip, Format, write_png};
+pub(crate) use mixer::Mixer;
+pub(crate) use offscreen::Offscreen;

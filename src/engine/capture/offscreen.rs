@@ -1,0 +1,158 @@
+//! An app with no window, advanced and photographed one frame at a time.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    camera::RenderTarget,
+    ecs::message::MessageCursor,
+    prelude::*,
+    render::{
+        RenderApp,
+        render_asset::RenderAssets,
+        render_resource::{
+            BufferDescriptor, BufferUsages, MapMode, PipelineCache, PollType, TexelCopyBufferInfo,
+            TexelCopyBufferLayout, TextureFormat, TextureUsages,
+        },
+        renderer::{RenderDevice, RenderQueue},
+        texture::GpuImage,
+    },
+    time::TimeUpdateStrategy,
+};
+use image::RgbaImage;
+
+use crate::{
+    data::catalogue::Catalogue,
+    engine::{
+        app,
+        loading::{ArtStore, BuiltIns, DataState, Watch},
+        sim::Cancel,
+        view::{MainCamera, Soundscape},
+    },
+};
+
+/// How long one frame may wait for its art and shaders.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// The updates that something new takes to reach the picture, from asset to mesh to pipeline.
+const SETTLING: u32 = 3;
+
+pub(crate) struct Offscreen {
+    pub app: App,
+    target: Handle<Image>,
+    size: UVec2,
+    pipelines: usize,
+    image_events: MessageCursor<AssetEvent<Image>>,
+}
+
+impl Offscreen {
+    /// Returns once the data has loaded, with nothing staged.
+    pub fn new(catalogue: Catalogue, size: UVec2, cancel: Cancel) -> Result<Self, String> {
+        let mut app = app::headless(catalogue)?;
+        // Every frame is to show the same data, whatever is saved meanwhile.
+        app.world_mut().remove_resource::<Watch>();
+        app.insert_resource(cancel).finish();
+        app.cleanup();
+        let mut image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
+        image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
+        let world = app.world_mut();
+        let target = world.resource_mut::<Assets<Image>>().add(image);
+        let camera = world.query_filtered::<Entity, With<MainCamera>>().single(world).expect("the view has one camera");
+        world.entity_mut(camera).insert(RenderTarget::from(target.clone()));
+        // A slow frame rate must not lose time, as a slow window does.
+        world.resource_mut::<Time<Virtual>>().set_max_delta(Duration::from_secs(3600));
+        let mut offscreen = Self { app, target, size, pipelines: 0, image_events: default() };
+        offscreen.update(Duration::ZERO);
+        offscreen.settle()?;
+        Ok(offscreen)
+    }
+
+    pub fn catalogue(&self) -> &Catalogue {
+        self.app.world().resource()
+    }
+
+    /// The place on disk of each picture that is being drawn from.
+    pub fn pictures_in_use(&self) -> Vec<PathBuf> {
+        let paths = self.app.world().resource::<ArtStore>().picture_paths();
+        paths.filter_map(|path| self.catalogue().layers.origin(path)?.disk).collect()
+    }
+
+    /// Moves on by `elapsed` of real time, and returns the picture and what was heard meanwhile.
+    pub fn shoot(&mut self, elapsed: Duration) -> Result<(RgbaImage, Soundscape), String> {
+        self.update(elapsed);
+        let heard = std::mem::take(&mut *self.app.world_mut().resource_mut::<Soundscape>());
+        self.settle()?;
+        Ok((self.read_back()?, heard))
+    }
+
+    /// Updates with time stopped, until nothing more is on its way to the picture.
+    fn settle(&mut self) -> Result<(), String> {
+        let deadline = Instant::now() + PATIENCE;
+        let mut owed = 0;
+        loop {
+            owed = if self.is_unsettled() { SETTLING } else { owed };
+            if self.app.world().resource::<Cancel>().is_set() {
+                return Err("interrupted; nothing was written".to_owned());
+            } else if owed == 0 {
+                return Ok(());
+            } else if Instant::now() > deadline || self.app.should_exit().is_some() {
+                return Err("the renderer did not produce a frame".to_owned());
+            }
+            self.update(Duration::ZERO);
+            owed -= 1;
+        }
+    }
+
+    fn update(&mut self, elapsed: Duration) {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
+    }
+
+    /// Whether the last update may have left something out.
+    fn is_unsettled(&mut self) -> bool {
+        let world = self.app.world();
+        let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
+        let is_loading = *world.resource::<State<DataState>>() == DataState::Loading
+            || !world.resource::<Catalogue>().is_read()
+            || !world.resource::<BuiltIns>().are_loaded(world.resource())
+            || world.resource::<ArtStore>().is_loading();
+        let pipelines = cache.pipelines().count();
+        let is_waiting = cache.waiting_pipelines().next().is_some();
+        let has_new_image = self.image_events.read(world.resource()).count() > 0;
+        std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
+    }
+
+    /// Bevy's own read-backs arrive some updates later. This one waits, so a frame cannot be dropped or doubled.
+    fn read_back(&self) -> Result<RgbaImage, String> {
+        let world = self.app.sub_app(RenderApp).world();
+        let device = world.resource::<RenderDevice>();
+        let queue = world.resource::<RenderQueue>();
+        let texture = &world
+            .resource::<RenderAssets<GpuImage>>()
+            .get(&self.target)
+            .ok_or("the picture is too large for this adapter")?
+            .texture;
+        let row = 4 * self.size.x as usize;
+        let stride = RenderDevice::align_copy_bytes_per_row(row);
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let buffer = device.create_buffer(&BufferDescriptor {
+            label: None,
+            size: stride as u64 * u64::from(self.size.y),
+            usage,
+            mapped_at_creation: false,
+        });
+        let mut encoder = device.create_command_encoder(&default());
+        let layout = TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        queue.submit([encoder.finish()]);
+        buffer.slice(..).map_async(MapMode::Read, |_| {});
+        device.poll(PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+        let pixels =
+            buffer.slice(..).get_mapped_range().chunks(stride).map(|line| &line[..row]).collect::<Vec<_>>().concat();
+        RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or_else(|| "the frame came back short".to_owned())
+    }
+}

@@ -1,0 +1,93 @@
+//! MP4 and WebM, through ffmpeg. The picture is encoded as it comes, and the sound is added at the end.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    process::{Child, Command, Stdio},
+};
+
+use image::RgbaImage;
+use tempfile::TempDir;
+
+use super::{Format, Mixer};
+use crate::base::storage::PendingFile;
+
+pub(super) struct Video {
+    encoder: Child,
+    sound: BufWriter<File>,
+    scratch: TempDir,
+    file: Option<PendingFile>,
+    /// ffmpeg's arguments for the sound and the container.
+    packaging: &'static str,
+}
+
+impl Video {
+    pub fn start(file: PendingFile, format: Format, [width, height]: [u32; 2], fps: u32) -> io::Result<Self> {
+        let (codec, packaging) = match format {
+            Format::Mp4 => ("libx264 -preset veryfast -crf 18 -f mp4", "aac -movflags +faststart -f mp4"),
+            _ => ("libvpx-vp9 -deadline realtime -cpu-used 6 -crf 28 -b:v 0 -f webm", "libopus -f webm"),
+        };
+        let scratch = tempfile::tempdir()?;
+        // Both codecs need even sides.
+        let arguments = format!(
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -c:v {codec} picture"
+        );
+        let encoder =
+            ffmpeg(&scratch, &arguments)?.stdin(Stdio::piped()).spawn().map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => io::Error::other(
+                    "MP4 and WebM need ffmpeg, which is not installed; install it, or record a .gif or .apng",
+                ),
+                _ => error,
+            })?;
+        Ok(Self {
+            encoder,
+            sound: BufWriter::new(File::create(scratch.path().join("sound"))?),
+            scratch,
+            file: Some(file),
+            packaging,
+        })
+    }
+
+    pub fn push(&mut self, frame: &RgbaImage, sound: &[f32]) -> io::Result<()> {
+        sound.iter().try_for_each(|sample| self.sound.write_all(&sample.to_le_bytes()))?;
+        self.encoder.stdin.iter_mut().try_for_each(|pipe| pipe.write_all(frame)).map_err(|_| self.failure())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.sound.flush()?;
+        let arguments = format!(
+            "-nostdin -i picture -f f32le -ar {} -ac 1 -i sound -c:v copy -c:a {} whole",
+            Mixer::RATE,
+            self.packaging
+        );
+        if !self.encoder.wait()?.success() || !ffmpeg(&self.scratch, &arguments)?.status()?.success() {
+            return Err(self.failure());
+        }
+        let Some(mut file) = self.file.take() else { return Ok(()) };
+        io::copy(&mut File::open(self.scratch.path().join("whole"))?, &mut file.temporary)?;
+        file.commit()
+    }
+
+    fn failure(&self) -> io::Error {
+        let log = fs::read_to_string(self.scratch.path().join("log")).unwrap_or_default();
+        io::Error::other(format!("ffmpeg failed: {}", log.lines().next().unwrap_or("it was stopped")))
+    }
+}
+
+impl Drop for Video {
+    fn drop(&mut self) {
+        // Both fail only if it has already ended.
+        let _ = (self.encoder.kill(), self.encoder.wait());
+    }
+}
+
+/// It runs in a folder of its own, on names of ours, so that no user's path is ever read as an option.
+fn ffmpeg(scratch: &TempDir, arguments: &str) -> io::Result<Command> {
+    let mut command = Command::new("ffmpeg");
+    command
+        .current_dir(scratch)
+        .args(["-loglevel", "error"])
+        .args(arguments.split(' '))
+        .stderr(File::create(scratch.path().join("log"))?);
+    Ok(command)
+}

@@ -1,0 +1,36 @@
+//! The one system that writes the [`Catalogue`].
+
+use bevy::prelude::*;
+
+use super::{DataFiles, DataState, LoadingSystems};
+use crate::data::catalogue::{Catalogue, Choices, Drafts};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, assemble.in_set(LoadingSystems::Assemble));
+}
+
+/// Something that the catalogue is made from, besides the files. Change it, and a new catalogue follows.
+#[derive(Resource, Deref, DerefMut)]
+pub(crate) struct Input<T: Send + Sync + 'static>(pub T);
+
+fn assemble(
+    (files, choices, drafts): (Res<DataFiles>, Res<Input<Choices>>, Res<Input<Drafts>>),
+    mut catalogue: ResMut<Catalogue>,
+    (state, mut next_state): (Res<State<DataState>>, ResMut<NextState<DataState>>),
+    mut is_stale: Local<bool>,
+) {
+    *is_stale |= files.is_changed() || choices.is_changed() || drafts.is_changed();
+    // Files that changed together come into force together.
+    let Some((layers, readings)) = files.settled().filter(|_| *is_stale) else { return };
+    *is_stale = false;
+    let mut next = Catalogue::index(layers.clone(), readings.clone(), choices.0.clone(), drafts.0.clone());
+    if catalogue.art.is_current(layers) {
+        next.art = catalogue.art.clone();
+    }
+    match (state.get(), catalogue.has_unreadable_file(), next.has_unreadable_file()) {
+        (DataState::Ready, _, true) => next_state.set(DataState::Failed),
+        (DataState::Failed, true, false) => next_state.set(DataState::Ready),
+        _ => {}
+    }
+    *catalogue = next;
+}

@@ -1,0 +1,111 @@
+//! Pictures and sounds as assets.
+
+use std::io::Cursor;
+
+use bevy::{
+    asset::{LoadContext, RenderAssetUsages},
+    image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor},
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
+use image::{RgbaImage, imageops};
+use rodio::Source;
+
+use super::loaders::Decode;
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Origin, Severity},
+        limits,
+    },
+    data::art::picture,
+};
+
+/// A sprite sheet, premultiplied by alpha.
+#[derive(Asset, TypePath, Clone)]
+pub(crate) struct Picture {
+    pub image: Handle<Image>,
+    pub size: UVec2,
+    /// Its average colour, for the flash of a gun that fires it.
+    pub tint: Vec3,
+}
+
+impl Decode for Picture {
+    fn decode(origin: Origin, bytes: Vec<u8>, context: &mut LoadContext) -> Result<Self, Diagnostic> {
+        Ok(Self::new(picture::decode(&origin, &bytes)?, |image| context.add_labeled_asset("picture".to_owned(), image)))
+    }
+}
+
+impl Picture {
+    /// `add` makes an asset of the image.
+    pub(super) fn new(mut pixels: RgbaImage, add: impl FnOnce(Image) -> Handle<Image>) -> Self {
+        picture::scale_by_alpha(&mut pixels, picture::GAMMA.recip());
+        let samples = pixels.as_chunks::<4>().0.iter().step_by(1 + pixels.len() / 40_000);
+        let total: Vec3 = samples.map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).sum();
+        let size = UVec2::from(pixels.dimensions());
+        let image = on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb, ImageSamplerDescriptor::linear());
+        Self { image: add(image), size, tint: total / total.max_element().max(1.0) }
+    }
+}
+
+/// A model's texture, with mipmaps. It may hold normals rather than colours, so the shader does any decoding.
+#[derive(Asset, TypePath, Clone)]
+pub(crate) struct Texture(pub Handle<Image>);
+
+impl Decode for Texture {
+    fn decode(origin: Origin, bytes: Vec<u8>, context: &mut LoadContext) -> Result<Self, Diagnostic> {
+        let halve = |level: &RgbaImage| {
+            (level.len() > 4)
+                .then(|| imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1)))
+        };
+        let all = std::iter::successors(Some(picture::decode(&origin, &bytes)?), halve);
+        let levels: Vec<RgbaImage> =
+            all.filter(|level| level.width().max(level.height()) <= limits::TEXTURE_SIDE).collect();
+        let mut sampler = ImageSamplerDescriptor::linear();
+        sampler.set_address_mode(ImageAddressMode::Repeat);
+        let pixels = levels.iter().map(|level| level.as_raw().as_slice()).collect::<Vec<_>>().concat();
+        let mut image = on_gpu(levels[0].dimensions().into(), pixels, TextureFormat::Rgba8Unorm, sampler);
+        image.texture_descriptor.mip_level_count = levels.len() as u32;
+        Ok(Self(context.add_labeled_asset("texture".to_owned(), image)))
+    }
+}
+
+/// An image that leaves main memory once it has been uploaded.
+fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat, sampler: ImageSamplerDescriptor) -> Image {
+    let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    Image {
+        data: Some(pixels),
+        sampler: ImageSampler::Descriptor(sampler),
+        ..Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD)
+    }
+}
+
+/// A sound that is known to decode. Bevy would otherwise find out when playing it, and panic.
+#[derive(Asset, TypePath, Clone)]
+pub(crate) struct Sound(pub Handle<AudioSource>);
+
+impl Decode for Sound {
+    fn decode(origin: Origin, bytes: Vec<u8>, context: &mut LoadContext) -> Result<Self, Diagnostic> {
+        let source = AudioSource { bytes: bytes.into() };
+        let silent = |cause| {
+            Diagnostic::new(Code::UnknownSound, &origin.location(), format!("cannot play the sound: {cause}"))
+                .graded(Severity::Note)
+        };
+        decode_sound(&source).map_err(silent)?;
+        Ok(Self(context.add_labeled_asset("sound".to_owned(), source)))
+    }
+}
+
+/// A sound's samples in mono, and how many there are to a second.
+pub(crate) fn decode_sound(source: &AudioSource) -> Result<(Vec<f32>, u32), String> {
+    let decoder = rodio::Decoder::builder()
+        .with_byte_len(source.bytes.len() as u64)
+        .with_data(Cursor::new(source.clone()))
+        .build();
+    let decoder = decoder.map_err(|error| error.to_string())?;
+    let channels = usize::from(decoder.channels().get());
+    let rate = decoder.sample_rate().get();
+    let samples: Vec<f32> = decoder.take(limits::SOUND_SAMPLES).collect();
+    let mono: Vec<f32> =
+        samples.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32).collect();
+    if mono.is_empty() { Err("it holds no samples".to_owned()) } else { Ok((mono, rate)) }
+}

@@ -1,0 +1,146 @@
+//! The asset sources: the layers at `data://`, and at `shakedown://` the files compiled into the program.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, PoisonError, RwLock},
+};
+
+use bevy::{
+    asset::{
+        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState,
+        io::{AssetReader, AssetReaderError, PathStream, Reader, VecReader},
+    },
+    prelude::*,
+};
+
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Origin},
+        limits,
+    },
+    data::{
+        catalogue::DataFile,
+        layers::{EMBEDDED, Layers},
+    },
+};
+
+pub(super) const DATA: &str = "data";
+
+/// The one stack of layers that changes, shared with the asset threads. The catalogue follows once its files are read.
+#[derive(Resource, Clone)]
+pub(crate) struct LiveLayers(Arc<RwLock<Layers>>);
+
+impl LiveLayers {
+    pub(super) fn new(layers: Layers) -> Self {
+        Self(Arc::new(RwLock::new(layers)))
+    }
+
+    /// The stack as it is now.
+    pub fn get(&self) -> Layers {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Layers) -> T) -> T {
+        change(&mut self.0.write().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// Built from its parts, since a `#` in a string would be taken for a label.
+pub(super) fn asset_path(path: &str) -> AssetPath<'static> {
+    AssetPath::from_path_buf(PathBuf::from(path)).with_source(DATA)
+}
+
+/// Where an asset lies in the layers, unless it is from another source.
+pub(super) fn layer_path(asset: &AssetPath) -> Option<String> {
+    (asset.source().as_str() == Some(DATA)).then(|| with_slashes(asset.path()))
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// Starts a load, even of an asset that the server already has or is still reading.
+pub(super) fn load_afresh<A: Asset>(server: &AssetServer, path: AssetPath<'static>) -> Handle<A> {
+    // `load` starts one by itself only if none has been made, or if the last failed.
+    let starts_itself =
+        |known: &Handle<A>| matches!(server.load_state(known), LoadState::NotLoaded | LoadState::Failed(_));
+    match server.get_handle(&path).filter(|known| !starts_itself(known)) {
+        Some(known) => {
+            server.reload(path);
+            known
+        }
+        None => server.load(path),
+    }
+}
+
+/// The loads from the layers that have just ended: each path, with its asset or the finding that says why it has none.
+pub(super) fn landed<'a, A: Asset>(
+    events: &mut MessageReader<AssetEvent<A>>,
+    failures: &mut MessageReader<AssetLoadFailedEvent<A>>,
+    assets: &'a Assets<A>,
+    server: &AssetServer,
+) -> Vec<(String, Result<&'a A, Diagnostic>)> {
+    let loaded = |event: &AssetEvent<A>| {
+        let AssetEvent::LoadedWithDependencies { id } = *event else { return None };
+        Some((layer_path(&server.get_path(id)?)?, Ok(assets.get(id)?)))
+    };
+    let failed = |failure: &AssetLoadFailedEvent<A>| {
+        let path = layer_path(&failure.path)?;
+        let finding = explain(&path, &failure.error);
+        Some((path, Err(finding)))
+    };
+    events.read().filter_map(loaded).chain(failures.read().filter_map(failed)).collect()
+}
+
+/// The finding that a reader or a loader gave. A loader that panicked gave none.
+fn explain(path: &str, error: &AssetLoadError) -> Diagnostic {
+    let finding = match error {
+        AssetLoadError::AssetLoaderError(error) => error.error().downcast_ref::<Diagnostic>(),
+        AssetLoadError::AssetReaderError(AssetReaderError::Io(error)) => {
+            error.get_ref().and_then(|error| error.downcast_ref())
+        }
+        _ => None,
+    };
+    finding.cloned().unwrap_or_else(|| {
+        let origin = Origin { display: path.to_owned(), path: path.to_owned(), ..default() };
+        Diagnostic::new(Code::Unreadable, &origin.location(), "the file is damaged, and its decoder gave up")
+    })
+}
+
+#[derive(Clone)]
+pub(super) enum SourceReader {
+    Layers(LiveLayers),
+    Embedded,
+}
+
+impl AssetReader for SourceReader {
+    async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        let bytes = match self {
+            Self::Layers(layers) => {
+                let path = with_slashes(path);
+                let limit = if DataFile::is_data(&path) { limits::TEXT_BYTES } else { limits::BINARY_BYTES };
+                layers.get().read(&path, limit).map_err(io::Error::other)?.1
+            }
+            Self::Embedded => EMBEDDED.get_file(path).ok_or_else(|| absent(path))?.contents().to_vec(),
+        };
+        Ok(VecReader::new(bytes))
+    }
+
+    async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        Err::<VecReader, _>(absent(path))
+    }
+
+    /// Folders are listed by [`Layers`], since one bad file would fail Bevy's load of a whole folder.
+    async fn read_directory<'a>(&'a self, path: &'a Path) -> Result<Box<PathStream>, AssetReaderError> {
+        Err(absent(path))
+    }
+
+    async fn is_directory<'a>(&'a self, _: &'a Path) -> Result<bool, AssetReaderError> {
+        Ok(false)
+    }
+}
+
+fn absent(path: &Path) -> AssetReaderError {
+    AssetReaderError::NotFound(path.to_owned())
+}

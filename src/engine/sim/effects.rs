@@ -1,0 +1,70 @@
+//! Flashes, sparks and explosions. They change nothing, but age by the step so that replays look the same.
+
+use std::sync::Arc;
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{Step, StepLength, StepSystems};
+use crate::model::{blueprint::Gun, flight::Motion};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, age.in_set(StepSystems::Aftermath));
+}
+
+pub(crate) enum EffectKind {
+    /// At the muzzle of this gun.
+    Flash(Arc<Gun>),
+    ShieldHit,
+    ArmourHit,
+    Explosion {
+        seed: u32,
+    },
+}
+
+#[derive(Component)]
+pub(crate) struct Effect {
+    pub kind: EffectKind,
+    pub motion: Motion,
+    /// In pixels.
+    pub size: f64,
+    /// From 0 when it starts to 1 when it is over.
+    pub progress: f64,
+    seconds: f64,
+}
+
+impl Effect {
+    pub(super) fn flash(position: DVec2, velocity: DVec2, heading: f64, gun: &Arc<Gun>) -> Self {
+        let kind = EffectKind::Flash(gun.clone());
+        Self { kind, motion: Motion { position, velocity, heading }, size: punch(gun), progress: 0.0, seconds: 0.12 }
+    }
+
+    pub(super) fn impact(position: DVec2, velocity: DVec2, on_shield: bool, gun: &Gun) -> Self {
+        let kind = if on_shield { EffectKind::ShieldHit } else { EffectKind::ArmourHit };
+        Self {
+            kind,
+            motion: Motion { position, velocity, heading: position.x },
+            size: 1.5 * punch(gun),
+            progress: 0.0,
+            seconds: 0.28,
+        }
+    }
+
+    pub(super) fn explosion(motion: &Motion, size: f64, seed: u32) -> Self {
+        Self { kind: EffectKind::Explosion { seed }, motion: *motion, size, progress: 0.0, seconds: 1.4 }
+    }
+}
+
+fn punch(gun: &Gun) -> f64 {
+    (3.5 + gun.weapon.round.damage.physical.sqrt()).min(14.0)
+}
+
+pub(super) fn age(mut commands: Commands, mut effects: Query<(Entity, &mut Effect)>, dt: Res<StepLength>) {
+    for (entity, effect) in &mut effects {
+        let effect = effect.into_inner();
+        effect.motion.position += effect.motion.velocity * dt.0;
+        effect.progress += dt.0 / effect.seconds;
+        if effect.progress >= 1.0 {
+            commands.entity(entity).despawn();
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Thrust, turn, afterburners and motion.
+
+use std::f64::consts::{FRAC_PI_8, PI};
+
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
+
+use super::{
+    Armed, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Spacecraft, Speed, Step,
+    StepLength, StepSystems, Switched, Thrust, Tick, Turn, craft::Rated,
+};
+use crate::{
+    data::naev::{GlowRule, Stat, TrailState},
+    model::{
+        demo::Behaviour,
+        fitting::Figure,
+        flight::{Attitude, Controls, Motion, Push, aim, fade_glow},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, (weigh, burn, fly, drive, hold_places, place_mounts).chain().in_set(StepSystems::Move));
+}
+
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct Engine {
+    /// How far the picture has faded to the engine's, from 0 to 1.
+    pub glow: f64,
+    /// Roll in radians, which only models show.
+    pub bank: f64,
+    pub state: TrailState,
+    /// The acceleration along the heading in the last step.
+    pub thrust: f64,
+    /// The extra thrust and speed that an afterburner is giving, as fractions.
+    boost: Option<(f64, f64)>,
+}
+
+impl Engine {
+    pub fn attitude(&self, motion: &Motion) -> Attitude {
+        Attitude { heading: motion.heading, bank: self.bank }
+    }
+
+    /// Sets the glow and the trails' state from the thrust in `push`, where `full` is the push at full throttle.
+    fn show_thrust(&mut self, push: Push, full: Push, rule: GlowRule, dt: f64) {
+        self.thrust = push.thrust;
+        self.state = match self.boost {
+            Some(_) => TrailState::Afterburn,
+            None if push.thrust > 0.0 => TrailState::Glow,
+            None => TrailState::Idle,
+        };
+        self.glow = fade_glow(self.glow, push.thrust > 0.0, full, rule, dt);
+    }
+}
+
+/// Spent rounds and launched fighters lighten a ship, which matters only over its engine's limit.
+fn weigh(
+    mut crafts: Query<(&Spacecraft, &Children, &mut Mass, &mut Thrust, &mut Turn, &mut Speed)>,
+    guns: Query<&Armed>,
+) {
+    for (ship, parts, mut mass, mut thrust, mut turn, mut speed) in &mut crafts {
+        let rules = &ship.fitted.rules;
+        let figures = &ship.in_force;
+        let spent =
+            |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
+        mass.0 =
+            figures[Figure::Mass] - if rules.ammunition_weighs { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
+        let share = rules.overload_factor(mass.0, figures[Figure::EngineLimit]);
+        let [unladen_thrust, degrees, unladen_speed] = figures.unladen.map(|figure| figure * share);
+        thrust.0 = unladen_thrust;
+        turn.0 = degrees.to_radians();
+        speed.0 = unladen_speed;
+    }
+}
+
+fn burn(
+    mut crafts: Query<(Has<HullHeat>, &Rated, &Mass, &mut Energy, &mut Engine)>,
+    mut switches: Query<(&mut Switched, &ChildOf)>,
+    dt: Res<StepLength>,
+) {
+    for (.., mut engine) in crafts.iter_mut() {
+        engine.boost = None;
+    }
+    for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
+        let outfit = switched.outfit.clone();
+        let (Some(burner), Ok((has_heat, rated, mass, mut energy, mut engine))) =
+            (outfit.afterburner(), crafts.get_mut(craft.parent()))
+        else {
+            continue;
+        };
+        let dt = rated.own_time(dt.0);
+        energy.level = (energy.level - burner.energy * dt).max(0.0);
+        if has_heat && energy.level > 0.0 {
+            switched.heat.work(dt, burner.heatup);
+        }
+        let share = (burner.mass_limit / mass.0.max(1e-6)).min(1.0) * switched.efficiency();
+        if switched.efficiency() > 0.0 && energy.level > 0.0 {
+            engine.boost = Some((share * burner.thrust, share * burner.speed));
+        } else {
+            switched.turn_off();
+        }
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Mover {
+    rated: &'static Rated,
+    pilot: &'static Pilot,
+    controls: &'static Controls,
+    health: &'static Health,
+    thrust: &'static Thrust,
+    turn: &'static Turn,
+    speed: &'static Speed,
+    engine: &'static mut Engine,
+    motion: &'static mut Motion,
+    previous: &'static mut Previous,
+}
+
+fn fly(mut crafts: Query<(Mover, &Spacecraft)>, dt: Res<StepLength>) {
+    for (mut craft, ship) in &mut crafts {
+        let (controls, dt) = craft.begin(dt.0);
+        let rules = &ship.fitted.rules;
+        let push = craft.push(ship, &controls, dt);
+        if !craft.turn_on_stand(push.turn, dt) {
+            craft.motion.fly(push, rules.integrator, dt);
+        }
+        let engine = &mut *craft.engine;
+        engine.show_thrust(push, Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push }, rules.glow, dt);
+        // It rolls into a turn and back out at the same rate, which is a share of how fast it can turn.
+        let wanted = if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 };
+        let most = craft.turn.0.abs() / PI * dt;
+        engine.bank += (wanted - engine.bank).clamp(-most, most);
+    }
+}
+
+fn drive(mut crafts: Query<(Mover, &GroundVehicle)>, dt: Res<StepLength>) {
+    for (mut craft, vehicle) in &mut crafts {
+        let (controls, dt) = craft.begin(dt.0);
+        let full = Push { thrust: craft.thrust.0, turn: craft.turn.0, speed: craft.speed.0, drag: 0.0 };
+        if !craft.turn_on_stand(controls.turn * full.turn, dt) {
+            vehicle.gait().drive(&mut craft.motion, &controls, full.speed, dt);
+        }
+        let push = Push { thrust: if controls.thrust { full.thrust } else { 0.0 }, ..full };
+        craft.engine.show_thrust(push, full, GlowRule::ThrustOverSpeed, dt);
+    }
+}
+
+impl MoverItem<'_, '_> {
+    /// Notes where the craft is, and returns the controls that it obeys and the length of its step.
+    fn begin(&mut self, dt: f64) -> (Controls, f64) {
+        self.previous.0 = Some(*self.motion);
+        let mut controls = if self.health.can_act() { *self.controls } else { Controls::default() };
+        controls.turn = if controls.turn.is_finite() { controls.turn.clamp(-1.0, 1.0) } else { 0.0 };
+        (controls, self.rated.own_time(dt))
+    }
+
+    /// Turns a craft that is on the turntable, and returns whether it is.
+    fn turn_on_stand(&mut self, turn: f64, dt: f64) -> bool {
+        let Pilot::Stand { spin } = self.pilot else { return false };
+        self.motion.heading += spin * dt + turn.clamp(-1.5, 1.5) * dt;
+        true
+    }
+
+    fn push(&self, ship: &Spacecraft, controls: &Controls, dt: f64) -> Push {
+        let stats = &ship.in_force.modifiers;
+        let rules = &ship.fitted.rules;
+        let astern = if stats[Stat::MiscReverseThrust] > 0.0 {
+            rules.reverse_thrust
+        } else {
+            stats[Stat::ReverseThrust] / 100.0
+        };
+        let turns_about =
+            controls.reverse && astern <= 0.0 && controls.turn == 0.0 && self.motion.velocity.length() > 1.0;
+        let rudder = if turns_about {
+            aim::rudder(self.motion.heading, (-self.motion.velocity).to_angle(), self.turn.0 * dt)
+        } else {
+            controls.turn
+        };
+        let throttle = match self.engine.boost {
+            Some((extra, _)) => 1.0 + extra,
+            None if controls.reverse && astern > 0.0 => -astern,
+            None => f64::from(u8::from(controls.thrust)),
+        };
+        let speed = self.speed.0.max(0.0) * (1.0 + self.engine.boost.map_or(0.0, |(_, extra)| extra));
+        Push { thrust: throttle * self.thrust.0, turn: rudder * self.turn.0, speed, drag: ship.in_force.drag }
+    }
+}
+
+/// Places the ships that do not really fly: a target that leads the player, and a drilling fleet.
+fn hold_places(
+    player: Query<&Motion, With<Player>>,
+    mut props: Query<(&Pilot, &mut Motion, &mut Previous), Without<Player>>,
+    tick: Res<Tick>,
+    dt: Res<StepLength>,
+) {
+    /// Lagging by about a shot's flight keeps it where fixed guns were pointing.
+    const LAG: f64 = 0.25;
+    const STEPS_AWAY_FROM_HOME: u32 = 20;
+    for (pilot, mut motion, mut previous) in &mut props {
+        match (*pilot, player.single(), previous.0) {
+            (Pilot::Target { behaviour: Behaviour::Leading, distance, .. }, Ok(player), Some(before)) => {
+                let heading = before.heading + (player.heading - before.heading) * dt.0 / LAG;
+                let position = player.position + DVec2::from_angle(heading) * distance;
+                *motion = Motion { position, heading, velocity: (position - before.position) / dt.0 };
+            }
+            (Pilot::Drill { home, .. }, ..) if tick.0.is_multiple_of(STEPS_AWAY_FROM_HOME) => {
+                motion.position = home;
+                motion.velocity = DVec2::ZERO;
+                previous.0 = None;
+            }
+            _ => {}
+        }
+    }
+}
+
+fn place_mounts(mut mounts: Query<(&mut Mount, &ChildOf)>, crafts: Query<(&Motion, &Engine)>) {
+    for (mut mount, craft) in &mut mounts {
+        if let Ok((motion, engine)) = crafts.get(craft.parent()) {
+            mount.offset = mount.anchor.offset(engine.attitude(motion));
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Aiming, triggers, stagger and magazines.
+
+use std::sync::Arc;
+
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
+
+use super::{
+    AimsAt, Craft, Effect, Energy, Health, HullHeat, Mount, Pilot, Previous, RangeStats, Shot, Side, Slot, Space, Step,
+    StepLength, StepSystems,
+    beams::Burn,
+    craft::{CraftRng, Rated},
+};
+use crate::{
+    base::limits,
+    data::naev::{Guidance, WeaponKind},
+    model::{
+        blueprint::Gun,
+        fitting::Rating,
+        flight::{Controls, Motion, aim, angle_between, heat},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Fired>()
+        .add_systems(Step, (take_aim, fire).chain().in_set(StepSystems::Fire))
+        .add_systems(Step, run_timers.in_set(StepSystems::Recover));
+}
+
+/// A weapon slot with a gun in it.
+#[derive(Component)]
+pub(crate) struct Armed {
+    pub gun: Arc<Gun>,
+    pub rating: Rating,
+    /// Seconds until it can fire again.
+    pub timer: f64,
+    pub ammo: u32,
+    /// How much of its `lockon` it has spent with its target in its arc.
+    pub lock: f64,
+    pub heat: heat::Body,
+    /// Where it points, in the world.
+    pub aim: f64,
+    pub burn: Option<Burn>,
+    /// Fighters that are out, and so cannot be replaced.
+    pub(super) aloft: u32,
+    reloading: f64,
+}
+
+/// Written when a volley or a fighter leaves a mount, or a beam is lit.
+#[derive(Message, Clone, Debug, Reflect)]
+#[non_exhaustive]
+pub struct Fired {
+    /// The [`Craft`] that fired.
+    pub craft: Entity,
+    /// Its child that has the [`Slot`] and the [`Mount`].
+    pub mount: Entity,
+    /// Where the muzzle was, in the units of [`Motion::position`].
+    pub position: DVec2,
+    /// Where the gun pointed, in radians anticlockwise from +x.
+    pub direction: f64,
+}
+
+impl Armed {
+    /// `before` is what the slot held until now. If that is an earlier version of `gun`, it carries on where it was.
+    pub(super) fn new(gun: Arc<Gun>, aim: f64, before: Option<&Self>) -> Self {
+        let rating = gun.rating;
+        let heat = heat::Body::outfit(gun.mass);
+        let aloft = before.map_or(0, |before| before.aloft);
+        let fresh = Self {
+            gun,
+            rating,
+            timer: 0.0,
+            ammo: rating.capacity,
+            lock: 0.0,
+            heat,
+            aim,
+            burn: None,
+            aloft,
+            reloading: 0.0,
+        };
+        let is_same =
+            |before: &&Self| before.gun.name == fresh.gun.name && before.gun.weapon.kind == fresh.gun.weapon.kind;
+        let Some(before) = before.filter(is_same) else { return fresh };
+        let spent = before.gun.rating.capacity.saturating_sub(before.ammo);
+        let timer = if rating.delay < before.gun.rating.delay { before.timer.min(rating.delay) } else { before.timer };
+        Self {
+            gun: fresh.gun,
+            rating,
+            timer,
+            ammo: rating.capacity.saturating_sub(spent),
+            heat: heat.as_hot_as(&before.heat),
+            ..*before
+        }
+    }
+
+    pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
+        controls.mount == Some(slot.index)
+            || if self.gun.weapon.secondary { controls.secondary } else { controls.primary }
+    }
+
+    pub fn needs_lock(&self) -> bool {
+        self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
+    }
+
+    /// A beam needs enough for a second of burning, or for all of a shorter burn.
+    fn least_energy(&self) -> f64 {
+        self.rating.energy * if self.gun.weapon.kind == WeaponKind::Beam { self.rating.life.min(1.0) } else { 1.0 }
+    }
+
+    fn is_ready(&self) -> bool {
+        self.timer <= 0.0 && self.burn.is_none() && (self.ammo > 0 || !self.gun.weapon.uses_ammunition())
+    }
+}
+
+fn take_aim(
+    mut guns: Query<(&mut Armed, &Mount, &ChildOf)>,
+    crafts: Query<(&Motion, &Controls, &AimsAt, &Rated)>,
+    (space, dt): (Res<Space>, Res<StepLength>),
+) {
+    for (mut armed, mount, craft) in &mut guns {
+        let Ok((motion, controls, aims_at, rated)) = crafts.get(craft.parent()) else { continue };
+        let Armed { gun, rating, aim, lock, burn, .. } = &mut *armed;
+        let dt = rated.own_time(dt.0);
+        let weapon = &gun.weapon;
+        let muzzle = mount.offset / space.squash;
+        let aims_at = aims_at.0.and_then(|foe| crafts.get(foe).ok());
+        let foe = aims_at.map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
+        let mark =
+            controls.aim.filter(|mark| mark.is_finite()).map(|mark| mark - muzzle).or(foe.map(|(offset, drift)| {
+                match weapon.kind {
+                    WeaponKind::Bolt => aim::lead(offset, drift, rating.speed),
+                    WeaponKind::Launcher => aim::lead(offset, drift, rating.top_speed),
+                    WeaponKind::Beam | WeaponKind::Bay => offset,
+                }
+            }));
+        let wanted = mark.map_or(motion.heading, |mark| aim::within(motion.heading, weapon.swivel, mark.to_angle()));
+        let swung = |rate| aim::within(motion.heading, weapon.swivel, aim::steer(*aim, wanted, rate, dt));
+        *aim = mount.traverse.or(burn.map(|_| rating.turn).filter(|turn| *turn > 0.0)).map_or(wanted, swung);
+        let in_arc = foe.is_some_and(|(offset, _)| {
+            weapon.arc <= 0.0 || angle_between(motion.heading, offset.to_angle()).abs() <= weapon.arc
+        });
+        *lock = match aims_at.filter(|_| in_arc) {
+            Some((.., foe)) => (*lock + dt * weapon.lock_rate(foe.hide)).min(rating.lockon + dt),
+            None => (*lock - dt).max(0.0),
+        };
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Shooter {
+    pub entity: Entity,
+    has_heat: Has<HullHeat>,
+    pub motion: &'static Motion,
+    pub previous: &'static Previous,
+    pub side: &'static Side,
+    pub aims_at: &'static AimsAt,
+    pub rng: &'static mut CraftRng,
+    pilot: &'static Pilot,
+    controls: &'static Controls,
+    health: &'static Health,
+    parts: &'static Children,
+    energy: &'static mut Energy,
+}
+
+fn fire(
+    mut commands: Commands,
+    mut crafts: Query<Shooter>,
+    mut guns: Query<(Entity, &mut Armed, &Slot, &Mount)>,
+    mut fired: MessageWriter<Fired>,
+    mut range_stats: ResMut<RangeStats>,
+    (space, dt): (Res<Space>, Res<StepLength>),
+) {
+    let mut launched = [0; 3];
+    for craft in crafts.iter().filter(|craft| matches!(craft.pilot, Pilot::Escort { .. })) {
+        launched[*craft.side as usize] += 1;
+    }
+    for mut craft in crafts.iter_mut().filter(|craft| craft.health.can_act()) {
+        let controls = *craft.controls;
+        // On the turntable there is nothing to lock on to, and a test should still show the mount.
+        let is_test = matches!(craft.pilot, Pilot::Stand { .. });
+        let triggered: Vec<_> = guns
+            .iter_many(craft.parts)
+            .filter(|(_, armed, slot, _)| armed.is_triggered(&controls, slot))
+            .map(|(entity, armed, ..)| (entity, armed))
+            .collect();
+        let chosen: Vec<Entity> = triggered
+            .iter()
+            .filter(|(entity, armed)| is_next(*entity, armed, &triggered))
+            .map(|(entity, _)| *entity)
+            .collect();
+        for entity in chosen {
+            let Ok((_, mut armed, slot, mount)) = guns.get_mut(entity) else { continue };
+            let gun = armed.gun.clone();
+            let rating = armed.rating;
+            let has_lock = is_test || !armed.needs_lock() || (craft.aims_at.0.is_some() && armed.lock > rating.lockon);
+            if craft.energy.level < armed.least_energy() || !has_lock {
+                continue;
+            }
+            let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * mount.barrel;
+            let launched = &mut launched[*craft.side as usize];
+            match (gun.weapon.kind, &gun.fighter) {
+                (WeaponKind::Beam, _) => armed.burn = Some(Burn::default()),
+                (WeaponKind::Bay, Some(_)) if *launched >= limits::FIGHTERS => {
+                    range_stats.held_fighters_back = true;
+                    continue;
+                }
+                (WeaponKind::Bay, Some(fighter)) => {
+                    let pilot = Pilot::Escort {
+                        carrier: craft.entity,
+                        bay: entity,
+                        berth: 2 * armed.aloft + slot.index as u32 % 2,
+                    };
+                    let motion = Motion { position: at, ..*craft.motion };
+                    commands.spawn((
+                        Craft::fixed(fighter.clone()),
+                        pilot,
+                        motion,
+                        *craft.side,
+                        CraftRng(craft.rng.0.fork()),
+                    ));
+                    armed.aloft += 1;
+                    *launched += 1;
+                }
+                (WeaponKind::Bay, _) => continue,
+                (WeaponKind::Bolt | WeaponKind::Launcher, _) => {
+                    for _ in 0..gun.weapon.shots {
+                        commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0));
+                    }
+                }
+            }
+            if gun.weapon.kind != WeaponKind::Beam {
+                craft.energy.level -= rating.energy;
+                armed.timer += rating.delay;
+                armed.ammo = armed.ammo.saturating_sub(1);
+                if craft.has_heat {
+                    armed.heat.work(gun.weapon.delay * rating.heat, gun.weapon.heatup);
+                }
+                commands.spawn(Effect::flash(at, craft.motion.velocity, armed.aim, &gun));
+            }
+            fired.write(Fired { craft: craft.entity, mount: entity, position: at, direction: armed.aim });
+        }
+    }
+}
+
+/// Identical guns take turns, evenly spaced: the fullest and then the coolest goes first. Beams do not wait.
+fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> bool {
+    if !armed.is_ready() || armed.gun.weapon.kind == WeaponKind::Beam {
+        return armed.is_ready();
+    }
+    let twins = || {
+        triggered.iter().filter(|(_, twin)| {
+            Arc::ptr_eq(&twin.gun, &armed.gun) && (twin.ammo > 0 || !armed.gun.weapon.uses_ammunition())
+        })
+    };
+    let count = twins().count() as f64;
+    let longest = twins().map(|(_, twin)| twin.timer).fold(0.0, f64::max);
+    let order = |a: &Armed, b: &Armed| b.ammo.cmp(&a.ammo).then(a.heat.temperature.total_cmp(&b.heat.temperature));
+    let first = twins().filter(|(_, twin)| twin.is_ready()).min_by(|a, b| order(a.1, b.1));
+    longest <= armed.rating.delay * (count - 1.0) / count && first.is_some_and(|(first, _)| *first == entity)
+}
+
+pub(super) fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<&Rated>, dt: Res<StepLength>) {
+    for (mut armed, craft) in &mut guns {
+        let dt = crafts.get(craft.parent()).map_or(dt.0, |rated| rated.own_time(dt.0));
+        if armed.timer > 0.0 {
+            armed.timer -= dt * armed.heat.fire_rate();
+        }
+        armed.reloading = if armed.ammo + armed.aloft < armed.rating.capacity { armed.reloading + dt } else { 0.0 };
+        if armed.reloading > 0.0 && armed.reloading >= armed.rating.reload {
+            armed.ammo += 1;
+            armed.reloading -= armed.rating.reload;
+        }
+    }
+}

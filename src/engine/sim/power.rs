@@ -1,0 +1,147 @@
+//! Switchable outfits, and what changes slowly: energy, heat and repair.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Armed, Energy, Health, HullHeat, Latching, Slot, Spacecraft, Step, StepLength, StepSystems, craft::Rated};
+use crate::{
+    data::naev::{Outfit, Recharge, SlotId, Stat},
+    model::{
+        blueprint::Performance,
+        fitting::Figure,
+        flight::{Controls, heat},
+    },
+};
+
+/// An afterburner that is too hot to give this share of its thrust will not light.
+const LEAST_EFFICIENCY: f64 = 0.3;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, (throw_switches, rerate).chain().in_set(StepSystems::Switch)).add_systems(
+        Step,
+        (spread_heat, recharge, repair).chain().in_set(StepSystems::Recover).after(super::guns::run_timers),
+    );
+}
+
+/// A slot whose outfit can be on or off.
+#[derive(Component)]
+pub(crate) struct Switched {
+    pub outfit: Arc<Outfit>,
+    /// Its bit in [`Controls::switches`]. An afterburner has a control of its own.
+    pub bit: Option<u32>,
+    pub is_on: bool,
+    /// While it is on, the seconds left. While it is off, the seconds until it is ready.
+    pub timer: f64,
+    pub heat: heat::Body,
+    /// Whether the craft's figures count it as on.
+    is_counted: bool,
+}
+
+impl Switched {
+    /// `before` is what the slot held until now. If that is an earlier version of `outfit`, it carries on where it was.
+    pub(super) fn new(outfit: Arc<Outfit>, bit: Option<u32>, before: Option<&Self>) -> Self {
+        let heat = heat::Body::outfit(outfit.mass());
+        match before.filter(|before| *before.outfit.name == *outfit.name) {
+            // Its guns have been rated afresh with every switch off, so it has to be counted again.
+            Some(before) => Self { heat: heat.as_hot_as(&before.heat), outfit, bit, is_counted: false, ..*before },
+            None => Self { heat, outfit, bit, is_on: false, timer: 0.0, is_counted: false },
+        }
+    }
+
+    /// How well an afterburner works at its present heat, from 0 to 1.
+    pub fn efficiency(&self) -> f64 {
+        self.outfit.afterburner().map_or(1.0, |burner| self.heat.efficiency(burner.heat_base, burner.heat_span))
+    }
+
+    pub(super) fn turn_off(&mut self) {
+        if self.is_on {
+            self.is_on = false;
+            self.timer = self.outfit.switch().map_or(0.0, |switch| switch.cooldown);
+        }
+    }
+}
+
+fn throw_switches(
+    mut switches: Query<(&mut Switched, &ChildOf)>,
+    crafts: Query<(&Controls, Has<Latching>, &Health, &Energy, &Rated)>,
+    dt: Res<StepLength>,
+) {
+    for (mut switched, craft) in &mut switches {
+        let Ok((controls, latches, health, energy, rated)) = crafts.get(craft.parent()) else { continue };
+        let is_held = switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
+        let is_wanted = health.can_act() && (is_held || (latches && switched.is_on));
+        switched.timer -= rated.own_time(dt.0);
+        if switched.is_on && (!is_wanted || switched.timer <= 0.0 || (energy.level <= 0.0 && energy.max > 0.0)) {
+            switched.turn_off();
+        } else if is_wanted && !switched.is_on && switched.timer <= 0.0 && switched.efficiency() >= LEAST_EFFICIENCY {
+            // Lighting again on the first trickle of energy would only stutter. An afterburner does, as in the game.
+            switched.is_on = switched.bit.is_none() || energy.level >= 0.05 * energy.max;
+            switched.timer = switched.outfit.switch().filter(|_| switched.is_on).map_or(0.0, |switch| switch.duration);
+        }
+    }
+}
+
+fn rerate(
+    mut switches: Query<(&mut Switched, &Slot, &ChildOf)>,
+    mut crafts: Query<(&mut Spacecraft, &Children, &mut Rated, &mut Health, &mut Energy)>,
+    mut guns: Query<&mut Armed>,
+) {
+    let mut stale = Vec::new();
+    for (mut switched, _, craft) in switches.iter_mut().filter(|(switched, ..)| switched.is_on != switched.is_counted) {
+        switched.is_counted = switched.is_on;
+        stale.push(craft.parent());
+    }
+    let mut crafts = crafts.iter_many_mut(stale);
+    while let Some((mut ship, parts, mut rated, mut health, mut energy)) = crafts.fetch_next() {
+        let on: Vec<SlotId> =
+            switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.id()).collect();
+        ship.in_force = Arc::new(ship.flown.figures_with(&on));
+        rated.0 = Performance::from(&*ship.in_force);
+        health.vitals = health.vitals.rescaled(&rated.defences);
+        energy.max = rated.energy;
+        let mut guns = guns.iter_many_mut(parts);
+        while let Some(mut armed) = guns.fetch_next() {
+            armed.rating = armed.gun.weapon.rated(&ship.in_force.modifiers, &ship.fitted.rules);
+        }
+    }
+}
+
+fn spread_heat(
+    mut crafts: Query<(&Spacecraft, &Rated, &Children, &mut HullHeat)>,
+    mut parts: Query<AnyOf<(&mut Armed, &mut Switched)>>,
+    dt: Res<StepLength>,
+) {
+    for (ship, rated, children, mut hull) in &mut crafts {
+        let dt = rated.own_time(dt.0);
+        let mut passed = 0.0;
+        let mut parts = parts.iter_many_mut(children);
+        while let Some((armed, switched)) = parts.fetch_next() {
+            let bodies = armed
+                .map(|armed| &mut armed.into_inner().heat)
+                .into_iter()
+                .chain(switched.map(|switched| &mut switched.into_inner().heat));
+            passed += bodies.map(|body| body.conduct(&hull.0, dt)).sum::<f64>();
+        }
+        hull.0.radiate(passed, ship.in_force.modifiers[Stat::HeatDissipation], dt);
+    }
+}
+
+fn recharge(mut crafts: Query<(&Spacecraft, &Rated, &mut Energy, &Health)>, dt: Res<StepLength>) {
+    for (ship, rated, mut energy, _) in crafts.iter_mut().filter(|(.., health)| health.is_alive()) {
+        let dt = rated.own_time(dt.0);
+        let regen = ship.in_force[Figure::EnergyRegen];
+        let Energy { level, max } = *energy;
+        let gain = match ship.fitted.rules.recharge {
+            Recharge::Exponential if max > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
+            _ => regen * dt,
+        };
+        energy.level = (level + gain - ship.in_force.modifiers[Stat::EnergyLoss] * dt).clamp(0.0, max);
+    }
+}
+
+fn repair(mut crafts: Query<(&Rated, &mut Health)>, dt: Res<StepLength>) {
+    for (rated, mut health) in crafts.iter_mut().filter(|(_, health)| health.is_alive()) {
+        health.vitals.recover(&rated.defences, rated.own_time(dt.0));
+    }
+}

@@ -1,0 +1,261 @@
+//! Puts a [`Scene`] into the world, and keeps the world in step with it. Others change it through [`StageRequest`].
+
+use std::{f64::consts::PI, sync::Arc};
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Built, Craft, Effect, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Shot, Side, Spacecraft, Tick,
+    craft::CraftRng,
+};
+use crate::model::{
+    blueprint::{Aids, Blueprint},
+    demo::{Behaviour, Scene},
+    fitting::Fit,
+    flight::Motion,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let follow = (clear, cast_player, cast_targets, cast_fleet, cast_ghost)
+        .chain()
+        .run_if(|stage: Res<Stage>| !stage.scene.ship.is_empty());
+    app.init_resource::<Stage>()
+        .add_observer(serve)
+        .init_resource::<Space>()
+        .init_resource::<Ghost>()
+        .add_systems(Prepare, follow.in_set(PrepareSystems::Stage))
+        .add_systems(Prepare, describe_space.after(PrepareSystems::Build));
+}
+
+/// Marks the [`Craft`] that the camera follows, and whose `time_mod` sets the pace.
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct Player;
+
+/// The scene that is being flown. It is empty in an app that spawns its own crafts.
+#[derive(Resource, Default)]
+pub(crate) struct Stage {
+    scene: Scene,
+    /// Whether the ship is alone on the turntable.
+    standing: bool,
+    /// Whether everything must start again.
+    is_stale: bool,
+    targets: Vec<Option<Entity>>,
+    fleet: Vec<Entity>,
+}
+
+/// A change to the [`Stage`]. Trigger one, and the world follows before the next step.
+#[derive(Event, Clone)]
+pub(crate) enum StageRequest {
+    /// Starts this scene, in flight.
+    Load(Scene),
+    /// Goes back to the scene's first step.
+    Restart,
+    /// The same, with every target there from the start.
+    RestartWithTargets,
+    /// Swaps the player's ship, where it is.
+    Fly {
+        ship: String,
+        fit: Fit,
+    },
+    Refit(Fit),
+    /// Adds one ahead of the player.
+    AddTarget {
+        ship: String,
+        behaviour: Behaviour,
+    },
+    ClearTargets,
+    Fleet(usize),
+    Nebula(bool),
+    TestWeapons(bool),
+    /// Puts the ship on the turntable, or takes it off.
+    Stand(bool),
+}
+
+fn serve(
+    request: On<StageRequest>,
+    mut stage: ResMut<Stage>,
+    player: Query<(&Built, &Motion), With<Player>>,
+    tick: Res<Tick>,
+) {
+    let Stage { scene, standing, is_stale, .. } = &mut *stage;
+    match request.clone() {
+        StageRequest::Load(new) => (*scene, *standing, *is_stale) = (new, false, true),
+        StageRequest::Restart => *is_stale = true,
+        StageRequest::RestartWithTargets => {
+            for target in &mut scene.targets {
+                target.tick = 0;
+            }
+            *is_stale = true;
+        }
+        StageRequest::Fly { ship, fit } => (scene.ship, scene.fit) = (ship, fit),
+        StageRequest::Refit(fit) => scene.fit = fit,
+        StageRequest::AddTarget { ship, behaviour } => {
+            if let Ok((blueprint, motion)) = player.single() {
+                scene.add_target(&ship, behaviour, blueprint, motion.heading, tick.0);
+            }
+        }
+        StageRequest::ClearTargets => scene.targets.clear(),
+        StageRequest::Fleet(count) => scene.fleet = count,
+        StageRequest::Nebula(nebula) => scene.nebula = nebula,
+        StageRequest::TestWeapons(lent) => scene.test_weapons = lent,
+        StageRequest::Stand(wanted) => *is_stale |= std::mem::replace(standing, wanted) != wanted,
+    }
+}
+
+impl Stage {
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.standing
+    }
+
+    fn craft(&self) -> Craft {
+        Craft::fitted(&self.scene.ship, &self.scene.fit, Aids { test_weapons: self.scene.test_weapons, ..Aids::ALL })
+    }
+
+    fn rng(&self, berth: usize) -> CraftRng {
+        CraftRng(fastrand::Rng::with_seed(u64::from(self.scene.seed) << 32 | berth as u64))
+    }
+}
+
+/// A design that flies beside the player on the same controls.
+#[derive(Resource, Default)]
+pub(crate) struct Ghost(pub Option<Arc<Blueprint>>);
+
+/// The kind of world that the crafts are in, which follows from the player's.
+#[derive(Resource, Clone, Copy, PartialEq)]
+pub(crate) struct Space {
+    /// Pixels on the picture for each pixel of the world, along each axis.
+    pub squash: DVec2,
+    pub nebula: bool,
+    pub is_ground: bool,
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self { squash: DVec2::ONE, nebula: false, is_ground: false }
+    }
+}
+
+fn clear(
+    mut commands: Commands,
+    mut stage: ResMut<Stage>,
+    (mut tick, mut range_stats): (ResMut<Tick>, ResMut<RangeStats>),
+    actors: Query<Entity, Or<(With<Craft>, With<Shot>, With<Effect>)>>,
+) {
+    if stage.is_stale {
+        for actor in actors.iter() {
+            commands.entity(actor).despawn();
+        }
+        stage.is_stale = false;
+        stage.targets = Vec::new();
+        stage.fleet = Vec::new();
+        *tick = Tick(0);
+        *range_stats = RangeStats::default();
+    }
+}
+
+fn cast_player(mut commands: Commands, stage: Res<Stage>, mut player: Query<&mut Craft, With<Player>>) {
+    match player.single_mut() {
+        Ok(mut craft) if stage.is_changed() => {
+            craft.set_if_neq(stage.craft());
+        }
+        Ok(_) => {}
+        Err(_) => {
+            let pilot = if stage.standing { Pilot::Stand { spin: 0.0 } } else { Pilot::Outside };
+            commands.spawn((Player, stage.craft(), pilot, stage.rng(0)));
+        }
+    }
+}
+
+fn cast_targets(
+    mut commands: Commands,
+    mut stage: ResMut<Stage>,
+    tick: Res<Tick>,
+    player: Single<&Motion, With<Player>>,
+) {
+    let stage = stage.bypass_change_detection();
+    let wanted = if stage.standing { 0 } else { stage.scene.targets.len() };
+    for gone in stage.targets.drain(wanted.min(stage.targets.len())..).flatten() {
+        commands.entity(gone).despawn();
+    }
+    stage.targets.resize(wanted, None);
+    for (index, target) in stage.scene.targets.iter().enumerate().take(wanted) {
+        if stage.targets[index].is_none() && target.tick <= tick.0 {
+            let home = player.position + target.at;
+            let facing = target.at.to_angle() + if target.behaviour == Behaviour::Leading { 0.0 } else { PI };
+            let pilot = Pilot::Target { behaviour: target.behaviour, home, distance: target.at.length(), berth: index };
+            let motion = Motion { position: home, heading: facing, ..default() };
+            let craft = Craft::fitted(&target.ship, &Fit::default(), Aids::ALL);
+            stage.targets[index] =
+                Some(commands.spawn((craft, pilot, motion, Side::Theirs, stage.rng(1 + index))).id());
+        }
+    }
+}
+
+/// A grid of ships, 1000 by 500 pixels, each of which shoots at its neighbour.
+fn cast_fleet(
+    mut commands: Commands,
+    mut stage: ResMut<Stage>,
+    player: Single<&Motion, With<Player>>,
+    mut crafts: Query<&mut Craft>,
+) {
+    let count = if stage.standing { 0 } else { stage.scene.fleet };
+    if count == stage.fleet.len() {
+        let mut members = crafts.iter_many_mut(stage.fleet.iter().filter(|_| stage.is_changed()));
+        while let Some(mut craft) = members.fetch_next() {
+            craft.set_if_neq(stage.craft());
+        }
+        return;
+    }
+    for gone in stage.fleet.drain(..) {
+        commands.entity(gone).despawn();
+    }
+    stage.fleet = (0..count).map(|_| commands.spawn_empty().id()).collect();
+    let columns = ((count as f64 * 16.0 / 9.0).sqrt().ceil() as usize).max(1);
+    let grid = DVec2::new(columns as f64, count.div_ceil(columns) as f64);
+    for (index, member) in stage.fleet.iter().enumerate() {
+        let cell = DVec2::new((index % columns) as f64, (index / columns) as f64);
+        let home = player.position + ((cell + 0.5) / grid - 0.5) * DVec2::new(1000.0, 500.0);
+        let neighbour =
+            if (index + 1) % columns == 0 || index + 1 == count { index.saturating_sub(1) } else { index + 1 };
+        let pilot =
+            Pilot::Drill { home, neighbour: Some(stage.fleet[neighbour]).filter(|neighbour| neighbour != member) };
+        let motion = Motion { position: home, heading: (index as f64 * 37.0).to_radians(), ..default() };
+        commands.entity(*member).insert((stage.craft(), pilot, motion, stage.rng(1000 + index)));
+    }
+}
+
+/// A new ghost starts where the player is. Demos have none, since it is no part of a scene.
+fn cast_ghost(
+    mut commands: Commands,
+    (ghost, stage, playback): (Res<Ghost>, Res<Stage>, Res<Playback>),
+    player: Single<&Motion, With<Player>>,
+    crafts: Query<(Entity, &Side)>,
+) {
+    let wanted = ghost.0.as_ref().filter(|_| !stage.standing && matches!(*playback, Playback::Idle));
+    let present = crafts.iter().find(|(_, side)| **side == Side::Apart).map(|(entity, _)| entity);
+    if ghost.is_changed() || wanted.is_some() != present.is_some() {
+        if let Some(old) = present {
+            commands.entity(old).despawn();
+        }
+        if let Some(blueprint) = wanted {
+            commands.spawn((Craft::fixed(blueprint.clone()), Pilot::Ghost, Side::Apart, **player));
+        }
+    }
+}
+
+fn describe_space(
+    mut space: ResMut<Space>,
+    stage: Res<Stage>,
+    player: Single<Option<&Spacecraft>, (With<Player>, With<Built>)>,
+) {
+    space.set_if_neq(Space {
+        squash: DVec2::new(1.0, player.map_or(1.0, |ship| ship.fitted.rules.world_squash)),
+        nebula: stage.scene.nebula,
+        is_ground: player.is_none(),
+    });
+}

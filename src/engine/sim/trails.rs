@@ -1,0 +1,53 @@
+//! Emitters, and the particles that they leave.
+
+use bevy::prelude::*;
+
+use super::{Engine, Health, Space, Step, StepLength, StepSystems};
+use crate::model::{
+    blueprint::Exhaust,
+    flight::{Motion, Wake},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, emit.in_set(StepSystems::Aftermath).after(super::effects::age));
+}
+
+/// A child of a craft, for each of its trail emitters.
+#[derive(Component, Reflect)]
+#[reflect(Component, from_reflect = false)]
+#[require(Transform)]
+pub struct TrailEmitter {
+    #[reflect(ignore)]
+    pub(crate) exhaust: Exhaust,
+    #[reflect(ignore)]
+    pub(crate) wake: Wake,
+}
+
+impl TrailEmitter {
+    /// The name of the trail that it leaves.
+    pub fn trail(&self) -> &str {
+        &self.exhaust.name
+    }
+}
+
+pub(super) fn emit(
+    mut emitters: Query<(&mut TrailEmitter, &ChildOf)>,
+    crafts: Query<(&Motion, &Engine, &Health)>,
+    space: Res<Space>,
+    dt: Res<StepLength>,
+) {
+    for (emitter, craft) in &mut emitters {
+        let (TrailEmitter { exhaust, wake }, Ok((motion, engine, health))) =
+            (emitter.into_inner(), crafts.get(craft.parent()))
+        else {
+            continue;
+        };
+        match exhaust.trail.as_ref().filter(|trail| health.is_alive() && (space.nebula || !trail.nebula_only)) {
+            Some(trail) => {
+                let at = motion.position + exhaust.anchor.offset(engine.attitude(motion)) / space.squash;
+                wake.advance(trail, at, -motion.forward() * engine.thrust.max(0.0) * engine.glow, engine.state, dt.0);
+            }
+            None => *wake = Wake::default(),
+        }
+    }
+}

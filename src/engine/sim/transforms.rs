@@ -1,0 +1,55 @@
+//! Keeps the `Transform` of each craft, mount and emitter where that thing is drawn.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{Armed, Craft, Engine, Mount, Previous, Space, TrailEmitter};
+use crate::model::flight::Motion;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Between>()
+        .add_systems(RunFixedMainLoop, place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+}
+
+/// How far this frame lies from the step before last to the last one, from 0 to 1.
+/// It stays at 1 unless a view smooths the motion.
+#[derive(Resource)]
+pub(crate) struct Between(pub f64);
+
+impl Default for Between {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl Between {
+    /// A craft's motion as this frame shows it.
+    pub fn motion(&self, motion: &Motion, previous: &Previous) -> Motion {
+        previous.0.filter(|_| self.0 < 1.0).map_or(*motion, |previous| previous.lerp(motion, self.0))
+    }
+}
+
+pub(crate) fn place(
+    mut crafts: Query<(&mut Transform, &Motion, &Previous, &Engine, Option<&Children>), With<Craft>>,
+    mut parts: Query<(&mut Transform, AnyOf<(&Mount, &TrailEmitter)>, Option<&Armed>), Without<Craft>>,
+    (between, space): (Res<Between>, Res<Space>),
+) {
+    for (mut transform, motion, previous, engine, children) in &mut crafts {
+        let motion = between.motion(motion, previous);
+        set(&mut transform, motion.position * space.squash, motion.heading);
+        let mut parts = parts.iter_many_mut(children.into_iter().flatten());
+        while let Some((mut transform, (mount, emitter), armed)) = parts.fetch_next() {
+            let Some(anchor) = mount.map(|mount| mount.anchor).or(emitter.map(|emitter| emitter.exhaust.anchor)) else {
+                continue;
+            };
+            // The picture is a tilted view of the hull, so a point moves in the craft's own frame as that turns.
+            let local = DVec2::from_angle(-motion.heading).rotate(anchor.offset(engine.attitude(&motion)));
+            set(&mut transform, local, armed.map_or(0.0, |armed| armed.aim - motion.heading));
+        }
+    }
+}
+
+/// Depth and scale are left to the app.
+fn set(transform: &mut Mut<Transform>, place: DVec2, angle: f64) {
+    let translation = place.as_vec2().extend(transform.translation.z);
+    transform.set_if_neq(Transform { translation, rotation: Quat::from_rotation_z(angle as f32), ..**transform });
+}

@@ -1,0 +1,172 @@
+//! Sea trials: handling and firepower, measured by flying.
+
+use std::{f64::consts::PI, sync::Arc};
+
+use bevy::math::DVec2;
+use serde::Serialize;
+
+use super::{Cancel, Energy, RangeStats, TestFlight};
+use crate::{
+    base::limits,
+    model::{
+        blueprint::Blueprint,
+        flight::{Controls, Motion, STEP, STEPS_PER_SECOND, angle_between},
+    },
+};
+
+/// No manoeuvre is waited for longer than this many seconds.
+const PATIENCE: u32 = 180;
+/// The seconds of firing, and those of them that count as the burst and as sustained.
+const FIRING: usize = 120;
+const BURST: usize = 5;
+const SUSTAINED: usize = 60;
+
+/// Times are game seconds and lengths are pixels. What a ship cannot do is `None`.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Trials {
+    /// To 99% of it, from rest.
+    pub time_to_top_speed: Option<f64>,
+    pub half_turn: Option<f64>,
+    /// The diameter of the circle that full thrust and full turn settle into.
+    pub turning_circle: Option<f64>,
+    /// From top speed, by turning about and thrusting, or by reverse thrust where it has that.
+    pub stopping_distance: Option<f64>,
+    /// Damage a second that reaches a target, before its defences.
+    pub burst_damage: f64,
+    pub sustained_damage: f64,
+    /// `None` if the energy outlasts the trial.
+    pub energy_endurance: Option<f64>,
+    /// Whether the limit on fighters kept some in their bays, which makes the damage too low.
+    #[serde(skip)]
+    pub held_fighters_back: bool,
+    /// Each a series of points to plot.
+    #[serde(skip)]
+    pub speed: Vec<[f64; 2]>,
+    #[serde(skip)]
+    pub circle: Vec<[f64; 2]>,
+    #[serde(skip)]
+    pub damage: Vec<[f64; 2]>,
+    #[serde(skip)]
+    pub energy: Vec<[f64; 2]>,
+}
+
+impl Trials {
+    /// Gives `None` if it is cancelled.
+    pub fn run(blueprint: &Arc<Blueprint>, cancel: &Cancel) -> Option<Self> {
+        let mut trials = Self::default();
+        trials.sprint(blueprint);
+        trials.turn(blueprint);
+        trials.shoot(blueprint, cancel);
+        (!cancel.is_set()).then_some(trials)
+    }
+
+    /// Why the results may differ from the game's, beyond what the ship's figures say.
+    pub fn caveat(&self) -> Option<String> {
+        self.held_fighters_back
+            .then(|| format!("the damage is that of the first {} fighters, which is the limit", limits::FIGHTERS))
+    }
+
+    /// Each result with its label and unit.
+    pub fn rows(&self) -> [(&'static str, Option<f64>, &'static str); 7] {
+        [
+            ("Time to top speed", self.time_to_top_speed, "s"),
+            ("180° turn", self.half_turn, "s"),
+            ("Turning circle", self.turning_circle, "px"),
+            ("Stopping distance", self.stopping_distance, "px"),
+            ("Burst damage", Some(self.burst_damage), "/s"),
+            ("Sustained damage", Some(self.sustained_damage), "/s"),
+            ("Energy endurance", self.energy_endurance, "s"),
+        ]
+    }
+
+    fn sprint(&mut self, blueprint: &Arc<Blueprint>) {
+        let mut flight = Flight::new(blueprint);
+        let top = blueprint.performance.top_speed;
+        self.time_to_top_speed = flight.until(|_| THRUST, |motion| top > 0.0 && motion.velocity.length() >= 0.99 * top);
+        let start = flight.motion().position.x;
+        let brake = |motion: &Motion| Controls {
+            reverse: true,
+            thrust: angle_between(motion.heading, PI).abs() < 0.1,
+            ..Controls::default()
+        };
+        self.stopping_distance = self
+            .time_to_top_speed
+            .and_then(|_| flight.until(brake, |motion| motion.velocity.x <= 0.0))
+            .map(|_| flight.motion().position.x - start);
+        self.speed =
+            flight.path.iter().enumerate().map(|(step, motion)| [seconds(step), motion.velocity.length()]).collect();
+    }
+
+    fn turn(&mut self, blueprint: &Arc<Blueprint>) {
+        let mut flight = Flight::new(blueprint);
+        let hard_over = |_: &Motion| Controls { turn: 1.0, ..THRUST };
+        self.half_turn = flight.until(hard_over, |motion| motion.heading >= PI);
+        let whole_turns = |turns: f64| move |motion: &Motion| motion.heading >= 2.0 * PI * turns;
+        if self.half_turn.and_then(|_| flight.until(hard_over, whole_turns(3.0))).is_some() {
+            let settled = flight.path.len();
+            // Below its speed limit nothing slows a ship, so the circle also drifts. Take that drift out.
+            self.turning_circle = flight.until(hard_over, whole_turns(4.0)).map(|lap_time| {
+                let lap = &flight.path[settled - 1..];
+                let drift = (flight.motion().position - lap[0].position) / lap_time;
+                lap.iter().map(|motion| (motion.velocity - drift).length()).sum::<f64>() / lap.len() as f64 * lap_time
+                    / PI
+            });
+        }
+        self.circle = flight.path.iter().map(|motion| motion.position.to_array()).collect();
+    }
+
+    fn shoot(&mut self, blueprint: &Arc<Blueprint>, cancel: &Cancel) {
+        let mut test_flight = Flight::new(blueprint).test_flight;
+        let target = blueprint.practice_target();
+        let gap = 0.4 * target.look.size + 0.5 * blueprint.look.size + 20.0;
+        test_flight.add_target(Arc::new(target), DVec2::X * gap);
+        let mut totals = vec![0.0];
+        for second in 0..FIRING {
+            self.energy.push([second as f64, test_flight.get::<Energy>().level]);
+            for _ in 0..STEPS_PER_SECOND {
+                if cancel.is_set() {
+                    return;
+                }
+                test_flight.step(Controls { primary: true, secondary: true, ..Controls::NONE });
+            }
+            totals.push(test_flight.world.resource::<RangeStats>().delivered);
+        }
+        let rate = |from: usize, to: usize| (totals[to] - totals[from]) / (to - from) as f64;
+        self.burst_damage = rate(0, BURST);
+        self.sustained_damage = rate(FIRING - SUSTAINED, FIRING);
+        self.damage = (BURST..=FIRING).map(|second| [second as f64, rate(second - BURST, second)]).collect();
+        self.energy_endurance = test_flight.world.resource::<RangeStats>().ran_dry_after;
+        self.held_fighters_back = test_flight.world.resource::<RangeStats>().held_fighters_back;
+    }
+}
+
+const THRUST: Controls = Controls { thrust: true, ..Controls::NONE };
+
+fn seconds(steps: usize) -> f64 {
+    steps as f64 * STEP.as_secs_f64()
+}
+
+struct Flight {
+    test_flight: TestFlight,
+    path: Vec<Motion>,
+}
+
+impl Flight {
+    fn new(blueprint: &Arc<Blueprint>) -> Self {
+        Self { test_flight: TestFlight::new(blueprint, 0.0, STEP.as_secs_f64()), path: vec![Motion::default()] }
+    }
+
+    fn motion(&self) -> &Motion {
+        self.test_flight.get()
+    }
+
+    /// Flies until `is_done`, and returns how long that took.
+    fn until(&mut self, controls: impl Fn(&Motion) -> Controls, is_done: impl Fn(&Motion) -> bool) -> Option<f64> {
+        let steps = (1..=(PATIENCE * STEPS_PER_SECOND) as usize).find(|_| {
+            self.test_flight.step(controls(self.motion()));
+            self.path.push(*self.motion());
+            is_done(self.motion())
+        });
+        steps.map(seconds)
+    }
+}

@@ -1,0 +1,131 @@
+//! Stars in parallax, or ground with a grid of inches.
+
+use bevy::{
+    image::{ImageAddressMode, ImageSampler},
+    math::DVec2,
+    prelude::*,
+};
+
+use super::{Brush, CameraSettings, Canvas, Framing, Layer, MainCamera, Viewpoint, ink, light};
+use crate::{
+    engine::{loading::BuiltIns, sim::Space},
+    model::blueprint::INCH,
+};
+
+/// For each depth: how far it moves with the camera, the screen pixels between stars, their radius and their brightness.
+const STARS: [(f64, f64, f32, f32); 3] = [(0.08, 70.0, 1.5, 0.3), (0.25, 130.0, 2.0, 0.55), (0.6, 230.0, 2.6, 0.9)];
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Backdrop>().add_systems(Update, tile_ground.run_if(on_message::<AssetEvent<Image>>));
+}
+
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Backdrop {
+    #[default]
+    Scenery,
+    Transparent,
+}
+
+fn tile_ground(built_ins: Res<BuiltIns>, mut images: ResMut<Assets<Image>>) {
+    if let Some(mut ground) = images.get_mut(&built_ins.ground).filter(|ground| ground.sampler == ImageSampler::Default)
+    {
+        ground.sampler = ImageSampler::linear();
+        ground.sampler.get_or_init_descriptor().set_address_mode(ImageAddressMode::Repeat);
+    }
+}
+
+pub(super) fn paint(
+    mut canvas: ResMut<Canvas>,
+    mut camera: Single<&mut Camera, With<MainCamera>>,
+    (backdrop, viewpoint, camera_settings, space, built_ins): (
+        Res<Backdrop>,
+        Res<Viewpoint>,
+        Res<CameraSettings>,
+        Res<Space>,
+        Res<BuiltIns>,
+    ),
+) {
+    let is_plain = matches!(camera_settings.framing, Framing::Turntable { .. } | Framing::Exhibits);
+    camera.clear_color = ClearColorConfig::Custom(match *backdrop {
+        Backdrop::Transparent => Color::NONE,
+        Backdrop::Scenery if is_plain => Color::srgb_u8(24, 29, 40),
+        Backdrop::Scenery if space.nebula => Color::srgb_u8(34, 20, 58),
+        Backdrop::Scenery => Color::srgb_u8(7, 9, 18),
+    });
+    match *backdrop {
+        Backdrop::Scenery if is_plain => {}
+        Backdrop::Scenery if space.is_ground => paint_ground(&mut canvas, *viewpoint, &built_ins.ground),
+        Backdrop::Scenery if space.nebula => paint_clouds(&mut canvas, *viewpoint, &built_ins.puff),
+        Backdrop::Scenery => paint_stars(&mut canvas, *viewpoint),
+        Backdrop::Transparent => {}
+    }
+}
+
+/// One place in each cell of an endless grid that slides by at `parallax`, with random numbers that are always the same for that cell.
+fn scatter(viewpoint: Viewpoint, parallax: f64, cell: f64, mut visit: impl FnMut(Vec2, &mut fastrand::Rng)) {
+    let scroll = viewpoint.centre * parallax;
+    let reach = viewpoint.area.half_size().as_dvec2() + cell;
+    let [first, last] = [scroll - reach, scroll + reach].map(|corner| (corner / cell).floor().as_i64vec2());
+    for (x, y) in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |y| (x, y))) {
+        let mut rng = fastrand::Rng::with_seed(
+            (x.wrapping_mul(0x9E37_79B9) ^ y.wrapping_mul(0x85EB_CA6B_C2B2) ^ cell as i64) as u64,
+        );
+        let on_screen = (DVec2::new(x as f64 + rng.f64(), y as f64 + rng.f64())) * cell - scroll;
+        visit((viewpoint.centre + on_screen / viewpoint.zoom).as_vec2(), &mut rng);
+    }
+}
+
+fn paint_stars(canvas: &mut Canvas, viewpoint: Viewpoint) {
+    let strokes = canvas.with(Layer::Backdrop, &Brush::Soft);
+    for (parallax, cell, radius, brightness) in STARS {
+        scatter(viewpoint, parallax, cell, |place, rng| {
+            let colour = Vec3::new(0.7, 0.82, 1.0).lerp(Vec3::new(1.0, 0.88, 0.72), rng.f32().powi(2));
+            strokes.dot(place, radius / viewpoint.zoom as f32, light(colour.into(), brightness * (0.35 + rng.f32())));
+        });
+    }
+}
+
+fn paint_clouds(canvas: &mut Canvas, viewpoint: Viewpoint, puff: &Handle<Image>) {
+    let strokes = canvas.with(Layer::Backdrop, &Brush::Picture(puff.clone()));
+    scatter(viewpoint, 0.5, 330.0, |place, rng| {
+        let half = Vec2::from_angle(7.0 * rng.f32()) * (120.0 + 120.0 * rng.f32()) / viewpoint.zoom as f32;
+        strokes.sprite(
+            place,
+            half,
+            1.0,
+            Rect::new(0.0, 0.0, 1.0, 1.0),
+            light([0.5 + 0.3 * rng.f32(), 0.35, 0.9], 0.08),
+            0.0,
+        );
+    });
+}
+
+fn paint_ground(canvas: &mut Canvas, viewpoint: Viewpoint, ground: &Handle<Image>) {
+    const TILE: f32 = 768.0;
+    let Rect { min, max } = viewpoint.bounds().inflate(2.0 / viewpoint.zoom as f32);
+    let uv = Rect { min: Vec2::new(min.x, -max.y) / TILE, max: Vec2::new(max.x, -min.y) / TILE };
+    canvas.with(Layer::Backdrop, &Brush::Picture(ground.clone())).sprite(
+        min.midpoint(max),
+        Vec2::X * (max.x - min.x) / 2.0,
+        (max.y - min.y) / (max.x - min.x),
+        uv,
+        Vec4::ONE,
+        0.0,
+    );
+    // A line for each inch and a stronger one for each foot, until the inches are too close to tell apart.
+    let strokes = canvas.with(Layer::Backdrop, &Brush::Soft);
+    let step = if viewpoint.zoom * INCH < 7.0 { 12 } else { 1 };
+    for axis in 0..2 {
+        for inch in ((min[axis] / INCH as f32) as i64..=(max[axis] / INCH as f32) as i64)
+            .filter(|inch| inch % step == 0)
+            .take(1000)
+        {
+            let mut from = min;
+            let mut to = max;
+            let colour = ink([0.95, 0.95, 0.8], if inch % 12 == 0 { 0.2 } else { 0.045 });
+            from[axis] = inch as f32 * INCH as f32;
+            to[axis] = inch as f32 * INCH as f32;
+            strokes.streak([(from, colour), (to, colour)], 1.3 / viewpoint.zoom as f32);
+        }
+    }
+}

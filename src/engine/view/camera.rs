@@ -1,0 +1,188 @@
+//! The camera, and the mapping between the picture and the screen.
+
+use std::f64::consts::FRAC_PI_2;
+
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    math::DVec2,
+    prelude::*,
+};
+
+use super::{Exhibit, Exhibits, Pose, ViewSystems};
+use crate::{
+    base::limits,
+    engine::sim::{AimsAt, Built, Playback, Player, Tick},
+};
+
+/// The camera sees this far to either side of z = 0, where models are.
+pub(super) const DEPTH: f32 = 10_000.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let projection = OrthographicProjection { near: -DEPTH, far: DEPTH, ..OrthographicProjection::default_2d() };
+    // Each of these would be a pass over the whole screen, which is most of a frame on a software adapter.
+    let plain = (Msaa::Off, Tonemapping::None, DebandDither::Disabled);
+    app.world_mut().spawn((Name::new("Camera"), MainCamera, Camera2d, Projection::Orthographic(projection), plain));
+    app.init_resource::<CameraSettings>()
+        .init_resource::<Viewpoint>()
+        .add_systems(Update, (frame_subject, move_camera).chain().in_set(ViewSystems::Aim));
+}
+
+#[derive(Component)]
+pub(crate) struct MainCamera;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Framing {
+    #[default]
+    Follow,
+    /// The player and its target together.
+    Chase,
+    /// The player, large. With `strip`, other headings line the bottom.
+    Turntable { strip: bool },
+    /// All of the exhibits.
+    Exhibits,
+    /// The origin, at the size that the game draws things.
+    Fixed,
+}
+
+/// How the user wants to look.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct CameraSettings {
+    pub framing: Framing,
+    /// A factor on the framing's own zoom.
+    pub zoom: f64,
+    /// Where a free camera looks.
+    pub free: Option<DVec2>,
+    /// How far models are tipped from the game's angle, in radians.
+    pub tilt: f32,
+    /// Whether to stand back far enough to show the reach of the player's guns.
+    pub shows_reach: bool,
+    /// The part of the screen that panels leave clear, in logical pixels.
+    pub clear_area: Option<Rect>,
+}
+
+impl Default for CameraSettings {
+    fn default() -> Self {
+        Self { framing: Framing::Follow, zoom: 1.0, free: None, tilt: 0.0, shows_reach: false, clear_area: None }
+    }
+}
+
+impl CameraSettings {
+    pub fn zoom_by(&mut self, factor: f64) {
+        self.zoom = (self.zoom * factor).clamp(*limits::ZOOM.start(), *limits::ZOOM.end());
+    }
+}
+
+/// Where the camera looks in this frame.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct Viewpoint {
+    /// The place on the picture at the middle of `area`.
+    pub centre: DVec2,
+    /// Logical pixels for each pixel of the picture.
+    pub zoom: f64,
+    pub area: Rect,
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self { centre: DVec2::ZERO, zoom: 1.0, area: Rect::new(0.0, 0.0, 1.0, 1.0) }
+    }
+}
+
+impl Viewpoint {
+    pub fn to_screen(self, place: DVec2) -> Vec2 {
+        self.area.center() + ((place - self.centre) * self.zoom).as_vec2() * Vec2::new(1.0, -1.0)
+    }
+
+    pub fn to_picture(self, pixel: Vec2) -> DVec2 {
+        self.centre + ((pixel - self.area.center()) * Vec2::new(1.0, -1.0)).as_dvec2() / self.zoom
+    }
+
+    /// The part of the picture that shows.
+    pub fn bounds(self) -> Rect {
+        Rect::from_center_size(self.centre.as_vec2(), self.area.size() / self.zoom as f32)
+    }
+
+    /// Whether anything within `reach` of `place` shows.
+    pub fn sees(self, place: DVec2, reach: f64) -> bool {
+        self.bounds().inflate(reach as f32).contains(place.as_vec2())
+    }
+}
+
+fn frame_subject(
+    camera: Single<&Camera, With<MainCamera>>,
+    player: Query<(&Pose, &Built, &AimsAt), With<Player>>,
+    poses: Query<&Pose>,
+    (camera_settings, playback, tick): (Res<CameraSettings>, Res<Playback>, Res<Tick>),
+    (mut viewpoint, mut exhibits): (ResMut<Viewpoint>, ResMut<Exhibits>),
+) {
+    let Some(whole) = camera.logical_viewport_size().map(|size| Rect::from_corners(Vec2::ZERO, size)) else { return };
+    let area =
+        camera_settings.clear_area.map(|area| area.intersect(whole)).filter(|area| !area.is_empty()).unwrap_or(whole);
+    let room = area.size().as_dvec2();
+    let factor = match &*playback {
+        Playback::Playing(demo) if camera_settings.free.is_none() => {
+            demo.zoom_at(tick.0).unwrap_or(1.0) * camera_settings.zoom
+        }
+        _ => camera_settings.zoom,
+    };
+    if !exhibits.alone {
+        exhibits.hulls.clear();
+    }
+    let (centre, zoom) = match (camera_settings.framing, player.single()) {
+        (Framing::Exhibits, _) => {
+            let extent = |hull: &Exhibit| {
+                Rect::from_center_size(hull.pose.centre.as_vec2(), Vec2::splat(hull.blueprint.look.size as f32 + 60.0))
+            };
+            let all =
+                exhibits.hulls.iter().map(extent).reduce(|a, b| a.union(b)).unwrap_or(Rect::new(-1.0, -1.0, 1.0, 1.0));
+            (all.center().as_dvec2(), (room / all.size().as_dvec2()).min_element().min(2.0) * factor)
+        }
+        (Framing::Fixed, _) | (_, Err(_)) => (DVec2::ZERO, factor),
+        (Framing::Follow, Ok((pose, blueprint, _))) => {
+            let usual = (0.24 * room.min_element() / blueprint.look.size).clamp(0.3, 1.5);
+            let reach = blueprint.nearest_ring().filter(|_| camera_settings.shows_reach);
+            let zoom = reach.map_or(usual, |reach| (0.42 * room.x / reach).max(0.4).min(usual)) * factor;
+            // Looking a little ahead lets the ship fall back as it gathers speed.
+            (pose.centre + (pose.velocity * 0.22).clamp_length_max(0.18 * room.min_element() / zoom), zoom)
+        }
+        (Framing::Chase, Ok((pose, blueprint, aims_at))) => {
+            let gap = match &*playback {
+                Playback::Playing(demo) => demo.scene.targets.first().map_or(0.0, |target| target.at.length()),
+                _ => aims_at
+                    .0
+                    .and_then(|aims_at| poses.get(aims_at).ok())
+                    .map_or(0.0, |aims_at| aims_at.centre.distance(pose.centre)),
+            };
+            let span = DVec2::new(1.25 * gap + 1.5 * blueprint.look.size, 0.75 * gap + blueprint.look.size);
+            (pose.centre + DVec2::from_angle(pose.attitude.heading) * 0.36 * gap, (room / span).min_element() * factor)
+        }
+        (Framing::Turntable { strip }, Ok((pose, blueprint, _))) => {
+            let size = blueprint.look.size;
+            let band = if strip { (room.x / 4.0).min(0.3 * room.y) } else { 0.0 };
+            let zoom = 0.9 * room.x.min(room.y - band) / size * factor;
+            let centre = camera_settings.free.unwrap_or(pose.centre - DVec2::Y * band / 2.0 / zoom);
+            exhibits.hulls.extend((0..4_u8).filter(|_| strip).map(|quarter| {
+                let place = DVec2::new((f64::from(quarter) - 1.5) * room.x / 4.0, (band - room.y) / 2.0);
+                let pose = Pose {
+                    glow: pose.glow,
+                    ..Pose::still(centre + place / zoom, f64::from(quarter) * FRAC_PI_2, 0.92 * band / size / zoom)
+                };
+                Exhibit { blueprint: blueprint.0.clone(), pose }
+            }));
+            (centre, zoom)
+        }
+    };
+    *viewpoint = Viewpoint { centre: camera_settings.free.unwrap_or(centre), zoom: zoom.clamp(0.01, 200.0), area };
+}
+
+fn move_camera(
+    viewpoint: Res<Viewpoint>,
+    camera: Single<(&Camera, &mut Transform, &mut Projection), With<MainCamera>>,
+) {
+    let (camera, mut transform, mut projection) = camera.into_inner();
+    transform.translation =
+        viewpoint.to_picture(camera.logical_viewport_size().unwrap_or_default() / 2.0).as_vec2().extend(0.0);
+    if let Projection::Orthographic(projection) = &mut *projection {
+        projection.scale = viewpoint.zoom.recip() as f32;
+    }
+}

@@ -1,0 +1,287 @@
+//! Strokes, gathered into one mesh for each layer and brush.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    camera::visibility::NoFrustumCulling,
+    mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology},
+    prelude::*,
+    render::render_resource::{AsBindGroup, BlendState, RenderPipelineDescriptor, SpecializedMeshPipelineError},
+    shader::ShaderRef,
+    sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin},
+};
+
+use super::{MainCamera, ViewSystems, camera::DEPTH};
+
+/// The frames for which an unused batch keeps its entity, in case it is wanted again.
+const GRACE: u32 = 2;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(Material2dPlugin::<CanvasMaterial>::default())
+        .init_resource::<Canvas>()
+        .add_systems(Update, (flush, smooth_edges).in_set(ViewSystems::Flush));
+}
+
+/// Back to front. Models lie between `Player` and `Over`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layer {
+    Backdrop,
+    Under,
+    Hulls,
+    Player,
+    Over,
+    Shots,
+    Effects,
+}
+
+impl Layer {
+    fn z(self) -> f32 {
+        DEPTH * [-0.9, -0.8, -0.7, -0.6, 0.6, 0.7, 0.8][self as usize]
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Brush {
+    /// Solid where `uv` is zero, and fading to nothing where its length is 1.
+    Soft,
+    /// `uv` is life and the way across; `extra` is the look and the way along.
+    Trail,
+    Picture(Handle<Image>),
+    /// `extra.x` fades the first to the second.
+    CrossFade(Handle<Image>, Handle<Image>),
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Canvas {
+    batches: Vec<Batch>,
+    /// Whether this frame has bare polygon edges, which need multisampling. Sprites and glows have soft ones.
+    pub has_hard_edges: bool,
+}
+
+struct Batch {
+    layer: Layer,
+    brush: Brush,
+    strokes: Strokes,
+    shown: Option<(Entity, Handle<Mesh>)>,
+    unused_for: u32,
+}
+
+impl Canvas {
+    pub fn with(&mut self, layer: Layer, brush: &Brush) -> &mut Strokes {
+        let index =
+            self.batches.iter().position(|batch| batch.layer == layer && batch.brush == *brush).unwrap_or_else(|| {
+                self.batches.push(Batch {
+                    layer,
+                    brush: brush.clone(),
+                    strokes: Strokes { z: layer.z(), ..default() },
+                    shown: None,
+                    unused_for: 0,
+                });
+                self.batches.len() - 1
+            });
+        &mut self.batches[index].strokes
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Strokes {
+    z: f32,
+    positions: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colours: Vec<Vec4>,
+    extras: Vec<Vec2>,
+    indices: Vec<u32>,
+}
+
+impl Strokes {
+    pub fn vertex(&mut self, position: Vec2, uv: Vec2, colour: Vec4, extra: Vec2) {
+        self.positions.push(position.extend(self.z));
+        self.uvs.push(uv);
+        self.colours.push(colour);
+        self.extras.push(extra);
+    }
+
+    /// Fills the last four vertices, which are two pairs side by side.
+    pub fn join(&mut self) {
+        let first = self.positions.len() as u32 - 4;
+        self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+    }
+
+    /// A rectangle that shows `uv` of a picture. `half` is from its middle to its right edge, and `aspect` its height over its width.
+    pub fn sprite(&mut self, centre: Vec2, half: Vec2, aspect: f32, uv: Rect, colour: Vec4, fade: f32) {
+        for corner in [Vec2::ZERO, Vec2::Y, Vec2::X, Vec2::ONE] {
+            let position = centre + half.rotate((2.0 * corner - 1.0) * Vec2::new(1.0, -aspect));
+            self.vertex(position, uv.min + uv.size() * corner, colour, Vec2::X * fade);
+        }
+        self.join();
+    }
+
+    /// A soft ellipse.
+    pub fn glow(&mut self, centre: Vec2, half: Vec2, aspect: f32, colour: Vec4) {
+        self.sprite(centre, half, aspect, Rect::new(-1.0, -1.0, 1.0, 1.0), colour, 0.0);
+    }
+
+    pub fn dot(&mut self, centre: Vec2, radius: f32, colour: Vec4) {
+        self.glow(centre, Vec2::X * radius, 1.0, colour);
+    }
+
+    /// A line with soft sides, and a colour at each end.
+    pub fn streak(&mut self, ends: [(Vec2, Vec4); 2], half_width: f32) {
+        let across = (ends[1].0 - ends[0].0).normalize_or_zero().perp() * half_width;
+        for (end, colour) in ends {
+            for side in [-1.0, 1.0] {
+                self.vertex(end + across * side, Vec2::Y * side, colour, Vec2::ZERO);
+            }
+        }
+        self.join();
+    }
+
+    /// A solid convex shape.
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Vec4) {
+        let first = self.positions.len() as u32;
+        for corner in corners {
+            self.vertex(corner, Vec2::ZERO, colour, Vec2::ZERO);
+        }
+        self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
+    }
+
+    fn take_mesh(&mut self) -> Mesh {
+        let Self { positions, uvs, colours, extras, indices, .. } =
+            std::mem::replace(self, Self { z: self.z, ..default() });
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, extras)
+            .with_inserted_indices(Indices::U32(indices))
+    }
+}
+
+fn flush(
+    mut commands: Commands,
+    mut canvas: ResMut<Canvas>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<CanvasMaterial>>,
+    mut placed: Query<(&mut Visibility, &mut Transform)>,
+) {
+    let mut order = 0.0;
+    canvas.batches.retain_mut(|batch| {
+        let is_used = !batch.strokes.indices.is_empty();
+        batch.unused_for = if is_used { 0 } else { batch.unused_for + 1 };
+        // The transform only sorts the batches; vertices are in the picture's own coordinates.
+        order += 0.01;
+        let transform = Transform::from_xyz(
+            0.0,
+            0.0,
+            batch.layer.z() + order + if batch.brush == Brush::Soft { 100.0 } else { 0.0 },
+        );
+        let mesh = batch.strokes.take_mesh();
+        match &batch.shown {
+            Some((entity, _)) if batch.unused_for > GRACE => commands.entity(*entity).despawn(),
+            Some((entity, handle)) => {
+                if let Ok((mut visibility, mut place)) = placed.get_mut(*entity) {
+                    visibility.set_if_neq(if is_used { Visibility::Visible } else { Visibility::Hidden });
+                    place.set_if_neq(transform);
+                }
+                if is_used {
+                    // The handle is strong, so its id is live and this cannot fail.
+                    let _ = meshes.insert(handle, mesh);
+                }
+            }
+            None if is_used => {
+                let handle = meshes.add(mesh);
+                let parts = (
+                    Name::new("Canvas batch"),
+                    Mesh2d(handle.clone()),
+                    MeshMaterial2d(materials.add(CanvasMaterial::of(&batch.brush))),
+                    transform,
+                    NoFrustumCulling,
+                );
+                batch.shown = Some((commands.spawn(parts).id(), handle));
+            }
+            None => {}
+        }
+        batch.unused_for <= GRACE
+    });
+}
+
+fn smooth_edges(mut canvas: ResMut<Canvas>, mut msaa: Single<&mut Msaa, With<MainCamera>>) {
+    msaa.set_if_neq(if std::mem::take(&mut canvas.has_hard_edges) { Msaa::Sample4 } else { Msaa::Off });
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(ShaderFlag)]
+struct CanvasMaterial {
+    #[texture(0)]
+    #[sampler(1)]
+    first: Option<Handle<Image>>,
+    #[texture(2)]
+    #[sampler(3)]
+    second: Option<Handle<Image>>,
+    flag: ShaderFlag,
+}
+
+/// Each brush has a pipeline of its own, since a software adapter pays for every branch of a shader.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ShaderFlag(&'static str);
+
+impl From<&CanvasMaterial> for ShaderFlag {
+    fn from(ink: &CanvasMaterial) -> Self {
+        ink.flag
+    }
+}
+
+impl CanvasMaterial {
+    fn of(brush: &Brush) -> Self {
+        let (flag, first, second) = match brush.clone() {
+            Brush::Soft => ("SOFT", None, None),
+            Brush::Trail => ("TRAIL", None, None),
+            Brush::Picture(image) => ("PICTURE", Some(image), None),
+            Brush::CrossFade(first, second) => ("CROSS_FADE", Some(first), Some(second)),
+        };
+        Self { first, second, flag: ShaderFlag(flag) }
+    }
+}
+
+impl Material2d for CanvasMaterial {
+    fn vertex_shader() -> ShaderRef {
+        Self::fragment_shader()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        "shakedown://shaders/canvas.wgsl".into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode2d {
+        AlphaMode2d::Blend
+    }
+
+    fn specialize(
+        pipeline: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        key: Material2dKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if let Some(fragment) = &mut pipeline.fragment {
+            fragment.shader_defs.push(key.bind_group_data.0.into());
+        }
+        premultiplied(
+            pipeline,
+            layout,
+            [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_COLOR, Mesh::ATTRIBUTE_UV_1],
+        )
+    }
+}
+
+/// Makes a pipeline take `attributes` in this order, and blend premultiplied colours.
+pub(super) fn premultiplied(
+    pipeline: &mut RenderPipelineDescriptor,
+    layout: &MeshVertexBufferLayoutRef,
+    attributes: [bevy::mesh::MeshVertexAttribute; 4],
+) -> Result<(), SpecializedMeshPipelineError> {
+    let locations: Vec<_> =
+        attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
+    pipeline.vertex.buffers = vec![layout.0.get_layout(&locations)?];
+    for target in pipeline.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten()) {
+        target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! Draws and sounds the simulation. It changes nothing in it.
+//!
+//! Each frame is painted afresh on a [`Canvas`], which becomes one mesh for each texture and layer.
+
+mod backdrop;
+mod camera;
+mod canvas;
+mod effects;
+mod hulls;
+mod models;
+mod ordnance;
+mod pose;
+mod sound;
+mod trails;
+mod vehicles;
+
+use bevy::prelude::*;
+
+pub(crate) use backdrop::Backdrop;
+pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
+use canvas::{Brush, Canvas, Layer};
+pub(crate) use pose::{Exhibit, Exhibits, Pose};
+pub(crate) use sound::{Cue, Soundscape, Speakers, speaker_plugin};
+
+use crate::engine::loading::DataState;
+
+pub(crate) fn plugin(app: &mut App) {
+    use ViewSystems::{Aim, Flush, Paint, Place};
+    app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
+        .add_plugins(crate::engine::loading::art_plugin)
+        .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin, backdrop::plugin, sound::plugin))
+        // Within a layer, later strokes cover earlier ones, so the order is fixed.
+        .add_systems(
+            Update,
+            (
+                backdrop::paint,
+                trails::paint,
+                hulls::paint,
+                ordnance::paint_shots,
+                ordnance::paint_beams,
+                effects::paint,
+            )
+                .chain()
+                .in_set(Paint),
+        );
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ViewSystems {
+    /// Where each craft is between steps.
+    Place,
+    /// Where the camera looks.
+    Aim,
+    Paint,
+    /// Hands what was painted to the renderer.
+    Flush,
+}
+
+/// An sRGB colour as the canvas takes it: linear, and premultiplied by `alpha`.
+fn ink(colour: [f32; 3], alpha: f32) -> Vec4 {
+    (Vec3::from(colour).max(Vec3::ZERO).powf(crate::data::art::picture::GAMMA) * alpha).extend(alpha)
+}
+
+/// The same as light, which adds to what is beneath and hides none of it.
+fn light(colour: [f32; 3], strength: f32) -> Vec4 {
+    ink(colour, strength).with_w(0.0)
+}

@@ -1,0 +1,70 @@
+//! Trails, as ribbons through their particles.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{Brush, Canvas, Exhibits, Layer, Pose, Viewpoint, canvas::Strokes, ink};
+use crate::{
+    data::naev::Trail,
+    engine::sim::{Space, TrailEmitter},
+    model::flight::Wake,
+};
+
+pub(super) fn paint(
+    emitters: Query<(&TrailEmitter, &ChildOf)>,
+    poses: Query<&Pose>,
+    mut canvas: ResMut<Canvas>,
+    (space, viewpoint, exhibits): (Res<Space>, Res<Viewpoint>, Res<Exhibits>),
+) {
+    for (TrailEmitter { exhaust, wake }, craft) in emitters.iter().filter(|_| !exhibits.alone) {
+        let (Some(trail), Ok(pose)) = (&exhaust.trail, poses.get(craft.parent())) else { continue };
+        // With its nose up the screen, a ship shows its stern, and the trail comes out towards the eye.
+        let is_over = !exhaust.under && pose.attitude.heading.sin() > 0.0 && exhaust.anchor.point().x < 0.0;
+        if viewpoint.sees(pose.centre, 1500.0) {
+            let ribbon = Ribbon { trail, wake, head: pose.locate(exhaust.anchor), opacity: pose.opacity };
+            ribbon.paint(canvas.with(if is_over { Layer::Over } else { Layer::Under }, &Brush::Trail), space.squash);
+        }
+    }
+}
+
+pub(super) struct Ribbon<'a> {
+    pub trail: &'a Trail,
+    pub wake: &'a Wake,
+    /// Where the emitter is drawn, which is a little behind where it is between steps.
+    pub head: DVec2,
+    pub opacity: f32,
+}
+
+impl Ribbon<'_> {
+    pub fn paint(&self, strokes: &mut Strokes, squash: DVec2) {
+        let lag = self.wake.particles().next().map_or(DVec2::ZERO, |newest| self.head - newest.position * squash);
+        let place = |index: usize, position: DVec2| position * squash + lag * 0.5_f64.powi(index as i32 / 2);
+        let points: Vec<_> = self
+            .wake
+            .particles()
+            .enumerate()
+            .map(|(index, particle)| (place(index, particle.position).as_vec2(), particle))
+            .collect();
+        let mut across = Vec2::ZERO;
+        for (index, (position, particle)) in points.iter().enumerate() {
+            let before = points[index.saturating_sub(1)].0;
+            let after = points[(index + 1).min(points.len() - 1)].0;
+            across = (after - before).perp().normalize_or(across);
+            let style = self.trail.style(particle.state);
+            let [red, green, blue, alpha] = style.colour;
+            let colour = ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity);
+            let half_width = (self.trail.thickness as f32 * style.scale).clamp(0.0, 500.0);
+            let extra = Vec2::new(self.trail.look as u8 as f32, particle.along as f32);
+            for side in [-1.0, 1.0] {
+                strokes.vertex(
+                    *position + across * side * half_width,
+                    Vec2::new(particle.life as f32, side),
+                    colour,
+                    extra,
+                );
+            }
+            if index > 0 {
+                strokes.join();
+            }
+        }
+    }
+}

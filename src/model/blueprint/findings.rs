@@ -1,0 +1,112 @@
+//! What could not be read in the files that a blueprint rests on. Mistakes in other files do not concern it.
+
+use std::collections::BTreeSet;
+
+use super::Blueprint;
+use crate::{
+    base::{
+        diagnostic::{At, Code, Diagnostic, Severity, quoted, tidy},
+        limits,
+    },
+    data::{
+        catalogue::Catalogue,
+        naev::{Kind, Ship, Weapon},
+    },
+    model::{
+        costing::Appraisal,
+        fitting::{Figure, Fitted},
+    },
+};
+
+impl Fitted {
+    /// The findings that bear on its figures.
+    pub fn findings(&self, catalogue: &Catalogue) -> Vec<Diagnostic> {
+        let definitions = &catalogue.definitions;
+        let ship = &self.ship;
+        let mut found: Vec<Diagnostic> = catalogue.unreadable(Kind::Constants).cloned().collect();
+        let mut rest_on = |kind, name: &str, defined: Option<&At<String>>| {
+            found.extend(catalogue.unreadable_sources(kind, name, defined.is_none()).cloned());
+            found.extend(defined.into_iter().flat_map(|name| catalogue.misreadings(name.at.origin())));
+        };
+        let line: Vec<&Ship> = ship.ancestry(&definitions.ships).take(limits::INHERITANCE + 1).collect();
+        rest_on(Kind::Ship, &ship.name, Some(&ship.name));
+        for parent in line.iter().filter_map(|heir| heir.parent.as_ref()) {
+            rest_on(Kind::Ship, parent, definitions.ships.get(parent.as_str()).map(|parent| &parent.name));
+        }
+        let ammunition = self.slots.iter().filter_map(|slot| slot.weapon.as_ref()?.ammo.as_ref());
+        let named = ship.intrinsics.iter().chain(ammunition.clone()).map(|name| &name.value);
+        for name in self.slots.iter().filter_map(|slot| slot.wanted.as_ref()).chain(named) {
+            rest_on(Kind::Outfit, name, definitions.outfits.get(name).map(|outfit| &outfit.name));
+        }
+        for name in self.slots.iter().filter_map(|slot| slot.prop()) {
+            rest_on(Kind::Slot, name, definitions.slots.get(name).map(|property| &property.name));
+        }
+        let mut of_line = Vec::new();
+        if ship.parent.is_some() {
+            definitions.inherited(
+                definitions.ships.get(ship.name.as_str()).filter(|own| own.owns(&ship.name.at)).unwrap_or(ship),
+                &mut of_line,
+            );
+        }
+        // A plugin that is opened without its game still flies, as far as it can.
+        found.extend(of_line.into_iter().map(|problem| match problem.code {
+            Code::UnknownParent => {
+                let message =
+                    format!("the parent {} is missing, so nothing is inherited from it", quoted(problem.at.text()));
+                Diagnostic::new(problem.code, &problem.at, message)
+                    .graded(Severity::Warning)
+                    .advise("add the base game with `--data`")
+                    .help(problem.help)
+            }
+            _ => problem,
+        }));
+        found.extend(ammunition.filter(|name| !definitions.outfits.contains_key(name.as_str())).map(|name| {
+            let message = format!("the ammunition {} is missing, so it weighs nothing and does nothing", quoted(name));
+            Diagnostic::new(Code::UnknownOutfit, &name.at, message).graded(Severity::Warning)
+        }));
+        tidy(&mut found);
+        found
+    }
+}
+
+/// The findings that bear on a vehicle's cost.
+pub(super) fn of_vehicle(catalogue: &Catalogue, appraisal: &Appraisal) -> Vec<Diagnostic> {
+    let path = &appraisal.vehicle.at.origin().path;
+    let of_file = catalogue.file(path).into_iter().flat_map(|file| file.findings_on(&appraisal.vehicle));
+    let of_costing = appraisal.findings.iter().filter(|finding| !Appraisal::is_only_illegal(finding));
+    of_file
+        .chain(of_costing)
+        .chain(catalogue.readings.broken.get(path))
+        .filter(|finding| finding.is_error())
+        .cloned()
+        .collect()
+}
+
+/// The findings that bear on what a weapon does in flight, beyond those on the outfit itself.
+pub(super) fn of_weapon(catalogue: &Catalogue, weapon: &Weapon, fighter: Option<&Blueprint>) -> Vec<Diagnostic> {
+    let round = &weapon.round;
+    let is_missing = |name: &str| !catalogue.definitions.ships.contains_key(name);
+    let of_bay = round.ship.iter().flat_map(|name| catalogue.unreadable_sources(Kind::Ship, name, is_missing(name)));
+    let of_damage = catalogue.unreadable_sources(Kind::DamageType, &round.damage.kind, false);
+    let mut found: Vec<Diagnostic> = of_bay.chain(of_damage).cloned().collect();
+    found.extend(fighter.into_iter().flat_map(Blueprint::findings_in_flight));
+    found
+}
+
+impl Blueprint {
+    /// The findings that bear on a flight: those on its figures, and those on what its weapons launch.
+    pub fn findings_in_flight(&self) -> Vec<Diagnostic> {
+        let mut found: Vec<Diagnostic> =
+            self.findings.iter().chain(self.guns().flat_map(|gun| &gun.findings)).cloned().collect();
+        tidy(&mut found);
+        found
+    }
+
+    /// Why some of its figures may differ in the game, each reason once.
+    pub fn caveats(&self) -> BTreeSet<&String> {
+        self.as_ship()
+            .into_iter()
+            .flat_map(|ship| Figure::all().flat_map(|figure| ship.figures.caveats(figure)))
+            .collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! How a ship is drawn, and where its mounts and emitters lie on that picture.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+use image::{DynamicImage, RgbaImage};
+
+use super::Exhaust;
+use crate::{
+    base::limits,
+    data::{
+        art::{ArtCache, Body, Model, Outline, Pictures, model_portrait, picture},
+        catalogue::Catalogue,
+        naev::{Grid, Hull, Point, Projection, Ship},
+    },
+    model::flight::Anchor,
+};
+
+pub(crate) struct Look {
+    /// [`Body::Missing`] whenever a stand-in has to be drawn.
+    pub body: Body,
+    /// A model that cannot be drawn may still have markers.
+    pub model: Option<Arc<Model>>,
+    pub grid: Grid,
+    /// The width of its picture, in pixels.
+    pub size: f64,
+    pub comm: Option<String>,
+    pub polygon: Option<String>,
+    outline: OnceLock<Arc<Outline>>,
+    art: Arc<ArtCache>,
+}
+
+impl Look {
+    /// A stand-in `size` pixels wide.
+    pub(super) fn blank(art: &Arc<ArtCache>, size: f64) -> Self {
+        Self {
+            body: Body::Missing,
+            model: None,
+            grid: Grid::default(),
+            size,
+            comm: None,
+            polygon: None,
+            outline: OnceLock::new(),
+            art: art.clone(),
+        }
+    }
+
+    /// A stand-in `size` pixels wide, from the same data.
+    pub(super) fn disc(&self, size: f64) -> Self {
+        Self::blank(&self.art, size)
+    }
+
+    /// Adds to `lacks` whatever stops the ship being drawn.
+    pub fn of(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Self {
+        let layers = &catalogue.layers;
+        let pictures = Pictures::of(ship);
+        let stated = ship.art.size.as_ref().map(|size| size.value.min(limits::MODEL_SIZE)).filter(|size| *size >= 4.0);
+        let by_mass = (11.0 * ship.number(Hull::Mass).max(0.0).cbrt()).clamp(32.0, 300.0);
+        let mut look = Self {
+            body: pictures.body(layers),
+            grid: ship.art.grid,
+            comm: pictures.comm.find(layers),
+            polygon: pictures.polygon.find(layers),
+            ..Self::blank(&catalogue.art, stated.unwrap_or(by_mass))
+        };
+        let usable = match look.body.clone() {
+            Body::Model(path) => catalogue.art.model(&path).map_err(|problem| problem.to_string()).and_then(|model| {
+                let model = look.model.insert(model);
+                let first = model.missing.first().map(crate::data::art::Search::describe).unwrap_or_default();
+                if model.is_drawable() { Ok(()) } else { Err(format!("its model needs {first}, which no layer has")) }
+            }),
+            Body::Sheet { plain, .. } => picture::measure(layers, &plain)
+                .map(|(width, height)| {
+                    look.size = f64::from((width / look.grid.columns).max(height / look.grid.rows).max(1))
+                })
+                .map_err(|problem| problem.to_string()),
+            Body::Missing if ship.art.gfx.is_none() && ship.art.gfx_space.is_none() => {
+                Err("it names no graphic".to_owned())
+            }
+            Body::Missing => Err(format!("there is no {}", pictures.describe_body())),
+        };
+        if let Err(why) = usable {
+            lacks.push(format!("Drawn as a stand-in: {why}."));
+            look.body = Body::Missing;
+        }
+        look
+    }
+
+    /// How many headings it is pictured at, unless it is drawn afresh at each.
+    pub fn frames(&self) -> Option<u32> {
+        self.model.is_none().then(|| self.grid.frames())
+    }
+
+    /// A picture of it for a list or a card, at most `side` pixels wide and premultiplied by alpha.
+    pub fn portrait(&self, side: u32) -> Option<RgbaImage> {
+        let layers = &self.art.layers;
+        let comm = self.comm.as_ref().and_then(|path| picture::load(layers, path).ok());
+        let whole = comm.or_else(|| match (&self.body, &self.model) {
+            (Body::Model(_), Some(model)) => Some(model_portrait(model, layers, -0.6, 2 * side.min(320))),
+            (Body::Sheet { plain, .. }, _) => {
+                Some(picture::frame(&picture::load(layers, plain).ok()?, self.grid, self.grid.frames() * 9 / 10))
+            }
+            _ => None,
+        })?;
+        let mut portrait = picture::trimmed(&whole);
+        picture::scale_by_alpha(&mut portrait, 1.0);
+        let fits = portrait.width().max(portrait.height()) <= side;
+        Some(if fits { portrait } else { DynamicImage::from(portrait).thumbnail(side, side).into_rgba8() })
+    }
+
+    /// What shots hit. The first call decodes the art, and any other that comes meanwhile waits for it.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| self.art.outline(self.polygon.as_deref(), &self.body, self.grid, self.size))
+    }
+
+    /// Whether [`Self::outline`] would answer at once.
+    pub fn has_outline(&self) -> bool {
+        self.outline.get().is_some()
+    }
+
+    fn marker(&self, place: Vec3) -> Anchor {
+        let place = place.as_dvec3() * self.size / 2.0;
+        Anchor::Marker(Point { x: place.x, y: place.y, h: place.z })
+    }
+
+    /// One for each weapon slot. A model's markers replace the XML's positions.
+    pub fn mounts(&self, ship: &Ship, projection: Projection) -> Vec<Anchor> {
+        let mut markers = self.model.iter().flat_map(|model| &model.mounts).cycle();
+        let written = |point| Anchor::Weapon(point, projection, self.frames());
+        ship.weapon_slots()
+            .map(|slot| markers.next().map_or(written(slot.mount), |place| self.marker(*place)))
+            .collect()
+    }
+
+    pub fn exhausts(&self, catalogue: &Catalogue, ship: &Ship, default_under: bool) -> Vec<Exhaust> {
+        let exhaust = |anchor, name: &str, under| Exhaust {
+            anchor,
+            name: name.to_owned(),
+            trail: catalogue.definitions.trails.get(name).cloned(),
+            under,
+        };
+        match self.model.as_ref().filter(|model| !model.emitters.is_empty()) {
+            Some(model) => {
+                model.emitters.iter().map(|(trail, place)| exhaust(self.marker(*place), trail, false)).collect()
+            }
+            None => ship
+                .emitters
+                .iter()
+                .map(|emitter| {
+                    exhaust(Anchor::Trail(emitter.point), &emitter.trail, emitter.under.unwrap_or(default_under))
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A ship or a vehicle with every name resolved: all that is needed to fly it and to draw it.
+
+mod findings;
+mod gun;
+mod look;
+mod performance;
+mod ship;
+mod stand_in;
+mod vehicle;
+
+use std::sync::Arc;
+
+pub(crate) use gun::Gun;
+pub(crate) use look::Look;
+pub(crate) use performance::Performance;
+use serde::Serialize;
+pub(crate) use ship::ShipDesign;
+pub(crate) use vehicle::{Chassis, INCH};
+
+use crate::{
+    base::diagnostic::{Diagnostic, Origin},
+    data::{catalogue::Catalogue, naev::Trail},
+    model::{fitting::Fit, flight::Anchor, measure::Measures},
+};
+
+/// What the sandbox lends a ship so that it can be tried. The game lends nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Aids {
+    /// A gun for each empty weapon slot.
+    pub test_weapons: bool,
+    /// An engine or a battery, if it has none.
+    pub stand_ins: bool,
+}
+
+impl Aids {
+    pub const NONE: Self = Self { test_weapons: false, stand_ins: false };
+    pub const ALL: Self = Self { test_weapons: true, stand_ins: true };
+}
+
+/// What ships and vehicles have in common, and in `design` what they do not.
+pub(crate) struct Blueprint {
+    pub name: String,
+    pub class: String,
+    pub design: Design,
+    /// With any stand-ins, and every switchable outfit off.
+    pub performance: Performance,
+    pub look: Look,
+    /// One for each weapon slot.
+    pub mounts: Vec<Mount>,
+    pub exhausts: Vec<Exhaust>,
+    pub sounds: Sounds,
+    /// What it lacks, and what stands in for it.
+    pub lacks: Vec<String>,
+    /// What could not be read in the files that its figures rest on.
+    pub findings: Vec<Diagnostic>,
+}
+
+/// It serialises as its figures.
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Design {
+    Ship(Arc<ShipDesign>),
+    Vehicle(Arc<Chassis>),
+}
+
+pub(crate) struct Mount {
+    pub anchor: Anchor,
+    /// Pixels from the anchor to the muzzle.
+    pub barrel: f64,
+    /// How fast it swings round, in radians a second, unless it does so at once.
+    pub traverse: Option<f64>,
+    pub gun: Option<Arc<Gun>>,
+}
+
+/// A trail emitter, from the XML or from a model.
+#[derive(Clone)]
+pub(crate) struct Exhaust {
+    pub anchor: Anchor,
+    pub name: String,
+    /// `None` if no trail has that name.
+    pub trail: Option<Arc<Trail>>,
+    /// Whether it stays under the hull at every heading.
+    pub under: bool,
+}
+
+/// Paths in the layers.
+#[derive(Default)]
+pub(crate) struct Sounds {
+    pub engine: Option<String>,
+    pub engine_pitch: Option<f32>,
+    pub afterburner: Option<String>,
+}
+
+impl Blueprint {
+    /// The ship or vehicle of this name, if the catalogue has one.
+    pub fn named(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Option<Self> {
+        match catalogue.definitions.ships.get(name) {
+            Some(ship) => Some(Self::of_ship(catalogue, ship, fit, aids, 0)),
+            None => catalogue.vehicles.get(name).map(|vehicle| Self::of_vehicle(catalogue, name, vehicle)),
+        }
+    }
+
+    pub fn as_ship(&self) -> Option<&ShipDesign> {
+        if let Design::Ship(ship) = &self.design { Some(ship) } else { None }
+    }
+
+    /// The file that defines it.
+    pub fn origin(&self) -> &Origin {
+        match &self.design {
+            Design::Ship(ship) => ship.hull().name.at.origin(),
+            Design::Vehicle(chassis) => chassis.appraisal.vehicle.at.origin(),
+        }
+    }
+
+    /// Its own figures, with no stand-ins.
+    pub fn measures(&self) -> Measures {
+        match &self.design {
+            Design::Ship(ship) => ship.figures.measures(),
+            Design::Vehicle(chassis) => chassis.measures(),
+        }
+    }
+
+    /// A round, unarmed target that is too wide for this craft to miss.
+    pub fn practice_target(&self) -> Self {
+        Self {
+            name: String::new(),
+            class: String::new(),
+            design: self.design.clone(),
+            performance: self.performance,
+            look: self.look.disc(self.look.size.max(200.0) * 2.0),
+            mounts: Vec::new(),
+            exhausts: Vec::new(),
+            sounds: Sounds::default(),
+            lacks: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn guns(&self) -> impl Iterator<Item = &Arc<Gun>> {
+        self.mounts.iter().filter_map(|mount| mount.gun.as_ref())
+    }
+
+    /// How far off a target is clear of its hull, within its reach, and still in the picture.
+    pub fn sparring_distance(&self) -> f64 {
+        let reach = self.fighting_range().map_or(f64::INFINITY, |range| 0.8 * range);
+        (1.3 * self.look.size + 80.0).min(reach.max(self.look.size))
+    }
+
+    /// The radius of the first arc or range band that is drawn round it.
+    pub fn nearest_ring(&self) -> Option<f64> {
+        match &self.design {
+            Design::Ship(_) => self.fighting_range(),
+            Design::Vehicle(chassis) => Some(chassis.appraisal.weapons.first()?.ranges.first()? * INCH),
+        }
+    }
+
+    /// The range of its shortest-ranged gun, within which all of them reach.
+    pub fn fighting_range(&self) -> Option<f64> {
+        self.guns().map(|gun| gun.rating.range).filter(|range| *range > 0.0).min_by(f64::total_cmp)
+    }
+}

@@ -1,0 +1,53 @@
+//! The numbers that flight and combat run on, which ships and vehicles both have.
+
+use crate::{
+    base::limits,
+    data::naev::Stat,
+    model::{
+        fitting::{Figure, Figures},
+        flight::Defences,
+    },
+};
+
+/// Units are those of the [`Figure`]s of the same names.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Performance {
+    pub mass: f64,
+    pub thrust: f64,
+    pub turn: f64,
+    pub speed: f64,
+    pub top_speed: f64,
+    pub time_mod: f64,
+    /// The seconds that pass for this craft in each second of the world.
+    pub time_rate: f64,
+    pub energy: f64,
+    pub defences: Defences,
+    /// How well it hides from a seeker. A light ship hides better.
+    pub hide: f64,
+}
+
+impl From<&Figures> for Performance {
+    fn from(figures: &Figures) -> Self {
+        let stats = &figures.modifiers;
+        Self {
+            mass: figures[Figure::Mass],
+            thrust: figures[Figure::Thrust],
+            turn: figures[Figure::Turn],
+            speed: figures[Figure::Speed],
+            top_speed: figures[Figure::SpeedMax],
+            time_mod: figures[Figure::TimeMod],
+            time_rate: stats[Stat::TimeSpeedup].clamp(*limits::OWN_TIME_RATE.start(), *limits::OWN_TIME_RATE.end()),
+            energy: figures[Figure::Energy].max(0.0),
+            defences: Defences {
+                shield: figures[Figure::Shield],
+                shield_regen: figures[Figure::ShieldRegen],
+                armour: figures[Figure::Armour],
+                armour_regen: figures[Figure::ArmourRegen],
+                absorb: figures[Figure::Absorb],
+                shield_downtime: stats[Stat::ShielddownMod],
+                stress_dissipation: stats[Stat::StressDissipation],
+            },
+            hide: stats[Stat::EwHide] / (0.3 + figures[Figure::Mass].max(0.0).sqrt() / 30.0),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A Naev ship as something to fly.
+
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::{Aids, Blueprint, Design, Look, Mount, Performance, Sounds, gun, stand_in};
+use crate::{
+    base::diagnostic::At,
+    data::{art::Search, catalogue::Catalogue, naev::Ship},
+    model::fitting::{Figures, Fit, Fitted},
+};
+
+pub(crate) struct ShipDesign {
+    /// The ship as its files and its fit give it.
+    pub fitted: Fitted,
+    pub figures: Figures,
+    /// The same with any stand-ins, which is what flies.
+    pub flown: Fitted,
+    pub flown_figures: Arc<Figures>,
+}
+
+impl ShipDesign {
+    pub fn hull(&self) -> &Arc<Ship> {
+        &self.fitted.ship
+    }
+}
+
+impl Serialize for ShipDesign {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.figures.serialize(serializer)
+    }
+}
+
+impl Blueprint {
+    /// `depth` is the number of bays that it lies within.
+    pub fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit, aids: Aids, depth: usize) -> Self {
+        let fitted = catalogue.fitted(ship, fit);
+        let figures = fitted.figures();
+        let mut lacks = Vec::new();
+        let look = Look::of(catalogue, ship, &mut lacks);
+        let mut flown = fitted.clone();
+        if aids.stand_ins {
+            stand_in::lend(&mut flown, &figures, &mut lacks);
+        }
+        let flown_figures = Arc::new(flown.figures());
+        let guns = gun::arm(catalogue, &fitted, &flown_figures.modifiers, aids, depth);
+        let anchors = look.mounts(ship, fitted.rules.projection);
+        let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
+        let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
+        Self {
+            name: ship.name.value.clone(),
+            class: ship.class().to_owned(),
+            performance: Performance::from(&*flown_figures),
+            mounts: anchors
+                .into_iter()
+                .zip(guns)
+                .map(|(anchor, gun)| Mount { anchor, barrel: 0.0, traverse: None, gun })
+                .collect(),
+            exhausts: look.exhausts(catalogue, ship, fitted.rules.trails_default_under),
+            sounds: Sounds {
+                engine: sound(&ship.info.sound),
+                engine_pitch: ship.info.sound_pitch.as_ref().map(|pitch| pitch.value.clamp(0.1, 10.0) as f32),
+                afterburner,
+            },
+            findings: fitted.findings(catalogue),
+            design: Design::Ship(Arc::new(ShipDesign { fitted, figures, flown, flown_figures })),
+            lacks,
+            look,
+        }
+    }
+}

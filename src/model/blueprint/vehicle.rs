@@ -1,0 +1,279 @@
+//! A Dirtside vehicle as something to drive. Its sizes, rates and damage are our own illustration.
+
+use std::{f64::consts::PI, sync::Arc};
+
+use serde::{Serialize, Serializer};
+
+use super::{Blueprint, Design, Exhaust, Gun, Look, Mount, Performance, Sounds, findings};
+use crate::{
+    base::limits,
+    data::{
+        art::Search,
+        catalogue::Catalogue,
+        dirtside::{Gait, Vehicle},
+        layers,
+        naev::{Damage, Guidance, Point, Projection, Round, ShotLook, Trail, TrailLook, Weapon, WeaponKind},
+    },
+    model::{
+        costing::{Appraisal, Armament},
+        fitting::{Figure, Rating},
+        flight::{Anchor, Defences},
+        measure::{Measures, Quantity, Tidy},
+    },
+};
+
+/// One inch of the table, in pixels.
+pub(crate) const INCH: f64 = 20.0;
+/// The seconds that a basic move takes at top speed.
+const TURN_SECONDS: f64 = 1.6;
+
+/// How fast a turret swings round, in radians a second.
+const TRAVERSE: f64 = 2.2;
+
+/// What a vehicle has in place of a ship's hull and outfits.
+pub(crate) struct Chassis {
+    pub appraisal: Appraisal,
+    /// In pixels.
+    pub length: f64,
+    pub width: f64,
+    /// For each mount, its place in the appraisal's weapons.
+    pub armaments: Vec<usize>,
+    /// The description's image, in the layers.
+    pub image: Option<String>,
+}
+
+impl Chassis {
+    pub fn gait(&self) -> Gait {
+        self.appraisal.mobility.gait
+    }
+
+    pub fn armament(&self, mount: usize) -> &Armament {
+        &self.appraisal.weapons[self.armaments[mount]]
+    }
+
+    /// In pixels a second.
+    fn top_speed(&self) -> f64 {
+        self.appraisal.mobility.inches * INCH / TURN_SECONDS
+    }
+
+    fn performance(&self) -> Performance {
+        let vehicle = &self.appraisal.vehicle;
+        let size = vehicle.size.clamp(1.0, 10.0);
+        let speed = self.top_speed();
+        Performance {
+            mass: 10.0 * size * size,
+            thrust: self.gait().acceleration(speed),
+            turn: self.gait().degrees_per_second(),
+            speed,
+            top_speed: speed,
+            time_mod: 1.0,
+            time_rate: 1.0,
+            energy: 0.0,
+            defences: Defences {
+                armour: 20.0 * (size + 2.0 * *vehicle.front),
+                stress_dissipation: 1.0,
+                ..Defences::default()
+            },
+            hide: 1.0,
+        }
+    }
+
+    /// The figures on its card, and then how it handles in the sandbox.
+    pub(super) fn measures(&self) -> Measures {
+        let appraisal = &self.appraisal;
+        let vehicle = &appraisal.vehicle;
+        let performance = self.performance();
+        let own = [
+            ("points", "Points", "", -1, appraisal.points()),
+            ("size", "Size", "", 0, *vehicle.size),
+            ("capacity", "Capacity", "", 1, appraisal.capacity()),
+            ("capacity_used", "Capacity used", "", 0, appraisal.capacity_used()),
+            ("move", "Move", "in", 1, appraisal.mobility.inches),
+            ("armour_front", "Front armour", "", 1, *vehicle.front),
+            ("armour_side", "Side armour", "", 1, *vehicle.side),
+            ("signature", "Signature", "", -1, vehicle.signature),
+            ("stealth", "Stealth", "", 1, *vehicle.stealth),
+        ];
+        let shared = [
+            (Figure::Mass, performance.mass),
+            (Figure::Thrust, performance.thrust),
+            (Figure::Turn, performance.turn),
+            (Figure::Speed, performance.speed),
+            (Figure::SpeedMax, performance.top_speed),
+            (Figure::Armour, performance.defences.armour),
+        ];
+        let own = own.map(|(key, label, unit, better, value)| Quantity { key, label, unit, better }.at(value));
+        Measures(own.into_iter().chain(shared.map(|(figure, value)| figure.quantity().at(value))).collect())
+    }
+
+    /// The length of a mount's barrel, in pixels.
+    pub fn barrel(&self, mount: usize) -> f64 {
+        let class = self.armament(mount).class.min(6.0);
+        if class > 0.0 { 0.2 * self.length + 4.5 * class } else { 6.0 }
+    }
+}
+
+impl Serialize for Chassis {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.measures().iter().map(|measure| (measure.quantity.key, Tidy(measure.value))))
+    }
+}
+
+impl Blueprint {
+    pub(super) fn of_vehicle(catalogue: &Catalogue, name: &str, vehicle: &Arc<Vehicle>) -> Self {
+        let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
+        let gait = appraisal.mobility.gait;
+        let length = 26.0 + 11.0 * vehicle.size.clamp(1.0, 10.0);
+        let barrels = appraisal
+            .weapons
+            .iter()
+            .enumerate()
+            .flat_map(|(index, weapon)| std::iter::repeat_n(index, weapon.number as usize));
+        let folder = layers::parent(&vehicle.at.origin().path);
+        let image = vehicle.image.as_ref().map(|image| Search::image(folder, image));
+        let chassis = Chassis {
+            armaments: barrels.take(limits::SLOTS).collect(),
+            image: image.as_ref().and_then(|search| search.find(&catalogue.layers)),
+            width: length * if gait == Gait::Vtol { 0.42 } else { 0.58 },
+            length,
+            appraisal,
+        };
+        let lost = image.filter(|_| chassis.image.is_none());
+        Self {
+            name: name.to_owned(),
+            class: "Vehicle".to_owned(),
+            performance: chassis.performance(),
+            look: Look::blank(&catalogue.art, length),
+            mounts: mounts(catalogue, &chassis),
+            exhausts: marks(&chassis),
+            sounds: Sounds {
+                engine: Search::sound("shakedown/engine_heavy").find(&catalogue.layers),
+                ..Sounds::default()
+            },
+            lacks: lost
+                .map(|search| format!("Drawn from its figures: there is no {}.", search.describe()))
+                .into_iter()
+                .collect(),
+            findings: findings::of_vehicle(catalogue, &chassis.appraisal),
+            design: Design::Vehicle(Arc::new(chassis)),
+        }
+    }
+}
+
+fn on_deck(x: f64, y: f64) -> Anchor {
+    Anchor::Weapon(Point { x, y, h: 0.0 }, Projection::Plan, None)
+}
+
+/// Turret guns sit side by side amidships, and fixed ones across the bow.
+fn mounts(catalogue: &Catalogue, chassis: &Chassis) -> Vec<Mount> {
+    let guns: Vec<Arc<Gun>> =
+        chassis.appraisal.weapons.iter().map(|armament| Arc::new(gun(catalogue, armament))).collect();
+    let mount = |(index, &armament): (usize, &usize)| {
+        let turret = chassis.armament(index).turret;
+        let row: Vec<usize> =
+            (0..chassis.armaments.len()).filter(|&other| chassis.armament(other).turret == turret).collect();
+        let place = row.partition_point(|&other| other < index) as f64 - (row.len() - 1) as f64 / 2.0;
+        let gap = (chassis.width * if turret { 0.5 } else { 0.75 } / row.len() as f64).min(9.0);
+        Mount {
+            anchor: on_deck(chassis.length * if turret { -0.04 } else { 0.3 }, -place * gap),
+            barrel: chassis.barrel(index),
+            traverse: Some(TRAVERSE),
+            gun: Some(guns[armament].clone()),
+        }
+    };
+    chassis.armaments.iter().enumerate().map(mount).collect()
+}
+
+fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
+    use WeaponKind::{Beam, Bolt, Launcher};
+    // Its kind, the seconds between volleys, the shots in one, their speed, size and colour, and the sound.
+    let (kind, delay, shots, speed, size, colour, sound) = match armament.kind.as_str() {
+        "HEL" => (Beam, 1.0, 1, 0.0, 3.0, [1.0, 0.2, 0.15], "beam"),
+        "RFAC" => (Bolt, 0.16, 1, 950.0, 4.0, [1.0, 0.8, 0.3], "cannon"),
+        "HVC" => (Bolt, 1.5, 1, 1100.0, 7.0, [1.0, 0.55, 0.2], "heavy"),
+        "HKP" => (Bolt, 1.3, 1, 2600.0, 4.0, [1.0, 1.0, 0.95], "heavy"),
+        "MDC" => (Bolt, 0.5, 1, 1900.0, 5.0, [0.45, 0.8, 1.0], "cannon"),
+        "DFFG" => (Bolt, 1.2, 1, 520.0, 14.0, [0.8, 0.45, 1.0], "heavy"),
+        "SLAM" => (Launcher, 2.2, 5, 620.0, 5.0, [1.0, 0.7, 0.4], "missile"),
+        "GMS/L" | "GMS/H" => (Launcher, 2.5, 1, 420.0, 7.0, [1.0, 0.9, 0.7], "missile"),
+        _ => (Bolt, 0.09, 1, 700.0, 2.5, [1.0, 0.95, 0.6], "cannon"),
+    };
+    let range = armament.ranges.last().copied().unwrap_or(12.0) * INCH;
+    let is_guided = armament.kind.starts_with("GMS");
+    let punch = if armament.class > 0.0 {
+        armament.class
+    } else if is_guided {
+        3.0
+    } else {
+        0.2
+    };
+    let round = Round {
+        range,
+        falloff: range * 0.85,
+        speed,
+        turn: if kind == Beam { PI } else { 2.2 },
+        duration: if kind == Beam { 0.45 } else { range / speed },
+        guidance: if is_guided { Guidance::Seek } else { Guidance::Unguided },
+        damage: Damage {
+            physical: 8.0 * punch * if kind == Beam { 3.0 } else { delay / f64::from(shots) },
+            ..Damage::default()
+        },
+        look: ShotLook { size: Some(size + 0.6 * punch.min(6.0)), colour: Some(colour), ..ShotLook::default() },
+        ..Round::default()
+    };
+    let rating = Rating {
+        delay,
+        damage: 1.0,
+        speed,
+        top_speed: speed,
+        turn: if kind == Bolt { 0.0 } else { round.turn },
+        life: round.duration,
+        fades_at: if kind == Launcher { round.duration } else { round.falloff / speed.max(1.0) },
+        range,
+        reload: delay,
+        capacity: if kind == Launcher { 4 } else { 0 },
+        takes_spin: true,
+        ..Rating::default()
+    };
+    let weapon = Weapon {
+        kind,
+        turret: armament.turret,
+        delay,
+        shots,
+        swivel: if armament.turret { PI } else { 0.0 },
+        dispersion: if shots > 1 || delay < 0.2 { 0.05 } else { 0.0 },
+
+        round,
+        ..Weapon::default()
+    };
+    Gun {
+        name: armament.title.clone(),
+        sound: Search::sound(&format!("shakedown/{sound}")).find(&catalogue.layers),
+        trail: (kind == Launcher).then(|| Arc::new(Trail::plain(2.5, 0.8, TrailLook::Plain, [0.9, 0.9, 0.88, 0.55]))),
+        weapon,
+        rating,
+        ..Gun::default()
+    }
+}
+
+/// What it leaves on the ground: ruts, track marks or dust.
+fn marks(chassis: &Chassis) -> Vec<Exhaust> {
+    const RUT: [f32; 4] = [0.13, 0.11, 0.07, 0.55];
+    const DUST: [f32; 4] = [0.76, 0.69, 0.52, 0.5];
+    let width = chassis.width;
+    let (name, trail, sides): (_, _, &[f64]) = match chassis.gait() {
+        Gait::Wheeled => ("ruts", Trail::plain(width * 0.07, 7.0, TrailLook::Tread, RUT), &[-0.43, 0.43]),
+        Gait::Tracked => ("tracks", Trail::plain(width * 0.12, 9.0, TrailLook::Tread, RUT), &[-0.4, 0.4]),
+        Gait::Gev => ("dust", Trail::plain(width * 0.5, 1.8, TrailLook::Nebula, DUST), &[-0.3, 0.3]),
+        Gait::Grav => ("ripple", Trail::plain(width * 0.4, 0.9, TrailLook::Pulse, [0.55, 0.8, 0.9, 0.35]), &[0.0]),
+        Gait::Vtol => ("downwash", Trail::plain(width * 0.7, 0.7, TrailLook::Nebula, DUST), &[0.0]),
+    };
+    let trail = Some(Arc::new(trail));
+    let exhaust = |side: &f64| Exhaust {
+        anchor: on_deck(-0.3 * chassis.length, side * width),
+        name: name.to_owned(),
+        trail: trail.clone(),
+        under: true,
+    };
+    sides.iter().map(exhaust).collect()
+}

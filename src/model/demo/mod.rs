@@ -1,0 +1,317 @@
+//! Demos: a scene and the controls by step, in a small TOML file that people can also write.
+
+mod showcase;
+mod words;
+
+use std::{collections::BTreeMap, io, path::Path, sync::Arc};
+
+use glam::DVec2;
+use rustc_stable_hash::StableSipHasher128;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Location, Source},
+        limits, storage, user_files,
+    },
+    data::catalogue::Catalogue,
+    model::{
+        blueprint::{Blueprint, Design},
+        fitting::Fit,
+        flight::{Controls, STEPS_PER_SECOND},
+    },
+};
+use words::{Tick, Words};
+
+const VERSION: u32 = 1;
+
+/// All that decides how a flight goes, but for the data and the controls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Scene {
+    pub ship: String,
+    pub seed: u32,
+    pub test_weapons: bool,
+    pub nebula: bool,
+    /// Copies of the ship that drill around it.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub fleet: usize,
+    #[serde(skip_serializing_if = "Fit::is_stock")]
+    pub fit: Fit,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Target>,
+}
+
+impl Scene {
+    pub fn of(ship: &str) -> Self {
+        Self { ship: ship.to_owned(), ..Self::default() }
+    }
+
+    /// Adds a target within the player's reach, ahead of it but clear of those that are there.
+    pub fn add_target(&mut self, ship: &str, behaviour: Behaviour, player: &Blueprint, heading: f64, tick: u32) {
+        let count = self.targets.len();
+        let bearing = heading + 0.7 * count.div_ceil(2) as f64 * if count.is_multiple_of(2) { -1.0 } else { 1.0 };
+        if count < limits::TARGETS {
+            let at = (DVec2::from_angle(bearing) * player.sparring_distance()).round();
+            self.targets.push(Target { ship: ship.to_owned(), behaviour, at, tick });
+        }
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            ship: String::new(),
+            seed: 1,
+            test_weapons: true,
+            nebula: false,
+            fleet: 0,
+            fit: Fit::default(),
+            targets: Vec::new(),
+        }
+    }
+}
+
+fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Target {
+    pub ship: String,
+    #[serde(default)]
+    pub behaviour: Behaviour,
+    /// In pixels, from where the pilot's ship is when the target appears.
+    pub at: DVec2,
+    /// The step at which it appears.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub tick: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Behaviour {
+    #[default]
+    Still,
+    Orbiting,
+    Shooting,
+    /// Stays ahead of the pilot's ship, wherever that goes.
+    Leading,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Demo {
+    version: u32,
+    /// A digest of the ships as they were when it was flown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub data: Option<String>,
+    /// Its length in steps. Without one, it ends a second after the last control.
+    #[serde(default)]
+    pub ticks: u32,
+    /// Where the ship was at the end, when it was flown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<DVec2>,
+    pub scene: Scene,
+    /// From each step on, the zoom.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    camera: BTreeMap<Tick, f64>,
+    /// From each step on, what is held.
+    #[serde(default)]
+    controls: BTreeMap<Tick, Words>,
+}
+
+impl Demo {
+    pub fn new(scene: Scene, data: Option<String>) -> Self {
+        Self { version: VERSION, scene, data, ..Self::default() }
+    }
+
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        Self::parse(&storage::read_text(path)?)
+    }
+
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        let mut demo: Self = storage::parse_versioned(source, VERSION)?;
+        if demo.ticks == 0 {
+            demo.ticks = demo.controls.last_key_value().map_or(0, |(last, _)| last.0).saturating_add(STEPS_PER_SECOND);
+        }
+        let scene = &demo.scene;
+        let longest = limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND;
+        let is_sane = |number: f64| number.abs() <= limits::DEMO_NUMBER;
+        let faults = [
+            (scene.ship.trim().is_empty(), "[scene]", "the scene needs a `ship`".to_owned()),
+            (demo.ticks > longest, "ticks", format!("a demo may last {longest} ticks at most")),
+            (
+                scene.fleet > limits::SCENE_SHIPS,
+                "fleet",
+                format!("a fleet may have {} ships at most", limits::SCENE_SHIPS),
+            ),
+            (
+                scene.targets.len() > limits::TARGETS,
+                "targets",
+                format!("a scene may have {} targets at most", limits::TARGETS),
+            ),
+            (
+                !scene.targets.iter().all(|target| is_sane(target.at.x) && is_sane(target.at.y)),
+                "targets",
+                "a target must be within a million pixels".to_owned(),
+            ),
+            (
+                !is_sane(scene.fit.cargo) || scene.fit.cargo < 0.0,
+                "cargo",
+                "cargo must be from 0 to a million tonnes".to_owned(),
+            ),
+            (
+                !demo.camera.values().all(|zoom| limits::ZOOM.contains(zoom)),
+                "camera",
+                format!("a zoom must be from {} to {}", limits::ZOOM.start(), limits::ZOOM.end()),
+            ),
+        ];
+        match faults.into_iter().find(|(is_broken, ..)| *is_broken) {
+            Some((_, key, message)) => {
+                let start = source.text.find(key).unwrap_or(0);
+                Err(Diagnostic::new(Code::OutOfRange, &source.at(start..start + key.len()), message))
+            }
+            None => Ok(demo),
+        }
+    }
+
+    /// Puts its names as the catalogue spells them, or says which ship it lacks.
+    /// An outfit that it lacks is left out of the flight, as it was when the demo was flown, and comes back as a note.
+    pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, String> {
+        let Scene { ship, targets, fit, .. } = &mut self.scene;
+        for name in targets.iter_mut().map(|target| &mut target.ship).chain([ship]) {
+            *name = catalogue.resolve_name(name)?;
+        }
+        let mut notes = Vec::new();
+        for (slot, name) in fit.slots.iter_mut().filter(|(_, name)| !name.is_empty()) {
+            match catalogue.resolve_outfit(name) {
+                Ok(proper) => *name = proper,
+                Err(why) => notes.push(format!("the demo's {slot} is empty, since {why}")),
+            }
+        }
+        Ok(notes)
+    }
+
+    /// Whether the ship's files differ from those that it was flown with.
+    pub fn is_outdated_by(&self, blueprint: &Blueprint) -> bool {
+        self.data.as_ref().is_some_and(|flown| *flown != digest(blueprint))
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        user_files::write_toml(path, self)
+    }
+
+    pub fn controls_at(&self, tick: u32) -> Controls {
+        self.controls.range(..=Tick(tick)).next_back().map(|(_, words)| words.0).unwrap_or_default()
+    }
+
+    pub fn zoom_at(&self, tick: u32) -> Option<f64> {
+        self.camera.range(..=Tick(tick)).next_back().map(|(_, zoom)| *zoom)
+    }
+
+    /// Adds one step to the end.
+    pub fn push(&mut self, controls: Controls, zoom: Option<f64>) {
+        if controls != self.controls_at(self.ticks) {
+            self.controls.insert(Tick(self.ticks), Words(controls));
+        }
+        if let Some(zoom) = zoom.filter(|_| zoom != self.zoom_at(self.ticks)) {
+            self.camera.insert(Tick(self.ticks), zoom);
+        }
+        self.ticks += 1;
+    }
+}
+
+/// A digest of the files that `blueprint` is made from. Line endings and encodings do not count.
+pub(crate) fn digest(blueprint: &Blueprint) -> String {
+    use std::hash::Hasher;
+    let places: Vec<&Location> = match &blueprint.design {
+        Design::Ship(ship) => {
+            let fitted = &ship.fitted;
+            let outfits =
+                fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics).map(|outfit| &outfit.name.at);
+            [&fitted.ship.name.at]
+                .into_iter()
+                .chain(fitted.ship.numbers.values().map(|number| &number.at))
+                .chain(outfits)
+                .collect()
+        }
+        // Version 1 of the format counts a vehicle's file six times.
+        Design::Vehicle(chassis) => vec![&chassis.appraisal.vehicle.at; 6],
+    };
+    let mut hasher = StableSipHasher128::new();
+    for line in places.into_iter().flat_map(|at| at.source.text.lines()) {
+        hasher.write(line.as_bytes());
+    }
+    format!("{:016x}", Hasher::finish(&hasher))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{base::diagnostic::Origin, data::naev::SlotId};
+
+    const WRITTEN: &str = r#"
+version = 1
+[scene]
+ship = "Petrel"
+fit.slots."weapon 1" = "Gun"
+targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
+[camera]
+0 = 1.5
+[controls]
+0 = "Thrust  left"
+100 = "mount=2 aim=3,-4"
+20 = ""
+"#;
+
+    fn parse(text: &str) -> Result<Demo, Diagnostic> {
+        Demo::parse(&Source::new(Origin::default(), text.to_owned()))
+    }
+
+    #[test]
+    fn a_version_1_demo_written_by_hand_opens_whole() {
+        let demo = parse(WRITTEN).unwrap();
+        assert_eq!(demo.controls_at(19), Controls { thrust: true, turn: 1.0, ..Controls::default() });
+        assert_eq!(demo.controls_at(99), Controls::default());
+        assert_eq!(
+            demo.controls_at(100),
+            Controls { mount: Some(1), aim: Some(DVec2::new(3.0, -4.0)), ..Controls::default() }
+        );
+        assert_eq!(
+            (demo.ticks, demo.zoom_at(5), demo.scene.targets[0].behaviour),
+            (160, Some(1.5), Behaviour::Orbiting)
+        );
+        assert_eq!(demo.scene.fit, Fit::default().with(SlotId::weapon(0), "Gun"));
+    }
+
+    #[test]
+    fn each_mistake_is_refused_on_its_line() {
+        for (old, new, line) in [
+            ("Thrust", "thurst", 10),
+            ("version = 1", "version = 2", 2),
+            ("20 =", "x =", 12),
+            ("1.5", "nan", 7),
+            ("orbiting", "x", 6),
+        ] {
+            assert_eq!(parse(&WRITTEN.replace(old, new)).unwrap_err().line(), line, "{new}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(64))]
+
+        #[test]
+        fn what_is_flown_is_what_is_read_back(steps in prop::collection::vec((any::<[bool; 5]>(), -1.0..=1.0, prop::option::of(0..9_usize), any::<u32>()), 1..20)) {
+            let mut demo = Demo::new(Scene::of("Ω \"1\""), None);
+            for ([thrust, reverse, primary, secondary, afterburn], turn, mount, switches) in steps {
+                let aim = mount.map(|_| DVec2::splat(turn * 1e3));
+                demo.push(Controls { thrust, reverse, turn, primary, secondary, afterburn, mount, aim, target: mount.unwrap_or(0), switches }, Some(1.0));
+            }
+            prop_assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
+        }
+    }
+}

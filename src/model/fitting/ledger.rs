@@ -1,0 +1,380 @@
+//! Works out a fitted ship's figures, noting each term as it is used.
+
+use super::{Fault, Figure, Figures, Fitted, FittedSlot, Modifiers, Term, modifiers::Contribution};
+use crate::{
+    base::diagnostic::{Location, quoted, rounded},
+    data::naev::{Hull, Outfit, SlotId, SlotKind, Stat, Weapon, WeaponKind},
+};
+
+/// The game's time units that one jump takes.
+const JUMP_TIME: f64 = 10_000.0;
+
+impl Fitted {
+    /// The figures with tanks and magazines full and every switch off.
+    pub fn figures(&self) -> Figures {
+        self.figures_with(&[])
+    }
+
+    /// The figures while the switchable outfits in `on` are on.
+    pub fn figures_with(&self, on: &[SlotId]) -> Figures {
+        let contributions = self.contributions(on);
+        let mut ledger = Ledger {
+            fitted: self,
+            figure: Figure::Mass,
+            figures: Figures {
+                values: [0.0; Figure::COUNT],
+                terms: Default::default(),
+                caveats: Default::default(),
+                faults: Vec::new(),
+                modifiers: Modifiers::stack(&contributions, self.rules.stacking),
+                unladen: [0.0; 3],
+                drag: self.rules.drag,
+                cargo: 0.0,
+                core_mass: 0.0,
+            },
+            contributions,
+        };
+        ledger.capacities();
+        ledger.mass();
+        ledger.movement();
+        ledger.health();
+        ledger.prices();
+        ledger.weapons();
+        ledger.faults();
+        ledger.caveats();
+        ledger.figures
+    }
+}
+
+impl Weapon {
+    /// The rounds or fighters that it holds.
+    pub fn capacity(&self, modifiers: &Modifiers) -> u32 {
+        let stat = if self.kind == WeaponKind::Bay { Stat::FbayCapacity } else { Stat::AmmoCapacity };
+        if self.uses_ammunition() { (self.amount * modifiers[stat]).round() as u32 } else { 0 }
+    }
+}
+
+/// Builds one figure at a time, so that a value and its explanation cannot disagree.
+struct Ledger<'a> {
+    fitted: &'a Fitted,
+    contributions: Vec<Contribution>,
+    figures: Figures,
+    figure: Figure,
+}
+
+impl Ledger<'_> {
+    fn capacities(&mut self) {
+        let crew = self.fitted.ship.number(Hull::Crew);
+        let fitted = self.fitted;
+        self.hull(Figure::CargoCapacity, Hull::Cargo).plus(Stat::Cargo).times(Stat::CargoMod).whole(f64::trunc);
+        self.hull(Figure::Crew, Hull::Crew)
+            .scaled(Stat::CrewRel, crew / 100.0)
+            .times(Stat::CrewMod)
+            .plus(Stat::Crew)
+            .whole(f64::round);
+        self.hull(Figure::FuelMax, Hull::Fuel).plus(Stat::Fuel).times(Stat::FuelMod).whole(f64::trunc);
+        self.hull(Figure::FuelConsumption, Hull::FuelConsumption).times(Stat::FuelUsageMod);
+        let fuel = self.figures[Figure::FuelMax];
+        let per_jump = self.figures[Figure::FuelConsumption];
+        self.open(Figure::Jumps)
+            .add(if per_jump > 0.0 { fuel / per_jump } else { 0.0 }, "fuel ÷ fuel per jump", None)
+            .whole(f64::floor);
+        self.open(Figure::JumpDelay).add(JUMP_TIME, "every ship", None).times(Stat::JumpDelay).whole(f64::trunc);
+        self.hull(Figure::TimeMod, Hull::TimeMod).times(Stat::TimeMod);
+        self.hull(Figure::CpuMax, Hull::Cpu).plus(Stat::CpuMax).times(Stat::CpuMod).whole(f64::floor);
+        let cpu = self.figures[Figure::CpuMax];
+        self.open(Figure::Cpu).add(cpu, "CPU", None).plus(Stat::Cpu);
+        for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
+            if let Some(cpu) = &outfit.cpu {
+                self.add(cpu.value, &outfit.name, Some(&cpu.at));
+            }
+        }
+    }
+
+    fn mass(&mut self) {
+        let fitted = self.fitted;
+        let rules = self.fitted.rules;
+        let hull = fitted.ship.number(Hull::Mass);
+        self.hull(Figure::Mass, Hull::Mass);
+        if !rules.mass_mod_covers_outfits {
+            self.times(Stat::MassMod);
+        }
+        for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
+            self.add(outfit.mass(), &outfit.name, outfit.mass.as_ref().map(|mass| &mass.at));
+        }
+        for (slot, outfit) in fitted.outfits().filter(|_| rules.ammunition_weighs) {
+            if let Some(weapon) = &slot.weapon {
+                let rounds = weapon.capacity(&self.figures.modifiers);
+                self.add(
+                    f64::from(rounds) * weapon.round.mass,
+                    &format!("{rounds} loaded in {}", *outfit.name),
+                    Some(&outfit.name.at),
+                );
+            }
+        }
+        self.plus(Stat::Mass).scaled(Stat::MassRel, hull / 100.0);
+        if rules.mass_mod_covers_outfits {
+            self.times(Stat::MassMod);
+        }
+        self.at_least(rules.least_mass * hull);
+        let cargo = fitted.cargo.min(self.figures[Figure::CargoCapacity]).max(0.0).trunc();
+        let inertia = self.figures.modifiers[Stat::CargoInertia];
+        self.add(cargo * inertia, &format!("{cargo} t of cargo × {} cargo_inertia", rounded(inertia, 4)), None);
+        self.figures.cargo = cargo;
+        self.figures.core_mass =
+            hull + fitted.outfits().filter(|(slot, _)| slot.is_core()).map(|(_, core)| core.mass()).sum::<f64>();
+    }
+
+    fn movement(&mut self) {
+        let rules = self.fitted.rules;
+        self.open(Figure::EngineLimit).plus(Stat::EngineLimit).times(Stat::EngineLimitRel);
+        let overload = rules.overload_factor(self.figures[Figure::Mass], self.figures[Figure::EngineLimit]);
+        let parts = [
+            (Figure::Thrust, Hull::Accel, Stat::Accel, Stat::AccelMod),
+            (Figure::Turn, Hull::Turn, Stat::Turn, Stat::TurnMod),
+            (Figure::Speed, Hull::Speed, Stat::Speed, Stat::SpeedMod),
+        ];
+        for (index, (figure, hull, amount, factor)) in parts.into_iter().enumerate() {
+            self.hull(figure, hull).plus(amount).times(factor);
+            self.figures.unladen[index] = self.figures[figure];
+            self.multiply(overload, "mass is over the engine's limit");
+        }
+        if rules.speed_mod_eases_drag {
+            // Any stiffer and a 60 Hz step would overshoot.
+            self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod]).min(50.0);
+        }
+        let speed = self.figures[Figure::Speed];
+        let thrust = self.figures[Figure::Thrust];
+        let drag = self.figures.drag;
+        self.open(Figure::SpeedMax).add(speed, "speed", None).add(
+            thrust / drag,
+            &format!("thrust ÷ {} drag", rounded(drag, 4)),
+            None,
+        );
+    }
+
+    fn health(&mut self) {
+        self.hull(Figure::Armour, Hull::Armour).plus(Stat::Armour).times(Stat::ArmourMod).plus(Stat::ArmourFlat);
+        self.hull(Figure::Shield, Hull::Shield)
+            .plus(Stat::Shield)
+            .times(Stat::ShieldMod)
+            .floored()
+            .plus(Stat::ShieldFlat);
+        self.hull(Figure::Energy, Hull::Energy)
+            .plus(Stat::Energy)
+            .times(Stat::EnergyMod)
+            .floored()
+            .plus(Stat::EnergyFlat);
+        for (figure, hull, amount, factor, drain) in [
+            (Figure::ArmourRegen, Hull::ArmourRegen, Stat::ArmourRegen, Stat::ArmourRegenMod, Stat::ArmourRegenMalus),
+            (Figure::ShieldRegen, Hull::ShieldRegen, Stat::ShieldRegen, Stat::ShieldRegenMod, Stat::ShieldRegenMalus),
+            (Figure::EnergyRegen, Hull::EnergyRegen, Stat::EnergyRegen, Stat::EnergyRegenMod, Stat::EnergyRegenMalus),
+        ] {
+            self.hull(figure, hull).plus(amount).times(factor).floored().scaled(drain, -1.0);
+        }
+        self.hull(Figure::Absorb, Hull::Absorb)
+            .plus(Stat::Absorb)
+            .multiply(0.01, "percent to a fraction")
+            .at_least(0.0);
+    }
+
+    fn prices(&mut self) {
+        let fitted = self.fitted;
+        self.hull(Figure::PriceHull, Hull::Price).hull(Figure::PriceStock, Hull::Price);
+        for outfit in fitted.slots.iter().filter_map(|slot| slot.stock.as_ref()) {
+            self.add(outfit.price, &outfit.name, Some(&outfit.name.at));
+        }
+        self.hull(Figure::PriceFitted, Hull::Price);
+        for (_, outfit) in fitted.outfits() {
+            self.add(outfit.price, &outfit.name, Some(&outfit.name.at));
+        }
+    }
+
+    /// What its guns, beams and launchers deal while each fires as fast as it can, and how far the longest reaches.
+    fn weapons(&mut self) {
+        let fitted = self.fitted;
+        let mut longest: Option<(f64, &Outfit)> = None;
+        for (slot, outfit) in fitted.outfits() {
+            let Some(weapon) = slot.weapon.as_ref().filter(|weapon| weapon.kind != WeaponKind::Bay) else { continue };
+            let rating = weapon.rated(&self.figures.modifiers, &fitted.rules);
+            let damage = weapon.round.damage.physical * rating.damage * f64::from(weapon.shots);
+            self.open(Figure::DamagePerSecond).add(
+                damage * rating.cadence(weapon.kind),
+                &outfit.name,
+                Some(&outfit.name.at),
+            );
+            longest = longest.filter(|(range, _)| *range >= rating.range).or(Some((rating.range, outfit)));
+        }
+        if let Some((range, outfit)) = longest {
+            self.open(Figure::WeaponRange).add(range, &outfit.name, Some(&outfit.name.at));
+        }
+    }
+
+    fn faults(&mut self) {
+        use Figure::{
+            Armour, ArmourRegen, CargoCapacity, Cpu, Energy, EnergyRegen, FuelConsumption, FuelMax, Shield,
+            ShieldRegen, Speed, Thrust, Turn,
+        };
+        let of_slot = |slot: &FittedSlot| match &slot.outfit {
+            Some(outfit) if !slot.is_locked() => {
+                slot.misfit(outfit).or_else(|| self.fitted.clash(slot, outfit)).map(|why| Fault::Misfit(slot.id(), why))
+            }
+            None if slot.is_required() => Some(Fault::EmptySlot(slot.id())),
+            _ => None,
+        };
+        let vital = [
+            Cpu,
+            Thrust,
+            Turn,
+            Speed,
+            Armour,
+            ArmourRegen,
+            Shield,
+            ShieldRegen,
+            Energy,
+            EnergyRegen,
+            FuelMax,
+            FuelConsumption,
+            CargoCapacity,
+        ];
+        let negative = vital.into_iter().filter(|&figure| self.figures[figure] < 0.0).map(Fault::Negative);
+        self.figures.faults = self.fitted.slots.iter().filter_map(of_slot).chain(negative).collect();
+    }
+
+    /// Marks the figures that a missing outfit, or a script that we do not run, could change.
+    fn caveats(&mut self) {
+        use Figure::{
+            Absorb, Armour, ArmourRegen, CargoCapacity, Cpu, CpuMax, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps,
+            Mass, Shield, ShieldRegen, Speed, SpeedMax, Thrust, Turn,
+        };
+        const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
+        const OF_SYSTEMS: &[Figure] = &[Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen];
+        const OF_HULL: &[Figure] = &[Mass, Armour, ArmourRegen, Absorb, CargoCapacity];
+        const OF_WEAPON: &[Figure] = &[Mass, Cpu, Figure::DamagePerSecond, Figure::WeaponRange];
+        let any = [OF_ENGINE, OF_SYSTEMS, OF_HULL, OF_WEAPON].concat();
+        let reach = |slot: &FittedSlot| match slot.prop().unwrap_or_default().to_lowercase() {
+            prop if prop.contains("engine") => OF_ENGINE,
+            prop if prop.contains("systems") => OF_SYSTEMS,
+            prop if prop.contains("hull") => OF_HULL,
+            _ if slot.id().kind == SlotKind::Weapon => OF_WEAPON,
+            _ => &any[..],
+        };
+        let mut caveats: Vec<(&[Figure], String)> = Vec::new();
+        for slot in &self.fitted.slots {
+            let why =
+                if slot.is_unreadable { "whose file cannot be read" } else { "which is missing or not built yet" };
+            caveats.extend(slot.missing().map(|name| (reach(slot), format!("leaves out {}, {why}", quoted(name)))));
+            let scripted = slot.outfit.as_ref().filter(|outfit| outfit.script.is_some());
+            caveats.extend(
+                scripted.map(|outfit| (reach(slot), format!("the script of {} is not run", quoted(&outfit.name)))),
+            );
+        }
+        let ship = &self.fitted.ship;
+        let intrinsics = &self.fitted.intrinsics;
+        caveats.extend(
+            ship.info
+                .script
+                .as_ref()
+                .map(|script| (&any[..], format!("the ship's script {} is not run", quoted(script)))),
+        );
+        if intrinsics.len() < ship.intrinsics.len() || intrinsics.iter().any(|outfit| outfit.script.is_some()) {
+            caveats.push((&any, "an intrinsic outfit is missing, or has a script that is not run".to_owned()));
+        }
+        for figure in Figure::all() {
+            self.figures.caveats[figure as usize] =
+                caveats.iter().filter(|(reach, _)| reach.contains(&figure)).map(|(_, why)| why.clone()).collect();
+        }
+    }
+
+    fn open(&mut self, figure: Figure) -> &mut Self {
+        self.figure = figure;
+        self
+    }
+
+    fn value(&mut self) -> &mut f64 {
+        &mut self.figures.values[self.figure as usize]
+    }
+
+    fn note(&mut self, step: String, what: &str, at: Option<&Location>) {
+        self.figures.terms[self.figure as usize].push(Term { step, what: what.to_owned(), at: at.cloned() });
+    }
+
+    /// Starts `figure` from one of the hull's own numbers.
+    fn hull(&mut self, figure: Figure, number: Hull) -> &mut Self {
+        let ship = &self.fitted.ship;
+        self.open(figure).add(
+            ship.number(number),
+            &format!("hull {}", number.name()),
+            ship.numbers.get(&number).map(|found| &found.at),
+        )
+    }
+
+    fn add(&mut self, amount: f64, what: &str, at: Option<&Location>) -> &mut Self {
+        if amount != 0.0 {
+            *self.value() += amount;
+            self.note(signed(amount, ""), what, at);
+        }
+        self
+    }
+
+    fn multiply(&mut self, factor: f64, what: &str) -> &mut Self {
+        if factor != 1.0 {
+            *self.value() *= factor;
+            self.note(format!("× {}", rounded(factor, 4)), what, None);
+        }
+        self
+    }
+
+    /// Notes each source of `stat`, with its value written by `step`.
+    fn note_sources(&mut self, stat: Stat, step: impl Fn(f64) -> String) {
+        let terms = self.contributions.iter().filter(|term| term.stat == stat && term.value != 0.0).map(|term| {
+            let giver = term.outfit.as_deref().unwrap_or("hull stats");
+            let share = if term.is_share { ", its share of the pair" } else { "" };
+            Term { step: step(term.value), what: format!("{giver}{share}"), at: Some(term.at.clone()) }
+        });
+        self.figures.terms[self.figure as usize].extend(terms);
+    }
+
+    fn plus(&mut self, stat: Stat) -> &mut Self {
+        self.scaled(stat, 1.0)
+    }
+
+    /// Adds the total of `stat`, times `scale`.
+    fn scaled(&mut self, stat: Stat, scale: f64) -> &mut Self {
+        self.note_sources(stat, |value| signed(value * scale, ""));
+        *self.value() += self.figures.modifiers[stat] * scale;
+        self
+    }
+
+    fn times(&mut self, stat: Stat) -> &mut Self {
+        self.note_sources(stat, |value| format!("({})", signed(value, "%")));
+        let name = stat.name_in(self.fitted.rules.era).unwrap_or("these percentages");
+        self.multiply(self.figures.modifiers[stat], &format!("{name}, stacked"))
+    }
+
+    fn replace(&mut self, value: f64, what: &str) -> &mut Self {
+        if value != *self.value() {
+            *self.value() = value;
+            self.note(format!("→ {}", rounded(value, 4)), what, None);
+        }
+        self
+    }
+
+    fn whole(&mut self, round: fn(f64) -> f64) -> &mut Self {
+        let value = round(*self.value());
+        self.replace(value, "in whole numbers")
+    }
+
+    fn at_least(&mut self, least: f64) -> &mut Self {
+        let value = self.value().max(least);
+        self.replace(value, "the least it can be")
+    }
+
+    fn floored(&mut self) -> &mut Self {
+        if self.fitted.rules.floors_capacities { self.at_least(0.0) } else { self }
+    }
+}
+
+fn signed(value: f64, unit: &str) -> String {
+    format!("{} {}{unit}", if value < 0.0 { '−' } else { '+' }, rounded(value.abs(), 4))
+}

@@ -1,0 +1,24 @@
+//! A hull with outfits in its slots, and the figures that the game would give it.
+
+mod figure;
+mod fit;
+mod fitted;
+mod ledger;
+mod modifiers;
+mod rating;
+#[cfg(feature = "engine")]
+mod sale;
+#[cfg(feature = "engine")]
+mod saved;
+
+pub(crate) use figure::{Fault, Term};
+pub use figure::{Figure, Figures};
+pub(crate) use fit::Fit;
+pub(crate) use fitted::{Fitted, FittedSlot};
+pub(crate) use modifiers::Modifiers;
+pub(crate) use rating::Rating;
+#[cfg(feature = "engine")]
+pub(crate) use {
+    sale::{TestPilot, Verdict},
+    saved::SavedFits,
+};

@@ -1,0 +1,163 @@
+//! Whether a pilot may buy a ship: its licence, and its `cond` run in Lua.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use mlua::{Table, Value};
+
+use crate::{
+    base::lua::{Sandbox, cause},
+    data::naev::Ship,
+};
+
+/// The part of the game's Lua API that conditions use. Anything else stops the script, by name.
+const API: &str = r#"
+local globals, standing, unmodelled = ...
+local function guard(prefix, known)
+   return setmetatable(known, { __index = function(_, key)
+      local name = prefix .. tostring(key)
+      if prefix ~= "" then unmodelled(name) end
+      return setmetatable({}, {
+         __index = function(_, field) unmodelled(name .. "." .. tostring(field)) end,
+         __call = function() unmodelled(name) end,
+      })
+   end })
+end
+local function reputation(faction)
+   return standing(type(faction) == "table" and faction.key or faction)
+end
+local function faction(name)
+   return guard("faction:", { key = name, playerStanding = reputation, reputationGlobal = reputation })
+end
+local system = guard("system:", { reputation = function(_, of) return reputation(of) end })
+globals.faction = guard("faction.", { get = faction, playerStanding = reputation, reputationGlobal = reputation })
+globals.system = guard("system.", { cur = function() return system end })
+globals.require = function(module)
+   if module ~= "buyrep" then unmodelled('require("' .. tostring(module) .. '")') end
+   return function(of, least) return math.floor(reputation(of) + 0.5) >= least end
+end
+guard("", globals)
+"#;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TestPilot {
+    pub licences: BTreeSet<String>,
+    /// From −100 to 100. A faction that is not here stands at 0.
+    pub standings: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    CanBuy,
+    Refused(String),
+    /// The condition calls something, named here, that is not modelled.
+    CannotTell(String),
+    /// The condition itself fails.
+    Broken(String),
+}
+
+/// What a condition reached for while it ran.
+#[derive(Default)]
+struct Asked {
+    factions: BTreeSet<String>,
+    unmodelled: Option<String>,
+}
+
+impl TestPilot {
+    /// Whether this pilot may buy `ship`, and the factions whose standing was asked for.
+    pub fn try_buying(&self, ship: &Ship) -> (Verdict, BTreeSet<String>) {
+        let (verdict, factions) =
+            ship.info.cond.as_ref().map_or((Verdict::CanBuy, BTreeSet::new()), |cond| self.meets(cond));
+        let unlicensed = ship.info.licence.as_ref().filter(|licence| !self.licences.contains(licence.as_str()));
+        match (verdict, unlicensed, &ship.info.condstr) {
+            (Verdict::Broken(why), ..) => (Verdict::Broken(why), factions),
+            (_, Some(licence), _) => (Verdict::Refused(format!("You need the {} licence.", licence.value)), factions),
+            (Verdict::Refused(_), _, Some(condstr)) => (Verdict::Refused(condstr.value.clone()), factions),
+            (verdict, ..) => (verdict, factions),
+        }
+    }
+
+    fn meets(&self, cond: &str) -> (Verdict, BTreeSet<String>) {
+        let asked = Arc::new(Mutex::new(Asked::default()));
+        let result = self.run(cond, &asked);
+        let asked = std::mem::take(&mut *asked.lock().unwrap_or_else(PoisonError::into_inner));
+        let verdict = match (asked.unmodelled, result) {
+            (Some(call), _) => Verdict::CannotTell(call),
+            (None, Ok(Some(true))) => Verdict::CanBuy,
+            (None, Ok(Some(false))) => Verdict::Refused("The condition is not met.".to_owned()),
+            (None, Ok(None)) => Verdict::Broken("the condition must give true or false".to_owned()),
+            (None, Err(error)) => Verdict::Broken(cause(&error)),
+        };
+        (verdict, asked.factions)
+    }
+
+    fn run(&self, cond: &str, asked: &Arc<Mutex<Asked>>) -> mlua::Result<Option<bool>> {
+        let sandbox = Sandbox::new()?;
+        let standings = self.standings.clone();
+        let log = asked.clone();
+        let standing = sandbox.lua.create_function(move |_, faction: String| {
+            let standing = standings.get(&faction).copied().unwrap_or(0.0);
+            log.lock().unwrap_or_else(PoisonError::into_inner).factions.insert(faction);
+            Ok(standing)
+        })?;
+        let log = asked.clone();
+        let unmodelled = sandbox.lua.create_function(move |_, call: String| -> mlua::Result<()> {
+            log.lock().unwrap_or_else(PoisonError::into_inner).unmodelled = Some(call);
+            Err(mlua::Error::runtime("not modelled"))
+        })?;
+        sandbox.lua.load(API).call::<()>((Table::clone(&sandbox.globals), standing, unmodelled))?;
+        Ok(sandbox.compile_condition(cond)?.call::<Value>(())?.as_boolean())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(cond: &str) -> Verdict {
+        TestPilot { standings: [("Empire".to_owned(), 19.6)].into(), ..TestPilot::default() }.meets(cond).0
+    }
+
+    #[test]
+    fn both_forms_of_reputation_test_use_the_pilots_standing() {
+        assert!(matches!(verdict("faction.playerStanding('Empire') >= 20"), Verdict::Refused(_)));
+        assert_eq!(verdict("require('buyrep')('Empire', 20)"), Verdict::CanBuy);
+        assert_eq!(verdict("local f = faction.get('Empire') return system.cur():reputation(f) > 19"), Verdict::CanBuy);
+    }
+
+    #[test]
+    fn a_call_that_is_not_modelled_is_named() {
+        for (cond, call) in [
+            ("player.misnDone('x')", "player.misnDone"),
+            ("faction.get('Empire'):known()", "faction:known"),
+            ("os.remove('x')", "os.remove"),
+            ("io.open('x') ~= nil", "io.open"),
+            ("dofile('x')", "dofile"),
+            ("require('os')", "require(\"os\")"),
+        ] {
+            assert_eq!(verdict(cond), Verdict::CannotTell(call.to_owned()));
+        }
+    }
+
+    #[test]
+    fn endless_and_greedy_conditions_are_stopped() {
+        for (cond, reason) in [
+            ("while true do end return true", "instructions"),
+            ("local s = 'x' while true do s = s .. s end return true", "memory"),
+            ("while true do table.insert({}, -2^31+1, 0) end return true", "instructions"),
+            (
+                "local t = {} for i = 30, 0, -1 do t[2^i] = 1 end while true do table.insert(t, 1, 0) table.remove(t, 1) end return true",
+                "instructions",
+            ),
+            ("1", "true or false"),
+        ] {
+            assert!(
+                matches!(verdict(cond), Verdict::Broken(why) if why.contains(reason)),
+                "{cond}: {:?}",
+                verdict(cond)
+            );
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What a pilot asks of a ship for one step.
+
+#[cfg(feature = "engine")]
+use bevy::prelude::{Component, Reflect, ReflectComponent, ReflectDefault};
+use glam::DVec2;
+
+/// What a ship is being told to do. Keys, gamepads, autopilots and demos all write this.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "engine", derive(Component, Reflect), reflect(Component, Default))]
+#[non_exhaustive]
+pub struct Controls {
+    /// Thrust forward.
+    pub thrust: bool,
+    /// Thrust backward if the ship can, and otherwise turn to face against the motion.
+    pub reverse: bool,
+    /// From −1, which is fully right, to 1, which is fully left.
+    pub turn: f64,
+    /// Hold the primary trigger.
+    pub primary: bool,
+    /// Hold the secondary trigger.
+    pub secondary: bool,
+    /// Run the afterburner.
+    pub afterburn: bool,
+    /// Fire this weapon slot alone, counting from 0.
+    pub mount: Option<usize>,
+    /// Aim here, in pixels from the ship, rather than at the target.
+    pub aim: Option<DVec2>,
+    /// Which hostile ship to target, counting from 0 and wrapping round.
+    pub target: usize,
+    /// One bit for each switchable outfit, in slot order, that should be on.
+    pub switches: u32,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl Controls {
+    /// Nothing held.
+    pub(crate) const NONE: Self = Self {
+        thrust: false,
+        reverse: false,
+        turn: 0.0,
+        primary: false,
+        secondary: false,
+        afterburn: false,
+        mount: None,
+        aim: None,
+        target: 0,
+        switches: 0,
+    };
+}

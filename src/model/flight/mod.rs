@@ -1,0 +1,24 @@
+//! The mathematics of one step. Lengths are pixels with y up, angles are radians anticlockwise
+//! from +x, and time is game seconds. `docs/rules.md` says which rules were measured in the game.
+
+pub(crate) mod aim;
+mod controls;
+mod ground;
+mod health;
+pub(crate) mod heat;
+mod motion;
+mod projection;
+mod wake;
+
+use std::time::Duration;
+
+pub use controls::Controls;
+pub(crate) use health::{Defences, Vitals};
+pub use motion::Motion;
+pub(crate) use motion::{Push, angle_between, fade_glow};
+pub(crate) use projection::{Anchor, Attitude};
+pub(crate) use wake::Wake;
+
+/// One fixed step: a sixtieth of a second in whole nanoseconds, as when the game was measured.
+pub(crate) const STEP: Duration = Duration::from_nanos(16_666_666);
+pub(crate) const STEPS_PER_SECOND: u32 = 60;

@@ -1,0 +1,106 @@
+//! Flight in space.
+
+use std::f64::consts::{PI, TAU};
+
+#[cfg(feature = "engine")]
+use bevy::prelude::{Component, Reflect, ReflectComponent, ReflectDefault};
+use glam::DVec2;
+
+use crate::data::naev::{GlowRule, Integrator};
+
+/// Where something is, how it moves and which way it faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "engine", derive(Component, Reflect), reflect(Component, Default))]
+#[non_exhaustive]
+pub struct Motion {
+    /// In pixels, with y up.
+    pub position: DVec2,
+    /// In pixels a second.
+    pub velocity: DVec2,
+    /// In radians anticlockwise from +x. It keeps counting through whole turns.
+    pub heading: f64,
+}
+
+/// What acts on a ship for one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Push {
+    /// Along the heading. It is an acceleration: mass does not divide it.
+    pub thrust: f64,
+    /// Radians a second. Turning has no inertia.
+    pub turn: f64,
+    /// The speed above which drag starts.
+    pub speed: f64,
+    pub drag: f64,
+}
+
+impl Motion {
+    pub(crate) fn forward(&self) -> DVec2 {
+        DVec2::from_angle(self.heading)
+    }
+
+    /// Advances by `dt`, in the game's sub-steps. The factors in brackets are small errors that its integrators make.
+    pub(crate) fn fly(&mut self, push: Push, integrator: Integrator, dt: f64) {
+        /// The game has no such bound, which only speeds of 100,000 px/s reach.
+        const MOST_PARTS: f64 = 1000.0;
+        let parts = (dt / 0.01).floor().max((self.velocity.length() / 100.0).floor()).clamp(1.0, MOST_PARTS);
+        let h = dt / parts;
+        for _ in 0..parts as u32 {
+            let excess = (self.velocity.length() - push.speed).max(0.0);
+            let acceleration = push.thrust * self.forward() - push.drag * excess * self.velocity.normalize_or_zero();
+            match integrator {
+                Integrator::PositionFirst => {
+                    self.position += self.velocity * h * (1.0 + 1.5 * h + 5.0 * h * h / 6.0 + h * h * h / 6.0);
+                    self.velocity += acceleration * h;
+                }
+                Integrator::VelocityFirst => {
+                    self.velocity += acceleration * h * (1.0 + 1.5 * h);
+                    self.position += self.velocity * h;
+                }
+            }
+            self.heading += push.turn * h;
+        }
+    }
+
+    /// The state a `share` of the way to `next`.
+    pub(crate) fn lerp(&self, next: &Self, share: f64) -> Self {
+        Self {
+            position: self.position.lerp(next.position, share),
+            velocity: self.velocity.lerp(next.velocity, share),
+            heading: self.heading + (next.heading - self.heading) * share,
+        }
+    }
+}
+
+/// The shortest turn from one direction to another.
+pub(crate) fn angle_between(from: f64, to: f64) -> f64 {
+    (to - from + PI).rem_euclid(TAU) - PI
+}
+
+/// The engine glow, from 0 to 1, after `dt` of thrusting or not.
+pub(crate) fn fade_glow(glow: f64, thrusting: bool, push: Push, rule: GlowRule, dt: f64) -> f64 {
+    let thrust = push.thrust.max(1e-6);
+    let speed = push.speed.max(1e-6);
+    let rate = match (rule, thrusting) {
+        (GlowRule::SpeedOverThrust, true) => speed / thrust,
+        (GlowRule::SpeedOverThrust, false) => -speed / thrust,
+        (GlowRule::ThrustOverSpeed, true) => thrust / speed,
+        (GlowRule::ThrustOverSpeed, false) => -(thrust / speed).max(0.5),
+    };
+    (glow + rate * dt).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn top_speed_is_speed_plus_thrust_over_drag_in_every_era() {
+        for integrator in [Integrator::PositionFirst, Integrator::VelocityFirst] {
+            let mut motion = Motion::default();
+            for _ in 0..1200 {
+                motion.fly(Push { thrust: 120.0, turn: 0.0, speed: 200.0, drag: 4.0 }, integrator, 1.0 / 60.0);
+            }
+            assert!((motion.velocity.x - 230.0).abs() < 1e-6, "{motion:?}");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The particles that one emitter leaves behind it.
+
+use std::collections::VecDeque;
+
+use glam::DVec2;
+
+use crate::data::naev::{Trail, TrailState};
+
+/// A new particle is fixed when the last has lost this share of its life, or after `LONGEST_GAP` seconds.
+const SPACING: f64 = 0.05;
+const LONGEST_GAP: f64 = 0.08;
+const MOST_PARTICLES: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Particle {
+    pub position: DVec2,
+    /// Its velocity while it is new. It slows as it ages.
+    pub drift: DVec2,
+    /// Falls from 1 to 0.
+    pub life: f64,
+    pub state: TrailState,
+    /// How far the emitter had come when it left, which fixes a pattern to the trail.
+    pub along: f64,
+}
+
+/// Newest first. The newest follows the emitter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wake(VecDeque<Particle>);
+
+impl Wake {
+    pub fn particles(&self) -> impl ExactSizeIterator<Item = &Particle> {
+        self.0.iter()
+    }
+
+    /// Whether any particle is still on its way, as opposed to all lying at a ship at rest.
+    pub fn is_spread(&self) -> bool {
+        self.0
+            .front()
+            .zip(self.0.back())
+            .is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
+    }
+
+    /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
+    pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
+        let along = self
+            .0
+            .front()
+            .map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
+        let ageing = dt / trail.ttl.max(1e-3);
+        for particle in &mut self.0 {
+            particle.position += particle.drift * particle.life.max(0.0) * dt;
+            particle.life -= ageing;
+        }
+        // One dead particle stays, so that the tail fades out rather than snapping short.
+        let alive = self.0.iter().take_while(|particle| particle.life > 0.0).count();
+        self.0.truncate((alive + 1).min(MOST_PARTICLES));
+        let drift = exhaust * trail.accel_mod + exhaust.normalize_or_zero() * trail.accel_base;
+        if self
+            .0
+            .get(1)
+            .is_some_and(|last_fixed| self.0[0].life - last_fixed.life < SPACING.min(LONGEST_GAP / trail.ttl) - 1e-9)
+        {
+            self.0.pop_front();
+        }
+        self.0.push_front(Particle { position, drift, life: 1.0, state, along });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::naev::TrailLook;
+
+    #[test]
+    fn a_trail_is_as_long_as_speed_times_ttl_with_about_twenty_particles() {
+        let trail = Trail::plain(2.0, 1.0, TrailLook::Plain, [1.0; 4]);
+        let mut wake = Wake::default();
+        for step in 0..=500 {
+            wake.advance(&trail, DVec2::X * f64::from(step), DVec2::ZERO, TrailState::Glow, 0.01);
+        }
+        let length = 500.0 - wake.particles().last().unwrap().position.x;
+        assert!((100.0..=106.0).contains(&length), "{length}");
+        assert!((18..=23).contains(&wake.particles().len()), "{}", wake.particles().len());
+    }
+}

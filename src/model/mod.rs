@@ -1,0 +1,9 @@
+//! What follows from the files: a fitted ship's figures, a vehicle's cost, and the mathematics of flight and combat.
+
+pub(crate) mod blueprint;
+pub(crate) mod costing;
+#[cfg(feature = "engine")]
+pub(crate) mod demo;
+pub(crate) mod fitting;
+pub(crate) mod flight;
+pub(crate) mod measure;

@@ -1,0 +1,151 @@
+//! Keeps unsaved edits and fits on disk as they are made, and offers back those that a killed window left.
+
+use std::{
+    io,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+
+use super::{ConfigFolder, Dialog, Editor, Fits, Idle, Notices, Opening, SandboxSystems};
+use crate::{
+    data::catalogue::{Catalogue, Drafts},
+    engine::{
+        loading::{Input, LiveLayers},
+        sim::{Cancel, Stage, StageRequest},
+    },
+    tools::edit::{Draft, RecoveryFile, UnsavedWork},
+};
+
+/// While edits keep coming, as in a drag, they are written out this often.
+const INTERVAL: Duration = Duration::from_millis(250);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Recover>()
+        .init_resource::<Recovery>()
+        .add_systems(Startup, offer)
+        .add_systems(Update, (answer, quit_on_interrupt).in_set(SandboxSystems))
+        .add_systems(Last, keep);
+}
+
+/// The user's answer to the offer.
+#[derive(Message, Clone, Copy)]
+pub(super) enum Recover {
+    Restore,
+    Discard,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Recovery {
+    /// What another window left. If it is neither restored nor discarded, it is offered again at the next start.
+    pub offered: Option<(RecoveryFile, UnsavedWork)>,
+    /// This window's file, and what is in it.
+    own: Option<(RecoveryFile, UnsavedWork)>,
+    written_at: Option<Instant>,
+    has_failed: bool,
+}
+
+fn folder(config: &ConfigFolder) -> Option<PathBuf> {
+    config.0.as_ref().map(|config| config.join("recovery"))
+}
+
+fn offer(
+    config: Res<ConfigFolder>,
+    mut recovery: ResMut<Recovery>,
+    mut editor: ResMut<Editor>,
+    mut notices: ResMut<Notices>,
+) {
+    match folder(&config).and_then(|folder| RecoveryFile::left_behind(&folder)) {
+        Some(Ok(offered)) => {
+            recovery.offered = Some(offered);
+            editor.dialog = Dialog::Recover;
+        }
+        Some(Err(problem)) => notices.fail(format!("Unsaved work from an earlier run cannot be restored: {problem}")),
+        None => {}
+    }
+}
+
+fn answer(
+    mut commands: Commands,
+    mut answers: MessageReader<Recover>,
+    (mut recovery, mut editor, mut fits): (ResMut<Recovery>, ResMut<Editor>, ResMut<Fits>),
+    (mut layers, mut drafts, mut opening): (ResMut<LiveLayers>, ResMut<Input<Drafts>>, ResMut<Opening>),
+    (stage, mut notices): (Res<Stage>, ResMut<Notices>),
+) {
+    let Some((answer, (file, work))) =
+        answers.read().last().and_then(|answer| Some((answer, recovery.offered.take()?)))
+    else {
+        return;
+    };
+    editor.dialog = Dialog::None;
+    if let Recover::Discard = answer {
+        return file.remove().unwrap_or_else(|error| notices.fail(format!("Cannot discard it: {error}")));
+    }
+    let restored: Option<Vec<Draft>> =
+        layers.change(|layers| work.edits.iter().map(|edit| edit.restore(layers)).collect());
+    let Some(restored) = restored else {
+        return notices.fail(format!("The edits no longer read as ships. Their text is in {}", file.path.display()));
+    };
+    editor.drafts.extend(restored.into_iter().map(|draft| (draft.origin().path.clone(), draft)));
+    drafts.0 = editor.unsaved_files();
+    fits.0.extend(work.fits.clone());
+    if let Some(fit) = work.fits.get(&stage.scene().ship) {
+        commands.trigger(StageRequest::Refit(fit.clone()));
+    }
+    *opening = Opening::Again(work.ship.clone());
+    // Its file becomes this window's, so that the work is on disk at every moment.
+    recovery.own = Some((file, work));
+}
+
+fn quit_on_interrupt(cancel: Res<Cancel>, mut exit: MessageWriter<AppExit>) {
+    if cancel.is_set() {
+        exit.write(AppExit::error());
+    }
+}
+
+fn keep(
+    (mut recovery, mut idle, mut notices): (ResMut<Recovery>, ResMut<Idle>, ResMut<Notices>),
+    (editor, fits, stage): (Res<Editor>, Res<Fits>, Res<Stage>),
+    (catalogue, config): (Res<Catalogue>, Res<ConfigFolder>),
+    mut exits: MessageReader<AppExit>,
+) {
+    let exit = exits.read().last();
+    let mut work =
+        UnsavedWork::new(&stage.scene().ship, &fits.0, editor.unsaved().map(|(_, draft)| draft), &catalogue.layers);
+    // Quitting has asked about every edit, and a fit is not worth a question at the next start.
+    if exit.is_some_and(AppExit::is_success) {
+        work.fits.clear();
+    }
+    let is_current = recovery.own.as_ref().map_or(work.is_empty(), |(_, written)| *written == work);
+    let is_too_soon = exit.is_none() && recovery.written_at.is_some_and(|when| when.elapsed() < INTERVAL);
+    if !is_current && is_too_soon && !recovery.has_failed {
+        idle.stir();
+    } else if !is_current && !is_too_soon {
+        recovery.written_at = Some(Instant::now());
+        let outcome = recovery.write(work, folder(&config));
+        if let (Err(error), false) = (&outcome, recovery.has_failed) {
+            notices.fail(format!("Unsaved work cannot be kept safe from a crash: {error}"));
+        }
+        recovery.has_failed = outcome.is_err();
+    }
+    if exit.is_some() && recovery.own.is_some() && !recovery.has_failed {
+        notices.say("Unsaved work is kept, and will be offered at the next start.");
+    }
+}
+
+impl Recovery {
+    fn write(&mut self, work: UnsavedWork, folder: Option<PathBuf>) -> io::Result<()> {
+        if work.is_empty() {
+            return self.own.take().map_or(Ok(()), |(file, _)| file.remove());
+        }
+        match &mut self.own {
+            Some((file, written)) => file.write(&work).map(|()| *written = work),
+            None => {
+                let file =
+                    RecoveryFile::create(&folder.ok_or_else(|| io::Error::other("there is no folder for settings"))?)?;
+                file.write(&work).map(|()| self.own = Some((file, work)))
+            }
+        }
+    }
+}

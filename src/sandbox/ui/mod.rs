@@ -1,0 +1,77 @@
+//! The panels, one to a file. Each shows state and sends messages.
+
+mod compare;
+mod dialogs;
+mod edit_tab;
+mod figures;
+mod layout;
+mod loading;
+mod modifiers;
+mod outfitting;
+mod portraits;
+mod problems;
+mod range;
+mod replay;
+mod scatter;
+mod ship_list;
+mod shipyard;
+#[cfg(test)]
+mod tests;
+mod top_bar;
+mod trials;
+mod vehicle;
+mod viewport;
+mod widgets;
+mod windows;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use crate::{
+    engine::{hud::HudSystems, loading::DataState},
+    sandbox::{Page, Settings, Tab},
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    let has_panels = |settings: Res<Settings>| settings.panels;
+    let on_tab = |tab| {
+        move |settings: Res<Settings>, page: Res<Page>| settings.panels && settings.tab == tab && page.shows_scene()
+    };
+    // Each panel takes its room from what the earlier ones have left. One that is for ships alone, or for vehicles
+    // alone, asks for that component, and so does not run for the other kind.
+    let edges = (top_bar::show, ship_list::show.run_if(has_panels));
+    let inspector = (
+        figures::show.run_if(on_tab(Tab::Figures)),
+        outfitting::show.run_if(on_tab(Tab::Outfit)),
+        vehicle::show_tab.run_if(on_tab(Tab::Figures).or_else(on_tab(Tab::Outfit)).or_else(on_tab(Tab::Edit))),
+        range::show.run_if(on_tab(Tab::Range)),
+        edit_tab::show.run_if(on_tab(Tab::Edit)),
+    );
+    let pages = (
+        (shipyard::show, vehicle::show_page).chain().run_if(resource_equals(Page::Shipyard)),
+        trials::show.run_if(resource_equals(Page::Trials)),
+        compare::show.run_if(resource_equals(Page::Compare)),
+    );
+    let panels =
+        (layout::begin, edges.chain(), inspector.chain(), problems::show, replay::show, pages.chain(), viewport::show)
+            .chain();
+    let floating = (
+        viewport::show_news,
+        windows::show_keys,
+        windows::show_data,
+        dialogs::show,
+        dialogs::show_recovery,
+        windows::pick_files,
+    )
+        .chain();
+    app.add_plugins(modifiers::plugin)
+        .init_resource::<layout::FreeArea>()
+        .init_resource::<portraits::Portraits>()
+        .init_resource::<windows::Windows>()
+        .add_systems(Update, (portraits::make_wanted, windows::toggle_keys))
+        .add_systems(
+            EguiPrimaryContextPass,
+            (panels.before(HudSystems), floating.after(HudSystems)).run_if(not(in_state(DataState::Loading))),
+        )
+        .add_systems(EguiPrimaryContextPass, loading::show.run_if(in_state(DataState::Loading)));
+}

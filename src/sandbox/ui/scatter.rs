@@ -1,0 +1,95 @@
+//! Any two figures of the whole fleet against each other, with the current ship marked among its class.
+
+use bevy_egui::egui::{self, Ui};
+use egui_plot::{HoverPosition, Plot, Points};
+
+use crate::{
+    base::diagnostic::rounded,
+    engine::hud::theme,
+    model::{
+        blueprint::Blueprint,
+        fitting::{Figure, Figures},
+    },
+};
+
+#[derive(Clone, Copy, Debug, Hash)]
+struct Axis {
+    figure: Figure,
+    /// Mass and price run over several powers of ten.
+    is_logarithmic: bool,
+}
+
+impl Axis {
+    /// A logarithmic axis has no place for zero or less.
+    fn place(self, figures: &Figures) -> Option<f64> {
+        let value = figures[self.figure];
+        if self.is_logarithmic { (value > 0.0).then(|| value.log10()) } else { Some(value) }
+    }
+
+    fn text_at(self, place: f64) -> String {
+        let value = if self.is_logarithmic { 10f64.powf(place) } else { place };
+        rounded(value, if value.abs() < 100.0 { 2 } else { 0 })
+    }
+}
+
+/// The axes, across and up.
+pub(super) struct Scatter([Axis; 2]);
+
+impl Default for Scatter {
+    fn default() -> Self {
+        Self([
+            Axis { figure: Figure::Mass, is_logarithmic: true },
+            Axis { figure: Figure::SpeedMax, is_logarithmic: false },
+        ])
+    }
+}
+
+impl Scatter {
+    /// `fleet` has the name, class and figures of each ship.
+    pub fn show(&mut self, ui: &mut Ui, fleet: &[(String, String, Figures)], current: &Blueprint) {
+        let own_class = &current.class;
+        ui.horizontal_wrapped(|ui| {
+            self.choose_axes(ui);
+            ui.colored_label(theme::WARN, format!("• {}", current.name));
+            ui.colored_label(theme::ACCENT, format!("• {own_class}"));
+            ui.colored_label(theme::FAINT, "• other classes");
+        });
+        let others = fleet.iter().filter(|(name, ..)| *name != current.name).map(|(name, class, figures)| {
+            (name, figures, if class == own_class { (theme::ACCENT, 4.5) } else { (theme::FAINT, 3.0) })
+        });
+        let [across, up] = self.0;
+        let plot = Plot::new(("scatter", self.0))
+            .x_axis_label(across.figure.label())
+            .y_axis_label(up.figure.label())
+            .x_axis_formatter(|mark, _| across.text_at(mark.value))
+            .y_axis_formatter(|mark, _| up.text_at(mark.value))
+            .label_formatter(|hovered| match hovered {
+                HoverPosition::NearDataPoint { plot_name, position, .. } => {
+                    Some(format!("{plot_name}\n{}, {}", across.text_at(position.x), up.text_at(position.y)))
+                }
+                HoverPosition::Elsewhere { .. } => None,
+            });
+        plot.show(ui, |plot| {
+            for (name, figures, (colour, radius)) in
+                others.chain(current.as_ship().map(|ship| (&current.name, &ship.figures, (theme::WARN, 7.0))))
+            {
+                if let (Some(x), Some(y)) = (across.place(figures), up.place(figures)) {
+                    plot.points(Points::new(name, [x, y]).color(colour).radius(radius));
+                }
+            }
+        });
+    }
+
+    fn choose_axes(&mut self, ui: &mut Ui) {
+        for (axis, label) in self.0.iter_mut().zip(["Across", "Up"]) {
+            ui.weak(label);
+            egui::ComboBox::from_id_salt(label).selected_text(axis.figure.label()).show_ui(ui, |ui| {
+                for figure in Figure::all() {
+                    ui.selectable_value(&mut axis.figure, figure, figure.label());
+                }
+            });
+            ui.checkbox(&mut axis.is_logarithmic, "log");
+            ui.separator();
+        }
+    }
+}

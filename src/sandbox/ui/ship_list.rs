@@ -1,0 +1,160 @@
+//! The ships and vehicles, searched, grouped and filtered.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, FontId, Sense, Ui, vec2};
+
+use super::{
+    layout::Layout,
+    portraits::{self, Portraits},
+    widgets,
+};
+use crate::{
+    data::catalogue::Catalogue,
+    engine::{hud::theme, sim::Stage},
+    sandbox::{Editor, Fly},
+};
+
+const ROW: f32 = 32.0;
+const HEADING: f32 = 22.0;
+
+#[derive(Default)]
+pub(super) struct Filter {
+    search: String,
+    tag: Option<String>,
+    /// The ship that was last scrolled to.
+    followed: String,
+}
+
+pub(super) fn show(
+    mut layout: Layout,
+    (catalogue, stage, editor): (Res<Catalogue>, Res<Stage>, Res<Editor>),
+    mut portraits: ResMut<Portraits>,
+    mut fly: MessageWriter<Fly>,
+    mut filter: Local<Filter>,
+) -> Result {
+    let panel = egui::Panel::left("ships").default_size(layout.settings.panel_widths[0]).size_range(190.0..=360.0);
+    let size = layout.panel("left", panel, |ui, settings| {
+        show_filter(ui, &catalogue, &mut filter, &mut settings.group_by_base_type);
+        let groups = group(&catalogue, &filter, settings.group_by_base_type);
+        if groups.is_empty() {
+            ui.weak("Nothing matches.");
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (heading, names) in groups {
+                let (_, place) = ui.allocate_space(vec2(ui.available_width(), HEADING));
+                if ui.is_rect_visible(place) {
+                    ui.painter().text(
+                        place.left_bottom() - vec2(0.0, 2.0),
+                        Align2::LEFT_BOTTOM,
+                        heading.to_uppercase(),
+                        FontId::proportional(11.0),
+                        theme::ACCENT,
+                    );
+                }
+                for name in names {
+                    let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+                    let is_flown = name == stage.scene().ship;
+                    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_flown, name));
+                    if is_flown && filter.followed != name {
+                        name.clone_into(&mut filter.followed);
+                        response.scroll_to_me(None);
+                    }
+                    if ui.is_rect_visible(place) {
+                        let ship = catalogue.definitions.ships.get(name);
+                        let is_unsaved = ship
+                            .is_some_and(|ship| editor.unsaved().any(|(path, _)| *path == ship.name.at.origin().path));
+                        let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
+                        let is_hovered = response.hovered();
+                        Row { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle: ship.is_none() }
+                            .paint(ui, place);
+                    }
+                    if response.clicked() {
+                        fly.write(Fly(name.to_owned()));
+                    }
+                }
+            }
+        });
+    })?;
+    layout.settings.panel_widths[0] = size.x.round();
+    Ok(())
+}
+
+fn show_filter(ui: &mut Ui, catalogue: &Catalogue, filter: &mut Filter, by_base_type: &mut bool) {
+    ui.add_space(6.0);
+    ui.add(egui::TextEdit::singleline(&mut filter.search).hint_text("Search ships").desired_width(f32::INFINITY));
+    ui.horizontal(|ui| {
+        ui.selectable_value(by_base_type, false, "Class");
+        ui.selectable_value(by_base_type, true, "Type").on_hover_text("Group by base_type");
+        egui::ComboBox::from_id_salt("tag")
+            .width(70.0)
+            .truncate()
+            .selected_text(filter.tag.clone().unwrap_or("Any tag".to_owned()))
+            .show_ui(ui, |ui| {
+                ui.selectable_value(&mut filter.tag, None, "Any tag");
+                for tag in catalogue.ships().flat_map(|ship| &ship.tags).collect::<BTreeSet<_>>() {
+                    ui.selectable_value(&mut filter.tag, Some(tag.clone()), tag);
+                }
+            });
+    });
+}
+
+/// Headings and the names under each, with the vehicles last.
+fn group<'a>(catalogue: &'a Catalogue, filter: &Filter, by_base_type: bool) -> Vec<(&'a str, Vec<&'a str>)> {
+    let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for ship in catalogue.ships().filter(|ship| filter.tag.as_ref().is_none_or(|tag| ship.tags.contains(tag))) {
+        let heading = if by_base_type { ship.base_type() } else { ship.class() };
+        if widgets::matches(&ship.name, &filter.search) || widgets::matches(heading, &filter.search) {
+            groups.entry(if heading.is_empty() { "No class" } else { heading }).or_default().push(&ship.name);
+        }
+    }
+    let vehicles: Vec<&str> = catalogue
+        .listed_vehicles()
+        .map(|(name, _)| name.as_str())
+        .filter(|name| filter.tag.is_none() && widgets::matches(name, &filter.search))
+        .collect();
+    groups.into_iter().chain((!vehicles.is_empty()).then_some(("Dirtside vehicles", vehicles))).collect()
+}
+
+struct Row<'a> {
+    name: &'a str,
+    picture: Option<egui::TextureHandle>,
+    is_flown: bool,
+    is_hovered: bool,
+    is_unsaved: bool,
+    is_vehicle: bool,
+}
+
+impl Row<'_> {
+    fn paint(self, ui: &Ui, place: egui::Rect) {
+        let Self { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle } = self;
+        let painter = ui.painter();
+        let frame = egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0);
+        if is_flown || is_hovered {
+            painter.rect_filled(
+                place,
+                4.0,
+                if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill },
+            );
+        }
+        match picture {
+            Some(picture) => portraits::paint(painter, &picture, frame),
+            None if is_vehicle => {
+                painter.rect_filled(egui::Rect::from_center_size(frame.center(), vec2(26.0, 16.0)), 3.0, theme::OLIVE);
+                painter.circle_filled(frame.center(), 5.0, theme::TEXT);
+                painter.hline(frame.center().x..=frame.right(), frame.center().y, (2.0, theme::TEXT));
+            }
+            None => {
+                painter.circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT));
+            }
+        }
+        let (text, colour) =
+            if is_unsaved { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };
+        let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(12.5), colour, place.width() - 50.0);
+        job.wrap.max_rows = 2;
+        let words = painter.layout_job(job);
+        painter.galley(place.left_center() + vec2(48.0, -words.size().y / 2.0), words, colour);
+    }
+}

@@ -1,0 +1,86 @@
+//! Pages, time, and recording.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+
+use super::{layout::Layout, windows::Windows};
+use crate::{
+    engine::{
+        hud::theme,
+        sim::{Pace, Playback, Player, Rated, TimeRule},
+    },
+    sandbox::{Action, Export, Exports, Open, Page, Recorder, Settings},
+};
+
+pub(super) fn show(
+    mut layout: Layout,
+    (mut page, mut pace, mut windows): (ResMut<Page>, ResMut<Pace>, ResMut<Windows>),
+    (playback, recorder, jobs, player): (Res<Playback>, Res<Recorder>, Res<Exports>, Query<&Rated, With<Player>>),
+    (mut actions, mut exports, mut opens): (MessageWriter<Action>, MessageWriter<Export>, MessageWriter<Open>),
+) -> Result {
+    let mut button = |ui: &mut Ui, settings: &Settings, action: Action, label: RichText, is_on: bool| {
+        if ui.add(egui::Button::new(label).selected(is_on)).on_hover_text(action.hint(settings)).clicked() {
+            actions.write(action);
+        }
+    };
+    let mut bar = |ui: &mut Ui, settings: &mut Settings| {
+        for choice in [Page::Fly, Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare] {
+            ui.selectable_value(&mut *page, choice, RichText::new(format!("{choice:?}")).size(14.0));
+        }
+        ui.separator();
+        button(ui, settings, Action::Pause, "Pause".into(), pace.paused);
+        button(ui, settings, Action::SingleStep, "Step".into(), false);
+        button(ui, settings, Action::SlowMotion, "Slow".into(), pace.speed < 1.0);
+        let time_mod = player.single().map_or(1.0, |rated| rated.time_mod);
+        ui.menu_button(format!("Time ×{:.2}", pace.rate(time_mod)), |ui| time_menu(ui, &mut pace, settings, time_mod));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            button(ui, settings, Action::Help, "Keys".into(), windows.keys);
+            ui.toggle_value(&mut windows.data, "Data").on_hover_text("Layers, era and sound");
+            ui.menu_button("Capture", |ui| {
+                button(ui, settings, Action::Screenshot, "Screenshot".into(), false);
+                let last = recorder.file.as_ref().filter(|_| !matches!(*playback, Playback::Recording { .. }));
+                if ui.add_enabled(last.is_some(), egui::Button::new("Replay the last demo")).clicked() {
+                    opens.write_batch(last.cloned().map(Open));
+                }
+                ui.separator();
+                let subject = if matches!(*playback, Playback::Playing(_)) { "this demo" } else { "a showcase" };
+                for format in ["gif", "apng", "mp4", "webm"] {
+                    if ui.button(format!("Export {subject} as {}", format.to_uppercase())).clicked() {
+                        exports.write(Export::Clip(format));
+                    }
+                }
+                ui.weak(format!("Files go to {}", settings.output_folder().display()));
+            });
+            let is_recording = matches!(*playback, Playback::Recording { .. });
+            button(
+                ui,
+                settings,
+                Action::Demo,
+                if is_recording { RichText::new("Stop recording").color(theme::BAD) } else { "Record".into() },
+                false,
+            );
+            if jobs.is_busy() {
+                ui.weak("Exporting…");
+            }
+        });
+    };
+    layout
+        .panel("top", egui::Panel::top("top bar").exact_size(32.0), |ui, settings| {
+            ui.horizontal_centered(|ui| bar(ui, settings));
+        })
+        .map(drop)
+}
+
+fn time_menu(ui: &mut Ui, pace: &mut Pace, settings: &mut Settings, time_mod: f64) {
+    ui.label(format!("This ship's time_mod is {time_mod:.2}. Above 1, it should"));
+    let choices = [
+        (TimeRule::Game, "speed the world up, as the game does"),
+        (TimeRule::Spec, "slow the world down, as the format's description says"),
+        (TimeRule::Off, "do nothing"),
+    ];
+    for (rule, label) in choices {
+        if ui.radio_value(&mut pace.rule, rule, label).clicked() {
+            settings.time_mod = rule;
+        }
+    }
+}

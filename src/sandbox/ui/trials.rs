@@ -1,0 +1,72 @@
+//! The Trials page.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+use egui_plot::{Line, Plot};
+
+use super::{layout::Layout, widgets};
+use crate::{
+    base::diagnostic::rounded,
+    engine::{
+        hud::theme,
+        sim::{Built, Player, trials::Trials},
+    },
+    sandbox::TrialResults,
+};
+
+pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, results: Res<TrialResults>) -> Result {
+    layout.page(|ui, _| {
+        ui.heading(format!("Sea trials of the {}", blueprint.name));
+        widgets::findings(ui, &blueprint.findings_in_flight());
+        let Some(now) = results.done.first() else {
+            ui.weak("Flying…");
+            return;
+        };
+        let lent = if blueprint.guns().any(|gun| gun.is_test) {
+            " Test weapons are firing, and they draw no energy."
+        } else {
+            ""
+        };
+        let before = if results.done.len() > 1 { " Grey is the version before the last change." } else { "" };
+        widgets::note(ui, theme::FAINT, format!("Measured by flying the simulation, in game seconds.{lent}{before}"));
+        for caveat in blueprint.caveats().into_iter().cloned().chain(now.caveat()).take(3) {
+            widgets::note(ui, theme::WARN, format!("The game may differ: {caveat}."));
+        }
+        egui::Grid::new("results").min_col_width(ui.available_width() / 7.0 - 9.0).show(ui, |ui| {
+            for (label, ..) in now.rows().iter() {
+                ui.small(*label);
+            }
+            for (trials, (colour, size)) in results.done.iter().zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)]) {
+                ui.end_row();
+                for (label, value, unit) in trials.rows() {
+                    let text = value
+                        .map_or(if label.starts_with("Energy") { "lasts" } else { "never" }.to_owned(), |value| {
+                            format!("{} {unit}", rounded(value, 1))
+                        });
+                    ui.label(egui::RichText::new(text).size(size).color(colour));
+                }
+            }
+        });
+        ui.separator();
+        let height = ui.available_height() / 2.0 - 26.0;
+        ui.columns_const(|[left, right]| {
+            plot(left, "Speed, from rest to top speed and back (px/s by s)", height, &results.done, |trials| {
+                &trials.speed
+            });
+            plot(left, "Damage a second, holding every trigger (by s)", height, &results.done, |trials| &trials.damage);
+            plot(right, "Path under full thrust and turn (px)", height, &results.done, |trials| &trials.circle);
+            plot(right, "Energy, holding every trigger (MJ by s)", height, &results.done, |trials| &trials.energy);
+        });
+    })
+}
+
+fn plot(ui: &mut Ui, title: &str, height: f32, versions: &[Trials], series: fn(&Trials) -> &Vec<[f64; 2]>) {
+    ui.weak(title);
+    let plot = Plot::new(title).height(height).include_y(0.0).allow_scroll(false).allow_drag(false).allow_zoom(false);
+    let plot = if title.starts_with("Path") { plot.data_aspect(1.0) } else { plot };
+    plot.show(ui, |plot| {
+        for (trials, colour) in versions.iter().zip([theme::ACCENT, theme::FAINT]).rev() {
+            plot.line(Line::new("", series(trials).clone()).color(colour).width(1.5));
+        }
+    });
+}

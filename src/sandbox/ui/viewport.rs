@@ -1,0 +1,286 @@
+//! The pointer on the scene, the turntable's controls, and news over the picture.
+
+use std::f64::consts::TAU;
+
+use bevy::{math::DVec2, prelude::*};
+use bevy_egui::egui::{self, Align2, Key, Modifiers, PointerButton, Response, Sense, Ui, vec2};
+
+use super::{edit_tab, layout::Layout, widgets};
+use crate::{
+    data::{art::frame_at, naev::Point},
+    engine::{
+        hud::{self, Overlays, theme},
+        sim::{Built, Ghost, Pace, Pilot, Player, Previous, Space},
+        view::{CameraSettings, Exhibits, Pose, Viewpoint},
+    },
+    model::{blueprint::Blueprint, flight::Motion},
+    sandbox::{Action, Changes, Dialog, EditRequest, Editor, Idle, Intent, Notices, Page},
+    tools::edit::{Edit, Part},
+};
+
+/// How near the pointer must be to pick a point, in pixels.
+const REACH: f32 = 12.0;
+
+/// A point being dragged, the view in which it was taken, and where on it.
+pub(super) struct Grip {
+    part: Part,
+    pose: Pose,
+    offset: DVec2,
+}
+
+pub(super) fn show(
+    mut layout: Layout,
+    player: Single<(&Built, &Pose, &mut Motion, &mut Previous, &mut Pilot), With<Player>>,
+    (page, viewpoint, exhibits, space, editor): (Res<Page>, Res<Viewpoint>, Res<Exhibits>, Res<Space>, Res<Editor>),
+    (mut camera_settings, mut overlays, mut intent): (ResMut<CameraSettings>, ResMut<Overlays>, ResMut<Intent>),
+    mut requests: MessageWriter<EditRequest>,
+    mut grip: Local<Option<Grip>>,
+) -> Result {
+    let (blueprint, pose, mut motion, mut previous, mut pilot) = player.into_inner();
+    let mut heading = motion.heading;
+    if let (Page::Workbench, Pilot::Stand { spin }) = (*page, &mut *pilot) {
+        layout.panel("turntable", egui::Panel::top("turntable bar"), |ui, _| {
+            turntable(ui, blueprint, &mut heading, spin, (&mut camera_settings, &mut overlays, &mut intent))
+        })?;
+    }
+    let room = layout.room.0;
+    let mut ui = layout.rest("viewport")?;
+    camera_settings.clear_area = Some(Rect::new(room.min.x, room.min.y, room.max.x, room.max.y));
+    let response = ui.allocate_rect(room, Sense::CLICK | Sense::DRAG);
+    let on_picture = |pointer: egui::Pos2| viewpoint.to_picture(Vec2::new(pointer.x, pointer.y));
+    if let Some(pointer) = response.hover_pos() {
+        intent.pointer = Some((on_picture(pointer) - pose.centre) / space.squash);
+        camera_settings
+            .zoom_by(ui.input(|input| f64::from(input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp())));
+    }
+    if *page == Page::Workbench {
+        let views =
+            exhibits.hulls.iter().map(|exhibit| exhibit.pose).chain((camera_settings.tilt == 0.0).then_some(*pose));
+        let under = |pointer: egui::Pos2| {
+            nearest(blueprint, views.clone(), on_picture(pointer), f64::from(REACH) / viewpoint.zoom)
+        };
+        if response.hover_pos().and_then(under).is_some() {
+            ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
+        }
+        if response.clicked() || response.drag_started_by(PointerButton::Primary) {
+            *grip = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos()).and_then(under);
+            overlays.selected =
+                grip.as_ref().map(|grip| grip.part).or(overlays.selected.filter(|_| !response.clicked()));
+            requests.write(EditRequest::EndGesture);
+        }
+        *grip = grip.take().filter(|_| response.dragged() || response.drag_stopped());
+        let target = grip.as_ref().zip(released_at(&ui).or(response.interact_pointer_pos()));
+        requests.write_batch(
+            target.and_then(|(grip, pointer)| {
+                drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))
+            }),
+        );
+    }
+    // After the drag, or its last move would redo what an undo in the same frame had undone.
+    if editor.dialog == Dialog::None && !ui.ctx().egui_wants_keyboard_input() {
+        requests.write_batch(shortcuts(&ui, blueprint, overlays.selected.filter(|_| *page == Page::Workbench)));
+    }
+    if grip.is_none() {
+        look_around(&response, *page, blueprint, *viewpoint, &mut camera_settings, &mut heading);
+    }
+    if heading != motion.heading {
+        motion.heading = heading;
+        previous.0 = None;
+    }
+    Ok(())
+}
+
+/// On the turntable a plain drag turns the ship and a right drag tips a model too. Any other drag frees the camera.
+fn look_around(
+    response: &Response,
+    page: Page,
+    blueprint: &Blueprint,
+    viewpoint: Viewpoint,
+    camera_settings: &mut CameraSettings,
+    heading: &mut f64,
+) {
+    let delta = response.drag_delta();
+    if response.double_clicked() {
+        camera_settings.free = None;
+        camera_settings.zoom = 1.0;
+        camera_settings.tilt = 0.0;
+    } else if page == Page::Workbench && response.dragged() && !response.dragged_by(PointerButton::Middle) {
+        *heading += f64::from(delta.x) * 0.01;
+        camera_settings.tilt += if response.dragged_by(PointerButton::Secondary) && blueprint.look.model.is_some() {
+            delta.y * 0.01
+        } else {
+            0.0
+        };
+    } else if response.dragged() {
+        camera_settings.free =
+            Some(viewpoint.centre + DVec2::new(-f64::from(delta.x), delta.y.into()) / viewpoint.zoom);
+    }
+}
+
+/// Where a button was let go in this frame. On a slow one the pointer may have moved on since.
+fn released_at(ui: &Ui) -> Option<egui::Pos2> {
+    ui.input(|input| {
+        input.events.iter().find_map(|event| match event {
+            egui::Event::PointerButton { pos, pressed: false, .. } => Some(*pos),
+            _ => None,
+        })
+    })
+}
+
+fn nearest(blueprint: &Blueprint, views: impl Iterator<Item = Pose>, pointer: DVec2, reach: f64) -> Option<Grip> {
+    let grips = views.flat_map(|pose| {
+        hud::parts(blueprint).map(move |(part, anchor)| Grip { part, pose, offset: pose.locate(anchor) - pointer })
+    });
+    grips.filter(|grip| grip.offset.length() <= reach).min_by(|a, b| a.offset.length().total_cmp(&b.offset.length()))
+}
+
+/// The move of a part, to whole pixels, or with Alt to tenths. With Shift only its height changes.
+fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers) -> Option<EditRequest> {
+    let (part, anchor) = hud::parts(blueprint)
+        .find(|(part, anchor)| *part == grip.part && edit_tab::fixed_by(blueprint, *part, *anchor).is_none())?;
+    let offset = (pointer + grip.offset - grip.pose.centre) / grip.pose.scale;
+    let grain = if modifiers.alt { 10.0 } else { 1.0 };
+    let old = anchor.point();
+    let new = if modifiers.shift {
+        anchor.raised_to(offset, grip.pose.attitude)
+    } else {
+        anchor.slid_to(offset, grip.pose.attitude)
+    };
+    let snap = |old: f64, new: f64| if (new - old).abs() * grain < 0.5 { old } else { (new * grain).round() / grain };
+    Some(EditRequest::Edit(Edit::Move(
+        part,
+        Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) },
+    )))
+}
+
+fn shortcuts(ui: &Ui, blueprint: &Blueprint, selected: Option<Part>) -> Vec<EditRequest> {
+    let pressed = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) > 0;
+    let command = Modifiers::COMMAND;
+    let shift = Modifiers::SHIFT;
+    let none = Modifiers::NONE;
+    let general = [
+        (command | shift, Key::Z, EditRequest::Step(1)),
+        (command, Key::Y, EditRequest::Step(1)),
+        (command, Key::Z, EditRequest::Step(-1)),
+        (command, Key::S, EditRequest::Review),
+    ];
+    let mut requests: Vec<EditRequest> = general
+        .into_iter()
+        .filter(|(modifiers, key, _)| pressed(*modifiers, *key))
+        .map(|shortcut| shortcut.2)
+        .collect();
+    if let Some((part, anchor)) = hud::parts(blueprint)
+        .find(|(part, anchor)| Some(*part) == selected && edit_tab::fixed_by(blueprint, *part, *anchor).is_none())
+    {
+        let axis =
+            |modifiers, more, less| f64::from(i8::from(pressed(modifiers, more)) - i8::from(pressed(modifiers, less)));
+        let Point { x, y, h } = anchor.point();
+        let rise = axis(shift, Key::ArrowUp, Key::ArrowDown);
+        let moved = Point {
+            x: x + axis(none, Key::ArrowRight, Key::ArrowLeft),
+            y: y + axis(none, Key::ArrowUp, Key::ArrowDown),
+            h: h + rise,
+        };
+        requests.extend((moved != anchor.point()).then_some(EditRequest::Edit(Edit::Move(part, moved))));
+        requests.extend(pressed(none, Key::Delete).then_some(EditRequest::Edit(Edit::Delete(part))));
+    }
+    requests
+}
+
+fn turntable(
+    ui: &mut Ui,
+    blueprint: &Blueprint,
+    heading: &mut f64,
+    spin: &mut f64,
+    (camera_settings, overlays, intent): (&mut CameraSettings, &mut Overlays, &mut Intent),
+) {
+    ui.horizontal(|ui| {
+        let frames = blueprint.look.frames().unwrap_or(360);
+        let mut frame = frame_at(*heading, frames);
+        let mut turns = *spin != 0.0;
+        if ui
+            .add(
+                egui::Slider::new(&mut frame, 0..=frames - 1)
+                    .custom_parser(widgets::typed_number)
+                    .text(if blueprint.look.frames().is_some() { "frame" } else { "degrees" }),
+            )
+            .changed()
+        {
+            *heading = f64::from(frame) * TAU / f64::from(frames);
+        }
+        ui.checkbox(&mut turns, "Turn");
+        *spin = if turns { 0.7 } else { 0.0 };
+        ui.checkbox(&mut intent.engines_lit, "Engines");
+        ui.checkbox(&mut overlays.polygon, "Polygon");
+        if camera_settings.tilt != 0.0 && ui.button("Game's angle").clicked() {
+            camera_settings.tilt = 0.0;
+        }
+    });
+    let orbit = if blueprint.look.model.is_some() { " Right-drag orbits the model." } else { "" };
+    widgets::note(
+        ui,
+        theme::FAINT,
+        format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}"),
+    );
+}
+
+/// Why time stands still, what the last change did, and notices.
+pub(super) fn show_news(
+    mut layout: Layout,
+    (notices, pace, idle, page, ghost, camera_settings): (
+        Res<Notices>,
+        Res<Pace>,
+        Res<Idle>,
+        Res<Page>,
+        Res<Ghost>,
+        Res<CameraSettings>,
+    ),
+    mut changes: ResMut<Changes>,
+    mut actions: MessageWriter<Action>,
+) -> Result {
+    let context = layout.context()?;
+    let room = if layout.room.0.is_positive() {
+        layout.room.0
+    } else {
+        context.viewport_rect().with_min_y(40.0).with_min_x(context.viewport_rect().width() - 400.0)
+    };
+    let area = egui::Area::new("news".into())
+        .fade_in(false)
+        .pivot(Align2::LEFT_TOP)
+        .fixed_pos(room.left_top() + vec2(10.0, 10.0));
+    area.show(&context, |ui| {
+        ui.set_max_width((room.width() - 210.0).clamp(170.0, 420.0));
+        let frame = egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6);
+        let states = [
+            (pace.paused, "Paused"),
+            (idle.is_in_background && !pace.paused, "Waiting for focus. Saves still reload."),
+            (camera_settings.free.is_some(), "Free camera. Double-click to follow again."),
+        ];
+        for (_, text) in states.into_iter().filter(|(holds, _)| *holds && page.shows_scene()) {
+            frame.show(ui, |ui| ui.weak(text));
+        }
+        let list = changes.list();
+        if !list.is_empty() && !changes.is_dismissed && page.shows_scene() {
+            frame.show(ui, |ui| {
+                for change in list.into_iter().take(12) {
+                    ui.label(widgets::change(change));
+                }
+                ui.horizontal(|ui| {
+                    let button = egui::Button::new("Ghost").selected(ghost.0.is_some());
+                    if *page == Page::Fly
+                        && ui.add(button).on_hover_text(Action::Ghost.hint(&layout.settings)).clicked()
+                    {
+                        actions.write(Action::Ghost);
+                    }
+                    changes.is_dismissed = ui.button("Dismiss").clicked();
+                });
+            });
+        }
+        for notice in notices.current() {
+            frame.show(ui, |ui| {
+                widgets::note(ui, if notice.is_failure { theme::BAD } else { theme::TEXT }, &notice.text)
+            });
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! Helpers for unit tests, and the fuzzer.
+
+mod fuzz;
+
+use std::fs;
+
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use crate::data::{
+    catalogue::{Catalogue, Choices},
+    layers::Layers,
+};
+
+/// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn a test into a fuzzer.
+pub(crate) fn seeded(cases: u32) -> Config {
+    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    proptest::test_runner::contextualize_config(config)
+}
+
+/// The built-in fleet alone.
+pub(crate) fn fleet() -> Catalogue {
+    Catalogue::read(Layers::built_in(), Choices::default())
+}
+
+/// A plugin made of `files`, over the built-in fleet.
+pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let catalogue = Catalogue::open(&[folder.path().to_owned()]).unwrap();
+    (folder, catalogue)
+}
+
+/// Where Debian's `naev-data` puts Naev 0.8.2.
+pub(crate) const NAEV: &str = "/usr/share/naev/dat";
+
+/// A data root among the reference files, whose folder `SHAKEDOWN_REFERENCE` names.
+#[cfg(feature = "engine")]
+pub(crate) fn corpus(root: &str) -> Catalogue {
+    let folder = std::env::var("SHAKEDOWN_REFERENCE").expect("SHAKEDOWN_REFERENCE names the reference files");
+    Catalogue::open(&[format!("{folder}/corpus/{root}").into()]).unwrap()
+}

@@ -1,0 +1,116 @@
+//! A ship as it is sold, with its stock outfits.
+
+use std::sync::Arc;
+
+use super::Report;
+use crate::{
+    base::diagnostic::{Code, Diagnostic, Location, quoted},
+    data::naev::{Era, Hull, Ship},
+    model::fitting::{Fault, Figure, Figures, Fit, Fitted},
+};
+
+pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
+    let fitted = report.catalogue.fitted(ship, &Fit::default());
+    let figures = fitted.figures();
+    // A figure that a missing outfit or a script could change proves nothing.
+    let is_certain = |figure| figures.caveats(figure).is_empty();
+    for fault in &figures.faults {
+        match fault {
+            Fault::Misfit(id, why) => {
+                let Some(stock) = fitted.slot(*id).and_then(|slot| slot.slot.stock.as_ref()) else { continue };
+                let finding =
+                    Diagnostic::new(Code::Misfit, &stock.at, format!("{} does not fit {id}: {why}", quoted(stock)));
+                report.add(finding.advise("change the slot, or choose another outfit"));
+            }
+            Fault::EmptySlot(id) => {
+                let Some(slot) = fitted.slot(*id).filter(|slot| slot.wanted.is_none()) else { continue };
+                let finding = Diagnostic::new(
+                    Code::EmptyRequiredSlot,
+                    &slot.slot.at,
+                    format!("{id} is required, and has no default outfit"),
+                );
+                report.add(finding.advise("write an outfit's name inside the element"));
+            }
+            Fault::Negative(figure) if is_certain(*figure) => {
+                report.findings.extend(deficit(&fitted, &figures, *figure))
+            }
+            Fault::Negative(_) => {}
+        }
+    }
+    let mass = figures[Figure::Mass];
+    let limit = figures[Figure::EngineLimit];
+    let share = fitted.rules.overload_factor(mass, limit);
+    if share < 1.0 && is_certain(Figure::EngineLimit) {
+        let name = quoted(&ship.name);
+        let loss = (100.0 * (1.0 - share)).round().clamp(1.0, 99.0);
+        let message = format!(
+            "{name} weighs {} t, over its engine's limit of {} t, and loses {loss}% of its agility",
+            figures.shown(Figure::Mass),
+            figures.shown(Figure::EngineLimit)
+        );
+        let at = ship.numbers.get(&Hull::Mass).map(|mass| &mass.at).filter(|at| ship.owns(at)).unwrap_or(&ship.name.at);
+        report.add(
+            Diagnostic::new(Code::Overloaded, at, message)
+                .help(format!("shed {} t, or fit a stronger engine", Figure::Mass.show(mass - limit))),
+        );
+    }
+    if limit <= 0.0 && report.era >= Era::V0_14 && figures.can_move() && is_certain(Figure::EngineLimit) {
+        let message =
+            format!("{} has no engine limit, and {} holds such a ship still", quoted(&ship.name), report.era.game());
+        report.add(
+            Diagnostic::new(Code::Immobile, &ship.name.at, message)
+                .advise("give it an engine, or an `engine_limit` stat"),
+        );
+    }
+
+    let is_explained = figures.faults.iter().any(|fault| {
+        matches!(fault, Fault::EmptySlot(_) | Fault::Negative(Figure::Thrust | Figure::Turn | Figure::Speed))
+    });
+    if !figures.can_move() && is_certain(Figure::Thrust) && !is_explained && ship.class() != "Station" {
+        let lacking: Vec<&str> = ["thrust", "turn", "speed"]
+            .into_iter()
+            .zip(figures.unladen)
+            .filter(|(_, value)| *value <= 0.0)
+            .map(|(name, _)| name)
+            .collect();
+        let finding = Diagnostic::new(
+            Code::Immobile,
+            &ship.name.at,
+            format!("{} has no {}", quoted(&ship.name), lacking.join(" or ")),
+        );
+        report.add(finding.advise("give it a default engine or a `<movement>`, and see that no stat takes away 100%"));
+    }
+}
+
+/// Blames the last term in the ship's own file, or else the outfit that draws most.
+fn deficit(fitted: &Fitted, figures: &Figures, figure: Figure) -> Option<Diagnostic> {
+    let ship = &fitted.ship;
+    let mut drains = figures.terms(figure).iter().rev().filter(|term| term.step.contains('−'));
+    let culprit = drains.find_map(|term| -> Option<&Location> {
+        let stock = fitted.slots.iter().filter_map(|slot| slot.slot.stock.as_ref()).rfind(|name| ***name == term.what);
+        stock.map(|name| &name.at).or(term.at.as_ref().filter(|at| ship.owns(at)))
+    });
+    let at = culprit.unwrap_or(&ship.name.at);
+    let value = figures[figure];
+    if ship.numbers.values().any(|number| number.at.span == at.span)
+        && matches!(figure, Figure::CargoCapacity | Figure::FuelMax | Figure::FuelConsumption | Figure::Armour)
+    {
+        // A negative number in the hull has been reported as such.
+        return None;
+    }
+    let finding = if figure == Figure::Cpu {
+        let has = figures[Figure::CpuMax];
+        Diagnostic::new(
+            Code::Cpu,
+            at,
+            format!("the default outfits need {} CPU, and the ship has {}", figure.show(has - value), figure.show(has)),
+        )
+    } else {
+        Diagnostic::new(
+            Code::Deficit,
+            at,
+            format!("with its default outfits, its {} is {}", figure.label().to_lowercase(), figure.show(value)),
+        )
+    };
+    Some(finding.help(format!("`shakedown stats --explain` shows each term of `{}`", figure.key())))
+}

@@ -1,0 +1,233 @@
+//! The rules that find mistakes once names are resolved. Readers report what one file shows by itself.
+
+mod art;
+mod balance;
+mod fit;
+mod form;
+mod references;
+mod spelling;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use rayon::prelude::*;
+
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Location, Origin, Severity, quoted, tidy},
+        limits,
+    },
+    data::{
+        catalogue::{Catalogue, DataFile},
+        layers::Role,
+        naev::{Definition, Era, Ship},
+    },
+    model::costing::{Appraisal, CostedArmy},
+};
+
+impl Catalogue {
+    /// Every mistake in the data, in reading order. It decodes each ship's images, on all cores.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        self.check_where(|origin| self.lists(origin), |_| {})
+    }
+
+    /// The mistakes in the files that are `wanted`. After each file, `progress` is told how many there are.
+    pub(crate) fn check_where(
+        &self,
+        wanted: impl Fn(&Origin) -> bool + Sync,
+        progress: impl Fn(usize) + Sync,
+    ) -> Vec<Diagnostic> {
+        let mut files: Vec<&Arc<DataFile>> = self.files().filter(|file| wanted(&file.source.origin)).collect();
+        // Ships that share a picture are checked one after another, so that it is decoded once and then dropped.
+        files.sort_by_cached_key(|file| self.graphic_in(file));
+        let share_art = |a: &&Arc<DataFile>, b: &&Arc<DataFile>| {
+            self.graphic_in(a).is_some_and(|own| Some(own) == self.graphic_in(b))
+        };
+        let peers = balance::Peers::of(self);
+        let check_group = |group: &[&Arc<DataFile>]| {
+            let mut decoded = art::Decoded::default();
+            group
+                .iter()
+                .map(|file| Report::on(self, file, &peers, &mut decoded))
+                .inspect(|_| progress(files.len()))
+                .collect::<Vec<_>>()
+        };
+        let reports: Vec<Report> = files.par_chunk_by(share_art).flat_map_iter(check_group).collect();
+        let of_layers = self.layers.iter().flat_map(|layer| &layer.problems);
+        let mut all = Report::new(self, self.era());
+        for problem in of_layers.chain(self.readings.broken.values()).chain(&self.definitions.problems) {
+            match problem.code {
+                _ if !wanted(problem.at.origin()) => {}
+                Code::UnknownParent => all.unknown_name(problem.clone(), problem.at.text()),
+                _ => all.add(problem.clone()),
+            }
+        }
+        for report in reports {
+            all.findings.extend(report.findings);
+            all.unresolved.extend(report.unresolved);
+        }
+        all.finish()
+    }
+
+    /// The name of the picture or model of the ship that `file` defines.
+    fn graphic_in(&self, file: &DataFile) -> Option<&str> {
+        let art = &self.definitions.ships.get(file.ship()?.name.as_str())?.art;
+        art.gfx_space.as_ref().or(art.gfx.as_ref()).map(|name| name.as_str())
+    }
+
+    /// The mistakes in one ship or vehicle, in what it is built from, and in any file that cannot be read.
+    #[cfg(feature = "engine")]
+    pub(crate) fn check_craft(&self, name: &str, fitted: &BTreeSet<String>) -> Vec<Diagnostic> {
+        let mut paths: BTreeSet<&str> = self.readings.broken.keys().map(String::as_str).collect();
+        if let Some(ship) = self.definitions.ships.get(name) {
+            let outfits = fitted.iter().filter_map(|name| self.definitions.outfits.get(name));
+            paths.extend(
+                outfits.map(|outfit| &outfit.name).chain([&ship.name]).map(|name| name.at.origin().path.as_str()),
+            );
+        }
+        paths.extend(self.vehicles.get(name).map(|vehicle| vehicle.at.origin().path.as_str()));
+        let is_shared =
+            |path: &str| ["plugin.", "trails", "slots", "vehicles/"].iter().any(|start| path.starts_with(start));
+        let counts = |origin: &Origin| origin.path.is_empty() || (is_shared(&origin.path) && !origin.built_in);
+        self.check_where(|origin| paths.contains(origin.path.as_str()) || counts(origin), |_| {})
+    }
+}
+
+/// The findings on one file.
+struct Report<'a> {
+    catalogue: &'a Catalogue,
+    era: Era,
+    findings: Vec<Diagnostic>,
+    /// Names that the base game might supply, were it here.
+    unresolved: Vec<(String, Location)>,
+}
+
+impl<'a> Report<'a> {
+    fn new(catalogue: &'a Catalogue, era: Era) -> Self {
+        Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new() }
+    }
+
+    fn on(catalogue: &'a Catalogue, file: &Arc<DataFile>, peers: &balance::Peers, decoded: &mut art::Decoded) -> Self {
+        let mut report = Self::new(catalogue, catalogue.era_of(&file.source.origin));
+        for finding in &file.findings {
+            report.add_read(finding.clone(), file);
+        }
+        report.findings.extend_from_slice(&file.breaches);
+        for definition in &file.definitions {
+            match definition {
+                Definition::Ship(own) => report.ship(own, peers, decoded),
+                Definition::Outfit(outfit) => {
+                    references::check_outfit(&mut report, outfit);
+                    spelling::check_stats(&mut report, &outfit.stats);
+                    form::check_condition(&mut report, outfit.cond.as_ref());
+                }
+                _ => {}
+            }
+        }
+        report.findings.extend(
+            file.dirtside.vehicles.iter().flat_map(|vehicle| Appraisal::of(vehicle, &catalogue.choices.table).findings),
+        );
+        report
+            .findings
+            .extend(file.dirtside.armies.iter().flat_map(|army| CostedArmy::of(catalogue, army, file).findings));
+        report
+    }
+
+    fn ship(&mut self, own: &Arc<Ship>, peers: &balance::Peers, decoded: &mut art::Decoded) {
+        let ships = &self.catalogue.definitions.ships;
+        let ship = ships.get(own.name.as_str()).filter(|heir| heir.owns(&own.name.at)).unwrap_or(own);
+        spelling::check_ship(self, own);
+        form::check(self, ship);
+        references::check_ship(self, ship);
+        // Without every ancestor, too little of a ship is known to judge the whole.
+        if ship.ancestry(ships).take(limits::INHERITANCE + 1).any(|ancestor| ancestor.parent.is_none()) {
+            form::check_required(self, ship);
+            fit::check(self, ship);
+            art::check(self, ship, decoded);
+            balance::check(self, ship, peers);
+        }
+    }
+
+    fn add(&mut self, finding: Diagnostic) {
+        self.findings.push(finding);
+    }
+
+    /// Our lists of names are complete only for 0.8. In later eras, an unknown name that is not a near miss may be
+    /// one that we lack, so it is only a warning.
+    fn add_read(&mut self, finding: Diagnostic, file: &DataFile) {
+        let is_stranger = matches!(finding.code, Code::UnknownElement | Code::UnknownStat) && finding.help.is_none();
+        let may_be_new = is_stranger && self.era != Era::V0_8 && !file.definitions.is_empty();
+        // The game's own outfits leave numbers empty to mean none.
+        let is_idiom = finding.code == Code::EmptyNumber
+            && file.definitions.iter().any(|one| matches!(one, Definition::Outfit(_)));
+        self.add(match (may_be_new, is_idiom) {
+            (true, _) => finding.graded(Severity::Warning),
+            (_, true) => finding.graded(Severity::Note),
+            _ => finding,
+        });
+    }
+
+    /// Adds a finding about a `name` that nothing defines, unless the base game that would is absent.
+    fn unknown_name(&mut self, finding: Diagnostic, name: &str) {
+        let is_converted = matches!(
+            finding.code,
+            Code::UnknownOutfit | Code::UnknownShip | Code::UnknownFaction | Code::UnknownLicence | Code::UnknownParent
+        );
+        let manifests = || self.catalogue.layers.iter().filter_map(|layer| layer.manifest.as_ref());
+        // Each of the game's slot properties is one word in lower case.
+        let is_foreign =
+            finding.code == Code::UnknownSlotProperty && name.contains(|c: char| c == ' ' || c.is_uppercase());
+        let stands_alone = is_foreign
+            || self.catalogue.is_of_fleet(finding.at.origin())
+            || (is_converted && manifests().any(|manifest| manifest.total_conversion));
+        if self.catalogue.detected.has_base_game || stands_alone {
+            self.add(finding);
+        } else {
+            self.unresolved.push((name.to_owned(), finding.at));
+        }
+    }
+
+    fn finish(mut self) -> Vec<Diagnostic> {
+        self.fold_unresolved();
+        tidy(&mut self.findings);
+        self.fold_missing_art();
+        tidy(&mut self.findings);
+        self.findings
+    }
+
+    fn fold_unresolved(&mut self) {
+        let Some((_, first)) = self.unresolved.iter().min_by_key(|(_, at)| (&at.origin().path, at.span.start)) else {
+            return;
+        };
+        let names: BTreeSet<&str> = self.unresolved.iter().map(|(name, _)| name.as_str()).collect();
+        let shown: Vec<String> = names.iter().take(3).map(|name| quoted(name)).collect();
+        let more =
+            if names.len() > shown.len() { format!(" and {} more", names.len() - shown.len()) } else { String::new() };
+        let message = format!("the base game is not loaded, so {}{more} cannot be found", shown.join(", "));
+        let advice =
+            format!("put {}'s data beneath it: `--data <the game's dat folder> --data <the plugin>`", self.era.game());
+        self.findings.push(Diagnostic::new(Code::BaseGameMissing, first, message).help(advice));
+    }
+
+    /// A checkout without its art would otherwise give one error for each ship and weapon.
+    fn fold_missing_art(&mut self) {
+        let catalogue = self.catalogue;
+        let in_game =
+            |origin: &Origin| catalogue.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Game);
+        let is_lost = |finding: &Diagnostic| finding.code == Code::MissingFile && in_game(finding.at.origin());
+        let ships: Vec<&Arc<Ship>> = catalogue.ships().filter(|ship| in_game(ship.name.at.origin())).collect();
+        let bare = ships
+            .iter()
+            .filter(|ship| {
+                crate::data::art::Pictures::of(ship).body(&catalogue.layers) == crate::data::art::Body::Missing
+            })
+            .count();
+        let first = self.findings.iter().find(|finding| is_lost(finding)).map(|finding| finding.at.clone());
+        if let Some(first) = first.filter(|_| bare >= 5 && bare * 2 > ships.len()) {
+            self.findings.retain(|finding| !is_lost(finding));
+            let message =
+                format!("{bare} of the game's {} ships have no image, so its art is not checked", ships.len());
+            let advice = "in a checkout, run `git submodule update --init`; otherwise add the art with `--data`";
+            self.add(Diagnostic::new(Code::BaseGameMissing, &first, message).advise(advice));
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! The unsaved edits to one file, with their history, and saving them.
+
+use std::{io, path::Path, sync::Arc};
+
+use similar::TextDiff;
+
+use super::Edit;
+use crate::{
+    base::{
+        diagnostic::{Origin, Source},
+        limits, storage,
+        xml::Document,
+    },
+    data::catalogue::DataFile,
+};
+
+pub(crate) struct Draft {
+    /// What was on disk when the edits began, or when they were last saved.
+    pub(super) base: Arc<Source>,
+    /// Every state, oldest first, and which is current.
+    history: Vec<Arc<DataFile>>,
+    current: usize,
+    /// The edit that made the current state, while its gesture lasts.
+    gesture: Option<Edit>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SaveError {
+    #[error("the file has changed on disk since these edits began")]
+    Conflict,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Draft {
+    pub fn of(file: &Arc<DataFile>) -> Self {
+        Self { base: file.source.clone(), history: vec![file.clone()], current: 0, gesture: None }
+    }
+
+    /// A draft that has changed `base` into `text` in one step, unless either no longer reads as a data file.
+    pub(super) fn from_texts(base: &Arc<Source>, text: String) -> Option<Self> {
+        let read = |text| reread(base, base.origin.clone(), text);
+        Some(Self {
+            base: base.clone(),
+            history: vec![read(base.text.clone())?, read(text)?],
+            current: 1,
+            gesture: None,
+        })
+    }
+
+    pub fn file(&self) -> &Arc<DataFile> {
+        &self.history[self.current]
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.base.origin
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.file().source.text != self.base.text
+    }
+
+    /// Whether the edits began from `saved`.
+    pub fn is_based_on(&self, saved: &DataFile) -> bool {
+        saved.source.text == self.base.text
+    }
+
+    /// Makes `edit`, and returns whether it changed anything.
+    pub fn apply(&mut self, edit: Edit) -> bool {
+        let source = &self.file().source;
+        let text = self.file().ship().and_then(|ship| edit.apply(&ship.document)).filter(|text| *text != source.text);
+        let Some(file) = text.and_then(|text| reread(source, source.origin.clone(), text)) else { return false };
+        if !self.gesture.as_ref().is_some_and(|earlier| edit.continues(earlier)) {
+            self.current += 1;
+        }
+        self.history.truncate(self.current);
+        self.history.push(file);
+        self.gesture = Some(edit);
+        true
+    }
+
+    /// Makes the next edit a step of its own in the history.
+    pub fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    pub fn can_step(&self, by: isize) -> bool {
+        self.current.checked_add_signed(by).is_some_and(|index| index < self.history.len())
+    }
+
+    /// Undoes with −1, and redoes with 1.
+    pub fn step(&mut self, by: isize) {
+        if self.can_step(by) {
+            self.current = self.current.saturating_add_signed(by);
+            self.gesture = None;
+        }
+    }
+
+    /// What saving to `target` would change, as a unified diff against what is there now.
+    pub fn diff(&self, target: &Path) -> String {
+        let there = storage::read(target, limits::TEXT_BYTES).map(|bytes| self.base.decode_alike(&bytes));
+        let diff = TextDiff::from_lines(there.as_ref().unwrap_or(&self.base.text), &self.file().source.text);
+        diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+    }
+
+    /// Writes the draft to `target`. Unless told to `overwrite`, it refuses to replace what it has not seen.
+    pub fn save(&mut self, target: &Path, overwrite: bool) -> Result<(), SaveError> {
+        let is_unseen = match storage::read(target, limits::TEXT_BYTES) {
+            Ok(bytes) => bytes != self.base.encode(),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => self.origin().disk.as_deref() == Some(target),
+            Err(error) => return Err(error.into()),
+        };
+        if is_unseen && !overwrite {
+            return Err(SaveError::Conflict);
+        }
+        storage::write(target, &self.file().source.encode())?;
+        self.base = self.file().source.clone();
+        self.gesture = None;
+        Ok(())
+    }
+
+    /// Notes that the file now comes from `origin`, as when it has been saved into a plugin.
+    pub fn move_to(&mut self, origin: &Origin) {
+        if origin != self.origin() {
+            self.base = self.base.rewritten(origin.clone(), self.base.text.clone());
+            for file in &mut self.history {
+                *file = reread(&file.source, origin.clone(), file.source.text.clone()).unwrap_or_else(|| file.clone());
+            }
+        }
+    }
+}
+
+fn reread(like: &Source, origin: Origin, text: String) -> Option<Arc<DataFile>> {
+    DataFile::from_xml(&Arc::new(Document::parse(like.rewritten(origin, text)).ok()?)).ok().map(Arc::new)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use proptest::prelude::*;
+    use regex::Regex;
+
+    use super::*;
+    use crate::{
+        data::{
+            catalogue::Catalogue,
+            naev::{Hull, Point},
+        },
+        testing,
+        tools::edit::Part,
+    };
+
+    const SHIP: &str = "<ship name='A'><price>5</price></ship>";
+
+    fn edited() -> (tempfile::TempDir, std::path::PathBuf, Draft) {
+        let (folder, catalogue) = testing::plugin(&[("ships/a.xml", SHIP)]);
+        let mut draft = Draft::of(catalogue.file("ships/a.xml").unwrap());
+        draft.apply(Edit::Number(Hull::Price, 6.0));
+        (folder, draft.origin().disk.clone().unwrap(), draft)
+    }
+
+    #[test]
+    fn a_file_changed_or_deleted_meanwhile_is_not_replaced_unasked() {
+        let (_folder, path, mut draft) = edited();
+        fs::write(&path, "theirs").unwrap();
+        assert!(matches!(draft.save(&path, false), Err(SaveError::Conflict)));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
+        fs::remove_file(&path).unwrap();
+        assert!(matches!(draft.save(&path, false), Err(SaveError::Conflict)));
+        draft.save(&path, true).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), SHIP.replace('5', "6"));
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_file_whole_and_the_edit_pending() {
+        let (_folder, path, mut draft) = edited();
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert!(matches!(draft.save(&path, false), Err(SaveError::Io(_))));
+        assert!(draft.is_dirty() && fs::read_to_string(&path).unwrap() == SHIP);
+    }
+
+    #[test]
+    fn a_drag_is_undone_in_one_step() {
+        let (_folder, _, mut draft) = edited();
+        draft.apply(Edit::Number(Hull::Price, 7.0));
+        draft.step(-1);
+        assert!(!draft.is_dirty() && !draft.can_step(-1));
+    }
+
+    fn any_edit() -> impl Strategy<Value = Edit> {
+        let part = || prop_oneof![(0..3_usize).prop_map(Part::Mount), (0..2_usize).prop_map(Part::Emitter)];
+        let point = || {
+            [-99..99, -99..99, -9..9]
+                .prop_map(|axes| axes.map(|axis: i32| f64::from(axis) / 2.0))
+                .prop_map(|[x, y, h]| Point { x, y, h })
+        };
+        prop_oneof![
+            (part(), point()).prop_map(|(part, point)| Edit::Move(part, point)),
+            (part(), point()).prop_map(|(part, point)| Edit::Copy(part, point)),
+            part().prop_map(Edit::Delete),
+            Just(Edit::AddMount),
+            Just(Edit::AddEmitter("a&b".to_owned())),
+            (prop::sample::select(Hull::all().collect::<Vec<_>>()), 1..9000_i32)
+                .prop_map(|(number, value)| Edit::Number(number, value.into())),
+            prop::option::of(-50.0..50.0).prop_map(|value| Edit::Stat("turn_mod", value)),
+        ]
+    }
+
+    fn edits_are_local_and_reversible(catalogue: &Catalogue) {
+        let files: Vec<&Arc<DataFile>> =
+            catalogue.ships().map(|ship| catalogue.file(&ship.name.at.origin().path).unwrap()).collect();
+        proptest!(testing::seeded(8), |(edits in prop::collection::vec(any_edit(), 1..6), x in 1000..9999_i32)| {
+            for file in &files {
+                assert_reversible(catalogue, file, &edits);
+            }
+            let moved = files.iter().filter(|file| assert_local(file, x)).count();
+            assert!(2 * moved > files.len(), "only {moved} of {} ships have a mount", files.len());
+        });
+    }
+
+    fn assert_reversible(catalogue: &Catalogue, file: &Arc<DataFile>, edits: &[Edit]) {
+        let mut draft = Draft::of(file);
+        let (_, original) = catalogue.layers.read(&draft.origin().path, limits::TEXT_BYTES).unwrap();
+        for edit in edits {
+            draft.apply(edit.clone());
+        }
+        let edited = draft.file().source.encode();
+        for (by, expected) in [(-1, original), (1, edited)] {
+            while draft.can_step(by) {
+                draft.step(by);
+            }
+            assert_eq!(draft.file().source.encode(), expected);
+        }
+    }
+
+    /// Moves the first mount along x, which must change the digits of that one value and nothing else.
+    /// Returns whether the file has a mount to move.
+    fn assert_local(file: &Arc<DataFile>, x: i32) -> bool {
+        let Some(slot) = file.ship().unwrap().weapon_slots().next() else { return false };
+        let mut draft = Draft::of(file);
+        assert!(draft.apply(Edit::Move(Part::Mount(0), Point { x: x.into(), ..slot.mount })));
+        let (text, span) = (&file.source.text, slot.at.span.clone());
+        let edited = draft
+            .file()
+            .source
+            .text
+            .strip_prefix(&text[..span.start])
+            .unwrap()
+            .strip_suffix(&text[span.end..])
+            .unwrap();
+        let new = format!("x=\"{x}\"");
+        let written = Regex::new(r#"\bx="[^"]*""#).unwrap();
+        if written.is_match(slot.at.text()) {
+            assert_eq!(edited, written.replace(slot.at.text(), &new));
+        } else {
+            assert_eq!(
+                edited.split_once(&format!(" {new}")).map(|(before, after)| [before, after].concat()).unwrap(),
+                slot.at.text()
+            );
+        }
+        true
+    }
+
+    #[test]
+    fn edits_to_the_fleet_are_local_and_reversible() {
+        edits_are_local_and_reversible(&testing::fleet());
+    }
+
+    #[test]
+    #[ignore = "needs Naev's data and the reference files"]
+    fn edits_to_real_ships_are_local_and_reversible() {
+        for catalogue in [
+            Catalogue::open(&[testing::NAEV.into()]).unwrap(),
+            testing::corpus("naikari"),
+            testing::corpus("naev-0.13"),
+        ] {
+            edits_are_local_and_reversible(&catalogue);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Changing a ship's file. The text is the truth: an edit replaces the bytes of its own values,
+//! and the result is read again like any other file.
+
+mod change;
+mod draft;
+mod home;
+mod new_ship;
+mod recovery;
+
+pub(crate) use change::{Edit, Part};
+pub(crate) use draft::{Draft, SaveError};
+pub(crate) use home::Home;
+pub(crate) use new_ship::new_ship;
+pub(crate) use recovery::{RecoveryFile, UnsavedWork};

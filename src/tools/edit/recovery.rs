@@ -1,0 +1,184 @@
+//! Unsaved work, kept on disk so that it outlives a window that is killed.
+//!
+//! Each window has a file of its own, and holds a lock on a second beside it. One whose lock is free was left behind.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use encoding_rs::{Encoding, UTF_8};
+use serde::{Deserialize, Serialize};
+
+use super::Draft;
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, Origin, Source},
+        limits, storage,
+        user_files::{self, NewName},
+    },
+    data::layers::Layers,
+    model::fitting::Fit,
+};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct UnsavedWork {
+    version: u32,
+    /// The ship that was being flown.
+    pub ship: String,
+    /// By ship.
+    #[serde(default)]
+    pub fits: BTreeMap<String, Fit>,
+    #[serde(default)]
+    pub edits: Vec<UnsavedEdit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct UnsavedEdit {
+    /// In the layers.
+    pub path: String,
+    /// The file on disk, or else the zip that holds it. A built-in file has neither.
+    pub place: Option<PathBuf>,
+    encoding: String,
+    bom: bool,
+    /// The file's text when the edits began, and after them.
+    base: String,
+    text: String,
+}
+
+impl UnsavedWork {
+    pub fn new<'a>(
+        ship: &str,
+        fits: &BTreeMap<String, Fit>,
+        drafts: impl Iterator<Item = &'a Draft>,
+        layers: &Layers,
+    ) -> Self {
+        let edit = |draft: &Draft| {
+            let origin = draft.origin();
+            let zip = || {
+                layers
+                    .iter()
+                    .find(|layer| layer.name == origin.layer && !origin.built_in)
+                    .map(|layer| layer.place.clone())
+            };
+            UnsavedEdit {
+                path: origin.path.clone(),
+                // TOML has no way to write a path that is not Unicode, and the text matters more.
+                place: origin.disk.clone().or_else(zip).filter(|place| place.to_str().is_some()),
+                encoding: draft.base.encoding.name().to_owned(),
+                bom: draft.base.has_bom,
+                base: draft.base.text.clone(),
+                text: draft.file().source.text.clone(),
+            }
+        };
+        Self { version: VERSION, ship: ship.to_owned(), fits: fits.clone(), edits: drafts.map(edit).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fits.is_empty() && self.edits.is_empty()
+    }
+}
+
+impl UnsavedEdit {
+    /// The draft again. Its file is added to `layers` if they lack it. If that file is gone, the edits still come back.
+    pub fn restore(&self, layers: &mut Layers) -> Option<Draft> {
+        let place = self.place.as_ref().filter(|place| layers.path_of(place).is_some() || layers.add(place).is_ok());
+        let path = place.and_then(|place| layers.path_of(place)).unwrap_or_else(|| self.path.clone());
+        let origin =
+            layers.origin(&path).unwrap_or_else(|| Origin { display: path.clone(), path, ..Origin::default() });
+        let encoding = Encoding::for_label(self.encoding.as_bytes()).unwrap_or(UTF_8);
+        Draft::from_texts(&Source::saved_as(origin, self.base.clone(), encoding, self.bom), self.text.clone())
+    }
+}
+
+/// One window's file, which no other window touches while this lives.
+pub(crate) struct RecoveryFile {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl RecoveryFile {
+    pub fn create(folder: &Path) -> io::Result<Self> {
+        let name = NewName::claim(folder, "unsaved", "lock")?;
+        Self::lock(name.path.with_extension("toml"))
+    }
+
+    /// The newest file that a window left behind, with what is in it. One that cannot be read is left as it is.
+    pub fn left_behind(folder: &Path) -> Option<Result<(Self, UnsavedWork), Diagnostic>> {
+        let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+        let mut paths: Vec<PathBuf> =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect();
+        paths.sort_by_key(|path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok());
+        let read = |file: Self| {
+            let bytes = storage::read(&file.path, limits::BINARY_BYTES)
+                .map_err(|error| storage::unreadable(&Origin::on_disk(&file.path), &error))?;
+            let work = storage::parse_versioned(&Source::decode(Origin::on_disk(&file.path), &bytes, UTF_8)?, VERSION)?;
+            Ok((file, work))
+        };
+        let free = paths.into_iter().rev().filter_map(|path| Self::lock(path).ok());
+        free.map(read).min_by_key(Result::is_err)
+    }
+
+    fn lock(path: PathBuf) -> io::Result<Self> {
+        let lock = File::create(path.with_extension("lock"))?;
+        lock.try_lock()?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    pub fn write(&self, work: &UnsavedWork) -> io::Result<()> {
+        user_files::write_toml(&self.path, work)
+    }
+
+    pub fn remove(self) -> io::Result<()> {
+        let Self { path, _lock: lock } = self;
+        fs::remove_file(&path)
+            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+        drop(lock);
+        fs::remove_file(path.with_extension("lock"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        data::naev::{Hull, SlotId},
+        testing,
+        tools::edit::Edit,
+    };
+
+    #[test]
+    fn work_is_offered_only_once_its_window_has_gone_and_saves_as_it_would_have() {
+        let ship = "\u{feff}<ship name='É'>\r\n<price>5</price></ship>";
+        let (plugin, catalogue) = testing::plugin(&[("ships/a.xml", ship)]);
+        let mut draft = Draft::of(catalogue.file("ships/a.xml").unwrap());
+        draft.apply(Edit::Number(Hull::Price, 6.0));
+        let folder = tempfile::tempdir().unwrap();
+        let own = RecoveryFile::create(folder.path()).unwrap();
+        own.write(&UnsavedWork::new("É", &BTreeMap::new(), [&draft].into_iter(), &catalogue.layers)).unwrap();
+        assert!(RecoveryFile::left_behind(folder.path()).is_none());
+        drop(own);
+
+        let (file, work) = RecoveryFile::left_behind(folder.path()).unwrap().unwrap();
+        let mut restored = work.edits[0].restore(&mut Layers::built_in()).unwrap();
+        let place = restored.origin().disk.clone().unwrap();
+        restored.save(&place, false).unwrap();
+        assert_eq!(fs::read_to_string(plugin.path().join("ships/a.xml")).unwrap(), ship.replace('5', "6"));
+        file.remove().unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn version_1_opens_whole_even_when_its_file_is_gone() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("unsaved.toml"), include_str!("../../../tests/fixtures/recovery-1.toml")).unwrap();
+        let (_, work) = RecoveryFile::left_behind(folder.path()).unwrap().unwrap();
+        let draft = work.edits[0].restore(&mut Layers::built_in()).unwrap();
+        assert_eq!(draft.file().ship().unwrap().number(Hull::Mass), 77.0);
+        assert_eq!(work.fits["Kite"], Fit { cargo: 2.0, ..Fit::default() }.with(SlotId::weapon(0), "Pulse Cannon"));
+    }
+}

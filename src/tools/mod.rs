@@ -1,0 +1,6 @@
+//! What a designer does with the files: checking them, editing them and reporting on them.
+
+pub(crate) mod check;
+#[cfg(feature = "engine")]
+pub(crate) mod edit;
+pub(crate) mod report;

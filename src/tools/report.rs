@@ -1,0 +1,65 @@
+//! Figures as documents for other programs: CSV for spreadsheets, and Markdown for pull requests.
+
+use crate::{
+    base::diagnostic::printable,
+    model::{
+        fitting::Figure,
+        measure::{Measure, Measures},
+    },
+};
+
+/// One row for each craft, from its name, its class and its figures. A figure that it does not have is empty.
+pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> std::io::Result<Vec<u8>> {
+    let mut quantities = Measures::quantities(crafts.iter().map(|(.., measures)| measures));
+    if crafts.is_empty() {
+        quantities.extend(Figure::all().map(Figure::quantity));
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["name", "class"].into_iter().chain(quantities.iter().map(|quantity| quantity.key)))?;
+    for (name, class, measures) in crafts {
+        let values = quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::shown).unwrap_or_default());
+        writer.write_record([*name, *class].map(inert).into_iter().chain(values))?;
+    }
+    writer.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn inert(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// A table of the figures that differ.
+#[cfg(any(feature = "engine", test))]
+pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
+    let escape = |c: char| if c.is_ascii_punctuation() { format!("\\{c}") } else { c.to_string() };
+    let row = |(before, after): (Measure, Measure)| {
+        let change = if before.value == 0.0 {
+            String::new()
+        } else {
+            format!("{:+.1}%", 100.0 * (after.value - before.value) / before.value.abs())
+        };
+        format!("| {} | {} | {} | {change} |\n", after.quantity.label, before.shown(), after.shown())
+    };
+    let rows: String = before.changes(after).into_iter().map(row).collect();
+    let body = if rows.is_empty() {
+        "No figure changed.\n".to_owned()
+    } else {
+        format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
+    };
+    format!("### {}\n\n{body}", printable(name).chars().map(escape).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn names_stay_text() {
+        let figures = testing::fleet().figures("Tern").unwrap().measures();
+        let csv = String::from_utf8(csv(&[("=cmd|'/c',1", "@x", figures.clone())]).unwrap()).unwrap();
+        assert!(csv.lines().nth(1).unwrap().starts_with("\"'=cmd|'/c',1\",'@x,"), "{csv}");
+        assert_eq!(markdown("<b>|\n", &figures, &figures), "### \\<b\\>\\| \n\nNo figure changed.\n");
+    }
+}
