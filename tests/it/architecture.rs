@@ -1,4 +1,4 @@
-//! The order of the modules, and the docs' agreement with the code.
+//! The order of the parts, and the docs' agreement with the code.
 
 use std::path::Path;
 
@@ -7,33 +7,76 @@ use shakedown::Code;
 
 use crate::support::read;
 
-#[test]
-fn each_module_uses_only_those_declared_before_it() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let library = read(source.join("lib.rs"));
-    let order: Vec<&str> = library.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
-    // A path from the root, or a line of a `use crate::{…}` block.
-    let direct = Regex::new(r"crate::(\w+)").unwrap();
-    let block = Regex::new(r"(?s)\nuse crate::\{(.*?)\};").unwrap();
-    let inner = Regex::new(r"::\{[^{}]*\}").unwrap();
-    let item = Regex::new(r"(?:^|,)\s*(\w+)").unwrap();
-    let mut uses = 0;
-    for file in walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap).filter(|file| file.path().is_file()) {
-        let module = Path::new(file.path().strip_prefix(&source).unwrap().iter().next().unwrap()).file_stem().unwrap();
-        let own = order.iter().position(|name| module == *name);
-        let Some(own) = own.filter(|_| file.file_name() != "tests.rs") else { continue };
-        let text = read(file.path());
-        let code = text.split("#[cfg(test)]").next().unwrap();
-        let grouped: String =
-            block.captures_iter(code).map(|found| inner.replace_all(&found[1], "").into_owned()).collect();
-        for found in direct.captures_iter(code).chain(item.captures_iter(&grouped)) {
-            if let Some(used) = order.iter().position(|name| *name == &found[1]) {
-                assert!(used <= own, "{} uses `{}`, which lies above it", file.path().display(), &found[1]);
-                uses += 1;
+/// From the bottom up.
+const PARTS: [&str; 7] = ["base", "data", "model", "tools", "engine", "sandbox", "cli"];
+
+/// The text of each file under `folder` of the source, without its closing module of tests.
+fn code_in(folder: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder);
+    let files = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
+    let code: Vec<_> = files
+        .filter(|file| file.path().is_file() && file.file_name() != "tests.rs")
+        .map(|file| (file.path().display().to_string(), without_tests(&read(file.path()))))
+        .collect();
+    assert!(!code.is_empty());
+    code
+}
+
+fn without_tests(text: &str) -> String {
+    Regex::new(r"(?ms)^mod tests \{$.*?^\}$").unwrap().replace_all(text, "").into_owned()
+}
+
+/// The first name of each path in `code` that starts at the crate's root.
+fn parts_used(code: &str) -> Vec<String> {
+    let name = |text: &str| text.trim_start().split(|c: char| !c.is_alphanumeric()).next().unwrap().to_owned();
+    let mut used = Vec::new();
+    for rest in code.split("crate::").skip(1) {
+        let mut depth = 0;
+        used.push(name(rest));
+        for (index, letter) in rest.char_indices() {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            match (depth, letter) {
+                (0, _) => break,
+                (1, '{' | ',') => used.push(name(&rest[index + 1..])),
+                _ => {}
             }
         }
     }
-    assert!(uses > order.len(), "the patterns no longer match the code");
+    used.retain(|name| PARTS.contains(&name.as_str()));
+    used
+}
+
+#[test]
+fn uses_are_found_in_nested_groups_and_after_code_for_tests() {
+    let code = "#[cfg(test)]\nmod tests;\nuse crate::{base::{a::{b, cli}, c}, model};\n\
+        #[cfg(test)]\nmod tests {\n    use crate::sandbox;\n}\nfn f() { crate::engine::g() }\n";
+    assert_eq!(parts_used(&without_tests(code)), ["base", "model", "engine"]);
+}
+
+#[test]
+fn each_part_uses_only_those_below_it() {
+    let library = read(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lib.rs"));
+    let declared = library.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    assert_eq!(declared.filter(|name| *name != "testing").collect::<Vec<_>>(), PARTS);
+    for (index, part) in PARTS.iter().enumerate() {
+        for (file, code) in code_in(part) {
+            for used in parts_used(&code) {
+                assert!(PARTS[..=index].contains(&used.as_str()), "{file} uses `{used}`, which lies above it");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_lower_parts_know_no_bevy_and_the_simulation_knows_no_renderer() {
+    let renderer = r"egui|\b(view|hud|capture)::|\b(Sprite|Mesh2d|Camera2d|Visibility)\b|\bAssets<(Image|Mesh)>";
+    let rules = PARTS[..4].iter().map(|part| (*part, r"\bbevy\w*::")).chain([("engine/sim", renderer)]);
+    for (folder, forbidden) in rules {
+        let forbidden = Regex::new(forbidden).unwrap();
+        for (file, code) in code_in(folder) {
+            assert_eq!(forbidden.find(&code).map(|found| found.as_str()), None, "{file}");
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Home, Run, assert_near, edited, fleet, line_of, list, number, read};
+use crate::support::{Home, assert_near, edited, fleet, line_of, list, number, read};
 
 #[test]
 fn list_gives_each_ships_name_class_and_file() {
@@ -56,7 +56,21 @@ fn wrong_usage_exits_2_and_wrong_input_1() {
     }
     home.run(&["stats", "Petrol"]).exits(1).says("did you mean `Petrel`?");
     home.run(&["list", "--data", "nowhere"]).exits(1).says("nowhere");
+}
+
+#[test]
+#[cfg(feature = "engine")]
+fn a_mistake_in_a_file_of_cases_is_given_its_line() {
+    let home = Home::new();
     home.write("cases.json", "[\n{\"ship\": 5}]").run(&["simulate", "cases.json"]).exits(1).says("cases.json:2");
+}
+
+#[test]
+#[cfg(not(feature = "engine"))]
+fn the_light_build_says_how_to_get_the_other_commands() {
+    for command in [&[][..], &["trials", "Tern"], &["record", "-o", "a.png"], &["simulate", "cases.json"]] {
+        Home::new().run(command).exits(2).says("without `--no-default-features`");
+    }
 }
 
 #[test]
@@ -69,6 +83,7 @@ fn compare_gives_each_ship_the_figures_that_stats_does() {
 }
 
 #[test]
+#[cfg(feature = "engine")]
 fn trials_measure_what_the_figures_predict() {
     let trials = Home::new().json(&["trials", "Tern", "--fit", "Pulse Cannon", "--json"]);
     let (speed, thrust) = (280.0 * 1.15, 190.0_f64);
@@ -85,14 +100,14 @@ fn completions_know_the_commands() {
     Home::new().run(&["completions", "bash"]).exits(0).says("dirtside").says("--deny-warnings");
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(feature = "engine", target_os = "linux"))]
 #[test]
 fn with_no_display_or_no_adapter_it_says_what_to_install() {
     let home = Home::new();
     home.run(&[]).exits(1).says("there is no display").says("xvfb");
     let mut blind = home.command(&["record", "-o", "a.png"]);
     blind.env("WGPU_BACKEND", "vulkan").env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none");
-    Run::from(blind.output().unwrap()).exits(1).says("no graphics adapter").says("mesa-vulkan-drivers");
+    crate::support::Run::from(blind.output().unwrap()).exits(1).says("no graphics adapter").says("mesa-vulkan-drivers");
 }
 
 #[test]

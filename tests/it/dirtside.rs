@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, edited, line_of, list, read, shared};
+use crate::support::{Home, edited, line_of, list, read, reference};
 
 const NAMESPACE: &str = "http://yagsbook.sourceforge.net/xml";
 
@@ -34,18 +34,18 @@ fn cost(home: &Home, text: &str) -> Value {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn all_179_vehicles_cost_what_yagsbook_says() {
-    let ours = Home::new().json(&["dirtside", &shared("dirtside/vehicles.xml"), "--json"]);
+#[ignore = "needs the reference files"]
+fn reference_all_179_vehicles_cost_what_yagsbook_says() {
+    let ours = Home::new().json(&["dirtside", &reference("dirtside/vehicles.xml"), "--json"]);
     let points = list(&ours["vehicles"]).iter().map(|one| (one["name"].as_str().unwrap(), one["points"].clone()));
     assert_eq!(points.len(), 179);
-    assert_eq!(points.collect::<Value>(), read(shared("dirtside/points.json")).parse::<Value>().unwrap());
+    assert_eq!(points.collect::<Value>(), read(reference("dirtside/points.json")).parse::<Value>().unwrap());
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_specs_example_as_printed_is_286_points_and_12_of_20() {
-    let spec = read(shared("spec/dirtside-vehicle.txt"));
+#[ignore = "needs the reference files"]
+fn reference_the_specs_example_as_printed_is_286_points_and_12_of_20() {
+    let spec = read(reference("spec/dirtside-vehicle.txt"));
     let example = &spec[spec.find("<statistics xmlns").unwrap()..spec.find("</statistics>").unwrap()];
     let vehicle = &cost(&Home::new(), &format!("{example}</statistics>"))[0];
     assert_eq!([&vehicle["points"], &vehicle["capacity_used"], &vehicle["capacity"]], [286, 12, 20]);

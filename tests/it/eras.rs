@@ -1,12 +1,14 @@
 //! Real data from Naikari, Naev 0.12 and 0.13, and published plugins.
 
-use std::fs;
-
+#[cfg(feature = "engine")]
 use serde_json::{Value, json};
 
-use crate::support::{Home, assert_near, list, number, shared};
+#[cfg(feature = "engine")]
+use crate::support::list;
+use crate::support::{Home, assert_near, number, reference};
 
 /// Each root or plugin, what it lies over, and its era.
+#[cfg(feature = "engine")]
 const CORPUS: [(&str, Option<&str>, &str); 9] = [
     ("naikari", None, "Naikari"),
     ("naev-0.12", None, "Naev 0.12"),
@@ -20,12 +22,12 @@ const CORPUS: [(&str, Option<&str>, &str); 9] = [
 ];
 
 fn corpus(root: &str) -> String {
-    shared(&format!("corpus/{root}"))
+    reference(&format!("corpus/{root}"))
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_worked_examples_come_out_of_stats() {
+#[ignore = "needs the reference files"]
+fn reference_the_worked_examples_come_out_of_stats() {
     let keys = ["mass", "engine_limit", "thrust", "turn", "speed", "speed_max", "armour", "shield", "time_mod"];
     for (root, ship, figures) in [
         ("naev-0.12", "Llama", [102.0, 160.0, 148.5, 126.0, 300.0, 349.5, 82.5, 150.0, 0.9]),
@@ -42,8 +44,9 @@ fn the_worked_examples_come_out_of_stats() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn each_root_is_read_in_its_era_with_every_ship_listed_and_stepped() {
+#[ignore = "needs the reference files"]
+#[cfg(feature = "engine")]
+fn reference_each_root_is_read_in_its_era_with_every_ship_listed_and_stepped() {
     for (root, base, era) in CORPUS {
         let home = Home::new();
         let roots = base.into_iter().chain([root]).map(corpus).collect::<Vec<_>>();
@@ -67,22 +70,23 @@ fn each_root_is_read_in_its_era_with_every_ship_listed_and_stepped() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn era_overrides_what_is_detected() {
+#[ignore = "needs the reference files"]
+fn reference_era_overrides_what_is_detected() {
     let stats = Home::new().json(&["stats", "Llama", "--json", "--era", "0.12", "--data", &corpus("naev-0.13")]);
     // Drag is 3 before 0.13.
     assert_near(number(&stats["speed_max"]), 295.0 + 299.0 / 3.0, 1e-9, "top speed");
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn a_figure_that_an_unbuilt_outfit_would_change_says_so() {
+#[ignore = "needs the reference files"]
+fn reference_a_figure_that_an_unbuilt_outfit_would_change_says_so() {
     Home::new().run(&["stats", "Soromid Brigand", "--data", &corpus("naev-0.13")]).exits(0).says("not built yet");
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn a_plugin_without_its_base_game_gets_one_message_and_still_flies() {
+#[ignore = "needs the reference files"]
+#[cfg(feature = "engine")]
+fn reference_a_plugin_without_its_base_game_gets_one_message_and_still_flies() {
     let home = Home::new();
     let plugin = corpus("plugins/naev-variants");
     let findings = home.findings(&["--data", &plugin]);
@@ -93,12 +97,12 @@ fn a_plugin_without_its_base_game_gets_one_message_and_still_flies() {
     let ship = ships[0]["name"].as_str().unwrap();
     let run = home.run(&["record", ship, "--data", &plugin, "-o", "still.png", "--json"]).exits(0).says("stand-in");
     assert!(number(&run.json()["position"][0]).abs() > 10.0);
-    assert!(fs::metadata(home.path("still.png")).is_ok());
+    assert!(home.path("still.png").is_file());
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_slot_properties_that_stars_of_call_never_defines_are_found() {
+#[ignore = "needs the reference files"]
+fn reference_the_slot_properties_that_stars_of_call_never_defines_are_found() {
     let run = Home::new().run(&["check", "--data", &corpus("plugins/stars-of-call")]);
     run.exits(1).says("there is no slot property named `Computer Core`");
 }

@@ -134,6 +134,7 @@ fn one_bad_file_does_not_stop_the_others() {
 }
 
 #[test]
+#[cfg(feature = "engine")]
 fn two_versions_of_one_ship_are_compared_and_simulated_each_as_its_own_file() {
     let home = with_game();
     let files = ["old/ships/auk.xml", "new/ships/auk.xml"];

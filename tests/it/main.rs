@@ -4,17 +4,25 @@ mod architecture;
 mod check;
 mod commands;
 mod dirtside;
-mod ecs;
 mod eras;
 mod layers;
 mod limits;
-mod oracle;
-mod probe;
-mod record;
-mod reload;
 mod support;
 
-#[cfg(target_os = "linux")]
+#[cfg(feature = "engine")]
+mod assets;
+#[cfg(feature = "engine")]
+mod ecs;
+#[cfg(feature = "engine")]
+mod oracle;
+#[cfg(feature = "engine")]
+mod probe;
+#[cfg(feature = "engine")]
+mod record;
+#[cfg(feature = "engine")]
+mod reload;
+
+#[cfg(all(feature = "engine", target_os = "linux"))]
 mod desktop;
-#[cfg(target_os = "linux")]
+#[cfg(all(feature = "engine", target_os = "linux"))]
 mod window;

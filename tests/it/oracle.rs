@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, NAEV, assert_near, list, number, read, shared};
+use crate::support::{self, Home, NAEV, assert_near, list, number, read};
 
 fn recorded(file: &str) -> Vec<Value> {
-    serde_json::from_str(&read(shared(&format!("oracle/naev-0.8.2/{file}")))).unwrap()
+    serde_json::from_str(&read(support::recorded("naev-0.8.2").join(file))).unwrap()
 }
 
 fn simulate(cases: &[Value]) -> Vec<Value> {
@@ -59,7 +59,7 @@ fn assert_same_shots(game: &Value, ours: &Value, seconds: f64) {
 }
 
 #[test]
-#[ignore = "needs Naev's data and ../shared"]
+#[ignore = "needs Naev's data"]
 fn every_stock_ship_and_loadout_has_the_games_figures() {
     for (game, ours) in ["stock.json", "loadouts.json"].map(recorded).into_iter().flat_map(pairs) {
         assert_same_stats(&game["stats"], &ours["stats"], &format!("{} {}", game["ship"], game["label"]));
@@ -68,7 +68,7 @@ fn every_stock_ship_and_loadout_has_the_games_figures() {
 }
 
 #[test]
-#[ignore = "needs Naev's data and ../shared"]
+#[ignore = "needs Naev's data"]
 fn a_ship_with_no_outfits_named_is_stock() {
     let game = recorded("stock.json");
     let ours = simulate(&game.iter().map(|case| json!({ "ship": case["ship"] })).collect::<Vec<_>>());
@@ -78,7 +78,7 @@ fn a_ship_with_no_outfits_named_is_stock() {
 }
 
 #[test]
-#[ignore = "needs Naev's data and ../shared"]
+#[ignore = "needs Naev's data"]
 fn mounts_sit_where_the_game_fires_from() {
     let game = recorded("mounts.json");
     let cases: Vec<Value> = game.iter().map(|row| json!({ "ship": row["ship"], "heading": row["heading"] })).collect();
@@ -90,7 +90,7 @@ fn mounts_sit_where_the_game_fires_from() {
 }
 
 #[test]
-#[ignore = "needs Naev's data and ../shared"]
+#[ignore = "needs Naev's data"]
 fn flights_follow_the_games_path_with_and_without_afterburners() {
     for (game, ours) in pairs(recorded("flight.json")) {
         for column in ["t", "x", "y", "vx", "vy", "heading", "distance", "energy"] {
@@ -100,7 +100,7 @@ fn flights_follow_the_games_path_with_and_without_afterburners() {
 }
 
 #[test]
-#[ignore = "needs Naev's data and ../shared"]
+#[ignore = "needs Naev's data"]
 fn guns_fire_when_the_games_do_and_cost_the_same() {
     for (game, ours) in pairs(recorded("weapons.json")) {
         assert_same_shots(&game, &ours, 1e-4);

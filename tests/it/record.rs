@@ -11,7 +11,7 @@ use image::{AnimationDecoder, RgbaImage, codecs::png::PngDecoder, imageops};
 
 use crate::{
     probe::{self, BOLT, ENGINE, HULL, SPARE, count},
-    support::{Home, Run, assert_near, edited, fleet, number, read, shared, wait_for},
+    support::{Home, Run, assert_near, edited, fleet, number, read, reference, wait_for},
 };
 
 const SHORT: [&str; 6] = ["--size", "160x90", "--fps", "10", "--seconds", "1.2"];
@@ -218,10 +218,10 @@ fn a_models_markers_replace_the_xmls_mounts() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_fractalcarrier_model_is_drawn() {
+#[ignore = "needs the reference files"]
+fn reference_the_fractalcarrier_model_is_drawn() {
     let home = Home::new();
-    let plugin = shared("corpus/plugins/fractalcarrier");
+    let plugin = reference("corpus/plugins/fractalcarrier");
     let run = record(&home, &["--data", &plugin, "--turntable", "--transparent", "-o", "a.apng"]);
     assert!(!run.stderr.contains("Drawn as a stand-in"), "{}", run.stderr);
     assert_whole_and_moving(&apng(home.path("a.apng")));

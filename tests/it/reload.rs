@@ -1,12 +1,16 @@
 //! Saving files under a running app, which is the public plugin with no window.
 
-use std::fs;
+use std::{
+    fs,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+};
 
 use bevy::{
     gilrs::GilrsPlugin, log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin,
     window::ExitCondition, winit::WinitPlugin,
 };
-use shakedown::{Catalogue, Code, Craft, DataPlugin, Figure, Player, ShakedownPlugin};
+use shakedown::{Catalogue, Code, Controls, Craft, DataPlugin, Energy, Figure, Player, ShakedownPlugin};
 
 use crate::support::{Home, wait_for};
 
@@ -73,6 +77,63 @@ fn writes_renames_new_files_and_deletions_all_reload() {
 
     fs::remove_dir_all(home.path("mod/ships/new")).unwrap();
     app.until_mass("Child", None);
+}
+
+#[test]
+fn a_neighbour_that_is_written_all_the_time_does_not_hold_up_a_reload() {
+    let home = Home::new();
+    let mut app = Running::on(home.write("game/ships/a.xml", ship("A", 1)), &["game"]);
+    let is_done = AtomicBool::new(false);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            wait_for("the reload", || {
+                home.write("game/ships/log.txt", "more").write("game/ships/b.xml", ship("B", 1));
+                is_done.load(Ordering::Relaxed).then_some(())
+            });
+        });
+        app.until_mass("B", Some(1));
+        home.write("game/ships/a.xml", ship("A", 2));
+        app.until_mass("A", Some(2));
+        is_done.store(true, Ordering::Relaxed);
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn a_ship_that_is_a_link_reloads_when_its_target_is_saved() {
+    let home = Home::new();
+    home.write("elsewhere/a.xml", ship("A", 1)).write("game/ships/b.xml", ship("B", 1));
+    std::os::unix::fs::symlink(home.path("elsewhere/a.xml"), home.path("game/ships/a.xml")).unwrap();
+    let mut app = Running::on(&home, &["game"]);
+    home.write("elsewhere/a.xml", ship("A", 2));
+    app.until_mass("A", Some(2));
+    fs::rename(home.write("elsewhere/new", ship("A", 3)).path("elsewhere/new"), home.path("elsewhere/a.xml")).unwrap();
+    app.until_mass("A", Some(3));
+}
+
+#[test]
+fn a_project_under_a_folder_named_gfx_reloads() {
+    let home = Home::new();
+    let mut app = Running::on(home.write("gfx/mod/ships/a.xml", ship("A", 1)), &["gfx/mod"]);
+    home.write("gfx/mod/ships/a.xml", ship("A", 2));
+    app.until_mass("A", Some(2));
+}
+
+#[test]
+fn saving_another_file_leaves_a_craft_as_it_was() {
+    let home = Home::new();
+    let mut app = Running::on(home.write("game/ships/a.xml", ship("A", 1)), &["game"]);
+    let mut firing = Controls::default();
+    firing.primary = true;
+    let craft = app.0.world_mut().spawn((Craft::named("Cormorant"), firing)).id();
+    let energy = |world: &World| world.get::<Energy>(craft).copied();
+    app.until("a shot", |world| energy(world).is_some_and(|energy| energy.level < energy.max));
+    app.0.world_mut().resource_mut::<Time<Virtual>>().pause();
+    let spent = energy(app.0.world());
+    home.write("game/ships/a.xml", ship("A", 2));
+    app.until_mass("A", Some(2));
+    app.0.update();
+    assert_eq!(energy(app.0.world()), spent);
 }
 
 #[test]

@@ -14,9 +14,16 @@ use tempfile::TempDir;
 /// Where Debian's `naev-data` puts Naev 0.8.2.
 pub const NAEV: &str = "/usr/share/naev/dat";
 
-/// A file of the reference material that lies beside the checkout.
-pub fn shared(path: &str) -> String {
-    format!("{}/../shared/{path}", env!("CARGO_MANIFEST_DIR"))
+/// One of the reference files, whose folder `SHAKEDOWN_REFERENCE` names.
+pub fn reference(path: &str) -> String {
+    let folder = std::env::var("SHAKEDOWN_REFERENCE").expect("SHAKEDOWN_REFERENCE names the reference files");
+    format!("{folder}/{path}")
+}
+
+/// A file of answers that were recorded from the game.
+#[cfg(feature = "engine")]
+pub fn recorded(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/oracle").join(path)
 }
 
 /// A file of the built-in fleet.

@@ -1,6 +1,6 @@
 //! The sandbox in a real window.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use image::RgbaImage;
 
@@ -41,11 +41,13 @@ impl Sandbox {
     /// Goes to the workbench, and drags the one mount to the right.
     fn drag_the_mount(&self) {
         self.desktop.xdotool("key v");
-        // The picture shifts once, when the turntable's bar takes its room.
+        // The picture shifts once, when the turntable's bar takes its room. Hovering waits for that to be over.
+        let mut places = Vec::new();
         let (x, y) = wait_for("the mount's marker to settle", || {
             let (x, y) = marker(&self.desktop.capture(SCENE))?;
-            self.desktop.xdotool(&format!("mousemove {x} {y} sleep 1"));
-            marker(&self.desktop.capture(SCENE)).filter(|place| *place == (x, y))
+            self.desktop.xdotool(&format!("mousemove {x} {y}"));
+            places.push((x, y));
+            places.ends_with(&[(x, y); 30]).then_some((x, y))
         });
         self.desktop.xdotool("mousedown 1");
         let mut reach = 0;
@@ -167,24 +169,25 @@ fn a_kill_keeps_the_demo_so_far_and_the_settings() {
 }
 
 #[test]
-fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
-    for craft in ["Albatross", "Skua", "Badger"] {
-        let desktop = Desktop::new();
-        let home = Home::new();
-        let mut program = desktop.launch(&home, &[craft]);
-        desktop.wait_for_title(craft);
-        let tabs = [1078, 1135, 1176].map(|x| (x, 47));
-        let pages = [160, 218, 280, 82, 20].map(|x| (x, 16));
-        for (x, y) in tabs.into_iter().chain(pages) {
-            // What is chosen has a blue backing.
-            wait_for(&format!("the button at {x}, {y}"), || {
-                desktop.xdotool(&format!("mousemove {x} {y} click 1"));
-                let button = desktop.capture([x - 10, y - 8, 20, 16]);
-                button.pixels().any(|pixel| pixel.0 == [26, 78, 120, 255]).then_some(())
-            });
-        }
-        assert!(program.0.try_wait().unwrap().is_none(), "{}", read(home.path("log")));
-    }
+fn ctrl_c_keeps_unsaved_edits_for_the_next_start() {
+    let mut sandbox = Sandbox::flying_the_probe();
+    sandbox.drag_the_mount();
+    assert!(Command::new("kill").args(["-INT", &sandbox.program.0.id().to_string()]).status().unwrap().success());
+    wait_for("it to end", || sandbox.program.0.try_wait().unwrap());
+    assert_eq!(read(sandbox.home.path(FILE)), SHIP);
+
+    sandbox.program = sandbox.desktop.launch(&sandbox.home, &["Probe", "--data", "mod"]);
+    sandbox.desktop.wait_for_title("Probe");
+    sandbox.desktop.xdotool("key Return");
+    sandbox.desktop.wait_for_title("Probe (unsaved)");
+}
+
+#[test]
+fn a_window_that_was_left_off_the_screen_opens_on_it() {
+    let (desktop, home) = (Desktop::new(), probe::home());
+    home.write("config/settings.toml", "version = 1\nposition = [5000, 5000]\n");
+    let sandbox = Sandbox { program: desktop.launch(&home, &["Probe", "--data", "mod"]), desktop, home };
+    sandbox.wait_to_see(HULL);
 }
 
 #[test]

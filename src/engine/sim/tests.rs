@@ -230,7 +230,7 @@ fn a_built_in_trail_starts_at_its_emitter_and_follows_the_throttle() {
 
 #[test]
 #[ignore = "needs the reference files"]
-fn a_naikari_trail_starts_at_its_emitter_and_follows_the_throttle() {
+fn reference_a_naikari_trail_starts_at_its_emitter_and_follows_the_throttle() {
     trails_follow_the_throttle(&testing::corpus("naikari"), "Llama");
 }
 

@@ -71,6 +71,7 @@ pub(super) fn show(
                         Row { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle: ship.is_none() }
                             .paint(ui, place);
                     }
+                    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
                     if response.clicked() {
                         fly.write(Fly(name.to_owned()));
                     }

@@ -1,1 +1,249 @@
+//! The panels, worked by their labels in a sandbox that has no screen.
 
+use std::{
+    fs,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use bevy::{prelude::*, window::PrimaryWindow, winit::WinitSettings};
+use bevy_egui::{EguiContext, EguiOutput, PrimaryEguiContext, egui, input::EguiInputEvent};
+use egui_kittest::{
+    Node,
+    kittest::{NodeT, Queryable, State},
+};
+use tempfile::TempDir;
+
+use crate::{
+    data::{
+        catalogue::{Catalogue, Choices},
+        layers::Layers,
+        naev::SlotId,
+    },
+    engine::{
+        app,
+        sim::{Built, Mass, Player, Stage, StageRequest},
+        view::Speakers,
+    },
+    model::fitting::Fit,
+    sandbox::{self, ConfigFolder, Opening, Page, SettingsFile},
+};
+
+const KITE: &str = "<ship name='Kite' inherits='Tern'>\n<characteristics><mass>77</mass></characteristics>\n</ship>\n";
+
+/// A user's files: the plugin `mod`, which has the Kite, and their settings.
+struct User(TempDir);
+
+impl User {
+    fn new() -> Self {
+        let user = Self(tempfile::tempdir().unwrap());
+        fs::create_dir_all(user.path("mod/ships")).unwrap();
+        fs::write(user.kite(), KITE).unwrap();
+        user
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    fn kite(&self) -> PathBuf {
+        self.path("mod/ships/kite.xml")
+    }
+
+    fn opens(&self, ship: &str) -> Panels {
+        let layers = Layers::open(&[self.path("mod")], &[]).unwrap();
+        let mut app = app::headless(Catalogue::unread(layers, Choices::default())).unwrap();
+        let config = ConfigFolder(Some(self.path("config")));
+        let file = SettingsFile::open(&config);
+        // Tall enough that no panel scrolls.
+        app.world_mut().spawn((Window { resolution: (1600, 2000).into(), ..default() }, PrimaryWindow));
+        app.insert_resource(Opening::Name(ship.to_owned()))
+            .insert_resource(file.saved.clone())
+            .insert_resource(file)
+            .insert_resource(config)
+            .init_resource::<WinitSettings>()
+            .init_resource::<Speakers>()
+            .add_plugins(sandbox::plugin);
+        app.finish();
+        app.cleanup();
+        app.update();
+        let world = app.world_mut();
+        let context = world.query_filtered::<Entity, With<PrimaryEguiContext>>().single(world).unwrap();
+        world.get_mut::<EguiContext>(context).unwrap().get_mut().enable_accesskit();
+        let mut panels = Panels { app, context };
+        panels.until_flying(ship);
+        panels
+    }
+}
+
+/// Dropping it is like a kill, since it is told of no exit.
+struct Panels {
+    app: App,
+    context: Entity,
+}
+
+impl Panels {
+    /// Runs frames until `probe`, which is given the root of the widgets, has an answer. What it did to them is done.
+    #[track_caller]
+    fn until<T>(&mut self, what: &str, mut probe: impl FnMut(Node, &mut World) -> Option<T>) -> T {
+        let deadline = Instant::now() + Duration::from_secs(90);
+        loop {
+            self.app.update();
+            let world = self.app.world_mut();
+            let tree = world.get::<EguiOutput>(self.context).unwrap().platform_output.accesskit_update.clone();
+            let widgets = State::new(tree.expect("AccessKit is on"));
+            let input = egui::mutex::Mutex::default();
+            let root = Node::new(widgets.root(), &input, 1.0);
+            if let Some(answer) = probe(root, world) {
+                let context = self.context;
+                world.write_message_batch(input.lock().drain(..).map(|event| EguiInputEvent { context, event }));
+                return answer;
+            }
+            assert!(Instant::now() < deadline, "gave up waiting for {what} among {root:#?}");
+        }
+    }
+
+    #[track_caller]
+    fn sees(&mut self, words: &str) {
+        self.until(words, |root, _| root.query_all_by_label_contains(words).next().map(drop));
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.until(label, |root, _| {
+            let is_usable = |node: &Node| !node.accesskit_node().is_disabled();
+            root.query_all_by_label(label).find(is_usable).map(|node| node.click_accesskit())
+        });
+    }
+
+    /// Types `text` over the number in the field that shows `shown`.
+    #[track_caller]
+    fn retype(&mut self, shown: f64, text: &str) {
+        self.until("the field", |root, _| {
+            root.query_all_by(|node| node.numeric_value() == Some(shown)).next().map(|field| field.focus())
+        });
+        self.until("the keyboard", |root, _| root.query_by(|node| node.is_focused())?.value());
+        self.until("the typing", |root, _| Some(root.type_text(text)));
+        self.app.update();
+        let enter = |pressed| egui::Event::Key {
+            key: egui::Key::Enter,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: default(),
+        };
+        let context = self.context;
+        self.app.world_mut().write_message_batch([true, false].map(|it| EguiInputEvent { context, event: enter(it) }));
+        self.app.update();
+        self.app.update();
+    }
+
+    #[track_caller]
+    fn until_flying(&mut self, ship: &str) {
+        self.until(ship, |_, world| (player::<Built>(world)?.name == ship).then_some(()));
+    }
+
+    #[track_caller]
+    fn until_mass(&mut self, tonnes: f64) {
+        self.until(&format!("a mass of {tonnes}"), |_, world| (player(world) == Some(Mass(tonnes))).then_some(()));
+    }
+
+    fn mass(&mut self) -> f64 {
+        player::<Mass>(self.app.world_mut()).unwrap().0
+    }
+}
+
+fn player<C: Component + Clone>(world: &mut World) -> Option<C> {
+    world.query_filtered::<&C, With<Player>>().single(world).ok().cloned()
+}
+
+#[test]
+fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    for (craft, tabs) in [
+        ("Albatross", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
+        ("Skua", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
+        ("Badger", [("Outfit", "set in its file"), ("Edit", "Edit a vehicle"), ("Figures", "Points")]),
+    ] {
+        panels.click(craft);
+        panels.until_flying(craft);
+        panels.click("Range");
+        for (tab, words) in tabs {
+            panels.click(tab);
+            panels.sees(words);
+        }
+        for page in [Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Fly] {
+            panels.click(&format!("{page:?}"));
+            panels.until("the page", |_, world| (*world.resource::<Page>() == page).then_some(()));
+        }
+    }
+}
+
+#[test]
+fn a_field_takes_a_number_but_not_nan_and_saving_changes_that_number_alone() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    let outfits = panels.mass() - 77.0;
+    panels.click("Edit");
+    panels.retype(77.0, "nan");
+    panels.retype(77.0, "88");
+    panels.until_mass(outfits + 88.0);
+    panels.click("Undo");
+    panels.until_mass(outfits + 77.0);
+    panels.click("Redo");
+    panels.click("Review and save…");
+    panels.click("Save");
+    panels.sees("Saved");
+    assert_eq!(fs::read_to_string(user.kite()).unwrap(), KITE.replace("77", "88"));
+}
+
+#[test]
+fn edits_that_a_kill_interrupted_are_offered_until_they_are_discarded() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    let edited = panels.mass() + 11.0;
+    panels.click("Edit");
+    panels.retype(77.0, "88");
+    let kept = || {
+        let files = fs::read_dir(user.path("config/recovery")).into_iter().flatten();
+        files.filter_map(|file| fs::read_to_string(file.ok()?.path()).ok()).any(|text| text.contains("<mass>88<"))
+    };
+    panels.until("the recovery draft", |_, _| kept().then_some(()));
+    drop(panels);
+
+    let mut panels = user.opens("Petrel");
+    panels.sees("Edits to ships/kite.xml");
+    panels.click("Restore");
+    panels.until_mass(edited);
+    assert_eq!(fs::read_to_string(user.kite()).unwrap(), KITE);
+    drop(panels);
+
+    let mut panels = user.opens("Petrel");
+    panels.click("Discard");
+    panels.until("the draft to go", |_, _| (!kept()).then_some(()));
+}
+
+#[test]
+fn an_unsaved_fit_survives_a_switch_of_ship() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    let fit = Fit::default().with(SlotId::weapon(0), "Pulse Cannon");
+    panels.app.world_mut().trigger(StageRequest::Refit(fit.clone()));
+    for (ship, expected) in [("Petrel", Fit::default()), ("Kite", fit)] {
+        panels.click(ship);
+        panels.until_flying(ship);
+        assert!(panels.app.world().resource::<Stage>().scene().fit == expected, "{ship}");
+    }
+}
+
+#[test]
+fn a_renamed_ship_is_still_flown_and_a_broken_save_is_named() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    fs::write(user.kite(), KITE.replace("Kite", "Red Kite")).unwrap();
+    panels.until_flying("Red Kite");
+    fs::write(user.kite(), KITE.replace("</mass>", "")).unwrap();
+    panels.sees("ships/kite.xml:2:");
+    panels.sees("Its last good version stays in use");
+}

@@ -212,12 +212,15 @@ mod tests {
     fn edits_are_local_and_reversible(catalogue: &Catalogue) {
         let files: Vec<&Arc<DataFile>> =
             catalogue.ships().map(|ship| catalogue.file(&ship.name.at.origin().path).unwrap()).collect();
+        let armed: Vec<_> = files.iter().filter(|file| file.ship().unwrap().weapon_slots().next().is_some()).collect();
+        assert!(2 * armed.len() > files.len(), "only {} of {} ships have a mount", armed.len(), files.len());
         proptest!(testing::seeded(8), |(edits in prop::collection::vec(any_edit(), 1..6), x in 1000..9999_i32)| {
             for file in &files {
                 assert_reversible(catalogue, file, &edits);
             }
-            let moved = files.iter().filter(|file| assert_local(file, x)).count();
-            assert!(2 * moved > files.len(), "only {moved} of {} ships have a mount", files.len());
+            for file in &armed {
+                assert_local(file, x);
+            }
         });
     }
 
@@ -237,9 +240,8 @@ mod tests {
     }
 
     /// Moves the first mount along x, which must change the digits of that one value and nothing else.
-    /// Returns whether the file has a mount to move.
-    fn assert_local(file: &Arc<DataFile>, x: i32) -> bool {
-        let Some(slot) = file.ship().unwrap().weapon_slots().next() else { return false };
+    fn assert_local(file: &Arc<DataFile>, x: i32) {
+        let slot = file.ship().unwrap().weapon_slots().next().expect("it has a mount");
         let mut draft = Draft::of(file);
         assert!(draft.apply(Edit::Move(Part::Mount(0), Point { x: x.into(), ..slot.mount })));
         let (text, span) = (&file.source.text, slot.at.span.clone());
@@ -261,7 +263,6 @@ mod tests {
                 slot.at.text()
             );
         }
-        true
     }
 
     #[test]
@@ -271,7 +272,7 @@ mod tests {
 
     #[test]
     #[ignore = "needs Naev's data and the reference files"]
-    fn edits_to_real_ships_are_local_and_reversible() {
+    fn reference_edits_to_real_ships_are_local_and_reversible() {
         for catalogue in [
             Catalogue::open(&[testing::NAEV.into()]).unwrap(),
             testing::corpus("naikari"),
