@@ -15,8 +15,10 @@ pub enum Era {
     V0_8,
     /// The Naikari fork, which left between 0.8 and 0.9.
     Naikari,
-    /// Naev 0.9 and 0.10.
-    V0_9,
+    /// Naev 0.9.
+V0_9,
+/// Naev 0.10.
+V0_10,
     /// Naev 0.11.
     V0_11,
     /// Naev 0.12.
@@ -28,15 +30,15 @@ pub enum Era {
 }
 
 impl Era {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::V0_8, Self::Naikari, Self::V0_9, Self::V0_11, Self::V0_12, Self::V0_13, Self::V0_14];
+    pub(crate) const ALL: [Self; 8] = [Self::V0_8, Self::Naikari, Self::V0_9, Self::V0_10, Self::V0_11, Self::V0_12, Self::V0_13, Self::V0_14];
     /// The era that the built-in fleet is written for.
     pub(crate) const BUILT_IN: Self = Self::V0_12;
 
     fn of_minor(minor: u64) -> Self {
         match minor {
             ..=8 => Self::V0_8,
-            9 | 10 => Self::V0_9,
+            9 => Self::V0_9,
+10 => Self::V0_10,
             11 => Self::V0_11,
             12 => Self::V0_12,
             13 => Self::V0_13,
@@ -56,13 +58,13 @@ impl Era {
 
     /// The `N` of the latest Naev 0.N in this era.
     pub(crate) fn minor(self) -> u64 {
-        [8, 8, 10, 11, 12, 13, 14][self as usize]
+        [8, 8, 9, 10, 11, 12, 13, 14][self as usize]
     }
 }
 
 impl fmt::Display for Era {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["0.8", "Naikari", "0.9-0.10", "0.11", "0.12", "0.13", "0.14"][*self as usize])
+        f.write_str(["0.8", "Naikari", "0.9", "0.10", "0.11", "0.12", "0.13", "0.14"][*self as usize])
     }
 }
 
@@ -79,7 +81,7 @@ impl FromStr for Era {
 
 /// A set of eras.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Eras(u8);
+pub(crate) struct Eras(u16);
 
 impl Eras {
     pub const ALL: Self = Self::between(Era::V0_8, Era::V0_14);
@@ -215,7 +217,7 @@ mod tests {
     #[test]
     fn eras_parse_from_any_release_number_and_from_their_own_names() {
         assert_eq!("0.8.2+dev".parse(), Ok(Era::V0_8));
-        assert_eq!("0.10".parse(), Ok(Era::V0_9));
+        assert_eq!("0.10".parse(), Ok(Era::V0_10));
         assert!("0.99".parse::<Era>().is_err());
         for era in Era::ALL {
             assert_eq!(era.to_string().parse(), Ok(era));

@@ -62,7 +62,7 @@ fn weigh(
         let spent =
             |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
         mass.0 =
-            figures[Figure::Mass] - if rules.ammunition_weighs { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
+            figures[Figure::Mass] - if rules.ammunition != crate::data::naev::Ammunition::Weightless { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
         let share = rules.overload_factor(mass.0, figures[Figure::EngineLimit]);
         let [unladen_thrust, degrees, unladen_speed] = figures.unladen.map(|figure| figure * share);
         thrust.0 = unladen_thrust;

@@ -102,7 +102,7 @@ impl Ledger<'_> {
         for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
             self.add(outfit.mass(), &outfit.name, outfit.mass.as_ref().map(|mass| &mass.at));
         }
-        for (slot, outfit) in fitted.outfits().filter(|_| rules.ammunition_weighs) {
+        for (slot, outfit) in fitted.outfits().filter(|_| rules.ammunition != crate::data::naev::Ammunition::Weightless) {
             if let Some(weapon) = &slot.weapon {
                 let rounds = weapon.capacity(&self.figures.modifiers);
                 self.add(

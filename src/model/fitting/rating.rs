@@ -72,7 +72,7 @@ impl Weapon {
             }
             WeaponKind::Launcher => {
                 let speed = round.speed * stats[Stat::LaunchSpeed];
-                let is_top = rules.missile_speed_is_top && round.speed_max == 0.0;
+                let is_top = rules.motor != crate::data::naev::Motor::Free && round.speed_max == 0.0;
                 rating.delay = delay(stats[Stat::LaunchRate]);
                 rating.energy *= stats[Stat::LaunchEnergy];
                 rating.damage *= stats[Stat::LaunchDamage];

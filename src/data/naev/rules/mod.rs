@@ -1,0 +1,218 @@
+//! The one table of what differs between eras. Nothing else asks which era it is in order to compute.
+//!
+//! Each row names the function of the game in which it was read. `docs/rules.md` says which rows are also measured.
+
+mod laws;
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+pub(crate) use laws::*;
+
+use super::Era;
+
+/// Each row gives its value in 0.8, and then each era in which it changed. Naikari is as 0.9 unless it is named.
+macro_rules! table {
+    ($($(#[$doc:meta])* $row:ident: $kind:ty = $first:expr $(, $era:ident => $value:expr)*;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the simulation reads the rows of flight"))]
+        pub(crate) struct Rules {
+            pub era: Era,
+            $($(#[$doc])* pub $row: $kind,)*
+        }
+
+        impl Era {
+            pub(crate) fn rules(self) -> Rules {
+                Rules { era: self, $($row: self.pick($first, &[$((Self::$era, $value)),*]),)* }
+            }
+        }
+    };
+}
+
+table! {
+    // Loading.
+
+    /// Whether a slot that does not say `required` or `exclusive` takes them from its property. `ship_parseSlot`.
+    slots_take_flags: bool = true, V0_9 => false, V0_10 => true;
+    /// `outfit_parseSLauncher`, `outfit_parseSFighterBay`.
+    ammunition: Ammunition = Ammunition::Extra, V0_11 => Ammunition::Included, V0_14 => Ammunition::Weightless;
+    /// Whether `reload_time` loses its fraction. `outfit_parseSLauncher`.
+    whole_reload: bool = true, V0_10 => false;
+
+    // Figures.
+
+    /// `ss_statsModSingle`, `ss_statsMerge`.
+    stacking: Stacking = Stacking::Sum, V0_9 => Stacking::Product, V0_12 => Stacking::Mixed, V0_13 => Stacking::Grouped;
+    /// Whether a weapon's own stats apply. In 0.8 it counts as an outfit that is switched off. `pilot_calcStats`.
+    weapons_give_stats: bool = false, V0_9 => true;
+    /// Whether regeneration stops at zero before drains are taken off. `pilot_calcStats`.
+    floors_regeneration: bool = false, V0_11 => true;
+    /// Whether shield and energy stop at zero. `pilot_calcStats`.
+    floors_capacities: bool = false, V0_12 => true;
+    /// The least and the most that a ship can absorb. `pilot_calcStats`.
+    absorb_range: (f64, f64) = (0.0, f64::MAX), V0_9 => (0.0, 1.0), V0_12 => (f64::MIN, f64::MAX);
+    /// Whether `mass_mod` scales outfits as well as the hull. `pilot_updateMass`.
+    mass_mod_covers_outfits: bool = false, V0_13 => true;
+    /// The least that a fitted ship can weigh, as a share of its hull. `pilot_updateMass`.
+    least_mass: f64 = 0.0, V0_13 => 0.5;
+    /// `pilot_updateMass`, `pilot_massFactor`.
+    overload: Overload = Overload::Ratio, Naikari => Overload::RatioCubed, V0_11 => Overload::Polynomial;
+    /// Whether a ship with no engine limit cannot move. `pilot_massFactor`.
+    needs_engine_limit: bool = false, V0_14 => true;
+
+    // Spaceworthiness, all in `pilot_checkSpaceworthy` or `pilot_reportSpaceworthy`.
+
+    /// Whether an outfit that does not fit its slot keeps a ship on the ground.
+    misfit_grounds: bool = true, V0_11 => false;
+    needs_power: NeedsPower = NeedsPower::Never, V0_11 => NeedsPower::WithBattery, V0_14 => NeedsPower::Always;
+    /// The least share of its agility that an overloaded ship may keep.
+    least_agility: f64 = 0.0, V0_12 => 0.05;
+    needs_crew: bool = false, V0_11 => true;
+    needs_armour: bool = false, Naikari => true;
+
+    // Flight.
+
+    /// Deceleration per unit of speed above the ship's `speed`, per second. `solid_update_rk4`.
+    drag: f64 = 3.0, V0_13 => 4.0;
+    /// `pilot_calcStats`.
+    speed_mod_eases_drag: bool = false, V0_13 => true;
+    /// `solid_update_rk4`.
+    integrator: Integrator = Integrator::PositionFirst, V0_10 => Integrator::VelocityFirst;
+    /// Reverse thrust, as a share of forward thrust. `player_think`.
+    reverse_thrust: f64 = 0.4;
+    /// `pilot_update`.
+    heat: bool = true, V0_13 => false;
+    /// `pilot_update`.
+    recharge: Recharge = Recharge::Exponential, Naikari => Recharge::Linear, V0_12 => Recharge::Linear;
+    /// The power of `mass_limit` over mass that gives an afterburner's share. `pilot_update`.
+    burner_mass_power: i32 = 1, Naikari => 3;
+    /// The seconds of its drain that an afterburner needs in order to light. `pilot_afterburn`.
+    burner_reserve: f64 = 0.0, V0_11 => 0.5;
+    /// One that is too hot to give this share of its thrust will not light. `pilot_afterburn`.
+    burner_least_efficiency: f64 = 0.3, V0_11 => 0.1;
+
+    // Weapons.
+
+    /// `pilot_getRateMod`.
+    fire_rate: FireRate = FireRate::Subtracts, V0_9 => FireRate::Divides;
+    /// Whether a shot takes the speed that turning gives its mount. `pilot_shootWeapon`.
+    shots_take_spin: bool = false, Naikari => true, V0_10 => true;
+    /// `pilot_ewWeaponTrack`, and Naikari's `pilot_weaponTrack`.
+    tracking: Tracking = Tracking::Evasion, Naikari => Tracking::Radar, V0_9 => Tracking::SignatureDivided,
+        V0_11 => Tracking::Signature;
+    /// `weapon_aimTurret`.
+    aiming: Aiming = Aiming::Held, V0_9 => Aiming::Blended, V0_13 => Aiming::FromHeading;
+    /// `pilot_lockUpdateSlot`.
+    locking: Locking = Locking::ByHiding, Naikari => Locking::Steady, V0_9 => Locking::TrackingTimesStat,
+        V0_10 => Locking::TrackingOverStat;
+    /// `weapon_createAmmo`.
+    motor: Motor = Motor::FromRest, Naikari => Motor::AtSpeed, V0_10 => Motor::Free;
+    /// Whether `launch_speed` shortens a missile's life, and so adds no range. `weapon_createAmmo`.
+    speed_shortens_life: bool = false, V0_13 => true;
+    /// `think_seeker`.
+    steering: Steering = Steering::Eased, Naikari => Steering::EasedByTracking, V0_11 => Steering::Bearing,
+        V0_13 => Steering::Direct;
+    /// Whether `jam_chance` does anything. `think_seeker`.
+    jamming: bool = false, Naikari => false, V0_9 => true;
+    /// Whether `<radius>`, `<pointdefense>` and the `miss_` flags do anything. `weapon_hitExplode`, `weapon_damage`.
+    blasts: bool = false, V0_11 => true;
+    /// Whether a launcher with no `<amount>` never runs out. `outfit_parseSMunition`.
+    endless_ammunition: bool = false, V0_14 => true;
+    /// `outfit_parseSBeam`, `think_beam`.
+    beam_heat: BeamHeat = BeamHeat::None, Naikari => BeamHeat::Plain, V0_9 => BeamHeat::Cycle,
+        V0_10 => BeamHeat::CycleOverDelay;
+    /// `think_beam`, `weapon_hitBeam`.
+    beam_stats: BeamStats = BeamStats::Nothing, V0_9 => BeamStats::Rest, V0_11 => BeamStats::Damage,
+        V0_13 => BeamStats::Clock;
+    /// Whether falloff and damage stats scale disabling damage too. `weapon_hit`.
+    disabling_scales: bool = false, V0_9 => true;
+
+    // A hit, all in `pilot_hit`, `pilot_updateDisable` or `pilot_update`.
+
+    absorption: Absorption = Absorption::Linear, V0_14 => Absorption::Compound;
+    /// Seconds that a shield stays down after armour is hit.
+    shield_down: f64 = 3.0, V0_12 => 5.0;
+    stress: Stress = Stress::ByArmour, V0_9 => Stress::ByMass;
+    /// Whether stress shrinks with the armour that carries it.
+    stress_shrinks: bool = true, V0_11 => false;
+    /// Seconds after a disabling hit in which stress does not fall.
+    stress_wait: f64 = 0.0, V0_14 => 5.0;
+    /// The share of its armour below which a hit disables a ship that is not on the player's side.
+    disabled_armour: f64 = 0.0, V0_13 => 0.1;
+    disabling_empties_shield: bool = false, V0_13 => true;
+    knockback: Knockback = Knockback::ShieldOrArmour, V0_9 => Knockback::ShieldOrBoth;
+
+    // The picture.
+
+    /// `pilot_update`.
+    glow: GlowRule = GlowRule::SpeedOverThrust, V0_12 => GlowRule::ThrustOverSpeed;
+    /// Whether a trail stays bright until the engine's glow has died. `pilot_sample_trails`.
+    trails_follow_glow: bool = true, V0_12 => false;
+    /// `ship_parse`.
+    trails_default_under: bool = false, V0_12 => true;
+    /// Whether an emitter's `always_over` does anything. `pilot_sample_trails`.
+    trails_may_be_over: bool = false, Naikari => true;
+    /// `pilot_getMount`.
+    projection: Projection = Projection::Snapped, V0_13 => Projection::Exact;
+    /// Screen y for each unit of world y. `gl_gameToScreenCoords`.
+    world_squash: f64 = 1.0, V0_13 => FRAC_1_SQRT_2;
+}
+
+impl Era {
+    fn pick<T: Copy>(self, first: T, changes: &[(Self, T)]) -> T {
+        let latest = if self == Self::Naikari { Self::V0_9 } else { self };
+        let own = changes.iter().find(|(era, _)| *era == self);
+        let inherited = || changes.iter().rfind(|(era, _)| *era != Self::Naikari && *era <= latest);
+        own.or_else(inherited).map_or(first, |(_, value)| *value)
+    }
+}
+
+impl Rules {
+    /// What thrust, turn and speed are multiplied by when `mass` rides on an engine rated for `limit`.
+    pub fn overload_factor(&self, mass: f64, limit: f64) -> f64 {
+        if mass <= limit {
+            return 1.0;
+        }
+        if limit <= 0.0 {
+            return if self.needs_engine_limit { 0.0 } else { 1.0 };
+        }
+        let excess = (mass - limit) / limit;
+        match self.overload {
+            Overload::Ratio => limit / mass,
+            Overload::RatioCubed => (limit / mass).powi(3),
+            Overload::Polynomial => 1.0 / (1.0 + 2.0 * excess + 4.0 * excess.powi(3)),
+        }
+    }
+
+    /// Applies one of the constants that data may set from 0.13, if it is one we know and within reason.
+    pub(super) fn set_constant(&mut self, name: &str, value: f64) {
+        match name {
+            "PHYSICS_SPEED_DAMP" if (0.01..=50.0).contains(&value) => self.drag = value,
+            "SHIP_MIN_MASS" if (0.0..=1.0).contains(&value) => self.least_mass = value,
+            "PILOT_REVERSE_THRUST" if (0.0..=10.0).contains(&value) => self.reverse_thrust = value,
+            "PILOT_SHIELD_DOWN_TIME" if value >= 0.0 => self.shield_down = value,
+            "PILOT_STRESS_RECOVERY_TIME" if value >= 0.0 => self.stress_wait = value,
+            "PILOT_DISABLED_ARMOUR" if (0.0..=1.0).contains(&value) => self.disabled_armour = value,
+            "CAMERA_ANGLE" if value.sin() >= 0.1 => self.world_squash = value.sin(),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn twice_the_limit_costs_each_era_its_own_share() {
+        let factor = |era: Era| era.rules().overload_factor(200.0, 100.0);
+        assert_eq!([Era::V0_8, Era::Naikari, Era::V0_13].map(factor), [1.0 / 2.0, 1.0 / 8.0, 1.0 / 7.0]);
+        assert_eq!([Era::V0_8, Era::V0_14].map(|era| era.rules().overload_factor(200.0, 0.0)), [1.0, 0.0]);
+    }
+
+    #[test]
+    fn an_era_keeps_the_latest_change_before_it_but_none_of_naikaris() {
+        let values = |changes| Era::ALL.map(|era| era.pick(0, changes));
+        assert_eq!(values(&[(Era::Naikari, 1), (Era::V0_11, 2)]), [0, 1, 0, 0, 2, 2, 2, 2]);
+        assert_eq!(values(&[(Era::V0_9, 1), (Era::V0_10, 2)]), [0, 1, 1, 2, 2, 2, 2, 2]);
+    }
+}
