@@ -14,7 +14,7 @@ use crate::{
         limits, storage,
     },
     data::catalogue::Catalogue,
-    engine::sim::{Energy, Latching, TestFlight},
+    engine::sim::{Energy, Health, Latching, TestFlight},
     model::{
         blueprint::{Aids, Blueprint},
         fitting::Fit,
@@ -25,8 +25,9 @@ use crate::{
 const COLUMNS: [&str; 10] = ["t", "x", "y", "vx", "vy", "heading", "distance", "energy", "weapon_heat", "hull_temp"];
 /// The ship that the game was measured against. Data without it has each ship shoot at its twin.
 const TARGET: &str = "Llama";
-const QUESTIONS: [&str; 7] = ["ship", "outfits", "cargo", "drive", "sample", "target", "heading"];
-const ANSWERS: [&str; 8] = ["stats", "ammo", "rejected", "dt", "columns", "trace", "shots", "mounts"];
+const QUESTIONS: [&str; 9] =
+    ["ship", "outfits", "cargo", "drive", "sample", "target", "target_ship", "target_velocity", "heading"];
+const ANSWERS: [&str; 9] = ["hits", "stats", "ammo", "rejected", "dt", "columns", "trace", "shots", "mounts"];
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -50,6 +51,9 @@ struct Case {
     drive: Option<Vec<Phase>>,
     sample: Option<f64>,
     target: Option<DVec2>,
+    /// Makes the target this stock ship, which has no pilot and can be hurt.
+    target_ship: Option<String>,
+    target_velocity: Option<DVec2>,
     /// In degrees.
     heading: Option<f64>,
 }
@@ -69,7 +73,7 @@ struct Phase {
 }
 
 /// A case with its answers. The long lists stay numbers until they are printed, which takes a tenth of the memory.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Answered {
     #[serde(flatten)]
     fields: Map<String, Value>,
@@ -77,6 +81,9 @@ struct Answered {
     trace: Option<Vec<[f64; 10]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shots: Option<Vec<(f64, usize)>>,
+    /// The target's time, shield, armour, stress, whether it is disabled, place and velocity, after each step with a hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hits: Option<Vec<[f64; 9]>>,
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
@@ -135,6 +142,13 @@ impl Case {
             Err(format!("a drive lasts from 0 to {} seconds", limits::FLIGHT_SECONDS))
         } else if self.sample.is_some_and(|sample| sample <= 0.0) || self.cargo.is_some_and(|cargo| cargo < 0.0) {
             Err("`sample` must be above 0, and `cargo` not below it".to_owned())
+        } else if self.target_ship.is_some() && self.target.is_none() {
+            Err("`target_ship` needs `target`, its place".to_owned())
+        } else if self.target_velocity.is_some() && self.target_ship.is_none() {
+            Err("`target_velocity` needs `target_ship`".to_owned())
+        } else if self.target.iter().chain(&self.target_velocity).any(|pair| pair.abs().max_element() > limits::NUMBER)
+        {
+            Err(format!("`target` and `target_velocity` lie within ±{}", limits::NUMBER))
         } else {
             Ok(())
         }
@@ -164,16 +178,23 @@ impl Case {
         set("rejected", (!rejected.is_empty()).then(|| json!(rejected)));
         set("mounts", self.heading.map(|_| test_flight.mounts().map(|mount| json!(mount.offset)).collect()));
         let Some(drive) = &self.drive else {
-            return Ok((Answered { fields, trace: None, shots: None }, Basis::of_figures([&*ship])));
+            return Ok((Answered { fields, ..Answered::default() }, Basis::of_figures([&*ship])));
         };
-        if let Some(position) = self.target {
+        let victim = self.target_ship.as_ref().map(|name| -> Result<_, Failure> {
+            Ok(blueprint(catalogue, &catalogue.resolve_name(name)?, &Fit::default(), Aids::NONE)?)
+        });
+        let victim = victim.transpose()?;
+        if let Some((victim, position)) = victim.clone().zip(self.target) {
+            let velocity = self.target_velocity.unwrap_or_default();
+            test_flight.add_victim(victim, Motion { position, velocity, heading: 0.0 });
+        } else if let Some(position) = self.target {
             let target = Blueprint::named(catalogue, TARGET, &Fit::default(), Aids::NONE);
             test_flight.add_target(Arc::new(target.as_ref().unwrap_or(&ship).practice_target()), position);
         }
-        let (trace, shots) = self.fly(&mut test_flight, drive, dt);
+        let flown = self.fly(&mut test_flight, drive, dt);
         set("dt", Some(json!(dt)));
         set("columns", Some(json!(COLUMNS)));
-        Ok((Answered { fields, trace: Some(trace), shots: self.target.map(|_| shots) }, Basis::of_flight([&*ship])))
+        Ok((Answered { fields, ..flown }, Basis::of_flight(victim.iter().chain([&ship]).map(Arc::as_ref))))
     }
 
     /// Each outfit takes the first free slot that it fits. Those that fit none come back.
@@ -200,7 +221,7 @@ impl Case {
         Ok((fit, rejected))
     }
 
-    fn fly(&self, test_flight: &mut TestFlight, drive: &[Phase], dt: f64) -> (Vec<[f64; 10]>, Vec<(f64, usize)>) {
+    fn fly(&self, test_flight: &mut TestFlight, drive: &[Phase], dt: f64) -> Answered {
         let row = |test_flight: &TestFlight, time: f64, distance: f64| {
             let Motion { position, velocity, heading } = *test_flight.get();
             let heat = test_flight.guns().map(|armed| armed.heat.gauge()).fold(0.0, f64::max);
@@ -220,6 +241,7 @@ impl Case {
         let every = self.steps_between_rows(dt);
         let mut trace = vec![row(test_flight, 0.0, 0.0)];
         let mut shots = Vec::new();
+        let mut hits = Vec::new();
         let mut distance = 0.0;
         let mut steps = 0;
         let mut ends = 0.0;
@@ -227,6 +249,7 @@ impl Case {
             ends += phase.seconds;
             while (f64::from(steps) + 0.5) * dt < ends {
                 let before = test_flight.get::<Motion>().position;
+                let hits_before = test_flight.target().map_or(0, |(health, _)| health.hits);
                 let fired = test_flight.step(Controls {
                     thrust: phase.thrust,
                     turn: phase.turn,
@@ -237,10 +260,21 @@ impl Case {
                 });
                 shots.extend(fired.iter().map(|fired| (f64::from(steps) * dt, test_flight.gun_number(fired.mount))));
                 steps += 1;
+                let struck =
+                    test_flight.target().filter(|(health, _)| self.target_ship.is_some() && health.hits > hits_before);
+                hits.extend(struck.map(|(Health { vitals, .. }, Motion { position: at, velocity, .. })| {
+                    let (time, disabled) = (f64::from(steps) * dt, f64::from(u8::from(vitals.is_disabled())));
+                    [time, vitals.shield, vitals.armour, vitals.stress, disabled, at.x, at.y, velocity.x, velocity.y]
+                }));
                 distance += test_flight.get::<Motion>().position.distance(before);
                 trace.extend((steps % every == 0).then(|| row(test_flight, f64::from(steps) * dt, distance)));
             }
         }
-        (trace, shots)
+        Answered {
+            fields: Map::new(),
+            trace: Some(trace),
+            shots: self.target.map(|_| shots),
+            hits: self.target_ship.as_ref().map(|_| hits),
+        }
     }
 }

@@ -21,6 +21,7 @@ pub(crate) enum Kind {
     Trail,
     Faction,
     DamageType,
+    DamageTypeToml,
     Constants,
 }
 
@@ -36,13 +37,14 @@ impl Kind {
             ("trails", "xml", _) => Some(Self::Trail),
             ("faction", "xml", false) | ("factions", "xml", true) => Some(Self::Faction),
             ("damagetype", "xml", _) => Some(Self::DamageType),
+            ("damagetype", "toml", true) => Some(Self::DamageTypeToml),
             ("constants", "lua", _) => Some(Self::Constants),
             _ => None,
         }
     }
 
     pub fn is_xml(self) -> bool {
-        !matches!(self, Self::SlotToml | Self::Constants)
+        !matches!(self, Self::SlotToml | Self::DamageTypeToml | Self::Constants)
     }
 
     pub fn element(self) -> &'static str {
@@ -52,7 +54,7 @@ impl Kind {
             Self::Slot | Self::SlotToml => "slot",
             Self::Trail => "trail",
             Self::Faction => "faction",
-            Self::DamageType => "dtype",
+            Self::DamageType | Self::DamageTypeToml => "dtype",
             Self::Constants => "constant",
         }
     }
@@ -100,7 +102,7 @@ impl Definition {
             Kind::Outfit => Self::Outfit(Arc::new(Outfit::read(node, name))),
             Kind::Trail => Self::Trail(Arc::new(TrailDraft::read(node, name))),
             Kind::Faction => Self::Faction(name, faction::colour(node)),
-            Kind::DamageType => Self::DamageType(name.value, DamageType::read(node)),
+            Kind::DamageType | Kind::DamageTypeToml => Self::DamageType(name.value, DamageType::read(node)),
             Kind::Slot | Kind::SlotToml | Kind::Constants => Self::Slot(Arc::new(SlotProperty::read(node, name))),
         })
     }
@@ -109,6 +111,10 @@ impl Definition {
     pub fn read_text(kind: Kind, source: &Arc<Source>) -> Result<Vec<Self>, Diagnostic> {
         if kind == Kind::SlotToml {
             return Ok(vec![Self::Slot(Arc::new(SlotProperty::from_toml(source)?))]);
+        }
+        if kind == Kind::DamageTypeToml {
+            let (name, factors) = DamageType::from_toml(source)?;
+            return Ok(vec![Self::DamageType(name, factors)]);
         }
         let constants = lua::constants(&source.text).map_err(|why| {
             Diagnostic::new(Code::Unreadable, &source.at(0..0), format!("these constants are not applied: {why}"))

@@ -16,9 +16,9 @@ pub enum Era {
     /// The Naikari fork, which left between 0.8 and 0.9.
     Naikari,
     /// Naev 0.9.
-V0_9,
-/// Naev 0.10.
-V0_10,
+    V0_9,
+    /// Naev 0.10.
+    V0_10,
     /// Naev 0.11.
     V0_11,
     /// Naev 0.12.
@@ -30,7 +30,8 @@ V0_10,
 }
 
 impl Era {
-    pub(crate) const ALL: [Self; 8] = [Self::V0_8, Self::Naikari, Self::V0_9, Self::V0_10, Self::V0_11, Self::V0_12, Self::V0_13, Self::V0_14];
+    pub(crate) const ALL: [Self; 8] =
+        [Self::V0_8, Self::Naikari, Self::V0_9, Self::V0_10, Self::V0_11, Self::V0_12, Self::V0_13, Self::V0_14];
     /// The era that the built-in fleet is written for.
     pub(crate) const BUILT_IN: Self = Self::V0_12;
 
@@ -38,7 +39,7 @@ impl Era {
         match minor {
             ..=8 => Self::V0_8,
             9 => Self::V0_9,
-10 => Self::V0_10,
+            10 => Self::V0_10,
             11 => Self::V0_11,
             12 => Self::V0_12,
             13 => Self::V0_13,
@@ -96,6 +97,10 @@ impl Eras {
 
     pub const fn until(last: Era) -> Self {
         Self::between(Era::V0_8, last)
+    }
+
+    pub const fn and(self, others: Self) -> Self {
+        Self(self.0 | others.0)
     }
 
     pub const fn without(self, era: Era) -> Self {

@@ -272,7 +272,7 @@ fn read_afterburner(specific: Node) -> Afterburner {
         mass_limit: number("mass_limit").unwrap_or(0.0),
         heatup: number("heatup").unwrap_or(0.0),
         heat_base,
-        heat_span: number("heat_cap").unwrap_or(general("overheat_max").unwrap_or(500.0) - heat_base),
+        heat_span: number("heat_cap").or(general("overheat_max")).unwrap_or(500.0),
         sound: specific.child("sound").and_then(Node::some_text),
     }
 }

@@ -124,6 +124,7 @@ pub(crate) struct Emitter {
     pub trail: At<String>,
     pub point: Point,
     pub under: Option<bool>,
+    pub over: bool,
     /// The whole element.
     pub at: Location,
 }
@@ -134,7 +135,8 @@ impl Emitter {
         Self {
             trail: node.some_text().unwrap_or_else(|| At { value: "default".to_owned(), at: node.at_name() }),
             point: Point::read(node),
-            under: node.flag_attribute("always_under").or(node.flag_attribute("always_over").map(|over| !over)),
+            under: node.flag_attribute("always_under"),
+            over: node.flag_attribute("always_over").unwrap_or(false),
             at: node.at_whole(),
         }
     }
@@ -237,7 +239,7 @@ impl Ship {
         let parent = child.parent.clone();
         let document = child.document.clone();
         let mut heir = Self { name, parent, document, emitters: Vec::new(), ..self.clone() };
-        heir.info.display = None;
+
         heir.apply(root);
         heir
     }
@@ -269,9 +271,7 @@ impl Ship {
     }
 
     fn apply(&mut self, root: Node) {
-        if root.child("intrinsics").is_some()
-            || root.child("slots").is_some_and(|slots| slots.child("intrinsic").is_some())
-        {
+        if root.child("intrinsics").is_some() {
             self.intrinsics.clear();
         }
         let known: Vec<&str> = ELEMENTS.iter().copied().chain(Hull::all().map(Hull::name)).collect();

@@ -18,6 +18,9 @@ const TO_10: Eras = Eras::until(Era::V0_10);
 const TO_11: Eras = Eras::until(Era::V0_11);
 const TO_12: Eras = Eras::until(Era::V0_12);
 const NAIKARI: Eras = Eras::between(Era::Naikari, Era::Naikari);
+const FROM_12_AND_NAIKARI: Eras = FROM_12.and(NAIKARI);
+const FROM_13_AND_NAIKARI: Eras = FROM_13.and(NAIKARI);
+const FROM_14_AND_NAIKARI: Eras = FROM_14.and(NAIKARI);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StatKind {
@@ -74,14 +77,41 @@ stats! {
     WeaponRange "weapon_range" Percent FROM_12,
     WeaponDamage "weapon_damage" Percent FROM_12,
     WeaponFirerate "weapon_firerate" Percent FROM_12,
-    FwdRange "fwd_range" Percent FROM_12,
-    TurRange "tur_range" Percent FROM_12,
+    FwdRange "fwd_range" Percent FROM_12_AND_NAIKARI,
+    TurRange "tur_range" Percent FROM_12_AND_NAIKARI,
     LaunchAccel "launch_accel" Percent FROM_12,
-    LaunchSpeed "launch_speed" Percent FROM_12,
+    LaunchSpeed "launch_speed" Percent FROM_12_AND_NAIKARI,
     LaunchTurn "launch_turn" Percent FROM_12,
     WeaponSpeed "weapon_speed" Percent FROM_13,
-    FwdSpeed "fwd_speed" Percent FROM_13,
-    TurSpeed "tur_speed" Percent FROM_13,
+    FwdSpeed "fwd_speed" Percent FROM_13_AND_NAIKARI,
+    TurSpeed "tur_speed" Percent FROM_13_AND_NAIKARI,
+    WeaponDamAsDis "weapon_dam_as_dis" Percent FROM_14,
+    LaunchDamAsDis "launch_dam_as_dis" Percent FROM_14_AND_NAIKARI,
+    EwDetect "ew_detect" Percent ALL,
+    EwTrack "ew_track" Percent AFTER_8,
+    EwEvade "ew_evade" Percent AFTER_8,
+    RadarRange "rdr_range_mod" Percent NAIKARI,
+    BoltDamage "blt_damage" Percent NAIKARI,
+    BoltFirerate "blt_firerate" Percent NAIKARI,
+    BoltRange "blt_range" Percent NAIKARI,
+    BoltSpeed "blt_speed" Percent NAIKARI,
+    BeamDamage "bem_damage" Percent NAIKARI,
+    BeamCooldown "bem_cooldown" Percent NAIKARI,
+    BeamRange "bem_range" Percent NAIKARI,
+    BeamDuration "bem_duration" Percent NAIKARI,
+    BeamTurn "bem_turn" Percent NAIKARI,
+    BoltSalvoMod "blt_salvo_mod" Percent NAIKARI,
+    LaunchSalvoMod "launch_salvo_mod" Percent NAIKARI,
+    FwdSalvoMod "fwd_salvo_mod" Percent NAIKARI,
+    TurSalvoMod "tur_salvo_mod" Percent NAIKARI,
+    BoltEnergy "blt_energy" Cost NAIKARI,
+    BoltHeat "blt_heat" Cost NAIKARI,
+    BeamEnergy "bem_energy" Cost NAIKARI,
+    BeamHeat "bem_heat" Cost NAIKARI,
+    RadarEnemyRange "rdr_enemy_range_mod" Cost NAIKARI,
+    EwSignature "ew_signature" Cost AFTER_8,
+    LaunchCalibration "launch_calibration" Cost AFTER_8,
+    DamageTaken "damage_taken" Cost FROM_14,
     MassMod "mass_mod" Cost ALL,
     CargoInertia "cargo_inertia" Cost ALL,
     JumpDelay "jump_delay" Cost ALL,
@@ -122,6 +152,15 @@ stats! {
     ArmourFlat "armour_flat" Amount TO_11,
     MassRel "mass_rel" Amount TO_11,
     CrewRel "crew_rel" Amount TO_11,
+    JamChance "jam_chance" Amount AFTER_8,
+    BoltSalvo "blt_salvo" Amount NAIKARI,
+    LaunchSalvo "launch_salvo" Amount NAIKARI,
+    FwdSalvo "fwd_salvo" Amount NAIKARI,
+    TurSalvo "tur_salvo" Amount NAIKARI,
+    BoltSpread "blt_spread" Amount NAIKARI,
+    LaunchSpread "launch_spread" Amount NAIKARI,
+    FwdSpread "fwd_spread" Amount NAIKARI,
+    TurSpread "tur_spread" Amount NAIKARI,
     ReverseThrust "reverse_thrust" Amount NAIKARI,
     MiscReverseThrust "misc_reverse_thrust" Amount ALL,
 }
@@ -138,26 +177,18 @@ const ALIASES: &[(&str, Stat, Eras)] = &[
 
 /// Stats that the game knows but that change nothing in a sandbox: stealth, jumps, mining and the like.
 const UNMODELLED: &[(Eras, &str)] = &[
-    (ALL, "ew_detect ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
+    (ALL, "ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
     (TO_11, "nebu_absorb_shield nebu_absorb_armour misc_asteroid_scan"),
     (AFTER_8, "loot_mod jump_distance jump_warmup land_delay mining_bonus cooldown_mod cooldown_time fuel_regen"),
-    (
-        AFTER_8,
-        "ew_track ew_signature ew_evade ew_stealth ew_stealth_timer ew_scanned_time jam_chance launch_calibration",
-    ),
+    (AFTER_8, "ew_stealth ew_stealth_timer ew_scanned_time"),
     (AFTER_8, "fbay_damage fbay_health fbay_movement asteroid_scan nebu_visibility nebu_absorb damage disable"),
     (FROM_13, "ew_detected ew_stealth_min invincible"),
-    (FROM_14, "weapon_dam_as_dis launch_dam_as_dis"),
-    (NAIKARI, "rdr_range rdr_range_mod rdr_jump_range rdr_jump_range_mod rdr_enemy_range_mod turret_conversion"),
+    (NAIKARI, "rdr_range rdr_jump_range rdr_jump_range_mod turret_conversion"),
     (NAIKARI, "shield_dynamo armour_dynamo absorb_dynamo fwd_dis_as_dam tur_dis_as_dam launch_dis_as_dam"),
     (NAIKARI, "fwd_dam_shield_as_armor fwd_dam_armor_as_shield tur_dam_shield_as_armor tur_dam_armor_as_shield"),
     (NAIKARI, "launch_dam_shield_as_armor launch_dam_armor_as_shield"),
-    (NAIKARI, "blt_damage blt_firerate blt_energy blt_heat blt_range blt_speed blt_salvo blt_salvo_mod blt_spread"),
-    (NAIKARI, "bem_damage bem_cooldown bem_energy bem_heat bem_range bem_duration bem_turn"),
-    (
-        NAIKARI,
-        "fwd_salvo fwd_salvo_mod fwd_spread tur_salvo tur_salvo_mod tur_spread launch_salvo launch_salvo_mod launch_spread",
-    ),
+    (NAIKARI, "blt_dam_as_dis blt_dis_as_dam blt_dam_shield_as_armor blt_dam_armor_as_shield blt_charge"),
+    (NAIKARI, "bem_dam_as_dis bem_dis_as_dam bem_dam_shield_as_armor bem_dam_armor_as_shield blt_charge_mod"),
 ];
 
 /// One name that a stat can be written under.

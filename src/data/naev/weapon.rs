@@ -1,11 +1,13 @@
 //! The `<specific>` part of a weapon, and of the ammunition that it fires.
 
-use std::f64::consts::PI;
+use std::{f64::consts::PI, sync::Arc};
+
+use serde::Deserialize;
 
 use super::{Emitter, Grid};
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic},
-    limits,
+    diagnostic::{At, Code, Diagnostic, Source},
+    limits, storage,
     xml::Node,
 };
 
@@ -18,6 +20,7 @@ pub(super) const FIELDS: &[&str] = &[
     "damage", "duration", "warmup", "turn", "ammo", "amount", "reload_time", "lockon", "iflockon", "arc", "ew_target",
     "accel", "thrust", "speed_max", "ai", "ammo_mass", "armour", "absorb", "resist", "trail_generator", "ship",
     "ship_mass", "pointdefense", "pointdefence", "miss_ships", "miss_asteroids", "miss_explode", "onlyhittarget",
+    "salvo", "spread", "charge", "duration_falloff",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,9 +39,10 @@ pub(crate) struct Weapon {
     pub turret: bool,
     pub secondary: bool,
     pub delay: f64,
-    /// A beam's shortest rest, its shortest burn, and its wait before burning.
+    /// A beam's shortest rest and its shortest burn.
     pub least_delay: f64,
     pub least_duration: f64,
+    /// It never delays a beam, but counts towards its heat.
     pub warmup: f64,
     /// How long it can fire before it overheats.
     pub heatup: f64,
@@ -46,7 +50,15 @@ pub(crate) struct Weapon {
     pub swivel: f64,
     pub dispersion: f64,
     pub speed_dispersion: f64,
+    /// Naikari's even scatter, as the whole angle.
+    pub spread: f64,
     pub shots: u32,
+    /// How well it follows a target in 0.8.
+    pub track: f64,
+    /// The signatures between which it goes from not following a target at all to following it fully.
+    pub signatures: (f64, f64),
+    /// The distances between which, in Naikari, it goes from following a target fully to not at all.
+    pub radar: (f64, f64),
     pub amount: f64,
     pub reload_time: f64,
     pub lockon: f64,
@@ -77,12 +89,32 @@ pub(crate) struct Round {
     /// How long a guided missile flies straight.
     pub steer_after: f64,
     pub guidance: Guidance,
+    /// The share of a target's `jam_chance` that it ignores.
+    pub resist: f64,
+    /// A missile with armour can be shot down.
+    pub armour: f64,
+    pub absorb: f64,
+    pub blast: Option<Blast>,
+    /// Whether it hits missiles.
+    pub point_defence: bool,
+    pub misses_ships: bool,
+    pub hits_only_target: bool,
     pub damage: Damage,
     pub look: ShotLook,
     pub sound: Option<At<String>>,
     pub sound_hit: Option<At<String>>,
     pub trail: Option<Emitter>,
     pub ship: Option<At<String>>,
+}
+
+/// A circle in which every ship takes the whole of a round's damage.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blast {
+    pub radius: f64,
+    /// Whether it harms the side that fired it.
+    pub friendly_fire: bool,
+    /// Whether it also goes off when the round's life ends.
+    pub on_miss: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,18 +141,37 @@ pub(crate) struct Damage {
 pub(crate) struct DamageType {
     pub shield: f64,
     pub armour: f64,
+    pub knockback: f64,
 }
 
 impl Default for DamageType {
     fn default() -> Self {
-        Self { shield: 1.0, armour: 1.0 }
+        Self { shield: 1.0, armour: 1.0, knockback: 0.0 }
     }
 }
 
 impl DamageType {
     pub(super) fn read(node: Node) -> Self {
-        let factor = |name| node.child(name).map_or(1.0, |factor| factor.number().value);
-        Self { shield: factor("shield"), armour: factor("armour") }
+        let factor = |name, absent| number(node, name).unwrap_or(absent);
+        Self { shield: factor("shield", 1.0), armour: factor("armour", 1.0), knockback: factor("knockback", 0.0) }
+    }
+
+    /// Its name, and its factors.
+    pub(super) fn from_toml(source: &Arc<Source>) -> Result<(String, Self), Diagnostic> {
+        #[derive(Deserialize)]
+        struct Toml {
+            name: String,
+            shield: f64,
+            armour: f64,
+            #[serde(default)]
+            knockback: f64,
+        }
+        let Toml { name, shield, armour, knockback } = storage::parse_toml(source)?;
+        if [shield, armour, knockback].iter().any(|factor| !(-limits::NUMBER..=limits::NUMBER).contains(factor)) {
+            let message = format!("a factor of this damage type is not a number within ±{}", limits::NUMBER);
+            return Err(Diagnostic::new(Code::BadNumber, &source.at(0..0), message));
+        }
+        Ok((name, Self { shield, armour, knockback }))
     }
 }
 
@@ -134,6 +185,8 @@ pub(crate) struct ShotLook {
     pub spin: Option<f64>,
     /// The size in pixels of a shot that a shader draws, or a beam's width.
     pub size: Option<f64>,
+    /// The radius with which it collides, if that is not its image's outline.
+    pub radius: Option<f64>,
     pub colour: Option<[f32; 3]>,
 }
 
@@ -167,7 +220,7 @@ impl Weapon {
     pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
         let value = |name| number(specific, name).unwrap_or(0.0).max(0.0);
         check_ranges(specific, kind);
-        let shots = specific.child("shots").map(Node::number);
+        let shots = specific.child("shots").or(specific.child("salvo")).map(Node::number);
         if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
             specific.report(Diagnostic::new(
                 Code::OverLimit,
@@ -188,6 +241,10 @@ impl Weapon {
             dispersion: value("dispersion").to_radians(),
             speed_dispersion: value("speed_dispersion"),
             shots: shots.map_or(1, |shots| (shots.value as u32).clamp(1, limits::VOLLEY)),
+            spread: value("spread").to_radians(),
+            track: value("track"),
+            signatures: (value("trackmin"), value("trackmax")),
+            radar: (value("rdr_range"), value("rdr_range_max")),
             amount: value("amount").trunc(),
             reload_time: value("reload_time"),
             lockon: value("lockon"),
@@ -220,6 +277,7 @@ impl Round {
     pub(super) fn read(specific: Node) -> Self {
         let any = |names: &[&str]| names.iter().find_map(|name| number(specific, name)).unwrap_or(0.0).max(0.0);
         let text = |name| specific.child(name).and_then(Node::some_text);
+        let has = |name| specific.child(name).is_some();
         let guidance = [
             ("unguided", Guidance::Unguided),
             ("dumb", Guidance::Unguided),
@@ -238,6 +296,17 @@ impl Round {
             duration: any(&["duration"]),
             steer_after: any(&["iflockon"]),
             guidance: text("ai").and_then(|ai| specific.choose(&ai, "kind of guidance", guidance)).unwrap_or_default(),
+            resist: any(&["resist"]) / 100.0,
+            armour: any(&["armour"]),
+            absorb: any(&["absorb"]) / 100.0,
+            blast: specific.child("radius").filter(|_| any(&["radius"]) > 0.0).map(|radius| Blast {
+                radius: any(&["radius"]),
+                friendly_fire: radius.attribute("friendlyfire").is_some(),
+                on_miss: has("miss_explode"),
+            }),
+            point_defence: has("pointdefense") || has("pointdefence"),
+            misses_ships: has("miss_ships"),
+            hits_only_target: has("onlyhittarget"),
             damage: specific.child("damage").map(Damage::read).unwrap_or_default(),
             look: ShotLook::read(specific),
             sound: text("sound"),
@@ -273,6 +342,7 @@ impl ShotLook {
             grid: gfx.map_or(HEADINGS, |gfx| Grid::read(gfx, HEADINGS)),
             spin: attribute(gfx, "spin").filter(|seconds| *seconds > 0.0),
             size: attribute(gfx, "size").or(attribute(shader, "width")),
+            radius: attribute(gfx, "col_size").or(attribute(gfx, "size").filter(|_| is_drawn).map(|size| 0.8 * size)),
             colour: shader.map(|_| ["r", "g", "b"].map(|channel| attribute(shader, channel).unwrap_or(1.0) as f32)),
         }
     }

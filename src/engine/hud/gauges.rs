@@ -77,14 +77,14 @@ pub(super) fn paint(
     let speedometer = Gauge::new("Speed", speed, blueprint.performance.top_speed, theme::WARN);
     ship.push(if space.is_ground { speedometer.showing(format!("{:.1}\"/s", speed / INCH)) } else { speedometer });
     let magazines = guns.iter_many(parts).filter(|armed| armed.gun.weapon.uses_ammunition()).map(|armed| {
-        let is_locking = armed.needs_lock() && armed.lock <= armed.rating.lockon;
+        let is_locking = armed.needs_lock() && !armed.lock.holds(armed.rating.lockon);
         let gauge = Gauge::new(
             &armed.gun.name,
             armed.ammo.into(),
             armed.rating.capacity.into(),
             if is_locking { theme::FAINT } else { theme::WARN },
         );
-        let lock = format!("lock {:.0}%  ", (100.0 * armed.lock / armed.rating.lockon.max(1e-9)).floor());
+        let lock = format!("lock {:.0}%  ", (100.0 * armed.lock.progress / armed.rating.lockon.max(1e-9)).floor());
         gauge.showing(format!("{}{}", if is_locking { &lock } else { "" }, armed.ammo))
     });
     let switched =

@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Burn {
-    /// Seconds since it was lit, counting any warm-up.
+    /// Seconds since it was lit.
     pub age: f64,
 }
 
@@ -38,34 +38,29 @@ pub(super) fn burn(
         let gun = armed.gun.clone();
         let rating = armed.rating;
         let weapon = &gun.weapon;
-        let burnt = age - gun.weapon.warmup;
-        let is_held = latches || armed.is_triggered(controls, slot) || burnt < weapon.least_duration;
+
+        let is_held = latches || armed.is_triggered(controls, slot) || age < weapon.least_duration;
         if !is_held || energy.level < rating.energy * dt || !health.can_act() {
-            put_out(&mut armed, burnt);
+            put_out(&mut armed, age);
             continue;
         }
         armed.burn = Some(Burn { age: age + dt });
-        if burnt + dt >= rating.life {
-            put_out(&mut armed, burnt + dt);
+        if age + dt >= rating.life {
+            put_out(&mut armed, age + dt);
         }
         energy.level -= rating.energy * dt;
         if has_heat {
             armed.heat.work(dt * rating.heat, weapon.heatup);
         }
         let from = motion.position + mount.offset / space.squash;
-        let to = from + DVec2::from_angle(armed.aim) * rating.range;
-        let struck = sides
-            .opposing(*side)
-            .iter()
-            .filter(|_| burnt >= 0.0)
-            .filter_map(|&victim| Some((victim, colliders.first_contact(victim, from, to)?)));
-        hits.0.extend(struck.map(|(victim, at)| Hit {
-            victim,
-            at,
-            gun: gun.clone(),
-            strength: rating.damage * dt,
-            disabling: rating.disabling,
-        }));
+        let direction = DVec2::from_angle(armed.aim);
+        let to = from + direction * rating.range;
+        let in_the_way = sides.opposing(*side).iter().filter(|_| !weapon.round.misses_ships);
+        for &victim in in_the_way.filter(|victim| !weapon.round.hits_only_target || armed.target == Some(**victim)) {
+            if let Some(at) = colliders.swept_contact(victim, [from, to], direction, gun.extent()) {
+                hits.0.push(Hit { victim, at, gun: gun.clone(), blow: gun.blow(&rating, dt), velocity: DVec2::ZERO });
+            }
+        }
     }
 }
 

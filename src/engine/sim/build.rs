@@ -234,7 +234,7 @@ fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, 
     }
     let mut started: Vec<&Built> = Vec::new();
     for (entity, blueprint, _, _, traced) in &crafts {
-        if blueprint.look.has_outline() || traced.is_some_and(|traced| Arc::ptr_eq(&traced.0, blueprint)) {
+        if traced.is_some_and(|traced| Arc::ptr_eq(&traced.0, blueprint)) {
             continue;
         }
         commands.entity(entity).insert(Traced(blueprint.0.clone()));
@@ -243,6 +243,9 @@ fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, 
             let blueprint = blueprint.0.clone();
             rayon::spawn(move || {
                 blueprint.look.outline();
+                for gun in blueprint.guns() {
+                    gun.extent();
+                }
             });
         }
     }

@@ -177,12 +177,14 @@ pub struct Health {
     pub(crate) vitals: Vitals,
     /// When it was first hit since it was last whole.
     pub(super) first_hit: Option<f64>,
+    /// How often it has been hit since it was built or came back.
+    pub(crate) hits: u64,
     pub(super) wrecked_for: f64,
 }
 
 impl Health {
     pub(super) fn whole(defences: &Defences) -> Self {
-        Self { vitals: Vitals::new(defences), first_hit: None, wrecked_for: 0.0 }
+        Self { vitals: Vitals::new(defences), first_hit: None, hits: 0, wrecked_for: 0.0 }
     }
 
     /// The shield that is left.

@@ -1,16 +1,20 @@
 //! What a shot hits, what that does, and wrecks that come back.
 
-use std::sync::Arc;
+use std::{f64::consts::TAU, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Effect, Energy, Health, Pilot, Previous, RangeStats, Side, Space, Step, StepLength, StepSystems,
-    Tick, craft::Rated,
+    Armed, Built, Effect, Energy, Health, Mass, Pilot, Previous, RangeStats, Side, Space, Step, StepLength,
+    StepSystems, Tick, craft::Rated,
 };
 use crate::{
-    data::naev::{Damage, WeaponKind},
-    model::{blueprint::Gun, demo::Behaviour, flight::Motion},
+    data::naev::WeaponKind,
+    model::{
+        blueprint::Gun,
+        demo::Behaviour,
+        flight::{Blow, Motion, Presence},
+    },
 };
 
 /// Seconds from an explosion until the ship is back.
@@ -28,9 +32,9 @@ pub(super) struct Hit {
     pub victim: Entity,
     pub at: DVec2,
     pub gun: Arc<Gun>,
-    /// A factor on the gun's damage, and the share of that which disables instead.
-    pub strength: f64,
-    pub disabling: f64,
+    pub blow: Blow,
+    /// The shot's, through the world.
+    pub velocity: DVec2,
 }
 
 /// The hits of this step.
@@ -47,6 +51,7 @@ pub(crate) enum SoundEvent {
 #[derive(SystemParam)]
 pub(super) struct Colliders<'w, 's> {
     crafts: Query<'w, 's, (Entity, &'static Side, &'static Motion, &'static Built, &'static Health)>,
+    ratings: Query<'w, 's, &'static Rated>,
     space: Res<'w, Space>,
 }
 
@@ -60,6 +65,10 @@ impl Sides {
             Side::Apart => &[],
         }
     }
+
+    pub fn members(&self, side: Side) -> &[Entity] {
+        self.0.get(side as usize).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl Colliders<'_, '_> {
@@ -69,12 +78,29 @@ impl Colliders<'_, '_> {
         }))
     }
 
-    pub fn motion(&self, craft: Entity) -> Option<&Motion> {
-        self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive()).map(|(_, _, motion, ..)| motion)
+    /// What a missile sees of a craft, unless that is gone or a wreck.
+    pub fn target(&self, craft: Entity) -> Option<(&Motion, &Presence)> {
+        let (_, _, motion, ..) = self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive())?;
+        Some((motion, &self.ratings.get(craft).ok()?.presence))
+    }
+
+    /// Where something that moves along `path` first touches a craft. It reaches `extent` ahead and to either side.
+    pub fn swept_contact(&self, craft: Entity, [from, to]: [DVec2; 2], forward: DVec2, extent: DVec2) -> Option<DVec2> {
+        let flanks = [1.0, -1.0].map(|side| forward.perp() * extent.y * side).into_iter().filter(|_| extent.y > 0.0);
+        self.first_contact(craft, from, to + forward * extent.x)
+            .or_else(|| flanks.into_iter().find_map(|flank| self.first_contact(craft, from + flank, to + flank)))
+    }
+
+    /// Where a circle touches a craft, if it does.
+    pub fn blast_contact(&self, craft: Entity, centre: DVec2, radius: f64) -> Option<DVec2> {
+        const RAYS: u32 = 32;
+        let towards = (self.target(craft)?.0.position - centre).to_angle();
+        let ray = |index| DVec2::from_angle(towards + TAU * f64::from(index) / f64::from(RAYS)) * radius;
+        (0..RAYS).find_map(|index| self.first_contact(craft, centre, centre + ray(index)))
     }
 
     /// Where a line from `from` to `to` first touches a craft, if it does.
-    pub fn first_contact(&self, craft: Entity, from: DVec2, to: DVec2) -> Option<DVec2> {
+    fn first_contact(&self, craft: Entity, from: DVec2, to: DVec2) -> Option<DVec2> {
         let (_, _, motion, blueprint, _) = self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive())?;
         let [start, end] = [from, to].map(|place| (place - motion.position) * self.space.squash);
         let (direction, length) = (end - start).normalize_and_length();
@@ -98,12 +124,12 @@ impl Colliders<'_, '_> {
 fn take_hits(
     mut commands: Commands,
     mut hits: ResMut<Hits>,
-    mut victims: Query<(&mut Health, &Rated, &Pilot, &Side, &Motion, &Built)>,
+    mut victims: Query<(&mut Health, &Rated, &Pilot, &Side, &mut Motion, &Mass, &Built)>,
     mut sounds: MessageWriter<SoundEvent>,
     (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
 ) {
     for hit in hits.0.drain(..) {
-        let Some((mut health, rated, pilot, side, motion, blueprint)) =
+        let Some((mut health, rated, pilot, side, mut motion, mass, blueprint)) =
             victims.get_mut(hit.victim).ok().filter(|(health, ..)| health.is_alive())
         else {
             continue;
@@ -116,21 +142,16 @@ fn take_hits(
         if matches!(pilot, Pilot::Drill { .. }) {
             continue;
         }
-        let Damage { physical, disable, penetration, .. } = weapon.round.damage;
-        let damage = Damage {
-            physical: physical * (1.0 - hit.disabling),
-            disable: disable + physical * hit.disabling,
-            penetration,
-            kind: String::new(),
-        };
-        let lost = health.vitals.hit(&damage, hit.gun.damage_type, hit.strength, rated.defences.absorb);
+        let harm = health.vitals.hit(&hit.blow, &rated.defences, mass.0, *side == Side::Ours);
+        motion.velocity += hit.velocity * harm.knockback.clamp(-1.0, 1.0);
+        health.hits += 1;
         let first_hit = *health.first_hit.get_or_insert(now);
         if *side == Side::Theirs {
-            range_stats.note_hit(now, lost, (physical + disable) * hit.strength);
+            range_stats.note_hit(now, harm.lost, hit.blow.physical + hit.blow.disable);
             range_stats.time_to_kill = if health.is_alive() { range_stats.time_to_kill } else { Some(now - first_hit) };
         }
         if !health.is_alive() {
-            commands.spawn(Effect::explosion(motion, blueprint.look.size, tick.0));
+            commands.spawn(Effect::explosion(&motion, blueprint.look.size, tick.0));
             sounds.write(SoundEvent::Explosion(motion.position));
         } else if weapon.kind != WeaponKind::Beam {
             sounds.write(SoundEvent::Impact(hit.gun, hit.at));

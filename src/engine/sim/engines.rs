@@ -9,7 +9,7 @@ use super::{
     StepLength, StepSystems, Switched, Thrust, Tick, Turn, craft::Rated,
 };
 use crate::{
-    data::naev::{GlowRule, Stat, TrailState},
+    data::naev::{Ammunition, Rules, Stat, TrailState},
     model::{
         demo::Behaviour,
         fitting::Figure,
@@ -40,14 +40,14 @@ impl Engine {
     }
 
     /// Sets the glow and the trails' state from the thrust in `push`, where `full` is the push at full throttle.
-    fn show_thrust(&mut self, push: Push, full: Push, rule: GlowRule, dt: f64) {
+    fn show_thrust(&mut self, push: Push, full: Push, rules: &Rules, dt: f64) {
         self.thrust = push.thrust;
+        self.glow = fade_glow(self.glow, push.thrust > 0.0, full, rules.glow, dt);
         self.state = match self.boost {
             Some(_) => TrailState::Afterburn,
-            None if push.thrust > 0.0 => TrailState::Glow,
+            None if push.thrust > 0.0 || (rules.trails_follow_glow && self.glow > 0.0) => TrailState::Glow,
             None => TrailState::Idle,
         };
-        self.glow = fade_glow(self.glow, push.thrust > 0.0, full, rule, dt);
     }
 }
 
@@ -61,8 +61,8 @@ fn weigh(
         let figures = &ship.in_force;
         let spent =
             |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
-        mass.0 =
-            figures[Figure::Mass] - if rules.ammunition != crate::data::naev::Ammunition::Weightless { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
+        mass.0 = figures[Figure::Mass]
+            - if rules.ammunition != Ammunition::Weightless { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
         let share = rules.overload_factor(mass.0, figures[Figure::EngineLimit]);
         let [unladen_thrust, degrees, unladen_speed] = figures.unladen.map(|figure| figure * share);
         thrust.0 = unladen_thrust;
@@ -72,7 +72,7 @@ fn weigh(
 }
 
 fn burn(
-    mut crafts: Query<(Has<HullHeat>, &Rated, &Mass, &mut Energy, &mut Engine)>,
+    mut crafts: Query<(&Spacecraft, Has<HullHeat>, &Rated, &Mass, &mut Energy, &mut Engine)>,
     mut switches: Query<(&mut Switched, &ChildOf)>,
     dt: Res<StepLength>,
 ) {
@@ -81,7 +81,7 @@ fn burn(
     }
     for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
         let outfit = switched.outfit.clone();
-        let (Some(burner), Ok((has_heat, rated, mass, mut energy, mut engine))) =
+        let (Some(burner), Ok((ship, has_heat, rated, mass, mut energy, mut engine))) =
             (outfit.afterburner(), crafts.get_mut(craft.parent()))
         else {
             continue;
@@ -91,7 +91,8 @@ fn burn(
         if has_heat && energy.level > 0.0 {
             switched.heat.work(dt, burner.heatup);
         }
-        let share = (burner.mass_limit / mass.0.max(1e-6)).min(1.0) * switched.efficiency();
+        let share = (burner.mass_limit / mass.0.max(1e-6)).min(1.0).powi(ship.fitted.rules.burner_mass_power)
+            * switched.efficiency();
         if switched.efficiency() > 0.0 && energy.level > 0.0 {
             engine.boost = Some((share * burner.thrust, share * burner.speed));
         } else {
@@ -124,7 +125,7 @@ fn fly(mut crafts: Query<(Mover, &Spacecraft)>, dt: Res<StepLength>) {
             craft.motion.fly(push, rules.integrator, dt);
         }
         let engine = &mut *craft.engine;
-        engine.show_thrust(push, Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push }, rules.glow, dt);
+        engine.show_thrust(push, Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push }, rules, dt);
         // It rolls into a turn and back out at the same rate, which is a share of how fast it can turn.
         let wanted = if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 };
         let most = craft.turn.0.abs() / PI * dt;
@@ -140,7 +141,7 @@ fn drive(mut crafts: Query<(Mover, &GroundVehicle)>, dt: Res<StepLength>) {
             vehicle.gait().drive(&mut craft.motion, &controls, full.speed, dt);
         }
         let push = Push { thrust: if controls.thrust { full.thrust } else { 0.0 }, ..full };
-        craft.engine.show_thrust(push, full, GlowRule::ThrustOverSpeed, dt);
+        craft.engine.show_thrust(push, full, &Rules::default(), dt);
     }
 }
 
@@ -181,6 +182,8 @@ impl MoverItem<'_, '_> {
             None => f64::from(u8::from(controls.thrust)),
         };
         let speed = self.speed.0.max(0.0) * (1.0 + self.engine.boost.map_or(0.0, |(_, extra)| extra));
+        // Drag acts on the whole of a disabled ship's speed.
+        let speed = if self.health.is_disabled() && self.health.is_alive() { 0.0 } else { speed };
         Push { thrust: throttle * self.thrust.0, turn: rudder * self.turn.0, speed, drag: ship.in_force.drag }
     }
 }

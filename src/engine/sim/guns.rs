@@ -1,14 +1,15 @@
-//! Aiming, triggers, stagger and magazines.
+//! Triggers, stagger and magazines.
 
 use std::sync::Arc;
 
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    AimsAt, Craft, Effect, Energy, Health, HullHeat, Mount, Pilot, Previous, RangeStats, Shot, Side, Slot, Space, Step,
+    Craft, Effect, Energy, Health, HullHeat, Mount, Pilot, Previous, RangeStats, Shot, Side, Slot, Space, Step,
     StepLength, StepSystems,
     beams::Burn,
     craft::{CraftRng, Rated},
+    point_defence::Interceptable,
 };
 use crate::{
     base::limits,
@@ -16,13 +17,13 @@ use crate::{
     model::{
         blueprint::Gun,
         fitting::Rating,
-        flight::{Controls, Motion, aim, angle_between, heat},
+        flight::{Controls, Lock, Motion, heat},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Fired>()
-        .add_systems(Step, (take_aim, fire).chain().in_set(StepSystems::Fire))
+        .add_systems(Step, fire.in_set(StepSystems::Fire))
         .add_systems(Step, run_timers.in_set(StepSystems::Recover));
 }
 
@@ -34,8 +35,10 @@ pub(crate) struct Armed {
     /// Seconds until it can fire again.
     pub timer: f64,
     pub ammo: u32,
-    /// How much of its `lockon` it has spent with its target in its arc.
-    pub lock: f64,
+    pub lock: Lock,
+    /// The craft or missile that it aims at, and how well it follows that, from 0 to 1.
+    pub(super) target: Option<Entity>,
+    pub(super) tracking: f64,
     pub heat: heat::Body,
     /// Where it points, in the world.
     pub aim: f64,
@@ -70,7 +73,9 @@ impl Armed {
             rating,
             timer: 0.0,
             ammo: rating.capacity,
-            lock: 0.0,
+            lock: Lock::default(),
+            target: None,
+            tracking: 1.0,
             heat,
             aim,
             burn: None,
@@ -93,55 +98,16 @@ impl Armed {
     }
 
     pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
-        controls.mount == Some(slot.index)
-            || if self.gun.weapon.secondary { controls.secondary } else { controls.primary }
+        let trigger = if self.gun.weapon.secondary { controls.secondary } else { controls.primary };
+        controls.mount == Some(slot.index) || if self.gun.is_automatic { self.target.is_some() } else { trigger }
     }
 
     pub fn needs_lock(&self) -> bool {
         self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
     }
 
-    /// A beam needs enough for a second of burning, or for all of a shorter burn.
-    fn least_energy(&self) -> f64 {
-        self.rating.energy * if self.gun.weapon.kind == WeaponKind::Beam { self.rating.life.min(1.0) } else { 1.0 }
-    }
-
     fn is_ready(&self) -> bool {
         self.timer <= 0.0 && self.burn.is_none() && (self.ammo > 0 || !self.gun.weapon.uses_ammunition())
-    }
-}
-
-fn take_aim(
-    mut guns: Query<(&mut Armed, &Mount, &ChildOf)>,
-    crafts: Query<(&Motion, &Controls, &AimsAt, &Rated)>,
-    (space, dt): (Res<Space>, Res<StepLength>),
-) {
-    for (mut armed, mount, craft) in &mut guns {
-        let Ok((motion, controls, aims_at, rated)) = crafts.get(craft.parent()) else { continue };
-        let Armed { gun, rating, aim, lock, burn, .. } = &mut *armed;
-        let dt = rated.own_time(dt.0);
-        let weapon = &gun.weapon;
-        let muzzle = mount.offset / space.squash;
-        let aims_at = aims_at.0.and_then(|foe| crafts.get(foe).ok());
-        let foe = aims_at.map(|(foe, ..)| (foe.position - motion.position - muzzle, foe.velocity - motion.velocity));
-        let mark =
-            controls.aim.filter(|mark| mark.is_finite()).map(|mark| mark - muzzle).or(foe.map(|(offset, drift)| {
-                match weapon.kind {
-                    WeaponKind::Bolt => aim::lead(offset, drift, rating.speed),
-                    WeaponKind::Launcher => aim::lead(offset, drift, rating.top_speed),
-                    WeaponKind::Beam | WeaponKind::Bay => offset,
-                }
-            }));
-        let wanted = mark.map_or(motion.heading, |mark| aim::within(motion.heading, weapon.swivel, mark.to_angle()));
-        let swung = |rate| aim::within(motion.heading, weapon.swivel, aim::steer(*aim, wanted, rate, dt));
-        *aim = mount.traverse.or(burn.map(|_| rating.turn).filter(|turn| *turn > 0.0)).map_or(wanted, swung);
-        let in_arc = foe.is_some_and(|(offset, _)| {
-            weapon.arc <= 0.0 || angle_between(motion.heading, offset.to_angle()).abs() <= weapon.arc
-        });
-        *lock = match aims_at.filter(|_| in_arc) {
-            Some((.., foe)) => (*lock + dt * weapon.lock_rate(foe.hide)).min(rating.lockon + dt),
-            None => (*lock - dt).max(0.0),
-        };
     }
 }
 
@@ -153,7 +119,7 @@ pub(super) struct Shooter {
     pub motion: &'static Motion,
     pub previous: &'static Previous,
     pub side: &'static Side,
-    pub aims_at: &'static AimsAt,
+
     pub rng: &'static mut CraftRng,
     pilot: &'static Pilot,
     controls: &'static Controls,
@@ -162,7 +128,7 @@ pub(super) struct Shooter {
     energy: &'static mut Energy,
 }
 
-fn fire(
+pub(super) fn fire(
     mut commands: Commands,
     mut crafts: Query<Shooter>,
     mut guns: Query<(Entity, &mut Armed, &Slot, &Mount)>,
@@ -192,8 +158,10 @@ fn fire(
             let Ok((_, mut armed, slot, mount)) = guns.get_mut(entity) else { continue };
             let gun = armed.gun.clone();
             let rating = armed.rating;
-            let has_lock = is_test || !armed.needs_lock() || (craft.aims_at.0.is_some() && armed.lock > rating.lockon);
-            if craft.energy.level < armed.least_energy() || !has_lock {
+            let has_lock =
+                is_test || !armed.needs_lock() || (armed.target.is_some() && armed.lock.holds(rating.lockon));
+            // A beam needs enough for a second of burning.
+            if craft.energy.level < rating.energy || !has_lock {
                 continue;
             }
             let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * mount.barrel;
@@ -223,8 +191,10 @@ fn fire(
                 }
                 (WeaponKind::Bay, _) => continue,
                 (WeaponKind::Bolt | WeaponKind::Launcher, _) => {
-                    for _ in 0..gun.weapon.shots {
-                        commands.spawn(Shot::leaving(&mut craft, &armed, at, dt.0));
+                    let armour = gun.weapon.round.armour;
+                    for _ in 0..rating.shots {
+                        let shot = Shot::leaving(&mut craft, &armed, at, dt.0);
+                        commands.spawn(shot).insert_if(Interceptable(armour), || armour > 0.0 && gun.rules.blasts);
                     }
                 }
             }

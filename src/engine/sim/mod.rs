@@ -3,6 +3,7 @@
 //! A step depends on nothing but the world and [`StepLength`], so the same steps give the same
 //! flight at any frame rate, in a window or not.
 
+mod aiming;
 mod beams;
 mod build;
 mod clock;
@@ -13,6 +14,7 @@ mod engines;
 mod guns;
 mod pilot;
 mod playback;
+mod point_defence;
 mod power;
 mod range_stats;
 mod shots;
@@ -86,6 +88,7 @@ impl Plugin for SimulationPlugin {
             .add_systems(Step, (|mut tick: ResMut<Tick>| tick.0 = tick.0.saturating_add(1)).after(Aftermath))
             .add_plugins((clock::plugin, stage::plugin, build::plugin, playback::plugin, pilot::plugin, power::plugin))
             .add_plugins((shots::plugin, beams::plugin, damage::plugin, guns::plugin, engines::plugin))
+            .add_plugins((aiming::plugin, point_defence::plugin))
             .add_plugins((trails::plugin, effects::plugin, range_stats::plugin, transforms::plugin, register_types));
     }
 }

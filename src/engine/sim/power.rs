@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Armed, Energy, Health, HullHeat, Latching, Slot, Spacecraft, Step, StepLength, StepSystems, craft::Rated};
+use super::{
+    Armed, Energy, Health, HullHeat, Latching, Mass, Slot, Spacecraft, Step, StepLength, StepSystems, craft::Rated,
+};
 use crate::{
     data::naev::{Outfit, Recharge, SlotId, Stat},
     model::{
@@ -13,9 +15,6 @@ use crate::{
         flight::{Controls, heat},
     },
 };
-
-/// An afterburner that is too hot to give this share of its thrust will not light.
-const LEAST_EFFICIENCY: f64 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, (throw_switches, rerate).chain().in_set(StepSystems::Switch)).add_systems(
@@ -64,19 +63,23 @@ impl Switched {
 
 fn throw_switches(
     mut switches: Query<(&mut Switched, &ChildOf)>,
-    crafts: Query<(&Controls, Has<Latching>, &Health, &Energy, &Rated)>,
+    crafts: Query<(&Controls, Has<Latching>, &Health, &Energy, &Rated, &Spacecraft)>,
     dt: Res<StepLength>,
 ) {
     for (mut switched, craft) in &mut switches {
-        let Ok((controls, latches, health, energy, rated)) = crafts.get(craft.parent()) else { continue };
+        let Ok((controls, latches, health, energy, rated, ship)) = crafts.get(craft.parent()) else { continue };
+        let rules = &ship.fitted.rules;
+        let is_ready = switched.efficiency() >= rules.burner_least_efficiency;
         let is_held = switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
         let is_wanted = health.can_act() && (is_held || (latches && switched.is_on));
         switched.timer -= rated.own_time(dt.0);
         if switched.is_on && (!is_wanted || switched.timer <= 0.0 || (energy.level <= 0.0 && energy.max > 0.0)) {
             switched.turn_off();
-        } else if is_wanted && !switched.is_on && switched.timer <= 0.0 && switched.efficiency() >= LEAST_EFFICIENCY {
-            // Lighting again on the first trickle of energy would only stutter. An afterburner does, as in the game.
-            switched.is_on = switched.bit.is_none() || energy.level >= 0.05 * energy.max;
+        } else if is_wanted && !switched.is_on && switched.timer <= 0.0 && is_ready {
+            // Switching on again at the first trickle of energy would only stutter. An early afterburner does, as in the game.
+            let reserve =
+                switched.outfit.afterburner().map_or(0.05 * energy.max, |burner| rules.burner_reserve * burner.energy);
+            switched.is_on = energy.level >= reserve;
             switched.timer = switched.outfit.switch().filter(|_| switched.is_on).map_or(0.0, |switch| switch.duration);
         }
     }
@@ -99,6 +102,7 @@ fn rerate(
         ship.in_force = Arc::new(ship.flown.figures_with(&on));
         rated.0 = Performance::from(&*ship.in_force);
         health.vitals = health.vitals.rescaled(&rated.defences);
+        energy.level = if energy.max > 0.0 { energy.level * (rated.energy / energy.max) } else { 0.0 };
         energy.max = rated.energy;
         let mut guns = guns.iter_many_mut(parts);
         while let Some(mut armed) = guns.fetch_next() {
@@ -128,7 +132,7 @@ fn spread_heat(
 }
 
 fn recharge(mut crafts: Query<(&Spacecraft, &Rated, &mut Energy, &Health)>, dt: Res<StepLength>) {
-    for (ship, rated, mut energy, _) in crafts.iter_mut().filter(|(.., health)| health.is_alive()) {
+    for (ship, rated, mut energy, _) in crafts.iter_mut().filter(|(.., health)| health.can_act()) {
         let dt = rated.own_time(dt.0);
         let regen = ship.in_force[Figure::EnergyRegen];
         let Energy { level, max } = *energy;
@@ -140,8 +144,8 @@ fn recharge(mut crafts: Query<(&Spacecraft, &Rated, &mut Energy, &Health)>, dt: 
     }
 }
 
-fn repair(mut crafts: Query<(&Rated, &mut Health)>, dt: Res<StepLength>) {
-    for (rated, mut health) in crafts.iter_mut().filter(|(_, health)| health.is_alive()) {
-        health.vitals.recover(&rated.defences, rated.own_time(dt.0));
+fn repair(mut crafts: Query<(&Rated, &Mass, &mut Health)>, dt: Res<StepLength>) {
+    for (rated, mass, mut health) in crafts.iter_mut().filter(|(.., health)| health.is_alive()) {
+        health.vitals.recover(&rated.defences, mass.0, rated.own_time(dt.0));
     }
 }

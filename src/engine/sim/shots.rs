@@ -5,16 +5,16 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Side, Step, StepLength, StepSystems,
-    damage::{Colliders, Hit, Hits},
+    Armed, Effect, Side, Step, StepLength, StepSystems, Tick,
+    damage::{Colliders, Hit, Hits, Sides},
     guns::ShooterItem,
 };
 use crate::{
-    data::naev::{Guidance, TrailState},
+    data::naev::{Blast, Guidance, TrailState},
     model::{
         blueprint::Gun,
         fitting::Rating,
-        flight::{Motion, Wake, aim},
+        flight::{Blow, Motion, Push, Seeker, Wake, aim},
     },
 };
 
@@ -32,10 +32,7 @@ pub(crate) struct Shot {
     pub wake: Wake,
     rating: Rating,
     aims_at: Option<Entity>,
-    /// The speed that its own motor has given it.
-    speed: f64,
-    /// The velocity that it took from the ship, which a guided missile loses as it steers.
-    carried: DVec2,
+    seeker: Option<Seeker>,
 }
 
 impl Shot {
@@ -45,30 +42,33 @@ impl Shot {
         let rng = &mut craft.rng.0;
         let heading =
             armed.aim + weapon.dispersion * aim::deviate(rng, 1.0) + armed.heat.scatter() * aim::deviate(rng, 2.0);
+        let heading = heading + if armed.rating.spread > 0.0 { armed.rating.spread * (rng.f64() - 0.5) } else { 0.0 };
         let speed = armed.rating.speed + weapon.speed_dispersion * aim::deviate(rng, 1.0);
         let spin = craft
             .previous
             .0
-            .filter(|_| armed.rating.takes_spin)
+            .filter(|_| armed.gun.rules.shots_take_spin)
             .map_or(0.0, |before| (motion.heading - before.heading) / dt);
         let carried = motion.velocity + spin * (at - motion.position).perp();
+        let motion = Motion { position: at, velocity: carried + DVec2::from_angle(heading) * speed, heading };
+        let is_guided = weapon.round.guidance != Guidance::Unguided;
         Self {
             gun: armed.gun.clone(),
             side: *craft.side,
-            motion: Motion { position: at, velocity: carried + DVec2::from_angle(heading) * speed, heading },
+            motion,
             previous: at,
             age: 0.0,
             wake: Wake::default(),
             rating: armed.rating,
-            aims_at: craft.aims_at.0,
-            speed,
-            carried,
+            aims_at: armed.target,
+            seeker: is_guided.then(|| Seeker::new(&motion, armed.tracking, &armed.gun.rules, rng.fork())),
         }
     }
 
     /// From 1, down to 0 as it fades. It scales both damage and opacity.
     pub fn strength(&self) -> f64 {
-        ((self.rating.life - self.age) / (self.rating.life - self.rating.fades_at).max(1e-9)).clamp(0.0, 1.0)
+        let fade = self.rating.life - self.rating.fades_at;
+        if fade > 0.0 { ((self.rating.life - self.age) / fade).clamp(0.0, 1.0) } else { 1.0 }
     }
 
     /// The share of its life that has passed.
@@ -76,15 +76,61 @@ impl Shot {
         (self.age / self.rating.life).clamp(0.0, 1.0)
     }
 
-    fn steer(&mut self, foe: &Motion, dt: f64) {
-        let offset = foe.position - self.motion.position;
-        let mark = if self.gun.weapon.round.guidance == Guidance::Smart {
-            aim::lead(offset, foe.velocity, self.rating.top_speed)
-        } else {
-            offset
-        };
-        self.motion.heading = aim::steer(self.motion.heading, mark.to_angle(), self.rating.turn, dt);
-        self.carried = self.carried.move_towards(DVec2::ZERO, self.rating.accel.max(200.0) * dt);
+    pub(super) fn blow(&self) -> Blow {
+        self.gun.blow(&self.rating, self.strength())
+    }
+
+    fn fly(&mut self, colliders: &Colliders, dt: f64) {
+        let Self { gun, motion, rating, .. } = self;
+        let round = &gun.weapon.round;
+        self.age += dt;
+        self.previous = motion.position;
+        match (&mut self.seeker, self.aims_at.map(|target| colliders.target(target))) {
+            // Its target is gone, so it coasts.
+            (Some(_), Some(None)) => {}
+            (Some(seeker), target) => {
+                if let Some((target, presence)) = target.flatten().filter(|_| self.age >= rating.steers_at) {
+                    seeker.risk_jamming(target.position.distance(motion.position), presence, round);
+                    seeker.steer(motion, target, (round, rating, gun.rules.steering), dt);
+                }
+                seeker.burn(motion, rating, dt);
+            }
+            (None, _) if rating.has_drag && rating.accel > 0.0 => {
+                let push = Push { thrust: rating.accel, turn: 0.0, speed: rating.top_speed, drag: gun.rules.drag };
+                return motion.fly(push, gun.rules.integrator, dt);
+            }
+            (None, _) => motion.velocity += motion.forward() * rating.accel * dt,
+        }
+        motion.position += motion.velocity * dt;
+    }
+
+    fn leave_trail(&mut self, dt: f64) {
+        let Some(trail) = &self.gun.trail else { return };
+        let forward = self.motion.forward();
+        let astern = self.gun.weapon.round.trail.as_ref().map_or(0.0, |emitter| emitter.point.x);
+        let tail = self.motion.position + forward * astern;
+        self.wake.advance(trail, tail, -forward * self.rating.accel, TrailState::Glow, dt);
+    }
+
+    /// The craft that it has just touched, and where.
+    fn contact(&self, colliders: &Colliders, sides: &Sides) -> Option<(Entity, DVec2)> {
+        let round = &self.gun.weapon.round;
+        let is_single_minded = self.aims_at.is_some()
+            && (round.hits_only_target || self.seeker.as_ref().is_some_and(|seeker| !seeker.is_jammed()));
+        let others = if is_single_minded { &[] } else { sides.opposing(self.side) };
+        // A shot passes through its own side, unless that is what it was aimed at.
+        let aimed_at = self.aims_at.filter(|_| self.side != Side::Apart);
+        let path = [self.previous, self.motion.position];
+        aimed_at.iter().chain(others).filter(|_| !round.misses_ships).find_map(|&victim| {
+            Some((victim, colliders.swept_contact(victim, path, self.motion.forward(), self.gun.extent())?))
+        })
+    }
+
+    /// Each craft that a blast at `at` harms, and where.
+    fn caught_in(&self, blast: Blast, at: DVec2, colliders: &Colliders, sides: &Sides) -> Vec<(Entity, DVec2)> {
+        let friends = if blast.friendly_fire { sides.members(self.side) } else { &[] };
+        let near = sides.opposing(self.side).iter().chain(friends);
+        near.filter_map(|&victim| Some((victim, colliders.blast_contact(victim, at, blast.radius)?))).collect()
     }
 }
 
@@ -93,45 +139,27 @@ pub(super) fn advance(
     mut shots: Query<(Entity, &mut Shot)>,
     colliders: Colliders,
     mut hits: ResMut<Hits>,
-    dt: Res<StepLength>,
+    (dt, tick): (Res<StepLength>, Res<Tick>),
 ) {
-    let (dt, sides) = (dt.0, colliders.by_side());
-    for (entity, shot) in &mut shots {
-        let shot = shot.into_inner();
-        shot.age += dt;
-        let round = &shot.gun.weapon.round;
-        if let Some(foe) = shot
-            .aims_at
-            .filter(|_| round.guidance != Guidance::Unguided && shot.age >= round.steer_after)
-            .and_then(|foe| colliders.motion(foe))
-        {
-            shot.steer(foe, dt);
+    let sides = colliders.by_side();
+    for (entity, mut shot) in &mut shots {
+        shot.fly(&colliders, dt.0);
+        shot.leave_trail(dt.0);
+        let contact = shot.contact(&colliders, &sides);
+        if contact.is_none() && shot.age < shot.rating.life && !shot.seeker.as_ref().is_some_and(Seeker::is_dead) {
+            continue;
         }
-        shot.speed = (shot.speed + shot.rating.accel * dt).min(shot.rating.top_speed.max(shot.speed));
-        shot.motion.velocity = shot.carried + shot.motion.forward() * shot.speed;
-        shot.previous = shot.motion.position;
-        shot.motion.position += shot.motion.velocity * dt;
-        if let Some((trail, emitter)) = shot.gun.trail.as_ref().map(|trail| (trail, &shot.gun.weapon.round.trail)) {
-            let tail =
-                shot.motion.position + shot.motion.forward() * emitter.as_ref().map_or(0.0, |emitter| emitter.point.x);
-            shot.wake.advance(trail, tail, -shot.motion.forward() * shot.rating.accel, TrailState::Glow, dt);
-        }
-        // A shot passes through its own side, unless that is what it was aimed at.
-        let aimed_at = shot.aims_at.filter(|_| shot.side != Side::Apart);
-        let mut in_the_way = aimed_at.iter().chain(sides.opposing(shot.side));
-        let struck = in_the_way
-            .find_map(|&victim| Some((victim, colliders.first_contact(victim, shot.previous, shot.motion.position)?)));
-        if let Some((victim, at)) = struck {
-            hits.0.push(Hit {
-                victim,
-                at,
-                gun: shot.gun.clone(),
-                strength: shot.strength() * shot.rating.damage,
-                disabling: shot.rating.disabling,
-            });
-        }
-        if struck.is_some() || shot.age >= shot.rating.life {
-            commands.entity(entity).despawn();
-        }
+        let struck = match shot.gun.weapon.round.blast.filter(|blast| contact.is_some() || blast.on_miss) {
+            Some(blast) => {
+                let position = contact.map_or(shot.motion.position, |(_, at)| at);
+                commands.spawn(Effect::explosion(&Motion { position, ..default() }, blast.radius, tick.0));
+                shot.caught_in(blast, position, &colliders, &sides)
+            }
+            None => Vec::from_iter(contact),
+        };
+        let hit =
+            |(victim, at)| Hit { victim, at, gun: shot.gun.clone(), blow: shot.blow(), velocity: shot.motion.velocity };
+        hits.0.extend(struck.into_iter().map(hit));
+        commands.entity(entity).despawn();
     }
 }

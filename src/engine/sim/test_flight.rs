@@ -16,6 +16,8 @@ pub(crate) struct TestFlight {
     pub world: World,
     ship: Entity,
     target: Option<Entity>,
+    /// Whether the target is made whole again before each step.
+    mends_target: bool,
 }
 
 impl TestFlight {
@@ -26,7 +28,7 @@ impl TestFlight {
         let mut world = std::mem::take(app.world_mut());
         let ship = world.spawn((Player, Craft::fixed(blueprint.clone()), Motion { heading, ..default() })).id();
         super::prepare(&mut world);
-        Self { world, ship, target: None }
+        Self { world, ship, target: None, mends_target: false }
     }
 
     pub fn insert(&mut self, component: impl Component) {
@@ -35,19 +37,30 @@ impl TestFlight {
 
     /// Adds a still target that cannot be destroyed.
     pub fn add_target(&mut self, blueprint: Arc<Blueprint>, position: DVec2) {
-        self.target =
-            Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Motion { position, ..default() })).id());
+        self.add_victim(blueprint, Motion { position, ..default() });
+        self.mends_target = true;
+    }
+
+    /// Adds a target with no pilot, which takes what hits it.
+    pub fn add_victim(&mut self, blueprint: Arc<Blueprint>, motion: Motion) {
+        self.target = Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, motion)).id());
         super::prepare(&mut self.world);
+    }
+
+    pub fn target(&self) -> Option<(Health, Motion)> {
+        Some((*self.world.get(self.target?)?, *self.world.get(self.target?)?))
     }
 
     /// Runs one step, and returns the mounts that fired in it.
     pub fn step(&mut self, controls: Controls) -> Vec<Fired> {
         self.insert(controls);
-        if let Some(mut target) = self.target.map(|target| self.world.entity_mut(target)) {
+        if let Some(mut target) = self.target.filter(|_| self.mends_target).map(|target| self.world.entity_mut(target))
+        {
             let mut health = Health::whole(&target.get::<Rated>().expect("the target has been built").defences);
             health.vitals.armour = f64::MAX.sqrt();
             health.vitals.armour_max = f64::MAX.sqrt();
             target.insert(health);
+            target.get_mut::<Motion>().expect("every craft has it").velocity = DVec2::ZERO;
         }
         super::step(&mut self.world);
         self.world.resource_mut::<Messages<SoundEvent>>().clear();

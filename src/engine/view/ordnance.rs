@@ -103,7 +103,7 @@ pub(super) fn paint_beams(
         let flicker = 1.0 + 0.12 * (tick.0 as f32 * 1.9 + slot.index as f32).sin();
         let width = weapon.round.look.size.unwrap_or(9.0).clamp(2.0, 60.0) as f32
             * flicker
-            * ((burn.age - weapon.warmup) / 0.08).clamp(0.0, 1.0) as f32;
+            * (burn.age / 0.08).clamp(0.0, 1.0) as f32;
         let strokes = canvas.with(Layer::Shots, &Brush::Soft);
         for (shade, half_width) in
             [(light(colour, 0.9 * pose.opacity), 0.9 * width), (light([1.0; 3], 0.9 * pose.opacity), 0.28 * width)]

@@ -17,8 +17,8 @@ pub(super) fn paint(
 ) {
     for (TrailEmitter { exhaust, wake }, craft) in emitters.iter().filter(|_| !exhibits.alone) {
         let (Some(trail), Ok(pose)) = (&exhaust.trail, poses.get(craft.parent())) else { continue };
-        // With its nose up the screen, a ship shows its stern, and the trail comes out towards the eye.
-        let is_over = !exhaust.under && pose.attitude.heading.sin() > 0.0 && exhaust.anchor.point().x < 0.0;
+        let tail = wake.particles().last().map_or(DVec2::ZERO, |oldest| oldest.position - pose.centre / space.squash);
+        let is_over = exhaust.depth.is_over(pose.attitude.heading, tail);
         if viewpoint.sees(pose.centre, 1500.0) {
             let ribbon = Ribbon { trail, wake, head: pose.locate(exhaust.anchor), opacity: pose.opacity };
             ribbon.paint(canvas.with(if is_over { Layer::Over } else { Layer::Under }, &Brush::Trail), space.squash);
@@ -48,7 +48,9 @@ impl Ribbon<'_> {
         for (index, (position, particle)) in points.iter().enumerate() {
             let before = points[index.saturating_sub(1)].0;
             let after = points[(index + 1).min(points.len() - 1)].0;
-            across = (after - before).perp().normalize_or(across);
+            // When an afterburner lights, its faster particles overtake the others. The ribbon must not twist there.
+            let normal = (after - before).perp().normalize_or(across);
+            across = if normal.dot(across) < 0.0 { -normal } else { normal };
             let style = self.trail.style(particle.state);
             let [red, green, blue, alpha] = style.colour;
             let colour = ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity);

@@ -1,6 +1,12 @@
 //! What fires from each mount.
 
-use std::{cmp::Reverse, collections::HashMap, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
+
+use glam::{DVec2, IVec2};
 
 use super::{Aids, Blueprint, findings};
 use crate::{
@@ -9,11 +15,14 @@ use crate::{
         limits,
     },
     data::{
-        art::Search,
+        art::{ArtCache, Body, Search},
         catalogue::Catalogue,
-        naev::{DamageType, Outfit, Size, SlotKind, Trail, Weapon, WeaponKind},
+        naev::{Ammunition, DamageType, Outfit, Round, Rules, Size, SlotKind, Trail, Weapon, WeaponKind},
     },
-    model::fitting::{Fit, Fitted, FittedSlot, Modifiers, Rating},
+    model::{
+        fitting::{Fit, Fitted, FittedSlot, Modifiers, Rating},
+        flight::Blow,
+    },
 };
 
 /// A weapon, with the files and ships that it names found.
@@ -27,6 +36,9 @@ pub(crate) struct Gun {
     pub mass: f64,
     /// Lent by the sandbox. It weighs nothing and draws no energy.
     pub is_test: bool,
+    /// Point defence with the game's script, which picks its own targets and fires by itself.
+    pub is_automatic: bool,
+    pub rules: Rules,
     pub damage_type: DamageType,
     pub image: Option<String>,
     pub image_end: Option<String>,
@@ -36,6 +48,8 @@ pub(crate) struct Gun {
     pub fighter: Option<Arc<Blueprint>>,
     /// What could not be read of its fighter or its kind of damage.
     pub findings: Vec<Diagnostic>,
+    pub(super) art: Option<Arc<ArtCache>>,
+    pub(super) extent: OnceLock<DVec2>,
 }
 
 /// The gun in each weapon slot. Slots with the same outfit share one.
@@ -51,8 +65,7 @@ pub(super) fn arm(
         let is_test = slot.outfit.is_none();
         let outfit =
             slot.outfit.as_ref().or_else(|| aids.test_weapons.then(|| test_weapon(catalogue, fitted, slot))?)?;
-        let rate = |gun: Gun| Arc::new(Gun { rating: gun.weapon.rated(stats, &fitted.rules), ..gun });
-        let make = || Gun::of(catalogue, outfit, is_test, aids, depth).map(rate);
+        let make = || Gun::of(catalogue, outfit, (stats, fitted.rules), is_test, aids, depth).map(Arc::new);
         made.entry((outfit.name.value.clone(), is_test)).or_insert_with(make).clone()
     };
     fitted.slots.iter().filter(|slot| slot.id().kind == SlotKind::Weapon).map(&mut gun).collect()
@@ -79,12 +92,70 @@ fn test_weapon<'a>(catalogue: &'a Catalogue, fitted: &Fitted, slot: &FittedSlot)
 }
 
 impl Gun {
-    fn of(catalogue: &Catalogue, outfit: &Outfit, is_test: bool, aids: Aids, depth: usize) -> Option<Self> {
+    /// What a hit deals. `share` is what is left of a fading shot, or the seconds for which a beam burns.
+    pub fn blow(&self, rating: &Rating, share: f64) -> Blow {
+        let Round { damage, mass, .. } = &self.weapon.round;
+        let physical = damage.physical * rating.damage * share;
+        let scale = match self.weapon.kind {
+            _ if self.rules.disabling_scales => rating.damage * share,
+            WeaponKind::Beam => share,
+            _ => 1.0,
+        };
+        Blow {
+            physical: physical * (1.0 - rating.disabling),
+            disable: damage.disable * scale + physical * rating.disabling,
+            penetration: damage.penetration,
+            kind: self.damage_type,
+            mass: if self.weapon.kind == WeaponKind::Launcher { *mass } else { 1.0 },
+        }
+    }
+
+    /// How far what it fires reaches ahead of its middle, and to either side. The first call may decode its image.
+    pub fn extent(&self) -> DVec2 {
+        /// No shot of the game's is a quarter of this.
+        const WIDEST: i32 = 128;
+        let look = &self.weapon.round.look;
+        let of_image = || {
+            let body = Body::Sheet { plain: self.image.clone()?, engine: None };
+            let outline = self.art.as_ref()?.outline(None, &body, look.grid, 0.0);
+            let pixels = (-WIDEST..WIDEST).flat_map(|x| (-WIDEST..WIDEST).map(move |y| IVec2::new(x, y).as_dvec2()));
+            pixels
+                .filter(|place| outline.contains(0.0, *place))
+                .map(|place| place.with_y(place.y.abs()))
+                .reduce(DVec2::max)
+        };
+        *self.extent.get_or_init(|| {
+            match self.weapon.kind {
+                WeaponKind::Beam => DVec2::Y * look.size.filter(|_| self.rules.wide_beams).unwrap_or(0.0) / 2.0,
+                _ => look.radius.map(DVec2::splat).or_else(of_image).unwrap_or_default(),
+            }
+            .clamp(DVec2::ZERO, DVec2::splat(WIDEST.into()))
+        })
+    }
+
+    fn of(
+        catalogue: &Catalogue,
+        outfit: &Outfit,
+        (stats, rules): (&Modifiers, Rules),
+        is_test: bool,
+        aids: Aids,
+        depth: usize,
+    ) -> Option<Self> {
         let definitions = &catalogue.definitions;
         let mut weapon = definitions.weapon(outfit)?;
         if is_test {
             weapon.round.energy = 0.0;
             weapon.round.mass = 0.0;
+        }
+        if !rules.blasts {
+            let plain = Round {
+                blast: None,
+                point_defence: false,
+                misses_ships: false,
+                hits_only_target: false,
+                ..weapon.round
+            };
+            weapon.round = plain;
         }
         let round = &weapon.round;
         let find =
@@ -98,8 +169,13 @@ impl Gun {
             fighter.map(|ship| Arc::new(Blueprint::of_ship(catalogue, ship, &Fit::default(), aids, depth + 1)));
         Some(Self {
             name: outfit.name.value.clone(),
-            mass: outfit.mass(),
+            mass: outfit.mass()
+                - if rules.ammunition == Ammunition::Included { weapon.amount * round.mass } else { 0.0 },
             is_test,
+            is_automatic: round.point_defence && outfit.script.is_some(),
+            rules,
+            art: Some(catalogue.art.clone()),
+            extent: OnceLock::new(),
             damage_type: definitions.damage_type(&round.damage.kind),
             image: find(&round.look.image, Search::shot),
             image_end: find(&round.look.image_end, Search::shot),
@@ -107,7 +183,7 @@ impl Gun {
             sound_hit: find(&round.sound_hit, Search::sound),
             trail: round.trail.as_ref().and_then(|emitter| definitions.trails.get(emitter.trail.as_str())).cloned(),
             findings: findings::of_weapon(catalogue, &weapon, fighter.as_deref()),
-            rating: Rating::default(),
+            rating: weapon.rated(stats, &rules),
             fighter,
             weapon,
         })

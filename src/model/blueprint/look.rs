@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 use image::{DynamicImage, RgbaImage};
 
-use super::Exhaust;
+use super::{Exhaust, TrailDepth};
 use crate::{
     base::limits,
     data::{
         art::{ArtCache, Body, Model, Outline, Pictures, model_portrait, picture},
         catalogue::Catalogue,
-        naev::{Grid, Hull, Point, Projection, Ship},
+        naev::{Emitter, Grid, Hull, Point, Projection, Rules, Ship},
     },
     model::flight::Anchor,
 };
@@ -114,7 +114,8 @@ impl Look {
     }
 
     /// Whether [`Self::outline`] would answer at once.
-    pub fn has_outline(&self) -> bool {
+    #[cfg(all(test, feature = "engine"))]
+pub fn has_outline(&self) -> bool {
         self.outline.get().is_some()
     }
 
@@ -132,23 +133,28 @@ impl Look {
             .collect()
     }
 
-    pub fn exhausts(&self, catalogue: &Catalogue, ship: &Ship, default_under: bool) -> Vec<Exhaust> {
-        let exhaust = |anchor, name: &str, under| Exhaust {
+    pub fn exhausts(&self, catalogue: &Catalogue, ship: &Ship, rules: &Rules) -> Vec<Exhaust> {
+        let exhaust = |anchor, name: &str, depth| Exhaust {
             anchor,
             name: name.to_owned(),
             trail: catalogue.definitions.trails.get(name).cloned(),
-            under,
+            depth,
+        };
+        let depth = |emitter: &Emitter| match emitter.under.unwrap_or(rules.trails_default_under) {
+            _ if emitter.over && rules.trails_may_be_over => TrailDepth::Over,
+            true => TrailDepth::Under,
+            false => TrailDepth::ByHeading,
         };
         match self.model.as_ref().filter(|model| !model.emitters.is_empty()) {
-            Some(model) => {
-                model.emitters.iter().map(|(trail, place)| exhaust(self.marker(*place), trail, false)).collect()
-            }
+            Some(model) => model
+                .emitters
+                .iter()
+                .map(|(trail, place)| exhaust(self.marker(*place), trail, TrailDepth::ByHeading))
+                .collect(),
             None => ship
                 .emitters
                 .iter()
-                .map(|emitter| {
-                    exhaust(Anchor::Trail(emitter.point), &emitter.trail, emitter.under.unwrap_or(default_under))
-                })
+                .map(|emitter| exhaust(Anchor::Trail(emitter.point), &emitter.trail, depth(emitter)))
                 .collect(),
         }
     }

@@ -79,8 +79,25 @@ pub(crate) struct Exhaust {
     pub name: String,
     /// `None` if no trail has that name.
     pub trail: Option<Arc<Trail>>,
-    /// Whether it stays under the hull at every heading.
-    pub under: bool,
+    pub depth: TrailDepth,
+}
+
+/// Which side of the hull a trail is drawn on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TrailDepth {
+    Under,
+    Over,
+    /// Over the hull while it streams out towards the eye, and otherwise under it.
+    ByHeading,
+}
+
+impl TrailDepth {
+    /// `tail` is the trail's oldest point, from the craft's centre.
+    pub fn is_over(self, heading: f64, tail: glam::DVec2) -> bool {
+        // With its nose up the screen, a ship shows its stern.
+        let faces_the_eye = heading.sin() > 0.0 && tail.dot(glam::DVec2::from_angle(heading)) < 0.0;
+        self == Self::Over || (self == Self::ByHeading && faces_the_eye)
+    }
 }
 
 /// Paths in the layers.

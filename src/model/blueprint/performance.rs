@@ -5,7 +5,7 @@ use crate::{
     data::naev::Stat,
     model::{
         fitting::{Figure, Figures},
-        flight::Defences,
+        flight::{Defences, Presence},
     },
 };
 
@@ -22,8 +22,7 @@ pub(crate) struct Performance {
     pub time_rate: f64,
     pub energy: f64,
     pub defences: Defences,
-    /// How well it hides from a seeker. A light ship hides better.
-    pub hide: f64,
+    pub presence: Presence,
 }
 
 impl From<&Figures> for Performance {
@@ -46,8 +45,10 @@ impl From<&Figures> for Performance {
                 absorb: figures[Figure::Absorb],
                 shield_downtime: stats[Stat::ShielddownMod],
                 stress_dissipation: stats[Stat::StressDissipation],
+                damage_taken: stats[Stat::DamageTaken],
+                rules: figures.rules,
             },
-            hide: stats[Stat::EwHide] / (0.3 + figures[Figure::Mass].max(0.0).sqrt() / 30.0),
+            presence: Presence::of(figures[Figure::Mass], stats, figures.rules.tracking),
         }
     }
 }

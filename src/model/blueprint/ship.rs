@@ -57,7 +57,7 @@ impl Blueprint {
                 .zip(guns)
                 .map(|(anchor, gun)| Mount { anchor, barrel: 0.0, traverse: None, gun })
                 .collect(),
-            exhausts: look.exhausts(catalogue, ship, fitted.rules.trails_default_under),
+            exhausts: look.exhausts(catalogue, ship, &fitted.rules),
             sounds: Sounds {
                 engine: sound(&ship.info.sound),
                 engine_pitch: ship.info.sound_pitch.as_ref().map(|pitch| pitch.value.clamp(0.1, 10.0) as f32),

@@ -27,6 +27,10 @@ pub(super) fn lend(flown: &mut Fitted, figures: &Figures, lacks: &mut Vec<String
         );
         lacks.push("Flying on a stand-in engine, since it has no thrust, turn or speed of its own.".to_owned());
     }
+    if flown.rules.needs_engine_limit && figures[Figure::EngineLimit] <= 0.0 {
+        stats.push(("engine_limit", figures[Figure::Mass] - figures[Figure::EngineLimit]));
+        lacks.push("Flying on a stand-in engine limit, since without one the game holds it still.".to_owned());
+    }
     if !missing.is_empty() {
         if figures[Figure::Energy] <= 0.0 {
             stats.extend([("energy", 300.0 * bulk.sqrt()), ("energy_regen", 20.0 * bulk.sqrt())]);

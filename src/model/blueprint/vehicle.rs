@@ -72,9 +72,10 @@ impl Chassis {
             defences: Defences {
                 armour: 20.0 * (size + 2.0 * *vehicle.front),
                 stress_dissipation: 1.0,
+                damage_taken: 1.0,
                 ..Defences::default()
             },
-            hide: 1.0,
+            presence: crate::model::flight::Presence::default(),
         }
     }
 
@@ -224,6 +225,7 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
     let rating = Rating {
         delay,
         damage: 1.0,
+        lock_rate: 1.0,
         speed,
         top_speed: speed,
         turn: if kind == Bolt { 0.0 } else { round.turn },
@@ -232,7 +234,7 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
         range,
         reload: delay,
         capacity: if kind == Launcher { 4 } else { 0 },
-        takes_spin: true,
+        shots,
         ..Rating::default()
     };
     let weapon = Weapon {
@@ -273,7 +275,7 @@ fn marks(chassis: &Chassis) -> Vec<Exhaust> {
         anchor: on_deck(-0.3 * chassis.length, side * width),
         name: name.to_owned(),
         trail: trail.clone(),
-        under: true,
+        depth: super::TrailDepth::Under,
     };
     sides.iter().map(exhaust).collect()
 }

@@ -102,6 +102,9 @@ pub(crate) enum Fault {
     Misfit(SlotId, String),
     EmptySlot(SlotId),
     Negative(Figure),
+    /// A figure that must be above zero is zero.
+    Zero(Figure),
+    Overloaded,
 }
 
 impl std::fmt::Display for Fault {
@@ -109,6 +112,8 @@ impl std::fmt::Display for Fault {
         match self {
             Self::Misfit(slot, why) => write!(f, "the outfit in {slot} does not fit: {why}"),
             Self::EmptySlot(slot) => write!(f, "{slot} is required and empty"),
+            Self::Zero(figure) => write!(f, "it has no {}", figure.label().to_lowercase()),
+            Self::Overloaded => f.write_str("it is too heavy for its engine to move it"),
             Self::Negative(Figure::Cpu) => f.write_str("its outfits need more CPU than it has"),
             Self::Negative(figure) => write!(f, "its {} is below zero", figure.label().to_lowercase()),
         }
@@ -124,6 +129,7 @@ pub struct Figures {
     pub(super) caveats: [Vec<String>; Figure::COUNT],
     pub(crate) faults: Vec<Fault>,
     pub(crate) modifiers: Modifiers,
+    pub(crate) rules: crate::data::naev::Rules,
     /// Thrust, turn and speed before any penalty for mass.
     pub(crate) unladen: [f64; 3],
     /// Deceleration per unit of speed above `speed`, per second.

@@ -66,7 +66,7 @@ impl FittedSlot {
     }
 
     /// Whether its outfit counts as part of the hull when heat spreads.
-    pub(super) fn is_core(&self) -> bool {
+    pub fn is_core(&self) -> bool {
         self.property_says(|property| property.required)
     }
 
@@ -114,12 +114,21 @@ impl Catalogue {
     pub(crate) fn fitted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
         let definitions = &self.definitions;
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
+        let rules = self.rules_of(ship);
         let slots = ship.slots.iter().map(|slot| {
             let stock = slot.stock.as_ref().map(|name| &name.value);
             let wanted = fit.slots.get(&slot.id).or(stock).filter(|name| !name.is_empty()).cloned();
             let fitted = wanted.as_deref().and_then(outfit);
             FittedSlot {
-                slot: slot.clone(),
+                slot: if rules.slots_take_flags {
+                    slot.clone()
+                } else {
+                    Slot {
+                        required: slot.required.or(Some(false)),
+                        exclusive: slot.exclusive.or(Some(false)),
+                        ..slot.clone()
+                    }
+                },
                 property: slot.prop.as_ref().and_then(|prop| definitions.slots.get(prop.as_str())).cloned(),
                 stock: stock.and_then(|name| outfit(name)),
                 weapon: fitted.as_ref().and_then(|outfit| definitions.weapon(outfit)).map(Arc::new),
@@ -131,7 +140,7 @@ impl Catalogue {
             }
         });
         let intrinsics = ship.intrinsics.iter().filter_map(|name| outfit(name)).collect();
-        Fitted { slots: slots.collect(), intrinsics, cargo: fit.cargo, rules: self.rules_of(ship), ship: ship.clone() }
+        Fitted { slots: slots.collect(), intrinsics, cargo: fit.cargo, rules, ship: ship.clone() }
     }
 }
 
@@ -168,9 +177,10 @@ impl Fitted {
         slot.misfit(outfit).or_else(|| self.clash(slot, outfit))
     }
 
-    /// Why `outfit` in `slot` cannot be carried with the other outfits.
-    pub(super) fn clash(&self, slot: &FittedSlot, outfit: &Outfit) -> Option<String> {
-        self.outfits().filter(|(other, _)| other.id() != slot.id()).find_map(|(_, other)| {
+    /// Why a player cannot put `outfit` in `slot` beside the other outfits. A ship that is sold so still flies.
+    pub fn clash(&self, slot: &FittedSlot, outfit: &Outfit) -> Option<String> {
+        let others = self.outfits().filter(|(other, _)| other.id() != slot.id()).map(|(_, other)| other);
+        others.chain(&self.intrinsics).find_map(|other| {
             let same_core = outfit.prop.as_deref().is_some() && outfit.prop.as_deref() == other.prop.as_deref();
             let clashes =
                 (outfit.limit.is_some() && outfit.limit == other.limit) || (same_core && (outfit.alone || other.alone));

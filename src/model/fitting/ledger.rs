@@ -1,9 +1,9 @@
 //! Works out a fitted ship's figures, noting each term as it is used.
 
-use super::{Fault, Figure, Figures, Fitted, FittedSlot, Modifiers, Term, modifiers::Contribution};
+use super::{Figure, Figures, Fitted, FittedSlot, Modifiers, Term, modifiers::Contribution};
 use crate::{
     base::diagnostic::{Location, quoted, rounded},
-    data::naev::{Hull, Outfit, SlotId, SlotKind, Stat, Weapon, WeaponKind},
+    data::naev::{Ammunition, Hull, Outfit, SlotId, SlotKind, Stat, WeaponKind},
 };
 
 /// The game's time units that one jump takes.
@@ -27,6 +27,7 @@ impl Fitted {
                 caveats: Default::default(),
                 faults: Vec::new(),
                 modifiers: Modifiers::stack(&contributions, self.rules.stacking),
+                rules: self.rules,
                 unladen: [0.0; 3],
                 drag: self.rules.drag,
                 cargo: 0.0,
@@ -40,17 +41,9 @@ impl Fitted {
         ledger.health();
         ledger.prices();
         ledger.weapons();
-        ledger.faults();
+        ledger.figures.faults = self.faults(&ledger.figures);
         ledger.caveats();
         ledger.figures
-    }
-}
-
-impl Weapon {
-    /// The rounds or fighters that it holds.
-    pub fn capacity(&self, modifiers: &Modifiers) -> u32 {
-        let stat = if self.kind == WeaponKind::Bay { Stat::FbayCapacity } else { Stat::AmmoCapacity };
-        if self.uses_ammunition() { (self.amount * modifiers[stat]).round() as u32 } else { 0 }
     }
 }
 
@@ -102,15 +95,14 @@ impl Ledger<'_> {
         for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
             self.add(outfit.mass(), &outfit.name, outfit.mass.as_ref().map(|mass| &mass.at));
         }
-        for (slot, outfit) in fitted.outfits().filter(|_| rules.ammunition != crate::data::naev::Ammunition::Weightless) {
-            if let Some(weapon) = &slot.weapon {
-                let rounds = weapon.capacity(&self.figures.modifiers);
-                self.add(
-                    f64::from(rounds) * weapon.round.mass,
-                    &format!("{rounds} loaded in {}", *outfit.name),
-                    Some(&outfit.name.at),
-                );
-            }
+        for (weapon, outfit) in fitted.outfits().filter_map(|(slot, outfit)| Some((slot.weapon.as_ref()?, outfit))) {
+            let loaded = f64::from(weapon.capacity(&self.figures.modifiers, &rules));
+            let (rounds, how) = match rules.ammunition {
+                Ammunition::Extra => (loaded, "loaded"),
+                Ammunition::Included => (loaded - weapon.amount, "more than usual"),
+                Ammunition::Weightless => continue,
+            };
+            self.add(rounds * weapon.round.mass, &format!("{rounds} {how} in {}", *outfit.name), Some(&outfit.name.at));
         }
         self.plus(Stat::Mass).scaled(Stat::MassRel, hull / 100.0);
         if rules.mass_mod_covers_outfits {
@@ -141,7 +133,7 @@ impl Ledger<'_> {
         }
         if rules.speed_mod_eases_drag {
             // Any stiffer and a 60 Hz step would overshoot.
-            self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod]).min(50.0);
+            self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod].max(0.0)).min(50.0);
         }
         let speed = self.figures[Figure::Speed];
         let thrust = self.figures[Figure::Thrust];
@@ -154,28 +146,30 @@ impl Ledger<'_> {
     }
 
     fn health(&mut self) {
+        let rules = self.fitted.rules;
         self.hull(Figure::Armour, Hull::Armour).plus(Stat::Armour).times(Stat::ArmourMod).plus(Stat::ArmourFlat);
         self.hull(Figure::Shield, Hull::Shield)
             .plus(Stat::Shield)
             .times(Stat::ShieldMod)
-            .floored()
+            .floored(rules.floors_capacities)
             .plus(Stat::ShieldFlat);
         self.hull(Figure::Energy, Hull::Energy)
             .plus(Stat::Energy)
             .times(Stat::EnergyMod)
-            .floored()
+            .floored(rules.floors_capacities)
             .plus(Stat::EnergyFlat);
         for (figure, hull, amount, factor, drain) in [
             (Figure::ArmourRegen, Hull::ArmourRegen, Stat::ArmourRegen, Stat::ArmourRegenMod, Stat::ArmourRegenMalus),
             (Figure::ShieldRegen, Hull::ShieldRegen, Stat::ShieldRegen, Stat::ShieldRegenMod, Stat::ShieldRegenMalus),
             (Figure::EnergyRegen, Hull::EnergyRegen, Stat::EnergyRegen, Stat::EnergyRegenMod, Stat::EnergyRegenMalus),
         ] {
-            self.hull(figure, hull).plus(amount).times(factor).floored().scaled(drain, -1.0);
+            self.hull(figure, hull).plus(amount).times(factor).floored(rules.floors_regeneration).scaled(drain, -1.0);
         }
         self.hull(Figure::Absorb, Hull::Absorb)
             .plus(Stat::Absorb)
             .multiply(0.01, "percent to a fraction")
-            .at_least(0.0);
+            .at_least(rules.absorb_range.0)
+            .at_most(rules.absorb_range.1);
     }
 
     fn prices(&mut self) {
@@ -197,7 +191,7 @@ impl Ledger<'_> {
         for (slot, outfit) in fitted.outfits() {
             let Some(weapon) = slot.weapon.as_ref().filter(|weapon| weapon.kind != WeaponKind::Bay) else { continue };
             let rating = weapon.rated(&self.figures.modifiers, &fitted.rules);
-            let damage = weapon.round.damage.physical * rating.damage * f64::from(weapon.shots);
+            let damage = weapon.round.damage.physical * rating.damage * f64::from(rating.shots);
             self.open(Figure::DamagePerSecond).add(
                 damage * rating.cadence(weapon.kind),
                 &outfit.name,
@@ -208,37 +202,6 @@ impl Ledger<'_> {
         if let Some((range, outfit)) = longest {
             self.open(Figure::WeaponRange).add(range, &outfit.name, Some(&outfit.name.at));
         }
-    }
-
-    fn faults(&mut self) {
-        use Figure::{
-            Armour, ArmourRegen, CargoCapacity, Cpu, Energy, EnergyRegen, FuelConsumption, FuelMax, Shield,
-            ShieldRegen, Speed, Thrust, Turn,
-        };
-        let of_slot = |slot: &FittedSlot| match &slot.outfit {
-            Some(outfit) if !slot.is_locked() => {
-                slot.misfit(outfit).or_else(|| self.fitted.clash(slot, outfit)).map(|why| Fault::Misfit(slot.id(), why))
-            }
-            None if slot.is_required() => Some(Fault::EmptySlot(slot.id())),
-            _ => None,
-        };
-        let vital = [
-            Cpu,
-            Thrust,
-            Turn,
-            Speed,
-            Armour,
-            ArmourRegen,
-            Shield,
-            ShieldRegen,
-            Energy,
-            EnergyRegen,
-            FuelMax,
-            FuelConsumption,
-            CargoCapacity,
-        ];
-        let negative = vital.into_iter().filter(|&figure| self.figures[figure] < 0.0).map(Fault::Negative);
-        self.figures.faults = self.fitted.slots.iter().filter_map(of_slot).chain(negative).collect();
     }
 
     /// Marks the figures that a missing outfit, or a script that we do not run, could change.
@@ -370,8 +333,13 @@ impl Ledger<'_> {
         self.replace(value, "the least it can be")
     }
 
-    fn floored(&mut self) -> &mut Self {
-        if self.fitted.rules.floors_capacities { self.at_least(0.0) } else { self }
+    fn at_most(&mut self, most: f64) -> &mut Self {
+        let value = self.value().min(most);
+        self.replace(value, "the most it can be")
+    }
+
+    fn floored(&mut self, applies: bool) -> &mut Self {
+        if applies { self.at_least(0.0) } else { self }
     }
 }
 

@@ -10,6 +10,9 @@ mod rating;
 mod sale;
 #[cfg(feature = "engine")]
 mod saved;
+mod spaceworthy;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use figure::{Fault, Term};
 pub use figure::{Figure, Figures};

@@ -72,8 +72,8 @@ fn factor(stat: Stat, hull: &[f64], outfits: &[f64], stacking: Stacking) -> f64 
                 whole
             }
         }
-        Stacking::Mixed if stat.kind() == StatKind::Percent => (1.0 + sum(hull) + sum(outfits)).max(0.0),
-        Stacking::Grouped if stat.kind() == StatKind::Percent => product(&[sum(hull), sum(outfits)]),
+        Stacking::Mixed if stat.kind() == StatKind::Percent => 1.0 + sum(hull) + sum(outfits),
+        Stacking::Grouped if stat.kind() == StatKind::Percent => (1.0 + sum(hull)) * (1.0 + sum(outfits)),
         Stacking::Product | Stacking::Mixed | Stacking::Grouped => product(hull) * product(outfits),
     }
 }

@@ -3,7 +3,7 @@
 use super::Modifiers;
 use crate::{
     base::limits,
-    data::naev::{FireRate, Rules, Stat, Weapon, WeaponKind},
+    data::naev::{BeamHeat, BeamStats, FireRate, Guidance, Locking, Motor, Rules, Stat, Tracking, Weapon, WeaponKind},
 };
 
 /// Times are in seconds and lengths in pixels.
@@ -12,90 +12,234 @@ pub(crate) struct Rating {
     pub delay: f64,
     /// For each volley, or each second of a beam.
     pub energy: f64,
+    pub shots: u32,
+    /// The whole angle over which its shots scatter evenly.
+    pub spread: f64,
     /// Factors on the round's damage and on the heat of firing it.
     pub damage: f64,
     pub heat: f64,
     /// The share of its damage that disables instead.
     pub disabling: f64,
-    /// As it leaves, and the most that its own thrust gives it.
+    /// As it leaves, and as it cruises.
     pub speed: f64,
     pub top_speed: f64,
     pub accel: f64,
+    /// Whether `top_speed` is where drag starts on an unguided missile. Otherwise nothing holds one back.
+    pub has_drag: bool,
     pub turn: f64,
     pub life: f64,
     /// The age at which it starts to fade.
     pub fades_at: f64,
+    /// The age at which a guided missile starts to steer.
+    pub steers_at: f64,
     pub range: f64,
     pub reload: f64,
     pub lockon: f64,
+    /// Factors on how fast it locks on, and on how well it makes a target out.
+    pub lock_rate: f64,
+    pub sensors: f64,
     pub capacity: u32,
-    /// Whether a shot takes the speed that turning gives its mount.
-    pub takes_spin: bool,
 }
 
 impl Weapon {
-    /// The seconds of `lockon` that pass in each second spent on a target that is as well hidden as `hide`.
-    pub fn lock_rate(&self, hide: f64) -> f64 {
-        if self.ew_target > 0.0 { (self.ew_target / hide.max(1e-3)).powi(2) } else { 1.0 }
+    /// The rounds or fighters that it holds.
+    pub fn capacity(&self, stats: &Modifiers, rules: &Rules) -> u32 {
+        match self.kind {
+            WeaponKind::Bolt | WeaponKind::Beam => 0,
+            WeaponKind::Launcher if self.is_endless(rules) => 1,
+            WeaponKind::Launcher => (self.amount * stats[Stat::AmmoCapacity]).round() as u32,
+            WeaponKind::Bay => (self.amount * stats[Stat::FbayCapacity]).round() as u32,
+        }
+    }
+
+    /// Such a launcher is rated as holding one round, which it regains at once.
+    fn is_endless(&self, rules: &Rules) -> bool {
+        rules.endless_ammunition && self.kind == WeaponKind::Launcher && self.amount == 0.0
     }
 
     pub fn rated(&self, stats: &Modifiers, rules: &Rules) -> Rating {
-        let round = &self.round;
-        let by_mount = |forward, turret| stats[if self.turret { turret } else { forward }];
-        let delay = |rate: f64| match (rules.fire_rate, self.kind) {
-            (FireRate::Subtracts, WeaponKind::Bolt) => self.delay * (2.0 - rate),
-            (FireRate::Subtracts, _) => self.delay,
-            (FireRate::Divides, _) => self.delay / (rate * stats[Stat::WeaponFirerate]).max(1e-3),
+        let rater = Rater { weapon: self, stats, rules };
+        let rating = match self.kind {
+            WeaponKind::Bolt => rater.bolt(),
+            WeaponKind::Beam => rater.beam(),
+            WeaponKind::Launcher => rater.launcher(),
+            WeaponKind::Bay => Rating {
+                delay: rater.delay(stats[Stat::FbayRate]),
+                reload: rater.reload(Stat::FbayReload),
+                ..rater.plain()
+            },
         };
-        let mut rating = Rating {
-            capacity: self.capacity(stats),
-            heat: 1.0,
-            takes_spin: rules.shots_take_spin,
-            damage: stats[Stat::WeaponDamage],
-            energy: round.energy * stats[Stat::WeaponEnergy],
-            ..Rating::default()
-        };
-        match self.kind {
-            WeaponKind::Bolt | WeaponKind::Beam => {
-                let reach = by_mount(Stat::FwdRange, Stat::TurRange) * stats[Stat::WeaponRange];
-                rating.delay = delay(by_mount(Stat::FwdFirerate, Stat::TurFirerate));
-                rating.energy *= by_mount(Stat::FwdEnergy, Stat::TurEnergy);
-                rating.damage *= by_mount(Stat::FwdDamage, Stat::TurDamage);
-                rating.heat = by_mount(Stat::FwdHeat, Stat::TurHeat);
-                rating.disabling = (by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis) - 1.0).clamp(0.0, 1.0);
-                rating.speed = round.speed * by_mount(Stat::FwdSpeed, Stat::TurSpeed) * stats[Stat::WeaponSpeed];
-                rating.range = round.range * reach;
-                rating.life =
-                    if self.kind == WeaponKind::Beam { round.duration } else { rating.range / rating.speed.max(1.0) };
-                rating.fades_at = round.falloff * reach / rating.speed.max(1.0);
-                rating.turn = round.turn;
-            }
-            WeaponKind::Launcher => {
-                let speed = round.speed * stats[Stat::LaunchSpeed];
-                let is_top = rules.motor != crate::data::naev::Motor::Free && round.speed_max == 0.0;
-                rating.delay = delay(stats[Stat::LaunchRate]);
-                rating.energy *= stats[Stat::LaunchEnergy];
-                rating.damage *= stats[Stat::LaunchDamage];
-                rating.accel = round.accel * stats[Stat::LaunchAccel];
-                rating.speed = if is_top && rating.accel > 0.0 { 0.0 } else { speed };
-                rating.top_speed = speed.max(round.speed_max * stats[Stat::LaunchSpeed]);
-                rating.turn = round.turn * stats[Stat::LaunchTurn];
-                rating.life = round.duration * stats[Stat::LaunchRange] * stats[Stat::WeaponRange];
-                rating.fades_at = rating.life;
-                rating.range = rating.missile_range();
-                rating.reload = self.reload_time / stats[Stat::LaunchReload].max(1e-3);
-                rating.lockon = self.lockon * stats[Stat::LaunchLockon];
-            }
-            WeaponKind::Bay => {
-                rating.delay = delay(stats[Stat::FbayRate]);
-                rating.reload = self.reload_time / stats[Stat::FbayReload].max(1e-3);
-            }
-        }
         Rating {
             delay: rating.delay.max(limits::SHORTEST_DELAY),
-            life: rating.life.min(limits::SHOT_SECONDS),
+            life: rating.life.clamp(0.0, limits::SHOT_SECONDS),
             ..rating
         }
+    }
+}
+
+struct Rater<'a> {
+    weapon: &'a Weapon,
+    stats: &'a Modifiers,
+    rules: &'a Rules,
+}
+
+impl Rater<'_> {
+    /// What is the same for every kind of weapon.
+    fn plain(&self) -> Rating {
+        let Self { weapon, stats, rules } = *self;
+        Rating {
+            capacity: weapon.capacity(stats, rules),
+            shots: 1,
+            heat: 1.0,
+            damage: stats[Stat::WeaponDamage] * self.by_mount(Stat::FwdDamage, Stat::TurDamage),
+            energy: weapon.round.energy * stats[Stat::WeaponEnergy] * self.by_mount(Stat::FwdEnergy, Stat::TurEnergy),
+            sensors: match rules.tracking {
+                Tracking::Evasion => stats[Stat::EwDetect].powi(2),
+                Tracking::Radar => stats[Stat::RadarRange],
+                Tracking::SignatureDivided | Tracking::Signature => stats[Stat::EwDetect] * stats[Stat::EwTrack],
+            },
+            ..Rating::default()
+        }
+    }
+
+    /// The one of two factors that is for its kind of mount, or 1 if neither reaches it.
+    fn by_mount(&self, forward: Stat, turret: Stat) -> f64 {
+        let applies = match self.weapon.kind {
+            WeaponKind::Bolt => true,
+            WeaponKind::Beam => self.rules.beam_stats != BeamStats::Nothing,
+            WeaponKind::Launcher => self.rules.mount_stats_cover_launchers,
+            WeaponKind::Bay => false,
+        };
+        if applies { self.stats[if self.weapon.turret { turret } else { forward }] } else { 1.0 }
+    }
+
+    fn fire_rate(&self) -> f64 {
+        self.by_mount(Stat::FwdFirerate, Stat::TurFirerate) * self.stats[Stat::WeaponFirerate]
+    }
+
+    fn reach(&self) -> f64 {
+        self.by_mount(Stat::FwdRange, Stat::TurRange) * self.stats[Stat::WeaponRange]
+    }
+
+    fn delay(&self, rate: f64) -> f64 {
+        match (self.rules.fire_rate, self.weapon.kind) {
+            (FireRate::Subtracts, WeaponKind::Bolt) => self.weapon.delay * (2.0 - rate),
+            (FireRate::Subtracts, _) => self.weapon.delay,
+            (FireRate::Divides, _) => self.weapon.delay / rate.max(1e-3),
+        }
+    }
+
+    fn reload(&self, rate: Stat) -> f64 {
+        let seconds = self.weapon.reload_time;
+        (if self.rules.whole_reload { seconds.trunc() } else { seconds }) / self.stats[rate].max(1e-3)
+    }
+
+    fn disabling(&self, own: f64) -> f64 {
+        (own + self.stats[Stat::WeaponDamAsDis] - 2.0).clamp(0.0, 1.0)
+    }
+
+    /// The shots in a volley and their spread, given the three stats of that for its kind.
+    fn volley(&self, [salvo, salvo_mod, spread]: [Stat; 3], rating: Rating) -> Rating {
+        let Self { weapon, stats, .. } = *self;
+        let mount = if weapon.turret && weapon.kind == WeaponKind::Bolt {
+            [Stat::TurSalvo, Stat::TurSalvoMod, Stat::TurSpread]
+        } else {
+            [Stat::FwdSalvo, Stat::FwdSalvoMod, Stat::FwdSpread]
+        };
+        let shots = (f64::from(weapon.shots) + stats[salvo] + stats[mount[0]]) * stats[salvo_mod] * stats[mount[1]];
+        Rating {
+            shots: (shots.ceil() as u32).clamp(1, limits::VOLLEY),
+            spread: (weapon.spread + (stats[spread] + stats[mount[2]]).to_radians()).max(0.0),
+            ..rating
+        }
+    }
+
+    fn bolt(&self) -> Rating {
+        let (round, stats, plain) = (&self.weapon.round, self.stats, self.plain());
+        let pace = self.by_mount(Stat::FwdSpeed, Stat::TurSpeed) * stats[Stat::WeaponSpeed] * stats[Stat::BoltSpeed];
+        let speed = round.speed * pace;
+        let range = round.range * self.reach() * stats[Stat::BoltRange];
+        let rating = Rating {
+            delay: self.delay(self.fire_rate() * stats[Stat::BoltFirerate]),
+            energy: plain.energy * stats[Stat::BoltEnergy],
+            damage: plain.damage * stats[Stat::BoltDamage],
+            heat: self.by_mount(Stat::FwdHeat, Stat::TurHeat) * stats[Stat::BoltHeat],
+            disabling: self.disabling(self.by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis)),
+            speed,
+            range,
+            life: range / speed.max(1.0),
+            // More range lengthens the fade, which starts where it did.
+            fades_at: round.falloff.min(range) / speed.max(1.0),
+            ..plain
+        };
+        self.volley([Stat::BoltSalvo, Stat::BoltSalvoMod, Stat::BoltSpread], rating)
+    }
+
+    fn beam(&self) -> Rating {
+        let Self { weapon, stats, rules } = *self;
+        let (round, plain, rate) = (&weapon.round, self.plain(), self.fire_rate().max(1e-3));
+        let cycle = weapon.delay + weapon.warmup + round.duration;
+        let heat = match rules.beam_heat {
+            BeamHeat::None => 0.0,
+            BeamHeat::Plain => 1.0,
+            BeamHeat::Cycle => cycle,
+            BeamHeat::CycleOverDelay => cycle / weapon.delay.max(limits::SHORTEST_DELAY),
+        };
+        let (power, clock) = match rules.beam_stats {
+            BeamStats::Nothing | BeamStats::Rest => (1.0, 1.0),
+            BeamStats::Damage => (rate, 1.0),
+            BeamStats::Clock => (rate, rate),
+        };
+        Rating {
+            delay: self.delay(rate * stats[Stat::BeamCooldown]),
+            energy: plain.energy * clock * stats[Stat::BeamEnergy],
+            damage: plain.damage * power * stats[Stat::BeamDamage],
+            heat: heat * self.by_mount(Stat::FwdHeat, Stat::TurHeat) * stats[Stat::BeamHeat],
+            disabling: self.disabling(self.by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis)),
+            range: round.range * self.reach() * stats[Stat::BeamRange],
+            life: round.duration * stats[Stat::BeamDuration] / clock,
+            turn: round.turn * stats[Stat::BeamTurn],
+            ..plain
+        }
+    }
+
+    fn launcher(&self) -> Rating {
+        let Self { weapon, stats, rules } = *self;
+        let (round, plain, pace) = (&weapon.round, self.plain(), stats[Stat::LaunchSpeed]);
+        // A file that is written in another era's way is read as it was meant.
+        let motor = match rules.motor {
+            Motor::Free if weapon.ammo.is_some() => Motor::FromRest,
+            _ if round.speed_max > 0.0 => Motor::Free,
+            motor => motor,
+        };
+        let accel = round.accel * stats[Stat::LaunchAccel];
+        let life = round.duration * stats[Stat::LaunchRange] * self.reach()
+            / if rules.speed_shortens_life { pace.max(1e-3) } else { 1.0 };
+        let mut rating = Rating {
+            delay: self.delay(stats[Stat::LaunchRate] * self.fire_rate()),
+            energy: plain.energy * stats[Stat::LaunchEnergy],
+            damage: plain.damage * stats[Stat::LaunchDamage],
+            disabling: self.disabling(stats[Stat::LaunchDamAsDis]),
+            speed: if motor == Motor::FromRest && accel > 0.0 { 0.0 } else { round.speed * pace },
+            top_speed: pace * if round.speed_max > 0.0 { round.speed_max } else { round.speed },
+            accel,
+            has_drag: motor != Motor::Free,
+            turn: round.turn * stats[Stat::LaunchTurn],
+            life,
+            fades_at: life,
+            steers_at: round.steer_after * stats[Stat::LaunchCalibration],
+            reload: if weapon.is_endless(rules) { 0.0 } else { self.reload(Stat::LaunchReload) },
+            lockon: weapon.lockon,
+            lock_rate: match rules.locking {
+                Locking::ByHiding | Locking::Steady => 1.0,
+                Locking::TrackingTimesStat => stats[Stat::LaunchLockon],
+                Locking::TrackingOverStat => stats[Stat::LaunchLockon].max(1e-6).recip(),
+            },
+            ..plain
+        };
+        let gains_for_ever = motor == Motor::Free && round.guidance == Guidance::Unguided && rating.speed > 0.0;
+        rating.range = rating.missile_range(if gains_for_ever { f64::INFINITY } else { rating.top_speed });
+        self.volley([Stat::LaunchSalvo, Stat::LaunchSalvoMod, Stat::LaunchSpread], rating)
     }
 }
 
@@ -105,8 +249,9 @@ impl Rating {
         if kind == WeaponKind::Beam { self.life / (self.life + self.delay) } else { self.delay.recip() }
     }
 
-    fn missile_range(&self) -> f64 {
-        let burn = if self.accel > 0.0 { ((self.top_speed - self.speed) / self.accel).min(self.life) } else { 0.0 };
+    /// A burn up to `top_speed`, and then a cruise.
+    fn missile_range(&self, top_speed: f64) -> f64 {
+        let burn = if self.accel > 0.0 { ((top_speed - self.speed) / self.accel).min(self.life).max(0.0) } else { 0.0 };
         let fastest = self.speed + self.accel * burn;
         self.speed.midpoint(fastest) * burn + fastest * (self.life - burn)
     }
@@ -118,7 +263,7 @@ mod tests {
 
     #[test]
     fn a_missile_covers_its_burn_and_then_its_cruise() {
-        let rating = Rating { accel: 100.0, top_speed: 200.0, life: 5.0, ..Rating::default() };
-        assert_eq!(rating.missile_range(), 200.0 + 600.0);
+        let rating = Rating { accel: 100.0, life: 5.0, ..Rating::default() };
+        assert_eq!(rating.missile_range(200.0), 200.0 + 600.0);
     }
 }

@@ -7,10 +7,15 @@ use super::angle_between;
 /// Where to shoot at `speed` to meet something at `offset` that moves at `velocity`, both relative to the gun.
 /// If it cannot be caught, where it is now.
 pub(crate) fn lead(offset: DVec2, velocity: DVec2, speed: f64) -> DVec2 {
+    offset + velocity * time_to_meet(offset, velocity, speed)
+}
+
+/// The seconds that such a shot takes, or 0 if it never arrives.
+pub(crate) fn time_to_meet(offset: DVec2, velocity: DVec2, speed: f64) -> f64 {
     let closing = offset.dot(velocity);
     let spare = speed * speed - velocity.length_squared();
     let time = offset.length_squared() / ((closing * closing + spare * offset.length_squared()).sqrt() - closing);
-    if time.is_finite() && time > 0.0 { offset + velocity * time } else { offset }
+    if time.is_finite() && time > 0.0 { time } else { 0.0 }
 }
 
 /// The direction nearest to `wanted` that is within `swivel` of `heading`.

@@ -1,11 +1,40 @@
 //! Damage and recovery.
 
-use crate::data::naev::{Damage, DamageType};
+use crate::data::naev::{Absorption, DamageType, Knockback, Rules, Stress};
 
-/// Seconds that a shield stays down after armour is hit, and then recharges with a boost.
-const SHIELD_DOWN: f64 = 3.0;
-/// Stress shed each second.
-const RECOVERY: f64 = 4.0;
+/// Seconds for which a shield that has been down recharges with a boost.
+const SHIELD_BOOST: f64 = 3.0;
+
+/// A hit as it arrives, with falloff and the shooter's stats applied.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Blow {
+    pub physical: f64,
+    pub disable: f64,
+    pub penetration: f64,
+    pub kind: DamageType,
+    /// The tonnes of the round.
+    pub mass: f64,
+}
+
+impl Blow {
+    /// The share of it that gets past `absorb`.
+    pub fn passes(&self, absorb: f64, law: Absorption) -> f64 {
+        let left = (absorb - self.penetration).max(0.0);
+        match law {
+            Absorption::Linear => 1.0 - left.min(1.0),
+            Absorption::Compound => 0.99_f64.powf(100.0 * left),
+        }
+    }
+}
+
+/// What a hit did.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Harm {
+    /// Shield and armour together.
+    pub lost: f64,
+    /// The share of the round's velocity that the victim gains.
+    pub knockback: f64,
+}
 
 /// What a craft has to stand up to damage with. Regeneration is by the second.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,9 +45,11 @@ pub(crate) struct Defences {
     pub armour_regen: f64,
     /// The share of damage that it ignores.
     pub absorb: f64,
-    /// Factors on the time that a broken shield stays down, and on how fast stress is shed.
+    /// Factors on the time that a broken shield stays down, on how fast stress is shed, and on physical damage.
     pub shield_downtime: f64,
     pub stress_dissipation: f64,
+    pub damage_taken: f64,
+    pub rules: Rules,
 }
 
 /// What is left of a craft's [`Defences`].
@@ -33,7 +64,10 @@ pub(crate) struct Vitals {
     pub armour_max: f64,
     shield_down: f64,
     shield_boost: f64,
+    stress_wait: f64,
+    /// The seconds that it is disabled for, and how many of those have passed.
     disabled_for: f64,
+    served: f64,
 }
 
 impl Vitals {
@@ -60,11 +94,12 @@ impl Vitals {
         self.disabled_for > 0.0
     }
 
-    /// Takes `strength` times `damage`, and returns the shield and armour lost.
-    pub fn hit(&mut self, damage: &Damage, kind: DamageType, strength: f64, absorb: f64) -> f64 {
-        let before = *self;
-        let passes = strength * (1.0 - (absorb - damage.penetration).clamp(0.0, 1.0));
-        let to_shield = (damage.physical * passes * kind.shield).max(0.0);
+    /// Takes a hit on a craft of `mass` tonnes. Low armour does not disable one that is `on_players_side`.
+    pub fn hit(&mut self, blow: &Blow, defences: &Defences, mass: f64, on_players_side: bool) -> Harm {
+        let (before, rules) = (*self, &defences.rules);
+        let passes = blow.passes(defences.absorb, rules.absorption);
+        let [to_shield, to_armour] = [blow.kind.shield, blow.kind.armour]
+            .map(|factor| (blow.physical * defences.damage_taken * passes * factor).max(0.0));
         // The share of the shot that the shield does not stop.
         let through = match self.shield {
             shield if shield <= 0.0 => 1.0,
@@ -72,33 +107,77 @@ impl Vitals {
             shield => 1.0 - shield / to_shield,
         };
         self.shield = (self.shield - to_shield).max(0.0);
-        self.armour = (self.armour - through * (damage.physical * passes * kind.armour).max(0.0)).max(0.0);
-        if self.shield <= 0.0 {
-            self.shield_down = SHIELD_DOWN;
-            self.shield_boost = SHIELD_DOWN;
-        }
-        // A full shield halves disabling damage, and stress shrinks with the armour that carries it.
+        self.armour = (self.armour - through * to_armour).max(0.0);
+
+        // A full shield halves disabling damage.
         let shielded = 1.0 - (before.shield + self.shield) / self.shield_max.max(1e-9) / 4.0;
-        let stress = self.stress * self.armour / before.armour.max(1e-9)
-            + damage.disable * passes * (through + (1.0 - through) * shielded);
-        self.stress = stress.min(self.armour);
-        if self.stress >= self.armour && !self.is_disabled() {
-            self.disabled_for = 20.0 * self.armour.powf(0.25);
+        if rules.stress_shrinks {
+            self.stress *= self.armour / before.armour.max(1e-9);
         }
-        (before.shield - self.shield) + (before.armour - self.armour)
+        self.stress += blow.disable * passes * (through + (1.0 - through) * shielded);
+        if rules.caps_stress {
+            self.stress = self.stress.min(self.armour);
+        }
+        if blow.disable > 0.0 {
+            self.stress_wait = rules.stress_wait;
+        }
+        let is_crippled =
+            !on_players_side && self.armour < before.armour && self.armour < rules.disabled_armour * self.armour_max;
+        if self.is_disabled() {
+            self.served = (self.served - blow.disable.max(0.0).powf(0.8)).max(0.0);
+        } else if self.stress >= self.armour || is_crippled {
+            self.disable(rules, mass);
+        }
+        if self.shield <= 0.0 {
+            self.shield_down = rules.shield_down * defences.shield_downtime;
+            self.shield_boost = SHIELD_BOOST;
+        }
+
+        let severity = match rules.knockback {
+            _ if through == 0.0 => to_shield / self.shield_max,
+            Knockback::ShieldOrArmour => to_armour / self.armour_max,
+            Knockback::ShieldOrBoth if before.shield <= 0.0 => 0.0,
+            Knockback::ShieldOrBoth => 2.0 * (to_shield + to_armour) / (self.shield_max + self.armour_max),
+        };
+        Harm {
+            lost: (before.shield - self.shield) + (before.armour - self.armour),
+            knockback: blow.kind.knockback * (severity / 9.0 + blow.mass / (6.0 * mass.max(1.0))),
+        }
     }
 
-    pub fn recover(&mut self, defences: &Defences, dt: f64) {
-        self.shield_down -= dt / defences.shield_downtime.max(0.01);
-        if self.is_disabled() {
-            self.disabled_for -= dt;
-            self.stress = if self.is_disabled() { self.stress } else { 0.0 };
-            return;
+    fn disable(&mut self, rules: &Rules, mass: f64) {
+        self.served = 0.0;
+        self.disabled_for = match rules.stress {
+            Stress::ByArmour => 20.0 * self.armour.powf(0.25),
+            Stress::ByMass => 8.0 * mass.cbrt(),
+        };
+        if rules.disabling_empties_shield {
+            self.shield = 0.0;
         }
-        self.stress = (self.stress - RECOVERY * defences.stress_dissipation * dt).max(0.0);
-        self.armour = (self.armour + defences.armour_regen * dt).min(self.armour_max);
+    }
+
+    pub fn recover(&mut self, defences: &Defences, mass: f64, dt: f64) {
+        self.shield_down -= dt;
+        self.stress_wait -= dt;
         if self.shield_down <= 0.0 {
             self.shield_boost = (self.shield_boost - dt).max(0.0);
+        }
+        if self.is_disabled() {
+            self.served += dt;
+            if self.served >= self.disabled_for {
+                (self.disabled_for, self.stress) = (0.0, 0.0);
+            }
+            return;
+        }
+        if self.stress_wait <= 0.0 {
+            let shed = match defences.rules.stress {
+                Stress::ByArmour => 4.0,
+                Stress::ByMass => 0.3 * mass.max(0.0).sqrt(),
+            };
+            self.stress = (self.stress - shed * defences.stress_dissipation * dt).max(0.0);
+        }
+        self.armour = (self.armour + defences.armour_regen * dt).min(self.armour_max);
+        if self.shield_down <= 0.0 {
             let regen = defences.shield_regen * (1.0 + self.shield_boost / 1.5);
             self.shield = (self.shield + regen * dt).clamp(0.0, self.shield_max);
         }
@@ -108,24 +187,42 @@ impl Vitals {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::naev::Era;
 
-    const FRESH: Vitals = Vitals {
-        shield: 30.0,
-        armour: 100.0,
-        stress: 0.0,
-        shield_max: 30.0,
-        armour_max: 100.0,
-        shield_down: 0.0,
-        shield_boost: 0.0,
-        disabled_for: 0.0,
-    };
+    /// A ship of 900 tonnes with 30 of shield and 100 of armour.
+    struct Victim(Vitals, Defences);
+
+    impl Victim {
+        fn of(era: Era, absorb: f64) -> Self {
+            let factors =
+                Defences { shield_downtime: 1.0, stress_dissipation: 1.0, damage_taken: 1.0, ..Defences::default() };
+            let defences =
+                Defences { shield: 30.0, shield_regen: 1.0, armour: 100.0, absorb, rules: era.rules(), ..factors };
+            Self(Vitals::new(&defences), defences)
+        }
+
+        fn hit(&mut self, physical: f64, disable: f64) -> Harm {
+            let kind = DamageType { knockback: 1.0, ..DamageType::default() };
+            self.0.hit(&Blow { physical, disable, kind, ..Blow::default() }, &self.1, 900.0, false)
+        }
+
+        /// The seconds until `holds`, to a tenth.
+        fn until(&mut self, holds: fn(&Vitals) -> bool) -> f64 {
+            let steps = (1..100_000).find(|_| {
+                self.0.recover(&self.1, 900.0, 0.001);
+                holds(&self.0)
+            });
+            (f64::from(steps.unwrap()) / 100.0).round() / 10.0
+        }
+    }
 
     #[test]
     fn what_breaks_a_shield_goes_on_to_the_armour() {
         // Absorb 0.3 less penetration 0.1 lets 40 of 50 pass. That is 60 against shields, half of which gets through.
-        let mut vitals = FRESH;
-        let damage = Damage { physical: 50.0, penetration: 0.1, ..Damage::default() };
-        let lost = vitals.hit(&damage, DamageType { shield: 1.5, armour: 0.5 }, 1.0, 0.3);
+        let Victim(mut vitals, defences) = Victim::of(Era::V0_8, 0.3);
+        let kind = DamageType { shield: 1.5, armour: 0.5, knockback: 0.0 };
+        let blow = Blow { physical: 50.0, penetration: 0.1, kind, ..Blow::default() };
+        let lost = vitals.hit(&blow, &defences, 900.0, false).lost;
         assert!(
             vitals.shield == 0.0 && (vitals.armour - 90.0).abs() < 1e-9 && (lost - 40.0).abs() < 1e-9,
             "{vitals:?}"
@@ -133,12 +230,51 @@ mod tests {
     }
 
     #[test]
-    fn a_full_shield_halves_disabling_damage() {
-        let mut vitals = FRESH;
-        let damage = Damage { disable: 120.0, ..Damage::default() };
-        vitals.hit(&damage, DamageType::default(), 1.0, 0.0);
-        assert!(vitals.stress == 60.0 && !vitals.is_disabled());
-        vitals.hit(&damage, DamageType::default(), 1.0, 0.0);
-        assert!(vitals.is_disabled());
+    fn an_absorb_of_120_stops_everything_until_0_14() {
+        let lost = [Era::V0_13, Era::V0_14].map(|era| Victim::of(era, 1.2).hit(10.0, 0.0).lost);
+        assert!(lost[0] == 0.0 && (lost[1] - 2.9938).abs() < 1e-4, "{lost:?}");
+    }
+
+    #[test]
+    fn each_era_has_its_own_waits() {
+        // 36 of stress falls by 4 or by 0.3 × √900 a second. Disabling lasts 20 × ∜100 or 8 × ∛900 seconds.
+        for (era, expected) in [
+            (Era::V0_8, [3.0, 9.0, 63.2]),
+            (Era::V0_9, [3.0, 4.0, 77.2]),
+            (Era::V0_13, [5.0, 4.0, 77.2]),
+            (Era::V0_14, [5.0, 9.0, 77.2]),
+        ] {
+            let [mut broken, mut stressed, mut disabled] = [(); 3].map(|()| Victim::of(era, 0.0));
+            broken.hit(30.0, 0.0);
+            // A full shield halves disabling damage.
+            stressed.hit(0.0, 72.0);
+            disabled.hit(0.0, 200.0);
+            let waits = [
+                broken.until(|vitals| vitals.shield > 0.0),
+                stressed.until(|vitals| vitals.stress == 0.0),
+                disabled.until(|vitals| !vitals.is_disabled()),
+            ];
+            assert_eq!(waits, expected, "{era}");
+        }
+    }
+
+    #[test]
+    fn stress_shrinks_with_armour_until_0_11_and_low_armour_disables_from_0_13() {
+        for (era, stress, is_disabled) in [(Era::V0_10, 0.1, false), (Era::V0_11, 2.0, false), (Era::V0_13, 2.0, true)]
+        {
+            let mut victim = Victim::of(era, 0.0);
+            victim.hit(0.0, 4.0);
+            victim.hit(125.0, 0.0);
+            assert!((victim.0.stress - stress).abs() < 1e-9 && victim.0.is_disabled() == is_disabled, "{era}");
+        }
+    }
+
+    #[test]
+    fn from_0_9_a_hit_on_bare_armour_knocks_back_only_by_the_rounds_mass() {
+        for (era, expected) in [(Era::V0_8, [0.39 / 9.0, 0.01]), (Era::V0_9, [2.0 * 78.0 / 130.0 / 9.0, 0.0])] {
+            let mut victim = Victim::of(era, 0.0);
+            let shares = [39.0, 9.0].map(|physical| victim.hit(physical, 0.0).knockback);
+            assert!((0..2).all(|hit| (shares[hit] - expected[hit]).abs() < 1e-12), "{era}: {shares:?}");
+        }
     }
 }

@@ -6,17 +6,21 @@ mod controls;
 mod ground;
 mod health;
 pub(crate) mod heat;
+mod missile;
 mod motion;
 mod projection;
+mod tracking;
 mod wake;
 
 use std::time::Duration;
 
 pub use controls::Controls;
-pub(crate) use health::{Defences, Vitals};
+pub(crate) use health::{Blow, Defences, Vitals};
+pub(crate) use missile::Seeker;
 pub use motion::Motion;
 pub(crate) use motion::{Push, angle_between, fade_glow};
 pub(crate) use projection::{Anchor, Attitude};
+pub(crate) use tracking::{Lock, Presence, Sighting};
 pub(crate) use wake::Wake;
 
 /// One fixed step: a sixtieth of a second in whole nanoseconds, as when the game was measured.

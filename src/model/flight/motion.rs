@@ -38,22 +38,23 @@ impl Motion {
         DVec2::from_angle(self.heading)
     }
 
-    /// Advances by `dt`, in the game's sub-steps. The factors in brackets are small errors that its integrators make.
+    /// Advances by `dt`, in the game's sub-steps. `slip` is a small error that its integrators make.
     pub(crate) fn fly(&mut self, push: Push, integrator: Integrator, dt: f64) {
         /// The game has no such bound, which only speeds of 100,000 px/s reach.
         const MOST_PARTS: f64 = 1000.0;
         let parts = (dt / 0.01).floor().max((self.velocity.length() / 100.0).floor()).clamp(1.0, MOST_PARTS);
         let h = dt / parts;
+        let slip = 1.0 + 1.5 * h + 5.0 * h * h / 6.0 + h * h * h / 6.0;
         for _ in 0..parts as u32 {
             let excess = (self.velocity.length() - push.speed).max(0.0);
             let acceleration = push.thrust * self.forward() - push.drag * excess * self.velocity.normalize_or_zero();
             match integrator {
                 Integrator::PositionFirst => {
-                    self.position += self.velocity * h * (1.0 + 1.5 * h + 5.0 * h * h / 6.0 + h * h * h / 6.0);
+                    self.position += self.velocity * h * slip;
                     self.velocity += acceleration * h;
                 }
                 Integrator::VelocityFirst => {
-                    self.velocity += acceleration * h * (1.0 + 1.5 * h);
+                    self.velocity += acceleration * h * slip;
                     self.position += self.velocity * h;
                 }
             }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::{
-    base::diagnostic::{Code, Diagnostic, Location, quoted},
-    data::naev::{Era, Hull, Ship},
+    base::diagnostic::{Code, Diagnostic, Location, Severity, quoted},
+    data::naev::{Hull, Ship},
     model::fitting::{Fault, Figure, Figures, Fit, Fitted},
 };
 
@@ -14,14 +14,10 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     let figures = fitted.figures();
     // A figure that a missing outfit or a script could change proves nothing.
     let is_certain = |figure| figures.caveats(figure).is_empty();
+    check_slots(report, &fitted);
+    let lacks_a_core = figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_)));
     for fault in &figures.faults {
         match fault {
-            Fault::Misfit(id, why) => {
-                let Some(stock) = fitted.slot(*id).and_then(|slot| slot.slot.stock.as_ref()) else { continue };
-                let finding =
-                    Diagnostic::new(Code::Misfit, &stock.at, format!("{} does not fit {id}: {why}", quoted(stock)));
-                report.add(finding.advise("change the slot, or choose another outfit"));
-            }
             Fault::EmptySlot(id) => {
                 let Some(slot) = fitted.slot(*id).filter(|slot| slot.wanted.is_none()) else { continue };
                 let finding = Diagnostic::new(
@@ -34,13 +30,18 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             Fault::Negative(figure) if is_certain(*figure) => {
                 report.findings.extend(deficit(&fitted, &figures, *figure))
             }
-            Fault::Negative(_) => {}
+            Fault::Zero(figure) if is_certain(*figure) && !lacks_a_core => {
+                let message = format!("{} cannot take off, since {fault}", quoted(&ship.name));
+                report.add(Diagnostic::new(Code::Deficit, &ship.name.at, message));
+            }
+            // Misfits and overload are reported whether or not they ground the ship.
+            Fault::Negative(_) | Fault::Zero(_) | Fault::Misfit(..) | Fault::Overloaded => {}
         }
     }
     let mass = figures[Figure::Mass];
     let limit = figures[Figure::EngineLimit];
     let share = fitted.rules.overload_factor(mass, limit);
-    if share < 1.0 && is_certain(Figure::EngineLimit) {
+    if share < 1.0 && limit > 0.0 && is_certain(Figure::EngineLimit) {
         let name = quoted(&ship.name);
         let loss = (100.0 * (1.0 - share)).round().clamp(1.0, 99.0);
         let message = format!(
@@ -49,12 +50,13 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             figures.shown(Figure::EngineLimit)
         );
         let at = ship.numbers.get(&Hull::Mass).map(|mass| &mass.at).filter(|at| ship.owns(at)).unwrap_or(&ship.name.at);
+        let grounded = if share < fitted.rules.least_agility { ", so it cannot take off" } else { "" };
         report.add(
-            Diagnostic::new(Code::Overloaded, at, message)
+            Diagnostic::new(Code::Overloaded, at, message + grounded)
                 .help(format!("shed {} t, or fit a stronger engine", Figure::Mass.show(mass - limit))),
         );
     }
-    if limit <= 0.0 && report.era >= Era::V0_14 && figures.can_move() && is_certain(Figure::EngineLimit) {
+    if limit <= 0.0 && fitted.rules.needs_engine_limit && figures.can_move() && is_certain(Figure::EngineLimit) {
         let message =
             format!("{} has no engine limit, and {} holds such a ship still", quoted(&ship.name), report.era.game());
         report.add(
@@ -79,6 +81,30 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             format!("{} has no {}", quoted(&ship.name), lacking.join(" or ")),
         );
         report.add(finding.advise("give it a default engine or a `<movement>`, and see that no stat takes away 100%"));
+    }
+}
+
+fn check_slots(report: &mut Report, fitted: &Fitted) {
+    for (slot, written) in fitted.slots.iter().zip(fitted.ship.slots.iter()) {
+        let id = slot.id();
+        if slot.is_core() && !slot.is_required() && written.required.is_none() {
+            let game = fitted.rules.era.game();
+            let message = format!("{game} lets {id} be left empty, although its property is a required one");
+            let finding = Diagnostic::new(Code::Missing, &written.at, message).graded(Severity::Warning);
+            report.add(finding.advise("write `required=\"1\" exclusive=\"1\"` on the slot"));
+        }
+        let Some((outfit, stock)) = slot.outfit.as_ref().zip(written.stock.as_ref()).filter(|_| !slot.is_locked())
+        else {
+            continue;
+        };
+        let finding = |why| {
+            Diagnostic::new(Code::Misfit, &stock.at, format!("{} does not fit {id}: {why}", quoted(stock)))
+                .advise("change the slot, or choose another outfit")
+        };
+        let clash = || fitted.clash(slot, outfit).map(|why| finding(why).graded(Severity::Warning));
+        if let Some(finding) = slot.misfit(outfit).map(finding).or_else(clash) {
+            report.add(finding);
+        }
     }
 }
 

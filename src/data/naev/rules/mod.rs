@@ -123,6 +123,14 @@ table! {
     /// `think_beam`, `weapon_hitBeam`.
     beam_stats: BeamStats = BeamStats::Nothing, V0_9 => BeamStats::Rest, V0_11 => BeamStats::Damage,
         V0_13 => BeamStats::Clock;
+    /// Whether a beam hits within half its width of its line. `weapon_testCollision`.
+    wide_beams: bool = false, V0_11 => true;
+    /// Whether a fixed beam turns to its target at its `turn`, and not at once. `think_beam`.
+    fixed_beams_sweep: bool = false, Naikari => true;
+    /// Whether `fwd_` and `tur_` stats reach launchers. `weapon_createAmmo`, `pilot_getRateMod`.
+    mount_stats_cover_launchers: bool = false, Naikari => true;
+    /// Whether point defence that has nothing small to shoot at takes the ship's target. Its stock script.
+    defence_takes_any_ship: bool = false, V0_13 => true;
     /// Whether falloff and damage stats scale disabling damage too. `weapon_hit`.
     disabling_scales: bool = false, V0_9 => true;
 
@@ -134,6 +142,8 @@ table! {
     stress: Stress = Stress::ByArmour, V0_9 => Stress::ByMass;
     /// Whether stress shrinks with the armour that carries it.
     stress_shrinks: bool = true, V0_11 => false;
+    /// Whether stress stops at the armour that is left.
+    caps_stress: bool = true, V0_13 => false;
     /// Seconds after a disabling hit in which stress does not fall.
     stress_wait: f64 = 0.0, V0_14 => 5.0;
     /// The share of its armour below which a hit disables a ship that is not on the player's side.
@@ -155,6 +165,13 @@ table! {
     projection: Projection = Projection::Snapped, V0_13 => Projection::Exact;
     /// Screen y for each unit of world y. `gl_gameToScreenCoords`.
     world_squash: f64 = 1.0, V0_13 => FRAC_1_SQRT_2;
+}
+
+/// What vehicles fight by: the last rules in which low armour does not disable.
+impl Default for Rules {
+    fn default() -> Self {
+        Era::V0_12.rules()
+    }
 }
 
 impl Era {

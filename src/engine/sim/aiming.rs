@@ -1,0 +1,46 @@
+//! Where each gun points, and how its lock stands.
+
+use bevy::prelude::*;
+
+use super::{AimsAt, Armed, Mount, Pilot, Rated, Shot, Space, Step, StepLength, StepSystems};
+use crate::model::flight::{Controls, Lock, Motion, Sighting, aim};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, take_aim.in_set(StepSystems::Fire).before(super::guns::fire));
+}
+
+pub(super) fn take_aim(
+    mut guns: Query<(&mut Armed, &Mount, &ChildOf)>,
+    crafts: Query<(&Motion, &Rated, &Controls, &AimsAt, &Pilot)>,
+    missiles: Query<&Shot>,
+    (space, dt): (Res<Space>, Res<StepLength>),
+) {
+    for (mut armed, mount, craft) in &mut guns {
+        let Ok((motion, rated, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
+        let Armed { gun, rating, aim, lock, burn, target, tracking, .. } = &mut *armed;
+        let (weapon, dt) = (&gun.weapon, rated.own_time(dt.0));
+        if !gun.is_automatic && *target != aims_at.0 {
+            (*target, *lock) = (aims_at.0, Lock::default());
+        }
+        let sight =
+            |target, presence| Sighting { weapon, rating, rules: &gun.rules, shooter: motion, target, presence };
+        let sighting = target.and_then(|target| match crafts.get(target) {
+            Ok((motion, rated, ..)) => Some(sight(motion, Some(&rated.presence))),
+            Err(_) => missiles.get(target).ok().map(|missile| sight(&missile.motion, None)),
+        });
+        *tracking = sighting.as_ref().map_or(1.0, Sighting::tracking);
+        lock.advance(sighting.as_ref().and_then(Sighting::lock_rate), rating.lockon, dt);
+
+        let muzzle = mount.offset / space.squash;
+        let by_hand = controls.aim.filter(|mark| mark.is_finite() && !gun.is_automatic);
+        let is_players = matches!(pilot, Pilot::Outside | Pilot::Ghost);
+        let direction = by_hand
+            .map(|mark| (mark - muzzle).to_angle())
+            .or(sighting.map(|sighting| sighting.direction(muzzle, is_players)));
+        let wanted =
+            direction.map_or(motion.heading, |direction| aim::within(motion.heading, weapon.swivel, direction));
+        let sweeps = burn.is_some() && rating.turn > 0.0 && (weapon.turret || gun.rules.fixed_beams_sweep);
+        let swung = |rate| aim::within(motion.heading, weapon.swivel, aim::steer(*aim, wanted, rate, dt));
+        *aim = mount.traverse.or(sweeps.then_some(rating.turn)).map_or(wanted, swung);
+    }
+}

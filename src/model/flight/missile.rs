@@ -1,0 +1,117 @@
+//! A guided missile: how it steers, and how it is jammed.
+
+use super::{Motion, Presence, aim, angle_between};
+use crate::{
+    data::naev::{Guidance, Round, Rules, Steering},
+    model::fitting::Rating,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Seeker {
+    /// Its speed through the world. It keeps none of its launcher's sideways drift.
+    speed: f64,
+    /// How well its launcher followed the target, from 0 to 1.
+    tracking: f64,
+    /// The share of the target's signature within which jamming gets its one chance.
+    jammable_within: Option<f64>,
+    jam: Option<Jam>,
+    rng: fastrand::Rng,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Jam {
+    Dead,
+    /// It turns at this share of its full rate, whatever the target does.
+    Blind(f64),
+    /// It still steers, at this share of its top speed.
+    Slowed(f64),
+}
+
+impl Seeker {
+    pub fn new(launch: &Motion, tracking: f64, rules: &Rules, mut rng: fastrand::Rng) -> Self {
+        let jammable_within = rules.jamming.then(|| rng.f64());
+        Self { speed: launch.velocity.length(), tracking, jammable_within, jam: None, rng }
+    }
+
+    /// One that is jammed hits whatever it meets, and not only its target.
+    pub fn is_jammed(&self) -> bool {
+        self.jam.is_some()
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.jam == Some(Jam::Dead)
+    }
+
+    /// Gives the target's jamming its chance, if the missile has come near enough.
+    pub fn risk_jamming(&mut self, distance: f64, target: &Presence, round: &Round) {
+        let is_near = self.jammable_within.take_if(|share| distance < *share * target.signature).is_some();
+        if is_near && self.rng.f64() < target.jamming - round.resist {
+            self.jam = Some(match self.rng.f64() {
+                ..0.3 => Jam::Dead,
+                ..0.6 => Jam::Blind(if self.rng.bool() { 1.0 } else { -1.0 }),
+                ..0.8 => Jam::Blind(0.0),
+                _ => Jam::Slowed(self.rng.f64() / 2.0),
+            });
+        }
+    }
+
+    pub fn steer(&self, own: &mut Motion, target: &Motion, (round, rating, law): (&Round, &Rating, Steering), dt: f64) {
+        let offset = target.position - own.position;
+        let drift = target.velocity - own.velocity;
+        let most = rating.turn * dt;
+        let eased = |mark: glam::DVec2, rate| aim::steer(own.heading, mark.to_angle(), rate, dt) - own.heading;
+        let is_smart = round.guidance == Guidance::Smart;
+        let lead = if is_smart { drift * offset.length() / rating.top_speed.max(1.0) } else { glam::DVec2::ZERO };
+        own.heading += match (self.jam, law) {
+            (Some(Jam::Blind(share)), _) => share * most,
+            (_, Steering::Bearing) if is_smart && self.speed > 0.0 => {
+                let side = if offset.dot(own.velocity) < 0.0 {
+                    own.velocity.perp_dot(offset)
+                } else if drift.dot(own.velocity) > 0.0 {
+                    own.velocity.perp_dot(target.velocity)
+                } else {
+                    offset.perp_dot(drift)
+                };
+                most.copysign(side)
+            }
+            (_, Steering::Eased | Steering::Bearing) => eased(offset + lead, rating.turn),
+            (_, Steering::EasedByTracking) => eased(offset + lead, rating.turn * self.tracking),
+            (_, Steering::Direct) => {
+                let mark = if is_smart { aim::lead(offset, target.velocity, self.speed) } else { offset };
+                angle_between(own.heading, mark.to_angle()).clamp(-most.abs(), most.abs())
+            }
+        };
+    }
+
+    /// Speeds up along its heading.
+    pub fn burn(&mut self, own: &mut Motion, rating: &Rating, dt: f64) {
+        let top_speed = rating.top_speed * if let Some(Jam::Slowed(share)) = self.jam { share } else { 1.0 };
+        self.speed = (self.speed + rating.accel * dt).min(top_speed);
+        own.velocity = own.forward() * self.speed;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::naev::Era;
+
+    #[test]
+    fn jamming_gets_one_chance_less_the_missiles_resistance_and_kills_three_in_ten() {
+        let target = Presence { signature: 1000.0, jamming: 0.7, ..Presence::default() };
+        let round = Round { resist: 0.2, ..Round::default() };
+        let count = |era: Era, has: fn(&Seeker) -> bool| {
+            let fly = |seed| {
+                let mut seeker = Seeker::new(&Motion::default(), 1.0, &era.rules(), fastrand::Rng::with_seed(seed));
+                for distance in [900.0, 500.0, 0.0, 0.0] {
+                    seeker.risk_jamming(distance, &target, &round);
+                }
+                seeker
+            };
+            (0..4000).map(fly).filter(has).count()
+        };
+        assert!((1900..2100).contains(&count(Era::V0_11, Seeker::is_jammed)));
+        assert!((520..680).contains(&count(Era::V0_11, Seeker::is_dead)));
+        assert_eq!([Era::V0_8, Era::Naikari].map(|era| count(era, Seeker::is_jammed)), [0, 0]);
+    }
+}
