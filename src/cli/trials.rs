@@ -1,6 +1,10 @@
 //! `shakedown trials`.
 
-use super::{Answer, Basis, Body, Data, Outcome, stats::Subject, table};
+use super::{
+    Answer, Basis, Body, Data, Outcome,
+    stats::{Subject, UNCERTAIN},
+    table,
+};
 use crate::{
     base::diagnostic::rounded,
     engine::sim::{Cancel, trials::Trials},
@@ -16,6 +20,8 @@ pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
     let row = |(label, value, unit): (&str, Option<f64>, &str)| {
         [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
     };
-    let body = if subject.json { Body::json(trials) } else { Body::Text(table(&trials.rows().map(row), 1..2)) };
+    let legend = if mark.is_empty() { String::new() } else { format!("\n\n{UNCERTAIN}") };
+    let body =
+        if subject.json { Body::json(trials) } else { Body::Text(table(&trials.rows().map(row), 1..2) + &legend) };
     Ok(Answer::new(body, basis))
 }

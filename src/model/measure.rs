@@ -61,6 +61,7 @@ impl Measures {
     }
 
     /// Each measure that shows differently in `after`, as it was and as it is.
+    #[cfg(any(feature = "engine", test))]
     pub fn changes(&self, after: &Self) -> Vec<(Measure, Measure)> {
         let pairs = self.iter().filter_map(|before| Some((*before, *after.get(before.quantity)?)));
         pairs.filter(|(before, after)| before.shown() != after.shown()).collect()

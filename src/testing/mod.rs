@@ -24,6 +24,7 @@ pub(crate) fn fleet() -> Catalogue {
 }
 
 /// A plugin made of `files`, over the built-in fleet.
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "most of its users test the engine"))]
 pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in files {
@@ -36,6 +37,7 @@ pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
 }
 
 /// Where Debian's `naev-data` puts Naev 0.8.2.
+#[cfg(feature = "engine")]
 pub(crate) const NAEV: &str = "/usr/share/naev/dat";
 
 /// A data root among the reference files, whose folder `SHAKEDOWN_REFERENCE` names.

@@ -70,11 +70,14 @@ fn each_part_uses_only_those_below_it() {
 #[test]
 fn the_lower_parts_know_no_bevy_and_the_simulation_knows_no_renderer() {
     let renderer = r"egui|\b(view|hud|capture)::|\b(Sprite|Mesh2d|Camera2d|Visibility)\b|\bAssets<(Image|Mesh)>";
+    // A public type may derive Bevy's traits, in the build that has Bevy.
+    let derives =
+        Regex::new(r#"#\[cfg_attr\(feature = "engine", derive.*|use bevy::prelude::\{Component, Reflect.*"#).unwrap();
     let rules = PARTS[..4].iter().map(|part| (*part, r"\bbevy\w*::")).chain([("engine/sim", renderer)]);
     for (folder, forbidden) in rules {
         let forbidden = Regex::new(forbidden).unwrap();
         for (file, code) in code_in(folder) {
-            assert_eq!(forbidden.find(&code).map(|found| found.as_str()), None, "{file}");
+            assert_eq!(forbidden.find(&derives.replace_all(&code, "")).map(|found| found.as_str()), None, "{file}");
         }
     }
 }

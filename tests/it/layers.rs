@@ -74,7 +74,10 @@ fn a_zipped_plugin_behaves_as_its_folder_does() {
     for plugin in ["mod", "flat.zip", "wrapped.zip"] {
         assert_eq!(names(&home, &["game", plugin]), ["Auk", "Tystie"]);
         assert_eq!(mass(&home, "Auk", &["game", plugin]), 30.0);
-        assert_eq!(home.findings(&data(&["game", plugin])).len(), home.findings(&data(&["game", "mod"])).len());
+        let (wrapped, others): (Vec<_>, Vec<_>) =
+            home.findings(&data(&["game", plugin])).into_iter().partition(|(code, _)| code == "wrapped-zip");
+        assert_eq!(wrapped.len(), usize::from(plugin == "wrapped.zip"));
+        assert_eq!(others.len(), home.findings(&data(&["game", "mod"])).len());
     }
 }
 

@@ -76,8 +76,9 @@ fn a_loop_of_links_is_read_once() {
     let home = Home::new();
     home.write(TERN, tern());
     std::os::unix::fs::symlink("..", home.path("mod/ships/shakedown/up")).unwrap();
-    std::os::unix::fs::symlink("knot.xml", home.path("mod/ships/knot.xml")).unwrap();
     check(&home, "mod").exits(0).says("Checked 1 file ");
+    std::os::unix::fs::symlink("knot.xml", home.path("mod/ships/knot.xml")).unwrap();
+    check(&home, "mod").exits(1).says("knot.xml");
 }
 
 #[test]

@@ -4,8 +4,6 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::{Command, Output},
-    thread,
-    time::{Duration, Instant},
 };
 
 use serde_json::Value;
@@ -64,14 +62,17 @@ pub fn assert_near(actual: f64, expected: f64, tolerance: f64, what: &str) {
 
 /// Asks `probe` until it has an answer, and fails if none has come within a minute and a half.
 #[track_caller]
+#[cfg(feature = "engine")]
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    use std::time::{Duration, Instant};
+
     let deadline = Instant::now() + Duration::from_secs(90);
     loop {
         if let Some(answer) = probe() {
             return answer;
         }
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(2));
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 

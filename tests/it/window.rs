@@ -178,8 +178,11 @@ fn ctrl_c_keeps_unsaved_edits_for_the_next_start() {
 
     sandbox.program = sandbox.desktop.launch(&sandbox.home, &["Probe", "--data", "mod"]);
     sandbox.desktop.wait_for_title("Probe");
-    sandbox.desktop.xdotool("key Return");
-    sandbox.desktop.wait_for_title("Probe (unsaved)");
+    // Enter answers the offer, and does nothing before that is on the screen.
+    wait_for("the edits to come back", || {
+        sandbox.desktop.xdotool("key Return");
+        sandbox.desktop.xdotool("search --name Shakedown getwindowname").contains("(unsaved)").then_some(())
+    });
 }
 
 #[test]

@@ -44,6 +44,7 @@ pub struct Diagnostic {
     pub(crate) at: Location,
     pub(crate) help: Option<String>,
     /// The sprite frame that shows the problem best.
+    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window shows it"))]
     pub(crate) frame: Option<u32>,
 }
 

@@ -90,6 +90,7 @@ impl Catalogue {
     }
 
     /// A catalogue of `layers` with none of their files read yet.
+    #[cfg(feature = "engine")]
     pub(crate) fn unread(layers: Layers, choices: Choices) -> Self {
         Self::index(layers, Readings::default(), choices, Drafts::new())
     }

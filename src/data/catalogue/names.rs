@@ -5,10 +5,11 @@ use std::{path::Path, sync::Arc};
 use super::Catalogue;
 use crate::{
     base::diagnostic::{Origin, did_you_mean, quoted},
-    data::{dirtside::Army, layers::Role, naev::Kind},
+    data::{dirtside::Army, naev::Kind},
 };
 
 /// The built-in ship that a first run opens on.
+#[cfg(feature = "engine")]
 const FLAGSHIP: &str = "Petrel";
 
 impl Catalogue {
@@ -25,9 +26,12 @@ impl Catalogue {
     }
 
     /// What to fly when nothing is named: something from the topmost layer that was asked for, and `preferred` if that is such.
+    #[cfg(feature = "engine")]
     pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
         let was_asked_for = |height: &usize| {
-            self.layers.at_height(*height).is_some_and(|layer| layer.role != Role::BuiltIn && !layer.discovered)
+            self.layers
+                .at_height(*height)
+                .is_some_and(|layer| layer.role != crate::data::layers::Role::BuiltIn && !layer.discovered)
         };
         let top = self.crafts().map(|(_, origin)| origin.height).filter(was_asked_for).max();
         let choices =

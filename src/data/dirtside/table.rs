@@ -24,6 +24,7 @@ const VERSION: u32 = 1;
 pub(crate) struct RuleTable {
     /// The file of house rules that has been laid over it.
     #[serde(skip)]
+    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window passes it on"))]
     pub house_rules: Option<PathBuf>,
     pub(crate) hull: HullRules,
     pub(crate) power: BTreeMap<String, Power>,

@@ -1,9 +1,6 @@
 //! Where Naev and its plugins are installed on each platform.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::{env, path::PathBuf};
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
@@ -46,7 +43,8 @@ pub(super) fn installed_game() -> Option<PathBuf> {
 }
 
 /// Whether `place`, with links resolved, belongs to an installed game.
-pub(super) fn is_installed(place: &Path) -> bool {
+#[cfg(feature = "engine")]
+pub(super) fn is_installed(place: &std::path::Path) -> bool {
     installs()
         .into_iter()
         .chain(installed_game())

@@ -28,6 +28,7 @@ pub enum Era {
 }
 
 impl Era {
+    #[cfg(any(feature = "engine", test))]
     pub(crate) const ALL: [Self; 7] =
         [Self::V0_8, Self::Naikari, Self::V0_9, Self::V0_11, Self::V0_12, Self::V0_13, Self::V0_14];
     /// The era that the built-in fleet is written for.

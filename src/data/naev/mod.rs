@@ -7,19 +7,22 @@ mod cores;
 mod definitions;
 mod era;
 mod faction;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod outfit;
 mod rules;
 mod ship;
 mod slot;
 mod stat;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod trail;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
 pub use era::Era;
 pub(crate) use era::{Detected, Eras, Evidence};
 pub(crate) use outfit::{Outfit, Purpose};
-pub(crate) use rules::{FireRate, GlowRule, Integrator, Projection, Recharge, Rules, Stacking};
+pub(crate) use rules::*;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
 pub use slot::SlotKind;
 pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};

@@ -65,6 +65,7 @@ pub(crate) struct SlotId {
 }
 
 impl SlotId {
+    #[cfg(feature = "engine")]
     pub fn weapon(index: usize) -> Self {
         Self { kind: SlotKind::Weapon, index }
     }
@@ -143,6 +144,7 @@ impl Slot {
 #[derive(Debug)]
 pub(crate) struct SlotProperty {
     pub name: At<String>,
+    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window shows it"))]
     pub display: Option<String>,
     pub exclusive: bool,
     pub required: bool,

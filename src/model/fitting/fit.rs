@@ -16,6 +16,7 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
+    #[cfg(feature = "engine")]
     pub fn is_stock(&self) -> bool {
         *self == Self::default()
     }

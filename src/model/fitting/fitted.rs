@@ -45,6 +45,7 @@ impl FittedSlot {
     }
 
     /// The property's name for people.
+    #[cfg(feature = "engine")]
     pub fn prop_display(&self) -> Option<&str> {
         self.property.as_ref().and_then(|property| property.display.as_deref()).or(self.prop())
     }
@@ -145,6 +146,7 @@ impl Fitted {
     }
 
     /// This fit with every slot stated, so that it stays the same if the stock outfits change.
+    #[cfg(feature = "engine")]
     pub fn pinned(&self) -> Fit {
         Fit {
             cargo: self.cargo,
@@ -153,6 +155,7 @@ impl Fitted {
     }
 
     /// This fit with nothing in any slot that can be emptied and that `empties` picks.
+    #[cfg(feature = "engine")]
     pub fn stripped(&self, empties: impl Fn(&FittedSlot) -> bool) -> Fit {
         self.slots
             .iter()

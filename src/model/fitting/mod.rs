@@ -5,6 +5,7 @@ mod fit;
 mod fitted;
 mod ledger;
 mod modifiers;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod rating;
 #[cfg(feature = "engine")]
 mod sale;

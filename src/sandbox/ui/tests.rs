@@ -51,7 +51,9 @@ impl User {
     }
 
     fn opens(&self, ship: &str) -> Panels {
-        let layers = Layers::open(&[self.path("mod")], &[]).unwrap();
+        let layers =
+            Layers::open(&[concat!(env!("CARGO_MANIFEST_DIR"), "/assets/fleet").into(), self.path("mod")], &[])
+                .unwrap();
         let mut app = app::headless(Catalogue::unread(layers, Choices::default())).unwrap();
         let config = ConfigFolder(Some(self.path("config")));
         let file = SettingsFile::open(&config);
@@ -123,7 +125,10 @@ impl Panels {
             root.query_all_by(|node| node.numeric_value() == Some(shown)).next().map(|field| field.focus())
         });
         self.until("the keyboard", |root, _| root.query_by(|node| node.is_focused())?.value());
-        self.until("the typing", |root, _| Some(root.type_text(text)));
+        self.until("the typing", |root, _| {
+            root.type_text(text);
+            Some(())
+        });
         self.app.update();
         let enter = |pressed| egui::Event::Key {
             key: egui::Key::Enter,
