@@ -7,12 +7,15 @@ mod cores;
 mod definitions;
 mod era;
 mod faction;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod outfit;
 mod rules;
 mod ship;
 mod slot;
 mod stat;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod trail;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
