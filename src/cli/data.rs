@@ -47,7 +47,9 @@ pub(super) struct Data {
 impl Data {
     /// The layers, with the `named` files and folders on top.
     pub fn layers(&self, named: &[PathBuf]) -> Result<Layers, Diagnostic> {
-        Layers::open(&self.data, &[&self.open, named].concat())
+        let mut layers = Layers::open(&self.data, &[&self.open, named].concat())?;
+        layers.choose_era(self.era);
+        Ok(layers)
     }
 
     /// `named` are the files whose ships are asked for.

@@ -42,7 +42,7 @@ fn a_later_layer_wins_unless_an_earlier_has_a_lower_priority_number() {
 #[test]
 fn blacklists_and_total_conversions_hide_the_games_ships_but_for_the_whitelist() {
     let home = with_game();
-    home.write("mod/ships/skua.xml", ship("Jaeger", 5));
+    home.write("game/VERSION", "0.13.0").write("mod/ships/skua.xml", ship("Jaeger", 5));
     for (manifest, expected) in [
         ("", &["Auk", "Gull", "Jaeger"][..]),
         ("blacklist = ['^ships/a']", &["Gull", "Jaeger"]),

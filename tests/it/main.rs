@@ -3,6 +3,7 @@
 mod architecture;
 mod check;
 mod commands;
+mod detection;
 mod dirtside;
 mod eras;
 mod layers;

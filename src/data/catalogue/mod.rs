@@ -23,7 +23,7 @@ use crate::{
     data::{
         art::ArtCache,
         dirtside::{Army, RuleTable, Vehicle},
-        layers::{self, Layers, Role},
+        layers::{self, Layer, Layers, Role},
         naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
     },
 };
@@ -119,8 +119,12 @@ impl Catalogue {
         let in_game = evidence(|role| role == Role::Game);
         let anywhere = evidence(|role| role != Role::BuiltIn);
         let definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
+        let mut detected = Detected::from_layers(&layers, in_game, anywhere);
+        if let Some(era) = choices.era {
+            detected.impose(era, "your choice");
+        }
         Self {
-            detected: Detected::from_layers(&layers, choices.era, in_game, anywhere),
+            detected,
             vehicles: name_vehicles(&files, &definitions),
             definitions: Arc::new(definitions),
             art: Arc::new(ArtCache::new(layers.clone())),
@@ -160,7 +164,9 @@ impl Catalogue {
 
     /// The outfits on offer to `ship`. The fleet and the user's data keep to their own, unless the data has none.
     pub(crate) fn outfits_for(&self, ship: &Ship) -> impl Iterator<Item = &Arc<Outfit>> {
-        let of_fleet = self.is_of_fleet(ship.name.at.origin());
+        let origin = ship.name.at.origin();
+        let of_fleet = self.is_of_fleet(origin)
+            || self.own_plugin(origin).is_some_and(|plugin| self.layers.draws_on_fleet(plugin));
         let has_game = self.detected.has_base_game;
         self.definitions
             .outfits
@@ -169,7 +175,26 @@ impl Catalogue {
     }
 
     pub(crate) fn era_of(&self, origin: &Origin) -> Era {
-        if self.is_of_fleet(origin) { self.choices.era.unwrap_or(Era::BUILT_IN) } else { self.detected.era }
+        self.era_and_reason(origin).0
+    }
+
+    /// The era that one file is read by, and what that goes by.
+    pub(crate) fn era_and_reason(&self, origin: &Origin) -> (Era, &str) {
+        let Detected { era, reason, imposed, .. } = &self.detected;
+        match self.own_plugin(origin).and_then(|plugin| plugin.nearest_supported(*era)) {
+            _ if *imposed => (*era, reason),
+            _ if self.is_of_fleet(origin) => (Era::BUILT_IN, "what the built-in fleet is written for"),
+            Some(claimed) if claimed != *era => (claimed, "its plugin's manifest"),
+            _ => (*era, reason),
+        }
+    }
+
+    /// The plugin that `origin` is in, if that only happens to lie over an installed game. A game that was asked for
+    /// sets the era of every plugin, and any game sets the era of an override of its own file.
+    fn own_plugin(&self, origin: &Origin) -> Option<&Layer> {
+        let mut games = self.layers.iter().filter(|layer| layer.role == Role::Game).peekable();
+        let is_apart = games.peek().is_some() && games.all(|game| game.discovered && !game.has(&origin.path));
+        self.layers.at_height(origin.height).filter(|layer| is_apart && layer.role == Role::Plugin)
     }
 
     pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {

@@ -6,6 +6,9 @@ use std::{
 };
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
+use semver::Version;
+
+use crate::{base::storage, data::naev::Era};
 
 /// Data roots to try, under the home folder when they are relative.
 const INSTALLS: &[&str] = if cfg!(target_os = "macos") {
@@ -37,11 +40,20 @@ fn installs() -> Vec<PathBuf> {
     INSTALLS.iter().map(|place| home.join(place)).collect()
 }
 
-/// The installed game's data. `SHAKEDOWN_NAEV` names another place, or none when it is empty.
+fn version_of(game: &Path) -> Option<Version> {
+    Version::parse(storage::read_text(&game.join("VERSION")).ok()?.text.trim().trim_start_matches('v')).ok()
+}
+
+/// Of several with one version, the first.
+fn newest(roots: Vec<PathBuf>) -> Option<PathBuf> {
+    roots.into_iter().rev().filter(|root| root.join("VERSION").is_file()).max_by_key(|root| version_of(root))
+}
+
+/// The data of the newest installed game. `SHAKEDOWN_NAEV` names another place, or none when it is empty.
 pub(super) fn installed_game() -> Option<PathBuf> {
     match env::var_os("SHAKEDOWN_NAEV") {
         Some(place) => Some(PathBuf::from(place)).filter(|place| place.is_dir()),
-        None => installs().into_iter().find(|root| root.join("VERSION").is_file()),
+        None => newest(installs()),
     }
 }
 
@@ -56,6 +68,53 @@ pub(super) fn is_installed(place: &Path) -> bool {
 
 /// The folder in which the game looks for this user's plugins. It may not exist yet.
 pub(crate) fn user_plugin_folder() -> Option<PathBuf> {
-    let game = if cfg!(target_os = "macos") { "org.naev.Naev" } else { "naev" };
-    Some(choose_native_strategy().ok()?.data_dir().join(game).join("plugins"))
+    let places = choose_native_strategy().ok()?;
+    let game = installed_game();
+    Some(user_folder(game.as_deref(), places.home_dir(), &places.data_dir(), cfg!(target_os = "macos")).join("plugins"))
+}
+
+/// Where the game at `game` keeps a user's files, given the user's `home` and the platform's folder for `data`.
+fn user_folder(game: Option<&Path>, home: &Path, data: &Path, is_macos: bool) -> PathBuf {
+    if game.is_some_and(|game| game.ancestors().any(|folder| folder.ends_with("app/org.naev.Naev"))) {
+        return home.join(".var/app/org.naev.Naev/data/naev");
+    } else if !is_macos {
+        return data.join("naev");
+    }
+    let era = game.and_then(version_of).and_then(|version| Era::of_version(&version.to_string()));
+    let [own, old] = [era.unwrap_or(Era::BUILT_IN), Era::V0_12].map(|era| data.join(era.rules().macos_folder));
+    // A newer game renames the old folder when it first starts, and until then the plugins are there.
+    if !own.exists() && old.exists() { old } else { own }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn game(folder: &Path, version: &str) -> PathBuf {
+        let root = folder.join(version);
+        fs::create_dir(&root).unwrap();
+        fs::write(root.join("VERSION"), version).unwrap();
+        root
+    }
+
+    #[test]
+    fn the_newest_game_is_preferred() {
+        let folder = tempfile::tempdir().unwrap();
+        let games =
+            ["0.8.2", "0.13.0-beta.1", "0.13.1", "0.9.4", "unknown"].map(|version| game(folder.path(), version));
+        assert_eq!(newest(games.to_vec()).as_ref(), Some(&games[2]));
+    }
+
+    #[test]
+    fn on_macos_the_users_folder_goes_by_the_version_unless_it_is_not_renamed_yet() {
+        let folder = tempfile::tempdir().unwrap();
+        let data = folder.path();
+        let games = ["0.12.6", "0.13.0"].map(|version| game(data, version));
+        let folders = || games.each_ref().map(|game| user_folder(Some(game), data, data, true));
+        assert_eq!(folders(), ["org.naev.Naev", "naev"].map(|name| data.join(name)));
+        fs::create_dir(data.join("org.naev.Naev")).unwrap();
+        assert_eq!(folders()[1], data.join("org.naev.Naev"));
+    }
 }

@@ -12,10 +12,16 @@ use super::{
     scan::{self, Entry, Index, relative},
     zipped::Zipped,
 };
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Origin, quoted},
-    limits, storage,
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Origin, quoted},
+        limits, storage,
+    },
+    data::naev::Era,
 };
+
+/// How many of a game's ships are read in order to tell Naikari from Naev.
+const SAMPLED_SHIPS: usize = 8;
 
 /// What a layer is to the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +47,10 @@ pub(super) enum Store {
 pub(crate) struct Layer {
     pub name: Arc<str>,
     pub role: Role,
-    pub manifest: Option<Manifest>,
+    /// Each of its manifests that can be read.
+    manifests: Vec<Manifest>,
+    /// The era whose manifest is in force. With none, it is the newest that the layer has.
+    pub(super) read_by: Option<Era>,
     /// What went wrong with the layer itself.
     pub problems: Vec<Diagnostic>,
     /// Whether it was found on this computer rather than asked for.
@@ -83,7 +92,8 @@ impl Layer {
         Self {
             name: shown.display().to_string().into(),
             role,
-            manifest: None,
+            manifests: Vec::new(),
+            read_by: None,
             problems: Vec::new(),
             discovered: false,
             given: 0,
@@ -125,7 +135,7 @@ impl Layer {
         }
         let mut problems = Vec::new();
         let files = Manifest::FILES.into_iter().filter(|path| self.role != Role::File && self.has(path));
-        let manifests: Vec<Manifest> = files
+        self.manifests = files
             .filter_map(|path| {
                 let origin = self.origin(path, 0);
                 let bytes = self.read(path, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error));
@@ -135,12 +145,60 @@ impl Layer {
                     .ok()
             })
             .collect();
-        self.manifest = manifests.into_iter().next();
+        problems.extend(self.unread_manifest());
         self.problems.extend(problems);
     }
 
+    /// A finding if its only manifest is one that the game does not read.
+    fn unread_manifest(&self) -> Option<Diagnostic> {
+        let era = self.read_by?;
+        let wanted = era.rules().manifest.filter(|wanted| !self.has(wanted))?;
+        let other = &self.manifests.first()?.file;
+        let message = format!("{} reads only `{wanted}`, so nothing in this manifest counts", era.game());
+        Some(
+            Diagnostic::new(Code::Missing, &self.origin(other, 0).location(), message)
+                .help(format!("add a `{wanted}`")),
+        )
+    }
+
+    /// The manifest in force.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        let wanted = self.read_by.and_then(|era| era.rules().manifest);
+        self.manifests.iter().find(|manifest| wanted.is_none_or(|wanted| manifest.file == wanted))
+    }
+
+    pub fn plugin_name(&self) -> Option<&str> {
+        self.manifests.first().map(|manifest| manifest.name.as_str())
+    }
+
+    /// Whether it claims to be for `era`, or `None` if it does not say. That era's own manifest answers if it is there.
+    pub(super) fn supports(&self, era: Era) -> Option<bool> {
+        let own = self.manifests.iter().find(|manifest| Some(manifest.file.as_str()) == era.rules().manifest);
+        own.or(self.manifests.last())?.supports(era.minor())
+    }
+
+    /// Of the eras that it claims to be for, `era` itself, or else the next, or else the last before it.
+    pub fn nearest_supported(&self, era: Era) -> Option<Era> {
+        if !self.supports(era)? {
+            let claimed =
+                || Era::ALL.into_iter().filter(|&other| other >= Era::V0_9 && self.supports(other) == Some(true));
+            return claimed().find(|&other| other > era).or_else(|| claimed().next_back());
+        }
+        Some(era)
+    }
+
+    /// The era that its `VERSION` file names.
+    pub(super) fn version(&self) -> Option<Era> {
+        let text = |path: &str| Some(String::from_utf8_lossy(&self.read(path, limits::TEXT_BYTES).ok()?).into_owned());
+        let era = Era::of_version(&text("VERSION")?)?;
+        // Naikari numbers its own releases. It keeps its files as 0.9 does, but each of its ships has radar.
+        let mut ships = self.list("ships/").take(SAMPLED_SHIPS).filter_map(text);
+        let is_fork = self.has("trails.xml") && ships.any(|ship| ship.contains("<rdr_"));
+        Some(if is_fork { Era::Naikari } else { era })
+    }
+
     pub fn priority(&self) -> i64 {
-        self.manifest.as_ref().map_or(manifest::DEFAULT_PRIORITY, |manifest| manifest.priority)
+        self.manifest().map_or(manifest::DEFAULT_PRIORITY, |manifest| manifest.priority)
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -166,7 +224,7 @@ impl Layer {
         }
     }
 
-    pub(super) fn origin(&self, path: &str, height: usize) -> Origin {
+    pub fn origin(&self, path: &str, height: usize) -> Origin {
         let shown = self.on_disk(&self.shown, path).unwrap_or_else(|| self.shown.join(path));
         Origin {
             path: path.to_owned(),

@@ -33,6 +33,8 @@ const OPTIONAL_KEYS: [&str; 13] = [
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
+    /// Which of [`Self::FILES`] it is.
+    pub(super) file: String,
     pub name: String,
     pub priority: i64,
     pub total_conversion: bool,
@@ -56,7 +58,7 @@ struct Toml {
 }
 
 impl Manifest {
-    /// Where a plugin has both, the first counts.
+    /// The newer first.
     pub const FILES: [&str; 2] = ["plugin.toml", "plugin.xml"];
 
     /// Whether `path` has a manifest's name.
@@ -78,6 +80,7 @@ impl Manifest {
         let placed = |text: Spanned<String>| At { at: source.at(text.span()), value: text.into_inner() };
         let mut patterns = |list: Vec<_>| list.into_iter().filter_map(|text| parsed(&placed(text), problems)).collect();
         Ok(Self {
+            file: source.origin.path.clone(),
             name: toml.name,
             priority: toml.priority.unwrap_or(DEFAULT_PRIORITY),
             total_conversion: toml.total_conversion,
@@ -99,6 +102,7 @@ impl Manifest {
                 .collect()
         };
         let manifest = Self {
+            file: document.source.origin.path.clone(),
             name: root.attribute("name").map(|name| name.value).unwrap_or_default(),
             priority: root
                 .child("priority")

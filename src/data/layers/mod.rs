@@ -15,7 +15,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     io,
     path::PathBuf,
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use include_dir::{Dir, include_dir};
@@ -25,9 +25,12 @@ pub(crate) use discover::user_plugin_folder;
 pub(crate) use layer::{Layer, Role};
 pub(crate) use manifest::Manifest;
 
-use crate::base::{
-    diagnostic::{Diagnostic, Origin},
-    storage,
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, Origin},
+        storage,
+    },
+    data::naev::{Era, Evidence},
 };
 
 /// The `assets` folder, compiled into the program.
@@ -40,6 +43,12 @@ pub(crate) struct Layers {
     stack: Vec<Arc<Layer>>,
     /// Whether the built-in ships are offered, or only lend their outfits and trails.
     pub lists_built_in: bool,
+    /// The era that the user asked for.
+    chosen: Option<Era>,
+    /// The era that the topmost game's `VERSION` names.
+    game_version: Option<Era>,
+    /// What the files of [`Self::displaced`] say about the era. They are read once for each stack.
+    pub displaced_evidence: Arc<OnceLock<Evidence>>,
     /// Counts changes.
     clock: u64,
     /// When the stack last changed, and when each file has since.
@@ -64,10 +73,34 @@ impl Layers {
 
     /// Blacklists hide the game's files, never another plugin's.
     fn hides(&self, layer: &Layer, path: &str) -> bool {
-        let manifests = || self.iter().filter_map(|layer| layer.manifest.as_ref());
+        let manifests = || self.iter().filter_map(Layer::manifest);
         layer.role == Role::Game
             && manifests().any(|manifest| manifest.blacklists(path))
             && !manifests().any(|manifest| manifest.whitelists(path))
+    }
+
+    /// Each file of the game that a plugin hides or replaces.
+    pub fn displaced(&self) -> impl Iterator<Item = (&Layer, &str)> {
+        let games = self.iter().filter(|layer| layer.role == Role::Game);
+        let files = games.flat_map(|game| game.list("").map(move |path| (game, path)));
+        files.filter(|(_, path)| self.find(path).is_none_or(|(_, layer)| layer.role != Role::Game))
+    }
+
+    pub fn game_version(&self) -> Option<Era> {
+        self.game_version
+    }
+
+    /// Whether `plugin` holds copies or overrides of the built-in fleet's files.
+    pub fn draws_on_fleet(&self, plugin: &Layer) -> bool {
+        self.stack[0].list("").any(|path| plugin.has(path))
+    }
+
+    /// Has the plugins read as `era` would read them. `None` leaves that to the game's version.
+    pub fn choose_era(&mut self, era: Option<Era>) {
+        if self.chosen != era {
+            self.chosen = era;
+            self.restack();
+        }
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -123,12 +156,26 @@ impl Layers {
         self.iter().any(|layer| layer.role != Role::BuiltIn && layer.list(prefix).next().is_some())
     }
 
-    /// Orders the plugins among themselves, so that the lower `priority` number lies higher.
+    /// Puts the era's manifests in force, and orders the plugins among themselves, so
+    /// that the lower `priority` number lies higher.
     /// Any file may read differently afterwards.
     fn restack(&mut self) {
         self.clock += 1;
         self.restacked = self.clock;
         self.touched = Arc::default();
+        self.displaced_evidence = Arc::default();
+        let version = self.iter().rev().filter(|layer| layer.role == Role::Game).find_map(Layer::version);
+        self.game_version = version;
+        let is_installed = self.iter().any(|layer| layer.role == Role::Game && layer.discovered);
+        for layer in self.stack.iter_mut().filter(|layer| layer.role == Role::Plugin) {
+            // A plugin for another version is not read as a game that merely happens to be installed would read it.
+            let era = self.chosen.or(version.filter(|&era| !is_installed || layer.supports(era) != Some(false)));
+            if layer.read_by != era {
+                let layer = Arc::make_mut(layer);
+                layer.read_by = era;
+                layer.read_manifest();
+            }
+        }
         let places: Vec<usize> = (0..self.stack.len()).filter(|&i| self.stack[i].role == Role::Plugin).collect();
         let mut plugins: Vec<Arc<Layer>> = places.iter().map(|&i| self.stack[i].clone()).collect();
         plugins.sort_by_key(|plugin| (std::cmp::Reverse(plugin.priority()), plugin.given));

@@ -30,6 +30,9 @@ impl Layers {
         Self {
             stack: vec![Arc::new(Layer::built_in())],
             lists_built_in: true,
+            chosen: None,
+            game_version: None,
+            displaced_evidence: Arc::default(),
             clock: 0,
             restacked: 0,
             touched: Arc::default(),
@@ -112,18 +115,23 @@ impl Layers {
 
     /// Unless a plugin that was asked for says that it is for another version.
     fn add_installed_game(&mut self) {
-        let game = discover::installed_game();
-        let is_refused = |minor| {
-            self.iter()
-                .any(|layer| layer.manifest.as_ref().and_then(|manifest| manifest.supports(minor)) == Some(false))
-        };
-        if game.as_deref().and_then(minor_version).is_some_and(is_refused) {
+        // What is merely found and cannot be opened is the game's business, and no reason to stop.
+        let open = |path: PathBuf| layers_at(&path).unwrap_or_default();
+        let game = discover::installed_game().map(open).unwrap_or_default();
+        let era = game.iter().rev().find_map(Layer::version);
+        if era.is_some_and(|era| self.iter().any(|layer| layer.supports(era) == Some(false))) {
             return;
         }
         let asked_for = self.stack.split_off(1);
+        // A game that loads no plugins gets none. What the workbench saved there must still come back.
+        let belongs = |plugin: &Layer| {
+            era.is_none_or(|era| {
+                era.rules().manifest.is_some() || plugin.supports(era) == Some(true) || self.draws_on_fleet(plugin)
+            })
+        };
         let plugins = discover::user_plugin_folder().map(|folder| plugins_in(&folder)).unwrap_or_default();
-        // What is merely found and cannot be opened is the game's business, and no reason to stop.
-        for mut layer in game.into_iter().chain(plugins).filter_map(|path| layers_at(&path).ok()).flatten() {
+        let plugins: Vec<Layer> = plugins.into_iter().flat_map(open).filter(belongs).collect();
+        for mut layer in game.into_iter().chain(plugins) {
             layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
             if layer.discovered {
                 self.push(layer);
@@ -133,11 +141,6 @@ impl Layers {
             self.push(Arc::unwrap_or_clone(layer));
         }
     }
-}
-
-fn minor_version(game: &Path) -> Option<u64> {
-    let version = storage::read_text(&game.join("VERSION")).ok()?;
-    Some(semver::Version::parse(version.text.trim()).ok()?.minor)
 }
 
 pub(super) fn layers_at(path: &Path) -> Result<Vec<Layer>, Diagnostic> {

@@ -37,7 +37,7 @@ impl Layers {
         }
         self.clock += 1;
         Arc::make_mut(&mut self.touched).extend(affected.iter().map(|path| (path.clone(), self.clock)));
-        if affected.iter().any(|path| Manifest::FILES.contains(&path.as_str())) {
+        if affected.iter().any(|path| path == "VERSION" || Manifest::FILES.contains(&path.as_str())) {
             self.restack();
         }
     }

@@ -5,6 +5,7 @@
 
 mod cores;
 mod definitions;
+mod detect;
 mod era;
 mod faction;
 mod outfit;
@@ -16,8 +17,9 @@ mod trail;
 mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
+pub(crate) use detect::{Detected, Evidence};
 pub use era::Era;
-pub(crate) use era::{Detected, Eras, Evidence};
+pub(crate) use era::Eras;
 pub(crate) use outfit::{Outfit, Purpose};
 pub(crate) use rules::*;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};

@@ -137,6 +137,7 @@ pub(super) fn show_data(
         });
         if era != choices.era {
             choices.era = era;
+            live.change(|layers| layers.choose_era(era));
         }
         settings(ui, &mut layout.settings, &speakers, &mut windows);
     });
@@ -156,8 +157,7 @@ fn layers(ui: &mut Ui, layers: &Layers) -> Option<usize> {
                 Role::File => "File",
             };
             let what = layer
-                .manifest
-                .as_ref()
+                .manifest()
                 .map_or(role.to_owned(), |manifest| format!("{}, priority {}", manifest.name, manifest.priority));
             ui.horizontal(|ui| {
                 if ui.add_enabled(height > 0, egui::Button::new("Remove").small()).clicked() {

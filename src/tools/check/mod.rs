@@ -18,7 +18,7 @@ use crate::{
     },
     data::{
         catalogue::{Catalogue, DataFile},
-        layers::Role,
+        layers::{Layer, Role},
         naev::{Definition, Era, Ship},
     },
     model::costing::{Appraisal, CostedArmy},
@@ -172,7 +172,7 @@ impl<'a> Report<'a> {
             finding.code,
             Code::UnknownOutfit | Code::UnknownShip | Code::UnknownFaction | Code::UnknownLicence | Code::UnknownParent
         );
-        let manifests = || self.catalogue.layers.iter().filter_map(|layer| layer.manifest.as_ref());
+        let manifests = || self.catalogue.layers.iter().filter_map(Layer::manifest);
         // Each of the game's slot properties is one word in lower case.
         let is_foreign =
             finding.code == Code::UnknownSlotProperty && name.contains(|c: char| c == ' ' || c.is_uppercase());

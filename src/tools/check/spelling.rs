@@ -26,7 +26,7 @@ const ELEMENTS: &[(&str, &str, Eras, Option<&str>)] = &[
     ("ship", "cond", Eras::since(Era::V0_9), None),
     ("ship", "points", Eras::since(Era::V0_9), None),
     ("ship", "tags", Eras::since(Era::Naikari), None),
-    ("movement", "thrust", Eras::until(Era::V0_9), Some("accel")),
+    ("movement", "thrust", Eras::until(Era::V0_10), Some("accel")),
     ("movement", "accel", Eras::since(Era::V0_11), Some("thrust")),
 ];
 

@@ -160,7 +160,7 @@ mod tests {
             plugin.figures(name).unwrap()[Figure::Mass],
             testing::fleet().figures("Petrel").unwrap()[Figure::Mass]
         );
-        assert_eq!(plugin.layers.iter().last().unwrap().manifest.as_ref().unwrap().name, name);
+        assert_eq!(plugin.layers.iter().last().unwrap().manifest().unwrap().name, name);
         let findings = plugin.check();
         assert!(findings.iter().all(|finding| finding.severity == Severity::Note), "{findings:#?}");
     }

@@ -29,6 +29,13 @@ macro_rules! table {
 }
 
 table! {
+    // Files.
+
+    /// The manifest that is read. A game that reads none loads no plugins. `plugin_init`, `Plugin::from_path`.
+    manifest: Option<&'static str> = None, V0_10 => Some("plugin.xml"), V0_13 => Some("plugin.toml");
+    /// The game's folder in the user's `Application Support`, on macOS. `migrate_pref`.
+    macos_folder: &'static str = "org.naev.Naev", V0_13 => "naev";
+
     // Loading.
 
     /// Whether a slot that does not say `required` or `exclusive` takes them from its property. `ship_parseSlot`.

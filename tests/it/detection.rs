@@ -1,0 +1,131 @@
+//! Telling the era, and finding plugins and art as that era does.
+
+use crate::support::{Home, Run, fleet, number, read, reference};
+
+const AUK: &str = "<ship name='Auk'><characteristics><mass>10</mass></characteristics></ship>";
+
+#[track_caller]
+fn assert_era(home: &Home, layers: &[&str], era: &str) -> Run {
+    let arguments: Vec<&str> = ["list"].into_iter().chain(layers.iter().flat_map(|layer| ["--data", layer])).collect();
+    home.run(&arguments).says(&format!("by the rules of {era} "))
+}
+
+/// A run with the folder `game` as the installed game.
+fn installed(home: &Home, game: &str, arguments: &[&str]) -> Run {
+    home.command(arguments).env("SHAKEDOWN_NAEV", home.path(game)).output().unwrap().into()
+}
+
+fn with_game(version: &str) -> Home {
+    let home = Home::new();
+    home.write("game/VERSION", version).write("game/ships/auk.xml", AUK);
+    home
+}
+
+/// A game with no `VERSION`, whose one ship has a spelling of 0.13.
+fn with_unnumbered_game() -> Home {
+    let home = Home::new();
+    home.write("game/ships/auk.xml", "<ship name='Auk'><licence>A</licence></ship>")
+        .write("game/outfits/a.xml", "<outfit name='A'/>")
+        .write("game/slots/a.xml", "<slot name='a'/>")
+        .write("mod/ships/gull.xml", "<ship name='Gull'/>");
+    home
+}
+
+#[test]
+fn a_single_trails_file_means_0_9_unless_the_ships_have_radar() {
+    let home = with_game("0.9.0-alpha.1+dev");
+    home.write("game/trails.xml", "<Trail_types/>");
+    assert_era(&home, &["game"], "Naev 0.9").says("VERSION");
+    home.write("game/ships/auk.xml", "<ship name='Auk'><stats><rdr_range>1</rdr_range></stats></ship>");
+    assert_era(&home, &["game"], "Naikari");
+}
+
+#[test]
+fn the_version_beats_the_manifest_and_the_manifest_beats_the_files() {
+    let home = with_unnumbered_game();
+    home.write("mod/plugin.xml", r"<plugin name='Mod'><compatibility>^0\.1[12]\.</compatibility></plugin>");
+    assert_era(&home, &["game", "mod"], "Naev 0.12").says("the manifest of Mod");
+    home.write("game/VERSION", "0.10.4").write("mod/VERSION", "0.8.0");
+    assert_era(&home, &["game", "mod"], "Naev 0.10").says("VERSION");
+}
+
+#[test]
+fn the_files_that_a_total_conversion_hides_still_tell_the_era() {
+    let home = with_unnumbered_game();
+    home.write("mod/plugin.xml", "<plugin name='Mod'><total_conversion/></plugin>");
+    assert_era(&home, &["game", "mod"], "Naev 0.13").says("<licence>");
+}
+
+#[test]
+fn each_era_reads_its_own_manifest() {
+    let home = with_game("0.12.6");
+    home.write("mod/ships/heir.xml", "<ship name='Heir' inherits='Auk'/>")
+        .write("mod/plugin.toml", "name = 'Mod'\nnaev_version = '>=0.13'\nblacklist = ['auk']");
+    let auk = |era: &[&str]| home.run(&[&["stats", "Auk", "--data", "game", "--data", "mod"], era].concat()).code;
+    assert_eq!([auk(&[]), auk(&["--era", "0.13"])], [Some(0), Some(1)]);
+    home.run(&["check", "--data", "game", "--data", "mod"]).says("Naev 0.12 reads only `plugin.xml`");
+
+    home.write("mod/plugin.xml", r"<plugin name='Mod'><compatibility>^0\.12\.</compatibility></plugin>");
+    assert_eq!(number(&installed(&home, "game", &["stats", "mod/ships/heir.xml", "--json"]).json()["mass"]), 10.0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_game_that_loads_no_plugins_gets_none() {
+    for (version, expected) in [("0.8.2", false), ("0.9.4", false), ("0.10.0", true)] {
+        let home = with_game(version);
+        home.write("share/naev/plugins/mine/ships/gull.xml", "<ship name='Gull'/>");
+        assert_eq!(installed(&home, "game", &["list"]).stdout.contains("Gull"), expected, "{version}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_flatpak_game_has_its_plugins_in_its_own_folder() {
+    let home = Home::new();
+    let game = ".local/share/flatpak/app/org.naev.Naev/current/active/files/share/naev/dat";
+    home.write(&format!("{game}/VERSION"), "0.13.0")
+        .write(".var/app/org.naev.Naev/data/naev/plugins/a/ships/auk.xml", AUK);
+    installed(&home, game, &["list"]).says("Auk");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_ship_made_from_a_built_in_one_keeps_its_figures_over_an_old_installed_game() {
+    let petrel = read(fleet("ships/shakedown/petrel.xml"));
+    for version in ["0.8.2", "0.11.5"] {
+        let home = with_game(version);
+        home.write("share/naev/plugins/kite/plugin.toml", "name = 'Kite'\nnaev_version = '>=0.13.0-0'")
+            .write("share/naev/plugins/kite/ships/kite.xml", petrel.replace("name=\"Petrel\"", "name='Kite'"))
+            .write("share/naev/plugins/kite/ships/auk.xml", AUK)
+            .write("share/naev/plugins/kite/ships/shakedown/petrel.xml", &petrel);
+        let expected = home.json(&["stats", "Petrel", "--json", "--era", "0.13"]);
+        let kite = installed(&home, "game", &["stats", "Kite", "--json"]).json();
+        assert_eq!(kite["speed_max"], expected["speed_max"], "{version}");
+        installed(&home, "game", &["stats", "Auk"]).says(&format!("Naev {}", version.rsplit_once('.').unwrap().0));
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_each_game_is_told_with_and_without_its_version() {
+    for (root, era) in [("naev-0.9-alpha", "Naev 0.9"), ("naev-0.10.4", "Naev 0.10"), ("naikari", "Naikari")] {
+        let home = Home::new();
+        home.copy(reference(&format!("corpus/{root}")), "game");
+        assert_era(&home, &["game"], era);
+        let findings = home.findings(&["--data", "game"]);
+        assert!(root == "naikari" || findings.iter().all(|(code, _)| code != "wrong-era"), "{root}");
+        if std::fs::remove_file(home.path("game/VERSION")).is_err() {
+            home.write("game/VERSION", "0.11.0");
+        }
+        assert_era(&home, &["game"], era);
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_a_total_conversion_for_0_13_is_read_as_0_13() {
+    let (game, plugin) = (reference("corpus/naev-0.13"), reference("cases/rules/total-conversion-era"));
+    let stats = Home::new().json(&["stats", "Wren", "--json", "--data", &game, "--data", &plugin]);
+    assert_eq!(number(&stats["speed_max"]), 260.0);
+}
