@@ -125,7 +125,7 @@ proptest! {
     #[test]
     fn gltf(damage in damage()) {
         let (origin, clean) = fleet_file("gfx/ship3d/Skua/skua.gltf");
-        match Model::parse(&FLEET.layers, origin, &damaged(&clean, &damage)) {
+        match Model::parse(&FLEET.layers, origin, &damaged(&clean, &damage), crate::Era::V0_12) {
             Ok(model) => {
                 prop_assert!(model.hull.iter().flat_map(|part| &part.positions).all(|place| place.length() < 1.001));
                 model_silhouette(&model, 8.0);

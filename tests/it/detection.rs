@@ -129,3 +129,66 @@ fn reference_a_total_conversion_for_0_13_is_read_as_0_13() {
     let stats = Home::new().json(&["stats", "Wren", "--json", "--data", &game, "--data", &plugin]);
     assert_eq!(number(&stats["speed_max"]), 260.0);
 }
+
+#[test]
+fn a_sheets_polygon_is_looked_for_in_its_eras_folder() {
+    let folders = ["gfx/ship_polygon", "collision/ship", "collision/ship2d"];
+    for (version, expected) in
+        [("0.10.4", [true, false, false]), ("0.13.0", [false, false, true]), ("0.14.0", [false; 3])]
+    {
+        let is_read = |folder| {
+            let home = with_game(version);
+            home.write("game/ships/auk.xml", "<ship name='Auk'><gfx>auk</gfx></ship>")
+                .write("game/gfx/ship/auk/auk.webp", std::fs::read(fleet("gfx/ship/tern/tern.webp")).unwrap())
+                .write(&format!("game/{folder}/auk.xml"), "<polygons/>");
+            home.run(&["check", "--data", "game"]).stdout.contains("this file holds no polygon")
+        };
+        assert_eq!(folders.map(is_read), expected, "{version}");
+    }
+}
+
+/// What `check` says of a ship with two weapons, whose model is a triangle with one marker as its child.
+fn check_model(version: &str, gfx: &str, uri: &str, mode: u32) -> String {
+    let model = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "mesh": 0, "children": [1] }, { "extras": { "NAEV_weapon_mount": 0 } }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": mode }] }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 0, 1] },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "uri": uri, "byteLength": 36 }],
+    });
+    let ship = format!(
+        "<ship name='Auk'><base_type>Auk</base_type><gfx size='40'>{gfx}</gfx><slots><weapon/><weapon/></slots></ship>"
+    );
+    let home = with_game(version);
+    home.write("game/ships/auk.xml", ship)
+        .write("game/gfx/ship3d/Auk/auk.gltf", model.to_string())
+        .write("game/gfx/ship3d/Auk/a b.bin", triangle());
+    home.run(&["check", "--data", "game"]).stdout
+}
+
+fn triangle() -> Vec<u8> {
+    [0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0].into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+#[test]
+fn a_model_is_read_as_its_era_reads_it() {
+    let embedded = format!("data:application/octet-stream;base64,{}", data_encoding::BASE64.encode(&triangle()));
+    let (read, ignored) = ("has 1 mounts for 2", "ignores 1 marker");
+    for (gfx, uri, mode, in_12, in_13) in [
+        ("auk", "a b.bin", 4, read, ignored),
+        ("auk.gltf", "a b.bin", 4, "adds `.gltf` itself", ignored),
+        ("auk", "a%20b.bin", 4, read, "does not undo `%20`"),
+        ("auk", &embedded, 4, read, "it embeds a buffer"),
+        ("auk", "a b.bin", 5, "it has no triangles", ignored),
+    ] {
+        for (version, expected) in [("0.12.6", in_12), ("0.13.0", in_13)] {
+            let said = check_model(version, gfx, uri, mode);
+            assert!(said.contains(expected) && !(expected == read && said.contains("missing-file")), "{said}");
+        }
+    }
+    assert!(check_model("0.11.5", "auk", "a b.bin", 4).contains("there is no image at"));
+}

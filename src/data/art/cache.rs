@@ -10,7 +10,11 @@ use glam::DVec2;
 use super::{Body, Model, Polygons, Silhouette, model_silhouette, picture};
 use crate::{
     base::diagnostic::Diagnostic,
-    data::{art::frame_at, layers::Layers, naev::Grid},
+    data::{
+        art::frame_at,
+        layers::Layers,
+        naev::{Era, Grid},
+    },
 };
 
 /// What shots hit.
@@ -54,25 +58,27 @@ impl ArtCache {
         !layers.changed_since(&self.layers, is_art)
     }
 
-    pub fn model(&self, path: &str) -> Result<Arc<Model>, Diagnostic> {
-        self.models.get_or_make(path.to_owned(), || Model::load(&self.layers, path))
+    pub fn model(&self, path: &str, era: Era) -> Result<Arc<Model>, Diagnostic> {
+        self.models.get_or_make(format!("{era} {path}"), || Model::load(&self.layers, path, era))
     }
 
     /// The collision polygon if there is one, else the solid pixels of the body, drawn `size` wide.
-    pub fn outline(&self, polygon: Option<&str>, body: &Body, grid: Grid, size: f64) -> Arc<Outline> {
+    pub fn outline(&self, polygon: Option<&str>, body: &Body, grid: Grid, size: f64, era: Era) -> Arc<Outline> {
         let make = || match polygon.and_then(|path| Polygons::load(&self.layers, path).ok()) {
             Some(polygons) => Ok(Outline::Polygons(polygons)),
-            None => self.silhouette(body, grid, size).map(Outline::Pixels).ok_or(()),
+            None => self.silhouette(body, grid, size, era).map(Outline::Pixels).ok_or(()),
         };
-        let key = format!("{polygon:?} {body:?} {grid:?} {size}");
+        let key = format!("{polygon:?} {body:?} {grid:?} {size} {era}");
         self.outlines.get_or_make(key, make).unwrap_or_else(|()| Arc::new(Outline::Disc(size * 0.4)))
     }
 
-    fn silhouette(&self, body: &Body, grid: Grid, size: f64) -> Option<Silhouette> {
+    fn silhouette(&self, body: &Body, grid: Grid, size: f64, era: Era) -> Option<Silhouette> {
         match body {
-            Body::Model(path) => {
-                self.model(path).ok().filter(|model| model.is_drawable()).map(|model| model_silhouette(&model, size))
-            }
+            Body::Model(path) => self
+                .model(path, era)
+                .ok()
+                .filter(|model| model.is_drawable())
+                .map(|model| model_silhouette(&model, size)),
             Body::Sheet { plain, .. } => {
                 picture::load(&self.layers, plain).ok().map(|sheet| Silhouette::of_sheet(&sheet, grid))
             }

@@ -5,7 +5,7 @@ use crate::{
     base::diagnostic::{At, did_you_mean},
     data::{
         layers::{self, Layers},
-        naev::Ship,
+        naev::{Era, ModelName, Ship},
     },
 };
 
@@ -55,6 +55,10 @@ impl Search {
         did_you_mean(path.strip_prefix(&folder)?, stems.filter_map(|stem| stem.strip_prefix(&folder)))
     }
 
+    pub fn is_nowhere(&self) -> bool {
+        self.paths.is_empty()
+    }
+
     /// Where it was looked for, for a message.
     pub fn describe(&self) -> String {
         let paths: Vec<String> = self.paths.iter().map(|path| format!("`{path}`")).collect();
@@ -68,7 +72,8 @@ pub(crate) struct Pictures {
     pub sheet: Search,
     pub engine: Search,
     pub comm: Search,
-    pub polygon: Search,
+    model_polygon: Search,
+    sheet_polygon: Search,
 }
 
 /// What a ship is drawn from.
@@ -80,7 +85,8 @@ pub(crate) enum Body {
 }
 
 impl Pictures {
-    pub fn of(ship: &Ship) -> Self {
+    pub fn of(ship: &Ship, era: Era) -> Self {
+        let rules = era.rules();
         let art = &ship.art;
         let name = art.gfx.as_ref().map_or("", |gfx| gfx.as_str());
         let is_known = |extension: &str| extension == "gltf" || EXTENSIONS.contains(&extension);
@@ -101,20 +107,26 @@ impl Pictures {
             format!("gfx/ship3d/{}", art.model_folder.as_ref().map_or(ship.base_type(), |folder| folder));
         let comm =
             art.comm.as_ref().map(|comm| Search::new(&[("gfx/comm", comm), ("gfx", comm), ("", comm)], &EXTENSIONS));
-        let polygon = art.polygon.as_ref().map_or(stem, |polygon| polygon);
-        let polygon_folders = ["collision/ship", "collision/ship3d", "gfx/ship_polygon"];
+        let polygon = |folders: &[&str]| {
+            let mut names = art.polygon.as_ref().map_or(vec![name, stem], |polygon| vec![polygon.as_str()]);
+            names.dedup();
+            names.retain(|name| !name.is_empty());
+            let places = folders.iter().flat_map(|&folder| names.iter().map(move |&name| (folder, name)));
+            Search::new(&places.collect::<Vec<_>>(), &["xml"])
+        };
         let has_model = !name.is_empty() && (written.is_empty() || written == "gltf");
         Self {
-            model: if has_model { Search::new(&[(&model_folder, name)], &["gltf"]) } else { Search::default() },
+            model: match rules.model_name {
+                ModelName::Stem if has_model => Search::new(&[(&model_folder, &format!("{name}.gltf"))], &[]),
+                ModelName::StemOrFile if has_model => Search::new(&[(&model_folder, name)], &["gltf"]),
+                _ => Search::default(),
+            },
             sheet: explicit(&art.gfx_space).unwrap_or_else(|| by_rule("")),
             engine: explicit(&art.gfx_engine)
                 .unwrap_or_else(|| if art.no_engine { Search::default() } else { by_rule("_engine") }),
             comm: comm.or(explicit(&art.gfx_comm)).unwrap_or_else(|| by_rule("_comm")),
-            polygon: if polygon.is_empty() {
-                Search::default()
-            } else {
-                Search::new(&polygon_folders.map(|folder| (folder, polygon)), &["xml"])
-            },
+            model_polygon: polygon(rules.model_polygons),
+            sheet_polygon: polygon(rules.sheet_polygons),
         }
     }
 
@@ -124,6 +136,11 @@ impl Pictures {
             [("image", &self.sheet), ("model", &self.model)].into_iter().filter(|(_, search)| !search.paths.is_empty());
         let places: Vec<String> = searches.map(|(what, search)| format!("{what} at {}", search.describe())).collect();
         if places.is_empty() { "such path inside the data".to_owned() } else { places.join(" and no ") }
+    }
+
+    /// Where the collision polygon of `body` may be.
+    pub fn polygon(&self, body: &Body) -> &Search {
+        if matches!(body, Body::Model(_)) { &self.model_polygon } else { &self.sheet_polygon }
     }
 
     /// A model wins over a sheet.

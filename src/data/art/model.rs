@@ -2,9 +2,11 @@
 //!
 //! Geometry comes out flattened, in ship axes (x forward, y to port, z up) and with a radius of 1.
 
+use std::collections::BTreeSet;
+
 use glam::{Mat3, Mat4, Vec3, Vec4};
 use gltf::{
-    Accessor, Gltf, Node, Primitive, Scene, Semantic,
+    Accessor, Gltf, Node, Primitive, Semantic,
     accessor::{DataType, Dimensions},
     material::AlphaMode,
     mesh::Mode,
@@ -18,7 +20,10 @@ use crate::{
         diagnostic::{Code, Diagnostic, Origin, Source, quoted},
         limits,
     },
-    data::layers::{self, Layers},
+    data::{
+        layers::{self, Layers},
+        naev::{Era, Rules},
+    },
 };
 
 /// glTF has the nose along +Z, port along +X and up along +Y.
@@ -33,6 +38,8 @@ pub(crate) struct Model {
     pub mounts: Vec<Vec3>,
     /// Each with the name of its trail.
     pub emitters: Vec<(String, Vec3)>,
+    /// How many markers the game passes over, because they are on children of other nodes.
+    pub ignored_markers: usize,
     /// The path of each buffer and image that it names.
     pub files: Vec<String>,
     /// Files that it names and no layer has. Without a buffer, it has markers but no parts.
@@ -64,12 +71,12 @@ pub(crate) struct Material {
 }
 
 impl Model {
-    pub fn load(layers: &Layers, path: &str) -> Result<Self, Diagnostic> {
+    pub fn load(layers: &Layers, path: &str, era: Era) -> Result<Self, Diagnostic> {
         let (origin, bytes) = layers.read(path, limits::TEXT_BYTES)?;
-        Self::parse(layers, origin, &bytes)
+        Self::parse(layers, origin, &bytes, era)
     }
 
-    pub fn parse(layers: &Layers, origin: Origin, bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn parse(layers: &Layers, origin: Origin, bytes: &[u8], era: Era) -> Result<Self, Diagnostic> {
         let source = Source::decode(origin, bytes, encoding_rs::UTF_8)?;
         let mut json: Value = serde_json::from_str(&source.text).map_err(|error| {
             let line_start: usize =
@@ -84,7 +91,7 @@ impl Model {
         let mut read = || {
             rewrite(&mut json)?;
             let gltf = Gltf::from_slice(json.to_string().as_bytes()).map_err(|error| error.to_string())?;
-            Flattener::new(&gltf, layers, layers::parent(&source.origin.path))?.run(&gltf)
+            Flattener::new(&gltf, layers, layers::parent(&source.origin.path), era.rules())?.run(&gltf)
         };
         read().map_err(|cause| {
             Diagnostic::new(Code::BadModel, &source.at(0..0), format!("cannot use the model: {cause}"))
@@ -125,6 +132,11 @@ fn rewrite(json: &mut Value) -> Result<(), String> {
 }
 
 struct Flattener {
+    rules: Rules,
+    /// Each with its index.
+    mounts: Vec<(i64, Vec3)>,
+    /// The nodes whose markers have been seen. Several scenes may share one.
+    marked: BTreeSet<usize>,
     buffers: Vec<Option<Vec<u8>>>,
     images: Vec<Option<String>>,
     model: Model,
@@ -134,13 +146,14 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn new(gltf: &Gltf, layers: &Layers, folder: &str) -> Result<Self, String> {
+    fn new(gltf: &Gltf, layers: &Layers, folder: &str, rules: Rules) -> Result<Self, String> {
         let mut missing = Vec::new();
         let mut files = Vec::new();
         let mut find = |uri: &Option<String>| {
             let uri = uri.as_deref().filter(|uri| !uri.starts_with("data:"));
             let uri = uri.ok_or("it embeds a buffer or an image, and the game reads only separate files")?;
-            let search = Search::image(folder, &percent_decode_str(uri).decode_utf8_lossy());
+            let path = if rules.decodes_uris { percent_decode_str(uri).decode_utf8_lossy() } else { uri.into() };
+            let search = Search::image(folder, &path);
             let found = search.find(layers);
             missing.extend(found.is_none().then_some(search));
             files.extend(found.clone());
@@ -150,6 +163,12 @@ impl Flattener {
         let mut room = limits::BINARY_BYTES;
         let mut buffers = Vec::new();
         for buffer in &json.buffers {
+            let embedded = buffer.uri.as_deref().and_then(|uri| uri.strip_prefix("data:")?.split_once(";base64,"));
+            if let Some((_, text)) = embedded.filter(|_| rules.decodes_uris) {
+                let bytes = data_encoding::BASE64_NOPAD.decode(text.trim_end_matches('=').as_bytes());
+                buffers.push(Some(bytes.map_err(|_| "a buffer that it embeds is not valid base64")?));
+                continue;
+            }
             let read = find(&buffer.uri)?
                 .map(|path| layers.read(&path, room).map_err(|problem| problem.to_string()))
                 .transpose()?;
@@ -158,6 +177,9 @@ impl Flattener {
         }
         let images = json.images.iter().map(|image| find(&image.uri)).collect::<Result<_, _>>()?;
         Ok(Self {
+            rules,
+            mounts: Vec::new(),
+            marked: BTreeSet::new(),
             buffers,
             images,
             model: Model { files, missing, ..Model::default() },
@@ -168,22 +190,23 @@ impl Flattener {
 
     fn run(mut self, gltf: &Gltf) -> Result<Model, String> {
         let hull = gltf.scenes().position(|scene| scene.name() == Some("body")).unwrap_or(0);
-        let mut mounts = Vec::new();
         for scene in gltf.scenes() {
             let mut parts = Vec::new();
             scene.nodes().try_for_each(|node| self.visit(&node, TO_SHIP_AXES, 0, &mut parts))?;
-            self.read_markers(&scene, &mut mounts);
             match scene.name() {
                 _ if scene.index() == hull => self.model.hull = parts,
                 Some("engine") => self.model.engine = parts,
                 _ => {}
             }
         }
+        if self.rules.nested_markers {
+            self.read_markers_outside_scenes(gltf);
+        }
         if !(self.radius.is_normal()) {
             return Err("it has no triangles".to_owned());
         }
-        mounts.sort_by_key(|(index, _)| *index);
-        let mut model = Model { mounts: mounts.into_iter().map(|(_, place)| place).collect(), ..self.model };
+        self.mounts.sort_by_key(|(index, _)| *index);
+        let mut model = Model { mounts: self.mounts.into_iter().map(|(_, place)| place).collect(), ..self.model };
         let vertices = model.hull.iter_mut().chain(&mut model.engine).flat_map(|part| &mut part.positions);
         for place in vertices.chain(&mut model.mounts).chain(model.emitters.iter_mut().map(|(_, place)| place)) {
             *place /= self.radius;
@@ -191,18 +214,36 @@ impl Flattener {
         Ok(model)
     }
 
-    fn read_markers(&mut self, scene: &Scene, mounts: &mut Vec<(i64, Vec3)>) {
-        for node in scene.nodes() {
-            let extras: Value =
-                node.extras().as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-            let place = (TO_SHIP_AXES * Mat4::from_cols_array_2d(&node.transform().matrix())).w_axis.truncate();
-            let mount = &extras["NAEV_weapon_mount"];
-            let index = mount.as_f64().or_else(|| mount.as_str()?.trim().parse().ok());
-            if place.is_finite() && mounts.len().max(self.model.emitters.len()) < limits::SLOTS {
-                mounts.extend(index.map(|index| (index as i64, place)));
-                self.model
-                    .emitters
-                    .extend(extras["NAEV_trail_generator"].as_str().map(|trail| (trail.to_owned(), place)));
+    /// `transform` is the node's own, with those of its ancestors.
+    fn read_markers(&mut self, node: &Node, transform: Mat4, is_nested: bool) {
+        let is_new = self.marked.insert(node.index());
+        let extras: Value =
+            node.extras().as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+        let mount = &extras["NAEV_weapon_mount"];
+        let index = mount.as_f64().or_else(|| mount.as_str()?.trim().parse().ok());
+        let trail = extras["NAEV_trail_generator"].as_str();
+        let place = transform.w_axis.truncate();
+        if is_nested && !self.rules.nested_markers {
+            self.model.ignored_markers += usize::from(is_new && (index.is_some() || trail.is_some()));
+        } else if (is_new || !self.rules.nested_markers)
+            && place.is_finite()
+            && self.mounts.len().max(self.model.emitters.len()) < limits::SLOTS
+        {
+            self.mounts.extend(index.map(|index| (index as i64, place)));
+            self.model.emitters.extend(trail.map(|trail| (trail.to_owned(), place)));
+        }
+    }
+
+    fn read_markers_outside_scenes(&mut self, gltf: &Gltf) {
+        let children: BTreeSet<usize> =
+            gltf.nodes().flat_map(|node| node.children()).map(|node| node.index()).collect();
+        let mut waiting: Vec<_> =
+            gltf.nodes().filter(|node| !children.contains(&node.index())).map(|node| (node, TO_SHIP_AXES)).collect();
+        while let Some((node, parent)) = waiting.pop() {
+            if !self.marked.contains(&node.index()) {
+                let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+                self.read_markers(&node, transform, true);
+                waiting.extend(node.children().map(|child| (child, transform)));
             }
         }
     }
@@ -221,9 +262,13 @@ impl Flattener {
             return Err(format!("its nodes nest more than {} deep, or in a loop", limits::NESTING));
         }
         let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        for primitive in
-            node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(|primitive| primitive.mode() == Mode::Triangles)
-        {
+        self.read_markers(node, transform, depth > 0);
+        let draws_strips = self.rules.draws_strips;
+        let is_drawn = |primitive: &Primitive| match primitive.mode() {
+            Mode::TriangleStrip | Mode::TriangleFan => draws_strips,
+            mode => mode == Mode::Triangles,
+        };
+        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(is_drawn) {
             self.spend(10)?;
             parts.extend(
                 self.read_part(&primitive, transform)
@@ -239,7 +284,9 @@ impl Flattener {
             self.widen_by_bounds(&positions, transform);
             return Ok(None);
         }
-        self.spend(positions.count().saturating_add(primitive.indices().map_or(0, |indices| indices.count() / 3)))?;
+        let corners_each = if primitive.mode() == Mode::Triangles { 3 } else { 1 };
+        let faces = primitive.indices().map_or(0, |indices| indices.count() / corners_each);
+        self.spend(positions.count().saturating_add(faces))?;
         check_layout(primitive)?;
         let reader = primitive.reader(|buffer| self.buffers.get(buffer.index())?.as_deref());
         let truncated = "its buffer is too short";
@@ -248,11 +295,11 @@ impl Flattener {
             .ok_or(truncated)?
             .map(|position| transform.transform_point3(position.into()))
             .collect();
-        let mut indices: Vec<u32> = match primitive.indices() {
+        let corners: Vec<u32> = match primitive.indices() {
             Some(_) => reader.read_indices().ok_or(truncated)?.into_u32().collect(),
             None => (0..positions.len() as u32).collect(),
         };
-        indices.truncate(indices.len() / 3 * 3);
+        let mut indices = triangles(primitive.mode(), corners);
         if indices.iter().any(|&index| index as usize >= positions.len())
             || !positions.iter().all(|position| position.is_finite())
         {
@@ -325,6 +372,20 @@ impl Flattener {
     }
 }
 
+/// Three indices for each triangle of a list, a strip or a fan.
+fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
+    let runs = corners.windows(3).enumerate();
+    match mode {
+        Mode::TriangleFan => runs.flat_map(|(_, run)| [corners[0], run[1], run[2]]).collect(),
+        // Every other triangle of a strip runs clockwise.
+        Mode::TriangleStrip => runs.flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
+        _ => {
+            corners.truncate(corners.len() / 3 * 3);
+            corners
+        }
+    }
+}
+
 /// The gltf crate's readers assume these things, and panic when they are not so.
 fn check_layout(primitive: &Primitive) -> Result<(), &'static str> {
     use DataType::{F32, U8, U16, U32};
@@ -360,4 +421,15 @@ fn face_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
         }
     }
     normals.into_iter().map(|normal| normal.normalize_or(Vec3::Z)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_triangles_of_a_strip_or_a_fan_all_face_one_way() {
+        assert_eq!(triangles(Mode::TriangleStrip, vec![0, 1, 2, 3]), [0, 1, 2, 1, 3, 2]);
+        assert_eq!(triangles(Mode::TriangleFan, vec![0, 1, 2, 3]), [0, 1, 2, 0, 2, 3]);
+    }
 }

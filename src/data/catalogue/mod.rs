@@ -197,6 +197,12 @@ impl Catalogue {
         self.layers.at_height(origin.height).filter(|layer| is_apart && layer.role == Role::Plugin)
     }
 
+    /// The era whose way of finding and reading art holds for `ship`. The fleet keeps its pictures under any rules.
+    pub(crate) fn art_era(&self, ship: &Ship) -> Era {
+        let origin = ship.name.at.origin();
+        if origin.built_in { Era::BUILT_IN } else { self.era_of(origin) }
+    }
+
     pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {
         self.definitions.rules(self.era_of(ship.name.at.origin()))
     }

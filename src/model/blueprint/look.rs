@@ -11,7 +11,7 @@ use crate::{
     data::{
         art::{ArtCache, Body, Model, Outline, Pictures, model_portrait, picture},
         catalogue::Catalogue,
-        naev::{Grid, Hull, Point, Projection, Ship},
+        naev::{Era, Grid, Hull, Point, Projection, Ship},
     },
     model::flight::Anchor,
 };
@@ -26,6 +26,7 @@ pub(crate) struct Look {
     pub size: f64,
     pub comm: Option<String>,
     pub polygon: Option<String>,
+    era: Era,
     outline: OnceLock<Arc<Outline>>,
     art: Arc<ArtCache>,
 }
@@ -40,6 +41,7 @@ impl Look {
             size,
             comm: None,
             polygon: None,
+            era: Era::BUILT_IN,
             outline: OnceLock::new(),
             art: art.clone(),
         }
@@ -53,22 +55,31 @@ impl Look {
     /// Adds to `lacks` whatever stops the ship being drawn.
     pub fn of(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Self {
         let layers = &catalogue.layers;
-        let pictures = Pictures::of(ship);
+        let era = catalogue.art_era(ship);
+        let pictures = Pictures::of(ship, era);
+        let body = pictures.body(layers);
         let stated = ship.art.size.as_ref().map(|size| size.value.min(limits::MODEL_SIZE)).filter(|size| *size >= 4.0);
         let by_mass = (11.0 * ship.number(Hull::Mass).max(0.0).cbrt()).clamp(32.0, 300.0);
         let mut look = Self {
-            body: pictures.body(layers),
             grid: ship.art.grid,
             comm: pictures.comm.find(layers),
-            polygon: pictures.polygon.find(layers),
+            polygon: pictures.polygon(&body).find(layers),
+            body,
+            era,
             ..Self::blank(&catalogue.art, stated.unwrap_or(by_mass))
         };
         let usable = match look.body.clone() {
-            Body::Model(path) => catalogue.art.model(&path).map_err(|problem| problem.to_string()).and_then(|model| {
-                let model = look.model.insert(model);
-                let first = model.missing.first().map(crate::data::art::Search::describe).unwrap_or_default();
-                if model.is_drawable() { Ok(()) } else { Err(format!("its model needs {first}, which no layer has")) }
-            }),
+            Body::Model(path) => {
+                catalogue.art.model(&path, era).map_err(|problem| problem.to_string()).and_then(|model| {
+                    let model = look.model.insert(model);
+                    let first = model.missing.first().map(crate::data::art::Search::describe).unwrap_or_default();
+                    if model.is_drawable() {
+                        Ok(())
+                    } else {
+                        Err(format!("its model needs {first}, which no layer has"))
+                    }
+                })
+            }
             Body::Sheet { plain, .. } => picture::measure(layers, &plain)
                 .map(|(width, height)| {
                     look.size = f64::from((width / look.grid.columns).max(height / look.grid.rows).max(1))
@@ -110,7 +121,8 @@ impl Look {
 
     /// What shots hit. The first call decodes the art, and any other that comes meanwhile waits for it.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| self.art.outline(self.polygon.as_deref(), &self.body, self.grid, self.size))
+        self.outline
+            .get_or_init(|| self.art.outline(self.polygon.as_deref(), &self.body, self.grid, self.size, self.era))
     }
 
     /// Whether [`Self::outline`] would answer at once.

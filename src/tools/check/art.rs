@@ -4,10 +4,10 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::Report;
 use crate::{
-    base::diagnostic::{At, Code, Diagnostic, Location, Severity, quoted},
+    base::diagnostic::{At, Code, Diagnostic, Location, Severity, counted, quoted},
     data::{
         art::{Body, Model, Pictures, Polygons, Silhouette, frame_at, model_silhouette, picture},
-        naev::{Era, Grid, Ship},
+        naev::{Era, Grid, ModelName, Ship},
     },
     model::{
         blueprint::Look,
@@ -43,10 +43,13 @@ struct Sheet {
 pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
     let Some(name) = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref()) else { return };
     let catalogue = report.catalogue;
-    let pictures = Pictures::of(ship);
+    let era = catalogue.art_era(ship);
+    let pictures = Pictures::of(ship, era);
+    let body = pictures.body(&catalogue.layers);
+    let polygon = pictures.polygon(&body);
     let look = Look::of(catalogue, ship, &mut Vec::new());
-    let silhouette = match pictures.body(&catalogue.layers) {
-        Body::Model(path) => match catalogue.art.model(&path) {
+    let silhouette = match body {
+        Body::Model(path) => match catalogue.art.model(&path, era) {
             Ok(model) => {
                 check_model(report, ship, name, &model);
                 let trace = || (model.clone(), Arc::new(model_silhouette(&model, look.size)));
@@ -60,13 +63,12 @@ pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
         Body::Missing if report.wrong_case(name, &pictures.model) || report.wrong_case(name, &pictures.sheet) => None,
         Body::Missing => {
             check_reach(report, ship);
-            let places = if report.era < Era::V0_12 {
-                format!("image at {}", pictures.sheet.describe())
-            } else {
-                pictures.describe_body()
-            };
-            let finding = Diagnostic::new(Code::MissingFile, &name.at, format!("there is no {places}"));
-            return report.unknown_name(finding.help(pictures.sheet.near_miss(&catalogue.layers)), name);
+            let finding =
+                Diagnostic::new(Code::MissingFile, &name.at, format!("there is no {}", pictures.describe_body()));
+            let stem = name.strip_suffix(".gltf").filter(|_| era.rules().model_name == ModelName::Stem);
+            let advice = stem.map(|stem| format!("write `{stem}`, since {} adds `.gltf` itself", era.game()));
+            return report
+                .unknown_name(finding.help(advice.or_else(|| pictures.sheet.near_miss(&catalogue.layers))), name);
         }
     };
     let Some(silhouette) = silhouette else { return };
@@ -88,6 +90,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
         Some(Ok(polygons)) => check_polygons(report, ship, polygons, &silhouette, look.model.is_none()),
         Some(Err(problem)) => report.add(problem.clone()),
         None if ["collision/", "gfx/ship_polygon/"].iter().any(|folder| catalogue.layers.users_have(folder))
+            && !(polygon.is_nowhere() && ship.art.gfx.is_some())
             && !catalogue.is_of_fleet(name.at.origin()) =>
         {
             let finding = Diagnostic::new(
@@ -95,7 +98,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
                 &name.at,
                 "there is no collision polygon, so the game falls back on a rougher test",
             );
-            let place = ship.art.gfx.as_ref().map(|_| format!("it would be at {}", pictures.polygon.describe()));
+            let place = ship.art.gfx.as_ref().map(|_| format!("it would be at {}", polygon.describe()));
             report.add(finding.graded(Severity::Note).help(place));
         }
         None => {}
@@ -201,8 +204,18 @@ fn check_model(report: &mut Report, ship: &Ship, name: &At<String>, model: &Mode
                 &name.at,
                 format!("the model needs {}, which no layer has", search.describe()),
             );
-            report.unknown_name(finding, search.describe().trim_matches('`'));
+            let is_escaped = search.describe().contains('%') && !report.era.rules().decodes_uris;
+            let advice = is_escaped.then(|| {
+                format!("{} does not undo `%20` and the like, so give the file a plain name", report.era.game())
+            });
+            report.unknown_name(finding.help(advice), search.describe().trim_matches('`'));
         }
+    }
+    if model.ignored_markers > 0 {
+        let markers = counted(model.ignored_markers, "marker");
+        let message = format!("{} ignores {markers} of the model, for having a parent", report.era.game());
+        let finding = Diagnostic::new(Code::WrongEra, &name.at, message).graded(Severity::Warning);
+        report.add(finding.advise("clear each marker's parent, keeping its place"));
     }
     let textures = model.hull.iter().chain(&model.engine).flat_map(|part| part.material.textures.iter().flatten());
     let textures: std::collections::BTreeSet<&String> = textures.map(|(path, _)| path).collect();

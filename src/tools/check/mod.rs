@@ -218,7 +218,8 @@ impl<'a> Report<'a> {
         let bare = ships
             .iter()
             .filter(|ship| {
-                crate::data::art::Pictures::of(ship).body(&catalogue.layers) == crate::data::art::Body::Missing
+                crate::data::art::Pictures::of(ship, catalogue.art_era(ship)).body(&catalogue.layers)
+                    == crate::data::art::Body::Missing
             })
             .count();
         let first = self.findings.iter().find(|finding| is_lost(finding)).map(|finding| finding.at.clone());

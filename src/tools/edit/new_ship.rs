@@ -82,11 +82,15 @@ impl Needs<'_> {
 
     fn parts_of(&mut self, ship: &Ship) {
         let catalogue = self.catalogue;
-        let pictures = Pictures::of(ship);
-        for search in [&pictures.model, &pictures.sheet, &pictures.engine, &pictures.comm, &pictures.polygon] {
+        let era = catalogue.art_era(ship);
+        let pictures = Pictures::of(ship, era);
+        let polygon = pictures.polygon(&pictures.body(&catalogue.layers));
+        for search in [&pictures.model, &pictures.sheet, &pictures.engine, &pictures.comm, polygon] {
             self.file(search);
         }
-        if let Some(model) = pictures.model.find(&catalogue.layers).and_then(|path| catalogue.art.model(&path).ok()) {
+        if let Some(model) =
+            pictures.model.find(&catalogue.layers).and_then(|path| catalogue.art.model(&path, era).ok())
+        {
             self.paths.extend(model.files.iter().cloned());
             model.emitters.iter().for_each(|(trail, _)| self.trail(trail));
         }

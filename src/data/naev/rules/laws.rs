@@ -1,5 +1,15 @@
 //! The choices that a row of the table of eras has. Their formulas are in `model`.
 
+/// How a ship's `<gfx>` names a glTF model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ModelName {
+    NoModels,
+    /// `.gltf` is always added.
+    Stem,
+    /// It is tried as written, and then with `.gltf`.
+    StemOrFile,
+}
+
 /// How percentages on one stat combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stacking {

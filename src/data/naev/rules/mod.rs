@@ -35,6 +35,20 @@ table! {
     manifest: Option<&'static str> = None, V0_10 => Some("plugin.xml"), V0_13 => Some("plugin.toml");
     /// The game's folder in the user's `Application Support`, on macOS. `migrate_pref`.
     macos_folder: &'static str = "org.naev.Naev", V0_13 => "naev";
+    /// `ship_gfxLoad`.
+    model_name: ModelName = ModelName::NoModels, V0_12 => ModelName::Stem, V0_13 => ModelName::StemOrFile;
+    /// The folders of a model's collision polygon. That of 0.12 is inferred from plugins. `ship_loadPLG`.
+    model_polygons: &'static [&'static str] = &[], V0_12 => &["collision/ship", "collision/ship3d"],
+        V0_13 => &["collision/ship"];
+    /// The folders of a sheet's collision polygon. Which of its two 0.12 uses is not known. `ship_loadPLG`.
+    sheet_polygons: &'static [&'static str] = &["gfx/ship_polygon"], V0_12 => &["collision/ship", "collision/ship2d"],
+        V0_13 => &["collision/ship2d"], V0_14 => &[];
+    /// Whether a marker counts on any node of a model, or only at the top of a scene. `gltf_loadNode`, `Model::from_path`.
+    nested_markers: bool = true, V0_13 => false;
+    /// Whether a model may have `data:` buffers, and escapes such as `%20` in its paths. `gltf_loadFromFile`, `load_buffer`.
+    decodes_uris: bool = true, V0_13 => false;
+    /// Whether a model's triangle strips and fans are drawn. `Model::from_path`.
+    draws_strips: bool = false, V0_13 => true;
 
     // Loading.
 
