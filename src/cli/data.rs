@@ -55,7 +55,7 @@ impl Data {
     /// `named` are the files whose ships are asked for.
     pub fn choices(&self, named: &[PathBuf]) -> Result<Choices, Diagnostic> {
         let table = self.rules.as_deref().map_or_else(|| Ok(RuleTable::standard()), RuleTable::with_house_rules)?;
-        Ok(Choices { era: self.era, named_files: [&self.open, named].concat(), table })
+        Ok(Choices { era: self.era, demo: None, named_files: [&self.open, named].concat(), table })
     }
 
     /// The catalogue of `layers`. Only the files that `known` lacks are read.

@@ -107,7 +107,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let given = options.demo.as_ref().or(options.scene.as_ref()).map(|path| Demo::load(path)).transpose()?;
     let cancel = Cancel::default();
     app::cancel_on_interrupt(&cancel, || {})?;
-    let mut cameras = options.load_versions(data, &cancel)?;
+    let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
     let Plan { demo, ship, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
@@ -173,8 +173,9 @@ struct Plan {
 
 impl Options {
     /// An app for each version of the data, the earlier first.
-    fn load_versions(&self, data: &Data, cancel: &Cancel) -> Result<Vec<Offscreen>, Failure> {
+    fn load_versions(&self, data: &Data, demo: Option<&Demo>, cancel: &Cancel) -> Result<Vec<Offscreen>, Failure> {
         let mut versions = vec![data.unread(&files_among(self.ship.as_slice()))?];
+        versions[0].choices.demo = demo.and_then(Demo::ship_and_era);
         if let Some(earlier) = &self.against {
             let mut layers = versions[0].layers.clone();
             layers.replace_with(earlier)?;

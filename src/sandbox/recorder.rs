@@ -14,14 +14,15 @@ use bevy::{
 use super::{Action, Notices, Page, SandboxSystems, Settings};
 use crate::{
     base::{limits, user_files::NewName},
-    data::catalogue::Catalogue,
+    data::catalogue::{Catalogue, Choices},
     engine::{
         capture,
+        loading::Input,
         sim::{self, Built, Pace, Playback, Player, Stage, StageRequest, Tick},
         view::CameraSettings,
     },
     model::{
-        demo::{self, Demo},
+        demo::Demo,
         flight::{Motion, STEPS_PER_SECOND},
     },
 };
@@ -32,7 +33,7 @@ const AUTOSAVE: Duration = Duration::from_millis(250);
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Seek>()
         .init_resource::<Recorder>()
-        .add_systems(Update, (start, replay).chain().in_set(SandboxSystems).after(super::session::act))
+        .add_systems(Update, (start, replay, follow_era).chain().in_set(SandboxSystems).after(super::session::act))
         .add_systems(Last, keep_recording);
 }
 
@@ -82,7 +83,7 @@ fn start(
                     target.tick = 0;
                 }
                 commands.trigger(StageRequest::Load(scene.clone()));
-                *playback = Playback::Recording { demo: Demo::new(scene, Some(demo::digest(blueprint))), zoom: None };
+                *playback = Playback::Recording { demo: Demo::flown_by(blueprint, scene), zoom: None };
                 recorder.file = Some(name.path.clone());
                 recorder.claim = Some(name);
                 *page = Page::Fly;
@@ -173,5 +174,13 @@ fn replay(
             commands.trigger(StageRequest::Restart);
         }
         commands.queue(move |world: &mut World| sim::seek(world, to));
+    }
+}
+
+/// A demo's era holds for as long as it plays.
+fn follow_era(playback: Res<Playback>, mut choices: ResMut<Input<Choices>>) {
+    let wanted = if let Playback::Playing(demo) = &*playback { demo.ship_and_era() } else { None };
+    if choices.demo != wanted {
+        choices.demo = wanted;
     }
 }

@@ -33,6 +33,8 @@ use crate::{
 pub(crate) struct Choices {
     /// `None` leaves the era to be detected.
     pub era: Option<Era>,
+    /// The ship of the demo that is playing, and the era that it was flown by. It gives way to `era`.
+    pub demo: Option<(String, Era)>,
     /// Files that were asked for by name. They win over others that define the same name, and the last wins most.
     pub named_files: Vec<PathBuf>,
     /// Dirtside's rules, with any house rules laid over them.
@@ -41,7 +43,7 @@ pub(crate) struct Choices {
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { era: None, named_files: Vec::new(), table: RuleTable::standard() }
+        Self { era: None, demo: None, named_files: Vec::new(), table: RuleTable::standard() }
     }
 }
 
@@ -123,7 +125,7 @@ impl Catalogue {
         if let Some(era) = choices.era {
             detected.impose(era, "your choice");
         }
-        Self {
+        let mut catalogue = Self {
             detected,
             vehicles: name_vehicles(&files, &definitions),
             definitions: Arc::new(definitions),
@@ -132,7 +134,18 @@ impl Catalogue {
             readings,
             choices,
             drafts,
+        };
+        if let Some(era) = catalogue.era_for_demo() {
+            catalogue.detected.impose(era, "the demo");
         }
+        catalogue
+    }
+
+    /// The demo's era, if its ship would now fly by another. Otherwise its targets keep their own, as when it was flown.
+    fn era_for_demo(&self) -> Option<Era> {
+        let (ship, era) = self.choices.demo.as_ref().filter(|_| self.choices.era.is_none())?;
+        let ship = self.definitions.ships.get(&self.resolve_name(ship).ok()?)?;
+        (self.era_of(ship.name.at.origin()) != *era).then_some(*era)
     }
 
     /// Each file in force, with drafts in place of what is saved.
@@ -183,7 +196,7 @@ impl Catalogue {
         let Detected { era, reason, imposed, .. } = &self.detected;
         match self.own_plugin(origin).and_then(|plugin| plugin.nearest_supported(*era)) {
             _ if *imposed => (*era, reason),
-            _ if self.is_of_fleet(origin) => (Era::BUILT_IN, "what the built-in fleet is written for"),
+            _ if self.is_of_fleet(origin) => (Era::BUILT_IN, "the built-in fleet"),
             Some(claimed) if claimed != *era => (claimed, "its plugin's manifest"),
             _ => (*era, reason),
         }

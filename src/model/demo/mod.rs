@@ -14,7 +14,7 @@ use crate::{
         diagnostic::{Code, Diagnostic, Location, Source},
         limits, storage, user_files,
     },
-    data::catalogue::Catalogue,
+    data::{catalogue::Catalogue, naev::Era},
     model::{
         blueprint::{Blueprint, Design},
         fitting::Fit,
@@ -107,6 +107,9 @@ pub(crate) struct Demo {
     /// A digest of the ships as they were when it was flown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<String>,
+    /// The era whose rules the ship was flown by.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "era_by_name")]
+    era: Option<Era>,
     /// Its length in steps. Without one, it ends a second after the last control.
     #[serde(default)]
     pub ticks: u32,
@@ -122,9 +125,33 @@ pub(crate) struct Demo {
     controls: BTreeMap<Tick, Words>,
 }
 
+mod era_by_name {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    use super::Era;
+
+    pub fn serialize<S: Serializer>(era: &Option<Era>, serializer: S) -> Result<S::Ok, S::Error> {
+        era.map(|era| era.to_string()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Era>, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Some).map_err(Error::custom)
+    }
+}
+
 impl Demo {
     pub fn new(scene: Scene, data: Option<String>) -> Self {
         Self { version: VERSION, scene, data, ..Self::default() }
+    }
+
+    /// An empty demo that records the files and the era of `player`.
+    pub fn flown_by(player: &Blueprint, scene: Scene) -> Self {
+        Self { era: player.as_ship().map(|ship| ship.fitted.rules.era), ..Self::new(scene, Some(digest(player))) }
+    }
+
+    /// Its ship, and the era that it was flown by if it says.
+    pub fn ship_and_era(&self) -> Option<(String, Era)> {
+        self.era.map(|era| (self.scene.ship.clone(), era))
     }
 
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
@@ -224,7 +251,7 @@ impl Demo {
 }
 
 /// A digest of the files that `blueprint` is made from. Line endings and encodings do not count.
-pub(crate) fn digest(blueprint: &Blueprint) -> String {
+fn digest(blueprint: &Blueprint) -> String {
     use std::hash::Hasher;
     let places: Vec<&Location> = match &blueprint.design {
         Design::Ship(ship) => {
@@ -252,7 +279,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{base::diagnostic::Origin, data::naev::SlotId};
+    use crate::{
+        base::diagnostic::Origin,
+        data::{catalogue::Choices, layers::Layers, naev::SlotId},
+        model::blueprint::Aids,
+    };
 
     const WRITTEN: &str = r#"
 version = 1
@@ -289,10 +320,25 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     }
 
     #[test]
+    fn a_demo_is_replayed_by_the_era_that_it_was_flown_by_unless_another_is_chosen() {
+        let fleet = |era, demo| Catalogue::read(Layers::built_in(), Choices { era, demo, ..Choices::default() });
+        let petrel = Blueprint::named(&fleet(Some(Era::V0_11), None), "Petrel", &Fit::default(), Aids::NONE).unwrap();
+        let text = toml::to_string(&Demo::flown_by(&petrel, Scene::of("Petrel"))).unwrap();
+        assert!(text.contains("era = \"0.11\""), "{text}");
+        for (text, chosen, expected) in
+            [(&*text, None, Era::V0_11), (&text, Some(Era::V0_8), Era::V0_8), (WRITTEN, None, Era::BUILT_IN)]
+        {
+            let catalogue = fleet(chosen, parse(text).unwrap().ship_and_era());
+            assert_eq!(catalogue.rules_of(&catalogue.definitions.ships["Petrel"]).era, expected);
+        }
+    }
+
+    #[test]
     fn each_mistake_is_refused_on_its_line() {
         for (old, new, line) in [
             ("Thrust", "thurst", 10),
             ("version = 1", "version = 2", 2),
+            ("version = 1", "version = 1\nera = '0.99'", 3),
             ("20 =", "x =", 12),
             ("1.5", "nan", 7),
             ("orbiting", "x", 6),

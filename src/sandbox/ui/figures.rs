@@ -25,7 +25,8 @@ pub(super) fn show(
     let (blueprint, ship) = *player;
     layout.inspector(|ui, _| {
         let figures = &ship.figures;
-        let subtitle = format!("{}, by the rules of {}", blueprint.class, ship.fitted.rules.era.game());
+        let (era, reason) = catalogue.era_and_reason(ship.hull().name.at.origin());
+        let subtitle = format!("{}, by the rules of {}, going by {reason}", blueprint.class, era.game());
         heading(
             ui,
             ship.hull().info.display.as_deref().unwrap_or(&blueprint.name),
