@@ -62,7 +62,7 @@ fn fit_out(design: &mut Design, xml: &str) -> Outcome<(u32, u32)> {
     let mut sheet = (0, 0);
     loop {
         let (tag, text) = match reader.read_event()? {
-            Event::Start(tag) if ["GFX", "weapon", "trail_generator"].contains(&tag.name().into_inner()) => {
+            Event::Start(tag) if ["gfx", "weapon", "trail_generator"].contains(&tag.name().into_inner()) => {
                 let text = reader.read_text(tag.name())?.to_string();
                 (tag, text)
             }
@@ -74,9 +74,9 @@ fn fit_out(design: &mut Design, xml: &str) -> Outcome<(u32, u32)> {
             |name| tag.try_get_attribute(name).ok().flatten().map(|found| found.value.into_owned()).unwrap_or_default();
         let point = Vec3::from(["x", "y", "h"].map(|axis| attribute(axis).parse().unwrap_or(0.0)));
         match tag.name().into_inner() {
-            "GFX" => sheet = (attribute("size").parse()?, attribute("sx").parse()?),
-            // The game takes a weapon's y and h as measured on the picture, where both are foreshortened.
-            "weapon" => design.add_gun(point * Vec3::new(1.0, SQRT_2, SQRT_2), &attribute("size"), &text),
+            "gfx" => sheet = (attribute("size").parse()?, attribute("sx").parse()?),
+            // The game takes a weapon's y as measured on the picture, where it is foreshortened.
+            "weapon" => design.add_gun(point * Vec3::new(1.0, SQRT_2, 1.0), &attribute("size"), &text),
             "trail_generator" if !text.starts_with("vapour") => design.add_nozzle(point),
             _ => {}
         }

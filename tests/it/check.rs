@@ -11,7 +11,7 @@ const PETREL: &str = "game/ships/shakedown/petrel.xml";
 /// The built-in fleet as a game of its own, which checks clean.
 fn with_game() -> Home {
     let home = Home::new();
-    home.copy(fleet(""), "game").write("game/VERSION", "0.12.6");
+    home.copy(fleet(""), "game").write("game/VERSION", "0.13.0");
     home
 }
 
@@ -27,7 +27,9 @@ fn plant(home: &Home, data: &[&str], file: &str, (old, new, code): (&str, &str, 
 
 #[test]
 fn the_built_in_fleet_has_no_mistake() {
-    assert_eq!(Home::new().findings(&[]), []);
+    for data in [&[][..], &[fleet("").to_str().unwrap()]] {
+        Home::new().run(&[&["check"], data].concat()).exits(0).says("Naev 0.13: 0 errors, 0 warnings, 0 notes");
+    }
     with_game().run(&["check", "game", "--deny-warnings"]).exits(0).says("0 errors, 0 warnings");
 }
 
@@ -64,7 +66,7 @@ fn names_that_nothing_defines_are_found_on_their_line() {
         ("prop=\"hull\"", "prop=\"hul\"", "unknown-slot-property"),
         ("ion wake", "iron wake", "unknown-trail"),
         ("engine_light", "engine_lite", "unknown-sound"),
-        ("</points>", "</points><license>Dog</license>", "unknown-licence"),
+        ("</points>", "</points><licence>Dog</licence>", "unknown-licence"),
         ("Pilots' Guild", "Pilots Guild", "unknown-faction"),
         (">petrel<", ">petrol<", "missing-file"),
         (">petrel<", ">Petrel<", "path-case"),
@@ -124,7 +126,7 @@ fn pictures_and_polygons_are_checked_against_the_sheet() {
     let square =
         |shift: i32| format!("<polygon><x>{0},{1},{1},{0}</x><y>-44,-44,44,44</y></polygon>\n", shift - 44, shift + 44);
     let polygons: String = (0..64).map(|frame| square(if frame == 21 { 70 } else { 0 })).collect();
-    home.write("game/collision/ship/petrel.xml", format!("<polygons>{polygons}</polygons>"))
+    home.write("game/collision/ship2d/petrel.xml", format!("<polygons>{polygons}</polygons>"))
         .write("game/gfx/ship/petrel/petrel_engine.webp", fs::read(fleet("gfx/ship/tern/tern_engine.webp")).unwrap())
         .write("game/gfx/ship/petrel/petrel_comm.webp", "RIFF");
     let run = home.run(&["check", PETREL]).exits(1);

@@ -17,7 +17,8 @@ fn list_gives_each_ships_name_class_and_file() {
 #[test]
 fn stats_applies_the_hulls_stats_to_its_engine() {
     let stats = Home::new().json(&["stats", "tern", "--json"]);
-    for (key, expected) in [("speed", 280.0 * 1.15), ("turn", 135.0 * 1.15), ("speed_max", 280.0 * 1.15 + 190.0 / 3.0)]
+    for (key, expected) in
+        [("speed", 280.0 * 1.15), ("turn", 135.0 * 1.15), ("speed_max", (280.0 + 190.0 / 4.0) * 1.15)]
     {
         assert_near(number(&stats[key]), expected, 1e-9, key);
     }
@@ -87,10 +88,12 @@ fn compare_gives_each_ship_the_figures_that_stats_does() {
 fn trials_measure_what_the_figures_predict() {
     let trials = Home::new().json(&["trials", "Tern", "--fit", "Pulse Cannon", "--json"]);
     let (speed, thrust) = (280.0 * 1.15, 190.0_f64);
-    let top = speed + thrust / 3.0;
+    // Drag is 4 a second, and `speed_mod` eases it.
+    let drag = 4.0 / 1.15;
+    let top = speed + thrust / drag;
     assert_near(number(&trials["half_turn"]), 180.0 / (135.0 * 1.15), 1.0 / 60.0, "the half turn");
-    // It gains speed evenly up to `speed`, and then closes on the top speed at a rate of 3 a second.
-    let sprint = speed / thrust + (thrust / 3.0 / (0.01 * top)).ln() / 3.0;
+    // It gains speed evenly up to `speed`, and then closes on the top speed at the rate of the drag.
+    let sprint = speed / thrust + (thrust / drag / (0.01 * top)).ln() / drag;
     assert_near(number(&trials["time_to_top_speed"]), sprint, 0.1, "the sprint");
     assert_near(number(&trials["burst_damage"]), 9.0 / 0.36, 2.0, "the burst");
 }

@@ -28,7 +28,7 @@ impl Era {
     pub(crate) const ALL: [Self; 8] =
         [Self::V0_8, Self::Naikari, Self::V0_9, Self::V0_10, Self::V0_11, Self::V0_12, Self::V0_13, Self::V0_14];
     /// The era that the built-in fleet is written for.
-    pub(crate) const BUILT_IN: Self = Self::V0_12;
+    pub(crate) const BUILT_IN: Self = Self::V0_13;
 
     fn of_minor(minor: u64) -> Self {
         match minor {

@@ -206,7 +206,8 @@ fn a_ghost_flies_the_same_controls_with_its_own_figures() {
     assert_eq!(world.query::<&Craft>().iter(&world).count(), 2);
 }
 
-fn trails_follow_the_throttle(catalogue: &Catalogue, ship: &str) {
+/// `foreshortening` is the world's y for each unit of the emitter's, which is 1 where the world is squashed too.
+fn trails_follow_the_throttle(catalogue: &Catalogue, ship: &str, foreshortening: f64) {
     let (mut test_flight, _) = test_flight(catalogue, ship, &Fit::default());
     hold(&mut test_flight, Controls::NONE, 6);
     hold(&mut test_flight, Controls { thrust: true, ..Controls::NONE }, 12);
@@ -217,7 +218,7 @@ fn trails_follow_the_throttle(catalogue: &Catalogue, ship: &str) {
         .find(|emitter| emitter.exhaust.trail.as_ref().is_some_and(|trail| !trail.nebula_only))
         .unwrap();
     let (particles, point): (Vec<_>, _) = (emitter.wake.particles().collect(), emitter.exhaust.anchor.point());
-    let expected = centre + DVec2::new(point.x, (point.y + point.h) / 2f64.sqrt());
+    let expected = centre + DVec2::new(point.x, (point.y + point.h) * foreshortening);
     assert!(particles[0].position.abs_diff_eq(expected, 1e-9));
     let states = [particles[0].state, particles[particles.len() - 1].state];
     assert_eq!(states, [crate::data::naev::TrailState::Glow, crate::data::naev::TrailState::Idle]);
@@ -225,13 +226,13 @@ fn trails_follow_the_throttle(catalogue: &Catalogue, ship: &str) {
 
 #[test]
 fn a_built_in_trail_starts_at_its_emitter_and_follows_the_throttle() {
-    trails_follow_the_throttle(&testing::fleet(), "Petrel");
+    trails_follow_the_throttle(&testing::fleet(), "Petrel", 1.0);
 }
 
 #[test]
 #[ignore = "needs the reference files"]
 fn reference_a_naikari_trail_starts_at_its_emitter_and_follows_the_throttle() {
-    trails_follow_the_throttle(&testing::corpus("naikari"), "Llama");
+    trails_follow_the_throttle(&testing::corpus("naikari"), "Llama", 0.5_f64.sqrt());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::Report;
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Location, Severity},
-        xml::Reader,
+        xml::{Node, Reader},
     },
     data::{
         layers::Role,
@@ -36,7 +36,7 @@ const DEPRECATED: &[(&str, &str, Eras, &str)] = &[
         "ship",
         "health",
         Eras::ALL,
-        "the format's authors ask for ship `<stats>` instead, though the game still warns of a ship with no `<armour>` here",
+        "the format's authors ask for ship `<stats>` instead; keep only `<armour>` here, which the game still needs",
     ),
     ("ship", "GFX", Eras::between(Era::V0_12, Era::V0_12), "write `gfx`, which is all that 0.13 reads"),
     ("ship", "GUI", Eras::since(Era::V0_12), "the game no longer reads it"),
@@ -56,6 +56,7 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
             unread(report, &node.at_name(), name, instead);
         } else if let Some((_, name, _, advice)) =
             DEPRECATED.iter().find(|row| is_it(row.0, row.1) && row.2.contains(report.era))
+            && !is_only_armour(node)
         {
             report.add(
                 Diagnostic::new(Code::Deprecated, &node.at_name(), format!("`<{name}>` is deprecated")).advise(advice),
@@ -66,6 +67,11 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
         unread(report, &parent.at, "inherits", None);
     }
     check_stats(report, &ship.stats);
+}
+
+/// The game warns of a ship with no `<armour>` in its `<health>`, so that much cannot move to `<stats>`.
+fn is_only_armour(node: Node) -> bool {
+    node.name() == "health" && node.children().all(|child| child.name() == "armour")
 }
 
 pub(super) fn check_stats(report: &mut Report, terms: &[StatTerm]) {

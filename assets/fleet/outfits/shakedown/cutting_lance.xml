@@ -16,7 +16,6 @@
   <delay min="0.5">1.6</delay>
   <warmup>0</warmup>
   <energy>48</energy>
-  <heatup>25</heatup>
   <swivel>8</swivel>
   <turn>60</turn>
   <damage>

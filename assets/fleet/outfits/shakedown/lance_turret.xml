@@ -15,7 +15,6 @@
   <duration>3</duration>
   <delay min="0.8">2.4</delay>
   <energy>85</energy>
-  <heatup>30</heatup>
   <turn>110</turn>
   <damage>
    <type>energy</type>

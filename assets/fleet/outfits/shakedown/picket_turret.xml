@@ -18,7 +18,6 @@
   <range>900</range>
   <falloff>700</falloff>
   <energy>8</energy>
-  <heatup>45</heatup>
   <damage>
    <type>kinetic</type>
    <physical>12</physical>

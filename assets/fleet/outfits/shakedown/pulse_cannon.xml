@@ -17,7 +17,6 @@
   <range>800</range>
   <falloff>620</falloff>
   <energy>5</energy>
-  <heatup>30</heatup>
   <swivel>12</swivel>
   <damage>
    <type>energy</type>

@@ -20,7 +20,6 @@
   <range>700</range>
   <falloff>420</falloff>
   <energy>22</energy>
-  <heatup>30</heatup>
   <swivel>15</swivel>
   <damage>
    <type>energy</type>

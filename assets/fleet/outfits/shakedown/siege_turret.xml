@@ -17,7 +17,6 @@
   <range>1300</range>
   <falloff>1100</falloff>
   <energy>42</energy>
-  <heatup>45</heatup>
   <damage>
    <type>kinetic</type>
    <physical>64</physical>

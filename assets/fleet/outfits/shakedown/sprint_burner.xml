@@ -14,7 +14,6 @@
   <speed>55</speed>
   <energy>45</energy>
   <mass_limit>450</mass_limit>
-  <heatup>60</heatup>
   <sound>shakedown/afterburner</sound>
  </specific>
 </outfit>

@@ -1,8 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <ship name="Albatross">
  <base_type>Albatross</base_type>
- <GFX size="224" sx="10" sy="10">albatross</GFX>
- <GUI>brushed</GUI>
+ <gfx size="224" sx="10" sy="10">albatross</gfx>
  <sound>shakedown/engine_heavy</sound>
  <class>Carrier</class>
  <price>7800000</price>
@@ -14,7 +13,7 @@
  <trail_generator x="-79" y="-27" h="0">wide ion wake</trail_generator>
  <fabricator>Halcyon Yards</fabricator>
  <faction>Pilots' Guild</faction>
- <license>Guild Charter</license>
+ <licence>Guild Charter</licence>
  <cond>faction.playerStanding("Pilots' Guild") &gt;= 40</cond>
  <condstr>Your standing with the Pilots' Guild must be at least 40.</condstr>
  <description>Two flight decks on one long keel. An Albatross stays out for years at a time, and most of its crew have never seen it dock.</description>
@@ -28,12 +27,12 @@
   <armour>1100</armour>
  </health>
  <slots>
-  <weapon size="large" x="72" y="18.5" h="6">Petrel Bay</weapon>
-  <weapon size="large" x="72" y="-18.5" h="6">Tern Bay</weapon>
-  <weapon size="large" x="40" y="0" h="11">Lance Turret</weapon>
-  <weapon size="large" x="-56" y="0" h="12">Siege Turret</weapon>
-  <weapon size="medium" x="-48" y="32" h="5">Picket Turret</weapon>
-  <weapon size="medium" x="-48" y="-32" h="5">Picket Turret</weapon>
+  <weapon size="large" x="72" y="18.5" h="8.5">Petrel Bay</weapon>
+  <weapon size="large" x="72" y="-18.5" h="8.5">Tern Bay</weapon>
+  <weapon size="large" x="40" y="0" h="15.6">Lance Turret</weapon>
+  <weapon size="large" x="-56" y="0" h="17">Siege Turret</weapon>
+  <weapon size="medium" x="-48" y="32" h="7.1">Picket Turret</weapon>
+  <weapon size="medium" x="-48" y="-32" h="7.1">Picket Turret</weapon>
   <utility size="large" prop="systems">Beacon Core</utility>
   <utility size="large" />
   <utility size="medium" />

@@ -1,8 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <ship name="Cormorant">
  <base_type>Cormorant</base_type>
- <GFX size="168" sx="10" sy="10">cormorant</GFX>
- <GUI>brushed</GUI>
+ <gfx size="168" sx="10" sy="10">cormorant</gfx>
  <sound>shakedown/engine_heavy</sound>
  <class>Destroyer</class>
  <price>1900000</price>
@@ -13,7 +12,7 @@
  <trail_generator x="-58" y="-15" h="0">wide ion wake</trail_generator>
  <fabricator>Halcyon Yards</fabricator>
  <faction>Pilots' Guild</faction>
- <license>Guild Charter</license>
+ <licence>Guild Charter</licence>
  <cond>faction.playerStanding("Pilots' Guild") &gt;= 10</cond>
  <condstr>Your standing with the Pilots' Guild must be at least 10.</condstr>
  <description>A line of turrets with a ship built under it. Cormorants keep station beside a convoy and make the approach expensive from every side.</description>
@@ -27,11 +26,11 @@
   <armour>380</armour>
  </health>
  <slots>
-  <weapon size="large" x="36" y="0" h="7">Siege Turret</weapon>
-  <weapon size="medium" x="14" y="0" h="10">Picket Turret</weapon>
-  <weapon size="medium" x="-22" y="17" h="5">Picket Turret</weapon>
-  <weapon size="medium" x="-22" y="-17" h="5">Picket Turret</weapon>
-  <weapon size="medium" x="66" y="0" h="1">Harrier Missiles</weapon>
+  <weapon size="large" x="36" y="0" h="9.9">Siege Turret</weapon>
+  <weapon size="medium" x="14" y="0" h="14.1">Picket Turret</weapon>
+  <weapon size="medium" x="-22" y="17" h="7.1">Picket Turret</weapon>
+  <weapon size="medium" x="-22" y="-17" h="7.1">Picket Turret</weapon>
+  <weapon size="medium" x="66" y="0" h="1.4">Harrier Missiles</weapon>
   <utility size="medium" prop="systems">Lantern Core</utility>
   <utility size="medium" />
   <utility size="small" />

@@ -1,8 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <ship name="Pelican">
  <base_type>Pelican</base_type>
- <GFX size="128" sx="9" sy="9">pelican</GFX>
- <GUI>brushed</GUI>
+ <gfx size="128" sx="9" sy="9">pelican</gfx>
  <sound>shakedown/engine_heavy</sound>
  <class>Freighter</class>
  <price>720000</price>
@@ -23,8 +22,8 @@
   <armour>120</armour>
  </health>
  <slots>
-  <weapon size="medium" x="29" y="0" h="8" />
-  <weapon size="medium" x="-33" y="0" h="9" />
+  <weapon size="medium" x="29" y="0" h="11.3" />
+  <weapon size="medium" x="-33" y="0" h="12.7" />
   <utility size="medium" prop="systems">Lantern Core</utility>
   <utility size="medium" />
   <utility size="small" />

@@ -1,8 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <ship name="Petrel">
  <base_type>Petrel</base_type>
- <GFX size="88" sx="8" sy="8">petrel</GFX>
- <GUI>slim</GUI>
+ <gfx size="88" sx="8" sy="8">petrel</gfx>
  <sound>shakedown/engine_light</sound>
  <class>Fighter</class>
  <price>380000</price>
@@ -25,9 +24,9 @@
   <armour>45</armour>
  </health>
  <slots>
-  <weapon size="small" x="17" y="13.5" h="1">Pulse Cannon</weapon>
-  <weapon size="small" x="17" y="-13.5" h="1">Pulse Cannon</weapon>
-  <weapon size="small" x="33" y="0" h="-1">Squib Rockets</weapon>
+  <weapon size="small" x="17" y="13.5" h="1.4">Pulse Cannon</weapon>
+  <weapon size="small" x="17" y="-13.5" h="1.4">Pulse Cannon</weapon>
+  <weapon size="small" x="33" y="0" h="-1.4">Squib Rockets</weapon>
   <utility size="small" prop="systems">Candle Core</utility>
   <utility size="small">Sprint Burner</utility>
   <utility size="small">Surge Capacitor</utility>

@@ -2,7 +2,6 @@
 <ship name="Skua">
  <base_type>Skua</base_type>
  <gfx size="132">skua</gfx>
- <GUI>slim</GUI>
  <sound>shakedown/engine_light</sound>
  <class>Corvette</class>
  <price>1050000</price>

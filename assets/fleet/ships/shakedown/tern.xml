@@ -1,8 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <ship name="Tern">
  <base_type>Tern</base_type>
- <GFX size="72" sx="8" sy="8">tern</GFX>
- <GUI>slim</GUI>
+ <gfx size="72" sx="8" sy="8">tern</gfx>
  <sound>shakedown/engine_light</sound>
  <class>Scout</class>
  <price>95000</price>
