@@ -178,8 +178,7 @@ impl Catalogue {
     /// The outfits on offer to `ship`. The fleet and the user's data keep to their own, unless the data has none.
     pub(crate) fn outfits_for(&self, ship: &Ship) -> impl Iterator<Item = &Arc<Outfit>> {
         let origin = ship.name.at.origin();
-        let of_fleet = self.is_of_fleet(origin)
-            || self.own_plugin(origin).is_some_and(|plugin| self.layers.draws_on_fleet(plugin));
+        let of_fleet = self.is_of_fleet(origin) || self.plugin_of_fleet(origin).is_some();
         let has_game = self.detected.has_base_game;
         self.definitions
             .outfits
@@ -194,20 +193,28 @@ impl Catalogue {
     /// The era that one file is read by, and what that goes by.
     pub(crate) fn era_and_reason(&self, origin: &Origin) -> (Era, &str) {
         let Detected { era, reason, imposed, .. } = &self.detected;
-        match self.own_plugin(origin).and_then(|plugin| plugin.nearest_supported(*era)) {
+        let claimed = self.plugin_of_fleet(origin).and_then(|plugin| plugin.nearest_supported(*era));
+        // A plugin for another version may have been opened over the installed game.
+        let of_game = self.layers.game_version().filter(|_| self.games().any(|game| game.has(&origin.path)));
+        match (claimed, of_game) {
             _ if *imposed => (*era, reason),
             _ if self.is_of_fleet(origin) => (Era::BUILT_IN, "the built-in fleet"),
-            Some(claimed) if claimed != *era => (claimed, "its plugin's manifest"),
+            (Some(claimed), _) if claimed != *era => (claimed, "its plugin's manifest"),
+            (_, Some(version)) if version != *era => (version, "the game's VERSION file"),
             _ => (*era, reason),
         }
     }
 
-    /// The plugin that `origin` is in, if that only happens to lie over an installed game. A game that was asked for
-    /// sets the era of every plugin, and any game sets the era of an override of its own file.
-    fn own_plugin(&self, origin: &Origin) -> Option<&Layer> {
-        let mut games = self.layers.iter().filter(|layer| layer.role == Role::Game).peekable();
-        let is_apart = games.peek().is_some() && games.all(|game| game.discovered && !game.has(&origin.path));
-        self.layers.at_height(origin.height).filter(|layer| is_apart && layer.role == Role::Plugin)
+    fn games(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.role == Role::Game)
+    }
+
+    /// The plugin that `origin` is in, if that was made from the built-in fleet and only happens to lie over an
+    /// installed game. An override of one of the game's own files does not count.
+    fn plugin_of_fleet(&self, origin: &Origin) -> Option<&Layer> {
+        let is_apart = self.games().all(|game| game.discovered && !game.has(&origin.path));
+        let layer = self.layers.at_height(origin.height).filter(|layer| is_apart && layer.role == Role::Plugin);
+        layer.filter(|plugin| self.layers.draws_on_fleet(plugin))
     }
 
     /// The era whose way of finding and reading art holds for `ship`. The fleet keeps its pictures under any rules.

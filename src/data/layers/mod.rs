@@ -168,8 +168,9 @@ impl Layers {
         self.game_version = version;
         let is_installed = self.iter().any(|layer| layer.role == Role::Game && layer.discovered);
         for layer in self.stack.iter_mut().filter(|layer| layer.role == Role::Plugin) {
-            // A plugin for another version is not read as a game that merely happens to be installed would read it.
-            let era = self.chosen.or(version.filter(|&era| !is_installed || layer.supports(era) != Some(false)));
+            // A plugin that was asked for need not be for the game that happens to be installed.
+            let applies = |&era: &Era| !is_installed || layer.discovered || layer.supports(era) != Some(false);
+            let era = self.chosen.or(version.filter(applies));
             if layer.read_by != era {
                 let layer = Arc::make_mut(layer);
                 layer.read_by = era;
