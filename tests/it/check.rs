@@ -276,3 +276,10 @@ fn a_reader_that_stops_early_leaves_the_exit_code_as_it_is() {
     let status = home.command(&["check", PETREL]).stdout(writer.try_clone().unwrap()).stderr(writer).status();
     assert_eq!(status.unwrap().code(), Some(1));
 }
+
+#[test]
+fn health_is_deprecated_only_for_what_can_move_to_stats() {
+    let home = with_game();
+    home.write(PETREL, edited(&read(home.path(PETREL)), "</armour>", "</armour><shield>5</shield>"));
+    home.run(&["check", PETREL]).exits(0).says("`<health>` is deprecated");
+}

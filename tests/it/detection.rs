@@ -114,7 +114,10 @@ fn reference_each_game_is_told_with_and_without_its_version() {
         home.copy(reference(&format!("corpus/{root}")), "game");
         assert_era(&home, &["game"], era);
         let findings = home.findings(&["--data", "game"]);
-        assert!(root == "naikari" || findings.iter().all(|(code, _)| code != "wrong-era"), "{root}");
+        assert!(
+            root == "naikari" || findings.iter().all(|(code, _)| code != "wrong-era" && code != "unknown-class"),
+            "{root}"
+        );
         if std::fs::remove_file(home.path("game/VERSION")).is_err() {
             home.write("game/VERSION", "0.11.0");
         }

@@ -163,7 +163,7 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
     let mut panels = user.opens("Kite");
     for (craft, tabs) in [
         ("Albatross", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
-        ("Skua", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
+        ("Skua", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Naev 0.13, going by the built-in")]),
         ("Badger", [("Outfit", "set in its file"), ("Edit", "Edit a vehicle"), ("Figures", "Points")]),
     ] {
         panels.click(craft);

@@ -32,7 +32,7 @@ const CLASSES: [(Eras, &[&str]); 4] = [
             "Carrier",
         ],
     ),
-    (OLD, &["Luxury Yacht", "Cruise Ship", "Bulk Carrier", "Drone", "Heavy Drone", "Mothership"]),
+    (Eras::until(Era::V0_9), &["Luxury Yacht", "Cruise Ship", "Bulk Carrier", "Drone", "Heavy Drone", "Mothership"]),
     (Eras::between(Era::Naikari, Era::Naikari), &["Armored Transport", "Light Cruiser", "Light Fighter", "Station"]),
     (Eras::since(Era::Naikari), &["Interceptor", "Bulk Freighter", "Battleship"]),
 ];
