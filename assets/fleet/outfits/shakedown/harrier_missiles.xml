@@ -3,7 +3,7 @@
  <general>
   <slot>weapon</slot>
   <size>medium</size>
-  <mass>14</mass>
+  <mass>19</mass>
   <cpu>-16</cpu>
   <price>96000</price>
   <description>Locks on, then leads its target all the way in.</description>

@@ -3,7 +3,7 @@
  <general>
   <slot>weapon</slot>
   <size>small</size>
-  <mass>4</mass>
+  <mass>6.4</mass>
   <cpu>-3</cpu>
   <price>14000</price>
   <description>Unguided, cheap and plentiful.</description>

@@ -3,7 +3,7 @@
  <general>
   <slot>weapon</slot>
   <size>large</size>
-  <mass>90</mass>
+  <mass>255</mass>
   <cpu>-110</cpu>
   <price>330000</price>
   <description>Berths, fuel and a catapult for three Terns.</description>
