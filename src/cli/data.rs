@@ -47,13 +47,15 @@ pub(super) struct Data {
 impl Data {
     /// The layers, with the `named` files and folders on top.
     pub fn layers(&self, named: &[PathBuf]) -> Result<Layers, Diagnostic> {
-        Layers::open(&self.data, &[&self.open, named].concat())
+        let mut layers = Layers::open(&self.data, &[&self.open, named].concat())?;
+        layers.choose_era(self.era);
+        Ok(layers)
     }
 
     /// `named` are the files whose ships are asked for.
     pub fn choices(&self, named: &[PathBuf]) -> Result<Choices, Diagnostic> {
         let table = self.rules.as_deref().map_or_else(|| Ok(RuleTable::standard()), RuleTable::with_house_rules)?;
-        Ok(Choices { era: self.era, named_files: [&self.open, named].concat(), table })
+        Ok(Choices { era: self.era, demo: None, named_files: [&self.open, named].concat(), table })
     }
 
     /// The catalogue of `layers`. Only the files that `known` lacks are read.

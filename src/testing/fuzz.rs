@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 use proptest::{prelude::*, sample::Index};
 use regex::bytes::Regex;
 
+#[cfg(feature = "engine")]
+use crate::model::demo::Demo;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},
@@ -128,7 +130,7 @@ proptest! {
     #[test]
     fn gltf(damage in damage()) {
         let (origin, clean) = fleet_file("gfx/ship3d/Skua/skua.gltf");
-        match Model::parse(&FLEET.layers, origin, &damaged(&clean, &damage)) {
+        match Model::parse(&FLEET.layers, origin, &damaged(&clean, &damage), crate::Era::V0_12) {
             Ok(model) => {
                 prop_assert!(model.hull.iter().flat_map(|part| &part.positions).all(|place| place.length() < 1.001));
                 model_silhouette(&model, 8.0);
@@ -145,6 +147,7 @@ proptest! {
 
     #[cfg(feature = "engine")]
     #[test]
+    #[cfg(feature = "engine")]
     fn demos(damage in damage()) {
         let text = String::from_utf8_lossy(&damaged(DEMO.as_bytes(), &damage)).into_owned();
         match Demo::parse(&Source::new(Origin::default(), text)) {

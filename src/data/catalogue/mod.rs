@@ -23,7 +23,7 @@ use crate::{
     data::{
         art::ArtCache,
         dirtside::{Army, RuleTable, Vehicle},
-        layers::{self, Layers, Role},
+        layers::{self, Layer, Layers, Role},
         naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
     },
 };
@@ -33,6 +33,8 @@ use crate::{
 pub(crate) struct Choices {
     /// `None` leaves the era to be detected.
     pub era: Option<Era>,
+    /// The ship of the demo that is playing, and the era that it was flown by. It gives way to `era`.
+    pub demo: Option<(String, Era)>,
     /// Files that were asked for by name. They win over others that define the same name, and the last wins most.
     pub named_files: Vec<PathBuf>,
     /// Dirtside's rules, with any house rules laid over them.
@@ -41,7 +43,7 @@ pub(crate) struct Choices {
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { era: None, named_files: Vec::new(), table: RuleTable::standard() }
+        Self { era: None, demo: None, named_files: Vec::new(), table: RuleTable::standard() }
     }
 }
 
@@ -120,8 +122,12 @@ impl Catalogue {
         let in_game = evidence(|role| role == Role::Game);
         let anywhere = evidence(|role| role != Role::BuiltIn);
         let definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
-        Self {
-            detected: Detected::from_layers(&layers, choices.era, in_game, anywhere),
+        let mut detected = Detected::from_layers(&layers, in_game, anywhere);
+        if let Some(era) = choices.era {
+            detected.impose(era, "your choice");
+        }
+        let mut catalogue = Self {
+            detected,
             vehicles: name_vehicles(&files, &definitions),
             definitions: Arc::new(definitions),
             art: Arc::new(ArtCache::new(layers.clone())),
@@ -129,7 +135,18 @@ impl Catalogue {
             readings,
             choices,
             drafts,
+        };
+        if let Some(era) = catalogue.era_for_demo() {
+            catalogue.detected.impose(era, "the demo");
         }
+        catalogue
+    }
+
+    /// The demo's era, if its ship would now fly by another. Otherwise its targets keep their own, as when it was flown.
+    fn era_for_demo(&self) -> Option<Era> {
+        let (ship, era) = self.choices.demo.as_ref().filter(|_| self.choices.era.is_none())?;
+        let ship = self.definitions.ships.get(&self.resolve_name(ship).ok()?)?;
+        (self.era_of(ship.name.at.origin()) != *era).then_some(*era)
     }
 
     /// Each file in force, with drafts in place of what is saved.
@@ -161,7 +178,8 @@ impl Catalogue {
 
     /// The outfits on offer to `ship`. The fleet and the user's data keep to their own, unless the data has none.
     pub(crate) fn outfits_for(&self, ship: &Ship) -> impl Iterator<Item = &Arc<Outfit>> {
-        let of_fleet = self.is_of_fleet(ship.name.at.origin());
+        let origin = ship.name.at.origin();
+        let of_fleet = self.is_of_fleet(origin) || self.plugin_of_fleet(origin).is_some();
         let has_game = self.detected.has_base_game;
         self.definitions
             .outfits
@@ -170,7 +188,40 @@ impl Catalogue {
     }
 
     pub(crate) fn era_of(&self, origin: &Origin) -> Era {
-        if self.is_of_fleet(origin) { self.choices.era.unwrap_or(Era::BUILT_IN) } else { self.detected.era }
+        self.era_and_reason(origin).0
+    }
+
+    /// The era that one file is read by, and what that goes by.
+    pub(crate) fn era_and_reason(&self, origin: &Origin) -> (Era, &str) {
+        let Detected { era, reason, imposed, .. } = &self.detected;
+        let claimed = self.plugin_of_fleet(origin).and_then(|plugin| plugin.nearest_supported(*era));
+        // A plugin for another version may have been opened over the installed game.
+        let of_game = self.layers.game_version().filter(|_| self.games().any(|game| game.has(&origin.path)));
+        match (claimed, of_game) {
+            _ if *imposed => (*era, reason),
+            _ if self.is_of_fleet(origin) => (Era::BUILT_IN, "the built-in fleet"),
+            (Some(claimed), _) if claimed != *era => (claimed, "its plugin's manifest"),
+            (_, Some(version)) if version != *era => (version, "the game's VERSION file"),
+            _ => (*era, reason),
+        }
+    }
+
+    fn games(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.role == Role::Game)
+    }
+
+    /// The plugin that `origin` is in, if that was made from the built-in fleet and only happens to lie over an
+    /// installed game. An override of one of the game's own files does not count.
+    fn plugin_of_fleet(&self, origin: &Origin) -> Option<&Layer> {
+        let is_apart = self.games().all(|game| game.discovered && !game.has(&origin.path));
+        let layer = self.layers.at_height(origin.height).filter(|layer| is_apart && layer.role == Role::Plugin);
+        layer.filter(|plugin| self.layers.draws_on_fleet(plugin))
+    }
+
+    /// The era whose way of finding and reading art holds for `ship`. The fleet keeps its pictures under any rules.
+    pub(crate) fn art_era(&self, ship: &Ship) -> Era {
+        let origin = ship.name.at.origin();
+        if origin.built_in { Era::BUILT_IN } else { self.era_of(origin) }
     }
 
     pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {

@@ -5,6 +5,7 @@
 
 mod cores;
 mod definitions;
+mod detect;
 mod era;
 mod faction;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
@@ -19,8 +20,9 @@ mod trail;
 mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
+pub(crate) use detect::{Detected, Evidence};
 pub use era::Era;
-pub(crate) use era::{Detected, Eras, Evidence};
+pub(crate) use era::Eras;
 pub(crate) use outfit::{Outfit, Purpose};
 pub(crate) use rules::*;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
