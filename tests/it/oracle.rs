@@ -1,4 +1,4 @@
-//! `simulate` against what was measured in Naev 0.8.2.
+//! `simulate` against what was measured in Naev 0.8.2 and 0.9.0-alpha.1.
 
 use serde_json::{Value, json};
 
@@ -9,20 +9,33 @@ fn recorded(file: &str) -> Vec<Value> {
 }
 
 fn simulate(cases: &[Value]) -> Vec<Value> {
+    simulate_in(NAEV, cases)
+}
+
+fn simulate_in(data: &str, cases: &[Value]) -> Vec<Value> {
     let home = Home::new();
     home.write("cases.json", json!(cases).to_string());
-    let answers = list(&home.json(&["simulate", "cases.json", "--data", NAEV])).to_vec();
+    let answers = list(&home.json(&["simulate", "cases.json", "--data", data])).to_vec();
     assert!(!cases.is_empty() && answers.len() == cases.len());
     answers
 }
 
 /// Each of the game's answers beside ours to the same question.
 fn pairs(game: Vec<Value>) -> Vec<(Value, Value)> {
+    pairs_in(NAEV, game)
+}
+
+fn alpha(file: &str) -> Vec<(Value, Value)> {
+    let game = serde_json::from_str(&read(support::recorded("naev-0.9-alpha").join(file))).unwrap();
+    pairs_in(&support::reference("corpus/naev-0.9-alpha"), game)
+}
+
+fn pairs_in(data: &str, game: Vec<Value>) -> Vec<(Value, Value)> {
     let question = |case: &Value| {
         let asked = ["ship", "outfits", "cargo", "drive", "sample", "target"];
         case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str())).collect()
     };
-    let ours = simulate(&game.iter().map(question).collect::<Vec<_>>());
+    let ours = simulate_in(data, &game.iter().map(question).collect::<Vec<_>>());
     game.into_iter().zip(ours).collect()
 }
 
@@ -116,10 +129,71 @@ fn seekers_beams_and_flat_batteries_behave_as_the_games_do() {
     for (game, ours) in pairs(serde_json::from_str(include_str!("../fixtures/naev-0.8.2.json")).unwrap()) {
         let is_beam = game["label"].as_str().unwrap().ends_with("beam");
         for column in ["x", "y", "vx", "vy", "energy", "hull_temp"] {
-            assert_same_column(&game, &ours, column, if is_beam { 0.02 } else { 1e-3 });
+            assert_same_column(&game, &ours, column, if is_beam && column == "energy" { 0.02 } else { 1e-3 });
         }
         if game.get("target").is_some() {
             assert_same_shots(&game, &ours, 0.02);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn hits_do_what_they_do_in_the_game() {
+    let combat: Value = read(support::recorded("naev-0.8.2/combat.json")).parse().unwrap();
+    let stock = recorded("stock.json");
+    let question = |run: &Value| {
+        let cores = &stock.iter().find(|ship| ship["ship"] == run["ship"]).unwrap()["outfits"];
+        let (fire, seconds) = (number(&run["fire"]), number(&run["seconds"]));
+        json!({
+            "ship": run["ship"], "outfits": list(cores).iter().chain([&run["gun"]]).collect::<Vec<_>>(),
+            "target": run["target"], "target_ship": run["target_ship"], "target_velocity": run["target_velocity"],
+            "drive": [{ "seconds": fire, "fire": true }, { "seconds": seconds - fire }],
+        })
+    };
+    let runs = list(&combat["damage"]);
+    for (game, ours) in runs.iter().zip(simulate(&runs.iter().map(question).collect::<Vec<_>>())) {
+        let label = format!("{} with {}", game["label"], game["gun"]);
+        assert_eq!(list(&ours["hits"]).len(), list(&game["hits"]).len(), "{label}");
+        let [shield, armour] = ["shield", "armour"].map(|figure| number(&game["target_stats"][figure]) / 100.0);
+        let tolerances = [(0, 0.06), (1, shield), (2, armour), (3, armour), (4, 0.0), (7, 1.0), (8, 1.0)];
+        for (expected, actual) in list(&game["hits"]).iter().zip(list(&ours["hits"])) {
+            for (column, tolerance) in tolerances {
+                let what = format!("{} at {} in {label}", game["columns"][column], expected[0]);
+                assert_near(number(&actual[column]), number(&expected[column]), tolerance, &what);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_the_alphas_ships_loadouts_and_outfits_have_its_figures() {
+    for (game, ours) in ["stock.json", "loadouts.json", "each-outfit.json"].into_iter().flat_map(alpha) {
+        assert_same_stats(&game["stats"], &ours["stats"], &format!("{} {}", game["ship"], game["label"]));
+        assert_eq!((&ours["ammo"], &ours["cargo"]), (&game["ammo"], &game["cargo"]), "{}", game["label"]);
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_flights_follow_the_alphas_path() {
+    for (game, ours) in alpha("flight.json") {
+        for column in ["t", "x", "y", "vx", "vy", "heading", "distance", "energy"] {
+            assert_same_column(&game, &ours, column, 1e-4);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_the_alphas_guns_and_seekers_fire_when_its_own_do() {
+    let is_beam = |game: &Value| game["label"].as_str().unwrap().to_lowercase().contains("beam");
+    // Once overheated, the alpha's beams cycle faster, which no release is known to do.
+    for (game, ours) in ["weapons.json", "each-weapon.json"].into_iter().flat_map(alpha).filter(|(game, _)| !is_beam(game)) {
+        assert_same_shots(&game, &ours, 0.04);
+        for column in ["energy", "weapon_heat", "hull_temp"] {
+            assert_same_column(&game, &ours, column, 1e-2);
         }
     }
 }

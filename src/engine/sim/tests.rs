@@ -287,3 +287,67 @@ fn a_cancelled_trial_gives_no_result() {
     cancel.set();
     assert!(trials::Trials::run(&blueprint, &cancel).is_none());
 }
+
+/// A ship with one of `weapon`, which is `<specific>` whole, and with this in its `<stats>`.
+fn armed_with(weapon: &str, stats: &str) -> Arc<Blueprint> {
+    let stats = format!("<stats><armour>1000</armour><energy>100</energy>{stats}</stats>");
+    let ship = format!("<ship name='Probe'><slots><weapon size='small'>Gun</weapon></slots>{stats}</ship>");
+    let outfit = format!("<outfit name='Gun'><general><slot>weapon</slot></general>{weapon}</outfit>");
+    let (_folder, catalogue) = testing::plugin(&[("ships/probe.xml", &ship), ("outfits/gun.xml", &outfit)]);
+    Arc::new(Blueprint::named(&catalogue, "Probe", &Fit::default(), Aids::NONE).unwrap())
+}
+
+fn weapon(kind: &str, fields: &str) -> String {
+    let damage = "<damage><physical>100</physical></damage>";
+    format!("<specific type='{kind}'><delay>100</delay><amount>1</amount>{damage}{fields}</specific>")
+}
+
+/// The armour that is lost by a `victim` at `place`, once `shooter` has fired and five seconds have passed.
+fn loss(shooter: &Arc<Blueprint>, victim: Arc<Blueprint>, place: DVec2) -> f64 {
+    let mut test_flight = TestFlight::new(shooter, 0.0, STEP.as_secs_f64());
+    test_flight.add_victim(victim, Motion { position: place, ..default() });
+    hold(&mut test_flight, FIRST_MOUNT, 300);
+    1000.0 - test_flight.target().unwrap().0.armour()
+}
+
+#[test]
+fn a_rocket_with_speed_and_thrust_flies_as_far_as_they_take_it() {
+    // 600 × 1.5 + 600 × 1.5² ÷ 2 is 1575.
+    let mace = armed_with(&weapon("launcher", "<duration>1.5</duration><speed>600</speed><accel>600</accel>"), "");
+    assert_eq!([1550.0, 1650.0].map(|x| loss(&mace, mace.clone(), DVec2::X * x)), [100.0, 0.0]);
+}
+
+#[test]
+fn a_blast_deals_its_whole_damage_to_what_it_reaches() {
+    let shell = |fields| armed_with(&weapon("bolt", &format!("<speed>300</speed><range>300</range>{fields}")), "");
+    let beside = DVec2::new(300.0, 150.0);
+    for (fields, expected) in [
+        ("<radius>200</radius>", 0.0),
+        ("<radius>200</radius><miss_explode/>", 100.0),
+        ("<radius>50</radius><miss_explode/>", 0.0),
+    ] {
+        assert_eq!(loss(&shell(fields), shell(""), beside), expected, "{fields}");
+    }
+}
+
+#[test]
+fn point_defence_shoots_down_a_missile_that_has_armour() {
+    let flak = "<speed>2000</speed><range>300</range><pointdefense/><miss_ships/>";
+    for (armour, script, expected) in [(10, "<lua>flak.lua</lua>", 0.0), (0, "<lua>flak.lua</lua>", 100.0), (10, "", 100.0)] {
+        let missile = format!("<duration>4</duration><speed>300</speed><armour>{armour}</armour>");
+        let launcher = armed_with(&weapon("launcher", &missile), "");
+        let defender = armed_with(&weapon("turret bolt", &format!("{flak}{script}")), "");
+        assert_eq!(loss(&launcher, defender, DVec2::X * 800.0), expected, "{armour} {script}");
+    }
+}
+
+#[test]
+fn a_disabled_ship_brakes_to_a_stop() {
+    let ion = weapon("turret bolt", "<speed>5000</speed><range>900</range>").replace("physical>100</physical", "disable>5000</disable");
+    let victim = Blueprint::named(&testing::fleet(), "Pelican", &Fit::default(), Aids::NONE).unwrap();
+    let mut test_flight = TestFlight::new(&armed_with(&ion, ""), 0.0, STEP.as_secs_f64());
+    test_flight.add_victim(Arc::new(victim), Motion { position: DVec2::X * 300.0, velocity: DVec2::Y * 50.0, heading: 0.0 });
+    hold(&mut test_flight, FIRST_MOUNT, 300);
+    let (health, motion) = test_flight.target().unwrap();
+    assert!(health.is_disabled() && motion.velocity.length() < 0.01, "{motion:?}");
+}
