@@ -1,5 +1,6 @@
 //! Tests of the program and of the public library. They share one binary, since each would link Bevy again.
 
+mod answers;
 mod architecture;
 mod check;
 mod commands;
@@ -8,6 +9,8 @@ mod eras;
 mod layers;
 mod limits;
 mod support;
+mod writes;
+mod xmllint;
 
 #[cfg(feature = "engine")]
 mod assets;

@@ -12,7 +12,10 @@ use quick_xml::{
     name::ResolveResult,
 };
 
-use super::{Attribute, Document, Element, strict::Breaches};
+use super::{
+    Attribute, Document, Element,
+    strict::{Breaches, is_name},
+};
 use crate::base::{
     diagnostic::{Code, Diagnostic, Origin, Source, quoted},
     limits,
@@ -224,11 +227,6 @@ impl Parser<'_> {
     fn over_limit(&self, span: Range<usize>, limit: usize, what: &str) -> Diagnostic {
         Diagnostic::new(Code::OverLimit, &self.source.at(span), format!("more than {limit} {what}"))
     }
-}
-
-fn is_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c))
 }
 
 #[cfg(test)]

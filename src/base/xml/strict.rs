@@ -51,6 +51,13 @@ static DOCTYPE: LazyLock<Regex> = LazyLock::new(|| {
 static INSTRUCTION: LazyLock<Regex> = LazyLock::new(|| whole(r"<\?({name})(?:{s}.*)?\?>"));
 static NAME: LazyLock<Regex> = LazyLock::new(|| whole("{name}"));
 
+/// Whether `name` was meant as one. [`Breaches::check_name`] reports the few letters that XML does not allow.
+pub(super) fn is_name(name: &str) -> bool {
+    let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c));
+    is_word || (!name.is_ascii() && NAME.is_match(name))
+}
+
 /// Whether XML allows `character` in a file at all.
 fn is_allowed(character: char) -> bool {
     matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)

@@ -86,7 +86,10 @@ impl DataFile {
         let (dirtside, findings) = DirtsideFile::read(document);
         match findings.iter().find(|finding| finding.code == Code::Unreadable) {
             Some(fatal) => Err(fatal.clone()),
-            None => Ok(Self { dirtside, findings, ..Self::empty(document.source.clone()) }),
+            None => {
+                let breaches = document.breaches.clone();
+                Ok(Self { dirtside, findings, breaches, ..Self::empty(document.source.clone()) })
+            }
         }
     }
 
