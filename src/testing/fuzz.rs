@@ -5,8 +5,6 @@ use std::sync::{Arc, LazyLock};
 use proptest::{prelude::*, sample::Index};
 use regex::bytes::Regex;
 
-#[cfg(feature = "engine")]
-use crate::model::demo::Demo;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},

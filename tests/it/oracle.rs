@@ -190,7 +190,9 @@ fn reference_flights_follow_the_alphas_path() {
 fn reference_the_alphas_guns_and_seekers_fire_when_its_own_do() {
     let is_beam = |game: &Value| game["label"].as_str().unwrap().to_lowercase().contains("beam");
     // Once overheated, the alpha's beams cycle faster, which no release is known to do.
-    for (game, ours) in ["weapons.json", "each-weapon.json"].into_iter().flat_map(alpha).filter(|(game, _)| !is_beam(game)) {
+    for (game, ours) in
+        ["weapons.json", "each-weapon.json"].into_iter().flat_map(alpha).filter(|(game, _)| !is_beam(game))
+    {
         assert_same_shots(&game, &ours, 0.04);
         for column in ["energy", "weapon_heat", "hull_temp"] {
             assert_same_column(&game, &ours, column, 1e-2);

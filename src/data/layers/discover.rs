@@ -1,6 +1,9 @@
 //! Where Naev and its plugins are installed on each platform.
 
-use std::{env, path::PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 use semver::Version;
@@ -56,7 +59,7 @@ pub(super) fn installed_game() -> Option<PathBuf> {
 
 /// Whether `place`, with links resolved, belongs to an installed game.
 #[cfg(feature = "engine")]
-pub(super) fn is_installed(place: &std::path::Path) -> bool {
+pub(super) fn is_installed(place: &Path) -> bool {
     installs()
         .into_iter()
         .chain(installed_game())

@@ -333,7 +333,9 @@ fn a_blast_deals_its_whole_damage_to_what_it_reaches() {
 #[test]
 fn point_defence_shoots_down_a_missile_that_has_armour() {
     let flak = "<speed>2000</speed><range>300</range><pointdefense/><miss_ships/>";
-    for (armour, script, expected) in [(10, "<lua>flak.lua</lua>", 0.0), (0, "<lua>flak.lua</lua>", 100.0), (10, "", 100.0)] {
+    for (armour, script, expected) in
+        [(10, "<lua>flak.lua</lua>", 0.0), (0, "<lua>flak.lua</lua>", 100.0), (10, "", 100.0)]
+    {
         let missile = format!("<duration>4</duration><speed>300</speed><armour>{armour}</armour>");
         let launcher = armed_with(&weapon("launcher", &missile), "");
         let defender = armed_with(&weapon("turret bolt", &format!("{flak}{script}")), "");
@@ -343,10 +345,12 @@ fn point_defence_shoots_down_a_missile_that_has_armour() {
 
 #[test]
 fn a_disabled_ship_brakes_to_a_stop() {
-    let ion = weapon("turret bolt", "<speed>5000</speed><range>900</range>").replace("physical>100</physical", "disable>5000</disable");
+    let ion = weapon("turret bolt", "<speed>5000</speed><range>900</range>")
+        .replace("physical>100</physical", "disable>5000</disable");
     let victim = Blueprint::named(&testing::fleet(), "Pelican", &Fit::default(), Aids::NONE).unwrap();
     let mut test_flight = TestFlight::new(&armed_with(&ion, ""), 0.0, STEP.as_secs_f64());
-    test_flight.add_victim(Arc::new(victim), Motion { position: DVec2::X * 300.0, velocity: DVec2::Y * 50.0, heading: 0.0 });
+    test_flight
+        .add_victim(Arc::new(victim), Motion { position: DVec2::X * 300.0, velocity: DVec2::Y * 50.0, heading: 0.0 });
     hold(&mut test_flight, FIRST_MOUNT, 300);
     let (health, motion) = test_flight.target().unwrap();
     assert!(health.is_disabled() && motion.velocity.length() < 0.01, "{motion:?}");

@@ -117,7 +117,7 @@ impl Gun {
         let look = &self.weapon.round.look;
         let of_image = || {
             let body = Body::Sheet { plain: self.image.clone()?, engine: None };
-            let outline = self.art.as_ref()?.outline(None, &body, look.grid, 0.0);
+            let outline = self.art.as_ref()?.outline(None, &body, look.grid, 0.0, self.rules.era);
             let pixels = (-WIDEST..WIDEST).flat_map(|x| (-WIDEST..WIDEST).map(move |y| IVec2::new(x, y).as_dvec2()));
             pixels
                 .filter(|place| outline.contains(0.0, *place))

@@ -127,7 +127,7 @@ impl Look {
 
     /// Whether [`Self::outline`] would answer at once.
     #[cfg(all(test, feature = "engine"))]
-pub fn has_outline(&self) -> bool {
+    pub fn has_outline(&self) -> bool {
         self.outline.get().is_some()
     }
 

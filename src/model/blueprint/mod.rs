@@ -185,7 +185,9 @@ mod tests {
 
     #[test]
     fn a_trail_is_over_the_hull_while_the_nose_is_up_and_the_trail_astern() {
-        let over = |depth: TrailDepth| [(1.5, -1.0), (1.5, 1.0), (-1.5, 1.0)].map(|(heading, y)| depth.is_over(heading, DVec2::Y * y));
+        let over = |depth: TrailDepth| {
+            [(1.5, -1.0), (1.5, 1.0), (-1.5, 1.0)].map(|(heading, y)| depth.is_over(heading, DVec2::Y * y))
+        };
         assert_eq!(over(TrailDepth::ByHeading), [true, false, false]);
         assert_eq!((over(TrailDepth::Over), over(TrailDepth::Under)), ([true; 3], [false; 3]));
     }

@@ -76,7 +76,9 @@ pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
     for (slot, anchor) in ship.weapon_slots().zip(mounts) {
         report.findings.extend(off_hull(&silhouette, anchor, Code::MountOffHull, &slot.at, &slot.id.to_string()));
     }
-    for (index, (emitter, exhaust)) in ship.emitters.iter().zip(look.exhausts(catalogue, ship, &catalogue.rules_of(ship))).enumerate() {
+    for (index, (emitter, exhaust)) in
+        ship.emitters.iter().zip(look.exhausts(catalogue, ship, &catalogue.rules_of(ship))).enumerate()
+    {
         report.findings.extend(off_hull(
             &silhouette,
             exhaust.anchor,
