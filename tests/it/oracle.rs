@@ -141,9 +141,10 @@ fn seekers_beams_and_flat_batteries_behave_as_the_games_do() {
 #[ignore = "needs Naev's data"]
 fn hits_do_what_they_do_in_the_game() {
     let combat: Value = read(support::recorded("naev-0.8.2/combat.json")).parse().unwrap();
-    let stock = recorded("stock.json");
-    let question = |run: &Value| {
-        let cores = &stock.iter().find(|ship| ship["ship"] == run["ship"]).unwrap()["outfits"];
+    let runs = list(&combat["damage"]);
+    let stock = simulate(&runs.iter().map(|run| json!({ "ship": run["ship"] })).collect::<Vec<_>>());
+    let question = |(run, stock): (&Value, &Value)| {
+        let cores = &stock["outfits"];
         let (fire, seconds) = (number(&run["fire"]), number(&run["seconds"]));
         json!({
             "ship": run["ship"], "outfits": list(cores).iter().chain([&run["gun"]]).collect::<Vec<_>>(),
@@ -151,8 +152,7 @@ fn hits_do_what_they_do_in_the_game() {
             "drive": [{ "seconds": fire, "fire": true }, { "seconds": seconds - fire }],
         })
     };
-    let runs = list(&combat["damage"]);
-    for (game, ours) in runs.iter().zip(simulate(&runs.iter().map(question).collect::<Vec<_>>())) {
+    for (game, ours) in runs.iter().zip(simulate(&runs.iter().zip(&stock).map(question).collect::<Vec<_>>())) {
         let label = format!("{} with {}", game["label"], game["gun"]);
         assert_eq!(list(&ours["hits"]).len(), list(&game["hits"]).len(), "{label}");
         let [shield, armour] = ["shield", "armour"].map(|figure| number(&game["target_stats"][figure]) / 100.0);
@@ -188,14 +188,10 @@ fn reference_flights_follow_the_alphas_path() {
 #[test]
 #[ignore = "needs the reference files"]
 fn reference_the_alphas_guns_and_seekers_fire_when_its_own_do() {
-    let is_beam = |game: &Value| game["label"].as_str().unwrap().to_lowercase().contains("beam");
-    // Once overheated, the alpha's beams cycle faster, which no release is known to do.
-    for (game, ours) in
-        ["weapons.json", "each-weapon.json"].into_iter().flat_map(alpha).filter(|(game, _)| !is_beam(game))
-    {
-        assert_same_shots(&game, &ours, 0.04);
+    for (game, ours) in ["weapons.json", "each-weapon.json"].into_iter().flat_map(alpha) {
+        assert_same_shots(&game, &ours, 1e-4);
         for column in ["energy", "weapon_heat", "hull_temp"] {
-            assert_same_column(&game, &ours, column, 1e-2);
+            assert_same_column(&game, &ours, column, 1e-3);
         }
     }
 }

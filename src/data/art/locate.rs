@@ -29,6 +29,11 @@ impl Search {
         Self::image("gfx/outfit/space", name)
     }
 
+    pub fn shot_polygon(name: &str) -> Self {
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        Self::new(&[("gfx/outfit/space_polygon", name), ("gfx/outfit/space_polygon", stem)], &["xml"])
+    }
+
     pub fn sound(name: &str) -> Self {
         Self::new(&[("snd/sounds", name)], &["ogg", "wav", "opus"])
     }

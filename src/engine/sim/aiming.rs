@@ -19,9 +19,7 @@ pub(super) fn take_aim(
         let Ok((motion, rated, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
         let Armed { gun, rating, aim, lock, burn, target, tracking, .. } = &mut *armed;
         let (weapon, dt) = (&gun.weapon, rated.own_time(dt.0));
-        if !gun.is_automatic && *target != aims_at.0 {
-            (*target, *lock) = (aims_at.0, Lock::default());
-        }
+        let is_new = !gun.is_automatic && std::mem::replace(target, aims_at.0) != aims_at.0;
         let sight =
             |target, presence| Sighting { weapon, rating, rules: &gun.rules, shooter: motion, target, presence };
         let sighting = target.and_then(|target| match crafts.get(target) {
@@ -29,7 +27,11 @@ pub(super) fn take_aim(
             Err(_) => missiles.get(target).ok().map(|missile| sight(&missile.motion, None)),
         });
         *tracking = sighting.as_ref().map_or(1.0, Sighting::tracking);
-        lock.advance(sighting.as_ref().and_then(Sighting::lock_rate), rating.lockon, dt);
+        if is_new {
+            *lock = Lock::default();
+        } else {
+            lock.advance(sighting.as_ref().and_then(Sighting::lock_rate), rating.lockon, dt);
+        }
 
         let muzzle = mount.offset / space.squash;
         let by_hand = controls.aim.filter(|mark| mark.is_finite() && !gun.is_automatic);

@@ -9,7 +9,14 @@ use crate::{base::limits, model::flight::STEP};
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_duration(STEP))
         .init_resource::<Pace>()
-        .add_systems(First, set_speed.before(TimeSystems));
+        .add_systems(First, set_speed.before(TimeSystems))
+        .add_systems(FixedFirst, drop_steps.run_if(|cancel: Res<super::Cancel>| cancel.is_set()));
+}
+
+/// Bevy would otherwise go through every step that is due, which for a long recording is an hour's worth.
+fn drop_steps(mut time: ResMut<Time<Fixed>>) {
+    let due = time.overstep();
+    time.discard_overstep(due);
 }
 
 /// What a `time_mod` above 1 does.

@@ -87,8 +87,11 @@ impl Colliders<'_, '_> {
     /// Where something that moves along `path` first touches a craft. It reaches `extent` ahead and to either side.
     pub fn swept_contact(&self, craft: Entity, [from, to]: [DVec2; 2], forward: DVec2, extent: DVec2) -> Option<DVec2> {
         let flanks = [1.0, -1.0].map(|side| forward.perp() * extent.y * side).into_iter().filter(|_| extent.y > 0.0);
-        self.first_contact(craft, from, to + forward * extent.x)
-            .or_else(|| flanks.into_iter().find_map(|flank| self.first_contact(craft, from + flank, to + flank)))
+        self.first_contact(craft, from, to + forward * extent.x).or_else(|| {
+            flanks
+                .into_iter()
+                .find_map(|flank| self.first_contact(craft, from + flank, to + flank + forward * extent.x / 2.0))
+        })
     }
 
     /// Where a circle touches a craft, if it does.
@@ -113,8 +116,8 @@ impl Colliders<'_, '_> {
         if half_chord.is_nan() || enters > leaves {
             return None;
         }
-        let mut samples = (0..=((leaves - enters) / STRIDE) as u32)
-            .map(|sample| start + direction * (enters + f64::from(sample) * STRIDE));
+        let mut samples = (0..=((leaves - enters) / STRIDE).ceil() as u32)
+            .map(|sample| start + direction * (enters + f64::from(sample) * STRIDE).min(leaves));
         samples
             .find(|place| blueprint.look.outline().contains(motion.heading, *place))
             .map(|place| motion.position + place / self.space.squash)

@@ -83,7 +83,7 @@ impl Shot {
     fn fly(&mut self, colliders: &Colliders, dt: f64) {
         let Self { gun, motion, rating, .. } = self;
         let round = &gun.weapon.round;
-        self.age += dt;
+
         self.previous = motion.position;
         match (&mut self.seeker, self.aims_at.map(|target| colliders.target(target))) {
             // Its target is gone, so it coasts.
@@ -143,9 +143,11 @@ pub(super) fn advance(
 ) {
     let sides = colliders.by_side();
     for (entity, mut shot) in &mut shots {
+        shot.age += dt.0;
+        let before_moving = shot.gun.rules.shots_hit_first.then(|| shot.contact(&colliders, &sides));
         shot.fly(&colliders, dt.0);
         shot.leave_trail(dt.0);
-        let contact = shot.contact(&colliders, &sides);
+        let contact = before_moving.unwrap_or_else(|| shot.contact(&colliders, &sides));
         if contact.is_none() && shot.age < shot.rating.life && !shot.seeker.as_ref().is_some_and(Seeker::is_dead) {
             continue;
         }

@@ -64,7 +64,8 @@ fn each_weapon_leaves_its_mount(catalogue: &Catalogue, ship: &str) -> usize {
     let fire = |name: &str| {
         let mut test_flight = range(catalogue, ship, name, DVec2::X * 700.0);
         let (_, at) = first_shot(&mut test_flight).unwrap_or_else(|| panic!("{name} never fires"));
-        assert_eq!(at, test_flight.mounts().next().unwrap().offset, "{name}");
+        let on_picture = at * test_flight.world.resource::<Space>().squash;
+        assert!(on_picture.abs_diff_eq(test_flight.mounts().next().unwrap().offset, 1e-9), "{name}");
         hold(&mut test_flight, FIRST_MOUNT, 3);
         let (gun, burn) = test_flight.guns().next().map(|armed| (armed.gun.clone(), armed.burn)).unwrap();
         let has_left = match gun.weapon.kind {

@@ -112,13 +112,16 @@ impl Gun {
 
     /// How far what it fires reaches ahead of its middle, and to either side. The first call may decode its image.
     pub fn extent(&self) -> DVec2 {
-        /// No shot of the game's is a quarter of this.
-        const WIDEST: i32 = 128;
+        /// An outline is searched to this many pixels from its middle, in halves of a pixel.
+        const WIDEST: i32 = 64;
         let look = &self.weapon.round.look;
         let of_image = || {
             let body = Body::Sheet { plain: self.image.clone()?, engine: None };
-            let outline = self.art.as_ref()?.outline(None, &body, look.grid, 0.0, self.rules.era);
-            let pixels = (-WIDEST..WIDEST).flat_map(|x| (-WIDEST..WIDEST).map(move |y| IVec2::new(x, y).as_dvec2()));
+            let art = self.art.as_ref()?;
+            let polygon = Search::shot_polygon(look.image.as_ref()?).find(&art.layers);
+            let outline = art.outline(polygon.as_deref(), &body, look.grid, 0.0, self.rules.era);
+            let pixels =
+                (0..2 * WIDEST).flat_map(|x| (-2 * WIDEST..2 * WIDEST).map(move |y| IVec2::new(x, y).as_dvec2() / 2.0));
             pixels
                 .filter(|place| outline.contains(0.0, *place))
                 .map(|place| place.with_y(place.y.abs()))

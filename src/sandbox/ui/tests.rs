@@ -167,8 +167,15 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     for (craft, tabs) in [
-        ("Albatross", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
-        ("Skua", [("Outfit", "Cargo"), ("Edit", "Add a mount"), ("Figures", "Naev 0.13, going by the built-in")]),
+        ("Albatross", [("Outfit", "Energy when firing"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
+        (
+            "Skua",
+            [
+                ("Outfit", "Energy when firing"),
+                ("Edit", "Add a mount"),
+                ("Figures", "Naev 0.13, going by the built-in"),
+            ],
+        ),
         ("Badger", [("Outfit", "set in its file"), ("Edit", "Edit a vehicle"), ("Figures", "Points")]),
     ] {
         panels.click(craft);

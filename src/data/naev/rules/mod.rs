@@ -144,6 +144,8 @@ table! {
     /// `think_beam`, `weapon_hitBeam`.
     beam_stats: BeamStats = BeamStats::Nothing, V0_9 => BeamStats::Rest, V0_11 => BeamStats::Damage,
         V0_13 => BeamStats::Clock;
+    /// Whether a shot is tested for a hit before it moves, and so lands a step later. `weapon_update`.
+    shots_hit_first: bool = true, V0_11 => false;
     /// Whether a beam hits within half its width of its line. `weapon_testCollision`.
     wide_beams: bool = false, V0_11 => true;
     /// Whether a fixed beam turns to its target at its `turn`, and not at once. `think_beam`.
