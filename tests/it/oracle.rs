@@ -132,7 +132,7 @@ fn seekers_beams_and_flat_batteries_behave_as_the_games_do() {
             assert_same_column(&game, &ours, column, if is_beam && column == "energy" { 0.02 } else { 1e-3 });
         }
         if game.get("target").is_some() {
-            assert_same_shots(&game, &ours, 0.02);
+            assert_same_shots(&game, &ours, 1e-4);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{AimsAt, Armed, Mount, Pilot, Rated, Shot, Space, Step, StepLength, StepSystems};
+use super::{AimsAt, Armed, Mount, Pilot, Previous, Rated, Shot, Space, Step, StepLength, StepSystems};
 use crate::model::flight::{Controls, Lock, Motion, Sighting, aim};
 
 pub(super) fn plugin(app: &mut App) {
@@ -11,20 +11,29 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn take_aim(
     mut guns: Query<(&mut Armed, &Mount, &ChildOf)>,
-    crafts: Query<(&Motion, &Rated, &Controls, &AimsAt, &Pilot)>,
+    crafts: Query<(&Motion, &Rated, &Previous, &Controls, &AimsAt, &Pilot)>,
     missiles: Query<&Shot>,
     (space, dt): (Res<Space>, Res<StepLength>),
 ) {
     for (mut armed, mount, craft) in &mut guns {
-        let Ok((motion, rated, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
+        let Ok((motion, rated, _, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
         let Armed { gun, rating, aim, lock, burn, target, tracking, .. } = &mut *armed;
         let (weapon, dt) = (&gun.weapon, rated.own_time(dt.0));
         let is_new = !gun.is_automatic && std::mem::replace(target, aims_at.0) != aims_at.0;
-        let sight =
-            |target, presence| Sighting { weapon, rating, rules: &gun.rules, shooter: motion, target, presence };
+        let sight = |target, presence, last_speed| Sighting {
+            weapon,
+            rating,
+            rules: &gun.rules,
+            shooter: motion,
+            target,
+            presence,
+            last_speed,
+        };
         let sighting = target.and_then(|target| match crafts.get(target) {
-            Ok((motion, rated, ..)) => Some(sight(motion, Some(&rated.presence))),
-            Err(_) => missiles.get(target).ok().map(|missile| sight(&missile.motion, None)),
+            Ok((motion, rated, previous, ..)) => {
+                Some(sight(motion, Some(&rated.presence), previous.0.map_or(0.0, |_| motion.velocity.length())))
+            }
+            Err(_) => missiles.get(target).ok().map(|missile| sight(&missile.motion, None, 0.0)),
         });
         *tracking = sighting.as_ref().map_or(1.0, Sighting::tracking);
         if is_new {

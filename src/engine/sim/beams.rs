@@ -57,7 +57,7 @@ pub(super) fn burn(
         let to = from + direction * rating.range;
         let in_the_way = sides.opposing(*side).iter().filter(|_| !weapon.round.misses_ships);
         for &victim in in_the_way.filter(|victim| !weapon.round.hits_only_target || armed.target == Some(**victim)) {
-            if let Some(at) = colliders.swept_contact(victim, [from, to], direction, gun.extent()) {
+            if let Some(at) = colliders.swept_contact(victim, [from, to], direction, gun.shape().extent) {
                 hits.0.push(Hit { victim, at, gun: gun.clone(), blow: gun.blow(&rating, dt), velocity: DVec2::ZERO });
             }
         }

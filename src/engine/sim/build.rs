@@ -244,7 +244,7 @@ fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, 
             rayon::spawn(move || {
                 blueprint.look.outline();
                 for gun in blueprint.guns() {
-                    gun.extent();
+                    gun.shape();
                 }
             });
         }

@@ -94,6 +94,15 @@ impl Colliders<'_, '_> {
         })
     }
 
+    /// The first of `points` from `at` that lies within a craft.
+    pub fn overlap(&self, craft: Entity, at: DVec2, points: &[DVec2]) -> Option<DVec2> {
+        let (_, _, motion, blueprint, _) = self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive())?;
+        let from_centre = (at - motion.position) * self.space.squash;
+        let is_near = from_centre.length() < 0.75 * blueprint.look.size + 2.0 * points.first()?.length();
+        let covers = |point: &&DVec2| blueprint.look.outline().contains(motion.heading, from_centre + **point);
+        Some(at + is_near.then(|| points.iter().find(covers))??)
+    }
+
     /// Where a circle touches a craft, if it does.
     pub fn blast_contact(&self, craft: Entity, centre: DVec2, radius: f64) -> Option<DVec2> {
         const RAYS: u32 = 32;

@@ -64,12 +64,12 @@ fn shoot_down(
         let touches = |from: DVec2, to: DVec2, extent: DVec2| {
             let (direction, length) = (to - from).normalize_and_length();
             let nearest = from + direction * (-from.dot(direction)).clamp(0.0, length);
-            nearest.length() <= extent.max_element() + missile.gun.extent().max_element().max(2.0)
+            nearest.length() <= extent.max_element() + missile.gun.shape().extent.max_element().max(2.0)
         };
         let mut blows = Vec::new();
         bolts.retain(|(bolt, shot)| {
             let hits = missile.side.opposes(shot.side)
-                && touches(shot.previous - missile.previous, shot.motion.position - at, shot.gun.extent());
+                && touches(shot.previous - missile.previous, shot.motion.position - at, shot.gun.shape().extent);
             if hits {
                 blows.push(shot.blow());
                 commands.entity(*bolt).try_despawn();
@@ -78,7 +78,7 @@ fn shoot_down(
         });
         for (armed, mount, (motion, _)) in beams.iter().filter(|(.., (_, side))| missile.side.opposes(**side)) {
             let from = motion.position + mount.offset / space.squash - at;
-            if touches(from, from + DVec2::from_angle(armed.aim) * armed.rating.range, armed.gun.extent()) {
+            if touches(from, from + DVec2::from_angle(armed.aim) * armed.rating.range, armed.gun.shape().extent) {
                 blows.push(armed.gun.blow(&armed.rating, dt.0));
             }
         }

@@ -121,9 +121,13 @@ impl Shot {
         // A shot passes through its own side, unless that is what it was aimed at.
         let aimed_at = self.aims_at.filter(|_| self.side != Side::Apart);
         let path = [self.previous, self.motion.position];
-        aimed_at.iter().chain(others).filter(|_| !round.misses_ships).find_map(|&victim| {
-            Some((victim, colliders.swept_contact(victim, path, self.motion.forward(), self.gun.extent())?))
-        })
+        let shape = || self.gun.shape();
+        let touch = |victim| match shape().edge(self.motion.heading) {
+            // Such a shot is tried only where it is, so a fast one can pass through a thin hull.
+            edge @ [_, ..] if self.gun.rules.shots_hit_first => colliders.overlap(victim, self.motion.position, edge),
+            _ => colliders.swept_contact(victim, path, self.motion.forward(), shape().extent),
+        };
+        aimed_at.iter().chain(others).filter(|_| !round.misses_ships).find_map(|&victim| Some((victim, touch(victim)?)))
     }
 
     /// Each craft that a blast at `at` harms, and where.

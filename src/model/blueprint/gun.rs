@@ -6,9 +6,9 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
-use super::{Aids, Blueprint, findings};
+use super::{Aids, Blueprint, findings, shot_shape::ShotShape};
 use crate::{
     base::{
         diagnostic::{At, Diagnostic},
@@ -49,7 +49,7 @@ pub(crate) struct Gun {
     /// What could not be read of its fighter or its kind of damage.
     pub findings: Vec<Diagnostic>,
     pub(super) art: Option<Arc<ArtCache>>,
-    pub(super) extent: OnceLock<DVec2>,
+    pub(super) shape: OnceLock<ShotShape>,
 }
 
 /// The gun in each weapon slot. Slots with the same outfit share one.
@@ -110,29 +110,21 @@ impl Gun {
         }
     }
 
-    /// How far what it fires reaches ahead of its middle, and to either side. The first call may decode its image.
-    pub fn extent(&self) -> DVec2 {
-        /// An outline is searched to this many pixels from its middle, in halves of a pixel.
-        const WIDEST: i32 = 64;
+    /// The shape of what it fires. The first call may decode its image.
+    pub fn shape(&self) -> &ShotShape {
         let look = &self.weapon.round.look;
         let of_image = || {
-            let body = Body::Sheet { plain: self.image.clone()?, engine: None };
-            let art = self.art.as_ref()?;
+            let (art, body) = (self.art.as_ref()?, Body::Sheet { plain: self.image.clone()?, engine: None });
             let polygon = Search::shot_polygon(look.image.as_ref()?).find(&art.layers);
             let outline = art.outline(polygon.as_deref(), &body, look.grid, 0.0, self.rules.era);
-            let pixels =
-                (0..2 * WIDEST).flat_map(|x| (-2 * WIDEST..2 * WIDEST).map(move |y| IVec2::new(x, y).as_dvec2() / 2.0));
-            pixels
-                .filter(|place| outline.contains(0.0, *place))
-                .map(|place| place.with_y(place.y.abs()))
-                .reduce(DVec2::max)
+            Some(ShotShape::of(&outline, look.grid.frames()))
         };
-        *self.extent.get_or_init(|| {
-            match self.weapon.kind {
-                WeaponKind::Beam => DVec2::Y * look.size.filter(|_| self.rules.wide_beams).unwrap_or(0.0) / 2.0,
-                _ => look.radius.map(DVec2::splat).or_else(of_image).unwrap_or_default(),
+        self.shape.get_or_init(|| match (self.weapon.kind, look.radius) {
+            (WeaponKind::Beam, _) => {
+                ShotShape::reaching(DVec2::Y * look.size.filter(|_| self.rules.wide_beams).unwrap_or(0.0) / 2.0)
             }
-            .clamp(DVec2::ZERO, DVec2::splat(WIDEST.into()))
+            (_, Some(radius)) => ShotShape::reaching(DVec2::splat(radius)),
+            (_, None) => of_image().unwrap_or_default(),
         })
     }
 
@@ -178,7 +170,7 @@ impl Gun {
             is_automatic: round.point_defence && outfit.script.is_some(),
             rules,
             art: Some(catalogue.art.clone()),
-            extent: OnceLock::new(),
+            shape: OnceLock::new(),
             damage_type: definitions.damage_type(&round.damage.kind),
             image: find(&round.look.image, Search::shot),
             image_end: find(&round.look.image_end, Search::shot),

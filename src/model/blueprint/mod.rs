@@ -5,6 +5,7 @@ mod gun;
 mod look;
 mod performance;
 mod ship;
+mod shot_shape;
 mod stand_in;
 mod vehicle;
 

@@ -111,10 +111,11 @@ impl Vitals {
 
         // A full shield halves disabling damage.
         let shielded = 1.0 - (before.shield + self.shield) / self.shield_max.max(1e-9) / 4.0;
+        self.stress += blow.disable * passes * (1.0 - through) * shielded;
         if rules.stress_shrinks {
             self.stress *= self.armour / before.armour.max(1e-9);
         }
-        self.stress += blow.disable * passes * (through + (1.0 - through) * shielded);
+        self.stress += blow.disable * passes * through;
         if rules.caps_stress {
             self.stress = self.stress.min(self.armour);
         }

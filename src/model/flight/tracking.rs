@@ -48,6 +48,8 @@ pub(crate) struct Sighting<'a> {
     pub target: &'a Motion,
     /// `None` for a missile, which is always followed fully.
     pub presence: Option<&'a Presence>,
+    /// Its speed at the end of its last step, which is what 0.8 goes by.
+    pub last_speed: f64,
 }
 
 impl Sighting<'_> {
@@ -62,7 +64,7 @@ impl Sighting<'_> {
         let (weapon, sensors) = (self.weapon, self.rating.sensors);
         let share = match self.rules.tracking {
             Tracking::Evasion => {
-                let evasion = 1.3225 * presence.hiding * (1.0 + self.target.velocity.length() / 100.0);
+                let evasion = 1.3225 * presence.hiding * (1.0 + self.last_speed / 100.0);
                 (3.0 - evasion / (weapon.track * sensors).max(1e-9)) / 2.0
             }
             Tracking::Radar => {
@@ -151,6 +153,7 @@ mod tests {
             rules: &era.rules(),
             shooter: &Motion::default(),
             target: &Motion { position: DVec2::X * 400.0, velocity: DVec2::Y * 300.0, heading: 0.0 },
+            last_speed: 300.0,
             presence: Some(&Presence { signature: 3000.0, radar: 1.0, ..Presence::default() }),
         };
         (sighting.tracking(), sighting.direction(DVec2::ZERO, true).to_degrees())
