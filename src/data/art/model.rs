@@ -374,11 +374,11 @@ impl Flattener {
 
 /// Three indices for each triangle of a list, a strip or a fan.
 fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     match mode {
-        Mode::TriangleFan => runs.flat_map(|(_, run)| [corners[0], run[1], run[2]]).collect(),
+        Mode::TriangleFan => runs.flat_map(|run| [corners[0], run[1], run[2]]).collect(),
         // Every other triangle of a strip runs clockwise.
-        Mode::TriangleStrip => runs.flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
+        Mode::TriangleStrip => runs.enumerate().flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
         _ => {
             corners.truncate(corners.len() / 3 * 3);
             corners

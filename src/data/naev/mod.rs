@@ -30,4 +30,6 @@ pub use slot::SlotKind;
 pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};
 pub(crate) use stat::{Stat, StatKind, StatTerm};
 pub(crate) use trail::{Trail, TrailLook, TrailState};
-pub(crate) use weapon::{Blast, Damage, DamageType, Guidance, Round, ShotLook, Weapon, WeaponKind};
+#[cfg(feature = "engine")]
+pub(crate) use weapon::Blast;
+pub(crate) use weapon::{Damage, DamageType, Guidance, Round, ShotLook, Weapon, WeaponKind};

@@ -87,7 +87,9 @@ pub(super) fn of_weapon(catalogue: &Catalogue, weapon: &Weapon, fighter: Option<
     let round = &weapon.round;
     let is_missing = |name: &str| !catalogue.definitions.ships.contains_key(name);
     let of_bay = round.ship.iter().flat_map(|name| catalogue.unreadable_sources(Kind::Ship, name, is_missing(name)));
-    let of_damage = catalogue.unreadable_sources(Kind::DamageType, &round.damage.kind, false);
+    let of_damage = [Kind::DamageType, Kind::DamageTypeToml]
+        .into_iter()
+        .flat_map(|kind| catalogue.unreadable_sources(kind, &round.damage.kind, false));
     let mut found: Vec<Diagnostic> = of_bay.chain(of_damage).cloned().collect();
     found.extend(fighter.into_iter().flat_map(Blueprint::findings_in_flight));
     found

@@ -47,11 +47,11 @@ fn edge(outline: &Outline, heading: f64, reach: f64) -> Vec<DVec2> {
     let covers = |place| outline.contains(heading, place);
     let sides = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
     let corners = match outline {
-    Outline::Polygons(polygons) => &polygons.0[frame_at(heading, polygons.frames()) as usize].value[..],
-    _ => &[],
-};
-let rim = places.filter(|&place| covers(place) && !sides.iter().all(|side| covers(place + side * GRAIN)));
-rim.chain(corners.iter().copied().filter(|corner| corner.length() <= WIDEST)).collect()
+        Outline::Polygons(polygons) => &polygons.0[frame_at(heading, polygons.frames()) as usize].value[..],
+        _ => &[],
+    };
+    let rim = places.filter(|&place| covers(place) && !sides.iter().all(|side| covers(place + side * GRAIN)));
+    rim.chain(corners.iter().copied().filter(|corner| corner.length() <= WIDEST)).collect()
 }
 
 #[cfg(test)]
