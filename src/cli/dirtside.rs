@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Answer, Basis, Body, Data, Failure, Outcome, data::spare_inputs, table};
 use crate::{
     base::{
-        diagnostic::{Diagnostic, printable, tidy},
+        diagnostic::{Diagnostic, Severity, printable, tidy},
         storage,
     },
     data::{catalogue::DataFile, dirtside::RuleTable},
@@ -75,6 +75,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let of_designs = vehicles.iter().flat_map(|design| &design.findings);
     let mut findings: Vec<Diagnostic> =
         file.findings.iter().chain(of_designs).chain(armies.iter().flat_map(|army| &army.findings)).cloned().collect();
+    findings.extend(file.breaches.iter().map(|breach| breach.clone().graded(Severity::Warning)));
     tidy(&mut findings);
     // `check` is the command that fails on an illegal design.
     let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.into_iter().partition(Appraisal::is_only_illegal);

@@ -14,6 +14,8 @@ const FROM_11: Eras = Eras::since(Era::V0_11);
 const FROM_12: Eras = Eras::since(Era::V0_12);
 const FROM_13: Eras = Eras::since(Era::V0_13);
 const FROM_14: Eras = Eras::since(Era::V0_14);
+const ONLY_8: Eras = Eras::until(Era::V0_8);
+const IN_9_AND_10: Eras = Eras::between(Era::V0_9, Era::V0_10);
 const TO_10: Eras = Eras::until(Era::V0_10);
 const TO_11: Eras = Eras::until(Era::V0_11);
 const TO_12: Eras = Eras::until(Era::V0_12);
@@ -89,7 +91,10 @@ stats! {
     LaunchDamAsDis "launch_dam_as_dis" Percent FROM_14_AND_NAIKARI,
     EwDetect "ew_detect" Percent ALL,
     EwTrack "ew_track" Percent AFTER_8,
-    EwEvade "ew_evade" Percent AFTER_8,
+    EwEvade "ew_evade" Percent IN_9_AND_10,
+    FbayDamage "fbay_damage" Percent AFTER_8,
+    FbayHealth "fbay_health" Percent AFTER_8,
+    FbayMovement "fbay_movement" Percent AFTER_8,
     RadarRange "rdr_range_mod" Percent NAIKARI,
     BoltDamage "blt_damage" Percent NAIKARI,
     BoltFirerate "blt_firerate" Percent NAIKARI,
@@ -109,7 +114,7 @@ stats! {
     BeamEnergy "bem_energy" Cost NAIKARI,
     BeamHeat "bem_heat" Cost NAIKARI,
     RadarEnemyRange "rdr_enemy_range_mod" Cost NAIKARI,
-    EwSignature "ew_signature" Cost AFTER_8,
+    EwSignature "ew_signature" Cost FROM_11,
     LaunchCalibration "launch_calibration" Cost AFTER_8,
     DamageTaken "damage_taken" Cost FROM_14,
     MassMod "mass_mod" Cost ALL,
@@ -147,11 +152,11 @@ stats! {
     Cpu "cpu" Amount FROM_13,
     Mass "mass" Amount FROM_13,
     EnergyLoss "energy_loss" Amount TO_11,
-    EnergyFlat "energy_flat" Amount TO_11,
-    ShieldFlat "shield_flat" Amount TO_11,
-    ArmourFlat "armour_flat" Amount TO_11,
-    MassRel "mass_rel" Amount TO_11,
-    CrewRel "crew_rel" Amount TO_11,
+    EnergyFlat "energy_flat" Amount ONLY_8,
+    ShieldFlat "shield_flat" Amount ONLY_8,
+    ArmourFlat "armour_flat" Amount ONLY_8,
+    MassRel "mass_rel" Amount ONLY_8,
+    CrewRel "crew_rel" Amount ONLY_8,
     JamChance "jam_chance" Amount AFTER_8,
     BoltSalvo "blt_salvo" Amount NAIKARI,
     LaunchSalvo "launch_salvo" Amount NAIKARI,
@@ -169,19 +174,20 @@ stats! {
 const ALIASES: &[(&str, Stat, Eras)] = &[
     ("thrust", Stat::Accel, TO_10),
     ("thrust_mod", Stat::AccelMod, TO_10),
-    ("energy_usage", Stat::EnergyRegenMalus, TO_11),
-    ("shield_usage", Stat::ShieldRegenMalus, TO_11),
-    ("armour_damage", Stat::ArmourRegenMalus, TO_11),
+    ("energy_usage", Stat::EnergyRegenMalus, ONLY_8),
+    ("shield_usage", Stat::ShieldRegenMalus, ONLY_8),
+    ("armour_damage", Stat::ArmourRegenMalus, ONLY_8),
     ("action_speed", Stat::TimeSpeedup, FROM_14),
 ];
 
 /// Stats that the game knows but that change nothing in a sandbox: stealth, jumps, mining and the like.
 const UNMODELLED: &[(Eras, &str)] = &[
     (ALL, "ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
-    (TO_11, "nebu_absorb_shield nebu_absorb_armour misc_asteroid_scan"),
+    (ONLY_8.and(NAIKARI), "nebu_absorb_shield nebu_absorb_armour"),
+    (Eras::until(Era::V0_9), "misc_asteroid_scan"),
     (AFTER_8, "loot_mod jump_distance jump_warmup land_delay mining_bonus cooldown_mod cooldown_time fuel_regen"),
     (AFTER_8, "ew_stealth ew_stealth_timer ew_scanned_time"),
-    (AFTER_8, "fbay_damage fbay_health fbay_movement asteroid_scan nebu_visibility nebu_absorb damage disable"),
+    (AFTER_8, "asteroid_scan nebu_visibility nebu_absorb damage disable"),
     (FROM_13, "ew_detected ew_stealth_min invincible"),
     (NAIKARI, "rdr_range rdr_jump_range rdr_jump_range_mod turret_conversion"),
     (NAIKARI, "shield_dynamo armour_dynamo absorb_dynamo fwd_dis_as_dam tur_dis_as_dam launch_dis_as_dam"),

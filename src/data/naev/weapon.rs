@@ -193,6 +193,7 @@ pub(crate) struct ShotLook {
 /// A gun cannot work without these.
 fn check_ranges(specific: Node, kind: WeaponKind) {
     let needed: &[&str] = match kind {
+        WeaponKind::Bolt if specific.child("duration").is_some() => &["delay", "speed"],
         WeaponKind::Bolt => &["delay", "speed", "range"],
         WeaponKind::Beam => &["duration", "range"],
         WeaponKind::Launcher | WeaponKind::Bay => &["delay"],
@@ -284,16 +285,23 @@ impl Round {
             ("seek", Guidance::Seek),
             ("smart", Guidance::Smart),
         ];
+        // From 0.14 a bolt may give its life, and a missile its range.
+        let (speed, accel, range) = (any(&["speed"]), any(&["accel", "thrust"]), any(&["range"]));
+        let to_cover_range = 2.0 * range / (speed + (speed * speed + 4.0 * accel * range).sqrt()).max(1e-9);
+        let range = if has("range") { range } else { speed * any(&["duration"]) };
         Self {
             energy: any(&["energy"]),
             mass: any(&["ammo_mass", "ship_mass"]),
-            range: any(&["range"]),
-            falloff: any(&["falloff", "range"]),
-            speed: any(&["speed"]),
+            range,
+            falloff: number(specific, "falloff")
+                .or(number(specific, "duration_falloff").map(|age| age * speed))
+                .unwrap_or(range)
+                .max(0.0),
+            speed,
             speed_max: any(&["speed_max"]),
-            accel: any(&["accel", "thrust"]),
+            accel,
             turn: any(&["turn"]).to_radians(),
-            duration: any(&["duration"]),
+            duration: if has("duration") || speed + accel == 0.0 { any(&["duration"]) } else { to_cover_range },
             steer_after: any(&["iflockon"]),
             guidance: text("ai").and_then(|ai| specific.choose(&ai, "kind of guidance", guidance)).unwrap_or_default(),
             resist: any(&["resist"]) / 100.0,

@@ -14,7 +14,7 @@ use crate::{
         blueprint::{Aids, Blueprint},
         demo::{Behaviour, Demo, Scene, Target},
         fitting::Fit,
-        flight::{Controls, Motion},
+        flight::{Attitude, Controls, Motion, Sighting, aim, angle_between},
     },
     testing,
 };
@@ -355,4 +355,50 @@ fn a_disabled_ship_brakes_to_a_stop() {
     hold(&mut test_flight, FIRST_MOUNT, 300);
     let (health, motion) = test_flight.target().unwrap();
     assert!(health.is_disabled() && motion.velocity.length() < 0.01, "{motion:?}");
+}
+
+#[test]
+fn a_carriers_bay_stats_reach_its_fighters() {
+    let armour = |stats| {
+        let carrier = armed_with(&weapon("fighter bay", "<ship>Tern</ship>"), stats);
+        carrier.guns().next().unwrap().fighter.as_ref().unwrap().performance.defences.armour
+    };
+    assert!((armour("<fbay_health>50</fbay_health>") / armour("") - 1.5).abs() < 1e-9);
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn guns_lead_and_track_as_the_games_do() {
+    let combat: serde_json::Value = include_str!("../../../tests/oracle/naev-0.8.2/combat.json").parse().unwrap();
+    let catalogue = Catalogue::open(&[testing::NAEV.into()]).unwrap();
+    let mut shots = 0;
+    for run in combat["aim"].as_array().unwrap() {
+        let [ship, gun, target] = ["ship", "gun", "target_ship"].map(|key| run[key].as_str().unwrap());
+        let stock = catalogue.fitted(&catalogue.definitions.ships[ship], &Fit::default());
+        let slot = stock.place_for(&catalogue.definitions.outfits[gun], |slot| slot.wanted.is_none()).unwrap();
+        let [ship, target] = [(ship, Fit::default().with(slot, gun)), (target, Fit::default())]
+            .map(|(name, fit)| Blueprint::named(&catalogue, name, &fit, Aids::NONE).unwrap());
+        let mount = &ship.mounts[slot.index];
+        let gun = mount.gun.as_ref().unwrap();
+        for [x, y, vx, vy, _, expected] in serde_json::from_value::<Vec<[f64; 6]>>(run["aims"].clone()).unwrap() {
+            let sighting = Sighting {
+                weapon: &gun.weapon,
+                rating: &gun.rating,
+                rules: &gun.rules,
+                shooter: &Motion::default(),
+                target: &Motion { position: DVec2::new(x, y), velocity: DVec2::new(vx, vy), heading: 0.0 },
+                presence: Some(&target.performance.presence),
+                last_speed: vx.hypot(vy),
+            };
+            let aimed = aim::within(
+                0.0,
+                gun.weapon.swivel,
+                sighting.direction(mount.anchor.offset(Attitude::level(0.0)), true),
+            );
+            let error = angle_between(aimed, expected.to_radians()).to_degrees();
+            assert!(error.abs() < 1e-6, "{} at {x}, {y}, {vx}, {vy} is {error}° out", gun.name);
+            shots += 1;
+        }
+    }
+    assert_eq!(shots, 136);
 }

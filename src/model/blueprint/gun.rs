@@ -17,7 +17,7 @@ use crate::{
     data::{
         art::{ArtCache, Body, Search},
         catalogue::Catalogue,
-        naev::{Ammunition, DamageType, Outfit, Round, Rules, Size, SlotKind, Trail, Weapon, WeaponKind},
+        naev::{Ammunition, DamageType, Outfit, Round, Rules, Ship, Size, SlotKind, Stat, Trail, Weapon, WeaponKind},
     },
     model::{
         fitting::{Fit, Fitted, FittedSlot, Modifiers, Rating},
@@ -69,6 +69,23 @@ pub(super) fn arm(
         made.entry((outfit.name.value.clone(), is_test)).or_insert_with(make).clone()
     };
     fitted.slots.iter().filter(|slot| slot.id().kind == SlotKind::Weapon).map(&mut gun).collect()
+}
+
+/// A fighter with what its carrier's `fbay_` stats give it.
+fn as_launched(fighter: &Arc<Ship>, carrier: &Modifiers) -> Arc<Ship> {
+    let gifts = [
+        (Stat::FbayDamage, &["fwd_damage", "tur_damage", "launch_damage"][..]),
+        (Stat::FbayHealth, &["armour_mod", "shield_mod"]),
+        (Stat::FbayMovement, &["speed_mod", "turn_mod", "accel_mod"]),
+    ];
+    let gifts = gifts.into_iter().filter(|(stat, _)| carrier[*stat] != 1.0);
+    let stats: Vec<_> =
+        gifts.flat_map(|(stat, names)| names.iter().map(move |name| (*name, 100.0 * (carrier[stat] - 1.0)))).collect();
+    let mut launched = fighter.clone();
+    if !stats.is_empty() {
+        Arc::make_mut(&mut launched).stats.extend(Outfit::giving(fighter.name.clone(), &stats).stats);
+    }
+    launched
 }
 
 /// The cheapest gun of the largest size that fits: a turret in a large slot, and a cannon in others.
@@ -160,8 +177,9 @@ impl Gun {
             .as_ref()
             .filter(|_| depth < limits::BAY_DEPTH)
             .and_then(|name| definitions.ships.get(name.as_str()));
-        let fighter =
-            fighter.map(|ship| Arc::new(Blueprint::of_ship(catalogue, ship, &Fit::default(), aids, depth + 1)));
+        let fighter = fighter.map(|ship| {
+            Arc::new(Blueprint::of_ship(catalogue, &as_launched(ship, stats), &Fit::default(), aids, depth + 1))
+        });
         Some(Self {
             name: outfit.name.value.clone(),
             mass: outfit.mass()

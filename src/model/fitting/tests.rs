@@ -147,3 +147,12 @@ fn naikaris_stats_by_kind_multiply_with_those_by_mount() {
     let Rating { damage, shots, .. } = rating(Naikari, stats, "bolt", "<salvo>2</salvo>");
     assert_eq!((damage, shots), (3.0, 5));
 }
+
+#[test]
+fn a_bolt_may_give_its_life_and_a_missile_its_range() {
+    let bolt =
+        rating(V0_14, "", "bolt", "<speed>400</speed><duration>2</duration><duration_falloff>1.5</duration_falloff>");
+    assert_eq!((bolt.range, bolt.life, bolt.fades_at), (800.0, 2.0, 1.5));
+    // The game solves 100 T² + 200 T = 800.
+    assert_eq!(rating(V0_14, "", "launcher", "<speed>200</speed><accel>100</accel><range>800</range>").life, 2.0);
+}
