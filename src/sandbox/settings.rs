@@ -228,11 +228,13 @@ mod tests {
     #[test]
     fn version_1_opens_whole_and_a_later_version_is_refused() {
         let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-        std::fs::write(&path, "version = 1\nwindow = [1024, 640]\ntab = 'edit'\ntime_mod = 'spec'\nrecent = ['/a']\n[keys]\nturn-left = ['KeyJ']").unwrap();
+        std::fs::write(&path, include_str!("../../tests/fixtures/settings-1.toml")).unwrap();
         let keys = [(Action::TurnLeft, vec!["KeyJ".to_owned()])].into();
         let expected = Settings {
             window: [1024, 640],
             tab: Tab::Edit,
+            muted: true,
+            ship: Some("Petrel".to_owned()),
             time_mod: TimeRule::Spec,
             recent: vec!["/a".into()],
             keys,

@@ -73,7 +73,7 @@ fn an_army_adds_up_and_house_rules_change_it() {
     let home = Home::new();
     home.write("tank.xml", TANK)
         .write("army.xml", army("<element number='3'>Tank</element><element number='2' cost='20'>Rifles</element>"))
-        .write("house.toml", "[weapons.MDC]\npoints = 10");
+        .write("house.toml", include_str!("../fixtures/house-rules-1.toml"));
     let armies = |more: &[&str]| home.json(&[&["dirtside", "army.xml", "--json"], more].concat())["armies"].clone();
     assert_eq!(armies(&[]), json!([{ "points": 3 * 72 + 40, "units": [{ "name": "A", "points": 256 }] }]));
     assert_eq!(armies(&["--rules", "house.toml"])[0]["points"], 3 * (72 + 6) + 40);

@@ -226,3 +226,14 @@ fn reference_the_fractalcarrier_model_is_drawn() {
     assert!(!run.stderr.contains("Drawn as a stand-in"), "{}", run.stderr);
     assert_whole_and_moving(&apng(home.path("a.apng")));
 }
+
+#[test]
+fn a_demo_of_version_1_ends_where_it_did() {
+    let (home, text) = (Home::new(), include_str!("../fixtures/demo-1.toml"));
+    let flown: toml::Table = text.parse().unwrap();
+    home.write("old.toml", text);
+    let replay = home.json(&["record", "--demo", "old.toml", "--fps", "1", "--size", "64x64", "-o", "a.gif", "--json"]);
+    for axis in 0..2 {
+        assert_near(number(&replay["position"][axis]), flown["end"][axis].as_float().unwrap(), 0.5, "the end");
+    }
+}

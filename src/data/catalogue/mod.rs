@@ -34,7 +34,7 @@ pub(crate) struct Choices {
     /// `None` leaves the era to be detected.
     pub era: Option<Era>,
     /// The ship of the demo that is playing, and the era that it was flown by. It gives way to `era`.
-    pub demo: Option<(String, Era)>,
+    pub demo: Option<(String, Option<Era>)>,
     /// Files that were asked for by name. They win over others that define the same name, and the last wins most.
     pub named_files: Vec<PathBuf>,
     /// Dirtside's rules, with any house rules laid over them.
@@ -146,7 +146,9 @@ impl Catalogue {
     fn era_for_demo(&self) -> Option<Era> {
         let (ship, era) = self.choices.demo.as_ref().filter(|_| self.choices.era.is_none())?;
         let ship = self.definitions.ships.get(&self.resolve_name(ship).ok()?)?;
-        (self.era_of(ship.name.at.origin()) != *era).then_some(*era)
+        let origin = ship.name.at.origin();
+        // Demos with no era were flown on a built-in fleet that was written for 0.12.
+        era.or(self.is_of_fleet(origin).then_some(Era::V0_12)).filter(|era| *era != self.era_of(origin))
     }
 
     /// Each file in force, with drafts in place of what is saved.

@@ -149,9 +149,9 @@ impl Demo {
         Self { era: player.as_ship().map(|ship| ship.fitted.rules.era), ..Self::new(scene, Some(digest(player))) }
     }
 
-    /// Its ship, and the era that it was flown by if it says.
-    pub fn ship_and_era(&self) -> Option<(String, Era)> {
-        self.era.map(|era| (self.scene.ship.clone(), era))
+    /// Its ship, and the era that it was flown by if it says. A demo that was typed, and names no era, has neither.
+    pub fn ship_and_era(&self) -> Option<(String, Option<Era>)> {
+        (self.era.is_some() || self.data.is_some()).then(|| (self.scene.ship.clone(), self.era))
     }
 
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {

@@ -92,8 +92,7 @@ mod tests {
     #[test]
     fn version_1_opens_and_a_later_version_is_refused() {
         let folder = tempfile::tempdir().unwrap();
-        let text =
-            "version = 1\nship = 'Llama'\nname = 'Guns'\n[fit]\ncargo = 5.0\n[fit.slots]\n'weapon 2' = 'Laser'\n";
+        let text = include_str!("../../../tests/fixtures/fit-1.toml");
         fs::write(folder.path().join("guns.toml"), text).unwrap();
         fs::write(folder.path().join("later.toml"), "version = 2").unwrap();
         let saved = SavedFits::in_folder(folder.path().to_owned(), "Llama");
