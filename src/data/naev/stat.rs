@@ -20,6 +20,7 @@ const TO_10: Eras = Eras::until(Era::V0_10);
 const TO_11: Eras = Eras::until(Era::V0_11);
 const TO_12: Eras = Eras::until(Era::V0_12);
 const NAIKARI: Eras = Eras::between(Era::Naikari, Era::Naikari);
+const IN_8_AND_NAIKARI: Eras = ONLY_8.and(NAIKARI);
 const FROM_12_AND_NAIKARI: Eras = FROM_12.and(NAIKARI);
 const FROM_13_AND_NAIKARI: Eras = FROM_13.and(NAIKARI);
 const FROM_14_AND_NAIKARI: Eras = FROM_14.and(NAIKARI);
@@ -100,7 +101,7 @@ stats! {
     BoltFirerate "blt_firerate" Percent NAIKARI,
     BoltRange "blt_range" Percent NAIKARI,
     BoltSpeed "blt_speed" Percent NAIKARI,
-    BeamDamage "bem_damage" Percent NAIKARI,
+    BoltChargeMod "blt_charge_mod" Percent NAIKARI,
     BeamCooldown "bem_cooldown" Percent NAIKARI,
     BeamRange "bem_range" Percent NAIKARI,
     BeamDuration "bem_duration" Percent NAIKARI,
@@ -166,6 +167,27 @@ stats! {
     LaunchSpread "launch_spread" Amount NAIKARI,
     FwdSpread "fwd_spread" Amount NAIKARI,
     TurSpread "tur_spread" Amount NAIKARI,
+    BoltCharge "blt_charge" Amount NAIKARI,
+    BoltDamAsDis "blt_dam_as_dis" Amount NAIKARI,
+    BoltDisAsDam "blt_dis_as_dam" Amount NAIKARI,
+    LaunchDisAsDam "launch_dis_as_dam" Amount NAIKARI,
+    FwdDisAsDam "fwd_dis_as_dam" Amount NAIKARI,
+    TurDisAsDam "tur_dis_as_dam" Amount NAIKARI,
+    BoltShieldAsArmour "blt_dam_shield_as_armor" Amount NAIKARI,
+    LaunchShieldAsArmour "launch_dam_shield_as_armor" Amount NAIKARI,
+    FwdShieldAsArmour "fwd_dam_shield_as_armor" Amount NAIKARI,
+    TurShieldAsArmour "tur_dam_shield_as_armor" Amount NAIKARI,
+    BoltArmourAsShield "blt_dam_armor_as_shield" Amount NAIKARI,
+    LaunchArmourAsShield "launch_dam_armor_as_shield" Amount NAIKARI,
+    FwdArmourAsShield "fwd_dam_armor_as_shield" Amount NAIKARI,
+    TurArmourAsShield "tur_dam_armor_as_shield" Amount NAIKARI,
+    TurretConversion "turret_conversion" Amount NAIKARI,
+    ShieldDynamo "shield_dynamo" Amount NAIKARI,
+    ArmourDynamo "armour_dynamo" Amount NAIKARI,
+    AbsorbDynamo "absorb_dynamo" Amount NAIKARI,
+    NebuAbsorb "nebu_absorb" Amount AFTER_8,
+    NebuAbsorbShield "nebu_absorb_shield" Amount IN_8_AND_NAIKARI,
+    NebuAbsorbArmour "nebu_absorb_armour" Amount IN_8_AND_NAIKARI,
     ReverseThrust "reverse_thrust" Amount NAIKARI,
     MiscReverseThrust "misc_reverse_thrust" Amount ALL,
 }
@@ -183,18 +205,14 @@ const ALIASES: &[(&str, Stat, Eras)] = &[
 /// Stats that the game knows but that change nothing in a sandbox: stealth, jumps, mining and the like.
 const UNMODELLED: &[(Eras, &str)] = &[
     (ALL, "ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
-    (ONLY_8.and(NAIKARI), "nebu_absorb_shield nebu_absorb_armour"),
     (Eras::until(Era::V0_9), "misc_asteroid_scan"),
     (AFTER_8, "loot_mod jump_distance jump_warmup land_delay mining_bonus cooldown_mod cooldown_time fuel_regen"),
     (AFTER_8, "ew_stealth ew_stealth_timer ew_scanned_time"),
-    (AFTER_8, "asteroid_scan nebu_visibility nebu_absorb damage disable"),
+    (AFTER_8, "asteroid_scan nebu_visibility damage disable"),
     (FROM_13, "ew_detected ew_stealth_min invincible"),
-    (NAIKARI, "rdr_range rdr_jump_range rdr_jump_range_mod turret_conversion"),
-    (NAIKARI, "shield_dynamo armour_dynamo absorb_dynamo fwd_dis_as_dam tur_dis_as_dam launch_dis_as_dam"),
-    (NAIKARI, "fwd_dam_shield_as_armor fwd_dam_armor_as_shield tur_dam_shield_as_armor tur_dam_armor_as_shield"),
-    (NAIKARI, "launch_dam_shield_as_armor launch_dam_armor_as_shield"),
-    (NAIKARI, "blt_dam_as_dis blt_dis_as_dam blt_dam_shield_as_armor blt_dam_armor_as_shield blt_charge"),
-    (NAIKARI, "bem_dam_as_dis bem_dis_as_dam bem_dam_shield_as_armor bem_dam_armor_as_shield blt_charge_mod"),
+    (NAIKARI, "rdr_range rdr_jump_range rdr_jump_range_mod"),
+    // The game replaces these with the mount's stats before a beam can hit anything.
+    (NAIKARI, "bem_damage bem_dam_as_dis bem_dis_as_dam bem_dam_shield_as_armor bem_dam_armor_as_shield"),
 ];
 
 /// One name that a stat can be written under.
@@ -227,6 +245,16 @@ impl Stat {
 
     pub fn is_relative(self) -> bool {
         matches!(self.kind(), StatKind::Percent | StatKind::Cost)
+    }
+
+    /// Whether it is one of the percentages that turn a share of damage into disabling damage.
+    pub fn is_share_of_damage(self) -> bool {
+        matches!(self, Self::FwdDamAsDis | Self::TurDamAsDis | Self::LaunchDamAsDis | Self::WeaponDamAsDis)
+    }
+
+    /// The stat that any era reads under this name.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        SPELLINGS.iter().find(|spelling| spelling.name == name)?.stat
     }
 
     pub fn spellings() -> &'static [Spelling] {

@@ -4,7 +4,7 @@ use std::{f64::consts::PI, sync::Arc};
 
 use serde::Deserialize;
 
-use super::{Emitter, Grid};
+use super::{Emitter, Grid, Stat};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Source},
     limits, storage,
@@ -53,6 +53,10 @@ pub(crate) struct Weapon {
     /// Naikari's even scatter, as the whole angle.
     pub spread: f64,
     pub shots: u32,
+    /// In 0.14, the momentum that it gives its ship, in tonnes times pixels a second.
+    pub recoil: f64,
+    /// In Naikari, the seconds of waiting that it can store up for its next volley.
+    pub charge: f64,
     /// How well it follows a target in 0.8.
     pub track: f64,
     /// The signatures between which it goes from not following a target at all to following it fully.
@@ -142,18 +146,27 @@ pub(crate) struct DamageType {
     pub shield: f64,
     pub armour: f64,
     pub knockback: f64,
+    pub recoil: f64,
+    /// The victim's stats that lessen it, against shields and against armour.
+    pub resisted_by: [Option<Stat>; 2],
 }
 
 impl Default for DamageType {
     fn default() -> Self {
-        Self { shield: 1.0, armour: 1.0, knockback: 0.0 }
+        Self { shield: 1.0, armour: 1.0, knockback: 0.0, recoil: 0.0, resisted_by: [None; 2] }
     }
 }
 
 impl DamageType {
     pub(super) fn read(node: Node) -> Self {
         let factor = |name, absent| number(node, name).unwrap_or(absent);
-        Self { shield: factor("shield", 1.0), armour: factor("armour", 1.0), knockback: factor("knockback", 0.0) }
+        Self {
+            shield: factor("shield", 1.0),
+            armour: factor("armour", 1.0),
+            knockback: factor("knockback", 0.0),
+            recoil: factor("recoil", 0.0),
+            resisted_by: ["shield", "armour"].map(|name| Stat::named(&node.child(name)?.attribute("stat")?)),
+        }
     }
 
     /// Its name, and its factors.
@@ -165,13 +178,16 @@ impl DamageType {
             armour: f64,
             #[serde(default)]
             knockback: f64,
+            shield_stat: Option<String>,
+            armour_stat: Option<String>,
         }
-        let Toml { name, shield, armour, knockback } = storage::parse_toml(source)?;
+        let Toml { name, shield, armour, knockback, shield_stat, armour_stat } = storage::parse_toml(source)?;
         if [shield, armour, knockback].iter().any(|factor| !(-limits::NUMBER..=limits::NUMBER).contains(factor)) {
             let message = format!("a factor of this damage type is not a number within ±{}", limits::NUMBER);
             return Err(Diagnostic::new(Code::BadNumber, &source.at(0..0), message));
         }
-        Ok((name, Self { shield, armour, knockback }))
+        let resisted_by = [shield_stat, armour_stat].map(|name| Stat::named(&name?));
+        Ok((name, Self { shield, armour, knockback, recoil: 0.0, resisted_by }))
     }
 }
 
@@ -243,6 +259,8 @@ impl Weapon {
             speed_dispersion: value("speed_dispersion"),
             shots: shots.map_or(1, |shots| (shots.value as u32).clamp(1, limits::VOLLEY)),
             spread: value("spread").to_radians(),
+            recoil: number(specific, "recoil").unwrap_or(0.0),
+            charge: value("charge"),
             track: value("track"),
             signatures: (value("trackmin"), value("trackmax")),
             radar: (value("rdr_range"), value("rdr_range_max")),

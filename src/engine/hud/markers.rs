@@ -143,7 +143,8 @@ pub(super) fn paint_arcs(
         let weapon = &armed.gun.weapon;
         let origin = pose.locate(mount.anchor);
         let tip = |angle: f64| hud.at(origin + DVec2::from_angle(angle) * armed.rating.range * space.squash);
-        let half = if armed.needs_lock() && weapon.arc > 0.0 { weapon.arc } else { weapon.swivel };
+        let rating = &armed.rating;
+        let half = if armed.needs_lock() && rating.arc > 0.0 { rating.arc } else { rating.swivel };
         let stroke = Stroke::new(1.0, if weapon.secondary { theme::BAD } else { theme::WARN }.gamma_multiply(0.6));
         painter.add(Shape::line(sweep(heading, half).map(tip).collect(), stroke));
         for edge in if half < PI { [heading - half, heading + half] } else { [armed.aim; 2] } {

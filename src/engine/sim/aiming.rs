@@ -49,9 +49,9 @@ pub(super) fn take_aim(
             .map(|mark| (mark - muzzle).to_angle())
             .or(sighting.map(|sighting| sighting.direction(muzzle, is_players)));
         let wanted =
-            direction.map_or(motion.heading, |direction| aim::within(motion.heading, weapon.swivel, direction));
+            direction.map_or(motion.heading, |direction| aim::within(motion.heading, rating.swivel, direction));
         let sweeps = burn.is_some() && rating.turn > 0.0 && (weapon.turret || gun.rules.fixed_beams_sweep);
-        let swung = |rate| aim::within(motion.heading, weapon.swivel, aim::steer(*aim, wanted, rate, dt));
+        let swung = |rate| aim::within(motion.heading, rating.swivel, aim::steer(*aim, wanted, rate, dt));
         *aim = mount.traverse.or(sweeps.then_some(rating.turn)).map_or(wanted, swung);
     }
 }

@@ -1,37 +1,35 @@
-//! What a shot hits, what that does, and wrecks that come back.
+//! What a shot hits, and what that does.
 
 use std::{f64::consts::TAU, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Effect, Energy, Health, Mass, Pilot, Previous, RangeStats, Side, Space, Step, StepLength,
-    StepSystems, Tick, craft::Rated,
+    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Side, Space, Spacecraft, Step, StepSystems, Tick,
+    craft::Rated,
 };
 use crate::{
     data::naev::WeaponKind,
     model::{
         blueprint::Gun,
-        demo::Behaviour,
         flight::{Blow, Motion, Presence},
     },
 };
 
-/// Seconds from an explosion until the ship is back.
-const ABSENCE: f64 = 2.0;
 /// A hull is sampled this many pixels apart along a shot's path.
 const STRIDE: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Hits>()
         .add_message::<SoundEvent>()
-        .add_systems(Step, (take_hits, tend_wrecks).chain().in_set(StepSystems::Strike).after(super::beams::burn));
+        .add_systems(Step, take_hits.in_set(StepSystems::Strike).after(super::beams::burn));
 }
 
 pub(super) struct Hit {
     pub victim: Entity,
     pub at: DVec2,
-    pub gun: Arc<Gun>,
+    /// `None` for the blast of a wreck.
+    pub gun: Option<Arc<Gun>>,
     pub blow: Blow,
     /// The shot's, through the world.
     pub velocity: DVec2,
@@ -133,70 +131,46 @@ impl Colliders<'_, '_> {
     }
 }
 
-fn take_hits(
+pub(super) fn take_hits(
     mut commands: Commands,
     mut hits: ResMut<Hits>,
-    mut victims: Query<(&mut Health, &Rated, &Pilot, &Side, &mut Motion, &Mass, &Built)>,
+    mut victims: Query<(&mut Health, &mut Energy, &Rated, &Pilot, &Side, &mut Motion, &Mass, &Built)>,
+    ships: Query<&Spacecraft>,
     mut sounds: MessageWriter<SoundEvent>,
     (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
 ) {
     for hit in hits.0.drain(..) {
-        let Some((mut health, rated, pilot, side, mut motion, mass, blueprint)) =
+        let Some((mut health, mut energy, rated, pilot, side, mut motion, mass, blueprint)) =
             victims.get_mut(hit.victim).ok().filter(|(health, ..)| health.is_alive())
         else {
             continue;
         };
-        let weapon = &hit.gun.weapon;
+        let is_beam = hit.gun.as_ref().is_some_and(|gun| gun.weapon.kind == WeaponKind::Beam);
         let now = tick.seconds();
-        if weapon.kind != WeaponKind::Beam || tick.0.is_multiple_of(5) {
-            commands.spawn(Effect::impact(hit.at, motion.velocity, health.vitals.shield > 0.0, &hit.gun));
+        if let Some(gun) = hit.gun.as_ref().filter(|_| !is_beam || tick.0.is_multiple_of(5)) {
+            commands.spawn(Effect::impact(hit.at, motion.velocity, health.vitals.shield > 0.0, gun));
         }
         if matches!(pilot, Pilot::Drill { .. }) {
             continue;
         }
-        let harm = health.vitals.hit(&hit.blow, &rated.defences, mass.0, *side == Side::Ours);
-        motion.velocity += hit.velocity * harm.knockback.clamp(-1.0, 1.0);
+        let resisted = |ship: &Spacecraft| hit.blow.against(&ship.in_force.modifiers, &ship.fitted.rules);
+        let blow = ships.get(hit.victim).map_or(hit.blow, resisted);
+        let harm = health.vitals.hit(&blow, &rated.defences, mass.0, *side == Side::Ours);
+        // Shots carry their ship's velocity, so with no bound two ships could knock each other ever faster.
+        motion.velocity +=
+            hit.velocity * if hit.gun.is_some() { harm.knockback.clamp(-1.0, 1.0) } else { harm.knockback };
+        energy.level = (energy.level + harm.energy).min(energy.max);
         health.hits += 1;
         let first_hit = *health.first_hit.get_or_insert(now);
-        if *side == Side::Theirs {
+        if *side == Side::Theirs && hit.gun.is_some() {
             range_stats.note_hit(now, harm.lost, hit.blow.physical + hit.blow.disable);
             range_stats.time_to_kill = if health.is_alive() { range_stats.time_to_kill } else { Some(now - first_hit) };
         }
         if !health.is_alive() {
             commands.spawn(Effect::explosion(&motion, blueprint.look.size, tick.0));
             sounds.write(SoundEvent::Explosion(motion.position));
-        } else if weapon.kind != WeaponKind::Beam {
-            sounds.write(SoundEvent::Impact(hit.gun, hit.at));
-        }
-    }
-}
-
-fn tend_wrecks(
-    mut commands: Commands,
-    mut crafts: Query<(Entity, &mut Health, &mut Energy, &mut Motion, &mut Previous, &Rated, &Pilot)>,
-    mut bays: Query<&mut Armed>,
-    dt: Res<StepLength>,
-) {
-    for (entity, mut health, mut energy, mut motion, mut previous, rated, pilot) in &mut crafts {
-        if health.is_alive() {
-            let vitals = health.vitals;
-            health.first_hit =
-                health.first_hit.filter(|_| vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max);
-        } else if let Pilot::Escort { bay, .. } = pilot {
-            if let Ok(mut bay) = bays.get_mut(*bay) {
-                bay.aloft = bay.aloft.saturating_sub(1);
-            }
-            commands.entity(entity).despawn();
-        } else if health.wrecked_for < ABSENCE {
-            health.wrecked_for += dt.0;
-        } else {
-            *health = Health::whole(&rated.defences);
-            energy.level = energy.max;
-            if let Pilot::Target { behaviour: Behaviour::Still, home, .. } = pilot {
-                motion.position = *home;
-                motion.velocity = DVec2::ZERO;
-                previous.0 = None;
-            }
+        } else if let Some(gun) = hit.gun.filter(|_| !is_beam) {
+            sounds.write(SoundEvent::Impact(gun, hit.at));
         }
     }
 }

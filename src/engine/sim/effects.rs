@@ -1,11 +1,18 @@
-//! Flashes, sparks and explosions. They change nothing, but age by the step so that replays look the same.
+//! Flashes, sparks, explosions and trails that have been left behind. They change nothing, but age by the step so that replays look the same.
 
 use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Step, StepLength, StepSystems};
-use crate::model::{blueprint::Gun, flight::Motion};
+use super::{Side, Step, StepLength, StepSystems};
+use crate::{
+    base::limits,
+    data::naev::Trail,
+    model::{
+        blueprint::Gun,
+        flight::{Motion, Wake},
+    },
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, age.in_set(StepSystems::Aftermath));
@@ -19,6 +26,10 @@ pub(crate) enum EffectKind {
     Explosion {
         seed: u32,
     },
+    /// A wreck that has yet to blow up.
+    Embers,
+    /// The trail of a ship or a missile of this side that is gone.
+    Trail(Arc<Trail>, Wake, Side),
 }
 
 #[derive(Component)]
@@ -52,6 +63,18 @@ impl Effect {
     pub(super) fn explosion(motion: &Motion, size: f64, seed: u32) -> Self {
         Self { kind: EffectKind::Explosion { seed }, motion: *motion, size, progress: 0.0, seconds: 1.4 }
     }
+
+    pub(super) fn embers(motion: &Motion, size: f64, seconds: f64) -> Self {
+        Self { kind: EffectKind::Embers, motion: *motion, size, progress: 0.0, seconds }
+    }
+
+    /// What is left of `wake` once its emitter is gone, unless that is nothing.
+    pub(super) fn trail(trail: Option<&Arc<Trail>>, wake: &mut Wake, side: Side) -> Option<Self> {
+        let (trail, position) = (trail?.clone(), wake.particles().next()?.position);
+        let seconds = trail.ttl.clamp(1e-3, limits::SHOT_SECONDS);
+        let kind = EffectKind::Trail(trail, std::mem::take(wake), side);
+        Some(Self { kind, motion: Motion { position, ..default() }, size: 0.0, progress: 0.0, seconds })
+    }
 }
 
 fn punch(gun: &Gun) -> f64 {
@@ -63,6 +86,9 @@ pub(super) fn age(mut commands: Commands, mut effects: Query<(Entity, &mut Effec
         let effect = effect.into_inner();
         effect.motion.position += effect.motion.velocity * dt.0;
         effect.progress += dt.0 / effect.seconds;
+        if let EffectKind::Trail(trail, wake, _) = &mut effect.kind {
+            wake.age(trail, dt.0);
+        }
         if effect.progress >= 1.0 {
             commands.entity(entity).despawn();
         }

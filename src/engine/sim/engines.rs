@@ -42,7 +42,7 @@ impl Engine {
     /// Sets the glow and the trails' state from the thrust in `push`, where `full` is the push at full throttle.
     fn show_thrust(&mut self, push: Push, full: Push, rules: &Rules, dt: f64) {
         self.thrust = push.thrust;
-        self.glow = fade_glow(self.glow, push.thrust > 0.0, full, rules.glow, dt);
+        self.glow = fade_glow(self.glow, push.thrust > 0.0, full, rules, dt);
         self.state = match self.boost {
             Some(_) => TrailState::Afterburn,
             None if push.thrust > 0.0 || (rules.trails_follow_glow && self.glow > 0.0) => TrailState::Glow,
@@ -169,9 +169,8 @@ impl MoverItem<'_, '_> {
         } else {
             stats[Stat::ReverseThrust] / 100.0
         };
-        let turns_about =
-            controls.reverse && astern <= 0.0 && controls.turn == 0.0 && self.motion.velocity.length() > 1.0;
-        let rudder = if turns_about {
+        // Turning about overrides the turn keys. A ship at rest turns to face −x, as in the game.
+        let rudder = if controls.reverse && astern <= 0.0 {
             aim::rudder(self.motion.heading, (-self.motion.velocity).to_angle(), self.turn.0 * dt)
         } else {
             controls.turn

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Craft, Effect, Energy, Health, HullHeat, Mount, Pilot, Previous, RangeStats, Shot, Side, Slot, Space, Step,
-    StepLength, StepSystems,
+    Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Shot, Side, Slot, Space,
+    Spacecraft, Step, StepLength, StepSystems,
     beams::Burn,
     craft::{CraftRng, Rated},
     point_defence::Interceptable,
@@ -46,6 +46,8 @@ pub(crate) struct Armed {
     /// Fighters that are out, and so cannot be replaced.
     pub(super) aloft: u32,
     reloading: f64,
+    /// The seconds of waiting that it has stored up.
+    charge: f64,
 }
 
 /// Written when a volley or a fighter leaves a mount, or a beam is lit.
@@ -81,6 +83,7 @@ impl Armed {
             burn: None,
             aloft,
             reloading: 0.0,
+            charge: 0.0,
         };
         let is_same =
             |before: &&Self| before.gun.name == fresh.gun.name && before.gun.weapon.kind == fresh.gun.weapon.kind;
@@ -106,6 +109,12 @@ impl Armed {
         self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
     }
 
+    /// Spends its charge, as far as `energy` allows. Returns the factor on the volley's damage and energy.
+    fn discharge(&mut self, energy: f64) -> f64 {
+        let power = 1.0 + std::mem::take(&mut self.charge) / self.gun.weapon.delay.max(limits::SHORTEST_DELAY);
+        if power * self.rating.energy > energy { energy / self.rating.energy } else { power }
+    }
+
     fn is_ready(&self) -> bool {
         self.timer <= 0.0 && self.burn.is_none() && (self.ammo > 0 || !self.gun.weapon.uses_ammunition())
     }
@@ -116,7 +125,10 @@ impl Armed {
 pub(super) struct Shooter {
     pub entity: Entity,
     has_heat: Has<HullHeat>,
-    pub motion: &'static Motion,
+    ship: Option<&'static Spacecraft>,
+    rated: &'static Rated,
+    mass: &'static Mass,
+    pub motion: &'static mut Motion,
     pub previous: &'static Previous,
     pub side: &'static Side,
 
@@ -126,6 +138,20 @@ pub(super) struct Shooter {
     health: &'static Health,
     parts: &'static Children,
     energy: &'static mut Energy,
+}
+
+impl ShooterItem<'_, '_> {
+    /// Takes the recoil of a shot. An outfit's own counts once for a volley, along its first shot.
+    fn recoil(&mut self, shot: &Shot, armed: &Armed, is_first: bool) {
+        let Some(ship) = self.ship.filter(|_| !matches!(self.pilot, Pilot::Stand { .. })) else { return };
+        let blow = armed.gun.plain_blow().against(&ship.in_force.modifiers, &ship.fitted.rules);
+        let share = self.health.vitals.recoil(&blow, &self.rated.defences, self.mass.0);
+        // A shot carries its ship's velocity, so with no bound the ship could swing ever faster.
+        self.motion.velocity -= shot.motion.velocity * share.clamp(0.0, 1.0);
+        if is_first {
+            self.motion.recoil(shot.motion.heading, armed.rating.recoil, self.mass.0);
+        }
+    }
 }
 
 pub(super) fn fire(
@@ -166,6 +192,7 @@ pub(super) fn fire(
             }
             let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * mount.barrel;
             let launched = &mut launched[*craft.side as usize];
+            let power = armed.discharge(craft.energy.level);
             match (gun.weapon.kind, &gun.fighter) {
                 (WeaponKind::Beam, _) => armed.burn = Some(Burn::default()),
                 (WeaponKind::Bay, Some(_)) if *launched >= limits::FIGHTERS => {
@@ -192,14 +219,17 @@ pub(super) fn fire(
                 (WeaponKind::Bay, _) => continue,
                 (WeaponKind::Bolt | WeaponKind::Launcher, _) => {
                     let armour = gun.weapon.round.armour;
-                    for _ in 0..rating.shots {
-                        let shot = Shot::leaving(&mut craft, &armed, at, dt.0);
+                    // The whole volley leaves before any of it pushes the ship.
+                    let volley: Vec<_> =
+                        (0..rating.shots).map(|_| Shot::leaving(&mut craft, &armed, at, power, dt.0)).collect();
+                    for (index, shot) in volley.into_iter().enumerate() {
+                        craft.recoil(&shot, &armed, index == 0);
                         commands.spawn(shot).insert_if(Interceptable(armour), || armour > 0.0 && gun.rules.blasts);
                     }
                 }
             }
             if gun.weapon.kind != WeaponKind::Beam {
-                craft.energy.level -= rating.energy;
+                craft.energy.level = (craft.energy.level - rating.energy * power).max(0.0);
                 armed.timer += rating.delay;
                 armed.ammo = armed.ammo.saturating_sub(1);
                 if craft.has_heat {
@@ -234,6 +264,8 @@ pub(super) fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<
         let dt = crafts.get(craft.parent()).map_or(dt.0, |rated| rated.own_time(dt.0));
         if armed.timer > 0.0 {
             armed.timer -= dt * armed.heat.fire_rate();
+        } else if armed.rating.charge > 0.0 {
+            armed.charge = (armed.charge + dt - std::mem::take(&mut armed.timer)).min(armed.rating.charge);
         }
         armed.reloading = if armed.ammo + armed.aloft < armed.rating.capacity { armed.reloading + dt } else { 0.0 };
         if armed.reloading > 0.0 && armed.reloading >= armed.rating.reload {

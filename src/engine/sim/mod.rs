@@ -25,6 +25,7 @@ mod tests;
 mod trails;
 pub(crate) mod transforms;
 pub(crate) mod trials;
+mod wrecks;
 
 use std::sync::{
     Arc,
@@ -88,7 +89,7 @@ impl Plugin for SimulationPlugin {
             .add_systems(Step, (|mut tick: ResMut<Tick>| tick.0 = tick.0.saturating_add(1)).after(Aftermath))
             .add_plugins((clock::plugin, stage::plugin, build::plugin, playback::plugin, pilot::plugin, power::plugin))
             .add_plugins((shots::plugin, beams::plugin, damage::plugin, guns::plugin, engines::plugin))
-            .add_plugins((aiming::plugin, point_defence::plugin))
+            .add_plugins((aiming::plugin, point_defence::plugin, wrecks::plugin))
             .add_plugins((trails::plugin, effects::plugin, range_stats::plugin, transforms::plugin, register_types));
     }
 }

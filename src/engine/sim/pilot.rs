@@ -181,7 +181,8 @@ impl Autopilot<'_> {
         let error = angle_between(self.motion.heading, bearing).abs();
         let gap = offset.length() - stand_off * range;
         let closing = -drift.dot(offset.normalize_or_zero());
-        let bears = offset.length() < range && (error < 0.3 || self.blueprint.guns().any(|gun| gun.weapon.turret));
+        let bears = offset.length() < range
+            && (error < 0.3 || self.blueprint.guns().any(|gun| gun.rating.swivel >= std::f64::consts::PI));
         let course = if offset.length() > range {
             self.fly_at(foe.velocity + offset * 0.6, bearing)
         } else {

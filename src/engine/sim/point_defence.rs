@@ -8,7 +8,7 @@ use crate::model::flight::Motion;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, pick_threats.in_set(StepSystems::Fire).before(super::aiming::take_aim)).add_systems(
         Step,
-        shoot_down.in_set(StepSystems::Strike).after(super::shots::advance).before(super::beams::burn),
+        shoot_down.in_set(StepSystems::Strike).after(super::shots::strike).before(super::beams::burn),
     );
 }
 
@@ -72,7 +72,7 @@ fn shoot_down(
                 && touches(shot.previous - missile.previous, shot.motion.position - at, shot.gun.shape().extent);
             if hits {
                 blows.push(shot.blow());
-                commands.entity(*bolt).try_despawn();
+                Shot::end(&mut commands, *bolt);
             }
             !hits
         });
@@ -88,7 +88,7 @@ fn shoot_down(
         }
         if armour.0 <= 0.0 {
             commands.spawn(Effect::impact(at, missile.motion.velocity, false, &missile.gun));
-            commands.entity(entity).try_despawn();
+            Shot::end(&mut commands, entity);
         }
     }
 }

@@ -10,16 +10,17 @@ use super::{
     guns::ShooterItem,
 };
 use crate::{
-    data::naev::{Blast, Guidance, TrailState},
+    data::naev::{Blast, Guidance},
     model::{
         blueprint::Gun,
         fitting::Rating,
-        flight::{Blow, Motion, Push, Seeker, Wake, aim},
+        flight::{Blow, Motion, Push, Seeker, Wake, aim, trail_state},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, advance.in_set(StepSystems::Strike));
+    app.add_systems(Step, strike.in_set(StepSystems::Strike))
+        .add_systems(Step, move_last.after(StepSystems::Move).before(StepSystems::Aftermath));
 }
 
 #[derive(Component)]
@@ -36,9 +37,10 @@ pub(crate) struct Shot {
 }
 
 impl Shot {
-    pub(super) fn leaving(craft: &mut ShooterItem, armed: &Armed, at: DVec2, dt: f64) -> Self {
+    /// `power` is a factor on its damage.
+    pub(super) fn leaving(craft: &mut ShooterItem, armed: &Armed, at: DVec2, power: f64, dt: f64) -> Self {
         let weapon = &armed.gun.weapon;
-        let motion = craft.motion;
+        let motion = *craft.motion;
         let rng = &mut craft.rng.0;
         let heading =
             armed.aim + weapon.dispersion * aim::deviate(rng, 1.0) + armed.heat.scatter() * aim::deviate(rng, 2.0);
@@ -59,10 +61,26 @@ impl Shot {
             previous: at,
             age: 0.0,
             wake: Wake::default(),
-            rating: armed.rating,
+            rating: Rating { damage: armed.rating.damage * power, ..armed.rating },
             aims_at: armed.target,
             seeker: is_guided.then(|| Seeker::new(&motion, armed.tracking, &armed.gun.rules, rng.fork())),
         }
+    }
+
+    /// Removes a shot, and leaves its trail to fade.
+    pub(super) fn end(commands: &mut Commands, shot: Entity) {
+        commands.queue(move |world: &mut World| {
+            let left = world
+                .get_mut::<Self>(shot)
+                .map(Mut::into_inner)
+                .and_then(|Self { gun, wake, side, .. }| Effect::trail(gun.trail.as_ref(), wake, *side));
+            // Two things may end it in one step.
+            if world.try_despawn(shot).is_ok()
+                && let Some(left) = left
+            {
+                world.spawn(left);
+            }
+        });
     }
 
     /// From 1, down to 0 as it fades. It scales both damage and opacity.
@@ -80,14 +98,30 @@ impl Shot {
         self.gun.blow(&self.rating, self.strength())
     }
 
-    fn fly(&mut self, colliders: &Colliders, dt: f64) {
+    fn advance(&mut self, colliders: &Colliders, dt: f64) {
+        let before = self.motion;
+        let thrust = self.fly(colliders, dt);
+        let Self { gun, motion, rating, wake, .. } = self;
+        if let Some(trail) = &gun.trail {
+            let round = &gun.weapon.round;
+            let tail = motion.position + motion.forward() * round.trail.as_ref().map_or(0.0, |emitter| emitter.point.x);
+            let state = trail_state([&before, motion], thrust, (round, rating, gun.rules.missile_trail));
+            wake.advance(trail, tail, -motion.forward() * thrust, state, dt);
+        }
+    }
+
+    /// Returns the thrust that its motor gave.
+    fn fly(&mut self, colliders: &Colliders, dt: f64) -> f64 {
         let Self { gun, motion, rating, .. } = self;
         let round = &gun.weapon.round;
 
         self.previous = motion.position;
         match (&mut self.seeker, self.aims_at.map(|target| colliders.target(target))) {
             // Its target is gone, so it coasts.
-            (Some(_), Some(None)) => {}
+            (Some(_), Some(None)) => {
+                motion.position += motion.velocity * dt;
+                return 0.0;
+            }
             (Some(seeker), target) => {
                 if let Some((target, presence)) = target.flatten().filter(|_| self.age >= rating.steers_at) {
                     seeker.risk_jamming(target.position.distance(motion.position), presence, round);
@@ -97,19 +131,13 @@ impl Shot {
             }
             (None, _) if rating.has_drag && rating.accel > 0.0 => {
                 let push = Push { thrust: rating.accel, turn: 0.0, speed: rating.top_speed, drag: gun.rules.drag };
-                return motion.fly(push, gun.rules.integrator, dt);
+                motion.fly(push, gun.rules.integrator, dt);
+                return rating.accel;
             }
             (None, _) => motion.velocity += motion.forward() * rating.accel * dt,
         }
         motion.position += motion.velocity * dt;
-    }
-
-    fn leave_trail(&mut self, dt: f64) {
-        let Some(trail) = &self.gun.trail else { return };
-        let forward = self.motion.forward();
-        let astern = self.gun.weapon.round.trail.as_ref().map_or(0.0, |emitter| emitter.point.x);
-        let tail = self.motion.position + forward * astern;
-        self.wake.advance(trail, tail, -forward * self.rating.accel, TrailState::Glow, dt);
+        rating.accel
     }
 
     /// The craft that it has just touched, and where.
@@ -124,7 +152,7 @@ impl Shot {
         let shape = || self.gun.shape();
         let touch = |victim| match shape().edge(self.motion.heading) {
             // Such a shot is tried only where it is, so a fast one can pass through a thin hull.
-            edge @ [_, ..] if self.gun.rules.shots_hit_first => colliders.overlap(victim, self.motion.position, edge),
+            edge @ [_, ..] if !self.gun.rules.shots_sweep => colliders.overlap(victim, self.motion.position, edge),
             _ => colliders.swept_contact(victim, path, self.motion.forward(), shape().extent),
         };
         aimed_at.iter().chain(others).filter(|_| !round.misses_ships).find_map(|&victim| Some((victim, touch(victim)?)))
@@ -138,7 +166,8 @@ impl Shot {
     }
 }
 
-pub(super) fn advance(
+/// Ends the shots that have hit or run out. The others move now, unless they do so last.
+pub(super) fn strike(
     mut commands: Commands,
     mut shots: Query<(Entity, &mut Shot)>,
     colliders: Colliders,
@@ -147,12 +176,16 @@ pub(super) fn advance(
 ) {
     let sides = colliders.by_side();
     for (entity, mut shot) in &mut shots {
-        shot.age += dt.0;
-        let before_moving = shot.gun.rules.shots_hit_first.then(|| shot.contact(&colliders, &sides));
-        shot.fly(&colliders, dt.0);
-        shot.leave_trail(dt.0);
-        let contact = before_moving.unwrap_or_else(|| shot.contact(&colliders, &sides));
-        if contact.is_none() && shot.age < shot.rating.life && !shot.seeker.as_ref().is_some_and(Seeker::is_dead) {
+        let moves_now = !shot.gun.rules.shots_move_last;
+        if moves_now {
+            shot.age += dt.0;
+        }
+        let is_live = shot.age <= shot.rating.life && !shot.seeker.as_ref().is_some_and(Seeker::is_dead);
+        let contact = if is_live { shot.contact(&colliders, &sides) } else { None };
+        if is_live && contact.is_none() {
+            if moves_now {
+                shot.advance(&colliders, dt.0);
+            }
             continue;
         }
         let struck = match shot.gun.weapon.round.blast.filter(|blast| contact.is_some() || blast.on_miss) {
@@ -163,9 +196,21 @@ pub(super) fn advance(
             }
             None => Vec::from_iter(contact),
         };
-        let hit =
-            |(victim, at)| Hit { victim, at, gun: shot.gun.clone(), blow: shot.blow(), velocity: shot.motion.velocity };
+        let hit = |(victim, at)| Hit {
+            victim,
+            at,
+            gun: Some(shot.gun.clone()),
+            blow: shot.blow(),
+            velocity: shot.motion.velocity,
+        };
         hits.0.extend(struck.into_iter().map(hit));
-        commands.entity(entity).despawn();
+        Shot::end(&mut commands, entity);
+    }
+}
+
+fn move_last(mut shots: Query<&mut Shot>, colliders: Colliders, dt: Res<StepLength>) {
+    for mut shot in shots.iter_mut().filter(|shot| shot.gun.rules.shots_move_last) {
+        shot.age += dt.0;
+        shot.advance(&colliders, dt.0);
     }
 }

@@ -2,14 +2,17 @@
 
 use bevy::prelude::*;
 
-use super::{Engine, Health, Space, Step, StepLength, StepSystems};
+use super::{Effect, Engine, Health, Side, Space, Step, StepLength, StepSystems};
 use crate::model::{
     blueprint::Exhaust,
     flight::{Motion, Wake},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, emit.in_set(StepSystems::Aftermath).after(super::effects::age));
+    app.add_systems(Step, emit.in_set(StepSystems::Aftermath).after(super::effects::age)).add_systems(
+        Step,
+        shed.in_set(StepSystems::Strike).after(super::damage::take_hits).before(super::wrecks::tend),
+    );
 }
 
 /// A child of a craft, for each of its trail emitters.
@@ -48,6 +51,18 @@ pub(super) fn emit(
                 wake.advance(trail, at, -motion.forward() * engine.thrust.max(0.0) * engine.glow, engine.state, dt.0);
             }
             None => *wake = Wake::default(),
+        }
+    }
+}
+
+/// The trails of a craft that is destroyed stay where they are, and fade.
+fn shed(mut commands: Commands, mut emitters: Query<(&mut TrailEmitter, &ChildOf)>, crafts: Query<(&Health, &Side)>) {
+    for (emitter, craft) in &mut emitters {
+        if let Some((_, side)) = crafts.get(craft.parent()).ok().filter(|(health, _)| !health.is_alive())
+            && let TrailEmitter { exhaust, wake } = emitter.into_inner()
+            && let Some(left) = Effect::trail(exhaust.trail.as_ref(), wake, *side)
+        {
+            commands.spawn(left);
         }
     }
 }

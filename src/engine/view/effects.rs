@@ -62,6 +62,12 @@ pub(super) fn paint(
                 }
             }
             EffectKind::Explosion { seed } => explode(&mut canvas, &built_ins.puff, centre, size, progress, *seed),
+            EffectKind::Embers => {
+                let flicker = 1.0 + 0.3 * (progress * 150.0).sin();
+                strokes.dot(centre, size * (0.15 + 0.4 * progress), light(FIRE, flicker));
+            }
+            // It is painted with the other trails.
+            EffectKind::Trail(..) => {}
         }
     }
 }

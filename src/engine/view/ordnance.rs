@@ -60,7 +60,7 @@ pub(super) fn paint_shots(
                 .next()
                 .map_or(centre, |newest| centre + (newest.position - shot.motion.position) * space.squash);
             Ribbon { trail, wake: &shot.wake, head, opacity: opacity(shot.side) }
-                .paint(canvas.with(Layer::Over, &Brush::Trail), space.squash);
+                .paint(canvas.with(Layer::Under, &Brush::Trail), space.squash);
         }
         if !viewpoint.sees(centre, 60.0) {
             continue;

@@ -2,16 +2,16 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Brush, Canvas, Exhibits, Layer, Pose, Viewpoint, canvas::Strokes, ink};
+use super::{Brush, Canvas, Exhibits, Layer, Pose, Viewpoint, canvas::Strokes, ink, pose::opacity};
 use crate::{
     data::naev::Trail,
-    engine::sim::{Space, TrailEmitter},
+    engine::sim::{Effect, EffectKind, Space, TrailEmitter},
     model::flight::Wake,
 };
 
 pub(super) fn paint(
     emitters: Query<(&TrailEmitter, &ChildOf)>,
-    poses: Query<&Pose>,
+    (poses, effects): (Query<&Pose>, Query<&Effect>),
     mut canvas: ResMut<Canvas>,
     (space, viewpoint, exhibits): (Res<Space>, Res<Viewpoint>, Res<Exhibits>),
 ) {
@@ -22,6 +22,15 @@ pub(super) fn paint(
         if viewpoint.sees(pose.centre, 1500.0) {
             let ribbon = Ribbon { trail, wake, head: pose.locate(exhaust.anchor), opacity: pose.opacity };
             ribbon.paint(canvas.with(if is_over { Layer::Over } else { Layer::Under }, &Brush::Trail), space.squash);
+        }
+    }
+    for effect in effects.iter().filter(|_| !exhibits.alone) {
+        if let EffectKind::Trail(trail, wake, side) = &effect.kind
+            && let Some(head) = wake.particles().next().map(|newest| newest.position * space.squash)
+            && viewpoint.sees(head, 1500.0)
+        {
+            let ribbon = Ribbon { trail, wake, head, opacity: opacity(*side) };
+            ribbon.paint(canvas.with(Layer::Under, &Brush::Trail), space.squash);
         }
     }
 }

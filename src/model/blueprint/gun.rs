@@ -108,22 +108,39 @@ fn test_weapon<'a>(catalogue: &'a Catalogue, fitted: &Fitted, slot: &FittedSlot)
     best(&mut catalogue.outfits_for(&fitted.ship)).or_else(|| best(&mut catalogue.definitions.outfits.values()))
 }
 
+/// Two amounts, once each has given its share to the other.
+fn exchange([first, second]: [f64; 2], [of_first, of_second]: [f64; 2]) -> [f64; 2] {
+    [first * (1.0 - of_first) + second * of_second, second * (1.0 - of_second) + first * of_first]
+}
+
 impl Gun {
     /// What a hit deals. `share` is what is left of a fading shot, or the seconds for which a beam burns.
     pub fn blow(&self, rating: &Rating, share: f64) -> Blow {
-        let Round { damage, mass, .. } = &self.weapon.round;
-        let physical = damage.physical * rating.damage * share;
+        let (plain, converts) = (self.plain_blow(), rating.converts);
         let scale = match self.weapon.kind {
             _ if self.rules.disabling_scales => rating.damage * share,
             WeaponKind::Beam => share,
             _ => 1.0,
         };
+        let [physical, disable] = exchange(
+            [plain.physical * rating.damage * share, plain.disable * scale],
+            [converts.physical_to_disabling, converts.disabling_to_physical],
+        );
+        let [shield, armour] =
+            exchange([plain.kind.shield, plain.kind.armour], [converts.shield_to_armour, converts.armour_to_shield]);
+        Blow { physical, disable, kind: DamageType { shield, armour, ..plain.kind }, ..plain }
+    }
+
+    /// What a hit deals before any of the ship's stats.
+    pub fn plain_blow(&self) -> Blow {
+        let Round { damage, mass, .. } = &self.weapon.round;
         Blow {
-            physical: physical * (1.0 - rating.disabling),
-            disable: damage.disable * scale + physical * rating.disabling,
+            physical: damage.physical,
+            disable: damage.disable,
             penetration: damage.penetration,
             kind: self.damage_type,
             mass: if self.weapon.kind == WeaponKind::Launcher { *mass } else { 1.0 },
+            resisted: [0.0; 2],
         }
     }
 

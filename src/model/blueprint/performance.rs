@@ -46,6 +46,8 @@ impl From<&Figures> for Performance {
                 shield_downtime: stats[Stat::ShielddownMod],
                 stress_dissipation: stats[Stat::StressDissipation],
                 damage_taken: stats[Stat::DamageTaken],
+                dynamos: [Stat::ShieldDynamo, Stat::ArmourDynamo, Stat::AbsorbDynamo]
+                    .map(|stat| (stats[stat] / 100.0).clamp(0.0, 1.0)),
                 rules: figures.rules,
             },
             presence: Presence::of(figures[Figure::Mass], stats, figures.rules.tracking),

@@ -7,7 +7,11 @@ use serde::{Serialize, Serializer};
 use super::{Aids, Blueprint, Design, Look, Mount, Performance, Sounds, gun, stand_in};
 use crate::{
     base::diagnostic::At,
-    data::{art::Search, catalogue::Catalogue, naev::Ship},
+    data::{
+        art::Search,
+        catalogue::Catalogue,
+        naev::{DamageType, Ship},
+    },
     model::fitting::{Figures, Fit, Fitted},
 };
 
@@ -18,6 +22,8 @@ pub(crate) struct ShipDesign {
     /// The same with any stand-ins, which is what flies.
     pub flown: Fitted,
     pub flown_figures: Arc<Figures>,
+    /// The kind of damage that its wreck deals.
+    pub splash: DamageType,
 }
 
 impl ShipDesign {
@@ -48,6 +54,7 @@ impl Blueprint {
         let anchors = look.mounts(ship, fitted.rules.projection);
         let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
         let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
+        let splash = catalogue.definitions.damage_type("explosion_splash");
         Self {
             name: ship.name.value.clone(),
             class: ship.class().to_owned(),
@@ -64,7 +71,7 @@ impl Blueprint {
                 afterburner,
             },
             findings: fitted.findings(catalogue),
-            design: Design::Ship(Arc::new(ShipDesign { fitted, figures, flown, flown_figures })),
+            design: Design::Ship(Arc::new(ShipDesign { fitted, figures, flown, flown_figures, splash })),
             lacks,
             look,
         }

@@ -226,6 +226,7 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
         delay,
         damage: 1.0,
         lock_rate: 1.0,
+        swivel: if armament.turret { PI } else { 0.0 },
         speed,
         top_speed: speed,
         turn: if kind == Bolt { 0.0 } else { round.turn },
@@ -242,7 +243,7 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
         turret: armament.turret,
         delay,
         shots,
-        swivel: if armament.turret { PI } else { 0.0 },
+        swivel: rating.swivel,
         dispersion: if shots > 1 || delay < 0.2 { 0.05 } else { 0.0 },
 
         round,

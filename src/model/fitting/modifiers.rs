@@ -74,7 +74,8 @@ fn factor(stat: Stat, hull: &[f64], outfits: &[f64], stacking: Stacking) -> f64 
         }
         Stacking::Mixed if stat.kind() == StatKind::Percent => 1.0 + sum(hull) + sum(outfits),
         Stacking::Grouped if stat.kind() == StatKind::Percent => (1.0 + sum(hull)) * (1.0 + sum(outfits)),
-        Stacking::Product | Stacking::Mixed | Stacking::Grouped => product(hull) * product(outfits),
+        Stacking::ProductButShares if stat.is_share_of_damage() => 1.0 + sum(hull) + sum(outfits),
+        _ => product(hull) * product(outfits),
     }
 }
 

@@ -1,9 +1,13 @@
 //! What a weapon does once a ship's stats have been applied to it.
 
+use std::f64::consts::PI;
+
 use super::Modifiers;
 use crate::{
     base::limits,
-    data::naev::{BeamHeat, BeamStats, FireRate, Guidance, Locking, Motor, Rules, Stat, Tracking, Weapon, WeaponKind},
+    data::naev::{
+        BeamHeat, BeamStats, FireRate, Guidance, Locking, Motor, Recoil, Rules, Stat, Tracking, Weapon, WeaponKind,
+    },
 };
 
 /// Times are in seconds and lengths in pixels.
@@ -18,8 +22,14 @@ pub(crate) struct Rating {
     /// Factors on the round's damage and on the heat of firing it.
     pub damage: f64,
     pub heat: f64,
-    /// The share of its damage that disables instead.
-    pub disabling: f64,
+    pub converts: Conversion,
+    /// The momentum that its ship loses with each volley, or each second of a beam.
+    pub recoil: f64,
+    /// The seconds of waiting that it can store up for its next volley.
+    pub charge: f64,
+    /// How far to either side it aims, and how far it can lock on, where 0 is all round.
+    pub swivel: f64,
+    pub arc: f64,
     /// As it leaves, and as it cruises.
     pub speed: f64,
     pub top_speed: f64,
@@ -41,6 +51,15 @@ pub(crate) struct Rating {
     pub capacity: u32,
 }
 
+/// The shares of one kind of harm that a weapon deals as another instead.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Conversion {
+    pub physical_to_disabling: f64,
+    pub disabling_to_physical: f64,
+    pub shield_to_armour: f64,
+    pub armour_to_shield: f64,
+}
+
 impl Weapon {
     /// The rounds or fighters that it holds.
     pub fn capacity(&self, stats: &Modifiers, rules: &Rules) -> u32 {
@@ -58,7 +77,7 @@ impl Weapon {
     }
 
     pub fn rated(&self, stats: &Modifiers, rules: &Rules) -> Rating {
-        let rater = Rater { weapon: self, stats, rules };
+        let rater = Rater { weapon: self, stats, rules, is_converted: stats[Stat::TurretConversion] > 0.0 };
         let rating = match self.kind {
             WeaponKind::Bolt => rater.bolt(),
             WeaponKind::Beam => rater.beam(),
@@ -81,18 +100,34 @@ struct Rater<'a> {
     weapon: &'a Weapon,
     stats: &'a Modifiers,
     rules: &'a Rules,
+    /// Whether Naikari's `turret_conversion` makes a turret of it.
+    is_converted: bool,
 }
 
 impl Rater<'_> {
+    /// For the stats that a conversion to a turret does not switch.
+    fn as_built(&self) -> Self {
+        Self { is_converted: false, ..*self }
+    }
+
     /// What is the same for every kind of weapon.
     fn plain(&self) -> Rating {
-        let Self { weapon, stats, rules } = *self;
+        let Self { weapon, stats, rules, is_converted } = *self;
+        // A beam drains as the turret that it is made, and hits as what it was built. The others are the reverse.
+        let [hitting, draining] = [weapon.kind != WeaponKind::Beam, weapon.kind == WeaponKind::Beam]
+            .map(|follows| Self { is_converted: is_converted && follows, ..*self });
         Rating {
             capacity: weapon.capacity(stats, rules),
             shots: 1,
             heat: 1.0,
-            damage: stats[Stat::WeaponDamage] * self.by_mount(Stat::FwdDamage, Stat::TurDamage),
-            energy: weapon.round.energy * stats[Stat::WeaponEnergy] * self.by_mount(Stat::FwdEnergy, Stat::TurEnergy),
+            damage: stats[Stat::WeaponDamage] * hitting.by_mount(Stat::FwdDamage, Stat::TurDamage),
+            converts: hitting.conversion(),
+            recoil: if rules.recoil == Recoil::ByOutfit { weapon.recoil } else { 0.0 },
+            swivel: if is_converted { PI } else { weapon.swivel },
+            arc: if is_converted { 0.0 } else { weapon.arc },
+            energy: weapon.round.energy
+                * stats[Stat::WeaponEnergy]
+                * draining.by_mount(Stat::FwdEnergy, Stat::TurEnergy),
             sensors: match rules.tracking {
                 Tracking::Evasion => stats[Stat::EwDetect].powi(2),
                 Tracking::Radar => stats[Stat::RadarRange],
@@ -110,11 +145,19 @@ impl Rater<'_> {
             WeaponKind::Launcher => self.rules.mount_stats_cover_launchers,
             WeaponKind::Bay => false,
         };
-        if applies { self.stats[if self.weapon.turret { turret } else { forward }] } else { 1.0 }
+        if applies { self.of_mount(forward, turret) } else { 1.0 }
+    }
+
+    fn of_mount(&self, forward: Stat, turret: Stat) -> f64 {
+        self.stats[if self.weapon.turret || self.is_converted { turret } else { forward }]
+    }
+
+    fn heat(&self) -> f64 {
+        self.as_built().by_mount(Stat::FwdHeat, Stat::TurHeat)
     }
 
     fn fire_rate(&self) -> f64 {
-        self.by_mount(Stat::FwdFirerate, Stat::TurFirerate) * self.stats[Stat::WeaponFirerate]
+        self.as_built().by_mount(Stat::FwdFirerate, Stat::TurFirerate) * self.stats[Stat::WeaponFirerate]
     }
 
     fn reach(&self) -> f64 {
@@ -134,14 +177,47 @@ impl Rater<'_> {
         (if self.rules.whole_reload { seconds.trunc() } else { seconds }) / self.stats[rate].max(1e-3)
     }
 
-    fn disabling(&self, own: f64) -> f64 {
-        (own + self.stats[Stat::WeaponDamAsDis] - 2.0).clamp(0.0, 1.0)
+    /// The stats of its mount and those of its kind add.
+    fn conversion(&self) -> Conversion {
+        let stats = self.stats;
+        let of_kind = |bolt: f64, launcher: f64| match self.weapon.kind {
+            WeaponKind::Bolt => bolt,
+            WeaponKind::Launcher => launcher,
+            WeaponKind::Beam | WeaponKind::Bay => 0.0,
+        };
+        let share = |[forward, turret, bolt, launcher]: [Stat; 4]| {
+            ((self.of_mount(forward, turret) + of_kind(stats[bolt], stats[launcher])) / 100.0).clamp(0.0, 1.0)
+        };
+        let disabling = (self.by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis) - 1.0)
+            + (stats[Stat::WeaponDamAsDis] - 1.0)
+            + of_kind(stats[Stat::BoltDamAsDis] / 100.0, stats[Stat::LaunchDamAsDis] - 1.0);
+        Conversion {
+            physical_to_disabling: disabling.clamp(0.0, 1.0),
+            disabling_to_physical: share([
+                Stat::FwdDisAsDam,
+                Stat::TurDisAsDam,
+                Stat::BoltDisAsDam,
+                Stat::LaunchDisAsDam,
+            ]),
+            shield_to_armour: share([
+                Stat::FwdShieldAsArmour,
+                Stat::TurShieldAsArmour,
+                Stat::BoltShieldAsArmour,
+                Stat::LaunchShieldAsArmour,
+            ]),
+            armour_to_shield: share([
+                Stat::FwdArmourAsShield,
+                Stat::TurArmourAsShield,
+                Stat::BoltArmourAsShield,
+                Stat::LaunchArmourAsShield,
+            ]),
+        }
     }
 
     /// The shots in a volley and their spread, given the three stats of that for its kind.
     fn volley(&self, [salvo, salvo_mod, spread]: [Stat; 3], rating: Rating) -> Rating {
         let Self { weapon, stats, .. } = *self;
-        let mount = if weapon.turret && weapon.kind == WeaponKind::Bolt {
+        let mount = if self.is_converted || (weapon.turret && weapon.kind == WeaponKind::Bolt) {
             [Stat::TurSalvo, Stat::TurSalvoMod, Stat::TurSpread]
         } else {
             [Stat::FwdSalvo, Stat::FwdSalvoMod, Stat::FwdSpread]
@@ -159,12 +235,13 @@ impl Rater<'_> {
         let pace = self.by_mount(Stat::FwdSpeed, Stat::TurSpeed) * stats[Stat::WeaponSpeed] * stats[Stat::BoltSpeed];
         let speed = round.speed * pace;
         let range = round.range * self.reach() * stats[Stat::BoltRange];
+        let charge = (self.weapon.charge + stats[Stat::BoltCharge]) * stats[Stat::BoltChargeMod];
         let rating = Rating {
             delay: self.delay(self.fire_rate() * stats[Stat::BoltFirerate]),
             energy: plain.energy * stats[Stat::BoltEnergy],
             damage: plain.damage * stats[Stat::BoltDamage],
-            heat: self.by_mount(Stat::FwdHeat, Stat::TurHeat) * stats[Stat::BoltHeat],
-            disabling: self.disabling(self.by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis)),
+            heat: self.heat() * stats[Stat::BoltHeat],
+            charge: if self.rules.guns_charge { charge.max(0.0) } else { 0.0 },
             speed,
             range,
             life: range / speed.max(1.0),
@@ -176,7 +253,7 @@ impl Rater<'_> {
     }
 
     fn beam(&self) -> Rating {
-        let Self { weapon, stats, rules } = *self;
+        let Self { weapon, stats, rules, .. } = *self;
         let (round, plain, rate) = (&weapon.round, self.plain(), self.fire_rate().max(1e-3));
         let cycle = weapon.delay + weapon.warmup + round.duration;
         let heat = match rules.beam_heat {
@@ -193,9 +270,9 @@ impl Rater<'_> {
         Rating {
             delay: self.delay(rate * stats[Stat::BeamCooldown]),
             energy: plain.energy * clock * stats[Stat::BeamEnergy],
-            damage: plain.damage * power * stats[Stat::BeamDamage],
-            heat: heat * self.by_mount(Stat::FwdHeat, Stat::TurHeat) * stats[Stat::BeamHeat],
-            disabling: self.disabling(self.by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis)),
+            damage: plain.damage * power,
+            heat: heat * self.heat() * stats[Stat::BeamHeat],
+            recoil: plain.recoil * clock,
             range: round.range * self.reach() * stats[Stat::BeamRange],
             life: round.duration * stats[Stat::BeamDuration] / clock,
             turn: round.turn * stats[Stat::BeamTurn],
@@ -204,7 +281,7 @@ impl Rater<'_> {
     }
 
     fn launcher(&self) -> Rating {
-        let Self { weapon, stats, rules } = *self;
+        let Self { weapon, stats, rules, .. } = *self;
         let (round, plain, pace) = (&weapon.round, self.plain(), stats[Stat::LaunchSpeed]);
         // A file that is written in another era's way is read as it was meant.
         let motor = match rules.motor {
@@ -219,7 +296,6 @@ impl Rater<'_> {
             delay: self.delay(stats[Stat::LaunchRate] * self.fire_rate()),
             energy: plain.energy * stats[Stat::LaunchEnergy],
             damage: plain.damage * stats[Stat::LaunchDamage],
-            disabling: self.disabling(stats[Stat::LaunchDamAsDis]),
             speed: if motor == Motor::FromRest && accel > 0.0 { 0.0 } else { round.speed * pace },
             top_speed: pace * if round.speed_max > 0.0 { round.speed_max } else { round.speed },
             accel,

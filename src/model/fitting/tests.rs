@@ -156,3 +156,10 @@ fn a_bolt_may_give_its_life_and_a_missile_its_range() {
     // The game solves 100 T² + 200 T = 800.
     assert_eq!(rating(V0_14, "", "launcher", "<speed>200</speed><accel>100</accel><range>800</range>").life, 2.0);
 }
+
+#[test]
+fn in_naikari_shares_of_damage_that_disable_add() {
+    let share = "<fwd_dam_as_dis>25</fwd_dam_as_dis>";
+    let disabling = |era| rating(era, share, "bolt", share).converts.physical_to_disabling;
+    assert_eq!([Naikari, V0_9].map(disabling), [0.25 + 0.25, 1.25 * 1.25 - 1.0]);
+}

@@ -1,6 +1,9 @@
 //! Damage and recovery.
 
-use crate::data::naev::{Absorption, DamageType, Knockback, Rules, Stress};
+use crate::{
+    data::naev::{Absorption, DamageType, Knockback, Recoil, Rules, Stat, Stress},
+    model::fitting::Modifiers,
+};
 
 /// Seconds for which a shield that has been down recharges with a boost.
 const SHIELD_BOOST: f64 = 3.0;
@@ -14,6 +17,8 @@ pub(crate) struct Blow {
     pub kind: DamageType,
     /// The tonnes of the round.
     pub mass: f64,
+    /// The shares of it that the victim's stats take off, against shields and against armour.
+    pub resisted: [f64; 2],
 }
 
 impl Blow {
@@ -25,6 +30,30 @@ impl Blow {
             Absorption::Compound => 0.99_f64.powf(100.0 * left),
         }
     }
+
+    /// The same, on a ship whose `stats` its kind of damage may name.
+    pub fn against(self, stats: &Modifiers, rules: &Rules) -> Self {
+        let share =
+            |stat: Stat| if stat.is_relative() { stats[stat] - rules.resistance_base } else { stats[stat] / 100.0 };
+        Self { resisted: self.kind.resisted_by.map(|stat| stat.map_or(0.0, share).min(1.0)), ..self }
+    }
+
+    /// The shares of its physical damage that reach shields and armour, past `absorb` and resistance.
+    fn reaches(&self, defences: &Defences) -> [f64; 2] {
+        self.resisted.map(|resisted| (1.0 - resisted) * self.passes(defences.absorb, defences.rules.absorption))
+    }
+
+    /// What the whole of it would take from shields, and from armour.
+    fn damage(&self, defences: &Defences) -> [f64; 2] {
+        let [shield, armour] = self.reaches(defences);
+        [shield * self.kind.shield, armour * self.kind.armour]
+            .map(|factor| (self.physical * defences.damage_taken * factor).max(0.0))
+    }
+
+    /// The share of its velocity that it would give a craft of `mass` tonnes, were its knockback 1.
+    fn shove(&self, severity: f64, mass: f64) -> f64 {
+        severity / 9.0 + self.mass / (6.0 * mass.max(1.0))
+    }
 }
 
 /// What a hit did.
@@ -34,6 +63,8 @@ pub(crate) struct Harm {
     pub lost: f64,
     /// The share of the round's velocity that the victim gains.
     pub knockback: f64,
+    /// What the victim's dynamos make of it.
+    pub energy: f64,
 }
 
 /// What a craft has to stand up to damage with. Regeneration is by the second.
@@ -49,6 +80,8 @@ pub(crate) struct Defences {
     pub shield_downtime: f64,
     pub stress_dissipation: f64,
     pub damage_taken: f64,
+    /// The shares that become energy, of damage to shields, of damage to armour, and of damage that is absorbed.
+    pub dynamos: [f64; 3],
     pub rules: Rules,
 }
 
@@ -98,8 +131,7 @@ impl Vitals {
     pub fn hit(&mut self, blow: &Blow, defences: &Defences, mass: f64, on_players_side: bool) -> Harm {
         let (before, rules) = (*self, &defences.rules);
         let passes = blow.passes(defences.absorb, rules.absorption);
-        let [to_shield, to_armour] = [blow.kind.shield, blow.kind.armour]
-            .map(|factor| (blow.physical * defences.damage_taken * passes * factor).max(0.0));
+        let [to_shield, to_armour] = blow.damage(defences);
         // The share of the shot that the shield does not stop.
         let through = match self.shield {
             shield if shield <= 0.0 => 1.0,
@@ -138,12 +170,33 @@ impl Vitals {
             _ if through == 0.0 => to_shield / self.shield_max,
             Knockback::ShieldOrArmour => to_armour / self.armour_max,
             Knockback::ShieldOrBoth if before.shield <= 0.0 => 0.0,
-            Knockback::ShieldOrBoth => 2.0 * (to_shield + to_armour) / (self.shield_max + self.armour_max),
+            Knockback::ShieldOrBoth => self.severity([to_shield, to_armour]),
         };
+        let lost = [before.shield - self.shield, before.armour - self.armour];
+        // The game counts at most 1 MJ of each kind of absorbed damage.
+        let absorbed = |dealt: f64, share: f64| if share > 0.0 { (dealt / share - dealt).clamp(0.0, 1.0) } else { 0.0 };
+        let reaches = blow.reaches(defences);
+        let absorbed =
+            absorbed(lost[0], reaches[0]) + absorbed(lost[1], reaches[1]) + absorbed(blow.disable * passes, passes);
+        let [of_shield, of_armour, of_absorbed] = defences.dynamos;
         Harm {
-            lost: (before.shield - self.shield) + (before.armour - self.armour),
-            knockback: blow.kind.knockback * (severity / 9.0 + blow.mass / (6.0 * mass.max(1.0))),
+            lost: lost[0] + lost[1],
+            knockback: blow.kind.knockback * blow.shove(severity, mass),
+            energy: lost[0] * of_shield + lost[1] * of_armour + absorbed * of_absorbed,
         }
+    }
+
+    /// The share of a shot's velocity that the craft which fires it loses, where its kind of damage decides that.
+    pub fn recoil(&self, shot: &Blow, defences: &Defences, mass: f64) -> f64 {
+        match defences.rules.recoil {
+            Recoil::ByDamageType => shot.kind.recoil * shot.shove(self.severity(shot.damage(defences)), mass),
+            Recoil::None | Recoil::ByOutfit => 0.0,
+        }
+    }
+
+    /// Damage to shields and armour together, against the mean of their maxima.
+    fn severity(&self, [to_shield, to_armour]: [f64; 2]) -> f64 {
+        2.0 * (to_shield + to_armour) / (self.shield_max + self.armour_max)
     }
 
     fn disable(&mut self, rules: &Rules, mass: f64) {
@@ -221,13 +274,21 @@ mod tests {
     fn what_breaks_a_shield_goes_on_to_the_armour() {
         // Absorb 0.3 less penetration 0.1 lets 40 of 50 pass. That is 60 against shields, half of which gets through.
         let Victim(mut vitals, defences) = Victim::of(Era::V0_8, 0.3);
-        let kind = DamageType { shield: 1.5, armour: 0.5, knockback: 0.0 };
+        let kind = DamageType { shield: 1.5, armour: 0.5, ..DamageType::default() };
         let blow = Blow { physical: 50.0, penetration: 0.1, kind, ..Blow::default() };
         let lost = vitals.hit(&blow, &defences, 900.0, false).lost;
         assert!(
             vitals.shield == 0.0 && (vitals.armour - 90.0).abs() < 1e-9 && (lost - 40.0).abs() < 1e-9,
             "{vitals:?}"
         );
+    }
+
+    #[test]
+    fn dynamos_make_energy_of_what_is_lost_and_of_a_little_that_is_absorbed() {
+        // Half of 100 passes: 30 to the shield and 20 to the armour. Each has more than 1 absorbed, which counts as 1.
+        let mut victim = Victim::of(Era::Naikari, 0.5);
+        victim.1.dynamos = [0.25, 0.2, 0.1];
+        assert!((victim.hit(100.0, 0.0).energy - (7.5 + 4.0 + 0.2)).abs() < 1e-9);
     }
 
     #[test]

@@ -69,7 +69,12 @@ impl Body {
 
     /// One standard deviation of a gun's aim.
     pub fn scatter(&self) -> f64 {
-        38f64.to_radians() * ((self.temperature - WARM) / (SEIZED - WARM)).clamp(0.0, 1.0)
+        38f64.to_radians() * self.strain()
+    }
+
+    /// From 0 until it is warm, to 1 when it has seized.
+    pub fn strain(&self) -> f64 {
+        ((self.temperature - WARM) / (SEIZED - WARM)).clamp(0.0, 1.0)
     }
 
     /// The game's gauge: 0 until warm, 1 when overheated and 2 when seized.

@@ -1,8 +1,8 @@
-//! A guided missile: how it steers, and how it is jammed.
+//! A missile: how it steers, how it is jammed, and what its trail shows.
 
 use super::{Motion, Presence, aim, angle_between};
 use crate::{
-    data::naev::{Guidance, Round, Rules, Steering},
+    data::naev::{Guidance, MissileTrail, Round, Rules, Steering, TrailState},
     model::fitting::Rating,
 };
 
@@ -91,10 +91,69 @@ impl Seeker {
     }
 }
 
+/// The state of the trail of a missile that has moved from `before` to `now`, with its motor giving `thrust`.
+pub(crate) fn trail_state(
+    [before, now]: [&Motion; 2],
+    thrust: f64,
+    (round, rating, law): (&Round, &Rating, MissileTrail),
+) -> TrailState {
+    let is_burning = match law {
+        MissileTrail::WhileThrusting => thrust > 0.0,
+        MissileTrail::UntilTopSpeed => {
+            let is_gaining = now.velocity.length_squared() + 1.0 < rating.top_speed * rating.top_speed;
+            round.guidance == Guidance::Unguided || (rating.accel > 0.0 && rating.speed == 0.0 && is_gaining)
+        }
+    };
+    match (is_burning, now.heading != before.heading) {
+        (true, _) => TrailState::Afterburn,
+        (false, true) => TrailState::Glow,
+        (false, false) => TrailState::Idle,
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use glam::DVec2;
+
     use super::*;
     use crate::data::naev::Era;
+
+    #[test]
+    fn a_seeker_turns_as_its_era_steers() {
+        // It flies along +x and can turn by 0.02 in the step. The target is 0.05 to the left, and crosses to the right.
+        let turned = |era: Era, guidance| {
+            let mut own = Motion { velocity: DVec2::X * 500.0, ..Motion::default() };
+            let target =
+                Motion { position: DVec2::from_angle(0.05) * 1000.0, velocity: DVec2::Y * -100.0, heading: 0.0 };
+            let rating = Rating { turn: 2.0, top_speed: 500.0, ..Rating::default() };
+            let (round, rules) = (Round { guidance, ..Round::default() }, era.rules());
+            let seeker = Seeker::new(&own, 0.25, &rules, fastrand::Rng::with_seed(0));
+            seeker.steer(&mut own, &target, (&round, &rating, rules.steering), 0.01);
+            own.heading
+        };
+        // Easing gives 10 × 0.05 of the full rate.
+        for (era, expected) in [(Era::V0_8, 0.01), (Era::Naikari, 0.0025), (Era::V0_11, 0.01), (Era::V0_13, 0.02)] {
+            assert!((turned(era, Guidance::Seek) - expected).abs() < 1e-12, "{era}");
+            assert!(turned(era, Guidance::Smart) < 0.0, "{era}");
+        }
+        assert_eq!([Era::V0_11, Era::V0_13].map(|era| turned(era, Guidance::Smart)), [-0.02; 2]);
+    }
+
+    #[test]
+    fn a_seekers_trail_burns_while_it_thrusts_or_from_0_11_until_its_top_speed() {
+        use TrailState::{Afterburn, Glow, Idle};
+        let states = |era: Era, guidance| {
+            let rating = Rating { accel: 100.0, top_speed: 300.0, ..Rating::default() };
+            let round = Round { guidance, ..Round::default() };
+            [(100.0, 0.1, 100.0), (300.0, 0.1, 100.0), (300.0, 0.0, 0.0)].map(|(speed, heading, thrust)| {
+                let now = Motion { velocity: DVec2::X * speed, heading, ..Motion::default() };
+                trail_state([&Motion::default(), &now], thrust, (&round, &rating, era.rules().missile_trail))
+            })
+        };
+        assert_eq!(states(Era::V0_9, Guidance::Seek), [Afterburn, Afterburn, Idle]);
+        assert_eq!(states(Era::V0_11, Guidance::Seek), [Afterburn, Glow, Idle]);
+        assert_eq!(states(Era::V0_11, Guidance::Unguided), [Afterburn; 3]);
+    }
 
     #[test]
     fn jamming_gets_one_chance_less_the_missiles_resistance_and_kills_three_in_ten() {

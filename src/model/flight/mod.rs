@@ -11,17 +11,19 @@ mod motion;
 mod projection;
 mod tracking;
 mod wake;
+mod wreck;
 
 use std::time::Duration;
 
 pub use controls::Controls;
 pub(crate) use health::{Blow, Defences, Vitals};
-pub(crate) use missile::Seeker;
+pub(crate) use missile::{Seeker, trail_state};
 pub use motion::Motion;
 pub(crate) use motion::{Push, angle_between, fade_glow};
 pub(crate) use projection::{Anchor, Attitude};
 pub(crate) use tracking::{Lock, Presence, Sighting};
 pub(crate) use wake::Wake;
+pub(crate) use wreck::Detonation;
 
 /// One fixed step: a sixtieth of a second in whole nanoseconds, as when the game was measured.
 pub(crate) const STEP: Duration = Duration::from_nanos(16_666_666);

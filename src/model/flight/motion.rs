@@ -6,7 +6,7 @@ use std::f64::consts::{PI, TAU};
 use bevy::prelude::{Component, Reflect, ReflectComponent, ReflectDefault};
 use glam::DVec2;
 
-use crate::data::naev::{GlowRule, Integrator};
+use crate::data::naev::{GlowRule, Integrator, Rules};
 
 /// Where something is, how it moves and which way it faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,6 +62,11 @@ impl Motion {
         }
     }
 
+    /// Throws `momentum` in `direction`, from something of `mass` tonnes.
+    pub(crate) fn recoil(&mut self, direction: f64, momentum: f64, mass: f64) {
+        self.velocity -= DVec2::from_angle(direction) * momentum / mass.max(1.0);
+    }
+
     /// The state a `share` of the way to `next`.
     pub(crate) fn lerp(&self, next: &Self, share: f64) -> Self {
         Self {
@@ -78,21 +83,27 @@ pub(crate) fn angle_between(from: f64, to: f64) -> f64 {
 }
 
 /// The engine glow, from 0 to 1, after `dt` of thrusting or not.
-pub(crate) fn fade_glow(glow: f64, thrusting: bool, push: Push, rule: GlowRule, dt: f64) -> f64 {
+pub(crate) fn fade_glow(glow: f64, thrusting: bool, push: Push, rules: &Rules, dt: f64) -> f64 {
     let thrust = push.thrust.max(1e-6);
     let speed = push.speed.max(1e-6);
-    let rate = match (rule, thrusting) {
-        (GlowRule::SpeedOverThrust, true) => speed / thrust,
-        (GlowRule::SpeedOverThrust, false) => -speed / thrust,
-        (GlowRule::ThrustOverSpeed, true) => thrust / speed,
-        (GlowRule::ThrustOverSpeed, false) => -(thrust / speed).max(0.5),
+    let rate = match rules.glow {
+        GlowRule::SpeedOverThrust => speed / thrust,
+        GlowRule::ThrustOverSpeed => thrust / speed,
     };
-    (glow + rate * dt).clamp(0.0, 1.0)
+    (glow + dt * if thrusting { rate } else { -rate.max(rules.least_glow_fade) }).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::naev::Era;
+
+    #[test]
+    fn a_slow_ships_glow_fades_in_two_seconds_at_most_from_0_13() {
+        let push = Push { thrust: 25.0, turn: 0.0, speed: 100.0, drag: 3.0 };
+        let left = [Era::V0_11, Era::V0_12, Era::V0_13].map(|era| fade_glow(1.0, false, push, &era.rules(), 0.125));
+        assert_eq!(left, [4.0, 0.25, 0.5].map(|rate| 1.0 - rate * 0.125));
+    }
 
     #[test]
     fn top_speed_is_speed_plus_thrust_over_drag_in_every_era() {

@@ -105,7 +105,7 @@ impl Sighting<'_> {
 
     /// The seconds of `lockon` that pass in each second, or `None` while the target is outside the launcher's arc.
     pub fn lock_rate(&self) -> Option<f64> {
-        let arc = self.weapon.arc;
+        let arc = self.rating.arc;
         let is_in_arc = arc <= 0.0 || angle_between(self.shooter.heading, self.offset().to_angle()).abs() <= arc;
         is_in_arc.then(|| match (self.rules.locking, self.presence) {
             (Locking::ByHiding, Some(presence)) if self.weapon.ew_target > 0.0 => {

@@ -40,12 +40,8 @@ impl Wake {
             .is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
     }
 
-    /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
-    pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
-        let along = self
-            .0
-            .front()
-            .map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
+    /// Ages the particles by `dt`.
+    pub fn age(&mut self, trail: &Trail, dt: f64) {
         let ageing = dt / trail.ttl.max(1e-3);
         for particle in &mut self.0 {
             particle.position += particle.drift * particle.life.max(0.0) * dt;
@@ -54,6 +50,15 @@ impl Wake {
         // One dead particle stays, so that the tail fades out rather than snapping short.
         let alive = self.0.iter().take_while(|particle| particle.life > 0.0).count();
         self.0.truncate((alive + 1).min(MOST_PARTICLES));
+    }
+
+    /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
+    pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
+        let along = self
+            .0
+            .front()
+            .map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
+        self.age(trail, dt);
         let drift = exhaust * trail.accel_mod + exhaust.normalize_or_zero() * trail.accel_base;
         if self
             .0

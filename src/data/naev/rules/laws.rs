@@ -16,6 +16,8 @@ pub(crate) enum Stacking {
     /// They add, never falling below zero on the way, and fire rates diminish.
     Sum,
     Product,
+    /// As `Product`, but shares of damage that are converted add.
+    ProductButShares,
     /// They add, even to below zero, except those where lower is better, which multiply.
     Mixed,
     /// As `Mixed` within the hull and within the outfits; then the two multiply.
@@ -190,4 +192,22 @@ pub(crate) enum BeamStats {
     Damage,
     /// Fire rate speeds the whole burn up.
     Clock,
+}
+
+/// What decides how hard a weapon pushes the ship that fires it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Recoil {
+    None,
+    /// Each shot knocks its own ship back as a hit would, by its damage type's `<recoil>`.
+    ByDamageType,
+    /// Its `<recoil>` is the momentum of a volley, or of each second of a beam.
+    ByOutfit,
+}
+
+/// When a missile's trail is in its `afterburn` state. Otherwise it is in `glow` while the missile turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MissileTrail {
+    WhileThrusting,
+    /// Always if it is unguided. One that is guided and starts from rest, until it reaches its top speed.
+    UntilTopSpeed,
 }

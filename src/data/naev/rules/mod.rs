@@ -62,7 +62,8 @@ table! {
     // Figures.
 
     /// `ss_statsModSingle`, `ss_statsMerge`.
-    stacking: Stacking = Stacking::Sum, V0_9 => Stacking::Product, V0_12 => Stacking::Mixed, V0_13 => Stacking::Grouped;
+    stacking: Stacking = Stacking::Sum, Naikari => Stacking::ProductButShares, V0_9 => Stacking::Product,
+        V0_12 => Stacking::Mixed, V0_13 => Stacking::Grouped;
     /// Whether a weapon's own stats apply. In 0.8 it counts as an outfit that is switched off. `pilot_calcStats`.
     weapons_give_stats: bool = false, V0_9 => true;
     /// Whether regeneration stops at zero before drains are taken off. `pilot_calcStats`.
@@ -144,8 +145,16 @@ table! {
     /// `think_beam`, `weapon_hitBeam`.
     beam_stats: BeamStats = BeamStats::Nothing, V0_9 => BeamStats::Rest, V0_11 => BeamStats::Damage,
         V0_13 => BeamStats::Clock;
-    /// Whether a shot is tested for a hit before it moves, and so lands a step later. `weapon_update`.
-    shots_hit_first: bool = true, V0_11 => false;
+    /// Whether heat makes a beam's burn run out sooner. `weapons_updateLayer`, `weapons_updateCollide`, `pilot_stopBeam`.
+    heat_shortens_beams: bool = false, Naikari => true, V0_10 => true;
+    /// `pilot_shootWeapon`, `think_beam`, and Naikari's `weapon_createBolt` and `weapon_createAmmo`.
+    recoil: Recoil = Recoil::None, Naikari => Recoil::ByDamageType, V0_14 => Recoil::ByOutfit;
+    /// Whether a bolt gun's `<charge>` does anything. `pilot_update`, `pilot_shootWeapon`.
+    guns_charge: bool = false, Naikari => true;
+    /// Whether shots move after ships in a step, and so already in the step that fires them. `update_routine`.
+    shots_move_last: bool = false, V0_11 => true;
+    /// Whether a shot hits along the whole of its last move, and not only where it is. `weapon_testCollision`.
+    shots_sweep: bool = false, V0_11 => true;
     /// Whether a beam hits within half its width of its line. `weapon_testCollision`.
     wide_beams: bool = false, V0_11 => true;
     /// Whether a fixed beam turns to its target at its `turn`, and not at once. `think_beam`.
@@ -173,11 +182,19 @@ table! {
     disabled_armour: f64 = 0.0, V0_13 => 0.1;
     disabling_empties_shield: bool = false, V0_13 => true;
     knockback: Knockback = Knockback::ShieldOrArmour, V0_9 => Knockback::ShieldOrBoth;
+    /// What of a factor does not count, when a damage type names it as the stat that resists it. `dtype_calcDamage`.
+    resistance_base: f64 = 1.0, V0_9 => 0.0;
+    /// How far a wreck's blast reaches, in widths of its hull, before its mass adds to that.
+    wreck_reach: f64 = 0.5, V0_9 => 0.625;
 
     // The picture.
 
     /// `pilot_update`.
     glow: GlowRule = GlowRule::SpeedOverThrust, V0_12 => GlowRule::ThrustOverSpeed;
+    /// The least share of its glow that an engine loses in a second. `pilot_update`, and the changelog for its era.
+    least_glow_fade: f64 = 0.0, V0_13 => 0.5;
+    /// `weapon_sample_trail`.
+    missile_trail: MissileTrail = MissileTrail::WhileThrusting, V0_11 => MissileTrail::UntilTopSpeed;
     /// Whether a trail stays bright until the engine's glow has died. `pilot_sample_trails`.
     trails_follow_glow: bool = true, V0_12 => false;
     /// `ship_parse`.

@@ -1,4 +1,7 @@
-//! Fights, stepped by hand.
+//! Flights and fights, stepped by hand.
+
+mod combat;
+mod eras;
 
 use std::sync::Arc;
 
@@ -7,14 +10,14 @@ use bevy::{math::DVec2, prelude::*};
 use super::*;
 use crate::{
     data::{
-        catalogue::Catalogue,
-        naev::{SlotId, WeaponKind},
+        catalogue::{Catalogue, Choices},
+        naev::{Era, SlotId, WeaponKind},
     },
     model::{
         blueprint::{Aids, Blueprint},
         demo::{Behaviour, Demo, Scene, Target},
         fitting::Fit,
-        flight::{Attitude, Controls, Motion, Sighting, aim, angle_between},
+        flight::{Controls, Motion},
     },
     testing,
 };
@@ -57,6 +60,41 @@ fn staged(scene: Scene, controls: Controls) -> World {
 fn against(ship: &str, target: &str, behaviour: Behaviour) -> Scene {
     let target = Target { ship: target.to_owned(), behaviour, at: DVec2::X * 300.0, tick: 0 };
     Scene { targets: vec![target], ..Scene::of(ship) }
+}
+
+/// A ship with one of `outfit`, which is `<specific>` whole, in a slot of this `kind`, and with this in its `<stats>`.
+fn probe(era: Era, kind: &str, outfit: &str, stats: &str) -> Arc<Blueprint> {
+    let stats = format!("<stats><armour>1000</armour><energy>100</energy>{stats}</stats>");
+    let slots = format!("<slots><{kind} size='small'>Part</{kind}></slots>");
+    let ship = format!("<ship name='Probe'><characteristics><mass>100</mass></characteristics>{slots}{stats}</ship>");
+    let outfit = format!("<outfit name='Part'><general><slot>{kind}</slot><mass>25</mass></general>{outfit}</outfit>");
+    let files = [("ships/probe.xml", &*ship), ("outfits/part.xml", &outfit), ("damagetype.xml", DAMAGE_TYPES)];
+    let (_folder, found) = testing::plugin(&files);
+    let catalogue = Catalogue::read(found.layers.clone(), Choices { era: Some(era), ..Choices::default() });
+    Arc::new(Blueprint::named(&catalogue, "Probe", &Fit::default(), Aids::NONE).unwrap())
+}
+
+const DAMAGE_TYPES: &str = "<dtypes>
+    <dtype name='slug'><shield>0.5</shield><armour>1.5</armour><recoil>0.5</recoil></dtype>
+    <dtype name='fog'><armour stat='nebu_absorb'>2</armour></dtype>
+    <dtype name='rust'><armour stat='armour_regen_mod'>2</armour></dtype>
+</dtypes>";
+
+fn armed_with(weapon: &str, stats: &str) -> Arc<Blueprint> {
+    probe(Era::BUILT_IN, "weapon", weapon, stats)
+}
+
+fn weapon(kind: &str, fields: &str) -> String {
+    let damage = "<damage><physical>100</physical></damage>";
+    format!("<specific type='{kind}'><delay>100</delay><amount>1</amount>{damage}{fields}</specific>")
+}
+
+/// The armour that is lost by a `victim` at `place`, once `shooter` has fired and five seconds have passed.
+fn loss(shooter: &Arc<Blueprint>, victim: Arc<Blueprint>, place: DVec2) -> f64 {
+    let mut test_flight = TestFlight::new(shooter, 0.0, STEP.as_secs_f64());
+    test_flight.add_victim(victim, Motion { position: place, ..default() });
+    hold(&mut test_flight, FIRST_MOUNT, 300);
+    1000.0 - test_flight.target().unwrap().0.armour()
 }
 
 fn each_weapon_leaves_its_mount(catalogue: &Catalogue, ship: &str) -> usize {
@@ -287,118 +325,4 @@ fn a_cancelled_trial_gives_no_result() {
     assert!(trials::Trials::run(&blueprint, &cancel).is_some());
     cancel.set();
     assert!(trials::Trials::run(&blueprint, &cancel).is_none());
-}
-
-/// A ship with one of `weapon`, which is `<specific>` whole, and with this in its `<stats>`.
-fn armed_with(weapon: &str, stats: &str) -> Arc<Blueprint> {
-    let stats = format!("<stats><armour>1000</armour><energy>100</energy>{stats}</stats>");
-    let ship = format!("<ship name='Probe'><slots><weapon size='small'>Gun</weapon></slots>{stats}</ship>");
-    let outfit = format!("<outfit name='Gun'><general><slot>weapon</slot></general>{weapon}</outfit>");
-    let (_folder, catalogue) = testing::plugin(&[("ships/probe.xml", &ship), ("outfits/gun.xml", &outfit)]);
-    Arc::new(Blueprint::named(&catalogue, "Probe", &Fit::default(), Aids::NONE).unwrap())
-}
-
-fn weapon(kind: &str, fields: &str) -> String {
-    let damage = "<damage><physical>100</physical></damage>";
-    format!("<specific type='{kind}'><delay>100</delay><amount>1</amount>{damage}{fields}</specific>")
-}
-
-/// The armour that is lost by a `victim` at `place`, once `shooter` has fired and five seconds have passed.
-fn loss(shooter: &Arc<Blueprint>, victim: Arc<Blueprint>, place: DVec2) -> f64 {
-    let mut test_flight = TestFlight::new(shooter, 0.0, STEP.as_secs_f64());
-    test_flight.add_victim(victim, Motion { position: place, ..default() });
-    hold(&mut test_flight, FIRST_MOUNT, 300);
-    1000.0 - test_flight.target().unwrap().0.armour()
-}
-
-#[test]
-fn a_rocket_with_speed_and_thrust_flies_as_far_as_they_take_it() {
-    // 600 × 1.5 + 600 × 1.5² ÷ 2 is 1575.
-    let mace = armed_with(&weapon("launcher", "<duration>1.5</duration><speed>600</speed><accel>600</accel>"), "");
-    assert_eq!([1550.0, 1650.0].map(|x| loss(&mace, mace.clone(), DVec2::X * x)), [100.0, 0.0]);
-}
-
-#[test]
-fn a_blast_deals_its_whole_damage_to_what_it_reaches() {
-    let shell = |fields| armed_with(&weapon("bolt", &format!("<speed>300</speed><range>300</range>{fields}")), "");
-    let beside = DVec2::new(300.0, 150.0);
-    for (fields, expected) in [
-        ("<radius>200</radius>", 0.0),
-        ("<radius>200</radius><miss_explode/>", 100.0),
-        ("<radius>50</radius><miss_explode/>", 0.0),
-    ] {
-        assert_eq!(loss(&shell(fields), shell(""), beside), expected, "{fields}");
-    }
-}
-
-#[test]
-fn point_defence_shoots_down_a_missile_that_has_armour() {
-    let flak = "<speed>2000</speed><range>300</range><pointdefense/><miss_ships/>";
-    for (armour, script, expected) in
-        [(10, "<lua>flak.lua</lua>", 0.0), (0, "<lua>flak.lua</lua>", 100.0), (10, "", 100.0)]
-    {
-        let missile = format!("<duration>4</duration><speed>300</speed><armour>{armour}</armour>");
-        let launcher = armed_with(&weapon("launcher", &missile), "");
-        let defender = armed_with(&weapon("turret bolt", &format!("{flak}{script}")), "");
-        assert_eq!(loss(&launcher, defender, DVec2::X * 800.0), expected, "{armour} {script}");
-    }
-}
-
-#[test]
-fn a_disabled_ship_brakes_to_a_stop() {
-    let ion = weapon("turret bolt", "<speed>5000</speed><range>900</range>")
-        .replace("physical>100</physical", "disable>5000</disable");
-    let victim = Blueprint::named(&testing::fleet(), "Pelican", &Fit::default(), Aids::NONE).unwrap();
-    let mut test_flight = TestFlight::new(&armed_with(&ion, ""), 0.0, STEP.as_secs_f64());
-    test_flight
-        .add_victim(Arc::new(victim), Motion { position: DVec2::X * 300.0, velocity: DVec2::Y * 50.0, heading: 0.0 });
-    hold(&mut test_flight, FIRST_MOUNT, 300);
-    let (health, motion) = test_flight.target().unwrap();
-    assert!(health.is_disabled() && motion.velocity.length() < 0.01, "{motion:?}");
-}
-
-#[test]
-fn a_carriers_bay_stats_reach_its_fighters() {
-    let armour = |stats| {
-        let carrier = armed_with(&weapon("fighter bay", "<ship>Tern</ship>"), stats);
-        carrier.guns().next().unwrap().fighter.as_ref().unwrap().performance.defences.armour
-    };
-    assert!((armour("<fbay_health>50</fbay_health>") / armour("") - 1.5).abs() < 1e-9);
-}
-
-#[test]
-#[ignore = "needs Naev's data"]
-fn guns_lead_and_track_as_the_games_do() {
-    let combat: serde_json::Value = include_str!("../../../tests/oracle/naev-0.8.2/combat.json").parse().unwrap();
-    let catalogue = Catalogue::open(&[testing::NAEV.into()]).unwrap();
-    let mut shots = 0;
-    for run in combat["aim"].as_array().unwrap() {
-        let [ship, gun, target] = ["ship", "gun", "target_ship"].map(|key| run[key].as_str().unwrap());
-        let stock = catalogue.fitted(&catalogue.definitions.ships[ship], &Fit::default());
-        let slot = stock.place_for(&catalogue.definitions.outfits[gun], |slot| slot.wanted.is_none()).unwrap();
-        let [ship, target] = [(ship, Fit::default().with(slot, gun)), (target, Fit::default())]
-            .map(|(name, fit)| Blueprint::named(&catalogue, name, &fit, Aids::NONE).unwrap());
-        let mount = &ship.mounts[slot.index];
-        let gun = mount.gun.as_ref().unwrap();
-        for [x, y, vx, vy, _, expected] in serde_json::from_value::<Vec<[f64; 6]>>(run["aims"].clone()).unwrap() {
-            let sighting = Sighting {
-                weapon: &gun.weapon,
-                rating: &gun.rating,
-                rules: &gun.rules,
-                shooter: &Motion::default(),
-                target: &Motion { position: DVec2::new(x, y), velocity: DVec2::new(vx, vy), heading: 0.0 },
-                presence: Some(&target.performance.presence),
-                last_speed: vx.hypot(vy),
-            };
-            let aimed = aim::within(
-                0.0,
-                gun.weapon.swivel,
-                sighting.direction(mount.anchor.offset(Attitude::level(0.0)), true),
-            );
-            let error = angle_between(aimed, expected.to_radians()).to_degrees();
-            assert!(error.abs() < 1e-6, "{} at {x}, {y}, {vx}, {vy} is {error}° out", gun.name);
-            shots += 1;
-        }
-    }
-    assert_eq!(shots, 136);
 }
