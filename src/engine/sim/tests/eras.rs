@@ -88,10 +88,10 @@ fn turning_about_overrides_the_turn_keys_and_reverse_thrust_does_not() {
 
 #[test]
 fn from_0_11_a_beam_hits_within_half_its_width() {
-    let beam = weapon("beam", "<duration>1</duration><range>900</range><shader width='400'/>");
+    let beam = weapon("beam", "<duration>1</duration><range>900</range><shader width='90'/>");
     let hits = |era| {
         let ship = probe(era, "weapon", &beam, "");
-        loss(&ship, ship.clone(), DVec2::new(300.0, 200.0)) > 0.0
+        loss(&ship, ship.clone(), DVec2::new(300.0, 45.0)) > 0.0
     };
     assert_eq!([V0_10, V0_11].map(hits), [false, true]);
 }
