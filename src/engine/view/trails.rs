@@ -49,7 +49,8 @@ impl Ribbon<'_> {
         let place = |index: usize, position: DVec2| position * squash + lag * 0.5_f64.powi(index as i32 / 2);
         let points: Vec<_> = self
             .wake
-            .particles()
+            .unfolded()
+            .into_iter()
             .enumerate()
             .map(|(index, particle)| (place(index, particle.position).as_vec2(), particle))
             .collect();
@@ -57,7 +58,7 @@ impl Ribbon<'_> {
         for (index, (position, particle)) in points.iter().enumerate() {
             let before = points[index.saturating_sub(1)].0;
             let after = points[(index + 1).min(points.len() - 1)].0;
-            // When an afterburner lights, its faster particles overtake the others. The ribbon must not twist there.
+            // The ribbon must not twist where it doubles back.
             let normal = (after - before).perp().normalize_or(across);
             across = if normal.dot(across) < 0.0 { -normal } else { normal };
             let style = self.trail.style(particle.state);

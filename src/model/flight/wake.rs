@@ -32,6 +32,20 @@ impl Wake {
         self.0.iter()
     }
 
+    /// The particles, less those that an afterburner's faster ones have overtaken, where a ribbon would fold back.
+    pub fn unfolded(&self) -> Vec<&Particle> {
+        let mut kept: Vec<&Particle> = Vec::with_capacity(self.0.len());
+        for particle in &self.0 {
+            let is_overtaken = matches!(kept[..], [.., before, last] if last.state == TrailState::Afterburn
+                && last.drift.length_squared() > particle.drift.length_squared()
+                && (particle.position - last.position).dot(last.position - before.position) < 0.0);
+            if !is_overtaken {
+                kept.push(particle);
+            }
+        }
+        kept
+    }
+
     /// Whether any particle is still on its way, as opposed to all lying at a ship at rest.
     pub fn is_spread(&self) -> bool {
         self.0
@@ -75,6 +89,20 @@ impl Wake {
 mod tests {
     use super::*;
     use crate::data::naev::TrailLook;
+
+    #[test]
+    fn a_trail_does_not_fold_back_when_an_afterburner_lights() {
+        let mut trail = Trail::plain(2.0, 1.0, TrailLook::Plain, [1.0; 4]);
+        trail.accel_mod = 1.0;
+        let mut wake = Wake::default();
+        for step in 0..120 {
+            let (thrust, state) = if step < 100 { (100.0, TrailState::Glow) } else { (300.0, TrailState::Afterburn) };
+            wake.advance(&trail, DVec2::X * f64::from(step), DVec2::NEG_X * thrust, state, 0.01);
+        }
+        let runs_astern = |particles: Vec<&Particle>| particles.is_sorted_by(|a, b| a.position.x > b.position.x);
+        assert!(!runs_astern(wake.particles().collect()) && runs_astern(wake.unfolded()));
+        assert_eq!(wake.unfolded().last().unwrap().state, TrailState::Glow);
+    }
 
     #[test]
     fn a_trail_is_as_long_as_speed_times_ttl_with_about_twenty_particles() {
