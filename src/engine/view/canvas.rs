@@ -100,10 +100,12 @@ impl Strokes {
         self.extras.push(extra);
     }
 
-    /// Fills the last four vertices, which are two pairs side by side.
-    pub fn join(&mut self) {
-        let first = self.positions.len() as u32 - 4;
-        self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+    /// Fills the last two rows of vertices, each of which has `across` of them.
+    pub fn join(&mut self, across: u32) {
+        let start = self.positions.len() as u32 - 2 * across;
+        for first in start..start + across - 1 {
+            self.indices.extend([0, 1, across, across, 1, across + 1].map(|corner| first + corner));
+        }
     }
 
     /// A rectangle that shows `uv` of a picture. `half` is from its middle to its right edge, and `aspect` its height over its width.
@@ -112,7 +114,7 @@ impl Strokes {
             let position = centre + half.rotate((2.0 * corner - 1.0) * Vec2::new(1.0, -aspect));
             self.vertex(position, uv.min + uv.size() * corner, colour, Vec2::X * fade);
         }
-        self.join();
+        self.join(2);
     }
 
     /// A soft ellipse.
@@ -132,7 +134,7 @@ impl Strokes {
                 self.vertex(end + across * side, Vec2::Y * side, colour, Vec2::ZERO);
             }
         }
-        self.join();
+        self.join(2);
     }
 
     /// A solid convex shape.

@@ -66,7 +66,8 @@ impl Ribbon<'_> {
             let colour = ink([red, green, blue], alpha.clamp(0.0, 1.0) * self.opacity);
             let half_width = (self.trail.thickness as f32 * style.scale).clamp(0.0, 500.0);
             let extra = Vec2::new(self.trail.look as u8 as f32, particle.along as f32);
-            for side in [-1.0, 1.0] {
+            // Without a vertex in the middle, the bright core would bend wherever the width changes.
+            for side in [-1.0, 0.0, 1.0] {
                 strokes.vertex(
                     *position + across * side * half_width,
                     Vec2::new(particle.life as f32, side),
@@ -75,7 +76,7 @@ impl Ribbon<'_> {
                 );
             }
             if index > 0 {
-                strokes.join();
+                strokes.join(3);
             }
         }
     }
