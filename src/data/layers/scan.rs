@@ -11,8 +11,19 @@ use walkdir::WalkDir;
 use crate::base::limits;
 
 /// The folders of a data root that matter to ships. The rest is neither indexed nor watched.
-pub(super) const FOLDERS: [&str; 10] =
-    ["ships", "outfits", "slots", "trails", "factions", "gfx", "snd", "collision", "constants", "vehicles"];
+pub(super) const FOLDERS: [&str; 11] = [
+    "ships",
+    "outfits",
+    "slots",
+    "trails",
+    "factions",
+    "damagetype",
+    "gfx",
+    "snd",
+    "collision",
+    "constants",
+    "vehicles",
+];
 
 /// What a path in a layer is on disk.
 #[derive(Clone)]

@@ -373,3 +373,18 @@ impl ShotLook {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damage_types_are_read_from_their_folder_as_xml_and_as_toml() {
+        let (_folder, catalogue) = crate::testing::plugin(&[
+            ("damagetype/a.xml", "<dtype name='a'><armour stat='nebu_absorb'>3</armour></dtype>"),
+            ("damagetype/b.toml", "name = 'b'\nshield = 1\narmour = 3\narmour_stat = 'nebu_absorb'"),
+        ]);
+        let expected = DamageType { armour: 3.0, resisted_by: [None, Some(Stat::NebuAbsorb)], ..DamageType::default() };
+        assert_eq!(["a", "b"].map(|name| catalogue.definitions.damage_type(name)), [expected; 2]);
+    }
+}
