@@ -1,6 +1,6 @@
 //! Telling the era, and finding plugins and art as that era does.
 
-use crate::support::{Home, Run, fleet, number, read, reference};
+use crate::support::{Home, Run, fleet, manifest, number, read, reference};
 
 const AUK: &str = "<ship name='Auk'><characteristics><mass>10</mass></characteristics></ship>";
 
@@ -57,10 +57,25 @@ fn the_files_that_a_total_conversion_hides_still_tell_the_era() {
 }
 
 #[test]
+fn a_name_to_display_or_action_speed_means_0_14() {
+    for (path, text, reason) in [
+        ("ships/b.xml", "<ship name='B'><display>C</display></ship>", "`<display>`"),
+        ("outfits/b.xml", "<outfit name='B'><general><display>C</display></general></outfit>", "`<display>`"),
+        ("ships/b.xml", "<ship name='B'><stats><action_speed>5</action_speed></stats></ship>", "`action_speed`"),
+    ] {
+        let home = with_unnumbered_game();
+        home.write("game/slots/b.xml", "<slot name='b'><display>B</display></slot>");
+        assert_era(&home, &["game"], "Naev 0.13");
+        home.write(&format!("game/{path}"), text);
+        assert_era(&home, &["game"], "Naev 0.14").says(reason);
+    }
+}
+
+#[test]
 fn each_era_reads_its_own_manifest() {
     let home = with_game("0.12.6");
     home.write("mod/ships/heir.xml", "<ship name='Heir' inherits='Auk'/>")
-        .write("mod/plugin.toml", "name = 'Mod'\nnaev_version = '>=0.13'\nblacklist = ['auk']");
+        .write("mod/plugin.toml", manifest("blacklist = ['auk']"));
     let auk = |era: &[&str]| home.run(&[&["stats", "Auk", "--data", "game", "--data", "mod"], era].concat()).code;
     assert_eq!([auk(&[]), auk(&["--era", "0.13"])], [Some(0), Some(1)]);
     home.run(&["check", "--data", "game", "--data", "mod"]).says("Naev 0.12 reads only `plugin.xml`");
@@ -148,6 +163,37 @@ fn a_sheets_polygon_is_looked_for_in_its_eras_folder() {
         };
         assert_eq!(folders.map(is_read), expected, "{version}");
     }
+}
+
+/// What `check` says of a ship with these `attributes` on its `<gfx>`, whose folder holds these `images`.
+fn check_images(version: &str, attributes: &str, images: &[&str]) -> String {
+    let home = with_game(version);
+    home.write("game/ships/auk.xml", format!("<ship name='Auk'><gfx {attributes}>auk</gfx></ship>"));
+    for image in images {
+        home.write(&format!("game/gfx/ship/auk/{image}"), std::fs::read(fleet("gfx/ship/tern/tern.webp")).unwrap());
+    }
+    home.run(&["check", "--data", "game"]).stdout
+}
+
+#[test]
+fn a_sheet_and_its_companions_need_the_extension_that_their_era_tries() {
+    let images = ["auk.avif", "auk.webp", "auk_engine.png", "auk_comm.avif", "auk_comm.webp"];
+    for (version, expected) in
+        [("0.8.2", &["auk.avif", "auk_comm.avif"][..]), ("0.12.6", &["auk_engine.png"]), ("0.13.0", &[])]
+    {
+        let said = check_images(version, "", &images);
+        let is_unread = |image: &&str| said.contains(&format!("does not read `gfx/ship/auk/{image}`"));
+        assert_eq!(images.into_iter().filter(is_unread).collect::<Vec<_>>(), expected, "{version}");
+    }
+}
+
+#[test]
+fn from_0_12_a_comm_image_may_be_named_by_its_path_from_the_root() {
+    let is_found = |(version, path)| {
+        !check_images(version, &format!("comm='{path}'"), &["auk.webp", "face.webp"]).contains("no comm image")
+    };
+    let [whole, partial] = ["gfx/ship/auk/face.webp", "ship/auk/face.webp"];
+    assert_eq!([("0.11.5", whole), ("0.12.6", whole), ("0.12.6", partial)].map(is_found), [false, true, false]);
 }
 
 /// What `check` says of a ship with two weapons, whose model is a triangle with one marker as its child.

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Write};
 
-use crate::support::{Home, list, number};
+use crate::support::{Home, edited, list, manifest, number};
 
 fn ship(name: &str, mass: u32) -> String {
     format!("<ship name='{name}'><characteristics><mass>{mass}</mass></characteristics></ship>")
@@ -43,14 +43,40 @@ fn a_later_layer_wins_unless_an_earlier_has_a_lower_priority_number() {
 fn blacklists_and_total_conversions_hide_the_games_ships_but_for_the_whitelist() {
     let home = with_game();
     home.write("game/VERSION", "0.13.0").write("mod/ships/skua.xml", ship("Jaeger", 5));
-    for (manifest, expected) in [
+    for (more, expected) in [
         ("", &["Auk", "Gull", "Jaeger"][..]),
         ("blacklist = ['^ships/a']", &["Gull", "Jaeger"]),
         ("total_conversion = true", &["Jaeger"]),
         ("total_conversion = true\nwhitelist = ['auk']", &["Auk", "Jaeger"]),
     ] {
-        home.write("mod/plugin.toml", format!("name = 'Mod'\n{manifest}"));
-        assert_eq!(names(&home, &["game", "mod"]), expected, "{manifest}");
+        home.write("mod/plugin.toml", manifest(more));
+        assert_eq!(names(&home, &["game", "mod"]), expected, "{more}");
+    }
+}
+
+#[test]
+fn a_plugin_whose_manifest_the_game_refuses_loads_as_if_that_set_nothing() {
+    let home = with_game();
+    home.write("game/VERSION", "0.13.0").write("mod/ships/skua.xml", ship("Jaeger", 5));
+    let valid = manifest("total_conversion = true\ncompatible = false\nmountpoint = 'a'\ndisabled = true");
+    home.write("mod/plugin.toml", &valid);
+    assert_eq!(names(&home, &["game", "mod"]), ["Jaeger"]);
+    assert!(!home.run(&["check", "mod/plugin.toml", "--data", "game"]).stdout.contains("manifest"));
+    for (old, new) in [
+        ("author = 'A'", ""),
+        ("compatible", "compatibility"),
+        ("'mod'", "'my-mod'"),
+        ("'mod'", "'ERRORS'"),
+        ("'1.0.0'", "'1.0'"),
+        ("'B'", &format!("'{}'", "é".repeat(101))),
+        ("'>=0.13'", "'new'"),
+        ("disabled = true", "release_status = 'beta'"),
+        ("disabled = true", "depends = ['a b']"),
+    ] {
+        home.write("mod/plugin.toml", edited(&valid, old, new));
+        let listed = home.run(&["list", "--json", "--data", "game", "--data", "mod"]).json();
+        assert_eq!(list(&listed).len(), 3, "{new}");
+        home.run(&["check", "mod/plugin.toml", "--data", "game"]).says("ignores the whole manifest");
     }
 }
 
@@ -104,8 +130,19 @@ fn with_no_data_named_the_installed_game_and_the_users_plugins_are_found() {
         number(&crate::support::Run::from(output.unwrap()).json()["mass"])
     };
     assert_eq!(mass(), 50.0);
+    // Only 0.13 passes over a plugin that is disabled, or whose name starts with a dot.
     home.write("share/naev/plugins/.mine.disabled", "");
+    assert_eq!(mass(), 50.0);
+    home.write("share/naev/plugins/.hidden/ships/auk.xml", ship("Auk", 60));
+    assert_eq!(mass(), 60.0);
+    home.write("game/VERSION", "0.13.0");
     assert_eq!(mass(), 10.0);
+    // From 0.9 the user's folder is a root too, beneath the plugins.
+    home.write("share/naev/ships/auk.xml", ship("Auk", 70));
+    for (version, expected) in [("0.8.2", 10.0), ("0.9.4", 70.0), ("0.12.6", 60.0), ("0.13.0", 70.0)] {
+        home.write("game/VERSION", version);
+        assert_eq!(mass(), expected, "{version}");
+    }
 }
 
 #[test]

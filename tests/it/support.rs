@@ -29,6 +29,12 @@ pub fn fleet(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/fleet").join(path)
 }
 
+/// A `plugin.toml` that the game accepts, with `more` in it.
+pub fn manifest(more: &str) -> String {
+    let about = "identifier = 'mod'\nname = 'Mod'\nauthor = 'A'\nversion = '1.0.0'\nabstract = 'B'";
+    format!("{about}\nnaev_version = '>=0.13'\n{more}")
+}
+
 pub fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(path).unwrap()
 }

@@ -14,11 +14,17 @@ use crate::{
 pub(crate) struct Search {
     paths: Vec<String>,
     extensions: &'static [&'static str],
+    /// The only extensions that the game tries, if it does not try them all. They come first.
+    preferred: &'static [&'static str],
 }
 
 impl Search {
     fn new(places: &[(&str, &str)], extensions: &'static [&'static str]) -> Self {
-        Self { paths: places.iter().filter_map(|(folder, name)| layers::join(folder, name)).collect(), extensions }
+        Self {
+            paths: places.iter().filter_map(|(folder, name)| layers::join(folder, name)).collect(),
+            extensions,
+            preferred: &[],
+        }
     }
 
     pub fn image(folder: &str, name: &str) -> Self {
@@ -43,7 +49,25 @@ impl Search {
     }
 
     pub fn find(&self, layers: &Layers) -> Option<String> {
-        self.paths.iter().find_map(|path| layers.probe(path, self.extensions))
+        let mut preferred =
+            self.paths.iter().flat_map(|path| self.preferred.iter().map(move |ending| format!("{path}.{ending}")));
+        preferred
+            .find(|path| layers.has(path))
+            .or_else(|| self.paths.iter().find_map(|path| layers.probe(path, self.extensions)))
+    }
+
+    /// The search for an image that goes with the `sheet` that was found, and so must have its extension.
+    pub fn beside(&self, sheet: &str) -> Self {
+        let shared = self.preferred.chunks(1).find(|ending| sheet.rsplit('.').next() == Some(ending[0]));
+        Self { preferred: shared.unwrap_or(self.preferred), ..self.clone() }
+    }
+
+    /// Where the game looks instead, if it would not find the file that was `found`.
+    pub fn instead_of(&self, found: &str) -> Option<String> {
+        let stem = self.paths.last()?;
+        let paths: Vec<String> = self.preferred.iter().map(|ending| format!("{stem}.{ending}")).collect();
+        (!paths.is_empty() && paths.iter().all(|path| path != found))
+            .then(|| Self { paths, ..Self::default() }.describe())
     }
 
     /// The file that would be found if letter case did not count.
@@ -102,16 +126,13 @@ impl Pictures {
             let bare = format!("{stem}{suffix}");
             let exact = format!("{bare}.{extension}");
             let places = [(folder.as_str(), exact.as_str()), (&folder, &bare)];
-            Search::new(
-                if name.is_empty() { &[] } else { &places[usize::from(!EXTENSIONS.contains(&extension))..] },
-                &EXTENSIONS,
-            )
+            let places = if name.is_empty() { &[] } else { &places[usize::from(!EXTENSIONS.contains(&extension))..] };
+            Search { preferred: rules.sheet_extensions, ..Search::new(places, &EXTENSIONS) }
         };
         let explicit = |path: &Option<At<String>>| path.as_ref().map(|path| Search::image("gfx", path));
         let model_folder =
             format!("gfx/ship3d/{}", art.model_folder.as_ref().map_or(ship.base_type(), |folder| folder));
-        let comm =
-            art.comm.as_ref().map(|comm| Search::new(&[("gfx/comm", comm), ("gfx", comm), ("", comm)], &EXTENSIONS));
+        let comm = art.comm.as_ref().filter(|_| rules.reads_comm_attribute).map(|comm| Search::image("", comm));
         let polygon = |folders: &[&str]| {
             let mut names = art.polygon.as_ref().map_or(vec![name, stem], |polygon| vec![polygon.as_str()]);
             names.dedup();
@@ -150,7 +171,9 @@ impl Pictures {
 
     /// A model wins over a sheet.
     pub fn body(&self, layers: &Layers) -> Body {
-        let sheet = || Some(Body::Sheet { plain: self.sheet.find(layers)?, engine: self.engine.find(layers) });
+        let sheet = || {
+            self.sheet.find(layers).map(|plain| Body::Sheet { engine: self.engine.beside(&plain).find(layers), plain })
+        };
         self.model.find(layers).map(Body::Model).or_else(sheet).unwrap_or(Body::Missing)
     }
 }

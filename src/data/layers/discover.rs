@@ -10,6 +10,9 @@ use semver::Version;
 
 use crate::{base::storage, data::naev::Era};
 
+/// The folder of plugins, within the user's folder.
+pub(super) const PLUGINS: &str = "plugins";
+
 /// Data roots to try, under the home folder when they are relative.
 const INSTALLS: &[&str] = if cfg!(target_os = "macos") {
     &[
@@ -68,10 +71,16 @@ pub(super) fn is_installed(place: &Path) -> bool {
 }
 
 /// The folder in which the game looks for this user's plugins. It may not exist yet.
+#[cfg(feature = "engine")]
 pub(crate) fn user_plugin_folder() -> Option<PathBuf> {
+    Some(users_own_folder()?.join(PLUGINS))
+}
+
+/// The folder in which the installed game keeps this user's files.
+pub(super) fn users_own_folder() -> Option<PathBuf> {
     let places = choose_native_strategy().ok()?;
     let game = installed_game();
-    Some(user_folder(game.as_deref(), places.home_dir(), &places.data_dir(), cfg!(target_os = "macos")).join("plugins"))
+    Some(user_folder(game.as_deref(), places.home_dir(), &places.data_dir(), cfg!(target_os = "macos")))
 }
 
 /// Where the game at `game` keeps a user's files, given the user's `home` and the platform's folder for `data`.

@@ -164,7 +164,10 @@ impl Layer {
     /// The manifest in force.
     pub fn manifest(&self) -> Option<&Manifest> {
         let wanted = self.read_by.and_then(|era| era.rules().manifest);
-        self.manifests.iter().find(|manifest| wanted.is_none_or(|wanted| manifest.file == wanted))
+        self.manifests
+            .iter()
+            .find(|manifest| wanted.is_none_or(|wanted| manifest.file == wanted))
+            .filter(|manifest| !manifest.is_refused)
     }
 
     pub fn plugin_name(&self) -> Option<&str> {

@@ -26,15 +26,20 @@ const ELEMENTS: [&str; 10] = [
 ];
 const REQUIRED_KEYS: [&str; 6] = ["identifier", "name", "author", "version", "abstract", "naev_version"];
 #[rustfmt::skip]
-const OPTIONAL_KEYS: [&str; 13] = [
+const OPTIONAL_KEYS: [&str; 16] = [
     "description", "license", "release_status", "tags", "image_url", "depends", "recommends", "conflicts", "source",
     "priority", "total_conversion", "blacklist", "whitelist",
+    // The game accepts these three, and then sets them itself.
+    "compatible", "mountpoint", "disabled",
 ];
+const RELEASE_STATUSES: [&str; 3] = ["stable", "testing", "development"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     /// Which of [`Self::FILES`] it is.
     pub(super) file: String,
+    /// Whether the game finds fault with it, and so loads its plugin as if it set nothing.
+    pub(super) is_refused: bool,
     pub name: String,
     pub priority: i64,
     pub total_conversion: bool,
@@ -47,8 +52,18 @@ pub(crate) struct Manifest {
 #[derive(Deserialize)]
 struct Toml {
     name: String,
+    identifier: Option<Spanned<String>>,
+    version: Option<Spanned<String>>,
+    r#abstract: Option<Spanned<String>>,
+    release_status: Option<Spanned<String>>,
     naev_version: Option<Spanned<String>>,
-    priority: Option<i64>,
+    priority: Option<i32>,
+    #[serde(default)]
+    depends: Vec<Spanned<String>>,
+    #[serde(default)]
+    recommends: Vec<Spanned<String>>,
+    #[serde(default)]
+    conflicts: Vec<Spanned<String>>,
     #[serde(default)]
     total_conversion: bool,
     #[serde(default)]
@@ -74,21 +89,37 @@ impl Manifest {
         if origin.path == "plugin.xml" {
             return Ok(Self::from_xml(&Document::from_bytes(origin, bytes)?, problems));
         }
-        let source = Source::decode(origin, bytes, UTF_8)?;
-        let toml: Toml = storage::parse_toml(&source)?;
-        check_keys(&source, problems)?;
-        let placed = |text: Spanned<String>| At { at: source.at(text.span()), value: text.into_inner() };
-        let mut patterns = |list: Vec<_>| list.into_iter().filter_map(|text| parsed(&placed(text), problems)).collect();
-        Ok(Self {
+        Self::from_toml(&Source::decode(origin, bytes, UTF_8)?, problems)
+    }
+
+    fn from_toml(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+        let toml: Toml = storage::parse_toml(source)?;
+        let mut faults = Vec::new();
+        check_keys(source, &mut faults)?;
+        toml.check_values(source, &mut faults);
+        let version_range = toml.naev_version.and_then(|text| parsed(&placed(source, &text), &mut faults));
+        let mut patterns =
+            |list: Vec<_>| list.iter().filter_map(|text| parsed(&placed(source, text), problems)).collect();
+        let manifest = Self {
             file: source.origin.path.clone(),
+            is_refused: !faults.is_empty(),
             name: toml.name,
-            priority: toml.priority.unwrap_or(DEFAULT_PRIORITY),
+            priority: toml.priority.map_or(DEFAULT_PRIORITY, i64::from),
             total_conversion: toml.total_conversion,
             blacklist: patterns(toml.blacklist),
             whitelist: patterns(toml.whitelist),
             version_pattern: None,
-            version_range: toml.naev_version.and_then(|text| parsed(&placed(text), problems)),
-        })
+            version_range,
+        };
+
+        // Losing what it sets changes which files count, which is an error whatever the cause.
+        let sets_something =
+            manifest.priority != DEFAULT_PRIORITY || manifest.total_conversion || !manifest.blacklist.is_empty();
+        problems.extend(faults.into_iter().map(|mut fault| {
+            fault.message.push_str("; the game then ignores the whole manifest");
+            if sets_something { fault.graded(Severity::Error) } else { fault }
+        }));
+        Ok(manifest)
     }
 
     fn from_xml(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
@@ -103,6 +134,7 @@ impl Manifest {
         };
         let manifest = Self {
             file: document.source.origin.path.clone(),
+            is_refused: false,
             name: root.attribute("name").map(|name| name.value).unwrap_or_default(),
             priority: root
                 .child("priority")
@@ -139,6 +171,37 @@ impl Manifest {
             (None, None) => None,
         }
     }
+}
+
+impl Toml {
+    /// The values for which the game refuses a `plugin.toml`.
+    fn check_values(&self, source: &Arc<Source>, problems: &mut Vec<Diagnostic>) {
+        let mut refuse = |text: &Spanned<String>, message: &str| {
+            problems
+                .push(Diagnostic::new(Code::UnknownValue, &source.at(text.span()), message).graded(Severity::Warning));
+        };
+        for text in self.identifier.iter().chain(&self.depends).chain(&self.recommends).chain(&self.conflicts) {
+            let name = text.get_ref();
+            if name.len() > 25 || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                refuse(text, "an identifier may have only ASCII letters and digits, and at most 25");
+            } else if name.starts_with("ERROR") {
+                refuse(text, "an identifier may not start with `ERROR`");
+            }
+        }
+        if let Some(text) = self.version.as_ref().filter(|text| Version::parse(text.get_ref()).is_err()) {
+            refuse(text, "`version` must have three numbers, as `1.0.0` does");
+        }
+        if let Some(text) = self.r#abstract.as_ref().filter(|text| text.get_ref().len() > 200) {
+            refuse(text, "`abstract` is longer than 200 bytes");
+        }
+        if let Some(text) = self.release_status.as_ref().filter(|text| !RELEASE_STATUSES.contains(&&**text.get_ref())) {
+            refuse(text, "`release_status` must be `stable`, `testing` or `development`");
+        }
+    }
+}
+
+fn placed(source: &Arc<Source>, text: &Spanned<String>) -> At<String> {
+    At { at: source.at(text.span()), value: text.get_ref().clone() }
 }
 
 /// The game refuses a `plugin.toml` with a key too many or too few.

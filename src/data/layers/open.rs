@@ -12,9 +12,12 @@ use super::{
     Layer, Layers, Manifest, Role, discover,
     scan::{FOLDERS, relative},
 };
-use crate::base::{
-    diagnostic::{Diagnostic, Origin},
-    limits, storage,
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, Origin},
+        limits, storage,
+    },
+    data::naev::Era,
 };
 
 /// The files that mean something at the top of a root. Any other there is a loose one.
@@ -99,7 +102,7 @@ impl Layers {
         if path.canonicalize().is_ok_and(|place| self.iter().any(|mounted| mounted.place == place)) {
             return Ok(());
         }
-        for layer in layers_at(path)? {
+        for layer in layers_at(path, self.game_version)? {
             self.push(layer);
         }
         Ok(())
@@ -116,7 +119,7 @@ impl Layers {
     /// Unless a plugin that was asked for says that it is for another version.
     fn add_installed_game(&mut self) {
         // What is merely found and cannot be opened is the game's business, and no reason to stop.
-        let open = |path: PathBuf| layers_at(&path).unwrap_or_default();
+        let open = |path: PathBuf| layers_at(&path, None).unwrap_or_default();
         let game = discover::installed_game().map(open).unwrap_or_default();
         let era = game.iter().rev().find_map(Layer::version);
         if era.is_some_and(|era| self.iter().any(|layer| layer.supports(era) == Some(false))) {
@@ -129,9 +132,15 @@ impl Layers {
                 era.rules().manifest.is_some() || plugin.supports(era) == Some(true) || self.draws_on_fleet(plugin)
             })
         };
-        let plugins = discover::user_plugin_folder().map(|folder| plugins_in(&folder)).unwrap_or_default();
+        let own = discover::users_own_folder();
+        let plugins = own.as_ref().map(|own| plugins_in(&own.join(discover::PLUGINS), era)).unwrap_or_default();
+        // Blacklists hide what is in it, as they do the game's files.
+        let own = own
+            .filter(|_| era.is_some_and(|era| era.rules().reads_user_folder))
+            .filter(|own| is_root(own) || TOP_FILES.iter().any(|name| own.join(name).is_file()))
+            .and_then(|own| Layer::folder(&own, Role::Game).ok());
         let plugins: Vec<Layer> = plugins.into_iter().flat_map(open).filter(belongs).collect();
-        for mut layer in game.into_iter().chain(plugins) {
+        for mut layer in game.into_iter().chain(own).chain(plugins) {
             layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
             if layer.discovered {
                 self.push(layer);
@@ -143,11 +152,12 @@ impl Layers {
     }
 }
 
-pub(super) fn layers_at(path: &Path) -> Result<Vec<Layer>, Diagnostic> {
-    open_layers(path).map_err(|error| storage::unreadable(&Origin::on_disk(path), &error))
+/// `era` is that of the game beneath, which decides what it passes over in a folder of plugins.
+pub(super) fn layers_at(path: &Path, era: Option<Era>) -> Result<Vec<Layer>, Diagnostic> {
+    open_layers(path, era).map_err(|error| storage::unreadable(&Origin::on_disk(path), &error))
 }
 
-fn open_layers(path: &Path) -> io::Result<Vec<Layer>> {
+fn open_layers(path: &Path, era: Option<Era>) -> io::Result<Vec<Layer>> {
     if !fs::metadata(path)?.is_dir() {
         return if is_zip(path) {
             Ok(vec![Layer::zip(path)?])
@@ -162,7 +172,7 @@ fn open_layers(path: &Path) -> io::Result<Vec<Layer>> {
     if let Some(parent) = path.parent().filter(|parent| path.ends_with("dat") && parent.join("meson.build").is_file()) {
         return checkout(parent, path);
     }
-    match plugins_in(path) {
+    match plugins_in(path, era) {
         plugins if plugins.is_empty() || is_root(path) => Ok(vec![Layer::folder(path, Role::Plugin)?]),
         plugins => plugins
             .iter()
@@ -179,8 +189,13 @@ fn checkout(top: &Path, dat: &Path) -> io::Result<Vec<Layer>> {
 }
 
 /// The enabled plugins in a folder, ordered so that the first by name ends up highest.
-fn plugins_in(folder: &Path) -> Vec<PathBuf> {
-    let is_enabled = |entry: &fs::DirEntry| !folder.join(format!(".{}.disabled", entry.file_name().display())).exists();
+fn plugins_in(folder: &Path, era: Option<Era>) -> Vec<PathBuf> {
+    // A game that loads no plugins says nothing of this, so the current one decides.
+    let skips = era.map(Era::rules).filter(|rules| rules.manifest.is_some()).is_none_or(|rules| rules.skips_plugins);
+    let is_enabled = |entry: &fs::DirEntry| {
+        let name = entry.file_name().display().to_string();
+        !(skips && (name.starts_with('.') || folder.join(format!(".{name}.disabled")).exists()))
+    };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(is_enabled);
     let mut plugins: Vec<PathBuf> =
         entries.map(|entry| entry.path()).filter(|path| is_zip(path) || is_root(path)).collect();

@@ -47,7 +47,7 @@ impl Layers {
         let shares_ships = |a: &Layer, b: &Layer| {
             ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path))
         };
-        for mut layer in super::open::layers_at(other)? {
+        for mut layer in super::open::layers_at(other, self.game_version)? {
             match self.stack.iter().rposition(|mounted| mounted.role == layer.role && shares_ships(mounted, &layer)) {
                 Some(height) => {
                     layer.given = self.stack[height].given;

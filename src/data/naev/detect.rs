@@ -17,6 +17,8 @@ impl Evidence {
     pub fn of(element: &Element) -> Self {
         let own = match element.name.as_str() {
             "action_speed" => Some((Era::V0_14, "`action_speed`")),
+            // Slots and factions have had one all along.
+            "ship" | "general" if element.child("display").is_some() => Some((Era::V0_14, "`<display>`")),
             "lua_inline" => Some((Era::V0_13, "`<lua_inline>`")),
             "intrinsics" => Some((Era::V0_13, "`<intrinsics>`")),
             "licence" => Some((Era::V0_13, "`<licence>`")),

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::Point;
+use super::{Point, Rules};
 use crate::base::{
     diagnostic::{At, Diagnostic, Location, Source},
     storage,
@@ -49,6 +49,16 @@ pub(crate) enum Size {
 impl Size {
     pub fn name(self) -> &'static str {
         ["small", "medium", "large"][self as usize]
+    }
+
+    /// That of a slot which gives none, on a ship of this `class`.
+    pub fn implied(class: &str, rules: &Rules) -> Self {
+        match class {
+            _ if !rules.slots_take_size => Self::Small,
+            "Bulk Carrier" | "Cruiser" | "Carrier" | "Mothership" => Self::Large,
+            "Cruise Ship" | "Freighter" | "Destroyer" | "Corvette" | "Armoured Transport" => Self::Medium,
+            _ => Self::Small,
+        }
     }
 
     pub(super) fn read(node: Node, text: &At<String>) -> Option<Self> {
@@ -110,6 +120,7 @@ pub(crate) struct Slot {
     /// The whole element.
     pub at: Location,
     pub size: Size,
+    pub states_size: bool,
     pub name: Option<At<String>>,
     pub prop: Option<At<String>>,
     pub exclusive: Option<bool>,
@@ -129,6 +140,7 @@ impl Slot {
             id,
             at: node.at_whole(),
             size: node.attribute("size").and_then(|size| Size::read(node, &size)).unwrap_or_default(),
+            states_size: node.attribute("size").is_some(),
             name: node.some_attribute("name"),
             prop: node.some_attribute("prop"),
             exclusive: node.flag_attribute("exclusive"),
@@ -137,6 +149,11 @@ impl Slot {
             mount: if is_weapon { Point::read(node) } else { Point::default() },
             stock: node.some_text(),
         }
+    }
+
+    /// The same with the size that it has on a ship of this `class`.
+    pub fn sized(&self, class: &str, rules: &Rules) -> Self {
+        Self { size: if self.states_size { self.size } else { Size::implied(class, rules) }, ..self.clone() }
     }
 }
 

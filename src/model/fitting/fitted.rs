@@ -117,6 +117,7 @@ impl Catalogue {
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
         let rules = self.rules_of(ship);
         let slots = ship.slots.iter().map(|slot| {
+            let slot = &slot.sized(ship.class(), &rules);
             let stock = slot.stock.as_ref().map(|name| &name.value);
             let wanted = fit.slots.get(&slot.id).or(stock).filter(|name| !name.is_empty()).cloned();
             let fitted = wanted.as_deref().and_then(outfit);

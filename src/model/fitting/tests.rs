@@ -163,3 +163,13 @@ fn in_naikari_shares_of_damage_that_disable_add() {
     let disabling = |era| rating(era, share, "bolt", share).converts.physical_to_disabling;
     assert_eq!([Naikari, V0_9].map(disabling), [0.25 + 0.25, 1.25 * 1.25 - 1.0]);
 }
+
+#[test]
+fn in_0_8_and_0_9_a_slot_with_no_size_takes_that_of_its_class() {
+    let sizes = |era, class: &str| {
+        let hull = format!("<slots><utility/><weapon size='small'/></slots><class>{class}</class>");
+        fitted(era, &hull, "").slots.iter().map(|slot| slot.slot.size.name()).collect::<Vec<_>>()
+    };
+    assert_eq!([sizes(V0_8, "Carrier"), sizes(V0_9, "Corvette")], [["large", "small"], ["medium", "small"]]);
+    assert_eq!([sizes(V0_8, "Bomber"), sizes(Naikari, "Carrier"), sizes(V0_10, "Carrier")], [["small"; 2]; 3]);
+}

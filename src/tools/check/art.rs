@@ -119,7 +119,13 @@ fn check_sheet(
 ) -> Option<Arc<Silhouette>> {
     let layers = &report.catalogue.layers;
     let grid = ship.art.grid;
-    let comm = pictures.comm.find(layers);
+    let [engine_search, comm_search] = [&pictures.engine, &pictures.comm].map(|search| search.beside(plain));
+    let comm = comm_search.find(layers);
+    for (search, found) in [(&pictures.sheet, Some(plain)), (&engine_search, engine), (&comm_search, comm.as_deref())] {
+        if let Some((found, wanted)) = found.and_then(|found| Some((found, search.instead_of(found)?))) {
+            super::spelling::unread_file(report, &name.at, found, &wanted);
+        }
+    }
     let mut decoded_size = |path: Option<&str>| {
         let measure = |path: &String| picture::load(layers, path).map(|image| image.dimensions());
         path.map(|path| sizes.entry(path.to_owned()).or_insert_with_key(measure).clone())

@@ -10,7 +10,7 @@ use crate::{
         lua::{self, Sandbox},
         xml::{Node, Reader},
     },
-    data::naev::{Era, Eras, Hull, Ship, SlotKind},
+    data::naev::{Era, Eras, Hull, Ship, Size, SlotKind},
 };
 
 const OLD: Eras = Eras::until(Era::Naikari);
@@ -83,7 +83,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship) {
     }
     let reader = Reader::new(&ship.document);
     for slot in reader.root().child("slots").into_iter().flat_map(Node::children) {
-        check_slot(report, slot);
+        check_slot(report, ship, slot);
     }
     for node in reader.root().children().filter(|node| node.element.is("lua") && node.element.text.is_empty()) {
         report.add(Diagnostic::new(Code::Missing, &node.at_name(), "`<lua>` names no script"));
@@ -137,12 +137,13 @@ fn check_ranges(report: &mut Report, ship: &Ship) {
     }
 }
 
-fn check_slot(report: &mut Report, slot: Node) {
+fn check_slot(report: &mut Report, ship: &Ship, slot: Node) {
     let Some(kind) = SlotKind::named(slot.name()) else { return };
     if slot.attribute("size").is_none() {
+        let size = Size::implied(ship.class(), &report.era.rules()).name();
         report.add(
-            Diagnostic::new(Code::Missing, &slot.at_name(), "this slot has no `size`, so it is small")
-                .advise("add `size=\"small\"`"),
+            Diagnostic::new(Code::Missing, &slot.at_name(), format!("this slot has no `size`, so it is {size}"))
+                .help(format!("add `size=\"{size}\"`")),
         );
     }
     let absent: Vec<&str> = ["x", "y", "h"].into_iter().filter(|axis| slot.attribute(axis).is_none()).collect();

@@ -22,6 +22,7 @@ const ELEMENTS: &[(&str, &str, Eras, Option<&str>)] = &[
     ("ship", "gfx_engine", Eras::until(Era::V0_11), Some("gfx")),
     ("ship", "gfx_comm", Eras::until(Era::V0_11), Some("gfx")),
     ("ship", "intrinsics", Eras::since(Era::V0_13), None),
+    ("ship", "display", Eras::since(Era::V0_14), None),
     ("ship", "trail_generator", Eras::since(Era::Naikari), None),
     ("ship", "cond", Eras::since(Era::V0_9), None),
     ("ship", "points", Eras::since(Era::V0_9), None),
@@ -81,10 +82,18 @@ pub(super) fn check_stats(report: &mut Report, terms: &[StatTerm]) {
     }
 }
 
+/// A file that Shakedown finds, where the game looks only at `wanted`.
+pub(super) fn unread_file(report: &mut Report, at: &Location, found: &str, wanted: &str) {
+    report_unread(report, at, found, format!("save it as {wanted}"));
+}
+
 fn unread(report: &mut Report, at: &Location, name: &str, instead: Option<&str>) {
+    report_unread(report, at, name, instead.map_or("remove it".to_owned(), |instead| format!("write `{instead}`")));
+}
+
+fn report_unread(report: &mut Report, at: &Location, name: &str, fix: String) {
     let detected = &report.catalogue.detected;
     let finding = Diagnostic::new(Code::WrongEra, at, format!("{} does not read `{name}`", report.era.game()));
-    let fix = instead.map_or("remove it".to_owned(), |instead| format!("write `{instead}`"));
     let is_installed = report.catalogue.layers.iter().any(|layer| layer.role == Role::Game && layer.discovered);
     report.add(if detected.certain && is_installed {
         finding.help(format!("{fix}; if it is not for the installed game, name another with `--data`"))

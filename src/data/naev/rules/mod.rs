@@ -33,8 +33,19 @@ table! {
 
     /// The manifest that is read. A game that reads none loads no plugins. `plugin_init`, `Plugin::from_path`.
     manifest: Option<&'static str> = None, V0_10 => Some("plugin.xml"), V0_13 => Some("plugin.toml");
+    /// Whether an entry of the plugin folder is passed over if its name starts with a dot, or if `.NAME.disabled` lies
+    /// beside it. `plugin_init`, `discover_local_plugins`, `Plugin::is_disabled`.
+    skips_plugins: bool = false, V0_13 => true;
+    /// Whether the user's `naev` folder is itself a data root, between the game and the plugins. Naikari's has another
+    /// name. `ndata_setupReadDirs`, `ndata::setup`.
+    reads_user_folder: bool = false, Naikari => false, V0_9 => true;
     /// The game's folder in the user's `Application Support`, on macOS. `migrate_pref`.
     macos_folder: &'static str = "org.naev.Naev", V0_13 => "naev";
+    /// The extensions that are tried for a sheet, in order. Its `_engine` and `_comm` images must have the same one.
+    /// With none, each of the three may be any kind of image. `ship_loadGFX`, `ship_gfxLoad`, `image_path`.
+    sheet_extensions: &'static [&'static str] = &["png"], V0_9 => &["webp", "png"], V0_13 => &[];
+    /// Whether the `comm` of `<gfx>` is read. It is a path from the root. `ship_parse`.
+    reads_comm_attribute: bool = false, V0_12 => true;
     /// `ship_gfxLoad`.
     model_name: ModelName = ModelName::NoModels, V0_12 => ModelName::Stem, V0_13 => ModelName::StemOrFile;
     /// The folders of a model's collision polygon. That of 0.12 is inferred from plugins. `ship_loadPLG`.
@@ -54,6 +65,8 @@ table! {
 
     /// Whether a slot that does not say `required` or `exclusive` takes them from its property. `ship_parseSlot`.
     slots_take_flags: bool = true, V0_9 => false, V0_10 => true;
+    /// Whether a slot with no `size` takes one from its ship's class. Otherwise it is small. `ship_parseSlot`.
+    slots_take_size: bool = true, Naikari => false, V0_10 => false;
     /// `outfit_parseSLauncher`, `outfit_parseSFighterBay`.
     ammunition: Ammunition = Ammunition::Extra, V0_11 => Ammunition::Included, V0_14 => Ammunition::Weightless;
     /// Whether `reload_time` loses its fraction. `outfit_parseSLauncher`.
