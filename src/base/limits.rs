@@ -46,10 +46,18 @@ pub(crate) const VOLLEY: u32 = 100;
 pub(crate) const SHORTEST_DELAY: f64 = 0.01;
 /// The life of a shot.
 pub(crate) const SHOT_SECONDS: f64 = 120.0;
-/// What one run of Lua may take. The clock is for the few instructions that each do much work.
+/// What one call of Lua may take. In flight a script regains that many instructions in each game second.
 pub(crate) const LUA_INSTRUCTIONS: u32 = 1_000_000;
-pub(crate) const LUA_BYTES: u64 = 8 * MB;
 pub(crate) const LUA_TIME: Duration = Duration::from_secs(2);
+pub(crate) const LUA_CALL_BYTES: usize = 16 * MB as usize;
+/// What all the scripts of one ship at rest, or of one scene, may hold.
+pub(crate) const LUA_BYTES: usize = 128 * MB as usize;
+/// How long all the scripts of one ship may take to start.
+pub(crate) const LUA_START: Duration = Duration::from_secs(5);
+/// Hooks that run within one another, as messages between slots do.
+pub(crate) const LUA_DEPTH: usize = 16;
+/// Effects on one ship.
+pub(crate) const EFFECTS: usize = 1000;
 
 #[cfg(feature = "engine")]
 pub(crate) use in_flight::*;
@@ -64,11 +72,15 @@ mod in_flight {
     pub(crate) const DEMO_NUMBER: f64 = 1e6;
     /// Rows in all the traces of one run of `simulate`.
     pub(crate) const TRACE_ROWS: f64 = 2e6;
+    /// Calls of hooks that one case of it lists.
+    pub(crate) const TRACE_CALLS: usize = 500_000;
     /// Steps in a simulated second.
     pub(crate) const STEP_RATE: RangeInclusive<f64> = 10.0..=1000.0;
     /// Ships in one scene, and the targets among them.
     pub(crate) const SCENE_SHIPS: usize = 5000;
     pub(crate) const TARGETS: usize = 64;
+    /// The real seconds that one script may take for each game second.
+    pub(crate) const LUA_SHARE_OF_FLIGHT: f64 = 0.25;
     /// Launched fighters on one side at a time.
     pub(crate) const FIGHTERS: usize = 100;
     /// Screen pixels for each pixel of the world.

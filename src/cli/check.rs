@@ -139,6 +139,7 @@ impl Survey {
         let unread =
             catalogue.readings.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
         let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
+        let files = files.chain(catalogue.script_files().filter(is_wanted).map(|origin| origin.display));
 
         Ok(Self {
             files: files.collect(),

@@ -149,7 +149,8 @@ pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]
     outfits.iter().try_fold(Fit::default(), |fit, given| {
         let name = catalogue.resolve_outfit(given)?;
         let outfit = &catalogue.definitions.outfits[&name];
-        let fitted = catalogue.fitted(catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits")?, &fit);
+        let fitted =
+            catalogue.slotted(catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits")?, &fit);
         let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
         match free.or_else(|| fitted.place_for(outfit, |slot| !fit.slots.contains_key(&slot.id()))) {
             Some(slot) => Ok(fit.with(slot, &name)),

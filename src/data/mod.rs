@@ -6,3 +6,4 @@ pub(crate) mod catalogue;
 pub(crate) mod dirtside;
 pub(crate) mod layers;
 pub(crate) mod naev;
+pub(crate) mod scripts;

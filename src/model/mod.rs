@@ -9,3 +9,5 @@ pub(crate) mod fitting;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "only the engine flies"))]
 pub(crate) mod flight;
 pub(crate) mod measure;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "only the engine flies"))]
+pub(crate) mod script;

@@ -9,11 +9,11 @@ use bevy::{
 
 use super::SandboxSystems;
 use crate::{
-    base::diagnostic::{Diagnostic, tidy},
+    base::diagnostic::{Code, Diagnostic, tidy},
     data::catalogue::Catalogue,
     engine::{
         loading::ArtStore,
-        sim::{Built, Player, Stage},
+        sim::{Built, Lua, Player, Stage},
     },
 };
 
@@ -46,7 +46,7 @@ fn update(
     mut findings: ResMut<Findings>,
     catalogue: Res<Catalogue>,
     art_store: Res<ArtStore>,
-    stage: Res<Stage>,
+    (stage, lua): (Res<Stage>, Res<Lua>),
     player: Query<Ref<Built>, With<Player>>,
 ) {
     let findings = &mut *findings;
@@ -83,6 +83,12 @@ fn update(
         .chain(art_store.problems())
         .cloned()
         .collect();
+    // Its scripts as they have really run, which `check` can only try at rest.
+    let is_news = |finding: &Diagnostic| {
+        let is_same = |known: &Diagnostic| known.code == finding.code && known.at.to_string() == finding.at.to_string();
+        !matches!(finding.code, Code::MissingFile | Code::StandIn) && !findings.checked.iter().any(is_same)
+    };
+    findings.list.extend(lua.findings(&catalogue.library).into_iter().filter(is_news));
     tidy(&mut findings.list);
     findings
         .list

@@ -11,7 +11,7 @@ use crate::{
         sim::{self, Pace, Playback, Player, Stage},
         view::CameraSettings,
     },
-    model::flight::Controls,
+    model::{fitting::Switchable, flight::Controls},
     tools::edit::Part,
 };
 
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>()
         .init_resource::<Intent>()
         .add_systems(PreUpdate, (announce, hold, rebind).chain().after(InputSystems))
-        .add_systems(Update, adjust.in_set(SandboxSystems));
+        .add_systems(Update, (adjust, switch, label_switches).in_set(SandboxSystems));
 }
 
 macro_rules! actions {
@@ -43,7 +43,16 @@ actions! {
     Primary "Fire primary" [Space] [RightTrigger2],
     Secondary "Fire secondary" [ShiftLeft] [LeftTrigger2],
     FireMount "Fire the selected mount" [KeyF] [RightTrigger],
-    Switch "Switch outfits on or off" [KeyE] [West],
+    Switch "Switch every outfit" [KeyE] [West],
+    Outfit1 "Switch outfit 1" [KeyH] [],
+    Outfit2 "Switch outfit 2" [KeyJ] [],
+    Outfit3 "Switch outfit 3" [KeyK] [],
+    Outfit4 "Switch outfit 4" [KeyL] [],
+    Outfit5 "Switch outfit 5" [KeyY] [],
+    Outfit6 "Switch outfit 6" [KeyU] [],
+    Outfit7 "Switch outfit 7" [KeyB] [],
+    Outfit8 "Switch outfit 8" [Semicolon] [],
+    Cooldown "Active cooldown" [KeyQ] [],
     AddTarget "Add a target" [KeyN] [],
     NextTarget "Next target" [KeyT] [North],
     MouseAim "Aim with the mouse" [KeyM] [],
@@ -76,20 +85,26 @@ impl Action {
         ACTIONS[self as usize].1
     }
 
-    /// Its keys, by Bevy's names for them.
+    /// The one that switches the outfit with this bit in the controls.
+    pub fn of_switch(bit: u32) -> Option<Self> {
+        ACTIONS[Self::Outfit1 as usize..=Self::Outfit8 as usize].get(bit as usize).map(|row| row.0)
+    }
+
+    /// Its keys, by Bevy's names for them. A usual key that the user has given to another action is not among them.
     pub fn keys(self, settings: &Settings) -> Vec<String> {
-        settings
-            .keys
-            .get(&self)
-            .cloned()
-            .unwrap_or_else(|| ACTIONS[self as usize].2.iter().map(|key| format!("{key:?}")).collect())
+        let is_free = |key: &String| !settings.keys.values().flatten().any(|taken| taken.eq_ignore_ascii_case(key));
+        let usual = || ACTIONS[self as usize].2.iter().map(|key| format!("{key:?}")).filter(is_free).collect();
+        settings.keys.get(&self).cloned().unwrap_or_else(usual)
+    }
+
+    /// Its first key, as that is printed on the keyboard.
+    pub fn key(self, settings: &Settings) -> Option<String> {
+        self.keys(settings).first().map(|key| key_name(key).to_owned())
     }
 
     /// Its label and first key, for a tooltip.
     pub fn hint(self, settings: &Settings) -> String {
-        self.keys(settings)
-            .first()
-            .map_or(self.label().to_owned(), |key| format!("{} ({})", self.label(), key_name(key)))
+        self.key(settings).map_or(self.label().to_owned(), |key| format!("{} ({key})", self.label()))
     }
 }
 
@@ -98,6 +113,7 @@ pub(crate) fn key_name(code: &str) -> &str {
     match code {
         "Period" => ".",
         "Comma" => ",",
+        "Semicolon" => ";",
         "Equal" => "=",
         "Minus" => "-",
         "BracketLeft" => "[",
@@ -113,6 +129,9 @@ pub(crate) fn key_name(code: &str) -> &str {
 #[derive(Resource, Default)]
 pub(crate) struct Intent {
     pub switches: u32,
+    /// What has been pressed since the controls were last written.
+    presses: u32,
+    cooldown: bool,
     pub target: usize,
     pub mouse_aim: bool,
     /// Where the pointer is, from the ship.
@@ -123,6 +142,16 @@ pub(crate) struct Intent {
     pub engines_lit: bool,
     /// The action that the next key will be given to.
     pub rebinding: Option<Action>,
+}
+
+impl Intent {
+    pub fn switch(&mut self, outfit: &Switchable) {
+        if outfit.by_script {
+            self.presses |= 1 << outfit.bit;
+        } else {
+            self.switches ^= 1 << outfit.bit;
+        }
+    }
 }
 
 #[derive(SystemParam)]
@@ -167,6 +196,7 @@ fn hold(
     (overlays, page, playback): (Res<Overlays>, Res<Page>, Res<Playback>),
     mut controls: Single<&mut Controls, With<Player>>,
 ) {
+    let (presses, cooldown) = (std::mem::take(&mut intent.presses), std::mem::take(&mut intent.cooldown));
     if matches!(*playback, Playback::Playing(_)) {
         return;
     }
@@ -199,6 +229,9 @@ fn hold(
         aim: intent.pointer.filter(|_| intent.mouse_aim).map(DVec2::round),
         target: intent.target,
         switches: intent.switches,
+        // A frame may pass with no step, so a press waits for one.
+        presses: controls.presses | presses,
+        cooldown: controls.cooldown || cooldown,
     };
 }
 
@@ -220,6 +253,30 @@ fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut s
     }
 }
 
+/// Switching every outfit turns the plain ones all off if any is on.
+fn switch(
+    mut actions: MessageReader<Action>,
+    mut intent: ResMut<Intent>,
+    ship: Single<&sim::Spacecraft, With<Player>>,
+) {
+    for &action in actions.read() {
+        let held = intent.switches;
+        for outfit in ship.current.switchable() {
+            let follows_all = outfit.by_script || held == 0 || held >> outfit.bit & 1 == 1;
+            if Some(action) == Action::of_switch(outfit.bit) || (action == Action::Switch && follows_all) {
+                intent.switch(&outfit);
+            }
+        }
+    }
+}
+
+fn label_switches(settings: Res<Settings>, mut overlays: ResMut<Overlays>) {
+    let keys: Vec<_> = (0..).map_while(Action::of_switch).map(|action| action.key(&settings)).collect();
+    if overlays.switch_keys != keys {
+        overlays.switch_keys = keys;
+    }
+}
+
 /// The actions that only flip a setting.
 fn adjust(
     mut commands: Commands,
@@ -237,14 +294,10 @@ fn adjust(
         Res<Playback>,
         Res<sim::Tick>,
     ),
-    switches: Query<&sim::Switched>,
 ) {
     for action in actions.read() {
         match action {
-            Action::Switch if intent.switches == 0 => {
-                intent.switches = switches.iter().filter_map(|switched| switched.bit).fold(0, |all, bit| all | 1 << bit)
-            }
-            Action::Switch => intent.switches = 0,
+            Action::Cooldown => intent.cooldown = true,
             Action::NextTarget => intent.target = (intent.target + 1) % stage.scene().targets.len().max(1),
             Action::MouseAim => intent.mouse_aim ^= true,
             Action::Pause => pace.paused ^= true,

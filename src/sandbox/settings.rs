@@ -51,6 +51,7 @@ pub(crate) enum Tab {
     Outfit,
     Range,
     Edit,
+    Scripts,
 }
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ mod dirtside;
 mod eras;
 mod layers;
 mod limits;
+mod scripts;
 mod support;
 mod writes;
 mod xmllint;

@@ -32,7 +32,7 @@ fn alpha(file: &str) -> Vec<(Value, Value)> {
 
 fn pairs_in(data: &str, game: Vec<Value>) -> Vec<(Value, Value)> {
     let question = |case: &Value| {
-        let asked = ["ship", "outfits", "cargo", "drive", "sample", "target"];
+        let asked = ["ship", "outfits", "cargo", "drive", "sample", "target", "watch", "attacker"];
         case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str())).collect()
     };
     let ours = simulate_in(data, &game.iter().map(question).collect::<Vec<_>>());
@@ -192,6 +192,38 @@ fn reference_the_alphas_guns_and_seekers_fire_when_its_own_do() {
         assert_same_shots(&game, &ours, 1e-4);
         for column in ["energy", "weapon_heat", "hull_temp"] {
             assert_same_column(&game, &ours, column, 1e-3);
+        }
+    }
+}
+
+/// Compares what was noted of the scripts in the 0.9 alpha. A number may be a ten-thousandth out.
+fn assert_same_notes(game: &Value, ours: &Value, what: &str) {
+    match (game, ours) {
+        (Value::Number(_), Value::Number(_)) => assert_near(number(ours), number(game), 1e-4, what),
+        (Value::Array(game), Value::Array(ours)) => {
+            assert_eq!(ours.len(), game.len(), "{what}: {ours:?}");
+            game.iter().zip(ours).for_each(|(game, ours)| assert_same_notes(game, ours, &format!("{what} {game}")));
+        }
+        (Value::Object(game), Value::Object(ours)) => {
+            assert_eq!(ours.len(), game.len(), "{what}: {ours:?}");
+            game.iter().for_each(|(key, game)| assert_same_notes(game, &ours[key], &format!("{what} {key}")));
+        }
+        _ => assert_eq!(ours, game, "{what}"),
+    }
+}
+
+#[test]
+fn scripted_outfits_do_what_they_do_in_the_alpha() {
+    let folder = support::recorded("naev-0.9-alpha");
+    let game: Vec<Value> = serde_json::from_str(&read(folder.join("scripts.json"))).unwrap();
+    for (game, ours) in pairs_in(folder.join("plugin").to_str().unwrap(), game) {
+        let label = game["label"].as_str().unwrap();
+        assert_same_stats(&game["stats"], &ours["stats"], label);
+        for answer in ["columns", "states", "calls", "mem", "shots"] {
+            assert_same_notes(&game[answer], &ours[answer], &format!("{answer} in `{label}`"));
+        }
+        for column in game["columns"].as_array().into_iter().flatten() {
+            assert_same_column(&game, &ours, column.as_str().unwrap(), 1e-3);
         }
     }
 }

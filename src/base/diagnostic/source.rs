@@ -102,6 +102,20 @@ impl Source {
         Location { source: self.clone(), span: start..self.text.floor_char_boundary(span.end).max(start) }
     }
 
+    /// The whole text, as something written in this file.
+    pub fn whole(self: &Arc<Self>) -> At<String> {
+        At { value: self.text.clone(), at: self.at(0..self.text.len()) }
+    }
+
+    /// What is written on a line, counting from 1, or on the last if there are fewer.
+    pub fn at_line(self: &Arc<Self>, line: usize) -> Location {
+        let starts = self.line_starts();
+        let start = starts[line.clamp(1, starts.len()) - 1];
+        let line = self.at(start..start).line_span();
+        let indent = line.len() - self.text[line.clone()].trim_start().len();
+        self.at(line.start + indent..line.end)
+    }
+
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();

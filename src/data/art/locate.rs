@@ -45,6 +45,10 @@ impl Search {
     }
 
     pub fn script(name: &str) -> Self {
+        Self::new(&[("", name)], &[])
+    }
+
+    pub fn ship_script(name: &str) -> Self {
         Self::new(&[("ships/lua", name), ("", name)], &[])
     }
 

@@ -25,6 +25,7 @@ use crate::{
         dirtside::{Army, RuleTable, Vehicle},
         layers::{self, Layer, Layers, Role},
         naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
+        scripts::{self, Library, ScriptFiles},
     },
 };
 
@@ -63,6 +64,7 @@ pub struct Catalogue {
     pub(crate) definitions: Arc<Definitions>,
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
     pub(crate) art: Arc<ArtCache>,
+    pub(crate) library: Arc<Library>,
 }
 
 impl Catalogue {
@@ -121,15 +123,27 @@ impl Catalogue {
         };
         let in_game = evidence(|role| role == Role::Game);
         let anywhere = evidence(|role| role != Role::BuiltIn);
-        let definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
+        let mut definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
+        match scripts::constants(&layers) {
+            Ok(constants) => definitions.constants = constants,
+            Err(problem) => definitions.constants_problem = Some(problem),
+        }
+        let definitions = Arc::new(definitions);
         let mut detected = Detected::from_layers(&layers, in_game, anywhere);
         if let Some(era) = choices.era {
             detected.impose(era, "your choice");
         }
+        let files_of_scripts = ScriptFiles::new(layers.clone());
+        let library = Library {
+            files: files_of_scripts,
+            definitions: definitions.clone(),
+            has_base_game: detected.has_base_game,
+        };
         let mut catalogue = Self {
             detected,
             vehicles: name_vehicles(&files, &definitions),
-            definitions: Arc::new(definitions),
+            library: Arc::new(library),
+            definitions,
             art: Arc::new(ArtCache::new(layers.clone())),
             layers,
             readings,

@@ -9,7 +9,7 @@ use std::{
 use super::{
     Layer, Layers, Manifest,
     layer::Store,
-    scan::{FOLDERS, Index, relative},
+    scan::{FOLDERS, FOR_SCRIPTS, Index, relative},
     zipped::Zipped,
 };
 use crate::base::diagnostic::Diagnostic;
@@ -82,7 +82,7 @@ impl Layer {
         let mut folders: Vec<_> = files.filter_map(|file| Some((file.parent()?.to_owned(), false))).collect();
         if matches!(self.store, Store::Folder) {
             folders.push((self.place.clone(), false));
-            folders.extend(FOLDERS.map(|folder| (self.place.join(folder), true)));
+            folders.extend(FOLDERS.iter().chain(&FOR_SCRIPTS).map(|folder| (self.place.join(folder), true)));
         }
         folders
     }

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::base::limits;
 
-/// The folders of a data root that matter to ships. The rest is neither indexed nor watched.
+/// The folders of a data root that matter to ships, by which a root is known.
 pub(super) const FOLDERS: [&str; 11] = [
     "ships",
     "outfits",
@@ -24,6 +24,9 @@ pub(super) const FOLDERS: [&str; 11] = [
     "constants",
     "vehicles",
 ];
+
+/// The further folders that scripts draw on. Other projects have such folders too. The rest is neither indexed nor watched.
+pub(super) const FOR_SCRIPTS: [&str; 5] = ["effects", "scripts", "ai", "events", "missions"];
 
 /// What a path in a layer is on disk.
 #[derive(Clone)]
@@ -73,10 +76,10 @@ pub(super) fn scan(root: &Path, path: &str) -> Index {
         .collect()
 }
 
-/// Whether `path` is a top-level file or lies in one of [`FOLDERS`], and is not hidden.
+/// Whether `path` is a top-level file or lies in one of [`FOLDERS`] or [`FOR_SCRIPTS`], and is not hidden.
 pub(super) fn is_indexed(path: &str, is_folder: bool) -> bool {
     let top = path.split('/').next().unwrap_or_default();
-    let wanted = path.is_empty() || FOLDERS.contains(&top) || (!is_folder && top == path);
+    let wanted = path.is_empty() || FOLDERS.contains(&top) || FOR_SCRIPTS.contains(&top) || (!is_folder && top == path);
     wanted && !path.split('/').any(|part| part.starts_with('.'))
 }
 

@@ -3,11 +3,12 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    DamageType, Era, Outfit, Purpose, Rules, Ship, Trail, Weapon, faction, slot::SlotProperty, trail::TrailDraft,
+    DamageType, Effect, Era, Outfit, Purpose, Rules, Script, Ship, Trail, Weapon, faction, slot::SlotProperty,
+    trail::TrailDraft,
 };
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Location, Severity, Source, did_you_mean, quoted},
-    limits, lua,
+    limits,
     xml::{Document, Node, Reader},
 };
 
@@ -22,7 +23,7 @@ pub(crate) enum Kind {
     Faction,
     DamageType,
     DamageTypeToml,
-    Constants,
+    Effect,
 }
 
 impl Kind {
@@ -38,13 +39,13 @@ impl Kind {
             ("faction", "xml", false) | ("factions", "xml", true) => Some(Self::Faction),
             ("damagetype", "xml", _) => Some(Self::DamageType),
             ("damagetype", "toml", true) => Some(Self::DamageTypeToml),
-            ("constants", "lua", _) => Some(Self::Constants),
+            ("effects", "xml", true) => Some(Self::Effect),
             _ => None,
         }
     }
 
     pub fn is_xml(self) -> bool {
-        !matches!(self, Self::SlotToml | Self::DamageTypeToml | Self::Constants)
+        !matches!(self, Self::SlotToml | Self::DamageTypeToml)
     }
 
     pub fn element(self) -> &'static str {
@@ -55,7 +56,7 @@ impl Kind {
             Self::Trail => "trail",
             Self::Faction => "faction",
             Self::DamageType | Self::DamageTypeToml => "dtype",
-            Self::Constants => "constant",
+            Self::Effect => "effect",
         }
     }
 }
@@ -68,10 +69,19 @@ pub(crate) enum Definition {
     Trail(Arc<TrailDraft>),
     Faction(At<String>, Option<[f32; 3]>),
     DamageType(String, DamageType),
-    Constant(String, f64),
+    Effect(Arc<Effect>),
 }
 
 impl Definition {
+    pub fn script(&self) -> Option<&Script> {
+        match self {
+            Self::Ship(ship) => ship.info.script.as_ref(),
+            Self::Outfit(outfit) => outfit.script.as_ref(),
+            Self::Effect(effect) => effect.script.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Everything that an XML file defines, and its lesser mistakes. An error means that nothing could be read.
     pub fn read_xml(kind: Kind, document: &Arc<Document>) -> Result<(Vec<Self>, Vec<Diagnostic>), Diagnostic> {
         let reader = Reader::new(document);
@@ -103,24 +113,18 @@ impl Definition {
             Kind::Trail => Self::Trail(Arc::new(TrailDraft::read(node, name))),
             Kind::Faction => Self::Faction(name, faction::colour(node)),
             Kind::DamageType | Kind::DamageTypeToml => Self::DamageType(name.value, DamageType::read(node)),
-            Kind::Slot | Kind::SlotToml | Kind::Constants => Self::Slot(Arc::new(SlotProperty::read(node, name))),
+            Kind::Effect => Self::Effect(Arc::new(Effect::read(node, name))),
+            Kind::Slot | Kind::SlotToml => Self::Slot(Arc::new(SlotProperty::read(node, name))),
         })
     }
 
-    /// Everything that a TOML or Lua file defines.
+    /// Everything that a TOML file defines.
     pub fn read_text(kind: Kind, source: &Arc<Source>) -> Result<Vec<Self>, Diagnostic> {
         if kind == Kind::SlotToml {
             return Ok(vec![Self::Slot(Arc::new(SlotProperty::from_toml(source)?))]);
         }
-        if kind == Kind::DamageTypeToml {
-            let (name, factors) = DamageType::from_toml(source)?;
-            return Ok(vec![Self::DamageType(name, factors)]);
-        }
-        let constants = lua::constants(&source.text).map_err(|why| {
-            Diagnostic::new(Code::Unreadable, &source.at(0..0), format!("these constants are not applied: {why}"))
-                .graded(Severity::Note)
-        })?;
-        Ok(constants.into_iter().map(|(name, value)| Self::Constant(name, value)).collect())
+        let (name, factors) = DamageType::from_toml(source)?;
+        Ok(vec![Self::DamageType(name, factors)])
     }
 }
 
@@ -135,7 +139,10 @@ pub(crate) struct Definitions {
     /// The outfit that provides each licence.
     pub licences: BTreeMap<String, Arc<Outfit>>,
     damage_types: BTreeMap<String, DamageType>,
-    constants: Vec<(String, f64)>,
+    pub effects: BTreeMap<String, Arc<Effect>>,
+    /// What `constants.lua` gives, or why it gives nothing.
+    pub constants: Vec<(String, f64)>,
+    pub constants_problem: Option<Diagnostic>,
     /// Names used twice, and parents that are missing or circular.
     pub problems: Vec<Diagnostic>,
 }
@@ -154,7 +161,7 @@ impl Definitions {
                 Definition::Trail(trail) => problems.extend(insert(&mut trails, trail, |trail| &trail.name)),
                 Definition::Faction(name, colour) => drop(all.factions.insert(name.value.clone(), *colour)),
                 Definition::DamageType(name, factors) => drop(all.damage_types.insert(name.clone(), *factors)),
-                Definition::Constant(name, value) => all.constants.push((name.clone(), *value)),
+                Definition::Effect(effect) => problems.extend(insert(&mut all.effects, effect, |effect| &effect.name)),
             }
         }
         for (name, draft) in &trails {

@@ -3,14 +3,15 @@
 //! Reading accepts every era's spellings and never depends on another file. Names are resolved
 //! afterwards, through [`Definitions`], and whatever differs by era comes from [`Rules`].
 
-mod cores;
 mod definitions;
 mod detect;
+mod effect;
 mod era;
 mod faction;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod outfit;
 mod rules;
+mod script;
 mod ship;
 mod slot;
 mod stat;
@@ -21,14 +22,16 @@ mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
 pub(crate) use detect::{Detected, Evidence};
+pub(crate) use effect::Effect;
 pub use era::Era;
 pub(crate) use era::Eras;
-pub(crate) use outfit::{Outfit, Purpose};
+pub(crate) use outfit::{Outfit, Purpose, Switch};
 pub(crate) use rules::*;
+pub(crate) use script::Script;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
 pub use slot::SlotKind;
 pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};
-pub(crate) use stat::{Stat, StatKind, StatTerm};
+pub(crate) use stat::{Spelling, Stat, StatKind, StatTerm};
 pub(crate) use trail::{Trail, TrailLook, TrailState};
 #[cfg(feature = "engine")]
 pub(crate) use weapon::Blast;

@@ -1,13 +1,13 @@
 //! An outfit's file.
 
 use super::{
-    SlotKind, Weapon, WeaponKind, cores,
+    Script, SlotKind, Weapon, WeaponKind,
     slot::Size,
     stat::StatTerm,
     weapon::{self, Round},
 };
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location},
+    diagnostic::{At, Code, Diagnostic},
     xml::Node,
 };
 
@@ -30,10 +30,14 @@ pub(crate) struct Outfit {
     pub licence: Option<At<String>>,
     pub cond: Option<At<String>>,
     pub stats: Vec<StatTerm>,
-    /// A core that cannot be paired with another.
-    pub alone: bool,
-    /// Lua that the game runs and we do not.
-    pub script: Option<Location>,
+    /// What it calls its kind, if not by its `type`.
+    pub type_name: Option<String>,
+    pub tags: Vec<String>,
+    /// The weapon set that the game's pilots put it in.
+    pub group: Option<String>,
+    /// A weapon that runs its script and pays for each shot, but fires nothing itself.
+    pub shoots_dry: bool,
+    pub script: Option<Script>,
     pub purpose: Purpose,
 }
 
@@ -142,17 +146,13 @@ impl Outfit {
             licence: None,
             cond: None,
             stats: Vec::new(),
-            alone: false,
+            type_name: None,
+            tags: Vec::new(),
+            group: None,
+            shoots_dry: false,
             script: None,
             purpose: Purpose::Other,
         }
-    }
-
-    /// A weightless outfit that only gives `stats`.
-    pub fn giving(name: At<String>, stats: &[(&str, f64)]) -> Self {
-        let stats =
-            stats.iter().filter_map(|&(stat, value)| StatTerm::named(stat, value, value, name.at.clone())).collect();
-        Self { stats, ..Self::blank(name) }
     }
 
     pub(super) fn read(root: Node, name: At<String>) -> Self {
@@ -161,6 +161,7 @@ impl Outfit {
         if let Some(general) = root.child("general") {
             outfit.read_general(general);
         }
+        outfit.tags = root.child("tags").into_iter().flat_map(Node::children).map(|tag| tag.text().value).collect();
         outfit.stats.extend(root.child("stats").map(StatTerm::read_all).unwrap_or_default());
         match root.child("specific").and_then(|specific| Some((specific, specific.attribute("type")?))) {
             Some((specific, name)) => {
@@ -219,6 +220,8 @@ impl Outfit {
                 "unique" => self.limit = self.limit.take().or_else(|| Some(self.name.value.clone())),
                 "license" | "licence" => self.licence = node.some_text(),
                 "cond" => self.cond = node.some_text(),
+                "typename" => self.type_name = Some(node.text().value),
+                "shoot_dry" => self.shoots_dry = true,
                 _ => {}
             }
         }
@@ -242,10 +245,12 @@ impl Outfit {
             Type::Other => return,
         };
         self.purpose = purpose;
+        self.group = specific.some_attribute("group").map(|group| group.value);
         for node in specific.children() {
             match node.spelling(claimed.iter().copied().chain(SCRIPTS)) {
-                Some("lua") => self.script = Some(node.text().at),
-                Some("lua_inline") => cores::read(node, self),
+                Some("lua") => self.script = node.some_text().map(Script::File).or(self.script.take()),
+                // The game runs only the file of an outfit that has both.
+                Some("lua_inline") => self.script = self.script.take().or(node.some_text().map(Script::Inline)),
                 Some(_) => {}
                 None => self.stats.extend(StatTerm::read(node, "specific", claimed)),
             }

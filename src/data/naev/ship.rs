@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{SlotId, SlotKind, slot::Slot, stat::StatTerm};
+use super::{Script, SlotId, SlotKind, slot::Slot, stat::StatTerm};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Location},
     limits,
@@ -45,7 +45,7 @@ pub(crate) struct Info {
     pub licence: Option<At<String>>,
     pub cond: Option<At<String>>,
     pub condstr: Option<At<String>>,
-    pub script: Option<At<String>>,
+    pub script: Option<Script>,
 }
 
 /// What a ship says about its pictures.
@@ -361,7 +361,7 @@ impl Ship {
             "fabricator" => info.fabricator = node.some_text(),
             "description" => info.description = node.some_text(),
             "desc_extra" => info.desc_extra = node.some_text(),
-            "lua" => info.script = node.some_text(),
+            "lua" => info.script = node.some_text().map(Script::ShipFile),
             _ => self.read_number(name, node),
         }
     }

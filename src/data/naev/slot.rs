@@ -161,13 +161,13 @@ impl Slot {
 #[derive(Debug)]
 pub(crate) struct SlotProperty {
     pub name: At<String>,
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window shows it"))]
+
     pub display: Option<String>,
     pub exclusive: bool,
     pub required: bool,
     pub locked: bool,
-    /// Cores give their second set of figures from such a slot.
-    pub secondary: bool,
+    /// Words for scripts, such as `secondary`.
+    pub tags: Vec<String>,
 }
 
 impl SlotProperty {
@@ -183,9 +183,7 @@ impl SlotProperty {
             exclusive: has("exclusive"),
             required: has("required"),
             locked: has("locked"),
-            secondary: node
-                .child("tags")
-                .is_some_and(|tags| tags.children().any(|tag| tag.element.text == "secondary")),
+            tags: node.child("tags").into_iter().flat_map(Node::children).map(|tag| tag.text().value).collect(),
         }
     }
 
@@ -206,7 +204,7 @@ impl SlotProperty {
             exclusive: toml.exclusive.unwrap_or_default(),
             required: toml.required.unwrap_or_default(),
             locked: toml.locked.unwrap_or_default(),
-            secondary: toml.tags.unwrap_or_default().iter().any(|tag| tag == "secondary"),
+            tags: toml.tags.unwrap_or_default(),
         })
     }
 }

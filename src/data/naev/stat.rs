@@ -37,7 +37,7 @@ pub(crate) enum StatKind {
 
 macro_rules! stats {
     ($($variant:ident $name:literal $kind:ident $eras:ident,)*) => {
-        /// A stat that changes something Shakedown shows or simulates.
+        /// A stat that Shakedown works out. Some, such as those of stealth and jumps, are only for scripts to read.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Stat { $($variant,)* }
 
@@ -190,6 +190,21 @@ stats! {
     NebuAbsorbArmour "nebu_absorb_armour" Amount IN_8_AND_NAIKARI,
     ReverseThrust "reverse_thrust" Amount NAIKARI,
     MiscReverseThrust "misc_reverse_thrust" Amount ALL,
+    MiscInstantJump "misc_instant_jump" Amount ALL,
+    MiscHiddenJumpDetect "misc_hidden_jump_detect" Amount ALL,
+    Damage "damage" Amount AFTER_8,
+    Disable "disable" Amount AFTER_8,
+    AsteroidScan "asteroid_scan" Amount AFTER_8,
+    NebuVisibility "nebu_visibility" Amount AFTER_8,
+    CooldownMod "cooldown_mod" Cost AFTER_8,
+    CooldownTime "cooldown_time" Cost AFTER_8,
+    JumpDistance "jump_distance" Percent AFTER_8,
+    JumpWarmup "jump_warmup" Cost AFTER_8,
+    LandDelay "land_delay" Cost AFTER_8,
+    LootMod "loot_mod" Percent AFTER_8,
+    MiningBonus "mining_bonus" Percent AFTER_8,
+    EwJumpDetect "ew_jump_detect" Percent ALL,
+    TurTracking "tur_tracking" Percent ALL,
 }
 
 /// Other names for the same stats.
@@ -202,13 +217,11 @@ const ALIASES: &[(&str, Stat, Eras)] = &[
     ("action_speed", Stat::TimeSpeedup, FROM_14),
 ];
 
-/// Stats that the game knows but that change nothing in a sandbox: stealth, jumps, mining and the like.
+/// Stats that the game knows and Shakedown does not work out.
 const UNMODELLED: &[(Eras, &str)] = &[
-    (ALL, "ew_jump_detect tur_tracking misc_instant_jump misc_hidden_jump_detect"),
     (Eras::until(Era::V0_9), "misc_asteroid_scan"),
-    (AFTER_8, "loot_mod jump_distance jump_warmup land_delay mining_bonus cooldown_mod cooldown_time fuel_regen"),
+    (AFTER_8, "fuel_regen"),
     (AFTER_8, "ew_stealth ew_stealth_timer ew_scanned_time"),
-    (AFTER_8, "asteroid_scan nebu_visibility damage disable"),
     (FROM_13, "ew_detected ew_stealth_min invincible"),
     (NAIKARI, "rdr_range rdr_jump_range rdr_jump_range_mod"),
     // The game replaces these with the mount's stats before a beam can hit anything.
@@ -222,6 +235,17 @@ pub(crate) struct Spelling {
     pub stat: Option<Stat>,
     /// The eras that read it.
     pub eras: Eras,
+}
+
+impl Spelling {
+    pub fn named(name: &str) -> Option<Self> {
+        SPELLINGS.iter().find(|spelling| spelling.name == name).copied()
+    }
+
+    /// Whether it is on or off, and has no amount.
+    pub fn is_flag(self) -> bool {
+        self.name.starts_with("misc_") || matches!(self.name, "invincible" | "turret_conversion")
+    }
 }
 
 static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
@@ -254,7 +278,7 @@ impl Stat {
 
     /// The stat that any era reads under this name.
     pub(super) fn named(name: &str) -> Option<Self> {
-        SPELLINGS.iter().find(|spelling| spelling.name == name)?.stat
+        Spelling::named(name)?.stat
     }
 
     pub fn spellings() -> &'static [Spelling] {
@@ -275,15 +299,13 @@ impl Stat {
 pub(crate) struct StatTerm {
     pub spelling: Spelling,
     pub value: f64,
-    /// What a core gives from a secondary slot.
-    pub secondary: f64,
+
     pub at: Location,
 }
 
 impl StatTerm {
-    pub(super) fn named(name: &str, value: f64, secondary: f64, at: Location) -> Option<Self> {
-        let spelling = *SPELLINGS.iter().find(|spelling| spelling.name == name)?;
-        Some(Self { spelling, value, secondary, at })
+    pub fn named(name: &str, value: f64, at: Location) -> Option<Self> {
+        Some(Self { spelling: Spelling::named(name)?, value, at })
     }
 
     /// Reads `node` as a stat. If it is none, the advice draws on `siblings` too.
@@ -293,9 +315,9 @@ impl StatTerm {
             node.report_unknown(Code::UnknownStat, parent, names.chain(siblings.iter().copied()));
             return None;
         };
-        let is_flag = name.starts_with("misc_") || matches!(name, "invincible" | "turret_conversion");
-        let At { value, at } = if is_flag { At { value: 1.0, at: node.text().at } } else { node.number() };
-        Self::named(name, value, value, at)
+        let spelling = Spelling::named(name)?;
+        let At { value, at } = if spelling.is_flag() { At { value: 1.0, at: node.text().at } } else { node.number() };
+        Some(Self { spelling, value, at })
     }
 
     pub(super) fn read_all(stats: Node) -> Vec<Self> {

@@ -7,8 +7,15 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke
 
 use super::{HudPainter, theme};
 use crate::{
-    engine::sim::{AimsAt, Armed, Built, Energy, Health, HullHeat, Player, RangeStats, Space, Switched, Tick},
-    model::{blueprint::INCH, flight::Motion},
+    engine::sim::{
+        AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Player, RangeStats, Scripted, Space, Spacecraft,
+        Switched, Tick,
+    },
+    model::{
+        blueprint::INCH,
+        fitting::{ActiveEffect, Place, State},
+        flight::Motion,
+    },
 };
 
 const ROW: f32 = 17.0;
@@ -45,14 +52,80 @@ impl Gauge {
             .chain([Self::new("Armour", vitals.armour, vitals.armour_max, Color32::from_gray(205))])
             .collect()
     }
+
+    /// One for each kind of effect on a ship, with the time of the one that lasts longest.
+    fn of_effects(ship: Option<&Spacecraft>) -> Vec<Self> {
+        let mut effects: Vec<&ActiveEffect> = ship.iter().flat_map(|ship| &ship.current.tuning.effects).collect();
+        effects.sort_by(|a, b| a.effect.name.cmp(&b.effect.name).then(b.left.total_cmp(&a.left)));
+        let gauge = |alike: &[&ActiveEffect]| {
+            let (active, effect) = (alike[0], &alike[0].effect);
+            let label = if alike.len() > 1 {
+                format!("{} × {}", *effect.name, alike.len())
+            } else {
+                effect.name.value.clone()
+            };
+            let colour = if effect.is_debuff { theme::BAD } else { theme::ACCENT };
+            Self::new(&label, active.left, active.duration, colour).showing(active.time_left())
+        };
+        effects.chunk_by(|a, b| *a.effect.name == *b.effect.name).map(gauge).take(4).collect()
+    }
+
+    fn of_switch(name: &str, key: Option<&str>, state: State, share: f64) -> Self {
+        let label = key.map_or(name.to_owned(), |key| format!("[{key}] {name}"));
+        Self::new(&label, share, 1.0, theme::of_state(state)).showing(state.name().to_owned())
+    }
+
+    /// One for each outfit that has a key, or that is doing anything.
+    fn of_outfits<'a>(
+        (ship, scripted): (&Spacecraft, Option<&Scripted>),
+        switches: impl Iterator<Item = &'a Switched>,
+        keys: &[Option<String>],
+    ) -> Vec<Self> {
+        let key = |bit: Option<u32>| keys.get(bit? as usize)?.as_deref();
+        let plain = switches.filter(|one| one.state() != State::Off || key(one.bit).is_some()).map(|switched| {
+            let (state, switch) = (switched.state(), switched.outfit.switch());
+            let share = match (state, switch) {
+                (State::On, Some(switch)) if switch.duration.is_finite() => switched.timer / switch.duration,
+                (State::On, _) => switched.efficiency(),
+                (State::Cooldown, Some(switch)) => switched.timer / switch.cooldown,
+                _ => 0.0,
+            };
+            Self::of_switch(&switched.outfit.name, key(switched.bit), state, share)
+        });
+        let ship = &ship.current;
+        let by_script = scripted.into_iter().flat_map(|scripted| &scripted.instances).filter_map(|instance| {
+            let state = ship.tuning.state(instance.place);
+            let key = key(ship.switchable().find(|one| Place::Slot(one.slot) == instance.place).map(|one| one.bit));
+            // As in the game, an outfit that is on and sets no progress has a full bar.
+            let share = match state {
+                State::Off => 0.0,
+                State::On if instance.progress == 0.0 => 1.0,
+                _ => instance.progress,
+            };
+            let outfit = ship.outfit_at(instance.place).filter(|outfit| outfit.weapon().is_none())?;
+            (state != State::Off || key.is_some()).then(|| Self::of_switch(&outfit.name, key, state, share))
+        });
+        plain.chain(by_script).collect()
+    }
+
+    fn of_cooling(cooling: &Cooling) -> Option<Self> {
+        match *cooling {
+            Cooling::Idle => None,
+            Cooling::Braking => Some(Self::new("Cooldown", 1.0, 1.0, theme::WARN).showing("braking".to_owned())),
+            Cooling::Running { left, length, .. } => {
+                Some(Self::new("Cooldown", left, length, theme::ACCENT).showing(format!("{left:.1} s")))
+            }
+        }
+    }
 }
 
 pub(super) fn paint(
     mut hud: HudPainter,
     player: Single<(&Built, &Motion, &Health, &Energy, Option<&HullHeat>, &AimsAt, &Children), With<Player>>,
+    scripts: Single<(Option<&Spacecraft>, Option<&Scripted>, &Cooling), With<Player>>,
     space: Res<Space>,
     (guns, switches): (Query<&Armed>, Query<&Switched>),
-    targets: Query<(&Built, &Motion, &Health)>,
+    targets: Query<(&Built, &Motion, &Health, Option<&Spacecraft>)>,
     (range_stats, tick): (Res<RangeStats>, Res<Tick>),
 ) -> Result {
     let (blueprint, motion, health, energy, hull, aims_at, parts) = *player;
@@ -87,23 +160,23 @@ pub(super) fn paint(
         let lock = format!("lock {:.0}%  ", (100.0 * armed.lock.progress / armed.rating.lockon.max(1e-9)).floor());
         gauge.showing(format!("{}{}", if is_locking { &lock } else { "" }, armed.ammo))
     });
-    let switched =
-        switches.iter_many(parts).filter(|switched| switched.is_on || switched.timer > 0.0).map(|switched| {
-            let gauge = Gauge::new(
-                &switched.outfit.name,
-                switched.efficiency(),
-                1.0,
-                if switched.is_on { theme::GOOD } else { theme::FAINT },
-            );
-            gauge.showing(if switched.is_on { "on".to_owned() } else { format!("{:.0} s", switched.timer) })
-        });
-    let stores: Vec<Gauge> = magazines.chain(switched).take(10).collect();
-    let target = aims_at.0.and_then(|aims_at| targets.get(aims_at).ok()).map(|(foe, at, health)| {
+    let (spacecraft, scripted, cooling) = *scripts;
+    let outfits = spacecraft
+        .map(|ship| Gauge::of_outfits((ship, scripted), switches.iter_many(parts), &hud.overlays.switch_keys));
+    let mut stores = Gauge::of_effects(spacecraft);
+    stores
+        .extend(Gauge::of_cooling(cooling).into_iter().chain(outfits.into_iter().flatten()).chain(magazines).take(14));
+    let target = aims_at.0.and_then(|aims_at| targets.get(aims_at).ok()).map(|(foe, at, health, ship)| {
         let heading = Gauge::new(&foe.name, 0.0, 0.0, theme::BAD)
             .showing(format!("{:.0} px", at.position.distance(motion.position)));
         let hits = Gauge::new("Damage", 0.0, 0.0, theme::BAD)
             .showing(format!("{:.1} /s", range_stats.damage_per_second(tick.seconds())));
-        [heading].into_iter().chain(Gauge::of_health(health)).chain([hits]).collect::<Vec<_>>()
+        [heading]
+            .into_iter()
+            .chain(Gauge::of_health(health))
+            .chain([hits])
+            .chain(Gauge::of_effects(ship))
+            .collect::<Vec<_>>()
     });
     let area = painter.clip_rect().shrink(10.0);
     let top_right = area.right_top() + vec2(0.0, if hud.overlays.caption.is_some() { 26.0 } else { 0.0 });

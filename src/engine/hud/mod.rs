@@ -55,6 +55,8 @@ pub(crate) struct Overlays {
     pub title: bool,
     pub caption: Option<String>,
     pub selected: Option<Part>,
+    /// The key of each outfit that can be switched, by its bit in the controls. A recording has none.
+    pub switch_keys: Vec<Option<String>>,
 }
 
 #[derive(SystemParam)]

@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Color32, FontDefinitions, FontFamily, Theme},
 };
 
-use crate::{base::diagnostic::Severity, tools::edit::Part};
+use crate::{base::diagnostic::Severity, model::fitting::State, tools::edit::Part};
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(94, 190, 255);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(120, 214, 140);
@@ -17,6 +17,15 @@ pub(crate) const TEXT: Color32 = Color32::from_rgb(214, 221, 232);
 pub(crate) const FAINT: Color32 = Color32::from_rgb(142, 153, 170);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(19, 23, 32);
 pub(crate) const WELL: Color32 = Color32::from_rgb(11, 14, 21);
+
+pub(crate) fn of_state(state: State) -> Color32 {
+    match state {
+        State::Off => TEXT,
+        State::Warmup => WARN,
+        State::On => GOOD,
+        State::Cooldown => FAINT,
+    }
+}
 
 pub(crate) fn of_severity(severity: Severity) -> Color32 {
     match severity {

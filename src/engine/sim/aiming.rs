@@ -6,7 +6,7 @@ use super::{AimsAt, Armed, Mount, Pilot, Previous, Rated, Shot, Space, Step, Ste
 use crate::model::flight::{Controls, Lock, Motion, Sighting, aim};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, take_aim.in_set(StepSystems::Fire).before(super::guns::fire));
+    app.add_systems(Step, take_aim.in_set(StepSystems::Fire).before(super::guns::pick));
 }
 
 pub(super) fn take_aim(

@@ -7,7 +7,10 @@ use super::{
     craft::Rated,
     damage::{Colliders, Hit, Hits},
 };
-use crate::model::flight::{Controls, Motion, heat};
+use crate::model::{
+    fitting::Place,
+    flight::{Controls, Motion, heat},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, burn.in_set(StepSystems::Strike).after(super::shots::strike))
@@ -80,6 +83,7 @@ pub(super) fn burn(
                     victim,
                     at,
                     gun: Some(gun.clone()),
+                    from: Some((craft.parent(), Place::Slot(slot.id()))),
                     blow: gun.blow(&rating, dt),
                     velocity: DVec2::ZERO,
                 });

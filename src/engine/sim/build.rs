@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Armed, Built, Craft, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Prepare, PrepareSystems, Rated,
-    Side, Slot, Spacecraft, Speed, Switched, Thrust, TrailEmitter, Turn, craft::Plan,
+    Armed, Built, Craft, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Prepare, PrepareSystems,
+    Rated, Scripted, Side, Slot, Spacecraft, Speed, Switched, Thrust, TrailEmitter, Turn, craft::Plan, scripts::Cues,
 };
 use crate::{
     data::{
@@ -16,8 +16,9 @@ use crate::{
     engine::loading::ShipAsset,
     model::{
         blueprint::{Aids, Blueprint, Design, Performance},
-        fitting::Fit,
-        flight::{Attitude, Motion, Wake, heat},
+        fitting::{Fit, Place},
+        flight::{Attitude, Motion, Wake, heat, rescale_energy},
+        script::Cue,
     },
 };
 
@@ -101,35 +102,43 @@ struct Refit {
     energy: Option<&'static Energy>,
     hull_heat: Option<&'static HullHeat>,
     children: Option<&'static Children>,
+    is_player: Has<Player>,
 }
 
 type Slots<'w, 's> = Query<'w, 's, (Entity, &'static Slot, Option<&'static Armed>, Option<&'static Switched>)>;
 
 /// Gives a craft its figures and its children. All that still applies is kept: its motion, its share of health and
-/// energy, its heat, its trails, and the state of each outfit that it still has.
+/// energy, its heat, its trails, and the state of each outfit that it still has. Its scripts start again.
 fn fit_out(
     mut commands: Commands,
     crafts: Query<Refit, Changed<Built>>,
     slots: Slots,
     mut emitters: Query<(Entity, &mut TrailEmitter)>,
+    mut cues: ResMut<Cues>,
 ) {
     for craft in &crafts {
         let children = craft.children.map_or(&[][..], |children| children);
         let switched_on = fit_slots(&mut commands, &craft, children, &slots);
         fit_emitters(&mut commands, &craft, children, &mut emitters);
         let mut entity = commands.entity(craft.entity);
+        entity.remove_with_requires::<Scripted>();
         let performance = match &craft.blueprint.design {
             Design::Ship(design) => {
-                let in_force = if switched_on.is_empty() {
-                    design.flown_figures.clone()
-                } else {
-                    Arc::new(design.flown.figures_with(&switched_on))
-                };
+                let (mut current, mut in_force) = (design.flown.clone(), design.flown_figures.clone());
+                if !switched_on.is_empty() {
+                    Arc::make_mut(&mut current).tuning.on = switched_on;
+                    in_force = Arc::new(current.figures());
+                }
+                // What the others' scripts did as they were fitted is all that they ever do. The player's are on show.
+                if current.scripts.acts_in_flight || (craft.is_player && current.has_scripts()) {
+                    entity.insert(Scripted::default());
+                    cues.add(craft.entity, Cue::Start);
+                }
                 let cold = heat::Body::hull(in_force.core_mass);
                 let hull = craft.hull_heat.map_or(cold, |before| cold.as_hot_as(&before.0));
                 entity.remove::<(GroundVehicle, HullHeat)>().insert_if(HullHeat(hull), || design.fitted.rules.heat);
                 let performance = Performance::from(&*in_force);
-                entity.insert(Spacecraft { design: design.clone(), in_force });
+                entity.insert(Spacecraft { design: design.clone(), current, in_force });
                 performance
             }
             Design::Vehicle(chassis) => {
@@ -138,15 +147,14 @@ fn fit_out(
             }
         };
         let Performance { defences, energy: max, .. } = performance;
-        let level =
-            craft.energy.filter(|before| before.max > 0.0).map_or(max, |before| before.level * (max / before.max));
+        let level = craft.energy.map_or(max, |before| rescale_energy(before.level, before.max, max));
         entity.insert((
             Rated(performance),
             Mass(performance.mass),
             Thrust(performance.thrust),
             Turn(performance.turn.to_radians()),
             Speed(performance.speed),
-            Energy { level: level.min(max), max },
+            Energy { level, max },
             craft.health.map_or(Health::whole(&defences), |before| Health {
                 vitals: before.vitals.rescaled(&defences),
                 ..*before
@@ -171,13 +179,16 @@ fn fit_slots(commands: &mut Commands, craft: &RefitItem, children: &[Entity], sl
         (entity, before.and_then(|(_, _, armed, _)| armed), before.and_then(|(.., switched)| switched))
     };
     let mut switched_on = Vec::new();
-    let mut bits = 0..u32::BITS;
-    for slot in
-        blueprint.as_ship().iter().flat_map(|ship| &ship.fitted.slots).filter(|slot| slot.id().kind != SlotKind::Weapon)
-    {
+    let fitted = blueprint.as_ship().map(|ship| &ship.fitted);
+    for (fitted, slot) in fitted.iter().flat_map(|fitted| fitted.slots.iter().map(move |slot| (fitted, slot))) {
+        if slot.id().kind == SlotKind::Weapon {
+            continue;
+        }
         let (entity, _, before) = place(commands, slot.id(), slot.outfit.as_ref().map(|outfit| &outfit.name.value));
-        if let Some(outfit) = slot.outfit.as_ref().filter(|outfit| outfit.switch().is_some()) {
-            let bit = outfit.afterburner().is_none().then(|| bits.next()).flatten();
+        if let Some(outfit) =
+            slot.outfit.as_ref().filter(|outfit| fitted.plain_switch(Place::Slot(slot.id()), outfit).is_some())
+        {
+            let bit = fitted.switchable().find(|one| one.slot == slot.id()).map(|one| one.bit);
             let switched = Switched::new(outfit.clone(), bit, before);
             switched_on.extend(switched.is_on.then_some(slot.id()));
             commands.entity(entity).insert(switched);

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{AimsAt, Engine, Pilot};
+use super::{AimsAt, Cooling, Engine, Pilot};
 use crate::{
     data::naev::{SlotId, SlotKind},
     engine::loading::ShipAsset,
     model::{
         blueprint::{Aids, Blueprint, Chassis, Performance, ShipDesign},
-        fitting::{Figures, Fit},
+        fitting::{Figures, Fit, Fitted},
         flight::{Anchor, Controls, Defences, Motion, Vitals, heat},
     },
 };
@@ -23,7 +23,7 @@ use crate::{
 /// stays the same entity, with whatever an app has hung on it.
 #[derive(Component, Clone, PartialEq, Reflect)]
 #[reflect(opaque, Component, Clone)]
-#[require(Motion, Previous, Controls, Pilot, Side, Engine, AimsAt, CraftRng, Transform)]
+#[require(Motion, Previous, Controls, Pilot, Side, Engine, AimsAt, Cooling, CraftRng, Transform)]
 pub struct Craft(pub(super) Plan);
 
 /// Where a craft's design comes from.
@@ -85,8 +85,9 @@ pub(crate) struct Built(pub Arc<Blueprint>);
 pub(crate) struct Spacecraft {
     #[deref]
     pub design: Arc<ShipDesign>,
-    /// Its figures with the outfits that are now switched on.
-    pub(super) in_force: Arc<Figures>,
+    /// What flies, as its switches, scripts and effects now have it, and the figures of that.
+    pub current: Arc<Fitted>,
+    pub in_force: Arc<Figures>,
 }
 
 /// A craft that is a Dirtside vehicle.
@@ -217,7 +218,7 @@ impl Health {
         self.vitals.is_disabled()
     }
 
-    pub(super) fn can_act(&self) -> bool {
+    pub(crate) fn can_act(&self) -> bool {
         self.is_alive() && !self.is_disabled()
     }
 }
@@ -241,7 +242,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub(super) fn id(&self) -> SlotId {
+    pub(crate) fn id(&self) -> SlotId {
         SlotId { kind: self.kind, index: self.index }
     }
 }

@@ -5,14 +5,16 @@ use std::{f64::consts::TAU, sync::Arc};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Side, Space, Spacecraft, Step, StepSystems, Tick,
-    craft::Rated,
+    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Scripted, Side, Space, Spacecraft, Step, StepLength,
+    StepSystems, Tick, craft::Rated, scripts::Cues,
 };
 use crate::{
-    data::naev::WeaponKind,
+    data::naev::{Stat, WeaponKind},
     model::{
         blueprint::Gun,
-        flight::{Blow, Motion, Presence},
+        fitting::Place,
+        flight::{Blow, Harm, Motion, Presence},
+        script::{Cue, Hook, Impact},
     },
 };
 
@@ -22,14 +24,18 @@ const STRIDE: f64 = 2.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Hits>()
         .add_message::<SoundEvent>()
-        .add_systems(Step, take_hits.in_set(StepSystems::Strike).after(super::beams::burn));
+        .init_resource::<Wounds>()
+        .add_systems(Step, (smoulder, take_hits).chain().in_set(StepSystems::Strike).after(super::wrecks::blow_up))
+        .add_systems(Step, count_wounds.in_set(StepSystems::Count));
 }
 
 pub(super) struct Hit {
     pub victim: Entity,
     pub at: DVec2,
-    /// `None` for the blast of a wreck.
+    /// `None` for the blast of a wreck, and for a burn.
     pub gun: Option<Arc<Gun>>,
+    /// The craft that fired it, and the place on that.
+    pub from: Option<(Entity, Place)>,
     pub blow: Blow,
     /// The shot's, through the world.
     pub velocity: DVec2,
@@ -38,6 +44,18 @@ pub(super) struct Hit {
 /// The hits of this step.
 #[derive(Resource, Default)]
 pub(super) struct Hits(pub Vec<Hit>);
+
+/// Harm that a craft has taken, from a hit or from a script.
+pub(super) struct Wound {
+    pub victim: Entity,
+    pub harm: Harm,
+    /// The damage before any absorption, unless it came from a wreck and so says nothing of the weapons.
+    pub dealt: Option<f64>,
+}
+
+/// Those that have not been counted.
+#[derive(Resource, Default)]
+pub(super) struct Wounds(pub Vec<Wound>);
 
 #[derive(Message)]
 pub(crate) enum SoundEvent {
@@ -131,22 +149,34 @@ impl Colliders<'_, '_> {
     }
 }
 
-pub(super) fn take_hits(
+/// The stats `damage` and `disable`, which effects give, are harm by the second that nothing absorbs.
+fn smoulder(ships: Query<(Entity, &Spacecraft, &Rated, &Motion)>, mut hits: ResMut<Hits>, dt: Res<StepLength>) {
+    for (victim, ship, rated, motion) in &ships {
+        let [physical, disable] =
+            [Stat::Damage, Stat::Disable].map(|stat| ship.in_force.modifiers[stat].max(0.0) * rated.own_time(dt.0));
+        if physical + disable > 0.0 {
+            let blow = Blow { physical, disable, penetration: f64::INFINITY, is_lingering: true, ..default() };
+            hits.0.push(Hit { victim, at: motion.position, gun: None, from: None, blow, velocity: DVec2::ZERO });
+        }
+    }
+}
+
+fn take_hits(
     mut commands: Commands,
-    mut hits: ResMut<Hits>,
-    mut victims: Query<(&mut Health, &mut Energy, &Rated, &Pilot, &Side, &mut Motion, &Mass, &Built)>,
-    ships: Query<&Spacecraft>,
+    (mut hits, mut wounds, mut cues): (ResMut<Hits>, ResMut<Wounds>, ResMut<Cues>),
+    mut victims: Query<(&mut Health, &mut Energy, &Rated, &Pilot, &Side, &mut Motion, &Mass)>,
+    (ships, scripted): (Query<&Spacecraft>, Query<&Scripted>),
     mut sounds: MessageWriter<SoundEvent>,
-    (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
+    tick: Res<Tick>,
 ) {
     for hit in hits.0.drain(..) {
-        let Some((mut health, mut energy, rated, pilot, side, mut motion, mass, blueprint)) =
+        let Some((mut health, mut energy, rated, pilot, side, mut motion, mass)) =
             victims.get_mut(hit.victim).ok().filter(|(health, ..)| health.is_alive())
         else {
             continue;
         };
         let is_beam = hit.gun.as_ref().is_some_and(|gun| gun.weapon.kind == WeaponKind::Beam);
-        let now = tick.seconds();
+
         if let Some(gun) = hit.gun.as_ref().filter(|_| !is_beam || tick.0.is_multiple_of(5)) {
             commands.spawn(Effect::impact(hit.at, motion.velocity, health.vitals.shield > 0.0, gun));
         }
@@ -160,17 +190,39 @@ pub(super) fn take_hits(
         motion.velocity +=
             hit.velocity * if hit.gun.is_some() { harm.knockback.clamp(-1.0, 1.0) } else { harm.knockback };
         energy.level = (energy.level + harm.energy).min(energy.max);
+        let dealt = (hit.gun.is_some() || blow.is_lingering).then_some(blow.physical + blow.disable);
+        wounds.0.push(Wound { victim: hit.victim, harm, dealt });
+
+        let listens = |ship, hook| scripted.get(ship).is_ok_and(|scripts| scripts.has(hook));
+        if listens(hit.victim, Hook::Hit) {
+            cues.add(hit.victim, Cue::Hit { attacker: hit.from.map(|(shooter, _)| shooter.into()), harm });
+        }
+        if let Some(((shooter, place), outfit)) = hit.from.zip(hit.gun.as_ref().and_then(|gun| gun.outfit.as_ref()))
+            && ships.contains(hit.victim)
+            && (listens(shooter, Hook::AnyImpact) || (outfit.script.is_some() && scripted.contains(shooter)))
+        {
+            let (outfit, struck) = (outfit.clone(), Some((hit.victim.into(), harm)));
+            cues.add(shooter, Cue::Impact(Impact { place, outfit, struck, position: hit.at, velocity: hit.velocity }));
+        }
+        if let Some(gun) = hit.gun.filter(|_| !is_beam && health.is_alive()) {
+            sounds.write(SoundEvent::Impact(gun, hit.at));
+        }
+    }
+}
+
+pub(super) fn count_wounds(
+    mut wounds: ResMut<Wounds>,
+    mut victims: Query<(&mut Health, &Side)>,
+    (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
+) {
+    let now = tick.seconds();
+    for Wound { victim, harm, dealt } in wounds.0.drain(..) {
+        let Ok((mut health, side)) = victims.get_mut(victim) else { continue };
         health.hits += 1;
         let first_hit = *health.first_hit.get_or_insert(now);
-        if *side == Side::Theirs && hit.gun.is_some() {
-            range_stats.note_hit(now, harm.lost, hit.blow.physical + hit.blow.disable);
+        if let Some(dealt) = dealt.filter(|_| *side == Side::Theirs) {
+            range_stats.note_hit(now, harm.lost(), dealt);
             range_stats.time_to_kill = if health.is_alive() { range_stats.time_to_kill } else { Some(now - first_hit) };
-        }
-        if !health.is_alive() {
-            commands.spawn(Effect::explosion(&motion, blueprint.look.size, tick.0));
-            sounds.write(SoundEvent::Explosion(motion.position));
-        } else if let Some(gun) = hit.gun.filter(|_| !is_beam) {
-            sounds.write(SoundEvent::Impact(gun, hit.at));
         }
     }
 }

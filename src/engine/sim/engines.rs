@@ -5,15 +5,16 @@ use std::f64::consts::{FRAC_PI_8, PI};
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Armed, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Spacecraft, Speed, Step,
-    StepLength, StepSystems, Switched, Thrust, Tick, Turn, craft::Rated,
+    Armed, Cooling, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Scripted,
+    Spacecraft, Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, Turn, craft::Rated, scripts::Cues,
 };
 use crate::{
     data::naev::{Ammunition, Rules, Stat, TrailState},
     model::{
         demo::Behaviour,
         fitting::Figure,
-        flight::{Attitude, Controls, Motion, Push, aim, fade_glow},
+        flight::{Attitude, Controls, Motion, Push, aim, angle_between, fade_glow},
+        script::Cue,
     },
 };
 
@@ -72,7 +73,8 @@ fn weigh(
 }
 
 fn burn(
-    mut crafts: Query<(&Spacecraft, Has<HullHeat>, &Rated, &Mass, &mut Energy, &mut Engine)>,
+    mut crafts: Query<(&Spacecraft, Has<HullHeat>, Has<Scripted>, &Rated, &Mass, &mut Energy, &mut Engine)>,
+    mut cues: ResMut<Cues>,
     mut switches: Query<(&mut Switched, &ChildOf)>,
     dt: Res<StepLength>,
 ) {
@@ -81,12 +83,15 @@ fn burn(
     }
     for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
         let outfit = switched.outfit.clone();
-        let (Some(burner), Ok((ship, has_heat, rated, mass, mut energy, mut engine))) =
+        let (Some(burner), Ok((ship, has_heat, is_scripted, rated, mass, mut energy, mut engine))) =
             (outfit.afterburner(), crafts.get_mut(craft.parent()))
         else {
             continue;
         };
         let dt = rated.own_time(dt.0);
+        if is_scripted && energy.level < burner.energy * dt {
+            cues.add(craft.parent(), Cue::RunDry);
+        }
         energy.level = (energy.level - burner.energy * dt).max(0.0);
         if has_heat && energy.level > 0.0 {
             switched.heat.work(dt, burner.heatup);
@@ -108,6 +113,7 @@ struct Mover {
     pilot: &'static Pilot,
     controls: &'static Controls,
     health: &'static Health,
+    cooling: &'static Cooling,
     thrust: &'static Thrust,
     turn: &'static Turn,
     speed: &'static Speed,
@@ -149,7 +155,15 @@ impl MoverItem<'_, '_> {
     /// Notes where the craft is, and returns the controls that it obeys and the length of its step.
     fn begin(&mut self, dt: f64) -> (Controls, f64) {
         self.previous.0 = Some(*self.motion);
-        let mut controls = if self.health.can_act() { *self.controls } else { Controls::default() };
+        let mut controls = match self.cooling {
+            Cooling::Idle if self.health.can_act() => *self.controls,
+            Cooling::Braking => {
+                let astern = (-self.motion.velocity).to_angle();
+                let turn = aim::rudder(self.motion.heading, astern, self.turn.0 * self.rated.own_time(dt));
+                Controls { thrust: angle_between(self.motion.heading, astern).abs() < 0.1, turn, ..default() }
+            }
+            _ => Controls::default(),
+        };
         controls.turn = if controls.turn.is_finite() { controls.turn.clamp(-1.0, 1.0) } else { 0.0 };
         (controls, self.rated.own_time(dt))
     }
@@ -181,8 +195,12 @@ impl MoverItem<'_, '_> {
             None => f64::from(u8::from(controls.thrust)),
         };
         let speed = self.speed.0.max(0.0) * (1.0 + self.engine.boost.map_or(0.0, |(_, extra)| extra));
-        // Drag acts on the whole of a disabled ship's speed.
-        let speed = if self.health.is_disabled() && self.health.is_alive() { 0.0 } else { speed };
+        // Drag acts on the whole speed of a ship that is disabled or cooling down.
+        let speed = if (self.health.is_disabled() && self.health.is_alive()) || self.cooling.is_running() {
+            0.0
+        } else {
+            speed
+        };
         Push { thrust: throttle * self.thrust.0, turn: rudder * self.turn.0, speed, drag: ship.in_force.drag }
     }
 }

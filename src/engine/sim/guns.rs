@@ -5,25 +5,27 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Shot, Side, Slot, Space,
-    Spacecraft, Step, StepLength, StepSystems,
+    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Scripted, Shot, Side,
+    Slot, Space, Spacecraft, Step, StepLength, StepSystems,
     beams::Burn,
     craft::{CraftRng, Rated},
-    point_defence::Interceptable,
+    scripts::Cues,
+    shots::Launch,
 };
 use crate::{
     base::limits,
     data::naev::{Guidance, WeaponKind},
     model::{
         blueprint::Gun,
-        fitting::Rating,
+        fitting::{Figures, Place, Rating},
         flight::{Controls, Lock, Motion, heat},
+        script::{Cue, Hook},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Fired>()
-        .add_systems(Step, fire.in_set(StepSystems::Fire))
+        .add_systems(Step, (pick, fire).chain().in_set(StepSystems::Fire))
         .add_systems(Step, run_timers.in_set(StepSystems::Recover));
 }
 
@@ -45,6 +47,9 @@ pub(crate) struct Armed {
     pub burn: Option<Burn>,
     /// Fighters that are out, and so cannot be replaced.
     pub(super) aloft: u32,
+    /// Whether it fires in this step, and whether its script has been asked since the trigger was pulled.
+    pub(super) is_due: bool,
+    pub(super) was_asked: bool,
     reloading: f64,
     /// The seconds of waiting that it has stored up.
     charge: f64,
@@ -82,6 +87,8 @@ impl Armed {
             aim,
             burn: None,
             aloft,
+            is_due: false,
+            was_asked: false,
             reloading: 0.0,
             charge: 0.0,
         };
@@ -103,6 +110,16 @@ impl Armed {
     pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
         let trigger = if self.gun.weapon.secondary { controls.secondary } else { controls.primary };
         controls.mount == Some(slot.index) || if self.gun.is_automatic { self.target.is_some() } else { trigger }
+    }
+
+    pub(super) fn rate(&mut self, figures: &Figures) {
+        self.rating = self.gun.weapon.rated(&figures.modifiers, &figures.rules);
+    }
+
+    /// Tops its magazine up to this share of what it holds.
+    pub(super) fn refill(&mut self, share: f64) {
+        let wanted = (share * f64::from(self.rating.capacity)).round() as u32;
+        self.ammo = self.ammo.max(wanted.saturating_sub(self.aloft));
     }
 
     pub fn needs_lock(&self) -> bool {
@@ -134,13 +151,32 @@ pub(super) struct Shooter {
 
     pub rng: &'static mut CraftRng,
     pilot: &'static Pilot,
-    controls: &'static Controls,
+    scripted: Option<&'static Scripted>,
     health: &'static Health,
     parts: &'static Children,
     energy: &'static mut Energy,
 }
 
 impl ShooterItem<'_, '_> {
+    /// A shot of `armed` from the muzzle `at`. `power` is a factor on its damage.
+    fn shot(&mut self, armed: &Armed, slot: &Slot, at: DVec2, power: f64, dt: f64) -> Shot {
+        let motion = *self.motion;
+        let before = self.previous.0.filter(|_| armed.gun.rules.shots_take_spin);
+        let spin = before.map_or(0.0, |before| (motion.heading - before.heading) / dt);
+        let velocity = motion.velocity + spin * (at - motion.position).perp();
+        let launch = Launch {
+            gun: armed.gun.clone(),
+            rating: Rating { damage: armed.rating.damage * power, ..armed.rating },
+            start: Motion { position: at, velocity, heading: armed.aim },
+            scatter: armed.heat.scatter(),
+            side: *self.side,
+            from: (self.entity, Place::Slot(slot.id())),
+            target: armed.target,
+            tracking: armed.tracking,
+        };
+        Shot::new(launch, &mut self.rng.0)
+    }
+
     /// Takes the recoil of a shot. An outfit's own counts once for a volley, along its first shot.
     fn recoil(&mut self, shot: &Shot, armed: &Armed, is_first: bool) {
         let Some(ship) = self.ship.filter(|_| !matches!(self.pilot, Pilot::Stand { .. })) else { return };
@@ -154,10 +190,41 @@ impl ShooterItem<'_, '_> {
     }
 }
 
+/// Marks the guns that fire in this step.
+pub(super) fn pick(
+    crafts: Query<(&Controls, &Pilot, &Health, &Energy, &Cooling, &Children)>,
+    mut guns: Query<(Entity, &mut Armed, &Slot)>,
+) {
+    for (controls, pilot, health, energy, cooling, parts) in &crafts {
+        let triggered: Vec<_> = guns
+            .iter_many(parts)
+            .filter(|(_, armed, slot)| armed.is_triggered(controls, slot) && health.can_act() && !cooling.is_running())
+            .map(|(entity, armed, _)| (entity, armed))
+            .collect();
+        let next = triggered.iter().filter(|(entity, armed)| is_next(*entity, armed, &triggered));
+        let next: Vec<Entity> = next.map(|(entity, _)| *entity).collect();
+        // On the turntable there is nothing to lock on to, and a test should still show the mount.
+        let is_test = matches!(pilot, Pilot::Stand { .. });
+        let mut energy = energy.level;
+        let mut next = guns.iter_many_mut(next);
+        while let Some((_, mut armed, _)) = next.fetch_next() {
+            let rating = armed.rating;
+            let has_lock =
+                is_test || !armed.needs_lock() || (armed.target.is_some() && armed.lock.holds(rating.lockon));
+            // A beam needs enough for a second of burning, and pays as it burns.
+            armed.is_due = has_lock && energy >= rating.energy;
+            if armed.is_due && armed.gun.weapon.kind != WeaponKind::Beam {
+                energy -= rating.energy;
+            }
+        }
+    }
+}
+
 pub(super) fn fire(
     mut commands: Commands,
     mut crafts: Query<Shooter>,
     mut guns: Query<(Entity, &mut Armed, &Slot, &Mount)>,
+    mut cues: ResMut<Cues>,
     mut fired: MessageWriter<Fired>,
     mut range_stats: ResMut<RangeStats>,
     (space, dt): (Res<Space>, Res<StepLength>),
@@ -166,34 +233,25 @@ pub(super) fn fire(
     for craft in crafts.iter().filter(|craft| matches!(craft.pilot, Pilot::Escort { .. })) {
         launched[*craft.side as usize] += 1;
     }
-    for mut craft in crafts.iter_mut().filter(|craft| craft.health.can_act()) {
-        let controls = *craft.controls;
-        // On the turntable there is nothing to lock on to, and a test should still show the mount.
-        let is_test = matches!(craft.pilot, Pilot::Stand { .. });
-        let triggered: Vec<_> = guns
-            .iter_many(craft.parts)
-            .filter(|(_, armed, slot, _)| armed.is_triggered(&controls, slot))
-            .map(|(entity, armed, ..)| (entity, armed))
-            .collect();
-        let chosen: Vec<Entity> = triggered
-            .iter()
-            .filter(|(entity, armed)| is_next(*entity, armed, &triggered))
-            .map(|(entity, _)| *entity)
-            .collect();
-        for entity in chosen {
-            let Ok((_, mut armed, slot, mount)) = guns.get_mut(entity) else { continue };
-            let gun = armed.gun.clone();
-            let rating = armed.rating;
-            let has_lock =
-                is_test || !armed.needs_lock() || (armed.target.is_some() && armed.lock.holds(rating.lockon));
-            // A beam needs enough for a second of burning.
-            if craft.energy.level < rating.energy || !has_lock {
+    for mut craft in &mut crafts {
+        let mut has_fired = false;
+        let mut guns = guns.iter_many_mut(craft.parts);
+        while let Some((entity, mut armed, slot, mount)) = guns.fetch_next() {
+            if !armed.is_due {
+                continue;
+            }
+            armed.is_due = false;
+            let (gun, rating) = (armed.gun.clone(), armed.rating);
+            // A stored charge or a script may have taken what was there.
+            if craft.energy.level < rating.energy {
                 continue;
             }
             let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * mount.barrel;
             let launched = &mut launched[*craft.side as usize];
             let power = armed.discharge(craft.energy.level);
             match (gun.weapon.kind, &gun.fighter) {
+                _ if gun.outfit.as_ref().is_some_and(|outfit| outfit.shoots_dry)
+                    && gun.weapon.kind != WeaponKind::Beam => {}
                 (WeaponKind::Beam, _) => armed.burn = Some(Burn::default()),
                 (WeaponKind::Bay, Some(_)) if *launched >= limits::FIGHTERS => {
                     range_stats.held_fighters_back = true;
@@ -218,13 +276,11 @@ pub(super) fn fire(
                 }
                 (WeaponKind::Bay, _) => continue,
                 (WeaponKind::Bolt | WeaponKind::Launcher, _) => {
-                    let armour = gun.weapon.round.armour;
                     // The whole volley leaves before any of it pushes the ship.
-                    let volley: Vec<_> =
-                        (0..rating.shots).map(|_| Shot::leaving(&mut craft, &armed, at, power, dt.0)).collect();
+                    let volley: Vec<_> = (0..rating.shots).map(|_| craft.shot(&armed, slot, at, power, dt.0)).collect();
                     for (index, shot) in volley.into_iter().enumerate() {
                         craft.recoil(&shot, &armed, index == 0);
-                        commands.spawn(shot).insert_if(Interceptable(armour), || armour > 0.0 && gun.rules.blasts);
+                        shot.spawn(&mut commands);
                     }
                 }
             }
@@ -238,6 +294,10 @@ pub(super) fn fire(
                 commands.spawn(Effect::flash(at, craft.motion.velocity, armed.aim, &gun));
             }
             fired.write(Fired { craft: craft.entity, mount: entity, position: at, direction: armed.aim });
+            has_fired = true;
+        }
+        if has_fired && craft.scripted.is_some_and(|scripts| scripts.has(Hook::ShootAny) || scripts.has(Hook::Shoot)) {
+            cues.add(craft.entity, Cue::Fire);
         }
     }
 }

@@ -7,7 +7,9 @@ mod aiming;
 mod beams;
 mod build;
 mod clock;
+mod cooldown;
 mod craft;
+mod cues;
 mod damage;
 mod effects;
 mod engines;
@@ -17,6 +19,7 @@ mod playback;
 mod point_defence;
 mod power;
 mod range_stats;
+mod scripts;
 mod shots;
 mod stage;
 mod test_flight;
@@ -39,6 +42,7 @@ use bevy::{
 
 pub use build::CraftNotFound;
 pub(crate) use clock::{Pace, TimeRule};
+pub(crate) use cooldown::Cooling;
 pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Rated, Spacecraft};
 pub use craft::{Craft, Energy, Health, Mass, Mount, Side, Slot, Speed, Thrust, Turn};
 pub(crate) use damage::SoundEvent;
@@ -50,6 +54,7 @@ pub(crate) use pilot::{AimsAt, Latching, Pilot};
 pub(crate) use playback::{Playback, seek};
 pub(crate) use power::Switched;
 pub(crate) use range_stats::RangeStats;
+pub(crate) use scripts::{Lua, Scripted};
 pub(crate) use shots::Shot;
 pub use stage::Player;
 pub(crate) use stage::{Ghost, Space, Stage, StageRequest};
@@ -77,19 +82,29 @@ impl Plugin for SimulationPlugin {
                     .set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
             });
         }
-        use StepSystems::{Aftermath, Cast, Fire, Move, Recover, Script, Steer, Strike, Switch};
+        use StepSystems::{Aftermath, Cast, Count, Demo, Fire, Move, Recover, Steer, Strike, Switch, Update};
         app.init_resource::<StepLength>()
             .init_resource::<Tick>()
             .init_resource::<Cancel>()
-            .configure_sets(Prepare, (PrepareSystems::Stage, PrepareSystems::Build).chain())
-            .configure_sets(Step, (Cast, Script, Steer, Switch, Strike, Fire, Recover, Move, Aftermath).chain())
+            .configure_sets(Prepare, (PrepareSystems::Stage, PrepareSystems::Build, PrepareSystems::Start).chain())
+            .configure_sets(
+                Step,
+                (Cast, Demo, Steer, Switch, Strike, Count, Fire, Recover, Move, Update, Aftermath).chain(),
+            )
             .add_systems(RunFixedMainLoop, prepare.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
             .add_systems(FixedUpdate, step.run_if(may_step))
             .add_systems(Step, prepare.in_set(Cast))
             .add_systems(Step, (|mut tick: ResMut<Tick>| tick.0 = tick.0.saturating_add(1)).after(Aftermath))
             .add_plugins((clock::plugin, stage::plugin, build::plugin, playback::plugin, pilot::plugin, power::plugin))
             .add_plugins((shots::plugin, beams::plugin, damage::plugin, guns::plugin, engines::plugin))
-            .add_plugins((aiming::plugin, point_defence::plugin, wrecks::plugin))
+            .add_plugins((
+                aiming::plugin,
+                point_defence::plugin,
+                wrecks::plugin,
+                cooldown::plugin,
+                scripts::plugin,
+                cues::plugin,
+            ))
             .add_plugins((trails::plugin, effects::plugin, range_stats::plugin, transforms::plugin, register_types));
     }
 }
@@ -130,6 +145,8 @@ struct Prepare;
 enum PrepareSystems {
     Stage,
     Build,
+    /// The scripts of what has been built start.
+    Start,
 }
 
 /// One fixed step. It is a schedule of its own so that seeking and trials can run it without a clock.
@@ -142,16 +159,20 @@ enum StepSystems {
     /// The scene's crafts appear, and are built.
     Cast,
     /// Demos write the player's controls, or note them down.
-    Script,
+    Demo,
     /// Autopilots write the others'.
     Steer,
     Switch,
     /// Shots and beams that are already out do their work.
     Strike,
+    /// The harm is counted, and wrecks are seen to.
+    Count,
     Fire,
     /// Timers, heat, energy and health.
     Recover,
     Move,
+    /// Scripts' `update`.
+    Update,
     Aftermath,
 }
 

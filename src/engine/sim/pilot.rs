@@ -36,6 +36,8 @@ pub(crate) enum Pilot {
         berth: u32,
     },
     Ghost,
+    /// Aims at the nearest enemy, and leaves the controls to others.
+    Sentry,
     /// Thrusts, turns and fires for ever, and cannot be harmed.
     Drill {
         home: DVec2,
@@ -104,7 +106,7 @@ fn pick_targets(
                     targets.iter().cycle().skip(controls.target % targets.len().max(1)).take(targets.len());
                 from_chosen.filter(|(.., is_alive)| *is_alive).map(|target| target.1).next()
             }
-            Pilot::Escort { .. } | Pilot::Target { behaviour: Behaviour::Shooting, .. } => {
+            Pilot::Sentry | Pilot::Escort { .. } | Pilot::Target { behaviour: Behaviour::Shooting, .. } => {
                 let gap = |place: DVec2| place.distance_squared(motion.position);
                 let foes = alive.iter().filter(|(other, _)| side.opposes(*other)).flat_map(|(_, members)| members);
                 foes.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1))).map(|foe| foe.0)
@@ -124,7 +126,7 @@ fn steer(
         let autopilot = Autopilot { blueprint, motion, is_on_ground, turn_per_step: turn.0 * dt.0 };
         let foe = aims_at.0.and_then(|foe| places.get(foe).ok()).map(|(foe, _)| foe);
         *controls = match (*pilot, foe) {
-            (Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost, _) => continue,
+            (Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry, _) => continue,
             (Pilot::Drill { .. }, _) => Controls { thrust: true, turn: 1.0, primary: true, ..default() },
             (Pilot::Target { behaviour: Behaviour::Leading, .. }, _) => Controls { thrust: true, ..default() },
             (Pilot::Target { behaviour: Behaviour::Orbiting, distance, home, .. }, _) => {

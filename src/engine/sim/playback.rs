@@ -6,7 +6,7 @@ use super::{Cancel, Fired, Player, SoundEvent, StageRequest, Step, StepSystems, 
 use crate::model::{demo::Demo, flight::Controls};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Playback>().add_systems(Step, play_or_record.in_set(StepSystems::Script));
+    app.init_resource::<Playback>().add_systems(Step, play_or_record.in_set(StepSystems::Demo));
 }
 
 #[derive(Resource, Default)]

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    Armed, Energy, Health, HullHeat, Latching, Mass, Slot, Spacecraft, Step, StepLength, StepSystems, craft::Rated,
+    Armed, Cooling, Energy, Health, HullHeat, Latching, Mass, Scripted, Slot, Spacecraft, Step, StepLength,
+    StepSystems, craft::Rated, scripts::Cues,
 };
 use crate::{
-    data::naev::{Outfit, Recharge, SlotId, Stat},
+    data::naev::{Outfit, Recharge, Stat},
     model::{
         blueprint::Performance,
-        fitting::Figure,
-        flight::{Controls, heat},
+        fitting::{Figure, Figures, State},
+        flight::{Controls, heat, rescale_energy},
+        script::Cue,
     },
 };
 
@@ -53,6 +55,14 @@ impl Switched {
         self.outfit.afterburner().map_or(1.0, |burner| self.heat.efficiency(burner.heat_base, burner.heat_span))
     }
 
+    pub fn state(&self) -> State {
+        match (self.is_on, self.timer > 0.0) {
+            (true, _) => State::On,
+            (false, true) => State::Cooldown,
+            (false, false) => State::Off,
+        }
+    }
+
     pub(super) fn turn_off(&mut self) {
         if self.is_on {
             self.is_on = false;
@@ -61,17 +71,20 @@ impl Switched {
     }
 }
 
-fn throw_switches(
+pub(super) fn throw_switches(
     mut switches: Query<(&mut Switched, &ChildOf)>,
-    crafts: Query<(&Controls, Has<Latching>, &Health, &Energy, &Rated, &Spacecraft)>,
+    crafts: Query<(&Controls, Has<Latching>, &Health, &Energy, &Rated, &Spacecraft, &Cooling)>,
     dt: Res<StepLength>,
 ) {
     for (mut switched, craft) in &mut switches {
-        let Ok((controls, latches, health, energy, rated, ship)) = crafts.get(craft.parent()) else { continue };
+        let Ok((controls, latches, health, energy, rated, ship, cooling)) = crafts.get(craft.parent()) else {
+            continue;
+        };
         let rules = &ship.fitted.rules;
         let is_ready = switched.efficiency() >= rules.burner_least_efficiency;
         let is_held = switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
-        let is_wanted = health.can_act() && (is_held || (latches && switched.is_on));
+        let is_latched = latches && switched.is_on && switched.bit.is_none();
+        let is_wanted = health.can_act() && !cooling.is_running() && (is_held || is_latched);
         switched.timer -= rated.own_time(dt.0);
         if switched.is_on && (!is_wanted || switched.timer <= 0.0 || (energy.level <= 0.0 && energy.max > 0.0)) {
             switched.turn_off();
@@ -89,34 +102,46 @@ fn rerate(
     mut switches: Query<(&mut Switched, &Slot, &ChildOf)>,
     mut crafts: Query<(&mut Spacecraft, &Children, &mut Rated, &mut Health, &mut Energy)>,
     mut guns: Query<&mut Armed>,
+    mut cues: ResMut<Cues>,
 ) {
     let mut stale = Vec::new();
-    for (mut switched, _, craft) in switches.iter_mut().filter(|(switched, ..)| switched.is_on != switched.is_counted) {
+    for (mut switched, slot, craft) in
+        switches.iter_mut().filter(|(switched, ..)| switched.is_on != switched.is_counted)
+    {
         switched.is_counted = switched.is_on;
         stale.push(craft.parent());
+        if !switched.is_on && switched.outfit.script.is_some() {
+            cues.add(craft.parent(), Cue::LetGo(slot.id()));
+        }
     }
     let mut crafts = crafts.iter_many_mut(stale);
     while let Some((mut ship, parts, mut rated, mut health, mut energy)) = crafts.fetch_next() {
-        let on: Vec<SlotId> =
-            switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.id()).collect();
-        ship.in_force = Arc::new(ship.flown.figures_with(&on));
-        rated.0 = Performance::from(&*ship.in_force);
+        let on = switches.iter_many(parts).filter(|(switched, ..)| switched.is_on).map(|(_, slot, _)| slot.id());
+        Arc::make_mut(&mut ship.current).tuning.on = on.collect();
+        ship.in_force = Arc::new(ship.current.figures());
+        let before = *energy;
+        rate(&ship.in_force, &mut rated, &mut energy);
         health.vitals = health.vitals.rescaled(&rated.defences);
-        energy.level = if energy.max > 0.0 { energy.level * (rated.energy / energy.max) } else { 0.0 };
-        energy.max = rated.energy;
+        energy.level = rescale_energy(before.level, before.max, energy.max);
         let mut guns = guns.iter_many_mut(parts);
         while let Some(mut armed) = guns.fetch_next() {
-            armed.rating = armed.gun.weapon.rated(&ship.in_force.modifiers, &ship.fitted.rules);
+            armed.rate(&ship.in_force);
         }
     }
 }
 
-fn spread_heat(
-    mut crafts: Query<(&Spacecraft, &Rated, &Children, &mut HullHeat)>,
+/// Puts new figures in force.
+pub(super) fn rate(figures: &Figures, rated: &mut Rated, energy: &mut Energy) {
+    rated.0 = Performance::from(figures);
+    energy.max = rated.energy;
+}
+
+pub(super) fn spread_heat(
+    mut crafts: Query<(&Spacecraft, &Rated, &Children, &mut HullHeat, &Cooling)>,
     mut parts: Query<AnyOf<(&mut Armed, &mut Switched)>>,
     dt: Res<StepLength>,
 ) {
-    for (ship, rated, children, mut hull) in &mut crafts {
+    for (ship, rated, children, mut hull, _) in crafts.iter_mut().filter(|(.., cooling)| !cooling.is_running()) {
         let dt = rated.own_time(dt.0);
         let mut passed = 0.0;
         let mut parts = parts.iter_many_mut(children);
@@ -131,8 +156,12 @@ fn spread_heat(
     }
 }
 
-fn recharge(mut crafts: Query<(&Spacecraft, &Rated, &mut Energy, &Health)>, dt: Res<StepLength>) {
-    for (ship, rated, mut energy, _) in crafts.iter_mut().filter(|(.., health)| health.can_act()) {
+fn recharge(
+    mut crafts: Query<(Entity, &Spacecraft, &Rated, &mut Energy, Has<Scripted>, &Health)>,
+    mut cues: ResMut<Cues>,
+    dt: Res<StepLength>,
+) {
+    for (entity, ship, rated, mut energy, is_scripted, _) in crafts.iter_mut().filter(|(.., health)| health.can_act()) {
         let dt = rated.own_time(dt.0);
         let regen = ship.in_force[Figure::EnergyRegen];
         let Energy { level, max } = *energy;
@@ -140,7 +169,11 @@ fn recharge(mut crafts: Query<(&Spacecraft, &Rated, &mut Energy, &Health)>, dt: 
             Recharge::Exponential if max > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
             _ => regen * dt,
         };
-        energy.level = (level + gain - ship.in_force.modifiers[Stat::EnergyLoss] * dt).clamp(0.0, max);
+        let level = level + gain - ship.in_force.modifiers[Stat::EnergyLoss] * dt;
+        energy.level = level.clamp(0.0, max);
+        if level < 0.0 && is_scripted {
+            cues.add(entity, Cue::RunDry);
+        }
     }
 }
 

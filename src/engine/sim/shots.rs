@@ -5,22 +5,24 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Effect, Side, Step, StepLength, StepSystems, Tick,
+    Effect, Scripted, Side, Step, StepLength, StepSystems, Tick,
     damage::{Colliders, Hit, Hits, Sides},
-    guns::ShooterItem,
+    point_defence::Interceptable,
+    scripts::Cues,
 };
 use crate::{
     data::naev::{Blast, Guidance},
     model::{
         blueprint::Gun,
-        fitting::Rating,
+        fitting::{Place, Rating},
         flight::{Blow, Motion, Push, Seeker, Wake, aim, trail_state},
+        script::{Cue, Impact},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, strike.in_set(StepSystems::Strike))
-        .add_systems(Step, move_last.after(StepSystems::Move).before(StepSystems::Aftermath));
+        .add_systems(Step, move_last.after(StepSystems::Move).before(StepSystems::Update));
 }
 
 #[derive(Component)]
@@ -32,39 +34,43 @@ pub(crate) struct Shot {
     pub age: f64,
     pub wake: Wake,
     rating: Rating,
+    from: (Entity, Place),
     aims_at: Option<Entity>,
     seeker: Option<Seeker>,
 }
 
+/// How a shot leaves.
+pub(super) struct Launch {
+    pub gun: Arc<Gun>,
+    pub rating: Rating,
+    /// Its place, the velocity that it is given before its own, and where it is aimed.
+    pub start: Motion,
+    /// One standard deviation of the error that heat adds to its aim.
+    pub scatter: f64,
+    pub side: Side,
+    /// The craft, and the place on it.
+    pub from: (Entity, Place),
+    pub target: Option<Entity>,
+    pub tracking: f64,
+}
+
 impl Shot {
-    /// `power` is a factor on its damage.
-    pub(super) fn leaving(craft: &mut ShooterItem, armed: &Armed, at: DVec2, power: f64, dt: f64) -> Self {
-        let weapon = &armed.gun.weapon;
-        let motion = *craft.motion;
-        let rng = &mut craft.rng.0;
-        let heading =
-            armed.aim + weapon.dispersion * aim::deviate(rng, 1.0) + armed.heat.scatter() * aim::deviate(rng, 2.0);
-        let heading = heading + if armed.rating.spread > 0.0 { armed.rating.spread * (rng.f64() - 0.5) } else { 0.0 };
-        let speed = armed.rating.speed + weapon.speed_dispersion * aim::deviate(rng, 1.0);
-        let spin = craft
-            .previous
-            .0
-            .filter(|_| armed.gun.rules.shots_take_spin)
-            .map_or(0.0, |before| (motion.heading - before.heading) / dt);
-        let carried = motion.velocity + spin * (at - motion.position).perp();
-        let motion = Motion { position: at, velocity: carried + DVec2::from_angle(heading) * speed, heading };
+    pub(super) fn new(launch: Launch, rng: &mut fastrand::Rng) -> Self {
+        let Launch { gun, rating, start, scatter, side, from, target, tracking } = launch;
+        let weapon = &gun.weapon;
+        let heading = start.heading + weapon.dispersion * aim::deviate(rng, 1.0) + scatter * aim::deviate(rng, 2.0);
+        let heading = heading + if rating.spread > 0.0 { rating.spread * (rng.f64() - 0.5) } else { 0.0 };
+        let speed = rating.speed + weapon.speed_dispersion * aim::deviate(rng, 1.0);
+        let motion = Motion { velocity: start.velocity + DVec2::from_angle(heading) * speed, heading, ..start };
         let is_guided = weapon.round.guidance != Guidance::Unguided;
-        Self {
-            gun: armed.gun.clone(),
-            side: *craft.side,
-            motion,
-            previous: at,
-            age: 0.0,
-            wake: Wake::default(),
-            rating: Rating { damage: armed.rating.damage * power, ..armed.rating },
-            aims_at: armed.target,
-            seeker: is_guided.then(|| Seeker::new(&motion, armed.tracking, &armed.gun.rules, rng.fork())),
-        }
+        let seeker = is_guided.then(|| Seeker::new(&motion, tracking, &gun.rules, rng.fork()));
+        let previous = start.position;
+        Self { gun, side, motion, previous, age: 0.0, wake: Wake::default(), rating, from, aims_at: target, seeker }
+    }
+
+    pub(super) fn spawn(self, commands: &mut Commands) {
+        let (armour, has_point_defence) = (self.gun.weapon.round.armour, self.gun.rules.blasts);
+        commands.spawn(self).insert_if(Interceptable(armour), || armour > 0.0 && has_point_defence);
     }
 
     /// Removes a shot, and leaves its trail to fade.
@@ -171,7 +177,8 @@ pub(super) fn strike(
     mut commands: Commands,
     mut shots: Query<(Entity, &mut Shot)>,
     colliders: Colliders,
-    mut hits: ResMut<Hits>,
+    (mut hits, mut cues): (ResMut<Hits>, ResMut<Cues>),
+    scripted: Query<(), With<Scripted>>,
     (dt, tick): (Res<StepLength>, Res<Tick>),
 ) {
     let sides = colliders.by_side();
@@ -200,10 +207,17 @@ pub(super) fn strike(
             victim,
             at,
             gun: Some(shot.gun.clone()),
+            from: Some(shot.from),
             blow: shot.blow(),
             velocity: shot.motion.velocity,
         };
         hits.0.extend(struck.into_iter().map(hit));
+        let (shooter, place) = shot.from;
+        let scripted_outfit = shot.gun.outfit.as_ref().filter(|outfit| outfit.script.is_some());
+        if let Some(outfit) = scripted_outfit.filter(|_| contact.is_none() && scripted.contains(shooter)).cloned() {
+            let Motion { position, velocity, .. } = shot.motion;
+            cues.add(shooter, Cue::Impact(Impact { place, outfit, struck: None, position, velocity }));
+        }
         Shot::end(&mut commands, entity);
     }
 }

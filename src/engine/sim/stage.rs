@@ -5,7 +5,7 @@ use std::{f64::consts::PI, sync::Arc};
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Built, Craft, Effect, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Shot, Side, Spacecraft, Tick,
+    Built, Craft, Effect, Lua, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Shot, Side, Spacecraft, Tick,
     craft::CraftRng,
 };
 use crate::model::{
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Space>()
         .init_resource::<Ghost>()
         .add_systems(Prepare, follow.in_set(PrepareSystems::Stage))
-        .add_systems(Prepare, describe_space.after(PrepareSystems::Build));
+        .add_systems(Prepare, describe_space.after(PrepareSystems::Start));
 }
 
 /// Marks the [`Craft`] that the camera follows, and whose `time_mod` sets the pace.
@@ -144,6 +144,7 @@ fn clear(
     mut commands: Commands,
     mut stage: ResMut<Stage>,
     (mut tick, mut range_stats): (ResMut<Tick>, ResMut<RangeStats>),
+    mut lua: ResMut<Lua>,
     actors: Query<Entity, Or<(With<Craft>, With<Shot>, With<Effect>)>>,
 ) {
     if stage.is_stale {
@@ -154,6 +155,7 @@ fn clear(
         stage.targets = Vec::new();
         stage.fleet = Vec::new();
         *tick = Tick(0);
+        *lua = Lua::default();
         *range_stats = RangeStats::default();
     }
 }

@@ -5,30 +5,51 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Craft, Fired, Health, HullHeat, Mount, Player, Side, SimulationPlugin, SoundEvent, StepLength, craft::Rated,
+    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, SimulationPlugin, Slot,
+    SoundEvent, Spacecraft, StepLength, Switched,
+    craft::Rated,
+    scripts::{Cues, answer_cues},
 };
-use crate::model::{
-    blueprint::Blueprint,
-    flight::{Controls, Motion},
+use crate::{
+    base::diagnostic::Diagnostic,
+    data::naev::SlotId,
+    model::{
+        blueprint::Blueprint,
+        flight::{Controls, Motion},
+        script::{CallRecord, Cue, Instance, Scripts},
+    },
 };
 
 pub(crate) struct TestFlight {
     pub world: World,
     ship: Entity,
     target: Option<Entity>,
-    /// Whether the target is made whole again before each step.
-    mends_target: bool,
+    attacker: Option<Entity>,
+    /// Those that are made whole and still again before each step.
+    mended: Vec<Entity>,
 }
 
 impl TestFlight {
     /// At rest at the origin, with steps of `dt` seconds.
     pub fn new(blueprint: &Arc<Blueprint>, heading: f64, dt: f64) -> Self {
+        Self::with_scripts(blueprint, heading, dt, None)
+    }
+
+    /// The same, noting each hook that is called on the ship.
+    pub fn watching_scripts(blueprint: &Arc<Blueprint>, heading: f64, dt: f64) -> Self {
+        let has_scripts = blueprint.as_ship().is_some_and(|ship| ship.fitted.has_scripts());
+        Self::with_scripts(blueprint, heading, dt, has_scripts.then(Scripts::default))
+    }
+
+    fn with_scripts(blueprint: &Arc<Blueprint>, heading: f64, dt: f64, mut scripts: Option<Scripts>) -> Self {
         let mut app = App::empty();
         app.add_plugins(SimulationPlugin).insert_resource(StepLength(dt));
         let mut world = std::mem::take(app.world_mut());
         let ship = world.spawn((Player, Craft::fixed(blueprint.clone()), Motion { heading, ..default() })).id();
+        scripts.iter_mut().for_each(|scripts| scripts.watch(ship.into()));
+        world.insert_resource(Lua(scripts));
         super::prepare(&mut world);
-        Self { world, ship, target: None, mends_target: false }
+        Self { world, ship, target: None, attacker: None, mended: Vec::new() }
     }
 
     pub fn insert(&mut self, component: impl Component) {
@@ -38,7 +59,80 @@ impl TestFlight {
     /// Adds a still target that cannot be destroyed.
     pub fn add_target(&mut self, blueprint: Arc<Blueprint>, position: DVec2) {
         self.add_victim(blueprint, Motion { position, ..default() });
-        self.mends_target = true;
+        self.mended.extend(self.target);
+    }
+
+    /// Adds a still enemy that aims at the ship, and cannot be destroyed.
+    pub fn add_attacker(&mut self, blueprint: Arc<Blueprint>, motion: Motion) {
+        let attacker = self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Pilot::Sentry, motion)).id();
+        self.attacker = Some(attacker);
+        self.mended.push(attacker);
+        super::prepare(&mut self.world);
+    }
+
+    /// Has the attacker hold its triggers, or let them go.
+    pub fn set_under_fire(&mut self, fires: bool) {
+        if let Some(attacker) = self.attacker {
+            self.world.entity_mut(attacker).insert(Controls { primary: fires, secondary: fires, ..default() });
+        }
+    }
+
+    /// Sets any of the ship's armour, shield and energy to a share of full.
+    pub fn set_levels(&mut self, [armour, shield, energy]: [Option<f64>; 3]) {
+        let (mut health, mut battery) = (*self.get::<Health>(), *self.get::<Energy>());
+        let (vitals, rated) = (&mut health.vitals, self.get::<Rated>());
+        let level = |share: Option<f64>, now: f64, full: f64| share.map_or(now, |share| share * full);
+        if armour.or(shield).is_some() {
+            let armour = level(armour, vitals.armour, vitals.armour_max);
+            vitals.set([armour, level(shield, vitals.shield, vitals.shield_max), 0.0], &rated.defences, rated.mass);
+        }
+        battery.level = level(energy, battery.level, battery.max);
+        self.world.entity_mut(self.ship).insert((health, battery));
+    }
+
+    /// A [`Latching`](super::Latching) ship never lets go of it otherwise.
+    pub fn put_out_afterburner(&mut self) {
+        for part in self.get::<Children>().to_vec() {
+            if let Some(mut burner) = self.world.get_mut::<Switched>(part).filter(|switched| switched.bit.is_none()) {
+                burner.turn_off();
+            }
+        }
+    }
+
+    pub fn switches(&self) -> impl Iterator<Item = (SlotId, &Switched)> {
+        self.get::<Children>()
+            .iter()
+            .filter_map(|part| Some((self.world.get::<Slot>(part)?.id(), self.world.get(part)?)))
+    }
+
+    pub fn ship(&self) -> Option<&Spacecraft> {
+        self.world.get(self.ship)
+    }
+
+    /// The ship's scripts, in slot order.
+    pub fn instances(&self) -> &[Instance] {
+        self.world.get::<Scripted>(self.ship).map_or(&[], |scripted| &scripted.instances)
+    }
+
+    /// The hooks that have been called on the ship since this was last asked.
+    pub fn take_calls(&mut self) -> Vec<CallRecord> {
+        self.world.resource_mut::<Lua>().0.as_mut().map_or(Vec::new(), Scripts::take_calls)
+    }
+
+    pub fn memory(&self, instance: &Instance) -> Option<serde_json::Value> {
+        self.world.resource::<Lua>().0.as_ref()?.memory(instance)
+    }
+
+    pub fn script_findings(&self) -> Vec<Diagnostic> {
+        self.ship().map_or(Vec::new(), |ship| self.world.resource::<Lua>().findings(&ship.fitted.library))
+    }
+
+    /// Tells the ship's scripts that it is being removed.
+    pub fn leave(&mut self) {
+        if !self.instances().is_empty() {
+            self.world.resource_mut::<Cues>().add(self.ship, Cue::Leave);
+            self.world.run_system_cached(answer_cues).expect("`SimulationPlugin` has added its resources");
+        }
     }
 
     /// Adds a target with no pilot, which takes what hits it.
@@ -54,8 +148,8 @@ impl TestFlight {
     /// Runs one step, and returns the mounts that fired in it.
     pub fn step(&mut self, controls: Controls) -> Vec<Fired> {
         self.insert(controls);
-        if let Some(mut target) = self.target.filter(|_| self.mends_target).map(|target| self.world.entity_mut(target))
-        {
+        for &target in &self.mended {
+            let mut target = self.world.entity_mut(target);
             let mut health = Health::whole(&target.get::<Rated>().expect("the target has been built").defences);
             health.vitals.armour = f64::MAX.sqrt();
             health.vitals.armour_max = f64::MAX.sqrt();
@@ -91,7 +185,7 @@ impl TestFlight {
         self.parts()
     }
 
-    fn parts<C: Component>(&self) -> impl Iterator<Item = &C> {
+    pub fn parts<C: Component>(&self) -> impl Iterator<Item = &C> {
         self.get::<Children>().iter().filter_map(|part| self.world.get(part))
     }
 }

@@ -11,7 +11,7 @@ use crate::model::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, emit.in_set(StepSystems::Aftermath).after(super::effects::age)).add_systems(
         Step,
-        shed.in_set(StepSystems::Strike).after(super::damage::take_hits).before(super::wrecks::tend),
+        shed.in_set(StepSystems::Count).after(super::damage::count_wounds).before(super::wrecks::explode),
     );
 }
 

@@ -20,17 +20,30 @@ use crate::{
 const ABSENCE: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    use super::{beams::burn, damage::take_hits};
-    app.add_systems(Step, blow_up.in_set(StepSystems::Strike).after(burn).before(take_hits))
-        .add_systems(Step, (light_fuses, tend).chain().in_set(StepSystems::Strike).after(take_hits));
+    app.add_systems(Step, blow_up.in_set(StepSystems::Strike).after(super::beams::burn)).add_systems(
+        Step,
+        (explode, light_fuses, tend).chain().in_set(StepSystems::Count).after(super::damage::count_wounds),
+    );
 }
 
 /// A ship that has been destroyed and has yet to blow up. Its [`Effect`] says where it has drifted to.
 #[derive(Component)]
-struct Wreck {
+pub(super) struct Wreck {
     /// The ship may be back by then, and is not caught in its own blast.
     of: Entity,
     detonation: Detonation,
+}
+
+pub(super) fn explode(
+    mut commands: Commands,
+    crafts: Query<(&Health, &Built, &Motion)>,
+    mut sounds: MessageWriter<SoundEvent>,
+    tick: Res<Tick>,
+) {
+    for (_, blueprint, motion) in crafts.iter().filter(|(health, ..)| !health.is_alive() && health.wrecked_for == 0.0) {
+        commands.spawn(Effect::explosion(motion, blueprint.look.size, tick.0));
+        sounds.write(SoundEvent::Explosion(motion.position));
+    }
 }
 
 fn light_fuses(mut commands: Commands, ships: Query<(Entity, &Health, &Spacecraft, &Built, &Motion, &Mass)>) {
@@ -47,7 +60,7 @@ fn light_fuses(mut commands: Commands, ships: Query<(Entity, &Health, &Spacecraf
 }
 
 /// A blast harms both sides.
-fn blow_up(
+pub(super) fn blow_up(
     mut commands: Commands,
     mut wrecks: Query<(Entity, &mut Wreck, &Effect)>,
     crafts: Query<(Entity, &Motion, &Built, &Side)>,
@@ -64,7 +77,7 @@ fn blow_up(
             let offset = motion.position - at;
             let blow = wreck.detonation.blow(offset, blueprint.look.size);
             let blow = blow.filter(|_| victim != wreck.of && *side != Side::Apart);
-            hits.0.extend(blow.map(|blow| Hit { victim, at, gun: None, blow, velocity: offset }));
+            hits.0.extend(blow.map(|blow| Hit { victim, at, gun: None, from: None, blow, velocity: offset }));
         }
         commands.entity(entity).despawn();
         commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, tick.0));

@@ -23,7 +23,13 @@ impl Fitted {
     pub fn findings(&self, catalogue: &Catalogue) -> Vec<Diagnostic> {
         let definitions = &catalogue.definitions;
         let ship = &self.ship;
-        let mut found: Vec<Diagnostic> = catalogue.unreadable(Kind::Constants).cloned().collect();
+        // A script that is missing is a caveat on the figures.
+        let of_scripts = self.scripts.findings.iter().filter(|finding| finding.code != Code::MissingFile);
+        let mut found: Vec<Diagnostic> = of_scripts.chain(&definitions.constants_problem).map(as_logged).collect();
+        found.extend(self.scripts.removals.iter().map(|(slot, why)| {
+            let at = self.slot(*slot).map_or(&ship.name.at, |slot| &slot.slot.at);
+            Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning)
+        }));
         let mut rest_on = |kind, name: &str, defined: Option<&At<String>>| {
             found.extend(catalogue.unreadable_sources(kind, name, defined.is_none()).cloned());
             found.extend(defined.into_iter().flat_map(|name| catalogue.misreadings(name.at.origin())));
@@ -67,6 +73,11 @@ impl Fitted {
         tidy(&mut found);
         found
     }
+}
+
+/// A finding on a script, as an answer carries it. The game logs a script's error and flies on, so it fails nothing.
+pub(crate) fn as_logged(finding: &Diagnostic) -> Diagnostic {
+    finding.clone().graded(finding.severity.max(Severity::Warning))
 }
 
 /// The findings that bear on a vehicle's cost.

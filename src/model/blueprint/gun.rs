@@ -3,7 +3,7 @@
 use std::{
     cmp::Reverse,
     collections::HashMap,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use glam::DVec2;
@@ -17,10 +17,13 @@ use crate::{
     data::{
         art::{ArtCache, Body, Search},
         catalogue::Catalogue,
-        naev::{Ammunition, DamageType, Outfit, Round, Rules, Ship, Size, SlotKind, Stat, Trail, Weapon, WeaponKind},
+        naev::{
+            Ammunition, DamageType, Outfit, Round, Rules, Ship, Size, SlotKind, Stat, StatTerm, Trail, Weapon,
+            WeaponKind,
+        },
     },
     model::{
-        fitting::{Fit, Fitted, FittedSlot, Modifiers, Rating},
+        fitting::{Figures, Fit, Fitted, FittedSlot, Modifiers, Rating},
         flight::Blow,
     },
 };
@@ -30,6 +33,8 @@ use crate::{
 pub(crate) struct Gun {
     pub name: String,
     pub weapon: Weapon,
+    /// What it is, unless it is a test weapon or a vehicle's.
+    pub outfit: Option<Arc<Outfit>>,
     /// With every switchable outfit off.
     pub rating: Rating,
     /// Tonnes, which soak up its heat.
@@ -71,6 +76,24 @@ pub(super) fn arm(
     fitted.slots.iter().filter(|slot| slot.id().kind == SlotKind::Weapon).map(&mut gun).collect()
 }
 
+/// Makes the guns of which a ship's scripts ask for shots, and which need not be fitted.
+pub(crate) struct Armoury {
+    catalogue: Catalogue,
+    made: Mutex<HashMap<String, Option<Arc<Gun>>>>,
+}
+
+impl Armoury {
+    pub(super) fn new(catalogue: &Catalogue) -> Self {
+        Self { catalogue: catalogue.clone(), made: Mutex::default() }
+    }
+
+    pub fn gun(&self, outfit: &Arc<Outfit>, figures: &Figures) -> Option<Arc<Gun>> {
+        let make = || Gun::of(&self.catalogue, outfit, (&figures.modifiers, figures.rules), false, Aids::NONE, 0);
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        made.entry(outfit.name.value.clone()).or_insert_with(|| make().map(Arc::new)).clone()
+    }
+}
+
 /// A fighter with what its carrier's `fbay_` stats give it.
 fn as_launched(fighter: &Arc<Ship>, carrier: &Modifiers) -> Arc<Ship> {
     let gifts = [
@@ -79,11 +102,11 @@ fn as_launched(fighter: &Arc<Ship>, carrier: &Modifiers) -> Arc<Ship> {
         (Stat::FbayMovement, &["speed_mod", "turn_mod", "accel_mod"]),
     ];
     let gifts = gifts.into_iter().filter(|(stat, _)| carrier[*stat] != 1.0);
-    let stats: Vec<_> =
-        gifts.flat_map(|(stat, names)| names.iter().map(move |name| (*name, 100.0 * (carrier[stat] - 1.0)))).collect();
+    let term = |stat: Stat, name| StatTerm::named(name, 100.0 * (carrier[stat] - 1.0), fighter.name.at.clone());
+    let stats: Vec<_> = gifts.flat_map(|(stat, names)| names.iter().filter_map(move |name| term(stat, name))).collect();
     let mut launched = fighter.clone();
     if !stats.is_empty() {
-        Arc::make_mut(&mut launched).stats.extend(Outfit::giving(fighter.name.clone(), &stats).stats);
+        Arc::make_mut(&mut launched).stats.extend(stats);
     }
     launched
 }
@@ -140,7 +163,7 @@ impl Gun {
             penetration: damage.penetration,
             kind: self.damage_type,
             mass: if self.weapon.kind == WeaponKind::Launcher { *mass } else { 1.0 },
-            resisted: [0.0; 2],
+            ..Blow::default()
         }
     }
 
@@ -164,7 +187,7 @@ impl Gun {
 
     fn of(
         catalogue: &Catalogue,
-        outfit: &Outfit,
+        outfit: &Arc<Outfit>,
         (stats, rules): (&Modifiers, Rules),
         is_test: bool,
         aids: Aids,
@@ -199,6 +222,7 @@ impl Gun {
         });
         Some(Self {
             name: outfit.name.value.clone(),
+            outfit: (!is_test).then(|| outfit.clone()),
             mass: outfit.mass()
                 - if rules.ammunition == Ammunition::Included { weapon.amount * round.mass } else { 0.0 },
             is_test,

@@ -11,6 +11,8 @@ mod vehicle;
 
 use std::sync::Arc;
 
+#[cfg(feature = "engine")]
+pub(crate) use findings::as_logged;
 pub(crate) use gun::Gun;
 pub(crate) use look::Look;
 pub(crate) use performance::Performance;

@@ -20,8 +20,10 @@ pub(crate) struct ShipDesign {
     pub fitted: Fitted,
     pub figures: Figures,
     /// The same with any stand-ins, which is what flies.
-    pub flown: Fitted,
+    pub flown: Arc<Fitted>,
     pub flown_figures: Arc<Figures>,
+    /// For a ship whose scripts act in flight.
+    pub armoury: Option<gun::Armoury>,
     /// The kind of damage that its wreck deals.
     pub splash: DamageType,
 }
@@ -51,6 +53,7 @@ impl Blueprint {
         }
         let flown_figures = Arc::new(flown.figures());
         let guns = gun::arm(catalogue, &fitted, &flown_figures.modifiers, aids, depth);
+        let armoury = fitted.scripts.acts_in_flight.then(|| gun::Armoury::new(catalogue));
         let anchors = look.mounts(ship, fitted.rules.projection);
         let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
         let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
@@ -71,7 +74,14 @@ impl Blueprint {
                 afterburner,
             },
             findings: fitted.findings(catalogue),
-            design: Design::Ship(Arc::new(ShipDesign { fitted, figures, flown, flown_figures, splash })),
+            design: Design::Ship(Arc::new(ShipDesign {
+                fitted,
+                figures,
+                flown: Arc::new(flown),
+                flown_figures,
+                armoury,
+                splash,
+            })),
             lacks,
             look,
         }

@@ -1,10 +1,8 @@
 //! Cores lent to a ship that lacks its own, so that it can still be flown.
 
-use std::sync::Arc;
-
 use crate::{
     base::diagnostic::quoted,
-    data::naev::{Hull, Outfit},
+    data::naev::{Hull, StatTerm},
     model::fitting::{Figure, Figures, Fitted, FittedSlot},
 };
 
@@ -38,5 +36,8 @@ pub(super) fn lend(flown: &mut Fitted, figures: &Figures, lacks: &mut Vec<String
         }
         lacks.push(format!("Missing outfits: {}.", missing.join(", ")));
     }
-    flown.intrinsics.push(Arc::new(Outfit::giving(flown.ship.name.clone(), &stats)));
+    flown.lent = stats
+        .into_iter()
+        .filter_map(|(name, value)| StatTerm::named(name, value, flown.ship.name.at.clone()))
+        .collect();
 }

@@ -231,7 +231,12 @@ impl Demo {
     }
 
     pub fn controls_at(&self, tick: u32) -> Controls {
-        self.controls.range(..=Tick(tick)).next_back().map(|(_, words)| words.0).unwrap_or_default()
+        match self.controls.range(..=Tick(tick)).next_back() {
+            Some((from, words)) if from.0 == tick => words.0,
+            // What is pressed, unlike what is held, is for one step.
+            Some((_, words)) => Controls { presses: 0, cooldown: false, ..words.0 },
+            None => Controls::default(),
+        }
     }
 
     pub fn zoom_at(&self, tick: u32) -> Option<f64> {
@@ -355,7 +360,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
             let mut demo = Demo::new(Scene::of("Ω \"1\""), None);
             for ([thrust, reverse, primary, secondary, afterburn], turn, mount, switches) in steps {
                 let aim = mount.map(|_| DVec2::splat(turn * 1e3));
-                demo.push(Controls { thrust, reverse, turn, primary, secondary, afterburn, mount, aim, target: mount.unwrap_or(0), switches }, Some(1.0));
+                demo.push(Controls { thrust, reverse, turn, primary, secondary, afterburn, mount, aim, target: mount.unwrap_or(0), switches, presses: switches.rotate_left(3), cooldown: thrust && reverse }, Some(1.0));
             }
             prop_assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
         }

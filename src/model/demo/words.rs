@@ -11,7 +11,7 @@ use crate::{
     model::flight::Controls,
 };
 
-const WORDS: [&str; 12] = [
+const WORDS: [&str; 14] = [
     "thrust",
     "reverse",
     "left",
@@ -19,11 +19,13 @@ const WORDS: [&str; 12] = [
     "primary",
     "secondary",
     "afterburn",
+    "cooldown",
     "turn",
     "mount",
     "aim",
     "target",
     "switch",
+    "press",
 ];
 
 /// A step's number, which TOML needs as text when it is a key.
@@ -59,6 +61,7 @@ impl From<Words> for String {
             held.primary,
             held.secondary,
             held.afterburn,
+            held.cooldown,
         ];
         let mut words: Vec<Self> =
             WORDS.into_iter().zip(flags).filter(|(_, is_held)| *is_held).map(|(word, _)| word.to_owned()).collect();
@@ -66,9 +69,9 @@ impl From<Words> for String {
         words.extend(held.mount.map(|mount| format!("mount={}", mount + 1)));
         words.extend(held.aim.map(|aim| format!("aim={},{}", aim.x, aim.y)));
         words.extend((held.target > 0).then(|| format!("target={}", held.target + 1)));
-        words.extend(
-            (0..u32::BITS).filter(|bit| held.switches >> bit & 1 == 1).map(|bit| format!("switch={}", bit + 1)),
-        );
+        for (word, bits) in [("switch", held.switches), ("press", held.presses)] {
+            words.extend((0..u32::BITS).filter(|bit| bits >> bit & 1 == 1).map(|bit| format!("{word}={}", bit + 1)));
+        }
         words.join(" ")
     }
 }
@@ -82,7 +85,7 @@ impl TryFrom<String> for Words {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
             hold(&mut held, name, value).ok_or_else(|| {
                 let advice = did_you_mean(name, WORDS).filter(|_| !WORDS.contains(&name));
-                let forms = "use thrust, reverse, left, right, primary, secondary, afterburn, turn=0.5, mount=1, aim=X,Y, target=1 or switch=1";
+                let forms = "use thrust, reverse, left, right, primary, secondary, afterburn, cooldown, turn=0.5, mount=1, aim=X,Y, target=1, switch=1 or press=1";
                 format!("{} is no control; {}", quoted(word), advice.as_deref().unwrap_or(forms))
             })?;
         }
@@ -101,6 +104,8 @@ fn hold(held: &mut Controls, name: &str, value: &str) -> Option<()> {
         ("primary", "") => held.primary = true,
         ("secondary", "") => held.secondary = true,
         ("afterburn", "") => held.afterburn = true,
+        ("cooldown", "") => held.cooldown = true,
+        ("press", _) => held.presses |= 1_u32.checked_shl(index()? as u32)?,
         ("turn", _) => held.turn = number(value, 1.0)?,
         ("mount", _) => held.mount = Some(index()?),
         ("target", _) => held.target = index()?,

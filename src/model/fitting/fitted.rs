@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Figures, Fit};
+use super::{Fit, Place, Tuning};
 use crate::{
-    base::diagnostic::quoted,
+    base::diagnostic::{Diagnostic, quoted},
     data::{
         catalogue::Catalogue,
-        naev::{Kind, Outfit, Rules, Ship, Slot, SlotId, SlotProperty, Weapon},
+        naev::{Definitions, Kind, Outfit, Rules, Ship, Slot, SlotId, SlotProperty, StatTerm, Switch, Weapon},
+        scripts::Library,
     },
 };
 
@@ -20,6 +21,33 @@ pub(crate) struct Fitted {
     pub intrinsics: Vec<Arc<Outfit>>,
     /// Tonnes asked for, which may be more than the hold takes.
     pub cargo: f64,
+    /// What the sandbox lends a ship that could not otherwise be flown.
+    pub lent: Vec<StatTerm>,
+    pub tuning: Tuning,
+    pub library: Arc<Library>,
+    pub scripts: Arc<ScriptReport>,
+}
+
+#[cfg(feature = "engine")]
+pub(crate) struct Switchable<'a> {
+    pub slot: SlotId,
+    pub outfit: &'a Outfit,
+    pub by_script: bool,
+    pub bit: u32,
+}
+
+/// How a ship's scripts fared as it was fitted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ScriptReport {
+    pub findings: Vec<Diagnostic>,
+    /// Why each script that failed may have left the figures wrong.
+    pub doubts: Vec<(Place, String)>,
+    /// Each slot that a script emptied, and why.
+    pub removals: Vec<(SlotId, String)>,
+    /// How many of the ship's intrinsic outfits, at the end of the list, its scripts gave it.
+    pub granted: usize,
+    /// Whether any has a hook that runs in flight.
+    pub acts_in_flight: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -36,6 +64,23 @@ pub(crate) struct FittedSlot {
 }
 
 impl FittedSlot {
+    pub fn empty(slot: &Slot, definitions: &Definitions, rules: &Rules) -> Self {
+        let unless_taken = |flag: Option<bool>| flag.or((!rules.slots_take_flags).then_some(false));
+        Self {
+            slot: Slot {
+                required: unless_taken(slot.required),
+                exclusive: unless_taken(slot.exclusive),
+                ..slot.clone()
+            },
+            property: slot.prop.as_ref().and_then(|prop| definitions.slots.get(prop.as_str())).cloned(),
+            stock: slot.stock.as_ref().and_then(|name| definitions.outfits.get(name.as_str())).cloned(),
+            wanted: None,
+            outfit: None,
+            weapon: None,
+            is_unreadable: false,
+        }
+    }
+
     pub fn id(&self) -> SlotId {
         self.slot.id
     }
@@ -45,7 +90,6 @@ impl FittedSlot {
     }
 
     /// The property's name for people.
-    #[cfg(feature = "engine")]
     pub fn prop_display(&self) -> Option<&str> {
         self.property.as_ref().and_then(|property| property.display.as_deref()).or(self.prop())
     }
@@ -71,11 +115,12 @@ impl FittedSlot {
         self.property_says(|property| property.required)
     }
 
-    /// Without the base game's slot files, the property's name has to tell.
-    pub(super) fn is_secondary(&self) -> bool {
-        self.property
-            .as_ref()
-            .map_or(self.prop().is_some_and(|prop| prop.ends_with("_secondary")), |property| property.secondary)
+    /// Its property's tags. Without the base game's slot files, the words of the property's name have to tell.
+    pub fn tags(&self) -> Vec<&str> {
+        match self.property.as_ref().filter(|property| !property.name.at.origin().built_in) {
+            Some(property) => property.tags.iter().map(String::as_str).collect(),
+            None => self.prop().into_iter().flat_map(|prop| prop.split('_')).collect(),
+        }
     }
 
     /// The name of an outfit that should be here but is not in the data.
@@ -107,12 +152,8 @@ impl FittedSlot {
 }
 
 impl Catalogue {
-    /// The figures of a ship with its stock outfits.
-    pub fn figures(&self, ship: &str) -> Option<Figures> {
-        Some(self.fitted(self.definitions.ships.get(ship)?, &Fit::default()).figures())
-    }
-
-    pub(crate) fn fitted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
+    /// `ship` with the outfits of `fit` in its slots, before any script has run.
+    pub(crate) fn slotted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
         let definitions = &self.definitions;
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
         let rules = self.rules_of(ship);
@@ -122,27 +163,27 @@ impl Catalogue {
             let wanted = fit.slots.get(&slot.id).or(stock).filter(|name| !name.is_empty()).cloned();
             let fitted = wanted.as_deref().and_then(outfit);
             FittedSlot {
-                slot: if rules.slots_take_flags {
-                    slot.clone()
-                } else {
-                    Slot {
-                        required: slot.required.or(Some(false)),
-                        exclusive: slot.exclusive.or(Some(false)),
-                        ..slot.clone()
-                    }
-                },
-                property: slot.prop.as_ref().and_then(|prop| definitions.slots.get(prop.as_str())).cloned(),
-                stock: stock.and_then(|name| outfit(name)),
                 weapon: fitted.as_ref().and_then(|outfit| definitions.weapon(outfit)).map(Arc::new),
                 is_unreadable: wanted
                     .as_deref()
                     .is_some_and(|name| self.unreadable_sources(Kind::Outfit, name, fitted.is_none()).next().is_some()),
                 outfit: fitted,
                 wanted,
+                ..FittedSlot::empty(slot, definitions, &rules)
             }
         });
         let intrinsics = ship.intrinsics.iter().filter_map(|name| outfit(name)).collect();
-        Fitted { slots: slots.collect(), intrinsics, cargo: fit.cargo, rules, ship: ship.clone() }
+        Fitted {
+            slots: slots.collect(),
+            intrinsics,
+            cargo: fit.cargo,
+            rules,
+            ship: ship.clone(),
+            lent: Vec::new(),
+            tuning: Tuning::default(),
+            library: self.library.clone(),
+            scripts: Arc::default(),
+        }
     }
 }
 
@@ -153,6 +194,47 @@ impl Fitted {
 
     pub fn outfits(&self) -> impl Iterator<Item = (&FittedSlot, &Arc<Outfit>)> {
         self.slots.iter().filter_map(|slot| Some((slot, slot.outfit.as_ref()?)))
+    }
+
+    /// The outfit in each slot, and then each intrinsic one.
+    pub fn places(&self) -> impl Iterator<Item = (Place, &Arc<Outfit>)> {
+        let intrinsics = self.intrinsics.iter().enumerate().map(|(index, outfit)| (Place::Intrinsic(index), outfit));
+        self.outfits().map(|(slot, outfit)| (Place::Slot(slot.id()), outfit)).chain(intrinsics)
+    }
+
+    pub fn outfit_at(&self, place: Place) -> Option<&Arc<Outfit>> {
+        match place {
+            Place::Hull => None,
+            Place::Slot(id) => self.slot(id)?.outfit.as_ref(),
+            Place::Intrinsic(index) => self.intrinsics.get(index),
+        }
+    }
+
+    /// The name of the outfit in `place`, or of the ship.
+    pub fn name_at(&self, place: Place) -> Option<&str> {
+        if place == Place::Hull { Some(&self.ship.name) } else { Some(&self.outfit_at(place)?.name) }
+    }
+
+    /// The switch that `outfit`'s file gives it. A script takes the place of a modification's.
+    pub fn plain_switch(&self, place: Place, outfit: &Outfit) -> Option<Switch> {
+        outfit.switch().filter(|_| outfit.afterburner().is_some() || !self.tuning.scripted.contains_key(&place))
+    }
+
+    /// The outfits that a pilot switches, but for afterburners, in the order of their bits in the controls.
+    #[cfg(feature = "engine")]
+    pub fn switchable(&self) -> impl Iterator<Item = Switchable<'_>> {
+        let of_kind = move |by_script: bool| {
+            self.outfits().filter_map(move |(slot, outfit)| {
+                let place = Place::Slot(slot.id());
+                let has_switch = match self.tuning.scripted.get(&place) {
+                    Some(setting) => by_script && setting.has_switch,
+                    None => !by_script && outfit.switch().is_some() && outfit.afterburner().is_none(),
+                };
+                has_switch.then_some((slot.id(), outfit, by_script))
+            })
+        };
+        let all = of_kind(false).chain(of_kind(true)).zip(0..u32::BITS);
+        all.map(|((slot, outfit, by_script), bit)| Switchable { slot, outfit, by_script, bit })
     }
 
     /// This fit with every slot stated, so that it stays the same if the stock outfits change.
@@ -184,12 +266,8 @@ impl Fitted {
     /// Why a player cannot put `outfit` in `slot` beside the other outfits. A ship that is sold so still flies.
     pub fn clash(&self, slot: &FittedSlot, outfit: &Outfit) -> Option<String> {
         let others = self.outfits().filter(|(other, _)| other.id() != slot.id()).map(|(_, other)| other);
-        others.chain(&self.intrinsics).find_map(|other| {
-            let same_core = outfit.prop.as_deref().is_some() && outfit.prop.as_deref() == other.prop.as_deref();
-            let clashes =
-                (outfit.limit.is_some() && outfit.limit == other.limit) || (same_core && (outfit.alone || other.alone));
-            clashes.then(|| format!("it cannot be carried together with {}", quoted(&other.name)))
-        })
+        let rival = others.chain(&self.intrinsics).find(|other| outfit.limit.is_some() && outfit.limit == other.limit);
+        rival.map(|rival| format!("it cannot be carried together with {}", quoted(&rival.name)))
     }
 
     /// The first slot that takes `outfit`, among those that are `available`.

@@ -1,23 +1,18 @@
 //! Works out a fitted ship's figures, noting each term as it is used.
 
-use super::{Figure, Figures, Fitted, FittedSlot, Modifiers, Term, modifiers::Contribution};
+use super::{Figure, Figures, Fitted, FittedSlot, Modifiers, Place, Term, modifiers::Contribution};
 use crate::{
     base::diagnostic::{Location, quoted, rounded},
-    data::naev::{Ammunition, Hull, Outfit, SlotId, SlotKind, Stat, WeaponKind},
+    data::naev::{Ammunition, Hull, Outfit, SlotKind, Stat, WeaponKind},
 };
 
 /// The game's time units that one jump takes.
 const JUMP_TIME: f64 = 10_000.0;
 
 impl Fitted {
-    /// The figures with tanks and magazines full and every switch off.
+    /// The figures with tanks and magazines full.
     pub fn figures(&self) -> Figures {
-        self.figures_with(&[])
-    }
-
-    /// The figures while the switchable outfits in `on` are on.
-    pub fn figures_with(&self, on: &[SlotId]) -> Figures {
-        let contributions = self.contributions(on);
+        let contributions = self.contributions();
         let mut ledger = Ledger {
             fitted: self,
             figure: Figure::Mass,
@@ -50,7 +45,7 @@ impl Fitted {
 /// Builds one figure at a time, so that a value and its explanation cannot disagree.
 struct Ledger<'a> {
     fitted: &'a Fitted,
-    contributions: Vec<Contribution>,
+    contributions: Vec<Contribution<'a>>,
     figures: Figures,
     figure: Figure,
 }
@@ -204,7 +199,7 @@ impl Ledger<'_> {
         }
     }
 
-    /// Marks the figures that a missing outfit, or a script that we do not run, could change.
+    /// Marks the figures that a missing outfit, or a script that failed, could change.
     fn caveats(&mut self) {
         use Figure::{
             Absorb, Armour, ArmourRegen, CargoCapacity, Cpu, CpuMax, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps,
@@ -227,21 +222,14 @@ impl Ledger<'_> {
             let why =
                 if slot.is_unreadable { "whose file cannot be read" } else { "which is missing or not built yet" };
             caveats.extend(slot.missing().map(|name| (reach(slot), format!("leaves out {}, {why}", quoted(name)))));
-            let scripted = slot.outfit.as_ref().filter(|outfit| outfit.script.is_some());
-            caveats.extend(
-                scripted.map(|outfit| (reach(slot), format!("the script of {} is not run", quoted(&outfit.name)))),
-            );
         }
-        let ship = &self.fitted.ship;
-        let intrinsics = &self.fitted.intrinsics;
-        caveats.extend(
-            ship.info
-                .script
-                .as_ref()
-                .map(|script| (&any[..], format!("the ship's script {} is not run", quoted(script)))),
-        );
-        if intrinsics.len() < ship.intrinsics.len() || intrinsics.iter().any(|outfit| outfit.script.is_some()) {
-            caveats.push((&any, "an intrinsic outfit is missing, or has a script that is not run".to_owned()));
+        let Fitted { ship, intrinsics, scripts, .. } = self.fitted;
+        for (place, doubt) in &scripts.doubts {
+            let slot = if let Place::Slot(id) = place { self.fitted.slot(*id) } else { None };
+            caveats.push((slot.map_or(&any[..], reach), doubt.clone()));
+        }
+        if intrinsics.len() - scripts.granted < ship.intrinsics.len() {
+            caveats.push((&any, "an intrinsic outfit is missing".to_owned()));
         }
         for figure in Figure::all() {
             self.figures.caveats[figure as usize] =
@@ -291,9 +279,8 @@ impl Ledger<'_> {
     /// Notes each source of `stat`, with its value written by `step`.
     fn note_sources(&mut self, stat: Stat, step: impl Fn(f64) -> String) {
         let terms = self.contributions.iter().filter(|term| term.stat == stat && term.value != 0.0).map(|term| {
-            let giver = term.outfit.as_deref().unwrap_or("hull stats");
-            let share = if term.is_share { ", its share of the pair" } else { "" };
-            Term { step: step(term.value), what: format!("{giver}{share}"), at: Some(term.at.clone()) }
+            let how = if term.is_scripted { ", by script" } else { "" };
+            Term { step: step(term.value), what: format!("{}{how}", term.giver), at: Some(term.at.clone()) }
         });
         self.figures.terms[self.figure as usize].extend(terms);
     }

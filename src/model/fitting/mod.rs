@@ -14,15 +14,18 @@ mod saved;
 mod spaceworthy;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 pub(crate) use figure::{Fault, Term};
 pub use figure::{Figure, Figures};
 pub(crate) use fit::Fit;
-pub(crate) use fitted::{Fitted, FittedSlot};
+pub(crate) use fitted::{Fitted, FittedSlot, ScriptReport};
 pub(crate) use modifiers::Modifiers;
 pub(crate) use rating::Rating;
+pub(crate) use tuning::{ActiveEffect, Place, Setting, State, Tuning};
 #[cfg(feature = "engine")]
 pub(crate) use {
+    fitted::Switchable,
     sale::{TestPilot, Verdict},
     saved::SavedFits,
 };

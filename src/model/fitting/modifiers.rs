@@ -2,22 +2,31 @@
 
 use std::ops::Index;
 
-use super::Fitted;
+use super::{Fitted, Place, State};
 use crate::{
     base::diagnostic::Location,
-    data::naev::{SlotId, Stacking, Stat, StatKind, StatTerm},
+    data::naev::{Stacking, Stat, StatKind, StatTerm},
 };
 
-/// One stat from the hull or from one outfit.
+/// One stat from the hull, an outfit, a script or an effect.
 #[derive(Clone, Debug)]
-pub(super) struct Contribution {
+pub(super) struct Contribution<'a> {
     pub stat: Stat,
     pub value: f64,
-    /// The outfit that gives it, or `None` for the hull.
-    pub outfit: Option<String>,
-    pub at: Location,
-    /// Whether `value` is this engine's weighted share of a pair's figure.
-    pub is_share: bool,
+    /// The name of what gives it.
+    pub giver: &'a str,
+    pub at: &'a Location,
+    pub is_scripted: bool,
+    group: Group,
+}
+
+/// Where percentages add within a group, the groups multiply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Group {
+    Hull,
+    Outfits,
+    /// A group of one.
+    Apart,
 }
 
 /// A factor for each relative stat, and a total for each of the others.
@@ -35,120 +44,126 @@ impl Index<Stat> for Modifiers {
 impl Modifiers {
     pub(super) fn stack(contributions: &[Contribution], stacking: Stacking) -> Self {
         let mut values = [0.0; Stat::COUNT];
-        for stat in Stat::all() {
-            let terms = contributions.iter().filter(|term| term.stat == stat);
-            values[stat as usize] = if stat.is_relative() {
-                let group = |hull: bool| {
-                    terms
-                        .clone()
-                        .filter(|term| term.outfit.is_none() == hull)
-                        .map(|term| term.value / 100.0)
-                        .collect::<Vec<_>>()
-                };
-                factor(stat, &group(true), &group(false), stacking)
-            } else {
-                let total = |shares: bool| {
-                    terms.clone().filter(|term| term.is_share == shares).fold(0.0, |sum, term| sum + term.value)
-                };
-                total(false) + total(true).round()
-            };
+        for stat in Stat::all().filter(|stat| stat.is_relative()) {
+            values[stat as usize] = 1.0;
+        }
+        let mut sorted: Vec<&Contribution> = contributions.iter().collect();
+        sorted.sort_by_key(|term| term.stat);
+        for terms in sorted.chunk_by(|a, b| a.stat == b.stat) {
+            let stat = terms[0].stat;
+            let total = || terms.iter().fold(0.0, |sum, term| sum + term.value);
+            values[stat as usize] = if stat.is_relative() { factor(stat, terms, stacking) } else { total() };
         }
         Self(values)
     }
+
+    /// What `terms` come to by themselves.
+    pub fn of_terms(terms: &[StatTerm], stacking: Stacking) -> Self {
+        Self::stack(&Vec::from_iter(give(terms, "", Group::Hull, false)), stacking)
+    }
 }
 
-fn factor(stat: Stat, hull: &[f64], outfits: &[f64], stacking: Stacking) -> f64 {
-    let sum = |changes: &[f64]| changes.iter().sum::<f64>();
-    let product = |changes: &[f64]| changes.iter().map(|change| (1.0 + change).max(0.0)).product::<f64>();
+fn factor(stat: Stat, terms: &[&Contribution], stacking: Stacking) -> f64 {
+    let changes = |group| terms.iter().filter(move |term| term.group == group).map(|term| term.value / 100.0);
+    let sum = |group| changes(group).sum::<f64>();
+    let total = || 1.0 + sum(Group::Hull) + sum(Group::Outfits) + sum(Group::Apart);
     match stacking {
         Stacking::Sum => {
-            let add = |factor: f64, change: &f64| (factor + change).max(0.0);
-            let own = hull.iter().fold(1.0, add);
-            let whole = outfits.iter().fold(own, add);
-            let raising = outfits.iter().filter(|change| **change > 0.0).count();
+            let add = |factor: f64, change: f64| (factor + change).max(0.0);
+            let own = changes(Group::Hull).fold(1.0, add);
+            let whole = changes(Group::Outfits).fold(own, add);
+            let raising = changes(Group::Outfits).filter(|change| *change > 0.0).count();
             if raising > 1 && matches!(stat, Stat::FwdFirerate | Stat::TurFirerate | Stat::LaunchRate) {
                 own + (whole - own) * (-0.15 * (raising - 1) as f64).exp()
             } else {
                 whole
             }
         }
-        Stacking::Mixed if stat.kind() == StatKind::Percent => 1.0 + sum(hull) + sum(outfits),
-        Stacking::Grouped if stat.kind() == StatKind::Percent => (1.0 + sum(hull)) * (1.0 + sum(outfits)),
-        Stacking::ProductButShares if stat.is_share_of_damage() => 1.0 + sum(hull) + sum(outfits),
-        _ => product(hull) * product(outfits),
+        Stacking::Mixed if stat.kind() == StatKind::Percent => total(),
+        Stacking::Grouped if stat.kind() == StatKind::Percent => {
+            let apart: f64 = changes(Group::Apart).map(|change| 1.0 + change).product();
+            (1.0 + sum(Group::Hull)) * (1.0 + sum(Group::Outfits)) * apart
+        }
+        Stacking::ProductButShares if stat.is_share_of_damage() => total(),
+        _ => {
+            // The game stops a file's factor at zero, but not a script's.
+            let least = |term: &Contribution| if term.is_scripted { f64::MIN } else { 0.0 };
+            terms.iter().map(|term| (1.0 + term.value / 100.0).max(least(term))).product()
+        }
     }
+}
+
+fn give<'a>(
+    terms: &'a [StatTerm],
+    giver: &'a str,
+    group: Group,
+    is_scripted: bool,
+) -> impl Iterator<Item = Contribution<'a>> {
+    terms.iter().filter_map(move |StatTerm { spelling, value, at }| {
+        Some(Contribution { stat: spelling.stat?, value: *value, giver, at, is_scripted, group })
+    })
 }
 
 impl Fitted {
-    /// Every stat in force while the switchable outfits in `on` are on.
-    pub(super) fn contributions(&self, on: &[SlotId]) -> Vec<Contribution> {
-        let give = |terms: &[StatTerm], outfit: Option<&str>, secondary: bool| -> Vec<Contribution> {
-            let contribution = |term: &StatTerm| {
-                let value = if secondary { term.secondary } else { term.value };
-                Some(Contribution {
-                    stat: term.spelling.stat?,
-                    value,
-                    outfit: outfit.map(str::to_owned),
-                    at: term.at.clone(),
-                    is_share: false,
-                })
+    /// Every stat in force.
+    pub(super) fn contributions(&self) -> Vec<Contribution<'_>> {
+        let tuning = &self.tuning;
+        let set = |place| tuning.scripted.get(&place).map_or(&[][..], |setting| &setting.stats);
+        let mut all: Vec<_> = give(&self.ship.stats, "hull stats", Group::Hull, false).collect();
+        all.extend(give(set(Place::Hull), &self.ship.name, Group::Hull, true));
+        for (place, outfit) in self.places() {
+            let counts = match (place, tuning.scripted.get(&place)) {
+                _ if outfit.weapon().is_some() => self.rules.weapons_give_stats,
+                (Place::Slot(id), _) if self.plain_switch(place, outfit).is_some() => tuning.on.contains(&id),
+                (_, Some(setting)) => !setting.is_switched || setting.state == State::On,
+                (_, None) => true,
             };
-            terms.iter().filter_map(contribution).collect()
-        };
-        let mut engines = Vec::new();
-        let mut groups = vec![give(&self.ship.stats, None, false)];
-        for (slot, outfit) in self.outfits() {
-            let is_off = outfit.switch().is_some() && !on.contains(&slot.id());
-            if !is_off && (outfit.weapon().is_none() || self.rules.weapons_give_stats) {
-                if matches!(slot.prop(), Some("engines" | "engines_secondary")) {
-                    engines.push((groups.len(), slot.is_secondary()));
-                }
-                groups.push(give(&outfit.stats, Some(&outfit.name), slot.is_secondary()));
-            }
+            all.extend(give(if counts { &outfit.stats } else { &[] }, &outfit.name, Group::Outfits, false));
+            all.extend(give(set(place), &outfit.name, Group::Outfits, true));
         }
-        if engines.len() > 1 && engines.iter().any(|(_, secondary)| *secondary) {
-            pair_engines(&mut groups, &engines);
+        all.extend(give(&self.lent, "stand-in", Group::Outfits, false));
+        all.extend(give(&tuning.intrinsic, "intrinsic stats", Group::Apart, true));
+        for active in &tuning.effects {
+            let terms = give(&active.effect.stats, &active.effect.name, Group::Apart, false);
+            all.extend(terms.map(|term| Contribution { value: term.value * active.scale, ..term }));
         }
-        groups.extend(self.intrinsics.iter().map(|outfit| give(&outfit.stats, Some(&outfit.name), false)));
-        groups.concat()
-    }
-}
-
-/// Paired engines average their movement, weighted by what each can carry.
-fn pair_engines(groups: &mut [Vec<Contribution>], engines: &[(usize, bool)]) {
-    let limit = |group: &[Contribution]| {
-        group.iter().filter(|term| term.stat == Stat::EngineLimit).map(|term| term.value).sum::<f64>()
-    };
-    let total: f64 = engines.iter().map(|&(index, _)| limit(&groups[index])).sum();
-    for &(index, _) in engines {
-        let share = if total > 0.0 { limit(&groups[index]) / total } else { 1.0 / engines.len() as f64 };
-        for term in groups[index].iter_mut().filter(|term| matches!(term.stat, Stat::Accel | Stat::Turn | Stat::Speed))
-        {
-            term.value *= share;
-            term.is_share = true;
-        }
+        all
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::diagnostic::Origin;
+
+    fn stacked(stat: Stat, stacking: Stacking, terms: &[(Group, f64)]) -> f64 {
+        let at = &Origin::default().location();
+        let term = |&(group, value)| Contribution { stat, value, giver: "", at, is_scripted: false, group };
+        Modifiers::stack(&terms.iter().map(term).collect::<Vec<_>>(), stacking)[stat]
+    }
 
     #[test]
     fn a_hull_and_two_outfits_stack_as_each_era_says() {
+        let terms = [(Group::Hull, 25.0), (Group::Outfits, 10.0), (Group::Outfits, 20.0)];
         for (stacking, plain, inverted) in [
             (Stacking::Sum, 1.55, 1.55),
             (Stacking::Product, 1.65, 1.65),
             (Stacking::Mixed, 1.55, 1.65),
             (Stacking::Grouped, 1.625, 1.65),
         ] {
-            assert!((factor(Stat::SpeedMod, &[0.25], &[0.1, 0.2], stacking) - plain).abs() < 1e-12, "{stacking:?}");
-            assert!((factor(Stat::MassMod, &[0.25], &[0.1, 0.2], stacking) - inverted).abs() < 1e-12, "{stacking:?}");
+            assert!((stacked(Stat::SpeedMod, stacking, &terms) - plain).abs() < 1e-12, "{stacking:?}");
+            assert!((stacked(Stat::MassMod, stacking, &terms) - inverted).abs() < 1e-12, "{stacking:?}");
         }
     }
 
     #[test]
+    fn effects_add_in_0_12_and_then_each_multiply() {
+        let terms = [(Group::Outfits, 50.0), (Group::Apart, 100.0), (Group::Apart, 100.0)];
+        assert_eq!([Stacking::Mixed, Stacking::Grouped].map(|law| stacked(Stat::SpeedMod, law, &terms)), [3.5, 6.0]);
+    }
+
+    #[test]
     fn a_sum_stops_at_zero_before_the_next_term() {
-        assert_eq!(factor(Stat::ShieldMod, &[], &[-2.0, 0.5], Stacking::Sum), 0.5);
+        assert_eq!(stacked(Stat::ShieldMod, Stacking::Sum, &[(Group::Outfits, -200.0), (Group::Outfits, 50.0)]), 0.5);
     }
 }

@@ -5,10 +5,11 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use mlua::{Table, Value};
-
 use crate::{
-    base::lua::{Sandbox, cause},
+    base::{
+        diagnostic::At,
+        lua::{self, Allowance, Failure},
+    },
     data::naev::Ship,
 };
 
@@ -19,6 +20,7 @@ local function guard(prefix, known)
    return setmetatable(known, { __index = function(_, key)
       local name = prefix .. tostring(key)
       if prefix ~= "" then unmodelled(name) end
+      if _G[key] ~= nil then return _G[key] end
       return setmetatable({}, {
          __index = function(_, field) unmodelled(name .. "." .. tostring(field)) end,
          __call = function() unmodelled(name) end,
@@ -79,7 +81,7 @@ impl TestPilot {
         }
     }
 
-    fn meets(&self, cond: &str) -> (Verdict, BTreeSet<String>) {
+    fn meets(&self, cond: &At<String>) -> (Verdict, BTreeSet<String>) {
         let asked = Arc::new(Mutex::new(Asked::default()));
         let result = self.run(cond, &asked);
         let asked = std::mem::take(&mut *asked.lock().unwrap_or_else(PoisonError::into_inner));
@@ -88,27 +90,29 @@ impl TestPilot {
             (None, Ok(Some(true))) => Verdict::CanBuy,
             (None, Ok(Some(false))) => Verdict::Refused("The condition is not met.".to_owned()),
             (None, Ok(None)) => Verdict::Broken("the condition must give true or false".to_owned()),
-            (None, Err(error)) => Verdict::Broken(cause(&error)),
+            (None, Err(failure)) => Verdict::Broken(failure.message),
         };
         (verdict, asked.factions)
     }
 
-    fn run(&self, cond: &str, asked: &Arc<Mutex<Asked>>) -> mlua::Result<Option<bool>> {
-        let sandbox = Sandbox::new()?;
+    fn run(&self, cond: &At<String>, asked: &Arc<Mutex<Asked>>) -> Result<Option<bool>, Failure> {
+        let lua = lua::sandbox()?;
+        let globals = lua::environment(&lua, None)?;
         let standings = self.standings.clone();
         let log = asked.clone();
-        let standing = sandbox.lua.create_function(move |_, faction: String| {
+        let standing = lua.create_function(move |_, faction: String| {
             let standing = standings.get(&faction).copied().unwrap_or(0.0);
             log.lock().unwrap_or_else(PoisonError::into_inner).factions.insert(faction);
             Ok(standing)
         })?;
         let log = asked.clone();
-        let unmodelled = sandbox.lua.create_function(move |_, call: String| -> mlua::Result<()> {
+        let unmodelled = lua.create_function(move |_, call: String| -> mlua::Result<()> {
             log.lock().unwrap_or_else(PoisonError::into_inner).unmodelled = Some(call);
             Err(mlua::Error::runtime("not modelled"))
         })?;
-        sandbox.lua.load(API).call::<()>((Table::clone(&sandbox.globals), standing, unmodelled))?;
-        Ok(sandbox.compile_condition(cond)?.call::<Value>(())?.as_boolean())
+        lua.load(API).call::<()>((&globals, standing, unmodelled))?;
+        let condition = lua::compile_condition(&lua, cond, globals)?;
+        Ok(lua::run(&lua, &mut Allowance::default(), &condition, ())?.as_boolean())
     }
 }
 
@@ -117,6 +121,7 @@ mod tests {
     use super::*;
 
     fn verdict(cond: &str) -> Verdict {
+        let cond = &crate::base::diagnostic::Source::new(Default::default(), cond.to_owned()).whole();
         TestPilot { standings: [("Empire".to_owned(), 19.6)].into(), ..TestPilot::default() }.meets(cond).0
     }
 

@@ -27,8 +27,13 @@ pub struct Controls {
     pub aim: Option<DVec2>,
     /// Which hostile ship to target, counting from 0 and wrapping round.
     pub target: usize,
-    /// One bit for each switchable outfit, in slot order, that should be on.
+    /// One bit for each outfit with `<active>`, in slot order, that should be on.
     pub switches: u32,
+    /// One bit for each outfit that a script switches, whose key is pressed. They are numbered in slot order, after
+    /// those of `switches`. The next step acts on them and clears them.
+    pub presses: u32,
+    /// Start an active cooldown, or break one off. The next step acts on it and clears it.
+    pub cooldown: bool,
 }
 
 impl Default for Controls {
@@ -50,5 +55,7 @@ impl Controls {
         aim: None,
         target: 0,
         switches: 0,
+        presses: 0,
+        cooldown: false,
     };
 }

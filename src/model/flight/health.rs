@@ -19,6 +19,8 @@ pub(crate) struct Blow {
     pub mass: f64,
     /// The shares of it that the victim's stats take off, against shields and against armour.
     pub resisted: [f64; 2],
+    /// Whether it is a moment's worth of a burn, which does not keep a shield down.
+    pub is_lingering: bool,
 }
 
 impl Blow {
@@ -59,12 +61,25 @@ impl Blow {
 /// What a hit did.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Harm {
-    /// Shield and armour together.
-    pub lost: f64,
+    /// What was lost, and the disabling damage that got past absorption.
+    pub shield: f64,
+    pub armour: f64,
+    pub disable: f64,
     /// The share of the round's velocity that the victim gains.
     pub knockback: f64,
     /// What the victim's dynamos make of it.
     pub energy: f64,
+}
+
+impl Harm {
+    pub fn lost(&self) -> f64 {
+        self.shield + self.armour
+    }
+}
+
+/// The same share of a battery whose size has changed. One that had no size starts full.
+pub(crate) fn rescale_energy(level: f64, old_max: f64, new_max: f64) -> f64 {
+    if old_max > 0.0 { (level * (new_max / old_max)).min(new_max) } else { new_max }
 }
 
 /// What a craft has to stand up to damage with. Regeneration is by the second.
@@ -161,9 +176,8 @@ impl Vitals {
         } else if self.stress >= self.armour || is_crippled {
             self.disable(rules, mass);
         }
-        if self.shield <= 0.0 {
-            self.shield_down = rules.shield_down * defences.shield_downtime;
-            self.shield_boost = SHIELD_BOOST;
+        if !blow.is_lingering {
+            self.keep_shield_down(defences);
         }
 
         let severity = match rules.knockback {
@@ -180,9 +194,29 @@ impl Vitals {
             absorbed(lost[0], reaches[0]) + absorbed(lost[1], reaches[1]) + absorbed(blow.disable * passes, passes);
         let [of_shield, of_armour, of_absorbed] = defences.dynamos;
         Harm {
-            lost: lost[0] + lost[1],
+            shield: lost[0],
+            armour: lost[1],
+            disable: blow.disable * passes,
             knockback: blow.kind.knockback * blow.shove(severity, mass),
             energy: lost[0] * of_shield + lost[1] * of_armour + absorbed * of_absorbed,
+        }
+    }
+
+    fn keep_shield_down(&mut self, defences: &Defences) {
+        if self.shield <= 0.0 {
+            self.shield_down = defences.rules.shield_down * defences.shield_downtime;
+            self.shield_boost = SHIELD_BOOST;
+        }
+    }
+
+    /// Sets armour, shield and stress outright, which may disable a craft or bring it round.
+    pub fn set(&mut self, [armour, shield, stress]: [f64; 3], defences: &Defences, mass: f64) {
+        (self.armour, self.shield, self.stress) = (armour, shield, stress);
+        self.keep_shield_down(defences);
+        if stress < armour {
+            self.disabled_for = 0.0;
+        } else if !self.is_disabled() {
+            self.disable(&defences.rules, mass);
         }
     }
 
@@ -276,7 +310,7 @@ mod tests {
         let Victim(mut vitals, defences) = Victim::of(Era::V0_8, 0.3);
         let kind = DamageType { shield: 1.5, armour: 0.5, ..DamageType::default() };
         let blow = Blow { physical: 50.0, penetration: 0.1, kind, ..Blow::default() };
-        let lost = vitals.hit(&blow, &defences, 900.0, false).lost;
+        let lost = vitals.hit(&blow, &defences, 900.0, false).lost();
         assert!(
             vitals.shield == 0.0 && (vitals.armour - 90.0).abs() < 1e-9 && (lost - 40.0).abs() < 1e-9,
             "{vitals:?}"
@@ -293,7 +327,7 @@ mod tests {
 
     #[test]
     fn an_absorb_of_120_stops_everything_until_0_14() {
-        let lost = [Era::V0_13, Era::V0_14].map(|era| Victim::of(era, 1.2).hit(10.0, 0.0).lost);
+        let lost = [Era::V0_13, Era::V0_14].map(|era| Victim::of(era, 1.2).hit(10.0, 0.0).lost());
         assert!(lost[0] == 0.0 && (lost[1] - 2.9938).abs() < 1e-4, "{lost:?}");
     }
 

@@ -15,6 +15,13 @@ const CONDUCTIVITY: f64 = 54.0;
 const DENSITY: f64 = 7880.0;
 const RADIANCE: f64 = 0.8 * 5.67e-8;
 
+/// The seconds that an active cooldown takes. `core_mass` is that of the hull and its cores, and the `excess` heat
+/// is spread over those and `outfit_mass` more tonnes.
+pub(crate) fn cooldown_seconds(core_mass: f64, outfit_mass: f64, excess: f64) -> f64 {
+    let warmth = excess / (CAPACITY_PER_TONNE * (core_mass + outfit_mass).max(0.1) * AMBIENT);
+    (5.0 + core_mass.max(0.0).sqrt() / 2.0) * (1.0 + warmth.max(0.0).powf(1.25))
+}
+
 /// A hull or an outfit, as something that holds heat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Body {
@@ -60,6 +67,16 @@ impl Body {
     pub fn radiate(&mut self, heat: f64, dissipation: f64, dt: f64) {
         let radiated = RADIANCE * self.area * dissipation * (self.temperature.powi(4) - AMBIENT.powi(4)) * dt;
         self.temperature = (self.temperature + (heat - radiated) / self.capacity).max(AMBIENT);
+    }
+
+    /// Keeps this share of its heat.
+    pub fn cool_to(&mut self, share: f64) {
+        self.temperature = AMBIENT + (self.temperature - AMBIENT) * share;
+    }
+
+    /// The heat that it holds above the cold of space.
+    pub fn excess(&self) -> f64 {
+        (self.temperature - AMBIENT) * self.capacity
     }
 
     /// How fast a gun's timer runs, from 1 down to 0.

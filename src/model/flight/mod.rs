@@ -16,10 +16,10 @@ mod wreck;
 use std::time::Duration;
 
 pub use controls::Controls;
-pub(crate) use health::{Blow, Defences, Vitals};
+pub(crate) use health::{Blow, Defences, Harm, Vitals, rescale_energy};
 pub(crate) use missile::{Seeker, trail_state};
 pub use motion::Motion;
-pub(crate) use motion::{Push, angle_between, fade_glow};
+pub(crate) use motion::{Push, angle_between, collide, fade_glow};
 pub(crate) use projection::{Anchor, Attitude};
 pub(crate) use tracking::{Lock, Presence, Sighting};
 pub(crate) use wake::Wake;

@@ -33,6 +33,15 @@ pub(crate) struct Push {
     pub drag: f64,
 }
 
+/// The velocities of two bodies, each with its mass, once they have struck. An `elasticity` of 0 sticks them together.
+pub(crate) fn collide([(a, mass_a), (b, mass_b)]: [(Motion, f64); 2], elasticity: f64) -> [DVec2; 2] {
+    let total = (mass_a + mass_b).max(1e-9);
+    let common = (a.velocity * mass_a + b.velocity * mass_b) / total;
+    let normal = (a.position - b.position).normalize_or_zero();
+    let change = normal * 2.0 * elasticity * (a.velocity - b.velocity).dot(normal) / total;
+    [a.velocity - change * mass_b, b.velocity + change * mass_a].map(|bounced| common.lerp(bounced, elasticity))
+}
+
 impl Motion {
     pub(crate) fn forward(&self) -> DVec2 {
         DVec2::from_angle(self.heading)

@@ -65,7 +65,7 @@ impl Layout<'_, '_> {
             let shown = settings.tab;
             ui.add_space(4.0);
             ui.horizontal(|ui| {
-                for tab in [Tab::Figures, Tab::Outfit, Tab::Range, Tab::Edit] {
+                for tab in [Tab::Figures, Tab::Outfit, Tab::Range, Tab::Edit, Tab::Scripts] {
                     if ui.selectable_label(shown == tab, format!("{tab:?}")).clicked() {
                         ui.data_mut(|data| data.insert_temp(egui::Id::NULL, tab));
                     }

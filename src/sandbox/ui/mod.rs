@@ -13,6 +13,7 @@ mod problems;
 mod range;
 mod replay;
 mod scatter;
+mod scripts;
 mod ship_list;
 mod shipyard;
 #[cfg(test)]
@@ -46,6 +47,7 @@ pub(crate) fn plugin(app: &mut App) {
         vehicle::show_tab.run_if(on_tab(Tab::Figures).or_else(on_tab(Tab::Outfit)).or_else(on_tab(Tab::Edit))),
         range::show.run_if(on_tab(Tab::Range)),
         edit_tab::show.run_if(on_tab(Tab::Edit)),
+        scripts::show.run_if(on_tab(Tab::Scripts)),
     );
     let pages = (
         (shipyard::show, vehicle::show_page).chain().run_if(resource_equals(Page::Shipyard)),

@@ -1,6 +1,9 @@
 //! The Outfit tab: slots, what fits them, and what each choice would do.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
@@ -17,7 +20,7 @@ use crate::{
     },
     model::{
         blueprint::{Blueprint, ShipDesign},
-        fitting::{Figure, Fit, FittedSlot, SavedFits},
+        fitting::{Figure, Figures, Fit, FittedSlot, SavedFits},
     },
     sandbox::{ConfigFolder, Notices},
     tools::edit::Part,
@@ -30,6 +33,9 @@ pub(super) struct OutfitTab {
     search: String,
     name: String,
     saved: Option<SavedFits>,
+    /// The figures that each choice for a slot would give. Working them out may run scripts.
+    outcomes: HashMap<(SlotId, String), Figures>,
+    outcomes_for: Weak<ShipDesign>,
 }
 
 pub(super) fn show(
@@ -46,6 +52,9 @@ pub(super) fn show(
     }
     if tab.saved.is_none() {
         tab.saved = config.0.as_ref().map(|config| SavedFits::of(&blueprint.name, config));
+    }
+    if !Weak::ptr_eq(&tab.outcomes_for, &Arc::downgrade(&ship.design)) {
+        (tab.outcomes, tab.outcomes_for) = (HashMap::new(), Arc::downgrade(&ship.design));
     }
     let mut fit = stage.scene().fit.clone();
     layout.inspector(|ui, _| match tab.slot.and_then(|id| ship.fitted.slot(id)) {
@@ -102,7 +111,7 @@ fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, fit: &mut Fi
         if let Some(name) = widgets::pick(ui, "Fill weapon slots…", weapons) {
             for index in 0..fitted.ship.weapon_slots().count() {
                 let place = catalogue
-                    .fitted(&fitted.ship, fit)
+                    .slotted(&fitted.ship, fit)
                     .place_for(&catalogue.definitions.outfits[name], |slot| slot.id() == SlotId::weapon(index));
                 fit.slots.extend(place.map(|slot| (slot, name.to_owned())));
             }
@@ -201,7 +210,8 @@ fn choose(
         let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), 28.0));
         let mut effects = ui.new_child(egui::UiBuilder::new().max_rect(place));
         if effects.is_rect_visible(effects.max_rect()) {
-            let after = catalogue.fitted(ship.hull(), &chosen).figures();
+            let work_out = || catalogue.fitted(ship.hull(), &chosen).figures();
+            let after = &*tab.outcomes.entry((slot.id(), name.to_owned())).or_insert_with(work_out);
             let list = |ui: &mut Ui| {
                 for change in ship.figures.measures().changes(&after.measures()) {
                     ui.add(egui::Label::new(widgets::change(change)).extend());
@@ -215,7 +225,7 @@ fn choose(
                     ui.label(&outfit.description);
                 }
                 list(ui);
-                figures::verdict(ui, &after);
+                figures::verdict(ui, after);
             });
         }
         if response.clicked() {

@@ -11,31 +11,30 @@ use crate::{
     data::catalogue::Catalogue,
     engine::{
         hud::Overlays,
-        sim::{Built, Ghost, Player, RangeStats, Stage, StageRequest, Switched, Tick},
+        sim::{Built, Ghost, Player, RangeStats, Spacecraft, Stage, StageRequest, Tick},
     },
     model::{
         blueprint::{Aids, Blueprint},
         demo::{Behaviour, Scene},
-        fitting::Fit,
+        fitting::{Fit, Fitted, Place, State},
     },
-    sandbox::Intent,
+    sandbox::{Action, Intent, Settings},
     tools::edit::Part,
 };
 
 pub(super) fn show(
     mut layout: Layout,
     mut commands: Commands,
-    player: Single<(&Built, &Children), With<Player>>,
-    switches: Query<&Switched>,
+    player: Single<(&Built, Option<&Spacecraft>), With<Player>>,
     (catalogue, range_stats, tick): (Res<Catalogue>, Res<RangeStats>, Res<Tick>),
     (stage, mut intent, mut overlays, mut ghost): (Res<Stage>, ResMut<Intent>, ResMut<Overlays>, ResMut<Ghost>),
     mut behaviour: Local<Behaviour>,
 ) -> Result {
-    let (blueprint, parts) = *player;
+    let (blueprint, ship) = *player;
     let scene = stage.scene();
     let Scene { mut test_weapons, mut nebula, mut fleet, .. } = *scene;
     let names = || catalogue.crafts().map(|(name, _)| name);
-    layout.inspector(|ui, _| {
+    layout.inspector(|ui, settings| {
         widgets::section(ui, "Targets");
         ui.horizontal(|ui| {
             for choice in [Behaviour::Still, Behaviour::Orbiting, Behaviour::Shooting] {
@@ -60,9 +59,8 @@ pub(super) fn show(
         }
         measurements(ui, &range_stats, *tick);
         guns(ui, blueprint, &mut test_weapons, &mut intent, &mut overlays);
-        for (switched, bit) in switches.iter_many(parts).filter_map(|switched| Some((switched, switched.bit?))) {
-            let mut is_on = intent.switches >> bit & 1 == 1;
-            intent.switches ^= u32::from(ui.checkbox(&mut is_on, switched.outfit.name.as_str()).changed()) << bit;
+        if let Some(ship) = ship {
+            switches(ui, &ship.current, settings, &mut intent);
         }
         widgets::section(ui, "Scene");
         ui.checkbox(&mut overlays.mounts, "Number the mounts and emitters");
@@ -96,6 +94,21 @@ pub(super) fn show(
         commands.trigger(request);
     }
     Ok(())
+}
+
+fn switches(ui: &mut Ui, ship: &Fitted, settings: &Settings, intent: &mut Intent) {
+    for outfit in ship.switchable() {
+        if outfit.bit == 0 {
+            widgets::section(ui, "Switches");
+        }
+        let mut is_on =
+            intent.switches >> outfit.bit & 1 == 1 || ship.tuning.state(Place::Slot(outfit.slot)) == State::On;
+        let key = Action::of_switch(outfit.bit).and_then(|action| action.key(settings));
+        let name = outfit.outfit.name.as_str();
+        if ui.checkbox(&mut is_on, key.map_or(name.to_owned(), |key| format!("{name} ({key})"))).changed() {
+            intent.switch(&outfit);
+        }
+    }
 }
 
 fn measurements(ui: &mut Ui, range_stats: &RangeStats, tick: Tick) {

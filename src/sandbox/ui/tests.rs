@@ -259,3 +259,28 @@ fn a_renamed_ship_is_still_flown_and_a_broken_save_is_named() {
     panels.sees("ships/kite.xml:2:");
     panels.sees("Its last good version stays in use");
 }
+
+#[test]
+fn a_saved_script_takes_effect_in_flight_and_its_error_shows_until_it_is_mended() {
+    let user = User::new();
+    let script = user.path("mod/ships/lua/kite.lua");
+    fs::create_dir_all(script.parent().unwrap()).unwrap();
+    fs::write(user.kite(), KITE.replace("</ship>", "<lua>kite.lua</lua></ship>")).unwrap();
+    fs::write(&script, "function init(p) mem.mood = 'calm' p:shippropSet('cargo', 4) print('Aloft') end").unwrap();
+    let mut panels = user.opens("Kite");
+    panels.click("Scripts");
+    for words in ["mood", "\"calm\"", "cargo", "Aloft"] {
+        panels.sees(words);
+    }
+    fs::write(&script, "function update(p)\n return mem.none.more\nend").unwrap();
+    panels.until("the error", |_, world| {
+        let found = &world.resource::<sandbox::Findings>().list;
+        let errors: Vec<_> = found.iter().filter(|one| one.code == crate::Code::ScriptError).collect();
+        errors.first().map(|error| assert_eq!((errors.len(), error.line()), (1, 2)))
+    });
+    fs::write(&script, "function init(p) mem.mood = 'mended' end").unwrap();
+    panels.sees("\"mended\"");
+    panels.until("no error", |_, world| {
+        world.resource::<sandbox::Findings>().list.iter().all(|one| one.code != crate::Code::ScriptError).then_some(())
+    });
+}

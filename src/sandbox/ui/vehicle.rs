@@ -26,7 +26,7 @@ pub(super) fn show_tab(
     layout.inspector(|ui, settings| match settings.tab {
         Tab::Outfit => drop(ui.weak("A vehicle's weapons and equipment are set in its file.")),
         Tab::Edit => drop(ui.weak("Edit a vehicle in its file. The card and the mounts follow each save.")),
-        Tab::Figures | Tab::Range => {
+        Tab::Figures | Tab::Range | Tab::Scripts => {
             figures::heading(ui, &blueprint.name, None, blueprint, &catalogue);
             narrow_card(ui, &Card::of(&vehicle.appraisal));
         }

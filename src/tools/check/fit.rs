@@ -12,9 +12,10 @@ use crate::{
 pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     let fitted = report.catalogue.fitted(ship, &Fit::default());
     let figures = fitted.figures();
-    // A figure that a missing outfit or a script could change proves nothing.
+    // A figure that a missing outfit or a failed script could change proves nothing.
     let is_certain = |figure| figures.caveats(figure).is_empty();
     check_slots(report, &fitted);
+    super::scripts::check_fitted(report, &fitted);
     let lacks_a_core = figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_)));
     for fault in &figures.faults {
         match fault {
@@ -80,7 +81,13 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             &ship.name.at,
             format!("{} has no {}", quoted(&ship.name), lacking.join(" or ")),
         );
-        report.add(finding.advise("give it a default engine or a `<movement>`, and see that no stat takes away 100%"));
+        let has_pair = fitted.slots.iter().any(|slot| slot.prop() == Some("engines_secondary"));
+        let is_named = ship.slots.iter().any(|slot| slot.name.as_ref().is_some_and(|name| **name == "engines"));
+        report.add(finding.advise(if has_pair && !is_named {
+            "paired engines report to the slot named `engines`, so write `name=\"engines\"` on the first"
+        } else {
+            "give it a default engine or a `<movement>`, and see that no stat takes away 100%"
+        }));
     }
 }
 

@@ -6,8 +6,7 @@ use super::Report;
 use crate::{
     base::{
         diagnostic::{At, Code, Diagnostic, did_you_mean, quoted},
-        limits,
-        lua::{self, Sandbox},
+        limits, lua,
         xml::{Node, Reader},
     },
     data::naev::{Era, Eras, Hull, Ship, Size, SlotKind},
@@ -91,9 +90,15 @@ pub(super) fn check(report: &mut Report, ship: &Ship) {
 }
 
 pub(super) fn check_condition(report: &mut Report, cond: Option<&At<String>>) {
-    let compile = |cond: &str| Sandbox::new()?.compile_condition(cond).map(drop);
-    if let Some((cond, why)) = cond.and_then(|cond| Some((cond, lua::cause(&compile(cond).err()?)))) {
-        report.add(Diagnostic::new(Code::LuaSyntax, &cond.at, format!("this condition is not valid Lua: {why}")));
+    let compile = |cond| {
+        lua::sandbox().map_err(Into::into).and_then(|lua| lua::compile_condition(&lua, cond, lua.globals()).map(drop))
+    };
+    if let Some((cond, failure)) = cond.and_then(|cond| Some((cond, compile(cond).err()?))) {
+        report.add(Diagnostic::new(
+            Code::LuaSyntax,
+            &cond.at,
+            format!("this condition is not valid Lua: {}", failure.message),
+        ));
     }
 }
 

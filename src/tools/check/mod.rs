@@ -5,6 +5,7 @@ mod balance;
 mod fit;
 mod form;
 mod references;
+mod scripts;
 mod spelling;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -36,7 +37,13 @@ impl Catalogue {
         wanted: impl Fn(&Origin) -> bool + Sync,
         progress: impl Fn(usize) + Sync,
     ) -> Vec<Diagnostic> {
-        let mut files: Vec<&Arc<DataFile>> = self.files().filter(|file| wanted(&file.source.origin)).collect();
+        // A script is tried through what it belongs to.
+        let has_wanted_script = |file: &DataFile| {
+            let scripts = file.definitions.iter().filter_map(Definition::script);
+            scripts.filter_map(|script| self.origin_of(script)).any(|origin| wanted(&origin))
+        };
+        let mut files: Vec<&Arc<DataFile>> =
+            self.files().filter(|file| wanted(&file.source.origin) || has_wanted_script(file)).collect();
         // Ships that share a picture are checked one after another, so that it is decoded once and then dropped.
         files.sort_by_cached_key(|file| self.graphic_in(file));
         let share_art = |a: &&Arc<DataFile>, b: &&Arc<DataFile>| {
@@ -61,6 +68,14 @@ impl Catalogue {
                 _ => all.add(problem.clone()),
             }
         }
+        all.findings.extend(
+            self.definitions
+                .constants_problem
+                .iter()
+                .filter(|problem| wanted(problem.at.origin()) && problem.code != Code::LuaSyntax)
+                .cloned(),
+        );
+        all.findings.extend(scripts::check_syntax(self, self.script_files().filter(&wanted)));
         for report in reports {
             all.findings.extend(report.findings);
             all.unresolved.extend(report.unresolved);
@@ -84,6 +99,15 @@ impl Catalogue {
                 outfits.map(|outfit| &outfit.name).chain([&ship.name]).map(|name| name.at.origin().path.as_str()),
             );
         }
+        let mut scripts: Vec<Origin> =
+            self.definitions.constants_problem.iter().map(|problem| problem.at.origin().clone()).collect();
+        let named = paths
+            .iter()
+            .filter_map(|path| self.file(path))
+            .flat_map(|file| &file.definitions)
+            .filter_map(Definition::script);
+        scripts.extend(named.filter_map(|script| self.origin_of(script)));
+        paths.extend(scripts.iter().map(|origin| origin.path.as_str()));
         paths.extend(self.vehicles.get(name).map(|vehicle| vehicle.at.origin().path.as_str()));
         let is_shared =
             |path: &str| ["plugin.", "trails", "slots", "vehicles/"].iter().any(|start| path.starts_with(start));
@@ -119,6 +143,11 @@ impl<'a> Report<'a> {
                     references::check_outfit(&mut report, outfit);
                     spelling::check_stats(&mut report, &outfit.stats);
                     form::check_condition(&mut report, outfit.cond.as_ref());
+                    scripts::check_outfit(&mut report, outfit);
+                }
+                Definition::Effect(effect) => {
+                    spelling::check_stats(&mut report, &effect.stats);
+                    scripts::check_effect(&mut report, effect);
                 }
                 _ => {}
             }
@@ -190,6 +219,9 @@ impl<'a> Report<'a> {
         self.fold_unresolved();
         tidy(&mut self.findings);
         self.fold_missing_art();
+        // One note on each stand-in is enough.
+        let mut stand_ins = BTreeSet::new();
+        self.findings.retain(|finding| finding.code != Code::StandIn || stand_ins.insert(finding.message.clone()));
         tidy(&mut self.findings);
         self.findings
     }

@@ -52,10 +52,6 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
                 .help(format!("inherit from {}", quoted(grandparent))),
         );
     }
-    // Scripts are often left out of what is shared, so only a data set that has some is held to them.
-    if let Some(script) = ship.info.script.as_ref().filter(|_| report.catalogue.layers.users_have("ships/lua/")) {
-        report.file(script, &Search::script(script), Code::MissingFile, "script");
-    }
 }
 
 pub(super) fn check_outfit(report: &mut Report, outfit: &Outfit) {

@@ -17,7 +17,8 @@ use crate::{
     data::{
         art::{Pictures, Search},
         catalogue::Catalogue,
-        naev::{Definition, Ship, Weapon},
+        naev::{Definition, Script, Ship, Weapon},
+        scripts::ScriptFiles,
     },
 };
 
@@ -98,6 +99,7 @@ impl Needs<'_> {
         ship.emitters.iter().for_each(|emitter| self.trail(&emitter.trail));
         ship.info.sound.iter().for_each(|sound| self.file(&Search::sound(sound)));
         self.licence(ship.info.licence.as_ref());
+        self.script(ship.info.script.as_ref());
         for name in ship.slots.iter().filter_map(|slot| slot.stock.as_ref()).chain(&ship.intrinsics) {
             self.outfit(name);
         }
@@ -106,6 +108,20 @@ impl Needs<'_> {
                 && ship.info.faction.as_deref() == Some(name)
             {
                 self.definition(name);
+            }
+        }
+    }
+
+    /// A script, and the effects that it names.
+    fn script(&mut self, script: Option<&Script>) {
+        let catalogue = self.catalogue;
+        let Some((script, Some(Ok(code)))) = script.map(|script| (script, catalogue.library.files.of(script))) else {
+            return;
+        };
+        ScriptFiles::search(script).inspect(|search| self.file(search));
+        for effect in catalogue.definitions.effects.values().filter(|effect| code.contains(effect.name.as_str())) {
+            if self.definition(&effect.name) {
+                self.script(effect.script.as_ref());
             }
         }
     }
@@ -120,6 +136,7 @@ impl Needs<'_> {
         let definitions = &self.catalogue.definitions;
         let Some(outfit) = definitions.outfits.get(name).filter(|outfit| self.definition(&outfit.name)) else { return };
         self.licence(outfit.licence.as_ref());
+        self.script(outfit.script.as_ref());
         outfit.afterburner().iter().flat_map(|burner| &burner.sound).for_each(|sound| self.file(&Search::sound(sound)));
         let Some(Weapon { ammo, round, .. }) = definitions.weapon(outfit) else { return };
         ammo.iter().for_each(|ammo| self.outfit(ammo));

@@ -200,6 +200,31 @@ table! {
     /// How far a wreck's blast reaches, in widths of its hull, before its mass adds to that.
     wreck_reach: f64 = 0.5, V0_9 => 0.625;
 
+    // Scripts.
+
+    /// `outfit_parseSMod`.
+    runs_scripts: bool = false, V0_9 => true;
+    /// The slips of the 0.9 alpha. `po:set` takes `absorb` as a fraction and flags inverted, `mem` needs `init`, a
+    /// refused switch leaves figures stale, and a ship's first step switches its outfits off. Its ships have three
+    /// sizes, and `outfits` skips empty slots. `ss_statsSet`, `ship_size`,
+    /// `pilot_outfitLOntoggle`, `pilot_update`.
+    script_slips: bool = true, V0_10 => false;
+    /// Whether scripts give and take angles in degrees. `pilotL_dir`, `vectorL_newP`.
+    script_degrees: bool = true, V0_10 => false;
+    /// Whether `onshoot` is a weapon's own hook, and `onshootany` that of any shot. Before, a weapon's `ontoggle` is
+    /// asked and `onshoot` follows any shot. `pilot_shootWeapon`.
+    own_onshoot: bool = false, V0_11 => true;
+    /// Whether `update` runs while a ship is disabled or cooling down. `pilot_update`.
+    updates_while_idle: bool = false, V0_11 => true;
+    /// Whether `ontoggle` is told that the pilot asked for it, and `onhit` a place. `pilot_outfitLOntoggle`, `pilot_outfitLOnhit`.
+    tells_natural: bool = false, V0_12 => true;
+    /// Whether `onhit` is given the disabling damage, and the impact hooks what was dealt. `pilot_outfitLOnhit`, `pilot_hit`.
+    tells_harm: bool = false, V0_14 => true;
+    /// What scripts see for an absorb or a penetration of 100. `pilotL_getStats`, `outfitL_specificstats`.
+    script_full_absorb: f64 = 1.0, V0_14 => 100.0;
+    /// The least that `rnd.rnd(n)` gives. `rndL_int`, `rng::open_rnd`.
+    script_least_roll: i64 = 0, V0_14 => 1;
+
     // The picture.
 
     /// `pilot_update`.

@@ -2,6 +2,7 @@
 
 mod combat;
 mod eras;
+mod scripts;
 
 use std::sync::Arc;
 
@@ -119,7 +120,7 @@ fn each_weapon_leaves_its_mount(catalogue: &Catalogue, ship: &str) -> usize {
 
 #[test]
 fn each_built_in_weapon_leaves_its_mount() {
-    assert_eq!(each_weapon_leaves_its_mount(&testing::fleet(), "Albatross"), 10);
+    assert_eq!(each_weapon_leaves_its_mount(&testing::fleet(), "Albatross"), 11);
 }
 
 #[test]

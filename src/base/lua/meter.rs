@@ -1,0 +1,86 @@
+//! Counts what Lua spends, and stops it at its limits.
+
+use std::time::Instant;
+
+use mlua::{HookTriggers, Lua, VmState};
+
+use super::Stop;
+use crate::base::limits;
+
+const INSTRUCTIONS_PER_CHECK: u32 = 100;
+
+/// What one script may still spend. The clock is for the few instructions that each do much work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    instructions: f64,
+    seconds: f64,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { instructions: limits::LUA_INSTRUCTIONS.into(), seconds: limits::LUA_TIME.as_secs_f64() }
+    }
+}
+
+impl Allowance {
+    /// Gives back what a script may spend in `dt` seconds of flight.
+    #[cfg(feature = "engine")]
+    pub fn refill(&mut self, dt: f64) {
+        let full = Self::default();
+        self.instructions = (self.instructions + full.instructions * dt).min(full.instructions);
+        self.seconds = (self.seconds + limits::LUA_SHARE_OF_FLIGHT * dt).min(full.seconds);
+    }
+}
+
+/// The call that is running.
+struct Meter {
+    left: Allowance,
+    began: Instant,
+    depth: usize,
+}
+
+pub(super) fn install(lua: &Lua) -> mlua::Result<()> {
+    lua.set_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), |lua, _| {
+        spend(lua, INSTRUCTIONS_PER_CHECK).map(|()| VmState::Continue)
+    })
+}
+
+/// Charges the running call for work that was done outside Lua.
+pub(crate) fn spend(lua: &Lua, instructions: u32) -> mlua::Result<()> {
+    let Some(mut meter) = lua.app_data_mut::<Meter>() else { return Ok(()) };
+    meter.left.instructions -= f64::from(instructions);
+    if meter.left.instructions < 0.0 {
+        Err(Stop::Limit(format!("stopped after {} instructions", limits::LUA_INSTRUCTIONS)).into())
+    } else if meter.began.elapsed().as_secs_f64() > meter.left.seconds {
+        Err(Stop::Limit(format!("stopped after {} seconds", limits::LUA_TIME.as_secs())).into())
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn metered<T>(
+    lua: &Lua,
+    allowance: &mut Allowance,
+    call: impl FnOnce() -> mlua::Result<T>,
+) -> mlua::Result<T> {
+    let deepen = |change: isize| {
+        let mut meter = lua.app_data_mut::<Meter>()?;
+        meter.depth = meter.depth.saturating_add_signed(change);
+        Some(meter.depth)
+    };
+    if let Some(depth) = deepen(1) {
+        let too_deep = || Stop::Limit(format!("stopped at {} hooks within one another", limits::LUA_DEPTH)).into();
+        let result = if depth > limits::LUA_DEPTH { Err(too_deep()) } else { call() };
+        deepen(-1);
+        return result;
+    }
+    lua.set_memory_limit((lua.used_memory() + limits::LUA_CALL_BYTES).min(limits::LUA_BYTES))?;
+    lua.set_app_data(Meter { left: *allowance, began: Instant::now(), depth: 1 });
+    let result = call();
+    if let Some(Meter { left, began, .. }) = lua.remove_app_data() {
+        *allowance = Allowance { seconds: left.seconds - began.elapsed().as_secs_f64(), ..left };
+    }
+    // Between calls only Shakedown allocates, and that must not fail for what a script has hoarded.
+    lua.set_memory_limit(0)?;
+    result
+}

@@ -1,0 +1,84 @@
+//! Lua 5.1 from data files, run with no access to files or the system, and in bounded time and memory.
+//!
+//! Make a state with [`sandbox`], [`compile`] code into an [`environment`], and [`run`] it on an [`Allowance`].
+
+mod failure;
+mod meter;
+mod pattern;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+
+pub(crate) use failure::{Failure, Fault, Stop, frames};
+pub(crate) use meter::{Allowance, spend};
+use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, chunk::ChunkMode};
+
+use crate::base::diagnostic::{At, Location};
+
+/// The names under which `library.lua` leaves its two helpers in the registry.
+const PROTECT: &str = "protect";
+const NEW_ENVIRONMENT: &str = "new_environment";
+
+/// The file of each chunk that has been compiled, by the chunk's name.
+#[derive(Default)]
+struct Chunks(HashMap<String, Location>);
+
+/// A state that holds only what is safe for a stranger's script to call.
+pub(crate) fn sandbox() -> mlua::Result<Lua> {
+    let lua = Lua::new_with(StdLib::MATH | StdLib::TABLE | StdLib::STRING, LuaOptions::new())?;
+    lua.set_app_data(Chunks::default());
+    meter::install(&lua)?;
+    let load_text = lua.create_function(|lua, code: LuaString| {
+        let chunk = lua.load(&*code.as_bytes()).set_name("=loadstring").set_mode(ChunkMode::Text).into_function();
+        Ok(chunk.map_err(|error| error.to_string()))
+    })?;
+    let natives = lua.create_table_from([
+        ("search", lua.create_function(pattern::search)?),
+        ("is_fatal", lua.create_function(|_, error: Value| Ok(failure::is_fatal(&error)))?),
+        ("describe", lua.create_function(failure::describe)?),
+        ("load_text", load_text),
+    ])?;
+    let (protect, new_environment): (Function, Function) =
+        lua.load(include_str!("library.lua")).set_name("=library").call(natives)?;
+    lua.set_named_registry_value(PROTECT, protect)?;
+    lua.set_named_registry_value(NEW_ENVIRONMENT, new_environment)?;
+    Ok(lua)
+}
+
+/// Globals for one script, over those that all share. Its `require` asks `find` for a module's compiled code, giving
+/// the module's path without its extension, and the environment.
+pub(crate) fn environment(lua: &Lua, find: Option<Function>) -> mlua::Result<Table> {
+    lua.named_registry_value::<Function>(NEW_ENVIRONMENT)?.call(find)
+}
+
+/// Compiles `code`, which may be a whole file or a piece of one. Bytecode is refused.
+pub(crate) fn compile(lua: &Lua, code: &At<String>, environment: Table) -> Result<Function, Failure> {
+    // Blank lines in front make Lua count lines as the file does.
+    let padded = "\n".repeat(code.at.line() - 1) + code.as_str();
+    let name = format!("@{}", code.at.origin().path);
+    lua.app_data_mut::<Chunks>().expect("it is a sandbox").0.insert(name.clone(), code.at.clone());
+    let chunk = lua.load(padded).set_name(name).set_mode(ChunkMode::Text).set_environment(environment);
+    chunk.into_function().map_err(|error| Failure::of_compiling(&error, &code.at))
+}
+
+/// The game takes a condition as one expression, unless `return` appears anywhere in it.
+pub(crate) fn compile_condition(lua: &Lua, cond: &At<String>, environment: Table) -> Result<Function, Failure> {
+    let value = if cond.contains("return") { cond.value.clone() } else { format!("return {}", cond.value) };
+    compile(lua, &At { value, at: cond.at.clone() }, environment)
+}
+
+/// Calls `function` and gives its first result. A call made from inside another is paid for by the outer one.
+pub(crate) fn run(
+    lua: &Lua,
+    allowance: &mut Allowance,
+    function: &Function,
+    arguments: impl IntoLuaMulti,
+) -> Result<Value, Failure> {
+    let call = || lua.named_registry_value::<Function>(PROTECT)?.call::<(bool, Value)>((function, arguments));
+    match meter::metered(lua, allowance, call) {
+        Ok((true, result)) => Ok(result),
+        Ok((false, error)) => Err(Failure::of_value(&error)),
+        Err(error) => Err(error.into()),
+    }
+}

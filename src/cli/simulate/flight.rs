@@ -1,0 +1,233 @@
+//! Flies a case's phases, and notes what happens.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::{case::Phase, watch::Column};
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, did_you_mean, quoted},
+        limits,
+    },
+    data::naev::Outfit,
+    engine::sim::{Cooling, Health, Switched, TestFlight},
+    model::{
+        fitting::{Place, State},
+        flight::{Controls, Motion},
+    },
+};
+
+/// What a case answers beyond its figures. The long lists stay numbers until they are printed, which takes a tenth of
+/// the memory.
+#[derive(Default, Serialize)]
+pub(super) struct Log {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Trace>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shots: Option<Vec<(f64, usize)>>,
+    /// The target's time, shield, armour, stress, whether it is disabled, place and velocity, after each step with a hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hits: Option<Vec<[f64; 9]>>,
+    /// These three are for the eras that have scripts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<Vec<(f64, String, State)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calls: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mem: Option<Vec<(String, Value)>>,
+}
+
+struct Trace {
+    columns: Vec<Column>,
+    cells: Vec<f64>,
+}
+
+impl Serialize for Trace {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.cells.chunks(self.columns.len()))
+    }
+}
+
+pub(super) struct Flight {
+    test_flight: TestFlight,
+    dt: f64,
+    steps: u32,
+    distance: f64,
+    /// The bits of the outfits with `<active>` that a phase has switched on, and that are still on.
+    switches: u32,
+    /// What each scripted outfit was last seen in.
+    states: BTreeMap<Place, State>,
+    log: Log,
+}
+
+impl Flight {
+    pub fn new(test_flight: TestFlight, dt: f64) -> Self {
+        let has_scripts = test_flight.ship().is_some_and(|ship| ship.fitted.rules.runs_scripts);
+        let log = Log { calls: has_scripts.then(Vec::new), mem: has_scripts.then(Vec::new), ..Log::default() };
+        let mut flight = Self { test_flight, dt, steps: 0, distance: 0.0, switches: 0, states: BTreeMap::new(), log };
+        flight.note_scripts();
+        flight
+    }
+
+    /// Says what to note of the flight that follows.
+    pub fn log_flight(&mut self, columns: Vec<Column>, has_target: bool, target_is_hurt: bool) {
+        self.log.trace = Some(Trace { columns, cells: Vec::new() });
+        self.log.shots = has_target.then(Vec::new);
+        self.log.hits = target_is_hurt.then(Vec::new);
+        self.log.states = self.log.calls.as_ref().map(|_| Vec::new());
+    }
+
+    pub fn fly(&mut self, drive: &[Phase], steps_between_rows: u32) -> Result<(), String> {
+        self.note_scripts();
+        self.note_row();
+        let mut ends = 0.0;
+        for phase in drive {
+            ends += phase.seconds;
+            let mut pressed = self.begin(phase)?;
+            while (f64::from(self.steps) + 0.5) * self.dt < ends {
+                self.step(Controls {
+                    thrust: phase.thrust,
+                    turn: phase.turn,
+                    primary: phase.fire,
+                    secondary: phase.fire,
+                    afterburn: phase.afterburn || pressed.afterburn,
+                    switches: self.switches,
+                    ..std::mem::take(&mut pressed)
+                });
+                if self.steps.is_multiple_of(steps_between_rows) {
+                    self.note_row();
+                }
+                if self.log.calls.as_ref().is_some_and(|calls| calls.len() > limits::TRACE_CALLS) {
+                    return Err(format!(
+                        "its scripts are called more than {} times; shorten the drive",
+                        limits::TRACE_CALLS
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the ship, a step after its drive, as when the game was measured. Returns its scripts' findings too.
+    pub fn finish(mut self) -> (Log, Vec<Diagnostic>) {
+        self.steps += u32::from(self.log.trace.is_some());
+        self.test_flight.leave();
+        self.note_calls();
+        if let Some((memories, ship)) = self.log.mem.as_mut().zip(self.test_flight.ship()) {
+            memories.extend(self.test_flight.instances().iter().filter_map(|instance| {
+                Some((ship.current.name_at(instance.place)?.to_owned(), self.test_flight.memory(instance)?))
+            }));
+        }
+        (self.log, self.test_flight.script_findings())
+    }
+
+    fn time(&self) -> f64 {
+        f64::from(self.steps) * self.dt
+    }
+
+    /// Does what `phase` does as it starts, and returns what is pressed in its first step.
+    fn begin(&mut self, phase: &Phase) -> Result<Controls, String> {
+        let flight = &mut self.test_flight;
+        flight.set_under_fire(phase.under_fire);
+        phase.set.inspect(|levels| flight.set_levels(levels.shares()));
+        let is_cooling = *flight.get::<Cooling>() != Cooling::Idle;
+        let mut pressed = Controls { cooldown: phase.cooldown == Some(!is_cooling), ..Controls::NONE };
+        for (name, wanted) in phase.on.iter().map(|name| (name, true)).chain(phase.off.iter().map(|name| (name, false)))
+        {
+            let ship = &flight.ship().ok_or("a vehicle has no outfits to switch")?.current;
+            let fitted = || ship.outfits().map(|(_, outfit)| &**outfit);
+            let named = fitted().find(|outfit| outfit.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+                let advice = did_you_mean(name, fitted().map(|outfit| outfit.name.as_str()));
+                format!(
+                    "{} is not fitted, so it cannot be switched{}",
+                    quoted(name),
+                    advice.map(|advice| format!("; {advice}")).unwrap_or_default()
+                )
+            })?;
+            let is_meant =
+                |outfit: &Outfit| *outfit.name == *named.name || (named.group.is_some() && outfit.group == named.group);
+            pressed.afterburn |= wanted && fitted().any(|outfit| is_meant(outfit) && outfit.afterburner().is_some());
+            for outfit in ship.switchable().filter(|one| is_meant(one.outfit)) {
+                let state = ship.tuning.state(Place::Slot(outfit.slot));
+                match (outfit.by_script, wanted) {
+                    (true, _) => {
+                        pressed.presses |= u32::from(state == if wanted { State::Off } else { State::On }) << outfit.bit
+                    }
+                    (false, true) => self.switches |= 1 << outfit.bit,
+                    (false, false) => self.switches &= !(1 << outfit.bit),
+                }
+            }
+            if !wanted && named.afterburner().is_some() {
+                flight.put_out_afterburner();
+            }
+        }
+        Ok(pressed)
+    }
+
+    fn step(&mut self, controls: Controls) {
+        let (start, flight) = (self.time(), &mut self.test_flight);
+        let before = flight.get::<Motion>().position;
+        let hits_before = flight.target().map_or(0, |(health, _)| health.hits);
+        let fired = flight.step(controls);
+        self.steps += 1;
+        self.distance += flight.get::<Motion>().position.distance(before);
+        if let Some(shots) = &mut self.log.shots {
+            shots.extend(fired.iter().map(|fired| (start, flight.gun_number(fired.mount))));
+        }
+        let struck = flight.target().filter(|(health, _)| health.hits > hits_before);
+        if let Some((hits, (Health { vitals, .. }, Motion { position: at, velocity, .. }))) =
+            self.log.hits.as_mut().zip(struck)
+        {
+            let (time, disabled) = (f64::from(self.steps) * self.dt, f64::from(u8::from(vitals.is_disabled())));
+            hits.push([
+                time,
+                vitals.shield,
+                vitals.armour,
+                vitals.stress,
+                disabled,
+                at.x,
+                at.y,
+                velocity.x,
+                velocity.y,
+            ]);
+        }
+        // A switch is pressed once, so it does not come on again after its rest.
+        for bit in flight.parts::<Switched>().filter(|switched| !switched.is_on).filter_map(|switched| switched.bit) {
+            self.switches &= !(1 << bit);
+        }
+        self.note_scripts();
+    }
+
+    fn note_row(&mut self) {
+        let time = self.time();
+        if let Some(Trace { columns, cells }) = &mut self.log.trace {
+            cells.extend(columns.iter().map(|column| column.read(&self.test_flight, time, self.distance)));
+        }
+    }
+
+    fn note_scripts(&mut self) {
+        self.note_calls();
+        let time = self.time();
+        let Some((log, ship)) = self.log.states.as_mut().zip(self.test_flight.ship()) else { return };
+        let plain = self.test_flight.switches().map(|(slot, switched)| (Place::Slot(slot), switched.state()));
+        let mut now: BTreeMap<Place, State> =
+            ship.current.tuning.scripted.iter().map(|(place, setting)| (*place, setting.state)).collect();
+        now.extend(plain);
+        for (place, state) in now {
+            if self.states.insert(place, state).unwrap_or_default() != state {
+                log.extend(ship.current.name_at(place).map(|name| (time, name.to_owned(), state)));
+            }
+        }
+    }
+
+    fn note_calls(&mut self) {
+        let time = self.time();
+        let Some(log) = &mut self.log.calls else { return };
+        for call in self.test_flight.take_calls() {
+            let row = [json!(time), json!(call.owner), json!(call.hook.name()), json!(call.arguments)];
+            log.push(row.into_iter().chain(call.result).collect());
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The Lua files of the layers, and the stand-ins for the few of the game's libraries that a plugin cannot do without.
+
+mod constants;
+
+use std::{
+    collections::HashMap,
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+pub(crate) use constants::{constants, enumerate};
+use mlua::{Function, Lua, Table};
+
+use crate::{
+    base::{
+        diagnostic::{At, Diagnostic, Origin, Source},
+        limits,
+        lua::{self, Failure, Stop},
+    },
+    data::{
+        art::Search,
+        layers::{self, EMBEDDED, Layers, Role},
+        naev::{Definitions, Script},
+    },
+};
+
+/// Their folder among the assets.
+const STAND_INS: &str = "stand-ins";
+/// The stock point defence, in its two spellings. Shakedown aims such guns itself, so its stand-in always runs.
+const POINT_DEFENCE: [&str; 2] = ["outfits/pointdefense/pointdefense.lua", "outfits/pointdefence/pointdefence.lua"];
+
+/// All that a script can look up: other scripts, and ships, outfits and effects by name.
+pub(crate) struct Library {
+    pub files: ScriptFiles,
+    pub definitions: Arc<Definitions>,
+    /// Without the base game, a name that is missing may be one of the game's.
+    pub has_base_game: bool,
+}
+
+impl fmt::Debug for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Library")
+    }
+}
+
+/// Reads each script when it is first asked for, since most of a game's are missions.
+pub(crate) struct ScriptFiles {
+    pub layers: Layers,
+    read: Mutex<HashMap<String, Code>>,
+}
+
+/// Lua and where it is written, or why its file cannot be read.
+pub(crate) type Code = Result<At<String>, Diagnostic>;
+
+impl ScriptFiles {
+    pub fn new(layers: Layers) -> Self {
+        Self { layers, read: Mutex::default() }
+    }
+
+    /// The code that an XML file gives or names, unless there is no such file.
+    pub fn of(&self, script: &Script) -> Option<Code> {
+        match script {
+            Script::Inline(code) => Some(Ok(code.clone())),
+            Script::File(name) | Script::ShipFile(name) => {
+                let found = Self::search(script)?.find(&self.layers);
+                found.and_then(|path| self.file(&path)).or_else(|| self.substitute(name))
+            }
+        }
+    }
+
+    /// Where the game looks for the file that `script` names.
+    pub fn search(script: &Script) -> Option<Search> {
+        match script {
+            Script::File(name) => Some(Search::script(name)),
+            Script::ShipFile(name) => Some(Search::ship_script(name)),
+            Script::Inline(_) => None,
+        }
+    }
+
+    /// What `require` finds for `name`, in which dots have become slashes.
+    pub fn module(&self, name: &str) -> Option<Code> {
+        let file = format!("{name}.lua");
+        let mut paths = ["", "scripts"].into_iter().filter_map(|folder| layers::join(folder, &file));
+        paths.find_map(|path| self.file(&path)).or_else(|| self.substitute(&file))
+    }
+
+    /// Whether the game's own libraries are here. Without them, a missing script may be one that the game has.
+    pub fn has_games_own(&self) -> bool {
+        self.layers.iter().any(|layer| layer.role == Role::Game && layer.list("scripts/").next().is_some())
+    }
+
+    fn substitute(&self, path: &str) -> Option<Code> {
+        stand_in(path).filter(|_| !self.has_games_own())
+    }
+
+    pub fn file(&self, path: &str) -> Option<Code> {
+        if POINT_DEFENCE.contains(&path) {
+            return stand_in(path);
+        }
+        let load = || {
+            let (origin, bytes) = self.layers.read(path, limits::TEXT_BYTES)?;
+            Ok(Source::decode(origin, &bytes, encoding_rs::UTF_8)?.whole())
+        };
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        self.layers.has(path).then(|| read.entry(path.to_owned()).or_insert_with(load).clone())
+    }
+}
+
+/// Compiles what [`ScriptFiles::module`] found for `name`, as [`lua::environment`] asks.
+pub(crate) fn compile_module(lua: &Lua, name: &str, code: Option<Code>, environment: Table) -> mlua::Result<Function> {
+    let code = code.ok_or_else(|| Stop::NoModule(name.replace('/', ".")))?;
+    let code = code.map_err(|problem| Stop::Failed(Failure::of_file(&problem)))?;
+    Ok(lua::compile(lua, &code, environment).map_err(Stop::Failed)?)
+}
+
+fn stand_in(path: &str) -> Option<Code> {
+    let path = if POINT_DEFENCE.contains(&path) { POINT_DEFENCE[1] } else { path };
+    let text = EMBEDDED.get_file(format!("{STAND_INS}/{path}"))?.contents_utf8()?;
+    let display = format!("the stand-in for {path}");
+    let origin =
+        Origin { path: path.to_owned(), display, layer: STAND_INS.into(), built_in: true, ..Origin::default() };
+    Some(Ok(Source::new(origin, text.to_owned()).whole()))
+}
+
+/// Whether `origin` is a stand-in's, as opposed to that of a script of the built-in fleet.
+pub(crate) fn is_stand_in(origin: &Origin) -> bool {
+    origin.built_in && &*origin.layer == STAND_INS
+}
+
+/// The helpers that the game gives every script.
+pub(crate) fn add_common(lua: &Lua) -> mlua::Result<()> {
+    lua.load(include_str!("common.lua")).set_name("=common").exec()
+}

@@ -1,0 +1,119 @@
+//! The active cooldown: a ship stops and waits, and is then cold and has full magazines.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use super::{
+    Armed, Health, HullHeat, Latching, Rated, Scripted, Spacecraft, Step, StepLength, StepSystems, Switched,
+    scripts::Cues,
+};
+use crate::{
+    data::naev::Stat,
+    model::{
+        flight::{Controls, Motion, heat},
+        script::Cue,
+    },
+};
+
+/// The pixels a second below which a ship counts as stopped.
+const STOPPED: f64 = 5.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, start_or_stop.in_set(StepSystems::Switch)).add_systems(
+        Step,
+        cool.in_set(StepSystems::Recover).after(super::guns::run_timers).before(super::power::spread_heat),
+    );
+}
+
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Cooling {
+    #[default]
+    Idle,
+    Braking,
+    /// `length` is the seconds that it would take with no `cooldown_time`, and `cooled` the share of heat that is gone.
+    Running {
+        left: f64,
+        length: f64,
+        cooled: f64,
+    },
+}
+
+impl Cooling {
+    pub fn is_running(&self) -> bool {
+        matches!(self, Self::Running { .. })
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Cooler {
+    entity: Entity,
+    cooling: &'static mut Cooling,
+    ship: &'static Spacecraft,
+    hull: Option<&'static mut HullHeat>,
+    parts: &'static Children,
+    is_scripted: Has<Scripted>,
+}
+
+/// The player breaks one off by flying or firing. The game's own pilots do not.
+pub(super) fn start_or_stop(
+    mut ships: Query<(Cooler, &Controls, &Motion, &Health, Has<Latching>)>,
+    parts: Query<AnyOf<(&Armed, &Switched)>>,
+    mut cues: ResMut<Cues>,
+) {
+    for (mut cooler, held, motion, health, latches) in &mut ships {
+        let is_flown =
+            held.thrust || held.reverse || held.turn != 0.0 || held.primary || held.secondary || held.afterburn;
+        let breaks_off = held.cooldown || !health.can_act() || (is_flown && !latches);
+        let (next, cue) = match *cooler.cooling {
+            Cooling::Idle if !held.cooldown || !health.can_act() => continue,
+            Cooling::Running { .. } if !breaks_off => continue,
+            Cooling::Running { .. } => (Cooling::Idle, Some(Cue::EndCooling(false))),
+            Cooling::Braking if breaks_off => (Cooling::Idle, None),
+            _ if motion.velocity.length() > STOPPED => (Cooling::Braking, None),
+            _ => {
+                let bodies = parts.iter_many(cooler.parts).filter_map(|(armed, switched)| {
+                    armed.map(|armed| armed.heat).or(switched.map(|switched| switched.heat))
+                });
+                let excess = bodies.chain(cooler.hull.as_ref().map(|hull| hull.0)).map(|body| body.excess()).sum();
+                let figures = &cooler.ship.in_force;
+                let outfits = cooler.ship.current.outfits().map(|(_, outfit)| outfit.mass()).sum();
+                let length = heat::cooldown_seconds(figures.core_mass, outfits, excess);
+                let left = length * figures.modifiers[Stat::CooldownTime];
+                (Cooling::Running { left, length, cooled: 0.0 }, Some(Cue::BeginCooling(left)))
+            }
+        };
+        *cooler.cooling = next;
+        if let Some(cue) = cue.filter(|_| cooler.is_scripted) {
+            cues.add(cooler.entity, cue);
+        }
+    }
+}
+
+fn cool(
+    mut ships: Query<(Cooler, &Rated)>,
+    mut parts: Query<AnyOf<(&mut Armed, &mut Switched)>>,
+    mut cues: ResMut<Cues>,
+    dt: Res<StepLength>,
+) {
+    for (mut cooler, rated) in &mut ships {
+        let Cooling::Running { left, length, cooled: before } = *cooler.cooling else { continue };
+        let left = left - rated.own_time(dt.0);
+        let cooled = (1.0 - left / length).clamp(0.0, 1.0).powi(2);
+        let kept = (1.0 - cooled) / (1.0 - before).max(1e-9);
+        // In the eras with heat, magazines fill as it goes.
+        let filled = if cooler.hull.is_some() || left < 0.0 { cooled } else { 0.0 };
+        cooler.hull.iter_mut().for_each(|hull| hull.0.cool_to(kept));
+        let mut parts = parts.iter_many_mut(cooler.parts);
+        while let Some((armed, switched)) = parts.fetch_next() {
+            switched.into_iter().for_each(|mut switched| switched.heat.cool_to(kept));
+            if let Some(mut armed) = armed {
+                armed.heat.cool_to(kept);
+                armed.refill(filled);
+            }
+        }
+        *cooler.cooling = if left < 0.0 { Cooling::Idle } else { Cooling::Running { left, length, cooled } };
+        if left < 0.0 && cooler.is_scripted {
+            cues.add(cooler.entity, Cue::EndCooling(true));
+        }
+    }
+}

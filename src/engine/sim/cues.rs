@@ -1,0 +1,145 @@
+//! The cues that come of keys, of time passing, and of a ship's being disabled or destroyed.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{
+    Armed, Cooling, Health, Latching, Player, Rated, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
+    scripts::Cues,
+};
+use crate::model::{
+    flight::Controls,
+    script::{Cue, Hook},
+};
+
+/// The seconds within which a second press of a key is a double tap.
+const DOUBLE_TAP: f64 = 0.25;
+
+pub(super) fn plugin(app: &mut App) {
+    use super::{cooldown, guns, power, wrecks};
+    let keys = (press, tap, let_go, clear_presses).chain();
+    app.add_systems(
+        Step,
+        keys.in_set(StepSystems::Switch).after(cooldown::start_or_stop).before(power::throw_switches),
+    )
+    .add_systems(Step, watch_health.in_set(StepSystems::Count).after(wrecks::tend))
+    .add_systems(Step, (first_step, age_effects).chain().in_set(StepSystems::Recover).before(guns::run_timers))
+    .add_systems(Step, update.in_set(StepSystems::Update));
+}
+
+/// What a scripted ship was like in its last step.
+#[derive(Component, Default)]
+pub(super) struct Watch {
+    has_stepped: bool,
+    was_disabled: bool,
+    was_dead: bool,
+    /// For each key: whether it was held, and the seconds left in which to press it again.
+    keys: [(bool, f64); 3],
+}
+
+fn press(ships: Query<(Entity, &Spacecraft, &Controls, &Health, &Cooling), With<Scripted>>, mut cues: ResMut<Cues>) {
+    for (entity, ship, controls, health, cooling) in &ships {
+        if controls.presses != 0 && health.can_act() && !cooling.is_running() {
+            for outfit in ship.current.switchable().filter(|one| one.by_script && controls.presses >> one.bit & 1 == 1)
+            {
+                cues.add(entity, Cue::Press(outfit.slot));
+            }
+        }
+    }
+}
+
+fn clear_presses(mut crafts: Query<&mut Controls>) {
+    for mut controls in crafts.iter_mut().filter(|controls| controls.presses != 0 || controls.cooldown) {
+        (controls.presses, controls.cooldown) = (0, false);
+    }
+}
+
+fn tap(
+    mut ships: Query<(Entity, &Scripted, &Controls, &mut Watch), (With<Player>, Without<Latching>)>,
+    mut cues: ResMut<Cues>,
+    dt: Res<StepLength>,
+) {
+    for (entity, scripted, controls, mut watch) in &mut ships {
+        let now = [("accel", controls.thrust), ("left", controls.turn > 0.5), ("right", controls.turn < -0.5)];
+        for ((was_held, window), (key, is_held)) in watch.keys.iter_mut().zip(now) {
+            *window -= dt.0;
+            match (std::mem::replace(was_held, is_held), is_held) {
+                (false, true) if *window > 0.0 && scripted.has(Hook::DoubleTap) => {
+                    cues.add(entity, Cue::DoubleTap(key))
+                }
+                (false, true) => *window = DOUBLE_TAP,
+                (true, false) if scripted.has(Hook::Release) => cues.add(entity, Cue::Release(key)),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn let_go(
+    ships: Query<(Entity, &Controls, &Children), With<Scripted>>,
+    mut guns: Query<(&mut Armed, &Slot)>,
+    mut cues: ResMut<Cues>,
+) {
+    for (entity, controls, parts) in &ships {
+        let mut guns = guns.iter_many_mut(parts);
+        while let Some((mut armed, slot)) = guns.fetch_next() {
+            if armed.was_asked && !armed.is_triggered(controls, slot) {
+                armed.was_asked = false;
+                cues.add(entity, Cue::LetGo(slot.id()));
+            }
+        }
+    }
+}
+
+/// A ship that comes back from being destroyed starts its scripts again.
+fn watch_health(mut ships: Query<(Entity, &Health, &mut Watch), With<Scripted>>, mut cues: ResMut<Cues>) {
+    for (entity, health, mut watch) in &mut ships {
+        match (watch.was_dead, !health.is_alive()) {
+            (false, true) => cues.add(entity, Cue::Die),
+            (true, false) => cues.add(entity, Cue::Start),
+            (false, false) if health.is_disabled() && !watch.was_disabled => cues.add(entity, Cue::Disable),
+            _ => {}
+        }
+        (watch.was_dead, watch.was_disabled) = (!health.is_alive(), health.is_disabled());
+    }
+}
+
+fn first_step(mut ships: Query<(Entity, &mut Watch), With<Scripted>>, mut cues: ResMut<Cues>) {
+    for (entity, mut watch) in ships.iter_mut().filter(|(_, watch)| !watch.has_stepped) {
+        watch.has_stepped = true;
+        cues.add(entity, Cue::FirstStep);
+    }
+}
+
+/// Any ship may be under an effect that another's script gave it. A wreck's all end.
+fn age_effects(
+    mut ships: Query<(Entity, &mut Spacecraft, &Rated, &Health)>,
+    mut cues: ResMut<Cues>,
+    dt: Res<StepLength>,
+) {
+    for (entity, mut ship, rated, health) in
+        ships.iter_mut().filter(|(_, ship, ..)| !ship.current.tuning.effects.is_empty())
+    {
+        let effects = &mut Arc::make_mut(&mut ship.current).tuning.effects;
+        for active in effects.iter_mut() {
+            active.left = if health.is_alive() { active.left - rated.own_time(dt.0) } else { 0.0 };
+        }
+        if effects.iter().any(|active| active.left <= 0.0) {
+            cues.add(entity, Cue::EndEffects);
+        }
+    }
+}
+
+fn update(
+    mut ships: Query<(Entity, &mut Scripted, &Spacecraft, &Rated, &Health, &Cooling)>,
+    mut cues: ResMut<Cues>,
+    dt: Res<StepLength>,
+) {
+    for (entity, mut scripted, ship, rated, health, cooling) in &mut ships {
+        let is_idle = health.is_disabled() || cooling.is_running();
+        if health.is_alive() && (!is_idle || ship.fitted.rules.updates_while_idle) {
+            scripted.advance(rated.own_time(dt.0)).for_each(|cue| cues.add(entity, cue));
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Lends the ships to their scripts. Other systems leave [`Cues`], which are answered at set points in the step.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
+
+use super::{
+    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Rated, Shot,
+    Side, Slot, Spacecraft, Step, StepSystems, Tick,
+    craft::CraftRng,
+    damage::{Wound, Wounds},
+    power::rate,
+    shots::Launch,
+};
+use crate::{
+    base::diagnostic::Diagnostic,
+    data::scripts::Library,
+    model::{
+        fitting::Place,
+        flight::{Motion, aim, heat},
+        script::{self, Cue, Deed, Hook, PilotId, Running, Scripts, Standing},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    use StepSystems::{Aftermath, Count, Fire, Move, Recover, Strike, Switch, Update};
+    let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.0.is_empty());
+    app.init_resource::<Lua>()
+        .init_resource::<Cues>()
+        .add_systems(Prepare, answering().in_set(PrepareSystems::Start))
+        .add_systems(Step, ask_to_fire.in_set(Fire).after(super::guns::pick).before(super::guns::fire));
+    for (after, before) in [(Switch, Strike), (Strike, Count), (Fire, Recover), (Recover, Move), (Update, Aftermath)] {
+        app.add_systems(Step, answering().after(after).before(before));
+    }
+}
+
+/// The scene's one Lua state. It is made when a script first needs it.
+#[derive(Resource, Default)]
+pub(crate) struct Lua(pub Option<Scripts>);
+
+impl Lua {
+    /// What has gone wrong in the scripts of `library` since the scene began.
+    pub fn findings(&self, library: &Arc<Library>) -> Vec<Diagnostic> {
+        self.0.as_ref().map_or(Vec::new(), |scripts| scripts.findings(library))
+    }
+}
+
+/// A ship whose scripts are running.
+#[derive(Component, Default, Deref, DerefMut)]
+#[require(super::cues::Watch)]
+pub(crate) struct Scripted(pub Running);
+
+/// What has happened to ships that their scripts have not yet heard of.
+#[derive(Resource, Default)]
+pub(super) struct Cues(Vec<(Entity, Cue)>);
+
+impl Cues {
+    pub fn add(&mut self, ship: Entity, cue: Cue) {
+        self.0.push((ship, cue));
+    }
+}
+
+impl From<Entity> for PilotId {
+    fn from(entity: Entity) -> Self {
+        Self(entity.to_bits())
+    }
+}
+
+fn entity_of(id: PilotId) -> Option<Entity> {
+    Entity::try_from_bits(id.0)
+}
+
+pub(super) fn answer_cues(mut round: Round) {
+    let cues = std::mem::take(&mut round.cues.0);
+    round.lend(|scripts| {
+        for (ship, cue) in cues {
+            scripts.answer(ship.into(), cue);
+        }
+    });
+}
+
+/// Holds back each gun that is about to fire and whose script forbids it.
+fn ask_to_fire(mut round: Round, scripted: Query<Entity, With<Scripted>>) {
+    let mut asked = Vec::new();
+    for ship in round.ships.iter_many(&scripted) {
+        for (gun, armed, slot) in round.guns.iter_many(ship.parts) {
+            let is_guarded = || ship.scripted.is_some_and(|running| running.guards(Place::Slot(slot.id())));
+            asked.extend((armed.is_due && is_guarded()).then_some((ship.entity, gun, slot.id(), true)));
+        }
+    }
+    if asked.is_empty() {
+        return;
+    }
+    round.lend(|scripts| {
+        for (ship, _, slot, may_fire) in &mut asked {
+            *may_fire = scripts.answer((*ship).into(), Cue::MayFire(*slot));
+        }
+    });
+    for (_, gun, _, may_fire) in asked {
+        if let Ok((_, mut armed, _)) = round.guns.get_mut(gun) {
+            (armed.is_due, armed.was_asked) = (may_fire, true);
+        }
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Lendable {
+    entity: Entity,
+    ship: &'static mut Spacecraft,
+    scripted: Option<&'static mut Scripted>,
+    motion: &'static mut Motion,
+    health: &'static mut Health,
+    energy: &'static mut Energy,
+    mass: &'static mut Mass,
+    rated: &'static mut Rated,
+    rng: &'static mut CraftRng,
+    blueprint: &'static Built,
+    side: &'static Side,
+    pilot: &'static Pilot,
+    aims_at: &'static AimsAt,
+    cooling: &'static Cooling,
+    hull_heat: Option<&'static HullHeat>,
+    is_player: Has<Player>,
+    parts: &'static Children,
+}
+
+impl LendableItem<'_, '_> {
+    fn lend(&mut self) -> script::Pilot {
+        let stand_in = self.ship.flown.clone();
+        script::Pilot {
+            // It is moved, so that a script can change it without a copy.
+            fitted: std::mem::replace(&mut self.ship.current, stand_in),
+            figures: self.ship.in_force.clone(),
+            motion: *self.motion,
+            vitals: self.health.vitals,
+            energy: self.energy.level,
+            mass: self.mass.0,
+            dice: self.rng.0.clone(),
+            standing: Standing {
+                side: (*self.side != Side::Apart).then_some(*self.side == Side::Ours),
+                is_player: self.is_player,
+                target: self.aims_at.0.map(PilotId::from),
+                leader: if let Pilot::Escort { carrier, .. } = *self.pilot { Some(carrier.into()) } else { None },
+                is_cooling: self.cooling.is_running(),
+                size: Some(self.blueprint.look.size),
+                temperature: self.hull_heat.map_or(heat::AMBIENT, |hull| hull.0.temperature),
+            },
+            running: self.scripted.as_mut().map(|scripted| std::mem::take(&mut scripted.0)).unwrap_or_default(),
+        }
+    }
+
+    /// Returns whether its figures have changed.
+    fn take_back(&mut self, pilot: script::Pilot) -> bool {
+        self.ship.current = pilot.fitted;
+        *self.motion = pilot.motion;
+        self.health.vitals = pilot.vitals;
+        self.energy.level = pilot.energy;
+        self.mass.0 = pilot.mass;
+        self.rng.0 = pilot.dice;
+        if let Some(scripted) = &mut self.scripted {
+            scripted.0 = pilot.running;
+        }
+        !Arc::ptr_eq(&std::mem::replace(&mut self.ship.in_force, pilot.figures), &self.ship.in_force)
+    }
+}
+
+/// All that scripts can reach.
+#[derive(SystemParam)]
+pub(super) struct Round<'w, 's> {
+    commands: Commands<'w, 's>,
+    lua: ResMut<'w, Lua>,
+    ships: Query<'w, 's, Lendable>,
+    guns: Query<'w, 's, (Entity, &'static mut Armed, &'static Slot)>,
+    cues: ResMut<'w, Cues>,
+    wounds: ResMut<'w, Wounds>,
+    tick: Res<'w, Tick>,
+}
+
+impl Round<'_, '_> {
+    fn lend(&mut self, ask: impl FnOnce(&mut Scripts)) {
+        let mut pilots: BTreeMap<PilotId, script::Pilot> =
+            self.ships.iter_mut().map(|mut ship| (ship.entity.into(), ship.lend())).collect();
+        // A vehicle is no pilot.
+        let known: Vec<PilotId> = pilots.keys().copied().collect();
+        for pilot in pilots.values_mut() {
+            pilot.standing.target.take_if(|target| known.binary_search(target).is_err());
+        }
+        let scripts = self.lua.0.get_or_insert_default();
+        scripts.lend(pilots, self.tick.seconds());
+        ask(scripts);
+        let (mut pilots, deeds) = scripts.take_back();
+        for mut ship in &mut self.ships {
+            if pilots.remove(&ship.entity.into()).is_some_and(|pilot| ship.take_back(pilot)) {
+                let mut guns = self.guns.iter_many_mut(ship.parts);
+                rate(&ship.ship.in_force, &mut ship.rated, &mut ship.energy);
+                while let Some((_, mut armed, _)) = guns.fetch_next() {
+                    armed.rate(&ship.ship.in_force);
+                }
+            }
+        }
+        for deed in deeds {
+            self.carry_out(deed);
+        }
+    }
+
+    fn carry_out(&mut self, deed: Deed) -> Option<()> {
+        match deed {
+            Deed::Wound { victim, attacker, harm } => {
+                let ship = self.ships.get(entity_of(victim)?).ok()?;
+                self.wounds.0.push(Wound { victim: ship.entity, harm, dealt: Some(harm.lost() + harm.disable) });
+                if ship.scripted?.has(Hook::Hit) {
+                    self.cues.add(ship.entity, Cue::Hit { attacker, harm });
+                }
+            }
+            Deed::FillMagazines(ship) => {
+                let mut guns = self.guns.iter_many_mut(self.ships.get(entity_of(ship)?).ok()?.parts);
+                while let Some((_, mut armed, _)) = guns.fetch_next() {
+                    armed.refill(1.0);
+                }
+            }
+            Deed::Launch { shooter, place, outfit, target, mut start } => {
+                let target = target.and_then(entity_of);
+                let mark = target.and_then(|target| self.ships.get(target).ok()).map(|target| *target.motion);
+                let mut ship = self.ships.get_mut(entity_of(shooter)?).ok()?;
+                let figures = &ship.ship.in_force;
+                let gun = ship.ship.armoury.as_ref()?.gun(&outfit, figures)?;
+                let rating = gun.weapon.rated(&figures.modifiers, &figures.rules);
+                if let Some(mark) = mark {
+                    let lead = aim::lead(mark.position - start.position, mark.velocity - start.velocity, rating.speed);
+                    start.heading = aim::within(start.heading, rating.swivel, lead.to_angle());
+                }
+                let from = (ship.entity, place);
+                let launch = Launch { gun, rating, start, scatter: 0.0, side: *ship.side, from, target, tracking: 1.0 };
+                Shot::new(launch, &mut ship.rng.0).spawn(&mut self.commands);
+            }
+        }
+        Some(())
+    }
+}

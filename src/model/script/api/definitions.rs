@@ -1,0 +1,180 @@
+//! `outfit` and `ship`: what the files say.
+
+use std::sync::Arc;
+
+use mlua::{FromLua, IntoLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, Value};
+
+use super::{
+    Module, handle, methods_from, set_of,
+    slot::{capitalised, describe},
+    stats, unknown,
+};
+use crate::{
+    base::lua::Stop,
+    data::naev::{Guidance, Hull, Outfit, Purpose, Ship, WeaponKind},
+    model::{fitting::FittedSlot, script::host},
+};
+
+/// A handle on a definition. Where the game takes one, it also takes the definition's name.
+macro_rules! definition {
+    ($handle:ident, $kind:ty, $module:literal, $table:ident) => {
+        #[derive(Clone)]
+        pub(in crate::model::script) struct $handle(pub Arc<$kind>);
+
+        impl FromLua for $handle {
+            fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+                let Value::String(name) = value else { return handle(value, lua, $module) };
+                let (name, library) = (name.to_string_lossy(), host(lua).library()?);
+                let known = &library.definitions.$table;
+                known.get(&name).cloned().map(Self).ok_or_else(|| unknown(lua, $module, &name, known.keys()))
+            }
+        }
+
+        impl UserData for $handle {
+            fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+                methods_from(fields, $module);
+            }
+
+            fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+                methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Self, Self)| Ok(*a.0.name == *b.0.name));
+                methods.add_meta_method(MetaMethod::ToString, |_, own, ()| Ok(own.0.name.value.clone()));
+            }
+        }
+    };
+}
+
+definition!(OutfitRef, Outfit, "outfit", outfits);
+definition!(ShipRef, Ship, "ship", ships);
+
+/// All the tags as a set, or whether one is among them.
+fn tags(lua: &Lua, tags: &[String], wanted: Option<String>) -> Result<Value> {
+    match wanted {
+        Some(wanted) => Ok(Value::Boolean(tags.contains(&wanted))),
+        None => set_of(lua, tags.iter().map(String::as_str))?.into_lua(lua),
+    }
+}
+
+pub(super) fn install(outfit: &Module, ship: &Module) -> Result<()> {
+    install_outfit(outfit)?;
+    install_ship(ship)
+}
+
+fn install_outfit(module: &Module) -> Result<()> {
+    module.add("get", |_, outfit: OutfitRef| Ok(outfit))?;
+    module.add("exists", |lua, name: String| {
+        Ok(host(lua).library()?.definitions.outfits.get(&name).cloned().map(OutfitRef))
+    })?;
+    module.add("nameRaw", |_, OutfitRef(outfit)| Ok(outfit.name.value.clone()))?;
+    module.alias("name", "nameRaw")?;
+    module.add("type", |_, OutfitRef(outfit)| {
+        outfit.type_name.clone().map_or_else(|| Ok(kind(&outfit)?[0].to_owned()), Ok)
+    })?;
+    module.add("typeBroad", |_, OutfitRef(outfit)| Ok(kind(&outfit)?[1]))?;
+    module.add("mass", |_, OutfitRef(outfit)| Ok(outfit.mass()))?;
+    module.add("cpu", |_, OutfitRef(outfit)| Ok(outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value)))?;
+    module.add("price", |_, OutfitRef(outfit)| Ok(outfit.price))?;
+    module.add("limit", |_, OutfitRef(outfit)| Ok(outfit.limit.clone()))?;
+    module.add("tags", |lua, (OutfitRef(outfit), wanted)| tags(lua, &outfit.tags, wanted))?;
+    module.add("slot", |_, OutfitRef(outfit)| {
+        let kind = outfit.slot.map_or("Intrinsic".to_owned(), |kind| capitalised(kind.name()));
+        Ok((kind, capitalised(outfit.size.name()), outfit.prop.as_deref().cloned()))
+    })?;
+    module.add("slotExtra", |_, OutfitRef(outfit)| Ok(outfit.prop_extra.as_deref().cloned()))?;
+    module.add("shipstat", |lua, (OutfitRef(outfit), name, is_raw)| {
+        stats::read_terms(lua, &outfit.stats, name, is_raw)
+    })?;
+    module.add("specificstats", specifics)
+}
+
+/// Its `type`, and its `typeBroad`.
+fn kind(outfit: &Outfit) -> Result<[&'static str; 2]> {
+    Ok(match &outfit.purpose {
+        Purpose::Modification(_) => ["Ship Modification", "Modification"],
+        Purpose::Afterburner(_) => ["Afterburner"; 2],
+        Purpose::Weapon(weapon) => match (weapon.kind, weapon.turret) {
+            (WeaponKind::Bolt, false) => ["Bolt Cannon", "Bolt Weapon"],
+            (WeaponKind::Bolt, true) => ["Bolt Turret", "Bolt Weapon"],
+            (WeaponKind::Beam, false) => ["Beam Cannon", "Beam Weapon"],
+            (WeaponKind::Beam, true) => ["Beam Turret", "Beam Weapon"],
+            (WeaponKind::Launcher, false) => ["Launcher"; 2],
+            (WeaponKind::Launcher, true) => ["Turret Launcher", "Launcher"],
+            (WeaponKind::Bay, _) => ["Fighter Bay"; 2],
+        },
+        _ => return Err(Stop::Lack("outfit.type of what cannot be fitted".to_owned()).into()),
+    })
+}
+
+fn specifics(lua: &Lua, OutfitRef(outfit): OutfitRef) -> Result<Table> {
+    if let Some(burner) = outfit.afterburner() {
+        let movement = [("accel", burner.thrust), ("thrust", burner.thrust), ("speed", burner.speed)];
+        return lua.create_table_from(
+            movement.into_iter().chain([("energy", burner.energy), ("mass_limit", burner.mass_limit)]),
+        );
+    }
+    let Some(weapon) = host(lua).library()?.definitions.weapon(&outfit) else { return lua.create_table() };
+    let round = &weapon.round;
+    let table = lua.create_table_from([
+        ("delay", weapon.delay),
+        ("min_delay", weapon.least_delay),
+        ("warmup", weapon.warmup),
+        ("amount", weapon.amount),
+        ("reload_time", weapon.reload_time),
+        ("lockon", weapon.lockon),
+        ("trackmin", weapon.signatures.0),
+        ("trackmax", weapon.signatures.1),
+        ("swivel", weapon.swivel),
+        ("arc", weapon.arc),
+        ("energy", round.energy),
+        ("damage", round.damage.physical),
+        ("disable", round.damage.disable),
+        ("penetration", round.damage.penetration * host(lua).rules().script_full_absorb),
+        ("speed", round.speed),
+        ("speed_max", round.speed_max),
+        ("accel", round.accel),
+        ("turn", round.turn),
+        ("range", round.range),
+        ("falloff", round.falloff),
+        ("duration", round.duration),
+        ("iflockon", round.steer_after),
+    ])?;
+    table.raw_set("isturret", weapon.turret)?;
+    table.raw_set("seek", round.guidance != Guidance::Unguided)?;
+    table.raw_set("smart", round.guidance == Guidance::Smart)?;
+    table.raw_set("ship", round.ship.as_ref().map(|name| lua.convert::<ShipRef>(name.as_str())).transpose()?)?;
+    Ok(table)
+}
+
+fn install_ship(module: &Module) -> Result<()> {
+    module.add("get", |_, ship: ShipRef| Ok(ship))?;
+    module.add("exists", |lua, name: String| {
+        Ok(host(lua).library()?.definitions.ships.get(&name).cloned().map(ShipRef))
+    })?;
+    module.add("nameRaw", |_, ShipRef(ship)| Ok(ship.name.value.clone()))?;
+    module.alias("name", "nameRaw")?;
+    module.add("baseType", |_, ShipRef(ship)| Ok(ship.base_type().to_owned()))?;
+    module.add("class", |_, ShipRef(ship)| Ok(ship.class().to_owned()))?;
+    module.add("size", |lua, ShipRef(ship)| Ok(size(ship.class(), host(lua).rules().script_slips)))?;
+    module.add("points", |_, ShipRef(ship)| Ok(ship.number(Hull::Points)))?;
+    module.add("tags", |lua, (ShipRef(ship), wanted)| tags(lua, &ship.tags, wanted))?;
+    module.add("shipstat", |lua, (ShipRef(ship), name, is_raw)| stats::read_terms(lua, &ship.stats, name, is_raw))?;
+    module.add("getSlots", |lua, (ShipRef(ship), skips_locked): (_, bool)| {
+        let library = host(lua).library()?;
+        let slots = ship.slots.iter().map(|slot| FittedSlot::empty(slot, &library.definitions, host(lua).rules()));
+        let slots: Vec<FittedSlot> = slots.filter(|slot| !(skips_locked && slot.is_locked())).collect();
+        slots.iter().map(|slot| describe(lua, slot)).collect::<Result<Vec<_>>>()
+    })
+}
+
+/// From 1 to 6, or in the 0.9 alpha to 3. A class that the game does not know has −1.
+fn size(class: &str, is_alpha: bool) -> i32 {
+    let (later, alpha) = match class {
+        "Yacht" | "Luxury Yacht" | "Scout" | "Interceptor" | "Drone" => (1, 1),
+        "Courier" | "Fighter" | "Bomber" => (2, 1),
+        "Freighter" | "Corvette" | "Cruise Ship" | "Heavy Drone" => (3, 2),
+        "Destroyer" | "Armoured Transport" => (4, 2),
+        "Cruiser" | "Bulk Freighter" | "Bulk Carrier" => (5, 3),
+        "Battleship" | "Carrier" | "Mothership" => (6, 3),
+        _ => (-1, -1),
+    };
+    if is_alpha { alpha } else { later }
+}

@@ -1,0 +1,146 @@
+//! `pilotoutfit`: the `po` that an outfit's hooks are given.
+
+use std::sync::Arc;
+
+use mlua::{FromLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, Value};
+
+use super::{Finite, Module, OutfitRef, Vector, handle, methods_from, or, set_of, stats, vector::angle_unit};
+use crate::{
+    base::{diagnostic::quoted, lua},
+    data::naev::{Outfit, WeaponKind},
+    model::{
+        fitting::{FittedSlot, Place, State},
+        flight::Motion,
+        script::{Deed, Pilot, PilotId, host},
+    },
+};
+
+/// What a munition is charged as, in instructions. It holds a script to 200 shots a second.
+const COST_OF_A_SHOT: u32 = 5000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::model::script) struct SlotRef {
+    pub pilot: PilotId,
+    pub place: Place,
+}
+
+impl FromLua for SlotRef {
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        handle(value, lua, "pilot outfit")
+    }
+}
+
+impl UserData for SlotRef {
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        methods_from(fields, "pilotoutfit");
+    }
+
+    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Self, Self)| Ok(a == b));
+    }
+}
+
+impl SlotRef {
+    /// Acts on its pilot, unless its outfit has been taken out.
+    fn with<T: Default>(self, lua: &Lua, act: impl FnOnce(&mut Pilot) -> T) -> Result<T> {
+        let mut host = host(lua);
+        let pilot = host.pilot(self.pilot)?;
+        Ok(if pilot.instance(self.place).is_some() { act(pilot) } else { T::default() })
+    }
+
+    fn outfit(self, lua: &Lua) -> Result<Arc<Outfit>> {
+        let outfit = host(lua).pilot(self.pilot)?.fitted.outfit_at(self.place).cloned();
+        outfit.ok_or_else(|| mlua::Error::runtime("the outfit has been taken out"))
+    }
+}
+
+pub(super) fn capitalised(word: &str) -> String {
+    word[..1].to_uppercase() + &word[1..]
+}
+
+/// A slot as scripts are told of it.
+pub(super) fn describe(lua: &Lua, slot: &FittedSlot) -> Result<Table> {
+    let flags = [("required", slot.is_required()), ("exclusive", slot.is_exclusive()), ("locked", slot.is_locked())];
+    let table = lua.create_table_from(flags)?;
+    table.raw_set("type", capitalised(slot.id().kind.name()))?;
+    table.raw_set("size", capitalised(slot.slot.size.name()))?;
+    table.raw_set("property", slot.prop_display())?;
+    table.raw_set("tags", set_of(lua, slot.tags())?)?;
+    table.raw_set("outfit", slot.stock.clone().map(OutfitRef))?;
+    Ok(table)
+}
+
+pub(super) fn install(po: &Module) -> Result<()> {
+    po.add("outfit", |lua, po: SlotRef| po.outfit(lua).map(OutfitRef))?;
+    po.add("id", |lua, po: SlotRef| {
+        let slots = &host(lua).pilot(po.pilot)?.fitted.clone().slots;
+        Ok(match po.place {
+            Place::Intrinsic(index) => Some(slots.len() + index + 1),
+            place => slots.iter().position(|slot| Place::Slot(slot.id()) == place).map(|index| index + 1),
+        })
+    })?;
+    po.add("slot", |lua, po: SlotRef| {
+        let fitted = host(lua).pilot(po.pilot)?.fitted.clone();
+        match fitted.slots.iter().find(|slot| Place::Slot(slot.id()) == po.place) {
+            Some(slot) => describe(lua, slot),
+            None => {
+                let table = lua.create_table_from([("tags", lua.create_table()?)])?;
+                table.raw_set("type", "Intrinsic").map(|()| table)
+            }
+        }
+    })?;
+    po.add("state", |lua, (po, name): (SlotRef, Option<String>)| {
+        let name = name.as_deref().unwrap_or("off");
+        let state = State::ALL.into_iter().find(|state| state.name() == name).ok_or_else(|| {
+            mlua::Error::runtime(format!("{} is no state; use off, warmup, on or cooldown", quoted(name)))
+        })?;
+        po.with(lua, |pilot| {
+            if pilot.fitted.tuning.state(po.place) != state {
+                pilot.setting(po.place).state = state;
+            }
+        })
+    })?;
+    po.add("progress", |lua, (po, share): (SlotRef, f64)| {
+        let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        po.with(lua, |pilot| pilot.instance(po.place).into_iter().for_each(|instance| instance.progress = share))
+    })?;
+    po.add("set", |lua, (po, name, value): (SlotRef, String, Finite)| {
+        let Some(term) = stats::term(lua, &name, value) else { return Ok(()) };
+        po.with(lua, |pilot| {
+            let set = pilot.fitted.tuning.scripted.get(&po.place).map_or(&[][..], |setting| &setting.stats);
+            let is_news = !set.iter().any(|old| old.spelling.name == name && old.value == term.value);
+            pilot.running.is_touched = true;
+            if is_news && pilot.instance(po.place).is_some_and(|instance| instance.mem.is_some()) {
+                stats::replace(&mut pilot.setting(po.place).stats, term);
+            }
+        })
+    })?;
+    po.add("clear", |lua, po: SlotRef| {
+        po.with(lua, |pilot| {
+            pilot.running.is_touched = true;
+            if pilot.fitted.tuning.scripted.get(&po.place).is_some_and(|setting| !setting.stats.is_empty()) {
+                pilot.setting(po.place).stats.clear();
+            }
+        })
+    })?;
+    po.add("munition", munition)
+}
+
+type Munition = (SlotRef, PilotId, Option<OutfitRef>, Option<PilotId>, Option<Finite>, Option<Vector>, Option<Vector>);
+
+fn munition(lua: &Lua, (po, shooter, outfit, target, direction, position, velocity): Munition) -> Result<()> {
+    lua::spend(lua, COST_OF_A_SHOT)?;
+    let outfit = outfit.map_or_else(|| po.outfit(lua), |outfit| Ok(outfit.0))?;
+    if !outfit.weapon().is_some_and(|weapon| matches!(weapon.kind, WeaponKind::Bolt | WeaponKind::Launcher)) {
+        return Err(mlua::Error::runtime(format!("{} is no bolt weapon or launcher", quoted(&outfit.name))));
+    }
+    let unit = angle_unit(lua);
+    let own = host(lua).pilot(shooter)?.motion;
+    let start = Motion {
+        position: position.map_or(Ok(own.position), Vector::finite)?,
+        velocity: velocity.map_or(Ok(own.velocity), Vector::finite)?,
+        heading: or(direction, own.heading / unit) * unit,
+    };
+    host(lua).deeds.push(Deed::Launch { shooter, place: po.place, outfit, target, start });
+    Ok(())
+}

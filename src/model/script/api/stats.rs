@@ -1,0 +1,109 @@
+//! Ship stats as scripts name, set and read them. Scripts use the units of the XML.
+
+use mlua::{Either, IntoLua, Lua, Result, Table, Value};
+
+use super::Finite;
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Severity, did_you_mean, quoted},
+        lua::Stop,
+    },
+    data::naev::{Rules, Spelling, Stat, StatKind, StatTerm},
+    model::{
+        fitting::Modifiers,
+        script::{call, host},
+    },
+};
+
+/// What `naev.shipstats` gives.
+pub(super) fn catalogue(lua: &Lua) -> Result<Table> {
+    let rows = lua.create_table()?;
+    for spelling in Stat::spellings() {
+        let kind = spelling.stat.map(Stat::kind);
+        let unit = if spelling.stat.is_some_and(Stat::is_relative) { "%" } else { "" };
+        let row = lua.create_table_from([("name", spelling.name), ("display", spelling.name), ("unit", unit)])?;
+        row.raw_set("inverted", kind == Some(StatKind::Cost))?;
+        rows.raw_push(row)?;
+    }
+    Ok(rows)
+}
+
+/// The stat that a script sets, or nothing, with a finding, if there is none of that name.
+pub(super) fn term(lua: &Lua, name: &str, Finite(value): Finite) -> Option<StatTerm> {
+    let at = call::source_of(lua, name);
+    let mut host = host(lua);
+    let rules = *host.rules();
+    let Some(spelling) = Spelling::named(name) else {
+        let advice = did_you_mean(name, Stat::spellings().iter().map(|spelling| spelling.name));
+        let severity = if advice.is_some() { Severity::Error } else { Severity::Warning };
+        let finding = Diagnostic::new(Code::UnknownStat, &at, format!("{} is not a stat", quoted(name)));
+        host.note(finding.graded(severity).help(advice));
+        return None;
+    };
+    if !spelling.eras.contains(rules.era) {
+        let finding = Diagnostic::new(Code::WrongEra, &at, format!("{} does not read `{name}`", rules.era.game()));
+        let advice = spelling.stat.and_then(|stat| stat.name_in(rules.era)).map(|name| format!("write `{name}`"));
+        host.note(finding.graded(Severity::Warning).help(advice));
+    }
+    let value = match spelling.stat {
+        _ if spelling.is_flag() => f64::from(u8::from((value != 0.0) != rules.script_slips)),
+        Some(Stat::Absorb | Stat::JamChance | Stat::NebuAbsorb) if rules.script_slips => 100.0 * value,
+        Some(Stat::Cargo | Stat::Fuel | Stat::Crew) => value.round(),
+        _ => value,
+    };
+    Some(StatTerm { spelling, value, at })
+}
+
+/// The stats of a call that takes a name and a value, or a table of them.
+pub(super) fn terms(lua: &Lua, given: Either<String, Table>, value: Value) -> Result<Vec<StatTerm>> {
+    let mut pairs: Vec<(String, Finite)> = match given {
+        Either::Left(name) => vec![(name, lua.unpack(value)?)],
+        Either::Right(table) => table.pairs().take(2 * Stat::spellings().len()).collect::<Result<_>>()?,
+    };
+    pairs.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(pairs.into_iter().filter_map(|(name, value)| term(lua, &name, value)).collect())
+}
+
+/// Puts `term` in the place of any of the same name.
+pub(super) fn replace(terms: &mut Vec<StatTerm>, term: StatTerm) {
+    match terms.iter_mut().find(|old| old.spelling.name == term.spelling.name) {
+        Some(old) => *old = term,
+        None => terms.push(term),
+    }
+}
+
+/// Stacks `term` on any of the same name.
+pub(super) fn stack(terms: &mut Vec<StatTerm>, mut term: StatTerm, rules: &Rules) {
+    if let Some((old, stat)) = terms.iter().find(|old| old.spelling.name == term.spelling.name).zip(term.spelling.stat)
+    {
+        let both = Modifiers::of_terms(&[old.clone(), term.clone()], rules.stacking)[stat];
+        term.value = if stat.is_relative() { 100.0 * (both - 1.0) } else { both };
+    }
+    replace(terms, term);
+}
+
+/// One stat, or with no name a table of all. An `is_raw` percentage is a factor.
+pub(super) fn read(lua: &Lua, stats: &Modifiers, name: Option<String>, is_raw: bool) -> Result<Value> {
+    let full_absorb = host(lua).rules().script_full_absorb;
+    let value = |spelling: &Spelling, stat: Stat| match stat {
+        _ if spelling.is_flag() => Value::Boolean(stats[stat] > 0.0),
+        _ if stat.is_relative() && !is_raw => Value::Number(100.0 * (stats[stat] - 1.0)),
+        Stat::Absorb if is_raw => Value::Number(stats[stat] / 100.0 * full_absorb),
+        Stat::JamChance | Stat::NebuAbsorb if is_raw => Value::Number(stats[stat] / 100.0),
+        _ => Value::Number(stats[stat]),
+    };
+    let Some(name) = name else {
+        let all =
+            Stat::spellings().iter().filter_map(|spelling| Some((spelling.name, value(spelling, spelling.stat?))));
+        return lua.create_table_from(all)?.into_lua(lua);
+    };
+    let spelling =
+        Spelling::named(&name).ok_or_else(|| mlua::Error::runtime(format!("{} is not a stat", quoted(&name))))?;
+    Ok(value(&spelling, spelling.stat.ok_or_else(|| Stop::Lack(format!("the stat {name}")))?))
+}
+
+/// As [`read`], of what some terms come to by themselves.
+pub(super) fn read_terms(lua: &Lua, terms: &[StatTerm], name: Option<String>, is_raw: bool) -> Result<Value> {
+    let stacking = host(lua).rules().stacking;
+    read(lua, &Modifiers::of_terms(terms, stacking), name, is_raw)
+}

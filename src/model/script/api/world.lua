@@ -1,0 +1,178 @@
+-- The part of the game's API that needs little from the host: an empty system, what only draws or plays, and the
+-- stop for each call that Shakedown lacks.
+local host = ...
+local type, pairs, tostring, setmetatable, concat = type, pairs, tostring, setmetatable, table.concat
+local gmatch, match = string.gmatch, string.match
+
+local function nothing() end
+local function each(words) return gmatch(words, "%S+") end
+
+-- Makes any other function of `known` stop the script, and be named.
+function lacking(prefix, known)
+   return setmetatable(known, { __index = function(_, name)
+      return function() host.lack(prefix .. tostring(name)) end
+   end })
+end
+local lacking = lacking
+
+-- Whatever draws or plays. It can be indexed, called and reckoned with, and stays itself.
+local inert = {}
+local function itself() return inert end
+setmetatable(inert, {
+   is_inert = true, __metatable = false, __newindex = nothing, __index = itself, __unm = itself,
+   __add = itself, __sub = itself, __mul = itself, __div = itself, __mod = itself, __pow = itself, __concat = itself,
+   __call = function() return inert, inert, inert, inert end,
+})
+for name in each "audio audiodata camera canvas colour font gfx music shader tex transform" do _G[name] = inert end
+
+local function joined(...)
+   local words = { ... }
+   for index = 1, select("#", ...) do words[index] = tostring(words[index]) end
+   return concat(words, " ")
+end
+function print(...) host.print(joined(...)) end
+function warn(...) host.warn(joined(...)) end
+
+function math.random(least, most)
+   if not least then return rnd.rnd() end
+   return rnd.rnd(most and least or 1, most or least)
+end
+math.randomseed = nothing
+
+-- These give nothing back, so a script can go on without them.
+for name in each [[attack brake changeAI control face follow moveto pushtask runaway setActiveBoard setFriendly setHide
+   setHostile setInvincible setInvincPlayer setInvisible setNoBoard setNoDeath setNoDisable setNoJump setNoLand
+   setSpeedLimit setTarget taskClear]] do
+   pilot[name] = function() host.skip("pilot." .. name) end
+end
+for name in each "broadcast comm msg setHilight setNoRender setVisible setVisplayer" do pilot[name] = nothing end
+pilot.render, pilot.renderTo, pilot.targetAsteroid = itself, itself, nothing
+
+-- A table that lasts as long as its pilot.
+local memories = {}
+local function memory(kind)
+   return function(p)
+      local key = kind .. pilot.id(p)
+      memories[key] = memories[key] or {}
+      return memories[key]
+   end
+end
+pilot.shipMemory, pilot.memory = memory "ship", memory "pilot"
+
+-- A side of the sandbox is all that a pilot has of a faction.
+local sides = {}
+function pilot.faction(p)
+   local side = pilot.side(p)
+   sides[side] = sides[side] or lacking("faction.", {
+      member = p,
+      areEnemies = function(own, other) return pilot.areEnemies(own.member, other.member) end,
+      areAllies = function(own, other) return own == other end,
+   })
+   sides[side].member = p
+   return sides[side]
+end
+local enemies_of = pilot.getEnemies
+function pilot.getEnemies(who, ...) return enemies_of(type(who) == "table" and who.member or who, ...) end
+
+-- Libraries look these up as they load. Such a handle has a name, and lacks all else.
+for kind in each "commodity faction spob planet system" do
+   local handles = {}
+   _G[kind] = { get = function(name)
+      local function own_name() return name end
+      handles[name] = handles[name] or lacking(kind .. ".", { name = own_name, nameRaw = own_name })
+      return handles[name]
+   end }
+end
+
+local function none() return {} end
+local here = lacking("system.", {
+   nebula = function() return 0, 0 end, tags = none, faction = nothing, spobs = none, jumps = none,
+   asteroidFields = none,
+})
+function system.cur() return here end
+asteroid = { get = nothing, getAll = none }
+player = { pilot = host.player, isLanded = function() return false end, msg = print, outfitAdd = nothing,
+   autonavReset = nothing }
+file = { enumerate = host.enumerate }
+
+local variables = {}
+var = {
+   peek = function(name) return variables[name] end,
+   push = function(name, value) variables[name] = value end,
+   pop = function(name) variables[name] = nil end,
+}
+
+local cache, stats = {}, nil
+naev = {
+   cache = function() return cache end,
+   shipstats = function()
+      stats = stats or host.shipstats()
+      return stats
+   end,
+   ticks = host.time, ticksGame = host.time,
+   language = function() return "en" end,
+   unit = function(name) return name end,
+   -- Only missions and events listen for it.
+   trigger = nothing,
+}
+
+-- A special effect is not drawn, but its `update` runs, since that is how mines work.
+local special = lacking("spfx.", {
+   data = function(self) return self.own end,
+   pos = function(self) return self.position and self.position * 1 end,
+   vel = function(self) return self.velocity and self.velocity * 1 end,
+   setPos = function(self, position) self.position = position * 1 end,
+   setVel = function(self, velocity) self.velocity = velocity * 1 end,
+   rm = function(self) self.left = 0 end,
+   exists = function(self) return self.left > 0 end,
+   sfx = itself,
+})
+local is_special = { __index = special }
+spfx = { new = function(seconds, update, _back, _middle, _front, position, velocity)
+   local function copy(vector) return type(vector) == "userdata" and vector * 1 end
+   local made = { own = {}, left = type(seconds) == "number" and seconds or 0, step = update or false,
+      position = copy(position), velocity = copy(velocity) }
+   if update then table.insert(host.specials(), made) end
+   return setmetatable(made, is_special)
+end }
+
+-- Returns whether any is left.
+local function advance_specials(dt)
+   local list = host.specials()
+   for index = #list, 1, -1 do
+      local one = list[index]
+      one.left = one.left - dt
+      if one.left <= 0 then
+         table.remove(list, index)
+      else
+         if one.position and one.velocity then one.position = one.position + one.velocity * dt end
+         one.step(one, dt)
+      end
+   end
+   return #list > 0
+end
+
+for name in each [[asteroid bit commodity coroutine data debug diff evt faction file hook jit jump linopt misn munition
+   naev news os outfit pilot pilotoutfit planet player rnd safelanes ship shiplog spfx spob system time tk var vec2]] do
+   _G[name] = lacking(name .. ".", _G[name] or {})
+end
+for name in each "asteroid audio camera colour faction gfx outfit pilot player rnd ship system var vec2" do
+   naev[name] = _G[name]
+end
+function collectgarbage() host.lack("collectgarbage") end
+
+-- The game's modules that `require` does not run, by the start of their names.
+local ONLY_DRAW = "love love_shaders pp_shaders outfits/shaders"
+local LACKING = "bit cmark enet luatk minigames ryaml utf8 vn"
+
+local function replace_module(name)
+   local function is_in(starts)
+      for start in each(starts) do
+         if name == start or name:sub(1, #start + 1) == start .. "/" then return true end
+      end
+   end
+   if is_in(ONLY_DRAW) then return itself end
+   if is_in(LACKING) then return function() return lacking(match(name, "[^/]*$") .. ".", {}) end end
+end
+
+return replace_module, advance_specials

@@ -1,0 +1,210 @@
+//! The hooks that run as a ship is fitted and takes off, and a ship at rest once they have run.
+
+use std::{collections::VecDeque, sync::Arc, time::Instant};
+
+use mlua::Lua;
+
+use super::{
+    Cue, Hook, Instance, Pilot, PilotId, Running, Scripts, call, cue, host,
+    load::{self, Owner, Script},
+    pilot::UPDATE_INTERVAL,
+};
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, quoted},
+        limits,
+        lua::{Allowance, Fault, Stop},
+    },
+    data::{
+        catalogue::Catalogue,
+        naev::{Effect, Outfit, Purpose, Ship, SlotId},
+    },
+    model::fitting::{Figures, Fit, Fitted, Place, ScriptReport, Setting, Tuning},
+};
+
+const ALONE: PilotId = PilotId(0);
+
+impl Catalogue {
+    /// The figures of a ship with its stock outfits.
+    pub fn figures(&self, ship: &str) -> Option<Figures> {
+        Some(self.fitted(self.definitions.ships.get(ship)?, &Fit::default()).figures())
+    }
+
+    /// `ship` with the outfits of `fit`, as it is when its scripts have started.
+    pub(crate) fn fitted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
+        let slotted = self.slotted(ship, fit);
+        if slotted.has_scripts() { Scripts::default().start_alone(slotted) } else { slotted }
+    }
+}
+
+impl Fitted {
+    pub fn has_scripts(&self) -> bool {
+        let has_some = self.ship.info.script.is_some() || self.places().any(|(_, outfit)| outfit.script.is_some());
+        has_some && self.rules.runs_scripts
+    }
+
+    /// The findings on the script of the outfit `name` when this ship is started.
+    pub fn try_outfit(self, name: &str) -> Vec<Diagnostic> {
+        let mut scripts = Scripts::default();
+        let _keeps_library = scripts.start_alone(self);
+        let entries = std::mem::take(&mut host(&scripts.lua).journal.entries);
+        entries.into_iter().filter(|entry| entry.owner == name).map(|entry| entry.finding).collect()
+    }
+
+    /// The findings on an effect's script when it is loaded beside this ship.
+    pub fn try_effect(&self, effect: &Arc<Effect>) -> Vec<Diagnostic> {
+        let scripts = Scripts::default();
+        load::script_of(&scripts.lua, &Owner::Effect(effect.clone()), &self.library, &self.rules);
+        scripts.findings(&self.library)
+    }
+}
+
+impl Scripts {
+    fn start_alone(&mut self, slotted: Fitted) -> Fitted {
+        self.lend([(ALONE, Pilot::at_rest(Arc::new(slotted)))].into(), 0.0);
+        self.answer(ALONE, Cue::Start);
+        let Pilot { fitted, running, .. } = self.take_back().0.remove(&ALONE).expect("it was lent");
+        let mut fitted = Arc::unwrap_or_clone(fitted);
+        let findings = self.findings(&fitted.library);
+        let host = host(&self.lua);
+        let doubt_on = |instance: &Instance| Some((instance.place, doubt(&host.scripts[&instance.script])?));
+        let effects = host.scripts.values().filter(|script| matches!(script.owner, Owner::Effect(_)));
+        let of_effects = effects.filter_map(|script| Some((Place::Hull, doubt(script)?)));
+        let report = report_of(&mut fitted);
+        report.findings = findings;
+        report.doubts = running.instances.iter().filter_map(doubt_on).chain(of_effects).collect();
+        report.acts_in_flight = running.instances.iter().any(|one| one.hooks.act_in_flight() || one.specials.is_some());
+        fitted
+    }
+}
+
+fn report_of(fitted: &mut Fitted) -> &mut ScriptReport {
+    Arc::make_mut(&mut fitted.scripts)
+}
+
+/// Why the figures that `script` gave may not be the game's.
+fn doubt(script: &Script) -> Option<String> {
+    let why = match script.setback.as_ref()? {
+        Fault::Syntax | Fault::Error => "failed".to_owned(),
+        Fault::Limit => "was switched off".to_owned(),
+        Fault::NoFile => "is missing".to_owned(),
+        Fault::NoModule(name) => format!("needs {}, which is missing", quoted(name)),
+        Fault::Lack(call) => format!("stopped at {}, which Shakedown lacks", quoted(call)),
+    };
+    Some(format!("{} {why}", script.title()))
+}
+
+pub(super) fn start(lua: &Lua, id: PilotId) {
+    load::forget_replaced(lua);
+    let owners: Vec<(Place, Owner)> = {
+        let mut host = host(lua);
+        host.deadline = Some(Instant::now() + limits::LUA_START);
+        let pilot = host.pilots.get_mut(&id).expect("it was lent");
+        pilot.running = Running::default();
+        // A ship that is started again is first as its files give it.
+        let tuning = pilot.tune();
+        *tuning = Tuning { on: std::mem::take(&mut tuning.on), ..Tuning::default() };
+        let fitted = Arc::make_mut(&mut pilot.fitted);
+        let granted = std::mem::take(&mut report_of(fitted).granted);
+        fitted.intrinsics.truncate(fitted.intrinsics.len() - granted);
+        let outfits = fitted.places().map(|(place, outfit)| (place, Owner::Outfit(outfit.clone())));
+        [(Place::Hull, Owner::Ship(fitted.ship.clone()))].into_iter().chain(outfits).collect()
+    };
+    let shares = host(lua).pilot(id).map(|pilot| (pilot.vitals, pilot.energy, pilot.figures.clone(), pilot.mass));
+    for (place, owner) in &owners {
+        attach(lua, id, *place, owner);
+    }
+    for hook in [Hook::Fit, Hook::Refit] {
+        cue::settle(lua);
+        call::on_outfits(lua, id, hook, &[]);
+    }
+    cue::settle(lua);
+    call::at(lua, id, Place::Hull, Hook::Init, Vec::new());
+    call::on_outfits(lua, id, Hook::Init, &[]);
+    let mut host = host(lua);
+    host.deadline = None;
+    // While its cores had not yet given their figures it had no shield or battery to keep a share of.
+    if let (Ok(before), Ok(pilot)) = (shares, host.pilot(id)) {
+        (pilot.vitals, pilot.energy, pilot.figures, pilot.mass) = before;
+        pilot.tune();
+    }
+}
+
+/// Gives `place` an instance of its owner's script, if that has one.
+fn attach(lua: &Lua, id: PilotId, place: Place, owner: &Owner) {
+    let Ok((library, rules)) = host(lua).pilot(id).map(|pilot| (pilot.fitted.library.clone(), *pilot.rules())) else {
+        return;
+    };
+    let Some(script) = load::script_of(lua, owner, &library, &rules) else { return };
+    let mut host = host(lua);
+    let super::Host { scripts, pilots, .. } = &mut *host;
+    let (loaded, Some(pilot)) = (scripts[&script].loaded.as_ref(), pilots.get_mut(&id)) else { return };
+    let hooks = loaded.map(|loaded| loaded.hooks).unwrap_or_default();
+    let has_memory = loaded.is_some() && (!rules.script_slips || hooks.has(Hook::Init) || hooks.has(Hook::Fit));
+    pilot.running.instances.push(Instance {
+        place,
+        progress: 0.0,
+        printed: VecDeque::new(),
+        script,
+        hooks,
+        update_interval: loaded.map_or(UPDATE_INTERVAL, |loaded| loaded.update_interval),
+        mem: has_memory.then(|| lua.create_registry_value(lua.create_table()?)).and_then(Result::ok),
+        specials: None,
+        allowance: Allowance::default(),
+    });
+    if let Some(loaded) = loaded {
+        let is_modification =
+            matches!(owner, Owner::Outfit(outfit) if matches!(outfit.purpose, Purpose::Modification(_)));
+        let is_switched = is_modification && !loaded.is_passive;
+        let has_switch = is_switched && hooks.has(Hook::Toggle);
+        *pilot.setting(place) = Setting { is_switched, has_switch, ..Setting::default() };
+    }
+}
+
+/// Once a ship flies, its slots are fixed.
+fn ensure_fitting(lua: &Lua, call: &str) -> mlua::Result<()> {
+    host(lua).deadline.map(drop).ok_or_else(|| Stop::Lack(format!("{call} in flight")).into())
+}
+
+/// Empties a slot for a script. Returns whether there was anything in it.
+pub(super) fn remove_outfit(lua: &Lua, id: PilotId, slot: SlotId) -> mlua::Result<bool> {
+    let place = Place::Slot(slot);
+    let Some(outfit) = host(lua).pilot(id)?.fitted.outfit_at(place).cloned() else { return Ok(false) };
+    ensure_fitting(lua, "pilot.outfitRmSlot")?;
+    let why = format!("{} takes {} out", host(lua).script().title(), quoted(&outfit.name));
+    let empty = |pilot: &mut Pilot| {
+        let fitted = Arc::make_mut(&mut pilot.fitted);
+        report_of(fitted).removals.push((slot, why));
+        for emptied in fitted.slots.iter_mut().filter(|other| other.id() == slot) {
+            (emptied.wanted, emptied.outfit, emptied.weapon) = (None, None, None);
+        }
+        pilot.running.instances.retain(|instance| instance.place != place);
+        pilot.tune().scripted.remove(&place);
+        pilot.recalculate();
+    };
+    call::at(lua, id, place, Hook::Unfit, Vec::new());
+    empty(host(lua).pilot(id)?);
+    call::on_outfits(lua, id, Hook::Refit, &[]);
+    Ok(true)
+}
+
+pub(super) fn add_intrinsic(lua: &Lua, id: PilotId, outfit: Arc<Outfit>) -> mlua::Result<()> {
+    ensure_fitting(lua, "pilot.outfitAddIntrinsic")?;
+    let place = {
+        let mut host = host(lua);
+        let pilot = host.pilot(id)?;
+        if pilot.fitted.intrinsics.len() >= limits::SLOTS {
+            return Err(Stop::Limit(format!("stopped at {} intrinsic outfits", limits::SLOTS)).into());
+        }
+        pilot.tune();
+        let fitted = Arc::make_mut(&mut pilot.fitted);
+        report_of(fitted).granted += 1;
+        fitted.intrinsics.push(outfit.clone());
+        Place::Intrinsic(fitted.intrinsics.len() - 1)
+    };
+    attach(lua, id, place, &Owner::Outfit(outfit));
+    call::at(lua, id, place, Hook::Fit, Vec::new());
+    call::on_outfits(lua, id, Hook::Refit, &[]);
+    cue::settle(lua);
+    Ok(())
+}

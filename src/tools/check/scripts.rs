@@ -1,0 +1,153 @@
+//! Scripts: each is compiled, loaded, and started on a ship.
+
+use std::sync::Arc;
+
+use super::Report;
+use crate::{
+    base::{
+        diagnostic::{Code, Diagnostic, Origin, Severity, quoted},
+        lua::{self, Failure},
+    },
+    data::{
+        catalogue::Catalogue,
+        layers::Role,
+        naev::{Effect, Outfit, Script, Ship},
+        scripts::ScriptFiles,
+    },
+    model::fitting::{Fit, Fitted},
+};
+
+/// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.
+const FOLDERS: [&str; 4] = ["ships/", "outfits/", "effects/", "constants"];
+
+impl Catalogue {
+    /// Each Lua file that `check` covers.
+    pub(crate) fn script_files(&self) -> impl Iterator<Item = Origin> {
+        let origins = self.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
+        origins.filter_map(|path| self.layers.origin(path)).filter(|origin| {
+            let is_plugins = self.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Plugin);
+            FOLDERS.iter().any(|folder| origin.path.starts_with(folder))
+                || (is_plugins && origin.path.starts_with("scripts/"))
+        })
+    }
+
+    /// The file that `script` names.
+    pub(super) fn origin_of(&self, script: &Script) -> Option<Origin> {
+        self.layers.origin(&ScriptFiles::search(script)?.find(&self.layers)?)
+    }
+
+    /// A ship with `outfit` on it, and whether that really fits there.
+    fn test_bed(&self, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
+        let fitting = |ship: &Arc<Ship>| {
+            let slot = self.slotted(ship, &Fit::default()).place_for(outfit, |_| true)?;
+            Some((self.slotted(ship, &Fit::default().with(slot, &outfit.name)), true))
+        };
+        let has_slot = |ship: &&Arc<Ship>| {
+            ship.slots.iter().any(|slot| {
+                let prop = outfit.prop.as_deref();
+                Some(slot.id.kind) == outfit.slot
+                    && slot.size >= outfit.size
+                    && (prop.is_none() || prop == slot.prop.as_deref())
+            })
+        };
+        let carrying = || {
+            let mut bed = self.slotted(self.ships().chain(self.definitions.ships.values()).next()?, &Fit::default());
+            bed.intrinsics.push(outfit.clone());
+            Some((bed, outfit.slot.is_none()))
+        };
+        let (mut bed, fits) = self.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
+        bed.rules = self.definitions.rules(self.era_of(outfit.name.at.origin()));
+        Some((bed, fits))
+    }
+}
+
+/// Compiles a file that may be no more than a library.
+pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = Origin>) -> Vec<Diagnostic> {
+    let mut lua = None;
+    let mut check = |origin: Origin| {
+        let code = match catalogue.library.files.file(&origin.path)? {
+            Ok(code) => code,
+            Err(problem) => return Some(problem),
+        };
+        let lua = lua.get_or_insert_with(lua::sandbox).as_ref().ok()?;
+        let failure: Failure = lua::compile(lua, &code, lua.globals()).err()?;
+        Some(failure.finding("this file", &code.at))
+    };
+    origins.filter_map(&mut check).collect()
+}
+
+/// What the scripts of a ship as it is sold get wrong.
+pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
+    check_named(report, fitted.ship.info.script.as_ref(), "ships/lua/");
+    add(report, fitted.scripts.findings.iter().cloned());
+    for (slot, why) in &fitted.scripts.removals {
+        let at = fitted.slot(*slot).map_or(&fitted.ship.name.at, |slot| &slot.slot.at);
+        let finding = Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning);
+        report.add(finding.advise("leave the slot empty, or choose other outfits"));
+    }
+}
+
+pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>) {
+    let Some(script) = &outfit.script else { return };
+    if !report.era.rules().runs_scripts {
+        let message =
+            format!("{} runs no outfit's script, so {}'s stats always count", report.era.game(), quoted(&outfit.name));
+        return report.add(Diagnostic::new(Code::WrongEra, script.at(), message).graded(Severity::Warning));
+    }
+    check_named(report, Some(script), "outfits/");
+    if let Some((bed, fits)) = report.catalogue.test_bed(outfit) {
+        // Where it does not belong, a script may rightly complain of the ship.
+        let findings = bed.try_outfit(&outfit.name).into_iter();
+        add(report, findings.filter(|finding| fits || finding.code != Code::ScriptWarning));
+    }
+}
+
+pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
+    let catalogue = report.catalogue;
+    check_named(report, effect.script.as_ref(), "effects/");
+    if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
+        let bed = Fitted { rules: catalogue.definitions.rules(report.era), ..catalogue.slotted(ship, &Fit::default()) };
+        add(report, bed.try_effect(effect));
+    }
+}
+
+/// Scripts are often left out of what is shared, so only data that has some in `folder` is held to them.
+fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
+    let catalogue = report.catalogue;
+    let (Some(script @ (Script::File(name) | Script::ShipFile(name))), files) = (script, &catalogue.library.files)
+    else {
+        return;
+    };
+    let is_users =
+        |path: &&str| path.ends_with(".lua") && catalogue.layers.origin(path).is_some_and(|origin| !origin.built_in);
+    let is_plugins =
+        catalogue.layers.at_height(name.at.origin().height).is_some_and(|layer| layer.role == Role::Plugin);
+    if let Some(search) = ScriptFiles::search(script).filter(|_| files.of(script).is_none())
+        && (is_plugins || catalogue.layers.list(folder).iter().any(is_users))
+    {
+        if files.has_games_own() || !is_plugins {
+            report.file(name, &search, Code::MissingFile, "script");
+        } else if !report.wrong_case(name, &search) {
+            report.unresolved.push((name.value.clone(), name.at.clone()));
+        }
+    }
+}
+
+fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
+    let catalogue = report.catalogue;
+    for finding in findings {
+        let is_lua = finding.at.origin().path.ends_with(".lua");
+        match finding.code {
+            // These are found file by file, and so once.
+            Code::LuaSyntax if is_lua && catalogue.script_files().any(|origin| origin == *finding.at.origin()) => {}
+            // A file that is named in the XML has been seen to. A module has a traceback.
+            Code::MissingFile if finding.help.is_none() => {}
+            Code::MissingFile if !catalogue.library.files.has_games_own() => {
+                report.add(
+                    finding.graded(Severity::Warning).advise("if it is the game's, add the game's data with `--data`"),
+                );
+            }
+            _ => report.add(finding),
+        }
+    }
+}
