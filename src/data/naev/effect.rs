@@ -1,7 +1,7 @@
 //! A file of `effects/`: stats that a script puts on a ship for a while.
 
 use super::{Script, stat::StatTerm};
-use crate::base::{diagnostic::At, xml::Node};
+use crate::base::{diagnostic::At, limits, xml::Node};
 
 const ELEMENTS: &[&str] =
     &["description", "duration", "icon", "shader", "stats", "priority", "overwrite", "buff", "debuff", "lua"];
@@ -27,7 +27,10 @@ impl Effect {
         let number = |name| root.child(name).map(|node| node.number().value);
         Self {
             name,
-            duration: number("duration").unwrap_or(0.0),
+            duration: match text("duration") {
+                Some(text) if text.eq_ignore_ascii_case("inf") => limits::NUMBER,
+                _ => number("duration").unwrap_or(0.0),
+            },
             stats: root.child("stats").map(StatTerm::read_all).unwrap_or_default(),
             overwrite: text("overwrite").map(|word| word.value),
             priority: number("priority").unwrap_or(5.0),

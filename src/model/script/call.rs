@@ -169,7 +169,7 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
     let mut finding = failure.finding(&script.title(), &script.at);
     if let (Fault::Error, Some(Fault::Lack(call))) = (&failure.fault, &script.setback) {
         finding.message += &format!(", perhaps because Shakedown lacks `{call}`");
-        finding = finding.graded(Severity::Warning);
+        finding = finding.graded(Severity::Note);
     }
     journal.add(script, finding);
     script.setback.get_or_insert_with(|| failure.fault.clone());

@@ -47,21 +47,20 @@ pub(crate) struct CallRecord {
 impl Journal {
     /// Keeps `finding`, unless the same has been said. An error that recurs on one line may differ in its numbers.
     pub fn add(&mut self, script: &Script, finding: Diagnostic) {
-        let is_same = |earlier: &Diagnostic| {
+        let owner = script.owner.name();
+        let is_same = |Entry { finding: earlier, owner: earlier_owner, .. }: &Entry| {
             let is_here = earlier.at.origin() == finding.at.origin() && earlier.at.span == finding.at.span;
-            let subject = |finding: &Diagnostic| finding.message.split(", so").next().map(str::to_owned);
             earlier.code == finding.code
                 && match finding.code {
-                    Code::StandIn => earlier.message == finding.message,
-                    Code::UnsupportedCall => is_here && subject(earlier) == subject(&finding),
-                    _ => is_here,
+                    Code::StandIn | Code::UnsupportedCall => earlier.message == finding.message,
+                    _ => is_here && *earlier_owner == **owner,
                 }
         };
         let earlier = || self.entries.iter().filter(|entry| entry.library.ptr_eq(&script.library));
-        if earlier().count() < limits::FINDINGS && !earlier().any(|entry| is_same(&entry.finding)) {
+        if earlier().count() < limits::FINDINGS && !earlier().any(is_same) {
             self.entries.push(Entry {
                 library: script.library.clone(),
-                owner: script.owner.name().value.clone(),
+                owner: owner.value.clone(),
                 finding,
             });
         }

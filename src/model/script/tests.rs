@@ -224,3 +224,16 @@ fn a_ship_that_is_started_again_is_given_its_intrinsics_once() {
     scripts.answer(PilotId(1), Cue::Start);
     assert_eq!(scripts.take_back().0[&PilotId(1)].fitted.intrinsics.len(), 1);
 }
+
+#[test]
+fn the_docs_list_every_hook_and_every_function() {
+    let page = include_str!("../../../docs/scripts.md");
+    let scripts = Scripts::default();
+    let mut names: Vec<String> = Hook::all().map(|hook| hook.name().to_owned()).collect();
+    for module in ["pilot", "pilotoutfit", "outfit", "ship", "vec2", "rnd", "player", "var"] {
+        let functions: mlua::Table = scripts.lua.globals().get(module).unwrap();
+        names.extend(functions.pairs::<String, mlua::Value>().map(|pair| pair.unwrap().0));
+    }
+    names.retain(|name| !page.contains(&format!("`{name}`")) && !page.contains(&format!("`{name}(")));
+    assert_eq!(names, [""; 0]);
+}

@@ -60,9 +60,10 @@ end
 pilot.shipMemory, pilot.memory = memory "ship", memory "pilot"
 
 -- A side of the sandbox is all that a pilot has of a faction.
-local sides = {}
+local sides, side_of = {}, pilot.side
+pilot.side = nil
 function pilot.faction(p)
-   local side = pilot.side(p)
+   local side = side_of(p)
    sides[side] = sides[side] or lacking("faction.", {
       member = p,
       areEnemies = function(own, other) return pilot.areEnemies(own.member, other.member) end,
