@@ -1,6 +1,7 @@
 //! Problems in users' files: what is wrong, exactly where, and what to do about it.
 
 mod code;
+mod fix;
 mod render;
 mod source;
 mod suggest;
@@ -10,6 +11,7 @@ use std::fmt;
 use serde::Serialize;
 
 pub use code::Code;
+pub(crate) use fix::{Fix, Splice};
 pub(crate) use source::{At, Location, Origin, Source};
 pub(crate) use suggest::{did_you_mean, unknown_value};
 
@@ -43,6 +45,7 @@ pub struct Diagnostic {
     pub(crate) message: String,
     pub(crate) at: Location,
     pub(crate) help: Option<String>,
+    pub(crate) fix: Option<Box<Fix>>,
     /// The sprite frame that shows the problem best.
     #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window shows it"))]
     pub(crate) frame: Option<u32>,
@@ -56,6 +59,7 @@ impl Diagnostic {
             message: printable(&message.into()),
             at: at.clone(),
             help: None,
+            fix: None,
             frame: None,
         }
     }
@@ -67,6 +71,15 @@ impl Diagnostic {
 
     pub(crate) fn advise(self, help: &str) -> Self {
         self.help(help.to_owned())
+    }
+
+    /// Gives it a fix that makes the file say `right`. With no `splices` it has none.
+    pub(crate) fn fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
+        self.fixed_as(format!("write {}", quoted(right)), splices)
+    }
+
+    pub(crate) fn fixed_as(self, title: String, splices: Vec<Splice>) -> Self {
+        Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, splices })), ..self }
     }
 
     pub(crate) fn graded(self, severity: Severity) -> Self {

@@ -5,15 +5,10 @@ use std::ops::Range;
 use quick_xml::escape::{escape, partial_escape};
 
 use super::{Document, Element};
-
-/// Text to put in place of a range of a document's text.
-pub(crate) struct Splice {
-    span: Range<usize>,
-    text: String,
-}
+pub(crate) use crate::base::diagnostic::Splice;
 
 fn splice(span: Range<usize>, text: impl Into<String>) -> Vec<Splice> {
-    vec![Splice { span, text: text.into() }]
+    vec![Splice::new(span, text)]
 }
 
 /// The XML for a new element that holds only text.
@@ -23,13 +18,8 @@ pub(crate) fn text_element(name: &str, text: &str) -> String {
 
 impl Document {
     /// The text after `splices`, which must not overlap.
-    pub fn spliced(&self, mut splices: Vec<Splice>) -> String {
-        splices.sort_by_key(|splice| splice.span.start);
-        let mut text = self.source.text.clone();
-        for splice in splices.iter().rev() {
-            text.replace_range(splice.span.clone(), &splice.text);
-        }
-        text
+    pub fn spliced(&self, splices: Vec<Splice>) -> String {
+        Splice::apply_all(&self.source.text, splices)
     }
 
     pub fn written(&self, element: &Element) -> &str {
@@ -70,6 +60,13 @@ impl Document {
             }
         }
         pieces.into_iter().map(|span| Splice { span, text: escaped.take().unwrap_or_default() }).collect()
+    }
+
+    /// Changes the name in both of an element's tags.
+    pub fn rename(&self, element: &Element, name: &str) -> Vec<Splice> {
+        let closing = element.inner.as_ref().map(|inner| inner.end + "</".len());
+        let starts = std::iter::once(element.name_span.start).chain(closing);
+        starts.map(|start| Splice::new(start..start + element.name_span.len(), name)).collect()
     }
 
     pub fn set_attribute(&self, element: &Element, name: &str, value: &str) -> Vec<Splice> {

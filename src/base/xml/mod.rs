@@ -1,6 +1,5 @@
 //! XML as a tree that knows where each piece is written, so that it can be blamed and edited.
 
-#[cfg(feature = "engine")]
 pub(crate) mod edit;
 mod number;
 mod parse;

@@ -1,0 +1,37 @@
+//! Changes to a file's text that leave every other byte as it was.
+
+use std::ops::Range;
+
+/// Text to put in place of a range of a file's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Splice {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+impl Splice {
+    pub fn new(span: Range<usize>, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    /// `text` after `splices`, which must not overlap.
+    pub fn apply_all(text: &str, mut splices: Vec<Self>) -> String {
+        splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
+        let mut result = String::with_capacity(text.len());
+        let mut copied = 0;
+        for splice in &splices {
+            result.push_str(&text[copied..splice.span.start]);
+            result.push_str(&splice.text);
+            copied = splice.span.end;
+        }
+        result + &text[copied..]
+    }
+}
+
+/// The change that is certain to mend a finding, in the finding's own file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fix {
+    /// What it does, such as "write `armour`".
+    pub title: String,
+    pub splices: Vec<Splice>,
+}
