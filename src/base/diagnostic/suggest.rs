@@ -1,22 +1,54 @@
 //! "Did you mean".
 
-use super::{At, Code, Diagnostic, quoted};
+use super::{At, Code, Diagnostic, Splice, quoted};
 
-/// Advice naming the candidate nearest to `wrong`, if one is near enough to be a slip.
-pub(crate) fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+/// The candidate nearest to `wrong` if one is near enough to be a slip, and whether nothing else can have been meant.
+fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
     const LONGEST_NAME: usize = 200;
     if wrong.len() > LONGEST_NAME {
         return None;
     }
     let wrong = wrong.to_lowercase();
     let allowed = wrong.chars().count().div_ceil(3);
-    candidates
+    let mut near: Vec<(usize, &str)> = candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(wrong.len()) <= 2 * allowed)
         .map(|candidate| (strsim::osa_distance(&wrong, &candidate.to_lowercase()), candidate))
         .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
+        .collect();
+    near.sort_unstable();
+    near.dedup();
+    let &(distance, right) = near.first()?;
+    let stands_out = near.get(1).is_none_or(|(next, _)| *next > distance);
+    let is_slight = distance <= (right.len() / 4).min(2) && !differs_in_mark(&wrong, right);
+    Some((right, stands_out && (distance == 0 || is_slight)))
+}
+
+/// Whether they differ in a number or a short mark, as `Laser MK2` and `Reactor II` do from their sisters.
+fn differs_in_mark(wrong: &str, right: &str) -> bool {
+    let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
+    let is_mark = |word: &&str| word.len() <= 3 && !word.contains(char::is_lowercase);
+    let is_lost = |word: &str| !wrong.split(' ').any(|other| other.eq_ignore_ascii_case(word));
+    digits(wrong) != digits(right) || right.split(' ').filter(is_mark).any(is_lost)
+}
+
+/// Advice naming the candidate nearest to `wrong`, if one is near enough to be a slip.
+pub(crate) fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(wrong, candidates).map(|(right, _)| format!("did you mean `{right}`?"))
+}
+
+impl Diagnostic {
+    /// Names the candidate nearest to `wrong`. If no other can have been meant, what `write` makes of it is the fix.
+    pub(crate) fn suggesting<'a>(
+        self,
+        wrong: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+        write: impl FnOnce(&str) -> Vec<Splice>,
+    ) -> Self {
+        let Some((right, is_sure)) = nearest(wrong, candidates) else { return self };
+        let advised = self.help(did_you_mean(right, [right]));
+        if is_sure { advised.fixed_by(right, write(right)) } else { advised }
+    }
 }
 
 /// The finding for `text` being none of `names`, which are every `what` that there is.
@@ -34,5 +66,20 @@ mod tests {
     fn a_slip_gets_a_suggestion_and_a_stranger_none() {
         assert_eq!(did_you_mean("armor", ["shield", "armour"]).as_deref(), Some("did you mean `armour`?"));
         assert_eq!(did_you_mean("warp", ["shield", "armour"]), None);
+    }
+
+    #[test]
+    fn only_a_slight_slip_with_one_reading_is_sure() {
+        for (wrong, candidates, is_sure) in [
+            ("armor", &["armour", "armour_regen"][..], true),
+            ("laser mk1", &["Laser MK1", "Laser MK2"], true),
+            ("Lasr MK1", &["Laser MK1", "Laser MK2"], true),
+            ("Laser MK3", &["Laser MK1"], false),
+            ("Reactor II", &["Reactor I"], false),
+            ("Tarn", &["Tern", "Turn"], false),
+            ("z", &["x"], false),
+        ] {
+            assert_eq!(nearest(wrong, candidates.iter().copied()).unwrap().1, is_sure, "{wrong}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use quick_xml::escape::{escape, partial_escape};
 
 use super::{Document, Element};
+use crate::base::diagnostic::Location;
 pub(crate) use crate::base::diagnostic::Splice;
 
 fn splice(span: Range<usize>, text: impl Into<String>) -> Vec<Splice> {
@@ -14,6 +15,13 @@ fn splice(span: Range<usize>, text: impl Into<String>) -> Vec<Splice> {
 /// The XML for a new element that holds only text.
 pub(crate) fn text_element(name: &str, text: &str) -> String {
     format!("<{name}>{}</{name}>", partial_escape(text))
+}
+
+/// Puts `text` in place of the name or value that is written at `at`, unless a comment or CDATA is part of that.
+pub(crate) fn rewrite(at: &Location, text: &str) -> Vec<Splice> {
+    let is_quoted_alike = at.source.text[..at.span.start].chars().next_back().is_some_and(|mark| text.contains(mark));
+    let escaped = if is_quoted_alike { escape(text) } else { partial_escape(text) };
+    if at.text().contains('<') { Vec::new() } else { splice(at.span.clone(), escaped) }
 }
 
 impl Document {

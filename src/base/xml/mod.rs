@@ -1,7 +1,7 @@
 //! XML as a tree that knows where each piece is written, so that it can be blamed and edited.
 
 pub(crate) mod edit;
-mod number;
+pub(crate) mod number;
 mod parse;
 mod read;
 mod strict;

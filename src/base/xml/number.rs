@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::edit::rewrite;
 use crate::base::{
     diagnostic::{Code, Diagnostic, Location, Severity, quoted},
     limits,
@@ -13,7 +14,7 @@ static DECIMAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?").expect("the pattern is valid"));
 
 /// The value that the game takes from `text`, and a finding if that is not what it seems to say.
-pub(super) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagnostic>) {
+pub(crate) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagnostic>) {
     if text.is_empty() {
         let finding = Diagnostic::new(Code::EmptyNumber, at, "this number is empty");
         return (0.0, Some(finding.advise("write `0` if that is meant")));
@@ -28,31 +29,52 @@ pub(super) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagn
     let value = if whole { whole_part() } else { meant };
     let finding = if digits != text {
         let message = format!("{} is not a number, and reads as {value}", quoted(text));
-        Some(Diagnostic::new(Code::BadNumber, at, message).help(advice(text)))
+        let finding = Diagnostic::new(Code::BadNumber, at, message);
+        Some(match mended(text) {
+            Some(right) if is_sure(text, whole) => {
+                finding.help(format!("did you mean `{right}`?")).fixed_by(&right, rewrite(at, &right))
+            }
+            Some(right) => finding.help(format!("did you mean `{right}`?")),
+            None => finding.advise("write digits, with a point for decimals"),
+        })
     } else if value == meant {
         None
     } else {
         let message = format!("{} must be a whole number in plain digits, and reads as {value}", quoted(text));
         let severity = if (value - meant).abs() < 1.0 { Severity::Warning } else { Severity::Error };
-        Some(Diagnostic::new(Code::BadNumber, at, message).graded(severity).help(format!("write `{}`", meant.round())))
+        let right = meant.round().to_string();
+        let finding = Diagnostic::new(Code::BadNumber, at, message).graded(severity).help(format!("write `{right}`"));
+        Some(if meant.fract() == 0.0 { finding.fixed_by(&right, rewrite(at, &right)) } else { finding })
     };
     (value, finding)
 }
 
-fn advice(text: &str) -> String {
-    let decimal_comma = text.rsplit_once(',').is_some_and(|(_, tail)| tail.len() != 3);
+/// The number that `text` most likely stands for.
+fn mended(text: &str) -> Option<String> {
+    let decimal_comma = text.rsplit_once(',').is_some_and(|(head, tail)| {
+        !text.contains('.') && (tail.trim_end_matches('%').len() != 3 || head.trim_start_matches('-') == "0")
+    });
     let mended =
         text.replace(',', if decimal_comma { "." } else { "" }).replace('−', "-").replace([' ', '_', '%', '\''], "");
-    match mended.parse::<f64>() {
-        Ok(value) if value.is_finite() => format!("did you mean `{mended}`?"),
-        _ => "write digits, with a point for decimals".to_owned(),
-    }
+    mended.parse().is_ok_and(f64::is_finite).then_some(mended)
+}
+
+/// Whether it can stand for no other. `1,250` can, unless the number must be whole.
+fn is_sure(text: &str, whole: bool) -> bool {
+    static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^[+−-]?[1-9][0-9]{0,2}([,_' ][0-9]{3})+(\.[0-9]+)?$").expect("the pattern is valid")
+    });
+    static FRACTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^[+−-]?(0,[0-9]+|[0-9]+(,[0-9]{1,2}|\.[0-9]+)?)$").expect("the pattern is valid")
+    });
+    let could_be_decimal = !whole && text.trim_start_matches(['+', '-', '−']).len() == "1,250".len();
+    (THOUSANDS.is_match(text) && !could_be_decimal) || (FRACTION.is_match(text) && !(whole && text.contains(',')))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::diagnostic::Origin;
+    use crate::base::diagnostic::{Origin, Source};
 
     #[test]
     fn numbers_read_as_c_reads_them() {
@@ -74,8 +96,23 @@ mod tests {
     }
 
     #[test]
-    fn advice_tells_thousands_from_decimals() {
-        assert_eq!(advice("120,000"), "did you mean `120000`?");
-        assert_eq!(advice("0,75"), "did you mean `0.75`?");
+    fn a_fix_tells_thousands_from_decimals_and_leaves_what_could_be_either() {
+        for (text, whole, right) in [
+            ("120,000", true, Some("120000")),
+            ("1,250", true, Some("1250")),
+            ("1,250", false, None),
+            ("0,750", false, Some("0.750")),
+            ("1,5", false, Some("1.5")),
+            ("−4", false, Some("-4")),
+            ("1e5", true, Some("100000")),
+            ("2.9", true, None),
+            ("12,00", true, None),
+            ("10 20", false, None),
+            ("50%", false, None),
+        ] {
+            let at = Source::new(Origin::default(), text.to_owned()).at(0..text.len());
+            let fix = read(text, whole, &at).1.unwrap().fix;
+            assert_eq!(fix.as_ref().map(|fix| fix.splices[0].text.as_str()), right, "{text}");
+        }
     }
 }

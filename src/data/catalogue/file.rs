@@ -19,6 +19,8 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct DataFile {
     pub source: Arc<Source>,
+    /// The tree of one of Naev's XML files.
+    pub document: Option<Arc<Document>>,
     pub definitions: Vec<Definition>,
     pub dirtside: DirtsideFile,
     /// The mistakes that did not stop it being read.
@@ -73,6 +75,7 @@ impl DataFile {
             definitions,
             findings,
             breaches,
+            document: Some(document.clone()),
             evidence: Evidence::of(&document.root),
             ..Self::empty(document.source.clone())
         })
@@ -96,6 +99,7 @@ impl DataFile {
     fn empty(source: Arc<Source>) -> Self {
         Self {
             source,
+            document: None,
             definitions: Vec::new(),
             dirtside: DirtsideFile::default(),
             findings: Vec::new(),

@@ -8,6 +8,7 @@ mod file;
 mod gaps;
 mod names;
 mod readings;
+mod referents;
 
 use std::{
     collections::BTreeMap,
@@ -65,6 +66,7 @@ pub struct Catalogue {
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
     pub(crate) art: Arc<ArtCache>,
     pub(crate) library: Arc<Library>,
+    pub(crate) atlas: Arc<referents::Atlas>,
 }
 
 impl Catalogue {
@@ -100,9 +102,9 @@ impl Catalogue {
     }
 
     /// This data with `drafts` standing in for their files.
-    #[cfg(test)]
     pub(crate) fn with_drafts(&self, drafts: Drafts) -> Self {
-        Self::index(self.layers.clone(), self.readings.clone(), self.choices.clone(), drafts)
+        let indexed = Self::index(self.layers.clone(), self.readings.clone(), self.choices.clone(), drafts);
+        Self { art: self.art.clone(), atlas: self.atlas.clone(), ..indexed }
     }
 
     pub(crate) fn index(layers: Layers, readings: Readings, choices: Choices, drafts: Drafts) -> Self {
@@ -143,6 +145,7 @@ impl Catalogue {
             detected,
             vehicles: name_vehicles(&files, &definitions),
             library: Arc::new(library),
+            atlas: Arc::default(),
             definitions,
             art: Arc::new(ArtCache::new(layers.clone())),
             layers,

@@ -9,7 +9,7 @@ use std::{
 use super::{
     Layer, Layers, Manifest,
     layer::Store,
-    scan::{FOLDERS, FOR_SCRIPTS, Index, relative},
+    scan::{FOLDERS, Index, REFERRED_TO, relative},
     zipped::Zipped,
 };
 use crate::base::diagnostic::Diagnostic;
@@ -82,7 +82,7 @@ impl Layer {
         let mut folders: Vec<_> = files.filter_map(|file| Some((file.parent()?.to_owned(), false))).collect();
         if matches!(self.store, Store::Folder) {
             folders.push((self.place.clone(), false));
-            folders.extend(FOLDERS.iter().chain(&FOR_SCRIPTS).map(|folder| (self.place.join(folder), true)));
+            folders.extend(FOLDERS.iter().chain(&REFERRED_TO).map(|folder| (self.place.join(folder), true)));
         }
         folders
     }

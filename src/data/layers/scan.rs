@@ -25,8 +25,9 @@ pub(super) const FOLDERS: [&str; 11] = [
     "vehicles",
 ];
 
-/// The further folders that scripts draw on. Other projects have such folders too. The rest is neither indexed nor watched.
-pub(super) const FOR_SCRIPTS: [&str; 5] = ["effects", "scripts", "ai", "events", "missions"];
+/// The further folders that scripts and names refer to. Other projects have such folders too. The rest is neither indexed nor watched.
+pub(super) const REFERRED_TO: [&str; 10] =
+    ["effects", "scripts", "ai", "events", "missions", "spfx", "ssys", "assets", "spob", "tech"];
 
 /// What a path in a layer is on disk.
 #[derive(Clone)]
@@ -76,10 +77,10 @@ pub(super) fn scan(root: &Path, path: &str) -> Index {
         .collect()
 }
 
-/// Whether `path` is a top-level file or lies in one of [`FOLDERS`] or [`FOR_SCRIPTS`], and is not hidden.
+/// Whether `path` is a top-level file or lies in one of [`FOLDERS`] or [`REFERRED_TO`], and is not hidden.
 pub(super) fn is_indexed(path: &str, is_folder: bool) -> bool {
     let top = path.split('/').next().unwrap_or_default();
-    let wanted = path.is_empty() || FOLDERS.contains(&top) || FOR_SCRIPTS.contains(&top) || (!is_folder && top == path);
+    let wanted = path.is_empty() || FOLDERS.contains(&top) || REFERRED_TO.contains(&top) || (!is_folder && top == path);
     wanted && !path.split('/').any(|part| part.starts_with('.'))
 }
 

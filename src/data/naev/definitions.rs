@@ -7,9 +7,9 @@ use super::{
     trail::TrailDraft,
 };
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location, Severity, Source, did_you_mean, quoted},
+    diagnostic::{At, Code, Diagnostic, Location, Severity, Source, quoted},
     limits,
-    xml::{Document, Node, Reader},
+    xml::{Document, Node, Reader, edit::rewrite},
 };
 
 /// What a file holds, which its path decides.
@@ -87,7 +87,7 @@ impl Definition {
         let reader = Reader::new(document);
         let root = reader.root();
         let wanted = kind.element();
-        let nodes: Vec<Node> = if root.spelling([wanted].into_iter()).is_some() {
+        let nodes: Vec<Node> = if root.element.is(wanted) {
             vec![root]
         } else if matches!(kind, Kind::Ship | Kind::Outfit) {
             let message = format!("expected `<{wanted}>` here, not {}", quoted(root.name()));
@@ -138,7 +138,7 @@ pub(crate) struct Definitions {
     pub factions: BTreeMap<String, Option<[f32; 3]>>,
     /// The outfit that provides each licence.
     pub licences: BTreeMap<String, Arc<Outfit>>,
-    damage_types: BTreeMap<String, DamageType>,
+    pub damage_types: BTreeMap<String, DamageType>,
     pub effects: BTreeMap<String, Arc<Effect>>,
     /// What `constants.lua` gives, or why it gives nothing.
     pub constants: Vec<(String, f64)>,
@@ -247,7 +247,7 @@ fn lineage<'a, T>(
         let problem = match table.get(name.as_str()).map(Arc::as_ref) {
             None => {
                 Diagnostic::new(Code::UnknownParent, &name.at, format!("there is no {} to inherit from", quoted(name)))
-                    .help(did_you_mean(name, table.keys().map(String::as_str)))
+                    .suggesting(name, table.keys().map(String::as_str), |right| rewrite(&name.at, right))
             }
             Some(parent) if line.iter().any(|seen| std::ptr::eq(*seen, parent)) => {
                 Diagnostic::new(Code::Inheritance, &name.at, format!("inheriting from {} makes a cycle", quoted(name)))

@@ -86,6 +86,10 @@ impl Eras {
         Self((2 << last as u8) - (1 << first as u8))
     }
 
+    pub const fn only(era: Era) -> Self {
+        Self::between(era, era)
+    }
+
     pub const fn since(first: Era) -> Self {
         Self::between(first, Era::V0_14)
     }

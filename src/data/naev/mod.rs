@@ -11,6 +11,7 @@ mod faction;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod outfit;
 mod rules;
+mod schema;
 mod script;
 mod ship;
 mod slot;
@@ -27,6 +28,7 @@ pub use era::Era;
 pub(crate) use era::Eras;
 pub(crate) use outfit::{Outfit, Purpose, Switch};
 pub(crate) use rules::*;
+pub(crate) use schema::*;
 pub(crate) use script::Script;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
 pub use slot::SlotKind;

@@ -1,0 +1,123 @@
+//! The things that a name in a file can refer to: which there are, and where each is defined.
+
+use std::{collections::BTreeMap, sync::OnceLock};
+
+use rayon::prelude::*;
+
+use super::Catalogue;
+use crate::{
+    base::{diagnostic::Location, limits, xml::Document},
+    data::{
+        art::Search,
+        layers::{Layers, Role},
+        naev::{Definition, Referent},
+    },
+};
+
+/// The game's special effects, systems and planets, of which only the names matter. Each list is read when first wanted.
+#[derive(Default)]
+pub(crate) struct Atlas([OnceLock<BTreeMap<String, Location>>; 3]);
+
+/// For each list of the [`Atlas`], how the paths of its files start.
+const CHARTED: [(Referent, &[&str]); 3] =
+    [(Referent::Spfx, &["spfx"]), (Referent::System, &["ssys/"]), (Referent::Spob, &["assets/", "spob/"])];
+
+impl Referent {
+    /// Where the file called `name` may be, if this is a kind of file.
+    pub fn search(self, name: &str) -> Option<Search> {
+        match self {
+            Self::Sound => Some(Search::sound(name)),
+            Self::Image(folder) => Some(Search::image(folder, name)),
+            Self::Script => Some(Search::script(name)),
+            Self::ShipScript => Some(Search::ship_script(name)),
+            _ => None,
+        }
+    }
+}
+
+impl Catalogue {
+    /// Every name that there is for `referent`. A picture's has its extension, and a sound's has none.
+    pub(crate) fn names_of(&self, referent: Referent) -> Vec<&str> {
+        fn keys<V>(table: &BTreeMap<String, V>) -> Vec<&str> {
+            table.keys().map(String::as_str).collect()
+        }
+        let definitions = &self.definitions;
+        let within = |folder: &str| {
+            let start = folder.len();
+            self.layers.list(folder).into_iter().map(move |path| &path[start..])
+        };
+        match referent {
+            Referent::Outfit => keys(&definitions.outfits),
+            Referent::Ship => keys(&definitions.ships),
+            Referent::Trail => keys(&definitions.trails),
+            Referent::SlotProperty => keys(&definitions.slots),
+            Referent::Faction => keys(&definitions.factions),
+            Referent::Licence => keys(&definitions.licences),
+            Referent::DamageType => keys(&definitions.damage_types),
+            Referent::Spfx | Referent::System | Referent::Spob => self.charted(referent).map(keys).unwrap_or_default(),
+            Referent::Sound => within("snd/sounds/").filter_map(|name| Some(name.rsplit_once('.')?.0)).collect(),
+            Referent::Image("") => self.layers.list("gfx/").into_iter().collect(),
+            Referent::Image(folder) => within(&format!("{folder}/")).collect(),
+            Referent::Script => within("").filter(|name| name.ends_with(".lua")).collect(),
+            Referent::ShipScript => within("ships/lua/").collect(),
+            Referent::Body => Vec::new(),
+        }
+    }
+
+    /// Where `name` is defined, or the start of the file that it names. A [`Referent::Body`] has no one place.
+    pub(crate) fn place_of(&self, referent: Referent, name: &str) -> Option<Location> {
+        let definitions = &self.definitions;
+        if let Some(search) = referent.search(name) {
+            return Some(self.layers.origin(&search.find(&self.layers)?)?.location());
+        }
+        let defined = match referent {
+            Referent::Outfit => &definitions.outfits.get(name)?.name,
+            Referent::Ship => &definitions.ships.get(name)?.name,
+            Referent::SlotProperty => &definitions.slots.get(name)?.name,
+            Referent::Licence => &definitions.licences.get(name)?.name,
+            Referent::Trail | Referent::Faction | Referent::DamageType => return self.find_in_files(referent, name),
+            _ => return self.charted(referent)?.get(name).cloned(),
+        };
+        Some(defined.at.clone())
+    }
+
+    fn find_in_files(&self, referent: Referent, name: &str) -> Option<Location> {
+        let all = self.files().flat_map(|file| file.definitions.iter().map(move |definition| (file, definition)));
+        let places = all.filter_map(|(file, definition)| match (definition, referent) {
+            (Definition::Trail(trail), Referent::Trail) if *trail.name == name => Some(trail.name.at.clone()),
+            (Definition::Faction(own, _), Referent::Faction) if **own == name => Some(own.at.clone()),
+            (Definition::DamageType(own, _), Referent::DamageType) if own == name => Some(file.source.at(0..0)),
+            _ => None,
+        });
+        places.max_by_key(|at| at.origin().height)
+    }
+
+    /// Whether the game's own files under `prefix` are here. An extract of its data may lack whole folders.
+    pub(crate) fn game_has(&self, prefix: &str) -> bool {
+        self.layers.iter().any(|layer| layer.role == Role::Game && layer.list(prefix).next().is_some())
+    }
+
+    /// Whether the game's own list of a kind of thing in the [`Atlas`] is here.
+    pub(crate) fn has_chart_of(&self, referent: Referent) -> bool {
+        CHARTED.iter().any(|(own, starts)| *own == referent && starts.iter().any(|start| self.game_has(start)))
+    }
+
+    fn charted(&self, referent: Referent) -> Option<&BTreeMap<String, Location>> {
+        let index = CHARTED.iter().position(|(own, _)| *own == referent)?;
+        Some(self.atlas.0[index].get_or_init(|| chart(&self.layers, CHARTED[index].1)))
+    }
+}
+
+/// The name of each file's top-level element, or else those of its children.
+fn chart(layers: &Layers, starts: &[&str]) -> BTreeMap<String, Location> {
+    let paths: Vec<&str> =
+        starts.iter().flat_map(|start| layers.list(start)).filter(|path| path.ends_with(".xml")).collect();
+    let names_in = |path: &&str| {
+        let (origin, bytes) = layers.read(path, limits::TEXT_BYTES).ok()?;
+        let Document { source, root, .. } = Document::from_bytes(origin, &bytes).ok()?;
+        let named = if root.attribute("name").is_some() { std::slice::from_ref(&root) } else { &root.children };
+        let names = named.iter().filter_map(|element| element.attribute("name"));
+        Some(names.map(|name| (name.value.clone(), source.at(name.value_span.clone()))).collect::<Vec<_>>())
+    };
+    paths.par_iter().filter_map(names_in).flatten().collect()
+}
