@@ -1,4 +1,4 @@
-//! Shots, smoke and ground.
+//! Shots, smoke, ground, and the badge that outfits wear in the shop.
 
 use std::{f32::consts::TAU, path::Path};
 
@@ -17,6 +17,7 @@ pub fn write(assets: &Path) -> Outcome {
         save(&headings(side, |at| bolt(at, width, colour)), &shots.join(format!("{name}.webp")))?;
     }
     save(&headings(20, missile), &shots.join("missile.webp"))?;
+    save(&picture(128, badge), &assets.join("fleet/gfx/outfit/store/shakedown.webp"))?;
     let puff = |at: Vec2| {
         Vec4::splat(
             ((1.0 - at.length()) * 1.5 - 0.9 * clouds(at / 2.0 + 0.5, 3)).clamp(0.0, 1.0)
@@ -65,6 +66,18 @@ fn missile(at: Vec2) -> Vec4 {
         (if at.x > 0.4 { Vec3::new(0.9, 0.15, 0.03) } else { Vec3::splat(0.8) } * (1.0 - 1.8 * at.y.abs())).extend(1.0)
     } else {
         bolt(Vec2::new(2.6 * at.x + 1.8, at.y), 0.14, Vec3::new(1.0, 0.45, 0.1))
+    }
+}
+
+/// A chevron on a hexagonal plate.
+fn badge(at: Vec2) -> Vec4 {
+    let reach = at.x.abs().max(0.5 * at.x.abs() + 0.866 * at.y.abs());
+    let is_chevron = at.x.abs() < 0.45 && (at.y + at.x.abs() - 0.25).abs() < 0.17;
+    match reach {
+        0.82.. => Vec4::ZERO,
+        0.74.. => Vec4::new(0.45, 0.5, 0.56, 1.0),
+        _ if is_chevron => Vec4::new(1.0, 0.45, 0.08, 1.0),
+        _ => (Vec3::new(0.03, 0.045, 0.07) * (1.4 + at.y)).extend(1.0),
     }
 }
 

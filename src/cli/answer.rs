@@ -4,7 +4,7 @@
 
 use std::{
     collections::HashSet,
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     process::ExitCode,
 };
 
@@ -28,7 +28,9 @@ pub(super) enum Body {
     #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "every light command prints something"))]
     Nothing,
     Text(String),
-    /// A script of ours, which holds nothing of the user's.
+    /// A diff. It is exact, so that `patch` takes it, unless it goes to a terminal.
+    Diff(String),
+    /// A script or page of ours, which holds nothing of the user's.
     Script(Vec<u8>),
     /// Findings as [`Diagnostic::render`] draws them. The only escape sequences in them are its colours.
     Rendered(String),
@@ -126,6 +128,10 @@ fn print_body(body: Body) -> io::Result<()> {
     match body {
         Body::Nothing => Ok(()),
         Body::Text(text) => writeln!(io::stdout(), "{}", printable_lines(&text)),
+        Body::Diff(text) if io::stdout().is_terminal() => {
+            text.lines().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))
+        }
+        Body::Diff(text) => write!(io::stdout(), "{text}"),
         Body::Script(script) => io::stdout().write_all(&script),
         Body::Rendered(text) => write!(anstream::stdout(), "{text}"),
         Body::Json(write) => {

@@ -1,7 +1,7 @@
 //! `shakedown check`.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
@@ -14,6 +14,11 @@ use crate::{
         catalogue::{Catalogue, DataFile},
         layers::{Layer, Layers, Manifest},
         naev::Era,
+    },
+    tools::{
+        check::grouped,
+        fix::Mended,
+        rewrite::{self, Rewrite},
     },
 };
 
@@ -33,6 +38,15 @@ pub(super) struct Options {
     /// Leave out the findings with this code
     #[arg(long, short = 'A', value_name = "CODE", value_delimiter = ',')]
     allow: Vec<Code>,
+    /// Show every repeat of a finding, and not just the first and a count
+    #[arg(long)]
+    all: bool,
+    /// Make the fixes that are certain, and then report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Show those fixes as a diff, and change nothing
+    #[arg(long, conflicts_with_all = ["format", "json"])]
+    diff: bool,
     /// List every code, and stop
     #[arg(long)]
     list_codes: bool,
@@ -54,39 +68,48 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             .collect();
         return Ok(Answer::new(Body::Text(table(&rows, 0..0)), Basis::none()));
     }
-    // A manifest stands for its plugin.
-    let whole = |path: &PathBuf| match path.parent() {
-        Some(folder) if Manifest::is_at(path) => Path::new(".").join(folder),
-        _ => path.clone(),
-    };
-    let mut survey = Survey::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>())?;
-    // Of two versions of one file the layers show only the last, so the other needs a turn of its own.
-    for path in std::mem::take(&mut survey.covered) {
-        let alone = Survey::of(data, &[path])?;
-        survey.findings.extend(alone.findings);
-        survey.files.extend(alone.files);
+    let mut survey = Survey::of_all(data, options, options.fix || options.diff)?;
+    let mut remarks = Vec::new();
+    let changes = format!("{} in {}", counted(survey.fixes, "finding"), counted(survey.rewrites.len(), "file"));
+    if options.diff {
+        let fails = survey.findings.iter().any(|finding| options.fails_on(finding));
+        let answer = Answer::new(Body::Diff(rewrite::diff(&survey.rewrites)), Basis::none());
+        return Ok(answer.remarking([format!("`--fix` would mend {changes}")]).failing_if(fails));
+    } else if options.fix {
+        rewrite::write_all(&survey.rewrites)?;
+        remarks.push(format!("Fixed {changes}"));
+        survey = Survey::of_all(data, options, false)?;
     }
     let Survey { mut findings, files, era, .. } = survey;
-    tidy(&mut findings);
-    findings.retain(|finding| !options.allow.contains(&finding.code));
 
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
 
     let tally = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", ");
     let rules = era.map(|era| format!(" by the rules of {}", era.game())).unwrap_or_default();
-    let mut remarks = vec![format!("Checked {}{rules}: {tally}", counted(files.len(), "file"))];
+    let fixable = match findings.iter().filter(|finding| finding.fix.is_some()).count() {
+        0 => String::new(),
+        count => format!("; {count} can be fixed with `--fix`, which `--diff` shows"),
+    };
+    remarks.push(format!("Checked {}{rules}: {tally}{fixable}", counted(files.len(), "file")));
     remarks.extend(
         (files.is_empty() && errors == 0)
             .then(|| "error: there is no ship, outfit or vehicle file there to check".to_owned()),
     );
+    let fails = findings.iter().any(|finding| options.fails_on(finding)) || files.is_empty();
+    findings.sort_by_key(|finding| finding.severity);
     let body = match if options.json { Format::Json } else { options.format } {
         Format::Json => Body::json(findings),
         Format::Github => Body::Rendered(findings.iter().map(|finding| finding.github_annotation() + "\n").collect()),
-        Format::Human => Body::Rendered(for_people(&findings)),
+        Format::Human => Body::Rendered(for_people(&findings, options.all)),
     };
-    let fails = errors > 0 || (options.deny_warnings && warnings > 0) || files.is_empty();
     Ok(Answer::new(body, Basis::none()).remarking(remarks).failing_if(fails))
+}
+
+impl Options {
+    fn fails_on(&self, finding: &Diagnostic) -> bool {
+        finding.is_error() || (self.deny_warnings && finding.severity == Severity::Warning)
+    }
 }
 
 /// What is found when some paths are laid over the data together.
@@ -97,11 +120,34 @@ struct Survey {
     era: Option<Era>,
     /// The paths with a file that another layer covers.
     covered: Vec<PathBuf>,
+    /// The files as they would be once mended, and how many fixes that takes.
+    rewrites: Vec<Rewrite>,
+    fixes: usize,
 }
 
 impl Survey {
+    fn of_all(data: &Data, options: &Options, mends: bool) -> Result<Self, Failure> {
+        // A manifest stands for its plugin.
+        let whole = |path: &PathBuf| match path.parent() {
+            Some(folder) if Manifest::is_at(path) => Path::new(".").join(folder),
+            _ => path.clone(),
+        };
+        let mut survey = Self::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>(), &options.allow, mends)?;
+        // Of two versions of one file the layers show only the last, so the other needs a turn of its own.
+        for path in std::mem::take(&mut survey.covered) {
+            let mut alone = Self::of(data, &[path], &options.allow, mends)?;
+            alone.rewrites.retain(|new| survey.rewrites.iter().all(|old| old.place != new.place));
+            survey.fixes += alone.fixes;
+            survey.rewrites.extend(alone.rewrites);
+            survey.findings.extend(alone.findings);
+            survey.files.extend(alone.files);
+        }
+        tidy(&mut survey.findings);
+        Ok(survey)
+    }
+
     /// With no `given` paths or names, it takes in every layer.
-    fn of(data: &Data, given: &[PathBuf]) -> Result<Self, Failure> {
+    fn of(data: &Data, given: &[PathBuf], allowed: &[Code], mends: bool) -> Result<Self, Failure> {
         let is_name = |path: &PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
         let (names, paths): (Vec<PathBuf>, Vec<PathBuf>) = given.iter().cloned().partition(is_name);
         let mut layers = data.layers(&paths)?;
@@ -129,11 +175,19 @@ impl Survey {
                 || place.canonicalize().is_ok_and(|place| lies_within(&place))
         };
         let bar = progress_bar(0, "Checking");
-        let findings = catalogue.check_where(is_wanted, |files| {
+        let mut findings = catalogue.check_where(is_wanted, |files| {
             bar.set_length(files as u64);
             bar.inc(1);
         });
         bar.finish_and_clear();
+        let counts = |finding: &Diagnostic| !allowed.contains(&finding.code);
+        findings.retain(counts);
+        for finding in &mut findings {
+            if !catalogue.can_fix(finding) || !is_wanted(finding.at.origin()) {
+                finding.fix = None;
+            }
+        }
+        let mended = if mends { Mended::all(&catalogue, &findings, counts) } else { Mended::default() };
 
         let read: Vec<_> = catalogue.files().filter(|file| is_wanted(&file.source.origin)).collect();
         let unread =
@@ -146,6 +200,8 @@ impl Survey {
             era: read.iter().any(|file| !file.definitions.is_empty()).then(|| catalogue.era()),
             covered: if given.len() > 1 { covered(&catalogue, paths) } else { Vec::new() },
             findings,
+            rewrites: mended.rewrites(),
+            fixes: mended.fixes,
         })
     }
 }
@@ -172,16 +228,21 @@ fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic>
     entries.map(walkdir::DirEntry::into_path).filter(is_xml).try_for_each(|file| layers.add(&file))
 }
 
-/// A note that many files share is shown once.
-fn for_people(findings: &[Diagnostic]) -> String {
-    let mut repeats: HashMap<&str, usize> = HashMap::new();
-    for note in findings.iter().filter(|finding| finding.code == Code::Deprecated) {
-        *repeats.entry(&note.message).or_default() += 1;
-    }
-    let show = |finding: &Diagnostic| match repeats.get_mut(finding.message.as_str()).map(std::mem::take) {
-        Some(0) => String::new(),
-        None | Some(1) => format!("{}\n\n", finding.render()),
-        Some(count) => format!("{}\n   (and the same in {} more places)\n\n", finding.render(), count - 1),
+/// Unless `all` are wanted, repeats of a finding are shown as a count and the first few places.
+fn for_people(findings: &[Diagnostic], all: bool) -> String {
+    const PLACES: usize = 3;
+    let groups = if all { findings.iter().map(|finding| vec![finding]).collect() } else { grouped(findings) };
+    let show = |group: &Vec<&Diagnostic>| {
+        let (first, others) = (group[0].render(), &group[1..]);
+        if others.is_empty() {
+            return format!("{first}\n\n");
+        }
+        let places: String = others.iter().take(PLACES).map(|finding| format!("    {finding}\n")).collect();
+        format!(
+            "{first}\n  and {} more like it, of {} in all; `--all` shows each:\n{places}\n",
+            others.len(),
+            group.len()
+        )
     };
-    findings.iter().map(show).collect()
+    groups.iter().map(show).collect()
 }

@@ -19,6 +19,7 @@ mod simulate;
 mod stats;
 #[cfg(feature = "engine")]
 mod trials;
+mod upgrade;
 #[cfg(not(feature = "engine"))]
 mod without_engine;
 
@@ -32,7 +33,7 @@ use without_engine::{
     self as bench, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
-use crate::base::diagnostic::printable;
+use crate::{base::diagnostic::printable, data::naev::reference_page};
 
 /// A ship viewer and flight sandbox for people who design ships for Naev.
 #[derive(Parser)]
@@ -56,6 +57,8 @@ enum Command {
     Simulate(simulate::Options),
     /// Find mistakes, on the line where they are
     Check(check::Options),
+    /// Rewrite a plugin for a later game
+    Upgrade(upgrade::Options),
     /// Show ships' figures side by side
     Compare(compare::Options),
     /// Measure a ship's handling and firepower
@@ -66,6 +69,8 @@ enum Command {
     Dirtside(dirtside::Options),
     /// Time frames with fleets of several sizes, in a window
     Bench(bench::Options),
+    /// Print every element and attribute that the game reads, as Markdown
+    Reference,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -79,11 +84,13 @@ pub fn run() -> ExitCode {
         Some(Command::Stats(options)) => stats::run(&data, &options),
         Some(Command::Simulate(options)) => simulate::run(&data, &options),
         Some(Command::Check(options)) => check::run(&data, &options),
+        Some(Command::Upgrade(options)) => upgrade::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
         Some(Command::Record(options)) => record::run(&data, &options),
         Some(Command::Dirtside(options)) => dirtside::run(&data, &options),
         Some(Command::Bench(options)) => bench::run(&data, &options),
+        Some(Command::Reference) => Ok(Answer::new(Body::Script(reference_page().into_bytes()), Basis::none())),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);

@@ -4,6 +4,7 @@ mod changes;
 mod editor;
 mod export;
 mod findings;
+mod fixes;
 mod idle;
 mod keys;
 mod recorder;
@@ -24,6 +25,7 @@ use changes::Changes;
 use editor::{Dialog, EditRequest, Editor};
 use export::{Export, Exports};
 use findings::Findings;
+use fixes::{FixRequest, Fixes};
 use idle::Idle;
 use keys::{Action, Intent, key_name};
 use recorder::{Recorder, Seek};
@@ -47,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
             editor::plugin,
             changes::plugin,
             findings::plugin,
+            fixes::plugin,
             recorder::plugin,
             export::plugin,
             idle::plugin,

@@ -64,6 +64,8 @@ pub(crate) struct Settings {
     pub panels: bool,
     pub panel_widths: [f32; 2],
     pub problems_open: bool,
+    /// The command that opens a file at a line. With none, one is found.
+    pub editor: String,
     pub tab: Tab,
     pub group_by_base_type: bool,
     pub volume: f32,
@@ -88,6 +90,7 @@ impl Default for Settings {
             panels: true,
             panel_widths: [200.0, 290.0],
             problems_open: false,
+            editor: String::new(),
             tab: Tab::default(),
             group_by_base_type: false,
             volume: 0.7,

@@ -3,4 +3,7 @@
 pub(crate) mod check;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;
+pub(crate) mod fix;
 pub(crate) mod report;
+pub(crate) mod rewrite;
+pub(crate) mod upgrade;

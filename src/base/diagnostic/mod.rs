@@ -16,7 +16,7 @@ pub(crate) use source::{At, Location, Origin, Source};
 pub(crate) use suggest::{did_you_mean, unknown_value};
 
 /// How much a problem matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The game would drop, misread or be unable to use something.

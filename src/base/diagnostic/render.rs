@@ -60,7 +60,7 @@ impl Diagnostic {
 
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Diagnostic", 7)?;
+        let mut object = serializer.serialize_struct("Diagnostic", 8)?;
         object.serialize_field("file", self.file())?;
         object.serialize_field("line", &self.line())?;
         object.serialize_field("column", &self.column())?;
@@ -68,6 +68,7 @@ impl Serialize for Diagnostic {
         object.serialize_field("code", self.code.name())?;
         object.serialize_field("message", &self.message)?;
         object.serialize_field("help", &self.help)?;
+        object.serialize_field("fix", &self.fix.as_ref().map(|fix| &fix.title))?;
         object.end()
     }
 }

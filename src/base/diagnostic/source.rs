@@ -73,7 +73,7 @@ impl Source {
     }
 
     /// The file's bytes. Characters that its encoding lacks become XML character references.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the editor writes files back"))]
+
     pub fn encode(&self) -> Vec<u8> {
         let text = if self.has_bom { format!("\u{feff}{}", self.text) } else { self.text.clone() };
         if self.encoding == UTF_16LE {
@@ -86,13 +86,14 @@ impl Source {
     }
 
     /// The text of another version of this file, to show and not to save.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the editor writes files back"))]
+
+    #[cfg(feature = "engine")]
     pub fn decode_alike(&self, bytes: &[u8]) -> String {
         self.encoding.decode(bytes).0.into_owned()
     }
 
     /// Other text in the same encoding.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the editor writes files back"))]
+
     pub fn rewritten(&self, origin: Origin, text: String) -> Arc<Self> {
         Self::saved_as(origin, text, self.encoding, self.has_bom)
     }

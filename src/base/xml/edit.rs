@@ -74,7 +74,9 @@ impl Document {
     pub fn rename(&self, element: &Element, name: &str) -> Vec<Splice> {
         let closing = element.inner.as_ref().map(|inner| inner.end + "</".len());
         let starts = std::iter::once(element.name_span.start).chain(closing);
-        starts.map(|start| Splice::new(start..start + element.name_span.len(), name)).collect()
+        // Any prefix stays.
+        let ends = starts.map(|start| start + element.name_span.len());
+        ends.map(|end| Splice::new(end - element.name.len()..end, name)).collect()
     }
 
     pub fn set_attribute(&self, element: &Element, name: &str, value: &str) -> Vec<Splice> {

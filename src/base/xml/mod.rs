@@ -8,7 +8,7 @@ mod strict;
 
 use std::{ops::Range, sync::Arc};
 
-pub(crate) use read::{Node, Reader};
+pub(crate) use read::{Node, Reader, choose};
 
 use crate::base::diagnostic::{Diagnostic, Source};
 

@@ -2,9 +2,9 @@
 
 use std::{cell::RefCell, collections::HashSet, ops::Range};
 
-use super::{Document, Element, number};
+use super::{Attribute, Document, Element, number};
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location, did_you_mean, quoted, unknown_value},
+    diagnostic::{At, Code, Diagnostic, Location, Splice, quoted},
     limits,
 };
 
@@ -83,63 +83,68 @@ impl<'a> Node<'a> {
         let mut seen = HashSet::new();
         let mut found = Vec::new();
         for child in self.children() {
-            let Some(name) = child.spelling(known.iter().copied()) else {
-                child.report_unknown(Code::UnknownElement, self.name(), known.iter().copied());
+            let Some(&name) = known.iter().find(|name| child.element.is(name)) else {
+                if !self.has_enough_findings() {
+                    let message = format!("{} means nothing inside `<{}>`", quoted(child.name()), self.name());
+                    let finding = Diagnostic::new(Code::UnknownElement, &child.at_name(), message);
+                    let write = |right: &str| child.renamed_among(self, right);
+                    self.report(finding.suggesting(child.name(), known.iter().copied(), write));
+                }
                 continue;
             };
+            if name != child.name() {
+                self.report(child.in_wrong_case(name));
+            }
             if !seen.insert(name) && !repeatable.contains(&name) {
-                child.report_repeat();
+                self.report(child.repeated());
             }
             found.push((name, child));
         }
         found
     }
 
-    /// Which of `known` this element is, reporting a difference in letter case.
-    pub fn spelling(self, known: impl Iterator<Item = &'static str> + Clone) -> Option<&'static str> {
-        self.match_name(self.name(), self.element.name_span.clone(), known)
-    }
-
-    fn match_name(
-        self,
-        name: &str,
-        span: Range<usize>,
-        mut known: impl Iterator<Item = &'static str> + Clone,
-    ) -> Option<&'static str> {
-        known.clone().find(|known| *known == name).or_else(|| {
-            let proper = known.find(|known| known.eq_ignore_ascii_case(name))?;
-            let message = format!("`{name}` is in the wrong letter case");
-            self.report(
-                Diagnostic::new(Code::LetterCase, &self.place(span), message).help(format!("write `{proper}`")),
-            );
-            Some(proper)
-        })
-    }
-
-    pub fn report_unknown<'k>(self, code: Code, parent: &str, known: impl IntoIterator<Item = &'k str>) {
-        if !self.has_enough_findings() {
-            let message = format!("{} means nothing inside `<{parent}>`", quoted(self.name()));
-            self.report(Diagnostic::new(code, &self.at_name(), message).help(did_you_mean(self.name(), known)));
-        }
-    }
-
-    pub fn report_repeat(self) {
-        let message = format!("`<{}>` is given more than once", self.name());
-        self.report(Diagnostic::new(Code::Repeated, &self.at_name(), message).advise("keep one"));
-    }
-
     /// Reports every attribute that `known` does not name.
     pub fn allow_attributes(self, known: &[&'static str]) -> Self {
         // A prefixed attribute, such as a schema's location, belongs to another vocabulary.
         for attribute in self.element.attributes.iter().filter(|attribute| !attribute.name.contains(':')) {
-            if self.match_name(&attribute.name, attribute.name_span.clone(), known.iter().copied()).is_none() {
-                let message = format!("`<{}>` has no attribute {}", self.name(), quoted(&attribute.name));
-                let finding =
-                    Diagnostic::new(Code::UnknownAttribute, &self.place(attribute.name_span.clone()), message);
-                self.report(finding.help(did_you_mean(&attribute.name, known.iter().copied())));
+            match known.iter().find(|name| name.eq_ignore_ascii_case(&attribute.name)) {
+                Some(name) if *name == attribute.name => {}
+                Some(name) => self.report(self.attribute_in_wrong_case(attribute, name)),
+                None => self.report(self.unknown_attribute(attribute, known.iter().copied())),
             }
         }
         self
+    }
+
+    /// Its new name, unless `parent` has such a child already.
+    pub fn renamed_among(self, parent: Self, name: &str) -> Vec<Splice> {
+        let is_taken = parent.children().any(|sibling| sibling.name() == name);
+        if is_taken { Vec::new() } else { self.reader.document.rename(self.element, name) }
+    }
+
+    pub fn in_wrong_case(self, proper: &str) -> Diagnostic {
+        wrong_case(&self.at_name(), proper).fixed_by(proper, self.reader.document.rename(self.element, proper))
+    }
+
+    pub fn repeated(self) -> Diagnostic {
+        let message = format!("`<{}>` is given more than once", self.name());
+        Diagnostic::new(Code::Repeated, &self.at_name(), message).advise("keep one")
+    }
+
+    pub fn attribute_in_wrong_case(self, attribute: &Attribute, proper: &str) -> Diagnostic {
+        wrong_case(&self.place(attribute.name_span.clone()), proper).fixed_by(proper, self.renamed(attribute, proper))
+    }
+
+    pub fn unknown_attribute<'k>(self, attribute: &Attribute, known: impl Iterator<Item = &'k str>) -> Diagnostic {
+        let message = format!("`<{}>` has no attribute {}", self.name(), quoted(&attribute.name));
+        let finding = Diagnostic::new(Code::UnknownAttribute, &self.place(attribute.name_span.clone()), message);
+        finding.suggesting(&attribute.name, known, |right| self.renamed(attribute, right))
+    }
+
+    /// An attribute's new name, unless another has it.
+    fn renamed(self, attribute: &Attribute, name: &str) -> Vec<Splice> {
+        let is_taken = self.element.attributes.iter().any(|other| other.name == name);
+        if is_taken { Vec::new() } else { vec![Splice::new(attribute.name_span.clone(), name)] }
     }
 
     pub fn text(self) -> At<String> {
@@ -191,22 +196,14 @@ impl<'a> Node<'a> {
     pub fn flag_attribute(self, name: &str) -> Option<bool> {
         self.whole_attribute(name).map(|flag| flag.value != 0.0)
     }
+}
 
-    /// The option that `text` names in any letter case, or a report that it is no `what`.
-    pub fn choose<'o, T>(
-        self,
-        text: &At<String>,
-        what: &str,
-        options: impl IntoIterator<Item = (&'o str, T)>,
-    ) -> Option<T> {
-        let mut names = Vec::new();
-        for (name, option) in options {
-            if name.eq_ignore_ascii_case(text) {
-                return Some(option);
-            }
-            names.push(name);
-        }
-        self.report(unknown_value(text, what, names));
-        None
-    }
+fn wrong_case(at: &Location, proper: &str) -> Diagnostic {
+    Diagnostic::new(Code::LetterCase, at, format!("`{}` is in the wrong letter case", at.text()))
+        .help(format!("write `{proper}`"))
+}
+
+/// The option that `text` names, in any letter case.
+pub(crate) fn choose<'o, T>(text: &str, options: impl IntoIterator<Item = (&'o str, T)>) -> Option<T> {
+    options.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, option)| option)
 }

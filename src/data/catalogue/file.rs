@@ -12,7 +12,7 @@ use crate::{
     data::{
         dirtside::{DirtsideFile, Vehicle},
         layers::Layers,
-        naev::{Definition, Evidence, Kind, Ship},
+        naev::{Definition, Evidence, Kind, Outfit, Ship},
     },
 };
 
@@ -27,7 +27,7 @@ pub(crate) struct DataFile {
     pub findings: Vec<Diagnostic>,
     /// Breaches of XML that leave the meaning clear, but for which the game refuses the file.
     pub breaches: Vec<Diagnostic>,
-    pub(super) evidence: Evidence,
+    pub evidence: Evidence,
 }
 
 impl DataFile {
@@ -111,6 +111,12 @@ impl DataFile {
     /// The findings inside one of its vehicles.
     pub fn findings_on<'a>(&'a self, vehicle: &'a Vehicle) -> impl Iterator<Item = &'a Diagnostic> {
         self.findings.iter().filter(|finding| vehicle.at.contains(&finding.at))
+    }
+
+    pub fn outfit(&self) -> Option<&Arc<Outfit>> {
+        self.definitions
+            .iter()
+            .find_map(|definition| if let Definition::Outfit(outfit) = definition { Some(outfit) } else { None })
     }
 
     /// The ship that it defines, before any inheritance.

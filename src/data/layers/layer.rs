@@ -180,6 +180,13 @@ impl Layer {
         own.or(self.manifests.last())?.supports(era.minor())
     }
 
+    /// The first era that its newest manifest claims.
+    pub fn first_supported(&self) -> Option<Era> {
+        let manifest = self.manifests.first()?;
+        let reads_it = |era: &Era| *era >= if manifest.file == "plugin.toml" { Era::V0_13 } else { Era::V0_10 };
+        Era::ALL.into_iter().filter(reads_it).find(|era| manifest.supports(era.minor()) == Some(true))
+    }
+
     /// Of the eras that it claims to be for, `era` itself, or else the next, or else the last before it.
     pub fn nearest_supported(&self, era: Era) -> Option<Era> {
         if !self.supports(era)? {
@@ -191,7 +198,7 @@ impl Layer {
     }
 
     /// The era that its `VERSION` file names.
-    pub(super) fn version(&self) -> Option<Era> {
+    pub fn version(&self) -> Option<Era> {
         let text = |path: &str| Some(String::from_utf8_lossy(&self.read(path, limits::TEXT_BYTES).ok()?).into_owned());
         let era = Era::of_version(&text("VERSION")?)?;
         // Naikari numbers its own releases. It keeps its files as 0.9 does, but each of its ships has radar.

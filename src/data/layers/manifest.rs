@@ -8,31 +8,19 @@ use semver::{Version, VersionReq};
 use serde::{Deserialize, de::IgnoredAny};
 use toml::Spanned;
 
-use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Origin, Severity, Source, did_you_mean, quoted},
-    storage,
-    xml::{Document, Reader},
+use crate::{
+    base::{
+        diagnostic::{At, Code, Diagnostic, Origin, Severity, Source, Splice, quoted},
+        storage,
+        xml::{Document, Reader},
+    },
+    data::naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML, Value},
 };
 
 pub(super) const DEFAULT_PRIORITY: i64 = 5;
 
 /// What a total conversion hides, of the things that ships refer to.
 const CONVERTED: [&str; 3] = ["ships/", "outfits/", "factions/"];
-
-#[rustfmt::skip]
-const ELEMENTS: [&str; 10] = [
-    "author", "version", "description", "compatibility", "naev_version", "source", "priority", "blacklist", "whitelist",
-    "total_conversion",
-];
-const REQUIRED_KEYS: [&str; 6] = ["identifier", "name", "author", "version", "abstract", "naev_version"];
-#[rustfmt::skip]
-const OPTIONAL_KEYS: [&str; 16] = [
-    "description", "license", "release_status", "tags", "image_url", "depends", "recommends", "conflicts", "source",
-    "priority", "total_conversion", "blacklist", "whitelist",
-    // The game accepts these three, and then sets them itself.
-    "compatible", "mountpoint", "disabled",
-];
-const RELEASE_STATUSES: [&str; 3] = ["stable", "testing", "development"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
@@ -57,6 +45,8 @@ struct Toml {
     r#abstract: Option<Spanned<String>>,
     release_status: Option<Spanned<String>>,
     naev_version: Option<Spanned<String>>,
+    image_url: Option<Spanned<String>>,
+    source: Option<Spanned<toml::Value>>,
     priority: Option<i32>,
     #[serde(default)]
     depends: Vec<Spanned<String>>,
@@ -125,7 +115,17 @@ impl Manifest {
     fn from_xml(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
         let reader = Reader::new(document);
         let root = reader.root();
-        root.known_children(&ELEMENTS, &["blacklist", "whitelist"]);
+        let names = |wanted: fn(&&Field) -> bool| {
+            Vec::from_iter(PLUGIN_XML.inside.iter().filter(wanted).map(|field| field.name))
+        };
+        root.known_children(&names(|field| !field.is_attribute()), &names(|field| field.repeats));
+        let is_given = |name: &str| match name.strip_prefix('@') {
+            Some(name) => root.attribute(name).is_some(),
+            None => root.child(name).or(root.child("naev_version").filter(|_| name == "compatibility")).is_some(),
+        };
+        if let Some(message) = lacking(&PLUGIN_XML, is_given) {
+            root.report(Diagnostic::new(Code::Missing, &root.at_name(), message).graded(Severity::Note));
+        }
         let mut patterns = |name| {
             root.children()
                 .filter(|child| child.element.is(name))
@@ -194,8 +194,23 @@ impl Toml {
         if let Some(text) = self.r#abstract.as_ref().filter(|text| text.get_ref().len() > 200) {
             refuse(text, "`abstract` is longer than 200 bytes");
         }
-        if let Some(text) = self.release_status.as_ref().filter(|text| !RELEASE_STATUSES.contains(&&**text.get_ref())) {
-            refuse(text, "`release_status` must be `stable`, `testing` or `development`");
+        let row = PLUGIN_TOML.inside.iter().find(|field| field.name == "release_status");
+        if let (Some(text), Some(Value::Choice(statuses))) = (&self.release_status, row.map(|field| field.value))
+            && !statuses.allows(text.get_ref(), Era::V0_13)
+        {
+            let words: Vec<&str> = statuses.words_in(Era::V0_13).collect();
+            refuse(text, &format!("`release_status` must be one of `{}`", words.join("`, `")));
+        }
+        if let Some(text) = self.image_url.as_ref().filter(|text| !text.get_ref().contains("://")) {
+            refuse(text, "`image_url` must be a whole address, as `https://…` is");
+        }
+        let is_source = |value: &toml::Value| match value.as_table() {
+            Some(table) => table.len() == 1 && table.keys().all(|key| key == "git" || key == "download"),
+            None => value.as_str() == Some("local"),
+        };
+        if let Some(value) = self.source.as_ref().filter(|value| !is_source(value.get_ref())) {
+            let message = "`source` must be `{ git = \"…\" }`, `{ download = \"…\" }` or `\"local\"`";
+            refuse(&Spanned::new(value.span(), String::new()), message);
         }
     }
 }
@@ -207,25 +222,28 @@ fn placed(source: &Arc<Source>, text: &Spanned<String>) -> At<String> {
 /// The game refuses a `plugin.toml` with a key too many or too few.
 fn check_keys(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     let keys: BTreeMap<Spanned<String>, IgnoredAny> = storage::parse_toml(source)?;
-    let known = || REQUIRED_KEYS.into_iter().chain(OPTIONAL_KEYS);
+    let known = || PLUGIN_TOML.inside.iter().map(|field| field.name);
+    let is_given = |name: &str| keys.keys().any(|key| key.get_ref() == name);
     for key in keys.keys().filter(|key| known().all(|known| known != key.get_ref())) {
         let finding = Diagnostic::new(
             Code::UnknownValue,
             &source.at(key.span()),
             format!("a manifest has no key {}", quoted(key.get_ref())),
         );
-        problems.push(finding.graded(Severity::Warning).help(did_you_mean(key.get_ref(), known())));
+        let write = |right: &str| Vec::from_iter((!is_given(right)).then(|| Splice::new(key.span(), right)));
+        problems.push(finding.graded(Severity::Warning).suggesting(key.get_ref(), known(), write));
     }
-    let absent: Vec<&str> =
-        REQUIRED_KEYS.into_iter().filter(|required| keys.keys().all(|key| key.get_ref() != required)).collect();
-    if !absent.is_empty() {
-        problems.push(Diagnostic::new(
-            Code::Missing,
-            &source.at(0..0),
-            format!("this manifest has no `{}`", absent.join("`, `")),
-        ));
-    }
+    problems.extend(
+        lacking(&PLUGIN_TOML, is_given).map(|message| Diagnostic::new(Code::Missing, &source.at(0..0), message)),
+    );
     Ok(())
+}
+
+/// A message naming what `manifest` requires and is not given, if there is any.
+fn lacking(manifest: &Field, is_given: impl Fn(&str) -> bool) -> Option<String> {
+    let absent = manifest.inside.iter().filter(|field| field.needs().next().is_some() && !is_given(field.name));
+    let absent: Vec<&str> = absent.map(Field::bare_name).collect();
+    (!absent.is_empty()).then(|| format!("this manifest has no `{}`", absent.join("`, `")))
 }
 
 fn parsed<T: std::str::FromStr<Err: ToString>>(text: &At<String>, problems: &mut Vec<Diagnostic>) -> Option<T> {

@@ -41,6 +41,11 @@ impl Evidence {
         element.children.iter().map(Self::of).fold(Self(own), Self::max)
     }
 
+    /// The first era that reads all of the file.
+    pub fn era(self) -> Option<Era> {
+        self.0.map(|(era, _)| era)
+    }
+
     /// The latest spelling in the game's files that plugins hide or replace.
     fn of_displaced(layers: &Layers) -> Self {
         let read = |(layer, path): (&Layer, &str)| {

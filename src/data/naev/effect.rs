@@ -3,9 +3,6 @@
 use super::{Script, stat::StatTerm};
 use crate::base::{diagnostic::At, limits, xml::Node};
 
-const ELEMENTS: &[&str] =
-    &["description", "duration", "icon", "shader", "stats", "priority", "overwrite", "buff", "debuff", "lua"];
-
 #[derive(Debug)]
 pub(crate) struct Effect {
     pub name: At<String>,
@@ -22,7 +19,6 @@ pub(crate) struct Effect {
 
 impl Effect {
     pub(super) fn read(root: Node, name: At<String>) -> Self {
-        root.known_children(ELEMENTS, &[]);
         let text = |name| root.child(name).and_then(Node::some_text);
         let number = |name| root.child(name).map(|node| node.number().value);
         Self {

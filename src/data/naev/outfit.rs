@@ -1,14 +1,9 @@
 //! An outfit's file.
 
-use super::{
-    Script, SlotKind, Weapon, WeaponKind,
-    slot::Size,
-    stat::StatTerm,
-    weapon::{self, Round},
-};
+use super::{Field, Script, SlotKind, Types, Weapon, WeaponKind, slot::Size, stat::StatTerm, weapon::Round};
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic},
-    xml::Node,
+    diagnostic::At,
+    xml::{Node, choose},
 };
 
 #[derive(Clone, Debug)]
@@ -76,29 +71,6 @@ pub(crate) struct Afterburner {
     pub sound: Option<At<String>>,
 }
 
-#[rustfmt::skip]
-const GENERAL: &[&str] = &[
-    "slot", "size", "mass", "cpu", "price", "description", "desc_extra", "shortname", "typename", "gfx_store",
-    "gfx_overlays", "rarity", "priority", "limit", "license", "licence", "cond", "condstr", "unique", "illegalto",
-    "overheat_min", "overheat_max", "stealth_on", "shoot_dry", "template", "display",
-];
-const SCRIPTS: [&str; 2] = ["lua", "lua_inline"];
-const MODIFICATION: &[&str] = &["active", "sound_on", "sound_off"];
-const AFTERBURNER: &[&str] = &[
-    "thrust",
-    "accel",
-    "speed",
-    "energy",
-    "mass_limit",
-    "heatup",
-    "heat_base",
-    "heat_cap",
-    "rumble",
-    "sound",
-    "sound_on",
-    "sound_off",
-];
-
 /// What an outfit's `type` makes it.
 #[derive(Clone, Copy)]
 enum Type {
@@ -157,23 +129,25 @@ impl Outfit {
 
     pub(super) fn read(root: Node, name: At<String>) -> Self {
         let mut outfit = Self::blank(name);
-        root.known_children(&["general", "specific", "stats", "tags"], &[]);
+
         if let Some(general) = root.child("general") {
             outfit.read_general(general);
         }
         outfit.tags = root.child("tags").into_iter().flat_map(Node::children).map(|tag| tag.text().value).collect();
         outfit.stats.extend(root.child("stats").map(StatTerm::read_all).unwrap_or_default());
-        match root.child("specific").and_then(|specific| Some((specific, specific.attribute("type")?))) {
-            Some((specific, name)) => {
-                outfit.read_specific(specific, specific.choose(&name, "outfit type", TYPES).unwrap_or(Type::Other))
-            }
-            None => root.report(Diagnostic::new(
-                Code::Missing,
-                &root.at_name(),
-                "this outfit has no `<specific type=\"…\">`",
-            )),
+        if let Some((specific, kind)) = root.child("specific").and_then(|node| Some((node, node.attribute("type")?))) {
+            outfit.read_specific(specific, &kind);
         }
         outfit
+    }
+
+    /// The sheet of what it fires, if that collides by its outline.
+    pub fn sheet_of_shots(&self) -> Option<&At<String>> {
+        match &self.purpose {
+            Purpose::Weapon(weapon) if weapon.kind != WeaponKind::Beam => weapon.round.look.image.as_ref(),
+            Purpose::Ammunition(round) => round.look.image.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn mass(&self) -> f64 {
@@ -197,21 +171,14 @@ impl Outfit {
     }
 
     fn read_general(&mut self, general: Node) {
-        for (name, node) in general.known_children(GENERAL, &[]) {
-            match name {
+        for node in general.children() {
+            match node.name().to_ascii_lowercase().as_str() {
                 "slot" => {
-                    let kinds = SlotKind::ALL.map(|kind| (kind.name(), Some(kind)));
-                    self.slot = node
-                        .choose(
-                            &node.text(),
-                            "kind of slot",
-                            kinds.into_iter().chain([("intrinsic", None), ("none", None)]),
-                        )
-                        .flatten();
+                    self.slot = SlotKind::named(&node.element.text);
                     self.prop = node.some_attribute("prop");
                     self.prop_extra = node.some_attribute("prop_extra");
                 }
-                "size" => self.size = Size::read(node, &node.text()).unwrap_or_default(),
+                "size" => self.size = Size::named(&node.element.text).unwrap_or_default(),
                 "mass" => self.mass = Some(node.number()),
                 "cpu" => self.cpu = Some(node.number()),
                 "price" => self.price = node.to_number(node.text(), true).value,
@@ -227,16 +194,12 @@ impl Outfit {
         }
     }
 
-    fn read_specific(&mut self, specific: Node, kind: Type) {
-        let (claimed, purpose) = match kind {
-            Type::Modification => (MODIFICATION, Purpose::Modification(specific.child("active").map(read_switch))),
-            Type::Afterburner => (AFTERBURNER, Purpose::Afterburner(read_afterburner(specific))),
-            Type::Weapon(kind, turret) => {
-                (weapon::FIELDS, Purpose::Weapon(Box::new(Weapon::read(specific, kind, turret))))
-            }
-            Type::Ammunition => {
-                (weapon::FIELDS, Purpose::Ammunition(Box::new(Round { mass: self.mass(), ..Round::read(specific) })))
-            }
+    fn read_specific(&mut self, specific: Node, kind: &str) {
+        self.purpose = match choose(kind, TYPES).unwrap_or(Type::Other) {
+            Type::Modification => Purpose::Modification(specific.child("active").map(read_switch)),
+            Type::Afterburner => Purpose::Afterburner(read_afterburner(specific)),
+            Type::Weapon(kind, turret) => Purpose::Weapon(Box::new(Weapon::read(specific, kind, turret))),
+            Type::Ammunition => Purpose::Ammunition(Box::new(Round { mass: self.mass(), ..Round::read(specific) })),
             Type::Licence => {
                 let provides = specific.child("provides").map_or(self.name.value.clone(), |node| node.text().value);
                 self.purpose = Purpose::Licence(provides);
@@ -244,17 +207,13 @@ impl Outfit {
             }
             Type::Other => return,
         };
-        self.purpose = purpose;
         self.group = specific.some_attribute("group").map(|group| group.value);
-        for node in specific.children() {
-            match node.spelling(claimed.iter().copied().chain(SCRIPTS)) {
-                Some("lua") => self.script = node.some_text().map(Script::File).or(self.script.take()),
-                // The game runs only the file of an outfit that has both.
-                Some("lua_inline") => self.script = self.script.take().or(node.some_text().map(Script::Inline)),
-                Some(_) => {}
-                None => self.stats.extend(StatTerm::read(node, "specific", claimed)),
-            }
-        }
+        let text = |name| specific.child(name).and_then(Node::some_text);
+        // The game runs only the file of an outfit that has both.
+        self.script = text("lua").map(Script::File).or(text("lua_inline").map(Script::Inline));
+        let kind = Types::named(kind).unwrap_or(Types::ALL);
+        let others = specific.children().filter(|node| !Field::is_of_outfit_type(node.name(), kind));
+        self.stats.extend(others.filter_map(StatTerm::read));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Script, SlotId, SlotKind, slot::Slot, stat::StatTerm};
+use super::{Field, Script, SlotId, SlotKind, Value, slot::Slot, stat::StatTerm};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Location},
     limits,
@@ -35,7 +35,7 @@ pub(crate) struct Info {
     pub base_type: Option<At<String>>,
     pub class: Option<At<String>>,
     pub class_display: Option<At<String>>,
-    pub gui: Option<At<String>>,
+
     pub sound: Option<At<String>>,
     pub sound_pitch: Option<At<f64>>,
     pub fabricator: Option<At<String>>,
@@ -131,7 +131,6 @@ pub(crate) struct Emitter {
 
 impl Emitter {
     pub(super) fn read(node: Node) -> Self {
-        node.allow_attributes(&["x", "y", "h", "always_under", "always_over"]);
         Self {
             trail: node.some_text().unwrap_or_else(|| At { value: "default".to_owned(), at: node.at_name() }),
             point: Point::read(node),
@@ -143,37 +142,37 @@ impl Emitter {
 }
 
 macro_rules! hull_numbers {
-    ($($variant:ident $group:literal $name:literal $whole:literal,)*) => {
+    ($($variant:ident $group:literal $name:literal,)*) => {
         /// A number of the bare hull.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Hull { $($variant,)* }
 
-        const HULL: &[(Hull, &str, &str, bool)] = &[$((Hull::$variant, $group, $name, $whole)),*];
+        const HULL: &[(Hull, &str, &str)] = &[$((Hull::$variant, $group, $name)),*];
     };
 }
 
-// The element that holds each, its name, and whether the game reads it as a whole number.
+// The element that holds each, and its name.
 hull_numbers! {
-    Price "" "price" true,
-    Points "" "points" true,
-    Rarity "" "rarity" true,
-    TimeMod "" "time_mod" false,
-    Crew "characteristics" "crew" true,
-    Mass "characteristics" "mass" false,
-    Cpu "characteristics" "cpu" false,
-    Fuel "characteristics" "fuel" true,
-    FuelConsumption "characteristics" "fuel_consumption" true,
-    Cargo "characteristics" "cargo" false,
-    Armour "health" "armour" false,
-    ArmourRegen "health" "armour_regen" false,
-    Shield "health" "shield" false,
-    ShieldRegen "health" "shield_regen" false,
-    Energy "health" "energy" false,
-    EnergyRegen "health" "energy_regen" false,
-    Absorb "health" "absorb" false,
-    Accel "movement" "accel" false,
-    Turn "movement" "turn" false,
-    Speed "movement" "speed" false,
+    Price "" "price",
+    Points "" "points",
+    Rarity "" "rarity",
+    TimeMod "" "time_mod",
+    Crew "characteristics" "crew",
+    Mass "characteristics" "mass",
+    Cpu "characteristics" "cpu",
+    Fuel "characteristics" "fuel",
+    FuelConsumption "characteristics" "fuel_consumption",
+    Cargo "characteristics" "cargo",
+    Armour "health" "armour",
+    ArmourRegen "health" "armour_regen",
+    Shield "health" "shield",
+    ShieldRegen "health" "shield_regen",
+    Energy "health" "energy",
+    EnergyRegen "health" "energy_regen",
+    Absorb "health" "absorb",
+    Accel "movement" "accel",
+    Turn "movement" "turn",
+    Speed "movement" "speed",
 }
 
 impl Hull {
@@ -191,21 +190,13 @@ impl Hull {
     }
 
     pub fn is_whole(self) -> bool {
-        HULL[self as usize].3
+        matches!(Field::of_hull(self).value, Value::Whole)
     }
 
     fn named(name: &str) -> Option<Self> {
         Self::all().find(|number| number.name() == name).or((name == "thrust").then_some(Self::Accel))
     }
 }
-
-#[rustfmt::skip]
-const ELEMENTS: &[&str] = &[
-    "base_type", "GFX", "gfx", "gfx_space", "gfx_engine", "gfx_comm", "gfx_overlays", "display", "class", "sound", "GUI",
-    "time_mod", "price", "points", "rarity", "license", "licence", "cond", "condstr", "faction", "fabricator",
-    "description", "desc_extra", "lua", "flags", "trail_generator", "movement", "health", "characteristics", "slots",
-    "intrinsics", "stats", "tags", "mission", "rdr_scale",
-];
 
 impl Ship {
     /// A hull with nothing but a name.
@@ -227,7 +218,7 @@ impl Ship {
     }
 
     pub(super) fn read(root: Node, name: At<String>, document: Arc<Document>) -> Self {
-        let parent = root.allow_attributes(&["name", "inherits"]).some_attribute("inherits");
+        let parent = root.some_attribute("inherits");
         let mut ship = Self { parent, ..Self::bare(name, document) };
         ship.apply(root);
         ship
@@ -274,36 +265,22 @@ impl Ship {
         if root.child("intrinsics").is_some() {
             self.intrinsics.clear();
         }
-        let known: Vec<&str> = ELEMENTS.iter().copied().chain(Hull::all().map(Hull::name)).collect();
-        for (name, node) in root.known_children(&known, &["trail_generator"]) {
-            if let Some(group) = Hull::named(name).and_then(Hull::group) {
-                let finding = Diagnostic::new(
-                    Code::UnknownElement,
-                    &node.at_name(),
-                    format!("`{name}` means nothing inside `<ship>`"),
-                );
-                node.report(finding.help(format!("move it into `<{group}>`")));
-                continue;
-            }
-            match name {
-                "movement" | "health" | "characteristics" => self.read_numbers(name, node),
-                "slots" => self.read_slots(node),
-                "intrinsics" => {
-                    for (_, node) in node.known_children(&["intrinsic"], &["intrinsic"]) {
-                        self.add_intrinsic(node);
-                    }
+        for node in root.children() {
+            let named = |name: &'static str| node.children().filter(move |child| child.element.is(name));
+            match node.name().to_ascii_lowercase().as_str() {
+                group @ ("movement" | "health" | "characteristics") => {
+                    node.children().for_each(|child| self.read_number(Some(group), child));
                 }
+                "slots" => self.read_slots(node),
+                "intrinsics" => named("intrinsic").for_each(|child| self.add_intrinsic(child)),
                 "trail_generator" if has_room(self.emitters.len(), node) => self.emitters.push(Emitter::read(node)),
                 "stats" => self.stats = StatTerm::read_all(node),
-                "tags" => {
-                    self.tags =
-                        node.known_children(&["tag"], &["tag"]).iter().map(|(_, tag)| tag.text().value).collect()
+                "tags" => self.tags = named("tag").map(|tag| tag.text().value).collect(),
+                "flags" => {
+                    self.flags
+                        .extend(["noplayer", "noescort", "unique"].iter().filter(|flag| node.child(flag).is_some()));
                 }
-                "flags" => self
-                    .flags
-                    .extend(node.known_children(&["noplayer", "noescort", "unique"], &[]).iter().map(|flag| flag.0)),
-                "trail_generator" | "gfx_overlays" | "mission" | "rdr_scale" => {}
-                _ => self.read_value(name, node),
+                name => self.read_value(name, node),
             }
         }
     }
@@ -312,17 +289,8 @@ impl Ship {
     fn read_value(&mut self, name: &str, node: Node) {
         let info = &mut self.info;
         let art = &mut self.art;
-        node.known_children(&[], &[]);
-        node.allow_attributes(match name {
-            "GFX" | "gfx" => &["size", "sx", "sy", "comm", "noengine", "polygon", "extension"],
-            "gfx_space" | "gfx_engine" => &["sx", "sy", "size", "polygon"],
-            "base_type" => &["path"],
-            "class" => &["display"],
-            "sound" => &["pitch"],
-            _ => &[],
-        });
         match name {
-            "GFX" | "gfx" => {
+            "gfx" => {
                 *art = Art {
                     gfx: node.some_text(),
                     grid: Grid::read(node, Grid::default()),
@@ -353,7 +321,7 @@ impl Ship {
                 info.sound_pitch = node.number_attribute("pitch");
             }
             "display" => info.display = node.some_text(),
-            "GUI" => info.gui = node.some_text(),
+
             "license" | "licence" => info.licence = node.some_text(),
             "cond" => info.cond = node.some_text(),
             "condstr" => info.condstr = node.some_text(),
@@ -362,46 +330,34 @@ impl Ship {
             "description" => info.description = node.some_text(),
             "desc_extra" => info.desc_extra = node.some_text(),
             "lua" => info.script = node.some_text().map(Script::ShipFile),
-            _ => self.read_number(name, node),
+            _ => self.read_number(None, node),
         }
     }
 
-    fn read_numbers(&mut self, group: &str, node: Node) {
-        let mut names: Vec<&str> = Hull::all().filter(|number| number.group() == Some(group)).map(Hull::name).collect();
-        match group {
-            "movement" => names.push("thrust"),
-            "characteristics" => names.extend(["rdr_range", "rdr_jump_range"]),
-            _ => {}
-        }
-        for (name, child) in node.allow_attributes(&[]).known_children(&names, &[]) {
-            self.read_number(name, child.allow_attributes(&[]));
-        }
-    }
-
-    fn read_number(&mut self, name: &str, node: Node) {
-        if let Some(number) = Hull::named(name) {
+    fn read_number(&mut self, group: Option<&str>, node: Node) {
+        if let Some(number) = Hull::named(&node.name().to_ascii_lowercase()).filter(|number| number.group() == group) {
             self.numbers.insert(number, node.to_number(node.text(), number.is_whole()));
         }
     }
 
     fn read_slots(&mut self, slots: Node) {
-        const KINDS: [&str; 4] = ["weapon", "utility", "structure", "intrinsic"];
         self.slots.clear();
-        for (name, node) in slots.known_children(&KINDS, &KINDS) {
-            match SlotKind::named(name) {
+        for node in slots.children() {
+            match SlotKind::named(node.name()) {
                 Some(kind) if has_room(self.slots.len(), node) => {
                     let index = self.slots.iter().filter(|slot| slot.id.kind == kind).count();
                     self.slots.push(Slot::read(node, SlotId { kind, index }));
                 }
                 Some(_) => break,
-                None => self.add_intrinsic(node),
+                None if node.element.is("intrinsic") => self.add_intrinsic(node),
+                None => {}
             }
         }
         self.slots.sort_by_key(|slot| slot.id);
     }
 
     fn add_intrinsic(&mut self, node: Node) {
-        let count = node.allow_attributes(&["count"]).whole_attribute("count").map_or(1, |count| count.value as usize);
+        let count = node.whole_attribute("count").map_or(1, |count| count.value as usize);
         for _ in 0..count {
             if !has_room(self.intrinsics.len(), node) {
                 break;

@@ -9,7 +9,7 @@ use super::{Point, Rules};
 use crate::base::{
     diagnostic::{At, Diagnostic, Location, Source},
     storage,
-    xml::Node,
+    xml::{Node, choose},
 };
 
 /// What a slot takes. The kinds are in the order that the game adds outfits up.
@@ -61,8 +61,8 @@ impl Size {
         }
     }
 
-    pub(super) fn read(node: Node, text: &At<String>) -> Option<Self> {
-        node.choose(text, "size", [Self::Small, Self::Medium, Self::Large].map(|size| (size.name(), size)))
+    pub(super) fn named(text: &str) -> Option<Self> {
+        choose(text, [Self::Small, Self::Medium, Self::Large].map(|size| (size.name(), size)))
     }
 }
 
@@ -132,14 +132,11 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub(super) fn read(node: Node, id: SlotId) -> Self {
-        const ATTRIBUTES: [&str; 10] =
-            ["size", "prop", "name", "exclusive", "required", "locked", "visible", "x", "y", "h"];
         let is_weapon = id.kind == SlotKind::Weapon;
-        node.allow_attributes(if is_weapon { &ATTRIBUTES } else { &ATTRIBUTES[..7] }).known_children(&[], &[]);
         Self {
             id,
             at: node.at_whole(),
-            size: node.attribute("size").and_then(|size| Size::read(node, &size)).unwrap_or_default(),
+            size: node.attribute("size").and_then(|size| Size::named(&size)).unwrap_or_default(),
             states_size: node.attribute("size").is_some(),
             name: node.some_attribute("name"),
             prop: node.some_attribute("prop"),
@@ -172,10 +169,6 @@ pub(crate) struct SlotProperty {
 
 impl SlotProperty {
     pub(super) fn read(node: Node, name: At<String>) -> Self {
-        node.known_children(
-            &["display", "description", "icon", "required", "exclusive", "locked", "visible", "tags"],
-            &[],
-        );
         let has = |flag| node.child(flag).is_some();
         Self {
             name,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{Era, Eras};
 use crate::base::{
-    diagnostic::{At, Code, Location},
+    diagnostic::{At, Location},
     xml::Node,
 };
 
@@ -228,6 +228,13 @@ const UNMODELLED: &[(Eras, &str)] = &[
     (NAIKARI, "bem_damage bem_dam_as_dis bem_dis_as_dam bem_dam_shield_as_armor bem_dam_armor_as_shield"),
 ];
 
+/// In 0.8 these are a modification's own fields, and mean nothing in any `<stats>`.
+#[rustfmt::skip]
+const OF_MODIFICATIONS: [&str; 15] = [
+    "thrust", "turn", "speed", "armour", "shield", "energy", "armour_regen", "shield_regen", "energy_regen",
+    "energy_loss", "absorb", "cargo", "crew_rel", "mass_rel", "fuel",
+];
+
 /// One name that a stat can be written under.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spelling {
@@ -240,6 +247,11 @@ pub(crate) struct Spelling {
 impl Spelling {
     pub fn named(name: &str) -> Option<Self> {
         SPELLINGS.iter().find(|spelling| spelling.name == name).copied()
+    }
+
+    /// Whether `era` reads it, in a `<stats>` or else in an outfit's `<specific>`.
+    pub fn is_read(self, era: Era, in_stats: bool) -> bool {
+        self.eras.contains(era) && !(in_stats && era == Era::V0_8 && OF_MODIFICATIONS.contains(&self.name))
     }
 
     /// Whether it is on or off, and has no amount.
@@ -308,23 +320,14 @@ impl StatTerm {
         Some(Self { spelling: Spelling::named(name)?, value, at })
     }
 
-    /// Reads `node` as a stat. If it is none, the advice draws on `siblings` too.
-    pub(super) fn read(node: Node, parent: &str, siblings: &[&'static str]) -> Option<Self> {
-        let names = SPELLINGS.iter().map(|spelling| spelling.name);
-        let Some(name) = node.spelling(names.clone()) else {
-            node.report_unknown(Code::UnknownStat, parent, names.chain(siblings.iter().copied()));
-            return None;
-        };
-        let spelling = Spelling::named(name)?;
+    /// Reads `node`, if it is a stat in any era and letter case.
+    pub(super) fn read(node: Node) -> Option<Self> {
+        let spelling = Spelling::named(&node.name().to_ascii_lowercase())?;
         let At { value, at } = if spelling.is_flag() { At { value: 1.0, at: node.text().at } } else { node.number() };
         Some(Self { spelling, value, at })
     }
 
     pub(super) fn read_all(stats: Node) -> Vec<Self> {
-        let mut seen = std::collections::HashSet::new();
-        for repeat in stats.children().filter(|node| !seen.insert(node.name())) {
-            repeat.report_repeat();
-        }
-        stats.children().filter_map(|node| Self::read(node, stats.name(), &[])).collect()
+        stats.children().filter_map(Self::read).collect()
     }
 }

@@ -99,14 +99,14 @@ impl TrailDraft {
     pub(super) fn read(node: Node, name: At<String>) -> Self {
         const NUMBERS: [&str; 5] = ["thickness", "ttl", "accel_mod", "accel_base", "nebula"];
         const CHANNELS: [&str; 5] = ["r", "g", "b", "a", "scale"];
-        node.known_children(&[&NUMBERS[..], &STATES, &["type", "shader", "jumping", "none"]].concat(), &[]);
+
         Self {
             name,
-            parent: node.allow_attributes(&["name", "inherits"]).some_attribute("inherits"),
+            parent: node.some_attribute("inherits"),
             look: node.child("shader").or(node.child("type")).map(|look| TrailLook::named(&look.element.text)),
             numbers: NUMBERS.map(|name| node.child(name).map(|number| number.number().value)),
             styles: STATES.map(|state| {
-                let state = node.child(state).map(|state| state.allow_attributes(&CHANNELS));
+                let state = node.child(state);
                 CHANNELS.map(|channel| state?.number_attribute(channel).map(|number| number.value as f32))
             }),
         }

@@ -8,20 +8,8 @@ use super::{Emitter, Grid, Stat};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Source},
     limits, storage,
-    xml::Node,
+    xml::{Node, choose},
 };
-
-/// Every child that some era's weapons claim. The rest are read as ship stats.
-#[rustfmt::skip]
-pub(super) const FIELDS: &[&str] = &[
-    "delay", "speed", "range", "falloff", "energy", "heatup", "swivel", "dispersion", "speed_dispersion", "shots",
-    "track", "trackmin", "trackmax", "rdr_range", "rdr_range_max", "radius", "recoil", "mining_rarity",
-    "gfx", "gfx_end", "shader", "sound", "sound_hit", "sound_warmup", "sound_off", "spfx_shield", "spfx_armour",
-    "damage", "duration", "warmup", "turn", "ammo", "amount", "reload_time", "lockon", "iflockon", "arc", "ew_target",
-    "accel", "thrust", "speed_max", "ai", "ammo_mass", "armour", "absorb", "resist", "trail_generator", "ship",
-    "ship_mass", "pointdefense", "pointdefence", "miss_ships", "miss_asteroids", "miss_explode", "onlyhittarget",
-    "salvo", "spread", "charge", "duration_falloff",
-];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum WeaponKind {
@@ -206,25 +194,6 @@ pub(crate) struct ShotLook {
     pub colour: Option<[f32; 3]>,
 }
 
-/// A gun cannot work without these.
-fn check_ranges(specific: Node, kind: WeaponKind) {
-    let needed: &[&str] = match kind {
-        WeaponKind::Bolt if specific.child("duration").is_some() => &["delay", "speed"],
-        WeaponKind::Bolt => &["delay", "speed", "range"],
-        WeaponKind::Beam => &["duration", "range"],
-        WeaponKind::Launcher | WeaponKind::Bay => &["delay"],
-    };
-    for name in needed {
-        let (code, at, fault) = match specific.child(name).map(|node| node.number()) {
-            None => (Code::Missing, specific.at_name(), "missing"),
-            Some(given) if given.value < 0.0 => (Code::OutOfRange, given.at, "negative"),
-            Some(given) if given.value == 0.0 => (Code::Missing, given.at, "0"),
-            Some(_) => continue,
-        };
-        specific.report(Diagnostic::new(code, &at, format!("this weapon's `{name}` is {fault}")));
-    }
-}
-
 fn number(specific: Node, name: &str) -> Option<f64> {
     specific.child(name).map(|node| node.number().value)
 }
@@ -236,7 +205,7 @@ fn attribute(node: Option<Node>, name: &str) -> Option<f64> {
 impl Weapon {
     pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
         let value = |name| number(specific, name).unwrap_or(0.0).max(0.0);
-        check_ranges(specific, kind);
+
         let shots = specific.child("shots").or(specific.child("salvo")).map(Node::number);
         if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
             specific.report(Diagnostic::new(
@@ -321,7 +290,7 @@ impl Round {
             turn: any(&["turn"]).to_radians(),
             duration: if has("duration") || speed + accel == 0.0 { any(&["duration"]) } else { to_cover_range },
             steer_after: any(&["iflockon"]),
-            guidance: text("ai").and_then(|ai| specific.choose(&ai, "kind of guidance", guidance)).unwrap_or_default(),
+            guidance: text("ai").and_then(|ai| choose(&ai, guidance)).unwrap_or_default(),
             resist: any(&["resist"]) / 100.0,
             armour: any(&["armour"]),
             absorb: any(&["absorb"]) / 100.0,
@@ -345,7 +314,6 @@ impl Round {
 
 impl Damage {
     fn read(damage: Node) -> Self {
-        damage.known_children(&["type", "physical", "disable", "penetrate", "knockback"], &[]);
         Self {
             kind: damage.child("type").map(|kind| kind.text().value).unwrap_or_default(),
             physical: number(damage, "physical").unwrap_or(0.0).max(0.0),

@@ -51,7 +51,7 @@ impl ShipAsset {
         &self.ship.name
     }
 
-    /// The mistakes in the file that did not stop it being read.
+    /// The values in the file that do not read as they seem to. `Catalogue::check` finds every other mistake.
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.file.findings.iter().chain(&self.file.breaches)
     }

@@ -41,6 +41,7 @@ pub(crate) struct Setting {
     /// Whether the outfit's own stats count only in the state `On`.
     pub is_switched: bool,
     /// Whether its pilot can switch it.
+    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine switches outfits"))]
     pub has_switch: bool,
     /// What `po:set` has given, or on the hull `shippropSet`. These count in every state.
     pub stats: Vec<StatTerm>,

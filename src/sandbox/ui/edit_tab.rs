@@ -11,7 +11,7 @@ use crate::{
     },
     data::{
         catalogue::Catalogue,
-        naev::{Hull, Point, Ship, SlotId, Stat},
+        naev::{Field, Hull, Point, Scope, Ship, SlotId, Stat},
     },
     engine::{
         hud::{self, Overlays, theme},
@@ -246,23 +246,35 @@ impl Form<'_> {
             for number in Hull::all().filter(|number| ship.numbers.contains_key(number)) {
                 let value = ship.number(number);
                 let origin = inherited(ship, &ship.numbers[&number].at);
+                let field = Field::of_hull(number);
                 match origin {
                     Some(origin) => ui.weak(format!("{} (inherited)", number.name())).on_hover_text(origin),
                     None => ui.label(number.name()),
-                };
-                let speed = (value.abs() * 0.004).max(if number == Hull::TimeMod { 0.005 } else { 0.1 });
-                let changed = self.number(ui, value, speed, if number.is_whole() { 0 } else { 3 });
-                if let Some(value) = changed {
-                    self.edit(Edit::Number(number, if number.is_whole() { value.round() } else { value }));
                 }
+                .on_hover_text(field.describe());
+                let speed = (value.abs() * 0.004).max(if number == Hull::TimeMod { 0.005 } else { 0.1 });
+                ui.horizontal(|ui| {
+                    let changed = self.number(ui, value, speed, if number.is_whole() { 0 } else { 3 });
+                    if let Some(value) = changed {
+                        self.edit(Edit::Number(number, if number.is_whole() { value.round() } else { value }));
+                    }
+                    match field.range.rule().filter(|_| !field.range.contains(value)) {
+                        Some(rule) => ui.colored_label(theme::BAD, format!("must be {rule}")),
+                        None => ui.weak(field.unit),
+                    };
+                });
                 ui.end_row();
             }
         });
         let era = self.design.fitted.rules.era;
-        let name = |number: Hull| {
-            if number == Hull::Accel { Stat::Accel.name_in(era).unwrap_or_default() } else { number.name() }
+        // What the era calls it, if it reads it at all.
+        let name_in_era = |number: Hull| {
+            let field = Field::of_hull(number);
+            if Scope::new(era, None).covers(field.eras, field.types) { Some(field.name) } else { field.other_name }
         };
-        let absent = || Hull::all().filter(|number| !ship.numbers.contains_key(number));
+        let name = |number| name_in_era(number).unwrap_or_default();
+        let absent =
+            || Hull::all().filter(|number| !ship.numbers.contains_key(number) && name_in_era(*number).is_some());
         if let Some(number) = widgets::pick(ui, "Add a number…", absent().map(name))
             .and_then(|chosen| absent().find(|number| name(*number) == chosen))
         {
@@ -278,14 +290,14 @@ impl Form<'_> {
         }
         egui::Grid::new("stats").min_col_width(60.0).show(ui, |ui| {
             for term in &ship.stats {
-                ui.label(term.spelling.name);
+                ui.label(term.spelling.name).on_hover_text(term.spelling.describe());
                 changes.extend(self.number(ui, term.value, 0.2, 2).map(|value| (term.spelling.name, Some(value))));
                 changes.extend(ui.small_button("Remove").clicked().then_some((term.spelling.name, None)));
                 ui.end_row();
             }
         });
         let usable = Stat::spellings().iter().filter(|spelling| {
-            spelling.eras.contains(self.design.fitted.rules.era)
+            spelling.is_read(self.design.fitted.rules.era, true)
                 && ship.stats.iter().all(|term| term.spelling.name != spelling.name)
         });
         changes.extend(

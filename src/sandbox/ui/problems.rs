@@ -1,4 +1,5 @@
-//! The problems panel. Clicking a finding shows the slot, emitter or frame that it concerns.
+//! The problems panel. Clicking a finding shows the slot, emitter or frame that it concerns, and clicking its place
+//! opens the user's editor there.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
@@ -6,21 +7,36 @@ use bevy_egui::egui::{self, RichText, Ui};
 use super::{layout::Layout, widgets};
 use crate::{
     base::diagnostic::{Code, Diagnostic, Severity, counted},
-    data::naev::Ship,
+    data::{catalogue::Catalogue, naev::Ship},
     engine::{
         hud::{Overlays, theme},
         sim::{Built, Pilot, Player, Previous, Spacecraft},
     },
     model::flight::{Attitude, Motion},
-    sandbox::{Findings, Page, Tab},
-    tools::edit::Part,
+    sandbox::{Findings, FixRequest, Fixes, Notices, Page, Tab},
+    tools::{
+        check::grouped,
+        edit::{Part, open_in_editor},
+    },
 };
+
+/// Groups in the list, and findings in one group.
+const MOST_SHOWN: usize = 200;
+
+/// What a click on a finding asks for.
+enum Click {
+    Show,
+    Open,
+    Fix,
+}
 
 pub(super) fn show(
     mut layout: Layout,
     findings: Res<Findings>,
     mut player: Query<(&Built, &Spacecraft, &Pilot, &mut Motion, &mut Previous), With<Player>>,
     (mut page, mut overlays): (ResMut<Page>, ResMut<Overlays>),
+    (catalogue, fixes, mut notices): (Res<Catalogue>, Res<Fixes>, ResMut<Notices>),
+    mut requests: MessageWriter<FixRequest>,
     mut frame_to_show: Local<Option<u32>>,
 ) -> Result {
     let is_open = (layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file;
@@ -32,23 +48,41 @@ pub(super) fn show(
     };
     layout.panel("bottom", panel, |ui, settings| {
         ui.add_space(2.0);
-        settings.problems_open ^= summary(ui, &findings, is_open);
-        if is_open {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                for finding in findings.list.iter().take(200) {
-                    if entry(ui, finding) {
-                        clicked = Some(finding);
-                    }
-                }
+        ui.horizontal(|ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                requests.write_batch(fix_buttons(ui, &findings, &fixes, &catalogue));
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    settings.problems_open ^= summary(ui, &findings, is_open);
+                });
             });
+        });
+        if is_open {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| clicked = list(ui, &findings, &catalogue));
         }
     })?;
+    let clicked = match clicked {
+        Some((finding, Click::Fix)) => {
+            requests.write(FixRequest::Make(vec![finding.clone()]));
+            None
+        }
+        Some((finding, Click::Open)) => {
+            let open = |file| open_in_editor(&layout.settings.editor, file, finding.line(), finding.column());
+            if let Some(Err(error)) = finding.at.origin().disk.as_deref().map(open) {
+                notices.fail(format!("{error}. Name your editor in `editor` in the settings file, or in $VISUAL."));
+            }
+            None
+        }
+        Some((finding, Click::Show)) => Some(finding),
+        None => None,
+    };
     let Ok((blueprint, ship, pilot, mut motion, mut previous)) = player.single_mut() else { return Ok(()) };
     if let Some(finding) = clicked {
         overlays.selected = part_at(ship.hull(), finding);
         overlays.polygon |= finding.code == Code::Collision;
-        *frame_to_show = finding.frame;
-        if overlays.selected.is_some() || finding.frame.is_some() {
+        // A frame of another ship means nothing on this one.
+        let owner = catalogue.file(&finding.at.origin().path).and_then(|file| file.ship());
+        *frame_to_show = finding.frame.filter(|_| owner.is_none_or(|owner| *owner.name == blueprint.name));
+        if overlays.selected.is_some() || frame_to_show.is_some() {
             *page = Page::Workbench;
         } else if ship.hull().slots.iter().any(|slot| slot.at.contains(&finding.at)) {
             layout.settings.tab = Tab::Outfit;
@@ -95,8 +129,40 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
     .inner
 }
 
-/// Returns whether it was clicked.
-fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
+fn fix_buttons(ui: &mut Ui, findings: &Findings, fixes: &Fixes, catalogue: &Catalogue) -> Option<FixRequest> {
+    let fixable = || findings.list.iter().filter(|finding| catalogue.can_fix(finding));
+    let count = fixable().count();
+    let all = count > 0
+        && ui.button(format!("Fix all {count}")).on_hover_text("Makes each certain fix, and saves the files").clicked();
+    let undo = fixes.can_undo() && ui.button("Undo fix").clicked();
+    all.then(|| FixRequest::Make(fixable().cloned().collect())).or(undo.then_some(FixRequest::Undo))
+}
+
+/// Repeats of a finding fold away beneath the first.
+fn list<'a>(ui: &mut Ui, findings: &'a Findings, catalogue: &Catalogue) -> Option<(&'a Diagnostic, Click)> {
+    let mut clicked = None;
+    let mut show = |ui: &mut Ui, finding: &'a Diagnostic| {
+        if let Some(click) = entry(ui, finding, catalogue.can_fix(finding)) {
+            clicked = Some((finding, click));
+        }
+    };
+    let groups = grouped(&findings.list);
+    for group in groups.iter().take(MOST_SHOWN) {
+        show(ui, group[0]);
+        if group.len() > 1 {
+            egui::CollapsingHeader::new(format!("{} more like it", group.len() - 1))
+                .id_salt((group[0].severity, &group[0].message))
+                .show(ui, |ui| group[1..].iter().take(MOST_SHOWN).for_each(|finding| show(ui, finding)));
+        }
+    }
+    if groups.len() > MOST_SHOWN {
+        widgets::note(ui, theme::FAINT, "There are more. `shakedown check` lists them all.");
+    }
+    clicked
+}
+
+fn entry(ui: &mut Ui, finding: &Diagnostic, can_fix: bool) -> Option<Click> {
+    let mut click = None;
     let origin = finding.at.origin();
     let colour = theme::of_severity(finding.severity);
     let contents = |ui: &mut Ui| {
@@ -104,6 +170,11 @@ fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(colour, format!("{}[{}]", finding.severity, finding.code));
             ui.label(&finding.message);
+            if let Some(fix) = finding.fix.as_ref().filter(|_| can_fix)
+                && ui.small_button(format!("Fix: {}", fix.title)).clicked()
+            {
+                click = Some(Click::Fix);
+            }
         });
         let line = finding.at.source.text[finding.at.excerpt_span()].trim();
         let place = format!(
@@ -113,7 +184,12 @@ fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
             finding.column()
         );
         ui.horizontal(|ui| {
-            ui.label(RichText::new(place).small().color(theme::ACCENT));
+            let place = RichText::new(place).small().color(theme::ACCENT);
+            if origin.disk.is_none() {
+                ui.label(place);
+            } else if ui.link(place.underline()).on_hover_text("Open your editor at this line").clicked() {
+                click = Some(Click::Open);
+            }
             ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0)).truncate());
         });
         widgets::note(
@@ -126,8 +202,6 @@ fn entry(ui: &mut Ui, finding: &Diagnostic) -> bool {
             ),
         );
     };
-    ui.scope_builder(egui::UiBuilder::new().sense(egui::Sense::CLICK), contents)
-        .response
-        .on_hover_cursor(egui::CursorIcon::PointingHand)
-        .clicked()
+    let whole = ui.scope_builder(egui::UiBuilder::new().sense(egui::Sense::CLICK), contents).response;
+    click.or(whole.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(Click::Show))
 }

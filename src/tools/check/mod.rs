@@ -4,12 +4,15 @@ mod art;
 mod balance;
 mod fit;
 mod form;
+mod groups;
+mod overrides;
 mod references;
 mod scripts;
 mod spelling;
 
 use std::{collections::BTreeSet, sync::Arc};
 
+pub(crate) use groups::grouped;
 use rayon::prelude::*;
 
 use crate::{
@@ -20,7 +23,7 @@ use crate::{
     data::{
         catalogue::{Catalogue, DataFile},
         layers::{Layer, Role},
-        naev::{Definition, Era, Ship},
+        naev::{Definition, Era, Kind, Referent, Ship},
     },
     model::costing::{Appraisal, CostedArmy},
 };
@@ -89,6 +92,13 @@ impl Catalogue {
         art.gfx_space.as_ref().or(art.gfx.as_ref()).map(|name| name.as_str())
     }
 
+    /// The mistakes in each plugin that was asked for.
+    #[cfg(feature = "engine")]
+    pub(crate) fn check_plugins(&self) -> Vec<Diagnostic> {
+        let is_open = |layer: &Layer| layer.role == Role::Plugin && !layer.discovered;
+        self.check_where(|origin| self.layers.at_height(origin.height).is_some_and(is_open), |_| {})
+    }
+
     /// The mistakes in one ship or vehicle, in what it is built from, and in any file that cannot be read.
     #[cfg(feature = "engine")]
     pub(crate) fn check_craft(&self, name: &str, fitted: &BTreeSet<String>) -> Vec<Diagnostic> {
@@ -133,22 +143,23 @@ impl<'a> Report<'a> {
     fn on(catalogue: &'a Catalogue, file: &Arc<DataFile>, peers: &balance::Peers, decoded: &mut art::Decoded) -> Self {
         let mut report = Self::new(catalogue, catalogue.era_of(&file.source.origin));
         for finding in &file.findings {
-            report.add_read(finding.clone(), file);
+            report.add_read(finding.clone(), file.outfit().is_some());
         }
         report.findings.extend_from_slice(&file.breaches);
+        match file.ship() {
+            Some(own) => report.ship(own, file, peers, decoded),
+            None => {
+                let names = form::check(&mut report, file, Some(&[]));
+                references::check(&mut report, &names, None);
+            }
+        }
         for definition in &file.definitions {
             match definition {
-                Definition::Ship(own) => report.ship(own, peers, decoded),
                 Definition::Outfit(outfit) => {
-                    references::check_outfit(&mut report, outfit);
-                    spelling::check_stats(&mut report, &outfit.stats);
-                    form::check_condition(&mut report, outfit.cond.as_ref());
+                    overrides::check(&mut report, Referent::Outfit, &outfit.name);
                     scripts::check_outfit(&mut report, outfit);
                 }
-                Definition::Effect(effect) => {
-                    spelling::check_stats(&mut report, &effect.stats);
-                    scripts::check_effect(&mut report, effect);
-                }
+                Definition::Effect(effect) => scripts::check_effect(&mut report, effect),
                 _ => {}
             }
         }
@@ -161,15 +172,18 @@ impl<'a> Report<'a> {
         report
     }
 
-    fn ship(&mut self, own: &Arc<Ship>, peers: &balance::Peers, decoded: &mut art::Decoded) {
+    fn ship(&mut self, own: &Arc<Ship>, file: &DataFile, peers: &balance::Peers, decoded: &mut art::Decoded) {
         let ships = &self.catalogue.definitions.ships;
         let ship = ships.get(own.name.as_str()).filter(|heir| heir.owns(&own.name.at)).unwrap_or(own);
-        spelling::check_ship(self, own);
-        form::check(self, ship);
-        references::check_ship(self, ship);
+        let line: Vec<&Ship> = ship.ancestry(ships).take(limits::INHERITANCE + 1).collect();
+        let is_whole = line.iter().any(|ancestor| ancestor.parent.is_none());
+        let ancestors: Vec<_> = line[1..].iter().map(|ancestor| &ancestor.document.root).collect();
+        let names = form::check(self, file, is_whole.then_some(&ancestors));
+        references::check(self, &names, Some(ship));
+        references::check_parent(self, ship);
+        overrides::check(self, Referent::Ship, &own.name);
         // Without every ancestor, too little of a ship is known to judge the whole.
-        if ship.ancestry(ships).take(limits::INHERITANCE + 1).any(|ancestor| ancestor.parent.is_none()) {
-            form::check_required(self, ship);
+        if is_whole {
             fit::check(self, ship);
             art::check(self, ship, decoded);
             balance::check(self, ship, peers);
@@ -182,12 +196,11 @@ impl<'a> Report<'a> {
 
     /// Our lists of names are complete only for 0.8. In later eras, an unknown name that is not a near miss may be
     /// one that we lack, so it is only a warning.
-    fn add_read(&mut self, finding: Diagnostic, file: &DataFile) {
+    fn add_read(&mut self, finding: Diagnostic, in_outfit: bool) {
         let is_stranger = matches!(finding.code, Code::UnknownElement | Code::UnknownStat) && finding.help.is_none();
-        let may_be_new = is_stranger && self.era != Era::V0_8 && !file.definitions.is_empty();
+        let may_be_new = is_stranger && self.era != Era::V0_8 && Kind::of(&finding.at.origin().path).is_some();
         // The game's own outfits leave numbers empty to mean none.
-        let is_idiom = finding.code == Code::EmptyNumber
-            && file.definitions.iter().any(|one| matches!(one, Definition::Outfit(_)));
+        let is_idiom = finding.code == Code::EmptyNumber && in_outfit;
         self.add(match (may_be_new, is_idiom) {
             (true, _) => finding.graded(Severity::Warning),
             (_, true) => finding.graded(Severity::Note),

@@ -1,49 +1,64 @@
 //! Names that nothing defines.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
-use super::Report;
+use super::{Report, spelling};
 use crate::{
-    base::diagnostic::{At, Code, Diagnostic, Severity, did_you_mean, quoted},
+    base::{
+        diagnostic::{At, Code, Diagnostic, Severity, quoted},
+        xml::edit::rewrite,
+    },
     data::{
         art::Search,
-        naev::{Outfit, Purpose, Round, Ship},
+        layers,
+        naev::{Era, Referent, Ship},
     },
 };
 
 /// Folders whose outfits a checkout holds only as templates and scripts.
 const GENERATED: [&str; 2] = ["outfits/bioship/", "outfits/generated/"];
 
-pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
-    let definitions = &report.catalogue.definitions;
-    let layers = &report.catalogue.layers;
+/// Looks up the `names` in one file, which may be that of a `ship`.
+pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship: Option<&Ship>) {
+    let unbuilt = ship.map(|ship| may_be_unbuilt(report, ship)).unwrap_or_default();
+    for (referent, name) in names {
+        match *referent {
+            Referent::Outfit if unbuilt.contains(name.as_str()) => report.unbuilt_outfit(name),
+            Referent::Sound => report.sound(name),
+            Referent::Image(folder) => report.image(folder, name),
+            // These are opened by the checks of art and of scripts.
+            Referent::Body | Referent::Script | Referent::ShipScript => {}
+            referent if report.can_know(referent) => report.name(referent, name),
+            _ => {}
+        }
+    }
+}
+
+/// Those of a ship's outfits that are absent, and that the game's build may make.
+fn may_be_unbuilt<'a>(report: &Report, ship: &'a Ship) -> HashSet<&'a str> {
+    let catalogue = report.catalogue;
+    let outfits = &catalogue.definitions.outfits;
     let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
-    let has_templates = GENERATED.iter().any(|folder| layers.list(folder).iter().any(is_source));
-    let mut is_bioship = false;
+    let has_templates = GENERATED.iter().any(|folder| catalogue.layers.list(folder).iter().any(is_source));
+    let mut names = Vec::new();
     for slot in &ship.slots {
         let is_organ = slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_"));
-        is_bioship |= is_organ;
-        let has_organs = || definitions.outfits.values().any(|outfit| outfit.prop.as_deref() == slot.prop.as_deref());
-        report.outfit(
-            slot.stock.as_ref(),
-            (is_organ && !has_organs()) || (has_templates && (is_organ || slot.locked == Some(true))),
-        );
-        report.name(slot.prop.as_ref(), Code::UnknownSlotProperty, "slot property", &definitions.slots);
+        let has_organs = || outfits.values().any(|outfit| outfit.prop.as_deref() == slot.prop.as_deref());
+        if (is_organ && !has_organs()) || (has_templates && (is_organ || slot.locked == Some(true))) {
+            names.extend(&slot.stock);
+        }
+        if is_organ && has_templates {
+            names.extend(&ship.intrinsics);
+        }
     }
+    let names = names.into_iter().map(|name| name.as_str());
+    names.filter(|name| catalogue.detected.has_base_game && !outfits.contains_key(*name)).collect()
+}
 
-    for name in &ship.intrinsics {
-        report.outfit(Some(name), has_templates && is_bioship);
-    }
-    for emitter in &ship.emitters {
-        report.name(Some(&emitter.trail), Code::UnknownTrail, "trail", &definitions.trails);
-    }
-    report.name(ship.info.faction.as_ref(), Code::UnknownFaction, "faction", &definitions.factions);
-    report.licence(ship.info.licence.as_ref());
-    report.sound(ship.info.sound.as_ref());
-    let grandparent = ship
-        .parent
-        .as_ref()
-        .and_then(|parent| Some((parent, definitions.ships.get(parent.as_str())?.parent.as_ref()?)));
+pub(super) fn check_parent(report: &mut Report, ship: &Ship) {
+    let ships = &report.catalogue.definitions.ships;
+    let grandparent =
+        ship.parent.as_ref().and_then(|parent| Some((parent, ships.get(parent.as_str())?.parent.as_ref()?)));
     if let Some((parent, grandparent)) = grandparent.filter(|(_, grandparent)| ***grandparent != *ship.name) {
         let message = format!("{} itself inherits, and the game follows a chain only by luck", quoted(parent));
         report.add(
@@ -54,91 +69,146 @@ pub(super) fn check_ship(report: &mut Report, ship: &Ship) {
     }
 }
 
-pub(super) fn check_outfit(report: &mut Report, outfit: &Outfit) {
-    for prop in [&outfit.prop, &outfit.prop_extra] {
-        report.name(prop.as_ref(), Code::UnknownSlotProperty, "slot property", &report.catalogue.definitions.slots);
-    }
-    report.licence(outfit.licence.as_ref());
-    match &outfit.purpose {
-        Purpose::Weapon(weapon) => {
-            report.outfit(weapon.ammo.as_ref(), false);
-            check_round(report, &weapon.round);
-        }
-        Purpose::Ammunition(round) => check_round(report, round),
-        Purpose::Afterburner(afterburner) => report.sound(afterburner.sound.as_ref()),
-        _ => {}
-    }
-}
-
-fn check_round(report: &mut Report, round: &Round) {
-    let definitions = &report.catalogue.definitions;
-    report.name(round.ship.as_ref(), Code::UnknownShip, "ship", &definitions.ships);
-    report.name(round.trail.as_ref().map(|emitter| &emitter.trail), Code::UnknownTrail, "trail", &definitions.trails);
-    report.sound(round.sound.as_ref());
-    report.sound(round.sound_hit.as_ref());
-    if report.catalogue.layers.users_have("gfx/outfit/space/") || report.catalogue.layers.lists_built_in {
-        for image in [&round.look.image, &round.look.image_end].into_iter().flatten() {
-            report.file(image, &Search::shot(image), Code::MissingFile, "image");
-        }
-    }
-}
-
 impl Report<'_> {
-    /// Reports `name` unless it is one of `known`.
-    fn name<V>(&mut self, name: Option<&At<String>>, code: Code, what: &str, known: &BTreeMap<String, V>) {
-        let Some(name) = name.filter(|name| !known.contains_key(name.as_str())) else { return };
-        let finding = Diagnostic::new(code, &name.at, format!("there is no {what} named {}", quoted(name)));
-        self.unknown_name(finding.help(did_you_mean(name, known.keys().map(String::as_str))), name);
-    }
-
-    fn outfit(&mut self, name: Option<&At<String>>, may_be_generated: bool) {
+    /// An extract of the game with none of a kind of thing says nothing about any one of them.
+    fn can_know(&self, referent: Referent) -> bool {
         let catalogue = self.catalogue;
-        let Some(name) = name.filter(|name| !catalogue.definitions.outfits.contains_key(name.as_str())) else { return };
-        if may_be_generated && catalogue.detected.has_base_game {
-            let finding = Diagnostic::new(
-                Code::UnbuiltOutfit,
-                &name.at,
-                format!("{} is not here until the game is built", quoted(name)),
-            );
-            self.add(finding.advise("add the build's `dat` folder with `--data`"));
-        } else {
-            self.name(Some(name), Code::UnknownOutfit, "outfit", &catalogue.definitions.outfits);
+        let has_licences = || catalogue.definitions.licences.values().any(|outfit| !outfit.name.at.origin().built_in);
+        match referent {
+            Referent::Licence => !catalogue.detected.has_base_game || has_licences(),
+            Referent::DamageType => catalogue.game_has("damagetype"),
+            Referent::Spfx | Referent::System | Referent::Spob => catalogue.has_chart_of(referent),
+            _ => true,
         }
     }
 
-    fn licence(&mut self, name: Option<&At<String>>) {
-        let known = &self.catalogue.definitions.licences;
-        // An extract of the game with no licence at all says nothing about any one of them.
-        let has_some = known.values().any(|provider| !provider.name.at.origin().built_in);
-        if has_some || !self.catalogue.detected.has_base_game {
-            self.name(name, Code::UnknownLicence, "licence", known);
-        }
-    }
-
-    fn sound(&mut self, name: Option<&At<String>>) {
-        let layers = &self.catalogue.layers;
-        if let Some(name) =
-            name.filter(|name| layers.users_have("snd/") || self.catalogue.is_of_fleet(name.at.origin()))
+    fn name(&mut self, referent: Referent, name: &At<String>) {
+        let known = self.catalogue.names_of(referent);
+        // The game falls back on these kinds of damage, with or without a file for them.
+        if known.binary_search(&name.as_str()).is_ok()
+            || (referent == Referent::DamageType && ["raw", "normal"].contains(&name.as_str()))
         {
-            self.file(name, &Search::sound(name), Code::UnknownSound, "sound");
+            return;
+        }
+        let code = match referent {
+            Referent::Outfit => Code::UnknownOutfit,
+            Referent::Ship => Code::UnknownShip,
+            Referent::Trail => Code::UnknownTrail,
+            Referent::SlotProperty => Code::UnknownSlotProperty,
+            Referent::Faction => Code::UnknownFaction,
+            Referent::Licence => Code::UnknownLicence,
+            _ => Code::UnknownName,
+        };
+        let finding =
+            Diagnostic::new(code, &name.at, format!("there is no {} named {}", referent.noun(), quoted(name)));
+        self.unknown_name(finding.suggesting(name, known, |right| rewrite(&name.at, right)), name);
+    }
+
+    fn unbuilt_outfit(&mut self, name: &At<String>) {
+        let message = format!("{} is not here until the game is built", quoted(name));
+        self.add(
+            Diagnostic::new(Code::UnbuiltOutfit, &name.at, message)
+                .advise("add the build's `dat` folder with `--data`"),
+        );
+    }
+
+    fn sound(&mut self, name: &At<String>) {
+        if self.catalogue.layers.users_have("snd/") || self.catalogue.is_of_fleet(name.at.origin()) {
+            self.file(Referent::Sound, name, Code::UnknownSound);
         }
     }
 
-    /// The path that `search` finds, or else a report at `name`.
-    pub(super) fn file(&mut self, name: &At<String>, search: &Search, code: Code, what: &str) -> Option<String> {
-        let found = search.find(&self.catalogue.layers);
-        if found.is_none() && !self.wrong_case(name, search) {
-            let finding = Diagnostic::new(code, &name.at, format!("there is no {what} at {}", search.describe()));
-            self.unknown_name(finding.help(search.near_miss(&self.catalogue.layers)), name);
+    fn image(&mut self, folder: &'static str, name: &At<String>) {
+        let catalogue = self.catalogue;
+        let Some(path) = layers::join(folder, name) else { return };
+        let is_own = catalogue.is_of_fleet(name.at.origin());
+        let search = Search::image(folder, name);
+        // Without the game's pictures, one that is absent may be the game's.
+        let home = if folder.is_empty() { layers::parent(&path) } else { folder };
+        let is_knowable = is_own || catalogue.game_has(&format!("{home}/"));
+        if !is_knowable && search.find(&catalogue.layers).is_none() {
+            self.wrong_case(name, &search);
+            return;
         }
-        found
+        let Some(found) = self.file(Referent::Image(folder), name, Code::MissingFile).filter(|_| !is_own) else {
+            return;
+        };
+        let read = match self.era {
+            Era::V0_8 => format!("{path}.png"),
+            era if era <= Era::V0_12 => path.clone(),
+            _ => return,
+        };
+        if catalogue.layers.has(&read) || catalogue.layers.origin(&found).is_some_and(|origin| origin.built_in) {
+            self.shot_polygon(folder, name);
+        } else if let Some(right) = name.strip_suffix(".png").filter(|_| self.era == Era::V0_8) {
+            spelling::unread(self, &name.at, name, Some((right, rewrite(&name.at, right))));
+        } else if let Some(extension) = found.strip_prefix(&path).filter(|_| self.era != Era::V0_8) {
+            let right = format!("{}{extension}", **name);
+            spelling::unread(self, &name.at, name, Some((&right, rewrite(&name.at, &right))));
+        } else {
+            spelling::unread_file(self, &name.at, &found, &quoted(&read));
+        }
+    }
+
+    /// Up to 0.11 the game wants a polygon for each sheet of shots.
+    fn shot_polygon(&mut self, folder: &str, name: &At<String>) {
+        let catalogue = self.catalogue;
+        let outfits = catalogue.file(&name.at.origin().path).and_then(|file| file.outfit());
+        let collides =
+            outfits.and_then(|outfit| outfit.sheet_of_shots()).is_some_and(|sheet| sheet.at.span == name.at.span);
+        let path = format!("{folder}_polygon/{}.xml", **name);
+        if collides
+            && self.era <= Era::V0_11
+            && catalogue.game_has(&format!("{folder}_polygon/"))
+            && !catalogue.layers.has(&path)
+        {
+            self.add(Diagnostic::new(
+                Code::Collision,
+                &name.at,
+                format!("there is no collision polygon at {}", quoted(&path)),
+            ));
+        }
+    }
+
+    /// The path of the file that `name` refers to, or else a report.
+    pub(super) fn file(&mut self, referent: Referent, name: &At<String>, code: Code) -> Option<String> {
+        let search = referent.search(name)?;
+        let found = search.find(&self.catalogue.layers);
+        if found.is_some() {
+            return found;
+        }
+        // Only the names of this era's form are offered, so that a fix leaves nothing more to mend.
+        let has_extension = name.contains('.');
+        let names = self.catalogue.names_of(referent);
+        let names = names
+            .into_iter()
+            .map(|name| name.rsplit_once('.').filter(|_| !has_extension).map_or(name, |(stem, _)| stem));
+        let suggest = |finding: Diagnostic| finding.suggesting(name, names, |right| rewrite(&name.at, right));
+        match self.other_case(name, &search) {
+            Some(finding) => self.add(suggest(finding)),
+            None => {
+                let message = format!("there is no {} at {}", referent.noun(), search.describe());
+                self.unknown_name(suggest(Diagnostic::new(code, &name.at, message)), name);
+            }
+        }
+        None
     }
 
     /// Reports a file that `search` would find only where letter case does not count.
     pub(super) fn wrong_case(&mut self, name: &At<String>, search: &Search) -> bool {
-        let Some(found) = search.find_any_case(&self.catalogue.layers) else { return false };
+        self.other_case(name, search).map(|finding| self.add(finding)).is_some()
+    }
+
+    fn other_case(&self, name: &At<String>, search: &Search) -> Option<Diagnostic> {
+        let found = search.find_any_case(&self.catalogue.layers)?;
         let message = format!("{} finds `{found}` only where letter case does not count", quoted(name));
-        self.add(Diagnostic::new(Code::PathCase, &name.at, message).advise("make the name and the file agree"));
-        true
+        let finding = Diagnostic::new(Code::PathCase, &name.at, message).advise("make the name and the file agree");
+        // The last piece of the path that reads as the name is how the name should be written.
+        let start = found.to_ascii_lowercase().rfind(&name.to_ascii_lowercase());
+        let right = start.and_then(|start| found.get(start..start + name.len())).filter(|right| *right != **name);
+        Some(match right {
+            Some(right) => finding.fixed_by(right, rewrite(&name.at, right)),
+            None => finding,
+        })
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     data::{
         catalogue::Catalogue,
         layers::Role,
-        naev::{Effect, Outfit, Script, Ship},
+        naev::{Effect, Outfit, Referent, Script, Ship},
         scripts::ScriptFiles,
     },
     model::fitting::{Fit, Fitted},
@@ -126,7 +126,8 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
         && (is_plugins || catalogue.layers.list(folder).iter().any(is_users))
     {
         if files.has_games_own() || !is_plugins {
-            report.file(name, &search, Code::MissingFile, "script");
+            let referent = if matches!(script, Script::ShipFile(_)) { Referent::ShipScript } else { Referent::Script };
+            report.file(referent, name, Code::MissingFile);
         } else if !report.wrong_case(name, &search) {
             report.unresolved.push((name.value.clone(), name.at.clone()));
         }

@@ -2,6 +2,7 @@
 <effect name="Embers">
  <description>The hull is burning.</description>
  <duration>3</duration>
+ <icon>gfx/outfit/store/shakedown</icon>
  <debuff/>
  <stats>
   <!-- Each second, times the scale that the script gives. -->

@@ -6,6 +6,7 @@
   <mass>380</mass>
   <price>560000</price>
   <description>Reactor, computer and shield generator in one sealed case.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <cpu_max>900</cpu_max>

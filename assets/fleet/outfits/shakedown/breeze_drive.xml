@@ -6,6 +6,7 @@
   <mass>10</mass>
   <price>18000</price>
   <description>A dependable drive for hulls of up to 190 tonnes.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <accel>190</accel>

@@ -6,6 +6,7 @@
   <mass>8</mass>
   <price>15000</price>
   <description>Reactor, computer and shield generator in one sealed case.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <cpu_max>40</cpu_max>

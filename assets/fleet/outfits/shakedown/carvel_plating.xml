@@ -6,6 +6,7 @@
   <mass>90</mass>
   <price>70000</price>
   <description>Overlapping plates that a yard can replace one at a time.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <armour>300</armour>

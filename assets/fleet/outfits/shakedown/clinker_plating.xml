@@ -6,6 +6,7 @@
   <mass>14</mass>
   <price>9000</price>
   <description>Overlapping plates that a yard can replace one at a time.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <armour>55</armour>

@@ -7,6 +7,7 @@
   <cpu>-30</cpu>
   <price>85000</price>
   <description>A fixed beam. Point the whole ship.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="beam">
   <shader r="0.35" g="0.9" b="1" a="1" width="9">beam_default</shader>

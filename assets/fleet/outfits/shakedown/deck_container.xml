@@ -6,6 +6,7 @@
   <mass>22</mass>
   <price>20000</price>
   <description>More hold, bolted on outside.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <cargo>60</cargo>

@@ -7,6 +7,7 @@
   <cpu>-6</cpu>
   <price>26000</price>
   <description>A slow gun whose hits set bare armour burning.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="bolt">
   <gfx>shakedown/pulse</gfx>
@@ -18,6 +19,8 @@
   <falloff>620</falloff>
   <energy>11</energy>
   <swivel>12</swivel>
+  <trackmin>0</trackmin>
+  <trackmax>0</trackmax>
   <damage>
    <type>energy</type>
    <physical>16</physical>

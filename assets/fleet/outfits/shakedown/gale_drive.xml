@@ -6,6 +6,7 @@
   <mass>35</mass>
   <price>90000</price>
   <description>A dependable drive for hulls of up to 900 tonnes.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <accel>105</accel>

@@ -7,6 +7,7 @@
   <cpu>-16</cpu>
   <price>96000</price>
   <description>Locks on, then leads its target all the way in.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="launcher" secondary="1">
   <gfx>shakedown/missile</gfx>

@@ -7,6 +7,7 @@
   <cpu>-90</cpu>
   <price>310000</price>
   <description>A beam that sweeps on to its target and stays there.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="turret beam">
   <shader r="1" g="0.45" b="0.2" a="1" width="13">beam_default</shader>

@@ -6,6 +6,7 @@
   <mass>60</mass>
   <price>110000</price>
   <description>Reactor, computer and shield generator in one sealed case.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <cpu_max>220</cpu_max>

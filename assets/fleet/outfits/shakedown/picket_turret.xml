@@ -7,6 +7,7 @@
   <cpu>-18</cpu>
   <price>48000</price>
   <description>Tracks small ships all the way round.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="turret bolt">
   <gfx>shakedown/tracer</gfx>

@@ -7,6 +7,7 @@
   <cpu>-4</cpu>
   <price>9000</price>
   <description>A light, quick gun that forgives a poor aim.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="bolt">
   <gfx>shakedown/pulse</gfx>
@@ -18,6 +19,8 @@
   <falloff>620</falloff>
   <energy>5</energy>
   <swivel>12</swivel>
+  <trackmin>0</trackmin>
+  <trackmax>0</trackmax>
   <damage>
    <type>energy</type>
    <physical>9</physical>

@@ -6,6 +6,7 @@
   <mass>3</mass>
   <price>12000</price>
   <description>Lets a ship back away without turning.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <misc_reverse_thrust>1</misc_reverse_thrust>

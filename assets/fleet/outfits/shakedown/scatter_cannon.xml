@@ -7,6 +7,7 @@
   <cpu>-14</cpu>
   <price>52000</price>
   <description>Throws a fan of plasma that fades quickly.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="bolt">
   <gfx type="shader" size="9">particles/plasma.frag</gfx>
@@ -21,6 +22,8 @@
   <falloff>420</falloff>
   <energy>22</energy>
   <swivel>15</swivel>
+  <trackmin>0</trackmin>
+  <trackmax>0</trackmax>
   <damage>
    <type>energy</type>
    <physical>9</physical>

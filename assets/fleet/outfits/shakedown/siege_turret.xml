@@ -7,6 +7,7 @@
   <cpu>-60</cpu>
   <price>190000</price>
   <description>Slow, heavy shells for slow, heavy targets.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="turret bolt">
   <gfx>shakedown/shell</gfx>

@@ -7,6 +7,7 @@
   <cpu>-4</cpu>
   <price>55000</price>
   <description>Winds up for a second, and then drives the ship hard for four. The lighter the ship, the more it gains.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <!-- These count only while the script has the outfit on. -->

@@ -8,6 +8,7 @@
   <limit>afterburner</limit>
   <price>30000</price>
   <description>Dumps the battery into the drive.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="afterburner">
   <accel>140</accel>

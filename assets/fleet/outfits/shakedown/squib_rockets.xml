@@ -7,6 +7,7 @@
   <cpu>-3</cpu>
   <price>14000</price>
   <description>Unguided, cheap and plentiful.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="launcher" secondary="1">
   <gfx>shakedown/missile</gfx>

@@ -7,6 +7,7 @@
   <cpu>-5</cpu>
   <price>40000</price>
   <description>Six seconds of faster guns and shields, and then a long rest.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <active cooldown="12">6</active>

@@ -6,6 +6,7 @@
   <mass>110</mass>
   <price>420000</price>
   <description>A dependable drive for hulls of up to 5200 tonnes.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <accel>48</accel>

@@ -7,10 +7,10 @@
   <cpu>-110</cpu>
   <price>330000</price>
   <description>Berths, fuel and a catapult for three Terns.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="fighter bay" secondary="1">
   <ship>Tern</ship>
-  <sound>shakedown/missile</sound>
   <amount>3</amount>
   <ship_mass>55</ship_mass>
   <delay>1.6</delay>

@@ -6,6 +6,7 @@
   <mass>4</mass>
   <price>11000</price>
   <description>A tighter turn, for a little speed.</description>
+  <gfx_store>shakedown</gfx_store>
  </general>
  <specific type="modification">
   <turn_mod>15</turn_mod>

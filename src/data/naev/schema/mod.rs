@@ -9,7 +9,7 @@ mod ship;
 mod small;
 
 pub(crate) use describe::reference_page;
-pub(crate) use field::{Choice, Field, Need, Range, Referent, Value, When};
+pub(crate) use field::{Choice, Field, Need, Referent, Value, When};
 pub(crate) use outfit::Types;
 pub(crate) use small::{PLUGIN_TOML, PLUGIN_XML};
 
@@ -67,6 +67,11 @@ impl Field {
     /// Whether its other children are read as ship stats.
     pub fn holds_stats(&self, scope: Scope) -> bool {
         self.stats.iter().any(|&(eras, types)| scope.covers(eras, types))
+    }
+
+    /// Whether some era reads `name` as a field of this type's `<specific>`, and so not as a stat.
+    pub fn is_of_outfit_type(name: &str, kind: Types) -> bool {
+        outfit::SPECIFIC.iter().any(|field| field.types.meets(kind) && field.name.eq_ignore_ascii_case(name))
     }
 
     /// The row of one of a hull's numbers.

@@ -217,7 +217,7 @@ const ARMOUR: Field = amount("armour", "MJ", "The damage that shoots a round dow
 const ABSORB: Field = number("absorb", "%", "The share of that damage which a round shrugs off.");
 
 #[rustfmt::skip]
-const SPECIFIC: &[Field] = &[
+pub(super) const SPECIFIC: &[Field] = &[
     choice("@type", &TYPE, "What it is.").required(),
     switch("@secondary", "It fires with the secondary weapons.").or("0"),
     count("@group", "", "The weapon set that it is put in.").within(Range::Between(1.0, 10.0)).until(V0_9),

@@ -93,7 +93,7 @@ pub(crate) const PLUGIN_XML: Field = group("plugin", "`plugin.xml`, the manifest
     text("description", "What it does.").required(),
     text("compatibility", "A regular expression for the versions of the game that it suits.").required(),
     text("naev_version", "The same, as a range of versions."),
-    text("source", "The address where it is published.").required(),
+    text("source", "The address where it is published. The game warns if there is none."),
     count("priority", "", "Where two plugins have one file, the lower number wins.").or("5").within(Range::Any),
     text("blacklist", "A regular expression for files of the game to hide.").repeated(),
     text("whitelist", "A regular expression for files to keep in spite of that.").repeated(),

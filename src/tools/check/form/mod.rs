@@ -1,0 +1,194 @@
+//! A file against the schema. This walks its names; the values, what is required and how values relate have a file each.
+
+mod relations;
+mod required;
+mod values;
+
+use super::{Report, spelling};
+use crate::{
+    base::{
+        diagnostic::{At, Code, Diagnostic, quoted},
+        limits,
+        xml::{Document, Element, Node, Reader, edit::Splice},
+    },
+    data::{
+        catalogue::DataFile,
+        naev::{Field, Referent, Scope, Spelling, Stat, Types},
+    },
+};
+
+/// The check of one ship, outfit, slot property, trail or effect.
+struct Form<'a, 'r> {
+    report: &'a mut Report<'r>,
+    document: &'a Document,
+    root: Node<'a>,
+    scope: Scope,
+    /// Whether all its ancestors are known. If not, anything may be inherited.
+    knows_ancestors: bool,
+    names: &'a mut Vec<(Referent, At<String>)>,
+}
+
+/// Checks what `file` defines, and returns the names that it refers to. The `ancestors` are a ship's, nearest first,
+/// or `None` if one of them is missing.
+pub(super) fn check(
+    report: &mut Report,
+    file: &DataFile,
+    ancestors: Option<&[&Element]>,
+) -> Vec<(Referent, At<String>)> {
+    let mut names = Vec::new();
+    let Some(document) = &file.document else { return names };
+    let reader = Reader::new(document);
+    let top = reader.root();
+    // Before 0.10 one file holds all the slot properties, and one all the trails.
+    let roots = if Field::root(top.name()).is_some() { vec![top] } else { top.children().collect() };
+    for (root, field) in roots.into_iter().filter_map(|root| Some((root, Field::root(root.name())?))) {
+        let scope = Scope::of(root.element, report.era);
+        let mut form = Form { report, document, root, scope, knows_ancestors: ancestors.is_some(), names: &mut names };
+        if root.name() != field.name {
+            form.add(root.in_wrong_case(field.name));
+        }
+        form.element(root, field, ancestors.unwrap_or_default());
+        form.relations();
+    }
+    names
+}
+
+/// What an element turns out to be.
+enum Identity {
+    Field(&'static Field),
+    Stat(&'static str),
+    /// It has been reported as a slip for this name, so that name is not also called missing.
+    SlipFor(&'static str),
+    Unknown,
+}
+
+impl<'a> Form<'a, '_> {
+    fn add(&mut self, finding: Diagnostic) {
+        if self.report.findings.len() < limits::FINDINGS {
+            self.report.add_read(finding, self.root.element.is("outfit"));
+        }
+    }
+
+    /// `inherited` is the same element in each ancestor that has it.
+    fn element(&mut self, node: Node<'a>, field: &'static Field, inherited: &[&Element]) {
+        self.value(field, node.text(), node);
+        let mut given = self.attributes(node, field);
+        if field.name == "specific" && self.scope.outfit_type == Types::ALL {
+            // With no type there is nothing to judge its children by.
+            return self.require(field, Some(node), node, &given, inherited);
+        }
+        for child in node.children() {
+            if self.report.findings.len() >= limits::FINDINGS {
+                return;
+            }
+            let (name, repeats) = match self.identify(child, node, field) {
+                Identity::Field(member) => {
+                    let inherited = inherited.iter().filter_map(|elder| elder.child(member.name));
+                    self.element(child, member, &inherited.filter(|_| !member.repeats).collect::<Vec<_>>());
+                    (member.name, member.repeats)
+                }
+                Identity::Stat(name) => (name, false),
+                Identity::SlipFor(name) => (name, true),
+                Identity::Unknown => continue,
+            };
+            if !given.contains(&name) {
+                given.push(name);
+            } else if !repeats {
+                self.add(child.repeated());
+            }
+        }
+        self.require(field, Some(node), node, &given, inherited);
+    }
+
+    /// Checks the attributes of `node`, and returns the names of the rows that they are for.
+    fn attributes(&mut self, node: Node<'a>, field: &'static Field) -> Vec<&'static str> {
+        let known = field.members(self.scope).filter(|member| member.is_attribute());
+        let mut given = Vec::new();
+        // A prefixed attribute, such as a schema's location, belongs to another vocabulary.
+        for attribute in node.element.attributes.iter().filter(|attribute| !attribute.name.contains(':')) {
+            let Some(text) = node.attribute(&attribute.name) else { continue };
+            let name = format!("@{}", attribute.name.to_ascii_lowercase());
+            if let Some(member) = field.member(&name, self.scope) {
+                if attribute.name != member.bare_name() {
+                    self.add(node.attribute_in_wrong_case(attribute, member.bare_name()));
+                }
+                self.value(member, text, node);
+                given.push(member.name);
+            } else if let Some(member) = field.member_of_other_eras(&name, self.scope) {
+                spelling::unread_attribute(self.report, &node.place(attribute.name_span.clone()), member.bare_name());
+            } else {
+                self.add(node.unknown_attribute(attribute, known.clone().map(Field::bare_name)));
+            }
+        }
+        given
+    }
+
+    /// Finds the row or the stat that `node` is, and reports it unless the era reads it as it is written.
+    fn identify(&mut self, node: Node<'a>, parent: Node<'a>, field: &'static Field) -> Identity {
+        let scope = self.scope;
+        let name = node.name();
+        let at = node.at_name();
+        let stat = Spelling::named(name).filter(|_| field.holds_stats(scope));
+        let is_read = |stat: &Spelling| stat.is_read(scope.era, field.name == "stats");
+        let rename = |right: &str| node.renamed_among(parent, right);
+        if let Some(member) = field.member(name, scope) {
+            if let Some((_, advice)) = member.deprecated.filter(|(eras, _)| eras.contains(scope.era)) {
+                let finding =
+                    Diagnostic::new(Code::Deprecated, &at, format!("`<{name}>` is deprecated")).advise(advice);
+                self.add(match member.other_name {
+                    Some(right) => finding.fixed_by(right, rename(right)),
+                    None => finding,
+                });
+            }
+            return Identity::Field(member);
+        } else if let Some(stat) = stat.filter(is_read) {
+            return Identity::Stat(stat.name);
+        } else if let Some(member) = field.member_of_other_eras(name, scope) {
+            let own = member.other_name.and_then(|name| field.member(name, scope));
+            spelling::unread(self.report, &at, name, own.map(|own| (own.name, rename(own.name))));
+            return own.map_or(Identity::Unknown, Identity::Field);
+        } else if let Some(stat) = stat {
+            let own = stat.stat.and_then(|stat| stat.name_in(scope.era)).filter(|own| *own != name);
+            spelling::unread(self.report, &at, name, own.map(|own| (own, rename(own))));
+            return Identity::Stat(stat.name);
+        }
+
+        let members = field.members(scope).filter(|member| !member.is_attribute());
+        if let Some(member) = members.clone().find(|member| node.element.is(member.name)) {
+            let finding = node.in_wrong_case(member.name);
+            self.add(if member.repeats { finding } else { finding.fixed_by(member.name, rename(member.name)) });
+            return Identity::Field(member);
+        }
+        let stats = Stat::spellings().iter().filter(|stat| field.holds_stats(scope) && is_read(stat));
+        if let Some(stat) = stats.clone().find(|stat| node.element.is(stat.name)) {
+            self.add(node.in_wrong_case(stat.name).fixed_by(stat.name, rename(stat.name)));
+            return Identity::Stat(stat.name);
+        }
+        let code = if field.holds_stats(scope) { Code::UnknownStat } else { Code::UnknownElement };
+        let finding = Diagnostic::new(code, &at, format!("{} means nothing inside `<{}>`", quoted(name), field.name));
+        if let Some(home) = Field::root(self.root.name()).and_then(|root| home_of(name, root, scope)) {
+            self.add(Diagnostic { code: Code::UnknownElement, ..finding }.help(format!("move it into `<{home}>`")));
+            return Identity::Unknown;
+        }
+        let mut meant = None;
+        let names = members.clone().map(|member| member.name).chain(stats.map(|stat| stat.name));
+        let write = |right: &str| -> Vec<Splice> {
+            meant = members.clone().find(|member| member.name == right);
+            if meant.is_some_and(|meant| meant.repeats) {
+                self.document.rename(node.element, right)
+            } else {
+                rename(right)
+            }
+        };
+        let finding = finding.suggesting(name, names, write);
+        self.add(finding);
+        meant.map_or(Identity::Unknown, |meant| Identity::SlipFor(meant.name))
+    }
+}
+
+/// The element, at or under `field`, that reads a child called `name`.
+fn home_of(name: &str, field: &'static Field, scope: Scope) -> Option<&'static str> {
+    let is_stat = field.holds_stats(scope) && Spelling::named(name).is_some_and(|stat| stat.is_read(scope.era, true));
+    let deeper = || field.members(scope).find_map(|member| home_of(name, member, scope));
+    (field.member(name, scope).is_some() || is_stat).then_some(field.name).or_else(deeper)
+}

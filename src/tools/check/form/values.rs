@@ -1,0 +1,91 @@
+//! Each value by itself: its type, its range, and the words that it may be.
+
+use super::{Form, spelling};
+use crate::{
+    base::{
+        diagnostic::{At, Code, Diagnostic, Severity, quoted},
+        lua,
+        xml::{Node, edit::rewrite, number},
+    },
+    data::naev::{Choice, Era, Field, Referent, Value},
+};
+
+impl Form<'_, '_> {
+    /// `text` is that of `node`, or of one of its attributes.
+    pub(super) fn value(&mut self, field: &Field, text: At<String>, node: Node) {
+        match field.value {
+            _ if text.is_empty() && field.may_be_blank => {
+                if let (Value::Name(referent), false) = (field.value, field.default.is_empty()) {
+                    self.names.push((referent, At { value: field.default.to_owned(), ..text }));
+                }
+            }
+            Value::Group | Value::Flag | Value::Text => {}
+            // A script's code is compiled along with the other scripts.
+            Value::Lua if field.name != "cond" || text.is_empty() => {}
+            Value::Lua => self.condition(&text),
+            Value::Number if self.root.element.is("effect") && text.eq_ignore_ascii_case("inf") => {}
+            Value::Number | Value::Whole | Value::Switch => self.number(field, &text),
+            Value::Choice(_) | Value::Name(_) if text.is_empty() => self.blank(field, &text),
+            Value::Choice(choice) => self.word(choice, &text),
+            Value::Name(Referent::Image(_)) if node.attribute("type").is_some() => {}
+            // A parent is looked up as the definitions are gathered.
+            Value::Name(_) if field.name == "@inherits" => {}
+            Value::Name(referent) => self.names.push((referent, text)),
+        }
+    }
+
+    fn number(&mut self, field: &Field, text: &At<String>) {
+        let (value, finding) = number::read(text, !matches!(field.value, Value::Number), &text.at);
+        let name = field.bare_name();
+        match (finding, field.range.rule()) {
+            (Some(finding), _) => self.add(finding),
+            (None, Some(rule)) if !field.range.contains(value) => {
+                self.add(Diagnostic::new(
+                    Code::OutOfRange,
+                    &text.at,
+                    format!("`{name}` is {value}, and must be {rule}"),
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    fn blank(&mut self, field: &Field, text: &At<String>) {
+        let finding = Diagnostic::new(Code::Missing, &text.at, format!("`{}` is empty", field.bare_name()));
+        let is_looked_up = matches!(
+            field.value,
+            Value::Name(
+                Referent::Sound | Referent::Spfx | Referent::DamageType | Referent::Outfit | Referent::Image(_)
+            )
+        );
+        self.add(if is_looked_up && self.root.element.is("outfit") && self.scope.era == Era::V0_8 {
+            finding.graded(Severity::Error).advise("the game can crash on an empty name here, so write one")
+        } else {
+            finding
+        });
+    }
+
+    fn word(&mut self, choice: &Choice, text: &At<String>) {
+        let era = self.scope.era;
+        if choice.allows(text, era) {
+            return;
+        } else if choice.code == Code::UnknownValue && Era::ALL.iter().any(|&other| choice.allows(text, other)) {
+            return spelling::unread(self.report, &text.at, text, None);
+        }
+        let words = choice.words_in(era);
+        let message = format!("{} is not a known {} in {}", quoted(text), choice.what, era.game());
+        let finding = Diagnostic::new(choice.code, &text.at, message)
+            .help(format!("use one of: {}", words.clone().collect::<Vec<_>>().join(", ")));
+        self.add(finding.suggesting(text, words, |right| rewrite(&text.at, right)));
+    }
+
+    fn condition(&mut self, code: &At<String>) {
+        let compiled = lua::sandbox()
+            .map_err(Into::into)
+            .and_then(|lua| lua::compile_condition(&lua, code, lua.globals()).map(drop));
+        if let Err(failure) = compiled {
+            let message = format!("this condition is not valid Lua: {}", failure.message);
+            self.add(Diagnostic::new(Code::LuaSyntax, &code.at, message));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Applying the fixes that findings carry.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::rewrite::Rewrite;
+use crate::{
+    base::diagnostic::{Diagnostic, Origin, Source, Splice},
+    data::{
+        catalogue::{Catalogue, DataFile},
+        layers::Role,
+    },
+};
+
+/// One fix can bring another to light, as when a misspelt group is mended and its children are first read.
+const ROUNDS: usize = 4;
+
+/// Files with their fixes made, not yet written.
+#[derive(Default)]
+pub(crate) struct Mended {
+    /// Each file as it was and as it is now, by its name in messages.
+    files: BTreeMap<String, (Arc<Source>, Arc<Source>)>,
+    pub fixes: usize,
+}
+
+impl Mended {
+    /// The fixes of `findings`, and then of what `is_wanted` among the findings that those bring to light.
+    pub fn all(catalogue: &Catalogue, findings: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -> Self {
+        let mut mended = Self::default();
+        let mut changed = mended.apply(findings);
+        let mut drafts = catalogue.drafts.clone();
+        for _ in 1..ROUNDS {
+            let in_force =
+                changed.iter().map(|source| &source.origin).map(|origin| catalogue.layers.origin(&origin.path));
+            let reread = changed.iter().zip(in_force).filter_map(|(source, in_force)| {
+                let origin = in_force.filter(|origin| *origin == source.origin && DataFile::is_data(&origin.path))?;
+                Some((origin.path.clone(), Arc::new(DataFile::parse(origin, &source.encode()).ok()?)))
+            });
+            let reread: BTreeMap<String, Arc<DataFile>> = reread.collect();
+            if reread.is_empty() {
+                break;
+            }
+            drafts.extend(reread.clone());
+            let is_reread = |origin: &Origin| reread.contains_key(&origin.path);
+            let mut next = catalogue.with_drafts(drafts.clone()).check_where(is_reread, |_| {});
+            next.retain(|finding| is_reread(finding.at.origin()) && is_wanted(finding));
+            changed = mended.apply(&next);
+        }
+        mended
+    }
+
+    /// Just the fixes of `findings`.
+    #[cfg(feature = "engine")]
+    pub fn only(findings: &[Diagnostic]) -> Self {
+        let mut mended = Self::default();
+        mended.apply(findings);
+        mended
+    }
+
+    /// Returns the new text of each file that changed. Of fixes that overlap, the first is made.
+    fn apply(&mut self, findings: &[Diagnostic]) -> Vec<Arc<Source>> {
+        let mut by_file: BTreeMap<&str, (&Arc<Source>, Vec<Splice>)> = BTreeMap::new();
+        for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+            let (source, splices) = by_file.entry(finding.file()).or_insert((&finding.at.source, Vec::new()));
+            let overlaps = |new: &Splice| {
+                splices.iter().any(|old| old.span.start <= new.span.end && new.span.start <= old.span.end)
+            };
+            if source.text == finding.at.source.text && !fix.splices.iter().any(overlaps) {
+                splices.extend(fix.splices.iter().cloned());
+                self.fixes += 1;
+            }
+        }
+        let mend = |(name, (source, splices)): (&str, (&Arc<Source>, Vec<Splice>))| {
+            let after = source.rewritten(source.origin.clone(), Splice::apply_all(&source.text, splices));
+            self.files.entry(name.to_owned()).or_insert((source.clone(), after.clone())).1 = after.clone();
+            after
+        };
+        by_file.into_iter().map(mend).collect()
+    }
+
+    pub fn rewrites(&self) -> Vec<Rewrite> {
+        self.files.values().filter_map(|(before, after)| Rewrite::of(before, Some(after))).collect()
+    }
+}
+
+impl Catalogue {
+    /// Whether `finding` has a fix that may be made. A zip, the built-in fleet, an installed game and the game under
+    /// a plugin are not the user's to change.
+    pub(crate) fn can_fix(&self, finding: &Diagnostic) -> bool {
+        let origin = finding.at.origin();
+        let has_plugin = || self.layers.iter().any(|layer| layer.role == Role::Plugin && !layer.discovered);
+        let layer = self.layers.at_height(origin.height).filter(|_| DataFile::is_data(&origin.path));
+        let is_foreign = layer.is_some_and(|layer| layer.role == Role::Game && (layer.discovered || has_plugin()));
+        finding.fix.is_some() && origin.disk.is_some() && !is_foreign
+    }
+}

@@ -1,0 +1,128 @@
+//! New text for some files: shown as a diff, and written all together or not at all.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use similar::TextDiff;
+
+use crate::base::{
+    diagnostic::Source,
+    limits,
+    storage::{self, PendingFile},
+};
+
+/// What becomes of one file.
+#[derive(Clone, Debug)]
+pub(crate) struct Rewrite {
+    pub place: PathBuf,
+    /// Its name in the diff.
+    pub shown: String,
+    /// `None` where there is no file.
+    pub before: Option<Vec<u8>>,
+    pub after: Option<Vec<u8>>,
+    /// The same as text, for the diff.
+    texts: [String; 2],
+}
+
+impl Rewrite {
+    /// `None` if it is not a file on disk.
+    pub fn of(before: &Source, after: Option<&Source>) -> Option<Self> {
+        Some(Self {
+            place: before.origin.disk.clone()?,
+            shown: before.origin.display.clone(),
+            before: Some(before.encode()),
+            after: after.map(Source::encode),
+            texts: [before.text.clone(), after.map(|after| after.text.clone()).unwrap_or_default()],
+        })
+    }
+
+    /// A new file at `path` in the folder `root`.
+    pub fn new_file(root: &Path, path: &str, bytes: Vec<u8>) -> Self {
+        let place = root.join(path);
+        let texts = [String::new(), String::from_utf8_lossy(&bytes).into_owned()];
+        Self { shown: place.display().to_string(), place, before: None, after: Some(bytes), texts }
+    }
+
+    /// What undoes it.
+    pub fn reversed(&self) -> Self {
+        let [before, after] = self.texts.clone();
+        Self { before: self.after.clone(), after: self.before.clone(), texts: [after, before], ..self.clone() }
+    }
+
+    fn stage(&self) -> io::Result<Option<PendingFile>> {
+        let there = match storage::read(&self.place, limits::TEXT_BYTES) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            read => Some(read?),
+        };
+        if there != self.before {
+            let why = if self.before.is_some() { "it has changed since it was read" } else { "it is there already" };
+            return Err(io::Error::other(why));
+        }
+        storage::require_replaceable(&self.place)?;
+        self.after.as_ref().map(|bytes| PendingFile::holding(&self.place, bytes)).transpose()
+    }
+
+    fn commit(&self, staged: Option<PendingFile>) -> io::Result<()> {
+        staged.map_or_else(|| fs::remove_file(&self.place), PendingFile::commit)
+    }
+
+    fn blame(&self, error: &io::Error) -> io::Error {
+        io::Error::other(format!("cannot write {}: {error}. No file was changed", self.shown))
+    }
+}
+
+/// A unified diff of `rewrites`.
+pub(crate) fn diff(rewrites: &[Rewrite]) -> String {
+    let one = |rewrite: &Rewrite| {
+        let name = |side: &Option<_>| if side.is_some() { rewrite.shown.as_str() } else { "/dev/null" };
+        let [before, after] = &rewrite.texts;
+        let diff = TextDiff::from_lines(before, after);
+        diff.unified_diff().header(name(&rewrite.before), name(&rewrite.after)).to_string()
+    };
+    rewrites.iter().map(one).collect()
+}
+
+/// Writes all of `rewrites`, or else none. A file that is no longer as it was read stops them.
+pub(crate) fn write_all(rewrites: &[Rewrite]) -> io::Result<()> {
+    // A pending file holds a descriptor, so all are tried first and then written one at a time.
+    for rewrite in rewrites {
+        rewrite.stage().map_err(|error| rewrite.blame(&error))?;
+    }
+    for (done, rewrite) in rewrites.iter().enumerate() {
+        if let Err(error) = rewrite.stage().and_then(|staged| rewrite.commit(staged)) {
+            for undo in rewrites[..done].iter().map(Rewrite::reversed) {
+                undo.commit(undo.stage()?)?;
+            }
+            return Err(rewrite.blame(&error));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::diagnostic::Origin;
+
+    #[test]
+    fn one_file_that_changed_meanwhile_stops_them_all_and_a_write_can_be_undone() {
+        let folder = tempfile::tempdir().unwrap();
+        let places = ["a", "b"].map(|name| folder.path().join(name));
+        let rewrites = places.clone().map(|place| {
+            let source = |text: &str| Source::new(Origin::on_disk(&place), text.to_owned());
+            fs::write(&place, "old").unwrap();
+            Rewrite::of(&source("old"), Some(&source("new"))).unwrap()
+        });
+        let on_disk = || places.clone().map(|place| fs::read_to_string(place).unwrap());
+        fs::write(&places[1], "theirs").unwrap();
+        assert!(write_all(&rewrites).is_err());
+        assert_eq!(on_disk(), ["old", "theirs"]);
+        fs::write(&places[1], "old").unwrap();
+        write_all(&rewrites).unwrap();
+        assert_eq!(on_disk(), ["new", "new"]);
+        write_all(&rewrites.map(|rewrite| rewrite.reversed())).unwrap();
+        assert_eq!(on_disk(), ["old", "old"]);
+    }
+}

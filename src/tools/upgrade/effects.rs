@@ -1,0 +1,70 @@
+//! What an upgrade leaves wrong, and which figures it moves.
+
+use std::{collections::HashSet, sync::Arc};
+
+use super::Work;
+use crate::{
+    base::diagnostic::{Code, Diagnostic, Origin, Severity},
+    data::{
+        catalogue::{Catalogue, Choices, DataFile, Drafts},
+        naev::Era,
+    },
+    model::fitting::Figure,
+};
+
+/// The figures of one stock ship that are not as they were, each as it is shown before and after.
+pub(crate) struct Moved {
+    pub ship: String,
+    pub figures: Vec<(Figure, String, String)>,
+}
+
+/// What `check` finds whatever game lies beneath, and what it finds only against the right one.
+const OF_FORM: [Code; 5] = [Code::WrongEra, Code::Missing, Code::Mismatch, Code::UnknownClass, Code::UnknownValue];
+const OF_NAMES: [Code; 6] = [
+    Code::UnknownOutfit,
+    Code::UnknownTrail,
+    Code::UnknownLicence,
+    Code::UnknownName,
+    Code::UnknownShip,
+    Code::UnknownSound,
+];
+
+/// Both sides are read over the same data, each by its own era's rules.
+pub(super) fn of(work: &Work, from: Era) -> (Vec<Diagnostic>, Vec<Moved>) {
+    let catalogue = work.catalogue;
+    let read = |readings, era| {
+        Catalogue::index(
+            catalogue.layers.clone(),
+            readings,
+            Choices { era: Some(era), ..catalogue.choices.clone() },
+            Drafts::new(),
+        )
+    };
+    let mut readings = catalogue.readings.clone();
+    for (path, source) in work.sources.iter().filter(|(path, _)| DataFile::is_data(path)) {
+        readings.good.remove(path);
+        if let Some(source) = source {
+            readings.note(path.clone(), DataFile::parse(source.origin.clone(), &source.encode()).map(Arc::new));
+        }
+    }
+    let (before, after) = (read(catalogue.readings.clone(), from), read(readings, work.to));
+
+    let is_own = |origin: &Origin| origin.height == work.height && DataFile::is_data(&origin.path);
+    let key = |finding: &Diagnostic| (finding.at.origin().path.clone(), finding.message.clone());
+    let known: HashSet<_> = before.check_where(is_own, |_| {}).iter().map(key).collect();
+    let has_new_game = catalogue.detected.has_base_game && catalogue.era() == work.to;
+    let mut left = after.check_where(is_own, |_| {});
+    left.retain(|finding| {
+        let is_new =
+            OF_FORM.contains(&finding.code) && (finding.code == Code::WrongEra || !known.contains(&key(finding)));
+        finding.severity != Severity::Note && (is_new || (has_new_game && OF_NAMES.contains(&finding.code)))
+    });
+
+    let moved = |ship: &str| {
+        let (old, new) = (before.figures(ship)?, after.figures(ship)?);
+        let figures = Figure::all().map(|figure| (figure, figure.show(old[figure]), figure.show(new[figure])));
+        let figures: Vec<_> = figures.filter(|(_, old, new)| old != new).collect();
+        (!figures.is_empty()).then(|| Moved { ship: ship.to_owned(), figures })
+    };
+    (left, before.ships().filter(|ship| is_own(ship.name.at.origin())).filter_map(|ship| moved(&ship.name)).collect())
+}
