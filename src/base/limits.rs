@@ -50,6 +50,8 @@ pub(crate) const SHOT_SECONDS: f64 = 120.0;
 pub(crate) const LUA_INSTRUCTIONS: u32 = 1_000_000;
 pub(crate) const LUA_TIME: Duration = Duration::from_secs(2);
 pub(crate) const LUA_CALL_BYTES: usize = 16 * MB as usize;
+/// The words `and`, `or`, `elseif` and `break` in one piece of Lua. The most in a file of Naev 0.10.4 is 144.
+pub(crate) const LUA_BRANCHES: usize = 5000;
 /// What all the scripts of one ship at rest, or of one scene, may hold.
 pub(crate) const LUA_BYTES: usize = 128 * MB as usize;
 /// How long all the scripts of one ship may take to start.

@@ -1,6 +1,6 @@
 //! Why Lua stopped, and where.
 
-use mlua::{Lua, UserData, Value};
+use mlua::{IntoLua, Lua, UserData, Value};
 
 use super::Chunks;
 use crate::base::{
@@ -88,6 +88,12 @@ pub(super) fn describe(lua: &Lua, error: Value) -> mlua::Result<Failure> {
 /// Whether a script's own `pcall` must not catch `error`. It would escape its limit, or take a false branch.
 pub(super) fn is_fatal(error: &Value) -> bool {
     matches!(Failure::of_value(error).fault, Fault::Limit | Fault::Lack(_))
+}
+
+/// What a script's `pcall` is given. An error of the host's becomes a string, as the game's are. As it is, it holds a
+/// traceback in memory that no limit counts.
+pub(super) fn error_as_text(lua: &Lua, error: Value) -> mlua::Result<Value> {
+    if error.is_error() { Failure::of_value(&error).message.into_lua(lua) } else { Ok(error) }
 }
 
 /// Splits `file:12: text` into the line and the text.

@@ -2,6 +2,7 @@
 -- again in Lua, where each instruction is counted.
 local natives = ...
 local search, is_fatal, describe, load_text = natives.search, natives.is_fatal, natives.describe, natives.load_text
+local error_as_text, next, rawget = natives.error_as_text, next, rawget
 local shared, error, select, type, tostring, tonumber, unpack = _G, error, select, type, tostring, tonumber, unpack
 local pcall, xpcall, setfenv, setmetatable = pcall, xpcall, setfenv, setmetatable
 local sub, rep, format, concat, sort = string.sub, string.rep, string.format, table.concat, table.sort
@@ -16,8 +17,9 @@ function shared.print() end
 -- Errors.
 
 local function unless_fatal(ok, ...)
-   if not ok and is_fatal((...)) then error((...), 0) end
-   return ok, ...
+   if ok then return true, ... end
+   if is_fatal((...)) then error((...), 0) end
+   return false, error_as_text((...))
 end
 
 function shared.pcall(...) return unless_fatal(pcall(...)) end
@@ -33,7 +35,17 @@ end
 
 -- Tables.
 
-table.unpack = unpack
+-- Lua's own counts the range in a C `int`, and writes past its stack if that overflows.
+local FURTHEST_INDEX = 2^30 - 1
+function shared.unpack(list, first, last)
+   if type(list) ~= "table" then error("bad argument #1 to 'unpack' (table expected, got " .. type(list) .. ")", 0) end
+   first, last = tonumber(first or 1), tonumber(last or #list)
+   if not (first and last) then error("bad argument to 'unpack' (number expected)", 0) end
+   if first >= last + 1 then return end
+   if not (first >= -FURTHEST_INDEX and last <= FURTHEST_INDEX) then error("too many results to unpack", 0) end
+   return unpack(list, first, last)
+end
+table.unpack = shared.unpack
 function table.pack(...) return { ... } end
 
 function table.insert(list, ...)
@@ -51,6 +63,21 @@ function table.remove(list, place)
    local value = list[place]
    for index = place, last do list[index] = list[index + 1] end
    return value
+end
+
+-- Lua's own two could be given each other to call, and then no instruction would ever be counted.
+function table.foreach(entries, visit)
+   for key, value in next, entries do
+      local result = visit(key, value)
+      if result ~= nil then return result end
+   end
+end
+
+function table.foreachi(list, visit)
+   for index = 1, #list do
+      local result = visit(index, rawget(list, index))
+      if result ~= nil then return result end
+   end
 end
 
 function table.sort(list, before)

@@ -14,7 +14,10 @@ pub(crate) use failure::{Failure, Fault, Stop, frames};
 pub(crate) use meter::{Allowance, spend};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, chunk::ChunkMode};
 
-use crate::base::diagnostic::{At, Location};
+use crate::base::{
+    diagnostic::{At, Location},
+    limits,
+};
 
 /// The names under which `library.lua` leaves its two helpers in the registry.
 const PROTECT: &str = "protect";
@@ -30,12 +33,15 @@ pub(crate) fn sandbox() -> mlua::Result<Lua> {
     lua.set_app_data(Chunks::default());
     meter::install(&lua)?;
     let load_text = lua.create_function(|lua, code: LuaString| {
+        spend(lua, code.as_bytes().len().try_into().unwrap_or(u32::MAX))?;
+        ensure_few_branches(&code.as_bytes())?;
         let chunk = lua.load(&*code.as_bytes()).set_name("=loadstring").set_mode(ChunkMode::Text).into_function();
         Ok(chunk.map_err(|error| error.to_string()))
     })?;
     let natives = lua.create_table_from([
         ("search", lua.create_function(pattern::search)?),
         ("is_fatal", lua.create_function(|_, error: Value| Ok(failure::is_fatal(&error)))?),
+        ("error_as_text", lua.create_function(failure::error_as_text)?),
         ("describe", lua.create_function(failure::describe)?),
         ("load_text", load_text),
     ])?;
@@ -52,6 +58,16 @@ pub(crate) fn environment(lua: &Lua, find: Option<Function>) -> mlua::Result<Tab
     lua.named_registry_value::<Function>(NEW_ENVIRONMENT)?.call(find)
 }
 
+/// The compiler cannot be interrupted, and its time grows with the square of a chain of any of these words.
+fn ensure_few_branches(code: &[u8]) -> mlua::Result<()> {
+    let words = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    if words.filter(|word| matches!(*word, b"and" | b"or" | b"elseif" | b"break")).count() > limits::LUA_BRANCHES {
+        let message = format!("stopped at {} uses of `and`, `or`, `elseif` and `break`", limits::LUA_BRANCHES);
+        return Err(Stop::Limit(message).into());
+    }
+    Ok(())
+}
+
 /// Compiles `code`, which may be a whole file or a piece of one. Bytecode is refused.
 pub(crate) fn compile(lua: &Lua, code: &At<String>, environment: Table) -> Result<Function, Failure> {
     // Blank lines in front make Lua count lines as the file does.
@@ -59,7 +75,8 @@ pub(crate) fn compile(lua: &Lua, code: &At<String>, environment: Table) -> Resul
     let name = format!("@{}", code.at.origin().path);
     lua.app_data_mut::<Chunks>().expect("it is a sandbox").0.insert(name.clone(), code.at.clone());
     let chunk = lua.load(padded).set_name(name).set_mode(ChunkMode::Text).set_environment(environment);
-    chunk.into_function().map_err(|error| Failure::of_compiling(&error, &code.at))
+    let compiled = ensure_few_branches(code.as_bytes()).and_then(|()| chunk.into_function());
+    compiled.map_err(|error| Failure::of_compiling(&error, &code.at))
 }
 
 /// The game takes a condition as one expression, unless `return` appears anywhere in it.

@@ -19,6 +19,37 @@ fn insert_and_remove_shift_a_list_as_luas_own_do() {
 }
 
 #[test]
+fn foreach_stops_at_the_first_result() {
+    assert_eq!(evaluate("return table.foreach({a = 2}, function(key, n) return key .. n end)").unwrap(), "a2");
+    let code = "return table.foreachi({5, 6, 7}, function(index, n) if n > 5 then return index * n end end)";
+    assert_eq!(evaluate(code).unwrap(), "12");
+}
+
+#[test]
+fn a_range_too_wide_for_an_int_is_an_error() {
+    for range in ["0, 2^31 - 1", "-2^31, 2^31 - 1", "'0', '2147483647'", "2^32, 2^32 + 2^31 - 1", "0/0, 2^31 - 1"] {
+        for call in ["unpack({}, ", "table.unpack({}, ", "table.concat({}, '', "] {
+            assert_eq!(evaluate(&format!("{call}{range})")).unwrap_err().fault, Fault::Error, "{call}{range})");
+        }
+    }
+    assert_eq!(evaluate("select(-2^31, 1)").unwrap_err().fault, Fault::Error);
+    assert_eq!(evaluate("return select('#', ('abc'):byte(-2^31, 2^31 - 1))").unwrap(), "3");
+    assert_eq!(evaluate("return table.concat({unpack({1, 2, 3}, 2)}) .. select('#', unpack({}))").unwrap(), "230");
+}
+
+#[test]
+fn a_chain_that_would_be_slow_to_compile_is_refused() {
+    for link in ["or a ", "and a ", "then elseif a ", "then do break end elseif a "] {
+        let chain = |links: usize| format!("repeat if a {}then end until true return 1", link.repeat(links));
+        assert_eq!(evaluate(&chain(500)).unwrap(), "1", "{link}");
+        let long = chain(limits::LUA_BRANCHES + 1);
+        for code in [format!("pcall(loadstring, '{long}')"), long] {
+            assert_eq!(evaluate(&code).unwrap_err().fault, Fault::Limit, "{link}");
+        }
+    }
+}
+
+#[test]
 fn nothing_outside_can_be_reached() {
     for name in ["io", "os", "debug", "package", "dofile", "loadfile", "load", "getfenv", "newproxy", "('').dump"] {
         assert_eq!(evaluate(&format!("return {name}")).unwrap(), "nil", "{name}");
@@ -36,6 +67,9 @@ fn no_script_outlasts_its_limits() {
         "xpcall(function() while true do end end, function() while true do end end)",
         "local s = 'x' while true do pcall(function() s = s .. s end) end",
         "return ('x'):rep(2^30)",
+        "local each, a, b = table.foreach, {}, {}
+            for _ = 1, 60 do a, b = {[a] = each, [b] = each}, {[a] = each, [b] = each} end each(a, each)",
+        "local code = (' '):rep(1e5) for _ = 1, 11 do loadstring(code) end",
         "local t = {} while true do table.insert(t, -2^31+1, 0) end",
         "return ('a'):rep(60):find(('a*'):rep(30) .. 'b')",
         "return ('a'):rep(1e6):find(('a'):rep(5e5) .. 'b', 1, true)",

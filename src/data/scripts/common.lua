@@ -24,3 +24,16 @@ function tmergei(into, from)
    for index = 1, from and #from or 0 do into[#into + 1] = from[index] end
    return into
 end
+
+-- Each item `times` times running.
+function trepeat(list, times)
+   local repeated, each = {}, math.max(math.floor(times), 0)
+   for index = 1, #list * each do repeated[index] = list[math.ceil(index / each)] end
+   return repeated
+end
+
+function treverse(list)
+   local reversed = {}
+   for index, item in ipairs(list) do reversed[#list + 1 - index] = item end
+   return reversed
+end

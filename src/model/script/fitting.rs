@@ -19,7 +19,11 @@ use crate::{
         catalogue::Catalogue,
         naev::{Effect, Outfit, Purpose, Ship, SlotId},
     },
-    model::fitting::{Figures, Fit, Fitted, Place, ScriptReport, Setting, Tuning},
+    model::{
+        blueprint::Performance,
+        fitting::{Figure, Figures, Fit, Fitted, Place, ScriptReport, Setting, Tuning},
+        flight::{Vitals, rescale_energy},
+    },
 };
 
 const ALONE: PilotId = PilotId(0);
@@ -68,12 +72,15 @@ impl Scripts {
         let findings = self.findings(&fitted.library);
         let host = host(&self.lua);
         let doubt_on = |instance: &Instance| Some((instance.place, doubt(&host.scripts[&instance.script])?));
-        let effects = host.scripts.values().filter(|script| matches!(script.owner, Owner::Effect(_)));
-        let of_effects = effects.filter_map(|script| Some((Place::Hull, doubt(script)?)));
+        // An effect has no place, and nor has an outfit that was taken out. Either may have changed any figure.
+        let placeless = host.scripts.iter().filter(|(id, _)| running.instances.iter().all(|one| one.script != **id));
+        let of_placeless = placeless.filter_map(|(_, script)| Some((Place::Hull, doubt(script)?)));
         let report = report_of(&mut fitted);
         report.findings = findings;
-        report.doubts = running.instances.iter().filter_map(doubt_on).chain(of_effects).collect();
-        report.acts_in_flight = running.instances.iter().any(|one| one.hooks.act_in_flight() || one.specials.is_some());
+        report.doubts = running.instances.iter().filter_map(doubt_on).chain(of_placeless).collect();
+        report.acts_in_flight = running.is_health_set
+            || running.is_energy_set
+            || running.instances.iter().any(|one| one.hooks.act_in_flight() || one.specials.is_some());
         fitted
     }
 }
@@ -110,7 +117,8 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
         let outfits = fitted.places().map(|(place, outfit)| (place, Owner::Outfit(outfit.clone())));
         [(Place::Hull, Owner::Ship(fitted.ship.clone()))].into_iter().chain(outfits).collect()
     };
-    let shares = host(lua).pilot(id).map(|pilot| (pilot.vitals, pilot.energy, pilot.figures.clone(), pilot.mass));
+    let before = Levels::of(host(lua).pilot(id).expect("it was lent"));
+    let restore = || before.restore(host(lua).pilot(id).expect("it was lent"));
     for (place, owner) in &owners {
         attach(lua, id, *place, owner);
     }
@@ -119,14 +127,40 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
         call::on_outfits(lua, id, hook, &[]);
     }
     cue::settle(lua);
+    restore();
     call::at(lua, id, Place::Hull, Hook::Init, Vec::new());
     call::on_outfits(lua, id, Hook::Init, &[]);
-    let mut host = host(lua);
-    host.deadline = None;
-    // While its cores had not yet given their figures it had no shield or battery to keep a share of.
-    if let (Ok(before), Ok(pilot)) = (shares, host.pilot(id)) {
-        (pilot.vitals, pilot.energy, pilot.figures, pilot.mass) = before;
-        pilot.tune();
+    restore();
+    host(lua).deadline = None;
+}
+
+/// What a ship has left before its scripts start. Until its cores have given their figures again it has no shield or
+/// battery, and so loses its shares of them.
+struct Levels {
+    vitals: Vitals,
+    energy: f64,
+    energy_max: f64,
+    mass: f64,
+    full_mass: f64,
+}
+
+impl Levels {
+    fn of(pilot: &Pilot) -> Self {
+        let Pilot { vitals, energy, mass, .. } = *pilot;
+        Self { vitals, energy, energy_max: pilot.energy_max(), mass, full_mass: pilot.figures[Figure::Mass] }
+    }
+
+    /// Gives `pilot` the same shares of its present figures, except of what a script has set.
+    fn restore(&self, pilot: &mut Pilot) {
+        pilot.recalculate();
+        let performance = Performance::from(&*pilot.figures);
+        if !pilot.running.is_health_set {
+            pilot.vitals = self.vitals.rescaled(&performance.defences);
+        }
+        if !pilot.running.is_energy_set {
+            pilot.energy = rescale_energy(self.energy, self.energy_max, performance.energy);
+        }
+        pilot.mass = self.mass + (performance.mass - self.full_mass);
     }
 }
 

@@ -160,10 +160,12 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
 
 /// What `require` runs.
 fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Value> {
-    if let Some(replacement) = api::replaced_module(lua, &name)? {
+    let files = &host(lua).library()?.files;
+    // This module only draws, but in the 0.9 alpha it defines globals that outfits call.
+    let must_run = name == "outfits/shaders" && host(lua).rules().script_slips && files.module(&name).is_some();
+    if !must_run && let Some(replacement) = api::replaced_module(lua, &name)? {
         return Ok(Value::Function(replacement));
     }
-    let files = &host(lua).library()?.files;
     let code = files.module(&name);
     if code.as_ref().is_some_and(|code| code.as_ref().is_ok_and(|code| scripts::is_stand_in(code.at.origin())))
         && !files.has_games_own()

@@ -66,6 +66,9 @@ pub(crate) struct Running {
     pub(super) is_stale: bool,
     /// Whether the hooks of this cue have asked for its figures to be worked out again.
     pub(super) is_touched: bool,
+    /// Whether a script has changed its health, and its energy, since its scripts started.
+    pub(super) is_health_set: bool,
+    pub(super) is_energy_set: bool,
     since_update: f64,
     since_hull_update: f64,
 }

@@ -110,6 +110,11 @@ fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
         ("warn('odd')", Some(Code::ScriptWarning), false),
         ("po:set('sped', 1)", Some(Code::UnknownStat), false),
         ("p:tryStealth()", Some(Code::UnsupportedCall), true),
+        ("p:disable()", Some(Code::UnsupportedCall), true),
+        ("p:stealth()", Some(Code::UnsupportedCall), true),
+        ("p:outfitAddSlot('Part', 1)", Some(Code::UnsupportedCall), true),
+        ("p:setNoboard(true)", Some(Code::UnsupportedCall), false),
+        ("if jit then jit.off() end", None, false),
         ("pcall(p.tryStealth, p)", Some(Code::UnsupportedCall), true),
         ("po:set('speed', gfx.dim() / 2)", Some(Code::UnsupportedCall), true),
         ("p:effectAdd('Of the Base Game')", Some(Code::UnsupportedCall), true),
@@ -125,6 +130,107 @@ fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
 #[test]
 fn a_lacking_call_gives_no_value() {
     assert_speed(&fitted("function init(p, po) if not p:tryStealth() then po:set('speed', 1) end end"), 220.0);
+}
+
+#[test]
+fn a_misspelt_call_is_an_error_with_advice() {
+    for (call, right) in [("po:sett('speed', 5)", "set"), ("p:setenergy(0)", "setEnergy"), ("vec2.nwe()", "new")] {
+        let fitted = fitted(&format!("function init(p, po) {call} end"));
+        assert_eq!(findings(&fitted), [(Code::ScriptError, 1)], "{call}");
+        assert!(fitted.scripts.findings[0].message.ends_with(&format!("did you mean `{right}`?")), "{call}");
+    }
+}
+
+#[test]
+fn an_error_of_the_hosts_is_caught_as_a_string() {
+    holds(
+        V0_13,
+        "assert(select(2, pcall(require, 'optional')) == 'there is no module `optional`')
+        assert(select(2, xpcall(function() p:outfitSlot(99) end, type)) == 'string')
+        local own = {} assert(select(2, pcall(error, own)) == own)",
+    );
+}
+
+#[test]
+fn the_traceback_of_a_load_error_names_only_the_scripts_own_functions() {
+    let fitted = fitted_with(V0_13, "\nrequire 'lib'", &[("scripts/lib.lua", "error('no')")]);
+    let help = fitted.scripts.findings[0].help.as_deref();
+    assert_eq!(help, Some("traceback: scripts/lib.lua:1, from outfits/part.lua:2"));
+}
+
+#[test]
+fn the_shader_module_runs_only_where_it_defines_globals() {
+    let module = [("scripts/outfits/shaders.lua", "function shader_new() end")];
+    assert_eq!(findings(&fitted_with(V0_9, "require 'outfits.shaders' shader_new()", &module)), []);
+    let script = "require('outfits.shaders').new():on()";
+    assert_eq!(findings(&fitted_with(V0_13, script, &module)), []);
+    assert_eq!(findings(&fitted_with(V0_9, script, &[])), []);
+}
+
+#[test]
+fn ship_memory_is_the_mem_of_the_ships_script() {
+    let hull = [("ships/lua/hull.lua", "function init(p) mem.bonus = 50 end")];
+    let part = "function init(p, po) po:set('speed', p:shipMemory().bonus or 5) end";
+    assert_speed(&fitted_with(V0_13, part, &hull), 300.0 * 1.1);
+    assert_speed(&fitted(part), 210.0 * 1.1);
+}
+
+#[test]
+fn starting_keeps_the_shares_of_health_and_energy_unless_a_script_sets_them() {
+    // The two parts give a shield of 40 and a battery of 60. It starts with half of each, and all its 50 of armour.
+    let gives = "function onadd(p, po) po:set('shield', 20) po:set('energy', 30) end";
+    for (body, expected) in [
+        ("", [50.0, 20.0, 30.0]),
+        ("p:setHealth(50, 0)", [25.0, 0.0, 30.0]),
+        ("p:setEnergy(0)", [50.0, 20.0, 0.0]),
+        ("p:addHealth(-5, 5) p:addEnergy(5)", [40.0, 30.0, 40.0]),
+    ] {
+        let fitted = fitted(&format!("{gives} function init(p) {body} end"));
+        assert_eq!(fitted.scripts.acts_in_flight, !body.is_empty(), "{body}");
+        let mut pilot = Pilot::at_rest(Arc::new(fitted));
+        (pilot.vitals.shield, pilot.energy) = (20.0, 30.0);
+        let mut scripts = Scripts::default();
+        scripts.lend([(PilotId(1), pilot)].into(), 0.0);
+        scripts.answer(PilotId(1), Cue::Start);
+        let pilot = &scripts.take_back().0[&PilotId(1)];
+        assert_eq!([pilot.vitals.armour, pilot.vitals.shield, pilot.energy], expected, "{body}");
+    }
+}
+
+#[test]
+fn an_outfit_and_its_slot_give_a_property_the_same_name() {
+    let core = "<outfit name='Core'><general><slot prop='odd'>utility</slot></general>\
+        <specific type='modification'/></outfit>";
+    let property = "<slot name='odd'><display>Odd Bay</display><exclusive/></slot>";
+    let script = "local _, _, name, is_required, is_exclusive = outfit.get('Core'):slot()
+        assert(name == 'Odd Bay' and is_required == false and is_exclusive)";
+    assert_eq!(findings(&fitted_with(V0_13, script, &[("outfits/core.xml", core), ("slots/odd.xml", property)])), []);
+}
+
+#[test]
+fn what_would_stack_beyond_the_limit_of_a_number_is_left_out() {
+    let effect = "<effect name='Heavy'><duration>5</duration><stats><mass_mod>100</mass_mod></stats></effect>";
+    for call in ["p:intrinsicSet('mass_mod', 1e12)", "p:effectAdd('Heavy', 1, 1e10)"] {
+        let script = format!("function init(p) for _ = 1, 40 do {call} end end");
+        let fitted = fitted_with(V0_13, &script, &[("effects/heavy.xml", effect)]);
+        assert_eq!(findings(&fitted), [(Code::ScriptWarning, 1)], "{call}");
+        assert_eq!(fitted.figures()[Figure::Mass], 100.0 * (1.0 + 1e10), "{call}");
+    }
+}
+
+#[test]
+fn a_script_that_fails_after_taking_its_outfit_out_makes_the_figures_uncertain() {
+    let fitted = fitted("function init(p) p:outfitRmSlot(2) p:outfitRmSlot(1) while true do end end");
+    assert_eq!(findings(&fitted), [(Code::OverLimit, 1)]);
+    assert!(!fitted.figures().caveats(Figure::Speed).is_empty());
+}
+
+#[test]
+fn lists_are_repeated_item_by_item_and_reversed() {
+    holds(
+        V0_13,
+        "assert(table.concat(trepeat({1, 2, 3}, 2)) == '112233' and table.concat(treverse{1, 2, 3}) == '321')",
+    );
 }
 
 #[test]

@@ -75,9 +75,13 @@ fn install_outfit(module: &Module) -> Result<()> {
     module.add("price", |_, OutfitRef(outfit)| Ok(outfit.price))?;
     module.add("limit", |_, OutfitRef(outfit)| Ok(outfit.limit.clone()))?;
     module.add("tags", |lua, (OutfitRef(outfit), wanted)| tags(lua, &outfit.tags, wanted))?;
-    module.add("slot", |_, OutfitRef(outfit)| {
+    module.add("slot", |lua, OutfitRef(outfit)| {
         let kind = outfit.slot.map_or("Intrinsic".to_owned(), |kind| capitalised(kind.name()));
-        Ok((kind, capitalised(outfit.size.name()), outfit.prop.as_deref().cloned()))
+        let (library, prop) = (host(lua).library()?, outfit.prop.as_deref());
+        let property = prop.and_then(|prop| library.definitions.slots.get(prop));
+        let display = property.and_then(|property| property.display.as_ref()).or(prop).cloned();
+        let (is_required, is_exclusive) = property.map_or((false, false), |one| (one.required, one.exclusive));
+        Ok((kind, capitalised(outfit.size.name()), display, is_required, is_exclusive))
     })?;
     module.add("slotExtra", |_, OutfitRef(outfit)| Ok(outfit.prop_extra.as_deref().cloned()))?;
     module.add("shipstat", |lua, (OutfitRef(outfit), name, is_raw)| {
@@ -154,6 +158,10 @@ fn install_ship(module: &Module) -> Result<()> {
     module.add("baseType", |_, ShipRef(ship)| Ok(ship.base_type().to_owned()))?;
     module.add("class", |_, ShipRef(ship)| Ok(ship.class().to_owned()))?;
     module.add("size", |lua, ShipRef(ship)| Ok(size(ship.class(), host(lua).rules().script_slips)))?;
+    module.add("dims", |_, ShipRef(ship)| {
+        let size = ship.art.size.as_ref().ok_or_else(|| Stop::Lack("ship.dims of a ship with no size".to_owned()))?;
+        Ok((size.value, size.value))
+    })?;
     module.add("points", |_, ShipRef(ship)| Ok(ship.number(Hull::Points)))?;
     module.add("tags", |lua, (ShipRef(ship), wanted)| tags(lua, &ship.tags, wanted))?;
     module.add("shipstat", |lua, (ShipRef(ship), name, is_raw)| stats::read_terms(lua, &ship.stats, name, is_raw))?;

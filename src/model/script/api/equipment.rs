@@ -6,8 +6,8 @@ use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
 use super::{Finite, Module, OutfitRef, definitions::ShipRef, or, stats, unknown, warn};
 use crate::{
-    base::{diagnostic::quoted, lua},
-    data::naev::{SlotId, SlotKind},
+    base::{diagnostic::quoted, limits, lua},
+    data::naev::{SlotId, SlotKind, Stat},
     model::{
         fitting::{ActiveEffect, Fitted, Place},
         script::{
@@ -129,6 +129,22 @@ fn retune(lua: &Lua, id: PilotId, change: impl FnOnce(&mut crate::model::fitting
     Ok(())
 }
 
+fn warn_of_excess(lua: &Lua, name: &str) {
+    warn(lua, &format!("{} would stack beyond {:e}, so it is left out", quoted(name), limits::NUMBER), None);
+}
+
+/// Whether `added`, on top of `effects`, would multiply some stat by more than the limit of a number.
+fn is_excessive(effects: &[ActiveEffect], added: &ActiveEffect) -> bool {
+    let growth = |active: &ActiveEffect, stat: Stat| -> f64 {
+        let terms = active.effect.stats.iter().filter(|term| term.spelling.stat == Some(stat));
+        terms.map(|term| (1.0 + term.value * active.scale / 100.0).abs().max(1.0)).product()
+    };
+    let mut relative =
+        added.effect.stats.iter().filter_map(|term| term.spelling.stat).filter(|stat| stat.is_relative());
+    relative
+        .any(|stat| effects.iter().chain([added]).map(|active| growth(active, stat)).product::<f64>() > limits::NUMBER)
+}
+
 fn install_stats(pilot: &Module) -> Result<()> {
     pilot.add("shipstat", |lua, (id, name, is_raw)| {
         let figures = host(lua).pilot(id)?.figures.clone();
@@ -139,15 +155,21 @@ fn install_stats(pilot: &Module) -> Result<()> {
     })?;
     pilot.add("intrinsicSet", |lua, (id, given, value, replaces): (_, _, Value, bool)| {
         let (terms, rules) = (stats::terms(lua, given, value)?, fitted(lua, id)?.rules);
+        let mut refused = None;
         retune(lua, id, |tuning| {
             for term in terms {
+                let name = term.spelling.name;
                 if replaces {
                     stats::replace(&mut tuning.intrinsic, term);
-                } else {
-                    stats::stack(&mut tuning.intrinsic, term, &rules);
+                } else if !stats::stack(&mut tuning.intrinsic, term, &rules) {
+                    refused = Some(name);
                 }
             }
-        })
+        })?;
+        if let Some(name) = refused {
+            warn_of_excess(lua, name);
+        }
+        Ok(())
     })?;
     pilot.add("intrinsicReset", |lua, id| retune(lua, id, |tuning| tuning.intrinsic.clear()))?;
     pilot.add("shippropGet", |lua, (id, name, is_raw)| {
@@ -185,7 +207,12 @@ fn install_effects(pilot: &Module) -> Result<()> {
             };
         };
         let duration = Some(or(seconds, 0.0)).filter(|seconds| *seconds > 0.0).unwrap_or(effect.duration);
-        effects::add(lua, id, ActiveEffect { effect, duration, left: duration, scale: or(scale, 1.0) }).map(|()| true)
+        let added = ActiveEffect { effect, duration, left: duration, scale: or(scale, 1.0) };
+        if is_excessive(&fitted(lua, id)?.tuning.effects, &added) {
+            warn_of_excess(lua, &name);
+            return Ok(false);
+        }
+        effects::add(lua, id, added).map(|()| true)
     })?;
     pilot.add("effectRm", |lua, (id, which, all): (_, Either<usize, String>, bool)| {
         effects::remove(lua, id, if all { usize::MAX } else { 1 }, |index, active| match &which {

@@ -25,11 +25,15 @@ use crate::{
         lua::Stop,
     },
     data::scripts,
+    model::fitting::Place,
 };
 
 /// The lines that an instance keeps of what it prints, and the letters of each.
 const PRINTED_LINES: usize = 20;
 const LONGEST_LINE: usize = 200;
+
+/// The calls that the game has and Shakedown lacks, and that are one letter from a call that it has.
+const LOOKALIKES: [&str; 3] = ["pilot.disable", "planet.getS", "spob.getS"];
 
 /// The names under which `world.lua` leaves its two helpers in the registry.
 const REPLACE_MODULE: &str = "replace_module";
@@ -48,6 +52,12 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
 
     let natives = Module { lua, table: lua.create_table()? };
     natives.add("lack", |_, call: String| -> Result<()> { Err(Stop::Lack(call).into()) })?;
+    natives.add("call_unknown", call_unknown)?;
+    natives.add("ship_memory", |lua, id: PilotId| {
+        let mut host = host(lua);
+        let mem = host.pilot(id)?.instance(Place::Hull).and_then(|hull| hull.mem.as_ref());
+        mem.map(|mem| lua.registry_value::<Table>(mem)).transpose()
+    })?;
     natives.add("skip", |lua, call: String| {
         let message =
             format!("Shakedown lacks {}, so {} goes on without it", quoted(&call), host(lua).script().title());
@@ -182,6 +192,21 @@ fn unknown<'a>(lua: &Lua, what: &str, name: &str, known: impl Iterator<Item = &'
     }
     let advice = did_you_mean(name, known.map(String::as_str)).map(|advice| format!("; {advice}"));
     mlua::Error::runtime(format!("there is no {what} named {}{}", quoted(name), advice.unwrap_or_default()))
+}
+
+/// Stops a script that calls `name`, which is none of a module's `known` functions. The game has many more, with
+/// names much alike, so only a name that is one letter out is taken for a slip.
+fn call_unknown(_: &Lua, (prefix, name, known): (String, String, Vec<String>)) -> Result<()> {
+    let call = format!("{prefix}{name}");
+    let is_one_letter_out = |other: &&str| {
+        other.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&other.to_lowercase(), &name.to_lowercase()) <= 1
+    };
+    Err(match did_you_mean(&name, known.iter().map(String::as_str).filter(is_one_letter_out)) {
+        Some(advice) if !LOOKALIKES.contains(&call.as_str()) => {
+            mlua::Error::runtime(format!("there is no call {}; {advice}", quoted(&call)))
+        }
+        _ => Stop::Lack(call).into(),
+    })
 }
 
 /// What `require` gives in place of a module of the game's that draws, plays or asks the player.

@@ -150,20 +150,24 @@ fn install_health(pilot: &Module) -> Result<()> {
             let kept = if is_absolute { vitals.stress } else { 0.0 };
             let stress = stress.map_or(kept, |given| level(given, armour, is_absolute));
             pilot.vitals.set([armour, shield, stress], &Performance::from(&*pilot.figures).defences, pilot.mass);
+            pilot.running.is_health_set = true;
         })?;
     }
     pilot.on_pilot("addHealth", |pilot, (armour, shield): (Option<Finite>, Option<Finite>)| {
         let vitals = &mut pilot.vitals;
         vitals.armour = level(Finite(vitals.armour + or(armour, 0.0)), vitals.armour_max, true);
         vitals.shield = level(Finite(vitals.shield + or(shield, 0.0)), vitals.shield_max, true);
+        pilot.running.is_health_set = true;
     })?;
     pilot.add("damage", damage)?;
     pilot.on_pilot("energy", |pilot, is_absolute| amount(pilot.energy, pilot.energy_max(), is_absolute))?;
     pilot.on_pilot("setEnergy", |pilot, (given, is_absolute)| {
-        pilot.energy = level(given, pilot.energy_max(), is_absolute)
+        pilot.energy = level(given, pilot.energy_max(), is_absolute);
+        pilot.running.is_energy_set = true;
     })?;
     pilot.on_pilot("addEnergy", |pilot, Finite(gain)| {
         pilot.energy = level(Finite(pilot.energy + gain), pilot.energy_max(), true);
+        pilot.running.is_energy_set = true;
     })?;
     pilot.on_pilot("fuel", |pilot, ()| fuel(pilot))?;
     pilot.on_pilot("setFuel", |pilot, given: Either<Finite, bool>| {
@@ -200,6 +204,7 @@ fn damage(lua: &Lua, (victim, physical, disable, penetration, kind, attacker): D
     }
     let defences = Performance::from(&*pilot.figures).defences;
     let harm = pilot.vitals.hit(&blow, &defences, pilot.mass, pilot.standing.side == Some(true));
+    pilot.running.is_health_set = true;
     host.deeds.push(Deed::Wound { victim, attacker, harm });
     Ok(harm.armour + harm.shield + harm.disable)
 }

@@ -6,6 +6,7 @@ use super::Finite;
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Severity, did_you_mean, quoted},
+        limits,
         lua::Stop,
     },
     data::naev::{Rules, Spelling, Stat, StatKind, StatTerm},
@@ -72,14 +73,18 @@ pub(super) fn replace(terms: &mut Vec<StatTerm>, term: StatTerm) {
     }
 }
 
-/// Stacks `term` on any of the same name.
-pub(super) fn stack(terms: &mut Vec<StatTerm>, mut term: StatTerm, rules: &Rules) {
+/// Stacks `term` on any of the same name. Returns false, and changes nothing, if that would pass the limit of a number.
+pub(super) fn stack(terms: &mut Vec<StatTerm>, mut term: StatTerm, rules: &Rules) -> bool {
     if let Some((old, stat)) = terms.iter().find(|old| old.spelling.name == term.spelling.name).zip(term.spelling.stat)
     {
         let both = Modifiers::of_terms(&[old.clone(), term.clone()], rules.stacking)[stat];
         term.value = if stat.is_relative() { 100.0 * (both - 1.0) } else { both };
     }
-    replace(terms, term);
+    let is_within_limit = term.value.abs() <= limits::NUMBER;
+    if is_within_limit {
+        replace(terms, term);
+    }
+    is_within_limit
 }
 
 /// One stat, or with no name a table of all. An `is_raw` percentage is a factor.

@@ -7,10 +7,18 @@ local gmatch, match = string.gmatch, string.match
 local function nothing() end
 local function each(words) return gmatch(words, "%S+") end
 
+local function functions_of(module)
+   local names = {}
+   for name, value in pairs(module) do
+      if type(name) == "string" and type(value) == "function" then names[#names + 1] = name end
+   end
+   return names
+end
+
 -- Makes any other function of `known` stop the script, and be named.
 function lacking(prefix, known)
    return setmetatable(known, { __index = function(_, name)
-      return function() host.lack(prefix .. tostring(name)) end
+      return function() host.call_unknown(prefix, tostring(name), functions_of(known)) end
    end })
 end
 local lacking = lacking
@@ -41,8 +49,8 @@ math.randomseed = nothing
 
 -- These give nothing back, so a script can go on without them.
 for name in each [[attack brake changeAI control face follow moveto pushtask runaway setActiveBoard setFriendly setHide
-   setHostile setInvincible setInvincPlayer setInvisible setNoBoard setNoDeath setNoDisable setNoJump setNoLand
-   setSpeedLimit setTarget taskClear]] do
+   setHostile setInvincible setInvincPlayer setInvisible setNoBoard setNoboard setNoDeath setNoDisable setNoJump
+   setNoLand setSpeedLimit setTarget taskClear]] do
    pilot[name] = function() host.skip("pilot." .. name) end
 end
 for name in each "broadcast comm msg setHilight setNoRender setVisible setVisplayer" do pilot[name] = nothing end
@@ -57,7 +65,9 @@ local function memory(kind)
       return memories[key]
    end
 end
-pilot.shipMemory, pilot.memory = memory "ship", memory "pilot"
+pilot.memory = memory "pilot"
+local memory_of_plain_ship = memory "ship"
+function pilot.shipMemory(p) return host.ship_memory(p) or memory_of_plain_ship(p) end
 
 -- A side of the sandbox is all that a pilot has of a faction.
 local sides, side_of = {}, pilot.side
@@ -153,7 +163,7 @@ local function advance_specials(dt)
    return #list > 0
 end
 
-for name in each [[asteroid bit commodity coroutine data debug diff evt faction file hook jit jump linopt misn munition
+for name in each [[asteroid bit commodity coroutine data debug diff evt faction file hook jump linopt misn munition
    naev news os outfit pilot pilotoutfit planet player rnd safelanes ship shiplog spfx spob system time tk var vec2]] do
    _G[name] = lacking(name .. ".", _G[name] or {})
 end
