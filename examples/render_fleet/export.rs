@@ -110,8 +110,18 @@ let radius = design.nozzle_radius * scale;
         self.materials.push(material);
         json!({
             "attributes": { "POSITION": position, "NORMAL": self.accessor(&flat(&normals), 3), "TEXCOORD_0": self.accessor(&uvs, 2) },
+            "indices": self.indices(corners.len() as u32),
             "material": self.materials.len() - 1,
         })
+    }
+
+    /// Each vertex once, in order. Naev 0.13 draws no triangles that lack indices.
+    fn indices(&mut self, count: u32) -> usize {
+        const UNSIGNED_INT: u32 = 5125;
+        self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": 4 * count }));
+        self.bytes.extend((0..count).flat_map(u32::to_le_bytes));
+        self.accessors.push(json!({ "bufferView": self.views.len() - 1, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
+        self.accessors.len() - 1
     }
 
     fn accessor(&mut self, numbers: &[f32], width: usize) -> usize {
