@@ -3,6 +3,7 @@
 mod answers;
 mod architecture;
 mod check;
+mod check_art;
 mod commands;
 mod detection;
 mod dirtside;

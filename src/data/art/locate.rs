@@ -88,8 +88,15 @@ impl Search {
         did_you_mean(path.strip_prefix(&folder)?, stems.filter_map(|stem| stem.strip_prefix(&folder)))
     }
 
-    pub fn is_nowhere(&self) -> bool {
-        self.paths.is_empty()
+    /// Each path, with the first of its extensions.
+    pub fn files(&self) -> impl Iterator<Item = String> {
+        let ending = self.extensions.first().map(|extension| format!(".{extension}")).unwrap_or_default();
+        self.paths.iter().map(move |path| format!("{}{ending}", path.strip_suffix(&ending).unwrap_or(path)))
+    }
+
+    /// As [`Self::describe`], with whole file names.
+    pub fn describe_files(&self) -> String {
+        Self { paths: self.files().collect(), ..Self::default() }.describe()
     }
 
     /// Where it was looked for, for a message.
@@ -147,6 +154,8 @@ impl Pictures {
         let has_model = !name.is_empty() && (written.is_empty() || written == "gltf");
         Self {
             model: match rules.model_name {
+                // A path from the root is taken for a model's, whatever its extension.
+                ModelName::StemOrFile if name.starts_with('/') => Search::new(&[("", name)], &["gltf"]),
                 ModelName::Stem if has_model => Search::new(&[(&model_folder, &format!("{name}.gltf"))], &[]),
                 ModelName::StemOrFile if has_model => Search::new(&[(&model_folder, name)], &["gltf"]),
                 _ => Search::default(),

@@ -2,6 +2,7 @@
 
 mod avif;
 mod cache;
+mod flaws;
 mod locate;
 mod model;
 pub(crate) mod picture;
@@ -11,8 +12,9 @@ pub(crate) mod raster;
 mod silhouette;
 
 pub(crate) use cache::{ArtCache, Outline};
+pub(crate) use flaws::Flaw;
 pub(crate) use locate::{Body, Pictures, Search};
-pub(crate) use model::{Model, Part};
+pub(crate) use model::{EXPORT_ADVICE, Model, Part};
 pub(crate) use picture::frame_at;
 pub(crate) use polygon::Polygons;
 pub(crate) use portrait::{MODEL_HEADINGS, model_portrait, model_silhouette};

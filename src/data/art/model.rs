@@ -14,7 +14,7 @@ use gltf::{
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::Search;
+use super::{Flaw, Search, flaws};
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin, Source, quoted},
@@ -29,6 +29,11 @@ use crate::{
 /// glTF has the nose along +Z, port along +X and up along +Y.
 const TO_SHIP_AXES: Mat4 = Mat4::from_cols(Vec4::Y, Vec4::Z, Vec4::X, Vec4::W);
 
+/// How to get a model that the game reads.
+pub(crate) const EXPORT_ADVICE: &str =
+    "export it as \"glTF Separate\", which writes a `.gltf`, a `.bin` and the textures";
+const EMBEDS: &str = "it embeds a buffer or an image, and the game reads only separate files";
+
 #[derive(Debug, Default)]
 pub(crate) struct Model {
     pub hull: Vec<Part>,
@@ -36,10 +41,15 @@ pub(crate) struct Model {
     pub engine: Vec<Part>,
     /// In the order of their indices.
     pub mounts: Vec<Vec3>,
+    /// The index of each mount.
+    pub mount_numbers: Vec<i64>,
     /// Each with the name of its trail.
     pub emitters: Vec<(String, Vec3)>,
     /// How many markers the game passes over, because they are on children of other nodes.
     pub ignored_markers: usize,
+    /// How many nodes hold nothing at all, and so may be markers that lost their properties.
+    pub empty_nodes: usize,
+    pub flaws: Vec<Flaw>,
     /// The path of each buffer and image that it names.
     pub files: Vec<String>,
     /// Files that it names and no layer has. Without a buffer, it has markers but no parts.
@@ -77,6 +87,12 @@ impl Model {
     }
 
     pub fn parse(layers: &Layers, origin: Origin, bytes: &[u8], era: Era) -> Result<Self, Diagnostic> {
+        // Saving a binary file as UTF-8, which is the advice for bad text, would ruin it.
+        if bytes.contains(&0) && encoding_rs::Encoding::for_bom(bytes).is_none() {
+            let kind = if bytes.starts_with(b"glTF") { "binary glTF (`.glb`)" } else { "a binary file" };
+            let message = format!("cannot use the model: it is {kind}, and the game reads only the text form");
+            return Err(Diagnostic::new(Code::BadModel, &origin.location(), message).advise(EXPORT_ADVICE));
+        }
         let source = Source::decode(origin, bytes, encoding_rs::UTF_8)?;
         let mut json: Value = serde_json::from_str(&source.text).map_err(|error| {
             let line_start: usize =
@@ -95,6 +111,7 @@ impl Model {
         };
         read().map_err(|cause| {
             Diagnostic::new(Code::BadModel, &source.at(0..0), format!("cannot use the model: {cause}"))
+                .help((cause == EMBEDS).then(|| EXPORT_ADVICE.to_owned()))
         })
     }
 
@@ -151,7 +168,7 @@ impl Flattener {
         let mut files = Vec::new();
         let mut find = |uri: &Option<String>| {
             let uri = uri.as_deref().filter(|uri| !uri.starts_with("data:"));
-            let uri = uri.ok_or("it embeds a buffer or an image, and the game reads only separate files")?;
+            let uri = uri.ok_or(EMBEDS)?;
             let path = if rules.decodes_uris { percent_decode_str(uri).decode_utf8_lossy() } else { uri.into() };
             let search = Search::image(folder, &path);
             let found = search.find(layers);
@@ -206,7 +223,9 @@ impl Flattener {
             return Err("it has no triangles".to_owned());
         }
         self.mounts.sort_by_key(|(index, _)| *index);
-        let mut model = Model { mounts: self.mounts.into_iter().map(|(_, place)| place).collect(), ..self.model };
+        let (mount_numbers, mounts) = self.mounts.into_iter().unzip();
+        let (flaws, empty_nodes) = (Flaw::all_in(gltf, self.rules.era), flaws::empty_nodes(gltf));
+        let mut model = Model { mounts, mount_numbers, empty_nodes, flaws, ..self.model };
         let vertices = model.hull.iter_mut().chain(&mut model.engine).flat_map(|part| &mut part.positions);
         for place in vertices.chain(&mut model.mounts).chain(model.emitters.iter_mut().map(|(_, place)| place)) {
             *place /= self.radius;
@@ -217,11 +236,9 @@ impl Flattener {
     /// `transform` is the node's own, with those of its ancestors.
     fn read_markers(&mut self, node: &Node, transform: Mat4, is_nested: bool) {
         let is_new = self.marked.insert(node.index());
-        let extras: Value =
-            node.extras().as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-        let mount = &extras["NAEV_weapon_mount"];
-        let index = mount.as_f64().or_else(|| mount.as_str()?.trim().parse().ok());
-        let trail = extras["NAEV_trail_generator"].as_str();
+        let extras = flaws::properties(node.extras());
+        let index = flaws::mount_number(&extras[flaws::MOUNT], self.rules.era);
+        let trail = extras[flaws::TRAIL].as_str();
         let place = transform.w_axis.truncate();
         if is_nested && !self.rules.nested_markers {
             self.model.ignored_markers += usize::from(is_new && (index.is_some() || trail.is_some()));
@@ -229,7 +246,7 @@ impl Flattener {
             && place.is_finite()
             && self.mounts.len().max(self.model.emitters.len()) < limits::SLOTS
         {
-            self.mounts.extend(index.map(|index| (index as i64, place)));
+            self.mounts.extend(index.map(|index| (index, place)));
             self.model.emitters.extend(trail.map(|trail| (trail.to_owned(), place)));
         }
     }

@@ -46,6 +46,12 @@ impl Silhouette {
         silhouette
     }
 
+    /// The share of a picture's pixels that are not solid.
+    pub fn clear_share(image: &RgbaImage) -> f64 {
+        let pixels = image.as_chunks::<4>().0;
+        pixels.iter().filter(|pixel| pixel[3] <= SOLID).count() as f64 / pixels.len() as f64
+    }
+
     /// The finest grid whose lines run through clear pixels and leave something in every frame.
     pub fn likely_grid(sheet: &RgbaImage) -> Option<Grid> {
         let mut solid = [vec![0_u32; sheet.width() as usize], vec![0; sheet.height() as usize]];

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Report;
 use crate::{
-    base::diagnostic::{Code, Diagnostic, rounded},
+    base::diagnostic::{At, Code, Diagnostic, rounded},
     data::{
         catalogue::Catalogue,
         naev::{Hull, Ship},
@@ -15,6 +15,10 @@ use crate::{
 const FIGURES: [(Hull, f64); 3] = [(Hull::Price, 6.0), (Hull::Mass, 5.0), (Hull::TimeMod, 1.9)];
 /// A class needs this many ships for its median to resist one slip.
 const QUORUM: usize = 3;
+/// It needs this many for its median to count for more than the built-in figure.
+const STRONG_QUORUM: usize = 5;
+/// A `time_mod` outside its class's range is worth a note once it is this factor from their median.
+const TIME_STEP: f64 = 1.12;
 
 /// The price, mass and `time_mod` usual for a class, in round figures, for data with too few ships to say.
 fn usual(class: &str) -> Option<[f64; 3]> {
@@ -29,43 +33,89 @@ fn usual(class: &str) -> Option<[f64; 3]> {
     })
 }
 
-/// The median of each figure in each class that has enough ships.
-pub(super) struct Peers<'a>(HashMap<(&'a str, usize), f64>);
+/// The ships of each class.
+pub(super) struct Peers<'a>(HashMap<&'a str, Vec<&'a Ship>>);
 
 impl<'a> Peers<'a> {
     pub fn of(catalogue: &'a Catalogue) -> Self {
-        let mut values: HashMap<(&str, usize), Vec<f64>> = HashMap::new();
+        let mut classes: HashMap<&str, Vec<&Ship>> = HashMap::new();
         for ship in catalogue.ships() {
-            for (index, (number, _)) in
-                FIGURES.into_iter().enumerate().filter(|(_, (number, _))| ship.number(*number) > 0.0)
-            {
-                values.entry((ship.class(), index)).or_default().push(ship.number(number));
-            }
+            classes.entry(ship.class()).or_default().push(ship);
         }
-        let median = |(key, mut values): (_, Vec<f64>)| {
-            values.sort_by(f64::total_cmp);
-            (values.len() >= QUORUM).then(|| (key, values[values.len() / 2]))
-        };
-        Self(values.into_iter().filter_map(median).collect())
+        Self(classes)
+    }
+
+    /// The positive values of `number` among the ships of `class` that count, from the least.
+    fn values(&self, class: &str, number: Hull, counts: impl Fn(&Ship) -> bool) -> Vec<f64> {
+        let ships = self.0.get(class).into_iter().flatten().filter(|ship| counts(ship));
+        let mut values: Vec<f64> = ships.map(|ship| ship.number(number)).filter(|value| *value > 0.0).collect();
+        values.sort_by(f64::total_cmp);
+        values
     }
 }
 
 pub(super) fn check(report: &mut Report, ship: &Ship, peers: &Peers) {
     let class = ship.class();
     for (index, (number, tolerance)) in FIGURES.into_iter().enumerate() {
-        let given = ship.numbers.get(&number).filter(|given| given.value > 0.0 && ship.owns(&given.at));
-        let typical = peers.0.get(&(class, index)).copied().or_else(|| Some(usual(class)?[index]));
-        let (Some(given), Some(typical)) = (given, typical) else { continue };
-        let ratio = given.value / typical;
-        let is_reported = report.findings.iter().any(|finding| finding.at.span == given.at.span && finding.is_error());
-        if ratio.max(ratio.recip()) >= tolerance && !is_reported {
-            let message =
-                format!("`{}` is {}, where a typical {class} has {}", number.name(), given.value, rounded(typical, 2));
-            let zeros = ratio.log10().round();
-            let advice = (1.0..=3.0)
-                .contains(&zeros.abs())
-                .then(|| format!("did you mean `{}`?", rounded(given.value / 10f64.powf(zeros), 3)));
-            report.add(Diagnostic::new(Code::Balance, &given.at, message).help(advice));
+        let Some(given) = ship.numbers.get(&number).filter(|given| given.value > 0.0 && ship.owns(&given.at)) else {
+            continue;
+        };
+        if report.findings.iter().any(|finding| finding.at.span == given.at.span && finding.is_error()) {
+            continue;
         }
+        let values = peers.values(class, number, |_| true);
+        let typical = typical(given.value, &values, usual(class).map(|usual| usual[index]), tolerance);
+        let finding = match typical.filter(|typical| factor(given.value, *typical) >= tolerance) {
+            Some(typical) => Some(far_from(class, number, given, typical)),
+            None if number == Hull::TimeMod => odd_time_mod(ship, given, peers),
+            None => None,
+        };
+        report.findings.extend(finding);
     }
+}
+
+/// How many times the smaller of the two the larger is.
+fn factor(a: f64, b: f64) -> f64 {
+    a.max(b) / a.min(b)
+}
+
+/// What `given` is to be held against: the median of its class's `values`, or the built-in figure.
+fn typical(given: f64, values: &[f64], built_in: Option<f64>, tolerance: f64) -> Option<f64> {
+    let median = |quorum| (values.len() >= quorum).then(|| values[values.len() / 2]);
+    let Some(built_in) = built_in else { return median(QUORUM) };
+    Some(match median(STRONG_QUORUM) {
+        // The class is full of oddities, such as buoys, or the data has a scale of its own. Either figure will do.
+        Some(median) if factor(median, built_in) >= tolerance && factor(given, built_in) < tolerance => built_in,
+        median => median.unwrap_or(built_in),
+    })
+}
+
+fn far_from(class: &str, number: Hull, given: &At<f64>, typical: f64) -> Diagnostic {
+    let message =
+        format!("`{}` is {}, where a typical {class} has {}", number.name(), given.value, rounded(typical, 2));
+    let zeros = (given.value / typical).log10().round();
+    let advice = (1.0..=3.0)
+        .contains(&zeros.abs())
+        .then(|| format!("did you mean `{}`?", rounded(given.value / 10f64.powf(zeros), 3)));
+    Diagnostic::new(Code::Balance, &given.at, message).help(advice)
+}
+
+/// A game gives each class one or two values of `time_mod`, so a small step outside them already stands out.
+fn odd_time_mod(ship: &Ship, given: &At<f64>, peers: &Peers) -> Option<Diagnostic> {
+    let class = ship.class();
+    let height = |ship: &Ship| ship.name.at.origin().height;
+    // The layers beneath set the standard if they can, so that a slip made twice in a plugin does not excuse itself.
+    let beneath = peers.values(class, Hull::TimeMod, |peer| height(peer) < height(ship));
+    let beside = peers.values(class, Hull::TimeMod, |peer| *peer.name != *ship.name);
+    let others = [beneath, beside].into_iter().find(|values| values.len() + 1 >= STRONG_QUORUM)?;
+    let median = others[others.len() / 2];
+    if (others[0]..=others[others.len() - 1]).contains(&given.value) || factor(given.value, median) < TIME_STEP {
+        return None;
+    }
+    let mut groups: Vec<&[f64]> = others.chunk_by(|a, b| a == b).collect();
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    let shown: Vec<String> = groups.iter().take(4).map(|group| format!("{} ({})", group[0], group.len())).collect();
+    let message =
+        format!("`time_mod` is {}, where other ships of class {class} have {}", given.value, shown.join(" or "));
+    Some(Diagnostic::new(Code::Balance, &given.at, message).help(format!("did you mean `{}`?", groups[0][0])))
 }

@@ -66,6 +66,10 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
         );
     }
 
+    if !lacks_a_core {
+        report.findings.extend(cannot_jump(ship, &figures));
+    }
+
     let is_explained = figures.faults.iter().any(|fault| {
         matches!(fault, Fault::EmptySlot(_) | Fault::Negative(Figure::Thrust | Figure::Turn | Figure::Speed))
     });
@@ -89,6 +93,27 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             "give it a default engine or a `<movement>`, and see that no stat takes away 100%"
         }));
     }
+}
+
+fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
+    let (fuel, per_jump) = (figures[Figure::FuelMax], figures[Figure::FuelConsumption]);
+    let is_certain =
+        [Figure::FuelMax, Figure::FuelConsumption].iter().all(|figure| figures.caveats(*figure).is_empty());
+    // A station goes nowhere, and a negative tank is reported as such.
+    if !(0.0..per_jump).contains(&fuel) || !is_certain || !figures.can_move() {
+        return None;
+    }
+    let written = ship.numbers.get(&Hull::FuelConsumption).map(|number| &number.at).filter(|at| ship.owns(at));
+    let message = format!(
+        "{} cannot make one jump: it holds {} fuel, and a jump takes {}",
+        quoted(&ship.name),
+        figures.shown(Figure::FuelMax),
+        figures.shown(Figure::FuelConsumption)
+    );
+    let finding = Diagnostic::new(Code::CannotJump, written.unwrap_or(&ship.name.at), message)
+        .advise("lower `fuel_consumption`, or add fuel to the hull or its engine");
+    // A ship that no player can have, such as a drone, may be meant to stay in its system.
+    Some(if ship.flags.contains(&"noplayer") { finding.graded(Severity::Note) } else { finding })
 }
 
 fn check_slots(report: &mut Report, fitted: &Fitted) {

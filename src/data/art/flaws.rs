@@ -1,0 +1,115 @@
+//! What is wrong with a model that Shakedown can still draw.
+
+use gltf::{Gltf, Node, json::Extras, material::AlphaMode};
+use serde_json::Value;
+
+use crate::{
+    base::{
+        diagnostic::{did_you_mean, quoted},
+        limits,
+    },
+    data::naev::Era,
+};
+
+/// The custom properties that make a node a marker.
+pub(super) const MOUNT: &str = "NAEV_weapon_mount";
+pub(super) const TRAIL: &str = "NAEV_trail_generator";
+
+/// Each names its node, mesh or material as a message would.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    MaskedMaterial(String),
+    ZeroScale(String),
+    Unindexed(String),
+    /// There is no scene `body`, and the first has this name.
+    WrongFirstScene(String),
+    UnreadMarker {
+        node: String,
+        property: &'static str,
+        value: String,
+        wanted: &'static str,
+    },
+    MisspeltMarker {
+        node: String,
+        written: String,
+        property: &'static str,
+    },
+    MarkerOnMesh(String),
+}
+
+impl Flaw {
+    pub fn loses_a_marker(&self) -> bool {
+        matches!(self, Self::UnreadMarker { .. } | Self::MisspeltMarker { .. } | Self::MarkerOnMesh(_))
+    }
+
+    pub(super) fn all_in(gltf: &Gltf, era: Era) -> Vec<Self> {
+        let mut flaws: Vec<Self> = gltf.nodes().flat_map(|node| of_markers(&node, era)).take(limits::SLOTS).collect();
+        let is_marked = |extras: Value| [MOUNT, TRAIL].iter().any(|property| extras.get(property).is_some());
+        let marked = gltf.meshes().find(|mesh| is_marked(properties(mesh.extras())));
+        flaws.extend(marked.map(|mesh| Self::MarkerOnMesh(label(mesh.name(), mesh.index()))));
+        if gltf.scenes().len() > 1 && gltf.scenes().all(|scene| scene.name() != Some("body")) {
+            let first = gltf.scenes().next().and_then(|scene| scene.name().map(str::to_owned));
+            flaws.extend(first.filter(|name| name == "engine" || name == "meta").map(Self::WrongFirstScene));
+        }
+        if era >= Era::V0_13 {
+            let masked = gltf.materials().enumerate().filter(|(_, material)| material.alpha_mode() == AlphaMode::Mask);
+            let masked = masked.map(|(index, material)| Self::MaskedMaterial(label(material.name(), index)));
+            flaws.extend(masked.take(limits::SLOTS));
+            let name = |node: Node| label(node.name(), node.index());
+            let is_flat = |node: &Node| {
+                node.mesh().is_some() && glam::Mat4::from_cols_array_2d(&node.transform().matrix()).determinant() == 0.0
+            };
+            flaws.extend(gltf.nodes().find(is_flat).map(name).map(Self::ZeroScale));
+            let is_unindexed =
+                |node: &Node| node.mesh().is_some_and(|mesh| mesh.primitives().any(|part| part.indices().is_none()));
+            flaws.extend(gltf.nodes().find(is_unindexed).map(name).map(Self::Unindexed));
+        }
+        flaws
+    }
+}
+
+/// The custom properties of a node or a mesh.
+pub(super) fn properties(extras: &Extras) -> Value {
+    extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+}
+
+/// The number in a mount's property, unless `era` would drop the marker.
+pub(super) fn mount_number(value: &Value, era: Era) -> Option<i64> {
+    if era >= Era::V0_13 {
+        value.as_i64().or_else(|| value.as_str()?.parse().ok()).filter(|number| *number >= 0)
+    } else {
+        value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).map(|number| number as i64)
+    }
+}
+
+/// How many nodes have no mesh, children or properties, as a marker has once an export has left its own out.
+pub(super) fn empty_nodes(gltf: &Gltf) -> usize {
+    let is_empty = |node: &Node| {
+        node.mesh().is_none() && node.camera().is_none() && node.children().len() == 0 && node.extras().is_none()
+    };
+    gltf.nodes().filter(is_empty).count()
+}
+
+fn of_markers(node: &Node, era: Era) -> Vec<Flaw> {
+    let judge = |(key, value): (&String, &Value)| {
+        let node = label(node.name(), node.index());
+        let (property, wanted) = match key.as_str() {
+            MOUNT if mount_number(value, era).is_none() => (MOUNT, "a whole number from 0"),
+            TRAIL if !value.is_string() => (TRAIL, "text"),
+            MOUNT | TRAIL => return None,
+            _ => {
+                let is_near = |property: &&str| {
+                    property.eq_ignore_ascii_case(key.trim()) || did_you_mean(key, [*property]).is_some()
+                };
+                let property = [MOUNT, TRAIL].into_iter().find(is_near)?;
+                return Some(Flaw::MisspeltMarker { node, written: quoted(key), property });
+            }
+        };
+        Some(Flaw::UnreadMarker { node, property, value: quoted(&value.to_string()), wanted })
+    };
+    properties(node.extras()).as_object().into_iter().flatten().filter_map(judge).collect()
+}
+
+fn label(name: Option<&str>, index: usize) -> String {
+    name.map_or_else(|| index.to_string(), quoted)
+}

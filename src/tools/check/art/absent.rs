@@ -1,0 +1,90 @@
+//! Why a ship has nothing to be drawn from, and what lies there in its place.
+
+use super::{Report, mounts};
+use crate::{
+    base::diagnostic::{At, Code, Diagnostic},
+    data::{
+        art::{EXPORT_ADVICE, Pictures, picture},
+        naev::{Era, ModelName, Ship},
+    },
+};
+
+/// The extensions of the kinds of model that no era with glTF reads.
+const OTHER_MODELS: [&str; 6] = ["glb", "blend", "fbx", "obj", "dae", "stl"];
+
+pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, pictures: &Pictures) {
+    if report.wrong_case(name, &pictures.model) || report.wrong_case(name, &pictures.sheet) {
+        return;
+    }
+    mounts::check_reach(report, ship);
+    let layers = &report.catalogue.layers;
+    let era = report.catalogue.art_era(ship);
+    let namesakes = namesakes(layers.list("gfx/ship"), name);
+    let has_models = era.rules().model_name != ModelName::NoModels;
+    let gltf = namesakes.iter().find(|path| extension(path) == "gltf");
+    if has_models
+        && gltf.is_none()
+        && let Some(finding) = namesakes.iter().find_map(|path| not_gltf(name, path, era))
+    {
+        return report.add(finding);
+    }
+    let stem = stem(name);
+    let advice = match gltf {
+        _ if !has_models => namesakes
+            .iter()
+            .find(|path| ["gltf", "glb"].contains(&extension(path).as_str()))
+            .map(|path| format!("{} reads no glTF, so render `{path}` to a sheet", era.game())),
+        _ if extension(name) == "gltf" && era.rules().model_name == ModelName::Stem => {
+            Some(format!("write `{stem}`, since {} adds `.gltf` itself", era.game()))
+        }
+        Some(path) if stem != name.as_str() => Some(format!("write `{stem}`, to use `{path}`")),
+        Some(path) => Some(format!("`{path}` is in another folder; a model's is named by `base_type`")),
+        None => None,
+    };
+    let misplaced = || {
+        let path = namesakes.iter().find(|path| picture::EXTENSIONS.contains(&extension(path).as_str()))?;
+        Some(format!("`{path}` is not where the game looks"))
+    };
+    let advice = advice.or_else(misplaced).or_else(|| pictures.sheet.near_miss(layers));
+    let finding = Diagnostic::new(Code::MissingFile, &name.at, format!("there is no {}", pictures.describe_body()));
+    report.unknown_name(finding.help(advice), name);
+}
+
+/// The finding on a file that is offered as a model, if its extension shows that it is something else.
+pub(super) fn not_gltf(name: &At<String>, path: &str, era: Era) -> Option<Diagnostic> {
+    let kind = extension(path);
+    let write = format!("write `{}`", stem(name));
+    let (message, advice) = if OTHER_MODELS.contains(&kind.as_str()) {
+        let rename = if stem(name) == name.as_str() { String::new() } else { format!(", and {write}") };
+        (
+            format!("`{path}` is there, but {} reads only a `.gltf` model", era.game()),
+            format!("{EXPORT_ADVICE}{rename}"),
+        )
+    } else if name.strip_prefix('/') == Some(path)
+        && era.rules().model_name == ModelName::StemOrFile
+        && picture::EXTENSIONS.contains(&kind.as_str())
+    {
+        let message = format!("{} loads `{path}` as a model, since its whole path is given", era.game());
+        (message, format!("for a sheet, {write} and `extension=\".{kind}\"`"))
+    } else {
+        return None;
+    };
+    Some(Diagnostic::new(Code::BadModel, &name.at, message).help(advice))
+}
+
+/// Those of `paths` that have the file name of `name`, whatever their folder, extension and letter case.
+pub(super) fn namesakes<'a>(paths: impl IntoIterator<Item = &'a str>, name: &str) -> Vec<&'a str> {
+    fn bare(path: &str) -> &str {
+        stem(path.rsplit_once('/').map_or(path, |(_, file)| file))
+    }
+    paths.into_iter().filter(|path| bare(path).eq_ignore_ascii_case(bare(name))).collect()
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}

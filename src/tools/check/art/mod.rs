@@ -1,0 +1,63 @@
+//! A ship's pictures, model and collision polygon, against its XML and against each other.
+
+mod absent;
+mod format;
+mod model;
+mod mounts;
+mod polygon;
+mod sheet;
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::Report;
+use crate::{
+    base::diagnostic::Diagnostic,
+    data::{
+        art::{Body, Model, Pictures, Polygons, Silhouette, model_silhouette},
+        naev::{Grid, Ship},
+    },
+    model::blueprint::Look,
+};
+
+/// What has been worked out from the art of a group of ships, so that none of it is decoded twice.
+#[derive(Default)]
+pub(super) struct Decoded {
+    sheets: HashMap<(String, Grid), Result<sheet::Sheet, Diagnostic>>,
+    /// Engine sheets and comm images.
+    companions: HashMap<String, Result<sheet::Survey, Diagnostic>>,
+    /// By path and the bits of the drawn size. Holding the model keeps it in the catalogue's cache.
+    models: HashMap<(String, u64), (Arc<Model>, Arc<Silhouette>)>,
+    polygons: HashMap<String, Result<Polygons, Diagnostic>>,
+}
+
+pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
+    let Some(name) = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref()) else { return };
+    let catalogue = report.catalogue;
+    let era = catalogue.art_era(ship);
+    let pictures = Pictures::of(ship, era);
+    let body = pictures.body(&catalogue.layers);
+    let look = Look::of(catalogue, ship, &mut Vec::new());
+    mounts::check_written(report, ship, &look);
+    let silhouette = match &body {
+        Body::Model(path) => match catalogue.art.model(path, era) {
+            Ok(model) => {
+                model::check(report, ship, name, &model);
+                let trace = || (model.clone(), Arc::new(model_silhouette(&model, look.size)));
+                let key = (path.clone(), look.size.to_bits());
+                model.is_drawable().then(|| decoded.models.entry(key).or_insert_with(trace).1.clone())
+            }
+            Err(problem) => return report.add(absent::not_gltf(name, path, era).unwrap_or(problem)),
+        },
+        Body::Sheet { plain, engine } => sheet::check(report, ship, name, &pictures, plain, engine.as_deref(), decoded),
+        Body::Missing => return absent::check(report, ship, name, &pictures),
+    };
+    if let Some(silhouette) = &silhouette {
+        mounts::check_on_hull(report, ship, name, &look, silhouette);
+    }
+    let load = |path: &String| Polygons::load(&catalogue.layers, path);
+    match look.polygon.clone().map(|path| decoded.polygons.entry(path).or_insert_with_key(load)) {
+        Some(Ok(polygons)) => polygon::check(report, ship, name, &body, polygons, silhouette.as_deref()),
+        Some(Err(problem)) => report.add(problem.clone()),
+        None => polygon::check_absent(report, name, &pictures, &body),
+    }
+}

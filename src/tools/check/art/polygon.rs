@@ -1,0 +1,98 @@
+//! A collision polygon: where it lies, and whether it matches the picture.
+
+use super::{Report, absent, mounts::describe_frame};
+use crate::{
+    base::diagnostic::{At, Code, Diagnostic, Severity, quoted},
+    data::{
+        art::{Body, Pictures, Polygons, Silhouette, frame_at},
+        naev::{Era, Ship},
+    },
+    model::flight::Attitude,
+};
+
+/// The share of a frame's solid pixels that its polygon must cover.
+const LEAST_COVER: f64 = 0.5;
+
+pub(super) fn check(
+    report: &mut Report,
+    ship: &Ship,
+    name: &At<String>,
+    body: &Body,
+    polygons: &Polygons,
+    silhouette: Option<&Silhouette>,
+) {
+    let frames = ship.art.grid.frames();
+    if matches!(body, Body::Model(_)) || report.era >= Era::V0_12 || polygons.frames() == frames {
+        return report.findings.extend(silhouette.and_then(|silhouette| poor_cover(ship, polygons, silhouette)));
+    }
+    let message = format!("there are {} polygons for the {frames} frames of {}", polygons.frames(), quoted(&ship.name));
+    let first = &polygons.0[0].at;
+    if first.origin().height != name.at.origin().height {
+        let advice = format!("match `sx` and `sy` to `{}`, or supply polygons of its own", first.origin().path);
+        report.add(Diagnostic::new(Code::Collision, &name.at, &message).help(advice));
+    }
+    // With no silhouette it is the sheet or its grid that is wrong, and the polygons may be right.
+    if silhouette.is_some() {
+        report.add(Diagnostic::new(Code::Collision, first, message).advise("make the polygons again from the sheet"));
+    }
+}
+
+fn poor_cover(ship: &Ship, polygons: &Polygons, silhouette: &Silhouette) -> Option<Diagnostic> {
+    let frames = silhouette.frames();
+    let step = (silhouette.size().x as u32 / 24).max(1);
+    let cover = |frame| {
+        let outline = frame_at(Attitude::of_frame(frame, frames).heading, polygons.frames());
+        let (inside, all) = silhouette
+            .samples(frame, step)
+            .fold((0, 0), |(inside, all), place| (inside + u32::from(polygons.contains(outline, place)), all + 1));
+        (all > 0).then(|| (frame, outline, f64::from(inside) / f64::from(all)))
+    };
+    let poor: Vec<(u32, u32, f64)> = (0..frames).filter_map(cover).filter(|(.., share)| *share < LEAST_COVER).collect();
+    let &(frame, outline, share) = poor.iter().min_by(|a, b| a.2.total_cmp(&b.2))?;
+    let others = if poor.len() > 1 {
+        format!(", and misses most of it in {} other frames", poor.len() - 1)
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "the polygon of {} covers {:.0}% of the hull in {}{others}",
+        quoted(&ship.name),
+        share * 100.0,
+        describe_frame(frame, frames)
+    );
+    let finding = Diagnostic::new(Code::Collision, &polygons.0[outline as usize].at, message);
+    Some(finding.advise("make the polygon again from the picture").in_frame(frame))
+}
+
+/// There is no polygon where the game looks.
+pub(super) fn check_absent(report: &mut Report, name: &At<String>, pictures: &Pictures, body: &Body) {
+    let catalogue = report.catalogue;
+    let layers = &catalogue.layers;
+    let search = pictures.polygon(body);
+    let Some(file) = search.files().next() else { return };
+    if catalogue.is_of_fleet(name.at.origin()) || report.wrong_case(name, search) {
+        return;
+    }
+    let places = search.describe_files();
+    let finding = |message: String| Diagnostic::new(Code::Collision, &name.at, message);
+    let nearby = ["collision", "gfx/ship"].into_iter().flat_map(|folder| layers.list(folder));
+    // The game's own polygon for another kind of body is no slip of the ship's author.
+    let is_own = |path: &&str| layers.origin(path).is_some_and(|origin| origin.height >= name.at.origin().height);
+    let strays = absent::namesakes(nearby.filter(|path| absent::extension(path) == "xml"), &file);
+    if let Some(stray) = strays.into_iter().find(is_own) {
+        let message = format!("{} reads this ship's polygon only from {places}, and not `{stray}`", report.era.game());
+        return report.add(finding(message).help(format!("move it to `{file}`")));
+    }
+    // Data that has no polygons at all is only a part of a game.
+    if !["collision/", "gfx/ship_polygon/"].iter().any(|folder| layers.users_have(folder)) {
+        return;
+    }
+    let needs_sheet = report.era == Era::V0_12 && matches!(body, Body::Model(_));
+    let finding = if needs_sheet && pictures.sheet.find(layers).is_none() {
+        finding(format!("there is no collision polygon, and no sheet for {} to use instead", report.era.game()))
+    } else {
+        finding("there is no collision polygon, so the game falls back on a rougher test".to_owned())
+            .graded(Severity::Note)
+    };
+    report.add(finding.help(format!("it would be at {places}")));
+}

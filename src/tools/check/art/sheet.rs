@@ -1,0 +1,182 @@
+//! A sprite sheet, with its engine sheet and comm image.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::{Decoded, Report, format};
+use crate::{
+    base::{
+        diagnostic::{At, Code, Diagnostic, Severity, Splice},
+        xml::Element,
+    },
+    data::{
+        art::{Pictures, Silhouette, picture},
+        naev::{Era, Grid, Ship},
+    },
+    tools::check::spelling,
+};
+
+/// The share of frames that must look cut before the grid is blamed.
+const MOST_CUT: f64 = 0.4;
+/// The share of a sheet that is clear around even the bulkiest ship. A disc that fills its frame leaves 21%.
+const LEAST_CLEAR: f64 = 0.02;
+
+/// What is kept of any picture that decodes.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    size: (u32, u32),
+    clear_share: f64,
+}
+
+impl Survey {
+    fn of(image: &RgbaImage) -> Self {
+        Self { size: image.dimensions(), clear_share: Silhouette::clear_share(image) }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Sheet {
+    survey: Survey,
+    silhouette: Arc<Silhouette>,
+    likely_grid: Option<Grid>,
+}
+
+/// Returns the sheet's solid pixels, unless they say nothing of where the hull is in each frame.
+pub(super) fn check(
+    report: &mut Report,
+    ship: &Ship,
+    name: &At<String>,
+    pictures: &Pictures,
+    plain: &str,
+    engine: Option<&str>,
+    Decoded { sheets, companions, .. }: &mut Decoded,
+) -> Option<Arc<Silhouette>> {
+    let layers = &report.catalogue.layers;
+    let era = report.catalogue.art_era(ship);
+    let grid = ship.art.grid;
+    let [engine_search, comm_search] = [&pictures.engine, &pictures.comm].map(|search| search.beside(plain));
+    let comm = comm_search.find(layers);
+    for (search, found) in [(&pictures.sheet, Some(plain)), (&engine_search, engine), (&comm_search, comm.as_deref())] {
+        let Some(found) = found else { continue };
+        match search.instead_of(found) {
+            Some(wanted) => spelling::unread_file(report, &name.at, found, &wanted),
+            None => format::check(report, era, name, found),
+        }
+    }
+    let mut companion = |path: Option<&str>| {
+        let survey = |path: &String| picture::load(layers, path).map(|image| Survey::of(&image));
+        path.map(|path| companions.entry(path.to_owned()).or_insert_with_key(survey).clone())
+    };
+    let decode = || {
+        let sheet = picture::load(layers, plain)?;
+        let silhouette = Arc::new(Silhouette::of_sheet(&sheet, grid));
+        Ok(Sheet { survey: Survey::of(&sheet), silhouette, likely_grid: Silhouette::likely_grid(&sheet) })
+    };
+    let (sheet, (engine_survey, comm_survey)) = rayon::join(
+        || sheets.entry((plain.to_owned(), grid)).or_insert_with(decode).clone(),
+        || (companion(engine), companion(comm.as_deref())),
+    );
+    match comm_survey {
+        None if !report.wrong_case(name, &pictures.comm) => report.add(Diagnostic::new(
+            Code::CommImage,
+            &name.at,
+            format!("there is no comm image at {}", pictures.comm.describe()),
+        )),
+        other => report.findings.extend(other.and_then(Result::err)),
+    }
+    let sheet = sheet.map_err(|problem| report.add(problem)).ok()?;
+    let (width, height) = sheet.survey.size;
+    let backdrop = transparency(name, plain, sheet.survey);
+    match engine.zip(engine_survey) {
+        Some((_, Err(problem))) => report.add(problem),
+        Some((path, Ok(survey))) => {
+            let (w, h) = survey.size;
+            if w.abs_diff(width) >= grid.columns || h.abs_diff(height) >= grid.rows {
+                let message = format!("the engine sheet is {w}×{h}, and the plain one {width}×{height}");
+                report.add(Diagnostic::new(Code::EngineImage, &name.at, message));
+            }
+            report.findings.extend(transparency(name, path, survey));
+        }
+        None if !ship.art.no_engine && ship.art.gfx_space.is_none() && !report.wrong_case(name, &pictures.engine) => {
+            let message = format!("there is no engine sheet at {}", pictures.engine.describe());
+            report
+                .add(Diagnostic::new(Code::EngineImage, &name.at, message).advise("draw one, or set `noengine=\"1\"`"));
+        }
+        None => {}
+    }
+    if let Some(finding) = backdrop {
+        report.add(finding);
+        return None;
+    }
+    if let Some(finding) = wrong_grid(ship, name, &sheet) {
+        report.add(finding);
+        return None;
+    }
+    if era >= Era::V0_14 && !divides(grid, sheet.survey.size) {
+        let message = format!("a grid of {}×{} does not divide this {width}×{height} sheet", grid.columns, grid.rows);
+        let finding = Diagnostic::new(Code::SheetGrid, &name.at, message).graded(Severity::Warning);
+        report.add(finding.advise("make each frame a whole number of pixels"));
+    }
+    report.findings.extend(wrong_size(ship, sheet.silhouette.size().x));
+    Some(sheet.silhouette)
+}
+
+fn transparency(name: &At<String>, path: &str, Survey { clear_share, .. }: Survey) -> Option<Diagnostic> {
+    let keep_alpha = "save it with an alpha channel, and nothing behind the ship";
+    let (fault, advice) = match clear_share {
+        ..=0.0 => ("has no transparent pixel, so the ship is drawn in a box", keep_alpha),
+        ..LEAST_CLEAR => ("has almost no transparent pixel, so the ship is drawn in a box", keep_alpha),
+        1.0.. => ("is transparent all over, so the ship cannot be seen", "export it again with the ship's layer shown"),
+        _ => return None,
+    };
+    Some(Diagnostic::new(Code::Transparency, &name.at, format!("`{path}` {fault}")).advise(advice))
+}
+
+fn divides(grid: Grid, (width, height): (u32, u32)) -> bool {
+    width % grid.columns == 0 && height % grid.rows == 0
+}
+
+fn wrong_grid(ship: &Ship, name: &At<String>, sheet: &Sheet) -> Option<Diagnostic> {
+    let grid = ship.art.grid;
+    let (width, height) = sheet.survey.size;
+    let is_cut = sheet.silhouette.size().min_element() < 1.0 || sheet.silhouette.cut_share() > MOST_CUT;
+    let message =
+        format!("a grid of {}×{} does not match the ships on this {width}×{height} sheet", grid.columns, grid.rows);
+    let finding = Diagnostic::new(Code::SheetGrid, &name.at, message);
+    // Too coarse a grid cuts nothing, and art that fills its frames looks cut under any grid.
+    let is_better = |likely: &Grid| {
+        *likely != grid
+            && (is_cut || (likely.frames() > grid.frames() && width / likely.columns == height / likely.rows))
+    };
+    let Some(likely) = sheet.likely_grid.filter(is_better) else {
+        return (is_cut && !divides(grid, (width, height))).then(|| finding.graded(Severity::Warning));
+    };
+    let right = format!("sx=\"{}\" sy=\"{}\"", likely.columns, likely.rows);
+    // Square frames that tile the sheet leave no doubt.
+    let is_certain = divides(likely, (width, height)) && width / likely.columns == height / likely.rows;
+    let splices = own_element(ship, name).filter(|_| is_certain).map(|element| set_grid(ship, element, likely));
+    Some(finding.help(format!("write `{right}`")).fixed_by(&right, splices.unwrap_or_default()))
+}
+
+/// The element that holds `name`, unless it is in a parent's file.
+fn own_element<'a>(ship: &'a Ship, name: &At<String>) -> Option<&'a Element> {
+    let mut elements = ship.document.root.children.iter();
+    elements.find(|element| ship.owns(&name.at) && element.span.contains(&name.at.span.start))
+}
+
+fn set_grid(ship: &Ship, element: &Element, grid: Grid) -> Vec<Splice> {
+    let set = |(name, count): (&str, u32)| ship.document.set_attribute(element, name, &count.to_string());
+    [("sx", grid.columns), ("sy", grid.rows)].into_iter().flat_map(set).collect()
+}
+
+fn wrong_size(ship: &Ship, width: f64) -> Option<Diagnostic> {
+    let size = ship.art.size.as_ref()?;
+    (size.value > 0.0 && (size.value - width).abs() > 1.0 + 0.05 * width).then(|| {
+        let message = format!("`size` is {}, and a frame is {width} pixels wide", size.value);
+        let splice = ship.owns(&size.at).then(|| Splice::new(size.at.span.clone(), width.to_string()));
+        Diagnostic::new(Code::SpriteSize, &size.at, message)
+            .help(format!("write `{width}`"))
+            .fixed_by(&width.to_string(), splice.into_iter().collect())
+    })
+}
