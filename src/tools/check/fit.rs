@@ -99,8 +99,10 @@ fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
     let (fuel, per_jump) = (figures[Figure::FuelMax], figures[Figure::FuelConsumption]);
     let is_certain =
         [Figure::FuelMax, Figure::FuelConsumption].iter().all(|figure| figures.caveats(*figure).is_empty());
+    let is_station =
+        [&ship.info.class, &ship.info.class_display].into_iter().flatten().any(|class| **class == "Station");
     // A station goes nowhere, and a negative tank is reported as such.
-    if !(0.0..per_jump).contains(&fuel) || !is_certain || !figures.can_move() {
+    if !(0.0..per_jump).contains(&fuel) || !is_certain || is_station || !figures.can_move() {
         return None;
     }
     let written = ship.numbers.get(&Hull::FuelConsumption).map(|number| &number.at).filter(|at| ship.owns(at));

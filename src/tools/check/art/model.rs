@@ -144,14 +144,12 @@ fn lost_markers(ship: &Ship, name: &At<String>, model: &Model) -> Option<Diagnos
     if model.ignored_markers > 0 || model.flaws.iter().any(Flaw::loses_a_marker) {
         return None;
     }
-    let slots = ship.weapon_slots().count();
     let is_unplaced = model.mounts.is_empty() && ship.weapon_slots().all(|slot| slot.mount == Point::default());
     let has_no_marker = model.mounts.is_empty() && model.emitters.is_empty();
-    let message = if is_unplaced && slots > 0 {
-        let guns = if slots == 1 { "its weapon fires".to_owned() } else { format!("all {slots} weapons fire") };
-        format!("the model has no mounts and the slots no `x`, `y` or `h`, so {guns} from the centre")
+    let message = if is_unplaced && ship.weapon_slots().next().is_some() {
+        "the model has no mounts and the slots no `x`, `y` or `h`, so every weapon fires from the centre"
     } else if has_no_marker && model.empty_nodes > 0 && ship.emitters.is_empty() {
-        "the model has no trail markers and the ship no `trail_generator`, so it leaves no trail".to_owned()
+        "the model has no trail markers and the ship no `trail_generator`, so it leaves no trail"
     } else {
         return None;
     };

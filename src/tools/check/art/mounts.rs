@@ -33,7 +33,7 @@ const FAR: Slack = Slack { least: 8.0, share: 0.16 };
 /// A mount that is further off than this gets a note. A trail does not, since the engine's glow covers such a gap.
 const VISIBLE: Slack = Slack { least: 9.0, share: 0.02 };
 /// Two points that miss being mirror images by no more than this were probably meant to be.
-const NEARLY: Slack = Slack { least: 4.0, share: 0.04 };
+const NEARLY: Slack = Slack { least: 6.0, share: 0.04 };
 
 /// What can be told from the XML alone, where the model has no markers to replace it.
 pub(super) fn check_written(report: &mut Report, ship: &Ship, look: &Look) {
