@@ -4,16 +4,9 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Home, NAEV, edited, fleet, line_of, list, read};
+use crate::support::{Home, NAEV, edited, fleet, line_of, list, read, with_game};
 
 const PETREL: &str = "game/ships/shakedown/petrel.xml";
-
-/// The built-in fleet as a game of its own, which checks clean.
-fn with_game() -> Home {
-    let home = Home::new();
-    home.copy(fleet(""), "game").write("game/VERSION", "0.13.0");
-    home
-}
 
 /// Requires `code` on the line of `new`, once that has replaced `old` in `file`.
 #[track_caller]
@@ -278,8 +271,16 @@ fn a_reader_that_stops_early_leaves_the_exit_code_as_it_is() {
 }
 
 #[test]
-fn health_is_deprecated_only_for_what_can_move_to_stats() {
+fn errors_come_first_and_repeats_are_counted_unless_all_are_asked_for() {
     let home = with_game();
-    home.write(PETREL, edited(&read(home.path(PETREL)), "</armour>", "</armour><shield>5</shield>"));
-    home.run(&["check", PETREL]).exits(0).says("`<health>` is deprecated");
+    for name in ["a", "b", "c"] {
+        home.write(&format!("mod/ships/{name}.xml"), format!("<ship name='{name}' inherits='Petrel' colour='red'/>"));
+    }
+    home.write("mod/ships/z.xml", "<ship name='z' inherits='Petrel'><price>380,000</price></ship>");
+    let check = |more: &[&str]| home.run(&[&["check", "mod", "--data", "game"], more].concat()).exits(1);
+    let brief = check(&[]).says("and 2 more like it").says("1 can be fixed");
+    assert!(brief.stdout.starts_with("error[bad-number]"), "{}", brief.stdout);
+    let count = |text: &str| text.matches("warning[unknown-attribute]").count();
+    assert_eq!([count(&brief.stdout), count(&check(&["--all"]).stdout)], [1, 3]);
+    assert_eq!(list(&check(&["--json"]).json()).iter().filter(|one| one["code"] == "unknown-attribute").count(), 3);
 }

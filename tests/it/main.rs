@@ -8,10 +8,13 @@ mod commands;
 mod detection;
 mod dirtside;
 mod eras;
+mod fixes;
 mod layers;
 mod limits;
+mod schema;
 mod scripts;
 mod support;
+mod upgrade;
 mod writes;
 mod xmllint;
 

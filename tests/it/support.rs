@@ -19,7 +19,6 @@ pub fn reference(path: &str) -> String {
 }
 
 /// A file of answers that were recorded from the game.
-#[cfg(feature = "engine")]
 pub fn recorded(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/oracle").join(path)
 }
@@ -144,6 +143,13 @@ impl Home {
         let brief = |one: &Value| (one["code"].as_str().unwrap().to_owned(), number(&one["line"]) as usize);
         list(&all).iter().map(brief).collect()
     }
+}
+
+/// A home with the built-in fleet in `game`, as a game of its own, which checks clean.
+pub fn with_game() -> Home {
+    let home = Home::new();
+    home.copy(fleet(""), "game").write("game/VERSION", "0.13.0");
+    home
 }
 
 #[derive(Debug)]

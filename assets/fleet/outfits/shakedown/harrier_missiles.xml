@@ -27,6 +27,8 @@
   <speed_max>460</speed_max>
   <turn>150</turn>
   <trail_generator x="-5">smoke plume</trail_generator>
+  <trackmin>0</trackmin>
+  <trackmax>0</trackmax>
   <damage>
    <type>impact</type>
    <physical>55</physical>

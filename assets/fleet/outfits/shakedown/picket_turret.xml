@@ -19,6 +19,8 @@
   <range>900</range>
   <falloff>700</falloff>
   <energy>8</energy>
+  <trackmin>0</trackmin>
+  <trackmax>0</trackmax>
   <damage>
    <type>kinetic</type>
    <physical>12</physical>

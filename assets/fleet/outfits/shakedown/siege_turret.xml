@@ -18,6 +18,8 @@
   <range>1300</range>
   <falloff>1100</falloff>
   <energy>42</energy>
+  <trackmin>0</trackmin>
+  <trackmax>0</trackmax>
   <damage>
    <type>kinetic</type>
    <physical>64</physical>

@@ -1,0 +1,70 @@
+//! `check --fix` and `--diff`.
+
+use std::fs;
+
+use crate::support::{edited, fleet, manifest, read, with_game};
+
+const PETREL: &str = "game/ships/shakedown/petrel.xml";
+
+/// Slips that each have one reading. The last hides the one before it.
+const SLIPS: [(&str, &str); 11] = [
+    ("380000", "380,000"),
+    ("<crew>1</crew>", "<Crew>1</Crew>"),
+    ("<accel_mod>10</accel_mod>", "<thrust_mod>10</thrust_mod>"),
+    ("Breeze Drive", "Breze Drive"),
+    (">Fighter<", ">Figther<"),
+    ("prop=\"hull\"", "Prop=\"hul\""),
+    (">petrel<", ">Petrel<"),
+    ("engine_light", "engine_ligth"),
+    ("<mass>70<", "<mass>70,0<"),
+    ("<characteristics>", "<charateristics>"),
+    ("</characteristics>", "</charateristics>"),
+];
+
+#[test]
+fn every_certain_slip_is_mended_and_no_other_byte_changes() {
+    let home = with_game();
+    let clean = read(fleet("ships/shakedown/petrel.xml")).replace("\"Petrel\"", "'Pétrel' ");
+    let broken = SLIPS.iter().fold(clean.clone(), |text, (old, new)| edited(&text, old, new));
+    let mended = edited(&clean, "<mass>70<", "<mass>70.0<");
+    let savers: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        |text| format!("\u{feff}{}", text.replace("UTF-8", "UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for save in savers {
+        home.write(PETREL, save(&broken));
+        home.run(&["check", PETREL, "--diff"]).exits(1).says("- <price>380,000<").says("+ <price>380000<");
+        assert_eq!(fs::read(home.path(PETREL)).unwrap(), save(&broken));
+        home.run(&["check", PETREL, "--fix"]).exits(0).says("Fixed 11 findings in 1 file").says("0 errors");
+        assert!(fs::read(home.path(PETREL)).unwrap() == save(&mended));
+    }
+}
+
+#[test]
+fn what_could_mean_two_things_is_left_alone() {
+    let home = with_game();
+    let clean = read(home.path(PETREL));
+    for (old, new) in [
+        ("<time_mod>1<", "<time_mod>1,250<"),
+        ("<crew>1</crew>", "<crew>1</crew><crwe>2</crwe>"),
+        ("Breeze Drive", "Bronze Hive"),
+        ("380000", "380,<!-- was 300 -->000"),
+    ] {
+        let text = edited(&clean, old, new);
+        home.write(PETREL, &text).run(&["check", PETREL, "--fix"]).exits(1).says("Fixed 0 findings");
+        assert_eq!(read(home.path(PETREL)), text);
+    }
+}
+
+#[test]
+fn a_plugin_and_its_manifest_are_mended_but_not_the_game_beneath_or_an_allowed_code() {
+    let home = with_game();
+    let of_game = edited(&read(home.path(PETREL)), "380000", "380,000");
+    home.write(PETREL, &of_game).write("mod/plugin.toml", manifest("priorty = 5"));
+    home.write("mod/ships/a.xml", "<ship name='A' inherits='Petrl'><Points>4</Points></ship>");
+    home.run(&["check", "--data", "game", "--data", "mod", "--fix", "--allow", "letter-case"]);
+    assert_eq!(read(home.path("mod/ships/a.xml")), "<ship name='A' inherits='Petrel'><Points>4</Points></ship>");
+    assert_eq!(read(home.path("mod/plugin.toml")), manifest("priority = 5"));
+    assert_eq!(read(home.path(PETREL)), of_game);
+}
