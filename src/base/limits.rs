@@ -8,6 +8,8 @@ const MB: u64 = 1024 * 1024;
 pub(crate) const TEXT_BYTES: u64 = 8 * MB;
 /// An image, a sound or a model's buffer, after any unzipping.
 pub(crate) const BINARY_BYTES: u64 = 128 * MB;
+/// One message from an editor, which may hold a whole file with every character escaped.
+pub(crate) const MESSAGE_BYTES: u64 = 64 * MB;
 /// Files in one layer.
 pub(crate) const LAYER_FILES: usize = 200_000;
 /// XML elements inside one another, and model nodes likewise.

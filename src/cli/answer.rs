@@ -25,7 +25,6 @@ pub(super) struct Answer {
 
 /// What goes to stdout.
 pub(super) enum Body {
-    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "every light command prints something"))]
     Nothing,
     Text(String),
     /// A script of ours, which holds nothing of the user's.

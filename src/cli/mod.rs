@@ -10,6 +10,7 @@ mod dirtside;
 #[cfg(feature = "engine")]
 mod line_up;
 mod list;
+mod lsp;
 #[cfg(feature = "engine")]
 mod record;
 #[cfg(feature = "engine")]
@@ -66,6 +67,8 @@ enum Command {
     Dirtside(dirtside::Options),
     /// Time frames with fleets of several sizes, in a window
     Bench(bench::Options),
+    /// Serve findings, completion and more to an editor, as a language server
+    Lsp(lsp::Options),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -84,6 +87,7 @@ pub fn run() -> ExitCode {
         Some(Command::Record(options)) => record::run(&data, &options),
         Some(Command::Dirtside(options)) => dirtside::run(&data, &options),
         Some(Command::Bench(options)) => bench::run(&data, &options),
+        Some(Command::Lsp(_)) => lsp::run(&data),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);

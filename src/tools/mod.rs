@@ -1,5 +1,6 @@
 //! What a designer does with the files: checking them, editing them and reporting on them.
 
+pub(crate) mod assist;
 pub(crate) mod check;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;

@@ -9,6 +9,7 @@ mod dirtside;
 mod eras;
 mod layers;
 mod limits;
+mod lsp;
 mod scripts;
 mod support;
 mod writes;

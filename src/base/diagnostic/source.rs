@@ -73,7 +73,6 @@ impl Source {
     }
 
     /// The file's bytes. Characters that its encoding lacks become XML character references.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the editor writes files back"))]
     pub fn encode(&self) -> Vec<u8> {
         let text = if self.has_bom { format!("\u{feff}{}", self.text) } else { self.text.clone() };
         if self.encoding == UTF_16LE {

@@ -65,11 +65,13 @@ pub(crate) struct Frame {
 pub(crate) fn frames(lua: &Lua) -> Vec<Frame> {
     let chunks = lua.app_data_ref::<Chunks>().expect("it is a sandbox");
     // Lua names a function after its caller's variable, which means nothing if the caller is not a data file.
-    let is_in_file = |level| lua.inspect_stack(level, |debug| debug.source().source.is_some_and(|name| name.starts_with('@')));
+    let is_in_file =
+        |level| lua.inspect_stack(level, |debug| debug.source().source.is_some_and(|name| name.starts_with('@')));
     let frame = |level| {
         lua.inspect_stack(level, |debug| {
             let file = chunks.0.get(debug.source().source?.as_ref())?;
-            let function = debug.names().name.filter(|_| is_in_file(level + 1) == Some(true)).map(|name| name.into_owned());
+            let function =
+                debug.names().name.filter(|_| is_in_file(level + 1) == Some(true)).map(|name| name.into_owned());
             Some(Frame { at: file.source.at_line(debug.current_line()?), function })
         })
     };

@@ -50,7 +50,6 @@ impl ArtCache {
     }
 
     /// Whether it still holds for `layers`, in which other files may have changed.
-    #[cfg(feature = "engine")]
     pub fn is_current(&self, layers: &Layers) -> bool {
         let is_art = |path: &str| {
             ["gfx/", "collision/"].iter().any(|folder| path.starts_with(folder))

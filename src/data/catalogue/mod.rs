@@ -192,15 +192,17 @@ impl Catalogue {
         self.layers.at_height(0).is_some_and(|fleet| fleet.has(&origin.path))
     }
 
-    /// The outfits on offer to `ship`. The fleet and the user's data keep to their own, unless the data has none.
+    /// The outfits on offer to `ship`.
     pub(crate) fn outfits_for(&self, ship: &Ship) -> impl Iterator<Item = &Arc<Outfit>> {
-        let origin = ship.name.at.origin();
+        let is_offered = self.offered_to(ship.name.at.origin());
+        self.definitions.outfits.values().filter(move |outfit| is_offered(outfit.name.at.origin()))
+    }
+
+    /// Tells what is on offer to the file at `origin`. The fleet and the user's data keep to their own, unless the
+    /// data has no game.
+    pub(crate) fn offered_to(&self, origin: &Origin) -> impl Fn(&Origin) -> bool + Copy + use<'_> {
         let of_fleet = self.is_of_fleet(origin) || self.plugin_of_fleet(origin).is_some();
-        let has_game = self.detected.has_base_game;
-        self.definitions
-            .outfits
-            .values()
-            .filter(move |outfit| !has_game || self.is_of_fleet(outfit.name.at.origin()) == of_fleet)
+        move |other| !self.detected.has_base_game || self.is_of_fleet(other) == of_fleet
     }
 
     pub(crate) fn era_of(&self, origin: &Origin) -> Era {

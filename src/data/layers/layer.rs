@@ -1,6 +1,7 @@
 //! One layer: an index of its files, and the way to their bytes.
 
 use std::{
+    collections::BTreeMap,
     io,
     ops::Bound,
     path::{Path, PathBuf},
@@ -63,6 +64,8 @@ pub(crate) struct Layer {
     pub place: PathBuf,
     pub(super) store: Store,
     pub(super) files: Index,
+    /// What an editor holds for some paths. It is read in place of what is on disk.
+    pub(super) unsaved: BTreeMap<String, Arc<[u8]>>,
 }
 
 impl Layer {
@@ -101,6 +104,7 @@ impl Layer {
             place: PathBuf::new(),
             store,
             files: Index::new(),
+            unsaved: BTreeMap::new(),
         }
     }
 
@@ -240,6 +244,9 @@ impl Layer {
     }
 
     pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        if let Some(bytes) = self.unsaved.get(path) {
+            return storage::read_bounded(&**bytes, bytes.len() as u64, limit);
+        }
         match self.files.get(path) {
             Some(Entry::Unreadable(why)) => return Err(io::Error::other(*why)),
             Some(Entry::Link(target)) if !target.exists() => {

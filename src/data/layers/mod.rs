@@ -6,9 +6,9 @@ mod discover;
 mod layer;
 mod manifest;
 mod open;
-#[cfg(feature = "engine")]
 mod refresh;
 mod scan;
+mod unsaved;
 mod zipped;
 
 use std::{
@@ -24,6 +24,8 @@ use include_dir::{Dir, include_dir};
 pub(crate) use discover::user_plugin_folder;
 pub(crate) use layer::{Layer, Role};
 pub(crate) use manifest::Manifest;
+pub(crate) use open::{is_known_by_contents, root_around};
+pub(crate) use refresh::Stamps;
 
 use crate::{
     base::{

@@ -10,7 +10,7 @@ use quick_xml::events::Event;
 
 use super::{
     Layer, Layers, Manifest, Role, discover,
-    scan::{FOLDERS, relative},
+    scan::{FOLDERS, FOR_SCRIPTS, relative},
 };
 use crate::{
     base::{
@@ -233,6 +233,18 @@ fn enclosing_root(path: &Path) -> Option<PathBuf> {
         Some(if root.as_os_str().is_empty() { PathBuf::from(".") } else { root.to_owned() })
     };
     search(path).or_else(|| search(&path.canonicalize().ok()?))
+}
+
+/// The data root that `file` lies in, even if it is a script or is not on disk yet.
+pub(crate) fn root_around(file: &Path) -> Option<PathBuf> {
+    let is_part = |folder: &&Path| FOR_SCRIPTS.iter().any(|name| folder.ends_with(name));
+    let above_scripts = || file.ancestors().filter(is_part).filter_map(Path::parent).find(|root| holds_data(root));
+    enclosing_root(file).or_else(|| above_scripts().map(Path::to_owned))
+}
+
+/// Whether what `file` holds shows it to be data, wherever it lies.
+pub(crate) fn is_known_by_contents(file: &Path) -> bool {
+    home_folder(file).is_some()
 }
 
 /// Whether `folder` has a manifest, or one of the folders that define things.

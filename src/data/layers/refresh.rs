@@ -1,18 +1,39 @@
 //! Keeping the stack up to date as files change on disk.
 
 use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
     sync::Arc,
+    time::SystemTime,
 };
 
 use super::{
     Layer, Layers, Manifest,
     layer::Store,
-    scan::{FOLDERS, FOR_SCRIPTS, Index, relative},
+    scan::{Index, relative},
     zipped::Zipped,
 };
-use crate::base::diagnostic::Diagnostic;
+
+/// The length and time of change of each file on disk, by which changes are found where nothing watches for them.
+pub(crate) struct Stamps(BTreeMap<PathBuf, (u64, Option<SystemTime>)>);
+
+impl Stamps {
+    pub fn of(layers: &Layers) -> Self {
+        let places = layers.iter().flat_map(|layer| match layer.store {
+            Store::Embedded => Vec::new(),
+            Store::Folder => layer.scan("").keys().map(|path| layer.place.join(&**path)).collect(),
+            Store::Zip(_) | Store::File(_) => vec![layer.place.clone()],
+        });
+        let stamp = |place: PathBuf| place.metadata().ok().map(|file| (place, (file.len(), file.modified().ok())));
+        Self(places.filter_map(stamp).collect())
+    }
+
+    /// The files that have come, gone or changed since `earlier`.
+    pub fn changes_since(&self, earlier: &Self) -> BTreeSet<PathBuf> {
+        let places = self.0.keys().chain(earlier.0.keys());
+        places.filter(|place| self.0.get(*place) != earlier.0.get(*place)).cloned().collect()
+    }
+}
 
 impl Layers {
     /// A number that changes whenever `path` may read differently.
@@ -35,6 +56,11 @@ impl Layers {
                 affected.extend(Arc::make_mut(layer).refresh(&places));
             }
         }
+        self.touch(&affected);
+    }
+
+    /// Notes that the `affected` paths may read differently from now on.
+    pub(super) fn touch(&mut self, affected: &BTreeSet<String>) {
         self.clock += 1;
         Arc::make_mut(&mut self.touched).extend(affected.iter().map(|path| (path.clone(), self.clock)));
         if affected.iter().any(|path| path == "VERSION" || Manifest::FILES.contains(&path.as_str())) {
@@ -43,7 +69,8 @@ impl Layers {
     }
 
     /// Puts `other` in place of each layer that it is another version of, or else on top.
-    pub fn replace_with(&mut self, other: &Path) -> Result<(), Diagnostic> {
+    #[cfg(feature = "engine")]
+    pub fn replace_with(&mut self, other: &std::path::Path) -> Result<(), crate::base::diagnostic::Diagnostic> {
         let shares_ships = |a: &Layer, b: &Layer| {
             ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path))
         };
@@ -61,6 +88,7 @@ impl Layers {
     }
 
     /// Removes the layer at `height`, unless it is the built-in one.
+    #[cfg(feature = "engine")]
     pub fn remove(&mut self, height: usize) {
         if (1..self.stack.len()).contains(&height) {
             self.stack.remove(height);
@@ -72,12 +100,16 @@ impl Layers {
 
 impl Layer {
     /// Whether edits may be saved in place, rather than as an override in a plugin.
+    #[cfg(feature = "engine")]
     pub fn is_writable(&self) -> bool {
         matches!(self.store, Store::Folder | Store::File(_)) && !super::discover::is_installed(&self.place)
     }
 
     /// The folders to watch for changes to this layer, and whether to watch inside their folders too.
+    #[cfg(feature = "engine")]
     pub fn watched(&self) -> Vec<(PathBuf, bool)> {
+        use super::scan::{FOLDERS, FOR_SCRIPTS};
+
         let files = self.links().map(|(_, target)| target).chain([self.place.as_path()]);
         let mut folders: Vec<_> = files.filter_map(|file| Some((file.parent()?.to_owned(), false))).collect();
         if matches!(self.store, Store::Folder) {
@@ -99,7 +131,7 @@ impl Layer {
     }
 
     /// Brings the index up to date for `places`, and returns the paths that may read differently.
-    fn refresh(&mut self, places: &[PathBuf]) -> BTreeSet<String> {
+    pub(super) fn refresh(&mut self, places: &[PathBuf]) -> BTreeSet<String> {
         let mut affected = BTreeSet::new();
         for place in places {
             let path = relative(place, &self.place).unwrap_or_default();
@@ -128,6 +160,7 @@ impl Layer {
             );
             self.files.extend(now);
         }
+        self.list_unsaved();
         self.read_manifest();
         affected
     }

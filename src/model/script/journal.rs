@@ -58,11 +58,7 @@ impl Journal {
         };
         let earlier = || self.entries.iter().filter(|entry| entry.library.ptr_eq(&script.library));
         if earlier().count() < limits::FINDINGS && !earlier().any(is_same) {
-            self.entries.push(Entry {
-                library: script.library.clone(),
-                owner: owner.value.clone(),
-                finding,
-            });
+            self.entries.push(Entry { library: script.library.clone(), owner: owner.value.clone(), finding });
         }
     }
 

@@ -8,7 +8,10 @@ mod references;
 mod scripts;
 mod spelling;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Mutex},
+};
 
 use rayon::prelude::*;
 
@@ -25,6 +28,16 @@ use crate::{
     model::costing::{Appraisal, CostedArmy},
 };
 
+/// The decoded art of one file, kept from one check of it to the next. It must be dropped when that art changes.
+#[derive(Default)]
+pub(crate) struct KeptArt(Mutex<art::Decoded>);
+
+impl KeptArt {
+    fn swap(&self, decoded: art::Decoded) -> art::Decoded {
+        self.0.lock().map(|mut kept| std::mem::replace(&mut *kept, decoded)).unwrap_or_default()
+    }
+}
+
 impl Catalogue {
     /// Every mistake in the data, in reading order. It decodes each ship's images, on all cores.
     pub fn check(&self) -> Vec<Diagnostic> {
@@ -34,6 +47,16 @@ impl Catalogue {
     /// The mistakes in the files that are `wanted`. After each file, `progress` is told how many there are.
     pub(crate) fn check_where(
         &self,
+        wanted: impl Fn(&Origin) -> bool + Sync,
+        progress: impl Fn(usize) + Sync,
+    ) -> Vec<Diagnostic> {
+        self.check_keeping(None, wanted, progress)
+    }
+
+    /// The same, starting from the art that is `kept` and leaving there what it decodes.
+    pub(crate) fn check_keeping(
+        &self,
+        kept: Option<&KeptArt>,
         wanted: impl Fn(&Origin) -> bool + Sync,
         progress: impl Fn(usize) + Sync,
     ) -> Vec<Diagnostic> {
@@ -51,12 +74,16 @@ impl Catalogue {
         };
         let peers = balance::Peers::of(self);
         let check_group = |group: &[&Arc<DataFile>]| {
-            let mut decoded = art::Decoded::default();
-            group
+            let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
+            let reports = group
                 .iter()
                 .map(|file| Report::on(self, file, &peers, &mut decoded))
                 .inspect(|_| progress(files.len()))
-                .collect::<Vec<_>>()
+                .collect::<Vec<_>>();
+            if let Some(kept) = kept {
+                kept.swap(decoded);
+            }
+            reports
         };
         let reports: Vec<Report> = files.par_chunk_by(share_art).flat_map_iter(check_group).collect();
         let of_layers = self.layers.iter().flat_map(|layer| &layer.problems);

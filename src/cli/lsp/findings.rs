@@ -1,0 +1,102 @@
+//! Findings and their fixes, in the protocol's terms.
+
+use lsp_types::{DiagnosticSeverity, NumberOrString, Range};
+use serde_json::{Value, json};
+
+use super::{documents::Document, params, text::Text, uri};
+use crate::base::diagnostic::{Diagnostic, Fix, Location, Severity, Splice, counted};
+
+pub(super) const QUICK_FIX: &str = "quickfix";
+pub(super) const FIX_ALL: &str = "source.fixAll";
+
+/// The protocol's `Location`, unless the file is built in or lies in a zip.
+pub(super) fn location(at: &Location) -> Option<Value> {
+    let range = Text::new(at.source.text.clone()).range(&at.span);
+    Some(json!({ "uri": uri::of_place(at.origin().disk.as_ref()?), "range": range }))
+}
+
+impl Document {
+    /// Whether `at` is in this text, as opposed to another file's.
+    fn holds(&self, at: &Location) -> bool {
+        let is_here =
+            |disk: &std::path::Path| disk == self.place || disk.canonicalize().is_ok_and(|to| to == self.place);
+        at.origin().disk.as_deref().is_some_and(is_here)
+    }
+
+    /// A finding in another file, such as a picture or a script, goes on the first line and links to its place.
+    pub fn diagnostic(&self, finding: &Diagnostic) -> Value {
+        let is_own = self.holds(&finding.at);
+        let headline = if is_own { finding.message.clone() } else { finding.to_string() };
+        let mut diagnostic = json!(lsp_types::Diagnostic {
+            range: if is_own { self.text.range(&finding.at.span) } else { Range::default() },
+            severity: Some(match finding.severity {
+                Severity::Error => DiagnosticSeverity::ERROR,
+                Severity::Warning => DiagnosticSeverity::WARNING,
+                Severity::Note => DiagnosticSeverity::INFORMATION,
+            }),
+            code: Some(NumberOrString::String(finding.code.name().to_owned())),
+            source: Some("shakedown".to_owned()),
+            message: finding.help.iter().fold(headline, |headline, help| format!("{headline}\nhelp: {help}")),
+            ..Default::default()
+        });
+        if !is_own && let Some(location) = location(&finding.at) {
+            diagnostic["relatedInformation"] = json!([{ "location": location, "message": finding.message }]);
+        }
+        diagnostic
+    }
+
+    /// A quick fix for each finding on the lines that are `asked` about, and one action for all the fixes in the file.
+    pub fn actions(&self, findings: &[Diagnostic], asked: &params::Actions) -> Vec<Value> {
+        // A fix is for the text that was checked, which a wrong encoding makes differ from this.
+        let applies = |finding: &&Diagnostic| self.holds(&finding.at) && finding.at.source.text == self.text.body();
+        let fixable: Vec<(&Diagnostic, &Fix)> =
+            findings.iter().filter(applies).filter_map(|finding| Some((finding, finding.fix.as_deref()?))).collect();
+        let is_wanted = |kind: &str| {
+            let covers = |wanted: &String| format!("{kind}.").starts_with(&format!("{wanted}."));
+            asked.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+        };
+        let edit = |splices: &[Splice]| {
+            let edits: Vec<_> = splices.iter().map(|splice| self.text.edit(splice)).collect();
+            json!({ "changes": { &asked.text_document.uri: edits } })
+        };
+        let mut actions = Vec::new();
+        for (finding, fix) in fixable.iter().filter(|_| is_wanted(QUICK_FIX)) {
+            let Range { start, end } = self.text.range(&finding.at.span);
+            if start.line <= asked.range.end.line && asked.range.start.line <= end.line {
+                actions.push(json!({
+                    "title": capitalised(&fix.title),
+                    "kind": QUICK_FIX,
+                    "isPreferred": true,
+                    "diagnostics": [self.diagnostic(finding)],
+                    "edit": edit(&fix.splices),
+                }));
+            }
+        }
+        if is_wanted(FIX_ALL) && !fixable.is_empty() {
+            let (count, splices) = merged(fixable.iter().map(|(_, fix)| *fix));
+            let title = format!("Fix all in this file ({})", counted(count, "finding"));
+            actions.push(json!({ "title": title, "kind": FIX_ALL, "edit": edit(&splices) }));
+        }
+        actions
+    }
+}
+
+/// How many of `fixes` can be made together, and their splices. Of two that overlap, the first is taken.
+fn merged<'a>(fixes: impl Iterator<Item = &'a Fix>) -> (usize, Vec<Splice>) {
+    let clash = |a: &Splice, b: &Splice| {
+        a.span.start == b.span.start || (a.span.start < b.span.end && b.span.start < a.span.end)
+    };
+    let (mut count, mut splices) = (0, Vec::new());
+    for fix in fixes {
+        if !fix.splices.iter().any(|new| splices.iter().any(|taken| clash(new, taken))) {
+            splices.extend_from_slice(&fix.splices);
+            count += 1;
+        }
+    }
+    (count, splices)
+}
+
+fn capitalised(title: &str) -> String {
+    let mut letters = title.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,566 @@
+//! The language server, driven over stdin and stdout as an editor drives it.
+
+use std::{
+    collections::VecDeque,
+    io::{BufRead, BufReader, Read, Write},
+    process::{Child, Stdio},
+    sync::mpsc::{self, Receiver},
+    time::Duration,
+};
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::support::{Home, NAEV, edited, fleet, line_of, list, manifest, read};
+
+const SHIP: &str = "mod/ships/kite.xml";
+const GUN: &str = "mod/outfits/sting.xml";
+
+/// A ship on a sheet of the built-in fleet, with a gun of its own plugin.
+fn kite() -> String {
+    let petrel = read(fleet("ships/shakedown/petrel.xml"));
+    let slot = regex::Regex::new("(<weapon [^>]*[^/]>)[^<]+").unwrap();
+    slot.replace(&edited(&petrel, "name=\"Petrel\"", "name=\"Kite\""), "${1}Sting").into_owned()
+}
+
+fn outfit(name: &str, slot: &str, size: &str, specific: &str) -> String {
+    format!(
+        "<outfit name=\"{name}\">\n <general>\n  <slot>{slot}</slot>\n  <size>{size}</size>\n  <mass>3</mass>\n  \
+         <price>100</price>\n  <description>Plain.</description>\n </general>\n \
+         <specific type=\"modification\">{specific}</specific>\n</outfit>\n"
+    )
+}
+
+fn plugin() -> Home {
+    let home = Home::new();
+    home.write("mod/plugin.toml", manifest("")).write(SHIP, kite()).write(GUN, outfit("Sting", "weapon", "small", ""));
+    home
+}
+
+/// The position at which `needle` first starts, in lines and UTF-16 units.
+fn position(text: &str, needle: &str) -> Value {
+    let line = line_of(text, needle) - 1;
+    let before = text.lines().nth(line).unwrap().split(needle).next().unwrap();
+    json!({ "line": line, "character": before.encode_utf16().count() })
+}
+
+/// `text` after the protocol's `edits`.
+fn applied(text: &str, edits: &[Value]) -> String {
+    let mut units: Vec<u16> = text.encode_utf16().collect();
+    let index = |at: &Value| {
+        let lines = text.split_inclusive('\n').take(at["line"].as_u64().unwrap() as usize);
+        lines.map(|line| line.encode_utf16().count()).sum::<usize>() + at["character"].as_u64().unwrap() as usize
+    };
+    let mut edits = edits.to_vec();
+    edits.sort_by_key(|edit| std::cmp::Reverse(index(&edit["range"]["start"])));
+    for edit in edits {
+        let new = edit["newText"].as_str().unwrap().encode_utf16();
+        units.splice(index(&edit["range"]["start"])..index(&edit["range"]["end"]), new);
+    }
+    String::from_utf16(&units).unwrap()
+}
+
+fn with_code<'a>(findings: &'a [Value], code: &str) -> Option<&'a Value> {
+    findings.iter().find(|finding| finding["code"] == code)
+}
+
+struct Editor<'a> {
+    home: &'a Home,
+    server: Child,
+    inbox: Receiver<Value>,
+    /// Messages that came while another was awaited.
+    unread: VecDeque<Value>,
+    /// Serves as each request's id and each text's version.
+    count: i32,
+}
+
+impl<'a> Editor<'a> {
+    fn launch(home: &'a Home, flags: &[&str]) -> Self {
+        let mut command = home.command(&[&["lsp"], flags].concat());
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut output = BufReader::new(server.stdout.take().unwrap());
+        let (sender, inbox) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut header = String::new();
+            while output.read_line(&mut header).unwrap() > 0 {
+                let length: usize = header.strip_prefix("Content-Length: ").unwrap().trim().parse().unwrap();
+                let mut body = vec![0; "\r\n".len() + length];
+                output.read_exact(&mut body).unwrap();
+                sender.send(serde_json::from_slice(&body).unwrap()).ok();
+                header.clear();
+            }
+        });
+        Self { home, server, inbox, unread: VecDeque::new(), count: 0 }
+    }
+
+    fn start(home: &'a Home, flags: &[&str]) -> Self {
+        Self::launch(home, flags).greet(json!({}))
+    }
+
+    fn greet(mut self, capabilities: Value) -> Self {
+        let answer = self.request("initialize", json!({ "capabilities": capabilities }));
+        assert_eq!(answer["result"]["capabilities"]["textDocumentSync"]["change"], 2);
+        self.notify("initialized", json!({}));
+        self
+    }
+
+    fn write(&mut self, body: &str) {
+        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.write(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.count += 1;
+        let id = self.count;
+        self.write(&json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string());
+        self.receive(|message| message["id"] == id && message["method"].is_null())
+    }
+
+    #[track_caller]
+    fn receive(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            if let Some(index) = self.unread.iter().position(&wanted) {
+                return self.unread.remove(index).unwrap();
+            }
+            match self.inbox.recv_timeout(Duration::from_secs(90)) {
+                Ok(message) => self.unread.push_back(message),
+                Err(error) => panic!("{error}, after {:#?}", self.unread),
+            }
+        }
+    }
+
+    fn uri(&self, path: &str) -> String {
+        const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_');
+        let place = self.home.path("").canonicalize().unwrap().join(path);
+        format!("file://{}", utf8_percent_encode(place.to_str().unwrap(), ESCAPED))
+    }
+
+    /// The findings on this version of a file. What was sent before them is forgotten.
+    #[track_caller]
+    fn findings_on_latest(&mut self, path: &str) -> Vec<Value> {
+        let (uri, version) = (self.uri(path), self.count);
+        let message =
+            self.receive(|message| message["params"]["uri"] == uri && message["params"]["version"] == version);
+        self.unread.retain(|message| message["params"]["uri"].is_null());
+        list(&message["params"]["diagnostics"]).to_vec()
+    }
+
+    /// Waits until a file's findings include one with `code`, or none if it is not `expected`.
+    #[track_caller]
+    fn awaits(&mut self, path: &str, code: &str, expected: bool) {
+        let uri = self.uri(path);
+        let has_code = |params: &Value| with_code(list(&params["diagnostics"]), code).is_some();
+        self.receive(|message| message["params"]["uri"] == uri && has_code(&message["params"]) == expected);
+    }
+
+    #[track_caller]
+    fn open(&mut self, path: &str, text: &str) -> Vec<Value> {
+        self.count += 1;
+        let item = json!({ "uri": self.uri(path), "languageId": "xml", "version": self.count, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": item }));
+        self.findings_on_latest(path)
+    }
+
+    #[track_caller]
+    fn change(&mut self, path: &str, changes: Value) -> Vec<Value> {
+        self.count += 1;
+        let file = json!({ "uri": self.uri(path), "version": self.count });
+        self.notify("textDocument/didChange", json!({ "textDocument": file, "contentChanges": changes }));
+        self.findings_on_latest(path)
+    }
+
+    #[track_caller]
+    fn retype(&mut self, path: &str, text: &str) -> Vec<Value> {
+        self.change(path, json!([{ "text": text }]))
+    }
+
+    fn tell_of(&mut self, path: &str, method: &str) {
+        self.notify(method, json!({ "textDocument": { "uri": self.uri(path) } }));
+    }
+
+    /// Types `marked` without its `|`, and asks with the cursor there.
+    fn ask(&mut self, method: &str, path: &str, marked: &str) -> Value {
+        self.retype(path, &marked.replacen('|', "", 1));
+        let params = json!({ "textDocument": { "uri": self.uri(path) }, "position": position(marked, "|") });
+        self.request(&format!("textDocument/{method}"), params)["result"].take()
+    }
+
+    fn offers(&mut self, path: &str, marked: &str) -> Vec<String> {
+        list(&self.ask("completion", path, marked)).iter().map(|item| item["label"].as_str().unwrap().into()).collect()
+    }
+
+    /// The text after the completion with this `label` is accepted.
+    fn accept(&mut self, path: &str, marked: &str, label: &str) -> String {
+        let items = self.ask("completion", path, marked);
+        let item = list(&items).iter().find(|item| item["label"] == label).expect(label);
+        applied(&marked.replacen('|', "", 1), &[item["textEdit"].clone()])
+    }
+
+    fn hover(&mut self, path: &str, marked: &str) -> String {
+        self.ask("hover", path, marked)["contents"]["value"].as_str().unwrap().to_owned()
+    }
+
+    fn exit(mut self) -> Option<i32> {
+        self.notify("exit", Value::Null);
+        self.server.wait().unwrap().code()
+    }
+}
+
+impl Drop for Editor<'_> {
+    fn drop(&mut self) {
+        self.server.kill().ok();
+        self.server.wait().ok();
+    }
+}
+
+#[test]
+fn wrong_messages_get_the_protocols_errors_and_only_a_shutdown_earns_exit_code_0() {
+    let home = plugin();
+    let mut editor = Editor::launch(&home, &["--stdio"]);
+    assert_eq!(editor.request("shutdown", Value::Null)["error"]["code"], -32002);
+    let mut editor = editor.greet(json!({}));
+    assert_eq!(editor.request("initialize", json!({}))["error"]["code"], -32600);
+    assert_eq!(editor.request("textDocument/rename", json!({}))["error"]["code"], -32601);
+    assert_eq!(editor.request("textDocument/hover", json!({ "position": "here" }))["error"]["code"], -32602);
+    for (body, code) in [("{ half", -32700), ("[]", -32600)] {
+        editor.write(body);
+        assert!(editor.receive(|message| message["error"]["code"] == code)["id"].is_null());
+    }
+    editor.notify("textDocument/didOpen", json!(7));
+    editor.notify("$/unheardOf", json!({}));
+    let unopened = json!({ "textDocument": { "uri": "untitled:1" }, "position": { "line": 9, "character": 9 } });
+    assert_eq!(editor.request("textDocument/hover", unopened.clone()).get("result"), Some(&Value::Null));
+    assert_eq!(editor.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    assert_eq!(editor.request("textDocument/hover", unopened)["error"]["code"], -32600);
+    assert_eq!(editor.exit(), Some(0));
+
+    assert_eq!(Editor::start(&home, &[]).exit(), Some(1));
+    home.run(&["lsp"]).exits(1).says("without asking for a shutdown");
+}
+
+#[test]
+fn unsaved_text_gets_the_findings_that_check_gives_once_it_is_saved() {
+    let home = plugin();
+    let mut editor = Editor::start(&home, &[]);
+    assert_eq!(with_code(&editor.open(SHIP, &kite()), "unknown-outfit"), None);
+    let slot = "<slots>\n<weapon size=\"small\" x=\"900\" y=\"0\" h=\"0\">Stang</weapon>";
+    let text = edited(&kite(), "<slots>", slot);
+    let findings = editor.retype(SHIP, &text);
+    assert!(with_code(&findings, "unknown-outfit").is_some() && with_code(&findings, "mount-off-hull").is_some());
+    assert_eq!(read(home.path(SHIP)), kite());
+
+    let checked = home.write(SHIP, &text).run(&["check", SHIP, "--json"]).json();
+    let line = |one: &Value| json!(one["range"]["start"]["line"].as_u64().unwrap() + 1);
+    let mut served: Vec<String> = findings.iter().map(|one| format!("{} {}", one["code"], line(one))).collect();
+    let mut checked: Vec<String> =
+        list(&checked).iter().map(|one| format!("{} {}", one["code"], one["line"])).collect();
+    served.sort();
+    checked.sort();
+    assert_eq!(served, checked);
+}
+
+#[test]
+fn columns_count_utf_16_in_text_with_crlf_and_a_byte_order_mark() {
+    let home = plugin();
+    let mut editor = Editor::start(&home, &[]);
+    let text = format!("\u{feff}{}", edited(&kite(), ">Sting", "><!-- é🚀 -->Stang")).replace('\n', "\r\n");
+    let findings = editor.open(SHIP, &text);
+    let range = &with_code(&findings, "unknown-outfit").unwrap()["range"];
+    assert_eq!(range["start"], position(&text, "Stang"));
+
+    // The second change counts its columns in the text that the first leaves.
+    let rest = position(&text, "ng</weapon>");
+    let changes = json!([{ "range": range, "text": "Sting?" }, { "range": { "start": rest, "end": rest }, "text": "" },
+        { "range": { "start": range["end"], "end": position(&text, "/weapon>") }, "text": "" }]);
+    let findings = editor.change(SHIP, changes);
+    assert_eq!((with_code(&findings, "unknown-outfit"), with_code(&findings, "malformed")), (None, None));
+
+    let first_line = "\u{feff}<ship name='é'><mass>1</ship>";
+    assert_eq!(
+        editor.retype(SHIP, first_line)[0]["range"]["start"]["character"],
+        position(first_line, "</ship")["character"]
+    );
+}
+
+#[test]
+fn text_is_read_in_the_encoding_that_it_would_be_saved_in() {
+    let home = plugin();
+    let gun = outfit("Stíng", "weapon", "small", "");
+    let declared = format!("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n{gun}");
+    home.write(GUN, encoding_rs::WINDOWS_1252.encode(&declared).0);
+    let mut editor = Editor::start(&home, &[]);
+    assert_eq!(with_code(&editor.open(GUN, &declared), "bad-encoding"), None);
+    assert_eq!(with_code(&editor.open(SHIP, &edited(&kite(), "Sting", "Stíng")), "unknown-outfit"), None);
+    assert!(with_code(&editor.retype(GUN, &gun), "bad-encoding").is_some());
+}
+
+#[test]
+fn a_half_typed_file_gets_its_parse_error_and_leaves_other_files_quiet() {
+    let home = plugin();
+    let mut editor = Editor::start(&home, &[]);
+    let gun = read(home.path(GUN));
+    editor.open(GUN, &gun);
+    editor.open(SHIP, &kite());
+    for end in (0..gun.trim_end().len()).step_by(7) {
+        let findings = editor.retype(GUN, &gun[..end]);
+        assert_eq!((findings.len(), &findings[0]["code"]), (1, &json!("malformed")), "{}", &gun[..end]);
+        for method in ["completion", "hover", "definition"] {
+            let params =
+                json!({ "textDocument": { "uri": editor.uri(GUN) }, "position": { "line": 99, "character": 0 } });
+            assert_eq!(editor.request(&format!("textDocument/{method}"), params).get("error"), None);
+        }
+    }
+    assert_eq!(with_code(&editor.retype(SHIP, &kite()), "unknown-outfit"), None);
+}
+
+#[test]
+fn a_ship_follows_its_outfit_as_that_is_renamed_closed_deleted_and_written_anew() {
+    let home = plugin();
+    let watching = json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut editor = Editor::launch(&home, &[]).greet(watching);
+    editor.receive(|message| message["method"] == "client/registerCapability");
+    let gun = read(home.path(GUN));
+    editor.open(SHIP, &kite());
+    editor.open(GUN, &edited(&gun, "Sting", "Barb"));
+    editor.awaits(SHIP, "unknown-outfit", true);
+    editor.tell_of(GUN, "textDocument/didClose");
+    editor.awaits(SHIP, "unknown-outfit", false);
+
+    std::fs::remove_file(home.path(GUN)).unwrap();
+    editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": editor.uri(GUN), "type": 3 }] }));
+    editor.awaits(SHIP, "unknown-outfit", true);
+    editor.open("mod/outfits/never saved.xml", &gun);
+    editor.awaits(SHIP, "unknown-outfit", false);
+    editor.tell_of("mod/outfits/never saved.xml", "textDocument/didClose");
+    editor.awaits(SHIP, "unknown-outfit", true);
+    home.write("mod/outfits/guns/sting.xml", gun);
+    editor.tell_of(SHIP, "textDocument/didSave");
+    editor.awaits(SHIP, "unknown-outfit", false);
+}
+
+#[test]
+fn a_picture_that_changes_on_disk_is_decoded_again() {
+    let home = plugin();
+    let sheet = "mod/gfx/ship/petrel/petrel.webp";
+    home.copy(fleet("gfx/ship/petrel"), "mod/gfx/ship/petrel");
+    let mut editor = Editor::start(&home, &[]);
+    assert_eq!(with_code(&editor.open(SHIP, &kite()), "bad-image"), None);
+    home.write(sheet, "no picture");
+    editor.tell_of(SHIP, "textDocument/didSave");
+    let uri = editor.uri(sheet);
+    let links_to_sheet = |finding: &Value| finding["relatedInformation"][0]["location"]["uri"] == uri;
+    editor.receive(|message| {
+        message["params"]["diagnostics"].as_array().is_some_and(|all| all.iter().any(links_to_sheet))
+    });
+}
+
+#[test]
+fn unsaved_manifests_and_scripts_get_findings_and_other_files_get_none() {
+    let home = plugin();
+    home.write("mod/outfits/charm.xml", outfit("Charm", "utility", "small", "<lua>outfits/charm.lua</lua>"))
+        .write("mod/outfits/charm.lua", "")
+        .write("mod/scripts/util.lua", "")
+        .write("mod/ssys/sol.xml", "<ssys name='Sol'/>")
+        .write("pom.xml", "<project/>");
+    let mut editor = Editor::start(&home, &[]);
+    let text = manifest("priorty = 3");
+    assert_eq!(editor.open("mod/plugin.toml", &text)[0]["range"]["start"], position(&text, "priorty"));
+    assert_eq!(editor.retype("mod/plugin.toml", &manifest("priority = 3")), [] as [Value; 0]);
+
+    let findings = editor.open("mod/scripts/util.lua", "local a = 1\nlocal = 2\n");
+    assert_eq!(with_code(&findings, "lua-syntax").unwrap()["range"]["start"]["line"], 1);
+    let findings = editor.open("mod/outfits/charm.lua", "function init()\n  local none\n  return none.x\nend\n");
+    assert_eq!((findings.len(), &findings[0]["range"]["start"]["line"]), (1, &json!(2)));
+
+    for path in ["mod/ssys/sol.xml", "pom.xml"] {
+        assert_eq!(editor.open(path, "<half"), [] as [Value; 0]);
+    }
+}
+
+#[test]
+fn data_flags_put_layers_beneath_a_lone_file_and_a_wrong_one_is_shown() {
+    let home = plugin();
+    let text = edited(&kite(), "Kite", "Lone");
+    home.write("lone.xml", &text);
+    let is_lacking =
+        |findings: &[Value]| findings.iter().any(|one| one["message"].as_str().unwrap().contains("`Sting`"));
+    assert!(is_lacking(&Editor::start(&home, &[]).open("lone.xml", &text)));
+    assert!(!is_lacking(&Editor::start(&home, &["--data", "mod"]).open("lone.xml", &text)));
+
+    let mut editor = Editor::start(&home, &["--data", "nowhere"]);
+    editor.open("lone.xml", &text);
+    let shown = editor.receive(|message| message["method"] == "window/showMessage");
+    assert!(shown["params"]["message"].as_str().unwrap().starts_with("nowhere: "));
+}
+
+#[test]
+fn a_quick_fix_mends_its_line_and_fix_all_mends_the_file_leaving_the_rest_as_it_was() {
+    let home = plugin();
+    let mut editor = Editor::start(&home, &[]);
+    let right = edited(&kite(), "<price>", "<!-- 🚀 --><price>").replace('\n', "\r\n");
+    let half_right = edited(&right, "<armour>45</armour>", "<Armour>45</Armour>");
+    let wrong = edited(&half_right, "380000", "380,000");
+    editor.open(SHIP, &wrong);
+    let (uri, at) = (editor.uri(SHIP), position(&wrong, "380,000"));
+    let mut results = |only: &str| {
+        let range = json!({ "start": at, "end": at });
+        let params =
+            json!({ "textDocument": { "uri": uri }, "range": range, "context": { "diagnostics": [], "only": [only] } });
+        let actions = editor.request("textDocument/codeAction", params);
+        let result = |action: &Value| applied(&wrong, list(&action["edit"]["changes"][&uri]));
+        list(&actions["result"]).iter().map(result).collect::<Vec<_>>()
+    };
+    assert_eq!(results("quickfix"), [half_right]);
+    assert_eq!(results("source"), [right]);
+    assert!(results("refactor").is_empty());
+}
+
+#[test]
+fn only_what_the_era_and_the_outfits_type_read_is_offered_and_nothing_twice() {
+    let home = plugin();
+    let has = |offers: &[String], names: [&str; 2]| names.map(|name| offers.iter().any(|offer| offer == name));
+    for (era, expected) in [("0.8", [true, false]), ("0.13", [false, true])] {
+        let mut editor = Editor::start(&home, &["--era", era]);
+        editor.open(SHIP, "");
+        assert_eq!(editor.offers(SHIP, "<|"), ["ship"]);
+        let offers = editor.offers(SHIP, "<ship name='Kite'>\n <movement>\n  <turn>9</turn>\n  <|");
+        assert_eq!((has(&offers, ["thrust", "accel"]), has(&offers, ["speed", "turn"])), (expected, [true, false]));
+        let offers = editor.offers(SHIP, "<ship name='Kite'>\n <stats>\n  |\n </stats>\n</ship>");
+        assert_eq!(has(&offers, ["thrust_mod", "accel_mod"]), expected);
+        let offers = editor.offers(SHIP, "<ship name='Kite'><class>|</class></ship>");
+        assert_eq!(has(&offers, ["Luxury Yacht", "Battleship"]), expected);
+    }
+    let mut editor = Editor::start(&home, &[]);
+    editor.open(GUN, "");
+    for (kind, expected) in [("bolt", [true, false]), ("afterburner", [false, true])] {
+        let offers = editor.offers(GUN, &format!("<outfit name='A'><specific type='{kind}'><|</specific>"));
+        assert_eq!(has(&offers, ["delay", "mass_limit"]), expected);
+    }
+    editor.open(SHIP, "");
+    let offers = editor.offers(SHIP, "<ship><slots><weapon size='small' |/>");
+    assert_eq!(has(&offers, ["x", "size"]), [true, false]);
+    assert_eq!(editor.offers(SHIP, "<ship><slots><weapon size=\"|\n</slots>"), ["small", "medium", "large"]);
+    assert!(editor.offers(SHIP, "<ship><!-- <| --></ship>").is_empty());
+    editor.open("mod/plugin.toml", "");
+    assert_eq!(has(&editor.offers("mod/plugin.toml", &manifest("pri|")), ["priority", "author"]), [true, false]);
+}
+
+#[test]
+fn an_accepted_offer_replaces_what_was_typed_and_closes_what_it_opens() {
+    let home = plugin();
+    home.write("mod/outfits/odd.xml", outfit("Bell &amp; Book", "utility", "small", ""));
+    let snippets = json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } } });
+    let mut editor = Editor::launch(&home, &[]).greet(snippets);
+    editor.open(SHIP, "");
+    for (marked, label, expected) in [
+        ("<health><arm|", "armour", "<health><armour>$0</armour>"),
+        ("<health>\narm|", "armour", "<health>\n<armour>$0</armour>"),
+        ("<health><a|r>5", "armour", "<health><armour>5"),
+        ("<health><armour>5</|", "armour", "<health><armour>5</armour>"),
+        ("<slots><utility pr|/>", "prop", "<slots><utility prop=\"$0\"/>"),
+        ("<slots><utility prop='sy|'/>", "systems", "<slots><utility prop='systems'/>"),
+        ("<slots><utility>Bell &|</utility>", "Bell & Book", "<slots><utility>Bell &amp; Book</utility>"),
+        ("<gfx>pe|</gfx>", "pelican", "<gfx>pelican</gfx>"),
+    ] {
+        let start = "<ship name='🚀'>";
+        assert_eq!(editor.accept(SHIP, &format!("{start}{marked}"), label), format!("{start}{expected}"));
+    }
+    let mut plain = Editor::start(&home, &[]);
+    plain.open(SHIP, "");
+    assert_eq!(plain.accept(SHIP, "<ship><pri|", "price"), "<ship><price>");
+}
+
+#[test]
+fn a_slot_is_offered_only_the_outfits_that_fit_it() {
+    let home = plugin();
+    let core = edited(&outfit("My Core", "utility", "small", ""), "<slot>", "<slot prop=\"systems\">");
+    home.write("mod/outfits/core.xml", core)
+        .write("mod/outfits/small.xml", outfit("My Small", "utility", "small", ""))
+        .write("mod/outfits/large.xml", outfit("My Large", "utility", "large", ""));
+    let mut editor = Editor::start(&home, &[]);
+    editor.open(SHIP, "");
+    for (slot, expected) in [
+        ("utility size='small'", &["My Small"][..]),
+        ("utility size='large'", &["My Large", "My Small"]),
+        ("utility size='large' prop='systems' exclusive='1'", &["My Core"]),
+        ("structure size='large'", &[]),
+    ] {
+        let mut offers = editor.offers(SHIP, &format!("<ship name='Kite'>\n<slots>\n<{slot}>|\n</slots>"));
+        offers.retain(|name| name.starts_with("My "));
+        assert_eq!(offers, expected, "{slot}");
+    }
+}
+
+#[test]
+fn hover_gives_the_help_and_the_figure_of_the_unsaved_ship_and_keeps_names_as_text() {
+    let home = plugin();
+    home.write("mod/outfits/plate.xml", outfit("`Plate` *x*", "structure", "small", "<armour>30</armour>"));
+    let mut editor = Editor::start(&home, &[]);
+    let ship = "<ship name='Kite'>\n<characteristics><mass>50</mass></characteristics>\n<health><armour>70</armour></health>\n\
+        <slots><structure size='small'>`Plate` *x*</structure></slots>\n<stats><armour_mod>20</armour_mod></stats>\n</ship>";
+    editor.open(SHIP, ship);
+    let mass = editor.hover(SHIP, &edited(ship, "<mass", "<ma|ss"));
+    assert!(mass.contains("What the bare hull weighs") && mass.contains("Mass: **53 t**"), "{mass}");
+    // (70 + 30) × 1.2, and a file that is broken further on keeps the figure that it had.
+    for marked in [edited(ship, "70", "7|0"), edited(ship, "20", "2|0"), edited(ship, "0</armour_mod>", "|0<")] {
+        let hover = editor.hover(SHIP, &marked);
+        assert!(hover.contains("Armour: **120 MJ**"), "{hover}");
+    }
+    let plate = editor.hover(SHIP, &edited(ship, "Plate", "Pl|ate"));
+    assert!(plate.contains("`` `Plate` *x* `` (small structure, 3 t, 100 credits)"), "{plate}");
+
+    let plate = read(home.path("mod/outfits/plate.xml"));
+    editor.open("mod/outfits/plate.xml", &plate);
+    let hover = editor.hover("mod/outfits/plate.xml", &edited(&plate, "30", "4|0"));
+    assert!(hover.contains("`Kite` with its stock outfits") && hover.contains("Armour: **132 MJ**"), "{hover}");
+    let hover = editor.hover(SHIP, "<ship><movement><thr|ust>");
+    assert!(hover.contains("px/s²") && hover.contains("0.8 to 0.10"), "{hover}");
+}
+
+#[test]
+fn each_kind_of_name_leads_to_its_file() {
+    let home = plugin();
+    home.write("mod/ships/mother é.xml", "<!-- 🚀 --><ship name='Mother'/>")
+        .write("mod/trails/soot.xml", "<trail name='soot'/>")
+        .write("mod/slots/pod.xml", "<slot name='pod'/>")
+        .write("mod/ships/lua/kite.lua", "")
+        .write("mod/snd/sounds/hum.ogg", "")
+        .write("mod/gfx/ship/kite/kite.webp", "");
+    let ship = "<ship name='Kite' inherits='Mother'><gfx>kite</gfx><sound>hum</sound><lua>kite.lua</lua>\n\
+        <trail_generator>soot</trail_generator><slots><weapon prop='pod'>Sting</weapon></slots></ship>";
+    let mut editor = Editor::start(&home, &[]);
+    editor.open(SHIP, ship);
+    for (name, path, column) in [
+        ("Mother", "mod/ships/mother é.xml", "<!-- .. --><ship name='".len()),
+        ("Sting", GUN, "<outfit name='".len()),
+        ("soot", "mod/trails/soot.xml", "<trail name='".len()),
+        ("pod", "mod/slots/pod.xml", "<slot name='".len()),
+        ("kite.lua", "mod/ships/lua/kite.lua", 0),
+        ("hum", "mod/snd/sounds/hum.ogg", 0),
+        ("kite<", "mod/gfx/ship/kite/kite.webp", 0),
+    ] {
+        let place = editor.ask("definition", SHIP, &edited(ship, name, &format!("|{name}")));
+        assert_eq!(place["uri"], editor.uri(path), "{name}");
+        assert_eq!(place["range"]["start"], json!({ "line": 0, "character": column }), "{name}");
+    }
+    assert!(editor.ask("definition", SHIP, &edited(ship, "Sting", "No|thing")).is_null());
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn a_plugin_over_the_game_is_offered_the_games_outfits_and_led_to_them() {
+    let home = Home::new();
+    let llama = edited(&read(format!("{NAEV}/ships/llama.xml")), "\"Llama\"", "\"Alpaca\"");
+    home.write(SHIP, &llama);
+    let mut editor = Editor::start(&home, &["--data", NAEV]);
+    assert!(editor.open(SHIP, &llama).iter().all(|finding| finding["severity"] != 1));
+    let marked = edited(&llama, "Unicorp Hawk 150", "Unicorp| Hawk 150");
+    let offers = editor.offers(SHIP, &marked);
+    assert!(offers.contains(&"Nexus Dart 150 Engine".to_owned()), "{offers:?}");
+    assert!(offers.iter().all(|name| name != "Breeze Drive" && name != "Unicorp D-2 Light Plating"), "{offers:?}");
+    let place = editor.ask("definition", SHIP, &marked);
+    assert!(read(place["uri"].as_str().unwrap().strip_prefix("file://").unwrap()).contains("Unicorp Hawk 150 Engine"));
+}
