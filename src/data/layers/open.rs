@@ -10,7 +10,7 @@ use quick_xml::events::Event;
 
 use super::{
     Layer, Layers, Manifest, Role, discover,
-    scan::{FOLDERS, FOR_SCRIPTS, relative},
+    scan::{FOLDERS, REFERRED_TO, relative},
 };
 use crate::{
     base::{
@@ -235,11 +235,11 @@ fn enclosing_root(path: &Path) -> Option<PathBuf> {
     search(path).or_else(|| search(&path.canonicalize().ok()?))
 }
 
-/// The data root that `file` lies in, even if it is a script or is not on disk yet.
+/// The data root that `file` lies in, even if it is only referred to, as a script is, or is not on disk yet.
 pub(crate) fn root_around(file: &Path) -> Option<PathBuf> {
-    let is_part = |folder: &&Path| FOR_SCRIPTS.iter().any(|name| folder.ends_with(name));
-    let above_scripts = || file.ancestors().filter(is_part).filter_map(Path::parent).find(|root| holds_data(root));
-    enclosing_root(file).or_else(|| above_scripts().map(Path::to_owned))
+    let is_part = |folder: &&Path| REFERRED_TO.iter().any(|name| folder.ends_with(name));
+    let above_others = || file.ancestors().filter(is_part).filter_map(Path::parent).find(|root| holds_data(root));
+    enclosing_root(file).or_else(|| above_others().map(Path::to_owned))
 }
 
 /// Whether what `file` holds shows it to be data, wherever it lies.

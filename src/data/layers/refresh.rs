@@ -108,13 +108,13 @@ impl Layer {
     /// The folders to watch for changes to this layer, and whether to watch inside their folders too.
     #[cfg(feature = "engine")]
     pub fn watched(&self) -> Vec<(PathBuf, bool)> {
-        use super::scan::{FOLDERS, FOR_SCRIPTS};
+        use super::scan::{FOLDERS, REFERRED_TO};
 
         let files = self.links().map(|(_, target)| target).chain([self.place.as_path()]);
         let mut folders: Vec<_> = files.filter_map(|file| Some((file.parent()?.to_owned(), false))).collect();
         if matches!(self.store, Store::Folder) {
             folders.push((self.place.clone(), false));
-            folders.extend(FOLDERS.iter().chain(&FOR_SCRIPTS).map(|folder| (self.place.join(folder), true)));
+            folders.extend(FOLDERS.iter().chain(&REFERRED_TO).map(|folder| (self.place.join(folder), true)));
         }
         folders
     }

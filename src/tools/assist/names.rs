@@ -5,7 +5,7 @@ use crate::{
     base::diagnostic::{At, rounded},
     data::{
         art::picture::EXTENSIONS,
-        naev::{ModelName, Outfit, Point, Purpose, Referent, Size, Slot, SlotId, SlotKind},
+        naev::{Era, ModelName, Outfit, Point, Purpose, Referent, Size, Slot, SlotId, SlotKind},
     },
     model::fitting::FittedSlot,
 };
@@ -24,6 +24,10 @@ impl<'a> Question<'a> {
             Referent::Body => self.bodies(tag),
             _ => catalogue.names_of(referent).into_iter().filter(is_offered).collect(),
         };
+        // 0.8 adds the extension itself.
+        if matches!(referent, Referent::Image(_)) && self.scope.era == Era::V0_8 {
+            names = names.into_iter().filter_map(|name| name.strip_suffix(".png")).collect();
+        }
         names.dedup();
         if referent != Referent::Outfit {
             return names.into_iter().map(|name| (name, None)).collect();
@@ -79,7 +83,7 @@ impl<'a> Question<'a> {
         let stem = |path: &'a str| Some(path.rsplit('/').next()?.rsplit_once('.')?.0);
         let sheets = files("gfx/ship/").filter(is_picture).filter_map(stem);
         let sheets = sheets.filter(|stem| !stem.ends_with("_engine") && !stem.ends_with("_comm"));
-        let reads_models = matches!(self.scope.era.rules().model_name, ModelName::Stem | ModelName::StemOrFile);
+        let reads_models = self.scope.era.rules().model_name != ModelName::NoModels;
         let models = files("gfx/ship3d/").filter(|path| reads_models && path.ends_with(".gltf")).filter_map(stem);
         let mut all: Vec<&str> = sheets.chain(models).collect();
         all.sort_unstable();
