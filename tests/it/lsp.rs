@@ -34,7 +34,9 @@ fn outfit(name: &str, slot: &str, size: &str, specific: &str) -> String {
 /// A total conversion, so that an unknown name cannot be one of the absent game's.
 fn plugin() -> Home {
     let home = Home::new();
-    home.write("mod/plugin.toml", manifest("total_conversion = true")).write(SHIP, kite()).write(GUN, outfit("Sting", "weapon", "small", ""));
+    home.write("mod/plugin.toml", manifest("total_conversion = true"))
+        .write(SHIP, kite())
+        .write(GUN, outfit("Sting", "weapon", "small", ""));
     home
 }
 
@@ -459,6 +461,7 @@ fn an_accepted_offer_replaces_what_was_typed_and_closes_what_it_opens() {
     for (marked, label, expected) in [
         ("<health><arm|", "armour", "<health><armour>$0</armour>"),
         ("<health>\narm|", "armour", "<health>\n<armour>$0</armour>"),
+        ("<health><arm|></health>", "armour", "<health><armour>$0</armour></health>"),
         ("<health><a|r>5", "armour", "<health><armour>5"),
         ("<health><armour>5</|", "armour", "<health><armour>5</armour>"),
         ("<slots><utility pr|/>", "prop", "<slots><utility prop=\"$0\"/>"),

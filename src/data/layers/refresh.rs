@@ -37,14 +37,21 @@ impl Stamps {
 
 impl Layers {
     /// A number that changes whenever `path` may read differently.
+    #[cfg(feature = "engine")]
     pub fn revision(&self, path: &str) -> u64 {
         self.touched.get(path).copied().unwrap_or(self.restacked)
     }
 
     /// Whether any path that `counts` may read differently than it did in `earlier`.
     pub fn changed_since(&self, earlier: &Self, counts: impl Fn(&str) -> bool) -> bool {
-        self.restacked != earlier.restacked
-            || self.touched.iter().any(|(path, when)| *when > earlier.clock && counts(path))
+        self.touched_since(earlier).is_none_or(|mut paths| paths.any(counts))
+    }
+
+    /// The paths that may read differently than they did in `earlier`, or `None` if any may.
+    pub fn touched_since(&self, earlier: &Self) -> Option<impl Iterator<Item = &str>> {
+        let since = earlier.clock;
+        let paths = self.touched.iter().filter(move |(_, when)| **when > since).map(|(path, _)| path.as_str());
+        (self.restacked == earlier.restacked).then_some(paths)
     }
 
     /// Looks again at `changed` places on disk.

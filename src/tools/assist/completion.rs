@@ -60,9 +60,12 @@ impl Question<'_> {
         Some(match cursor.spot.clone()? {
             Spot::StartName { tag } => {
                 let own = &cursor.tags[tag];
-                let typed =
-                    if own.is_finished || !own.attributes.is_empty() { Typed::AllButName } else { Typed::Bracket };
-                self.elements(own.parent, &own.name, typed)
+                // Some editors add the `>` as soon as the `<` is typed.
+                let is_bare =
+                    cursor.text[own.name.end..].starts_with('>') && own.content.is_empty() && !own.has_end_tag;
+                let is_written = !is_bare && (own.is_finished || !own.attributes.is_empty());
+                let span = own.name.start..own.name.end + usize::from(is_bare);
+                self.elements(own.parent, &span, if is_written { Typed::AllButName } else { Typed::Bracket })
             }
             Spot::EndName { tag, name } => {
                 let mut offer = Offer::plain(OfferKind::Element, cursor.name(tag), &name);
@@ -96,7 +99,8 @@ impl Question<'_> {
             tagged(offer, typed, needed.map(Field::bare_name).collect(), matches!(field.value, Value::Flag))
         };
         let Some((tag, group)) = self.group_at(parent) else { return vec![element(self.root)] };
-        let siblings = self.cursor.tags.iter().filter(|other| other.parent == Some(tag) && other.name != *span);
+        let siblings =
+            self.cursor.tags.iter().filter(|other| other.parent == Some(tag) && other.name.start != span.start);
         let written: Vec<&str> = siblings.map(|other| self.cursor.get(&other.name)).collect();
         let fields = self.members_in_use(group).filter(|member| !member.is_attribute());
         let fields = fields.filter(|member| member.repeats || !written.contains(&member.name)).map(element);

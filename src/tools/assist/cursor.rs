@@ -25,6 +25,7 @@ pub(super) struct Tag {
     pub attributes: Vec<(Span, Option<Span>)>,
     /// Whether it has its `>`.
     pub is_finished: bool,
+    pub has_end_tag: bool,
     /// The text that follows it, up to the next tag and without padding.
     pub content: Span,
 }
@@ -112,7 +113,14 @@ impl<'a> Cursor<'a> {
             }
         };
         let content = self.trimmed(end..if is_open { self.until(end, |letter| letter == '<') } else { end });
-        self.tags.push(Tag { name, parent: open.last().copied(), attributes, is_finished, content });
+        self.tags.push(Tag {
+            name,
+            parent: open.last().copied(),
+            attributes,
+            is_finished,
+            has_end_tag: false,
+            content,
+        });
         if is_open && open.len() < limits::NESTING {
             open.push(tag);
         }
@@ -142,7 +150,10 @@ impl<'a> Cursor<'a> {
         if let Some(&tag) = matching.map_or(open.last(), |depth| open.get(depth)).filter(|_| self.touches(&name)) {
             self.spot.get_or_insert(Spot::EndName { tag, name: name.clone() });
         }
-        open.truncate(matching.unwrap_or(open.len()));
+        if let Some(depth) = matching {
+            self.tags[open[depth]].has_end_tag = true;
+            open.truncate(depth);
+        }
         let end = self.until(name.end, |letter| !letter.is_whitespace());
         if self.text[end..].starts_with('>') { end + 1 } else { name.end }
     }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use rayon::prelude::*;
 
 use crate::{
     base::{
@@ -84,12 +85,24 @@ impl Workspace {
     /// A file that is half typed keeps its last good reading, so that the files which refer to it stay quiet.
     fn reread(&self) -> Readings {
         let Catalogue { layers, readings: old, .. } = &self.catalogue;
-        let mut unchanged = old.clone();
-        unchanged
-            .good
-            .retain(|path, _| !old.broken.contains_key(path) && layers.revision(path) == self.layers.revision(path));
-        let mut new = Readings::of(&self.layers, &unchanged);
-        new.good.extend(new.broken.keys().filter_map(|path| Some((path.clone(), old.good.get(path)?.clone()))));
+        let mut new = old.clone();
+        let paths: BTreeSet<&str> = match self.layers.touched_since(layers) {
+            Some(touched) => touched.filter(|path| DataFile::is_data(path)).collect(),
+            None => {
+                let known = old.good.keys().chain(old.broken.keys()).map(String::as_str);
+                known.chain(DataFile::paths_in(&self.layers)).collect()
+            }
+        };
+        let read = |path| (path, self.layers.has(path).then(|| DataFile::load(&self.layers, path).map(Arc::new)));
+        for (path, reading) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
+            match reading {
+                Some(reading) => new.note(path.to_owned(), reading),
+                None => {
+                    new.good.remove(path);
+                    new.broken.remove(path);
+                }
+            }
+        }
         new
     }
 
