@@ -403,8 +403,8 @@ fn data_flags_put_layers_beneath_a_lone_file_and_a_wrong_one_is_shown() {
 fn a_quick_fix_mends_its_line_and_fix_all_mends_the_file_leaving_the_rest_as_it_was() {
     let home = plugin();
     let mut editor = Editor::start(&home, &[]);
-    let right = edited(&kite(), "<price>", "<!-- 🚀 --><price>").replace(">45<", ">4500<").replace('\n', "\r\n");
-    let half_right = edited(&right, ">4500<", ">4,500<");
+    let right = edited(&kite(), "<price>", "<!-- 🚀 --><price>").replace(">35<", ">3500<").replace('\n', "\r\n");
+    let half_right = edited(&right, ">3500<", ">3,500<");
     let wrong = edited(&half_right, "380000", "380,000");
     editor.open(SHIP, &wrong);
     let (uri, at) = (editor.uri(SHIP), position(&wrong, "380,000"));
