@@ -20,6 +20,7 @@ mod simulate;
 mod stats;
 #[cfg(feature = "engine")]
 mod trials;
+mod upgrade;
 #[cfg(not(feature = "engine"))]
 mod without_engine;
 
@@ -33,7 +34,7 @@ use without_engine::{
     self as bench, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
-use crate::base::diagnostic::printable;
+use crate::{base::diagnostic::printable, data::naev::reference_page};
 
 /// A ship viewer and flight sandbox for people who design ships for Naev.
 #[derive(Parser)]
@@ -57,6 +58,8 @@ enum Command {
     Simulate(simulate::Options),
     /// Find mistakes, on the line where they are
     Check(check::Options),
+    /// Rewrite a plugin for a later game
+    Upgrade(upgrade::Options),
     /// Show ships' figures side by side
     Compare(compare::Options),
     /// Measure a ship's handling and firepower
@@ -69,6 +72,8 @@ enum Command {
     Bench(bench::Options),
     /// Serve findings, completion and more to an editor, as a language server
     Lsp(lsp::Options),
+    /// Print every element and attribute that the game reads, as Markdown
+    Reference,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -82,12 +87,14 @@ pub fn run() -> ExitCode {
         Some(Command::Stats(options)) => stats::run(&data, &options),
         Some(Command::Simulate(options)) => simulate::run(&data, &options),
         Some(Command::Check(options)) => check::run(&data, &options),
+        Some(Command::Upgrade(options)) => upgrade::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
         Some(Command::Record(options)) => record::run(&data, &options),
         Some(Command::Dirtside(options)) => dirtside::run(&data, &options),
         Some(Command::Bench(options)) => bench::run(&data, &options),
         Some(Command::Lsp(_)) => lsp::run(&data),
+        Some(Command::Reference) => Ok(Answer::new(Body::Script(reference_page().into_bytes()), Basis::none())),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);
