@@ -61,11 +61,7 @@ impl Mended {
         let mut by_file: BTreeMap<&str, (&Arc<Source>, Vec<Splice>)> = BTreeMap::new();
         for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
             let (source, splices) = by_file.entry(finding.file()).or_insert((&finding.at.source, Vec::new()));
-            let overlaps = |new: &Splice| {
-                splices.iter().any(|old| old.span.start <= new.span.end && new.span.start <= old.span.end)
-            };
-            if source.text == finding.at.source.text && !fix.splices.iter().any(overlaps) {
-                splices.extend(fix.splices.iter().cloned());
+            if source.text == finding.at.source.text && fix.join(splices) {
                 self.fixes += 1;
             }
         }

@@ -35,3 +35,16 @@ pub(crate) struct Fix {
     pub title: String,
     pub splices: Vec<Splice>,
 }
+
+impl Fix {
+    /// Adds its splices to those of other fixes, unless it overlaps or touches one. Returns whether it did.
+    pub fn join(&self, others: &mut Vec<Splice>) -> bool {
+        let meets =
+            |new: &Splice| others.iter().any(|old| old.span.start <= new.span.end && new.span.start <= old.span.end);
+        let is_clear = !self.splices.iter().any(meets);
+        if is_clear {
+            others.extend_from_slice(&self.splices);
+        }
+        is_clear
+    }
+}

@@ -73,27 +73,13 @@ impl Document {
             }
         }
         if is_wanted(FIX_ALL) && !fixable.is_empty() {
-            let (count, splices) = merged(fixable.iter().map(|(_, fix)| *fix));
+            let mut splices = Vec::new();
+            let count = fixable.iter().filter(|(_, fix)| fix.join(&mut splices)).count();
             let title = format!("Fix all in this file ({})", counted(count, "finding"));
             actions.push(json!({ "title": title, "kind": FIX_ALL, "edit": edit(&splices) }));
         }
         actions
     }
-}
-
-/// How many of `fixes` can be made together, and their splices. Of two that overlap, the first is taken.
-fn merged<'a>(fixes: impl Iterator<Item = &'a Fix>) -> (usize, Vec<Splice>) {
-    let clash = |a: &Splice, b: &Splice| {
-        a.span.start == b.span.start || (a.span.start < b.span.end && b.span.start < a.span.end)
-    };
-    let (mut count, mut splices) = (0, Vec::new());
-    for fix in fixes {
-        if !fix.splices.iter().any(|new| splices.iter().any(|taken| clash(new, taken))) {
-            splices.extend_from_slice(&fix.splices);
-            count += 1;
-        }
-    }
-    (count, splices)
 }
 
 fn capitalised(title: &str) -> String {
