@@ -10,6 +10,7 @@ mod dirtside;
 #[cfg(feature = "engine")]
 mod line_up;
 mod list;
+mod lsp;
 #[cfg(feature = "engine")]
 mod record;
 #[cfg(feature = "engine")]
@@ -69,6 +70,8 @@ enum Command {
     Dirtside(dirtside::Options),
     /// Time frames with fleets of several sizes, in a window
     Bench(bench::Options),
+    /// Serve findings, completion and more to an editor, as a language server
+    Lsp(lsp::Options),
     /// Print every element and attribute that the game reads, as Markdown
     Reference,
     /// Print a completion script for a shell
@@ -90,6 +93,7 @@ pub fn run() -> ExitCode {
         Some(Command::Record(options)) => record::run(&data, &options),
         Some(Command::Dirtside(options)) => dirtside::run(&data, &options),
         Some(Command::Bench(options)) => bench::run(&data, &options),
+        Some(Command::Lsp(_)) => lsp::run(&data),
         Some(Command::Reference) => Ok(Answer::new(Body::Script(reference_page().into_bytes()), Basis::none())),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

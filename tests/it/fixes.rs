@@ -30,7 +30,9 @@ fn every_certain_slip_is_mended_and_no_other_byte_changes() {
     let savers: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-        |text| format!("\u{feff}{}", text.replace("UTF-8", "UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{}", text.replace("UTF-8", "UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+        },
     ];
     for save in savers {
         home.write(PETREL, save(&broken));

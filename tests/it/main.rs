@@ -11,6 +11,7 @@ mod eras;
 mod fixes;
 mod layers;
 mod limits;
+mod lsp;
 mod schema;
 mod scripts;
 mod support;

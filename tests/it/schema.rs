@@ -83,19 +83,45 @@ fn reference_games_get_no_error_and_no_note_on_most_ships() {
 #[ignore = "needs the reference files"]
 fn reference_outfits_get_each_finding_that_the_game_gave() {
     for (case, expected) in [
-        ("outfit-missing-fields", &[
-            "pin_dart mass", "pin_dart turn", "pin_launcher cpu", "pin_launcher reload_time", "pin_launcher ew_target",
-            "pin_launcher lockon", "pin_launcher arc", "noslot slot", "nosize size", "nodamage gfx", "nodamage physical",
-            "nodamage energy", "nodamage heatup", "nodamage description", "falloff falloff",
-        ][..]),
+        (
+            "outfit-missing-fields",
+            &[
+                "pin_dart mass",
+                "pin_dart turn",
+                "pin_launcher cpu",
+                "pin_launcher reload_time",
+                "pin_launcher ew_target",
+                "pin_launcher lockon",
+                "pin_launcher arc",
+                "noslot slot",
+                "nosize size",
+                "nodamage gfx",
+                "nodamage physical",
+                "nodamage energy",
+                "nodamage heatup",
+                "nodamage description",
+                "falloff falloff",
+            ][..],
+        ),
         ("outfit-unknown-names", &["spfx effect", "dmgtype damage", "group group"]),
         ("outfit-wrong-sign", &["cpu_sign CPU", "negmass mass", "negmass physical"]),
-        ("old-weapon-fields/dat", &[
-            "rack thrust", "rack speed", "rack mass", "burner thrust", "gun heatup", "gun track`", "gun trackmin", "gun trackmax",
-        ]),
+        (
+            "old-weapon-fields/dat",
+            &[
+                "rack thrust",
+                "rack speed",
+                "rack mass",
+                "burner thrust",
+                "gun heatup",
+                "gun track`",
+                "gun trackmin",
+                "gun trackmax",
+            ],
+        ),
     ] {
         let data: &[&str] = if case.ends_with("dat") { &[] } else { &["--data", NAEV] };
-        let findings = Home::new().run(&[&["check", "--json", &reference(&format!("cases/check/{case}"))], data].concat()).json();
+        let findings =
+            Home::new().run(&[&["check", "--json", &reference(&format!("cases/check/{case}"))], data].concat()).json();
         for (file, word) in expected.iter().map(|pair| pair.split_once(' ').unwrap()) {
             let has = |one: &Value, key: &str, part: &str| one[key].as_str().unwrap().contains(part);
             let is_it = |one: &Value| has(one, "file", &format!("/{file}.xml")) && has(one, "message", word);

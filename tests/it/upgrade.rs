@@ -6,7 +6,9 @@ use crate::support::{Home, read, reference};
 
 fn files(home: &Home) -> BTreeMap<PathBuf, Vec<u8>> {
     let all = walkdir::WalkDir::new(home.path("mod")).into_iter().map(Result::unwrap);
-    all.filter(|entry| entry.path().is_file()).map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap())).collect()
+    all.filter(|entry| entry.path().is_file())
+        .map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap()))
+        .collect()
 }
 
 /// Upgrades `mod`, which a diff and a second run must leave as they find it. Returns what the first run said.
@@ -65,12 +67,22 @@ fn a_launcher_of_0_8_takes_over_its_ammunition_and_keeps_its_loaded_mass() {
     let home = Home::new();
     let general = "<slot>weapon</slot><mass>4</mass><gfx_store>rack</gfx_store>";
     let dart = outfit("Dart", "<mass>2</mass>", "type='ammo'><thrust>300</thrust><speed>500</speed>");
-    home.write("mod/outfits/rack.xml", outfit("Rack", general, "type='launcher'><ammo>Dart</ammo><amount>3</amount><ew_target>2</ew_target>"))
-        .write("mod/outfits/dart.xml", &dart)
-        .write("mod/slots.xml", "<Slots><slot name='bay'><exclusive/></slot></Slots>");
+    home.write(
+        "mod/outfits/rack.xml",
+        outfit("Rack", general, "type='launcher'><ammo>Dart</ammo><amount>3</amount><ew_target>2</ew_target>"),
+    )
+    .write("mod/outfits/dart.xml", &dart)
+    .write("mod/slots.xml", "<Slots><slot name='bay'><exclusive/></slot></Slots>");
     let report = upgrade(&home, "0.12", &["--era", "0.8"]);
     let rack = read(home.path("mod/outfits/rack.xml"));
-    for part in ["<mass>10<", ">rack.png<", "<accel>300<", "<speed_max>500<", "<ammo_mass>2<", "<!-- <ew_target>2</ew_target> -->"] {
+    for part in [
+        "<mass>10<",
+        ">rack.png<",
+        "<accel>300<",
+        "<speed_max>500<",
+        "<ammo_mass>2<",
+        "<!-- <ew_target>2</ew_target> -->",
+    ] {
         assert!(rack.contains(part), "no {part} in {rack}");
     }
     assert!(report.contains("`<ew_target>` is now a comment"), "{report}");
