@@ -10,7 +10,7 @@ use std::{
 use encoding_rs::UTF_8;
 
 use serde::{Deserialize, de::DeserializeOwned};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::base::{
     diagnostic::{Code, Diagnostic, Origin, Source},
@@ -73,9 +73,26 @@ impl PendingFile {
         Ok(file)
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    /// Puts its bytes on the disk and closes it.
+    pub fn seal(self) -> io::Result<SealedFile> {
         self.temporary.as_file().sync_all()?;
-        self.temporary.persist(self.target).map(drop).map_err(|failure| failure.error)
+        Ok(SealedFile { temporary: self.temporary.into_temp_path(), target: self.target })
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        self.seal()?.commit()
+    }
+}
+
+/// A [`PendingFile`] that lacks only its name. It holds no descriptor, so there can be any number of them.
+pub(crate) struct SealedFile {
+    temporary: TempPath,
+    target: PathBuf,
+}
+
+impl SealedFile {
+    pub fn commit(self) -> io::Result<()> {
+        self.temporary.persist(self.target).map_err(|failure| failure.error)
     }
 }
 

@@ -10,7 +10,7 @@ use similar::TextDiff;
 use crate::base::{
     diagnostic::Source,
     limits,
-    storage::{self, PendingFile},
+    storage::{self, PendingFile, SealedFile},
 };
 
 /// What becomes of one file.
@@ -51,7 +51,7 @@ impl Rewrite {
         Self { before: self.after.clone(), after: self.before.clone(), texts: [after, before], ..self.clone() }
     }
 
-    fn stage(&self) -> io::Result<Option<PendingFile>> {
+    fn stage(&self) -> io::Result<Option<SealedFile>> {
         let there = match storage::read(&self.place, limits::TEXT_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             read => Some(read?),
@@ -61,11 +61,11 @@ impl Rewrite {
             return Err(io::Error::other(why));
         }
         storage::require_replaceable(&self.place)?;
-        self.after.as_ref().map(|bytes| PendingFile::holding(&self.place, bytes)).transpose()
+        self.after.as_ref().map(|bytes| PendingFile::holding(&self.place, bytes)?.seal()).transpose()
     }
 
-    fn commit(&self, staged: Option<PendingFile>) -> io::Result<()> {
-        staged.map_or_else(|| fs::remove_file(&self.place), PendingFile::commit)
+    fn commit(&self, staged: Option<SealedFile>) -> io::Result<()> {
+        staged.map_or_else(|| fs::remove_file(&self.place), SealedFile::commit)
     }
 
     fn blame(&self, error: &io::Error) -> io::Error {
@@ -86,12 +86,11 @@ pub(crate) fn diff(rewrites: &[Rewrite]) -> String {
 
 /// Writes all of `rewrites`, or else none. A file that is no longer as it was read stops them.
 pub(crate) fn write_all(rewrites: &[Rewrite]) -> io::Result<()> {
-    // A pending file holds a descriptor, so all are tried first and then written one at a time.
-    for rewrite in rewrites {
-        rewrite.stage().map_err(|error| rewrite.blame(&error))?;
-    }
-    for (done, rewrite) in rewrites.iter().enumerate() {
-        if let Err(error) = rewrite.stage().and_then(|staged| rewrite.commit(staged)) {
+    // No file takes its name until all have been written.
+    let stage = |rewrite: &Rewrite| rewrite.stage().map_err(|error| rewrite.blame(&error));
+    let staged: Vec<Option<SealedFile>> = rewrites.iter().map(stage).collect::<io::Result<_>>()?;
+    for (done, (rewrite, staged)) in rewrites.iter().zip(staged).enumerate() {
+        if let Err(error) = rewrite.commit(staged) {
             for undo in rewrites[..done].iter().map(Rewrite::reversed) {
                 undo.commit(undo.stage()?)?;
             }

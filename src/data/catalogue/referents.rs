@@ -64,6 +64,16 @@ impl Catalogue {
         }
     }
 
+    /// Whether `name` is one of [`Self::names_of`], or the name of a file that is there.
+    pub(crate) fn defines(&self, referent: Referent, name: &str) -> bool {
+        match referent {
+            Referent::Trail => self.definitions.trails.contains_key(name),
+            Referent::Faction => self.definitions.factions.contains_key(name),
+            Referent::DamageType => self.definitions.damage_types.contains_key(name),
+            _ => self.place_of(referent, name).is_some(),
+        }
+    }
+
     /// Where `name` is defined, or the start of the file that it names. A [`Referent::Body`] has no one place.
     pub(crate) fn place_of(&self, referent: Referent, name: &str) -> Option<Location> {
         let definitions = &self.definitions;

@@ -284,3 +284,26 @@ fn a_saved_script_takes_effect_in_flight_and_its_error_shows_until_it_is_mended(
         world.resource::<sandbox::Findings>().list.iter().all(|one| one.code != crate::Code::ScriptError).then_some(())
     });
 }
+
+#[test]
+fn a_mistake_in_another_file_of_the_plugin_is_fixed_and_the_fix_undone() {
+    let user = User::new();
+    let other = user.path("mod/ships/other.xml");
+    let wrong = "<ship name='Other' inherits='Tern'><price>90,000</price><Points>4</Points></ship>";
+    fs::write(&other, wrong).unwrap();
+    let mut panels = user.opens("Kite");
+    let until_it_holds = |panels: &mut Panels, text: &str| {
+        panels.until(text, |_, _| (fs::read_to_string(&other).unwrap() == text).then_some(()));
+    };
+    panels.sees("Fix all 2");
+    panels.click("Problems");
+    panels.click("Fix: write `90000`");
+    let half = wrong.replace("90,000", "90000");
+    until_it_holds(&mut panels, &half);
+    panels.click("Fix all 1");
+    until_it_holds(&mut panels, &half.replace("Points", "points"));
+    panels.click("Undo fix");
+    until_it_holds(&mut panels, &half);
+    panels.click("Undo fix");
+    until_it_holds(&mut panels, wrong);
+}

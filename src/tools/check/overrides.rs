@@ -15,7 +15,7 @@ const LISTS: [&str; 2] = ["tech", "fleet.xml"];
 
 pub(super) fn check(report: &mut Report, referent: Referent, name: &At<String>) {
     let catalogue = report.catalogue;
-    let Some(old) = replaced_name(catalogue, name).filter(|old| catalogue.place_of(referent, old).is_none()) else {
+    let Some(old) = replaced_name(catalogue, name).filter(|old| !catalogue.defines(referent, old)) else {
         return;
     };
     let in_data =

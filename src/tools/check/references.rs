@@ -6,6 +6,7 @@ use super::{Report, spelling};
 use crate::{
     base::{
         diagnostic::{At, Code, Diagnostic, Severity, quoted},
+        limits,
         xml::edit::rewrite,
     },
     data::{
@@ -23,6 +24,7 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
     let unbuilt = ship.map(|ship| may_be_unbuilt(report, ship)).unwrap_or_default();
     for (referent, name) in names {
         match *referent {
+            _ if report.findings.len() + report.unresolved.len() >= limits::FINDINGS => return,
             Referent::Outfit if unbuilt.contains(name.as_str()) => report.unbuilt_outfit(name),
             Referent::Sound => report.sound(name),
             Referent::Image(folder) => report.image(folder, name),
@@ -83,9 +85,8 @@ impl Report<'_> {
     }
 
     fn name(&mut self, referent: Referent, name: &At<String>) {
-        let known = self.catalogue.names_of(referent);
         // The game falls back on these kinds of damage, with or without a file for them.
-        if known.binary_search(&name.as_str()).is_ok()
+        if self.catalogue.defines(referent, name)
             || (referent == Referent::DamageType && ["raw", "normal"].contains(&name.as_str()))
         {
             return;
@@ -101,6 +102,7 @@ impl Report<'_> {
         };
         let finding =
             Diagnostic::new(code, &name.at, format!("there is no {} named {}", referent.noun(), quoted(name)));
+        let known = self.catalogue.names_of(referent);
         self.unknown_name(finding.suggesting(name, known, |right| rewrite(&name.at, right)), name);
     }
 
@@ -127,7 +129,9 @@ impl Report<'_> {
         let home = if folder.is_empty() { layers::parent(&path) } else { folder };
         let is_knowable = is_own || catalogue.game_has(&format!("{home}/"));
         if !is_knowable && search.find(&catalogue.layers).is_none() {
-            self.wrong_case(name, &search);
+            if catalogue.layers.users_have(&format!("{home}/")) {
+                self.wrong_case(name, &search);
+            }
             return;
         }
         let Some(found) = self.file(Referent::Image(folder), name, Code::MissingFile).filter(|_| !is_own) else {
