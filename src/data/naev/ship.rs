@@ -36,6 +36,7 @@ pub(crate) struct Info {
     pub class: Option<At<String>>,
     pub class_display: Option<At<String>>,
 
+    pub gui: Option<At<String>>,
     pub sound: Option<At<String>>,
     pub sound_pitch: Option<At<f64>>,
     pub fabricator: Option<At<String>>,
@@ -321,6 +322,7 @@ impl Ship {
                 info.sound_pitch = node.number_attribute("pitch");
             }
             "display" => info.display = node.some_text(),
+            "gui" => info.gui = node.some_text(),
 
             "license" | "licence" => info.licence = node.some_text(),
             "cond" => info.cond = node.some_text(),
