@@ -97,8 +97,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             .then(|| "error: there is no ship, outfit or vehicle file there to check".to_owned()),
     );
     let fails = findings.iter().any(|finding| options.fails_on(finding)) || files.is_empty();
-    findings.sort_by_key(|finding| finding.severity);
-    let body = match if options.json { Format::Json } else { options.format } {
+    let format = if options.json { Format::Json } else { options.format };
+    if format != Format::Json {
+        findings.sort_by_key(|finding| finding.severity);
+    }
+    let body = match format {
         Format::Json => Body::json(findings),
         Format::Github => Body::Rendered(findings.iter().map(|finding| finding.github_annotation() + "\n").collect()),
         Format::Human => Body::Rendered(for_people(&findings, options.all)),

@@ -1,7 +1,7 @@
 //! Puts the plugins together, with a window or without.
 
 use bevy::{
-    app::PluginGroupBuilder,
+    app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin},
     audio::{AudioLoader, AudioPlugin},
     gilrs::GilrsPlugin,
     log::{Level, LogPlugin},
@@ -21,6 +21,9 @@ use crate::{data::catalogue::Catalogue, engine::sim::Cancel};
 
 fn engine() -> PluginGroupBuilder {
     let engine = DefaultPlugins
+        .build()
+        // A process has one handler, and ours is that of `cancel_on_interrupt`.
+        .disable::<TerminalCtrlCHandlerPlugin>()
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         // Bad files are reported as findings, and a software adapter or a silent machine is not worth a warning.
         .set(LogPlugin { level: Level::ERROR, filter: "bevy_asset=off,gilrs=off,rodio=off".to_owned(), ..default() });

@@ -230,7 +230,10 @@ fn a_gun_that_cannot_fire_is_found_on_its_line() {
 #[test]
 fn a_manifests_unknown_and_missing_keys_are_found() {
     let home = with_game();
-    home.write("mod/ships/heir.xml", "<ship name='Heir' inherits='Petrel'><trail_generator/></ship>");
+    home.write(
+        "mod/ships/heir.xml",
+        "<ship name='Heir' inherits='Petrel'><trail_generator>ion wake</trail_generator></ship>",
+    );
     home.write("mod/plugin.toml", "name = 'Mod'\npriorty = 1");
     let expected = [("missing-value".to_owned(), 1), ("unknown-value".to_owned(), 2)];
     assert_eq!(home.findings(&["mod/plugin.toml", "--data", "game"]), expected);

@@ -42,6 +42,14 @@ fn mistakes_in_outfits_are_found_on_their_line() {
 }
 
 #[test]
+fn a_ship_in_a_subfolder_is_of_the_wrong_era_in_0_8() {
+    let home = Home::new();
+    home.write("mod/ships/mine/a.xml", "<ship name='A'/>");
+    let is_unread = |era| home.findings(&["mod", "--era", era]).contains(&("wrong-era".to_owned(), 1));
+    assert_eq!(["0.8", "0.10"].map(is_unread), [true, false]);
+}
+
+#[test]
 fn an_override_under_a_new_name_is_told_who_needs_the_old_one() {
     let home = with_game();
     let path = "outfits/shakedown/breeze_drive.xml";

@@ -85,14 +85,12 @@ impl Source {
     }
 
     /// The text of another version of this file, to show and not to save.
-
     #[cfg(feature = "engine")]
     pub fn decode_alike(&self, bytes: &[u8]) -> String {
         self.encoding.decode(bytes).0.into_owned()
     }
 
     /// Other text in the same encoding.
-
     pub fn rewritten(&self, origin: Origin, text: String) -> Arc<Self> {
         Self::saved_as(origin, text, self.encoding, self.has_bom)
     }

@@ -129,7 +129,6 @@ impl Outfit {
 
     pub(super) fn read(root: Node, name: At<String>) -> Self {
         let mut outfit = Self::blank(name);
-
         if let Some(general) = root.child("general") {
             outfit.read_general(general);
         }

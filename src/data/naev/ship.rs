@@ -35,7 +35,6 @@ pub(crate) struct Info {
     pub base_type: Option<At<String>>,
     pub class: Option<At<String>>,
     pub class_display: Option<At<String>>,
-
     pub gui: Option<At<String>>,
     pub sound: Option<At<String>>,
     pub sound_pitch: Option<At<f64>>,
@@ -323,7 +322,6 @@ impl Ship {
             }
             "display" => info.display = node.some_text(),
             "gui" => info.gui = node.some_text(),
-
             "license" | "licence" => info.licence = node.some_text(),
             "cond" => info.cond = node.some_text(),
             "condstr" => info.condstr = node.some_text(),

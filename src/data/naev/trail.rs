@@ -99,7 +99,6 @@ impl TrailDraft {
     pub(super) fn read(node: Node, name: At<String>) -> Self {
         const NUMBERS: [&str; 5] = ["thickness", "ttl", "accel_mod", "accel_base", "nebula"];
         const CHANNELS: [&str; 5] = ["r", "g", "b", "a", "scale"];
-
         Self {
             name,
             parent: node.some_attribute("inherits"),

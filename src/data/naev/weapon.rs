@@ -205,7 +205,6 @@ fn attribute(node: Option<Node>, name: &str) -> Option<f64> {
 impl Weapon {
     pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
         let value = |name| number(specific, name).unwrap_or(0.0).max(0.0);
-
         let shots = specific.child("shots").or(specific.child("salvo")).map(Node::number);
         if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
             specific.report(Diagnostic::new(

@@ -130,10 +130,18 @@ impl Work<'_> {
     fn copy_polygons(&mut self, from: Era) {
         const SHOTS: &str = "gfx/outfit/space_polygon/";
         let layer = self.layer;
-        let old = from.rules().sheet_polygons.iter().filter(|folder| !self.to.rules().sheet_polygons.contains(folder));
+        let (before, after) = (from.rules(), self.to.rules());
+        let holds = |folder| layer.list(folder).next().is_some();
+        let mut folders = Vec::from_iter(holds("gfx/ship3d/").then_some((before.model_polygons, after.model_polygons)));
+        if folders.is_empty() || holds("gfx/ship/") {
+            folders.push((before.sheet_polygons, after.sheet_polygons));
+        }
         let mut copies: Vec<(&str, String)> = Vec::new();
-        for (old, new) in old.zip(self.to.rules().sheet_polygons.last()) {
-            copies.extend(layer.list(&format!("{old}/")).map(|path| (path, path.replacen(old, new, 1))));
+        for (old, new) in folders {
+            let Some(home) = new.last() else { continue };
+            for gone in old.iter().filter(|folder| !new.contains(folder)) {
+                copies.extend(layer.list(&format!("{gone}/")).map(|path| (path, path.replacen(gone, home, 1))));
+            }
         }
         if from == Era::V0_8 && self.to > from {
             copies.extend(

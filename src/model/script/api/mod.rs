@@ -64,8 +64,14 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
         note(lua, Code::UnsupportedCall, message, None);
         Ok(())
     })?;
-    natives.add("print", |lua, text: mlua::LuaString| Ok(print(lua, shortened(&text))))?;
-    natives.add("warn", |lua, text: mlua::LuaString| Ok(warn(lua, &shortened(&text), None)))?;
+    natives.add("print", |lua, text: mlua::LuaString| {
+        print(lua, shortened(&text));
+        Ok(())
+    })?;
+    natives.add("warn", |lua, text: mlua::LuaString| {
+        warn(lua, &shortened(&text), None);
+        Ok(())
+    })?;
     natives.add("time", |lua, ()| Ok(host(lua).time))?;
     natives.add("player", |lua, ()| {
         Ok(host(lua).pilots.iter().find(|(_, pilot)| pilot.standing.is_player).map(|(id, _)| *id))

@@ -97,8 +97,14 @@ fn install_motion(pilot: &Module) -> Result<()> {
         let unit = angle_unit(lua);
         Ok(host(lua).pilot(id)?.motion.heading.rem_euclid(TAU) / unit)
     })?;
-    pilot.add("setPos", |lua, (id, to): (_, Vector)| Ok(host(lua).pilot(id)?.motion.position = to.finite()?))?;
-    pilot.add("setVel", |lua, (id, to): (_, Vector)| Ok(host(lua).pilot(id)?.motion.velocity = to.finite()?))?;
+    pilot.add("setPos", |lua, (id, to): (_, Vector)| {
+        host(lua).pilot(id)?.motion.position = to.finite()?;
+        Ok(())
+    })?;
+    pilot.add("setVel", |lua, (id, to): (_, Vector)| {
+        host(lua).pilot(id)?.motion.velocity = to.finite()?;
+        Ok(())
+    })?;
     pilot.add("setDir", |lua, (id, Finite(angle))| {
         let unit = angle_unit(lua);
         host(lua).pilot(id)?.motion.heading = (angle * unit).rem_euclid(TAU);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Form;
+use super::{Form, spelling};
 use crate::{
     base::{
         diagnostic::{At, Code, Diagnostic, Location, Severity, quoted, rounded},
@@ -46,6 +46,13 @@ impl Form<'_, '_> {
     fn ship(&mut self) {
         let root = self.root;
         self.condition_and_words(root);
+        let origin = &self.document.source.origin;
+        if let Some((_, name)) = origin.path.strip_prefix("ships/").and_then(|path| path.rsplit_once('/'))
+            && self.scope.era <= Era::Naikari
+            && !self.report.catalogue.is_of_fleet(origin)
+        {
+            spelling::unread_file(self.report, &root.at_name(), &origin.path, &quoted(&format!("ships/{name}")));
+        }
         let rates = limits::TIME_RATE;
         let time_mod = root.child("time_mod").map(|node| read(node.text()));
         if let Some(rate) = time_mod.filter(|rate| rate.value > 0.0 && !rates.contains(&rate.value)) {
@@ -150,7 +157,7 @@ impl Form<'_, '_> {
                 format!("`mass` is {} t, which is less than the {} t that it carries", *mass, rounded(load, 3));
             self.warn(&mass.at, message, "from 0.11 `mass` is the loaded mass, so add the load to it");
         }
-        let gain = value("accel") + value("thrust");
+        let gain = value(if era >= Era::V0_11 { "accel" } else { "thrust" });
         if kind.is_among(Types::LAUNCHER) && era >= Era::V0_10 {
             let fires = self.root.child("general").is_none_or(|general| general.child("shoot_dry").is_none());
             if fires && value("speed") == 0.0 && gain == 0.0 {
