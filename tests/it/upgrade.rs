@@ -91,6 +91,16 @@ fn a_launcher_of_0_8_takes_over_its_ammunition_and_keeps_its_loaded_mass() {
 }
 
 #[test]
+fn pictures_and_their_polygons_gain_an_extension_once_for_0_9() {
+    let home = Home::new();
+    home.write("mod/outfits/gun.xml", outfit("Gun", "", "type='bolt'><gfx>pea</gfx>"))
+        .write("mod/gfx/outfit/space_polygon/pea.xml", "<polygons/>");
+    upgrade(&home, "0.9", &["--era", "0.8"]);
+    assert!(read(home.path("mod/outfits/gun.xml")).contains("<gfx>pea.png</gfx>"));
+    assert_eq!(read(home.path("mod/gfx/outfit/space_polygon/pea.png.xml")), "<polygons/>");
+}
+
+#[test]
 fn figures_that_move_are_listed() {
     let home = Home::new();
     let ship = "<ship name='Wren'><health><armour>100</armour></health><stats><armour_mod>50</armour_mod></stats>

@@ -132,9 +132,13 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
 fn fix_buttons(ui: &mut Ui, findings: &Findings, fixes: &Fixes, catalogue: &Catalogue) -> Option<FixRequest> {
     let fixable = || findings.list.iter().filter(|finding| catalogue.can_fix(finding));
     let count = fixable().count();
-    let all = count > 0
-        && ui.button(format!("Fix all {count}")).on_hover_text("Makes each certain fix, and saves the files").clicked();
-    let undo = fixes.can_undo() && ui.button("Undo fix").clicked();
+    if count == 0 && !fixes.can_undo() {
+        return None;
+    }
+    // Both keep their places, so that a second click never lands on the other.
+    let undo = ui.add_enabled(fixes.can_undo(), egui::Button::new("Undo fix")).clicked();
+    let all = egui::Button::new(if count == 0 { "Fix all".to_owned() } else { format!("Fix all {count}") });
+    let all = ui.add_enabled(count > 0, all).on_hover_text("Makes each certain fix, and saves the files").clicked();
     all.then(|| FixRequest::Make(fixable().cloned().collect())).or(undo.then_some(FixRequest::Undo))
 }
 

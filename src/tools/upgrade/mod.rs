@@ -144,9 +144,8 @@ impl Work<'_> {
             }
         }
         if from == Era::V0_8 && self.to > from {
-            copies.extend(
-                layer.list(SHOTS).filter_map(|path| Some((path, format!("{}.png.xml", path.strip_suffix(".xml")?)))),
-            );
+            let unnamed = layer.list(SHOTS).filter(|path| !path.ends_with(".png.xml"));
+            copies.extend(unnamed.filter_map(|path| Some((path, format!("{}.png.xml", path.strip_suffix(".xml")?)))));
         }
         for (old, new) in copies.into_iter().filter(|(_, new)| !layer.has(new)) {
             match layer.read(old, limits::TEXT_BYTES) {
