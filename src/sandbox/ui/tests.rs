@@ -291,6 +291,8 @@ fn a_mistake_in_another_file_of_the_plugin_is_fixed_and_the_fix_undone() {
     let other = user.path("mod/ships/other.xml");
     let wrong = "<ship name='Other' inherits='Tern'><price>90,000</price><Points>4</Points></ship>";
     fs::write(&other, wrong).unwrap();
+    // A finding with no fix keeps the panel open throughout.
+    fs::write(user.kite(), KITE.replace("<ship ", "<ship colour='red' ")).unwrap();
     let mut panels = user.opens("Kite");
     let until_it_holds = |panels: &mut Panels, text: &str| {
         panels.until(text, |_, _| (fs::read_to_string(&other).unwrap() == text).then_some(()));
