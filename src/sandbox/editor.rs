@@ -1,17 +1,21 @@
-//! Unsaved edits to ships: making them, undoing them, saving them, and not losing them.
+//! Unsaved edits to files: making them, undoing them, saving them, and not losing them.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
 
-use super::{Notices, Open, SandboxSystems, Settings};
+use super::{Notices, Open, SandboxSystems, Settings, Tab};
 use crate::{
-    data::catalogue::{Catalogue, Drafts},
+    base::xml::Route,
+    data::{
+        catalogue::{Catalogue, Drafts},
+        naev::Referent,
+    },
     engine::{
         loading::{Input, LiveLayers},
-        sim::Stage,
+        sim::{Built, Player},
     },
-    tools::edit::{self, Draft, Edit, Home, SaveError},
+    tools::edit::{self, Conflict, Draft, Edit, Home, Record, SaveError},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,10 +24,20 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (follow_disk, serve, guard_exit).chain().in_set(SandboxSystems));
 }
 
-/// What the panels ask of the editor. Those with no path concern the ship being flown.
+/// What the panels ask of the editor. Those with no path concern the file whose form is open.
 #[derive(Message, Clone)]
 pub(crate) enum EditRequest {
-    Edit(Edit),
+    Edit {
+        path: String,
+        edit: Edit,
+    },
+    /// Shows the form of an outfit or a trail.
+    Open(Referent, String),
+    /// Joins a draft with the newer file on disk, which wins these conflicts.
+    Merge {
+        path: String,
+        yielded: Vec<Conflict>,
+    },
     EndGesture,
     /// −1 undoes and 1 redoes.
     Step(isize),
@@ -39,6 +53,25 @@ pub(crate) enum EditRequest {
     },
 }
 
+impl EditRequest {
+    pub fn edit(record: &Record, edit: Edit) -> Self {
+        Self::Edit { path: record.path().to_owned(), edit: record.edit(edit) }
+    }
+}
+
+/// Something that has a form, by its file's path and its place there.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Subject {
+    pub path: String,
+    pub route: Route,
+}
+
+impl Subject {
+    pub fn record<'a>(&self, catalogue: &'a Catalogue) -> Option<Record<'a>> {
+        Record::new(catalogue, catalogue.file(&self.path)?.document.as_ref()?, self.route.clone())
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Dialog {
     #[default]
@@ -48,6 +81,11 @@ pub(crate) enum Dialog {
         path: String,
         trouble: Option<String>,
         conflict: bool,
+    },
+    /// The question of which side wins each conflict. Those that are `yielded` go to the file on disk.
+    Merge {
+        path: String,
+        yielded: Vec<Conflict>,
     },
     Quit,
     NewShip {
@@ -61,6 +99,10 @@ pub(crate) enum Dialog {
 pub(crate) struct Editor {
     /// By path in the layers.
     pub drafts: BTreeMap<String, Draft>,
+    /// By path, the values that a draft and its file on disk have both changed.
+    pub conflicts: BTreeMap<String, Vec<Conflict>>,
+    /// What has been opened from the flown craft, each from the one before. The last has its form showing.
+    pub opened: Vec<Subject>,
     pub dialog: Dialog,
     /// Whether to quit once nothing is unsaved.
     pub is_quitting: bool,
@@ -84,18 +126,65 @@ impl Editor {
         self.drafts.get(path).is_some_and(|draft| draft.is_dirty() && !is_current(draft))
     }
 
+    /// Shows what saving a draft would change, once any conflicts are settled.
+    fn review(&mut self, path: String) {
+        self.dialog = if self.conflicts.contains_key(&path) {
+            Dialog::Merge { path, yielded: Vec::new() }
+        } else {
+            Dialog::Review { path, trouble: None, conflict: false }
+        };
+    }
+
+    /// One Ctrl+S goes through every file that is unsaved.
+    fn review_next(&mut self) {
+        let next = self.unsaved().next().map(|(path, _)| path.clone());
+        self.dialog = Dialog::None;
+        next.into_iter().for_each(|path| self.review(path));
+    }
+
     pub fn home(draft: &Draft, catalogue: &Catalogue, settings: &Settings) -> Home {
         Home::of(catalogue, draft.origin(), &settings.plugin.clone().unwrap_or_else(Home::default_plugin))
     }
 }
 
-/// A draft with nothing unsaved gives way to a newer file. One with edits stays, and saving it will ask.
-fn follow_disk(mut editor: ResMut<Editor>, catalogue: Res<Catalogue>) {
-    if catalogue.is_changed() {
-        editor.drafts.retain(|path, draft| {
-            let saved = catalogue.readings.good.get(path).filter(|saved| draft.is_based_on(saved));
-            saved.inspect(|saved| draft.move_to(&saved.source.origin)).is_some() || draft.is_dirty()
-        });
+/// A draft with nothing unsaved gives way to a newer file. One with edits is merged with it, unless the two conflict.
+fn follow_disk(mut saving: Saving, mut drafts: ResMut<Input<Drafts>>) {
+    let Saving { editor, catalogue, layers, notices, .. } = &mut saving;
+    if !catalogue.is_changed() {
+        return;
+    }
+    let known = std::mem::take(&mut editor.conflicts);
+    let Editor { drafts: open, conflicts, dialog, .. } = &mut **editor;
+    let mut has_merged = false;
+    open.retain(|path, draft| {
+        // Just after a save, the catalogue still has the version before it.
+        let is_behind = layers.get().changed_since(&catalogue.layers, |changed| changed == path);
+        let Some(Ok(saved)) = catalogue.readings.latest(path).filter(|_| !is_behind) else {
+            return is_behind || draft.is_dirty();
+        };
+        if draft.is_based_on(&saved) {
+            draft.move_to(&saved.source.origin);
+            return true;
+        } else if !draft.is_dirty() {
+            return false;
+        }
+        let clashes = draft.conflicts_with(&saved);
+        if clashes.is_empty() && draft.merge_with(&saved, &[]) {
+            notices.say(format!("{path} changed on disk, and your edits were merged with it."));
+            has_merged = true;
+        } else if !clashes.is_empty() {
+            if !known.contains_key(path) && matches!(dialog, Dialog::None | Dialog::Review { .. }) {
+                *dialog = Dialog::Merge { path: path.clone(), yielded: Vec::new() };
+            }
+            conflicts.insert(path.clone(), clashes);
+        }
+        true
+    });
+    if has_merged {
+        if let Dialog::Review { trouble, conflict, .. } = dialog {
+            (*trouble, *conflict) = (None, false);
+        }
+        drafts.0 = editor.unsaved_files();
     }
 }
 
@@ -104,7 +193,7 @@ struct Saving<'w> {
     editor: ResMut<'w, Editor>,
     catalogue: Res<'w, Catalogue>,
     layers: ResMut<'w, LiveLayers>,
-    settings: Res<'w, Settings>,
+    settings: ResMut<'w, Settings>,
     notices: ResMut<'w, Notices>,
 }
 
@@ -112,17 +201,35 @@ fn serve(
     mut requests: MessageReader<EditRequest>,
     mut saving: Saving,
     mut drafts: ResMut<Input<Drafts>>,
-    stage: Res<Stage>,
+    player: Option<Single<&Built, With<Player>>>,
     mut open: MessageWriter<Open>,
 ) {
     let mut is_stale = false;
     for request in requests.read() {
-        let ship = saving.catalogue.definitions.ships.get(&stage.scene().ship).cloned();
-        let path = ship.as_ref().map(|ship| ship.name.at.origin().path.clone()).unwrap_or_default();
+        let ship = player.as_ref().and_then(|player| player.as_ship()).map(|ship| ship.hull().clone());
+        let own = player.as_ref().map(|player| player.origin().path.clone()).unwrap_or_default();
+        let path = saving.editor.opened.last().map_or(own.clone(), |subject| subject.path.clone());
         match request {
-            EditRequest::Edit(edit) => {
-                let Some(file) = saving.catalogue.file(&path) else { continue };
-                is_stale |= saving.editor.drafts.entry(path).or_insert_with(|| Draft::of(file)).apply(edit.clone());
+            EditRequest::Edit { path, edit } => {
+                let Some(file) = saving.catalogue.file(path) else { continue };
+                let editor = &mut *saving.editor;
+                let changed = editor.drafts.entry(path.clone()).or_insert_with(|| Draft::of(file)).apply(edit.clone());
+                // A drag on the hull brings the ship's form back, so that Undo takes back that drag.
+                if changed && *path == own && editor.opened.last().is_some_and(|subject| subject.path != own) {
+                    editor.opened.clear();
+                }
+                is_stale |= changed;
+            }
+            EditRequest::Open(referent, name) => {
+                let Some((document, route)) = Record::place_of(&saving.catalogue, *referent, name) else { continue };
+                let subject = Subject { path: document.source.origin.path.clone(), route };
+                saving.editor.opened.retain(|other| *other != subject);
+                saving.editor.opened.push(subject);
+                saving.settings.tab = Tab::Edit;
+            }
+            EditRequest::Merge { path, yielded } => {
+                saving.merge(path, yielded);
+                is_stale = true;
             }
             EditRequest::EndGesture => saving.editor.drafts.values_mut().for_each(Draft::end_gesture),
             EditRequest::Step(by) => {
@@ -131,7 +238,7 @@ fn serve(
             EditRequest::Review => {
                 let path = Some(path).filter(|path| saving.editor.drafts.get(path).is_some_and(Draft::is_dirty));
                 match path.or_else(|| saving.editor.unsaved().next().map(|(path, _)| path.clone())) {
-                    Some(path) => saving.editor.dialog = Dialog::Review { path, trouble: None, conflict: false },
+                    Some(path) => saving.editor.review(path),
                     None => saving.notices.say("There is nothing to save."),
                 }
             }
@@ -141,7 +248,7 @@ fn serve(
             }
             EditRequest::Discard(path) => {
                 saving.editor.drafts.remove(path);
-                saving.editor.dialog = Dialog::None;
+                saving.editor.review_next();
                 is_stale = true;
             }
             EditRequest::NewShip { name, folder } => {
@@ -164,6 +271,16 @@ fn serve(
 }
 
 impl Saving<'_> {
+    fn merge(&mut self, path: &str, yielded: &[Conflict]) {
+        let (draft, saved) = (self.editor.drafts.get_mut(path), self.catalogue.readings.good.get(path));
+        if draft.zip(saved).is_some_and(|(draft, saved)| draft.merge_with(saved, yielded)) {
+            self.editor.conflicts.remove(path);
+            self.editor.dialog = Dialog::None;
+        } else {
+            self.editor.dialog = Dialog::Review { path: path.to_owned(), trouble: None, conflict: true };
+        }
+    }
+
     fn save(&mut self, path: &str, overwrite: bool) {
         let Some(draft) = self.editor.drafts.get_mut(path) else { return };
         let home = Editor::home(draft, &self.catalogue, &self.settings);
@@ -177,7 +294,7 @@ impl Saving<'_> {
             self.editor.dialog = Dialog::Review { path: path.to_owned(), trouble, conflict };
             return;
         }
-        self.editor.dialog = Dialog::None;
+        self.editor.review_next();
         let shown = self.layers.change(|layers| {
             // Told now, or the old version would show until the watcher had reported the new one.
             let plugin = if let Home::Override { plugin, .. } = &home { Some(plugin.as_path()) } else { None };

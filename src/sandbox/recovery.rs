@@ -85,7 +85,7 @@ fn answer(
     let restored: Option<Vec<Draft>> =
         layers.change(|layers| work.edits.iter().map(|edit| edit.restore(layers)).collect());
     let Some(restored) = restored else {
-        return notices.fail(format!("The edits no longer read as ships. Their text is in {}", file.path.display()));
+        return notices.fail(format!("The edits can no longer be read. Their text is in {}", file.path.display()));
     };
     editor.drafts.extend(restored.into_iter().map(|draft| (draft.origin().path.clone(), draft)));
     drafts.0 = editor.unsaved_files();

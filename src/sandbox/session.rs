@@ -214,6 +214,7 @@ fn fly(
     mut commands: Commands,
     (stage, catalogue, fits): (Res<Stage>, Res<Catalogue>, Res<Fits>),
     (mut settings, mut overlays, mut intent): (ResMut<Settings>, ResMut<Overlays>, ResMut<Intent>),
+    mut editor: ResMut<Editor>,
 ) {
     let Some(Fly(name)) = asked.read().last().filter(|Fly(name)| *name != stage.scene().ship) else { return };
     let [was_vehicle, is_vehicle] = [&stage.scene().ship, name].map(|name| catalogue.vehicles.contains_key(name));
@@ -225,6 +226,7 @@ fn fly(
     commands.trigger(StageRequest::Fly { ship: name.clone(), fit: fits.0.get(name).cloned().unwrap_or_default() });
     settings.ship = Some(name.clone());
     overlays.selected = None;
+    editor.opened.clear();
     intent.switches = 0;
 }
 

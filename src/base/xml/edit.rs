@@ -43,7 +43,12 @@ impl Document {
     /// The XML for a new child of the root that holds `xml`, laid out as the root's children are.
     pub fn wrapped(&self, name: &str, xml: &str) -> String {
         let lead = self.root.children.first().map_or("", |first| self.lead(first));
-        format!("<{name}>{lead}{}{xml}{lead}</{name}>", lead.trim_start_matches(['\r', '\n']))
+        format!("<{name}>{lead}{}{xml}{lead}</{name}>", self.indent())
+    }
+
+    /// What each level of this file is indented by.
+    pub fn indent(&self) -> &str {
+        self.root.children.first().map_or("", |first| self.lead(first).trim_start_matches(['\r', '\n']))
     }
 
     /// `xml` from another file, with this one's line endings.
@@ -55,7 +60,7 @@ impl Document {
         if element.text == text {
             return Vec::new();
         }
-        let mut escaped = Some(partial_escape(text).into_owned());
+        let mut escaped = Some(self.with_own_line_endings(&partial_escape(text)));
         if element.text_spans.is_empty() {
             return self.fill(element, &escaped.unwrap_or_default());
         }
@@ -108,13 +113,18 @@ impl Document {
         splice(end..end, format!("{}{xml}", self.lead(sibling)))
     }
 
+    #[cfg(feature = "engine")]
+    pub fn insert_before(&self, sibling: &Element, xml: &str) -> Vec<Splice> {
+        splice(sibling.span.start..sibling.span.start, format!("{xml}{}", self.lead(sibling)))
+    }
+
     /// Adds `xml` as the last child of `parent`.
     pub fn append(&self, parent: &Element, xml: &str) -> Vec<Splice> {
         if let Some(last) = parent.children.last() {
             return self.insert_after(last, xml);
         }
         let lead = self.lead(parent);
-        let step = self.root.children.first().map_or("", |first| self.lead(first).trim_start_matches(['\r', '\n']));
+        let step = self.indent();
         let closing_has_a_line =
             parent.inner.clone().is_some_and(|inner| self.source.text[inner].contains(['\r', '\n']));
         self.fill(parent, &format!("{lead}{step}{xml}{}", if closing_has_a_line { "" } else { lead }))
@@ -143,7 +153,7 @@ impl Document {
     }
 
     /// The line break and indentation before an element.
-    fn lead(&self, element: &Element) -> &str {
+    pub fn lead(&self, element: &Element) -> &str {
         let before = &self.source.text[..element.span.start];
         let unindented = before.trim_end_matches([' ', '\t']);
         let unbroken = ["\r\n", "\n", "\r"].iter().find_map(|ending| unindented.strip_suffix(ending));

@@ -4,11 +4,14 @@ pub(crate) mod edit;
 pub(crate) mod number;
 mod parse;
 mod read;
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window edits"))]
+mod route;
 mod strict;
 
 use std::{ops::Range, sync::Arc};
 
 pub(crate) use read::{Node, Reader, choose};
+pub(crate) use route::Route;
 
 use crate::base::diagnostic::{Diagnostic, Source};
 
@@ -58,6 +61,11 @@ impl Element {
     /// The last child of this name, which is the one that the game keeps.
     pub fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().rfind(|child| child.is(name))
+    }
+
+    /// Every child of this name.
+    pub fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.is(name))
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {

@@ -6,11 +6,15 @@ use rayon::prelude::*;
 
 use super::Catalogue;
 use crate::{
-    base::{diagnostic::Location, limits, xml::Document},
+    base::{
+        diagnostic::{Location, Origin},
+        limits,
+        xml::Document,
+    },
     data::{
-        art::Search,
+        art::{Search, picture::EXTENSIONS},
         layers::{Layers, Role},
-        naev::{Definition, Referent},
+        naev::{Definition, Era, ModelName, Purpose, Referent},
     },
 };
 
@@ -62,6 +66,41 @@ impl Catalogue {
             Referent::ShipScript => within("ships/lua/").collect(),
             Referent::Body => Vec::new(),
         }
+    }
+
+    /// The names for `referent` that make sense in `element`, in the file at `origin`.
+    pub(crate) fn names_for(&self, referent: Referent, element: &str, origin: &Origin, era: Era) -> Vec<&str> {
+        let offered = self.offered_to(origin);
+        let is_offered = |name: &&str| self.place_of(referent, name).is_none_or(|at| offered(at.origin()));
+        let is_ammunition = |name: &str| matches!(self.definitions.outfits[name].purpose, Purpose::Ammunition(_));
+        let all = self.names_of(referent).into_iter().filter(is_offered);
+        let mut names = match referent {
+            Referent::Body => self.bodies(element, offered, era),
+            Referent::Outfit => all.filter(|name| is_ammunition(name) == (element == "ammo")).collect(),
+            // 0.8 adds the extension itself.
+            Referent::Image(_) if era == Era::V0_8 => all.filter_map(|name| name.strip_suffix(".png")).collect(),
+            _ => all.collect(),
+        };
+        names.dedup();
+        names
+    }
+
+    /// The sheets and models that a ship can name in `element`.
+    fn bodies<'a>(&'a self, element: &str, offered: impl Fn(&Origin) -> bool, era: Era) -> Vec<&'a str> {
+        let is_offered = |path: &&str| self.layers.origin(path).is_some_and(|origin| offered(&origin));
+        let files = |folder| self.layers.list(folder).into_iter().filter(is_offered);
+        let is_picture = |path: &&str| path.rsplit_once('.').is_some_and(|(_, ending)| EXTENSIONS.contains(&ending));
+        if !element.eq_ignore_ascii_case("gfx") {
+            return files("gfx/ship/").filter(is_picture).filter_map(|path| path.strip_prefix("gfx/")).collect();
+        }
+        let stem = |path: &'a str| Some(path.rsplit('/').next()?.rsplit_once('.')?.0);
+        let sheets = files("gfx/ship/").filter(is_picture).filter_map(stem);
+        let sheets = sheets.filter(|stem| !stem.ends_with("_engine") && !stem.ends_with("_comm"));
+        let reads_models = era.rules().model_name != ModelName::NoModels;
+        let models = files("gfx/ship3d/").filter(|path| reads_models && path.ends_with(".gltf")).filter_map(stem);
+        let mut all: Vec<&str> = sheets.chain(models).collect();
+        all.sort_unstable();
+        all
     }
 
     /// Whether `name` is one of [`Self::names_of`], or the name of a file that is there.

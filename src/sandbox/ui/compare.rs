@@ -145,7 +145,8 @@ impl ComparePage {
 
     fn choose_ships(&mut self, ui: &mut Ui, catalogue: &Catalogue, stage: &Stage, class: &str) {
         let stock = |name: &str| (name.to_owned(), Fit::default());
-        self.pinned.extend(widgets::pick(ui, "Add a ship…", catalogue.crafts().map(|(name, _)| name)).map(stock));
+        self.pinned
+            .extend(widgets::pick(ui, "Add a ship…", catalogue.crafts().map(|(name, _)| name)).as_deref().map(stock));
         if ui.button("Add its class").clicked() {
             let ships = catalogue.ships().filter(|ship| ship.class() == class).map(|ship| &ship.name.value);
             let vehicles = catalogue

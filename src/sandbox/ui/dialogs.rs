@@ -1,4 +1,4 @@
-//! The questions that the editor asks: save this, quit with edits, name the new ship, and restore unsaved work.
+//! The questions that the editor asks: save this, settle a conflict, quit with edits, name the new ship, and restore unsaved work.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText, Ui};
@@ -9,11 +9,11 @@ use super::{
     windows::{Picking, Windows},
 };
 use crate::{
-    base::user_files,
+    base::{diagnostic::counted, user_files},
     data::catalogue::Catalogue,
     engine::hud::theme,
     sandbox::{Dialog, EditRequest, Editor, Recover, Recovery, Settings},
-    tools::edit::{Draft, Home},
+    tools::edit::{Conflict, Draft, Home},
 };
 
 pub(super) fn show_recovery(
@@ -69,7 +69,7 @@ pub(super) fn show(
     let context = layout.context()?;
     let mut dialog = editor.dialog.clone();
     let modal = egui::Modal::new("dialog".into()).show(&context, |ui| {
-        ui.set_width(if matches!(dialog, Dialog::Review { .. }) { 620.0 } else { 400.0 });
+        ui.set_width(if matches!(dialog, Dialog::Review { .. } | Dialog::Merge { .. }) { 620.0 } else { 400.0 });
         let choices = match &mut dialog {
             Dialog::Review { path, trouble, conflict } => {
                 let conflict = *conflict || editor.is_in_conflict(path, &catalogue);
@@ -77,6 +77,10 @@ pub(super) fn show(
                 review(ui, draft, &Editor::home(draft, &catalogue, &layout.settings), conflict, &mut windows);
                 if let Some(trouble) = trouble.as_ref().filter(|_| !conflict) {
                     widgets::note(ui, theme::BAD, trouble);
+                }
+                let others = editor.unsaved().filter(|(other, _)| *other != path).count();
+                if others > 0 {
+                    widgets::note(ui, theme::TEXT, format!("Then {} to review.", counted(others, "more file")));
                 }
                 let (save, discard) = if conflict {
                     ("Overwrite it with my edits", "Keep it, and discard my edits")
@@ -87,6 +91,11 @@ pub(super) fn show(
                     (save, vec![EditRequest::Save { path: path.clone(), overwrite: conflict }], !conflict),
                     (discard, vec![EditRequest::Discard(path.clone())], false),
                 ]
+            }
+            Dialog::Merge { path, yielded } => {
+                let Some(conflicts) = editor.conflicts.get(path) else { return true };
+                settle(ui, path, conflicts, yielded);
+                vec![("Merge", vec![EditRequest::Merge { path: path.clone(), yielded: yielded.clone() }], false)]
             }
             Dialog::NewShip { name } => {
                 let folder = new_ship(ui, name, &layout.settings, &mut windows);
@@ -119,6 +128,23 @@ pub(super) fn show(
         editor.dialog = dialog;
     }
     Ok(())
+}
+
+fn settle(ui: &mut Ui, path: &str, conflicts: &[Conflict], yielded: &mut Vec<Conflict>) {
+    ui.heading("Which value do you want?");
+    ui.label(format!("{path} was saved elsewhere, with other values for these. Every other change of both is kept."));
+    egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+        for conflict in conflicts {
+            widgets::section(ui, &conflict.route.to_string());
+            for (side, value, is_theirs) in [("Mine", &conflict.ours, false), ("On disk", &conflict.theirs, true)] {
+                let value = value.as_deref().map_or("removed", |text| if text.is_empty() { "empty" } else { text });
+                if ui.radio(yielded.contains(conflict) == is_theirs, format!("{side}: {value}")).clicked() {
+                    yielded.retain(|other| other != conflict);
+                    yielded.extend(is_theirs.then(|| conflict.clone()));
+                }
+            }
+        }
+    });
 }
 
 fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut Windows) {

@@ -4,6 +4,7 @@ mod compare;
 mod dialogs;
 mod edit_tab;
 mod figures;
+mod form;
 mod layout;
 mod loading;
 mod modifiers;

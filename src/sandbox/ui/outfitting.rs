@@ -112,7 +112,7 @@ fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, fit: &mut Fi
             for index in 0..fitted.ship.weapon_slots().count() {
                 let place = catalogue
                     .slotted(&fitted.ship, fit)
-                    .place_for(&catalogue.definitions.outfits[name], |slot| slot.id() == SlotId::weapon(index));
+                    .place_for(&catalogue.definitions.outfits[&name], |slot| slot.id() == SlotId::weapon(index));
                 fit.slots.extend(place.map(|slot| (slot, name.to_owned())));
             }
         }

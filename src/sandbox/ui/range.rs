@@ -42,9 +42,9 @@ pub(super) fn show(
             }
         });
         ui.horizontal(|ui| {
-            let twin = ui.button("Add a twin").clicked().then_some(blueprint.name.as_str());
+            let twin = ui.button("Add a twin").clicked().then(|| blueprint.name.clone());
             if let Some(name) = widgets::pick(ui, "Add another…", names()).or(twin) {
-                commands.trigger(StageRequest::AddTarget { ship: name.to_owned(), behaviour: *behaviour });
+                commands.trigger(StageRequest::AddTarget { ship: name, behaviour: *behaviour });
             }
             if ui.add_enabled(!scene.targets.is_empty(), egui::Button::new("Clear")).clicked() {
                 commands.trigger(StageRequest::ClearTargets);
@@ -78,7 +78,7 @@ pub(super) fn show(
             let label =
                 ghost.0.as_ref().map_or("Fly against a ghost…".to_owned(), |ghost| format!("Ghost: {}", ghost.name));
             if let Some(name) = widgets::pick(ui, label, names()) {
-                ghost.0 = Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL).map(Arc::new);
+                ghost.0 = Blueprint::named(&catalogue, &name, &Fit::default(), Aids::ALL).map(Arc::new);
             }
             if ghost.0.is_some() && ui.button("Dismiss").clicked() {
                 ghost.0 = None;

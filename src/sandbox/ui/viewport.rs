@@ -7,15 +7,18 @@ use bevy_egui::egui::{self, Align2, Key, Modifiers, PointerButton, Response, Sen
 
 use super::{edit_tab, layout::Layout, widgets};
 use crate::{
-    data::{art::frame_at, naev::Point},
+    data::{art::frame_at, catalogue::Catalogue, naev::Point},
     engine::{
         hud::{self, Overlays, theme},
         sim::{Built, Ghost, Pace, Pilot, Player, Previous, Space},
         view::{CameraSettings, Exhibits, Pose, Viewpoint},
     },
-    model::{blueprint::Blueprint, flight::Motion},
+    model::{
+        blueprint::Blueprint,
+        flight::{Anchor, Motion},
+    },
     sandbox::{Action, Changes, Dialog, EditRequest, Editor, Idle, Intent, Notices, Page},
-    tools::edit::{Edit, Part},
+    tools::edit::{Edit, Part, Record},
 };
 
 /// How near the pointer must be to pick a point, in pixels.
@@ -31,13 +34,15 @@ pub(super) struct Grip {
 pub(super) fn show(
     mut layout: Layout,
     player: Single<(&Built, &Pose, &mut Motion, &mut Previous, &mut Pilot), With<Player>>,
-    (page, viewpoint, exhibits, space, editor): (Res<Page>, Res<Viewpoint>, Res<Exhibits>, Res<Space>, Res<Editor>),
+    (page, viewpoint, exhibits, space): (Res<Page>, Res<Viewpoint>, Res<Exhibits>, Res<Space>),
+    (editor, catalogue): (Res<Editor>, Res<Catalogue>),
     (mut camera_settings, mut overlays, mut intent): (ResMut<CameraSettings>, ResMut<Overlays>, ResMut<Intent>),
     mut requests: MessageWriter<EditRequest>,
     mut grip: Local<Option<Grip>>,
 ) -> Result {
     let (blueprint, pose, mut motion, mut previous, mut pilot) = player.into_inner();
     let mut heading = motion.heading;
+    let request = |edit| Some(EditRequest::edit(&Record::of_ship(&catalogue, blueprint.as_ship()?.hull()), edit));
     if let (Page::Workbench, Pilot::Stand { spin }) = (*page, &mut *pilot) {
         layout.panel("turntable", egui::Panel::top("turntable bar"), |ui, _| {
             turntable(ui, blueprint, &mut heading, spin, (&mut camera_settings, &mut overlays, &mut intent))
@@ -56,8 +61,9 @@ pub(super) fn show(
     if *page == Page::Workbench {
         let views =
             exhibits.hulls.iter().map(|exhibit| exhibit.pose).chain((camera_settings.tilt == 0.0).then_some(*pose));
+        let selected = overlays.selected;
         let under = |pointer: egui::Pos2| {
-            nearest(blueprint, views.clone(), on_picture(pointer), f64::from(REACH) / viewpoint.zoom)
+            nearest(blueprint, selected, views.clone(), on_picture(pointer), f64::from(REACH) / viewpoint.zoom)
         };
         if response.hover_pos().and_then(under).is_some() {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
@@ -70,15 +76,15 @@ pub(super) fn show(
         }
         *grip = grip.take().filter(|_| response.dragged() || response.drag_stopped());
         let target = grip.as_ref().zip(released_at(&ui).or(response.interact_pointer_pos()));
-        requests.write_batch(
-            target.and_then(|(grip, pointer)| {
-                drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))
-            }),
-        );
+        requests.write_batch(target.and_then(|(grip, pointer)| {
+            request(drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))?)
+        }));
     }
     // After the drag, or its last move would redo what an undo in the same frame had undone.
     if editor.dialog == Dialog::None && !ui.ctx().egui_wants_keyboard_input() {
-        requests.write_batch(shortcuts(&ui, blueprint, overlays.selected.filter(|_| *page == Page::Workbench)));
+        requests.write_batch(shortcuts(&ui));
+        let selected = overlays.selected.filter(|_| *page == Page::Workbench);
+        requests.write_batch(selected.and_then(|part| request(nudge(&ui, blueprint, part)?)));
     }
     if grip.is_none() {
         look_around(&response, *page, blueprint, *viewpoint, &mut camera_settings, &mut heading);
@@ -127,17 +133,31 @@ fn released_at(ui: &Ui) -> Option<egui::Pos2> {
     })
 }
 
-fn nearest(blueprint: &Blueprint, views: impl Iterator<Item = Pose>, pointer: DVec2, reach: f64) -> Option<Grip> {
+/// The part under the pointer. Of several there it is the `selected` one, so that any in a stack can be dragged.
+fn nearest(
+    blueprint: &Blueprint,
+    selected: Option<Part>,
+    views: impl Iterator<Item = Pose>,
+    pointer: DVec2,
+    reach: f64,
+) -> Option<Grip> {
     let grips = views.flat_map(|pose| {
         hud::parts(blueprint).map(move |(part, anchor)| Grip { part, pose, offset: pose.locate(anchor) - pointer })
     });
-    grips.filter(|grip| grip.offset.length() <= reach).min_by(|a, b| a.offset.length().total_cmp(&b.offset.length()))
+    // The selected one wins unless the pointer is plainly on another.
+    let distance = |grip: &Grip| grip.offset.length() - if Some(grip.part) == selected { reach / 2.0 } else { 0.0 };
+    grips.filter(|grip| grip.offset.length() <= reach).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+/// Where `part` is, if it can be moved.
+fn movable(blueprint: &Blueprint, part: Part) -> Option<Anchor> {
+    let (_, anchor) = hud::parts(blueprint).find(|(other, _)| *other == part)?;
+    edit_tab::fixed_by(blueprint, anchor).is_none().then_some(anchor)
 }
 
 /// The move of a part, to whole pixels, or with Alt to tenths. With Shift only its height changes.
-fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers) -> Option<EditRequest> {
-    let (part, anchor) = hud::parts(blueprint)
-        .find(|(part, anchor)| *part == grip.part && edit_tab::fixed_by(blueprint, *part, *anchor).is_none())?;
+fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers) -> Option<Edit> {
+    let anchor = movable(blueprint, grip.part)?;
     let offset = (pointer + grip.offset - grip.pose.centre) / grip.pose.scale;
     let grain = if modifiers.alt { 10.0 } else { 1.0 };
     let old = anchor.point();
@@ -147,44 +167,38 @@ fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers
         anchor.slid_to(offset, grip.pose.attitude)
     };
     let snap = |old: f64, new: f64| if (new - old).abs() * grain < 0.5 { old } else { (new * grain).round() / grain };
-    Some(EditRequest::Edit(Edit::Move(
-        part,
-        Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) },
-    )))
+    Some(grip.part.moved(old, Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) }))
 }
 
-fn shortcuts(ui: &Ui, blueprint: &Blueprint, selected: Option<Part>) -> Vec<EditRequest> {
-    let pressed = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) > 0;
+fn pressed(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
+    ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) > 0
+}
+
+fn shortcuts(ui: &Ui) -> impl Iterator<Item = EditRequest> {
     let command = Modifiers::COMMAND;
-    let shift = Modifiers::SHIFT;
-    let none = Modifiers::NONE;
-    let general = [
-        (command | shift, Key::Z, EditRequest::Step(1)),
+    let all = [
+        (command | Modifiers::SHIFT, Key::Z, EditRequest::Step(1)),
         (command, Key::Y, EditRequest::Step(1)),
         (command, Key::Z, EditRequest::Step(-1)),
         (command, Key::S, EditRequest::Review),
     ];
-    let mut requests: Vec<EditRequest> = general
-        .into_iter()
-        .filter(|(modifiers, key, _)| pressed(*modifiers, *key))
-        .map(|shortcut| shortcut.2)
-        .collect();
-    if let Some((part, anchor)) = hud::parts(blueprint)
-        .find(|(part, anchor)| Some(*part) == selected && edit_tab::fixed_by(blueprint, *part, *anchor).is_none())
-    {
-        let axis =
-            |modifiers, more, less| f64::from(i8::from(pressed(modifiers, more)) - i8::from(pressed(modifiers, less)));
-        let Point { x, y, h } = anchor.point();
-        let rise = axis(shift, Key::ArrowUp, Key::ArrowDown);
-        let moved = Point {
-            x: x + axis(none, Key::ArrowRight, Key::ArrowLeft),
-            y: y + axis(none, Key::ArrowUp, Key::ArrowDown),
-            h: h + rise,
-        };
-        requests.extend((moved != anchor.point()).then_some(EditRequest::Edit(Edit::Move(part, moved))));
-        requests.extend(pressed(none, Key::Delete).then_some(EditRequest::Edit(Edit::Delete(part))));
-    }
-    requests
+    all.into_iter().filter_map(|(modifiers, key, request)| pressed(ui, modifiers, key).then_some(request))
+}
+
+/// What the arrows and Delete do to the selected part.
+fn nudge(ui: &Ui, blueprint: &Blueprint, part: Part) -> Option<Edit> {
+    let point = movable(blueprint, part)?.point();
+    let axis = |modifiers, more, less| {
+        f64::from(i8::from(pressed(ui, modifiers, more)) - i8::from(pressed(ui, modifiers, less)))
+    };
+    let rise = axis(Modifiers::SHIFT, Key::ArrowUp, Key::ArrowDown);
+    let moved = Point {
+        x: point.x + axis(Modifiers::NONE, Key::ArrowRight, Key::ArrowLeft),
+        y: point.y + axis(Modifiers::NONE, Key::ArrowUp, Key::ArrowDown),
+        h: point.h + rise,
+    };
+    let deletion = pressed(ui, Modifiers::NONE, Key::Delete).then(|| Edit::Remove(part.route()));
+    deletion.or((moved != point).then(|| part.moved(point, moved)))
 }
 
 fn turntable(

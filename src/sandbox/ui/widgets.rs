@@ -25,35 +25,89 @@ pub(super) fn row(ui: &mut Ui, label: &str, value: impl Into<RichText>) -> Respo
     ui.scope(|ui| sides.show(ui, |ui| ui.weak(label), |ui| ui.label(value.into()))).response
 }
 
-/// A name chosen from a list that can be searched, which may be long.
+/// What stands for an empty name.
+pub(super) const NONE: &str = "(none)";
+
+/// A button that offers a list of names, and the one that is chosen.
 pub(super) fn pick<'a>(
     ui: &mut Ui,
     label: impl Into<egui::WidgetText>,
     names: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let (button, mut chosen) = (ui.button(label), None);
-    egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        let mut search: String = ui.data(|data| data.get_temp(button.id)).unwrap_or_default();
-        ui.add(egui::TextEdit::singleline(&mut search).hint_text("Search").desired_width(220.0));
-        let names: Vec<&str> = names.filter(|name| matches(name, &search)).collect();
-        egui::ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).show_rows(
+) -> Option<String> {
+    pick_from(&ui.button(label), false, || names.collect())
+}
+
+/// The list that drops from `button`. Typing searches it, and Enter takes the first match. With `takes_others`, what
+/// is typed can be chosen too.
+pub(super) fn pick_from<'a>(
+    button: &Response,
+    takes_others: bool,
+    names: impl FnOnce() -> Vec<&'a str>,
+) -> Option<String> {
+    let popup = egui::Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    let shown = popup.show(|ui| {
+        let kept = ui.data(|data| data.get_temp(button.id)).filter(|_| !button.clicked());
+        let mut search: String = kept.unwrap_or_default();
+        let is_entered = search_box(ui, &mut search, "Search", 220.0);
+        let mut names: Vec<&str> = names().into_iter().filter(|name| matches(name, &search)).collect();
+        let typed = search.trim();
+        names.sort_by_key(|name| !name.eq_ignore_ascii_case(typed));
+        let listed = names.len();
+        names.extend(Some(typed).filter(|typed| takes_others && !typed.is_empty() && !names.contains(typed)));
+        let mut chosen = names.first().filter(|_| is_entered && !typed.is_empty()).map(|name| (*name).to_owned());
+        let height = (names.len() as f32 * 21.0).min(260.0);
+        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_rows(
             ui,
             18.0,
             names.len(),
             |ui, rows| {
-                for &name in &names[rows] {
-                    if ui.button(name).clicked() {
-                        chosen = Some(name);
+                for (row, &name) in rows.clone().zip(&names[rows]) {
+                    let label = match name {
+                        "" => NONE.to_owned(),
+                        _ if row == listed => format!("Use “{name}”"),
+                        _ => name.to_owned(),
+                    };
+                    if ui.button(label).clicked() {
+                        chosen = Some(name.to_owned());
                     }
                 }
             },
         );
         ui.data_mut(|data| data.insert_temp(button.id, search));
-        if chosen.is_some() {
-            ui.close();
-        }
+        chosen.inspect(|_| ui.close())
     });
-    chosen
+    shown?.inner
+}
+
+/// A field that holds the keyboard for as long as it shows, so that typing never flies the ship. Returns whether Enter
+/// was pressed.
+pub(super) fn search_box(ui: &mut Ui, search: &mut String, hint: &str, width: f32) -> bool {
+    let field = ui.add(egui::TextEdit::singleline(search).hint_text(hint).desired_width(width));
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    is_entered
+}
+
+/// Text in a space of just this size, at its left or right.
+pub(super) fn cell(ui: &mut Ui, size: egui::Vec2, side: egui::Align, text: impl Into<RichText>) -> Response {
+    let layout = match side {
+        egui::Align::Max => egui::Layout::right_to_left(egui::Align::Center),
+        _ => egui::Layout::left_to_right(egui::Align::Center),
+    };
+    let contents = |ui: &mut Ui| {
+        ui.set_min_size(size);
+        ui.add(egui::Label::new(text.into()).truncate().show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
+    };
+    ui.allocate_ui_with_layout(size, layout, contents).inner
+}
+
+/// Text that is cut short at `width`, for a widget that would otherwise grow to hold it.
+pub(super) fn truncated(ui: &Ui, text: &str, width: f32) -> egui::WidgetText {
+    egui::WidgetText::from(text)
+        .into_galley(ui, Some(egui::TextWrapMode::Truncate), width, egui::TextStyle::Button)
+        .into()
 }
 
 pub(super) fn matches(text: &str, search: &str) -> bool {

@@ -3,10 +3,7 @@
 use super::Question;
 use crate::{
     base::diagnostic::{At, rounded},
-    data::{
-        art::picture::EXTENSIONS,
-        naev::{Era, ModelName, Outfit, Point, Purpose, Referent, Size, Slot, SlotId, SlotKind},
-    },
+    data::naev::{Outfit, Point, Referent, Size, Slot, SlotId, SlotKind},
     model::fitting::FittedSlot,
 };
 
@@ -15,29 +12,13 @@ impl<'a> Question<'a> {
     pub(super) fn names(&self, tag: usize, referent: Referent) -> Vec<(&'a str, Option<String>)> {
         let catalogue = self.catalogue;
         let own_name = self.cursor.attribute(tag, "name").filter(|_| self.cursor.name(tag) == self.root.name);
-        let offered = catalogue.offered_to(&self.origin);
-        let is_offered = |name: &&str| {
-            own_name.as_deref() != Some(*name)
-                && catalogue.place_of(referent, name).is_none_or(|at| offered(at.origin()))
-        };
-        let mut names = match referent {
-            Referent::Body => self.bodies(tag),
-            _ => catalogue.names_of(referent).into_iter().filter(is_offered).collect(),
-        };
-        // 0.8 adds the extension itself.
-        if matches!(referent, Referent::Image(_)) && self.scope.era == Era::V0_8 {
-            names = names.into_iter().filter_map(|name| name.strip_suffix(".png")).collect();
-        }
-        names.dedup();
+        let mut names = catalogue.names_for(referent, self.cursor.name(tag), &self.origin, self.scope.era);
+        names.retain(|name| own_name.as_deref() != Some(*name));
         if referent != Referent::Outfit {
             return names.into_iter().map(|name| (name, None)).collect();
         }
         let slot = self.slot(tag);
-        let wants_ammunition = self.cursor.name(tag) == "ammo";
-        let suits = |outfit: &Outfit| match &slot {
-            Some(slot) => slot.misfit(outfit).is_none(),
-            None => matches!(outfit.purpose, Purpose::Ammunition(_)) == wants_ammunition,
-        };
+        let suits = |outfit: &Outfit| slot.as_ref().is_none_or(|slot| slot.misfit(outfit).is_none());
         let outfits = names.into_iter().filter_map(|name| Some((name, catalogue.definitions.outfits.get(name)?)));
         outfits.filter(|(_, outfit)| suits(outfit)).map(|(name, outfit)| (name, Some(in_brief(outfit)))).collect()
     }
@@ -68,26 +49,6 @@ impl<'a> Question<'a> {
         let class = class.or_else(|| Some(self.ship()?.class().to_owned())).unwrap_or_default();
         let rules = catalogue.definitions.rules(self.scope.era);
         Some(FittedSlot::empty(&slot.sized(&class, &rules), &catalogue.definitions, &rules))
-    }
-
-    /// The sheets and models that a ship can name in `tag`.
-    fn bodies(&self, tag: usize) -> Vec<&'a str> {
-        let catalogue = self.catalogue;
-        let offered = catalogue.offered_to(&self.origin);
-        let is_offered = move |path: &&str| catalogue.layers.origin(path).is_some_and(|origin| offered(&origin));
-        let files = |folder| catalogue.layers.list(folder).into_iter().filter(is_offered);
-        let is_picture = |path: &&str| path.rsplit_once('.').is_some_and(|(_, ending)| EXTENSIONS.contains(&ending));
-        if !self.cursor.name(tag).eq_ignore_ascii_case("gfx") {
-            return files("gfx/ship/").filter(is_picture).filter_map(|path| path.strip_prefix("gfx/")).collect();
-        }
-        let stem = |path: &'a str| Some(path.rsplit('/').next()?.rsplit_once('.')?.0);
-        let sheets = files("gfx/ship/").filter(is_picture).filter_map(stem);
-        let sheets = sheets.filter(|stem| !stem.ends_with("_engine") && !stem.ends_with("_comm"));
-        let reads_models = self.scope.era.rules().model_name != ModelName::NoModels;
-        let models = files("gfx/ship3d/").filter(|path| reads_models && path.ends_with(".gltf")).filter_map(stem);
-        let mut all: Vec<&str> = sheets.chain(models).collect();
-        all.sort_unstable();
-        all
     }
 }
 

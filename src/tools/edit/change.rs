@@ -1,255 +1,159 @@
-//! The edits that the workbench can make.
+//! The edits that can be made to any XML file.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use quick_xml::escape::escape;
-
-use crate::{
-    base::{
-        diagnostic::rounded,
-        limits,
-        xml::{
-            Document, Element,
-            edit::{Splice, text_element},
-        },
+use crate::base::{
+    diagnostic::rounded,
+    limits,
+    xml::{
+        Document, Route,
+        edit::{Splice, text_element},
     },
-    data::naev::{Hull, Point, Ship, SlotId, SlotKind},
 };
-
-/// A point on the hull, by its place among its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
-    Mount(usize),
-    Emitter(usize),
-}
-
-/// As it is labelled on the hull: `2` for a mount, and `t2` for a trail emitter.
-impl std::fmt::Display for Part {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Mount(index) => write!(f, "{}", index + 1),
-            Self::Emitter(index) => write!(f, "t{}", index + 1),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
-    Move(Part, Point),
-    /// Adds a copy of the part at this point, after the last of its kind.
-    Copy(Part, Point),
-    AddMount,
-    /// Adds an emitter of this trail.
-    AddEmitter(String),
-    SetTrail(usize, String),
-    SetSize(usize, &'static str),
-    Delete(Part),
-    Number(Hull, f64),
-    /// Adds a number that the ship lacks, under the name that its era reads.
-    AddNumber(Hull, &'static str, f64),
-    /// Sets one of `<stats>`, or removes it.
-    Stat(&'static str, Option<f64>),
-    /// Makes these the default outfits. An empty name empties the slot.
-    Stock(BTreeMap<SlotId, String>),
-    /// Adds this XML, which the ship has so far inherited, to its own file.
-    Adopt(String),
+    /// Writes an attribute, or an element's text. Any element on the way that is absent is made.
+    Set(Route, String),
+    /// The same, unless what is there already has this value, however it is written.
+    Number(Route, f64),
+    /// Adds this XML inside an element, after the last child of the same name.
+    Add(Route, String),
+    /// Adds a copy of an element, after the last of the same name.
+    Copy(Route),
+    Remove(Route),
+    /// One after another, as a single step.
+    All(Vec<Self>),
 }
 
 impl Edit {
-    /// The edit that gives `ship` its own copy of an inherited `<slots>` or `<stats>`, which children replace whole.
-    pub fn adopting(ship: &Ship, parents: &BTreeMap<String, std::sync::Arc<Ship>>, element: &str) -> Option<Self> {
-        let owner = ship
-            .ancestry(parents)
-            .take(limits::INHERITANCE)
-            .find(|ancestor| ancestor.document.root.child(element).is_some())?;
-        let xml = owner.document.written(owner.document.root.child(element)?);
-        (!std::ptr::eq(owner, ship)).then(|| Self::Adopt(ship.document.with_own_line_endings(xml)))
-    }
-
     /// Whether making this edit after `earlier` continues one gesture, to be undone as one.
     pub(super) fn continues(&self, earlier: &Self) -> bool {
-        match (self, earlier) {
-            (Self::Move(a, _), Self::Move(b, _)) => a == b,
-            (Self::Number(a, _), Self::Number(b, _)) => a == b,
-            (Self::Stat(a, Some(_)), Self::Stat(b, Some(_))) => a == b,
-            _ => false,
-        }
+        self.adjusts().is_some_and(|route| earlier.adjusts().is_some_and(|other| other.steps == route.steps))
     }
 
-    fn numbers(&self) -> Vec<f64> {
+    pub(super) fn each_route(&mut self, visit: &mut impl FnMut(&mut Route)) {
         match self {
-            Self::Move(_, point) | Self::Copy(_, point) => vec![point.x, point.y, point.h],
-            Self::Number(_, value) | Self::AddNumber(.., value) | Self::Stat(_, Some(value)) => vec![*value],
-            _ => Vec::new(),
+            Self::Set(route, _) | Self::Number(route, _) | Self::Add(route, _) => visit(route),
+            Self::Copy(route) | Self::Remove(route) => visit(route),
+            Self::All(edits) => edits.iter_mut().for_each(|edit| edit.each_route(visit)),
         }
     }
 
-    /// The text after this edit, or `None` if what it names is not in `document` or what it writes is not a number.
-    pub(super) fn apply(&self, document: &Document) -> Option<String> {
+    /// The value that it ends by setting.
+    fn adjusts(&self) -> Option<&Route> {
+        match self {
+            Self::Set(route, _) | Self::Number(route, _) => Some(route),
+            Self::All(edits) => edits.last()?.adjusts(),
+            _ => None,
+        }
+    }
+
+    /// The file after this edit, or `None` if what it names is not there or what it writes cannot be read back.
+    pub fn apply(&self, document: &Arc<Document>) -> Option<Arc<Document>> {
         let root = &document.root;
-        let splices = match self {
-            _ if !self.numbers().iter().all(|number| number.abs() <= limits::NUMBER) => return None,
-            Self::Move(part, point) => place(document, find(root, *part)?, *point),
-            Self::Copy(part, point) => {
-                let original = find(root, *part)?;
-                // Two slots may not share a name.
-                let changes =
-                    place(document, original, *point).into_iter().chain(document.remove_attribute(original, "name"));
-                document
-                    .insert_after(siblings(root, *part).last()?, &document.written_with(original, changes.collect()))
+        match self {
+            Self::Set(route, text) => set(&reach(document, route)?, route, text),
+            Self::Number(_, value) if !(..=limits::NUMBER).contains(&value.abs()) => None,
+            Self::Number(route, value) if route.value(root).is_some_and(|text| text.parse() == Ok(*value)) => {
+                Some(document.clone())
             }
-            Self::AddMount => {
-                let xml = with_quotes(document, r#"<weapon size="small" x="0" y="0" h="0" />"#);
-                siblings(root, Part::Mount(0))
-                    .last()
-                    .map_or_else(|| add_within(document, "slots", &xml), |last| document.insert_after(last, &xml))
+            Self::Number(route, value) => Self::Set(route.clone(), rounded(*value, 4)).apply(document),
+            Self::Add(route, xml) => add(&reach(document, route)?, route, xml),
+            Self::Copy(route) => {
+                add(document, &route.up_to(route.steps.len().checked_sub(1)?), document.written(route.element(root)?))
             }
-            Self::AddEmitter(trail) => {
-                let xml = format!(
-                    "{}{}</trail_generator>",
-                    with_quotes(document, r#"<trail_generator x="0" y="0" h="0">"#),
-                    escape(trail)
-                );
-                siblings(root, Part::Emitter(0))
-                    .last()
-                    .map_or_else(|| document.append(root, &xml), |last| document.insert_after(last, &xml))
-            }
-            Self::SetTrail(index, trail) => document.set_text(find(root, Part::Emitter(*index))?, trail),
-            Self::SetSize(index, size) => document.set_attribute(find(root, Part::Mount(*index))?, "size", size),
-            Self::Delete(part) => document.remove(find(root, *part)?),
-            Self::Number(number, value) => {
-                let holders = root.children.iter().filter(|child| number.group().is_some_and(|group| child.is(group)));
-                match holders
-                    .chain(number.group().is_none().then_some(root))
-                    .filter_map(|holder| written(holder, *number))
-                    .next_back()
-                {
-                    Some(element) => set_number(document, element, *value),
-                    None => return Self::AddNumber(*number, number.name(), *value).apply(document),
+            Self::Remove(route) => {
+                let element = route.element(root)?;
+                match &route.attribute {
+                    Some(name) => reread(document, document.remove_attribute(element, name)),
+                    None => reread(document, document.remove(element)),
                 }
             }
-            Self::AddNumber(number, name, value) => {
-                let xml = text_element(name, &show(*value));
-                number.group().map_or_else(|| document.append(root, &xml), |group| add_within(document, group, &xml))
-            }
-            Self::Stat(name, value) => match (root.child("stats").and_then(|stats| stats.child(name)), value) {
-                (Some(element), Some(value)) => set_number(document, element, *value),
-                (Some(element), None) => document.remove(element),
-                (None, value) => add_within(document, "stats", &text_element(name, &show((*value)?))),
-            },
-            Self::Stock(outfits) => {
-                let set =
-                    |(id, name): (&SlotId, &String)| Some(document.set_text(slots(root, id.kind).nth(id.index)?, name));
-                outfits.iter().map(set).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect()
-            }
-            Self::Adopt(xml) => document.append(root, xml),
-        };
-        Some(document.spliced(splices))
+            Self::All(edits) => edits.iter().try_fold(document.clone(), |document, edit| edit.apply(&document)),
+        }
     }
 }
 
-fn show(value: f64) -> String {
-    rounded(value, 4)
+/// The file with every element of `route` in it. One that is named by its place cannot be made.
+fn reach(document: &Arc<Document>, route: &Route) -> Option<Arc<Document>> {
+    route.steps.iter().enumerate().try_fold(document.clone(), |document, (depth, step)| {
+        match (route.up_to(depth + 1).element(&document.root), step.index) {
+            (Some(_), _) => Some(document),
+            (None, None) => add(&document, &route.up_to(depth), &text_element(&step.name, "")),
+            (None, Some(_)) => None,
+        }
+    })
 }
 
-fn with_quotes(document: &Document, xml: &str) -> String {
-    let example = slots(&document.root, SlotKind::Weapon).last().unwrap_or(&document.root);
-    xml.replace('"', document.quote_near(example))
+fn set(document: &Arc<Document>, route: &Route, text: &str) -> Option<Arc<Document>> {
+    let element = route.element(&document.root)?;
+    // XML has no way to write the other control characters.
+    let text = text.trim().replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "");
+    match &route.attribute {
+        Some(name) => reread(document, document.set_attribute(element, name, &text)),
+        None => reread(document, document.set_text(element, &text)),
+    }
 }
 
-fn written(holder: &Element, number: Hull) -> Option<&Element> {
-    holder.children.iter().rfind(|child| child.is(number.name()) || (number == Hull::Accel && child.is("thrust")))
-}
-
-/// Leaves a number alone if it already has this value, however it is written.
-fn set_number(document: &Document, element: &Element, value: f64) -> Vec<Splice> {
-    if element.text.parse() == Ok(value) { Vec::new() } else { document.set_text(element, &show(value)) }
-}
-
-fn place(document: &Document, element: &Element, point: Point) -> Vec<Splice> {
-    let reads = |axis: &str| {
-        element
-            .attribute(axis)
-            .map_or(Ok(0.0), |given| if given.value.is_empty() { Ok(0.0) } else { given.value.parse() })
+fn add(document: &Arc<Document>, route: &Route, xml: &str) -> Option<Arc<Document>> {
+    let parent = route.element(&document.root)?;
+    let name = xml.trim_start_matches('<').split(|it: char| it.is_whitespace() || matches!(it, '/' | '>')).next()?;
+    let xml = document.with_own_line_endings(xml);
+    let splices = match parent.child(name) {
+        Some(last) => document.insert_after(last, &xml),
+        None => document.append(parent, &xml),
     };
-    let changed =
-        [("x", point.x), ("y", point.y), ("h", point.h)].into_iter().filter(|(axis, value)| reads(axis) != Ok(*value));
-    changed.flat_map(|(axis, value)| document.set_attribute(element, axis, &show(value))).collect()
+    reread(document, splices)
 }
 
-fn slots(root: &Element, kind: SlotKind) -> impl Iterator<Item = &Element> {
-    root.child("slots").into_iter().flat_map(|slots| &slots.children).filter(move |slot| slot.is(kind.name()))
-}
-
-fn siblings(root: &Element, part: Part) -> Vec<&Element> {
-    match part {
-        Part::Mount(_) => slots(root, SlotKind::Weapon).collect(),
-        Part::Emitter(_) => root.children.iter().filter(|child| child.is("trail_generator")).collect(),
-    }
-}
-
-fn find(root: &Element, part: Part) -> Option<&Element> {
-    let (Part::Mount(index) | Part::Emitter(index)) = part;
-    siblings(root, part).get(index).copied()
-}
-
-/// Adds `xml` to the root's `group`, which is made if need be.
-fn add_within(document: &Document, group: &str, xml: &str) -> Vec<Splice> {
-    match document.root.child(group) {
-        Some(holder) => document.append(holder, xml),
-        None => document.append(&document.root, &document.wrapped(group, xml)),
-    }
+fn reread(document: &Arc<Document>, splices: Vec<Splice>) -> Option<Arc<Document>> {
+    let source = document.source.rewritten(document.source.origin.clone(), document.spliced(splices));
+    Document::parse(source).ok().map(Arc::new)
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::base::diagnostic::Origin;
 
     const SHIP: &str = "<ship name='A'>\r\n\t<slots>\r\n\t\t<weapon name='n' x='+7' y='3'>Gun</weapon> <!--nose-->\r\n\t\t<utility/>\r\n\t</slots>\r\n</ship>";
 
+    pub fn ship() -> Arc<Document> {
+        Arc::new(Document::from_bytes(Origin::default(), SHIP.as_bytes()).unwrap())
+    }
+
     #[track_caller]
-    fn check(edit: &Edit, old: &str, new: &str) {
-        let document = Document::from_bytes(Origin::default(), SHIP.as_bytes()).unwrap();
-        assert_eq!(edit.apply(&document).unwrap(), SHIP.replacen(old, new, 1));
-    }
-
-    #[test]
-    fn a_move_rewrites_only_the_axes_that_changed() {
-        check(&Edit::Move(Part::Mount(0), Point { x: 7.0, y: -1.5, h: 2.0 }), "y='3'", "y='-1.5' h='2'");
-    }
-
-    #[test]
-    fn a_mirror_image_keeps_the_outfit_but_not_the_name() {
-        let mirror = Edit::Copy(Part::Mount(0), Point { x: 7.0, y: -3.0, h: 0.0 });
-        check(&mirror, "<!--nose-->", "<!--nose-->\r\n\t\t<weapon x='+7' y='-3'>Gun</weapon>");
+    pub fn check(edit: &Edit, old: &str, new: &str) {
+        assert_eq!(edit.apply(&ship()).unwrap().source.text, SHIP.replacen(old, new, 1));
     }
 
     #[test]
     fn a_new_group_is_laid_out_like_the_rest() {
         check(
-            &Edit::Stat("turn_mod", Some(5.0)),
+            &Edit::Number(Route::of("stats/turn_mod"), 5.0),
             "</slots>",
             "</slots>\r\n\t<stats>\r\n\t\t<turn_mod>5</turn_mod>\r\n\t</stats>",
         );
     }
 
     #[test]
-    fn a_stock_outfit_is_escaped() {
-        let slot = SlotId { kind: SlotKind::Utility, index: 0 };
-        check(&Edit::Stock([(slot, "S&K".to_owned())].into()), "<utility/>", "<utility>S&amp;K</utility>");
+    fn text_is_escaped_and_takes_the_files_line_endings() {
+        let edit = Edit::Set(Route::of("slots/utility"), " S&K\u{7}\n<2> ".to_owned());
+        check(&edit, "<utility/>", "<utility>S&amp;K\r\n&lt;2&gt;</utility>");
     }
 
     #[test]
-    fn what_is_not_a_number_is_never_written() {
-        let document = Document::from_bytes(Origin::default(), SHIP.as_bytes()).unwrap();
-        for bad in [f64::NAN, f64::INFINITY, 1e300] {
-            let point = Point { h: bad, ..Point::default() };
-            for edit in
-                [Edit::Number(Hull::Mass, bad), Edit::Stat("turn_mod", Some(bad)), Edit::Move(Part::Mount(0), point)]
-            {
-                assert_eq!(edit.apply(&document), None, "{edit:?}");
-            }
+    fn a_number_that_is_already_there_keeps_its_spelling() {
+        check(&Edit::Number(Route::of("slots/weapon/@x"), 7.0), "", "");
+    }
+
+    #[test]
+    fn what_is_not_a_number_or_not_there_is_never_written() {
+        let absent = Edit::Set(Route::of("slots").nth("weapon", 1), "Gun".to_owned());
+        let numbers = [f64::NAN, f64::INFINITY, 1e300].map(|bad| Edit::Number(Route::of("price"), bad));
+        for edit in numbers.into_iter().chain([absent, Edit::Remove(Route::of("")), Edit::Copy(Route::of(""))]) {
+            assert!(edit.apply(&ship()).is_none(), "{edit:?}");
         }
     }
 }

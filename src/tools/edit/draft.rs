@@ -4,7 +4,7 @@ use std::{io, path::Path, sync::Arc};
 
 use similar::TextDiff;
 
-use super::Edit;
+use super::{Conflict, Edit, merge::merge};
 use crate::{
     base::{
         diagnostic::{Origin, Source},
@@ -68,14 +68,36 @@ impl Draft {
     /// Makes `edit`, and returns whether it changed anything.
     pub fn apply(&mut self, edit: Edit) -> bool {
         let source = &self.file().source;
-        let text = self.file().ship().and_then(|ship| edit.apply(&ship.document)).filter(|text| *text != source.text);
-        let Some(file) = text.and_then(|text| reread(source, source.origin.clone(), text)) else { return false };
+        let edited = tree(source).and_then(|document| edit.apply(&document));
+        let edited = edited.filter(|edited| edited.source.text != source.text);
+        let Some(file) = edited.and_then(|edited| DataFile::from_xml(&edited).ok().map(Arc::new)) else { return false };
         if !self.gesture.as_ref().is_some_and(|earlier| edit.continues(earlier)) {
             self.current += 1;
         }
         self.history.truncate(self.current);
         self.history.push(file);
         self.gesture = Some(edit);
+        true
+    }
+
+    /// The values that both these edits and `saved`, a newer version of the file, have changed in different ways.
+    pub fn conflicts_with(&self, saved: &DataFile) -> Vec<Conflict> {
+        match [&self.base, &self.file().source, &saved.source].map(tree) {
+            [Some(base), Some(ours), Some(theirs)] => merge(&base, &ours, &theirs, &[]).conflicts,
+            _ => Vec::new(),
+        }
+    }
+
+    /// Makes the edits, and their history, start from `saved`. They win each conflict that is not `yielded`.
+    /// Returns whether they could be merged.
+    pub fn merge_with(&mut self, saved: &DataFile, yielded: &[Conflict]) -> bool {
+        let (Some(base), Some(theirs)) = (tree(&self.base), tree(&saved.source)) else { return false };
+        let merged = |file: &Arc<DataFile>| {
+            let text = merge(&base, &*tree(&file.source)?, &theirs, yielded).text;
+            reread(&saved.source, saved.source.origin.clone(), text)
+        };
+        let Some(history) = self.history.iter().map(merged).collect() else { return false };
+        (self.base, self.history, self.gesture) = (saved.source.clone(), history, None);
         true
     }
 
@@ -130,6 +152,10 @@ impl Draft {
     }
 }
 
+fn tree(source: &Arc<Source>) -> Option<Arc<Document>> {
+    Document::parse(source.clone()).ok().map(Arc::new)
+}
+
 fn reread(like: &Source, origin: Origin, text: String) -> Option<Arc<DataFile>> {
     DataFile::from_xml(&Arc::new(Document::parse(like.rewritten(origin, text)).ok()?)).ok().map(Arc::new)
 }
@@ -143,10 +169,8 @@ mod tests {
 
     use super::*;
     use crate::{
-        data::{
-            catalogue::Catalogue,
-            naev::{Hull, Point},
-        },
+        base::xml::Route,
+        data::{catalogue::Catalogue, naev::Point},
         testing,
         tools::edit::Part,
     };
@@ -156,7 +180,7 @@ mod tests {
     fn edited() -> (tempfile::TempDir, std::path::PathBuf, Draft) {
         let (folder, catalogue) = testing::plugin(&[("ships/a.xml", SHIP)]);
         let mut draft = Draft::of(catalogue.file("ships/a.xml").unwrap());
-        draft.apply(Edit::Number(Hull::Price, 6.0));
+        draft.apply(Edit::Number(Route::of("price"), 6.0));
         (folder, draft.origin().disk.clone().unwrap(), draft)
     }
 
@@ -185,9 +209,22 @@ mod tests {
     #[test]
     fn a_drag_is_undone_in_one_step() {
         let (_folder, _, mut draft) = edited();
-        draft.apply(Edit::Number(Hull::Price, 7.0));
+        draft.apply(Edit::Number(Route::of("price"), 7.0));
         draft.step(-1);
         assert!(!draft.is_dirty() && !draft.can_step(-1));
+    }
+
+    #[test]
+    fn after_a_merge_undo_takes_back_our_edit_and_leaves_theirs() {
+        let (_folder, path, mut draft) = edited();
+        let theirs = SHIP.replace("</ship>", "<points>2</points></ship>");
+        fs::write(&path, &theirs).unwrap();
+        let saved = DataFile::parse(draft.origin().clone(), theirs.as_bytes()).unwrap();
+        assert!(draft.conflicts_with(&saved).is_empty() && draft.merge_with(&saved, &[]));
+        draft.save(&path, false).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), theirs.replace('5', "6"));
+        draft.step(-1);
+        assert_eq!(draft.file().source.text, theirs);
     }
 
     fn any_edit() -> impl Strategy<Value = Edit> {
@@ -197,15 +234,17 @@ mod tests {
                 .prop_map(|axes| axes.map(|axis: i32| f64::from(axis) / 2.0))
                 .prop_map(|[x, y, h]| Point { x, y, h })
         };
+        let route = || {
+            prop::sample::select(vec!["price", "health/armour", "stats/turn_mod", "class/@display", "tags/tag"])
+                .prop_map(Route::of)
+        };
         prop_oneof![
-            (part(), point()).prop_map(|(part, point)| Edit::Move(part, point)),
-            (part(), point()).prop_map(|(part, point)| Edit::Copy(part, point)),
-            part().prop_map(Edit::Delete),
-            Just(Edit::AddMount),
-            Just(Edit::AddEmitter("a&b".to_owned())),
-            (prop::sample::select(Hull::all().collect::<Vec<_>>()), 1..9000_i32)
-                .prop_map(|(number, value)| Edit::Number(number, value.into())),
-            prop::option::of(-50.0..50.0).prop_map(|value| Edit::Stat("turn_mod", value)),
+            (part(), point()).prop_map(|(part, point)| part.moved(Point::default(), point)),
+            (part(), point()).prop_map(|(part, point)| part.copied(point)),
+            part().prop_map(|part| Edit::Remove(part.route())),
+            (route(), 1..9000_i32).prop_map(|(route, value)| Edit::Number(route, value.into())),
+            (route(), any::<String>()).prop_map(|(route, text)| Edit::Set(route, text)),
+            route().prop_map(Edit::Remove),
         ]
     }
 
@@ -243,7 +282,7 @@ mod tests {
     fn assert_local(file: &Arc<DataFile>, x: i32) {
         let slot = file.ship().unwrap().weapon_slots().next().expect("it has a mount");
         let mut draft = Draft::of(file);
-        assert!(draft.apply(Edit::Move(Part::Mount(0), Point { x: x.into(), ..slot.mount })));
+        assert!(draft.apply(Part::Mount(0).moved(slot.mount, Point { x: x.into(), ..slot.mount })));
         let (text, span) = (&file.source.text, slot.at.span.clone());
         let edited = draft
             .file()

@@ -1,16 +1,22 @@
-//! Changing a ship's file. The text is the truth: an edit replaces the bytes of its own values,
+//! Changing a data file. The text is the truth: an edit replaces the bytes of its own values,
 //! and the result is read again like any other file.
 
 mod change;
 mod draft;
 mod external;
 mod home;
+mod merge;
 mod new_ship;
+mod part;
+mod record;
 mod recovery;
 
-pub(crate) use change::{Edit, Part};
+pub(crate) use change::Edit;
 pub(crate) use draft::{Draft, SaveError};
 pub(crate) use external::open_in_editor;
 pub(crate) use home::Home;
+pub(crate) use merge::Conflict;
 pub(crate) use new_ship::new_ship;
+pub(crate) use part::Part;
+pub(crate) use record::Record;
 pub(crate) use recovery::{RecoveryFile, UnsavedWork};

@@ -146,6 +146,7 @@ impl RecoveryFile {
 mod tests {
     use super::*;
     use crate::{
+        base::xml::Route,
         data::naev::{Hull, SlotId},
         testing,
         tools::edit::Edit,
@@ -156,7 +157,7 @@ mod tests {
         let ship = "\u{feff}<ship name='É'>\r\n<price>5</price></ship>";
         let (plugin, catalogue) = testing::plugin(&[("ships/a.xml", ship)]);
         let mut draft = Draft::of(catalogue.file("ships/a.xml").unwrap());
-        draft.apply(Edit::Number(Hull::Price, 6.0));
+        draft.apply(Edit::Number(Route::of("price"), 6.0));
         let folder = tempfile::tempdir().unwrap();
         let own = RecoveryFile::create(folder.path()).unwrap();
         own.write(&UnsavedWork::new("É", &BTreeMap::new(), [&draft].into_iter(), &catalogue.layers)).unwrap();

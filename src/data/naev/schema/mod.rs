@@ -76,9 +76,16 @@ impl Field {
 
     /// The row of one of a hull's numbers.
     pub fn of_hull(number: Hull) -> &'static Self {
-        let row = |parent: &Self, name| parent.inside.iter().find(|member| member.name == name);
-        let holder = number.group().and_then(|group| row(&ship::SHIP, group)).unwrap_or(&ship::SHIP);
-        row(holder, number.name()).expect("each of a hull's numbers has a row")
+        match number.group() {
+            Some(group) => Self::of_ship(&[group, number.name()]),
+            None => Self::of_ship(&[number.name()]),
+        }
+    }
+
+    /// The row that `names` lead to from `<ship>`.
+    pub fn of_ship(names: &[&str]) -> &'static Self {
+        let row = |parent: &'static Self, name: &&str| parent.inside.iter().find(|member| member.name == *name);
+        names.iter().try_fold(&ship::SHIP, row).expect("the code names only rows that there are")
     }
 }
 
