@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::{
     Answer, Basis, Body, Data, Outcome,
-    data::{blueprint, with_outfits},
+    entrants::{blueprint, with_outfits},
     table, within,
 };
 use crate::{
@@ -74,7 +74,7 @@ struct Benchmark {
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let catalogue = data.read(&[])?;
     let ship = if catalogue.has_craft("Llama") { "Llama".to_owned() } else { catalogue.any_craft(None) };
-    let fit = with_outfits(&catalogue, &ship, &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
+    let fit = with_outfits(&catalogue, &ship, default(), &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
     let scene = |&ships: &usize| {
         // A ship alone shoots at a mark just out of sight.
         let mark = (ships == 1).then(|| Target {

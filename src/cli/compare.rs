@@ -1,23 +1,20 @@
 //! `shakedown compare`.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use serde_json::json;
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    data::{blueprint, files_among, with_outfits},
+    entrants::{Entrant, blueprint, enter},
     line_up, list,
-    stats::UNCERTAIN,
+    stats::{UNCERTAIN, weapon_table},
     table,
 };
 use crate::{
     data::catalogue::Catalogue,
     model::{
-        blueprint::{Aids, Blueprint},
+        blueprint::Aids,
         fitting::Fit,
         measure::{Measures, Quantity},
     },
@@ -26,7 +23,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Two or more ships, by name or file. For another fit, add outfits: "Llama+Ion Cannon+Ion Cannon"
+    /// Two or more ships, by name or file. For another fit, name a saved one or add outfits: "Llama@Trader", "Llama+Ion Cannon"
     #[arg(value_name = "SHIP", required_unless_present = "all")]
     ships: Vec<String>,
     /// Every ship in the data
@@ -41,12 +38,6 @@ pub(super) struct Options {
     /// Also draw the ships to one scale, in this PNG
     #[arg(long, value_name = "FILE")]
     line_up: Option<PathBuf>,
-}
-
-/// One ship, with one fit.
-struct Entrant {
-    label: String,
-    ship: Arc<Blueprint>,
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
@@ -83,31 +74,6 @@ fn everyone(catalogue: &Catalogue) -> Result<Vec<Entrant>, String> {
     catalogue.ship_names().map(enter).collect()
 }
 
-/// `plain` is the data alone, without the files among `given`.
-fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Result<Vec<Entrant>, Failure> {
-    // A name may itself hold a plus sign, and may be of a ship beside one of the files.
-    let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
-    let has_plus = given.iter().any(|ship| ship.contains('+'));
-    let whole = if has_plus && !files.is_empty() { Arc::new(data.read(&files)?) } else { plain.clone() };
-    let split = |given: &String| {
-        let is_whole = Path::new(given).is_file() || whole.resolve_name(given).is_ok();
-        let mut parts = given.splitn(if is_whole { 1 } else { usize::MAX }, '+').map(str::to_owned);
-        (parts.next().unwrap_or_default(), parts.collect())
-    };
-    let (ships, outfits): (Vec<String>, Vec<Vec<String>>) = given.iter().map(split).unzip();
-    let found = data.find_each(plain, &ships)?;
-    let mut entrants = Vec::new();
-    for (((catalogue, name), outfits), given) in found.iter().zip(outfits).zip(given) {
-        let fit = with_outfits(catalogue, name, &outfits)?;
-        let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
-        entrants.push(Entrant {
-            label: if is_namesake || !outfits.is_empty() { given } else { name }.clone(),
-            ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
-        });
-    }
-    Ok(entrants)
-}
-
 /// A figure that differs from the first ship's is marked `+` where that is for the better, `-` for the worse, and `~` otherwise.
 fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
     let all = || ships.iter().map(|(.., measures)| measures);
@@ -125,6 +91,10 @@ fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
         };
         std::iter::once(quantity.label.to_owned()).chain(all().map(cell)).collect::<Vec<_>>()
     };
-    let rows: Vec<_> = std::iter::once(heading).chain(Measures::quantities(all()).into_iter().map(row)).collect();
-    if has_doubt { format!("{}\n\n{UNCERTAIN}", table(&rows, 1..)) } else { table(&rows, 1..) }
+    let quantities = Measures::by_group(all());
+    let rows: Vec<_> = std::iter::once(heading).chain(quantities.into_iter().map(row)).collect();
+    let weapons =
+        ships.iter().flat_map(|(label, _, measures)| measures.weapons.iter().map(|weapon| (Some(*label), weapon)));
+    let parts = [Some(table(&rows, 1..)), weapon_table(weapons), has_doubt.then(|| UNCERTAIN.to_owned())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

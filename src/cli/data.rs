@@ -1,4 +1,4 @@
-//! The flags that say which data to read, and the ships and fits that commands name in it.
+//! The flags that say which data to read.
 
 use std::{
     collections::BTreeMap,
@@ -9,7 +9,7 @@ use std::{
 use super::Failure;
 use crate::{
     base::{
-        diagnostic::{Diagnostic, Origin, quoted},
+        diagnostic::{Diagnostic, Origin},
         limits, storage,
     },
     data::{
@@ -17,10 +17,6 @@ use crate::{
         dirtside::RuleTable,
         layers::Layers,
         naev::Era,
-    },
-    model::{
-        blueprint::{Aids, Blueprint},
-        fitting::Fit,
     },
 };
 
@@ -132,36 +128,6 @@ fn with_file(catalogue: &Catalogue, file: &Path) -> Result<Layers, Diagnostic> {
 fn is_in_force(catalogue: &Catalogue, file: &Path) -> bool {
     let own = catalogue.layers.path_of(file).and_then(|path| catalogue.file(&path)?.ship());
     own.is_some_and(|own| catalogue.definitions.ships[own.name.as_str()].owns(&own.name.at))
-}
-
-/// Those of `ships` that are given as files.
-pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
-    ships.iter().filter(|ship| Catalogue::names_a_file(ship)).map(PathBuf::from).collect()
-}
-
-/// The blueprint of a name that the catalogue has resolved.
-pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result<Arc<Blueprint>, String> {
-    Blueprint::named(catalogue, name, fit, aids).map(Arc::new).ok_or_else(|| catalogue.no_such_craft(name))
-}
-
-/// The stock fit with `outfits` added.
-pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<Fit, String> {
-    outfits.iter().try_fold(Fit::default(), |fit, given| {
-        let name = catalogue.resolve_outfit(given)?;
-        let outfit = &catalogue.definitions.outfits[&name];
-        let fitted =
-            catalogue.slotted(catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits")?, &fit);
-        let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
-        match free.or_else(|| fitted.place_for(outfit, |slot| !fit.slots.contains_key(&slot.id()))) {
-            Some(slot) => Ok(fit.with(slot, &name)),
-            None => {
-                let of_its_kind = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot);
-                let why = of_its_kind.map(|slot| fitted.refusal(slot, outfit)).min().flatten();
-                let why = why.map(|why| format!(": {why}")).unwrap_or_default();
-                Err(format!("{} has no slot left for {}{why}", quoted(ship), quoted(&name)))
-            }
-        }
-    })
 }
 
 /// Fails if writing to any of `outputs` would replace one of `inputs`.

@@ -4,10 +4,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use bevy::math::UVec2;
 
-use super::{
-    Basis, Data, Failure,
-    data::{files_among, spare_inputs},
-};
+use super::{Basis, Data, Failure, data::spare_inputs, entrants::files_among};
 use crate::{
     engine::{
         capture::{Format, Offscreen, write_png},

@@ -7,6 +7,7 @@ mod check;
 mod compare;
 mod data;
 mod dirtside;
+mod entrants;
 #[cfg(feature = "engine")]
 mod line_up;
 mod list;

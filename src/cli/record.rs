@@ -15,7 +15,8 @@ use image::{RgbaImage, imageops};
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    data::{blueprint, files_among, spare_inputs, with_outfits},
+    data::spare_inputs,
+    entrants::{blueprint, files_among, with_outfits, with_saved_fit},
     progress_bar, within,
 };
 use crate::{
@@ -43,7 +44,7 @@ const RUN_UP: u32 = STEPS_PER_SECOND;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// A ship's name or file [default: the demo's ship]
+    /// A ship's name or file, or SHIP@FIT [default: the demo's ship]
     ship: Option<String>,
     /// A .png still, a sequence such as frame-%04d.png, or a .gif, .apng, .mp4 or .webm
     #[arg(short, long, value_name = "FILE")]
@@ -190,15 +191,13 @@ impl Options {
 
     fn plan(&self, catalogue: &Catalogue, given: Option<Demo>, format: Format) -> Result<Plan, Failure> {
         let mut demo = given.unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
-        let named = self.ship.as_ref().map(|ship| catalogue.resolve(ship)).transpose()?;
-        if let Some(ship) = named.filter(|ship| *ship != demo.scene.ship) {
-            demo.scene.ship = ship;
-            demo.scene.fit = default();
-            demo.data = None;
+        let named = self.ship.as_ref().map(|ship| with_saved_fit(catalogue, ship)).transpose()?;
+        if let Some((ship, fit)) = named.filter(|(ship, fit)| *ship != demo.scene.ship || !fit.is_stock()) {
+            (demo.scene.ship, demo.scene.fit, demo.data) = (ship, fit, None);
         }
         let mut notes = demo.resolve(catalogue)?;
         let scene = &mut demo.scene;
-        scene.fit.slots.extend(with_outfits(catalogue, &scene.ship, &self.fit)?.slots);
+        scene.fit = with_outfits(catalogue, &scene.ship, scene.fit.clone(), &self.fit)?;
         let ship = blueprint(catalogue, &scene.ship, &scene.fit, Aids::ALL)?;
         let targets: BTreeSet<&String> = scene.targets.iter().map(|target| &target.ship).collect();
         let targets: Vec<_> = targets

@@ -8,7 +8,7 @@ use bevy::{
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
 
-use super::{Answer, Basis, Body, Data, Outcome};
+use super::{Answer, Basis, Body, Data, Outcome, entrants::files_among};
 use crate::{
     base::user_files,
     data::catalogue::Catalogue,
@@ -23,7 +23,7 @@ use crate::{
 #[derive(clap::Args)]
 #[group(id = "sandbox")]
 pub(super) struct Options {
-    /// A ship's name, or a ship, vehicle, plugin or demo to open in the sandbox
+    /// A ship's name, SHIP@FIT, or a ship, vehicle, plugin or demo to open in the sandbox
     ship: Option<String>,
     /// A demo to replay
     #[arg(long, value_name = "FILE", conflicts_with = "ship")]
@@ -45,7 +45,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             (Opening::Demo(Box::new(Demo::load(path)?)), None)
         }
         (Some(path), _) => (Opening::of_path(path), Some(path.to_owned())),
-        (None, Some(name)) => (Opening::Name(name.clone()), None),
+        (None, Some(name)) => (Opening::Name(name.clone()), files_among(std::slice::from_ref(name)).pop()),
         (None, None) => (Opening::Anything, None),
     };
     let catalogue = data.unread(named.as_slice())?;

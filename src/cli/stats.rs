@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    data::{blueprint, files_among, with_outfits},
+    entrants::{blueprint, files_among, with_outfits, with_saved_fit},
     table, within,
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     model::{
         blueprint::{Aids, Blueprint, Design, ShipDesign},
         fitting::{Figure, Figures, Fit, Term},
-        measure::Measure,
+        measure::{self, Measure, WeaponMeasures},
     },
 };
 
@@ -23,14 +23,14 @@ pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 
 #[derive(clap::Args)]
 pub(super) struct Subject {
-    /// A ship's name, or its XML file
+    /// A ship's name, or its XML file. SHIP@FIT names a saved fit
     ship: String,
     /// An outfit to add. It takes the first free slot that it fits, or else replaces a stock outfit
     #[arg(long, value_name = "OUTFIT")]
     fit: Vec<String>,
     /// Tonnes of cargo to load
-    #[arg(long, value_name = "TONNES", default_value_t = 0.0, value_parser = within(0.0..=limits::NUMBER))]
-    cargo: f64,
+    #[arg(long, value_name = "TONNES", value_parser = within(0.0..=limits::NUMBER))]
+    cargo: Option<f64>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -48,8 +48,9 @@ pub(super) struct Options {
 impl Subject {
     pub fn build(&self, data: &Data) -> Result<Arc<Blueprint>, Failure> {
         let catalogue = data.read(&files_among(std::slice::from_ref(&self.ship)))?;
-        let name = catalogue.resolve(&self.ship)?;
-        let fit = Fit { cargo: self.cargo, ..with_outfits(&catalogue, &name, &self.fit)? };
+        let (name, saved) = with_saved_fit(&catalogue, &self.ship)?;
+        let fit =
+            with_outfits(&catalogue, &name, Fit { cargo: self.cargo.unwrap_or(saved.cargo), ..saved }, &self.fit)?;
         Ok(blueprint(&catalogue, &name, &fit, Aids::NONE)?)
     }
 }
@@ -81,10 +82,34 @@ fn row(measure: &Measure) -> [String; 3] {
     [measure.quantity.label.to_owned(), measure.shown(), format!("{}{}", measure.quantity.unit, measure.mark())]
 }
 
+/// A column for each weapon, under the name of its ship if it has one, unless there are none.
+pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &'a WeaponMeasures)>) -> Option<String> {
+    let (ships, weapons): (Vec<Option<&str>>, Vec<&WeaponMeasures>) = weapons.unzip();
+    let line = |label: &str, cell: &dyn Fn(&WeaponMeasures) -> String| {
+        std::iter::once(label.to_owned()).chain(weapons.iter().map(|weapon| cell(weapon))).collect::<Vec<_>>()
+    };
+    let owners: Option<Vec<String>> = [Some("")].into_iter().chain(ships).map(|ship| Some(ship?.to_owned())).collect();
+    let mut rows = Vec::from_iter(owners);
+    rows.extend([
+        line("Each weapon", &|weapon| weapon.name.clone()),
+        line("Fitted", &|weapon| weapon.count.to_string()),
+    ]);
+    for quantity in measure::quantities(weapons.iter().map(|weapon| &weapon.measures)) {
+        let value =
+            |weapon: &WeaponMeasures| measure::find(&weapon.measures, quantity).map_or("-".to_owned(), Measure::shown);
+        rows.push(line(format!("{}, {}", quantity.label, quantity.unit).trim_end_matches(", "), &value));
+    }
+    (!weapons.is_empty()).then(|| table(&rows, 1..))
+}
+
 fn describe(ship: &ShipDesign, explain: bool) -> String {
     let figures = &ship.figures;
     let mut rows = Vec::new();
-    for figure in Figure::all() {
+    let is_shown = |group: &[Figure]| !figures.weapons.is_empty() || !group.contains(&Figure::DamagePerSecond);
+    for (index, &figure) in
+        Figure::GROUPS.iter().filter(|(_, group)| is_shown(group)).flat_map(|(_, group)| group.iter().enumerate())
+    {
+        rows.extend((index == 0 && !rows.is_empty()).then(Default::default));
         rows.push(row(&figures.measure(figure)));
         let source = |term: &Term| term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
         let terms = figures.terms(figure).iter().filter(|_| explain);
@@ -92,9 +117,12 @@ fn describe(ship: &ShipDesign, explain: bool) -> String {
     }
     let mut verdict: Vec<String> = figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect();
     verdict.extend(figures.is_spaceworthy().then(|| "Spaceworthy.".to_owned()));
-    verdict.extend(figures.measures().iter().any(|measure| measure.is_uncertain).then(|| UNCERTAIN.to_owned()));
+    let measures = figures.measures();
+    verdict.extend(measures.iter().any(|measure| measure.is_uncertain).then(|| UNCERTAIN.to_owned()));
     let hull = ship.hull();
     let class = hull.info.class.as_deref().map_or("no class", String::as_str);
     let title = format!("{} ({class}), by the rules of {}", *hull.name, ship.fitted.rules.era.game());
-    format!("{}\n\n{}\n\n{}", printable(&title), table(&rows, 1..2), verdict.join("\n"))
+    let weapons = weapon_table(measures.weapons.iter().map(|weapon| (None, weapon)));
+    let parts = [Some(printable(&title)), Some(table(&rows, 1..2)), weapons, Some(verdict.join("\n"))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::{fitting::Figure, flight::Barrage};
 use crate::base::diagnostic::rounded;
 
 /// Something that is measured.
@@ -30,9 +31,15 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
-    /// The value, rounded for people.
-    pub fn shown(&self) -> String {
+    /// The value, rounded.
+    pub fn rounded(&self) -> String {
         rounded(self.value, if matches!(self.quantity.key, "absorb" | "time_mod") { 3 } else { 2 })
+    }
+
+    /// The same for people. A battery that outlasts a barrage may last any longer.
+    pub fn shown(&self) -> String {
+        let is_least = self.quantity == Figure::BatteryLasts.quantity() && self.value >= Barrage::SECONDS as f64;
+        format!("{}{}", self.rounded(), if is_least { "+" } else { "" })
     }
 
     /// What follows a value that is uncertain.
@@ -49,34 +56,78 @@ impl Measure {
 
 /// In the order that they are shown.
 #[derive(Clone, Debug)]
-pub(crate) struct Measures(pub Vec<Measure>);
+pub(crate) struct Measures {
+    pub own: Vec<Measure>,
+    pub weapons: Vec<WeaponMeasures>,
+}
+
+/// The figures of one weapon, of which a ship carries `count`.
+#[derive(Clone, Debug)]
+pub(crate) struct WeaponMeasures {
+    pub name: String,
+    pub count: usize,
+    pub measures: Vec<Measure>,
+}
+
+/// A figure that shows differently in two versions of a craft.
+#[cfg(any(feature = "engine", test))]
+pub(crate) struct Change {
+    pub label: String,
+    pub before: Measure,
+    pub after: Measure,
+}
 
 impl Measures {
     pub fn iter(&self) -> impl Iterator<Item = &Measure> {
-        self.0.iter()
+        self.own.iter()
     }
 
     pub fn get(&self, quantity: Quantity) -> Option<&Measure> {
-        self.iter().find(|measure| measure.quantity.key == quantity.key)
+        find(&self.own, quantity)
     }
 
-    /// Each measure that shows differently in `after`, as it was and as it is.
-    #[cfg(any(feature = "engine", test))]
-    pub fn changes(&self, after: &Self) -> Vec<(Measure, Measure)> {
-        let pairs = self.iter().filter_map(|before| Some((*before, *after.get(before.quantity)?)));
-        pairs.filter(|(before, after)| before.shown() != after.shown()).collect()
-    }
-
-    /// Every quantity that any of `all` has, once.
-    pub fn quantities<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<Quantity> {
-        let mut quantities: Vec<Quantity> = Vec::new();
-        for Measure { quantity, .. } in all.into_iter().flat_map(Self::iter) {
-            if quantities.iter().all(|known| known.key != quantity.key) {
-                quantities.push(*quantity);
-            }
-        }
+    /// Every quantity that any of `all` has of its own, in the order of [`Figure::GROUPS`]. A vehicle's own come first.
+    pub fn by_group<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<Quantity> {
+        let mut quantities = quantities(all.into_iter().map(|measures| &measures.own));
+        quantities.sort_by_key(|quantity| Figure::by_group().position(|figure| figure.key() == quantity.key));
         quantities
     }
+
+    /// What shows differently in `after`: the craft's own figures, and then those of each weapon that both carry.
+    #[cfg(any(feature = "engine", test))]
+    pub fn changes(&self, after: &Self) -> Vec<Change> {
+        let mut changes: Vec<Change> = differences("", &self.own, &after.own).collect();
+        for old in &self.weapons {
+            let Some(new) = after.weapons.iter().find(|new| new.name == old.name) else { continue };
+            // The ship's own totals already tell of its rates.
+            let is_news = |change: &Change| self.get(change.before.quantity).is_none();
+            changes.extend(differences(&format!("{}: ", old.name), &old.measures, &new.measures).filter(is_news));
+        }
+        changes
+    }
+}
+
+#[cfg(any(feature = "engine", test))]
+fn differences(prefix: &str, before: &[Measure], after: &[Measure]) -> impl Iterator<Item = Change> {
+    before.iter().filter_map(move |&before| {
+        let after = *find(after, before.quantity).filter(|after| after.shown() != before.shown())?;
+        Some(Change { label: format!("{prefix}{}", after.quantity.label), before, after })
+    })
+}
+
+pub(crate) fn find(measures: &[Measure], quantity: Quantity) -> Option<&Measure> {
+    measures.iter().find(|measure| measure.quantity.key == quantity.key)
+}
+
+/// Every quantity that any of `lists` has, once.
+pub(crate) fn quantities<'a>(lists: impl IntoIterator<Item = &'a Vec<Measure>>) -> Vec<Quantity> {
+    let mut quantities: Vec<Quantity> = Vec::new();
+    for Measure { quantity, .. } in lists.into_iter().flatten() {
+        if quantities.iter().all(|known| known.key != quantity.key) {
+            quantities.push(*quantity);
+        }
+    }
+    quantities
 }
 
 /// A number that JSON shows without a point when it is whole.

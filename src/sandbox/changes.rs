@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::{Action, Notices, SandboxSystems};
 use crate::{
     engine::sim::{Built, Ghost, Player},
-    model::{blueprint::Blueprint, measure::Measure},
+    model::{blueprint::Blueprint, measure::Change},
 };
 
 /// Changes closer together than this, as in a drag, count as one.
@@ -31,7 +31,7 @@ pub(crate) struct Changes {
 
 impl Changes {
     /// Each figure that differs, as it was and as it is.
-    pub fn list(&self) -> Vec<(Measure, Measure)> {
+    pub fn list(&self) -> Vec<Change> {
         self.before
             .as_ref()
             .zip(self.now.as_ref())

@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
 
-use super::{Notices, Open, SandboxSystems, Settings, Tab};
+use super::{NewOutfit, Notices, Open, SandboxSystems, Settings, Tab};
 use crate::{
-    base::xml::Route,
+    base::{diagnostic::Location, xml::Route},
     data::{
         catalogue::{Catalogue, Drafts},
         naev::Referent,
@@ -33,6 +33,8 @@ pub(crate) enum EditRequest {
     },
     /// Shows the form of an outfit or a trail.
     Open(Referent, String),
+    /// Opens the user's own editor at this place.
+    Reveal(Location),
     /// Joins a draft with the newer file on disk, which wins these conflicts.
     Merge {
         path: String,
@@ -91,6 +93,7 @@ pub(crate) enum Dialog {
     NewShip {
         name: String,
     },
+    NewOutfit(NewOutfit),
     /// The offer of what a killed window left.
     Recover,
 }
@@ -226,6 +229,13 @@ fn serve(
                 saving.editor.opened.retain(|other| *other != subject);
                 saving.editor.opened.push(subject);
                 saving.settings.tab = Tab::Edit;
+            }
+            EditRequest::Reveal(at) => {
+                let open = |file| edit::open_in_editor(&saving.settings.editor, file, at.line(), at.column());
+                if let Some(Err(error)) = at.origin().disk.as_deref().map(open) {
+                    let advice = "Name your editor in `editor` in the settings file, or in $VISUAL.";
+                    saving.notices.fail(format!("{error}. {advice}"));
+                }
             }
             EditRequest::Merge { path, yielded } => {
                 saving.merge(path, yielded);

@@ -97,6 +97,19 @@ impl Action {
         settings.keys.get(&self).cloned().unwrap_or_else(usual)
     }
 
+    fn has_key(self, key: &str, settings: &Settings) -> bool {
+        self.keys(settings).iter().any(|bound| bound.eq_ignore_ascii_case(key))
+    }
+
+    /// Makes `key` its only key. A key has one meaning, so any other action loses it.
+    pub fn bind(self, key: &str, settings: &mut Settings) {
+        for other in Self::all().filter(|other| other.has_key(key, settings)).collect::<Vec<_>>() {
+            let kept = other.keys(settings).into_iter().filter(|bound| !bound.eq_ignore_ascii_case(key)).collect();
+            settings.keys.insert(other, kept);
+        }
+        settings.keys.insert(self, vec![key.to_owned()]);
+    }
+
     /// Its first key, as that is printed on the keyboard.
     pub fn key(self, settings: &Settings) -> Option<String> {
         self.keys(settings).first().map(|key| key_name(key).to_owned())
@@ -138,10 +151,20 @@ pub(crate) struct Intent {
     pub pointer: Option<DVec2>,
     /// The mount whose button was held down in the last frame.
     pub mount: Option<usize>,
+    /// Whether a panel held both triggers in the last frame.
+    pub holds_triggers: bool,
     /// Keeps the engines lit on the turntable.
     pub engines_lit: bool,
-    /// The action that the next key will be given to.
-    pub rebinding: Option<Action>,
+    pub rebinding: Option<Rebinding>,
+}
+
+/// A key that is being changed.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Rebinding {
+    /// The next key goes to this action.
+    Waiting(Action),
+    /// The key that was pressed is the `holder`'s, so the user is asked.
+    Clash { action: Action, key: String, holder: Action },
 }
 
 impl Intent {
@@ -174,9 +197,7 @@ impl Devices<'_, '_> {
     }
 
     fn actions(&self, keys: &[String], button_counts: impl Fn(&Gamepad, GamepadButton) -> bool) -> Vec<Action> {
-        let by_key = |action: Action| {
-            keys.iter().any(|key| action.keys(&self.settings).iter().any(|bound| bound.eq_ignore_ascii_case(key)))
-        };
+        let by_key = |action: Action| keys.iter().any(|key| action.has_key(key, &self.settings));
         let by_button = |action: Action| {
             self.gamepads.iter().any(|pad| ACTIONS[action as usize].3.iter().any(|button| button_counts(pad, *button)))
         };
@@ -208,6 +229,7 @@ fn hold(
     });
     let held = devices.actions(&keys, Gamepad::pressed);
     let is_held = |action| held.contains(&action);
+    let fires = std::mem::take(&mut intent.holds_triggers);
     // A stick is rounded, so that a demo has a line for each move of it rather than for each step.
     let stick: f64 = devices
         .gamepads
@@ -222,8 +244,8 @@ fn hold(
         reverse: is_held(Action::Reverse),
         turn: (f64::from(i8::from(is_held(Action::TurnLeft)) - i8::from(is_held(Action::TurnRight))) - stick)
             .clamp(-1.0, 1.0),
-        primary: is_held(Action::Primary),
-        secondary: is_held(Action::Secondary),
+        primary: is_held(Action::Primary) || fires,
+        secondary: is_held(Action::Secondary) || fires,
         afterburn: is_held(Action::Afterburn),
         mount: digit.or(is_held(Action::FireMount).then_some(selected)).or(intent.mount.take()),
         aim: intent.pointer.filter(|_| intent.mouse_aim).map(DVec2::round),
@@ -235,21 +257,14 @@ fn hold(
     };
 }
 
-/// A key has one meaning, so giving it to an action takes it from any other.
 fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut settings: ResMut<Settings>) {
-    let (Some(action), Some(key)) = (intent.rebinding, keyboard.get_just_pressed().next()) else { return };
-    intent.rebinding = None;
-    let name = format!("{key:?}");
-    for other in Action::all().filter(|_| *key != KeyCode::Escape) {
-        let before = other.keys(&settings);
-        let after = if other == action {
-            vec![name.clone()]
-        } else {
-            before.iter().filter(|key| **key != name).cloned().collect()
-        };
-        if after != before {
-            settings.keys.insert(other, after);
-        }
+    let Some(code) = keyboard.get_just_pressed().next() else { return };
+    let Some(rebinding) = intent.rebinding.take().filter(|_| *code != KeyCode::Escape) else { return };
+    let (Rebinding::Waiting(action) | Rebinding::Clash { action, .. }) = rebinding;
+    let key = format!("{code:?}");
+    match Action::all().find(|other| *other != action && other.has_key(&key, &settings)) {
+        Some(holder) => intent.rebinding = Some(Rebinding::Clash { action, key, holder }),
+        None => action.bind(&key, &mut settings),
     }
 }
 

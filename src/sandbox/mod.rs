@@ -7,6 +7,7 @@ mod findings;
 mod fixes;
 mod idle;
 mod keys;
+mod new_outfit;
 mod recorder;
 mod recovery;
 mod session;
@@ -27,7 +28,8 @@ use export::{Export, Exports};
 use findings::Findings;
 use fixes::{FixRequest, Fixes};
 use idle::Idle;
-use keys::{Action, Intent, key_name};
+use keys::{Action, Intent, Rebinding, key_name};
+use new_outfit::NewOutfit;
 use recorder::{Recorder, Seek};
 use recovery::{Recover, Recovery};
 pub(crate) use session::Opening;
@@ -47,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
             keys::plugin,
             session::plugin,
             editor::plugin,
+            new_outfit::plugin,
             changes::plugin,
             findings::plugin,
             fixes::plugin,

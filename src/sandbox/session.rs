@@ -7,7 +7,7 @@ use std::{
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
-use super::{Action, Editor, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab};
+use super::{Action, ConfigFolder, Editor, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab};
 use crate::{
     base::diagnostic::printable,
     data::{
@@ -104,7 +104,7 @@ fn finish_opening(
     (mut opening, catalogue): (ResMut<Opening>, Res<Catalogue>),
     (layers, choices, drafts): (Res<LiveLayers>, Res<Input<Choices>>, Res<Input<Drafts>>),
     (settings, stage, mut recorder): (Res<Settings>, Res<Stage>, ResMut<Recorder>),
-    mut notices: ResMut<Notices>,
+    (mut notices, mut fits, config): (ResMut<Notices>, ResMut<Fits>, Res<ConfigFolder>),
     (mut fly, mut exit): (MessageWriter<Fly>, MessageWriter<AppExit>),
 ) {
     if *opening == Opening::Nothing {
@@ -122,7 +122,10 @@ fn finish_opening(
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
-        Opening::Name(name) => catalogue.resolve_name(name),
+        Opening::Name(given) => catalogue.resolve_with_fit(given, config.0.as_deref()).map(|(name, fit)| {
+            fits.0.extend((!fit.is_stock()).then(|| (name.clone(), fit)));
+            name
+        }),
         Opening::Again(name) => catalogue.resolve_name(name),
         Opening::File(path) => catalogue.resolve_file(path),
         Opening::Demo(demo) => return recorder.cue(*demo.clone()),

@@ -4,20 +4,21 @@ use crate::{
     base::diagnostic::printable,
     model::{
         fitting::Figure,
-        measure::{Measure, Measures},
+        measure::{self, Measure, Measures},
     },
 };
 
 /// One row for each craft, from its name, its class and its figures. A figure that it does not have is empty.
 pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> std::io::Result<Vec<u8>> {
-    let mut quantities = Measures::quantities(crafts.iter().map(|(.., measures)| measures));
+    let mut quantities = measure::quantities(crafts.iter().map(|(.., measures)| &measures.own));
     if crafts.is_empty() {
         quantities.extend(Figure::all().map(Figure::quantity));
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["name", "class"].into_iter().chain(quantities.iter().map(|quantity| quantity.key)))?;
     for (name, class, measures) in crafts {
-        let values = quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::shown).unwrap_or_default());
+        let values =
+            quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::rounded).unwrap_or_default());
         writer.write_record([*name, *class].map(inert).into_iter().chain(values))?;
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
@@ -32,14 +33,13 @@ fn inert(text: &str) -> String {
 /// A table of the figures that differ.
 #[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
-    let escape = |c: char| if c.is_ascii_punctuation() { format!("\\{c}") } else { c.to_string() };
-    let row = |(before, after): (Measure, Measure)| {
+    let row = |measure::Change { label, before, after }| {
         let change = if before.value == 0.0 {
             String::new()
         } else {
             format!("{:+.1}%", 100.0 * (after.value - before.value) / before.value.abs())
         };
-        format!("| {} | {} | {} | {change} |\n", after.quantity.label, before.shown(), after.shown())
+        format!("| {} | {} | {} | {change} |\n", plain_markdown(&label), before.shown(), after.shown())
     };
     let rows: String = before.changes(after).into_iter().map(row).collect();
     let body = if rows.is_empty() {
@@ -47,13 +47,34 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
     } else {
         format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
     };
-    format!("### {}\n\n{body}", printable(name).chars().map(escape).collect::<String>())
+    format!("### {}\n\n{body}", plain_markdown(name))
+}
+
+/// `text` with nothing in it that Markdown would act on.
+#[cfg(any(feature = "engine", test))]
+pub(crate) fn plain_markdown(text: &str) -> String {
+    let escape = |c: char| if c.is_ascii_punctuation() && c != ',' { format!("\\{c}") } else { c.to_string() };
+    printable(text).chars().map(escape).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing;
+
+    #[test]
+    fn a_change_to_a_gun_is_reported_even_where_no_total_moves() {
+        let measures = |physical: u32, penetrate: u32| {
+            let damage = format!("<damage><physical>{physical}</physical><penetrate>{penetrate}</penetrate></damage>");
+            let gun = format!("<outfit name='G*'><specific type='bolt'><delay>1</delay>{damage}</specific></outfit>");
+            let ship = "<ship name='S'><slots><weapon>G*</weapon></slots></ship>";
+            testing::plugin(&[("outfits/g.xml", &gun), ("ships/s.xml", ship)]).1.figures("S").unwrap().measures()
+        };
+        assert!(markdown("S", &measures(8, 0), &measures(4, 0)).contains("| Damage | 8 | 4 | -50.0% |"));
+        assert!(
+            markdown("S", &measures(8, 5), &measures(8, 10)).ends_with("| G\\*\\: Penetration | 5 | 10 | +100.0% |\n")
+        );
+    }
 
     #[test]
     fn names_stay_text() {

@@ -8,6 +8,7 @@ mod commands;
 mod detection;
 mod dirtside;
 mod eras;
+mod firepower;
 mod fixes;
 mod layers;
 mod limits;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::limits,
-    cli::{Basis, data::blueprint},
+    cli::{Basis, entrants::blueprint},
     data::catalogue::Catalogue,
     engine::sim::{Latching, TestFlight},
     model::{

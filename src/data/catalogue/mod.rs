@@ -17,6 +17,7 @@ use std::{
 };
 
 pub(crate) use file::DataFile;
+pub(crate) use names::loosely;
 pub(crate) use readings::{Reading, Readings};
 
 use crate::{

@@ -102,7 +102,7 @@ impl Catalogue {
 }
 
 /// The one of `names` that is `given`, or else the only one that differs in letter case and padding alone.
-fn loosely<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn loosely<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = given.trim().to_lowercase();
     let alike: Vec<&str> = names.filter(|name| name.to_lowercase() == wanted).collect();
     alike.iter().find(|name| alike.len() == 1 || **name == given.trim()).copied()

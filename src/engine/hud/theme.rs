@@ -18,6 +18,9 @@ pub(crate) const FAINT: Color32 = Color32::from_rgb(142, 153, 170);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(19, 23, 32);
 pub(crate) const WELL: Color32 = Color32::from_rgb(11, 14, 21);
 
+/// For the lines of a plot, in turn.
+pub(crate) const SERIES: [Color32; 6] = [WARN, ACCENT, GOOD, BAD, Color32::from_rgb(200, 150, 255), TEXT];
+
 pub(crate) fn of_state(state: State) -> Color32 {
     match state {
         State::Off => TEXT,

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{AimsAt, Armed, Mount, Pilot, Previous, Rated, Shot, Space, Step, StepLength, StepSystems};
-use crate::model::flight::{Controls, Lock, Motion, Sighting, aim};
+use crate::model::flight::{Controls, GunState, Lock, Motion, Sighting, aim};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, take_aim.in_set(StepSystems::Fire).before(super::guns::pick));
@@ -17,7 +17,7 @@ pub(super) fn take_aim(
 ) {
     for (mut armed, mount, craft) in &mut guns {
         let Ok((motion, rated, _, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
-        let Armed { gun, rating, aim, lock, burn, target, tracking, .. } = &mut *armed;
+        let Armed { gun, state: GunState { rating, burn, .. }, aim, lock, target, tracking, .. } = &mut *armed;
         let (weapon, dt) = (&gun.weapon, rated.own_time(dt.0));
         let is_new = !gun.is_automatic && std::mem::replace(target, aims_at.0) != aims_at.0;
         let sight = |target, presence, last_speed| Sighting {

@@ -190,7 +190,7 @@ fn take_hits(
         motion.velocity +=
             hit.velocity * if hit.gun.is_some() { harm.knockback.clamp(-1.0, 1.0) } else { harm.knockback };
         energy.level = (energy.level + harm.energy).min(energy.max);
-        let dealt = (hit.gun.is_some() || blow.is_lingering).then_some(blow.physical + blow.disable);
+        let dealt = (hit.gun.is_some() || blow.is_lingering).then_some(blow.total());
         wounds.0.push(Wound { victim: hit.victim, harm, dealt });
 
         let listens = |ship, hook| scripted.get(ship).is_ok_and(|scripts| scripts.has(hook));

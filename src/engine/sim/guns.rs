@@ -7,7 +7,6 @@ use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 use super::{
     Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Scripted, Shot, Side,
     Slot, Space, Spacecraft, Step, StepLength, StepSystems,
-    beams::Burn,
     craft::{CraftRng, Rated},
     scripts::Cues,
     shots::Launch,
@@ -18,7 +17,7 @@ use crate::{
     model::{
         blueprint::Gun,
         fitting::{Figures, Place, Rating},
-        flight::{Controls, Lock, Motion, heat},
+        flight::{Controls, GunState, Lock, Motion},
         script::{Cue, Hook},
     },
 };
@@ -30,29 +29,22 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A weapon slot with a gun in it.
-#[derive(Component)]
+#[derive(Component, Deref, DerefMut)]
 pub(crate) struct Armed {
     pub gun: Arc<Gun>,
-    pub rating: Rating,
-    /// Seconds until it can fire again.
-    pub timer: f64,
-    pub ammo: u32,
+    #[deref]
+    pub state: GunState,
     pub lock: Lock,
     /// The craft or missile that it aims at, and how well it follows that, from 0 to 1.
     pub(super) target: Option<Entity>,
     pub(super) tracking: f64,
-    pub heat: heat::Body,
+
     /// Where it points, in the world.
     pub aim: f64,
-    pub burn: Option<Burn>,
-    /// Fighters that are out, and so cannot be replaced.
-    pub(super) aloft: u32,
+
     /// Whether it fires in this step, and whether its script has been asked since the trigger was pulled.
     pub(super) is_due: bool,
     pub(super) was_asked: bool,
-    reloading: f64,
-    /// The seconds of waiting that it has stored up.
-    charge: f64,
 }
 
 /// Written when a volley or a fighter leaves a mount, or a beam is lit.
@@ -72,38 +64,14 @@ pub struct Fired {
 impl Armed {
     /// `before` is what the slot held until now. If that is an earlier version of `gun`, it carries on where it was.
     pub(super) fn new(gun: Arc<Gun>, aim: f64, before: Option<&Self>) -> Self {
-        let rating = gun.rating;
-        let heat = heat::Body::outfit(gun.mass);
-        let aloft = before.map_or(0, |before| before.aloft);
-        let fresh = Self {
-            gun,
-            rating,
-            timer: 0.0,
-            ammo: rating.capacity,
-            lock: Lock::default(),
-            target: None,
-            tracking: 1.0,
-            heat,
-            aim,
-            burn: None,
-            aloft,
-            is_due: false,
-            was_asked: false,
-            reloading: 0.0,
-            charge: 0.0,
-        };
-        let is_same =
-            |before: &&Self| before.gun.name == fresh.gun.name && before.gun.weapon.kind == fresh.gun.weapon.kind;
-        let Some(before) = before.filter(is_same) else { return fresh };
-        let spent = before.gun.rating.capacity.saturating_sub(before.ammo);
-        let timer = if rating.delay < before.gun.rating.delay { before.timer.min(rating.delay) } else { before.timer };
-        Self {
-            gun: fresh.gun,
-            rating,
-            timer,
-            ammo: rating.capacity.saturating_sub(spent),
-            heat: heat.as_hot_as(&before.heat),
-            ..*before
+        let mut state = GunState::new(gun.rating, gun.mass);
+        match before.filter(|before| before.gun.name == gun.name && before.gun.weapon.kind == gun.weapon.kind) {
+            Some(before) => Self { state: state.continuing(before, &before.gun.rating), gun, ..*before },
+            None => {
+                state.aloft = before.map_or(0, |before| before.aloft);
+                let lock = Lock::default();
+                Self { gun, state, lock, target: None, tracking: 1.0, aim, is_due: false, was_asked: false }
+            }
         }
     }
 
@@ -116,24 +84,8 @@ impl Armed {
         self.rating = self.gun.weapon.rated(&figures.modifiers, &figures.rules);
     }
 
-    /// Tops its magazine up to this share of what it holds.
-    pub(super) fn refill(&mut self, share: f64) {
-        let wanted = (share * f64::from(self.rating.capacity)).round() as u32;
-        self.ammo = self.ammo.max(wanted.saturating_sub(self.aloft));
-    }
-
     pub fn needs_lock(&self) -> bool {
         self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
-    }
-
-    /// Spends its charge, as far as `energy` allows. Returns the factor on the volley's damage and energy.
-    fn discharge(&mut self, energy: f64) -> f64 {
-        let power = 1.0 + std::mem::take(&mut self.charge) / self.gun.weapon.delay.max(limits::SHORTEST_DELAY);
-        if power * self.rating.energy > energy { energy / self.rating.energy } else { power }
-    }
-
-    fn is_ready(&self) -> bool {
-        self.timer <= 0.0 && self.burn.is_none() && (self.ammo > 0 || !self.gun.weapon.uses_ammunition())
     }
 }
 
@@ -180,7 +132,8 @@ impl ShooterItem<'_, '_> {
     /// Takes the recoil of a shot. An outfit's own counts once for a volley, along its first shot.
     fn recoil(&mut self, shot: &Shot, armed: &Armed, is_first: bool) {
         let Some(ship) = self.ship.filter(|_| !matches!(self.pilot, Pilot::Stand { .. })) else { return };
-        let blow = armed.gun.plain_blow().against(&ship.in_force.modifiers, &ship.fitted.rules);
+        let blow =
+            armed.gun.weapon.plain_blow(armed.gun.damage_type).against(&ship.in_force.modifiers, &ship.fitted.rules);
         let share = self.health.vitals.recoil(&blow, &self.rated.defences, self.mass.0);
         // A shot carries its ship's velocity, so with no bound the ship could swing ever faster.
         self.motion.velocity -= shot.motion.velocity * share.clamp(0.0, 1.0);
@@ -248,11 +201,10 @@ pub(super) fn fire(
             }
             let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * mount.barrel;
             let launched = &mut launched[*craft.side as usize];
-            let power = armed.discharge(craft.energy.level);
+            let power = armed.discharge(&gun.weapon, craft.energy.level);
             match (gun.weapon.kind, &gun.fighter) {
-                _ if gun.outfit.as_ref().is_some_and(|outfit| outfit.shoots_dry)
-                    && gun.weapon.kind != WeaponKind::Beam => {}
-                (WeaponKind::Beam, _) => armed.burn = Some(Burn::default()),
+                _ if gun.outfit.as_ref().is_some_and(|outfit| outfit.shoots_dry) => {}
+                (WeaponKind::Beam, _) => {}
                 (WeaponKind::Bay, Some(_)) if *launched >= limits::FIGHTERS => {
                     range_stats.held_fighters_back = true;
                     continue;
@@ -284,13 +236,8 @@ pub(super) fn fire(
                     }
                 }
             }
+            armed.fire(&gun.weapon, power, &mut craft.energy.level, craft.has_heat);
             if gun.weapon.kind != WeaponKind::Beam {
-                craft.energy.level = (craft.energy.level - rating.energy * power).max(0.0);
-                armed.timer += rating.delay;
-                armed.ammo = armed.ammo.saturating_sub(1);
-                if craft.has_heat {
-                    armed.heat.work(gun.weapon.delay * rating.heat, gun.weapon.heatup);
-                }
                 commands.spawn(Effect::flash(at, craft.motion.velocity, armed.aim, &gun));
             }
             fired.write(Fired { craft: craft.entity, mount: entity, position: at, direction: armed.aim });
@@ -302,35 +249,15 @@ pub(super) fn fire(
     }
 }
 
-/// Identical guns take turns, evenly spaced: the fullest and then the coolest goes first. Beams do not wait.
 fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> bool {
-    if !armed.is_ready() || armed.gun.weapon.kind == WeaponKind::Beam {
-        return armed.is_ready();
-    }
-    let twins = || {
-        triggered.iter().filter(|(_, twin)| {
-            Arc::ptr_eq(&twin.gun, &armed.gun) && (twin.ammo > 0 || !armed.gun.weapon.uses_ammunition())
-        })
-    };
-    let count = twins().count() as f64;
-    let longest = twins().map(|(_, twin)| twin.timer).fold(0.0, f64::max);
-    let order = |a: &Armed, b: &Armed| b.ammo.cmp(&a.ammo).then(a.heat.temperature.total_cmp(&b.heat.temperature));
-    let first = twins().filter(|(_, twin)| twin.is_ready()).min_by(|a, b| order(a.1, b.1));
-    longest <= armed.rating.delay * (count - 1.0) / count && first.is_some_and(|(first, _)| *first == entity)
+    let weapon = &armed.gun.weapon;
+    let twins = triggered.iter().filter(|(_, twin)| Arc::ptr_eq(&twin.gun, &armed.gun));
+    let twins = twins.map(|(entity, twin)| (*entity, &twin.state));
+    armed.is_ready(weapon) && (weapon.kind == WeaponKind::Beam || GunState::next_of(twins, weapon) == Some(entity))
 }
 
 pub(super) fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<&Rated>, dt: Res<StepLength>) {
     for (mut armed, craft) in &mut guns {
-        let dt = crafts.get(craft.parent()).map_or(dt.0, |rated| rated.own_time(dt.0));
-        if armed.timer > 0.0 {
-            armed.timer -= dt * armed.heat.fire_rate();
-        } else if armed.rating.charge > 0.0 {
-            armed.charge = (armed.charge + dt - std::mem::take(&mut armed.timer)).min(armed.rating.charge);
-        }
-        armed.reloading = if armed.ammo + armed.aloft < armed.rating.capacity { armed.reloading + dt } else { 0.0 };
-        if armed.reloading > 0.0 && armed.reloading >= armed.rating.reload {
-            armed.ammo += 1;
-            armed.reloading -= armed.rating.reload;
-        }
+        armed.run_timers(crafts.get(craft.parent()).map_or(dt.0, |rated| rated.own_time(dt.0)));
     }
 }

@@ -9,11 +9,11 @@ use super::{
     StepSystems, craft::Rated, scripts::Cues,
 };
 use crate::{
-    data::naev::{Outfit, Recharge, Stat},
+    data::naev::{Outfit, Stat},
     model::{
         blueprint::Performance,
-        fitting::{Figure, Figures, State},
-        flight::{Controls, heat, rescale_energy},
+        fitting::{Figures, State},
+        flight::{Controls, heat, recharged, rescale_energy},
         script::Cue,
     },
 };
@@ -147,7 +147,7 @@ pub(super) fn spread_heat(
         let mut parts = parts.iter_many_mut(children);
         while let Some((armed, switched)) = parts.fetch_next() {
             let bodies = armed
-                .map(|armed| &mut armed.into_inner().heat)
+                .map(|armed| &mut armed.into_inner().state.heat)
                 .into_iter()
                 .chain(switched.map(|switched| &mut switched.into_inner().heat));
             passed += bodies.map(|body| body.conduct(&hull.0, dt)).sum::<f64>();
@@ -163,14 +163,8 @@ fn recharge(
 ) {
     for (entity, ship, rated, mut energy, is_scripted, _) in crafts.iter_mut().filter(|(.., health)| health.can_act()) {
         let dt = rated.own_time(dt.0);
-        let regen = ship.in_force[Figure::EnergyRegen];
-        let Energy { level, max } = *energy;
-        let gain = match ship.fitted.rules.recharge {
-            Recharge::Exponential if max > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
-            _ => regen * dt,
-        };
-        let level = level + gain - ship.in_force.modifiers[Stat::EnergyLoss] * dt;
-        energy.level = level.clamp(0.0, max);
+        let level = recharged(energy.level, &ship.in_force, dt);
+        energy.level = level.clamp(0.0, energy.max);
         if level < 0.0 && is_scripted {
             cues.add(entity, Cue::RunDry);
         }

@@ -89,10 +89,9 @@ impl Shot {
         });
     }
 
-    /// From 1, down to 0 as it fades. It scales both damage and opacity.
+    /// It scales both damage and opacity.
     pub fn strength(&self) -> f64 {
-        let fade = self.rating.life - self.rating.fades_at;
-        if fade > 0.0 { ((self.rating.life - self.age) / fade).clamp(0.0, 1.0) } else { 1.0 }
+        self.rating.strength(self.age)
     }
 
     /// The share of its life that has passed.

@@ -10,16 +10,12 @@ use crate::{
     base::limits,
     model::{
         blueprint::Blueprint,
-        flight::{Controls, Motion, STEP, STEPS_PER_SECOND, angle_between},
+        flight::{Barrage, Controls, Motion, STEP, STEPS_PER_SECOND, angle_between},
     },
 };
 
 /// No manoeuvre is waited for longer than this many seconds.
 const PATIENCE: u32 = 180;
-/// The seconds of firing, and those of them that count as the burst and as sustained.
-const FIRING: usize = 120;
-const BURST: usize = 5;
-const SUSTAINED: usize = 60;
 
 /// Times are game seconds and lengths are pixels. What a ship cannot do is `None`.
 #[derive(Debug, Default, Serialize)]
@@ -120,8 +116,15 @@ impl Trials {
         let target = blueprint.practice_target();
         let gap = 0.4 * target.look.size + 0.5 * blueprint.look.size + 20.0;
         test_flight.add_target(Arc::new(target), DVec2::X * gap);
+        // The clock starts once every launcher has its lock.
+        for _ in 0..PATIENCE * STEPS_PER_SECOND {
+            if test_flight.guns().all(|armed| !armed.needs_lock() || armed.lock.holds(armed.rating.lockon)) {
+                break;
+            }
+            test_flight.step(Controls::NONE);
+        }
         let mut totals = vec![0.0];
-        for second in 0..FIRING {
+        for second in 0..Barrage::SECONDS {
             self.energy.push([second as f64, test_flight.get::<Energy>().level]);
             for _ in 0..STEPS_PER_SECOND {
                 if cancel.is_set() {
@@ -131,10 +134,10 @@ impl Trials {
             }
             totals.push(test_flight.world.resource::<RangeStats>().delivered);
         }
-        let rate = |from: usize, to: usize| (totals[to] - totals[from]) / (to - from) as f64;
-        self.burst_damage = rate(0, BURST);
-        self.sustained_damage = rate(FIRING - SUSTAINED, FIRING);
-        self.damage = (BURST..=FIRING).map(|second| [second as f64, rate(second - BURST, second)]).collect();
+        let rate = |(from, to): (usize, usize)| (totals[to] - totals[from]) / (to - from) as f64;
+        self.burst_damage = rate(Barrage::BURST);
+        self.sustained_damage = rate(Barrage::SUSTAINED);
+        self.damage = Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect();
         self.energy_endurance = test_flight.world.resource::<RangeStats>().ran_dry_after;
         self.held_fighters_back = test_flight.world.resource::<RangeStats>().held_fighters_back;
     }

@@ -17,10 +17,7 @@ use crate::{
     data::{
         art::{ArtCache, Body, Search},
         catalogue::Catalogue,
-        naev::{
-            Ammunition, DamageType, Outfit, Round, Rules, Ship, Size, SlotKind, Stat, StatTerm, Trail, Weapon,
-            WeaponKind,
-        },
+        naev::{DamageType, Outfit, Round, Rules, Ship, Size, SlotKind, Stat, StatTerm, Trail, Weapon, WeaponKind},
     },
     model::{
         fitting::{Figures, Fit, Fitted, FittedSlot, Modifiers, Rating},
@@ -41,7 +38,7 @@ pub(crate) struct Gun {
     pub mass: f64,
     /// Lent by the sandbox. It weighs nothing and draws no energy.
     pub is_test: bool,
-    /// Point defence with the game's script, which picks its own targets and fires by itself.
+
     pub is_automatic: bool,
     pub rules: Rules,
     pub damage_type: DamageType,
@@ -131,40 +128,10 @@ fn test_weapon<'a>(catalogue: &'a Catalogue, fitted: &Fitted, slot: &FittedSlot)
     best(&mut catalogue.outfits_for(&fitted.ship)).or_else(|| best(&mut catalogue.definitions.outfits.values()))
 }
 
-/// Two amounts, once each has given its share to the other.
-fn exchange([first, second]: [f64; 2], [of_first, of_second]: [f64; 2]) -> [f64; 2] {
-    [first * (1.0 - of_first) + second * of_second, second * (1.0 - of_second) + first * of_first]
-}
-
 impl Gun {
     /// What a hit deals. `share` is what is left of a fading shot, or the seconds for which a beam burns.
     pub fn blow(&self, rating: &Rating, share: f64) -> Blow {
-        let (plain, converts) = (self.plain_blow(), rating.converts);
-        let scale = match self.weapon.kind {
-            _ if self.rules.disabling_scales => rating.damage * share,
-            WeaponKind::Beam => share,
-            _ => 1.0,
-        };
-        let [physical, disable] = exchange(
-            [plain.physical * rating.damage * share, plain.disable * scale],
-            [converts.physical_to_disabling, converts.disabling_to_physical],
-        );
-        let [shield, armour] =
-            exchange([plain.kind.shield, plain.kind.armour], [converts.shield_to_armour, converts.armour_to_shield]);
-        Blow { physical, disable, kind: DamageType { shield, armour, ..plain.kind }, ..plain }
-    }
-
-    /// What a hit deals before any of the ship's stats.
-    pub fn plain_blow(&self) -> Blow {
-        let Round { damage, mass, .. } = &self.weapon.round;
-        Blow {
-            physical: damage.physical,
-            disable: damage.disable,
-            penetration: damage.penetration,
-            kind: self.damage_type,
-            mass: if self.weapon.kind == WeaponKind::Launcher { *mass } else { 1.0 },
-            ..Blow::default()
-        }
+        self.weapon.blow(self.damage_type, (rating, &self.rules), share)
     }
 
     /// The shape of what it fires. The first call may decode its image.
@@ -223,10 +190,9 @@ impl Gun {
         Some(Self {
             name: outfit.name.value.clone(),
             outfit: (!is_test).then(|| outfit.clone()),
-            mass: outfit.mass()
-                - if rules.ammunition == Ammunition::Included { weapon.amount * round.mass } else { 0.0 },
+            mass: weapon.bare_mass(outfit, &rules),
             is_test,
-            is_automatic: round.point_defence && outfit.script.is_some(),
+            is_automatic: weapon.is_automatic(outfit, &rules),
             rules,
             art: Some(catalogue.art.clone()),
             shape: OnceLock::new(),

@@ -23,7 +23,11 @@ pub(crate) use vehicle::{Chassis, INCH};
 use crate::{
     base::diagnostic::{Diagnostic, Origin},
     data::{catalogue::Catalogue, naev::Trail},
-    model::{fitting::Fit, flight::Anchor, measure::Measures},
+    model::{
+        fitting::Fit,
+        flight::{Anchor, Presence},
+        measure::Measures,
+    },
 };
 
 /// What the sandbox lends a ship so that it can be tried. The game lends nothing.
@@ -140,13 +144,13 @@ impl Blueprint {
         }
     }
 
-    /// A round, unarmed target that is too wide for this craft to miss.
+    /// A round, unarmed target that is too wide for this craft to miss, and that every weapon follows and locks on to.
     pub fn practice_target(&self) -> Self {
         Self {
             name: String::new(),
             class: String::new(),
             design: self.design.clone(),
-            performance: self.performance,
+            performance: Performance { presence: Presence::PLAIN, ..self.performance },
             look: self.look.disc(self.look.size.max(200.0) * 2.0),
             mounts: Vec::new(),
             exhausts: Vec::new(),

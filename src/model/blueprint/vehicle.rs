@@ -104,7 +104,8 @@ impl Chassis {
             (Figure::Armour, performance.defences.armour),
         ];
         let own = own.map(|(key, label, unit, better, value)| Quantity { key, label, unit, better }.at(value));
-        Measures(own.into_iter().chain(shared.map(|(figure, value)| figure.quantity().at(value))).collect())
+        let own = own.into_iter().chain(shared.map(|(figure, value)| figure.quantity().at(value))).collect();
+        Measures { own, weapons: Vec::new() }
     }
 
     /// The length of a mount's barrel, in pixels.

@@ -1,14 +1,17 @@
 //! The figures of a fitted ship, each with the terms that made it.
 
-use std::ops::Index;
+use std::{ops::Index, sync::OnceLock};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::Modifiers;
+use super::{Modifiers, WeaponGroup};
 use crate::{
-    base::diagnostic::Location,
+    base::diagnostic::{Location, rounded},
     data::naev::SlotId,
-    model::measure::{Measure, Measures, Quantity, Tidy},
+    model::{
+        flight::{Barrage, Blow, Spell},
+        measure::{Measure, Measures, Quantity, Tidy, WeaponMeasures},
+    },
 };
 
 macro_rules! figures {
@@ -50,14 +53,43 @@ figures! {
     PriceHull "price_hull" "Price, dry" "¤" -1,
     PriceStock "price_stock" "Price, stock" "¤" -1,
     PriceFitted "price_fitted" "Price, fitted" "¤" -1,
+    EffectiveHealth "effective_health" "Effective health" "MJ" 1,
     DamagePerSecond "damage_per_second" "Damage" "MW" 1,
+    ShieldDamage "shield_damage_per_second" "Damage to shields" "MW" 1,
+    ArmourDamage "armour_damage_per_second" "Damage to armour" "MW" 1,
+    Disable "disable_per_second" "Disable" "MW" 1,
+    BurstDamage "burst_damage" "Burst damage" "MW" 1,
+    SustainedDamage "sustained_damage" "Sustained damage" "MW" 1,
     WeaponRange "weapon_range" "Weapon range" "px" 1,
+    WeaponEnergy "energy_per_second" "Energy to fire" "MW" -1,
+    BatteryLasts "battery_seconds" "Battery lasts" "s" 1,
 }
 
 impl Figure {
     pub(super) const COUNT: usize = TABLE.len();
 
-    /// Every figure, in the order that they are shown.
+    /// Every figure, under the headings that people see.
+    #[rustfmt::skip]
+    pub(crate) const GROUPS: [(&str, &[Self]); 6] = {
+        use Figure::*;
+        [
+            ("Handling", &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, TimeMod]),
+            ("Defence", &[EffectiveHealth, Armour, ArmourRegen, Absorb, Shield, ShieldRegen]),
+            ("Weapons", &[
+                DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange, WeaponEnergy,
+                BatteryLasts,
+            ]),
+            ("Power", &[Energy, EnergyRegen, CpuMax, Cpu]),
+            ("Stores", &[Crew, CargoCapacity, FuelMax, FuelConsumption, Jumps, JumpDelay]),
+            ("Price", &[PriceHull, PriceStock, PriceFitted]),
+        ]
+    };
+
+    pub(crate) fn by_group() -> impl Iterator<Item = Self> {
+        Self::GROUPS.iter().flat_map(|(_, group)| *group).copied()
+    }
+
+    /// Every figure.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         TABLE.iter().map(|row| row.0)
     }
@@ -74,6 +106,13 @@ impl Figure {
 
     pub(crate) fn quantity(self) -> Quantity {
         TABLE[self as usize].1
+    }
+
+    /// Those that take a [`Barrage`] to work out, which is done only when one is first asked for.
+    const OF_BARRAGE: [Self; 3] = [Self::BurstDamage, Self::SustainedDamage, Self::BatteryLasts];
+
+    pub(crate) fn is_of_barrage(self) -> bool {
+        Self::OF_BARRAGE.contains(&self)
     }
 
     /// `value` rounded for people.
@@ -134,21 +173,61 @@ pub struct Figures {
     pub(crate) unladen: [f64; 3],
     /// Deceleration per unit of speed above `speed`, per second.
     pub(crate) drag: f64,
+    pub(crate) weapons: Vec<WeaponGroup>,
+    pub(super) fired: OnceLock<Fired>,
     /// The tonnes of cargo that fitted in the hold.
     pub(crate) cargo: f64,
     /// The tonnes of hull and cores, which soak up heat.
     pub(crate) core_mass: f64,
 }
 
+/// A barrage, and the value and terms that it gives each of [`Figure::OF_BARRAGE`].
+#[derive(Clone, Debug)]
+pub(super) struct Fired(Barrage, [(f64, Vec<Term>); 3]);
+
+impl Fired {
+    fn of(figures: &Figures) -> Self {
+        let (barrage, groups) = (Barrage::of(figures), &figures.weapons);
+        let damage = |spell: Spell| {
+            let rates = || barrage.rates(groups, spell, Blow::total);
+            let term = |(group, rate): (&WeaponGroup, f64)| Term {
+                step: format!("+ {}", rounded(rate, 4)),
+                what: format!("{}, from {} s to {} s of firing", group.label(), spell.0, spell.1),
+                at: Some(group.outfit.name.at.clone()),
+            };
+            (rates().fold(0.0, |sum, rate| sum + rate), groups.iter().zip(rates()).map(term).collect())
+        };
+        let [energy, drain, regen] =
+            [Figure::Energy, Figure::WeaponEnergy, Figure::EnergyRegen].map(|figure| figures.shown(figure));
+        let battery = Term {
+            step: format!("→ {}", rounded(barrage.battery_lasts, 4)),
+            what: format!("{energy} MJ, drained at up to {drain} MW and filled at up to {regen} MW"),
+            at: None,
+        };
+        let lines = [damage(Barrage::BURST), damage(Barrage::SUSTAINED), (barrage.battery_lasts, vec![battery])];
+        Self(barrage, lines)
+    }
+}
+
 impl Index<Figure> for Figures {
     type Output = f64;
 
     fn index(&self, figure: Figure) -> &f64 {
-        &self.values[figure as usize]
+        self.of_barrage(figure).map_or(&self.values[figure as usize], |(value, _)| value)
     }
 }
 
 impl Figures {
+    fn of_barrage(&self, figure: Figure) -> Option<&(f64, Vec<Term>)> {
+        let line = Figure::OF_BARRAGE.iter().position(|other| *other == figure)?;
+        Some(&self.fired.get_or_init(|| Fired::of(self)).1[line])
+    }
+
+    #[cfg(feature = "engine")]
+    pub(crate) fn barrage(&self) -> &Barrage {
+        &self.fired.get_or_init(|| Fired::of(self)).0
+    }
+
     /// Whether the game would let the ship take off.
     pub fn is_spaceworthy(&self) -> bool {
         self.faults.is_empty()
@@ -159,7 +238,7 @@ impl Figures {
     }
 
     pub(crate) fn terms(&self, figure: Figure) -> &[Term] {
-        &self.terms[figure as usize]
+        self.of_barrage(figure).map_or(&self.terms[figure as usize], |(_, terms)| terms)
     }
 
     pub(crate) fn caveats(&self, figure: Figure) -> &[String] {
@@ -171,7 +250,15 @@ impl Figures {
     }
 
     pub(crate) fn measures(&self) -> Measures {
-        Measures(Figure::all().map(|figure| self.measure(figure)).collect())
+        let weapon = |group: &WeaponGroup| WeaponMeasures {
+            name: group.outfit.name.value.clone(),
+            count: group.count,
+            measures: group.measures(),
+        };
+        Measures {
+            own: Figure::all().map(|figure| self.measure(figure)).collect(),
+            weapons: self.weapons.iter().map(weapon).collect(),
+        }
     }
 
     pub(crate) fn can_move(&self) -> bool {
@@ -189,6 +276,19 @@ impl Serialize for Figures {
             object.serialize_entry(key, &Tidy(value))?;
         }
         object.serialize_entry("spaceworthy", &self.is_spaceworthy())?;
+        object.serialize_entry("weapons", &self.weapons)?;
         object.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_figure_is_under_one_heading() {
+        let mut grouped: Vec<Figure> = Figure::by_group().collect();
+        grouped.sort();
+        assert_eq!(grouped, Figure::all().collect::<Vec<_>>());
     }
 }

@@ -1,11 +1,16 @@
 //! Works out a fitted ship's figures, noting each term as it is used.
 
-use super::{Figure, Figures, Fitted, FittedSlot, Modifiers, Place, Term, modifiers::Contribution};
+use std::sync::OnceLock;
+
+use super::{Figure, Figures, Fitted, FittedSlot, Modifiers, Place, Term, WeaponGroup, modifiers::Contribution};
 use crate::{
     base::diagnostic::{Location, quoted, rounded},
-    data::naev::{Ammunition, Hull, Outfit, SlotKind, Stat, WeaponKind},
+    data::naev::{Ammunition, Hull, SlotKind, Stat},
+    model::flight::Blow,
 };
 
+/// A ship that absorbs everything would otherwise have no end of health.
+const LEAST_DAMAGE_TAKEN: f64 = 0.01;
 /// The game's time units that one jump takes.
 const JUMP_TIME: f64 = 10_000.0;
 
@@ -18,13 +23,15 @@ impl Fitted {
             figure: Figure::Mass,
             figures: Figures {
                 values: [0.0; Figure::COUNT],
-                terms: Default::default(),
-                caveats: Default::default(),
+                terms: [const { Vec::new() }; Figure::COUNT],
+                caveats: [const { Vec::new() }; Figure::COUNT],
                 faults: Vec::new(),
                 modifiers: Modifiers::stack(&contributions, self.rules.stacking),
                 rules: self.rules,
                 unladen: [0.0; 3],
                 drag: self.rules.drag,
+                weapons: Vec::new(),
+                fired: OnceLock::new(),
                 cargo: 0.0,
                 core_mass: 0.0,
             },
@@ -165,6 +172,15 @@ impl Ledger<'_> {
             .multiply(0.01, "percent to a fraction")
             .at_least(rules.absorb_range.0)
             .at_most(rules.absorb_range.1);
+        let [shield, armour, absorb] = [Figure::Shield, Figure::Armour, Figure::Absorb].map(|it| self.figures[it]);
+        let taken = [
+            (Blow::default().passes(absorb, rules.absorption), "what it absorbs of a shot with no penetration"),
+            (self.figures.modifiers[Stat::DamageTaken], "damage_taken"),
+        ];
+        self.open(Figure::EffectiveHealth).add(shield.max(0.0), "shield", None).add(armour.max(0.0), "armour", None);
+        for (share, why) in taken {
+            self.multiply(share.max(LEAST_DAMAGE_TAKEN).recip(), why);
+        }
     }
 
     fn prices(&mut self) {
@@ -181,34 +197,39 @@ impl Ledger<'_> {
 
     /// What its guns, beams and launchers deal while each fires as fast as it can, and how far the longest reaches.
     fn weapons(&mut self) {
-        let fitted = self.fitted;
-        let mut longest: Option<(f64, &Outfit)> = None;
-        for (slot, outfit) in fitted.outfits() {
-            let Some(weapon) = slot.weapon.as_ref().filter(|weapon| weapon.kind != WeaponKind::Bay) else { continue };
-            let rating = weapon.rated(&self.figures.modifiers, &fitted.rules);
-            let damage = weapon.round.damage.physical * rating.damage * f64::from(rating.shots);
-            self.open(Figure::DamagePerSecond).add(
-                damage * rating.cadence(weapon.kind),
-                &outfit.name,
-                Some(&outfit.name.at),
-            );
-            longest = longest.filter(|(range, _)| *range >= rating.range).or(Some((rating.range, outfit)));
+        let groups = WeaponGroup::all(self.fitted, &self.figures.modifiers);
+        for group in &groups {
+            for (figure, rate) in group.rates() {
+                self.open(figure).add(rate * group.count as f64, &group.label(), Some(&group.outfit.name.at));
+            }
         }
-        if let Some((range, outfit)) = longest {
-            self.open(Figure::WeaponRange).add(range, &outfit.name, Some(&outfit.name.at));
+        if let Some(WeaponGroup { outfit, rating, .. }) =
+            groups.iter().max_by(|a, b| a.rating.range.total_cmp(&b.rating.range))
+        {
+            self.open(Figure::WeaponRange).add(rating.range, &outfit.name, Some(&outfit.name.at));
         }
+        self.figures.weapons = groups;
     }
 
     /// Marks the figures that a missing outfit, or a script that failed, could change.
     fn caveats(&mut self) {
+        #[rustfmt::skip]
         use Figure::{
-            Absorb, Armour, ArmourRegen, CargoCapacity, Cpu, CpuMax, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps,
-            Mass, Shield, ShieldRegen, Speed, SpeedMax, Thrust, Turn,
+            Absorb, Armour, ArmourDamage, ArmourRegen, BatteryLasts, BurstDamage, CargoCapacity, Cpu, CpuMax, DamagePerSecond,
+            Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
+            Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
         };
         const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
-        const OF_SYSTEMS: &[Figure] = &[Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen];
-        const OF_HULL: &[Figure] = &[Mass, Armour, ArmourRegen, Absorb, CargoCapacity];
-        const OF_WEAPON: &[Figure] = &[Mass, Cpu, Figure::DamagePerSecond, Figure::WeaponRange];
+        #[rustfmt::skip]
+        const OF_SYSTEMS: &[Figure] = &[
+            Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen, EffectiveHealth, BurstDamage, SustainedDamage, BatteryLasts,
+        ];
+        const OF_HULL: &[Figure] = &[Mass, Armour, ArmourRegen, Absorb, CargoCapacity, EffectiveHealth];
+        #[rustfmt::skip]
+        const OF_WEAPON: &[Figure] = &[
+            Mass, Cpu, DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange,
+            WeaponEnergy, BatteryLasts,
+        ];
         let any = [OF_ENGINE, OF_SYSTEMS, OF_HULL, OF_WEAPON].concat();
         let reach = |slot: &FittedSlot| match slot.prop().unwrap_or_default().to_lowercase() {
             prop if prop.contains("engine") => OF_ENGINE,

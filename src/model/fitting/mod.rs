@@ -1,6 +1,7 @@
 //! A hull with outfits in its slots, and the figures that the game would give it.
 
 mod figure;
+mod firepower;
 mod fit;
 mod fitted;
 mod ledger;
@@ -9,7 +10,7 @@ mod modifiers;
 mod rating;
 #[cfg(feature = "engine")]
 mod sale;
-#[cfg(feature = "engine")]
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window saves fits"))]
 mod saved;
 mod spaceworthy;
 #[cfg(test)]
@@ -18,10 +19,12 @@ mod tuning;
 
 pub(crate) use figure::{Fault, Term};
 pub use figure::{Figure, Figures};
+pub(crate) use firepower::WeaponGroup;
 pub(crate) use fit::Fit;
 pub(crate) use fitted::{Fitted, FittedSlot, ScriptReport};
 pub(crate) use modifiers::Modifiers;
 pub(crate) use rating::Rating;
+pub(crate) use saved::ship_and_fit;
 pub(crate) use tuning::{ActiveEffect, Place, Setting, State, Tuning};
 #[cfg(feature = "engine")]
 pub(crate) use {

@@ -325,6 +325,12 @@ impl Rating {
         if kind == WeaponKind::Beam { self.life / (self.life + self.delay) } else { self.delay.recip() }
     }
 
+    /// What is left of a shot of this `age`: from 1, down to 0 as it fades.
+    pub fn strength(&self, age: f64) -> f64 {
+        let fade = self.life - self.fades_at;
+        if fade > 0.0 { ((self.life - age) / fade).clamp(0.0, 1.0) } else { 1.0 }
+    }
+
     /// A burn up to `top_speed`, and then a cruise.
     fn missile_range(&self, top_speed: f64) -> f64 {
         let burn = if self.accel > 0.0 { ((top_speed - self.speed) / self.accel).min(self.life).max(0.0) } else { 0.0 };

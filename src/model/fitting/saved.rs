@@ -9,10 +9,13 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::Fit;
-use crate::base::{
-    diagnostic::Diagnostic,
-    storage,
-    user_files::{self, NewName},
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, quoted},
+        storage,
+        user_files::{self, NewName},
+    },
+    data::catalogue::{Catalogue, loosely},
 };
 
 const VERSION: u32 = 1;
@@ -62,6 +65,38 @@ impl SavedFits {
         &self.ship
     }
 
+    /// Gives a fit a name that no other has.
+    pub fn rename(&mut self, old: &str, new: &str) -> io::Result<()> {
+        if self.fits.contains_key(new) {
+            return Err(io::Error::other(format!("there is already a fit named {}", quoted(new))));
+        }
+        self.fits.get(old).cloned().map_or(Ok(()), |fit| self.save(new, fit))?;
+        self.delete(old)
+    }
+
+    pub fn delete(&mut self, name: &str) -> io::Result<()> {
+        self.paths.get(name).map_or(Ok(()), fs::remove_file)?;
+        self.paths.remove(name);
+        self.fits.remove(name);
+        Ok(())
+    }
+
+    /// The fit of this name, in any letter case if only one matches so.
+    fn find(&self, name: &str) -> Result<Fit, String> {
+        if let Some(found) = loosely(name, self.fits.keys().map(String::as_str)) {
+            return Ok(self.fits[found].clone());
+        }
+        let names: Vec<String> = self.fits.keys().map(|name| quoted(name)).collect();
+        let known = if names.is_empty() {
+            "Save one in the Outfit tab".to_owned()
+        } else {
+            format!("It has {}", names.join(", "))
+        };
+        let unread =
+            self.problems.first().map(|problem| format!(". One cannot be read: {problem}")).unwrap_or_default();
+        Err(format!("{} has no saved fit named {}. {known}{unread}", quoted(&self.ship), quoted(name)))
+    }
+
     /// Saves `fit`, replacing only an earlier fit of exactly this name.
     pub fn save(&mut self, name: &str, fit: Fit) -> io::Result<()> {
         let fresh = NewName::claim(&self.folder, name, "toml")?;
@@ -71,6 +106,25 @@ impl SavedFits {
         self.paths.insert(file.name.clone(), path);
         self.fits.insert(file.name, file.fit);
         Ok(())
+    }
+}
+
+/// Each way to read `given` as `SHIP` or `SHIP@FIT`, the whole first, since either name may hold an `@`.
+pub(crate) fn ship_and_fit(given: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let splits = given.match_indices('@').map(|(at, _)| (&given[..at], Some(&given[at + 1..])));
+    std::iter::once((given, None)).chain(splits)
+}
+
+impl Catalogue {
+    /// The craft that `given` means, with its stock fit, or after an `@` one that is saved in the folder `config`.
+    pub(crate) fn resolve_with_fit(&self, given: &str, config: Option<&Path>) -> Result<(String, Fit), String> {
+        let found = ship_and_fit(given).find_map(|(ship, fit)| Some((self.resolve(ship).ok()?, fit)));
+        match (found, config) {
+            (None, _) => Err(self.resolve(given.split('@').next().unwrap_or(given)).err().unwrap_or_default()),
+            (Some((ship, None)), _) => Ok((ship, Fit::default())),
+            (Some(_), None) => Err("there is no folder for settings, and so no saved fit".to_owned()),
+            (Some((ship, Some(fit))), Some(config)) => SavedFits::of(&ship, config).find(fit).map(|fit| (ship, fit)),
+        }
     }
 }
 
@@ -87,6 +141,19 @@ mod tests {
         open().save("Mk 1", armed.clone()).unwrap();
         open().save("mk/1", Fit::default()).unwrap();
         assert_eq!(open().fits, BTreeMap::from([("Mk 1".to_owned(), armed), ("mk/1".to_owned(), Fit::default())]));
+    }
+
+    #[test]
+    fn a_fit_is_renamed_or_deleted_on_disk_and_never_over_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama");
+        let laden = Fit { cargo: 3.0, ..Fit::default() };
+        open().save("a", laden.clone()).unwrap();
+        open().save("b", Fit::default()).unwrap();
+        assert!(open().rename("a", "b").is_err());
+        open().delete("b").unwrap();
+        open().rename("a", "A").unwrap();
+        assert_eq!(open().fits, BTreeMap::from([("A".to_owned(), laden)]));
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Damage and recovery.
 
 use crate::{
-    data::naev::{Absorption, DamageType, Knockback, Recoil, Rules, Stat, Stress},
-    model::fitting::Modifiers,
+    data::naev::{Absorption, DamageType, Knockback, Recharge, Recoil, Rules, Stat, Stress},
+    model::fitting::{Figure, Figures, Modifiers},
 };
 
 /// Seconds for which a shield that has been down recharges with a boost.
@@ -24,6 +24,11 @@ pub(crate) struct Blow {
 }
 
 impl Blow {
+    /// All that it carries, before any defence.
+    pub fn total(&self) -> f64 {
+        self.physical + self.disable
+    }
+
     /// The share of it that gets past `absorb`.
     pub fn passes(&self, absorb: f64, law: Absorption) -> f64 {
         let left = (absorb - self.penetration).max(0.0);
@@ -46,7 +51,7 @@ impl Blow {
     }
 
     /// What the whole of it would take from shields, and from armour.
-    fn damage(&self, defences: &Defences) -> [f64; 2] {
+    pub fn damage(&self, defences: &Defences) -> [f64; 2] {
         let [shield, armour] = self.reaches(defences);
         [shield * self.kind.shield, armour * self.kind.armour]
             .map(|factor| (self.physical * defences.damage_taken * factor).max(0.0))
@@ -75,6 +80,16 @@ impl Harm {
     pub fn lost(&self) -> f64 {
         self.shield + self.armour
     }
+}
+
+/// A battery's `level` after `dt`, which a drain may take below zero.
+pub(crate) fn recharged(level: f64, figures: &Figures, dt: f64) -> f64 {
+    let (max, regen) = (figures[Figure::Energy], figures[Figure::EnergyRegen]);
+    let gain = match figures.rules.recharge {
+        Recharge::Exponential if max > 0.0 => (max - level) * (1.0 - (-dt * regen / max).exp()),
+        _ => regen * dt,
+    };
+    level + gain - figures.modifiers[Stat::EnergyLoss] * dt
 }
 
 /// The same share of a battery whose size has changed. One that had no size starts full.

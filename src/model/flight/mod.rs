@@ -2,7 +2,9 @@
 //! from +x, and time is game seconds. `docs/rules.md` says which rules were measured in the game.
 
 pub(crate) mod aim;
+mod barrage;
 mod controls;
+mod firing;
 mod ground;
 mod health;
 pub(crate) mod heat;
@@ -15,8 +17,10 @@ mod wreck;
 
 use std::time::Duration;
 
+pub(crate) use barrage::{Barrage, Spell};
 pub use controls::Controls;
-pub(crate) use health::{Blow, Defences, Harm, Vitals, rescale_energy};
+pub(crate) use firing::GunState;
+pub(crate) use health::{Blow, Defences, Harm, Vitals, recharged, rescale_energy};
 pub(crate) use missile::{Seeker, trail_state};
 pub use motion::Motion;
 pub(crate) use motion::{Push, angle_between, collide, fade_glow};

@@ -1,4 +1,4 @@
-//! The questions that the editor asks: save this, settle a conflict, quit with edits, name the new ship, and restore unsaved work.
+//! The questions that the editor asks: save this, settle a conflict, quit with edits, name the new ship or outfit, and restore unsaved work.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText, Ui};
@@ -11,8 +11,8 @@ use super::{
 use crate::{
     base::{diagnostic::counted, user_files},
     data::catalogue::Catalogue,
-    engine::hud::theme,
-    sandbox::{Dialog, EditRequest, Editor, Recover, Recovery, Settings},
+    engine::{hud::theme, sim::Stage},
+    sandbox::{Dialog, EditRequest, Editor, NewOutfit, Recover, Recovery, Settings},
     tools::edit::{Conflict, Draft, Home},
 };
 
@@ -60,8 +60,8 @@ fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
 pub(super) fn show(
     mut layout: Layout,
     (mut editor, mut windows): (ResMut<Editor>, ResMut<Windows>),
-    catalogue: Res<Catalogue>,
-    mut requests: MessageWriter<EditRequest>,
+    (catalogue, stage): (Res<Catalogue>, Res<Stage>),
+    (mut requests, mut outfits): (MessageWriter<EditRequest>, MessageWriter<NewOutfit>),
 ) -> Result {
     if matches!(editor.dialog, Dialog::None | Dialog::Recover) || windows.picking.is_some() {
         return Ok(());
@@ -100,6 +100,15 @@ pub(super) fn show(
             Dialog::NewShip { name } => {
                 let folder = new_ship(ui, name, &layout.settings, &mut windows);
                 vec![("Create", vec![EditRequest::NewShip { name: name.clone(), folder }], true)]
+            }
+            Dialog::NewOutfit(outfit) => {
+                new_outfit(ui, outfit, &stage.scene().ship, &layout.settings, &mut windows);
+                ui.separator();
+                let buttons = ui.horizontal(|ui| {
+                    outfits.write_batch(choice(ui, "Create", true).then(|| outfit.clone()));
+                    ui.button("Cancel").clicked()
+                });
+                return buttons.inner;
             }
             Dialog::Quit | Dialog::None | Dialog::Recover => {
                 ui.heading("Quit with unsaved edits?");
@@ -176,8 +185,10 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
     }
     egui::Frame::new().fill(theme::WELL).inner_margin(6).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::both().max_height(300.0).auto_shrink([false, true]).show(ui, |ui| {
-            for line in draft.diff(home.file()).lines() {
+        let diff = draft.diff(home.file());
+        let height = (diff.lines().count() as f32 * ui.text_style_height(&egui::TextStyle::Monospace)).min(300.0);
+        egui::ScrollArea::both().min_scrolled_height(height).max_height(300.0).auto_shrink([false, true]).show(ui, |ui| {
+            for line in diff.lines() {
                 let colour = [('+', theme::GOOD), ('-', theme::BAD)]
                     .into_iter()
                     .find(|(sign, _)| line.starts_with(*sign))
@@ -191,7 +202,7 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
 /// Returns the folder of the plugin that would be made.
 fn new_ship(ui: &mut Ui, name: &mut String, settings: &Settings, windows: &mut Windows) -> std::path::PathBuf {
     ui.heading("New ship from this one");
-    ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY)).request_focus();
+    name_field(ui, name);
     let folder =
         settings.plugin.clone().unwrap_or_else(|| Home::default_plugin().with_file_name(user_files::file_stem(name)));
     widgets::note(ui, theme::FAINT, format!("It goes, with a manifest, into the plugin {}", folder.display()));
@@ -199,4 +210,27 @@ fn new_ship(ui: &mut Ui, name: &mut String, settings: &Settings, windows: &mut W
         windows.pick(Picking::Plugin);
     }
     folder
+}
+
+fn new_outfit(ui: &mut Ui, outfit: &mut NewOutfit, ship: &str, settings: &Settings, windows: &mut Windows) {
+    ui.heading(format!("New outfit from the {}", outfit.original));
+    name_field(ui, &mut outfit.name);
+    ui.checkbox(&mut outfit.is_stock, format!("Sell the {ship} with it, in place of the original"));
+    if let Some(chosen) = &settings.plugin {
+        outfit.plugin.clone_from(chosen);
+    }
+    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", outfit.plugin.display()));
+    if ui.button("Use another folder…").clicked() {
+        windows.pick(Picking::Plugin);
+    }
+}
+
+/// It keeps the keyboard, and starts with its text selected so that typing replaces it.
+fn name_field(ui: &mut Ui, name: &mut String) {
+    let mut field = egui::TextEdit::singleline(name).desired_width(f32::INFINITY).show(ui);
+    if !field.response.has_focus() {
+        field.response.request_focus();
+        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), field.response.id);
+    }
 }

@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::{layout::Layout, widgets};
 use crate::{
-    base::diagnostic::Code,
-    data::catalogue::Catalogue,
+    base::diagnostic::{Code, Location},
+    data::{catalogue::Catalogue, naev::Referent},
     engine::{
         hud::theme,
         sim::{Built, Player, Spacecraft},
@@ -15,12 +15,15 @@ use crate::{
         blueprint::Blueprint,
         fitting::{Figure, Figures},
     },
+    sandbox::EditRequest,
 };
 
 pub(super) fn show(
     mut layout: Layout,
     player: Single<(&Built, &Spacecraft), With<Player>>,
     catalogue: Res<Catalogue>,
+    mut requests: MessageWriter<EditRequest>,
+    mut explained: Local<Option<Figure>>,
 ) -> Result {
     let (blueprint, ship) = *player;
     layout.inspector(|ui, _| {
@@ -43,25 +46,51 @@ pub(super) fn show(
                 format!("The base game is not loaded. Open {}'s dat folder from Data, above.", catalogue.era().game()),
             );
         }
-        ui.separator();
-        ui.spacing_mut().item_spacing.y = 2.0;
-        for figure in Figure::all() {
-            let is_bad = figures[figure] < 0.0
-                || (figure == Figure::Mass
-                    && ship.fitted.rules.overload_factor(figures[figure], figures[Figure::EngineLimit]) < 1.0);
-            let value = RichText::new(widgets::measure_text(&figures.measure(figure))).color(if is_bad {
-                theme::BAD
-            } else {
-                theme::TEXT
-            });
-            widgets::row(ui, figure.label(), value).on_hover_ui(|ui| explain(ui, figures, figure));
-        }
-        ui.separator();
         verdict(ui, figures);
+        widgets::note(ui, theme::FAINT, "Click a figure to see where it comes from.");
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (title, group) in Figure::GROUPS {
+            widgets::section(ui, title);
+            if group.contains(&Figure::DamagePerSecond) && figures.weapons.is_empty() {
+                widgets::note(
+                    ui,
+                    theme::FAINT,
+                    "It has no gun or launcher. Test weapons do not count, so fit some in Outfit.",
+                );
+                continue;
+            }
+            for &figure in group {
+                if figure_row(ui, figures, figure) {
+                    *explained = Some(figure).filter(|_| *explained != Some(figure));
+                }
+                if *explained == Some(figure) {
+                    requests.write_batch(explain(ui, figures, figure).map(EditRequest::Reveal));
+                }
+            }
+            for weapon in figures.weapons.iter().filter(|_| group.contains(&Figure::DamagePerSecond)) {
+                let title = widgets::truncated(ui, &format!("{}, each", weapon.label()), ui.available_width() - 28.0);
+                egui::CollapsingHeader::new(title).id_salt(weapon.outfit.name.as_str()).show(ui, |ui| {
+                    widgets::weapon(ui, weapon);
+                    if ui.button("Edit this outfit").clicked() {
+                        requests.write(EditRequest::Open(Referent::Outfit, weapon.outfit.name.value.clone()));
+                    }
+                });
+            }
+        }
         if Figure::all().any(|figure| !figures.caveats(figure).is_empty()) {
-            widgets::note(ui, theme::WARN, "* The game may differ. Hover over the figure to see why.");
+            widgets::note(ui, theme::WARN, "* The game may differ. Click the figure to see why.");
         }
     })
+}
+
+/// Returns whether it was clicked.
+fn figure_row(ui: &mut Ui, figures: &Figures, figure: Figure) -> bool {
+    let is_overloaded = || figures.rules.overload_factor(figures[Figure::Mass], figures[Figure::EngineLimit]) < 1.0;
+    let is_bad = figures[figure] < 0.0 || (figure == Figure::Mass && is_overloaded());
+    let value = RichText::new(widgets::measure_text(&figures.measure(figure)));
+    let label = RichText::new(figure.label()).color(theme::FAINT);
+    let button = egui::Button::new(label).right_text(value.color(if is_bad { theme::BAD } else { theme::TEXT }));
+    ui.add(button.small().frame_when_inactive(false).min_size(egui::vec2(ui.available_width(), 0.0))).clicked()
 }
 
 /// A craft's name and file, what it lacks, and what could not be read.
@@ -90,18 +119,24 @@ pub(super) fn verdict(ui: &mut Ui, figures: &Figures) {
     }
 }
 
-fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) {
-    egui::Grid::new("terms").show(ui, |ui| {
+/// Returns the place whose link was clicked.
+fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) -> Option<Location> {
+    let mut clicked = None;
+    egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6).show(ui, |ui| {
+        ui.set_width(ui.available_width());
         for term in figures.terms(figure) {
-            ui.monospace(&term.step);
-            ui.label(&term.what);
-            ui.weak(term.at.as_ref().map(|at| format!("{}:{}", at.origin().path, at.line())).unwrap_or_default());
-            ui.end_row();
+            ui.horizontal_wrapped(|ui| {
+                ui.monospace(&term.step);
+                ui.label(&term.what);
+            });
+            if let Some(at) = term.at.as_ref().filter(|at| widgets::place(ui, at)) {
+                clicked = Some(at.clone());
+            }
         }
         ui.monospace(format!("= {}", figures.shown(figure)));
-        ui.strong(figure.label());
+        for caveat in figures.caveats(figure) {
+            widgets::note(ui, theme::WARN, format!("* {caveat}"));
+        }
     });
-    for caveat in figures.caveats(figure).iter() {
-        widgets::note(ui, theme::WARN, format!("* {caveat}"));
-    }
+    clicked
 }

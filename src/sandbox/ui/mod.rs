@@ -13,7 +13,7 @@ mod portraits;
 mod problems;
 mod range;
 mod replay;
-mod scatter;
+
 mod scripts;
 mod ship_list;
 mod shipyard;

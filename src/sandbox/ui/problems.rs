@@ -13,11 +13,8 @@ use crate::{
         sim::{Built, Pilot, Player, Previous, Spacecraft},
     },
     model::flight::{Attitude, Motion},
-    sandbox::{Findings, FixRequest, Fixes, Notices, Page, Tab},
-    tools::{
-        check::grouped,
-        edit::{Part, open_in_editor},
-    },
+    sandbox::{EditRequest, Findings, FixRequest, Fixes, Page, Tab},
+    tools::{check::grouped, edit::Part},
 };
 
 /// Groups in the list, and findings in one group.
@@ -35,8 +32,8 @@ pub(super) fn show(
     findings: Res<Findings>,
     mut player: Query<(&Built, &Spacecraft, &Pilot, &mut Motion, &mut Previous), With<Player>>,
     (mut page, mut overlays): (ResMut<Page>, ResMut<Overlays>),
-    (catalogue, fixes, mut notices): (Res<Catalogue>, Res<Fixes>, ResMut<Notices>),
-    mut requests: MessageWriter<FixRequest>,
+    (catalogue, fixes): (Res<Catalogue>, Res<Fixes>),
+    (mut requests, mut edits): (MessageWriter<FixRequest>, MessageWriter<EditRequest>),
     mut frame_to_show: Local<Option<u32>>,
 ) -> Result {
     let is_open = (layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file;
@@ -66,10 +63,7 @@ pub(super) fn show(
             None
         }
         Some((finding, Click::Open)) => {
-            let open = |file| open_in_editor(&layout.settings.editor, file, finding.line(), finding.column());
-            if let Some(Err(error)) = finding.at.origin().disk.as_deref().map(open) {
-                notices.fail(format!("{error}. Name your editor in `editor` in the settings file, or in $VISUAL."));
-            }
+            edits.write(EditRequest::Reveal(finding.at.clone()));
             None
         }
         Some((finding, Click::Show)) => Some(finding),
@@ -167,7 +161,7 @@ fn list<'a>(ui: &mut Ui, findings: &'a Findings, catalogue: &Catalogue) -> Optio
 
 fn entry(ui: &mut Ui, finding: &Diagnostic, can_fix: bool) -> Option<Click> {
     let mut click = None;
-    let origin = finding.at.origin();
+
     let colour = theme::of_severity(finding.severity);
     let contents = |ui: &mut Ui| {
         ui.separator();
@@ -181,17 +175,8 @@ fn entry(ui: &mut Ui, finding: &Diagnostic, can_fix: bool) -> Option<Click> {
             }
         });
         let line = finding.at.source.text[finding.at.excerpt_span()].trim();
-        let place = format!(
-            "{}:{}:{}",
-            if origin.path.is_empty() { &origin.display } else { &origin.path },
-            finding.line(),
-            finding.column()
-        );
         ui.horizontal(|ui| {
-            let place = RichText::new(place).small().color(theme::ACCENT);
-            if origin.disk.is_none() {
-                ui.label(place);
-            } else if ui.link(place.underline()).on_hover_text("Open your editor at this line").clicked() {
+            if widgets::place(ui, &finding.at) {
                 click = Some(Click::Open);
             }
             ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0)).truncate());

@@ -1,5 +1,7 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
+mod design;
+
 use std::{
     fs,
     path::PathBuf,
@@ -25,7 +27,7 @@ use crate::{
         sim::{Built, Mass, Player, Stage, StageRequest},
         view::Speakers,
     },
-    model::fitting::Fit,
+    model::fitting::{Figure, Fit},
     sandbox::{self, ConfigFolder, Opening, Page, SettingsFile},
 };
 
@@ -125,22 +127,54 @@ impl Panels {
             root.query_all_by(|node| node.numeric_value() == Some(shown)).next().map(|field| field.focus())
         });
         self.until("the keyboard", |root, _| root.query_by(|node| node.is_focused())?.value());
-        self.until("the typing", |root, _| {
-            root.type_text(text);
-            Some(())
+        self.types(text);
+        self.press(egui::Key::Enter);
+    }
+
+    /// Types `text` over the number that has this label.
+    #[track_caller]
+    fn fill(&mut self, label: &str, text: &str) {
+        fn field<'a>(root: &'a Node, label: &'a str) -> Option<Node<'a>> {
+            root.query_all_by_label(label).find(|node| node.accesskit_node().numeric_value().is_some())
+        }
+        self.until(label, |root, _| field(&root, label).map(|field| field.focus()));
+        self.until("the keyboard", |root, _| root.query_by(|node| node.is_focused())?.value());
+        self.types(text);
+        self.press(egui::Key::Enter);
+    }
+
+    /// Types into whatever has the keyboard, once something has.
+    #[track_caller]
+    fn types(&mut self, text: &str) {
+        self.until("the keyboard", |root, _| {
+            root.query_by(|node| node.is_focused() && node.value().is_some()).map(|field| field.type_text(text))
         });
         self.app.update();
-        let enter = |pressed| egui::Event::Key {
-            key: egui::Key::Enter,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers: default(),
-        };
+    }
+
+    fn press(&mut self, key: egui::Key) {
+        let event =
+            |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: default() };
         let context = self.context;
-        self.app.world_mut().write_message_batch([true, false].map(|it| EguiInputEvent { context, event: enter(it) }));
+        self.app.world_mut().write_message_batch([true, false].map(|it| EguiInputEvent { context, event: event(it) }));
         self.app.update();
         self.app.update();
+    }
+
+    /// Clicks the first button whose label has these words in it.
+    #[track_caller]
+    fn click_on(&mut self, words: &str) {
+        self.until(words, |root, _| {
+            let is_button = |node: &Node| node.accesskit_node().role() == egui::accesskit::Role::Button;
+            root.query_all_by_label_contains(words).find(is_button).map(|node| node.click_accesskit())
+        });
+    }
+
+    #[track_caller]
+    fn until_figure(&mut self, figure: Figure, expected: f64) {
+        self.until(&format!("{figure:?} to be {expected}"), |_, world| {
+            ((player::<Built>(world)?.as_ship()?.figures[figure] - expected).abs() < 1e-9).then_some(())
+        });
     }
 
     #[track_caller]

@@ -276,7 +276,7 @@ pub(super) fn show_news(
         let list = changes.list();
         if !list.is_empty() && !changes.is_dismissed && page.shows_scene() {
             frame.show(ui, |ui| {
-                for change in list.into_iter().take(12) {
+                for change in list.iter().take(16) {
                     ui.label(widgets::change(change));
                 }
                 ui.horizontal(|ui| {

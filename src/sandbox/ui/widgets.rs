@@ -5,9 +5,12 @@ use std::path::Path;
 use bevy_egui::egui::{self, Color32, Response, RichText, Ui};
 
 use crate::{
-    base::diagnostic::{Diagnostic, tidy},
+    base::diagnostic::{Diagnostic, Location, tidy},
     engine::hud::theme,
-    model::measure::Measure,
+    model::{
+        fitting::{Figure, WeaponGroup},
+        measure::{Change, Measure},
+    },
 };
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
@@ -23,6 +26,39 @@ pub(super) fn note(ui: &mut Ui, colour: Color32, text: impl Into<String>) -> Res
 pub(super) fn row(ui: &mut Ui, label: &str, value: impl Into<RichText>) -> Response {
     let sides = egui::Sides::new().shrink_right().truncate().height(15.0);
     ui.scope(|ui| sides.show(ui, |ui| ui.weak(label), |ui| ui.label(value.into()))).response
+}
+
+/// A file, line and column, which is a link if the file is on disk. Returns whether that was clicked.
+pub(super) fn place(ui: &mut Ui, at: &Location) -> bool {
+    let origin = at.origin();
+    let file = if origin.path.is_empty() { &origin.display } else { &origin.path };
+    let place = RichText::new(format!("{file}:{}:{}", at.line(), at.column())).small().color(theme::ACCENT);
+    if origin.disk.is_none() {
+        ui.label(place).on_hover_text(format!("In {}", origin.layer));
+        return false;
+    }
+    ui.link(place.underline()).on_hover_text("Open your editor at this line").clicked()
+}
+
+/// Every figure under its heading, as the items of a menu. Returns the one that was clicked.
+pub(super) fn figure_menu(ui: &mut Ui, is_chosen: impl Fn(Figure) -> bool) -> Option<Figure> {
+    let mut clicked = None;
+    for (title, group) in Figure::GROUPS {
+        section(ui, title);
+        for &figure in group {
+            clicked = ui.selectable_label(is_chosen(figure), figure.label()).clicked().then_some(figure).or(clicked);
+        }
+    }
+    clicked
+}
+
+/// One weapon's figures, a row each.
+pub(super) fn weapon(ui: &mut Ui, group: &WeaponGroup) {
+    let is_idle =
+        |measure: &Measure| measure.value == 0.0 && matches!(measure.quantity.key, "disable_per_second" | "swivel");
+    for measure in group.measures().iter().filter(|measure| !is_idle(measure)) {
+        row(ui, measure.quantity.label, measure_text(measure));
+    }
 }
 
 /// What stands for an empty name.
@@ -144,9 +180,9 @@ fn thousands(value: f64) -> String {
 }
 
 /// Such as "Turn 112 → 126", in the colour of whether that is better.
-pub(super) fn change((before, after): (Measure, Measure)) -> RichText {
-    let text = format!("{} {} → {}", after.quantity.label, before.shown(), after.shown());
-    RichText::new(text).small().color(theme::of_change(after.improves_on(&before)))
+pub(super) fn change(Change { label, before, after }: &Change) -> RichText {
+    let text = format!("{label} {} → {}", before.shown(), after.shown());
+    RichText::new(text).size(12.0).color(theme::of_change(after.improves_on(before)))
 }
 
 /// Reads what is typed into a field for a number. egui's own reading would take `nan`.

@@ -16,7 +16,7 @@ use crate::{
         loading::{Input, LiveLayers, Watch},
         view::Speakers,
     },
-    sandbox::{Action, Intent, Open, Settings, key_name},
+    sandbox::{Action, Intent, Open, Rebinding, Settings, key_name},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +56,7 @@ fn window(title: &str) -> egui::Window<'_> {
 
 pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut intent: ResMut<Intent>) -> Result {
     window("Keys").open(&mut windows.keys).show(&layout.context()?, |ui| {
+        settle_clash(ui, &mut intent, &mut layout.settings);
         egui::Grid::new("keys").striped(true).show(ui, |ui| {
             let actions: Vec<Action> = Action::all().collect();
             let (left, right) = actions.split_at(actions.len().div_ceil(2));
@@ -64,7 +65,7 @@ pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut in
                     let keys =
                         action.keys(&layout.settings).iter().map(|key| key_name(key)).collect::<Vec<_>>().join(" or ");
                     ui.label(action.label());
-                    let text = if intent.rebinding == Some(action) {
+                    let text = if intent.rebinding == Some(Rebinding::Waiting(action)) {
                         "Press a key…"
                     } else if keys.is_empty() {
                         "None"
@@ -72,7 +73,7 @@ pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut in
                         &keys
                     };
                     if ui.button(text).clicked() {
-                        intent.rebinding = Some(action);
+                        intent.rebinding = Some(Rebinding::Waiting(action));
                     }
                 }
                 ui.end_row();
@@ -87,7 +88,28 @@ pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut in
             layout.settings.keys.clear();
         }
     });
+    intent.rebinding.take_if(|_| !windows.keys);
     Ok(())
+}
+
+fn settle_clash(ui: &mut Ui, intent: &mut Intent, settings: &mut Settings) {
+    let Some(Rebinding::Clash { action, key, holder }) = intent.rebinding.clone() else { return };
+    ui.colored_label(theme::WARN, format!("{} is already the key for “{}”.", key_name(&key), holder.label()));
+    ui.horizontal(|ui| {
+        let own = action.keys(settings).into_iter().next();
+        let swaps = ui.add_enabled(own.is_some(), egui::Button::new("Swap their keys")).clicked();
+        if ui.button(format!("Give it to “{}”", action.label())).clicked() || swaps {
+            action.bind(&key, settings);
+            own.iter()
+                .filter(|_| swaps)
+                .for_each(|own| settings.keys.entry(holder).or_default().insert(0, own.clone()));
+            intent.rebinding = None;
+        }
+        if ui.button("Cancel").clicked() {
+            intent.rebinding = None;
+        }
+    });
+    ui.separator();
 }
 
 pub(super) fn show_data(

@@ -244,7 +244,8 @@ fn figures(lua: &Lua, pilot: &Pilot) -> Result<Table> {
         ("ew_signature", signature),
         ("ew_evasion", signature),
     ];
-    let table = lua.create_table_from(Figure::all().map(|figure| (figure.key(), figures[figure])).chain(own))?;
+    let known = Figure::all().filter(|figure| !figure.is_of_barrage());
+    let table = lua.create_table_from(known.map(|figure| (figure.key(), figures[figure])).chain(own))?;
     let lacking = lua.create_function(|_, (_, name): (Value, Option<String>)| match name {
         Some(name) if name.starts_with("ew_") => Err(Stop::Lack(format!("the figure {name}")).into()),
         _ => Ok(Value::Nil),

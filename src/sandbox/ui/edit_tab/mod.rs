@@ -7,6 +7,7 @@ mod trail;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText};
+pub(super) use outfit::new_outfit_dialog;
 pub(super) use parts::fixed_by;
 
 use super::{form::Form, layout::Layout, widgets};
@@ -27,7 +28,7 @@ pub(super) fn show(
     (catalogue, stage, mut editor): (Res<Catalogue>, Res<Stage>, ResMut<Editor>),
     (mut overlays, mut intent): (ResMut<Overlays>, ResMut<Intent>),
     mut requests: MessageWriter<EditRequest>,
-    mut carriers: Local<outfit::Carriers>,
+    mut outfit_form: Local<outfit::OutfitForm>,
 ) -> Result {
     let (blueprint, design) = *player;
     let mut form = match editor.opened.last().and_then(|subject| subject.record(&catalogue)) {
@@ -50,7 +51,7 @@ pub(super) fn show(
             if form.record.own.element.is("trail") {
                 trail::show(ui, &mut form, blueprint, &mut intent);
             } else {
-                outfit::show(ui, &mut form, blueprint, (&mut intent, &mut editor.dialog), &mut carriers);
+                outfit_form.show(ui, &mut form, design, &mut intent, &mut editor.dialog);
             }
         });
     })?;

@@ -80,19 +80,33 @@ impl<'a> Form<'a> {
         (label, help): (&str, &str),
         field: impl FnOnce(&mut Self, &mut Ui) -> Response,
     ) {
+        self.row_within(LABEL_WIDTH, ui, route, (label, help), field);
+    }
+
+    /// The same with a label of this `width`. One that fills the line has its field beneath it.
+    fn row_within(
+        &mut self,
+        width: f32,
+        ui: &mut Ui,
+        route: &Route,
+        (label, help): (&str, &str),
+        field: impl FnOnce(&mut Self, &mut Ui) -> Response,
+    ) {
+        let elder = self.record.inherited_from(route);
+        let label = |ui: &mut Ui| {
+            let text = if elder.is_some() { RichText::new(label).italics().color(theme::FAINT) } else { label.into() };
+            let inherited = elder.map(|elder| format!("Inherited from the {elder}. ")).unwrap_or_default();
+            let label = widgets::cell(ui, egui::vec2(width, ROW_HEIGHT), egui::Align::Min, text);
+            label.on_hover_text(format!("{inherited}{}", help.replace('`', ""))).id
+        };
+        let above = (width >= ui.available_width()).then(|| label(ui));
         // A field keeps the keyboard only while its id stays the same, whatever comes and goes above it.
         let id = egui::Id::new((self.record.path(), self.record.route.join(route)));
-        let (size, layout) =
-            (egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Layout::left_to_right(egui::Align::Min));
-        let place = egui::Rect::from_min_size(ui.cursor().min, size);
+        let place = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), ROW_HEIGHT));
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
         ui.scope_builder(egui::UiBuilder::new().id(id).max_rect(place).layout(layout), |ui| {
-            let elder = self.record.inherited_from(route);
-            let text = RichText::new(label);
-            let text = if elder.is_some() { text.italics().color(theme::FAINT) } else { text };
-            let label = widgets::cell(ui, egui::vec2(LABEL_WIDTH, ROW_HEIGHT), egui::Align::Min, text);
-            let inherited = elder.map(|elder| format!("Inherited from the {elder}. ")).unwrap_or_default();
-            let label = label.on_hover_text(format!("{inherited}{}", help.replace('`', "")));
-            field(self, ui).labelled_by(label.id);
+            let label = above.unwrap_or_else(|| label(ui));
+            field(self, ui).labelled_by(label);
         });
     }
 

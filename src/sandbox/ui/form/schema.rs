@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Response, RichText, Ui};
 
-use super::{Form, fold};
+use super::{Form, LABEL_WIDTH, fold};
 use crate::{
     base::xml::{Element, Route, edit::text_element},
     data::naev::{Field, Referent, Scope, SlotId, SlotKind, Spelling, Stat, Value, When},
@@ -27,9 +27,7 @@ impl Form<'_> {
     /// Every member of `field`, which is at `route`, and any stats that it holds.
     pub fn all(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) {
         self.members(ui, field, route, |_| true);
-        if field.holds_stats(self.scope()) {
-            self.stats(ui, field, route);
-        }
+        self.stats(ui, field, route);
     }
 
     /// The members of `field` that are `wanted`: first its values, and then its groups.
@@ -129,10 +127,11 @@ impl Form<'_> {
 
     /// The row of one value.
     pub fn field(&mut self, ui: &mut Ui, field: &'static Field, route: &Route, label: &str, is_removable: bool) {
-        self.row(ui, route, (label, &field.describe()), |form, ui| {
+        let is_wide = is_long(field) || matches!(field.value, Value::Name(Referent::Outfit));
+        self.row_within(if is_wide { ui.available_width() } else { LABEL_WIDTH }, ui, route, (label, &field.describe()), |form, ui| {
             let widget = form.widget(ui, field, route);
             if is_removable {
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| form.remover(ui, route));
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| form.remover(ui, route));
             }
             widget
         });
@@ -143,8 +142,7 @@ impl Form<'_> {
         match field.value {
             Value::Group | Value::Flag => ui.label("yes"),
             Value::Text if field.name == "@name" => self.name(ui, route),
-            Value::Text => self.text(ui, route, field.name.starts_with("desc") || field.name == "condstr"),
-            Value::Lua => self.text(ui, route, true),
+            Value::Text | Value::Lua => self.text(ui, route, is_long(field)),
             Value::Switch => self.switch(ui, route),
             Value::Choice(choice) => self.choice(ui, route, false, || choice.words_in(era).collect()),
             Value::Name(referent) => self.reference(ui, field, route, referent),
@@ -180,8 +178,12 @@ impl Form<'_> {
         })
     }
 
-    fn stats(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) {
+    /// The stats that the element at `route` holds, if `field` is one that does.
+    pub fn stats(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) {
         let scope = self.scope();
+        if !field.holds_stats(scope) {
+            return;
+        }
         let is_stat = |name: &str| field.member(name, scope).is_none();
         let spelling =
             |child: &Element| Spelling::named(&child.name.to_ascii_lowercase()).filter(|it| is_stat(it.name));
@@ -197,7 +199,7 @@ impl Form<'_> {
             self.row(ui, &route, (stat.name, &format!("{}. {}", stat.name, stat.describe())), |form, ui| {
                 let widget = if stat.is_flag() { ui.label("yes") } else { form.number(ui, &route, 4) };
                 ui.weak(if stat.stat.is_some_and(Stat::is_relative) { "%" } else { "" });
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| form.remover(ui, &route));
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| form.remover(ui, &route));
                 widget
             });
         }
@@ -229,6 +231,11 @@ impl Form<'_> {
         let is_usual = |when| matches!(when, When::Always | When::Sold | When::Sized | When::NoSheetPath);
         field.needs().any(|need| is_usual(need.when) && scope.covers(need.eras, need.types))
     }
+}
+
+/// Whether it is text that may run to several lines.
+fn is_long(field: &Field) -> bool {
+    matches!(field.value, Value::Lua) || matches!(field.name, "description" | "desc_extra" | "condstr")
 }
 
 /// What a value starts as when it is added.

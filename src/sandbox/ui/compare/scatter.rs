@@ -10,6 +10,7 @@ use crate::{
         blueprint::Blueprint,
         fitting::{Figure, Figures},
     },
+    sandbox::ui::widgets,
 };
 
 #[derive(Clone, Copy, Debug, Hash)]
@@ -83,10 +84,8 @@ impl Scatter {
     fn choose_axes(&mut self, ui: &mut Ui) {
         for (axis, label) in self.0.iter_mut().zip(["Across", "Up"]) {
             ui.weak(label);
-            egui::ComboBox::from_id_salt(label).selected_text(axis.figure.label()).show_ui(ui, |ui| {
-                for figure in Figure::all() {
-                    ui.selectable_value(&mut axis.figure, figure, figure.label());
-                }
+            egui::ComboBox::from_id_salt(label).selected_text(axis.figure.label()).height(420.0).show_ui(ui, |ui| {
+                axis.figure = widgets::figure_menu(ui, |figure| figure == axis.figure).unwrap_or(axis.figure);
             });
             ui.checkbox(&mut axis.is_logarithmic, "log");
             ui.separator();

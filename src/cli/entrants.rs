@@ -1,0 +1,89 @@
+//! Ships as the command line names them: a name or a file, then `@` and a saved fit, then `+` and each added outfit.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Data, Failure};
+use crate::{
+    base::{diagnostic::quoted, user_files},
+    data::catalogue::Catalogue,
+    model::{
+        blueprint::{Aids, Blueprint},
+        fitting::{Fit, ship_and_fit},
+    },
+};
+
+/// One ship, with one fit.
+pub(super) struct Entrant {
+    pub label: String,
+    pub ship: Arc<Blueprint>,
+}
+
+/// `plain` is the data alone, without the files among `given`.
+pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Result<Vec<Entrant>, Failure> {
+    // A name may itself hold either sign, and may be of a ship beside one of the files.
+    let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
+    let has_sign = given.iter().any(|ship| ship.contains(['+', '@']));
+    let whole = if has_sign && !files.is_empty() { Arc::new(data.read(&files)?) } else { plain.clone() };
+    let is_ship = |given: &str| Path::new(given).is_file() || whole.resolve_name(given).is_ok();
+    let split = |given: &String| {
+        let is_whole = is_ship(given) || whole.resolve_with_fit(given, user_files::config_folder().as_deref()).is_ok();
+        let mut parts = given.splitn(if is_whole { 1 } else { usize::MAX }, '+');
+        let head = parts.next().unwrap_or_default();
+        let (ship, fit) =
+            ship_and_fit(head).find(|(ship, _)| is_ship(ship)).or(ship_and_fit(head).nth(1)).unwrap_or((head, None));
+        (ship.to_owned(), (fit.map(str::to_owned), parts.map(str::to_owned).collect()))
+    };
+    let (ships, fits): (Vec<String>, Vec<(Option<String>, Vec<String>)>) = given.iter().map(split).unzip();
+    let found = data.find_each(plain, &ships)?;
+    let mut entrants = Vec::new();
+    for (((catalogue, name), (saved, outfits)), given) in found.iter().zip(fits).zip(given) {
+        let start = saved.as_ref().map(|saved| with_saved_fit(catalogue, &format!("{name}@{saved}"))).transpose()?;
+        let fit = with_outfits(catalogue, name, start.map(|(_, fit)| fit).unwrap_or_default(), &outfits)?;
+        let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
+        entrants.push(Entrant {
+            label: if is_namesake || saved.is_some() || !outfits.is_empty() { given } else { name }.clone(),
+            ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
+        });
+    }
+    Ok(entrants)
+}
+
+/// The files that any of `ships` is given as.
+pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
+    let file = |given| ship_and_fit(given).map(|(ship, _)| ship).find(|ship| Catalogue::names_a_file(ship));
+    ships.iter().map(String::as_str).filter_map(file).map(PathBuf::from).collect()
+}
+
+/// The name and the fit that `SHIP` or `SHIP@FIT` means.
+pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), String> {
+    catalogue.resolve_with_fit(given, user_files::config_folder().as_deref())
+}
+
+/// The blueprint of a name that the catalogue has resolved.
+pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result<Arc<Blueprint>, String> {
+    Blueprint::named(catalogue, name, fit, aids).map(Arc::new).ok_or_else(|| catalogue.no_such_craft(name))
+}
+
+/// `fit` with `outfits` added. Each takes a free slot, or else one that none of the others has taken.
+pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, mut fit: Fit, outfits: &[String]) -> Result<Fit, String> {
+    let mut taken = Vec::new();
+    for given in outfits {
+        let name = catalogue.resolve_outfit(given)?;
+        let outfit = &catalogue.definitions.outfits[&name];
+        let fitted =
+            catalogue.slotted(catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits")?, &fit);
+        let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
+        let Some(slot) = free.or_else(|| fitted.place_for(outfit, |slot| !taken.contains(&slot.id()))) else {
+            let of_its_kind = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot);
+            let why = of_its_kind.map(|slot| fitted.refusal(slot, outfit)).min().flatten();
+            let why = why.map(|why| format!(": {why}")).unwrap_or_default();
+            return Err(format!("{} has no slot left for {}{why}", quoted(ship), quoted(&name)));
+        };
+        taken.push(slot);
+        fit = fit.with(slot, &name);
+    }
+    Ok(fit)
+}

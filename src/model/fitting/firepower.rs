@@ -1,0 +1,181 @@
+//! A ship's weapons as figures: what each kind deals, how far, and at what cost.
+
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use super::{Figure, Fitted, Modifiers, Rating};
+use crate::{
+    data::naev::{Ammunition, DamageType, Guidance, Outfit, Round, Rules, Tracking, Weapon, WeaponKind},
+    model::{
+        flight::Blow,
+        measure::{Measure, Quantity, Tidy},
+    },
+};
+
+/// All of one weapon that a ship carries. A bay is not one, since its fighters are ships of their own.
+#[derive(Clone, Debug)]
+pub(crate) struct WeaponGroup {
+    pub outfit: Arc<Outfit>,
+    pub weapon: Arc<Weapon>,
+    pub count: usize,
+    pub rating: Rating,
+    /// What all the shots of one volley deal, or one second of a beam.
+    pub volley: Blow,
+    /// The tonnes that soak up the heat of one.
+    pub mass: f64,
+    pub is_automatic: bool,
+    tracking: Tracking,
+}
+
+const fn quantity(key: &'static str, label: &'static str, unit: &'static str, better: i8) -> Quantity {
+    Quantity { key, label, unit, better }
+}
+
+impl WeaponGroup {
+    pub(super) fn all(fitted: &Fitted, stats: &Modifiers) -> Vec<Self> {
+        let (rules, mut groups) = (&fitted.rules, Vec::<Self>::new());
+        for (slot, outfit) in fitted.outfits() {
+            let Some(weapon) = slot.weapon.as_ref().filter(|weapon| weapon.kind != WeaponKind::Bay) else { continue };
+            if let Some(group) = groups.iter_mut().find(|group| Arc::ptr_eq(&group.outfit, outfit)) {
+                group.count += 1;
+                continue;
+            }
+            let rating = weapon.rated(stats, rules);
+            let shot =
+                weapon.blow(fitted.library.definitions.damage_type(&weapon.round.damage.kind), (&rating, rules), 1.0);
+            let shots = f64::from(rating.shots);
+            groups.push(Self {
+                outfit: outfit.clone(),
+                weapon: weapon.clone(),
+                count: 1,
+                rating,
+                volley: Blow { physical: shot.physical * shots, disable: shot.disable * shots, ..shot },
+                mass: weapon.bare_mass(outfit, rules),
+                is_automatic: weapon.is_automatic(outfit, rules),
+                tracking: rules.tracking,
+            });
+        }
+        groups
+    }
+
+    /// Such as `2 × Laser Cannon`.
+    pub fn label(&self) -> String {
+        format!("{} × {}", self.count, *self.outfit.name)
+    }
+
+    /// What one of them adds to each of the figures that are by the second.
+    pub(super) fn rates(&self) -> [(Figure, f64); 5] {
+        let Blow { physical, disable, kind, .. } = self.volley;
+        let of_a_volley = [
+            (Figure::DamagePerSecond, physical),
+            (Figure::ShieldDamage, physical * kind.shield),
+            (Figure::ArmourDamage, physical * kind.armour),
+            (Figure::Disable, disable),
+            (Figure::WeaponEnergy, self.rating.energy),
+        ];
+        of_a_volley.map(|(figure, amount)| (figure, amount * self.rating.cadence(self.weapon.kind)))
+    }
+
+    /// The figures of one of them. Those that mean nothing for its kind are left out.
+    pub fn measures(&self) -> Vec<Measure> {
+        let Self { weapon, rating, .. } = self;
+        let is_launcher = weapon.kind == WeaponKind::Launcher;
+        let (is_beam, is_guided) = (weapon.kind == WeaponKind::Beam, weapon.round.guidance != Guidance::Unguided);
+        let speed = if is_launcher { rating.range / rating.life.max(1e-9) } else { rating.speed };
+        let others = [
+            (true, quantity("penetration", "Penetration", "%", 1), 100.0 * self.volley.penetration),
+            (true, quantity("range", "Range", "px", 1), rating.range),
+            (!is_beam, quantity("shot_speed", "Shot speed", "px/s", 1), speed),
+            (true, quantity("swivel", "Swivel", "°", 1), rating.swivel.to_degrees()),
+            (is_launcher && is_guided, quantity("lock_time", "Lock time", "s", -1), rating.lockon),
+            (is_launcher, quantity("ammunition", "Ammunition", "", 1), rating.capacity.into()),
+            (is_launcher, quantity("reload_time", "Reload", "s", -1), rating.reload),
+        ];
+        let others = others.into_iter().filter(|(applies, ..)| *applies).map(|(_, quantity, value)| quantity.at(value));
+        let rates = self.rates().into_iter().map(|(figure, rate)| figure.quantity().at(rate));
+        rates.chain(others).chain((!is_beam).then(|| self.tracking())).collect()
+    }
+
+    /// How well it follows a target, in the terms of its era.
+    fn tracking(&self) -> Measure {
+        let (weapon, sensors) = (&self.weapon, self.rating.sensors.max(1e-9));
+        match self.tracking {
+            Tracking::Evasion => quantity("tracking", "Tracking", "", 1).at(weapon.track * sensors),
+            Tracking::Radar => quantity("tracking", "Tracks within", "px", 1).at(weapon.radar.0 * sensors),
+            Tracking::SignatureDivided | Tracking::Signature => {
+                quantity("tracking", "Tracks signature", "px", -1).at(weapon.signatures.1 / sensors)
+            }
+        }
+    }
+
+    /// The volleys' worth that reach a target at `distance` in each second, from all of them together.
+    #[cfg(feature = "engine")]
+    pub fn volleys_at(&self, distance: f64) -> f64 {
+        let strength = match self.weapon.kind {
+            _ if distance > self.rating.range => 0.0,
+            WeaponKind::Bolt => self.rating.strength(distance / self.rating.speed.max(1.0)),
+            _ => 1.0,
+        };
+        strength * self.rating.cadence(self.weapon.kind) * self.count as f64
+    }
+}
+
+impl Serialize for WeaponGroup {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("name", self.outfit.name.as_str())?;
+        object.serialize_entry("count", &self.count)?;
+        for measure in self.measures() {
+            object.serialize_entry(measure.quantity.key, &Tidy(measure.value))?;
+        }
+        object.end()
+    }
+}
+
+impl Weapon {
+    /// What a hit deals. `share` is what is left of a fading shot, or the seconds for which a beam burns.
+    pub fn blow(&self, kind: DamageType, (rating, rules): (&Rating, &Rules), share: f64) -> Blow {
+        let (plain, converts) = (self.plain_blow(kind), rating.converts);
+        let scale = match self.kind {
+            _ if rules.disabling_scales => rating.damage * share,
+            WeaponKind::Beam => share,
+            _ => 1.0,
+        };
+        let [physical, disable] = exchange(
+            [plain.physical * rating.damage * share, plain.disable * scale],
+            [converts.physical_to_disabling, converts.disabling_to_physical],
+        );
+        let [shield, armour] =
+            exchange([kind.shield, kind.armour], [converts.shield_to_armour, converts.armour_to_shield]);
+        Blow { physical, disable, kind: DamageType { shield, armour, ..kind }, ..plain }
+    }
+
+    /// What a hit deals before any of the ship's stats.
+    pub fn plain_blow(&self, kind: DamageType) -> Blow {
+        let Round { damage, mass, .. } = &self.round;
+        Blow {
+            physical: damage.physical,
+            disable: damage.disable,
+            penetration: damage.penetration,
+            kind,
+            mass: if self.kind == WeaponKind::Launcher { *mass } else { 1.0 },
+            ..Blow::default()
+        }
+    }
+
+    /// The tonnes of its `outfit`, less any rounds that are counted in those.
+    pub fn bare_mass(&self, outfit: &Outfit, rules: &Rules) -> f64 {
+        outfit.mass() - if rules.ammunition == Ammunition::Included { self.amount * self.round.mass } else { 0.0 }
+    }
+
+    /// Whether it is point defence with the game's script, which picks its own targets and fires by itself.
+    pub fn is_automatic(&self, outfit: &Outfit, rules: &Rules) -> bool {
+        rules.blasts && self.round.point_defence && outfit.script.is_some()
+    }
+}
+
+/// Two amounts, once each has given its share to the other.
+fn exchange([first, second]: [f64; 2], [of_first, of_second]: [f64; 2]) -> [f64; 2] {
+    [first * (1.0 - of_first) + second * of_second, second * (1.0 - of_second) + first * of_first]
+}

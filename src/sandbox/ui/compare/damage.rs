@@ -1,0 +1,124 @@
+//! The damage of several fits, plotted against range and against time.
+
+use bevy_egui::egui::{self, Ui};
+use egui_plot::{Legend, Line, Plot};
+
+use super::Column;
+use crate::{
+    data::catalogue::Catalogue,
+    engine::hud::theme,
+    model::{
+        blueprint::Performance,
+        fitting::{Figures, Fit},
+        flight::{Barrage, Blow, Defences},
+    },
+    sandbox::ui::widgets,
+};
+
+/// What the damage is counted against.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Against {
+    #[default]
+    Nothing,
+    Shields,
+    Armour,
+}
+
+#[derive(Default)]
+pub(super) struct DamagePlots {
+    against: Against,
+    /// The ship whose absorption counts, and its stock defences.
+    target: Option<(String, Defences)>,
+}
+
+impl DamagePlots {
+    pub fn show(&mut self, ui: &mut Ui, catalogue: &Catalogue, columns: &[Column]) {
+        self.choose_target(ui, catalogue);
+        let fits: Vec<(&str, &Figures)> = columns
+            .iter()
+            .filter_map(|column| Some((column.label.as_str(), &column.craft.as_ship()?.figures)))
+            .collect();
+        let unarmed: Vec<&str> = fits.iter().filter(|(_, it)| it.weapons.is_empty()).map(|(label, _)| *label).collect();
+        if !unarmed.is_empty() {
+            let advice = "Fit weapons in the Outfit tab, and pin each fit here.";
+            widgets::note(ui, theme::WARN, format!("No gun or launcher on: {}. {advice}", unarmed.join("; ")));
+        }
+        let height = (ui.available_height() / 2.0 - 26.0).max(80.0);
+        let furthest =
+            fits.iter().flat_map(|(_, it)| &it.weapons).map(|group| group.rating.range).fold(100.0, f64::max);
+        ui.weak("Damage a second by range (px), if every shot hits");
+        plot(ui, "range", height, fits.iter().map(|(label, figures)| (*label, self.by_range(figures, 1.1 * furthest))));
+        ui.weak("Damage a second by time (s), holding every trigger as heat, energy and ammunition tell");
+        plot(ui, "time", height, fits.iter().map(|(label, figures)| (*label, self.by_time(figures))));
+    }
+
+    fn choose_target(&mut self, ui: &mut Ui, catalogue: &Catalogue) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.against, Against::Nothing, "Before defences");
+            ui.selectable_value(&mut self.against, Against::Shields, "Against shields");
+            ui.selectable_value(&mut self.against, Against::Armour, "Against armour");
+            if self.against == Against::Nothing {
+                return;
+            }
+            let label = self.target.as_ref().map_or("of a ship that absorbs nothing".to_owned(), |(name, defences)| {
+                format!("of the {name}, which absorbs {:.0}%", 100.0 * defences.absorb)
+            });
+            if let Some(name) = widgets::pick(ui, format!("{label} ⏷"), [""].into_iter().chain(catalogue.ship_names()))
+            {
+                let figures = catalogue
+                    .definitions
+                    .ships
+                    .get(&name)
+                    .map(|ship| catalogue.fitted(ship, &Fit::default()).figures());
+                self.target = figures.map(|figures| (name, Performance::from(&figures).defences));
+            }
+        });
+    }
+
+    fn worth(&self, blow: &Blow) -> f64 {
+        let bare = Defences { damage_taken: 1.0, ..Defences::default() };
+        let [shields, armour] = blow.damage(self.target.as_ref().map_or(&bare, |(_, defences)| defences));
+        match self.against {
+            Against::Nothing => blow.total(),
+            Against::Shields => shields,
+            Against::Armour => armour,
+        }
+    }
+
+    /// It is straight between the distances at which a weapon starts to fade or falls short.
+    fn by_range(&self, figures: &Figures, end: f64) -> Vec<[f64; 2]> {
+        let ratings = figures.weapons.iter().map(|group| group.rating);
+        let bends = ratings.flat_map(|it| [(it.fades_at * it.speed).min(it.range), it.range, it.range + 0.01]);
+        let mut distances: Vec<f64> = bends.chain([0.0, end]).collect();
+        distances.sort_by(f64::total_cmp);
+        let rate = |distance| figures.weapons.iter().map(|it| self.worth(&it.volley) * it.volleys_at(distance)).sum();
+        distances.into_iter().map(|distance| [distance, rate(distance)]).collect()
+    }
+
+    fn by_time(&self, figures: &Figures) -> Vec<[f64; 2]> {
+        let rate = |spell| figures.barrage().rates(&figures.weapons, spell, |blow| self.worth(blow)).sum();
+        Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect()
+    }
+}
+
+fn plot<'a>(ui: &mut Ui, id: &str, height: f32, lines: impl Iterator<Item = (&'a str, Vec<[f64; 2]>)>) {
+    // The usual marks are powers of ten, which leaves a low plot with only two.
+    let marks = egui_plot::uniform_grid_spacer(|grid| {
+        let step = 10_f64.powf(((grid.bounds.1 - grid.bounds.0) / 2.5).max(1e-6).log10().floor());
+        let step = [1.0, 2.0, 5.0].map(|it| it * step).into_iter().find(|step| *step > 4.0 * grid.base_step_size).unwrap_or(10.0 * step);
+        [step; 3]
+    });
+    let plot = Plot::new(id).y_grid_spacer(marks)
+        .height(height)
+        .include_x(0.0)
+        .include_y(0.0)
+        .legend(Legend::default().follow_insertion_order(true));
+    plot.allow_scroll(false).allow_drag(false).allow_zoom(false).set_margin_fraction(egui::vec2(0.01, 0.08)).show(
+        ui,
+        |plot| {
+            for ((label, points), colour) in lines.zip(theme::SERIES.into_iter().cycle()) {
+                plot.line(Line::new(label, points).color(colour).width(2.0));
+            }
+        },
+    );
+}

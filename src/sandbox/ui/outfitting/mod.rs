@@ -1,0 +1,165 @@
+//! The Outfit tab: the slots, and what is in them.
+
+mod picker;
+mod saved;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+use picker::{Picked, Picker};
+use saved::FitList;
+
+use super::{edit_tab::new_outfit_dialog, figures, layout::Layout, widgets};
+use crate::{
+    data::{
+        catalogue::Catalogue,
+        naev::{Outfit, Referent, SlotId, SlotKind},
+    },
+    engine::{
+        hud::{Overlays, theme},
+        sim::{Built, Player, Spacecraft, Stage, StageRequest},
+    },
+    model::{
+        blueprint::{Blueprint, ShipDesign},
+        fitting::{Figure, Fit},
+    },
+    sandbox::{ConfigFolder, EditRequest, Editor, Notices},
+    tools::edit::Part,
+};
+
+#[derive(Default)]
+pub(super) struct OutfitTab {
+    /// The ship and the slot that are being chosen for.
+    slot: Option<(String, SlotId)>,
+    picker: Picker,
+    saved: FitList,
+}
+
+pub(super) fn show(
+    mut layout: Layout,
+    mut commands: Commands,
+    player: Single<(&Built, &Spacecraft), With<Player>>,
+    (catalogue, stage, config): (Res<Catalogue>, Res<Stage>, Res<ConfigFolder>),
+    (mut notices, mut overlays, mut editor): (ResMut<Notices>, ResMut<Overlays>, ResMut<Editor>),
+    mut requests: MessageWriter<EditRequest>,
+    mut tab: Local<OutfitTab>,
+) -> Result {
+    let (blueprint, ship) = *player;
+    let mut fit = stage.scene().fit.clone();
+    let slot = tab.slot.as_ref().filter(|(of, _)| *of == blueprint.name).and_then(|(_, id)| ship.fitted.slot(*id));
+    layout.inspector(|ui, _| {
+        let Some(slot) = slot else {
+            meters(ui, blueprint, ship);
+            whole_fit(ui, &catalogue, ship, &mut fit);
+            if let Some(id) = slots(ui, blueprint, ship) {
+                tab.slot = Some((blueprint.name.clone(), id));
+                tab.picker.search.clear();
+                overlays.selected = (id.kind == SlotKind::Weapon).then_some(Part::Mount(id.index));
+            }
+            return tab.saved.show(ui, ship, &config, &mut fit, &mut notices);
+        };
+        let Some(picked) = tab.picker.show(ui, &catalogue, &ship.design, slot, &fit) else { return };
+        tab.slot = None;
+        match picked {
+            Picked::Back => {}
+            Picked::Outfit(name) => drop(fit.slots.insert(slot.id(), name)),
+            Picked::Edit(name) => {
+                editor.opened.clear();
+                requests.write(EditRequest::Open(Referent::Outfit, name));
+            }
+            Picked::Copy(name) => editor.dialog = new_outfit_dialog(&catalogue, ship.hull(), &name),
+        }
+    })?;
+    if fit != stage.scene().fit {
+        commands.trigger(StageRequest::Refit(fit));
+    }
+    Ok(())
+}
+
+fn meters(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) {
+    let figures = &ship.figures;
+
+    for (label, used, limit, unit) in [
+        ("CPU", figures[Figure::CpuMax] - figures[Figure::Cpu], figures[Figure::CpuMax], ""),
+        ("Energy when firing", figures[Figure::WeaponEnergy], figures[Figure::EnergyRegen], "MW"),
+        ("Mass", figures[Figure::Mass], figures[Figure::EngineLimit], "t"),
+    ] {
+        let colour = if used > limit { theme::BAD } else { theme::ACCENT };
+        widgets::row(ui, label, RichText::new(format!("{used:.0} of {limit:.0} {unit}")).color(colour));
+        ui.add(
+            egui::ProgressBar::new(if limit > 0.0 { (used / limit) as f32 } else { 0.0 })
+                .desired_height(4.0)
+                .fill(colour),
+        );
+    }
+    figures::verdict(ui, figures);
+    widgets::findings(ui, &blueprint.findings);
+}
+
+fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, fit: &mut Fit) {
+    let fitted = &ship.fitted;
+    ui.horizontal(|ui| {
+        if ui.button("Stock").clicked() {
+            *fit = Fit::default();
+        }
+        if ui.button("Strip").on_hover_text("Empty every slot that is not required").clicked() {
+            *fit = fitted.stripped(|slot| !slot.is_required());
+        }
+        let takes = |outfit: &Outfit| fitted.place_for(outfit, |slot| slot.id().kind == SlotKind::Weapon).is_some();
+        let weapons =
+            catalogue.outfits_for(&fitted.ship).filter(|outfit| takes(outfit)).map(|outfit| outfit.name.as_str());
+        if let Some(name) = widgets::pick(ui, "Fill weapon slots…", weapons) {
+            for index in 0..fitted.ship.weapon_slots().count() {
+                let place = catalogue
+                    .slotted(&fitted.ship, fit)
+                    .place_for(&catalogue.definitions.outfits[&name], |slot| slot.id() == SlotId::weapon(index));
+                fit.slots.extend(place.map(|slot| (slot, name.to_owned())));
+            }
+        }
+    });
+    let hold = ship.figures[Figure::CargoCapacity].max(0.0);
+    ui.add(
+        egui::Slider::new(&mut fit.cargo, 0.0..=hold)
+            .clamping(egui::SliderClamping::Edits)
+            .integer()
+            .custom_parser(widgets::typed_number)
+            .suffix(" t")
+            .text("cargo"),
+    );
+}
+
+/// Returns the slot that was clicked.
+fn slots(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) -> Option<SlotId> {
+    let mut clicked = None;
+    for kind in SlotKind::ALL.into_iter().rev() {
+        widgets::section(ui, kind.name());
+        for slot in ship.fitted.slots.iter().filter(|slot| slot.id().kind == kind) {
+            let lent = blueprint
+                .mounts
+                .get(slot.id().index)
+                .filter(|_| kind == SlotKind::Weapon)
+                .and_then(|mount| mount.gun.as_ref());
+            let contents = match (&slot.outfit, slot.missing(), lent) {
+                (Some(outfit), ..) => RichText::new(outfit.name.as_str()),
+                (_, Some(name), _) => RichText::new(format!("{name} (missing)")).color(theme::WARN),
+                (.., Some(gun)) => RichText::new(format!("Test weapon: {}", gun.name)).italics().color(theme::FAINT),
+                _ => RichText::new(slot.prop_display().map_or("Empty".to_owned(), |prop| format!("Empty ({prop})")))
+                    .color(theme::FAINT),
+            };
+            let label =
+                RichText::new(format!("{:>2} {}", slot.id().index + 1, &slot.slot.size.name().to_uppercase()[..1]))
+                    .monospace()
+                    .color(theme::FAINT);
+            let button = egui::Button::new((label, egui::AtomExt::atom_shrink(contents, true), egui::Atom::grow()))
+                .truncate()
+                .min_size(egui::vec2(ui.available_width(), 0.0));
+            let response = ui.add_enabled(!slot.is_locked(), button).on_disabled_hover_text("This slot is locked");
+            if response.clicked() {
+                clicked = Some(slot.id());
+            }
+        }
+    }
+    for outfit in &ship.fitted.intrinsics {
+        widgets::row(ui, "Intrinsic", outfit.name.as_str());
+    }
+    clicked
+}
