@@ -113,8 +113,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
-    toml::from_str(&source.text)
-        .map_err(|error| Diagnostic::new(Code::Malformed, &source.at(error.span().unwrap_or(0..0)), error.message()))
+    toml::from_str(&source.text).map_err(|error| malformed_toml(source, &error))
+}
+
+pub(crate) fn malformed_toml(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
+    Diagnostic::new(Code::Malformed, &source.at(error.span().unwrap_or(0..0)), error.message())
 }
 
 /// Reads one of our own formats, refusing a version after `newest` rather than misreading it.

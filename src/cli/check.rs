@@ -232,7 +232,7 @@ fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic>
 }
 
 /// Unless `all` are wanted, repeats of a finding are shown as a count and the first few places.
-fn for_people(findings: &[Diagnostic], all: bool) -> String {
+pub(super) fn for_people(findings: &[Diagnostic], all: bool) -> String {
     const PLACES: usize = 3;
     let groups = if all { findings.iter().map(|finding| vec![finding]).collect() } else { grouped(findings) };
     let show = |group: &Vec<&Diagnostic>| {

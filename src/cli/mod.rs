@@ -11,6 +11,7 @@ mod dirtside;
 mod line_up;
 mod list;
 mod lsp;
+mod pack;
 #[cfg(feature = "engine")]
 mod record;
 #[cfg(feature = "engine")]
@@ -60,6 +61,8 @@ enum Command {
     Check(check::Options),
     /// Rewrite a plugin for a later game
     Upgrade(upgrade::Options),
+    /// Check a plugin, and zip it for publishing
+    Pack(pack::Options),
     /// Show ships' figures side by side
     Compare(compare::Options),
     /// Measure a ship's handling and firepower
@@ -88,6 +91,7 @@ pub fn run() -> ExitCode {
         Some(Command::Simulate(options)) => simulate::run(&data, &options),
         Some(Command::Check(options)) => check::run(&data, &options),
         Some(Command::Upgrade(options)) => upgrade::run(&data, &options),
+        Some(Command::Pack(options)) => pack::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
         Some(Command::Record(options)) => record::run(&data, &options),

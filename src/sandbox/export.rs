@@ -4,6 +4,7 @@ use std::{
     collections::BTreeSet,
     ffi::OsString,
     fs, io,
+    path::Path,
     process::{Child, Command, Stdio},
 };
 
@@ -12,7 +13,7 @@ use tempfile::TempDir;
 
 use super::{Notices, SandboxSystems, Settings};
 use crate::{
-    base::user_files::NewName,
+    base::{diagnostic::quoted, user_files::NewName},
     data::{catalogue::Catalogue, layers::Role},
     engine::{
         hud::Overlays,
@@ -104,6 +105,20 @@ impl Session<'_> {
     }
 }
 
+/// Records the showcase of `ship` as it is on disk, and waits for that to end.
+pub(crate) fn film_showcase(catalogue: &Catalogue, ship: &str, file: &Path) -> io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["record", "--size", "480x270", "--seconds", "4", "--output"]).arg(file);
+    let run = command.args(data_arguments(catalogue)).args(["--", ship]).output()?;
+    let failure = || format!("no clip of {}: {}", quoted(ship), cause_in(&String::from_utf8_lossy(&run.stderr)));
+    if run.status.success() { Ok(()) } else { Err(io::Error::other(failure())) }
+}
+
+/// Why a run failed, going by what it `said`.
+fn cause_in(said: &str) -> &str {
+    said.lines().rfind(|line| line.starts_with("error")).unwrap_or("the export was stopped")
+}
+
 /// The arguments that open the same data again.
 fn data_arguments(catalogue: &Catalogue) -> impl Iterator<Item = OsString> {
     let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn);
@@ -138,7 +153,7 @@ fn finish(mut exports: ResMut<Exports>, mut notices: ResMut<Notices>) {
     exports.0.retain_mut(|job| {
         let Ok(Some(status)) = job.process.try_wait() else { return true };
         let said = fs::read_to_string(job.scratch.path().join(LOG)).unwrap_or_default();
-        let cause = said.lines().rfind(|line| line.starts_with("error")).unwrap_or("the export was stopped");
+        let cause = cause_in(&said);
         let path = &job.output.path;
         match (status.success(), path.exists()) {
             (true, _) => notices.wrote(path, Ok(())),

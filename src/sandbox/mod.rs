@@ -7,6 +7,7 @@ mod findings;
 mod fixes;
 mod idle;
 mod keys;
+mod publisher;
 mod recorder;
 mod recovery;
 mod session;
@@ -23,11 +24,13 @@ use bevy::prelude::*;
 
 use changes::Changes;
 use editor::{Dialog, EditRequest, Editor};
+pub(crate) use export::film_showcase;
 use export::{Export, Exports};
 use findings::Findings;
 use fixes::{FixRequest, Fixes};
 use idle::Idle;
 use keys::{Action, Intent, key_name};
+use publisher::{PublishRequest, Publisher};
 use recorder::{Recorder, Seek};
 use recovery::{Recover, Recovery};
 pub(crate) use session::Opening;
@@ -52,6 +55,7 @@ pub(crate) fn plugin(app: &mut App) {
             fixes::plugin,
             recorder::plugin,
             export::plugin,
+            publisher::plugin,
             idle::plugin,
             recovery::plugin,
             trials::plugin,

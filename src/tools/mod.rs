@@ -5,6 +5,8 @@ pub(crate) mod check;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;
 pub(crate) mod fix;
+pub(crate) mod manifest;
+pub(crate) mod pack;
 pub(crate) mod report;
 pub(crate) mod rewrite;
 pub(crate) mod upgrade;

@@ -32,7 +32,6 @@ fn inert(text: &str) -> String {
 /// A table of the figures that differ.
 #[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
-    let escape = |c: char| if c.is_ascii_punctuation() { format!("\\{c}") } else { c.to_string() };
     let row = |(before, after): (Measure, Measure)| {
         let change = if before.value == 0.0 {
             String::new()
@@ -47,7 +46,19 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
     } else {
         format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
     };
-    format!("### {}\n\n{body}", printable(name).chars().map(escape).collect::<String>())
+    format!("### {}\n\n{body}", markdown_text(name))
+}
+
+/// A user's text on one line, in which Markdown finds no markup.
+pub(crate) fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in printable(text).chars() {
+        // After a number, these two would start a list.
+        let is_plain =
+            ",;?'\"%/(".contains(c) || (".)".contains(c) && !escaped.ends_with(|c: char| c.is_ascii_digit()));
+        escaped.extend((c.is_ascii_punctuation() && !is_plain).then_some('\\').into_iter().chain([c]));
+    }
+    escaped
 }
 
 #[cfg(test)]

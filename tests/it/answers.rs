@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Write};
 
-use crate::support::{Home, Run, assert_near, edited, fleet, line_of, list, number, read};
+use crate::support::{Home, Run, assert_near, edited, fleet, line_of, list, number, read, with_game};
 
 const PETREL: &str = "ships/shakedown/petrel.xml";
 const TERN: &str = "ships/shakedown/tern.xml";
@@ -23,11 +23,10 @@ const ON_THE_PETREL: &[&str] = &[
     "record Petrel --size 32x32 --seconds 0.1 -o a.png",
 ];
 
-/// A home with the built-in fleet as a game of its own, in `game`, and an empty plugin in `mod`.
-fn with_game() -> Home {
-    let home = Home::new();
-    home.copy(fleet(""), "game")
-        .write("mod/plugin.xml", "<plugin name='Mod'/>")
+/// A home with a game, an empty plugin in `mod`, and a case to simulate.
+fn with_plugin() -> Home {
+    let home = with_game();
+    home.write("mod/plugin.xml", "<plugin name='Mod'/>")
         .write("petrel.json", r#"[{ "ship": "Petrel", "drive": [{ "seconds": 1, "thrust": true }] }]"#);
     home
 }
@@ -59,7 +58,7 @@ fn assert_fails_naming(home: &Home, command: &str, words: &str) {
 
 #[test]
 fn every_answer_names_the_line_of_a_malformed_outfit() {
-    let home = with_game();
+    let home = with_plugin();
     let place = plant(&home, DRIVE, "</accel>", "</acel>");
     for command in ON_THE_PETREL {
         assert_fails_naming(&home, command, &place);
@@ -69,7 +68,7 @@ fn every_answer_names_the_line_of_a_malformed_outfit() {
 
 #[test]
 fn every_answer_names_a_number_that_the_game_would_misread() {
-    let home = with_game();
+    let home = with_plugin();
     let place = plant(&home, PETREL, "<mass>70", "<mass>7,0");
     for command in ON_THE_PETREL {
         assert_fails_naming(&home, command, &place);
@@ -78,7 +77,7 @@ fn every_answer_names_a_number_that_the_game_would_misread() {
 
 #[test]
 fn a_broken_file_that_an_answer_does_not_rest_on_is_not_mentioned() {
-    let home = with_game();
+    let home = with_plugin();
     plant(&home, "outfits/shakedown/siege_turret.xml", "</mass>", "</mas>");
     plant(&home, "ships/shakedown/pelican.xml", "</mass>", "</mas>");
     for command in ON_THE_PETREL.iter().filter(|command| !command.contains("--all")) {
@@ -89,11 +88,11 @@ fn a_broken_file_that_an_answer_does_not_rest_on_is_not_mentioned() {
 
 #[test]
 fn a_list_of_ships_rests_on_every_ship_but_on_no_outfit() {
-    let home = with_game();
+    let home = with_plugin();
     plant(&home, DRIVE, "</accel>", "</acel>");
     run(&home, "list").exits(0);
 
-    let home = with_game();
+    let home = with_plugin();
     let place = plant(&home, TERN, "</mass>", "</mas>");
     for command in ["list", "list --json", "compare --all"] {
         assert_fails_naming(&home, command, &place);
@@ -103,7 +102,7 @@ fn a_list_of_ships_rests_on_every_ship_but_on_no_outfit() {
 
 #[test]
 fn asking_for_a_ship_whose_file_is_malformed_names_that_file() {
-    let home = with_game();
+    let home = with_plugin();
     let place = plant(&home, PETREL, "</mass>", "</mas>");
     for command in ON_THE_PETREL {
         assert_fails_naming(&home, command, &place);
@@ -114,7 +113,7 @@ fn asking_for_a_ship_whose_file_is_malformed_names_that_file() {
 fn a_manifest_that_cannot_be_read_is_named() {
     const MANIFEST: &str = "identifier = 'kite'\nname = 'Kites'\nauthor = 'Jane Doe'\nversion = '0.1.0'\n\
         abstract = 'Some ships'\nnaev_version = '>= 0.12.0'\npriority = 3\nblacklist = ['^ships/shakedown/tern']\n";
-    let home = with_game();
+    let home = with_plugin();
     std::fs::remove_file(home.path("mod/plugin.xml")).unwrap();
     home.write("mod/ships/kite.xml", renamed(PETREL, "Kite")).write("mod/plugin.toml", MANIFEST);
     assert!(!run(&home, "list").exits(0).stdout.contains("Tern"));
@@ -162,7 +161,7 @@ fn an_army_does_not_rest_on_a_vehicle_that_it_does_not_field() {
 fn check_reports_a_file_with_a_latin_1_name_and_a_link_to_nothing() {
     use std::{ffi::OsStr, fs, os::unix};
 
-    let home = with_game();
+    let home = with_plugin();
     home.write("mod/ships/kite.xml", renamed(PETREL, "Kite"));
     let name: &OsStr = unix::ffi::OsStrExt::from_bytes(b"caf\xe9.xml");
     fs::write(home.path("mod/ships").join(name), renamed(PETREL, "Auk")).unwrap();
@@ -177,7 +176,7 @@ fn check_reports_a_file_with_a_latin_1_name_and_a_link_to_nothing() {
 fn a_users_control_characters_never_reach_the_terminal() {
     // Escape sequences in their 7-bit and 8-bit forms, and a line that GitHub Actions would obey.
     const NAME: &str = "Ki&#27;[31m\u{1b}]0;\u{7}\u{9b}2J&#13;&#10;::error::te";
-    let home = with_game();
+    let home = with_plugin();
     let vehicles = edited(&read(fleet("vehicles/shakedown/vehicles.xml")), "Badger", NAME);
     let army = read(fleet("vehicles/shakedown/army.xml")).replace("Badger", NAME).replace("Screen", NAME);
     let kite = edited(&edited(&renamed(PETREL, NAME), "Fighter", NAME), "Retro Jets", NAME);
@@ -212,7 +211,7 @@ fn a_users_control_characters_never_reach_the_terminal() {
 
 #[test]
 fn a_ship_may_have_a_name_like_a_files() {
-    let home = with_game();
+    let home = with_plugin();
     home.write("mod/ships/kite.xml", renamed(PETREL, "Kite.xml"));
     for command in ["compare --all --json", "compare Petrel Kite.xml --json"] {
         let rows = run(&home, command).exits(0).json();
@@ -223,7 +222,7 @@ fn a_ship_may_have_a_name_like_a_files() {
 
 #[test]
 fn an_heir_has_its_figures_through_32_levels_and_is_refused_at_33() {
-    let home = with_game();
+    let home = with_plugin();
     home.write("mod/ships/1.xml", "<ship name='K1' inherits='Petrel'/>");
     for level in 2..=33 {
         home.write(&format!("mod/ships/{level}.xml"), format!("<ship name='K{level}' inherits='K{}'/>", level - 1));
@@ -235,7 +234,7 @@ fn an_heir_has_its_figures_through_32_levels_and_is_refused_at_33() {
 
 #[test]
 fn check_fails_a_zip_whose_files_lie_in_a_wrapping_folder() {
-    let home = with_game();
+    let home = with_plugin();
     for (name, wrapper, code) in [("flat.zip", "", 0), ("wrapped.zip", "kites-main/", 1)] {
         let mut zip = zip::ZipWriter::new(File::create(home.path(name)).unwrap());
         let kite = "<ship name='Kite' inherits='Petrel'/>";
@@ -270,14 +269,14 @@ fn a_project_reads_the_same_under_a_folder_named_as_one_of_the_games() {
 
 #[test]
 fn lua_that_spends_its_time_inside_library_calls_is_stopped_and_named() {
-    let home = with_game();
+    let home = with_plugin();
     home.write("mod/constants.lua", "while true do table.insert({}, -2^31+1, 0) end return {}");
     run(&home, "stats Petrel").says("constants.lua").says("stopped after 1000000 instructions");
 }
 
 #[test]
 fn compare_shows_a_change_in_a_guns_damage() {
-    let home = with_game();
+    let home = with_plugin();
     let damage = || {
         let rows = home.json(&["compare", "Tern", "Tern+Pulse Cannon", "--json", "--data", "game", "--data", "mod"]);
         [0, 1].map(|row| number(&rows[row]["stats"]["damage_per_second"]).round())
@@ -304,7 +303,7 @@ mod in_flight {
 
     #[test]
     fn against_reports_a_change_in_a_guns_damage() {
-        let home = with_game();
+        let home = with_plugin();
         plant(&home, TERN, r#"h="0" />"#, r#"h="0">Pulse Cannon</weapon>"#);
         plant(&home, CANNON, "<physical>9", "<physical>18");
         home.copy(home.path("mod"), "old");
@@ -316,7 +315,7 @@ mod in_flight {
 
     #[test]
     fn a_flight_says_that_an_engine_was_left_out() {
-        let home = with_game();
+        let home = with_plugin();
         plant(&home, PETREL, "Breeze Drive", "Lost Drive");
         for command in ["simulate petrel.json", "trials Petrel"] {
             let stderr = run(&home, command).stderr;
@@ -326,7 +325,7 @@ mod in_flight {
 
     #[test]
     fn a_carriers_trials_rest_on_its_fighters_outfits_but_its_figures_do_not() {
-        let home = with_game();
+        let home = with_plugin();
         add_carrier(&home, "Petrel", 1);
         let place = plant(&home, CANNON, "</delay>", "</dealy>");
         run(&home, "stats Kite").exits(0);
@@ -335,7 +334,7 @@ mod in_flight {
 
     #[test]
     fn trials_lend_no_guns_to_unarmed_fighters() {
-        let home = with_game();
+        let home = with_plugin();
         let damage = |fighter| {
             add_carrier(&home, fighter, 1);
             number(&run(&home, "trials Kite --json").exits(0).json()["sustained_damage"])
@@ -346,7 +345,7 @@ mod in_flight {
 
     #[test]
     fn the_trials_of_a_carrier_that_carries_its_own_kind_end_and_say_where_they_were_cut() {
-        let home = with_game();
+        let home = with_plugin();
         add_carrier(&home, "Kite", 100);
         run(&home, "trials Kite").exits(0).says("the first 100 fighters");
     }

@@ -12,6 +12,8 @@ mod fixes;
 mod layers;
 mod limits;
 mod lsp;
+mod lsp_client;
+mod pack;
 mod schema;
 mod scripts;
 mod support;

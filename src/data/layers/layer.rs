@@ -141,10 +141,8 @@ impl Layer {
         let files = Manifest::FILES.into_iter().filter(|path| self.role != Role::File && self.has(path));
         self.manifests = files
             .filter_map(|path| {
-                let origin = self.origin(path, 0);
-                let bytes = self.read(path, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error));
-                bytes
-                    .and_then(|bytes| Manifest::parse(origin, &bytes, &mut problems))
+                self.load(path, 0, limits::TEXT_BYTES)
+                    .and_then(|(origin, bytes)| Manifest::parse(origin, &bytes, &mut problems))
                     .map_err(|fatal| problems.push(fatal))
                     .ok()
             })
@@ -248,6 +246,13 @@ impl Layer {
             height,
             built_in: self.role == Role::BuiltIn,
         }
+    }
+
+    /// A file's origin and bytes, or else the finding that says why it cannot be read.
+    pub fn load(&self, path: &str, height: usize, limit: u64) -> Result<(Origin, Vec<u8>), Diagnostic> {
+        let origin = self.origin(path, height);
+        let bytes = self.read(path, limit).map_err(|error| storage::unreadable(&origin, &error))?;
+        Ok((origin, bytes))
     }
 
     pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {

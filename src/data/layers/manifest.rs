@@ -17,7 +17,10 @@ use crate::{
     data::naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML, Value},
 };
 
-pub(super) const DEFAULT_PRIORITY: i64 = 5;
+pub(crate) const DEFAULT_PRIORITY: i64 = 5;
+/// The longest `identifier` and `abstract` that the game accepts.
+pub(crate) const IDENTIFIER_LETTERS: usize = 25;
+pub(crate) const ABSTRACT_BYTES: usize = 200;
 
 /// What a total conversion hides, of the things that ships refer to.
 const CONVERTED: [&str; 3] = ["ships/", "outfits/", "factions/"];
@@ -182,7 +185,7 @@ impl Toml {
         };
         for text in self.identifier.iter().chain(&self.depends).chain(&self.recommends).chain(&self.conflicts) {
             let name = text.get_ref();
-            if name.len() > 25 || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            if name.len() > IDENTIFIER_LETTERS || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
                 refuse(text, "an identifier may have only ASCII letters and digits, and at most 25");
             } else if name.starts_with("ERROR") {
                 refuse(text, "an identifier may not start with `ERROR`");
@@ -191,7 +194,7 @@ impl Toml {
         if let Some(text) = self.version.as_ref().filter(|text| Version::parse(text.get_ref()).is_err()) {
             refuse(text, "`version` must have three numbers, as `1.0.0` does");
         }
-        if let Some(text) = self.r#abstract.as_ref().filter(|text| text.get_ref().len() > 200) {
+        if let Some(text) = self.r#abstract.as_ref().filter(|text| text.get_ref().len() > ABSTRACT_BYTES) {
             refuse(text, "`abstract` is longer than 200 bytes");
         }
         let row = PLUGIN_TOML.inside.iter().find(|field| field.name == "release_status");

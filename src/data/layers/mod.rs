@@ -23,9 +23,10 @@ use include_dir::{Dir, include_dir};
 #[cfg(feature = "engine")]
 pub(crate) use discover::user_plugin_folder;
 pub(crate) use layer::{Layer, Role};
-pub(crate) use manifest::Manifest;
+pub(crate) use manifest::{ABSTRACT_BYTES, DEFAULT_PRIORITY, IDENTIFIER_LETTERS, Manifest};
 pub(crate) use open::{is_known_by_contents, root_around};
 pub(crate) use refresh::Stamps;
+pub(crate) use scan::relative;
 
 use crate::{
     base::{
@@ -118,11 +119,7 @@ impl Layers {
             let nowhere = Origin { path: path.to_owned(), display: path.to_owned(), ..Origin::default() };
             return Err(storage::unreadable(&nowhere, &io::Error::new(io::ErrorKind::NotFound, "no layer has it")));
         };
-        let origin = layer.origin(path, height);
-        match layer.read(path, limit) {
-            Ok(bytes) => Ok((origin, bytes)),
-            Err(error) => Err(storage::unreadable(&origin, &error)),
-        }
+        layer.load(path, height, limit)
     }
 
     /// The visible paths that start with `prefix`, in order.

@@ -95,7 +95,6 @@ impl Layers {
     }
 
     /// Removes the layer at `height`, unless it is the built-in one.
-    #[cfg(feature = "engine")]
     pub fn remove(&mut self, height: usize) {
         if (1..self.stack.len()).contains(&height) {
             self.stack.remove(height);

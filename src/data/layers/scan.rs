@@ -84,6 +84,7 @@ pub(super) fn is_indexed(path: &str, is_folder: bool) -> bool {
     wanted && !path.split('/').any(|part| part.starts_with('.'))
 }
 
-pub(super) fn relative(path: &Path, base: &Path) -> Option<String> {
+/// `path` from `base`, as a path in a layer.
+pub(crate) fn relative(path: &Path, base: &Path) -> Option<String> {
     Some(path.strip_prefix(base).ok()?.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }

@@ -10,6 +10,7 @@ mod modifiers;
 mod outfitting;
 mod portraits;
 mod problems;
+mod publish;
 mod range;
 mod replay;
 mod scatter;
@@ -61,6 +62,7 @@ pub(crate) fn plugin(app: &mut App) {
         viewport::show_news,
         windows::show_keys,
         windows::show_data,
+        publish::show,
         dialogs::show,
         dialogs::show_recovery,
         windows::pick_files,

@@ -1,5 +1,7 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
+mod publish;
+
 use std::{
     fs,
     path::PathBuf,
@@ -141,6 +143,18 @@ impl Panels {
         self.app.world_mut().write_message_batch([true, false].map(|it| EguiInputEvent { context, event: enter(it) }));
         self.app.update();
         self.app.update();
+    }
+
+    /// Types `text` at the end of the text field with this label.
+    #[track_caller]
+    fn type_in(&mut self, label: &str, text: &str) {
+        fn field<'a>(root: &'a Node, label: &'a str) -> Option<Node<'a>> {
+            root.query_all_by_label(label).find(|node| node.accesskit_node().is_text_input())
+        }
+        self.until(label, |root, _| field(&root, label).map(|field| field.focus()));
+        self.until("the keyboard", |root, _| {
+            field(&root, label).filter(Node::is_focused).map(|field| field.type_text(text))
+        });
     }
 
     #[track_caller]

@@ -36,6 +36,7 @@ pub(super) fn show(
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             button(ui, settings, Action::Help, "Keys".into(), windows.keys);
             ui.toggle_value(&mut windows.data, "Data").on_hover_text("Layers, era and sound");
+            ui.toggle_value(&mut windows.publish, "Publish").on_hover_text("Edit a plugin's manifest, and zip it");
             ui.menu_button("Capture", |ui| {
                 button(ui, settings, Action::Screenshot, "Screenshot".into(), false);
                 let last = recorder.file.as_ref().filter(|_| !matches!(*playback, Playback::Recording { .. }));

@@ -31,6 +31,7 @@ pub(super) enum Picking {
 pub(super) struct Windows {
     pub keys: bool,
     pub data: bool,
+    pub publish: bool,
     pub picking: Option<(Picking, FileDialog)>,
 }
 
@@ -50,7 +51,7 @@ pub(super) fn toggle_keys(mut actions: MessageReader<Action>, mut windows: ResMu
     windows.keys ^= actions.read().filter(|action| **action == Action::Help).count() % 2 == 1;
 }
 
-fn window(title: &str) -> egui::Window<'_> {
+pub(super) fn window(title: &str) -> egui::Window<'_> {
     egui::Window::new(title).collapsible(false).resizable(false).anchor(egui::Align2::CENTER_TOP, [0.0, 44.0])
 }
 

@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::home::write_manifests;
 use crate::{
     base::{
         diagnostic::{At, quoted},
@@ -20,6 +19,7 @@ use crate::{
         naev::{Definition, Script, Ship, Weapon},
         scripts::ScriptFiles,
     },
+    tools::manifest::write_manifests,
 };
 
 /// Writes a copy of `ship` called `name` into `plugin`, and returns its file. Nothing there is replaced.

@@ -20,7 +20,7 @@ use super::rewrite::Rewrite;
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Location, Origin, Source},
-        limits, storage, user_files,
+        limits, user_files,
         xml::Document,
     },
     data::{
@@ -56,9 +56,8 @@ impl Upgrade {
     pub fn plan(catalogue: &Catalogue, height: usize, to: Era) -> Result<Self, Diagnostic> {
         let layer = catalogue.layers.at_height(height).expect("the caller found the layer");
         let files = layer.list("").filter(|path| Kind::of(path).is_some()).map(|path| {
-            let origin = layer.origin(path, height);
-            let bytes = layer.read(path, limits::TEXT_BYTES);
-            DataFile::parse(origin.clone(), &bytes.map_err(|error| storage::unreadable(&origin, &error))?)
+            let (origin, bytes) = layer.load(path, height, limits::TEXT_BYTES)?;
+            DataFile::parse(origin, &bytes)
         });
         let files: Vec<DataFile> = files.collect::<Result<_, _>>()?;
         let from = manifest::era_of(catalogue, layer, &files);

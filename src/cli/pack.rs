@@ -1,0 +1,100 @@
+//! `shakedown pack`.
+
+use std::path::{Path, PathBuf};
+
+use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people, data::spare_inputs};
+use crate::{
+    data::layers::{DEFAULT_PRIORITY, Manifest},
+    tools::{
+        manifest::write_manifests,
+        pack::{Film, Packing, Refusal},
+    },
+};
+
+#[cfg(feature = "engine")]
+const FILM: Option<Film> = Some(crate::sandbox::film_showcase);
+#[cfg(not(feature = "engine"))]
+const FILM: Option<Film> = None;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The plugin's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The zip to write
+    #[arg(short, long, value_name = "FILE.zip")]
+    output: PathBuf,
+    /// Also write a Markdown page with each ship's picture, figures and clip
+    #[arg(long, value_name = "FILE.md")]
+    page: Option<PathBuf>,
+    /// Leave the clips out of that page, since each takes a while
+    #[arg(long, requires = "page")]
+    no_clips: bool,
+    /// A file or folder in the plugin to pack although it looks stray
+    #[arg(long, value_name = "PATH")]
+    keep: Vec<PathBuf>,
+    /// Pack what links lead to outside the plugin's folder
+    #[arg(long)]
+    follow_links: bool,
+    /// First write a manifest into the folder, if it has none
+    #[arg(long)]
+    add_manifest: bool,
+    /// Refuse on warnings as well as errors
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+pub(super) fn run(data: &Data, options: &Options) -> Outcome {
+    let Options { folder, output, page, .. } = options;
+    let ends_in =
+        |path: &Path, wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    if !ends_in(output, "zip") {
+        return Err(Failure::Usage("the output must end in .zip".to_owned()));
+    } else if page.as_ref().is_some_and(|page| !ends_in(page, "md")) {
+        return Err(Failure::Usage("the page must end in .md".to_owned()));
+    } else if !folder.is_dir() {
+        return Err(format!("there is no folder {}", folder.display()).into());
+    }
+    spare_inputs(std::slice::from_ref(output), &data.data)?;
+    let named = std::slice::from_ref(folder);
+    let mut notes = Vec::new();
+    if options.add_manifest && !Manifest::is_in(folder) {
+        let name = folder.canonicalize()?.file_name().unwrap_or_default().display().to_string();
+        write_manifests(folder, &name, data.read(named)?.era(), DEFAULT_PRIORITY)?;
+        notes.push("the manifest is new, so look over its author, version and description".to_owned());
+    }
+    if page.is_some() && !options.no_clips && FILM.is_none() {
+        notes.push("this is the light build of Shakedown, which cannot draw, so the page has no clips".to_owned());
+    }
+
+    let packing = Packing {
+        folder: folder.clone(),
+        zip: output.clone(),
+        page: page.clone(),
+        film: FILM.filter(|_| !options.no_clips),
+        keep: options.keep.clone(),
+        follows_links: options.follow_links,
+        denies_warnings: options.deny_warnings,
+    };
+    let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+    let packed = match packing.run(data.layers(named)?, data.choices(&[])?, |stage| spinner.set_message(stage)) {
+        Ok(packed) => packed,
+        Err(refusal) => return refuse(&refusal),
+    };
+    let left_out = packed.left_out.iter().map(|stray| format!("Left out {stray}"));
+    let zip = format!("Wrote {}: {}", output.display(), packed.summary());
+    let page = page.iter().map(|page| format!("Wrote {}", page.display()));
+    let answer = Answer::new(Body::Rendered(for_people(&packed.warnings, false)), Basis::none().noting(notes));
+    Ok(answer.remarking(left_out.chain(page).chain([zip])))
+}
+
+fn refuse(refusal: &Refusal) -> Outcome {
+    let (findings, advice) = match refusal {
+        Refusal::Mistakes(findings) => (findings.as_slice(), ""),
+        Refusal::NoManifest(_) => (&[][..], "; `--add-manifest` writes one"),
+        Refusal::OutwardLink { .. } => (&[][..], "; `--follow-links` packs what it leads to"),
+        Refusal::Other(_) => (&[][..], ""),
+    };
+    let answer = Answer::new(Body::Rendered(for_people(findings, false)), Basis::none());
+    Ok(answer.remarking([format!("error: not packed: {refusal}{advice}")]).failing_if(true))
+}

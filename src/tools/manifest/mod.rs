@@ -1,0 +1,168 @@
+//! Writing `plugin.xml` and `plugin.toml`: a new one, or one value in place with every other byte left as it was.
+
+mod file;
+mod new;
+mod toml_keys;
+
+use std::{io, path::Path, sync::Arc};
+
+pub(crate) use file::ManifestFile;
+
+use super::rewrite::{self, Rewrite};
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, Origin, Source},
+        limits, storage,
+    },
+    data::{layers::Manifest, naev::Era},
+};
+
+/// The manifests in one plugin's folder, the newer first, and the changes to them that are not yet written.
+#[derive(Clone)]
+pub(crate) struct Manifests(Vec<Entry>);
+
+#[derive(Clone)]
+struct Entry {
+    /// `None` for a new one.
+    on_disk: Option<Arc<Source>>,
+    file: ManifestFile,
+}
+
+impl Manifests {
+    /// Those in `folder`, or if it has none, new ones that are named after it.
+    pub fn read_or_new(folder: &Path, era: Era) -> Result<Self, Diagnostic> {
+        if Manifest::is_in(folder) {
+            return read_each(folder).collect::<Result<_, _>>().map(Self);
+        }
+        Self::new(folder, &folder.file_name().unwrap_or_default().to_string_lossy(), era)
+    }
+
+    fn new(folder: &Path, name: &str, era: Era) -> Result<Self, Diagnostic> {
+        let xml = ManifestFile::new_xml(origin_in(folder, "plugin.xml"), name, era)?;
+        let toml = (era >= Era::V0_13).then(|| ManifestFile::new_toml(origin_in(folder, "plugin.toml"), &xml, era));
+        Ok(Self(toml.into_iter().chain([xml]).map(|file| Entry { on_disk: None, file }).collect()))
+    }
+
+    fn files(&self) -> impl Iterator<Item = &ManifestFile> {
+        self.0.iter().map(|entry| &entry.file)
+    }
+
+    /// What the newest that has `key` says.
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.files().find_map(|file| file.get(key))
+    }
+
+    /// Sets `key` in each that takes it.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
+        let files = self.0.iter_mut().map(|entry| &mut entry.file);
+        files.filter(|file| file.takes(key)).try_for_each(|file| file.set(key, text))
+    }
+
+    /// The schema's row for `key`, if any of them takes it.
+    #[cfg(feature = "engine")]
+    pub fn field(&self, key: &str) -> Option<&'static crate::data::naev::Field> {
+        self.files().find_map(|file| file.field(key).filter(|_| file.takes(key)))
+    }
+
+    /// What the game would find wrong with them.
+    #[cfg(feature = "engine")]
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        for file in self.files() {
+            let fatal = file.read(&mut problems).err();
+            problems.extend(fatal);
+        }
+        problems
+    }
+
+    /// What writing them would change.
+    pub fn rewrites(&self) -> Vec<Rewrite> {
+        let rewrite = |Entry { on_disk, file }: &Entry| {
+            let new = file.source();
+            match on_disk {
+                Some(old) if old.text == new.text => None,
+                Some(old) => Rewrite::of(old, Some(new)),
+                None => Some(Rewrite::new_file(new.origin.disk.as_ref()?.parent()?, &new.origin.path, new.encode())),
+            }
+        };
+        self.0.iter().filter_map(rewrite).collect()
+    }
+}
+
+fn origin_in(folder: &Path, name: &str) -> Origin {
+    Origin { path: name.to_owned(), ..Origin::on_disk(&folder.join(name)) }
+}
+
+fn read_each(folder: &Path) -> impl Iterator<Item = Result<Entry, Diagnostic>> {
+    Manifest::FILES.into_iter().filter(|name| folder.join(name).exists()).map(|name| {
+        let origin = origin_in(folder, name);
+        let bytes = storage::read(&folder.join(name), limits::TEXT_BYTES)
+            .map_err(|error| storage::unreadable(&origin, &error))?;
+        let file = ManifestFile::parse(origin, &bytes)?;
+        Ok(Entry { on_disk: Some(file.source().clone()), file })
+    })
+}
+
+/// Gives `plugin` the manifests that `era` and the games before it read, unless it has one.
+pub(crate) fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64) -> io::Result<()> {
+    if Manifest::is_in(plugin) {
+        return Ok(());
+    }
+    let mut manifests = Manifests::new(plugin, name, era).map_err(io::Error::other)?;
+    manifests.set("priority", &priority.to_string()).map_err(io::Error::other)?;
+    rewrite::write_all(&manifests.rewrites())
+}
+
+/// Lowers the `priority` to `highest` in each manifest of `plugin` where it is higher. One that cannot be read is left alone.
+#[cfg(any(feature = "engine", test))]
+pub(crate) fn lower_priority(plugin: &Path, highest: i64) -> io::Result<()> {
+    let is_higher = |entry: &Entry| entry.file.read(&mut Vec::new()).is_ok_and(|read| read.priority > highest);
+    let mut manifests = Manifests(read_each(plugin).flatten().filter(is_higher).collect());
+    manifests.set("priority", &highest.to_string()).map_err(io::Error::other)?;
+    rewrite::write_all(&manifests.rewrites())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn lowering_a_priority_changes_that_value_alone_and_never_raises_it() {
+        for (name, before, after) in [
+            (
+                "plugin.xml",
+                "<plugin name='A'><priority> 1 </priority><!--c--></plugin>",
+                "<plugin name='A'><priority> -1 </priority><!--c--></plugin>",
+            ),
+            ("plugin.toml", "name = 'A'\npriority = 4 # c\n", "name = 'A'\npriority = -1 # c\n"),
+            ("plugin.toml", "name = 'A'\n", "name = 'A'\npriority = -1\n"),
+            ("plugin.toml", "name = 'A'\npriority = -7", "name = 'A'\npriority = -7"),
+            ("plugin.toml", "name = ", "name = "),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join(name);
+            fs::write(&path, before).unwrap();
+            lower_priority(folder.path(), -1).unwrap();
+            assert_eq!(fs::read_to_string(path).unwrap(), after);
+        }
+    }
+
+    #[test]
+    fn new_manifests_are_sound_whatever_the_name_and_claim_their_era() {
+        for name in ["Fish & \"Chips\"", "Ωμέγα", "ERRORS of a name that is far too long for an identifier"] {
+            let folder = tempfile::tempdir().unwrap();
+            write_manifests(folder.path(), name, Era::V0_13, 2).unwrap();
+            let manifests = Manifests::read_or_new(folder.path(), Era::V0_8).unwrap();
+            assert_eq!(manifests.files().count(), 2);
+            for file in manifests.files() {
+                let mut problems = Vec::new();
+                let read = file.read(&mut problems).unwrap();
+                assert!(problems.is_empty(), "{problems:?}");
+                assert_eq!((read.name.as_str(), read.priority), (name, 2));
+                assert_eq!([12, 13].map(|minor| read.supports(minor)), [Some(false), Some(true)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The top-level keys of a `plugin.toml`, read and changed where they are written.
+
+use std::sync::Arc;
+
+use toml::{
+    Spanned, Value,
+    de::{DeString, DeTable, DeValue},
+};
+
+use crate::base::{
+    diagnostic::{Diagnostic, Source, Splice},
+    storage,
+};
+
+pub(super) fn parse(source: &Arc<Source>) -> Result<DeTable<'_>, Diagnostic> {
+    DeTable::parse(&source.text).map(Spanned::into_inner).map_err(|error| storage::malformed_toml(source, &error))
+}
+
+/// A value as text. That of `source` is its address.
+pub(super) fn get(source: &Arc<Source>, key: &str) -> Option<String> {
+    let table = parse(source).ok()?;
+    let value = table.get(key)?;
+    let value = first_inside(value).map_or(value, |(_, inner)| inner);
+    Some(value.get_ref().as_str().unwrap_or(&source.text[value.span()]).replace("\r\n", "\n"))
+}
+
+/// The file's text with `key` set to `text`, or removed if that is empty.
+pub(super) fn set(source: &Arc<Source>, key: &str, text: &str) -> Result<String, Diagnostic> {
+    let table = parse(source)?;
+    let ending = if source.text.contains("\r\n") { "\r\n" } else { "\n" };
+    let written = |value: Value| value.to_string().replace('\n', ending);
+    let line_at = |place| source.at(place..place).line_span();
+    let splices = match table.get_key_value(key) {
+        Some((name, value)) if text.is_empty() => {
+            let end = line_at(end_of(value)).end;
+            let ending = if source.text[end..].starts_with(ending) { ending } else { "" };
+            vec![Splice::new(line_at(name.span().start).start..end + ending.len(), "")]
+        }
+        Some((_, value)) => match first_inside(value) {
+            Some((kind, address)) => {
+                vec![Splice::new(kind.span(), source_kind(text)), Splice::new(address.span(), written(text.into()))]
+            }
+            None => vec![Splice::new(value.span(), written(value_of(key, text)))],
+        },
+        None => {
+            // Anything after the heading of a table would belong to that table.
+            let is_heading = |place| source.text[line_at(place)].trim_start().starts_with('[');
+            let plain = table.iter().filter(|(name, _)| !is_heading(name.span().start));
+            let line = format!("{key} = {}", written(value_of(key, text)));
+            vec![match plain.map(|(_, value)| line_at(end_of(value)).end).max() {
+                Some(end) => Splice::new(end..end, format!("{ending}{line}")),
+                None => Splice::new(0..0, format!("{line}{ending}")),
+            }]
+        }
+    };
+    Ok(Splice::apply_all(&source.text, splices))
+}
+
+/// `text` as the type that the game requires of `key`.
+pub(super) fn value_of(key: &str, text: &str) -> Value {
+    match (key, text.parse::<i32>()) {
+        ("priority", Ok(number)) => number.into(),
+        ("source", _) if text != "local" => {
+            toml::Table::from_iter([(source_kind(text).to_owned(), text.into())]).into()
+        }
+        _ => text.into(),
+    }
+}
+
+fn source_kind(address: &str) -> &'static str {
+    if address.ends_with(".zip") { "download" } else { "git" }
+}
+
+fn first_inside<'a, 'i>(
+    value: &'a Spanned<DeValue<'i>>,
+) -> Option<(&'a Spanned<DeString<'i>>, &'a Spanned<DeValue<'i>>)> {
+    value.get_ref().as_table()?.iter().next()
+}
+
+/// Where a value ends. The span of a table with a heading or a dotted key does not take in what the table holds.
+fn end_of(value: &Spanned<DeValue>) -> usize {
+    let inside = value.get_ref().as_table().into_iter().flat_map(|table| table.values());
+    inside.map(end_of).fold(value.span().end, usize::max)
+}

@@ -1,0 +1,131 @@
+//! `pack`: what goes into the zip, what is refused, and the page.
+
+use std::{
+    fs::{self, File},
+    time::{Duration, SystemTime},
+};
+
+use zip::ZipArchive;
+
+use crate::support::{Home, Run, edited, fleet, manifest, number, read, with_game};
+
+const KITE: &str = "mod/ships/kite.xml";
+
+/// A game, and a plugin with a copy of its Tern.
+fn with_plugin() -> Home {
+    let home = with_game();
+    let kite = edited(&read(fleet("ships/shakedown/tern.xml")), "name=\"Tern\"", "name=\"Kite &lt;b>\"");
+    home.write("mod/plugin.toml", manifest("")).write(KITE, kite);
+    home
+}
+
+fn pack(home: &Home, flags: &str) -> Run {
+    home.run(&["pack", "mod", "--data", "game"].into_iter().chain(flags.split(' ')).collect::<Vec<_>>())
+}
+
+fn names_in(home: &Home, zip: &str) -> Vec<String> {
+    let archive = ZipArchive::new(File::open(home.path(zip)).unwrap()).unwrap();
+    archive.file_names().map(|name| name.unwrap().into_owned()).collect()
+}
+
+#[test]
+fn the_zip_has_the_plugin_and_nothing_stray_and_serves_as_the_folder_does() {
+    let home = with_plugin();
+    let strays = [
+        ".git/",
+        ".editorconfig",
+        "__MACOSX/",
+        "gfx/Thumbs.db",
+        "gfx/kite.blend",
+        "gfx/kite.blend1",
+        "ships/#kite.xml#",
+        "ships/kite.xml~",
+        "ships/kite.xml.bak",
+        "render.py",
+        "earlier.ZIP",
+    ];
+    for stray in strays {
+        home.write(&format!("mod/{stray}{}", if stray.ends_with('/') { "inside" } else { "" }), "");
+    }
+    home.write("mod/LICENSE", "").write("mod/glsl/é.frag", "").write("mod/gfx/kept.xcf", "");
+    let run = pack(&home, "-o mod.zip --keep gfx/kept.xcf").exits(0).says("Wrote mod.zip: 5 files");
+    strays.iter().fold(run, |run, stray| run.says(&format!("Left out {stray}: ")));
+    assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "LICENSE", "gfx/kept.xcf", "glsl/é.frag", "ships/kite.xml"]);
+    let stats = |ship| home.json(&["stats", ship, "--json", "--data", "game", "--data", "mod.zip"]);
+    assert_eq!(stats("Kite <b>"), stats("Tern"));
+}
+
+#[test]
+fn the_same_files_give_the_same_bytes_whatever_their_times_and_wherever_the_zip_lies() {
+    let home = with_plugin();
+    pack(&home, "-o first.zip").exits(0);
+    let kite = File::options().write(true).open(home.path(KITE)).unwrap();
+    kite.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30)).unwrap();
+    for _ in 0..2 {
+        pack(&home, "-o mod/inside.zip --page mod/README.md --no-clips").exits(0);
+        assert!(fs::read(home.path("mod/inside.zip")).unwrap() == fs::read(home.path("first.zip")).unwrap());
+    }
+}
+
+#[test]
+fn an_error_is_shown_and_leaves_an_earlier_zip_alone_even_under_another_plugins_override() {
+    let home = with_plugin();
+    let sound = read(home.path(KITE));
+    home.write("mod.zip", "earlier").write(KITE, edited(&sound, "</mass>", "</mas>"));
+    home.write("above/plugin.toml", manifest("priority = 1")).write("above/ships/kite.xml", &sound);
+    pack(&home, "-o mod.zip --data above").exits(1).says("kite.xml:").says("not packed");
+    home.write(KITE, &sound).write("mod/plugin.toml", "name = ");
+    pack(&home, "-o mod.zip").exits(1).says("plugin.toml:1");
+    home.write("mod/plugin.toml", manifest("colour = 'red'"));
+    pack(&home, "-o mod.zip --deny-warnings").exits(1).says("`colour`");
+    assert_eq!(read(home.path("mod.zip")), "earlier");
+    pack(&home, "-o mod.zip").exits(0).says("`colour`");
+    pack(&home, "-o mod/plugin.toml").exits(2);
+}
+
+#[test]
+fn a_plugin_with_no_manifest_is_refused_until_one_is_asked_for() {
+    let home = with_plugin();
+    fs::remove_file(home.path("mod/plugin.toml")).unwrap();
+    pack(&home, "-o mod.zip").exits(1).says("--add-manifest");
+    pack(&home, "-o mod.zip --add-manifest --deny-warnings").exits(0);
+    assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "plugin.xml", "ships/kite.xml"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_packed_as_its_file_but_leaves_the_plugin_only_when_asked() {
+    let home = with_plugin();
+    home.write("notes.txt", "outside");
+    let link = |target, path| std::os::unix::fs::symlink(target, home.path(path)).unwrap();
+    link("plugin.toml", "mod/copy.txt");
+    link("gone", "mod/broken");
+    link("..", "mod/ships/loop");
+    pack(&home, "-o mod.zip").exits(0).says("broken: a link to nothing").says("ships/loop: a link to a folder");
+    assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "copy.txt", "ships/kite.xml"]);
+    link("../notes.txt", "mod/notes.txt");
+    pack(&home, "-o mod.zip").exits(1).says("notes.txt is a link to");
+    pack(&home, "-o mod.zip --follow-links").exits(0);
+    let mut archive = ZipArchive::new(File::open(home.path("mod.zip")).unwrap()).unwrap();
+    assert_eq!(std::io::read_to_string(archive.by_name("notes.txt").unwrap()).unwrap(), "outside");
+}
+
+#[test]
+fn the_page_shows_the_plugins_own_ships_and_never_replaces_a_users_file() {
+    let home = with_plugin();
+    home.write("README.md", "Mine");
+    pack(&home, "-o mod.zip --page README.md").exits(1).says("does not replace it");
+    assert!(read(home.path("README.md")) == "Mine" && !home.path("mod.zip").exists());
+
+    let run = pack(&home, "-o mod.zip --page out/ships.md").exits(0);
+    let page = read(home.path("out/ships.md"));
+    let mass = number(&home.json(&["stats", "Tern", "--json"])["mass"]);
+    assert!(page.contains("\n# Mod\n") && page.contains(&format!("| Mass | {mass} t |")), "{page}");
+    assert_eq!(Vec::from_iter(page.lines().filter(|line| line.starts_with("## "))), ["## Kite \\<b\\>"]);
+    assert!(page.contains("](ships.pictures/kite_b.png)"), "{page}");
+    assert!(image::open(home.path("out/ships.pictures/kite_b.png")).unwrap().width() > 16);
+    let has_clip = cfg!(feature = "engine");
+    assert_eq!(page.contains("](ships.pictures/kite_b.gif)"), has_clip);
+    assert_eq!(home.path("out/ships.pictures/kite_b.gif").exists(), has_clip);
+    assert_eq!(run.stderr.contains("the page has no clips"), !has_clip);
+}
