@@ -14,6 +14,7 @@ mod session;
 mod settings;
 mod trials;
 mod ui;
+mod vehicles;
 
 use std::{
     path::Path,
@@ -38,6 +39,7 @@ use session::{Fits, Fly, Open};
 pub(crate) use settings::{ConfigFolder, SettingsFile};
 use settings::{Settings, Tab};
 use trials::TrialResults;
+use vehicles::{Making, VehicleRequest, Vehicles};
 
 use crate::{base::diagnostic::printable, engine::view::ViewSystems};
 
@@ -55,7 +57,7 @@ pub(crate) fn plugin(app: &mut App) {
             fixes::plugin,
             recorder::plugin,
             export::plugin,
-            publisher::plugin,
+            (publisher::plugin, vehicles::plugin),
             idle::plugin,
             recovery::plugin,
             trials::plugin,

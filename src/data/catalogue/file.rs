@@ -19,7 +19,7 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct DataFile {
     pub source: Arc<Source>,
-    /// The tree of one of Naev's XML files.
+    /// Its tree, if it is XML.
     pub document: Option<Arc<Document>>,
     pub definitions: Vec<Definition>,
     pub dirtside: DirtsideFile,
@@ -91,7 +91,8 @@ impl DataFile {
             Some(fatal) => Err(fatal.clone()),
             None => {
                 let breaches = document.breaches.clone();
-                Ok(Self { dirtside, findings, breaches, ..Self::empty(document.source.clone()) })
+                let source = document.source.clone();
+                Ok(Self { dirtside, findings, breaches, document: Some(document.clone()), ..Self::empty(source) })
             }
         }
     }
@@ -106,6 +107,11 @@ impl DataFile {
             breaches: Vec::new(),
             evidence: Evidence::default(),
         }
+    }
+
+    /// Its tree, if it is one of Naev's XML files.
+    pub fn naev_document(&self) -> Option<&Arc<Document>> {
+        self.document.as_ref().filter(|_| self.dirtside.is_empty())
     }
 
     /// The findings inside one of its vehicles.

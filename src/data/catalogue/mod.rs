@@ -253,17 +253,28 @@ impl Catalogue {
     pub(crate) fn designs_for(&self, army: &Army, home: &Arc<DataFile>) -> Reading {
         let Some(href) = &army.href else { return Ok(home.clone()) };
         let origin = href.at.origin();
-        if let Some(reading) =
-            layers::join(layers::parent(&origin.path), href).and_then(|path| self.readings.latest(&path))
-        {
+        let in_force = |path: String| self.drafts.get(&path).cloned().map(Ok).or_else(|| self.readings.latest(&path));
+        // Yagsbook documents lie anywhere, so a list may name a file in another layer, or outside them all.
+        let place = Path::new(&origin.display).with_file_name("").join(href.as_str());
+        let beside = layers::join(layers::parent(&origin.path), href).and_then(in_force);
+        if let Some(reading) = beside.or_else(|| in_force(self.layers.path_of(&place)?)) {
             return reading;
         }
-        // Yagsbook documents lie anywhere, so a list may name a file outside every layer.
-        let place = Path::new(&origin.display).with_file_name("").join(href.as_str());
         if origin.disk.is_none() || !place.is_file() {
             return Err(Diagnostic::new(Code::MissingFile, &href.at, format!("there is no file {}", quoted(href))));
         }
         DataFile::load_dirtside(&place)
+    }
+
+    /// Each army that takes its vehicles from the file at `path`, with its own file.
+    #[cfg(feature = "engine")]
+    pub(crate) fn armies_drawing_on(&self, path: &str) -> Vec<(&Arc<DataFile>, &Army)> {
+        let all = self.files().flat_map(|file| file.dirtside.armies.iter().map(move |army| (file, &**army)));
+        let mut armies: Vec<_> = all
+            .filter(|(file, army)| self.designs_for(army, file).is_ok_and(|designs| designs.source.origin.path == path))
+            .collect();
+        armies.sort_by_key(|&(file, _)| &file.source.origin.path);
+        armies
     }
 }
 

@@ -1,11 +1,17 @@
 //! Reading army lists.
 
 use super::vehicle::bounded;
-use crate::base::{diagnostic::At, limits, xml::Node};
+use crate::base::{
+    diagnostic::{At, Location},
+    limits,
+    xml::Node,
+};
 
 /// An `<import-army-list>`.
 #[derive(Debug)]
 pub(crate) struct Army {
+    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window edits"))]
+    pub at: Location,
     /// The file that holds its vehicles, from the folder of its own.
     pub href: Option<At<String>>,
     /// Each unit's name and elements.
@@ -36,6 +42,7 @@ impl Army {
             (name, node.known_children(&["element"], &["element"]).into_iter().map(entry).collect())
         };
         Self {
+            at: list.at_whole(),
             href: list.some_attribute("href"),
             units: list.known_children(&["unit"], &["unit"]).into_iter().map(unit).collect(),
         }

@@ -7,3 +7,5 @@ mod vehicle;
 pub(crate) use army::Army;
 pub(crate) use table::{Gait, Graded, Mobility, RuleTable, WeaponRule};
 pub(crate) use vehicle::{DirtsideFile, Fitting, Vehicle};
+#[cfg(feature = "engine")]
+pub(crate) use {table::Electronics, vehicle::DIRTSIDE};

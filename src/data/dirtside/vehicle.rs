@@ -9,7 +9,8 @@ use crate::base::{
     xml::{Document, Node, Reader},
 };
 
-const DIRTSIDE: &str = "http://yagsbook.sourceforge.net/xml/dirtside";
+/// The namespace of statistics and army lists. That of the rest of a document lacks the last part.
+pub(crate) const DIRTSIDE: &str = "http://yagsbook.sourceforge.net/xml/dirtside";
 
 /// A design as it is written. Its names mean nothing until a rule table is applied.
 #[derive(Debug)]
@@ -58,8 +59,7 @@ impl DirtsideFile {
         let mut dirtside = Self::default();
         dirtside.search(reader.root(), None, document);
         let root = reader.root();
-        let is_empty = dirtside.vehicles.is_empty() && dirtside.armies.is_empty();
-        if is_empty {
+        if dirtside.is_empty() {
             let finding = Diagnostic::new(
                 Code::Unreadable,
                 &root.at_name(),
@@ -68,6 +68,10 @@ impl DirtsideFile {
             root.report(finding.help(format!("a vehicle's `<statistics>` needs `xmlns=\"{DIRTSIDE}\"`")));
         }
         (dirtside, reader.finish())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.vehicles.is_empty() && self.armies.is_empty()
     }
 
     fn search<'a>(&mut self, node: Node<'a>, vehicle: Option<Node<'a>>, document: &Arc<Document>) {

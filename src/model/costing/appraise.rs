@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use super::total;
 use crate::{
     base::diagnostic::{At, Code, Diagnostic, Location, quoted, unknown_value},
     data::dirtside::{Fitting, Graded, Mobility, RuleTable, Vehicle, WeaponRule},
@@ -83,7 +84,7 @@ impl Appraisal {
     }
 
     pub fn points(&self) -> f64 {
-        self.lines.iter().map(|line| line.points).sum()
+        total(self.lines.iter().map(|line| line.points))
     }
 
     pub fn capacity(&self) -> f64 {
@@ -91,7 +92,13 @@ impl Appraisal {
     }
 
     pub fn capacity_used(&self) -> f64 {
-        self.lines.iter().map(|line| line.capacity).sum()
+        total(self.lines.iter().map(|line| line.capacity))
+    }
+
+    /// Such as "12 of 20, 8 free".
+    pub fn capacity_in_words(&self) -> String {
+        let (used, capacity) = (self.capacity_used(), self.capacity());
+        format!("{used} of {capacity}, {} {}", (capacity - used).abs(), if used > capacity { "over" } else { "free" })
     }
 
     fn cost_hull(&mut self, vehicle: &Vehicle, table: &RuleTable) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Appraisal;
+use super::{Appraisal, total};
 use crate::{
     base::diagnostic::{At, Code, Diagnostic, Severity, did_you_mean, quoted},
     data::{
@@ -29,7 +29,7 @@ pub(crate) struct Unit {
 
 impl Unit {
     pub fn points(&self) -> f64 {
-        self.elements.iter().map(|(_, number, each)| number * each).sum()
+        total(self.elements.iter().map(|(_, number, each)| number * each))
     }
 }
 
@@ -57,7 +57,7 @@ impl CostedArmy {
     }
 
     pub fn points(&self) -> f64 {
-        self.units.iter().map(Unit::points).sum()
+        total(self.units.iter().map(Unit::points))
     }
 
     /// Each unit and then its elements, under [`Self::COLUMNS`], ending with the total.

@@ -28,8 +28,7 @@ impl Card {
         let special = vehicle.specials.first().map(|special| format!(", {}", special.value)).unwrap_or_default();
         let used = appraisal.capacity_used();
         let capacity = appraisal.capacity();
-        let spare =
-            if used > capacity { format!("{} over", used - capacity) } else { format!("{} free", capacity - used) };
+
         let graded = |(quality, die): &(String, f64)| format!("{quality} (D{die})");
         let facts = [
             ("Points", appraisal.points().to_string()),
@@ -40,7 +39,7 @@ impl Card {
             ("Armour", format!("front {}, side and rear {}{special}", *vehicle.front, *vehicle.side)),
             ("Fire control", graded(&appraisal.firecon)),
             ("ECM", graded(&appraisal.ecm)),
-            ("Capacity", format!("{used} of {capacity}, {spare}")),
+            ("Capacity", appraisal.capacity_in_words()),
             ("Equipment", appraisal.items.join("; ")),
             ("Notes", vehicle.described("short").unwrap_or_default().to_owned()),
         ];

@@ -46,7 +46,8 @@ pub(crate) fn plugin(app: &mut App) {
     let inspector = (
         figures::show.run_if(on_tab(Tab::Figures)),
         outfitting::show.run_if(on_tab(Tab::Outfit)),
-        vehicle::show_tab.run_if(on_tab(Tab::Figures).or_else(on_tab(Tab::Outfit)).or_else(on_tab(Tab::Edit))),
+        vehicle::show_card.run_if(on_tab(Tab::Figures)),
+        vehicle::show_forms.run_if(on_tab(Tab::Outfit).or_else(on_tab(Tab::Edit))),
         range::show.run_if(on_tab(Tab::Range)),
         edit_tab::show.run_if(on_tab(Tab::Edit)),
         scripts::show.run_if(on_tab(Tab::Scripts)),
@@ -64,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
         windows::show_keys,
         windows::show_data,
         publish::show,
+        vehicle::show_dialog,
         dialogs::show,
         dialogs::show_recovery,
         windows::pick_files,

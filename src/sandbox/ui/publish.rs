@@ -91,7 +91,8 @@ pub(super) fn show(
         }
         let shown = preview.get_or_insert_with(|| Preview::of(&publisher, &catalogue));
         let mut is_stale = false;
-        egui::ScrollArea::vertical().max_height(context.content_rect().height() - 130.0).show(ui, |ui| {
+        let room = context.content_rect().height() - 130.0;
+        egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
             widgets::section(ui, "Manifest");
             is_stale = shown.manifests.as_ref().is_some_and(|manifests| form(ui, manifests, &mut publisher));
             widgets::findings(ui, &shown.problems);

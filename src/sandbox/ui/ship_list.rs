@@ -13,7 +13,7 @@ use super::{
 use crate::{
     data::catalogue::Catalogue,
     engine::{hud::theme, sim::Stage},
-    sandbox::{Editor, Fly},
+    sandbox::{Editor, Fly, Vehicles},
 };
 
 const ROW: f32 = 32.0;
@@ -30,7 +30,7 @@ pub(super) struct Filter {
 pub(super) fn show(
     mut layout: Layout,
     (catalogue, stage, editor): (Res<Catalogue>, Res<Stage>, Res<Editor>),
-    mut portraits: ResMut<Portraits>,
+    (mut portraits, mut vehicles): (ResMut<Portraits>, ResMut<Vehicles>),
     mut fly: MessageWriter<Fly>,
     mut filter: Local<Filter>,
 ) -> Result {
@@ -64,8 +64,9 @@ pub(super) fn show(
                     }
                     if ui.is_rect_visible(place) {
                         let ship = catalogue.definitions.ships.get(name);
-                        let is_unsaved = ship
-                            .is_some_and(|ship| editor.unsaved().any(|(path, _)| *path == ship.name.at.origin().path));
+                        let at = ship.map(|ship| &ship.name.at).or_else(|| Some(&catalogue.vehicles.get(name)?.at));
+                        let is_unsaved =
+                            at.is_some_and(|at| editor.unsaved().any(|(path, _)| *path == at.origin().path));
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
                         let is_hovered = response.hovered();
                         Row { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle: ship.is_none() }
@@ -76,6 +77,10 @@ pub(super) fn show(
                         fly.write(Fly(name.to_owned()));
                     }
                 }
+            }
+            ui.add_space(6.0);
+            if ui.button("New Dirtside vehicle…").clicked() {
+                vehicles.asking = Some(super::vehicle::new_vehicle(&catalogue, &stage.scene().ship, false));
             }
         });
     })?;

@@ -1,6 +1,7 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
 mod publish;
+mod vehicles;
 
 use std::{
     fs,
@@ -190,7 +191,7 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
                 ("Figures", "Naev 0.13, going by the built-in"),
             ],
         ),
-        ("Badger", [("Outfit", "set in its file"), ("Edit", "Edit a vehicle"), ("Figures", "Points")]),
+        ("Badger", [("Outfit", "Add a weapon"), ("Edit", "Front armour"), ("Figures", "Target die")]),
     ] {
         panels.click(craft);
         panels.until_flying(craft);

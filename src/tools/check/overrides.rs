@@ -18,8 +18,7 @@ pub(super) fn check(report: &mut Report, referent: Referent, name: &At<String>) 
     let Some(old) = replaced_name(catalogue, name).filter(|old| !catalogue.defines(referent, old)) else {
         return;
     };
-    let in_data =
-        catalogue.files().filter(|file| file.document.as_ref().is_some_and(|data| mentions(&data.root, &old)));
+    let in_data = catalogue.files().filter(|file| file.naev_document().is_some_and(|data| mentions(&data.root, &old)));
     let in_lists = LISTS.iter().flat_map(|start| catalogue.layers.list(start)).filter(|path| {
         let read = catalogue.layers.read(path, limits::TEXT_BYTES);
         read.and_then(|(origin, bytes)| Document::from_bytes(origin, &bytes))

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use regex::Regex;
+
 use crate::base::{
     diagnostic::rounded,
     limits,
@@ -59,7 +61,7 @@ impl Edit {
                 Some(document.clone())
             }
             Self::Number(route, value) => Self::Set(route.clone(), rounded(*value, 4)).apply(document),
-            Self::Add(route, xml) => add(&reach(document, route)?, route, xml),
+            Self::Add(route, xml) => add_new(&reach(document, route)?, route, xml),
             Self::Copy(route) => {
                 add(document, &route.up_to(route.steps.len().checked_sub(1)?), document.written(route.element(root)?))
             }
@@ -80,7 +82,7 @@ fn reach(document: &Arc<Document>, route: &Route) -> Option<Arc<Document>> {
     route.steps.iter().enumerate().try_fold(document.clone(), |document, (depth, step)| {
         match (route.up_to(depth + 1).element(&document.root), step.index) {
             (Some(_), _) => Some(document),
-            (None, None) => add(&document, &route.up_to(depth), &text_element(&step.name, "")),
+            (None, None) => add_new(&document, &route.up_to(depth), &text_element(&step.name, "")),
             (None, Some(_)) => None,
         }
     })
@@ -96,11 +98,21 @@ fn set(document: &Arc<Document>, route: &Route, text: &str) -> Option<Arc<Docume
     }
 }
 
+/// Adds `xml` in its parent's namespace, with any prefix that this takes, unless it names a namespace itself.
+fn add_new(document: &Arc<Document>, route: &Route, xml: &str) -> Option<Arc<Document>> {
+    let parent = &document.source.text[route.element(&document.root)?.name_span.clone()];
+    let Some((prefix, _)) = parent.split_once(':').filter(|_| !xml.contains("xmlns")) else {
+        return add(document, route, xml);
+    };
+    let bare_tags = Regex::new(r"(</?)([\w.-]+[\s/>])").expect("the pattern is valid");
+    add(document, route, &bare_tags.replace_all(xml, format!("${{1}}{prefix}:$2")))
+}
+
 fn add(document: &Arc<Document>, route: &Route, xml: &str) -> Option<Arc<Document>> {
     let parent = route.element(&document.root)?;
     let name = xml.trim_start_matches('<').split(|it: char| it.is_whitespace() || matches!(it, '/' | '>')).next()?;
     let xml = document.with_own_line_endings(xml);
-    let splices = match parent.child(name) {
+    let splices = match parent.child(name.rsplit(':').next()?) {
         Some(last) => document.insert_after(last, &xml),
         None => document.append(parent, &xml),
     };

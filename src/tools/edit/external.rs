@@ -1,4 +1,4 @@
-//! Opening the user's own text editor at a line.
+//! Opening the user's own text editor at a line, or their browser at a page.
 
 use std::{
     env,
@@ -35,7 +35,23 @@ pub(crate) fn open_in_editor(chosen: &str, file: &Path, line: usize, column: usi
         "xdg-open"
     };
     let editor = named.iter().flatten().map(|command| command.trim()).find(|command| !command.is_empty());
-    let words = command_line(editor.or_else(|| installed().copied()).unwrap_or(opener), file, line, column);
+    start(&command_line(editor.or_else(|| installed().copied()).unwrap_or(opener), file, line, column))
+}
+
+/// Opens `page` with the system's opener.
+pub(crate) fn open_in_browser(page: &Path) -> io::Result<()> {
+    let opener = if cfg!(windows) {
+        "explorer"
+    } else if cfg!(target_os = "macos") {
+        "open"
+    } else {
+        "xdg-open"
+    };
+    start(&[opener.into(), std::path::absolute(page)?.into()])
+}
+
+/// Starts a program with its arguments, and does not wait for it.
+fn start(words: &[OsString]) -> io::Result<()> {
     let started = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).spawn();
     let mut child =
         started.map_err(|error| io::Error::other(format!("cannot start {}: {error}", words[0].display())))?;

@@ -2,6 +2,7 @@
 //! and the result is read again like any other file.
 
 mod change;
+pub(crate) mod dirtside;
 mod draft;
 mod external;
 mod home;
@@ -13,7 +14,7 @@ mod recovery;
 
 pub(crate) use change::Edit;
 pub(crate) use draft::{Draft, SaveError};
-pub(crate) use external::open_in_editor;
+pub(crate) use external::{open_in_browser, open_in_editor};
 pub(crate) use home::Home;
 pub(crate) use merge::Conflict;
 pub(crate) use new_ship::new_ship;

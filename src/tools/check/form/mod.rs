@@ -36,7 +36,7 @@ pub(super) fn check(
     ancestors: Option<&[&Element]>,
 ) -> Vec<(Referent, At<String>)> {
     let mut names = Vec::new();
-    let Some(document) = &file.document else { return names };
+    let Some(document) = file.naev_document() else { return names };
     let reader = Reader::new(document);
     let top = reader.root();
     // Before 0.10 one file holds all the slot properties, and one all the trails.

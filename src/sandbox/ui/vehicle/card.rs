@@ -1,69 +1,69 @@
-//! The panels of a Dirtside vehicle: its record card, and the armies that field it.
+//! A vehicle's record card, and the armies that field it.
 
 use bevy::prelude::*;
-
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{figures, layout::Layout, widgets};
+use super::Printer;
 use crate::{
-    base::storage,
     data::catalogue::Catalogue,
     engine::{
         hud::theme,
         sim::{Built, GroundVehicle, Player},
     },
     model::costing::{Appraisal, Card, CostedArmy, page},
-    sandbox::{Notices, Settings, Tab},
+    sandbox::ui::{figures, layout::Layout, widgets},
 };
 
-/// Stands in for the tabs that are about a ship.
-pub(super) fn show_tab(
+/// Stands in for the Figures tab.
+pub(in crate::sandbox::ui) fn show_card(
     mut layout: Layout,
     player: Single<(&Built, &GroundVehicle), With<Player>>,
     catalogue: Res<Catalogue>,
+    mut printer: Printer,
 ) -> Result {
     let (blueprint, vehicle) = *player;
-    layout.inspector(|ui, settings| match settings.tab {
-        Tab::Outfit => drop(ui.weak("A vehicle's weapons and equipment are set in its file.")),
-        Tab::Edit => drop(ui.weak("Edit a vehicle in its file. The card and the mounts follow each save.")),
-        Tab::Figures | Tab::Range | Tab::Scripts => {
-            figures::heading(ui, &blueprint.name, None, blueprint, &catalogue);
-            narrow_card(ui, &Card::of(&vehicle.appraisal));
-        }
+    layout.inspector(|ui, _| {
+        figures::heading(ui, &blueprint.name, None, blueprint, &catalogue);
+        printer.card_button(ui, &vehicle.appraisal);
+        printer.link(ui);
+        narrow_card(ui, &Card::of(&vehicle.appraisal));
     })
 }
 
 /// Stands in for the Shipyard page: the card, and each army that fields anything from the vehicle's file.
-pub(super) fn show_page(
+pub(in crate::sandbox::ui) fn show_page(
     mut layout: Layout,
     player: Single<(&Built, &GroundVehicle), With<Player>>,
     catalogue: Res<Catalogue>,
-    mut notices: ResMut<Notices>,
+    mut printer: Printer,
 ) -> Result {
     let (blueprint, vehicle) = *player;
     let card = Card::of(&vehicle.appraisal);
     let path = &blueprint.origin().path;
-    let armies = catalogue
-        .files()
-        .flat_map(|file| file.dirtside.armies.iter().map(|army| CostedArmy::of(&catalogue, army, file)));
-    let armies: Vec<CostedArmy> =
-        armies.filter(|army| army.vehicles.iter().any(|design| design.vehicle.at.origin().path == *path)).collect();
-    let mut contents = |ui: &mut Ui, settings: &Settings| {
+    let armies: Vec<CostedArmy> = catalogue
+        .armies_drawing_on(path)
+        .into_iter()
+        .map(|(file, army)| CostedArmy::of(&catalogue, army, file))
+        .collect();
+    let mut contents = |ui: &mut Ui| {
         ui.label(RichText::new(&card.name).size(26.0).strong());
         ui.colored_label(theme::ACCENT, &card.subtitle);
         widgets::findings(ui, &blueprint.findings);
-        if ui.button("Export this file's cards and armies as a page to print").clicked() {
-            let designs = catalogue.file(path).into_iter().flat_map(|file| &file.dirtside.vehicles);
-            let cards: Vec<Card> =
-                designs.map(|design| Card::of(&Appraisal::of(design, &catalogue.choices.table))).collect();
-            let html = page("Record cards", &cards, &armies);
-            notices.write_new(settings, "record cards", "html", |output| storage::write(output, html.as_bytes()));
-        }
+        ui.horizontal(|ui| {
+            printer.card_button(ui, &vehicle.appraisal);
+            printer.button(ui, "Print this file's cards and armies", "record cards", || {
+                let designs = catalogue.file(path).into_iter().flat_map(|file| &file.dirtside.vehicles);
+                let cards: Vec<Card> =
+                    designs.map(|design| Card::of(&Appraisal::of(design, &catalogue.choices.table))).collect();
+                page("Record cards", &cards, &armies)
+            });
+            printer.link(ui);
+        });
         ui.separator();
         wide_card(ui, &card, &armies);
     };
-    layout.page(|ui, settings| {
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| contents(ui, settings));
+    layout.page(|ui, _| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, &mut contents);
     })
 }
 
@@ -103,6 +103,10 @@ fn narrow_card(ui: &mut Ui, card: &Card) {
         widgets::row(ui, &format!("  {range}  {die}"), RichText::new(chits).small());
     }
     widgets::section(ui, "Points and capacity");
+    bill(ui, card);
+}
+
+pub(super) fn bill(ui: &mut Ui, card: &Card) {
     for [part, points, capacity] in &card.bill {
         widgets::row(
             ui,

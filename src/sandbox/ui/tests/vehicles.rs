@@ -1,0 +1,165 @@
+//! Designing Dirtside vehicles and armies. The points are worked out by hand from the rules.
+
+use std::fs;
+
+use bevy_egui::egui::accesskit::Role;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::{Panels, User};
+use crate::{data::dirtside::DIRTSIDE, sandbox::Settings};
+
+impl Panels {
+    /// Chooses `option` from the list that has this label.
+    #[track_caller]
+    fn choose(&mut self, label: &str, option: &str) {
+        self.until(label, |root, _| {
+            let list = root.query_all_by_label(label).find(|node| node.accesskit_node().role() == Role::ComboBox);
+            list.map(|list| list.click_accesskit())
+        });
+        self.until(option, |root, _| {
+            let option = root.query_all_by_label(option).find(|node| node.accesskit_node().role() == Role::Button);
+            option.map(|option| option.click())
+        });
+    }
+
+    /// Types over the number that has this label, and leaves the keyboard there.
+    #[track_caller]
+    fn type_number(&mut self, label: &str, number: &str) {
+        self.until(label, |root, _| {
+            let field = root.query_all_by_label(label).find(|node| node.accesskit_node().numeric_value().is_some());
+            field.map(|field| field.focus())
+        });
+        self.app.update();
+        self.type_on(number);
+    }
+
+    /// Types into the field that has the keyboard.
+    #[track_caller]
+    fn type_on(&mut self, text: &str) {
+        self.until("the keyboard", |root, _| {
+            root.query_by(|node| node.is_focused() && node.is_text_input()).map(|field| field.type_text(text))
+        });
+    }
+}
+
+fn opens(user: &User, craft: &str) -> Panels {
+    let mut panels = user.opens(craft);
+    let mut settings = panels.app.world_mut().resource_mut::<Settings>();
+    (settings.plugin, settings.output) = (Some(user.path("mod")), Some(user.path("out")));
+    panels
+}
+
+#[test]
+fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
+    let user = User::new();
+    let mut panels = opens(&user, "Kite");
+    panels.click("New Dirtside vehicle…");
+    panels.type_on("Wolverine");
+    panels.click("A new file");
+    panels.click("Create");
+    panels.until_flying("Wolverine");
+    panels.sees("Capacity 0 of 15");
+
+    // This is the example in the format's description, which costs 286.
+    for (label, number) in [("Front armour", "4"), ("Stealth", "1")] {
+        panels.type_number(label, number);
+    }
+    panels.sees("armour 4 is more than size 3");
+    panels.type_number("Size", "4");
+    panels.sees("Capacity 0 of 20");
+    for (label, option) in
+        [("Mobility", "Grav"), ("Power", "Fusion plant"), ("Fire control", "enhanced"), ("ECM", "basic")]
+    {
+        panels.choose(label, option);
+    }
+    for label in ["Add a weapon…", "MDC, mass-driver cannon", "Add a weapon…", "APSW, anti-personnel support weapon"]
+    {
+        panels.click(label);
+    }
+    panels.choose("Weapon 1 class", "4");
+    panels.type_number("Weapon 2 number", "2");
+    panels.click("Add equipment…");
+    panels.click("Point defence");
+    panels.choose("Item 1 quality", "enhanced");
+    panels.sees("286 points");
+    panels.sees("Capacity 12 of 20, 8 free");
+    panels.click("Turret");
+    panels.sees("Capacity 16 of 20");
+    panels.click("Undo");
+    panels.sees("Capacity 12 of 20");
+
+    panels.click("New army…");
+    panels.click("Create");
+    panels.type_number("Unit 1 element 1 number", "3");
+    panels.sees("858 points");
+    panels.click("Add infantry");
+    panels.type_number("Unit 1 element 2 cost", "20");
+    panels.click("Add a unit");
+    panels.sees("1164 points");
+    panels.click("Remove unit 2");
+    panels.sees("878 points");
+    panels.click("Review and save…");
+    for name in ["my_army.xml", "wolverine.xml"] {
+        panels.until(name, |root, _| {
+            root.query_by_label(&user.path("mod/vehicles").join(name).display().to_string()).map(drop)
+        });
+        panels.click("Save");
+    }
+    panels.click("← Back");
+    panels.sees("878 points, 3 of these");
+    panels.click("Print card");
+    panels.sees("Open wolverine.html");
+    let page = fs::read_to_string(user.path("out/wolverine.html")).unwrap();
+    assert!(page.matches("<section>").count() == 1 && page.contains("<td>Points</td><td>286</td>"), "{page}");
+
+    drop(panels);
+    let mut panels = opens(&user, "Wolverine");
+    panels.click("Edit");
+    panels.sees("878 points, 3 of these");
+}
+
+#[test]
+fn a_copy_joins_an_existing_army_and_is_saved_merged_with_what_changed_on_disk() {
+    let mule = format!(
+        "\r\n\t<vehicle name='Mule'>\r\n\t\t<statistics xmlns='{DIRTSIDE}'>\r\n\t\t\t<size> 2 </size> <!--small-->\r\n\t\t\t\
+         <stealth>0</stealth><armour front='0'/><mobility type='grav'/><power type='cfe'/>\r\n\t\t</statistics>\r\n\t</vehicle>"
+    );
+    let list = |vehicles: &str| format!("<vehicles>{vehicles}\r\n</vehicles>");
+    let army = format!(
+        "<import-army-list xmlns='{DIRTSIDE}' href='list.xml'><unit name='Train'><element>Mule</element></unit></import-army-list>"
+    );
+    let user = User::new();
+    let [list_file, army_file] = ["list", "train"].map(|name| user.path(&format!("mod/vehicles/{name}.xml")));
+    fs::create_dir(user.path("mod/vehicles")).unwrap();
+    fs::write(&list_file, list(&mule)).unwrap();
+    fs::write(&army_file, &army).unwrap();
+    let mut panels = opens(&user, "Mule");
+    for label in ["Edit", "Copy…", "Create"] {
+        panels.click(label);
+    }
+    panels.until_flying("Mule II");
+    panels.click("Undo");
+    panels.sees("no longer in its file");
+    panels.click("Redo");
+    panels.type_number("Size", "3");
+    // A hull is 5 points for each size, and this drive adds 120%.
+    panels.sees("33 points");
+    panels.click("Edit train");
+    panels.click("Add a unit");
+    panels.sees("55 points");
+
+    let theirs = mule.replace("> 2 <", "> 1 <");
+    fs::write(&list_file, list(&theirs)).unwrap();
+    panels.sees("44 points");
+    panels.click("Review and save…");
+    panels.sees("Then 1 more file");
+    panels.click("Save");
+    panels.sees("Saved");
+    panels.click("Save");
+    let ours = mule.replace("Mule", "Mule II").replace("> 2 <", "> 3 <");
+    panels.until("both saves", |_, _| {
+        (fs::read_to_string(&list_file).unwrap() == list(&(theirs.clone() + &ours))).then_some(())
+    });
+    let unit = "<unit name=\"Unit 2\"><element number=\"1\">Mule II</element></unit>";
+    assert_eq!(fs::read_to_string(army_file).unwrap(), army.replace("</unit>", &format!("</unit>{unit}")));
+}

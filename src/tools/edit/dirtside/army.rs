@@ -1,0 +1,47 @@
+//! The edits to an army list. Routes start at its `<import-army-list>`.
+
+use std::path::Path;
+
+use crate::{
+    base::xml::{Element, Route},
+    tools::edit::{Edit, Record},
+};
+
+/// A list has no name, so it goes by its file's, and by a number if that file has others.
+pub(crate) fn army_title(list: &Record) -> String {
+    let stem = Path::new(list.path()).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+    match list.route.steps.last().and_then(|step| step.index) {
+        Some(index @ 1..) => format!("{stem} {}", index + 1),
+        _ => stem,
+    }
+}
+
+/// Adds a unit to `list`, with one of `vehicle` in it.
+pub(crate) fn add_unit(list: &Element, vehicle: &str) -> Edit {
+    let (root, unit) = (Route::default(), Route::of("unit"));
+    let name = Edit::Set(unit.to("@name"), format!("Unit {}", list.named("unit").count() + 1));
+    Edit::All(vec![Edit::Add(root, "<unit />".to_owned()), name, add_element(&unit, vehicle)])
+}
+
+/// Puts one more of `vehicle` in the unit at `unit`.
+pub(crate) fn enlist(list: &Element, unit: &Route, vehicle: &str) -> Edit {
+    let elements = unit.element(list).into_iter().flat_map(|unit| unit.named("element"));
+    let same = elements.enumerate().find_map(|(index, element)| {
+        let number = element.attribute("number").map_or(Ok(1.0), |number| number.value.parse::<f64>()).ok()?;
+        (element.text == vehicle && element.attribute("cost").is_none()).then_some((index, number))
+    });
+    match same {
+        Some((index, number)) => Edit::Number(unit.nth("element", index).to("@number"), number + 1.0),
+        None => add_element(unit, vehicle),
+    }
+}
+
+/// Adds something that has no design, and so carries its own cost.
+pub(crate) fn add_infantry(unit: &Route) -> Edit {
+    Edit::All(vec![add_element(unit, "Infantry team"), Edit::Number(unit.to("element").to("@cost"), 0.0)])
+}
+
+fn add_element(unit: &Route, name: &str) -> Edit {
+    let element = Edit::Add(unit.clone(), "<element number=\"1\" />".to_owned());
+    Edit::All(vec![element, Edit::Set(unit.to("element"), name.to_owned())])
+}

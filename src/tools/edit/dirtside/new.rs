@@ -1,0 +1,212 @@
+//! New vehicles and armies. An army draws on a single file, so a new vehicle joins a list of others where it can.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{add_unit, named_record, record_at};
+use crate::{
+    base::{
+        diagnostic::{Origin, Source, quoted},
+        user_files,
+        xml::{Document, Route},
+    },
+    data::{
+        catalogue::{Catalogue, DataFile},
+        dirtside::{DIRTSIDE, Vehicle},
+    },
+    tools::{
+        edit::{Edit, Home},
+        rewrite::{self, Rewrite},
+    },
+};
+
+/// A legal hull with nothing in it.
+const BARE_HULL: [(&str, &str); 5] = [
+    ("size", "3"),
+    ("stealth", "0"),
+    ("armour/@front", "2"),
+    ("mobility/@type", "slowTracked"),
+    ("power/@type", "cfe"),
+];
+
+pub(crate) struct NewVehicle<'a> {
+    pub catalogue: &'a Catalogue,
+    pub name: &'a str,
+    /// With none, it starts as a bare hull.
+    pub original: Option<&'a Vehicle>,
+}
+
+impl NewVehicle<'_> {
+    /// Why it cannot have its name, if it cannot. Armies match names in any letter case.
+    pub fn objection(&self) -> Option<String> {
+        let name = self.name.trim();
+        let mut taken = self.catalogue.vehicles.keys().chain(self.catalogue.definitions.ships.keys());
+        match taken.find(|other| other.eq_ignore_ascii_case(name)) {
+            Some(other) => Some(format!("{} is taken", quoted(other))),
+            None => (name.is_empty() || name.contains(char::is_control)).then(|| "it needs a name".to_owned()),
+        }
+    }
+
+    /// The edit that puts it at the end of the list in `file`.
+    pub fn joining(&self, file: &DataFile) -> io::Result<Edit> {
+        let cannot = || io::Error::other(format!("{} cannot hold it", file.source.origin.display));
+        let (list, document) = list_in(self.catalogue, file).zip(file.document.as_ref()).ok_or_else(cannot)?;
+        let edit = self.added_to(&list);
+        self.text_after(&edit, document).ok_or_else(cannot)?;
+        Ok(edit)
+    }
+
+    /// Writes it as the first of a new list in `plugin`, and returns that file.
+    pub fn write(&self, plugin: &Path) -> io::Result<PathBuf> {
+        let namespace = DIRTSIDE.trim_end_matches("/dirtside");
+        let (blank, placeholder) = blank(&format!("vehicles xmlns=\"{namespace}\""))?;
+        let edit = Edit::All(vec![self.added_to(&Route::default()), placeholder]);
+        let text = self
+            .text_after(&edit, &blank)
+            .ok_or_else(|| io::Error::other("it can be copied only within its own file"))?;
+        let path = free_path(self.catalogue, "vehicles", self.name, &plugin.join("vehicles"));
+        write_new(
+            self.catalogue,
+            &Home::Override { plugin: plugin.to_owned(), file: plugin.join(path), priority: None },
+            text,
+        )
+    }
+
+    fn added_to(&self, list: &Route) -> Edit {
+        let (new, catalogue) = (list.to("vehicle"), self.catalogue);
+        let record = self.original.and_then(|it| named_record(catalogue, it).or_else(|| record_at(catalogue, &it.at)));
+        let copy =
+            record.map(|record| (record.own.element.is("vehicle"), record.own.document.written(record.own.element)));
+        let empty = Edit::Add(list.clone(), "<vehicle />".to_owned());
+        let mut edits = match copy {
+            Some((true, vehicle)) => vec![Edit::Add(list.clone(), vehicle.to_owned())],
+            Some((false, statistics)) => vec![empty, Edit::Add(new.clone(), statistics.to_owned())],
+            None => {
+                let statistics = Edit::Add(new.clone(), format!("<statistics xmlns=\"{DIRTSIDE}\" />"));
+                let set = |(route, value): (_, &str)| {
+                    Edit::Set(new.to("statistics").join(&Route::of(route)), value.to_owned())
+                };
+                [empty, statistics].into_iter().chain(BARE_HULL.map(set)).collect()
+            }
+        };
+        edits.push(Edit::Set(new.to("@name"), self.name.to_owned()));
+        Edit::All(edits)
+    }
+
+    /// `None` unless the result has the vehicle. A copy may rely on a namespace that only its own file declares.
+    fn text_after(&self, edit: &Edit, document: &Arc<Document>) -> Option<String> {
+        let file = DataFile::from_xml(&edit.apply(document)?).ok()?;
+        let is_there = file.dirtside.vehicles.iter().any(|vehicle| *vehicle.name == self.name.trim());
+        (is_there && file.breaches.len() <= document.breaches.len()).then(|| file.source.text.clone())
+    }
+}
+
+/// Whether `file` has a list of vehicles, rather than being one vehicle.
+pub(crate) fn takes_more_vehicles(catalogue: &Catalogue, file: &DataFile) -> bool {
+    list_in(catalogue, file).is_some()
+}
+
+/// The element that holds the last `<vehicle>` of `file`.
+fn list_in(catalogue: &Catalogue, file: &DataFile) -> Option<Route> {
+    let route = named_record(catalogue, file.dirtside.vehicles.last()?)?.route;
+    Some(route.up_to(route.steps.len().checked_sub(1)?))
+}
+
+/// Writes an army with one of `vehicle`, beside the place where that vehicle's file is saved, and returns its file.
+pub(crate) fn new_army(catalogue: &Catalogue, name: &str, vehicle: &Vehicle, plugin: &Path) -> io::Result<PathBuf> {
+    let origin = vehicle.at.origin();
+    let mut home = Home::of(catalogue, origin, plugin);
+    let (Home::InPlace(file) | Home::Override { file, .. }) = &mut home;
+    let href = Edit::Set(Route::of("@href"), file.file_name().unwrap_or_default().display().to_string());
+    let path = free_path(catalogue, crate::data::layers::parent(&origin.path), name, &file.with_file_name(""));
+    file.set_file_name(path.rsplit('/').next().unwrap_or_default());
+
+    let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
+    let army = Edit::All(vec![href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);
+    write_new(
+        catalogue,
+        &home,
+        army.ok_or_else(|| io::Error::other("its names cannot be written"))?.source.text.clone(),
+    )
+}
+
+/// A file whose root has this opening `tag`, and the edit that empties it. Its one child shows edits how to indent.
+fn blank(tag: &str) -> io::Result<(Arc<Document>, Edit)> {
+    let name = tag.split(' ').next().unwrap_or_default();
+    let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<{tag}>\n <placeholder />\n</{name}>\n");
+    let document = Document::parse(Source::new(Origin::default(), text)).map_err(io::Error::other)?;
+    Ok((Arc::new(document), Edit::Remove(Route::of("placeholder"))))
+}
+
+/// A path in `folder` that no layer has, and whose file name is free in `place` on disk.
+fn free_path(catalogue: &Catalogue, folder: &str, name: &str, place: &Path) -> String {
+    let stem = user_files::file_stem(name);
+    let mut names =
+        (1..).map(|number| if number == 1 { format!("{stem}.xml") } else { format!("{stem}_{number}.xml") });
+    let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !place.join(name).exists());
+    format!("{folder}/{}", free.unwrap_or_default())
+}
+
+fn write_new(catalogue: &Catalogue, home: &Home, text: String) -> io::Result<PathBuf> {
+    home.prepare(catalogue.era())?;
+    let file = home.file();
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    rewrite::write_all(&[Rewrite::new_file(&file.with_file_name(""), &name, text.into_bytes())])?;
+    Ok(file.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::{
+        model::costing::{Appraisal, CostedArmy},
+        testing,
+    };
+
+    fn points(catalogue: &Catalogue, name: &str) -> f64 {
+        let appraisal = Appraisal::of(&catalogue.vehicles[name], &catalogue.choices.table);
+        assert!(appraisal.findings.is_empty(), "{:?}", appraisal.findings);
+        appraisal.points()
+    }
+
+    #[test]
+    fn a_new_list_and_its_army_check_clean_and_replace_nothing() {
+        let (folder, fleet) = (tempfile::tempdir().unwrap(), testing::fleet());
+        let open = || Catalogue::open(&[folder.path().to_owned()]).unwrap();
+        NewVehicle { catalogue: &fleet, name: "R & D", original: None }.write(folder.path()).unwrap();
+        let original = Some(&*fleet.vehicles["Badger"]);
+        NewVehicle { catalogue: &fleet, name: "R, D", original }.write(folder.path()).unwrap();
+        let plugin = open();
+        // The hull is 15 × 1.4, and its drive 40% of that.
+        assert_eq!((points(&plugin, "R & D"), points(&plugin, "R, D")), (21.0 + 8.0, points(&fleet, "Badger")));
+
+        let army = new_army(&plugin, "R D", &plugin.vehicles["R & D"], folder.path()).unwrap();
+        assert_eq!(
+            fs::read_to_string(army).unwrap().split_once("dirtside\"").unwrap().1,
+            " href=\"r_d.xml\">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
+        );
+        let plugin = open();
+        let [(file, army)] = plugin.armies_drawing_on("vehicles/r_d.xml")[..] else { panic!("one army is expected") };
+        assert_eq!(CostedArmy::of(&plugin, army, file).points(), 29.0);
+        assert_eq!(plugin.check().len(), 0);
+    }
+
+    #[test]
+    fn a_copy_joins_its_list_inside_an_article_and_leaves_the_rest_as_it_was() {
+        let vehicle = "<y:vehicle name='A'><!--c--><d:statistics><d:size>1</d:size></d:statistics></y:vehicle>";
+        let article =
+            format!("<y:article xmlns:y='y' xmlns:d='{DIRTSIDE}'><y:body>{vehicle}<y:p/></y:body></y:article>");
+        let (folder, catalogue) = testing::plugin(&[("vehicles/a.xml", &article)]);
+        let new = NewVehicle { catalogue: &catalogue, name: "B", original: Some(&catalogue.vehicles["A"]) };
+        let file = catalogue.file("vehicles/a.xml").unwrap();
+        let edited = new.joining(file).unwrap().apply(file.document.as_ref().unwrap()).unwrap();
+        assert_eq!(edited.source.text, article.replace("<y:p/>", &(vehicle.replace("'A'", "'B'") + "<y:p/>")));
+        assert!(new.write(folder.path()).is_err());
+        assert!(NewVehicle { name: " a ", ..new }.objection().is_some());
+    }
+}
