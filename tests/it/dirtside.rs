@@ -127,3 +127,11 @@ fn thick_sides_and_a_name_used_twice_are_found() {
         .write("army.xml", army("<element>Tank</element>"));
     assert_eq!(home.findings(&["army.xml"]), [("duplicate-name".to_owned(), 2)]);
 }
+
+#[test]
+fn a_loose_army_brings_its_vehicles_even_where_two_files_name_each_other() {
+    let home = Home::new();
+    let both = format!("<article>{TANK}{}</article>", army("").replace("tank.xml", "army.xml"));
+    home.write("tank.xml", both).write("army.xml", army("<element>Tank</element>"));
+    assert_eq!(home.json(&["stats", "army.xml", "--json"])["points"], 72);
+}

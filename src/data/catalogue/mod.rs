@@ -266,6 +266,17 @@ impl Catalogue {
         DataFile::load_dirtside(&place)
     }
 
+    /// Whether a draft has added or changed `vehicle`, as opposed to others in its file.
+    #[cfg(feature = "engine")]
+    pub(crate) fn is_unsaved(&self, vehicle: &Vehicle) -> bool {
+        let is_same = |saved: &Arc<Vehicle>| {
+            *saved.name == *vehicle.name
+                && saved.at.text() == vehicle.at.text()
+                && saved.description == vehicle.description
+        };
+        self.readings.good.get(&vehicle.at.origin().path).is_none_or(|file| !file.dirtside.vehicles.iter().any(is_same))
+    }
+
     /// Each army that takes its vehicles from the file at `path`, with its own file.
     #[cfg(feature = "engine")]
     pub(crate) fn armies_drawing_on(&self, path: &str) -> Vec<(&Arc<DataFile>, &Army)> {

@@ -16,8 +16,9 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},
         limits, storage,
+        xml::Document,
     },
-    data::naev::Era,
+    data::{dirtside::DirtsideFile, naev::Era},
 };
 
 /// The files that mean something at the top of a root. Any other there is a loose one.
@@ -58,7 +59,7 @@ impl Layers {
         Ok(layers)
     }
 
-    /// Adds any file or folder on top, with the root that it lies in.
+    /// Adds any file or folder on top, with the root that it lies in. A loose army brings its vehicles.
     pub fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let failed = |error: io::Error| storage::unreadable(&Origin::on_disk(path), &error);
         let place = path.canonicalize().map_err(failed)?;
@@ -76,8 +77,11 @@ impl Layers {
         let in_root = root.and_then(|root| relative(&place, &root.canonicalize().ok()?));
         let listed_as =
             in_root.filter(|path| path.ends_with(".xml")).unwrap_or_else(|| loose_path(path, self.stack.len()));
+        if self.iter().any(|mounted| mounted.place == place) {
+            return Ok(());
+        }
         self.push(Layer::file(path, listed_as).map_err(failed)?);
-        Ok(())
+        designs_named_in(path).iter().try_for_each(|designs| self.add(designs))
     }
 
     /// The path at which the merged tree shows the file at `place`, unless another layer covers it.
@@ -274,6 +278,18 @@ fn home_folder(file: &Path) -> Option<&'static str> {
             _ => {}
         }
     }
+}
+
+/// The files that the armies in `file` take their vehicles from.
+fn designs_named_in(file: &Path) -> Vec<PathBuf> {
+    let bytes = storage::read(file, limits::TEXT_BYTES).unwrap_or_default();
+    let Ok(document) = Document::from_bytes(Origin::on_disk(file), &bytes) else { return Vec::new() };
+    let (read, _) = DirtsideFile::read(&Arc::new(document));
+    let hrefs = read.armies.iter().filter_map(|army| army.href.as_deref());
+    hrefs
+        .map(|href| file.with_file_name("").join(href))
+        .filter(|place| home_folder(place) == Some("vehicles"))
+        .collect()
 }
 
 /// Where a file that lies in no root is listed, going by what it holds. Each gets a folder of its own.

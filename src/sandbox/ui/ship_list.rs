@@ -64,9 +64,10 @@ pub(super) fn show(
                     }
                     if ui.is_rect_visible(place) {
                         let ship = catalogue.definitions.ships.get(name);
-                        let at = ship.map(|ship| &ship.name.at).or_else(|| Some(&catalogue.vehicles.get(name)?.at));
-                        let is_unsaved =
-                            at.is_some_and(|at| editor.unsaved().any(|(path, _)| *path == at.origin().path));
+                        let is_unsaved = ship.map_or_else(
+                            || catalogue.vehicles.get(name).is_some_and(|vehicle| catalogue.is_unsaved(vehicle)),
+                            |ship| editor.unsaved().any(|(path, _)| *path == ship.name.at.origin().path),
+                        );
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
                         let is_hovered = response.hovered();
                         Row { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle: ship.is_none() }

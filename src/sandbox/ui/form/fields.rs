@@ -34,7 +34,9 @@ impl Form<'_> {
     /// Text that other things go by, so that it is written only once it is whole, and never blank.
     pub fn name(&mut self, ui: &mut Ui, route: &Route) -> Response {
         let (field, typed) = self.typing(ui, route, false);
-        if field.lost_focus() && !typed.trim().is_empty() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        // egui reports the loss twice, and the second time the field has the old name again.
+        let is_new = !typed.trim().is_empty() && self.record.value(route) != Some(typed.trim());
+        if field.lost_focus() && is_new && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.edit(Edit::Set(route.clone(), typed));
         }
         field

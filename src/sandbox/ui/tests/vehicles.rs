@@ -72,12 +72,14 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     {
         panels.choose(label, option);
     }
-    for label in ["Add a weapon…", "MDC, mass-driver cannon", "Add a weapon…", "APSW, anti-personnel support weapon"]
-    {
-        panels.click(label);
-    }
+    panels.click("Add a weapon…");
+    panels.click("MDC, mass-driver cannon");
     panels.choose("Weapon 1 class", "4");
+    panels.sees("Capacity 8 of 20");
+    panels.click("Add a weapon…");
+    panels.click("APSW, anti-personnel support weapon");
     panels.type_number("Weapon 2 number", "2");
+    panels.sees("Capacity 9 of 20");
     panels.click("Add equipment…");
     panels.click("Point defence");
     panels.choose("Item 1 quality", "enhanced");
@@ -116,6 +118,12 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     let mut panels = opens(&user, "Wolverine");
     panels.click("Edit");
     panels.sees("878 points, 3 of these");
+    panels.click("NAME AND DESCRIPTION");
+    panels.type_in("Name", " II");
+    panels.app.update();
+    panels.type_in("Type", "Tank");
+    panels.until_flying("Wolverine II");
+    panels.sees("20 points, 0 of these");
 }
 
 #[test]
@@ -144,7 +152,7 @@ fn a_copy_joins_an_existing_army_and_is_saved_merged_with_what_changed_on_disk()
     panels.type_number("Size", "3");
     // A hull is 5 points for each size, and this drive adds 120%.
     panels.sees("33 points");
-    panels.click("Edit train");
+    panels.click("Edit “Train”");
     panels.click("Add a unit");
     panels.sees("55 points");
 
@@ -160,6 +168,6 @@ fn a_copy_joins_an_existing_army_and_is_saved_merged_with_what_changed_on_disk()
     panels.until("both saves", |_, _| {
         (fs::read_to_string(&list_file).unwrap() == list(&(theirs.clone() + &ours))).then_some(())
     });
-    let unit = "<unit name=\"Unit 2\"><element number=\"1\">Mule II</element></unit>";
+    let unit = "<unit name='Unit 2'><element number=\"1\">Mule II</element></unit>";
     assert_eq!(fs::read_to_string(army_file).unwrap(), army.replace("</unit>", &format!("</unit>{unit}")));
 }

@@ -40,7 +40,7 @@ pub(super) fn list(
         let fielded = elements.filter(|(name, ..)| name.eq_ignore_ascii_case(&vehicle.name));
         let number = total(fielded.map(|(_, number, _)| *number));
         let open =
-            |ui: &mut Ui| ui.button(format!("Edit {}", army_title(&list))).on_hover_text(&file.source.origin.display);
+            |ui: &mut Ui| ui.button(format!("Edit “{}”", army_title(&list))).on_hover_text(&file.source.origin.display);
         let totals = |ui: &mut Ui| ui.weak(format!("{} points, {number} of these", costed.points()));
         if egui::Sides::new().shrink_left().truncate().show(ui, open, totals).0.clicked() {
             editor.opened = vec![Subject { path: list.path().to_owned(), route: list.route }];

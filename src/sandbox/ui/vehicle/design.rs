@@ -81,7 +81,7 @@ fn totals(ui: &mut Ui, appraisal: &Appraisal) {
     // It is always one line, so that the fields do not move while they are being changed.
     let faults: Vec<&str> = appraisal.findings.iter().map(|finding| finding.message()).collect();
     let (colour, verdict) = match appraisal.findings.iter().map(|finding| finding.severity).min() {
-        Some(worst) => (theme::of_severity(worst), faults.join("; ")),
+        Some(worst) => (theme::of_severity(worst), faults.join("; ").replace('`', "")),
         None => (theme::GOOD, "A legal design".to_owned()),
     };
     ui.add(egui::Label::new(RichText::new(verdict).small().color(colour)).truncate());

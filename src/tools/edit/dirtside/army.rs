@@ -9,7 +9,8 @@ use crate::{
 
 /// A list has no name, so it goes by its file's, and by a number if that file has others.
 pub(crate) fn army_title(list: &Record) -> String {
-    let stem = Path::new(list.path()).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+    let mut stem = Path::new(list.path()).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+    stem.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     match list.route.steps.last().and_then(|step| step.index) {
         Some(index @ 1..) => format!("{stem} {}", index + 1),
         _ => stem,

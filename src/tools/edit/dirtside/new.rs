@@ -16,6 +16,7 @@ use crate::{
     data::{
         catalogue::{Catalogue, DataFile},
         dirtside::{DIRTSIDE, Vehicle},
+        layers,
     },
     tools::{
         edit::{Edit, Home},
@@ -24,12 +25,12 @@ use crate::{
 };
 
 /// A legal hull with nothing in it.
-const BARE_HULL: [(&str, &str); 5] = [
-    ("size", "3"),
-    ("stealth", "0"),
-    ("armour/@front", "2"),
-    ("mobility/@type", "slowTracked"),
-    ("power/@type", "cfe"),
+const BARE_HULL: [&str; 5] = [
+    "<size>3</size>",
+    "<stealth>0</stealth>",
+    "<armour front=\"2\" />",
+    "<mobility type=\"slowTracked\" />",
+    "<power type=\"cfe\" />",
 ];
 
 pub(crate) struct NewVehicle<'a> {
@@ -86,10 +87,8 @@ impl NewVehicle<'_> {
             Some((false, statistics)) => vec![empty, Edit::Add(new.clone(), statistics.to_owned())],
             None => {
                 let statistics = Edit::Add(new.clone(), format!("<statistics xmlns=\"{DIRTSIDE}\" />"));
-                let set = |(route, value): (_, &str)| {
-                    Edit::Set(new.to("statistics").join(&Route::of(route)), value.to_owned())
-                };
-                [empty, statistics].into_iter().chain(BARE_HULL.map(set)).collect()
+                let parts = BARE_HULL.map(|xml| Edit::Add(new.to("statistics"), xml.to_owned()));
+                [empty, statistics].into_iter().chain(parts).collect()
             }
         };
         edits.push(Edit::Set(new.to("@name"), self.name.to_owned()));
@@ -121,7 +120,7 @@ pub(crate) fn new_army(catalogue: &Catalogue, name: &str, vehicle: &Vehicle, plu
     let mut home = Home::of(catalogue, origin, plugin);
     let (Home::InPlace(file) | Home::Override { file, .. }) = &mut home;
     let href = Edit::Set(Route::of("@href"), file.file_name().unwrap_or_default().display().to_string());
-    let path = free_path(catalogue, crate::data::layers::parent(&origin.path), name, &file.with_file_name(""));
+    let path = free_path(catalogue, layers::parent(&origin.path), name, &file.with_file_name(""));
     file.set_file_name(path.rsplit('/').next().unwrap_or_default());
 
     let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
@@ -188,7 +187,7 @@ mod tests {
         let army = new_army(&plugin, "R D", &plugin.vehicles["R & D"], folder.path()).unwrap();
         assert_eq!(
             fs::read_to_string(army).unwrap().split_once("dirtside\"").unwrap().1,
-            " href=\"r_d.xml\">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
+            ">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
         );
         let plugin = open();
         let [(file, army)] = plugin.armies_drawing_on("vehicles/r_d.xml")[..] else { panic!("one army is expected") };
