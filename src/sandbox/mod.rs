@@ -8,12 +8,14 @@ mod fixes;
 mod idle;
 mod keys;
 mod new_outfit;
+mod publisher;
 mod recorder;
 mod recovery;
 mod session;
 mod settings;
 mod trials;
 mod ui;
+mod vehicles;
 
 use std::{
     path::Path,
@@ -24,12 +26,14 @@ use bevy::prelude::*;
 
 use changes::Changes;
 use editor::{Dialog, EditRequest, Editor};
+pub(crate) use export::film_showcase;
 use export::{Export, Exports};
 use findings::Findings;
 use fixes::{FixRequest, Fixes};
 use idle::Idle;
 use keys::{Action, Intent, Rebinding, key_name};
 use new_outfit::NewOutfit;
+use publisher::{PublishRequest, Publisher};
 use recorder::{Recorder, Seek};
 use recovery::{Recover, Recovery};
 pub(crate) use session::Opening;
@@ -37,6 +41,7 @@ use session::{Fits, Fly, Open};
 pub(crate) use settings::{ConfigFolder, SettingsFile};
 use settings::{Settings, Tab};
 use trials::TrialResults;
+use vehicles::{Making, VehicleRequest, Vehicles};
 
 use crate::{base::diagnostic::printable, engine::view::ViewSystems};
 
@@ -55,6 +60,7 @@ pub(crate) fn plugin(app: &mut App) {
             fixes::plugin,
             recorder::plugin,
             export::plugin,
+            (publisher::plugin, vehicles::plugin),
             idle::plugin,
             recovery::plugin,
             trials::plugin,

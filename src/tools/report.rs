@@ -39,7 +39,7 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
         } else {
             format!("{:+.1}%", 100.0 * (after.value - before.value) / before.value.abs())
         };
-        format!("| {} | {} | {} | {change} |\n", plain_markdown(&label), before.shown(), after.shown())
+        format!("| {} | {} | {} | {change} |\n", markdown_text(&label), before.shown(), after.shown())
     };
     let rows: String = before.changes(after).into_iter().map(row).collect();
     let body = if rows.is_empty() {
@@ -47,14 +47,19 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
     } else {
         format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
     };
-    format!("### {}\n\n{body}", plain_markdown(name))
+    format!("### {}\n\n{body}", markdown_text(name))
 }
 
-/// `text` with nothing in it that Markdown would act on.
-#[cfg(any(feature = "engine", test))]
-pub(crate) fn plain_markdown(text: &str) -> String {
-    let escape = |c: char| if c.is_ascii_punctuation() && c != ',' { format!("\\{c}") } else { c.to_string() };
-    printable(text).chars().map(escape).collect()
+/// A user's text on one line, in which Markdown finds no markup.
+pub(crate) fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in printable(text).chars() {
+        // After a number, these two would start a list.
+        let is_plain =
+            ",;?'\"%/(".contains(c) || (".)".contains(c) && !escaped.ends_with(|c: char| c.is_ascii_digit()));
+        escaped.extend((c.is_ascii_punctuation() && !is_plain).then_some('\\').into_iter().chain([c]));
+    }
+    escaped
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ mod fixes;
 mod layers;
 mod limits;
 mod lsp;
+mod lsp_client;
+mod pack;
 mod schema;
 mod scripts;
 mod support;

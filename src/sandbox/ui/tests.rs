@@ -1,6 +1,8 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
 mod design;
+mod publish;
+mod vehicles;
 
 use std::{
     fs,
@@ -177,6 +179,18 @@ impl Panels {
         });
     }
 
+    /// Types `text` at the end of the text field with this label.
+    #[track_caller]
+    fn type_in(&mut self, label: &str, text: &str) {
+        fn field<'a>(root: &'a Node, label: &'a str) -> Option<Node<'a>> {
+            root.query_all_by_label(label).find(|node| node.accesskit_node().is_text_input())
+        }
+        self.until(label, |root, _| field(&root, label).map(|field| field.focus()));
+        self.until("the keyboard", |root, _| {
+            field(&root, label).filter(Node::is_focused).map(|field| field.type_text(text))
+        });
+    }
+
     #[track_caller]
     fn until_flying(&mut self, ship: &str) {
         self.until(ship, |_, world| (player::<Built>(world)?.name == ship).then_some(()));
@@ -210,7 +224,7 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
                 ("Figures", "Naev 0.13, going by the built-in"),
             ],
         ),
-        ("Badger", [("Outfit", "set in its file"), ("Edit", "Edit a vehicle"), ("Figures", "Points")]),
+        ("Badger", [("Outfit", "Add a weapon"), ("Edit", "Front armour"), ("Figures", "Target die")]),
     ] {
         panels.click(craft);
         panels.until_flying(craft);
