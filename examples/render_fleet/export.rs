@@ -9,7 +9,7 @@ use crate::{
     Outcome,
     designs::{self, Design},
     mesh::{Mesh, Paint, Triangle},
-    render::{Studio, flat_colour},
+    render::{Hull, flat_colour},
     save,
 };
 
@@ -25,7 +25,7 @@ pub fn skua(folder: &Path) -> Outcome {
         ..designs::skua().0
     };
     for (name, design, trail) in [("skua", guild, "ion wake"), ("skua_raider", raider, "torch wake")] {
-        save(&Studio::new(&design, SPAN).plan(768), &folder.join(format!("{name}_paint.webp")))?;
+        save(&Hull::new(&design, SPAN).plan(768), &folder.join(format!("{name}_paint.webp")))?;
         let mut buffer = Buffer::default();
         let gltf = buffer.document(name, &design, &mounts, trail);
         fs::write(folder.join(format!("{name}.gltf")), format!("{gltf:#}\n"))?;

@@ -9,8 +9,12 @@ mod mesh;
 #[path = "../../src/data/art/raster.rs"]
 mod raster;
 mod render;
+#[path = "../../src/data/art/shot.rs"]
+mod shot;
 mod sounds;
 mod sprites;
+#[path = "../../src/data/art/studio.rs"]
+mod studio;
 
 use std::{
     error::Error,
@@ -24,7 +28,7 @@ use image::{RgbaImage, imageops};
 use quick_xml::events::Event;
 use rayon::prelude::*;
 
-use crate::{designs::Design, render::Studio};
+use crate::{designs::Design, render::Hull};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -42,18 +46,21 @@ fn main() -> Outcome {
 fn render_sheets(fleet: &Path, name: &str, mut design: Design) -> Outcome {
     let (size, columns) =
         fit_out(&mut design, &fs::read_to_string(fleet.join(format!("ships/shakedown/{name}.xml")))?)?;
-    let studio = Studio::new(&design, size as f32);
+    let hull = Hull::new(&design, size as f32);
+    let studio = hull.studio();
     let folder = fleet.join("gfx/ship").join(name);
     let frames = columns * columns;
-    let pictures: Vec<[RgbaImage; 2]> =
-        (0..frames).into_par_iter().map(|frame| studio.photograph(frame as f32 * TAU / frames as f32, size)).collect();
+    let pictures: Vec<[RgbaImage; 2]> = (0..frames)
+        .into_par_iter()
+        .map(|frame| hull.photograph(&studio, frame as f32 * TAU / frames as f32, size))
+        .collect();
     for (lit, suffix) in ["", "_engine"].into_iter().enumerate() {
         save(
             &sheet(pictures.iter().map(|pair| &pair[lit]), columns, size),
             &folder.join(format!("{name}{suffix}.webp")),
         )?;
     }
-    save(&studio.photograph(-0.6, 512)[1], &folder.join(format!("{name}_comm.webp")))
+    save(&hull.photograph(&studio, -0.6, 512)[1], &folder.join(format!("{name}_comm.webp")))
 }
 
 /// Adds a gun at each mount and a nozzle at each engine trail, and returns the sheet's `size` and `sx`.

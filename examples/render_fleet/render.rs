@@ -1,183 +1,91 @@
-//! Shaded, anti-aliased pictures of a hull at the game's 45° camera.
+//! A design with its paint, as a subject for the program's own renderer.
 
-use glam::{Mat3, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
-use image::RgbaImage;
+use glam::{Affine3A, Mat3, Vec2, Vec3};
+use image::{RgbaImage, imageops};
 
 use crate::{
     designs::Design,
     mesh::Paint,
-    raster::{Fragment, game_view, rasterise, resolve},
+    raster::{Fragment, game_view},
+    shot::{Flames, GAMMA},
+    studio::{Lights, Studio, Subject, Surface},
 };
 
-const SAMPLES: u32 = 3;
-const SHADOW_SIDE: u32 = 640;
-const SKY_DIRECTIONS: u8 = 20;
+/// A warm sun and a blue sky, as the sandbox lights a model.
+const LIGHTS: Lights =
+    Lights { sun: Vec3::new(1.1, 1.03, 0.92), sky: Vec3::new(0.2, 0.25, 0.34), rim: Vec3::new(0.12, 0.3, 0.5) };
 
-/// The hull as one distant light sees it.
-struct Shadow {
-    view: Mat3,
-    depths: Vec<f32>,
-}
-
-impl Shadow {
-    fn cast(design: &Design, size: f32, towards_light: Vec3) -> Self {
-        let view = Mat3::from_quat(Quat::from_rotation_arc(towards_light, Vec3::Z)) * (SHADOW_SIDE as f32 / size);
-        let depths = draw(design, view, SHADOW_SIDE)
-            .into_iter()
-            .map(|fragment| fragment.map_or(f32::MIN, |fragment| fragment.depth));
-        Self { view, depths: depths.collect() }
-    }
-
-    fn reaches(&self, place: Vec3) -> bool {
-        let seen = self.view * place;
-        let pixel = (seen.xy() * Vec2::new(1.0, -1.0) + SHADOW_SIDE as f32 / 2.0)
-            .as_uvec2()
-            .min(glam::UVec2::splat(SHADOW_SIDE - 1));
-        seen.z + 1.0 >= self.depths[(pixel.y * SHADOW_SIDE + pixel.x) as usize]
-    }
-}
-
-fn draw(design: &Design, view: Mat3, side: u32) -> Vec<Option<Fragment>> {
-    rasterise(side, design.mesh.0.iter().map(|face| face.corners.map(|corner| view * corner)))
-}
-
-/// One point on the hull.
-struct Surface {
-    place: Vec3,
-    normal: Vec3,
-    paint: Paint,
-}
-
-pub struct Studio<'a> {
+pub struct Hull<'a> {
     design: &'a Design,
     size: f32,
-    sky: Vec<(Vec3, Shadow)>,
+    triangles: Vec<[Vec3; 3]>,
 }
 
-impl<'a> Studio<'a> {
-    /// `size` is the width of a frame, in the mesh's units.
-    pub fn new(design: &'a Design, size: f32) -> Self {
-        // A golden-angle spiral spreads the directions evenly over the upper sky.
-        let direction = |index: u8| {
-            let z = (f32::from(index) + 0.5) / f32::from(SKY_DIRECTIONS);
-            (Vec2::from_angle(2.399_963 * f32::from(index)) * (1.0 - z * z).sqrt()).extend(z)
-        };
-        Self {
-            design,
-            size,
-            sky: (0..SKY_DIRECTIONS)
-                .map(direction)
-                .map(|towards| (towards, Shadow::cast(design, size, towards)))
-                .collect(),
-        }
+impl Subject for Hull<'_> {
+    fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.triangles
     }
 
-    /// The hull with its engines cold, and lit.
-    pub fn photograph(&self, heading: f32, side: u32) -> [RgbaImage; 2] {
-        let view = game_view(heading);
-        let fine = side * SAMPLES;
-        let in_ship_axes = |direction: Vec3| view.transpose() * direction.normalize();
-        let key = in_ship_axes(Vec3::new(-0.6, 0.62, 0.5));
-        let rim = in_ship_axes(Vec3::new(0.85, 0.3, -0.25));
-        let eye = in_ship_axes(Vec3::Z);
-        let shadow = Shadow::cast(self.design, self.size, key);
-        let shade = |surface: Surface| {
-            let Surface { place, normal, paint } = surface;
-            let colour = self.colour(&surface);
-            let gloss = if paint == Paint::Glass { 2.5 } else { 0.3 };
-            let sun = if shadow.reaches(place + normal * 0.5) { normal.dot(key).max(0.0) } else { 0.0 };
-            let light = Vec3::new(1.1, 1.03, 0.92) * sun
-                + Vec3::new(0.2, 0.25, 0.34) * self.openness(&surface)
-                + Vec3::new(0.12, 0.3, 0.5) * normal.dot(rim).max(0.0);
-            let glint = gloss * sun * normal.dot((key + eye).normalize()).max(0.0).powi(24);
-            if matches!(paint, Paint::Lamp(_)) { colour } else { colour * light + glint }
+    fn surface(&self, fragment: Fragment, _grain: f32) -> Surface {
+        let face = &self.design.mesh.0[fragment.triangle];
+        let mix = |[a, b, c]: [Vec3; 3]| Mat3::from_cols(a, b, c) * fragment.weights;
+        let paint = self.colour(mix(face.corners), face.paint);
+        let (colour, glow, gloss) = match face.paint {
+            Paint::Lamp(_) => (Vec3::ZERO, paint, 0.0),
+            Paint::Glass => (paint, Vec3::ZERO, 2.5),
+            _ => (paint, Vec3::ZERO, 0.3),
         };
-        let scale = fine as f32 / self.size;
-        let fragments = draw(self.design, view * scale, fine);
-        let cold: Vec<Vec4> = fragments
-            .iter()
-            .map(|fragment| fragment.map_or(Vec4::ZERO, |fragment| shade(self.surface(fragment)).extend(1.0)))
-            .collect();
-        let burn = |(index, (colour, fragment)): (u32, (&Vec4, &Option<Fragment>))| {
-            let pixel = Vec2::new(
-                (index % fine) as f32 + 0.5 - fine as f32 / 2.0,
-                fine as f32 / 2.0 - (index / fine) as f32 - 0.5,
-            ) / scale;
-            let flame = self.flame(view, pixel, fragment.map_or(f32::MIN, |fragment| fragment.depth / scale));
-            (colour.truncate() + flame).extend(colour.w.max(flame.max_element().min(1.0)))
-        };
-        let lit: Vec<Vec4> = (0..).zip(cold.iter().zip(&fragments)).map(burn).collect();
-        [cold, lit].map(|colours| resolve(side, SAMPLES, &colours))
+        Surface { normal: mix(face.normals).normalize_or(Vec3::Z), colour, opacity: 1.0, glow, gloss }
+    }
+}
+
+impl<'a> Hull<'a> {
+    /// `size` is the width of a frame, in the mesh's units.
+    pub fn new(design: &'a Design, size: f32) -> Self {
+        let triangles = design.mesh.0.iter().map(|face| face.corners.map(|corner| corner * 2.0 / size)).collect();
+        Self { design, size, triangles }
+    }
+
+    pub fn studio(&self) -> Studio<'_, Self> {
+        Studio::new(self, LIGHTS, 512)
+    }
+
+    /// With its engines cold, and lit.
+    pub fn photograph(&self, studio: &Studio<Self>, heading: f32, side: u32) -> [RgbaImage; 2] {
+        let (design, scale) = (self.design, 2.0 / self.size);
+        let mut shot = studio.photograph(Affine3A::from_mat3(game_view(heading)), side);
+        let cold = shot.image();
+        let nozzles = design.nozzles.iter().map(|nozzle| nozzle * scale).collect();
+        shot.burn(&Flames { nozzles, radius: design.nozzle_radius * scale, colour: design.flame });
+        [cold, shot.image()]
     }
 
     /// The paint seen from straight above, darkened in crevices, as a texture for a model.
     pub fn plan(&self, side: u32) -> RgbaImage {
-        let paint = |surface: Surface| {
-            self.colour(&Surface { paint: Paint::Hull, ..surface }) * (0.45 + 0.55 * self.openness(&surface))
+        let studio = self.studio();
+        let paint = |place: Vec3, surface: &Surface| {
+            self.colour(place * self.size / 2.0, Paint::Hull) * (0.45 + 0.55 * studio.openness(place, surface.normal))
         };
-        let fragments = draw(self.design, Mat3::IDENTITY * (2 * side) as f32 / self.size, 2 * side);
-        let colours: Vec<Vec4> = fragments
-            .into_iter()
-            .map(|fragment| {
-                fragment.map_or(self.design.colour * 0.7, |fragment| paint(self.surface(fragment))).extend(1.0)
-            })
-            .collect();
-        resolve(side, 2, &colours)
+        let backdrop = (self.design.colour * 0.7).powf(1.0 / GAMMA).extend(1.0);
+        let mut plan = RgbaImage::from_pixel(side, side, backdrop.to_array().map(|level| (level * 255.0) as u8).into());
+        imageops::overlay(&mut plan, &studio.expose(Affine3A::IDENTITY, side, paint).image(), 0, 0);
+        plan
     }
 
-    fn surface(&self, fragment: Fragment) -> Surface {
-        let face = &self.design.mesh.0[fragment.triangle];
-        let mix = |[a, b, c]: [Vec3; 3]| Mat3::from_cols(a, b, c) * fragment.weights;
-        Surface { place: mix(face.corners), normal: mix(face.normals).normalize_or(Vec3::Z), paint: face.paint }
-    }
-
-    /// How much of the sky that a surface faces is not hidden by the rest of the hull.
-    fn openness(&self, surface: &Surface) -> f32 {
-        let facing = self
-            .sky
-            .iter()
-            .map(|(towards, shadow)| (towards.dot(surface.normal), shadow))
-            .filter(|(weight, _)| *weight > 0.0);
-        let (open, all) = facing.fold((0.05, 0.1), |(open, all), (weight, shadow)| {
-            (open + if shadow.reaches(surface.place + surface.normal * 0.6) { weight } else { 0.0 }, all + weight)
-        });
-        open / all
-    }
-
-    fn colour(&self, surface: &Surface) -> Vec3 {
+    fn colour(&self, place: Vec3, paint: Paint) -> Vec3 {
         let design = self.design;
-        let x = surface.place.x;
-        let y = surface.place.y.abs();
+        let x = place.x;
+        let y = place.y.abs();
         // Plates are laid like bricks, each a slightly different shade, with a dark seam between.
         let plate = Vec2::new(9.0, 6.0) * (self.size / 110.0).sqrt();
         let course = y / plate.y + 0.5;
         let cell = Vec2::new(x / plate.x + 0.37 * course.floor(), course);
         let shade = fastrand::Rng::with_seed((cell.x.floor() * 57.0 + cell.y.floor() * 1013.0 + 9999.0) as u64).f32();
         let plating = if (cell.fract_gl() * plate).min_element() < 0.35 { 0.6 } else { 0.86 + 0.14 * shade };
-        match surface.paint {
+        match paint {
             Paint::Hull => plating * if (design.stripe)(x, y) { design.trim } else { design.colour },
             other => flat_colour(design, other) * if other == Paint::Shade { plating } else { 1.0 },
         }
-    }
-
-    /// The light of the engines at a pixel, where the hull is `depth` near.
-    fn flame(&self, view: Mat3, pixel: Vec2, depth: f32) -> Vec3 {
-        let radius = self.design.nozzle_radius;
-        let puffs = self.design.nozzles.iter().flat_map(|nozzle| {
-            (0..6_u8).map(move |step| {
-                (view * (*nozzle - Vec3::X * 0.42 * radius * f32::from(step)), 1.0 - f32::from(step) / 7.0)
-            })
-        });
-        let glow = |(centre, strength): (Vec3, f32)| {
-            let spread = centre.xy().distance_squared(pixel) / (radius * radius * (0.25 + 0.5 * strength));
-            if spread > 7.0 {
-                0.0
-            } else {
-                strength * (-spread).exp() * ((centre.z - depth) / radius + 1.0).clamp(0.0, 1.0)
-            }
-        };
-        let heat: f32 = puffs.map(glow).sum();
-        self.design.flame * heat + 0.16 * heat * heat
     }
 }
 

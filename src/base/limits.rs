@@ -38,6 +38,8 @@ pub(crate) const IMAGE_SIDE: u32 = 8192;
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;
 /// The drawn width of a model, in pixels.
 pub(crate) const MODEL_SIZE: f64 = 4096.0;
+/// The width of a new ship, and so of each frame that is rendered for it, in pixels.
+pub(crate) const NEW_SIZE: RangeInclusive<u32> = 8..=1024;
 /// Game seconds per real second, however they come about.
 pub(crate) const TIME_RATE: RangeInclusive<f64> = 0.05..=20.0;
 /// The seconds that pass for one ship in each game second.

@@ -11,8 +11,10 @@ mod dirtside;
 mod line_up;
 mod list;
 mod lsp;
+mod new;
 #[cfg(feature = "engine")]
 mod record;
+mod remake;
 #[cfg(feature = "engine")]
 mod sandbox;
 #[cfg(feature = "engine")]
@@ -56,6 +58,10 @@ enum Command {
     Stats(stats::Options),
     /// Fly cases from a JSON file, with no renderer
     Simulate(simulate::Options),
+    /// Make a ship from a model, a picture or a sheet
+    New(new::Options),
+    /// Make a ship's collision polygons, sheets or portrait again
+    Remake(remake::Options),
     /// Find mistakes, on the line where they are
     Check(check::Options),
     /// Rewrite a plugin for a later game
@@ -86,6 +92,8 @@ pub fn run() -> ExitCode {
         Some(Command::List(options)) => list::run(&data, &options),
         Some(Command::Stats(options)) => stats::run(&data, &options),
         Some(Command::Simulate(options)) => simulate::run(&data, &options),
+        Some(Command::New(options)) => new::run(&data, &options),
+        Some(Command::Remake(options)) => remake::run(&data, &options),
         Some(Command::Check(options)) => check::run(&data, &options),
         Some(Command::Upgrade(options)) => upgrade::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),

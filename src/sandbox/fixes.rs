@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{Editor, Notices, SandboxSystems};
 use crate::{
     base::diagnostic::{Diagnostic, counted},
+    data::catalogue::Catalogue,
     engine::loading::LiveLayers,
     tools::{
         fix::Mended,
@@ -35,7 +36,7 @@ impl Fixes {
 fn serve(
     mut requests: MessageReader<FixRequest>,
     mut fixes: ResMut<Fixes>,
-    editor: Res<Editor>,
+    (editor, catalogue): (Res<Editor>, Res<Catalogue>),
     mut layers: ResMut<LiveLayers>,
     mut notices: ResMut<Notices>,
 ) {
@@ -47,7 +48,7 @@ fn serve(
                     notices.fail(format!("Save or discard your edits to {path} first."));
                     continue;
                 }
-                let mended = Mended::only(findings);
+                let mended = Mended::only(&catalogue, findings);
                 (mended.rewrites(), format!("Fixed {}", counted(mended.fixes, "problem")))
             }
             FixRequest::Undo => {

@@ -131,7 +131,7 @@ proptest! {
         match Model::parse(&FLEET.layers, origin, &damaged(&clean, &damage), crate::Era::V0_12) {
             Ok(model) => {
                 prop_assert!(model.hull.iter().flat_map(|part| &part.positions).all(|place| place.length() < 1.001));
-                model_silhouette(&model, 8.0);
+                model_silhouette(&model.hull, 8.0, 4);
             }
             Err(problem) => assert_placed(&problem),
         }

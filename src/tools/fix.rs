@@ -1,13 +1,14 @@
 //! Applying the fixes that findings carry.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use super::rewrite::Rewrite;
+use super::{import::Remake, rewrite::Rewrite};
 use crate::{
     base::diagnostic::{Diagnostic, Origin, Source, Splice},
     data::{
         catalogue::{Catalogue, DataFile},
         layers::Role,
+        naev::Ship,
     },
 };
 
@@ -19,6 +20,8 @@ const ROUNDS: usize = 4;
 pub(crate) struct Mended {
     /// Each file as it was and as it is now, by its name in messages.
     files: BTreeMap<String, (Arc<Source>, Arc<Source>)>,
+    /// The collision polygons that were traced again. Several ships may share a file.
+    traced: BTreeMap<PathBuf, Rewrite>,
     pub fixes: usize,
 }
 
@@ -26,6 +29,7 @@ impl Mended {
     /// The fixes of `findings`, and then of what `is_wanted` among the findings that those bring to light.
     pub fn all(catalogue: &Catalogue, findings: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -> Self {
         let mut mended = Self::default();
+        mended.trace(catalogue, findings);
         let mut changed = mended.apply(findings);
         let mut drafts = catalogue.drafts.clone();
         for _ in 1..ROUNDS {
@@ -50,16 +54,28 @@ impl Mended {
 
     /// Just the fixes of `findings`.
     #[cfg(feature = "engine")]
-    pub fn only(findings: &[Diagnostic]) -> Self {
+    pub fn only(catalogue: &Catalogue, findings: &[Diagnostic]) -> Self {
         let mut mended = Self::default();
+        mended.trace(catalogue, findings);
         mended.apply(findings);
         mended
+    }
+
+    /// A ship whose art cannot be read by now keeps its finding.
+    fn trace(&mut self, catalogue: &Catalogue, findings: &[Diagnostic]) {
+        let remake = Remake { polygons: true, ..Remake::default() };
+        for ship in findings.iter().filter_map(|finding| catalogue.ship_to_trace(finding)) {
+            for rewrite in remake.make(catalogue, ship, &|_| {}).into_iter().flat_map(|remade| remade.rewrites) {
+                self.traced.insert(rewrite.place.clone(), rewrite);
+            }
+            self.fixes += 1;
+        }
     }
 
     /// Returns the new text of each file that changed. Of fixes that overlap, the first is made.
     fn apply(&mut self, findings: &[Diagnostic]) -> Vec<Arc<Source>> {
         let mut by_file: BTreeMap<&str, (&Arc<Source>, Vec<Splice>)> = BTreeMap::new();
-        for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+        for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix_in_file()?))) {
             let (source, splices) = by_file.entry(finding.file()).or_insert((&finding.at.source, Vec::new()));
             if source.text == finding.at.source.text && fix.join(splices) {
                 self.fixes += 1;
@@ -74,7 +90,8 @@ impl Mended {
     }
 
     pub fn rewrites(&self) -> Vec<Rewrite> {
-        self.files.values().filter_map(|(before, after)| Rewrite::of(before, Some(after))).collect()
+        let texts = self.files.values().filter_map(|(before, after)| Rewrite::of(before, Some(after)));
+        texts.chain(self.traced.values().cloned()).collect()
     }
 }
 
@@ -82,10 +99,17 @@ impl Catalogue {
     /// Whether `finding` has a fix that may be made. A zip, the built-in fleet, an installed game and the game under
     /// a plugin are not the user's to change.
     pub(crate) fn can_fix(&self, finding: &Diagnostic) -> bool {
-        let origin = finding.at.origin();
+        let art = self.ship_to_trace(finding).map(|ship| Remake::topmost(self, ship));
+        let origin = art.as_ref().unwrap_or(finding.at.origin());
         let has_plugin = || self.layers.iter().any(|layer| layer.role == Role::Plugin && !layer.discovered);
-        let layer = self.layers.at_height(origin.height).filter(|_| DataFile::is_data(&origin.path));
-        let is_foreign = layer.is_some_and(|layer| layer.role == Role::Game && (layer.discovered || has_plugin()));
+        let layer = self.layers.at_height(origin.height).filter(|_| art.is_some() || DataFile::is_data(&origin.path));
+        let is_foreign = layer.is_some_and(|layer| {
+            (layer.role == Role::Game && (layer.discovered || has_plugin())) || (art.is_some() && !layer.is_writable())
+        });
         finding.fix.is_some() && origin.disk.is_some() && !is_foreign
+    }
+
+    fn ship_to_trace(&self, finding: &Diagnostic) -> Option<&Arc<Ship>> {
+        self.definitions.ships.get(finding.fix.as_ref()?.traces.as_ref()?)
     }
 }

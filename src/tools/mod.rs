@@ -5,6 +5,9 @@ pub(crate) mod check;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;
 pub(crate) mod fix;
+pub(crate) mod home;
+pub(crate) mod import;
+pub(crate) mod needs;
 pub(crate) mod report;
 pub(crate) mod rewrite;
 pub(crate) mod upgrade;

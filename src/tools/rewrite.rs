@@ -1,6 +1,7 @@
 //! New text for some files: shown as a diff, and written all together or not at all.
 
 use std::{
+    collections::BTreeSet,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -45,6 +46,16 @@ impl Rewrite {
         Self { shown: place.display().to_string(), place, before: None, after: Some(bytes), texts }
     }
 
+    /// Makes the file at `place` hold `after`, whatever it holds now. `None` removes it.
+    pub fn replacing(place: PathBuf, after: Option<Vec<u8>>) -> io::Result<Self> {
+        let shown = place.display().to_string();
+        let before = contents(&place).map_err(|error| io::Error::other(format!("cannot read {shown}: {error}")))?;
+        let text = |bytes: &Option<Vec<u8>>| {
+            bytes.as_deref().and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default().to_owned()
+        };
+        Ok(Self { texts: [text(&before), text(&after)], shown, place, before, after })
+    }
+
     /// What undoes it.
     pub fn reversed(&self) -> Self {
         let [before, after] = self.texts.clone();
@@ -52,11 +63,7 @@ impl Rewrite {
     }
 
     fn stage(&self) -> io::Result<Option<SealedFile>> {
-        let there = match storage::read(&self.place, limits::TEXT_BYTES) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            read => Some(read?),
-        };
-        if there != self.before {
+        if contents(&self.place)? != self.before {
             let why = if self.before.is_some() { "it has changed since it was read" } else { "it is there already" };
             return Err(io::Error::other(why));
         }
@@ -73,6 +80,13 @@ impl Rewrite {
     }
 }
 
+fn contents(place: &Path) -> io::Result<Option<Vec<u8>>> {
+    match storage::read(place, limits::BINARY_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some),
+    }
+}
+
 /// A unified diff of `rewrites`.
 pub(crate) fn diff(rewrites: &[Rewrite]) -> String {
     let one = |rewrite: &Rewrite| {
@@ -86,6 +100,15 @@ pub(crate) fn diff(rewrites: &[Rewrite]) -> String {
 
 /// Writes all of `rewrites`, or else none. A file that is no longer as it was read stops them.
 pub(crate) fn write_all(rewrites: &[Rewrite]) -> io::Result<()> {
+    let folders = rewrites.iter().flat_map(|rewrite| rewrite.place.ancestors().skip(1));
+    let new_folders: BTreeSet<&Path> = folders.filter(|folder| !folder.exists()).collect();
+    write_files(rewrites).inspect_err(|_| {
+        // The deepest go first, and one that is not empty stays.
+        new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    })
+}
+
+fn write_files(rewrites: &[Rewrite]) -> io::Result<()> {
     // No file takes its name until all have been written.
     let stage = |rewrite: &Rewrite| rewrite.stage().map_err(|error| rewrite.blame(&error));
     let staged: Vec<Option<SealedFile>> = rewrites.iter().map(stage).collect::<io::Result<_>>()?;

@@ -28,12 +28,15 @@ impl Splice {
     }
 }
 
-/// The change that is certain to mend a finding, in the finding's own file.
+/// The change that is certain to mend a finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fix {
     /// What it does, such as "write `armour`".
     pub title: String,
+    /// In the finding's own file.
     pub splices: Vec<Splice>,
+    /// The ship whose collision polygons are traced again, in place of any splices.
+    pub traces: Option<String>,
 }
 
 impl Fix {

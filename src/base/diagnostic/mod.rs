@@ -79,7 +79,18 @@ impl Diagnostic {
     }
 
     pub(crate) fn fixed_as(self, title: String, splices: Vec<Splice>) -> Self {
-        Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, splices })), ..self }
+        Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, splices, traces: None })), ..self }
+    }
+
+    /// Gives it the fix of tracing the collision polygons of `ship` from its art.
+    pub(crate) fn fixed_by_tracing(self, ship: &str) -> Self {
+        let fix = Fix { title: "trace the polygons".to_owned(), splices: Vec::new(), traces: Some(ship.to_owned()) };
+        Self { fix: Some(Box::new(fix)), ..self }
+    }
+
+    /// Its fix, if that is a change to its own file's text.
+    pub(crate) fn fix_in_file(&self) -> Option<&Fix> {
+        self.fix.as_deref().filter(|fix| fix.traces.is_none())
     }
 
     pub(crate) fn graded(self, severity: Severity) -> Self {

@@ -50,7 +50,7 @@ impl Document {
         // A fix is for the text that was checked, which a wrong encoding makes differ from this.
         let applies = |finding: &&Diagnostic| self.holds(&finding.at) && finding.at.source.text == self.text.body();
         let fixable: Vec<(&Diagnostic, &Fix)> =
-            findings.iter().filter(applies).filter_map(|finding| Some((finding, finding.fix.as_deref()?))).collect();
+            findings.iter().filter(applies).filter_map(|finding| Some((finding, finding.fix_in_file()?))).collect();
         let is_wanted = |kind: &str| {
             let covers = |wanted: &String| format!("{kind}.").starts_with(&format!("{wanted}."));
             asked.context.only.as_ref().is_none_or(|only| only.iter().any(covers))

@@ -7,7 +7,7 @@ use std::{
 
 use glam::DVec2;
 
-use super::{Body, Model, Polygons, Silhouette, model_silhouette, picture};
+use super::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, model_silhouette, picture};
 use crate::{
     base::diagnostic::Diagnostic,
     data::{
@@ -78,7 +78,7 @@ impl ArtCache {
                 .model(path, era)
                 .ok()
                 .filter(|model| model.is_drawable())
-                .map(|model| model_silhouette(&model, size)),
+                .map(|model| model_silhouette(&model.hull, size, MODEL_HEADINGS)),
             Body::Sheet { plain, .. } => {
                 picture::load(&self.layers, plain).ok().map(|sheet| Silhouette::of_sheet(&sheet, grid))
             }

@@ -12,8 +12,8 @@ use crate::{
 };
 
 /// The custom properties that make a node a marker.
-pub(super) const MOUNT: &str = "NAEV_weapon_mount";
-pub(super) const TRAIL: &str = "NAEV_trail_generator";
+pub(crate) const MOUNT: &str = "NAEV_weapon_mount";
+pub(crate) const TRAIL: &str = "NAEV_trail_generator";
 
 /// Each names its node, mesh or material as a message would.
 #[derive(Debug, PartialEq, Eq)]

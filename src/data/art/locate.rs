@@ -94,6 +94,13 @@ impl Search {
         self.paths.iter().map(move |path| format!("{}{ending}", path.strip_suffix(&ending).unwrap_or(path)))
     }
 
+    /// Where an image that is not there yet would be found, with `extension` unless its name has one.
+    pub fn new_image(&self, extension: &str) -> Option<String> {
+        let path = self.paths.first()?;
+        let has_extension = path.rsplit_once('.').is_some_and(|(_, own)| EXTENSIONS.contains(&own));
+        Some(if has_extension { path.clone() } else { format!("{path}.{extension}") })
+    }
+
     /// As [`Self::describe`], with whole file names.
     pub fn describe_files(&self) -> String {
         Self { paths: self.files().collect(), ..Self::default() }.describe()

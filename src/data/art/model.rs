@@ -26,9 +26,6 @@ use crate::{
     },
 };
 
-/// glTF has the nose along +Z, port along +X and up along +Y.
-const TO_SHIP_AXES: Mat4 = Mat4::from_cols(Vec4::Y, Vec4::Z, Vec4::X, Vec4::W);
-
 /// How to get a model that the game reads.
 pub(crate) const EXPORT_ADVICE: &str =
     "export it as \"glTF Separate\", which writes a `.gltf`, a `.bin` and the textures";
@@ -56,7 +53,7 @@ pub(crate) struct Model {
     pub missing: Vec<Search>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
@@ -67,9 +64,17 @@ pub(crate) struct Part {
     pub material: Material,
 }
 
+impl Part {
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices.as_chunks().0.iter().map(|corners| corners.map(|corner| self.positions[corner as usize]))
+    }
+}
+
 /// Colours are linear.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Material {
+    /// Its place among the file's materials, unless it is the default one.
+    pub index: Option<usize>,
     pub colour: Vec4,
     pub emissive: Vec3,
     pub metallic: f32,
@@ -81,6 +86,9 @@ pub(crate) struct Material {
 }
 
 impl Model {
+    /// glTF has the nose along +Z, port along +X and up along +Y.
+    pub const TO_SHIP_AXES: Mat4 = Mat4::from_cols(Vec4::Y, Vec4::Z, Vec4::X, Vec4::W);
+
     pub fn load(layers: &Layers, path: &str, era: Era) -> Result<Self, Diagnostic> {
         let (origin, bytes) = layers.read(path, limits::TEXT_BYTES)?;
         Self::parse(layers, origin, &bytes, era)
@@ -94,7 +102,7 @@ impl Model {
             return Err(Diagnostic::new(Code::BadModel, &origin.location(), message).advise(EXPORT_ADVICE));
         }
         let source = Source::decode(origin, bytes, encoding_rs::UTF_8)?;
-        let mut json: Value = serde_json::from_str(&source.text).map_err(|error| {
+        let json: Value = serde_json::from_str(&source.text).map_err(|error| {
             let line_start: usize =
                 source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let offset = line_start + error.column().saturating_sub(1);
@@ -104,15 +112,21 @@ impl Model {
                 format!("the model is not valid JSON: {error}"),
             )
         })?;
-        let mut read = || {
-            rewrite(&mut json)?;
-            let gltf = Gltf::from_slice(json.to_string().as_bytes()).map_err(|error| error.to_string())?;
-            Flattener::new(&gltf, layers, layers::parent(&source.origin.path), era.rules())?.run(&gltf)
+        let read = || {
+            let gltf = validated(json)?;
+            Flattener::in_layers(&gltf, layers, layers::parent(&source.origin.path), era.rules())?.run(&gltf)
         };
         read().map_err(|cause| {
             Diagnostic::new(Code::BadModel, &source.at(0..0), format!("cannot use the model: {cause}"))
                 .help((cause == EMBEDS).then(|| EXPORT_ADVICE.to_owned()))
         })
+    }
+
+    /// A model whose buffers are at hand. Its textures keep the names that it gives them.
+    pub fn from_json(json: Value, buffers: Vec<Vec<u8>>, rules: Rules) -> Result<Self, String> {
+        let gltf = validated(json)?;
+        let images = gltf.as_json().images.iter().map(|image| image.uri.clone()).collect();
+        Flattener::new(rules, buffers.into_iter().map(Some).collect(), images, Self::default()).run(&gltf)
     }
 
     pub fn is_drawable(&self) -> bool {
@@ -121,7 +135,7 @@ impl Model {
 }
 
 /// Real models give a texture's image only through `EXT_texture_webp`, which the gltf crate rejects.
-fn rewrite(json: &mut Value) -> Result<(), String> {
+fn validated(mut json: Value) -> Result<Gltf, String> {
     let root = json.as_object_mut().ok_or("it is not a glTF object")?;
     let required = root.remove("extensionsRequired").unwrap_or_default();
     let is_compression = |name: &&str| ["draco", "meshopt", "quantization"].iter().any(|kind| name.contains(kind));
@@ -145,7 +159,7 @@ fn rewrite(json: &mut Value) -> Result<(), String> {
     {
         return Err("a mesh names positions that do not exist".to_owned());
     }
-    Ok(())
+    Gltf::from_slice(json.to_string().as_bytes()).map_err(|error| error.to_string())
 }
 
 struct Flattener {
@@ -163,7 +177,12 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn new(gltf: &Gltf, layers: &Layers, folder: &str, rules: Rules) -> Result<Self, String> {
+    fn new(rules: Rules, buffers: Vec<Option<Vec<u8>>>, images: Vec<Option<String>>, model: Model) -> Self {
+        let budget = 2 * limits::MODEL_VERTICES;
+        Self { rules, mounts: Vec::new(), marked: BTreeSet::new(), buffers, images, model, radius: 0.0, budget }
+    }
+
+    fn in_layers(gltf: &Gltf, layers: &Layers, folder: &str, rules: Rules) -> Result<Self, String> {
         let mut missing = Vec::new();
         let mut files = Vec::new();
         let mut find = |uri: &Option<String>| {
@@ -193,23 +212,14 @@ impl Flattener {
             buffers.push(read.map(|(_, bytes)| bytes));
         }
         let images = json.images.iter().map(|image| find(&image.uri)).collect::<Result<_, _>>()?;
-        Ok(Self {
-            rules,
-            mounts: Vec::new(),
-            marked: BTreeSet::new(),
-            buffers,
-            images,
-            model: Model { files, missing, ..Model::default() },
-            radius: 0.0,
-            budget: 2 * limits::MODEL_VERTICES,
-        })
+        Ok(Self::new(rules, buffers, images, Model { files, missing, ..Model::default() }))
     }
 
     fn run(mut self, gltf: &Gltf) -> Result<Model, String> {
         let hull = gltf.scenes().position(|scene| scene.name() == Some("body")).unwrap_or(0);
         for scene in gltf.scenes() {
             let mut parts = Vec::new();
-            scene.nodes().try_for_each(|node| self.visit(&node, TO_SHIP_AXES, 0, &mut parts))?;
+            scene.nodes().try_for_each(|node| self.visit(&node, Model::TO_SHIP_AXES, 0, &mut parts))?;
             match scene.name() {
                 _ if scene.index() == hull => self.model.hull = parts,
                 Some("engine") => self.model.engine = parts,
@@ -254,8 +264,11 @@ impl Flattener {
     fn read_markers_outside_scenes(&mut self, gltf: &Gltf) {
         let children: BTreeSet<usize> =
             gltf.nodes().flat_map(|node| node.children()).map(|node| node.index()).collect();
-        let mut waiting: Vec<_> =
-            gltf.nodes().filter(|node| !children.contains(&node.index())).map(|node| (node, TO_SHIP_AXES)).collect();
+        let mut waiting: Vec<_> = gltf
+            .nodes()
+            .filter(|node| !children.contains(&node.index()))
+            .map(|node| (node, Model::TO_SHIP_AXES))
+            .collect();
         while let Some((node, parent)) = waiting.pop() {
             if !self.marked.contains(&node.index()) {
                 let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
@@ -371,6 +384,7 @@ impl Flattener {
         // A glow that is shaped by a missing texture would light the whole hull.
         let glows = emissive.is_some() || material.emissive_texture().is_none();
         Material {
+            index: material.index(),
             colour: pbr.base_color_factor().into(),
             emissive: Vec3::from(material.emissive_factor())
                 * if glows { material.emissive_strength().unwrap_or(1.0) } else { 0.0 },
@@ -429,7 +443,7 @@ fn check_layout(primitive: &Primitive) -> Result<(), &'static str> {
     if sound { Ok(()) } else { Err("its vertex data is empty, sparse or of the wrong type") }
 }
 
-fn face_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
+pub(crate) fn face_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);

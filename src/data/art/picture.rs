@@ -5,6 +5,7 @@ use std::{f64::consts::TAU, io::Cursor};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
 
 use super::avif;
+pub(crate) use super::shot::GAMMA;
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin},
@@ -15,8 +16,6 @@ use crate::{
 
 /// In the order that the game tries them.
 pub(crate) const EXTENSIONS: [&str; 5] = ["avif", "webp", "png", "jpeg", "jpg"];
-
-pub(crate) const GAMMA: f32 = 2.2;
 
 pub(crate) fn load(layers: &Layers, path: &str) -> Result<RgbaImage, Diagnostic> {
     let (origin, bytes) = layers.read(path, limits::BINARY_BYTES)?;
@@ -67,6 +66,16 @@ fn bad(origin: &Origin, cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(Code::BadImage, &origin.location(), format!("cannot decode the image: {cause}"))
 }
 
+/// The bytes of a file with this `extension`, which must be `png` or `webp`.
+pub(crate) fn encode(image: RgbaImage, extension: &str) -> Result<Vec<u8>, String> {
+    let format =
+        ImageFormat::from_extension(extension).filter(|format| matches!(format, ImageFormat::Png | ImageFormat::WebP));
+    let format = format.ok_or_else(|| format!("Shakedown writes PNG and WebP, and not `.{extension}`"))?;
+    let mut bytes = Cursor::new(Vec::new());
+    DynamicImage::from(image).write_to(&mut bytes, format).map_err(|error| error.to_string())?;
+    Ok(bytes.into_inner())
+}
+
 /// The frame shown at `heading`, out of a ring of `frames`.
 pub(crate) fn frame_at(heading: f64, frames: u32) -> u32 {
     (heading.rem_euclid(TAU) * f64::from(frames) / TAU + 0.5) as u32 % frames
@@ -87,6 +96,27 @@ pub(crate) fn frame_bounds(sheet: &RgbaImage, grid: Grid, frame: u32) -> [u32; 4
 pub(crate) fn frame(sheet: &RgbaImage, grid: Grid, frame: u32) -> RgbaImage {
     let [left, top, width, height] = frame_bounds(sheet, grid, frame);
     imageops::crop_imm(sheet, left, top, width.max(1), height.max(1)).to_image()
+}
+
+/// A sheet of `frames`, which are all of one size.
+pub(crate) fn sheet(frames: &[RgbaImage], grid: Grid) -> RgbaImage {
+    let (width, height) = frames.first().map_or((1, 1), RgbaImage::dimensions);
+    let mut sheet = RgbaImage::new(grid.columns * width, grid.rows * height);
+    for (index, frame) in (0..).zip(frames) {
+        let [left, top, ..] = frame_bounds(&sheet, grid, index);
+        imageops::replace(&mut sheet, frame, left.into(), top.into());
+    }
+    sheet
+}
+
+/// `image` at another size. Its clear pixels lend no colour to the edge.
+pub(crate) fn resized(mut image: RgbaImage, width: u32, height: u32) -> RgbaImage {
+    if image.dimensions() != (width, height) {
+        scale_by_alpha(&mut image, 1.0);
+        image = DynamicImage::from(image).resize_exact(width, height, imageops::CatmullRom).into_rgba8();
+        scale_by_alpha(&mut image, -1.0);
+    }
+    image
 }
 
 /// Multiplies each colour by its alpha raised to `power`.

@@ -1,10 +1,12 @@
 //! Collision polygons: one outline for each of a ring of headings.
 
 use glam::DVec2;
+use rayon::prelude::*;
 
+use super::Silhouette;
 use crate::{
     base::{
-        diagnostic::{At, Code, Diagnostic, quoted},
+        diagnostic::{At, Code, Diagnostic, quoted, rounded},
         limits,
         xml::{Document, Node, Reader},
     },
@@ -30,6 +32,22 @@ impl Polygons {
             return Err(Diagnostic::new(Code::Collision, &reader.root().at_name(), "this file holds no polygon"));
         }
         Ok(Self(outlines))
+    }
+
+    /// The text of a file with an outline of each frame of `silhouette`.
+    pub fn traced(silhouette: &Silhouette) -> String {
+        let polygon = |frame| {
+            // Some games read past the end of an empty list, so an empty frame gets a dot.
+            let dot = || vec![DVec2::X, DVec2::NEG_Y, DVec2::NEG_X, DVec2::Y];
+            let corners = Some(silhouette.outline(frame)).filter(|corners| !corners.is_empty()).unwrap_or_else(dot);
+            // Anticlockwise, as the game's own are.
+            let [x, y] = [0, 1]
+                .map(|axis| corners.iter().rev().map(|corner| rounded(corner[axis], 1)).collect::<Vec<_>>().join(","));
+            format!(" <polygon num=\"{}\">\n  <x>{x}</x>\n  <y>{y}</y>\n </polygon>\n", corners.len())
+        };
+        let frames = silhouette.frames();
+        let polygons: String = (0..frames).into_par_iter().map(polygon).collect();
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<polygons num=\"{frames}\">\n{polygons}</polygons>\n")
     }
 
     pub fn frames(&self) -> u32 {

@@ -1,58 +1,70 @@
-//! A small depth-buffered rasteriser, for pictures made without a graphics adapter.
+//! A small rasteriser, for pictures made without a graphics adapter.
 //!
 //! `examples/render_fleet` includes this file as it is, so it uses nothing else from the crate.
 
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
-use image::{Rgba, RgbaImage};
 
 /// Turns ship axes into the view of the game's 45° camera: x right, y up, z towards the eye.
 pub(crate) fn game_view(heading: f32) -> Mat3 {
     Mat3::from_rotation_x(-FRAC_PI_4) * Mat3::from_rotation_z(heading)
 }
 
-/// The nearest surface at one pixel.
+/// One triangle at one pixel.
 #[derive(Clone, Copy)]
 pub(crate) struct Fragment {
     pub triangle: usize,
     /// The weight of each corner.
     pub weights: Vec3,
+    /// Greater is nearer.
     pub depth: f32,
 }
 
-/// A square picture, row by row from the top, of triangles given in pixels from its centre.
-pub(crate) fn rasterise(side: u32, triangles: impl Iterator<Item = [Vec3; 3]>) -> Vec<Option<Fragment>> {
-    let mut nearest: Vec<Option<Fragment>> = vec![None; (side * side) as usize];
-    let half = side as f32 / 2.0;
+/// Visits each pixel that each triangle covers, in a square picture. Corners are in pixels from its centre, with y up,
+/// and pixels are numbered row by row from the top.
+pub(crate) fn scan(side: u32, triangles: impl Iterator<Item = [Vec3; 3]>, mut visit: impl FnMut(usize, Fragment)) {
+    /// Keeps rounding from opening a crack between two triangles.
+    const OVERLAP: f32 = 1e-3;
+    // The pixels whose middles lie between two coordinates.
+    let between = |low: f32, high: f32| (low - 0.5).ceil() as u32..((high + 0.5) as u32).min(side);
     for (triangle, corners) in triangles.enumerate() {
-        let [a, b, c] = corners.map(|corner| corner.xy() * Vec2::new(1.0, -1.0) + half);
+        let [a, b, c] = corners.map(|corner| corner.xy() * Vec2::new(1.0, -1.0) + side as f32 / 2.0);
         let area = (b - a).perp_dot(c - a);
-        let min = a.min(b).min(c).floor().as_uvec2();
-        let max = a.max(b).max(c).ceil().as_uvec2();
-        for y in min.y..max.y.min(side) {
-            for x in min.x..max.x.min(side) {
-                let p = Vec2::new(x as f32, y as f32) + 0.5;
-                let weights =
-                    Vec3::new((c - b).perp_dot(p - b), (a - c).perp_dot(p - c), (b - a).perp_dot(p - a)) / area;
-                let depth = weights.dot(corners.map(|corner| corner.z).into());
-                let pixel = &mut nearest[(y * side + x) as usize];
-                if weights.cmpge(Vec3::ZERO).all() && pixel.is_none_or(|seen| depth > seen.depth) {
-                    *pixel = Some(Fragment { triangle, weights, depth });
+        if !area.is_normal() {
+            continue;
+        }
+        let depths = Vec3::from(corners.map(|corner| corner.z));
+        // How the weights change for each pixel across and down.
+        let across = Vec3::new(b.y - c.y, c.y - a.y, a.y - b.y) / area;
+        let down = Vec3::new(c.x - b.x, a.x - c.x, b.x - a.x) / area;
+        for y in between(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y)) {
+            let level = y as f32 + 0.5;
+            let (mut left, mut right) = (f32::MAX, f32::MIN);
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                if (from.y <= level) != (to.y <= level) {
+                    let x = from.x + (to.x - from.x) * (level - from.y) / (to.y - from.y);
+                    (left, right) = (left.min(x), right.max(x));
                 }
+            }
+            for x in between(left - OVERLAP, right + OVERLAP) {
+                let weights =
+                    (Vec3::X + across * (x as f32 + 0.5 - a.x) + down * (level - a.y)).clamp(Vec3::ZERO, Vec3::ONE);
+                visit((y * side + x) as usize, Fragment { triangle, weights, depth: weights.dot(depths) });
             }
         }
     }
-    nearest
 }
 
-/// An sRGB image `side` wide, from linear colours premultiplied by alpha at `samples` times that.
-pub(crate) fn resolve(side: u32, samples: u32, colours: &[glam::Vec4]) -> RgbaImage {
-    RgbaImage::from_fn(side, side, |x, y| {
-        let index = |sample: u32| (y * samples + sample / samples) * side * samples + x * samples + sample % samples;
-        let total: glam::Vec4 = (0..samples * samples).map(|sample| colours[index(sample) as usize]).sum();
-        let colour =
-            (total.truncate() / total.w.max(1e-6)).powf(1.0 / 2.2).extend(total.w / (samples * samples) as f32);
-        Rgba(colour.to_array().map(|level| (level * 255.0 + 0.5) as u8))
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_triangle_covers_the_pixels_whose_middles_it_holds() {
+        let mut seen = Vec::new();
+        let corners = [Vec3::new(-2.0, 2.0, 0.0), Vec3::new(1.2, 2.0, 3.2), Vec3::new(-2.0, -1.2, 0.0)];
+        scan(4, [corners].into_iter(), |pixel, fragment| seen.push((pixel, (fragment.depth * 10.0).round())));
+        assert_eq!(seen, [(0, 5.0), (1, 15.0), (2, 25.0), (4, 5.0), (5, 15.0), (8, 5.0)]);
+    }
 }

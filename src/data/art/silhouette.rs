@@ -1,13 +1,15 @@
 //! Which pixels of each frame are solid.
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use image::RgbaImage;
 
-use super::picture;
+use super::{picture, trace};
 use crate::data::naev::Grid;
 
 /// The alpha above which a pixel is solid, out of 255.
 const SOLID: u8 = 25;
+/// The share of frames that must look cut before the grid is blamed.
+const MOST_CUT: f64 = 0.4;
 
 /// Solid pixels side by side in one row, from `start` up to `end`.
 #[derive(Clone, Copy, Debug)]
@@ -142,12 +144,26 @@ impl Silhouette {
             .flat_map(|run| [run.start, run.end - 1].map(|x| self.to_place(UVec2::new(x, run.row))))
     }
 
-    fn to_place(&self, pixel: UVec2) -> DVec2 {
-        (pixel.as_dvec2() + 0.5 - self.size.as_dvec2() / 2.0) * DVec2::new(self.scale, -self.scale)
+    /// The corners of one polygon around a frame's solid pixels. An empty frame has none.
+    pub fn outline(&self, frame: u32) -> Vec<DVec2> {
+        let pixels = |run: &Run| {
+            let row = run.row;
+            (run.start..run.end).map(move |x| UVec2::new(x, row).as_ivec2())
+        };
+        let pixels: Vec<IVec2> = self.frames[frame as usize].iter().flat_map(pixels).collect();
+        trace::outline(self.size.as_ivec2(), &pixels).into_iter().map(|corner| self.place_at(corner)).collect()
     }
 
-    /// The share of frames that are empty, or solid along much of an edge, as when the grid is wrong.
-    pub fn cut_share(&self) -> f64 {
+    fn to_place(&self, pixel: UVec2) -> DVec2 {
+        self.place_at(pixel.as_dvec2() + 0.5)
+    }
+
+    fn place_at(&self, from_top_left: DVec2) -> DVec2 {
+        (from_top_left - self.size.as_dvec2() / 2.0) * DVec2::new(self.scale, -self.scale)
+    }
+
+    /// Whether many frames are empty, or solid along much of an edge, as when the grid is wrong.
+    pub fn looks_cut(&self) -> bool {
         let is_cut = |runs: &&Vec<Run>| {
             let sides = runs.iter().filter(|run| run.start == 0 || run.end == self.size.x).count() as u32;
             let ends: u32 = runs
@@ -157,7 +173,8 @@ impl Silhouette {
                 .sum();
             runs.is_empty() || (sides + ends) * 8 > self.size.min_element()
         };
-        self.frames.iter().filter(is_cut).count() as f64 / self.frames.len() as f64
+        self.size.min_element() == 0
+            || self.frames.iter().filter(is_cut).count() as f64 / self.frames.len() as f64 > MOST_CUT
     }
 }
 

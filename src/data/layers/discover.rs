@@ -61,7 +61,6 @@ pub(super) fn installed_game() -> Option<PathBuf> {
 }
 
 /// Whether `place`, with links resolved, belongs to an installed game.
-#[cfg(feature = "engine")]
 pub(super) fn is_installed(place: &Path) -> bool {
     installs()
         .into_iter()
@@ -71,7 +70,6 @@ pub(super) fn is_installed(place: &Path) -> bool {
 }
 
 /// The folder in which the game looks for this user's plugins. It may not exist yet.
-#[cfg(feature = "engine")]
 pub(crate) fn user_plugin_folder() -> Option<PathBuf> {
     Some(users_own_folder()?.join(PLUGINS))
 }

@@ -20,7 +20,6 @@ use std::{
 
 use include_dir::{Dir, include_dir};
 
-#[cfg(feature = "engine")]
 pub(crate) use discover::user_plugin_folder;
 pub(crate) use layer::{Layer, Role};
 pub(crate) use manifest::Manifest;

@@ -107,7 +107,6 @@ impl Layers {
 
 impl Layer {
     /// Whether edits may be saved in place, rather than as an override in a plugin.
-    #[cfg(feature = "engine")]
     pub fn is_writable(&self) -> bool {
         matches!(self.store, Store::Folder | Store::File(_)) && !super::discover::is_installed(&self.place)
     }

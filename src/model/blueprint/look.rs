@@ -107,7 +107,7 @@ impl Look {
         let layers = &self.art.layers;
         let comm = self.comm.as_ref().and_then(|path| picture::load(layers, path).ok());
         let whole = comm.or_else(|| match (&self.body, &self.model) {
-            (Body::Model(_), Some(model)) => Some(model_portrait(model, layers, -0.6, 2 * side.min(320))),
+            (Body::Model(_), Some(model)) => Some(model_portrait(model, layers, -0.6, side)),
             (Body::Sheet { plain, .. }, _) => {
                 Some(picture::frame(&picture::load(layers, plain).ok()?, self.grid, self.grid.frames() * 9 / 10))
             }

@@ -4,13 +4,13 @@
 mod change;
 mod draft;
 mod external;
-mod home;
 mod new_ship;
 mod recovery;
 
 pub(crate) use change::{Edit, Part};
 pub(crate) use draft::{Draft, SaveError};
 pub(crate) use external::open_in_editor;
-pub(crate) use home::Home;
 pub(crate) use new_ship::new_ship;
 pub(crate) use recovery::{RecoveryFile, UnsavedWork};
+
+pub(crate) use super::home::Home;

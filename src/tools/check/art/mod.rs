@@ -13,7 +13,7 @@ use super::Report;
 use crate::{
     base::diagnostic::Diagnostic,
     data::{
-        art::{Body, Model, Pictures, Polygons, Silhouette, model_silhouette},
+        art::{Body, MODEL_HEADINGS, Model, Pictures, Polygons, Silhouette, model_silhouette},
         naev::{Grid, Ship},
     },
     model::blueprint::Look,
@@ -42,7 +42,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
         Body::Model(path) => match catalogue.art.model(path, era) {
             Ok(model) => {
                 model::check(report, ship, name, &model);
-                let trace = || (model.clone(), Arc::new(model_silhouette(&model, look.size)));
+                let trace = || (model.clone(), Arc::new(model_silhouette(&model.hull, look.size, MODEL_HEADINGS)));
                 let key = (path.clone(), look.size.to_bits());
                 model.is_drawable().then(|| decoded.models.entry(key).or_insert_with(trace).1.clone())
             }
@@ -58,6 +58,6 @@ pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
     match look.polygon.clone().map(|path| decoded.polygons.entry(path).or_insert_with_key(load)) {
         Some(Ok(polygons)) => polygon::check(report, ship, name, &body, polygons, silhouette.as_deref()),
         Some(Err(problem)) => report.add(problem.clone()),
-        None => polygon::check_absent(report, name, &pictures, &body),
+        None => polygon::check_absent(report, ship, name, &pictures, &body, silhouette.is_some()),
     }
 }

@@ -12,6 +12,7 @@ use crate::{
 
 /// The share of a frame's solid pixels that its polygon must cover.
 const LEAST_COVER: f64 = 0.5;
+const REMAKE: &str = "make the polygons again from the picture, as `shakedown remake SHIP --polygons` does";
 
 pub(super) fn check(
     report: &mut Report,
@@ -33,7 +34,7 @@ pub(super) fn check(
     }
     // With no silhouette it is the sheet or its grid that is wrong, and the polygons may be right.
     if silhouette.is_some() {
-        report.add(Diagnostic::new(Code::Collision, first, message).advise("make the polygons again from the sheet"));
+        report.add(Diagnostic::new(Code::Collision, first, message).advise(REMAKE).fixed_by_tracing(&ship.name));
     }
 }
 
@@ -61,11 +62,18 @@ fn poor_cover(ship: &Ship, polygons: &Polygons, silhouette: &Silhouette) -> Opti
         describe_frame(frame, frames)
     );
     let finding = Diagnostic::new(Code::Collision, &polygons.0[outline as usize].at, message);
-    Some(finding.advise("make the polygon again from the picture").in_frame(frame))
+    Some(finding.advise(REMAKE).fixed_by_tracing(&ship.name).in_frame(frame))
 }
 
 /// There is no polygon where the game looks.
-pub(super) fn check_absent(report: &mut Report, name: &At<String>, pictures: &Pictures, body: &Body) {
+pub(super) fn check_absent(
+    report: &mut Report,
+    ship: &Ship,
+    name: &At<String>,
+    pictures: &Pictures,
+    body: &Body,
+    can_trace: bool,
+) {
     let catalogue = report.catalogue;
     let layers = &catalogue.layers;
     let search = pictures.polygon(body);
@@ -94,5 +102,6 @@ pub(super) fn check_absent(report: &mut Report, name: &At<String>, pictures: &Pi
         finding("there is no collision polygon, so the game falls back on a rougher test".to_owned())
             .graded(Severity::Note)
     };
-    report.add(finding.help(format!("it would be at {places}")));
+    let finding = finding.help(format!("it would be at {places}"));
+    report.add(if can_trace { finding.fixed_by_tracing(&ship.name) } else { finding });
 }

@@ -17,8 +17,6 @@ use crate::{
     tools::check::spelling,
 };
 
-/// The share of frames that must look cut before the grid is blamed.
-const MOST_CUT: f64 = 0.4;
 /// The share of a sheet that is clear around even the bulkiest ship. A disc that fills its frame leaves 21%.
 const LEAST_CLEAR: f64 = 0.02;
 
@@ -140,7 +138,7 @@ fn divides(grid: Grid, (width, height): (u32, u32)) -> bool {
 fn wrong_grid(ship: &Ship, name: &At<String>, sheet: &Sheet) -> Option<Diagnostic> {
     let grid = ship.art.grid;
     let (width, height) = sheet.survey.size;
-    let is_cut = sheet.silhouette.size().min_element() < 1.0 || sheet.silhouette.cut_share() > MOST_CUT;
+    let is_cut = sheet.silhouette.looks_cut();
     let message =
         format!("a grid of {}×{} does not match the ships on this {width}×{height} sheet", grid.columns, grid.rows);
     let finding = Diagnostic::new(Code::SheetGrid, &name.at, message);

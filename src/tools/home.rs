@@ -16,7 +16,7 @@ use crate::{
     },
     data::{
         catalogue::Catalogue,
-        layers::{self, Layer, Layers, Manifest, Role},
+        layers::{Layer, Layers, Manifest, Role},
         naev::Era,
     },
 };
@@ -51,8 +51,9 @@ impl Home {
     }
 
     /// The plugin that overrides go to unless the user picks another.
+    #[cfg(feature = "engine")]
     pub fn default_plugin() -> PathBuf {
-        layers::user_plugin_folder().unwrap_or_default().join("my-ships")
+        crate::data::layers::user_plugin_folder().unwrap_or_default().join("my-ships")
     }
 
     pub fn file(&self) -> &Path {
@@ -107,7 +108,7 @@ fn lower_priority(manifest: &Path, highest: i64) -> io::Result<()> {
     storage::write(manifest, &edited.encode())
 }
 
-pub(super) fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64) -> io::Result<()> {
+pub(crate) fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64) -> io::Result<()> {
     if Manifest::is_in(plugin) {
         return Ok(());
     }

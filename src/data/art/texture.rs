@@ -1,0 +1,62 @@
+//! A picture that the software renderer reads at any scale without shimmer.
+
+use glam::{IVec2, Vec2, Vec4};
+use image::{DynamicImage, RgbaImage};
+
+use super::picture::{self, GAMMA};
+
+/// No picture of a ship shows more of a texture than this, across or down.
+const FINEST: u32 = 2048;
+
+pub(crate) struct Texture {
+    /// Each is half as wide as the last. They are premultiplied by alpha.
+    levels: Vec<RgbaImage>,
+}
+
+impl Texture {
+    /// Unless it is `blended`, its alpha means nothing.
+    pub fn new(mut image: RgbaImage, blended: bool) -> Self {
+        if blended {
+            picture::scale_by_alpha(&mut image, 1.0);
+        } else {
+            image.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        }
+        let halved = |level: &DynamicImage| {
+            let (width, height) = (level.width(), level.height());
+            (width.max(height) > 1).then(|| level.thumbnail_exact(width.div_ceil(2), height.div_ceil(2)))
+        };
+        let levels = std::iter::successors(Some(image.into()), halved).map(DynamicImage::into_rgba8);
+        Self { levels: levels.filter(|level| level.width().max(level.height()) <= FINEST).collect() }
+    }
+
+    /// The linear colour and the alpha around `uv`, averaged over a patch that is `width` of the whole across.
+    pub fn sample(&self, uv: Vec2, width: f32) -> Vec4 {
+        let texels = width * (self.levels[0].len() as f32 / 4.0).sqrt();
+        let level = &self.levels[((texels as usize).max(1).ilog2() as usize).min(self.levels.len() - 1)];
+        let size = IVec2::new(level.width() as i32, level.height() as i32);
+        let place = uv.fract_gl() * size.as_vec2() - 0.5;
+        let (corner, share) = (place.floor().as_ivec2(), place.fract_gl());
+        let texel = |x: i32, y: i32| {
+            let place = (corner + IVec2::new(x, y)).rem_euclid(size).as_uvec2();
+            Vec4::from(level.get_pixel(place.x, place.y).0.map(f32::from))
+        };
+        let mixed = texel(0, 0).lerp(texel(1, 0), share.x).lerp(texel(0, 1).lerp(texel(1, 1), share.x), share.y);
+        (mixed.truncate() / mixed.w.max(1.0)).powf(GAMMA).extend(mixed.w / 255.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgba;
+
+    use super::*;
+
+    #[test]
+    fn a_wide_patch_is_averaged_and_clear_texels_lend_it_no_colour() {
+        let image = RgbaImage::from_fn(4, 4, |x, _| Rgba(if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 255, 0, 0] }));
+        let texture = Texture::new(image, true);
+        let first = Vec2::splat(0.125);
+        assert!(texture.sample(first, 0.0).abs_diff_eq(Vec4::new(1.0, 0.0, 0.0, 1.0), 0.01));
+        assert!(texture.sample(first, 1.0).abs_diff_eq(Vec4::new(1.0, 0.0, 0.0, 0.5), 0.01));
+    }
+}

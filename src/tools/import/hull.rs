@@ -1,0 +1,245 @@
+//! Art that is turned nose forward and fitted with mounts and emitters, ready to be drawn at any size.
+
+use std::{f32::consts::TAU, sync::Arc};
+
+use glam::{Affine3A, Vec3};
+use image::{RgbaImage, imageops};
+use rayon::prelude::*;
+
+use super::{
+    Art, Nose, Progress, glow,
+    points::Deck,
+    source::{Content, Sheet},
+};
+use crate::{
+    base::{diagnostic::quoted, limits},
+    data::{
+        art::{
+            Painted, Part, STOCK_LIGHTS, Silhouette, Studio, close_up, model_silhouette, picture, raster::game_view,
+        },
+        catalogue::Catalogue,
+        naev::{Era, Grid, Ship},
+    },
+    model::blueprint::Look,
+};
+
+/// The game's portraits face the lower left.
+const PORTRAIT_HEADING: f32 = 0.6 * TAU;
+/// The radius of a model that has its own flames, which leaves a clear line between frames.
+const LIT_RADIUS: f32 = 0.96;
+
+/// Places are in ship axes, and the radius of its picture is 1.
+pub(crate) struct Hull {
+    pub art: Arc<Art>,
+    pub nose: Nose,
+    /// Whether it is written as a model, rather than as sheets.
+    pub stays_a_model: bool,
+    /// One for each weapon slot.
+    pub mounts: Vec<Vec3>,
+    /// Each with its trail, which is empty if the art names none.
+    pub emitters: Vec<(String, Vec3)>,
+    /// Whether the model's markers placed them. Otherwise they are proposed.
+    pub mounts_are_marked: bool,
+    pub emitters_are_marked: bool,
+    /// A finished sheet has no parts.
+    pub(super) parts: Vec<Part>,
+    /// The model's own `engine` scene, or else the flames that are added to one that stays a model.
+    pub(super) lit_parts: Vec<Part>,
+}
+
+impl Hull {
+    /// It has a mount for each weapon slot of `ship`. A model stays one if it `may_be_a_model`.
+    pub fn new(art: &Arc<Art>, nose: Nose, ship: &Ship, may_be_a_model: bool) -> Result<Self, String> {
+        if art.kind().is_some() && nose.quarters().is_none() {
+            return Err("the nose of a flat picture points up, down, left or right".to_owned());
+        }
+        let mut hull = Self {
+            art: art.clone(),
+            nose,
+            stays_a_model: may_be_a_model && art.kind().is_none(),
+            mounts: Vec::new(),
+            emitters: Vec::new(),
+            mounts_are_marked: false,
+            emitters_are_marked: false,
+            parts: Vec::new(),
+            lit_parts: Vec::new(),
+        };
+        let silhouette = match &art.content {
+            Content::Solid { model, .. } => {
+                (hull.parts, hull.lit_parts) = (model.hull.clone(), model.engine.clone());
+                (hull.mounts, hull.emitters) = (without_repeats(&model.mounts), without_repeats(&model.emitters));
+                hull.transform(Affine3A::from_mat3(nose.turn()) * Affine3A::from_translation(-middle(&model.hull)));
+                hull.fit(if model.engine.is_empty() { glow::HULL_RADIUS } else { LIT_RADIUS });
+                model_silhouette(&hull.parts, 128.0, 16)
+            }
+            Content::Sheet(sheet) => {
+                Silhouette::of_sheet(&picture::sheet(&hull.frames_of(&sheet.plain, sheet.grid), sheet.grid), sheet.grid)
+            }
+        };
+        let deck = Deck::of(&silhouette);
+        let slots: Vec<_> = ship.weapon_slots().collect();
+        (hull.mounts_are_marked, hull.emitters_are_marked) = (!hull.mounts.is_empty(), !hull.emitters.is_empty());
+        hull.mounts = match hull.mounts_are_marked {
+            true => hull.mounts.iter().copied().cycle().take(slots.len()).collect(),
+            false => deck.mounts(&slots),
+        };
+        if !hull.emitters_are_marked {
+            hull.emitters = deck.emitters().into_iter().map(|place| (String::new(), place)).collect();
+        }
+        if hull.stays_a_model {
+            if !hull.has_own_flames() {
+                hull.lit_parts = glow::cones(&glow::flames(&hull.emitters));
+            }
+            // The game scales a model by its furthest vertex, flames and all.
+            hull.fit(1.0);
+        }
+        Ok(hull)
+    }
+
+    /// Whether `lit_parts` shows the whole ship, rather than only flames to go with `parts`.
+    pub(super) fn has_own_flames(&self) -> bool {
+        matches!(&self.art.content, Content::Solid { model, .. } if !model.engine.is_empty())
+    }
+
+    /// Gives the trail of `ship`, or the default one, to each emitter whose own the data lacks. Says which were unknown.
+    pub(super) fn name_trails(&mut self, catalogue: &Catalogue, ship: &Ship) -> Option<String> {
+        let trails = &catalogue.definitions.trails;
+        let rules = catalogue.rules_of(ship);
+        let exhausts = Look::of(catalogue, ship, &mut Vec::new()).exhausts(catalogue, ship, &rules);
+        let sternmost = exhausts.iter().min_by(|a, b| a.anchor.point().x.total_cmp(&b.anchor.point().x));
+        let usual = sternmost.map_or("default", |exhaust| &exhaust.name);
+        let mut unknown = None;
+        for (trail, _) in self.emitters.iter_mut().filter(|(trail, _)| !trails.contains_key(trail)) {
+            let own = std::mem::replace(trail, usual.to_owned());
+            unknown = unknown.or((!own.is_empty()).then_some(own));
+        }
+        let unknown = unknown.filter(|_| rules.era > Era::V0_8)?;
+        Some(format!("There is no trail {}, so {} stands in for it.", quoted(&unknown), quoted(usual)))
+    }
+
+    fn transform(&mut self, by: Affine3A) {
+        for part in self.parts.iter_mut().chain(&mut self.lit_parts) {
+            part.positions.iter_mut().for_each(|place| *place = by.transform_point3(*place));
+            part.normals.iter_mut().for_each(|normal| *normal = by.transform_vector3(*normal).normalize_or(Vec3::Z));
+        }
+        for place in self.mounts.iter_mut().chain(self.emitters.iter_mut().map(|(_, place)| place)) {
+            *place = by.transform_point3(*place);
+        }
+    }
+
+    /// Scales it so that its furthest corner is at `radius`.
+    fn fit(&mut self, radius: f32) {
+        let corners = self.parts.iter().chain(&self.lit_parts).flat_map(Part::triangles).flatten();
+        let reach = corners.map(Vec3::length).fold(f32::MIN_POSITIVE, f32::max);
+        self.transform(Affine3A::from_scale(Vec3::splat(radius / reach)));
+    }
+
+    /// The frames of a finished sheet, from the one that faces right.
+    fn frames_of(&self, sheet: &RgbaImage, grid: Grid) -> Vec<RgbaImage> {
+        let mut frames: Vec<RgbaImage> = (0..grid.frames()).map(|frame| picture::frame(sheet, grid, frame)).collect();
+        let turned = (frames.len() * self.nose.quarters().unwrap_or(0) + 2) / 4 % frames.len();
+        frames.rotate_right(turned);
+        frames
+    }
+
+    /// Its sheet and its engine sheet, with frames that are `size` wide.
+    pub fn sheets(&self, size: u32, grid: Grid, progress: Progress) -> Result<[RgbaImage; 2], String> {
+        let side = u64::from(size) * u64::from(grid.columns.max(grid.rows));
+        if side > limits::IMAGE_SIDE.into() {
+            let Grid { columns, rows } = grid;
+            let limit = limits::IMAGE_SIDE;
+            return Err(format!(
+                "{columns}×{rows} frames of {size} px make a sheet {side} px across, and the limit is {limit}"
+            ));
+        }
+        let (plain, lit): (Vec<_>, Vec<_>) =
+            self.frames(size, grid.frames(), progress).into_iter().map(Into::into).unzip();
+        Ok([plain, lit].map(|frames| picture::sheet(&frames, grid)))
+    }
+
+    /// It at each of a ring of headings, with its engines cold and lit.
+    pub fn frames(&self, size: u32, count: u32, progress: Progress) -> Vec<[RgbaImage; 2]> {
+        let flames = glow::flames(&self.emitters);
+        let each = |draw: &(dyn Fn(f32) -> [RgbaImage; 2] + Sync)| {
+            let frames = (0..count).into_par_iter().map(|frame| draw(frame as f32 * TAU / count as f32));
+            frames.inspect(|_| progress(count as usize)).collect()
+        };
+        match &self.art.content {
+            Content::Solid { paints, .. } => {
+                let [cold, lit] = [&self.parts, &self.lit_parts].map(|parts| Painted::new(parts, paints));
+                let cold = Studio::new(&cold, STOCK_LIGHTS, size);
+                let lit = self.has_own_flames().then(|| Studio::new(&lit, STOCK_LIGHTS, size));
+                each(&|heading| {
+                    let view = Affine3A::from_mat3(game_view(heading));
+                    let mut shot = cold.photograph(view, size);
+                    let plain = shot.image();
+                    match &lit {
+                        Some(lit) => shot = lit.photograph(view, size),
+                        None => shot.burn(&flames),
+                    }
+                    [plain, shot.image()]
+                })
+            }
+            Content::Sheet(Sheet { plain, engine, grid, .. }) => {
+                let plain = self.frames_of(plain, *grid);
+                let engine = engine.as_ref().map(|engine| self.frames_of(engine, *grid));
+                each(&|heading| {
+                    let index = picture::frame_at(heading.into(), grid.frames()) as usize;
+                    let cold = scaled_to(plain[index].clone(), size);
+                    let lit = match &engine {
+                        Some(frames) => scaled_to(frames[index].clone(), size),
+                        None => glow::lit_frame(&cold, &flames, heading),
+                    };
+                    [cold, lit]
+                })
+            }
+        }
+    }
+
+    /// Its picture for the shipyard and the comm window.
+    pub fn portrait(&self, side: u32) -> RgbaImage {
+        match &self.art.content {
+            Content::Solid { paints, .. } => {
+                let hull = Painted::new(&self.parts, paints);
+                Studio::new(&hull, STOCK_LIGHTS, side).photograph(close_up(&self.parts, PORTRAIT_HEADING), side).image()
+            }
+            Content::Sheet(Sheet { comm: Some(comm), .. }) => comm.clone(),
+            Content::Sheet(Sheet { plain, grid, .. }) => portrait_among(&self.frames_of(plain, *grid), side),
+        }
+    }
+}
+
+/// The frame that faces as a portrait does, enlarged by no more than it can bear, in a square `side` wide.
+pub(super) fn portrait_among(frames: &[RgbaImage], side: u32) -> RgbaImage {
+    let ship = picture::trimmed(&frames[picture::frame_at(PORTRAIT_HEADING.into(), frames.len() as u32) as usize]);
+    let width = (4 * ship.width().max(ship.height())).min(side * 19 / 20);
+    let ship = scaled_to(ship, width);
+    let mut portrait = RgbaImage::new(side, side);
+    imageops::replace(&mut portrait, &ship, ((side - ship.width()) / 2).into(), ((side - ship.height()) / 2).into());
+    portrait
+}
+
+/// `image` with its longer side made `size`.
+fn scaled_to(image: RgbaImage, size: u32) -> RgbaImage {
+    let longer = image.width().max(image.height());
+    let [width, height] = [image.width(), image.height()].map(|side| (side * size / longer).max(1));
+    picture::resized(image, width, height)
+}
+
+/// What a hull turns about: its own origin if that is near the middle of its bounds, and otherwise that middle.
+fn middle(parts: &[Part]) -> Vec3 {
+    let corners = parts.iter().flat_map(Part::triangles).flatten();
+    let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+    let middle = min.midpoint(max);
+    if middle.length() < 0.08 * (max - min).max_element() { Vec3::ZERO } else { middle }
+}
+
+/// A marker that was copied into the engine's scene counts once.
+fn without_repeats<T: Clone + PartialEq>(markers: &[T]) -> Vec<T> {
+    markers
+        .iter()
+        .enumerate()
+        .filter(|(index, one)| !markers[..*index].contains(one))
+        .map(|(_, one)| one.clone())
+        .collect()
+}

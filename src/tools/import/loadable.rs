@@ -1,0 +1,173 @@
+//! Writing a model as every era with models reads one: separate files with plain names, indexed triangles with no
+//! transforms left on them, and the scenes `body`, `engine` and `meta`.
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::{
+    Hull,
+    exported::{Materials, list},
+};
+use crate::data::art::{MOUNT, Material, Model, Part, TRAIL};
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+
+/// The name and bytes of each file of `hull`, starting with the `.gltf`. Its emitters must have their trails.
+pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &str) -> Vec<(String, Vec<u8>)> {
+    let mut writer = Writer { materials: list(&json["materials"]).to_vec(), ..Writer::default() };
+    for material in writer.materials.iter_mut().filter(|material| material["alphaMode"] == "MASK") {
+        material["alphaMode"] = "BLEND".into();
+        material.as_object_mut().map(|keys| keys.remove("alphaCutoff"));
+    }
+    let meshes = [&hull.parts, &hull.lit_parts].map(|parts| writer.mesh(parts));
+    let mut nodes = vec![json!({ "name": "hull", "mesh": 0 }), json!({ "name": "engine", "mesh": 1 })];
+    if !hull.has_own_flames() {
+        nodes.insert(1, json!({ "name": "lit hull", "mesh": 0 }));
+    }
+    let mut scenes = vec![
+        json!({ "name": "body", "nodes": [0] }),
+        json!({ "name": "engine", "nodes": Vec::from_iter(1..nodes.len()) }),
+    ];
+    let first_marker = nodes.len();
+    let marker = |name: String, place: &Vec3, extras| json!({ "name": name, "translation": in_gltf_axes(*place), "extras": extras });
+    for (index, place) in hull.mounts.iter().enumerate().filter(|_| hull.mounts_are_marked) {
+        nodes.push(marker(format!("mount {index}"), place, json!({ MOUNT: index.to_string() })));
+    }
+    for (index, (trail, place)) in hull.emitters.iter().enumerate().filter(|_| hull.emitters_are_marked) {
+        nodes.push(marker(format!("trail {index}"), place, json!({ TRAIL: trail })));
+    }
+    if nodes.len() > first_marker {
+        scenes.push(json!({ "name": "meta", "nodes": Vec::from_iter(first_marker..nodes.len()) }));
+    }
+    let image_name = |(index, (_, extension)): (usize, &(Vec<u8>, &str))| format!("{stem}_texture{index}.{extension}");
+    let image_names: Vec<String> = images.iter().enumerate().map(image_name).collect();
+    let buffer_name = format!("{stem}.bin");
+    let mut gltf = json!({
+        "asset": { "version": "2.0", "generator": "Shakedown" },
+        "extensionsUsed": list(&json["extensionsUsed"]),
+        "scene": 0,
+        "scenes": scenes,
+        "nodes": nodes,
+        "meshes": meshes,
+        "materials": writer.materials,
+        "textures": list(&json["textures"]).iter().map(with_source).collect::<Value>(),
+        "samplers": list(&json["samplers"]),
+        "images": image_names.iter().map(|name| json!({ "uri": name })).collect::<Value>(),
+        "accessors": writer.accessors,
+        "bufferViews": writer.views,
+        "buffers": [{ "uri": buffer_name, "byteLength": writer.bytes.len() }],
+    });
+    if let Some(copyright) = json["asset"].get("copyright") {
+        gltf["asset"]["copyright"] = copyright.clone();
+    }
+    // glTF allows no empty list.
+    gltf.as_object_mut()
+        .into_iter()
+        .for_each(|keys| keys.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty())));
+    let own = [(format!("{stem}.gltf"), format!("{gltf:#}\n").into_bytes()), (buffer_name, writer.bytes)];
+    own.into_iter().chain(image_names.into_iter().zip(images.iter().map(|(bytes, _)| bytes.clone()))).collect()
+}
+
+/// A texture that names its image itself, even if only an extension did.
+fn with_source(texture: &Value) -> Value {
+    let mut texture = texture.clone();
+    let extensions = texture["extensions"].as_object();
+    if let Some(source) = extensions.and_then(|all| all.values().find_map(|one| one.get("source"))).cloned() {
+        texture["source"] = source;
+    }
+    texture
+}
+
+fn in_gltf_axes(place: Vec3) -> Vec3 {
+    Model::TO_SHIP_AXES.transpose().transform_vector3(place)
+}
+
+#[derive(Default)]
+struct Writer {
+    bytes: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    materials: Vec<Value>,
+}
+
+impl Writer {
+    /// One primitive for each material.
+    fn mesh(&mut self, parts: &[Part]) -> Value {
+        let mut groups: Vec<(usize, Vec<&Part>)> = Vec::new();
+        for part in parts {
+            let material = self.material(&part.material);
+            match groups.iter_mut().find(|(known, _)| *known == material) {
+                Some((_, group)) => group.push(part),
+                None => groups.push((material, vec![part])),
+            }
+        }
+        json!({ "primitives": groups.iter().map(|(material, parts)| self.primitive(parts, *material)).collect::<Value>() })
+    }
+
+    /// Its index. One that the artist's file does not list is added.
+    fn material(&mut self, material: &Material) -> usize {
+        material.index.unwrap_or_else(|| {
+            let written = json!({
+                "alphaMode": if material.blended { "BLEND" } else { "OPAQUE" },
+                "emissiveFactor": material.emissive,
+                "pbrMetallicRoughness": { "baseColorFactor": material.colour, "metallicFactor": 0, "roughnessFactor": material.roughness },
+            });
+            self.materials.iter().position(|known| *known == written).unwrap_or_else(|| {
+                self.materials.push(written);
+                self.materials.len() - 1
+            })
+        })
+    }
+
+    fn primitive(&mut self, parts: &[&Part], material: usize) -> Value {
+        let (mut positions, mut normals, mut uvs, mut indices) =
+            (Vec::new(), Vec::new(), [Vec::new(), Vec::new()], Vec::new());
+        for part in parts {
+            // Only the vertices of triangles are kept, since a stray one would change the game's scale.
+            let mut renumbered = vec![None; part.positions.len()];
+            for &old in &part.indices {
+                let old = old as usize;
+                indices.push(*renumbered[old].get_or_insert_with(|| {
+                    positions.push(in_gltf_axes(part.positions[old]));
+                    normals.push(in_gltf_axes(part.normals[old]));
+                    for (set, uvs) in uvs.iter_mut().enumerate() {
+                        uvs.extend(part.uvs[set].get(old).copied().unwrap_or_default());
+                    }
+                    positions.len() as u32 - 1
+                }));
+            }
+        }
+        let flat = |vectors: &[Vec3]| vectors.iter().flat_map(Vec3::to_array).collect::<Vec<_>>();
+        let position = self.floats(&flat(&positions), 3);
+        self.accessors[position]["min"] = json!(positions.iter().copied().reduce(Vec3::min));
+        self.accessors[position]["max"] = json!(positions.iter().copied().reduce(Vec3::max));
+        let mut attributes = json!({ "POSITION": position, "NORMAL": self.floats(&flat(&normals), 3) });
+        let sets = parts[0].material.textures.iter().flatten().map(|(_, set)| *set as usize + 1).max().unwrap_or(1);
+        for (set, uvs) in uvs.iter().enumerate().take(sets) {
+            attributes[format!("TEXCOORD_{set}")] = self.floats(uvs, 2).into();
+        }
+        let indices =
+            self.accessor(indices.iter().map(|index| index.to_le_bytes()), UNSIGNED_INT, indices.len(), "SCALAR");
+        json!({ "attributes": attributes, "indices": indices, "material": material })
+    }
+
+    fn floats(&mut self, numbers: &[f32], width: usize) -> usize {
+        self.accessor(
+            numbers.iter().map(|number| number.to_le_bytes()),
+            FLOAT,
+            numbers.len() / width,
+            &format!("VEC{width}"),
+        )
+    }
+
+    fn accessor(&mut self, numbers: impl Iterator<Item = [u8; 4]>, component: u32, count: usize, kind: &str) -> usize {
+        let start = self.bytes.len();
+        self.bytes.extend(numbers.flatten());
+        self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start }));
+        self.accessors.push(
+            json!({ "bufferView": self.views.len() - 1, "componentType": component, "count": count, "type": kind }),
+        );
+        self.accessors.len() - 1
+    }
+}

@@ -1,0 +1,146 @@
+//! The files that a ship or an outfit refers to, so that a plugin can take along those that the game lacks.
+
+use std::{collections::BTreeSet, io, path::Path};
+
+use super::rewrite::Rewrite;
+use crate::{
+    base::{diagnostic::At, limits},
+    data::{
+        art::{Pictures, Search},
+        catalogue::Catalogue,
+        naev::{Definition, Script, Ship, Weapon},
+        scripts::ScriptFiles,
+    },
+};
+
+/// Gathers the files that a ship refers to, and those that they do. Slot properties are left out, since the game has its own.
+pub(crate) struct Needs<'a> {
+    catalogue: &'a Catalogue,
+    pub paths: BTreeSet<String>,
+}
+
+impl<'a> Needs<'a> {
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        Self { catalogue, paths: BTreeSet::new() }
+    }
+
+    /// Copies for `plugin` of those that are the built-in fleet's, which the game does not have.
+    pub fn taken_along(&self, plugin: &Path) -> io::Result<Vec<Rewrite>> {
+        let Catalogue { layers, .. } = self.catalogue;
+        let is_of_fleet =
+            |path: &&String| layers.origin(path).is_some_and(|origin| self.catalogue.is_of_fleet(&origin));
+        let copy = |path: &String| {
+            let (_, bytes) = layers.read(path, limits::BINARY_BYTES).map_err(io::Error::other)?;
+            Ok(Rewrite::new_file(plugin, path, bytes))
+        };
+        self.paths.iter().filter(is_of_fleet).filter(|path| !plugin.join(path).exists()).map(copy).collect()
+    }
+
+    /// Adds the file that defines `name`, and returns whether it is new.
+    fn definition(&mut self, name: &At<String>) -> bool {
+        self.paths.insert(name.at.origin().path.clone())
+    }
+
+    fn file(&mut self, search: &Search) {
+        self.paths.extend(search.find(&self.catalogue.layers));
+    }
+
+    fn ship(&mut self, name: &str) {
+        if let Some(ship) = self.catalogue.definitions.ships.get(name).filter(|ship| self.definition(&ship.name)) {
+            self.parts_of(ship);
+        }
+    }
+
+    pub fn parts_of(&mut self, ship: &Ship) {
+        self.art_of(ship);
+        self.all_but_art_of(ship);
+    }
+
+    pub fn art_of(&mut self, ship: &Ship) {
+        let catalogue = self.catalogue;
+        let era = catalogue.art_era(ship);
+        let pictures = Pictures::of(ship, era);
+        let polygon = pictures.polygon(&pictures.body(&catalogue.layers));
+        for search in [&pictures.model, &pictures.sheet, &pictures.engine, &pictures.comm, polygon] {
+            self.file(search);
+        }
+        if let Some(model) =
+            pictures.model.find(&catalogue.layers).and_then(|path| catalogue.art.model(&path, era).ok())
+        {
+            self.paths.extend(model.files.iter().cloned());
+            model.emitters.iter().for_each(|(trail, _)| self.trail(trail));
+        }
+    }
+
+    pub fn all_but_art_of(&mut self, ship: &Ship) {
+        ship.parent.iter().for_each(|parent| self.ship(parent));
+        ship.emitters.iter().for_each(|emitter| self.trail(&emitter.trail));
+        ship.info.sound.iter().for_each(|sound| self.file(&Search::sound(sound)));
+        self.licence(ship.info.licence.as_ref());
+        self.script(ship.info.script.as_ref());
+        for name in ship.slots.iter().filter_map(|slot| slot.stock.as_ref()).chain(&ship.intrinsics) {
+            self.outfit(name);
+        }
+        for definition in self.catalogue.files().flat_map(|file| &file.definitions) {
+            if let Definition::Faction(name, _) = definition
+                && ship.info.faction.as_deref() == Some(name)
+            {
+                self.definition(name);
+            }
+        }
+    }
+
+    /// A script, and the effects that it names.
+    fn script(&mut self, script: Option<&Script>) {
+        let catalogue = self.catalogue;
+        let Some((script, Some(Ok(code)))) = script.map(|script| (script, catalogue.library.files.of(script))) else {
+            return;
+        };
+        ScriptFiles::search(script).inspect(|search| self.file(search));
+        for effect in catalogue.definitions.effects.values().filter(|effect| code.contains(effect.name.as_str())) {
+            if self.definition(&effect.name) {
+                self.script(effect.script.as_ref());
+                self.picture(&effect.name, "", &["icon"]);
+            }
+        }
+    }
+
+    /// The picture in `folder` that is named at `route` in the file which defines `name`.
+    fn picture(&mut self, name: &At<String>, folder: &str, route: &[&str]) {
+        let document = self.catalogue.file(&name.at.origin().path).and_then(|file| file.document.as_ref());
+        let element = document.and_then(|data| route.iter().try_fold(&data.root, |parent, name| parent.child(name)));
+        element.inspect(|element| self.file(&Search::image(folder, &element.text)));
+    }
+
+    fn licence(&mut self, name: Option<&At<String>>) {
+        if let Some(provider) = name.and_then(|name| self.catalogue.definitions.licences.get(name.as_str())) {
+            self.outfit(&provider.name);
+        }
+    }
+
+    pub fn outfit(&mut self, name: &str) {
+        let definitions = &self.catalogue.definitions;
+        let Some(outfit) = definitions.outfits.get(name).filter(|outfit| self.definition(&outfit.name)) else { return };
+        self.licence(outfit.licence.as_ref());
+        self.script(outfit.script.as_ref());
+        self.picture(&outfit.name, "gfx/outfit/store", &["general", "gfx_store"]);
+        outfit.afterburner().iter().flat_map(|burner| &burner.sound).for_each(|sound| self.file(&Search::sound(sound)));
+        let Some(Weapon { ammo, round, .. }) = definitions.weapon(outfit) else { return };
+        ammo.iter().for_each(|ammo| self.outfit(ammo));
+        round.ship.iter().for_each(|fighter| self.ship(fighter));
+        round.trail.iter().for_each(|emitter| self.trail(&emitter.trail));
+        round.sound.iter().chain(&round.sound_hit).for_each(|sound| self.file(&Search::sound(sound)));
+        round.look.image.iter().chain(&round.look.image_end).for_each(|image| self.file(&Search::shot(image)));
+    }
+
+    pub fn trail(&mut self, name: &str) {
+        for definition in self.catalogue.files().flat_map(|file| &file.definitions) {
+            if let Definition::Trail(trail) = definition
+                && *trail.name == name
+                && self.definition(&trail.name)
+            {
+                trail.parent.iter().for_each(|parent| self.trail(parent));
+            }
+        }
+    }
+}
