@@ -2,10 +2,10 @@
 
 use std::{f32::consts::TAU, path::Path};
 
-use glam::{FloatExt, Vec2, Vec3, Vec4};
+use glam::{Affine3A,FloatExt, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
-use crate::{Outcome, raster::resolve, save, sheet};
+use crate::{Outcome, save, sheet, shot::Shot};
 
 pub fn write(assets: &Path) -> Outcome {
     let shots = assets.join("fleet/gfx/outfit/space/shakedown");
@@ -38,12 +38,14 @@ pub fn write(assets: &Path) -> Outcome {
 
 /// A picture of `paint`, which gives a premultiplied linear colour for places from −1 to 1.
 fn picture(side: u32, paint: impl Fn(Vec2) -> Vec4) -> RgbaImage {
-    let fine = 3 * side;
+    let mut shot = Shot::blank(Affine3A::IDENTITY, side);
+    let fine = shot.samples_across();
     let place = |index: u32| {
         (Vec2::new((index % fine) as f32, (index / fine) as f32) + 0.5) / fine as f32 * Vec2::new(2.0, -2.0)
             + Vec2::new(-1.0, 1.0)
     };
-    resolve(side, 3, &(0..fine * fine).map(place).map(paint).collect::<Vec<_>>())
+    (0..fine * fine).for_each(|sample| shot.veil(sample as usize, paint(place(sample))));
+    shot.image()
 }
 
 /// The game's usual sheet for a shot: 36 headings.
