@@ -2,7 +2,7 @@
 
 use std::{f32::consts::TAU, path::Path};
 
-use glam::{Affine3A,FloatExt, Vec2, Vec3, Vec4};
+use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
 use crate::{Outcome, save, sheet, shot::Shot};

@@ -53,5 +53,6 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     };
     let remade = rendering(|progress| order.make(&catalogue, ship, progress))?;
     remade.write()?;
-    Ok(Answer::new(Body::Nothing, Basis::none().noting(remade.notes)).remarking(written(&remade.rewrites)))
+    let done = format!("Made the art of the {name} again, in {}.", remade.folder.display());
+    Ok(Answer::new(Body::Text(done), Basis::none().noting(remade.notes)).remarking(written(&remade.rewrites)))
 }

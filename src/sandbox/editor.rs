@@ -91,6 +91,8 @@ pub(crate) enum Dialog {
     NewShip {
         name: String,
     },
+    /// A ship, or new art for one, from an artist's file.
+    Import,
     /// The offer of what a killed window left.
     Recover,
 }

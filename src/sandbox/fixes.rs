@@ -31,6 +31,11 @@ impl Fixes {
     pub fn can_undo(&self) -> bool {
         !self.0.is_empty()
     }
+
+    /// Lets what was written be taken back.
+    pub fn remember(&mut self, rewrites: Vec<Rewrite>) {
+        self.0.push(rewrites);
+    }
 }
 
 fn serve(
@@ -63,7 +68,7 @@ fn serve(
         notices.say(format!("{done}, in {}.", counted(rewrites.len(), "file")));
         layers.change(|layers| layers.refresh(&rewrites.iter().map(|rewrite| rewrite.place.clone()).collect()));
         if matches!(request, FixRequest::Make(_)) {
-            fixes.0.push(rewrites);
+            fixes.remember(rewrites);
         }
     }
 }

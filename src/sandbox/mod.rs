@@ -6,6 +6,7 @@ mod export;
 mod findings;
 mod fixes;
 mod idle;
+mod importer;
 mod keys;
 mod recorder;
 mod recovery;
@@ -27,6 +28,7 @@ use export::{Export, Exports};
 use findings::Findings;
 use fixes::{FixRequest, Fixes};
 use idle::Idle;
+use importer::{ArtRequest, Importer};
 use keys::{Action, Intent, key_name};
 use recorder::{Recorder, Seek};
 use recovery::{Recover, Recovery};
@@ -53,6 +55,7 @@ pub(crate) fn plugin(app: &mut App) {
             recorder::plugin,
             export::plugin,
             idle::plugin,
+            importer::plugin,
             recovery::plugin,
             trials::plugin,
             ui::plugin,

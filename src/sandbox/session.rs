@@ -7,7 +7,7 @@ use std::{
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
-use super::{Action, Editor, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab};
+use super::{Action, ArtRequest, Editor, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab};
 use crate::{
     base::diagnostic::printable,
     data::{
@@ -24,6 +24,7 @@ use crate::{
         demo::{Behaviour, Demo, Scene},
         fitting::Fit,
     },
+    tools::import::Art,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -35,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Asks for a file or a folder to be opened: a ship, a plugin, a game or a demo.
+/// Asks for a file or a folder to be opened: a ship, a plugin, a game, a demo or art.
 #[derive(Message)]
 pub(crate) struct Open(pub PathBuf);
 
@@ -76,11 +77,16 @@ fn open(
     (mut asked, mut dropped): (MessageReader<Open>, MessageReader<FileDragAndDrop>),
     (mut layers, mut choices, mut opening): (ResMut<LiveLayers>, ResMut<Input<Choices>>, ResMut<Opening>),
     (mut settings, mut notices): (ResMut<Settings>, ResMut<Notices>),
+    mut offers: MessageWriter<ArtRequest>,
 ) {
     let dropped = dropped.read().filter_map(|event| {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = event { Some(path_buf) } else { None }
     });
     for path in asked.read().map(|open| &open.0).chain(dropped) {
+        if Art::is_at(path) {
+            offers.write(ArtRequest::Offer { file: path.clone(), replaces_art: false });
+            continue;
+        }
         let opened = if Opening::is_demo(path) {
             Demo::load(path).map(|demo| Opening::Demo(Box::new(demo)))
         } else {

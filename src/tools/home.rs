@@ -16,7 +16,7 @@ use crate::{
     },
     data::{
         catalogue::Catalogue,
-        layers::{Layer, Layers, Manifest, Role},
+        layers::{Layer, Manifest, Role},
         naev::Era,
     },
 };
@@ -56,6 +56,7 @@ impl Home {
         crate::data::layers::user_plugin_folder().unwrap_or_default().join("my-ships")
     }
 
+    #[cfg(feature = "engine")]
     pub fn file(&self) -> &Path {
         let (Self::InPlace(file) | Self::Override { file, .. }) = self;
         file
@@ -71,7 +72,8 @@ impl Home {
     }
 
     /// Why the file that was saved for `path` is not the one in force in `layers`, if it is not.
-    pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
+    #[cfg(feature = "engine")]
+    pub fn hidden_in(&self, layers: &crate::data::layers::Layers, path: &str) -> Option<String> {
         let winner = layers.origin(path).filter(|_| layers.path_of(self.file()).as_deref() != Some(path))?;
         Some(format!(
             "{} lies above it, and has the same file. Remove that layer under Data to see the saved one.",

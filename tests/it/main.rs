@@ -9,6 +9,7 @@ mod detection;
 mod dirtside;
 mod eras;
 mod fixes;
+mod import;
 mod layers;
 mod limits;
 mod lsp;

@@ -52,7 +52,7 @@ pub(super) fn show_recovery(
 }
 
 /// A button of a dialog. Enter presses the default one.
-fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
+pub(super) fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
     ui.add(egui::Button::new(label).selected(is_default)).clicked()
         || (is_default && ui.input_mut(|input| input.consume_key(default(), Key::Enter)))
 }
@@ -63,7 +63,7 @@ pub(super) fn show(
     catalogue: Res<Catalogue>,
     mut requests: MessageWriter<EditRequest>,
 ) -> Result {
-    if matches!(editor.dialog, Dialog::None | Dialog::Recover) || windows.picking.is_some() {
+    if matches!(editor.dialog, Dialog::None | Dialog::Recover | Dialog::Import) || windows.picking.is_some() {
         return Ok(());
     }
     let context = layout.context()?;
@@ -101,7 +101,7 @@ pub(super) fn show(
                 let folder = new_ship(ui, name, &layout.settings, &mut windows);
                 vec![("Create", vec![EditRequest::NewShip { name: name.clone(), folder }], true)]
             }
-            Dialog::Quit | Dialog::None | Dialog::Recover => {
+            Dialog::Quit | Dialog::None | Dialog::Recover | Dialog::Import => {
                 ui.heading("Quit with unsaved edits?");
                 for (path, _) in editor.unsaved() {
                     ui.label(path);

@@ -5,6 +5,7 @@ mod dialogs;
 mod edit_tab;
 mod figures;
 mod form;
+mod import;
 mod layout;
 mod loading;
 mod modifiers;
@@ -64,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
         windows::show_data,
         dialogs::show,
         dialogs::show_recovery,
+        import::show,
         windows::pick_files,
     )
         .chain();

@@ -1,5 +1,7 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
+mod import;
+
 use std::{
     fs,
     path::PathBuf,

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{layout::Layout, windows::Windows};
+use super::{
+    layout::Layout,
+    windows::{Picking, Windows},
+};
 use crate::{
     engine::{
         hud::theme,
@@ -36,6 +39,13 @@ pub(super) fn show(
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             button(ui, settings, Action::Help, "Keys".into(), windows.keys);
             ui.toggle_value(&mut windows.data, "Data").on_hover_text("Layers, era and sound");
+            if ui
+                .button("New ship…")
+                .on_hover_text("From a model or a picture. You can also drop one on the window")
+                .clicked()
+            {
+                windows.pick(Picking::Art { replaces_art: false });
+            }
             ui.menu_button("Capture", |ui| {
                 button(ui, settings, Action::Screenshot, "Screenshot".into(), false);
                 let last = recorder.file.as_ref().filter(|_| !matches!(*playback, Playback::Recording { .. }));

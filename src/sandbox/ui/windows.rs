@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use egui_file_dialog::{DialogState, FileDialog};
+use egui_file_dialog::{DialogState, FileDialog, Filter};
 
 use super::{layout::Layout, widgets};
 use crate::{
@@ -16,13 +16,15 @@ use crate::{
         loading::{Input, LiveLayers, Watch},
         view::Speakers,
     },
-    sandbox::{Action, Intent, Open, Settings, key_name},
+    sandbox::{Action, ArtRequest, Intent, Open, Settings, key_name},
+    tools::import::Art,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Picking {
     Folder,
     File,
+    Art { replaces_art: bool },
     Plugin,
     Output,
 }
@@ -37,7 +39,12 @@ pub(super) struct Windows {
 impl Windows {
     pub fn pick(&mut self, what: Picking) {
         let mut dialog = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
-        if what == Picking::File {
+        if let Picking::Art { .. } = what {
+            const FILTER: &str = "Models and pictures";
+            dialog = dialog.title("Choose a model, a picture from above, or a finished sheet");
+            dialog = dialog.add_file_filter(FILTER, Filter::new(Art::is_at)).default_file_filter(FILTER);
+        }
+        if matches!(what, Picking::File | Picking::Art { .. }) {
             dialog.pick_file()
         } else {
             dialog.pick_directory()
@@ -194,10 +201,17 @@ fn settings(ui: &mut Ui, settings: &mut Settings, speakers: &Speakers, windows: 
     });
 }
 
-pub(super) fn pick_files(mut layout: Layout, mut windows: ResMut<Windows>, mut opens: MessageWriter<Open>) -> Result {
+pub(super) fn pick_files(
+    mut layout: Layout,
+    mut windows: ResMut<Windows>,
+    (mut opens, mut offers): (MessageWriter<Open>, MessageWriter<ArtRequest>),
+) -> Result {
     let Some((what, dialog)) = &mut windows.picking else { return Ok(()) };
     match (dialog.update(&layout.context()?).state().clone(), *what) {
         (DialogState::Open, _) => return Ok(()),
+        (DialogState::Picked(file), Picking::Art { replaces_art }) => {
+            offers.write(ArtRequest::Offer { file, replaces_art });
+        }
         (DialogState::Picked(path), Picking::Folder | Picking::File) => {
             opens.write(Open(path));
         }

@@ -12,7 +12,10 @@ use super::{
     source::{Content, Sheet},
 };
 use crate::{
-    base::{diagnostic::quoted, limits},
+    base::{
+        diagnostic::{counted, quoted},
+        limits,
+    },
     data::{
         art::{
             Painted, Part, STOCK_LIGHTS, Silhouette, Studio, close_up, model_silhouette, picture, raster::game_view,
@@ -94,6 +97,16 @@ impl Hull {
             hull.fit(1.0);
         }
         Ok(hull)
+    }
+
+    /// A sentence on where its mounts and emitters come from.
+    pub fn placement(&self) -> String {
+        let how = |is_marked| if is_marked { "from the model's markers" } else { "proposed on the hull" };
+        let [mounts, engines] = [counted(self.mounts.len(), "mount"), counted(self.emitters.len(), "engine")];
+        match [self.mounts_are_marked, self.emitters_are_marked].map(how) {
+            [first, second] if first == second => format!("It has {mounts} and {engines}, {first}."),
+            [first, second] => format!("It has {mounts} {first}, and {engines} {second}."),
+        }
     }
 
     /// Whether `lit_parts` shows the whole ship, rather than only flames to go with `parts`.

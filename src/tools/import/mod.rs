@@ -11,6 +11,8 @@ mod loadable;
 mod new;
 mod nose;
 mod points;
+#[cfg(feature = "engine")]
+mod preview;
 mod recipe;
 mod relief;
 mod remake;
@@ -23,6 +25,8 @@ use hull::Hull;
 pub(crate) use new::{Made, free_name};
 pub(crate) use new::{NewShip, Refusal};
 pub(crate) use nose::Nose;
+#[cfg(feature = "engine")]
+pub(crate) use preview::Preview;
 
 #[cfg(feature = "engine")]
 pub(crate) use remake::Remade;

@@ -54,8 +54,7 @@ pub(crate) struct NewShip {
 
 /// Every file of a new ship, not yet written.
 pub(crate) struct Made {
-    /// Its XML.
-    pub file: PathBuf,
+    /// The first is its XML.
     pub rewrites: Vec<Rewrite>,
     /// What was made, and how to find it in the game, a sentence to a line.
     pub report: Vec<String>,
@@ -148,11 +147,11 @@ impl NewShip {
         let path = namesake.map_or(format!("ships/{stem}.xml"), |ship| ship.name.at.origin().path.clone());
         let grid = self.art.frames().map(|(grid, _)| grid).or(self.grid).unwrap_or(self.like.art.grid);
         let mut hull = self.hull(catalogue)?;
-        let mut report = vec![self.summary(&hull, era, size, grid), placement(&hull)];
+        let mut report = vec![self.summary(&hull, era, size, grid), hull.placement()];
         report.extend(hull.name_trails(catalogue, &self.like));
 
         let text = ShipText { name, stem: &stem, hull: &hull, size, grid, era }.like(catalogue, &self.like);
-        let mut files = vec![(path.clone(), text.map_err(|problem| problem.to_string())?.encode())];
+        let mut files = vec![(path, text.map_err(|problem| problem.to_string())?.encode())];
         files.extend(ArtFiles::named(&stem, era, hull.stays_a_model).of(&hull, size, grid, progress)?);
         let replacing = |(path, bytes): (String, Vec<u8>)| Rewrite::replacing(self.plugin.join(path), Some(bytes));
         let stale = namesake.map(|old| self.stale_art(catalogue, old, &files)).unwrap_or_default();
@@ -175,7 +174,7 @@ impl NewShip {
         let is_game =
             catalogue.layers.iter().any(|layer| layer.role == Role::Game && layer.place == resolved(&self.plugin));
         let manifests = (!is_game).then(|| (self.plugin.clone(), name.to_owned(), era));
-        Ok(Made { file: self.plugin.join(path), rewrites, report, manifests })
+        Ok(Made { rewrites, report, manifests })
     }
 
     /// A plain name for its files, under which they replace no other ship's, no other layer's, and not the artist's own.
@@ -258,12 +257,6 @@ impl NewShip {
             format!("To be given one, land, press F2 and enter: (player.shipAdd or player.addShip)(\"{name}\")");
         vec![install, buy, console]
     }
-}
-
-fn placement(hull: &Hull) -> String {
-    let how = |is_marked| if is_marked { "from the model's markers" } else { "proposed on the hull" };
-    let [mounts, emitters] = [counted(hull.mounts.len(), "mount"), counted(hull.emitters.len(), "engine")];
-    format!("It has {mounts} {}, and {emitters} {}.", how(hull.mounts_are_marked), how(hull.emitters_are_marked))
 }
 
 /// `catalogue` with `plugin` among its layers, if that exists yet.

@@ -52,7 +52,7 @@ impl Deck {
             let lane = twin.and_then(|_| lanes.next()).unwrap_or(0.0);
             let is_free =
                 |place: &Vec3| taken.iter().all(|other| other.truncate().distance(place.truncate()) >= spacing);
-            let is_in_place = |place: &Vec3| twin.is_some() == (place.y > 0.0);
+            let is_in_place = |place: &Vec3| place.x > 0.0 && twin.is_some() == (place.y > 0.0);
             // The very edge of the hull comes and goes from frame to frame, so the mount stands back from it.
             let front =
                 self.best(|place| is_free(place) && is_in_place(place), |place| place.x - 4.0 * (place.y - lane).abs());
@@ -72,8 +72,13 @@ impl Deck {
         let stern = self.best(is_inboard, |place| -place.x).x;
         let transom = self.0.iter().filter(|place| is_inboard(place) && place.x <= stern + 0.1).map(|place| place.y);
         let (inner, outer) = transom.fold((1.0, 0.0), |(inner, outer), y| (y.min(inner), y.max(outer)));
-        let lane = if inner == 0.0 && outer < 0.16 { 0.0 } else { f32::midpoint(inner, outer) };
-        let place = self.best(|_| true, |place| -place.x - 8.0 * (place.y - lane).abs());
+        let lane = match inner {
+            0.0 if outer < 0.16 => 0.0,
+            0.0 => 0.65 * outer,
+            _ => f32::midpoint(inner, outer),
+        };
+        // The last place that is on the hull is a little inside it, where the hull would hide the flame.
+        let place = self.best(|_| true, |place| -place.x - 8.0 * (place.y - lane).abs()) - Vec3::X * 0.02;
         if place.y == 0.0 { vec![place] } else { vec![place, mirrored(place)] }
     }
 

@@ -9,7 +9,7 @@ use crate::data::art::{Material, Model, Paints, Part, Silhouette, face_normals, 
 /// Cells of the relief along the picture's longer side.
 const CELLS: u32 = 56;
 /// How high it stands for each unit from its edge, at the thickest place.
-const SLOPE: f32 = 0.55;
+const SLOPE: f32 = 0.4;
 /// A picture has its own shading, so this much of it is shown whatever the light.
 const UNLIT: f32 = 0.45;
 /// How far each channel may be from the backdrop's and still count as backdrop, out of 255.

@@ -22,7 +22,7 @@ use crate::{
         art::{Body, Pictures, Search, Silhouette, picture},
         catalogue::Catalogue,
         layers::{self, Role},
-        naev::{Era, Ship},
+        naev::{Era, Point, Ship},
     },
     model::blueprint::Look,
     tools::{
@@ -50,6 +50,8 @@ pub(crate) struct Remake {
 pub(crate) struct Remade {
     pub rewrites: Vec<Rewrite>,
     pub notes: Vec<String>,
+    /// The data root that they go in.
+    pub folder: PathBuf,
     pub home: Home,
     era: Era,
 }
@@ -131,7 +133,7 @@ impl Remake {
         for (path, bytes) in files {
             rewrites.push(Rewrite::replacing(folder.join(path), Some(bytes)).map_err(|error| error.to_string())?);
         }
-        Ok(Remade { rewrites, notes, home, era: catalogue.era_of(ship.name.at.origin()) })
+        Ok(Remade { rewrites, notes, folder: folder.clone(), home, era: catalogue.era_of(ship.name.at.origin()) })
     }
 
     /// The artist's file fitted to the ship, and the size to draw it at, unless no such file is known.
@@ -151,9 +153,7 @@ impl Remake {
             ship.art.size.as_ref().map_or_else(|| Look::of(catalogue, ship, &mut Vec::new()).size, |size| size.value);
         let size = (size.round() as u32).clamp(*limits::NEW_SIZE.start(), *limits::NEW_SIZE.end());
         if !hull.emitters_are_marked && !ship.emitters.is_empty() {
-            let place = |point: crate::data::naev::Point| {
-                (DVec3::new(point.x, point.y, point.h) * 2.0 / f64::from(size)).as_vec3()
-            };
+            let place = |point: Point| (DVec3::new(point.x, point.y, point.h) * 2.0 / f64::from(size)).as_vec3();
             hull.emitters =
                 ship.emitters.iter().map(|emitter| (emitter.trail.value.clone(), place(emitter.point))).collect();
         }

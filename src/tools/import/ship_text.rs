@@ -81,7 +81,7 @@ impl ShipText<'_> {
         let hull = self.hull;
         let are_written = self.era > Era::V0_8 && !(hull.stays_a_model && hull.emitters_are_marked);
         let element = |(trail, place): &(String, Vec3)| {
-            let [x, y, h] = written(self.in_pixels(*place));
+            let [x, y, h] = written(in_pixels(*place, self.size));
             format!("<trail_generator x=\"{x}\" y=\"{y}\" h=\"{h}\">{}</trail_generator>", escape(trail))
         };
         hull.emitters.iter().filter(|_| are_written).map(element).collect()
@@ -92,14 +92,15 @@ impl ShipText<'_> {
         if self.hull.stays_a_model && self.hull.mounts_are_marked {
             return AXES.iter().flat_map(|axis| document.remove_attribute(slot, axis)).collect();
         }
-        let point = slot_point(self.in_pixels(place), self.era.rules().projection);
+        let point = slot_point(in_pixels(place, self.size), self.era.rules().projection);
         AXES.iter().zip(written(point)).flat_map(|(axis, value)| document.set_attribute(slot, axis, &value)).collect()
     }
+}
 
-    fn in_pixels(&self, place: Vec3) -> Point {
-        let place = place.as_dvec3() * f64::from(self.size) / 2.0;
-        Point { x: place.x, y: place.y, h: place.z }
-    }
+/// A `place` on a hull that is drawn `size` wide.
+pub(super) fn in_pixels(place: Vec3, size: u32) -> Point {
+    let place = place.as_dvec3() * f64::from(size) / 2.0;
+    Point { x: place.x, y: place.y, h: place.z }
 }
 
 /// What a weapon slot must say in order to fire from `place` on the hull. The game scales a slot's `y` and `h`.

@@ -1,5 +1,6 @@
 //! The Edit tab: the form of the flown ship, or of an outfit or a trail that has been opened from it.
 
+mod art;
 mod outfit;
 mod parts;
 mod ship;
@@ -28,6 +29,7 @@ pub(super) fn show(
     (mut overlays, mut intent): (ResMut<Overlays>, ResMut<Intent>),
     mut requests: MessageWriter<EditRequest>,
     mut carriers: Local<outfit::Carriers>,
+    mut art: art::Buttons,
 ) -> Result {
     let (blueprint, design) = *player;
     let mut form = match editor.opened.last().and_then(|subject| subject.record(&catalogue)) {
@@ -41,6 +43,7 @@ pub(super) fn show(
         ui.push_id(form.record.path(), |ui| {
             if form.fitted.is_some() {
                 parts::show(ui, &mut form, blueprint, &mut overlays.selected, &mut intent);
+                art.show(ui, &catalogue, blueprint, design.hull());
                 if let Some(fit) = ship::show(ui, &mut form, design, &stage.scene().fit, &mut editor.dialog) {
                     commands.trigger(StageRequest::Refit(fit));
                 }
