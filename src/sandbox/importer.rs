@@ -18,6 +18,7 @@ use crate::{
     base::{diagnostic::counted, user_files},
     data::{
         catalogue::Catalogue,
+        layers::Layers,
         naev::{Grid, Ship},
     },
     engine::{loading::LiveLayers, sim::Stage},
@@ -238,19 +239,18 @@ fn finish(
     let Some(outcome) = check_ready(&mut job.task) else { return };
     importer.job = None;
     // The layers are told now, or the old files would show until the watcher had reported the new ones.
-    let mut refresh =
-        |folder: &Path| layers.change(|layers| layers.refresh(&folder.canonicalize().into_iter().collect()));
+    let refresh = |layers: &mut Layers, folder: &Path| layers.refresh(&folder.canonicalize().into_iter().collect());
     let written = outcome.and_then(|outcome| {
         match outcome {
             Outcome::New(made, plugin) => {
                 made.write()?;
-                refresh(&plugin);
+                layers.change(|layers| refresh(layers, &plugin));
                 open.write_batch(made.rewrites.first().map(|xml| Open(xml.place.clone())));
                 importer.report = made.report;
             }
             Outcome::Remade(remade) => {
                 remade.write()?;
-                refresh(&remade.folder);
+                layers.change(|layers| refresh(layers, &remade.folder));
                 if let Home::Override { plugin, .. } = &remade.home {
                     layers.change(|layers| layers.add(plugin)).map_err(|problem| problem.to_string())?;
                 }

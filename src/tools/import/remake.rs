@@ -217,7 +217,7 @@ impl<'a> Current<'a> {
 
     fn polygons(&self, wanted: &ArtFiles) -> Result<Vec<File>, String> {
         if wanted.polygons.is_empty() {
-            return Err(format!("{} needs no polygons for a sheet", self.era.game()));
+            return Err(format!("{} reads no polygons for this ship, and goes by its pixels", self.era.game()));
         } else if let Body::Model(_) = self.body {
             let mut lacks = Vec::new();
             let look = Look::of(self.catalogue, self.ship, &mut lacks);
