@@ -94,6 +94,8 @@ pub(crate) enum Dialog {
         name: String,
     },
     NewOutfit(NewOutfit),
+    /// A ship, or new art for one, from an artist's file.
+    Import,
     /// The offer of what a killed window left.
     Recover,
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{Editor, Notices, SandboxSystems};
 use crate::{
     base::diagnostic::{Diagnostic, counted},
+    data::catalogue::Catalogue,
     engine::loading::LiveLayers,
     tools::{
         fix::Mended,
@@ -30,12 +31,17 @@ impl Fixes {
     pub fn can_undo(&self) -> bool {
         !self.0.is_empty()
     }
+
+    /// Lets what was written be taken back.
+    pub fn remember(&mut self, rewrites: Vec<Rewrite>) {
+        self.0.push(rewrites);
+    }
 }
 
 fn serve(
     mut requests: MessageReader<FixRequest>,
     mut fixes: ResMut<Fixes>,
-    editor: Res<Editor>,
+    (editor, catalogue): (Res<Editor>, Res<Catalogue>),
     mut layers: ResMut<LiveLayers>,
     mut notices: ResMut<Notices>,
 ) {
@@ -47,7 +53,7 @@ fn serve(
                     notices.fail(format!("Save or discard your edits to {path} first."));
                     continue;
                 }
-                let mended = Mended::only(findings);
+                let mended = Mended::only(&catalogue, findings);
                 (mended.rewrites(), format!("Fixed {}", counted(mended.fixes, "problem")))
             }
             FixRequest::Undo => {
@@ -62,7 +68,7 @@ fn serve(
         notices.say(format!("{done}, in {}.", counted(rewrites.len(), "file")));
         layers.change(|layers| layers.refresh(&rewrites.iter().map(|rewrite| rewrite.place.clone()).collect()));
         if matches!(request, FixRequest::Make(_)) {
-            fixes.0.push(rewrites);
+            fixes.remember(rewrites);
         }
     }
 }

@@ -6,6 +6,7 @@ mod export;
 mod findings;
 mod fixes;
 mod idle;
+mod importer;
 mod keys;
 mod new_outfit;
 mod publisher;
@@ -31,6 +32,7 @@ use export::{Export, Exports};
 use findings::Findings;
 use fixes::{FixRequest, Fixes};
 use idle::Idle;
+use importer::{ArtRequest, Importer};
 use keys::{Action, Intent, Rebinding, key_name};
 use new_outfit::NewOutfit;
 use publisher::{PublishRequest, Publisher};
@@ -62,6 +64,7 @@ pub(crate) fn plugin(app: &mut App) {
             export::plugin,
             (publisher::plugin, vehicles::plugin),
             idle::plugin,
+            importer::plugin,
             recovery::plugin,
             trials::plugin,
             ui::plugin,

@@ -5,7 +5,10 @@ pub(crate) mod check;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;
 pub(crate) mod fix;
+pub(crate) mod home;
+pub(crate) mod import;
 pub(crate) mod manifest;
+pub(crate) mod needs;
 pub(crate) mod pack;
 pub(crate) mod report;
 pub(crate) mod rewrite;

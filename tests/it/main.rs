@@ -10,6 +10,7 @@ mod dirtside;
 mod eras;
 mod firepower;
 mod fixes;
+mod import;
 mod layers;
 mod limits;
 mod lsp;

@@ -52,7 +52,7 @@ pub(super) fn show_recovery(
 }
 
 /// A button of a dialog. Enter presses the default one.
-fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
+pub(super) fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
     ui.add(egui::Button::new(label).selected(is_default)).clicked()
         || (is_default && ui.input_mut(|input| input.consume_key(default(), Key::Enter)))
 }
@@ -63,7 +63,7 @@ pub(super) fn show(
     (catalogue, stage): (Res<Catalogue>, Res<Stage>),
     (mut requests, mut outfits): (MessageWriter<EditRequest>, MessageWriter<NewOutfit>),
 ) -> Result {
-    if matches!(editor.dialog, Dialog::None | Dialog::Recover) || windows.picking.is_some() {
+    if matches!(editor.dialog, Dialog::None | Dialog::Recover | Dialog::Import) || windows.picking.is_some() {
         return Ok(());
     }
     let context = layout.context()?;
@@ -110,7 +110,7 @@ pub(super) fn show(
                 });
                 return buttons.inner;
             }
-            Dialog::Quit | Dialog::None | Dialog::Recover => {
+            Dialog::Quit | Dialog::None | Dialog::Recover | Dialog::Import => {
                 ui.heading("Quit with unsaved edits?");
                 for (path, _) in editor.unsaved() {
                     ui.label(path);
@@ -187,15 +187,18 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
         ui.spacing_mut().item_spacing.y = 0.0;
         let diff = draft.diff(home.file());
         let height = (diff.lines().count() as f32 * ui.text_style_height(&egui::TextStyle::Monospace)).min(300.0);
-        egui::ScrollArea::both().min_scrolled_height(height).max_height(300.0).auto_shrink([false, true]).show(ui, |ui| {
-            for line in diff.lines() {
-                let colour = [('+', theme::GOOD), ('-', theme::BAD)]
-                    .into_iter()
-                    .find(|(sign, _)| line.starts_with(*sign))
-                    .map_or(theme::FAINT, |(_, colour)| colour);
-                ui.add(egui::Label::new(RichText::new(line).monospace().color(colour)).extend());
-            }
-        });
+        egui::ScrollArea::both().min_scrolled_height(height).max_height(300.0).auto_shrink([false, true]).show(
+            ui,
+            |ui| {
+                for line in diff.lines() {
+                    let colour = [('+', theme::GOOD), ('-', theme::BAD)]
+                        .into_iter()
+                        .find(|(sign, _)| line.starts_with(*sign))
+                        .map_or(theme::FAINT, |(_, colour)| colour);
+                    ui.add(egui::Label::new(RichText::new(line).monospace().color(colour)).extend());
+                }
+            },
+        );
     });
 }
 

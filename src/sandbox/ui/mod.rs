@@ -5,6 +5,7 @@ mod dialogs;
 mod edit_tab;
 mod figures;
 mod form;
+mod import;
 mod layout;
 mod loading;
 mod modifiers;
@@ -68,6 +69,7 @@ pub(crate) fn plugin(app: &mut App) {
         vehicle::show_dialog,
         dialogs::show,
         dialogs::show_recovery,
+        import::show,
         windows::pick_files,
     )
         .chain();

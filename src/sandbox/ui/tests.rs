@@ -1,6 +1,7 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
 mod design;
+mod import;
 mod publish;
 mod vehicles;
 

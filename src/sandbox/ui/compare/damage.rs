@@ -105,10 +105,15 @@ fn plot<'a>(ui: &mut Ui, id: &str, height: f32, lines: impl Iterator<Item = (&'a
     // The usual marks are powers of ten, which leaves a low plot with only two.
     let marks = egui_plot::uniform_grid_spacer(|grid| {
         let step = 10_f64.powf(((grid.bounds.1 - grid.bounds.0) / 2.5).max(1e-6).log10().floor());
-        let step = [1.0, 2.0, 5.0].map(|it| it * step).into_iter().find(|step| *step > 4.0 * grid.base_step_size).unwrap_or(10.0 * step);
+        let step = [1.0, 2.0, 5.0]
+            .map(|it| it * step)
+            .into_iter()
+            .find(|step| *step > 4.0 * grid.base_step_size)
+            .unwrap_or(10.0 * step);
         [step; 3]
     });
-    let plot = Plot::new(id).y_grid_spacer(marks)
+    let plot = Plot::new(id)
+        .y_grid_spacer(marks)
         .height(height)
         .include_x(0.0)
         .include_y(0.0)

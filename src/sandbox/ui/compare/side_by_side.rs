@@ -18,8 +18,7 @@ enum Row {
 pub(super) fn show(ui: &mut Ui, columns: &[Column]) {
     let all: Vec<Measures> = columns.iter().map(|column| column.craft.measures()).collect();
     widgets::findings(ui, columns.iter().flat_map(|column| &column.craft.findings));
-    let mut rows: Vec<Row> =
-        Measures::by_group(&all).into_iter().map(Row::Own).collect();
+    let mut rows: Vec<Row> = Measures::by_group(&all).into_iter().map(Row::Own).collect();
     for place in 0..all.iter().map(|measures| measures.weapons.len()).max().unwrap_or(0) {
         let lists = all.iter().filter_map(|measures| Some(&measures.weapons.get(place)?.measures));
         let quantities = [None].into_iter().chain(measure::quantities(lists).into_iter().map(Some));

@@ -9,8 +9,8 @@ const PADDING: f32 = 6.0;
 
 pub(super) struct Table {
     /// What its place in the scrolling is kept under.
-pub name: &'static str,
-pub rows: usize,
+    pub name: &'static str,
+    pub rows: usize,
     /// The width of each column, and the side that its text keeps to.
     pub columns: Vec<(f32, Align)>,
 }

@@ -128,13 +128,19 @@ impl Form<'_> {
     /// The row of one value.
     pub fn field(&mut self, ui: &mut Ui, field: &'static Field, route: &Route, label: &str, is_removable: bool) {
         let is_wide = is_long(field) || matches!(field.value, Value::Name(Referent::Outfit));
-        self.row_within(if is_wide { ui.available_width() } else { LABEL_WIDTH }, ui, route, (label, &field.describe()), |form, ui| {
-            let widget = form.widget(ui, field, route);
-            if is_removable {
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| form.remover(ui, route));
-            }
-            widget
-        });
+        self.row_within(
+            if is_wide { ui.available_width() } else { LABEL_WIDTH },
+            ui,
+            route,
+            (label, &field.describe()),
+            |form, ui| {
+                let widget = form.widget(ui, field, route);
+                if is_removable {
+                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| form.remover(ui, route));
+                }
+                widget
+            },
+        );
     }
 
     fn widget(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) -> Response {

@@ -45,10 +45,12 @@ impl Home {
     }
 
     /// The plugin that overrides go to unless the user picks another.
+    #[cfg(feature = "engine")]
     pub fn default_plugin() -> PathBuf {
-        layers::user_plugin_folder().unwrap_or_default().join("my-ships")
+        crate::data::layers::user_plugin_folder().unwrap_or_default().join("my-ships")
     }
 
+    #[cfg(feature = "engine")]
     pub fn file(&self) -> &Path {
         let (Self::InPlace(file) | Self::Override { file, .. }) = self;
         file
@@ -62,7 +64,8 @@ impl Home {
     }
 
     /// Why the file that was saved for `path` is not the one in force in `layers`, if it is not.
-    pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
+    #[cfg(feature = "engine")]
+    pub fn hidden_in(&self, layers: &crate::data::layers::Layers, path: &str) -> Option<String> {
         let winner = layers.origin(path).filter(|_| layers.path_of(self.file()).as_deref() != Some(path))?;
         Some(format!(
             "{} lies above it, and has the same file. Remove that layer under Data to see the saved one.",
