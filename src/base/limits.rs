@@ -85,6 +85,9 @@ mod in_flight {
     /// Ships in one scene, and the targets among them.
     pub(crate) const SCENE_SHIPS: usize = 5000;
     pub(crate) const TARGETS: usize = 64;
+    /// Ships on one side of a bout, and bouts in one duel.
+    pub(crate) const WING: usize = 32;
+    pub(crate) const BOUTS: RangeInclusive<u32> = 1..=100_000;
     /// The real seconds that one script may take for each game second.
     pub(crate) const LUA_SHARE_OF_FLIGHT: f64 = 0.25;
     /// Launched fighters on one side at a time.

@@ -45,7 +45,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return Err(Failure::Usage("compare needs two ships or more".to_owned()));
     }
     let plain = Arc::new(data.read(&[])?);
-    let entrants = if options.all { everyone(&plain)? } else { enter(data, &plain, &options.ships)? };
+    let entrants = if options.all { everyone(&plain)? } else { enter(data, &plain, &options.ships, Aids::NONE)? };
     let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship));
     if options.all {
         basis = basis.and(list::basis(&plain));
@@ -55,7 +55,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         basis = basis.and(line_up::draw(data, &options.ships, ships, path)?);
     }
     let rows: Vec<_> =
-        entrants.iter().map(|Entrant { label, ship }| (label.as_str(), ship.class.as_str(), ship.measures())).collect();
+        entrants.iter().map(|Entrant { label, ship, .. }| (label.as_str(), ship.class.as_str(), ship.measures())).collect();
     let body = if options.json {
         let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.design });
         Body::json(entrants.iter().map(row).collect::<Vec<_>>())
@@ -69,7 +69,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 
 fn everyone(catalogue: &Catalogue) -> Result<Vec<Entrant>, String> {
     let enter = |name: &str| {
-        Ok(Entrant { label: name.to_owned(), ship: blueprint(catalogue, name, &Fit::default(), Aids::NONE)? })
+        let fit = Fit::default();
+        Ok(Entrant { label: name.to_owned(), ship: blueprint(catalogue, name, &fit, Aids::NONE)?, fit })
     };
     catalogue.ship_names().map(enter).collect()
 }

@@ -19,10 +19,12 @@ use crate::{
 pub(super) struct Entrant {
     pub label: String,
     pub ship: Arc<Blueprint>,
+    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel's demo needs it"))]
+    pub fit: Fit,
 }
 
 /// `plain` is the data alone, without the files among `given`.
-pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Result<Vec<Entrant>, Failure> {
+pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String], aids: Aids) -> Result<Vec<Entrant>, Failure> {
     // A name may itself hold either sign, and may be of a ship beside one of the files.
     let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
     let has_sign = given.iter().any(|ship| ship.contains(['+', '@']));
@@ -45,7 +47,8 @@ pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Re
         let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
         entrants.push(Entrant {
             label: if is_namesake || saved.is_some() || !outfits.is_empty() { given } else { name }.clone(),
-            ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
+            ship: blueprint(catalogue, name, &fit, aids)?,
+            fit,
         });
     }
     Ok(entrants)
@@ -86,4 +89,27 @@ pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, mut fit: Fit, outf
         fit = fit.with(slot, &name);
     }
     Ok(fit)
+}
+
+/// The fit that holds just `outfits`, cores too. Each takes the first free slot that it fits, and those that fit none
+/// come back.
+#[cfg(feature = "engine")]
+pub(super) fn holding_only(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<(Fit, Vec<String>), String> {
+    let Some(ship) = catalogue.definitions.ships.get(ship) else { return Ok(Default::default()) };
+    let mut fit = catalogue.slotted(ship, &Fit::default()).stripped(|_| true);
+    let mut rejected = Vec::new();
+    let mut locked: Vec<String> = fit.slots.values().cloned().collect();
+    for given in outfits {
+        let outfit = catalogue.resolve_outfit(given)?;
+        if let Some(index) = locked.iter().position(|locked| *locked == outfit) {
+            locked.swap_remove(index);
+        } else if let Some(slot) =
+            catalogue.slotted(ship, &fit).place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none())
+        {
+            fit = fit.with(slot, &outfit);
+        } else {
+            rejected.push(outfit);
+        }
+    }
+    Ok((fit, rejected))
 }

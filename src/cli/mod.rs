@@ -7,6 +7,8 @@ mod check;
 mod compare;
 mod data;
 mod dirtside;
+#[cfg(feature = "engine")]
+mod duel;
 mod entrants;
 #[cfg(feature = "engine")]
 mod line_up;
@@ -35,7 +37,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use data::Data;
 #[cfg(not(feature = "engine"))]
 use without_engine::{
-    self as bench, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
+    self as bench, self as duel, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
 use crate::{base::diagnostic::printable, data::naev::reference_page};
@@ -74,6 +76,8 @@ enum Command {
     Compare(compare::Options),
     /// Measure a ship's handling and firepower
     Trials(trials::Options),
+    /// Fight bouts between two sides, and give the win rate
+    Duel(duel::Options),
     /// Render a flight to a picture or a clip, with no window
     Record(record::Options),
     /// Cost Dirtside II vehicles and armies
@@ -103,6 +107,7 @@ pub fn run() -> ExitCode {
         Some(Command::Pack(options)) => pack::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
+        Some(Command::Duel(options)) => duel::run(&data, &options),
         Some(Command::Record(options)) => record::run(&data, &options),
         Some(Command::Dirtside(options)) => dirtside::run(&data, &options),
         Some(Command::Bench(options)) => bench::run(&data, &options),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    data::{blueprint, files_among},
+    entrants::{blueprint, files_among},
     progress_bar, within,
 };
 use crate::{

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{
     Answer, Basis, Body, Data, Outcome,
-    data::files_among,
+    entrants::files_among,
     new::{Reading, rendering, written},
 };
 use crate::tools::import::Remake;

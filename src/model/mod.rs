@@ -2,6 +2,8 @@
 
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine builds crafts"))]
 pub(crate) mod blueprint;
+#[cfg(feature = "engine")]
+pub(crate) mod combat;
 pub(crate) mod costing;
 #[cfg(feature = "engine")]
 pub(crate) mod demo;

@@ -313,7 +313,7 @@ fn adjust(
     for action in actions.read() {
         match action {
             Action::Cooldown => intent.cooldown = true,
-            Action::NextTarget => intent.target = (intent.target + 1) % stage.scene().targets.len().max(1),
+            Action::NextTarget => intent.target = (intent.target + 1) % stage.scene().enemies().max(1),
             Action::MouseAim => intent.mouse_aim ^= true,
             Action::Pause => pace.paused ^= true,
             Action::SingleStep if !playback.is_over(tick.0) => {

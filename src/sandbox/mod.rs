@@ -1,5 +1,6 @@
 //! The window: keys, editing, recording and resting, and in `ui` the panels.
 
+mod arena;
 mod changes;
 mod editor;
 mod export;
@@ -25,6 +26,7 @@ use std::{
 
 use bevy::prelude::*;
 
+use arena::{Arena, Match, Member};
 use changes::Changes;
 use editor::{Dialog, EditRequest, Editor};
 pub(crate) use export::film_showcase;
@@ -45,7 +47,7 @@ use settings::{Settings, Tab};
 use trials::TrialResults;
 use vehicles::{Making, VehicleRequest, Vehicles};
 
-use crate::{base::diagnostic::printable, engine::view::ViewSystems};
+use crate::{base::diagnostic::printable, engine::view::ViewSystems, model::demo::Scene};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
@@ -66,7 +68,7 @@ pub(crate) fn plugin(app: &mut App) {
             idle::plugin,
             importer::plugin,
             recovery::plugin,
-            trials::plugin,
+            (trials::plugin, arena::plugin),
             ui::plugin,
         ));
 }
@@ -83,11 +85,17 @@ pub(crate) enum Page {
     Shipyard,
     Trials,
     Compare,
+    Arena,
 }
 
 impl Page {
     pub fn shows_scene(self) -> bool {
-        matches!(self, Self::Fly | Self::Workbench)
+        matches!(self, Self::Fly | Self::Workbench | Self::Arena)
+    }
+
+    /// The one on which `scene` is flown.
+    pub fn flying(scene: &Scene) -> Self {
+        if scene.bout.is_some() { Self::Arena } else { Self::Fly }
     }
 }
 

@@ -83,10 +83,10 @@ fn start(
                     target.tick = 0;
                 }
                 commands.trigger(StageRequest::Load(scene.clone()));
+                *page = Page::flying(&scene);
                 *playback = Playback::Recording { demo: Demo::flown_by(blueprint, scene), zoom: None };
                 recorder.file = Some(name.path.clone());
                 recorder.claim = Some(name);
-                *page = Page::Fly;
                 pace.paused = false;
             }
             (Action::Restart, Playback::Idle, _) => commands.trigger(StageRequest::RestartWithTargets),
@@ -123,7 +123,7 @@ fn keep_recording(
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
     let is_over = std::mem::take(&mut recorder.wants_stop)
         || demo.scene != *stage.scene()
-        || *page != Page::Fly
+        || *page != Page::flying(&demo.scene)
         || is_full
         || exits.read().count() > 0;
     if !is_over && recorder.saved_at.is_some_and(|when| when.elapsed() < AUTOSAVE) {
@@ -160,8 +160,8 @@ fn replay(
                     notices.fail(format!("Note: {note}"));
                 }
                 commands.trigger(StageRequest::Load(demo.scene.clone()));
+                *page = Page::flying(&demo.scene);
                 *playback = Playback::Playing(demo);
-                *page = Page::Fly;
                 pace.paused = false;
             }
             Err(why) => notices.fail(why),
@@ -177,9 +177,11 @@ fn replay(
     }
 }
 
-/// A demo's era holds for as long as it plays.
-fn follow_era(playback: Res<Playback>, mut choices: ResMut<Input<Choices>>) {
+/// A demo's era holds for as long as it plays. The data is not read again for one that is of its ship's era anyway.
+fn follow_era(playback: Res<Playback>, catalogue: Res<Catalogue>, mut choices: ResMut<Input<Choices>>) {
     let wanted = if let Playback::Playing(demo) = &*playback { demo.ship_and_era() } else { None };
+    let era_now = |ship: &String| catalogue.definitions.ships.get(ship).map(|ship| catalogue.rules_of(ship).era);
+    let wanted = wanted.filter(|(ship, era)| choices.demo.is_some() || *era != era_now(ship));
     if choices.demo != wanted {
         choices.demo = wanted;
     }

@@ -257,14 +257,17 @@ fn turn_page(
         last.filter(|(last, _)| *last == Page::Workbench).map_or(overlays.mounts, |(_, mounts)| mounts);
     *last = Some((*page, mounts_in_flight));
     overlays.mounts = mounts_in_flight || *page == Page::Workbench;
-    overlays.gauges = *page == Page::Fly;
+    overlays.gauges = matches!(*page, Page::Fly | Page::Arena);
     *exhibits = Exhibits { hulls: Vec::new(), alone: !page.shows_scene() };
     let framing = match *page {
-        Page::Fly => Framing::Follow,
+        Page::Fly | Page::Arena => Framing::Follow,
         Page::Workbench => Framing::Turntable { strip: true },
         _ => Framing::Exhibits,
     };
     *camera_settings = CameraSettings { framing, clear_area: camera_settings.clear_area, ..default() };
+    if *page != Page::Arena {
+        commands.trigger(StageRequest::LeaveBout);
+    }
     if page.shows_scene() {
         commands.trigger(StageRequest::Stand(*page == Page::Workbench));
     }

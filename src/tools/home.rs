@@ -9,7 +9,7 @@ use crate::{
     base::diagnostic::Origin,
     data::{
         catalogue::Catalogue,
-        layers::{self, Layer, Layers, Role},
+        layers::{Layer, Role},
         naev::Era,
     },
     tools::manifest::{lower_priority, write_manifests},

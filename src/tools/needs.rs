@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, io, path::Path};
 
 use super::rewrite::Rewrite;
 use crate::{
-    base::{diagnostic::At, limits},
+    base::{diagnostic::At, limits, xml::Route},
     data::{
         art::{Pictures, Search},
         catalogue::Catalogue,
@@ -100,15 +100,15 @@ impl<'a> Needs<'a> {
         for effect in catalogue.definitions.effects.values().filter(|effect| code.contains(effect.name.as_str())) {
             if self.definition(&effect.name) {
                 self.script(effect.script.as_ref());
-                self.picture(&effect.name, "", &["icon"]);
+                self.picture(&effect.name, "", "icon");
             }
         }
     }
 
     /// The picture in `folder` that is named at `route` in the file which defines `name`.
-    fn picture(&mut self, name: &At<String>, folder: &str, route: &[&str]) {
+    fn picture(&mut self, name: &At<String>, folder: &str, route: &str) {
         let document = self.catalogue.file(&name.at.origin().path).and_then(|file| file.document.as_ref());
-        let element = document.and_then(|data| route.iter().try_fold(&data.root, |parent, name| parent.child(name)));
+        let element = document.and_then(|data| Route::of(route).element(&data.root));
         element.inspect(|element| self.file(&Search::image(folder, &element.text)));
     }
 
@@ -123,7 +123,7 @@ impl<'a> Needs<'a> {
         let Some(outfit) = definitions.outfits.get(name).filter(|outfit| self.definition(&outfit.name)) else { return };
         self.licence(outfit.licence.as_ref());
         self.script(outfit.script.as_ref());
-        self.picture(&outfit.name, "gfx/outfit/store", &["general", "gfx_store"]);
+        self.picture(&outfit.name, "gfx/outfit/store", "general/gfx_store");
         outfit.afterburner().iter().flat_map(|burner| &burner.sound).for_each(|sound| self.file(&Search::sound(sound)));
         let Some(Weapon { ammo, round, .. }) = definitions.weapon(outfit) else { return };
         ammo.iter().for_each(|ammo| self.outfit(ammo));

@@ -1,5 +1,7 @@
 //! Figures as documents for other programs: CSV for spreadsheets, and Markdown for pull requests.
 
+#[cfg(feature = "engine")]
+use crate::model::combat::Tally;
 use crate::{
     base::diagnostic::printable,
     model::{
@@ -48,6 +50,24 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
         format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
     };
     format!("### {}\n\n{body}", markdown_text(name))
+}
+
+/// A table of the win rate against each of some opponents, before a change and after it.
+#[cfg(feature = "engine")]
+pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
+    let row = |[before, after]: &[Tally; 2]| {
+        let [old, new] = [before, after].map(|tally| tally.sides[0].rate);
+        let is_clear = old.interval[0] > new.interval[1] || new.interval[0] > old.interval[1];
+        let doubt = if is_clear || old == new { "" } else { ", within the error" };
+        let (opponent, points) = (markdown_text(&after.sides[1].name), 100.0 * (new.share - old.share));
+        format!("| {opponent} | {} | {} | {points:+.0} points{doubt} |\n", old.shown(), new.shown())
+    };
+    let rows: String = tallies.iter().map(row).collect();
+    let runs = tallies.first().map_or(0, |[tally, _]| tally.runs);
+    format!(
+        "\n| Win rate against | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}\n\
+        Each is of {runs} bouts, with its 95% interval.\n"
+    )
 }
 
 /// A user's text on one line, in which Markdown finds no markup.

@@ -26,6 +26,8 @@ mod xmllint;
 #[cfg(feature = "engine")]
 mod assets;
 #[cfg(feature = "engine")]
+mod duel;
+#[cfg(feature = "engine")]
 mod ecs;
 #[cfg(feature = "engine")]
 mod oracle;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::limits,
-    cli::{Basis, entrants::blueprint},
+    cli::{Basis, entrants::{blueprint, holding_only}},
     data::catalogue::Catalogue,
     engine::sim::{Latching, TestFlight},
     model::{
@@ -149,7 +149,7 @@ impl Case {
         dt: f64,
         mut fields: Map<String, Value>,
     ) -> Result<(Answered, Basis), String> {
-        let (fit, rejected) = self.fit(catalogue, name)?;
+        let (fit, rejected) = self.outfits.as_ref().map_or(Ok(Default::default()), |outfits| holding_only(catalogue, name, outfits))?;
         let ship = blueprint(catalogue, name, &Fit { cargo: self.cargo.unwrap_or(0.0), ..fit }, Aids::NONE)?;
         let mut ammo: BTreeMap<&str, u32> = BTreeMap::new();
         for gun in ship.guns().filter(|gun| gun.weapon.uses_ammunition()) {
@@ -221,27 +221,4 @@ impl Case {
         usual.map(|(name, column)| Ok((name.to_owned(), column))).chain(watched).collect()
     }
 
-    /// Each outfit takes the first free slot that it fits. Those that fit none come back.
-    fn fit(&self, catalogue: &Catalogue, name: &str) -> Result<(Fit, Vec<String>), String> {
-        let Some((outfits, ship)) = self.outfits.as_ref().zip(catalogue.definitions.ships.get(name)) else {
-            return Ok(Default::default());
-        };
-        let mut fit = catalogue.slotted(ship, &Fit::default()).stripped(|_| true);
-        let mut rejected = Vec::new();
-        let mut locked: Vec<String> = fit.slots.values().cloned().collect();
-        for given in outfits {
-            let outfit = catalogue.resolve_outfit(given)?;
-            if let Some(index) = locked.iter().position(|locked| *locked == outfit) {
-                locked.swap_remove(index);
-            } else if let Some(slot) = catalogue
-                .slotted(ship, &fit)
-                .place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none())
-            {
-                fit = fit.with(slot, &outfit);
-            } else {
-                rejected.push(outfit);
-            }
-        }
-        Ok((fit, rejected))
-    }
 }

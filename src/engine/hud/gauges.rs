@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke
 use super::{HudPainter, theme};
 use crate::{
     engine::sim::{
-        AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Player, RangeStats, Scripted, Space, Spacecraft,
+        AimsAt, Armed, Built, Contestant, Cooling, Energy, Health, HullHeat, Player, RangeStats, Scripted, Space, Spacecraft,
         Switched, Tick,
     },
     model::{
@@ -19,7 +19,6 @@ use crate::{
 };
 
 const ROW: f32 = 17.0;
-const BACKING: Color32 = Color32::from_rgba_premultiplied(10, 13, 20, 240);
 
 struct Gauge {
     label: String,
@@ -49,7 +48,7 @@ impl Gauge {
             (vitals.shield_max > 0.0).then(|| Self::new("Shield", vitals.shield, vitals.shield_max, theme::ACCENT));
         shield
             .into_iter()
-            .chain([Self::new("Armour", vitals.armour, vitals.armour_max, Color32::from_gray(205))])
+            .chain([Self::new("Armour", vitals.armour, vitals.armour_max, theme::ARMOUR)])
             .collect()
     }
 
@@ -125,7 +124,8 @@ pub(super) fn paint(
     scripts: Single<(Option<&Spacecraft>, Option<&Scripted>, &Cooling), With<Player>>,
     space: Res<Space>,
     (guns, switches): (Query<&Armed>, Query<&Switched>),
-    targets: Query<(&Built, &Motion, &Health, Option<&Spacecraft>)>,
+    // The scoreboard shows those in a bout.
+    targets: Query<(&Built, &Motion, &Health, Option<&Spacecraft>), Without<Contestant>>,
     (range_stats, tick): (Res<RangeStats>, Res<Tick>),
 ) -> Result {
     let (blueprint, motion, health, energy, hull, aims_at, parts) = *player;
@@ -210,7 +210,7 @@ fn bar(painter: &Painter, place: Rect, gauge: &Gauge) {
 /// The default layout, and the lists of the other two: bars one above another.
 fn stack(painter: &Painter, corner: Pos2, align: Align2, gauges: &[Gauge]) -> Rect {
     let place = align.anchor_size(corner, vec2(176.0, (ROW + 3.0) * gauges.len() as f32 + 9.0));
-    painter.rect_filled(place, 4.0, if gauges.is_empty() { Color32::TRANSPARENT } else { BACKING });
+    painter.rect_filled(place, 4.0, if gauges.is_empty() { Color32::TRANSPARENT } else { theme::BACKING });
     for (row, gauge) in gauges.iter().enumerate() {
         bar(
             painter,
@@ -225,7 +225,7 @@ fn stack(painter: &Painter, corner: Pos2, align: Align2, gauges: &[Gauge]) -> Re
 fn strip(painter: &Painter, area: Rect, gauges: &[Gauge]) -> Rect {
     let cell = (area.width() / gauges.len() as f32).min(130.0);
     let place = Align2::CENTER_BOTTOM.anchor_size(area.center_bottom(), vec2(cell * gauges.len() as f32, ROW + 10.0));
-    painter.rect_filled(place, 4.0, BACKING);
+    painter.rect_filled(place, 4.0, theme::BACKING);
     for (column, gauge) in gauges.iter().enumerate() {
         bar(
             painter,

@@ -3,6 +3,7 @@
 mod gauges;
 mod labels;
 mod markers;
+pub(crate) mod scoreboard;
 pub(crate) mod theme;
 
 use bevy::{asset::AssetEventSystems, ecs::system::SystemParam, math::DVec2, prelude::*};
@@ -30,7 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, theme::apply.run_if(run_once).before(HudSystems))
         .add_systems(
             EguiPrimaryContextPass,
-            (markers::paint_arcs, markers::paint_bands, markers::paint_parts, labels::paint, gauges::paint)
+            (markers::paint_arcs, markers::paint_bands, markers::paint_parts, labels::paint, gauges::paint, scoreboard::paint)
                 .chain()
                 .in_set(HudSystems),
         )

@@ -18,6 +18,12 @@ pub(crate) const FAINT: Color32 = Color32::from_rgb(142, 153, 170);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(19, 23, 32);
 pub(crate) const WELL: Color32 = Color32::from_rgb(11, 14, 21);
 
+pub(crate) const ARMOUR: Color32 = Color32::from_gray(205);
+/// Behind instruments.
+pub(crate) const BACKING: Color32 = Color32::from_rgba_premultiplied(10, 13, 20, 240);
+/// The player's side of a bout, and the other.
+pub(crate) const SIDES: [Color32; 2] = [ACCENT, BAD];
+
 /// For the lines of a plot, in turn.
 pub(crate) const SERIES: [Color32; 6] = [WARN, ACCENT, GOOD, BAD, Color32::from_rgb(200, 150, 255), TEXT];
 

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Energy, Health, Latching, Mass, Mount, Side, Slot, Space, Step, StepLength, StepSystems,
+    Armed, Energy, Health, Latching, Mass, Mount, Pilot, Referee, Side, Slot, Space, Step, StepLength, StepSystems,
     craft::Rated,
     damage::{Colliders, Hit, Hits},
 };
@@ -20,14 +20,14 @@ pub(super) fn plugin(app: &mut App) {
 /// A beam passes through what it hits, and burns everything along its length.
 pub(super) fn burn(
     mut guns: Query<(&mut Armed, &Slot, &Mount, &ChildOf)>,
-    mut crafts: Query<(&Rated, &Motion, &Controls, Has<Latching>, &Health, &Side, &mut Energy)>,
+    mut crafts: Query<(&Rated, &Motion, &Controls, Has<Latching>, &Health, (&Side, &Pilot), &mut Energy)>,
     colliders: Colliders,
-    mut hits: ResMut<Hits>,
+    (mut hits, mut referee): (ResMut<Hits>, ResMut<Referee>),
     (space, dt): (Res<Space>, Res<StepLength>),
 ) {
     let sides = colliders.by_side();
     for (mut armed, slot, mount, craft) in &mut guns {
-        let (Some(burn), Ok((rated, motion, controls, latches, health, side, mut energy))) =
+        let (Some(burn), Ok((rated, motion, controls, latches, health, (side, pilot), mut energy))) =
             (armed.burn, crafts.get_mut(craft.parent()))
         else {
             continue;
@@ -41,6 +41,7 @@ pub(super) fn burn(
         if !armed.burn_for(dt, (weapon, &gun.rules), !is_held || !health.can_act(), &mut energy.level) {
             continue;
         }
+        referee.count_shots(*side, pilot, &gun, 1);
         let from = motion.position + mount.offset / space.squash;
         let direction = DVec2::from_angle(armed.aim);
         let to = from + direction * rating.range;

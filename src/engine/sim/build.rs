@@ -102,6 +102,7 @@ struct Refit {
     energy: Option<&'static Energy>,
     hull_heat: Option<&'static HullHeat>,
     children: Option<&'static Children>,
+    pilot: &'static Pilot,
     is_player: Has<Player>,
 }
 
@@ -130,7 +131,8 @@ fn fit_out(
                     in_force = Arc::new(current.figures());
                 }
                 // What the others' scripts did as they were fitted is all that they ever do. The player's are on show.
-                if current.scripts.acts_in_flight || (craft.is_player && current.has_scripts()) {
+                let is_on_show = craft.is_player && !craft.pilot.fights() && current.has_scripts();
+                if current.scripts.acts_in_flight || is_on_show {
                     entity.insert(Scripted::default());
                     cues.add(craft.entity, Cue::Start);
                 }
@@ -252,12 +254,7 @@ fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, 
         if started.iter().all(|other| !Arc::ptr_eq(other, blueprint)) {
             started.push(blueprint);
             let blueprint = blueprint.0.clone();
-            rayon::spawn(move || {
-                blueprint.look.outline();
-                for gun in blueprint.guns() {
-                    gun.shape();
-                }
-            });
+            rayon::spawn(move || blueprint.trace_outlines());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{AimsAt, Cooling, Engine, Pilot};
+use super::{AimsAt, Cooling, Engine, Pilot, combat::Tactics};
 use crate::{
     data::naev::{SlotId, SlotKind},
     engine::loading::ShipAsset,
@@ -23,7 +23,7 @@ use crate::{
 /// stays the same entity, with whatever an app has hung on it.
 #[derive(Component, Clone, PartialEq, Reflect)]
 #[reflect(opaque, Component, Clone)]
-#[require(Motion, Previous, Controls, Pilot, Side, Engine, AimsAt, Cooling, CraftRng, Transform)]
+#[require(Motion, Previous, Controls, Pilot, Tactics, Side, Engine, AimsAt, Cooling, CraftRng, Transform)]
 pub struct Craft(pub(super) Plan);
 
 /// Where a craft's design comes from.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    Armed, Cooling, Health, Latching, Player, Rated, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
+    Armed, Cooling, Health, Latching, Pilot, Player, Rated, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
     scripts::Cues,
 };
 use crate::model::{
@@ -56,11 +56,11 @@ fn clear_presses(mut crafts: Query<&mut Controls>) {
 }
 
 fn tap(
-    mut ships: Query<(Entity, &Scripted, &Controls, &mut Watch), (With<Player>, Without<Latching>)>,
+    mut ships: Query<(Entity, &Scripted, &Controls, &Pilot, &mut Watch), (With<Player>, Without<Latching>)>,
     mut cues: ResMut<Cues>,
     dt: Res<StepLength>,
 ) {
-    for (entity, scripted, controls, mut watch) in &mut ships {
+    for (entity, scripted, controls, _, mut watch) in ships.iter_mut().filter(|(.., pilot, _)| !pilot.fights()) {
         let now = [("accel", controls.thrust), ("left", controls.turn > 0.5), ("right", controls.turn < -0.5)];
         for ((was_held, window), (key, is_held)) in watch.keys.iter_mut().zip(now) {
             *window -= dt.0;

@@ -5,10 +5,11 @@ use std::{f64::consts::TAU, sync::Arc};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Scripted, Side, Space, Spacecraft, Step, StepLength,
-    StepSystems, Tick, craft::Rated, scripts::Cues,
+    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Referee, Scripted, Side, Space, Spacecraft, Step, StepLength,
+    StepSystems, Tick, Unseen, craft::Rated, scripts::Cues,
 };
 use crate::{
+    base::limits,
     data::naev::{Stat, WeaponKind},
     model::{
         blueprint::Gun,
@@ -88,9 +89,17 @@ impl Sides {
 }
 
 impl Colliders<'_, '_> {
+    /// From left to right, so that which of two a shot hits does not depend on the order of a query.
     pub fn by_side(&self) -> Sides {
+        let x = |craft: &Entity| self.crafts.get(*craft).map_or(0.0, |(_, _, motion, ..)| motion.position.x);
         Sides([Side::Ours, Side::Theirs].map(|wanted| {
-            self.crafts.iter().filter(|(_, side, ..)| **side == wanted).map(|(entity, ..)| entity).collect()
+            let members = self.crafts.iter().filter(|(_, side, ..)| **side == wanted);
+            let mut members: Vec<Entity> = members.map(|(entity, ..)| entity).collect();
+            // Only a drilling fleet is larger, and nothing harms that.
+            if members.len() <= limits::WING + limits::FIGHTERS {
+                members.sort_by(|a, b| x(a).total_cmp(&x(b)));
+            }
+            members
         }))
     }
 
@@ -166,9 +175,11 @@ fn take_hits(
     (mut hits, mut wounds, mut cues): (ResMut<Hits>, ResMut<Wounds>, ResMut<Cues>),
     mut victims: Query<(&mut Health, &mut Energy, &Rated, &Pilot, &Side, &mut Motion, &Mass)>,
     (ships, scripted): (Query<&Spacecraft>, Query<&Scripted>),
-    mut sounds: MessageWriter<SoundEvent>,
-    tick: Res<Tick>,
+    (mut sounds, mut referee): (MessageWriter<SoundEvent>, ResMut<Referee>),
+    (tick, unseen): (Res<Tick>, Option<Res<Unseen>>),
 ) {
+    // Queries list entities in an order that depends on what the world held before, and a replay must not.
+    hits.0.sort_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.blow.total().total_cmp(&b.blow.total())));
     for hit in hits.0.drain(..) {
         let Some((mut health, mut energy, rated, pilot, side, mut motion, mass)) =
             victims.get_mut(hit.victim).ok().filter(|(health, ..)| health.is_alive())
@@ -177,7 +188,7 @@ fn take_hits(
         };
         let is_beam = hit.gun.as_ref().is_some_and(|gun| gun.weapon.kind == WeaponKind::Beam);
 
-        if let Some(gun) = hit.gun.as_ref().filter(|_| !is_beam || tick.0.is_multiple_of(5)) {
+        if let Some(gun) = hit.gun.as_ref().filter(|_| unseen.is_none() && (!is_beam || tick.0.is_multiple_of(5))) {
             commands.spawn(Effect::impact(hit.at, motion.velocity, health.vitals.shield > 0.0, gun));
         }
         if matches!(pilot, Pilot::Drill { .. }) {
@@ -185,7 +196,8 @@ fn take_hits(
         }
         let resisted = |ship: &Spacecraft| hit.blow.against(&ship.in_force.modifiers, &ship.fitted.rules);
         let blow = ships.get(hit.victim).map_or(hit.blow, resisted);
-        let harm = health.vitals.hit(&blow, &rated.defences, mass.0, *side == Side::Ours);
+        let harm = health.vitals.hit(&blow, &rated.defences, mass.0, *side == Side::Ours && !referee.is_impartial);
+        hit.gun.iter().for_each(|gun| referee.count_hit(*side, gun, &harm));
         // Shots carry their ship's velocity, so with no bound two ships could knock each other ever faster.
         motion.velocity +=
             hit.velocity * if hit.gun.is_some() { harm.knockback.clamp(-1.0, 1.0) } else { harm.knockback };

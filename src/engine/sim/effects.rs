@@ -18,6 +18,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, age.in_set(StepSystems::Aftermath));
 }
 
+/// While a world has this, it makes no flashes, sparks or trails.
+#[derive(Resource)]
+pub(super) struct Unseen;
+
 pub(crate) enum EffectKind {
     /// At the muzzle of this gun.
     Flash(Arc<Gun>),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Scripted, Shot, Side,
-    Slot, Space, Spacecraft, Step, StepLength, StepSystems,
+    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Referee, Scripted, Shot, Side,
+    Slot, Space, Spacecraft, Step, StepLength, StepSystems, Unseen,
     craft::{CraftRng, Rated},
     scripts::Cues,
     shots::Launch,
@@ -77,7 +77,8 @@ impl Armed {
 
     pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
         let trigger = if self.gun.weapon.secondary { controls.secondary } else { controls.primary };
-        controls.mount == Some(slot.index) || if self.gun.is_automatic { self.target.is_some() } else { trigger }
+        let is_named = controls.mount == Some(slot.index) || controls.triggers.holds(slot.index);
+        is_named || if self.gun.is_automatic { self.target.is_some() } else { trigger }
     }
 
     pub(super) fn rate(&mut self, figures: &Figures) {
@@ -179,8 +180,8 @@ pub(super) fn fire(
     mut guns: Query<(Entity, &mut Armed, &Slot, &Mount)>,
     mut cues: ResMut<Cues>,
     mut fired: MessageWriter<Fired>,
-    mut range_stats: ResMut<RangeStats>,
-    (space, dt): (Res<Space>, Res<StepLength>),
+    (mut range_stats, mut referee): (ResMut<RangeStats>, ResMut<Referee>),
+    (space, dt, unseen): (Res<Space>, Res<StepLength>, Option<Res<Unseen>>),
 ) {
     let mut launched = [0; 3];
     for craft in crafts.iter().filter(|craft| matches!(craft.pilot, Pilot::Escort { .. })) {
@@ -228,6 +229,7 @@ pub(super) fn fire(
                 }
                 (WeaponKind::Bay, _) => continue,
                 (WeaponKind::Bolt | WeaponKind::Launcher, _) => {
+                    referee.count_shots(*craft.side, craft.pilot, &gun, rating.shots);
                     // The whole volley leaves before any of it pushes the ship.
                     let volley: Vec<_> = (0..rating.shots).map(|_| craft.shot(&armed, slot, at, power, dt.0)).collect();
                     for (index, shot) in volley.into_iter().enumerate() {
@@ -237,7 +239,7 @@ pub(super) fn fire(
                 }
             }
             armed.fire(&gun.weapon, power, &mut craft.energy.level, craft.has_heat);
-            if gun.weapon.kind != WeaponKind::Beam {
+            if gun.weapon.kind != WeaponKind::Beam && unseen.is_none() {
                 commands.spawn(Effect::flash(at, craft.motion.velocity, armed.aim, &gun));
             }
             fired.write(Fired { craft: craft.entity, mount: entity, position: at, direction: armed.aim });

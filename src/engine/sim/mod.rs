@@ -7,10 +7,12 @@ mod aiming;
 mod beams;
 mod build;
 mod clock;
+mod combat;
 mod cooldown;
 mod craft;
 mod cues;
 mod damage;
+mod duel;
 mod effects;
 mod engines;
 mod guns;
@@ -19,6 +21,7 @@ mod playback;
 mod point_defence;
 mod power;
 mod range_stats;
+mod referee;
 mod scripts;
 mod shots;
 mod stage;
@@ -46,14 +49,17 @@ pub(crate) use cooldown::Cooling;
 pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Rated, Spacecraft};
 pub use craft::{Craft, Energy, Health, Mass, Mount, Side, Slot, Speed, Thrust, Turn};
 pub(crate) use damage::SoundEvent;
+pub(crate) use duel::{Duel, Wing};
 pub(crate) use effects::{Effect, EffectKind};
+use effects::Unseen;
 pub(crate) use engines::Engine;
 pub(crate) use guns::Armed;
 pub use guns::Fired;
 pub(crate) use pilot::{AimsAt, Latching, Pilot};
-pub(crate) use playback::{Playback, seek};
+pub(crate) use playback::{Playback, Tape, seek};
 pub(crate) use power::Switched;
 pub(crate) use range_stats::RangeStats;
+pub(crate) use referee::{Contestant, Referee, condition};
 pub(crate) use scripts::{Lua, Scripted};
 pub(crate) use shots::Shot;
 pub use stage::Player;
@@ -94,7 +100,7 @@ impl Plugin for SimulationPlugin {
             .add_systems(RunFixedMainLoop, prepare.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
             .add_systems(FixedUpdate, step.run_if(may_step))
             .add_systems(Step, prepare.in_set(Cast))
-            .add_systems(Step, (|mut tick: ResMut<Tick>| tick.0 = tick.0.saturating_add(1)).after(Aftermath))
+            .add_systems(Step, count_step.after(Aftermath))
             .add_plugins((clock::plugin, stage::plugin, build::plugin, playback::plugin, pilot::plugin, power::plugin))
             .add_plugins((shots::plugin, beams::plugin, damage::plugin, guns::plugin, engines::plugin))
             .add_plugins((
@@ -104,6 +110,8 @@ impl Plugin for SimulationPlugin {
                 cooldown::plugin,
                 scripts::plugin,
                 cues::plugin,
+                combat::plugin,
+                referee::plugin,
             ))
             .add_plugins((trails::plugin, effects::plugin, range_stats::plugin, transforms::plugin, register_types));
     }
@@ -117,6 +125,17 @@ fn register_types(app: &mut App) {
             .register_type::<Mount>()
             .register_type::<TrailEmitter>();
     }
+}
+
+fn count_step(mut tick: ResMut<Tick>) {
+    tick.0 = tick.0.saturating_add(1);
+}
+
+/// A world that has the simulation and nothing else, to be stepped by hand.
+fn bare_world() -> World {
+    let mut app = App::empty();
+    app.add_plugins(SimulationPlugin);
+    std::mem::take(app.world_mut())
 }
 
 fn may_step(pace: Res<Pace>, playback: Res<Playback>, tick: Res<Tick>, cancel: Res<Cancel>) -> bool {

@@ -2,14 +2,17 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Armed, Built, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Turn};
-use crate::model::{
-    demo::Behaviour,
-    flight::{Controls, Motion, aim, angle_between},
+use super::{Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Turn};
+use crate::{
+    base::limits,
+    model::{
+        demo::Behaviour,
+        flight::{Controls, Motion, aim, angle_between},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, (follow_bays, echo_player, pick_targets, steer).chain().in_set(StepSystems::Steer));
+    app.add_systems(Step, (follow_bays, echo_player, choose_targets, find_enemies, steer).chain().in_set(StepSystems::Steer));
 }
 
 /// Who writes a craft's controls.
@@ -35,6 +38,8 @@ pub(crate) enum Pilot {
         bay: Entity,
         berth: u32,
     },
+    /// Fights the nearest enemy.
+    Combat,
     Ghost,
     /// Aims at the nearest enemy, and leaves the controls to others.
     Sentry,
@@ -43,6 +48,13 @@ pub(crate) enum Pilot {
         home: DVec2,
         neighbour: Option<Entity>,
     },
+}
+
+impl Pilot {
+    /// Whether the combat pilot takes over while there is an enemy.
+    pub(super) fn fights(&self) -> bool {
+        matches!(self, Self::Combat | Self::Escort { .. } | Self::Target { behaviour: Behaviour::Shooting, .. })
+    }
 }
 
 /// Marks a craft that, like the game's own pilots, lights a beam or an afterburner and never lets go of it.
@@ -80,43 +92,58 @@ fn echo_player(player: Single<&Controls, With<Player>>, mut others: Query<(&Pilo
     }
 }
 
-fn pick_targets(
-    mut crafts: Query<(&Pilot, &Side, &Motion, &Controls, &mut AimsAt)>,
-    others: Query<(Entity, &Pilot, &Side, &Motion, &Health)>,
+/// The chosen target of whoever is flown from outside. While that is a wreck, it is the next.
+fn choose_targets(
+    mut crafts: Query<(&Pilot, &Side, &Controls, &mut AimsAt)>,
+    others: Query<(Entity, &Pilot, &Side, &Health, Option<&Contestant>)>,
+    mut targets: Local<Vec<(usize, Entity, bool)>>,
 ) {
-    let mut targets: Vec<(usize, Entity, bool)> = Vec::new();
-    for (entity, pilot, _, _, health) in others.iter().filter(|(_, _, side, ..)| **side == Side::Theirs) {
-        match pilot {
-            Pilot::Target { berth, .. } => targets.push((*berth, entity, health.is_alive())),
-            Pilot::Outside => targets.push((usize::MAX, entity, health.is_alive())),
-            _ => {}
-        }
+    targets.clear();
+    for (entity, pilot, _, health, contestant) in others.iter().filter(|(_, _, side, ..)| **side == Side::Theirs) {
+        let berth = match (pilot, contestant) {
+            (_, Some(Contestant(berth))) => *berth,
+            (Pilot::Target { berth, .. }, _) => limits::WING + berth,
+            (Pilot::Outside, _) => usize::MAX,
+            _ => continue,
+        };
+        targets.push((berth, entity, health.is_alive()));
     }
     targets.sort_by_key(|(berth, ..)| *berth);
-    let alive = [Side::Ours, Side::Theirs].map(|wanted| {
-        let members = others.iter().filter(|(_, _, side, _, health)| **side == wanted && health.is_alive());
-        (wanted, members.map(|(entity, _, _, motion, _)| (entity, motion.position)).collect::<Vec<_>>())
-    });
-    for (pilot, side, motion, controls, mut aims_at) in &mut crafts {
+    for (pilot, side, controls, mut aims_at) in &mut crafts {
         aims_at.0 = match pilot {
             Pilot::Drill { neighbour, .. } => neighbour.or(targets.first().map(|target| target.1)),
             Pilot::Outside | Pilot::Ghost if *side != Side::Theirs => {
-                // The chosen one, or while that is a wreck, the next.
                 let from_chosen =
                     targets.iter().cycle().skip(controls.target % targets.len().max(1)).take(targets.len());
                 from_chosen.filter(|(.., is_alive)| *is_alive).map(|target| target.1).next()
             }
-            Pilot::Sentry | Pilot::Escort { .. } | Pilot::Target { behaviour: Behaviour::Shooting, .. } => {
-                let gap = |place: DVec2| place.distance_squared(motion.position);
-                let foes = alive.iter().filter(|(other, _)| side.opposes(*other)).flat_map(|(_, members)| members);
-                foes.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1))).map(|foe| foe.0)
-            }
+            _ if pilot.fights() || *pilot == Pilot::Sentry => continue,
             _ => None,
         };
     }
 }
 
-fn steer(
+/// The others take the nearest enemy that can still fight, and keep it until another is much nearer.
+fn find_enemies(
+    mut crafts: Query<(&Pilot, &Side, &Motion, &mut AimsAt)>,
+    others: Query<(Entity, &Side, &Motion, &Health, Has<Contestant>)>,
+) {
+    const LOYALTY: f64 = 0.6;
+    for (_, side, motion, mut aims_at) in crafts.iter_mut().filter(|(pilot, ..)| pilot.fights() || **pilot == Pilot::Sentry)
+    {
+        let foes = others.iter().filter(|(_, other, _, health, is_contestant)| {
+            side.opposes(**other) && if *is_contestant { health.can_act() } else { health.is_alive() }
+        });
+        let foes = foes.map(|(foe, _, place, health, _)| {
+            let distance = place.position.distance(motion.position) * if aims_at.0 == Some(foe) { LOYALTY } else { 1.0 };
+            (foe, health.is_disabled(), distance)
+        });
+        aims_at.0 = foes.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(foe, ..)| foe);
+    }
+}
+
+/// Flies whoever is not fighting.
+pub(super) fn steer(
     mut crafts: Query<(&Pilot, &Built, &Motion, &Turn, &AimsAt, Has<GroundVehicle>, &mut Controls)>,
     places: Query<(&Motion, &Built)>,
     player: Query<&Motion, With<Player>>,
@@ -124,23 +151,22 @@ fn steer(
 ) {
     for (pilot, blueprint, motion, turn, aims_at, is_on_ground, mut controls) in &mut crafts {
         let autopilot = Autopilot { blueprint, motion, is_on_ground, turn_per_step: turn.0 * dt.0 };
-        let foe = aims_at.0.and_then(|foe| places.get(foe).ok()).map(|(foe, _)| foe);
-        *controls = match (*pilot, foe) {
-            (Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry, _) => continue,
-            (Pilot::Drill { .. }, _) => Controls { thrust: true, turn: 1.0, primary: true, ..default() },
-            (Pilot::Target { behaviour: Behaviour::Leading, .. }, _) => Controls { thrust: true, ..default() },
-            (Pilot::Target { behaviour: Behaviour::Orbiting, distance, home, .. }, _) => {
+        *controls = match *pilot {
+            Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry => continue,
+            _ if pilot.fights() && aims_at.0.is_some() => continue,
+            Pilot::Drill { .. } => Controls { thrust: true, turn: 1.0, primary: true, ..default() },
+            Pilot::Target { behaviour: Behaviour::Leading, .. } => Controls { thrust: true, ..default() },
+            Pilot::Target { behaviour: Behaviour::Orbiting, distance, home, .. } => {
                 autopilot.orbit(player.single().map_or(home, |player| player.position), distance)
             }
-            (Pilot::Target { .. }, Some(foe)) => autopilot.attack(foe, 0.6),
-            (Pilot::Target { .. }, None) => Controls::default(),
-            (Pilot::Escort { carrier, berth, .. }, _) => {
+            Pilot::Target { .. } | Pilot::Combat => Controls::default(),
+            Pilot::Escort { carrier, berth, .. } => {
                 let Ok((lead, carrier)) = places.get(carrier) else { continue };
                 let rank = f64::from(berth / 2);
                 let side = if berth % 2 == 0 { 1.0 } else { -1.0 };
                 let station = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7
                     + DVec2::Y * side * carrier.look.size * 0.4;
-                autopilot.escort(lead, station, foe)
+                autopilot.keep_station(lead, station)
             }
         };
     }
@@ -154,43 +180,10 @@ struct Autopilot<'a> {
 }
 
 impl Autopilot<'_> {
-    /// Small ships close in, bombers stand off, and anything larger fights from beside its carrier.
-    fn escort(&self, lead: &Motion, station: DVec2, foe: Option<&Motion>) -> Controls {
+    /// `station` is from the `lead`, in its frame.
+    fn keep_station(&self, lead: &Motion, station: DVec2) -> Controls {
         let place = lead.position + lead.forward().rotate(station);
-        let formation = self.fly_at(lead.velocity + (place - self.motion.position) * 0.7, lead.heading);
-        match (foe, self.blueprint.class.as_str()) {
-            (None, _) => formation,
-            (Some(foe), "Bomber" | "Heavy Drone") => self.attack(foe, 0.8),
-            (Some(foe), "Fighter" | "Light Fighter" | "Interceptor" | "Scout" | "Drone" | "Yacht") => {
-                self.attack(foe, 0.3)
-            }
-            (Some(foe), _) => Controls { thrust: formation.thrust, turn: formation.turn, ..self.attack(foe, 1.0) },
-        }
-    }
-
-    /// Fights from this share of its guns' range.
-    fn attack(&self, foe: &Motion, stand_off: f64) -> Controls {
-        let offset = foe.position - self.motion.position;
-        let drift = foe.velocity - self.motion.velocity;
-        let range = self.blueprint.fighting_range().unwrap_or(600.0);
-        let shot_speed = self
-            .blueprint
-            .guns()
-            .map(|gun| gun.weapon.round.speed)
-            .find(|speed| *speed > 0.0)
-            .unwrap_or(f64::MAX.sqrt());
-        let bearing = aim::lead(offset, drift, shot_speed).to_angle();
-        let error = angle_between(self.motion.heading, bearing).abs();
-        let gap = offset.length() - stand_off * range;
-        let closing = -drift.dot(offset.normalize_or_zero());
-        let bears = offset.length() < range
-            && (error < 0.3 || self.blueprint.guns().any(|gun| gun.rating.swivel >= std::f64::consts::PI));
-        let course = if offset.length() > range {
-            self.fly_at(foe.velocity + offset * 0.6, bearing)
-        } else {
-            Controls { thrust: error < 0.5 && gap > 2.0 * closing.max(0.0), turn: self.face(bearing), ..default() }
-        };
-        Controls { primary: bears, secondary: bears, ..course }
+        self.fly_at(lead.velocity + (place - self.motion.position) * 0.7, lead.heading)
     }
 
     fn orbit(&self, centre: DVec2, radius: f64) -> Controls {
@@ -210,12 +203,8 @@ impl Autopilot<'_> {
         let bearing = if change.length() > 20.0 { change.to_angle() } else { at_rest };
         Controls {
             thrust: change.length() > 20.0 && angle_between(self.motion.heading, bearing).abs() < 0.6,
-            turn: self.face(bearing),
+            turn: aim::rudder(self.motion.heading, bearing, self.turn_per_step),
             ..default()
         }
-    }
-
-    fn face(&self, bearing: f64) -> f64 {
-        aim::rudder(self.motion.heading, bearing, self.turn_per_step)
     }
 }

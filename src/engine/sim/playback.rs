@@ -2,11 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{Cancel, Fired, Player, SoundEvent, StageRequest, Step, StepSystems, Tick};
-use crate::model::{demo::Demo, flight::Controls};
+use super::{Built, Cancel, Fired, Pilot, Player, Referee, SoundEvent, Stage, StageRequest, Step, StepSystems, Tick};
+use crate::model::{combat::Bout, demo::Demo, flight::Controls};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Playback>().add_systems(Step, play_or_record.in_set(StepSystems::Demo));
+    app.init_resource::<Playback>()
+        .init_resource::<Tape>()
+        .add_systems(Step, (play_or_record, tape_bout).chain().in_set(StepSystems::Demo));
 }
 
 #[derive(Resource, Default)]
@@ -27,11 +29,41 @@ impl Playback {
     }
 }
 
-fn play_or_record(mut playback: ResMut<Playback>, tick: Res<Tick>, mut controls: Single<&mut Controls, With<Player>>) {
+/// The bout that is being flown, kept so that it can be saved once it turns out to be worth it.
+#[derive(Resource, Default)]
+pub(crate) struct Tape(pub Option<Demo>);
+
+/// What a demo notes. The combat pilot's controls follow from the scene.
+fn held(pilot: &Pilot, controls: &Controls) -> Controls {
+    if pilot.fights() { Controls::NONE } else { *controls }
+}
+
+fn play_or_record(
+    mut playback: ResMut<Playback>,
+    tick: Res<Tick>,
+    mut player: Single<(&Pilot, &mut Controls), With<Player>>,
+) {
     match playback.bypass_change_detection() {
         Playback::Idle => {}
-        Playback::Recording { demo, zoom } => demo.push(**controls, *zoom),
-        Playback::Playing(demo) => **controls = demo.controls_at(tick.0),
+        Playback::Recording { demo, zoom } => demo.push(held(player.0, &player.1), *zoom),
+        Playback::Playing(demo) => *player.1 = demo.controls_at(tick.0),
+    }
+}
+
+/// A change of scene in the middle of a bout spoils its tape.
+fn tape_bout(
+    mut tape: ResMut<Tape>,
+    (stage, referee, tick): (Res<Stage>, Res<Referee>, Res<Tick>),
+    player: Single<(&Built, &Pilot, &Controls), With<Player>>,
+) {
+    let ((blueprint, pilot, controls), scene) = (*player, stage.scene());
+    if tick.0 == 0 {
+        tape.0 = scene.bout.as_ref().map(|_| Demo::flown_by(blueprint, scene.clone()));
+    }
+    tape.0.take_if(|demo| demo.scene != *scene);
+    let is_over = referee.outcome.as_ref().is_some_and(|outcome| tick.0 >= outcome.ticks + Bout::AFTERMATH);
+    if let Some(demo) = tape.0.as_mut().filter(|_| !is_over) {
+        demo.push(held(pilot, controls), None);
     }
 }
 

@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Rated, Shot,
+    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Rated, Referee, Shot,
     Side, Slot, Spacecraft, Step, StepSystems, Tick,
     craft::CraftRng,
     damage::{Wound, Wounds},
@@ -142,7 +142,7 @@ impl LendableItem<'_, '_> {
             dice: self.rng.0.clone(),
             standing: Standing {
                 side: (*self.side != Side::Apart).then_some(*self.side == Side::Ours),
-                is_player: self.is_player,
+                is_player: self.is_player && !self.pilot.fights(),
                 target: self.aims_at.0.map(PilotId::from),
                 leader: if let Pilot::Escort { carrier, .. } = *self.pilot { Some(carrier.into()) } else { None },
                 is_cooling: self.cooling.is_running(),
@@ -177,6 +177,7 @@ pub(super) struct Round<'w, 's> {
     guns: Query<'w, 's, (Entity, &'static mut Armed, &'static Slot)>,
     cues: ResMut<'w, Cues>,
     wounds: ResMut<'w, Wounds>,
+    referee: ResMut<'w, Referee>,
     tick: Res<'w, Tick>,
 }
 
@@ -233,6 +234,7 @@ impl Round<'_, '_> {
                     let lead = aim::lead(mark.position - start.position, mark.velocity - start.velocity, rating.speed);
                     start.heading = aim::within(start.heading, rating.swivel, lead.to_angle());
                 }
+                self.referee.count_shots(*ship.side, ship.pilot, &gun, 1);
                 let from = (ship.entity, place);
                 let launch = Launch { gun, rating, start, scatter: 0.0, side: *ship.side, from, target, tracking: 1.0 };
                 Shot::new(launch, &mut ship.rng.0).spawn(&mut self.commands);

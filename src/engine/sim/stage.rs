@@ -5,11 +5,12 @@ use std::{f64::consts::PI, sync::Arc};
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Built, Craft, Effect, Lua, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Shot, Side, Spacecraft, Tick,
+    Built, Contestant, Craft, Effect, Lua, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Referee, Shot, Side, Spacecraft, Tick,
     craft::CraftRng,
 };
 use crate::model::{
     blueprint::{Aids, Blueprint},
+    combat::{Bout, Entry},
     demo::{Behaviour, Scene},
     fitting::Fit,
     flight::Motion,
@@ -66,6 +67,12 @@ pub(crate) enum StageRequest {
     },
     ClearTargets,
     Fleet(usize),
+    /// Starts this bout from this seed, with no targets and no fleet.
+    Fight(Bout, u32),
+    /// Takes the player's ship from the combat pilot, where it is.
+    TakeOver,
+    /// Starts again with no bout, if one is on.
+    LeaveBout,
     Nebula(bool),
     TestWeapons(bool),
     /// Puts the ship on the turntable, or takes it off.
@@ -88,7 +95,17 @@ fn serve(
             }
             *is_stale = true;
         }
-        StageRequest::Fly { ship, fit } => (scene.ship, scene.fit) = (ship, fit),
+        StageRequest::Fly { ship, fit } => {
+            // Another ship cannot join a bout that is under way.
+            *is_stale |= scene.bout.take().is_some();
+            (scene.ship, scene.fit) = (ship, fit);
+        }
+        StageRequest::Fight(bout, seed) => {
+            (scene.bout, scene.seed, scene.fleet, *is_stale) = (Some(bout), seed, 0, true);
+            scene.targets.clear();
+        }
+        StageRequest::TakeOver => scene.bout.iter_mut().for_each(|bout| bout.autopilot = false),
+        StageRequest::LeaveBout => *is_stale |= scene.bout.take().is_some(),
         StageRequest::Refit(fit) => scene.fit = fit,
         StageRequest::AddTarget { ship, behaviour } => {
             if let Ok((blueprint, motion)) = player.single() {
@@ -113,7 +130,12 @@ impl Stage {
     }
 
     fn craft(&self) -> Craft {
-        Craft::fitted(&self.scene.ship, &self.scene.fit, Aids { test_weapons: self.scene.test_weapons, ..Aids::ALL })
+        Craft::fitted(&self.scene.ship, &self.scene.fit, self.aids())
+    }
+
+    fn aids(&self) -> Aids {
+        let Scene { test_weapons, bout, .. } = &self.scene;
+        Aids { armed_fighters: *test_weapons || bout.is_some(), ..Aids::in_flight(*test_weapons) }
     }
 
     fn rng(&self, berth: usize) -> CraftRng {
@@ -144,7 +166,7 @@ fn clear(
     mut commands: Commands,
     mut stage: ResMut<Stage>,
     (mut tick, mut range_stats): (ResMut<Tick>, ResMut<RangeStats>),
-    mut lua: ResMut<Lua>,
+    (mut lua, mut referee): (ResMut<Lua>, ResMut<Referee>),
     actors: Query<Entity, Or<(With<Craft>, With<Shot>, With<Effect>)>>,
 ) {
     if stage.is_stale {
@@ -156,20 +178,32 @@ fn clear(
         stage.fleet = Vec::new();
         *tick = Tick(0);
         *lua = Lua::default();
+        *referee = Referee::default();
         *range_stats = RangeStats::default();
     }
 }
 
-fn cast_player(mut commands: Commands, stage: Res<Stage>, mut player: Query<&mut Craft, With<Player>>) {
-    match player.single_mut() {
-        Ok(mut craft) if stage.is_changed() => {
+/// The others in a bout come on with the player.
+fn cast_player(
+    mut commands: Commands,
+    stage: Res<Stage>,
+    mut player: Query<(&mut Craft, &mut Pilot, Has<Contestant>), With<Player>>,
+) {
+    let scene = &stage.scene;
+    if let Ok((mut craft, mut pilot, is_contestant)) = player.single_mut() {
+        if stage.is_changed() {
             craft.set_if_neq(stage.craft());
         }
-        Ok(_) => {}
-        Err(_) => {
-            let pilot = if stage.standing { Pilot::Stand { spin: 0.0 } } else { Pilot::Outside };
-            commands.spawn((Player, stage.craft(), pilot, stage.rng(0)));
+        if is_contestant && !scene.is_on_autopilot() {
+            pilot.set_if_neq(Pilot::Outside);
         }
+    } else if let Some(sides) = scene.sides().filter(|_| !stage.standing) {
+        let craft = |Entry { ship, fit }: &Entry| Craft::fitted(ship, fit, stage.aids());
+        let sides = sides.map(|side| side.iter().map(craft).collect());
+        Referee::begin(&mut commands, sides, scene.seed, scene.is_on_autopilot());
+    } else {
+        let pilot = if stage.standing { Pilot::Stand { spin: 0.0 } } else { Pilot::Outside };
+        commands.spawn((Player, stage.craft(), pilot, stage.rng(0)));
     }
 }
 
@@ -238,7 +272,7 @@ fn cast_ghost(
     player: Single<&Motion, With<Player>>,
     crafts: Query<(Entity, &Side)>,
 ) {
-    let wanted = ghost.0.as_ref().filter(|_| !stage.standing && matches!(*playback, Playback::Idle));
+    let wanted = ghost.0.as_ref().filter(|_| !stage.standing && stage.scene.bout.is_none() && matches!(*playback, Playback::Idle));
     let present = crafts.iter().find(|(_, side)| **side == Side::Apart).map(|(entity, _)| entity);
     if ghost.is_changed() || wanted.is_some() != present.is_some() {
         if let Some(old) = present {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, SimulationPlugin, Slot,
+    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, Slot,
     SoundEvent, Spacecraft, StepLength, Switched,
     craft::Rated,
     scripts::{Cues, answer_cues},
@@ -42,9 +42,8 @@ impl TestFlight {
     }
 
     fn with_scripts(blueprint: &Arc<Blueprint>, heading: f64, dt: f64, mut scripts: Option<Scripts>) -> Self {
-        let mut app = App::empty();
-        app.add_plugins(SimulationPlugin).insert_resource(StepLength(dt));
-        let mut world = std::mem::take(app.world_mut());
+        let mut world = super::bare_world();
+        world.insert_resource(StepLength(dt));
         let ship = world.spawn((Player, Craft::fixed(blueprint.clone()), Motion { heading, ..default() })).id();
         scripts.iter_mut().for_each(|scripts| scripts.watch(ship.into()));
         world.insert_resource(Lua(scripts));

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{Effect, Engine, Health, Side, Space, Step, StepLength, StepSystems};
+use super::{Effect, Engine, Health, Side, Space, Step, StepLength, StepSystems, Unseen};
 use crate::model::{
     blueprint::Exhaust,
     flight::{Motion, Wake},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, emit.in_set(StepSystems::Aftermath).after(super::effects::age)).add_systems(
+    app.add_systems(Step, emit.run_if(not(resource_exists::<Unseen>)).in_set(StepSystems::Aftermath).after(super::effects::age)).add_systems(
         Step,
         shed.in_set(StepSystems::Count).after(super::damage::count_wounds).before(super::wrecks::explode),
     );

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Effect, Energy, Health, Mass, Pilot, Previous, Rated, Side, SoundEvent, Spacecraft, Step, StepLength,
+    Armed, Built, Contestant, Effect, Energy, Health, Mass, Pilot, Previous, Rated, Side, SoundEvent, Spacecraft, Step, StepLength,
     StepSystems, Tick,
     damage::{Hit, Hits},
 };
@@ -87,11 +87,11 @@ pub(super) fn blow_up(
 
 pub(super) fn tend(
     mut commands: Commands,
-    mut crafts: Query<(Entity, &mut Health, &mut Energy, &mut Motion, &mut Previous, &Rated, &Pilot)>,
+    mut crafts: Query<(Entity, &mut Health, &mut Energy, &mut Motion, &mut Previous, &Rated, &Pilot, Has<Contestant>)>,
     mut bays: Query<&mut Armed>,
     dt: Res<StepLength>,
 ) {
-    for (entity, mut health, mut energy, mut motion, mut previous, rated, pilot) in &mut crafts {
+    for (entity, mut health, mut energy, mut motion, mut previous, rated, pilot, stays_dead) in &mut crafts {
         if health.is_alive() {
             let vitals = health.vitals;
             health.first_hit =
@@ -101,7 +101,7 @@ pub(super) fn tend(
                 bay.aloft = bay.aloft.saturating_sub(1);
             }
             commands.entity(entity).despawn();
-        } else if health.wrecked_for < ABSENCE {
+        } else if health.wrecked_for < ABSENCE || stays_dead {
             health.wrecked_for += dt.0;
         } else {
             *health = Health::whole(&rated.defences);

@@ -11,7 +11,7 @@ use bevy::{
 use super::{Exhibit, Exhibits, Pose, ViewSystems};
 use crate::{
     base::limits,
-    engine::sim::{AimsAt, Built, Playback, Player, Tick},
+    engine::sim::{AimsAt, Built, Contestant, Playback, Player, Tick},
 };
 
 /// The camera sees this far to either side of z = 0, where models are.
@@ -32,6 +32,7 @@ pub(crate) struct MainCamera;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Framing {
+    /// The player, or in a bout every ship of both sides.
     #[default]
     Follow,
     /// The player and its target together.
@@ -111,7 +112,7 @@ impl Viewpoint {
 fn frame_subject(
     camera: Single<&Camera, With<MainCamera>>,
     player: Query<(&Pose, &Built, &AimsAt), With<Player>>,
-    poses: Query<&Pose>,
+    (poses, contestants): (Query<&Pose>, Query<(&Pose, &Built), With<Contestant>>),
     (camera_settings, playback, tick): (Res<CameraSettings>, Res<Playback>, Res<Tick>),
     (mut viewpoint, mut exhibits): (ResMut<Viewpoint>, ResMut<Exhibits>),
 ) {
@@ -138,6 +139,7 @@ fn frame_subject(
             (all.center().as_dvec2(), (room / all.size().as_dvec2()).min_element().min(2.0) * factor)
         }
         (Framing::Fixed, _) | (_, Err(_)) => (DVec2::ZERO, factor),
+        (Framing::Follow, _) if !contestants.is_empty() => hold_all(contestants.iter(), room, factor),
         (Framing::Follow, Ok((pose, blueprint, _))) => {
             let usual = (0.24 * room.min_element() / blueprint.look.size).clamp(0.3, 1.5);
             let reach = blueprint.nearest_ring().filter(|_| camera_settings.shows_reach);
@@ -173,6 +175,16 @@ fn frame_subject(
         }
     };
     *viewpoint = Viewpoint { centre: camera_settings.free.unwrap_or(centre), zoom: zoom.clamp(0.01, 200.0), area };
+}
+
+/// The centre and the zoom that show all of `ships`, with room for the scoreboard and the instruments.
+fn hold_all<'a>(ships: impl Iterator<Item = (&'a Pose, &'a Built)>, room: DVec2, factor: f64) -> (DVec2, f64) {
+    let (low, high) = ships.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), (pose, blueprint)| {
+        (low.min(pose.centre - blueprint.look.size), high.max(pose.centre + blueprint.look.size))
+    });
+    // Adding to the span, rather than bounding the zoom, keeps the camera from lurching as the ships pass.
+    let span = (high - low) / DVec2::new(0.9, 0.7) / room;
+    (low.midpoint(high), (span.length_squared() + 0.5).sqrt().recip() * factor)
 }
 
 fn move_camera(

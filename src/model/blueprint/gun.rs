@@ -134,6 +134,11 @@ impl Gun {
         self.weapon.blow(self.damage_type, (rating, &self.rules), share)
     }
 
+    /// The harm of every kind that it would do in a second, if all of it hit.
+    pub fn nominal_damage(&self) -> f64 {
+        self.blow(&self.rating, 1.0).total() * f64::from(self.rating.shots) * self.rating.cadence(self.weapon.kind)
+    }
+
     /// The shape of what it fires. The first call may decode its image.
     pub fn shape(&self) -> &ShotShape {
         let look = &self.weapon.round.look;
@@ -184,6 +189,7 @@ impl Gun {
             .as_ref()
             .filter(|_| depth < limits::BAY_DEPTH)
             .and_then(|name| definitions.ships.get(name.as_str()));
+        let aids = Aids { test_weapons: aids.armed_fighters, ..aids };
         let fighter = fighter.map(|ship| {
             Arc::new(Blueprint::of_ship(catalogue, &as_launched(ship, stats), &Fit::default(), aids, depth + 1))
         });

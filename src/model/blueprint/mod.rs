@@ -25,7 +25,7 @@ use crate::{
     data::{catalogue::Catalogue, naev::Trail},
     model::{
         fitting::Fit,
-        flight::{Anchor, Presence},
+        flight::{Anchor, Defences, Presence},
         measure::Measures,
     },
 };
@@ -35,13 +35,20 @@ use crate::{
 pub(crate) struct Aids {
     /// A gun for each empty weapon slot.
     pub test_weapons: bool,
+    /// The same for the fighters that it launches, which the game arms as they leave.
+    pub armed_fighters: bool,
     /// An engine or a battery, if it has none.
     pub stand_ins: bool,
 }
 
 impl Aids {
-    pub const NONE: Self = Self { test_weapons: false, stand_ins: false };
-    pub const ALL: Self = Self { test_weapons: true, stand_ins: true };
+    pub const NONE: Self = Self { test_weapons: false, armed_fighters: false, stand_ins: false };
+    pub const ALL: Self = Self { test_weapons: true, armed_fighters: true, stand_ins: true };
+
+    /// What a ship has in the sandbox and in a bout.
+    pub fn in_flight(test_weapons: bool) -> Self {
+        Self { test_weapons, ..Self::ALL }
+    }
 }
 
 /// What ships and vehicles have in common, and in `design` what they do not.
@@ -175,6 +182,31 @@ impl Blueprint {
         match &self.design {
             Design::Ship(_) => self.fighting_range(),
             Design::Vehicle(chassis) => Some(chassis.appraisal.weapons.first()?.ranges.first()? * INCH),
+        }
+    }
+
+    /// The range of its longest weapon.
+    pub fn reach(&self) -> f64 {
+        self.guns().map(|gun| gun.rating.range).fold(0.0, f64::max)
+    }
+
+    /// Whether anything that it fires or launches can do harm.
+    pub fn is_armed(&self) -> bool {
+        self.guns().any(|gun| gun.nominal_damage() > 0.0 || gun.fighter.as_deref().is_some_and(Self::is_armed))
+    }
+
+    /// Its health times its weapons' damage a second, as a rough measure of how it fights.
+    pub fn strength(&self) -> f64 {
+        let Defences { shield, armour, .. } = self.performance.defences;
+        (shield + armour) * self.guns().map(|gun| gun.nominal_damage()).sum::<f64>()
+    }
+
+    /// Works out now the shapes that shots hit and are hit by, which decodes their art.
+    pub fn trace_outlines(&self) {
+        self.look.outline();
+        for gun in self.guns() {
+            gun.shape();
+            gun.fighter.iter().for_each(|fighter| fighter.trace_outlines());
         }
     }
 

@@ -17,13 +17,15 @@ use crate::{
     data::{catalogue::Catalogue, naev::Era},
     model::{
         blueprint::{Blueprint, Design},
+        combat::{Bout, Entry, Outcome},
         fitting::Fit,
         flight::{Controls, STEPS_PER_SECOND},
     },
 };
 use words::{Tick, Words};
 
-const VERSION: u32 = 1;
+/// Version 2 adds bouts. A demo that has none is still written as version 1.
+const VERSION: u32 = 2;
 
 /// All that decides how a flight goes, but for the data and the controls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,11 +42,28 @@ pub(crate) struct Scene {
     pub fit: Fit,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Target>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bout: Option<Bout>,
 }
 
 impl Scene {
     pub fn of(ship: &str) -> Self {
         Self { ship: ship.to_owned(), ..Self::default() }
+    }
+
+    /// The ships of each side of its bout. The scene's own is the first.
+    pub fn sides(&self) -> Option<[Vec<Entry>; 2]> {
+        let (bout, own) = (self.bout.as_ref()?, Entry { ship: self.ship.clone(), fit: self.fit.clone() });
+        Some([[own].into_iter().chain(bout.wingmates.clone()).collect(), bout.opponents.clone()])
+    }
+
+    pub fn is_on_autopilot(&self) -> bool {
+        self.bout.as_ref().is_some_and(|bout| bout.autopilot)
+    }
+
+    /// How many ships there are to choose a target from.
+    pub fn enemies(&self) -> usize {
+        self.targets.len() + self.bout.as_ref().map_or(0, |bout| bout.opponents.len())
     }
 
     /// Adds a target within the player's reach, ahead of it but clear of those that are there.
@@ -68,6 +87,7 @@ impl Default for Scene {
             fleet: 0,
             fit: Fit::default(),
             targets: Vec::new(),
+            bout: None,
         }
     }
 }
@@ -110,7 +130,7 @@ pub(crate) struct Demo {
     /// The era whose rules the ship was flown by.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "era_by_name")]
     era: Option<Era>,
-    /// Its length in steps. Without one, it ends a second after the last control.
+    /// Its length in steps. Without one, it ends a second after the last control, or when a bout's time is up.
     #[serde(default)]
     pub ticks: u32,
     /// Where the ship was at the end, when it was flown.
@@ -141,7 +161,13 @@ mod era_by_name {
 
 impl Demo {
     pub fn new(scene: Scene, data: Option<String>) -> Self {
-        Self { version: VERSION, scene, data, ..Self::default() }
+        Self { version: if scene.bout.is_some() { 2 } else { 1 }, scene, data, ..Self::default() }
+    }
+
+    /// The bout of `scene` that had this `outcome`.
+    pub fn of_bout(player: &Blueprint, scene: &Scene, outcome: &Outcome) -> Self {
+        let scene = Scene { seed: outcome.seed, ..scene.clone() };
+        Self { ticks: outcome.ticks + Bout::AFTERMATH, ..Self::flown_by(player, scene) }
     }
 
     /// An empty demo that records the files and the era of `player`.
@@ -160,13 +186,22 @@ impl Demo {
 
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let mut demo: Self = storage::parse_versioned(source, VERSION)?;
-        if demo.ticks == 0 {
+        if demo.ticks == 0 && demo.scene.is_on_autopilot() {
+            demo.ticks = Bout::TIME_LIMIT;
+        } else if demo.ticks == 0 {
             demo.ticks = demo.controls.last_key_value().map_or(0, |(last, _)| last.0).saturating_add(STEPS_PER_SECOND);
         }
         let scene = &demo.scene;
         let longest = limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND;
         let is_sane = |number: f64| number.abs() <= limits::DEMO_NUMBER;
+        let sides = scene.sides();
+        let mut fits = sides.iter().flatten().flatten().map(|entry| &entry.fit).chain([&scene.fit]);
         let faults = [
+            (
+                sides.iter().flatten().any(|side| !(1..=limits::WING).contains(&side.len())),
+                "bout",
+                format!("each side of a bout has from 1 to {} ships", limits::WING),
+            ),
             (scene.ship.trim().is_empty(), "[scene]", "the scene needs a `ship`".to_owned()),
             (demo.ticks > longest, "ticks", format!("a demo may last {longest} ticks at most")),
             (
@@ -185,7 +220,7 @@ impl Demo {
                 "a target must be within a million pixels".to_owned(),
             ),
             (
-                !is_sane(scene.fit.cargo) || scene.fit.cargo < 0.0,
+                fits.any(|fit| !is_sane(fit.cargo) || fit.cargo < 0.0),
                 "cargo",
                 "cargo must be from 0 to a million tonnes".to_owned(),
             ),
@@ -207,15 +242,19 @@ impl Demo {
     /// Puts its names as the catalogue spells them, or says which ship it lacks.
     /// An outfit that it lacks is left out of the flight, as it was when the demo was flown, and comes back as a note.
     pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, String> {
-        let Scene { ship, targets, fit, .. } = &mut self.scene;
-        for name in targets.iter_mut().map(|target| &mut target.ship).chain([ship]) {
-            *name = catalogue.resolve_name(name)?;
+        let Scene { ship, targets, fit, bout, .. } = &mut self.scene;
+        for target in targets {
+            target.ship = catalogue.resolve_name(&target.ship)?;
         }
+        let others = bout.iter_mut().flat_map(|bout| bout.wingmates.iter_mut().chain(&mut bout.opponents));
         let mut notes = Vec::new();
-        for (slot, name) in fit.slots.iter_mut().filter(|(_, name)| !name.is_empty()) {
-            match catalogue.resolve_outfit(name) {
-                Ok(proper) => *name = proper,
-                Err(why) => notes.push(format!("the demo's {slot} is empty, since {why}")),
+        for (ship, fit) in others.map(|Entry { ship, fit }| (ship, fit)).chain([(ship, fit)]) {
+            *ship = catalogue.resolve_name(ship)?;
+            for (slot, name) in fit.slots.iter_mut().filter(|(_, name)| !name.is_empty()) {
+                match catalogue.resolve_outfit(name) {
+                    Ok(proper) => *name = proper,
+                    Err(why) => notes.push(format!("the demo's {slot} is empty, since {why}")),
+                }
             }
         }
         Ok(notes)
@@ -325,6 +364,18 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     }
 
     #[test]
+    fn a_version_2_demo_opens_with_its_bout_and_a_bout_needs_an_opponent() {
+        let text = include_str!("../../../tests/fixtures/demo-2.toml");
+        let demo = parse(text).unwrap();
+        let [ours, theirs] = demo.scene.sides().unwrap();
+        assert_eq!([&ours[0], &ours[1], &theirs[0]].map(|entry| &*entry.ship), ["Petrel", "Petrel", "Skua"]);
+        assert_eq!((demo.ticks, demo.scene.seed, demo.scene.is_on_autopilot()), (180 * 60, 7, true));
+        assert_eq!(theirs[0].fit, Fit::default().with(SlotId::weapon(0), "Ember Cannon"));
+        assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
+        assert!(parse(text.split("opponents").next().unwrap()).unwrap_err().message.contains("from 1 to"));
+    }
+
+    #[test]
     fn a_demo_is_replayed_by_the_era_that_it_was_flown_by_unless_another_is_chosen() {
         let fleet = |era, demo| Catalogue::read(Layers::built_in(), Choices { era, demo, ..Choices::default() });
         let petrel = Blueprint::named(&fleet(Some(Era::V0_11), None), "Petrel", &Fit::default(), Aids::NONE).unwrap();
@@ -342,7 +393,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     fn each_mistake_is_refused_on_its_line() {
         for (old, new, line) in [
             ("Thrust", "thurst", 10),
-            ("version = 1", "version = 2", 2),
+            ("version = 1", "version = 3", 2),
             ("version = 1", "version = 1\nera = '0.99'", 3),
             ("20 =", "x =", 12),
             ("1.5", "nan", 7),
@@ -360,7 +411,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
             let mut demo = Demo::new(Scene::of("Ω \"1\""), None);
             for ([thrust, reverse, primary, secondary, afterburn], turn, mount, switches) in steps {
                 let aim = mount.map(|_| DVec2::splat(turn * 1e3));
-                demo.push(Controls { thrust, reverse, turn, primary, secondary, afterburn, mount, aim, target: mount.unwrap_or(0), switches, presses: switches.rotate_left(3), cooldown: thrust && reverse }, Some(1.0));
+                demo.push(Controls { thrust, reverse, turn, primary, secondary, afterburn, mount, aim, target: mount.unwrap_or(0), switches, presses: switches.rotate_left(3), cooldown: thrust && reverse, ..Controls::NONE }, Some(1.0));
             }
             prop_assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
         }

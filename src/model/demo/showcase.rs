@@ -15,7 +15,7 @@ impl Demo {
     pub fn showcase(blueprint: &Blueprint, scene: Scene, ticks: u32) -> Self {
         let gap = blueprint.sparring_distance();
         let twin = Target { ship: scene.ship.clone(), behaviour: Behaviour::Leading, at: DVec2::X * gap, tick: 0 };
-        let mut demo = Self::new(Scene { targets: vec![twin], ..scene }, None);
+        let mut demo = Self::new(Scene { targets: vec![twin], bout: None, ..scene }, None);
         let seconds = f64::from(ticks) / f64::from(STEPS_PER_SECOND);
         // One swing to each side in a short clip, and one every eight seconds in a long one.
         let swings = (seconds / 8.0).round().max(1.0);

@@ -4,6 +4,8 @@
 use bevy::prelude::{Component, Reflect, ReflectComponent, ReflectDefault};
 use glam::DVec2;
 
+use crate::base::limits;
+
 /// What a ship is being told to do. Keys, gamepads, autopilots and demos all write this.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "engine", derive(Component, Reflect), reflect(Component, Default))]
@@ -34,6 +36,31 @@ pub struct Controls {
     pub presses: u32,
     /// Start an active cooldown, or break one off. The next step acts on it and clears it.
     pub cooldown: bool,
+    /// Further weapon slots to fire. The combat pilot works each gun by itself.
+    #[cfg_attr(feature = "engine", reflect(ignore))]
+    pub(crate) triggers: Triggers,
+}
+
+/// A set of weapon slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Triggers([u64; limits::SLOTS / 64]);
+
+impl Triggers {
+    const NONE: Self = Self([0; _]);
+
+    pub fn holds(&self, slot: usize) -> bool {
+        self.0.get(slot / 64).is_some_and(|bits| bits >> (slot % 64) & 1 == 1)
+    }
+}
+
+impl FromIterator<usize> for Triggers {
+    fn from_iter<Slots: IntoIterator<Item = usize>>(slots: Slots) -> Self {
+        let mut triggers = Self::NONE;
+        for slot in slots.into_iter().filter(|slot| *slot < limits::SLOTS) {
+            triggers.0[slot / 64] |= 1 << (slot % 64);
+        }
+        triggers
+    }
 }
 
 impl Default for Controls {
@@ -57,5 +84,6 @@ impl Controls {
         switches: 0,
         presses: 0,
         cooldown: false,
+        triggers: Triggers::NONE,
     };
 }

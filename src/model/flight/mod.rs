@@ -19,6 +19,7 @@ use std::time::Duration;
 
 pub(crate) use barrage::{Barrage, Spell};
 pub use controls::Controls;
+pub(crate) use controls::Triggers;
 pub(crate) use firing::GunState;
 pub(crate) use health::{Blow, Defences, Harm, Vitals, recharged, rescale_energy};
 pub(crate) use missile::{Seeker, trail_state};

@@ -1,5 +1,6 @@
 //! The panels, one to a file. Each shows state and sends messages.
 
+mod arena;
 mod compare;
 mod dialogs;
 mod edit_tab;
@@ -15,7 +16,6 @@ mod problems;
 mod publish;
 mod range;
 mod replay;
-
 mod scripts;
 mod ship_list;
 mod shipyard;
@@ -39,7 +39,7 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     let has_panels = |settings: Res<Settings>| settings.panels;
     let on_tab = |tab| {
-        move |settings: Res<Settings>, page: Res<Page>| settings.panels && settings.tab == tab && page.shows_scene()
+        move |settings: Res<Settings>, page: Res<Page>| settings.panels && settings.tab == tab && matches!(*page, Page::Fly | Page::Workbench)
     };
     // Each panel takes its room from what the earlier ones have left. One that is for ships alone, or for vehicles
     // alone, asks for that component, and so does not run for the other kind.
@@ -52,6 +52,7 @@ pub(crate) fn plugin(app: &mut App) {
         range::show.run_if(on_tab(Tab::Range)),
         edit_tab::show.run_if(on_tab(Tab::Edit)),
         scripts::show.run_if(on_tab(Tab::Scripts)),
+        arena::show.run_if(has_panels.and_then(resource_equals(Page::Arena))),
     );
     let pages = (
         (shipyard::show, vehicle::show_page).chain().run_if(resource_equals(Page::Shipyard)),
@@ -59,7 +60,7 @@ pub(crate) fn plugin(app: &mut App) {
         compare::show.run_if(resource_equals(Page::Compare)),
     );
     let panels =
-        (layout::begin, edges.chain(), inspector.chain(), problems::show, replay::show, pages.chain(), viewport::show)
+        (layout::begin, edges.chain(), inspector.chain(), problems::show, (replay::show, replay::show_bout).chain(), pages.chain(), viewport::show)
             .chain();
     let floating = (
         viewport::show_news,

@@ -1,4 +1,4 @@
-//! The bar under a replay.
+//! The bar under a replay, and the one under a bout that is being fought.
 
 use bevy::prelude::*;
 use bevy_egui::egui;
@@ -7,30 +7,32 @@ use super::{layout::Layout, widgets};
 use crate::{
     engine::{
         hud::theme,
-        sim::{Built, Pace, Playback, Player, Tick},
+        sim::{Built, Pace, Playback, Player, Stage, StageRequest, Tape, Tick},
     },
-    model::flight::Motion,
-    sandbox::{Export, Page, Seek},
+    model::{demo::Demo, flight::Motion},
+    sandbox::{Export, Notices, Page, Recorder, Seek, Settings},
 };
 
 pub(super) fn show(
     mut layout: Layout,
+    mut commands: Commands,
+    (mut recorder, mut notices): (ResMut<Recorder>, ResMut<Notices>),
     player: Single<(&Built, &Motion), With<Player>>,
     (mut playback, mut pace, tick, page): (ResMut<Playback>, ResMut<Pace>, Res<Tick>, Res<Page>),
     (mut seeks, mut exports): (MessageWriter<Seek>, MessageWriter<Export>),
 ) -> Result {
-    let (Playback::Playing(demo), Page::Fly) = (&*playback, *page) else { return Ok(()) };
+    let (Playback::Playing(demo), Page::Fly | Page::Arena) = (&*playback, *page) else { return Ok(()) };
     let (blueprint, motion) = *player;
     let is_over = playback.is_over(tick.0);
     let mut is_closed = false;
-    layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, _| {
+    layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, settings| {
         ui.add_space(4.0);
         let mut at = tick.0;
         ui.spacing_mut().slider_width = ui.available_width();
         if ui.add(egui::Slider::new(&mut at, 0..=demo.ticks).show_value(false).trailing_fill(true)).changed() {
             seeks.write(Seek(at));
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if ui.button(if pace.paused || is_over { "Play" } else { "Pause" }).clicked() {
                 pace.paused = !pace.paused && !is_over;
                 if is_over {
@@ -38,8 +40,9 @@ pub(super) fn show(
                 }
             }
             ui.monospace(format!("{:.1} / {:.1} s", tick.seconds(), Tick(demo.ticks).seconds()));
-            for speed in [0.25, 0.5, 1.0, 2.0, 4.0] {
-                ui.selectable_value(&mut pace.speed, speed, format!("×{speed}"));
+            speeds(ui, &mut pace);
+            if demo.scene.bout.is_some() {
+                offer_to_save(ui, Some(demo), settings, &mut recorder, &mut notices);
             }
             if ui.button("Export GIF").on_hover_text("Other formats are under Capture").clicked() {
                 exports.write(Export::Clip("gif"));
@@ -61,6 +64,47 @@ pub(super) fn show(
     if is_closed {
         *playback = Playback::Idle;
         pace.speed = 1.0;
+        commands.trigger(StageRequest::TakeOver);
     }
     Ok(())
+}
+
+pub(super) fn show_bout(
+    mut layout: Layout,
+    mut commands: Commands,
+    (playback, tape, stage, page): (Res<Playback>, Res<Tape>, Res<Stage>, Res<Page>),
+    (mut recorder, mut notices, mut pace): (ResMut<Recorder>, ResMut<Notices>, ResMut<Pace>),
+) -> Result {
+    let (Playback::Idle, Page::Arena, Some(bout)) = (&*playback, *page, &stage.scene().bout) else { return Ok(()) };
+    let mut bar = |ui: &mut egui::Ui, settings: &mut Settings| {
+        if ui.button("Another bout").clicked() {
+            commands.trigger(StageRequest::Fight(bout.clone(), fastrand::u32(..)));
+        }
+        if ui.add_enabled(tape.0.is_some(), egui::Button::new("Replay")).clicked() {
+            tape.0.iter().for_each(|demo| recorder.cue(demo.clone()));
+        }
+        offer_to_save(ui, tape.0.as_ref(), settings, &mut recorder, &mut notices);
+        if bout.autopilot && ui.button("Take over").on_hover_text("Fly on from here yourself").clicked() {
+            commands.trigger(StageRequest::TakeOver);
+        }
+        speeds(ui, &mut pace);
+    };
+    let panel = egui::Panel::bottom("bout bar").exact_size(30.0);
+    layout.panel("bout", panel, |ui, settings| drop(ui.horizontal_centered(|ui| bar(ui, settings)))).map(drop)
+}
+
+fn speeds(ui: &mut egui::Ui, pace: &mut Pace) {
+    for speed in [0.25, 0.5, 1.0, 2.0, 4.0] {
+        ui.selectable_value(&mut pace.speed, speed, format!("×{speed}"));
+    }
+}
+
+fn offer_to_save(ui: &mut egui::Ui, demo: Option<&Demo>, settings: &Settings, recorder: &mut Recorder, notices: &mut Notices) {
+    let button = ui.add_enabled(demo.is_some(), egui::Button::new("Save as a demo"));
+    let button = button.on_disabled_hover_text("The ship or its pilot changed in the middle of this bout");
+    if let Some(demo) = demo.filter(|_| button.clicked()) {
+        notices.write_new(settings, &demo.scene.ship, "demo.toml", |path| {
+            demo.save(path).map(|()| recorder.file = Some(path.to_owned()))
+        });
+    }
 }

@@ -1,5 +1,6 @@
 //! The panels, worked by their labels in a sandbox that has no screen.
 
+mod arena;
 mod design;
 mod import;
 mod publish;
@@ -234,7 +235,7 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
             panels.click(tab);
             panels.sees(words);
         }
-        for page in [Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Fly] {
+        for page in [Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Arena, Page::Fly] {
             panels.click(&format!("{page:?}"));
             panels.until("the page", |_, world| (*world.resource::<Page>() == page).then_some(()));
         }

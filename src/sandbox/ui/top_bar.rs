@@ -27,7 +27,7 @@ pub(super) fn show(
         }
     };
     let mut bar = |ui: &mut Ui, settings: &mut Settings| {
-        for choice in [Page::Fly, Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare] {
+        for choice in [Page::Fly, Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Arena] {
             ui.selectable_value(&mut *page, choice, RichText::new(format!("{choice:?}")).size(14.0));
         }
         ui.separator();

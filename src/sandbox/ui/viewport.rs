@@ -261,7 +261,7 @@ pub(super) fn show_news(
     let area = egui::Area::new("news".into())
         .fade_in(false)
         .pivot(Align2::LEFT_TOP)
-        .fixed_pos(room.left_top() + vec2(10.0, 10.0));
+        .fixed_pos(room.left_top() + vec2(10.0, if *page == Page::Arena { hud::scoreboard::HEIGHT } else { 10.0 }));
     area.show(&context, |ui| {
         ui.set_max_width((room.width() - 210.0).clamp(170.0, 420.0));
         let frame = egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6);

@@ -1,6 +1,6 @@
 //! Small pieces that several panels use.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use bevy_egui::egui::{self, Color32, Response, RichText, Ui};
 
@@ -140,10 +140,8 @@ pub(super) fn cell(ui: &mut Ui, size: egui::Vec2, side: egui::Align, text: impl 
 }
 
 /// Text that is cut short at `width`, for a widget that would otherwise grow to hold it.
-pub(super) fn truncated(ui: &Ui, text: &str, width: f32) -> egui::WidgetText {
-    egui::WidgetText::from(text)
-        .into_galley(ui, Some(egui::TextWrapMode::Truncate), width, egui::TextStyle::Button)
-        .into()
+pub(super) fn truncated(ui: &Ui, text: &str, width: f32) -> Arc<egui::Galley> {
+    egui::WidgetText::from(text).into_galley(ui, Some(egui::TextWrapMode::Truncate), width, egui::TextStyle::Button)
 }
 
 pub(super) fn matches(text: &str, search: &str) -> bool {

@@ -2,27 +2,36 @@
 
 use std::{io, path::Path};
 
-use super::{Edit, home::write_manifests};
+use super::{Edit, new_ship::free_path};
 use crate::{
-    base::{diagnostic::quoted, storage::PendingFile, user_files, xml::Route},
+    base::{diagnostic::quoted, xml::Route},
     data::{catalogue::Catalogue, naev::Outfit},
+    tools::{
+        import::one_line,
+        manifest::write_manifests,
+        needs::Needs,
+        rewrite::{self, Rewrite},
+    },
 };
 
 /// Writes a copy of `outfit` called `name` into `plugin`. Nothing there is replaced.
 ///
 /// A launcher or a bay whose round is an outfit apart gets a copy of that too, so that changing it changes no other.
 pub(crate) fn new_outfit(catalogue: &Catalogue, outfit: &Outfit, name: &str, plugin: &Path) -> io::Result<()> {
-    let name = name.trim();
-    if name.is_empty() || name.contains(char::is_control) {
-        return Err(io::Error::other("give the outfit a name, on one line"));
-    }
+    let name = one_line(name).ok_or(io::Error::other("give the outfit a name, on one line"))?;
     let round = outfit.weapon().and_then(|weapon| catalogue.definitions.outfits.get(weapon.ammo.as_ref()?.as_str()));
     let round_name = format!("{name} Round");
     let reload = round.map(|_| Edit::Set(Route::of("specific/ammo"), round_name.clone()));
     let mut files = vec![copy(catalogue, outfit, name, reload, plugin)?];
     files.extend(round.map(|round| copy(catalogue, round, &round_name, None, plugin)).transpose()?);
-    write_manifests(plugin, name, catalogue.era_of(outfit.name.at.origin()), 5)?;
-    files.into_iter().try_for_each(PendingFile::commit)
+    let mut needs = Needs::new(catalogue);
+    needs.outfit(&outfit.name);
+    for original in round.map(AsRef::as_ref).into_iter().chain([outfit]) {
+        needs.paths.remove(&original.name.at.origin().path);
+    }
+    files.extend(needs.taken_along(plugin)?);
+    rewrite::write_all(&files)?;
+    write_manifests(plugin, name, catalogue.era_of(outfit.name.at.origin()), 5)
 }
 
 fn copy(
@@ -31,7 +40,7 @@ fn copy(
     name: &str,
     also: Option<Edit>,
     plugin: &Path,
-) -> io::Result<PendingFile> {
+) -> io::Result<Rewrite> {
     if catalogue.definitions.outfits.contains_key(name) {
         return Err(io::Error::other(format!("there is already an outfit named {}", quoted(name))));
     }
@@ -43,11 +52,7 @@ fn copy(
     let shown = shown.filter(|route| route.element(&document.root).is_some()).map(Edit::Remove);
     let edits = shown.chain([Edit::Set(Route::of("@name"), name.to_owned())]).chain(also);
     let renamed = Edit::All(edits.collect()).apply(document).ok_or_else(unreadable)?;
-    let stem = user_files::file_stem(name);
-    let mut paths = (1..)
-        .map(|number| if number == 1 { format!("outfits/{stem}.xml") } else { format!("outfits/{stem}_{number}.xml") });
-    let path = paths.find(|path| !catalogue.layers.has(path) && !plugin.join(path).exists()).unwrap_or_default();
-    PendingFile::holding(&plugin.join(path), &renamed.source.encode())
+    Ok(Rewrite::new_file(plugin, &free_path(catalogue, plugin, "outfits", name), renamed.source.encode()))
 }
 
 #[cfg(test)]
@@ -68,5 +73,15 @@ mod tests {
         let copy = after.weapon(&after.outfits["Mine"]).unwrap();
         assert_eq!((copy.ammo.unwrap().as_str(), copy.round.speed), ("Mine Round", 70.0));
         assert!(after.outfits.contains_key("Dart"));
+    }
+
+    #[test]
+    fn a_copy_of_a_built_in_gun_takes_along_the_sound_that_the_game_lacks() {
+        let (folder, fleet) = (tempfile::tempdir().unwrap(), testing::fleet());
+        new_outfit(&fleet, &fleet.definitions.outfits["Pulse Cannon"], "Mine", folder.path()).unwrap();
+        let plugin = Catalogue::open(&[folder.path().to_owned()]).unwrap();
+        let files: Vec<&str> = plugin.layers.iter().last().unwrap().list("").collect();
+        assert!(files.iter().any(|path| path.starts_with("snd/")), "{files:?}");
+        assert_eq!(Vec::from_iter(files.into_iter().filter(|path| path.starts_with("outfits/"))), ["outfits/mine.xml"]);
     }
 }

@@ -8,10 +8,9 @@ use std::{
 use crate::{
     base::user_files,
     data::{catalogue::Catalogue, naev::Ship},
-    tools::manifest::write_manifests,
     tools::{
-        home::write_manifests,
         import::{free_name, renaming},
+        manifest::write_manifests,
         needs::Needs,
         rewrite::{self, Rewrite},
     },
@@ -22,11 +21,7 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
     let name = free_name(catalogue, name).map_err(io::Error::other)?;
     let document = &ship.document;
     let origin = ship.name.at.origin();
-    // A path that any layer already has would override that file.
-    let stem = user_files::file_stem(name);
-    let mut paths = (1..)
-        .map(|number| if number == 1 { format!("ships/{stem}.xml") } else { format!("ships/{stem}_{number}.xml") });
-    let path = paths.find(|path| !catalogue.layers.has(path) && !plugin.join(path).exists()).unwrap_or_default();
+    let path = free_path(catalogue, plugin, "ships", name);
 
     let mut needs = Needs::new(catalogue);
     needs.parts_of(ship);
@@ -36,6 +31,13 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
     rewrite::write_all(&files)?;
     write_manifests(plugin, name, catalogue.era_of(origin), 5)?;
     Ok(plugin.join(path))
+}
+
+/// A path in `folder` for the file of `name`, that neither `plugin` nor any layer has. It would otherwise override that.
+pub(super) fn free_path(catalogue: &Catalogue, plugin: &Path, folder: &str, name: &str) -> String {
+    let stem = format!("{folder}/{}", user_files::file_stem(name));
+    let mut paths = (1..).map(|number| if number == 1 { format!("{stem}.xml") } else { format!("{stem}_{number}.xml") });
+    paths.find(|path| !catalogue.layers.has(path) && !plugin.join(path).exists()).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -22,12 +22,11 @@ mod source;
 
 use hull::Hull;
 #[cfg(feature = "engine")]
-pub(crate) use new::{Made, free_name};
+pub(crate) use new::{Made, free_name, one_line};
 pub(crate) use new::{NewShip, Refusal};
 pub(crate) use nose::Nose;
 #[cfg(feature = "engine")]
 pub(crate) use preview::Preview;
-
 #[cfg(feature = "engine")]
 pub(crate) use remake::Remade;
 pub(crate) use remake::Remake;

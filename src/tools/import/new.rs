@@ -27,7 +27,7 @@ use crate::{
     },
     model::blueprint::Look,
     tools::{
-        home::write_manifests,
+        manifest::write_manifests,
         needs::Needs,
         rewrite::{self, Rewrite},
     },
@@ -86,14 +86,14 @@ impl From<io::Error> for Refusal {
 
 /// `name` as a ship would have it, unless it cannot be one or is taken.
 pub(crate) fn free_name<'a>(catalogue: &Catalogue, name: &'a str) -> Result<&'a str, String> {
-    let name = name.trim();
-    if name.is_empty() || name.contains(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')) {
-        Err("give the ship a name, on one line".to_owned())
-    } else if catalogue.has_craft(name) {
-        Err(format!("there is already a ship named {}", quoted(name)))
-    } else {
-        Ok(name)
-    }
+    let name = one_line(name).ok_or("give the ship a name, on one line")?;
+    if catalogue.has_craft(name) { Err(format!("there is already a ship named {}", quoted(name))) } else { Ok(name) }
+}
+
+/// `name` without its padding, unless it is empty or has characters that XML cannot hold on a line.
+pub(crate) fn one_line(name: &str) -> Option<&str> {
+    let is_unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    Some(name.trim()).filter(|name| !name.is_empty() && !name.contains(is_unfit))
 }
 
 impl NewShip {

@@ -199,6 +199,8 @@ table! {
     resistance_base: f64 = 1.0, V0_9 => 0.0;
     /// How far a wreck's blast reaches, in widths of its hull, before its mass adds to that.
     wreck_reach: f64 = 0.5, V0_9 => 0.625;
+    /// Whether the game's pilots still launch seekers and fighters once they are near gun range. `dogfight_seekers`.
+    pilots_launch_up_close: bool = false, V0_9 => true;
 
     // Scripts.
 

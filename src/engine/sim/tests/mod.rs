@@ -1,6 +1,7 @@
 //! Flights and fights, stepped by hand.
 
 mod combat;
+mod duels;
 mod eras;
 mod scripts;
 
@@ -52,10 +53,11 @@ fn hold(test_flight: &mut TestFlight, controls: Controls, steps: u32) {
 fn staged(scene: Scene, controls: Controls) -> World {
     let mut demo = Demo::new(scene.clone(), None);
     demo.push(controls, None);
-    let mut app = App::empty();
-    app.add_plugins(SimulationPlugin).insert_resource(testing::fleet());
-    app.insert_resource(Playback::Playing(demo)).world_mut().trigger(StageRequest::Load(scene));
-    std::mem::take(app.world_mut())
+    let mut world = bare_world();
+    world.insert_resource(testing::fleet());
+    world.insert_resource(Playback::Playing(demo));
+    world.trigger(StageRequest::Load(scene));
+    world
 }
 
 fn against(ship: &str, target: &str, behaviour: Behaviour) -> Scene {

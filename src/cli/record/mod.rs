@@ -1,5 +1,7 @@
 //! `shakedown record`.
 
+mod note;
+
 use std::{
     collections::BTreeSet,
     f64::consts::TAU,
@@ -31,12 +33,11 @@ use crate::{
         view::{Backdrop, CameraSettings, Framing},
     },
     model::{
-        blueprint::{Aids, Blueprint},
+        blueprint::Aids,
         demo::{Demo, Scene},
         fitting::Fit,
         flight::{Motion, STEPS_PER_SECOND},
     },
-    tools::report,
 };
 
 /// The showcase is already under way in its first frame.
@@ -83,6 +84,12 @@ pub(super) struct Options {
     /// Fly it on this earlier version of the data too, on the left, and write the changed figures as Markdown
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
+    /// Add to that Markdown the change in win rate against this side, which is as for `duel`
+    #[arg(long, value_name = "SIDE", requires = "against")]
+    versus: Vec<String>,
+    /// The number of bouts for each of those win rates
+    #[arg(long, value_name = "N", requires = "versus", default_value_t = super::duel::RUNS, value_parser = within(limits::BOUTS))]
+    runs: u32,
     /// What a time_mod above 1 does
     #[arg(long, value_enum, value_name = "RULE", default_value_t = TimeRule::Game)]
     time_mod: TimeRule,
@@ -110,13 +117,12 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     app::cancel_on_interrupt(&cancel, || {})?;
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
-    let Plan { demo, ship, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
+    let Plan { demo, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
     if let (Some(folder), [before]) = (&options.against, earlier) {
         demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.display()))?;
-        let old = blueprint(before.catalogue(), &ship.name, &demo.scene.fit, Aids::ALL)?;
-        changes = Some(report::markdown(&ship.name, &old.measures(), &ship.measures()));
-        basis = basis.and(Basis::of_flight([&*old]));
+        let (text, of_note) = note::write(data, options, [before.catalogue(), newest.catalogue()], &demo.scene)?;
+        (changes, basis) = (Some(text), basis.and(of_note));
     }
 
     let frames = if format == Format::Still { 1 } else { (seconds * f64::from(options.fps)).round().max(1.0) as u32 };
@@ -166,7 +172,6 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 /// What is to be flown.
 struct Plan {
     demo: Demo,
-    ship: Arc<Blueprint>,
     /// The clip's length in real seconds.
     seconds: f64,
     basis: Basis,
@@ -199,7 +204,9 @@ impl Options {
         let scene = &mut demo.scene;
         scene.fit = with_outfits(catalogue, &scene.ship, scene.fit.clone(), &self.fit)?;
         let ship = blueprint(catalogue, &scene.ship, &scene.fit, Aids::ALL)?;
-        let targets: BTreeSet<&String> = scene.targets.iter().map(|target| &target.ship).collect();
+        let sides = scene.sides();
+        let contestants = sides.iter().flatten().flatten().skip(1).map(|entry| &entry.ship);
+        let targets: BTreeSet<&String> = scene.targets.iter().map(|target| &target.ship).chain(contestants).collect();
         let targets: Vec<_> = targets
             .into_iter()
             .map(|name| blueprint(catalogue, name, &Fit::default(), Aids::ALL))
@@ -223,7 +230,7 @@ impl Options {
         if self.demo.is_none() && !self.turntable {
             demo = Demo::showcase(&ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
         }
-        Ok(Plan { demo, ship, seconds, basis })
+        Ok(Plan { demo, seconds, basis })
     }
 }
 

@@ -1,0 +1,109 @@
+//! `shakedown duel`.
+
+mod cases;
+mod sides;
+mod summary;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub(super) use sides::Lineup;
+
+use super::{Answer, Basis, Body, Data, Outcome, progress_bar, within};
+use crate::{
+    base::{diagnostic::tidy, limits},
+    engine::sim::{Cancel, Duel},
+    model::{
+        blueprint::{Aids, as_logged},
+        combat::{self, Bout},
+    },
+};
+
+pub(super) const RUNS: u32 = 200;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// Two sides. Each is a ship as for `compare`, or a wing: "3xShark", "Lancelot@Patrol,2xHyena"
+    #[arg(value_name = "SIDE", num_args = 2, required_unless_present = "cases")]
+    sides: Vec<String>,
+    /// Fight each pairing in this list instead, and print JSON
+    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["sides", "save"])]
+    cases: Option<PathBuf>,
+    /// The number of bouts [default: 200, or a pairing's own `runs`]
+    #[arg(long, value_name = "N", value_parser = within(limits::BOUTS))]
+    runs: Option<u32>,
+    /// The same seed gives the same bouts
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Put a test weapon on each empty mount, as the sandbox does
+    #[arg(long)]
+    test_weapons: bool,
+    /// Save one of the bouts as a demo, to open or to record
+    #[arg(long, value_name = "FILE.toml")]
+    save: Option<PathBuf>,
+    /// Which bout that is, counting from 1 [default: the middle one, by length, of the commonest result]
+    #[arg(long, value_name = "N", requires = "save", value_parser = within(limits::BOUTS))]
+    bout: Option<u32>,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = within(1..=1024_usize))]
+    jobs: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(data: &Data, options: &Options) -> Outcome {
+    if let Some(file) = &options.cases {
+        return cases::run(data, options, file);
+    }
+    let runs = options.runs.unwrap_or(RUNS);
+    if options.bout.is_some_and(|bout| bout > runs) {
+        return Err(super::Failure::Usage(format!("--bout must be one of the {runs} that are fought")));
+    }
+    let plain = Arc::new(data.read(&[])?);
+    let lineup = Lineup::enter(data, &plain, [&options.sides[0], &options.sides[1]], Aids::in_flight(options.test_weapons))?;
+    let duel = lineup.duel()?;
+    let (mut results, basis) = fight(&[(&duel, runs)], options.seed, options.jobs);
+    let outcomes = results.remove(0);
+    let mut remarks = Vec::new();
+    if let Some(path) = &options.save {
+        let bout = options.bout.map_or_else(|| typical(&outcomes), |bout| &outcomes[bout as usize - 1]);
+        let demo = lineup.demo(bout, options.test_weapons)?;
+        demo.save(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        remarks.push(format!("Wrote {}. {}.", path.display(), bout.describe(duel.0.each_ref().map(|side| &*side.name))));
+    }
+    let tally = duel.tally(&outcomes);
+    let advice = tally.sides.iter().filter(|side| !side.is_armed).map(|side| {
+        format!("{} is unarmed; add weapons as in \"SHIP+OUTFIT\", or lend some with --test-weapons", side.name)
+    });
+    let basis = basis.noting(advice.collect::<Vec<_>>());
+    let body = if options.json { Body::json(summary::Json::of(tally)) } else { Body::Text(summary::text(&tally)) };
+    Ok(Answer::new(body, basis).remarking(remarks))
+}
+
+/// Fights so many bouts of each duel, with a progress bar.
+pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>) -> (Vec<Vec<combat::Outcome>>, Basis) {
+    let each = |(index, (duel, runs)): (usize, &(_, u32))| {
+        Bout::seeds(seed).take(*runs as usize).map(|seed| (index, (*duel, seed))).collect::<Vec<_>>()
+    };
+    let (owners, bouts): (Vec<usize>, Vec<(&Duel, u32)>) = duels.iter().enumerate().flat_map(each).unzip();
+    let (mut outcomes, mut findings) = (vec![Vec::new(); duels.len()], Vec::new());
+    let bar = progress_bar(bouts.len(), "Fighting");
+    Duel::fight_all(&bouts, jobs.unwrap_or_else(rayon::current_num_threads), &Cancel::default(), |index, fought| {
+        outcomes[owners[index]].push(fought.outcome);
+        findings.extend(fought.findings.iter().map(as_logged));
+        tidy(&mut findings);
+        bar.inc(1);
+    });
+    let ships = duels.iter().flat_map(|(duel, _)| duel.ships());
+    let stand_ins = ships.clone().filter(|ship| ship.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty()));
+    let stand_ins = stand_ins.map(|ship| format!("{} lacks an engine or a battery, and fights with a stand-in", ship.name));
+    (outcomes, Basis::of_flight(ships).and(Basis::of_findings(findings)).noting(stand_ins))
+}
+
+/// The middle bout, by length, of those with the commonest result.
+fn typical(outcomes: &[combat::Outcome]) -> &combat::Outcome {
+    let with = |winner| outcomes.iter().filter(|bout| bout.winner == winner).collect::<Vec<_>>();
+    let mut alike = [None, Some(1), Some(0)].map(with).into_iter().max_by_key(Vec::len).unwrap_or_default();
+    alike.sort_by_key(|bout| bout.ticks);
+    alike[alike.len() / 2]
+}

@@ -1,0 +1,93 @@
+//! Puts the combat pilot in each craft that fights by itself.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use super::{
+    AimsAt, Armed, Built, Cooling, Energy, Health, Mass, Pilot, Rated, Slot, Spacecraft, Step, StepLength, StepSystems,
+    Turn,
+};
+use crate::model::{
+    combat::{self, CombatPilot, Doctrine, Foe, Weapon},
+    fitting::{Place, State},
+    flight::{Controls, Motion},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, fight.in_set(StepSystems::Steer).after(super::pilot::steer));
+}
+
+/// What a craft's combat pilot remembers.
+#[derive(Component, Default)]
+pub(super) struct Tactics(CombatPilot);
+
+#[derive(QueryData)]
+struct Seen {
+    blueprint: &'static Built,
+    motion: &'static Motion,
+    mass: &'static Mass,
+    rated: &'static Rated,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Cockpit {
+    own: Seen,
+    pilot: &'static Pilot,
+    aims_at: &'static AimsAt,
+    ship: Option<&'static Spacecraft>,
+    turn: &'static Turn,
+    health: &'static Health,
+    energy: &'static Energy,
+    cooling: &'static Cooling,
+    parts: &'static Children,
+    tactics: &'static mut Tactics,
+    controls: &'static mut Controls,
+}
+
+fn fight(
+    mut cockpits: Query<Cockpit>,
+    foes: Query<Seen>,
+    guns: Query<(&Armed, &Slot)>,
+    dt: Res<StepLength>,
+    mut weapons: Local<Vec<Weapon>>,
+) {
+    for mut cockpit in cockpits.iter_mut().filter(|cockpit| cockpit.pilot.fights()) {
+        let Some(foe) = cockpit.aims_at.0.and_then(|foe| foes.get(foe).ok()) else { continue };
+        weapons.clear();
+        let armed = guns.iter_many(cockpit.parts);
+        weapons.extend(armed.filter_map(|(armed, slot)| Weapon::of(slot.index, &armed.gun, &armed.state)));
+        let (own, vitals) = (&cockpit.own, &cockpit.health.vitals);
+        let dt = own.rated.own_time(dt.0);
+        let share = |level: f64, full: f64| if full > 0.0 { level / full } else { 1.0 };
+        let craft = combat::Craft {
+            motion: own.motion,
+            doctrine: Doctrine::of(&own.blueprint.class, foe.mass.0),
+            mass: own.mass.0,
+            turn: cockpit.turn.0 * dt,
+            has_grip: cockpit.ship.is_none(),
+            shield: share(vitals.shield, vitals.shield_max),
+            energy: share(cockpit.energy.level, cockpit.energy.max),
+            is_cooling: *cockpit.cooling != Cooling::Idle,
+            weapons: &weapons,
+            idle_outfits: cockpit.ship.map_or(0, idle_outfits),
+            launches_up_close: cockpit.ship.is_none_or(|ship| ship.fitted.rules.pilots_launch_up_close),
+        };
+        let foe = Foe {
+            motion: foe.motion,
+            top_speed: foe.rated.top_speed,
+            reach: foe.blueprint.reach(),
+            is_stronger: foe.blueprint.strength() > own.blueprint.strength(),
+        };
+        *cockpit.controls = cockpit.tactics.0.fly(&craft, &foe, dt);
+    }
+}
+
+/// The bits of the outfits that a script switches and that are off.
+fn idle_outfits(ship: &Spacecraft) -> u32 {
+    let tuning = &ship.current.tuning;
+    if tuning.scripted.is_empty() {
+        return 0;
+    }
+    let idle = ship.current.switchable().filter(|one| one.by_script && tuning.state(Place::Slot(one.slot)) == State::Off);
+    idle.fold(0, |bits, one| bits | 1 << one.bit)
+}

@@ -1,0 +1,129 @@
+//! Bouts with no window, each in a world of its own, on as many threads as are wanted.
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+};
+
+use bevy::prelude::*;
+
+use super::{Cancel, Craft, Fired, Lua, Referee, SoundEvent, Unseen};
+use crate::{
+    base::diagnostic::Diagnostic,
+    data::catalogue::Catalogue,
+    model::{
+        blueprint::{Aids, Blueprint},
+        combat::{Entry, Outcome, Tally},
+        demo::Scene,
+    },
+};
+
+/// The ships of one side.
+#[derive(Clone)]
+pub(crate) struct Wing {
+    pub name: String,
+    pub ships: Vec<Arc<Blueprint>>,
+}
+
+impl Wing {
+    /// Such as `2 × Shark, Hyena`.
+    pub fn name_of<'a>(ships: impl IntoIterator<Item = &'a str>) -> String {
+        let ships = Vec::from_iter(ships);
+        let name = |alike: &[&str]| match alike.len() {
+            1 => alike[0].to_owned(),
+            count => format!("{count} × {}", alike[0]),
+        };
+        ships.chunk_by(PartialEq::eq).map(name).collect::<Vec<_>>().join(", ")
+    }
+
+    fn of(catalogue: &Catalogue, entries: &[Entry], aids: Aids) -> Result<Self, String> {
+        let mut ships = Vec::new();
+        for alike in entries.chunk_by(PartialEq::eq) {
+            let Entry { ship, fit } = &alike[0];
+            let blueprint = Blueprint::named(catalogue, ship, fit, aids).ok_or_else(|| catalogue.no_such_craft(ship))?;
+            ships.extend(std::iter::repeat_n(Arc::new(blueprint), alike.len()));
+        }
+        Ok(Self { name: Self::name_of(entries.iter().map(|entry| &*entry.ship)), ships })
+    }
+}
+
+/// Two sides that fight any number of bouts.
+#[derive(Clone)]
+pub(crate) struct Duel(pub [Wing; 2]);
+
+/// A bout that has been fought, and what went wrong in its ships' scripts.
+pub(crate) struct Fought {
+    pub outcome: Outcome,
+    pub findings: Vec<Diagnostic>,
+}
+
+impl Duel {
+    pub fn new(sides: [Wing; 2]) -> Result<Self, String> {
+        match sides.iter().flat_map(|side| &side.ships).find(|craft| craft.as_ship().is_none()) {
+            Some(vehicle) => Err(format!("{} is a vehicle, and only ships fight duels", vehicle.name)),
+            None => Ok(Self(sides)),
+        }
+    }
+
+    /// The one whose bouts are those that the sandbox stages for `scene`.
+    pub fn of_scene(catalogue: &Catalogue, scene: &Scene) -> Result<Self, String> {
+        let sides = scene.sides().ok_or("the scene has no bout")?;
+        let [ours, theirs] = sides.map(|side| Wing::of(catalogue, &side, Aids::in_flight(scene.test_weapons)));
+        Self::new([ours?, theirs?])
+    }
+
+    pub fn ships(&self) -> impl Iterator<Item = &Blueprint> + Clone {
+        self.0.iter().flat_map(|side| &side.ships).map(Arc::as_ref)
+    }
+
+    pub fn tally(&self, outcomes: &[Outcome]) -> Tally {
+        Tally::of(outcomes, self.0.each_ref().map(|side| (&*side.name, side.ships.iter().any(|ship| ship.is_armed()))))
+    }
+
+    /// Gives `None` if it is cancelled.
+    pub fn fight(&self, seed: u32, cancel: &Cancel) -> Option<Fought> {
+        let mut world = super::bare_world();
+        world.insert_resource(Unseen);
+        let sides = self.0.each_ref().map(|side| side.ships.iter().cloned().map(Craft::fixed).collect());
+        Referee::begin(&mut world.commands(), sides, seed, true);
+        world.flush();
+        while world.resource::<Referee>().outcome.is_none() && !cancel.is_set() {
+            super::step(&mut world);
+            world.resource_mut::<Messages<Fired>>().clear();
+            world.resource_mut::<Messages<SoundEvent>>().clear();
+        }
+        let libraries = self.ships().filter_map(Blueprint::as_ship).map(|ship| &ship.fitted.library);
+        let findings = libraries.flat_map(|library| world.resource::<Lua>().findings(library)).collect();
+        Some(Fought { outcome: world.resource_mut::<Referee>().outcome.take()?, findings })
+    }
+
+    /// Fights each of `bouts`, a duel and a seed, and reports each with its index, in order.
+    pub fn fight_all(bouts: &[(&Self, u32)], threads: usize, cancel: &Cancel, mut report: impl FnMut(usize, Fought)) {
+        let (taken, (sender, results)) = (&AtomicUsize::new(0), mpsc::channel());
+        // These are not rayon's threads, which decoding art would otherwise wait for.
+        thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, threads.clamp(1, bouts.len().max(1))) {
+                scope.spawn(move || -> Option<()> {
+                    loop {
+                        let index = taken.fetch_add(1, Ordering::Relaxed);
+                        let (duel, seed) = bouts.get(index)?;
+                        sender.send((index, duel.fight(*seed, cancel)?)).ok()?;
+                    }
+                });
+            }
+            let (mut early, mut next) = (BTreeMap::new(), 0);
+            for (index, fought) in results {
+                early.insert(index, fought);
+                while let Some(fought) = early.remove(&next) {
+                    report(next, fought);
+                    next += 1;
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,96 @@
+//! A bout in the world: its ships enter, each weapon's score is kept, and the end is called.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Built, Craft, Health, Pilot, Player, Side, Step, StepSystems, Tick, craft::CraftRng};
+use crate::model::{
+    blueprint::Gun,
+    combat::{Bout, Condition, Outcome, WeaponScore},
+    flight::Harm,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Referee>().add_systems(Step, call_the_end.after(super::count_step));
+}
+
+/// One of the ships that a bout is between, and its place in its wing. It does not come back once it is destroyed.
+#[derive(Component)]
+pub(crate) struct Contestant(pub usize);
+
+#[derive(Resource, Default)]
+pub(crate) struct Referee {
+    /// That of the bout, if one is on.
+    seed: Option<u32>,
+    /// Whether the combat pilot flies both sides, so that neither is the player's.
+    pub(super) is_impartial: bool,
+    scores: [Vec<(Arc<Gun>, WeaponScore)>; 2],
+    pub outcome: Option<Outcome>,
+}
+
+impl Referee {
+    /// Spawns the two sides. The first ship of the first is the [`Player`].
+    pub(super) fn begin(commands: &mut Commands, sides: [Vec<Craft>; 2], seed: u32, autopilot: bool) {
+        for (side, crafts) in [Side::Ours, Side::Theirs].into_iter().zip(sides) {
+            for (berth, craft) in crafts.into_iter().enumerate() {
+                let (motion, dice) = Bout::start(seed, side as usize, berth);
+                let is_player = side == Side::Ours && berth == 0;
+                let pilot = if is_player && !autopilot { Pilot::Outside } else { Pilot::Combat };
+                commands.spawn((craft, Contestant(berth), pilot, side, motion, CraftRng(dice))).insert_if(Player, || is_player);
+            }
+        }
+        commands.insert_resource(Self { seed: Some(seed), is_impartial: autopilot, ..default() });
+    }
+
+    pub(super) fn count_shots(&mut self, side: Side, pilot: &Pilot, gun: &Arc<Gun>, shots: u32) {
+        let Some(scores) = self.scores.get_mut(side as usize).filter(|_| self.seed.is_some()) else { return };
+        let index = scores.iter().position(|(known, _)| Arc::ptr_eq(known, gun)).unwrap_or_else(|| {
+            let on_fighters = matches!(pilot, Pilot::Escort { .. });
+            scores.push((gun.clone(), WeaponScore { name: gun.name.clone(), on_fighters, ..default() }));
+            scores.len() - 1
+        });
+        scores[index].1.shots += u64::from(shots);
+    }
+
+    /// A hit on a ship of `victims` side.
+    pub(super) fn count_hit(&mut self, victims: Side, gun: &Arc<Gun>, harm: &Harm) {
+        let scores = &mut self.scores[usize::from(victims == Side::Ours)];
+        if let Some((_, score)) = scores.iter_mut().find(|(known, _)| Arc::ptr_eq(known, gun)) {
+            score.hits += 1;
+            score.damage += harm.lost();
+            score.disable += harm.disable;
+        }
+    }
+}
+
+/// What a side's ships have left between them.
+pub(crate) fn condition<'a>(ships: impl Iterator<Item = &'a Health>) -> Condition {
+    let [shield, shield_max, armour, armour_max] = ships.fold([0.0; 4], |[a, b, c, d], health| {
+        let shield = if health.is_alive() { health.shield() } else { 0.0 };
+        [a + shield, b + health.shield_max(), c + health.armour(), d + health.armour_max()]
+    });
+    Condition { shield: shield / shield_max.max(1e-9), armour: armour / armour_max.max(1e-9) }
+}
+
+fn call_the_end(mut referee: ResMut<Referee>, ships: Query<(&Side, &Health, &Built), With<Contestant>>, tick: Res<Tick>) {
+    let Some(seed) = referee.seed.filter(|_| referee.outcome.is_none()) else { return };
+    let members = |wanted: Side| ships.iter().filter(move |(side, ..)| **side == wanted).map(|(_, health, _)| health);
+    let is_standing = [Side::Ours, Side::Theirs].map(|side| members(side).any(Health::can_act));
+    let is_pointless = tick.0 == 1 && !ships.iter().any(|(.., blueprint)| blueprint.is_armed());
+    if is_standing == [true; 2] && tick.0 < Bout::TIME_LIMIT && !is_pointless {
+        return;
+    }
+    let weapons = referee.scores.each_ref().map(|scores| {
+        let mut merged = Vec::new();
+        scores.iter().for_each(|(_, score)| score.add_to(&mut merged));
+        merged
+    });
+    referee.outcome = Some(Outcome {
+        seed,
+        winner: (0..2).find(|side| is_standing[*side] && !is_standing[1 - side]),
+        ticks: if is_pointless { 0 } else { tick.0 },
+        left: [Side::Ours, Side::Theirs].map(|side| condition(members(side))),
+        weapons,
+    });
+}

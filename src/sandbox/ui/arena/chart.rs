@@ -1,0 +1,76 @@
+//! A bar for each match's win rate, with its interval and the earlier result.
+
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+
+use super::super::widgets;
+use crate::{
+    engine::hud::theme,
+    model::combat::WinRate,
+    sandbox::{Match, Member},
+};
+
+const ROW: f32 = 24.0;
+/// The widths of the name and of the figure, on either side of the bar.
+const NAME: f32 = 122.0;
+const FIGURE: f32 = 74.0;
+
+/// The `chosen` match has its `detail` under it.
+pub(super) fn show(ui: &mut Ui, matches: &mut [Match], chosen: &mut usize, mut detail: impl FnMut(&mut Ui, &mut Match)) {
+    let mut clicked = None;
+    for (index, one) in matches.iter_mut().enumerate() {
+        if row(ui, one, index == *chosen).clicked() {
+            clicked = Some(index);
+        }
+        if index == *chosen {
+            egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(8).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                detail(ui, one);
+            });
+        }
+    }
+    *chosen = clicked.unwrap_or(*chosen);
+}
+
+fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
+    let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+    let (name, painter) = (Member::name_of(&one.opponents), ui.painter());
+    let rate = one.tally.as_ref().map(|tally| tally.sides[0].rate);
+    let was = one.earlier.map(|earlier| format!(", was {}", earlier.shown())).unwrap_or_default();
+    let summary = format!("Against {name}: {}{was}", rate.map_or("not fought".to_owned(), |rate| rate.shown()));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &summary));
+    if is_chosen || response.hovered() {
+        painter.rect_filled(place, 3.0, if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color });
+    }
+    let label = widgets::truncated(ui, &name, NAME - 10.0);
+    painter.galley(place.left_center() + vec2(4.0, -label.size().y / 2.0), label, theme::TEXT);
+
+    let track = place.with_min_x(place.left() + NAME).with_max_x(place.right() - FIGURE).shrink2(vec2(0.0, 3.0));
+    painter.rect_filled(track, 0.0, theme::WELL);
+    let (now, before) = track.split_top_bottom_at_fraction(if one.earlier.is_some() { 0.6 } else { 1.0 });
+    if let Some(tally) = &one.tally {
+        let lost = tally.sides[1].rate.share as f32;
+        painter.rect_filled(now.with_min_x(now.lerp_inside(vec2(1.0 - lost, 0.0)).x), 0.0, theme::BAD.gamma_multiply(0.22));
+        bar(painter, now, tally.sides[0].rate, theme::ACCENT);
+    }
+    one.earlier.inspect(|earlier| bar(painter, before, *earlier, theme::FAINT));
+    painter.vline(track.center().x, track.y_range(), Stroke::new(1.0, theme::FAINT.gamma_multiply(0.5)));
+
+    let percent = |rate: WinRate| format!("{:.0}", 100.0 * rate.share);
+    let figure = match (rate, one.earlier) {
+        (None, _) => "-".to_owned(),
+        (Some(rate), Some(earlier)) if percent(earlier) != percent(rate) => format!("{} → {}%", percent(earlier), percent(rate)),
+        (Some(rate), _) => format!("{}%", percent(rate)),
+    };
+    painter.text(place.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, figure, FontId::proportional(12.5), theme::TEXT);
+    response.on_hover_text(summary)
+}
+
+fn bar(painter: &Painter, track: Rect, rate: WinRate, colour: Color32) {
+    let x = |share: f64| track.left() + track.width() * share as f32;
+    painter.rect_filled(track.with_max_x(x(rate.share)), 0.0, colour.gamma_multiply(0.6));
+    let (ends, stroke) = (rate.interval.map(x), Stroke::new(1.0, Color32::WHITE));
+    painter.hline(ends[0]..=ends[1], track.center().y, stroke);
+    for end in ends {
+        painter.vline(end, track.shrink2(vec2(0.0, 0.25 * track.height())).y_range(), stroke);
+    }
+}
