@@ -59,6 +59,13 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return in.colour * fall * fall * fall;
 #else ifdef TRAIL
     return in.colour * clamp(trail(i32(in.extra.x + 0.5), max(in.uv.x, 0.0), in.uv.y, in.extra.y), 0.0, 1.0);
+#else ifdef PIXELS
+    // Flat within each pixel of the picture, and blended over one pixel of the screen between them.
+    let size = vec2<f32>(textureDimensions(first));
+    let at = in.uv * size;
+    let seam = round(at);
+    let uv = (seam + clamp((at - seam) / fwidth(at), vec2(-0.5), vec2(0.5))) / size;
+    return in.colour * mix(textureSampleLevel(first, first_sampler, uv, 0.0), textureSampleLevel(second, second_sampler, uv, 0.0), in.extra.x);
 #else ifdef CROSS_FADE
     return in.colour * mix(textureSampleLevel(first, first_sampler, in.uv, 0.0), textureSampleLevel(second, second_sampler, in.uv, 0.0), in.extra.x);
 #else

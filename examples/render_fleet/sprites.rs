@@ -1,9 +1,9 @@
-//! Shots, smoke, ground, and the badge that outfits wear in the shop.
+//! Shots, smoke, gas, ground, and the badge that outfits wear in the shop.
 
 use std::{f32::consts::TAU, path::Path};
 
 use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4};
-use image::RgbaImage;
+use image::{DynamicImage, RgbaImage};
 
 use crate::{Outcome, save, sheet, shot::Shot};
 
@@ -26,6 +26,7 @@ pub fn write(assets: &Path) -> Outcome {
         )
     };
     save(&picture(64, puff), &assets.join("effects/puff.png"))?;
+    DynamicImage::from(picture(384, gas)).into_luma8().save(assets.join("effects/nebula.png"))?;
     let ground = |at: Vec2| {
         let patch = clouds(at / 2.0 + 0.5, 3);
         let grain = noise(at / 2.0 + 0.5, 128);
@@ -81,6 +82,16 @@ fn badge(at: Vec2) -> Vec4 {
         _ if is_chevron => Vec4::new(1.0, 0.45, 0.08, 1.0),
         _ => (Vec3::new(0.03, 0.045, 0.07) * (1.4 + at.y)).extend(1.0),
     }
+}
+
+/// Wisps, from clouds whose places other clouds have pushed about. It tiles.
+fn gas(at: Vec2) -> Vec4 {
+    let at = at / 2.0 + 1.5;
+    let swirl = |at: Vec2, cells| Vec2::new(clouds(at, cells), clouds(at + 0.37, cells));
+    let blown = at + 0.3 * swirl(at + 0.1 * swirl(at, 5), 3);
+    let ridges = (1.0 - (2.0 * clouds(blown, 6) - 0.94).abs() * 2.4).max(0.0);
+    let body = (2.6 * clouds(blown, 2) - 0.65).clamp(0.0, 1.0);
+    Vec3::splat(body * body * (0.25 + 0.6 * ridges.powi(3)) * (0.6 + 0.8 * clouds(blown, 16))).extend(1.0)
 }
 
 /// Smooth noise from 0 to 1 that repeats every unit, with `cells` bumps in each.

@@ -97,6 +97,8 @@ mod in_flight {
     /// Either side of a recording in pixels, and its frames a second.
     pub(crate) const CLIP_SIDE: RangeInclusive<u32> = 16..=4096;
     pub(crate) const CLIP_RATE: RangeInclusive<u32> = 1..=240;
+    /// A GIF's delays are in hundredths of a second, and browsers slow down any under two.
+    pub(crate) const GIF_RATE: u32 = 50;
     /// Either side of a model's texture, or of a frame in a line-up, as it is drawn.
     pub(crate) const TEXTURE_SIDE: u32 = 1024;
     /// Samples of a sound that are played: a minute of stereo.

@@ -5,10 +5,11 @@ use std::{
     io::{self, Read, Write},
     path::{Path, PathBuf},
     sync::Arc,
+    thread,
+    time::Duration,
 };
 
 use encoding_rs::UTF_8;
-
 use serde::{Deserialize, de::DeserializeOwned};
 use tempfile::{NamedTempFile, TempPath};
 
@@ -16,6 +17,34 @@ use crate::base::{
     diagnostic::{Code, Diagnostic, Origin, Source},
     limits,
 };
+
+pub(crate) trait Canonical {
+    /// The path from the root with every link resolved. On Windows it has no `\\?\` where it can do without, since people
+    /// and other programs are shown it.
+    fn canonical(&self) -> io::Result<PathBuf>;
+}
+
+impl Canonical for Path {
+    fn canonical(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
+
+/// Does `work`, and on Windows tries again for half a second while another program holds the file. An editor does as it
+/// saves, and a virus scanner just after.
+fn patiently<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..25 {
+        match work() {
+            Err(error) if cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) => {
+                thread::sleep(Duration::from_millis(20));
+            }
+            outcome => return outcome,
+        }
+    }
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, "another program has it open, or access is denied"))
+}
 
 /// Reads all of `reader`, unless it `claims` or turns out to hold more than `limit` bytes.
 pub(crate) fn read_bounded(reader: impl Read, claims: u64, limit: u64) -> io::Result<Vec<u8>> {
@@ -29,7 +58,7 @@ pub(crate) fn read_bounded(reader: impl Read, claims: u64, limit: u64) -> io::Re
 }
 
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    read_bounded(File::open(path)?, fs::metadata(path)?.len(), limit)
+    read_bounded(patiently(|| File::open(path))?, fs::metadata(path)?.len(), limit)
 }
 
 /// The finding for a file that cannot be read at all.
@@ -53,7 +82,7 @@ pub(crate) struct PendingFile {
 impl PendingFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         // Renaming over a link would replace the link rather than the file that it names.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let target = path.canonical().or_else(|_| std::path::absolute(path))?;
         require_replaceable(&target)?;
         let existing = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
         let folder = target.parent().unwrap_or(&target);
@@ -91,8 +120,10 @@ pub(crate) struct SealedFile {
 }
 
 impl SealedFile {
-    pub fn commit(self) -> io::Result<()> {
-        self.temporary.persist(self.target).map_err(|failure| failure.error)
+    pub fn commit(mut self) -> io::Result<()> {
+        patiently(|| fs::rename(&self.temporary, &self.target))?;
+        self.temporary.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -159,6 +190,24 @@ mod tests {
         write(&link, b"new").unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read(real).unwrap(), b"new");
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_file_that_an_editor_holds_is_waited_for_and_otherwise_left_whole() {
+        use std::os::windows::fs::OpenOptionsExt;
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("ship.xml");
+        fs::write(&path, "old").unwrap();
+        let held = File::options().read(true).share_mode(0).open(&path).unwrap();
+        assert!(write(&path, b"new").unwrap_err().to_string().contains("another program"));
+        thread::scope(|scope| {
+            let reading = scope.spawn(|| read(&path, 9).unwrap());
+            drop(held);
+            assert_eq!(reading.join().unwrap(), b"old");
+        });
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[test]

@@ -21,7 +21,15 @@ pub(crate) fn config_folder() -> Option<PathBuf> {
 /// `name` reduced to what is safe in a file name on every platform.
 pub(crate) fn file_stem(name: &str) -> String {
     let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "unnamed".to_owned() } else { words.join("_").to_lowercase().chars().take(60).collect() }
+    let stem: String = words.join("_").to_lowercase().chars().take(60).collect();
+    match stem.as_bytes() {
+        [] => "unnamed".to_owned(),
+        // Windows keeps these names for devices, whatever the extension.
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9'] => {
+            stem + "_"
+        }
+        _ => stem,
+    }
 }
 
 pub(crate) fn write_toml(path: &Path, value: &impl Serialize) -> io::Result<()> {
@@ -68,6 +76,11 @@ impl Drop for NewName {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_stem_is_the_name_of_a_device() {
+        assert_eq!(["Aux", "COM1", "Aux II", "?"].map(file_stem), ["aux_", "com1_", "aux_ii", "unnamed"]);
+    }
 
     #[test]
     fn a_name_is_not_given_twice_even_before_its_file_is_written() {

@@ -9,7 +9,10 @@ use walkdir::WalkDir;
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table};
 use crate::{
-    base::diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
+    base::{
+        diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
+        storage::Canonical,
+    },
     data::{
         catalogue::{Catalogue, DataFile},
         layers::{Layer, Layers, Manifest},
@@ -165,7 +168,7 @@ impl Survey {
                 .map_err(|why| format!("there is no file {}, and {why}", name.display()))?;
             ships.extend(catalogue.crafts().filter(|(known, _)| *known == name).map(|(_, origin)| origin.path.clone()));
         }
-        let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonical().ok()).collect();
         let is_wanted = |origin: &Origin| {
             if given.is_empty() {
                 return catalogue.lists(origin);
@@ -175,7 +178,7 @@ impl Survey {
             let lies_within = |place: &Path| places.iter().any(|named| place.starts_with(named));
             ships.contains(&origin.path)
                 || lies_within(&place)
-                || place.canonicalize().is_ok_and(|place| lies_within(&place))
+                || place.canonical().is_ok_and(|place| lies_within(&place))
         };
         let bar = progress_bar(0, "Checking");
         let mut findings = catalogue.check_where(is_wanted, |files| {
@@ -213,13 +216,13 @@ impl Survey {
 fn covered(catalogue: &Catalogue, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let hidden: Vec<PathBuf> =
         catalogue.layers.covered().filter(|(path, _)| DataFile::is_data(path)).map(|(_, place)| place).collect();
-    paths.retain(|path| path.canonicalize().is_ok_and(|place| hidden.iter().any(|file| file.starts_with(&place))));
+    paths.retain(|path| path.canonical().is_ok_and(|place| hidden.iter().any(|file| file.starts_with(&place))));
     paths
 }
 
 /// A folder that is no data root may still hold ships or vehicles.
 fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic> {
-    let Some(place) = folder.canonicalize().ok().filter(|place| place.is_dir()) else { return Ok(()) };
+    let Some(place) = folder.canonical().ok().filter(|place| place.is_dir()) else { return Ok(()) };
     let covers = |layer: &Layer| {
         (layer.place.starts_with(&place) || place.starts_with(&layer.place)) && layer.list("").any(DataFile::is_data)
     };

@@ -54,8 +54,10 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let ships = entrants.iter().map(|entrant| entrant.ship.clone()).collect();
         basis = basis.and(line_up::draw(data, &options.ships, ships, path)?);
     }
-    let rows: Vec<_> =
-        entrants.iter().map(|Entrant { label, ship, .. }| (label.as_str(), ship.class.as_str(), ship.measures())).collect();
+    let rows: Vec<_> = entrants
+        .iter()
+        .map(|Entrant { label, ship, .. }| (label.as_str(), ship.class.as_str(), ship.measures()))
+        .collect();
     let body = if options.json {
         let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.design });
         Body::json(entrants.iter().map(row).collect::<Vec<_>>())
@@ -90,7 +92,7 @@ fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
             let sign = change.map_or(' ', |change| change.map_or('~', |better| if better { '+' } else { '-' }));
             format!("{}{:width$}", own.shown(), format!(" {sign}{}", own.mark()), width = margin.len())
         };
-        std::iter::once(quantity.label.to_owned()).chain(all().map(cell)).collect::<Vec<_>>()
+        std::iter::once(quantity.heading()).chain(all().map(cell)).collect::<Vec<_>>()
     };
     let quantities = Measures::by_group(all());
     let rows: Vec<_> = std::iter::once(heading).chain(quantities.into_iter().map(row)).collect();

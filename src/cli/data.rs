@@ -10,7 +10,8 @@ use super::Failure;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},
-        limits, storage,
+        limits,
+        storage::{self, Canonical},
     },
     data::{
         catalogue::{Catalogue, Choices, DataFile, Drafts, Readings},
@@ -135,8 +136,8 @@ pub(super) fn spare_inputs(
     outputs: &[PathBuf],
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<(), Failure> {
-    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.as_ref().canonicalize().ok()).collect();
-    match outputs.iter().find(|output| output.canonicalize().is_ok_and(|place| inputs.contains(&place))) {
+    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.as_ref().canonical().ok()).collect();
+    match outputs.iter().find(|output| output.canonical().is_ok_and(|place| inputs.contains(&place))) {
         Some(output) => {
             Err(Failure::Usage(format!("{} is one of the files being read, so it is not replaced", output.display())))
         }

@@ -24,7 +24,12 @@ pub(super) struct Entrant {
 }
 
 /// `plain` is the data alone, without the files among `given`.
-pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String], aids: Aids) -> Result<Vec<Entrant>, Failure> {
+pub(super) fn enter(
+    data: &Data,
+    plain: &Arc<Catalogue>,
+    given: &[String],
+    aids: Aids,
+) -> Result<Vec<Entrant>, Failure> {
     // A name may itself hold either sign, and may be of a ship beside one of the files.
     let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
     let has_sign = given.iter().any(|ship| ship.contains(['+', '@']));
@@ -94,7 +99,11 @@ pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, mut fit: Fit, outf
 /// The fit that holds just `outfits`, cores too. Each takes the first free slot that it fits, and those that fit none
 /// come back.
 #[cfg(feature = "engine")]
-pub(super) fn holding_only(catalogue: &Catalogue, ship: &str, outfits: &[String]) -> Result<(Fit, Vec<String>), String> {
+pub(super) fn holding_only(
+    catalogue: &Catalogue,
+    ship: &str,
+    outfits: &[String],
+) -> Result<(Fit, Vec<String>), String> {
     let Some(ship) = catalogue.definitions.ships.get(ship) else { return Ok(Default::default()) };
     let mut fit = catalogue.slotted(ship, &Fit::default()).stripped(|_| true);
     let mut rejected = Vec::new();
@@ -103,8 +112,9 @@ pub(super) fn holding_only(catalogue: &Catalogue, ship: &str, outfits: &[String]
         let outfit = catalogue.resolve_outfit(given)?;
         if let Some(index) = locked.iter().position(|locked| *locked == outfit) {
             locked.swap_remove(index);
-        } else if let Some(slot) =
-            catalogue.slotted(ship, &fit).place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none())
+        } else if let Some(slot) = catalogue
+            .slotted(ship, &fit)
+            .place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none())
         {
             fit = fit.with(slot, &outfit);
         } else {

@@ -30,7 +30,7 @@ mod upgrade;
 #[cfg(not(feature = "engine"))]
 mod without_engine;
 
-use std::process::ExitCode;
+use std::{fs, path::PathBuf, process::ExitCode};
 
 use answer::{Answer, Basis, Body, Failure, Outcome};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -90,11 +90,20 @@ enum Command {
     Reference,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write a manual page for each command
+    Manual {
+        /// The folder to write them in
+        folder: PathBuf,
+    },
 }
 
 /// Runs the `shakedown` program on this process's arguments.
 pub fn run() -> ExitCode {
     let Cli { data, sandbox, command } = Cli::parse();
+    #[cfg(feature = "engine")]
+    if matches!(command, None | Some(Command::Record(_) | Command::Bench(_) | Command::Compare(_))) {
+        crate::engine::graphics::quieten_drivers();
+    }
     answer::deliver(match command {
         None => sandbox::run(&data, &sandbox),
         Some(Command::List(options)) => list::run(&data, &options),
@@ -113,6 +122,10 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(options)) => bench::run(&data, &options),
         Some(Command::Lsp(_)) => lsp::run(&data),
         Some(Command::Reference) => Ok(Answer::new(Body::Script(reference_page().into_bytes()), Basis::none())),
+        Some(Command::Manual { folder }) => fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .map(|()| Answer::new(Body::Nothing, Basis::none()))
+            .map_err(|error| format!("cannot write in {}: {error}", folder.display()).into()),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);

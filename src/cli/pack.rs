@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people, data::spare_inputs};
 use crate::{
+    base::storage::Canonical,
     data::layers::{DEFAULT_PRIORITY, Manifest},
     tools::{
         manifest::write_manifests,
@@ -59,7 +60,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let named = std::slice::from_ref(folder);
     let mut notes = Vec::new();
     if options.add_manifest && !Manifest::is_in(folder) {
-        let name = folder.canonicalize()?.file_name().unwrap_or_default().display().to_string();
+        let name = folder.canonical()?.file_name().unwrap_or_default().display().to_string();
         write_manifests(folder, &name, data.read(named)?.era(), DEFAULT_PRIORITY)?;
         notes.push("the manifest is new, so look over its author, version and description".to_owned());
     }

@@ -97,7 +97,7 @@ pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &
     for quantity in measure::quantities(weapons.iter().map(|weapon| &weapon.measures)) {
         let value =
             |weapon: &WeaponMeasures| measure::find(&weapon.measures, quantity).map_or("-".to_owned(), Measure::shown);
-        rows.push(line(format!("{}, {}", quantity.label, quantity.unit).trim_end_matches(", "), &value));
+        rows.push(line(&quantity.heading(), &value));
     }
     (!weapons.is_empty()).then(|| table(&rows, 1..))
 }
@@ -106,10 +106,12 @@ fn describe(ship: &ShipDesign, explain: bool) -> String {
     let figures = &ship.figures;
     let mut rows = Vec::new();
     let is_shown = |group: &[Figure]| !figures.weapons.is_empty() || !group.contains(&Figure::DamagePerSecond);
-    for (index, &figure) in
-        Figure::GROUPS.iter().filter(|(_, group)| is_shown(group)).flat_map(|(_, group)| group.iter().enumerate())
+    let groups = Figure::GROUPS.iter().filter(|(_, group)| is_shown(group));
+    for (title, index, &figure) in
+        groups.flat_map(|(title, group)| group.iter().zip(0..).map(move |(one, index)| (title, index, one)))
     {
         rows.extend((index == 0 && !rows.is_empty()).then(Default::default));
+        rows.extend((index == 0).then(|| [title.to_uppercase(), String::new(), String::new()]));
         rows.push(row(&figures.measure(figure)));
         let source = |term: &Term| term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
         let terms = figures.terms(figure).iter().filter(|_| explain);

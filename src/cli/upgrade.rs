@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome};
 use crate::{
-    base::diagnostic::{Diagnostic, counted, printable, tidy},
+    base::{
+        diagnostic::{Diagnostic, counted, printable, tidy},
+        storage::Canonical,
+    },
     data::naev::Era,
     tools::{
         check::grouped,
@@ -31,7 +34,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return Err(Failure::Usage("Naikari is a fork, and not a later Naev to upgrade to".to_owned()));
     }
     let catalogue = data.read(std::slice::from_ref(path))?;
-    let places = [path.clone(), path.join("dat")].map(|place| place.canonicalize().ok().filter(|place| place.is_dir()));
+    let places = [path.clone(), path.join("dat")].map(|place| place.canonical().ok().filter(|place| place.is_dir()));
     let height = catalogue.layers.iter().rposition(|layer| places.iter().flatten().any(|place| *place == layer.place));
     let height = height
         .ok_or_else(|| format!("{} is not the folder of a plugin; a zip must be unpacked first", path.display()))?;

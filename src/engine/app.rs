@@ -34,6 +34,9 @@ fn engine() -> PluginGroupBuilder {
 /// An error says what to install.
 pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, String> {
     graphics::require_display()?;
+    // ALSA would otherwise print a dozen lines on a machine with no sound card. The Data window says that there is none.
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
     let _drivers = graphics::require_adapter()?;
     let mut app = App::new();
     let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };

@@ -19,6 +19,22 @@ pub(super) fn require_adapter() -> Result<wgpu::Adapter, String> {
     block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default())).map_err(|_| NO_ADAPTER.to_owned())
 }
 
+/// With no `XDG_RUNTIME_DIR`, Mesa's layer for choosing a card looks for Wayland, and prints an error that means nothing.
+/// A variable turns that layer off. Setting one is unsafe, so the program starts itself again with it set.
+pub(crate) fn quieten_drivers() {
+    #[cfg(target_os = "linux")]
+    {
+        use std::{env, os::unix::process::CommandExt, process::Command};
+
+        const NO_LAYER: &str = "NODEVICE_SELECT";
+        let is_unset = |name| env::var_os(name).is_none_or(|value| value.is_empty());
+        if let Some(program) = env::current_exe().ok().filter(|_| is_unset("XDG_RUNTIME_DIR") && is_unset(NO_LAYER)) {
+            // It returns only if it fails, and then the noise is all that is lost.
+            let _ = Command::new(program).args(env::args_os().skip(1)).env(NO_LAYER, "1").exec();
+        }
+    }
+}
+
 pub(super) fn require_display() -> Result<(), String> {
     if has_display() { Ok(()) } else { Err(NO_DISPLAY.to_owned()) }
 }

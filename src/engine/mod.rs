@@ -2,7 +2,7 @@
 
 pub(crate) mod app;
 pub(crate) mod capture;
-mod graphics;
+pub(crate) mod graphics;
 pub(crate) mod hud;
 pub(crate) mod loading;
 pub(crate) mod sim;

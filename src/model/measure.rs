@@ -17,6 +17,21 @@ pub(crate) struct Quantity {
 }
 
 impl Quantity {
+    /// Its label and its unit, for the head of a row or an axis.
+    pub fn heading(self) -> String {
+        if self.unit.is_empty() { self.label.to_owned() } else { format!("{}, {}", self.label, self.unit) }
+    }
+
+    /// `value`, which is as the files and the JSON have it, in the `unit` that the game shows it in.
+    pub fn in_unit(self, value: f64) -> f64 {
+        match self.key {
+            "absorb" | "time_mod" => 100.0 * value,
+            // A period is 10,000 seconds of the game's calendar.
+            "jump_delay" => value / 10_000.0,
+            _ => value,
+        }
+    }
+
     pub fn at(self, value: f64) -> Measure {
         Measure { quantity: self, value, is_uncertain: false }
     }
@@ -31,15 +46,24 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
-    /// The value, rounded.
+    /// The value, rounded, for CSV.
     pub fn rounded(&self) -> String {
         rounded(self.value, if matches!(self.quantity.key, "absorb" | "time_mod") { 3 } else { 2 })
     }
 
-    /// The same for people. A battery that outlasts a barrage may last any longer.
+    /// The value for people, in its unit. A battery that outlasts a barrage may last any longer.
     pub fn shown(&self) -> String {
         let is_least = self.quantity == Figure::BatteryLasts.quantity() && self.value >= Barrage::SECONDS as f64;
-        format!("{}{}", self.rounded(), if is_least { "+" } else { "" })
+        format!("{}{}", rounded(self.quantity.in_unit(self.value), 2), if is_least { "+" } else { "" })
+    }
+
+    /// The same with the unit.
+    pub fn with_unit(&self) -> String {
+        match self.quantity.unit {
+            "" => self.shown(),
+            "%" => format!("{}%", self.shown()),
+            unit => format!("{} {unit}", self.shown()),
+        }
     }
 
     /// What follows a value that is uncertain.

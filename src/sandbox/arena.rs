@@ -39,7 +39,14 @@ pub(super) struct Arena {
 
 impl Default for Arena {
     fn default() -> Self {
-        Self { wingmates: Vec::new(), matches: Vec::new(), runs: 100, follows_class: true, data: Weak::new(), job: None }
+        Self {
+            wingmates: Vec::new(),
+            matches: Vec::new(),
+            runs: 100,
+            follows_class: true,
+            data: Weak::new(),
+            job: None,
+        }
     }
 }
 
@@ -155,10 +162,13 @@ impl Arena {
         let (cancel, (sender, results)) = (Cancel::default(), mpsc::channel());
         let signal = cancel.clone();
         thread::spawn(move || {
-            let bouts: Vec<_> = missing.iter().filter_map(|(index, seed)| Some((duels[*index].as_ref()?, *seed))).collect();
+            let bouts: Vec<_> =
+                missing.iter().filter_map(|(index, seed)| Some((duels[*index].as_ref()?, *seed))).collect();
             // One core is left for the window.
             let threads = rayon::current_num_threads() - 1;
-            Duel::fight_all(&bouts, threads, &signal, |bout, fought| drop(sender.send((missing[bout].0, fought.outcome))));
+            Duel::fight_all(&bouts, threads, &signal, |bout, fought| {
+                drop(sender.send((missing[bout].0, fought.outcome)))
+            });
         });
         Job { results: Mutex::new(results), cancel, plan: self.plan() }
     }

@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
 
 use super::{NewOutfit, Notices, Open, SandboxSystems, Settings, Tab};
 use crate::{
-    base::{diagnostic::Location, xml::Route},
+    base::{diagnostic::Location, storage::Canonical, xml::Route},
     data::{
         catalogue::{Catalogue, Drafts},
         naev::Referent,
@@ -267,7 +267,7 @@ fn serve(
                 match ship.map(|ship| edit::new_ship(&saving.catalogue, &ship, name, folder)) {
                     Some(Ok(file)) => {
                         saving.notices.say(format!("Made the plugin {}", folder.display()));
-                        saving.layers.change(|layers| layers.refresh(&folder.canonicalize().into_iter().collect()));
+                        saving.layers.change(|layers| layers.refresh(&folder.canonical().into_iter().collect()));
                         saving.editor.dialog = Dialog::None;
                         open.write(Open(file));
                     }
@@ -310,7 +310,7 @@ impl Saving<'_> {
         let shown = self.layers.change(|layers| {
             // Told now, or the old version would show until the watcher had reported the new one.
             let plugin = if let Home::Override { plugin, .. } = &home { Some(plugin.as_path()) } else { None };
-            layers.refresh(&plugin.unwrap_or(home.file()).canonicalize().into_iter().collect());
+            layers.refresh(&plugin.unwrap_or(home.file()).canonical().into_iter().collect());
             plugin.map_or(Ok(()), |plugin| layers.add(plugin)).map_err(|problem| problem.to_string())?;
             home.hidden_in(layers, path).map_or(Ok(()), Err)
         });

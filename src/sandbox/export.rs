@@ -4,14 +4,14 @@ use std::{
     collections::BTreeSet,
     ffi::OsString,
     fs, io,
-    path::Path,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use tempfile::TempDir;
 
-use super::{Notices, SandboxSystems, Settings};
+use super::{ClipSettings, Notices, SandboxSystems, Settings};
 use crate::{
     base::{diagnostic::quoted, user_files::NewName},
     data::{catalogue::Catalogue, layers::Role},
@@ -34,8 +34,8 @@ pub(super) fn plugin(app: &mut App) {
 /// Asks for something to be rendered to a file.
 #[derive(Message)]
 pub(crate) enum Export {
-    /// The demo being replayed, or else the showcase, as a file with this extension.
-    Clip(&'static str),
+    /// The demo in this file, or else the one being replayed, or else the showcase, as the settings have it.
+    Clip(Option<PathBuf>),
     LineUp(Vec<String>),
 }
 
@@ -71,20 +71,24 @@ impl Session<'_> {
         let scratch = tempfile::tempdir()?;
         let mut command = Command::new(std::env::current_exe()?);
         let (output, ships) = match export {
-            Export::Clip(extension) => {
+            Export::Clip(saved) => {
                 let file = scratch.path().join("demo.toml");
-                let (flag, demo) = match &*self.playback {
-                    Playback::Playing(demo) => ("--demo", demo.clone()),
+                let (flag, demo) = match (saved, &*self.playback) {
+                    (Some(saved), _) => ("--demo", Demo::load(saved).map_err(io::Error::other)?),
+                    (_, Playback::Playing(demo)) => ("--demo", demo.clone()),
                     _ => ("--scene", Demo::new(scene.clone(), None)),
                 };
                 demo.save(&file)?;
                 command.args(["record", "--time-mod", &format!("{:?}", self.pace.rule).to_lowercase(), flag]).arg(file);
-                command.args(self.overlays.mounts.then_some("--mounts")).arg("--output");
-                (self.settings.new_output(&scene.ship, extension)?, std::slice::from_ref(&scene.ship))
+                let ClipSettings { format, size: [width, height], fps, hud, title } = self.settings.clip;
+                command.args(["--size", &format!("{width}x{height}"), "--fps", &fps.to_string()]);
+                let flags = [(self.overlays.mounts, "--mounts"), (hud, "--hud"), (title, "--title")];
+                command.args(flags.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag))).arg("--output");
+                (self.settings.new_output(&demo.scene.ship, &format.extension())?, vec![demo.scene.ship])
             }
             Export::LineUp(names) => {
                 command.args(["compare", "--line-up"]);
-                (self.settings.new_output("line-up", "png")?, names.as_slice())
+                (self.settings.new_output("line-up", "png")?, names.clone())
             }
         };
         command.arg(&output.path).args(data_arguments(&self.catalogue));

@@ -15,7 +15,7 @@ use bevy::{
 
 use super::{Dialog, Editor, Fixes, Idle, Notices, Open, SandboxSystems, Settings};
 use crate::{
-    base::{diagnostic::counted, user_files},
+    base::{diagnostic::counted, storage::Canonical, user_files},
     data::{
         catalogue::Catalogue,
         layers::Layers,
@@ -239,7 +239,7 @@ fn finish(
     let Some(outcome) = check_ready(&mut job.task) else { return };
     importer.job = None;
     // The layers are told now, or the old files would show until the watcher had reported the new ones.
-    let refresh = |layers: &mut Layers, folder: &Path| layers.refresh(&folder.canonicalize().into_iter().collect());
+    let refresh = |layers: &mut Layers, folder: &Path| layers.refresh(&folder.canonical().into_iter().collect());
     let written = outcome.and_then(|outcome| {
         match outcome {
             Outcome::New(made, plugin) => {

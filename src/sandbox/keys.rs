@@ -18,7 +18,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>()
         .init_resource::<Intent>()
-        .add_systems(PreUpdate, (announce, hold, rebind).chain().after(InputSystems))
+        .add_systems(PreUpdate, (announce, note_use, hold, rebind).chain().after(InputSystems))
         .add_systems(Update, (adjust, switch, label_switches).in_set(SandboxSystems));
 }
 
@@ -77,6 +77,9 @@ actions! {
 }
 
 impl Action {
+    /// Those that a new user is shown, until each has been used.
+    pub const FIRST: [Self; 6] =
+        [Self::Thrust, Self::TurnLeft, Self::TurnRight, Self::Primary, Self::AddTarget, Self::Help];
     pub fn all() -> impl Iterator<Item = Self> {
         ACTIONS.iter().map(|row| row.0)
     }
@@ -117,7 +120,11 @@ impl Action {
 
     /// Its label and first key, for a tooltip.
     pub fn hint(self, settings: &Settings) -> String {
-        self.key(settings).map_or(self.label().to_owned(), |key| format!("{} ({key})", self.label()))
+        self.with_key(self.label(), settings)
+    }
+
+    pub fn with_key(self, words: &str, settings: &Settings) -> String {
+        self.key(settings).map_or(words.to_owned(), |key| format!("{words} ({key})"))
     }
 }
 
@@ -208,6 +215,12 @@ impl Devices<'_, '_> {
 fn announce(devices: Devices, intent: Res<Intent>, mut actions: MessageWriter<Action>) {
     if intent.rebinding.is_none() {
         actions.write_batch(devices.actions(&devices.keys(false), Gamepad::just_pressed));
+    }
+}
+
+fn note_use(mut actions: MessageReader<Action>, mut settings: ResMut<Settings>) {
+    for action in actions.read().filter(|action| Action::FIRST.contains(action)) {
+        settings.keys_used.insert(*action);
     }
 }
 

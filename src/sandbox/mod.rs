@@ -42,8 +42,8 @@ use recorder::{Recorder, Seek};
 use recovery::{Recover, Recovery};
 pub(crate) use session::Opening;
 use session::{Fits, Fly, Open};
+use settings::{ClipFormat, ClipSettings, Settings, Tab};
 pub(crate) use settings::{ConfigFolder, SettingsFile};
-use settings::{Settings, Tab};
 use trials::TrialResults;
 use vehicles::{Making, VehicleRequest, Vehicles};
 

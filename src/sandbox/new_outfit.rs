@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{Dialog, EditRequest, Editor, Notices, SandboxSystems};
 use crate::{
+    base::storage::Canonical,
     data::{catalogue::Catalogue, naev::Referent},
     engine::{
         loading::LiveLayers,
@@ -42,7 +43,7 @@ fn make(
     let Some(original) = catalogue.definitions.outfits.get(original) else { return };
     let made = new_outfit(&catalogue, original, name, plugin).map_err(|error| error.to_string()).and_then(|()| {
         layers.change(|layers| {
-            layers.refresh(&plugin.canonicalize().into_iter().collect());
+            layers.refresh(&plugin.canonical().into_iter().collect());
             layers.add(plugin).map_err(|problem| problem.to_string())
         })
     });

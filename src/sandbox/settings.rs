@@ -1,7 +1,7 @@
 //! What is remembered between runs.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::{self, File},
     io,
     path::{Path, PathBuf},
@@ -61,6 +61,8 @@ pub(crate) struct Settings {
     /// In logical pixels.
     pub window: [u32; 2],
     pub position: Option<[i32; 2]>,
+    /// Each start shows them, so that they cannot be lost.
+    #[serde(skip, default = "yes")]
     pub panels: bool,
     pub panel_widths: [f32; 2],
     pub problems_open: bool,
@@ -79,6 +81,45 @@ pub(crate) struct Settings {
     pub plugin: Option<PathBuf>,
     /// Only the actions whose keys have been changed.
     pub keys: BTreeMap<Action, Vec<String>>,
+    /// The first keys that the user has found, and that are no longer shown over the scene.
+    pub keys_used: BTreeSet<Action>,
+    pub clip: ClipSettings,
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// How a clip is exported.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ClipSettings {
+    pub format: ClipFormat,
+    pub size: [u32; 2],
+    pub fps: u32,
+    pub hud: bool,
+    pub title: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ClipFormat {
+    Gif,
+    Apng,
+    Mp4,
+    WebM,
+}
+
+impl Default for ClipSettings {
+    fn default() -> Self {
+        Self { format: ClipFormat::Gif, size: [640, 360], fps: 25, hud: false, title: false }
+    }
+}
+
+impl ClipFormat {
+    pub fn extension(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 impl Default for Settings {
@@ -101,6 +142,8 @@ impl Default for Settings {
             output: None,
             plugin: None,
             keys: BTreeMap::new(),
+            keys_used: BTreeSet::new(),
+            clip: ClipSettings::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{EditRequest, Editor, Fly, Notices, Page, SandboxSystems, Settings, Tab, editor::Subject};
 use crate::{
-    base::storage,
+    base::storage::{self, Canonical},
     data::{catalogue::Catalogue, dirtside::Vehicle},
     engine::loading::LiveLayers,
     tools::edit::{
@@ -103,7 +103,7 @@ impl Maker<'_> {
     fn open(&mut self, file: PathBuf) -> io::Result<String> {
         self.notices.wrote(&file, Ok(()));
         self.layers.change(|layers| {
-            layers.refresh(&[file.canonicalize()?].into());
+            layers.refresh(&[file.canonical()?].into());
             layers.add(&file).map_err(io::Error::other)?;
             layers.path_of(&file).ok_or_else(|| io::Error::other("another layer covers its file"))
         })

@@ -35,13 +35,15 @@ fn inert(text: &str) -> String {
 /// A table of the figures that differ.
 #[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
+    // A bare number would be misread only where it is not the one in the file.
+    let shown = |one: Measure| if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
     let row = |measure::Change { label, before, after }| {
         let change = if before.value == 0.0 {
             String::new()
         } else {
             format!("{:+.1}%", 100.0 * (after.value - before.value) / before.value.abs())
         };
-        format!("| {} | {} | {} | {change} |\n", markdown_text(&label), before.shown(), after.shown())
+        format!("| {} | {} | {} | {change} |\n", markdown_text(&label), shown(before), shown(after))
     };
     let rows: String = before.changes(after).into_iter().map(row).collect();
     let body = if rows.is_empty() {

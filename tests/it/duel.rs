@@ -11,7 +11,8 @@ fn wins(result: &Value) -> [f64; 2] {
 #[test]
 fn a_seed_gives_one_result_on_any_number_of_threads_and_a_mirror_match_is_even() {
     let home = Home::new();
-    let duel = |seed, jobs| home.json(&["duel", "Skua", "skua", "--runs", "4", "--seed", seed, "--jobs", jobs, "--json"]);
+    let duel =
+        |seed, jobs| home.json(&["duel", "Skua", "skua", "--runs", "4", "--seed", seed, "--jobs", jobs, "--json"]);
     let result = duel("3", "1");
     assert_eq!(result, duel("3", "3"));
     assert_ne!(result["game_seconds"], duel("4", "2")["game_seconds"]);
@@ -53,7 +54,8 @@ fn a_wrong_side_or_case_is_refused_with_its_cause() {
 #[test]
 fn the_note_of_a_change_gives_the_win_rate_before_and_after() {
     let home = with_game();
-    let kite = |armour| format!("<ship name='Kite' inherits='Petrel'><health><armour>{armour}</armour></health></ship>");
+    let kite =
+        |armour| format!("<ship name='Kite' inherits='Petrel'><health><armour>{armour}</armour></health></ship>");
     home.write("old/ships/kite.xml", kite(1)).write("new/ships/kite.xml", kite(9000));
     let data = ["--data", "game", "--data", "new", "--against", "old"];
     home.run(&[&["record", "Kite", "-o", "a.png", "--versus", "Skua", "--runs", "2"], &data[..]].concat()).exits(0);

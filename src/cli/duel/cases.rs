@@ -63,7 +63,8 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     let names: Vec<String> = pairings.iter().flat_map(|pairing| &pairing.sides).map(|side| side.ship.clone()).collect();
     let ships = data.find_each(&Arc::new(data.read(&[])?), &names)?;
     let duel = |(index, pairing): (usize, &Pairing)| {
-        let wing = |side: usize| pairing.sides[side].wing(&ships[2 * index + side], Aids::in_flight(options.test_weapons));
+        let wing =
+            |side: usize| pairing.sides[side].wing(&ships[2 * index + side], Aids::in_flight(options.test_weapons));
         let duel = wing(0).and_then(|first| Duel::new([first, wing(1)?]));
         duel.map_err(|why| format!("{}: pairing {}: {why}", file.display(), index + 1))
     };
@@ -71,7 +72,8 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     let (outcomes, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs);
     let tallies: Vec<Tally> = duels.iter().zip(&outcomes).map(|(duel, outcomes)| duel.tally(outcomes)).collect();
     let remarks = agreement(&pairings, &tallies);
-    let rows = pairings.into_iter().zip(tallies).map(|(pairing, tally)| Json { label: pairing.label, ..Json::of(tally) });
+    let rows =
+        pairings.into_iter().zip(tallies).map(|(pairing, tally)| Json { label: pairing.label, ..Json::of(tally) });
     Ok(Answer::new(Body::json(rows.collect::<Vec<_>>()), basis).remarking(remarks))
 }
 
@@ -84,6 +86,8 @@ fn agreement(pairings: &[Pairing], tallies: &[Tally]) -> Vec<String> {
         .collect();
     let count = clear.count();
     let agreed = count - lines.len();
-    lines.extend((count > 0).then(|| format!("The same winner in {agreed} of the {count} pairings that have a clear one.")));
+    lines.extend(
+        (count > 0).then(|| format!("The same winner in {agreed} of the {count} pairings that have a clear one.")),
+    );
     lines
 }

@@ -60,7 +60,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return Err(super::Failure::Usage(format!("--bout must be one of the {runs} that are fought")));
     }
     let plain = Arc::new(data.read(&[])?);
-    let lineup = Lineup::enter(data, &plain, [&options.sides[0], &options.sides[1]], Aids::in_flight(options.test_weapons))?;
+    let lineup =
+        Lineup::enter(data, &plain, [&options.sides[0], &options.sides[1]], Aids::in_flight(options.test_weapons))?;
     let duel = lineup.duel()?;
     let (mut results, basis) = fight(&[(&duel, runs)], options.seed, options.jobs);
     let outcomes = results.remove(0);
@@ -69,7 +70,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let bout = options.bout.map_or_else(|| typical(&outcomes), |bout| &outcomes[bout as usize - 1]);
         let demo = lineup.demo(bout, options.test_weapons)?;
         demo.save(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-        remarks.push(format!("Wrote {}. {}.", path.display(), bout.describe(duel.0.each_ref().map(|side| &*side.name))));
+        remarks.push(format!(
+            "Wrote {}. {}.",
+            path.display(),
+            bout.describe(duel.0.each_ref().map(|side| &*side.name))
+        ));
     }
     let tally = duel.tally(&outcomes);
     let advice = tally.sides.iter().filter(|side| !side.is_armed).map(|side| {
@@ -96,7 +101,8 @@ pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>) -> (
     });
     let ships = duels.iter().flat_map(|(duel, _)| duel.ships());
     let stand_ins = ships.clone().filter(|ship| ship.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty()));
-    let stand_ins = stand_ins.map(|ship| format!("{} lacks an engine or a battery, and fights with a stand-in", ship.name));
+    let stand_ins =
+        stand_ins.map(|ship| format!("{} lacks an engine or a battery, and fights with a stand-in", ship.name));
     (outcomes, Basis::of_flight(ships).and(Basis::of_findings(findings)).noting(stand_ins))
 }
 

@@ -80,7 +80,8 @@ fn members(catalogue: &Catalogue, side: &str) -> Result<Vec<(String, usize)>, Fa
         counted.unwrap_or((given.to_owned(), 1))
     };
     let is_whole = Path::new(side).is_file() || catalogue.resolve_name(side).is_ok();
-    let members: Vec<(String, usize)> = side.splitn(if is_whole { 1 } else { usize::MAX }, ',').map(str::trim).map(member).collect();
+    let members: Vec<(String, usize)> =
+        side.splitn(if is_whole { 1 } else { usize::MAX }, ',').map(str::trim).map(member).collect();
     let total = members.iter().fold(0_usize, |total, (_, count)| total.saturating_add(*count));
     if total > limits::WING || members.iter().any(|(_, count)| *count == 0) {
         return Err(Failure::Usage(format!("a side has from 1 to {} ships, and no count of 0", limits::WING)));

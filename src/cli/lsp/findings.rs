@@ -4,7 +4,10 @@ use lsp_types::{DiagnosticSeverity, NumberOrString, Range};
 use serde_json::{Value, json};
 
 use super::{documents::Document, params, text::Text, uri};
-use crate::base::diagnostic::{Diagnostic, Fix, Location, Severity, Splice, counted};
+use crate::base::{
+    diagnostic::{Diagnostic, Fix, Location, Severity, Splice, counted},
+    storage::Canonical,
+};
 
 pub(super) const QUICK_FIX: &str = "quickfix";
 pub(super) const FIX_ALL: &str = "source.fixAll";
@@ -18,8 +21,7 @@ pub(super) fn location(at: &Location) -> Option<Value> {
 impl Document {
     /// Whether `at` is in this text, as opposed to another file's.
     fn holds(&self, at: &Location) -> bool {
-        let is_here =
-            |disk: &std::path::Path| disk == self.place || disk.canonicalize().is_ok_and(|to| to == self.place);
+        let is_here = |disk: &std::path::Path| disk == self.place || disk.canonical().is_ok_and(|to| to == self.place);
         at.origin().disk.as_deref().is_some_and(is_here)
     }
 

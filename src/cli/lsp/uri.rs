@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::base::storage::Canonical;
+
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -12,7 +14,7 @@ pub(super) fn place_of(uri: &str) -> Option<PathBuf> {
     let path = PathBuf::from(decode(uri, cfg!(windows))?);
     path.ancestors().find_map(|part| {
         let rest = path.strip_prefix(part).ok()?;
-        Some(part.canonicalize().ok()?.iter().chain(rest).collect())
+        Some(part.canonical().ok()?.iter().chain(rest).collect())
     })
 }
 

@@ -30,7 +30,7 @@ use crate::{
         hud::Overlays,
         loading::ArtStore,
         sim::{self, Cancel, Pace, Playback, Player, Previous, StageRequest, Tick, TimeRule},
-        view::{Backdrop, CameraSettings, Framing},
+        view::{Backdrop, CameraSettings, Framing, Pose},
     },
     model::{
         blueprint::Aids,
@@ -107,8 +107,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let usage = |message: &str| Failure::Usage(message.to_owned());
     let format =
         Format::of(&options.output).ok_or_else(|| usage("the output must end in .png, .gif, .apng, .mp4 or .webm"))?;
-    if format == Format::Gif && options.fps > 50 {
-        return Err(usage("a GIF plays at 50 frames a second at most"));
+    if format == Format::Gif && options.fps > limits::GIF_RATE {
+        return Err(usage(&format!("a GIF plays at {} frames a second at most", limits::GIF_RATE)));
     } else if options.transparent && matches!(format, Format::Gif | Format::Mp4 | Format::WebM) {
         return Err(usage("--transparent needs a .png or an .apng"));
     }
@@ -234,6 +234,19 @@ impl Options {
     }
 }
 
+/// Gives two versions one camera. If each followed its own ship, a change of speed would not show.
+fn share_the_view(cameras: &mut [Offscreen]) {
+    let [before, after] = cameras else { return };
+    let place = |camera: &mut Offscreen| {
+        let world = camera.app.world_mut();
+        world.query_filtered::<&Pose, With<Player>>().single(world).map(|pose| pose.centre).unwrap_or_default()
+    };
+    let gap = place(after) - place(before);
+    for (camera, rival) in [(before, gap), (after, -gap)] {
+        camera.app.world_mut().resource_mut::<CameraSettings>().rival = rival;
+    }
+}
+
 struct Shoot<'a> {
     options: &'a Options,
     demo: Demo,
@@ -258,6 +271,7 @@ impl Shoot<'_> {
             for index in bar.wrap_iter(0..self.frames) {
                 let mut frame = RgbaImage::new(size.x, size.y);
                 let mut sound = Vec::new();
+                share_the_view(cameras);
                 for (camera, side) in cameras.iter_mut().zip(0..) {
                     let (picture, heard) = self.advance(camera, index)?;
                     imageops::replace(&mut frame, &picture, (side * size.x / count).into(), 0);

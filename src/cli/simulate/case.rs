@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     base::limits,
-    cli::{Basis, entrants::{blueprint, holding_only}},
+    cli::{
+        Basis,
+        entrants::{blueprint, holding_only},
+    },
     data::catalogue::Catalogue,
     engine::sim::{Latching, TestFlight},
     model::{
@@ -149,7 +152,8 @@ impl Case {
         dt: f64,
         mut fields: Map<String, Value>,
     ) -> Result<(Answered, Basis), String> {
-        let (fit, rejected) = self.outfits.as_ref().map_or(Ok(Default::default()), |outfits| holding_only(catalogue, name, outfits))?;
+        let (fit, rejected) =
+            self.outfits.as_ref().map_or(Ok(Default::default()), |outfits| holding_only(catalogue, name, outfits))?;
         let ship = blueprint(catalogue, name, &Fit { cargo: self.cargo.unwrap_or(0.0), ..fit }, Aids::NONE)?;
         let mut ammo: BTreeMap<&str, u32> = BTreeMap::new();
         for gun in ship.guns().filter(|gun| gun.weapon.uses_ammunition()) {
@@ -220,5 +224,4 @@ impl Case {
         let watched = self.watch.iter().flatten().map(|name| Ok((name.clone(), Column::watched(name, fitted)?)));
         usual.map(|(name, column)| Ok((name.to_owned(), column))).chain(watched).collect()
     }
-
 }

@@ -8,40 +8,14 @@ use std::{
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 use semver::Version;
 
-use crate::{base::storage, data::naev::Era};
+use super::installs::installs;
+use crate::{
+    base::storage::{self, Canonical},
+    data::naev::Era,
+};
 
 /// The folder of plugins, within the user's folder.
 pub(super) const PLUGINS: &str = "plugins";
-
-/// Data roots to try, under the home folder when they are relative.
-const INSTALLS: &[&str] = if cfg!(target_os = "macos") {
-    &[
-        "/Applications/Naev.app/Contents/Resources/dat",
-        "Applications/Naev.app/Contents/Resources/dat",
-        "Library/Application Support/Steam/steamapps/common/Naev/Naev.app/Contents/Resources/dat",
-    ]
-} else if cfg!(windows) {
-    &[
-        r"C:\Program Files\Naev\dat",
-        r"C:\Program Files (x86)\Naev\dat",
-        r"C:\Program Files (x86)\Steam\steamapps\common\Naev\dat",
-        r"AppData\Local\Programs\Naev\dat",
-    ]
-} else {
-    &[
-        "/usr/local/share/naev/dat",
-        "/usr/share/naev/dat",
-        "/usr/share/games/naev/dat",
-        "/var/lib/flatpak/app/org.naev.Naev/current/active/files/share/naev/dat",
-        ".local/share/flatpak/app/org.naev.Naev/current/active/files/share/naev/dat",
-        ".local/share/Steam/steamapps/common/Naev/dat",
-    ]
-};
-
-fn installs() -> Vec<PathBuf> {
-    let home = etcetera::home_dir().unwrap_or_default();
-    INSTALLS.iter().map(|place| home.join(place)).collect()
-}
 
 fn version_of(game: &Path) -> Option<Version> {
     Version::parse(storage::read_text(&game.join("VERSION")).ok()?.text.trim().trim_start_matches('v')).ok()
@@ -56,16 +30,17 @@ fn newest(roots: Vec<PathBuf>) -> Option<PathBuf> {
 pub(super) fn installed_game() -> Option<PathBuf> {
     match env::var_os("SHAKEDOWN_NAEV") {
         Some(place) => Some(PathBuf::from(place)).filter(|place| place.is_dir()),
-        None => newest(installs()),
+        None => newest(installs().to_vec()),
     }
 }
 
 /// Whether `place`, with links resolved, belongs to an installed game.
 pub(super) fn is_installed(place: &Path) -> bool {
     installs()
-        .into_iter()
+        .iter()
+        .cloned()
         .chain(installed_game())
-        .filter_map(|root| root.canonicalize().ok())
+        .filter_map(|root| root.canonical().ok())
         .any(|root| place.starts_with(root))
 }
 
@@ -83,7 +58,10 @@ pub(super) fn users_own_folder() -> Option<PathBuf> {
 
 /// Where the game at `game` keeps a user's files, given the user's `home` and the platform's folder for `data`.
 fn user_folder(game: Option<&Path>, home: &Path, data: &Path, is_macos: bool) -> PathBuf {
-    if game.is_some_and(|game| game.ancestors().any(|folder| folder.ends_with("app/org.naev.Naev"))) {
+    let lies_in = |app: &str| game.is_some_and(|game| game.ancestors().any(|folder| folder.ends_with(app)));
+    if let Some(folder) = game.and_then(portable_folder) {
+        return folder;
+    } else if lies_in("app/org.naev.Naev") {
         return home.join(".var/app/org.naev.Naev/data/naev");
     } else if !is_macos {
         return data.join("naev");
@@ -92,6 +70,14 @@ fn user_folder(game: Option<&Path>, home: &Path, data: &Path, is_macos: bool) ->
     let [own, old] = [era.unwrap_or(Era::BUILT_IN), Era::V0_12].map(|era| data.join(era.rules().macos_folder));
     // A newer game renames the old folder when it first starts, and until then the plugins are there.
     if !own.exists() && old.exists() { old } else { own }
+}
+
+/// A portable install names the user's folder in a `datapath.lua` beside the program.
+fn portable_folder(game: &Path) -> Option<PathBuf> {
+    let program = game.parent()?;
+    let script = storage::read_text(&program.join("datapath.lua")).ok()?;
+    let setting = regex::Regex::new(r#"(?m)^\s*datapath\s*=\s*["']([^"']+)["']"#).expect("the pattern is valid");
+    Some(program.join(&setting.captures(&script.text)?[1]))
 }
 
 #[cfg(test)]
@@ -113,6 +99,14 @@ mod tests {
         let games =
             ["0.8.2", "0.13.0-beta.1", "0.13.1", "0.9.4", "unknown"].map(|version| game(folder.path(), version));
         assert_eq!(newest(games.to_vec()).as_ref(), Some(&games[2]));
+    }
+
+    #[test]
+    fn a_portable_install_keeps_the_users_files_where_it_says() {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, game) = (folder.path(), game(folder.path(), "0.12.6"));
+        fs::write(root.join("datapath.lua"), "-- datapath = 'old'\r\ndatapath = \"naev-data/\"\r\n").unwrap();
+        assert_eq!(user_folder(Some(&game), root, root, false), root.join("naev-data"));
     }
 
     #[test]

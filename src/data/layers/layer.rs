@@ -16,7 +16,8 @@ use super::{
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin, quoted},
-        limits, storage,
+        limits,
+        storage::{self, Canonical},
     },
     data::naev::Era,
 };
@@ -109,7 +110,7 @@ impl Layer {
     }
 
     fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
-        let mut layer = Self { place: shown.canonicalize()?, ..Self::unread(role, shown, store) };
+        let mut layer = Self { place: shown.canonical()?, ..Self::unread(role, shown, store) };
         layer.files = layer.scan("");
         layer.read_manifest();
         if layer.role == Role::Plugin && layer.looks_like_a_game() {

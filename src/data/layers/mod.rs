@@ -3,6 +3,7 @@
 //! Every path here is relative, uses `/`, and is matched exactly, as it is in the game.
 
 mod discover;
+mod installs;
 mod layer;
 mod manifest;
 mod open;

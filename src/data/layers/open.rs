@@ -15,7 +15,8 @@ use super::{
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},
-        limits, storage,
+        limits,
+        storage::{self, Canonical},
         xml::Document,
     },
     data::{dirtside::DirtsideFile, naev::Era},
@@ -62,7 +63,7 @@ impl Layers {
     /// Adds any file or folder on top, with the root that it lies in. A loose army brings its vehicles.
     pub fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let failed = |error: io::Error| storage::unreadable(&Origin::on_disk(path), &error);
-        let place = path.canonicalize().map_err(failed)?;
+        let place = path.canonical().map_err(failed)?;
         if is_zip(path) || (path.is_dir() && enclosing_root(path).is_none()) {
             return self.add_root(path);
         }
@@ -74,7 +75,7 @@ impl Layers {
         if path.is_dir() || self.path_of(&place).is_some_and(has_a_meaning) {
             return Ok(());
         }
-        let in_root = root.and_then(|root| relative(&place, &root.canonicalize().ok()?));
+        let in_root = root.and_then(|root| relative(&place, &root.canonical().ok()?));
         let listed_as =
             in_root.filter(|path| path.ends_with(".xml")).unwrap_or_else(|| loose_path(path, self.stack.len()));
         if self.iter().any(|mounted| mounted.place == place) {
@@ -86,10 +87,9 @@ impl Layers {
 
     /// The path at which the merged tree shows the file at `place`, unless another layer covers it.
     pub fn path_of(&self, place: &Path) -> Option<String> {
-        let place = place.canonicalize().ok()?;
-        let shows = |path: &String| {
-            self.origin(path).and_then(|origin| origin.disk?.canonicalize().ok()).as_ref() == Some(&place)
-        };
+        let place = place.canonical().ok()?;
+        let shows =
+            |path: &String| self.origin(path).and_then(|origin| origin.disk?.canonical().ok()).as_ref() == Some(&place);
         self.iter().rev().find_map(|layer| {
             let path = if layer.role == Role::File {
                 layer.list("").next().map(str::to_owned)
@@ -103,7 +103,7 @@ impl Layers {
 
     /// Adds a data root, a checkout, a plugin or a folder of plugins.
     fn add_root(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        if path.canonicalize().is_ok_and(|place| self.iter().any(|mounted| mounted.place == place)) {
+        if path.canonical().is_ok_and(|place| self.iter().any(|mounted| mounted.place == place)) {
             return Ok(());
         }
         for layer in layers_at(path, self.game_version)? {
@@ -236,7 +236,7 @@ fn enclosing_root(path: &Path) -> Option<PathBuf> {
         let root = path.ancestors().find(is_part)?.parent()?;
         Some(if root.as_os_str().is_empty() { PathBuf::from(".") } else { root.to_owned() })
     };
-    search(path).or_else(|| search(&path.canonicalize().ok()?))
+    search(path).or_else(|| search(&path.canonical().ok()?))
 }
 
 /// The data root that `file` lies in, even if it is only referred to, as a script is, or is not on disk yet.

@@ -8,7 +8,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-use crate::base::limits;
+use crate::base::{limits, storage::Canonical};
 
 /// The folders of a data root that matter to ships, by which a root is known.
 pub(super) const FOLDERS: [&str; 11] = [
@@ -65,7 +65,7 @@ pub(super) fn scan(root: &Path, path: &str) -> Index {
             Err(_) if place.is_dir() => (format!("{path}/*.xml"), Entry::Unreadable("its folder cannot be listed")),
             _ => (
                 path,
-                Entry::Link(place.canonicalize().ok().or_else(|| Some(place.with_file_name(place.read_link().ok()?)))?),
+                Entry::Link(place.canonical().ok().or_else(|| Some(place.with_file_name(place.read_link().ok()?)))?),
             ),
         })
     };

@@ -11,13 +11,11 @@ use image::{DynamicImage, ImageFormat, RgbaImage};
 use regex::Regex;
 use tempfile::TempDir;
 
-use super::video::Video;
+use super::{palette, video::Video};
 use crate::base::storage::{self, PendingFile};
 
 /// Where a sequence's file name takes its number, as in `frame-%04d.png`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new("%0?([0-9]?)d").expect("the pattern is valid"));
-/// From 1, the best palette, to 30, the quickest.
-const PALETTE_SPEED: i32 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -110,15 +108,16 @@ impl Clip {
     }
 
     /// Adds a frame, with the samples heard during it.
-    pub fn push(&mut self, mut frame: RgbaImage, sound: &[f32]) -> io::Result<()> {
+    pub fn push(&mut self, frame: RgbaImage, sound: &[f32]) -> io::Result<()> {
         let index = self.frames;
         self.frames += 1;
         match &mut self.sink {
             Sink::Still(last) => *last = Some(frame),
             Sink::Sequence(folder) => write_png(&folder.path().join(index.to_string()), &frame.into())?,
             Sink::Gif(encoder, _) => {
+                let (palette, pixels) = palette::index(&frame);
                 let mut indexed =
-                    gif::Frame::from_rgba_speed(frame.width() as u16, frame.height() as u16, &mut frame, PALETTE_SPEED);
+                    gif::Frame::from_palette_pixels(frame.width() as u16, frame.height() as u16, pixels, palette, None);
                 // Delays are in hundredths of a second, so they take turns to keep the clip's length.
                 indexed.delay = (100 * (index + 1) / self.fps - 100 * index / self.fps) as u16;
                 encoder.write_frame(&indexed).map_err(io::Error::other)?;

@@ -3,6 +3,7 @@
 mod encode;
 mod mixer;
 mod offscreen;
+mod palette;
 mod video;
 
 pub(crate) use encode::{Clip, Format, write_png};

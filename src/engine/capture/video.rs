@@ -12,6 +12,9 @@ use tempfile::TempDir;
 use super::{Format, Mixer};
 use crate::base::storage::PendingFile;
 
+/// Without these a player guesses how the colours were encoded, and guesses by the picture's size.
+const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+
 pub(super) struct Video {
     encoder: Child,
     sound: BufWriter<File>,
@@ -29,8 +32,9 @@ impl Video {
         };
         let scratch = tempfile::tempdir()?;
         // Both codecs need even sides.
+        let filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv";
         let arguments = format!(
-            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -c:v {codec} picture"
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf {filters} -pix_fmt yuv420p {COLOUR_TAGS} -c:v {codec} picture"
         );
         let encoder =
             ffmpeg(&scratch, &arguments)?.stdin(Stdio::piped()).spawn().map_err(|error| match error.kind() {

@@ -8,8 +8,8 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke
 use super::{HudPainter, theme};
 use crate::{
     engine::sim::{
-        AimsAt, Armed, Built, Contestant, Cooling, Energy, Health, HullHeat, Player, RangeStats, Scripted, Space, Spacecraft,
-        Switched, Tick,
+        AimsAt, Armed, Built, Contestant, Cooling, Energy, Health, HullHeat, Player, RangeStats, Scripted, Space,
+        Spacecraft, Switched, Tick,
     },
     model::{
         blueprint::INCH,
@@ -46,10 +46,7 @@ impl Gauge {
         let vitals = &health.vitals;
         let shield =
             (vitals.shield_max > 0.0).then(|| Self::new("Shield", vitals.shield, vitals.shield_max, theme::ACCENT));
-        shield
-            .into_iter()
-            .chain([Self::new("Armour", vitals.armour, vitals.armour_max, theme::ARMOUR)])
-            .collect()
+        shield.into_iter().chain([Self::new("Armour", vitals.armour, vitals.armour_max, theme::ARMOUR)]).collect()
     }
 
     /// One for each kind of effect on a ship, with the time of the one that lasts longest.

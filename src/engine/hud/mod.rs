@@ -31,7 +31,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, theme::apply.run_if(run_once).before(HudSystems))
         .add_systems(
             EguiPrimaryContextPass,
-            (markers::paint_arcs, markers::paint_bands, markers::paint_parts, labels::paint, gauges::paint, scoreboard::paint)
+            (
+                markers::paint_arcs,
+                markers::paint_bands,
+                markers::paint_parts,
+                labels::paint,
+                gauges::paint,
+                scoreboard::paint,
+            )
                 .chain()
                 .in_set(HudSystems),
         )

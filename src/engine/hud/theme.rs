@@ -12,7 +12,6 @@ pub(crate) const ACCENT: Color32 = Color32::from_rgb(94, 190, 255);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(120, 214, 140);
 pub(crate) const WARN: Color32 = Color32::from_rgb(255, 192, 80);
 pub(crate) const BAD: Color32 = Color32::from_rgb(255, 116, 108);
-pub(crate) const OLIVE: Color32 = Color32::from_rgb(104, 122, 82);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(214, 221, 232);
 pub(crate) const FAINT: Color32 = Color32::from_rgb(142, 153, 170);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(19, 23, 32);

@@ -51,13 +51,16 @@ pub(crate) struct BuiltIns {
     pub puff: Handle<Image>,
     #[asset(path = "shakedown://effects/ground.png")]
     pub ground: Handle<Image>,
+    #[asset(path = "shakedown://effects/nebula.png")]
+    pub nebula: Handle<Image>,
     #[asset(path = "shakedown://effects/explosion.wav")]
     pub explosion: Handle<AudioSource>,
 }
 
 impl BuiltIns {
     pub fn are_loaded(&self, server: &AssetServer) -> bool {
-        let others = [self.puff.id().untyped(), self.ground.id().untyped(), self.explosion.id().untyped()];
+        let pictures = [&self.puff, &self.ground, &self.nebula].map(|picture| picture.id().untyped());
+        let others = pictures.into_iter().chain([self.explosion.id().untyped()]);
         self.shaders.iter().map(|shader| shader.id().untyped()).chain(others).all(|id| server.is_loaded(id))
     }
 }

@@ -88,6 +88,7 @@ fn idle_outfits(ship: &Spacecraft) -> u32 {
     if tuning.scripted.is_empty() {
         return 0;
     }
-    let idle = ship.current.switchable().filter(|one| one.by_script && tuning.state(Place::Slot(one.slot)) == State::Off);
+    let idle =
+        ship.current.switchable().filter(|one| one.by_script && tuning.state(Place::Slot(one.slot)) == State::Off);
     idle.fold(0, |bits, one| bits | 1 << one.bit)
 }

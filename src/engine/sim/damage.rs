@@ -5,8 +5,8 @@ use std::{f64::consts::TAU, sync::Arc};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Referee, Scripted, Side, Space, Spacecraft, Step, StepLength,
-    StepSystems, Tick, Unseen, craft::Rated, scripts::Cues,
+    Built, Effect, Energy, Health, Mass, Pilot, RangeStats, Referee, Scripted, Side, Space, Spacecraft, Step,
+    StepLength, StepSystems, Tick, Unseen, craft::Rated, scripts::Cues,
 };
 use crate::{
     base::limits,

@@ -45,7 +45,8 @@ impl Wing {
         let mut ships = Vec::new();
         for alike in entries.chunk_by(PartialEq::eq) {
             let Entry { ship, fit } = &alike[0];
-            let blueprint = Blueprint::named(catalogue, ship, fit, aids).ok_or_else(|| catalogue.no_such_craft(ship))?;
+            let blueprint =
+                Blueprint::named(catalogue, ship, fit, aids).ok_or_else(|| catalogue.no_such_craft(ship))?;
             ships.extend(std::iter::repeat_n(Arc::new(blueprint), alike.len()));
         }
         Ok(Self { name: Self::name_of(entries.iter().map(|entry| &*entry.ship)), ships })

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Referee, Scripted, Shot, Side,
-    Slot, Space, Spacecraft, Step, StepLength, StepSystems, Unseen,
+    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Referee, Scripted,
+    Shot, Side, Slot, Space, Spacecraft, Step, StepLength, StepSystems, Unseen,
     craft::{CraftRng, Rated},
     scripts::Cues,
     shots::Launch,

@@ -50,8 +50,8 @@ pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Rated, Spacecra
 pub use craft::{Craft, Energy, Health, Mass, Mount, Side, Slot, Speed, Thrust, Turn};
 pub(crate) use damage::SoundEvent;
 pub(crate) use duel::{Duel, Wing};
-pub(crate) use effects::{Effect, EffectKind};
 use effects::Unseen;
+pub(crate) use effects::{Effect, EffectKind};
 pub(crate) use engines::Engine;
 pub(crate) use guns::Armed;
 pub use guns::Fired;

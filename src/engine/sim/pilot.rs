@@ -2,7 +2,9 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Turn};
+use super::{
+    Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Turn,
+};
 use crate::{
     base::limits,
     model::{
@@ -12,7 +14,10 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, (follow_bays, echo_player, choose_targets, find_enemies, steer).chain().in_set(StepSystems::Steer));
+    app.add_systems(
+        Step,
+        (follow_bays, echo_player, choose_targets, find_enemies, steer).chain().in_set(StepSystems::Steer),
+    );
 }
 
 /// Who writes a craft's controls.
@@ -129,13 +134,15 @@ fn find_enemies(
     others: Query<(Entity, &Side, &Motion, &Health, Has<Contestant>)>,
 ) {
     const LOYALTY: f64 = 0.6;
-    for (_, side, motion, mut aims_at) in crafts.iter_mut().filter(|(pilot, ..)| pilot.fights() || **pilot == Pilot::Sentry)
+    for (_, side, motion, mut aims_at) in
+        crafts.iter_mut().filter(|(pilot, ..)| pilot.fights() || **pilot == Pilot::Sentry)
     {
         let foes = others.iter().filter(|(_, other, _, health, is_contestant)| {
             side.opposes(**other) && if *is_contestant { health.can_act() } else { health.is_alive() }
         });
         let foes = foes.map(|(foe, _, place, health, _)| {
-            let distance = place.position.distance(motion.position) * if aims_at.0 == Some(foe) { LOYALTY } else { 1.0 };
+            let distance =
+                place.position.distance(motion.position) * if aims_at.0 == Some(foe) { LOYALTY } else { 1.0 };
             (foe, health.is_disabled(), distance)
         });
         aims_at.0 = foes.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(foe, ..)| foe);

@@ -37,7 +37,9 @@ impl Referee {
                 let (motion, dice) = Bout::start(seed, side as usize, berth);
                 let is_player = side == Side::Ours && berth == 0;
                 let pilot = if is_player && !autopilot { Pilot::Outside } else { Pilot::Combat };
-                commands.spawn((craft, Contestant(berth), pilot, side, motion, CraftRng(dice))).insert_if(Player, || is_player);
+                commands
+                    .spawn((craft, Contestant(berth), pilot, side, motion, CraftRng(dice)))
+                    .insert_if(Player, || is_player);
             }
         }
         commands.insert_resource(Self { seed: Some(seed), is_impartial: autopilot, ..default() });
@@ -73,7 +75,11 @@ pub(crate) fn condition<'a>(ships: impl Iterator<Item = &'a Health>) -> Conditio
     Condition { shield: shield / shield_max.max(1e-9), armour: armour / armour_max.max(1e-9) }
 }
 
-fn call_the_end(mut referee: ResMut<Referee>, ships: Query<(&Side, &Health, &Built), With<Contestant>>, tick: Res<Tick>) {
+fn call_the_end(
+    mut referee: ResMut<Referee>,
+    ships: Query<(&Side, &Health, &Built), With<Contestant>>,
+    tick: Res<Tick>,
+) {
     let Some(seed) = referee.seed.filter(|_| referee.outcome.is_none()) else { return };
     let members = |wanted: Side| ships.iter().filter(move |(side, ..)| **side == wanted).map(|(_, health, _)| health);
     let is_standing = [Side::Ours, Side::Theirs].map(|side| members(side).any(Health::can_act));

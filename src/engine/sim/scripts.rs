@@ -8,8 +8,8 @@ use bevy::{
 };
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Rated, Referee, Shot,
-    Side, Slot, Spacecraft, Step, StepSystems, Tick,
+    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Rated,
+    Referee, Shot, Side, Slot, Spacecraft, Step, StepSystems, Tick,
     craft::CraftRng,
     damage::{Wound, Wounds},
     power::rate,

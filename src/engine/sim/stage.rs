@@ -5,8 +5,8 @@ use std::{f64::consts::PI, sync::Arc};
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Built, Contestant, Craft, Effect, Lua, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Referee, Shot, Side, Spacecraft, Tick,
-    craft::CraftRng,
+    Built, Contestant, Craft, Effect, Lua, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Referee, Shot, Side,
+    Spacecraft, Tick, craft::CraftRng,
 };
 use crate::model::{
     blueprint::{Aids, Blueprint},
@@ -272,7 +272,10 @@ fn cast_ghost(
     player: Single<&Motion, With<Player>>,
     crafts: Query<(Entity, &Side)>,
 ) {
-    let wanted = ghost.0.as_ref().filter(|_| !stage.standing && stage.scene.bout.is_none() && matches!(*playback, Playback::Idle));
+    let wanted = ghost
+        .0
+        .as_ref()
+        .filter(|_| !stage.standing && stage.scene.bout.is_none() && matches!(*playback, Playback::Idle));
     let present = crafts.iter().find(|(_, side)| **side == Side::Apart).map(|(entity, _)| entity);
     if ghost.is_changed() || wanted.is_some() != present.is_some() {
         if let Some(old) = present {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, Slot,
-    SoundEvent, Spacecraft, StepLength, Switched,
+    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, Slot, SoundEvent,
+    Spacecraft, StepLength, Switched,
     craft::Rated,
     scripts::{Cues, answer_cues},
 };

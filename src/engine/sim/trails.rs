@@ -9,7 +9,11 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, emit.run_if(not(resource_exists::<Unseen>)).in_set(StepSystems::Aftermath).after(super::effects::age)).add_systems(
+    app.add_systems(
+        Step,
+        emit.run_if(not(resource_exists::<Unseen>)).in_set(StepSystems::Aftermath).after(super::effects::age),
+    )
+    .add_systems(
         Step,
         shed.in_set(StepSystems::Count).after(super::damage::count_wounds).before(super::wrecks::explode),
     );

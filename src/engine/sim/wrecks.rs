@@ -3,8 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Contestant, Effect, Energy, Health, Mass, Pilot, Previous, Rated, Side, SoundEvent, Spacecraft, Step, StepLength,
-    StepSystems, Tick,
+    Armed, Built, Contestant, Effect, Energy, Health, Mass, Pilot, Previous, Rated, Side, SoundEvent, Spacecraft, Step,
+    StepLength, StepSystems, Tick,
     damage::{Hit, Hits},
 };
 use crate::{

@@ -1,4 +1,4 @@
-//! Stars in parallax, or ground with a grid of inches.
+//! Stars and gas in parallax, or ground with a grid of inches.
 
 use bevy::{
     image::{ImageAddressMode, ImageSampler},
@@ -16,7 +16,7 @@ use crate::{
 const STARS: [(f64, f64, f32, f32); 3] = [(0.08, 70.0, 1.5, 0.3), (0.25, 130.0, 2.0, 0.55), (0.6, 230.0, 2.6, 0.9)];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Backdrop>().add_systems(Update, tile_ground.run_if(on_message::<AssetEvent<Image>>));
+    app.init_resource::<Backdrop>().add_systems(Update, tile.run_if(on_message::<AssetEvent<Image>>));
 }
 
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
@@ -26,11 +26,12 @@ pub(crate) enum Backdrop {
     Transparent,
 }
 
-fn tile_ground(built_ins: Res<BuiltIns>, mut images: ResMut<Assets<Image>>) {
-    if let Some(mut ground) = images.get_mut(&built_ins.ground).filter(|ground| ground.sampler == ImageSampler::Default)
-    {
-        ground.sampler = ImageSampler::linear();
-        ground.sampler.get_or_init_descriptor().set_address_mode(ImageAddressMode::Repeat);
+fn tile(built_ins: Res<BuiltIns>, mut images: ResMut<Assets<Image>>) {
+    for tile in [&built_ins.ground, &built_ins.nebula] {
+        if let Some(mut image) = images.get_mut(tile).filter(|image| image.sampler == ImageSampler::Default) {
+            image.sampler = ImageSampler::linear();
+            image.sampler.get_or_init_descriptor().set_address_mode(ImageAddressMode::Repeat);
+        }
     }
 }
 
@@ -49,13 +50,16 @@ pub(super) fn paint(
     camera.clear_color = ClearColorConfig::Custom(match *backdrop {
         Backdrop::Transparent => Color::NONE,
         Backdrop::Scenery if is_plain => Color::srgb_u8(24, 29, 40),
-        Backdrop::Scenery if space.nebula => Color::srgb_u8(34, 20, 58),
+        Backdrop::Scenery if space.nebula => Color::srgb_u8(14, 9, 30),
         Backdrop::Scenery => Color::srgb_u8(7, 9, 18),
     });
     match *backdrop {
         Backdrop::Scenery if is_plain => {}
         Backdrop::Scenery if space.is_ground => paint_ground(&mut canvas, *viewpoint, &built_ins.ground),
-        Backdrop::Scenery if space.nebula => paint_clouds(&mut canvas, *viewpoint, &built_ins.puff),
+        Backdrop::Scenery if space.nebula => {
+            paint_clouds(&mut canvas, *viewpoint, &built_ins.nebula);
+            paint_stars(&mut canvas, *viewpoint);
+        }
         Backdrop::Scenery => paint_stars(&mut canvas, *viewpoint),
         Backdrop::Transparent => {}
     }
@@ -85,19 +89,25 @@ fn paint_stars(canvas: &mut Canvas, viewpoint: Viewpoint) {
     }
 }
 
-fn paint_clouds(canvas: &mut Canvas, viewpoint: Viewpoint, puff: &Handle<Image>) {
-    let strokes = canvas.with(Layer::Backdrop, &Brush::Picture(puff.clone()));
-    scatter(viewpoint, 0.5, 330.0, |place, rng| {
-        let half = Vec2::from_angle(7.0 * rng.f32()) * (120.0 + 120.0 * rng.f32()) / viewpoint.zoom as f32;
-        strokes.sprite(
-            place,
-            half,
-            1.0,
-            Rect::new(0.0, 0.0, 1.0, 1.0),
-            light([0.5 + 0.3 * rng.f32(), 0.35, 0.9], 0.08),
-            0.0,
-        );
-    });
+/// Two sheets of gas at different depths, turned so that their tiles do not line up.
+fn paint_clouds(canvas: &mut Canvas, viewpoint: Viewpoint, gas: &Handle<Image>) {
+    let strokes = canvas.with(Layer::Backdrop, &Brush::Picture(gas.clone()));
+    let half = viewpoint.area.half_size().as_dvec2() + 2.0;
+    for (parallax, tile, angle, colour) in
+        [(0.15, 1500.0, 0.4, [0.5, 0.27, 0.72]), (0.45, 1100.0, 2.1, [0.16, 0.3, 0.48])]
+    {
+        let in_tiles = |place: DVec2| DVec2::from_angle(angle).rotate(place) / tile;
+        for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|corner| half * DVec2::from(corner)) {
+            let uv = in_tiles(viewpoint.centre * parallax).fract() + in_tiles(corner);
+            strokes.vertex(
+                (viewpoint.centre + corner / viewpoint.zoom).as_vec2(),
+                uv.as_vec2(),
+                light(colour, 1.0),
+                Vec2::ZERO,
+            );
+        }
+        strokes.join(2);
+    }
 }
 
 fn paint_ground(canvas: &mut Canvas, viewpoint: Viewpoint, ground: &Handle<Image>) {

@@ -57,13 +57,23 @@ pub(crate) struct CameraSettings {
     pub tilt: f32,
     /// Whether to stand back far enough to show the reach of the player's guns.
     pub shows_reach: bool,
+    /// Where another version of the player is, from this one. Before and after share a view, so that one can fall behind.
+    pub rival: DVec2,
     /// The part of the screen that panels leave clear, in logical pixels.
     pub clear_area: Option<Rect>,
 }
 
 impl Default for CameraSettings {
     fn default() -> Self {
-        Self { framing: Framing::Follow, zoom: 1.0, free: None, tilt: 0.0, shows_reach: false, clear_area: None }
+        Self {
+            framing: Framing::Follow,
+            zoom: 1.0,
+            free: None,
+            tilt: 0.0,
+            shows_reach: false,
+            rival: DVec2::ZERO,
+            clear_area: None,
+        }
     }
 }
 
@@ -174,6 +184,8 @@ fn frame_subject(
             (centre, zoom)
         }
     };
+    let rival = camera_settings.rival;
+    let (centre, zoom) = (centre + rival / 2.0, (room / (room / zoom + rival.abs())).min_element());
     *viewpoint = Viewpoint { centre: camera_settings.free.unwrap_or(centre), zoom: zoom.clamp(0.01, 200.0), area };
 }
 

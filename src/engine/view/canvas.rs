@@ -48,6 +48,8 @@ pub(super) enum Brush {
     Picture(Handle<Image>),
     /// `extra.x` fades the first to the second.
     CrossFade(Handle<Image>, Handle<Image>),
+    /// The same, for a picture so magnified that its pixels are to show as squares.
+    Pixels(Handle<Image>, Handle<Image>),
 }
 
 #[derive(Resource, Default)]
@@ -239,6 +241,7 @@ impl CanvasMaterial {
             Brush::Trail => ("TRAIL", None, None),
             Brush::Picture(image) => ("PICTURE", Some(image), None),
             Brush::CrossFade(first, second) => ("CROSS_FADE", Some(first), Some(second)),
+            Brush::Pixels(first, second) => ("PIXELS", Some(first), Some(second)),
         };
         Self { first, second, flag: ShaderFlag(flag) }
     }

@@ -20,6 +20,9 @@ use crate::{
     },
 };
 
+/// From this many screen pixels for each of a sheet's, they are drawn as squares rather than blurred together.
+const MAGNIFIED: f64 = 2.5;
+
 pub(super) fn paint(
     crafts: Query<(&Built, &Pose, &Children, Has<Player>)>,
     guns: Query<&Armed>,
@@ -59,7 +62,13 @@ pub(super) fn paint(
             // A line-up shows one frame of each ship, and whole sheets would take gigabytes.
             (_, Body::Sheet { plain, .. }, _) if exhibits.alone => match art.still(plain, look.grid) {
                 Some(still) => {
-                    let frame = Frame { sheet: &still, next: None, grid: Grid { columns: 1, rows: 1 }, index: 0 };
+                    let frame = Frame {
+                        sheet: &still,
+                        next: None,
+                        grid: Grid { columns: 1, rows: 1 },
+                        index: 0,
+                        is_magnified: false,
+                    };
                     let scale = pose.scale * look.size / f64::from(still.size.max_element());
                     frame.paint(&mut canvas, layer, &Pose { scale, ..*pose });
                 }
@@ -74,6 +83,7 @@ pub(super) fn paint(
                             next: lit.as_ref(),
                             grid: look.grid,
                             index: frame_at(pose.attitude.heading, look.grid.frames()),
+                            is_magnified: viewpoint.zoom * pose.scale >= MAGNIFIED,
                         };
                         frame.paint(&mut canvas, layer, pose);
                     }
@@ -92,6 +102,7 @@ pub(super) struct Frame<'a> {
     pub next: Option<&'a Picture>,
     pub grid: Grid,
     pub index: u32,
+    pub is_magnified: bool,
 }
 
 impl Frame<'_> {
@@ -102,6 +113,9 @@ impl Frame<'_> {
         let size = (self.sheet.size.as_vec2() / cells - 1.0).max(Vec2::ONE);
         let uv = Rect::from_center_size((cell + 0.5) / cells, size / self.sheet.size.as_vec2());
         let brush = match self.next {
+            next if self.is_magnified => {
+                Brush::Pixels(self.sheet.image.clone(), next.unwrap_or(self.sheet).image.clone())
+            }
             // Reading one sheet costs a software adapter half as much as reading two.
             Some(next) if pose.glow >= 1.0 => Brush::Picture(next.image.clone()),
             Some(next) if pose.glow > 0.0 => Brush::CrossFade(self.sheet.image.clone(), next.image.clone()),

@@ -21,6 +21,7 @@ pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
 use canvas::{Brush, Canvas, Layer};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
 pub(crate) use sound::{Cue, Soundscape, Speakers, speaker_plugin};
+pub(crate) use vehicles::{Plate, plates};
 
 use crate::engine::loading::DataState;
 

@@ -71,7 +71,11 @@ pub(super) fn paint_shots(
             let index =
                 look.spin.map_or(frame_at(shot.motion.heading, frames), |seconds| (shot.age / seconds) as u32 % frames);
             let pose = Pose { glow: shot.spent() as f32, opacity: strength, ..Pose::still(centre, 0.0, 1.0) };
-            Frame { sheet, next: end.as_ref(), grid: look.grid, index }.paint(&mut canvas, Layer::Shots, &pose);
+            Frame { sheet, next: end.as_ref(), grid: look.grid, index, is_magnified: false }.paint(
+                &mut canvas,
+                Layer::Shots,
+                &pose,
+            );
         } else {
             let colour = sheets.colour(&shot.gun, &mut art);
             let size = look.size.unwrap_or(7.0).clamp(2.0, 60.0) as f32;

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::{Brush, Canvas, Layer, Pose, canvas::Strokes, ink, light};
+use super::{Brush, Canvas, Layer, Pose, ink, light};
 use crate::{
     data::dirtside::Gait,
     engine::loading::Picture,
@@ -58,9 +58,32 @@ pub(super) fn paint(
             0.0,
         );
     }
-    let mut pen = Pen { strokes: canvas.with(layer, &Brush::Soft), centre, forward, half, opacity: pose.opacity };
+    let strokes = canvas.with(layer, &Brush::Soft);
+    let has_hull = image.is_none();
+    if has_hull && chassis.gait() == Gait::Grav {
+        strokes.glow(centre, forward * half.x * 1.7, 0.75, light([0.3, 0.75, 1.0], 0.8 * pose.opacity));
+    }
+    for (corners, colour) in plates((blueprint, chassis), pose, aims, has_hull) {
+        strokes.polygon(corners, ink(colour.into(), pose.opacity));
+    }
+}
+
+/// A convex shape on the picture, and its colour in sRGB.
+pub(crate) type Plate = (Vec<Vec2>, Vec3);
+
+/// A vehicle's guns, and if it `has_hull` all the rest, from the bottom up.
+pub(crate) fn plates(
+    (blueprint, chassis): (&Blueprint, &Chassis),
+    pose: &Pose,
+    aims: Option<Vec<f64>>,
+    has_hull: bool,
+) -> Vec<Plate> {
+    let centre = pose.centre.as_vec2();
+    let forward = Vec2::from_angle(pose.attitude.heading as f32) * pose.scale as f32;
+    let half = Vec2::new(chassis.length as f32, chassis.width as f32) / 2.0;
+    let mut pen = Pen { plates: Vec::new(), centre, forward, half };
     let paint = livery(&blueprint.name);
-    if image.is_none() {
+    if has_hull {
         pen.running_gear(chassis, paint, centre.dot(forward.normalize()));
         pen.hull(chassis, paint);
     }
@@ -80,6 +103,7 @@ pub(super) fn paint(
         pen.plate(TURRET, 0.84, paint * 1.18);
         pen.disc(Vec2::new(-0.3, 0.3), 0.25, paint * 0.7);
     }
+    pen.plates
 }
 
 /// One of a few military colours, always the same for a name.
@@ -89,23 +113,17 @@ fn livery(name: &str) -> Vec3 {
 }
 
 /// Draws in a frame of its own, in units of `half`.
-struct Pen<'a> {
-    strokes: &'a mut Strokes,
+struct Pen {
+    plates: Vec<Plate>,
     centre: Vec2,
     forward: Vec2,
     half: Vec2,
-    opacity: f32,
 }
 
-impl Pen<'_> {
+impl Pen {
     fn shape(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Vec3) {
-        let centre = self.centre;
-        let forward = self.forward;
-        let half = self.half;
-        self.strokes.polygon(
-            corners.into_iter().map(|corner| centre + forward.rotate(corner * half)),
-            ink(colour.into(), self.opacity),
-        );
+        let corners = corners.into_iter().map(|corner| self.centre + self.forward.rotate(corner * self.half)).collect();
+        self.plates.push((corners, colour));
     }
 
     fn plate(&mut self, side: &[(f32, f32)], scale: f32, colour: Vec3) {
@@ -145,12 +163,7 @@ impl Pen<'_> {
                 }
             }
             Gait::Gev => self.plate(SKIRT, 1.04, RUBBER.into()),
-            Gait::Grav => self.strokes.glow(
-                self.centre,
-                self.forward * self.half.x * 1.7,
-                0.75,
-                light([0.3, 0.75, 1.0], 0.8 * self.opacity),
-            ),
+            Gait::Grav => {}
             Gait::Vtol => {
                 self.block([-0.1, 0.22], [-1.5, 1.5], paint * 0.75);
                 self.block([-1.0, -0.82], [-0.8, 0.8], paint * 0.75);

@@ -122,7 +122,7 @@ impl Serialize for Chassis {
 }
 
 impl Blueprint {
-    pub(super) fn of_vehicle(catalogue: &Catalogue, name: &str, vehicle: &Arc<Vehicle>) -> Self {
+    pub fn of_vehicle(catalogue: &Catalogue, name: &str, vehicle: &Arc<Vehicle>) -> Self {
         let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
         let gait = appraisal.mobility.gait;
         let length = 26.0 + 11.0 * vehicle.size.clamp(1.0, 10.0);

@@ -158,10 +158,15 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn new(craft: &'a Craft<'a>, foe: &'a Foe<'a>) -> Self {
-        let (offset, drift) = (foe.motion.position - craft.motion.position, foe.motion.velocity - craft.motion.velocity);
+        let (offset, drift) =
+            (foe.motion.position - craft.motion.position, foe.motion.velocity - craft.motion.velocity);
         let guns = craft.weapons.iter().filter(|weapon| weapon.role == Role::Gun);
         let slowness = mean(guns.clone().filter(|gun| !gun.is_turret).map(|gun| gun.speed.recip()));
-        let slowness = if slowness == 0.0 && knob(1, 0.0) > 0.0 { mean(guns.clone().map(|gun| gun.speed.recip())) } else { slowness };
+        let slowness = if slowness == 0.0 && knob(1, 0.0) > 0.0 {
+            mean(guns.clone().map(|gun| gun.speed.recip()))
+        } else {
+            slowness
+        };
         let mark = if slowness > 0.0 { aim::lead(offset, drift, slowness.recip()) } else { offset };
         Self {
             craft,
@@ -196,7 +201,8 @@ impl<'a> View<'a> {
 
     /// A weave about the bearing, for a light ship that is heading in under fire.
     fn weave(&self, clock: f64) -> Option<(f64, bool)> {
-        let is_heading_in = self.craft.motion.velocity.normalize_or_zero().dot(self.offset) > knob(3, 0.8) * self.distance;
+        let is_heading_in =
+            self.craft.motion.velocity.normalize_or_zero().dot(self.offset) > knob(3, 0.8) * self.distance;
         let is_exposed = !self.is_within(1.1) && self.distance < self.foe.reach && self.craft.mass < knob(4, NIMBLE);
         let side = if (clock / knob(5, WEAVE)) as u64 % 2 == 0 { 1.0 } else { -1.0 };
         (is_exposed && is_heading_in && !self.craft.has_grip).then_some((self.bearing + side * FACING, true))

@@ -108,7 +108,8 @@ impl SideTally {
         let won: Vec<&Outcome> = outcomes.iter().filter(|bout| bout.winner == Some(side)).collect();
         let mut seconds: Vec<f64> = won.iter().map(|bout| bout.seconds()).collect();
         seconds.sort_by(f64::total_cmp);
-        let mean = |of: fn(Condition) -> f64| won.iter().map(|bout| of(bout.left[side])).sum::<f64>() / won.len() as f64;
+        let mean =
+            |of: fn(Condition) -> f64| won.iter().map(|bout| of(bout.left[side])).sum::<f64>() / won.len() as f64;
         Self {
             name: name.to_owned(),
             wins: won.len(),

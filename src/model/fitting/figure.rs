@@ -26,7 +26,7 @@ macro_rules! figures {
     };
 }
 
-// The name in JSON, the name for people, the unit, and which direction is better.
+// The name in JSON, the name for people, the unit that people see, and which direction is better.
 figures! {
     Mass "mass" "Mass" "t" -1,
     EngineLimit "engine_limit" "Engine limit" "t" 1,
@@ -36,7 +36,7 @@ figures! {
     SpeedMax "speed_max" "Top speed" "px/s" 1,
     Armour "armour" "Armour" "MJ" 1,
     ArmourRegen "armour_regen" "Armour regen" "MW" 1,
-    Absorb "absorb" "Absorb" "" 1,
+    Absorb "absorb" "Absorption" "%" 1,
     Shield "shield" "Shield" "MJ" 1,
     ShieldRegen "shield_regen" "Shield regen" "MW" 1,
     Energy "energy" "Energy" "MJ" 1,
@@ -45,11 +45,11 @@ figures! {
     Cpu "cpu" "CPU free" "" 1,
     Crew "crew" "Crew" "" 1,
     CargoCapacity "cargo_capacity" "Cargo" "t" 1,
-    FuelMax "fuel_max" "Fuel" "" 1,
-    FuelConsumption "fuel_consumption" "Fuel per jump" "" -1,
+    FuelMax "fuel_max" "Fuel" "units" 1,
+    FuelConsumption "fuel_consumption" "Fuel per jump" "units" -1,
     Jumps "jumps" "Jumps" "" 1,
-    JumpDelay "jump_delay" "Jump time" "s" -1,
-    TimeMod "time_mod" "Time rate" "×" 0,
+    JumpDelay "jump_delay" "Jump time" "periods" -1,
+    TimeMod "time_mod" "Time constant" "%" 0,
     PriceHull "price_hull" "Price, dry" "¤" -1,
     PriceStock "price_stock" "Price, stock" "¤" -1,
     PriceFitted "price_fitted" "Price, fitted" "¤" -1,
@@ -284,6 +284,14 @@ impl Serialize for Figures {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn people_see_the_games_units_and_csv_keeps_the_files() {
+        let measures = [(Figure::JumpDelay, 7500.0), (Figure::Absorb, 0.03), (Figure::TimeMod, 1.25)];
+        let measures = measures.map(|(figure, value)| figure.quantity().at(value));
+        assert_eq!(measures.map(|measure| measure.with_unit()), ["0.75 periods", "3%", "125%"]);
+        assert_eq!(measures.map(|measure| measure.rounded()), ["7500", "0.03", "1.25"]);
+    }
 
     #[test]
     fn each_figure_is_under_one_heading() {

@@ -41,7 +41,10 @@ pub(crate) struct SavedFits {
 impl SavedFits {
     /// `config` is the folder of the settings.
     pub fn of(ship: &str, config: &Path) -> Self {
-        Self::in_folder(config.join("fits").join(user_files::file_stem(ship)), ship)
+        let (fits, stem) = (config.join("fits"), user_files::file_stem(ship));
+        // A folder that has the name of one of Windows's devices can be there already on other systems.
+        let plain = Some(fits.join(stem.trim_end_matches('_'))).filter(|folder| folder.is_dir());
+        Self::in_folder(plain.unwrap_or(fits.join(stem)), ship)
     }
 
     fn in_folder(folder: PathBuf, ship: &str) -> Self {

@@ -133,7 +133,7 @@ fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) -> Option<Location> {
                 clicked = Some(at.clone());
             }
         }
-        ui.monospace(format!("= {}", figures.shown(figure)));
+        ui.monospace(format!("= {}", figures.measure(figure).with_unit()));
         for caveat in figures.caveats(figure) {
             widgets::note(ui, theme::WARN, format!("* {caveat}"));
         }

@@ -1,6 +1,7 @@
 //! The panels, one to a file. Each shows state and sends messages.
 
 mod arena;
+mod capture;
 mod compare;
 mod dialogs;
 mod edit_tab;
@@ -10,6 +11,7 @@ mod import;
 mod layout;
 mod loading;
 mod modifiers;
+mod news;
 mod outfitting;
 mod portraits;
 mod problems;
@@ -39,7 +41,9 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     let has_panels = |settings: Res<Settings>| settings.panels;
     let on_tab = |tab| {
-        move |settings: Res<Settings>, page: Res<Page>| settings.panels && settings.tab == tab && matches!(*page, Page::Fly | Page::Workbench)
+        move |settings: Res<Settings>, page: Res<Page>| {
+            settings.panels && settings.tab == tab && matches!(*page, Page::Fly | Page::Workbench)
+        }
     };
     // Each panel takes its room from what the earlier ones have left. One that is for ships alone, or for vehicles
     // alone, asks for that component, and so does not run for the other kind.
@@ -59,11 +63,21 @@ pub(crate) fn plugin(app: &mut App) {
         trials::show.run_if(resource_equals(Page::Trials)),
         compare::show.run_if(resource_equals(Page::Compare)),
     );
-    let panels =
-        (layout::begin, edges.chain(), inspector.chain(), problems::show, (replay::show, replay::show_bout).chain(), pages.chain(), viewport::show)
-            .chain();
+    let panels = (
+        layout::begin,
+        edges.chain(),
+        inspector.chain(),
+        problems::show,
+        (replay::show, replay::show_bout).chain(),
+        pages.chain(),
+        viewport::show,
+    )
+        .chain();
     let floating = (
-        viewport::show_news,
+        news::show_state,
+        news::show_first_keys,
+        news::show_notices,
+        capture::show,
         windows::show_keys,
         windows::show_data,
         publish::show,

@@ -1,4 +1,4 @@
-//! Small pictures of ships, made one at a time off the main thread, and only when they show.
+//! Small pictures of crafts. Those of ships are made one at a time off the main thread, and only when they show.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -10,9 +10,12 @@ use bevy_egui::{EguiContexts, egui};
 use image::RgbaImage;
 
 use crate::{
-    data::{catalogue::Catalogue, naev::Ship},
-    engine::loading::ArtStore,
-    model::blueprint::Look,
+    data::{catalogue::Catalogue, dirtside::Vehicle, naev::Ship},
+    engine::{
+        loading::ArtStore,
+        view::{Plate, Pose, plates},
+    },
+    model::blueprint::{Blueprint, Design, Look},
     sandbox::Idle,
 };
 
@@ -28,6 +31,8 @@ pub(super) struct Portraits {
     made: HashMap<Key, (String, Option<egui::TextureHandle>)>,
     wanted: Option<(Key, String, Arc<Ship>)>,
     task: Option<Task<(Key, String, Option<RgbaImage>)>>,
+    /// Each vehicle's drawing, with the version of it that was drawn.
+    vehicles: HashMap<String, (Arc<Vehicle>, Vec<Plate>)>,
 }
 
 impl Portraits {
@@ -41,6 +46,31 @@ impl Portraits {
             self.wanted = Some((key, recipe, ship.clone()));
         }
         made.and_then(|(_, picture)| picture.clone())
+    }
+
+    /// Paints the vehicle of this name as large as fits in `place`.
+    pub fn paint_vehicle(&mut self, painter: &egui::Painter, catalogue: &Catalogue, name: &str, place: egui::Rect) {
+        let Some(vehicle) = catalogue.vehicles.get(name) else { return };
+        if self.vehicles.get(name).is_none_or(|(drawn, _)| !Arc::ptr_eq(drawn, vehicle)) {
+            let blueprint = Blueprint::of_vehicle(catalogue, name, vehicle);
+            let Design::Vehicle(chassis) = &blueprint.design else { return };
+            let drawing = plates((&blueprint, chassis), &Pose::still(default(), 0.0, 1.0), None, true);
+            self.vehicles.insert(name.to_owned(), (vehicle.clone(), drawing));
+        }
+        let (_, drawing) = &self.vehicles[name];
+        let point = |corner: &Vec2| egui::pos2(corner.x, -corner.y);
+        let bounds =
+            egui::Rect::from_points(&Vec::from_iter(drawing.iter().flat_map(|(corners, _)| corners).map(point)));
+        let scale = (place.size() / bounds.size()).min_elem();
+        for (corners, colour) in drawing {
+            let corners = corners.iter().map(|corner| place.center() + (point(corner) - bounds.center()) * scale);
+            let [red, green, blue] = (255.0 * *colour).to_array().map(|level| level as u8);
+            painter.add(egui::Shape::convex_polygon(
+                corners.collect(),
+                egui::Color32::from_rgb(red, green, blue),
+                egui::Stroke::NONE,
+            ));
+        }
     }
 }
 

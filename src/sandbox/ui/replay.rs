@@ -44,8 +44,9 @@ pub(super) fn show(
             if demo.scene.bout.is_some() {
                 offer_to_save(ui, Some(demo), settings, &mut recorder, &mut notices);
             }
-            if ui.button("Export GIF").on_hover_text("Other formats are under Capture").clicked() {
-                exports.write(Export::Clip("gif"));
+            let export = format!("Export {}", settings.clip.format.extension().to_uppercase());
+            if ui.button(export).on_hover_text("Choose the format, size and frame rate under Capture").clicked() {
+                exports.write(Export::Clip(None));
             }
             is_closed = ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").clicked();
         });
@@ -99,7 +100,13 @@ fn speeds(ui: &mut egui::Ui, pace: &mut Pace) {
     }
 }
 
-fn offer_to_save(ui: &mut egui::Ui, demo: Option<&Demo>, settings: &Settings, recorder: &mut Recorder, notices: &mut Notices) {
+fn offer_to_save(
+    ui: &mut egui::Ui,
+    demo: Option<&Demo>,
+    settings: &Settings,
+    recorder: &mut Recorder,
+    notices: &mut Notices,
+) {
     let button = ui.add_enabled(demo.is_some(), egui::Button::new("Save as a demo"));
     let button = button.on_disabled_hover_text("The ship or its pilot changed in the middle of this bout");
     if let Some(demo) = demo.filter(|_| button.clicked()) {

@@ -70,8 +70,12 @@ pub(super) fn show(
                         );
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
                         let is_hovered = response.hovered();
-                        Row { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle: ship.is_none() }
-                            .paint(ui, place);
+                        let frame = Row { name, is_flown, is_hovered, is_unsaved }.paint(ui, place);
+                        match picture {
+                            Some(picture) => portraits::paint(ui.painter(), &picture, frame),
+                            None if ship.is_none() => portraits.paint_vehicle(ui.painter(), &catalogue, name, frame),
+                            None => drop(ui.painter().circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT))),
+                        }
                     }
                     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
                     if response.clicked() {
@@ -127,16 +131,15 @@ fn group<'a>(catalogue: &'a Catalogue, filter: &Filter, by_base_type: bool) -> V
 
 struct Row<'a> {
     name: &'a str,
-    picture: Option<egui::TextureHandle>,
     is_flown: bool,
     is_hovered: bool,
     is_unsaved: bool,
-    is_vehicle: bool,
 }
 
 impl Row<'_> {
-    fn paint(self, ui: &Ui, place: egui::Rect) {
-        let Self { name, picture, is_flown, is_hovered, is_unsaved, is_vehicle } = self;
+    /// Returns the place for its picture.
+    fn paint(self, ui: &Ui, place: egui::Rect) -> egui::Rect {
+        let Self { name, is_flown, is_hovered, is_unsaved } = self;
         let painter = ui.painter();
         let frame = egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0);
         if is_flown || is_hovered {
@@ -146,22 +149,12 @@ impl Row<'_> {
                 if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill },
             );
         }
-        match picture {
-            Some(picture) => portraits::paint(painter, &picture, frame),
-            None if is_vehicle => {
-                painter.rect_filled(egui::Rect::from_center_size(frame.center(), vec2(26.0, 16.0)), 3.0, theme::OLIVE);
-                painter.circle_filled(frame.center(), 5.0, theme::TEXT);
-                painter.hline(frame.center().x..=frame.right(), frame.center().y, (2.0, theme::TEXT));
-            }
-            None => {
-                painter.circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT));
-            }
-        }
         let (text, colour) =
             if is_unsaved { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };
         let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(12.5), colour, place.width() - 50.0);
         job.wrap.max_rows = 2;
         let words = painter.layout_job(job);
         painter.galley(place.left_center() + vec2(48.0, -words.size().y / 2.0), words, colour);
+        frame
     }
 }

@@ -12,14 +12,14 @@ use crate::{
         hud::theme,
         sim::{Pace, Playback, Player, Rated, TimeRule},
     },
-    sandbox::{Action, Export, Exports, Open, Page, Recorder, Settings},
+    sandbox::{Action, Exports, Page, Settings},
 };
 
 pub(super) fn show(
     mut layout: Layout,
     (mut page, mut pace, mut windows): (ResMut<Page>, ResMut<Pace>, ResMut<Windows>),
-    (playback, recorder, jobs, player): (Res<Playback>, Res<Recorder>, Res<Exports>, Query<&Rated, With<Player>>),
-    (mut actions, mut exports, mut opens): (MessageWriter<Action>, MessageWriter<Export>, MessageWriter<Open>),
+    (playback, jobs, player): (Res<Playback>, Res<Exports>, Query<&Rated, With<Player>>),
+    mut actions: MessageWriter<Action>,
 ) -> Result {
     let mut button = |ui: &mut Ui, settings: &Settings, action: Action, label: RichText, is_on: bool| {
         if ui.add(egui::Button::new(label).selected(is_on)).on_hover_text(action.hint(settings)).clicked() {
@@ -47,21 +47,7 @@ pub(super) fn show(
             {
                 windows.pick(Picking::Art { replaces_art: false });
             }
-            ui.menu_button("Capture", |ui| {
-                button(ui, settings, Action::Screenshot, "Screenshot".into(), false);
-                let last = recorder.file.as_ref().filter(|_| !matches!(*playback, Playback::Recording { .. }));
-                if ui.add_enabled(last.is_some(), egui::Button::new("Replay the last demo")).clicked() {
-                    opens.write_batch(last.cloned().map(Open));
-                }
-                ui.separator();
-                let subject = if matches!(*playback, Playback::Playing(_)) { "this demo" } else { "a showcase" };
-                for format in ["gif", "apng", "mp4", "webm"] {
-                    if ui.button(format!("Export {subject} as {}", format.to_uppercase())).clicked() {
-                        exports.write(Export::Clip(format));
-                    }
-                }
-                ui.weak(format!("Files go to {}", settings.output_folder().display()));
-            });
+            ui.toggle_value(&mut windows.capture, "Capture").on_hover_text("Screenshots, demos and clips");
             let is_recording = matches!(*playback, Playback::Recording { .. });
             button(
                 ui,

@@ -1,23 +1,23 @@
-//! The pointer on the scene, the turntable's controls, and news over the picture.
+//! The pointer on the scene, and the turntable's controls.
 
 use std::f64::consts::TAU;
 
 use bevy::{math::DVec2, prelude::*};
-use bevy_egui::egui::{self, Align2, Key, Modifiers, PointerButton, Response, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Response, Sense, Ui};
 
 use super::{edit_tab, layout::Layout, widgets};
 use crate::{
     data::{art::frame_at, catalogue::Catalogue, naev::Point},
     engine::{
         hud::{self, Overlays, theme},
-        sim::{Built, Ghost, Pace, Pilot, Player, Previous, Space},
+        sim::{Built, Pilot, Player, Previous, Space},
         view::{CameraSettings, Exhibits, Pose, Viewpoint},
     },
     model::{
         blueprint::Blueprint,
         flight::{Anchor, Motion},
     },
-    sandbox::{Action, Changes, Dialog, EditRequest, Editor, Idle, Intent, Notices, Page},
+    sandbox::{Dialog, EditRequest, Editor, Intent, Page},
     tools::edit::{Edit, Part, Record},
 };
 
@@ -236,65 +236,4 @@ fn turntable(
         theme::FAINT,
         format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}"),
     );
-}
-
-/// Why time stands still, what the last change did, and notices.
-pub(super) fn show_news(
-    mut layout: Layout,
-    (notices, pace, idle, page, ghost, camera_settings): (
-        Res<Notices>,
-        Res<Pace>,
-        Res<Idle>,
-        Res<Page>,
-        Res<Ghost>,
-        Res<CameraSettings>,
-    ),
-    mut changes: ResMut<Changes>,
-    mut actions: MessageWriter<Action>,
-) -> Result {
-    let context = layout.context()?;
-    let room = if layout.room.0.is_positive() {
-        layout.room.0
-    } else {
-        context.viewport_rect().with_min_y(40.0).with_min_x(context.viewport_rect().width() - 400.0)
-    };
-    let area = egui::Area::new("news".into())
-        .fade_in(false)
-        .pivot(Align2::LEFT_TOP)
-        .fixed_pos(room.left_top() + vec2(10.0, if *page == Page::Arena { hud::scoreboard::HEIGHT } else { 10.0 }));
-    area.show(&context, |ui| {
-        ui.set_max_width((room.width() - 210.0).clamp(170.0, 420.0));
-        let frame = egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6);
-        let states = [
-            (pace.paused, "Paused"),
-            (idle.is_in_background && !pace.paused, "Waiting for focus. Saves still reload."),
-            (camera_settings.free.is_some(), "Free camera. Double-click to follow again."),
-        ];
-        for (_, text) in states.into_iter().filter(|(holds, _)| *holds && page.shows_scene()) {
-            frame.show(ui, |ui| ui.weak(text));
-        }
-        let list = changes.list();
-        if !list.is_empty() && !changes.is_dismissed && page.shows_scene() {
-            frame.show(ui, |ui| {
-                for change in list.iter().take(16) {
-                    ui.label(widgets::change(change));
-                }
-                ui.horizontal(|ui| {
-                    let button = egui::Button::new("Ghost").selected(ghost.0.is_some());
-                    if *page == Page::Fly
-                        && ui.add(button).on_hover_text(Action::Ghost.hint(&layout.settings)).clicked()
-                    {
-                        actions.write(Action::Ghost);
-                    }
-                    changes.is_dismissed = ui.button("Dismiss").clicked();
-                });
-            });
-        }
-        for notice in notices.current() {
-            frame.show(ui, |ui| {
-                widgets::note(ui, if notice.is_failure { theme::BAD } else { theme::TEXT }, &notice.text)
-            });
-        }
-    });
-    Ok(())
 }

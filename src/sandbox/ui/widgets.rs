@@ -150,9 +150,12 @@ pub(super) fn matches(text: &str, search: &str) -> bool {
 
 /// A figure with its unit, and a mark if the game might say otherwise.
 pub(super) fn measure_text(measure: &Measure) -> String {
-    let unit = measure.quantity.unit;
-    let value = if unit == "¤" { thousands(measure.value) } else { measure.shown() };
-    format!("{}{}", format!("{value} {unit}").trim_end(), measure.mark())
+    let is_price = measure.quantity.unit == "¤";
+    format!(
+        "{}{}",
+        if is_price { format!("{} ¤", thousands(measure.value)) } else { measure.with_unit() },
+        measure.mark()
+    )
 }
 
 /// What could not be read in the files that a panel's figures rest on.

@@ -34,6 +34,7 @@ pub(super) struct Windows {
     pub keys: bool,
     pub data: bool,
     pub publish: bool,
+    pub capture: bool,
     pub picking: Option<(Picking, FileDialog)>,
 }
 

@@ -114,7 +114,7 @@ fn figure_of(number: Hull) -> Option<Figure> {
 
 fn line(figures: &Figures, figure: Figure) -> String {
     let measure = figures.measure(figure);
-    let amount = format!("{} {}", measure.shown(), measure.quantity.unit);
+    let amount = measure.with_unit();
     let doubt = if measure.is_uncertain { " (the game may differ)" } else { "" };
     format!("- {}: **{}**{doubt}", figure.label(), amount.trim_end())
 }

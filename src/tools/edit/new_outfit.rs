@@ -34,13 +34,7 @@ pub(crate) fn new_outfit(catalogue: &Catalogue, outfit: &Outfit, name: &str, plu
     write_manifests(plugin, name, catalogue.era_of(outfit.name.at.origin()), 5)
 }
 
-fn copy(
-    catalogue: &Catalogue,
-    outfit: &Outfit,
-    name: &str,
-    also: Option<Edit>,
-    plugin: &Path,
-) -> io::Result<Rewrite> {
+fn copy(catalogue: &Catalogue, outfit: &Outfit, name: &str, also: Option<Edit>, plugin: &Path) -> io::Result<Rewrite> {
     if catalogue.definitions.outfits.contains_key(name) {
         return Err(io::Error::other(format!("there is already an outfit named {}", quoted(name))));
     }

@@ -36,7 +36,8 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
 /// A path in `folder` for the file of `name`, that neither `plugin` nor any layer has. It would otherwise override that.
 pub(super) fn free_path(catalogue: &Catalogue, plugin: &Path, folder: &str, name: &str) -> String {
     let stem = format!("{folder}/{}", user_files::file_stem(name));
-    let mut paths = (1..).map(|number| if number == 1 { format!("{stem}.xml") } else { format!("{stem}_{number}.xml") });
+    let mut paths =
+        (1..).map(|number| if number == 1 { format!("{stem}.xml") } else { format!("{stem}_{number}.xml") });
     paths.find(|path| !catalogue.layers.has(path) && !plugin.join(path).exists()).unwrap_or_default()
 }
 

@@ -8,7 +8,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{Hull, Kind, Nose};
-use crate::{base::storage, tools::rewrite::Rewrite};
+use crate::{
+    base::storage::{self, Canonical},
+    tools::rewrite::Rewrite,
+};
 
 /// It is hidden, so the game passes over it and it is not published.
 const FILE: &str = ".shakedown-art.toml";
@@ -60,7 +63,7 @@ impl Recipe {
 pub(super) fn resolved(place: &Path) -> PathBuf {
     let place = path::absolute(place).unwrap_or_else(|_| place.to_owned());
     let through = |start: &Path| {
-        Some(start.canonicalize().ok()?.components().chain(place.strip_prefix(start).ok()?.components()).collect())
+        Some(start.canonical().ok()?.components().chain(place.strip_prefix(start).ok()?.components()).collect())
     };
     place.ancestors().find_map(through).unwrap_or(place)
 }

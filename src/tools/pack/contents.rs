@@ -13,7 +13,7 @@ use super::{Packing, Refusal, stray};
 use crate::{
     base::{
         limits,
-        storage::{self, PendingFile},
+        storage::{self, Canonical, PendingFile},
     },
     data::layers::{Manifest, relative},
 };
@@ -47,8 +47,8 @@ impl Contents {
         if let Some(absent) = keep.iter().find(|place| !place.exists()) {
             return Err(Refusal::Other(format!("there is no {} to keep", absent.display())));
         }
-        let page = packing.page.as_ref().and_then(|page| page.canonicalize().ok());
-        let zip = packing.zip.canonicalize().ok();
+        let page = packing.page.as_ref().and_then(|page| page.canonical().ok());
+        let zip = packing.zip.canonical().ok();
         let (mut files, mut left_out) = (Vec::new(), Vec::new());
         let mut walk = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
         while let Some(found) = walk.next() {
@@ -109,7 +109,7 @@ fn admit(place: &Path, path: &str, root: &Path, packing: &Packing) -> Result<(),
     if place.file_name().and_then(|name| name.to_str()).is_none_or(|name| name.contains(['\\', ':'])) {
         return Err(Refusal::Other(format!("rename {path}, since a name must be valid UTF-8 with no `\\` or `:`")));
     }
-    let target = (place.is_symlink() && !packing.follows_links).then(|| place.canonicalize().ok()).flatten();
+    let target = (place.is_symlink() && !packing.follows_links).then(|| place.canonical().ok()).flatten();
     match target.filter(|target| !target.starts_with(root)) {
         Some(target) => Err(Refusal::OutwardLink { path: path.to_owned(), target }),
         None => Ok(()),

@@ -15,7 +15,10 @@ use page::Page;
 
 use super::manifest::Manifests;
 use crate::{
-    base::diagnostic::{Code, Diagnostic, Severity, counted},
+    base::{
+        diagnostic::{Code, Diagnostic, Severity, counted},
+        storage::Canonical,
+    },
     data::{
         catalogue::{Catalogue, Choices},
         layers::{Layer, Layers, Manifest},
@@ -78,7 +81,7 @@ impl Refusal {
 impl Packing {
     /// Packs the plugin as it is on disk. It must be one of `layers`. `progress` is told of each stage.
     pub fn run(&self, layers: Layers, choices: Choices, progress: impl Fn(String)) -> Result<Packed, Refusal> {
-        let root = self.folder.canonicalize().map_err(|error| Refusal::cannot("read", &self.folder, &error))?;
+        let root = self.folder.canonical().map_err(|error| Refusal::cannot("read", &self.folder, &error))?;
         if !Manifest::is_in(&root) {
             return Err(Refusal::NoManifest(self.folder.clone()));
         }

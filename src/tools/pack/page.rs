@@ -95,7 +95,7 @@ impl Page<'_> {
 /// The figures in two columns.
 fn table(measures: &Measures) -> String {
     let cells = |measure: &Measure| {
-        let value = format!("{} {}", measure.shown(), measure.quantity.unit);
+        let value = measure.with_unit();
         format!("{} | {}{}", measure.quantity.label, value.trim_end(), markdown_text(measure.mark()))
     };
     let (left, right) = measures.0.split_at(measures.0.len().div_ceil(2));

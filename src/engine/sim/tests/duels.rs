@@ -4,7 +4,8 @@ use super::*;
 use crate::model::combat::{Bout, Entry, Outcome};
 
 fn bout(ours: &[&str], theirs: &[&str]) -> Scene {
-    let entries = |ships: &[&str]| ships.iter().map(|ship| Entry { ship: (*ship).to_owned(), fit: default() }).collect();
+    let entries =
+        |ships: &[&str]| ships.iter().map(|ship| Entry { ship: (*ship).to_owned(), fit: default() }).collect();
     let bout = Bout { autopilot: true, wingmates: entries(&ours[1..]), opponents: entries(theirs) };
     Scene { test_weapons: false, bout: Some(bout), ..Scene::of(ours[0]) }
 }
@@ -40,7 +41,8 @@ fn the_stage_fights_the_very_bout_that_was_fought_unseen_whatever_it_held_before
 #[test]
 fn changing_the_sides_over_changes_the_result_over() {
     let fleet = testing::fleet();
-    let (first, second) = (fight(&fleet, &bout(&["Petrel"], &["Skua"]), 2), fight(&fleet, &bout(&["Skua"], &["Petrel"]), 3));
+    let (first, second) =
+        (fight(&fleet, &bout(&["Petrel"], &["Skua"]), 2), fight(&fleet, &bout(&["Skua"], &["Petrel"]), 3));
     assert_eq!((first.winner.map(|side| 1 - side), first.ticks), (second.winner, second.ticks));
     assert_eq!((first.left, &first.weapons[0]), ([second.left[1], second.left[0]], &second.weapons[1]));
 }

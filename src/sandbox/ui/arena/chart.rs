@@ -15,7 +15,12 @@ const NAME: f32 = 122.0;
 const FIGURE: f32 = 74.0;
 
 /// The `chosen` match has its `detail` under it.
-pub(super) fn show(ui: &mut Ui, matches: &mut [Match], chosen: &mut usize, mut detail: impl FnMut(&mut Ui, &mut Match)) {
+pub(super) fn show(
+    ui: &mut Ui,
+    matches: &mut [Match],
+    chosen: &mut usize,
+    mut detail: impl FnMut(&mut Ui, &mut Match),
+) {
     let mut clicked = None;
     for (index, one) in matches.iter_mut().enumerate() {
         if row(ui, one, index == *chosen).clicked() {
@@ -39,7 +44,11 @@ fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
     let summary = format!("Against {name}: {}{was}", rate.map_or("not fought".to_owned(), |rate| rate.shown()));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &summary));
     if is_chosen || response.hovered() {
-        painter.rect_filled(place, 3.0, if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color });
+        painter.rect_filled(
+            place,
+            3.0,
+            if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color },
+        );
     }
     let label = widgets::truncated(ui, &name, NAME - 10.0);
     painter.galley(place.left_center() + vec2(4.0, -label.size().y / 2.0), label, theme::TEXT);
@@ -49,7 +58,11 @@ fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
     let (now, before) = track.split_top_bottom_at_fraction(if one.earlier.is_some() { 0.6 } else { 1.0 });
     if let Some(tally) = &one.tally {
         let lost = tally.sides[1].rate.share as f32;
-        painter.rect_filled(now.with_min_x(now.lerp_inside(vec2(1.0 - lost, 0.0)).x), 0.0, theme::BAD.gamma_multiply(0.22));
+        painter.rect_filled(
+            now.with_min_x(now.lerp_inside(vec2(1.0 - lost, 0.0)).x),
+            0.0,
+            theme::BAD.gamma_multiply(0.22),
+        );
         bar(painter, now, tally.sides[0].rate, theme::ACCENT);
     }
     one.earlier.inspect(|earlier| bar(painter, before, *earlier, theme::FAINT));
@@ -58,10 +71,18 @@ fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
     let percent = |rate: WinRate| format!("{:.0}", 100.0 * rate.share);
     let figure = match (rate, one.earlier) {
         (None, _) => "-".to_owned(),
-        (Some(rate), Some(earlier)) if percent(earlier) != percent(rate) => format!("{} → {}%", percent(earlier), percent(rate)),
+        (Some(rate), Some(earlier)) if percent(earlier) != percent(rate) => {
+            format!("{} → {}%", percent(earlier), percent(rate))
+        }
         (Some(rate), _) => format!("{}%", percent(rate)),
     };
-    painter.text(place.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, figure, FontId::proportional(12.5), theme::TEXT);
+    painter.text(
+        place.right_center() - vec2(4.0, 0.0),
+        Align2::RIGHT_CENTER,
+        figure,
+        FontId::proportional(12.5),
+        theme::TEXT,
+    );
     response.on_hover_text(summary)
 }
 

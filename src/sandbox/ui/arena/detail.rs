@@ -38,12 +38,22 @@ pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &Roster, staged: &Scene
     let Some(tally) = &one.tally else { return wish };
     ui.add(egui::Label::new(egui::RichText::new(tally.verdict()).strong()).wrap());
     figures(ui, tally);
-    widgets::note(ui, theme::FAINT, format!("{}, with {}. Click one to watch it.", counted(tally.runs, "bout"), tally.draws_in_words()));
+    widgets::note(
+        ui,
+        theme::FAINT,
+        format!("{}, with {}. Click one to watch it.", counted(tally.runs, "bout"), tally.draws_in_words()),
+    );
     bouts(ui, one, tally, staged).map(Wish::Replay).or(wish)
 }
 
 /// A wing's ships, to add to and take from within a `size`.
-pub(super) fn edit_wing(ui: &mut Ui, wing: &mut Vec<Member>, (least, most): (usize, usize), label: &str, roster: &Roster) {
+pub(super) fn edit_wing(
+    ui: &mut Ui,
+    wing: &mut Vec<Member>,
+    (least, most): (usize, usize),
+    label: &str,
+    roster: &Roster,
+) {
     if let Some(member) = roster.pick(ui, label, wing.len() < most) {
         let beside = wing.iter().position(|other| *other == member).unwrap_or(wing.len());
         wing.insert(beside, member);
@@ -77,7 +87,8 @@ fn figures(ui: &mut Ui, tally: &Tally) {
         line(ui, faint("Weapon"), ["Damage a bout", "Shots that hit"].map(faint));
         for (side, colour) in tally.sides.iter().zip(theme::SIDES) {
             for weapon in &side.weapons {
-                let values = [format!("{:.0}", weapon.damage + weapon.disable), format!("{:.0}%", 100.0 * weapon.hit_rate)];
+                let values =
+                    [format!("{:.0}", weapon.damage + weapon.disable), format!("{:.0}%", 100.0 * weapon.hit_rate)];
                 line(ui, egui::RichText::new(weapon.label()).color(colour), values.map(Into::into));
             }
         }

@@ -20,7 +20,9 @@ use crate::{
 
 /// What the user has asked for of one match.
 enum Wish {
-    Fight { autopilot: bool },
+    Fight {
+        autopilot: bool,
+    },
     /// The bout at this index of its outcomes.
     Replay(usize),
     Remove,
@@ -44,7 +46,10 @@ impl Roster<'_> {
     fn members(&self) -> Vec<Member> {
         let with_fits = |ship: &str| {
             let saved = self.config.0.iter().flat_map(|config| SavedFits::of(ship, config).fits);
-            let saved = saved.map(|(name, fit)| Member { label: format!("{ship}@{name}"), entry: Entry { ship: ship.to_owned(), fit } });
+            let saved = saved.map(|(name, fit)| Member {
+                label: format!("{ship}@{name}"),
+                entry: Entry { ship: ship.to_owned(), fit },
+            });
             [Member::stock(ship)].into_iter().chain(saved).collect::<Vec<_>>()
         };
         self.catalogue.ships().flat_map(|ship| with_fits(&ship.name)).collect()
@@ -56,30 +61,39 @@ pub(super) fn show(
     mut commands: Commands,
     flown: Single<&Built, With<Player>>,
     (catalogue, config, stage): (Res<Catalogue>, Res<ConfigFolder>, Res<Stage>),
-    (mut arena, mut recorder, mut playback, mut pace): (ResMut<Arena>, ResMut<Recorder>, ResMut<Playback>, ResMut<Pace>),
+    (mut arena, mut recorder, mut playback, mut pace): (
+        ResMut<Arena>,
+        ResMut<Recorder>,
+        ResMut<Playback>,
+        ResMut<Pace>,
+    ),
     mut chosen: Local<usize>,
 ) -> Result {
     let roster = Roster { catalogue: &catalogue, config: &config };
     let mut test_weapons = stage.scene().test_weapons;
     let mut wish = None;
-    layout.panel("arena", egui::Panel::right("arena panel").default_size(360.0).size_range(340.0..=560.0), |ui, _| {
-        ui.add_space(4.0);
-        if flown.as_ship().is_none() {
-            ui.label("Only ships fight here. Choose one from the list.");
-            return;
-        }
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            own_side(ui, &flown.name, &mut arena, &roster, &mut test_weapons);
-            opponents(ui, &mut arena, &roster, &mut chosen);
-            *chosen = (*chosen).min(arena.matches.len().saturating_sub(1));
-            let Arena { matches, follows_class, .. } = &mut *arena;
-            chart::show(ui, matches, &mut chosen, |ui, one| {
-                let size = one.opponents.len();
-                wish = detail::show(ui, one, &roster, stage.scene());
-                *follows_class &= one.opponents.len() == size;
+    layout.panel(
+        "arena",
+        egui::Panel::right("arena panel").default_size(360.0).size_range(340.0..=560.0),
+        |ui, _| {
+            ui.add_space(4.0);
+            if flown.as_ship().is_none() {
+                ui.label("Only ships fight here. Choose one from the list.");
+                return;
+            }
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                own_side(ui, &flown.name, &mut arena, &roster, &mut test_weapons);
+                opponents(ui, &mut arena, &roster, &mut chosen);
+                *chosen = (*chosen).min(arena.matches.len().saturating_sub(1));
+                let Arena { matches, follows_class, .. } = &mut *arena;
+                chart::show(ui, matches, &mut chosen, |ui, one| {
+                    let size = one.opponents.len();
+                    wish = detail::show(ui, one, &roster, stage.scene());
+                    *follows_class &= one.opponents.len() == size;
+                });
             });
-        });
-    })?;
+        },
+    )?;
     if test_weapons != stage.scene().test_weapons {
         commands.trigger(StageRequest::TestWeapons(test_weapons));
     }
@@ -103,9 +117,12 @@ pub(super) fn show(
 
 fn own_side(ui: &mut Ui, flown: &str, arena: &mut Arena, roster: &Roster, test_weapons: &mut bool) {
     ui.add(egui::Label::new(egui::RichText::new(flown).heading()).truncate());
-    ui.horizontal_wrapped(|ui| detail::edit_wing(ui, &mut arena.wingmates, (0, limits::WING - 1), "Add a wingmate…", roster));
+    ui.horizontal_wrapped(|ui| {
+        detail::edit_wing(ui, &mut arena.wingmates, (0, limits::WING - 1), "Add a wingmate…", roster)
+    });
     ui.horizontal(|ui| {
-        ui.checkbox(test_weapons, "Test weapons on empty mounts").on_hover_text("On both sides. They weigh nothing and draw no energy");
+        ui.checkbox(test_weapons, "Test weapons on empty mounts")
+            .on_hover_text("On both sides. They weigh nothing and draw no energy");
         egui::ComboBox::from_id_salt("bouts").selected_text(format!("{} bouts", arena.runs)).show_ui(ui, |ui| {
             for runs in [20, 100, 200, 1000] {
                 ui.selectable_value(&mut arena.runs, runs, format!("{runs} bouts"));
@@ -130,7 +147,9 @@ fn opponents(ui: &mut Ui, arena: &mut Arena, roster: &Roster, chosen: &mut usize
     let state = match arena.progress() {
         (_, 0) => "Add an opponent to fight.".to_owned(),
         (done, all) if done < all => format!("Fighting: {done} of {all} bouts."),
-        _ if arena.matches.iter().any(|one| one.earlier.is_some()) => "Grey is the result before the last change.".to_owned(),
+        _ if arena.matches.iter().any(|one| one.earlier.is_some()) => {
+            "Grey is the result before the last change.".to_owned()
+        }
         _ => "Lines are 95% intervals. It runs again after a save.".to_owned(),
     };
     widgets::note(ui, theme::FAINT, state);

@@ -54,13 +54,14 @@ impl Fleet {
 
     /// Returns the name of a ship that was clicked.
     pub fn show(&mut self, ui: &mut Ui, current: &str) -> Option<String> {
-        let width = |figure: Figure| (figure.label().len() as f32 * 6.6 + 32.0).max(80.0);
+        let width = |figure: Figure| (figure.quantity().heading().chars().count() as f32 * 6.6 + 32.0).max(80.0);
         let figures = (WORDS.len()..).map_while(figure_in).map(|figure| (width(figure), Align::Max));
         let columns = WORDS.iter().map(|(_, width)| (*width, Align::Min)).chain(figures).collect();
         let (row, column) = Table { name: "fleet", rows: self.ships.len() + 1, columns }.show(ui, |row, column| {
             let Some((name, class, figures)) = row.checked_sub(1).map(|row| &self.ships[row]) else {
                 let arrow = [("", self.order.0 != column), (" ↓", self.order.1)].into_iter().find(|(_, holds)| *holds);
-                let heading = figure_in(column).map_or_else(|| WORDS[column].0, Figure::label);
+                let heading =
+                    figure_in(column).map_or_else(|| WORDS[column].0.to_owned(), |figure| figure.quantity().heading());
                 return RichText::new(format!("{heading}{}", arrow.map_or(" ↑", |(arrow, _)| arrow)))
                     .color(theme::ACCENT);
             };

@@ -23,7 +23,7 @@ struct Axis {
 impl Axis {
     /// A logarithmic axis has no place for zero or less.
     fn place(self, figures: &Figures) -> Option<f64> {
-        let value = figures[self.figure];
+        let value = self.figure.quantity().in_unit(figures[self.figure]);
         if self.is_logarithmic { (value > 0.0).then(|| value.log10()) } else { Some(value) }
     }
 
@@ -60,8 +60,8 @@ impl Scatter {
         });
         let [across, up] = self.0;
         let plot = Plot::new(("scatter", self.0))
-            .x_axis_label(across.figure.label())
-            .y_axis_label(up.figure.label())
+            .x_axis_label(across.figure.quantity().heading())
+            .y_axis_label(up.figure.quantity().heading())
             .x_axis_formatter(|mark, _| across.text_at(mark.value))
             .y_axis_formatter(|mark, _| up.text_at(mark.value))
             .label_formatter(|hovered| match hovered {

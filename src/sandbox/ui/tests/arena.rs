@@ -10,7 +10,8 @@ use crate::{
 #[test]
 fn the_chart_runs_again_after_a_save_and_any_of_its_bouts_is_watched_and_saved() {
     let user = User::new();
-    let kite = |armour| format!("<ship name='Kite' inherits='Petrel'><health><armour>{armour}</armour></health></ship>");
+    let kite =
+        |armour| format!("<ship name='Kite' inherits='Petrel'><health><armour>{armour}</armour></health></ship>");
     fs::write(user.kite(), kite(9000)).unwrap();
     let mut panels = user.opens("Kite");
     panels.app.world_mut().resource_mut::<Arena>().runs = 2;
@@ -29,7 +30,8 @@ fn the_chart_runs_again_after_a_save_and_any_of_its_bouts_is_watched_and_saved()
     panels.click_on("Bout 2. Skua won");
     let listed = panels.app.world().resource::<Arena>().matches[0].outcomes[1].clone();
     panels.until("the replay", |_, world| {
-        (matches!(world.resource(), Playback::Playing(_)) && world.resource::<Stage>().scene().seed == listed.seed).then_some(())
+        (matches!(world.resource(), Playback::Playing(_)) && world.resource::<Stage>().scene().seed == listed.seed)
+            .then_some(())
     });
     sim::seek(panels.app.world_mut(), listed.ticks);
     assert_eq!(panels.app.world().resource::<Referee>().outcome, Some(listed.clone()));
