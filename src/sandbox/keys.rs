@@ -267,6 +267,7 @@ fn hold(
         // A frame may pass with no step, so a press waits for one.
         presses: controls.presses | presses,
         cooldown: controls.cooldown || cooldown,
+        ..Controls::NONE
     };
 }
 

@@ -53,24 +53,10 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
         .init_resource::<Page>()
         .configure_sets(Update, SandboxSystems.before(ViewSystems::Place))
-        .add_plugins((
-            settings::plugin,
-            keys::plugin,
-            session::plugin,
-            editor::plugin,
-            new_outfit::plugin,
-            changes::plugin,
-            findings::plugin,
-            fixes::plugin,
-            recorder::plugin,
-            export::plugin,
-            (publisher::plugin, vehicles::plugin),
-            idle::plugin,
-            importer::plugin,
-            recovery::plugin,
-            (trials::plugin, arena::plugin),
-            ui::plugin,
-        ));
+        .add_plugins((settings::plugin, keys::plugin, session::plugin, idle::plugin))
+        .add_plugins((editor::plugin, new_outfit::plugin, vehicles::plugin, importer::plugin, recovery::plugin))
+        .add_plugins((changes::plugin, findings::plugin, fixes::plugin, trials::plugin, arena::plugin))
+        .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -195,7 +195,7 @@ impl Demo {
         let longest = limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND;
         let is_sane = |number: f64| number.abs() <= limits::DEMO_NUMBER;
         let sides = scene.sides();
-        let mut fits = sides.iter().flatten().flatten().map(|entry| &entry.fit).chain([&scene.fit]);
+        let cargoes: Vec<f64> = sides.iter().flatten().flatten().map(|entry| entry.fit.cargo).collect();
         let faults = [
             (
                 sides.iter().flatten().any(|side| !(1..=limits::WING).contains(&side.len())),
@@ -220,7 +220,7 @@ impl Demo {
                 "a target must be within a million pixels".to_owned(),
             ),
             (
-                fits.any(|fit| !is_sane(fit.cargo) || fit.cargo < 0.0),
+                cargoes.into_iter().chain([scene.fit.cargo]).any(|cargo| !is_sane(cargo) || cargo < 0.0),
                 "cargo",
                 "cargo must be from 0 to a million tonnes".to_owned(),
             ),

@@ -19,7 +19,6 @@ use std::time::Duration;
 
 pub(crate) use barrage::{Barrage, Spell};
 pub use controls::Controls;
-pub(crate) use controls::Triggers;
 pub(crate) use firing::GunState;
 pub(crate) use health::{Blow, Defences, Harm, Vitals, recharged, rescale_energy};
 pub(crate) use missile::{Seeker, trail_state};

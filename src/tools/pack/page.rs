@@ -98,7 +98,7 @@ fn table(measures: &Measures) -> String {
         let value = measure.with_unit();
         format!("{} | {}{}", measure.quantity.label, value.trim_end(), markdown_text(measure.mark()))
     };
-    let (left, right) = measures.0.split_at(measures.0.len().div_ceil(2));
+    let (left, right) = measures.own.split_at(measures.own.len().div_ceil(2));
     let row = |(index, first)| format!("\n| {} | {} |", cells(first), right.get(index).map_or("|".to_owned(), cells));
     let rows: String = left.iter().enumerate().map(row).collect();
     let is_uncertain = measures.iter().any(|measure| measure.is_uncertain);

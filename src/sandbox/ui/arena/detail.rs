@@ -72,7 +72,9 @@ fn figures(ui: &mut Ui, tally: &Tally) {
     let line = |ui: &mut Ui, label: egui::RichText, values: [egui::RichText; 2]| {
         ui.horizontal(|ui| {
             widgets::cell(ui, vec2(width * 1.2, 13.0), egui::Align::Min, label.small());
-            values.map(|value| widgets::cell(ui, vec2(width * 0.9, 13.0), egui::Align::Max, value.small()));
+            for value in values {
+                widgets::cell(ui, vec2(width * 0.9, 13.0), egui::Align::Max, value.small());
+            }
         });
     };
     let faint = |text: &str| egui::RichText::new(text).color(theme::FAINT);
