@@ -6,7 +6,7 @@ use image::{ImageFormat, Rgba, RgbaImage};
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::support::{Home, NAEV, Run, assert_near, list, number, read, with_game};
+use crate::support::{Home, NAEV, Run, assert_near, fleet, list, number, read, with_game};
 
 const SLOOP: &str = r#"<ship name="Sloop">
  <base_type>Sloop</base_type>
@@ -279,4 +279,14 @@ fn ships_from_a_model_and_a_picture_check_clean_over_the_real_game() {
     let tech = read(home.path("mod/tech.xml"));
     let [llamas, kites, papers] = [">Llama<", ">Kite<", ">Paper Kite<"].map(|item| tech.matches(item).count());
     assert!(llamas > 0 && kites == llamas && papers == llamas);
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn a_ship_like_a_built_in_one_checks_clean_beside_an_older_installed_game() {
+    let home = Home::new();
+    let run = |arguments: &[&str]| Run::from(home.command(arguments).env("SHAKEDOWN_NAEV", NAEV).output().unwrap());
+    let art = fleet("gfx/ship/tern/tern.webp");
+    run(&["new", "Kite", "--art", art.to_str().unwrap(), "--like", "Petrel", "--into", "kite"]).exits(0);
+    run(&["check", "kite", "--deny-warnings"]).exits(0);
 }

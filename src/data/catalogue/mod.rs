@@ -205,8 +205,16 @@ impl Catalogue {
     /// Tells what is on offer to the file at `origin`. The fleet and the user's data keep to their own, unless the
     /// data has no game.
     pub(crate) fn offered_to(&self, origin: &Origin) -> impl Fn(&Origin) -> bool + Copy + use<'_> {
-        let of_fleet = self.is_of_fleet(origin) || self.plugin_of_fleet(origin).is_some();
-        move |other| !self.detected.has_base_game || self.is_of_fleet(other) == of_fleet
+        let is_fleets = |origin: &Origin| self.is_of_fleet(origin) || self.plugin_of_fleet(origin).is_some();
+        let of_fleet = is_fleets(origin);
+        move |other| {
+            !self.detected.has_base_game || if of_fleet { is_fleets(other) } else { !self.is_apart_from_game(other) }
+        }
+    }
+
+    /// Whether `origin` only happens to be open beside the game: it is built in, or in a plugin made from what is.
+    pub(crate) fn is_apart_from_game(&self, origin: &Origin) -> bool {
+        origin.built_in || self.plugin_of_fleet(origin).is_some()
     }
 
     pub(crate) fn era_of(&self, origin: &Origin) -> Era {

@@ -30,6 +30,7 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
             Referent::Image(folder) => report.image(folder, name),
             // These are opened by the checks of art and of scripts.
             Referent::Body | Referent::Script | Referent::ShipScript => {}
+            Referent::DamageType if report.catalogue.is_apart_from_game(name.at.origin()) => {}
             referent if report.can_know(referent) => report.name(referent, name),
             _ => {}
         }

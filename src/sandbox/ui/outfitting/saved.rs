@@ -67,6 +67,7 @@ impl FitList {
                         *fit = chosen;
                     }
                     if ui.button("Rename").clicked() {
+                        ui.memory_mut(egui::Memory::stop_text_input);
                         self.asking = Some(Question::Rename { old: name.clone(), new: name.clone() });
                     }
                     if ui.button("Delete").clicked() {

@@ -84,7 +84,7 @@ fn words_slots_and_tags_are_edited_and_only_what_is_inherited_whole_is_copied() 
     let mut panels = user.opens("Kite");
     panels.click("Edit");
     panels.click("NAME, CLASS AND DESCRIPTION");
-    panels.click("class");
+    panels.click("Scout ⏷");
     panels.types("yacht");
     panels.press(Key::Enter);
     panels.click("Remove tags › tag 1");

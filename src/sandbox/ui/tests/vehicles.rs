@@ -16,6 +16,8 @@ impl Panels {
             let list = root.query_all_by_label(label).find(|node| node.accesskit_node().role() == Role::ComboBox);
             list.map(|list| list.click_accesskit())
         });
+        // A list is measured out of sight before it shows, and a click needs its real place.
+        (0..3).for_each(|_| self.app.update());
         self.until(option, |root, _| {
             let option = root.query_all_by_label(option).find(|node| node.accesskit_node().role() == Role::Button);
             option.map(|option| option.click())
