@@ -20,10 +20,14 @@ use super::{
 use crate::{data::catalogue::Catalogue, engine::sim::Cancel};
 
 fn engine() -> PluginGroupBuilder {
+    // With Bevy's one thread for loading on a small machine, a sheet and its glow would be decoded in turn.
+    let mut threads = TaskPoolOptions::default();
+    threads.io.min_threads = 2;
     let engine = DefaultPlugins
         .build()
         // A process has one handler, and ours is that of `cancel_on_interrupt`.
         .disable::<TerminalCtrlCHandlerPlugin>()
+        .set(TaskPoolPlugin { task_pool_options: threads })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         // Bad files are reported as findings, and a software adapter or a silent machine is not worth a warning.
         .set(LogPlugin { level: Level::ERROR, filter: "bevy_asset=off,gilrs=off,rodio=off".to_owned(), ..default() });

@@ -1,8 +1,9 @@
 //! A virtual screen with the sandbox on it, worked by real key presses and read pixel by pixel.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{BufRead, BufReader},
+    os::unix::fs::FileExt,
     process::{Child, Command, Stdio},
 };
 
@@ -67,12 +68,17 @@ impl Desktop {
 
     /// A part of the screen. Xvfb keeps it as an XWD image: a header, a palette, and then rows of BGRx.
     pub fn capture(&self, [left, top, width, height]: [u32; 4]) -> RgbaImage {
-        let bytes = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let field = |index: usize| u32::from_be_bytes(bytes.as_chunks().0[index]);
-        let start = field(0) + 12 * field(19);
+        let screen = File::open(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let read = |start: u32, length: u32| {
+            let mut bytes = vec![0; length as usize];
+            screen.read_exact_at(&mut bytes, start.into()).unwrap();
+            bytes
+        };
+        let field = |index: u32| u32::from_be_bytes(read(4 * index, 4).try_into().unwrap());
         let stride = field(12);
+        let rows = read(field(0) + 12 * field(19) + top * stride, height * stride);
         RgbaImage::from_fn(width, height, |x, y| {
-            let pixel = &bytes[(start + (top + y) * stride + 4 * (left + x)) as usize..];
+            let pixel = &rows[(y * stride + 4 * (left + x)) as usize..];
             Rgba([pixel[2], pixel[1], pixel[0], u8::MAX])
         })
     }

@@ -1,6 +1,6 @@
 //! Art and sound on demand. What is asked for is loaded, kept current, and dropped once it is not asked for.
 
-use std::{collections::HashMap, hash::Hash};
+use std::{collections::HashMap, hash::Hash, time::Duration};
 
 use bevy::{
     asset::AssetLoadFailedEvent,
@@ -25,19 +25,17 @@ use crate::{
 /// The frames for which an asset outlives its last use.
 const GRACE: u32 = 3;
 
+/// How long a frame waits for pictures that it has asked for ahead of painting.
+const PATIENCE: Duration = Duration::from_millis(60);
+
 /// It needs a renderer's assets, so the view adds it.
 pub(crate) fn plugin(app: &mut App) {
-    let receivers = (
-        receive(|store| &mut store.pictures),
-        receive(|store| &mut store.textures),
-        receive(|store| &mut store.sounds),
-    );
     app.add_plugins((register::<Picture>, register::<Texture>, register::<Sound>))
         // The handles are there from the start, since a broken data file ends the loading state early.
         .init_collection::<BuiltIns>()
         .configure_loading_state(LoadingStateConfig::new(DataState::Loading).load_collection::<BuiltIns>())
         .init_resource::<ArtStore>()
-        .add_systems(PreUpdate, (receivers, receive_still).in_set(LoadingSystems::Load))
+        .add_systems(PreUpdate, (receive_all, receive_still).in_set(LoadingSystems::Load))
         .add_systems(Last, sweep);
 }
 
@@ -213,21 +211,37 @@ fn shrunk(frame: RgbaImage) -> RgbaImage {
     }
 }
 
-/// A system that hands finished loads to the part of the store that `cache` picks.
+/// Gives the pictures that `are_new` a moment to load, so that they can show in this very frame.
+pub(crate) fn await_pictures(In(are_new): In<bool>, world: &mut World) {
+    if are_new {
+        source::await_loads(world, PATIENCE, |world| {
+            receive_all(world);
+            world.resource::<ArtStore>().pictures.states().all(|(is_loading, _)| !is_loading)
+        });
+    }
+}
+
+fn receive_all(world: &mut World) {
+    fn run<A: Asset + Clone>(world: &mut World, cache: Picker<A>) {
+        world.run_system_cached_with(receive::<A>, cache).expect("its asset is registered");
+    }
+    run(world, |store| &mut store.pictures);
+    run(world, |store| &mut store.textures);
+    run(world, |store| &mut store.sounds);
+}
+
+type Picker<A> = fn(&mut ArtStore) -> &mut AssetCache<String, A>;
+
+/// Hands finished loads to the part of the store that `cache` picks.
 fn receive<A: Asset + Clone>(
-    cache: fn(&mut ArtStore) -> &mut AssetCache<String, A>,
-) -> impl FnMut(
-    ResMut<ArtStore>,
-    MessageReader<AssetEvent<A>>,
-    MessageReader<AssetLoadFailedEvent<A>>,
-    Res<Assets<A>>,
-    Res<AssetServer>,
+    In(cache): In<Picker<A>>,
+    mut store: ResMut<ArtStore>,
+    (mut events, mut failures): (MessageReader<AssetEvent<A>>, MessageReader<AssetLoadFailedEvent<A>>),
+    (assets, server): (Res<Assets<A>>, Res<AssetServer>),
 ) {
-    move |mut store, mut events, mut failures, assets, server| {
-        for (path, outcome) in source::landed(&mut events, &mut failures, &assets, &server) {
-            if let Some(entry) = cache(&mut store).0.get_mut(&path) {
-                entry.land(outcome.cloned());
-            }
+    for (path, outcome) in source::landed(&mut events, &mut failures, &assets, &server) {
+        if let Some(entry) = cache(&mut store).0.get_mut(&path) {
+            entry.land(outcome.cloned());
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Has the asset server load each data file that is new or has changed, and collects the readings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use bevy::{asset::AssetLoadFailedEvent, prelude::*};
 use bevy_asset_loader::asset_collection::AssetCollection;
@@ -16,9 +19,11 @@ use crate::data::{
     naev::Kind,
 };
 
+/// How long a frame waits for a batch that it has started.
+const PATIENCE: Duration = Duration::from_millis(20);
+
 pub(super) fn plugin(app: &mut App) {
-    let systems = (request, receive::<ShipAsset>, receive::<DataAsset>).chain();
-    app.add_systems(PreUpdate, systems.in_set(LoadingSystems::Load));
+    app.add_systems(PreUpdate, request.pipe(collect).in_set(LoadingSystems::Load));
 }
 
 /// The data files as assets. They load in batches, and a batch lands before the next starts,
@@ -83,10 +88,21 @@ impl AssetCollection for FirstLoad {
     }
 }
 
-fn request(mut files: ResMut<DataFiles>, live: Res<LiveLayers>, server: Res<AssetServer>) {
-    if files.pending.is_empty() && !files.is_up_to_date(&live) {
+/// Returns whether it has started a batch.
+fn request(mut files: ResMut<DataFiles>, live: Res<LiveLayers>, server: Res<AssetServer>) -> bool {
+    let is_due = files.pending.is_empty() && !files.is_up_to_date(&live);
+    if is_due {
         files.start_batch(live.get(), &server);
     }
+    is_due
+}
+
+fn collect(In(has_started): In<bool>, world: &mut World) {
+    source::await_loads(world, if has_started { PATIENCE } else { Duration::ZERO }, |world| {
+        world.run_system_cached(receive::<ShipAsset>).expect("its asset is registered");
+        world.run_system_cached(receive::<DataAsset>).expect("its asset is registered");
+        world.resource::<DataFiles>().pending.is_empty()
+    });
 }
 
 fn receive<A: Holds>(

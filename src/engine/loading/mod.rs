@@ -21,7 +21,7 @@ use bevy::{
 use bevy_asset_loader::prelude::*;
 use iyes_progress::ProgressPlugin;
 
-pub(crate) use art::{ArtLoader, ArtStore, BuiltIns, plugin as art_plugin};
+pub(crate) use art::{ArtLoader, ArtStore, BuiltIns, await_pictures, plugin as art_plugin};
 pub(crate) use assemble::Input;
 pub(crate) use files::DataFiles;
 pub use loaders::ShipAsset;

@@ -4,11 +4,12 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::{Arc, PoisonError, RwLock},
+    time::{Duration, Instant},
 };
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState,
+        AssetLoadError, AssetLoadFailedEvent, AssetPath, LoadState, handle_internal_asset_events,
         io::{AssetReader, AssetReaderError, PathStream, Reader, VecReader},
     },
     prelude::*,
@@ -71,6 +72,16 @@ pub(super) fn load_afresh<A: Asset>(server: &AssetServer, path: AssetPath<'stati
             known
         }
         None => server.load(path),
+    }
+}
+
+/// Holds the frame for up to `patience`, taking in loads until `have_landed`. A frame that is drawn meanwhile would show
+/// nothing new, and on a software adapter would take the cores that the loads need.
+pub(super) fn await_loads(world: &mut World, patience: Duration, mut have_landed: impl FnMut(&mut World) -> bool) {
+    let deadline = Instant::now() + patience;
+    while !have_landed(world) && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_micros(500));
+        handle_internal_asset_events(world);
     }
 }
 

@@ -23,8 +23,8 @@ use super::{LiveLayers, LoadingSystems};
 use crate::data::layers::{Layer, Layers};
 
 /// A change is passed on this long after it was made, so that a save is seen whole. Other files' changes do not delay it.
-const DEBOUNCE: Duration = Duration::from_millis(16);
-const TICK: Duration = Duration::from_millis(8);
+const DEBOUNCE: Duration = Duration::from_millis(8);
+const TICK: Duration = Duration::from_millis(4);
 /// A folder that has vanished, or whose watch failed, is looked for this often.
 const RETRY: Duration = Duration::from_millis(500);
 

@@ -254,7 +254,8 @@ fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, 
         if started.iter().all(|other| !Arc::ptr_eq(other, blueprint)) {
             started.push(blueprint);
             let blueprint = blueprint.0.clone();
-            rayon::spawn(move || blueprint.trace_outlines());
+            // Not on rayon's threads: one that is tracing takes on other jobs meanwhile, and would wait for itself.
+            std::thread::spawn(move || blueprint.trace_outlines());
         }
     }
 }

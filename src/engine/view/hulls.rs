@@ -23,6 +23,15 @@ use crate::{
 /// From this many screen pixels for each of a sheet's, they are drawn as squares rather than blurred together.
 const MAGNIFIED: f64 = 2.5;
 
+/// Asks for the player's sheets as soon as it is built. Returns whether it did.
+pub(super) fn ask_ahead(player: Query<&Built, (With<Player>, Changed<Built>)>, mut art: ArtLoader) -> bool {
+    let Ok(Body::Sheet { plain, engine }) = player.single().map(|blueprint| &blueprint.look.body) else { return false };
+    for sheet in [plain].into_iter().chain(engine) {
+        art.picture(sheet);
+    }
+    true
+}
+
 pub(super) fn paint(
     crafts: Query<(&Built, &Pose, &Children, Has<Player>)>,
     guns: Query<&Armed>,

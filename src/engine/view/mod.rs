@@ -23,7 +23,7 @@ pub(crate) use pose::{Exhibit, Exhibits, Pose};
 pub(crate) use sound::{Cue, Soundscape, Speakers, speaker_plugin};
 pub(crate) use vehicles::{Plate, plates};
 
-use crate::engine::loading::DataState;
+use crate::engine::loading::{DataState, await_pictures};
 
 pub(crate) fn plugin(app: &mut App) {
     use ViewSystems::{Aim, Flush, Paint, Place};
@@ -34,6 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
+                hulls::ask_ahead.pipe(await_pictures),
                 backdrop::paint,
                 trails::paint,
                 hulls::paint,

@@ -147,14 +147,12 @@ fn the_picker_sorts_by_a_figure_and_enter_takes_the_best() {
     panels.click("Outfit");
     panels.click_on("Test weapon");
     panels.until("the menu", |root, _| root.query_by_value("Name").map(|menu| menu.click_accesskit()));
-    panels.click("Weapon range");
+    panels.click("Mass");
     panels.types("cannon");
     panels.press(Key::Enter);
-    let fleet = testing::fleet();
-    let range = |name: &&str| fleet.definitions.outfits[*name].weapon().unwrap().round.range as u32;
-    let longest = ["Ember Cannon", "Pulse Cannon", "Scatter Cannon"].into_iter().max_by_key(range).unwrap();
+    // The Ember Cannon comes first by name, and weighs a tonne more.
     panels.until("the fit", |_, world| {
-        world.resource::<Stage>().scene().fit.slots.get(&SlotId::weapon(0)).map(|name| assert_eq!(name, longest))
+        world.resource::<Stage>().scene().fit.slots.get(&SlotId::weapon(0)).map(|name| assert_eq!(name, "Pulse Cannon"))
     });
 }
 
