@@ -59,6 +59,11 @@ impl Layout<'_, '_> {
 
     /// The panel on the right, under its tabs.
     pub fn inspector(&mut self, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result {
+        self.inspector_of("", contents)
+    }
+
+    /// The same for a tab that shows one of several subjects, each of which scrolls by itself.
+    pub fn inspector_of(&mut self, subject: &str, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result {
         let panel =
             egui::Panel::right("inspector").default_size(self.settings.panel_widths[1]).size_range(280.0..=480.0);
         let size = self.panel("right", panel, |ui, settings| {
@@ -72,7 +77,7 @@ impl Layout<'_, '_> {
                 }
             });
             ui.separator();
-            egui::ScrollArea::vertical().id_salt(shown as u8).auto_shrink(false).show(ui, |ui| contents(ui, settings));
+            egui::ScrollArea::vertical().id_salt((shown as u8, subject)).auto_shrink(false).show(ui, |ui| contents(ui, settings));
         })?;
         self.settings.panel_widths[1] = size.x.round();
         Ok(())

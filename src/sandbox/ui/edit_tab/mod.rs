@@ -39,7 +39,8 @@ pub(super) fn show(
             Form { fitted: Some(&design.fitted), ..Form::new(&catalogue, Record::of_ship(&catalogue, design.hull())) }
         }
     };
-    layout.inspector(|ui, _| {
+    let subject = if form.fitted.is_some() { String::new() } else { form.record.path().to_owned() };
+    layout.inspector_of(&subject, |ui, _| {
         form.history(ui, &editor);
         ui.push_id(form.record.path(), |ui| {
             if form.fitted.is_some() {

@@ -68,7 +68,7 @@ impl Form<'_> {
         words: impl FnOnce() -> Vec<&'w str>,
     ) -> Response {
         let current = self.record.value(route).filter(|text| !text.is_empty()).unwrap_or(widgets::NONE);
-        let size = egui::vec2(ui.available_width() - MARGIN, 0.0);
+        let size = egui::vec2(ui.available_width() - MARGIN, ui.spacing().interact_size.y);
         let button = egui::Button::new(current).right_text("⏷").truncate().min_size(size);
         let button = ui.allocate_ui(size, |ui| ui.add(button)).inner;
         if let Some(chosen) = widgets::pick_from(&button, takes_others, words) {

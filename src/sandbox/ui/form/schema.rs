@@ -127,7 +127,7 @@ impl Form<'_> {
 
     /// The row of one value.
     pub fn field(&mut self, ui: &mut Ui, field: &'static Field, route: &Route, label: &str, is_removable: bool) {
-        let is_wide = is_long(field) || matches!(field.value, Value::Name(Referent::Outfit));
+        let is_wide = is_long(field) || matches!(field.value, Value::Name(Referent::Outfit | Referent::Trail));
         self.row_within(
             if is_wide { ui.available_width() } else { LABEL_WIDTH },
             ui,

@@ -60,7 +60,7 @@ impl FitList {
                     }
                 }
                 _ => {
-                    let size = egui::vec2(ui.available_width() - 125.0, 0.0);
+                    let size = egui::vec2(ui.available_width() - 125.0, ui.spacing().interact_size.y);
                     let button = egui::Button::new((name.as_str(), egui::Atom::grow())).selected(chosen == current);
                     let load = ui.allocate_ui(size, |ui| ui.add(button.truncate().min_size(size))).inner;
                     if load.on_hover_text(format!("Fly it. On the command line it is \"{hull}@{name}\"")).clicked() {
