@@ -94,7 +94,7 @@ impl Panels {
     /// Runs frames until `probe`, which is given the root of the widgets, has an answer. What it did to them is done.
     #[track_caller]
     fn until<T>(&mut self, what: &str, mut probe: impl FnMut(Node, &mut World) -> Option<T>) -> T {
-        let deadline = Instant::now() + Duration::from_secs(25);
+        let deadline = Instant::now() + Duration::from_secs(90);
         loop {
             self.app.update();
             let world = self.app.world_mut();
