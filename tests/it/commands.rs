@@ -99,6 +99,14 @@ fn trials_measure_what_the_figures_predict() {
 }
 
 #[test]
+fn the_manual_has_a_page_for_each_command() {
+    let home = Home::new();
+    home.run(&["manual", "man"]).exits(0);
+    assert!(read(home.path("man/shakedown.1")).contains(r"shakedown\-pack(1)"));
+    assert!(read(home.path("man/shakedown-check.1")).contains(r"\-\-deny\-warnings"));
+}
+
+#[test]
 fn completions_know_the_commands() {
     Home::new().run(&["completions", "bash"]).exits(0).says("dirtside").says("--deny-warnings");
 }

@@ -84,8 +84,8 @@ fn trials_agree(ship_and_outfits: &[&str]) {
 #[test]
 #[cfg(feature = "engine")]
 fn trials_agree_with_the_figures_of_guns_beams_and_launchers() {
-    for outfit in ["Scatter Cannon", "Cutting Lance", "Squib Rockets"] {
-        trials_agree(&["Petrel", "--fit", outfit, "--fit", outfit]);
+    for (ship, outfit) in [("Pelican", "Scatter Cannon"), ("Pelican", "Cutting Lance"), ("Petrel", "Squib Rockets")] {
+        trials_agree(&[ship, "--fit", outfit, "--fit", outfit]);
     }
 }
 

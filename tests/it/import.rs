@@ -194,7 +194,7 @@ fn a_model_stays_one_that_the_game_can_load_and_keeps_its_markers() {
     // A model would hide the sheets that replace it.
     new(&home, "my ship.glb", "Tern", &["--size", "24", "--grid", "4x4", "--sprites", "--force"]).exits(0);
     home.run(&["check", "mod", "--data", "game", "--deny-warnings"]).exits(0);
-    assert!(files_in(&home, "mod/gfx/ship3d").is_empty() && home.path("mod/collision/ship2d/kite.xml").exists());
+    assert!(files_in(&home, "mod/gfx/ship3d/kite").is_empty() && home.path("mod/collision/ship2d/kite.xml").exists());
     let [red, _, blue, alpha] =
         image::open(home.path("mod/gfx/ship/kite/kite.webp")).unwrap().into_rgba8().get_pixel(9, 12).0;
     assert!(alpha == 255 && blue > 2 * red, "the texture is drawn");

@@ -82,6 +82,33 @@ fn gif_mp4_and_webm_have_every_frame_and_video_has_sound() {
 }
 
 #[test]
+fn colours_survive_each_format_and_video_says_how_to_read_them() {
+    let home = probe::home();
+    let colour = [200, 60, 120];
+    probe::paint(&home, "ship/probe/probe", 48, colour);
+    for name in ["clip.gif", "clip.mp4", "clip.webm"] {
+        record(&home, &["Probe", "--data", "mod", "--turntable", "-o", name]);
+        let frames = decoded(home.path(name));
+        for (level, painted) in frames[0].get_pixel(80, 45).0.into_iter().zip(colour) {
+            assert_near(level.into(), painted.into(), 5.0, name);
+        }
+    }
+    let asked = "-v error -select_streams v -show_entries stream=color_space,color_primaries -of csv=p=0";
+    for name in ["clip.mp4", "clip.webm"] {
+        let tags = Command::new("ffprobe").args(asked.split(' ')).arg(home.path(name)).output().unwrap().stdout;
+        assert_eq!(String::from_utf8_lossy(&tags).trim(), "bt709,bt709", "{name}");
+    }
+}
+
+#[test]
+fn a_good_run_complains_of_nothing_that_the_machine_lacks() {
+    let home = Home::new();
+    let mut command = home.command(&["record", "-o", "a.png", "--size", "64x64"]);
+    let output = command.env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr).trim(), "Wrote a.png");
+}
+
+#[test]
 fn without_ffmpeg_it_says_so() {
     let home = Home::new();
     Run::from(home.command(&["record", "-o", "a.mp4"]).env("PATH", "").output().unwrap()).exits(1).says("need ffmpeg");
@@ -172,6 +199,21 @@ fn against_puts_the_old_version_on_the_left_and_writes_what_changed() {
     };
     assert_eq!([shown(0), shown(320)], [[true, false], [false, true]]);
     assert!(read(home.path("pr.png.md")).contains("| Turn | 90 | 99 | +10.0% |"));
+}
+
+#[test]
+fn against_shows_the_slower_version_falling_behind() {
+    let home = probe::home();
+    home.copy(home.path("mod"), "old").write(probe::FILE, edited(probe::SHIP, "<speed>100", "<speed>40"));
+    home.write("run.toml", "version = 1\nticks = 120\n[scene]\nship = 'Probe'\n[controls]\n0 = 'thrust'");
+    let clip = ["--against", "old", "--size", "640x180", "--fps", "2", "-o", "pr.apng"];
+    home.run(&[&["record", "--demo", "run.toml", "--data", "mod"], &clip[..]].concat()).exits(0);
+    let last = apng(home.path("pr.apng")).pop().unwrap();
+    let [before, after] = [0, 320].map(|left| {
+        let is_ship = |x: &u32| count(&imageops::crop_imm(&last, left + x, 40, 1, 100).to_image(), ENGINE) > 0;
+        (0..320).find(is_ship).expect("the ship is in the picture")
+    });
+    assert!(before > after + 10, "the ships are at {before} and {after}");
 }
 
 #[test]

@@ -118,6 +118,8 @@ impl Home {
             .args(arguments)
             .current_dir(self.0.path())
             .env("HOME", self.0.path())
+            .env("USERPROFILE", self.0.path())
+            .env("APPDATA", self.path("share"))
             .env("XDG_DATA_HOME", self.path("share"))
             .env("XDG_RUNTIME_DIR", self.0.path())
             .env("SHAKEDOWN_CONFIG", self.path("config"))

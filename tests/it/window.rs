@@ -99,6 +99,8 @@ fn it_thrusts_fires_and_shows_each_save_but_a_broken_one() {
         probe::paint(home, sheet, 48, [0, 255, 255]);
     }
     sandbox.wait_to_see([0, 255, 255]);
+    let log = read(home.path("log"));
+    assert!(!log.contains("ALSA") && !log.contains("XDG"), "{log}");
 }
 
 #[test]

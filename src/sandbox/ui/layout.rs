@@ -77,7 +77,10 @@ impl Layout<'_, '_> {
                 }
             });
             ui.separator();
-            egui::ScrollArea::vertical().id_salt((shown as u8, subject)).auto_shrink(false).show(ui, |ui| contents(ui, settings));
+            egui::ScrollArea::vertical()
+                .id_salt((shown as u8, subject))
+                .auto_shrink(false)
+                .show(ui, |ui| contents(ui, settings));
         })?;
         self.settings.panel_widths[1] = size.x.round();
         Ok(())

@@ -28,11 +28,11 @@ use crate::{
     },
     engine::{
         app,
-        sim::{Built, Mass, Player, Stage, StageRequest},
+        sim::{Built, Mass, Playback, Player, Stage, StageRequest},
         view::Speakers,
     },
     model::fitting::{Figure, Fit},
-    sandbox::{self, ConfigFolder, Opening, Page, SettingsFile},
+    sandbox::{self, Action, ConfigFolder, Opening, Page, Settings, SettingsFile},
 };
 
 const KITE: &str = "<ship name='Kite' inherits='Tern'>\n<characteristics><mass>77</mass></characteristics>\n</ship>\n";
@@ -284,6 +284,31 @@ fn edits_that_a_kill_interrupted_are_offered_until_they_are_discarded() {
     let mut panels = user.opens("Petrel");
     panels.click("Discard");
     panels.until("the draft to go", |_, _| (!kept()).then_some(()));
+}
+
+#[test]
+fn a_first_key_is_shown_until_it_has_been_used() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    panels.sees(Action::Thrust.label());
+    panels.app.world_mut().write_message(Action::Thrust);
+    panels.until("the hint to go", |root, _| root.query_by_label(Action::Thrust.label()).is_none().then_some(()));
+    panels.sees(Action::TurnLeft.label());
+}
+
+#[test]
+fn capture_lists_the_demo_just_recorded_and_keeps_the_choice_of_clip() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    panels.app.world_mut().resource_mut::<Settings>().output = Some(user.path("out"));
+    panels.click("Capture");
+    panels.sees("None has been recorded yet.");
+    panels.click("WEBM");
+    panels.click_on("Record a demo");
+    panels.click_on("Stop recording");
+    panels.click("Replay");
+    panels.until("the replay", |_, world| matches!(world.resource(), Playback::Playing(_)).then_some(()));
+    assert_eq!(panels.app.world().resource::<Settings>().clip.format.extension(), "webm");
 }
 
 #[test]

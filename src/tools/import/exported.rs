@@ -170,7 +170,7 @@ fn choose_scenes(json: &mut Value) {
     let kept = [("body", hull), ("engine", named("engine"))].into_iter();
     json["scenes"] =
         kept.filter_map(|(name, scene)| Some(json!({ "name": name, "nodes": list(&scene?["nodes"]) }))).collect();
-    json["scene"] = 0.into();
+    json["scene"] = json!((!list(&json["scenes"]).is_empty()).then_some(0));
 }
 
 /// Gives each empty whose name calls for it the property of a marker, unless some node has that property already.

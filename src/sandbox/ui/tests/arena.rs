@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::{
-    engine::sim::{self, Playback, Referee},
+    engine::sim::{self, Referee},
     model::demo::Demo,
-    sandbox::{Arena, Settings},
+    sandbox::Arena,
 };
 
 #[test]

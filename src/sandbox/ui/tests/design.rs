@@ -11,7 +11,6 @@ use crate::{
     data::{catalogue::Catalogue, naev::SlotId},
     engine::sim::{Shot, Stage},
     model::fitting::{Figure, SavedFits},
-    sandbox::{Action, Settings},
     testing,
 };
 
