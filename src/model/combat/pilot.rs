@@ -26,13 +26,6 @@ const SPARE_ENERGY: [f64; 2] = [0.6, 0.3];
 /// The seconds between tries at an outfit that a script switches.
 const RETRY: f64 = 1.0;
 
-fn knob(index: usize, usual: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
-        (0..32).map(|index| std::env::var(format!("K{index}")).ok().and_then(|text| text.parse().ok())).collect()
-    });
-    KNOBS[index].unwrap_or(usual)
-}
-
 /// The craft that is flown, at one moment.
 pub(crate) struct Craft<'a> {
     pub motion: &'a Motion,
@@ -125,14 +118,9 @@ impl CombatPilot {
         if tries {
             self.next_try = self.clock + RETRY;
         }
-        let ease = knob(0, 0.0);
         Controls {
             thrust,
-            turn: if ease > 0.0 {
-                (ease * angle_between(craft.motion.heading, course)).clamp(-1.0, 1.0)
-            } else {
-                aim::rudder(craft.motion.heading, course, craft.turn)
-            },
+            turn: aim::rudder(craft.motion.heading, course, craft.turn),
             afterburn: thrust && !view.is_near() && !self.is_saving_energy,
             switches: if is_engaged { u32::MAX } else { 0 },
             presses: if tries { craft.idle_outfits } else { 0 },
@@ -162,11 +150,6 @@ impl<'a> View<'a> {
             (foe.motion.position - craft.motion.position, foe.motion.velocity - craft.motion.velocity);
         let guns = craft.weapons.iter().filter(|weapon| weapon.role == Role::Gun);
         let slowness = mean(guns.clone().filter(|gun| !gun.is_turret).map(|gun| gun.speed.recip()));
-        let slowness = if slowness == 0.0 && knob(1, 0.0) > 0.0 {
-            mean(guns.clone().map(|gun| gun.speed.recip()))
-        } else {
-            slowness
-        };
         let mark = if slowness > 0.0 { aim::lead(offset, drift, slowness.recip()) } else { offset };
         Self {
             craft,
@@ -196,15 +179,14 @@ impl<'a> View<'a> {
     /// The heading on which thrust both closes and cancels the sideways drift.
     fn intercept(&self) -> f64 {
         let sideways = if self.craft.has_grip { 0.0 } else { self.offset.normalize_or_zero().perp_dot(self.drift) };
-        self.bearing + (sideways / knob(2, DRIFT)).atan()
+        self.bearing + (sideways / DRIFT).atan()
     }
 
     /// A weave about the bearing, for a light ship that is heading in under fire.
     fn weave(&self, clock: f64) -> Option<(f64, bool)> {
-        let is_heading_in =
-            self.craft.motion.velocity.normalize_or_zero().dot(self.offset) > knob(3, 0.8) * self.distance;
-        let is_exposed = !self.is_within(1.1) && self.distance < self.foe.reach && self.craft.mass < knob(4, NIMBLE);
-        let side = if (clock / knob(5, WEAVE)) as u64 % 2 == 0 { 1.0 } else { -1.0 };
+        let is_heading_in = self.craft.motion.velocity.normalize_or_zero().dot(self.offset) > 0.8 * self.distance;
+        let is_exposed = !self.is_within(1.1) && self.distance < self.foe.reach && self.craft.mass < NIMBLE;
+        let side = if (clock / WEAVE) as u64 % 2 == 0 { 1.0 } else { -1.0 };
         (is_exposed && is_heading_in && !self.craft.has_grip).then_some((self.bearing + side * FACING, true))
     }
 
@@ -213,10 +195,9 @@ impl<'a> View<'a> {
         let seekers = || self.craft.weapons.iter().filter(|weapon| weapon.role == Role::Seeker);
         let serves = |seeker: &Weapon| seeker.speed > 1.2 * self.foe.top_speed && seeker.range > 1.5 * self.gun_range;
         let reach = seekers().filter(|seeker| serves(seeker)).map(|seeker| seeker.range).fold(0.0, f64::max);
-        let stands_off = self.foe.is_stronger && self.distance < knob(6, 0.85) * reach;
+        let stands_off = self.foe.is_stronger && self.distance < 0.85 * reach;
         let is_launching = seekers().any(|seeker| self.distance < seeker.range);
-        let course = if is_launching || knob(7, 1.0) > 0.0 { self.bearing } else { self.intercept() };
-        let straight = (course, !stands_off && self.error(course) < ALIGNED);
+        let straight = (self.bearing, !stands_off && self.error(self.bearing) < ALIGNED);
         self.weave(clock).filter(|_| !is_launching).unwrap_or(straight)
     }
 
@@ -226,12 +207,12 @@ impl<'a> View<'a> {
         let is_aiming = self.is_within(aims_within);
         let course = if is_aiming { self.lead } else { self.intercept() };
         let error = self.error(course);
-        let is_closing = self.drift.dot(self.offset) < -knob(8, 10.0) * self.distance;
+        let is_closing = self.drift.dot(self.offset) < -10.0 * self.distance;
         let thrust = match coasts_within {
             // It keeps its speed up through the turn, too.
-            None => is_aiming || !(ALIGNED..knob(9, FACING)).contains(&error),
+            None => is_aiming || !(ALIGNED..FACING).contains(&error),
             Some(share) if self.is_within(share) => false,
-            Some(share) => error < ALIGNED && !(is_closing && self.is_within(knob(10, 2.0) * share)),
+            Some(share) => error < ALIGNED && !(is_closing && self.is_within(2.0 * share)),
         };
         self.weave(clock).unwrap_or((course, thrust))
     }
@@ -243,9 +224,9 @@ impl<'a> View<'a> {
             Role::Seeker => {
                 may_launch && self.distance < weapon.range && (weapon.is_turret || self.error(self.bearing) < FACING)
             }
-            Role::Gun if weapon.is_burning => knob(11, 1.0) > 0.0 || self.distance < 1.2 * weapon.range,
+            Role::Gun if weapon.is_burning => true,
             Role::Gun => {
-                let is_aimed = weapon.is_turret || self.error(self.lead) < knob(12, ALIGNED);
+                let is_aimed = weapon.is_turret || self.error(self.lead) < ALIGNED;
                 self.is_within(self.craft.doctrine.fires_within) && is_aimed && self.reaches(weapon)
             }
         }
@@ -254,7 +235,7 @@ impl<'a> View<'a> {
     /// Whether a shot would last until it met the enemy.
     fn reaches(&self, weapon: &Weapon) -> bool {
         let flight = weapon.speed.is_finite().then(|| aim::time_to_meet(self.offset, self.drift, weapon.speed));
-        knob(13, 0.0) > 0.0 || flight.map_or(self.distance, |seconds| seconds * weapon.speed) <= weapon.range
+        flight.map_or(self.distance, |seconds| seconds * weapon.speed) <= weapon.range
     }
 
     /// A ship whose guns are hot stops to cool them, for as long as its shield is good and it is out of reach.
