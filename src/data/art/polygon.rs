@@ -56,11 +56,11 @@ impl Polygons {
 
     pub fn contains(&self, frame: u32, place: DVec2) -> bool {
         let corners = &self.0[frame as usize].value;
-        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-        let crosses = |(a, b): &(&DVec2, &DVec2)| {
+        let crosses = |a: &DVec2, b: &DVec2| {
             (a.y > place.y) != (b.y > place.y) && place.x < a.x + (b.x - a.x) * (place.y - a.y) / (b.y - a.y)
         };
-        edges.filter(crosses).count() % 2 == 1
+        let last_edge = corners.last().is_some_and(|last| crosses(last, &corners[0]));
+        corners.array_windows().fold(last_edge, |is_inside, [a, b]| is_inside != crosses(a, b))
     }
 }
 

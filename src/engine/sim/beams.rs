@@ -1,5 +1,7 @@
 //! Beams, while they burn.
 
+use std::cell::LazyCell;
+
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
@@ -25,7 +27,7 @@ pub(super) fn burn(
     (mut hits, mut referee): (ResMut<Hits>, ResMut<Referee>),
     (space, dt): (Res<Space>, Res<StepLength>),
 ) {
-    let sides = colliders.by_side();
+    let sides = LazyCell::new(|| colliders.by_side());
     for (mut armed, slot, mount, craft) in &mut guns {
         let (Some(burn), Ok((rated, motion, controls, latches, health, (side, pilot), mut energy))) =
             (armed.burn, crafts.get_mut(craft.parent()))

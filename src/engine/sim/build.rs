@@ -23,6 +23,8 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
+    // An unseen world has no frames to keep smooth, so its first shot works the outlines out.
+    let trace_outlines = trace_outlines.run_if(not(resource_exists::<super::Unseen>));
     app.add_message::<CraftNotFound>()
         .add_systems(Prepare, (find_blueprints, fit_out, trace_outlines).chain().in_set(PrepareSystems::Build));
 }

@@ -1,4 +1,4 @@
-//! Bouts with no window, each in a world of its own, on as many threads as are wanted.
+//! Bouts with no window, on as many threads as are wanted.
 
 use std::{
     collections::BTreeMap,
@@ -12,7 +12,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Cancel, Craft, Fired, Lua, Referee, SoundEvent, Unseen};
+use super::{Cancel, Craft, Fired, Lua, Referee, SoundEvent, StageRequest, Unseen, scripts::Cues, stage};
 use crate::{
     base::diagnostic::Diagnostic,
     data::catalogue::Catalogue,
@@ -22,6 +22,10 @@ use crate::{
         demo::Scene,
     },
 };
+
+/// Making a world takes a tenth as long as a short bout, so this many in a row share one. Which they are does not depend
+/// on the number of threads.
+const BOUTS_TO_A_WORLD: usize = 4;
 
 /// The ships of one side.
 #[derive(Clone)]
@@ -87,14 +91,16 @@ impl Duel {
     }
 
     /// Gives `None` if it is cancelled.
-    pub fn fight(&self, seed: u32, cancel: &Cancel) -> Option<Fought> {
-        let mut world = super::bare_world();
+    pub(super) fn fight(&self, world: &mut World, seed: u32, cancel: &Cancel) -> Option<Fought> {
         world.insert_resource(Unseen);
+        world.insert_resource(Cues::default());
+        world.trigger(StageRequest::Restart);
+        world.run_system_cached(stage::clear).expect("the world has the simulation");
         let sides = self.0.each_ref().map(|side| side.ships.iter().cloned().map(Craft::fixed).collect());
         Referee::begin(&mut world.commands(), sides, seed, true);
         world.flush();
         while world.resource::<Referee>().outcome.is_none() && !cancel.is_set() {
-            super::step(&mut world);
+            super::step(world);
             world.resource_mut::<Messages<Fired>>().clear();
             world.resource_mut::<Messages<SoundEvent>>().clear();
         }
@@ -111,9 +117,12 @@ impl Duel {
             for sender in std::iter::repeat_n(sender, threads.clamp(1, bouts.len().max(1))) {
                 scope.spawn(move || -> Option<()> {
                     loop {
-                        let index = taken.fetch_add(1, Ordering::Relaxed);
-                        let (duel, seed) = bouts.get(index)?;
-                        sender.send((index, duel.fight(*seed, cancel)?)).ok()?;
+                        let first = taken.fetch_add(BOUTS_TO_A_WORLD, Ordering::Relaxed);
+                        let batch = bouts.get(first..)?.chunks(BOUTS_TO_A_WORLD).next()?;
+                        let mut world = super::bare_world();
+                        for (index, (duel, seed)) in (first..).zip(batch) {
+                            sender.send((index, duel.fight(&mut world, *seed, cancel)?)).ok()?;
+                        }
                     }
                 });
             }

@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, age.in_set(StepSystems::Aftermath));
 }
 
-/// While a world has this, it makes no flashes, sparks or trails.
+/// While a world has this, it makes no flashes, sparks or trails, and has no stage and no demos.
 #[derive(Resource)]
 pub(super) struct Unseen;
 

@@ -97,6 +97,7 @@ impl Plugin for SimulationPlugin {
                 Step,
                 (Cast, Demo, Steer, Switch, Strike, Count, Fire, Recover, Move, Update, Aftermath).chain(),
             )
+            .configure_sets(Step, (Cast.run_if(has_casting_to_do), Demo.run_if(not(resource_exists::<Unseen>))))
             .add_systems(RunFixedMainLoop, prepare.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
             .add_systems(FixedUpdate, step.run_if(may_step))
             .add_systems(Step, prepare.in_set(Cast))
@@ -125,6 +126,11 @@ fn register_types(app: &mut App) {
             .register_type::<Mount>()
             .register_type::<TrailEmitter>();
     }
+}
+
+/// With no stage, only a new craft or a script leaves anything to prepare. Looking for work would be a tenth of a bout.
+fn has_casting_to_do(unseen: Option<Res<Unseen>>, new: Query<(), Changed<Craft>>, cues: Res<scripts::Cues>) -> bool {
+    unseen.is_none() || !new.is_empty() || !cues.is_empty()
 }
 
 fn count_step(mut tick: ResMut<Tick>) {

@@ -27,7 +27,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     use StepSystems::{Aftermath, Count, Fire, Move, Recover, Strike, Switch, Update};
-    let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.0.is_empty());
+    let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.is_empty());
     app.init_resource::<Lua>()
         .init_resource::<Cues>()
         .add_systems(Prepare, answering().in_set(PrepareSystems::Start))
@@ -60,6 +60,10 @@ pub(super) struct Cues(Vec<(Entity, Cue)>);
 impl Cues {
     pub fn add(&mut self, ship: Entity, cue: Cue) {
         self.0.push((ship, cue));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 

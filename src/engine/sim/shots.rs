@@ -1,6 +1,6 @@
 //! Bolts and missiles in flight.
 
-use std::sync::Arc;
+use std::{cell::LazyCell, sync::Arc};
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -180,7 +180,7 @@ pub(super) fn strike(
     scripted: Query<(), With<Scripted>>,
     (dt, tick): (Res<StepLength>, Res<Tick>),
 ) {
-    let sides = colliders.by_side();
+    let sides = LazyCell::new(|| colliders.by_side());
     for (entity, mut shot) in &mut shots {
         let moves_now = !shot.gun.rules.shots_move_last;
         if moves_now {

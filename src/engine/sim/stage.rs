@@ -162,7 +162,7 @@ impl Default for Space {
     }
 }
 
-fn clear(
+pub(super) fn clear(
     mut commands: Commands,
     mut stage: ResMut<Stage>,
     (mut tick, mut range_stats): (ResMut<Tick>, ResMut<RangeStats>),

@@ -11,7 +11,18 @@ fn bout(ours: &[&str], theirs: &[&str]) -> Scene {
 }
 
 fn fight(catalogue: &Catalogue, scene: &Scene, seed: u32) -> Outcome {
-    Duel::of_scene(catalogue, scene).unwrap().fight(seed, &Cancel::default()).unwrap().outcome
+    Duel::of_scene(catalogue, scene).unwrap().fight(&mut bare_world(), seed, &Cancel::default()).unwrap().outcome
+}
+
+#[test]
+fn a_bout_goes_the_same_whatever_was_fought_before_it() {
+    let fleet = testing::fleet();
+    let scenes = [bout(&["Albatross"], &["Cormorant"]), bout(&["Petrel", "Petrel"], &["Skua"])];
+    let duels = scenes.each_ref().map(|scene| Duel::of_scene(&fleet, scene).unwrap());
+    let mut outcomes = Vec::new();
+    let bouts = [(&duels[1], 0), (&duels[0], 1), (&duels[1], 2)];
+    Duel::fight_all(&bouts, 1, &Cancel::default(), |_, fought| outcomes.push(fought.outcome));
+    assert_eq!(outcomes[1..], [fight(&fleet, &scenes[0], 1), fight(&fleet, &scenes[1], 2)]);
 }
 
 fn until_the_end(world: &mut World) -> Outcome {
