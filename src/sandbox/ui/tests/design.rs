@@ -11,6 +11,7 @@ use crate::{
     data::{catalogue::Catalogue, naev::SlotId},
     engine::sim::{Shot, Stage},
     model::fitting::{Figure, SavedFits},
+    sandbox::{Action, Settings},
     testing,
 };
 
