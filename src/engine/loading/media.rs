@@ -1,6 +1,6 @@
 //! Pictures and sounds as assets.
 
-use std::io::Cursor;
+use std::{io::Cursor, sync::Arc};
 
 use bevy::{
     asset::{LoadContext, RenderAssetUsages},
@@ -11,7 +11,7 @@ use bevy::{
 use image::{RgbaImage, imageops};
 use rodio::Source;
 
-use super::loaders::Decode;
+use super::{loaders::Decode, stencil::Stencil};
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin, Severity},
@@ -25,6 +25,7 @@ use crate::{
 pub(crate) struct Picture {
     pub image: Handle<Image>,
     pub size: UVec2,
+    pub stencil: Arc<Stencil>,
     /// Its average colour, for the flash of a gun that fires it.
     pub tint: Vec3,
 }
@@ -41,9 +42,9 @@ impl Picture {
         picture::scale_by_alpha(&mut pixels, picture::GAMMA.recip());
         let samples = pixels.as_chunks::<4>().0.iter().step_by(1 + pixels.len() / 40_000);
         let total: Vec3 = samples.map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).sum();
-        let size = UVec2::from(pixels.dimensions());
+        let (size, stencil) = (UVec2::from(pixels.dimensions()), Arc::new(Stencil::of(&pixels)));
         let image = on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb, ImageSamplerDescriptor::linear());
-        Self { image: add(image), size, tint: total / total.max_element().max(1.0) }
+        Self { image: add(image), size, stencil, tint: total / total.max_element().max(1.0) }
     }
 }
 

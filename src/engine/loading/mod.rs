@@ -9,6 +9,7 @@ mod files;
 mod loaders;
 mod media;
 mod source;
+mod stencil;
 mod watch;
 
 use std::path::PathBuf;

@@ -120,7 +120,12 @@ impl Frame<'_> {
         let cell = UVec2::new(self.index % self.grid.columns, self.index / self.grid.columns).as_vec2();
         // Half a pixel in from each edge keeps the neighbouring frames out.
         let size = (self.sheet.size.as_vec2() / cells - 1.0).max(Vec2::ONE);
-        let uv = Rect::from_center_size((cell + 0.5) / cells, size / self.sheet.size.as_vec2());
+        let whole = Rect::from_center_size((cell + 0.5) / cells, size / self.sheet.size.as_vec2());
+        let sheets = std::iter::once(self.sheet).chain(self.next.filter(|_| pose.glow > 0.0));
+        let uv = sheets.fold(Rect::EMPTY, |uv, sheet| uv.union(sheet.stencil.trim(whole)));
+        if uv.is_empty() {
+            return;
+        }
         let brush = match self.next {
             next if self.is_magnified => {
                 Brush::Pixels(self.sheet.image.clone(), next.unwrap_or(self.sheet).image.clone())
@@ -130,10 +135,11 @@ impl Frame<'_> {
             Some(next) if pose.glow > 0.0 => Brush::CrossFade(self.sheet.image.clone(), next.image.clone()),
             _ => Brush::Picture(self.sheet.image.clone()),
         };
-        let half = Vec2::X * size.x / 2.0 * pose.scale as f32;
+        let to_pixels = self.sheet.size.as_vec2() * pose.scale as f32;
+        let size = uv.size() * to_pixels;
         canvas.with(layer, &brush).sprite(
-            pose.centre.as_vec2(),
-            half,
+            pose.centre.as_vec2() + (uv.center() - whole.center()) * to_pixels * Vec2::new(1.0, -1.0),
+            Vec2::X * size.x / 2.0,
             size.y / size.x,
             uv,
             Vec4::splat(pose.opacity),
