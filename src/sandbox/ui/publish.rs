@@ -79,7 +79,7 @@ pub(super) fn show(
     windows::window("Publish a plugin").open(&mut is_open).show(&context, |ui| {
         ui.set_width(540.0);
         let Some(plugin) = choose_plugin(ui, &plugins, &publisher) else {
-            ui.label("No plugin of yours is open. Make a new ship in the Edit tab, or open a plugin's folder.");
+            ui.label("No plugin of yours is open. “New ship…” starts one, or open the folder of one that you have.");
             if ui.button("Open a folder…").clicked() {
                 windows.pick(Picking::Folder);
             }
