@@ -210,7 +210,8 @@ fn against_shows_the_slower_version_falling_behind() {
     home.run(&[&["record", "--demo", "run.toml", "--data", "mod"], &clip[..]].concat()).exits(0);
     let last = apng(home.path("pr.apng")).pop().unwrap();
     let [before, after] = [0, 320].map(|left| {
-        let is_ship = |x: &u32| count(&imageops::crop_imm(&last, left + x, 40, 1, 100).to_image(), ENGINE) > 0;
+        // The hull is part of the way from red to blue, and all else has some green.
+        let is_ship = |x: &u32| last.get_pixel(left + x, 90)[1] == 0;
         (0..320).find(is_ship).expect("the ship is in the picture")
     });
     assert!(before > after + 10, "the ships are at {before} and {after}");

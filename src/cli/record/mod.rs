@@ -243,7 +243,7 @@ fn share_the_view(cameras: &mut [Offscreen]) {
     };
     let gap = place(after) - place(before);
     for (camera, rival) in [(before, gap), (after, -gap)] {
-        camera.app.world_mut().resource_mut::<CameraSettings>().rival = rival;
+        camera.app.world_mut().resource_mut::<CameraSettings>().rival = Some(rival);
     }
 }
 

@@ -83,8 +83,12 @@ pub(super) fn outline(size: IVec2, pixels: &[IVec2]) -> Vec<DVec2> {
 fn joined(size: IVec2, pixels: &[IVec2]) -> Vec<IVec2> {
     let whole = Mask::of(size, pixels.iter().copied());
     let mut left = Mask::of(size, pixels.iter().copied());
-    let mut pieces: Vec<Vec<IVec2>> =
-        pixels.iter().filter_map(|&pixel| left.has(pixel).then(|| left.take_piece(pixel))).collect();
+    let mut pieces = Vec::new();
+    for &pixel in pixels {
+        if left.has(pixel) {
+            pieces.push(left.take_piece(pixel));
+        }
+    }
     pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
     let mut pieces = pieces.into_iter().take(MOST_PIECES);
     let mut joined = pieces.next().unwrap_or_default();

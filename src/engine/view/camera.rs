@@ -58,7 +58,7 @@ pub(crate) struct CameraSettings {
     /// Whether to stand back far enough to show the reach of the player's guns.
     pub shows_reach: bool,
     /// Where another version of the player is, from this one. Before and after share a view, so that one can fall behind.
-    pub rival: DVec2,
+    pub rival: Option<DVec2>,
     /// The part of the screen that panels leave clear, in logical pixels.
     pub clear_area: Option<Rect>,
 }
@@ -71,7 +71,7 @@ impl Default for CameraSettings {
             free: None,
             tilt: 0.0,
             shows_reach: false,
-            rival: DVec2::ZERO,
+            rival: None,
             clear_area: None,
         }
     }
@@ -154,8 +154,9 @@ fn frame_subject(
             let usual = (0.24 * room.min_element() / blueprint.look.size).clamp(0.3, 1.5);
             let reach = blueprint.nearest_ring().filter(|_| camera_settings.shows_reach);
             let zoom = reach.map_or(usual, |reach| (0.42 * room.x / reach).max(0.4).min(usual)) * factor;
-            // Looking a little ahead lets the ship fall back as it gathers speed.
-            (pose.centre + (pose.velocity * 0.22).clamp_length_max(0.18 * room.min_element() / zoom), zoom)
+            // Looking a little ahead lets the ship fall back as it gathers speed. That would hide its lead on a rival.
+            let seconds = if camera_settings.rival.is_some() { 0.0 } else { 0.22 };
+            (pose.centre + (pose.velocity * seconds).clamp_length_max(0.18 * room.min_element() / zoom), zoom)
         }
         (Framing::Chase, Ok((pose, blueprint, aims_at))) => {
             let gap = match &*playback {
@@ -184,7 +185,7 @@ fn frame_subject(
             (centre, zoom)
         }
     };
-    let rival = camera_settings.rival;
+    let rival = camera_settings.rival.unwrap_or_default();
     let (centre, zoom) = (centre + rival / 2.0, (room / (room / zoom + rival.abs())).min_element());
     *viewpoint = Viewpoint { centre: camera_settings.free.unwrap_or(centre), zoom: zoom.clamp(0.01, 200.0), area };
 }

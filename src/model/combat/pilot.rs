@@ -186,7 +186,7 @@ impl<'a> View<'a> {
     fn weave(&self, clock: f64) -> Option<(f64, bool)> {
         let is_heading_in = self.craft.motion.velocity.normalize_or_zero().dot(self.offset) > 0.8 * self.distance;
         let is_exposed = !self.is_within(1.1) && self.distance < self.foe.reach && self.craft.mass < NIMBLE;
-        let side = if (clock / WEAVE) as u64 % 2 == 0 { 1.0 } else { -1.0 };
+        let side = if ((clock / WEAVE) as u64).is_multiple_of(2) { 1.0 } else { -1.0 };
         (is_exposed && is_heading_in && !self.craft.has_grip).then_some((self.bearing + side * FACING, true))
     }
 
