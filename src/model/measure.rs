@@ -62,6 +62,7 @@ impl Measure {
         match self.quantity.unit {
             "" => self.shown(),
             "%" => format!("{}%", self.shown()),
+            "periods" if self.shown() == "1" => "1 period".to_owned(),
             unit => format!("{} {unit}", self.shown()),
         }
     }

@@ -291,6 +291,7 @@ mod tests {
         let measures = measures.map(|(figure, value)| figure.quantity().at(value));
         assert_eq!(measures.map(|measure| measure.with_unit()), ["0.75 periods", "3%", "125%"]);
         assert_eq!(measures.map(|measure| measure.rounded()), ["7500", "0.03", "1.25"]);
+        assert_eq!(Figure::JumpDelay.quantity().at(10_000.0).with_unit(), "1 period");
     }
 
     #[test]

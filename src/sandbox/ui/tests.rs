@@ -189,7 +189,9 @@ impl Panels {
         }
         self.until(label, |root, _| field(&root, label).map(|field| field.focus()));
         self.until("the keyboard", |root, _| {
-            field(&root, label).filter(Node::is_focused).map(|field| field.type_text(text))
+            let field = field(&root, label)?;
+            field.focus();
+            field.is_focused().then(|| field.type_text(text))
         });
     }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::Line;
 
 use super::{layout::Layout, widgets};
 use crate::{
@@ -62,7 +62,7 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
 
 fn plot(ui: &mut Ui, title: &str, height: f32, versions: &[Trials], series: fn(&Trials) -> &Vec<[f64; 2]>) {
     ui.weak(title);
-    let plot = Plot::new(title).height(height).include_y(0.0).allow_scroll(false).allow_drag(false).allow_zoom(false);
+    let plot = widgets::plot(title, height);
     let plot = if title.starts_with("Path") { plot.data_aspect(1.0) } else { plot };
     plot.show(ui, |plot| {
         for (trials, colour) in versions.iter().zip([theme::ACCENT, theme::FAINT]).rev() {

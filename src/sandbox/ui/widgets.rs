@@ -3,6 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use bevy_egui::egui::{self, Color32, Response, RichText, Ui};
+use egui_plot::{GridInput, Plot};
 
 use crate::{
     base::diagnostic::{Diagnostic, Location, tidy},
@@ -204,4 +205,18 @@ pub(super) fn grid<const N: usize>(ui: &mut Ui, id: impl egui::AsId, headings: [
         }
         ui.end_row();
     });
+}
+
+/// A plot that shows all of its lines, and zero.
+pub(super) fn plot<'a>(id: &str, height: f32) -> Plot<'a> {
+    // The usual marks are powers of ten, which can leave a small plot with only one.
+    let marks = |room: f64| {
+        egui_plot::uniform_grid_spacer(move |grid: GridInput| {
+            let least = (room * grid.base_step_size).max(1e-6);
+            let power = 10_f64.powf(least.log10().floor());
+            [[1.0, 2.0, 5.0].map(|it| it * power).into_iter().find(|step| *step > least).unwrap_or(10.0 * power); 3]
+        })
+    };
+    let plot = Plot::new(id).x_grid_spacer(marks(10.0)).y_grid_spacer(marks(4.0)).height(height).include_y(0.0);
+    plot.allow_scroll(false).allow_drag(false).allow_zoom(false)
 }

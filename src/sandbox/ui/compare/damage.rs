@@ -1,7 +1,7 @@
 //! The damage of several fits, plotted against range and against time.
 
 use bevy_egui::egui::{self, Ui};
-use egui_plot::{Legend, Line, Plot};
+use egui_plot::Line;
 
 use super::Column;
 use crate::{
@@ -34,15 +34,23 @@ pub(super) struct DamagePlots {
 impl DamagePlots {
     pub fn show(&mut self, ui: &mut Ui, catalogue: &Catalogue, columns: &[Column]) {
         self.choose_target(ui, catalogue);
-        let fits: Vec<(&str, &Figures)> = columns
+        let (unarmed, fits): (Vec<(&str, &Figures)>, Vec<_>) = columns
             .iter()
             .filter_map(|column| Some((column.label.as_str(), &column.craft.as_ship()?.figures)))
-            .collect();
-        let unarmed: Vec<&str> = fits.iter().filter(|(_, it)| it.weapons.is_empty()).map(|(label, _)| *label).collect();
+            .partition(|(_, figures)| figures.weapons.is_empty());
         if !unarmed.is_empty() {
+            let labels = Vec::from_iter(unarmed.iter().map(|(label, _)| *label)).join("; ");
             let advice = "Fit weapons in the Outfit tab, and pin each fit here.";
-            widgets::note(ui, theme::WARN, format!("No gun or launcher on: {}. {advice}", unarmed.join("; ")));
+            widgets::note(ui, theme::WARN, format!("No gun or launcher on: {labels}. {advice}"));
         }
+        if fits.is_empty() {
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            for ((label, _), colour) in fits.iter().zip(theme::SERIES.into_iter().cycle()) {
+                ui.add(egui::Label::new(egui::RichText::new(format!("— {label}")).color(colour)).extend());
+            }
+        });
         let height = (ui.available_height() / 2.0 - 26.0).max(80.0);
         let furthest =
             fits.iter().flat_map(|(_, it)| &it.weapons).map(|group| group.rating.range).fold(100.0, f64::max);
@@ -102,28 +110,9 @@ impl DamagePlots {
 }
 
 fn plot<'a>(ui: &mut Ui, id: &str, height: f32, lines: impl Iterator<Item = (&'a str, Vec<[f64; 2]>)>) {
-    // The usual marks are powers of ten, which leaves a low plot with only two.
-    let marks = egui_plot::uniform_grid_spacer(|grid| {
-        let step = 10_f64.powf(((grid.bounds.1 - grid.bounds.0) / 2.5).max(1e-6).log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .map(|it| it * step)
-            .into_iter()
-            .find(|step| *step > 4.0 * grid.base_step_size)
-            .unwrap_or(10.0 * step);
-        [step; 3]
+    widgets::plot(id, height).include_x(0.0).set_margin_fraction(egui::vec2(0.01, 0.08)).show(ui, |plot| {
+        for ((label, points), colour) in lines.zip(theme::SERIES.into_iter().cycle()) {
+            plot.line(Line::new(label, points).color(colour).width(2.0));
+        }
     });
-    let plot = Plot::new(id)
-        .y_grid_spacer(marks)
-        .height(height)
-        .include_x(0.0)
-        .include_y(0.0)
-        .legend(Legend::default().follow_insertion_order(true));
-    plot.allow_scroll(false).allow_drag(false).allow_zoom(false).set_margin_fraction(egui::vec2(0.01, 0.08)).show(
-        ui,
-        |plot| {
-            for ((label, points), colour) in lines.zip(theme::SERIES.into_iter().cycle()) {
-                plot.line(Line::new(label, points).color(colour).width(2.0));
-            }
-        },
-    );
 }
