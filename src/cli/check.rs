@@ -11,6 +11,7 @@ use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table};
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
+        shown::Shown,
         storage::Canonical,
     },
     data::{
@@ -165,7 +166,7 @@ impl Survey {
         for name in names {
             let name = catalogue
                 .resolve_name(&name.to_string_lossy())
-                .map_err(|why| format!("there is no file {}, and {why}", name.display()))?;
+                .map_err(|why| format!("there is no file {}, and {why}", name.shown()))?;
             ships.extend(catalogue.crafts().filter(|(known, _)| *known == name).map(|(_, origin)| origin.path.clone()));
         }
         let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonical().ok()).collect();

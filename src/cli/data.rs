@@ -11,6 +11,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},
         limits,
+        shown::Shown,
         storage::{self, Canonical},
     },
     data::{
@@ -63,7 +64,7 @@ impl Data {
 
     fn drafts(&self, layers: &Layers) -> Result<Drafts, Diagnostic> {
         let read = |[path, file]: &[PathBuf; 2]| {
-            let path = path.display().to_string();
+            let path = path.shown();
             let origin = layers.origin(&path).unwrap_or_else(|| Origin { path: path.clone(), ..Origin::on_disk(file) });
             let bytes =
                 storage::read(file, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error))?;
@@ -139,7 +140,7 @@ pub(super) fn spare_inputs(
     let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.as_ref().canonical().ok()).collect();
     match outputs.iter().find(|output| output.canonical().is_ok_and(|place| inputs.contains(&place))) {
         Some(output) => {
-            Err(Failure::Usage(format!("{} is one of the files being read, so it is not replaced", output.display())))
+            Err(Failure::Usage(format!("{} is one of the files being read, so it is not replaced", output.shown())))
         }
         None => Ok(()),
     }

@@ -8,6 +8,7 @@ use super::{Answer, Basis, Body, Data, Failure, Outcome, data::spare_inputs, tab
 use crate::{
     base::{
         diagnostic::{Diagnostic, Severity, printable, tidy},
+        shown::Shown,
         storage,
     },
     data::{catalogue::DataFile, dirtside::RuleTable},
@@ -61,7 +62,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         spare_inputs(std::slice::from_ref(path), of_designs.chain([place]).chain(&data.rules))?;
         let title = place.file_stem().unwrap_or_default().to_string_lossy();
         storage::write(path, page(&title, &cards, &armies).as_bytes())
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            .map_err(|error| format!("cannot write {}: {error}", path.shown()))?;
     }
     let body = if options.json {
         Body::json(

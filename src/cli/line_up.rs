@@ -6,6 +6,7 @@ use bevy::math::UVec2;
 
 use super::{Basis, Data, Failure, data::spare_inputs, entrants::files_among};
 use crate::{
+    base::shown::Shown,
     engine::{
         capture::{Format, Offscreen, write_png},
         loading::ArtStore,
@@ -28,6 +29,6 @@ pub(super) fn draw(data: &Data, given: &[String], ships: Vec<Arc<Blueprint>>, pa
     offscreen.app.world_mut().trigger(StageRequest::Load(Scene::of(&first)));
     let (picture, _) = offscreen.shoot(Duration::ZERO)?;
     spare_inputs(&[path.to_owned()], offscreen.pictures_in_use())?;
-    write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.shown()))?;
     Ok(Basis::none().noting(offscreen.app.world().resource::<ArtStore>().problems().map(ToString::to_string)))
 }

@@ -40,7 +40,7 @@ use without_engine::{
     self as bench, self as duel, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
-use crate::{base::diagnostic::printable, data::naev::reference_page};
+use crate::{base::diagnostic::printable, base::shown::Shown, data::naev::reference_page};
 
 /// A ship viewer and flight sandbox for people who design ships for Naev.
 #[derive(Parser)]
@@ -125,7 +125,7 @@ pub fn run() -> ExitCode {
         Some(Command::Manual { folder }) => fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
             .map(|()| Answer::new(Body::Nothing, Basis::none()))
-            .map_err(|error| format!("cannot write in {}: {error}", folder.display()).into()),
+            .map_err(|error| format!("cannot write in {}: {error}", folder.shown()).into()),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people, data::spare_inputs};
 use crate::{
-    base::storage::Canonical,
+    base::{shown::Shown, storage::Canonical},
     data::layers::{DEFAULT_PRIORITY, Manifest},
     tools::{
         manifest::write_manifests,
@@ -54,7 +54,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     } else if page.as_ref().is_some_and(|page| !ends_in(page, "md")) {
         return Err(Failure::Usage("the page must end in .md".to_owned()));
     } else if !folder.is_dir() {
-        return Err(format!("there is no folder {}", folder.display()).into());
+        return Err(format!("there is no folder {}", folder.shown()).into());
     }
     spare_inputs(std::slice::from_ref(output), &data.data)?;
     let named = std::slice::from_ref(folder);
@@ -83,8 +83,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         Err(refusal) => return refuse(&refusal),
     };
     let left_out = packed.left_out.iter().map(|stray| format!("Left out {stray}"));
-    let zip = format!("Wrote {}: {}", output.display(), packed.summary());
-    let page = page.iter().map(|page| format!("Wrote {}", page.display()));
+    let zip = format!("Wrote {}: {}", output.shown(), packed.summary());
+    let page = page.iter().map(|page| format!("Wrote {}", page.shown()));
     let answer = Answer::new(Body::Rendered(for_people(&packed.warnings, false)), Basis::none().noting(notes));
     Ok(answer.remarking(left_out.chain(page).chain([zip])))
 }

@@ -7,7 +7,7 @@ use super::{
     entrants::files_among,
     new::{Reading, rendering, written},
 };
-use crate::tools::import::Remake;
+use crate::{base::shown::Shown, tools::import::Remake};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").args(["polygons", "sheets", "portrait", "art"]).multiple(true).required(true))]
@@ -53,6 +53,6 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     };
     let remade = rendering(|progress| order.make(&catalogue, ship, progress))?;
     remade.write()?;
-    let done = format!("Made the art of the {name} again, in {}.", remade.folder.display());
+    let done = format!("Made the art of the {name} again, in {}.", remade.folder.shown());
     Ok(Answer::new(Body::Text(done), Basis::none().noting(remade.notes)).remarking(written(&remade.rewrites)))
 }

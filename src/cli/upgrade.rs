@@ -6,6 +6,7 @@ use super::{Answer, Basis, Body, Data, Failure, Outcome};
 use crate::{
     base::{
         diagnostic::{Diagnostic, counted, printable, tidy},
+        shown::Shown,
         storage::Canonical,
     },
     data::naev::Era,
@@ -37,7 +38,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let places = [path.clone(), path.join("dat")].map(|place| place.canonical().ok().filter(|place| place.is_dir()));
     let height = catalogue.layers.iter().rposition(|layer| places.iter().flatten().any(|place| *place == layer.place));
     let height = height
-        .ok_or_else(|| format!("{} is not the folder of a plugin; a zip must be unpacked first", path.display()))?;
+        .ok_or_else(|| format!("{} is not the folder of a plugin; a zip must be unpacked first", path.shown()))?;
     let Upgrade { from, rewrites, mut tasks, moved } = Upgrade::plan(&catalogue, height, *to)?;
     tidy(&mut tasks);
 

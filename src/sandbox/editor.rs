@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
 
 use super::{NewOutfit, Notices, Open, SandboxSystems, Settings, Tab};
 use crate::{
-    base::{diagnostic::Location, storage::Canonical, xml::Route},
+    base::{diagnostic::Location, shown::Shown, storage::Canonical, xml::Route},
     data::{
         catalogue::{Catalogue, Drafts},
         naev::Referent,
@@ -266,7 +266,7 @@ fn serve(
             EditRequest::NewShip { name, folder } => {
                 match ship.map(|ship| edit::new_ship(&saving.catalogue, &ship, name, folder)) {
                     Some(Ok(file)) => {
-                        saving.notices.say(format!("Made the plugin {}", folder.display()));
+                        saving.notices.say(format!("Made the plugin {}", folder.shown()));
                         saving.layers.change(|layers| layers.refresh(&folder.canonical().into_iter().collect()));
                         saving.editor.dialog = Dialog::None;
                         open.write(Open(file));
@@ -316,7 +316,7 @@ impl Saving<'_> {
         });
         match shown {
             Ok(()) => self.notices.wrote(home.file(), Ok(())),
-            Err(why) => self.notices.fail(format!("Saved {}, but it is not in use: {why}", home.file().display())),
+            Err(why) => self.notices.fail(format!("Saved {}, but it is not in use: {why}", home.file().shown())),
         }
     }
 }

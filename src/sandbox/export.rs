@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::{ClipSettings, Notices, SandboxSystems, Settings};
 use crate::{
-    base::{diagnostic::quoted, user_files::NewName},
+    base::{diagnostic::quoted, shown::Shown, user_files::NewName},
     data::{catalogue::Catalogue, layers::Role},
     engine::{
         hud::Overlays,
@@ -145,7 +145,7 @@ fn start(
     for export in asked.read() {
         match session.launch(export) {
             Ok(job) => {
-                notices.say(format!("Exporting {}", job.output.path.display()));
+                notices.say(format!("Exporting {}", job.output.path.shown()));
                 exports.0.push(job);
             }
             Err(error) => notices.fail(format!("Cannot export: {error}")),
@@ -161,7 +161,7 @@ fn finish(mut exports: ResMut<Exports>, mut notices: ResMut<Notices>) {
         let path = &job.output.path;
         match (status.success(), path.exists()) {
             (true, _) => notices.wrote(path, Ok(())),
-            (false, true) => notices.fail(format!("Saved {}, from files with an {cause}", path.display())),
+            (false, true) => notices.fail(format!("Saved {}, from files with an {cause}", path.shown())),
             (false, false) => notices.wrote(path, Err(io::Error::other(cause))),
         }
         false

@@ -15,7 +15,7 @@ use bevy::{
 
 use super::{Dialog, Editor, Fixes, Idle, Notices, Open, SandboxSystems, Settings};
 use crate::{
-    base::{diagnostic::counted, storage::Canonical, user_files},
+    base::{diagnostic::counted, shown::Shown, storage::Canonical, user_files},
     data::{
         catalogue::Catalogue,
         layers::Layers,
@@ -255,7 +255,7 @@ fn finish(
                     layers.change(|layers| layers.add(plugin)).map_err(|problem| problem.to_string())?;
                 }
                 let files = counted(remade.rewrites.len(), "file");
-                notices.say(format!("Wrote {files} in {}. Undo fix, below, takes that back.", remade.folder.display()));
+                notices.say(format!("Wrote {files} in {}. Undo fix, below, takes that back.", remade.folder.shown()));
                 fixes.remember(remade.rewrites);
                 if editor.dialog == Dialog::Import {
                     editor.dialog = Dialog::None;

@@ -47,7 +47,7 @@ pub(crate) use settings::{ConfigFolder, SettingsFile};
 use trials::TrialResults;
 use vehicles::{Making, VehicleRequest, Vehicles};
 
-use crate::{base::diagnostic::printable, engine::view::ViewSystems, model::demo::Scene};
+use crate::{base::diagnostic::printable, base::shown::Shown, engine::view::ViewSystems, model::demo::Scene};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
@@ -107,8 +107,8 @@ impl Notices {
     /// Says how writing a file went.
     pub fn wrote(&mut self, path: &Path, outcome: std::io::Result<()>) {
         match outcome {
-            Ok(()) => self.say(format!("Saved {}", path.display())),
-            Err(error) => self.fail(format!("Cannot save {}: {error}", path.display())),
+            Ok(()) => self.say(format!("Saved {}", path.shown())),
+            Err(error) => self.fail(format!("Cannot save {}: {error}", path.shown())),
         }
     }
 

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Dialog, EditRequest, Editor, Notices, SandboxSystems};
 use crate::{
-    base::storage::Canonical,
+    base::{shown::Shown, storage::Canonical},
     data::{catalogue::Catalogue, naev::Referent},
     engine::{
         loading::LiveLayers,
@@ -49,7 +49,7 @@ fn make(
     });
     match made {
         Ok(()) => {
-            notices.say(format!("Made the {} in {}", name.trim(), plugin.display()));
+            notices.say(format!("Made the {} in {}", name.trim(), plugin.shown()));
             editor.dialog = Dialog::None;
             commands.insert_resource(Made(new.clone()));
         }

@@ -11,7 +11,7 @@ use bevy::{platform::cell::SyncCell, prelude::*};
 
 use super::{Idle, Notices, SandboxSystems, Settings, film_showcase};
 use crate::{
-    base::{diagnostic::Diagnostic, user_files::NewName},
+    base::{diagnostic::Diagnostic, shown::Shown, user_files::NewName},
     data::{catalogue::Catalogue, naev::Era},
     engine::loading::LiveLayers,
     tools::{
@@ -122,7 +122,7 @@ fn serve(
         let done = publisher.save_manifests(catalogue.era(), &mut layers).and_then(|manifests| match request {
             PublishRequest::Pack => publisher.start(&manifests, &catalogue, &layers, &settings),
             PublishRequest::SaveManifest => {
-                notices.say(format!("Saved the manifest in {}", publisher.folder.display()));
+                notices.say(format!("Saved the manifest in {}", publisher.folder.shown()));
                 Ok(())
             }
         });

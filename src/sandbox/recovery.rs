@@ -10,6 +10,7 @@ use bevy::prelude::*;
 
 use super::{ConfigFolder, Dialog, Editor, Fits, Idle, Notices, Opening, SandboxSystems};
 use crate::{
+    base::shown::Shown,
     data::catalogue::{Catalogue, Drafts},
     engine::{
         loading::{Input, LiveLayers},
@@ -85,7 +86,7 @@ fn answer(
     let restored: Option<Vec<Draft>> =
         layers.change(|layers| work.edits.iter().map(|edit| edit.restore(layers)).collect());
     let Some(restored) = restored else {
-        return notices.fail(format!("The edits can no longer be read. Their text is in {}", file.path.display()));
+        return notices.fail(format!("The edits can no longer be read. Their text is in {}", file.path.shown()));
     };
     editor.drafts.extend(restored.into_iter().map(|draft| (draft.origin().path.clone(), draft)));
     drafts.0 = editor.unsaved_files();

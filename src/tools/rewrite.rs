@@ -11,6 +11,7 @@ use similar::TextDiff;
 use crate::base::{
     diagnostic::Source,
     limits,
+    shown::Shown,
     storage::{self, PendingFile, SealedFile},
 };
 
@@ -43,12 +44,12 @@ impl Rewrite {
     pub fn new_file(root: &Path, path: &str, bytes: Vec<u8>) -> Self {
         let place = root.join(path);
         let texts = [String::new(), String::from_utf8_lossy(&bytes).into_owned()];
-        Self { shown: place.display().to_string(), place, before: None, after: Some(bytes), texts }
+        Self { shown: place.shown(), place, before: None, after: Some(bytes), texts }
     }
 
     /// Makes the file at `place` hold `after`, whatever it holds now. `None` removes it.
     pub fn replacing(place: PathBuf, after: Option<Vec<u8>>) -> io::Result<Self> {
-        let shown = place.display().to_string();
+        let shown = place.shown();
         let before = contents(&place).map_err(|error| io::Error::other(format!("cannot read {shown}: {error}")))?;
         let text = |bytes: &Option<Vec<u8>>| {
             bytes.as_deref().and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default().to_owned()

@@ -1,6 +1,6 @@
 //! Telling the era, and finding plugins and art as that era does.
 
-use crate::support::{Home, Run, fleet, manifest, number, read, reference};
+use crate::support::{Home, Run, fleet, manifest, number, reference};
 
 const AUK: &str = "<ship name='Auk'><characteristics><mass>10</mass></characteristics></ship>";
 
@@ -107,7 +107,7 @@ fn a_flatpak_game_has_its_plugins_in_its_own_folder() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_ship_made_from_a_built_in_one_keeps_its_figures_over_an_old_installed_game() {
-    let petrel = read(fleet("ships/shakedown/petrel.xml"));
+    let petrel = crate::support::read(fleet("ships/shakedown/petrel.xml"));
     for version in ["0.8.2", "0.11.5"] {
         let home = with_game(version);
         home.write("share/naev/plugins/kite/plugin.toml", "name = 'Kite'\nnaev_version = '>=0.13.0-0'")

@@ -4,14 +4,14 @@ use std::{
     fs::{self, File},
     io::BufReader,
     path::Path,
-    process::{Command, Stdio},
+    process::Command,
 };
 
 use image::{AnimationDecoder, RgbaImage, codecs::png::PngDecoder, imageops};
 
 use crate::{
     probe::{self, BOLT, ENGINE, HULL, SPARE, count},
-    support::{Home, Run, assert_near, edited, fleet, number, read, reference, wait_for},
+    support::{Home, Run, assert_near, edited, fleet, number, read, reference},
 };
 
 const SHORT: [&str; 6] = ["--size", "160x90", "--fps", "10", "--seconds", "1.2"];
@@ -118,6 +118,10 @@ fn without_ffmpeg_it_says_so() {
 #[cfg(unix)]
 #[test]
 fn an_interrupted_run_spoils_no_earlier_file_and_leaves_nothing_behind() {
+    use std::process::Stdio;
+
+    use crate::support::wait_for;
+
     let home = Home::new();
     home.write("out/clip.gif", "earlier");
     let mut run =

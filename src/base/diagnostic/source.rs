@@ -10,6 +10,7 @@ use std::{
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Code, Diagnostic};
+use crate::base::shown::Shown;
 
 /// Where a file came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub(crate) struct Origin {
 impl Origin {
     /// A file that belongs to no layer.
     pub fn on_disk(path: &Path) -> Self {
-        Self { display: path.display().to_string(), disk: Some(path.to_owned()), ..Self::default() }
+        Self { display: path.shown(), disk: Some(path.to_owned()), ..Self::default() }
     }
 
     /// The file as a whole, for a problem that has no line.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Options, RUNS, fight, summary::Json};
 use crate::{
-    base::{diagnostic::quoted, limits, storage},
+    base::{diagnostic::quoted, limits, shown::Shown, storage},
     cli::{
         Answer, Body, Data, Outcome,
         entrants::{blueprint, holding_only},
@@ -53,12 +53,12 @@ impl Side {
 
 pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     let pairings: Vec<Pairing> = serde_json::from_str(&storage::read_text(file)?.text)
-        .map_err(|error| format!("{}:{}:{}: {error}", file.display(), error.line(), error.column()))?;
+        .map_err(|error| format!("{}:{}:{}: {error}", file.shown(), error.line(), error.column()))?;
     let runs: Vec<u32> = pairings.iter().map(|pairing| options.runs.or(pairing.runs).unwrap_or(RUNS)).collect();
     let total: u64 = runs.iter().copied().map(u64::from).sum();
     if runs.contains(&0) || total > u64::from(*limits::BOUTS.end()) {
         let most = limits::BOUTS.end();
-        return Err(format!("{}: each pairing needs a bout, and all together may have {most}", file.display()).into());
+        return Err(format!("{}: each pairing needs a bout, and all together may have {most}", file.shown()).into());
     }
     let names: Vec<String> = pairings.iter().flat_map(|pairing| &pairing.sides).map(|side| side.ship.clone()).collect();
     let ships = data.find_each(&Arc::new(data.read(&[])?), &names)?;
@@ -66,7 +66,7 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
         let wing =
             |side: usize| pairing.sides[side].wing(&ships[2 * index + side], Aids::in_flight(options.test_weapons));
         let duel = wing(0).and_then(|first| Duel::new([first, wing(1)?]));
-        duel.map_err(|why| format!("{}: pairing {}: {why}", file.display(), index + 1))
+        duel.map_err(|why| format!("{}: pairing {}: {why}", file.shown(), index + 1))
     };
     let duels: Vec<Duel> = pairings.iter().enumerate().map(duel).collect::<Result<_, _>>()?;
     let (outcomes, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs);

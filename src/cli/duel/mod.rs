@@ -10,7 +10,7 @@ pub(super) use sides::Lineup;
 
 use super::{Answer, Basis, Body, Data, Outcome, progress_bar, within};
 use crate::{
-    base::{diagnostic::tidy, limits},
+    base::{diagnostic::tidy, limits, shown::Shown},
     engine::sim::{Cancel, Duel},
     model::{
         blueprint::{Aids, as_logged},
@@ -69,12 +69,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if let Some(path) = &options.save {
         let bout = options.bout.map_or_else(|| typical(&outcomes), |bout| &outcomes[bout as usize - 1]);
         let demo = lineup.demo(bout, options.test_weapons)?;
-        demo.save(path).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-        remarks.push(format!(
-            "Wrote {}. {}.",
-            path.display(),
-            bout.describe(duel.0.each_ref().map(|side| &*side.name))
-        ));
+        demo.save(path).map_err(|error| format!("cannot write {}: {error}", path.shown()))?;
+        remarks.push(format!("Wrote {}. {}.", path.shown(), bout.describe(duel.0.each_ref().map(|side| &*side.name))));
     }
     let tally = duel.tally(&outcomes);
     let advice = tally.sides.iter().filter(|side| !side.is_armed).map(|side| {

@@ -22,7 +22,7 @@ use super::{
     progress_bar, within,
 };
 use crate::{
-    base::{diagnostic::counted, limits, storage::PendingFile},
+    base::{diagnostic::counted, limits, shown::Shown, storage::PendingFile},
     data::{art::picture, catalogue::Catalogue},
     engine::{
         app,
@@ -120,7 +120,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Plan { demo, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
     if let (Some(folder), [before]) = (&options.against, earlier) {
-        demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.display()))?;
+        demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.shown()))?;
         let (text, of_note) = note::write(data, options, [before.catalogue(), newest.catalogue()], &demo.scene)?;
         (changes, basis) = (Some(text), basis.and(of_note));
     }
@@ -134,7 +134,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let inputs = cameras.iter().flat_map(Offscreen::pictures_in_use).chain(options.demo.clone());
     spare_inputs(&Clip::files(&options.output, format, frames), inputs)?;
 
-    let cannot_write = |error: io::Error| Failure::from(format!("cannot write {}: {error}", options.output.display()));
+    let cannot_write = |error: io::Error| Failure::from(format!("cannot write {}: {error}", options.output.shown()));
     let clip =
         Clip::create(&options.output, format, options.size.to_array(), options.fps, frames).map_err(cannot_write)?;
     let note_path = options.output.with_added_extension("md");
@@ -152,12 +152,12 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         format!(
             "{} from an earlier, longer recording still follow these, from {}",
             counted(leftovers.len(), "frame"),
-            first.display()
+            first.shown()
         )
     });
     let basis = basis.noting(of_art.map(ToString::to_string).chain(stale));
     let written = [&options.output].into_iter().chain(changes.as_ref().map(|_| &note_path));
-    let remarks: Vec<String> = written.map(|path| format!("Wrote {}", path.display())).collect();
+    let remarks: Vec<String> = written.map(|path| format!("Wrote {}", path.shown())).collect();
     let body = if options.json {
         let Motion { position, velocity, heading } = end;
         Body::json(

@@ -13,7 +13,9 @@ use serde_json::{Map, Value};
 use super::{Answer, Basis, Body, Data, Failure, Outcome, within};
 use crate::base::{
     diagnostic::{did_you_mean, quoted},
-    limits, storage,
+    limits,
+    shown::Shown,
+    storage,
 };
 
 #[rustfmt::skip]
@@ -41,19 +43,19 @@ pub(super) struct Options {
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let source = storage::read_text(&options.cases)?;
     let bad =
-        |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.display(), error.line(), error.column());
+        |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.shown(), error.line(), error.column());
     let cases: Vec<Case> = serde_json::from_str(&source.text).map_err(bad)?;
     let written: Vec<Map<String, Value>> = serde_json::from_str(&source.text).map_err(bad)?;
     let plain = Arc::new(data.read(&[])?);
     let ships = data.find_each(&plain, &cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
     // The game's clock counts whole nanoseconds.
     let dt = Duration::from_nanos((1e9 / options.hz) as u64).as_secs_f64();
-    let place = |index: usize| format!("{}: case {}", options.cases.display(), index + 1);
+    let place = |index: usize| format!("{}: case {}", options.cases.shown(), index + 1);
     for (index, case) in cases.iter().enumerate() {
         case.validate().map_err(|why| format!("{}: {why}", place(index)))?;
     }
     if cases.iter().map(|case| case.rows(dt)).sum::<f64>() > limits::TRACE_ROWS {
-        let file = options.cases.display();
+        let file = options.cases.shown();
         return Err(
             format!("{file}: the traces would have more than {} rows; raise `sample`", limits::TRACE_ROWS).into()
         );

@@ -4,7 +4,10 @@ use std::{path::Path, sync::Arc};
 
 use super::Catalogue;
 use crate::{
-    base::diagnostic::{Origin, did_you_mean, quoted},
+    base::{
+        diagnostic::{Origin, did_you_mean, quoted},
+        shown::Shown,
+    },
     data::{dirtside::Army, naev::Kind},
 };
 
@@ -83,7 +86,7 @@ impl Catalogue {
 
     /// The ship in the file at `place`, or its first vehicle, or the first that its army fields.
     pub(crate) fn resolve_file(&self, place: &Path) -> Result<String, String> {
-        let nothing = || format!("{} holds no ship or vehicle", place.display());
+        let nothing = || format!("{} holds no ship or vehicle", place.shown());
         let path = self.layers.path_of(place).ok_or_else(nothing)?;
         let file = self
             .file(&path)

@@ -17,6 +17,7 @@ use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin, quoted},
         limits,
+        shown::Shown,
         storage::{self, Canonical},
     },
     data::naev::Era,
@@ -94,7 +95,7 @@ impl Layer {
 
     fn unread(role: Role, shown: &Path, store: Store) -> Self {
         Self {
-            name: shown.display().to_string().into(),
+            name: shown.shown().into(),
             role,
             manifests: Vec::new(),
             read_by: None,
@@ -241,7 +242,7 @@ impl Layer {
         let shown = self.on_disk(&self.shown, path).unwrap_or_else(|| self.shown.join(path));
         Origin {
             path: path.to_owned(),
-            display: shown.display().to_string(),
+            display: shown.shown(),
             disk: self.on_disk(&self.place, path),
             layer: self.name.clone(),
             height,
@@ -263,7 +264,7 @@ impl Layer {
         match self.files.get(path) {
             Some(Entry::Unreadable(why)) => return Err(io::Error::other(*why)),
             Some(Entry::Link(target)) if !target.exists() => {
-                return Err(io::Error::other(format!("it is a link to {}, where there is no file", target.display())));
+                return Err(io::Error::other(format!("it is a link to {}, where there is no file", target.shown())));
             }
             _ => {}
         }

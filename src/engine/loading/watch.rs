@@ -20,7 +20,10 @@ use notify_debouncer_full::{
 };
 
 use super::{LiveLayers, LoadingSystems};
-use crate::data::layers::{Layer, Layers};
+use crate::{
+    base::shown::Shown,
+    data::layers::{Layer, Layers},
+};
 
 /// A change is passed on this long after it was made, so that a save is seen whole. Other files' changes do not delay it.
 const DEBOUNCE: Duration = Duration::from_millis(8);
@@ -96,7 +99,7 @@ impl Watch {
             match watcher.watch(&folder, if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive }) {
                 Ok(()) => fresh.push(folder),
                 Err(error) if is_deep && folder.is_dir() => {
-                    self.trouble = Some(format!("Saves under {} may not reload: {error}", folder.display()));
+                    self.trouble = Some(format!("Saves under {} may not reload: {error}", folder.shown()));
                 }
                 Err(_) => {}
             }

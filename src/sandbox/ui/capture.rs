@@ -11,7 +11,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{layout::Layout, widgets, windows::Windows};
 use crate::{
-    base::limits,
+    base::{limits, shown::Shown},
     engine::{hud::theme, sim::Playback},
     sandbox::{Action, ClipFormat, ClipSettings, Export, Open, Recorder},
 };
@@ -68,7 +68,7 @@ pub(super) fn show(
         if listing.demos.is_empty() {
             ui.weak("None has been recorded yet.");
         }
-        widgets::note(ui, theme::FAINT, format!("Files go to {}", folder.display()));
+        widgets::note(ui, theme::FAINT, format!("Files go to {}", folder.shown()));
     });
     if wants_screenshot {
         windows.capture = false;

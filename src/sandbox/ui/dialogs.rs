@@ -9,7 +9,7 @@ use super::{
     windows::{Picking, Windows},
 };
 use crate::{
-    base::{diagnostic::counted, user_files},
+    base::{diagnostic::counted, shown::Shown, user_files},
     data::catalogue::Catalogue,
     engine::{hud::theme, sim::Stage},
     sandbox::{Dialog, EditRequest, Editor, NewOutfit, Recover, Recovery, Settings},
@@ -29,7 +29,7 @@ pub(super) fn show_recovery(
         ui.label("Shakedown was stopped before this was saved:");
         ui.indent("work", |ui| {
             for edit in work.edits.iter().take(10) {
-                let place = edit.place.as_ref().map_or("Built in".to_owned(), |place| place.display().to_string());
+                let place = edit.place.as_ref().map_or("Built in".to_owned(), |place| place.shown());
                 ui.label(format!("Edits to {}", edit.path)).on_hover_text(place);
             }
             for ship in work.fits.keys().take(10) {
@@ -158,7 +158,7 @@ fn settle(ui: &mut Ui, path: &str, conflicts: &[Conflict], yielded: &mut Vec<Con
 
 fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut Windows) {
     ui.heading(if conflict { "The file has changed on disk" } else { "Save these changes?" });
-    widgets::note(ui, theme::TEXT, home.file().display().to_string());
+    widgets::note(ui, theme::TEXT, home.file().shown());
     if conflict {
         widgets::note(
             ui,
@@ -169,7 +169,7 @@ fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut
     if let Home::Override { plugin, priority, .. } = home {
         let again = format!(
             "The original is installed, zipped or built in, so this becomes an override in a plugin of yours. With --data, add {} to open it again.",
-            plugin.display()
+            plugin.shown()
         );
         widgets::note(ui, theme::FAINT, again);
         if let Some(priority) = priority {
@@ -208,7 +208,7 @@ fn new_ship(ui: &mut Ui, name: &mut String, settings: &Settings, windows: &mut W
     name_field(ui, name);
     let folder =
         settings.plugin.clone().unwrap_or_else(|| Home::default_plugin().with_file_name(user_files::file_stem(name)));
-    widgets::note(ui, theme::FAINT, format!("It goes, with a manifest, into the plugin {}", folder.display()));
+    widgets::note(ui, theme::FAINT, format!("It goes, with a manifest, into the plugin {}", folder.shown()));
     if ui.button("Use another folder…").clicked() {
         windows.pick(Picking::Plugin);
     }
@@ -222,7 +222,7 @@ fn new_outfit(ui: &mut Ui, outfit: &mut NewOutfit, ship: &str, settings: &Settin
     if let Some(chosen) = &settings.plugin {
         outfit.plugin.clone_from(chosen);
     }
-    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", outfit.plugin.display()));
+    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", outfit.plugin.shown()));
     if ui.button("Use another folder…").clicked() {
         windows.pick(Picking::Plugin);
     }

@@ -9,7 +9,10 @@ use super::{
     windows::{self, Picking, Windows},
 };
 use crate::{
-    base::diagnostic::{Diagnostic, counted},
+    base::{
+        diagnostic::{Diagnostic, counted},
+        shown::Shown,
+    },
     data::{
         catalogue::Catalogue,
         layers::{Layer, Role},
@@ -114,7 +117,7 @@ pub(super) fn show(
 
 fn choose_plugin<'a>(ui: &mut Ui, plugins: &[&'a Layer], publisher: &Publisher) -> Option<&'a Layer> {
     let mut chosen = *plugins.iter().find(|layer| layer.place == publisher.folder).or(plugins.first())?;
-    let place = |layer: &Layer| layer.place.display().to_string();
+    let place = |layer: &Layer| layer.place.shown();
     ui.add_enabled_ui(plugins.len() > 1 && publisher.job.is_none(), |ui| {
         let list = egui::ComboBox::from_id_salt("plugin").width(ui.available_width()).truncate();
         list.selected_text(place(chosen)).show_ui(ui, |ui| {
@@ -163,7 +166,7 @@ fn options(ui: &mut Ui, publisher: &mut Publisher, settings: &Settings, windows:
         if ui.button("Change…").clicked() {
             windows.pick(Picking::Output);
         }
-        ui.add(egui::Label::new(format!("Files go to {}", settings.output_folder().display())).truncate());
+        ui.add(egui::Label::new(format!("Files go to {}", settings.output_folder().shown())).truncate());
     });
 }
 
@@ -204,7 +207,7 @@ fn outcome(ui: &mut Ui, publisher: &mut Publisher) {
         Some(Ok((files, packed))) => {
             ui.colored_label(theme::GOOD, format!("Packed {}", packed.summary()));
             for file in files {
-                widgets::note(ui, theme::TEXT, file.display().to_string());
+                widgets::note(ui, theme::TEXT, file.shown());
             }
             widgets::findings(ui, &packed.warnings);
             if !packed.left_out.is_empty() {

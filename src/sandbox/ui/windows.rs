@@ -6,6 +6,7 @@ use egui_file_dialog::{DialogState, FileDialog, Filter};
 
 use super::{layout::Layout, widgets};
 use crate::{
+    base::shown::Shown,
     data::{
         catalogue::{Catalogue, Choices},
         layers::{Layers, Role},
@@ -151,7 +152,7 @@ pub(super) fn show_data(
             }
             ui.menu_button("Recent", |ui| {
                 for path in &layout.settings.recent {
-                    if ui.button(path.display().to_string()).clicked() {
+                    if ui.button(path.shown()).clicked() {
                         opens.write(Open(path.clone()));
                     }
                 }
@@ -221,7 +222,7 @@ fn settings(ui: &mut Ui, settings: &mut Settings, speakers: &Speakers, windows: 
         if ui.button("Change…").clicked() {
             windows.pick(Picking::Output);
         }
-        ui.add(egui::Label::new(settings.output_folder().display().to_string()).truncate());
+        ui.add(egui::Label::new(settings.output_folder().shown()).truncate());
     });
 }
 

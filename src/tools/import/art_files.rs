@@ -9,6 +9,8 @@ use crate::data::{
     naev::{Era, Grid},
 };
 
+use crate::base::shown::Shown;
+
 /// The headings at which the game's own models have a polygon.
 const POLYGON_HEADINGS: u32 = 120;
 
@@ -69,7 +71,7 @@ impl ArtFiles {
         if let Some(path) = &self.sheet {
             let [plain, lit] = hull.sheets(size, grid, progress)?;
             if Silhouette::clear_share(&plain) == 1.0 {
-                return Err(format!("nothing of {} can be seen at {size} px", hull.art.file.display()));
+                return Err(format!("nothing of {} can be seen at {size} px", hull.art.file.shown()));
             }
             let polygons = self.polygons_of(&Silhouette::of_sheet(&plain, grid));
             let (plain, lit) =

@@ -17,7 +17,9 @@ use super::{
 use crate::{
     base::{
         diagnostic::{counted, quoted},
-        limits, user_files,
+        limits,
+        shown::Shown,
+        user_files,
     },
     data::{
         art::Search,
@@ -137,7 +139,7 @@ impl NewShip {
             Some(_) => {
                 return Err(Refusal::InTheWay(format!(
                     "{} already has a ship named {}",
-                    self.plugin.display(),
+                    self.plugin.shown(),
                     quoted(name)
                 )));
             }
@@ -231,7 +233,7 @@ impl NewShip {
     }
 
     fn directions(&self, sale: &Sale, era: Era) -> Vec<String> {
-        let (plugin, like) = (self.plugin.display(), &*self.like.name);
+        let (plugin, like) = (self.plugin.shown(), &*self.like.name);
         let install = match layers::user_plugin_folder().filter(|_| era.rules().manifest.is_some()) {
             None => {
                 format!("{} loads no plugins, so copy what is in {plugin} into the game's `dat` folder.", era.game())
@@ -239,7 +241,7 @@ impl NewShip {
             Some(folder) if resolved(&self.plugin).parent() == Some(&resolved(&folder)) => {
                 "The game loads the plugin when it next starts.".to_owned()
             }
-            Some(folder) => format!("To play it, put {plugin} in {}.", folder.display()),
+            Some(folder) => format!("To play it, put {plugin} in {}.", folder.shown()),
         };
         let (named, more) = sale.shipyards.split_at(sale.shipyards.len().min(NAMED_SHIPYARDS));
         let more =
@@ -264,7 +266,7 @@ fn with_plugin<'a>(catalogue: &'a Catalogue, plugin: &Path) -> Result<Cow<'a, Ca
     if !plugin.exists() {
         return Ok(Cow::Borrowed(catalogue));
     } else if !plugin.is_dir() {
-        return Err(format!("{} is not a folder", plugin.display()));
+        return Err(format!("{} is not a folder", plugin.shown()));
     }
     let mut layers = catalogue.layers.clone();
     layers.add(plugin).map_err(|problem| problem.to_string())?;

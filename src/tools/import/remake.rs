@@ -17,6 +17,7 @@ use crate::{
     base::{
         diagnostic::{Origin, quoted},
         limits,
+        shown::Shown,
     },
     data::{
         art::{Body, Pictures, Search, Silhouette, picture},
@@ -113,10 +114,7 @@ impl Remake {
                     notes.clone_from(&hull.art.notes);
                     let art = resolved(&hull.art.file);
                     if files.iter().any(|(path, _)| resolved(&folder.join(path)) == art) {
-                        return Err(format!(
-                            "{} is the ship's own file, so it is not replaced",
-                            hull.art.file.display()
-                        ));
+                        return Err(format!("{} is the ship's own file, so it is not replaced", hull.art.file.shown()));
                     }
                 }
                 None if self.sheets => {

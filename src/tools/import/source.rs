@@ -14,7 +14,7 @@ use super::{
     relief,
 };
 use crate::{
-    base::{diagnostic::Origin, limits, storage},
+    base::{diagnostic::Origin, limits, shown::Shown, storage},
     data::{
         art::{Model, Paints, Silhouette, picture},
         naev::Grid,
@@ -73,7 +73,7 @@ impl Art {
     pub fn load(file: &Path, kind: Option<Kind>, grid: Option<Grid>) -> Result<Arc<Self>, String> {
         let mut notes = Vec::new();
         let (content, nose) =
-            read(file, kind, grid, &mut notes).map_err(|cause| format!("cannot use {}: {cause}", file.display()))?;
+            read(file, kind, grid, &mut notes).map_err(|cause| format!("cannot use {}: {cause}", file.shown()))?;
         Ok(Arc::new(Self { file: file.to_owned(), nose, notes, content }))
     }
 

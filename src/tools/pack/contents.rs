@@ -13,6 +13,7 @@ use super::{Packing, Refusal, stray};
 use crate::{
     base::{
         limits,
+        shown::Shown,
         storage::{self, Canonical, PendingFile},
     },
     data::layers::{Manifest, relative},
@@ -45,7 +46,7 @@ impl Contents {
     pub fn of(root: &Path, packing: &Packing) -> Result<Self, Refusal> {
         let keep: Vec<PathBuf> = packing.keep.iter().map(|path| root.join(path)).collect();
         if let Some(absent) = keep.iter().find(|place| !place.exists()) {
-            return Err(Refusal::Other(format!("there is no {} to keep", absent.display())));
+            return Err(Refusal::Other(format!("there is no {} to keep", absent.shown())));
         }
         let page = packing.page.as_ref().and_then(|page| page.canonical().ok());
         let zip = packing.zip.canonical().ok();

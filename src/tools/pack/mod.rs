@@ -17,6 +17,7 @@ use super::manifest::Manifests;
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Severity, counted},
+        shown::Shown,
         storage::Canonical,
     },
     data::{
@@ -61,12 +62,12 @@ impl Packed {
 /// Why no zip was written.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
-    #[error("{} has no `plugin.xml` or `plugin.toml`", .0.display())]
+    #[error("{} has no `plugin.xml` or `plugin.toml`", .0.shown())]
     NoManifest(PathBuf),
     /// The findings that stand in the way, the worst first.
     #[error("the plugin has {} to mend first", counted(.0.len(), "problem"))]
     Mistakes(Vec<Diagnostic>),
-    #[error("{path} is a link to {}, outside the plugin", .target.display())]
+    #[error("{path} is a link to {}, outside the plugin", .target.shown())]
     OutwardLink { path: String, target: PathBuf },
     #[error("{0}")]
     Other(String),
@@ -74,7 +75,7 @@ pub(crate) enum Refusal {
 
 impl Refusal {
     fn cannot(verb: &str, path: &Path, error: &io::Error) -> Self {
-        Self::Other(format!("cannot {verb} {}: {error}", path.display()))
+        Self::Other(format!("cannot {verb} {}: {error}", path.shown()))
     }
 }
 
@@ -86,7 +87,7 @@ impl Packing {
             return Err(Refusal::NoManifest(self.folder.clone()));
         }
         let (layers, height) = uncovered(layers, &root)
-            .ok_or_else(|| Refusal::Other(format!("{} is not the top folder of a plugin", self.folder.display())))?;
+            .ok_or_else(|| Refusal::Other(format!("{} is not the top folder of a plugin", self.folder.shown())))?;
         let contents = Contents::of(&root, self)?;
 
         progress("Checking".to_owned());

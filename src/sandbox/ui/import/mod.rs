@@ -12,7 +12,7 @@ use super::{
     windows::{Picking, Windows},
 };
 use crate::{
-    base::limits,
+    base::{limits, shown::Shown},
     data::{catalogue::Catalogue, naev::Grid},
     engine::hud::theme,
     sandbox::{
@@ -169,7 +169,7 @@ fn destination(ui: &mut Ui, order: &Order, settings: &Settings, windows: &mut Wi
         widgets::note(ui, theme::FAINT, "Its art and polygons are replaced. Its XML stays as it is.");
         return;
     }
-    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", order.plugin(settings).display()));
+    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", order.plugin(settings).shown()));
     if ui.button("Use another folder…").clicked() {
         windows.pick(Picking::Plugin);
     }

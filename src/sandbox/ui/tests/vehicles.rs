@@ -6,7 +6,7 @@ use bevy_egui::egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{Panels, User};
-use crate::{data::dirtside::DIRTSIDE, sandbox::Settings};
+use crate::{base::shown::Shown, data::dirtside::DIRTSIDE, sandbox::Settings};
 
 impl Panels {
     /// Chooses `option` from the list that has this label.
@@ -104,9 +104,7 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     panels.sees("878 points");
     panels.click("Review and save…");
     for name in ["my_army.xml", "wolverine.xml"] {
-        panels.until(name, |root, _| {
-            root.query_by_label(&user.path("mod/vehicles").join(name).display().to_string()).map(drop)
-        });
+        panels.until(name, |root, _| root.query_by_label(&user.path("mod/vehicles").join(name).shown()).map(drop));
         panels.click("Save");
     }
     panels.click("← Back");

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
 use crate::{
-    base::diagnostic::counted,
+    base::{diagnostic::counted, shown::Shown},
     data::catalogue::{Catalogue, DataFile},
     engine::hud::theme,
     sandbox::{
@@ -77,7 +77,7 @@ pub(in crate::sandbox::ui) fn show_dialog(
             }
         };
         if goes_in_plugin {
-            widgets::note(ui, theme::FAINT, format!("Its file goes into the plugin {}", plugin.display()));
+            widgets::note(ui, theme::FAINT, format!("Its file goes into the plugin {}", plugin.shown()));
             if ui.button("Use another folder…").clicked() {
                 windows.pick(Picking::Plugin);
             }

@@ -13,7 +13,7 @@ pub(super) use dialog::{new_vehicle, show_dialog};
 
 use super::{form::Form, layout::Layout, widgets};
 use crate::{
-    base::xml::Route,
+    base::{shown::Shown, xml::Route},
     data::catalogue::Catalogue,
     engine::{
         hud::theme,
@@ -51,7 +51,7 @@ impl Printer<'_> {
     fn link(&mut self, ui: &mut Ui) {
         let Some(page) = &self.vehicles.printed else { return };
         let label = format!("Open {} in the browser", page.file_name().unwrap_or_default().display());
-        if ui.link(label).on_hover_text(page.display().to_string()).clicked() {
+        if ui.link(label).on_hover_text(page.shown()).clicked() {
             self.requests.write(VehicleRequest::OpenPrinted);
         }
     }
