@@ -110,9 +110,11 @@ impl<'a> Editor<'a> {
     }
 
     pub fn uri(&self, path: &str) -> String {
-        const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_');
-        let place = self.home.path("").canonicalize().unwrap().join(path);
-        format!("file://{}", utf8_percent_encode(place.to_str().unwrap(), ESCAPED))
+        const ESCAPED: &percent_encoding::AsciiSet =
+            &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'_');
+        let place = dunce::canonicalize(self.home.path("")).unwrap().join(path);
+        let place = place.to_str().unwrap().replace('\\', "/");
+        format!("file:///{}", utf8_percent_encode(place.trim_start_matches('/'), ESCAPED))
     }
 
     /// The findings on this version of a file. What was sent before them is forgotten.
