@@ -134,12 +134,12 @@ fn lay_out(home: &Home, copies: usize) -> usize {
         if name == "ships" || name == "outfits" {
             home.copy(entry.path(), &format!("dat/{name}"));
             let files = walkdir::WalkDir::new(entry.path()).into_iter().map(Result::unwrap);
-            for (index, file) in
-                files.filter(|file| file.path().extension().is_some_and(|kind| kind == "xml")).enumerate()
-            {
+            for file in files.filter(|file| file.path().extension().is_some_and(|kind| kind == "xml")) {
+                // The game cares which folder a file is in, so each copy lies beside its original.
+                let stem = file.path().strip_prefix(NAEV).unwrap().with_extension("");
                 for copy in 1..copies {
                     home.write(
-                        &format!("dat/{name}/{copy}/{index}.xml"),
+                        &format!("dat/{}_{copy}.xml", stem.display()),
                         edited(&read(file.path()), " name=\"", &format!(" name=\"{copy} ")),
                     );
                 }
