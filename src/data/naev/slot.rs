@@ -75,7 +75,7 @@ pub(crate) struct SlotId {
 }
 
 impl SlotId {
-    #[cfg(feature = "engine")]
+    #[cfg(any(feature = "engine", test))]
     pub fn weapon(index: usize) -> Self {
         Self { kind: SlotKind::Weapon, index }
     }

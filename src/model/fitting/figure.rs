@@ -183,6 +183,7 @@ pub struct Figures {
 
 /// A barrage, and the value and terms that it gives each of [`Figure::OF_BARRAGE`].
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window plots the barrage"))]
 pub(super) struct Fired(Barrage, [(f64, Vec<Term>); 3]);
 
 impl Fired {

@@ -37,7 +37,6 @@ impl ManifestFile {
     }
 
     /// It as the game would read it.
-    #[cfg(any(feature = "engine", test))]
     pub fn read(&self, problems: &mut Vec<Diagnostic>) -> Result<crate::data::layers::Manifest, Diagnostic> {
         crate::data::layers::Manifest::parse(self.source().origin.clone(), &self.source().encode(), problems)
     }

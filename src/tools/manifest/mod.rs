@@ -114,7 +114,6 @@ pub(crate) fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64
 }
 
 /// Lowers the `priority` to `highest` in each manifest of `plugin` where it is higher. One that cannot be read is left alone.
-#[cfg(any(feature = "engine", test))]
 pub(crate) fn lower_priority(plugin: &Path, highest: i64) -> io::Result<()> {
     let is_higher = |entry: &Entry| entry.file.read(&mut Vec::new()).is_ok_and(|read| read.priority > highest);
     let mut manifests = Manifests(read_each(plugin).flatten().filter(is_higher).collect());
