@@ -15,7 +15,7 @@ pub(super) struct Options {
 fn refusal() -> Failure {
     let message = "this is the light build of Shakedown, which has no window and cannot fly or draw.\n  \
         It has `check`, `upgrade`, `new`, `remake`, `pack`, `lsp`, `stats`, `list`, `compare`, `dirtside` and `completions`.\n  \
-        For the rest, run `cargo install` again without `--no-default-features`.";
+        For the rest, take the full archive, or run `cargo install` again without `--no-default-features`.";
     Failure::Usage(message.to_owned())
 }
 
