@@ -111,6 +111,12 @@ impl Panels {
         }
     }
 
+    /// Ends it as the user would, so that it leaves no recovery draft for the next to offer.
+    fn quit(mut self) {
+        self.app.world_mut().write_message(AppExit::Success);
+        self.app.update();
+    }
+
     #[track_caller]
     fn sees(&mut self, words: &str) {
         self.until(words, |root, _| root.query_all_by_label_contains(words).next().map(drop));
@@ -189,9 +195,7 @@ impl Panels {
         }
         self.until(label, |root, _| field(&root, label).map(|field| field.focus()));
         self.until("the keyboard", |root, _| {
-            let field = field(&root, label)?;
-            field.focus();
-            field.is_focused().then(|| field.type_text(text))
+            field(&root, label).filter(Node::is_focused).map(|field| field.type_text(text))
         });
     }
 

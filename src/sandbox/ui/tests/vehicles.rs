@@ -114,7 +114,7 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     let page = fs::read_to_string(user.path("out/wolverine.html")).unwrap();
     assert!(page.matches("<section>").count() == 1 && page.contains("<td>Points</td><td>286</td>"), "{page}");
 
-    drop(panels);
+    panels.quit();
     let mut panels = opens(&user, "Wolverine");
     panels.click("Edit");
     panels.sees("878 points, 3 of these");
