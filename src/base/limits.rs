@@ -8,6 +8,11 @@ const MB: u64 = 1024 * 1024;
 pub(crate) const TEXT_BYTES: u64 = 8 * MB;
 /// An image, a sound or a model's buffer, after any unzipping.
 pub(crate) const BINARY_BYTES: u64 = 128 * MB;
+/// A clip or a zip that is written together with other files, or that such a one replaces.
+pub(crate) const OUTPUT_BYTES: u64 = 4096 * MB;
+/// The changes to one folder that `undo` keeps, and the bytes of their earlier files. The latest is kept at any size.
+pub(crate) const UNDO_CHANGES: usize = 20;
+pub(crate) const UNDO_BYTES: u64 = 64 * MB;
 /// One message from an editor, which may hold a whole file with every character escaped.
 pub(crate) const MESSAGE_BYTES: u64 = 64 * MB;
 /// Files in one layer.

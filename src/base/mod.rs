@@ -5,6 +5,6 @@ pub(crate) mod limits;
 pub(crate) mod lua;
 pub(crate) mod shown;
 pub(crate) mod storage;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window keeps files of its own"))]
 pub(crate) mod user_files;
+pub(crate) mod writer;
 pub(crate) mod xml;

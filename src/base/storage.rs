@@ -1,8 +1,8 @@
-//! Files on disk: bounded reads, atomic writes, and our own versioned TOML formats.
+//! Reading files on disk, within bounds, and our own versioned TOML formats. Writing is in `writer`.
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
     sync::Arc,
     thread,
@@ -11,7 +11,6 @@ use std::{
 
 use encoding_rs::UTF_8;
 use serde::{Deserialize, de::DeserializeOwned};
-use tempfile::{NamedTempFile, TempPath};
 
 use crate::base::{
     diagnostic::{Code, Diagnostic, Origin, Source},
@@ -30,9 +29,18 @@ impl Canonical for Path {
     }
 }
 
+/// `place` from the root, with the links resolved in as much of it as exists.
+pub(crate) fn resolved(place: &Path) -> PathBuf {
+    let place = std::path::absolute(Path::new(".").join(place)).unwrap_or_else(|_| place.to_owned());
+    let through = |start: &Path| {
+        Some(start.canonical().ok()?.components().chain(place.strip_prefix(start).ok()?.components()).collect())
+    };
+    place.ancestors().find_map(through).unwrap_or(place)
+}
+
 /// Does `work`, and on Windows tries again for half a second while another program holds the file. An editor does as it
 /// saves, and a virus scanner just after.
-fn patiently<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn patiently<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     for _ in 0..25 {
@@ -61,6 +69,15 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_bounded(patiently(|| File::open(path))?, fs::metadata(path)?.len(), limit)
 }
 
+/// The bytes of the ordinary file at `path`, or `None` if nothing is there. Reading a pipe might never end.
+pub(crate) fn read_if_there(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Ok(there) if !there.is_file() => Err(io::Error::other("something that is not a file has that name")),
+        _ => read(path, limit).map(Some),
+    }
+}
+
 /// The finding for a file that cannot be read at all.
 pub(crate) fn unreadable(origin: &Origin, error: &io::Error) -> Diagnostic {
     let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::OverLimit } else { Code::Unreadable };
@@ -71,76 +88,6 @@ pub(crate) fn read_text(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let origin = Origin::on_disk(path);
     let bytes = read(path, limits::TEXT_BYTES).map_err(|error| unreadable(&origin, &error))?;
     Source::decode(origin, &bytes, UTF_8)
-}
-
-/// A file that takes its name only when it is complete. Dropping it leaves any earlier file alone.
-pub(crate) struct PendingFile {
-    pub temporary: NamedTempFile,
-    target: PathBuf,
-}
-
-impl PendingFile {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        // Renaming over a link would replace the link rather than the file that it names.
-        let target = path.canonical().or_else(|_| std::path::absolute(path))?;
-        require_replaceable(&target)?;
-        let existing = fs::metadata(&target).ok().map(|metadata| metadata.permissions());
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        // Made as any new file is, so that it gets the usual permissions rather than private ones.
-        let temporary =
-            tempfile::Builder::new().prefix(".shakedown-").make_in(folder, |path| File::create_new(path))?;
-        if let Some(permissions) = existing {
-            temporary.as_file().set_permissions(permissions)?;
-        }
-        Ok(Self { temporary, target })
-    }
-
-    pub fn holding(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        let mut file = Self::create(path)?;
-        file.temporary.write_all(bytes)?;
-        Ok(file)
-    }
-
-    /// Puts its bytes on the disk and closes it.
-    pub fn seal(self) -> io::Result<SealedFile> {
-        self.temporary.as_file().sync_all()?;
-        Ok(SealedFile { temporary: self.temporary.into_temp_path(), target: self.target })
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        self.seal()?.commit()
-    }
-}
-
-/// A [`PendingFile`] that lacks only its name. It holds no descriptor, so there can be any number of them.
-pub(crate) struct SealedFile {
-    temporary: TempPath,
-    target: PathBuf,
-}
-
-impl SealedFile {
-    pub fn commit(mut self) -> io::Result<()> {
-        patiently(|| fs::rename(&self.temporary, &self.target))?;
-        self.temporary.disable_cleanup(true);
-        Ok(())
-    }
-}
-
-/// Fails if something is at `path` that a new file must not be renamed over.
-pub(crate) fn require_replaceable(path: &Path) -> io::Result<()> {
-    match fs::metadata(path) {
-        Ok(there) if !there.is_file() => Err(io::Error::other("something that is not a file has that name")),
-        Ok(there) if there.permissions().readonly() => {
-            Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Replaces a file whole, or not at all.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    PendingFile::holding(path, bytes)?.commit()
 }
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
@@ -168,47 +115,6 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(source: &Arc<Source>, newest:
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn an_abandoned_write_leaves_the_old_file_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("ship.xml");
-        fs::write(&path, "old").unwrap();
-        PendingFile::create(&path).unwrap().temporary.write_all(b"half").unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn writing_through_a_link_keeps_the_link() {
-        let folder = tempfile::tempdir().unwrap();
-        let real = folder.path().join("real");
-        let link = folder.path().join("link");
-        fs::write(&real, "old").unwrap();
-        std::os::unix::fs::symlink(&real, &link).unwrap();
-        write(&link, b"new").unwrap();
-        assert!(link.is_symlink());
-        assert_eq!(fs::read(real).unwrap(), b"new");
-    }
-
-    #[cfg(windows)]
-    #[test]
-    fn a_file_that_an_editor_holds_is_waited_for_and_otherwise_left_whole() {
-        use std::os::windows::fs::OpenOptionsExt;
-
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("ship.xml");
-        fs::write(&path, "old").unwrap();
-        let held = File::options().read(true).share_mode(0).open(&path).unwrap();
-        assert!(write(&path, b"new").unwrap_err().to_string().contains("another program"));
-        thread::scope(|scope| {
-            let reading = scope.spawn(|| read(&path, 9).unwrap());
-            drop(held);
-            assert_eq!(reading.join().unwrap(), b"old");
-        });
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
 
     #[test]
     fn a_stream_that_lies_about_its_length_is_cut_off() {

@@ -1,15 +1,8 @@
-//! The files that the sandbox makes for its user: where they go, and names for them that nothing else has.
+//! Where Shakedown keeps a user's settings, and the names that it gives to files.
 
-use std::{
-    fs::{self, File},
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
-use serde::Serialize;
-
-use super::storage;
 
 /// The platform's folder for our settings and saved fits. `SHAKEDOWN_CONFIG` names another.
 pub(crate) fn config_folder() -> Option<PathBuf> {
@@ -32,45 +25,9 @@ pub(crate) fn file_stem(name: &str) -> String {
     }
 }
 
-pub(crate) fn write_toml(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    storage::write(path, toml::to_string(value).map_err(io::Error::other)?.as_bytes())
-}
-
-/// A file name that nothing has, and that no other `NewName` in any process gets while this one lives.
-pub(crate) struct NewName {
-    pub path: PathBuf,
-    /// A hidden file beside it, which holds the claim.
-    claim: PathBuf,
-}
-
-impl NewName {
-    /// The first of `name.extension`, `name-2.extension` and so on that is free in `folder`.
-    pub fn claim(folder: &Path, name: &str, extension: &str) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let stem = file_stem(name);
-        let mut number = 0;
-        loop {
-            number += 1;
-            let file = if number == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{number}.{extension}") };
-            let (path, claim) = (folder.join(&file), folder.join(format!(".{file}.claimed")));
-            if path.exists() {
-                continue;
-            }
-            match File::create_new(&claim).map(|_| Self { path, claim }) {
-                // Its last holder may have finished between the two looks.
-                Ok(name) if name.path.exists() => {}
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                outcome => return outcome,
-            }
-        }
-    }
-}
-
-impl Drop for NewName {
-    fn drop(&mut self) {
-        // A claim that stays behind only makes later names skip a number.
-        let _ = fs::remove_file(&self.claim);
-    }
+/// `stem`, and then `stem_2`, `stem_3` and so on, for choosing a name that is free.
+pub(crate) fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") })
 }
 
 #[cfg(test)]
@@ -80,16 +37,5 @@ mod tests {
     #[test]
     fn no_stem_is_the_name_of_a_device() {
         assert_eq!(["Aux", "COM1", "Aux II", "?"].map(file_stem), ["aux_", "com1_", "aux_ii", "unnamed"]);
-    }
-
-    #[test]
-    fn a_name_is_not_given_twice_even_before_its_file_is_written() {
-        let folder = tempfile::tempdir().unwrap();
-        let claim = || NewName::claim(folder.path(), "A b", "gif").unwrap();
-        fs::write(folder.path().join("a_b.gif"), "").unwrap();
-        let names = [claim(), claim()];
-        assert_eq!(names.each_ref().map(|name| name.path.file_name().unwrap()), ["a_b-2.gif", "a_b-3.gif"]);
-        drop(names);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

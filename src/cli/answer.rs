@@ -13,6 +13,7 @@ use serde::Serialize;
 use crate::{
     base::diagnostic::{Diagnostic, printable, tidy},
     model::blueprint::Blueprint,
+    tools::change::Refusal,
 };
 
 pub(super) struct Answer {
@@ -27,6 +28,8 @@ pub(super) struct Answer {
 pub(super) enum Body {
     Nothing,
     Text(String),
+    /// Text in which each item is one line, whatever names it holds.
+    Lines(Vec<String>),
     /// A diff. It is exact, so that `patch` takes it, unless it goes to a terminal.
     Diff(String),
     /// A script or page of ours, which holds nothing of the user's.
@@ -114,7 +117,7 @@ impl Answer {
         }
         let mut seen = HashSet::new();
         for note in notes.iter().filter(|note| seen.insert(*note)) {
-            anstream::eprintln!("note: {}", printable(note));
+            print_note(note);
         }
         for remark in remarks {
             anstream::eprintln!("{}", printable(&remark));
@@ -123,10 +126,16 @@ impl Answer {
     }
 }
 
+/// Says something at once, that holds whatever the answer turns out to be.
+pub(super) fn print_note(note: &str) {
+    anstream::eprintln!("note: {}", printable(note));
+}
+
 fn print_body(body: Body) -> io::Result<()> {
     match body {
         Body::Nothing => Ok(()),
         Body::Text(text) => writeln!(io::stdout(), "{}", printable_lines(&text)),
+        Body::Lines(lines) => lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line))),
         Body::Diff(text) if io::stdout().is_terminal() => {
             text.lines().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))
         }
@@ -187,6 +196,15 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::IsInput(_) | Refusal::IsData(_) => Self::Usage(refusal.to_string()),
+            _ => Self::Input(refusal.to_string()),
+        }
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Input(error.to_string())
@@ -195,12 +213,20 @@ impl From<io::Error> for Failure {
 
 pub(super) type Outcome = Result<Answer, Failure>;
 
+/// A later line is set behind a bar, so that a name with a line break in it cannot pass for a message of its own.
+fn error_lines(message: &str) -> String {
+    format!(
+        "error: {}",
+        message.split('\n').map(|line| printable(line.trim_start())).collect::<Vec<_>>().join("\n  | ")
+    )
+}
+
 /// Prints `outcome`. The exit code is 0 on success, 1 when the input has errors, and 2 on wrong usage.
 pub(super) fn deliver(outcome: Outcome) -> ExitCode {
     let (message, code) = match outcome.and_then(|answer| Ok(answer.print()?)) {
         Ok(code) => return code,
-        Err(Failure::Usage(message)) => (format!("error: {}", printable_lines(&message)), 2),
-        Err(Failure::Input(message)) => (format!("error: {}", printable_lines(&message)), 1),
+        Err(Failure::Usage(message)) => (error_lines(&message), 2),
+        Err(Failure::Input(message)) => (error_lines(&message), 1),
         Err(Failure::Unreadable(problem)) => (problem.render(), 1),
     };
     anstream::eprintln!("{message}");

@@ -1,29 +1,25 @@
 //! `shakedown check`.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
 use walkdir::WalkDir;
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table, writing::Writing};
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
         shown::Shown,
-        storage::Canonical,
+        storage::{self, Canonical},
     },
     data::{
         catalogue::{Catalogue, DataFile},
-        layers::{Layer, Layers, Manifest},
+        layers::{Foreign, Layer, Layers, Manifest},
         naev::Era,
     },
-    tools::{
-        check::grouped,
-        fix::Mended,
-        rewrite::{self, Rewrite},
-    },
+    tools::{change::Change, check::grouped, fix::Mended},
 };
 
 #[derive(clap::Args)]
@@ -45,15 +41,47 @@ pub(super) struct Options {
     /// Show every repeat of a finding, and not just the first and a count
     #[arg(long)]
     all: bool,
-    /// Make the fixes that are certain, and then report what is left
+    /// Make the safe fixes, and then report what is left
     #[arg(long)]
     fix: bool,
+    /// Make these suggestions too: those with a code, those at FILE:LINE, or `all`
+    #[arg(long, value_name = "WHICH", value_parser = Choice::parse)]
+    accept: Vec<Choice>,
     /// Show those fixes as a diff, and change nothing
     #[arg(long, conflicts_with_all = ["format", "json"])]
     diff: bool,
     /// List every code, and stop
     #[arg(long)]
     list_codes: bool,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+/// Some suggestions that the user has chosen.
+#[derive(Clone)]
+enum Choice {
+    All,
+    Code(Code),
+    /// A file, with links resolved, and a line in it.
+    Place(PathBuf, usize),
+}
+
+impl Choice {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?))) {
+            Some((file, line)) => Ok(Self::Place(storage::resolved(file.as_ref()), line)),
+            None if text.trim().eq_ignore_ascii_case("all") => Ok(Self::All),
+            None => text.parse().map(Self::Code),
+        }
+    }
+
+    fn covers(&self, finding: &Diagnostic) -> bool {
+        match self {
+            Self::All => true,
+            Self::Code(code) => finding.code == *code,
+            Self::Place(file, line) => finding.line() == *line && storage::resolved(finding.file().as_ref()) == *file,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -72,29 +100,37 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             .collect();
         return Ok(Answer::new(Body::Text(table(&rows, 0..0)), Basis::none()));
     }
-    let mut survey = Survey::of_all(data, options, options.fix || options.diff)?;
-    let mut remarks = Vec::new();
-    let changes = format!("{} in {}", counted(survey.fixes, "finding"), counted(survey.rewrites.len(), "file"));
+    let mends = options.fix || options.diff || !options.accept.is_empty();
+    let mut survey = Survey::of_all(data, options, mends)?;
+    let mut remarks = std::mem::take(&mut survey.failures);
+    let changes = format!("{} in {}", counted(survey.fixes, "finding"), counted(survey.change.files().len(), "file"));
+    remarks.extend(
+        survey
+            .barred
+            .iter()
+            .filter(|_| mends)
+            .map(|(why, count)| format!("{} left unfixed, since the file is {why}", counted(*count, "finding"))),
+    );
     if options.diff {
         let fails = survey.findings.iter().any(|finding| options.fails_on(finding));
-        let answer = Answer::new(Body::Diff(rewrite::diff(&survey.rewrites)), Basis::none());
-        return Ok(answer.remarking([format!("`--fix` would mend {changes}")]).failing_if(fails));
-    } else if options.fix {
-        rewrite::write_all(&survey.rewrites)?;
+        remarks.push(format!("`--fix` would mend {changes}"));
+        remarks.extend(
+            offers(survey.findings.iter().filter(|finding| !options.makes(finding)))
+                .map(|offers| format!("Besides, {offers}")),
+        );
+        return Ok(Answer::new(Body::Diff(survey.change.diff()), Basis::none()).remarking(remarks).failing_if(fails));
+    } else if mends {
+        options.writing.write(survey.change, &survey.layers)?;
         remarks.push(format!("Fixed {changes}"));
         survey = Survey::of_all(data, options, false)?;
     }
     let Survey { mut findings, files, era, .. } = survey;
-
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|level| findings.iter().filter(|finding| finding.severity == level).count());
 
     let tally = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", ");
     let rules = era.map(|era| format!(" by the rules of {}", era.game())).unwrap_or_default();
-    let fixable = match findings.iter().filter(|finding| finding.fix.is_some()).count() {
-        0 => String::new(),
-        count => format!("; {count} can be fixed with `--fix`, which `--diff` shows"),
-    };
+    let fixable = offers(findings.iter()).map(|offers| format!("; {offers}")).unwrap_or_default();
     remarks.push(format!("Checked {}{rules}: {tally}{fixable}", counted(files.len(), "file")));
     remarks.extend(
         (files.is_empty() && errors == 0)
@@ -113,7 +149,24 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, Basis::none()).remarking(remarks).failing_if(fails))
 }
 
+/// How many of `findings` have a safe fix, and how many a suggestion.
+fn offers<'a>(findings: impl Iterator<Item = &'a Diagnostic> + Clone) -> Option<String> {
+    let safe = findings.clone().filter(|finding| finding.safe_fix().is_some()).count();
+    let suggested = findings.filter(|finding| finding.suggestion().is_some()).count();
+    let offers = [
+        (safe > 0).then(|| format!("{safe} can be fixed with `--fix`, which `--diff` shows")),
+        (suggested > 0).then(|| format!("{} can be made with `--accept`", counted(suggested, "suggestion"))),
+    ];
+    Some(offers.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|offers| !offers.is_empty())
+}
+
 impl Options {
+    /// Whether the fix of `finding` is one that was asked for.
+    fn makes(&self, finding: &Diagnostic) -> bool {
+        let is_chosen = finding.safe_fix().is_some() || self.accept.iter().any(|choice| choice.covers(finding));
+        is_chosen && !self.allow.contains(&finding.code)
+    }
+
     fn fails_on(&self, finding: &Diagnostic) -> bool {
         finding.is_error() || (self.deny_warnings && finding.severity == Severity::Warning)
     }
@@ -128,8 +181,13 @@ struct Survey {
     /// The paths with a file that another layer covers.
     covered: Vec<PathBuf>,
     /// The files as they would be once mended, and how many fixes that takes.
-    rewrites: Vec<Rewrite>,
+    change: Change,
     fixes: usize,
+    /// Why a fix that was asked for could not be made.
+    failures: Vec<String>,
+    /// How many findings have a fix in a file that is not the user's to change, by the reason.
+    barred: BTreeMap<Foreign, usize>,
+    layers: Layers,
 }
 
 impl Survey {
@@ -139,13 +197,14 @@ impl Survey {
             Some(folder) if Manifest::is_at(path) => Path::new(".").join(folder),
             _ => path.clone(),
         };
-        let mut survey = Self::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>(), &options.allow, mends)?;
+        let mut survey = Self::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>(), options, mends)?;
         // Of two versions of one file the layers show only the last, so the other needs a turn of its own.
         for path in std::mem::take(&mut survey.covered) {
-            let mut alone = Self::of(data, &[path], &options.allow, mends)?;
-            alone.rewrites.retain(|new| survey.rewrites.iter().all(|old| old.place != new.place));
+            let alone = Self::of(data, &[path], options, mends)?;
+
             survey.fixes += alone.fixes;
-            survey.rewrites.extend(alone.rewrites);
+            survey.change.extend(alone.change);
+            survey.failures.extend(alone.failures);
             survey.findings.extend(alone.findings);
             survey.files.extend(alone.files);
         }
@@ -154,7 +213,7 @@ impl Survey {
     }
 
     /// With no `given` paths or names, it takes in every layer.
-    fn of(data: &Data, given: &[PathBuf], allowed: &[Code], mends: bool) -> Result<Self, Failure> {
+    fn of(data: &Data, given: &[PathBuf], options: &Options, mends: bool) -> Result<Self, Failure> {
         let is_name = |path: &PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
         let (names, paths): (Vec<PathBuf>, Vec<PathBuf>) = given.iter().cloned().partition(is_name);
         let mut layers = data.layers(&paths)?;
@@ -187,28 +246,40 @@ impl Survey {
             bar.inc(1);
         });
         bar.finish_and_clear();
-        let counts = |finding: &Diagnostic| !allowed.contains(&finding.code);
-        findings.retain(counts);
-        for finding in &mut findings {
-            if !catalogue.can_fix(finding) || !is_wanted(finding.at.origin()) {
-                finding.fix = None;
+        findings.retain(|finding| !options.allow.contains(&finding.code));
+        let mut barred = BTreeMap::new();
+        for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
+            let (bar, is_wanted) = (catalogue.bar_to_fix(finding), is_wanted(finding.at.origin()));
+            if let Some(why) = bar.filter(|_| is_wanted && options.makes(finding)) {
+                *barred.entry(why).or_default() += 1;
             }
+            finding.fix.take_if(|_| bar.is_some() || !is_wanted);
         }
-        let mended = if mends { Mended::all(&catalogue, &findings, counts) } else { Mended::default() };
-
+        let mended = if mends { Mended::all(&catalogue, &findings, |it| options.makes(it)) } else { Mended::default() };
         let read: Vec<_> = catalogue.files().filter(|file| is_wanted(&file.source.origin)).collect();
         let unread =
             catalogue.readings.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
         let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
-        let files = files.chain(catalogue.script_files().filter(is_wanted).map(|origin| origin.display));
+        let manifests = catalogue.layers.iter().flat_map(|layer| {
+            Manifest::FILES.into_iter().filter(|path| layer.has(path)).map(|path| layer.origin(path, 0))
+        });
+        let mut files: BTreeSet<String> =
+            files.chain(catalogue.script_files().filter(is_wanted).map(|origin| origin.display)).collect();
+        // A plugin may hold nothing that Shakedown reads but its manifest.
+        if files.is_empty() {
+            files.extend(manifests.filter(is_wanted).map(|origin| origin.display));
+        }
 
         Ok(Self {
-            files: files.collect(),
+            files,
             era: read.iter().any(|file| !file.definitions.is_empty()).then(|| catalogue.era()),
             covered: if given.len() > 1 { covered(&catalogue, paths) } else { Vec::new() },
             findings,
-            rewrites: mended.rewrites(),
+            change: mended.change(&catalogue),
             fixes: mended.fixes,
+            failures: mended.failures,
+            barred,
+            layers: catalogue.layers.clone(),
         })
     }
 }
@@ -225,7 +296,8 @@ fn covered(catalogue: &Catalogue, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
 fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic> {
     let Some(place) = folder.canonical().ok().filter(|place| place.is_dir()) else { return Ok(()) };
     let covers = |layer: &Layer| {
-        (layer.place.starts_with(&place) || place.starts_with(&layer.place)) && layer.list("").any(DataFile::is_data)
+        (layer.place.starts_with(&place) || place.starts_with(&layer.place))
+            && (Manifest::is_in(&layer.place) || layer.list("").any(DataFile::is_data))
     };
     if layers.iter().skip(1).any(covers) {
         return Ok(());

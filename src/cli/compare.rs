@@ -69,10 +69,15 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, basis))
 }
 
-fn everyone(catalogue: &Catalogue) -> Result<Vec<Entrant>, String> {
+fn everyone(catalogue: &Arc<Catalogue>) -> Result<Vec<Entrant>, String> {
     let enter = |name: &str| {
         let fit = Fit::default();
-        Ok(Entrant { label: name.to_owned(), ship: blueprint(catalogue, name, &fit, Aids::NONE)?, fit })
+        Ok(Entrant {
+            label: name.to_owned(),
+            ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
+            fit,
+            catalogue: catalogue.clone(),
+        })
     };
     catalogue.ship_names().map(enter).collect()
 }

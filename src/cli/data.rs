@@ -6,20 +6,21 @@ use std::{
     sync::Arc,
 };
 
-use super::Failure;
+use super::{Failure, answer::print_note};
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin},
         limits,
         shown::Shown,
-        storage::{self, Canonical},
+        storage,
     },
     data::{
-        catalogue::{Catalogue, Choices, DataFile, Drafts, Readings},
+        catalogue::{Catalogue, Choices, Readings},
         dirtside::RuleTable,
         layers::Layers,
         naev::Era,
     },
+    tools::change,
 };
 
 #[derive(clap::Args, Clone)]
@@ -43,10 +44,22 @@ pub(super) struct Data {
 }
 
 impl Data {
-    /// The layers, with the `named` files and folders on top.
+    /// The layers, with the `named` files and folders on top. Any change that a killed run left in them is seen to first.
     pub fn layers(&self, named: &[PathBuf]) -> Result<Layers, Diagnostic> {
-        let mut layers = Layers::open(&self.data, &[&self.open, named].concat())?;
+        let open = || Layers::open(&self.data, &[&self.open, named].concat());
+        let mut layers = open()?;
+        let recovered = change::recover(&mut layers);
+        recovered.iter().for_each(|note| print_note(note));
+        if !recovered.is_empty() {
+            // A manifest may have changed, and with it the game that lies beneath.
+            layers = open()?;
+        }
         layers.choose_era(self.era);
+        let read = |[path, file]: &[PathBuf; 2]| match storage::read(file, limits::TEXT_BYTES) {
+            Ok(bytes) => Ok((path.shown(), bytes.into())),
+            Err(error) => Err(storage::unreadable(&Origin::on_disk(file), &error)),
+        };
+        layers.replace_unsaved(&self.draft.as_chunks().0.iter().map(read).collect::<Result<_, _>>()?);
         Ok(layers)
     }
 
@@ -58,19 +71,7 @@ impl Data {
 
     /// The catalogue of `layers`. Only the files that `known` lacks are read.
     fn index(&self, layers: Layers, named: &[PathBuf], known: &Readings) -> Result<Catalogue, Diagnostic> {
-        let drafts = self.drafts(&layers)?;
-        Ok(Catalogue::index(layers.clone(), Readings::of(&layers, known), self.choices(named)?, drafts))
-    }
-
-    fn drafts(&self, layers: &Layers) -> Result<Drafts, Diagnostic> {
-        let read = |[path, file]: &[PathBuf; 2]| {
-            let path = path.shown();
-            let origin = layers.origin(&path).unwrap_or_else(|| Origin { path: path.clone(), ..Origin::on_disk(file) });
-            let bytes =
-                storage::read(file, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error))?;
-            Ok((path, Arc::new(DataFile::parse(origin, &bytes)?)))
-        };
-        self.draft.as_chunks().0.iter().map(read).collect()
+        Ok(Catalogue::index(layers.clone(), Readings::of(&layers, known), self.choices(named)?))
     }
 
     /// The catalogue, with the `named` files on top.
@@ -80,9 +81,7 @@ impl Data {
 
     /// The same with no file read yet, for an app to load through its asset server.
     pub fn unread(&self, named: &[PathBuf]) -> Result<Catalogue, Diagnostic> {
-        let layers = self.layers(named)?;
-        let drafts = self.drafts(&layers)?;
-        Ok(Catalogue::index(layers, Readings::default(), self.choices(named)?, drafts))
+        Ok(Catalogue::index(self.layers(named)?, Readings::default(), self.choices(named)?))
     }
 
     /// The catalogue and name of each of `ships`. A name is looked for in `plain`, which is the data alone. A file is
@@ -130,18 +129,4 @@ fn with_file(catalogue: &Catalogue, file: &Path) -> Result<Layers, Diagnostic> {
 fn is_in_force(catalogue: &Catalogue, file: &Path) -> bool {
     let own = catalogue.layers.path_of(file).and_then(|path| catalogue.file(&path)?.ship());
     own.is_some_and(|own| catalogue.definitions.ships[own.name.as_str()].owns(&own.name.at))
-}
-
-/// Fails if writing to any of `outputs` would replace one of `inputs`.
-pub(super) fn spare_inputs(
-    outputs: &[PathBuf],
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<(), Failure> {
-    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.as_ref().canonical().ok()).collect();
-    match outputs.iter().find(|output| output.canonical().is_ok_and(|place| inputs.contains(&place))) {
-        Some(output) => {
-            Err(Failure::Usage(format!("{} is one of the files being read, so it is not replaced", output.shown())))
-        }
-        None => Ok(()),
-    }
 }

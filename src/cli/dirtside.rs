@@ -4,18 +4,15 @@ use std::{path::PathBuf, sync::Arc};
 
 use serde_json::{Value, json};
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, data::spare_inputs, table};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, table};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Severity, printable, tidy},
-        shown::Shown,
-        storage,
-    },
+    base::diagnostic::{Diagnostic, Severity, printable, tidy},
     data::{catalogue::DataFile, dirtside::RuleTable},
     model::{
         costing::{Appraisal, Card, CostedArmy, page},
         measure::Tidy,
     },
+    tools::change::{OutputKind, Outputs},
 };
 
 #[derive(clap::Args)]
@@ -59,10 +56,10 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 
     if let Some(path) = &options.html {
         let of_designs = designs.iter().filter_map(|design| design.vehicle.at.origin().disk.as_ref());
-        spare_inputs(std::slice::from_ref(path), of_designs.chain([place]).chain(&data.rules))?;
+        let mut outputs = Outputs::sparing([&catalogue], of_designs.chain([place]).cloned());
         let title = place.file_stem().unwrap_or_default().to_string_lossy();
-        storage::write(path, page(&title, &cards, &armies).as_bytes())
-            .map_err(|error| format!("cannot write {}: {error}", path.shown()))?;
+        outputs.add(path, OutputKind::Html, page(&title, &cards, &armies).as_bytes())?;
+        outputs.commit()?;
     }
     let body = if options.json {
         Body::json(

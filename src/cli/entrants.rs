@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Data, Failure};
+use super::{Data, Failure, answer::print_note};
 use crate::{
     base::{diagnostic::quoted, user_files},
     data::catalogue::Catalogue,
@@ -21,6 +21,8 @@ pub(super) struct Entrant {
     pub ship: Arc<Blueprint>,
     #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel's demo needs it"))]
     pub fit: Fit,
+    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel's demo needs it"))]
+    pub catalogue: Arc<Catalogue>,
 }
 
 /// `plain` is the data alone, without the files among `given`.
@@ -54,6 +56,7 @@ pub(super) fn enter(
             label: if is_namesake || saved.is_some() || !outfits.is_empty() { given } else { name }.clone(),
             ship: blueprint(catalogue, name, &fit, aids)?,
             fit,
+            catalogue: catalogue.clone(),
         });
     }
     Ok(entrants)
@@ -67,7 +70,9 @@ pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
 
 /// The name and the fit that `SHIP` or `SHIP@FIT` means.
 pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), String> {
-    catalogue.resolve_with_fit(given, user_files::config_folder().as_deref())
+    let (ship, fit, loss) = catalogue.resolve_with_fit(given, user_files::config_folder().as_deref())?;
+    loss.iter().for_each(|loss| print_note(loss));
+    Ok((ship, fit))
 }
 
 /// The blueprint of a name that the catalogue has resolved.

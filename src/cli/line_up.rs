@@ -4,16 +4,16 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use bevy::math::UVec2;
 
-use super::{Basis, Data, Failure, data::spare_inputs, entrants::files_among};
+use super::{Basis, Data, Failure, entrants::files_among};
 use crate::{
-    base::shown::Shown,
     engine::{
-        capture::{Format, Offscreen, write_png},
+        capture::{Format, Offscreen, png_of},
         loading::ArtStore,
         sim::{Cancel, StageRequest},
         view::{CameraSettings, Exhibits, Framing},
     },
     model::{blueprint::Blueprint, demo::Scene},
+    tools::change::{OutputKind, Outputs},
 };
 
 /// Draws `ships` to one scale in a PNG. `given` is how they were named.
@@ -28,7 +28,8 @@ pub(super) fn draw(data: &Data, given: &[String], ships: Vec<Arc<Blueprint>>, pa
     offscreen.app.insert_resource(Exhibits::line_up(ships)).insert_resource(camera);
     offscreen.app.world_mut().trigger(StageRequest::Load(Scene::of(&first)));
     let (picture, _) = offscreen.shoot(Duration::ZERO)?;
-    spare_inputs(&[path.to_owned()], offscreen.pictures_in_use())?;
-    write_png(path, &picture.into()).map_err(|error| format!("cannot write {}: {error}", path.shown()))?;
+    let mut outputs = Outputs::sparing([offscreen.catalogue()], offscreen.pictures_in_use());
+    outputs.add(path, OutputKind::Png, &png_of(&picture.into())?)?;
+    outputs.commit()?;
     Ok(Basis::none().noting(offscreen.app.world().resource::<ArtStore>().problems().map(ToString::to_string)))
 }

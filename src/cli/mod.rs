@@ -14,6 +14,7 @@ mod entrants;
 mod line_up;
 mod list;
 mod lsp;
+mod manual;
 mod new;
 mod pack;
 #[cfg(feature = "engine")]
@@ -26,11 +27,13 @@ mod simulate;
 mod stats;
 #[cfg(feature = "engine")]
 mod trials;
+mod undo;
 mod upgrade;
 #[cfg(not(feature = "engine"))]
 mod without_engine;
+mod writing;
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use answer::{Answer, Basis, Body, Failure, Outcome};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -40,7 +43,7 @@ use without_engine::{
     self as bench, self as duel, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
-use crate::{base::diagnostic::printable, base::shown::Shown, data::naev::reference_page};
+use crate::{base::diagnostic::printable, data::naev::reference_page};
 
 /// A ship viewer and flight sandbox for people who design ships for Naev.
 #[derive(Parser)]
@@ -70,6 +73,8 @@ enum Command {
     Check(check::Options),
     /// Rewrite a plugin for a later game
     Upgrade(upgrade::Options),
+    /// Take back the latest change that Shakedown made to a plugin
+    Undo(undo::Options),
     /// Check a plugin, and zip it for publishing
     Pack(pack::Options),
     /// Show ships' figures side by side
@@ -113,6 +118,7 @@ pub fn run() -> ExitCode {
         Some(Command::Remake(options)) => remake::run(&data, &options),
         Some(Command::Check(options)) => check::run(&data, &options),
         Some(Command::Upgrade(options)) => upgrade::run(&data, &options),
+        Some(Command::Undo(options)) => undo::run(&options),
         Some(Command::Pack(options)) => pack::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
@@ -122,10 +128,7 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(options)) => bench::run(&data, &options),
         Some(Command::Lsp(_)) => lsp::run(&data),
         Some(Command::Reference) => Ok(Answer::new(Body::Script(reference_page().into_bytes()), Basis::none())),
-        Some(Command::Manual { folder }) => fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-            .map(|()| Answer::new(Body::Nothing, Basis::none()))
-            .map_err(|error| format!("cannot write in {}: {error}", folder.shown()).into()),
+        Some(Command::Manual { folder }) => manual::run(Cli::command(), &folder),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);

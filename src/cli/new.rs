@@ -6,15 +6,13 @@ use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
     entrants::{blueprint, files_among},
     progress_bar, within,
+    writing::Writing,
 };
 use crate::{
     base::{diagnostic::Diagnostic, limits},
     data::naev::Grid,
     model::{blueprint::Aids, fitting::Fit},
-    tools::{
-        import::{Art, Kind, NewShip, Nose, Progress, Refusal},
-        rewrite::Rewrite,
-    },
+    tools::import::{Art, Kind, NewShip, Nose, Progress, Refusal},
 };
 
 #[derive(clap::Args)]
@@ -44,6 +42,8 @@ pub(super) struct Options {
     /// Replace a ship of this name in the plugin, and any file in the way
     #[arg(long, visible_alias = "overwrite")]
     force: bool,
+    #[command(flatten)]
+    writing: Writing,
 }
 
 /// How an artist's file is read.
@@ -95,9 +95,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         Refusal::InTheWay(what) => Failure::Input(format!("{what}; `--force` replaces it")),
         Refusal::Other(why) => Failure::Input(why),
     })?;
-    made.write()?;
+    let written = options.writing.write(made.change, &catalogue.layers)?;
     let basis = Basis::of_findings(findings).noting(order.art.notes.clone());
-    Ok(Answer::new(Body::Text(made.report.join("\n")), basis).remarking(written(&made.rewrites)))
+    Ok(Answer::new(Body::Lines(made.report), basis).remarking(written))
 }
 
 /// Does `work` under a bar that counts its frames.
@@ -107,10 +107,4 @@ pub(super) fn rendering<T>(work: impl FnOnce(Progress) -> T) -> T {
         bar.set_length(frames as u64);
         bar.inc(1);
     })
-}
-
-pub(super) fn written(rewrites: &[Rewrite]) -> impl Iterator<Item = String> {
-    rewrites
-        .iter()
-        .map(|rewrite| format!("{} {}", if rewrite.after.is_some() { "Wrote" } else { "Removed" }, rewrite.shown))
 }

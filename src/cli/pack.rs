@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people, data::spare_inputs};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people};
 use crate::{
     base::{shown::Shown, storage::Canonical},
     data::layers::{DEFAULT_PRIORITY, Manifest},
     tools::{
-        manifest::write_manifests,
+        change::{self, Change},
+        manifest::provide_manifests,
         pack::{Film, Packing, Refusal},
     },
 };
@@ -31,7 +32,7 @@ pub(super) struct Options {
     /// Leave the clips out of that page, since each takes a while
     #[arg(long, requires = "page")]
     no_clips: bool,
-    /// A file or folder in the plugin to pack although it looks stray
+    /// A file or folder in the plugin to pack although the game has no use for it
     #[arg(long, value_name = "PATH")]
     keep: Vec<PathBuf>,
     /// Pack what links lead to outside the plugin's folder
@@ -56,12 +57,14 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     } else if !folder.is_dir() {
         return Err(format!("there is no folder {}", folder.shown()).into());
     }
-    spare_inputs(std::slice::from_ref(output), &data.data)?;
+
     let named = std::slice::from_ref(folder);
     let mut notes = Vec::new();
     if options.add_manifest && !Manifest::is_in(folder) {
         let name = folder.canonical()?.file_name().unwrap_or_default().display().to_string();
-        write_manifests(folder, &name, data.read(named)?.era(), DEFAULT_PRIORITY)?;
+        let (mut catalogue, mut change) = (data.read(named)?, Change::new("Add a manifest"));
+        provide_manifests(&mut change, &catalogue.layers, folder, &name, catalogue.era(), DEFAULT_PRIORITY)?;
+        change.write(&mut catalogue.layers)?;
         notes.push("the manifest is new, so look over its author, version and description".to_owned());
     }
     if page.is_some() && !options.no_clips && FILM.is_none() {
@@ -80,22 +83,29 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     let packed = match packing.run(data.layers(named)?, data.choices(&[])?, |stage| spinner.set_message(stage)) {
         Ok(packed) => packed,
-        Err(refusal) => return refuse(&refusal),
+        Err(Refusal::Unwritten(why @ (change::Refusal::IsInput(_) | change::Refusal::IsData(_)))) => {
+            return Err(why.into());
+        }
+        Err(refusal) => return refuse(&refusal, notes),
     };
     let left_out = packed.left_out.iter().map(|stray| format!("Left out {stray}"));
     let zip = format!("Wrote {}: {}", output.shown(), packed.summary());
     let page = page.iter().map(|page| format!("Wrote {}", page.shown()));
-    let answer = Answer::new(Body::Rendered(for_people(&packed.warnings, false)), Basis::none().noting(notes));
+    let answer = Answer::new(
+        Body::Rendered(for_people(&packed.warnings, false)),
+        Basis::none().noting(notes).noting(packed.notes.clone()),
+    );
     Ok(answer.remarking(left_out.chain(page).chain([zip])))
 }
 
-fn refuse(refusal: &Refusal) -> Outcome {
+fn refuse(refusal: &Refusal, notes: Vec<String>) -> Outcome {
     let (findings, advice) = match refusal {
         Refusal::Mistakes(findings) => (findings.as_slice(), ""),
         Refusal::NoManifest(_) => (&[][..], "; `--add-manifest` writes one"),
         Refusal::OutwardLink { .. } => (&[][..], "; `--follow-links` packs what it leads to"),
-        Refusal::Other(_) => (&[][..], ""),
+        Refusal::Incomplete(findings) => (findings.as_slice(), "; `--keep PATH` packs a file that is left out"),
+        Refusal::Unwritten(_) | Refusal::Other(_) => (&[][..], ""),
     };
-    let answer = Answer::new(Body::Rendered(for_people(findings, false)), Basis::none());
+    let answer = Answer::new(Body::Rendered(for_people(findings, false)), Basis::none().noting(notes));
     Ok(answer.remarking([format!("error: not packed: {refusal}{advice}")]).failing_if(true))
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::{
     Answer, Basis, Body, Data, Outcome,
     entrants::files_among,
-    new::{Reading, rendering, written},
+    new::{Reading, rendering},
+    writing::Writing,
 };
 use crate::{base::shown::Shown, tools::import::Remake};
 
@@ -28,13 +29,15 @@ pub(super) struct Options {
     art: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
-    /// The plugin that takes the files, if the ship's own are installed, zipped or built in
+    /// The plugin that takes the files [default: the folder that holds the ship's art]
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
+    #[command(flatten)]
+    writing: Writing,
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let Options { ship, polygons, sheets, portrait, art, reading, into } = options;
+    let Options { ship, polygons, sheets, portrait, art, reading, into, writing } = options;
     let mut named = files_among(std::slice::from_ref(ship));
     named.extend(into.clone().filter(|into| into.is_dir()));
     let catalogue = data.read(&named)?;
@@ -52,7 +55,10 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         plugin: into.clone(),
     };
     let remade = rendering(|progress| order.make(&catalogue, ship, progress))?;
-    remade.write()?;
-    let done = format!("Made the art of the {name} again, in {}.", remade.folder.shown());
-    Ok(Answer::new(Body::Text(done), Basis::none().noting(remade.notes)).remarking(written(&remade.rewrites)))
+    let written = writing.write(remade.change, &catalogue.layers)?;
+    let done = match written.is_empty() {
+        true => format!("Made the art of the {name} again, and it is just as it was."),
+        false => format!("Made the art of the {name} again, in {}.", remade.folder.shown()),
+    };
+    Ok(Answer::new(Body::Lines(vec![done]), Basis::none().noting(remade.notes)).remarking(written))
 }

@@ -67,7 +67,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let mut app = app::windowed(catalogue, window)?;
     let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     // Waking fails only once the window has closed.
-    app::cancel_on_interrupt(app.world().resource(), move || _ = event_loop.send_event(WinitUserEvent::WakeUp))?;
+    app::cancel_on_interrupt(app.world().resource(), move || _ = event_loop.send_event(WinitUserEvent::WakeUp));
     app.insert_resource(opening)
         .insert_resource(pace)
         .insert_resource(settings)

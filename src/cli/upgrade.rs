@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, writing::Writing};
 use crate::{
     base::{
         diagnostic::{Diagnostic, counted, printable, tidy},
@@ -12,8 +12,7 @@ use crate::{
     data::naev::Era,
     tools::{
         check::grouped,
-        rewrite,
-        upgrade::{Moved, Upgrade},
+        upgrade::{Moved, Upgrade, UpgradeError},
     },
 };
 
@@ -27,31 +26,44 @@ pub(super) struct Options {
     /// Show the changes as a diff, and write nothing
     #[arg(long)]
     diff: bool,
+    #[command(flatten)]
+    writing: Writing,
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let Options { path, to, diff } = options;
+    let Options { path, to, diff, writing } = options;
     if *to == Era::Naikari {
         return Err(Failure::Usage("Naikari is a fork, and not a later Naev to upgrade to".to_owned()));
     }
     let catalogue = data.read(std::slice::from_ref(path))?;
     let places = [path.clone(), path.join("dat")].map(|place| place.canonical().ok().filter(|place| place.is_dir()));
-    let height = catalogue.layers.iter().rposition(|layer| places.iter().flatten().any(|place| *place == layer.place));
-    let height = height
-        .ok_or_else(|| format!("{} is not the folder of a plugin; a zip must be unpacked first", path.shown()))?;
-    let Upgrade { from, rewrites, mut tasks, moved } = Upgrade::plan(&catalogue, height, *to)?;
+    let layer = catalogue.layers.iter().rfind(|layer| places.iter().flatten().any(|place| *place == layer.place));
+    let layer =
+        layer.ok_or_else(|| format!("{} is not the folder of a plugin; a zip must be unpacked first", path.shown()))?;
+    let Upgrade { from, change, fixes, mut tasks, mut doubts, moved } = match Upgrade::plan(&catalogue, layer, *to) {
+        Ok(upgrade) => upgrade,
+        Err(UpgradeError::Unusable(problem)) => return Err(problem.into()),
+        Err(ref error @ UpgradeError::UnknownEra { ref values, .. }) => {
+            let refusal = format!("error: {error}. Say which with `--era`. No file was changed");
+            let lines = values.iter().map(ToString::to_string).chain([refusal]);
+            return Ok(Answer::new(Body::Nothing, Basis::none()).remarking(lines).failing_if(true));
+        }
+    };
     tidy(&mut tasks);
-
-    let verb = if *diff { "Would change" } else { "Changed" };
+    tidy(&mut doubts);
     let mut report = Vec::new();
     report.extend(section("Figures that move, for each ship as it is sold:", moved.iter().map(describe_ship)));
     report.extend(section("For a person to do:", grouped(&tasks).iter().flat_map(|group| describe_task(group))));
-    report.push(format!("{verb} {}, from {} to {to}", counted(rewrites.len(), "file"), from.game()));
+    report.extend(section("Values whose era is in doubt, to look over:", doubts.iter().map(ToString::to_string)));
+    let verb = if *diff { "Would change" } else { "Changed" };
+    let fixes =
+        if fixes == 0 { String::new() } else { format!(", with the safe fixes of {}", counted(fixes, "finding")) };
+    report.push(format!("{verb} {}, from {} to {to}{fixes}", counted(change.files().len(), "file"), from.game()));
     if *diff {
-        return Ok(Answer::new(Body::Diff(rewrite::diff(&rewrites)), Basis::none()).remarking(report));
+        return Ok(Answer::new(Body::Diff(change.diff()), Basis::none()).remarking(report));
     }
-    rewrite::write_all(&rewrites)?;
-    Ok(Answer::new(Body::Text(report.join("\n")), Basis::none()))
+    writing.write(change, &catalogue.layers)?;
+    Ok(Answer::new(Body::Lines(report), Basis::none()))
 }
 
 fn section(title: &str, lines: impl Iterator<Item = String>) -> Vec<String> {

@@ -17,7 +17,7 @@ use super::{
     sim::SimulationPlugin,
     view,
 };
-use crate::{data::catalogue::Catalogue, engine::sim::Cancel};
+use crate::{base::writer::interrupt, data::catalogue::Catalogue, engine::sim::Cancel};
 
 fn engine() -> PluginGroupBuilder {
     // With Bevy's one thread for loading on a small machine, a sheet and its glow would be decoded in turn.
@@ -66,14 +66,10 @@ pub(crate) fn headless(catalogue: Catalogue) -> Result<App, String> {
 }
 
 /// Makes Ctrl+C and SIGTERM set `cancel` and then call `wake`, so that the program can tidy up. A second ends it at once.
-pub(crate) fn cancel_on_interrupt(cancel: &Cancel, wake: impl Fn() + Send + 'static) -> Result<(), String> {
+pub(crate) fn cancel_on_interrupt(cancel: &Cancel, wake: impl Fn() + Send + 'static) {
     let cancel = cancel.clone();
-    let handler = move || {
-        if cancel.is_set() {
-            std::process::exit(1);
-        }
+    interrupt::listen(move || {
         cancel.set();
         wake();
-    };
-    ctrlc::set_handler(handler).map_err(|error| error.to_string())
+    });
 }

@@ -7,7 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Idle, Page, SandboxSystems};
+use super::{Idle, Page, SandboxSystems, SlotsChanged};
 use crate::{
     data::{catalogue::Catalogue, naev::Definitions},
     engine::sim::{Built, Cancel, Duel, Player, Stage, Wing},
@@ -22,7 +22,7 @@ use crate::{
 const MOST_OF_A_CLASS: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Arena>().add_systems(Update, run.in_set(SandboxSystems));
+    app.init_resource::<Arena>().add_systems(Update, (follow_slots, run).chain().in_set(SandboxSystems));
 }
 
 #[derive(Resource)]
@@ -184,6 +184,14 @@ impl Arena {
                 *tally = duel.as_ref().ok().map(|duel| duel.tally(outcomes));
             }
         }
+    }
+}
+
+fn follow_slots(mut changes: MessageReader<SlotsChanged>, mut arena: ResMut<Arena>) {
+    for change in changes.read() {
+        let Arena { wingmates, matches, .. } = &mut *arena;
+        let members = wingmates.iter_mut().chain(matches.iter_mut().flat_map(|one| &mut one.opponents));
+        members.for_each(|member| change.carry(&member.entry.ship, &mut member.entry.fit));
     }
 }
 

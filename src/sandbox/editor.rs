@@ -1,27 +1,41 @@
 //! Unsaved edits to files: making them, undoing them, saving them, and not losing them.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::PathBuf,
+    sync::Arc,
+};
 
 use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
 
-use super::{NewOutfit, Notices, Open, SandboxSystems, Settings, Tab};
+use super::{Destination, NewOutfit, Notices, Open, SandboxSystems, Settings, Tab, Writer};
 use crate::{
-    base::{diagnostic::Location, shown::Shown, storage::Canonical, xml::Route},
+    base::{
+        diagnostic::{Location, counted},
+        limits,
+        shown::Shown,
+        xml::Route,
+    },
     data::{
-        catalogue::{Catalogue, Drafts},
-        naev::Referent,
+        catalogue::{Catalogue, DataFile},
+        layers::Layers,
+        naev::{Referent, SlotId},
     },
     engine::{
-        loading::{Input, LiveLayers},
+        loading::LiveLayers,
         sim::{Built, Player},
     },
-    tools::edit::{self, Conflict, Draft, Edit, Home, Record, SaveError},
+    tools::{
+        change::Refusal,
+        edit::{self, Conflict, Draft, Edit, Record, Save},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<EditRequest>()
         .init_resource::<Editor>()
-        .add_systems(Update, (follow_disk, serve, guard_exit).chain().in_set(SandboxSystems));
+        .add_systems(Update, (follow_disk, serve, share_drafts, guard_exit).chain().in_set(SandboxSystems));
 }
 
 /// What the panels ask of the editor. Those with no path concern the file whose form is open.
@@ -44,9 +58,11 @@ pub(crate) enum EditRequest {
     /// −1 undoes and 1 redoes.
     Step(isize),
     Review,
+    /// Saves every file that has edits, or else none.
     Save {
-        path: String,
-        overwrite: bool,
+        /// The paths whose files may be replaced although they have changed on disk.
+        overwriting: Vec<String>,
+        follows_links: bool,
     },
     Discard(String),
     NewShip {
@@ -78,11 +94,12 @@ impl Subject {
 pub(crate) enum Dialog {
     #[default]
     None,
-    /// The diff of one file. `trouble` is why the last try at saving it failed.
+    /// The diff of every file that has edits.
     Review {
-        path: String,
+        /// Why the last try at saving failed.
         trouble: Option<String>,
-        conflict: bool,
+        /// Whether that was for a link that leads out of its plugin.
+        is_link: bool,
     },
     /// The question of which side wins each conflict. Those that are `yielded` go to the file on disk.
     Merge {
@@ -98,6 +115,8 @@ pub(crate) enum Dialog {
     Import,
     /// The offer of what a killed window left.
     Recover,
+    /// What taking back the latest change to the files would do.
+    Undo,
 }
 
 #[derive(Resource, Default)]
@@ -106,6 +125,10 @@ pub(crate) struct Editor {
     pub drafts: BTreeMap<String, Draft>,
     /// By path, the values that a draft and its file on disk have both changed.
     pub conflicts: BTreeMap<String, Vec<Conflict>>,
+    /// The paths whose files on disk are no longer those that their drafts began from, and could not be merged.
+    outdated: BTreeSet<String>,
+    /// The slot that the user has just removed from the file at some path, until fits have followed that.
+    pub removed_slot: Option<(String, SlotId)>,
     /// What has been opened from the flown craft, each from the one before. The last has its form showing.
     pub opened: Vec<Subject>,
     pub dialog: Dialog,
@@ -118,78 +141,80 @@ impl Editor {
         self.drafts.iter().filter(|(_, draft)| draft.is_dirty())
     }
 
-    /// What stands in for the files in the catalogue.
-    pub fn unsaved_files(&self) -> Drafts {
-        self.unsaved().map(|(path, draft)| (path.clone(), draft.file().clone())).collect()
-    }
-
     /// Whether the file under a draft has changed since the draft began.
-    pub fn is_in_conflict(&self, path: &str, catalogue: &Catalogue) -> bool {
-        let is_current = |draft: &Draft| {
-            catalogue.readings.latest(path).is_some_and(|saved| saved.is_ok_and(|saved| draft.is_based_on(&saved)))
+    pub fn is_in_conflict(&self, path: &str) -> bool {
+        self.outdated.contains(path) && self.drafts.get(path).is_some_and(Draft::is_dirty)
+    }
+
+    /// What saving would do, if files that are not the user's own go into `plugin`.
+    pub fn saving(&self, catalogue: &Catalogue, plugin: &std::path::Path) -> io::Result<Save> {
+        Save::of(self.unsaved().map(|(_, draft)| draft), catalogue, plugin)
+    }
+
+    /// Shows what saving would change, once any conflicts are settled.
+    fn review(&mut self) {
+        let clashing = self.unsaved().map(|(path, _)| path).find(|path| self.conflicts.contains_key(*path));
+        self.dialog = match clashing {
+            Some(path) => Dialog::Merge { path: path.clone(), yielded: Vec::new() },
+            None if self.unsaved().next().is_none() => Dialog::None,
+            None => Dialog::Review { trouble: None, is_link: false },
         };
-        self.drafts.get(path).is_some_and(|draft| draft.is_dirty() && !is_current(draft))
-    }
-
-    /// Shows what saving a draft would change, once any conflicts are settled.
-    fn review(&mut self, path: String) {
-        self.dialog = if self.conflicts.contains_key(&path) {
-            Dialog::Merge { path, yielded: Vec::new() }
-        } else {
-            Dialog::Review { path, trouble: None, conflict: false }
-        };
-    }
-
-    /// One Ctrl+S goes through every file that is unsaved.
-    fn review_next(&mut self) {
-        let next = self.unsaved().next().map(|(path, _)| path.clone());
-        self.dialog = Dialog::None;
-        next.into_iter().for_each(|path| self.review(path));
-    }
-
-    pub fn home(draft: &Draft, catalogue: &Catalogue, settings: &Settings) -> Home {
-        Home::of(catalogue, draft.origin(), &settings.plugin.clone().unwrap_or_else(Home::default_plugin))
     }
 }
 
+/// The file at `path` as it is on disk, if it can be read.
+fn read_saved(layers: &Layers, path: &str) -> Option<DataFile> {
+    DataFile::load(&layers.saved(), path).ok()
+}
+
 /// A draft with nothing unsaved gives way to a newer file. One with edits is merged with it, unless the two conflict.
-fn follow_disk(mut saving: Saving, mut drafts: ResMut<Input<Drafts>>) {
-    let Saving { editor, catalogue, layers, notices, .. } = &mut saving;
-    if !catalogue.is_changed() {
+fn follow_disk(mut saving: Saving) {
+    let Saving { editor, catalogue, writer, notices, .. } = &mut saving;
+    if !catalogue.is_changed() || editor.drafts.is_empty() {
         return;
     }
+    let on_disk = writer.layers.get().saved();
     let known = std::mem::take(&mut editor.conflicts);
-    let Editor { drafts: open, conflicts, dialog, .. } = &mut **editor;
-    let mut has_merged = false;
-    open.retain(|path, draft| {
-        // Just after a save, the catalogue still has the version before it.
-        let is_behind = layers.get().changed_since(&catalogue.layers, |changed| changed == path);
-        let Some(Ok(saved)) = catalogue.readings.latest(path).filter(|_| !is_behind) else {
-            return is_behind || draft.is_dirty();
+    let Editor { drafts, conflicts, outdated, dialog, .. } = &mut **editor;
+    outdated.clear();
+    drafts.retain(|path, draft| {
+        let saved = match on_disk.read(path, limits::TEXT_BYTES) {
+            Ok((origin, bytes)) if draft.is_based_on(&bytes) => {
+                draft.move_to(&origin);
+                return true;
+            }
+            _ if !draft.is_dirty() => return false,
+            read => read.and_then(|(origin, bytes)| DataFile::parse(origin, &bytes)),
         };
-        if draft.is_based_on(&saved) {
-            draft.move_to(&saved.source.origin);
+        let clashes = saved.as_ref().map(|saved| draft.conflicts_with(saved)).unwrap_or_default();
+        if saved.is_ok_and(|saved| clashes.is_empty() && draft.merge_with(&saved, &[])) {
+            notices.say(format!("{} changed on disk, and your edits were merged with it.", draft.origin().display));
             return true;
-        } else if !draft.is_dirty() {
-            return false;
-        }
-        let clashes = draft.conflicts_with(&saved);
-        if clashes.is_empty() && draft.merge_with(&saved, &[]) {
-            notices.say(format!("{path} changed on disk, and your edits were merged with it."));
-            has_merged = true;
         } else if !clashes.is_empty() {
             if !known.contains_key(path) && matches!(dialog, Dialog::None | Dialog::Review { .. }) {
                 *dialog = Dialog::Merge { path: path.clone(), yielded: Vec::new() };
             }
             conflicts.insert(path.clone(), clashes);
         }
+        outdated.insert(path.clone());
         true
     });
-    if has_merged {
-        if let Dialog::Review { trouble, conflict, .. } = dialog {
-            (*trouble, *conflict) = (None, false);
-        }
-        drafts.0 = editor.unsaved_files();
+}
+
+/// Lays the drafts that have edits over their files, which has those files read again like any that are saved.
+fn share_drafts(
+    editor: Res<Editor>,
+    catalogue: Res<Catalogue>,
+    mut layers: ResMut<LiveLayers>,
+    mut shared: Local<Vec<Arc<DataFile>>>,
+) {
+    let files = || editor.unsaved().map(|(_, draft)| draft.file());
+    // A change to the layers may have put another file beneath a draft.
+    if files().map(Arc::as_ptr).ne(shared.iter().map(Arc::as_ptr)) || (catalogue.is_changed() && !shared.is_empty()) {
+        *shared = files().cloned().collect();
+        let texts = editor.unsaved().map(|(path, draft)| (path.clone(), draft.file().source.encode().into()));
+        // No folder has come or gone, so the watcher has nothing to do.
+        layers.bypass_change_detection().change(|layers| layers.replace_unsaved(&texts.collect()));
     }
 }
 
@@ -197,7 +222,8 @@ fn follow_disk(mut saving: Saving, mut drafts: ResMut<Input<Drafts>>) {
 struct Saving<'w> {
     editor: ResMut<'w, Editor>,
     catalogue: Res<'w, Catalogue>,
-    layers: ResMut<'w, LiveLayers>,
+    writer: Writer<'w>,
+    destination: Res<'w, Destination>,
     settings: ResMut<'w, Settings>,
     notices: ResMut<'w, Notices>,
 }
@@ -205,25 +231,26 @@ struct Saving<'w> {
 fn serve(
     mut requests: MessageReader<EditRequest>,
     mut saving: Saving,
-    mut drafts: ResMut<Input<Drafts>>,
+
     player: Option<Single<&Built, With<Player>>>,
     mut open: MessageWriter<Open>,
 ) {
-    let mut is_stale = false;
     for request in requests.read() {
         let ship = player.as_ref().and_then(|player| player.as_ship()).map(|ship| ship.hull().clone());
         let own = player.as_ref().map(|player| player.origin().path.clone()).unwrap_or_default();
         let path = saving.editor.opened.last().map_or(own.clone(), |subject| subject.path.clone());
         match request {
             EditRequest::Edit { path, edit } => {
-                let Some(file) = saving.catalogue.file(path) else { continue };
+                let Some(draft) = saving.draft(path) else { continue };
+                let changed = draft.apply(edit.clone());
                 let editor = &mut *saving.editor;
-                let changed = editor.drafts.entry(path.clone()).or_insert_with(|| Draft::of(file)).apply(edit.clone());
+                if let Some(slot) = edit.removed_slot().filter(|_| changed) {
+                    editor.removed_slot = Some((path.clone(), slot));
+                }
                 // A drag on the hull brings the ship's form back, so that Undo takes back that drag.
                 if changed && *path == own && editor.opened.last().is_some_and(|subject| subject.path != own) {
                     editor.opened.clear();
                 }
-                is_stale |= changed;
             }
             EditRequest::Open(referent, name) => {
                 let Some((document, route)) = Record::place_of(&saving.catalogue, *referent, name) else { continue };
@@ -239,84 +266,91 @@ fn serve(
                     saving.notices.fail(format!("{error}. {advice}"));
                 }
             }
-            EditRequest::Merge { path, yielded } => {
-                saving.merge(path, yielded);
-                is_stale = true;
-            }
+            EditRequest::Merge { path, yielded } => saving.merge(path, yielded),
             EditRequest::EndGesture => saving.editor.drafts.values_mut().for_each(Draft::end_gesture),
-            EditRequest::Step(by) => {
-                is_stale |= saving.editor.drafts.get_mut(&path).map(|draft| draft.step(*by)).is_some()
+            EditRequest::Step(by) => saving.editor.drafts.get_mut(&path).into_iter().for_each(|draft| draft.step(*by)),
+            EditRequest::Review if saving.editor.unsaved().next().is_none() => {
+                saving.notices.say("There is nothing to save.")
             }
-            EditRequest::Review => {
-                let path = Some(path).filter(|path| saving.editor.drafts.get(path).is_some_and(Draft::is_dirty));
-                match path.or_else(|| saving.editor.unsaved().next().map(|(path, _)| path.clone())) {
-                    Some(path) => saving.editor.review(path),
-                    None => saving.notices.say("There is nothing to save."),
-                }
-            }
-            EditRequest::Save { path, overwrite } => {
-                saving.save(path, *overwrite);
-                is_stale = true;
-            }
+            EditRequest::Review => saving.editor.review(),
+            EditRequest::Save { overwriting, follows_links } => saving.save(overwriting, *follows_links),
             EditRequest::Discard(path) => {
                 saving.editor.drafts.remove(path);
-                saving.editor.review_next();
-                is_stale = true;
+                saving.editor.review();
             }
             EditRequest::NewShip { name, folder } => {
-                match ship.map(|ship| edit::new_ship(&saving.catalogue, &ship, name, folder)) {
-                    Some(Ok(file)) => {
-                        saving.notices.say(format!("Made the plugin {}", folder.shown()));
-                        saving.layers.change(|layers| layers.refresh(&folder.canonical().into_iter().collect()));
+                let Some(ship) = ship else { continue };
+                let made = edit::new_ship(&saving.catalogue, &ship, name, folder).map_err(|error| error.to_string());
+                match made.and_then(|(change, file)| {
+                    saving.writer.write(&change).map(|()| file).map_err(|why| why.to_string())
+                }) {
+                    Ok(file) => {
+                        saving.notices.say(format!("Made the {} in {}", name.trim(), folder.shown()));
                         saving.editor.dialog = Dialog::None;
                         open.write(Open(file));
                     }
-                    Some(Err(error)) => saving.notices.fail(format!("Cannot make the ship: {error}")),
-                    None => {}
+                    Err(why) => saving.notices.fail(format!("Cannot make the ship: {why}")),
                 }
             }
         }
-    }
-    if is_stale {
-        drafts.0 = saving.editor.unsaved_files();
     }
 }
 
 impl Saving<'_> {
+    /// The draft of the file at `path`, which is started if it has none.
+    fn draft(&mut self, path: &str) -> Option<&mut Draft> {
+        if !self.editor.drafts.contains_key(path) {
+            // Just after edits are discarded, the catalogue still has them.
+            let file = match self.catalogue.layers.unsaved_paths().any(|unsaved| unsaved == path) {
+                true => Arc::new(read_saved(&self.writer.layers.get(), path)?),
+                false => self.catalogue.file(path)?.clone(),
+            };
+            self.editor.drafts.insert(path.to_owned(), Draft::of(&file));
+        }
+        self.editor.drafts.get_mut(path)
+    }
+
     fn merge(&mut self, path: &str, yielded: &[Conflict]) {
-        let (draft, saved) = (self.editor.drafts.get_mut(path), self.catalogue.readings.good.get(path));
-        if draft.zip(saved).is_some_and(|(draft, saved)| draft.merge_with(saved, yielded)) {
-            self.editor.conflicts.remove(path);
+        let both = self.editor.drafts.get_mut(path).zip(read_saved(&self.writer.layers.get(), path));
+        let is_merged = both.is_some_and(|(draft, saved)| draft.merge_with(&saved, yielded));
+        self.editor.conflicts.remove(path);
+        if is_merged {
+            self.editor.outdated.remove(path);
             self.editor.dialog = Dialog::None;
         } else {
-            self.editor.dialog = Dialog::Review { path: path.to_owned(), trouble: None, conflict: true };
+            self.editor.review();
         }
     }
 
-    fn save(&mut self, path: &str, overwrite: bool) {
-        let Some(draft) = self.editor.drafts.get_mut(path) else { return };
-        let home = Editor::home(draft, &self.catalogue, &self.settings);
-        let saved = home
-            .prepare(self.catalogue.era_of(draft.origin()))
-            .map_err(SaveError::from)
-            .and_then(|()| draft.save(home.file(), overwrite));
-        if let Err(error) = saved {
-            let conflict = matches!(error, SaveError::Conflict);
-            let trouble = Some(format!("Not saved: {error}."));
-            self.editor.dialog = Dialog::Review { path: path.to_owned(), trouble, conflict };
-            return;
+    fn save(&mut self, overwriting: &[String], follows_links: bool) {
+        let refused = |why: &dyn std::fmt::Display, is_link| Dialog::Review {
+            trouble: Some(format!("Not saved: {why}.")),
+            is_link,
+        };
+        let Save { files, mut change } =
+            match self.editor.saving(&self.catalogue, &self.destination.folder(&self.settings)) {
+                Ok(save) => save,
+                Err(error) => return self.editor.dialog = refused(&error, false),
+            };
+        if files.iter().any(|file| file.is_unseen && !overwriting.contains(&file.path)) {
+            return self.editor.review();
         }
-        self.editor.review_next();
-        let shown = self.layers.change(|layers| {
-            // Told now, or the old version would show until the watcher had reported the new one.
-            let plugin = if let Home::Override { plugin, .. } = &home { Some(plugin.as_path()) } else { None };
-            layers.refresh(&plugin.unwrap_or(home.file()).canonical().into_iter().collect());
-            plugin.map_or(Ok(()), |plugin| layers.add(plugin)).map_err(|problem| problem.to_string())?;
-            home.hidden_in(layers, path).map_or(Ok(()), Err)
-        });
-        match shown {
-            Ok(()) => self.notices.wrote(home.file(), Ok(())),
-            Err(why) => self.notices.fail(format!("Saved {}, but it is not in use: {why}", home.file().shown())),
+        change.follows_links = follows_links;
+        if let Err(refusal) = self.writer.write(&change) {
+            return self.editor.dialog =
+                refused(&refusal, matches!(refusal, Refusal::LeadsOut { .. }) && !follows_links);
+        }
+        self.editor.drafts.values_mut().for_each(Draft::mark_saved);
+        self.editor.dialog = Dialog::None;
+        let layers = self.writer.layers.get().saved();
+        match &files[..] {
+            [file] => self.notices.wrote(&file.home.file(), Ok(())),
+            _ => self.notices.say(format!("Saved {}", counted(files.len(), "file"))),
+        }
+        for file in &files {
+            if let Some(why) = file.home.hidden_in(&layers, &file.path) {
+                self.notices.fail(format!("Saved {}, but it is not in use: {why}", file.home.file().shown()));
+            }
         }
     }
 }

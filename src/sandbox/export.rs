@@ -4,16 +4,21 @@ use std::{
     collections::BTreeSet,
     ffi::OsString,
     fs, io,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Child, Command, Stdio},
 };
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use tempfile::TempDir;
 
 use super::{ClipSettings, Notices, SandboxSystems, Settings};
 use crate::{
-    base::{diagnostic::quoted, shown::Shown, user_files::NewName},
+    base::{
+        diagnostic::quoted,
+        limits,
+        shown::Shown,
+        storage,
+        writer::own::{NewName, Scratch},
+    },
     data::{catalogue::Catalogue, layers::Role},
     engine::{
         hud::Overlays,
@@ -52,7 +57,7 @@ struct Job {
     process: Child,
     output: NewName,
     /// Holds the scene, the unsaved edits and `LOG`.
-    scratch: TempDir,
+    scratch: Scratch,
 }
 
 #[derive(SystemParam)]
@@ -68,17 +73,16 @@ struct Session<'w> {
 impl Session<'_> {
     fn launch(&self, export: &Export) -> io::Result<Job> {
         let scene = self.stage.scene();
-        let scratch = tempfile::tempdir()?;
+        let scratch = Scratch::new()?;
         let mut command = Command::new(std::env::current_exe()?);
         let (output, ships) = match export {
             Export::Clip(saved) => {
-                let file = scratch.path().join("demo.toml");
                 let (flag, demo) = match (saved, &*self.playback) {
                     (Some(saved), _) => ("--demo", Demo::load(saved).map_err(io::Error::other)?),
                     (_, Playback::Playing(demo)) => ("--demo", demo.clone()),
                     _ => ("--scene", Demo::new(scene.clone(), None)),
                 };
-                demo.save(&file)?;
+                let file = scratch.holding("demo.toml", demo.text().as_bytes())?;
                 command.args(["record", "--time-mod", &format!("{:?}", self.pace.rule).to_lowercase(), flag]).arg(file);
                 let ClipSettings { format, size: [width, height], fps, hud, title } = self.settings.clip;
                 command.args(["--size", &format!("{width}x{height}"), "--fps", &fps.to_string()]);
@@ -94,28 +98,30 @@ impl Session<'_> {
         command.arg(&output.path).args(data_arguments(&self.catalogue));
         // What is flying differs from the disk where a file has unsaved edits, or is broken and has its last good version.
         let catalogue = &self.catalogue;
-        let differing: BTreeSet<&String> = catalogue.drafts.keys().chain(catalogue.readings.broken.keys()).collect();
+        let differing: BTreeSet<&String> =
+            catalogue.layers.unsaved_paths().chain(catalogue.readings.broken.keys()).collect();
         for (number, (path, file)) in
             differing.into_iter().filter_map(|path| Some((path, catalogue.file(path)?))).enumerate()
         {
-            let copy = scratch.path().join(number.to_string());
-            fs::write(&copy, file.source.encode())?;
+            let copy = scratch.holding(&number.to_string(), &file.source.encode())?;
             command.arg("--draft").arg(path).arg(copy);
         }
         command.arg("--").args(ships);
-        let log = fs::File::create(scratch.path().join(LOG))?;
+        let log = scratch.create(LOG)?;
         let process = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn()?;
         Ok(Job { process, output, scratch })
     }
 }
 
-/// Records the showcase of `ship` as it is on disk, and waits for that to end.
-pub(crate) fn film_showcase(catalogue: &Catalogue, ship: &str, file: &Path) -> io::Result<()> {
+/// Records the showcase of `ship` as it is on disk, and returns the GIF.
+pub(crate) fn film_showcase(catalogue: &Catalogue, ship: &str) -> io::Result<Vec<u8>> {
+    let scratch = Scratch::new()?;
+    let file = scratch.path("showcase.gif");
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["record", "--size", "480x270", "--seconds", "4", "--output"]).arg(file);
+    command.args(["record", "--size", "480x270", "--seconds", "4", "--output"]).arg(&file);
     let run = command.args(data_arguments(catalogue)).args(["--", ship]).output()?;
     let failure = || format!("no clip of {}: {}", quoted(ship), cause_in(&String::from_utf8_lossy(&run.stderr)));
-    if run.status.success() { Ok(()) } else { Err(io::Error::other(failure())) }
+    if run.status.success() { storage::read(&file, limits::BINARY_BYTES) } else { Err(io::Error::other(failure())) }
 }
 
 /// Why a run failed, going by what it `said`.
@@ -125,7 +131,7 @@ fn cause_in(said: &str) -> &str {
 
 /// The arguments that open the same data again.
 fn data_arguments(catalogue: &Catalogue) -> impl Iterator<Item = OsString> {
-    let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn);
+    let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn && !layer.is_for_strays());
     let places =
         layers.map(|layer| (if layer.role == Role::File { "--open" } else { "--data" }, layer.place.clone().into()));
     let choices = &catalogue.choices;
@@ -156,7 +162,7 @@ fn start(
 fn finish(mut exports: ResMut<Exports>, mut notices: ResMut<Notices>) {
     exports.0.retain_mut(|job| {
         let Ok(Some(status)) = job.process.try_wait() else { return true };
-        let said = fs::read_to_string(job.scratch.path().join(LOG)).unwrap_or_default();
+        let said = fs::read_to_string(job.scratch.path(LOG)).unwrap_or_default();
         let cause = cause_in(&said);
         let path = &job.output.path;
         match (status.success(), path.exists()) {

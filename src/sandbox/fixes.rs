@@ -1,74 +1,39 @@
-//! Making the fixes that the Problems panel offers, and taking them back. They go straight to disk.
+//! Making the fixes that the Problems panel offers. They go straight to disk.
 
 use bevy::prelude::*;
 
-use super::{Editor, Notices, SandboxSystems};
+use super::{Notices, SandboxSystems, Writer};
 use crate::{
     base::diagnostic::{Diagnostic, counted},
     data::catalogue::Catalogue,
-    engine::loading::LiveLayers,
-    tools::{
-        fix::Mended,
-        rewrite::{self, Rewrite},
-    },
+    tools::fix::Mended,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<FixRequest>().init_resource::<Fixes>().add_systems(Update, serve.in_set(SandboxSystems));
+    app.add_message::<FixRequest>().add_systems(Update, serve.in_set(SandboxSystems));
 }
 
+/// Asks for the fixes of these findings to be made.
 #[derive(Message)]
-pub(crate) enum FixRequest {
-    Make(Vec<Diagnostic>),
-    Undo,
-}
-
-/// What each fix wrote, oldest first.
-#[derive(Resource, Default)]
-pub(crate) struct Fixes(Vec<Vec<Rewrite>>);
-
-impl Fixes {
-    pub fn can_undo(&self) -> bool {
-        !self.0.is_empty()
-    }
-
-    /// Lets what was written be taken back.
-    pub fn remember(&mut self, rewrites: Vec<Rewrite>) {
-        self.0.push(rewrites);
-    }
-}
+pub(crate) struct FixRequest(pub Vec<Diagnostic>);
 
 fn serve(
     mut requests: MessageReader<FixRequest>,
-    mut fixes: ResMut<Fixes>,
-    (editor, catalogue): (Res<Editor>, Res<Catalogue>),
-    mut layers: ResMut<LiveLayers>,
+    catalogue: Res<Catalogue>,
+    mut writer: Writer,
     mut notices: ResMut<Notices>,
 ) {
-    for request in requests.read() {
-        let (rewrites, done) = match request {
-            FixRequest::Make(findings) => {
-                let is_edited = |path: &&String| findings.iter().any(|finding| finding.at.origin().path == **path);
-                if let Some(path) = editor.unsaved().map(|(path, _)| path).find(is_edited) {
-                    notices.fail(format!("Save or discard your edits to {path} first."));
-                    continue;
-                }
-                let mended = Mended::only(&catalogue, findings);
-                (mended.rewrites(), format!("Fixed {}", counted(mended.fixes, "problem")))
+    for FixRequest(findings) in requests.read() {
+        let mended = Mended::only(&catalogue, findings);
+        let change = mended.change(&catalogue);
+        mended.failures.iter().for_each(|why| notices.fail(format!("Not done: {why}.")));
+        match writer.write(&change) {
+            Ok(()) if change.is_empty() => {}
+            Ok(()) => {
+                let (fixes, files) = (counted(mended.fixes, "problem"), counted(change.files().len(), "file"));
+                notices.say(format!("Fixed {fixes}, in {files}."));
             }
-            FixRequest::Undo => {
-                let Some(last) = fixes.0.pop() else { continue };
-                (last.iter().map(Rewrite::reversed).collect(), "Took the fix back".to_owned())
-            }
-        };
-        if let Err(error) = rewrite::write_all(&rewrites) {
-            notices.fail(format!("Not done: {error}."));
-            continue;
-        }
-        notices.say(format!("{done}, in {}.", counted(rewrites.len(), "file")));
-        layers.change(|layers| layers.refresh(&rewrites.iter().map(|rewrite| rewrite.place.clone()).collect()));
-        if matches!(request, FixRequest::Make(_)) {
-            fixes.remember(rewrites);
+            Err(refusal) => notices.fail(format!("Not done: {refusal}.")),
         }
     }
 }

@@ -13,19 +13,15 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use super::{Dialog, Editor, Fixes, Idle, Notices, Open, SandboxSystems, Settings};
+use super::{Destination, Dialog, Editor, Idle, Notices, Open, SandboxSystems, Settings, Writer};
 use crate::{
-    base::{diagnostic::counted, shown::Shown, storage::Canonical, user_files},
+    base::{diagnostic::counted, shown::Shown},
     data::{
         catalogue::Catalogue,
-        layers::Layers,
         naev::{Grid, Ship},
     },
-    engine::{loading::LiveLayers, sim::Stage},
-    tools::{
-        home::Home,
-        import::{Art, Kind, Made, NewShip, Nose, Preview, Progress, Refusal, Remade, Remake},
-    },
+    engine::sim::Stage,
+    tools::import::{Art, Kind, Made, NewShip, Nose, Preview, Progress, Refusal, Remade, Remake},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,17 +83,8 @@ struct Job {
 }
 
 enum Outcome {
-    New(Made, PathBuf),
+    New(Made),
     Remade(Remade),
-}
-
-impl Order {
-    pub fn plugin(&self, settings: &Settings) -> PathBuf {
-        settings
-            .plugin
-            .clone()
-            .unwrap_or_else(|| Home::default_plugin().with_file_name(user_files::file_stem(&self.name)))
-    }
 }
 
 impl Drawing {
@@ -131,8 +118,9 @@ impl Importer {
         (self.job, self.refusal) = (Some(Job { task, frames }), None);
     }
 
-    fn remake(&mut self, remake: Remake, ship: Arc<Ship>, catalogue: Catalogue, settings: &Settings) {
-        let remake = Remake { plugin: Some(settings.plugin.clone().unwrap_or_else(Home::default_plugin)), ..remake };
+    /// The files go where the ship's own are, or if those are not the user's, into `plugin`.
+    fn remake(&mut self, remake: Remake, ship: Arc<Ship>, catalogue: Catalogue, plugin: PathBuf) {
+        let remake = Remake { plugin: Remake::own_folder(&catalogue, &ship).is_none().then_some(plugin), ..remake };
         self.start(move |progress| Ok(Outcome::Remade(remake.make(&catalogue, &ship, progress)?)));
     }
 }
@@ -140,7 +128,7 @@ impl Importer {
 fn serve(
     mut requests: MessageReader<ArtRequest>,
     (mut importer, mut editor): (ResMut<Importer>, ResMut<Editor>),
-    (catalogue, stage, settings): (Res<Catalogue>, Res<Stage>, Res<Settings>),
+    (catalogue, stage, settings, destination): (Res<Catalogue>, Res<Stage>, Res<Settings>, Res<Destination>),
 ) {
     let ships = &catalogue.definitions.ships;
     let flown = ships.get(&stage.scene().ship);
@@ -163,20 +151,20 @@ fn serve(
                     let (nose, kind) = (Some(preview.hull.nose), art.kind());
                     let remake =
                         Remake { sheets: true, portrait: true, art: Some(drawing.file), nose, kind, ..default() };
-                    importer.remake(remake, like, catalogue, &settings);
+                    importer.remake(remake, like, catalogue, destination.folder(&settings));
                 } else {
                     let ship = NewShip {
+                        plugin: destination.folder_for_ship(&name, &settings),
                         name,
-                        plugin: importer.order.plugin(&settings),
                         overwrite,
                         ..drawing.new_ship(art, like)
                     };
-                    importer.start(move |progress| Ok(Outcome::New(ship.make(&catalogue, progress)?, ship.plugin)));
+                    importer.start(move |progress| Ok(Outcome::New(ship.make(&catalogue, progress)?)));
                 }
             }
             ArtRequest::Remake(remake) => {
                 if let Some(ship) = flown {
-                    importer.remake(remake.clone(), ship.clone(), catalogue.clone(), &settings);
+                    importer.remake(remake.clone(), ship.clone(), catalogue.clone(), destination.folder(&settings));
                 }
             }
         }
@@ -230,33 +218,27 @@ fn draw_preview(
 }
 
 fn finish(
-    (mut importer, mut editor, mut fixes): (ResMut<Importer>, ResMut<Editor>, ResMut<Fixes>),
-    (mut layers, mut notices, mut idle): (ResMut<LiveLayers>, ResMut<Notices>, ResMut<Idle>),
+    (mut importer, mut editor): (ResMut<Importer>, ResMut<Editor>),
+    (mut writer, mut notices, mut idle): (Writer, ResMut<Notices>, ResMut<Idle>),
     mut open: MessageWriter<Open>,
 ) {
     let Some(job) = &mut importer.job else { return };
     idle.stir();
     let Some(outcome) = check_ready(&mut job.task) else { return };
     importer.job = None;
-    // The layers are told now, or the old files would show until the watcher had reported the new ones.
-    let refresh = |layers: &mut Layers, folder: &Path| layers.refresh(&folder.canonical().into_iter().collect());
+    let mut write = |change| writer.write(&change).map_err(|refusal| refusal.to_string());
     let written = outcome.and_then(|outcome| {
         match outcome {
-            Outcome::New(made, plugin) => {
-                made.write()?;
-                layers.change(|layers| refresh(layers, &plugin));
-                open.write_batch(made.rewrites.first().map(|xml| Open(xml.place.clone())));
-                importer.report = made.report;
+            Outcome::New(Made { change, file, report }) => {
+                write(change)?;
+                open.write(Open(file));
+                importer.report = report;
             }
-            Outcome::Remade(remade) => {
-                remade.write()?;
-                layers.change(|layers| refresh(layers, &remade.folder));
-                if let Home::Override { plugin, .. } = &remade.home {
-                    layers.change(|layers| layers.add(plugin)).map_err(|problem| problem.to_string())?;
-                }
-                let files = counted(remade.rewrites.len(), "file");
-                notices.say(format!("Wrote {files} in {}. Undo fix, below, takes that back.", remade.folder.shown()));
-                fixes.remember(remade.rewrites);
+            Outcome::Remade(Remade { change, notes, folder, .. }) => {
+                let files = counted(change.files().len(), "file");
+                write(change)?;
+                notices.say(format!("Wrote {files} in {}.", folder.shown()));
+                notes.iter().for_each(|note| notices.say(format!("Note: {note}.")));
                 if editor.dialog == Dialog::Import {
                     editor.dialog = Dialog::None;
                 }

@@ -5,6 +5,7 @@ mod changes;
 mod editor;
 mod export;
 mod findings;
+mod fits;
 mod fixes;
 mod idle;
 mod importer;
@@ -18,9 +19,11 @@ mod settings;
 mod trials;
 mod ui;
 mod vehicles;
+mod writing;
 
 use std::{
-    path::Path,
+    io,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -32,7 +35,8 @@ use editor::{Dialog, EditRequest, Editor};
 pub(crate) use export::film_showcase;
 use export::{Export, Exports};
 use findings::Findings;
-use fixes::{FixRequest, Fixes};
+use fits::{Fits, SlotsChanged};
+use fixes::FixRequest;
 use idle::Idle;
 use importer::{ArtRequest, Importer};
 use keys::{Action, Intent, Rebinding, key_name};
@@ -41,19 +45,24 @@ use publisher::{PublishRequest, Publisher};
 use recorder::{Recorder, Seek};
 use recovery::{Recover, Recovery};
 pub(crate) use session::Opening;
-use session::{Fits, Fly, Open};
+use session::{Fly, Open};
 use settings::{ClipFormat, ClipSettings, Settings, Tab};
 pub(crate) use settings::{ConfigFolder, SettingsFile};
 use trials::TrialResults;
 use vehicles::{Making, VehicleRequest, Vehicles};
+use writing::{Destination, History, UndoRequest, Writer};
 
-use crate::{base::diagnostic::printable, base::shown::Shown, engine::view::ViewSystems, model::demo::Scene};
+use crate::{
+    base::{diagnostic::printable, shown::Shown},
+    engine::view::ViewSystems,
+    model::demo::Scene,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
         .init_resource::<Page>()
         .configure_sets(Update, SandboxSystems.before(ViewSystems::Place))
-        .add_plugins((settings::plugin, keys::plugin, session::plugin, idle::plugin))
+        .add_plugins((settings::plugin, keys::plugin, session::plugin, fits::plugin, idle::plugin, writing::plugin))
         .add_plugins((editor::plugin, new_outfit::plugin, vehicles::plugin, importer::plugin, recovery::plugin))
         .add_plugins((changes::plugin, findings::plugin, fixes::plugin, trials::plugin, arena::plugin))
         .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
@@ -105,25 +114,29 @@ impl Notices {
     }
 
     /// Says how writing a file went.
-    pub fn wrote(&mut self, path: &Path, outcome: std::io::Result<()>) {
+    pub fn wrote(&mut self, path: &Path, outcome: io::Result<()>) {
         match outcome {
             Ok(()) => self.say(format!("Saved {}", path.shown())),
             Err(error) => self.fail(format!("Cannot save {}: {error}", path.shown())),
         }
     }
 
-    /// Writes a file under a name that nothing in the output folder has yet, and says how that went.
+    /// Writes a file under a name that nothing in the output folder has yet, says how that went, and returns the file.
     pub fn write_new(
         &mut self,
         settings: &Settings,
         name: &str,
         extension: &str,
-        write: impl FnOnce(&Path) -> std::io::Result<()>,
-    ) {
-        match settings.new_output(name, extension) {
-            Ok(name) => self.wrote(&name.path, write(&name.path)),
-            Err(error) => self.wrote(&settings.output_folder(), Err(error)),
-        }
+        bytes: io::Result<Vec<u8>>,
+    ) -> Option<PathBuf> {
+        let name = settings
+            .new_output(name, extension)
+            .map_err(|error| self.wrote(&settings.output_folder(), Err(error)))
+            .ok()?;
+        let outcome = bytes.and_then(|bytes| name.write(&bytes));
+        let written = outcome.is_ok().then(|| name.path.clone());
+        self.wrote(&name.path, outcome);
+        written
     }
 
     fn add(&mut self, text: String, is_failure: bool) {

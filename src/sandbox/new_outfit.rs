@@ -4,14 +4,11 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::{Dialog, EditRequest, Editor, Notices, SandboxSystems};
+use super::{Dialog, EditRequest, Editor, Notices, SandboxSystems, Writer};
 use crate::{
-    base::{shown::Shown, storage::Canonical},
+    base::shown::Shown,
     data::{catalogue::Catalogue, naev::Referent},
-    engine::{
-        loading::LiveLayers,
-        sim::{Player, Spacecraft, Stage, StageRequest},
-    },
+    engine::sim::{Player, Spacecraft, Stage, StageRequest},
     tools::edit::{Edit, Record, new_outfit},
 };
 
@@ -37,16 +34,12 @@ fn make(
     mut commands: Commands,
     mut asked: MessageReader<NewOutfit>,
     catalogue: Res<Catalogue>,
-    (mut layers, mut editor, mut notices): (ResMut<LiveLayers>, ResMut<Editor>, ResMut<Notices>),
+    (mut writer, mut editor, mut notices): (Writer, ResMut<Editor>, ResMut<Notices>),
 ) {
     let Some(new @ NewOutfit { original, name, plugin, .. }) = asked.read().last() else { return };
     let Some(original) = catalogue.definitions.outfits.get(original) else { return };
-    let made = new_outfit(&catalogue, original, name, plugin).map_err(|error| error.to_string()).and_then(|()| {
-        layers.change(|layers| {
-            layers.refresh(&plugin.canonical().into_iter().collect());
-            layers.add(plugin).map_err(|problem| problem.to_string())
-        })
-    });
+    let change = new_outfit(&catalogue, original, name, plugin).map_err(|error| error.to_string());
+    let made = change.and_then(|change| writer.write(&change).map_err(|refusal| refusal.to_string()));
     match made {
         Ok(()) => {
             notices.say(format!("Made the {} in {}", name.trim(), plugin.shown()));

@@ -9,15 +9,15 @@ use std::{
 
 use bevy::{platform::cell::SyncCell, prelude::*};
 
-use super::{Idle, Notices, SandboxSystems, Settings, film_showcase};
+use super::{Idle, Notices, SandboxSystems, Settings, Writer, film_showcase};
 use crate::{
-    base::{diagnostic::Diagnostic, shown::Shown, user_files::NewName},
+    base::{diagnostic::Diagnostic, shown::Shown, writer::own::NewName},
     data::{catalogue::Catalogue, naev::Era},
     engine::loading::LiveLayers,
     tools::{
+        change::Change,
         manifest::Manifests,
         pack::{Packed, Packing, Refusal},
-        rewrite,
     },
 };
 
@@ -76,12 +76,11 @@ impl Publisher {
         Ok(manifests)
     }
 
-    fn save_manifests(&mut self, era: Era, layers: &mut LiveLayers) -> Result<Manifests> {
-        let manifests = self.manifests(era)?;
-        let rewrites = manifests.rewrites();
-        rewrite::write_all(&rewrites)?;
+    fn save_manifests(&mut self, era: Era, writer: &mut Writer) -> Result<Manifests> {
+        let (manifests, mut change) = (self.manifests(era)?, Change::new("Save the manifest"));
+        manifests.add_to(&mut change, &self.folder);
+        writer.write(&change)?;
         self.typed.remove(&self.folder);
-        layers.change(|layers| layers.refresh(&rewrites.into_iter().map(|rewrite| rewrite.place).collect()));
         Ok(manifests)
     }
 
@@ -116,11 +115,11 @@ fn serve(
     mut requests: MessageReader<PublishRequest>,
     mut publisher: ResMut<Publisher>,
     (catalogue, settings): (Res<Catalogue>, Res<Settings>),
-    (mut layers, mut notices): (ResMut<LiveLayers>, ResMut<Notices>),
+    (mut writer, mut notices): (Writer, ResMut<Notices>),
 ) {
     for request in requests.read() {
-        let done = publisher.save_manifests(catalogue.era(), &mut layers).and_then(|manifests| match request {
-            PublishRequest::Pack => publisher.start(&manifests, &catalogue, &layers, &settings),
+        let done = publisher.save_manifests(catalogue.era(), &mut writer).and_then(|manifests| match request {
+            PublishRequest::Pack => publisher.start(&manifests, &catalogue, &writer.layers, &settings),
             PublishRequest::SaveManifest => {
                 notices.say(format!("Saved the manifest in {}", publisher.folder.shown()));
                 Ok(())

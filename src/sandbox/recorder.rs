@@ -13,7 +13,7 @@ use bevy::{
 
 use super::{Action, Notices, Page, SandboxSystems, Settings};
 use crate::{
-    base::{limits, user_files::NewName},
+    base::{limits, writer::own::NewName},
     data::catalogue::{Catalogue, Choices},
     engine::{
         capture,
@@ -45,7 +45,7 @@ pub(crate) struct Seek(pub u32);
 pub(crate) struct Recorder {
     /// The demo being recorded, or the last that was.
     pub file: Option<PathBuf>,
-    /// Holds that name until the file is written.
+    /// That name, while the demo is being recorded.
     claim: Option<NewName>,
     saved_at: Option<Instant>,
     wants_stop: bool,
@@ -102,10 +102,9 @@ fn save_screenshot(
     settings: Res<Settings>,
     mut notices: ResMut<Notices>,
 ) {
-    notices.write_new(&settings, &stage.scene().ship, "png", |path| {
-        let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other)?;
-        capture::write_png(path, &pixels.into_rgb8().into())
-    });
+    let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other);
+    let png = pixels.and_then(|pixels| capture::png_of(&pixels.into_rgb8().into()));
+    notices.write_new(&settings, &stage.scene().ship, "png", png);
 }
 
 fn keep_recording(
@@ -131,9 +130,9 @@ fn keep_recording(
     }
     demo.end = player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position);
     recorder.saved_at = Some(Instant::now());
-    let saved = demo.save(&path);
-    recorder.claim = None;
+    let saved = recorder.claim.iter().try_for_each(|name| name.write(demo.text().as_bytes()));
     if is_over || saved.is_err() {
+        recorder.claim = None;
         notices.wrote(&path, saved);
         *playback = Playback::Idle;
     }

@@ -1,4 +1,4 @@
-//! Keeps unsaved edits and fits on disk as they are made, and offers back those that a killed window left.
+//! Keeps unsaved edits on disk as they are made, and offers back those that a killed window left.
 
 use std::{
     io,
@@ -11,9 +11,9 @@ use bevy::prelude::*;
 use super::{ConfigFolder, Dialog, Editor, Fits, Idle, Notices, Opening, SandboxSystems};
 use crate::{
     base::shown::Shown,
-    data::catalogue::{Catalogue, Drafts},
+    data::catalogue::Catalogue,
     engine::{
-        loading::{Input, LiveLayers},
+        loading::LiveLayers,
         sim::{Cancel, Stage, StageRequest},
     },
     tools::edit::{Draft, RecoveryFile, UnsavedWork},
@@ -71,8 +71,8 @@ fn answer(
     mut commands: Commands,
     mut answers: MessageReader<Recover>,
     (mut recovery, mut editor, mut fits): (ResMut<Recovery>, ResMut<Editor>, ResMut<Fits>),
-    (mut layers, mut drafts, mut opening): (ResMut<LiveLayers>, ResMut<Input<Drafts>>, ResMut<Opening>),
-    (stage, mut notices): (Res<Stage>, ResMut<Notices>),
+    (mut layers, mut opening, mut notices): (ResMut<LiveLayers>, ResMut<Opening>, ResMut<Notices>),
+    stage: Res<Stage>,
 ) {
     let Some((answer, (file, work))) =
         answers.read().last().and_then(|answer| Some((answer, recovery.offered.take()?)))
@@ -89,8 +89,7 @@ fn answer(
         return notices.fail(format!("The edits can no longer be read. Their text is in {}", file.path.shown()));
     };
     editor.drafts.extend(restored.into_iter().map(|draft| (draft.origin().path.clone(), draft)));
-    drafts.0 = editor.unsaved_files();
-    fits.0.extend(work.fits.clone());
+    work.fits.iter().for_each(|(ship, fit)| fits.keep(ship, fit));
     if let Some(fit) = work.fits.get(&stage.scene().ship) {
         commands.trigger(StageRequest::Refit(fit.clone()));
     }
@@ -107,17 +106,12 @@ fn quit_on_interrupt(cancel: Res<Cancel>, mut exit: MessageWriter<AppExit>) {
 
 fn keep(
     (mut recovery, mut idle, mut notices): (ResMut<Recovery>, ResMut<Idle>, ResMut<Notices>),
-    (editor, fits, stage): (Res<Editor>, Res<Fits>, Res<Stage>),
+    (editor, stage): (Res<Editor>, Res<Stage>),
     (catalogue, config): (Res<Catalogue>, Res<ConfigFolder>),
     mut exits: MessageReader<AppExit>,
 ) {
     let exit = exits.read().last();
-    let mut work =
-        UnsavedWork::new(&stage.scene().ship, &fits.0, editor.unsaved().map(|(_, draft)| draft), &catalogue.layers);
-    // Quitting has asked about every edit, and a fit is not worth a question at the next start.
-    if exit.is_some_and(AppExit::is_success) {
-        work.fits.clear();
-    }
+    let work = UnsavedWork::new(&stage.scene().ship, editor.unsaved().map(|(_, draft)| draft), &catalogue.layers);
     let is_current = recovery.own.as_ref().map_or(work.is_empty(), |(_, written)| *written == work);
     let is_too_soon = exit.is_none() && recovery.written_at.is_some_and(|when| when.elapsed() < INTERVAL);
     if !is_current && is_too_soon && !recovery.has_failed {

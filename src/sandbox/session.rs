@@ -1,19 +1,20 @@
 //! Which ship is flown, opening files, and turning from page to page.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
 use super::{
-    Action, ArtRequest, ConfigFolder, Editor, Findings, Intent, Notices, Page, Recorder, SandboxSystems, Settings, Tab,
+    Action, ArtRequest, ConfigFolder, Editor, Findings, Fits, Intent, Notices, Page, Recorder, SandboxSystems,
+    Settings, Tab,
 };
 use crate::{
     base::diagnostic::printable,
     data::{
-        catalogue::{Catalogue, Choices, Drafts},
+        catalogue::{Catalogue, Choices},
         layers::Manifest,
     },
     engine::{
@@ -22,19 +23,14 @@ use crate::{
         sim::{Built, Playback, Player, Stage, StageRequest},
         view::{CameraSettings, Exhibits, Framing},
     },
-    model::{
-        demo::{Behaviour, Demo, Scene},
-        fitting::Fit,
-    },
-    tools::import::Art,
+    model::demo::{Behaviour, Demo},
+    tools::{change, import::Art},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Open>().add_message::<Fly>().init_resource::<Fits>().add_systems(
+    app.add_message::<Open>().add_message::<Fly>().add_systems(
         Update,
-        (open, finish_opening, follow_rename, act, remember_fit, fly, turn_page, name_window)
-            .chain()
-            .in_set(SandboxSystems),
+        (open, finish_opening, follow_rename, act, fly, turn_page, name_window).chain().in_set(SandboxSystems),
     );
 }
 
@@ -45,10 +41,6 @@ pub(crate) struct Open(pub PathBuf);
 /// Asks for this ship or vehicle to be flown.
 #[derive(Message)]
 pub(crate) struct Fly(pub String);
-
-/// The fit that each ship last had, where that is not its stock one.
-#[derive(Resource, Default)]
-pub(crate) struct Fits(pub BTreeMap<String, Fit>);
 
 /// What to fly once the data has been read.
 #[derive(Resource, Clone, PartialEq)]
@@ -92,7 +84,9 @@ fn open(
         let opened = if Opening::is_demo(path) {
             Demo::load(path).map(|demo| Opening::Demo(Box::new(demo)))
         } else {
-            layers.change(|layers| layers.add(path)).map(|()| Opening::of_path(path))
+            let recovered = layers.change(|layers| layers.add(path).map(|()| change::recover(layers)));
+            recovered.iter().flatten().for_each(|note| notices.say(format!("Note: {note}.")));
+            recovered.map(|_| Opening::of_path(path))
         };
         match opened {
             Ok(next) => {
@@ -110,7 +104,7 @@ fn open(
 
 fn finish_opening(
     (mut opening, catalogue): (ResMut<Opening>, Res<Catalogue>),
-    (layers, choices, drafts): (Res<LiveLayers>, Res<Input<Choices>>, Res<Input<Drafts>>),
+    (layers, choices, editor): (Res<LiveLayers>, Res<Input<Choices>>, Res<Editor>),
     (settings, stage, mut recorder): (Res<Settings>, Res<Stage>, ResMut<Recorder>),
     (mut notices, mut fits, config): (ResMut<Notices>, ResMut<Fits>, Res<ConfigFolder>),
     (mut fly, mut exit): (MessageWriter<Fly>, MessageWriter<AppExit>),
@@ -121,17 +115,20 @@ fn finish_opening(
     let layers = layers.get();
     let file = if let Opening::File(place) = &*opening { layers.path_of(place) } else { None };
     let has_caught_up = catalogue.is_read()
-        && !layers.changed_since(&catalogue.layers, |path| file.as_deref() == Some(path))
+        && !layers.changed_since(&catalogue.layers, |path| file.as_deref() == Some(path) || !layers.has(path))
         && catalogue.choices.named_files == choices.named_files
-        && catalogue.drafts.keys().eq(drafts.keys());
+        && editor.unsaved().all(|(path, _)| catalogue.layers.unsaved_paths().any(|read| read == path));
     if !has_caught_up {
         return;
     }
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
-        Opening::Name(given) => catalogue.resolve_with_fit(given, config.0.as_deref()).map(|(name, fit)| {
-            fits.0.extend((!fit.is_stock()).then(|| (name.clone(), fit)));
+        Opening::Name(given) => catalogue.resolve_with_fit(given, config.0.as_deref()).map(|(name, fit, loss)| {
+            if !fit.is_stock() {
+                fits.start_with(&name, fit);
+            }
+            loss.into_iter().for_each(|loss| notices.say(format!("Note: {loss}.")));
             name
         }),
         Opening::Again(name) => catalogue.resolve_name(name),
@@ -162,7 +159,7 @@ fn finish_opening(
 fn follow_rename(
     mut commands: Commands,
     player: Single<&Built, With<Player>>,
-    (catalogue, stage, mut settings, mut fits): (Res<Catalogue>, Res<Stage>, ResMut<Settings>, ResMut<Fits>),
+    (catalogue, stage, mut settings): (Res<Catalogue>, Res<Stage>, ResMut<Settings>),
     mut earlier: Local<BTreeSet<String>>,
 ) {
     if !catalogue.is_changed() && !earlier.is_empty() {
@@ -179,20 +176,8 @@ fn follow_rename(
     if let Some((new, _)) = newcomers.next().filter(|_| known.contains(old) && *old == player.name)
         && catalogue.file(&player.origin().path).is_some_and(|file| file.ship().is_some() || !catalogue.has_craft(old))
     {
-        fits.0.remove(old);
         settings.ship = Some(new.clone());
         commands.trigger(StageRequest::Fly { ship: new.clone(), fit: stage.scene().fit.clone() });
-    }
-}
-
-fn remember_fit(stage: Res<Stage>, playback: Res<Playback>, mut fits: ResMut<Fits>) {
-    let Scene { ship, fit, .. } = stage.scene();
-    if !stage.is_changed() || matches!(*playback, Playback::Playing(_)) {
-        // A demo's fit is the demo's, and not the user's.
-    } else if fit.is_stock() {
-        fits.0.remove(ship);
-    } else {
-        fits.0.insert(ship.clone(), fit.clone());
     }
 }
 
@@ -220,10 +205,11 @@ pub(super) fn act(
     }
 }
 
-fn fly(
+pub(super) fn fly(
     mut asked: MessageReader<Fly>,
     mut commands: Commands,
-    (stage, catalogue, fits): (Res<Stage>, Res<Catalogue>, Res<Fits>),
+    (stage, catalogue, config): (Res<Stage>, Res<Catalogue>, Res<ConfigFolder>),
+    (mut fits, mut notices): (ResMut<Fits>, ResMut<Notices>),
     (mut settings, mut overlays, mut intent): (ResMut<Settings>, ResMut<Overlays>, ResMut<Intent>),
     mut editor: ResMut<Editor>,
 ) {
@@ -234,7 +220,7 @@ fn fly(
         commands.trigger(StageRequest::Restart);
         overlays.arcs = is_vehicle;
     }
-    commands.trigger(StageRequest::Fly { ship: name.clone(), fit: fits.0.get(name).cloned().unwrap_or_default() });
+    commands.trigger(StageRequest::Fly { ship: name.clone(), fit: fits.of(name, &catalogue, &config, &mut notices) });
     settings.ship = Some(name.clone());
     overlays.selected = None;
     editor.opened.clear();

@@ -2,9 +2,9 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs::{self, File},
     io,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -14,14 +14,14 @@ use bevy::{
     window::{Monitor, PrimaryWindow},
 };
 use serde::{Deserialize, Serialize};
-use toml::{Table, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::{Action, Notices};
 use crate::{
     base::{
-        diagnostic::Diagnostic,
+        diagnostic::{Diagnostic, Source},
         storage,
-        user_files::{self, NewName},
+        writer::own::{self, NewName},
     },
     engine::{sim::TimeRule, view::Speakers},
 };
@@ -77,7 +77,7 @@ pub(crate) struct Settings {
     pub recent: Vec<PathBuf>,
     /// Where screenshots, demos and exports go.
     pub output: Option<PathBuf>,
-    /// The plugin that overrides are saved in.
+    /// The folder that was last picked for new files. It takes them while no plugin of the user's is open.
     pub plugin: Option<PathBuf>,
     /// Only the actions whose keys have been changed.
     pub keys: BTreeMap<Action, Vec<String>>,
@@ -150,7 +150,11 @@ impl Default for Settings {
 
 impl Settings {
     fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let mut settings: Self = storage::parse_versioned(&storage::read_text(path)?, VERSION)?;
+        Self::parse(&storage::read_text(path)?)
+    }
+
+    fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        let mut settings: Self = storage::parse_versioned(source, VERSION)?;
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
         settings.window = [settings.window[0].clamp(640, 8192), settings.window[1].clamp(400, 8192)];
         settings.panel_widths = settings.panel_widths.map(finite);
@@ -242,28 +246,51 @@ fn save(settings: Res<Settings>, mut file: ResMut<SettingsFile>, mut notices: Re
 
 /// Writes what differs between `before` and `now`. The rest of the file stays, since another window may have changed it.
 fn write_changes(path: &Path, before: &Settings, now: &Settings) -> io::Result<()> {
-    let table = |settings: &Settings| Table::try_from(settings).map_err(io::Error::other);
-    fs::create_dir_all(path.with_file_name(""))?;
-    let lock = File::create(path.with_extension("lock"))?;
+    let lock = own::lock_file(path)?;
     lock.lock()?;
-    let on_disk = if path.exists() { Settings::read(path).map_err(io::Error::other)? } else { Settings::default() };
+    let source = path.exists().then(|| storage::read_text(path)).transpose().map_err(io::Error::other)?;
+    let on_disk = source.as_ref().map_or(Ok(Settings::default()), Settings::parse).map_err(io::Error::other)?;
     let mut merged = now.clone();
     for theirs in on_disk.recent.iter().rev().filter(|theirs| !before.recent.contains(theirs)) {
         merged.remember(theirs);
     }
-    let mut file = table(&on_disk)?;
-    apply_changes(&mut file, &table(before)?, &table(&merged)?);
-    user_files::write_toml(path, &file)
+    let parse = |text: &str| text.parse::<DocumentMut>().map_err(io::Error::other);
+    let document = |settings: &Settings| parse(&toml::to_string(settings).map_err(io::Error::other)?);
+    let mut file = source.as_ref().map_or_else(|| document(&on_disk), |source| parse(&source.text))?;
+    apply_changes(file.as_table_mut(), document(before)?.as_table(), document(&merged)?.as_table());
+    let bytes = match source {
+        Some(source) if source.text.contains("\r\n") => source
+            .rewritten(source.origin.clone(), file.to_string().replace("\r\n", "\n").replace('\n', "\r\n"))
+            .encode(),
+        Some(source) => source.rewritten(source.origin.clone(), file.to_string()).encode(),
+        None => file.to_string().into_bytes(),
+    };
+    own::write(path, &bytes)
 }
 
-fn apply_changes(file: &mut Table, before: &Table, now: &Table) {
-    file.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
-    for (key, value) in now.iter().filter(|(key, value)| before.get(*key) != Some(value)) {
-        match (file.get_mut(key), before.get(key), value) {
-            (Some(Value::Table(file)), Some(Value::Table(before)), Value::Table(now)) => {
-                apply_changes(file, before, now)
+/// Changes values in place, so that the comments and the layout of a file that is edited by hand stay.
+fn apply_changes(file: &mut dyn TableLike, before: &dyn TableLike, now: &dyn TableLike) {
+    for (key, _) in before.iter().filter(|(key, _)| !now.contains_key(key)) {
+        file.remove(key);
+    }
+    for (key, new) in now.iter() {
+        let old = before.get(key);
+        match (file.get_mut(key), new) {
+            _ if old.is_some_and(|old| old.is_value() && old.to_string() == new.to_string()) => {}
+            (own, Item::Table(new)) => {
+                let mut added = Table::new();
+                let own = own.and_then(Item::as_table_like_mut).unwrap_or(&mut added);
+                apply_changes(own, old.and_then(Item::as_table_like).unwrap_or(&Table::new()), new);
+                if !added.is_empty() {
+                    file.insert(key, Item::Table(added));
+                }
             }
-            _ => drop(file.insert(key.clone(), value.clone())),
+            (Some(Item::Value(own)), Item::Value(new)) => {
+                let comments = own.decor().clone();
+                *own = new.clone();
+                *own.decor_mut() = comments;
+            }
+            _ => drop(file.insert(key, new.clone())),
         }
     }
 }
@@ -308,5 +335,16 @@ mod tests {
         assert_eq!((both.muted, both.tab, both.keys.len(), both.recent.len()), (true, Tab::Outfit, 2, 2));
         write_changes(&path, &first, &Settings { keys: default(), ..first.clone() }).unwrap();
         assert_eq!(Settings::read(&path).unwrap().keys, second.keys);
+    }
+
+    #[test]
+    fn a_file_that_is_edited_by_hand_keeps_its_comments_and_its_layout() {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let text = "\u{feff}version = 1\r\n# For the laptop.\r\nmuted  =  false # quiet\r\nmine = 2\r\n\r\n[clip] # small\r\nfps = 10\r\n";
+        std::fs::write(&path, text).unwrap();
+        let before = Settings::read(&path).unwrap();
+        let now = Settings { muted: true, clip: ClipSettings { fps: 12, ..before.clip }, ..before.clone() };
+        write_changes(&path, &before, &now).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text.replace("false", "true").replace("10", "12"));
     }
 }

@@ -4,15 +4,17 @@ use std::{io, path::PathBuf, sync::Arc};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{EditRequest, Editor, Fly, Notices, Page, SandboxSystems, Settings, Tab, editor::Subject};
+use super::{
+    Destination, EditRequest, Editor, Fly, Notices, Page, SandboxSystems, Settings, Tab, Writer, editor::Subject,
+};
 use crate::{
-    base::storage::{self, Canonical},
     data::{catalogue::Catalogue, dirtside::Vehicle},
-    engine::loading::LiveLayers,
-    tools::edit::{
-        Home,
-        dirtside::{NewVehicle, new_army},
-        open_in_browser,
+    tools::{
+        change::Change,
+        edit::{
+            dirtside::{NewVehicle, new_army},
+            open_in_browser,
+        },
     },
 };
 
@@ -70,7 +72,8 @@ enum Made {
 struct Maker<'w> {
     catalogue: Res<'w, Catalogue>,
     settings: Res<'w, Settings>,
-    layers: ResMut<'w, LiveLayers>,
+    destination: Res<'w, Destination>,
+    writer: Writer<'w>,
     notices: ResMut<'w, Notices>,
     edits: MessageWriter<'w, EditRequest>,
 }
@@ -78,7 +81,7 @@ struct Maker<'w> {
 impl Maker<'_> {
     fn make(&mut self, making: &Making) -> io::Result<Made> {
         let catalogue = &*self.catalogue;
-        let plugin = self.settings.plugin.clone().unwrap_or_else(Home::default_plugin);
+        let plugin = self.destination.folder(&self.settings);
         match making {
             Making::Vehicle { name, is_copy, flown, file } => {
                 let new = NewVehicle { catalogue, name, original: flown.as_deref().filter(|_| *is_copy) };
@@ -87,26 +90,23 @@ impl Maker<'_> {
                         .write_batch([EditRequest::EndGesture, EditRequest::Edit { path, edit: new.joining(file)? }]);
                     self.edits.write(EditRequest::EndGesture);
                 } else {
-                    let file = new.write(&plugin)?;
-                    self.open(file)?;
+                    let made = new.starting_list(&plugin)?;
+                    self.write(made)?;
                 }
                 Ok(Made::Vehicle(name.trim().to_owned()))
             }
             Making::Army { name, first } => {
-                let file = new_army(catalogue, name, first, &plugin)?;
-                self.open(file).map(Made::Army)
+                let made = new_army(catalogue, name, first, &plugin)?;
+                self.write(made).map(Made::Army)
             }
         }
     }
 
-    /// Adds a file that has just been written to the layers, and returns its path in them.
-    fn open(&mut self, file: PathBuf) -> io::Result<String> {
+    /// Writes the change that makes a file, and returns that file's path in the layers.
+    fn write(&mut self, (change, file): (Change, PathBuf)) -> io::Result<String> {
+        self.writer.write(&change).map_err(io::Error::other)?;
         self.notices.wrote(&file, Ok(()));
-        self.layers.change(|layers| {
-            layers.refresh(&[file.canonical()?].into());
-            layers.add(&file).map_err(io::Error::other)?;
-            layers.path_of(&file).ok_or_else(|| io::Error::other("another layer covers its file"))
-        })
+        self.writer.layers.get().path_of(&file).ok_or_else(|| io::Error::other("another layer covers its file"))
     }
 }
 
@@ -117,9 +117,10 @@ fn serve(mut requests: MessageReader<VehicleRequest>, mut maker: Maker, mut vehi
                 Ok(made) => (vehicles.asking, vehicles.awaited) = (None, Some(made)),
                 Err(error) => maker.notices.fail(format!("Cannot make it: {error}")),
             },
-            VehicleRequest::Print { name, html } => maker.notices.write_new(&maker.settings, name, "html", |path| {
-                storage::write(path, html.as_bytes()).map(|()| vehicles.printed = Some(path.to_owned()))
-            }),
+            VehicleRequest::Print { name, html } => {
+                let page = maker.notices.write_new(&maker.settings, name, "html", Ok(html.clone().into()));
+                vehicles.printed = page.or(vehicles.printed.take());
+            }
             VehicleRequest::OpenPrinted => {
                 if let Some(Err(error)) = vehicles.printed.as_deref().map(open_in_browser) {
                     maker.notices.fail(error);

@@ -104,7 +104,7 @@ fn read_and_build(origin: Origin, bytes: &[u8]) {
     };
     let own = file.ship().map(|ship| &ship.name).or(file.dirtside.vehicles.first().map(|vehicle| &vehicle.name));
     let name = own.map_or("Petrel", |name| name.as_str());
-    let catalogue = FLEET.with_drafts([(path.clone(), file.clone())].into());
+    let catalogue = FLEET.trying("built-in", [(path.clone(), Some(bytes.into()))].into());
     catalogue.check_where(|origin| origin.path == path, |_| {}).iter().for_each(assert_placed);
     if let Some(blueprint) = Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL) {
         assert!(blueprint.measures().iter().all(|measure| measure.value.is_finite()), "{:?}", blueprint.measures());

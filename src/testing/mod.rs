@@ -36,6 +36,13 @@ pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
     (folder, catalogue)
 }
 
+/// Writes a change that must be allowed.
+#[cfg(feature = "engine")]
+#[track_caller]
+pub(crate) fn write(change: &crate::tools::change::Change) {
+    change.write(&mut Layers::built_in()).unwrap();
+}
+
 /// Where Debian's `naev-data` puts Naev 0.8.2.
 #[cfg(feature = "engine")]
 pub(crate) const NAEV: &str = "/usr/share/naev/dat";

@@ -1,18 +1,18 @@
 //! Applying the fixes that findings carry.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{import::Remake, rewrite::Rewrite};
+use super::{change::Change, import::Remake};
 use crate::{
-    base::diagnostic::{Diagnostic, Origin, Source, Splice},
+    base::diagnostic::{Diagnostic, Origin, Source, Splice, counted},
     data::{
         catalogue::{Catalogue, DataFile},
-        layers::Role,
+        layers::Foreign,
         naev::Ship,
     },
 };
 
-/// One fix can bring another to light, as when a misspelt group is mended and its children are first read.
+/// One fix can bring another to light, as when a group's letter case is mended and its children are first read.
 const ROUNDS: usize = 4;
 
 /// Files with their fixes made, not yet written.
@@ -20,35 +20,38 @@ const ROUNDS: usize = 4;
 pub(crate) struct Mended {
     /// Each file as it was and as it is now, by its name in messages.
     files: BTreeMap<String, (Arc<Source>, Arc<Source>)>,
-    /// The collision polygons that were traced again. Several ships may share a file.
-    traced: BTreeMap<PathBuf, Rewrite>,
+    /// The collision polygons that were traced again.
+    traced: Change,
     pub fixes: usize,
+    /// Why a fix that was wanted could not be made.
+    pub failures: Vec<String>,
 }
 
 impl Mended {
-    /// The fixes of `findings`, and then of what `is_wanted` among the findings that those bring to light.
+    /// The fixes of those of `findings` that are `wanted`, and then of those that these bring to light.
     pub fn all(catalogue: &Catalogue, findings: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -> Self {
         let mut mended = Self::default();
-        mended.trace(catalogue, findings);
-        let mut changed = mended.apply(findings);
-        let mut drafts = catalogue.drafts.clone();
+        let findings: Vec<Diagnostic> = findings.iter().filter(|finding| is_wanted(finding)).cloned().collect();
+        let mut changed = mended.apply(&findings);
+        let mut layers = catalogue.layers.clone();
         for _ in 1..ROUNDS {
-            let in_force =
-                changed.iter().map(|source| &source.origin).map(|origin| catalogue.layers.origin(&origin.path));
-            let reread = changed.iter().zip(in_force).filter_map(|(source, in_force)| {
-                let origin = in_force.filter(|origin| *origin == source.origin && DataFile::is_data(&origin.path))?;
-                Some((origin.path.clone(), Arc::new(DataFile::parse(origin, &source.encode()).ok()?)))
-            });
-            let reread: BTreeMap<String, Arc<DataFile>> = reread.collect();
-            if reread.is_empty() {
+            changed.retain(|source| DataFile::is_data(&source.origin.path));
+            if changed.is_empty() {
                 break;
             }
-            drafts.extend(reread.clone());
-            let is_reread = |origin: &Origin| reread.contains_key(&origin.path);
-            let mut next = catalogue.with_drafts(drafts.clone()).check_where(is_reread, |_| {});
-            next.retain(|finding| is_reread(finding.at.origin()) && is_wanted(finding));
+            for source in &changed {
+                layers.lay_over(
+                    &source.origin.layer,
+                    [(source.origin.path.clone(), Some(source.encode().into()))].into(),
+                );
+            }
+            let names: Vec<&str> = changed.iter().map(|source| source.origin.display.as_str()).collect();
+            let is_changed = |origin: &Origin| names.binary_search(&origin.display.as_str()).is_ok();
+            let mut next = catalogue.following(layers.clone()).check_text(is_changed);
+            next.retain(|finding| is_changed(finding.at.origin()) && is_wanted(finding));
             changed = mended.apply(&next);
         }
+        mended.trace(catalogue, &findings);
         mended
     }
 
@@ -56,23 +59,34 @@ impl Mended {
     #[cfg(feature = "engine")]
     pub fn only(catalogue: &Catalogue, findings: &[Diagnostic]) -> Self {
         let mut mended = Self::default();
-        mended.trace(catalogue, findings);
         mended.apply(findings);
+        mended.trace(catalogue, findings);
         mended
     }
 
-    /// A ship whose art cannot be read by now keeps its finding.
     fn trace(&mut self, catalogue: &Catalogue, findings: &[Diagnostic]) {
         let remake = Remake { polygons: true, ..Remake::default() };
-        for ship in findings.iter().filter_map(|finding| catalogue.ship_to_trace(finding)) {
-            for rewrite in remake.make(catalogue, ship, &|_| {}).into_iter().flat_map(|remade| remade.rewrites) {
-                self.traced.insert(rewrite.place.clone(), rewrite);
+        let ships: BTreeMap<&str, &Arc<Ship>> = findings
+            .iter()
+            .filter_map(|finding| catalogue.ship_to_trace(finding))
+            .map(|ship| (ship.name.as_str(), ship))
+            .collect();
+        for (name, ship) in ships {
+            match remake.make(catalogue, ship, &|_| {}) {
+                // Its XML would then have two new versions.
+                Ok(remade) if remade.edits_xml && self.files.contains_key(&ship.name.at.origin().display) => {
+                    self.failures.push(format!("the polygons of the {name} wait for its other fixes, so ask again"));
+                }
+                Ok(remade) => {
+                    self.traced.extend(remade.change);
+                    self.fixes += 1;
+                }
+                Err(why) => self.failures.push(format!("the polygons of the {name} were not traced: {why}")),
             }
-            self.fixes += 1;
         }
     }
 
-    /// Returns the new text of each file that changed. Of fixes that overlap, the first is made.
+    /// Returns the new text of each file that changed, in order of name. Of fixes that overlap, the first is made.
     fn apply(&mut self, findings: &[Diagnostic]) -> Vec<Arc<Source>> {
         let mut by_file: BTreeMap<&str, (&Arc<Source>, Vec<Splice>)> = BTreeMap::new();
         for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix_in_file()?))) {
@@ -89,24 +103,24 @@ impl Mended {
         by_file.into_iter().map(mend).collect()
     }
 
-    pub fn rewrites(&self) -> Vec<Rewrite> {
-        let texts = self.files.values().filter_map(|(before, after)| Rewrite::of(before, Some(after)));
-        texts.chain(self.traced.values().cloned()).collect()
+    /// The new text of each file.
+    pub fn texts(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.files.values().map(|(_, after)| after)
+    }
+
+    pub fn change(&self, catalogue: &Catalogue) -> Change {
+        let mut change = Change::new(format!("Fix {}", counted(self.fixes, "finding")));
+        self.files.values().for_each(|(before, after)| change.edit(&catalogue.layers, before, after));
+        change.extend(self.traced.clone());
+        change
     }
 }
 
 impl Catalogue {
-    /// Whether `finding` has a fix that may be made. A zip, the built-in fleet, an installed game and the game under
-    /// a plugin are not the user's to change.
-    pub(crate) fn can_fix(&self, finding: &Diagnostic) -> bool {
+    /// Why the file that the fix of `finding` would change is not the user's to change, unless it is.
+    pub(crate) fn bar_to_fix(&self, finding: &Diagnostic) -> Option<Foreign> {
         let art = self.ship_to_trace(finding).map(|ship| Remake::topmost(self, ship));
-        let origin = art.as_ref().unwrap_or(finding.at.origin());
-        let has_plugin = || self.layers.iter().any(|layer| layer.role == Role::Plugin && !layer.discovered);
-        let layer = self.layers.at_height(origin.height).filter(|_| art.is_some() || DataFile::is_data(&origin.path));
-        let is_foreign = layer.is_some_and(|layer| {
-            (layer.role == Role::Game && (layer.discovered || has_plugin())) || (art.is_some() && !layer.is_writable())
-        });
-        finding.fix.is_some() && origin.disk.is_some() && !is_foreign
+        self.layers.foreign_file(art.as_ref().unwrap_or(finding.at.origin()))
     }
 
     fn ship_to_trace(&self, finding: &Diagnostic) -> Option<&Arc<Ship>> {

@@ -5,71 +5,81 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::{change::Change, manifest::provide_manifests};
 use crate::{
-    base::diagnostic::Origin,
+    base::{diagnostic::Origin, storage},
     data::{
-        catalogue::Catalogue,
-        layers::{Layer, Role},
+        layers::{DEFAULT_PRIORITY, Foreign, Layers, Role},
         naev::Era,
     },
-    tools::manifest::{lower_priority, write_manifests},
 };
+
+/// The `priority` of a plugin that is made to hold overrides, which puts it above most others.
+const OF_OVERRIDES: i64 = 1;
 
 /// Where a file's edits are saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Home {
-    InPlace(PathBuf),
-    /// At the same path in this plugin, since the original is installed, zipped or built in.
-    Override {
-        plugin: PathBuf,
-        file: PathBuf,
-        /// The highest `priority` number at which the plugin lies above the original, if that is in a plugin too.
-        priority: Option<i64>,
-    },
+pub(crate) struct Home {
+    pub folder: PathBuf,
+    pub path: String,
+    /// Why the file is not saved where it lies, if it is not.
+    pub foreign: Option<Foreign>,
+    /// The highest `priority` number at which the folder lies above the original, if that is in another plugin.
+    pub priority: Option<i64>,
 }
 
 impl Home {
-    pub fn of(catalogue: &Catalogue, origin: &Origin, plugin: &Path) -> Self {
-        let layer = catalogue.layers.at_height(origin.height);
-        match origin.disk.clone().filter(|_| layer.is_some_and(Layer::is_writable)) {
-            Some(place) => Self::InPlace(place),
-            None => Self::Override {
-                plugin: plugin.to_owned(),
-                file: plugin.join(&origin.path),
-                // Equal numbers are ordered by name, so only a lower one is sure to win.
-                priority: layer
-                    .filter(|layer| layer.role == Role::Plugin)
-                    .map(|layer| layer.priority().saturating_sub(1)),
-            },
+    /// Where the file lies if it is the user's own, and otherwise at the same path in `plugin`.
+    pub fn of(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
+        let foreign = layers.foreign_file(origin);
+        let own = layers.layer_of(origin).filter(|_| foreign.is_none());
+        match own.and_then(|layer| layer.folder_and_path(&origin.path)) {
+            Some((folder, path)) => Self { folder, path, foreign, priority: None },
+            None => Self { foreign: foreign.or(Some(Foreign::Nowhere)), ..Self::within(layers, origin, plugin) },
         }
     }
 
-    /// The plugin that overrides go to unless the user picks another.
-    #[cfg(feature = "engine")]
-    pub fn default_plugin() -> PathBuf {
-        crate::data::layers::user_plugin_folder().unwrap_or_default().join("my-ships")
+    /// At the same path in `plugin`, wherever the file lies.
+    pub fn within(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
+        let is_other_plugin = |layer: &&crate::data::layers::Layer| {
+            layer.role == Role::Plugin && layer.place != storage::resolved(plugin)
+        };
+        // Equal numbers are ordered by name, so only a lower one is sure to win.
+        let priority = layers.layer_of(origin).filter(is_other_plugin).map(|layer| layer.priority().saturating_sub(1));
+        Self { folder: plugin.to_owned(), path: origin.path.clone(), foreign: None, priority }
     }
 
     #[cfg(feature = "engine")]
-    pub fn file(&self) -> &Path {
-        let (Self::InPlace(file) | Self::Override { file, .. }) = self;
-        file
+    pub fn file(&self) -> PathBuf {
+        self.folder.join(&self.path)
     }
 
-    /// Gives an override's plugin its manifests if it has none, and lowers the `priority` in them if it must.
-    pub fn prepare(&self, era: Era) -> io::Result<()> {
-        let Self::Override { plugin, priority, .. } = self else { return Ok(()) };
-        write_manifests(plugin, "My ships", era, 1)?;
-        priority.map_or(Ok(()), |priority| lower_priority(plugin, priority))
+    /// Adds to `change` the manifests that the folder needs in order to hold an override, or a lower `priority` in them.
+    pub fn prepare(&self, change: &mut Change, layers: &Layers, era: Era) -> io::Result<()> {
+        let folder = storage::resolved(&self.folder);
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let name = if name == "my-ships" { "My ships" } else { &name };
+        let priority = self.priority.unwrap_or(DEFAULT_PRIORITY).min(OF_OVERRIDES);
+        provide_manifests(change, layers, &self.folder, name, era, priority)?;
+        self.priority.map_or(Ok(()), |highest| super::manifest::lower_priority(change, &self.folder, highest))
     }
 
     /// Why the file that was saved for `path` is not the one in force in `layers`, if it is not.
     #[cfg(feature = "engine")]
-    pub fn hidden_in(&self, layers: &crate::data::layers::Layers, path: &str) -> Option<String> {
-        let winner = layers.origin(path).filter(|_| layers.path_of(self.file()).as_deref() != Some(path))?;
+    pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
+        let winner = layers.origin(path).filter(|_| layers.path_of(&self.file()).as_deref() != Some(path))?;
         Some(format!(
             "{} lies above it, and has the same file. Remove that layer under Data to see the saved one.",
             winner.layer
         ))
     }
+}
+
+/// The folder that the user is working on: that of the `flown` craft if it is theirs, or else the topmost plugin of
+/// theirs that they have opened.
+#[cfg(feature = "engine")]
+pub(crate) fn plugin_in_use<'a>(layers: &'a Layers, flown: Option<&Origin>) -> Option<&'a Path> {
+    let is_own = |layer: &&crate::data::layers::Layer| layer.role != Role::File && layers.foreign(layer).is_none();
+    let opened = || layers.iter().rev().filter(is_own).find(|layer| layer.role == Role::Plugin && !layer.discovered);
+    Some(&flown.and_then(|origin| layers.layer_of(origin)).filter(is_own).or_else(opened)?.place)
 }

@@ -1,7 +1,9 @@
 //! What a designer does with the files: checking them, editing them and reporting on them.
 
 pub(crate) mod assist;
+pub(crate) mod change;
 pub(crate) mod check;
+pub(crate) mod dating;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;
 pub(crate) mod fix;
@@ -11,5 +13,5 @@ pub(crate) mod manifest;
 pub(crate) mod needs;
 pub(crate) mod pack;
 pub(crate) mod report;
-pub(crate) mod rewrite;
+
 pub(crate) mod upgrade;

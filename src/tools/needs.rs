@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, io, path::Path};
 
-use super::rewrite::Rewrite;
+use super::change::Change;
 use crate::{
     base::{diagnostic::At, limits, xml::Route},
     data::{
@@ -24,16 +24,15 @@ impl<'a> Needs<'a> {
         Self { catalogue, paths: BTreeSet::new() }
     }
 
-    /// Copies for `plugin` of those that are the built-in fleet's, which the game does not have.
-    pub fn taken_along(&self, plugin: &Path) -> io::Result<Vec<Rewrite>> {
-        let Catalogue { layers, .. } = self.catalogue;
+    /// Has `change` copy into `plugin` those that are the built-in fleet's, which the game does not have.
+    pub fn take_along(&self, change: &mut Change, plugin: &Path) -> io::Result<()> {
+        let layers = self.catalogue.layers.saved();
         let is_of_fleet =
             |path: &&String| layers.origin(path).is_some_and(|origin| self.catalogue.is_of_fleet(&origin));
-        let copy = |path: &String| {
-            let (_, bytes) = layers.read(path, limits::BINARY_BYTES).map_err(io::Error::other)?;
-            Ok(Rewrite::new_file(plugin, path, bytes))
-        };
-        self.paths.iter().filter(is_of_fleet).filter(|path| !plugin.join(path).exists()).map(copy).collect()
+        for path in self.paths.iter().filter(is_of_fleet).filter(|path| !plugin.join(path).exists()) {
+            change.create(plugin, path, layers.read(path, limits::BINARY_BYTES).map_err(io::Error::other)?.1);
+        }
+        Ok(())
     }
 
     /// Adds the file that defines `name`, and returns whether it is new.
@@ -45,7 +44,7 @@ impl<'a> Needs<'a> {
         self.paths.extend(search.find(&self.catalogue.layers));
     }
 
-    fn ship(&mut self, name: &str) {
+    pub fn ship(&mut self, name: &str) {
         if let Some(ship) = self.catalogue.definitions.ships.get(name).filter(|ship| self.definition(&ship.name)) {
             self.parts_of(ship);
         }
@@ -56,17 +55,21 @@ impl<'a> Needs<'a> {
         self.all_but_art_of(ship);
     }
 
-    pub fn art_of(&mut self, ship: &Ship) {
-        let catalogue = self.catalogue;
-        let era = catalogue.art_era(ship);
-        let pictures = Pictures::of(ship, era);
-        let polygon = pictures.polygon(&pictures.body(&catalogue.layers));
+    /// Its model or sheets and its polygons, without opening any.
+    pub fn pictures_of(&mut self, ship: &Ship) -> Pictures {
+        let pictures = Pictures::of(ship, self.catalogue.art_era(ship));
+        let polygon = pictures.polygon(&pictures.body(&self.catalogue.layers));
         for search in [&pictures.model, &pictures.sheet, &pictures.engine, &pictures.comm, polygon] {
             self.file(search);
         }
-        if let Some(model) =
-            pictures.model.find(&catalogue.layers).and_then(|path| catalogue.art.model(&path, era).ok())
-        {
+        pictures
+    }
+
+    /// The same, with the files that its model names.
+    pub fn art_of(&mut self, ship: &Ship) {
+        let catalogue = self.catalogue;
+        let model = self.pictures_of(ship).model.find(&catalogue.layers);
+        if let Some(model) = model.and_then(|path| catalogue.art.model(&path, catalogue.art_era(ship)).ok()) {
             self.paths.extend(model.files.iter().cloned());
             model.emitters.iter().for_each(|(trail, _)| self.trail(trail));
         }

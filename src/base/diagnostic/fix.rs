@@ -28,11 +28,13 @@ impl Splice {
     }
 }
 
-/// The change that is certain to mend a finding.
+/// A change that mends a finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fix {
     /// What it does, such as "write `armour`".
     pub title: String,
+    /// Whether it cannot change what was meant. Otherwise it is a suggestion, and is made only when it is chosen.
+    pub is_safe: bool,
     /// In the finding's own file.
     pub splices: Vec<Splice>,
     /// The ship whose collision polygons are traced again, in place of any splices.

@@ -73,19 +73,42 @@ impl Diagnostic {
         self.help(help.to_owned())
     }
 
-    /// Gives it a fix that makes the file say `right`. With no `splices` it has none.
+    /// Gives it a safe fix that makes the file say `right`. With no `splices` it has none.
     pub(crate) fn fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
-        self.fixed_as(format!("write {}", quoted(right)), splices)
+        self.writing(right, splices, true)
     }
 
-    pub(crate) fn fixed_as(self, title: String, splices: Vec<Splice>) -> Self {
-        Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, splices, traces: None })), ..self }
+    /// The same, where `right` is only the likeliest meaning.
+    pub(crate) fn perhaps_fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
+        self.writing(right, splices, false)
     }
 
-    /// Gives it the fix of tracing the collision polygons of `ship` from its art.
-    pub(crate) fn fixed_by_tracing(self, ship: &str) -> Self {
-        let fix = Fix { title: "trace the polygons".to_owned(), splices: Vec::new(), traces: Some(ship.to_owned()) };
-        Self { fix: Some(Box::new(fix)), ..self }
+    fn writing(self, right: &str, splices: Vec<Splice>, is_safe: bool) -> Self {
+        let title = format!("write {}", quoted(right));
+        Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, is_safe, splices, traces: None })), ..self }
+    }
+
+    /// Suggests tracing the collision polygons of `ship` from its art. Those that it has may have been drawn by hand.
+    pub(crate) fn perhaps_fixed_by_tracing(self, ship: &str) -> Self {
+        let title = "trace the polygons".to_owned();
+        Self {
+            fix: Some(Box::new(Fix { title, is_safe: false, splices: Vec::new(), traces: Some(ship.to_owned()) })),
+            ..self
+        }
+    }
+
+    /// Makes a suggestion of its fix, and adds `why` to its advice.
+    pub(crate) fn only_suggest(&mut self, why: &str) {
+        self.fix.iter_mut().for_each(|fix| fix.is_safe = false);
+        self.help = Some(self.help.iter().fold(printable(why), |why, help| format!("{why}; or else {help}")));
+    }
+
+    pub(crate) fn safe_fix(&self) -> Option<&Fix> {
+        self.fix.as_deref().filter(|fix| fix.is_safe)
+    }
+
+    pub(crate) fn suggestion(&self) -> Option<&Fix> {
+        self.fix.as_deref().filter(|fix| !fix.is_safe)
     }
 
     /// Its fix, if that is a change to its own file's text.

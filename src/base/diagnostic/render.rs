@@ -34,6 +34,10 @@ impl Diagnostic {
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));
         }
+        if let Some(fix) = &self.fix {
+            group = group
+                .element(Level::HELP.with_name(if fix.is_safe { "fix" } else { "suggestion" }).message(&fix.title));
+        }
         Renderer::styled().render(&[group])
     }
 
@@ -60,7 +64,7 @@ impl Diagnostic {
 
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Diagnostic", 8)?;
+        let mut object = serializer.serialize_struct("Diagnostic", 9)?;
         object.serialize_field("file", self.file())?;
         object.serialize_field("line", &self.line())?;
         object.serialize_field("column", &self.column())?;
@@ -68,7 +72,8 @@ impl Serialize for Diagnostic {
         object.serialize_field("code", self.code.name())?;
         object.serialize_field("message", &self.message)?;
         object.serialize_field("help", &self.help)?;
-        object.serialize_field("fix", &self.fix.as_ref().map(|fix| &fix.title))?;
+        object.serialize_field("fix", &self.safe_fix().map(|fix| &fix.title))?;
+        object.serialize_field("suggestion", &self.suggestion().map(|fix| &fix.title))?;
         object.end()
     }
 }

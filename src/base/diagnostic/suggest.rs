@@ -2,13 +2,14 @@
 
 use super::{At, Code, Diagnostic, Splice, quoted};
 
-/// The candidate nearest to `wrong` if one is near enough to be a slip, and whether nothing else can have been meant.
+/// The candidate nearest to `wrong` if one is near enough to be a slip, and whether it is likely enough to
+/// be offered as a fix.
 fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
     const LONGEST_NAME: usize = 200;
     if wrong.len() > LONGEST_NAME {
         return None;
     }
-    let wrong = wrong.to_lowercase();
+    let (as_typed, wrong) = (wrong, wrong.to_lowercase());
     let allowed = wrong.chars().count().div_ceil(3);
     let mut near: Vec<(usize, &str)> = candidates
         .into_iter()
@@ -20,7 +21,7 @@ fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
     near.dedup();
     let &(distance, right) = near.first()?;
     let stands_out = near.get(1).is_none_or(|(next, _)| *next > distance);
-    let is_slight = distance <= (right.len() / 4).min(2) && !differs_in_mark(&wrong, right);
+    let is_slight = distance <= (right.len() / 4).min(2) && !differs_in_mark(as_typed, right);
     Some((right, stands_out && (distance == 0 || is_slight)))
 }
 
@@ -28,8 +29,10 @@ fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
 fn differs_in_mark(wrong: &str, right: &str) -> bool {
     let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
     let is_mark = |word: &&str| word.len() <= 3 && !word.contains(char::is_lowercase);
-    let is_lost = |word: &str| !wrong.split(' ').any(|other| other.eq_ignore_ascii_case(word));
-    digits(wrong) != digits(right) || right.split(' ').filter(is_mark).any(is_lost)
+    let lacks_a_mark_of = |one: &str, other: &str| {
+        other.split(' ').filter(is_mark).any(|mark| !one.split(' ').any(|word| word.eq_ignore_ascii_case(mark)))
+    };
+    digits(wrong) != digits(right) || lacks_a_mark_of(wrong, right) || lacks_a_mark_of(right, wrong)
 }
 
 /// Advice naming the candidate nearest to `wrong`, if one is near enough to be a slip.
@@ -38,16 +41,21 @@ pub(crate) fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item =
 }
 
 impl Diagnostic {
-    /// Names the candidate nearest to `wrong`. If no other can have been meant, what `write` makes of it is the fix.
+    /// Names the candidate nearest to `wrong`. What `write` makes of it is a safe fix if only the letter case
+    /// differs, and a suggestion if the slip is slight. A near name may always be that of something else.
     pub(crate) fn suggesting<'a>(
         self,
         wrong: &str,
         candidates: impl IntoIterator<Item = &'a str>,
         write: impl FnOnce(&str) -> Vec<Splice>,
     ) -> Self {
-        let Some((right, is_sure)) = nearest(wrong, candidates) else { return self };
+        let Some((right, is_likely)) = nearest(wrong, candidates) else { return self };
         let advised = self.help(did_you_mean(right, [right]));
-        if is_sure { advised.fixed_by(right, write(right)) } else { advised }
+        match is_likely && advised.fix.is_none() {
+            true if right.to_lowercase() == wrong.to_lowercase() => advised.fixed_by(right, write(right)),
+            true => advised.perhaps_fixed_by(right, write(right)),
+            false => advised,
+        }
     }
 }
 
@@ -69,17 +77,19 @@ mod tests {
     }
 
     #[test]
-    fn only_a_slight_slip_with_one_reading_is_sure() {
-        for (wrong, candidates, is_sure) in [
+    fn only_a_slight_slip_with_one_reading_is_offered() {
+        for (wrong, candidates, is_offered) in [
             ("armor", &["armour", "armour_regen"][..], true),
             ("laser mk1", &["Laser MK1", "Laser MK2"], true),
             ("Lasr MK1", &["Laser MK1", "Laser MK2"], true),
             ("Laser MK3", &["Laser MK1"], false),
             ("Reactor II", &["Reactor I"], false),
+            ("Breeze Drive S", &["Breeze Drive"], false),
+            ("Breeze Drive", &["Breeze Drive S"], false),
             ("Tarn", &["Tern", "Turn"], false),
             ("z", &["x"], false),
         ] {
-            assert_eq!(nearest(wrong, candidates.iter().copied()).unwrap().1, is_sure, "{wrong}");
+            assert_eq!(nearest(wrong, candidates.iter().copied()).unwrap().1, is_offered, "{wrong}");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod edit;
 pub(crate) mod number;
+pub(crate) mod pair;
 mod parse;
 mod read;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window edits"))]
@@ -10,6 +11,7 @@ mod strict;
 
 use std::{ops::Range, sync::Arc};
 
+use quick_xml::events::Event;
 pub(crate) use read::{Node, Reader, choose};
 pub(crate) use route::Route;
 
@@ -77,6 +79,20 @@ impl Element {
         match (self.text_spans.first(), self.text_spans.last()) {
             (Some(first), Some(last)) => first.start..last.end,
             _ => self.name_span.clone(),
+        }
+    }
+}
+
+/// The name of the first element in `bytes`, in lower case. A file that is broken further on still has one.
+pub(crate) fn root_name(bytes: &[u8]) -> Option<String> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut reader = quick_xml::Reader::from_str(&text);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(root) | Event::Empty(root) => return Some(root.local_name().into_inner().to_lowercase()),
+            Event::Text(text) if !text.trim().is_empty() => return None,
+            Event::Eof => return None,
+            _ => {}
         }
     }
 }

@@ -34,6 +34,8 @@ pub(crate) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagn
             Some(right) if is_sure(text, whole) => {
                 finding.help(format!("did you mean `{right}`?")).fixed_by(&right, rewrite(at, &right))
             }
+            Some(right) if could_be_either(text, whole) => finding
+                .help(format!("write `{right}` or `{}`, whichever is meant", text.replace(',', ".").replace('−', "-"))),
             Some(right) => finding.help(format!("did you mean `{right}`?")),
             None => finding.advise("write digits, with a point for decimals"),
         })
@@ -59,7 +61,14 @@ fn mended(text: &str) -> Option<String> {
     mended.parse().is_ok_and(f64::is_finite).then_some(mended)
 }
 
-/// Whether it can stand for no other. `1,250` can, unless the number must be whole.
+/// Whether its one comma may part thousands or decimals, as that of `70,500` may unless the number must be whole.
+fn could_be_either(text: &str, whole: bool) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let parts = text.trim_start_matches(['+', '-', '−']).split_once(',');
+    !whole && parts.is_some_and(|(head, tail)| head != "0" && tail.len() == 3 && is_digits(head) && is_digits(tail))
+}
+
+/// Whether it can stand for no other number.
 fn is_sure(text: &str, whole: bool) -> bool {
     static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^[+−-]?[1-9][0-9]{0,2}([,_' ][0-9]{3})+(\.[0-9]+)?$").expect("the pattern is valid")
@@ -67,8 +76,9 @@ fn is_sure(text: &str, whole: bool) -> bool {
     static FRACTION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^[+−-]?(0,[0-9]+|[0-9]+(,[0-9]{1,2}|\.[0-9]+)?)$").expect("the pattern is valid")
     });
-    let could_be_decimal = !whole && text.trim_start_matches(['+', '-', '−']).len() == "1,250".len();
-    (THOUSANDS.is_match(text) && !could_be_decimal) || (FRACTION.is_match(text) && !(whole && text.contains(',')))
+
+    (THOUSANDS.is_match(text) && !could_be_either(text, whole))
+        || (FRACTION.is_match(text) && !(whole && text.contains(',')))
 }
 
 #[cfg(test)]
@@ -101,6 +111,10 @@ mod tests {
             ("120,000", true, Some("120000")),
             ("1,250", true, Some("1250")),
             ("1,250", false, None),
+            ("70,500", false, None),
+            ("-120,000", false, None),
+            ("1,250,000", false, Some("1250000")),
+            ("1 250", false, Some("1250")),
             ("0,750", false, Some("0.750")),
             ("1,5", false, Some("1.5")),
             ("−4", false, Some("-4")),

@@ -16,6 +16,7 @@ use crate::{
         blueprint::{Aids, as_logged},
         combat::{self, Bout},
     },
+    tools::change::{OutputKind, Outputs},
 };
 
 pub(super) const RUNS: u32 = 200;
@@ -58,18 +59,27 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let runs = options.runs.unwrap_or(RUNS);
     if options.bout.is_some_and(|bout| bout > runs) {
         return Err(super::Failure::Usage(format!("--bout must be one of the {runs} that are fought")));
+    } else if options
+        .save
+        .as_ref()
+        .is_some_and(|path| !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
+    {
+        return Err(super::Failure::Usage("the demo must end in .toml".to_owned()));
     }
     let plain = Arc::new(data.read(&[])?);
     let lineup =
         Lineup::enter(data, &plain, [&options.sides[0], &options.sides[1]], Aids::in_flight(options.test_weapons))?;
     let duel = lineup.duel()?;
+    let mut outputs = Outputs::sparing(lineup.catalogues().chain([&*plain]), []);
+    options.save.iter().try_for_each(|path| outputs.judge_file(path, OutputKind::Demo))?;
     let (mut results, basis) = fight(&[(&duel, runs)], options.seed, options.jobs);
     let outcomes = results.remove(0);
     let mut remarks = Vec::new();
     if let Some(path) = &options.save {
         let bout = options.bout.map_or_else(|| typical(&outcomes), |bout| &outcomes[bout as usize - 1]);
         let demo = lineup.demo(bout, options.test_weapons)?;
-        demo.save(path).map_err(|error| format!("cannot write {}: {error}", path.shown()))?;
+        outputs.add(path, OutputKind::Demo, demo.text().as_bytes())?;
+        outputs.commit()?;
         remarks.push(format!("Wrote {}. {}.", path.shown(), bout.describe(duel.0.each_ref().map(|side| &*side.name))));
     }
     let tally = duel.tally(&outcomes);

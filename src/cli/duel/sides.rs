@@ -36,6 +36,11 @@ impl Lineup {
         Ok(Self::enter(data, plain, [side, side], Aids::NONE)?.entries(0))
     }
 
+    /// The data that its ships come from.
+    pub fn catalogues(&self) -> impl Iterator<Item = &Catalogue> {
+        self.0.iter().flatten().map(|(entrant, _)| &*entrant.catalogue)
+    }
+
     fn ships(&self, side: usize) -> impl Iterator<Item = &Entrant> {
         self.0[side].iter().flat_map(|(entrant, count)| std::iter::repeat_n(entrant, *count))
     }

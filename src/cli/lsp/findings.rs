@@ -47,7 +47,7 @@ impl Document {
         diagnostic
     }
 
-    /// A quick fix for each finding on the lines that are `asked` about, and one action for all the fixes in the file.
+    /// A quick fix for each finding on the lines that are `asked` about, and one action for all the safe fixes in the file.
     pub fn actions(&self, findings: &[Diagnostic], asked: &params::Actions) -> Vec<Value> {
         // A fix is for the text that was checked, which a wrong encoding makes differ from this.
         let applies = |finding: &&Diagnostic| self.holds(&finding.at) && finding.at.source.text == self.text.body();
@@ -68,15 +68,15 @@ impl Document {
                 actions.push(json!({
                     "title": capitalised(&fix.title),
                     "kind": QUICK_FIX,
-                    "isPreferred": true,
+                    "isPreferred": fix.is_safe,
                     "diagnostics": [self.diagnostic(finding)],
                     "edit": edit(&fix.splices),
                 }));
             }
         }
-        if is_wanted(FIX_ALL) && !fixable.is_empty() {
+        if is_wanted(FIX_ALL) && fixable.iter().any(|(_, fix)| fix.is_safe) {
             let mut splices = Vec::new();
-            let count = fixable.iter().filter(|(_, fix)| fix.join(&mut splices)).count();
+            let count = fixable.iter().filter(|(_, fix)| fix.is_safe && fix.join(&mut splices)).count();
             let title = format!("Fix all in this file ({})", counted(count, "finding"));
             actions.push(json!({ "title": title, "kind": FIX_ALL, "edit": edit(&splices) }));
         }

@@ -5,7 +5,6 @@ mod note;
 use std::{
     collections::BTreeSet,
     f64::consts::TAU,
-    io,
     path::PathBuf,
     sync::{Arc, mpsc::sync_channel},
     thread,
@@ -17,16 +16,15 @@ use image::{RgbaImage, imageops};
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    data::spare_inputs,
     entrants::{blueprint, files_among, with_outfits, with_saved_fit},
     progress_bar, within,
 };
 use crate::{
-    base::{diagnostic::counted, limits, shown::Shown, storage::PendingFile},
+    base::{diagnostic::counted, limits, shown::Shown},
     data::{art::picture, catalogue::Catalogue},
     engine::{
         app,
-        capture::{Clip, Format, Mixer, Offscreen},
+        capture::{Clip, ClipError, Format, Mixer, Offscreen},
         hud::Overlays,
         loading::ArtStore,
         sim::{self, Cancel, Pace, Playback, Player, Previous, StageRequest, Tick, TimeRule},
@@ -38,6 +36,7 @@ use crate::{
         fitting::Fit,
         flight::{Motion, STEPS_PER_SECOND},
     },
+    tools::change::{OutputKind, Outputs},
 };
 
 /// The showcase is already under way in its first frame.
@@ -114,7 +113,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     let given = options.demo.as_ref().or(options.scene.as_ref()).map(|path| Demo::load(path)).transpose()?;
     let cancel = Cancel::default();
-    app::cancel_on_interrupt(&cancel, || {})?;
+    app::cancel_on_interrupt(&cancel, || {});
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
     let Plan { demo, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
@@ -132,19 +131,16 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         recording.set_up(camera, caption)?;
     }
     let inputs = cameras.iter().flat_map(Offscreen::pictures_in_use).chain(options.demo.clone());
-    spare_inputs(&Clip::files(&options.output, format, frames), inputs)?;
-
-    let cannot_write = |error: io::Error| Failure::from(format!("cannot write {}: {error}", options.output.shown()));
-    let clip =
-        Clip::create(&options.output, format, options.size.to_array(), options.fps, frames).map_err(cannot_write)?;
+    let mut outputs = Outputs::sparing(cameras.iter().map(Offscreen::catalogue), inputs);
     let note_path = options.output.with_added_extension("md");
-    let note = changes
-        .as_ref()
-        .map(|changes| PendingFile::holding(&note_path, changes.as_bytes()))
-        .transpose()
-        .map_err(cannot_write)?;
-    let (clip, end) = recording.film(&mut cameras, clip)?;
-    clip.and_then(Clip::finish).and_then(|()| note.map_or(Ok(()), PendingFile::commit)).map_err(cannot_write)?;
+    changes.iter().try_for_each(|changes| outputs.add(&note_path, OutputKind::Note, changes.as_bytes()))?;
+    let cannot_write = |error| match error {
+        ClipError::Refused(refusal) => Failure::from(refusal),
+        ClipError::Io(error) => format!("cannot write {}: {error}", options.output.shown()).into(),
+    };
+    let clip = Clip::create(outputs, &options.output, format, options.size.to_array(), options.fps, frames);
+    let (clip, end) = recording.film(&mut cameras, clip.map_err(cannot_write)?)?;
+    clip.and_then(Clip::finish).map_err(cannot_write)?;
 
     let of_art = cameras.iter().flat_map(|camera| camera.app.world().resource::<ArtStore>().problems());
     let leftovers = Clip::leftovers(&options.output, format, frames);
@@ -257,7 +253,7 @@ struct Shoot<'a> {
 
 impl Shoot<'_> {
     /// Returns the clip, unless it could not be written, and where the last version's ship ended.
-    fn film(&self, cameras: &mut [Offscreen], mut clip: Clip) -> Result<(io::Result<Clip>, Motion), String> {
+    fn film(&self, cameras: &mut [Offscreen], mut clip: Clip) -> Result<(Result<Clip, ClipError>, Motion), String> {
         let size = self.options.size;
         let count = cameras.len() as u32;
         let bar = progress_bar(self.frames as usize, "Recording");

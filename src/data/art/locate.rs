@@ -148,8 +148,7 @@ impl Pictures {
             Search { preferred: rules.sheet_extensions, ..Search::new(places, &EXTENSIONS) }
         };
         let explicit = |path: &Option<At<String>>| path.as_ref().map(|path| Search::image("gfx", path));
-        let model_folder =
-            format!("gfx/ship3d/{}", art.model_folder.as_ref().map_or(ship.base_type(), |folder| folder));
+        let model_folder = ship.model_folder();
         let comm = art.comm.as_ref().filter(|_| rules.reads_comm_attribute).map(|comm| Search::image("", comm));
         let polygon = |folders: &[&str]| {
             let mut names = art.polygon.as_ref().map_or(vec![name, stem], |polygon| vec![polygon.as_str()]);

@@ -55,7 +55,7 @@ impl Catalogue {
         let is_misread =
             |finding: &&Diagnostic| finding.is_error() && matches!(finding.code, Code::BadNumber | Code::OverLimit);
         let numbers = file.iter().flat_map(|file| &file.findings).filter(is_misread);
-        let stale = self.readings.broken.get(&origin.path).filter(|_| !self.drafts.contains_key(&origin.path));
+        let stale = self.readings.broken.get(&origin.path);
         // The meaning is clear, so the answer stands, though the game would refuse the file.
         let breaches =
             file.iter().flat_map(|file| &file.breaches).map(|breach| breach.clone().graded(Severity::Warning));

@@ -1,8 +1,8 @@
 //! Everything that a stack of layers defines, with names resolved. The sandbox and every command
 //! read this one view, so they cannot disagree.
 //!
-//! A catalogue never changes. It is an index of four inputs, each with an owner of its own, and a change to
-//! any of them makes a new one: the [`Layers`], the [`Readings`] of their files, the user's [`Choices`], and [`Drafts`].
+//! A catalogue never changes. It is an index of three inputs, each with an owner of its own, and a change to
+//! any of them makes a new one: the [`Layers`], the [`Readings`] of their files, and the user's [`Choices`].
 
 mod file;
 mod gaps;
@@ -25,7 +25,7 @@ use crate::{
     data::{
         art::ArtCache,
         dirtside::{Army, RuleTable, Vehicle},
-        layers::{self, Layer, Layers, Role},
+        layers::{self, Layer, Layers, Overlay, Role},
         naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
         scripts::{self, Library, ScriptFiles},
     },
@@ -50,9 +50,6 @@ impl Default for Choices {
     }
 }
 
-/// Unsaved versions of files, by path. Each stands in for what is on disk.
-pub(crate) type Drafts = BTreeMap<String, Arc<DataFile>>;
-
 /// The ships, outfits and vehicles of some data, over the built-in fleet.
 #[derive(Clone)]
 #[cfg_attr(feature = "engine", derive(bevy::ecs::resource::Resource))]
@@ -61,7 +58,7 @@ pub struct Catalogue {
     pub(crate) layers: Layers,
     pub(crate) readings: Readings,
     pub(crate) choices: Choices,
-    pub(crate) drafts: Drafts,
+
     pub(crate) detected: Detected,
     pub(crate) definitions: Arc<Definitions>,
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
@@ -93,24 +90,38 @@ impl Catalogue {
     /// Reads every data file of `layers` now, on all cores.
     pub(crate) fn read(layers: Layers, choices: Choices) -> Self {
         let readings = Readings::of(&layers, &Readings::default());
-        Self::index(layers, readings, choices, Drafts::new())
+        Self::index(layers, readings, choices)
     }
 
     /// A catalogue of `layers` with none of their files read yet.
     #[cfg(feature = "engine")]
     pub(crate) fn unread(layers: Layers, choices: Choices) -> Self {
-        Self::index(layers, Readings::default(), choices, Drafts::new())
+        Self::index(layers, Readings::default(), choices)
     }
 
-    /// This data with `drafts` standing in for their files.
-    pub(crate) fn with_drafts(&self, drafts: Drafts) -> Self {
-        let indexed = Self::index(self.layers.clone(), self.readings.clone(), self.choices.clone(), drafts);
-        Self { art: self.art.clone(), atlas: self.atlas.clone(), ..indexed }
+    /// The catalogue of `layers`, which are a later state of this one's. Only the files that differ are read.
+    pub(crate) fn following(&self, layers: Layers) -> Self {
+        let readings = self.readings.following(&self.layers, &layers);
+        let mut next = Self::index(layers, readings, self.choices.clone());
+        if self.art.is_current(&next.layers) {
+            next.art = self.art.clone();
+        }
+        if !next.layers.changed_since(&self.layers, |path| !DataFile::is_data(path) && !path.ends_with(".lua")) {
+            next.atlas = self.atlas.clone();
+        }
+        next
     }
 
-    pub(crate) fn index(layers: Layers, readings: Readings, choices: Choices, drafts: Drafts) -> Self {
+    /// This data as it would be if the layer named `layer` held `files`.
+    pub(crate) fn trying(&self, layer: &str, files: Overlay) -> Self {
+        let mut layers = self.layers.clone();
+        layers.lay_over(layer, files);
+        self.following(layers)
+    }
+
+    pub(crate) fn index(layers: Layers, readings: Readings, choices: Choices) -> Self {
         let named: Vec<String> = choices.named_files.iter().filter_map(|place| layers.path_of(place)).collect();
-        let mut files: Vec<&Arc<DataFile>> = in_force(&readings, &drafts).collect();
+        let mut files: Vec<&Arc<DataFile>> = readings.good.values().collect();
         files.sort_by_cached_key(|file| {
             let origin = &file.source.origin;
             (named.iter().rposition(|path| *path == origin.path), origin.height)
@@ -152,7 +163,6 @@ impl Catalogue {
             layers,
             readings,
             choices,
-            drafts,
         };
         if let Some(era) = catalogue.era_for_demo() {
             catalogue.detected.impose(era, "the demo");
@@ -169,13 +179,13 @@ impl Catalogue {
         era.or(self.is_of_fleet(origin).then_some(Era::V0_12)).filter(|era| *era != self.era_of(origin))
     }
 
-    /// Each file in force, with drafts in place of what is saved.
+    /// Each file in force.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Arc<DataFile>> {
-        in_force(&self.readings, &self.drafts)
+        self.readings.good.values()
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&Arc<DataFile>> {
-        self.drafts.get(path).or(self.readings.good.get(path))
+        self.readings.good.get(path)
     }
 
     /// Whether what comes from `origin` is offered, rather than only lent to other files.
@@ -262,7 +272,7 @@ impl Catalogue {
     pub(crate) fn designs_for(&self, army: &Army, home: &Arc<DataFile>) -> Reading {
         let Some(href) = &army.href else { return Ok(home.clone()) };
         let origin = href.at.origin();
-        let in_force = |path: String| self.drafts.get(&path).cloned().map(Ok).or_else(|| self.readings.latest(&path));
+        let in_force = |path: String| self.readings.latest(&path);
         // Yagsbook documents lie anywhere, so a list may name a file in another layer, or outside them all.
         let place = Path::new(&origin.display).with_file_name("").join(href.as_str());
         let beside = layers::join(layers::parent(&origin.path), href).and_then(in_force);
@@ -275,17 +285,6 @@ impl Catalogue {
         DataFile::load_dirtside(&place)
     }
 
-    /// Whether a draft has added or changed `vehicle`, as opposed to others in its file.
-    #[cfg(feature = "engine")]
-    pub(crate) fn is_unsaved(&self, vehicle: &Vehicle) -> bool {
-        let is_same = |saved: &Arc<Vehicle>| {
-            *saved.name == *vehicle.name
-                && saved.at.text() == vehicle.at.text()
-                && saved.description == vehicle.description
-        };
-        self.readings.good.get(&vehicle.at.origin().path).is_none_or(|file| !file.dirtside.vehicles.iter().any(is_same))
-    }
-
     /// Each army that takes its vehicles from the file at `path`, with its own file.
     #[cfg(feature = "engine")]
     pub(crate) fn armies_drawing_on(&self, path: &str) -> Vec<(&Arc<DataFile>, &Army)> {
@@ -296,10 +295,6 @@ impl Catalogue {
         armies.sort_by_key(|&(file, _)| &file.source.origin.path);
         armies
     }
-}
-
-fn in_force<'a>(readings: &'a Readings, drafts: &'a Drafts) -> impl Iterator<Item = &'a Arc<DataFile>> {
-    readings.good.iter().filter(|(path, _)| !drafts.contains_key(*path)).chain(drafts).map(|(_, file)| file)
 }
 
 /// Army lists tell vehicles apart by file, so two may share a name. The topmost keeps it, and the others are numbered.

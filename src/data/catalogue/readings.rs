@@ -1,6 +1,9 @@
 //! What each data file read as when it was last read.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 
@@ -31,6 +34,30 @@ impl Readings {
             readings.note(path, reading);
         }
         readings
+    }
+
+    /// These readings, which are of `earlier`, brought up to `layers`. A file that is half typed keeps its last good
+    /// reading, so that the files which refer to it stay quiet.
+    pub(super) fn following(&self, earlier: &Layers, layers: &Layers) -> Self {
+        let paths: BTreeSet<&str> = match layers.touched_since(earlier) {
+            Some(touched) => touched.filter(|path| DataFile::is_data(path)).collect(),
+            None => {
+                let known = self.good.keys().chain(self.broken.keys()).map(String::as_str);
+                known.chain(DataFile::paths_in(layers)).collect()
+            }
+        };
+        let read = |path| (path, layers.has(path).then(|| DataFile::load(layers, path).map(Arc::new)));
+        let mut next = self.clone();
+        for (path, reading) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
+            match reading {
+                Some(reading) => next.note(path.to_owned(), reading),
+                None => {
+                    next.good.remove(path);
+                    next.broken.remove(path);
+                }
+            }
+        }
+        next
     }
 
     pub fn latest(&self, path: &str) -> Option<Reading> {

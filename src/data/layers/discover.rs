@@ -34,14 +34,16 @@ pub(super) fn installed_game() -> Option<PathBuf> {
     }
 }
 
-/// Whether `place`, with links resolved, belongs to an installed game.
+/// The era of the installed game.
+pub(crate) fn installed_era() -> Option<Era> {
+    Era::of_version(&version_of(&installed_game()?)?.to_string())
+}
+
+/// Whether `place`, with links resolved, belongs to an installed game. A portable game keeps the user's plugins in its
+/// own folder, and those do not.
 pub(super) fn is_installed(place: &Path) -> bool {
-    installs()
-        .iter()
-        .cloned()
-        .chain(installed_game())
-        .filter_map(|root| root.canonical().ok())
-        .any(|root| place.starts_with(root))
+    let holds = |root: PathBuf| root.canonical().is_ok_and(|root| place.starts_with(root));
+    installs().iter().cloned().chain(installed_game()).any(holds) && !user_plugin_folder().is_some_and(holds)
 }
 
 /// The folder in which the game looks for this user's plugins. It may not exist yet.

@@ -1,7 +1,6 @@
 //! One layer: an index of its files, and the way to their bytes.
 
 use std::{
-    collections::BTreeMap,
     io,
     ops::Bound,
     path::{Path, PathBuf},
@@ -9,7 +8,7 @@ use std::{
 };
 
 use super::{
-    EMBEDDED, Manifest, manifest,
+    EMBEDDED, Manifest, Overlay, discover, manifest,
     scan::{self, Entry, Index, relative},
     zipped::Zipped,
 };
@@ -20,7 +19,7 @@ use crate::{
         shown::Shown,
         storage::{self, Canonical},
     },
-    data::naev::Era,
+    data::naev::{Era, Kind},
 };
 
 /// How many of a game's ships are read in order to tell Naikari from Naev.
@@ -40,6 +39,8 @@ pub(crate) enum Role {
 #[derive(Clone)]
 pub(super) enum Store {
     Embedded,
+    /// It has only unsaved text.
+    Nowhere,
     Folder,
     Zip(Arc<Zipped>),
     /// One file, listed at this path. Its neighbours can be read but are not listed.
@@ -58,6 +59,9 @@ pub(crate) struct Layer {
     pub problems: Vec<Diagnostic>,
     /// Whether it was found on this computer rather than asked for.
     pub discovered: bool,
+    pub(super) is_installed_game: bool,
+    /// Whether it was found among the game's plugins, with nothing to show that it is the user's own.
+    pub(super) is_strangers: bool,
     /// Its position in the order that the layers were given.
     pub(super) given: usize,
     /// The folder, zip or file as the user wrote it.
@@ -66,8 +70,8 @@ pub(crate) struct Layer {
     pub place: PathBuf,
     pub(super) store: Store,
     pub(super) files: Index,
-    /// What an editor holds for some paths. It is read in place of what is on disk.
-    pub(super) unsaved: BTreeMap<String, Arc<[u8]>>,
+    /// What is read in place of what is on disk.
+    pub(super) unsaved: Overlay,
 }
 
 impl Layer {
@@ -81,7 +85,11 @@ impl Layer {
         layer
     }
 
-    pub(super) fn folder(shown: &Path, role: Role) -> io::Result<Self> {
+    pub(super) fn for_strays() -> Self {
+        Self::unread(Role::File, Path::new("unsaved"), Store::Nowhere)
+    }
+
+    pub(super) fn of_folder(shown: &Path, role: Role) -> io::Result<Self> {
         Self::open(shown, role, Store::Folder)
     }
 
@@ -101,17 +109,20 @@ impl Layer {
             read_by: None,
             problems: Vec::new(),
             discovered: false,
+            is_installed_game: false,
+            is_strangers: false,
             given: 0,
             shown: shown.to_owned(),
             place: PathBuf::new(),
             store,
             files: Index::new(),
-            unsaved: BTreeMap::new(),
+            unsaved: Overlay::new(),
         }
     }
 
     fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
         let mut layer = Self { place: shown.canonical()?, ..Self::unread(role, shown, store) };
+        layer.is_installed_game = discover::is_installed(&layer.place);
         layer.files = layer.scan("");
         layer.read_manifest();
         if layer.role == Role::Plugin && layer.looks_like_a_game() {
@@ -191,6 +202,21 @@ impl Layer {
         Era::ALL.into_iter().filter(reads_it).find(|era| manifest.supports(era.minor()) == Some(true))
     }
 
+    /// Whether its `VERSION` or its manifest names any era.
+    pub fn states_era(&self) -> bool {
+        self.first_supported().is_some() || (self.role == Role::Game && self.version().is_some())
+    }
+
+    /// The first and the last era that its newest manifest allows it to be written for. To ask for some version or any
+    /// later one is to say that the plugin is written for that version.
+    pub fn claimed_eras(&self) -> Option<(Era, Era)> {
+        let manifest = self.manifests.first()?;
+        let readers = if manifest.file == "plugin.toml" { (Era::V0_13, Era::V0_14) } else { (Era::V0_10, Era::V0_12) };
+        let Some(claimed) = self.first_supported() else { return Some(readers) };
+        let latest = Era::ALL.into_iter().rfind(|era| manifest.supports(era.minor()) == Some(true));
+        Some((claimed, latest.filter(|_| !manifest.has_no_last_version()).unwrap_or(claimed)))
+    }
+
     /// Of the eras that it claims to be for, `era` itself, or else the next, or else the last before it.
     pub fn nearest_supported(&self, era: Era) -> Option<Era> {
         if !self.supports(era)? {
@@ -216,20 +242,29 @@ impl Layer {
     }
 
     pub fn has(&self, path: &str) -> bool {
+        self.unsaved.get(path).map_or_else(|| self.has_saved(path), Option::is_some)
+    }
+
+    pub(super) fn has_saved(&self, path: &str) -> bool {
         self.files.contains_key(path)
             || (self.role == Role::File && self.on_disk(&self.place, path).is_some_and(|file| file.is_file()))
     }
 
+    /// The paths that start with `prefix`: those on disk in order, and then any that are only unsaved.
     pub fn list<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let from = (Bound::Included(prefix), Bound::Unbounded);
+        let saved = self.files.range::<str, _>(from).map(|(path, _)| path.as_ref());
+        let unsaved = self.unsaved.range::<str, _>(from).map(|(path, _)| path.as_str());
         let prefix = prefix.to_owned();
-        let from = self.files.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
-        from.map(|(path, _)| path.as_ref()).take_while(move |path| path.starts_with(&prefix))
+        let is_within = move |path: &&str| path.starts_with(&prefix);
+        let unsaved = unsaved.take_while(is_within.clone()).filter(|path| !self.files.contains_key(*path));
+        saved.take_while(is_within).chain(unsaved).filter(|path| !matches!(self.unsaved.get(*path), Some(None)))
     }
 
     /// Where `path` lies on disk, if `base` is where the layer does.
     fn on_disk(&self, base: &Path, path: &str) -> Option<PathBuf> {
         match &self.store {
-            Store::Embedded | Store::Zip(_) => None,
+            Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
             Store::Folder => Some(base.join(path)),
             Store::File(listed) if listed == path => Some(base.to_owned()),
             Store::File(listed) => {
@@ -259,6 +294,7 @@ impl Layer {
 
     pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         if let Some(bytes) = self.unsaved.get(path) {
+            let bytes = bytes.as_ref().ok_or(io::ErrorKind::NotFound)?;
             return storage::read_bounded(&**bytes, bytes.len() as u64, limit);
         }
         match self.files.get(path) {
@@ -270,6 +306,7 @@ impl Layer {
         }
         let found = match &self.store {
             Store::Embedded => EMBEDDED.get_file(format!("fleet/{path}")).map(|file| Ok(file.contents().to_vec())),
+            Store::Nowhere => None,
             Store::Zip(zip) => Some(zip.read(path, limit)),
             Store::Folder | Store::File(_) => self.on_disk(&self.place, path).map(|file| storage::read(&file, limit)),
         };
@@ -279,10 +316,22 @@ impl Layer {
     /// The files now at or under `path`.
     pub(super) fn scan(&self, path: &str) -> Index {
         match &self.store {
-            Store::Embedded => self.files.clone(),
+            Store::Embedded | Store::Nowhere => self.files.clone(),
             Store::Zip(zip) => zip.paths().filter(|path| scan::is_indexed(path, false)).map(listed).collect(),
             Store::File(path) => self.place.is_file().then(|| listed(path.as_str())).into_iter().collect(),
             Store::Folder => scan::scan(&self.place, path),
+        }
+    }
+
+    /// Its zip or its one file, or else the files of its folder that define things.
+    pub fn places_read(&self) -> Vec<PathBuf> {
+        let is_text = |path: &&str| {
+            ["VERSION", "start.toml"].contains(path) || Manifest::FILES.contains(path) || Kind::of(path).is_some()
+        };
+        match self.store {
+            Store::Embedded | Store::Nowhere => Vec::new(),
+            Store::Zip(_) | Store::File(_) => vec![self.place.clone()],
+            Store::Folder => self.list("").filter(is_text).map(|path| self.place.join(path)).collect(),
         }
     }
 

@@ -165,6 +165,11 @@ impl Manifest {
         self.whitelist.iter().any(|pattern| pattern.is_match(path))
     }
 
+    /// Whether it asks for some version of the game or any later one.
+    pub(super) fn has_no_last_version(&self) -> bool {
+        self.version_range.as_ref().is_some_and(|range| range.matches(&Version::new(0, u64::MAX, 0)))
+    }
+
     /// Whether the plugin claims some release of Naev 0.`minor`, or `None` if it does not say.
     pub fn supports(&self, minor: u64) -> Option<bool> {
         let mut releases = (0..10).map(|patch| Version::new(0, minor, patch));

@@ -7,6 +7,7 @@ mod installs;
 mod layer;
 mod manifest;
 mod open;
+mod owner;
 mod refresh;
 mod scan;
 mod unsaved;
@@ -21,12 +22,16 @@ use std::{
 
 use include_dir::{Dir, include_dir};
 
-pub(crate) use discover::user_plugin_folder;
+pub(crate) use discover::{installed_era, user_plugin_folder};
 pub(crate) use layer::{Layer, Role};
 pub(crate) use manifest::{ABSTRACT_BYTES, DEFAULT_PRIORITY, IDENTIFIER_LETTERS, Manifest};
-pub(crate) use open::{is_known_by_contents, root_around};
+pub(crate) use open::{is_among_art, is_known_by_contents, is_root, root_around};
+pub(crate) use owner::Foreign;
+#[cfg(feature = "engine")]
+pub(crate) use owner::{default_plugin, is_users_own};
 pub(crate) use refresh::Stamps;
 pub(crate) use scan::relative;
+pub(crate) use unsaved::Overlay;
 
 use crate::{
     base::{

@@ -6,10 +6,8 @@ use std::{
     sync::Arc,
 };
 
-use quick_xml::events::Event;
-
 use super::{
-    Layer, Layers, Manifest, Role, discover,
+    Layer, Layers, Manifest, Role, discover, owner,
     scan::{FOLDERS, REFERRED_TO, relative},
 };
 use crate::{
@@ -17,7 +15,7 @@ use crate::{
         diagnostic::{Diagnostic, Origin},
         limits,
         storage::{self, Canonical},
-        xml::Document,
+        xml::{self, Document},
     },
     data::{dirtside::DirtsideFile, naev::Era},
 };
@@ -103,7 +101,12 @@ impl Layers {
 
     /// Adds a data root, a checkout, a plugin or a folder of plugins.
     fn add_root(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        if path.canonical().is_ok_and(|place| self.iter().any(|mounted| mounted.place == place)) {
+        let place = path.canonical().ok();
+        if let Some(mounted) = self.stack.iter_mut().find(|mounted| Some(&mounted.place) == place.as_ref()) {
+            // To name an installed plugin is to say that it may be changed.
+            if mounted.is_strangers {
+                Arc::make_mut(mounted).is_strangers = false;
+            }
             return Ok(());
         }
         for layer in layers_at(path, self.game_version)? {
@@ -142,11 +145,12 @@ impl Layers {
         let own = own
             .filter(|_| era.is_some_and(|era| era.rules().reads_user_folder))
             .filter(|own| is_root(own) || TOP_FILES.iter().any(|name| own.join(name).is_file()))
-            .and_then(|own| Layer::folder(&own, Role::Game).ok());
+            .and_then(|own| Layer::of_folder(&own, Role::Game).ok());
         let plugins: Vec<Layer> = plugins.into_iter().flat_map(open).filter(belongs).collect();
         for mut layer in game.into_iter().chain(own).chain(plugins) {
             layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
             if layer.discovered {
+                layer.is_strangers = !owner::is_users_own(&layer.place);
                 self.push(layer);
             }
         }
@@ -177,10 +181,10 @@ fn open_layers(path: &Path, era: Option<Era>) -> io::Result<Vec<Layer>> {
         return checkout(parent, path);
     }
     match plugins_in(path, era) {
-        plugins if plugins.is_empty() || is_root(path) => Ok(vec![Layer::folder(path, Role::Plugin)?]),
+        plugins if plugins.is_empty() || is_root(path) => Ok(vec![Layer::of_folder(path, Role::Plugin)?]),
         plugins => plugins
             .iter()
-            .map(|plugin| if is_zip(plugin) { Layer::zip(plugin) } else { Layer::folder(plugin, Role::Plugin) })
+            .map(|plugin| if is_zip(plugin) { Layer::zip(plugin) } else { Layer::of_folder(plugin, Role::Plugin) })
             .collect(),
     }
 }
@@ -189,7 +193,7 @@ fn open_layers(path: &Path, era: Option<Era>) -> io::Result<Vec<Layer>> {
 fn checkout(top: &Path, dat: &Path) -> io::Result<Vec<Layer>> {
     let built = ["build/dat", "builddir/dat"].map(|name| top.join(name)).into_iter().filter(|folder| folder.is_dir());
     let art = ["artwork", "assets"].map(|name| top.join(name)).into_iter().filter(|folder| folder.join("gfx").is_dir());
-    built.chain(art).chain([dat.to_owned()]).map(|folder| Layer::folder(&folder, Role::Game)).collect()
+    built.chain(art).chain([dat.to_owned()]).map(|folder| Layer::of_folder(&folder, Role::Game)).collect()
 }
 
 /// The enabled plugins in a folder, ordered so that the first by name ends up highest.
@@ -211,7 +215,7 @@ fn is_zip(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-fn is_root(folder: &Path) -> bool {
+pub(crate) fn is_root(folder: &Path) -> bool {
     FOLDERS.iter().any(|name| folder.join(name).is_dir())
         || Manifest::FILES.iter().any(|name| folder.join(name).is_file())
 }
@@ -246,6 +250,12 @@ pub(crate) fn root_around(file: &Path) -> Option<PathBuf> {
     enclosing_root(file).or_else(|| above_others().map(Path::to_owned))
 }
 
+/// Whether the file at `place` is among the pictures, sounds or polygons of some game or plugin.
+pub(crate) fn is_among_art(place: &Path) -> bool {
+    let art = place.ancestors().skip(1).filter(|folder| ART.iter().any(|name| folder.ends_with(name)));
+    art.filter_map(Path::parent).any(holds_data)
+}
+
 /// Whether what `file` holds shows it to be data, wherever it lies.
 pub(crate) fn is_known_by_contents(file: &Path) -> bool {
     home_folder(file).is_some()
@@ -261,22 +271,12 @@ fn home_folder(file: &Path) -> Option<&'static str> {
     let bytes = storage::read(file, limits::TEXT_BYTES)
         .ok()
         .filter(|_| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml")))?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let mut reader = quick_xml::Reader::from_str(&text);
-    loop {
-        match reader.read_event().ok()? {
-            Event::Start(root) | Event::Empty(root) => {
-                return match root.local_name().into_inner().to_lowercase().as_str() {
-                    "ship" => Some("ships"),
-                    "outfit" => Some("outfits"),
-                    "trail" => Some("trails"),
-                    "slot" => Some("slots"),
-                    _ => text.contains("/xml/dirtside").then_some("vehicles"),
-                };
-            }
-            Event::Eof => return None,
-            _ => {}
-        }
+    match xml::root_name(&bytes)?.as_str() {
+        "ship" => Some("ships"),
+        "outfit" => Some("outfits"),
+        "trail" => Some("trails"),
+        "slot" => Some("slots"),
+        _ => encoding_rs::UTF_8.decode(&bytes).0.contains("/xml/dirtside").then_some("vehicles"),
     }
 }
 

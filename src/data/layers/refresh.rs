@@ -20,7 +20,7 @@ pub(crate) struct Stamps(BTreeMap<PathBuf, (u64, Option<SystemTime>)>);
 impl Stamps {
     pub fn of(layers: &Layers) -> Self {
         let places = layers.iter().flat_map(|layer| match layer.store {
-            Store::Embedded => Vec::new(),
+            Store::Embedded | Store::Nowhere => Vec::new(),
             Store::Folder => layer.scan("").keys().map(|path| layer.place.join(&**path)).collect(),
             Store::Zip(_) | Store::File(_) => vec![layer.place.clone()],
         });
@@ -94,6 +94,17 @@ impl Layers {
         Ok(())
     }
 
+    /// Puts the zip at `zip` in place of the layer at `height`, under that layer's name.
+    pub fn replace_with_zip(&mut self, height: usize, zip: &std::path::Path) -> std::io::Result<()> {
+        let old = &self.stack[height];
+        let mut layer = Layer::zip(zip)?;
+        (layer.name, layer.shown, layer.given) = (old.name.clone(), old.shown.clone(), old.given);
+        layer.read_manifest();
+        self.stack[height] = Arc::new(layer);
+        self.restack();
+        Ok(())
+    }
+
     /// Removes the layer at `height`, unless it is the built-in one.
     pub fn remove(&mut self, height: usize) {
         if (1..self.stack.len()).contains(&height) {
@@ -105,11 +116,6 @@ impl Layers {
 }
 
 impl Layer {
-    /// Whether edits may be saved in place, rather than as an override in a plugin.
-    pub fn is_writable(&self) -> bool {
-        matches!(self.store, Store::Folder | Store::File(_)) && !super::discover::is_installed(&self.place)
-    }
-
     /// The folders to watch for changes to this layer, and whether to watch inside their folders too.
     #[cfg(feature = "engine")]
     pub fn watched(&self) -> Vec<(PathBuf, bool)> {
@@ -127,7 +133,7 @@ impl Layer {
     /// The places of its own that are `changed`, or that are links to what has.
     fn touched_by(&self, changed: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
         let is_own = |place: &&PathBuf| match &self.store {
-            Store::Embedded => false,
+            Store::Embedded | Store::Nowhere => false,
             Store::Folder | Store::Zip(_) => place.starts_with(&self.place) || self.place.starts_with(place),
             Store::File(_) => place.parent() == self.place.parent() || self.place.starts_with(place),
         };
@@ -165,7 +171,7 @@ impl Layer {
             );
             self.files.extend(now);
         }
-        self.list_unsaved();
+
         self.read_manifest();
         affected
     }

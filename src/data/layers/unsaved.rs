@@ -1,11 +1,18 @@
-//! Text that an editor holds, standing in for a file on disk.
+//! The overlay: text that is read in place of what is on disk.
+//!
+//! The window's drafts, an editor's open files and a tool's trial of its own changes all lie here, so whatever reads
+//! the layers sees them alike.
 
-use std::{collections::BTreeSet, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Arc,
+};
 
 use super::{
-    Layer, Layers,
+    Layer, Layers, Manifest,
     layer::Store,
-    scan::{Entry, is_indexed, relative},
+    scan::{is_indexed, relative},
 };
 use crate::base::diagnostic::Origin;
 
@@ -13,22 +20,65 @@ impl Layers {
     /// Has the file at `place`, with links resolved, read as `bytes`, or with `None` as it is on disk.
     /// It need not be on disk. Returns whether anything changed.
     pub fn set_unsaved(&mut self, place: &Path, bytes: Option<&Arc<[u8]>>) -> bool {
-        let mut affected = BTreeSet::new();
-        for layer in &mut self.stack {
-            let Some(path) = layer.path_for(place).filter(|path| layer.unsaved.get(path) != bytes) else { continue };
-            let layer = Arc::make_mut(layer);
-            match bytes {
-                Some(bytes) => layer.unsaved.insert(path.clone(), bytes.clone()),
-                None => layer.unsaved.remove(&path),
-            };
-            let listed_at = layer.origin(&path, 0).disk;
-            layer.refresh(listed_at.as_slice());
-            affected.insert(path);
+        let paths: Vec<Option<String>> = self.iter().map(|layer| layer.path_for(place)).collect();
+        self.edit_overlay(|height, overlay| match (&paths[height], bytes) {
+            (Some(path), Some(bytes)) => drop(overlay.insert(path.clone(), Some(bytes.clone()))),
+            (Some(path), None) => drop(overlay.remove(path)),
+            (None, _) => {}
+        })
+    }
+
+    /// Has the layer named `layer` hold `files`, by path. A file with no bytes is taken to be gone.
+    pub fn lay_over(&mut self, layer: &str, files: Overlay) {
+        let height = self.iter().position(|mounted| &*mounted.name == layer);
+        self.edit_overlay(|at, overlay| {
+            overlay.extend((Some(at) == height).then(|| files.clone()).unwrap_or_default())
+        });
+    }
+
+    /// Makes `files`, by their paths in the merged tree, the whole overlay. Each lies over the file that is in force,
+    /// and one whose file is gone still counts.
+    pub fn replace_unsaved(&mut self, files: &BTreeMap<String, Arc<[u8]>>) {
+        let holder = |layers: &Self, path: &str| {
+            let is_saved = |layer: &Layer| layer.has_saved(path) && !layers.hides(layer, path);
+            let held = || layers.iter().position(|layer| layer.unsaved.contains_key(path));
+            layers.iter().rposition(is_saved).or_else(held).or_else(|| layers.iter().position(Layer::is_for_strays))
+        };
+        if files.keys().any(|path| holder(self, path).is_none()) {
+            self.stack.push(Arc::new(Layer::for_strays()));
+            self.restack();
         }
-        if !affected.is_empty() {
-            self.touch(&affected);
-        }
-        !affected.is_empty()
+        let heights: Vec<Option<usize>> = files.keys().map(|path| holder(self, path)).collect();
+        self.edit_overlay(|height, overlay| {
+            let own = files.iter().zip(&heights).filter(|(_, holder)| **holder == Some(height));
+            *overlay = own.map(|((path, bytes), _)| (path.clone(), Some(bytes.clone()))).collect();
+        });
+        let unused = self.iter().position(|layer| layer.is_for_strays() && layer.unsaved.is_empty());
+        unused.into_iter().for_each(|height| self.remove(height));
+    }
+
+    /// These layers as they are on disk, but for the paths that are to `stay` unsaved.
+    pub fn saved_except(&self, stays: impl Fn(&str) -> bool) -> Self {
+        let mut layers = self.clone();
+        layers.edit_overlay(|_, overlay| overlay.retain(|path, _| stays(path)));
+        layers
+    }
+
+    /// These layers as they are on disk.
+    pub fn saved(&self) -> Self {
+        self.saved_except(|_| false)
+    }
+
+    /// The unsaved bytes of the file at `place`, if it has any.
+    pub fn unsaved_at(&self, place: &Path) -> Option<&[u8]> {
+        let edited = self.iter().filter(|layer| !layer.unsaved.is_empty());
+        edited.filter_map(|layer| layer.unsaved.get(&layer.path_for(place)?)?.as_deref()).next()
+    }
+
+    /// The paths that have unsaved text.
+    #[cfg(feature = "engine")]
+    pub fn unsaved_paths(&self) -> impl Iterator<Item = &String> {
+        self.iter().flat_map(|layer| layer.unsaved.keys())
     }
 
     /// The file at `place` as the merged tree shows it, unless another layer covers it. It may be unsaved.
@@ -38,13 +88,40 @@ impl Layers {
             .rev()
             .find_map(|(height, layer)| self.origin(&layer.path_for(place)?).filter(|origin| origin.height == height))
     }
+
+    /// Lets `edit` change the overlay of each layer, which it is given with its height. Returns whether it did.
+    fn edit_overlay(&mut self, mut edit: impl FnMut(usize, &mut Overlay)) -> bool {
+        let mut affected = BTreeSet::new();
+        for (height, layer) in self.stack.iter_mut().enumerate() {
+            let mut overlay = layer.unsaved.clone();
+            edit(height, &mut overlay);
+            let paths = overlay.keys().chain(layer.unsaved.keys());
+            let changed: Vec<String> =
+                paths.filter(|path| overlay.get(*path) != layer.unsaved.get(*path)).cloned().collect();
+            if !changed.is_empty() {
+                let layer = Arc::make_mut(layer);
+                layer.unsaved = overlay;
+                if changed.iter().any(|path| Manifest::FILES.contains(&path.as_str())) {
+                    layer.read_manifest();
+                }
+                affected.extend(changed);
+            }
+        }
+        if !affected.is_empty() {
+            self.touch(&affected);
+        }
+        !affected.is_empty()
+    }
 }
+
+/// One layer's unsaved files, by path. A file with no bytes is taken to be gone.
+pub(crate) type Overlay = BTreeMap<String, Option<Arc<[u8]>>>;
 
 impl Layer {
     /// The path that it has, or would have, for a file at `place`.
     fn path_for(&self, place: &Path) -> Option<String> {
         match &self.store {
-            Store::Embedded | Store::Zip(_) => None,
+            Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
             Store::File(listed) => (self.place == place).then(|| listed.clone()),
             Store::Folder => {
                 let linked = || self.links().find(|(_, target)| *target == place).map(|(path, _)| path.to_owned());
@@ -53,10 +130,12 @@ impl Layer {
         }
     }
 
-    /// Lists the unsaved files that are not on disk.
-    pub(super) fn list_unsaved(&mut self) {
-        for path in self.unsaved.keys() {
-            self.files.entry(path.as_str().into()).or_insert(Entry::File);
-        }
+    /// Whether it only holds unsaved text whose files no layer has any longer.
+    pub fn is_for_strays(&self) -> bool {
+        matches!(self.store, Store::Nowhere)
+    }
+
+    pub fn overlay(&self) -> &Overlay {
+        &self.unsaved
     }
 }

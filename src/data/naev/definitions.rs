@@ -44,6 +44,20 @@ impl Kind {
         }
     }
 
+    /// The kinds of file that define what a finding with this `code` could not find.
+    pub fn defining(code: Code) -> &'static [Self] {
+        match code {
+            Code::UnknownOutfit | Code::UnknownLicence => &[Self::Outfit],
+            Code::UnknownShip => &[Self::Ship],
+            Code::UnknownParent => &[Self::Ship, Self::Trail],
+            Code::UnknownTrail => &[Self::Trail],
+            Code::UnknownSlotProperty => &[Self::Slot],
+            Code::UnknownFaction => &[Self::Faction],
+            Code::UnknownName => &[Self::DamageType],
+            _ => &[],
+        }
+    }
+
     pub fn is_xml(self) -> bool {
         !matches!(self, Self::SlotToml | Self::DamageTypeToml)
     }

@@ -247,6 +247,11 @@ impl Ship {
         self.info.base_type.as_ref().unwrap_or(&self.name)
     }
 
+    /// The folder in which the game looks for its model.
+    pub fn model_folder(&self) -> String {
+        format!("gfx/ship3d/{}", self.art.model_folder.as_ref().map_or(self.base_type(), |folder| folder))
+    }
+
     pub fn weapon_slots(&self) -> impl Iterator<Item = &Slot> {
         self.slots.iter().filter(|slot| slot.id.kind == SlotKind::Weapon)
     }

@@ -1,7 +1,7 @@
 //! Frames to files, as they come. Nothing takes its real name until the clip is whole.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
     sync::LazyLock,
@@ -9,10 +9,9 @@ use std::{
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use regex::Regex;
-use tempfile::TempDir;
 
 use super::{palette, video::Video};
-use crate::base::storage::{self, PendingFile};
+use crate::tools::change::{OutputKind, Outputs, Refusal};
 
 /// Where a sequence's file name takes its number, as in `frame-%04d.png`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new("%0?([0-9]?)d").expect("the pattern is valid"));
@@ -39,66 +38,81 @@ impl Format {
             _ => return None,
         })
     }
+
+    fn kind(self) -> OutputKind {
+        match self {
+            Self::Still | Self::Sequence | Self::Apng => OutputKind::Png,
+            Self::Gif => OutputKind::Gif,
+            Self::Mp4 | Self::WebM => OutputKind::Video,
+        }
+    }
 }
 
-/// Encodes in memory first. `image`'s own saving drops the error of its last write, as on a full disk.
-pub(crate) fn write_png(path: &Path, image: &DynamicImage) -> io::Result<()> {
+/// The bytes of a PNG. `image`'s own saving drops the error of its last write, as on a full disk.
+pub(crate) fn png_of(image: &DynamicImage) -> io::Result<Vec<u8>> {
     let mut bytes = io::Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).map_err(io::Error::other)?;
-    storage::write(path, bytes.get_ref())
+    Ok(bytes.into_inner())
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ClipError {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 /// Dropping one leaves no trace of it.
 pub(crate) struct Clip {
+    // It is dropped first, which closes its file.
     sink: Sink,
+    outputs: Outputs,
     path: PathBuf,
     fps: u32,
     frames: u32,
 }
 
 enum Sink {
-    Still(Option<RgbaImage>),
-    Sequence(TempDir),
-    Gif(gif::Encoder<BufWriter<File>>, PendingFile),
-    Apng(png::Writer<File>, PendingFile),
+    Still(File, Option<RgbaImage>),
+    Sequence,
+    Gif(gif::Encoder<BufWriter<File>>),
+    Apng(png::Writer<File>),
     Video(Video),
 }
 
 impl Clip {
-    pub fn create(path: &Path, format: Format, [width, height]: [u32; 2], fps: u32, frames: u32) -> io::Result<Self> {
-        // Made for every format, since it also shows at once whether the place can be written.
-        let file = PendingFile::create(path)?;
-        let handle = file.temporary.as_file().try_clone()?;
+    /// Starts a clip that will take its name together with the other `outputs`.
+    pub fn create(
+        mut outputs: Outputs,
+        path: &Path,
+        format: Format,
+        [width, height]: [u32; 2],
+        fps: u32,
+        frames: u32,
+    ) -> Result<Self, ClipError> {
+        let mut file = || outputs.create(path, format.kind()).map(|(file, _)| file);
         let sink = match format {
-            Format::Still => Sink::Still(None),
-            Format::Sequence => Sink::Sequence(
-                tempfile::Builder::new().prefix(".shakedown-").tempdir_in(file.temporary.path().with_file_name(""))?,
-            ),
+            Format::Still => Sink::Still(file()?, None),
+            Format::Sequence => {
+                (1..=frames).try_for_each(|number| outputs.reserve(&numbered(path, number), format.kind()))?;
+                Sink::Sequence
+            }
             Format::Gif => {
-                let mut encoder = gif::Encoder::new(BufWriter::new(handle), width as u16, height as u16, &[])
+                let mut encoder = gif::Encoder::new(BufWriter::new(file()?), width as u16, height as u16, &[])
                     .map_err(io::Error::other)?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-                Sink::Gif(encoder, file)
+                Sink::Gif(encoder)
             }
             Format::Apng => {
-                let mut encoder = png::Encoder::new(handle, width, height);
+                let mut encoder = png::Encoder::new(file()?, width, height);
                 encoder.set_color(png::ColorType::Rgba);
-                encoder.set_animated(frames, 0)?;
-                encoder.set_frame_delay(1, fps as u16)?;
-                Sink::Apng(encoder.write_header()?, file)
+                let timed = encoder.set_animated(frames, 0).and_then(|()| encoder.set_frame_delay(1, fps as u16));
+                Sink::Apng(timed.and_then(|()| encoder.write_header()).map_err(io::Error::from)?)
             }
-            Format::Mp4 | Format::WebM => Sink::Video(Video::start(file, format, [width, height], fps)?),
+            Format::Mp4 | Format::WebM => Sink::Video(Video::start(file()?, format, [width, height], fps)?),
         };
-        Ok(Self { sink, path: path.to_owned(), fps, frames: 0 })
-    }
-
-    /// The files that a clip of this many `frames` is written to.
-    pub fn files(path: &Path, format: Format, frames: u32) -> Vec<PathBuf> {
-        if format == Format::Sequence {
-            (1..=frames).map(|number| numbered(path, number)).collect()
-        } else {
-            vec![path.to_owned()]
-        }
+        Ok(Self { sink, outputs, path: path.to_owned(), fps, frames: 0 })
     }
 
     /// The frames of an earlier, longer sequence that follow on from this one's.
@@ -108,13 +122,15 @@ impl Clip {
     }
 
     /// Adds a frame, with the samples heard during it.
-    pub fn push(&mut self, frame: RgbaImage, sound: &[f32]) -> io::Result<()> {
+    pub fn push(&mut self, frame: RgbaImage, sound: &[f32]) -> Result<(), ClipError> {
         let index = self.frames;
         self.frames += 1;
         match &mut self.sink {
-            Sink::Still(last) => *last = Some(frame),
-            Sink::Sequence(folder) => write_png(&folder.path().join(index.to_string()), &frame.into())?,
-            Sink::Gif(encoder, _) => {
+            Sink::Still(_, last) => *last = Some(frame),
+            Sink::Sequence => {
+                self.outputs.add(&numbered(&self.path, self.frames), OutputKind::Png, &png_of(&frame.into())?)?
+            }
+            Sink::Gif(encoder) => {
                 let (palette, pixels) = palette::index(&frame);
                 let mut indexed =
                     gif::Frame::from_palette_pixels(frame.width() as u16, frame.height() as u16, pixels, palette, None);
@@ -122,30 +138,21 @@ impl Clip {
                 indexed.delay = (100 * (index + 1) / self.fps - 100 * index / self.fps) as u16;
                 encoder.write_frame(&indexed).map_err(io::Error::other)?;
             }
-            Sink::Apng(writer, _) => writer.write_image_data(&frame)?,
+            Sink::Apng(writer) => writer.write_image_data(&frame).map_err(io::Error::from)?,
             Sink::Video(video) => video.push(&frame, sound)?,
         }
         Ok(())
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(self) -> Result<(), ClipError> {
         match self.sink {
-            Sink::Still(last) => write_png(&self.path, &last.unwrap_or_default().into()),
-            Sink::Sequence(folder) => {
-                let files = Self::files(&self.path, Format::Sequence, self.frames);
-                // Every name is tried before any frame is replaced.
-                files.iter().try_for_each(|file| storage::require_replaceable(file))?;
-                files
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(index, file)| fs::rename(folder.path().join(index.to_string()), file))
-            }
-            Sink::Gif(encoder, file) => {
-                encoder.into_inner().map_err(io::Error::other)?.flush().and_then(|()| file.commit())
-            }
-            Sink::Apng(writer, file) => writer.finish().map_err(io::Error::from).and_then(|()| file.commit()),
+            Sink::Still(mut file, last) => file.write_all(&png_of(&last.unwrap_or_default().into())?),
+            Sink::Sequence => Ok(()),
+            Sink::Gif(encoder) => encoder.into_inner().map_err(io::Error::other)?.flush(),
+            Sink::Apng(writer) => writer.finish().map_err(io::Error::from),
             Sink::Video(video) => video.finish(),
-        }
+        }?;
+        Ok(self.outputs.commit()?)
     }
 }
 

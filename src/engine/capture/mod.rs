@@ -6,6 +6,6 @@ mod offscreen;
 mod palette;
 mod video;
 
-pub(crate) use encode::{Clip, Format, write_png};
+pub(crate) use encode::{Clip, ClipError, Format, png_of};
 pub(crate) use mixer::Mixer;
 pub(crate) use offscreen::Offscreen;

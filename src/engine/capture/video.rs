@@ -7,10 +7,9 @@ use std::{
 };
 
 use image::RgbaImage;
-use tempfile::TempDir;
 
 use super::{Format, Mixer};
-use crate::base::storage::PendingFile;
+use crate::base::writer::own::Scratch;
 
 /// Without these a player guesses how the colours were encoded, and guesses by the picture's size.
 const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
@@ -18,19 +17,19 @@ const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc i
 pub(super) struct Video {
     encoder: Child,
     sound: BufWriter<File>,
-    scratch: TempDir,
-    file: Option<PendingFile>,
+    scratch: Scratch,
+    file: File,
     /// ffmpeg's arguments for the sound and the container.
     packaging: &'static str,
 }
 
 impl Video {
-    pub fn start(file: PendingFile, format: Format, [width, height]: [u32; 2], fps: u32) -> io::Result<Self> {
+    pub fn start(file: File, format: Format, [width, height]: [u32; 2], fps: u32) -> io::Result<Self> {
         let (codec, packaging) = match format {
             Format::Mp4 => ("libx264 -preset veryfast -crf 18 -f mp4", "aac -movflags +faststart -f mp4"),
             _ => ("libvpx-vp9 -deadline realtime -cpu-used 6 -crf 28 -b:v 0 -f webm", "libopus -f webm"),
         };
-        let scratch = tempfile::tempdir()?;
+        let scratch = Scratch::new()?;
         // Both codecs need even sides.
         let filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv";
         let arguments = format!(
@@ -43,13 +42,7 @@ impl Video {
                 ),
                 _ => error,
             })?;
-        Ok(Self {
-            encoder,
-            sound: BufWriter::new(File::create(scratch.path().join("sound"))?),
-            scratch,
-            file: Some(file),
-            packaging,
-        })
+        Ok(Self { encoder, sound: BufWriter::new(scratch.create("sound")?), scratch, file, packaging })
     }
 
     pub fn push(&mut self, frame: &RgbaImage, sound: &[f32]) -> io::Result<()> {
@@ -67,13 +60,11 @@ impl Video {
         if !self.encoder.wait()?.success() || !ffmpeg(&self.scratch, &arguments)?.status()?.success() {
             return Err(self.failure());
         }
-        let Some(mut file) = self.file.take() else { return Ok(()) };
-        io::copy(&mut File::open(self.scratch.path().join("whole"))?, &mut file.temporary)?;
-        file.commit()
+        io::copy(&mut File::open(self.scratch.path("whole"))?, &mut self.file).map(drop)
     }
 
     fn failure(&self) -> io::Error {
-        let log = fs::read_to_string(self.scratch.path().join("log")).unwrap_or_default();
+        let log = fs::read_to_string(self.scratch.path("log")).unwrap_or_default();
         io::Error::other(format!("ffmpeg failed: {}", log.lines().next().unwrap_or("it was stopped")))
     }
 }
@@ -86,12 +77,12 @@ impl Drop for Video {
 }
 
 /// It runs in a folder of its own, on names of ours, so that no user's path is ever read as an option.
-fn ffmpeg(scratch: &TempDir, arguments: &str) -> io::Result<Command> {
+fn ffmpeg(scratch: &Scratch, arguments: &str) -> io::Result<Command> {
     let mut command = Command::new("ffmpeg");
     command
-        .current_dir(scratch)
+        .current_dir(scratch.path(""))
         .args(["-loglevel", "error"])
         .args(arguments.split(' '))
-        .stderr(File::create(scratch.path().join("log"))?);
+        .stderr(scratch.create("log")?);
     Ok(command)
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{DataFiles, DataState, LoadingSystems};
-use crate::data::catalogue::{Catalogue, Choices, Drafts};
+use crate::data::catalogue::{Catalogue, Choices};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, assemble.in_set(LoadingSystems::Assemble));
@@ -14,16 +14,16 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Input<T: Send + Sync + 'static>(pub T);
 
 fn assemble(
-    (files, choices, drafts): (Res<DataFiles>, Res<Input<Choices>>, Res<Input<Drafts>>),
+    (files, choices): (Res<DataFiles>, Res<Input<Choices>>),
     mut catalogue: ResMut<Catalogue>,
     (state, mut next_state): (Res<State<DataState>>, ResMut<NextState<DataState>>),
     mut is_stale: Local<bool>,
 ) {
-    *is_stale |= files.is_changed() || choices.is_changed() || drafts.is_changed();
+    *is_stale |= files.is_changed() || choices.is_changed();
     // Files that changed together come into force together.
     let Some((layers, readings)) = files.settled().filter(|_| *is_stale) else { return };
     *is_stale = false;
-    let mut next = Catalogue::index(layers.clone(), readings.clone(), choices.0.clone(), drafts.0.clone());
+    let mut next = Catalogue::index(layers.clone(), readings.clone(), choices.0.clone());
     if catalogue.art.is_current(layers) {
         next.art = catalogue.art.clone();
     }

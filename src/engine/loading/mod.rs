@@ -65,7 +65,6 @@ impl Plugin for DataPlugin {
             .insert_resource(layers)
             .insert_resource(DataFiles::new(catalogue.readings.clone()))
             .insert_resource(Input(catalogue.choices.clone()))
-            .insert_resource(Input(catalogue.drafts.clone()))
             .insert_resource(catalogue.clone());
     }
 }

@@ -3,7 +3,7 @@
 mod showcase;
 mod words;
 
-use std::{collections::BTreeMap, io, path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use glam::DVec2;
 use rustc_stable_hash::StableSipHasher128;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Location, Source},
-        limits, storage, user_files,
+        limits, storage,
     },
     data::{catalogue::Catalogue, naev::Era},
     model::{
@@ -265,8 +265,9 @@ impl Demo {
         self.data.as_ref().is_some_and(|flown| *flown != digest(blueprint))
     }
 
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        user_files::write_toml(path, self)
+    /// As it is written in its file.
+    pub fn text(&self) -> String {
+        toml::to_string(self).expect("every part of a demo has a form in TOML")
     }
 
     pub fn controls_at(&self, tick: u32) -> Controls {

@@ -16,7 +16,6 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    #[cfg(feature = "engine")]
     pub fn is_stock(&self) -> bool {
         *self == Self::default()
     }

@@ -4,6 +4,7 @@ mod figure;
 mod firepower;
 mod fit;
 mod fitted;
+mod layout;
 mod ledger;
 mod modifiers;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
@@ -29,6 +30,7 @@ pub(crate) use tuning::{ActiveEffect, Place, Setting, State, Tuning};
 #[cfg(feature = "engine")]
 pub(crate) use {
     fitted::Switchable,
+    layout::{Displaced, SlotLayout},
     sale::{TestPilot, Verdict},
     saved::SavedFits,
 };

@@ -1,4 +1,4 @@
-//! Named fits, kept on disk.
+//! Fits that are kept on disk: those with a name, and for each ship the one that it last had.
 
 use std::{
     collections::BTreeMap,
@@ -8,55 +8,72 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::Fit;
+use super::{Fit, SlotLayout};
 use crate::{
     base::{
         diagnostic::{Diagnostic, quoted},
-        storage,
-        user_files::{self, NewName},
+        storage, user_files,
+        writer::own::{self, NewName},
     },
-    data::catalogue::{Catalogue, loosely},
+    data::{
+        catalogue::{Catalogue, loosely},
+        naev::Ship,
+    },
 };
 
-const VERSION: u32 = 1;
+/// Version 2 adds `slots`, and the fit with no name.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct SavedFit {
     version: u32,
     ship: String,
+    /// It is empty for the fit that the ship last had.
     name: String,
+    /// The ship's slots when the fit was saved, which are the ones that its numbers count.
+    slots: Option<SlotLayout>,
     fit: Fit,
 }
 
-/// The fits saved for one ship, a file each.
+/// The fits saved for one ship, a file each. Each is as it is for the slots that the ship has now.
 pub(crate) struct SavedFits {
     folder: PathBuf,
     ship: String,
+    layout: SlotLayout,
     pub fits: BTreeMap<String, Fit>,
+    pub unnamed: Option<Fit>,
+    /// By fit, the outfits that it has lost, since their slots are gone.
+    pub displaced: BTreeMap<String, Vec<String>>,
     /// Files that could not be read. They are left as they are.
     pub problems: Vec<Diagnostic>,
-    paths: BTreeMap<String, PathBuf>,
+    /// By name, each file and whether it says which slots it is for.
+    paths: BTreeMap<String, (PathBuf, bool)>,
 }
 
 impl SavedFits {
     /// `config` is the folder of the settings.
-    pub fn of(ship: &str, config: &Path) -> Self {
-        let (fits, stem) = (config.join("fits"), user_files::file_stem(ship));
+    pub fn of(ship: &Ship, config: &Path) -> Self {
+        let (fits, stem) = (config.join("fits"), user_files::file_stem(&ship.name));
         // A folder that has the name of one of Windows's devices can be there already on other systems.
         let plain = Some(fits.join(stem.trim_end_matches('_'))).filter(|folder| folder.is_dir());
-        Self::in_folder(plain.unwrap_or(fits.join(stem)), ship)
+        Self::in_folder(plain.unwrap_or(fits.join(stem)), &ship.name, SlotLayout::of(ship))
     }
 
-    fn in_folder(folder: PathBuf, ship: &str) -> Self {
+    fn in_folder(folder: PathBuf, ship: &str, layout: SlotLayout) -> Self {
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut saved =
-            Self { folder, ship: ship.to_owned(), fits: BTreeMap::new(), problems: Vec::new(), paths: BTreeMap::new() };
+        let mut saved = Self {
+            folder,
+            ship: ship.to_owned(),
+            layout,
+            fits: BTreeMap::new(),
+            unnamed: None,
+            displaced: BTreeMap::new(),
+            problems: Vec::new(),
+            paths: BTreeMap::new(),
+        };
         for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
             match storage::read_text(&path).and_then(|source| storage::parse_versioned::<SavedFit>(&source, VERSION)) {
-                Ok(file) if file.ship == ship => {
-                    saved.paths.insert(file.name.clone(), path);
-                    saved.fits.insert(file.name, file.fit);
-                }
+                Ok(file) if file.ship == ship => saved.take_in(path, file),
                 Ok(_) => {}
                 Err(problem) => saved.problems.push(problem),
             }
@@ -64,8 +81,47 @@ impl SavedFits {
         saved
     }
 
-    pub fn ship(&self) -> &str {
-        &self.ship
+    fn take_in(&mut self, path: PathBuf, SavedFit { name, slots, fit, .. }: SavedFit) {
+        let mut displaced = Vec::new();
+        self.paths.insert(name.clone(), (path, slots.is_some()));
+        let fit = slots.map(|slots| slots.carry(&fit, &self.layout, None, &mut displaced)).unwrap_or(fit);
+        self.displaced.insert(name.clone(), displaced.into_iter().map(|it| it.outfit).collect());
+        if name.is_empty() {
+            self.unnamed = Some(fit);
+        } else {
+            self.fits.insert(name, fit);
+        }
+    }
+
+    /// Whether these are the fits of `ship`, with the slots that it has now.
+    pub fn are_for(&self, ship: &Ship) -> bool {
+        self.ship == *ship.name && self.layout == SlotLayout::of(ship)
+    }
+
+    /// A sentence on the outfits that the fit of this `name` has lost, if it has lost any.
+    pub fn loss_of(&self, name: &str) -> Option<String> {
+        let outfits: Vec<String> = self.displaced.get(name)?.iter().map(|outfit| quoted(outfit)).collect();
+        let (fit, ship) = (quoted(name), &self.ship);
+        (!outfits.is_empty()).then(|| {
+            format!("the fit {fit} goes without {}, as the {ship} no longer has the slot", outfits.join(" and "))
+        })
+    }
+
+    /// Writes the ship's slots into each fit of version 1, which cannot follow them until it knows what they were.
+    pub fn note_layout(mut self) -> io::Result<()> {
+        let old = self.paths.iter().filter(|(_, (_, has_layout))| !has_layout);
+        let old: Vec<(String, Fit)> =
+            old.filter_map(|(name, _)| Some((name.clone(), self.fits.get(name)?.clone()))).collect();
+        old.into_iter().try_for_each(|(name, fit)| self.save(&name, fit))
+    }
+
+    /// Keeps `fit` as the one that the ship last had, unless it has a name.
+    pub fn keep_unnamed(&mut self, fit: &Fit) -> io::Result<()> {
+        match fit {
+            _ if fit.is_stock() => self.delete(""),
+            _ if self.fits.values().any(|named| named == fit) => Ok(()),
+            _ => self.save("", fit.clone()),
+        }
     }
 
     /// Gives a fit a name that no other has.
@@ -78,16 +134,16 @@ impl SavedFits {
     }
 
     pub fn delete(&mut self, name: &str) -> io::Result<()> {
-        self.paths.get(name).map_or(Ok(()), fs::remove_file)?;
+        self.paths.get(name).map_or(Ok(()), |(path, _)| own::remove(path))?;
         self.paths.remove(name);
         self.fits.remove(name);
         Ok(())
     }
 
-    /// The fit of this name, in any letter case if only one matches so.
-    fn find(&self, name: &str) -> Result<Fit, String> {
+    /// The fit of this name, in any letter case if only one matches so, and what it has lost.
+    fn find(&self, name: &str) -> Result<(Fit, Option<String>), String> {
         if let Some(found) = loosely(name, self.fits.keys().map(String::as_str)) {
-            return Ok(self.fits[found].clone());
+            return Ok((self.fits[found].clone(), self.loss_of(found)));
         }
         let names: Vec<String> = self.fits.keys().map(|name| quoted(name)).collect();
         let known = if names.is_empty() {
@@ -103,11 +159,11 @@ impl SavedFits {
     /// Saves `fit`, replacing only an earlier fit of exactly this name.
     pub fn save(&mut self, name: &str, fit: Fit) -> io::Result<()> {
         let fresh = NewName::claim(&self.folder, name, "toml")?;
-        let path = self.paths.get(name).unwrap_or(&fresh.path).clone();
-        let file = SavedFit { version: VERSION, ship: self.ship.clone(), name: name.to_owned(), fit };
-        user_files::write_toml(&path, &file)?;
-        self.paths.insert(file.name.clone(), path);
-        self.fits.insert(file.name, file.fit);
+        let path = self.paths.get(name).map_or(&fresh.path, |(path, _)| path).clone();
+        let slots = Some(self.layout.clone());
+        let file = SavedFit { version: VERSION, ship: self.ship.clone(), name: name.to_owned(), slots, fit };
+        own::write_toml(&path, &file)?;
+        self.take_in(path, file);
         Ok(())
     }
 }
@@ -120,13 +176,21 @@ pub(crate) fn ship_and_fit(given: &str) -> impl Iterator<Item = (&str, Option<&s
 
 impl Catalogue {
     /// The craft that `given` means, with its stock fit, or after an `@` one that is saved in the folder `config`.
-    pub(crate) fn resolve_with_fit(&self, given: &str, config: Option<&Path>) -> Result<(String, Fit), String> {
+    /// A sentence comes with it if that fit has lost an outfit.
+    pub(crate) fn resolve_with_fit(
+        &self,
+        given: &str,
+        config: Option<&Path>,
+    ) -> Result<(String, Fit, Option<String>), String> {
         let found = ship_and_fit(given).find_map(|(ship, fit)| Some((self.resolve(ship).ok()?, fit)));
         match (found, config) {
             (None, _) => Err(self.resolve(given.split('@').next().unwrap_or(given)).err().unwrap_or_default()),
-            (Some((ship, None)), _) => Ok((ship, Fit::default())),
+            (Some((ship, None)), _) => Ok((ship, Fit::default(), None)),
             (Some(_), None) => Err("there is no folder for settings, and so no saved fit".to_owned()),
-            (Some((ship, Some(fit))), Some(config)) => SavedFits::of(&ship, config).find(fit).map(|fit| (ship, fit)),
+            (Some((ship, Some(fit))), Some(config)) => {
+                let hull = self.definitions.ships.get(&ship).ok_or("a vehicle has no fits")?;
+                SavedFits::of(hull, config).find(fit).map(|(fit, loss)| (ship, fit, loss))
+            }
         }
     }
 }
@@ -139,7 +203,7 @@ mod tests {
     #[test]
     fn names_that_share_a_file_stem_do_not_overwrite_each_other() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama");
+        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default());
         let armed = Fit::default().with(SlotId::weapon(1), "Laser");
         open().save("Mk 1", armed.clone()).unwrap();
         open().save("mk/1", Fit::default()).unwrap();
@@ -149,7 +213,7 @@ mod tests {
     #[test]
     fn a_fit_is_renamed_or_deleted_on_disk_and_never_over_another() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama");
+        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default());
         let laden = Fit { cargo: 3.0, ..Fit::default() };
         open().save("a", laden.clone()).unwrap();
         open().save("b", Fit::default()).unwrap();
@@ -164,9 +228,21 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let text = include_str!("../../../tests/fixtures/fit-1.toml");
         fs::write(folder.path().join("guns.toml"), text).unwrap();
-        fs::write(folder.path().join("later.toml"), "version = 2").unwrap();
-        let saved = SavedFits::in_folder(folder.path().to_owned(), "Llama");
+        fs::write(folder.path().join("later.toml"), "version = 3").unwrap();
+        let saved = SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default());
         assert_eq!(saved.fits["Guns"], Fit { cargo: 5.0, ..Fit::default() }.with(SlotId::weapon(1), "Laser"));
-        assert!(saved.problems[0].message.contains("version 2"));
+        assert!(saved.problems[0].message.contains("version 3"));
+    }
+
+    #[test]
+    fn version_2_opens_and_follows_its_slots() {
+        let ship = "<ship name='Llama'><slots><weapon x='9' y='-4'/></slots></ship>";
+        let (folder, catalogue) = crate::testing::plugin(&[
+            ("ships/a.xml", ship),
+            ("fits/llama/a.toml", include_str!("../../../tests/fixtures/fit-2.toml")),
+        ]);
+        let (_, fit, loss) = catalogue.resolve_with_fit("Llama@Guns", Some(folder.path())).unwrap();
+        assert_eq!(fit, Fit { cargo: 5.0, ..Fit::default() }.with(SlotId::weapon(0), "Laser"));
+        assert!(loss.unwrap().contains("`Ion Cannon`"));
     }
 }

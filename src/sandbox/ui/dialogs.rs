@@ -1,4 +1,7 @@
-//! The questions that the editor asks: save this, settle a conflict, quit with edits, name the new ship or outfit, and restore unsaved work.
+//! The questions that the editor asks: save this, settle a conflict, quit with edits, name the new ship or
+//! outfit, restore unsaved work, and take back a change.
+
+use std::path::Path;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText, Ui};
@@ -9,11 +12,11 @@ use super::{
     windows::{Picking, Windows},
 };
 use crate::{
-    base::{diagnostic::counted, shown::Shown, user_files},
+    base::{diagnostic::counted, shown::Shown},
     data::catalogue::Catalogue,
     engine::{hud::theme, sim::Stage},
-    sandbox::{Dialog, EditRequest, Editor, NewOutfit, Recover, Recovery, Settings},
-    tools::edit::{Conflict, Draft, Home},
+    sandbox::{Destination, Dialog, EditRequest, Editor, History, NewOutfit, Recover, Recovery, UndoRequest},
+    tools::edit::{Conflict, Save},
 };
 
 pub(super) fn show_recovery(
@@ -51,6 +54,51 @@ pub(super) fn show_recovery(
     Ok(())
 }
 
+pub(super) fn show_undo(
+    mut layout: Layout,
+    mut editor: ResMut<Editor>,
+    history: Res<History>,
+    mut requests: MessageWriter<UndoRequest>,
+) -> Result {
+    let (Dialog::Undo, Some((undo, obstacle))) = (&editor.dialog, &history.asking) else { return Ok(()) };
+    let modal = egui::Modal::new("undo".into()).show(&layout.context()?, |ui| {
+        ui.set_width(560.0);
+        ui.heading("Take back this change?");
+        ui.label(format!("{}: {}.", undo.title().trim_matches('`'), undo.summary()));
+        egui::Frame::new().fill(theme::WELL).inner_margin(6).show(ui, |ui| {
+            let height = ui.text_style_height(&egui::TextStyle::Body);
+            egui::ScrollArea::both().max_height(240.0).auto_shrink([false, true]).show_rows(
+                ui,
+                height,
+                undo.files().count(),
+                |ui, rows| {
+                    for (file, is_restored) in undo.files().skip(rows.start).take(rows.len()) {
+                        let (verb, colour) =
+                            if is_restored { ("Restore", theme::TEXT) } else { ("Remove", theme::WARN) };
+                        ui.add(
+                            egui::Label::new(RichText::new(format!("{verb} {}", file.shown())).color(colour)).extend(),
+                        );
+                    }
+                },
+            );
+        });
+        if let Some(obstacle) = obstacle {
+            widgets::note(ui, theme::BAD, format!("{obstacle}."));
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            requests
+                .write_batch((obstacle.is_none() && choice(ui, "Take it back", false)).then_some(UndoRequest::Confirm));
+            ui.button("Cancel").clicked()
+        })
+        .inner
+    });
+    if modal.inner || modal.should_close() {
+        editor.dialog = Dialog::None;
+    }
+    Ok(())
+}
+
 /// A button of a dialog. Enter presses the default one.
 pub(super) fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
     ui.add(egui::Button::new(label).selected(is_default)).clicked()
@@ -60,10 +108,12 @@ pub(super) fn choice(ui: &mut Ui, label: &str, is_default: bool) -> bool {
 pub(super) fn show(
     mut layout: Layout,
     (mut editor, mut windows): (ResMut<Editor>, ResMut<Windows>),
-    (catalogue, stage): (Res<Catalogue>, Res<Stage>),
+    (catalogue, stage, destination): (Res<Catalogue>, Res<Stage>, Res<Destination>),
     (mut requests, mut outfits): (MessageWriter<EditRequest>, MessageWriter<NewOutfit>),
 ) -> Result {
-    if matches!(editor.dialog, Dialog::None | Dialog::Recover | Dialog::Import) || windows.picking.is_some() {
+    if matches!(editor.dialog, Dialog::None | Dialog::Recover | Dialog::Import | Dialog::Undo)
+        || windows.picking.is_some()
+    {
         return Ok(());
     }
     let context = layout.context()?;
@@ -71,26 +121,21 @@ pub(super) fn show(
     let modal = egui::Modal::new("dialog".into()).show(&context, |ui| {
         ui.set_width(if matches!(dialog, Dialog::Review { .. } | Dialog::Merge { .. }) { 620.0 } else { 400.0 });
         let choices = match &mut dialog {
-            Dialog::Review { path, trouble, conflict } => {
-                let conflict = *conflict || editor.is_in_conflict(path, &catalogue);
-                let Some(draft) = editor.drafts.get(path) else { return true };
-                review(ui, draft, &Editor::home(draft, &catalogue, &layout.settings), conflict, &mut windows);
-                if let Some(trouble) = trouble.as_ref().filter(|_| !conflict) {
-                    widgets::note(ui, theme::BAD, trouble);
+            Dialog::Review { trouble, is_link } => {
+                match editor.saving(&catalogue, &destination.folder(&layout.settings)) {
+                    Ok(save) if save.files.is_empty() => return true,
+                    Ok(save) => {
+                        requests.write_batch(review(ui, &save, &mut windows).map(EditRequest::Discard));
+                        if let Some(trouble) = trouble {
+                            widgets::note(ui, theme::BAD, trouble.as_str());
+                        }
+                        ways_to_save(&save, *is_link)
+                    }
+                    Err(error) => {
+                        widgets::note(ui, theme::BAD, format!("These edits cannot be saved: {error}."));
+                        Vec::new()
+                    }
                 }
-                let others = editor.unsaved().filter(|(other, _)| *other != path).count();
-                if others > 0 {
-                    widgets::note(ui, theme::TEXT, format!("Then {} to review.", counted(others, "more file")));
-                }
-                let (save, discard) = if conflict {
-                    ("Overwrite it with my edits", "Keep it, and discard my edits")
-                } else {
-                    ("Save", "Discard my edits")
-                };
-                vec![
-                    (save, vec![EditRequest::Save { path: path.clone(), overwrite: conflict }], !conflict),
-                    (discard, vec![EditRequest::Discard(path.clone())], false),
-                ]
             }
             Dialog::Merge { path, yielded } => {
                 let Some(conflicts) = editor.conflicts.get(path) else { return true };
@@ -98,11 +143,15 @@ pub(super) fn show(
                 vec![("Merge", vec![EditRequest::Merge { path: path.clone(), yielded: yielded.clone() }], false)]
             }
             Dialog::NewShip { name } => {
-                let folder = new_ship(ui, name, &layout.settings, &mut windows);
+                ui.heading("New ship from this one");
+                name_field(ui, name);
+                let folder = destination.folder_for_ship(name, &layout.settings);
+                goes_into(ui, &folder, &mut windows);
                 vec![("Create", vec![EditRequest::NewShip { name: name.clone(), folder }], true)]
             }
             Dialog::NewOutfit(outfit) => {
-                new_outfit(ui, outfit, &stage.scene().ship, &layout.settings, &mut windows);
+                outfit.plugin = destination.folder(&layout.settings);
+                new_outfit(ui, outfit, &stage.scene().ship, &mut windows);
                 ui.separator();
                 let buttons = ui.horizontal(|ui| {
                     outfits.write_batch(choice(ui, "Create", true).then(|| outfit.clone()));
@@ -110,7 +159,7 @@ pub(super) fn show(
                 });
                 return buttons.inner;
             }
-            Dialog::Quit | Dialog::None | Dialog::Recover | Dialog::Import => {
+            Dialog::Quit | Dialog::None | Dialog::Recover | Dialog::Import | Dialog::Undo => {
                 ui.heading("Quit with unsaved edits?");
                 for (path, _) in editor.unsaved() {
                     ui.label(path);
@@ -156,76 +205,95 @@ fn settle(ui: &mut Ui, path: &str, conflicts: &[Conflict], yielded: &mut Vec<Con
     });
 }
 
-fn review(ui: &mut Ui, draft: &Draft, home: &Home, conflict: bool, windows: &mut Windows) {
-    ui.heading(if conflict { "The file has changed on disk" } else { "Save these changes?" });
-    widgets::note(ui, theme::TEXT, home.file().shown());
-    if conflict {
-        widgets::note(
-            ui,
-            theme::WARN,
-            "It is no longer as it was when your edits began. Below is what overwriting it would do.",
-        );
+/// The buttons under the diff: each one's label, what it asks for, and whether Enter presses it.
+fn ways_to_save(save: &Save, is_link: bool) -> Vec<(&'static str, Vec<EditRequest>, bool)> {
+    let unseen: Vec<String> = save.files.iter().filter(|file| file.is_unseen).map(|file| file.path.clone()).collect();
+    let discard = |paths: &[String]| paths.iter().cloned().map(EditRequest::Discard).collect();
+    let saving = vec![EditRequest::Save { overwriting: unseen.clone(), follows_links: is_link }];
+    let mut ways = vec![match (&unseen[..], is_link) {
+        (_, true) => ("Save through the link", saving, false),
+        ([], _) => (if save.files.len() == 1 { "Save" } else { "Save all" }, saving, true),
+        _ => ("Overwrite it with my edits", saving, false),
+    }];
+    match (&save.files[..], &unseen[..]) {
+        ([_], [_]) => ways.push(("Keep it, and discard my edits", discard(&unseen), false)),
+        ([file], _) => ways.push(("Discard my edits", discard(std::slice::from_ref(&file.path)), false)),
+        _ => {}
     }
-    if let Home::Override { plugin, priority, .. } = home {
-        let again = format!(
-            "The original is installed, zipped or built in, so this becomes an override in a plugin of yours. With --data, add {} to open it again.",
-            plugin.shown()
-        );
-        widgets::note(ui, theme::FAINT, again);
-        if let Some(priority) = priority {
-            widgets::note(
-                ui,
-                theme::FAINT,
-                format!("To lie above the original, that plugin gets a priority of {priority} or less."),
-            );
-        }
-        if ui.button("Use another folder…").clicked() {
-            windows.pick(Picking::Plugin);
-        }
-    }
-    egui::Frame::new().fill(theme::WELL).inner_margin(6).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let diff = draft.diff(home.file());
-        let height = (diff.lines().count() as f32 * ui.text_style_height(&egui::TextStyle::Monospace)).min(300.0);
-        egui::ScrollArea::both().min_scrolled_height(height).max_height(300.0).auto_shrink([false, true]).show(
-            ui,
-            |ui| {
-                for line in diff.lines() {
-                    let colour = [('+', theme::GOOD), ('-', theme::BAD)]
-                        .into_iter()
-                        .find(|(sign, _)| line.starts_with(*sign))
-                        .map_or(theme::FAINT, |(_, colour)| colour);
-                    ui.add(egui::Label::new(RichText::new(line).monospace().color(colour)).extend());
-                }
-            },
-        );
-    });
+    ways
 }
 
-/// Returns the folder of the plugin that would be made.
-fn new_ship(ui: &mut Ui, name: &mut String, settings: &Settings, windows: &mut Windows) -> std::path::PathBuf {
-    ui.heading("New ship from this one");
-    name_field(ui, name);
-    let folder =
-        settings.plugin.clone().unwrap_or_else(|| Home::default_plugin().with_file_name(user_files::file_stem(name)));
-    widgets::note(ui, theme::FAINT, format!("It goes, with a manifest, into the plugin {}", folder.shown()));
+/// Shows each file's diff. Returns the path of one whose edits the user has chosen to discard.
+fn review(ui: &mut Ui, save: &Save, windows: &mut Windows) -> Option<String> {
+    ui.heading(match &save.files[..] {
+        files if files.iter().any(|file| file.is_unseen) => "A file has changed on disk".to_owned(),
+        [_] => "Save these changes?".to_owned(),
+        files => format!("Save the changes to {}?", counted(files.len(), "file")),
+    });
+    let mut discarded = None;
+    let room = (ui.ctx().content_rect().height() - 240.0).clamp(120.0, 460.0);
+    egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
+        for file in &save.files {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+                if save.files.len() > 1 && ui.button("Discard these").clicked() {
+                    discarded = Some(file.path.clone());
+                }
+                ui.vertical(|ui| widgets::note(ui, theme::TEXT, file.home.file().shown()));
+            });
+            if file.is_unseen {
+                let warning = "It is no longer as it was when your edits began. Below is what overwriting it would do.";
+                widgets::note(ui, theme::WARN, warning);
+            }
+            if let Some(why) = file.home.foreign {
+                widgets::note(
+                    ui,
+                    theme::FAINT,
+                    format!("The original is {why}, so this becomes an override in your plugin."),
+                );
+            }
+            diff(ui, &file.path, &file.diff);
+        }
+        for manifest in
+            save.change.files().iter().filter(|it| save.files.iter().all(|file| file.home.file() != it.place()))
+        {
+            let what =
+                if manifest.before.is_some() { "gets a lower priority, to lie above the original" } else { "is made" };
+            widgets::note(ui, theme::FAINT, format!("{} {what}.", manifest.place().shown()));
+        }
+    });
+    if save.files.iter().any(|file| file.home.foreign.is_some()) && ui.button("Use another folder…").clicked() {
+        windows.pick(Picking::Plugin);
+    }
+    discarded
+}
+
+fn diff(ui: &mut Ui, id: &str, diff: &str) {
+    egui::Frame::new().fill(theme::WELL).inner_margin(6).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::horizontal().id_salt(id).auto_shrink([false, true]).show(ui, |ui| {
+            for line in diff.lines() {
+                let signs = [('+', theme::GOOD), ('-', theme::BAD)];
+                let colour =
+                    signs.into_iter().find(|(sign, _)| line.starts_with(*sign)).map_or(theme::FAINT, |it| it.1);
+                ui.add(egui::Label::new(RichText::new(line).monospace().color(colour)).extend());
+            }
+        });
+    });
+    ui.add_space(4.0);
+}
+
+fn goes_into(ui: &mut Ui, plugin: &Path, windows: &mut Windows) {
+    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", plugin.shown()));
     if ui.button("Use another folder…").clicked() {
         windows.pick(Picking::Plugin);
     }
-    folder
 }
 
-fn new_outfit(ui: &mut Ui, outfit: &mut NewOutfit, ship: &str, settings: &Settings, windows: &mut Windows) {
+fn new_outfit(ui: &mut Ui, outfit: &mut NewOutfit, ship: &str, windows: &mut Windows) {
     ui.heading(format!("New outfit from the {}", outfit.original));
     name_field(ui, &mut outfit.name);
     ui.checkbox(&mut outfit.is_stock, format!("Sell the {ship} with it, in place of the original"));
-    if let Some(chosen) = &settings.plugin {
-        outfit.plugin.clone_from(chosen);
-    }
-    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", outfit.plugin.shown()));
-    if ui.button("Use another folder…").clicked() {
-        windows.pick(Picking::Plugin);
-    }
+    goes_into(ui, &outfit.plugin, windows);
 }
 
 /// It keeps the keyboard, and starts with its text selected so that typing replaces it.

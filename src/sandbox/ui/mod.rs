@@ -84,6 +84,7 @@ pub(crate) fn plugin(app: &mut App) {
         vehicle::show_dialog,
         dialogs::show,
         dialogs::show_recovery,
+        dialogs::show_undo,
         import::show,
         windows::pick_files,
     )
@@ -92,7 +93,9 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<layout::FreeArea>()
         .init_resource::<portraits::Portraits>()
         .init_resource::<windows::Windows>()
+        .init_resource::<compare::ComparePage>()
         .add_systems(Update, (portraits::make_wanted, windows::toggle_keys))
+        .add_systems(Update, compare::follow_slots.after(super::SandboxSystems))
         .add_systems(
             EguiPrimaryContextPass,
             (panels.before(HudSystems), floating.after(HudSystems)).run_if(not(in_state(DataState::Loading))),

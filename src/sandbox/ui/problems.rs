@@ -13,7 +13,7 @@ use crate::{
         sim::{Built, Pilot, Player, Previous, Spacecraft},
     },
     model::flight::{Attitude, Motion},
-    sandbox::{EditRequest, Findings, FixRequest, Fixes, Page, Tab},
+    sandbox::{EditRequest, Findings, FixRequest, History, Page, Tab, UndoRequest},
     tools::{check::grouped, edit::Part},
 };
 
@@ -32,7 +32,7 @@ pub(super) fn show(
     findings: Res<Findings>,
     mut player: Query<(&Built, &Spacecraft, &Pilot, &mut Motion, &mut Previous), With<Player>>,
     (mut page, mut overlays): (ResMut<Page>, ResMut<Overlays>),
-    (catalogue, fixes): (Res<Catalogue>, Res<Fixes>),
+    (catalogue, history, mut undoes): (Res<Catalogue>, Res<History>, MessageWriter<UndoRequest>),
     (mut requests, mut edits): (MessageWriter<FixRequest>, MessageWriter<EditRequest>),
     mut frame_to_show: Local<Option<u32>>,
 ) -> Result {
@@ -47,7 +47,12 @@ pub(super) fn show(
         ui.add_space(2.0);
         ui.horizontal(|ui| {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                requests.write_batch(fix_buttons(ui, &findings, &fixes, &catalogue));
+                // Undo keeps its place, so that a second click on the other button never lands on it.
+                let undo = ui.add_enabled(history.latest.is_some(), egui::Button::new("Undo last file change…"));
+                let undo = undo.on_hover_text("Takes back the latest save, fix or new ship in your plugin");
+                let undo = undo.on_disabled_hover_text("Shakedown has not changed any of the open folders");
+                undoes.write_batch(undo.clicked().then_some(UndoRequest::Ask));
+                requests.write_batch(fix_all(ui, &findings, &catalogue));
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                     settings.problems_open ^= summary(ui, &findings, is_open);
                 });
@@ -59,7 +64,7 @@ pub(super) fn show(
     })?;
     let clicked = match clicked {
         Some((finding, Click::Fix)) => {
-            requests.write(FixRequest::Make(vec![finding.clone()]));
+            requests.write(FixRequest(vec![finding.clone()]));
             None
         }
         Some((finding, Click::Open)) => {
@@ -123,24 +128,18 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
     .inner
 }
 
-fn fix_buttons(ui: &mut Ui, findings: &Findings, fixes: &Fixes, catalogue: &Catalogue) -> Option<FixRequest> {
-    let fixable = || findings.list.iter().filter(|finding| catalogue.can_fix(finding));
-    let count = fixable().count();
-    if count == 0 && !fixes.can_undo() {
-        return None;
-    }
-    // Both keep their places, so that a second click never lands on the other.
-    let undo = ui.add_enabled(fixes.can_undo(), egui::Button::new("Undo fix")).clicked();
-    let all = egui::Button::new(if count == 0 { "Fix all".to_owned() } else { format!("Fix all {count}") });
-    let all = ui.add_enabled(count > 0, all).on_hover_text("Makes each certain fix, and saves the files").clicked();
-    all.then(|| FixRequest::Make(fixable().cloned().collect())).or(undo.then_some(FixRequest::Undo))
+fn fix_all(ui: &mut Ui, findings: &Findings, catalogue: &Catalogue) -> Option<FixRequest> {
+    let fixable = || findings.list.iter().filter(|it| it.safe_fix().is_some() && catalogue.bar_to_fix(it).is_none());
+    let count = Some(fixable().count()).filter(|count| *count > 0)?;
+    let button = ui.button(format!("Fix all {count}")).on_hover_text("Makes each safe fix, and saves the files");
+    button.clicked().then(|| FixRequest(fixable().cloned().collect()))
 }
 
 /// Repeats of a finding fold away beneath the first.
 fn list<'a>(ui: &mut Ui, findings: &'a Findings, catalogue: &Catalogue) -> Option<(&'a Diagnostic, Click)> {
     let mut clicked = None;
     let mut show = |ui: &mut Ui, finding: &'a Diagnostic| {
-        if let Some(click) = entry(ui, finding, catalogue.can_fix(finding)) {
+        if let Some(click) = entry(ui, finding, finding.fix.is_some() && catalogue.bar_to_fix(finding).is_none()) {
             clicked = Some((finding, click));
         }
     };
@@ -169,7 +168,9 @@ fn entry(ui: &mut Ui, finding: &Diagnostic, can_fix: bool) -> Option<Click> {
             ui.colored_label(colour, format!("{}[{}]", finding.severity, finding.code));
             ui.label(&finding.message);
             if let Some(fix) = finding.fix.as_ref().filter(|_| can_fix)
-                && ui.small_button(format!("Fix: {}", fix.title)).clicked()
+                && ui
+                    .small_button(format!("{}: {}", if fix.is_safe { "Fix" } else { "Suggestion" }, fix.title))
+                    .clicked()
             {
                 click = Some(Click::Fix);
             }

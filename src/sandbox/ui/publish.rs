@@ -66,7 +66,7 @@ pub(super) fn show(
     mut requests: MessageWriter<PublishRequest>,
     mut preview: Local<Option<Preview>>,
 ) -> Result {
-    let is_own = |layer: &&Layer| layer.role == Role::Plugin && layer.is_writable();
+    let is_own = |layer: &&Layer| layer.role == Role::Plugin && catalogue.layers.foreign(layer).is_none();
     if !windows.publish || catalogue.is_changed() {
         *preview = None;
     }
@@ -179,7 +179,7 @@ fn buttons(
     requests: &mut MessageWriter<PublishRequest>,
 ) -> bool {
     let is_free = preview.can_save && publisher.job.is_none();
-    let has_changes = preview.manifests.as_ref().is_some_and(|manifests| !manifests.rewrites().is_empty());
+    let has_changes = preview.manifests.as_ref().is_some_and(Manifests::have_changes);
     let is_typed_in = publisher.typed.get(&publisher.folder).is_some_and(|typed| !typed.is_empty());
     ui.horizontal(|ui| {
         let pack = egui::Button::new(if has_changes { "Save and pack" } else { "Pack" }).selected(is_free && is_saved);
@@ -210,6 +210,9 @@ fn outcome(ui: &mut Ui, publisher: &mut Publisher) {
                 widgets::note(ui, theme::TEXT, file.shown());
             }
             widgets::findings(ui, &packed.warnings);
+            for note in &packed.notes {
+                widgets::note(ui, theme::WARN, format!("Note: {note}."));
+            }
             if !packed.left_out.is_empty() {
                 let title = format!("Left out {}", counted(packed.left_out.len(), "stray item"));
                 egui::CollapsingHeader::new(title).default_open(packed.left_out.len() <= 5).show(ui, |ui| {
@@ -222,11 +225,11 @@ fn outcome(ui: &mut Ui, publisher: &mut Publisher) {
         Some(Err(refusal)) => {
             ui.colored_label(theme::BAD, format!("Not packed: {refusal}."));
             match refusal {
-                Refusal::Mistakes(findings) => widgets::findings(ui, findings),
+                Refusal::Mistakes(findings) | Refusal::Incomplete(findings) => widgets::findings(ui, findings),
                 Refusal::OutwardLink { .. } => {
                     ui.checkbox(&mut publisher.follows_links, "Pack what links lead to");
                 }
-                Refusal::NoManifest(_) | Refusal::Other(_) => {}
+                Refusal::NoManifest(_) | Refusal::Unwritten(_) | Refusal::Other(_) => {}
             }
         }
     }

@@ -110,8 +110,7 @@ fn offer_to_save(
     let button = ui.add_enabled(demo.is_some(), egui::Button::new("Save as a demo"));
     let button = button.on_disabled_hover_text("The ship or its pilot changed in the middle of this bout");
     if let Some(demo) = demo.filter(|_| button.clicked()) {
-        notices.write_new(settings, &demo.scene.ship, "demo.toml", |path| {
-            demo.save(path).map(|()| recorder.file = Some(path.to_owned()))
-        });
+        let file = notices.write_new(settings, &demo.scene.ship, "demo.toml", Ok(demo.text().into()));
+        recorder.file = file.or(recorder.file.take());
     }
 }

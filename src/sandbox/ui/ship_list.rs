@@ -65,7 +65,14 @@ pub(super) fn show(
                     if ui.is_rect_visible(place) {
                         let ship = catalogue.definitions.ships.get(name);
                         let is_unsaved = ship.map_or_else(
-                            || catalogue.vehicles.get(name).is_some_and(|vehicle| catalogue.is_unsaved(vehicle)),
+                            || {
+                                catalogue.vehicles.get(name).is_some_and(|vehicle| {
+                                    editor
+                                        .drafts
+                                        .get(&vehicle.at.origin().path)
+                                        .is_some_and(|draft| draft.has_changed(vehicle))
+                                })
+                            },
                             |ship| editor.unsaved().any(|(path, _)| *path == ship.name.at.origin().path),
                         );
                         let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));

@@ -17,7 +17,7 @@ use crate::{
         loading::{Input, LiveLayers, Watch},
         view::Speakers,
     },
-    sandbox::{Action, ArtRequest, Intent, Open, Rebinding, Settings, key_name},
+    sandbox::{Action, ArtRequest, Destination, Intent, Open, Rebinding, Settings, key_name},
     tools::import::Art,
 };
 
@@ -228,7 +228,7 @@ fn settings(ui: &mut Ui, settings: &mut Settings, speakers: &Speakers, windows: 
 
 pub(super) fn pick_files(
     mut layout: Layout,
-    mut windows: ResMut<Windows>,
+    (mut windows, mut destination): (ResMut<Windows>, ResMut<Destination>),
     (mut opens, mut offers): (MessageWriter<Open>, MessageWriter<ArtRequest>),
 ) -> Result {
     let Some((what, dialog)) = &mut windows.picking else { return Ok(()) };
@@ -240,7 +240,7 @@ pub(super) fn pick_files(
         (DialogState::Picked(path), Picking::Folder | Picking::File) => {
             opens.write(Open(path));
         }
-        (DialogState::Picked(path), Picking::Plugin) => layout.settings.plugin = Some(path),
+        (DialogState::Picked(path), Picking::Plugin) => destination.pick(&path, &mut layout.settings),
         (DialogState::Picked(path), Picking::Output) => layout.settings.output = Some(path),
         _ => {}
     }

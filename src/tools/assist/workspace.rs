@@ -7,7 +7,6 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use rayon::prelude::*;
 
 use crate::{
     base::{
@@ -15,7 +14,7 @@ use crate::{
         limits, storage,
     },
     data::{
-        catalogue::{Catalogue, Choices, DataFile, Drafts, Readings},
+        catalogue::{Catalogue, Choices, DataFile},
         layers::{Layers, Stamps},
     },
     tools::check::KeptArt,
@@ -67,43 +66,12 @@ impl Workspace {
 
     pub fn catalogue(&mut self) -> &Catalogue {
         if std::mem::take(&mut self.is_behind) {
-            let old = &self.catalogue;
-            let mut new = Catalogue::index(self.layers.clone(), self.reread(), old.choices.clone(), Drafts::new());
-            if old.art.is_current(&self.layers) {
-                new.art = old.art.clone();
-            } else {
+            if !self.catalogue.art.is_current(&self.layers) {
                 self.art.clear();
             }
-            if !self.layers.changed_since(&old.layers, |path| !DataFile::is_data(path) && !path.ends_with(".lua")) {
-                new.atlas = old.atlas.clone();
-            }
-            self.catalogue = new;
+            self.catalogue = self.catalogue.following(self.layers.clone());
         }
         &self.catalogue
-    }
-
-    /// A file that is half typed keeps its last good reading, so that the files which refer to it stay quiet.
-    fn reread(&self) -> Readings {
-        let Catalogue { layers, readings: old, .. } = &self.catalogue;
-        let mut new = old.clone();
-        let paths: BTreeSet<&str> = match self.layers.touched_since(layers) {
-            Some(touched) => touched.filter(|path| DataFile::is_data(path)).collect(),
-            None => {
-                let known = old.good.keys().chain(old.broken.keys()).map(String::as_str);
-                known.chain(DataFile::paths_in(&self.layers)).collect()
-            }
-        };
-        let read = |path| (path, self.layers.has(path).then(|| DataFile::load(&self.layers, path).map(Arc::new)));
-        for (path, reading) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
-            match reading {
-                Some(reading) => new.note(path.to_owned(), reading),
-                None => {
-                    new.good.remove(path);
-                    new.broken.remove(path);
-                }
-            }
-        }
-        new
     }
 
     /// What `check` finds in the file at `place`. Some of it may lie in other files, such as a ship's pictures.
@@ -114,7 +82,7 @@ impl Workspace {
         }
         let art = self.art.entry(place.to_owned()).or_default();
         let is_own = |origin: &Origin| origin.path == own.path && origin.disk == own.disk;
-        let mut findings = self.catalogue.check_keeping(Some(art), is_own, |_| {});
+        let mut findings = self.catalogue.check_keeping(art, is_own);
         // A script is tried through the files that use it, but their mistakes are not its own.
         findings.retain(|finding| DataFile::is_data(&own.path) || is_own(finding.at.origin()));
         findings

@@ -41,6 +41,14 @@ impl KeptArt {
     }
 }
 
+/// How far a check goes.
+#[derive(Clone, Copy)]
+enum Depth<'a> {
+    Text,
+    /// With any art that an earlier check decoded.
+    Whole(Option<&'a KeptArt>),
+}
+
 impl Catalogue {
     /// Every mistake in the data, in reading order. It decodes each ship's images, on all cores.
     pub fn check(&self) -> Vec<Diagnostic> {
@@ -53,16 +61,46 @@ impl Catalogue {
         wanted: impl Fn(&Origin) -> bool + Sync,
         progress: impl Fn(usize) + Sync,
     ) -> Vec<Diagnostic> {
-        self.check_keeping(None, wanted, progress)
+        self.check_to(Depth::Whole(None), wanted, progress)
     }
 
-    /// The same, starting from the art that is `kept` and leaving there what it decodes.
-    pub(crate) fn check_keeping(
+    /// The mistakes in the names and values of the files that are `wanted`, which takes in every one with a safe fix.
+    /// It opens no art and runs no script.
+    pub(crate) fn check_text(&self, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
+        self.check_to(Depth::Text, wanted, |_| {})
+    }
+
+    /// As [`Self::check_where`], starting from the art that is `kept` and leaving there what it decodes.
+    pub(crate) fn check_keeping(&self, kept: &KeptArt, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
+        self.check_to(Depth::Whole(Some(kept)), wanted, |_| {})
+    }
+
+    /// As [`Self::check_where`], with the names that could not be looked up for want of the game.
+    pub(crate) fn check_naming_unchecked(
         &self,
-        kept: Option<&KeptArt>,
+        wanted: impl Fn(&Origin) -> bool + Sync,
+    ) -> (Vec<Diagnostic>, BTreeSet<String>) {
+        let report = self.report(Depth::Whole(None), &wanted, &|_| {});
+        let unchecked = report.unresolved.iter().map(|(name, _)| name).chain(&report.unchecked).cloned().collect();
+        (report.finish(), unchecked)
+    }
+
+    fn check_to(
+        &self,
+        depth: Depth,
         wanted: impl Fn(&Origin) -> bool + Sync,
         progress: impl Fn(usize) + Sync,
     ) -> Vec<Diagnostic> {
+        self.report(depth, &wanted, &progress).finish()
+    }
+
+    fn report(
+        &self,
+        depth: Depth,
+        wanted: &(dyn Fn(&Origin) -> bool + Sync),
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Report<'_> {
+        let (kept, is_whole) = if let Depth::Whole(kept) = depth { (kept, true) } else { (None, false) };
         // A script is tried through what it belongs to.
         let has_wanted_script = |file: &DataFile| {
             let scripts = file.definitions.iter().filter_map(Definition::script);
@@ -80,7 +118,7 @@ impl Catalogue {
             let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
             let reports = group
                 .iter()
-                .map(|file| Report::on(self, file, &peers, &mut decoded))
+                .map(|file| Report::on(self, file, &peers, is_whole.then_some(&mut decoded)))
                 .inspect(|_| progress(files.len()))
                 .collect::<Vec<_>>();
             if let Some(kept) = kept {
@@ -105,12 +143,13 @@ impl Catalogue {
                 .filter(|problem| wanted(problem.at.origin()) && problem.code != Code::LuaSyntax)
                 .cloned(),
         );
-        all.findings.extend(scripts::check_syntax(self, self.script_files().filter(&wanted)));
+        all.findings.extend(scripts::check_syntax(self, self.script_files().filter(|file| is_whole && wanted(file))));
         for report in reports {
             all.findings.extend(report.findings);
             all.unresolved.extend(report.unresolved);
+            all.unchecked.extend(report.unchecked);
         }
-        all.finish()
+        all
     }
 
     /// The name of the picture or model of the ship that `file` defines.
@@ -160,14 +199,23 @@ struct Report<'a> {
     findings: Vec<Diagnostic>,
     /// Names that the base game might supply, were it here.
     unresolved: Vec<(String, Location)>,
+    /// Names of a kind that this data has none of, such as sounds, so that nothing is said of them.
+    unchecked: Vec<String>,
 }
 
 impl<'a> Report<'a> {
     fn new(catalogue: &'a Catalogue, era: Era) -> Self {
-        Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new() }
+        Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new(), unchecked: Vec::new() }
     }
 
-    fn on(catalogue: &'a Catalogue, file: &Arc<DataFile>, peers: &balance::Peers, decoded: &mut art::Decoded) -> Self {
+    /// With no `decoded` art to add to, only the text is checked.
+    fn on(
+        catalogue: &'a Catalogue,
+        file: &Arc<DataFile>,
+        peers: &balance::Peers,
+        decoded: Option<&mut art::Decoded>,
+    ) -> Self {
+        let runs_scripts = decoded.is_some();
         let mut report = Self::new(catalogue, catalogue.era_of(&file.source.origin));
         for finding in &file.findings {
             report.add_read(finding.clone(), file.outfit().is_some());
@@ -184,9 +232,11 @@ impl<'a> Report<'a> {
             match definition {
                 Definition::Outfit(outfit) => {
                     overrides::check(&mut report, Referent::Outfit, &outfit.name);
-                    scripts::check_outfit(&mut report, outfit);
+                    if runs_scripts {
+                        scripts::check_outfit(&mut report, outfit);
+                    }
                 }
-                Definition::Effect(effect) => scripts::check_effect(&mut report, effect),
+                Definition::Effect(effect) if runs_scripts => scripts::check_effect(&mut report, effect),
                 _ => {}
             }
         }
@@ -199,7 +249,7 @@ impl<'a> Report<'a> {
         report
     }
 
-    fn ship(&mut self, own: &Arc<Ship>, file: &DataFile, peers: &balance::Peers, decoded: &mut art::Decoded) {
+    fn ship(&mut self, own: &Arc<Ship>, file: &DataFile, peers: &balance::Peers, decoded: Option<&mut art::Decoded>) {
         let ships = &self.catalogue.definitions.ships;
         let ship = ships.get(own.name.as_str()).filter(|heir| heir.owns(&own.name.at)).unwrap_or(own);
         let line: Vec<&Ship> = ship.ancestry(ships).take(limits::INHERITANCE + 1).collect();
@@ -210,10 +260,14 @@ impl<'a> Report<'a> {
         references::check_parent(self, ship);
         overrides::check(self, Referent::Ship, &own.name);
         // Without every ancestor, too little of a ship is known to judge the whole.
-        if is_whole {
-            fit::check(self, ship);
-            art::check(self, ship, decoded);
-            balance::check(self, ship, peers);
+        match decoded {
+            _ if !is_whole => {}
+            Some(decoded) => {
+                fit::check(self, ship);
+                art::check(self, ship, decoded);
+                balance::check(self, ship, peers);
+            }
+            None => art::check_name(self, ship),
         }
     }
 
@@ -236,7 +290,17 @@ impl<'a> Report<'a> {
     }
 
     /// Adds a finding about a `name` that nothing defines, unless the base game that would is absent.
-    fn unknown_name(&mut self, finding: Diagnostic, name: &str) {
+    fn unknown_name(&mut self, mut finding: Diagnostic, name: &str) {
+        // The name may be right, and be that of a file which cannot be read. No other name is then a fix for it.
+        let kinds = Kind::defining(finding.code);
+        if kinds.iter().any(|kind| self.catalogue.unreadable(*kind).next().is_some()) {
+            finding.fix = None;
+        }
+        if let Some(broken) = kinds.iter().find_map(|kind| self.catalogue.unreadable_sources(*kind, name, true).next())
+        {
+            return self
+                .add(finding.help(format!("mend {} first, which may define it and cannot be read", broken.file())));
+        }
         let is_converted = matches!(
             finding.code,
             Code::UnknownOutfit | Code::UnknownShip | Code::UnknownFaction | Code::UnknownLicence | Code::UnknownParent
@@ -263,6 +327,7 @@ impl<'a> Report<'a> {
         let mut stand_ins = BTreeSet::new();
         self.findings.retain(|finding| finding.code != Code::StandIn || stand_ins.insert(finding.message.clone()));
         tidy(&mut self.findings);
+        super::dating::hold_back_respellings(self.catalogue, &mut self.findings);
         self.findings
     }
 

@@ -32,6 +32,7 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
             Referent::Body | Referent::Script | Referent::ShipScript => {}
             Referent::DamageType if report.catalogue.is_apart_from_game(name.at.origin()) => {}
             referent if report.can_know(referent) => report.name(referent, name),
+            referent if !report.catalogue.defines(referent, name) => report.unchecked.push(name.value.clone()),
             _ => {}
         }
     }
@@ -118,6 +119,8 @@ impl Report<'_> {
     fn sound(&mut self, name: &At<String>) {
         if self.catalogue.layers.users_have("snd/") || self.catalogue.is_of_fleet(name.at.origin()) {
             self.file(Referent::Sound, name, Code::UnknownSound);
+        } else if Search::sound(name).find(&self.catalogue.layers).is_none() {
+            self.unchecked.push(name.value.clone());
         }
     }
 
@@ -133,7 +136,7 @@ impl Report<'_> {
             if catalogue.layers.users_have(&format!("{home}/")) {
                 self.wrong_case(name, &search);
             }
-            return;
+            return self.unchecked.push(name.value.clone());
         }
         let Some(found) = self.file(Referent::Image(folder), name, Code::MissingFile).filter(|_| !is_own) else {
             return;

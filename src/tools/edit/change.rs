@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use crate::base::{
-    diagnostic::rounded,
-    limits,
-    xml::{
-        Document, Route,
-        edit::{Splice, text_element},
+use crate::{
+    base::{
+        diagnostic::rounded,
+        limits,
+        xml::{
+            Document, Route,
+            edit::{Splice, text_element},
+        },
     },
+    data::naev::SlotId,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +42,15 @@ impl Edit {
             Self::Set(route, _) | Self::Number(route, _) | Self::Add(route, _) => visit(route),
             Self::Copy(route) | Self::Remove(route) => visit(route),
             Self::All(edits) => edits.iter_mut().for_each(|edit| edit.each_route(visit)),
+        }
+    }
+
+    /// The slot that it removes, if it removes one.
+    pub fn removed_slot(&self) -> Option<SlotId> {
+        match self {
+            Self::Remove(route) if route.attribute.is_none() => SlotId::at(route),
+            Self::All(edits) => edits.iter().find_map(Self::removed_slot),
+            _ => None,
         }
     }
 

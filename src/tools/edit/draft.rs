@@ -1,6 +1,6 @@
-//! The unsaved edits to one file, with their history, and saving them.
+//! The unsaved edits to one file, with their history.
 
-use std::{io, path::Path, sync::Arc};
+use std::sync::Arc;
 
 use similar::TextDiff;
 
@@ -8,10 +8,9 @@ use super::{Conflict, Edit, merge::merge};
 use crate::{
     base::{
         diagnostic::{Origin, Source},
-        limits, storage,
         xml::Document,
     },
-    data::catalogue::DataFile,
+    data::{catalogue::DataFile, dirtside::Vehicle},
 };
 
 pub(crate) struct Draft {
@@ -22,14 +21,6 @@ pub(crate) struct Draft {
     current: usize,
     /// The edit that made the current state, while its gesture lasts.
     gesture: Option<Edit>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SaveError {
-    #[error("the file has changed on disk since these edits began")]
-    Conflict,
-    #[error(transparent)]
-    Io(#[from] io::Error),
 }
 
 impl Draft {
@@ -60,9 +51,9 @@ impl Draft {
         self.file().source.text != self.base.text
     }
 
-    /// Whether the edits began from `saved`.
-    pub fn is_based_on(&self, saved: &DataFile) -> bool {
-        saved.source.text == self.base.text
+    /// Whether the edits began from a file that held `bytes`.
+    pub fn is_based_on(&self, bytes: &[u8]) -> bool {
+        self.base.encode() == bytes
     }
 
     /// Makes `edit`, and returns whether it changed anything.
@@ -118,27 +109,28 @@ impl Draft {
         }
     }
 
-    /// What saving to `target` would change, as a unified diff against what is there now.
-    pub fn diff(&self, target: &Path) -> String {
-        let there = storage::read(target, limits::TEXT_BYTES).map(|bytes| self.base.decode_alike(&bytes));
+    /// A unified diff against the bytes that are `there` on disk, or with none against where the edits began.
+    pub(super) fn diff_from(&self, there: Option<&[u8]>) -> String {
+        let there = there.map(|bytes| self.base.decode_alike(bytes));
         let diff = TextDiff::from_lines(there.as_ref().unwrap_or(&self.base.text), &self.file().source.text);
         diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
     }
 
-    /// Writes the draft to `target`. Unless told to `overwrite`, it refuses to replace what it has not seen.
-    pub fn save(&mut self, target: &Path, overwrite: bool) -> Result<(), SaveError> {
-        let is_unseen = match storage::read(target, limits::TEXT_BYTES) {
-            Ok(bytes) => bytes != self.base.encode(),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => self.origin().disk.as_deref() == Some(target),
-            Err(error) => return Err(error.into()),
-        };
-        if is_unseen && !overwrite {
-            return Err(SaveError::Conflict);
-        }
-        storage::write(target, &self.file().source.encode())?;
+    /// Notes that the current text is now the one on disk.
+    pub fn mark_saved(&mut self) {
         self.base = self.file().source.clone();
         self.gesture = None;
-        Ok(())
+    }
+
+    /// Whether the edits have added or changed `vehicle`, as opposed to others in its file.
+    pub fn has_changed(&self, vehicle: &Vehicle) -> bool {
+        let is_same = |saved: &Arc<Vehicle>| {
+            *saved.name == *vehicle.name
+                && saved.at.text() == vehicle.at.text()
+                && saved.description == vehicle.description
+        };
+        let saved = self.history.iter().find(|file| file.source.text == self.base.text);
+        self.is_dirty() && saved.is_none_or(|saved| !saved.dirtside.vehicles.iter().any(is_same))
     }
 
     /// Notes that the file now comes from `origin`, as when it has been saved into a plugin.
@@ -169,46 +161,44 @@ mod tests {
 
     use super::*;
     use crate::{
-        base::xml::Route,
+        base::{limits, xml::Route},
         data::{catalogue::Catalogue, naev::Point},
         testing,
-        tools::edit::Part,
+        tools::edit::{Part, Save},
     };
 
     const SHIP: &str = "<ship name='A'><price>5</price></ship>";
 
-    fn edited() -> (tempfile::TempDir, std::path::PathBuf, Draft) {
+    fn edited() -> (tempfile::TempDir, Catalogue, std::path::PathBuf, Draft) {
         let (folder, catalogue) = testing::plugin(&[("ships/a.xml", SHIP)]);
         let mut draft = Draft::of(catalogue.file("ships/a.xml").unwrap());
         draft.apply(Edit::Number(Route::of("price"), 6.0));
-        (folder, draft.origin().disk.clone().unwrap(), draft)
+        (folder, catalogue, draft.origin().disk.clone().unwrap(), draft)
+    }
+
+    fn saving(draft: &Draft, catalogue: &Catalogue) -> Save {
+        Save::of([draft].into_iter(), catalogue, "unused".as_ref()).unwrap()
     }
 
     #[test]
-    fn a_file_changed_or_deleted_meanwhile_is_not_replaced_unasked() {
-        let (_folder, path, mut draft) = edited();
+    fn a_file_changed_or_deleted_meanwhile_is_known_to_be_unseen() {
+        let (_folder, catalogue, path, draft) = edited();
+        let planned = saving(&draft, &catalogue);
+        assert!(!planned.files[0].is_unseen);
         fs::write(&path, "theirs").unwrap();
-        assert!(matches!(draft.save(&path, false), Err(SaveError::Conflict)));
+        assert!(saving(&draft, &catalogue).files[0].is_unseen);
+        assert!(planned.change.write(&mut catalogue.layers.clone()).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         fs::remove_file(&path).unwrap();
-        assert!(matches!(draft.save(&path, false), Err(SaveError::Conflict)));
-        draft.save(&path, true).unwrap();
+        let overwriting = saving(&draft, &catalogue);
+        assert!(overwriting.files[0].is_unseen);
+        testing::write(&overwriting.change);
         assert_eq!(fs::read_to_string(&path).unwrap(), SHIP.replace('5', "6"));
     }
 
     #[test]
-    fn a_failed_write_leaves_the_file_whole_and_the_edit_pending() {
-        let (_folder, path, mut draft) = edited();
-        let mut permissions = fs::metadata(&path).unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(&path, permissions).unwrap();
-        assert!(matches!(draft.save(&path, false), Err(SaveError::Io(_))));
-        assert!(draft.is_dirty() && fs::read_to_string(&path).unwrap() == SHIP);
-    }
-
-    #[test]
     fn a_drag_is_undone_in_one_step() {
-        let (_folder, _, mut draft) = edited();
+        let (_folder, _, _, mut draft) = edited();
         draft.apply(Edit::Number(Route::of("price"), 7.0));
         draft.step(-1);
         assert!(!draft.is_dirty() && !draft.can_step(-1));
@@ -216,12 +206,12 @@ mod tests {
 
     #[test]
     fn after_a_merge_undo_takes_back_our_edit_and_leaves_theirs() {
-        let (_folder, path, mut draft) = edited();
+        let (_folder, catalogue, path, mut draft) = edited();
         let theirs = SHIP.replace("</ship>", "<points>2</points></ship>");
         fs::write(&path, &theirs).unwrap();
         let saved = DataFile::parse(draft.origin().clone(), theirs.as_bytes()).unwrap();
         assert!(draft.conflicts_with(&saved).is_empty() && draft.merge_with(&saved, &[]));
-        draft.save(&path, false).unwrap();
+        testing::write(&saving(&draft, &catalogue).change);
         assert_eq!(fs::read_to_string(&path).unwrap(), theirs.replace('5', "6"));
         draft.step(-1);
         assert_eq!(draft.file().source.text, theirs);

@@ -6,7 +6,11 @@ use std::collections::BTreeSet;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::base::xml::{Document, Element, Route, edit::Splice};
+use crate::base::xml::{
+    Document, Element, Route,
+    edit::Splice,
+    pair::{self, Partner, in_brief},
+};
 
 /// One value that the two versions changed in different ways. A side that removed it has `None`.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,25 +82,31 @@ impl Merger<'_> {
         if let ([], [_], [_]) = (&base[..], &ours[..], &theirs[..]) {
             base.push(&blank);
         }
-        let (in_ours, in_theirs) = (counterparts(&base, &ours), counterparts(&base, &theirs));
+        let (in_ours, in_theirs) = (in_order(pair::partners(&base, &ours)), pair::partners(&base, &theirs));
         let is_repeated = base.len().max(ours.len()).max(theirs.len()) > 1;
         // For each of ours, its counterpart among theirs. Those with none are added, unless they are left out.
         let mut partners: Vec<Option<&Element>> = vec![None; ours.len()];
         let mut added = unpaired(ours.len(), &in_ours);
-        for (index, (old, pair)) in base.iter().zip(in_ours.iter().zip(&in_theirs)).enumerate() {
+        for (index, (old, (our, their))) in base.iter().zip(in_ours.iter().zip(&in_theirs)).enumerate() {
             let route = if is_repeated { route.nth(name, index) } else { route.to(name) };
-            match (pair.0.map(|it| ours[it]), pair.1.map(|it| theirs[it])) {
-                (Some(our), Some(their)) => {
-                    partners[pair.0.unwrap_or_default()] = Some(their);
-                    self.elements(&route, old, our, their);
+            let elements = [Some(*old), our.map(|it| ours[it.index]), their.map(|it| theirs[it.index])];
+            let briefs = elements.map(|it| it.map(in_brief));
+            let briefs = briefs.each_ref().map(Option::as_deref);
+            let Some((our, their)) = our.zip(*their) else {
+                if self.takes_ours(&route, briefs) {
+                    added.extend(our.map(|it| it.index));
+                    self.splices.extend(elements[2].into_iter().flat_map(|their| self.theirs.remove(their)));
                 }
-                (our, their) => {
-                    let [old, one, other] = [Some(*old), our, their].map(|it| it.map(in_brief));
-                    if self.takes_ours(&route, [old.as_deref(), one.as_deref(), other.as_deref()]) {
-                        added.extend(*pair.0);
-                        self.splices.extend(their.into_iter().flat_map(|their| self.theirs.remove(their)));
-                    }
-                }
+                continue;
+            };
+            let (our_element, their_element) = (ours[our.index], theirs[their.index]);
+            partners[our.index] = Some(their_element);
+            // One side's edit must not land on what may be another element of the other's, so the user picks one whole.
+            let is_in_doubt = (!our.is_sure && briefs[2] != briefs[0]) || (!their.is_sure && briefs[1] != briefs[0]);
+            if !is_in_doubt {
+                self.elements(&route, old, our_element, their_element);
+            } else if self.takes_ours(&route, [None, briefs[1], briefs[2]]) {
+                self.elements(&route, their_element, our_element, their_element);
             }
         }
         let mut new_of_theirs: Vec<String> =
@@ -132,59 +142,21 @@ impl Merger<'_> {
     }
 }
 
-/// For each of `old`, its place in `new`, unless it was removed.
-fn counterparts(old: &[&Element], new: &[&Element]) -> Vec<Option<usize>> {
-    let [old_values, new_values] = [old, new].map(|list| list.iter().copied().map(in_brief).collect::<Vec<_>>());
-    // With none added or removed, look-alikes must not be taken for one another.
-    let is_in_step = old.len() == new.len()
-        && (0..old.len()).all(|index| {
-            let is_moved = || old_values.contains(&new_values[index]) && new_values.contains(&old_values[index]);
-            let follows = old_values.get(index + 1) == Some(&new_values[index]);
-            old_values[index] == new_values[index] || !(follows || is_moved())
-        });
-    if is_in_step {
-        return (0..old.len()).map(Some).collect();
-    }
-    let mut places = vec![None; old.len()];
-    for change in capture_diff_slices(Algorithm::Myers, &old_values, &new_values) {
-        let (mut before, mut after) = (change.old_range(), change.new_range());
-        // In a run that was rewritten, whichever side is longer gives up the elements that are least alike.
-        while matches!(change, DiffOp::Equal { .. } | DiffOp::Replace { .. }) && !before.is_empty() && !after.is_empty()
-        {
-            let likeness = |one: usize, other: usize| shared_values(old[one], new[other]);
-            let here = likeness(before.start, after.start);
-            if before.len() > after.len() && likeness(before.start + 1, after.start) > here {
-                before.next();
-            } else if after.len() > before.len() && likeness(before.start, after.start + 1) > here {
-                after.next();
-            } else if let Some(index) = before.next() {
-                places[index] = after.next();
-            }
-        }
-    }
-    places
+/// `partners` without the fewest that have changed places. Those count as removed and added again, which moves them.
+fn in_order(mut partners: Vec<Option<Partner>>) -> Vec<Option<Partner>> {
+    let places: Vec<usize> = partners.iter().flatten().map(|partner| partner.index).collect();
+    let sorted = Vec::from_iter(BTreeSet::from_iter(places.iter().copied()));
+    let runs = capture_diff_slices(Algorithm::Myers, &places, &sorted);
+    let runs = runs.iter().filter(|run| matches!(run, DiffOp::Equal { .. }));
+    let staying: BTreeSet<usize> = runs.flat_map(|run| places[run.old_range()].iter().copied()).collect();
+    partners.iter_mut().for_each(|partner| _ = partner.take_if(|partner| !staying.contains(&partner.index)));
+    partners
 }
 
-/// The places up to `count` that are not among `places`.
-fn unpaired(count: usize, places: &[Option<usize>]) -> Vec<usize> {
-    let paired: BTreeSet<usize> = places.iter().flatten().copied().collect();
+/// The places up to `count` that are not among `partners`.
+fn unpaired(count: usize, partners: &[Option<Partner>]) -> Vec<usize> {
+    let paired: BTreeSet<usize> = partners.iter().flatten().map(|partner| partner.index).collect();
     (0..count).filter(|place| !paired.contains(place)).collect()
-}
-
-fn shared_values(one: &Element, other: &Element) -> usize {
-    let attributes =
-        one.attributes.iter().filter(|it| other.attribute(&it.name).is_some_and(|own| own.value == it.value));
-    let children = one.children.iter().zip(&other.children).map(|(one, other)| shared_values(one, other));
-    attributes.count() + usize::from(one.text == other.text) + children.sum::<usize>()
-}
-
-/// All that an element says, whatever its layout and comments, such as `size="small" Laser`.
-fn in_brief(element: &Element) -> String {
-    let mut words: Vec<String> = element.attributes.iter().map(|it| format!("{}={:?}", it.name, it.value)).collect();
-    words.sort();
-    words.extend(Some(element.text.clone()).filter(|text| !text.is_empty()));
-    words.extend(element.children.iter().map(|child| format!("{}({})", child.name, in_brief(child))));
-    words.join(" ")
 }
 
 #[cfg(test)]
@@ -291,6 +263,39 @@ mod tests {
             }
             let slots = |root: &Element| root.child("slots").map(in_brief);
             prop_assert_eq!(slots(&alone.root), slots(&ours.root));
+        });
+    }
+
+    /// The slots of a ship, each as its `x`, `y`, `size` and `h`.
+    type Slots = Vec<(i32, i32, &'static str, i32)>;
+
+    fn ship_of(slots: &Slots) -> Arc<Document> {
+        let line = |(x, y, size, h): &(i32, i32, &str, i32)| {
+            format!("\n  <weapon size='{size}' x='{x}' y='{y}' h='{h}'>Gun</weapon>")
+        };
+        read(&format!("<ship name='A'>\n <slots>{}\n </slots>\n</ship>", slots.iter().map(line).collect::<String>()))
+    }
+
+    #[test]
+    fn an_edit_stays_on_its_slot_however_the_others_are_removed_added_resized_and_reordered() {
+        let base: Slots = vec![(15, 3, "small", 0), (15, -3, "small", 0), (4, 0, "small", 0), (-8, 0, "small", 0)];
+        let kept = prop::sample::subsequence(base.clone(), 2..=4);
+        let added = prop::sample::subsequence(vec![(-9, 7, "small", 0), (22, 1, "large", 0)], 0..=2);
+        let theirs = (kept, added).prop_map(|(kept, added)| [kept, added].concat()).prop_shuffle();
+        proptest!(testing::seeded(300), |(mut theirs in theirs, edited in 0..4_usize, resizes: bool)| {
+            theirs.iter_mut().filter(|_| resizes).for_each(|slot| slot.2 = "medium");
+            let mut ours = base.clone();
+            ours[edited].3 = 5;
+            let Merged { text, conflicts } = merge(&ship_of(&base), &ship_of(&ours), &ship_of(&theirs), &[]);
+            match theirs.iter().position(|slot| (slot.0, slot.1) == (ours[edited].0, ours[edited].1)) {
+                Some(place) => {
+                    theirs[place].3 = 5;
+                    prop_assert_eq!((conflicts, text), (vec![], ship_of(&theirs).source.text.clone()));
+                }
+                // A slot in the same place in the list, with nothing but its coordinates changed, has only been moved.
+                None if !resizes && theirs.len() == 4 && theirs[edited].0 == -9 => {}
+                None => prop_assert_eq!(conflicts.len(), 1, "{}", text),
+            }
         });
     }
 }

@@ -11,9 +11,10 @@ mod new_ship;
 mod part;
 mod record;
 mod recovery;
+mod save;
 
 pub(crate) use change::Edit;
-pub(crate) use draft::{Draft, SaveError};
+pub(crate) use draft::Draft;
 pub(crate) use external::{open_in_browser, open_in_editor};
 pub(crate) use merge::Conflict;
 pub(crate) use new_outfit::new_outfit;
@@ -21,5 +22,6 @@ pub(crate) use new_ship::new_ship;
 pub(crate) use part::Part;
 pub(crate) use record::Record;
 pub(crate) use recovery::{RecoveryFile, UnsavedWork};
+pub(crate) use save::Save;
 
 pub(crate) use super::home::Home;

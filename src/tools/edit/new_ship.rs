@@ -7,37 +7,35 @@ use std::{
 
 use crate::{
     base::user_files,
-    data::{catalogue::Catalogue, naev::Ship},
+    data::{catalogue::Catalogue, layers::DEFAULT_PRIORITY, naev::Ship},
     tools::{
+        change::Change,
         import::{free_name, renaming},
-        manifest::write_manifests,
+        manifest::provide_manifests,
         needs::Needs,
-        rewrite::{self, Rewrite},
     },
 };
 
-/// Writes a copy of `ship` called `name` into `plugin`, and returns its file. Nothing there is replaced.
-pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &Path) -> io::Result<PathBuf> {
+/// The change that puts a copy of `ship` called `name` in `plugin`, and the copy's file. Nothing there is replaced.
+pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &Path) -> io::Result<(Change, PathBuf)> {
     let name = free_name(catalogue, name).map_err(io::Error::other)?;
     let document = &ship.document;
     let origin = ship.name.at.origin();
     let path = free_path(catalogue, plugin, "ships", name);
-
+    let mut change = Change::new(format!("Make the {name}"));
+    let text = document.spliced(renaming(document, name));
+    change.create(plugin, &path, document.source.rewritten(origin.clone(), text).encode());
     let mut needs = Needs::new(catalogue);
     needs.parts_of(ship);
-    let mut files = needs.taken_along(plugin)?;
-    let text = document.spliced(renaming(document, name));
-    files.push(Rewrite::new_file(plugin, &path, document.source.rewritten(origin.clone(), text).encode()));
-    rewrite::write_all(&files)?;
-    write_manifests(plugin, name, catalogue.era_of(origin), 5)?;
-    Ok(plugin.join(path))
+    needs.take_along(&mut change, plugin)?;
+    provide_manifests(&mut change, &catalogue.layers, plugin, name, catalogue.era_of(origin), DEFAULT_PRIORITY)?;
+    Ok((change, plugin.join(path)))
 }
 
 /// A path in `folder` for the file of `name`, that neither `plugin` nor any layer has. It would otherwise override that.
 pub(super) fn free_path(catalogue: &Catalogue, plugin: &Path, folder: &str, name: &str) -> String {
-    let stem = format!("{folder}/{}", user_files::file_stem(name));
-    let mut paths =
-        (1..).map(|number| if number == 1 { format!("{stem}.xml") } else { format!("{stem}_{number}.xml") });
+    let stem = user_files::file_stem(name);
+    let mut paths = user_files::numbered(&stem).map(|stem| format!("{folder}/{stem}.xml"));
     paths.find(|path| !catalogue.layers.has(path) && !plugin.join(path).exists()).unwrap_or_default()
 }
 
@@ -50,7 +48,7 @@ mod tests {
     fn copy_of(original: &str, name: &str) -> (tempfile::TempDir, Catalogue, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
         let fleet = testing::fleet();
-        new_ship(&fleet, &fleet.definitions.ships[original], name, folder.path()).unwrap();
+        testing::write(&new_ship(&fleet, &fleet.definitions.ships[original], name, folder.path()).unwrap().0);
         let plugin = Catalogue::open(&[folder.path().to_owned()]).unwrap();
         let files = plugin.layers.iter().last().unwrap().list("").map(str::to_owned).collect();
         (folder, plugin, files)

@@ -17,7 +17,7 @@ use crate::{
     base::{
         diagnostic::{Diagnostic, Origin, Source},
         limits, storage,
-        user_files::{self, NewName},
+        writer::own::{self, NewName},
     },
     data::layers::Layers,
     model::fitting::Fit,
@@ -30,8 +30,8 @@ pub(crate) struct UnsavedWork {
     version: u32,
     /// The ship that was being flown.
     pub ship: String,
-    /// By ship.
-    #[serde(default)]
+    /// By ship. Only drafts of earlier releases have any, since fits are now kept with the saved ones.
+    #[serde(default, skip_serializing)]
     pub fits: BTreeMap<String, Fit>,
     #[serde(default)]
     pub edits: Vec<UnsavedEdit>,
@@ -51,18 +51,13 @@ pub(crate) struct UnsavedEdit {
 }
 
 impl UnsavedWork {
-    pub fn new<'a>(
-        ship: &str,
-        fits: &BTreeMap<String, Fit>,
-        drafts: impl Iterator<Item = &'a Draft>,
-        layers: &Layers,
-    ) -> Self {
+    pub fn new<'a>(ship: &str, drafts: impl Iterator<Item = &'a Draft>, layers: &Layers) -> Self {
         let edit = |draft: &Draft| {
             let origin = draft.origin();
             let zip = || {
                 layers
                     .iter()
-                    .find(|layer| layer.name == origin.layer && !origin.built_in)
+                    .find(|layer| layer.name == origin.layer && !origin.built_in && !layer.is_for_strays())
                     .map(|layer| layer.place.clone())
             };
             UnsavedEdit {
@@ -75,7 +70,7 @@ impl UnsavedWork {
                 text: draft.file().source.text.clone(),
             }
         };
-        Self { version: VERSION, ship: ship.to_owned(), fits: fits.clone(), edits: drafts.map(edit).collect() }
+        Self { version: VERSION, ship: ship.to_owned(), fits: BTreeMap::new(), edits: drafts.map(edit).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -124,21 +119,20 @@ impl RecoveryFile {
     }
 
     fn lock(path: PathBuf) -> io::Result<Self> {
-        let lock = File::create(path.with_extension("lock"))?;
+        let lock = own::lock_file(&path)?;
         lock.try_lock()?;
         Ok(Self { path, _lock: lock })
     }
 
     pub fn write(&self, work: &UnsavedWork) -> io::Result<()> {
-        user_files::write_toml(&self.path, work)
+        own::write_toml(&self.path, work)
     }
 
     pub fn remove(self) -> io::Result<()> {
         let Self { path, _lock: lock } = self;
-        fs::remove_file(&path)
-            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+        own::remove(&path)?;
         drop(lock);
-        fs::remove_file(path.with_extension("lock"))
+        own::remove(&path.with_extension("lock"))
     }
 }
 
@@ -149,7 +143,7 @@ mod tests {
         base::xml::Route,
         data::naev::{Hull, SlotId},
         testing,
-        tools::edit::Edit,
+        tools::edit::{Edit, Save},
     };
 
     #[test]
@@ -160,14 +154,14 @@ mod tests {
         draft.apply(Edit::Number(Route::of("price"), 6.0));
         let folder = tempfile::tempdir().unwrap();
         let own = RecoveryFile::create(folder.path()).unwrap();
-        own.write(&UnsavedWork::new("É", &BTreeMap::new(), [&draft].into_iter(), &catalogue.layers)).unwrap();
+        own.write(&UnsavedWork::new("É", [&draft].into_iter(), &catalogue.layers)).unwrap();
         assert!(RecoveryFile::left_behind(folder.path()).is_none());
         drop(own);
 
         let (file, work) = RecoveryFile::left_behind(folder.path()).unwrap().unwrap();
-        let mut restored = work.edits[0].restore(&mut Layers::built_in()).unwrap();
-        let place = restored.origin().disk.clone().unwrap();
-        restored.save(&place, false).unwrap();
+        let mut layers = Layers::built_in();
+        let restored = work.edits[0].restore(&mut layers).unwrap();
+        testing::write(&Save::of([&restored].into_iter(), &catalogue.following(layers), folder.path()).unwrap().change);
         assert_eq!(fs::read_to_string(plugin.path().join("ships/a.xml")).unwrap(), ship.replace('5', "6"));
         file.remove().unwrap();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);

@@ -3,13 +3,14 @@
 use image::RgbaImage;
 
 use super::{Hull, Progress, loadable, source::Content};
-use crate::data::{
-    art::{Part, Polygons, Silhouette, model_silhouette, picture},
-    layers,
-    naev::{Era, Grid},
+use crate::{
+    base::shown::Shown,
+    data::{
+        art::{Part, Polygons, Silhouette, model_silhouette, picture},
+        layers,
+        naev::{Era, Grid},
+    },
 };
-
-use crate::base::shown::Shown;
 
 /// The headings at which the game's own models have a polygon.
 const POLYGON_HEADINGS: u32 = 120;
@@ -54,8 +55,13 @@ impl ArtFiles {
         era.rules().sheet_extensions.first().unwrap_or(&"webp")
     }
 
-    pub fn paths(self) -> impl Iterator<Item = String> {
-        [self.model, self.sheet, self.engine, self.portrait].into_iter().flatten().chain(self.polygons)
+    pub fn paths(&self) -> Vec<String> {
+        [&self.model, &self.sheet, &self.engine, &self.portrait]
+            .into_iter()
+            .flatten()
+            .chain(&self.polygons)
+            .cloned()
+            .collect()
     }
 
     /// Each of them, made from `hull`. The polygons are made only with the model or the sheet.

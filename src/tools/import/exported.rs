@@ -1,6 +1,6 @@
 //! Reading a `.glb` or a `.gltf` as a modelling program exports one, which is seldom as the game wants it.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use image::ImageFormat;
 use percent_encoding::percent_decode_str;
@@ -30,7 +30,12 @@ pub(super) struct Materials {
     pub images: Vec<(Vec<u8>, &'static str)>,
 }
 
-pub(super) fn read(file: &Path, bytes: &[u8], notes: &mut Vec<String>) -> Result<Content, String> {
+pub(super) fn read(
+    file: &Path,
+    bytes: &[u8],
+    notes: &mut Vec<String>,
+    inputs: &mut Vec<PathBuf>,
+) -> Result<Content, String> {
     let (text, packed) = unpack(bytes)?;
     let text = Source::decode(Origin::on_disk(file), text, encoding_rs::UTF_8).map_err(|problem| problem.message)?;
     let mut json: Value = serde_json::from_str(&text.text).map_err(|error| format!("it is not valid JSON: {error}"))?;
@@ -38,6 +43,8 @@ pub(super) fn read(file: &Path, bytes: &[u8], notes: &mut Vec<String>) -> Result
         return Err("it is not glTF 2.0".to_owned());
     }
     let folder = file.parent().unwrap_or(file);
+    let uris = ["buffers", "images"].iter().flat_map(|key| list(&json[key])).filter_map(|part| part["uri"].as_str());
+    inputs.extend(uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| locate(uri, folder)));
     let mut room = limits::BINARY_BYTES as usize;
     let mut within_limit = |bytes: Vec<u8>| {
         let over = || format!("its buffers and images come to more than {} MB", limits::BINARY_BYTES >> 20);
@@ -117,18 +124,26 @@ fn read_image(image: &Value, json: &Value, buffers: &[Vec<u8>], folder: &Path) -
     }
 }
 
-/// What `uri` embeds or names. The game's own models name their images without an extension.
+/// What `uri` embeds or names.
 fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, String> {
     if let Some(data) = uri.strip_prefix("data:") {
         let text = data.split_once(";base64,").map_or(data, |(_, text)| text.trim_end_matches('='));
         return data_encoding::BASE64_NOPAD.decode(text.as_bytes()).map_err(|_| "it is not valid base64".to_owned());
     }
     let name = percent_decode_str(uri).decode_utf8_lossy();
-    let others = picture::EXTENSIONS.iter().map(|extension| format!("{name}.{extension}"));
-    let mut files = [name.to_string(), uri.to_owned()].into_iter().chain(others).map(|name| folder.join(name));
-    let file =
-        files.find(|file| file.exists()).ok_or_else(|| format!("there is no {} beside the model", quoted(&name)))?;
+    let file = locate(uri, folder).ok_or_else(|| format!("there is no {} beside the model", quoted(&name)))?;
     read_bytes(&file).map_err(|cause| format!("{}: {cause}", quoted(&name)))
+}
+
+/// The file that `uri` names. The game's own models name their images without an extension.
+fn locate(uri: &str, folder: &Path) -> Option<PathBuf> {
+    let name = percent_decode_str(uri).decode_utf8_lossy();
+    let others = picture::EXTENSIONS.iter().map(|extension| format!("{name}.{extension}"));
+    [name.to_string(), uri.to_owned()]
+        .into_iter()
+        .chain(others)
+        .map(|name| folder.join(name))
+        .find(|file| file.exists())
 }
 
 /// An image that decodes, in a format that every era with models reads.

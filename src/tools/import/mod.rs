@@ -1,7 +1,7 @@
 //! From an artist's file to the files that the game reads.
 //!
 //! [`Art`] is the file as it was read. A [`Hull`] is that art turned nose forward, with its mounts and emitters, and
-//! can be drawn at any size. [`NewShip`] and [`Remake`] work out every file in memory, so that all or none are written.
+//! can be drawn at any size. [`NewShip`] and [`Remake`] work out every file in memory, and return them as one change.
 
 mod art_files;
 mod exported;
@@ -10,6 +10,7 @@ mod hull;
 mod loadable;
 mod new;
 mod nose;
+mod own_art;
 mod points;
 #[cfg(feature = "engine")]
 mod preview;

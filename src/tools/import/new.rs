@@ -9,8 +9,9 @@ use std::{
 
 use super::{
     Art, Hull, Nose, Progress,
-    art_files::ArtFiles,
-    recipe::{Recipe, resolved},
+    art_files::{ArtFiles, File},
+    own_art::{plain_stem, sharers},
+    recipe::Recipes,
     sale::Sale,
     ship_text::ShipText,
 };
@@ -19,20 +20,17 @@ use crate::{
         diagnostic::{counted, quoted},
         limits,
         shown::Shown,
+        storage::resolved,
         user_files,
     },
     data::{
         art::Search,
-        catalogue::{Catalogue, Readings},
-        layers::{self, Role},
+        catalogue::Catalogue,
+        layers::{self, DEFAULT_PRIORITY, Layers},
         naev::{Era, Grid, ModelName, Ship},
     },
     model::blueprint::Look,
-    tools::{
-        manifest::write_manifests,
-        needs::Needs,
-        rewrite::{self, Rewrite},
-    },
+    tools::{change::Change, manifest::provide_manifests, needs::Needs},
 };
 
 /// Shipyards that are named when a ship goes on sale.
@@ -56,12 +54,12 @@ pub(crate) struct NewShip {
 
 /// Every file of a new ship, not yet written.
 pub(crate) struct Made {
-    /// The first is its XML.
-    pub rewrites: Vec<Rewrite>,
+    pub change: Change,
+    /// The ship's XML.
+    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only the window opens it"))]
+    pub file: PathBuf,
     /// What was made, and how to find it in the game, a sentence to a line.
     pub report: Vec<String>,
-    /// The name and era of the manifests that the plugin is given if it has none. A game's own folder gets none.
-    manifests: Option<(PathBuf, String, Era)>,
 }
 
 /// Why a ship was not made.
@@ -145,81 +143,103 @@ impl NewShip {
             }
             None => drop(free_name(catalogue, name)?),
         }
-        let stem = self.stem(catalogue, era);
+        let (plugin, mut recipes) = (&self.plugin, Recipes::of(&self.plugin)?);
+        let stem = self.stem(catalogue, era, &recipes);
         let path = namesake.map_or(format!("ships/{stem}.xml"), |ship| ship.name.at.origin().path.clone());
         let grid = self.art.frames().map(|(grid, _)| grid).or(self.grid).unwrap_or(self.like.art.grid);
         let mut hull = self.hull(catalogue)?;
         let mut report = vec![self.summary(&hull, era, size, grid), hull.placement()];
         report.extend(hull.name_trails(catalogue, &self.like));
-
         let text = ShipText { name, stem: &stem, hull: &hull, size, grid, era }.like(catalogue, &self.like);
-        let mut files = vec![(path, text.map_err(|problem| problem.to_string())?.encode())];
-        files.extend(ArtFiles::named(&stem, era, hull.stays_a_model).of(&hull, size, grid, progress)?);
-        let replacing = |(path, bytes): (String, Vec<u8>)| Rewrite::replacing(self.plugin.join(path), Some(bytes));
-        let stale = namesake.map(|old| self.stale_art(catalogue, old, &files)).unwrap_or_default();
-        let mut rewrites: Vec<Rewrite> = files.into_iter().map(replacing).collect::<io::Result<_>>()?;
-        if let Some(there) = rewrites.iter().find(|rewrite| rewrite.before.is_some() && !self.overwrite) {
-            return Err(Refusal::InTheWay(format!("{} is there already", there.shown)));
-        }
+        let xml = (path, text.map_err(|problem| problem.to_string())?.encode());
+        let art = ArtFiles::named(&stem, era, hull.stays_a_model).of(&hull, size, grid, progress)?;
 
-        let sale = Sale::beside(&catalogue.layers, &self.like.name, name);
-        report.extend(self.directions(&sale, era));
+        let paths: Vec<String> = art.iter().map(|(path, _)| path.clone()).collect();
+        if let Some(other) = sharers(catalogue, namesake.map(AsRef::as_ref), &paths).first() {
+            return Err(format!("the {other} uses a file that would be replaced, so choose another name").into());
+        } else if let Some(there) =
+            paths.iter().chain([&xml.0]).find(|path| !self.overwrite && plugin.join(path).exists())
+        {
+            return Err(Refusal::InTheWay(format!("{} is there already", plugin.join(there).shown())));
+        }
+        let mut change = Change::new(format!("Make the {name}"));
+        change.made_from(&self.art.inputs);
+        for (path, bytes) in [&xml].into_iter().chain(&art) {
+            change.put(plugin, path, Some(bytes.clone()))?;
+        }
+        for path in namesake.map(|old| self.stale_art(catalogue, old, &art, &recipes)).unwrap_or_default() {
+            change.put(plugin, &path, None)?;
+        }
+        report.extend(self.put_on_sale(&mut change, &catalogue.layers, era));
         let mut needs = Needs::new(catalogue);
         needs.all_but_art_of(&self.like);
         hull.emitters.iter().for_each(|(trail, _)| needs.trail(trail));
-        let removals = stale.into_iter().map(|place| Rewrite::replacing(place, None));
-        for rewrite in sale.files.into_iter().map(replacing).chain(removals) {
-            rewrites.push(rewrite?);
+        needs.take_along(&mut change, plugin)?;
+        recipes.note(plugin, name, &hull);
+        recipes.add_to(&mut change, plugin, &art)?;
+        provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;
+        Ok(Made { change, file: plugin.join(xml.0), report })
+    }
+
+    /// Adds the ship to the plugin's own lists, or else to copies of those beneath it, and says how to find it.
+    fn put_on_sale(&self, change: &mut Change, layers: &Layers, era: Era) -> Vec<String> {
+        let own = layers.iter().position(|layer| layer.place == resolved(&self.plugin));
+        let mut beneath = layers.clone();
+        (own.map_or(usize::MAX, |own| own + 1)..layers.iter().len()).rev().for_each(|height| beneath.remove(height));
+        let sale = Sale::beside(&beneath, &self.like.name, self.name.trim());
+        let mut report = self.directions(&sale, era, layers::installed_era());
+        for (before, after) in &sale.files {
+            let origin = &before.origin;
+            if Some(origin.height) == own {
+                change.rewrite(&self.plugin, &origin.path, before, after);
+            } else {
+                change.create(&self.plugin, &origin.path, after.encode());
+            }
+            let above = layers.origin(&origin.path).filter(|winner| own.is_some_and(|own| winner.height > own));
+            report.extend(above.map(|it| {
+                format!("{} lies above the plugin and hides its {}, so that list is not in use.", it.layer, it.path)
+            }));
         }
-        rewrites.extend(needs.taken_along(&self.plugin)?);
-        rewrites.push(Recipe::write(&self.plugin, name, &hull)?);
-        let is_game =
-            catalogue.layers.iter().any(|layer| layer.role == Role::Game && layer.place == resolved(&self.plugin));
-        let manifests = (!is_game).then(|| (self.plugin.clone(), name.to_owned(), era));
-        Ok(Made { rewrites, report, manifests })
+        report
     }
 
     /// A plain name for its files, under which they replace no other ship's, no other layer's, and not the artist's own.
-    fn stem(&self, catalogue: &Catalogue, era: Era) -> String {
-        let plain: String = self.name.chars().map(|c| if c.is_ascii() { c } else { ' ' }).collect();
-        let plain = user_files::file_stem(&plain);
-        let own = self.namesake(catalogue).map(|ship| ship.name.at.origin().path.as_str());
-        let others = || catalogue.definitions.ships.values().filter(|ship| *ship.name != self.name.trim());
-        let art = resolved(&self.art.file);
+    fn stem(&self, catalogue: &Catalogue, era: Era, recipes: &Recipes) -> String {
+        let namesake = self.namesake(catalogue).map(AsRef::as_ref);
+        let inputs: Vec<PathBuf> = self.art.inputs.iter().map(|input| resolved(input)).collect();
         let is_free = |stem: &String| {
-            let xml = format!("ships/{stem}.xml");
-            let is_theirs = |path: String| {
-                let found = Search::image("", &path).find(&catalogue.layers);
-                found.is_some_and(|found| !self.holds(catalogue, &found)) || resolved(&self.plugin.join(path)) == art
+            let paths = [false, true].map(|is_model| ArtFiles::named(stem, era, is_model).paths()).concat();
+            let is_theirs = |path: &String| {
+                let found = Search::image("", path).find(&catalogue.layers);
+                found.is_some_and(|found| !self.holds(catalogue, &found))
+                    || inputs.contains(&resolved(&self.plugin.join(path)))
             };
-            (own.is_some() || !catalogue.layers.has(&xml))
-                && others().all(|ship| ship.art.gfx.as_deref() != Some(stem))
-                && ![false, true]
-                    .into_iter()
-                    .flat_map(|is_model| ArtFiles::named(stem, era, is_model).paths())
-                    .any(is_theirs)
+            let is_named = |ship: &Arc<Ship>| {
+                let gfx = ship.art.gfx.as_ref().filter(|gfx| namesake.is_none_or(|own| !own.owns(&gfx.at)));
+                gfx.is_some_and(|gfx| gfx.value == *stem)
+            };
+            // A model that stays would be drawn in place of new sheets.
+            let model = format!("gfx/ship3d/{}/{stem}.gltf", self.name.trim());
+            (namesake.is_some() || !catalogue.layers.has(&format!("ships/{stem}.xml")))
+                && (!catalogue.layers.has(&model) || recipes.made(&self.plugin, &model))
+                && !catalogue.definitions.ships.values().any(is_named)
+                && !paths.iter().any(is_theirs)
+                && sharers(catalogue, namesake, &paths).is_empty()
         };
-        let mut stems = (1..).map(|number| if number == 1 { plain.clone() } else { format!("{plain}_{number}") });
-        stems.find(is_free).unwrap_or_default()
+        user_files::numbered(&plain_stem(&self.name)).find(is_free).unwrap_or_default()
     }
 
-    /// The art in the plugin that only `old` used, and that none of the new `files` replaces. A model would hide a sheet.
-    fn stale_art(&self, catalogue: &Catalogue, old: &Ship, files: &[(String, Vec<u8>)]) -> Vec<PathBuf> {
-        let (mut own, mut shared) = (Needs::new(catalogue), Needs::new(catalogue));
+    /// The art that only `old` used, that is just as Shakedown made it, and that none of the new `files` replaces.
+    fn stale_art(&self, catalogue: &Catalogue, old: &Ship, files: &[File], recipes: &Recipes) -> Vec<String> {
+        let mut own = Needs::new(catalogue);
         own.art_of(old);
-        let neighbours = catalogue
-            .ships()
-            .filter(|ship| *ship.name != *old.name && self.holds(catalogue, &ship.name.at.origin().path));
-        neighbours.for_each(|ship| shared.art_of(ship));
-        let is_stale = |path: &&String| {
-            ["gfx/ship", "collision/"].iter().any(|folder| path.starts_with(folder))
-                && self.holds(catalogue, path)
-                && files.iter().all(|(new, _)| new != *path)
+        let is_stale = |path: &String| {
+            recipes.made(&self.plugin, path)
+                && files.iter().all(|(new, _)| new != path)
+                && self.art.inputs.iter().all(|input| resolved(input) != resolved(&self.plugin.join(path)))
+                && sharers(catalogue, Some(old), std::slice::from_ref(path)).is_empty()
         };
-        let places = own.paths.difference(&shared.paths).filter(is_stale).map(|path| self.plugin.join(path));
-        // The artist's own files may lie in the plugin too, and only what was made here is known not to be among them.
-        let was_made_here = Recipe::read(&self.plugin, &old.name).is_ok_and(|recipe| recipe.is_some());
-        places.filter(|place| was_made_here && resolved(place) != resolved(&self.art.file)).collect()
+        own.paths.into_iter().filter(is_stale).collect()
     }
 
     fn summary(&self, hull: &Hull, era: Era, size: u32, Grid { columns, rows }: Grid) -> String {
@@ -232,9 +252,14 @@ impl NewShip {
         format!("Made the {name} for {} as {form}, from {art} with its nose pointing {nose}.", era.game())
     }
 
-    fn directions(&self, sale: &Sale, era: Era) -> Vec<String> {
+    /// `installed` is the era of the game on this computer, if there is one.
+    fn directions(&self, sale: &Sale, era: Era, installed: Option<Era>) -> Vec<String> {
         let (plugin, like) = (self.plugin.shown(), &*self.like.name);
         let install = match layers::user_plugin_folder().filter(|_| era.rules().manifest.is_some()) {
+            _ if let Some(installed) = installed.filter(|installed| *installed != era) => format!(
+                "The installed {} cannot load it. For that game, make it like one of that game's own ships, as with `--like Lancelot`.",
+                installed.game()
+            ),
             None => {
                 format!("{} loads no plugins, so copy what is in {plugin} into the game's `dat` folder.", era.game())
             }
@@ -273,14 +298,5 @@ fn with_plugin<'a>(catalogue: &'a Catalogue, plugin: &Path) -> Result<Cow<'a, Ca
     if layers.iter().len() == catalogue.layers.iter().len() {
         return Ok(Cow::Borrowed(catalogue));
     }
-    let readings = Readings::of(&layers, &catalogue.readings);
-    Ok(Cow::Owned(Catalogue::index(layers, readings, catalogue.choices.clone(), catalogue.drafts.clone())))
-}
-
-impl Made {
-    /// Writes all of its files, or none.
-    pub fn write(&self) -> io::Result<()> {
-        rewrite::write_all(&self.rewrites)?;
-        self.manifests.iter().try_for_each(|(plugin, name, era)| write_manifests(plugin, name, *era, 5))
-    }
+    Ok(Cow::Owned(catalogue.following(layers)))
 }

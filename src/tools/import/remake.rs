@@ -1,9 +1,7 @@
-//! Making the polygons, sheets or portrait of a ship that exists again. Its XML stays as it is.
+//! Making the polygons, sheets or portrait of a ship that exists again. Its XML stays as it is, unless it
+//! shared those files with another ship and so needs to name its own.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
@@ -11,13 +9,14 @@ use super::{
     Art, Hull, Kind, Nose, Progress,
     art_files::{ArtFiles, File, encoded},
     hull::portrait_among,
-    recipe::{Recipe, resolved},
+    own_art::{OwnArt, sharers},
+    recipe::{Recipe, Recipes},
 };
 use crate::{
     base::{
         diagnostic::{Origin, quoted},
         limits,
-        shown::Shown,
+        storage::resolved,
     },
     data::{
         art::{Body, Pictures, Search, Silhouette, picture},
@@ -26,10 +25,7 @@ use crate::{
         naev::{Era, Point, Ship},
     },
     model::blueprint::Look,
-    tools::{
-        home::Home,
-        rewrite::{self, Rewrite},
-    },
+    tools::{change::Change, home::Home},
 };
 
 /// What is asked for.
@@ -43,26 +39,17 @@ pub(crate) struct Remake {
     pub art: Option<PathBuf>,
     pub nose: Option<Nose>,
     pub kind: Option<Kind>,
-    /// Where the files go if the ship's own are installed, zipped or built in.
+    /// The plugin that takes the files. With none, they go where the ship's own are.
     pub plugin: Option<PathBuf>,
 }
 
 /// The files that were made again, not yet written.
 pub(crate) struct Remade {
-    pub rewrites: Vec<Rewrite>,
+    pub change: Change,
     pub notes: Vec<String>,
     /// The data root that they go in.
     pub folder: PathBuf,
-    pub home: Home,
-    era: Era,
-}
-
-impl Remade {
-    /// Writes all of them, or none.
-    pub fn write(&self) -> io::Result<()> {
-        rewrite::write_all(&self.rewrites)?;
-        self.home.prepare(self.era)
-    }
+    pub edits_xml: bool,
 }
 
 /// A ship's art as it is.
@@ -80,58 +67,112 @@ impl Remake {
         Current::of(catalogue, ship).topmost()
     }
 
+    /// The folder that holds the art of `ship`, if that is the user's to change.
+    pub fn own_folder<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Option<&'a Path> {
+        let layer = catalogue.layers.layer_of(&Self::topmost(catalogue, ship))?;
+        (layer.role != Role::File && catalogue.layers.foreign(layer).is_none()).then_some(&layer.shown)
+    }
+
     /// What `ship` was made from, if that was noted beside its art.
     pub fn recipe(catalogue: &Catalogue, ship: &Ship) -> Result<Option<Recipe>, String> {
-        let layer =
-            catalogue.layers.at_height(Self::topmost(catalogue, ship).height).filter(|layer| layer.is_writable());
-        layer.map_or(Ok(None), |layer| Recipe::read(&layer.place, &ship.name))
+        Self::own_folder(catalogue, ship).map_or(Ok(None), |folder| Ok(Recipes::of(folder)?.get(folder, &ship.name)))
     }
 
     /// Works out every file, and writes none.
     pub fn make(&self, catalogue: &Catalogue, ship: &Ship, progress: Progress) -> Result<Remade, String> {
-        let current = Current::of(catalogue, ship);
-        let topmost = current.topmost();
-        let home = Home::of(catalogue, &topmost, self.plugin.as_deref().unwrap_or(Path::new("")));
-        let folder = match (&home, catalogue.layers.at_height(topmost.height)) {
-            (Home::InPlace(_), Some(layer)) if layer.role != Role::File => &layer.shown,
-            _ => self.plugin.as_ref().ok_or(format!(
-                "{} is installed, zipped or built in, so name a plugin for the new files with `--into`",
-                quoted(&ship.name)
-            ))?,
-        };
-        let wanted = current.paths(self)?;
-        let mut rewrites = Vec::new();
-        let mut notes = Vec::new();
-        let mut files = Vec::new();
-        if self.polygons && !self.sheets {
-            files = current.polygons(&wanted)?;
+        let (current, layers, name) = (Current::of(catalogue, ship), &catalogue.layers, quoted(&ship.name));
+        let folder = self.plugin.as_deref().or_else(|| Self::own_folder(catalogue, ship)).ok_or_else(|| {
+            let why = layers.foreign_file(&current.topmost()).map_or("in no plugin".to_owned(), |why| why.to_string());
+            format!("{name} is {why}, so name a plugin for the new files with `--into`")
+        })?;
+        let hull = if self.sheets || self.portrait { self.hull(&current)? } else { None };
+        if self.sheets && hull.is_none() {
+            return Err(format!("what {name} was made from is not known, so give it with `--art`"));
         }
-        if self.sheets || self.portrait {
-            match self.hull(&current)? {
-                Some((hull, size)) => {
-                    files.extend(wanted.of(&hull, size, ship.art.grid, progress)?);
-                    rewrites.push(Recipe::write(folder, &ship.name, &hull)?);
-                    notes.clone_from(&hull.art.notes);
-                    let art = resolved(&hull.art.file);
-                    if files.iter().any(|(path, _)| resolved(&folder.join(path)) == art) {
-                        return Err(format!("{} is the ship's own file, so it is not replaced", hull.art.file.shown()));
-                    }
-                }
-                None if self.sheets => {
-                    return Err(format!(
-                        "what {} was made from is not known, so give it with `--art`",
-                        quoted(&ship.name)
-                    ));
-                }
-                None => files.extend(
-                    wanted.portrait.as_ref().map(|path| current.portrait(path, wanted.portrait_side)).transpose()?,
-                ),
+        let mut notes = hull.as_ref().map(|(hull, _)| hull.art.notes.clone()).unwrap_or_default();
+        let (files, own) = self.files_or_own(&current, hull.as_ref(), progress, &mut notes)?;
+
+        let mut change = Change::new(format!("Make the art of the {} again", *ship.name));
+        let failed = |error: std::io::Error| error.to_string();
+        files.iter().try_for_each(|(path, bytes)| change.put(folder, path, Some(bytes.clone()))).map_err(failed)?;
+        let mut home = Home::within(layers, &current.topmost(), folder);
+        if let Some(OwnArt { text, .. }) = &own {
+            let (before, origin) = (&ship.document.source, ship.name.at.origin());
+            let is_in_folder = layers.layer_of(origin).is_some_and(|layer| layer.place == resolved(folder));
+            if is_in_folder || (self.plugin.is_none() && layers.foreign_file(origin).is_none()) {
+                change.edit(layers, before, text);
+            } else {
+                change.create(folder, &origin.path, text.encode());
+                home.priority = home.priority.into_iter().chain(Home::within(layers, origin, folder).priority).min();
             }
         }
-        for (path, bytes) in files {
-            rewrites.push(Rewrite::replacing(folder.join(path), Some(bytes)).map_err(|error| error.to_string())?);
+        let mut recipes = Recipes::of(folder)?;
+        if let Some((hull, _)) = &hull {
+            change.made_from(&hull.art.inputs);
+            recipes.note(folder, &ship.name, hull);
         }
-        Ok(Remade { rewrites, notes, folder: folder.clone(), home, era: catalogue.era_of(ship.name.at.origin()) })
+        recipes.add_to(&mut change, folder, &files)?;
+        if self.plugin.is_some() {
+            home.prepare(&mut change, layers, catalogue.era_of(ship.name.at.origin())).map_err(failed)?;
+        }
+        Ok(Remade { change, notes, folder: folder.to_owned(), edits_xml: own.is_some() })
+    }
+
+    /// The files under the names that they have now, or if another ship uses one of those, under names of its own.
+    fn files_or_own(
+        &self,
+        current: &Current,
+        hull: Option<&(Hull, u32)>,
+        progress: Progress,
+        notes: &mut Vec<String>,
+    ) -> Result<(Vec<File>, Option<OwnArt>), String> {
+        let Current { catalogue, ship, .. } = *current;
+        let wanted = current.paths(self)?;
+        let mut others = sharers(catalogue, Some(ship), &wanted.paths());
+        if others.is_empty() {
+            // The names of a model's buffer and textures are known only once it is made.
+            let files = self.files(current, &wanted, hull, progress)?;
+            others = sharers(catalogue, Some(ship), &Vec::from_iter(files.iter().map(|(path, _)| path.clone())));
+            if others.is_empty() {
+                return Ok((files, None));
+            }
+        }
+        let mut own =
+            OwnArt::of(catalogue, ship, matches!(current.body, Body::Model(_)), !self.sheets && !self.portrait);
+        own.files.engine.take_if(|_| ship.art.no_engine);
+        let asked = ArtFiles {
+            model: own.files.model.clone().filter(|_| self.sheets),
+            sheet: own.files.sheet.clone().filter(|_| self.sheets),
+            engine: own.files.engine.clone().filter(|_| self.sheets),
+            portrait: own.files.portrait.clone().filter(|_| self.portrait),
+            polygons: own.files.polygons.clone(),
+            ..ArtFiles::none(current.era)
+        };
+        let mut files = self.files(current, &asked, hull, progress)?;
+        files.extend(current.copies(&own.files, &files)?);
+        notes.push(format!(
+            "the {} shared its art with the {}, so it now has files of its own, and its XML names them",
+            *ship.name,
+            others.join(" and the ")
+        ));
+        Ok((files, Some(own)))
+    }
+
+    /// Makes what is asked for, at the `wanted` paths.
+    fn files(
+        &self,
+        current: &Current,
+        wanted: &ArtFiles,
+        hull: Option<&(Hull, u32)>,
+        progress: Progress,
+    ) -> Result<Vec<File>, String> {
+        let mut files = if self.polygons && !self.sheets { current.polygons(wanted)? } else { Vec::new() };
+        match (hull, &wanted.portrait) {
+            (Some((hull, size)), _) => files.extend(wanted.of(hull, *size, current.ship.art.grid, progress)?),
+            (None, Some(path)) => files.push(current.portrait(path, wanted.portrait_side)?),
+            (None, None) => {}
+        }
+        Ok(files)
     }
 
     /// The artist's file fitted to the ship, and the size to draw it at, unless no such file is known.
@@ -190,6 +231,16 @@ impl<'a> Current<'a> {
             wanted.polygons = polygon.files().collect();
             wanted.polygons.dedup_by(|later, earlier| layers::parent(later) == layers::parent(earlier));
         }
+        if !asked.polygons && !asked.sheets {
+            wanted.polygons.clear();
+        } else if let Some(path) =
+            wanted.polygons.iter().find(|path| !["gfx/", "collision/"].iter().any(|folder| path.starts_with(folder)))
+        {
+            return Err(format!(
+                "the polygon of {} is named as `{path}`, where no polygon belongs",
+                quoted(&self.ship.name)
+            ));
+        }
         if let Body::Model(path) = body {
             if asked.portrait && !asked.sheets {
                 return Err(format!("{} is a model, from which the game draws its portrait", quoted(&self.ship.name)));
@@ -204,6 +255,27 @@ impl<'a> Current<'a> {
         wanted.portrait = beside(&pictures.comm).filter(|_| asked.portrait);
         wanted.sheet = asked.sheets.then_some(sheet);
         Ok(wanted)
+    }
+
+    /// Its present art under the names of `own`, for each file that is not among those that are `made` afresh.
+    fn copies(&self, own: &ArtFiles, made: &[File]) -> Result<Vec<File>, String> {
+        let (layers, pictures) = (&self.catalogue.layers, &self.pictures);
+        let (sheet, engine) = match &self.body {
+            Body::Sheet { plain, engine } => (Some(plain.clone()), engine.clone()),
+            _ => (None, None),
+        };
+        let is_lacking = |path: &&String| made.iter().all(|(new, _)| new != *path);
+        let mut files = Vec::new();
+        for (new, old) in [(&own.sheet, sheet), (&own.engine, engine), (&own.portrait, pictures.comm.find(layers))] {
+            if let Some((new, old)) = new.as_ref().filter(is_lacking).zip(old) {
+                files.push(encoded(new, picture::load(layers, &old).map_err(|problem| problem.to_string())?)?);
+            }
+        }
+        if let Some(old) = pictures.polygon(&self.body).find(layers) {
+            let (_, bytes) = layers.read(&old, limits::TEXT_BYTES).map_err(|problem| problem.to_string())?;
+            files.extend(own.polygons.iter().filter(is_lacking).map(|new| (new.clone(), bytes.clone())));
+        }
+        Ok(files)
     }
 
     fn sheet(&self) -> Result<image::RgbaImage, String> {

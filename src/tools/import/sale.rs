@@ -3,12 +3,13 @@
 //! A shipyard sells what its planet's `<tech>` lists, and an item there may name a further list. The plugin gets its
 //! own copy of each file that lists the other ship, with one item added.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use rayon::prelude::*;
 
 use crate::{
     base::{
+        diagnostic::Source,
         limits,
         xml::{Document, Element},
     },
@@ -21,8 +22,8 @@ const SYSTEMS: [&str; 1] = ["ssys/"];
 
 #[derive(Default)]
 pub(super) struct Sale {
-    /// The path and new bytes of each file that needs the item.
-    pub files: Vec<(String, Vec<u8>)>,
+    /// Each file that needs the item, as it is and with it.
+    pub files: Vec<(Arc<Source>, Arc<Source>)>,
     /// Each as "planet (system)", in order.
     pub shipyards: Vec<String>,
 }
@@ -83,7 +84,7 @@ fn title(element: &Element) -> Option<&str> {
 }
 
 /// The file with `name` added to each list that has only `like`, and on the same terms.
-fn with_item(file: &Document, like: &str, name: &str) -> Option<(String, Vec<u8>)> {
+fn with_item(file: &Document, like: &str, name: &str) -> Option<(Arc<Source>, Arc<Source>)> {
     let add = |list: &Element| {
         let item = |text: &str| list.children.iter().find(|item| item.text == text);
         let item = item(like).filter(|_| item(name).is_none())?;
@@ -91,6 +92,5 @@ fn with_item(file: &Document, like: &str, name: &str) -> Option<(String, Vec<u8>
     };
     let splices: Vec<_> = lists(file).filter_map(add).flatten().collect();
     let origin = &file.source.origin;
-    (!splices.is_empty())
-        .then(|| (origin.path.clone(), file.source.rewritten(origin.clone(), file.spliced(splices)).encode()))
+    (!splices.is_empty()).then(|| (file.source.clone(), file.source.rewritten(origin.clone(), file.spliced(splices))))
 }

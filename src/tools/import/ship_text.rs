@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The elements that say which art a ship has.
-const ART: [&str; 4] = ["gfx", "gfx_space", "gfx_engine", "gfx_comm"];
+pub(super) const ART: [&str; 4] = ["gfx", "gfx_space", "gfx_engine", "gfx_comm"];
 
 /// What gives the ship in `document` another name.
 pub(crate) fn renaming(document: &Document, name: &str) -> Vec<Splice> {
@@ -70,11 +70,13 @@ impl ShipText<'_> {
     }
 
     fn gfx(&self) -> String {
-        let Self { stem, size, grid: Grid { columns, rows }, .. } = self;
-        let element = if self.era >= Era::V0_12 { "gfx" } else { "GFX" };
-        let size = if self.era == Era::V0_8 { String::new() } else { format!(" size=\"{size}\"") };
-        let grid = if self.hull.stays_a_model { String::new() } else { format!(" sx=\"{columns}\" sy=\"{rows}\"") };
-        format!("<{element}{size}{grid}>{stem}</{element}>")
+        let count = |count: u32| (!self.hull.stays_a_model).then(|| count.to_string());
+        let size = (self.era > Era::V0_8).then(|| self.size.to_string());
+        gfx_element(
+            self.era,
+            self.stem,
+            [("size", size), ("sx", count(self.grid.columns)), ("sy", count(self.grid.rows))],
+        )
     }
 
     fn emitters(&self) -> Vec<String> {
@@ -97,6 +99,17 @@ impl ShipText<'_> {
     }
 }
 
+/// The element that names the art called `stem`, with those of `attributes` that have a value.
+pub(super) fn gfx_element<'a>(
+    era: Era,
+    stem: &str,
+    attributes: impl IntoIterator<Item = (&'a str, Option<String>)>,
+) -> String {
+    let element = if era >= Era::V0_12 { "gfx" } else { "GFX" };
+    let written = |(name, value): (&str, Option<String>)| Some(format!(" {name}=\"{}\"", escape(&value?)));
+    format!("<{element}{}>{stem}</{element}>", attributes.into_iter().filter_map(written).collect::<String>())
+}
+
 /// A `place` on a hull that is drawn `size` wide.
 pub(super) fn in_pixels(place: Vec3, size: u32) -> Point {
     let place = place.as_dvec3() * f64::from(size) / 2.0;
@@ -117,7 +130,7 @@ fn written(Point { x, y, h }: Point) -> [String; 3] {
 }
 
 /// Puts `elements` where the first child with one of `names` is, and removes the others. With none, they go last.
-fn replacing(document: &Document, names: &[&str], elements: &[String]) -> Vec<Splice> {
+pub(super) fn replacing(document: &Document, names: &[&str], elements: &[String]) -> Vec<Splice> {
     let root = &document.root;
     let mut old = root.children.iter().filter(|child| names.iter().any(|name| child.is(name)));
     let Some((first, others)) = elements.split_first() else {

@@ -36,6 +36,8 @@ pub(crate) enum Kind {
 
 pub(crate) struct Art {
     pub file: PathBuf,
+    /// That file, and each beside it that was read with it.
+    pub inputs: Vec<PathBuf>,
     /// Which way its nose most likely points.
     pub nose: Nose,
     /// What was made of it that its artist might not expect.
@@ -71,10 +73,10 @@ impl Art {
 
     /// Without a `kind`, an image is a sheet if it has clear lines between frames, at `grid` if that is given.
     pub fn load(file: &Path, kind: Option<Kind>, grid: Option<Grid>) -> Result<Arc<Self>, String> {
-        let mut notes = Vec::new();
-        let (content, nose) =
-            read(file, kind, grid, &mut notes).map_err(|cause| format!("cannot use {}: {cause}", file.shown()))?;
-        Ok(Arc::new(Self { file: file.to_owned(), nose, notes, content }))
+        let (mut notes, mut inputs) = (Vec::new(), vec![file.to_owned()]);
+        let (content, nose) = read(file, kind, grid, &mut notes, &mut inputs)
+            .map_err(|cause| format!("cannot use {}: {cause}", file.shown()))?;
+        Ok(Arc::new(Self { file: file.to_owned(), inputs, nose, notes, content }))
     }
 
     /// `None` for a model.
@@ -124,6 +126,7 @@ fn read(
     kind: Option<Kind>,
     grid: Option<Grid>,
     notes: &mut Vec<String>,
+    inputs: &mut Vec<PathBuf>,
 ) -> Result<(Content, Nose), String> {
     let bytes = read_bytes(file)?;
     let extension = extension(file);
@@ -131,7 +134,7 @@ fn read(
     if bytes.is_empty() {
         return Err("the file is empty".to_owned());
     } else if bytes.starts_with(b"glTF") || (!is_image && ["glb", "gltf"].contains(&extension.as_str())) {
-        return Ok((exported::read(file, &bytes, notes)?, Nose::Down));
+        return Ok((exported::read(file, &bytes, notes, inputs)?, Nose::Down));
     } else if !is_image {
         return Err("it is not a glTF model, nor a PNG, WebP, JPEG or AVIF picture. \
             In Blender, File > Export > glTF 2.0 writes a model that will do"
@@ -162,12 +165,20 @@ fn read(
         return Err(format!("a grid of {}×{} cuts through its ships, or leaves frames empty", grid.columns, grid.rows));
     }
     let engine =
-        companion(file, "engine", notes)?.map(|engine| picture::resized(engine, image.width(), image.height()));
-    Ok((Content::Sheet(Sheet { engine, comm: companion(file, "comm", notes)?, plain: image, grid }), Nose::Right))
+        companion(file, "engine", notes, inputs)?.map(|engine| picture::resized(engine, image.width(), image.height()));
+    Ok((
+        Content::Sheet(Sheet { engine, comm: companion(file, "comm", notes, inputs)?, plain: image, grid }),
+        Nose::Right,
+    ))
 }
 
 /// The image that is named as `sheet` is, with `suffix` added.
-fn companion(sheet: &Path, suffix: &str, notes: &mut Vec<String>) -> Result<Option<RgbaImage>, String> {
+fn companion(
+    sheet: &Path,
+    suffix: &str,
+    notes: &mut Vec<String>,
+    inputs: &mut Vec<PathBuf>,
+) -> Result<Option<RgbaImage>, String> {
     let [stem, extension] = [sheet.file_stem(), sheet.extension()].map(|part| part.unwrap_or_default().display());
     let name = format!("{stem}_{suffix}.{extension}");
     let file = sheet.with_file_name(&name);
@@ -175,5 +186,8 @@ fn companion(sheet: &Path, suffix: &str, notes: &mut Vec<String>) -> Result<Opti
         return Ok(None);
     }
     notes.push(format!("{name} lies beside the sheet, and is used too"));
-    read_bytes(&file).and_then(|bytes| decode(&bytes)).map(Some).map_err(|cause| format!("{name}: {cause}"))
+    read_bytes(inputs.push_mut(file))
+        .and_then(|bytes| decode(&bytes))
+        .map(Some)
+        .map_err(|cause| format!("{name}: {cause}"))
 }

@@ -8,13 +8,16 @@ use std::{io, path::Path, sync::Arc};
 
 pub(crate) use file::ManifestFile;
 
-use super::rewrite::{self, Rewrite};
+use super::change::Change;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin, Source},
         limits, storage,
     },
-    data::{layers::Manifest, naev::Era},
+    data::{
+        layers::{Layers, Manifest, Role},
+        naev::Era,
+    },
 };
 
 /// The manifests in one plugin's folder, the newer first, and the changes to them that are not yet written.
@@ -75,17 +78,21 @@ impl Manifests {
         problems
     }
 
-    /// What writing them would change.
-    pub fn rewrites(&self) -> Vec<Rewrite> {
-        let rewrite = |Entry { on_disk, file }: &Entry| {
+    /// Adds to `change` what writing them in `folder` would do.
+    pub fn add_to(&self, change: &mut Change, folder: &Path) {
+        for Entry { on_disk, file } in &self.0 {
             let new = file.source();
             match on_disk {
-                Some(old) if old.text == new.text => None,
-                Some(old) => Rewrite::of(old, Some(new)),
-                None => Some(Rewrite::new_file(new.origin.disk.as_ref()?.parent()?, &new.origin.path, new.encode())),
+                Some(old) => change.rewrite(folder, &new.origin.path, old, new),
+                None => change.create(folder, &new.origin.path, new.encode()),
             }
-        };
-        self.0.iter().filter_map(rewrite).collect()
+        }
+    }
+
+    /// Whether writing them would change anything.
+    #[cfg(feature = "engine")]
+    pub fn have_changes(&self) -> bool {
+        self.0.iter().any(|entry| entry.on_disk.as_ref().is_none_or(|old| old.text != entry.file.source().text))
     }
 }
 
@@ -103,22 +110,32 @@ fn read_each(folder: &Path) -> impl Iterator<Item = Result<Entry, Diagnostic>> {
     })
 }
 
-/// Gives `plugin` the manifests that `era` and the games before it read, unless it has one.
-pub(crate) fn write_manifests(plugin: &Path, name: &str, era: Era, priority: i64) -> io::Result<()> {
-    if Manifest::is_in(plugin) {
-        return Ok(());
+/// Has `change` give `plugin` the manifests that `era` and the games before it read. A folder that has one, or that is a
+/// game's own, gets none.
+pub(crate) fn provide_manifests(
+    change: &mut Change,
+    layers: &Layers,
+    plugin: &Path,
+    name: &str,
+    era: Era,
+    priority: i64,
+) -> io::Result<()> {
+    let is_game = layers.iter().any(|layer| layer.role == Role::Game && layer.place == storage::resolved(plugin));
+    if !Manifest::is_in(plugin) && !is_game {
+        let mut manifests = Manifests::new(plugin, name, era).map_err(io::Error::other)?;
+        manifests.set("priority", &priority.to_string()).map_err(io::Error::other)?;
+        manifests.add_to(change, plugin);
     }
-    let mut manifests = Manifests::new(plugin, name, era).map_err(io::Error::other)?;
-    manifests.set("priority", &priority.to_string()).map_err(io::Error::other)?;
-    rewrite::write_all(&manifests.rewrites())
+    Ok(())
 }
 
 /// Lowers the `priority` to `highest` in each manifest of `plugin` where it is higher. One that cannot be read is left alone.
-pub(crate) fn lower_priority(plugin: &Path, highest: i64) -> io::Result<()> {
+pub(crate) fn lower_priority(change: &mut Change, plugin: &Path, highest: i64) -> io::Result<()> {
     let is_higher = |entry: &Entry| entry.file.read(&mut Vec::new()).is_ok_and(|read| read.priority > highest);
     let mut manifests = Manifests(read_each(plugin).flatten().filter(is_higher).collect());
     manifests.set("priority", &highest.to_string()).map_err(io::Error::other)?;
-    rewrite::write_all(&manifests.rewrites())
+    manifests.add_to(change, plugin);
+    Ok(())
 }
 
 #[cfg(test)]
@@ -143,7 +160,9 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join(name);
             fs::write(&path, before).unwrap();
-            lower_priority(folder.path(), -1).unwrap();
+            let mut change = Change::default();
+            lower_priority(&mut change, folder.path(), -1).unwrap();
+            change.write(&mut Layers::built_in()).unwrap();
             assert_eq!(fs::read_to_string(path).unwrap(), after);
         }
     }
@@ -152,7 +171,9 @@ mod tests {
     fn new_manifests_are_sound_whatever_the_name_and_claim_their_era() {
         for name in ["Fish & \"Chips\"", "Ωμέγα", "ERRORS of a name that is far too long for an identifier"] {
             let folder = tempfile::tempdir().unwrap();
-            write_manifests(folder.path(), name, Era::V0_13, 2).unwrap();
+            let (mut change, mut layers) = (Change::default(), Layers::built_in());
+            provide_manifests(&mut change, &layers, folder.path(), name, Era::V0_13, 2).unwrap();
+            change.write(&mut layers).unwrap();
             let manifests = Manifests::read_or_new(folder.path(), Era::V0_8).unwrap();
             assert_eq!(manifests.files().count(), 2);
             for file in manifests.files() {

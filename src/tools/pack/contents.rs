@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
@@ -9,14 +10,15 @@ use std::{
 use walkdir::WalkDir;
 use zip::{CompressionMethod, System, ZipWriter, write::SimpleFileOptions};
 
-use super::{Packing, Refusal, stray};
+use super::{Packing, Refusal, referred::Referred, stray};
 use crate::{
     base::{
         limits,
         shown::Shown,
-        storage::{self, Canonical, PendingFile},
+        storage::{self, Canonical},
+        writer::{RECORDS, interrupt},
     },
-    data::layers::{Manifest, relative},
+    data::layers::{Layers, Manifest, relative},
 };
 
 /// Deflating these takes long and gains nothing.
@@ -38,81 +40,137 @@ pub(super) struct Contents {
     root: PathBuf,
     /// The manifests, and then the rest by path.
     pub files: Vec<String>,
+    /// Those of `files` that are the built-in fleet's. The plugin uses them, and the game does not have them.
+    pub taken_along: Vec<String>,
     pub left_out: Vec<LeftOut>,
 }
 
 impl Contents {
     /// `root` is the plugin's folder, with links resolved.
-    pub fn of(root: &Path, packing: &Packing) -> Result<Self, Refusal> {
-        let keep: Vec<PathBuf> = packing.keep.iter().map(|path| root.join(path)).collect();
-        if let Some(absent) = keep.iter().find(|place| !place.exists()) {
-            return Err(Refusal::Other(format!("there is no {} to keep", absent.shown())));
+    pub fn of(root: &Path, packing: &Packing, layers: &Layers, referred: &mut Referred) -> Result<Self, Refusal> {
+        let keep = packing.kept_paths(root)?;
+        let is_kept = |path: &str| keep.iter().any(|kept| Path::new(path).starts_with(kept));
+        let mut contents =
+            Self { root: root.to_owned(), files: Vec::new(), taken_along: Vec::new(), left_out: Vec::new() };
+        let mut doubtful = Vec::new();
+        for (path, stray) in contents.walk(packing, &keep, referred)? {
+            match stray.or_else(|| stray::why_unused(&path)).filter(|_| !is_kept(&path)) {
+                Some(why) => doubtful.push((path, why, stray.is_some())),
+                None => {
+                    referred.read_names_in(&root.join(&path));
+                    contents.files.push(path);
+                }
+            }
         }
-        let page = packing.page.as_ref().and_then(|page| page.canonical().ok());
-        let zip = packing.zip.canonical().ok();
-        let (mut files, mut left_out) = (Vec::new(), Vec::new());
+        for (path, why, is_stray) in doubtful {
+            let is_named = if is_stray { referred.needed.contains(&path) } else { referred.may_name(&path) };
+            if is_named {
+                contents.files.push(path);
+            } else {
+                contents.left_out.push(LeftOut { path, why });
+            }
+        }
+        contents.files.iter().try_for_each(|path| admit(root, path, packing))?;
+        let is_built_in = |path: &&String| layers.origin(path).is_some_and(|origin| origin.built_in);
+        contents.taken_along = referred.needed.iter().filter(is_built_in).cloned().collect();
+        contents.files.extend(contents.taken_along.clone());
+        contents.files.sort_by_cached_key(|path| (!Manifest::FILES.contains(&path.as_str()), path.clone()));
+        contents.left_out.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(contents)
+    }
+
+    /// Each ordinary file that may be wanted, and the kind of stray that it or a folder above it is. What cannot be
+    /// wanted is left out here, without looking inside.
+    fn walk(
+        &mut self,
+        packing: &Packing,
+        keep: &[String],
+        referred: &Referred,
+    ) -> Result<Vec<(String, Option<&'static str>)>, Refusal> {
+        let root = &self.root;
+        let outputs: Vec<PathBuf> =
+            packing.page.iter().chain([&packing.zip]).map(|path| storage::resolved(path)).collect();
+        let mut files = Vec::new();
         let mut walk = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
         while let Some(found) = walk.next() {
             let place = found.as_ref().map_or_else(|error| error.path().unwrap_or(root), |entry| entry.path());
             let path = relative(place, root).unwrap_or_default();
-            let name = place.file_name().unwrap_or_default().to_string_lossy();
             let is_folder = found.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
-            let is_kept = keep.iter().any(|kept| place.starts_with(kept) || kept.starts_with(place));
+            let stray = path.split('/').find_map(stray::kind_of);
+            let leads_to_kept =
+                keep.iter().any(|kept| Path::new(kept).starts_with(&path) || Path::new(&path).starts_with(kept));
+            let may_be_wanted = (leads_to_kept && !place.ends_with(RECORDS))
+                || referred.needs_within(&path)
+                || referred.needed.contains(&path);
             let why = match &found {
-                _ if [&page, &zip].into_iter().flatten().any(|output| output == place) => Some("being written now"),
-                _ if !is_kept && let Some(kind) = stray::kind_of(&name) => Some(kind),
+                _ if outputs.iter().any(|output| output == place) => Some("being written now"),
+                _ if stray.is_some() && !may_be_wanted => stray,
                 Err(error) if error.loop_ancestor().is_some() => Some("a link to a folder that it lies in"),
                 Err(_) if place.is_symlink() && !place.exists() => Some("a link to nothing"),
                 Err(error) => return Err(Refusal::Other(format!("cannot read the plugin: {error}"))),
                 Ok(entry) if !is_folder && !entry.file_type().is_file() => Some("not an ordinary file"),
                 Ok(_) => None,
             };
-            if let Some(why) = why {
-                left_out.push(LeftOut { path: if is_folder { format!("{path}/") } else { path }, why });
-                if is_folder {
+            match why {
+                Some(why) if is_folder => {
                     walk.skip_current_dir();
+                    self.left_out.push(LeftOut { path: format!("{path}/"), why });
                 }
-            } else {
-                admit(place, &path, root, packing)?;
-                files.extend((!is_folder).then_some(path));
+                Some(why) => self.left_out.push(LeftOut { path, why }),
+                None => files.extend((!is_folder).then_some((path, stray))),
             }
-            if files.len() + left_out.len() > limits::LAYER_FILES {
+            if files.len() + self.left_out.len() > limits::LAYER_FILES {
                 return Err(Refusal::Other(format!("the plugin has more than {} files", limits::LAYER_FILES)));
             }
         }
-        files.sort_by_cached_key(|path| (!Manifest::FILES.contains(&path.as_str()), path.clone()));
-        Ok(Self { root: root.to_owned(), files, left_out })
+        Ok(files)
     }
 
-    /// The zip, which has yet to take its name. It records no time, owner or permission of any file.
-    pub fn zipped(&self, output: &Path) -> Result<PendingFile, Refusal> {
+    /// Writes the zip to `file`, which is to become `output`. It records no time, owner or permission of any file.
+    pub fn zip(&self, layers: &Layers, file: File, output: &Path) -> Result<(), Refusal> {
         let cannot_write = |error: io::Error| Refusal::cannot("write", output, &error);
-        let mut pending = PendingFile::create(output).map_err(cannot_write)?;
-        let mut zip = ZipWriter::new(BufWriter::new(&mut pending.temporary)).set_auto_large_file();
+        let mut zip = ZipWriter::new(BufWriter::new(file)).set_auto_large_file();
         for path in &self.files {
             let place = self.root.join(path);
-            let bytes =
-                storage::read(&place, limits::BINARY_BYTES).map_err(|error| Refusal::cannot("read", &place, &error))?;
+            let bytes = match self.taken_along.binary_search(path) {
+                Ok(_) => layers.read(path, limits::BINARY_BYTES).map(|(_, bytes)| bytes).map_err(io::Error::other),
+                Err(_) => storage::read(&place, limits::BINARY_BYTES),
+            };
+            let bytes = bytes.map_err(|error| Refusal::cannot("read", &place, &error))?;
             let is_compressed = COMPRESSED.iter().any(|extension| path.ends_with(extension));
             let method = if is_compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
             let options = SimpleFileOptions::DEFAULT.system(System::Unix).compression_method(method);
-            let started = zip.start_file(path, options).map_err(io::Error::from);
+            let started = interrupt::check().and_then(|()| Ok(zip.start_file(path, options)?));
             started.and_then(|()| zip.write_all(&bytes)).map_err(cannot_write)?;
         }
-        zip.finish().map_err(io::Error::from).and_then(|mut file| file.flush()).map_err(cannot_write)?;
-        Ok(pending)
+        zip.finish().map_err(io::Error::from).and_then(|mut file| file.flush()).map_err(cannot_write)
     }
 }
 
-/// Fails if what is at `place` belongs to the plugin and yet cannot simply be packed.
-fn admit(place: &Path, path: &str, root: &Path, packing: &Packing) -> Result<(), Refusal> {
+impl Packing {
+    /// Each of `keep` as a path in the plugin at `root`.
+    fn kept_paths(&self, root: &Path) -> Result<Vec<String>, Refusal> {
+        let within = |given: &PathBuf| {
+            let path = relative(given, root).unwrap_or_else(|| given.shown());
+            let path = crate::data::layers::join("", &path).filter(|path| root.join(path).exists());
+            path.ok_or_else(|| Refusal::Other(format!("there is no {} in the plugin to keep", given.shown())))
+        };
+        self.keep.iter().map(within).collect()
+    }
+}
+
+/// Fails if the file at `path` belongs in the zip and yet cannot simply be packed.
+fn admit(root: &Path, path: &str, packing: &Packing) -> Result<(), Refusal> {
     // The game's file system refuses both marks in a path.
-    if place.file_name().and_then(|name| name.to_str()).is_none_or(|name| name.contains(['\\', ':'])) {
+    if path.contains(['\\', ':', char::REPLACEMENT_CHARACTER]) {
         return Err(Refusal::Other(format!("rename {path}, since a name must be valid UTF-8 with no `\\` or `:`")));
     }
-    let target = (place.is_symlink() && !packing.follows_links).then(|| place.canonical().ok()).flatten();
-    match target.filter(|target| !target.starts_with(root)) {
-        Some(target) => Err(Refusal::OutwardLink { path: path.to_owned(), target }),
-        None => Ok(()),
-    }
+    let mut steps = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+    let leads_out = |step: &str| {
+        let place = root.join(step);
+        let target = place.is_symlink().then(|| place.canonical().ok())??;
+        let is_in_view = relative(&target, root).is_some_and(|way| way.split('/').all(|name| !name.starts_with('.')));
+        (!is_in_view).then(|| Refusal::OutwardLink { path: step.to_owned(), target })
+    };
+    steps.find_map(leads_out).filter(|_| !packing.follows_links).map_or(Ok(()), Err)
 }

@@ -1,10 +1,12 @@
-//! Making a plugin ready to publish: it is checked, and then zipped, with a page about its ships if that is wanted.
+//! Making a plugin ready to publish: it is zipped, and the zip is checked, with a page about its ships if that is wanted.
 
 mod contents;
 mod page;
+mod referred;
 mod stray;
 
 use std::{
+    collections::BTreeSet,
     io,
     path::{Path, PathBuf},
 };
@@ -12,11 +14,15 @@ use std::{
 use contents::Contents;
 pub(crate) use contents::LeftOut;
 use page::Page;
+use referred::Referred;
 
-use super::manifest::Manifests;
+use super::{
+    change::{self, OutputKind, Outputs},
+    manifest::Manifests,
+};
 use crate::{
     base::{
-        diagnostic::{Code, Diagnostic, Severity, counted},
+        diagnostic::{Code, Diagnostic, Severity, counted, quoted},
         shown::Shown,
         storage::Canonical,
     },
@@ -26,8 +32,8 @@ use crate::{
     },
 };
 
-/// Records the showcase of a ship to a file.
-pub(crate) type Film = fn(&Catalogue, &str, &Path) -> io::Result<()>;
+/// Records the showcase of a ship as a GIF.
+pub(crate) type Film = fn(&Catalogue, &str) -> io::Result<Vec<u8>>;
 
 /// What is to be packed, and how.
 #[derive(Default)]
@@ -50,6 +56,8 @@ pub(crate) struct Packed {
     pub bytes: u64,
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<Diagnostic>,
+    /// What else its author should know, a sentence to each.
+    pub notes: Vec<String>,
 }
 
 impl Packed {
@@ -69,6 +77,11 @@ pub(crate) enum Refusal {
     Mistakes(Vec<Diagnostic>),
     #[error("{path} is a link to {}, outside the plugin", .target.shown())]
     OutwardLink { path: String, target: PathBuf },
+    /// The same, where the folder has none of them, so that something which was left out is the cause.
+    #[error("the folder is sound, but its zip would have {}", counted(.0.len(), "problem"))]
+    Incomplete(Vec<Diagnostic>),
+    #[error(transparent)]
+    Unwritten(#[from] change::Refusal),
     #[error("{0}")]
     Other(String),
 }
@@ -86,42 +99,92 @@ impl Packing {
         if !Manifest::is_in(&root) {
             return Err(Refusal::NoManifest(self.folder.clone()));
         }
-        let (layers, height) = uncovered(layers, &root)
+        let (layers, height) = uncovered(layers.saved(), &root)
             .ok_or_else(|| Refusal::Other(format!("{} is not the top folder of a plugin", self.folder.shown())))?;
-        let contents = Contents::of(&root, self)?;
-
-        progress("Checking".to_owned());
-        let catalogue = Catalogue::read(layers, choices);
-        let warnings = self.check(&catalogue, height)?;
+        let folder = Catalogue::read(layers, choices);
+        let plugin = folder.layers.at_height(height).expect("it has just been found");
+        let mut referred = Referred::of(&folder, plugin);
+        let contents = Contents::of(&root, self, &folder.layers, &mut referred)?;
 
         progress("Zipping".to_owned());
-        let cannot_write = |error| Refusal::cannot("write", &self.zip, &error);
-        let zip = contents.zipped(&self.zip)?;
-        let bytes = zip.temporary.as_file().metadata().map_err(cannot_write)?.len();
-        let zip = zip.seal().map_err(cannot_write)?;
+        let mut outputs = Outputs::sparing([&folder], []);
+        self.page.iter().try_for_each(|page| outputs.reserve(page, OutputKind::Page))?;
+        let (file, draft) = outputs.create(&self.zip, OutputKind::Zip)?;
+        contents.zip(&folder.layers, file, &self.zip)?;
+        let cannot_read = |error| Refusal::cannot("read", &self.zip, &error);
+        let bytes = draft.metadata().map_err(cannot_read)?.len();
+
+        progress("Checking".to_owned());
+        let mut zipped = folder.layers.clone();
+        zipped.replace_with_zip(height, &draft).map_err(cannot_read)?;
+        let (warnings, unchecked) = match self.check(&Catalogue::read(zipped, folder.choices.clone()), &plugin.name) {
+            Ok(passed) => passed,
+            // The folder's own findings lead to files that can be opened and mended.
+            Err(of_zip) => {
+                return Err(self
+                    .check(&folder, &plugin.name)
+                    .map_or_else(Refusal::Mistakes, |_| Refusal::Incomplete(of_zip)));
+            }
+        };
+
         if let Some(path) = &self.page {
             let manifests =
-                Manifests::read_or_new(&root, catalogue.era()).map_err(|problem| Refusal::Mistakes(vec![problem]))?;
-            Page { catalogue: &catalogue, path, film: self.film }
-                .write(height, &manifests, &progress)
-                .map_err(|error| Refusal::cannot("write", path, &error))?;
+                Manifests::read_or_new(&root, folder.era()).map_err(|problem| Refusal::Mistakes(vec![problem]))?;
+            Page { catalogue: &folder, path, film: self.film }.write(height, &manifests, &mut outputs, &progress)?;
         }
-        zip.commit().map_err(cannot_write)?;
-        Ok(Packed { files: contents.files.len(), bytes, left_out: contents.left_out, warnings })
+        outputs.commit()?;
+        let notes = notes(&folder, plugin, &referred, &contents, &unchecked);
+        Ok(Packed { files: contents.files.len(), bytes, left_out: contents.left_out, warnings, notes })
     }
 
-    /// Returns what the user should know of, although it does not stop the packing.
-    fn check(&self, catalogue: &Catalogue, height: usize) -> Result<Vec<Diagnostic>, Refusal> {
-        let plugin = catalogue.layers.at_height(height).map(|layer| &layer.name);
-        // A manifest's findings do not know their layer's height.
-        let mut findings = catalogue.check_where(|origin| Some(&origin.layer) == plugin, |_| {});
+    /// The findings on the layer named `plugin` that stand in the way, or else those that the user should only know of
+    /// and the names that could not be checked.
+    fn check(
+        &self,
+        catalogue: &Catalogue,
+        plugin: &str,
+    ) -> Result<(Vec<Diagnostic>, BTreeSet<String>), Vec<Diagnostic>> {
+        let (mut findings, unchecked) = catalogue.check_naming_unchecked(|origin| &*origin.layer == plugin);
         findings.retain(|finding| finding.severity != Severity::Note || finding.code == Code::BaseGameMissing);
         findings.sort_by_key(Diagnostic::severity);
         let (mistakes, others): (Vec<_>, Vec<_>) = findings
             .into_iter()
             .partition(|finding| finding.is_error() || (self.denies_warnings && finding.severity == Severity::Warning));
-        if mistakes.is_empty() { Ok(others) } else { Err(Refusal::Mistakes(mistakes)) }
+        if mistakes.is_empty() { Ok((others, unchecked)) } else { Err(mistakes) }
     }
+}
+
+/// What the zip has gained, what it needs beside it, and what could not be checked.
+fn notes(
+    catalogue: &Catalogue,
+    plugin: &Layer,
+    referred: &Referred,
+    contents: &Contents,
+    unchecked: &BTreeSet<String>,
+) -> Vec<String> {
+    let list = |names: &mut dyn Iterator<Item = &str>| names.map(quoted).collect::<Vec<_>>().join(", ");
+    let origins = referred.needed.iter().filter_map(|path| catalogue.layers.origin(path));
+    let layers = origins.filter_map(|origin| catalogue.layers.layer_of(&origin));
+    let others: BTreeSet<&str> =
+        layers.filter(|layer| layer.name != plugin.name).filter_map(Layer::plugin_name).collect();
+    let mut notes = Vec::new();
+    if !contents.taken_along.is_empty() {
+        let paths = list(&mut contents.taken_along.iter().map(String::as_str));
+        notes.push(format!(
+            "the plugin uses files of the built-in fleet, which the game lacks, so the zip has them too: {paths}"
+        ));
+    }
+    if !others.is_empty() {
+        notes.push(format!(
+            "the plugin uses files of {}, which players will need as well",
+            list(&mut others.into_iter())
+        ));
+    }
+    if !unchecked.is_empty() {
+        let (count, names) = (counted(unchecked.len(), "name"), list(&mut unchecked.iter().map(String::as_str)));
+        notes.push(format!("{count} could not be checked, for want of the game's own data: {names}"));
+    }
+    notes
 }
 
 /// `layers` without those that cover a file of the plugin at `root`, which would go unchecked, and its height in them.

@@ -1,31 +1,27 @@
 //! A Markdown page for a plugin's README, with each ship's picture, figures and clip.
 
-use std::{
-    collections::BTreeSet,
-    io::{self, Cursor},
-    path::Path,
-    sync::Arc,
-};
+use std::{collections::BTreeSet, io, path::Path, sync::Arc};
 
-use image::ImageFormat;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::Film;
+use super::{Film, Refusal};
 use crate::{
-    base::{limits, storage, user_files},
+    base::user_files,
     data::{art::picture, catalogue::Catalogue, naev::Ship},
     model::{
         blueprint::{Aids, Blueprint},
         fitting::Fit,
         measure::{Measure, Measures},
     },
-    tools::{manifest::Manifests, report::markdown_text},
+    tools::{
+        change::{OutputKind, Outputs, PAGE_MARK},
+        manifest::Manifests,
+        report::markdown_text,
+    },
 };
 
 /// The pictures and clips go in a folder with the page's name and this extension.
 pub(super) const PICTURES: &str = "pictures";
-/// The first line of every page. A file without it is someone's own work.
-const MARK: &str = "<!-- Written by `shakedown pack`, which replaces this file while this line is in it. -->";
 const PICTURE_SIDE: u32 = 256;
 const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b'/');
 
@@ -37,13 +33,15 @@ pub(super) struct Page<'a> {
 
 impl Page<'_> {
     /// Describes the plugin at `height`.
-    pub fn write(&self, height: usize, manifests: &Manifests, progress: impl Fn(String)) -> io::Result<()> {
-        if self.path.exists() && !String::from_utf8_lossy(&storage::read(self.path, limits::TEXT_BYTES)?).contains(MARK)
-        {
-            return Err(io::Error::other("`pack` did not write that file, so it does not replace it"));
-        }
+    pub fn write(
+        &self,
+        height: usize,
+        manifests: &Manifests,
+        outputs: &mut Outputs,
+        progress: impl Fn(String),
+    ) -> Result<(), Refusal> {
         let about = |key| manifests.get(key).map(|text| markdown_text(text.trim()));
-        let mut blocks = vec![MARK.to_owned(), format!("# {}", about("name").unwrap_or_default())];
+        let mut blocks = vec![PAGE_MARK.to_owned(), format!("# {}", about("name").unwrap_or_default())];
         blocks.extend(about("description").or_else(|| about("abstract")));
         blocks.extend(
             about("version").zip(about("author")).map(|(version, author)| format!("Version {version}, by {author}.")),
@@ -57,28 +55,34 @@ impl Page<'_> {
             if !stems.insert(stem.clone()) {
                 stem = format!("{stem}-{index}");
             }
-            blocks.extend(self.section(ship, &stem)?);
+            blocks.extend(self.section(ship, &stem, outputs)?);
         }
-        storage::write(self.path, (blocks.join("\n\n") + "\n").as_bytes())
+        Ok(outputs.add(self.path, OutputKind::Page, (blocks.join("\n\n") + "\n").as_bytes())?)
     }
 
     /// Writes one ship's picture and clip under the name `stem`, and returns its paragraphs.
-    fn section(&self, ship: &Arc<Ship>, stem: &str) -> io::Result<Vec<String>> {
+    fn section(&self, ship: &Arc<Ship>, stem: &str, outputs: &mut Outputs) -> Result<Vec<String>, Refusal> {
         let blueprint = Blueprint::of_ship(self.catalogue, ship, &Fit::default(), Aids::NONE, 0);
         let name = markdown_text(&blueprint.name);
-        let folder = self.path.with_extension(PICTURES);
+        let failed = |error: io::Error| Refusal::cannot("write", self.path, &error);
+        let folder = Path::new(self.path.file_name().unwrap_or_default()).with_extension(PICTURES);
         let mut files = Vec::new();
+        let mut add = |name: String, kind, bytes: &[u8]| {
+            outputs.add_in(&self.path.with_file_name(""), &folder.join(files.push_mut(name)), kind, bytes)
+        };
         if let Some(mut portrait) = blueprint.look.portrait(PICTURE_SIDE) {
             picture::scale_by_alpha(&mut portrait, -1.0);
-            let mut png = Cursor::new(Vec::new());
-            portrait.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
-            storage::write(&folder.join(files.push_mut(format!("{stem}.png"))), png.get_ref())?;
+            add(
+                format!("{stem}.png"),
+                OutputKind::Png,
+                &picture::encode(portrait, "png").map_err(io::Error::other).map_err(failed)?,
+            )?;
         }
         if let Some(film) = self.film {
-            film(self.catalogue, &blueprint.name, &folder.join(files.push_mut(format!("{stem}.gif"))))?;
+            add(format!("{stem}.gif"), OutputKind::Gif, &film(self.catalogue, &blueprint.name).map_err(failed)?)?;
         }
         let image = |file: &String| {
-            let link = format!("{}/{file}", folder.file_name().unwrap_or_default().display());
+            let link = format!("{}/{file}", folder.display());
             format!("![{name}]({})", utf8_percent_encode(&link, ESCAPED_IN_LINKS))
         };
         let description = ship.info.description.as_deref().map_or("", |text| text.trim());

@@ -1,6 +1,4 @@
-//! The files in a plugin's folder that are no part of the plugin.
-//!
-//! A script may open any file under any name, so these are the kinds that are known to be stray, and all else is packed.
+//! The files in a plugin's folder that the game has no use for.
 
 use super::page::PICTURES;
 
@@ -13,8 +11,9 @@ struct Kind {
 
 const BACKUP: &str = "a backup";
 
-const KINDS: [Kind; 7] = [
+const KINDS: [Kind; 8] = [
     Kind { what: "version control", names: &[".git", ".hg", ".svn", ".jj", ".bzr", "cvs", "_darcs"], extensions: &[] },
+    Kind { what: "Shakedown's record of changes", names: &[crate::base::writer::RECORDS], extensions: &[] },
     Kind {
         what: "left by the operating system",
         names: &[".ds_store", "__macosx", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin"],
@@ -24,25 +23,92 @@ const KINDS: [Kind; 7] = [
     Kind {
         what: "a source of art, which the game cannot read",
         names: &[],
-        extensions: &["blend", "fbx", "xcf", "psd", "kra", "ora", "pdn", "ase", "aseprite", "aup3"],
+        extensions: &[
+            "blend", "glb", "fbx", "dae", "stl", "xcf", "psd", "kra", "ora", "pdn", "ase", "aseprite", "aup3",
+        ],
     },
     Kind {
         what: "a tool, which the game cannot run",
-        names: &["makefile", "__pycache__", "node_modules"],
+        names: &["makefile", "gnumakefile", "meson.build", "__pycache__", "node_modules"],
         extensions: &["sh", "bat", "ps1", "py", "pyc"],
     },
     Kind { what: "an archive", names: &[], extensions: &["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "zst"] },
     Kind { what: "the pictures of a page", names: &[], extensions: &[PICTURES] },
 ];
 
-/// What a file or folder of this name is, if it is stray.
+/// What a file or folder of this name is, if its name alone shows it to be stray.
 pub(super) fn kind_of(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension = extension(&name);
     let listed = KINDS.iter().find(|kind| kind.names.contains(&name.as_str()) || kind.extensions.contains(&extension));
     // Blender numbers its backups, and Emacs puts its own between hashes.
     let is_backup = name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
         || extension.strip_prefix("blend").is_some_and(|number| number.parse::<u8>().is_ok());
     listed.map(|kind| kind.what).or(is_backup.then_some(BACKUP)).or(name.starts_with('.').then_some("hidden"))
+}
+
+fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The folders at the top of a plugin that some era of the game reads.
+#[rustfmt::skip]
+const GAME_FOLDERS: [&str; 35] = [
+    "ai", "assets", "asteroids", "bkg", "collision", "commodities", "constants", "damagetype", "difficulty", "effects",
+    "events", "factions", "fonts", "gettext", "gettext_stats", "gfx", "glsl", "gui", "lua-repl", "map_decorator",
+    "missions", "naevpedia", "outfits", "scripts", "ships", "slots", "snd", "spfx", "spob", "spob_virtual", "ssys",
+    "tech", "trails", "unidiff", "vehicles",
+];
+
+/// The files at the top of a plugin that some era reads, besides Lua and XML.
+const GAME_FILES: [&str; 5] = ["plugin.toml", "start.toml", "intro", "AUTHORS", "VERSION"];
+
+/// The extensions that the game opens in its folders.
+#[rustfmt::skip]
+const GAME_KINDS: [&str; 25] = [
+    "xml", "toml", "png", "webp", "avif", "jpg", "jpeg", "svg", "gltf", "bin", "ogg", "wav", "opus", "flac", "mp3",
+    "aac", "frag", "vert", "glsl", "geom", "wgsl", "ttf", "otf", "mo", "lua",
+];
+
+/// How the names start of the files that say who may use a plugin, and what it is.
+const FOR_PLAYERS: [&str; 9] =
+    ["readme", "licence", "license", "copying", "copyright", "credits", "notice", "attribution", "artwork_license"];
+
+pub(super) fn is_in_game_folder(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, _)| GAME_FOLDERS.contains(&top))
+}
+
+/// Why the game has no use for the file at `path`, unless it may have.
+pub(super) fn why_unused(path: &str) -> Option<&'static str> {
+    let (top, name) =
+        (path.split_once('/').map(|(top, _)| top), path.rsplit('/').next().unwrap_or(path).to_lowercase());
+    let (stem, kind) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_in_game_folder = is_in_game_folder(path);
+    let is_licence = ["gpl", "agpl", "lgpl", "cc0", "cc-by", "ofl"].iter().any(|start| name.starts_with(start));
+    let is_text = matches!(kind, "" | "txt" | "md" | "rst" | "html")
+        || !kind.starts_with(char::is_alphabetic)
+        || name.starts_with("copying");
+    let is_used = match top {
+        // A script may be required from any folder.
+        _ if kind == "lua" => true,
+        _ if is_licence || FOR_PLAYERS.iter().any(|start| name.starts_with(start)) => {
+            (is_text || GAME_KINDS.contains(&kind) || kind == "yaml") && (top.is_none() || is_in_game_folder)
+        }
+        None => kind == "xml" || GAME_FILES.contains(&path),
+        Some("licenses" | "licences" | "LICENSES") => is_text,
+        // Its pages are Markdown.
+        Some("naevpedia") => kind == "md" || GAME_KINDS.contains(&kind),
+        // A picture may have no extension, and a loading screen has its caption beside it.
+        Some("gfx") if kind.is_empty() || (kind == "txt" && GAME_KINDS.contains(&extension(stem))) => true,
+        Some("gettext_stats") => true,
+        Some(_) => is_in_game_folder && GAME_KINDS.contains(&kind),
+    };
+    (!is_used).then_some(match kind {
+        "txt" | "md" | "rst" | "odt" | "docx" | "pdf" | "ods" | "xlsx" | "csv" => {
+            "a note, which the game does not read"
+        }
+        _ if GAME_KINDS.contains(&kind) => "outside the folders that the game reads",
+        _ => "a kind of file that the game does not read",
+    })
 }

@@ -1,14 +1,10 @@
 //! What an upgrade leaves wrong, and which figures it moves.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
-use super::Work;
 use crate::{
     base::diagnostic::{Code, Diagnostic, Origin, Severity},
-    data::{
-        catalogue::{Catalogue, Choices, DataFile, Drafts},
-        naev::Era,
-    },
+    data::catalogue::{Catalogue, DataFile},
     model::fitting::Figure,
 };
 
@@ -29,31 +25,18 @@ const OF_NAMES: [Code; 6] = [
     Code::UnknownSound,
 ];
 
-/// Both sides are read over the same data, each by its own era's rules.
-pub(super) fn of(work: &Work, from: Era) -> (Vec<Diagnostic>, Vec<Moved>) {
-    let catalogue = work.catalogue;
-    let read = |readings, era| {
-        Catalogue::index(
-            catalogue.layers.clone(),
-            readings,
-            Choices { era: Some(era), ..catalogue.choices.clone() },
-            Drafts::new(),
-        )
-    };
-    let mut readings = catalogue.readings.clone();
-    for (path, source) in work.sources.iter().filter(|(path, _)| DataFile::is_data(path)) {
-        readings.good.remove(path);
-        if let Some(source) = source {
-            readings.note(path.clone(), DataFile::parse(source.origin.clone(), &source.encode()).map(Arc::new));
-        }
-    }
-    let (before, after) = (read(catalogue.readings.clone(), from), read(readings, work.to));
-
-    let is_own = |origin: &Origin| origin.height == work.height && DataFile::is_data(&origin.path);
+/// `before` and `after` are the `given` data, each by its own era's rules. `plugin` names the layer that differs.
+pub(super) fn of(
+    given: &Catalogue,
+    before: &Catalogue,
+    after: &Catalogue,
+    plugin: &str,
+) -> (Vec<Diagnostic>, Vec<Moved>) {
+    let is_own = |origin: &Origin| &*origin.layer == plugin && DataFile::is_data(&origin.path);
     let key = |finding: &Diagnostic| (finding.at.origin().path.clone(), finding.message.clone());
-    let known: HashSet<_> = before.check_where(is_own, |_| {}).iter().map(key).collect();
-    let has_new_game = catalogue.detected.has_base_game && catalogue.era() == work.to;
-    let mut left = after.check_where(is_own, |_| {});
+    let known: HashSet<_> = before.check_text(is_own).iter().map(key).collect();
+    let has_new_game = given.detected.has_base_game && given.era() == after.era();
+    let mut left = after.check_text(is_own);
     left.retain(|finding| {
         let is_new =
             OF_FORM.contains(&finding.code) && (finding.code == Code::WrongEra || !known.contains(&key(finding)));

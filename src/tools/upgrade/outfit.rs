@@ -1,35 +1,25 @@
 //! What changes in an outfit, besides spellings.
 
+use std::sync::Arc;
+
 use super::{Page, Work};
 use crate::{
     base::xml::{Document, edit::text_element},
     data::{
         catalogue::{Catalogue, DataFile},
-        naev::{Era, Purpose, Scope, Types},
+        naev::{Era, Purpose},
     },
+    tools::dating::loaded_mass,
 };
 
 const SPECIFIC: &[&str] = &["specific"];
 const GENERAL: &[&str] = &["general"];
 
 pub(super) fn convert(page: &mut Page, catalogue: &Catalogue) {
-    let kind = Scope::of(page.root(), page.to).outfit_type;
     let has_absorbed = page.to >= Era::V0_10 && absorb_ammunition(page, catalogue);
-    if page.from == Era::V0_8 && page.to > Era::V0_8 {
-        name_pictures_whole(page);
-    }
-    let group = page.get(SPECIFIC).and_then(|specific| specific.attribute("group")?.value.parse::<u32>().ok());
-    if let Some(group) = group.filter(|group| *group > 1 && page.enters(Era::V0_10)) {
-        page.set_attribute(SPECIFIC, "group", &(group - 1).to_string());
-    }
-    if (page.enters(Era::V0_11) || (has_absorbed && page.to >= Era::V0_11))
-        && kind.is_among(Types::LAUNCHER.and(Types::BAY))
-    {
-        let number = |name| page.number(&["specific", name]).unwrap_or(0.0);
-        let load = number("amount").trunc() * (number("ammo_mass") + number("ship_mass"));
-        if load > 0.0 {
-            page.put(GENERAL, "mass", page.number(&["general", "mass"]).unwrap_or(0.0) + load);
-        }
+    // The step into 0.11 adds the load, and for ammunition that was left over it has passed.
+    if has_absorbed && page.from >= Era::V0_11 {
+        page.splice(loaded_mass(&page.document).map(|mass| mass.splices).unwrap_or_default());
     }
     if page.to == Era::V0_12 {
         for (old, new) in [("heat_base", "overheat_min"), ("heat_cap", "overheat_max")] {
@@ -44,31 +34,17 @@ pub(super) fn convert(page: &mut Page, catalogue: &Catalogue) {
     {
         page.set(&["specific", "shader"], pattern);
     }
-    if page.enters(Era::V0_14) && page.number(&["specific", "damage", "penetrate"]).is_some_and(|by| by != 0.0) {
+    if page.is_new_to(Era::V0_14) && page.number(&["specific", "damage", "penetrate"]).is_some_and(|by| by != 0.0) {
         page.ask(
             "<penetrate",
             "`penetrate` is no longer a percentage, and is taken from the target's points of `absorb`",
         );
     }
     let prop = page.get(&["general", "slot"]).and_then(|slot| slot.attribute("prop"));
-    if page.enters(Era::V0_13) && prop.is_some_and(|prop| ["engines", "hull", "systems"].contains(&prop.value.as_str()))
+    if page.is_new_to(Era::V0_13)
+        && prop.is_some_and(|prop| ["engines", "hull", "systems"].contains(&prop.value.as_str()))
     {
         page.ask("<slot", "this core fits only the main slot; to pair it, give it `prop_extra`, figures for the second slot and the tag `core`");
-    }
-}
-
-/// 0.8 added `.png` itself.
-fn name_pictures_whole(page: &mut Page) {
-    let routes: [&[&str]; 4] = [
-        &["general", "gfx_store"],
-        &["general", "gfx_overlays", "gfx_overlay"],
-        &["specific", "gfx"],
-        &["specific", "gfx_end"],
-    ];
-    for route in routes {
-        if let Some(name) = page.text(route).filter(|name| !name.is_empty() && !name.contains('.')) {
-            page.set(route, &format!("{name}.png"));
-        }
     }
 }
 
@@ -102,14 +78,14 @@ fn ammunition<'a>(catalogue: &'a Catalogue, name: &str) -> Option<&'a Document> 
 }
 
 /// Puts away the ammunition and fighters that the plugin's launchers and bays have taken over.
-pub(super) fn retire_ammunition(work: &mut Work, files: &[DataFile]) {
-    let outfits = || files.iter().filter_map(DataFile::outfit);
+pub(super) fn retire_ammunition(work: &mut Work, files: &[Arc<DataFile>]) {
+    let outfits = || files.iter().filter_map(|file| file.outfit());
     let used: Vec<&str> = outfits().filter_map(|outfit| Some(outfit.weapon()?.ammo.as_ref()?.as_str())).collect();
     for outfit in outfits().filter(|outfit| matches!(outfit.purpose, Purpose::Ammunition(_))) {
         if work.to >= Era::V0_10 && used.contains(&outfit.name.as_str()) {
-            work.retire(&outfit.name.at.source);
+            let kept = work.retire(&outfit.name.at.source);
             let what = "ammunition is now part of its launcher, so take its name out of any list of what is sold";
-            work.ask(&outfit.name.at, what.to_owned());
+            work.ask(&kept, what.to_owned());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     base::{
-        diagnostic::{Code, Diagnostic, Source, Splice, rounded},
+        diagnostic::{Diagnostic, Source, Splice, rounded},
         xml::{Document, Element, edit::text_element},
     },
     data::naev::Era,
@@ -14,6 +14,8 @@ pub(super) struct Page {
     pub document: Document,
     pub from: Era,
     pub to: Era,
+    /// Whether the file may be written for an earlier era than `to`.
+    is_behind: bool,
     /// What needs a person, and the text to point at once the edits are done.
     tasks: Vec<(String, String)>,
     failure: Option<Diagnostic>,
@@ -27,17 +29,22 @@ fn find<'a>(root: &'a Element, route: Route) -> Option<&'a Element> {
 }
 
 impl Page {
-    pub fn new(document: Document, from: Era, to: Era) -> Self {
-        Self { document, from, to, tasks: Vec::new(), failure: None }
+    pub fn new(document: Document, from: Era, to: Era, is_behind: bool) -> Self {
+        Self { document, from, to, is_behind, tasks: Vec::new(), failure: None }
     }
 
     pub fn root(&self) -> &Element {
         &self.document.root
     }
 
-    /// Whether `era` is one of those that it is being taken into.
+    /// Whether this step is the one into `era`.
     pub fn enters(&self, era: Era) -> bool {
         self.from < era && era <= self.to
+    }
+
+    /// Whether its author has yet to meet what `era` changed.
+    pub fn is_new_to(&self, era: Era) -> bool {
+        self.enters(era) && self.is_behind
     }
 
     pub fn get(&self, route: Route) -> Option<&Element> {
@@ -102,12 +109,8 @@ impl Page {
         self.tasks.push((near.to_owned(), what.into()));
     }
 
-    pub fn finish(self, tasks: &mut Vec<Diagnostic>) -> Result<Arc<Source>, Diagnostic> {
-        let source = self.document.source;
-        tasks.extend(self.tasks.into_iter().map(|(near, what)| {
-            let start = source.text.find(&near).unwrap_or(0);
-            Diagnostic::new(Code::WrongEra, &source.at(start..start), what)
-        }));
-        self.failure.map_or(Ok(source), Err)
+    /// The new text, and the tasks.
+    pub fn finish(self) -> Result<(Arc<Source>, Vec<(String, String)>), Diagnostic> {
+        self.failure.map_or(Ok((self.document.source, self.tasks)), Err)
     }
 }

@@ -27,6 +27,7 @@ pub(super) fn convert(page: &mut Page, catalogue: &Catalogue) {
     describe_sheet(page, catalogue);
     if page.to >= Era::V0_13 {
         move_intrinsics(page);
+        part_sheet_from_extension(page);
     }
     if let Some(script) =
         page.text(&["lua"]).filter(|path| page.enters(Era::V0_13) && !path.starts_with('/') && !path.is_empty())
@@ -34,19 +35,23 @@ pub(super) fn convert(page: &mut Page, catalogue: &Catalogue) {
         let elsewhere = if catalogue.layers.has(&script) { format!("/{script}") } else { script.clone() };
         page.set(&["lua"], script.strip_prefix("ships/lua/").unwrap_or(&elsewhere));
     }
-    if page.enters(Era::V0_12) && page.text(&["cond"]).is_some_and(|code| code.contains("playerStanding")) {
+    if page.is_new_to(Era::V0_12) && page.text(&["cond"]).is_some_and(|code| code.contains("playerStanding")) {
         page.ask(
             "playerStanding",
             "`playerStanding` is on its way out from 0.12, where reputation is kept for each system",
         );
     }
-    if page.enters(Era::V0_14) {
-        if let Some(points) = page.number(&["points"]) {
-            page.put(&[], "points", (points / 5.0).round());
-        }
-        if page.number(&["health", "absorb"]).is_some_and(|absorb| absorb != 0.0) {
-            page.ask("<absorb", "`absorb` is no longer a percentage, and each point now takes off 1% of what is left");
-        }
+    if page.is_new_to(Era::V0_14) && page.number(&["health", "absorb"]).is_some_and(|absorb| absorb != 0.0) {
+        page.ask("<absorb", "`absorb` is no longer a percentage, and each point now takes off 1% of what is left");
+    }
+}
+
+/// From 0.13 a whole path with an extension is taken for a model's.
+fn part_sheet_from_extension(page: &mut Page) {
+    let path = page.text(&["gfx"]).filter(|path| path.starts_with('/')).unwrap_or_default();
+    if let Some((stem, extension)) = path.rsplit_once('.').filter(|(_, it)| picture::EXTENSIONS.contains(it)) {
+        page.set(&["gfx"], stem);
+        page.set_attribute(&["gfx"], "extension", &format!(".{extension}"));
     }
 }
 
@@ -55,12 +60,7 @@ fn gather_pictures(page: &mut Page) {
     if let Some(sheet) = page.text(&["gfx_space"]) {
         page.remove(&["gfx"]);
         page.rename(&["gfx_space"], "gfx");
-        // From 0.13 a whole path with an extension is taken for a model's.
-        let (stem, extension) = sheet.rsplit_once('.').filter(|_| page.to >= Era::V0_13).unwrap_or((&sheet, ""));
-        page.set(&["gfx"], &format!("/gfx/{stem}"));
-        if !extension.is_empty() {
-            page.set_attribute(&["gfx"], "extension", &format!(".{extension}"));
-        }
+        page.set(&["gfx"], &format!("/gfx/{sheet}"));
         page.set_attribute(&["gfx"], "noengine", "1");
         page.ask(
             "<gfx",

@@ -1,12 +1,13 @@
 //! Elements, attributes and stats that the later game calls something else, or does not have.
 
-use super::{Page, Work};
+use super::{Page, Work, task};
 use crate::{
     base::{
-        diagnostic::{Splice, rounded},
+        diagnostic::{Diagnostic, Splice, rounded},
         xml::{Document, Element},
     },
     data::naev::{Era, Field, Scope, Spelling, Stat},
+    tools::dating::inverted,
 };
 
 /// Stats that gave way to another that does nearly the same.
@@ -26,9 +27,6 @@ const DROPPED: [&str; 13] = [
     "heatup", "heat_base", "heat_cap", "overheat_min", "overheat_max", "heat_dissipation", "fwd_heat", "tur_heat",
     "ew_lockon", "GUI", "@group", "ammo_mass", "ship_mass",
 ];
-
-/// Up to 0.10 these were rates of hiding, and from 0.11 they are changes to a distance.
-const INVERTED: [&str; 3] = ["ew_evade", "ew_hide", "ew_stealth"];
 
 pub(super) fn convert(page: &mut Page) {
     let Some(field) = Field::root(&page.root().name) else { return };
@@ -51,9 +49,9 @@ impl<'a> Pass<'a> {
         &self.page.document
     }
 
-    /// Whether `field` was read before the era that is aimed at. What only later games read is left alone.
+    /// Whether something was read before the era that is aimed at, and is not read after it.
     fn is_past(&self, is_read_in: impl Fn(Era) -> bool) -> bool {
-        Era::ALL.into_iter().any(|era| era < self.scope.era && is_read_in(era))
+        Era::ALL.into_iter().rfind(|era| is_read_in(*era)).is_some_and(|last| last < self.scope.era)
     }
 
     fn visit(&mut self, element: &Element, field: &Field) {
@@ -83,11 +81,12 @@ impl<'a> Pass<'a> {
         let current = field.member(name, scope);
         let is_deprecated = current.and_then(|own| own.deprecated).is_some_and(|(eras, _)| eras.contains(scope.era));
         let old = field.inside.iter().find(|row| {
-            row.name == name && row.types.meets(scope.outfit_type) && self.is_past(|era| row.eras.contains(era))
+            let is_over = is_deprecated || self.is_past(|era| row.eras.contains(era));
+            row.name == name && row.types.meets(scope.outfit_type) && is_over
         });
         match (current, stat, old) {
             (Some(own), ..) if !is_deprecated => self.visit(child, own),
-            (None, Some(stat), _) if stat.eras.contains(scope.era) => self.convert_stat(child, parent, name),
+            (None, Some(stat), _) if stat.eras.contains(scope.era) => {}
             (.., Some(old)) => match old.other_name.and_then(|name| field.member(name, scope)) {
                 Some(new) if parent.children.iter().all(|other| other.name != new.name) => {
                     self.splices.extend(self.document().rename(child, new.name));
@@ -107,16 +106,14 @@ impl<'a> Pass<'a> {
     fn convert_stat(&mut self, stat: &Element, parent: &Element, name: &str) {
         let document = self.document();
         let value = stat.text.parse::<f64>().ok().filter(|value| value.is_finite());
-        if INVERTED.contains(&stat.name.as_str()) && (self.page.enters(Era::V0_11) || stat.name != name) {
-            match value.filter(|value| *value > -100.0) {
-                Some(rate) => self.splices.extend(document.set_text(stat, &rounded(-100.0 * rate / (100.0 + rate), 2))),
+        // Unlike its kin in `dating`, this stat shows by its name that it is in the old units.
+        if stat.name == "ew_evade" {
+            match inverted(stat) {
+                Some(change) => self.splices.extend(document.set_text(stat, &change)),
                 None => self
                     .tasks
                     .push((format!("<{name}"), format!("lower is now better for `{name}`, so choose its value again"))),
             }
-        }
-        if stat.name == name {
-            return;
         }
         let twin = parent.children.iter().find(|other| other.name == name);
         let is_amount = Spelling::named(name).and_then(|new| new.stat).is_some_and(|new| !new.is_relative());
@@ -156,13 +153,14 @@ fn successor(stat: Spelling, era: Era) -> Option<&'static str> {
 }
 
 /// Scripts are not rewritten, but each name of a stat that is gone is pointed out.
-pub(super) fn check_scripts(work: &mut Work) {
+pub(super) fn check_scripts(work: &Work) -> Vec<Diagnostic> {
+    let mut tasks = Vec::new();
     let gone = Stat::spellings().iter().filter(|stat| {
         !stat.eras.contains(work.to)
             && Era::ALL.into_iter().any(|era| era < work.to && era != Era::Naikari && stat.eras.contains(era))
     });
     let gone: Vec<&Spelling> = gone.collect();
-    let (layer, files) = (work.layer, &work.catalogue.library.files);
+    let (layer, files) = (work.layer(), &work.catalogue.library.files);
     let scripts = ["outfits/", "ships/", "effects/"].into_iter().flat_map(|folder| layer.list(folder));
     for code in scripts.filter(|path| path.ends_with(".lua")).filter_map(|path| files.file(path)?.ok()) {
         for stat in &gone {
@@ -171,10 +169,9 @@ pub(super) fn check_scripts(work: &mut Work) {
                 continue;
             };
             let now = successor(**stat, work.to).map_or("gone".to_owned(), |new| format!("now `{new}`"));
-            work.ask(
-                &code.at.source.at(start..start),
-                format!("this script names the stat `{}`, which is {now}", stat.name),
-            );
+            let what = format!("this script names the stat `{}`, which is {now}", stat.name);
+            tasks.push(task(&code.at.source.at(start..start), what));
         }
     }
+    tasks
 }

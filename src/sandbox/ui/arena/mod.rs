@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Ui};
 use super::{layout::Layout, widgets};
 use crate::{
     base::limits,
-    data::catalogue::Catalogue,
+    data::{catalogue::Catalogue, naev::Ship},
     engine::{
         hud::theme,
         sim::{Built, Pace, Playback, Player, Stage, StageRequest},
@@ -44,15 +44,16 @@ impl Roster<'_> {
     }
 
     fn members(&self) -> Vec<Member> {
-        let with_fits = |ship: &str| {
-            let saved = self.config.0.iter().flat_map(|config| SavedFits::of(ship, config).fits);
+        let with_fits = |hull: &Ship| {
+            let ship = hull.name.as_str();
+            let saved = self.config.0.iter().flat_map(|config| SavedFits::of(hull, config).fits);
             let saved = saved.map(|(name, fit)| Member {
                 label: format!("{ship}@{name}"),
                 entry: Entry { ship: ship.to_owned(), fit },
             });
             [Member::stock(ship)].into_iter().chain(saved).collect::<Vec<_>>()
         };
-        self.catalogue.ships().flat_map(|ship| with_fits(&ship.name)).collect()
+        self.catalogue.ships().flat_map(|ship| with_fits(ship)).collect()
     }
 }
 

@@ -14,7 +14,6 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{layout::Layout, widgets};
 use crate::{
-    base::storage,
     data::{catalogue::Catalogue, naev::Definitions},
     engine::{
         sim::{Built, Player, Stage},
@@ -25,7 +24,7 @@ use crate::{
         demo::Scene,
         fitting::{Fit, SavedFits},
     },
-    sandbox::{ConfigFolder, Export, Fly, Notices, Settings},
+    sandbox::{ConfigFolder, Export, Fly, Notices, Settings, SlotsChanged},
     tools::report,
 };
 
@@ -52,7 +51,7 @@ struct Column {
     craft: Arc<Blueprint>,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct ComparePage {
     view: View,
     pinned: Vec<Pin>,
@@ -65,13 +64,19 @@ pub(super) struct ComparePage {
     damage: damage::DamagePlots,
 }
 
+pub(super) fn follow_slots(mut changes: MessageReader<SlotsChanged>, mut page: ResMut<ComparePage>) {
+    for change in changes.read() {
+        page.pinned.iter_mut().for_each(|pin| change.carry(&pin.ship, &mut pin.fit));
+    }
+}
+
 pub(super) fn show(
     mut layout: Layout,
     flown: Single<&Built, With<Player>>,
     (catalogue, stage, config): (Res<Catalogue>, Res<Stage>, Res<ConfigFolder>),
     (mut exhibits, mut notices): (ResMut<Exhibits>, ResMut<Notices>),
     (mut fly, mut exports): (MessageWriter<Fly>, MessageWriter<Export>),
-    mut page: Local<ComparePage>,
+    mut page: ResMut<ComparePage>,
 ) -> Result {
     let pinned = page.pinned.clone();
     layout.panel("compare", egui::Panel::top("compare bar"), |ui, settings| {
@@ -161,7 +166,7 @@ impl ComparePage {
                 .map(|Column { label, craft }| (label.as_str(), craft.class.as_str(), craft.measures()))
                 .collect()
         };
-        notices.write_new(settings, "ships", "csv", |output| storage::write(output, &report::csv(&rows)?));
+        notices.write_new(settings, "ships", "csv", report::csv(&rows));
     }
 
     fn choose_ships(
@@ -172,7 +177,8 @@ impl ComparePage {
         flown: &Blueprint,
         config: &ConfigFolder,
     ) {
-        let saved = || config.0.as_ref().map(|config| SavedFits::of(&scene.ship, config).fits).unwrap_or_default();
+        let both = flown.as_ship().zip(config.0.as_ref());
+        let saved = || both.map(|(ship, config)| SavedFits::of(ship.hull(), config).fits).unwrap_or_default();
         if ui
             .button("Pin this fit")
             .on_hover_text("Keep the current ship and fit here, to compare another with")

@@ -11,7 +11,6 @@ use crate::{
     base::{diagnostic::counted, xml::Route},
     data::{
         catalogue::Catalogue,
-        layers::Role,
         naev::{Definitions, Field, Ship},
     },
     engine::hud::theme,
@@ -27,7 +26,6 @@ use crate::{
             widgets,
         },
     },
-    tools::edit::Home,
 };
 
 #[derive(Default)]
@@ -94,8 +92,8 @@ impl OutfitForm {
     fn changes_to(&mut self, ship: &Arc<Ship>, form: &Form) -> &[Change] {
         let (catalogue, path) = (form.catalogue, form.record.path());
         if !self.of.0.ptr_eq(&Arc::downgrade(&catalogue.definitions)) || self.of.1 != path {
-            let mut drafts = catalogue.drafts.clone();
-            self.saved = drafts.remove(path).map(|_| catalogue.with_drafts(drafts));
+            let is_edited = catalogue.layers.unsaved_paths().any(|unsaved| unsaved == path);
+            self.saved = is_edited.then(|| catalogue.following(catalogue.layers.saved_except(|other| other != path)));
             self.of = (Arc::downgrade(&catalogue.definitions), path.to_owned());
             self.changes.clear();
         }
@@ -112,14 +110,13 @@ fn carries(catalogue: &Catalogue, ship: &Ship, outfit: &str) -> bool {
     names.any(|name| **name == outfit || round(name) == Some(outfit))
 }
 
-/// It offers the plugin of the flown `ship`, if that is the user's own.
+/// It offers to sell the flown `ship` with the new outfit, if that ship is the user's own.
 pub(in crate::sandbox::ui) fn new_outfit_dialog(catalogue: &Catalogue, ship: &Ship, original: &str) -> Dialog {
-    let layer = catalogue.layers.at_height(ship.name.at.origin().height);
-    let own = layer.filter(|layer| layer.is_writable() && layer.role != Role::File);
+    let is_stock = catalogue.layers.foreign_file(ship.name.at.origin()).is_none();
     Dialog::NewOutfit(NewOutfit {
         original: original.to_owned(),
         name: format!("{original} II"),
-        plugin: own.map_or_else(Home::default_plugin, |layer| layer.place.clone()),
-        is_stock: own.is_some(),
+        plugin: Default::default(),
+        is_stock,
     })
 }

@@ -67,7 +67,7 @@ impl<'a> Form<'a> {
                 }
             }
         });
-        if editor.is_in_conflict(path, self.catalogue) {
+        if editor.is_in_conflict(path) {
             widgets::note(ui, theme::WARN, "The file on disk clashes with these edits. Saving will ask which to keep.");
         }
     }

@@ -16,7 +16,7 @@ use crate::{
     data::{catalogue::Catalogue, naev::Grid},
     engine::hud::theme,
     sandbox::{
-        ArtRequest, Dialog, Editor, Importer, Settings,
+        ArtRequest, Destination, Dialog, Editor, Importer,
         importer::{Drawing, Order},
     },
     tools::import::{Kind, Nose, Preview, Refusal},
@@ -27,7 +27,7 @@ const FORM_WIDTH: f32 = 330.0;
 pub(super) fn show(
     mut layout: Layout,
     (mut editor, mut importer, mut windows): (ResMut<Editor>, ResMut<Importer>, ResMut<Windows>),
-    catalogue: Res<Catalogue>,
+    (catalogue, goal): (Res<Catalogue>, Res<Destination>),
     mut requests: MessageWriter<ArtRequest>,
     mut stand: Local<stand::Stand>,
 ) -> Result {
@@ -51,7 +51,8 @@ pub(super) fn show(
                     ui.set_width(FORM_WIDTH);
                     let preview = preview.as_ref().and_then(|preview| preview.as_deref().ok());
                     form(ui, &mut importer.order, preview, &catalogue);
-                    destination(ui, &importer.order, &layout.settings, &mut windows);
+                    let plugin = goal.folder_for_ship(&importer.order.name, &layout.settings);
+                    destination(ui, &importer.order, &plugin, &mut windows);
                 });
             });
         });
@@ -163,13 +164,13 @@ fn reading(ui: &mut Ui, drawing: &mut Drawing, preview: Option<&Preview>) {
     ui.end_row();
 }
 
-fn destination(ui: &mut Ui, order: &Order, settings: &Settings, windows: &mut Windows) {
+fn destination(ui: &mut Ui, order: &Order, plugin: &std::path::Path, windows: &mut Windows) {
     ui.add_space(4.0);
     if order.replaces_art {
-        widgets::note(ui, theme::FAINT, "Its art and polygons are replaced. Its XML stays as it is.");
+        widgets::note(ui, theme::FAINT, "Its art and polygons are replaced. If it shares them, it gets its own.");
         return;
     }
-    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", order.plugin(settings).shown()));
+    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", plugin.shown()));
     if ui.button("Use another folder…").clicked() {
         windows.pick(Picking::Plugin);
     }

@@ -37,10 +37,10 @@ impl FitList {
     ) {
         let Some(config) = &config.0 else { return };
         let hull = ship.hull().name.as_str();
-        if self.saved.take_if(|saved| saved.ship() != hull).is_some() {
+        if self.saved.take_if(|saved| !saved.are_for(ship.hull())).is_some() {
             self.asking = None;
         }
-        let saved = self.saved.get_or_insert_with(|| SavedFits::of(hull, config));
+        let saved = self.saved.get_or_insert_with(|| SavedFits::of(ship.hull(), config));
         let (current, mut outcome) = (ship.fitted.pinned(), Ok(()));
         widgets::section(ui, "Saved fits");
         ui.horizontal(|ui| {
@@ -65,6 +65,7 @@ impl FitList {
                     let load = ui.allocate_ui(size, |ui| ui.add(button.truncate().min_size(size))).inner;
                     if load.on_hover_text(format!("Fly it. On the command line it is \"{hull}@{name}\"")).clicked() {
                         *fit = chosen;
+                        saved.loss_of(&name).into_iter().for_each(|loss| notices.say(format!("Note: {loss}.")));
                     }
                     if ui.button("Rename").clicked() {
                         ui.memory_mut(egui::Memory::stop_text_input);

@@ -160,7 +160,8 @@ fn the_picker_sorts_by_a_figure_and_enter_takes_the_best() {
 fn a_fit_is_saved_renamed_pinned_plotted_and_deleted() {
     let user = User::new();
     let mut panels = user.opens("Kite");
-    let names = || SavedFits::of("Kite", &user.path("config")).fits.into_keys().collect::<Vec<_>>();
+    let kite = testing::fleet().definitions.ships["Kite"].clone();
+    let names = || SavedFits::of(&kite, &user.path("config")).fits.into_keys().collect::<Vec<_>>();
     panels.fit("pulse");
     panels.until("the name field", |root, _| {
         root.query_by(|node| node.placeholder() == Some("Name for this fit")).map(|field| field.focus())

@@ -8,17 +8,14 @@ use crate::{
     data::catalogue::{Catalogue, DataFile},
     engine::hud::theme,
     sandbox::{
-        Making, VehicleRequest, Vehicles,
+        Destination, Making, VehicleRequest, Vehicles,
         ui::{
             layout::Layout,
             widgets,
             windows::{Picking, Windows},
         },
     },
-    tools::edit::{
-        Home,
-        dirtside::{NewVehicle, takes_more_vehicles},
-    },
+    tools::edit::dirtside::{NewVehicle, takes_more_vehicles},
 };
 
 /// The dialog as it starts while `flown` is flown. The vehicle goes in that one's list, or else in the topmost.
@@ -41,11 +38,11 @@ fn lists(catalogue: &Catalogue) -> impl Iterator<Item = &DataFile> {
 pub(in crate::sandbox::ui) fn show_dialog(
     mut layout: Layout,
     (mut vehicles, mut windows): (ResMut<Vehicles>, ResMut<Windows>),
-    catalogue: Res<Catalogue>,
+    (catalogue, destination): (Res<Catalogue>, Res<Destination>),
     mut requests: MessageWriter<VehicleRequest>,
 ) -> Result {
     let Some(making) = vehicles.asking.as_mut().filter(|_| windows.picking.is_none()) else { return Ok(()) };
-    let plugin = layout.settings.plugin.clone().unwrap_or_else(Home::default_plugin);
+    let plugin = destination.folder(&layout.settings);
     let modal = egui::Modal::new("vehicle".into()).show(&layout.context()?, |ui| {
         ui.set_width(420.0);
         ui.heading(if matches!(making, Making::Army { .. }) { "New army" } else { "New Dirtside vehicle" });
@@ -73,7 +70,7 @@ pub(in crate::sandbox::ui) fn show_dialog(
                 let about =
                     format!("It starts with one {}, and can field any vehicle in {}.", *first.name, origin.display);
                 widgets::note(ui, theme::FAINT, about);
-                matches!(Home::of(&catalogue, origin, &plugin), Home::Override { .. })
+                catalogue.layers.foreign_file(origin).is_some()
             }
         };
         if goes_in_plugin {

@@ -30,6 +30,15 @@ pub(super) struct Decoded {
     polygons: HashMap<String, Result<Polygons, Diagnostic>>,
 }
 
+/// Reports a name that leads to no art, and opens none.
+pub(super) fn check_name(report: &mut Report, ship: &Ship) {
+    let pictures = Pictures::of(ship, report.catalogue.art_era(ship));
+    let name = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref());
+    if let Some(name) = name.filter(|_| pictures.body(&report.catalogue.layers) == Body::Missing) {
+        absent::check(report, ship, name, &pictures);
+    }
+}
+
 pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
     let Some(name) = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref()) else { return };
     let catalogue = report.catalogue;

@@ -34,7 +34,8 @@ pub(super) fn check(
     }
     // With no silhouette it is the sheet or its grid that is wrong, and the polygons may be right.
     if silhouette.is_some() {
-        report.add(Diagnostic::new(Code::Collision, first, message).advise(REMAKE).fixed_by_tracing(&ship.name));
+        report
+            .add(Diagnostic::new(Code::Collision, first, message).advise(REMAKE).perhaps_fixed_by_tracing(&ship.name));
     }
 }
 
@@ -62,7 +63,7 @@ fn poor_cover(ship: &Ship, polygons: &Polygons, silhouette: &Silhouette) -> Opti
         describe_frame(frame, frames)
     );
     let finding = Diagnostic::new(Code::Collision, &polygons.0[outline as usize].at, message);
-    Some(finding.advise(REMAKE).fixed_by_tracing(&ship.name).in_frame(frame))
+    Some(finding.advise(REMAKE).perhaps_fixed_by_tracing(&ship.name).in_frame(frame))
 }
 
 /// There is no polygon where the game looks.
@@ -103,5 +104,5 @@ pub(super) fn check_absent(
             .graded(Severity::Note)
     };
     let finding = finding.help(format!("it would be at {places}"));
-    report.add(if can_trace { finding.fixed_by_tracing(&ship.name) } else { finding });
+    report.add(if can_trace { finding.perhaps_fixed_by_tracing(&ship.name) } else { finding });
 }

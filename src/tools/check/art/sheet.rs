@@ -151,10 +151,10 @@ fn wrong_grid(ship: &Ship, name: &At<String>, sheet: &Sheet) -> Option<Diagnosti
         return (is_cut && !divides(grid, (width, height))).then(|| finding.graded(Severity::Warning));
     };
     let right = format!("sx=\"{}\" sy=\"{}\"", likely.columns, likely.rows);
-    // Square frames that tile the sheet leave no doubt.
-    let is_certain = divides(likely, (width, height)) && width / likely.columns == height / likely.rows;
-    let splices = own_element(ship, name).filter(|_| is_certain).map(|element| set_grid(ship, element, likely));
-    Some(finding.help(format!("write `{right}`")).fixed_by(&right, splices.unwrap_or_default()))
+    // Only square frames that tile the sheet are likely enough to offer.
+    let is_likely = divides(likely, (width, height)) && width / likely.columns == height / likely.rows;
+    let splices = own_element(ship, name).filter(|_| is_likely).map(|element| set_grid(ship, element, likely));
+    Some(finding.help(format!("write `{right}`")).perhaps_fixed_by(&right, splices.unwrap_or_default()))
 }
 
 /// The element that holds `name`, unless it is in a parent's file.
@@ -175,6 +175,6 @@ fn wrong_size(ship: &Ship, width: f64) -> Option<Diagnostic> {
         let splice = ship.owns(&size.at).then(|| Splice::new(size.at.span.clone(), width.to_string()));
         Diagnostic::new(Code::SpriteSize, &size.at, message)
             .help(format!("write `{width}`"))
-            .fixed_by(&width.to_string(), splice.into_iter().collect())
+            .perhaps_fixed_by(&width.to_string(), splice.into_iter().collect())
     })
 }

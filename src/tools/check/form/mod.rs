@@ -180,7 +180,12 @@ impl<'a> Form<'a, '_> {
                 rename(right)
             }
         };
-        let finding = finding.suggesting(name, names, write);
+        let mut finding = finding.suggesting(name, names, write);
+        let offered = finding.suggestion().and_then(|fix| Spelling::named(&fix.splices.first()?.text));
+        if let Some(stat) = offered.filter(|stat| stat.stat.is_some_and(Stat::is_relative)) {
+            finding =
+                finding.help(format!("did you mean `{}`? Its value is a percentage, and not an amount", stat.name));
+        }
         self.add(finding);
         meant.map_or(Identity::Unknown, |meant| Identity::SlipFor(meant.name))
     }

@@ -19,8 +19,8 @@ use crate::{
         layers,
     },
     tools::{
+        change::Change,
         edit::{Edit, Home},
-        rewrite::{self, Rewrite},
     },
 };
 
@@ -60,8 +60,8 @@ impl NewVehicle<'_> {
         Ok(edit)
     }
 
-    /// Writes it as the first of a new list in `plugin`, and returns that file.
-    pub fn write(&self, plugin: &Path) -> io::Result<PathBuf> {
+    /// The change that makes it the first of a new list in `plugin`, and that list's file.
+    pub fn starting_list(&self, plugin: &Path) -> io::Result<(Change, PathBuf)> {
         let namespace = DIRTSIDE.trim_end_matches("/dirtside");
         let (blank, placeholder) = blank(&format!("vehicles xmlns=\"{namespace}\""))?;
         let edit = Edit::All(vec![self.added_to(&Route::default()), placeholder]);
@@ -69,11 +69,15 @@ impl NewVehicle<'_> {
             .text_after(&edit, &blank)
             .ok_or_else(|| io::Error::other("it can be copied only within its own file"))?;
         let path = free_path(self.catalogue, "vehicles", self.name, &plugin.join("vehicles"));
-        write_new(
-            self.catalogue,
-            &Home::Override { plugin: plugin.to_owned(), file: plugin.join(path), priority: None },
-            text,
-        )
+        let mut change = Change::new(format!("Make the {}", self.name.trim()));
+        change.create(plugin, &path, text.into_bytes());
+        let (layers, era) = (&self.catalogue.layers, self.catalogue.era());
+        Home { folder: plugin.to_owned(), path: path.clone(), foreign: None, priority: None }.prepare(
+            &mut change,
+            layers,
+            era,
+        )?;
+        Ok((change, plugin.join(path)))
     }
 
     fn added_to(&self, list: &Route) -> Edit {
@@ -114,22 +118,31 @@ fn list_in(catalogue: &Catalogue, file: &DataFile) -> Option<Route> {
     Some(route.up_to(route.steps.len().checked_sub(1)?))
 }
 
-/// Writes an army with one of `vehicle`, beside the place where that vehicle's file is saved, and returns its file.
-pub(crate) fn new_army(catalogue: &Catalogue, name: &str, vehicle: &Vehicle, plugin: &Path) -> io::Result<PathBuf> {
+/// The change that makes an army with one of `vehicle`, beside the place where that vehicle's file is saved, and the
+/// army's file.
+pub(crate) fn new_army(
+    catalogue: &Catalogue,
+    name: &str,
+    vehicle: &Vehicle,
+    plugin: &Path,
+) -> io::Result<(Change, PathBuf)> {
     let origin = vehicle.at.origin();
-    let mut home = Home::of(catalogue, origin, plugin);
-    let (Home::InPlace(file) | Home::Override { file, .. }) = &mut home;
-    let href = Edit::Set(Route::of("@href"), file.file_name().unwrap_or_default().display().to_string());
-    let path = free_path(catalogue, layers::parent(&origin.path), name, &file.with_file_name(""));
-    file.set_file_name(path.rsplit('/').next().unwrap_or_default());
-
+    let home = Home::of(&catalogue.layers, origin, plugin);
+    let href = Edit::Set(Route::of("@href"), home.path.rsplit('/').next().unwrap_or_default().to_owned());
+    let free = free_path(catalogue, layers::parent(&origin.path), name, &home.file().with_file_name(""));
+    let path = layers::join(layers::parent(&home.path), free.rsplit('/').next().unwrap_or_default()).unwrap_or(free);
     let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
     let army = Edit::All(vec![href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);
-    write_new(
-        catalogue,
-        &home,
-        army.ok_or_else(|| io::Error::other("its names cannot be written"))?.source.text.clone(),
-    )
+    let mut change = Change::new(format!("Make the army {}", name.trim()));
+    change.create(
+        &home.folder,
+        &path,
+        army.ok_or_else(|| io::Error::other("its names cannot be written"))?.source.encode(),
+    );
+    if home.foreign.is_some() {
+        home.prepare(&mut change, &catalogue.layers, catalogue.era())?;
+    }
+    Ok((change, home.folder.join(path)))
 }
 
 /// A file whose root has this opening `tag`, and the edit that empties it. Its one child shows edits how to indent.
@@ -143,18 +156,9 @@ fn blank(tag: &str) -> io::Result<(Arc<Document>, Edit)> {
 /// A path in `folder` that no layer has, and whose file name is free in `place` on disk.
 fn free_path(catalogue: &Catalogue, folder: &str, name: &str, place: &Path) -> String {
     let stem = user_files::file_stem(name);
-    let mut names =
-        (1..).map(|number| if number == 1 { format!("{stem}.xml") } else { format!("{stem}_{number}.xml") });
+    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.xml"));
     let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !place.join(name).exists());
     format!("{folder}/{}", free.unwrap_or_default())
-}
-
-fn write_new(catalogue: &Catalogue, home: &Home, text: String) -> io::Result<PathBuf> {
-    home.prepare(catalogue.era())?;
-    let file = home.file();
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    rewrite::write_all(&[Rewrite::new_file(&file.with_file_name(""), &name, text.into_bytes())])?;
-    Ok(file.to_owned())
 }
 
 #[cfg(test)]
@@ -177,14 +181,19 @@ mod tests {
     fn a_new_list_and_its_army_check_clean_and_replace_nothing() {
         let (folder, fleet) = (tempfile::tempdir().unwrap(), testing::fleet());
         let open = || Catalogue::open(&[folder.path().to_owned()]).unwrap();
-        NewVehicle { catalogue: &fleet, name: "R & D", original: None }.write(folder.path()).unwrap();
+        testing::write(
+            &NewVehicle { catalogue: &fleet, name: "R & D", original: None }.starting_list(folder.path()).unwrap().0,
+        );
         let original = Some(&*fleet.vehicles["Badger"]);
-        NewVehicle { catalogue: &fleet, name: "R, D", original }.write(folder.path()).unwrap();
+        testing::write(
+            &NewVehicle { catalogue: &fleet, name: "R, D", original }.starting_list(folder.path()).unwrap().0,
+        );
         let plugin = open();
         // The hull is 15 × 1.4, and its drive 40% of that.
         assert_eq!((points(&plugin, "R & D"), points(&plugin, "R, D")), (21.0 + 8.0, points(&fleet, "Badger")));
 
-        let army = new_army(&plugin, "R D", &plugin.vehicles["R & D"], folder.path()).unwrap();
+        let (change, army) = new_army(&plugin, "R D", &plugin.vehicles["R & D"], folder.path()).unwrap();
+        testing::write(&change);
         assert_eq!(
             fs::read_to_string(army).unwrap().split_once("dirtside\"").unwrap().1,
             ">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
@@ -205,7 +214,7 @@ mod tests {
         let file = catalogue.file("vehicles/a.xml").unwrap();
         let edited = new.joining(file).unwrap().apply(file.document.as_ref().unwrap()).unwrap();
         assert_eq!(edited.source.text, article.replace("<y:p/>", &(vehicle.replace("'A'", "'B'") + "<y:p/>")));
-        assert!(new.write(folder.path()).is_err());
+        assert!(new.starting_list(folder.path()).is_err());
         assert!(NewVehicle { name: " a ", ..new }.objection().is_some());
     }
 }

@@ -1,0 +1,118 @@
+//! The hidden folder in which one transaction keeps its files until they take their names.
+//!
+//! Its run holds a lock on a file beside it, so an area whose lock is free was left by a run that was killed.
+
+use std::{
+    collections::BTreeSet,
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+use same_file::Handle;
+
+use super::{RECORDS, history, interrupt, plan::Plan};
+use crate::base::{diagnostic::quoted, shown::Shown, storage};
+
+const PREFIX: &str = "work-";
+/// Every recorded change to a folder uses this area, so they take turns. Outputs have areas of their own.
+pub(super) const FOR_CHANGES: &str = "change";
+
+pub(super) struct WorkArea {
+    pub folder: PathBuf,
+    pub path: PathBuf,
+    lock: Option<File>,
+}
+
+impl WorkArea {
+    /// Takes the area of this `name` in `folder`. Unless it `waits`, it fails with `WouldBlock` if another run has it.
+    pub fn take(folder: &Path, name: &str, waits: bool) -> io::Result<Self> {
+        let records = folder.join(RECORDS);
+        let path = records.join(format!("{PREFIX}{name}"));
+        let lock_path = path.with_extension("lock");
+        if let Some(link) = [&records, &path, &lock_path].into_iter().find(|place| place.is_symlink()) {
+            return Err(io::Error::other(format!("{} is a link", link.shown())));
+        }
+        // The last holder removes the lock file and an empty hidden folder, perhaps between any two of these calls.
+        loop {
+            fs::create_dir_all(&records)?;
+            let lock = match storage::patiently(|| File::create(&lock_path)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                opened => opened?,
+            };
+            match if waits { lock.lock() } else { lock.try_lock().map_err(TryLockError::into) } {
+                // Some network shares have no locks.
+                Err(error) if error.kind() == io::ErrorKind::Unsupported => {}
+                locked => locked?,
+            }
+            if Handle::from_path(&lock_path).ok() == Some(Handle::from_file(lock.try_clone()?)?) {
+                return Ok(Self { folder: folder.to_owned(), path, lock: Some(lock) });
+            }
+        }
+    }
+
+    /// Finishes or rolls back the plan that a killed run left here, and says which. The area is then empty.
+    pub fn recover(&self) -> io::Result<Option<String>> {
+        if !Plan::file_in(&self.path).exists() {
+            return self.clear().map(|()| None);
+        }
+        let plan = Plan::read(&self.folder, &self.path)?;
+        let what = plan.title.as_deref().map_or("a write".to_owned(), |title| format!("the change {}", quoted(title)));
+        let outcome = interrupt::uninterrupted(|| match plan.finish(&self.folder, &self.path) {
+            Ok(()) => self.conclude(&plan).map(|()| "finished".to_owned()),
+            Err(why) => {
+                plan.roll_back(&self.folder, &self.path)?;
+                self.clear().map(|()| format!("rolled back, as {why}"))
+            }
+        })?;
+        Ok(Some(format!("{what} was cut short in {}, and has now been {outcome}", self.folder.shown())))
+    }
+
+    /// Files away a plan whose steps have all been taken.
+    pub fn conclude(&self, plan: &Plan) -> io::Result<()> {
+        match (plan.undoes, &plan.title) {
+            (Some(number), _) => history::forget(&self.folder, number).and_then(|()| self.clear()),
+            (None, Some(_)) => history::keep(&self.folder, &self.path),
+            (None, None) => self.clear(),
+        }
+    }
+
+    pub fn clear(&self) -> io::Result<()> {
+        remove_area(&self.path)
+    }
+}
+
+/// Removes a work area or a record. The plan goes first, so that what a kill leaves is never acted on.
+pub(super) fn remove_area(area: &Path) -> io::Result<()> {
+    let absent_is_fine = |error: io::Error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) };
+    if !area.is_symlink() {
+        fs::remove_file(Plan::file_in(area)).or_else(absent_is_fine)?;
+    }
+    fs::remove_dir_all(area).or_else(absent_is_fine)
+}
+
+impl Drop for WorkArea {
+    /// Whatever cannot be removed now is removed by the next run.
+    fn drop(&mut self) {
+        if !Plan::file_in(&self.path).exists() {
+            drop(self.clear());
+        }
+        drop(fs::remove_file(self.path.with_extension("lock")));
+        self.lock = None;
+        history::remove_if_unused(&self.folder);
+    }
+}
+
+/// Finishes or rolls back whatever killed runs left in `folder`, and returns a sentence on each. If another run is
+/// changing the folder now, it waits for that to end.
+pub(crate) fn recover(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder.join(RECORDS)).into_iter().flatten().flatten();
+    let name = |entry: fs::DirEntry| Some(entry.path().file_stem()?.to_str()?.strip_prefix(PREFIX)?.to_owned());
+    let names: BTreeSet<String> = entries.filter_map(name).collect();
+    let recover = |name: String| match WorkArea::take(folder, &name, name == FOR_CHANGES).and_then(|it| it.recover()) {
+        Ok(outcome) => outcome,
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => None,
+        Err(error) => Some(format!("a change to {} was cut short, and cannot be finished: {error}", folder.shown())),
+    };
+    names.into_iter().filter_map(recover).collect()
+}

@@ -1,0 +1,45 @@
+//! `shakedown undo`.
+
+use std::path::PathBuf;
+
+use super::{Answer, Basis, Body, Outcome, answer::print_note};
+use crate::{
+    base::{shown::Shown, writer},
+    data::layers::{self, Layers},
+    tools::change::Undo,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The plugin's folder, or something in it
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// List the changes that can be taken back, the latest first, and change nothing
+    #[arg(long)]
+    list: bool,
+}
+
+pub(super) fn run(Options { folder: given, list }: &Options) -> Outcome {
+    if !given.exists() {
+        return Err(format!("there is no folder {}", given.shown()).into());
+    }
+    let nearest = if given.is_dir() { given.clone() } else { given.with_file_name(".") };
+    let mut candidates = [nearest.clone(), nearest.join("dat")].into_iter().chain(layers::root_around(given));
+    let folder = candidates.find(|folder| folder.join(writer::RECORDS).exists()).unwrap_or(nearest);
+    writer::recover(&folder).iter().for_each(|note| print_note(note));
+    let none = format!("Shakedown has no record of a change to {}", folder.shown());
+    let mut changes = Undo::all(&folder);
+    if *list {
+        let line = |undo: Undo| format!("{}: {}", undo.title(), undo.summary());
+        let lines: Vec<String> = changes.map(|undo| undo.map(line)).collect::<Result<_, _>>()?;
+        let remark = lines.is_empty().then_some(none);
+        return Ok(Answer::new(Body::Lines(lines), Basis::none()).remarking(remark));
+    }
+    let undo = changes.next().ok_or(format!("there is nothing to undo, since {none}"))??;
+    undo.apply(&mut Layers::built_in()).map_err(|why| why.to_string())?;
+    let file = |(file, is_restored): (PathBuf, bool)| {
+        format!("{} {}", if is_restored { "Restored" } else { "Removed" }, file.shown())
+    };
+    let lines = undo.files().map(file).chain([format!("Took back {}: {}", undo.title(), undo.summary())]);
+    Ok(Answer::new(Body::Lines(lines.collect()), Basis::none()))
+}

@@ -1,0 +1,28 @@
+//! What the commands that change a plugin have in common.
+
+use super::Failure;
+use crate::{
+    data::layers::Layers,
+    tools::change::{Change, FileChange, Refusal},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Writing {
+    /// Also write through links that lead outside the plugin's folder
+    #[arg(long)]
+    follow_links: bool,
+}
+
+impl Writing {
+    /// Writes all of `change` or none, and returns a line on each file.
+    pub fn write(&self, mut change: Change, layers: &Layers) -> Result<Vec<String>, Failure> {
+        change.follows_links = self.follow_links;
+        match change.write(&mut layers.clone()) {
+            Ok(()) => Ok(change.files().iter().map(FileChange::report).collect()),
+            Err(refusal @ Refusal::LeadsOut { .. }) if !self.follow_links => {
+                Err(format!("{refusal}; `--follow-links` writes through a link").into())
+            }
+            Err(refusal) => Err(refusal.to_string().into()),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Which layers are the user's own to change.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use super::{Layer, Layers, Role, discover, layer::Store};
+use crate::base::{diagnostic::Origin, writer};
+
+/// Why a layer's files are not changed where they lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Foreign {
+    BuiltIn,
+    Zipped,
+    /// It is unsaved text whose file is gone.
+    Nowhere,
+    InstalledGame,
+    /// It was found among the game's plugins, and the user has neither named it nor had Shakedown change it before.
+    InstalledPlugin,
+    /// It is a game that was named only to lie beneath a plugin.
+    GameBeneath,
+}
+
+/// The end of "the file is…".
+impl fmt::Display for Foreign {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::BuiltIn => "built in",
+            Self::Zipped => "in a zip",
+            Self::Nowhere => "no longer there",
+            Self::InstalledGame => "part of an installed game",
+            Self::InstalledPlugin => "in an installed plugin that you have not opened",
+            Self::GameBeneath => "part of the game beneath your plugin",
+        })
+    }
+}
+
+/// The plugin that takes the user's edits when they are working on no other.
+pub(crate) fn default_plugin() -> PathBuf {
+    discover::user_plugin_folder().unwrap_or_default().join("my-ships")
+}
+
+/// Whether a plugin that was only found among the game's is the user's own work. The record of changes is never
+/// packed or committed, so nobody else's plugin has one.
+pub(crate) fn is_users_own(plugin: &Path) -> bool {
+    writer::has_history(plugin) || same_file::is_same_file(plugin, default_plugin()).unwrap_or(false)
+}
+
+impl Layers {
+    /// The layer that a file was read from.
+    pub fn layer_of(&self, origin: &Origin) -> Option<&Layer> {
+        self.iter().rfind(|layer| layer.name == origin.layer)
+    }
+
+    /// Why the files of `layer` are not the user's to change, unless they are.
+    pub fn foreign(&self, layer: &Layer) -> Option<Foreign> {
+        let mut above = self.iter().skip_while(|other| other.name != layer.name);
+        match layer.store {
+            Store::Embedded => Some(Foreign::BuiltIn),
+            Store::Nowhere => Some(Foreign::Nowhere),
+            Store::Zip(_) => Some(Foreign::Zipped),
+            _ if layer.is_installed_game => Some(Foreign::InstalledGame),
+            _ if layer.is_strangers => Some(Foreign::InstalledPlugin),
+            _ if layer.role == Role::Game && above.any(|other| other.role == Role::Plugin && !other.discovered) => {
+                Some(Foreign::GameBeneath)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same for the layer that a file was read from.
+    pub fn foreign_file(&self, origin: &Origin) -> Option<Foreign> {
+        self.layer_of(origin).map_or(Some(Foreign::Nowhere), |layer| self.foreign(layer))
+    }
+
+    /// Why the file at `place`, with links resolved, is not to be written even on request.
+    pub fn protection_of(&self, place: &Path) -> Option<Foreign> {
+        let is_strangers = self.iter().any(|layer| layer.is_strangers && place.starts_with(&layer.place));
+        discover::is_installed(place)
+            .then_some(Foreign::InstalledGame)
+            .or(is_strangers.then_some(Foreign::InstalledPlugin))
+    }
+}
+
+impl Layer {
+    /// The folder in which a change to its file at `path` is made, and the path from there. A file that was opened
+    /// alone is changed in the folder that holds it.
+    pub fn folder_and_path(&self, path: &str) -> Option<(PathBuf, String)> {
+        let file = self.origin(path, 0).disk?;
+        match self.store {
+            Store::Folder => Some((self.shown.clone(), path.to_owned())),
+            _ => Some((file.parent()?.to_owned(), file.file_name()?.to_str()?.to_owned())),
+        }
+    }
+
+    /// The folder that holds its record of changes.
+    pub fn folder(&self) -> Option<&Path> {
+        match self.store {
+            Store::Folder => Some(&self.place),
+            Store::File(_) => self.place.parent(),
+            Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Taking back the latest change to a folder, and mending what a killed run left.
+
+use std::{
+    collections::BTreeSet,
+    io,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    base::{
+        diagnostic::{counted, quoted},
+        shown::Shown,
+        storage,
+        writer::{self, Record, WriteError},
+    },
+    data::layers::{Layer, Layers},
+};
+
+/// A change that can be taken back.
+#[derive(Debug)]
+pub(crate) struct Undo(Record);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum UndoError {
+    #[error("{} has changed since {title}, so nothing was taken back", list(.files))]
+    ChangedSince { title: String, files: Vec<PathBuf> },
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+/// The first of `files`, and how many more there are.
+fn list(files: &[PathBuf]) -> String {
+    let more =
+        if files.len() > 1 { format!(", like {},", counted(files.len() - 1, "other file")) } else { String::new() };
+    format!("{}{more}", files.first().map(|file| file.shown()).unwrap_or_default())
+}
+
+impl Undo {
+    /// The changes to `folder` that can be taken back, the latest first.
+    pub fn all(folder: &Path) -> impl Iterator<Item = io::Result<Self>> {
+        Record::all(folder).map(|record| record.map(Self))
+    }
+
+    /// Of the folders that the user may change in `layers`, the one that was changed last.
+    #[cfg(feature = "engine")]
+    pub fn latest_folder(layers: &Layers) -> Option<PathBuf> {
+        let own = layers.iter().filter(|layer| layers.foreign(layer).is_none()).filter_map(Layer::folder);
+        own.filter_map(|folder| Some((Record::time_of_latest(folder)?, folder)))
+            .max()
+            .map(|(_, folder)| folder.to_owned())
+    }
+
+    pub fn title(&self) -> String {
+        quoted(self.0.title())
+    }
+
+    /// Such as "3 files, 5 minutes ago".
+    pub fn summary(&self) -> String {
+        let minutes = self.0.age().as_secs() as usize / 60;
+        let age = match minutes {
+            0 => "just now".to_owned(),
+            1..120 => format!("{} ago", counted(minutes, "minute")),
+            120..2880 => format!("{} ago", counted(minutes / 60, "hour")),
+            _ => format!("{} ago", counted(minutes / 1440, "day")),
+        };
+        format!("{}, {age}", counted(self.0.files().count(), "file"))
+    }
+
+    /// Each file, and whether undoing restores it. Otherwise it removes it.
+    pub fn files(&self) -> impl Iterator<Item = (PathBuf, bool)> {
+        self.0.files().map(|(path, was_there)| (self.0.folder.join(path), was_there))
+    }
+
+    /// Fails if any of the files is no longer as the change left it.
+    pub fn verify(&self) -> Result<(), UndoError> {
+        let files: Vec<PathBuf> = self.0.changed_since().into_iter().map(|path| self.0.folder.join(path)).collect();
+        if files.is_empty() { Ok(()) } else { Err(UndoError::ChangedSince { title: self.title(), files }) }
+    }
+
+    /// Puts every file back or else none, and brings `layers` up to date. A folder that is then gone leaves them.
+    pub fn apply(&self, layers: &mut Layers) -> Result<(), UndoError> {
+        self.verify()?;
+        let folder = storage::resolved(&self.0.folder);
+        self.0.undo()?;
+        layers.refresh(&self.0.files().map(|(path, _)| folder.join(path)).collect());
+        let gone = layers.iter().position(|layer| layer.place == folder && !folder.exists());
+        gone.into_iter().for_each(|height| layers.remove(height));
+        Ok(())
+    }
+}
+
+/// Finishes or rolls back what killed runs left in the folders of `layers`, and returns a sentence on each.
+pub(crate) fn recover(layers: &mut Layers) -> Vec<String> {
+    let folders: BTreeSet<PathBuf> = layers.iter().filter_map(Layer::folder).map(Path::to_owned).collect();
+    let mut notes = Vec::new();
+    for folder in folders {
+        let outcomes = writer::recover(&folder);
+        if !outcomes.is_empty() {
+            layers.refresh(&[folder].into());
+        }
+        notes.extend(outcomes);
+    }
+    notes
+}

@@ -1,0 +1,101 @@
+//! Art that several ships share, and giving one of them files of its own.
+
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+
+use super::{
+    art_files::ArtFiles,
+    ship_text::{ART, gfx_element, replacing},
+};
+use crate::{
+    base::{diagnostic::Source, limits, storage, user_files},
+    data::{
+        art::Search,
+        catalogue::Catalogue,
+        naev::{Era, Field, Ship},
+    },
+    tools::needs::Needs,
+};
+
+/// The ships, other than `ship`, that are drawn from any of the files at `paths`. An heir that takes its picture from
+/// `ship` is meant to change with it, and does not count.
+pub(super) fn sharers<'a>(catalogue: &'a Catalogue, ship: Option<&Ship>, paths: &[String]) -> Vec<&'a str> {
+    // A link makes two paths one file.
+    let place = |path: &String| {
+        catalogue.layers.origin(path).map(|it| it.disk.as_deref().map_or(PathBuf::from(path), storage::resolved))
+    };
+    let places: BTreeSet<PathBuf> = paths.iter().filter_map(place).collect();
+    let has_parts_of_models = paths.iter().any(|path| path.starts_with("gfx/ship3d/") && catalogue.layers.has(path));
+    let shares = |other: &&Arc<Ship>| {
+        let follows =
+            |ship: &Ship| *other.name == *ship.name || other.art.gfx.as_ref().is_some_and(|gfx| ship.owns(&gfx.at));
+        let mut needs = Needs::new(catalogue);
+        if places.is_empty() || ship.is_some_and(follows) {
+            return false;
+        } else if has_parts_of_models {
+            needs.art_of(other);
+        } else {
+            needs.pictures_of(other);
+        }
+        needs.paths.iter().filter_map(place).any(|used| places.contains(&used))
+    };
+    catalogue.definitions.ships.values().filter(shares).map(|other| other.name.as_str()).collect()
+}
+
+/// A plain name for the art of a ship called `name`.
+pub(super) fn plain_stem(name: &str) -> String {
+    user_files::file_stem(&name.replace(|c: char| !c.is_ascii(), " "))
+}
+
+/// Where a ship's own art goes, and the XML that names it.
+pub(super) struct OwnArt {
+    pub files: ArtFiles,
+    pub text: Arc<Source>,
+}
+
+impl OwnArt {
+    /// New files for all of the art of `ship`. Where only its `polygons` are wanted and the era lets a ship name
+    /// those apart, it gets just those.
+    pub fn of(catalogue: &Catalogue, ship: &Ship, is_model: bool, only_polygons: bool) -> Self {
+        let (era, document) = (catalogue.art_era(ship), &ship.document);
+        let files = |stem: &str| {
+            let model = is_model.then(|| format!("{}/{stem}.gltf", ship.model_folder()));
+            ArtFiles { model, ..ArtFiles::named(stem, era, is_model) }
+        };
+        let is_free = |stem: &String| {
+            let is_taken = |path: String| {
+                Search::image("", path.rsplit_once('.').map_or(&path, |it| it.0)).find(&catalogue.layers).is_some()
+                    || catalogue.layers.has(&path)
+            };
+            let has_parts =
+                ["bin", "gltf"].iter().any(|it| catalogue.layers.has(&format!("{}/{stem}.{it}", ship.model_folder())));
+            !has_parts && !files(stem).paths().into_iter().any(is_taken)
+        };
+        let stem = user_files::numbered(&plain_stem(&ship.name)).find(is_free).unwrap_or_default();
+        let mut line = ship.ancestry(&catalogue.definitions.ships).take(limits::INHERITANCE);
+        let named = line.find_map(|elder| Some((&elder.document, elder.document.root.child("gfx")?)));
+        let (files, element) =
+            match named.filter(|_| only_polygons && ship.art.gfx_space.is_none() && names_polygons(era)) {
+                Some((file, gfx)) => (
+                    ArtFiles { polygons: files(&stem).polygons, ..ArtFiles::none(era) },
+                    file.written_with(gfx, file.set_attribute(gfx, "polygon", &stem)),
+                ),
+                None => {
+                    let kept = [
+                        ("size", ship.art.size.as_ref().map(|size| size.value.to_string())),
+                        ("sx", (!is_model).then(|| ship.art.grid.columns.to_string())),
+                        ("sy", (!is_model).then(|| ship.art.grid.rows.to_string())),
+                        ("noengine", ship.art.no_engine.then(|| "1".to_owned())),
+                        ("comm", ship.art.comm.as_ref().filter(|_| is_model).map(|comm| comm.value.clone())),
+                    ];
+                    (files(&stem), gfx_element(era, &stem, kept))
+                }
+            };
+        let replaced: &[&str] = if files.model.is_none() && files.sheet.is_none() { &["gfx"] } else { &ART };
+        let text = document.spliced(replacing(document, replaced, &[document.with_own_line_endings(&element)]));
+        Self { files, text: document.source.rewritten(document.source.origin.clone(), text) }
+    }
+}
+
+fn names_polygons(era: Era) -> bool {
+    Field::of_ship(&["gfx", "@polygon"]).eras.contains(era)
+}
