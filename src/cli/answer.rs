@@ -75,9 +75,13 @@ impl Basis {
 
     /// For a flight of `crafts`.
     #[cfg(feature = "engine")]
-    pub fn of_flight<'a>(crafts: impl IntoIterator<Item = &'a Blueprint> + Clone) -> Self {
-        let findings = crafts.clone().into_iter().flat_map(Blueprint::findings_in_flight).collect();
-        Self { findings, ..Self::of_figures(crafts) }
+    pub fn of_flight<'a>(crafts: impl IntoIterator<Item = &'a Blueprint>) -> Self {
+        let mut basis = Self::none();
+        for craft in crafts {
+            basis.findings.extend(craft.findings_in_flight());
+            basis.notes.extend(craft.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", craft.name)));
+        }
+        basis
     }
 
     pub fn and(mut self, other: Self) -> Self {

@@ -46,7 +46,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     let plain = Arc::new(data.read(&[])?);
     let entrants = if options.all { everyone(&plain)? } else { enter(data, &plain, &options.ships, Aids::NONE)? };
-    let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship));
+    let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship))
+        .noting(entrants.iter().filter_map(|entrant| entrant.ship.grounding(&entrant.label)));
     if options.all {
         basis = basis.and(list::basis(&plain));
     }

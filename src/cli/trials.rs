@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     base::diagnostic::rounded,
-    engine::sim::{Cancel, trials::Trials},
+    engine::sim::{
+        Cancel,
+        trials::{Row, Trials},
+    },
 };
 
 pub(super) type Options = Subject;
@@ -15,12 +18,12 @@ pub(super) type Options = Subject;
 pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
     let blueprint = subject.build(data)?;
     let trials = Trials::run(&blueprint, &Cancel::default()).expect("nothing cancels it");
-    let basis = Basis::of_flight([&*blueprint]).noting(trials.caveat());
-    let mark = if blueprint.caveats().is_empty() { "" } else { " *" };
-    let row = |(label, value, unit): (&str, Option<f64>, &str)| {
+    let basis = Basis::of_flight([&*blueprint]).and(Basis::of_findings(trials.findings.clone()));
+    let basis = basis.noting(trials.caveat()).noting(blueprint.grounding(&blueprint.name));
+    let row = |Row { label, value, unit, mark, .. }| {
         [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
     };
-    let legend = if mark.is_empty() { String::new() } else { format!("\n\n{UNCERTAIN}") };
+    let legend = if trials.uncertain.is_empty() { String::new() } else { format!("\n\n{UNCERTAIN}") };
     let body =
         if subject.json { Body::json(trials) } else { Body::Text(table(&trials.rows().map(row), 1..2) + &legend) };
     Ok(Answer::new(body, basis))

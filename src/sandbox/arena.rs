@@ -1,6 +1,7 @@
 //! Fights the flown ship against a list of opponents, off the main thread, while the Arena page is open.
 
 use std::{
+    collections::BTreeSet,
     sync::{Arc, Mutex, PoisonError, Weak, mpsc},
     thread,
 };
@@ -9,8 +10,9 @@ use bevy::prelude::*;
 
 use super::{Idle, Page, SandboxSystems, SlotsChanged};
 use crate::{
+    base::diagnostic::{Diagnostic, tidy},
     data::{catalogue::Catalogue, naev::Definitions},
-    engine::sim::{Built, Cancel, Duel, Player, Stage, Wing},
+    engine::sim::{Built, Cancel, Duel, Fought, Player, Stage, Wing},
     model::{
         blueprint::Blueprint,
         combat::{Bout, Entry, Outcome, Tally, WinRate},
@@ -75,6 +77,10 @@ pub(super) struct Match {
     duel: Result<Duel, String>,
     pub outcomes: Vec<Outcome>,
     pub tally: Option<Tally>,
+    /// What is wrong in the files that it rests on, and what has gone wrong in their scripts.
+    pub findings: Vec<Diagnostic>,
+    /// What else to know before trusting its result.
+    pub notes: Vec<String>,
     /// The last whole result before the data or the fit changed.
     pub earlier: Option<WinRate>,
 }
@@ -82,7 +88,16 @@ pub(super) struct Match {
 impl Match {
     pub fn against(opponents: Vec<Member>) -> Self {
         let duel = Err(String::new());
-        Self { opponents, scene: Scene::default(), duel, outcomes: Vec::new(), tally: None, earlier: None }
+        Self {
+            opponents,
+            scene: Scene::default(),
+            duel,
+            outcomes: Vec::new(),
+            tally: None,
+            findings: Vec::new(),
+            notes: Vec::new(),
+            earlier: None,
+        }
     }
 
     /// The scene that each of its bouts is, but for the seed.
@@ -102,6 +117,11 @@ impl Match {
         if let Ok(Duel([_, theirs])) = &mut self.duel {
             theirs.name = Member::name_of(&self.opponents);
         }
+        let ships = || self.duel.iter().flat_map(Duel::ships);
+        let caveats =
+            ships().flat_map(|ship| ship.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", ship.name)));
+        self.notes = self.duel.iter().flat_map(Duel::notes).chain(BTreeSet::from_iter(caveats)).collect();
+        self.findings = ships().flat_map(Blueprint::findings_in_flight).collect();
         self.scene = scene;
         self.outcomes.clear();
     }
@@ -109,8 +129,8 @@ impl Match {
 
 /// Dropping one stops it.
 struct Job {
-    /// Each outcome, with the index of its match.
-    results: Mutex<mpsc::Receiver<(usize, Outcome)>>,
+    /// Each bout, with the index of its match.
+    results: Mutex<mpsc::Receiver<(usize, Fought)>>,
     cancel: Cancel,
     /// The opponents and the number of bouts that it was started for.
     plan: (Vec<Vec<Member>>, usize),
@@ -166,17 +186,18 @@ impl Arena {
                 missing.iter().filter_map(|(index, seed)| Some((duels[*index].as_ref()?, *seed))).collect();
             // One core is left for the window.
             let threads = rayon::current_num_threads() - 1;
-            Duel::fight_all(&bouts, threads, &signal, |bout, fought| {
-                drop(sender.send((missing[bout].0, fought.outcome)))
-            });
+            Duel::fight_all(&bouts, threads, &signal, |bout, fought| drop(sender.send((missing[bout].0, fought))));
         });
         Job { results: Mutex::new(results), cancel, plan: self.plan() }
     }
 
     fn take_results(&mut self) {
         let results = self.job.iter_mut().map(|job| job.results.get_mut().unwrap_or_else(PoisonError::into_inner));
-        for (index, outcome) in results.flat_map(|results| results.try_iter()) {
-            self.matches[index].outcomes.push(outcome);
+        for (index, fought) in results.flat_map(|results| results.try_iter()) {
+            let Match { outcomes, findings, .. } = &mut self.matches[index];
+            outcomes.push(fought.outcome);
+            findings.extend(fought.findings);
+            tidy(findings);
         }
         for Match { duel, outcomes, tally, .. } in &mut self.matches {
             outcomes.truncate(self.runs);

@@ -64,7 +64,7 @@ fn start(
     mut actions: MessageReader<Action>,
     (mut playback, stage, mut page, mut pace): (ResMut<Playback>, Res<Stage>, ResMut<Page>, ResMut<Pace>),
     (mut recorder, settings, mut notices): (ResMut<Recorder>, Res<Settings>, ResMut<Notices>),
-    player: Query<&Built, With<Player>>,
+    (player, catalogue): (Query<(), (With<Built>, With<Player>)>, Res<Catalogue>),
 ) {
     for action in actions.read() {
         match (action, &*playback, player.single()) {
@@ -72,7 +72,7 @@ fn start(
                 commands.spawn(Screenshot::primary_window()).observe(save_screenshot);
             }
             (Action::Demo | Action::Restart, Playback::Recording { .. }, _) => recorder.wants_stop = true,
-            (Action::Demo, _, Ok(blueprint)) => {
+            (Action::Demo, _, Ok(())) => {
                 let name = match settings.new_output(&stage.scene().ship, "demo.toml") {
                     Ok(name) => name,
                     Err(error) => return notices.wrote(&settings.output_folder(), Err(error)),
@@ -84,7 +84,7 @@ fn start(
                 }
                 commands.trigger(StageRequest::Load(scene.clone()));
                 *page = Page::flying(&scene);
-                *playback = Playback::Recording { demo: Demo::flown_by(blueprint, scene), zoom: None };
+                *playback = Playback::Recording { demo: Demo::flown_in(&catalogue, scene), zoom: None };
                 recorder.file = Some(name.path.clone());
                 recorder.claim = Some(name);
                 pace.paused = false;
@@ -110,14 +110,15 @@ fn save_screenshot(
 fn keep_recording(
     (mut playback, mut recorder, mut notices): (ResMut<Playback>, ResMut<Recorder>, ResMut<Notices>),
     (stage, camera_settings, page): (Res<Stage>, Res<CameraSettings>, Res<Page>),
-    player: Query<&Motion, With<Player>>,
+    (player, catalogue): (Query<&Motion, With<Player>>, Res<Catalogue>),
     mut exits: MessageReader<AppExit>,
 ) {
     let (Playback::Recording { demo, zoom }, Some(path)) = (&mut *playback, recorder.file.clone()) else { return };
     *zoom = Some((camera_settings.zoom * 1000.0).round() / 1000.0);
     // A target may join a demo. Any other change of scene ends it.
-    if stage.scene().targets.starts_with(&demo.scene.targets) {
+    if stage.scene().targets.strip_prefix(&demo.scene.targets[..]).is_some_and(|new| !new.is_empty()) {
         demo.scene.targets.clone_from(&stage.scene().targets);
+        demo.note_data(&demo.scene.cast(&catalogue));
     }
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
     let is_over = std::mem::take(&mut recorder.wants_stop)

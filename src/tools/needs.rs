@@ -9,7 +9,7 @@ use crate::{
         art::{Pictures, Search},
         catalogue::Catalogue,
         naev::{Definition, Script, Ship, Weapon},
-        scripts::ScriptFiles,
+        scripts::is_stand_in,
     },
 };
 
@@ -93,14 +93,17 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// A script, and the effects that it names.
+    /// A script, and the modules and effects that it names.
     fn script(&mut self, script: Option<&Script>) {
         let catalogue = self.catalogue;
-        let Some((script, Some(Ok(code)))) = script.map(|script| (script, catalogue.library.files.of(script))) else {
-            return;
-        };
-        ScriptFiles::search(script).inspect(|search| self.file(search));
-        for effect in catalogue.definitions.effects.values().filter(|effect| code.contains(effect.name.as_str())) {
+        let Some(script) = script else { return };
+        let codes = catalogue.library.files.with_modules(script);
+        let files = codes
+            .iter()
+            .map(|code| code.at.origin())
+            .filter(|origin| origin.path.ends_with(".lua") && !is_stand_in(origin));
+        self.paths.extend(files.map(|origin| origin.path.clone()));
+        for effect in catalogue.definitions.effects_named_in(&codes) {
             if self.definition(&effect.name) {
                 self.script(effect.script.as_ref());
                 self.picture(&effect.name, "", "icon");

@@ -10,18 +10,22 @@ use crate::{
     },
 };
 
-/// One row for each craft, from its name, its class and its figures. A figure that it does not have is empty.
+/// One row for each craft, from its name, its class and its figures. A figure that it does not have is empty. The last
+/// column names those that may differ in the game.
 pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> std::io::Result<Vec<u8>> {
     let mut quantities = measure::quantities(crafts.iter().map(|(.., measures)| &measures.own));
     if crafts.is_empty() {
         quantities.extend(Figure::all().map(Figure::quantity));
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(["name", "class"].into_iter().chain(quantities.iter().map(|quantity| quantity.key)))?;
+    writer.write_record(
+        ["name", "class"].into_iter().chain(quantities.iter().map(|quantity| quantity.key)).chain(["uncertain"]),
+    )?;
     for (name, class, measures) in crafts {
         let values =
             quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::rounded).unwrap_or_default());
-        writer.write_record([*name, *class].map(inert).into_iter().chain(values))?;
+        let uncertain: Vec<&str> = measures.iter().filter(|one| one.is_uncertain).map(|one| one.quantity.key).collect();
+        writer.write_record([*name, *class].map(inert).into_iter().chain(values).chain([uncertain.join(" ")]))?;
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
@@ -36,7 +40,10 @@ fn inert(text: &str) -> String {
 #[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
     // A bare number would be misread only where it is not the one in the file.
-    let shown = |one: Measure| if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
+    let shown = |one: Measure| {
+        let value = if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
+        if one.is_uncertain { format!("{value} (uncertain)") } else { value }
+    };
     let row = |measure::Change { label, before, after }| {
         let change = if before.value == 0.0 {
             String::new()

@@ -40,7 +40,7 @@ codes! {
     EmptyNumber "empty-number" Warning "the game reads it as 0, and says nothing",
     OutOfRange "out-of-range" Error "the game uses the value as it is, with broken results",
     Mismatch "conflicting-values" Warning "the game warns on loading, and one of the two has no effect",
-    WrongSign "wrong-sign" Warning "`cpu` is what an outfit adds, so what it uses is negative",
+    WrongSign "wrong-sign" Warning "the sign of `cpu` tells whether an outfit uses some or adds it",
     UnknownValue "unknown-value" Error "only a fixed set of names means anything here",
     UnknownClass "unknown-class" Warning "the class decides how the game's pilots fly and equip the ship",
     UnknownStat "unknown-stat" Error "the game skips the stat, so it changes nothing",
@@ -67,7 +67,7 @@ codes! {
     MissingFile "missing-file" Error "the game has nothing to load",
     PathCase "path-case" Error "the path works on Windows but not on Linux or in a zip",
     DuplicateName "duplicate-name" Error "the game keeps both, and a look-up finds either",
-    Misfit "outfit-does-not-fit" Error "a ship with an outfit in the wrong slot cannot take off",
+    Misfit "outfit-does-not-fit" Error "a player who takes the outfit out cannot put it back",
     EmptyRequiredSlot "empty-required-slot" Warning "the ship cannot take off as sold",
     Cpu "cpu-overdrawn" Error "the ship cannot take off as sold",
     Deficit "negative-figure" Error "the ship cannot take off as sold",
@@ -99,6 +99,7 @@ codes! {
     OverCapacity "over-capacity" Error "a vehicle holds five capacity points for each size class",
     UnknownVehicle "unknown-vehicle" Error "the entry adds nothing to the army's cost",
     WrappedZip "wrapped-zip" Error "the game looks only at the top of a zip, and so finds nothing in this one",
+    ZipNames "zip-entry-names" Error "the game takes a name in a zip letter for letter, and so does not find the file",
 }
 
 impl Code {

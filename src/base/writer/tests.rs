@@ -224,10 +224,12 @@ proptest! {
         states in prop::collection::vec(prop::collection::btree_map("([ab]/){0,2}[xy]\\.xml", "[a-c]", 1..4), 2..5),
     ) {
         let folder = folder_of(&states[0]);
+        let mut seen = Vec::new();
         for pair in states.windows(2) {
+            seen.push(held(folder.path()));
             Transaction::commit(vec![change(folder.path(), &pair[0], &pair[1])]).unwrap();
         }
-        for state in states.iter().rev().skip(1) {
+        for state in seen.iter().rev() {
             latest(folder.path()).undo().unwrap();
             prop_assert_eq!(&held(folder.path()), state);
         }

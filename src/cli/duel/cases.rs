@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use serde::Deserialize;
 
-use super::{Options, RUNS, fight, summary::Json};
+use super::{Options, RUNS, fight, summary::Summary};
 use crate::{
     base::{diagnostic::quoted, limits, shown::Shown, storage},
     cli::{
@@ -13,7 +13,7 @@ use crate::{
     },
     data::catalogue::Catalogue,
     engine::sim::{Duel, Wing},
-    model::{blueprint::Aids, combat::Tally},
+    model::blueprint::Aids,
 };
 
 #[derive(Deserialize)]
@@ -69,17 +69,24 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
         duel.map_err(|why| format!("{}: pairing {}: {why}", file.shown(), index + 1))
     };
     let duels: Vec<Duel> = pairings.iter().enumerate().map(duel).collect::<Result<_, _>>()?;
-    let (outcomes, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs);
-    let tallies: Vec<Tally> = duels.iter().zip(&outcomes).map(|(duel, outcomes)| duel.tally(outcomes)).collect();
-    let remarks = agreement(&pairings, &tallies);
-    let rows =
-        pairings.into_iter().zip(tallies).map(|(pairing, tally)| Json { label: pairing.label, ..Json::of(tally) });
-    Ok(Answer::new(Body::json(rows.collect::<Vec<_>>()), basis).remarking(remarks))
+    let (results, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs);
+    let summarise = |((duel, bouts), pairing): ((_, _), &Pairing)| {
+        let mut summary = Summary::of(duel, bouts);
+        summary.label.clone_from(&pairing.label);
+        summary
+    };
+    let rows: Vec<Summary> = duels.iter().zip(&results).zip(&pairings).map(summarise).collect();
+    let remarks = agreement(&pairings, &rows);
+    Ok(Answer::new(Body::json(rows), basis).remarking(remarks))
 }
 
 /// How the results stand to those in the file, where it has any.
-fn agreement(pairings: &[Pairing], tallies: &[Tally]) -> Vec<String> {
-    let clear = pairings.iter().zip(tallies).zip(1..).filter(|((pairing, _), _)| pairing.clear_winner().is_some());
+fn agreement(pairings: &[Pairing], rows: &[Summary]) -> Vec<String> {
+    let clear = pairings
+        .iter()
+        .zip(rows.iter().map(|row| &row.tally))
+        .zip(1..)
+        .filter(|((pairing, _), _)| pairing.clear_winner().is_some());
     let differing = clear.clone().filter(|((pairing, tally), _)| pairing.clear_winner() != tally.leader());
     let mut lines: Vec<String> = differing
         .map(|((pairing, _), number)| format!("Differs: pairing {number}, {}", pairing.label.as_deref().unwrap_or("")))

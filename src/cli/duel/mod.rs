@@ -10,10 +10,14 @@ pub(super) use sides::Lineup;
 
 use super::{Answer, Basis, Body, Data, Outcome, progress_bar, within};
 use crate::{
-    base::{diagnostic::tidy, limits, shown::Shown},
+    base::{
+        diagnostic::{Diagnostic, tidy},
+        limits,
+        shown::Shown,
+    },
     engine::sim::{Cancel, Duel},
     model::{
-        blueprint::{Aids, as_logged},
+        blueprint::Aids,
         combat::{self, Bout},
     },
     tools::change::{OutputKind, Outputs},
@@ -73,43 +77,51 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let mut outputs = Outputs::sparing(lineup.catalogues().chain([&*plain]), []);
     options.save.iter().try_for_each(|path| outputs.judge_file(path, OutputKind::Demo))?;
     let (mut results, basis) = fight(&[(&duel, runs)], options.seed, options.jobs);
-    let outcomes = results.remove(0);
+    let bouts = results.remove(0);
+    let outcomes = &bouts.outcomes;
     let mut remarks = Vec::new();
     if let Some(path) = &options.save {
-        let bout = options.bout.map_or_else(|| typical(&outcomes), |bout| &outcomes[bout as usize - 1]);
+        let bout = options.bout.map_or_else(|| typical(outcomes), |bout| &outcomes[bout as usize - 1]);
         let demo = lineup.demo(bout, options.test_weapons)?;
         outputs.add(path, OutputKind::Demo, demo.text().as_bytes())?;
         outputs.commit()?;
         remarks.push(format!("Wrote {}. {}.", path.shown(), bout.describe(duel.0.each_ref().map(|side| &*side.name))));
     }
-    let tally = duel.tally(&outcomes);
-    let advice = tally.sides.iter().filter(|side| !side.is_armed).map(|side| {
+    let result = summary::Summary::of(&duel, &bouts);
+    let advice = result.tally.sides.iter().filter(|side| !side.is_armed).map(|side| {
         format!("{} is unarmed; add weapons as in \"SHIP+OUTFIT\", or lend some with --test-weapons", side.name)
     });
     let basis = basis.noting(advice.collect::<Vec<_>>());
-    let body = if options.json { Body::json(summary::Json::of(tally)) } else { Body::Text(summary::text(&tally)) };
+    let body = if options.json { Body::json(result) } else { Body::Text(result.text()) };
     Ok(Answer::new(body, basis).remarking(remarks))
 }
 
+/// How the bouts of one duel went.
+#[derive(Clone, Default)]
+pub(super) struct Bouts {
+    pub outcomes: Vec<combat::Outcome>,
+    /// What went wrong in their scripts.
+    findings: Vec<Diagnostic>,
+}
+
 /// Fights so many bouts of each duel, with a progress bar.
-pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>) -> (Vec<Vec<combat::Outcome>>, Basis) {
+pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>) -> (Vec<Bouts>, Basis) {
     let each = |(index, (duel, runs)): (usize, &(_, u32))| {
         Bout::seeds(seed).take(*runs as usize).map(|seed| (index, (*duel, seed))).collect::<Vec<_>>()
     };
     let (owners, bouts): (Vec<usize>, Vec<(&Duel, u32)>) = duels.iter().enumerate().flat_map(each).unzip();
-    let (mut outcomes, mut findings) = (vec![Vec::new(); duels.len()], Vec::new());
+    let mut results = vec![Bouts::default(); duels.len()];
     let bar = progress_bar(bouts.len(), "Fighting");
     Duel::fight_all(&bouts, jobs.unwrap_or_else(rayon::current_num_threads), &Cancel::default(), |index, fought| {
-        outcomes[owners[index]].push(fought.outcome);
-        findings.extend(fought.findings.iter().map(as_logged));
-        tidy(&mut findings);
+        let Bouts { outcomes, findings } = &mut results[owners[index]];
+        outcomes.push(fought.outcome);
+        findings.extend(fought.findings);
+        tidy(findings);
         bar.inc(1);
     });
     let ships = duels.iter().flat_map(|(duel, _)| duel.ships());
-    let stand_ins = ships.clone().filter(|ship| ship.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty()));
-    let stand_ins =
-        stand_ins.map(|ship| format!("{} lacks an engine or a battery, and fights with a stand-in", ship.name));
-    (outcomes, Basis::of_flight(ships).and(Basis::of_findings(findings)).noting(stand_ins))
+    let of_scripts = Basis::of_findings(results.iter().flat_map(|bouts| bouts.findings.clone()));
+    (results, Basis::of_flight(ships).and(of_scripts).noting(duels.iter().flat_map(|(duel, _)| duel.notes())))
 }
 
 /// The middle bout, by length, of those with the commonest result.

@@ -64,7 +64,7 @@ impl Lineup {
         let mut wingmates = self.entries(0);
         let Entry { ship, fit } = wingmates.remove(0);
         let bout = Some(Bout { autopilot: true, wingmates, opponents: self.entries(1) });
-        Ok(Demo::of_bout(&self.0[0][0].0.ship, &Scene { fit, test_weapons, bout, ..Scene::of(&ship) }, outcome))
+        Ok(Demo::of_bout(ships().map(Arc::as_ref), &Scene { fit, test_weapons, bout, ..Scene::of(&ship) }, outcome))
     }
 }
 

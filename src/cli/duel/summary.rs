@@ -2,30 +2,41 @@
 
 use serde::Serialize;
 
+use super::Bouts;
 use crate::{
     base::diagnostic::counted,
-    cli::table,
+    cli::{stats::UNCERTAIN, table},
+    engine::sim::Duel,
     model::combat::{SideTally, Tally},
 };
 
 #[derive(Serialize)]
-pub(super) struct Json {
+pub(super) struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    pub verdict: String,
+    verdict: String,
+    /// Whether it rests on something that is missing or that failed.
+    uncertain: bool,
     #[serde(flatten)]
     pub tally: Tally,
 }
 
-impl Json {
-    pub fn of(tally: Tally) -> Self {
-        Self { label: None, verdict: tally.verdict(), tally }
+impl Summary {
+    pub fn of(duel: &Duel, bouts: &Bouts) -> Self {
+        let tally = duel.tally(&bouts.outcomes);
+        Self { label: None, verdict: tally.verdict(), uncertain: duel.is_in_doubt(&bouts.findings), tally }
+    }
+
+    pub fn text(&self) -> String {
+        let text = tables(&self.tally, if self.uncertain { " *" } else { "" });
+        if self.uncertain { format!("{text}\n{UNCERTAIN}") } else { text }
     }
 }
 
-pub(super) fn text(tally: &Tally) -> String {
+/// `mark` follows the verdict.
+fn tables(tally: &Tally, mark: &str) -> String {
     if tally.sides.iter().all(|side| !side.is_armed) {
-        return tally.verdict();
+        return tally.verdict() + mark;
     }
     let [first, second] = tally.sides.each_ref().map(SideTally::rows);
     let heading = [String::new(), tally.sides[0].name.clone(), tally.sides[1].name.clone()];
@@ -42,7 +53,7 @@ pub(super) fn text(tally: &Tally) -> String {
     });
     let weapons = table(&[heading].into_iter().chain(weapons).collect::<Vec<_>>(), 2..);
     format!(
-        "{} {}, with {}.\n\n{sides}\n\n{weapons}\n\n\
+        "{}{mark} {}, with {}.\n\n{sides}\n\n{weapons}\n\n\
         Brackets are 95% intervals. Damage is the mean of a bout, and Hits the share of shots that hit.",
         tally.verdict(),
         counted(tally.runs, "bout"),

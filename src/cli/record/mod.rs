@@ -2,17 +2,11 @@
 
 mod note;
 
-use std::{
-    collections::BTreeSet,
-    f64::consts::TAU,
-    path::PathBuf,
-    sync::{Arc, mpsc::sync_channel},
-    thread,
-    time::Duration,
-};
+use std::{f64::consts::TAU, path::PathBuf, sync::mpsc::sync_channel, thread, time::Duration};
 
 use bevy::prelude::*;
 use image::{RgbaImage, imageops};
+use serde_json::json;
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
@@ -27,13 +21,12 @@ use crate::{
         capture::{Clip, ClipError, Format, Mixer, Offscreen},
         hud::Overlays,
         loading::ArtStore,
-        sim::{self, Cancel, Pace, Playback, Player, Previous, StageRequest, Tick, TimeRule},
+        sim::{self, Cancel, Lua, Pace, Playback, Player, Previous, StageRequest, Tick, TimeRule},
         view::{Backdrop, CameraSettings, Framing, Pose},
     },
     model::{
-        blueprint::Aids,
+        blueprint::{Aids, Blueprint, casts_doubt, in_flight},
         demo::{Demo, Scene},
-        fitting::Fit,
         flight::{Motion, STEPS_PER_SECOND},
     },
     tools::change::{OutputKind, Outputs},
@@ -116,7 +109,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     app::cancel_on_interrupt(&cancel, || {});
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
-    let Plan { demo, seconds, mut basis } = options.plan(newest.catalogue(), given, format)?;
+    let Plan { demo, seconds, mut basis, is_in_doubt } = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
     if let (Some(folder), [before]) = (&options.against, earlier) {
         demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.shown()))?;
@@ -151,13 +144,19 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             first.shown()
         )
     });
-    let basis = basis.noting(of_art.map(ToString::to_string).chain(stale));
+    let of_scripts = in_flight(cameras.iter().flat_map(|camera| {
+        let lua = camera.app.world().resource::<Lua>();
+        camera.catalogue().libraries().flat_map(|library| lua.findings(library))
+    }));
+    let uncertain = is_in_doubt || of_scripts.iter().any(casts_doubt);
+    let basis = basis.and(Basis::of_findings(of_scripts)).noting(of_art.map(ToString::to_string).chain(stale));
     let written = [&options.output].into_iter().chain(changes.as_ref().map(|_| &note_path));
     let remarks: Vec<String> = written.map(|path| format!("Wrote {}", path.shown())).collect();
     let body = if options.json {
         let Motion { position, velocity, heading } = end;
+        let heading = heading.to_degrees();
         Body::json(
-            serde_json::json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading.to_degrees() }),
+            json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading, "uncertain": uncertain }),
         )
     } else {
         changes.map_or(Body::Nothing, |changes| Body::Text(changes.trim_end().to_owned()))
@@ -171,6 +170,8 @@ struct Plan {
     /// The clip's length in real seconds.
     seconds: f64,
     basis: Basis,
+    /// Whether the flight rests on something that is missing or lent.
+    is_in_doubt: bool,
 }
 
 impl Options {
@@ -200,21 +201,16 @@ impl Options {
         let scene = &mut demo.scene;
         scene.fit = with_outfits(catalogue, &scene.ship, scene.fit.clone(), &self.fit)?;
         let ship = blueprint(catalogue, &scene.ship, &scene.fit, Aids::ALL)?;
-        let sides = scene.sides();
-        let contestants = sides.iter().flatten().flatten().skip(1).map(|entry| &entry.ship);
-        let targets: BTreeSet<&String> = scene.targets.iter().map(|target| &target.ship).chain(contestants).collect();
-        let targets: Vec<_> = targets
-            .into_iter()
-            .map(|name| blueprint(catalogue, name, &Fit::default(), Aids::ALL))
-            .collect::<Result<_, _>>()?;
+        let cast = scene.cast(catalogue);
         notes.extend_from_slice(&ship.lacks);
         let absent =
             scene.fit.slots.keys().filter(|slot| ship.as_ship().and_then(|ship| ship.fitted.slot(**slot)).is_none());
         notes.extend(absent.map(|slot| format!("the demo fits {slot}, which the ship does not have")));
-        if demo.is_outdated_by(&ship) {
+        if demo.is_outdated_by(&cast) {
             notes.push("the data has changed since this demo was flown, so it may fly differently".to_owned());
         }
-        let basis = Basis::of_flight(targets.iter().chain([&ship]).map(Arc::as_ref)).noting(notes);
+        let basis = Basis::of_flight(&cast).noting(notes);
+        let is_in_doubt = cast.iter().any(Blueprint::is_flight_in_doubt);
 
         let ticks_per_second =
             f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.performance.time_mod);
@@ -226,7 +222,7 @@ impl Options {
         if self.demo.is_none() && !self.turntable {
             demo = Demo::showcase(&ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
         }
-        Ok(Plan { demo, seconds, basis })
+        Ok(Plan { demo, seconds, basis, is_in_doubt })
     }
 }
 

@@ -35,8 +35,8 @@ pub(super) fn write(
             duels.push(duel);
         }
     }
-    let (outcomes, basis) = duel::fight(&duels.iter().map(|duel| (duel, options.runs)).collect::<Vec<_>>(), 1, None);
-    let tallies: Vec<_> = duels.iter().zip(&outcomes).map(|(duel, outcomes)| duel.tally(outcomes)).collect();
+    let (results, basis) = duel::fight(&duels.iter().map(|duel| (duel, options.runs)).collect::<Vec<_>>(), 1, None);
+    let tallies: Vec<_> = duels.iter().zip(&results).map(|(duel, bouts)| duel.tally(&bouts.outcomes)).collect();
     if !tallies.is_empty() {
         note += &report::win_rates(tallies.as_chunks().0);
     }

@@ -19,7 +19,7 @@ use crate::{
     data::catalogue::Catalogue,
     engine::sim::{Latching, TestFlight},
     model::{
-        blueprint::{Aids, Blueprint, as_logged},
+        blueprint::{Aids, Blueprint, in_flight},
         fitting::Fit,
         flight::Motion,
     },
@@ -185,7 +185,7 @@ impl Case {
         );
         flight.fly(drive, self.steps_between_rows(dt))?;
         let (log, findings) = flight.finish();
-        let of_scripts = Basis::of_findings(findings.iter().map(as_logged));
+        let of_scripts = Basis::of_findings(in_flight(findings));
         Ok((Answered { fields, log }, Basis::of_flight(others.iter().chain([&ship]).map(Arc::as_ref)).and(of_scripts)))
     }
 

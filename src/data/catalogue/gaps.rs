@@ -71,6 +71,6 @@ impl Catalogue {
             .iter()
             .filter(move |layer| origin.is_none_or(|origin| layer.has(&origin.path) || is_games(origin)))
             .flat_map(|layer| &layer.problems)
-            .filter(|problem| problem.is_error() && problem.code != Code::WrappedZip)
+            .filter(|problem| problem.is_error() && !matches!(problem.code, Code::WrappedZip | Code::ZipNames))
     }
 }

@@ -27,7 +27,7 @@ use crate::{
         dirtside::{Army, RuleTable, Vehicle},
         layers::{self, Layer, Layers, Overlay, Role},
         naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
-        scripts::{self, Library, ScriptFiles},
+        scripts::Library,
     },
 };
 
@@ -64,6 +64,8 @@ pub struct Catalogue {
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
     pub(crate) art: Arc<ArtCache>,
     pub(crate) library: Arc<Library>,
+    /// Beside a game of another era than the built-in fleet's, what there would be without that game.
+    fleets_library: Option<Arc<Library>>,
     pub(crate) atlas: Arc<referents::Atlas>,
 }
 
@@ -126,39 +128,29 @@ impl Catalogue {
             let origin = &file.source.origin;
             (named.iter().rposition(|path| *path == origin.path), origin.height)
         });
-        let evidence = |counts: fn(Role) -> bool| {
-            let role = |file: &DataFile| layers.at_height(file.source.origin.height).map(|layer| layer.role);
-            files
-                .iter()
-                .filter(|file| role(file).is_some_and(counts))
-                .map(|file| file.evidence)
-                .max()
-                .unwrap_or_default()
+        let role = |file: &DataFile| layers.at_height(file.source.origin.height).map(|layer| layer.role);
+        let files_of = |counts: fn(Role) -> bool| files.iter().filter(move |file| role(file).is_some_and(counts));
+        let evidence = |counts| files_of(counts).map(|file| file.evidence).max().unwrap_or_default();
+        let library = |layers: Layers, counts, has_base_game| {
+            Arc::new(Library::new(layers, files_of(counts).flat_map(|file| &file.definitions), has_base_game))
         };
-        let in_game = evidence(|role| role == Role::Game);
-        let anywhere = evidence(|role| role != Role::BuiltIn);
-        let mut definitions = Definitions::gather(files.iter().flat_map(|file| &file.definitions));
-        match scripts::constants(&layers) {
-            Ok(constants) => definitions.constants = constants,
-            Err(problem) => definitions.constants_problem = Some(problem),
-        }
-        let definitions = Arc::new(definitions);
-        let mut detected = Detected::from_layers(&layers, in_game, anywhere);
+
+        let mut detected =
+            Detected::from_layers(&layers, evidence(|role| role == Role::Game), evidence(|role| role != Role::BuiltIn));
+        let has_game = layers.iter().any(|layer| layer.role == Role::Game);
+        let is_fleet_apart = has_game && layers.game_version().unwrap_or(detected.era) != Era::BUILT_IN;
+        let fleets_library = is_fleet_apart.then(|| library(layers.without_games(), |role| role != Role::Game, false));
+        let library = library(layers.clone(), |_| true, detected.has_base_game);
         if let Some(era) = choices.era {
             detected.impose(era, "your choice");
         }
-        let files_of_scripts = ScriptFiles::new(layers.clone());
-        let library = Library {
-            files: files_of_scripts,
-            definitions: definitions.clone(),
-            has_base_game: detected.has_base_game,
-        };
         let mut catalogue = Self {
             detected,
-            vehicles: name_vehicles(&files, &definitions),
-            library: Arc::new(library),
+            vehicles: name_vehicles(&files, &library.definitions),
+            definitions: library.definitions.clone(),
+            library,
+            fleets_library,
             atlas: Arc::default(),
-            definitions,
             art: Arc::new(ArtCache::new(layers.clone())),
             layers,
             readings,
@@ -264,8 +256,20 @@ impl Catalogue {
         if origin.built_in { Era::BUILT_IN } else { self.era_of(origin) }
     }
 
+    /// The damage types, slot properties, constants and scripts that hold for the file at `origin`. Those of a game that
+    /// could not load the fleet never change how the fleet flies.
+    pub(crate) fn library_of(&self, origin: &Origin) -> &Arc<Library> {
+        self.fleets_library.as_ref().filter(|_| self.is_apart_from_game(origin)).unwrap_or(&self.library)
+    }
+
+    #[cfg(feature = "engine")]
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = &Arc<Library>> {
+        std::iter::once(&self.library).chain(&self.fleets_library)
+    }
+
     pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {
-        self.definitions.rules(self.era_of(ship.name.at.origin()))
+        let origin = ship.name.at.origin();
+        self.library_of(origin).definitions.rules(self.era_of(origin))
     }
 
     /// The file that holds the vehicles of `army`: the one that it names, or else `home`, its own.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     base::{
-        diagnostic::{Code, Diagnostic, Origin, quoted},
+        diagnostic::{Code, Diagnostic, Origin},
         limits,
         shown::Shown,
         storage::{self, Canonical},
@@ -139,12 +139,8 @@ impl Layer {
 
     pub(super) fn read_manifest(&mut self) {
         self.problems.clear();
-        if let Store::Zip(zip) = &self.store
-            && let Some(wrapper) = &zip.wrapper
-        {
-            let message = format!("everything in this zip lies inside the folder {}", quoted(wrapper));
-            let finding = Diagnostic::new(Code::WrappedZip, &Origin::on_disk(&self.shown).location(), message);
-            self.problems.push(finding.advise("zip what is in the plugin's folder, and not the folder itself"));
+        if let Store::Zip(zip) = &self.store {
+            self.problems.extend(zip.faults(&Origin::on_disk(&self.shown).location()));
         }
         if self.files.len() >= limits::LAYER_FILES {
             let message = format!("more than {} files; the rest are left out", limits::LAYER_FILES);

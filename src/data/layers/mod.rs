@@ -98,6 +98,13 @@ impl Layers {
         self.game_version
     }
 
+    /// The same stack with no game in it.
+    pub fn without_games(&self) -> Self {
+        let mut layers = self.clone();
+        layers.stack.retain(|layer| layer.role != Role::Game);
+        Self { game_version: None, displaced_evidence: Arc::default(), ..layers }
+    }
+
     /// Whether `plugin` holds copies or overrides of the built-in fleet's files.
     pub fn draws_on_fleet(&self, plugin: &Layer) -> bool {
         self.stack[0].list("").any(|path| plugin.has(path))

@@ -8,17 +8,22 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use zip::ZipArchive;
+use zip::{System, ZipArchive};
 
 use super::scan::FOLDERS;
-use crate::base::{limits, storage};
+use crate::base::{
+    diagnostic::{Code, Diagnostic, Location, quoted},
+    limits, storage,
+};
 
 pub(super) struct Zipped {
     archive: Mutex<ZipArchive<BufReader<File>>>,
     /// Each file's index in the archive, by its path in the layer.
     entries: BTreeMap<String, usize>,
     /// The one folder that holds everything, which those paths leave out.
-    pub wrapper: Option<String>,
+    wrapper: Option<String>,
+    /// The first name that the game takes letter for letter, and so does not find under its path.
+    misnamed: Option<String>,
 }
 
 impl Zipped {
@@ -27,17 +32,37 @@ impl Zipped {
         if archive.len() > limits::LAYER_FILES {
             return Err(io::Error::other(format!("it holds more than {} files", limits::LAYER_FILES)));
         }
-        let mut entries = BTreeMap::new();
-        for (index, name) in archive.file_names().enumerate() {
-            let name = name?.replace('\\', "/");
-            if !name.ends_with('/') && !name.starts_with("__MACOSX/") {
-                entries.extend(super::join("", &name).map(|path| (path, index)));
-            }
+        let (mut entries, mut misnamed) = (BTreeMap::new(), None);
+        for (index, written) in archive.file_names().enumerate() {
+            let written = written?;
+            let name = written.replace('\\', "/");
+            let Some(path) = super::join("", &name).filter(|_| !name.ends_with('/') && !name.starts_with("__MACOSX/"))
+            else {
+                continue;
+            };
+            // The game turns backslashes into slashes only in a zip that says it was made on Windows.
+            let seen = if archive.by_index_data(index)?.system() == System::Dos { &*name } else { &*written };
+            misnamed = misnamed.or((seen != path).then(|| written.to_string()));
+            entries.insert(path, index);
         }
         let wrapper = wrapper(&entries);
         let skipped = wrapper.as_ref().map_or(0, String::len);
         let entries = entries.into_iter().map(|(path, index)| (path[skipped..].to_owned(), index)).collect();
-        Ok(Self { archive: Mutex::new(archive), entries, wrapper })
+        Ok(Self { archive: Mutex::new(archive), entries, wrapper, misnamed })
+    }
+
+    /// Why the game would not find what Shakedown does in this zip, which is `at`.
+    pub fn faults(&self, at: &Location) -> impl Iterator<Item = Diagnostic> {
+        let wrapped = self.wrapper.as_ref().map(|wrapper| {
+            let message = format!("everything in this zip lies inside the folder {}", quoted(wrapper));
+            Diagnostic::new(Code::WrappedZip, at, message)
+                .advise("zip what is in the plugin's folder, and not the folder itself")
+        });
+        let misnamed = self.misnamed.as_ref().map(|name| {
+            Diagnostic::new(Code::ZipNames, at, format!("this zip names a file {}", quoted(name)))
+                .advise("write paths with `/` alone and no `./` in front, as `shakedown pack` does")
+        });
+        wrapped.into_iter().chain(misnamed)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {

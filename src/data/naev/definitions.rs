@@ -223,6 +223,11 @@ impl Definitions {
         self.damage_types.get(name).copied().unwrap_or_default()
     }
 
+    /// The effects whose names are written anywhere in some scripts.
+    pub fn effects_named_in<'a>(&'a self, codes: &[At<String>]) -> impl Iterator<Item = &'a Arc<Effect>> {
+        self.effects.values().filter(|effect| codes.iter().any(|code| code.contains(effect.name.as_str())))
+    }
+
     /// An outfit's weapon, with the round of any ammunition that it names.
     pub fn weapon(&self, outfit: &Outfit) -> Option<Weapon> {
         let mut weapon = outfit.weapon()?.clone();

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Field, Script, SlotId, SlotKind, Value, slot::Slot, stat::StatTerm};
+use super::{Field, Script, SlotId, SlotKind, Stat, Value, slot::Slot, stat::StatTerm};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Location},
     limits,
@@ -19,6 +19,8 @@ pub(crate) struct Ship {
     pub info: Info,
     pub art: Art,
     pub numbers: BTreeMap<Hull, At<f64>>,
+    /// Whether its acceleration is written under the older name, `thrust`.
+    pub says_thrust: bool,
     pub slots: Vec<Slot>,
     pub intrinsics: Vec<At<String>>,
     pub emitters: Vec<Emitter>,
@@ -130,9 +132,12 @@ pub(crate) struct Emitter {
 }
 
 impl Emitter {
+    /// The trail of an emitter that names none.
+    pub const DEFAULT_TRAIL: &str = "default";
+
     pub(super) fn read(node: Node) -> Self {
         Self {
-            trail: node.some_text().unwrap_or_else(|| At { value: "default".to_owned(), at: node.at_name() }),
+            trail: node.some_text().unwrap_or_else(|| At { value: Self::DEFAULT_TRAIL.to_owned(), at: node.at_name() }),
             point: Point::read(node),
             under: node.flag_attribute("always_under"),
             over: node.flag_attribute("always_over").unwrap_or(false),
@@ -208,6 +213,7 @@ impl Ship {
             info: Info::default(),
             art: Art::default(),
             numbers: BTreeMap::new(),
+            says_thrust: false,
             slots: Vec::new(),
             intrinsics: Vec::new(),
             emitters: Vec::new(),
@@ -241,6 +247,25 @@ impl Ship {
 
     pub fn class(&self) -> &str {
         self.info.class.as_ref().map_or("", |class| class.as_str())
+    }
+
+    /// The flag is a tag in plugins that are written for several eras.
+    pub fn is_for_no_player(&self) -> bool {
+        self.flags.contains(&"noplayer") || self.tags.iter().any(|tag| tag == "noplayer")
+    }
+
+    /// Whether it is meant to stay where it is put, as a station or a buoy is.
+    pub fn is_moored(&self) -> bool {
+        let is_station =
+            [&self.info.class, &self.info.class_display].into_iter().flatten().any(|class| **class == "Station");
+        let says_so = [Hull::Accel, Hull::Speed]
+            .iter()
+            .all(|number| self.numbers.get(number).is_some_and(|given| given.value == 0.0));
+        let has_engine_slot =
+            self.slots.iter().any(|slot| slot.prop.as_ref().is_some_and(|prop| prop.contains("engine")));
+        let is_driven =
+            self.number(Hull::Speed) > 0.0 || self.stats.iter().any(|term| term.spelling.stat == Some(Stat::Speed));
+        is_station || (!has_engine_slot && !is_driven && (says_so || self.is_for_no_player()))
     }
 
     pub fn base_type(&self) -> &str {
@@ -342,6 +367,9 @@ impl Ship {
     fn read_number(&mut self, group: Option<&str>, node: Node) {
         if let Some(number) = Hull::named(&node.name().to_ascii_lowercase()).filter(|number| number.group() == group) {
             self.numbers.insert(number, node.to_number(node.text(), number.is_whole()));
+            if number == Hull::Accel {
+                self.says_thrust = node.element.is("thrust");
+            }
         }
     }
 

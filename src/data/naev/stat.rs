@@ -311,20 +311,21 @@ impl Stat {
 pub(crate) struct StatTerm {
     pub spelling: Spelling,
     pub value: f64,
-
     pub at: Location,
+    /// Whether a file spells it so, as opposed to a script or Shakedown having given it.
+    pub is_written: bool,
 }
 
 impl StatTerm {
     pub fn named(name: &str, value: f64, at: Location) -> Option<Self> {
-        Some(Self { spelling: Spelling::named(name)?, value, at })
+        Some(Self { spelling: Spelling::named(name)?, value, at, is_written: false })
     }
 
     /// Reads `node`, if it is a stat in any era and letter case.
     pub(super) fn read(node: Node) -> Option<Self> {
         let spelling = Spelling::named(&node.name().to_ascii_lowercase())?;
         let At { value, at } = if spelling.is_flag() { At { value: 1.0, at: node.text().at } } else { node.number() };
-        Some(Self { spelling, value, at })
+        Some(Self { spelling, value, at, is_written: true })
     }
 
     pub(super) fn read_all(stats: Node) -> Vec<Self> {

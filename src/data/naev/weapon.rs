@@ -1,6 +1,6 @@
 //! The `<specific>` part of a weapon, and of the ammunition that it fires.
 
-use std::{f64::consts::PI, sync::Arc};
+use std::{cell::RefCell, f64::consts::PI, sync::Arc};
 
 use serde::Deserialize;
 
@@ -61,6 +61,8 @@ pub(crate) struct Weapon {
     /// The outfit that describes the round, before 0.11.
     pub ammo: Option<At<String>>,
     pub round: Round,
+    /// The names of its numbers that are below zero in the file, and 0 here.
+    pub negative: Vec<&'static str>,
 }
 
 /// The part that leaves: a bolt, a beam, a missile or a fighter.
@@ -97,6 +99,8 @@ pub(crate) struct Round {
     pub sound_hit: Option<At<String>>,
     pub trail: Option<Emitter>,
     pub ship: Option<At<String>>,
+    /// The names of its numbers that are below zero in the file, and 0 here.
+    pub negative: Vec<&'static str>,
 }
 
 /// A circle in which every ship takes the whole of a round's damage.
@@ -198,13 +202,35 @@ fn number(specific: Node, name: &str) -> Option<f64> {
     specific.child(name).map(|node| node.number().value)
 }
 
+/// Reads the numbers of a weapon that make no sense below zero, and notes those that are.
+struct Amounts<'a> {
+    negative: RefCell<Vec<&'static str>>,
+    parent: Node<'a>,
+}
+
+impl<'a> Amounts<'a> {
+    fn of(parent: Node<'a>) -> Self {
+        Self { negative: RefCell::default(), parent }
+    }
+
+    /// The first of `names` that is written, or else 0.
+    fn any(&self, names: &[&'static str]) -> f64 {
+        let Some((name, value)) = names.iter().find_map(|name| Some((name, number(self.parent, name)?))) else {
+            return 0.0;
+        };
+        self.negative.borrow_mut().extend((value < 0.0).then_some(name));
+        value.max(0.0)
+    }
+}
+
 fn attribute(node: Option<Node>, name: &str) -> Option<f64> {
     node?.number_attribute(name).map(|number| number.value)
 }
 
 impl Weapon {
     pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
-        let value = |name| number(specific, name).unwrap_or(0.0).max(0.0);
+        let amounts = Amounts::of(specific);
+        let value = |name| amounts.any(&[name]);
         let shots = specific.child("shots").or(specific.child("salvo")).map(Node::number);
         if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
             specific.report(Diagnostic::new(
@@ -239,6 +265,7 @@ impl Weapon {
             arc: if turret { 0.0 } else { value("arc").to_radians() },
             ammo: specific.child("ammo").and_then(Node::some_text),
             round: Round::read(specific),
+            negative: amounts.negative.take(),
         }
     }
 
@@ -262,9 +289,12 @@ impl Weapon {
 
 impl Round {
     pub(super) fn read(specific: Node) -> Self {
-        let any = |names: &[&str]| names.iter().find_map(|name| number(specific, name)).unwrap_or(0.0).max(0.0);
+        let amounts = Amounts::of(specific);
+        let any = |names: &[&'static str]| amounts.any(names);
+        let signed = |name| number(specific, name);
         let text = |name| specific.child(name).and_then(Node::some_text);
         let has = |name| specific.child(name).is_some();
+        let harm = specific.child("damage").map(Amounts::of);
         let guidance = [
             ("unguided", Guidance::Unguided),
             ("dumb", Guidance::Unguided),
@@ -272,8 +302,9 @@ impl Round {
             ("smart", Guidance::Smart),
         ];
         // From 0.14 a bolt may give its life, and a missile its range.
-        let (speed, accel, range) = (any(&["speed"]), any(&["accel", "thrust"]), any(&["range"]));
-        let to_cover_range = 2.0 * range / (speed + (speed * speed + 4.0 * accel * range).sqrt()).max(1e-9);
+        let (speed, range) = (any(&["speed"]), any(&["range"]));
+        let accel = signed("accel").or(signed("thrust")).unwrap_or(0.0);
+        let to_cover_range = 2.0 * range / (speed + (speed * speed + 4.0 * accel.max(0.0) * range).sqrt()).max(1e-9);
         let range = if has("range") { range } else { speed * any(&["duration"]) };
         Self {
             energy: any(&["energy"]),
@@ -287,12 +318,16 @@ impl Round {
             speed_max: any(&["speed_max"]),
             accel,
             turn: any(&["turn"]).to_radians(),
-            duration: if has("duration") || speed + accel == 0.0 { any(&["duration"]) } else { to_cover_range },
+            duration: if has("duration") || speed + accel.max(0.0) == 0.0 {
+                any(&["duration"])
+            } else {
+                to_cover_range
+            },
             steer_after: any(&["iflockon"]),
             guidance: text("ai").and_then(|ai| choose(&ai, guidance)).unwrap_or_default(),
-            resist: any(&["resist"]) / 100.0,
+            resist: signed("resist").unwrap_or(0.0) / 100.0,
             armour: any(&["armour"]),
-            absorb: any(&["absorb"]) / 100.0,
+            absorb: signed("absorb").unwrap_or(0.0) / 100.0,
             blast: specific.child("radius").filter(|_| any(&["radius"]) > 0.0).map(|radius| Blast {
                 radius: any(&["radius"]),
                 friendly_fire: radius.attribute("friendlyfire").is_some(),
@@ -301,22 +336,29 @@ impl Round {
             point_defence: has("pointdefense") || has("pointdefence"),
             misses_ships: has("miss_ships"),
             hits_only_target: has("onlyhittarget"),
-            damage: specific.child("damage").map(Damage::read).unwrap_or_default(),
+            damage: harm.as_ref().map(Damage::read).unwrap_or_default(),
             look: ShotLook::read(specific),
             sound: text("sound"),
             sound_hit: text("sound_hit"),
             trail: specific.child("trail_generator").map(Emitter::read),
             ship: text("ship"),
+            negative: [&amounts].into_iter().chain(&harm).flat_map(|read| read.negative.take()).collect(),
         }
+    }
+
+    /// Whether it changes its speed or its course.
+    pub fn is_powered(&self) -> bool {
+        self.accel != 0.0 || self.guidance != Guidance::Unguided
     }
 }
 
 impl Damage {
-    fn read(damage: Node) -> Self {
+    fn read(amounts: &Amounts) -> Self {
+        let damage = amounts.parent;
         Self {
             kind: damage.child("type").map(|kind| kind.text().value).unwrap_or_default(),
-            physical: number(damage, "physical").unwrap_or(0.0).max(0.0),
-            disable: number(damage, "disable").unwrap_or(0.0).max(0.0),
+            physical: amounts.any(&["physical"]),
+            disable: amounts.any(&["disable"]),
             penetration: number(damage, "penetrate").unwrap_or(0.0) / 100.0,
         }
     }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Each constant that is a number, or why none can be applied.
-pub(crate) fn constants(layers: &Layers) -> Result<Vec<(String, f64)>, Diagnostic> {
+pub(super) fn constants(layers: &Layers) -> Result<Vec<(String, f64)>, Diagnostic> {
     let files = ScriptFiles::new(layers.clone());
     let (code, home) = match (files.file("constants.lua"), layers.list("constants/").first()) {
         (Some(code), _) => code.map(|code| (code.clone(), code.at))?,

@@ -3,13 +3,14 @@
 mod constants;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fmt,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, LazyLock, Mutex, PoisonError},
 };
 
-pub(crate) use constants::{constants, enumerate};
+pub(crate) use constants::enumerate;
 use mlua::{Function, Lua, Table};
+use regex::Regex;
 
 use crate::{
     base::{
@@ -20,7 +21,7 @@ use crate::{
     data::{
         art::Search,
         layers::{self, EMBEDDED, Layers, Role},
-        naev::{Definitions, Script},
+        naev::{Definition, Definitions, Script},
     },
 };
 
@@ -35,6 +36,18 @@ pub(crate) struct Library {
     pub definitions: Arc<Definitions>,
     /// Without the base game, a name that is missing may be one of the game's.
     pub has_base_game: bool,
+}
+
+impl Library {
+    /// Of two `definitions` with one name, the later is kept.
+    pub fn new<'a>(layers: Layers, definitions: impl Iterator<Item = &'a Definition>, has_base_game: bool) -> Self {
+        let mut definitions = Definitions::gather(definitions);
+        match constants::constants(&layers) {
+            Ok(constants) => definitions.constants = constants,
+            Err(problem) => definitions.constants_problem = Some(problem),
+        }
+        Self { files: ScriptFiles::new(layers), definitions: Arc::new(definitions), has_base_game }
+    }
 }
 
 impl fmt::Debug for Library {
@@ -82,6 +95,21 @@ impl ScriptFiles {
         let file = format!("{name}.lua");
         let mut paths = ["", "scripts"].into_iter().filter_map(|folder| layers::join(folder, &file));
         paths.find_map(|path| self.file(&path)).or_else(|| self.substitute(&file))
+    }
+
+    /// The code of `script`, then that of each module which it names in a `require`, and so on.
+    pub fn with_modules(&self, script: &Script) -> Vec<At<String>> {
+        static REQUIRE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"\brequire\s*\(?\s*["']([^"'\n]+)["']"#).expect("the pattern is valid"));
+        let mut all = Vec::from_iter(self.of(script).and_then(Result::ok));
+        let (mut seen, mut next) = (HashSet::new(), 0);
+        while let Some(code) = all.get(next) {
+            let names = REQUIRE.captures_iter(code).map(|found| found[1].replace('.', "/"));
+            let new: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
+            all.extend(new.iter().filter_map(|name| self.module(name)?.ok()));
+            next += 1;
+        }
+        all
     }
 
     /// Whether the game's own libraries are here. Without them, a missing script may be one that the game has.

@@ -57,6 +57,7 @@ pub(super) fn burn(
                     from: Some((craft.parent(), Place::Slot(slot.id()))),
                     blow: gun.blow(&rating, dt),
                     velocity: DVec2::ZERO,
+                    steps: 0,
                 });
             }
         }

@@ -40,6 +40,8 @@ pub(super) struct Hit {
     pub blow: Blow,
     /// The shot's, through the world.
     pub velocity: DVec2,
+    /// How many steps ago it was fired.
+    pub steps: u32,
 }
 
 /// The hits of this step.
@@ -52,6 +54,8 @@ pub(super) struct Wound {
     pub harm: Harm,
     /// The damage before any absorption, unless it came from a wreck and so says nothing of the weapons.
     pub dealt: Option<f64>,
+    /// How many steps ago its cause was fired.
+    pub steps: u32,
 }
 
 /// Those that have not been counted.
@@ -165,7 +169,15 @@ fn smoulder(ships: Query<(Entity, &Spacecraft, &Rated, &Motion)>, mut hits: ResM
             [Stat::Damage, Stat::Disable].map(|stat| ship.in_force.modifiers[stat].max(0.0) * rated.own_time(dt.0));
         if physical + disable > 0.0 {
             let blow = Blow { physical, disable, penetration: f64::INFINITY, is_lingering: true, ..default() };
-            hits.0.push(Hit { victim, at: motion.position, gun: None, from: None, blow, velocity: DVec2::ZERO });
+            hits.0.push(Hit {
+                victim,
+                at: motion.position,
+                gun: None,
+                from: None,
+                blow,
+                velocity: DVec2::ZERO,
+                steps: 0,
+            });
         }
     }
 }
@@ -203,7 +215,7 @@ fn take_hits(
             hit.velocity * if hit.gun.is_some() { harm.knockback.clamp(-1.0, 1.0) } else { harm.knockback };
         energy.level = (energy.level + harm.energy).min(energy.max);
         let dealt = (hit.gun.is_some() || blow.is_lingering).then_some(blow.total());
-        wounds.0.push(Wound { victim: hit.victim, harm, dealt });
+        wounds.0.push(Wound { victim: hit.victim, harm, dealt, steps: hit.steps });
 
         let listens = |ship, hook| scripted.get(ship).is_ok_and(|scripts| scripts.has(hook));
         if listens(hit.victim, Hook::Hit) {
@@ -228,12 +240,12 @@ pub(super) fn count_wounds(
     (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
 ) {
     let now = tick.seconds();
-    for Wound { victim, harm, dealt } in wounds.0.drain(..) {
+    for Wound { victim, harm, dealt, steps } in wounds.0.drain(..) {
         let Ok((mut health, side)) = victims.get_mut(victim) else { continue };
         health.hits += 1;
         let first_hit = *health.first_hit.get_or_insert(now);
         if let Some(dealt) = dealt.filter(|_| *side == Side::Theirs) {
-            range_stats.note_hit(now, harm.lost(), dealt);
+            range_stats.note_hit(now, harm.lost(), (Tick(tick.0.saturating_sub(steps)), dealt));
             range_stats.time_to_kill = if health.is_alive() { range_stats.time_to_kill } else { Some(now - first_hit) };
         }
     }

@@ -1,7 +1,7 @@
 //! Bouts with no window, on as many threads as are wanted.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering},
@@ -17,7 +17,7 @@ use crate::{
     base::diagnostic::Diagnostic,
     data::catalogue::Catalogue,
     model::{
-        blueprint::{Aids, Blueprint},
+        blueprint::{Aids, Blueprint, casts_doubt, in_flight},
         combat::{Entry, Outcome, Tally},
         demo::Scene,
     },
@@ -86,6 +86,26 @@ impl Duel {
         self.0.iter().flat_map(|side| &side.ships).map(Arc::as_ref)
     }
 
+    /// Which of its ships no player could fly as they fight here.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (side, ship) in self.0.iter().flat_map(|side| side.ships.iter().map(move |ship| (side, ship))) {
+            let label =
+                if side.ships.len() == 1 { side.name.clone() } else { format!("the {} of {}", ship.name, side.name) };
+            let has_loan = ship.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty());
+            notes.extend(has_loan.then(|| format!("{label} lacks an engine or a battery, and fights with a stand-in")));
+            notes.extend(ship.grounding(&label));
+        }
+        let mut seen = HashSet::new();
+        notes.retain(|note| seen.insert(note.clone()));
+        notes
+    }
+
+    /// Whether its result may differ in the game for a reason of its own, given the `findings` of its bouts.
+    pub fn is_in_doubt(&self, findings: &[Diagnostic]) -> bool {
+        self.ships().any(Blueprint::is_flight_in_doubt) || findings.iter().any(casts_doubt)
+    }
+
     pub fn tally(&self, outcomes: &[Outcome]) -> Tally {
         Tally::of(outcomes, self.0.each_ref().map(|side| (&*side.name, side.ships.iter().any(|ship| ship.is_armed()))))
     }
@@ -105,7 +125,7 @@ impl Duel {
             world.resource_mut::<Messages<SoundEvent>>().clear();
         }
         let libraries = self.ships().filter_map(Blueprint::as_ship).map(|ship| &ship.fitted.library);
-        let findings = libraries.flat_map(|library| world.resource::<Lua>().findings(library)).collect();
+        let findings = in_flight(libraries.flat_map(|library| world.resource::<Lua>().findings(library)));
         Some(Fought { outcome: world.resource_mut::<Referee>().outcome.take()?, findings })
     }
 

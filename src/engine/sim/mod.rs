@@ -49,7 +49,7 @@ pub(crate) use cooldown::Cooling;
 pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Rated, Spacecraft};
 pub use craft::{Craft, Energy, Health, Mass, Mount, Side, Slot, Speed, Thrust, Turn};
 pub(crate) use damage::SoundEvent;
-pub(crate) use duel::{Duel, Wing};
+pub(crate) use duel::{Duel, Fought, Wing};
 use effects::Unseen;
 pub(crate) use effects::{Effect, EffectKind};
 pub(crate) use engines::Engine;

@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Built, Cancel, Fired, Pilot, Player, Referee, SoundEvent, Stage, StageRequest, Step, StepSystems, Tick};
-use crate::model::{combat::Bout, demo::Demo, flight::Controls};
+use super::{Cancel, Fired, Pilot, Player, Referee, SoundEvent, Stage, StageRequest, Step, StepSystems, Tick};
+use crate::{
+    data::catalogue::Catalogue,
+    model::{combat::Bout, demo::Demo, flight::Controls},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Playback>()
@@ -54,11 +57,12 @@ fn play_or_record(
 fn tape_bout(
     mut tape: ResMut<Tape>,
     (stage, referee, tick): (Res<Stage>, Res<Referee>, Res<Tick>),
-    player: Single<(&Built, &Pilot, &Controls), With<Player>>,
+    player: Single<(&Pilot, &Controls), With<Player>>,
+    catalogue: Option<Res<Catalogue>>,
 ) {
-    let ((blueprint, pilot, controls), scene) = (*player, stage.scene());
+    let ((pilot, controls), scene) = (*player, stage.scene());
     if tick.0 == 0 {
-        tape.0 = scene.bout.as_ref().map(|_| Demo::flown_by(blueprint, scene.clone()));
+        tape.0 = catalogue.filter(|_| scene.bout.is_some()).map(|catalogue| Demo::flown_in(&catalogue, scene.clone()));
     }
     tape.0.take_if(|demo| demo.scene != *scene);
     let is_over = referee.outcome.as_ref().is_some_and(|outcome| tick.0 >= outcome.ticks + Bout::AFTERMATH);

@@ -21,6 +21,8 @@ pub(crate) struct RangeStats {
     hits: VecDeque<(f64, f64)>,
     /// All the damage that has reached a target, before its defences.
     pub delivered: f64,
+    /// During a trial, that damage hit by hit, each with the step that fired it.
+    pub deliveries: Option<Vec<(Tick, f64)>>,
     /// From the first hit on a whole target to its end.
     pub time_to_kill: Option<f64>,
     /// The time and the player's energy at each recent step of the present burst.
@@ -34,9 +36,10 @@ pub(crate) struct RangeStats {
 }
 
 impl RangeStats {
-    pub(super) fn note_hit(&mut self, now: f64, lost: f64, delivered: f64) {
+    pub(super) fn note_hit(&mut self, now: f64, lost: f64, (fired, delivered): (Tick, f64)) {
         self.hits.push_back((now, lost));
         self.delivered += delivered;
+        self.deliveries.iter_mut().for_each(|all| all.push((fired, delivered)));
     }
 
     /// Over the last few seconds, or as much of them as the burst has lasted.

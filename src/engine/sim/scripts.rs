@@ -216,7 +216,12 @@ impl Round<'_, '_> {
         match deed {
             Deed::Wound { victim, attacker, harm } => {
                 let ship = self.ships.get(entity_of(victim)?).ok()?;
-                self.wounds.0.push(Wound { victim: ship.entity, harm, dealt: Some(harm.lost() + harm.disable) });
+                self.wounds.0.push(Wound {
+                    victim: ship.entity,
+                    harm,
+                    dealt: Some(harm.lost() + harm.disable),
+                    steps: 0,
+                });
                 if ship.scripted?.has(Hook::Hit) {
                     self.cues.add(ship.entity, Cue::Hit { attacker, harm });
                 }
@@ -232,7 +237,7 @@ impl Round<'_, '_> {
                 let mark = target.and_then(|target| self.ships.get(target).ok()).map(|target| *target.motion);
                 let mut ship = self.ships.get_mut(entity_of(shooter)?).ok()?;
                 let figures = &ship.ship.in_force;
-                let gun = ship.ship.armoury.as_ref()?.gun(&outfit, figures)?;
+                let gun = ship.ship.armoury.as_ref()?.gun(&outfit, &ship.ship.fitted, figures)?;
                 let rating = gun.weapon.rated(&figures.modifiers, &figures.rules);
                 if let Some(mark) = mark {
                     let lead = aim::lead(mark.position - start.position, mark.velocity - start.velocity, rating.speed);

@@ -33,6 +33,8 @@ pub(crate) struct Shot {
     pub previous: DVec2,
     pub age: f64,
     pub wake: Wake,
+    /// The steps since the one that fired it.
+    steps: u32,
     rating: Rating,
     from: (Entity, Place),
     aims_at: Option<Entity>,
@@ -65,7 +67,19 @@ impl Shot {
         let is_guided = weapon.round.guidance != Guidance::Unguided;
         let seeker = is_guided.then(|| Seeker::new(&motion, tracking, &gun.rules, rng.fork()));
         let previous = start.position;
-        Self { gun, side, motion, previous, age: 0.0, wake: Wake::default(), rating, from, aims_at: target, seeker }
+        Self {
+            gun,
+            side,
+            motion,
+            previous,
+            age: 0.0,
+            steps: 0,
+            wake: Wake::default(),
+            rating,
+            from,
+            aims_at: target,
+            seeker,
+        }
     }
 
     pub(super) fn spawn(self, commands: &mut Commands) {
@@ -134,7 +148,7 @@ impl Shot {
                 }
                 seeker.burn(motion, rating, dt);
             }
-            (None, _) if rating.has_drag && rating.accel > 0.0 => {
+            (None, _) if rating.has_drag && rating.accel != 0.0 => {
                 let push = Push { thrust: rating.accel, turn: 0.0, speed: rating.top_speed, drag: gun.rules.drag };
                 motion.fly(push, gun.rules.integrator, dt);
                 return rating.accel;
@@ -182,6 +196,7 @@ pub(super) fn strike(
 ) {
     let sides = LazyCell::new(|| colliders.by_side());
     for (entity, mut shot) in &mut shots {
+        shot.steps += 1;
         let moves_now = !shot.gun.rules.shots_move_last;
         if moves_now {
             shot.age += dt.0;
@@ -209,6 +224,7 @@ pub(super) fn strike(
             from: Some(shot.from),
             blow: shot.blow(),
             velocity: shot.motion.velocity,
+            steps: shot.steps,
         };
         hits.0.extend(struck.into_iter().map(hit));
         let (shooter, place) = shot.from;

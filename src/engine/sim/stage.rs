@@ -130,12 +130,7 @@ impl Stage {
     }
 
     fn craft(&self) -> Craft {
-        Craft::fitted(&self.scene.ship, &self.scene.fit, self.aids())
-    }
-
-    fn aids(&self) -> Aids {
-        let Scene { test_weapons, bout, .. } = &self.scene;
-        Aids { armed_fighters: *test_weapons || bout.is_some(), ..Aids::in_flight(*test_weapons) }
+        Craft::fitted(&self.scene.ship, &self.scene.fit, self.scene.aids())
     }
 
     fn rng(&self, berth: usize) -> CraftRng {
@@ -198,7 +193,7 @@ fn cast_player(
             pilot.set_if_neq(Pilot::Outside);
         }
     } else if let Some(sides) = scene.sides().filter(|_| !stage.standing) {
-        let craft = |Entry { ship, fit }: &Entry| Craft::fitted(ship, fit, stage.aids());
+        let craft = |Entry { ship, fit }: &Entry| Craft::fitted(ship, fit, stage.scene.aids());
         let sides = sides.map(|side| side.iter().map(craft).collect());
         Referee::begin(&mut commands, sides, scene.seed, scene.is_on_autopilot());
     } else {

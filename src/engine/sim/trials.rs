@@ -5,17 +5,19 @@ use std::{f64::consts::PI, sync::Arc};
 use bevy::math::DVec2;
 use serde::Serialize;
 
-use super::{Cancel, Energy, RangeStats, TestFlight};
+use super::{Cancel, Energy, RangeStats, TestFlight, Tick};
 use crate::{
-    base::limits,
+    base::{diagnostic::Diagnostic, limits},
     model::{
-        blueprint::Blueprint,
+        blueprint::{Blueprint, casts_doubt, in_flight},
         flight::{Barrage, Controls, Motion, STEP, STEPS_PER_SECOND, angle_between},
     },
 };
 
 /// No manoeuvre is waited for longer than this many seconds.
 const PATIENCE: u32 = 180;
+/// The seconds that the last shots are given to reach the target.
+const LAST_SHOTS: u32 = 5;
 
 /// Times are game seconds and lengths are pixels. What a ship cannot do is `None`.
 #[derive(Debug, Default, Serialize)]
@@ -35,6 +37,11 @@ pub(crate) struct Trials {
     /// Whether the limit on fighters kept some in their bays, which makes the damage too low.
     #[serde(skip)]
     pub held_fighters_back: bool,
+    /// What went wrong in its scripts.
+    #[serde(skip)]
+    pub findings: Vec<Diagnostic>,
+    /// The results that may differ in the game, by their names in JSON.
+    pub uncertain: Vec<&'static str>,
     /// Each a series of points to plot.
     #[serde(skip)]
     pub speed: Vec<[f64; 2]>,
@@ -46,6 +53,16 @@ pub(crate) struct Trials {
     pub energy: Vec<[f64; 2]>,
 }
 
+/// One result, for a table.
+pub(crate) struct Row {
+    key: &'static str,
+    pub label: &'static str,
+    pub value: Option<f64>,
+    pub unit: &'static str,
+    /// What follows the unit if the result is uncertain.
+    pub mark: &'static str,
+}
+
 impl Trials {
     /// Gives `None` if it is cancelled.
     pub fn run(blueprint: &Arc<Blueprint>, cancel: &Cancel) -> Option<Self> {
@@ -53,6 +70,11 @@ impl Trials {
         trials.sprint(blueprint);
         trials.turn(blueprint);
         trials.shoot(blueprint, cancel);
+        trials.findings = in_flight(std::mem::take(&mut trials.findings));
+        let is_in_doubt = blueprint.is_flight_in_doubt() || trials.findings.iter().any(casts_doubt);
+        let keys = trials.rows().map(|row| row.key).into_iter();
+        trials.uncertain =
+            keys.filter(|key| is_in_doubt || (trials.held_fighters_back && key.ends_with("damage"))).collect();
         (!cancel.is_set()).then_some(trials)
     }
 
@@ -62,17 +84,23 @@ impl Trials {
             .then(|| format!("the damage is that of the first {} fighters, which is the limit", limits::FIGHTERS))
     }
 
-    /// Each result with its label and unit.
-    pub fn rows(&self) -> [(&'static str, Option<f64>, &'static str); 7] {
+    pub fn rows(&self) -> [Row; 7] {
         [
-            ("Time to top speed", self.time_to_top_speed, "s"),
-            ("180° turn", self.half_turn, "s"),
-            ("Turning circle", self.turning_circle, "px"),
-            ("Stopping distance", self.stopping_distance, "px"),
-            ("Burst damage", Some(self.burst_damage), "/s"),
-            ("Sustained damage", Some(self.sustained_damage), "/s"),
-            ("Energy endurance", self.energy_endurance, "s"),
+            ("time_to_top_speed", "Time to top speed", self.time_to_top_speed, "s"),
+            ("half_turn", "180° turn", self.half_turn, "s"),
+            ("turning_circle", "Turning circle", self.turning_circle, "px"),
+            ("stopping_distance", "Stopping distance", self.stopping_distance, "px"),
+            ("burst_damage", "Burst damage", Some(self.burst_damage), "/s"),
+            ("sustained_damage", "Sustained damage", Some(self.sustained_damage), "/s"),
+            ("energy_endurance", "Energy endurance", self.energy_endurance, "s"),
         ]
+        .map(|(key, label, value, unit)| Row {
+            key,
+            label,
+            value,
+            unit,
+            mark: if self.uncertain.contains(&key) { " *" } else { "" },
+        })
     }
 
     fn sprint(&mut self, blueprint: &Arc<Blueprint>) {
@@ -91,6 +119,7 @@ impl Trials {
             .map(|_| flight.motion().position.x - start);
         self.speed =
             flight.path.iter().enumerate().map(|(step, motion)| [seconds(step), motion.velocity.length()]).collect();
+        self.findings.extend(flight.test_flight.script_findings());
     }
 
     fn turn(&mut self, blueprint: &Arc<Blueprint>) {
@@ -109,6 +138,7 @@ impl Trials {
             });
         }
         self.circle = flight.path.iter().map(|motion| motion.position.to_array()).collect();
+        self.findings.extend(flight.test_flight.script_findings());
     }
 
     fn shoot(&mut self, blueprint: &Arc<Blueprint>, cancel: &Cancel) {
@@ -123,7 +153,8 @@ impl Trials {
             }
             test_flight.step(Controls::NONE);
         }
-        let mut totals = vec![0.0];
+        let start = test_flight.world.resource::<Tick>().0;
+        test_flight.world.resource_mut::<RangeStats>().deliveries = Some(Vec::new());
         for second in 0..Barrage::SECONDS {
             self.energy.push([second as f64, test_flight.get::<Energy>().level]);
             for _ in 0..STEPS_PER_SECOND {
@@ -132,14 +163,25 @@ impl Trials {
                 }
                 test_flight.step(Controls { primary: true, secondary: true, ..Controls::NONE });
             }
-            totals.push(test_flight.world.resource::<RangeStats>().delivered);
         }
-        let rate = |(from, to): (usize, usize)| (totals[to] - totals[from]) / (to - from) as f64;
+        let RangeStats { ran_dry_after, held_fighters_back, .. } = *test_flight.world.resource::<RangeStats>();
+        (self.energy_endurance, self.held_fighters_back) = (ran_dry_after, held_fighters_back);
+        self.findings.extend(test_flight.script_findings());
+        for _ in 0..LAST_SHOTS * STEPS_PER_SECOND {
+            test_flight.step(Controls::NONE);
+        }
+
+        // A shot counts in the second that fired it, so that the distance to the target makes no difference.
+        let mut by_second = [0.0; Barrage::SECONDS];
+        for (fired, damage) in test_flight.world.resource::<RangeStats>().deliveries.iter().flatten() {
+            let second =
+                fired.0.checked_sub(start).and_then(|step| by_second.get_mut((step / STEPS_PER_SECOND) as usize));
+            second.into_iter().for_each(|total| *total += damage);
+        }
+        let rate = |(from, to): (usize, usize)| by_second[from..to].iter().sum::<f64>() / (to - from) as f64;
         self.burst_damage = rate(Barrage::BURST);
         self.sustained_damage = rate(Barrage::SUSTAINED);
         self.damage = Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect();
-        self.energy_endurance = test_flight.world.resource::<RangeStats>().ran_dry_after;
-        self.held_fighters_back = test_flight.world.resource::<RangeStats>().held_fighters_back;
     }
 }
 

@@ -77,7 +77,7 @@ pub(super) fn blow_up(
             let offset = motion.position - at;
             let blow = wreck.detonation.blow(offset, blueprint.look.size);
             let blow = blow.filter(|_| victim != wreck.of && *side != Side::Apart);
-            hits.0.extend(blow.map(|blow| Hit { victim, at, gun: None, from: None, blow, velocity: offset }));
+            hits.0.extend(blow.map(|blow| Hit { victim, at, gun: None, from: None, blow, velocity: offset, steps: 0 }));
         }
         commands.entity(entity).despawn();
         commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, tick.0));

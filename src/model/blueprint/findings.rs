@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Blueprint;
+use super::{Blueprint, ShipDesign};
 use crate::{
     base::{
         diagnostic::{At, Code, Diagnostic, Severity, quoted, tidy},
@@ -14,7 +14,7 @@ use crate::{
     },
     model::{
         costing::Appraisal,
-        fitting::{Figure, Fitted},
+        fitting::{Fault, Figure, Fitted},
     },
 };
 
@@ -25,7 +25,8 @@ impl Fitted {
         let ship = &self.ship;
         // A script that is missing is a caveat on the figures.
         let of_scripts = self.scripts.findings.iter().filter(|finding| finding.code != Code::MissingFile);
-        let mut found: Vec<Diagnostic> = of_scripts.chain(&definitions.constants_problem).map(as_logged).collect();
+        let mut found: Vec<Diagnostic> =
+            of_scripts.chain(&self.library.definitions.constants_problem).map(as_logged).collect();
         found.extend(self.scripts.removals.iter().map(|(slot, why)| {
             let at = self.slot(*slot).map_or(&ship.name.at, |slot| &slot.slot.at);
             Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning)
@@ -76,8 +77,22 @@ impl Fitted {
 }
 
 /// A finding on a script, as an answer carries it. The game logs a script's error and flies on, so it fails nothing.
-pub(crate) fn as_logged(finding: &Diagnostic) -> Diagnostic {
+fn as_logged(finding: &Diagnostic) -> Diagnostic {
     finding.clone().graded(finding.severity.max(Severity::Warning))
+}
+
+/// What went wrong in the scripts of some flights, as an answer carries it.
+#[cfg(feature = "engine")]
+pub(crate) fn in_flight(findings: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    let mut findings = findings.into_iter().map(|finding| as_logged(&finding)).collect();
+    tidy(&mut findings);
+    findings
+}
+
+/// Whether a flight with this `finding` may not be the one that its files meant, or the one that the game would give.
+#[cfg(feature = "engine")]
+pub(crate) fn casts_doubt(finding: &Diagnostic) -> bool {
+    !matches!(finding.code, Code::ScriptWarning | Code::StandIn | Code::Misfit)
 }
 
 /// The findings that bear on a vehicle's cost.
@@ -102,6 +117,10 @@ pub(super) fn of_weapon(catalogue: &Catalogue, weapon: &Weapon, fighter: Option<
         .into_iter()
         .flat_map(|kind| catalogue.unreadable_sources(kind, &round.damage.kind, false));
     let mut found: Vec<Diagnostic> = of_bay.chain(of_damage).cloned().collect();
+    if let Some(name) = round.ship.as_ref().filter(|name| is_missing(name)) {
+        let message = format!("the fighter {} is missing, so this bay launches nothing", quoted(name));
+        found.push(Diagnostic::new(Code::UnknownShip, &name.at, message).graded(Severity::Warning));
+    }
     found.extend(fighter.into_iter().flat_map(Blueprint::findings_in_flight));
     found
 }
@@ -121,5 +140,38 @@ impl Blueprint {
             .into_iter()
             .flat_map(|ship| Figure::all().flat_map(|figure| ship.figures.caveats(figure)))
             .collect()
+    }
+
+    /// Why a flight of it may differ in the game. A flight runs each `update`, and takes in its fighters and its bays.
+    #[cfg(feature = "engine")]
+    pub fn flight_caveats(&self) -> BTreeSet<String> {
+        let of_update = self.as_ship().and_then(|ship| Some(&ship.fitted.scripts.first_update.as_ref()?.1));
+        let mut caveats: BTreeSet<String> =
+            self.caveats().into_iter().filter(|caveat| Some(*caveat) != of_update).cloned().collect();
+        for fighter in self.guns().filter_map(|gun| gun.fighter.as_ref()) {
+            let of_fighter = fighter.flight_caveats().into_iter();
+            caveats.extend(of_fighter.map(|caveat| format!("its fighter {}: {caveat}", quoted(&fighter.name))));
+        }
+        caveats
+    }
+
+    /// Whether a flight of it rests on something that is missing, unread or lent.
+    #[cfg(feature = "engine")]
+    pub fn is_flight_in_doubt(&self) -> bool {
+        let has_loan = self.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty());
+        has_loan || !self.flight_caveats().is_empty() || self.findings_in_flight().iter().any(casts_doubt)
+    }
+
+    /// Why no player could take off in it, which it is called by this `label`. What a caveat may explain is left out.
+    pub fn grounding(&self, label: &str) -> Option<String> {
+        let ShipDesign { fitted, figures, .. } = self.as_ship()?;
+        let is_certain = |fault: &&Fault| match fault {
+            Fault::Misfit(..) => true,
+            Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.wanted.is_none()),
+            Fault::Negative(figure) | Fault::Zero(figure) => figures.caveats(*figure).is_empty(),
+            Fault::Overloaded => figures.caveats(Figure::EngineLimit).is_empty(),
+        };
+        let faults: Vec<String> = figures.faults.iter().filter(is_certain).map(Fault::to_string).collect();
+        (!faults.is_empty()).then(|| format!("{label} cannot take off in the game: {}", faults.join(", and ")))
     }
 }

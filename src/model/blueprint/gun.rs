@@ -8,7 +8,7 @@ use std::{
 
 use glam::DVec2;
 
-use super::{Aids, Blueprint, findings, shot_shape::ShotShape};
+use super::{Aids, Blueprint, findings, shot_shape::ShotShape, stand_in};
 use crate::{
     base::{
         diagnostic::{At, Diagnostic},
@@ -67,7 +67,7 @@ pub(super) fn arm(
         let is_test = slot.outfit.is_none();
         let outfit =
             slot.outfit.as_ref().or_else(|| aids.test_weapons.then(|| test_weapon(catalogue, fitted, slot))?)?;
-        let make = || Gun::of(catalogue, outfit, (stats, fitted.rules), is_test, aids, depth).map(Arc::new);
+        let make = || Gun::of(catalogue, outfit, (stats, fitted), is_test, aids, depth).map(Arc::new);
         made.entry((outfit.name.value.clone(), is_test)).or_insert_with(make).clone()
     };
     fitted.slots.iter().filter(|slot| slot.id().kind == SlotKind::Weapon).map(&mut gun).collect()
@@ -84,8 +84,8 @@ impl Armoury {
         Self { catalogue: catalogue.clone(), made: Mutex::default() }
     }
 
-    pub fn gun(&self, outfit: &Arc<Outfit>, figures: &Figures) -> Option<Arc<Gun>> {
-        let make = || Gun::of(&self.catalogue, outfit, (&figures.modifiers, figures.rules), false, Aids::NONE, 0);
+    pub fn gun(&self, outfit: &Arc<Outfit>, fitted: &Fitted, figures: &Figures) -> Option<Arc<Gun>> {
+        let make = || Gun::of(&self.catalogue, outfit, (&figures.modifiers, fitted), false, Aids::NONE, 0);
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         made.entry(outfit.name.value.clone()).or_insert_with(|| make().map(Arc::new)).clone()
     }
@@ -160,12 +160,12 @@ impl Gun {
     fn of(
         catalogue: &Catalogue,
         outfit: &Arc<Outfit>,
-        (stats, rules): (&Modifiers, Rules),
+        (stats, fitted): (&Modifiers, &Fitted),
         is_test: bool,
         aids: Aids,
         depth: usize,
     ) -> Option<Self> {
-        let definitions = &catalogue.definitions;
+        let (definitions, rules) = (&catalogue.definitions, fitted.rules);
         let mut weapon = definitions.weapon(outfit)?;
         if is_test {
             weapon.round.energy = 0.0;
@@ -202,12 +202,12 @@ impl Gun {
             rules,
             art: Some(catalogue.art.clone()),
             shape: OnceLock::new(),
-            damage_type: definitions.damage_type(&round.damage.kind),
+            damage_type: fitted.library.definitions.damage_type(&round.damage.kind),
             image: find(&round.look.image, Search::shot),
             image_end: find(&round.look.image_end, Search::shot),
             sound: find(&round.sound, Search::sound),
             sound_hit: find(&round.sound_hit, Search::sound),
-            trail: round.trail.as_ref().and_then(|emitter| definitions.trails.get(emitter.trail.as_str())).cloned(),
+            trail: round.trail.as_ref().and_then(|emitter| stand_in::trail(catalogue, &emitter.trail)),
             findings: findings::of_weapon(catalogue, &weapon, fighter.as_deref()),
             rating: weapon.rated(stats, &rules),
             fighter,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 use image::{DynamicImage, RgbaImage};
 
-use super::{Exhaust, TrailDepth};
+use super::{Exhaust, TrailDepth, stand_in};
 use crate::{
     base::limits,
     data::{
@@ -149,7 +149,7 @@ impl Look {
         let exhaust = |anchor, name: &str, depth| Exhaust {
             anchor,
             name: name.to_owned(),
-            trail: catalogue.definitions.trails.get(name).cloned(),
+            trail: stand_in::trail(catalogue, name),
             depth,
         };
         let depth = |emitter: &Emitter| match emitter.under.unwrap_or(rules.trails_default_under) {

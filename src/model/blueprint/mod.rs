@@ -12,7 +12,7 @@ mod vehicle;
 use std::sync::Arc;
 
 #[cfg(feature = "engine")]
-pub(crate) use findings::as_logged;
+pub(crate) use findings::{casts_doubt, in_flight};
 pub(crate) use gun::Gun;
 pub(crate) use look::Look;
 pub(crate) use performance::Performance;
@@ -91,7 +91,7 @@ pub(crate) struct Mount {
 pub(crate) struct Exhaust {
     pub anchor: Anchor,
     pub name: String,
-    /// `None` if no trail has that name.
+    /// `None` if no trail has that name, and none stands in.
     pub trail: Option<Arc<Trail>>,
     pub depth: TrailDepth,
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Aids, Blueprint, Design, Look, Mount, Performance, Sounds, gun, stand_in};
+use super::{Aids, Blueprint, Design, Exhaust, Look, Mount, Performance, Sounds, gun, stand_in};
 use crate::{
-    base::diagnostic::At,
+    base::diagnostic::{At, quoted},
     data::{
         art::Search,
         catalogue::Catalogue,
@@ -55,9 +55,16 @@ impl Blueprint {
         let guns = gun::arm(catalogue, &fitted, &flown_figures.modifiers, aids, depth);
         let armoury = fitted.scripts.acts_in_flight.then(|| gun::Armoury::new(catalogue));
         let anchors = look.mounts(ship, fitted.rules.projection);
+        let exhausts = look.exhausts(catalogue, ship, &fitted.rules);
+        let is_lent =
+            |exhaust: &&Exhaust| exhaust.trail.is_some() && !catalogue.definitions.trails.contains_key(&exhaust.name);
+        let lent = exhausts.iter().find(is_lent);
+        lacks.extend(
+            lent.map(|lent| format!("Leaving a stand-in trail, since there is no trail {}.", quoted(&lent.name))),
+        );
         let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
         let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
-        let splash = catalogue.definitions.damage_type("explosion_splash");
+        let splash = fitted.library.definitions.damage_type("explosion_splash");
         Self {
             name: ship.name.value.clone(),
             class: ship.class().to_owned(),
@@ -67,9 +74,9 @@ impl Blueprint {
                 .zip(guns)
                 .map(|(anchor, gun)| Mount { anchor, barrel: 0.0, traverse: None, gun })
                 .collect(),
-            exhausts: look.exhausts(catalogue, ship, &fitted.rules),
+            exhausts,
             sounds: Sounds {
-                engine: sound(&ship.info.sound),
+                engine: stand_in::engine_sound(catalogue, ship, &mut lacks),
                 engine_pitch: ship.info.sound_pitch.as_ref().map(|pitch| pitch.value.clamp(0.1, 10.0) as f32),
                 afterburner,
             },

@@ -1,10 +1,38 @@
-//! Cores lent to a ship that lacks its own, so that it can still be flown.
+//! What is lent to a ship that lacks the game's cores, trails or sounds, so that it can still be flown, seen and heard.
+
+use std::sync::Arc;
 
 use crate::{
     base::diagnostic::quoted,
-    data::naev::{Hull, StatTerm},
+    data::{
+        art::Search,
+        catalogue::Catalogue,
+        naev::{Emitter, Hull, Ship, StatTerm, Trail},
+    },
     model::fitting::{Figure, Figures, Fitted, FittedSlot},
 };
+
+const TRAIL: &str = "ion wake";
+const ENGINE_SOUND: &str = "shakedown/engine_light";
+
+/// The trail of this `name`. Where the game's own trails are absent, one stands in for any that the game may have.
+pub(super) fn trail(catalogue: &Catalogue, name: &str) -> Option<Arc<Trail>> {
+    let trails = &catalogue.definitions.trails;
+    // The game draws its `nebula` trail only in a nebula.
+    let may_be_games = !trails.contains_key(Emitter::DEFAULT_TRAIL) && name != "nebula";
+    trails.get(name).or_else(|| trails.get(TRAIL).filter(|_| may_be_games)).cloned()
+}
+
+/// The path of the sound of `ship`'s engine. Where the game's own sounds are absent, one stands in for it.
+pub(super) fn engine_sound(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Option<String> {
+    let name = ship.info.sound.as_ref()?;
+    let find = |name| Search::sound(name).find(&catalogue.layers);
+    find(name).or_else(|| {
+        let lent = find(ENGINE_SOUND).filter(|_| !catalogue.game_has("snd/"))?;
+        lacks.push(format!("Heard with a stand-in, since there is no sound {}.", quoted(name)));
+        Some(lent)
+    })
+}
 
 pub(super) fn lend(flown: &mut Fitted, figures: &Figures, lacks: &mut Vec<String>) {
     let missing: Vec<String> = flown.slots.iter().filter_map(FittedSlot::missing).map(quoted).collect();

@@ -1,22 +1,23 @@
 //! Demos: a scene and the controls by step, in a small TOML file that people can also write.
 
+mod digest;
 mod showcase;
 mod words;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use glam::DVec2;
-use rustc_stable_hash::StableSipHasher128;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{
-        diagnostic::{Code, Diagnostic, Location, Source},
+        diagnostic::{Code, Diagnostic, Source},
         limits, storage,
     },
     data::{catalogue::Catalogue, naev::Era},
     model::{
-        blueprint::{Blueprint, Design},
+        blueprint::{Aids, Blueprint},
         combat::{Bout, Entry, Outcome},
         fitting::Fit,
         flight::{Controls, STEPS_PER_SECOND},
@@ -55,6 +56,26 @@ impl Scene {
     pub fn sides(&self) -> Option<[Vec<Entry>; 2]> {
         let (bout, own) = (self.bout.as_ref()?, Entry { ship: self.ship.clone(), fit: self.fit.clone() });
         Some([[own].into_iter().chain(bout.wingmates.clone()).collect(), bout.opponents.clone()])
+    }
+
+    /// Its own ship, and then each other kind of ship that flies in it. One that `catalogue` lacks is left out.
+    pub fn cast(&self, catalogue: &Catalogue) -> Vec<Blueprint> {
+        let own = Entry { ship: self.ship.clone(), fit: self.fit.clone() };
+        let contestants = [own].into_iter().chain(self.sides().into_iter().flatten().flatten());
+        let targets =
+            self.targets.iter().map(|target| (Entry { ship: target.ship.clone(), fit: Fit::default() }, Aids::ALL));
+        let mut roles = Vec::new();
+        for role in contestants.map(|entry| (entry, self.aids())).chain(targets) {
+            if !roles.contains(&role) {
+                roles.push(role);
+            }
+        }
+        roles.iter().filter_map(|(entry, aids)| Blueprint::named(catalogue, &entry.ship, &entry.fit, *aids)).collect()
+    }
+
+    /// What is lent to its own ship, and to those of its bout.
+    pub fn aids(&self) -> Aids {
+        Aids { armed_fighters: self.test_weapons || self.bout.is_some(), ..Aids::in_flight(self.test_weapons) }
     }
 
     pub fn is_on_autopilot(&self) -> bool {
@@ -124,7 +145,7 @@ pub(crate) enum Behaviour {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Demo {
     version: u32,
-    /// A digest of the ships as they were when it was flown.
+    /// A digest of the data as it was when the demo was flown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<String>,
     /// The era whose rules the ship was flown by.
@@ -164,15 +185,25 @@ impl Demo {
         Self { version: if scene.bout.is_some() { 2 } else { 1 }, scene, data, ..Self::default() }
     }
 
-    /// The bout of `scene` that had this `outcome`.
-    pub fn of_bout(player: &Blueprint, scene: &Scene, outcome: &Outcome) -> Self {
-        let scene = Scene { seed: outcome.seed, ..scene.clone() };
-        Self { ticks: outcome.ticks + Bout::AFTERMATH, ..Self::flown_by(player, scene) }
+    /// The bout of `scene` that had this `outcome`. The `cast` is as [`Scene::cast`] gives it.
+    pub fn of_bout<'a>(cast: impl IntoIterator<Item = &'a Blueprint>, scene: &Scene, outcome: &Outcome) -> Self {
+        let mut demo = Self::new(Scene { seed: outcome.seed, ..scene.clone() }, None);
+        demo.note_data(cast);
+        Self { ticks: outcome.ticks + Bout::AFTERMATH, ..demo }
     }
 
-    /// An empty demo that records the files and the era of `player`.
-    pub fn flown_by(player: &Blueprint, scene: Scene) -> Self {
-        Self { era: player.as_ship().map(|ship| ship.fitted.rules.era), ..Self::new(scene, Some(digest(player))) }
+    /// An empty demo of `scene` as `catalogue` now has it.
+    pub fn flown_in(catalogue: &Catalogue, scene: Scene) -> Self {
+        let mut demo = Self::new(scene, None);
+        demo.note_data(&demo.scene.cast(catalogue));
+        demo
+    }
+
+    /// Records the files and the era that its `cast` flies by.
+    pub fn note_data<'a>(&mut self, cast: impl IntoIterator<Item = &'a Blueprint>) {
+        let cast = Vec::from_iter(cast);
+        self.era = cast.first().and_then(|player| player.as_ship()).map(|ship| ship.fitted.rules.era);
+        self.data = digest::of(&cast);
     }
 
     /// Its ship, and the era that it was flown by if it says. A demo that was typed, and names no era, has neither.
@@ -260,9 +291,11 @@ impl Demo {
         Ok(notes)
     }
 
-    /// Whether the ship's files differ from those that it was flown with.
-    pub fn is_outdated_by(&self, blueprint: &Blueprint) -> bool {
-        self.data.as_ref().is_some_and(|flown| *flown != digest(blueprint))
+    /// Whether the files of its `cast` differ from those that it was flown with.
+    pub fn is_outdated_by(&self, cast: &[Blueprint]) -> bool {
+        // An older demo has only the first part of the digest.
+        let now = || digest::of(&Vec::from_iter(cast)).unwrap_or_default();
+        self.data.as_ref().is_some_and(|flown| !now().starts_with(flown))
     }
 
     /// As it is written in its file.
@@ -295,30 +328,6 @@ impl Demo {
     }
 }
 
-/// A digest of the files that `blueprint` is made from. Line endings and encodings do not count.
-fn digest(blueprint: &Blueprint) -> String {
-    use std::hash::Hasher;
-    let places: Vec<&Location> = match &blueprint.design {
-        Design::Ship(ship) => {
-            let fitted = &ship.fitted;
-            let outfits =
-                fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics).map(|outfit| &outfit.name.at);
-            [&fitted.ship.name.at]
-                .into_iter()
-                .chain(fitted.ship.numbers.values().map(|number| &number.at))
-                .chain(outfits)
-                .collect()
-        }
-        // Version 1 of the format counts a vehicle's file six times.
-        Design::Vehicle(chassis) => vec![&chassis.appraisal.vehicle.at; 6],
-    };
-    let mut hasher = StableSipHasher128::new();
-    for line in places.into_iter().flat_map(|at| at.source.text.lines()) {
-        hasher.write(line.as_bytes());
-    }
-    format!("{:016x}", Hasher::finish(&hasher))
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -327,7 +336,6 @@ mod tests {
     use crate::{
         base::diagnostic::Origin,
         data::{catalogue::Choices, layers::Layers, naev::SlotId},
-        model::blueprint::Aids,
     };
 
     const WRITTEN: &str = r#"
@@ -379,8 +387,8 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     #[test]
     fn a_demo_is_replayed_by_the_era_that_it_was_flown_by_unless_another_is_chosen() {
         let fleet = |era, demo| Catalogue::read(Layers::built_in(), Choices { era, demo, ..Choices::default() });
-        let petrel = Blueprint::named(&fleet(Some(Era::V0_11), None), "Petrel", &Fit::default(), Aids::NONE).unwrap();
-        let text = toml::to_string(&Demo::flown_by(&petrel, Scene::of("Petrel"))).unwrap();
+
+        let text = toml::to_string(&Demo::flown_in(&fleet(Some(Era::V0_11), None), Scene::of("Petrel"))).unwrap();
         assert!(text.contains("era = \"0.11\""), "{text}");
         for (text, chosen, expected) in
             [(&*text, None, Era::V0_11), (&text, Some(Era::V0_8), Era::V0_8), (WRITTEN, None, Era::BUILT_IN)]

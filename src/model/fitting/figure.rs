@@ -277,6 +277,8 @@ impl Serialize for Figures {
             object.serialize_entry(key, &Tidy(value))?;
         }
         object.serialize_entry("spaceworthy", &self.is_spaceworthy())?;
+        let uncertain = Figure::all().filter(|figure| !self.caveats(*figure).is_empty());
+        object.serialize_entry("uncertain", &uncertain.map(Figure::key).collect::<Vec<_>>())?;
         object.serialize_entry("weapons", &self.weapons)?;
         object.end()
     }

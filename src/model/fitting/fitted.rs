@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fit, Place, Tuning};
+use super::{Figure, Fit, Place, Tuning};
 use crate::{
     base::diagnostic::{Diagnostic, quoted},
     data::{
@@ -42,6 +42,8 @@ pub(crate) struct ScriptReport {
     pub findings: Vec<Diagnostic>,
     /// Why each script that failed may have left the figures wrong.
     pub doubts: Vec<(Place, String)>,
+    /// The figures that the scripts' first `update` changes, and what it makes of them in words.
+    pub first_update: Option<(Vec<Figure>, String)>,
     /// Each slot that a script emptied, and why.
     pub removals: Vec<(SlotId, String)>,
     /// How many of the ship's intrinsic outfits, at the end of the list, its scripts gave it.
@@ -73,7 +75,7 @@ impl FittedSlot {
                 ..slot.clone()
             },
             property: slot.prop.as_ref().and_then(|prop| definitions.slots.get(prop.as_str())).cloned(),
-            stock: slot.stock.as_ref().and_then(|name| definitions.outfits.get(name.as_str())).cloned(),
+            stock: None,
             wanted: None,
             outfit: None,
             weapon: None,
@@ -156,7 +158,7 @@ impl Catalogue {
     pub(crate) fn slotted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
         let definitions = &self.definitions;
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
-        let rules = self.rules_of(ship);
+        let (rules, library) = (self.rules_of(ship), self.library_of(ship.name.at.origin()));
         let slots = ship.slots.iter().map(|slot| {
             let slot = &slot.sized(ship.class(), &rules);
             let stock = slot.stock.as_ref().map(|name| &name.value);
@@ -169,7 +171,8 @@ impl Catalogue {
                     .is_some_and(|name| self.unreadable_sources(Kind::Outfit, name, fitted.is_none()).next().is_some()),
                 outfit: fitted,
                 wanted,
-                ..FittedSlot::empty(slot, definitions, &rules)
+                stock: stock.and_then(|name| outfit(name)),
+                ..FittedSlot::empty(slot, &library.definitions, &rules)
             }
         });
         let intrinsics = ship.intrinsics.iter().filter_map(|name| outfit(name)).collect();
@@ -181,7 +184,7 @@ impl Catalogue {
             ship: ship.clone(),
             lent: Vec::new(),
             tuning: Tuning::default(),
-            library: self.library.clone(),
+            library: library.clone(),
             scripts: Arc::default(),
         }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::{Figure, Figures, Fitted, FittedSlot, Modifiers, Place, Term, WeaponGroup, modifiers::Contribution};
+use super::{Figure, Figures, Fitted, Modifiers, Term, WeaponGroup, modifiers::Contribution};
 use crate::{
-    base::diagnostic::{Location, quoted, rounded},
-    data::naev::{Ammunition, Hull, SlotKind, Stat},
+    base::diagnostic::{Location, rounded},
+    data::naev::{Ammunition, Hull, Stat},
     model::flight::Blow,
 };
 
@@ -17,7 +17,13 @@ const JUMP_TIME: f64 = 10_000.0;
 impl Fitted {
     /// The figures with tanks and magazines full.
     pub fn figures(&self) -> Figures {
-        let contributions = self.contributions();
+        let mut figures = self.add_up(self.contributions());
+        figures.faults = self.faults(&figures);
+        self.add_caveats(&mut figures);
+        figures
+    }
+
+    pub(super) fn add_up(&self, contributions: Vec<Contribution>) -> Figures {
         let mut ledger = Ledger {
             fitted: self,
             figure: Figure::Mass,
@@ -43,8 +49,7 @@ impl Fitted {
         ledger.health();
         ledger.prices();
         ledger.weapons();
-        ledger.figures.faults = self.faults(&ledger.figures);
-        ledger.caveats();
+
         ledger.figures
     }
 }
@@ -81,7 +86,7 @@ impl Ledger<'_> {
         self.open(Figure::Cpu).add(cpu, "CPU", None).plus(Stat::Cpu);
         for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
             if let Some(cpu) = &outfit.cpu {
-                self.add(cpu.value, &outfit.name, Some(&cpu.at));
+                self.add(fitted.rules.cpu_added(cpu.value), &outfit.name, Some(&cpu.at));
             }
         }
     }
@@ -209,53 +214,6 @@ impl Ledger<'_> {
             self.open(Figure::WeaponRange).add(rating.range, &outfit.name, Some(&outfit.name.at));
         }
         self.figures.weapons = groups;
-    }
-
-    /// Marks the figures that a missing outfit, or a script that failed, could change.
-    fn caveats(&mut self) {
-        #[rustfmt::skip]
-        use Figure::{
-            Absorb, Armour, ArmourDamage, ArmourRegen, BatteryLasts, BurstDamage, CargoCapacity, Cpu, CpuMax, DamagePerSecond,
-            Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
-            Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
-        };
-        const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
-        #[rustfmt::skip]
-        const OF_SYSTEMS: &[Figure] = &[
-            Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen, EffectiveHealth, BurstDamage, SustainedDamage, BatteryLasts,
-        ];
-        const OF_HULL: &[Figure] = &[Mass, Armour, ArmourRegen, Absorb, CargoCapacity, EffectiveHealth];
-        #[rustfmt::skip]
-        const OF_WEAPON: &[Figure] = &[
-            Mass, Cpu, DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange,
-            WeaponEnergy, BatteryLasts,
-        ];
-        let any = [OF_ENGINE, OF_SYSTEMS, OF_HULL, OF_WEAPON].concat();
-        let reach = |slot: &FittedSlot| match slot.prop().unwrap_or_default().to_lowercase() {
-            prop if prop.contains("engine") => OF_ENGINE,
-            prop if prop.contains("systems") => OF_SYSTEMS,
-            prop if prop.contains("hull") => OF_HULL,
-            _ if slot.id().kind == SlotKind::Weapon => OF_WEAPON,
-            _ => &any[..],
-        };
-        let mut caveats: Vec<(&[Figure], String)> = Vec::new();
-        for slot in &self.fitted.slots {
-            let why =
-                if slot.is_unreadable { "whose file cannot be read" } else { "which is missing or not built yet" };
-            caveats.extend(slot.missing().map(|name| (reach(slot), format!("leaves out {}, {why}", quoted(name)))));
-        }
-        let Fitted { ship, intrinsics, scripts, .. } = self.fitted;
-        for (place, doubt) in &scripts.doubts {
-            let slot = if let Place::Slot(id) = place { self.fitted.slot(*id) } else { None };
-            caveats.push((slot.map_or(&any[..], reach), doubt.clone()));
-        }
-        if intrinsics.len() - scripts.granted < ship.intrinsics.len() {
-            caveats.push((&any, "an intrinsic outfit is missing".to_owned()));
-        }
-        for figure in Figure::all() {
-            self.figures.caveats[figure as usize] =
-                caveats.iter().filter(|(reach, _)| reach.contains(&figure)).map(|(_, why)| why.clone()).collect();
-        }
     }
 
     fn open(&mut self, figure: Figure) -> &mut Self {

@@ -1,5 +1,6 @@
 //! A hull with outfits in its slots, and the figures that the game would give it.
 
+mod caveats;
 mod figure;
 mod firepower;
 mod fit;

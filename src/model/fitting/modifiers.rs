@@ -5,7 +5,7 @@ use std::ops::Index;
 use super::{Fitted, Place, State};
 use crate::{
     base::diagnostic::Location,
-    data::naev::{Stacking, Stat, StatKind, StatTerm},
+    data::naev::{Era, Spelling, Stacking, Stat, StatKind, StatTerm},
 };
 
 /// One stat from the hull, an outfit, a script or an effect.
@@ -17,7 +17,17 @@ pub(super) struct Contribution<'a> {
     pub giver: &'a str,
     pub at: &'a Location,
     pub is_scripted: bool,
+    /// How its file spells it, if it comes from one.
+    written: Option<Spelling>,
     group: Group,
+}
+
+impl Contribution<'_> {
+    /// Its name, if `era` does not read that. The built-in fleet flies alike under every era's names.
+    pub fn skipped_by(&self, era: Era) -> Option<&'static str> {
+        let written = self.written.filter(|_| !self.at.origin().built_in)?;
+        (!written.is_read(era, self.group == Group::Hull)).then_some(written.name)
+    }
 }
 
 /// Where percentages add within a group, the groups multiply.
@@ -99,8 +109,9 @@ fn give<'a>(
     group: Group,
     is_scripted: bool,
 ) -> impl Iterator<Item = Contribution<'a>> {
-    terms.iter().filter_map(move |StatTerm { spelling, value, at }| {
-        Some(Contribution { stat: spelling.stat?, value: *value, giver, at, is_scripted, group })
+    terms.iter().filter_map(move |StatTerm { spelling, value, at, is_written }| {
+        let written = is_written.then_some(*spelling);
+        Some(Contribution { stat: spelling.stat?, value: *value, giver, at, is_scripted, written, group })
     })
 }
 
@@ -138,7 +149,8 @@ mod tests {
 
     fn stacked(stat: Stat, stacking: Stacking, terms: &[(Group, f64)]) -> f64 {
         let at = &Origin::default().location();
-        let term = |&(group, value)| Contribution { stat, value, giver: "", at, is_scripted: false, group };
+        let term =
+            |&(group, value)| Contribution { stat, value, giver: "", at, is_scripted: false, written: None, group };
         Modifiers::stack(&terms.iter().map(term).collect::<Vec<_>>(), stacking)[stat]
     }
 

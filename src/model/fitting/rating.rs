@@ -289,14 +289,16 @@ impl Rater<'_> {
             _ if round.speed_max > 0.0 => Motor::Free,
             motor => motor,
         };
-        let accel = round.accel * stats[Stat::LaunchAccel];
+        // A free motor is lit only to gain speed, but a seeker's own steering also brakes it.
+        let can_brake = motor != Motor::Free || round.guidance != Guidance::Unguided;
+        let accel = stats[Stat::LaunchAccel] * if can_brake { round.accel } else { round.accel.max(0.0) };
         let life = round.duration * stats[Stat::LaunchRange] * self.reach()
             / if rules.speed_shortens_life { pace.max(1e-3) } else { 1.0 };
         let mut rating = Rating {
             delay: self.delay(stats[Stat::LaunchRate] * self.fire_rate()),
             energy: plain.energy * stats[Stat::LaunchEnergy],
             damage: plain.damage * stats[Stat::LaunchDamage],
-            speed: if motor == Motor::FromRest && accel > 0.0 { 0.0 } else { round.speed * pace },
+            speed: if motor == Motor::FromRest && accel != 0.0 { 0.0 } else { round.speed * pace },
             top_speed: pace * if round.speed_max > 0.0 { round.speed_max } else { round.speed },
             accel,
             has_drag: motor != Motor::Free,
@@ -331,11 +333,13 @@ impl Rating {
         if fade > 0.0 { ((self.life - age) / fade).clamp(0.0, 1.0) } else { 1.0 }
     }
 
-    /// A burn up to `top_speed`, and then a cruise.
+    /// A burn up to `top_speed`, and then a cruise. One that brakes gets as far as where it stops.
     fn missile_range(&self, top_speed: f64) -> f64 {
-        let burn = if self.accel > 0.0 { ((top_speed - self.speed) / self.accel).min(self.life).max(0.0) } else { 0.0 };
-        let fastest = self.speed + self.accel * burn;
-        self.speed.midpoint(fastest) * burn + fastest * (self.life - burn)
+        let last_speed = if self.accel > 0.0 { top_speed } else { 0.0 };
+        let burn =
+            if self.accel == 0.0 { 0.0 } else { ((last_speed - self.speed) / self.accel).min(self.life).max(0.0) };
+        let cruise = self.speed + self.accel * burn;
+        self.speed.midpoint(cruise) * burn + cruise * (self.life - burn)
     }
 }
 
@@ -347,5 +351,11 @@ mod tests {
     fn a_missile_covers_its_burn_and_then_its_cruise() {
         let rating = Rating { accel: 100.0, life: 5.0, ..Rating::default() };
         assert_eq!(rating.missile_range(200.0), 200.0 + 600.0);
+    }
+
+    #[test]
+    fn a_missile_that_brakes_reaches_as_far_as_where_it_stops() {
+        let range = |life| Rating { speed: 300.0, accel: -100.0, life, ..Rating::default() }.missile_range(300.0);
+        assert_eq!([range(2.0), range(5.0)], [600.0 - 200.0, 900.0 - 450.0]);
     }
 }

@@ -37,7 +37,13 @@ impl Catalogue {
     /// `ship` with the outfits of `fit`, as it is when its scripts have started.
     pub(crate) fn fitted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
         let slotted = self.slotted(ship, fit);
-        if slotted.has_scripts() { Scripts::default().start_alone(slotted) } else { slotted }
+        if !slotted.has_scripts() {
+            return slotted;
+        }
+        let mut scripts = Scripts::default();
+        let (mut fitted, pilot) = scripts.start_alone(slotted);
+        report_of(&mut fitted).first_update = scripts.try_update(pilot);
+        fitted
     }
 }
 
@@ -64,11 +70,12 @@ impl Fitted {
 }
 
 impl Scripts {
-    fn start_alone(&mut self, slotted: Fitted) -> Fitted {
+    /// Returns the ship as its scripts leave it, and the pilot that they run on.
+    fn start_alone(&mut self, slotted: Fitted) -> (Fitted, Pilot) {
         self.lend([(ALONE, Pilot::at_rest(Arc::new(slotted)))].into(), 0.0);
         self.answer(ALONE, Cue::Start);
-        let Pilot { fitted, running, .. } = self.take_back().0.remove(&ALONE).expect("it was lent");
-        let mut fitted = Arc::unwrap_or_clone(fitted);
+        let pilot = self.take_back().0.remove(&ALONE).expect("it was lent");
+        let (mut fitted, running) = (Fitted::clone(&pilot.fitted), &pilot.running);
         let findings = self.findings(&fitted.library);
         let host = host(&self.lua);
         let doubt_on = |instance: &Instance| Some((instance.place, doubt(&host.scripts[&instance.script])?));
@@ -81,7 +88,25 @@ impl Scripts {
         report.acts_in_flight = running.is_health_set
             || running.is_energy_set
             || running.instances.iter().any(|one| one.hooks.act_in_flight() || one.specials.is_some());
-        fitted
+        (fitted, pilot)
+    }
+
+    /// The figures that the first `update` changes. What it sets there often holds for the whole of a flight.
+    fn try_update(&mut self, pilot: Pilot) -> Option<(Vec<Figure>, String)> {
+        pilot.running.instances.iter().find(|instance| instance.hooks.has(Hook::Update))?;
+        let before = pilot.figures.clone();
+        self.lend([(ALONE, pilot)].into(), 0.0);
+        for cue in [Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits] {
+            self.answer(ALONE, cue);
+        }
+        let after = self.take_back().0.remove(&ALONE)?.figures;
+        let changed = before.differences(&after);
+        let told = changed.iter().filter(|figure| !figure.is_of_barrage());
+        let values: Vec<String> = told
+            .map(|&figure| format!("{} {}", figure.label().to_lowercase(), after.measure(figure).with_unit()))
+            .collect();
+        (!changed.is_empty())
+            .then(|| (changed, format!("in flight, the first `update` of its scripts makes its {}", values.join(", "))))
     }
 }
 

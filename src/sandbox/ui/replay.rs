@@ -5,9 +5,10 @@ use bevy_egui::egui;
 
 use super::{layout::Layout, widgets};
 use crate::{
+    data::catalogue::Catalogue,
     engine::{
         hud::theme,
-        sim::{Built, Pace, Playback, Player, Stage, StageRequest, Tape, Tick},
+        sim::{Pace, Playback, Player, Stage, StageRequest, Tape, Tick},
     },
     model::{demo::Demo, flight::Motion},
     sandbox::{Export, Notices, Page, Recorder, Seek, Settings},
@@ -17,12 +18,16 @@ pub(super) fn show(
     mut layout: Layout,
     mut commands: Commands,
     (mut recorder, mut notices): (ResMut<Recorder>, ResMut<Notices>),
-    player: Single<(&Built, &Motion), With<Player>>,
+    motion: Single<&Motion, With<Player>>,
+    (catalogue, mut is_outdated): (Res<Catalogue>, Local<Option<bool>>),
     (mut playback, mut pace, tick, page): (ResMut<Playback>, ResMut<Pace>, Res<Tick>, Res<Page>),
     (mut seeks, mut exports): (MessageWriter<Seek>, MessageWriter<Export>),
 ) -> Result {
+    if playback.is_changed() || catalogue.is_changed() {
+        *is_outdated = None;
+    }
     let (Playback::Playing(demo), Page::Fly | Page::Arena) = (&*playback, *page) else { return Ok(()) };
-    let (blueprint, motion) = *player;
+    let is_outdated = *is_outdated.get_or_insert_with(|| demo.is_outdated_by(&demo.scene.cast(&catalogue)));
     let is_over = playback.is_over(tick.0);
     let mut is_closed = false;
     layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, settings| {
@@ -50,7 +55,7 @@ pub(super) fn show(
             }
             is_closed = ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").clicked();
         });
-        if demo.is_outdated_by(blueprint) {
+        if is_outdated {
             let gap = demo
                 .end
                 .filter(|_| is_over)

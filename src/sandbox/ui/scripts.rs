@@ -127,7 +127,7 @@ fn part(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn stats(ui: &mut Ui, terms: &[StatTerm]) {
-    for StatTerm { spelling, value, at } in terms {
+    for StatTerm { spelling, value, at, .. } in terms {
         let unit = if spelling.stat.is_some_and(|stat| stat.is_relative()) { "%" } else { "" };
         widgets::row(ui, spelling.name, format!("{}{unit}", rounded(*value, 3))).on_hover_text(at.to_string());
     }

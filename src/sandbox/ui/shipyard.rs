@@ -118,7 +118,12 @@ fn particulars(ui: &mut Ui, design: &ShipDesign) {
         ui.label(text.as_str());
     }
     ui.separator();
-    for (label, text) in [("Fabricator", &info.fabricator), ("Faction", &info.faction), ("Licence", &info.licence)] {
+    for (label, text) in [
+        ("Fabricator", &info.fabricator),
+        ("Faction", &info.faction),
+        ("Licence", &info.licence),
+        ("Cockpit display", &info.gui),
+    ] {
         if let Some(text) = text {
             widgets::row(ui, label, text.as_str());
         }
@@ -157,6 +162,10 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Buyer { pilot, ask
         }
         Verdict::Broken(why) => ui.colored_label(theme::BAD, format!("The condition fails: {why}")),
     };
+    let is_told = |condstr: &str| matches!(&*verdict, Verdict::Refused(why) if why == condstr);
+    if let Some(condstr) = ship.info.condstr.as_ref().filter(|condstr| !is_told(condstr)) {
+        ui.label(format!("The shop's condition: {}", **condstr));
+    }
     if let Some(cond) = &ship.info.cond {
         ui.label(RichText::new(cond.as_str()).monospace().size(11.0).color(theme::FAINT));
     }

@@ -9,7 +9,10 @@ use crate::{
     base::diagnostic::rounded,
     engine::{
         hud::theme,
-        sim::{Built, Player, trials::Trials},
+        sim::{
+            Built, Player,
+            trials::{Row, Trials},
+        },
     },
     sandbox::TrialResults,
 };
@@ -17,7 +20,8 @@ use crate::{
 pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, results: Res<TrialResults>) -> Result {
     layout.page(|ui, _| {
         ui.heading(format!("Sea trials of the {}", blueprint.name));
-        widgets::findings(ui, &blueprint.findings_in_flight());
+        let of_scripts = results.done.first().into_iter().flat_map(|trials| &trials.findings);
+        widgets::findings(ui, blueprint.findings_in_flight().iter().chain(of_scripts));
         let Some(now) = results.done.first() else {
             ui.weak("Flying…");
             return;
@@ -29,21 +33,21 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
         };
         let before = if results.done.len() > 1 { " Grey is the version before the last change." } else { "" };
         widgets::note(ui, theme::FAINT, format!("Measured by flying the simulation, in game seconds.{lent}{before}"));
-        for caveat in blueprint.caveats().into_iter().cloned().chain(now.caveat()).take(3) {
+        for caveat in blueprint.flight_caveats().into_iter().chain(now.caveat()).take(3) {
             widgets::note(ui, theme::WARN, format!("The game may differ: {caveat}."));
         }
         egui::Grid::new("results").min_col_width(ui.available_width() / 7.0 - 9.0).show(ui, |ui| {
-            for (label, ..) in now.rows().iter() {
-                ui.small(*label);
+            for row in now.rows() {
+                ui.small(row.label);
             }
             for (trials, (colour, size)) in results.done.iter().zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)]) {
                 ui.end_row();
-                for (label, value, unit) in trials.rows() {
+                for Row { label, value, unit, mark, .. } in trials.rows() {
                     let text = value
                         .map_or(if label.starts_with("Energy") { "lasts" } else { "never" }.to_owned(), |value| {
                             format!("{} {unit}", rounded(value, 1))
                         });
-                    ui.label(egui::RichText::new(text).size(size).color(colour));
+                    ui.label(egui::RichText::new(text + mark).size(size).color(colour));
                 }
             }
         });

@@ -15,7 +15,7 @@ use crate::{
     },
     data::{
         catalogue::{Catalogue, Choices, DataFile},
-        layers::{Layers, Stamps},
+        layers::{Layers, Manifest, Stamps},
     },
     tools::check::KeptArt,
 };
@@ -77,7 +77,10 @@ impl Workspace {
     /// What `check` finds in the file at `place`. Some of it may lie in other files, such as a ship's pictures.
     pub fn findings(&mut self, place: &Path) -> Vec<Diagnostic> {
         let Some(own) = self.origin_at(place) else { return Vec::new() };
-        if let Some(problem) = self.catalogue().readings.broken.get(&own.path) {
+        if !is_ours(self.catalogue(), &own) {
+            return Vec::new();
+        }
+        if let Some(problem) = self.catalogue.readings.broken.get(&own.path) {
             return vec![problem.clone()];
         }
         let art = self.art.entry(place.to_owned()).or_default();
@@ -87,6 +90,33 @@ impl Workspace {
         findings.retain(|finding| DataFile::is_data(&own.path) || is_own(finding.at.origin()));
         findings
     }
+}
+
+/// Whether anything shows the layer that holds `origin` to be Naev's or Dirtside's. Other programs also have a
+/// `plugin.xml`, or a folder called `vehicles`.
+fn is_ours(catalogue: &Catalogue, origin: &Origin) -> bool {
+    /// Words that a file of ours has even while it is too broken to read.
+    const SIGNS: [&str; 9] = [
+        "<ship",
+        "<outfit",
+        "<trail",
+        "<slot",
+        "<effect",
+        "/xml/dirtside",
+        "naev",
+        "<compatibility",
+        "total_conversion",
+    ];
+    let Some(layer) = catalogue.layers.at_height(origin.height) else { return false };
+    let has_sign = |path: &str| {
+        let text = layer
+            .load(path, 0, limits::TEXT_BYTES)
+            .and_then(|(origin, bytes)| Source::decode(origin, &bytes, WINDOWS_1252));
+        text.map(|source| source.text.to_lowercase()).is_ok_and(|text| SIGNS.iter().any(|sign| text.contains(sign)))
+    };
+    let mut files = catalogue.files().filter(|file| file.source.origin.height == origin.height);
+    files.any(|file| !file.definitions.is_empty() || !file.dirtside.is_empty())
+        || layer.list("").filter(|path| DataFile::is_data(path) || Manifest::FILES.contains(path)).any(has_sign)
 }
 
 /// The bytes that an editor would write for `text` at `place`, going by how the file there is encoded.

@@ -39,7 +39,7 @@ pub(super) struct Peers<'a>(HashMap<&'a str, Vec<&'a Ship>>);
 impl<'a> Peers<'a> {
     pub fn of(catalogue: &'a Catalogue) -> Self {
         let mut classes: HashMap<&str, Vec<&Ship>> = HashMap::new();
-        for ship in catalogue.ships() {
+        for ship in catalogue.ships().filter(|ship| !ship.is_moored()) {
             classes.entry(ship.class()).or_default().push(ship);
         }
         Self(classes)
@@ -55,6 +55,9 @@ impl<'a> Peers<'a> {
 }
 
 pub(super) fn check(report: &mut Report, ship: &Ship, peers: &Peers) {
+    if ship.is_moored() {
+        return;
+    }
     let class = ship.class();
     for (index, (number, tolerance)) in FIGURES.into_iter().enumerate() {
         let Some(given) = ship.numbers.get(&number).filter(|given| given.value > 0.0 && ship.owns(&given.at)) else {

@@ -39,6 +39,14 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             Fault::Negative(_) | Fault::Zero(_) | Fault::Misfit(..) | Fault::Overloaded => {}
         }
     }
+    if !ship.is_moored() {
+        check_travel(report, &fitted, &figures);
+    }
+}
+
+/// Whether it can move as it should, and leave the system.
+fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
+    let (ship, is_certain) = (&fitted.ship, |figure| figures.caveats(figure).is_empty());
     let mass = figures[Figure::Mass];
     let limit = figures[Figure::EngineLimit];
     let share = fitted.rules.overload_factor(mass, limit);
@@ -66,14 +74,14 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
         );
     }
 
-    if !lacks_a_core {
-        report.findings.extend(cannot_jump(ship, &figures));
+    if !figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_))) {
+        report.findings.extend(cannot_jump(ship, figures));
     }
 
     let is_explained = figures.faults.iter().any(|fault| {
         matches!(fault, Fault::EmptySlot(_) | Fault::Negative(Figure::Thrust | Figure::Turn | Figure::Speed))
     });
-    if !figures.can_move() && is_certain(Figure::Thrust) && !is_explained && ship.class() != "Station" {
+    if !figures.can_move() && is_certain(Figure::Thrust) && !is_explained {
         let lacking: Vec<&str> = ["thrust", "turn", "speed"]
             .into_iter()
             .zip(figures.unladen)
@@ -99,10 +107,8 @@ fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
     let (fuel, per_jump) = (figures[Figure::FuelMax], figures[Figure::FuelConsumption]);
     let is_certain =
         [Figure::FuelMax, Figure::FuelConsumption].iter().all(|figure| figures.caveats(*figure).is_empty());
-    let is_station =
-        [&ship.info.class, &ship.info.class_display].into_iter().flatten().any(|class| **class == "Station");
-    // A station goes nowhere, and a negative tank is reported as such.
-    if !(0.0..per_jump).contains(&fuel) || !is_certain || is_station || !figures.can_move() {
+    // A negative tank is reported as such.
+    if !(0.0..per_jump).contains(&fuel) || !is_certain || !figures.can_move() {
         return None;
     }
     let written = ship.numbers.get(&Hull::FuelConsumption).map(|number| &number.at).filter(|at| ship.owns(at));
@@ -115,7 +121,7 @@ fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
     let finding = Diagnostic::new(Code::CannotJump, written.unwrap_or(&ship.name.at), message)
         .advise("lower `fuel_consumption`, or add fuel to the hull or its engine");
     // A ship that no player can have, such as a drone, may be meant to stay in its system.
-    Some(if ship.flags.contains(&"noplayer") { finding.graded(Severity::Note) } else { finding })
+    Some(if ship.is_for_no_player() { finding.graded(Severity::Note) } else { finding })
 }
 
 fn check_slots(report: &mut Report, fitted: &Fitted) {
@@ -136,7 +142,11 @@ fn check_slots(report: &mut Report, fitted: &Fitted) {
                 .advise("change the slot, or choose another outfit")
         };
         let clash = || fitted.clash(slot, outfit).map(|why| finding(why).graded(Severity::Warning));
-        if let Some(finding) = slot.misfit(outfit).map(finding).or_else(clash) {
+        let misfit = |why| match fitted.rules.misfit_grounds {
+            true => finding(format!("{why}, so the ship cannot take off")),
+            false => finding(why).graded(Severity::Warning),
+        };
+        if let Some(finding) = slot.misfit(outfit).map(misfit).or_else(clash) {
             report.add(finding);
         }
     }

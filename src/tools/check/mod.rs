@@ -201,11 +201,13 @@ struct Report<'a> {
     unresolved: Vec<(String, Location)>,
     /// Names of a kind that this data has none of, such as sounds, so that nothing is said of them.
     unchecked: Vec<String>,
+    /// The names in the file that only later eras read, each with the first that does.
+    later: Vec<(String, Location, Era)>,
 }
 
 impl<'a> Report<'a> {
     fn new(catalogue: &'a Catalogue, era: Era) -> Self {
-        Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new(), unchecked: Vec::new() }
+        Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new(), unchecked: Vec::new(), later: Vec::new() }
     }
 
     /// With no `decoded` art to add to, only the text is checked.
@@ -246,6 +248,7 @@ impl<'a> Report<'a> {
         report
             .findings
             .extend(file.dirtside.armies.iter().flat_map(|army| CostedArmy::of(catalogue, army, file).findings));
+        spelling::fold_later(&mut report);
         report
     }
 

@@ -56,7 +56,9 @@ impl Catalogue {
             Some((bed, outfit.slot.is_none()))
         };
         let (mut bed, fits) = self.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
-        bed.rules = self.definitions.rules(self.era_of(outfit.name.at.origin()));
+        let origin = outfit.name.at.origin();
+        bed.library = self.library_of(origin).clone();
+        bed.rules = bed.library.definitions.rules(self.era_of(origin));
         Some((bed, fits))
     }
 }
@@ -106,7 +108,12 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     let catalogue = report.catalogue;
     check_named(report, effect.script.as_ref(), "effects/");
     if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
-        let bed = Fitted { rules: catalogue.definitions.rules(report.era), ..catalogue.slotted(ship, &Fit::default()) };
+        let library = catalogue.library_of(effect.name.at.origin()).clone();
+        let bed = Fitted {
+            rules: library.definitions.rules(report.era),
+            library,
+            ..catalogue.slotted(ship, &Fit::default())
+        };
         add(report, bed.try_effect(effect));
     }
 }

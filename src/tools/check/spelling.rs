@@ -1,9 +1,11 @@
 //! Findings for what Shakedown reads in every era, but the data's own era does not.
 
+use std::collections::HashSet;
+
 use super::Report;
 use crate::{
-    base::diagnostic::{Code, Diagnostic, Location, Severity, Splice},
-    data::layers::Role,
+    base::diagnostic::{Code, Diagnostic, Location, Severity, Splice, quoted},
+    data::{layers::Role, naev::Era},
 };
 
 /// A name or a word of other eras. If this era has its own for the same thing, `instead` is that and how to write it.
@@ -16,15 +18,25 @@ pub(super) fn unread(report: &mut Report, at: &Location, name: &str, instead: Op
             finding(report, at, name, format!("write `{right}`")).fixed_by(right, splices)
         }
         Some((right, _)) => finding(report, at, name, format!("write `{right}`")),
-        None => finding(report, at, name, "remove it, or see what `shakedown upgrade` makes of it".to_owned()),
+        None => finding(report, at, name, removal(report, at, ", or see what `shakedown upgrade` makes of it")),
     };
     report.add(finding);
 }
 
 /// The game says nothing of an attribute that it does not read. Only a parent that is passed over ruins a file.
 pub(super) fn unread_attribute(report: &mut Report, at: &Location, name: &str) {
-    let finding = finding(report, at, name, "remove it".to_owned());
+    let finding = finding(report, at, name, removal(report, at, ""));
     report.add(if name == "inherits" { finding } else { finding.graded(Severity::Warning) });
+}
+
+/// The advice on a name that the era has no word for. `if_older` is added for one that no later era reads.
+fn removal(report: &Report, at: &Location, if_older: &str) -> String {
+    match report.later.last().filter(|(_, later, _)| later.span == at.span) {
+        Some((.., era)) => {
+            format!("it is read from {}, so use `--era {era}` if it is for that, or else remove it", era.game())
+        }
+        None => format!("remove it{if_older}"),
+    }
 }
 
 /// A file that Shakedown finds, where the game looks only at `wanted`.
@@ -45,4 +57,52 @@ fn finding(report: &Report, at: &Location, name: &str, advice: String) -> Diagno
             .graded(Severity::Warning)
             .help(format!("{advice}, or set `--era`; this one was guessed from {}", detected.reason))
     }
+}
+
+/// Notes that the era does not read `name`, if a later one `reads` it.
+pub(super) fn note_later(report: &mut Report, at: &Location, name: &str, reads: impl Fn(Era) -> bool) {
+    let first = Era::ALL.into_iter().find(|&era| era > report.era && era != Era::Naikari && reads(era));
+    report.later.extend(first.map(|era| (name.to_owned(), at.clone(), era)));
+}
+
+/// One such name may be a slip. A file with several is for another game, and there is no use in judging it by this one.
+pub(super) fn fold_later(report: &mut Report) {
+    let mut later = std::mem::take(&mut report.later);
+    let mut seen = HashSet::new();
+    later.retain(|(name, ..)| seen.insert(name.clone()));
+    let ([(_, at, _), _, ..], Some(era)) = (&later[..], later.iter().map(|(.., era)| *era).max()) else { return };
+    let catalogue = report.catalogue;
+    if catalogue.layers.at_height(at.origin().height).is_some_and(|layer| layer.role == Role::Game) {
+        return;
+    }
+    let names: Vec<String> = later.iter().map(|(name, ..)| quoted(name)).collect();
+    let message = format!("this is written for a later Naev: {} does not read {}", report.era.game(), names.join(", "));
+    let help = format!("read it as {} does with `--era {era}`, or put that game beneath it with `--data`", era.game());
+    let finding = Diagnostic::new(Code::WrongEra, at, message).help(help);
+    if catalogue.detected.certain {
+        report.findings.retain(|finding| is_wrong_in_every_era(finding.code));
+        report.unresolved.clear();
+        report.add(finding);
+    } else {
+        report
+            .findings
+            .retain(|other| other.code != Code::WrongEra || !seen.iter().any(|name| other.at.text() == name));
+        report.add(finding.graded(Severity::Warning));
+    }
+}
+
+fn is_wrong_in_every_era(code: Code) -> bool {
+    use Code::*;
+    matches!(
+        code,
+        Malformed
+            | Encoding
+            | OverLimit
+            | BadNumber
+            | EmptyNumber
+            | UnknownElement
+            | UnknownStat
+            | Repeated
+            | LuaSyntax
+    )
 }

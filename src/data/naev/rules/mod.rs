@@ -73,6 +73,9 @@ table! {
     whole_reload: bool = true, V0_10 => false;
 
     // Figures.
+    /// Whether an outfit's `cpu` is what it uses, and so is positive. `outfit_cpu`, in Naikari's releases.
+    cpu_is_use: bool = false, Naikari => true;
+
 
     /// `ss_statsModSingle`, `ss_statsMerge`.
     stacking: Stacking = Stacking::Sum, Naikari => Stacking::ProductButShares, V0_9 => Stacking::Product,
@@ -150,6 +153,8 @@ table! {
     jamming: bool = false, Naikari => false, V0_9 => true;
     /// Whether `<radius>`, `<pointdefense>` and the `miss_` flags do anything. `weapon_hitExplode`, `weapon_damage`.
     blasts: bool = false, V0_11 => true;
+    /// Whether a bolt may have a motor and guidance, which Shakedown does not fly. `outfit_parseSMunition`.
+    powered_bolts: bool = false, V0_14 => true;
     /// Whether a launcher with no `<amount>` never runs out. `outfit_parseSMunition`.
     endless_ammunition: bool = false, V0_14 => true;
     /// `outfit_parseSBeam`, `think_beam`.
@@ -278,6 +283,11 @@ impl Rules {
             Overload::RatioCubed => (limit / mass).powi(3),
             Overload::Polynomial => 1.0 / (1.0 + 2.0 * excess + 4.0 * excess.powi(3)),
         }
+    }
+
+    /// What an outfit whose file gives this `cpu` adds to the CPU that is free.
+    pub fn cpu_added(&self, cpu: f64) -> f64 {
+        if self.cpu_is_use { -cpu } else { cpu }
     }
 
     /// Applies one of the constants that data may set from 0.13, if it is one we know and within reason.

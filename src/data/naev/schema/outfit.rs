@@ -131,6 +131,8 @@ const GENERAL: &[Field] = &[
     number("cpu", "", "The computing power that it adds, so a negative number is what it uses.").during(NAEV)
         .required_of(BOLT, TO_9).required_of(LAUNCHER, Eras::until(V0_10)).required_of(BEAM.and(BAY), Eras::until(V0_11))
         .required_of(AFTERBURNER, ONLY_8),
+    number("cpu", "", "The computing power that it uses.").during(Eras::only(Naikari)),
+    
     count("price", "credits", "What it costs."),
     count("rarity", "", "How rare it is, which the shop shows as stars.").or("0"),
     count("priority", "", "Where it comes in lists.").or("0").within(Range::Any),

@@ -52,7 +52,7 @@ pub(super) fn term(lua: &Lua, name: &str, Finite(value): Finite) -> Option<StatT
         Some(Stat::Cargo | Stat::Fuel | Stat::Crew) => value.round(),
         _ => value,
     };
-    Some(StatTerm { spelling, value, at })
+    Some(StatTerm { spelling, value, at, is_written: false })
 }
 
 /// The stats of a call that takes a name and a value, or a table of them.

@@ -15,6 +15,8 @@ use crate::{
 
 /// The most bouts that get a square.
 const SQUARES: usize = 200;
+/// The most notes that are shown.
+const NOTES: usize = 4;
 
 /// `staged` is the scene that is being flown.
 pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &Roster, staged: &Scene) -> Option<Wish> {
@@ -34,6 +36,10 @@ pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &Roster, staged: &Scene
     ui.horizontal_wrapped(|ui| edit_wing(ui, &mut one.opponents, (1, limits::WING), "Add to its wing…", roster));
     if let Some(problem) = one.problem() {
         widgets::note(ui, theme::WARN, problem);
+    }
+    widgets::findings(ui, &one.findings);
+    for note in one.notes.iter().take(NOTES) {
+        widgets::note(ui, theme::WARN, format!("{note}."));
     }
     let Some(tally) = &one.tally else { return wish };
     ui.add(egui::Label::new(egui::RichText::new(tally.verdict()).strong()).wrap());

@@ -106,7 +106,9 @@ pub(super) fn show(
             (pace.paused, pace.speed) = (false, 1.0);
             commands.trigger(StageRequest::Fight(arena.bout(&one.opponents, autopilot), fastrand::u32(..)));
         }
-        Some((Wish::Replay(bout), one)) => recorder.cue(Demo::of_bout(&flown, one.scene(), &one.outcomes[bout])),
+        Some((Wish::Replay(bout), one)) => {
+            recorder.cue(Demo::of_bout(&one.scene().cast(&catalogue), one.scene(), &one.outcomes[bout]))
+        }
         Some((Wish::Remove, _)) => {
             arena.matches.remove(*chosen);
             arena.follows_class = false;

@@ -115,7 +115,11 @@ impl<'a> Form<'a, '_> {
                 self.value(member, text, node);
                 given.push(member.name);
             } else if let Some(member) = field.member_of_other_eras(&name, self.scope) {
-                spelling::unread_attribute(self.report, &node.place(attribute.name_span.clone()), member.bare_name());
+                let (at, scope) = (node.place(attribute.name_span.clone()), self.scope);
+                spelling::note_later(self.report, &at, member.bare_name(), |era| {
+                    field.member(&name, Scope { era, ..scope }).is_some()
+                });
+                spelling::unread_attribute(self.report, &at, member.bare_name());
             } else {
                 self.add(node.unknown_attribute(attribute, known.clone().map(Field::bare_name)));
             }
@@ -143,7 +147,12 @@ impl<'a> Form<'a, '_> {
             return Identity::Field(member);
         } else if let Some(stat) = stat.filter(is_read) {
             return Identity::Stat(stat.name);
-        } else if let Some(member) = field.member_of_other_eras(name, scope) {
+        }
+        spelling::note_later(self.report, &at, name, |era| {
+            field.member(name, Scope { era, ..scope }).is_some()
+                || stat.is_some_and(|stat| stat.is_read(era, field.name == "stats"))
+        });
+        if let Some(member) = field.member_of_other_eras(name, scope) {
             let own = member.other_name.and_then(|name| field.member(name, scope));
             spelling::unread(self.report, &at, name, own.map(|own| (own.name, rename(own.name))));
             return own.map_or(Identity::Unknown, Identity::Field);

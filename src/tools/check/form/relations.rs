@@ -101,10 +101,12 @@ impl Form<'_, '_> {
         }
         // Cores give CPU, and so may an outfit that is made to.
         let is_consumer = kind.is_among(Types::FITTED) && kind != Types::MODIFICATION;
-        if let Some(cpu) = self.figure("general", "cpu").filter(|cpu| **cpu > 0.0 && kind.is_among(Types::FITTED)) {
+        let rules = self.scope.era.rules();
+        let adds_cpu = |cpu: &At<f64>| rules.cpu_added(**cpu) > 0.0 && kind.is_among(Types::FITTED);
+        if let Some(cpu) = self.figure("general", "cpu").filter(adds_cpu) {
             let finding =
-                Diagnostic::new(Code::WrongSign, &cpu.at, format!("this outfit adds {} CPU, and uses none", *cpu))
-                    .help(format!("write `-{}` for what it uses; the stat `cpu_max` is the way to add some", *cpu));
+                Diagnostic::new(Code::WrongSign, &cpu.at, format!("this outfit adds {} CPU, and uses none", cpu.abs()))
+                    .help(format!("write `{}` for what it uses; the stat `cpu_max` is the way to add some", -*cpu));
             self.add(if is_consumer || general.child("slot").is_none_or(|slot| slot.attribute("prop").is_none()) {
                 finding
             } else {
@@ -157,8 +159,14 @@ impl Form<'_, '_> {
                 format!("`mass` is {} t, which is less than the {} t that it carries", *mass, rounded(load, 3));
             self.warn(&mass.at, message, "from 0.11 `mass` is the loaded mass, so add the load to it");
         }
-        let gain = value(if era >= Era::V0_11 { "accel" } else { "thrust" });
+        let motor = if era >= Era::V0_11 { "accel" } else { "thrust" };
+        let gain = value(motor);
         if kind.is_among(Types::LAUNCHER) && era >= Era::V0_10 {
+            let is_guided = specific.child("ai").is_some_and(|ai| ["seek", "smart"].contains(&ai.text().as_str()));
+            if let Some(brake) = self.figure("specific", motor).filter(|gain| **gain < 0.0 && !is_guided) {
+                let message = format!("{} slows only a guided round, so this one keeps its speed", era.game());
+                self.warn(&brake.at, message, "remove it, or give the round an `<ai>` that seeks");
+            }
             let fires = self.root.child("general").is_none_or(|general| general.child("shoot_dry").is_none());
             if fires && value("speed") == 0.0 && gain == 0.0 {
                 let message = "this launcher has neither `<speed>` nor acceleration, so its rounds stand still";

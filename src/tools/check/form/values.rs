@@ -70,6 +70,7 @@ impl Form<'_, '_> {
         if choice.allows(text, era) {
             return;
         } else if choice.code == Code::UnknownValue && Era::ALL.iter().any(|&other| choice.allows(text, other)) {
+            spelling::note_later(self.report, &text.at, text, |era| choice.allows(text, era));
             return spelling::unread(self.report, &text.at, text, None);
         }
         let words = choice.words_in(era);

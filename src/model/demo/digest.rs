@@ -1,0 +1,122 @@
+//! A short name for the data that a flight rests on, by which a replay can tell that it may go differently.
+//!
+//! Line endings and encodings do not count, and nor do pictures that nothing collides with, trails or sounds.
+
+use std::{collections::BTreeSet, hash::Hasher};
+
+use rustc_stable_hash::StableSipHasher128;
+
+use crate::{
+    base::{diagnostic::Location, limits},
+    data::{
+        art::Body,
+        naev::{DamageType, Outfit, Script},
+        scripts::Library,
+    },
+    model::blueprint::{Blueprint, Design, ShipDesign},
+};
+
+/// A digest of the first ship's own files, which is all that older demos hold, and then one of all the `cast`'s.
+pub(super) fn of(cast: &[&Blueprint]) -> Option<String> {
+    let each: BTreeSet<u64> = cast.iter().map(|craft| of_craft(craft)).collect();
+    let mut all = Digest::new();
+    each.into_iter().for_each(|one| all.hasher.write_u64(one));
+    Some(format!("{:016x}-{:016x}", of_own_files(cast.first()?), all.finish()))
+}
+
+fn of_own_files(craft: &Blueprint) -> u64 {
+    let places: Vec<&Location> = match &craft.design {
+        Design::Ship(ship) => {
+            let (hull, outfits) = (ship.hull(), ship.fitted.places().map(|(_, outfit)| &outfit.name.at));
+            [&hull.name.at].into_iter().chain(hull.numbers.values().map(|number| &number.at)).chain(outfits).collect()
+        }
+        // Version 1 of the format counts a vehicle's file six times.
+        Design::Vehicle(chassis) => vec![&chassis.appraisal.vehicle.at; 6],
+    };
+    let mut digest = Digest::new();
+    places.into_iter().for_each(|at| digest.text(&at.source.text));
+    digest.finish()
+}
+
+fn of_craft(craft: &Blueprint) -> u64 {
+    let mut digest = Digest::new();
+    digest.hasher.write_u64(of_own_files(craft));
+    if let Some(ship) = craft.as_ship() {
+        digest.ship(craft, ship);
+    }
+    digest.finish()
+}
+
+struct Digest {
+    hasher: StableSipHasher128,
+    /// The effects that are in it already, since two may name each other.
+    effects: BTreeSet<String>,
+}
+
+impl Digest {
+    fn new() -> Self {
+        Self { hasher: StableSipHasher128::new(), effects: BTreeSet::new() }
+    }
+
+    fn finish(&self) -> u64 {
+        Hasher::finish(&self.hasher)
+    }
+
+    fn text(&mut self, text: &str) {
+        text.lines().for_each(|line| self.hasher.write(line.as_bytes()));
+    }
+
+    fn ship(&mut self, craft: &Blueprint, ShipDesign { fitted, splash, .. }: &ShipDesign) {
+        let (library, definitions) = (&*fitted.library, &fitted.library.definitions);
+        for ancestor in fitted.ship.ancestry(&definitions.ships).take(limits::INHERITANCE + 1) {
+            self.text(&ancestor.name.at.source.text);
+        }
+        self.script(library, fitted.ship.info.script.as_ref());
+        fitted.places().for_each(|(_, outfit)| self.script(library, outfit.script.as_ref()));
+        for gun in craft.guns() {
+            // A test weapon is in no slot, and ammunition has a file of its own.
+            let names = [&gun.name].into_iter().chain(gun.weapon.ammo.as_deref());
+            names.filter_map(|name| definitions.outfits.get(name)).for_each(|outfit| self.outfit(outfit));
+            self.damage_type(gun.damage_type);
+            gun.fighter.iter().for_each(|fighter| self.hasher.write_u64(of_craft(fighter)));
+        }
+        self.damage_type(*splash);
+        let mut constants = Vec::from_iter(&definitions.constants);
+        constants.sort_by_key(|(name, _)| name);
+        for (name, value) in constants {
+            self.text(name);
+            self.hasher.write_u64(value.to_bits());
+        }
+
+        let read = |path: &String| Some(library.files.layers.read(path, limits::BINARY_BYTES).ok()?.1);
+        let polygon = craft.look.polygon.as_ref().and_then(read);
+        polygon.iter().for_each(|polygon| self.text(&String::from_utf8_lossy(polygon)));
+        // A model also places the mounts.
+        let shape = match &craft.look.body {
+            Body::Model(path) => read(path),
+            Body::Sheet { plain, .. } if polygon.is_none() => read(plain),
+            _ => None,
+        };
+        self.hasher.write(&shape.unwrap_or_default());
+    }
+
+    fn outfit(&mut self, outfit: &Outfit) {
+        self.text(&outfit.name.at.source.text);
+    }
+
+    fn damage_type(&mut self, DamageType { shield, armour, knockback, recoil, .. }: DamageType) {
+        [shield, armour, knockback, recoil].into_iter().for_each(|factor| self.hasher.write_u64(factor.to_bits()));
+    }
+
+    /// A script, with the modules and the effects that it names.
+    fn script(&mut self, library: &Library, script: Option<&Script>) {
+        let codes = script.map(|script| library.files.with_modules(script)).unwrap_or_default();
+        codes.iter().for_each(|code| self.text(code));
+        for effect in library.definitions.effects_named_in(&codes) {
+            if self.effects.insert(effect.name.value.clone()) {
+                self.text(&effect.name.at.source.text);
+                self.script(library, effect.script.as_ref());
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Which of a fitted ship's figures may differ in the game, and why.
+
+use std::collections::BTreeSet;
+
+#[rustfmt::skip]
+use super::Figure::{
+    Absorb, Armour, ArmourDamage, ArmourRegen, BatteryLasts, BurstDamage, CargoCapacity, Cpu, CpuMax, DamagePerSecond,
+    Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
+    Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
+};
+use super::{Figure, Figures, Fitted, FittedSlot, Place};
+use crate::{
+    base::diagnostic::quoted,
+    data::naev::{Hull, SlotKind, Stat, WeaponKind},
+};
+
+const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
+#[rustfmt::skip]
+const OF_SYSTEMS: &[Figure] = &[
+    Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen, EffectiveHealth, BurstDamage, SustainedDamage, BatteryLasts,
+];
+const OF_HULL: &[Figure] = &[Mass, Armour, ArmourRegen, Absorb, CargoCapacity, EffectiveHealth];
+#[rustfmt::skip]
+const OF_WEAPON: &[Figure] = &[
+    Mass, Cpu, DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange,
+    WeaponEnergy, BatteryLasts,
+];
+/// Those of a weapon that come of its firing.
+const OF_FIRING: &[Figure] = OF_WEAPON.split_at(2).1;
+
+/// Some figures, and why they may be wrong.
+type Caveat = (Vec<Figure>, String);
+
+/// The figures that whatever is in `slot` could change. With no slot, it could be any outfit.
+fn reach(slot: Option<&FittedSlot>) -> Vec<Figure> {
+    let prop = slot.and_then(FittedSlot::prop).unwrap_or_default().to_lowercase();
+    match slot {
+        _ if prop.contains("engine") => OF_ENGINE.to_vec(),
+        _ if prop.contains("systems") => OF_SYSTEMS.to_vec(),
+        _ if prop.contains("hull") => OF_HULL.to_vec(),
+        Some(slot) if slot.id().kind == SlotKind::Weapon => OF_WEAPON.to_vec(),
+        _ => [OF_ENGINE, OF_SYSTEMS, OF_HULL, OF_WEAPON].concat(),
+    }
+}
+
+impl Fitted {
+    pub(super) fn add_caveats(&self, figures: &mut Figures) {
+        let caveats =
+            [self.of_missing_outfits(), self.of_scripts(), self.of_skipped_names(figures), self.of_weapons()].concat();
+        for figure in Figure::all() {
+            figures.caveats[figure as usize] =
+                caveats.iter().filter(|(reach, _)| reach.contains(&figure)).map(|(_, why)| why.clone()).collect();
+        }
+    }
+
+    fn of_missing_outfits(&self) -> Vec<Caveat> {
+        let of_slot = |slot: &FittedSlot| {
+            let why =
+                if slot.is_unreadable { "whose file cannot be read" } else { "which is missing or not built yet" };
+            Some((reach(Some(slot)), format!("leaves out {}, {why}", quoted(slot.missing()?))))
+        };
+        let lacks_intrinsic = self.intrinsics.len() - self.scripts.granted < self.ship.intrinsics.len();
+        let of_intrinsic = lacks_intrinsic.then(|| (reach(None), "an intrinsic outfit is missing".to_owned()));
+        self.slots.iter().filter_map(of_slot).chain(of_intrinsic).collect()
+    }
+
+    fn of_scripts(&self) -> Vec<Caveat> {
+        let of_failure = |(place, doubt): &(Place, String)| {
+            (reach(if let Place::Slot(id) = place { self.slot(*id) } else { None }), doubt.clone())
+        };
+        self.scripts.doubts.iter().map(of_failure).chain(self.scripts.first_update.clone()).collect()
+    }
+
+    /// Every era's names are read, so that a ship flies as it was meant to. The game passes over another era's.
+    fn of_skipped_names(&self, figures: &Figures) -> Vec<Caveat> {
+        let (era, ship) = (self.rules.era, &self.ship);
+        let mut read = self.contributions();
+        let skipped = read.extract_if(.., |term| term.skipped_by(era).is_some());
+        let mut names: BTreeSet<&str> = skipped.filter_map(|term| term.skipped_by(era)).collect();
+        let mut reach = if names.is_empty() { Vec::new() } else { figures.differences(&self.add_up(read)) };
+
+        let accel = ship.numbers.get(&Hull::Accel).filter(|accel| accel.value != 0.0 && !accel.at.origin().built_in);
+        let written = if ship.says_thrust { "thrust" } else { "accel" };
+        if accel.is_some() && Stat::Accel.name_in(era).unwrap_or("thrust") != written {
+            names.insert(written);
+            reach.extend([Thrust, SpeedMax]);
+        }
+        let names: Vec<String> = names.into_iter().map(quoted).collect();
+        vec![(reach, format!("counts {}, which {} does not read", names.join(", "), era.game()))]
+    }
+
+    fn of_weapons(&self) -> Vec<Caveat> {
+        let mut caveats = Vec::new();
+        for (weapon, outfit) in self.outfits().filter_map(|(slot, outfit)| Some((slot.weapon.as_ref()?, outfit))) {
+            let name = quoted(&outfit.name);
+            let negative = weapon.negative.iter().chain(&weapon.round.negative);
+            caveats.extend(negative.map(|field| format!("takes the negative `{field}` of {name} as 0")));
+            if weapon.kind == WeaponKind::Bolt && weapon.round.is_powered() && self.rules.powered_bolts {
+                caveats.push(format!("flies the shots of {name} straight and at one speed"));
+            }
+        }
+        caveats.sort();
+        caveats.dedup();
+        caveats.into_iter().map(|why| (OF_FIRING.to_vec(), why)).collect()
+    }
+}
+
+impl Figures {
+    /// The figures that show differently in `other`.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<Figure> {
+        let plain = Figure::all().filter(|figure| !figure.is_of_barrage());
+        let mut changed: Vec<Figure> = plain.filter(|&figure| self.shown(figure) != other.shown(figure)).collect();
+        // A barrage takes long to work out, and follows from these.
+        let feeds_barrage = |figure| OF_FIRING.contains(figure) || [Energy, EnergyRegen].contains(figure);
+        if !self.weapons.is_empty() && changed.iter().any(feeds_barrage) {
+            changed.extend(Figure::all().filter(|figure| figure.is_of_barrage()));
+        }
+        changed
+    }
+}
