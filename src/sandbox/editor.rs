@@ -12,7 +12,7 @@ use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
 use super::{Destination, NewOutfit, Notices, Open, SandboxSystems, Settings, Tab, Writer};
 use crate::{
     base::{
-        diagnostic::{Location, counted},
+        diagnostic::{Diagnostic, Location, counted},
         limits,
         shown::Shown,
         xml::Route,
@@ -127,6 +127,8 @@ pub(crate) struct Editor {
     pub conflicts: BTreeMap<String, Vec<Conflict>>,
     /// The paths whose files on disk are no longer those that their drafts began from, and could not be merged.
     outdated: BTreeSet<String>,
+    /// Why some of those cannot be read.
+    pub unreadable: Vec<Diagnostic>,
     /// The slot that the user has just removed from the file at some path, until fits have followed that.
     pub removed_slot: Option<(String, SlotId)>,
     /// What has been opened from the flown craft, each from the one before. The last has its form showing.
@@ -170,13 +172,14 @@ fn read_saved(layers: &Layers, path: &str) -> Option<DataFile> {
 /// A draft with nothing unsaved gives way to a newer file. One with edits is merged with it, unless the two conflict.
 fn follow_disk(mut saving: Saving) {
     let Saving { editor, catalogue, writer, notices, .. } = &mut saving;
-    if !catalogue.is_changed() || editor.drafts.is_empty() {
+    if !catalogue.is_changed() || (editor.drafts.is_empty() && editor.unreadable.is_empty()) {
         return;
     }
     let on_disk = writer.layers.get().saved();
     let known = std::mem::take(&mut editor.conflicts);
-    let Editor { drafts, conflicts, outdated, dialog, .. } = &mut **editor;
+    let Editor { drafts, conflicts, outdated, unreadable, dialog, .. } = &mut **editor;
     outdated.clear();
+    unreadable.clear();
     drafts.retain(|path, draft| {
         let saved = match on_disk.read(path, limits::TEXT_BYTES) {
             Ok((origin, bytes)) if draft.is_based_on(&bytes) => {
@@ -186,6 +189,7 @@ fn follow_disk(mut saving: Saving) {
             _ if !draft.is_dirty() => return false,
             read => read.and_then(|(origin, bytes)| DataFile::parse(origin, &bytes)),
         };
+        unreadable.extend(saved.as_ref().err().filter(|_| on_disk.has(path)).cloned());
         let clashes = saved.as_ref().map(|saved| draft.conflicts_with(saved)).unwrap_or_default();
         if saved.is_ok_and(|saved| clashes.is_empty() && draft.merge_with(&saved, &[])) {
             notices.say(format!("{} changed on disk, and your edits were merged with it.", draft.origin().display));

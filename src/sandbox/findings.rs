@@ -10,7 +10,7 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use super::SandboxSystems;
+use super::{Editor, SandboxSystems};
 use crate::{
     base::diagnostic::{Code, Diagnostic, tidy},
     data::catalogue::{Catalogue, DataFile},
@@ -81,7 +81,7 @@ fn update(
     mut findings: ResMut<Findings>,
     catalogue: Res<Catalogue>,
     art_store: Res<ArtStore>,
-    (stage, lua): (Res<Stage>, Res<Lua>),
+    (stage, lua, editor): (Res<Stage>, Res<Lua>, Res<Editor>),
     player: Query<Ref<Built>, With<Player>>,
 ) {
     let findings = &mut *findings;
@@ -108,7 +108,7 @@ fn update(
         finding.code != Code::BaseGameMissing && catalogue.file(&finding.at.origin().path).is_none_or(is_current)
     });
     // What stops a file being read is known at once, with no checking.
-    let at_once = catalogue.readings.broken.values().chain(art_store.problems());
+    let at_once = catalogue.readings.broken.values().chain(&editor.unreadable).chain(art_store.problems());
     findings.list = findings.of_ship.found.iter().chain(of_plugins).chain(at_once).cloned().collect();
     // Its scripts as they have really run, which `check` can only try at rest.
     let is_news = |finding: &Diagnostic| {
@@ -122,5 +122,5 @@ fn update(
         let is_broken = catalogue.readings.broken.contains_key(&finding.at.origin().path);
         (!is_broken, finding.severity, !own.is_some_and(|ship| ship.owns(&finding.at)))
     });
-    findings.has_broken_file = catalogue.has_unreadable_file();
+    findings.has_broken_file = catalogue.has_unreadable_file() || !editor.unreadable.is_empty();
 }

@@ -89,3 +89,23 @@ fn the_docs_list_every_code_with_its_reason() {
         assert!(page.lines().any(|row| row.contains(&format!("`{code}`")) && row.contains(code.why())), "{code}");
     }
 }
+
+/// Fails if any code outside the folders that are `allowed` matches `pattern`, or if none inside them does.
+fn assert_only_in(allowed: &[&str], pattern: &str) {
+    let pattern = Regex::new(pattern).unwrap();
+    let is_product = |file: &String| !file.contains("/tests/") && !file.contains("/testing/");
+    let users = code_in("").into_iter().filter(|(_, code)| pattern.is_match(code));
+    let users: Vec<String> = users.map(|(file, _)| file.replace('\\', "/")).filter(is_product).collect();
+    assert!(!users.is_empty());
+    for file in users {
+        assert!(allowed.iter().any(|folder| file.contains(&format!("src/{folder}/"))), "{file} has {pattern}");
+    }
+}
+
+#[test]
+fn only_the_writer_opens_a_file_for_writing_and_only_a_judged_change_reaches_it() {
+    let calls = r"\bfs::(write|copy|rename|remove_\w+|create_dir\w*|set_permissions|hard_link)\b|\bsymlink\(";
+    let openers = r"\bFile::(create|create_new|options)\b|\b(OpenOptions|DirBuilder|tempfile)\b|\.save_with_format\(";
+    assert_only_in(&["base/writer"], &format!("{calls}|{openers}"));
+    assert_only_in(&["base/writer", "tools/change"], r"\bTransaction\b");
+}

@@ -66,7 +66,6 @@ fn a_saved_fit_is_named_after_an_at_sign() {
     home.run(&["stats", "--data", "mod", "Kite@Two"]).exits(1).says("It has `One @ most`");
 }
 
-/// A trial counts a shot when it lands, so its burst may lack those that are still on their way.
 #[cfg(feature = "engine")]
 fn trials_agree(ship_and_outfits: &[&str]) {
     let home = Home::new();
@@ -74,7 +73,7 @@ fn trials_agree(ship_and_outfits: &[&str]) {
         ["stats", "trials"].map(|command| home.json(&[&[command, "--json"], ship_and_outfits].concat()));
     let what = |figure| format!("{figure} of {ship_and_outfits:?}");
     assert!(number(&stats["burst_damage"]) > 0.0, "{}", what("burst_damage"));
-    for (figure, share) in [("burst_damage", 0.15), ("sustained_damage", 0.03)] {
+    for (figure, share) in [("burst_damage", 0.02), ("sustained_damage", 0.02)] {
         assert_near(number(&trials[figure]), number(&stats[figure]), share * number(&stats[figure]), &what(figure));
     }
     let lasted = trials["energy_endurance"].as_f64().unwrap_or(120.0);
@@ -93,7 +92,12 @@ fn trials_agree_with_the_figures_of_guns_beams_and_launchers() {
 #[cfg(feature = "engine")]
 #[ignore = "needs Naev's data"]
 fn trials_agree_with_the_figures_where_heat_and_energy_tell() {
-    for (ship, outfit) in [("Hyena", "Ion Cannon"), ("Vendetta", "Plasma Blaster MK2"), ("Admonisher", "Orion Lance")] {
+    for (ship, outfit) in [
+        ("Hyena", "Ion Cannon"),
+        ("Vendetta", "Plasma Blaster MK2"),
+        ("Admonisher", "Orion Lance"),
+        ("Pacifier", "Mass Driver MK2"),
+    ] {
         trials_agree(&["--data", NAEV, ship, "--fit", outfit, "--fit", outfit]);
     }
 }

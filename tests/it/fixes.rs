@@ -2,21 +2,26 @@
 
 use std::fs;
 
-use crate::support::{edited, fleet, manifest, read, with_game};
+use crate::support::{edited, fleet, line_of, manifest, read, with_game};
 
 const PETREL: &str = "game/ships/shakedown/petrel.xml";
 
-/// Slips that each have one reading. The last hides the one before it.
-const SLIPS: [(&str, &str); 11] = [
+/// Slips that each have one reading.
+const SLIPS: [(&str, &str); 6] = [
     ("380000", "380,000"),
     ("<crew>1</crew>", "<Crew>1</Crew>"),
     ("<accel_mod>10</accel_mod>", "<thrust_mod>10</thrust_mod>"),
+    ("prop=\"hull\"", "Prop=\"hull\""),
+    (">petrel<", ">Petrel<"),
+    ("<mass>70<", "<mass>70,0<"),
+];
+
+/// Slips whose likeliest reading is only a guess. The last hides a certain one.
+const NEAR_NAMES: [(&str, &str); 6] = [
     ("Breeze Drive", "Breze Drive"),
     (">Fighter<", ">Figther<"),
-    ("prop=\"hull\"", "Prop=\"hul\""),
-    (">petrel<", ">Petrel<"),
     ("engine_light", "engine_ligth"),
-    ("<mass>70<", "<mass>70,0<"),
+    ("<crew>1</crew>", "<Crew>1</Crew>"),
     ("<characteristics>", "<charateristics>"),
     ("</characteristics>", "</charateristics>"),
 ];
@@ -38,9 +43,33 @@ fn every_certain_slip_is_mended_and_no_other_byte_changes() {
         home.write(PETREL, save(&broken));
         home.run(&["check", PETREL, "--diff"]).exits(1).says("- <price>380,000<").says("+ <price>380000<");
         assert_eq!(fs::read(home.path(PETREL)).unwrap(), save(&broken));
-        home.run(&["check", PETREL, "--fix"]).exits(0).says("Fixed 11 findings in 1 file").says("0 errors");
+        home.run(&["check", PETREL, "--fix"]).exits(0).says("Fixed 6 findings in 1 file").says("0 errors");
         assert!(fs::read(home.path(PETREL)).unwrap() == save(&mended));
     }
+}
+
+#[test]
+fn a_suggestion_is_shown_and_made_only_when_it_is_chosen() {
+    let home = with_game();
+    let clean = read(home.path(PETREL));
+    let broken = NEAR_NAMES.iter().fold(clean.clone(), |text, (old, new)| edited(&text, old, new));
+    home.write(PETREL, &broken).run(&["check", PETREL, "--fix"]).exits(1).says("suggestion: write `Breeze Drive`");
+    assert_eq!(read(home.path(PETREL)), broken);
+    home.run(&["check", PETREL, "--accept", "unknown-outfit"]).exits(1);
+    assert_eq!(read(home.path(PETREL)), edited(&broken, "Breze", "Breeze"));
+    home.run(&["check", PETREL, "--accept", &format!("petrel.xml:{}", line_of(&broken, "Figther"))]).exits(1);
+    assert_eq!(read(home.path(PETREL)), edited(&broken, "Breze", "Breeze").replace("Figther", "Fighter"));
+    home.run(&["check", PETREL, "--fix", "--accept", "all"]).exits(0);
+    assert_eq!(read(home.path(PETREL)), clean);
+}
+
+#[test]
+fn no_name_is_suggested_while_a_file_that_may_define_it_cannot_be_read() {
+    let home = with_game();
+    let text = edited(&read(home.path(PETREL)), "Pulse Cannon", "Pulsar Cannon");
+    home.write(PETREL, &text).write("game/outfits/pulsar.xml", "<outfit name='Pulsar Cannon'>Light & quick");
+    home.run(&["check", PETREL, "--accept", "all"]).exits(1).says("pulsar.xml");
+    assert_eq!(read(home.path(PETREL)), text);
 }
 
 #[test]
@@ -51,6 +80,8 @@ fn what_could_mean_two_things_is_left_alone() {
         ("<time_mod>1<", "<time_mod>1,250<"),
         ("<crew>1</crew>", "<crew>1</crew><crwe>2</crwe>"),
         ("Breeze Drive", "Bronze Hive"),
+        ("<mass>70<", "<mass>70,500<"),
+        ("<accel_mod>10</accel_mod>", "<speed_max>300</speed_max>"),
         ("380000", "380,<!-- was 300 -->000"),
     ] {
         let text = edited(&clean, old, new);
@@ -65,7 +96,7 @@ fn a_plugin_and_its_manifest_are_mended_but_not_the_game_beneath_or_an_allowed_c
     let of_game = edited(&read(home.path(PETREL)), "380000", "380,000");
     home.write(PETREL, &of_game).write("mod/plugin.toml", manifest("priorty = 5"));
     home.write("mod/ships/a.xml", "<ship name='A' inherits='Petrl'><Points>4</Points></ship>");
-    home.run(&["check", "--data", "game", "--data", "mod", "--fix", "--allow", "letter-case"]);
+    home.run(&["check", "--data", "game", "--data", "mod", "--fix", "--accept", "all", "--allow", "letter-case"]);
     assert_eq!(read(home.path("mod/ships/a.xml")), "<ship name='A' inherits='Petrel'><Points>4</Points></ship>");
     assert_eq!(read(home.path("mod/plugin.toml")), manifest("priority = 5"));
     assert_eq!(read(home.path(PETREL)), of_game);

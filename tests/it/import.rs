@@ -1,6 +1,6 @@
 //! `new` and `remake`, on art that is made here.
 
-use std::{collections::BTreeMap, fs, io::Cursor, path::PathBuf};
+use std::{io::Cursor, path::PathBuf};
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use regex::Regex;
@@ -100,11 +100,6 @@ fn new(home: &Home, art: &str, like: &str, more: &[&str]) -> Run {
     home.run(&[&["new", "Kite", "--art", art, "--like", like, "--into", "mod", "--data", "game"], more].concat())
 }
 
-fn files_in(home: &Home, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-    let files = walkdir::WalkDir::new(home.path(folder)).into_iter().flatten().filter(|file| file.path().is_file());
-    files.map(|file| (file.path().to_owned(), fs::read(file.path()).unwrap())).collect()
-}
-
 /// The `x` and `y` of each `element` of the Kite.
 fn points(home: &Home, element: &str) -> Vec<[f64; 2]> {
     let pattern = Regex::new(&format!(r#"<{element}[^>]* x="(.*?)" y="(.*?)""#)).unwrap();
@@ -194,7 +189,7 @@ fn a_model_stays_one_that_the_game_can_load_and_keeps_its_markers() {
     // A model would hide the sheets that replace it.
     new(&home, "my ship.glb", "Tern", &["--size", "24", "--grid", "4x4", "--sprites", "--force"]).exits(0);
     home.run(&["check", "mod", "--data", "game", "--deny-warnings"]).exits(0);
-    assert!(files_in(&home, "mod/gfx/ship3d/kite").is_empty() && home.path("mod/collision/ship2d/kite.xml").exists());
+    assert!(home.files("mod/gfx/ship3d/kite").is_empty() && home.path("mod/collision/ship2d/kite.xml").exists());
     let [red, _, blue, alpha] =
         image::open(home.path("mod/gfx/ship/kite/kite.webp")).unwrap().into_rgba8().get_pixel(9, 12).0;
     assert!(alpha == 255 && blue > 2 * red, "the texture is drawn");
@@ -204,9 +199,9 @@ fn a_model_stays_one_that_the_game_can_load_and_keeps_its_markers() {
 fn nothing_is_replaced_unasked() {
     let home = with_old_game();
     home.write("mod/gfx/ship/kite/kite_comm.png", "mine");
-    let before = files_in(&home, "mod");
+    let before = home.files("mod");
     new(&home, "dart.png", "Sloop", &["--size", "16"]).exits(1).says("kite_comm.png is there already; `--force`");
-    assert_eq!(files_in(&home, "mod"), before);
+    assert_eq!(home.files("mod"), before);
     new(&home, "dart.png", "Sloop", &["--size", "16", "--force"]).exits(0);
     new(&home, "dart.png", "Sloop", &[]).exits(1).says("already has a ship named `Kite`");
     let again = ["new", "Sloop", "--art", "dart.png", "--like", "Sloop", "--into", "mod", "--data", "game", "--force"];
@@ -248,16 +243,17 @@ fn a_write_that_fails_leaves_nothing_behind() {
 fn art_is_made_again_from_the_artists_file_and_wrong_polygons_are_fixed_by_tracing() {
     let home = with_old_game();
     new(&home, "dart.png", "Sloop", &["--size", "32"]).exits(0);
-    let (made, polygons) = (files_in(&home, "mod"), "mod/gfx/ship_polygon/kite.xml");
+    let (made, polygons) = (home.files("mod"), "mod/gfx/ship_polygon/kite.xml");
     home.write(polygons, "<polygons><polygon><x>0,1,1</x><y>0,0,1</y></polygon></polygons>");
     assert_eq!(art_findings(&home), ["collision-polygon"]);
-    home.run(&["check", "mod", "--data", "game", "--fix"]).says("Fixed 1 finding");
-    assert!(files_in(&home, "mod") == made);
+    home.run(&["check", "mod", "--data", "game", "--fix"]).says("Fixed 0 findings");
+    home.run(&["check", "mod", "--data", "game", "--accept", "collision-polygon"]).says("Fixed 1 finding");
+    assert!(home.files("mod") == made);
 
     home.write("dart.png", png(&image::imageops::flip_vertical(&dart())));
     home.run(&["remake", "mod/ships/kite.xml", "--sheets", "--data", "game"]).exits(0);
     assert!(nose_in(&sheet(&home, ""), 0)[0] < -4.0);
-    let now = files_in(&home, "mod");
+    let now = home.files("mod");
     let changed =
         made.keys().filter(|file| made[*file] != now[*file]).map(|file| file.strip_prefix(home.path("mod/gfx")));
     let expected = ["ship/kite/kite.png", "ship/kite/kite_engine.png", "ship_polygon/kite.xml"];

@@ -383,3 +383,20 @@ fn a_plugin_over_the_game_is_offered_the_games_outfits_and_led_to_them() {
     let place = editor.ask("definition", SHIP, &marked);
     assert!(read(place["uri"].as_str().unwrap().strip_prefix("file://").unwrap()).contains("Unicorp Hawk 150 Engine"));
 }
+
+#[test]
+fn the_files_of_other_programs_get_no_findings() {
+    let home = Home::new();
+    let files = [
+        ("ide/plugin.xml", "<plugin><extension point='views'/></plugin>"),
+        ("tool/plugin.toml", "[plugin]\nname = 'x'"),
+        ("racer/vehicles/handling.xml", "<handling/>"),
+        ("app/constants/keys.lua", "return 1 // 2"),
+    ];
+    let mut editor = Editor::start(&home, &[]);
+    for (path, text) in files {
+        home.write(path, text);
+        assert_eq!(editor.open(path, text), [Value::Null; 0], "{path}");
+    }
+    assert!(!editor.retype("tool/plugin.toml", "naev_version = 'x'").is_empty());
+}

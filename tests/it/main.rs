@@ -2,11 +2,13 @@
 
 mod answers;
 mod architecture;
+mod changes;
 mod check;
 mod check_art;
 mod commands;
 mod detection;
 mod dirtside;
+mod doubts;
 mod eras;
 mod firepower;
 mod fixes;
@@ -15,6 +17,7 @@ mod layers;
 mod limits;
 mod lsp;
 mod lsp_client;
+mod meaning;
 mod pack;
 mod schema;
 mod scripts;

@@ -98,16 +98,16 @@ fn a_link_is_packed_as_its_file_but_leaves_the_plugin_only_when_asked() {
     let home = with_plugin();
     home.write("notes.txt", "outside");
     let link = |target, path| std::os::unix::fs::symlink(target, home.path(path)).unwrap();
-    link("plugin.toml", "mod/copy.txt");
+    link("plugin.toml", "mod/README.txt");
     link("gone", "mod/broken");
     link("..", "mod/ships/loop");
     pack(&home, "-o mod.zip").exits(0).says("broken: a link to nothing").says("ships/loop: a link to a folder");
-    assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "copy.txt", "ships/kite.xml"]);
-    link("../notes.txt", "mod/notes.txt");
-    pack(&home, "-o mod.zip").exits(1).says("notes.txt is a link to");
+    assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "README.txt", "ships/kite.xml"]);
+    link("../notes.txt", "mod/LICENSE");
+    pack(&home, "-o mod.zip").exits(1).says("LICENSE is a link to");
     pack(&home, "-o mod.zip --follow-links").exits(0);
     let mut archive = ZipArchive::new(File::open(home.path("mod.zip")).unwrap()).unwrap();
-    assert_eq!(std::io::read_to_string(archive.by_name("notes.txt").unwrap()).unwrap(), "outside");
+    assert_eq!(std::io::read_to_string(archive.by_name("LICENSE").unwrap()).unwrap(), "outside");
 }
 
 #[test]
@@ -128,4 +128,38 @@ fn the_page_shows_the_plugins_own_ships_and_never_replaces_a_users_file() {
     assert_eq!(page.contains("](ships.pictures/kite_b.gif)"), has_clip);
     assert_eq!(home.path("out/ships.pictures/kite_b.gif").exists(), has_clip);
     assert_eq!(run.stderr.contains("the page has no clips"), !has_clip);
+}
+
+#[test]
+fn notes_sources_and_the_record_of_changes_stay_out_and_only_a_named_file_is_kept() {
+    let home = with_plugin();
+    let left_out = ["TODO.txt", "docs/plan.md", "gfx/kite.psd", "budget.xlsx", ".private/key.txt"];
+    for path in left_out.iter().chain(&["README.md", "COPYING", ".private/LICENSE.txt"]) {
+        home.write(&format!("mod/{path}"), "");
+    }
+    home.write(KITE, edited(&read(home.path(KITE)), "<crew>1</crew>", "<Crew>1</Crew>"));
+    home.run(&["check", "mod", "--data", "game", "--fix"]).exits(0);
+    let said = pack(&home, "-o mod.zip --keep .private/LICENSE.txt").exits(0);
+    assert!(left_out.iter().all(|path| said.stdout.contains(path) || said.stderr.contains(path)), "{said:?}");
+    assert_eq!(
+        names_in(&home, "mod.zip"),
+        ["plugin.toml", ".private/LICENSE.txt", "COPYING", "README.md", "ships/kite.xml"]
+    );
+}
+
+#[test]
+fn a_file_that_the_data_refers_to_is_packed_whatever_it_is_called() {
+    let home = with_plugin();
+    let sheet = "gfx/ship/cvs/cvs_kite.webp";
+    home.write(&format!("mod/{sheet}"), fs::read(fleet("gfx/ship/tern/tern.webp")).unwrap());
+    home.write(KITE, edited(&read(home.path(KITE)), ">tern<", ">cvs_kite<"));
+    pack(&home, "-o mod.zip").exits(0);
+    assert!(names_in(&home, "mod.zip").contains(&sheet.to_owned()));
+}
+
+#[test]
+fn names_that_only_the_game_could_vouch_for_are_listed() {
+    let home = with_plugin();
+    home.write(KITE, edited(&read(home.path(KITE)), "Breeze Drive", "Zephyr Engine"));
+    home.run(&["pack", "mod", "-o", "mod.zip"]).exits(0).says("could not be checked").says("`Zephyr Engine`");
 }

@@ -126,7 +126,8 @@ fn an_interrupted_run_spoils_no_earlier_file_and_leaves_nothing_behind() {
     home.write("out/clip.gif", "earlier");
     let mut run =
         home.command(&["record", "-o", "out/clip.gif", "--seconds", "900"]).stderr(Stdio::null()).spawn().unwrap();
-    let sizes = || fs::read_dir(home.path("out")).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+    let files = || walkdir::WalkDir::new(home.path("out")).min_depth(1).into_iter().flatten();
+    let sizes = || files().filter_map(|file| file.metadata().ok()).map(|file| file.len());
     wait_for("the first frames", || sizes().find(|size| *size > 10_000));
     Command::new("sh").args(["-c", "kill -INT $0", &run.id().to_string()]).status().unwrap();
     assert_eq!(run.wait().unwrap().code(), Some(1));

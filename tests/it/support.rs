@@ -1,11 +1,13 @@
 //! Running the program on files made for the purpose.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
     process::{Command, Output},
 };
 
+use proptest::test_runner::{Config, RngSeed, contextualize_config};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -32,6 +34,11 @@ pub fn fleet(path: &str) -> PathBuf {
 pub fn manifest(more: &str) -> String {
     let about = "identifier = 'mod'\nname = 'Mod'\nauthor = 'A'\nversion = '1.0.0'\nabstract = 'B'";
     format!("{about}\nnaev_version = '>=0.13'\n{more}")
+}
+
+/// The same cases of a property on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` is set.
+pub fn seeded(cases: u32) -> Config {
+    contextualize_config(Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })
 }
 
 pub fn read(path: impl AsRef<Path>) -> String {
@@ -111,6 +118,15 @@ impl Home {
         self
     }
 
+    /// The bytes of each file under `folder`, by its path from there. The records for `undo` are left out.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let folder = self.path(folder);
+        let entries =
+            walkdir::WalkDir::new(&folder).into_iter().filter_entry(|entry| entry.file_name() != ".shakedown");
+        let files = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+        files.map(|path| (path.strip_prefix(&folder).unwrap().to_owned(), fs::read(path).unwrap())).collect()
+    }
+
     /// The program, with no display, no installed game and none of the real user's files.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shakedown"));
@@ -131,6 +147,21 @@ impl Home {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.command(arguments).output().unwrap().into()
+    }
+
+    /// Runs the program where no file can grow past 512 bytes, which to a writer is a full disk.
+    #[cfg(unix)]
+    pub fn run_on_a_full_disk(&self, arguments: &[&str]) -> Run {
+        let usual = self.command(arguments);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"trap '' XFSZ; ulimit -f 1; exec "$0" "$@""#]).arg(usual.get_program()).args(arguments);
+        for (name, value) in usual.get_envs() {
+            match value {
+                Some(value) => shell.env(name, value),
+                None => shell.env_remove(name),
+            };
+        }
+        shell.current_dir(self.path("")).output().unwrap().into()
     }
 
     /// The JSON of a run that must succeed.

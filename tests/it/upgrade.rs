@@ -1,27 +1,20 @@
 //! `upgrade`, on plugins written for the purpose and on a whole game.
 
-use std::{collections::BTreeMap, fs, path::PathBuf};
+use std::fs;
 
 use crate::support::{Home, read, reference};
-
-fn files(home: &Home) -> BTreeMap<PathBuf, Vec<u8>> {
-    let all = walkdir::WalkDir::new(home.path("mod")).into_iter().map(Result::unwrap);
-    all.filter(|entry| entry.path().is_file())
-        .map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap()))
-        .collect()
-}
 
 /// Upgrades `mod`, which a diff and a second run must leave as they find it. Returns what the first run said.
 #[track_caller]
 fn upgrade(home: &Home, to: &str, more: &[&str]) -> String {
     let run = |flags: &[&str]| home.run(&[&["upgrade", "mod", "--to", to], more, flags].concat()).exits(0);
-    let before = files(home);
+    let before = home.files("mod");
     run(&["--diff"]).says("\n+++ ");
-    assert!(files(home) == before);
+    assert!(home.files("mod") == before);
     let report = run(&[]).stdout;
-    let after = files(home);
+    let after = home.files("mod");
     run(&[]).says("Changed 0 files");
-    assert!(files(home) == after);
+    assert!(home.files("mod") == after);
     assert!(home.findings(&["mod", "--era", to]).iter().all(|(code, _)| code != "wrong-era"));
     report
 }
@@ -118,9 +111,9 @@ fn one_file_that_cannot_be_read_or_written_leaves_all_as_they_were() {
     let ship = |name: &str| format!("<ship name='{name}'><GFX>a</GFX></ship>");
     home.write("mod/plugin.xml", MANIFEST).write("mod/ships/a.xml", ship("A")).write("mod/ships/z.xml", "<ship");
     let refuses = |why: &str| {
-        let before = files(&home);
+        let before = home.files("mod");
         home.run(&["upgrade", "mod", "--to", "0.13"]).exits(1).says("z.xml").says(why);
-        assert!(files(&home) == before);
+        assert!(home.files("mod") == before);
     };
     refuses("malformed");
     let last = home.write("mod/ships/z.xml", ship("Z")).path("mod/ships/z.xml");

@@ -19,21 +19,6 @@ fn contents(home: &Home, folder: &str) -> Vec<(String, Option<Vec<u8>>)> {
     all
 }
 
-/// Runs the program where no file can grow past 512 bytes, which to a writer is a full disk.
-#[cfg(unix)]
-fn on_a_full_disk(home: &Home, arguments: &[&str]) -> crate::support::Run {
-    let usual = home.command(arguments);
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", r#"trap '' XFSZ; ulimit -f 1; exec "$0" "$@""#]).arg(usual.get_program()).args(arguments);
-    for (name, value) in usual.get_envs() {
-        match value {
-            Some(value) => shell.env(name, value),
-            None => shell.env_remove(name),
-        };
-    }
-    shell.current_dir(home.path("")).output().unwrap().into()
-}
-
 #[test]
 fn a_page_must_be_named_as_a_page() {
     let home = with_vehicles();
@@ -72,7 +57,7 @@ fn a_page_never_replaces_an_armys_vehicles_through_a_link() {
 fn a_page_that_does_not_fit_on_the_disk_leaves_the_old_one() {
     let home = with_vehicles();
     let before = contents(home.write("out/page.html", "earlier"), "out");
-    on_a_full_disk(&home, &["dirtside", "in/army.xml", "--html", "out/page.html"]).exits(1).says("cannot write");
+    home.run_on_a_full_disk(&["dirtside", "in/army.xml", "--html", "out/page.html"]).exits(1).says("cannot write");
     assert_eq!(contents(&home, "out"), before);
 }
 
@@ -129,7 +114,7 @@ mod pictures {
         let home = with_frames(5);
         let before = contents(home.write("out/clip.gif", "earlier").write("out/clip.apng", "earlier"), "out");
         for output in ["out/%02d.png", "out/01.png", "out/clip.gif", "out/clip.apng"] {
-            on_a_full_disk(&home, &record("0.2", output)).exits(1).says("cannot write");
+            home.run_on_a_full_disk(&record("0.2", output)).exits(1).says("cannot write");
             assert_eq!(contents(&home, "out"), before, "{output}");
         }
     }

@@ -120,3 +120,49 @@ impl Digest {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        data::naev::SlotId,
+        model::{
+            combat::{Bout, Entry},
+            demo::{Demo, Scene},
+            fitting::Fit,
+        },
+        testing,
+    };
+
+    const BAY: &str = "<outfit name='Bay'><specific type='fighter bay'><ship>Wren</ship></specific></outfit>";
+    const WREN: &str = "<ship name='Wren' inherits='Tern'><lua>wren.lua</lua></ship>";
+    const FILES: [(&str, &str); 7] = [
+        ("ships/foe.xml", "<ship name='Foe' inherits='Petrel'/>"),
+        ("outfits/bay.xml", BAY),
+        ("ships/wren.xml", WREN),
+        ("ships/lua/wren.lua", "local tuning = require 'ships.lua.tuning'"),
+        ("ships/lua/tuning.lua", "return { effect = 'Haste' }"),
+        ("effects/haste.xml", "<effect name='Haste'/>"),
+        ("ships/bystander.xml", "<ship name='Bystander' inherits='Tern'/>"),
+    ];
+
+    #[test]
+    fn a_demo_is_outdated_by_any_file_that_its_flight_rests_on_and_by_no_other() {
+        let (_folder, catalogue) = testing::plugin(&FILES);
+        let opponents = vec![Entry { ship: "Foe".to_owned(), fit: Fit::default().with(SlotId::weapon(0), "Bay") }];
+        let bout = Some(Bout { autopilot: true, wingmates: Vec::new(), opponents });
+        let demo = Demo::flown_in(&catalogue, Scene { bout, ..Scene::of("Skua") });
+        let plugin = &catalogue.layers.iter().next_back().unwrap().name;
+        for (path, text) in FILES {
+            let edited = catalogue.trying(plugin, [(path.into(), Some(format!("{text} ").as_bytes().into()))].into());
+            assert_eq!(demo.is_outdated_by(&demo.scene.cast(&edited)), !path.contains("bystander"), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_demo_with_only_its_own_ships_digest_is_not_outdated() {
+        let fleet = testing::fleet();
+        let mut demo = Demo::flown_in(&fleet, Scene::of("Skua"));
+        demo.data.as_mut().unwrap().truncate(16);
+        assert!(!demo.is_outdated_by(&demo.scene.cast(&fleet)));
+    }
+}

@@ -2,7 +2,9 @@
 
 mod arena;
 mod design;
+mod format;
 mod import;
+mod keeping;
 mod publish;
 mod vehicles;
 
@@ -57,10 +59,14 @@ impl User {
     }
 
     fn opens(&self, ship: &str) -> Panels {
+        self.opens_by(ship, Choices::default())
+    }
+
+    fn opens_by(&self, ship: &str, choices: Choices) -> Panels {
         let layers =
             Layers::open(&[concat!(env!("CARGO_MANIFEST_DIR"), "/assets/fleet").into(), self.path("mod")], &[])
                 .unwrap();
-        let mut app = app::headless(Catalogue::unread(layers, Choices::default())).unwrap();
+        let mut app = app::headless(Catalogue::unread(layers, choices)).unwrap();
         let config = ConfigFolder(Some(self.path("config")));
         let file = SettingsFile::open(&config);
         // Tall enough that no panel scrolls.
@@ -207,6 +213,21 @@ impl Panels {
     #[track_caller]
     fn until_mass(&mut self, tonnes: f64) {
         self.until(&format!("a mass of {tonnes}"), |_, world| (player(world) == Some(Mass(tonnes))).then_some(()));
+    }
+
+    /// Saves the edits to this many files.
+    #[track_caller]
+    fn save_all(&mut self, files: usize) {
+        self.click("Review and save…");
+        self.click(if files == 1 { "Save" } else { "Save all" });
+        self.until("the save", |_, world| world.resource::<sandbox::Editor>().unsaved().next().is_none().then_some(()));
+    }
+
+    /// Takes back the latest change to the files.
+    #[track_caller]
+    fn take_back(&mut self) {
+        self.click("Undo last file change…");
+        self.click("Take it back");
     }
 
     fn mass(&mut self) -> f64 {
@@ -385,8 +406,8 @@ fn a_mistake_in_another_file_of_the_plugin_is_fixed_and_the_fix_undone() {
     until_it_holds(&mut panels, &half);
     panels.click("Fix all 1");
     until_it_holds(&mut panels, &half.replace("Points", "points"));
-    panels.click("Undo fix");
+    panels.take_back();
     until_it_holds(&mut panels, &half);
-    panels.click("Undo fix");
+    panels.take_back();
     until_it_holds(&mut panels, wrong);
 }

@@ -11,7 +11,7 @@ use crate::{
     data::{catalogue::Catalogue, naev::SlotId},
     engine::sim::{Shot, Stage},
     model::fitting::{Figure, SavedFits},
-    sandbox::{Action, Settings},
+    sandbox::Action,
     testing,
 };
 
@@ -23,24 +23,13 @@ impl Panels {
         self.types(outfit);
         self.press(Key::Enter);
     }
-
-    fn save_all(&mut self, files: usize) {
-        self.click("Review and save…");
-        for left in (0..files).rev() {
-            self.click("Save");
-            self.until("the save", |_, world| {
-                (world.resource::<crate::sandbox::Editor>().unsaved().count() == left).then_some(())
-            });
-        }
-    }
 }
 
 #[test]
 fn a_slower_variant_gets_a_gun_of_its_own_and_both_are_saved_as_shown() {
     let user = User::new();
     let mut panels = user.opens("Tern");
-    let plugin = user.path("shrike");
-    panels.app.world_mut().resource_mut::<Settings>().plugin = Some(plugin.clone());
+    let plugin = user.path("mod");
     panels.click("Edit");
     panels.click("New ship from this one…");
     panels.types("Shrike");
@@ -160,7 +149,7 @@ fn the_picker_sorts_by_a_figure_and_enter_takes_the_best() {
 fn a_fit_is_saved_renamed_pinned_plotted_and_deleted() {
     let user = User::new();
     let mut panels = user.opens("Kite");
-    let kite = testing::fleet().definitions.ships["Kite"].clone();
+    let kite = panels.app.world().resource::<Catalogue>().definitions.ships["Kite"].clone();
     let names = || SavedFits::of(&kite, &user.path("config")).fits.into_keys().collect::<Vec<_>>();
     panels.fit("pulse");
     panels.until("the name field", |root, _| {

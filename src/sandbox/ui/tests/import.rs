@@ -41,7 +41,7 @@ fn dropped_art_becomes_a_ship_whose_sheets_can_be_made_again_and_taken_back() {
     panels.click("Workbench");
     panels.click("Sheets");
     panels.until("blue sheets", |_, _| (!is_red()).then_some(()));
-    panels.click("Undo fix");
+    panels.take_back();
     panels.until("red sheets", |_, _| is_red().then_some(()));
 }
 

@@ -105,8 +105,8 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     panels.click("Review and save…");
     for name in ["my_army.xml", "wolverine.xml"] {
         panels.until(name, |root, _| root.query_by_label(&user.path("mod/vehicles").join(name).shown()).map(drop));
-        panels.click("Save");
     }
+    panels.click("Save all");
     panels.click("← Back");
     panels.sees("878 points, 3 of these");
     panels.click("Print card");
@@ -159,11 +159,7 @@ fn a_copy_joins_an_existing_army_and_is_saved_merged_with_what_changed_on_disk()
     let theirs = mule.replace("> 2 <", "> 1 <");
     fs::write(&list_file, list(&theirs)).unwrap();
     panels.sees("44 points");
-    panels.click("Review and save…");
-    panels.sees("Then 1 more file");
-    panels.click("Save");
-    panels.sees("Saved");
-    panels.click("Save");
+    panels.save_all(2);
     let ours = mule.replace("Mule", "Mule II").replace("> 2 <", "> 3 <");
     panels.until("both saves", |_, _| {
         (fs::read_to_string(&list_file).unwrap() == list(&(theirs.clone() + &ours))).then_some(())
