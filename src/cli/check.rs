@@ -62,14 +62,14 @@ pub(super) struct Options {
 enum Choice {
     All,
     Code(Code),
-    /// A file, with links resolved, and a line in it.
+    /// A file, or the end of its path, and a line in it.
     Place(PathBuf, usize),
 }
 
 impl Choice {
     fn parse(text: &str) -> Result<Self, String> {
         match text.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?))) {
-            Some((file, line)) => Ok(Self::Place(storage::resolved(file.as_ref()), line)),
+            Some((file, line)) => Ok(Self::Place(file.into(), line)),
             None if text.trim().eq_ignore_ascii_case("all") => Ok(Self::All),
             None => text.parse().map(Self::Code),
         }
@@ -79,7 +79,11 @@ impl Choice {
         match self {
             Self::All => true,
             Self::Code(code) => finding.code == *code,
-            Self::Place(file, line) => finding.line() == *line && storage::resolved(finding.file().as_ref()) == *file,
+            Self::Place(_, line) if finding.line() != *line => false,
+            Self::Place(file, _) if file.exists() => {
+                storage::resolved(finding.file().as_ref()) == storage::resolved(file)
+            }
+            Self::Place(file, _) => Path::new(finding.file()).ends_with(file),
         }
     }
 }

@@ -48,6 +48,25 @@ fn what_the_first_update_changes_is_marked_in_text_json_and_csv() {
 }
 
 #[test]
+fn a_figure_that_a_second_init_would_change_is_marked() {
+    let cargo = number(&run(&with_script(""), "stats Petrel --json").json()["cargo_capacity"]);
+    let stacking = run(&with_script("function init(p) p:intrinsicSet('cargo', 3) end"), "stats Petrel --fit Gizmo");
+    stacking.says(&format!("twice on a new ship, which makes its cargo {} t", cargo + 6.0));
+    let replacing =
+        run(&with_script("function init(p) p:intrinsicSet('cargo', 3, true) end"), "stats Petrel --fit Gizmo");
+    assert_eq!(replacing.stderr, "");
+}
+
+#[test]
+fn a_ship_that_leaks_fuel_is_grounded_in_naikari() {
+    let home = with_gizmo("trim_gyro", "</specific>", "<fuel_regen>-1</fuel_regen></specific>");
+    let flies =
+        |era: &str| run(&home, &format!("stats Petrel --fit Gizmo --json --era {era}")).json()["spaceworthy"].clone();
+    assert_eq!(flies("0.13"), true);
+    run(&home, "stats Petrel --fit Gizmo --era naikari").says("its `fuel_regen` is below zero");
+}
+
+#[test]
 fn a_figure_that_rests_on_a_negative_amount_is_marked() {
     let home = with_gizmo("pulse_cannon", "<energy>5", "<energy>-5");
     let stats = run(&home, "stats Tern --fit Gizmo --json").says("takes the negative `energy` of `Gizmo` as 0").json();
@@ -77,10 +96,9 @@ fn naikari_writes_the_cpu_that_an_outfit_uses_as_a_positive_number() {
 fn a_misfit_is_an_error_only_where_it_grounds_the_ship() {
     let home = with_game();
     let kite = edited(&read(fleet("ships/shakedown/petrel.xml")), "\"Petrel\"", "'Kite'");
-    home.write("mod/plugin.toml", manifest(""))
+    home.write("mod/plugin.toml", manifest("").replace("0.13", "0.10"))
         .write("mod/ships/kite.xml", edited(&kite, "Pulse Cannon", "Picket Turret"));
     for (era, severity) in [("0.13", "warning"), ("0.10", "error")] {
-        home.write("mod/ships/kite.xml", read(home.path("mod/ships/kite.xml")).replace("accel_mod", "turn_mod"));
         let findings = run(&home, &format!("check mod --json --era {era}")).json();
         let misfit = list(&findings).iter().find(|finding| finding["code"] == "outfit-does-not-fit").unwrap();
         assert_eq!(misfit["severity"], severity);
@@ -109,6 +127,18 @@ fn a_plugin_with_only_a_manifest_and_the_games_other_data_is_sound() {
     let home = Home::new();
     home.write("mod/plugin.toml", manifest("")).write("mod/unidiff/a.xml", "<unidiff name='a'/>");
     home.run(&["check", "mod"]).exits(0).says("0 errors, 0 warnings");
+}
+
+#[test]
+fn what_only_an_absent_part_of_the_game_could_answer_is_no_mistake() {
+    let home = with_script("local derelict = require 'common.derelict'");
+    assert_eq!(codes(&home, &["mod"]), ["base-game-missing"]);
+
+    let home = with_gizmo("pulse_cannon", "shakedown/cannon", "laser");
+    home.write("mod/snd/sounds/own.ogg", "").write("mod/slots/hull.toml", "name = 'hull'");
+    assert_eq!(codes(&home, &["mod", "--data", "game"]), ["unknown-sound"]);
+    std::fs::remove_dir_all(home.path("game/snd/sounds")).unwrap();
+    assert_eq!(codes(&home, &["mod", "--data", "game"]), [""; 0]);
 }
 
 #[test]
@@ -176,6 +206,13 @@ mod flights {
         assert_eq!(answer("duel Petrel+Gizmo Tern --runs 1 --json")["uncertain"], true);
         assert_eq!(answer("record Petrel --fit Gizmo --size 64x64 -o a.png --json")["uncertain"], true);
         assert_eq!(run(&home, "duel Petrel Skua --runs 1 --json").json()["uncertain"], false);
+    }
+
+    #[test]
+    fn a_replay_that_ends_elsewhere_says_so() {
+        let home = Home::new();
+        home.write("demo.toml", "version = 1\nticks = 6\nend = [30, 40]\n[scene]\nship = 'Petrel'");
+        home.run(&["record", "--demo", "demo.toml", "--size", "64x64", "-o", "a.png"]).exits(0).says("ends 50 px from");
     }
 
     #[test]

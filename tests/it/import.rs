@@ -254,10 +254,9 @@ fn art_is_made_again_from_the_artists_file_and_wrong_polygons_are_fixed_by_traci
     home.run(&["remake", "mod/ships/kite.xml", "--sheets", "--data", "game"]).exits(0);
     assert!(nose_in(&sheet(&home, ""), 0)[0] < -4.0);
     let now = home.files("mod");
-    let changed =
-        made.keys().filter(|file| made[*file] != now[*file]).map(|file| file.strip_prefix(home.path("mod/gfx")));
+    let changed = made.keys().filter(|file| made[*file] != now[*file]).map(|file| file.strip_prefix("gfx"));
     let expected = ["ship/kite/kite.png", "ship/kite/kite_engine.png", "ship_polygon/kite.xml"];
-    assert_eq!(changed.map(Result::unwrap).collect::<Vec<_>>(), expected.map(PathBuf::from));
+    assert_eq!(changed.flatten().collect::<Vec<_>>(), expected.map(PathBuf::from));
     home.run(&["remake", "Sloop", "--sheets", "--data", "game"]).exits(1).says("give it with `--art`");
 }
 

@@ -42,7 +42,8 @@ fn names_units_and_the_manifest_go_from_0_10_to_0_13() {
     let old_stats = "<ew_evade>25</ew_evade><ew_hide>100</ew_hide><heat_dissipation>5</heat_dissipation>";
     home.write("mod/plugin.xml", MANIFEST).write("mod/ships/wren.xml", ship("GFX", "license", "thrust", old_stats));
     home.write("mod/outfits/rack.xml", rack(4, "thrust")).write("mod/outfits/a.lua", "\nlocal stat = 'thrust_mod'");
-    let report = upgrade(&home, "0.13", &[]);
+    let report = upgrade(home.write("mod/missions/errand.lua", ""), "0.13", &[]);
+    assert!(report.contains("not upgraded") && report.contains("errand.lua"), "{report}");
     // Hiding 25% better is being seen at 1/1.25 of the distance.
     let new_stats = "<ew_signature>-20</ew_signature><ew_hide>-50</ew_hide>";
     assert_eq!(read(home.path("mod/ships/wren.xml")), ship("gfx", "licence", "accel", new_stats));

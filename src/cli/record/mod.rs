@@ -144,12 +144,19 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             first.shown()
         )
     });
+    let is_whole_replay = options.demo.is_some() && options.seconds.is_none();
+    let miss = recording
+        .demo
+        .miss(end.position)
+        .filter(|_| is_whole_replay)
+        .map(|miss| format!("the demo is replayed, but {miss}"));
     let of_scripts = in_flight(cameras.iter().flat_map(|camera| {
         let lua = camera.app.world().resource::<Lua>();
         camera.catalogue().libraries().flat_map(|library| lua.findings(library))
     }));
     let uncertain = is_in_doubt || of_scripts.iter().any(casts_doubt);
-    let basis = basis.and(Basis::of_findings(of_scripts)).noting(of_art.map(ToString::to_string).chain(stale));
+    let basis =
+        basis.and(Basis::of_findings(of_scripts)).noting(of_art.map(ToString::to_string).chain(stale).chain(miss));
     let written = [&options.output].into_iter().chain(changes.as_ref().map(|_| &note_path));
     let remarks: Vec<String> = written.map(|path| format!("Wrote {}", path.shown())).collect();
     let body = if options.json {

@@ -186,7 +186,7 @@ impl Layer {
     }
 
     /// Whether it claims to be for `era`, or `None` if it does not say. That era's own manifest answers if it is there.
-    pub(super) fn supports(&self, era: Era) -> Option<bool> {
+    pub fn supports(&self, era: Era) -> Option<bool> {
         let own = self.manifests.iter().find(|manifest| Some(manifest.file.as_str()) == era.rules().manifest);
         own.or(self.manifests.last())?.supports(era.minor())
     }

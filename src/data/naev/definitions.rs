@@ -171,7 +171,14 @@ impl Definitions {
             match definition {
                 Definition::Ship(ship) => problems.extend(insert(&mut all.ships, ship, |ship| &ship.name)),
                 Definition::Outfit(outfit) => problems.extend(insert(&mut all.outfits, outfit, |outfit| &outfit.name)),
-                Definition::Slot(slot) => problems.extend(insert(&mut all.slots, slot, |slot| &slot.name)),
+                Definition::Slot(slot) => {
+                    // The game reads only one of a `.xml` and a `.toml`.
+                    let is_toml = |slot: &SlotProperty| slot.name.at.origin().path.ends_with(".toml");
+                    let is_rival =
+                        all.slots.get(slot.name.as_str()).is_some_and(|earlier| is_toml(earlier) == is_toml(slot));
+                    let clash = insert(&mut all.slots, slot, |slot| &slot.name).filter(|_| is_rival);
+                    problems.extend(clash.map(|clash| clash.graded(Severity::Warning)));
+                }
                 Definition::Trail(trail) => problems.extend(insert(&mut trails, trail, |trail| &trail.name)),
                 Definition::Faction(name, colour) => drop(all.factions.insert(name.value.clone(), *colour)),
                 Definition::DamageType(name, factors) => drop(all.damage_types.insert(name.clone(), *factors)),

@@ -166,7 +166,7 @@ impl Blueprint {
     pub fn grounding(&self, label: &str) -> Option<String> {
         let ShipDesign { fitted, figures, .. } = self.as_ship()?;
         let is_certain = |fault: &&Fault| match fault {
-            Fault::Misfit(..) => true,
+            Fault::Misfit(..) | Fault::Leaks => true,
             Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.wanted.is_none()),
             Fault::Negative(figure) | Fault::Zero(figure) => figures.caveats(*figure).is_empty(),
             Fault::Overloaded => figures.caveats(Figure::EngineLimit).is_empty(),

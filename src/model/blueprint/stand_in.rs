@@ -28,7 +28,7 @@ pub(super) fn engine_sound(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<S
     let name = ship.info.sound.as_ref()?;
     let find = |name| Search::sound(name).find(&catalogue.layers);
     find(name).or_else(|| {
-        let lent = find(ENGINE_SOUND).filter(|_| !catalogue.game_has("snd/"))?;
+        let lent = find(ENGINE_SOUND).filter(|_| !catalogue.game_has("snd/sounds/"))?;
         lacks.push(format!("Heard with a stand-in, since there is no sound {}.", quoted(name)));
         Some(lent)
     })

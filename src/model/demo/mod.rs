@@ -298,6 +298,12 @@ impl Demo {
         self.data.as_ref().is_some_and(|flown| !now().starts_with(flown))
     }
 
+    /// How a replay that has run its course with its ship at `end` went astray, if it did.
+    pub fn miss(&self, end: DVec2) -> Option<String> {
+        let gap = self.end?.distance(end);
+        (gap >= 1.0).then(|| format!("it ends {gap:.0} px from where it did when it was flown"))
+    }
+
     /// As it is written in its file.
     pub fn text(&self) -> String {
         toml::to_string(self).expect("every part of a demo has a form in TOML")

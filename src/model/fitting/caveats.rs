@@ -8,7 +8,7 @@ use super::Figure::{
     Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
     Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
 };
-use super::{Figure, Figures, Fitted, FittedSlot, Place};
+use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport};
 use crate::{
     base::diagnostic::quoted,
     data::naev::{Hull, SlotKind, Stat, WeaponKind},
@@ -29,7 +29,7 @@ const OF_WEAPON: &[Figure] = &[
 const OF_FIRING: &[Figure] = OF_WEAPON.split_at(2).1;
 
 /// Some figures, and why they may be wrong.
-type Caveat = (Vec<Figure>, String);
+pub(crate) type Caveat = (Vec<Figure>, String);
 
 /// The figures that whatever is in `slot` could change. With no slot, it could be any outfit.
 fn reach(slot: Option<&FittedSlot>) -> Vec<Figure> {
@@ -68,7 +68,8 @@ impl Fitted {
         let of_failure = |(place, doubt): &(Place, String)| {
             (reach(if let Place::Slot(id) = place { self.slot(*id) } else { None }), doubt.clone())
         };
-        self.scripts.doubts.iter().map(of_failure).chain(self.scripts.first_update.clone()).collect()
+        let ScriptReport { doubts, second_init, first_update, .. } = &*self.scripts;
+        doubts.iter().map(of_failure).chain(second_init.clone()).chain(first_update.clone()).collect()
     }
 
     /// Every era's names are read, so that a ship flies as it was meant to. The game passes over another era's.

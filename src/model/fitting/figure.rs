@@ -144,6 +144,8 @@ pub(crate) enum Fault {
     /// A figure that must be above zero is zero.
     Zero(Figure),
     Overloaded,
+    /// Its `fuel_regen` is below zero.
+    Leaks,
 }
 
 impl std::fmt::Display for Fault {
@@ -153,6 +155,7 @@ impl std::fmt::Display for Fault {
             Self::EmptySlot(slot) => write!(f, "{slot} is required and empty"),
             Self::Zero(figure) => write!(f, "it has no {}", figure.label().to_lowercase()),
             Self::Overloaded => f.write_str("it is too heavy for its engine to move it"),
+            Self::Leaks => f.write_str("its `fuel_regen` is below zero"),
             Self::Negative(Figure::Cpu) => f.write_str("its outfits need more CPU than it has"),
             Self::Negative(figure) => write!(f, "its {} is below zero", figure.label().to_lowercase()),
         }

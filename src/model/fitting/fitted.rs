@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Figure, Fit, Place, Tuning};
+use super::{Caveat, Fit, Place, Tuning};
 use crate::{
     base::diagnostic::{Diagnostic, quoted},
     data::{
@@ -42,8 +42,9 @@ pub(crate) struct ScriptReport {
     pub findings: Vec<Diagnostic>,
     /// Why each script that failed may have left the figures wrong.
     pub doubts: Vec<(Place, String)>,
-    /// The figures that the scripts' first `update` changes, and what it makes of them in words.
-    pub first_update: Option<(Vec<Figure>, String)>,
+    /// What a second `init` changes, and what the first `update` does.
+    pub second_init: Option<Caveat>,
+    pub first_update: Option<Caveat>,
     /// Each slot that a script emptied, and why.
     pub removals: Vec<(SlotId, String)>,
     /// How many of the ship's intrinsic outfits, at the end of the list, its scripts gave it.

@@ -19,6 +19,7 @@ mod spaceworthy;
 mod tests;
 mod tuning;
 
+pub(crate) use caveats::Caveat;
 pub(crate) use figure::{Fault, Term};
 pub use figure::{Figure, Figures};
 pub(crate) use firepower::WeaponGroup;

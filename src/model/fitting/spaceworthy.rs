@@ -1,7 +1,7 @@
 //! What keeps a ship on the ground.
 
 use super::{Fault, Figure, Figures, Fitted, FittedSlot};
-use crate::data::naev::NeedsPower;
+use crate::{base::xml::Route, data::naev::NeedsPower};
 
 /// The figures that may not be negative in any era.
 #[rustfmt::skip]
@@ -34,6 +34,15 @@ impl Fitted {
         faults.extend(vital.filter(|&figure| figures[figure] < 0.0).map(Fault::Negative));
         faults.extend(needed.into_iter().flatten().filter(|&figure| figures[figure] == 0.0).map(Fault::Zero));
         faults.extend((agility < rules.least_agility).then_some(Fault::Overloaded));
+        faults.extend((rules.leak_grounds && self.fuel_regen() < 0.0).then_some(Fault::Leaks));
         faults
+    }
+
+    /// No flight here uses fuel, so this is no figure.
+    fn fuel_regen(&self) -> f64 {
+        let hull = Route::of("characteristics/fuel_regen").element(&self.ship.document.root);
+        let stats = self.places().flat_map(|(_, outfit)| &outfit.stats).chain(&self.ship.stats);
+        let given = stats.filter(|term| term.spelling.name == "fuel_regen").map(|term| term.value);
+        given.chain(hull.and_then(|hull| hull.text.parse().ok())).sum()
     }
 }

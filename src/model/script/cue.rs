@@ -29,6 +29,8 @@ use crate::{
 pub(crate) enum Cue {
     /// It has been built or refitted, so its scripts start afresh.
     Start,
+    /// Its scripts' `init` once more.
+    Init,
     /// The end of its first step's timers.
     FirstStep,
     /// The key of an outfit, which switches it on from `Off` and off from `On`.
@@ -81,6 +83,7 @@ pub(super) fn answer(lua: &Lua, id: PilotId, cue: Cue) -> bool {
     let mut is_allowed = true;
     match cue {
         Cue::Start => fitting::start(lua, id),
+        Cue::Init => fitting::init(lua, id),
         Cue::FirstStep if rules.script_slips => cued.first_step(),
         Cue::FirstStep => {}
         Cue::Press(slot) => cued.press(Place::Slot(slot)),

@@ -21,7 +21,7 @@ use crate::{
     },
     model::{
         blueprint::Performance,
-        fitting::{Figure, Figures, Fit, Fitted, Place, ScriptReport, Setting, Tuning},
+        fitting::{Caveat, Figure, Figures, Fit, Fitted, Place, ScriptReport, Setting, Tuning},
         flight::{Vitals, rescale_energy},
     },
 };
@@ -41,8 +41,18 @@ impl Catalogue {
             return slotted;
         }
         let mut scripts = Scripts::default();
-        let (mut fitted, pilot) = scripts.start_alone(slotted);
-        report_of(&mut fitted).first_update = scripts.try_update(pilot);
+        let (mut fitted, mut pilot) = scripts.start_alone(slotted);
+        // Only these two build up from call to call.
+        let may_stack = !fitted.tuning.intrinsic.is_empty() || !fitted.tuning.effects.is_empty();
+        if fitted.rules.inits_twice && may_stack {
+            (report_of(&mut fitted).second_init, pilot) =
+                scripts.try_cues(pilot, &[Cue::Init], "the game runs `init` twice on a new ship, which makes");
+        }
+        if pilot.running.instances.iter().any(|instance| instance.hooks.has(Hook::Update)) {
+            let cues = [Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits];
+            report_of(&mut fitted).first_update =
+                scripts.try_cues(pilot, &cues, "in flight, the first `update` of its scripts makes").0;
+        }
         fitted
     }
 }
@@ -91,22 +101,20 @@ impl Scripts {
         (fitted, pilot)
     }
 
-    /// The figures that the first `update` changes. What it sets there often holds for the whole of a flight.
-    fn try_update(&mut self, pilot: Pilot) -> Option<(Vec<Figure>, String)> {
-        pilot.running.instances.iter().find(|instance| instance.hooks.has(Hook::Update))?;
+    /// Answers `cues`. Gives the figures that they change, in words that start with `cause`, and the pilot afterwards.
+    fn try_cues(&mut self, pilot: Pilot, cues: &[Cue], cause: &str) -> (Option<Caveat>, Pilot) {
         let before = pilot.figures.clone();
         self.lend([(ALONE, pilot)].into(), 0.0);
-        for cue in [Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits] {
-            self.answer(ALONE, cue);
+        for cue in cues {
+            self.answer(ALONE, cue.clone());
         }
-        let after = self.take_back().0.remove(&ALONE)?.figures;
-        let changed = before.differences(&after);
-        let told = changed.iter().filter(|figure| !figure.is_of_barrage());
-        let values: Vec<String> = told
-            .map(|&figure| format!("{} {}", figure.label().to_lowercase(), after.measure(figure).with_unit()))
-            .collect();
-        (!changed.is_empty())
-            .then(|| (changed, format!("in flight, the first `update` of its scripts makes its {}", values.join(", "))))
+        let pilot = self.take_back().0.remove(&ALONE).expect("it was lent");
+        let changed = before.differences(&pilot.figures);
+        let value = |figure: &Figure| {
+            format!("{} {}", figure.label().to_lowercase(), pilot.figures.measure(*figure).with_unit())
+        };
+        let values: Vec<String> = changed.iter().filter(|figure| !figure.is_of_barrage()).map(value).collect();
+        ((!changed.is_empty()).then(|| (changed, format!("{cause} its {}", values.join(", ")))), pilot)
     }
 }
 
@@ -153,10 +161,14 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
     }
     cue::settle(lua);
     restore();
-    call::at(lua, id, Place::Hull, Hook::Init, Vec::new());
-    call::on_outfits(lua, id, Hook::Init, &[]);
+    init(lua, id);
     restore();
     host(lua).deadline = None;
+}
+
+pub(super) fn init(lua: &Lua, id: PilotId) {
+    call::at(lua, id, Place::Hull, Hook::Init, Vec::new());
+    call::on_outfits(lua, id, Hook::Init, &[]);
 }
 
 /// What a ship has left before its scripts start. Until its cores have given their figures again it has no shield or

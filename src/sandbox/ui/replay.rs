@@ -55,17 +55,14 @@ pub(super) fn show(
             }
             is_closed = ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").clicked();
         });
-        if is_outdated {
-            let gap = demo
-                .end
-                .filter(|_| is_over)
-                .map(|end| format!(" It ends {:.0} px from where it did.", end.distance(motion.position)));
-            widgets::note(
-                ui,
-                theme::WARN,
-                format!("The data has changed since this demo was flown.{}", gap.unwrap_or_default()),
-            );
-        }
+        let miss = demo.miss(motion.position).filter(|_| is_over);
+        let warning = match (is_outdated, miss) {
+            (true, Some(miss)) => format!("The data has changed, and {miss}."),
+            (true, None) => "The data has changed since this demo was flown.".to_owned(),
+            (false, Some(miss)) => format!("The data is the same, but {miss}."),
+            (false, None) => return,
+        };
+        widgets::note(ui, theme::WARN, warning);
     })?;
     if is_closed {
         *playback = Playback::Idle;

@@ -7,6 +7,7 @@ use crate::{
     base::diagnostic::{At, Code, Diagnostic, rounded},
     data::{
         catalogue::Catalogue,
+        layers::Layer,
         naev::{Hull, Ship},
     },
 };
@@ -59,6 +60,8 @@ pub(super) fn check(report: &mut Report, ship: &Ship, peers: &Peers) {
         return;
     }
     let class = ship.class();
+    let has_own_scale =
+        report.catalogue.layers.iter().filter_map(Layer::manifest).any(|manifest| manifest.total_conversion);
     for (index, (number, tolerance)) in FIGURES.into_iter().enumerate() {
         let Some(given) = ship.numbers.get(&number).filter(|given| given.value > 0.0 && ship.owns(&given.at)) else {
             continue;
@@ -67,7 +70,8 @@ pub(super) fn check(report: &mut Report, ship: &Ship, peers: &Peers) {
             continue;
         }
         let values = peers.values(class, number, |_| true);
-        let typical = typical(given.value, &values, usual(class).map(|usual| usual[index]), tolerance);
+        let typical =
+            typical(given.value, &values, usual(class).filter(|_| !has_own_scale).map(|usual| usual[index]), tolerance);
         let finding = match typical.filter(|typical| factor(given.value, *typical) >= tolerance) {
             Some(typical) => Some(far_from(class, number, given, typical)),
             None if number == Hull::TimeMod => odd_time_mod(ship, given, peers),

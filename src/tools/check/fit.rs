@@ -17,6 +17,9 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     check_slots(report, &fitted);
     super::scripts::check_fitted(report, &fitted);
     let lacks_a_core = figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_)));
+    let grounded = |fault: &Fault| {
+        Diagnostic::new(Code::Deficit, &ship.name.at, format!("{} cannot take off, since {fault}", quoted(&ship.name)))
+    };
     for fault in &figures.faults {
         match fault {
             Fault::EmptySlot(id) => {
@@ -31,10 +34,8 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             Fault::Negative(figure) if is_certain(*figure) => {
                 report.findings.extend(deficit(&fitted, &figures, *figure))
             }
-            Fault::Zero(figure) if is_certain(*figure) && !lacks_a_core => {
-                let message = format!("{} cannot take off, since {fault}", quoted(&ship.name));
-                report.add(Diagnostic::new(Code::Deficit, &ship.name.at, message));
-            }
+            Fault::Zero(figure) if is_certain(*figure) && !lacks_a_core => report.add(grounded(fault)),
+            Fault::Leaks => report.add(grounded(fault)),
             // Misfits and overload are reported whether or not they ground the ship.
             Fault::Negative(_) | Fault::Zero(_) | Fault::Misfit(..) | Fault::Overloaded => {}
         }

@@ -117,9 +117,15 @@ impl Report<'_> {
     }
 
     fn sound(&mut self, name: &At<String>) {
-        if self.catalogue.layers.users_have("snd/") || self.catalogue.is_of_fleet(name.at.origin()) {
+        let (catalogue, search) = (self.catalogue, Search::sound(name));
+        // A checkout without its art has no sounds, and a plugin's own say nothing of the game's.
+        let is_knowable = match catalogue.detected.has_base_game {
+            true => catalogue.game_has("snd/sounds/"),
+            false => catalogue.layers.users_have("snd/"),
+        };
+        if is_knowable || catalogue.is_of_fleet(name.at.origin()) {
             self.file(Referent::Sound, name, Code::UnknownSound);
-        } else if Search::sound(name).find(&self.catalogue.layers).is_none() {
+        } else if search.find(&catalogue.layers).is_none() && !self.wrong_case(name, &search) {
             self.unchecked.push(name.value.clone());
         }
     }

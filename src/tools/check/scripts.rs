@@ -150,6 +150,11 @@ fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
             Code::LuaSyntax if is_lua && catalogue.script_files().any(|origin| origin == *finding.at.origin()) => {}
             // A file that is named in the XML has been seen to. A module has a traceback.
             Code::MissingFile if finding.help.is_none() => {}
+            Code::MissingFile if !catalogue.detected.has_base_game && !catalogue.is_of_fleet(finding.at.origin()) => {
+                // The message ends with the module's name, in quotes.
+                let module = finding.message.rsplit('`').nth(1).unwrap_or_default();
+                report.unresolved.push((module.to_owned(), finding.at));
+            }
             Code::MissingFile if !catalogue.library.files.has_games_own() => {
                 report.add(
                     finding.graded(Severity::Warning).advise("if it is the game's, add the game's data with `--data`"),

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use super::Report;
 use crate::{
     base::diagnostic::{Code, Diagnostic, Location, Severity, Splice, quoted},
-    data::{layers::Role, naev::Era},
+    data::{
+        layers::{Layer, Role},
+        naev::Era,
+    },
 };
 
 /// A name or a word of other eras. If this era has its own for the same thing, `instead` is that and how to write it.
@@ -72,7 +75,8 @@ pub(super) fn fold_later(report: &mut Report) {
     later.retain(|(name, ..)| seen.insert(name.clone()));
     let ([(_, at, _), _, ..], Some(era)) = (&later[..], later.iter().map(|(.., era)| *era).max()) else { return };
     let catalogue = report.catalogue;
-    if catalogue.layers.at_height(at.origin().height).is_some_and(|layer| layer.role == Role::Game) {
+    let is_for_this_era = |layer: &Layer| layer.role == Role::Game || layer.supports(report.era) == Some(true);
+    if catalogue.layers.at_height(at.origin().height).is_some_and(is_for_this_era) {
         return;
     }
     let names: Vec<String> = later.iter().map(|(name, ..)| quoted(name)).collect();

@@ -117,6 +117,7 @@ impl Upgrade {
             let values = work.unknown.iter().map(|remark| remark.placed(layer)).collect();
             return Err(UpgradeError::UnknownEra { eras: work.start.range(), values });
         }
+        work.list_other_data(from);
         let placed = |remarks: &[Remark]| remarks.iter().map(|remark| remark.placed(work.layer())).collect::<Vec<_>>();
         let (mut tasks, doubts) = (placed(&work.tasks), placed(&work.doubts));
         tasks.extend(spellings::check_scripts(&work));
@@ -213,6 +214,15 @@ impl Work {
             }
         }
         Ok(())
+    }
+
+    /// Lists the folders of the game's other data, which no step touches.
+    fn list_other_data(&mut self, from: Era) {
+        const OTHERS: [&str; 9] = ["ai", "assets", "events", "factions", "missions", "spob", "ssys", "tech", "unidiff"];
+        let first_in = |folder: &str| Some(self.layer().list(&format!("{folder}/")).next()?.to_owned());
+        for path in Vec::from_iter(OTHERS.into_iter().filter(|_| from < self.to).filter_map(first_in)) {
+            self.ask(&path, "the files in this folder are not upgraded, so try them in the game".to_owned());
+        }
     }
 
     /// The values of `document` that are to be converted on entering `era`. Those in doubt are noted.

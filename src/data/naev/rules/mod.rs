@@ -106,6 +106,8 @@ table! {
     least_agility: f64 = 0.0, V0_12 => 0.05;
     needs_crew: bool = false, V0_11 => true;
     needs_armour: bool = false, Naikari => true;
+    /// Whether a negative `fuel_regen` keeps a ship on the ground.
+    leak_grounds: bool = false, Naikari => true;
 
     // Flight.
 
@@ -216,6 +218,8 @@ table! {
     /// sizes, and `outfits` skips empty slots. `ss_statsSet`, `ship_size`,
     /// `pilot_outfitLOntoggle`, `pilot_update`.
     script_slips: bool = true, V0_10 => false;
+    /// Whether `init` runs twice on a new ship. `pilot_init`, `pilot_create`.
+    inits_twice: bool = false, V0_13 => true;
     /// Whether scripts give and take angles in degrees. `pilotL_dir`, `vectorL_newP`.
     script_degrees: bool = true, V0_10 => false;
     /// Whether `onshoot` is a weapon's own hook, and `onshootany` that of any shot. Before, a weapon's `ontoggle` is

@@ -6,7 +6,7 @@ use super::{KITE, Panels, User};
 use crate::{
     data::naev::SlotId,
     engine::sim::{Stage, StageRequest},
-    model::fitting::Fit,
+    model::fitting::{Figure, Fit},
 };
 
 impl Panels {
@@ -59,6 +59,7 @@ fn a_new_outfit_goes_into_the_plugin_being_worked_on_and_is_saved_with_the_ship(
     let mut panels = user.opens("Kite");
     panels.refit(&with_gun(0));
     panels.click("Outfit");
+    panels.until_figure(Figure::DamagePerSecond, 9.0 / 0.36);
     panels.click_on("Pulse Cannon");
     panels.click("New outfit from this one…");
     panels.types("Thorn");
