@@ -107,6 +107,13 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let mends = options.fix || options.diff || !options.accept.is_empty();
     let mut survey = Survey::of_all(data, options, mends)?;
     let mut remarks = std::mem::take(&mut survey.failures);
+    let is_idle =
+        |choice: &&Choice| !survey.findings.iter().any(|finding| finding.fix.is_some() && choice.covers(finding));
+    remarks.extend(options.accept.iter().filter(is_idle).filter_map(|choice| match choice {
+        Choice::All => None,
+        Choice::Code(code) => Some(format!("There is no suggestion for `{code}` to accept")),
+        Choice::Place(file, line) => Some(format!("There is no suggestion at {}:{line} to accept", file.shown())),
+    }));
     let changes = format!("{} in {}", counted(survey.fixes, "finding"), counted(survey.change.files().len(), "file"));
     remarks.extend(
         survey

@@ -64,6 +64,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let name = folder.canonical()?.file_name().unwrap_or_default().display().to_string();
         let (mut catalogue, mut change) = (data.read(named)?, Change::new("Add a manifest"));
         provide_manifests(&mut change, &catalogue.layers, folder, &name, catalogue.era(), DEFAULT_PRIORITY)?;
+        if change.is_empty() {
+            return Err(
+                format!("{} holds a whole game's data, or its `VERSION`, and so is no plugin", folder.shown()).into()
+            );
+        }
         change.write(&mut catalogue.layers)?;
         notes.push("the manifest is new, so look over its author, version and description".to_owned());
     }

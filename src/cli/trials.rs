@@ -20,6 +20,10 @@ pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
     let trials = Trials::run(&blueprint, &Cancel::default()).expect("nothing cancels it");
     let basis = Basis::of_flight([&*blueprint]).and(Basis::of_findings(trials.findings.clone()));
     let basis = basis.noting(trials.caveat()).noting(blueprint.grounding(&blueprint.name));
+    let is_still = blueprint.as_ship().is_some_and(|ship| !ship.figures.can_move());
+    let basis = basis.noting(
+        is_still.then(|| format!("{} lacks thrust, turn or speed, and `trials` lends it no engine", blueprint.name)),
+    );
     let row = |Row { label, value, unit, mark, .. }| {
         [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
     };

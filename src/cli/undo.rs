@@ -28,14 +28,15 @@ pub(super) fn run(Options { folder: given, list }: &Options) -> Outcome {
     let folder = candidates.find(|folder| folder.join(writer::RECORDS).exists()).unwrap_or(nearest);
     writer::recover(&folder).iter().for_each(|note| print_note(note));
     let none = format!("Shakedown has no record of a change to {}", folder.shown());
-    let mut changes = Undo::all(&folder);
+
     if *list {
         let line = |undo: Undo| format!("{}: {}", undo.title(), undo.summary());
-        let lines: Vec<String> = changes.map(|undo| undo.map(line)).collect::<Result<_, _>>()?;
+        let lines: Vec<String> = Undo::all(&folder).map(|undo| undo.map(line)).collect::<Result<_, _>>()?;
         let remark = lines.is_empty().then_some(none);
         return Ok(Answer::new(Body::Lines(lines), Basis::none()).remarking(remark));
     }
-    let undo = changes.next().ok_or(format!("there is nothing to undo, since {none}"))??;
+    let undo = Undo::latest(&folder).ok_or(format!("there is nothing to undo, since {none}"))?;
+    let undo = undo.map_err(|why| format!("the latest change cannot be taken back: {why}"))?;
     undo.apply(&mut Layers::built_in()).map_err(|why| why.to_string())?;
     let file = |(file, is_restored): (PathBuf, bool)| {
         format!("{} {}", if is_restored { "Restored" } else { "Removed" }, file.shown())

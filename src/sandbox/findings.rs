@@ -115,7 +115,7 @@ fn update(
         let is_same = |known: &Diagnostic| known.code == finding.code && known.at.to_string() == finding.at.to_string();
         !matches!(finding.code, Code::MissingFile | Code::StandIn) && !findings.of_ship.found.iter().any(is_same)
     };
-    findings.list.extend(catalogue.libraries().flat_map(|library| lua.findings(library)).filter(is_news));
+    findings.list.extend(lua.findings(&catalogue.libraries).into_iter().filter(is_news));
     tidy(&mut findings.list);
     let own = catalogue.definitions.ships.get(&findings.ship);
     findings.list.sort_by_key(|finding| {

@@ -120,7 +120,7 @@ fn serve_undo(
 ) {
     for request in requests.read() {
         match (request, history.asking.take()) {
-            (UndoRequest::Ask, _) => match Undo::latest_folder(&layers.get()).and_then(|it| Undo::all(&it).next()) {
+            (UndoRequest::Ask, _) => match Undo::latest_folder(&layers.get()).and_then(|it| Undo::latest(&it)) {
                 Some(Ok(undo)) => {
                     let obstacle = undo.verify().err().map(|why| why.to_string());
                     (history.asking, editor.dialog) = (Some((undo, obstacle)), Dialog::Undo);

@@ -8,7 +8,7 @@ use crate::{
     data::{
         art::{Pictures, Search},
         catalogue::Catalogue,
-        naev::{Definition, Script, Ship, Weapon},
+        naev::{Definition, Outfit, Script, Ship, Weapon},
         scripts::is_stand_in,
     },
 };
@@ -97,7 +97,7 @@ impl<'a> Needs<'a> {
     fn script(&mut self, script: Option<&Script>) {
         let catalogue = self.catalogue;
         let Some(script) = script else { return };
-        let codes = catalogue.library.files.with_modules(script);
+        let codes = catalogue.libraries.whole.files.with_modules(script);
         let files = codes
             .iter()
             .map(|code| code.at.origin())
@@ -124,12 +124,16 @@ impl<'a> Needs<'a> {
         }
     }
 
+    pub fn store_picture_of(&mut self, outfit: &Outfit) {
+        self.picture(&outfit.name, "gfx/outfit/store", "general/gfx_store");
+    }
+
     pub fn outfit(&mut self, name: &str) {
         let definitions = &self.catalogue.definitions;
         let Some(outfit) = definitions.outfits.get(name).filter(|outfit| self.definition(&outfit.name)) else { return };
         self.licence(outfit.licence.as_ref());
         self.script(outfit.script.as_ref());
-        self.picture(&outfit.name, "gfx/outfit/store", "general/gfx_store");
+        self.store_picture_of(outfit);
         outfit.afterburner().iter().flat_map(|burner| &burner.sound).for_each(|sound| self.file(&Search::sound(sound)));
         let Some(Weapon { ammo, round, .. }) = definitions.weapon(outfit) else { return };
         ammo.iter().for_each(|ammo| self.outfit(ammo));

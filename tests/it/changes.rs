@@ -102,6 +102,30 @@ fn force_removes_only_what_shakedown_made() {
     home.write(KITE, edited(&read(home.path(KITE)), ">kite</gfx>", ">kite_final</gfx>"));
     run(&home, "new Kite --art blue.png --like Tern --into mod --size 16 --grid 2x2 --data game --force").exits(0);
     assert!(home.path(painted).exists());
+
+    let portrait = "mod/gfx/ship/kite/kite_comm.webp";
+    home.write(portrait, "repainted");
+    run(&home, "new Kite --art red.png --like Tern --into mod --size 16 --grid 2x2 --data game --force").exits(0);
+    assert_eq!(read(home.path(portrait)), "repainted");
+}
+
+#[test]
+fn art_that_an_unreadable_ship_or_an_outfit_uses_is_not_replaced() {
+    let hawk = "<ship name='Hawk'><gfx>kite</gfx> & </ship>";
+    let badge = "<outfit name='Badge'><general><gfx_store>/gfx/ship/kite/kite_comm.webp</gfx_store></general></outfit>";
+    for (path, text) in [("mod/ships/hawk.xml", hawk), ("mod/outfits/badge.xml", badge)] {
+        let home = with_kite();
+        let art = home.write(path, text).files("mod/gfx/ship/kite");
+        run(&home, "remake mod/ships/kite.xml --art blue.png --data game").exits(0).says("files of its own");
+        assert!(art.iter().all(|(name, bytes)| home.files("mod/gfx/ship/kite")[name] == *bytes), "{path}");
+    }
+}
+
+#[test]
+fn a_portrait_from_another_picture_leaves_the_source_of_the_sheets() {
+    let home = with_kite();
+    run(&home, "remake mod/ships/kite.xml --portrait --art blue.png --data game").exits(0);
+    run(&home, "remake mod/ships/kite.xml --sheets --data game").exits(0).says("just as it was");
 }
 
 #[test]
@@ -137,6 +161,12 @@ fn a_link_that_leads_out_is_written_through_only_when_asked() {
     run(&home, "check mod --fix --follow-links --data game");
     assert_eq!(read(home.path("elsewhere/other.xml")), SLIP.replace("Points", "points"));
     assert!(home.path("mod/ships/other.xml").is_symlink());
+
+    let before = home.files("");
+    run(&home, "upgrade mod --to 0.14 --follow-links").exits(0);
+    assert!(read(home.path("elsewhere/other.xml")).contains("<points>1<"));
+    run(&home, "undo mod").exits(0).says("other.xml");
+    assert!(home.files("") == before);
 }
 
 #[cfg(feature = "engine")]
@@ -149,6 +179,8 @@ fn an_output_never_replaces_data_or_a_file_of_another_kind() {
         ("duel Kite Tern --runs 1 --data mod --save mod/ships/kite.xml", ".toml"),
         ("duel Petrel Tern --runs 1 --rules rules.toml --save rules.toml", "being read"),
         ("duel Petrel Tern --runs 1 --save Cargo.toml", "Cargo.toml"),
+        ("duel Petrel Tern --runs 1 --save mod/slots/bout.toml", "a plugin's data"),
+        ("compare mod/ships/kite.xml Tern --line-up red.png", "being read"),
     ] {
         assert_refused(&home, command, why);
     }

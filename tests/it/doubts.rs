@@ -48,6 +48,35 @@ fn what_the_first_update_changes_is_marked_in_text_json_and_csv() {
 }
 
 #[test]
+fn a_first_update_that_fails_marks_the_figures() {
+    let stats = run(&with_script("function update() error('jammed') end"), "stats Petrel --fit Gizmo --json");
+    assert!(list(&stats.exits(0).says("jammed").json()["uncertain"]).contains(&json!("speed")));
+}
+
+#[test]
+fn an_heir_is_marked_in_an_era_with_no_inheritance() {
+    let home = with_game();
+    home.write("mod/ships/kite.xml", "<ship name='Kite' inherits='Pelican'/>");
+    run(&home, "stats Kite --era 0.11").says("counts `inherits`, which Naev 0.11 does not read");
+    assert_eq!(run(&home, "stats Kite --era 0.13").stderr, "");
+}
+
+#[test]
+fn a_games_gun_deals_the_games_damage_on_a_ship_of_the_fleet() {
+    let home = Home::new();
+    let gun = edited(&read(fleet("outfits/shakedown/pulse_cannon.xml")), "Pulse Cannon", "Their Gun");
+    home.write("game/VERSION", "0.12.0")
+        .write("game/outfits/gun.xml", gun)
+        .write("game/ships/a.xml", "<ship name='A'/>");
+    home.write("game/damagetype/energy.xml", "<dtype name='energy'><shield>2</shield><armour>1</armour></dtype>");
+    for (gun, factor) in [("Their Gun", 2.0), ("Pulse Cannon", 1.0)] {
+        let mut command = home.command(&["stats", "Tern", "--fit", gun, "--json"]);
+        let stats = Run::from(command.env("SHAKEDOWN_NAEV", home.path("game")).output().unwrap()).json();
+        assert_eq!(number(&stats["shield_damage_per_second"]), factor * 9.0 / 0.36, "{gun}");
+    }
+}
+
+#[test]
 fn a_figure_that_a_second_init_would_change_is_marked() {
     let cargo = number(&run(&with_script(""), "stats Petrel --json").json()["cargo_capacity"]);
     let stacking = run(&with_script("function init(p) p:intrinsicSet('cargo', 3) end"), "stats Petrel --fit Gizmo");
@@ -205,6 +234,8 @@ mod flights {
         assert_eq!(list(&answer("trials Petrel --fit Gizmo --json")["uncertain"]).len(), 7);
         assert_eq!(answer("duel Petrel+Gizmo Tern --runs 1 --json")["uncertain"], true);
         assert_eq!(answer("record Petrel --fit Gizmo --size 64x64 -o a.png --json")["uncertain"], true);
+        home.write("case.json", r#"[{ "ship": "Petrel", "outfits": ["Gizmo"], "drive": [{ "seconds": 1 }] }]"#);
+        assert_eq!(answer("simulate case.json")[0]["uncertain"], true);
         assert_eq!(run(&home, "duel Petrel Skua --runs 1 --json").json()["uncertain"], false);
     }
 

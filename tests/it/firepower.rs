@@ -100,4 +100,6 @@ fn trials_agree_with_the_figures_where_heat_and_energy_tell() {
     ] {
         trials_agree(&["--data", NAEV, ship, "--fit", outfit, "--fit", outfit]);
     }
+    // These get so hot that they scatter.
+    trials_agree(&[&["--data", NAEV, "Goddard"][..], &["--fit", "Laser Cannon MK1"].repeat(3)].concat());
 }

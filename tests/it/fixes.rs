@@ -55,7 +55,9 @@ fn a_suggestion_is_shown_and_made_only_when_it_is_chosen() {
     let broken = NEAR_NAMES.iter().fold(clean.clone(), |text, (old, new)| edited(&text, old, new));
     home.write(PETREL, &broken).run(&["check", PETREL, "--fix"]).exits(1).says("suggestion: write `Breeze Drive`");
     assert_eq!(read(home.path(PETREL)), broken);
-    home.run(&["check", PETREL, "--accept", "unknown-outfit"]).exits(1);
+    home.run(&["check", PETREL, "--accept", "unknown-outfit", "--accept", "petrel.xml:1"])
+        .exits(1)
+        .says("no suggestion at petrel.xml:1");
     assert_eq!(read(home.path(PETREL)), edited(&broken, "Breze", "Breeze"));
     home.run(&["check", PETREL, "--accept", &format!("petrel.xml:{}", line_of(&broken, "Figther"))]).exits(1);
     assert_eq!(read(home.path(PETREL)), edited(&broken, "Breze", "Breeze").replace("Figther", "Fighter"));
@@ -100,4 +102,12 @@ fn a_plugin_and_its_manifest_are_mended_but_not_the_game_beneath_or_an_allowed_c
     assert_eq!(read(home.path("mod/ships/a.xml")), "<ship name='A' inherits='Petrel'><Points>4</Points></ship>");
     assert_eq!(read(home.path("mod/plugin.toml")), manifest("priority = 5"));
     assert_eq!(read(home.path(PETREL)), of_game);
+}
+
+#[test]
+fn a_file_is_fixed_although_its_encoding_has_two_ways_to_write_a_character() {
+    let home = with_game();
+    let head = b"<?xml version='1.0' encoding='Shift_JIS'?><ship name='A' inherits='Tern'><!-- \x87\x90 -->";
+    home.write("mod/ships/a.xml", [&head[..], b"<Points>4</Points></ship>"].concat());
+    home.run(&["check", "mod", "--data", "game", "--fix"]).exits(0).says("Fixed 1 finding");
 }

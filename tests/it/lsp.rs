@@ -392,11 +392,20 @@ fn the_files_of_other_programs_get_no_findings() {
         ("tool/plugin.toml", "[plugin]\nname = 'x'"),
         ("racer/vehicles/handling.xml", "<handling/>"),
         ("app/constants/keys.lua", "return 1 // 2"),
+        ("rpg/outfits/outfits.xml", "<outfits><outfit type='0'/></outfits>"),
+        ("phone/plugin.xml", "<plugin><name/><description/><js-module/><platform/></plugin>"),
+        ("crate/plugin.toml", "name = 'x'\nauthor = 'Minaev'"),
     ];
     let mut editor = Editor::start(&home, &[]);
     for (path, text) in files {
         home.write(path, text);
         assert_eq!(editor.open(path, text), [Value::Null; 0], "{path}");
     }
-    assert!(!editor.retype("tool/plugin.toml", "naev_version = 'x'").is_empty());
+    for (path, text) in [
+        ("tool/plugin.toml", "identifier = 'a'\nname = 'A'\nabstract = 'B'"),
+        ("ide/plugin.xml", "<plugin name='A'><description>B</description><priority>x</priority></plugin>"),
+        ("rpg/outfits/outfits.xml", "<outfit name='A'><general></outfit>"),
+    ] {
+        assert!(!editor.retype(path, text).is_empty(), "{path}");
+    }
 }

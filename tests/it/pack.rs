@@ -163,3 +163,54 @@ fn names_that_only_the_game_could_vouch_for_are_listed() {
     home.write(KITE, edited(&read(home.path(KITE)), "Breeze Drive", "Zephyr Engine"));
     home.run(&["pack", "mod", "-o", "mod.zip"]).exits(0).says("could not be checked").says("`Zephyr Engine`");
 }
+
+#[test]
+fn only_a_string_that_names_a_file_or_its_folder_brings_it_in_and_a_note_says_so() {
+    let home = with_plugin();
+    let script =
+        "-- See 'TODO.txt' and 'private/'.\nreturn { d .. '/' .. n, [[data/table.json]], ('text/%s.txt'):format(n) }";
+    home.write("mod/scripts/util.lua", script);
+    for path in ["TODO.txt", "contract.pdf", "invoice.xml", "private/keys.txt", "data/table.json", "text/intro.txt"] {
+        home.write(&format!("mod/{path}"), "");
+    }
+    pack(&home, "-o mod.zip").exits(0).says("seems to open them: `data/table.json`, `text/intro.txt`");
+    assert_eq!(
+        names_in(&home, "mod.zip"),
+        ["plugin.toml", "data/table.json", "scripts/util.lua", "ships/kite.xml", "text/intro.txt"]
+    );
+}
+
+#[test]
+fn a_folder_is_kept_without_its_hidden_files_and_backups() {
+    let home = with_plugin();
+    for path in ["art/kite.blend", "art/kite.blend1", "art/.env", "art/.git/config", ".git/config"] {
+        home.write(&format!("mod/{path}"), "");
+    }
+    for kept in ["art", "mod/art", "."] {
+        pack(&home, &format!("-o mod.zip --keep {kept}")).exits(0);
+        assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "art/kite.blend", "ships/kite.xml"], "{kept}");
+    }
+}
+
+#[test]
+fn an_installed_release_is_replaced_and_hides_nothing_that_the_plugin_has_lost() {
+    let home = with_plugin();
+    let sheet = "mod/gfx/ship/kite/kite.webp";
+    home.write(sheet, fs::read(fleet("gfx/ship/tern/tern.webp")).unwrap());
+    home.write(KITE, edited(&read(home.path(KITE)), ">tern<", ">kite<"));
+    let pack = || {
+        let mut command = home.command(&["pack", "mod", "-o", "share/naev/plugins/mod.zip"]);
+        Run::from(command.env("SHAKEDOWN_NAEV", home.path("game")).output().unwrap())
+    };
+    pack().exits(0);
+    pack().exits(0);
+    fs::remove_file(home.path(sheet)).unwrap();
+    pack().exits(1).says("missing-file");
+}
+
+#[test]
+fn a_plugins_own_version_file_does_not_make_it_a_game() {
+    let home = with_plugin();
+    fs::remove_file(home.write("mod/VERSION", "1.2.0").path("mod/plugin.toml")).unwrap();
+    pack(&home, "-o mod.zip --add-manifest").exits(0);
+}

@@ -46,6 +46,8 @@ pub(crate) struct Source {
     pub text: String,
     pub encoding: &'static Encoding,
     pub has_bom: bool,
+    /// The bytes that it was read from, in an encoding that may have two ways to write one character.
+    read_from: Option<Vec<u8>>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -56,14 +58,22 @@ impl Source {
 
     /// Text that is to be saved in `encoding`.
     pub fn saved_as(origin: Origin, text: String, encoding: &'static Encoding, has_bom: bool) -> Arc<Self> {
-        Arc::new(Self { origin, text, encoding, has_bom, line_starts: OnceLock::new() })
+        Arc::new(Self { origin, text, encoding, has_bom, read_from: None, line_starts: OnceLock::new() })
     }
 
     /// Decodes `bytes` as their byte order mark says, or else as `expected`.
     pub fn decode(origin: Origin, bytes: &[u8], expected: &'static Encoding) -> Result<Arc<Self>, Diagnostic> {
         let (text, encoding, damaged) = expected.decode(bytes);
         let has_bom = Encoding::for_bom(bytes).is_some();
-        let source = Self::saved_as(origin, text.into_owned(), encoding, has_bom);
+        let read_from = (encoding.output_encoding() != UTF_8 && !encoding.is_single_byte()).then(|| bytes.to_vec());
+        let source = Arc::new(Self {
+            origin,
+            text: text.into_owned(),
+            encoding,
+            has_bom,
+            read_from,
+            line_starts: OnceLock::new(),
+        });
         if !damaged {
             return Ok(source);
         }
@@ -75,6 +85,9 @@ impl Source {
 
     /// The file's bytes. Characters that its encoding lacks become XML character references.
     pub fn encode(&self) -> Vec<u8> {
+        if let Some(bytes) = &self.read_from {
+            return bytes.clone();
+        }
         let text = if self.has_bom { format!("\u{feff}{}", self.text) } else { self.text.clone() };
         if self.encoding == UTF_16LE {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()

@@ -91,6 +91,23 @@ impl Record {
         Plan::file_in(&place_of(folder, *numbers(folder).first()?)).metadata().ok()?.modified().ok()
     }
 
+    pub(super) fn is_part_of(&self, plan: &Plan) -> bool {
+        plan.joint.is_some() && self.plan.joint == plan.joint
+    }
+
+    /// This record, and those of the same change in any other folders. It fails if one of those has changed again since.
+    pub fn with_partners(self) -> io::Result<Vec<Self>> {
+        let partner = |folder: &PathBuf| {
+            let latest = Self::all(folder).next().transpose()?.filter(|record| record.is_part_of(&self.plan));
+            latest.ok_or_else(|| {
+                io::Error::other(format!("it also changed {}, and is not the latest change there", folder.shown()))
+            })
+        };
+        let partners: Vec<Self> =
+            self.plan.partners(&self.folder).into_iter().map(partner).collect::<io::Result<_>>()?;
+        Ok([self].into_iter().chain(partners).collect())
+    }
+
     pub fn title(&self) -> &str {
         self.plan.title.as_deref().unwrap_or_default()
     }
@@ -112,8 +129,15 @@ impl Record {
         changed.map(|step| step.path.as_path()).collect()
     }
 
-    /// Puts every file back as it was, or else none, and drops this record.
-    pub fn undo(&self) -> Result<(), WriteError> {
+    /// Puts back every file of `records` as it was, or else none, and drops them.
+    pub fn undo(records: &[Self]) -> Result<(), WriteError> {
+        // Folders are locked in order, so that two runs never wait for each other.
+        let mut records = Vec::from_iter(records);
+        records.sort_by_cached_key(|record| storage::resolved(&record.folder));
+        Transaction::commit(records.into_iter().map(Self::undoing).collect::<Result<_, _>>()?)
+    }
+
+    fn undoing(&self) -> Result<Transaction, WriteError> {
         let mut transaction = Transaction::undoing(&self.folder, self.number)?;
         let record = place_of(&self.folder, self.number);
         for (index, step) in self.plan.files.iter().enumerate() {
@@ -127,6 +151,6 @@ impl Record {
         }
         let folder = storage::resolved(&self.folder);
         transaction.tidies.0.extend(self.plan.new_folders.iter().map(|path| folder.join(path)));
-        Transaction::commit(vec![transaction])
+        Ok(transaction)
     }
 }

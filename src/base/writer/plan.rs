@@ -34,6 +34,16 @@ pub(super) struct Plan {
     /// The folders that the files need and that were not there, parents first. An empty path is the folder itself.
     pub new_folders: Vec<PathBuf>,
     pub files: Vec<Step>,
+    pub joint: Option<Joint>,
+}
+
+/// What ties together the plans of one change to several folders.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Joint {
+    /// No other change has the same.
+    pub id: String,
+    /// Every one of the folders, with links resolved.
+    pub folders: Vec<PathBuf>,
 }
 
 /// What becomes of one file, as digests of its bytes. `None` means that there is no file.
@@ -65,7 +75,14 @@ pub(super) fn old_file(area: &Path, index: usize) -> PathBuf {
 impl Plan {
     pub fn new(title: Option<String>) -> Self {
         let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        Self { version: VERSION, title, time, undoes: None, new_folders: Vec::new(), files: Vec::new() }
+        Self { version: VERSION, title, time, undoes: None, new_folders: Vec::new(), files: Vec::new(), joint: None }
+    }
+
+    /// The other folders that its change was made in. A plan that has been copied or moved from its `folder` has none.
+    pub fn partners<'a>(&'a self, folder: &Path) -> Vec<&'a PathBuf> {
+        let own = storage::resolved(folder);
+        let folders = self.joint.iter().map(|joint| &joint.folders).find(|folders| folders.contains(&own));
+        folders.into_iter().flatten().filter(|other| **other != own).collect()
     }
 
     pub fn file_in(area: &Path) -> PathBuf {

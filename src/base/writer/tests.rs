@@ -51,6 +51,10 @@ fn latest(folder: &Path) -> Record {
     Record::all(folder).next().unwrap().unwrap()
 }
 
+fn undo(folder: &Path) -> Result<(), WriteError> {
+    Record::undo(&latest(folder).with_partners().unwrap())
+}
+
 /// A change that edits one file, removes one and adds one in a new folder.
 fn before_and_after() -> [Files; 2] {
     [files(&[("a.xml", "old"), ("b.xml", "going")]), files(&[("a.xml", "new"), ("ships/c.xml", "coming")])]
@@ -75,7 +79,7 @@ fn a_change_killed_at_any_step_is_finished_by_the_next_run_and_can_be_undone() {
         assert!(recover(folder.path())[0].ends_with("has now been finished"));
         assert_eq!(held(folder.path()), after, "after {steps} steps");
         assert!(recover(folder.path()).is_empty());
-        latest(folder.path()).undo().unwrap();
+        undo(folder.path()).unwrap();
         assert_eq!(held(folder.path()), before, "after {steps} steps");
     }
 }
@@ -107,6 +111,34 @@ fn a_step_that_fails_takes_back_those_before_it_in_every_folder() {
 }
 
 #[test]
+fn a_change_to_two_folders_is_undone_from_either() {
+    let [before, after] = before_and_after();
+    let folders = [folder_of(&before), folder_of(&before)];
+    for start in &folders {
+        Transaction::commit(folders.iter().map(|folder| change(folder.path(), &before, &after)).collect()).unwrap();
+        undo(start.path()).unwrap();
+        assert!(folders.iter().all(|folder| held(folder.path()) == before && !has_history(folder.path())));
+    }
+}
+
+#[test]
+fn a_killed_change_to_two_folders_is_finished_in_both_or_in_neither() {
+    let [before, after] = before_and_after();
+    for (planned, expected) in [(1, &before), (2, &after)] {
+        let folders = [folder_of(&before), folder_of(&before)];
+        let places = folders.iter().map(|folder| storage::resolved(folder.path())).collect();
+        let joint = plan::Joint { id: "one".to_owned(), folders: places };
+        for folder in &folders[..planned] {
+            let mut transaction = change(folder.path(), &before, &after);
+            transaction.plan.joint = Some(joint.clone());
+            kill_after(transaction, 0);
+        }
+        recover(folders[0].path());
+        assert!(folders.iter().all(|folder| held(folder.path()) == *expected), "{planned}");
+    }
+}
+
+#[test]
 fn a_file_that_changed_after_it_was_read_is_not_replaced() {
     let [before, after] = before_and_after();
     for (path, why) in [("a.xml", "it has changed since it was read"), ("ships/c.xml", "it is there already")] {
@@ -126,7 +158,7 @@ fn undo_refuses_once_a_file_has_changed() {
     Transaction::commit(vec![change(folder.path(), &before, &after)]).unwrap();
     fs::write(folder.path().join("ships/c.xml"), "worked on").unwrap();
     assert_eq!(latest(folder.path()).changed_since(), [Path::new("ships/c.xml")]);
-    assert!(latest(folder.path()).undo().is_err());
+    assert!(undo(folder.path()).is_err());
     after.insert("ships/c.xml".into(), "worked on".into());
     assert_eq!(held(folder.path()), after);
 }
@@ -139,7 +171,7 @@ fn only_the_latest_changes_are_kept() {
         Transaction::commit(vec![change(folder.path(), &version(number), &version(number + 1))]).unwrap();
     }
     while has_history(folder.path()) {
-        latest(folder.path()).undo().unwrap();
+        undo(folder.path()).unwrap();
     }
     assert_eq!(held(folder.path()), version(3));
     assert!(!folder.path().join(RECORDS).exists());
@@ -152,7 +184,7 @@ fn a_record_of_version_1_is_undone() {
     let [before, after] = before_and_after();
     let folder = folder_of(&after.into_iter().chain(files(&record)).collect());
     assert_eq!(latest(folder.path()).title(), "Edit");
-    latest(folder.path()).undo().unwrap();
+    undo(folder.path()).unwrap();
     assert_eq!(held(folder.path()), before);
 }
 
@@ -230,7 +262,7 @@ proptest! {
             Transaction::commit(vec![change(folder.path(), &pair[0], &pair[1])]).unwrap();
         }
         for state in seen.iter().rev() {
-            latest(folder.path()).undo().unwrap();
+            undo(folder.path()).unwrap();
             prop_assert_eq!(&held(folder.path()), state);
         }
     }

@@ -14,7 +14,7 @@ use std::{
 use super::{
     RECORDS, digest, history, inside,
     interrupt::{self, Hold},
-    plan::{Plan, Step, digest_at, new_file, old_file},
+    plan::{Joint, Plan, Step, digest_at, new_file, old_file},
     remove_empty, require_replaceable,
     work_area::{self, FOR_CHANGES, WorkArea},
     write_new,
@@ -204,7 +204,12 @@ impl Transaction {
 
     /// Makes every one of `transactions` take effect, or else none.
     pub fn commit(mut transactions: Vec<Self>) -> Result<(), WriteError> {
-        transactions.iter_mut().try_for_each(Self::prepare)?;
+        let folders: Vec<PathBuf> = transactions.iter().map(|one| one.area.folder.clone()).collect();
+        let joint = (folders.len() > 1).then(|| Joint { id: format!("{:032x}", fastrand::u128(..)), folders });
+        for one in &mut transactions {
+            one.plan.joint = joint.clone().filter(|_| one.plan.title.is_some());
+            one.prepare()?;
+        }
         let write_plan = |one: &Self| {
             let written = if one.needs_plan() { one.plan.write(&one.area.path) } else { Ok(()) };
             written.map_err(|cause| one.failure(RECORDS.as_ref(), cause))

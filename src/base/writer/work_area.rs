@@ -11,7 +11,7 @@ use std::{
 
 use same_file::Handle;
 
-use super::{RECORDS, history, interrupt, plan::Plan};
+use super::{RECORDS, Record, history, interrupt, plan::Plan};
 use crate::base::{diagnostic::quoted, shown::Shown, storage};
 
 const PREFIX: &str = "work-";
@@ -58,14 +58,28 @@ impl WorkArea {
         }
         let plan = Plan::read(&self.folder, &self.path)?;
         let what = plan.title.as_deref().map_or("a write".to_owned(), |title| format!("the change {}", quoted(title)));
-        let outcome = interrupt::uninterrupted(|| match plan.finish(&self.folder, &self.path) {
-            Ok(()) => self.conclude(&plan).map(|()| "finished".to_owned()),
-            Err(why) => {
-                plan.roll_back(&self.folder, &self.path)?;
-                self.clear().map(|()| format!("rolled back, as {why}"))
+        let outcome = interrupt::uninterrupted(|| {
+            match self.require_partners(&plan).and_then(|()| plan.finish(&self.folder, &self.path)) {
+                Ok(()) => self.conclude(&plan).map(|()| "finished".to_owned()),
+                Err(why) => {
+                    plan.roll_back(&self.folder, &self.path)?;
+                    self.clear().map(|()| format!("rolled back, as {why}"))
+                }
             }
         })?;
         Ok(Some(format!("{what} was cut short in {}, and has now been {outcome}", self.folder.shown())))
+    }
+
+    /// Fails if the run was killed before it had written a plan in each of the change's folders.
+    fn require_partners(&self, plan: &Plan) -> io::Result<()> {
+        let has_share = |folder: &Path| {
+            let is_waiting = waiting_in(folder).is_some_and(|waiting| waiting.joint == plan.joint);
+            is_waiting || Record::all(folder).flatten().any(|record| record.is_part_of(plan))
+        };
+        // An undo leaves no record to find.
+        let partners = plan.partners(&self.folder).into_iter().filter(|_| plan.undoes.is_none());
+        let mut lacking = partners.filter(|folder| !has_share(folder));
+        lacking.next().map_or(Ok(()), |folder| Err(io::Error::other(format!("it did not reach {}", folder.shown()))))
     }
 
     /// Files away a plan whose steps have all been taken.
@@ -106,6 +120,21 @@ impl Drop for WorkArea {
 /// Finishes or rolls back whatever killed runs left in `folder`, and returns a sentence on each. If another run is
 /// changing the folder now, it waits for that to end.
 pub(crate) fn recover(folder: &Path) -> Vec<String> {
+    let waiting = waiting_in(folder);
+    let partners = waiting.iter().flat_map(|plan| plan.partners(folder));
+    let is_shared = |other: &&PathBuf| {
+        waiting_in(other).zip(waiting.as_ref()).is_some_and(|(theirs, own)| theirs.joint == own.joint)
+    };
+    let partners: Vec<&Path> = partners.filter(is_shared).map(PathBuf::as_path).collect();
+    [folder].into_iter().chain(partners).flat_map(recover_alone).collect()
+}
+
+/// The plan of a change to `folder` that has begun and not ended.
+fn waiting_in(folder: &Path) -> Option<Plan> {
+    Plan::read(folder, &folder.join(RECORDS).join(format!("{PREFIX}{FOR_CHANGES}"))).ok()
+}
+
+fn recover_alone(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder.join(RECORDS)).into_iter().flatten().flatten();
     let name = |entry: fs::DirEntry| Some(entry.path().file_stem()?.to_str()?.strip_prefix(PREFIX)?.to_owned());
     let names: BTreeSet<String> = entries.filter_map(name).collect();

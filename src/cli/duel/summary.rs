@@ -53,7 +53,7 @@ fn tables(tally: &Tally, mark: &str) -> String {
     });
     let weapons = table(&[heading].into_iter().chain(weapons).collect::<Vec<_>>(), 2..);
     format!(
-        "{}{mark} {}, with {}.\n\n{sides}\n\n{weapons}\n\n\
+        "{} {}, with {}.{mark}\n\n{sides}\n\n{weapons}\n\n\
         Brackets are 95% intervals. Damage is the mean of a bout, and Hits the share of shots that hit.",
         tally.verdict(),
         counted(tally.runs, "bout"),

@@ -152,7 +152,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         .map(|miss| format!("the demo is replayed, but {miss}"));
     let of_scripts = in_flight(cameras.iter().flat_map(|camera| {
         let lua = camera.app.world().resource::<Lua>();
-        camera.catalogue().libraries().flat_map(|library| lua.findings(library))
+        lua.findings(&camera.catalogue().libraries)
     }));
     let uncertain = is_in_doubt || of_scripts.iter().any(casts_doubt);
     let basis =

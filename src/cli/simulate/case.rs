@@ -19,7 +19,7 @@ use crate::{
     data::catalogue::Catalogue,
     engine::sim::{Latching, TestFlight},
     model::{
-        blueprint::{Aids, Blueprint, in_flight},
+        blueprint::{Aids, Blueprint, casts_doubt, in_flight},
         fitting::Fit,
         flight::Motion,
     },
@@ -185,8 +185,9 @@ impl Case {
         );
         flight.fly(drive, self.steps_between_rows(dt))?;
         let (log, findings) = flight.finish();
-        let of_scripts = Basis::of_findings(in_flight(findings));
-        Ok((Answered { fields, log }, Basis::of_flight(others.iter().chain([&ship]).map(Arc::as_ref)).and(of_scripts)))
+        let cast = || others.iter().chain([&ship]).map(Arc::as_ref);
+        set("uncertain", Some(json!(cast().any(Blueprint::is_flight_in_doubt) || findings.iter().any(casts_doubt))));
+        Ok((Answered { fields, log }, Basis::of_flight(cast()).and(Basis::of_findings(in_flight(findings)))))
     }
 
     /// Adds the target and the attacker, and returns those of them that are real ships.

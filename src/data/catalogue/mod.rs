@@ -27,7 +27,7 @@ use crate::{
         dirtside::{Army, RuleTable, Vehicle},
         layers::{self, Layer, Layers, Overlay, Role},
         naev::{Definitions, Detected, Era, Outfit, Rules, Ship},
-        scripts::Library,
+        scripts::{Libraries, Library},
     },
 };
 
@@ -63,9 +63,7 @@ pub struct Catalogue {
     pub(crate) definitions: Arc<Definitions>,
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
     pub(crate) art: Arc<ArtCache>,
-    pub(crate) library: Arc<Library>,
-    /// Beside a game of another era than the built-in fleet's, what there would be without that game.
-    fleets_library: Option<Arc<Library>>,
+    pub(crate) libraries: Libraries,
     pub(crate) atlas: Arc<referents::Atlas>,
 }
 
@@ -131,25 +129,29 @@ impl Catalogue {
         let role = |file: &DataFile| layers.at_height(file.source.origin.height).map(|layer| layer.role);
         let files_of = |counts: fn(Role) -> bool| files.iter().filter(move |file| role(file).is_some_and(counts));
         let evidence = |counts| files_of(counts).map(|file| file.evidence).max().unwrap_or_default();
-        let library = |layers: Layers, counts, has_base_game| {
-            Arc::new(Library::new(layers, files_of(counts).flat_map(|file| &file.definitions), has_base_game))
-        };
 
         let mut detected =
             Detected::from_layers(&layers, evidence(|role| role == Role::Game), evidence(|role| role != Role::BuiltIn));
         let has_game = layers.iter().any(|layer| layer.role == Role::Game);
-        let is_fleet_apart = has_game && layers.game_version().unwrap_or(detected.era) != Era::BUILT_IN;
-        let fleets_library = is_fleet_apart.then(|| library(layers.without_games(), |role| role != Role::Game, false));
-        let library = library(layers.clone(), |_| true, detected.has_base_game);
+        let other_era =
+            Some(layers.game_version().unwrap_or(detected.era)).filter(|era| has_game && *era != Era::BUILT_IN);
+        let definitions = files.iter().flat_map(|file| &file.definitions);
+        let libraries = Libraries {
+            whole: Arc::new(Library::new(layers.clone(), definitions, detected.has_base_game)),
+            fleets: other_era.map(|era| {
+                let apart = layers.apart_from_game(era);
+                let own: Vec<_> = files.iter().filter(|file| apart.layer_of(&file.source.origin).is_some()).collect();
+                Arc::new(Library::new(apart, own.into_iter().flat_map(|file| &file.definitions), false))
+            }),
+        };
         if let Some(era) = choices.era {
             detected.impose(era, "your choice");
         }
         let mut catalogue = Self {
             detected,
-            vehicles: name_vehicles(&files, &library.definitions),
-            definitions: library.definitions.clone(),
-            library,
-            fleets_library,
+            vehicles: name_vehicles(&files, &libraries.whole.definitions),
+            definitions: libraries.whole.definitions.clone(),
+            libraries,
             atlas: Arc::default(),
             art: Arc::new(ArtCache::new(layers.clone())),
             layers,
@@ -256,20 +258,9 @@ impl Catalogue {
         if origin.built_in { Era::BUILT_IN } else { self.era_of(origin) }
     }
 
-    /// The damage types, slot properties, constants and scripts that hold for the file at `origin`. Those of a game that
-    /// could not load the fleet never change how the fleet flies.
-    pub(crate) fn library_of(&self, origin: &Origin) -> &Arc<Library> {
-        self.fleets_library.as_ref().filter(|_| self.is_apart_from_game(origin)).unwrap_or(&self.library)
-    }
-
-    #[cfg(feature = "engine")]
-    pub(crate) fn libraries(&self) -> impl Iterator<Item = &Arc<Library>> {
-        std::iter::once(&self.library).chain(&self.fleets_library)
-    }
-
     pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {
         let origin = ship.name.at.origin();
-        self.library_of(origin).definitions.rules(self.era_of(origin))
+        self.libraries.of(origin).definitions.rules(self.era_of(origin))
     }
 
     /// The file that holds the vehicles of `army`: the one that it names, or else `home`, its own.

@@ -134,7 +134,12 @@ impl Layer {
     /// A game has a version, or else no manifest and everything that a ship refers to.
     fn looks_like_a_game(&self) -> bool {
         let holds = |prefix| self.list(prefix).next().is_some();
-        !holds("plugin.") && (self.has("VERSION") || (holds("slots") && holds("outfits/") && holds("ships/")))
+        // A plugin may keep its own number in a `VERSION`.
+        let version =
+            String::from_utf8_lossy(&self.read("VERSION", limits::TEXT_BYTES).unwrap_or_default()).into_owned();
+        !holds("plugin.")
+            && (Era::minor_of(&version).is_some_and(|minor| minor >= Era::V0_8.minor())
+                || (holds("slots") && holds("outfits/") && holds("ships/")))
     }
 
     pub(super) fn read_manifest(&mut self) {
@@ -183,6 +188,13 @@ impl Layer {
 
     pub fn plugin_name(&self) -> Option<&str> {
         self.manifests.first().map(|manifest| manifest.name.as_str())
+    }
+
+    /// Whether it is another version of the plugin `other`, such as an installed release. That would supply whatever
+    /// `other` has lost.
+    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+        self.place != other.place
+            && self.plugin_name().is_some_and(|name| !name.is_empty() && other.plugin_name() == Some(name))
     }
 
     /// Whether it claims to be for `era`, or `None` if it does not say. That era's own manifest answers if it is there.

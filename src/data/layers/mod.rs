@@ -98,11 +98,15 @@ impl Layers {
         self.game_version
     }
 
-    /// The same stack with no game in it.
-    pub fn without_games(&self) -> Self {
-        let mut layers = self.clone();
-        layers.stack.retain(|layer| layer.role != Role::Game);
-        Self { game_version: None, displaced_evidence: Arc::default(), ..layers }
+    /// The fleet, and the plugins made from it that only happen to lie over an installed game of this `era`.
+    pub fn apart_from_game(&self, era: Era) -> Self {
+        let is_installed = self.iter().all(|layer| layer.role != Role::Game || layer.discovered);
+        let is_apart = |layer: &Arc<Layer>| match layer.role {
+            Role::Plugin => is_installed && self.draws_on_fleet(layer) && layer.supports(era) != Some(true),
+            role => role == Role::BuiltIn,
+        };
+        let stack = self.stack.iter().filter(|layer| is_apart(layer)).cloned().collect();
+        Self { stack, game_version: None, displaced_evidence: Arc::default(), ..self.clone() }
     }
 
     /// Whether `plugin` holds copies or overrides of the built-in fleet's files.

@@ -110,6 +110,7 @@ impl Layers {
             return Ok(());
         }
         for layer in layers_at(path, self.game_version)? {
+            self.stack.retain(|mounted| !(mounted.discovered && mounted.is_copy_of(&layer)));
             self.push(layer);
         }
         Ok(())
@@ -146,7 +147,9 @@ impl Layers {
             .filter(|_| era.is_some_and(|era| era.rules().reads_user_folder))
             .filter(|own| is_root(own) || TOP_FILES.iter().any(|name| own.join(name).is_file()))
             .and_then(|own| Layer::of_folder(&own, Role::Game).ok());
-        let plugins: Vec<Layer> = plugins.into_iter().flat_map(open).filter(belongs).collect();
+        let is_copy = |plugin: &Layer| asked_for.iter().any(|asked| plugin.is_copy_of(asked));
+        let plugins: Vec<Layer> =
+            plugins.into_iter().flat_map(open).filter(|plugin| belongs(plugin) && !is_copy(plugin)).collect();
         for mut layer in game.into_iter().chain(own).chain(plugins) {
             layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
             if layer.discovered {

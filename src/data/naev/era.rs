@@ -43,8 +43,13 @@ impl Era {
     }
 
     pub(crate) fn of_version(version: &str) -> Option<Self> {
+        Self::minor_of(version).map(Self::of_minor)
+    }
+
+    /// The `N` of a version 0.N.
+    pub(crate) fn minor_of(version: &str) -> Option<u64> {
         let minor = version.trim_start_matches(|c: char| !c.is_ascii_digit()).strip_prefix("0.")?;
-        minor.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().map(Self::of_minor)
+        minor.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     }
 
     /// The game's name with its version, for a sentence.

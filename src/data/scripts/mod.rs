@@ -50,6 +50,29 @@ impl Library {
     }
 }
 
+/// The library for each file. A game that could not load the built-in fleet never changes what the fleet's things do.
+#[derive(Clone, Debug)]
+pub(crate) struct Libraries {
+    /// Of all the layers.
+    pub whole: Arc<Library>,
+    /// Beside such a game, that of the fleet and the plugins that are made from it.
+    pub fleets: Option<Arc<Library>>,
+}
+
+impl Libraries {
+    /// The one that holds for the ship, outfit or effect at `origin`.
+    pub fn of(&self, origin: &Origin) -> &Arc<Library> {
+        let is_games =
+            || self.whole.files.layers.iter().any(|layer| layer.role == Role::Game && layer.has(&origin.path));
+        let holds = |library: &&Arc<Library>| library.files.layers.layer_of(origin).is_some() && !is_games();
+        self.fleets.as_ref().filter(holds).unwrap_or(&self.whole)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Library>> {
+        std::iter::once(&self.whole).chain(&self.fleets)
+    }
+}
+
 impl fmt::Debug for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Library")

@@ -124,8 +124,8 @@ impl Duel {
             world.resource_mut::<Messages<Fired>>().clear();
             world.resource_mut::<Messages<SoundEvent>>().clear();
         }
-        let libraries = self.ships().filter_map(Blueprint::as_ship).map(|ship| &ship.fitted.library);
-        let findings = in_flight(libraries.flat_map(|library| world.resource::<Lua>().findings(library)));
+        let libraries = self.ships().filter_map(Blueprint::as_ship).map(|ship| &ship.fitted.libraries);
+        let findings = in_flight(libraries.flat_map(|own| world.resource::<Lua>().findings(own)));
         Some(Fought { outcome: world.resource_mut::<Referee>().outcome.take()?, findings })
     }
 

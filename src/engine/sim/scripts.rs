@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     base::diagnostic::Diagnostic,
-    data::scripts::Library,
+    data::scripts::Libraries,
     model::{
         fitting::Place,
         flight::{Motion, aim, heat},
@@ -42,9 +42,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Lua(pub Option<Scripts>);
 
 impl Lua {
-    /// What has gone wrong in the scripts of `library` since the scene began.
-    pub fn findings(&self, library: &Arc<Library>) -> Vec<Diagnostic> {
-        self.0.as_ref().map_or(Vec::new(), |scripts| scripts.findings(library))
+    /// What has gone wrong in the scripts of `libraries` since the scene began.
+    pub fn findings(&self, libraries: &Libraries) -> Vec<Diagnostic> {
+        self.0.as_ref().map_or(Vec::new(), |scripts| scripts.findings(libraries))
     }
 }
 

@@ -123,7 +123,7 @@ impl TestFlight {
     }
 
     pub fn script_findings(&self) -> Vec<Diagnostic> {
-        self.ship().map_or(Vec::new(), |ship| self.world.resource::<Lua>().findings(&ship.fitted.library))
+        self.ship().map_or(Vec::new(), |ship| self.world.resource::<Lua>().findings(&ship.fitted.libraries))
     }
 
     /// Tells the ship's scripts that it is being removed.

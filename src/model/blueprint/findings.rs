@@ -24,9 +24,14 @@ impl Fitted {
         let definitions = &catalogue.definitions;
         let ship = &self.ship;
         // A script that is missing is a caveat on the figures.
-        let of_scripts = self.scripts.findings.iter().filter(|finding| finding.code != Code::MissingFile);
+        let of_scripts = self
+            .scripts
+            .findings
+            .iter()
+            .chain(&self.scripts.later_findings)
+            .filter(|finding| finding.code != Code::MissingFile);
         let mut found: Vec<Diagnostic> =
-            of_scripts.chain(&self.library.definitions.constants_problem).map(as_logged).collect();
+            of_scripts.chain(&self.library().definitions.constants_problem).map(as_logged).collect();
         found.extend(self.scripts.removals.iter().map(|(slot, why)| {
             let at = self.slot(*slot).map_or(&ship.name.at, |slot| &slot.slot.at);
             Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning)
@@ -92,7 +97,7 @@ pub(crate) fn in_flight(findings: impl IntoIterator<Item = Diagnostic>) -> Vec<D
 /// Whether a flight with this `finding` may not be the one that its files meant, or the one that the game would give.
 #[cfg(feature = "engine")]
 pub(crate) fn casts_doubt(finding: &Diagnostic) -> bool {
-    !matches!(finding.code, Code::ScriptWarning | Code::StandIn | Code::Misfit)
+    !matches!(finding.code, Code::ScriptWarning | Code::UnknownStat | Code::WrongEra | Code::StandIn | Code::Misfit)
 }
 
 /// The findings that bear on a vehicle's cost.

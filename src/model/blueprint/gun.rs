@@ -202,7 +202,7 @@ impl Gun {
             rules,
             art: Some(catalogue.art.clone()),
             shape: OnceLock::new(),
-            damage_type: fitted.library.definitions.damage_type(&round.damage.kind),
+            damage_type: fitted.damage_type(outfit, &round.damage.kind),
             image: find(&round.look.image, Search::shot),
             image_end: find(&round.look.image_end, Search::shot),
             sound: find(&round.sound, Search::sound),

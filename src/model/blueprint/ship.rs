@@ -64,7 +64,7 @@ impl Blueprint {
         );
         let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
         let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
-        let splash = fitted.library.definitions.damage_type("explosion_splash");
+        let splash = fitted.library().definitions.damage_type("explosion_splash");
         Self {
             name: ship.name.value.clone(),
             class: ship.class().to_owned(),

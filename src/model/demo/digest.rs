@@ -4,16 +4,18 @@
 
 use std::{collections::BTreeSet, hash::Hasher};
 
+use encoding_rs::UTF_8;
 use rustc_stable_hash::StableSipHasher128;
 
 use crate::{
     base::{diagnostic::Location, limits},
     data::{
         art::Body,
+        layers::Layers,
         naev::{DamageType, Outfit, Script},
         scripts::Library,
     },
-    model::blueprint::{Blueprint, Design, ShipDesign},
+    model::blueprint::{Blueprint, Design, Look, ShipDesign},
 };
 
 /// A digest of the first ship's own files, which is all that older demos hold, and then one of all the `cast`'s.
@@ -67,12 +69,14 @@ impl Digest {
     }
 
     fn ship(&mut self, craft: &Blueprint, ShipDesign { fitted, splash, .. }: &ShipDesign) {
-        let (library, definitions) = (&*fitted.library, &fitted.library.definitions);
+        let (libraries, definitions) = (&fitted.libraries, &fitted.libraries.whole.definitions);
         for ancestor in fitted.ship.ancestry(&definitions.ships).take(limits::INHERITANCE + 1) {
             self.text(&ancestor.name.at.source.text);
         }
-        self.script(library, fitted.ship.info.script.as_ref());
-        fitted.places().for_each(|(_, outfit)| self.script(library, outfit.script.as_ref()));
+        self.script(fitted.library(), fitted.ship.info.script.as_ref());
+        fitted
+            .places()
+            .for_each(|(_, outfit)| self.script(libraries.of(outfit.name.at.origin()), outfit.script.as_ref()));
         for gun in craft.guns() {
             // A test weapon is in no slot, and ammunition has a file of its own.
             let names = [&gun.name].into_iter().chain(gun.weapon.ammo.as_deref());
@@ -81,23 +85,31 @@ impl Digest {
             gun.fighter.iter().for_each(|fighter| self.hasher.write_u64(of_craft(fighter)));
         }
         self.damage_type(*splash);
-        let mut constants = Vec::from_iter(&definitions.constants);
+        let mut constants = Vec::from_iter(&fitted.library().definitions.constants);
         constants.sort_by_key(|(name, _)| name);
         for (name, value) in constants {
             self.text(name);
             self.hasher.write_u64(value.to_bits());
         }
 
-        let read = |path: &String| Some(library.files.layers.read(path, limits::BINARY_BYTES).ok()?.1);
-        let polygon = craft.look.polygon.as_ref().and_then(read);
-        polygon.iter().for_each(|polygon| self.text(&String::from_utf8_lossy(polygon)));
-        // A model also places the mounts.
-        let shape = match &craft.look.body {
-            Body::Model(path) => read(path),
-            Body::Sheet { plain, .. } if polygon.is_none() => read(plain),
+        self.shape(&craft.look, &libraries.whole.files.layers);
+    }
+
+    /// What shots hit. A model also places the mounts.
+    fn shape(&mut self, look: &Look, layers: &Layers) {
+        let body = match &look.body {
+            Body::Sheet { plain, .. } if look.polygon.is_none() => Some(plain),
+            Body::Model(path) => Some(path),
             _ => None,
         };
-        self.hasher.write(&shape.unwrap_or_default());
+        let buffers = look.model.iter().flat_map(|model| &model.files).filter(|path| path.ends_with(".bin"));
+        for path in look.polygon.iter().chain(body).chain(buffers) {
+            let bytes = layers.read(path, limits::BINARY_BYTES).map(|(_, bytes)| bytes).unwrap_or_default();
+            match path.rsplit('.').next() {
+                Some("xml" | "gltf") => self.text(&UTF_8.decode(&bytes).0),
+                _ => self.hasher.write(&bytes),
+            }
+        }
     }
 
     fn outfit(&mut self, outfit: &Outfit) {
@@ -164,5 +176,19 @@ mod tests {
         let mut demo = Demo::flown_in(&fleet, Scene::of("Skua"));
         demo.data.as_mut().unwrap().truncate(16);
         assert!(!demo.is_outdated_by(&demo.scene.cast(&fleet)));
+    }
+
+    #[test]
+    fn a_models_shape_counts_and_its_line_endings_do_not() {
+        let (_folder, catalogue) = testing::plugin(&FILES);
+        let demo = Demo::flown_in(&catalogue, Scene::of("Skua"));
+        let is_outdated = |file: &str, edit: fn(Vec<u8>) -> Vec<u8>| {
+            let path = format!("gfx/ship3d/Skua/{file}");
+            let bytes = edit(catalogue.layers.read(&path, u64::MAX >> 1).unwrap().1);
+            let plugin = &catalogue.layers.iter().next_back().unwrap().name;
+            demo.is_outdated_by(&demo.scene.cast(&catalogue.trying(plugin, [(path, Some(bytes.into()))].into())))
+        };
+        assert!(is_outdated("skua.bin", |bytes| [&[!bytes[0]], &bytes[1..]].concat()));
+        assert!(!is_outdated("skua.gltf", |bytes| String::from_utf8(bytes).unwrap().replace('\n', "\r\n").into()));
     }
 }

@@ -11,7 +11,7 @@ use super::Figure::{
 use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport};
 use crate::{
     base::diagnostic::quoted,
-    data::naev::{Hull, SlotKind, Stat, WeaponKind},
+    data::naev::{Field, Hull, SlotKind, Stat, WeaponKind},
 };
 
 const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
@@ -85,6 +85,11 @@ impl Fitted {
         if accel.is_some() && Stat::Accel.name_in(era).unwrap_or("thrust") != written {
             names.insert(written);
             reach.extend([Thrust, SpeedMax]);
+        }
+        let is_orphan = !Field::of_ship(&["@inherits"]).eras.contains(era) && !ship.name.at.origin().built_in;
+        if ship.parent.is_some() && is_orphan {
+            names.insert("inherits");
+            reach.extend(Figure::all());
         }
         let names: Vec<String> = names.into_iter().map(quoted).collect();
         vec![(reach, format!("counts {}, which {} does not read", names.join(", "), era.game()))]

@@ -42,8 +42,7 @@ impl WeaponGroup {
                 continue;
             }
             let rating = weapon.rated(stats, rules);
-            let shot =
-                weapon.blow(fitted.library.definitions.damage_type(&weapon.round.damage.kind), (&rating, rules), 1.0);
+            let shot = weapon.blow(fitted.damage_type(outfit, &weapon.round.damage.kind), (&rating, rules), 1.0);
             let shots = f64::from(rating.shots);
             groups.push(Self {
                 outfit: outfit.clone(),

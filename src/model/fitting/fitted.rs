@@ -7,8 +7,10 @@ use crate::{
     base::diagnostic::{Diagnostic, quoted},
     data::{
         catalogue::Catalogue,
-        naev::{Definitions, Kind, Outfit, Rules, Ship, Slot, SlotId, SlotProperty, StatTerm, Switch, Weapon},
-        scripts::Library,
+        naev::{
+            DamageType, Definitions, Kind, Outfit, Rules, Ship, Slot, SlotId, SlotProperty, StatTerm, Switch, Weapon,
+        },
+        scripts::{Libraries, Library},
     },
 };
 
@@ -24,7 +26,7 @@ pub(crate) struct Fitted {
     /// What the sandbox lends a ship that could not otherwise be flown.
     pub lent: Vec<StatTerm>,
     pub tuning: Tuning,
-    pub library: Arc<Library>,
+    pub libraries: Libraries,
     pub scripts: Arc<ScriptReport>,
 }
 
@@ -42,6 +44,8 @@ pub(crate) struct ScriptReport {
     pub findings: Vec<Diagnostic>,
     /// Why each script that failed may have left the figures wrong.
     pub doubts: Vec<(Place, String)>,
+    /// What went wrong in a second `init` or the first `update`, which `check` does not judge.
+    pub later_findings: Vec<Diagnostic>,
     /// What a second `init` changes, and what the first `update` does.
     pub second_init: Option<Caveat>,
     pub first_update: Option<Caveat>,
@@ -159,7 +163,7 @@ impl Catalogue {
     pub(crate) fn slotted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
         let definitions = &self.definitions;
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
-        let (rules, library) = (self.rules_of(ship), self.library_of(ship.name.at.origin()));
+        let (rules, library) = (self.rules_of(ship), self.libraries.of(ship.name.at.origin()));
         let slots = ship.slots.iter().map(|slot| {
             let slot = &slot.sized(ship.class(), &rules);
             let stock = slot.stock.as_ref().map(|name| &name.value);
@@ -185,13 +189,23 @@ impl Catalogue {
             ship: ship.clone(),
             lent: Vec::new(),
             tuning: Tuning::default(),
-            library: library.clone(),
+            libraries: self.libraries.clone(),
             scripts: Arc::default(),
         }
     }
 }
 
 impl Fitted {
+    /// The one that holds for its hull.
+    pub fn library(&self) -> &Arc<Library> {
+        self.libraries.of(self.ship.name.at.origin())
+    }
+
+    /// The kind of damage that `outfit` deals by this `name`.
+    pub fn damage_type(&self, outfit: &Outfit, name: &str) -> DamageType {
+        self.libraries.of(outfit.name.at.origin()).definitions.damage_type(name)
+    }
+
     pub fn slot(&self, id: SlotId) -> Option<&FittedSlot> {
         self.slots.iter().find(|slot| slot.id() == id)
     }

@@ -75,7 +75,7 @@ impl TestPilot {
         let unlicensed = ship.info.licence.as_ref().filter(|licence| !self.licences.contains(licence.as_str()));
         match (verdict, unlicensed, &ship.info.condstr) {
             (Verdict::Broken(why), ..) => (Verdict::Broken(why), factions),
-            (_, Some(licence), _) => (Verdict::Refused(format!("You need the {} licence.", licence.value)), factions),
+            (_, Some(licence), _) => (Verdict::Refused(format!("You need the {}.", licence.value)), factions),
             (Verdict::Refused(_), _, Some(condstr)) => (Verdict::Refused(condstr.value.clone()), factions),
             (verdict, ..) => (verdict, factions),
         }

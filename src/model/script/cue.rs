@@ -242,8 +242,8 @@ impl Cued<'_> {
         let dealt = struck.filter(|_| self.rules.tells_harm).map(|(_, harm)| [harm.armour, harm.shield, harm.disable]);
         let victim = struck.map(|(victim, _)| Argument::Pilot(victim));
         let arguments: Vec<_> = victim.into_iter().chain(shot).chain(dealt.into_iter().flatten().map(Number)).collect();
-        let library = self.with(|pilot| pilot.fitted.library.clone());
-        if let Some(script) = load::script_of(self.lua, &Owner::Outfit(outfit), &library, &self.rules) {
+        let libraries = self.with(|pilot| pilot.fitted.libraries.clone());
+        if let Some(script) = load::script_of(self.lua, &Owner::Outfit(outfit), &libraries, &self.rules) {
             let caller = Caller { script, pilot: Some(self.id), place: Some(place) };
             call::hook(self.lua, caller, if struck.is_some() { Hook::Impact } else { Hook::Miss }, arguments.clone());
         }

@@ -73,10 +73,11 @@ pub(super) fn remove(lua: &Lua, id: PilotId, most: usize, ends: impl Fn(usize, &
 }
 
 fn run(lua: &Lua, id: PilotId, effect: &Arc<Effect>, hook: Hook) {
-    let Ok((library, rules)) = host(lua).pilot(id).map(|pilot| (pilot.fitted.library.clone(), *pilot.rules())) else {
+    let Ok((libraries, rules)) = host(lua).pilot(id).map(|pilot| (pilot.fitted.libraries.clone(), *pilot.rules()))
+    else {
         return;
     };
-    if let Some(script) = load::script_of(lua, &Owner::Effect(effect.clone()), &library, &rules) {
+    if let Some(script) = load::script_of(lua, &Owner::Effect(effect.clone()), &libraries, &rules) {
         call::hook(lua, Caller { script, pilot: Some(id), place: None }, hook, Vec::new());
     }
 }

@@ -50,9 +50,13 @@ impl Catalogue {
         }
         if pilot.running.instances.iter().any(|instance| instance.hooks.has(Hook::Update)) {
             let cues = [Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits];
-            report_of(&mut fitted).first_update =
-                scripts.try_cues(pilot, &cues, "in flight, the first `update` of its scripts makes").0;
+            (report_of(&mut fitted).first_update, pilot) =
+                scripts.try_cues(pilot, &cues, "in flight, the first `update` of its scripts makes");
         }
+        let mut findings = scripts.findings(&fitted.libraries);
+        let report = report_of(&mut fitted);
+        findings.retain(|later| report.findings.iter().all(|known| known.message != later.message));
+        (report.doubts, report.later_findings) = (scripts.doubts(&pilot), findings);
         fitted
     }
 }
@@ -74,8 +78,8 @@ impl Fitted {
     /// The findings on an effect's script when it is loaded beside this ship.
     pub fn try_effect(&self, effect: &Arc<Effect>) -> Vec<Diagnostic> {
         let scripts = Scripts::default();
-        load::script_of(&scripts.lua, &Owner::Effect(effect.clone()), &self.library, &self.rules);
-        scripts.findings(&self.library)
+        load::script_of(&scripts.lua, &Owner::Effect(effect.clone()), &self.libraries, &self.rules);
+        scripts.findings(&self.libraries)
     }
 }
 
@@ -86,19 +90,24 @@ impl Scripts {
         self.answer(ALONE, Cue::Start);
         let pilot = self.take_back().0.remove(&ALONE).expect("it was lent");
         let (mut fitted, running) = (Fitted::clone(&pilot.fitted), &pilot.running);
-        let findings = self.findings(&fitted.library);
+        let findings = self.findings(&fitted.libraries);
+        let report = report_of(&mut fitted);
+        report.findings = findings;
+
+        report.acts_in_flight = running.is_health_set
+            || running.is_energy_set
+            || running.instances.iter().any(|one| one.hooks.act_in_flight() || one.specials.is_some());
+        (fitted, pilot)
+    }
+
+    /// Why each script that has failed on `pilot` may have left the figures wrong.
+    fn doubts(&self, Pilot { running, .. }: &Pilot) -> Vec<(Place, String)> {
         let host = host(&self.lua);
         let doubt_on = |instance: &Instance| Some((instance.place, doubt(&host.scripts[&instance.script])?));
         // An effect has no place, and nor has an outfit that was taken out. Either may have changed any figure.
         let placeless = host.scripts.iter().filter(|(id, _)| running.instances.iter().all(|one| one.script != **id));
         let of_placeless = placeless.filter_map(|(_, script)| Some((Place::Hull, doubt(script)?)));
-        let report = report_of(&mut fitted);
-        report.findings = findings;
-        report.doubts = running.instances.iter().filter_map(doubt_on).chain(of_placeless).collect();
-        report.acts_in_flight = running.is_health_set
-            || running.is_energy_set
-            || running.instances.iter().any(|one| one.hooks.act_in_flight() || one.specials.is_some());
-        (fitted, pilot)
+        running.instances.iter().filter_map(doubt_on).chain(of_placeless).collect()
     }
 
     /// Answers `cues`. Gives the figures that they change, in words that start with `cause`, and the pilot afterwards.
@@ -203,10 +212,11 @@ impl Levels {
 
 /// Gives `place` an instance of its owner's script, if that has one.
 fn attach(lua: &Lua, id: PilotId, place: Place, owner: &Owner) {
-    let Ok((library, rules)) = host(lua).pilot(id).map(|pilot| (pilot.fitted.library.clone(), *pilot.rules())) else {
+    let Ok((libraries, rules)) = host(lua).pilot(id).map(|pilot| (pilot.fitted.libraries.clone(), *pilot.rules()))
+    else {
         return;
     };
-    let Some(script) = load::script_of(lua, owner, &library, &rules) else { return };
+    let Some(script) = load::script_of(lua, owner, &libraries, &rules) else { return };
     let mut host = host(lua);
     let super::Host { scripts, pilots, .. } = &mut *host;
     let (loaded, Some(pilot)) = (scripts[&script].loaded.as_ref(), pilots.get_mut(&id)) else { return };

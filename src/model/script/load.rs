@@ -19,7 +19,7 @@ use crate::{
     },
     data::{
         naev::{self, Effect, Outfit, Rules, Ship},
-        scripts::{self, Library, ScriptFiles},
+        scripts::{self, Libraries, Library, ScriptFiles},
     },
 };
 
@@ -89,7 +89,8 @@ impl Script {
 }
 
 /// The script of `owner`, if it has one, which is loaded the first time that it is asked for.
-pub(super) fn script_of(lua: &Lua, owner: &Owner, library: &Arc<Library>, rules: &Rules) -> Option<ScriptId> {
+pub(super) fn script_of(lua: &Lua, owner: &Owner, libraries: &Libraries, rules: &Rules) -> Option<ScriptId> {
+    let library = libraries.of(owner.name().at.origin());
     let named = owner.script().filter(|_| rules.runs_scripts)?;
     let id = {
         let mut host = host(lua);

@@ -31,7 +31,7 @@ use crate::{
     base::{diagnostic::Diagnostic, lua},
     data::{
         naev::{Outfit, Rules},
-        scripts::Library,
+        scripts::{Libraries, Library},
     },
     model::{
         fitting::Place,
@@ -137,8 +137,9 @@ impl Scripts {
     }
 
     /// What has gone wrong in the scripts of `library`, each thing once.
-    pub fn findings(&self, library: &Arc<Library>) -> Vec<Diagnostic> {
-        host(&self.lua).journal.findings(library).cloned().collect()
+    pub fn findings(&self, libraries: &Libraries) -> Vec<Diagnostic> {
+        let host = host(&self.lua);
+        libraries.iter().flat_map(|library| host.journal.findings(library)).cloned().collect()
     }
 
     /// Starts noting each hook that is called on `pilot`.

@@ -33,9 +33,9 @@ pub(super) fn show(mut layout: Layout, blueprint: Single<&Built, With<Player>>, 
         };
         let before = if results.done.len() > 1 { " Grey is the version before the last change." } else { "" };
         widgets::note(ui, theme::FAINT, format!("Measured by flying the simulation, in game seconds.{lent}{before}"));
-        for caveat in blueprint.flight_caveats().into_iter().chain(now.caveat()).take(3) {
-            widgets::note(ui, theme::WARN, format!("The game may differ: {caveat}."));
-        }
+        let caveats = blueprint.flight_caveats().into_iter().chain(now.caveat());
+        let caveats = caveats.map(|caveat| format!("The game may differ: {caveat}"));
+        widgets::caveats(ui, &Vec::from_iter(blueprint.grounding("It").into_iter().chain(caveats)));
         egui::Grid::new("results").min_col_width(ui.available_width() / 7.0 - 9.0).show(ui, |ui| {
             for row in now.rows() {
                 ui.small(row.label);

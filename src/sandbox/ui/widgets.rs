@@ -175,6 +175,17 @@ pub(super) fn findings<'a>(ui: &mut Ui, findings: impl IntoIterator<Item = &'a D
     }
 }
 
+/// The first few reasons to doubt a result. Hovering over the last line gives the rest.
+pub(super) fn caveats(ui: &mut Ui, sentences: &[String]) {
+    let (shown, rest) = sentences.split_at(sentences.len().min(3));
+    for sentence in shown {
+        note(ui, theme::WARN, format!("{sentence}."));
+    }
+    if !rest.is_empty() {
+        note(ui, theme::FAINT, format!("and {} more", rest.len())).on_hover_text(rest.join(".\n") + ".");
+    }
+}
+
 fn thousands(value: f64) -> String {
     let digits: Vec<char> = format!("{:.0}", value.abs()).chars().collect();
     let groups: Vec<String> = digits.rchunks(3).rev().map(String::from_iter).collect();

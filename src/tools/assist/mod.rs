@@ -1,5 +1,6 @@
 //! What an editor shows while a file is being typed. Places are byte offsets, and nothing here knows a protocol.
 
+mod belonging;
 mod completion;
 mod cursor;
 mod definition;

@@ -8,6 +8,7 @@ use std::{
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
+use super::belonging::is_ours;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin, Source},
@@ -15,7 +16,7 @@ use crate::{
     },
     data::{
         catalogue::{Catalogue, Choices, DataFile},
-        layers::{Layers, Manifest, Stamps},
+        layers::{Layers, Stamps},
     },
     tools::check::KeptArt,
 };
@@ -90,33 +91,6 @@ impl Workspace {
         findings.retain(|finding| DataFile::is_data(&own.path) || is_own(finding.at.origin()));
         findings
     }
-}
-
-/// Whether anything shows the layer that holds `origin` to be Naev's or Dirtside's. Other programs also have a
-/// `plugin.xml`, or a folder called `vehicles`.
-fn is_ours(catalogue: &Catalogue, origin: &Origin) -> bool {
-    /// Words that a file of ours has even while it is too broken to read.
-    const SIGNS: [&str; 9] = [
-        "<ship",
-        "<outfit",
-        "<trail",
-        "<slot",
-        "<effect",
-        "/xml/dirtside",
-        "naev",
-        "<compatibility",
-        "total_conversion",
-    ];
-    let Some(layer) = catalogue.layers.at_height(origin.height) else { return false };
-    let has_sign = |path: &str| {
-        let text = layer
-            .load(path, 0, limits::TEXT_BYTES)
-            .and_then(|(origin, bytes)| Source::decode(origin, &bytes, WINDOWS_1252));
-        text.map(|source| source.text.to_lowercase()).is_ok_and(|text| SIGNS.iter().any(|sign| text.contains(sign)))
-    };
-    let mut files = catalogue.files().filter(|file| file.source.origin.height == origin.height);
-    files.any(|file| !file.definitions.is_empty() || !file.dirtside.is_empty())
-        || layer.list("").filter(|path| DataFile::is_data(path) || Manifest::FILES.contains(path)).any(has_sign)
 }
 
 /// The bytes that an editor would write for `text` at `place`, going by how the file there is encoded.

@@ -21,9 +21,10 @@ use crate::{
         writer::{self, Transaction, WriteError},
     },
     data::{
-        catalogue::Catalogue,
-        layers::{self, Manifest},
+        catalogue::{Catalogue, DataFile},
+        layers::{self, Layer, Layers, Manifest},
     },
+    tools::import::Recipes,
 };
 
 /// The first line of every page that `pack` writes. A file without it is someone's own work.
@@ -87,6 +88,8 @@ impl OutputKind {
 pub(crate) struct Outputs {
     /// With links resolved.
     inputs: BTreeSet<PathBuf>,
+    /// The data that the command has read.
+    layers: Vec<Layers>,
     /// By folder, with links resolved.
     transactions: BTreeMap<PathBuf, Transaction>,
 }
@@ -97,13 +100,16 @@ impl Outputs {
         catalogues: impl IntoIterator<Item = &'a Catalogue>,
         other: impl IntoIterator<Item = PathBuf>,
     ) -> Self {
-        let mut inputs = Vec::from_iter(other);
+        let (mut inputs, mut layers) = (Vec::from_iter(other), vec![Layers::built_in()]);
         for catalogue in catalogues {
             inputs.extend(catalogue.choices.table.house_rules.clone());
-            inputs.extend(catalogue.layers.iter().flat_map(layers::Layer::places_read));
+            inputs.extend(catalogue.layers.iter().flat_map(Layer::places_read));
+            inputs.extend(catalogue.layers.iter().filter_map(Layer::folder).flat_map(Recipes::sources));
+            layers.push(catalogue.layers.clone());
         }
         Self {
             inputs: inputs.iter().filter(|place| place.exists()).map(|place| storage::resolved(place)).collect(),
+            layers,
             transactions: BTreeMap::new(),
         }
     }
@@ -113,7 +119,9 @@ impl Outputs {
         let (file, resolved) = (folder.join(path), storage::resolved(&folder.join(path)));
         if self.inputs.contains(&resolved) {
             return Err(Refusal::IsInput(file));
-        } else if Manifest::is_at(&resolved) || (resolved.exists() && layers::is_among_art(&resolved)) {
+        } else if let Some(why) = self.layers.iter().find_map(|layers| layers.protection_of(&resolved)) {
+            return Err(Refusal::Protected { file, why });
+        } else if is_data(&resolved) {
             return Err(Refusal::IsData(file));
         } else if writer::inside(folder, path).is_none() {
             let folder = Path::new(".").join(folder);
@@ -170,6 +178,14 @@ impl Outputs {
     pub fn commit(self) -> Result<(), Refusal> {
         Ok(Transaction::commit(self.transactions.into_values().collect())?)
     }
+}
+
+/// Whether the game would take a file at `place` for a manifest or a definition, or there is a piece of its art there.
+fn is_data(place: &Path) -> bool {
+    let path = layers::root_around(place).and_then(|root| layers::relative(place, &storage::resolved(&root)));
+    Manifest::is_at(place)
+        || path.is_some_and(|path| DataFile::is_data(&path))
+        || (place.exists() && layers::is_among_art(place))
 }
 
 fn split(file: &Path) -> (&Path, &Path) {

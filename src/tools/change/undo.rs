@@ -16,9 +16,9 @@ use crate::{
     data::layers::{Layer, Layers},
 };
 
-/// A change that can be taken back.
+/// A change that can be taken back, as its record in each folder. There is always one.
 #[derive(Debug)]
-pub(crate) struct Undo(Record);
+pub(crate) struct Undo(Vec<Record>);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UndoError {
@@ -36,9 +36,14 @@ fn list(files: &[PathBuf]) -> String {
 }
 
 impl Undo {
-    /// The changes to `folder` that can be taken back, the latest first.
+    /// The changes to `folder` that can be taken back, the latest first, as far as they lie in it.
     pub fn all(folder: &Path) -> impl Iterator<Item = io::Result<Self>> {
-        Record::all(folder).map(|record| record.map(Self))
+        Record::all(folder).map(|record| Ok(Self(vec![record?])))
+    }
+
+    /// The latest change to `folder`, with whatever it did in other folders.
+    pub fn latest(folder: &Path) -> Option<io::Result<Self>> {
+        Some(Record::all(folder).next()?.and_then(Record::with_partners).map(Self))
     }
 
     /// Of the folders that the user may change in `layers`, the one that was changed last.
@@ -51,40 +56,44 @@ impl Undo {
     }
 
     pub fn title(&self) -> String {
-        quoted(self.0.title())
+        quoted(self.0[0].title())
     }
 
     /// Such as "3 files, 5 minutes ago".
     pub fn summary(&self) -> String {
-        let minutes = self.0.age().as_secs() as usize / 60;
+        let minutes = self.0[0].age().as_secs() as usize / 60;
         let age = match minutes {
             0 => "just now".to_owned(),
             1..120 => format!("{} ago", counted(minutes, "minute")),
             120..2880 => format!("{} ago", counted(minutes / 60, "hour")),
             _ => format!("{} ago", counted(minutes / 1440, "day")),
         };
-        format!("{}, {age}", counted(self.0.files().count(), "file"))
+        format!("{}, {age}", counted(self.files().count(), "file"))
     }
 
     /// Each file, and whether undoing restores it. Otherwise it removes it.
     pub fn files(&self) -> impl Iterator<Item = (PathBuf, bool)> {
-        self.0.files().map(|(path, was_there)| (self.0.folder.join(path), was_there))
+        self.0.iter().flat_map(|record| record.files().map(|(path, was_there)| (record.folder.join(path), was_there)))
     }
 
     /// Fails if any of the files is no longer as the change left it.
     pub fn verify(&self) -> Result<(), UndoError> {
-        let files: Vec<PathBuf> = self.0.changed_since().into_iter().map(|path| self.0.folder.join(path)).collect();
+        let changed =
+            self.0.iter().flat_map(|record| record.changed_since().into_iter().map(|path| record.folder.join(path)));
+        let files: Vec<PathBuf> = changed.collect();
         if files.is_empty() { Ok(()) } else { Err(UndoError::ChangedSince { title: self.title(), files }) }
     }
 
     /// Puts every file back or else none, and brings `layers` up to date. A folder that is then gone leaves them.
     pub fn apply(&self, layers: &mut Layers) -> Result<(), UndoError> {
         self.verify()?;
-        let folder = storage::resolved(&self.0.folder);
-        self.0.undo()?;
-        layers.refresh(&self.0.files().map(|(path, _)| folder.join(path)).collect());
-        let gone = layers.iter().position(|layer| layer.place == folder && !folder.exists());
-        gone.into_iter().for_each(|height| layers.remove(height));
+        let folders: Vec<PathBuf> = self.0.iter().map(|record| storage::resolved(&record.folder)).collect();
+        Record::undo(&self.0)?;
+        for (record, folder) in self.0.iter().zip(folders) {
+            layers.refresh(&record.files().map(|(path, _)| folder.join(path)).collect());
+            let gone = layers.iter().position(|layer| layer.place == folder && !folder.exists());
+            gone.into_iter().for_each(|height| layers.remove(height));
+        }
         Ok(())
     }
 }

@@ -31,6 +31,8 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
             // These are opened by the checks of art and of scripts.
             Referent::Body | Referent::Script | Referent::ShipScript => {}
             Referent::DamageType if report.catalogue.is_apart_from_game(name.at.origin()) => {}
+            // No name was written, and a game with no trails has no default one.
+            Referent::Trail if name.at.text() != **name && !report.catalogue.game_has("trails") => {}
             referent if report.can_know(referent) => report.name(referent, name),
             referent if !report.catalogue.defines(referent, name) => report.unchecked.push(name.value.clone()),
             _ => {}

@@ -57,8 +57,7 @@ impl Catalogue {
         };
         let (mut bed, fits) = self.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
         let origin = outfit.name.at.origin();
-        bed.library = self.library_of(origin).clone();
-        bed.rules = bed.library.definitions.rules(self.era_of(origin));
+        bed.rules = self.libraries.of(origin).definitions.rules(self.era_of(origin));
         Some((bed, fits))
     }
 }
@@ -67,7 +66,7 @@ impl Catalogue {
 pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = Origin>) -> Vec<Diagnostic> {
     let mut lua = None;
     let mut check = |origin: Origin| {
-        let code = match catalogue.library.files.file(&origin.path)? {
+        let code = match catalogue.libraries.whole.files.file(&origin.path)? {
             Ok(code) => code,
             Err(problem) => return Some(problem),
         };
@@ -108,12 +107,8 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     let catalogue = report.catalogue;
     check_named(report, effect.script.as_ref(), "effects/");
     if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
-        let library = catalogue.library_of(effect.name.at.origin()).clone();
-        let bed = Fitted {
-            rules: library.definitions.rules(report.era),
-            library,
-            ..catalogue.slotted(ship, &Fit::default())
-        };
+        let library = catalogue.libraries.of(effect.name.at.origin());
+        let bed = Fitted { rules: library.definitions.rules(report.era), ..catalogue.slotted(ship, &Fit::default()) };
         add(report, bed.try_effect(effect));
     }
 }
@@ -121,7 +116,8 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
 /// Scripts are often left out of what is shared, so only data that has some in `folder` is held to them.
 fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
     let catalogue = report.catalogue;
-    let (Some(script @ (Script::File(name) | Script::ShipFile(name))), files) = (script, &catalogue.library.files)
+    let (Some(script @ (Script::File(name) | Script::ShipFile(name))), files) =
+        (script, &catalogue.libraries.whole.files)
     else {
         return;
     };
@@ -155,7 +151,7 @@ fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
                 let module = finding.message.rsplit('`').nth(1).unwrap_or_default();
                 report.unresolved.push((module.to_owned(), finding.at));
             }
-            Code::MissingFile if !catalogue.library.files.has_games_own() => {
+            Code::MissingFile if !catalogue.libraries.whole.files.has_games_own() => {
                 report.add(
                     finding.graded(Severity::Warning).advise("if it is the game's, add the game's data with `--data`"),
                 );

@@ -7,7 +7,7 @@ use crate::{
     base::diagnostic::{Code, Diagnostic, Location, Severity, Splice, quoted},
     data::{
         layers::{Layer, Role},
-        naev::Era,
+        naev::{Detected, Era},
     },
 };
 
@@ -83,10 +83,17 @@ pub(super) fn fold_later(report: &mut Report) {
     let message = format!("this is written for a later Naev: {} does not read {}", report.era.game(), names.join(", "));
     let help = format!("read it as {} does with `--era {era}`, or put that game beneath it with `--data`", era.game());
     let finding = Diagnostic::new(Code::WrongEra, at, message).help(help);
-    if catalogue.detected.certain {
-        report.findings.retain(|finding| is_wrong_in_every_era(finding.code));
+    let Detected { certain, has_base_game, .. } = catalogue.detected;
+    if certain || has_base_game {
+        let hidden: Vec<Diagnostic> =
+            report.findings.extract_if(.., |finding| !is_wrong_in_every_era(finding.code)).collect();
         report.unresolved.clear();
-        report.add(finding);
+        // It is never milder than what it stands for.
+        report.add(if certain || hidden.iter().any(Diagnostic::is_error) {
+            finding
+        } else {
+            finding.graded(Severity::Warning)
+        });
     } else {
         report
             .findings

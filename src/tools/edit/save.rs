@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io, path::Path};
 
 use super::{Draft, Home};
 use crate::{
-    base::{diagnostic::counted, limits, shown::Shown, storage},
+    base::{limits, shown::Shown, storage},
     data::catalogue::Catalogue,
     tools::change::Change,
 };
@@ -31,7 +31,8 @@ impl Save {
         let drafts: Vec<&Draft> = drafts.collect();
         let mut change = Change::new(match &drafts[..] {
             [draft] => format!("Save {}", draft.origin().path),
-            _ => format!("Save {}", counted(drafts.len(), "file")),
+            [first, rest @ ..] => format!("Save {} and {} more", first.origin().path, rest.len()),
+            [] => String::new(),
         });
         let mut files = Vec::new();
         // One manifest serves every override, so it takes the lowest `priority` that any of them needs.

@@ -28,6 +28,7 @@ pub(crate) use new::{NewShip, Refusal};
 pub(crate) use nose::Nose;
 #[cfg(feature = "engine")]
 pub(crate) use preview::Preview;
+pub(crate) use recipe::Recipes;
 #[cfg(feature = "engine")]
 pub(crate) use remake::Remade;
 pub(crate) use remake::Remake;

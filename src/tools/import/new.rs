@@ -26,7 +26,7 @@ use crate::{
     data::{
         art::Search,
         catalogue::Catalogue,
-        layers::{self, DEFAULT_PRIORITY, Layers},
+        layers::{self, DEFAULT_PRIORITY, Layer, Layers},
         naev::{Era, Grid, ModelName, Ship},
     },
     model::blueprint::Look,
@@ -156,7 +156,7 @@ impl NewShip {
 
         let paths: Vec<String> = art.iter().map(|(path, _)| path.clone()).collect();
         if let Some(other) = sharers(catalogue, namesake.map(AsRef::as_ref), &paths).first() {
-            return Err(format!("the {other} uses a file that would be replaced, so choose another name").into());
+            return Err(format!("a file that would be replaced is used by {other}, so choose another name").into());
         } else if let Some(there) =
             paths.iter().chain([&xml.0]).find(|path| !self.overwrite && plugin.join(path).exists())
         {
@@ -171,6 +171,7 @@ impl NewShip {
             change.put(plugin, &path, None)?;
         }
         report.extend(self.put_on_sale(&mut change, &catalogue.layers, era));
+        report.extend(self.warnings(catalogue, era));
         let mut needs = Needs::new(catalogue);
         needs.all_but_art_of(&self.like);
         hull.emitters.iter().for_each(|(trail, _)| needs.trail(trail));
@@ -179,6 +180,19 @@ impl NewShip {
         recipes.add_to(&mut change, plugin, &art)?;
         provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;
         Ok(Made { change, file: plugin.join(xml.0), report })
+    }
+
+    /// What else in the plugin the new ship bears on.
+    fn warnings(&self, catalogue: &Catalogue, era: Era) -> Vec<String> {
+        let is_heir = |ship: &&Arc<Ship>| ship.parent.as_ref().is_some_and(|parent| **parent == self.name.trim());
+        let heirs = catalogue.definitions.ships.values().filter(is_heir);
+        let own = catalogue.layers.iter().find(|layer| layer.place == resolved(&self.plugin));
+        let claimed = own.filter(|own| own.supports(era) == Some(false)).and_then(Layer::first_supported);
+        let mismatch = claimed.map(|claimed| {
+    let (plugin, game) = (self.plugin.shown(), claimed.game());
+    format!("But {plugin} is for {game}, and this ship is not. Make it like one of that game's ships, or upgrade the plugin.")
+});
+        heirs.map(|heir| format!("The {} inherits from it, so check that too.", *heir.name)).chain(mismatch).collect()
     }
 
     /// Adds the ship to the plugin's own lists, or else to copies of those beneath it, and says how to find it.
@@ -203,7 +217,8 @@ impl NewShip {
         report
     }
 
-    /// A plain name for its files, under which they replace no other ship's, no other layer's, and not the artist's own.
+    /// A plain name for its files, under which they replace no other ship's, no other layer's, and nothing that the artist has
+    /// made or repainted.
     fn stem(&self, catalogue: &Catalogue, era: Era, recipes: &Recipes) -> String {
         let namesake = self.namesake(catalogue).map(AsRef::as_ref);
         let inputs: Vec<PathBuf> = self.art.inputs.iter().map(|input| resolved(input)).collect();
@@ -213,6 +228,7 @@ impl NewShip {
                 let found = Search::image("", path).find(&catalogue.layers);
                 found.is_some_and(|found| !self.holds(catalogue, &found))
                     || inputs.contains(&resolved(&self.plugin.join(path)))
+                    || (namesake.is_some() && self.plugin.join(path).exists() && !recipes.made(&self.plugin, path))
             };
             let is_named = |ship: &Arc<Ship>| {
                 let gfx = ship.art.gfx.as_ref().filter(|gfx| namesake.is_none_or(|own| !own.owns(&gfx.at)));

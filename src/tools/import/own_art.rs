@@ -7,18 +7,21 @@ use super::{
     ship_text::{ART, gfx_element, replacing},
 };
 use crate::{
-    base::{diagnostic::Source, limits, storage, user_files},
+    base::{
+        diagnostic::{Diagnostic, Source},
+        limits, storage, user_files,
+    },
     data::{
         art::Search,
         catalogue::Catalogue,
-        naev::{Era, Field, Ship},
+        naev::{Era, Field, Kind, Outfit, Ship},
     },
     tools::needs::Needs,
 };
 
-/// The ships, other than `ship`, that are drawn from any of the files at `paths`. An heir that takes its picture from
-/// `ship` is meant to change with it, and does not count.
-pub(super) fn sharers<'a>(catalogue: &'a Catalogue, ship: Option<&Ship>, paths: &[String]) -> Vec<&'a str> {
+/// Whatever else than `ship` is drawn from any of the files at `paths`, each in words. An heir that takes its picture
+/// from `ship` is meant to change with it, and does not count.
+pub(super) fn sharers(catalogue: &Catalogue, ship: Option<&Ship>, paths: &[String]) -> Vec<String> {
     // A link makes two paths one file.
     let place = |path: &String| {
         catalogue.layers.origin(path).map(|it| it.disk.as_deref().map_or(PathBuf::from(path), storage::resolved))
@@ -38,7 +41,22 @@ pub(super) fn sharers<'a>(catalogue: &'a Catalogue, ship: Option<&Ship>, paths: 
         }
         needs.paths.iter().filter_map(place).any(|used| places.contains(&used))
     };
-    catalogue.definitions.ships.values().filter(shares).map(|other| other.name.as_str()).collect()
+    let shows = |outfit: &&Arc<Outfit>| {
+        let mut needs = Needs::new(catalogue);
+        needs.store_picture_of(outfit);
+        needs.paths.iter().filter_map(place).any(|used| places.contains(&used))
+    };
+    let ships = catalogue.definitions.ships.values().filter(shares).map(|other| &other.name);
+    let outfits = catalogue.definitions.outfits.values().filter(shows).map(|outfit| &outfit.name);
+    let mut users: Vec<String> = ships.chain(outfits).map(|name| format!("the {}", **name)).collect();
+
+    let present = || paths.iter().filter(|path| catalogue.layers.has(path));
+    let stems: Vec<&str> = present().filter_map(|path| path.rsplit('/').next()?.split('.').next()).collect();
+    let may_name = |broken: &&Diagnostic| stems.iter().any(|stem| broken.at.source.text.contains(&format!(">{stem}<")));
+    users.extend(catalogue.unreadable(Kind::Ship).filter(may_name).map(|broken| broken.file().to_owned()));
+    let is_planet = present().any(|path| ["gfx/planet/", "gfx/spob/"].iter().any(|folder| path.starts_with(folder)));
+    users.extend(is_planet.then(|| "the planets".to_owned()));
+    users
 }
 
 /// A plain name for the art of a ship called `name`.

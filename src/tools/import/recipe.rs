@@ -4,6 +4,7 @@
 use std::{
     collections::BTreeMap,
     path::{Component, Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Hull, Kind, Nose, art_files::File};
 use crate::{
     base::{
+        diagnostic::Source,
         limits,
         storage::{self, resolved},
         writer::digest,
@@ -32,13 +34,16 @@ pub(crate) struct Recipe {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Recipes {
+pub(crate) struct Recipes {
     version: u32,
     #[serde(default)]
     ships: BTreeMap<String, Recipe>,
     /// The digest of each file of art as it was made, by its path in the plugin.
     #[serde(default)]
     made: BTreeMap<String, String>,
+    /// The file as it was read, so that what another run adds meanwhile is not written over.
+    #[serde(skip)]
+    read: Option<Vec<u8>>,
 }
 
 impl Recipes {
@@ -47,12 +52,19 @@ impl Recipes {
         if !file.exists() {
             return Ok(Self::default());
         }
-        let read = storage::read_text(&file).and_then(|source| storage::parse_versioned(&source, VERSION));
-        read.map_err(|problem| problem.to_string())
+        let parse = |source: Arc<Source>| {
+            Ok(Self { read: Some(source.encode()), ..storage::parse_versioned(&source, VERSION)? })
+        };
+        storage::read_text(&file).and_then(parse).map_err(|problem| problem.to_string())
     }
 
     pub fn get(&self, plugin: &Path, ship: &str) -> Option<Recipe> {
         self.ships.get(ship).map(|recipe| Recipe { art: resolved(&plugin.join(&recipe.art)), ..recipe.clone() })
+    }
+
+    /// The artist's files that the ships of `plugin` are made from.
+    pub fn sources(plugin: &Path) -> Vec<PathBuf> {
+        Self::of(plugin).unwrap_or_default().ships.into_values().map(|recipe| plugin.join(recipe.art)).collect()
     }
 
     /// Whether the file at `path` in `plugin` is just as Shakedown made it.
@@ -68,7 +80,7 @@ impl Recipes {
     }
 
     /// Has `change` write these recipes, with `files` among what was made. A plugin with no recipe gets no file.
-    pub fn add_to(mut self, change: &mut Change, plugin: &Path, files: &[File]) -> Result<(), String> {
+    pub(super) fn add_to(mut self, change: &mut Change, plugin: &Path, files: &[File]) -> Result<(), String> {
         if self.ships.is_empty() {
             return Ok(());
         }
@@ -76,7 +88,8 @@ impl Recipes {
         self.made.retain(|path, _| plugin.join(path).exists());
         self.made.extend(files.iter().map(|(path, bytes)| (path.clone(), digest(bytes))));
         let text = toml::to_string(&self).map_err(|error| error.to_string())?;
-        change.put(plugin, FILE, Some(text.into_bytes())).map_err(|error| error.to_string())
+        change.replace(plugin, FILE, self.read, Some(text.into_bytes()));
+        Ok(())
     }
 }
 

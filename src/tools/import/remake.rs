@@ -21,7 +21,7 @@ use crate::{
     data::{
         art::{Body, Pictures, Search, Silhouette, picture},
         catalogue::Catalogue,
-        layers::{self, Role},
+        layers::{self, Layer, Role},
         naev::{Era, Point, Ship},
     },
     model::blueprint::Look,
@@ -67,22 +67,34 @@ impl Remake {
         Current::of(catalogue, ship).topmost()
     }
 
-    /// The folder that holds the art of `ship`, if that is the user's to change.
-    pub fn own_folder<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Option<&'a Path> {
+    /// The layer that holds the art of `ship`, if that is the user's to change.
+    fn own_layer<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Option<&'a Layer> {
         let layer = catalogue.layers.layer_of(&Self::topmost(catalogue, ship))?;
-        (layer.role != Role::File && catalogue.layers.foreign(layer).is_none()).then_some(&layer.shown)
+        (layer.role != Role::File && catalogue.layers.foreign(layer).is_none()).then_some(layer)
+    }
+
+    /// Its folder, unless that is another plugin than the ship's and the user has not named it.
+    pub fn own_folder<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Option<&'a Path> {
+        let is_named = |layer: &&Layer| !layer.discovered || layer.name == ship.name.at.origin().layer;
+        Some(&Self::own_layer(catalogue, ship).filter(is_named)?.shown)
     }
 
     /// What `ship` was made from, if that was noted beside its art.
     pub fn recipe(catalogue: &Catalogue, ship: &Ship) -> Result<Option<Recipe>, String> {
-        Self::own_folder(catalogue, ship).map_or(Ok(None), |folder| Ok(Recipes::of(folder)?.get(folder, &ship.name)))
+        Self::own_layer(catalogue, ship)
+            .map_or(Ok(None), |layer| Ok(Recipes::of(&layer.shown)?.get(&layer.shown, &ship.name)))
     }
 
     /// Works out every file, and writes none.
     pub fn make(&self, catalogue: &Catalogue, ship: &Ship, progress: Progress) -> Result<Remade, String> {
         let (current, layers, name) = (Current::of(catalogue, ship), &catalogue.layers, quoted(&ship.name));
         let folder = self.plugin.as_deref().or_else(|| Self::own_folder(catalogue, ship)).ok_or_else(|| {
-            let why = layers.foreign_file(&current.topmost()).map_or("in no plugin".to_owned(), |why| why.to_string());
+            let art = current.topmost();
+            let why = match (layers.foreign_file(&art), Self::own_layer(catalogue, ship)) {
+                (Some(why), _) => why.to_string(),
+                (None, Some(_)) => format!("drawn from the art in {}", art.layer),
+                (None, None) => "in no plugin".to_owned(),
+            };
             format!("{name} is {why}, so name a plugin for the new files with `--into`")
         })?;
         let hull = if self.sheets || self.portrait { self.hull(&current)? } else { None };
@@ -109,7 +121,10 @@ impl Remake {
         let mut recipes = Recipes::of(folder)?;
         if let Some((hull, _)) = &hull {
             change.made_from(&hull.art.inputs);
-            recipes.note(folder, &ship.name, hull);
+            // A portrait may come from a picture of its own.
+            if self.sheets {
+                recipes.note(folder, &ship.name, hull);
+            }
         }
         recipes.add_to(&mut change, folder, &files)?;
         if self.plugin.is_some() {
@@ -151,9 +166,9 @@ impl Remake {
         let mut files = self.files(current, &asked, hull, progress)?;
         files.extend(current.copies(&own.files, &files)?);
         notes.push(format!(
-            "the {} shared its art with the {}, so it now has files of its own, and its XML names them",
+            "the {} shared its art with {}, so it now has files of its own, and its XML names them",
             *ship.name,
-            others.join(" and the ")
+            others.join(" and ")
         ));
         Ok((files, Some(own)))
     }

@@ -42,6 +42,8 @@ pub(super) struct Contents {
     pub files: Vec<String>,
     /// Those of `files` that are the built-in fleet's. The plugin uses them, and the game does not have them.
     pub taken_along: Vec<String>,
+    /// Those of `files` that are packed only since a script seems to open them.
+    pub guessed: Vec<String>,
     pub left_out: Vec<LeftOut>,
 }
 
@@ -49,12 +51,17 @@ impl Contents {
     /// `root` is the plugin's folder, with links resolved.
     pub fn of(root: &Path, packing: &Packing, layers: &Layers, referred: &mut Referred) -> Result<Self, Refusal> {
         let keep = packing.kept_paths(root)?;
-        let is_kept = |path: &str| keep.iter().any(|kept| Path::new(path).starts_with(kept));
-        let mut contents =
-            Self { root: root.to_owned(), files: Vec::new(), taken_along: Vec::new(), left_out: Vec::new() };
+
+        let mut contents = Self {
+            root: root.to_owned(),
+            files: Vec::new(),
+            taken_along: Vec::new(),
+            guessed: Vec::new(),
+            left_out: Vec::new(),
+        };
         let mut doubtful = Vec::new();
         for (path, stray) in contents.walk(packing, &keep, referred)? {
-            match stray.or_else(|| stray::why_unused(&path)).filter(|_| !is_kept(&path)) {
+            match stray.or_else(|| stray::why_unused(&path)).filter(|_| !is_kept(&keep, &path)) {
                 Some(why) => doubtful.push((path, why, stray.is_some())),
                 None => {
                     referred.read_names_in(&root.join(&path));
@@ -63,8 +70,10 @@ impl Contents {
             }
         }
         for (path, why, is_stray) in doubtful {
-            let is_named = if is_stray { referred.needed.contains(&path) } else { referred.may_name(&path) };
-            if is_named {
+            if referred.needed.contains(&path) {
+                contents.files.push(path);
+            } else if !is_stray && referred.may_name(&path) {
+                contents.guessed.push(path.clone());
                 contents.files.push(path);
             } else {
                 contents.left_out.push(LeftOut { path, why });
@@ -97,8 +106,7 @@ impl Contents {
             let path = relative(place, root).unwrap_or_default();
             let is_folder = found.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
             let stray = path.split('/').find_map(stray::kind_of);
-            let leads_to_kept =
-                keep.iter().any(|kept| Path::new(kept).starts_with(&path) || Path::new(&path).starts_with(kept));
+            let leads_to_kept = is_kept(keep, &path) || keep.iter().any(|kept| Path::new(kept).starts_with(&path));
             let may_be_wanted = (leads_to_kept && !place.ends_with(RECORDS))
                 || referred.needs_within(&path)
                 || referred.needed.contains(&path);
@@ -151,12 +159,20 @@ impl Packing {
     /// Each of `keep` as a path in the plugin at `root`.
     fn kept_paths(&self, root: &Path) -> Result<Vec<String>, Refusal> {
         let within = |given: &PathBuf| {
-            let path = relative(given, root).unwrap_or_else(|| given.shown());
-            let path = crate::data::layers::join("", &path).filter(|path| root.join(path).exists());
+            let from_here = || relative(&storage::resolved(given.parent()?).join(given.file_name()?), root);
+            let paths = [relative(given, root), Some(given.shown()), from_here()].into_iter().flatten();
+            let path =
+                paths.filter_map(|path| crate::data::layers::join("", &path)).find(|path| root.join(path).exists());
             path.ok_or_else(|| Refusal::Other(format!("there is no {} in the plugin to keep", given.shown())))
         };
         self.keep.iter().map(within).collect()
     }
+}
+
+/// Whether `path` is one of `keep`, or lies in one with nothing private on the way.
+fn is_kept(keep: &[String], path: &str) -> bool {
+    let is_open = |rest: &Path| !rest.iter().any(|name| stray::is_private(&name.to_string_lossy()));
+    keep.iter().any(|kept| Path::new(path).strip_prefix(kept).is_ok_and(is_open))
 }
 
 /// Fails if the file at `path` belongs in the zip and yet cannot simply be packed.

@@ -75,7 +75,7 @@ pub(crate) enum Refusal {
     /// The findings that stand in the way, the worst first.
     #[error("the plugin has {} to mend first", counted(.0.len(), "problem"))]
     Mistakes(Vec<Diagnostic>),
-    #[error("{path} is a link to {}, outside the plugin", .target.shown())]
+    #[error("{path} is a link to {}, which is hidden or outside the plugin", .target.shown())]
     OutwardLink { path: String, target: PathBuf },
     /// The same, where the folder has none of them, so that something which was left out is the cause.
     #[error("the folder is sound, but its zip would have {}", counted(.0.len(), "problem"))]
@@ -173,6 +173,10 @@ fn notes(
         notes.push(format!(
             "the plugin uses files of the built-in fleet, which the game lacks, so the zip has them too: {paths}"
         ));
+    }
+    if !contents.guessed.is_empty() {
+        let paths = list(&mut contents.guessed.iter().map(String::as_str));
+        notes.push(format!("these are packed since a script seems to open them: {paths}"));
     }
     if !others.is_empty() {
         notes.push(format!(

@@ -8,6 +8,7 @@ use std::{
 
 use regex::Regex;
 
+use super::stray;
 use crate::{
     base::{limits, storage},
     data::{
@@ -18,15 +19,20 @@ use crate::{
     tools::needs::Needs,
 };
 
-/// A quoted string in Lua, TOML or JSON, or the text of an XML element.
-static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""([^"\n]{1,300})"|'([^'\n]{1,300})'|>([^<>\n]{1,300})</"#).expect("the pattern is valid")
-});
+/// Each pattern matches a comment, which names nothing, or else captures a string.
+static IN_LUA: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"--\[=*\[(?s:.*?)\]=*\]|--.*|"([^"\n]*)"|'([^'\n]*)'|\[\[([^\]\n]*)\]\]"#));
+static IN_XML: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<!--(?s:.*?)-->|"([^"\n]*)"|'([^'\n<]*)'|>([^<>\n]*)</"#));
+static IN_SHADER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^\s*#include\s*"([^"\n]*)""#));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
 
 pub(super) struct Referred {
     /// The files that its ships, outfits and trails rest on, in whatever layer.
     pub needed: BTreeSet<String>,
-    /// Each string in its scripts and data, which may be the name of a file that a script opens.
+    /// Each string in its scripts and data that may name a file, up to any `%` at which a script fills in the rest.
     literals: HashSet<String>,
 }
 
@@ -47,25 +53,27 @@ impl Referred {
 
     /// Takes in the strings of the file at `place`, if it is of a kind that can name others.
     pub fn read_names_in(&mut self, place: &Path) {
-        if place.extension().is_some_and(|own| ["lua", "xml", "toml", "gltf"].iter().any(|kind| own == *kind)) {
-            let bytes = storage::read(place, limits::TEXT_BYTES).unwrap_or_default();
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
-            let strings = LITERAL.captures_iter(&text).map(|found| found.extract::<1>().1[0].trim());
-            self.literals
-                .extend(strings.filter(|it| it.contains(['.', '/'])).map(|it| it.trim_start_matches('/').to_owned()));
-        }
+        let pattern = match place.extension().and_then(|extension| extension.to_str()) {
+            Some("lua") => &IN_LUA,
+            Some("xml" | "gltf") => &IN_XML,
+            Some("frag" | "vert" | "glsl") => &IN_SHADER,
+            _ => return,
+        };
+        let bytes = storage::read(place, limits::TEXT_BYTES).unwrap_or_default();
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let strings = pattern.captures_iter(&text).filter_map(|found| found.iter().skip(1).flatten().next());
+        let names = strings.filter_map(|string| string.as_str().trim().trim_start_matches('/').split('%').next());
+        self.literals.extend(names.filter(|name| name.contains(['.', '/'])).map(str::to_owned));
     }
 
-    /// Whether the data may name the file at `path`: by the end of its path, or by a folder of the plugin's own making
-    /// whose files a script lists or joins names to.
+    /// Whether a script may open the file at `path`: by the end of its path, or by a start that takes in its whole folder,
+    /// to which it joins the rest. A note that lies in one of the game's folders needs more than that.
     pub fn may_name(&self, path: &str) -> bool {
-        let mut endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+        let endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path]);
         let folder = layers::parent(path);
-        let is_named_folder = || [format!("{folder}/"), folder.to_owned()].iter().any(|it| self.literals.contains(it));
-        self.needed.contains(path)
-            || self.literals.contains(path)
-            || endings.any(|ending| self.literals.contains(ending))
-            || (!super::stray::is_in_game_folder(path) && is_named_folder())
+        let may_be_joined = !folder.is_empty() && !(stray::is_in_game_folder(path) && stray::is_note(path));
+        let starts = (folder.len()..path.len()).filter(|_| may_be_joined).filter_map(|end| path.get(..end));
+        endings.chain(starts).any(|name| self.literals.contains(name))
     }
 
     /// Whether a file that the data needs lies in the folder at `path`.

@@ -9,13 +9,15 @@ struct Kind {
     extensions: &'static [&'static str],
 }
 
+const VERSION_CONTROL: &str = "version control";
+const OF_SYSTEM: &str = "left by the operating system";
 const BACKUP: &str = "a backup";
 
 const KINDS: [Kind; 8] = [
-    Kind { what: "version control", names: &[".git", ".hg", ".svn", ".jj", ".bzr", "cvs", "_darcs"], extensions: &[] },
+    Kind { what: VERSION_CONTROL, names: &[".git", ".hg", ".svn", ".jj", ".bzr", "cvs", "_darcs"], extensions: &[] },
     Kind { what: "Shakedown's record of changes", names: &[crate::base::writer::RECORDS], extensions: &[] },
     Kind {
-        what: "left by the operating system",
+        what: OF_SYSTEM,
         names: &[".ds_store", "__macosx", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin"],
         extensions: &["lnk"],
     },
@@ -48,6 +50,11 @@ pub(super) fn kind_of(name: &str) -> Option<&'static str> {
     listed.map(|kind| kind.what).or(is_backup.then_some(BACKUP)).or(name.starts_with('.').then_some("hidden"))
 }
 
+/// Whether a file or folder of this name is packed only if it is itself named, and not with a folder that is kept.
+pub(super) fn is_private(name: &str) -> bool {
+    name.starts_with('.') || kind_of(name).is_some_and(|kind| [VERSION_CONTROL, OF_SYSTEM, BACKUP].contains(&kind))
+}
+
 fn extension(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
@@ -61,8 +68,13 @@ const GAME_FOLDERS: [&str; 35] = [
     "tech", "trails", "unidiff", "vehicles",
 ];
 
-/// The files at the top of a plugin that some era reads, besides Lua and XML.
-const GAME_FILES: [&str; 5] = ["plugin.toml", "start.toml", "intro", "AUTHORS", "VERSION"];
+/// The files at the top of a plugin that some era reads, besides Lua.
+#[rustfmt::skip]
+const GAME_FILES: [&str; 19] = [
+    "plugin.toml", "plugin.xml", "start.toml", "start.xml", "intro", "AUTHORS", "VERSION", "asteroids.xml", "commodity.xml",
+    "damagetype.xml", "faction.xml", "fleet.xml", "map.xml", "map_decorator.xml", "slots.xml", "spfx.xml", "tech.xml",
+    "trails.xml", "unidiff.xml",
+];
 
 /// The extensions that the game opens in its folders.
 #[rustfmt::skip]
@@ -71,12 +83,19 @@ const GAME_KINDS: [&str; 25] = [
     "aac", "frag", "vert", "glsl", "geom", "wgsl", "ttf", "otf", "mo", "lua",
 ];
 
-/// How the names start of the files that say who may use a plugin, and what it is.
-const FOR_PLAYERS: [&str; 9] =
-    ["readme", "licence", "license", "copying", "copyright", "credits", "notice", "attribution", "artwork_license"];
+/// How the names start of the files that say what a plugin is, and who may use it.
+#[rustfmt::skip]
+const LICENCES: [&str; 11] =
+    ["readme", "licence", "license", "copying", "artwork_license", "gpl", "agpl", "lgpl", "cc0", "cc-by", "ofl"];
+/// The whole names, but for an extension, of those that give credit.
+const CREDITS: [&str; 5] = ["copyright", "credits", "notice", "attribution", "authors"];
 
 pub(super) fn is_in_game_folder(path: &str) -> bool {
     path.split_once('/').is_some_and(|(top, _)| GAME_FOLDERS.contains(&top))
+}
+
+pub(super) fn is_note(path: &str) -> bool {
+    ["txt", "md", "rst", "odt", "docx", "pdf", "ods", "xlsx", "csv"].contains(&extension(&path.to_lowercase()))
 }
 
 /// Why the game has no use for the file at `path`, unless it may have.
@@ -85,29 +104,27 @@ pub(super) fn why_unused(path: &str) -> Option<&'static str> {
         (path.split_once('/').map(|(top, _)| top), path.rsplit('/').next().unwrap_or(path).to_lowercase());
     let (stem, kind) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_in_game_folder = is_in_game_folder(path);
-    let is_licence = ["gpl", "agpl", "lgpl", "cc0", "cc-by", "ofl"].iter().any(|start| name.starts_with(start));
+
     let is_text = matches!(kind, "" | "txt" | "md" | "rst" | "html")
         || !kind.starts_with(char::is_alphabetic)
         || name.starts_with("copying");
     let is_used = match top {
         // A script may be required from any folder.
         _ if kind == "lua" => true,
-        _ if is_licence || FOR_PLAYERS.iter().any(|start| name.starts_with(start)) => {
+        _ if CREDITS.contains(&stem) || LICENCES.iter().any(|start| name.starts_with(start)) => {
             (is_text || GAME_KINDS.contains(&kind) || kind == "yaml") && (top.is_none() || is_in_game_folder)
         }
-        None => kind == "xml" || GAME_FILES.contains(&path),
+        None => GAME_FILES.contains(&path),
         Some("licenses" | "licences" | "LICENSES") => is_text,
         // Its pages are Markdown.
         Some("naevpedia") => kind == "md" || GAME_KINDS.contains(&kind),
-        // A picture may have no extension, and a loading screen has its caption beside it.
-        Some("gfx") if kind.is_empty() || (kind == "txt" && GAME_KINDS.contains(&extension(stem))) => true,
+        // A loading screen has its caption beside it.
+        Some("gfx") if kind == "txt" && GAME_KINDS.contains(&extension(stem)) => true,
         Some("gettext_stats") => true,
         Some(_) => is_in_game_folder && GAME_KINDS.contains(&kind),
     };
     (!is_used).then_some(match kind {
-        "txt" | "md" | "rst" | "odt" | "docx" | "pdf" | "ods" | "xlsx" | "csv" => {
-            "a note, which the game does not read"
-        }
+        _ if is_note(path) => "a note, which the game does not read",
         _ if GAME_KINDS.contains(&kind) => "outside the folders that the game reads",
         _ => "a kind of file that the game does not read",
     })

@@ -160,7 +160,7 @@ pub(super) fn check_scripts(work: &Work) -> Vec<Diagnostic> {
             && Era::ALL.into_iter().any(|era| era < work.to && era != Era::Naikari && stat.eras.contains(era))
     });
     let gone: Vec<&Spelling> = gone.collect();
-    let (layer, files) = (work.layer(), &work.catalogue.library.files);
+    let (layer, files) = (work.layer(), &work.catalogue.libraries.whole.files);
     let scripts = ["outfits/", "ships/", "effects/"].into_iter().flat_map(|folder| layer.list(folder));
     for code in scripts.filter(|path| path.ends_with(".lua")).filter_map(|path| files.file(path)?.ok()) {
         for stat in &gone {

@@ -62,8 +62,14 @@ const fn coordinate(axis: Field) -> Field {
     axis.stated_when(When::Always, Eras::only(V0_8), Types::ALL)
 }
 
+/// The description of the format gives every slot a place, though only a weapon's is read.
+const fn idle(axis: Field) -> Field {
+    axis.unused(Eras::ALL, "remove it, since only a weapon slot has a place")
+}
+
+/// A weapon slot has all but the last three, and any other slot all but the first three.
 #[rustfmt::skip]
-const WEAPON_SLOT: &[Field] = &[
+const SLOT: &[Field] = &[
     coordinate(X), coordinate(Y), coordinate(H),
     choice("@size", &SIZE, "The largest outfit that it takes.").required(),
     name("@prop", Referent::SlotProperty, "The property that an outfit may need of its slot."),
@@ -72,8 +78,10 @@ const WEAPON_SLOT: &[Field] = &[
     switch("@required", "The ship cannot take off with it empty."),
     switch("@locked", "The player cannot change what is in it.").since(V0_9),
     switch("@visible", "Only a slot property can set this; here it does nothing.").since(V0_10),
+    idle(X), idle(Y), idle(H),
 ];
-const OTHER_SLOT: &[Field] = WEAPON_SLOT.split_at(3).1;
+const WEAPON_SLOT: &[Field] = SLOT.split_at(SLOT.len() - 3).0;
+const OTHER_SLOT: &[Field] = SLOT.split_at(3).1;
 
 const fn slot(kind: &'static str, help: &'static str, inside: &'static [Field]) -> Field {
     name(kind, Referent::Outfit, help).or_blank().repeated().with(inside)

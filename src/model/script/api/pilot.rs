@@ -202,7 +202,7 @@ fn damage(lua: &Lua, (victim, physical, disable, penetration, kind, attacker): D
         physical: physical.0.max(0.0),
         disable: or(disable, 0.0).max(0.0),
         penetration: or(penetration, 0.0) / 100.0,
-        kind: pilot.fitted.library.definitions.damage_type(kind.as_deref().unwrap_or("raw")),
+        kind: pilot.fitted.library().definitions.damage_type(kind.as_deref().unwrap_or("raw")),
         ..Blow::default()
     };
     if pilot.vitals.is_dead() || blow.physical + blow.disable == 0.0 {

@@ -15,8 +15,6 @@ use crate::{
 
 /// The most bouts that get a square.
 const SQUARES: usize = 200;
-/// The most notes that are shown.
-const NOTES: usize = 4;
 
 /// `staged` is the scene that is being flown.
 pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &Roster, staged: &Scene) -> Option<Wish> {
@@ -38,9 +36,7 @@ pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &Roster, staged: &Scene
         widgets::note(ui, theme::WARN, problem);
     }
     widgets::findings(ui, &one.findings);
-    for note in one.notes.iter().take(NOTES) {
-        widgets::note(ui, theme::WARN, format!("{note}."));
-    }
+    widgets::caveats(ui, &one.notes);
     let Some(tally) = &one.tally else { return wish };
     ui.add(egui::Label::new(egui::RichText::new(tally.verdict()).strong()).wrap());
     figures(ui, tally);
