@@ -30,6 +30,7 @@ pub(crate) struct Home {
 
 impl Home {
     /// Where the file lies if it is the user's own, and otherwise at the same path in `plugin`.
+    #[cfg(feature = "engine")]
     pub fn of(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
         let foreign = layers.foreign_file(origin);
         let own = layers.layer_of(origin).filter(|_| foreign.is_none());

@@ -125,7 +125,10 @@ fn art_that_an_unreadable_ship_or_an_outfit_uses_is_not_replaced() {
 fn a_portrait_from_another_picture_leaves_the_source_of_the_sheets() {
     let home = with_kite();
     run(&home, "remake mod/ships/kite.xml --portrait --art blue.png --data game").exits(0);
-    run(&home, "remake mod/ships/kite.xml --sheets --data game").exits(0).says("just as it was");
+    let sheet = || fs::read(home.path("mod/gfx/ship/kite/kite.webp")).unwrap();
+    let red = sheet();
+    run(&home, "remake mod/ships/kite.xml --sheets --data game").exits(0);
+    assert!(sheet() == red);
 }
 
 #[test]

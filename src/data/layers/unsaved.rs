@@ -32,7 +32,9 @@ impl Layers {
     pub fn lay_over(&mut self, layer: &str, files: Overlay) {
         let height = self.iter().position(|mounted| &*mounted.name == layer);
         self.edit_overlay(|at, overlay| {
-            overlay.extend((Some(at) == height).then(|| files.clone()).unwrap_or_default())
+            if Some(at) == height {
+                overlay.extend(files.clone());
+            }
         });
     }
 

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fit, SlotLayout};
+use super::{Fit, layout::SlotLayout};
 use crate::{
     base::{
         diagnostic::{Diagnostic, quoted},

@@ -182,10 +182,10 @@ impl Outputs {
 
 /// Whether the game would take a file at `place` for a manifest or a definition, or there is a piece of its art there.
 fn is_data(place: &Path) -> bool {
-    let path = layers::root_around(place).and_then(|root| layers::relative(place, &storage::resolved(&root)));
-    Manifest::is_at(place)
-        || path.is_some_and(|path| DataFile::is_data(&path))
-        || (place.exists() && layers::is_among_art(place))
+    let defines = |root: &Path| {
+        layers::relative(place, root).is_some_and(|path| DataFile::is_data(&path)) && layers::is_root(root)
+    };
+    Manifest::is_at(place) || place.ancestors().any(defines) || (place.exists() && layers::is_among_art(place))
 }
 
 fn split(file: &Path) -> (&Path, &Path) {

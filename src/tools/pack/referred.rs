@@ -71,8 +71,8 @@ impl Referred {
     pub fn may_name(&self, path: &str) -> bool {
         let endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path]);
         let folder = layers::parent(path);
-        let may_be_joined = !folder.is_empty() && !(stray::is_in_game_folder(path) && stray::is_note(path));
-        let starts = (folder.len()..path.len()).filter(|_| may_be_joined).filter_map(|end| path.get(..end));
+        let needs_its_name = folder.is_empty() || (stray::is_in_game_folder(path) && stray::is_note(path));
+        let starts = (folder.len()..path.len()).filter(|_| !needs_its_name).filter_map(|end| path.get(..end));
         endings.chain(starts).any(|name| self.literals.contains(name))
     }
 

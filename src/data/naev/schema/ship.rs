@@ -63,8 +63,8 @@ const fn coordinate(axis: Field) -> Field {
 }
 
 /// The description of the format gives every slot a place, though only a weapon's is read.
-const fn idle(axis: Field) -> Field {
-    axis.unused(Eras::ALL, "remove it, since only a weapon slot has a place")
+const fn idle(axis: &'static str) -> Field {
+    number(axis, "px", "The game passes over this, except on a weapon slot.").unused(Eras::ALL, "remove it")
 }
 
 /// A weapon slot has all but the last three, and any other slot all but the first three.
@@ -78,7 +78,7 @@ const SLOT: &[Field] = &[
     switch("@required", "The ship cannot take off with it empty."),
     switch("@locked", "The player cannot change what is in it.").since(V0_9),
     switch("@visible", "Only a slot property can set this; here it does nothing.").since(V0_10),
-    idle(X), idle(Y), idle(H),
+    idle("@x"), idle("@y"), idle("@h"),
 ];
 const WEAPON_SLOT: &[Field] = SLOT.split_at(SLOT.len() - 3).0;
 const OTHER_SLOT: &[Field] = SLOT.split_at(3).1;
