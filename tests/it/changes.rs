@@ -170,6 +170,8 @@ fn a_link_that_leads_out_is_written_through_only_when_asked() {
     assert!(read(home.path("elsewhere/other.xml")).contains("<points>1<"));
     run(&home, "undo mod").exits(0).says("other.xml");
     assert!(home.files("") == before);
+    run(&home, "undo mod").exits(0);
+    assert_eq!(read(home.path("elsewhere/other.xml")), SLIP);
 }
 
 #[cfg(feature = "engine")]

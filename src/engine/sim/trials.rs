@@ -144,8 +144,10 @@ impl Trials {
     fn shoot(&mut self, blueprint: &Arc<Blueprint>, cancel: &Cancel) {
         let mut test_flight = Flight::new(blueprint).test_flight;
         let target = blueprint.practice_target();
-        // Every mount lies inside the target, so no shot misses or fades, however hot its gun.
-        let gap = 0.1 * target.look.size;
+        // With every mount inside the target no shot misses or fades, however hot its gun. Fighters need room to attack.
+        let has_bays = blueprint.guns().any(|gun| gun.fighter.is_some());
+        let gap =
+            if has_bays { 0.4 * target.look.size + 0.5 * blueprint.look.size + 20.0 } else { 0.1 * target.look.size };
         test_flight.add_target(Arc::new(target), DVec2::X * gap);
         // The clock starts once every launcher has its lock.
         for _ in 0..PATIENCE * STEPS_PER_SECOND {

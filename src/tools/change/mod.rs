@@ -158,15 +158,17 @@ impl Change {
     /// Writes every file or else none, and brings `layers` up to date. A folder that they lack joins them.
     pub fn write(&self, layers: &mut Layers) -> Result<(), Refusal> {
         // Folders are locked in order, so that two runs never wait for each other.
-        let mut by_folder: BTreeMap<PathBuf, Vec<(judge::Target, &FileChange)>> = BTreeMap::new();
+        let mut by_folder: BTreeMap<PathBuf, (PathBuf, Vec<(PathBuf, &FileChange)>)> = BTreeMap::new();
         for file in &self.files {
-            let target = judge::target_of(self, file, layers)?;
-            by_folder.entry(storage::resolved(&target.folder)).or_default().push((target, file));
+            let judge::Target { folder, path } = judge::target_of(self, file, layers)?;
+            // The folder that the user named gets a record even if every file is reached through a link.
+            by_folder.entry(storage::resolved(&file.folder)).or_insert((file.folder.clone(), Vec::new()));
+            by_folder.entry(storage::resolved(&folder)).or_insert((folder, Vec::new())).1.push((path, file));
         }
-        let stage = |files: &Vec<(judge::Target, &FileChange)>| -> Result<Transaction, WriteError> {
-            let mut transaction = Transaction::recorded(&files[0].0.folder, &self.title)?;
-            for (target, file) in files {
-                transaction.replace(&target.path, file.before.as_deref(), file.after.as_deref())?;
+        let stage = |(folder, files): &(PathBuf, Vec<(PathBuf, &FileChange)>)| -> Result<Transaction, WriteError> {
+            let mut transaction = Transaction::recorded(folder, &self.title)?;
+            for (path, file) in files {
+                transaction.replace(path, file.before.as_deref(), file.after.as_deref())?;
             }
             Ok(transaction)
         };
