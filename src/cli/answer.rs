@@ -79,7 +79,7 @@ impl Basis {
         let mut basis = Self::none();
         for craft in crafts {
             basis.findings.extend(craft.findings_in_flight());
-            basis.notes.extend(craft.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", craft.name)));
+            basis.notes.extend(craft.named_flight_caveats());
         }
         basis
     }

@@ -118,9 +118,8 @@ impl Match {
             theirs.name = Member::name_of(&self.opponents);
         }
         let ships = || self.duel.iter().flat_map(Duel::ships);
-        let caveats =
-            ships().flat_map(|ship| ship.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", ship.name)));
-        self.notes = self.duel.iter().flat_map(Duel::notes).chain(BTreeSet::from_iter(caveats)).collect();
+        let caveats: BTreeSet<String> = ships().flat_map(Blueprint::named_flight_caveats).collect();
+        self.notes = self.duel.iter().flat_map(Duel::notes).chain(caveats).collect();
         self.findings = ships().flat_map(Blueprint::findings_in_flight).collect();
         self.scene = scene;
         self.outcomes.clear();

@@ -305,7 +305,7 @@ impl Saving<'_> {
     fn draft(&mut self, path: &str) -> Option<&mut Draft> {
         if !self.editor.drafts.contains_key(path) {
             // Just after edits are discarded, the catalogue still has them.
-            let file = match self.catalogue.layers.unsaved_paths().any(|unsaved| unsaved == path) {
+            let file = match self.catalogue.layers.is_unsaved(path) {
                 true => Arc::new(read_saved(&self.writer.layers.get(), path)?),
                 false => self.catalogue.file(path)?.clone(),
             };

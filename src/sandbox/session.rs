@@ -117,7 +117,7 @@ fn finish_opening(
     let has_caught_up = catalogue.is_read()
         && !layers.changed_since(&catalogue.layers, |path| file.as_deref() == Some(path) || !layers.has(path))
         && catalogue.choices.named_files == choices.named_files
-        && editor.unsaved().all(|(path, _)| catalogue.layers.unsaved_paths().any(|read| read == path));
+        && editor.unsaved().all(|(path, _)| catalogue.layers.is_unsaved(path));
     if !has_caught_up {
         return;
     }

@@ -259,10 +259,10 @@ fn write_changes(path: &Path, before: &Settings, now: &Settings) -> io::Result<(
     let mut file = source.as_ref().map_or_else(|| document(&on_disk), |source| parse(&source.text))?;
     apply_changes(file.as_table_mut(), document(before)?.as_table(), document(&merged)?.as_table());
     let bytes = match source {
-        Some(source) if source.text.contains("\r\n") => source
-            .rewritten(source.origin.clone(), file.to_string().replace("\r\n", "\n").replace('\n', "\r\n"))
-            .encode(),
-        Some(source) => source.rewritten(source.origin.clone(), file.to_string()).encode(),
+        Some(source) => {
+            let text = file.to_string().replace("\r\n", "\n").replace('\n', source.line_ending());
+            source.rewritten(source.origin.clone(), text).encode()
+        }
         None => file.to_string().into_bytes(),
     };
     own::write(path, &bytes)

@@ -3,8 +3,6 @@
 //! Most of what an era changes shows in a file's spellings. A few values keep their names and change their units, so
 //! converting one twice, or not at all, gives a wrong ship that no check can find.
 
-use std::sync::Arc;
-
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Location, Splice, rounded},
@@ -137,9 +135,10 @@ impl Spelt {
         Self { first: file.evidence.era().unwrap_or(Era::V0_8), last: if is_list { Era::V0_9 } else { last } }
     }
 
-    pub fn of_all<'a>(files: impl IntoIterator<Item = &'a Arc<DataFile>>) -> Self {
+    /// The eras that every one of `each` allows.
+    pub fn common(each: impl IntoIterator<Item = Self>) -> Self {
         let narrow = |all: Self, one: Self| Self { first: all.first.max(one.first), last: all.last.min(one.last) };
-        files.into_iter().map(|file| Self::of(file)).fold(Self::ANY, narrow)
+        each.into_iter().fold(Self::ANY, narrow)
     }
 }
 
@@ -177,7 +176,7 @@ pub(crate) fn hold_back_respellings(catalogue: &Catalogue, findings: &mut [Diagn
         let mut affected = findings.iter_mut().filter(is_affected).peekable();
         let Some(era) = affected.peek().map(|finding| catalogue.era_of(finding.at.origin())) else { continue };
         let files = || catalogue.files().filter(|file| file.source.origin.layer == layer.name);
-        let spelt = Spelt::of_all(files());
+        let spelt = Spelt::common(files().map(|file| Spelt::of(file)));
         let (earliest, latest) = (claimed(layer).0.min(era), era.max(spelt.first));
         let is_converted = |entered: Era| {
             let mut documents = files().filter_map(|file| file.naev_document());

@@ -9,7 +9,7 @@ use super::{change::Change, manifest::provide_manifests};
 use crate::{
     base::{diagnostic::Origin, storage},
     data::{
-        layers::{DEFAULT_PRIORITY, Foreign, Layers, Role},
+        layers::{DEFAULT_PRIORITY, Foreign, Layer, Layers, Role},
         naev::Era,
     },
 };
@@ -42,9 +42,7 @@ impl Home {
 
     /// At the same path in `plugin`, wherever the file lies.
     pub fn within(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
-        let is_other_plugin = |layer: &&crate::data::layers::Layer| {
-            layer.role == Role::Plugin && layer.place != storage::resolved(plugin)
-        };
+        let is_other_plugin = |layer: &&Layer| layer.role == Role::Plugin && layer.place != storage::resolved(plugin);
         // Equal numbers are ordered by name, so only a lower one is sure to win.
         let priority = layers.layer_of(origin).filter(is_other_plugin).map(|layer| layer.priority().saturating_sub(1));
         Self { folder: plugin.to_owned(), path: origin.path.clone(), foreign: None, priority }
@@ -80,7 +78,7 @@ impl Home {
 /// theirs that they have opened.
 #[cfg(feature = "engine")]
 pub(crate) fn plugin_in_use<'a>(layers: &'a Layers, flown: Option<&Origin>) -> Option<&'a Path> {
-    let is_own = |layer: &&crate::data::layers::Layer| layer.role != Role::File && layers.foreign(layer).is_none();
+    let is_own = |layer: &&Layer| layers.is_own_folder(layer);
     let opened = || layers.iter().rev().filter(is_own).find(|layer| layer.role == Role::Plugin && !layer.discovered);
     Some(&flown.and_then(|origin| layers.layer_of(origin)).filter(is_own).or_else(opened)?.place)
 }

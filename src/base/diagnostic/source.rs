@@ -104,6 +104,11 @@ impl Source {
         self.encoding.decode(bytes).0.into_owned()
     }
 
+    /// The line ending that text added to it should have.
+    pub fn line_ending(&self) -> &'static str {
+        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
     /// Other text in the same encoding.
     pub fn rewritten(&self, origin: Origin, text: String) -> Arc<Self> {
         Self::saved_as(origin, text, self.encoding, self.has_bom)

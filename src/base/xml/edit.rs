@@ -53,7 +53,7 @@ impl Document {
 
     /// `xml` from another file, with this one's line endings.
     pub fn with_own_line_endings(&self, xml: &str) -> String {
-        xml.lines().collect::<Vec<_>>().join(if self.source.text.contains("\r\n") { "\r\n" } else { "\n" })
+        xml.lines().collect::<Vec<_>>().join(self.source.line_ending())
     }
 
     pub fn set_text(&self, element: &Element, text: &str) -> Vec<Splice> {

@@ -25,7 +25,7 @@ use crate::{
         view::{Backdrop, CameraSettings, Framing, Pose},
     },
     model::{
-        blueprint::{Aids, Blueprint, casts_doubt, in_flight},
+        blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
         demo::{Demo, Scene},
         flight::{Motion, STEPS_PER_SECOND},
     },
@@ -109,7 +109,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     app::cancel_on_interrupt(&cancel, || {});
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
-    let Plan { demo, seconds, mut basis, is_in_doubt } = options.plan(newest.catalogue(), given, format)?;
+    let Plan { demo, seconds, mut basis, cast } = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
     if let (Some(folder), [before]) = (&options.against, earlier) {
         demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.shown()))?;
@@ -154,7 +154,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let lua = camera.app.world().resource::<Lua>();
         lua.findings(&camera.catalogue().libraries)
     }));
-    let uncertain = is_in_doubt || of_scripts.iter().any(casts_doubt);
+    let uncertain = is_flight_in_doubt(&cast, &of_scripts);
     let basis =
         basis.and(Basis::of_findings(of_scripts)).noting(of_art.map(ToString::to_string).chain(stale).chain(miss));
     let written = [&options.output].into_iter().chain(changes.as_ref().map(|_| &note_path));
@@ -177,8 +177,7 @@ struct Plan {
     /// The clip's length in real seconds.
     seconds: f64,
     basis: Basis,
-    /// Whether the flight rests on something that is missing or lent.
-    is_in_doubt: bool,
+    cast: Vec<Blueprint>,
 }
 
 impl Options {
@@ -217,7 +216,6 @@ impl Options {
             notes.push("the data has changed since this demo was flown, so it may fly differently".to_owned());
         }
         let basis = Basis::of_flight(&cast).noting(notes);
-        let is_in_doubt = cast.iter().any(Blueprint::is_flight_in_doubt);
 
         let ticks_per_second =
             f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.performance.time_mod);
@@ -229,7 +227,7 @@ impl Options {
         if self.demo.is_none() && !self.turntable {
             demo = Demo::showcase(&ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
         }
-        Ok(Plan { demo, seconds, basis, is_in_doubt })
+        Ok(Plan { demo, seconds, basis, cast })
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     data::catalogue::Catalogue,
     engine::sim::{Latching, TestFlight},
     model::{
-        blueprint::{Aids, Blueprint, casts_doubt, in_flight},
+        blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
         fitting::Fit,
         flight::Motion,
     },
@@ -186,7 +186,7 @@ impl Case {
         flight.fly(drive, self.steps_between_rows(dt))?;
         let (log, findings) = flight.finish();
         let cast = || others.iter().chain([&ship]).map(Arc::as_ref);
-        set("uncertain", Some(json!(cast().any(Blueprint::is_flight_in_doubt) || findings.iter().any(casts_doubt))));
+        set("uncertain", Some(json!(is_flight_in_doubt(cast(), &findings))));
         Ok((Answered { fields, log }, Basis::of_flight(cast()).and(Basis::of_findings(in_flight(findings)))))
     }
 

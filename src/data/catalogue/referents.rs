@@ -13,7 +13,7 @@ use crate::{
     },
     data::{
         art::{Search, picture::EXTENSIONS},
-        layers::{Layers, Role},
+        layers::{self, Layers, Role},
         naev::{Definition, Era, ModelName, Purpose, Referent},
     },
 };
@@ -93,7 +93,7 @@ impl Catalogue {
         if !element.eq_ignore_ascii_case("gfx") {
             return files("gfx/ship/").filter(is_picture).filter_map(|path| path.strip_prefix("gfx/")).collect();
         }
-        let stem = |path: &'a str| Some(path.rsplit('/').next()?.rsplit_once('.')?.0);
+        let stem = |path: &'a str| Some(layers::file_name(path).rsplit_once('.')?.0);
         let sheets = files("gfx/ship/").filter(is_picture).filter_map(stem);
         let sheets = sheets.filter(|stem| !stem.ends_with("_engine") && !stem.ends_with("_comm"));
         let reads_models = era.rules().model_name != ModelName::NoModels;

@@ -135,10 +135,9 @@ impl Layer {
     fn looks_like_a_game(&self) -> bool {
         let holds = |prefix| self.list(prefix).next().is_some();
         // A plugin may keep its own number in a `VERSION`.
-        let version =
-            String::from_utf8_lossy(&self.read("VERSION", limits::TEXT_BYTES).unwrap_or_default()).into_owned();
+        let minor = self.text("VERSION").and_then(|version| Era::minor_of(&version));
         !holds("plugin.")
-            && (Era::minor_of(&version).is_some_and(|minor| minor >= Era::V0_8.minor())
+            && (minor.is_some_and(|minor| minor >= Era::V0_8.minor())
                 || (holds("slots") && holds("outfits/") && holds("ships/")))
     }
 
@@ -235,12 +234,15 @@ impl Layer {
         Some(era)
     }
 
+    fn text(&self, path: &str) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.read(path, limits::TEXT_BYTES).ok()?).into_owned())
+    }
+
     /// The era that its `VERSION` file names.
     pub fn version(&self) -> Option<Era> {
-        let text = |path: &str| Some(String::from_utf8_lossy(&self.read(path, limits::TEXT_BYTES).ok()?).into_owned());
-        let era = Era::of_version(&text("VERSION")?)?;
+        let era = Era::of_version(&self.text("VERSION")?)?;
         // Naikari numbers its own releases. It keeps its files as 0.9 does, but each of its ships has radar.
-        let mut ships = self.list("ships/").take(SAMPLED_SHIPS).filter_map(text);
+        let mut ships = self.list("ships/").take(SAMPLED_SHIPS).filter_map(|path| self.text(path));
         let is_fork = self.has("trails.xml") && ships.any(|ship| ship.contains("<rdr_"));
         Some(if is_fork { Era::Naikari } else { era })
     }

@@ -74,6 +74,11 @@ impl Layers {
         self.layer_of(origin).map_or(Some(Foreign::Nowhere), |layer| self.foreign(layer))
     }
 
+    /// Whether `layer` is a whole folder that the user may change.
+    pub fn is_own_folder(&self, layer: &Layer) -> bool {
+        layer.role != Role::File && self.foreign(layer).is_none()
+    }
+
     /// Why the file at `place`, with links resolved, is not to be written even on request.
     pub fn protection_of(&self, place: &Path) -> Option<Foreign> {
         let is_strangers = self.iter().any(|layer| layer.is_strangers && place.starts_with(&layer.place));

@@ -83,6 +83,11 @@ impl Layers {
         self.iter().flat_map(|layer| layer.unsaved.keys())
     }
 
+    #[cfg(feature = "engine")]
+    pub fn is_unsaved(&self, path: &str) -> bool {
+        self.iter().any(|layer| layer.unsaved.contains_key(path))
+    }
+
     /// The file at `place` as the merged tree shows it, unless another layer covers it. It may be unsaved.
     pub fn origin_at(&self, place: &Path) -> Option<Origin> {
         self.iter()

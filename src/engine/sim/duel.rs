@@ -17,7 +17,7 @@ use crate::{
     base::diagnostic::Diagnostic,
     data::catalogue::Catalogue,
     model::{
-        blueprint::{Aids, Blueprint, casts_doubt, in_flight},
+        blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
         combat::{Entry, Outcome, Tally},
         demo::Scene,
     },
@@ -92,8 +92,9 @@ impl Duel {
         for (side, ship) in self.0.iter().flat_map(|side| side.ships.iter().map(move |ship| (side, ship))) {
             let label =
                 if side.ships.len() == 1 { side.name.clone() } else { format!("the {} of {}", ship.name, side.name) };
-            let has_loan = ship.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty());
-            notes.extend(has_loan.then(|| format!("{label} lacks an engine or a battery, and fights with a stand-in")));
+            notes.extend(
+                ship.has_loan().then(|| format!("{label} lacks an engine or a battery, and fights with a stand-in")),
+            );
             notes.extend(ship.grounding(&label));
         }
         let mut seen = HashSet::new();
@@ -103,7 +104,7 @@ impl Duel {
 
     /// Whether its result may differ in the game for a reason of its own, given the `findings` of its bouts.
     pub fn is_in_doubt(&self, findings: &[Diagnostic]) -> bool {
-        self.ships().any(Blueprint::is_flight_in_doubt) || findings.iter().any(casts_doubt)
+        is_flight_in_doubt(self.ships(), findings)
     }
 
     pub fn tally(&self, outcomes: &[Outcome]) -> Tally {

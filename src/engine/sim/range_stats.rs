@@ -19,9 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct RangeStats {
     /// When each recent hit landed, and the shield and armour that it took.
     hits: VecDeque<(f64, f64)>,
-    /// All the damage that has reached a target, before its defences.
-    pub delivered: f64,
-    /// During a trial, that damage hit by hit, each with the step that fired it.
+    /// During a trial, the damage of each hit before the target's defences, with the step that fired it.
     pub deliveries: Option<Vec<(Tick, f64)>>,
     /// From the first hit on a whole target to its end.
     pub time_to_kill: Option<f64>,
@@ -36,10 +34,9 @@ pub(crate) struct RangeStats {
 }
 
 impl RangeStats {
-    pub(super) fn note_hit(&mut self, now: f64, lost: f64, (fired, delivered): (Tick, f64)) {
+    pub(super) fn note_hit(&mut self, now: f64, lost: f64, delivery: (Tick, f64)) {
         self.hits.push_back((now, lost));
-        self.delivered += delivered;
-        self.deliveries.iter_mut().for_each(|all| all.push((fired, delivered)));
+        self.deliveries.iter_mut().for_each(|all| all.push(delivery));
     }
 
     /// Over the last few seconds, or as much of them as the burst has lasted.

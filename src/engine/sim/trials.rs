@@ -9,7 +9,7 @@ use super::{Cancel, Energy, RangeStats, TestFlight, Tick};
 use crate::{
     base::{diagnostic::Diagnostic, limits},
     model::{
-        blueprint::{Blueprint, casts_doubt, in_flight},
+        blueprint::{Blueprint, in_flight, is_flight_in_doubt},
         flight::{Barrage, Controls, Motion, STEP, STEPS_PER_SECOND, angle_between},
     },
 };
@@ -71,7 +71,7 @@ impl Trials {
         trials.turn(blueprint);
         trials.shoot(blueprint, cancel);
         trials.findings = in_flight(std::mem::take(&mut trials.findings));
-        let is_in_doubt = blueprint.is_flight_in_doubt() || trials.findings.iter().any(casts_doubt);
+        let is_in_doubt = is_flight_in_doubt([&**blueprint], &trials.findings);
         let keys = trials.rows().map(|row| row.key).into_iter();
         trials.uncertain =
             keys.filter(|key| is_in_doubt || (trials.held_fighters_back && key.ends_with("damage"))).collect();

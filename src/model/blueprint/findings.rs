@@ -96,8 +96,18 @@ pub(crate) fn in_flight(findings: impl IntoIterator<Item = Diagnostic>) -> Vec<D
 
 /// Whether a flight with this `finding` may not be the one that its files meant, or the one that the game would give.
 #[cfg(feature = "engine")]
-pub(crate) fn casts_doubt(finding: &Diagnostic) -> bool {
+fn casts_doubt(finding: &Diagnostic) -> bool {
     !matches!(finding.code, Code::ScriptWarning | Code::UnknownStat | Code::WrongEra | Code::StandIn | Code::Misfit)
+}
+
+/// Whether a flight of `cast` rests on something that is missing, unread or lent, or its own `findings` cast
+/// doubt on it.
+#[cfg(feature = "engine")]
+pub(crate) fn is_flight_in_doubt<'a>(cast: impl IntoIterator<Item = &'a Blueprint>, findings: &[Diagnostic]) -> bool {
+    let is_in_doubt = |craft: &Blueprint| {
+        craft.has_loan() || !craft.flight_caveats().is_empty() || craft.findings_in_flight().iter().any(casts_doubt)
+    };
+    cast.into_iter().any(is_in_doubt) || findings.iter().any(casts_doubt)
 }
 
 /// The findings that bear on a vehicle's cost.
@@ -160,11 +170,16 @@ impl Blueprint {
         caveats
     }
 
-    /// Whether a flight of it rests on something that is missing, unread or lent.
+    /// Each of those after its name, for a flight that has other craft too.
     #[cfg(feature = "engine")]
-    pub fn is_flight_in_doubt(&self) -> bool {
-        let has_loan = self.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty());
-        has_loan || !self.flight_caveats().is_empty() || self.findings_in_flight().iter().any(casts_doubt)
+    pub fn named_flight_caveats(&self) -> impl Iterator<Item = String> {
+        self.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", self.name))
+    }
+
+    /// Whether it flies with a stand-in for an engine or a battery that it lacks.
+    #[cfg(feature = "engine")]
+    pub fn has_loan(&self) -> bool {
+        self.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty())
     }
 
     /// Why no player could take off in it, which it is called by this `label`. What a caveat may explain is left out.

@@ -12,7 +12,7 @@ mod vehicle;
 use std::sync::Arc;
 
 #[cfg(feature = "engine")]
-pub(crate) use findings::{casts_doubt, in_flight};
+pub(crate) use findings::{in_flight, is_flight_in_doubt};
 pub(crate) use gun::Gun;
 pub(crate) use look::Look;
 pub(crate) use performance::Performance;

@@ -8,7 +8,7 @@ use super::Figure::{
     Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
     Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
 };
-use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport};
+use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport, modifiers::Contribution};
 use crate::{
     base::diagnostic::quoted,
     data::naev::{Field, Hull, SlotKind, Stat, WeaponKind},
@@ -44,9 +44,12 @@ fn reach(slot: Option<&FittedSlot>) -> Vec<Figure> {
 }
 
 impl Fitted {
-    pub(super) fn add_caveats(&self, figures: &mut Figures) {
-        let caveats =
-            [self.of_missing_outfits(), self.of_scripts(), self.of_skipped_names(figures), self.of_weapons()].concat();
+    /// `contributions` are those that `figures` were added up from.
+    pub(super) fn add_caveats(&self, figures: &mut Figures, contributions: Vec<Contribution>) {
+        let mut caveats = self.of_missing_outfits();
+        caveats.extend(self.of_scripts());
+        caveats.extend(self.of_skipped_names(figures, contributions));
+        caveats.extend(self.of_weapons());
         for figure in Figure::all() {
             figures.caveats[figure as usize] =
                 caveats.iter().filter(|(reach, _)| reach.contains(&figure)).map(|(_, why)| why.clone()).collect();
@@ -73,12 +76,11 @@ impl Fitted {
     }
 
     /// Every era's names are read, so that a ship flies as it was meant to. The game passes over another era's.
-    fn of_skipped_names(&self, figures: &Figures) -> Vec<Caveat> {
+    fn of_skipped_names(&self, figures: &Figures, mut contributions: Vec<Contribution>) -> Option<Caveat> {
         let (era, ship) = (self.rules.era, &self.ship);
-        let mut read = self.contributions();
-        let skipped = read.extract_if(.., |term| term.skipped_by(era).is_some());
+        let skipped = contributions.extract_if(.., |term| term.skipped_by(era).is_some());
         let mut names: BTreeSet<&str> = skipped.filter_map(|term| term.skipped_by(era)).collect();
-        let mut reach = if names.is_empty() { Vec::new() } else { figures.differences(&self.add_up(read)) };
+        let mut reach = if names.is_empty() { Vec::new() } else { figures.differences(&self.add_up(&contributions)) };
 
         let accel = ship.numbers.get(&Hull::Accel).filter(|accel| accel.value != 0.0 && !accel.at.origin().built_in);
         let written = if ship.says_thrust { "thrust" } else { "accel" };
@@ -92,17 +94,17 @@ impl Fitted {
             reach.extend(Figure::all());
         }
         let names: Vec<String> = names.into_iter().map(quoted).collect();
-        vec![(reach, format!("counts {}, which {} does not read", names.join(", "), era.game()))]
+        (!names.is_empty()).then(|| (reach, format!("counts {}, which {} does not read", names.join(", "), era.game())))
     }
 
     fn of_weapons(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
         for (weapon, outfit) in self.outfits().filter_map(|(slot, outfit)| Some((slot.weapon.as_ref()?, outfit))) {
-            let name = quoted(&outfit.name);
+            let name = || quoted(&outfit.name);
             let negative = weapon.negative.iter().chain(&weapon.round.negative);
-            caveats.extend(negative.map(|field| format!("takes the negative `{field}` of {name} as 0")));
+            caveats.extend(negative.map(|field| format!("takes the negative `{field}` of {} as 0", name())));
             if weapon.kind == WeaponKind::Bolt && weapon.round.is_powered() && self.rules.powered_bolts {
-                caveats.push(format!("flies the shots of {name} straight and at one speed"));
+                caveats.push(format!("flies the shots of {} straight and at one speed", name()));
             }
         }
         caveats.sort();

@@ -17,13 +17,14 @@ const JUMP_TIME: f64 = 10_000.0;
 impl Fitted {
     /// The figures with tanks and magazines full.
     pub fn figures(&self) -> Figures {
-        let mut figures = self.add_up(self.contributions());
+        let contributions = self.contributions();
+        let mut figures = self.add_up(&contributions);
         figures.faults = self.faults(&figures);
-        self.add_caveats(&mut figures);
+        self.add_caveats(&mut figures, contributions);
         figures
     }
 
-    pub(super) fn add_up(&self, contributions: Vec<Contribution>) -> Figures {
+    pub(super) fn add_up(&self, contributions: &[Contribution]) -> Figures {
         let mut ledger = Ledger {
             fitted: self,
             figure: Figure::Mass,
@@ -32,7 +33,7 @@ impl Fitted {
                 terms: [const { Vec::new() }; Figure::COUNT],
                 caveats: [const { Vec::new() }; Figure::COUNT],
                 faults: Vec::new(),
-                modifiers: Modifiers::stack(&contributions, self.rules.stacking),
+                modifiers: Modifiers::stack(contributions, self.rules.stacking),
                 rules: self.rules,
                 unladen: [0.0; 3],
                 drag: self.rules.drag,
@@ -57,7 +58,7 @@ impl Fitted {
 /// Builds one figure at a time, so that a value and its explanation cannot disagree.
 struct Ledger<'a> {
     fitted: &'a Fitted,
-    contributions: Vec<Contribution<'a>>,
+    contributions: &'a [Contribution<'a>],
     figures: Figures,
     figure: Figure,
 }

@@ -14,6 +14,7 @@ use crate::{
     data::{
         art::Search,
         catalogue::Catalogue,
+        layers,
         naev::{Era, Field, Kind, Outfit, Ship},
     },
     tools::needs::Needs,
@@ -27,31 +28,35 @@ pub(super) fn sharers(catalogue: &Catalogue, ship: Option<&Ship>, paths: &[Strin
         catalogue.layers.origin(path).map(|it| it.disk.as_deref().map_or(PathBuf::from(path), storage::resolved))
     };
     let places: BTreeSet<PathBuf> = paths.iter().filter_map(place).collect();
+    if places.is_empty() {
+        return Vec::new();
+    }
+    let meets_places = |needs: Needs| needs.paths.iter().filter_map(place).any(|used| places.contains(&used));
     let has_parts_of_models = paths.iter().any(|path| path.starts_with("gfx/ship3d/") && catalogue.layers.has(path));
     let shares = |other: &&Arc<Ship>| {
         let follows =
             |ship: &Ship| *other.name == *ship.name || other.art.gfx.as_ref().is_some_and(|gfx| ship.owns(&gfx.at));
         let mut needs = Needs::new(catalogue);
-        if places.is_empty() || ship.is_some_and(follows) {
+        if ship.is_some_and(follows) {
             return false;
         } else if has_parts_of_models {
             needs.art_of(other);
         } else {
             needs.pictures_of(other);
         }
-        needs.paths.iter().filter_map(place).any(|used| places.contains(&used))
+        meets_places(needs)
     };
     let shows = |outfit: &&Arc<Outfit>| {
         let mut needs = Needs::new(catalogue);
         needs.store_picture_of(outfit);
-        needs.paths.iter().filter_map(place).any(|used| places.contains(&used))
+        meets_places(needs)
     };
     let ships = catalogue.definitions.ships.values().filter(shares).map(|other| &other.name);
     let outfits = catalogue.definitions.outfits.values().filter(shows).map(|outfit| &outfit.name);
     let mut users: Vec<String> = ships.chain(outfits).map(|name| format!("the {}", **name)).collect();
 
     let present = || paths.iter().filter(|path| catalogue.layers.has(path));
-    let stems: Vec<&str> = present().filter_map(|path| path.rsplit('/').next()?.split('.').next()).collect();
+    let stems: Vec<&str> = present().filter_map(|path| layers::file_name(path).split('.').next()).collect();
     let may_name = |broken: &&Diagnostic| stems.iter().any(|stem| broken.at.source.text.contains(&format!(">{stem}<")));
     users.extend(catalogue.unreadable(Kind::Ship).filter(may_name).map(|broken| broken.file().to_owned()));
     let is_planet = present().any(|path| ["gfx/planet/", "gfx/spob/"].iter().any(|folder| path.starts_with(folder)));

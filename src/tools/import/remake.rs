@@ -70,7 +70,7 @@ impl Remake {
     /// The layer that holds the art of `ship`, if that is the user's to change.
     fn own_layer<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Option<&'a Layer> {
         let layer = catalogue.layers.layer_of(&Self::topmost(catalogue, ship))?;
-        (layer.role != Role::File && catalogue.layers.foreign(layer).is_none()).then_some(layer)
+        catalogue.layers.is_own_folder(layer).then_some(layer)
     }
 
     /// Its folder, unless that is another plugin than the ship's and the user has not named it.

@@ -27,7 +27,7 @@ pub(super) fn get(source: &Arc<Source>, key: &str) -> Option<String> {
 /// The file's text with `key` set to `text`, or removed if that is empty.
 pub(super) fn set(source: &Arc<Source>, key: &str, text: &str) -> Result<String, Diagnostic> {
     let table = parse(source)?;
-    let ending = if source.text.contains("\r\n") { "\r\n" } else { "\n" };
+    let ending = source.line_ending();
     let written = |value: Value| value.to_string().replace('\n', ending);
     let line_at = |place| source.at(place..place).line_span();
     let splices = match table.get_key_value(key) {

@@ -1,6 +1,7 @@
 //! The files in a plugin's folder that the game has no use for.
 
 use super::page::PICTURES;
+use crate::{base::writer::RECORDS, data::layers};
 
 /// A kind of stray file or folder, known by its whole name or by its extension, in lower case.
 struct Kind {
@@ -15,7 +16,7 @@ const BACKUP: &str = "a backup";
 
 const KINDS: [Kind; 8] = [
     Kind { what: VERSION_CONTROL, names: &[".git", ".hg", ".svn", ".jj", ".bzr", "cvs", "_darcs"], extensions: &[] },
-    Kind { what: "Shakedown's record of changes", names: &[crate::base::writer::RECORDS], extensions: &[] },
+    Kind { what: "Shakedown's record of changes", names: &[RECORDS], extensions: &[] },
     Kind {
         what: OF_SYSTEM,
         names: &[".ds_store", "__macosx", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin"],
@@ -100,8 +101,7 @@ pub(super) fn is_note(path: &str) -> bool {
 
 /// Why the game has no use for the file at `path`, unless it may have.
 pub(super) fn why_unused(path: &str) -> Option<&'static str> {
-    let (top, name) =
-        (path.split_once('/').map(|(top, _)| top), path.rsplit('/').next().unwrap_or(path).to_lowercase());
+    let (top, name) = (path.split_once('/').map(|(top, _)| top), layers::file_name(path).to_lowercase());
     let (stem, kind) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_in_game_folder = is_in_game_folder(path);
 

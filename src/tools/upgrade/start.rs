@@ -39,7 +39,9 @@ pub(super) enum Verdict {
 
 impl Start {
     pub fn of(catalogue: &Catalogue, layer: &Layer, files: &[Arc<DataFile>], to: Era) -> Self {
-        let spelt = Spelt::of_all(files);
+        let files: BTreeMap<String, Spelt> =
+            files.iter().map(|file| (file.source.origin.path.clone(), Spelt::of(file))).collect();
+        let spelt = Spelt::common(files.values().copied());
         let (mut claimed, mut latest) = claimed(layer);
         // The manifest wins over an earlier `--era`, so that running the same command again converts nothing twice.
         if let Some(chosen) = catalogue.choices.era {
@@ -52,7 +54,6 @@ impl Start {
         let beneath = catalogue.layers.iter().rev().filter(is_named_game).find_map(Layer::version);
         let borrowed = beneath.filter(|game| earliest < latest && (earliest..=latest).contains(game) && *game < to);
         (earliest, latest) = borrowed.map_or((earliest, latest), |game| (game, game));
-        let files = files.iter().map(|file| (file.source.origin.path.clone(), Spelt::of(file))).collect();
         Self { claimed, earliest, latest, is_borrowed: borrowed.is_some(), spelt, files }
     }
 

@@ -133,12 +133,22 @@ fn each_weapon_of_0_8_2_leaves_its_mount() {
     assert_eq!(each_weapon_leaves_its_mount(&catalogue, "Goddard"), 97);
 }
 
+fn log_deliveries(world: &mut World) {
+    world.resource_mut::<RangeStats>().deliveries = Some(Vec::new());
+}
+
+/// All the damage that has reached a target since `log_deliveries`.
+fn delivered(world: &World) -> f64 {
+    world.resource::<RangeStats>().deliveries.as_ref().unwrap().iter().map(|(_, damage)| damage).sum()
+}
+
 #[test]
 fn a_turret_hits_what_lies_astern_and_a_cannon_does_not() {
     let hits = |weapon| {
         let mut test_flight = range(&testing::fleet(), "Cormorant", weapon, DVec2::X * -450.0);
+        log_deliveries(&mut test_flight.world);
         hold(&mut test_flight, FIRST_MOUNT, 180);
-        test_flight.world.resource::<RangeStats>().delivered > 0.0
+        delivered(&test_flight.world) > 0.0
     };
     assert_eq!(["Picket Turret", "Lance Turret", "Pulse Cannon"].map(hits), [true, true, false]);
 }
@@ -146,12 +156,13 @@ fn a_turret_hits_what_lies_astern_and_a_cannon_does_not() {
 #[test]
 fn a_seeker_waits_for_its_lock_spends_a_round_and_turns_on_to_its_target() {
     let mut test_flight = range(&testing::fleet(), "Cormorant", "Harrier Missiles", DVec2::new(900.0, 300.0));
+    log_deliveries(&mut test_flight.world);
     let rating = test_flight.guns().next().unwrap().rating;
     let (wait, _) = first_shot(&mut test_flight).unwrap();
     assert!(rating.lockon > 0.0 && (wait - rating.lockon).abs() < 0.05, "{wait}");
     assert_eq!(test_flight.guns().next().unwrap().ammo, rating.capacity - 1);
     hold(&mut test_flight, Controls::NONE, (60.0 * rating.life.max(rating.reload)) as u32 + 2);
-    assert!(test_flight.world.resource::<RangeStats>().delivered > 0.0);
+    assert!(delivered(&test_flight.world) > 0.0);
     assert_eq!(test_flight.guns().next().unwrap().ammo, rating.capacity);
 }
 
@@ -210,8 +221,11 @@ fn a_target_is_destroyed_and_comes_back_whole() {
 #[test]
 fn a_bays_fighters_attack_the_target() {
     let mut world = staged(against("Albatross", "Pelican", Behaviour::Still), FIRST_MOUNT);
+    // Staging clears the log.
+    seek(&mut world, 1);
+    log_deliveries(&mut world);
     seek(&mut world, 900);
-    assert!(world.resource::<RangeStats>().delivered > 0.0);
+    assert!(delivered(&world) > 0.0);
 }
 
 #[test]

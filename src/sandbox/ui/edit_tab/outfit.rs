@@ -92,7 +92,7 @@ impl OutfitForm {
     fn changes_to(&mut self, ship: &Arc<Ship>, form: &Form) -> &[Change] {
         let (catalogue, path) = (form.catalogue, form.record.path());
         if !self.of.0.ptr_eq(&Arc::downgrade(&catalogue.definitions)) || self.of.1 != path {
-            let is_edited = catalogue.layers.unsaved_paths().any(|unsaved| unsaved == path);
+            let is_edited = catalogue.layers.is_unsaved(path);
             self.saved = is_edited.then(|| catalogue.following(catalogue.layers.saved_except(|other| other != path)));
             self.of = (Arc::downgrade(&catalogue.definitions), path.to_owned());
             self.changes.clear();

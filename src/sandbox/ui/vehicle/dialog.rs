@@ -5,7 +5,10 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::{
     base::{diagnostic::counted, shown::Shown},
-    data::catalogue::{Catalogue, DataFile},
+    data::{
+        catalogue::{Catalogue, DataFile},
+        layers,
+    },
     engine::hud::theme,
     sandbox::{
         Destination, Making, VehicleRequest, Vehicles,
@@ -100,7 +103,7 @@ fn choose_file(ui: &mut Ui, catalogue: &Catalogue, chosen: &mut Option<String>) 
     egui::ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
         for file in lists(catalogue) {
             let origin = &file.source.origin;
-            let name = origin.path.rsplit('/').next().unwrap_or_default();
+            let name = layers::file_name(&origin.path);
             let others =
                 counted(file.dirtside.vehicles.len(), if origin.built_in { "built-in vehicle" } else { "vehicle" });
             ui.radio_value(chosen, Some(origin.path.clone()), format!("{name}, with {others}"))

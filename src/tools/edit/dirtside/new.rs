@@ -128,9 +128,9 @@ pub(crate) fn new_army(
 ) -> io::Result<(Change, PathBuf)> {
     let origin = vehicle.at.origin();
     let home = Home::of(&catalogue.layers, origin, plugin);
-    let href = Edit::Set(Route::of("@href"), home.path.rsplit('/').next().unwrap_or_default().to_owned());
+    let href = Edit::Set(Route::of("@href"), layers::file_name(&home.path).to_owned());
     let free = free_path(catalogue, layers::parent(&origin.path), name, &home.file().with_file_name(""));
-    let path = layers::join(layers::parent(&home.path), free.rsplit('/').next().unwrap_or_default()).unwrap_or(free);
+    let path = layers::join(layers::parent(&home.path), layers::file_name(&free)).unwrap_or(free);
     let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
     let army = Edit::All(vec![href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);
     let mut change = Change::new(format!("Make the army {}", name.trim()));
