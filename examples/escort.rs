@@ -1,19 +1,25 @@
-//! Shakedown inside another Bevy app, which brings its own input and its own autopilot.
+//! Shakedown inside another Bevy app, which brings its own camera, input and autopilot.
 //!
-//! Fly with the arrow keys and fire with space. Two escorts copy you, and the app hangs a lamp on every mount, which
-//! flashes as it fires. Any arguments are data folders: `cargo run --example escort -- path/to/plugin`.
+//! Fly with the arrow keys and fire with space. Two escorts copy you, a sentry shoots back until it is destroyed, and a
+//! lamp on every mount flashes as it fires. Any arguments are data folders: `cargo run --example escort -- my/plugin`.
 
 use std::path::PathBuf;
 
 use bevy::{math::DVec2, prelude::*};
-use shakedown::{Controls, Craft, DataPlugin, Diagnostic, Fired, Motion, Mount, Player, ShakedownPlugin, ShipAsset};
+use shakedown::{
+    Controls, Craft, DataPlugin, Destroyed, Diagnostic, Fired, FollowCameraPlugin, Motion, Mount, Player,
+    RespawnPlugin, ShakedownPlugin, ShipAsset, Side, SimulationSystems, SlotKind,
+};
 
 fn main() -> Result<AppExit, Diagnostic> {
     let data: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let shakedown = ShakedownPlugin.build().disable::<FollowCameraPlugin>().disable::<RespawnPlugin>();
     Ok(App::new()
-        .add_plugins((DataPlugin::open(&data)?, DefaultPlugins, ShakedownPlugin))
+        .add_plugins((DataPlugin::open(&data)?, DefaultPlugins, shakedown))
+        .insert_resource(ClearColor(Color::srgb(0.03, 0.04, 0.08)))
         .add_systems(Startup, launch)
-        .add_systems(Update, ((read_keys, follow_leader).chain(), flash_lamps))
+        .add_systems(FixedUpdate, (read_keys, follow_leader).chain().before(SimulationSystems))
+        .add_systems(Update, (move_camera, flash_lamps, remove_wrecks))
         .add_observer(hang_lamp)
         .run())
 }
@@ -25,13 +31,23 @@ struct Escort;
 struct Lamp;
 
 fn launch(mut commands: Commands, asset_server: Res<AssetServer>) {
-    let petrel: Handle<ShipAsset> = asset_server.load("data://ships/shakedown/petrel.xml");
-    commands.spawn((Craft::named("Cormorant"), Player));
-    for side in [-1.0, 1.0] {
+    let at = |x, y| {
         let mut motion = Motion::default();
-        motion.position.y = 150.0 * side;
-        commands.spawn((Craft::from_asset(petrel.clone()), Escort, motion));
+        motion.position = DVec2::new(x, y);
+        motion
+    };
+    commands.spawn(Camera2d);
+    commands.spawn((Craft::named("Cormorant"), Player));
+
+    let petrel: Handle<ShipAsset> = asset_server.load("data://ships/shakedown/petrel.xml");
+    for y in [-150.0, 150.0] {
+        commands.spawn((Craft::from_asset(petrel.clone()), Escort, at(0.0, y)));
     }
+
+    let mut firing = Controls::default();
+    firing.mount = Some(0);
+    let sentry = Craft::named("Cormorant").with_outfit(SlotKind::Weapon, 0, "Picket Turret");
+    commands.spawn((sentry, Side::Theirs, firing, at(450.0, 0.0)));
 }
 
 fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut controls: Single<&mut Controls, With<Player>>) {
@@ -51,6 +67,20 @@ fn follow_leader(
         controls.turn = (5.0 * (lead.heading - motion.heading)).clamp(-1.0, 1.0);
         controls.thrust = (lead.velocity - motion.velocity).dot(DVec2::from_angle(motion.heading)) > 0.0;
         controls.primary = orders.primary;
+    }
+}
+
+fn move_camera(
+    player: Single<&Transform, With<Player>>,
+    mut camera: Single<&mut Transform, (With<Camera>, Without<Player>)>,
+    time: Res<Time>,
+) {
+    camera.translation.smooth_nudge(&player.translation, 2.0, time.delta_secs());
+}
+
+fn remove_wrecks(mut commands: Commands, mut destroyed: MessageReader<Destroyed>) {
+    for wreck in destroyed.read() {
+        commands.entity(wreck.craft).try_despawn();
     }
 }
 

@@ -44,9 +44,10 @@ pub use engine::{
     ShakedownPlugin,
     loading::{DataPlugin, DataState, LoadingPlugin, ShipAsset},
     sim::{
-        Craft, CraftNotFound, Energy, Fired, Health, Mass, Mount, Player, Side, SimulationPlugin, Slot, Speed, Thrust,
+        Craft, CraftNotFound, Destroyed, Energy, Fired, FlightPlugin, Health, Hit, Mass, Mount, OutfitRefused, Player, RespawnPlugin, Side, SimulationPlugin, SimulationSystems, Slot, Speed, TestWeaponsPlugin, Thrust, TimeMod,
         TrailEmitter, Turn,
     },
+    view::{FollowCameraPlugin, SoundPlugin, ViewPlugin},
 };
 pub use model::{
     fitting::{Figure, Figures},

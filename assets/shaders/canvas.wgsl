@@ -23,7 +23,9 @@ struct Fragment {
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
-    return Fragment(view.clip_from_world * vec4(in.position, 1.0), in.uv, in.colour, in.extra);
+    let clip = view.clip_from_world * vec4(in.position, 1.0);
+    // The layers lie deeper than an app's own camera may see, and must not be cut off.
+    return Fragment(vec4(clip.xy, clamp(clip.z, 0.0, clip.w), clip.w), in.uv, in.colour, in.extra);
 }
 
 // A smooth wobble from -1 to 1 that does not visibly repeat.

@@ -44,7 +44,8 @@ pub(super) struct Data {
 }
 
 impl Data {
-    /// The layers, with the `named` files and folders on top. Any change that a killed run left in them is seen to first.
+    /// The layers, with the `named` files and folders on top. Any change that a killed run left half written is
+    /// recovered first.
     pub fn layers(&self, named: &[PathBuf]) -> Result<Layers, Diagnostic> {
         let open = || Layers::open(&self.data, &[&self.open, named].concat());
         let mut layers = open()?;
@@ -63,7 +64,7 @@ impl Data {
         Ok(layers)
     }
 
-    /// `named` are the files whose ships are asked for.
+    /// The user's choices. `named` are the files whose ships the command asks for.
     pub fn choices(&self, named: &[PathBuf]) -> Result<Choices, Diagnostic> {
         let table = self.rules.as_deref().map_or_else(|| Ok(RuleTable::standard()), RuleTable::with_house_rules)?;
         Ok(Choices { era: self.era, demo: None, named_files: [&self.open, named].concat(), table })
@@ -79,13 +80,13 @@ impl Data {
         self.index(self.layers(named)?, named, &Readings::default())
     }
 
-    /// The same with no file read yet, for an app to load through its asset server.
+    /// The catalogue with no file read yet, for an app to load through its asset server.
     pub fn unread(&self, named: &[PathBuf]) -> Result<Catalogue, Diagnostic> {
         Ok(Catalogue::index(self.layers(named)?, Readings::default(), self.choices(named)?))
     }
 
-    /// The catalogue and name of each of `ships`. A name is looked for in `plain`, which is the data alone. A file is
-    /// looked for where it is the one in force, since two files may be versions of one ship.
+    /// The catalogue and the name of each of `ships`. A name is looked up in `plain`, which is the data alone. A file
+    /// may need a catalogue of its own, since two files may be versions of one ship.
     pub fn find_each(
         &self,
         plain: &Arc<Catalogue>,

@@ -137,7 +137,7 @@ pub fn run() -> ExitCode {
     })
 }
 
-/// Columns of text. Those whose index is in `numeric` are set to the right.
+/// Lays `rows` out as columns of text. The columns in `numeric` are aligned to the right.
 fn table<Row: AsRef<[String]>>(rows: &[Row], numeric: impl std::ops::RangeBounds<usize>) -> String {
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.as_ref().get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)

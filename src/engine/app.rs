@@ -1,4 +1,4 @@
-//! Puts the plugins together, with a window or without.
+//! Builds the Bevy app, with a window or without.
 
 use bevy::{
     app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin},
@@ -12,48 +12,45 @@ use bevy::{
 };
 
 use super::{
-    ShakedownPlugin, graphics, hud,
-    loading::{DataPlugin, LoadingPlugin},
-    sim::SimulationPlugin,
-    view,
-};
-use crate::{base::writer::interrupt, data::catalogue::Catalogue, engine::sim::Cancel};
+    ShakedownPlugin, graphics::{self, StartError}, hud, loading::DataPlugin, sim::Cancel, view::SoundPlugin,};
+use crate::{base::writer::interrupt, data::catalogue::Catalogue};
 
-fn engine() -> PluginGroupBuilder {
-    // With Bevy's one thread for loading on a small machine, a sheet and its glow would be decoded in turn.
+fn bevy_plugins() -> PluginGroupBuilder {
+    // On a small machine Bevy has one thread for loading, which would decode a sheet and its glow one after the other.
     let mut threads = TaskPoolOptions::default();
     threads.io.min_threads = 2;
     let engine = DefaultPlugins
         .build()
-        // A process has one handler, and ours is that of `cancel_on_interrupt`.
+        // A process can have only one Ctrl+C handler, and `cancel_on_interrupt` sets that.
         .disable::<TerminalCtrlCHandlerPlugin>()
         .set(TaskPoolPlugin { task_pool_options: threads })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         // Bad files are reported as findings, and a software adapter or a silent machine is not worth a warning.
         .set(LogPlugin { level: Level::ERROR, filter: "bevy_asset=off,gilrs=off,rodio=off".to_owned(), ..default() });
-    // A process has one logger, and may have two apps.
+    // A process can have only one logger, and `record --against` builds two apps.
     if bevy::log::tracing::dispatcher::has_been_set() { engine.disable::<LogPlugin>() } else { engine }
 }
 
-/// An error says what to install.
-pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, String> {
-    graphics::require_display()?;
+/// An app with a window, sound and the instruments.
+pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, StartError> {
+    
     // ALSA would otherwise print a dozen lines on a machine with no sound card. The Data window says that there is none.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
     let _drivers = graphics::require_adapter()?;
     let mut app = App::new();
     let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
-    app.add_plugins((DataPlugin(catalogue), engine().set(window), ShakedownPlugin, hud::plugin));
+    graphics::add_windowed(app.add_plugins(DataPlugin(catalogue)), bevy_plugins().set(window))?;
+app.add_plugins((ShakedownPlugin, hud::plugin));
     Ok(app)
 }
 
 /// An app with no window and no speakers. Finish it, and then update it by hand.
-pub(crate) fn headless(catalogue: Catalogue) -> Result<App, String> {
+pub(crate) fn headless(catalogue: Catalogue) -> Result<App, StartError> {
     let _drivers = graphics::require_adapter()?;
     let mut app = App::new();
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-    let engine = engine()
+    let engine = bevy_plugins()
         .set(window)
         .disable::<WinitPlugin>()
         .disable::<PipelinedRenderingPlugin>()
@@ -61,7 +58,7 @@ pub(crate) fn headless(catalogue: Catalogue) -> Result<App, String> {
         .disable::<GilrsPlugin>();
     app.add_plugins((DataPlugin(catalogue), engine));
     app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
-    app.add_plugins((SimulationPlugin, LoadingPlugin, view::plugin, hud::plugin));
+    app.add_plugins((ShakedownPlugin.build().disable::<SoundPlugin>(), hud::plugin));
     Ok(app)
 }
 

@@ -8,16 +8,35 @@ pub(crate) mod loading;
 pub(crate) mod sim;
 pub(crate) mod view;
 
-use bevy::prelude::*;
+use bevy::{app::PluginGroupBuilder, prelude::*};
 
-/// Loads, flies, draws and sounds every [`Craft`](crate::Craft), with a camera that follows the
-/// [`Player`](crate::Player), and reloads the data when it is saved. It reads no input.
+/// The group of plugins that load, fly, draw and sound every [`Craft`](crate::Craft), and reload the data when it is
+/// saved. None of them reads input.
 ///
-/// Add [`DataPlugin`](crate::DataPlugin) first, then `DefaultPlugins`, and then this.
+/// Add [`DataPlugin`](crate::DataPlugin) first, then `DefaultPlugins`, and then this. The plugins in this example can
+/// each be left out:
+///
+/// ```no_run
+/// # use bevy::prelude::*;
+/// # use shakedown::*;
+/// let shakedown = ShakedownPlugin
+///     .build()
+///     .disable::<FollowCameraPlugin>()
+///     .disable::<TestWeaponsPlugin>()
+///     .disable::<RespawnPlugin>()
+///     .disable::<SoundPlugin>();
+/// App::new().add_plugins((DataPlugin::open(&[])?, DefaultPlugins, shakedown));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct ShakedownPlugin;
 
-impl Plugin for ShakedownPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_plugins((sim::SimulationPlugin, loading::LoadingPlugin, view::plugin, view::speaker_plugin));
+impl PluginGroup for ShakedownPlugin {
+    fn build(self) -> PluginGroupBuilder {
+        PluginGroupBuilder::start::<Self>()
+            .add_group(sim::SimulationPlugin)
+            .add(loading::LoadingPlugin)
+            .add(view::ViewPlugin)
+            .add(view::FollowCameraPlugin)
+            .add(view::SoundPlugin)
     }
 }

@@ -12,6 +12,8 @@ mod doubts;
 mod eras;
 mod firepower;
 mod fixes;
+#[cfg(feature = "engine")]
+mod host;
 mod import;
 mod layers;
 mod limits;

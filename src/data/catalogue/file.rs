@@ -11,11 +11,12 @@ use crate::{
     },
     data::{
         dirtside::{DirtsideFile, Vehicle},
-        layers::Layers,
-        naev::{Definition, Evidence, Kind, Outfit, Ship},
+        eras::Evidence, layers::Layers,
+        naev::{Definition, Kind, Outfit, Ship},
     },
 };
 
+/// Everything that was read from one file.
 #[derive(Debug)]
 pub(crate) struct DataFile {
     pub source: Arc<Source>,
@@ -27,6 +28,7 @@ pub(crate) struct DataFile {
     pub findings: Vec<Diagnostic>,
     /// Breaches of XML that leave the meaning clear, but for which the game refuses the file.
     pub breaches: Vec<Diagnostic>,
+    /// What the file's spellings say of its era.
     pub evidence: Evidence,
 }
 
@@ -82,7 +84,8 @@ impl DataFile {
     }
 
     pub fn from_xml(document: &Arc<Document>) -> Result<Self, Diagnostic> {
-        // A loose file that was broken when it was opened is listed among the vehicles, whatever it turns out to be.
+        // A file that was opened alone while broken was listed under `vehicles/`. Once mended, it may turn out to be a
+        // ship.
         if let Some(kind) = Kind::of(&document.source.origin.path).or(document.root.is("ship").then_some(Kind::Ship)) {
             return Self::of_kind(kind, document);
         }
@@ -114,7 +117,7 @@ impl DataFile {
         self.document.as_ref().filter(|_| self.dirtside.is_empty())
     }
 
-    /// The findings inside one of its vehicles.
+    /// The findings that lie within the element of `vehicle`.
     pub fn findings_on<'a>(&'a self, vehicle: &'a Vehicle) -> impl Iterator<Item = &'a Diagnostic> {
         self.findings.iter().filter(|finding| vehicle.at.contains(&finding.at))
     }

@@ -21,7 +21,8 @@ impl Catalogue {
         self.readings.broken.values().any(Diagnostic::is_error)
     }
 
-    /// Whether its files have been read. The built-in fleet always has some.
+    /// Whether the files have been read yet. The built-in fleet ensures that a catalogue that has been read is never
+    /// empty.
     #[cfg(feature = "engine")]
     pub(crate) fn is_read(&self) -> bool {
         !self.readings.good.is_empty()
@@ -33,7 +34,8 @@ impl Catalogue {
         self.readings.broken.iter().filter(move |(path, _)| of_kind(path)).map(|(_, problem)| problem)
     }
 
-    /// The unreadable files that may define `name`. One whose own name is illegible may define anything that is missing.
+    /// The unreadable files that may define `name`. If the name `is_missing` from the data, that includes any file
+    /// whose own name cannot be made out.
     pub(crate) fn unreadable_sources<'a>(
         &'a self,
         kind: Kind,
@@ -56,14 +58,14 @@ impl Catalogue {
             |finding: &&Diagnostic| finding.is_error() && matches!(finding.code, Code::BadNumber | Code::OverLimit);
         let numbers = file.iter().flat_map(|file| &file.findings).filter(is_misread);
         let stale = self.readings.broken.get(&origin.path);
-        // The meaning is clear, so the answer stands, though the game would refuse the file.
+        // The game refuses a file with such a breach of XML, but its meaning is clear, so an answer only warns of it.
         let breaches =
             file.iter().flat_map(|file| &file.breaches).map(|breach| breach.clone().graded(Severity::Warning));
         numbers.chain(stale).chain(self.layer_errors(Some(origin))).cloned().chain(breaches).collect()
     }
 
-    /// The errors in layers and their manifests that bear on the file at `origin`, or with `None` on any file.
-    /// A manifest places its own plugin's files, and may hide the game's.
+    /// The errors of layers and manifests that bear on the file at `origin`, or with `None` on any file. Any manifest
+    /// may hide a file of the game, so all of them bear on those.
     pub(crate) fn layer_errors<'a>(&'a self, origin: Option<&'a Origin>) -> impl Iterator<Item = &'a Diagnostic> {
         let is_games =
             |origin: &Origin| self.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Game);

@@ -1,15 +1,33 @@
-//! From what a user types or drops to the name of something that flies.
+//! Finds the ship, vehicle or outfit that the user means by a name or a file.
 
-use std::{path::Path, sync::Arc};
+use std::{path::{Path, PathBuf}, sync::Arc};
 
 use super::Catalogue;
 use crate::{
     base::{
-        diagnostic::{Origin, did_you_mean, quoted},
+        diagnostic::{Diagnostic, Origin, did_you_mean, quoted},
         shown::Shown,
     },
     data::{dirtside::Army, naev::Kind},
 };
+
+/// Why a name or a file that the user gave leads to nothing.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum NameError {
+    #[error("no ship is named {}; {advice}{}", quoted(.name), listed(.unread))]
+    NoCraft { name: String, advice: String, unread: Vec<Diagnostic> },
+    #[error("no outfit is named {}{}{}", quoted(.name), .advice.iter().flat_map(|it| ["; ", it]).collect::<String>(), listed(.unread))]
+    NoOutfit { name: String, advice: Option<String>, unread: Vec<Diagnostic> },
+    #[error("{} holds no ship or vehicle", .0.shown())]
+    EmptyFile(PathBuf),
+    #[error(transparent)]
+    BrokenFile(Diagnostic),
+}
+
+/// A line for each of the first few files that could not be read, since one of them may define the name.
+fn listed(unread: &[Diagnostic]) -> String {
+    unread.iter().take(5).map(|problem| format!("\n  unread: {problem}")).collect()
+}
 
 /// The built-in ship that a first run opens on.
 #[cfg(feature = "engine")]
@@ -28,7 +46,8 @@ impl Catalogue {
         self.ships().map(|ship| (ship.name.as_str(), ship.name.at.origin())).chain(vehicles)
     }
 
-    /// What to fly when nothing is named: something from the topmost layer that was asked for, and `preferred` if that is such.
+    /// The craft to fly when none is named. It comes from the topmost layer that the user opened, and is `preferred` if
+    /// that layer has it.
     #[cfg(feature = "engine")]
     pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
         let was_asked_for = |height: &usize| {
@@ -51,46 +70,49 @@ impl Catalogue {
     }
 
     /// The ship or vehicle that `given` means: a name in any letter case, or a file that lies in the layers.
-    pub(crate) fn resolve(&self, given: &str) -> Result<String, String> {
+    pub(crate) fn resolve(&self, given: &str) -> Result<String, NameError> {
         if !self.has_craft(given) && Self::names_a_file(given) {
             return self.resolve_file(Path::new(given));
         }
         self.resolve_name(given)
     }
 
-    pub(crate) fn resolve_name(&self, given: &str) -> Result<String, String> {
+    pub(crate) fn resolve_name(&self, given: &str) -> Result<String, NameError> {
         let all = self.definitions.ships.keys().chain(self.vehicles.keys());
         loosely(given, all.map(String::as_str)).map(str::to_owned).ok_or_else(|| self.no_such_craft(given))
     }
 
-    /// Says that nothing has the name `given`, with the nearest name and any file that cannot be read.
-    pub(crate) fn no_such_craft(&self, given: &str) -> String {
+    /// The error for a craft named `given` that is not there, with the nearest name and any file that cannot be read.
+    pub(crate) fn no_such_craft(&self, given: &str) -> NameError {
         let listed = self.crafts().map(|(name, _)| name);
         let advice =
             did_you_mean(given, listed).unwrap_or_else(|| "`shakedown list` shows those that were found".to_owned());
         let broken =
             self.readings.broken.iter().filter(|(path, _)| path.starts_with("ships/") || path.starts_with("vehicles/"));
-        let broken: String = broken.take(5).map(|(_, problem)| format!("\n  unread: {problem}")).collect();
-        format!("no ship is named {}; {advice}{broken}", quoted(given))
+        NameError::NoCraft { name: given.to_owned(), advice, unread: broken.map(|(_, problem)| problem.clone()).collect() }
     }
 
-    pub(crate) fn resolve_outfit(&self, given: &str) -> Result<String, String> {
-        let names = || self.definitions.outfits.keys().map(String::as_str);
-        loosely(given, names()).map(str::to_owned).ok_or_else(|| {
-            let advice = did_you_mean(given, names()).map(|advice| format!("; {advice}")).unwrap_or_default();
-            let broken = self.unreadable_sources(Kind::Outfit, given, true);
-            let broken: String = broken.take(5).map(|problem| format!("\n  unread: {problem}")).collect();
-            format!("no outfit is named {}{advice}{broken}", quoted(given))
-        })
+    /// The outfit that `given` names, in any letter case.
+    pub(crate) fn resolve_outfit(&self, given: &str) -> Result<String, NameError> {
+        let names = self.definitions.outfits.keys().map(String::as_str);
+        loosely(given, names).map(str::to_owned).ok_or_else(|| self.no_such_outfit(given))
     }
 
-    /// The ship in the file at `place`, or its first vehicle, or the first that its army fields.
-    pub(crate) fn resolve_file(&self, place: &Path) -> Result<String, String> {
-        let nothing = || format!("{} holds no ship or vehicle", place.shown());
+    pub(crate) fn no_such_outfit(&self, given: &str) -> NameError {
+        NameError::NoOutfit {
+            name: given.to_owned(),
+            advice: did_you_mean(given, self.definitions.outfits.keys().map(String::as_str)),
+            unread: self.unreadable_sources(Kind::Outfit, given, true).cloned().collect(),
+        }
+    }
+
+/// The name of the ship in the file at `place`, or else of its first vehicle, or else of the first vehicle in its army.
+    pub(crate) fn resolve_file(&self, place: &Path) -> Result<String, NameError> {
+        let nothing = || NameError::EmptyFile(place.to_owned());
         let path = self.layers.path_of(place).ok_or_else(nothing)?;
         let file = self
             .file(&path)
-            .ok_or_else(|| self.readings.broken.get(&path).map_or_else(nothing, ToString::to_string))?;
+            .ok_or_else(|| self.readings.broken.get(&path).cloned().map_or_else(nothing, NameError::BrokenFile))?;
         let fielded = |army: &Arc<Army>| {
             let designs = self.designs_for(army, file).ok()?;
             let named =

@@ -1,4 +1,4 @@
-//! What each data file read as when it was last read.
+//! The result of reading each data file.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use super::DataFile;
 use crate::{base::diagnostic::Diagnostic, data::layers::Layers};
 
-/// A file as it now reads, or why it does not.
+/// A file's contents, or the finding that says why it cannot be read.
 pub(crate) type Reading = Result<Arc<DataFile>, Diagnostic>;
 
-/// Both maps are by path. A file that breaks while the sandbox runs is in both, so that its ship flies on.
+/// The readings of all the data files, by path. A file that breaks while the sandbox runs is in both maps, so that its
+/// ship flies on.
 #[derive(Clone, Default)]
 pub(crate) struct Readings {
     /// The last good reading of each file.
@@ -23,7 +24,7 @@ pub(crate) struct Readings {
 }
 
 impl Readings {
-    /// Reads every data file of `layers`, on all cores, but for those that `known` has from the same place.
+    /// Reads every data file of `layers`, on all cores. A reading that `known` has of the same file is reused.
     pub fn of(layers: &Layers, known: &Self) -> Self {
         let read = |path: &str| {
             let same = known.good.get(path).filter(|file| layers.origin(path).as_ref() == Some(&file.source.origin));
@@ -36,8 +37,8 @@ impl Readings {
         readings
     }
 
-    /// These readings, which are of `earlier`, brought up to `layers`. A file that is half typed keeps its last good
-    /// reading, so that the files which refer to it stay quiet.
+    /// Brings these readings of the `earlier` layers up to date with `layers`. A file that is half typed keeps its last
+    /// good reading, so that the files which refer to it get no findings.
     pub(super) fn following(&self, earlier: &Layers, layers: &Layers) -> Self {
         let paths: BTreeSet<&str> = match layers.touched_since(earlier) {
             Some(touched) => touched.filter(|path| DataFile::is_data(path)).collect(),

@@ -13,17 +13,18 @@ use crate::{
     },
     data::{
         art::{Search, picture::EXTENSIONS},
-        layers::{self, Layers, Role},
+        layers::{self, Layers},
         naev::{Definition, Era, ModelName, Purpose, Referent},
     },
 };
 
-/// The game's special effects, systems and planets, of which only the names matter. Each list is read when first wanted.
+/// The names of the game's special effects, systems and planets. Nothing else of them matters, so each list is read
+/// only when it is first wanted.
 #[derive(Default)]
-pub(crate) struct Atlas([OnceLock<BTreeMap<String, Location>>; 3]);
+pub(crate) struct PlaceNames([OnceLock<BTreeMap<String, Location>>; 3]);
 
-/// For each list of the [`Atlas`], how the paths of its files start.
-const CHARTED: [(Referent, &[&str]); 3] =
+/// For each list of [`PlaceNames`], how the paths of its files start.
+const LISTED_IN: [(Referent, &[&str]); 3] =
     [(Referent::Spfx, &["spfx"]), (Referent::System, &["ssys/"]), (Referent::Spob, &["assets/", "spob/"])];
 
 impl Referent {
@@ -58,7 +59,7 @@ impl Catalogue {
             Referent::Faction => keys(&definitions.factions),
             Referent::Licence => keys(&definitions.licences),
             Referent::DamageType => keys(&definitions.damage_types),
-            Referent::Spfx | Referent::System | Referent::Spob => self.charted(referent).map(keys).unwrap_or_default(),
+            Referent::Spfx | Referent::System | Referent::Spob => self.names_in_files(referent).map(keys).unwrap_or_default(),
             Referent::Sound => within("snd/sounds/").filter_map(|name| Some(name.rsplit_once('.')?.0)).collect(),
             Referent::Image("") => self.layers.list("gfx/").into_iter().collect(),
             Referent::Image(folder) => within(&format!("{folder}/")).collect(),
@@ -70,7 +71,7 @@ impl Catalogue {
 
     /// The names for `referent` that make sense in `element`, in the file at `origin`.
     pub(crate) fn names_for(&self, referent: Referent, element: &str, origin: &Origin, era: Era) -> Vec<&str> {
-        let offered = self.offered_to(origin);
+        let offered = |other: &Origin| self.offers(other, origin);
         let is_offered = |name: &&str| self.place_of(referent, name).is_none_or(|at| offered(at.origin()));
         let is_ammunition = |name: &str| matches!(self.definitions.outfits[name].purpose, Purpose::Ammunition(_));
         let all = self.names_of(referent).into_iter().filter(is_offered);
@@ -125,7 +126,7 @@ impl Catalogue {
             Referent::SlotProperty => &definitions.slots.get(name)?.name,
             Referent::Licence => &definitions.licences.get(name)?.name,
             Referent::Trail | Referent::Faction | Referent::DamageType => return self.find_in_files(referent, name),
-            _ => return self.charted(referent)?.get(name).cloned(),
+            _ => return self.names_in_files(referent)?.get(name).cloned(),
         };
         Some(defined.at.clone())
     }
@@ -143,22 +144,23 @@ impl Catalogue {
 
     /// Whether the game's own files under `prefix` are here. An extract of its data may lack whole folders.
     pub(crate) fn game_has(&self, prefix: &str) -> bool {
-        self.layers.iter().any(|layer| layer.role == Role::Game && layer.list(prefix).next().is_some())
+        self.layers.games().any(|game| game.list(prefix).next().is_some())
     }
 
-    /// Whether the game's own list of a kind of thing in the [`Atlas`] is here.
+    /// Whether the game's own files for one list of [`PlaceNames`] are here.
     pub(crate) fn has_chart_of(&self, referent: Referent) -> bool {
-        CHARTED.iter().any(|(own, starts)| *own == referent && starts.iter().any(|start| self.game_has(start)))
+        LISTED_IN.iter().any(|(own, starts)| *own == referent && starts.iter().any(|start| self.game_has(start)))
     }
 
-    fn charted(&self, referent: Referent) -> Option<&BTreeMap<String, Location>> {
-        let index = CHARTED.iter().position(|(own, _)| *own == referent)?;
-        Some(self.atlas.0[index].get_or_init(|| chart(&self.layers, CHARTED[index].1)))
+    fn names_in_files(&self, referent: Referent) -> Option<&BTreeMap<String, Location>> {
+        let index = LISTED_IN.iter().position(|(own, _)| *own == referent)?;
+        Some(self.place_names.0[index].get_or_init(|| read_names(&self.layers, LISTED_IN[index].1)))
     }
 }
 
-/// The name of each file's top-level element, or else those of its children.
-fn chart(layers: &Layers, starts: &[&str]) -> BTreeMap<String, Location> {
+/// The names in the XML files whose paths begin with one of `starts`: that of the top element, or else those of its
+/// children.
+fn read_names(layers: &Layers, starts: &[&str]) -> BTreeMap<String, Location> {
     let paths: Vec<&str> =
         starts.iter().flat_map(|start| layers.list(start)).filter(|path| path.ends_with(".xml")).collect();
     let names_in = |path: &&str| {

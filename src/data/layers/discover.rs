@@ -21,7 +21,7 @@ fn version_of(game: &Path) -> Option<Version> {
     Version::parse(storage::read_text(&game.join("VERSION")).ok()?.text.trim().trim_start_matches('v')).ok()
 }
 
-/// Of several with one version, the first.
+/// The game with the highest version among `roots`, and the first of them if several tie.
 fn newest(roots: Vec<PathBuf>) -> Option<PathBuf> {
     roots.into_iter().rev().filter(|root| root.join("VERSION").is_file()).max_by_key(|root| version_of(root))
 }

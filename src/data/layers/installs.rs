@@ -1,4 +1,5 @@
-//! Where each system's installers and Steam put the game's data. `ndata::setup` and the game's packaging scripts say.
+//! Where each system's installers and Steam put the game's data, going by the game's `ndata::setup` and packaging
+//! scripts.
 
 use std::{
     path::{Path, PathBuf},
@@ -24,7 +25,7 @@ const USUAL: &[&str] = if cfg!(target_os = "macos") {
     ]
 };
 
-/// Steam's own folder, likewise.
+/// Steam's own folder, under the home folder when it is relative.
 const STEAM: &[&str] = if cfg!(target_os = "macos") {
     &["Library/Application Support/Steam"]
 } else if cfg!(windows) {

@@ -8,8 +8,8 @@ use std::{
 };
 
 use super::{
-    EMBEDDED, Manifest, Overlay, discover, manifest,
-    scan::{self, Entry, Index, relative},
+    EMBEDDED, Manifest, Overlay, discover, fleet, manifest,
+    scan::{self, Entry, Index},
     zipped::Zipped,
 };
 use crate::{
@@ -22,9 +22,6 @@ use crate::{
     data::naev::{Era, Kind},
 };
 
-/// How many of a game's ships are read in order to tell Naikari from Naev.
-const SAMPLED_SHIPS: usize = 8;
-
 /// What a layer is to the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -36,10 +33,11 @@ pub(crate) enum Role {
     File,
 }
 
+/// Where a layer's bytes are.
 #[derive(Clone)]
 pub(super) enum Store {
     Embedded,
-    /// It has only unsaved text.
+    /// Nowhere: the layer holds only unsaved text.
     Nowhere,
     Folder,
     Zip(Arc<Zipped>),
@@ -51,17 +49,19 @@ pub(super) enum Store {
 pub(crate) struct Layer {
     pub name: Arc<str>,
     pub role: Role,
-    /// Each of its manifests that can be read.
-    manifests: Vec<Manifest>,
-    /// The era whose manifest is in force. With none, it is the newest that the layer has.
+    /// Each of the layer's manifests that can be read, the newer kind first.
+    pub manifests: Vec<Manifest>,
+    /// The era whose kind of manifest counts. With `None`, the newest that the layer has counts.
     pub(super) read_by: Option<Era>,
     /// What went wrong with the layer itself.
     pub problems: Vec<Diagnostic>,
-    /// Whether it was found on this computer rather than asked for.
+    /// Whether the layer was found installed on this computer, rather than opened by the user.
     pub discovered: bool,
+/// Whether its ships and outfits are offered to the user, rather than only lent to the files that name them.
+pub is_listed: bool,
     pub(super) is_installed_game: bool,
-    /// Whether it was found among the game's plugins, with nothing to show that it is the user's own.
-    pub(super) is_strangers: bool,
+    /// Whether the layer was found among the game's plugins, with nothing to show that it is the user's own work.
+    pub(super) is_someone_elses: bool,
     /// Its position in the order that the layers were given.
     pub(super) given: usize,
     /// The folder, zip or file as the user wrote it.
@@ -70,20 +70,11 @@ pub(crate) struct Layer {
     pub place: PathBuf,
     pub(super) store: Store,
     pub(super) files: Index,
-    /// What is read in place of what is on disk.
+    /// The unsaved text that is read in place of what is on disk.
     pub(super) unsaved: Overlay,
 }
 
 impl Layer {
-    pub(super) fn built_in() -> Self {
-        let mut layer = Self::unread(Role::BuiltIn, Path::new("built-in"), Store::Embedded);
-        let mut folders = Vec::from_iter(EMBEDDED.get_dir("fleet"));
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            layer.files.extend(folder.files().filter_map(|file| relative(file.path(), "fleet".as_ref())).map(listed));
-        }
-        layer
-    }
 
     pub(super) fn for_strays() -> Self {
         Self::unread(Role::File, Path::new("unsaved"), Store::Nowhere)
@@ -101,7 +92,7 @@ impl Layer {
         Self::open(shown, Role::File, Store::File(listed_as))
     }
 
-    fn unread(role: Role, shown: &Path, store: Store) -> Self {
+    pub(super) fn unread(role: Role, shown: &Path, store: Store) -> Self {
         Self {
             name: shown.shown().into(),
             role,
@@ -109,8 +100,9 @@ impl Layer {
             read_by: None,
             problems: Vec::new(),
             discovered: false,
+is_listed: true,
             is_installed_game: false,
-            is_strangers: false,
+            is_someone_elses: false,
             given: 0,
             shown: shown.to_owned(),
             place: PathBuf::new(),
@@ -131,7 +123,7 @@ impl Layer {
         Ok(layer)
     }
 
-    /// A game has a version, or else no manifest and everything that a ship refers to.
+    /// Whether the layer is a whole game: it has no manifest, and has either a `VERSION` or slots, outfits and ships.
     fn looks_like_a_game(&self) -> bool {
         let holds = |prefix| self.list(prefix).next().is_some();
         // A plugin may keep its own number in a `VERSION`.
@@ -164,7 +156,7 @@ impl Layer {
         self.problems.extend(problems);
     }
 
-    /// A finding if its only manifest is one that the game does not read.
+    /// A finding if the layer's only manifest is of a kind that the game does not read.
     fn unread_manifest(&self) -> Option<Diagnostic> {
         let era = self.read_by?;
         let wanted = era.rules().manifest.filter(|wanted| !self.has(wanted))?;
@@ -189,62 +181,16 @@ impl Layer {
         self.manifests.first().map(|manifest| manifest.name.as_str())
     }
 
-    /// Whether it is another version of the plugin `other`, such as an installed release. That would supply whatever
-    /// `other` has lost.
+    /// Whether this is another version of the plugin `other`, such as its installed release. Such a copy would hide the
+    /// loss of a file from `other` by supplying it.
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {
         self.place != other.place
             && self.plugin_name().is_some_and(|name| !name.is_empty() && other.plugin_name() == Some(name))
     }
 
-    /// Whether it claims to be for `era`, or `None` if it does not say. That era's own manifest answers if it is there.
-    pub fn supports(&self, era: Era) -> Option<bool> {
-        let own = self.manifests.iter().find(|manifest| Some(manifest.file.as_str()) == era.rules().manifest);
-        own.or(self.manifests.last())?.supports(era.minor())
-    }
-
-    /// The first era that its newest manifest claims.
-    pub fn first_supported(&self) -> Option<Era> {
-        let manifest = self.manifests.first()?;
-        let reads_it = |era: &Era| *era >= if manifest.file == "plugin.toml" { Era::V0_13 } else { Era::V0_10 };
-        Era::ALL.into_iter().filter(reads_it).find(|era| manifest.supports(era.minor()) == Some(true))
-    }
-
-    /// Whether its `VERSION` or its manifest names any era.
-    pub fn states_era(&self) -> bool {
-        self.first_supported().is_some() || (self.role == Role::Game && self.version().is_some())
-    }
-
-    /// The first and the last era that its newest manifest allows it to be written for. To ask for some version or any
-    /// later one is to say that the plugin is written for that version.
-    pub fn claimed_eras(&self) -> Option<(Era, Era)> {
-        let manifest = self.manifests.first()?;
-        let readers = if manifest.file == "plugin.toml" { (Era::V0_13, Era::V0_14) } else { (Era::V0_10, Era::V0_12) };
-        let Some(claimed) = self.first_supported() else { return Some(readers) };
-        let latest = Era::ALL.into_iter().rfind(|era| manifest.supports(era.minor()) == Some(true));
-        Some((claimed, latest.filter(|_| !manifest.has_no_last_version()).unwrap_or(claimed)))
-    }
-
-    /// Of the eras that it claims to be for, `era` itself, or else the next, or else the last before it.
-    pub fn nearest_supported(&self, era: Era) -> Option<Era> {
-        if !self.supports(era)? {
-            let claimed =
-                || Era::ALL.into_iter().filter(|&other| other >= Era::V0_9 && self.supports(other) == Some(true));
-            return claimed().find(|&other| other > era).or_else(|| claimed().next_back());
-        }
-        Some(era)
-    }
-
-    fn text(&self, path: &str) -> Option<String> {
+    /// The text of a small file, such as `VERSION`.
+pub fn text(&self, path: &str) -> Option<String> {
         Some(String::from_utf8_lossy(&self.read(path, limits::TEXT_BYTES).ok()?).into_owned())
-    }
-
-    /// The era that its `VERSION` file names.
-    pub fn version(&self) -> Option<Era> {
-        let era = Era::of_version(&self.text("VERSION")?)?;
-        // Naikari numbers its own releases. It keeps its files as 0.9 does, but each of its ships has radar.
-        let mut ships = self.list("ships/").take(SAMPLED_SHIPS).filter_map(|path| self.text(path));
-        let is_fork = self.has("trails.xml") && ships.any(|ship| ship.contains("<rdr_"));
-        Some(if is_fork { Era::Naikari } else { era })
     }
 
     pub fn priority(&self) -> i64 {
@@ -271,7 +217,7 @@ impl Layer {
         saved.take_while(is_within).chain(unsaved).filter(|path| !matches!(self.unsaved.get(*path), Some(None)))
     }
 
-    /// Where `path` lies on disk, if `base` is where the layer does.
+    /// Where `path` lies on disk, taking the layer to lie at `base`.
     fn on_disk(&self, base: &Path, path: &str) -> Option<PathBuf> {
         match &self.store {
             Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
@@ -315,7 +261,7 @@ impl Layer {
             _ => {}
         }
         let found = match &self.store {
-            Store::Embedded => EMBEDDED.get_file(format!("fleet/{path}")).map(|file| Ok(file.contents().to_vec())),
+            Store::Embedded => EMBEDDED.get_file(format!("{}/{path}", fleet::FOLDER)).map(|file| Ok(file.contents().to_vec())),
             Store::Nowhere => None,
             Store::Zip(zip) => Some(zip.read(path, limit)),
             Store::Folder | Store::File(_) => self.on_disk(&self.place, path).map(|file| storage::read(&file, limit)),
@@ -333,7 +279,8 @@ impl Layer {
         }
     }
 
-    /// Its zip or its one file, or else the files of its folder that define things.
+    /// The places on disk that definitions are read from: the layer's zip, its one file, or the data files of its
+    /// folder.
     pub fn places_read(&self) -> Vec<PathBuf> {
         let is_text = |path: &&str| {
             ["VERSION", "start.toml"].contains(path) || Manifest::FILES.contains(path) || Kind::of(path).is_some()

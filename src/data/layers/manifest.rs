@@ -1,4 +1,4 @@
-//! `plugin.xml` and `plugin.toml`.
+//! Reads a plugin's manifest, which is `plugin.xml` up to Naev 0.12 and `plugin.toml` from 0.13.
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
@@ -22,13 +22,13 @@ pub(crate) const DEFAULT_PRIORITY: i64 = 5;
 pub(crate) const IDENTIFIER_LETTERS: usize = 25;
 pub(crate) const ABSTRACT_BYTES: usize = 200;
 
-/// What a total conversion hides, of the things that ships refer to.
+/// The game's folders that a total conversion hides, of those that matter to ships.
 const CONVERTED: [&str; 3] = ["ships/", "outfits/", "factions/"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     /// Which of [`Self::FILES`] it is.
-    pub(super) file: String,
+    pub file: String,
     /// Whether the game finds fault with it, and so loads its plugin as if it set nothing.
     pub(super) is_refused: bool,
     pub name: String,
@@ -66,7 +66,7 @@ struct Toml {
 }
 
 impl Manifest {
-    /// The newer first.
+    /// The names of a manifest, the newer first.
     pub const FILES: [&str; 2] = ["plugin.toml", "plugin.xml"];
 
     /// Whether `path` has a manifest's name.
@@ -105,7 +105,8 @@ impl Manifest {
             version_range,
         };
 
-        // Losing what it sets changes which files count, which is an error whatever the cause.
+        // A refused manifest that sets a priority or a blacklist changes which files the game loads, so any fault in it
+        // is an error.
         let sets_something =
             manifest.priority != DEFAULT_PRIORITY || manifest.total_conversion || !manifest.blacklist.is_empty();
         problems.extend(faults.into_iter().map(|mut fault| {
@@ -166,7 +167,7 @@ impl Manifest {
     }
 
     /// Whether it asks for some version of the game or any later one.
-    pub(super) fn has_no_last_version(&self) -> bool {
+    pub fn has_no_last_version(&self) -> bool {
         self.version_range.as_ref().is_some_and(|range| range.matches(&Version::new(0, u64::MAX, 0)))
     }
 
@@ -182,7 +183,7 @@ impl Manifest {
 }
 
 impl Toml {
-    /// The values for which the game refuses a `plugin.toml`.
+    /// Reports the values for which the game refuses a `plugin.toml`.
     fn check_values(&self, source: &Arc<Source>, problems: &mut Vec<Diagnostic>) {
         let mut refuse = |text: &Spanned<String>, message: &str| {
             problems
@@ -227,7 +228,7 @@ fn placed(source: &Arc<Source>, text: &Spanned<String>) -> At<String> {
     At { at: source.at(text.span()), value: text.get_ref().clone() }
 }
 
-/// The game refuses a `plugin.toml` with a key too many or too few.
+/// Reports unknown and missing keys, for either of which the game refuses a `plugin.toml`.
 fn check_keys(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     let keys: BTreeMap<Spanned<String>, IgnoredAny> = storage::parse_toml(source)?;
     let known = || PLUGIN_TOML.inside.iter().map(|field| field.name);

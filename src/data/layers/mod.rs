@@ -3,6 +3,7 @@
 //! Every path here is relative, uses `/`, and is matched exactly, as it is in the game.
 
 mod discover;
+mod fleet;
 mod installs;
 mod layer;
 mod manifest;
@@ -38,7 +39,7 @@ use crate::{
         diagnostic::{Diagnostic, Origin},
         storage,
     },
-    data::naev::{Era, Evidence},
+    data::{eras::{self, Evidence}, naev::Era},
 };
 
 /// The `assets` folder, compiled into the program.
@@ -49,25 +50,35 @@ pub(crate) static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 pub(crate) struct Layers {
     /// Bottom first. The built-in fleet is always the bottom one.
     stack: Vec<Arc<Layer>>,
-    /// Whether the built-in ships are offered, or only lend their outfits and trails.
-    pub lists_built_in: bool,
+    
     /// The era that the user asked for.
     chosen: Option<Era>,
     /// The era that the topmost game's `VERSION` names.
     game_version: Option<Era>,
     /// What the files of [`Self::displaced`] say about the era. They are read once for each stack.
     pub displaced_evidence: Arc<OnceLock<Evidence>>,
-    /// Counts changes.
+    /// A count of the changes so far, which serves as a time.
     clock: u64,
-    /// When the stack last changed, and when each file has since.
+    /// The `clock` when the layers were last reordered, which may change any file.
     restacked: u64,
+    /// The `clock` when each file last changed since then.
     touched: Arc<BTreeMap<String, u64>>,
 }
 
 impl Layers {
+    fn empty() -> Self {
+        let (displaced_evidence, touched) = Default::default();
+        Self { stack: Vec::new(), chosen: None, game_version: None, displaced_evidence, clock: 0, restacked: 0, touched }
+    }
+
     /// Bottom first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Layer> + ExactSizeIterator {
         self.stack.iter().map(Arc::as_ref)
+    }
+
+    /// The layers that are a game's, bottom first.
+    pub fn games(&self) -> impl DoubleEndedIterator<Item = &Layer> {
+        self.iter().filter(|layer| layer.role == Role::Game)
     }
 
     pub fn at_height(&self, height: usize) -> Option<&Layer> {
@@ -89,8 +100,7 @@ impl Layers {
 
     /// Each file of the game that a plugin hides or replaces.
     pub fn displaced(&self) -> impl Iterator<Item = (&Layer, &str)> {
-        let games = self.iter().filter(|layer| layer.role == Role::Game);
-        let files = games.flat_map(|game| game.list("").map(move |path| (game, path)));
+        let files = self.games().flat_map(|game| game.list("").map(move |path| (game, path)));
         files.filter(|(_, path)| self.find(path).is_none_or(|(_, layer)| layer.role != Role::Game))
     }
 
@@ -98,23 +108,9 @@ impl Layers {
         self.game_version
     }
 
-    /// The fleet, and the plugins made from it that only happen to lie over an installed game of this `era`.
-    pub fn apart_from_game(&self, era: Era) -> Self {
-        let is_installed = self.iter().all(|layer| layer.role != Role::Game || layer.discovered);
-        let is_apart = |layer: &Arc<Layer>| match layer.role {
-            Role::Plugin => is_installed && self.draws_on_fleet(layer) && layer.supports(era) != Some(true),
-            role => role == Role::BuiltIn,
-        };
-        let stack = self.stack.iter().filter(|layer| is_apart(layer)).cloned().collect();
-        Self { stack, game_version: None, displaced_evidence: Arc::default(), ..self.clone() }
-    }
 
-    /// Whether `plugin` holds copies or overrides of the built-in fleet's files.
-    pub fn draws_on_fleet(&self, plugin: &Layer) -> bool {
-        self.stack[0].list("").any(|path| plugin.has(path))
-    }
 
-    /// Has the plugins read as `era` would read them. `None` leaves that to the game's version.
+    /// Sets the era whose kind of manifest counts. `None` leaves that to the game's version.
     pub fn choose_era(&mut self, era: Option<Era>) {
         if self.chosen != era {
             self.chosen = era;
@@ -171,22 +167,19 @@ impl Layers {
         self.iter().any(|layer| layer.role != Role::BuiltIn && layer.list(prefix).next().is_some())
     }
 
-    /// Puts the era's manifests in force, and orders the plugins among themselves, so
-    /// that the lower `priority` number lies higher.
-    /// Any file may read differently afterwards.
+    /// Reads each plugin's manifest by the right era, and sorts the plugins so that a lower `priority` lies higher. Any
+    /// file may read differently afterwards.
     fn restack(&mut self) {
         self.clock += 1;
         self.restacked = self.clock;
         self.touched = Arc::default();
         self.displaced_evidence = Arc::default();
-        let version = self.iter().rev().filter(|layer| layer.role == Role::Game).find_map(Layer::version);
+        let version = self.games().rev().find_map(Layer::version);
         self.game_version = version;
-        let is_installed = self.iter().any(|layer| layer.role == Role::Game && layer.discovered);
+        let is_installed = self.games().any(|game| game.discovered);
         for layer in self.stack.iter_mut().filter(|layer| layer.role == Role::Plugin) {
-            // A plugin that was asked for need not be for the game that happens to be installed.
-            let applies = |&era: &Era| !is_installed || layer.discovered || layer.supports(era) != Some(false);
-            let era = self.chosen.or(version.filter(applies));
-            if layer.read_by != era {
+            let era = eras::manifest_era(layer, self.chosen, version, is_installed);
+if layer.read_by != era {
                 let layer = Arc::make_mut(layer);
                 layer.read_by = era;
                 layer.read_manifest();

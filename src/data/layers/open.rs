@@ -1,4 +1,4 @@
-//! From what the user names to a stack of layers.
+//! Opens the folders, zips and files that the user names as a stack of layers.
 
 use std::{
     fs, io,
@@ -20,7 +20,7 @@ use crate::{
     data::{dirtside::DirtsideFile, naev::Era},
 };
 
-/// The files that mean something at the top of a root. Any other there is a loose one.
+/// The files that the game reads at the top of a data root. Any other file there is opened as a file by itself.
 const TOP_FILES: [&str; 7] =
     ["plugin.toml", "plugin.xml", "slots.xml", "trails.xml", "faction.xml", "damagetype.xml", "constants.lua"];
 
@@ -28,37 +28,26 @@ const TOP_FILES: [&str; 7] =
 const ART: [&str; 3] = ["gfx", "snd", "collision"];
 
 impl Layers {
-    /// The built-in fleet alone.
-    pub fn built_in() -> Self {
-        Self {
-            stack: vec![Arc::new(Layer::built_in())],
-            lists_built_in: true,
-            chosen: None,
-            game_version: None,
-            displaced_evidence: Arc::default(),
-            clock: 0,
-            restacked: 0,
-            touched: Arc::default(),
-        }
-    }
 
     /// Opens `data`, later above earlier, and above them each of `named` with the root that it lies in.
     /// With no `data`, an installed game and the user's plugins lie beneath.
     pub fn open(data: &[PathBuf], named: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let mut layers = Self { lists_built_in: data.is_empty(), ..Self::built_in() };
+        let mut layers = Self::built_in();
+Arc::make_mut(&mut layers.stack[0]).is_listed = data.is_empty();
         for path in data {
             layers.add_root(path)?;
         }
         for path in named {
             layers.add(path)?;
         }
-        if data.is_empty() && !layers.iter().any(|layer| layer.role == Role::Game) {
+        if data.is_empty() && layers.games().next().is_none() {
             layers.add_installed_game();
         }
         Ok(layers)
     }
 
-    /// Adds any file or folder on top, with the root that it lies in. A loose army brings its vehicles.
+    /// Adds any file or folder on top, with the data root that it lies in. An army's file brings the files of its
+    /// vehicles.
     pub fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let failed = |error: io::Error| storage::unreadable(&Origin::on_disk(path), &error);
         let place = path.canonical().map_err(failed)?;
@@ -103,9 +92,9 @@ impl Layers {
     fn add_root(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let place = path.canonical().ok();
         if let Some(mounted) = self.stack.iter_mut().find(|mounted| Some(&mounted.place) == place.as_ref()) {
-            // To name an installed plugin is to say that it may be changed.
-            if mounted.is_strangers {
-                Arc::make_mut(mounted).is_strangers = false;
+            // By opening an installed plugin, the user allows it to be changed.
+            if mounted.is_someone_elses {
+                Arc::make_mut(mounted).is_someone_elses = false;
             }
             return Ok(());
         }
@@ -124,9 +113,10 @@ impl Layers {
         }
     }
 
-    /// Unless a plugin that was asked for says that it is for another version.
+    /// Puts the installed game and its plugins beneath what the user opened, unless an opened plugin is for another
+    /// version.
     fn add_installed_game(&mut self) {
-        // What is merely found and cannot be opened is the game's business, and no reason to stop.
+        // An installed plugin that cannot be opened is skipped, since the user did not ask for it.
         let open = |path: PathBuf| layers_at(&path, None).unwrap_or_default();
         let game = discover::installed_game().map(open).unwrap_or_default();
         let era = game.iter().rev().find_map(Layer::version);
@@ -134,7 +124,8 @@ impl Layers {
             return;
         }
         let asked_for = self.stack.split_off(1);
-        // A game that loads no plugins gets none. What the workbench saved there must still come back.
+        // A game too old for plugins gets only those that claim it or are made from the fleet, since the workbench
+        // saves into the same folder.
         let belongs = |plugin: &Layer| {
             era.is_none_or(|era| {
                 era.rules().manifest.is_some() || plugin.supports(era) == Some(true) || self.draws_on_fleet(plugin)
@@ -142,7 +133,7 @@ impl Layers {
         };
         let own = discover::users_own_folder();
         let plugins = own.as_ref().map(|own| plugins_in(&own.join(discover::PLUGINS), era)).unwrap_or_default();
-        // Blacklists hide what is in it, as they do the game's files.
+        // The user's own folder counts as part of the game, because a plugin's blacklist hides its files too.
         let own = own
             .filter(|_| era.is_some_and(|era| era.rules().reads_user_folder))
             .filter(|own| is_root(own) || TOP_FILES.iter().any(|name| own.join(name).is_file()))
@@ -153,7 +144,7 @@ impl Layers {
         for mut layer in game.into_iter().chain(own).chain(plugins) {
             layer.discovered = asked_for.iter().all(|asked| asked.place != layer.place);
             if layer.discovered {
-                layer.is_strangers = !owner::is_users_own(&layer.place);
+                layer.is_someone_elses = !owner::is_users_own(&layer.place);
                 self.push(layer);
             }
         }
@@ -163,7 +154,8 @@ impl Layers {
     }
 }
 
-/// `era` is that of the game beneath, which decides what it passes over in a folder of plugins.
+/// The layers at `path`. `era` is that of the game beneath, which decides which entries of a folder of plugins are
+/// skipped.
 pub(super) fn layers_at(path: &Path, era: Option<Era>) -> Result<Vec<Layer>, Diagnostic> {
     open_layers(path, era).map_err(|error| storage::unreadable(&Origin::on_disk(path), &error))
 }
@@ -192,7 +184,7 @@ fn open_layers(path: &Path, era: Option<Era>) -> io::Result<Vec<Layer>> {
     }
 }
 
-/// A git checkout keeps what its build made, its art and its data apart, each above the last.
+/// The layers of a git checkout of the game, from the bottom up: what its build made, its art, and its data.
 fn checkout(top: &Path, dat: &Path) -> io::Result<Vec<Layer>> {
     let built = ["build/dat", "builddir/dat"].map(|name| top.join(name)).into_iter().filter(|folder| folder.is_dir());
     let art = ["artwork", "assets"].map(|name| top.join(name)).into_iter().filter(|folder| folder.join("gfx").is_dir());
@@ -201,7 +193,7 @@ fn checkout(top: &Path, dat: &Path) -> io::Result<Vec<Layer>> {
 
 /// The enabled plugins in a folder, ordered so that the first by name ends up highest.
 fn plugins_in(folder: &Path, era: Option<Era>) -> Vec<PathBuf> {
-    // A game that loads no plugins says nothing of this, so the current one decides.
+    // Hidden and disabled plugins are skipped, as the latest game does, unless the game beneath is one that loads them.
     let skips = era.map(Era::rules).filter(|rules| rules.manifest.is_some()).is_none_or(|rules| rules.skips_plugins);
     let is_enabled = |entry: &fs::DirEntry| {
         let name = entry.file_name().display().to_string();
@@ -223,7 +215,7 @@ pub(crate) fn is_root(folder: &Path) -> bool {
         || Manifest::FILES.iter().any(|name| folder.join(name).is_file())
 }
 
-/// The data root that `path` lies in, written as briefly as `path` is where that can be done.
+/// The data root that `path` lies in. It is relative if `path` is, where that is possible.
 fn enclosing_root(path: &Path) -> Option<PathBuf> {
     if path.is_dir() && is_root(path) {
         return None;
@@ -259,7 +251,7 @@ pub(crate) fn is_among_art(place: &Path) -> bool {
     art.filter_map(Path::parent).any(holds_data)
 }
 
-/// Whether what `file` holds shows it to be data, wherever it lies.
+/// Whether the contents of `file` show it to be a data file, wherever it lies.
 pub(crate) fn is_known_by_contents(file: &Path) -> bool {
     home_folder(file).is_some()
 }
@@ -269,7 +261,7 @@ fn holds_data(folder: &Path) -> bool {
     Manifest::is_in(folder) || FOLDERS.iter().any(|name| !ART.contains(name) && folder.join(name).is_dir())
 }
 
-/// The folder of a root in which `file` belongs, if what it holds tells. A file that is broken further on still tells.
+/// The folder of a data root in which `file` belongs, going by its top element. That works even if the rest is broken.
 fn home_folder(file: &Path) -> Option<&'static str> {
     let bytes = storage::read(file, limits::TEXT_BYTES)
         .ok()
@@ -295,7 +287,7 @@ fn designs_named_in(file: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Where a file that lies in no root is listed, going by what it holds. Each gets a folder of its own.
+/// The path in the layers for a file that lies in no data root. `number` gives each such file a folder of its own.
 fn loose_path(file: &Path, number: usize) -> String {
     let folder = home_folder(file).unwrap_or("vehicles");
     format!("{folder}/{number}/{}.xml", file.file_stem().unwrap_or_default().display())

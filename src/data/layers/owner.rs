@@ -13,16 +13,17 @@ use crate::base::{diagnostic::Origin, writer};
 pub(crate) enum Foreign {
     BuiltIn,
     Zipped,
-    /// It is unsaved text whose file is gone.
+    /// The layer holds only unsaved text, whose file is gone.
     Nowhere,
     InstalledGame,
-    /// It was found among the game's plugins, and the user has neither named it nor had Shakedown change it before.
+    /// The layer was found among the game's plugins, and the user has neither opened it nor had Shakedown change it
+    /// before.
     InstalledPlugin,
-    /// It is a game that was named only to lie beneath a plugin.
+    /// The layer is a game that was opened only to lie beneath a plugin.
     GameBeneath,
 }
 
-/// The end of "the file is…".
+/// Completes the sentence "the file is…".
 impl fmt::Display for Foreign {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -41,8 +42,8 @@ pub(crate) fn default_plugin() -> PathBuf {
     discover::user_plugin_folder().unwrap_or_default().join("my-ships")
 }
 
-/// Whether a plugin that was only found among the game's is the user's own work. The record of changes is never
-/// packed or committed, so nobody else's plugin has one.
+/// Whether an installed plugin is the user's own work. It is if Shakedown has a record of changes to it, since that
+/// record is never packed or committed.
 pub(crate) fn is_users_own(plugin: &Path) -> bool {
     writer::has_history(plugin) || same_file::is_same_file(plugin, default_plugin()).unwrap_or(false)
 }
@@ -61,7 +62,7 @@ impl Layers {
             Store::Nowhere => Some(Foreign::Nowhere),
             Store::Zip(_) => Some(Foreign::Zipped),
             _ if layer.is_installed_game => Some(Foreign::InstalledGame),
-            _ if layer.is_strangers => Some(Foreign::InstalledPlugin),
+            _ if layer.is_someone_elses => Some(Foreign::InstalledPlugin),
             _ if layer.role == Role::Game && above.any(|other| other.role == Role::Plugin && !other.discovered) => {
                 Some(Foreign::GameBeneath)
             }
@@ -69,7 +70,7 @@ impl Layers {
         }
     }
 
-    /// The same for the layer that a file was read from.
+    /// Why the file at `origin` is not the user's to change, unless it is.
     pub fn foreign_file(&self, origin: &Origin) -> Option<Foreign> {
         self.layer_of(origin).map_or(Some(Foreign::Nowhere), |layer| self.foreign(layer))
     }
@@ -81,10 +82,10 @@ impl Layers {
 
     /// Why the file at `place`, with links resolved, is not to be written even on request.
     pub fn protection_of(&self, place: &Path) -> Option<Foreign> {
-        let is_strangers = self.iter().any(|layer| layer.is_strangers && place.starts_with(&layer.place));
+        let is_someone_elses = self.iter().any(|layer| layer.is_someone_elses && place.starts_with(&layer.place));
         discover::is_installed(place)
             .then_some(Foreign::InstalledGame)
-            .or(is_strangers.then_some(Foreign::InstalledPlugin))
+            .or(is_someone_elses.then_some(Foreign::InstalledPlugin))
     }
 }
 

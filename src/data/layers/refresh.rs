@@ -14,7 +14,7 @@ use super::{
     zipped::Zipped,
 };
 
-/// The length and time of change of each file on disk, by which changes are found where nothing watches for them.
+/// The length and the time of last change of each file on disk. Comparing two finds the changes without a watcher.
 pub(crate) struct Stamps(BTreeMap<PathBuf, (u64, Option<SystemTime>)>);
 
 impl Stamps {
@@ -75,7 +75,7 @@ impl Layers {
         }
     }
 
-    /// Puts `other` in place of each layer that it is another version of, or else on top.
+    /// Opens the layers at `other`. Each replaces the layer that it shares ships with, or else goes on top.
     #[cfg(feature = "engine")]
     pub fn replace_with(&mut self, other: &std::path::Path) -> Result<(), crate::base::diagnostic::Diagnostic> {
         let shares_ships = |a: &Layer, b: &Layer| {
@@ -111,7 +111,9 @@ impl Layers {
             self.stack.remove(height);
             self.restack();
         }
-        self.lists_built_in |= self.stack.len() == 1;
+        if let [only] = &mut self.stack[..] {
+Arc::make_mut(only).is_listed = true;
+}
     }
 }
 
@@ -130,7 +132,7 @@ impl Layer {
         folders
     }
 
-    /// The places of its own that are `changed`, or that are links to what has.
+    /// The layer's own places on disk that are among the `changed`, or that are links to one of those.
     fn touched_by(&self, changed: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
         let is_own = |place: &&PathBuf| match &self.store {
             Store::Embedded | Store::Nowhere => false,

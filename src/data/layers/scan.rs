@@ -25,7 +25,8 @@ pub(super) const FOLDERS: [&str; 11] = [
     "vehicles",
 ];
 
-/// The further folders that scripts and names refer to. Other projects have such folders too. The rest is neither indexed nor watched.
+/// The further folders that scripts and names refer to. They do not mark a data root, since other projects have folders
+/// of these names. Any other folder is neither indexed nor watched.
 pub(super) const REFERRED_TO: [&str; 10] =
     ["effects", "scripts", "ai", "events", "missions", "spfx", "ssys", "assets", "spob", "tech"];
 

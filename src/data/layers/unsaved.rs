@@ -17,8 +17,8 @@ use super::{
 use crate::base::diagnostic::Origin;
 
 impl Layers {
-    /// Has the file at `place`, with links resolved, read as `bytes`, or with `None` as it is on disk.
-    /// It need not be on disk. Returns whether anything changed.
+    /// Makes the file at `place` read as `bytes`, or with `None` as it is on disk. `place` has its links resolved, and
+    /// need not exist. Returns whether anything changed.
     pub fn set_unsaved(&mut self, place: &Path, bytes: Option<&Arc<[u8]>>) -> bool {
         let paths: Vec<Option<String>> = self.iter().map(|layer| layer.path_for(place)).collect();
         self.edit_overlay(|height, overlay| match (&paths[height], bytes) {
@@ -28,7 +28,7 @@ impl Layers {
         })
     }
 
-    /// Has the layer named `layer` hold `files`, by path. A file with no bytes is taken to be gone.
+    /// Adds `files` to the overlay of the layer named `layer`.
     pub fn lay_over(&mut self, layer: &str, files: Overlay) {
         let height = self.iter().position(|mounted| &*mounted.name == layer);
         self.edit_overlay(|at, overlay| {
@@ -38,8 +38,8 @@ impl Layers {
         });
     }
 
-    /// Makes `files`, by their paths in the merged tree, the whole overlay. Each lies over the file that is in force,
-    /// and one whose file is gone still counts.
+    /// Makes `files`, by their paths in the merged tree, the whole overlay. Each goes to the layer that supplies that
+    /// path, or to an extra layer if the file is gone from the disk.
     pub fn replace_unsaved(&mut self, files: &BTreeMap<String, Arc<[u8]>>) {
         let holder = |layers: &Self, path: &str| {
             let is_saved = |layer: &Layer| layer.has_saved(path) && !layers.hides(layer, path);
@@ -59,7 +59,7 @@ impl Layers {
         unused.into_iter().for_each(|height| self.remove(height));
     }
 
-    /// These layers as they are on disk, but for the paths that are to `stay` unsaved.
+    /// These layers as they are on disk, except for the paths that `stays` picks, which keep their unsaved text.
     pub fn saved_except(&self, stays: impl Fn(&str) -> bool) -> Self {
         let mut layers = self.clone();
         layers.edit_overlay(|_, overlay| overlay.retain(|path, _| stays(path)));
@@ -96,7 +96,7 @@ impl Layers {
             .find_map(|(height, layer)| self.origin(&layer.path_for(place)?).filter(|origin| origin.height == height))
     }
 
-    /// Lets `edit` change the overlay of each layer, which it is given with its height. Returns whether it did.
+    /// Calls `edit` with each layer's height and overlay. Returns whether any overlay changed.
     fn edit_overlay(&mut self, mut edit: impl FnMut(usize, &mut Overlay)) -> bool {
         let mut affected = BTreeSet::new();
         for (height, layer) in self.stack.iter_mut().enumerate() {
@@ -125,7 +125,7 @@ impl Layers {
 pub(crate) type Overlay = BTreeMap<String, Option<Arc<[u8]>>>;
 
 impl Layer {
-    /// The path that it has, or would have, for a file at `place`.
+    /// The path in this layer of a file at `place`, whether or not that exists.
     fn path_for(&self, place: &Path) -> Option<String> {
         match &self.store {
             Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
@@ -137,7 +137,7 @@ impl Layer {
         }
     }
 
-    /// Whether it only holds unsaved text whose files no layer has any longer.
+    /// Whether this is the extra layer that holds the unsaved text of files that are gone from the disk.
     pub fn is_for_strays(&self) -> bool {
         matches!(self.store, Store::Nowhere)
     }

@@ -20,9 +20,9 @@ pub(super) struct Zipped {
     archive: Mutex<ZipArchive<BufReader<File>>>,
     /// Each file's index in the archive, by its path in the layer.
     entries: BTreeMap<String, usize>,
-    /// The one folder that holds everything, which those paths leave out.
+    /// The folder that wraps everything in the zip, if there is one. The paths in `entries` leave it out.
     wrapper: Option<String>,
-    /// The first name that the game takes letter for letter, and so does not find under its path.
+    /// The first entry that the game would not find, because its name has a backslash or starts with `./`.
     misnamed: Option<String>,
 }
 
@@ -51,7 +51,7 @@ impl Zipped {
         Ok(Self { archive: Mutex::new(archive), entries, wrapper, misnamed })
     }
 
-    /// Why the game would not find what Shakedown does in this zip, which is `at`.
+    /// Why the game would not find the files that Shakedown finds in this zip. `at` is the zip's location.
     pub fn faults(&self, at: &Location) -> impl Iterator<Item = Diagnostic> {
         let wrapped = self.wrapper.as_ref().map(|wrapper| {
             let message = format!("everything in this zip lies inside the folder {}", quoted(wrapper));

@@ -4,7 +4,7 @@
 //! afterwards, through [`Definitions`], and whatever differs by era comes from [`Rules`].
 
 mod definitions;
-mod detect;
+
 mod effect;
 mod era;
 mod faction;
@@ -22,7 +22,7 @@ mod trail;
 mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
-pub(crate) use detect::{Detected, Evidence};
+
 pub(crate) use effect::Effect;
 pub use era::Era;
 pub(crate) use era::Eras;

@@ -9,7 +9,7 @@ use super::{HudPainter, theme};
 use crate::{
     engine::sim::{
         AimsAt, Armed, Built, Contestant, Cooling, Energy, Health, HullHeat, Player, RangeStats, Scripted, Space,
-        Spacecraft, Switched, Tick,
+        Spacecraft, Switched, Tick, TopSpeed,
     },
     model::{
         blueprint::INCH,
@@ -49,7 +49,7 @@ impl Gauge {
         shield.into_iter().chain([Self::new("Armour", vitals.armour, vitals.armour_max, theme::ARMOUR)]).collect()
     }
 
-    /// One for each kind of effect on a ship, with the time of the one that lasts longest.
+    /// A gauge for each kind of effect on a ship, showing the time of the one that lasts longest.
     fn of_effects(ship: Option<&Spacecraft>) -> Vec<Self> {
         let mut effects: Vec<&ActiveEffect> = ship.iter().flat_map(|ship| &ship.current.tuning.effects).collect();
         effects.sort_by(|a, b| a.effect.name.cmp(&b.effect.name).then(b.left.total_cmp(&a.left)));
@@ -71,7 +71,7 @@ impl Gauge {
         Self::new(&label, share, 1.0, theme::of_state(state)).showing(state.name().to_owned())
     }
 
-    /// One for each outfit that has a key, or that is doing anything.
+    /// A gauge for each outfit that has a key, or that is not off.
     fn of_outfits<'a>(
         (ship, scripted): (&Spacecraft, Option<&Scripted>),
         switches: impl Iterator<Item = &'a Switched>,
@@ -118,15 +118,16 @@ impl Gauge {
 pub(super) fn paint(
     mut hud: HudPainter,
     player: Single<(&Built, &Motion, &Health, &Energy, Option<&HullHeat>, &AimsAt, &Children), With<Player>>,
-    scripts: Single<(Option<&Spacecraft>, Option<&Scripted>, &Cooling), With<Player>>,
+    scripts: Single<(Option<&Spacecraft>, Option<&Scripted>, &Cooling, &TopSpeed), With<Player>>,
     space: Res<Space>,
     (guns, switches): (Query<&Armed>, Query<&Switched>),
-    // The scoreboard shows those in a bout.
+    // The ships of a bout are left out, since the scoreboard shows them.
     targets: Query<(&Built, &Motion, &Health, Option<&Spacecraft>), Without<Contestant>>,
     (range_stats, tick): (Res<RangeStats>, Res<Tick>),
 ) -> Result {
     let (blueprint, motion, health, energy, hull, aims_at, parts) = *player;
-    let painter = hud.painter()?;
+    let (spacecraft, scripted, cooling, top_speed) = *scripts;
+let painter = hud.painter()?;
     if !hud.overlays.gauges {
         return Ok(());
     }
@@ -144,7 +145,7 @@ pub(super) fn paint(
             Gauge::new("Heat", body.share(), 1.0, theme::BAD).showing(format!("{:.0} K", body.temperature))
         }),
     );
-    let speedometer = Gauge::new("Speed", speed, blueprint.performance.top_speed, theme::WARN);
+    let speedometer = Gauge::new("Speed", speed, top_speed.0, theme::WARN);
     ship.push(if space.is_ground { speedometer.showing(format!("{:.1}\"/s", speed / INCH)) } else { speedometer });
     let magazines = guns.iter_many(parts).filter(|armed| armed.gun.weapon.uses_ammunition()).map(|armed| {
         let is_locking = armed.needs_lock() && !armed.lock.holds(armed.rating.lockon);
@@ -157,7 +158,7 @@ pub(super) fn paint(
         let lock = format!("lock {:.0}%  ", (100.0 * armed.lock.progress / armed.rating.lockon.max(1e-9)).floor());
         gauge.showing(format!("{}{}", if is_locking { &lock } else { "" }, armed.ammo))
     });
-    let (spacecraft, scripted, cooling) = *scripts;
+    
     let outfits = spacecraft
         .map(|ship| Gauge::of_outfits((ship, scripted), switches.iter_many(parts), &hud.overlays.switch_keys));
     let mut stores = Gauge::of_effects(spacecraft);

@@ -1,4 +1,4 @@
-//! Colours and type.
+//! The colours and fonts of the instruments and the panels.
 
 use bevy::prelude::Result;
 use bevy_egui::{
@@ -18,7 +18,7 @@ pub(crate) const PANEL: Color32 = Color32::from_rgb(19, 23, 32);
 pub(crate) const WELL: Color32 = Color32::from_rgb(11, 14, 21);
 
 pub(crate) const ARMOUR: Color32 = Color32::from_gray(205);
-/// Behind instruments.
+/// The colour behind the instruments.
 pub(crate) const BACKING: Color32 = Color32::from_rgba_premultiplied(10, 13, 20, 240);
 /// The player's side of a bout, and the other.
 pub(crate) const SIDES: [Color32; 2] = [ACCENT, BAD];

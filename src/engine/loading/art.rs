@@ -1,4 +1,4 @@
-//! Art and sound on demand. What is asked for is loaded, kept current, and dropped once it is not asked for.
+//! Loads art and sound on demand. A file is reloaded when it changes, and dropped once no frame asks for it.
 
 use std::{collections::HashMap, hash::Hash, time::Duration};
 
@@ -23,15 +23,15 @@ use crate::{
 };
 
 /// The frames for which an asset outlives its last use.
-const GRACE: u32 = 3;
+const IDLE_FRAMES_KEPT: u32 = 3;
 
 /// How long a frame waits for pictures that it has asked for ahead of painting.
-const PATIENCE: Duration = Duration::from_millis(60);
+const LONGEST_WAIT: Duration = Duration::from_millis(60);
 
-/// It needs a renderer's assets, so the view adds it.
+/// The view adds this plugin rather than `LoadingPlugin`, because it needs the renderer's asset types.
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((register::<Picture>, register::<Texture>, register::<Sound>))
-        // The handles are there from the start, since a broken data file ends the loading state early.
+        // A broken data file ends the loading state without its collections, so this one is also made at once.
         .init_collection::<BuiltIns>()
         .configure_loading_state(LoadingStateConfig::new(DataState::Loading).load_collection::<BuiltIns>())
         .init_resource::<ArtStore>()
@@ -39,7 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Last, sweep);
 }
 
-/// What every scene needs, whatever the data.
+/// The shaders, pictures and sound that every scene needs, whatever the data.
 #[derive(AssetCollection, Resource)]
 pub(crate) struct BuiltIns {
     /// Materials name these by path. Holding them here loads them before anything is drawn.
@@ -63,6 +63,7 @@ impl BuiltIns {
     }
 }
 
+/// One file that is in use.
 struct Entry<A> {
     /// The revision of the file that was last asked for.
     revision: Option<u64>,
@@ -75,7 +76,8 @@ struct Entry<A> {
 }
 
 impl<A> Entry<A> {
-    /// Whether a load should start now. One load ends before the next starts, so that they land in order.
+    /// Returns whether to start loading this `revision` now. One load ends before the next starts, so that they land in
+    /// order.
     fn start(&mut self, revision: u64) -> bool {
         let starts = !self.is_loading && self.revision.replace(revision) != Some(revision);
         self.is_loading |= starts;
@@ -108,7 +110,7 @@ impl<K: Eq + Hash, A> AssetCache<K, A> {
     fn sweep(&mut self) {
         self.0.retain(|_, entry| {
             entry.unused_for += 1;
-            entry.unused_for <= GRACE
+            entry.unused_for <= IDLE_FRAMES_KEPT
         });
     }
 
@@ -165,7 +167,7 @@ impl ArtStore {
     }
 }
 
-/// Each method gives `None` until the file has loaded.
+/// Gives systems their art and sound by path. Each method returns `None` until the file has loaded.
 #[derive(SystemParam)]
 pub(crate) struct ArtLoader<'w> {
     pub store: ResMut<'w, ArtStore>,
@@ -211,10 +213,10 @@ fn shrunk(frame: RgbaImage) -> RgbaImage {
     }
 }
 
-/// Gives the pictures that `are_new` a moment to load, so that they can show in this very frame.
+/// If new pictures were just asked for, waits a moment for them, so that they can show in this very frame.
 pub(crate) fn await_pictures(In(are_new): In<bool>, world: &mut World) {
     if are_new {
-        source::await_loads(world, PATIENCE, |world| {
+        source::await_loads(world, LONGEST_WAIT, |world| {
             receive_all(world);
             world.resource::<ArtStore>().pictures.states().all(|(is_loading, _)| !is_loading)
         });

@@ -1,17 +1,23 @@
-//! The one system that writes the [`Catalogue`].
+//! Makes a new [`Catalogue`] whenever the files or the user's choices change. Nothing else writes that resource.
 
 use bevy::prelude::*;
 
-use super::{DataFiles, DataState, LoadingSystems};
+use super::{DataFiles, DataState, LiveLayers, LoadingSystems};
 use crate::data::catalogue::{Catalogue, Choices};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, assemble.in_set(LoadingSystems::Assemble));
+    let pass_on_era = pass_on_era.run_if(resource_changed::<Input<Choices>>);
+    app.add_systems(PreUpdate, (pass_on_era.before(LoadingSystems::Watch), assemble.in_set(LoadingSystems::Assemble)));
 }
 
 /// Something that the catalogue is made from, besides the files. Change it, and a new catalogue follows.
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct Input<T: Send + Sync + 'static>(pub T);
+
+/// The chosen era decides which of a plugin's manifests counts, and so which files there are.
+fn pass_on_era(choices: Res<Input<Choices>>, mut layers: ResMut<LiveLayers>) {
+    layers.change(|layers| layers.choose_era(choices.era));
+}
 
 fn assemble(
     (files, choices): (Res<DataFiles>, Res<Input<Choices>>),

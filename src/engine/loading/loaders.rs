@@ -1,4 +1,4 @@
-//! The asset loaders for data files. Each only fetches bytes and hands them to the engine-free half.
+//! The asset loaders for data files. Each fetches a file's bytes and hands them to the parsers in `data`.
 
 use std::{marker::PhantomData, sync::Arc};
 
@@ -51,7 +51,8 @@ impl ShipAsset {
         &self.ship.name
     }
 
-    /// The values in the file that do not read as they seem to. `Catalogue::check` finds every other mistake.
+    /// The findings on values that the game reads differently from how they look, and on XML that it refuses.
+    /// `Catalogue::check` finds every other mistake.
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.file.findings.iter().chain(&self.file.breaches)
     }
@@ -65,7 +66,7 @@ impl Decode for ShipAsset {
     }
 }
 
-impl Holds for ShipAsset {
+impl HoldsDataFile for ShipAsset {
     fn file(&self) -> &Arc<DataFile> {
         &self.file
     }
@@ -81,14 +82,14 @@ impl Decode for DataAsset {
     }
 }
 
-impl Holds for DataAsset {
+impl HoldsDataFile for DataAsset {
     fn file(&self) -> &Arc<DataFile> {
         &self.0
     }
 }
 
 /// An asset that holds a data file.
-pub(super) trait Holds: Asset {
+pub(super) trait HoldsDataFile: Asset {
     fn file(&self) -> &Arc<DataFile>;
 }
 
@@ -102,7 +103,7 @@ pub(super) fn register<A: Decode>(app: &mut App) {
     app.init_asset::<A>().register_asset_loader(Loader::<A>(layers, PhantomData));
 }
 
-/// Loads are typed, so each kind of asset has a loader of its own, and none takes an extension from the app's.
+/// The loader of one type of asset. It claims no file extension, so the app's own loaders keep theirs.
 #[derive(TypePath)]
 struct Loader<A>(LiveLayers, PhantomData<A>);
 

@@ -26,7 +26,7 @@ pub(crate) struct Picture {
     pub image: Handle<Image>,
     pub size: UVec2,
     pub stencil: Arc<Stencil>,
-    /// Its average colour, for the flash of a gun that fires it.
+    /// The picture's average colour, for the flash of a gun that fires it.
     pub tint: Vec3,
 }
 
@@ -37,7 +37,7 @@ impl Decode for Picture {
 }
 
 impl Picture {
-    /// `add` makes an asset of the image.
+    /// Prepares `pixels` for drawing. `add` stores the image as an asset, and returns its handle.
     pub(super) fn new(mut pixels: RgbaImage, add: impl FnOnce(Image) -> Handle<Image>) -> Self {
         picture::scale_by_alpha(&mut pixels, picture::GAMMA.recip());
         let samples = pixels.as_chunks::<4>().0.iter().step_by(1 + pixels.len() / 40_000);
@@ -80,7 +80,7 @@ fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat, sampler: ImageSam
     }
 }
 
-/// A sound that is known to decode. Bevy would otherwise find out when playing it, and panic.
+/// A sound that has been decoded once on loading, since Bevy panics on playing one that cannot be.
 #[derive(Asset, TypePath, Clone)]
 pub(crate) struct Sound(pub Handle<AudioSource>);
 
@@ -96,17 +96,25 @@ impl Decode for Sound {
     }
 }
 
+/// Why a sound cannot be played.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SoundError {
+    #[error(transparent)]
+    Undecodable(#[from] rodio::decoder::DecoderError),
+    #[error("it holds no samples")]
+    Empty,
+}
+
 /// A sound's samples in mono, and how many there are to a second.
-pub(crate) fn decode_sound(source: &AudioSource) -> Result<(Vec<f32>, u32), String> {
+pub(crate) fn decode_sound(source: &AudioSource) -> Result<(Vec<f32>, u32), SoundError> {
     let decoder = rodio::Decoder::builder()
         .with_byte_len(source.bytes.len() as u64)
         .with_data(Cursor::new(source.clone()))
-        .build();
-    let decoder = decoder.map_err(|error| error.to_string())?;
+        .build()?;
     let channels = usize::from(decoder.channels().get());
     let rate = decoder.sample_rate().get();
     let samples: Vec<f32> = decoder.take(limits::SOUND_SAMPLES).collect();
     let mono: Vec<f32> =
         samples.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32).collect();
-    if mono.is_empty() { Err("it holds no samples".to_owned()) } else { Ok((mono, rate)) }
+    if mono.is_empty() { Err(SoundError::Empty) } else { Ok((mono, rate)) }
 }

@@ -24,7 +24,7 @@ use iyes_progress::ProgressPlugin;
 
 pub(crate) use art::{ArtLoader, ArtStore, BuiltIns, await_pictures, plugin as art_plugin};
 pub(crate) use assemble::Input;
-pub(crate) use files::DataFiles;
+pub(crate) use files::{DataAssets, DataFiles};
 pub use loaders::ShipAsset;
 pub(crate) use media::{Picture, Sound, Texture, decode_sound};
 pub(crate) use source::LiveLayers;
@@ -83,8 +83,7 @@ impl Plugin for LoadingPlugin {
         }
         let first_load = LoadingState::new(DataState::Loading)
             .continue_to_state(DataState::Ready)
-            .on_failure_continue_to_state(DataState::Failed)
-            .load_collection::<files::FirstLoad>();
+            .on_failure_continue_to_state(DataState::Failed);
         app.init_state::<DataState>()
             .add_plugins(ProgressPlugin::<DataState>::new())
             .add_loading_state(first_load)
@@ -98,7 +97,7 @@ impl Plugin for LoadingPlugin {
     }
 }
 
-/// How the loading of the data stands.
+/// How far the loading of the data has got.
 ///
 /// It is a bevy_asset_loader state, so an app can add collections of its own to `Loading`, and can read the progress
 /// from iyes_progress's `ProgressTracker<DataState>`.

@@ -28,7 +28,7 @@ use crate::{
 
 pub(super) const DATA: &str = "data";
 
-/// The one stack of layers that changes, shared with the asset threads. The catalogue follows once its files are read.
+/// The current stack of layers, shared with the asset threads. The catalogue's copy lags until the files are read.
 #[derive(Resource, Clone)]
 pub(crate) struct LiveLayers(Arc<RwLock<Layers>>);
 
@@ -47,7 +47,7 @@ impl LiveLayers {
     }
 }
 
-/// Built from its parts, since a `#` in a string would be taken for a label.
+/// The `data://` path of a file in the layers. Parsing one from a string would take a `#` in its name for a label.
 pub(super) fn asset_path(path: &str) -> AssetPath<'static> {
     AssetPath::from_path_buf(PathBuf::from(path)).with_source(DATA)
 }
@@ -63,7 +63,7 @@ fn with_slashes(path: &Path) -> String {
 
 /// Starts a load, even of an asset that the server already has or is still reading.
 pub(super) fn load_afresh<A: Asset>(server: &AssetServer, path: AssetPath<'static>) -> Handle<A> {
-    // `load` starts one by itself only if none has been made, or if the last failed.
+    // `load` starts a load only for a new asset or one that failed. Any other needs `reload`.
     let starts_itself =
         |known: &Handle<A>| matches!(server.load_state(known), LoadState::NotLoaded | LoadState::Failed(_));
     match server.get_handle(&path).filter(|known| !starts_itself(known)) {
@@ -75,10 +75,10 @@ pub(super) fn load_afresh<A: Asset>(server: &AssetServer, path: AssetPath<'stati
     }
 }
 
-/// Holds the frame for up to `patience`, taking in loads until `have_landed`. A frame that is drawn meanwhile would show
-/// nothing new, and on a software adapter would take the cores that the loads need.
-pub(super) fn await_loads(world: &mut World, patience: Duration, mut have_landed: impl FnMut(&mut World) -> bool) {
-    let deadline = Instant::now() + patience;
+/// Holds the frame until `have_landed`, or for `longest_wait`. A frame drawn meanwhile would show nothing new, and on a
+/// software adapter would take the cores that the loads need.
+pub(super) fn await_loads(world: &mut World, longest_wait: Duration, mut have_landed: impl FnMut(&mut World) -> bool) {
+    let deadline = Instant::now() + longest_wait;
     while !have_landed(world) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_micros(500));
         handle_internal_asset_events(world);
@@ -104,7 +104,7 @@ pub(super) fn landed<'a, A: Asset>(
     events.read().filter_map(loaded).chain(failures.read().filter_map(failed)).collect()
 }
 
-/// The finding that a reader or a loader gave. A loader that panicked gave none.
+/// The finding behind a failed load. A loader that panicked gave none, so a general one stands in.
 fn explain(path: &str, error: &AssetLoadError) -> Diagnostic {
     let finding = match error {
         AssetLoadError::AssetLoaderError(error) => error.error().downcast_ref::<Diagnostic>(),
@@ -142,7 +142,7 @@ impl AssetReader for SourceReader {
         Err::<VecReader, _>(absent(path))
     }
 
-    /// Folders are listed by [`Layers`], since one bad file would fail Bevy's load of a whole folder.
+    /// Bevy never lists a folder here. [`Layers`] does, since one bad file would fail Bevy's load of a whole folder.
     async fn read_directory<'a>(&'a self, path: &'a Path) -> Result<Box<PathStream>, AssetReaderError> {
         Err(absent(path))
     }

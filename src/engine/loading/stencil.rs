@@ -1,4 +1,4 @@
-//! Where a picture is not clear.
+//! Records which pixels of a sprite sheet are visible, so that the transparent margin of each frame need not be drawn.
 
 use bevy::prelude::*;
 use image::RgbaImage;

@@ -50,7 +50,7 @@ pub(crate) struct Watch {
     changes: Arc<Mutex<Changes>>,
     watched: BTreeSet<PathBuf>,
     last_look: Option<Instant>,
-    /// Why some changes may go unseen.
+    /// Why some changes may go unwatched.
     pub trouble: Option<String>,
 }
 
@@ -60,7 +60,7 @@ impl FromWorld for Watch {
         let inbox = changes.clone();
         let window = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
         let note = move |events: DebounceEventResult| {
-            // Our own reading of a file is reported too.
+            // Opening a file to read it is reported too, and must not cause a reload.
             let is_change =
                 |kind: EventKind| !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
             let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
@@ -120,11 +120,12 @@ fn relay(mut watch: ResMut<Watch>, mut live: ResMut<LiveLayers>) {
     // A folder that was itself replaced is a new one, with no watch on it.
     watch.watched.retain(|folder| !places.iter().any(|place| folder.starts_with(place)));
     let fresh = watch.cover(&live.get());
-    // A folder that has come back may have been filled before it was watched. A new layer has just been read.
+    // A folder that has come back may have gained files before it was watched, so it is scanned. A layer that was just
+    // added has been scanned already.
     places.extend(fresh.into_iter().filter(|_| !live.is_changed()));
     watch.last_look = Some(Instant::now());
     if !places.is_empty() {
-        // Only others' changes to the stack count above, so this one is not flagged.
+        // The tests above must see only layers that the user added or removed, so this change is not flagged.
         live.bypass_change_detection().change(|layers| layers.refresh(&places));
     }
 }

@@ -1,24 +1,24 @@
-//! Where each gun points, and how its lock stands.
+//! Points each gun at its target, and advances each launcher's lock.
 
 use bevy::prelude::*;
 
-use super::{AimsAt, Armed, Mount, Pilot, Previous, Rated, Shot, Space, Step, StepLength, StepSystems};
+use super::{AimsAt, Armed, Mount, Pilot, Previous, Shot, Signature, TimeRate, Space, Step, StepLength, StepSystems};
 use crate::model::flight::{Controls, GunState, Lock, Motion, Sighting, aim};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, take_aim.in_set(StepSystems::Fire).before(super::guns::pick));
+app.add_systems(Step, take_aim.in_set(StepSystems::Aim));
 }
 
-pub(super) fn take_aim(
+fn take_aim(
     mut guns: Query<(&mut Armed, &Mount, &ChildOf)>,
-    crafts: Query<(&Motion, &Rated, &Previous, &Controls, &AimsAt, &Pilot)>,
+    crafts: Query<(&Motion, &Signature, &Previous, &TimeRate, &Controls, &AimsAt, &Pilot)>,
     missiles: Query<&Shot>,
     (space, dt): (Res<Space>, Res<StepLength>),
 ) {
     for (mut armed, mount, craft) in &mut guns {
-        let Ok((motion, rated, _, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
+        let Ok((motion, _, _, time_rate, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
         let Armed { gun, state: GunState { rating, burn, .. }, aim, lock, target, tracking, .. } = &mut *armed;
-        let (weapon, dt) = (&gun.weapon, rated.own_time(dt.0));
+        let (weapon, dt) = (&gun.weapon, time_rate.own_time(dt.0));
         let is_new = !gun.is_automatic && std::mem::replace(target, aims_at.0) != aims_at.0;
         let sight = |target, presence, last_speed| Sighting {
             weapon,
@@ -30,8 +30,8 @@ pub(super) fn take_aim(
             last_speed,
         };
         let sighting = target.and_then(|target| match crafts.get(target) {
-            Ok((motion, rated, previous, ..)) => {
-                Some(sight(motion, Some(&rated.presence), previous.0.map_or(0.0, |_| motion.velocity.length())))
+            Ok((motion, signature, previous, ..)) => {
+                Some(sight(motion, Some(&**signature), previous.0.map_or(0.0, |_| motion.velocity.length())))
             }
             Err(_) => missiles.get(target).ok().map(|missile| sight(&missile.motion, None, 0.0)),
         });

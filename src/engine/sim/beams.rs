@@ -1,4 +1,4 @@
-//! Beams, while they burn.
+//! Beams that are lit: the energy that they draw, what they strike and their recoil.
 
 use std::cell::LazyCell;
 
@@ -6,8 +6,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     Armed, Energy, Health, Latching, Mass, Mount, Pilot, Referee, Side, Slot, Space, Step, StepLength, StepSystems,
-    craft::Rated,
-    damage::{Colliders, Hit, Hits},
+    TimeRate,
+    colliders::Colliders, damage::{Strike, Strikes},
 };
 use crate::model::{
     fitting::Place,
@@ -15,26 +15,25 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, burn.in_set(StepSystems::Strike).after(super::shots::strike))
-        .add_systems(Step, recoil.in_set(StepSystems::Fire).after(super::guns::fire));
+app.add_systems(Step, burn.in_set(StepSystems::Beams)).add_systems(Step, recoil.in_set(StepSystems::BeamRecoil));
 }
 
-/// A beam passes through what it hits, and burns everything along its length.
-pub(super) fn burn(
+/// A beam passes through what it strikes, and burns everything along its length.
+fn burn(
     mut guns: Query<(&mut Armed, &Slot, &Mount, &ChildOf)>,
-    mut crafts: Query<(&Rated, &Motion, &Controls, Has<Latching>, &Health, (&Side, &Pilot), &mut Energy)>,
+    mut crafts: Query<(&TimeRate, &Motion, &Controls, Has<Latching>, &Health, (&Side, &Pilot), &mut Energy)>,
     colliders: Colliders,
-    (mut hits, mut referee): (ResMut<Hits>, ResMut<Referee>),
+    (mut strikes, mut referee): (ResMut<Strikes>, ResMut<Referee>),
     (space, dt): (Res<Space>, Res<StepLength>),
 ) {
     let sides = LazyCell::new(|| colliders.by_side());
     for (mut armed, slot, mount, craft) in &mut guns {
-        let (Some(burn), Ok((rated, motion, controls, latches, health, (side, pilot), mut energy))) =
+        let (Some(burn), Ok((time_rate, motion, controls, latches, health, (side, pilot), mut energy))) =
             (armed.burn, crafts.get_mut(craft.parent()))
         else {
             continue;
         };
-        let dt = rated.own_time(dt.0);
+        let dt = time_rate.own_time(dt.0);
         let gun = armed.gun.clone();
         let rating = armed.rating;
         let weapon = &gun.weapon;
@@ -50,7 +49,7 @@ pub(super) fn burn(
         let in_the_way = sides.opposing(*side).iter().filter(|_| !weapon.round.misses_ships);
         for &victim in in_the_way.filter(|victim| !weapon.round.hits_only_target || armed.target == Some(**victim)) {
             if let Some(at) = colliders.swept_contact(victim, [from, to], direction, gun.shape().extent) {
-                hits.0.push(Hit {
+                strikes.0.push(Strike {
                     victim,
                     at,
                     gun: Some(gun.clone()),
@@ -64,10 +63,10 @@ pub(super) fn burn(
     }
 }
 
-fn recoil(guns: Query<(&Armed, &ChildOf)>, mut crafts: Query<(&mut Motion, &Mass, &Rated)>, dt: Res<StepLength>) {
+fn recoil(guns: Query<(&Armed, &ChildOf)>, mut crafts: Query<(&mut Motion, &Mass, &TimeRate)>, dt: Res<StepLength>) {
     for (armed, craft) in guns.iter().filter(|(armed, _)| armed.burn.is_some() && armed.rating.recoil != 0.0) {
-        if let Ok((mut motion, mass, rated)) = crafts.get_mut(craft.parent()) {
-            motion.recoil(armed.aim, armed.rating.recoil * rated.own_time(dt.0), mass.0);
+        if let Ok((mut motion, mass, time_rate)) = crafts.get_mut(craft.parent()) {
+            motion.recoil(armed.aim, armed.rating.recoil * time_rate.own_time(dt.0), mass.0);
         }
     }
 }

@@ -1,107 +1,40 @@
-//! From a [`Craft`] to its blueprint, and from that to components and children.
+//! Turns a craft's blueprint into components, with a child for each slot and each trail emitter.
 
 use std::sync::Arc;
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Armed, Built, Craft, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Prepare, PrepareSystems,
-    Rated, Scripted, Side, Slot, Spacecraft, Speed, Switched, Thrust, TrailEmitter, Turn, craft::Plan, scripts::Cues,
+    Armed, Built, CraftNotFound, Cues, GroundVehicle, HullHeat, Mount, OutfitRefused, Pilot, Player, Prepare,
+    PrepareSystems, Scripted, Side, Slot, Spacecraft, Switched, TrailEmitter, Unwatched,
+    blueprints::find_blueprints,
+    figures::{Cause, put_in_force},
 };
 use crate::{
-    data::{
-        catalogue::Catalogue,
-        naev::{Ship, SlotId, SlotKind},
-    },
-    engine::loading::ShipAsset,
+    data::naev::{Point, SlotId, SlotKind},
     model::{
-        blueprint::{Aids, Blueprint, Design, Performance},
-        fitting::{Fit, Place},
-        flight::{Attitude, Motion, Wake, heat, rescale_energy},
+        blueprint::{Blueprint, Design},
+        fitting::Place,
+        flight::{Attitude, Motion, Wake, heat},
         script::Cue,
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    // An unseen world has no frames to keep smooth, so its first shot works the outlines out.
-    let trace_outlines = trace_outlines.run_if(not(resource_exists::<super::Unseen>));
+    // With nobody watching there are no frames to keep smooth, so the first shot can wait for the outlines.
+    let trace_outlines = trace_outlines.run_if(not(resource_exists::<Unwatched>));
     app.add_message::<CraftNotFound>()
+        .add_message::<OutfitRefused>()
         .add_systems(Prepare, (find_blueprints, fit_out, trace_outlines).chain().in_set(PrepareSystems::Build));
 }
 
-/// Written once when a [`Craft::named`] names nothing in the [`Catalogue`].
-#[derive(Message, Clone, Debug, Reflect)]
-#[non_exhaustive]
-pub struct CraftNotFound {
-    /// The entity, which stays as it was.
-    pub craft: Entity,
-    /// What is wrong, with the nearest name if there is one.
-    pub reason: String,
-}
-
-/// A craft whose [`CraftNotFound`] has been written.
-#[derive(Component)]
-struct Reported;
-
-fn find_blueprints(
-    mut commands: Commands,
-    (catalogue, assets): (Option<Res<Catalogue>>, Option<Res<Assets<ShipAsset>>>),
-    crafts: Query<(Entity, Ref<Craft>, Option<&FromAsset>, Has<Built>, Has<Reported>)>,
-    mut not_found: MessageWriter<CraftNotFound>,
-) {
-    let data_changed = catalogue.as_ref().is_some_and(DetectChanges::is_changed);
-    let catalogue = catalogue.as_deref().filter(|catalogue| catalogue.is_read());
-    // A fleet of one design shares one blueprint.
-    let mut made: Vec<(Plan, Option<Arc<Blueprint>>)> = Vec::new();
-    let mut shared = |plan: &Plan, make: &dyn Fn() -> Option<Blueprint>| {
-        let known = made.iter().find(|(earlier, _)| earlier == plan).map(|(_, blueprint)| blueprint.clone());
-        known.unwrap_or_else(|| made.push_mut((plan.clone(), make().map(Arc::new))).1.clone())
-    };
-    for (entity, craft, built_from, is_built, is_reported) in &crafts {
-        let is_stale = craft.is_changed() || data_changed;
-        let blueprint = match (&craft.0, catalogue) {
-            (Plan::Fixed(blueprint), _) if craft.is_changed() => Some(blueprint.clone()),
-            (Plan::Named { name, fit, aids }, Some(catalogue)) if is_stale => {
-                let blueprint = shared(&craft.0, &|| Blueprint::named(catalogue, name, fit, *aids));
-                if blueprint.is_none() && (craft.is_changed() || !(is_built || is_reported)) {
-                    let reason = catalogue.no_such_craft(name);
-                    warn!("{reason}");
-                    not_found.write(CraftNotFound { craft: entity, reason });
-                    commands.entity(entity).insert(Reported);
-                }
-                blueprint
-            }
-            (Plan::Asset(handle), Some(catalogue)) => {
-                let is_new = |asset: &&ShipAsset| built_from.is_none_or(|from| !Arc::ptr_eq(&from.0, &asset.ship));
-                let asset =
-                    assets.as_ref().and_then(|assets| assets.get(handle)).filter(|asset| is_stale || is_new(asset));
-                let Some(asset) = asset else { continue };
-                commands.entity(entity).insert(FromAsset(asset.ship.clone()));
-                shared(&craft.0, &|| {
-                    let ship = catalogue.definitions.inherited(&asset.ship, &mut Vec::new());
-                    Some(Blueprint::of_ship(catalogue, &ship, &Fit::default(), Aids::ALL, 0))
-                })
-            }
-            _ => None,
-        };
-        if let Some(blueprint) = blueprint {
-            commands.entity(entity).insert((Name::new(blueprint.name.clone()), Built(blueprint)));
-        }
-    }
-}
-
-/// The version of its asset that a craft was built from.
-#[derive(Component)]
-struct FromAsset(Arc<Ship>);
-
-/// A craft with a new blueprint, and what it has from the last one.
+/// A craft that has just been given a blueprint, with the state that it carries over from its last one.
 #[derive(QueryData)]
 struct Refit {
     entity: Entity,
     blueprint: &'static Built,
     motion: &'static Motion,
-    health: Option<&'static Health>,
-    energy: Option<&'static Energy>,
+    
     hull_heat: Option<&'static HullHeat>,
     children: Option<&'static Children>,
     pilot: &'static Pilot,
@@ -110,13 +43,14 @@ struct Refit {
 
 type Slots<'w, 's> = Query<'w, 's, (Entity, &'static Slot, Option<&'static Armed>, Option<&'static Switched>)>;
 
-/// Gives a craft its figures and its children. All that still applies is kept: its motion, its share of health and
-/// energy, its heat, its trails, and the state of each outfit that it still has. Its scripts start again.
+/// Gives a craft its figures and its children. A reload must not disturb a flight, so the craft keeps its motion, its
+/// shares of health and energy, its heat, its trails and the state of each outfit that it still has. Its scripts start
+/// again.
 fn fit_out(
     mut commands: Commands,
     crafts: Query<Refit, Changed<Built>>,
     slots: Slots,
-    mut emitters: Query<(Entity, &mut TrailEmitter)>,
+    mut emitters: Query<&mut TrailEmitter>,
     mut cues: ResMut<Cues>,
 ) {
     for craft in &crafts {
@@ -125,56 +59,40 @@ fn fit_out(
         fit_emitters(&mut commands, &craft, children, &mut emitters);
         let mut entity = commands.entity(craft.entity);
         entity.remove_with_requires::<Scripted>();
-        let performance = match &craft.blueprint.design {
+        match &craft.blueprint.design {
             Design::Ship(design) => {
                 let (mut current, mut in_force) = (design.flown.clone(), design.flown_figures.clone());
                 if !switched_on.is_empty() {
                     Arc::make_mut(&mut current).tuning.on = switched_on;
                     in_force = Arc::new(current.figures());
                 }
-                // What the others' scripts did as they were fitted is all that they ever do. The player's are on show.
-                let is_on_show = craft.is_player && !craft.pilot.fights() && current.has_scripts();
-                if current.scripts.acts_in_flight || is_on_show {
+                // Scripts with no hook for flight need not run again, except on the player's ship, where the Scripts
+                // panel shows them.
+                let is_in_panel = craft.is_player && !craft.pilot.fights() && current.has_scripts();
+                if current.scripts.acts_in_flight || is_in_panel {
                     entity.insert(Scripted::default());
                     cues.add(craft.entity, Cue::Start);
                 }
                 let cold = heat::Body::hull(in_force.core_mass);
                 let hull = craft.hull_heat.map_or(cold, |before| cold.as_hot_as(&before.0));
                 entity.remove::<(GroundVehicle, HullHeat)>().insert_if(HullHeat(hull), || design.fitted.rules.heat);
-                let performance = Performance::from(&*in_force);
                 entity.insert(Spacecraft { design: design.clone(), current, in_force });
-                performance
             }
             Design::Vehicle(chassis) => {
                 entity.remove::<(Spacecraft, HullHeat)>().insert(GroundVehicle(chassis.clone()));
-                craft.blueprint.performance
             }
-        };
-        let Performance { defences, energy: max, .. } = performance;
-        let level = craft.energy.map_or(max, |before| rescale_energy(before.level, before.max, max));
-        entity.insert((
-            Rated(performance),
-            Mass(performance.mass),
-            Thrust(performance.thrust),
-            Turn(performance.turn.to_radians()),
-            Speed(performance.speed),
-            Energy { level, max },
-            craft.health.map_or(Health::whole(&defences), |before| Health {
-                vitals: before.vitals.rescaled(&defences),
-                ..*before
-            }),
-        ));
+        }
         // Systems ask for `Children`, which a hull with no slots would otherwise lack.
-        entity.insert_if_new(Children::default());
+        entity.insert_if_new(Children::default()).queue(put_in_force(Cause::Build));
     }
 }
 
-/// Returns the slots whose outfits are still switched on.
+/// Gives a craft a child for each slot. Returns the slots whose outfits were switched on before, and still are.
 fn fit_slots(commands: &mut Commands, craft: &RefitItem, children: &[Entity], slots: &Slots) -> Vec<SlotId> {
     let blueprint = craft.blueprint;
     let heading = craft.motion.heading;
     let mut earlier: Vec<_> = slots.iter_many(children).collect();
-    // Reuses the slot's entity, and hands back the state of the outfit in it.
+    // Reuses the slot's entity, and returns it with the state of the outfit that was in it.
     let mut place = |commands: &mut Commands, id: SlotId, outfit: Option<&String>| {
         let before = earlier.iter().position(|(_, slot, ..)| slot.id() == id).map(|index| earlier.swap_remove(index));
         let entity = before.map_or_else(|| commands.spawn(ChildOf(craft.entity)).id(), |(entity, ..)| entity);
@@ -200,14 +118,10 @@ fn fit_slots(commands: &mut Commands, craft: &RefitItem, children: &[Entity], sl
     }
     for (index, mount) in blueprint.mounts.iter().enumerate() {
         let (entity, before, _) = place(commands, SlotId::weapon(index), mount.gun.as_ref().map(|gun| &gun.name));
-        let offset = mount.anchor.offset(Attitude::level(heading));
-        commands.entity(entity).insert(Mount {
-            offset,
-            anchor: mount.anchor,
-            barrel: mount.barrel,
-            traverse: mount.traverse,
-        });
-        if let Some(gun) = &mount.gun {
+        let (anchor, barrel, traverse) = (mount.anchor, mount.barrel, mount.traverse);
+        let (Point { x, y, h }, offset) = (anchor.point(), anchor.offset(Attitude::level(heading)));
+        commands.entity(entity).insert(Mount { x, y, h, offset, anchor, barrel, traverse }).queue(raise_to(h));
+if let Some(gun) = &mount.gun {
             commands.entity(entity).insert(Armed::new(gun.clone(), heading, before));
         }
     }
@@ -217,32 +131,34 @@ fn fit_slots(commands: &mut Commands, craft: &RefitItem, children: &[Entity], sl
     switched_on
 }
 
+/// The command that gives a part's `Transform` its height on the hull as its depth.
+fn raise_to(h: f64) -> impl EntityCommand {
+    move |mut part: EntityWorldMut| part.get_mut::<Transform>().into_iter().for_each(|mut at| at.translation.z = h as f32)
+}
+
 fn fit_emitters(
     commands: &mut Commands,
     craft: &RefitItem,
     children: &[Entity],
-    emitters: &mut Query<(Entity, &mut TrailEmitter)>,
+    emitters: &mut Query<&mut TrailEmitter>,
 ) {
-    let mut exhausts = craft.blueprint.exhausts.iter().enumerate();
-    let mut earlier = emitters.iter_many_mut(children);
-    while let Some((entity, mut emitter)) = earlier.fetch_next() {
-        match exhausts.next() {
-            Some((_, exhaust)) => emitter.exhaust = exhaust.clone(),
-            None => commands.entity(entity).despawn(),
-        }
+    let mut earlier = children.iter().copied().filter(|child| emitters.contains(*child)).collect::<Vec<_>>().into_iter();
+    for (index, exhaust) in craft.blueprint.exhausts.iter().enumerate() {
+        let name = Name::new(format!("trail {}", index + 1));
+        let entity = earlier.next().unwrap_or_else(|| commands.spawn((ChildOf(craft.entity), name)).id());
+        let wake = emitters.get_mut(entity).map_or(Wake::default(), |mut before| std::mem::take(&mut before.wake));
+        let Point { x, y, h } = exhaust.anchor.point();
+        commands.entity(entity).insert(TrailEmitter { x, y, h, exhaust: exhaust.clone(), wake }).queue(raise_to(h));
     }
-    for (index, exhaust) in exhausts {
-        let emitter = TrailEmitter { exhaust: exhaust.clone(), wake: Wake::default() };
-        commands.spawn((ChildOf(craft.entity), Name::new(format!("trail {}", index + 1)), emitter));
-    }
+    earlier.for_each(|gone| commands.entity(gone).despawn());
 }
 
 /// A craft whose outline is ready, or is being worked out.
 #[derive(Component)]
 struct Traced(Arc<Blueprint>);
 
-/// Once there is anything to shoot at, has each hull's outline worked out on another thread, since that decodes its art.
-/// A shot that arrives sooner waits for it, which keeps a flight the same on any machine.
+/// Starts tracing each hull's outline on another thread once there is anything to shoot at, since tracing decodes the
+/// hull's art. A shot that arrives sooner waits for the outline, which keeps a flight the same on any machine.
 fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, &Pilot, Option<&Traced>)>) {
     if !crafts.iter().any(|(_, _, side, pilot, _)| *side == Side::Theirs || matches!(pilot, Pilot::Drill { .. })) {
         return;
@@ -256,7 +172,8 @@ fn trace_outlines(mut commands: Commands, crafts: Query<(Entity, &Built, &Side, 
         if started.iter().all(|other| !Arc::ptr_eq(other, blueprint)) {
             started.push(blueprint);
             let blueprint = blueprint.0.clone();
-            // Not on rayon's threads: one that is tracing takes on other jobs meanwhile, and would wait for itself.
+            // Tracing uses rayon, and a rayon thread that took up a second trace of the same hull would wait for
+            // itself.
             std::thread::spawn(move || blueprint.trace_outlines());
         }
     }

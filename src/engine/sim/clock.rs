@@ -1,22 +1,22 @@
-//! How fast steps run: the flown ship's `time_mod`, slow motion and pause.
+//! When steps run. The player's `time_mod` and slow motion set Bevy's fixed timestep, and a pause skips the steps.
+//!
+//! Virtual time belongs to the app, so nothing here writes it.
 
-use bevy::{prelude::*, time::TimeSystems};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Rated};
+use super::{Cancel, Playback, Player, SimulationSystems, Tick, TimeMod, prepare, step};
 use crate::{base::limits, model::flight::STEP};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_duration(STEP))
         .init_resource::<Pace>()
-        .add_systems(First, set_speed.before(TimeSystems))
-        .add_systems(FixedFirst, drop_steps.run_if(|cancel: Res<super::Cancel>| cancel.is_set()));
-}
-
-/// Bevy would otherwise go through every step that is due, which for a long recording is an hour's worth.
-fn drop_steps(mut time: ResMut<Time<Fixed>>) {
-    let due = time.overstep();
-    time.discard_overstep(due);
+        .add_systems(
+            RunFixedMainLoop,
+            (prepare, set_timestep).chain().in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+        )
+        .add_systems(FixedFirst, drop_due_steps.run_if(|cancel: Res<Cancel>| cancel.is_set()))
+        .add_systems(FixedUpdate, step.run_if(may_step).in_set(SimulationSystems));
 }
 
 /// What a `time_mod` above 1 does.
@@ -32,13 +32,15 @@ pub(crate) enum TimeRule {
     Off,
 }
 
+/// How fast the user wants the simulation to run.
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub(crate) struct Pace {
     pub rule: TimeRule,
-    /// A further factor, for slow motion and fast replays.
+    /// A factor on top of `time_mod`, for slow motion and fast replays.
     pub speed: f64,
+    /// Whether the user has paused.
     pub paused: bool,
-    /// Held because nothing is happening or nobody is looking, rather than by the user.
+    /// Whether the sandbox has paused itself to save power, because nothing is happening or nobody is looking.
     pub asleep: bool,
 }
 
@@ -49,7 +51,7 @@ impl Default for Pace {
 }
 
 impl Pace {
-    /// Game seconds for each real one, while flying a ship with this `time_mod`.
+    /// The game seconds in each real second, while the player's ship has this `time_mod`.
     pub fn rate(&self, time_mod: f64) -> f64 {
         let own = match self.rule {
             _ if time_mod.is_nan() || time_mod <= 0.0 => 1.0,
@@ -61,24 +63,27 @@ impl Pace {
     }
 }
 
-/// Writes virtual time only when the pace changes, so that an app's own pause and speed stay as it set them.
-fn set_speed(
-    pace: Res<Pace>,
-    player: Query<&Rated, With<Player>>,
-    time: Option<ResMut<Time<Virtual>>>,
-    mut applied: Local<Option<(f64, bool)>>,
-) {
-    let Some(mut time) = time else { return };
-    let rate = pace.rate(player.single().map_or(1.0, |rated| rated.time_mod));
-    let is_held = pace.paused || pace.asleep;
-    let (old_rate, was_held) = applied.replace((rate, is_held)).unwrap_or((1.0, false));
-    if rate != old_rate {
-        let own = time.relative_speed_f64() / old_rate;
-        time.set_relative_speed_f64(own * rate);
+/// A step always covers 1/60 of a game second, so a faster game takes its steps closer together.
+fn set_timestep(pace: Res<Pace>, player: Query<&TimeMod, With<Player>>, mut time: ResMut<Time<Fixed>>) {
+    let timestep = STEP.div_f64(pace.rate(player.single().map_or(1.0, |time_mod| time_mod.0)));
+    if timestep != time.timestep() {
+        // The time left over from a long step would otherwise be spent at once on several short ones.
+        let (left_over, share) = (time.overstep(), time.overstep_fraction_f64());
+        time.discard_overstep(left_over);
+        time.accumulate_overstep(timestep.mul_f64(share));
+        time.set_timestep(timestep);
     }
-    if is_held != was_held {
-        if is_held { time.pause() } else { time.unpause() }
-    }
+}
+
+/// Whether the simulation is running, rather than paused, cancelled or at the end of a demo.
+pub(crate) fn may_step(pace: Res<Pace>, playback: Res<Playback>, tick: Res<Tick>, cancel: Res<Cancel>) -> bool {
+    !pace.paused && !pace.asleep && !playback.is_over(tick.0) && !cancel.is_set()
+}
+
+/// After a cancel, Bevy would still go through every step that is due, which for a long recording is an hour's worth.
+fn drop_due_steps(mut time: ResMut<Time<Fixed>>) {
+    let due = time.overstep();
+    time.discard_overstep(due);
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
-//! Puts the combat pilot in each craft that fights by itself.
+//! Lets the model's combat pilot write the controls of each craft that fights by itself.
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, Mass, Pilot, Rated, Slot, Spacecraft, Step, StepLength, StepSystems,
+    AimsAt, Armed, Built, Cooling, Energy, Health, Mass, Pilot, Slot, TimeRate, TopSpeed, Spacecraft, Step, StepLength, StepSystems,
     Turn,
 };
 use crate::model::{
@@ -13,25 +13,28 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, fight.in_set(StepSystems::Steer).after(super::pilot::steer));
+app.add_systems(Step, fight.in_set(StepSystems::CombatPilots));
 }
 
 /// What a craft's combat pilot remembers.
 #[derive(Component, Default)]
 pub(super) struct Tactics(CombatPilot);
 
+/// What a combat pilot knows of any craft.
 #[derive(QueryData)]
 struct Seen {
     blueprint: &'static Built,
     motion: &'static Motion,
     mass: &'static Mass,
-    rated: &'static Rated,
+    top_speed: &'static TopSpeed,
 }
 
+/// What a combat pilot knows of its own craft, and the controls that it writes.
 #[derive(QueryData)]
 #[query_data(mutable)]
 struct Cockpit {
     own: Seen,
+    time_rate: &'static TimeRate,
     pilot: &'static Pilot,
     aims_at: &'static AimsAt,
     ship: Option<&'static Spacecraft>,
@@ -57,7 +60,7 @@ fn fight(
         let armed = guns.iter_many(cockpit.parts);
         weapons.extend(armed.filter_map(|(armed, slot)| Weapon::of(slot.index, &armed.gun, &armed.state)));
         let (own, vitals) = (&cockpit.own, &cockpit.health.vitals);
-        let dt = own.rated.own_time(dt.0);
+        let dt = cockpit.time_rate.own_time(dt.0);
         let share = |level: f64, full: f64| if full > 0.0 { level / full } else { 1.0 };
         let craft = combat::Craft {
             motion: own.motion,
@@ -74,7 +77,7 @@ fn fight(
         };
         let foe = Foe {
             motion: foe.motion,
-            top_speed: foe.rated.top_speed,
+            top_speed: foe.top_speed.0,
             reach: foe.blueprint.reach(),
             is_stronger: foe.blueprint.strength() > own.blueprint.strength(),
         };
@@ -82,7 +85,7 @@ fn fight(
     }
 }
 
-/// The bits of the outfits that a script switches and that are off.
+/// The bits in `Controls::presses` of the scripted outfits that are off and could be switched on.
 fn idle_outfits(ship: &Spacecraft) -> u32 {
     let tuning = &ship.current.tuning;
     if tuning.scripted.is_empty() {

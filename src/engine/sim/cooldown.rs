@@ -1,10 +1,10 @@
-//! The active cooldown: a ship stops and waits, and is then cold and has full magazines.
+//! The game's active cooldown, in which a ship stops and waits until it is cold and its magazines are full.
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Armed, Health, HullHeat, Latching, Rated, Scripted, Spacecraft, Step, StepLength, StepSystems, Switched,
-    scripts::Cues,
+    Armed, Health, HullHeat, Latching, TimeRate, Scripted, Spacecraft, Step, StepLength, StepSystems, Switched,
+    Cues,
 };
 use crate::{
     data::naev::Stat,
@@ -18,18 +18,17 @@ use crate::{
 const STOPPED: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, start_or_stop.in_set(StepSystems::Switch)).add_systems(
-        Step,
-        cool.in_set(StepSystems::Recover).after(super::guns::run_timers).before(super::power::spread_heat),
-    );
+app.add_systems(Step, start_or_stop.in_set(StepSystems::StartCooldowns)).add_systems(Step, cool.in_set(StepSystems::RunCooldowns));
 }
 
+/// How far a ship has got with an active cooldown.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Cooling {
     #[default]
     Idle,
     Braking,
-    /// `length` is the seconds that it would take with no `cooldown_time`, and `cooled` the share of heat that is gone.
+    /// `left` is the seconds to go, `length` the seconds that the whole would take without the stat `cooldown_time`,
+    /// and `cooled` the share of the heat that is gone.
     Running {
         left: f64,
         length: f64,
@@ -45,7 +44,7 @@ impl Cooling {
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub(super) struct Cooler {
+struct Cooler {
     entity: Entity,
     cooling: &'static mut Cooling,
     ship: &'static Spacecraft,
@@ -54,8 +53,8 @@ pub(super) struct Cooler {
     is_scripted: Has<Scripted>,
 }
 
-/// The player breaks one off by flying or firing. The game's own pilots do not.
-pub(super) fn start_or_stop(
+/// Starts and ends cooldowns. Flying or firing breaks off the player's, but not that of a [`Latching`] ship.
+fn start_or_stop(
     mut ships: Query<(Cooler, &Controls, &Motion, &Health, Has<Latching>)>,
     parts: Query<AnyOf<(&Armed, &Switched)>>,
     mut cues: ResMut<Cues>,
@@ -90,17 +89,17 @@ pub(super) fn start_or_stop(
 }
 
 fn cool(
-    mut ships: Query<(Cooler, &Rated)>,
+    mut ships: Query<(Cooler, &TimeRate)>,
     mut parts: Query<AnyOf<(&mut Armed, &mut Switched)>>,
     mut cues: ResMut<Cues>,
     dt: Res<StepLength>,
 ) {
-    for (mut cooler, rated) in &mut ships {
+    for (mut cooler, time_rate) in &mut ships {
         let Cooling::Running { left, length, cooled: before } = *cooler.cooling else { continue };
-        let left = left - rated.own_time(dt.0);
+        let left = left - time_rate.own_time(dt.0);
         let cooled = (1.0 - left / length).clamp(0.0, 1.0).powi(2);
         let kept = (1.0 - cooled) / (1.0 - before).max(1e-9);
-        // In the eras with heat, magazines fill as it goes.
+        // Magazines fill gradually in the eras that have heat, and otherwise all at once at the end.
         let filled = if cooler.hull.is_some() || left < 0.0 { cooled } else { 0.0 };
         cooler.hull.iter_mut().for_each(|hull| hull.0.cool_to(kept));
         let mut parts = parts.iter_many_mut(cooler.parts);

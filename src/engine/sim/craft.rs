@@ -1,4 +1,4 @@
-//! The components of a craft and of its parts.
+//! The components that say what a craft and its slots are. Those that hold its figures are in `figures`.
 
 use std::sync::Arc;
 
@@ -9,66 +9,90 @@ use crate::{
     data::naev::{SlotId, SlotKind},
     engine::loading::ShipAsset,
     model::{
-        blueprint::{Aids, Blueprint, Chassis, Performance, ShipDesign},
+        blueprint::{Aids, Blueprint, Chassis, ShipDesign},
         fitting::{Figures, Fit, Fitted},
-        flight::{Anchor, Controls, Defences, Motion, Vitals, heat},
+        flight::{Anchor, Controls, Motion, heat},
     },
 };
 
 /// A ship or a vehicle. Spawn one, steer it through its [`Controls`], and read its [`Motion`].
 ///
-/// Once its design is found it gains a `Name`, [`Mass`], [`Thrust`], [`Turn`], [`Speed`], [`Energy`] and [`Health`],
-/// and a child for each [`Slot`] and each [`TrailEmitter`](super::TrailEmitter). The simulation writes all of those,
-/// and the `Transform` of each. When the data changes the craft is refitted in place, and a slot that it still has
-/// stays the same entity, with whatever an app has hung on it.
+/// Once its design is found it gains a `Name`, a component for each of its figures, such as [`Mass`](crate::Mass) and
+/// [`Thrust`](crate::Thrust), and a child for each [`Slot`] and each [`TrailEmitter`](super::TrailEmitter). When this
+/// component or the data changes, the craft is refitted in place. A slot that it still has stays the same entity, with
+/// whatever an app has hung on it.
+///
+/// ```
+/// # use shakedown::{Craft, SlotKind};
+/// let armed = Craft::named("Petrel").with_outfit(SlotKind::Weapon, 0, "Pulse Cannon");
+/// ```
 #[derive(Component, Clone, PartialEq, Reflect)]
 #[reflect(opaque, Component, Clone)]
 #[require(Motion, Previous, Controls, Pilot, Tactics, Side, Engine, AimsAt, Cooling, CraftRng, Transform)]
-pub struct Craft(pub(super) Plan);
+pub struct Craft {
+    pub(super) source: Source,
+    pub(super) fit: Fit,
+    /// What a staged scene lends the craft. It is `None` for an app's own craft, where the app's plugins decide.
+    pub(super) aids: Option<Aids>,
+}
 
 /// Where a craft's design comes from.
 #[derive(Clone)]
-pub(super) enum Plan {
-    /// The catalogue's ship or vehicle of this name.
-    Named {
-        name: String,
-        fit: Fit,
-        aids: Aids,
-    },
+pub(super) enum Source {
+    /// Whichever file defines the ship or vehicle of this name.
+    Named(String),
     Asset(Handle<ShipAsset>),
-    /// It stays as it is, whatever happens to the data.
+    /// A finished blueprint, which no change to the data affects.
     Fixed(Arc<Blueprint>),
 }
 
 impl Craft {
-    /// The ship or vehicle of this name, with its stock outfits and a test weapon on each empty mount.
+    /// The ship or vehicle of this name, with its stock outfits.
     ///
     /// If there is none, that is logged, and a [`CraftNotFound`](super::CraftNotFound) is written.
     /// The craft still appears if the data later gains the name.
     pub fn named(name: &str) -> Self {
-        Self::fitted(name, &Fit::default(), Aids::ALL)
+        Self::stock(Source::Named(name.to_owned()))
     }
 
-    /// The ship in this asset, fitted as [`Self::named`] fits one. It appears once the asset has loaded.
+    /// The ship in this asset, with its stock outfits. It appears once the asset has loaded.
     pub fn from_asset(ship: Handle<ShipAsset>) -> Self {
-        Self(Plan::Asset(ship))
+        Self::stock(Source::Asset(ship))
     }
 
-    pub(crate) fn fitted(name: &str, fit: &Fit, aids: Aids) -> Self {
-        Self(Plan::Named { name: name.to_owned(), fit: fit.clone(), aids })
+    /// Puts the outfit of this name in a slot, or empties the slot if `outfit` is `None`. `index` counts the slots of
+    /// that `kind` from 0, as [`Slot::index`] does.
+    ///
+    /// If the game would not allow that, the slot keeps its stock outfit and an
+    /// [`OutfitRefused`](super::OutfitRefused) is written.
+    pub fn fit(&mut self, kind: SlotKind, index: usize, outfit: Option<&str>) {
+        self.fit.slots.insert(SlotId { kind, index }, outfit.unwrap_or_default().to_owned());
+    }
+
+    /// This craft with the outfit of this name in a slot, as [`Self::fit`] puts it there.
+    #[must_use]
+    pub fn with_outfit(mut self, kind: SlotKind, index: usize, outfit: &str) -> Self {
+        self.fit(kind, index, Some(outfit));
+        self
+    }
+
+    pub(crate) fn staged(name: &str, fit: &Fit, aids: Aids) -> Self {
+        Self { fit: fit.clone(), aids: Some(aids), ..Self::named(name) }
     }
 
     pub(crate) fn fixed(blueprint: Arc<Blueprint>) -> Self {
-        Self(Plan::Fixed(blueprint))
+        Self::stock(Source::Fixed(blueprint))
+    }
+
+    fn stock(source: Source) -> Self {
+        Self { source, fit: Fit::default(), aids: None }
     }
 }
 
-impl PartialEq for Plan {
+impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Named { name, fit, aids }, Self::Named { name: a, fit: b, aids: c }) => {
-                (name, fit, aids) == (a, b, c)
-            }
+            (Self::Named(a), Self::Named(b)) => a == b,
             (Self::Asset(a), Self::Asset(b)) => a == b,
             (Self::Fixed(a), Self::Fixed(b)) => Arc::ptr_eq(a, b),
             _ => false,
@@ -76,7 +100,7 @@ impl PartialEq for Plan {
     }
 }
 
-/// What a craft was last built from. It stays if the design later vanishes from the data.
+/// The blueprint that a craft was last built from. It stays if the design later vanishes from the data.
 #[derive(Component, Clone, Deref)]
 pub(crate) struct Built(pub Arc<Blueprint>);
 
@@ -85,8 +109,9 @@ pub(crate) struct Built(pub Arc<Blueprint>);
 pub(crate) struct Spacecraft {
     #[deref]
     pub design: Arc<ShipDesign>,
-    /// What flies, as its switches, scripts and effects now have it, and the figures of that.
+    /// The ship's outfits with the switches, script settings and effects that they have now.
     pub current: Arc<Fitted>,
+    /// The stats and figures that `current` adds up to. After changing them, queue `put_in_force`.
     pub in_force: Arc<Figures>,
 }
 
@@ -94,7 +119,7 @@ pub(crate) struct Spacecraft {
 #[derive(Component, Deref)]
 pub(crate) struct GroundVehicle(pub Arc<Chassis>);
 
-/// Where it was before the last step, for drawing between steps.
+/// A craft's motion before the latest step, for drawing frames that fall between steps.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Previous(pub Option<Motion>);
 
@@ -108,7 +133,7 @@ pub enum Side {
     Ours,
     /// The side that opposes it.
     Theirs,
-    /// Neither. It hits nothing, and nothing hits it.
+    /// Neither side. Such a craft hits nothing, and nothing hits it.
     Apart,
 }
 
@@ -129,100 +154,6 @@ impl Default for CraftRng {
     }
 }
 
-/// The performance in force, which changes when an outfit is switched.
-#[derive(Component, Deref)]
-pub(crate) struct Rated(pub Performance);
-
-impl Rated {
-    /// The seconds that pass for this craft in a step of `dt`.
-    pub fn own_time(&self, dt: f64) -> f64 {
-        dt * self.time_rate
-    }
-}
-
-/// A craft's mass in tonnes, less the ammunition that it has spent.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-pub struct Mass(pub f64);
-
-/// A craft's acceleration under thrust, in pixels a second each second, after any penalty for its mass.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-pub struct Thrust(pub f64);
-
-/// How fast a craft turns, in radians a second, after any penalty for its mass.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-pub struct Turn(pub f64);
-
-/// The pixels a second above which drag slows a craft, after any penalty for its mass.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-pub struct Speed(pub f64);
-
-/// A craft's battery, in megajoules.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-#[non_exhaustive]
-pub struct Energy {
-    /// What is in it now.
-    pub level: f64,
-    /// What it holds when full.
-    pub max: f64,
-}
-
-/// A craft's shield and armour, in megajoules. One that is destroyed comes back whole after two seconds.
-#[derive(Component, Clone, Copy, Debug, Reflect)]
-#[reflect(Component)]
-pub struct Health {
-    pub(crate) vitals: Vitals,
-    /// When it was first hit since it was last whole.
-    pub(super) first_hit: Option<f64>,
-    /// How often it has been hit since it was built or came back.
-    pub(crate) hits: u64,
-    pub(super) wrecked_for: f64,
-}
-
-impl Health {
-    pub(super) fn whole(defences: &Defences) -> Self {
-        Self { vitals: Vitals::new(defences), first_hit: None, hits: 0, wrecked_for: 0.0 }
-    }
-
-    /// The shield that is left.
-    pub fn shield(&self) -> f64 {
-        self.vitals.shield
-    }
-
-    /// The shield when it is full.
-    pub fn shield_max(&self) -> f64 {
-        self.vitals.shield_max
-    }
-
-    /// The armour that is left.
-    pub fn armour(&self) -> f64 {
-        self.vitals.armour
-    }
-
-    /// The armour when it is whole.
-    pub fn armour_max(&self) -> f64 {
-        self.vitals.armour_max
-    }
-
-    /// Whether it has any armour left.
-    pub fn is_alive(&self) -> bool {
-        !self.vitals.is_dead()
-    }
-
-    /// Whether disabling damage has knocked it out for a while.
-    pub fn is_disabled(&self) -> bool {
-        self.vitals.is_disabled()
-    }
-
-    pub(crate) fn can_act(&self) -> bool {
-        self.is_alive() && !self.is_disabled()
-    }
-}
-
 /// The temperature of a ship's hull. Only ships of the eras that have heat have one.
 #[derive(Component)]
 pub(crate) struct HullHeat(pub heat::Body);
@@ -233,7 +164,7 @@ pub(crate) struct HullHeat(pub heat::Body);
 #[require(Transform)]
 #[non_exhaustive]
 pub struct Slot {
-    /// What it takes.
+    /// The kind of outfit that the slot takes.
     pub kind: SlotKind,
     /// Its place among the craft's slots of that kind, counting from 0.
     pub index: usize,
@@ -250,13 +181,20 @@ impl Slot {
 /// The place on the hull of a weapon [`Slot`]. The slot's `Transform` lies there, and points where its gun does.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, from_reflect = false)]
+#[non_exhaustive]
 pub struct Mount {
-    /// Where it is now, in pixels on the picture from the craft's centre.
+    /// Pixels ahead of the craft's centre, as the ship's file or a marker in its model gives them.
+    pub x: f64,
+    /// Pixels to port of the craft's centre.
+    pub y: f64,
+    /// Pixels above the craft's centre.
+    pub h: f64,
+    /// Where the mount is now on the picture, in pixels from the craft's centre.
     pub offset: DVec2,
     #[reflect(ignore)]
     pub(crate) anchor: Anchor,
-    /// Pixels from there to the muzzle.
+    /// Pixels from the mount to the muzzle.
     pub(crate) barrel: f64,
-    /// How fast it swings round, in radians a second, unless it does so at once.
+    /// How fast the gun turns, in radians a second. With `None` it turns at once.
     pub(super) traverse: Option<f64>,
 }

@@ -1,12 +1,12 @@
-//! The cues that come of keys, of time passing, and of a ship's being disabled or destroyed.
+//! Tells scripts of key presses, of time passing, and of their ship being disabled or destroyed.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{
-    Armed, Cooling, Health, Latching, Pilot, Player, Rated, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
-    scripts::Cues,
+    Armed, Cooling, Health, Latching, Pilot, Player, TimeRate, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
+    Cues,
 };
 use crate::model::{
     flight::Controls,
@@ -17,27 +17,20 @@ use crate::model::{
 const DOUBLE_TAP: f64 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-    use super::{cooldown, guns, power, wrecks};
-    let keys = (press, tap, let_go, clear_presses).chain();
-    app.add_systems(
-        Step,
-        keys.in_set(StepSystems::Switch).after(cooldown::start_or_stop).before(power::throw_switches),
-    )
-    .add_systems(Step, watch_health.in_set(StepSystems::Count).after(wrecks::tend))
-    .add_systems(Step, (first_step, age_effects).chain().in_set(StepSystems::Recover).before(guns::run_timers))
-    .add_systems(Step, update.in_set(StepSystems::Update));
+app.add_systems(Step, (press, tap, let_go, clear_presses).chain().in_set(StepSystems::Keys)).add_systems(Step, watch_health.in_set(StepSystems::WatchHealth)).add_systems(Step, (first_step, age_effects).chain().in_set(StepSystems::EffectTimers)).add_systems(Step, update.in_set(StepSystems::QueueUpdates));
 }
 
-/// What a scripted ship was like in its last step.
+/// The state of a scripted ship in the previous step, kept so that scripts can be told of changes.
 #[derive(Component, Default)]
-pub(super) struct Watch {
+pub(super) struct LastStep {
     has_stepped: bool,
     was_disabled: bool,
     was_dead: bool,
-    /// For each key: whether it was held, and the seconds left in which to press it again.
+    /// For thrust, left and right: whether the key was held, and the seconds left in which a press is a double tap.
     keys: [(bool, f64); 3],
 }
 
+/// Tells a scripted outfit that its switch was pressed.
 fn press(ships: Query<(Entity, &Spacecraft, &Controls, &Health, &Cooling), With<Scripted>>, mut cues: ResMut<Cues>) {
     for (entity, ship, controls, health, cooling) in &ships {
         if controls.presses != 0 && health.can_act() && !cooling.is_running() {
@@ -49,20 +42,22 @@ fn press(ships: Query<(Entity, &Spacecraft, &Controls, &Health, &Cooling), With<
     }
 }
 
+/// A press lasts for one step, however long the frame is.
 fn clear_presses(mut crafts: Query<&mut Controls>) {
     for mut controls in crafts.iter_mut().filter(|controls| controls.presses != 0 || controls.cooldown) {
         (controls.presses, controls.cooldown) = (0, false);
     }
 }
 
+/// Tells the player's scripts of double taps and releases of the flight keys.
 fn tap(
-    mut ships: Query<(Entity, &Scripted, &Controls, &Pilot, &mut Watch), (With<Player>, Without<Latching>)>,
+    mut ships: Query<(Entity, &Scripted, &Controls, &Pilot, &mut LastStep), (With<Player>, Without<Latching>)>,
     mut cues: ResMut<Cues>,
     dt: Res<StepLength>,
 ) {
-    for (entity, scripted, controls, _, mut watch) in ships.iter_mut().filter(|(.., pilot, _)| !pilot.fights()) {
+    for (entity, scripted, controls, _, mut last) in ships.iter_mut().filter(|(.., pilot, _)| !pilot.fights()) {
         let now = [("accel", controls.thrust), ("left", controls.turn > 0.5), ("right", controls.turn < -0.5)];
-        for ((was_held, window), (key, is_held)) in watch.keys.iter_mut().zip(now) {
+        for ((was_held, window), (key, is_held)) in last.keys.iter_mut().zip(now) {
             *window -= dt.0;
             match (std::mem::replace(was_held, is_held), is_held) {
                 (false, true) if *window > 0.0 && scripted.has(Hook::DoubleTap) => {
@@ -76,6 +71,7 @@ fn tap(
     }
 }
 
+/// Tells a gun's script that its trigger was released.
 fn let_go(
     ships: Query<(Entity, &Controls, &Children), With<Scripted>>,
     mut guns: Query<(&mut Armed, &Slot)>,
@@ -93,37 +89,37 @@ fn let_go(
 }
 
 /// A ship that comes back from being destroyed starts its scripts again.
-fn watch_health(mut ships: Query<(Entity, &Health, &mut Watch), With<Scripted>>, mut cues: ResMut<Cues>) {
-    for (entity, health, mut watch) in &mut ships {
-        match (watch.was_dead, !health.is_alive()) {
+fn watch_health(mut ships: Query<(Entity, &Health, &mut LastStep), With<Scripted>>, mut cues: ResMut<Cues>) {
+    for (entity, health, mut last) in &mut ships {
+        match (last.was_dead, !health.is_alive()) {
             (false, true) => cues.add(entity, Cue::Die),
             (true, false) => cues.add(entity, Cue::Start),
-            (false, false) if health.is_disabled() && !watch.was_disabled => cues.add(entity, Cue::Disable),
+            (false, false) if health.is_disabled() && !last.was_disabled => cues.add(entity, Cue::Disable),
             _ => {}
         }
-        (watch.was_dead, watch.was_disabled) = (!health.is_alive(), health.is_disabled());
+        (last.was_dead, last.was_disabled) = (!health.is_alive(), health.is_disabled());
     }
 }
 
-fn first_step(mut ships: Query<(Entity, &mut Watch), With<Scripted>>, mut cues: ResMut<Cues>) {
-    for (entity, mut watch) in ships.iter_mut().filter(|(_, watch)| !watch.has_stepped) {
-        watch.has_stepped = true;
+fn first_step(mut ships: Query<(Entity, &mut LastStep), With<Scripted>>, mut cues: ResMut<Cues>) {
+    for (entity, mut last) in ships.iter_mut().filter(|(_, last)| !last.has_stepped) {
+        last.has_stepped = true;
         cues.add(entity, Cue::FirstStep);
     }
 }
 
-/// Any ship may be under an effect that another's script gave it. A wreck's all end.
+/// Runs down the effects on each ship. One with no scripts may have been given some. Destruction ends them all.
 fn age_effects(
-    mut ships: Query<(Entity, &mut Spacecraft, &Rated, &Health)>,
+    mut ships: Query<(Entity, &mut Spacecraft, &TimeRate, &Health)>,
     mut cues: ResMut<Cues>,
     dt: Res<StepLength>,
 ) {
-    for (entity, mut ship, rated, health) in
+    for (entity, mut ship, time_rate, health) in
         ships.iter_mut().filter(|(_, ship, ..)| !ship.current.tuning.effects.is_empty())
     {
         let effects = &mut Arc::make_mut(&mut ship.current).tuning.effects;
         for active in effects.iter_mut() {
-            active.left = if health.is_alive() { active.left - rated.own_time(dt.0) } else { 0.0 };
+            active.left = if health.is_alive() { active.left - time_rate.own_time(dt.0) } else { 0.0 };
         }
         if effects.iter().any(|active| active.left <= 0.0) {
             cues.add(entity, Cue::EndEffects);
@@ -132,14 +128,14 @@ fn age_effects(
 }
 
 fn update(
-    mut ships: Query<(Entity, &mut Scripted, &Spacecraft, &Rated, &Health, &Cooling)>,
+    mut ships: Query<(Entity, &mut Scripted, &Spacecraft, &TimeRate, &Health, &Cooling)>,
     mut cues: ResMut<Cues>,
     dt: Res<StepLength>,
 ) {
-    for (entity, mut scripted, ship, rated, health, cooling) in &mut ships {
+    for (entity, mut scripted, ship, time_rate, health, cooling) in &mut ships {
         let is_idle = health.is_disabled() || cooling.is_running();
         if health.is_alive() && (!is_idle || ship.fitted.rules.updates_while_idle) {
-            scripted.advance(rated.own_time(dt.0)).for_each(|cue| cues.add(entity, cue));
+            scripted.advance(time_rate.own_time(dt.0)).for_each(|cue| cues.add(entity, cue));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Bouts with no window, on as many threads as are wanted.
+//! Fights the bouts of a duel with no window, on several threads.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -12,10 +12,10 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Cancel, Craft, Fired, Lua, Referee, SoundEvent, StageRequest, Unseen, scripts::Cues, stage};
+use super::{Cancel, Craft,  Lua, Referee,  StageRequest, Unwatched, Cues, stage};
 use crate::{
     base::diagnostic::Diagnostic,
-    data::catalogue::Catalogue,
+    data::catalogue::{Catalogue, NameError},
     model::{
         blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
         combat::{Entry, Outcome, Tally},
@@ -23,8 +23,8 @@ use crate::{
     },
 };
 
-/// Making a world takes a tenth as long as a short bout, so this many in a row share one. Which they are does not depend
-/// on the number of threads.
+/// The number of bouts in a row that share a world, since making one takes a tenth as long as a short bout. The
+/// grouping is the same for any number of threads, and so are the results.
 const BOUTS_TO_A_WORLD: usize = 4;
 
 /// The ships of one side.
@@ -35,7 +35,7 @@ pub(crate) struct Wing {
 }
 
 impl Wing {
-    /// Such as `2 × Shark, Hyena`.
+    /// The name of a wing of these ships, such as `2 × Shark, Hyena`.
     pub fn name_of<'a>(ships: impl IntoIterator<Item = &'a str>) -> String {
         let ships = Vec::from_iter(ships);
         let name = |alike: &[&str]| match alike.len() {
@@ -45,7 +45,7 @@ impl Wing {
         ships.chunk_by(PartialEq::eq).map(name).collect::<Vec<_>>().join(", ")
     }
 
-    fn of(catalogue: &Catalogue, entries: &[Entry], aids: Aids) -> Result<Self, String> {
+    fn of(catalogue: &Catalogue, entries: &[Entry], aids: Aids) -> Result<Self, DuelError> {
         let mut ships = Vec::new();
         for alike in entries.chunk_by(PartialEq::eq) {
             let Entry { ship, fit } = &alike[0];
@@ -61,6 +61,17 @@ impl Wing {
 #[derive(Clone)]
 pub(crate) struct Duel(pub [Wing; 2]);
 
+/// Why two sides cannot fight.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum DuelError {
+    #[error(transparent)]
+    Unknown(#[from] NameError),
+    #[error("{0} is a vehicle, and only ships fight duels")]
+    Vehicle(String),
+    #[error("the scene has no bout")]
+    NoBout,
+}
+
 /// A bout that has been fought, and what went wrong in its ships' scripts.
 pub(crate) struct Fought {
     pub outcome: Outcome,
@@ -68,16 +79,16 @@ pub(crate) struct Fought {
 }
 
 impl Duel {
-    pub fn new(sides: [Wing; 2]) -> Result<Self, String> {
+    pub fn new(sides: [Wing; 2]) -> Result<Self, DuelError> {
         match sides.iter().flat_map(|side| &side.ships).find(|craft| craft.as_ship().is_none()) {
-            Some(vehicle) => Err(format!("{} is a vehicle, and only ships fight duels", vehicle.name)),
+            Some(vehicle) => Err(DuelError::Vehicle(vehicle.name.clone())),
             None => Ok(Self(sides)),
         }
     }
 
-    /// The one whose bouts are those that the sandbox stages for `scene`.
-    pub fn of_scene(catalogue: &Catalogue, scene: &Scene) -> Result<Self, String> {
-        let sides = scene.sides().ok_or("the scene has no bout")?;
+    /// The duel between the two sides of `scene`. Its bouts go exactly as they do when the sandbox stages them.
+    pub fn of_scene(catalogue: &Catalogue, scene: &Scene) -> Result<Self, DuelError> {
+        let sides = scene.sides().ok_or(DuelError::NoBout)?;
         let [ours, theirs] = sides.map(|side| Wing::of(catalogue, &side, Aids::in_flight(scene.test_weapons)));
         Self::new([ours?, theirs?])
     }
@@ -86,7 +97,7 @@ impl Duel {
         self.0.iter().flat_map(|side| &side.ships).map(Arc::as_ref)
     }
 
-    /// Which of its ships no player could fly as they fight here.
+    /// A note on each ship that no player could fly as it fights here.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for (side, ship) in self.0.iter().flat_map(|side| side.ships.iter().map(move |ship| (side, ship))) {
@@ -102,7 +113,7 @@ impl Duel {
         notes
     }
 
-    /// Whether its result may differ in the game for a reason of its own, given the `findings` of its bouts.
+    /// Whether missing data, or one of the `findings` of its bouts, may make the result differ from the game's.
     pub fn is_in_doubt(&self, findings: &[Diagnostic]) -> bool {
         is_flight_in_doubt(self.ships(), findings)
     }
@@ -111,9 +122,9 @@ impl Duel {
         Tally::of(outcomes, self.0.each_ref().map(|side| (&*side.name, side.ships.iter().any(|ship| ship.is_armed()))))
     }
 
-    /// Gives `None` if it is cancelled.
+    /// Fights one bout in `world`. Returns `None` if it is cancelled.
     pub(super) fn fight(&self, world: &mut World, seed: u32, cancel: &Cancel) -> Option<Fought> {
-        world.insert_resource(Unseen);
+        world.insert_resource(Unwatched);
         world.insert_resource(Cues::default());
         world.trigger(StageRequest::Restart);
         world.run_system_cached(stage::clear).expect("the world has the simulation");
@@ -122,8 +133,7 @@ impl Duel {
         world.flush();
         while world.resource::<Referee>().outcome.is_none() && !cancel.is_set() {
             super::step(world);
-            world.resource_mut::<Messages<Fired>>().clear();
-            world.resource_mut::<Messages<SoundEvent>>().clear();
+            super::discard_messages(world);
         }
         let libraries = self.ships().filter_map(Blueprint::as_ship).map(|ship| &ship.fitted.libraries);
         let findings = in_flight(libraries.flat_map(|own| world.resource::<Lua>().findings(own)));
@@ -133,7 +143,7 @@ impl Duel {
     /// Fights each of `bouts`, a duel and a seed, and reports each with its index, in order.
     pub fn fight_all(bouts: &[(&Self, u32)], threads: usize, cancel: &Cancel, mut report: impl FnMut(usize, Fought)) {
         let (taken, (sender, results)) = (&AtomicUsize::new(0), mpsc::channel());
-        // These are not rayon's threads, which decoding art would otherwise wait for.
+        // The bouts get threads of their own, because they wait for art that rayon's threads decode.
         thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads.clamp(1, bouts.len().max(1))) {
                 scope.spawn(move || -> Option<()> {

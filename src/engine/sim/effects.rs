@@ -1,4 +1,5 @@
-//! Flashes, sparks, explosions and trails that have been left behind. They change nothing, but age by the step so that replays look the same.
+//! Flashes, sparks, explosions and abandoned trails. They affect no craft, but they age by the step so that a replay
+//! looks the same every time.
 
 use std::sync::Arc;
 
@@ -15,15 +16,15 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, age.in_set(StepSystems::Aftermath));
+app.add_systems(Step, age.in_set(StepSystems::AgeFlashes));
 }
 
-/// While a world has this, it makes no flashes, sparks or trails, and has no stage and no demos.
+/// Marks a world that nobody looks at, such as a duel's. It skips flashes, sparks, trails and demos.
 #[derive(Resource)]
-pub(super) struct Unseen;
+pub(super) struct Unwatched;
 
 pub(crate) enum EffectKind {
-    /// At the muzzle of this gun.
+    /// The flash at the muzzle of this gun.
     Flash(Arc<Gun>),
     ShieldHit,
     ArmourHit,
@@ -36,6 +37,7 @@ pub(crate) enum EffectKind {
     Trail(Arc<Trail>, Wake, Side),
 }
 
+/// Something that is only seen, and that disappears after a while.
 #[derive(Component)]
 pub(crate) struct Effect {
     pub kind: EffectKind,
@@ -50,7 +52,7 @@ pub(crate) struct Effect {
 impl Effect {
     pub(super) fn flash(position: DVec2, velocity: DVec2, heading: f64, gun: &Arc<Gun>) -> Self {
         let kind = EffectKind::Flash(gun.clone());
-        Self { kind, motion: Motion { position, velocity, heading }, size: punch(gun), progress: 0.0, seconds: 0.12 }
+        Self { kind, motion: Motion { position, velocity, heading }, size: flash_size(gun), progress: 0.0, seconds: 0.12 }
     }
 
     pub(super) fn impact(position: DVec2, velocity: DVec2, on_shield: bool, gun: &Gun) -> Self {
@@ -58,7 +60,7 @@ impl Effect {
         Self {
             kind,
             motion: Motion { position, velocity, heading: position.x },
-            size: 1.5 * punch(gun),
+            size: 1.5 * flash_size(gun),
             progress: 0.0,
             seconds: 0.28,
         }
@@ -72,7 +74,7 @@ impl Effect {
         Self { kind: EffectKind::Embers, motion: *motion, size, progress: 0.0, seconds }
     }
 
-    /// What is left of `wake` once its emitter is gone, unless that is nothing.
+    /// The trail that fades where it is once its emitter is gone. There is none if `wake` is empty.
     pub(super) fn trail(trail: Option<&Arc<Trail>>, wake: &mut Wake, side: Side) -> Option<Self> {
         let (trail, position) = (trail?.clone(), wake.particles().next()?.position);
         let seconds = trail.ttl.clamp(1e-3, limits::SHOT_SECONDS);
@@ -81,11 +83,11 @@ impl Effect {
     }
 }
 
-fn punch(gun: &Gun) -> f64 {
+fn flash_size(gun: &Gun) -> f64 {
     (3.5 + gun.weapon.round.damage.physical.sqrt()).min(14.0)
 }
 
-pub(super) fn age(mut commands: Commands, mut effects: Query<(Entity, &mut Effect)>, dt: Res<StepLength>) {
+fn age(mut commands: Commands, mut effects: Query<(Entity, &mut Effect)>, dt: Res<StepLength>) {
     for (entity, effect) in &mut effects {
         let effect = effect.into_inner();
         effect.motion.position += effect.motion.velocity * dt.0;

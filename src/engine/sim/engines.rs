@@ -1,30 +1,31 @@
-//! Thrust, turn, afterburners and motion.
+//! Moves each craft by its controls: thrust, turning and afterburners.
 
 use std::f64::consts::{FRAC_PI_8, PI};
 
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Armed, Cooling, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Scripted,
-    Spacecraft, Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, Turn, craft::Rated, scripts::Cues,
+    Cooling, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Scripted,
+    Spacecraft, Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, Turn, TimeRate, Cues,
 };
 use crate::{
-    data::naev::{Ammunition, Rules, Stat, TrailState},
+    data::naev::{Rules, Stat, TrailState},
     model::{
         demo::Behaviour,
-        fitting::Figure,
+        
         flight::{Attitude, Controls, Motion, Push, aim, angle_between, fade_glow},
         script::Cue,
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, (weigh, burn, fly, drive, hold_places, place_mounts).chain().in_set(StepSystems::Move));
+app.add_systems(Step, (run_afterburners, fly, drive, hold_places, place_mounts).chain().in_set(StepSystems::MoveCrafts));
 }
 
+/// What a craft's engine did in the latest step.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Engine {
-    /// How far the picture has faded to the engine's, from 0 to 1.
+    /// How far the ship's picture has faded to the one with its engine lit, from 0 to 1.
     pub glow: f64,
     /// Roll in radians, which only models show.
     pub bank: f64,
@@ -40,7 +41,7 @@ impl Engine {
         Attitude { heading: motion.heading, bank: self.bank }
     }
 
-    /// Sets the glow and the trails' state from the thrust in `push`, where `full` is the push at full throttle.
+    /// Sets the glow and the trails' state from the thrust in `push`. `full` is the push at full throttle.
     fn show_thrust(&mut self, push: Push, full: Push, rules: &Rules, dt: f64) {
         self.thrust = push.thrust;
         self.glow = fade_glow(self.glow, push.thrust > 0.0, full, rules, dt);
@@ -52,28 +53,9 @@ impl Engine {
     }
 }
 
-/// Spent rounds and launched fighters lighten a ship, which matters only over its engine's limit.
-fn weigh(
-    mut crafts: Query<(&Spacecraft, &Children, &mut Mass, &mut Thrust, &mut Turn, &mut Speed)>,
-    guns: Query<&Armed>,
-) {
-    for (ship, parts, mut mass, mut thrust, mut turn, mut speed) in &mut crafts {
-        let rules = &ship.fitted.rules;
-        let figures = &ship.in_force;
-        let spent =
-            |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
-        mass.0 = figures[Figure::Mass]
-            - if rules.ammunition != Ammunition::Weightless { guns.iter_many(parts).map(spent).sum() } else { 0.0 };
-        let share = rules.overload_factor(mass.0, figures[Figure::EngineLimit]);
-        let [unladen_thrust, degrees, unladen_speed] = figures.unladen.map(|figure| figure * share);
-        thrust.0 = unladen_thrust;
-        turn.0 = degrees.to_radians();
-        speed.0 = unladen_speed;
-    }
-}
 
-fn burn(
-    mut crafts: Query<(&Spacecraft, Has<HullHeat>, Has<Scripted>, &Rated, &Mass, &mut Energy, &mut Engine)>,
+fn run_afterburners(
+    mut crafts: Query<(&Spacecraft, Has<HullHeat>, Has<Scripted>, &TimeRate, &Mass, &mut Energy, &mut Engine)>,
     mut cues: ResMut<Cues>,
     mut switches: Query<(&mut Switched, &ChildOf)>,
     dt: Res<StepLength>,
@@ -83,12 +65,12 @@ fn burn(
     }
     for (mut switched, craft) in switches.iter_mut().filter(|(switched, _)| switched.is_on) {
         let outfit = switched.outfit.clone();
-        let (Some(burner), Ok((ship, has_heat, is_scripted, rated, mass, mut energy, mut engine))) =
+        let (Some(burner), Ok((ship, has_heat, is_scripted, time_rate, mass, mut energy, mut engine))) =
             (outfit.afterburner(), crafts.get_mut(craft.parent()))
         else {
             continue;
         };
-        let dt = rated.own_time(dt.0);
+        let dt = time_rate.own_time(dt.0);
         if is_scripted && energy.level < burner.energy * dt {
             cues.add(craft.parent(), Cue::RunDry);
         }
@@ -109,7 +91,7 @@ fn burn(
 #[derive(QueryData)]
 #[query_data(mutable)]
 struct Mover {
-    rated: &'static Rated,
+    time_rate: &'static TimeRate,
     pilot: &'static Pilot,
     controls: &'static Controls,
     health: &'static Health,
@@ -132,7 +114,7 @@ fn fly(mut crafts: Query<(Mover, &Spacecraft)>, dt: Res<StepLength>) {
         }
         let engine = &mut *craft.engine;
         engine.show_thrust(push, Push { thrust: craft.thrust.0, speed: craft.speed.0, ..push }, rules, dt);
-        // It rolls into a turn and back out at the same rate, which is a share of how fast it can turn.
+        // A ship rolls into a turn and back out, at a rate in proportion to how fast it can turn.
         let wanted = if push.turn.abs() > 0.05 { -FRAC_PI_8 * push.turn / craft.turn.0 } else { 0.0 };
         let most = craft.turn.0.abs() / PI * dt;
         engine.bank += (wanted - engine.bank).clamp(-most, most);
@@ -152,20 +134,21 @@ fn drive(mut crafts: Query<(Mover, &GroundVehicle)>, dt: Res<StepLength>) {
 }
 
 impl MoverItem<'_, '_> {
-    /// Notes where the craft is, and returns the controls that it obeys and the length of its step.
+    /// Saves the craft's motion as [`Previous`]. Returns the controls that the craft obeys, and the seconds that the
+    /// step lasts for it.
     fn begin(&mut self, dt: f64) -> (Controls, f64) {
         self.previous.0 = Some(*self.motion);
         let mut controls = match self.cooling {
             Cooling::Idle if self.health.can_act() => *self.controls,
             Cooling::Braking => {
                 let astern = (-self.motion.velocity).to_angle();
-                let turn = aim::rudder(self.motion.heading, astern, self.turn.0 * self.rated.own_time(dt));
+                let turn = aim::rudder(self.motion.heading, astern, self.turn.0 * self.time_rate.own_time(dt));
                 Controls { thrust: angle_between(self.motion.heading, astern).abs() < 0.1, turn, ..default() }
             }
             _ => Controls::default(),
         };
         controls.turn = if controls.turn.is_finite() { controls.turn.clamp(-1.0, 1.0) } else { 0.0 };
-        (controls, self.rated.own_time(dt))
+        (controls, self.time_rate.own_time(dt))
     }
 
     /// Turns a craft that is on the turntable, and returns whether it is.
@@ -205,14 +188,16 @@ impl MoverItem<'_, '_> {
     }
 }
 
-/// Places the ships that do not really fly: a target that leads the player, and a drilling fleet.
+/// Places the ships that are held rather than flown: a target that stays ahead of the player, and the benchmark's
+/// fleet.
 fn hold_places(
     player: Query<&Motion, With<Player>>,
     mut props: Query<(&Pilot, &mut Motion, &mut Previous), Without<Player>>,
     tick: Res<Tick>,
     dt: Res<StepLength>,
 ) {
-    /// Lagging by about a shot's flight keeps it where fixed guns were pointing.
+    /// The seconds by which a leading target lags behind the player's heading. That is about a shot's flight, so the
+    /// target stays where fixed guns were pointing.
     const LAG: f64 = 0.25;
     const STEPS_AWAY_FROM_HOME: u32 = 20;
     for (pilot, mut motion, mut previous) in &mut props {

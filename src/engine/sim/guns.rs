@@ -1,14 +1,14 @@
-//! Triggers, stagger and magazines.
+//! Decides which guns fire in each step, and launches their shots and fighters.
 
 use std::sync::Arc;
 
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, RangeStats, Referee, Scripted,
-    Shot, Side, Slot, Space, Spacecraft, Step, StepLength, StepSystems, Unseen,
-    craft::{CraftRng, Rated},
-    scripts::Cues,
+    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, Protection, RangeStats, Referee, Scripted,
+    Shot, Side, Slot, Space, Spacecraft, Step, StepLength, StepSystems, Unwatched,
+    craft::CraftRng, TimeRate,
+    Cues,
     shots::Launch,
 };
 use crate::{
@@ -16,16 +16,14 @@ use crate::{
     data::naev::{Guidance, WeaponKind},
     model::{
         blueprint::Gun,
-        fitting::{Figures, Place, Rating},
+        fitting::{Place, Rating},
         flight::{Controls, GunState, Lock, Motion},
         script::{Cue, Hook},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Fired>()
-        .add_systems(Step, (pick, fire).chain().in_set(StepSystems::Fire))
-        .add_systems(Step, run_timers.in_set(StepSystems::Recover));
+app.add_message::<Fired>().add_systems(Step, pick.in_set(StepSystems::PickGuns)).add_systems(Step, fire.in_set(StepSystems::Fire)).add_systems(Step, run_timers.in_set(StepSystems::GunTimers));
 }
 
 /// A weapon slot with a gun in it.
@@ -35,15 +33,17 @@ pub(crate) struct Armed {
     #[deref]
     pub state: GunState,
     pub lock: Lock,
-    /// The craft or missile that it aims at, and how well it follows that, from 0 to 1.
+    /// The craft or missile that the gun aims at.
     pub(super) target: Option<Entity>,
+    /// How well the gun follows its target, from 0 to 1.
     pub(super) tracking: f64,
 
-    /// Where it points, in the world.
+    /// Where the gun points, in radians anticlockwise from +x.
     pub aim: f64,
 
-    /// Whether it fires in this step, and whether its script has been asked since the trigger was pulled.
+    /// Whether the gun fires in this step.
     pub(super) is_due: bool,
+    /// Whether the gun's script has been asked for leave to fire since the trigger was pulled.
     pub(super) was_asked: bool,
 }
 
@@ -62,7 +62,8 @@ pub struct Fired {
 }
 
 impl Armed {
-    /// `before` is what the slot held until now. If that is an earlier version of `gun`, it carries on where it was.
+    /// `before` is what the slot held until now. An earlier version of the same gun passes on its heat, ammunition and
+    /// timers.
     pub(super) fn new(gun: Arc<Gun>, aim: f64, before: Option<&Self>) -> Self {
         let mut state = GunState::new(gun.rating, gun.mass);
         match before.filter(|before| before.gun.name == gun.name && before.gun.weapon.kind == gun.weapon.kind) {
@@ -81,8 +82,13 @@ impl Armed {
         is_named || if self.gun.is_automatic { self.target.is_some() } else { trigger }
     }
 
-    pub(super) fn rate(&mut self, figures: &Figures) {
-        self.rating = self.gun.weapon.rated(&figures.modifiers, &figures.rules);
+    /// Applies `change` to each gun of `craft`.
+    pub(super) fn for_each(craft: EntityWorldMut, mut change: impl FnMut(&mut Self)) {
+        let parts = craft.get::<Children>().map_or(Vec::new(), |parts| parts.to_vec());
+        let world = craft.into_world_mut();
+        for part in parts {
+            world.get_mut::<Self>(part).into_iter().for_each(|mut armed| change(&mut armed));
+        }
     }
 
     pub fn needs_lock(&self) -> bool {
@@ -92,17 +98,17 @@ impl Armed {
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub(super) struct Shooter {
-    pub entity: Entity,
+struct Shooter {
+    entity: Entity,
     has_heat: Has<HullHeat>,
     ship: Option<&'static Spacecraft>,
-    rated: &'static Rated,
+    protection: &'static Protection,
     mass: &'static Mass,
-    pub motion: &'static mut Motion,
-    pub previous: &'static Previous,
-    pub side: &'static Side,
+    motion: &'static mut Motion,
+    previous: &'static Previous,
+    side: &'static Side,
 
-    pub rng: &'static mut CraftRng,
+    rng: &'static mut CraftRng,
     pilot: &'static Pilot,
     scripted: Option<&'static Scripted>,
     health: &'static Health,
@@ -111,7 +117,7 @@ pub(super) struct Shooter {
 }
 
 impl ShooterItem<'_, '_> {
-    /// A shot of `armed` from the muzzle `at`. `power` is a factor on its damage.
+    /// A shot of `armed`, leaving from the muzzle position `at`. `power` is a factor on its damage.
     fn shot(&mut self, armed: &Armed, slot: &Slot, at: DVec2, power: f64, dt: f64) -> Shot {
         let motion = *self.motion;
         let before = self.previous.0.filter(|_| armed.gun.rules.shots_take_spin);
@@ -130,12 +136,12 @@ impl ShooterItem<'_, '_> {
         Shot::new(launch, &mut self.rng.0)
     }
 
-    /// Takes the recoil of a shot. An outfit's own counts once for a volley, along its first shot.
+    /// Pushes the ship back for one shot. The outfit's own `recoil` counts only for the first shot of a volley.
     fn recoil(&mut self, shot: &Shot, armed: &Armed, is_first: bool) {
         let Some(ship) = self.ship.filter(|_| !matches!(self.pilot, Pilot::Stand { .. })) else { return };
         let blow =
             armed.gun.weapon.plain_blow(armed.gun.damage_type).against(&ship.in_force.modifiers, &ship.fitted.rules);
-        let share = self.health.vitals.recoil(&blow, &self.rated.defences, self.mass.0);
+        let share = self.health.vitals.recoil(&blow, self.protection, self.mass.0);
         // A shot carries its ship's velocity, so with no bound the ship could swing ever faster.
         self.motion.velocity -= shot.motion.velocity * share.clamp(0.0, 1.0);
         if is_first {
@@ -145,7 +151,7 @@ impl ShooterItem<'_, '_> {
 }
 
 /// Marks the guns that fire in this step.
-pub(super) fn pick(
+fn pick(
     crafts: Query<(&Controls, &Pilot, &Health, &Energy, &Cooling, &Children)>,
     mut guns: Query<(Entity, &mut Armed, &Slot)>,
 ) {
@@ -174,14 +180,14 @@ pub(super) fn pick(
     }
 }
 
-pub(super) fn fire(
+fn fire(
     mut commands: Commands,
     mut crafts: Query<Shooter>,
     mut guns: Query<(Entity, &mut Armed, &Slot, &Mount)>,
     mut cues: ResMut<Cues>,
     mut fired: MessageWriter<Fired>,
     (mut range_stats, mut referee): (ResMut<RangeStats>, ResMut<Referee>),
-    (space, dt, unseen): (Res<Space>, Res<StepLength>, Option<Res<Unseen>>),
+    (space, dt, unwatched): (Res<Space>, Res<StepLength>, Option<Res<Unwatched>>),
 ) {
     let mut launched = [0; 3];
     for craft in crafts.iter().filter(|craft| matches!(craft.pilot, Pilot::Escort { .. })) {
@@ -196,7 +202,7 @@ pub(super) fn fire(
             }
             armed.is_due = false;
             let (gun, rating) = (armed.gun.clone(), armed.rating);
-            // A stored charge or a script may have taken what was there.
+            // Another gun's charge or a script may have used up the energy since this gun was picked.
             if craft.energy.level < rating.energy {
                 continue;
             }
@@ -214,7 +220,7 @@ pub(super) fn fire(
                     let pilot = Pilot::Escort {
                         carrier: craft.entity,
                         bay: entity,
-                        berth: 2 * armed.aloft + slot.index as u32 % 2,
+                        station: 2 * armed.aloft + slot.index as u32 % 2,
                     };
                     let motion = Motion { position: at, ..*craft.motion };
                     commands.spawn((
@@ -239,7 +245,7 @@ pub(super) fn fire(
                 }
             }
             armed.fire(&gun.weapon, power, &mut craft.energy.level, craft.has_heat);
-            if gun.weapon.kind != WeaponKind::Beam && unseen.is_none() {
+            if gun.weapon.kind != WeaponKind::Beam && unwatched.is_none() {
                 commands.spawn(Effect::flash(at, craft.motion.velocity, armed.aim, &gun));
             }
             fired.write(Fired { craft: craft.entity, mount: entity, position: at, direction: armed.aim });
@@ -251,6 +257,7 @@ pub(super) fn fire(
     }
 }
 
+/// Whether it is this gun's turn. Guns of one kind take turns, so that their fire is spread evenly.
 fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> bool {
     let weapon = &armed.gun.weapon;
     let twins = triggered.iter().filter(|(_, twin)| Arc::ptr_eq(&twin.gun, &armed.gun));
@@ -258,8 +265,8 @@ fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> boo
     armed.is_ready(weapon) && (weapon.kind == WeaponKind::Beam || GunState::next_of(twins, weapon) == Some(entity))
 }
 
-pub(super) fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<&Rated>, dt: Res<StepLength>) {
+fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<&TimeRate>, dt: Res<StepLength>) {
     for (mut armed, craft) in &mut guns {
-        armed.run_timers(crafts.get(craft.parent()).map_or(dt.0, |rated| rated.own_time(dt.0)));
+        armed.run_timers(crafts.get(craft.parent()).map_or(dt.0, |time_rate| time_rate.own_time(dt.0)));
     }
 }

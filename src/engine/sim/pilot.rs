@@ -1,9 +1,9 @@
-//! Autopilots. They see what a player sees, and act only through [`Controls`].
+//! Who flies each craft, which enemy it aims at, and the autopilots of crafts that are not fighting.
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Turn,
+    Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Speed, Thrust, TopSpeed, Turn,
 };
 use crate::{
     base::limits,
@@ -16,39 +16,42 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Step,
-        (follow_bays, echo_player, choose_targets, find_enemies, steer).chain().in_set(StepSystems::Steer),
+        (follow_bays, echo_player, choose_targets, find_enemies, steer).chain().in_set(StepSystems::Autopilots),
     );
 }
 
 /// Who writes a craft's controls.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Pilot {
-    /// Keys, a demo or another plugin.
+    /// Something outside the simulation: keys, a demo or the app.
     #[default]
     Outside,
-    /// The same, but held on the turntable, which turns at `spin` radians a second.
+    /// Like `Outside`, but the craft is held on the turntable, which turns at `spin` radians a second.
     Stand {
         spin: f64,
     },
-    /// `berth` is its place among the scene's targets, and `distance` how far it first was from the player.
+    /// A target of the scene. `index` is its place among them, and `distance` how far from the player it started.
     Target {
         behaviour: Behaviour,
         home: DVec2,
         distance: f64,
-        berth: usize,
+index: usize,
     },
-    /// `berth` is its place in the formation.
+    /// A fighter that a bay launched. `station` is its place in the formation.
     Escort {
         carrier: Entity,
         bay: Entity,
-        berth: u32,
+        station: u32,
     },
+    /// Has no target and touches no control.
+    Nobody,
     /// Fights the nearest enemy.
     Combat,
+    /// Copies the player's controls.
     Ghost,
     /// Aims at the nearest enemy, and leaves the controls to others.
     Sentry,
-    /// Thrusts, turns and fires for ever, and cannot be harmed.
+    /// A ship of the benchmark's fleet. It thrusts, turns and fires for ever, and cannot be harmed.
     Drill {
         home: DVec2,
         neighbour: Option<Entity>,
@@ -62,7 +65,7 @@ impl Pilot {
     }
 }
 
-/// Marks a craft that, like the game's own pilots, lights a beam or an afterburner and never lets go of it.
+/// Marks a craft that keeps a beam or an afterburner lit after letting go of the key, as the game's own pilots do.
 #[derive(Component)]
 pub(crate) struct Latching;
 
@@ -97,30 +100,34 @@ fn echo_player(player: Single<&Controls, With<Player>>, mut others: Query<(&Pilo
     }
 }
 
-/// The chosen target of whoever is flown from outside. While that is a wreck, it is the next.
+/// Gives each craft that is flown from outside the enemy that its [`Controls::target`] picks, or the next that is alive.
 fn choose_targets(
     mut crafts: Query<(&Pilot, &Side, &Controls, &mut AimsAt)>,
-    others: Query<(Entity, &Pilot, &Side, &Health, Option<&Contestant>)>,
-    mut targets: Local<Vec<(usize, Entity, bool)>>,
+    others: Query<(Entity, &Pilot, &Side, &Health, Option<&Contestant>, Has<Player>)>,
+    mut targets: Local<Vec<(usize, Entity, Side, bool)>>,
 ) {
     targets.clear();
-    for (entity, pilot, _, health, contestant) in others.iter().filter(|(_, _, side, ..)| **side == Side::Theirs) {
-        let berth = match (pilot, contestant) {
-            (_, Some(Contestant(berth))) => *berth,
-            (Pilot::Target { berth, .. }, _) => limits::WING + berth,
-            (Pilot::Outside, _) => usize::MAX,
+    for (entity, pilot, side, health, contestant, is_player) in &others {
+        let rank = match (pilot, contestant) {
+            (_, Some(Contestant(place))) => *place,
+            (Pilot::Target { index, .. }, _) => limits::WING + index,
+            (Pilot::Outside | Pilot::Nobody, _) if is_player => 0,
+            (Pilot::Outside | Pilot::Nobody, _) => usize::MAX,
             _ => continue,
         };
-        targets.push((berth, entity, health.is_alive()));
+        targets.push((rank, entity, *side, health.is_alive()));
     }
-    targets.sort_by_key(|(berth, ..)| *berth);
+    // A query's order changes as crafts gain components, and the chosen target must not change with it.
+    targets.sort_unstable_by_key(|(rank, entity, ..)| (*rank, entity.index_u32()));
     for (pilot, side, controls, mut aims_at) in &mut crafts {
+        let enemy = if *side == Side::Theirs { Side::Ours } else { Side::Theirs };
+        let mut enemies = targets.iter().filter(|target| target.2 == enemy).map(|target| (target.1, target.3));
         aims_at.0 = match pilot {
-            Pilot::Drill { neighbour, .. } => neighbour.or(targets.first().map(|target| target.1)),
-            Pilot::Outside | Pilot::Ghost if *side != Side::Theirs => {
-                let from_chosen =
-                    targets.iter().cycle().skip(controls.target % targets.len().max(1)).take(targets.len());
-                from_chosen.filter(|(.., is_alive)| *is_alive).map(|target| target.1).next()
+            Pilot::Drill { neighbour, .. } => neighbour.or_else(|| Some(enemies.next()?.0)),
+            Pilot::Outside | Pilot::Ghost => {
+                let count = enemies.clone().count();
+                let mut from_chosen = enemies.cycle().skip(controls.target % count.max(1)).take(count);
+                from_chosen.find(|(_, is_alive)| *is_alive).map(|(target, _)| target)
             }
             _ if pilot.fights() || *pilot == Pilot::Sentry => continue,
             _ => None,
@@ -128,12 +135,13 @@ fn choose_targets(
     }
 }
 
-/// The others take the nearest enemy that can still fight, and keep it until another is much nearer.
+/// Gives each craft that fights the nearest enemy that can still fight. It keeps that until another is much nearer.
 fn find_enemies(
     mut crafts: Query<(&Pilot, &Side, &Motion, &mut AimsAt)>,
     others: Query<(Entity, &Side, &Motion, &Health, Has<Contestant>)>,
 ) {
-    const LOYALTY: f64 = 0.6;
+    /// The present target counts as this much nearer than it is.
+    const STICKINESS: f64 = 0.6;
     for (_, side, motion, mut aims_at) in
         crafts.iter_mut().filter(|(pilot, ..)| pilot.fights() || **pilot == Pilot::Sentry)
     {
@@ -142,24 +150,24 @@ fn find_enemies(
         });
         let foes = foes.map(|(foe, _, place, health, _)| {
             let distance =
-                place.position.distance(motion.position) * if aims_at.0 == Some(foe) { LOYALTY } else { 1.0 };
+                place.position.distance(motion.position) * if aims_at.0 == Some(foe) { STICKINESS } else { 1.0 };
             (foe, health.is_disabled(), distance)
         });
         aims_at.0 = foes.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(foe, ..)| foe);
     }
 }
 
-/// Flies whoever is not fighting.
-pub(super) fn steer(
-    mut crafts: Query<(&Pilot, &Built, &Motion, &Turn, &AimsAt, Has<GroundVehicle>, &mut Controls)>,
+/// Writes the controls of each autopiloted craft that has no enemy to fight.
+fn steer(
+    mut crafts: Query<(&Pilot, &Built, &Motion, (&Thrust, &Turn, &Speed, &TopSpeed), &AimsAt, Has<GroundVehicle>, &mut Controls)>,
     places: Query<(&Motion, &Built)>,
     player: Query<&Motion, With<Player>>,
     dt: Res<StepLength>,
 ) {
-    for (pilot, blueprint, motion, turn, aims_at, is_on_ground, mut controls) in &mut crafts {
-        let autopilot = Autopilot { blueprint, motion, is_on_ground, turn_per_step: turn.0 * dt.0 };
+    for (pilot, blueprint, motion, (thrust, turn, speed, top_speed), aims_at, is_on_ground, mut controls) in &mut crafts {
+        let autopilot = Autopilot { motion, thrust: thrust.0, speed: speed.0, top_speed: top_speed.0, is_on_ground, turn_per_step: turn.0 * dt.0 };
         *controls = match *pilot {
-            Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry => continue,
+            Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry | Pilot::Nobody => continue,
             _ if pilot.fights() && aims_at.0.is_some() => continue,
             Pilot::Drill { .. } => Controls { thrust: true, turn: 1.0, primary: true, ..default() },
             Pilot::Target { behaviour: Behaviour::Leading, .. } => Controls { thrust: true, ..default() },
@@ -167,29 +175,28 @@ pub(super) fn steer(
                 autopilot.orbit(player.single().map_or(home, |player| player.position), distance)
             }
             Pilot::Target { .. } | Pilot::Combat => Controls::default(),
-            Pilot::Escort { carrier, berth, .. } => {
+            Pilot::Escort { carrier, station, .. } => {
                 let Ok((lead, carrier)) = places.get(carrier) else { continue };
-                let rank = f64::from(berth / 2);
-                let side = if berth % 2 == 0 { 1.0 } else { -1.0 };
-                let station = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7
+                let rank = f64::from(station / 2);
+                let side = if station % 2 == 0 { 1.0 } else { -1.0 };
+                let offset = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7
                     + DVec2::Y * side * carrier.look.size * 0.4;
-                autopilot.keep_station(lead, station)
+                autopilot.keep_station(lead, offset)
             }
         };
     }
 }
 
 struct Autopilot<'a> {
-    blueprint: &'a Built,
-    motion: &'a Motion,
+    motion: &'a Motion, thrust: f64, speed: f64, top_speed: f64,
     turn_per_step: f64,
     is_on_ground: bool,
 }
 
 impl Autopilot<'_> {
-    /// `station` is from the `lead`, in its frame.
-    fn keep_station(&self, lead: &Motion, station: DVec2) -> Controls {
-        let place = lead.position + lead.forward().rotate(station);
+    /// Flies to `offset` from the `lead` ship, where +x is ahead of that ship.
+    fn keep_station(&self, lead: &Motion, offset: DVec2) -> Controls {
+        let place = lead.position + lead.forward().rotate(offset);
         self.fly_at(lead.velocity + (place - self.motion.position) * 0.7, lead.heading)
     }
 
@@ -197,14 +204,14 @@ impl Autopilot<'_> {
         let outwards = (self.motion.position - centre).normalize_or(DVec2::X);
         let gap = self.motion.position.distance(centre) - radius;
         // Holding a circle takes v² / r of thrust.
-        let speed = (0.7 * self.blueprint.performance.speed)
-            .min((0.5 * self.blueprint.performance.thrust * radius).max(0.0).sqrt());
+        let speed = (0.7 * self.speed)
+            .min((0.5 * self.thrust * radius).max(0.0).sqrt());
         self.fly_at(outwards.perp() * speed - outwards * (0.8 * gap + 0.3 * speed), outwards.perp().to_angle())
     }
 
-    /// Works towards a velocity, and once it has it, faces `at_rest`.
+    /// Works towards `velocity`. Once the craft has it, it turns to the heading `at_rest`.
     fn fly_at(&self, velocity: DVec2, at_rest: f64) -> Controls {
-        let velocity = velocity.clamp_length_max(self.blueprint.performance.top_speed.max(0.0));
+        let velocity = velocity.clamp_length_max(self.top_speed.max(0.0));
         // A vehicle goes where it points.
         let change = if self.is_on_ground { velocity } else { velocity - self.motion.velocity };
         let bearing = if change.length() > 20.0 { change.to_angle() } else { at_rest };

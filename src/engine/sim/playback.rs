@@ -2,23 +2,21 @@
 
 use bevy::prelude::*;
 
-use super::{Cancel, Fired, Pilot, Player, Referee, SoundEvent, Stage, StageRequest, Step, StepSystems, Tick};
+use super::{Cancel,  Pilot, Player, Referee,  Stage, StageRequest, Step, StepSystems, Tick, Unwatched};
 use crate::{
     data::catalogue::Catalogue,
     model::{combat::Bout, demo::Demo, flight::Controls},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Playback>()
-        .init_resource::<Tape>()
-        .add_systems(Step, (play_or_record, tape_bout).chain().in_set(StepSystems::Demo));
+app.init_resource::<Playback>().init_resource::<Tape>().configure_sets(Step, StepSystems::Demo.run_if(not(resource_exists::<Unwatched>))).add_systems(Step, (play_or_record, tape_bout).chain().in_set(StepSystems::Demo));
 }
 
 #[derive(Resource, Default)]
 pub(crate) enum Playback {
     #[default]
     Idle,
-    /// `zoom` is the camera's, which the simulation only notes down.
+    /// `zoom` is the camera's present zoom, which the view sets and the demo stores.
     Recording {
         demo: Demo,
         zoom: Option<f64>,
@@ -32,11 +30,11 @@ impl Playback {
     }
 }
 
-/// The bout that is being flown, kept so that it can be saved once it turns out to be worth it.
+/// A recording of the bout in progress, so that the user can save it after seeing how it went.
 #[derive(Resource, Default)]
 pub(crate) struct Tape(pub Option<Demo>);
 
-/// What a demo notes. The combat pilot's controls follow from the scene.
+/// The controls to store in a demo. Those of the combat pilot follow from the scene, so none are stored.
 fn held(pilot: &Pilot, controls: &Controls) -> Controls {
     if pilot.fights() { Controls::NONE } else { *controls }
 }
@@ -53,7 +51,7 @@ fn play_or_record(
     }
 }
 
-/// A change of scene in the middle of a bout spoils its tape.
+/// Records the bout in progress. A change of scene discards the recording, which could no longer be replayed.
 fn tape_bout(
     mut tape: ResMut<Tape>,
     (stage, referee, tick): (Res<Stage>, Res<Referee>, Res<Tick>),
@@ -79,7 +77,6 @@ pub(crate) fn seek(world: &mut World, tick: u32) {
     super::prepare(world);
     while world.resource::<Tick>().0 < tick && !world.resource::<Cancel>().is_set() {
         super::step(world);
-        world.resource_mut::<Messages<Fired>>().clear();
-        world.resource_mut::<Messages<SoundEvent>>().clear();
+        super::discard_messages(world);
     }
 }

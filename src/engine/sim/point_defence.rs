@@ -2,14 +2,11 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{AimsAt, Armed, Effect, Health, Mount, Rated, Shot, Side, Space, Step, StepLength, StepSystems};
+use super::{AimsAt, Armed, Effect, Health, Mount, Signature, Shot, Side, Space, Step, StepLength, StepSystems};
 use crate::model::flight::Motion;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, pick_threats.in_set(StepSystems::Fire).before(super::aiming::take_aim)).add_systems(
-        Step,
-        shoot_down.in_set(StepSystems::Strike).after(super::shots::strike).before(super::beams::burn),
-    );
+app.add_systems(Step, shoot_down.in_set(StepSystems::ShootDownMissiles)).add_systems(Step, pick_threats.in_set(StepSystems::PickThreats));
 }
 
 /// A shot that point defence can hit, with the armour that it has left.
@@ -19,7 +16,7 @@ pub(super) struct Interceptable(pub f64);
 /// A gun keeps its missile while that is in range, and else takes the nearest. With none, it takes a small enemy.
 fn pick_threats(
     mut guns: Query<(&mut Armed, &ChildOf)>,
-    crafts: Query<(Entity, &Motion, &Side, &AimsAt, &Rated, &Health)>,
+    crafts: Query<(Entity, &Motion, &Side, &AimsAt, &Signature, &Health)>,
     missiles: Query<(Entity, &Shot), With<Interceptable>>,
 ) {
     for (mut armed, craft) in guns.iter_mut().filter(|(armed, _)| armed.gun.is_automatic) {
@@ -32,8 +29,8 @@ fn pick_threats(
         };
         let hostile = missiles.iter().filter(|(_, missile)| side.opposes(missile.side));
         let ship = || {
-            let enemies = crafts.iter().filter(|(enemy, _, other, _, rated, health)| {
-                let is_small = rated.presence.signature < gun.weapon.signatures.1;
+            let enemies = crafts.iter().filter(|(enemy, _, other, _, presence, health)| {
+                let is_small = presence.signature < gun.weapon.signatures.1;
                 let is_wanted = is_small || (gun.rules.defence_takes_any_ship && aims_at.0 == Some(*enemy));
                 side.opposes(**other) && health.can_act() && is_wanted && !gun.weapon.round.misses_ships
             });

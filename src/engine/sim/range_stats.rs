@@ -1,4 +1,4 @@
-//! What the firing range measures.
+//! The readings of the firing range: damage a second, time to kill, and how long the player's energy lasts.
 
 use std::collections::VecDeque;
 
@@ -11,8 +11,7 @@ use crate::model::flight::Controls;
 const WINDOW: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<RangeStats>()
-        .add_systems(Step, watch_energy.in_set(StepSystems::Aftermath).after(super::trails::emit));
+app.init_resource::<RangeStats>().add_systems(Step, watch_energy.in_set(StepSystems::Measure));
 }
 
 #[derive(Resource, Default)]
@@ -21,12 +20,12 @@ pub(crate) struct RangeStats {
     hits: VecDeque<(f64, f64)>,
     /// During a trial, the damage of each hit before the target's defences, with the step that fired it.
     pub deliveries: Option<Vec<(Tick, f64)>>,
-    /// From the first hit on a whole target to its end.
+    /// The seconds from the first hit on an undamaged target until it was destroyed.
     pub time_to_kill: Option<f64>,
     /// The time and the player's energy at each recent step of the present burst.
     energy: VecDeque<(f64, f64)>,
     firing_since: Option<f64>,
-    /// How long the last burst that ran dry lasted.
+    /// The seconds that the latest burst lasted before the energy ran out.
     pub ran_dry_after: Option<f64>,
     is_dry: bool,
     /// Whether a bay has been kept from launching by the limit on fighters.
@@ -39,7 +38,7 @@ impl RangeStats {
         self.deliveries.iter_mut().for_each(|all| all.push(delivery));
     }
 
-    /// Over the last few seconds, or as much of them as the burst has lasted.
+    /// The damage a second over the last [`WINDOW`], or over the present burst if that is shorter.
     pub fn damage_per_second(&self, now: f64) -> f64 {
         let span = self.firing_since.map_or(WINDOW, |since| (now - since).clamp(1.0, WINDOW));
         self.hits.iter().filter(|(when, _)| now - when <= span).fold(0.0, |sum, (_, lost)| sum + lost) / span
@@ -81,6 +80,7 @@ fn watch_energy(
     forget(&mut range_stats.hits, now);
 }
 
+/// Drops the samples that are older than the [`WINDOW`].
 fn forget(samples: &mut VecDeque<(f64, f64)>, now: f64) {
     samples.drain(..samples.partition_point(|(when, _)| now - when > WINDOW));
 }

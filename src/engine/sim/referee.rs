@@ -1,10 +1,10 @@
-//! A bout in the world: its ships enter, each weapon's score is kept, and the end is called.
+//! Runs a bout: spawns its ships, keeps each weapon's score, and decides when it is over.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Built, Craft, Health, Pilot, Player, Side, Step, Tick, craft::CraftRng};
+use super::{Built, Craft, Health, Pilot, Player, Side, Step, StepSystems, Tick, craft::CraftRng};
 use crate::model::{
     blueprint::Gun,
     combat::{Bout, Condition, Outcome, WeaponScore},
@@ -12,18 +12,19 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Referee>().add_systems(Step, call_the_end.after(super::count_step));
+app.init_resource::<Referee>().add_systems(Step, call_the_end.in_set(StepSystems::Judge));
 }
 
-/// One of the ships that a bout is between, and its place in its wing. It does not come back once it is destroyed.
+/// Marks a ship of a bout, with its place in its wing. Such a ship never respawns.
 #[derive(Component)]
 pub(crate) struct Contestant(pub usize);
 
 #[derive(Resource, Default)]
 pub(crate) struct Referee {
-    /// That of the bout, if one is on.
+    /// The seed of the bout in progress, if there is one.
     seed: Option<u32>,
-    /// Whether the combat pilot flies both sides, so that neither is the player's.
+    /// Whether the combat pilot flies both sides, so that neither gets the allowances that the game makes for the
+    /// player's.
     pub(super) is_impartial: bool,
     scores: [Vec<(Arc<Gun>, WeaponScore)>; 2],
     pub outcome: Option<Outcome>,
@@ -33,12 +34,12 @@ impl Referee {
     /// Spawns the two sides. The first ship of the first is the [`Player`].
     pub(super) fn begin(commands: &mut Commands, sides: [Vec<Craft>; 2], seed: u32, autopilot: bool) {
         for (side, crafts) in [Side::Ours, Side::Theirs].into_iter().zip(sides) {
-            for (berth, craft) in crafts.into_iter().enumerate() {
-                let (motion, dice) = Bout::start(seed, side as usize, berth);
-                let is_player = side == Side::Ours && berth == 0;
+            for (place, craft) in crafts.into_iter().enumerate() {
+                let (motion, dice) = Bout::start(seed, side as usize, place);
+                let is_player = side == Side::Ours && place == 0;
                 let pilot = if is_player && !autopilot { Pilot::Outside } else { Pilot::Combat };
                 commands
-                    .spawn((craft, Contestant(berth), pilot, side, motion, CraftRng(dice)))
+                    .spawn((craft, Contestant(place), pilot, side, motion, CraftRng(dice)))
                     .insert_if(Player, || is_player);
             }
         }
@@ -55,7 +56,7 @@ impl Referee {
         scores[index].1.shots += u64::from(shots);
     }
 
-    /// A hit on a ship of `victims` side.
+    /// Credits `gun` with a hit on a ship of the side `victims`.
     pub(super) fn count_hit(&mut self, victims: Side, gun: &Arc<Gun>, harm: &Harm) {
         let scores = &mut self.scores[usize::from(victims == Side::Ours)];
         if let Some((_, score)) = scores.iter_mut().find(|(known, _)| Arc::ptr_eq(known, gun)) {
@@ -66,7 +67,7 @@ impl Referee {
     }
 }
 
-/// What a side's ships have left between them.
+/// The shares of shield and armour that `ships` have left between them.
 pub(crate) fn condition<'a>(ships: impl Iterator<Item = &'a Health>) -> Condition {
     let [shield, shield_max, armour, armour_max] = ships.fold([0.0; 4], |[a, b, c, d], health| {
         let shield = if health.is_alive() { health.shield() } else { 0.0 };

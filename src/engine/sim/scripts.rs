@@ -1,4 +1,5 @@
-//! Lends the ships to their scripts. Other systems leave [`Cues`], which are answered at set points in the step.
+//! Runs scripts in flight. Other systems queue [`Cues`]. At set points in the step, every ship's state is copied into
+//! Lua, the cues are answered, and the state is copied back.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -8,11 +9,11 @@ use bevy::{
 };
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Rated,
+    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems,
     Referee, Shot, Side, Slot, Spacecraft, Step, StepSystems, Tick,
     craft::CraftRng,
     damage::{Wound, Wounds},
-    power::rate,
+    figures::{Cause, put_in_force},
     shots::Launch,
 };
 use crate::{
@@ -26,15 +27,14 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    use StepSystems::{Aftermath, Count, Fire, Move, Recover, Strike, Switch, Update};
-    let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.is_empty());
-    app.init_resource::<Lua>()
-        .init_resource::<Cues>()
-        .add_systems(Prepare, answering().in_set(PrepareSystems::Start))
-        .add_systems(Step, ask_to_fire.in_set(Fire).after(super::guns::pick).before(super::guns::fire));
-    for (after, before) in [(Switch, Strike), (Strike, Count), (Fire, Recover), (Recover, Move), (Update, Aftermath)] {
-        app.add_systems(Step, answering().after(after).before(before));
-    }
+use StepSystems::{ScriptsAfterDamage, ScriptsAfterFiring, ScriptsAfterRecovery, ScriptsAfterSwitches, ScriptsAfterUpdate};
+let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.is_empty());
+app.init_resource::<Lua>().init_resource::<Cues>()
+.add_systems(Prepare, answering().in_set(PrepareSystems::StartScripts))
+.add_systems(Step, ask_to_fire.in_set(StepSystems::AskToFire));
+for set in [ScriptsAfterSwitches, ScriptsAfterDamage, ScriptsAfterFiring, ScriptsAfterRecovery, ScriptsAfterUpdate] {
+app.add_systems(Step, answering().in_set(set));
+}
 }
 
 /// The scene's one Lua state. It is made when a script first needs it.
@@ -50,10 +50,10 @@ impl Lua {
 
 /// A ship whose scripts are running.
 #[derive(Component, Default, Deref, DerefMut)]
-#[require(super::cues::Watch)]
+#[require(super::cues::LastStep)]
 pub(crate) struct Scripted(pub Running);
 
-/// What has happened to ships that their scripts have not yet heard of.
+/// The events that ships' scripts have yet to be told of.
 #[derive(Resource, Default)]
 pub(super) struct Cues(Vec<(Entity, Cue)>);
 
@@ -77,9 +77,9 @@ fn entity_of(id: PilotId) -> Option<Entity> {
     Entity::try_from_bits(id.0)
 }
 
-pub(super) fn answer_cues(mut round: Round) {
-    let cues = std::mem::take(&mut round.cues.0);
-    round.lend(|scripts| {
+pub(super) fn answer_cues(mut access: ScriptAccess) {
+    let cues = std::mem::take(&mut access.cues.0);
+    access.lend(|scripts| {
         for (ship, cue) in cues {
             scripts.answer(ship.into(), cue);
         }
@@ -87,10 +87,10 @@ pub(super) fn answer_cues(mut round: Round) {
 }
 
 /// Holds back each gun that is about to fire and whose script forbids it.
-fn ask_to_fire(mut round: Round, scripted: Query<Entity, With<Scripted>>) {
+fn ask_to_fire(mut access: ScriptAccess, scripted: Query<Entity, With<Scripted>>) {
     let mut asked = Vec::new();
-    for ship in round.ships.iter_many(&scripted) {
-        for (gun, armed, slot) in round.guns.iter_many(ship.parts) {
+    for ship in access.ships.iter_many(&scripted) {
+        for (gun, armed, slot) in access.guns.iter_many(ship.parts) {
             let is_guarded = || ship.scripted.is_some_and(|running| running.guards(Place::Slot(slot.id())));
             asked.extend((armed.is_due && is_guarded()).then_some((ship.entity, gun, slot.id(), true)));
         }
@@ -98,21 +98,22 @@ fn ask_to_fire(mut round: Round, scripted: Query<Entity, With<Scripted>>) {
     if asked.is_empty() {
         return;
     }
-    round.lend(|scripts| {
+    access.lend(|scripts| {
         for (ship, _, slot, may_fire) in &mut asked {
             *may_fire = scripts.answer((*ship).into(), Cue::MayFire(*slot));
         }
     });
     for (_, gun, _, may_fire) in asked {
-        if let Ok((_, mut armed, _)) = round.guns.get_mut(gun) {
+        if let Ok((_, mut armed, _)) = access.guns.get_mut(gun) {
             (armed.is_due, armed.was_asked) = (may_fire, true);
         }
     }
 }
 
+/// The components of a ship that scripts see.
 #[derive(QueryData)]
 #[query_data(mutable)]
-struct Lendable {
+struct ScriptedView {
     entity: Entity,
     ship: &'static mut Spacecraft,
     scripted: Option<&'static mut Scripted>,
@@ -120,7 +121,7 @@ struct Lendable {
     health: &'static mut Health,
     energy: &'static mut Energy,
     mass: &'static mut Mass,
-    rated: &'static mut Rated,
+    
     rng: &'static mut CraftRng,
     blueprint: &'static Built,
     side: &'static Side,
@@ -132,11 +133,11 @@ struct Lendable {
     parts: &'static Children,
 }
 
-impl LendableItem<'_, '_> {
+impl ScriptedViewItem<'_, '_> {
     fn lend(&mut self) -> script::Pilot {
         let stand_in = self.ship.flown.clone();
         script::Pilot {
-            // It is moved, so that a script can change it without a copy.
+            // The fit is moved out rather than shared, so that a script can change it without a copy being made.
             fitted: std::mem::replace(&mut self.ship.current, stand_in),
             figures: self.ship.in_force.clone(),
             motion: *self.motion,
@@ -157,7 +158,7 @@ impl LendableItem<'_, '_> {
         }
     }
 
-    /// Returns whether its figures have changed.
+    /// Copies back what the scripts left. Returns whether the ship's figures changed.
     fn take_back(&mut self, pilot: script::Pilot) -> bool {
         self.ship.current = pilot.fitted;
         *self.motion = pilot.motion;
@@ -172,12 +173,12 @@ impl LendableItem<'_, '_> {
     }
 }
 
-/// All that scripts can reach.
+/// Everything in the world that scripts can read or change.
 #[derive(SystemParam)]
-pub(super) struct Round<'w, 's> {
+pub(super) struct ScriptAccess<'w, 's> {
     commands: Commands<'w, 's>,
     lua: ResMut<'w, Lua>,
-    ships: Query<'w, 's, Lendable>,
+    ships: Query<'w, 's, ScriptedView>,
     guns: Query<'w, 's, (Entity, &'static mut Armed, &'static Slot)>,
     cues: ResMut<'w, Cues>,
     wounds: ResMut<'w, Wounds>,
@@ -185,11 +186,11 @@ pub(super) struct Round<'w, 's> {
     tick: Res<'w, Tick>,
 }
 
-impl Round<'_, '_> {
+impl ScriptAccess<'_, '_> {
     fn lend(&mut self, ask: impl FnOnce(&mut Scripts)) {
         let mut pilots: BTreeMap<PilotId, script::Pilot> =
             self.ships.iter_mut().map(|mut ship| (ship.entity.into(), ship.lend())).collect();
-        // A vehicle is no pilot.
+        // Scripts know only ships, so a ship that aims at a vehicle has no target for them.
         let known: Vec<PilotId> = pilots.keys().copied().collect();
         for pilot in pilots.values_mut() {
             pilot.standing.target.take_if(|target| known.binary_search(target).is_err());
@@ -200,14 +201,10 @@ impl Round<'_, '_> {
         let (mut pilots, deeds) = scripts.take_back();
         for mut ship in &mut self.ships {
             if pilots.remove(&ship.entity.into()).is_some_and(|pilot| ship.take_back(pilot)) {
-                let mut guns = self.guns.iter_many_mut(ship.parts);
-                rate(&ship.ship.in_force, &mut ship.rated, &mut ship.energy);
-                while let Some((_, mut armed, _)) = guns.fetch_next() {
-                    armed.rate(&ship.ship.in_force);
-                }
-            }
-        }
-        for deed in deeds {
+                self.commands.entity(ship.entity).queue(put_in_force(Cause::Script));
+}
+}
+for deed in deeds {
             self.carry_out(deed);
         }
     }
@@ -217,8 +214,7 @@ impl Round<'_, '_> {
             Deed::Wound { victim, attacker, harm } => {
                 let ship = self.ships.get(entity_of(victim)?).ok()?;
                 self.wounds.0.push(Wound {
-                    victim: ship.entity,
-                    harm,
+                    victim: ship.entity, attacker: attacker.and_then(entity_of), at: ship.motion.position, harm,
                     dealt: Some(harm.lost() + harm.disable),
                     steps: 0,
                 });
@@ -227,12 +223,10 @@ impl Round<'_, '_> {
                 }
             }
             Deed::FillMagazines(ship) => {
-                let mut guns = self.guns.iter_many_mut(self.ships.get(entity_of(ship)?).ok()?.parts);
-                while let Some((_, mut armed, _)) = guns.fetch_next() {
-                    armed.refill(1.0);
-                }
-            }
-            Deed::Launch { shooter, place, outfit, target, mut start } => {
+                let refill = |ship: EntityWorldMut| Armed::for_each(ship, |armed| armed.refill(1.0));
+self.commands.entity(self.ships.get(entity_of(ship)?).ok()?.entity).queue(refill);
+}
+Deed::Launch { shooter, place, outfit, target, mut start } => {
                 let target = target.and_then(entity_of);
                 let mark = target.and_then(|target| self.ships.get(target).ok()).map(|target| *target.motion);
                 let mut ship = self.ships.get_mut(entity_of(shooter)?).ok()?;

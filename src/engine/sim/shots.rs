@@ -6,9 +6,9 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     Effect, Scripted, Side, Step, StepLength, StepSystems, Tick,
-    damage::{Colliders, Hit, Hits, Sides},
+    colliders::{Colliders, Sides}, damage::{Strike, Strikes},
     point_defence::Interceptable,
-    scripts::Cues,
+    Cues,
 };
 use crate::{
     data::naev::{Blast, Guidance},
@@ -21,8 +21,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, strike.in_set(StepSystems::Strike))
-        .add_systems(Step, move_last.after(StepSystems::Move).before(StepSystems::Update));
+app.add_systems(Step, strike.in_set(StepSystems::Shots)).add_systems(Step, move_last.in_set(StepSystems::MoveShots));
 }
 
 #[derive(Component)]
@@ -41,16 +40,16 @@ pub(crate) struct Shot {
     seeker: Option<Seeker>,
 }
 
-/// How a shot leaves.
+/// What a new shot is made from.
 pub(super) struct Launch {
     pub gun: Arc<Gun>,
     pub rating: Rating,
-    /// Its place, the velocity that it is given before its own, and where it is aimed.
+    /// The muzzle's position, the velocity that the shot inherits from the ship, and the direction of aim.
     pub start: Motion,
     /// One standard deviation of the error that heat adds to its aim.
     pub scatter: f64,
     pub side: Side,
-    /// The craft, and the place on it.
+    /// The craft that fired, and the place of the outfit on that craft.
     pub from: (Entity, Place),
     pub target: Option<Entity>,
     pub tracking: f64,
@@ -94,7 +93,7 @@ impl Shot {
                 .get_mut::<Self>(shot)
                 .map(Mut::into_inner)
                 .and_then(|Self { gun, wake, side, .. }| Effect::trail(gun.trail.as_ref(), wake, *side));
-            // Two things may end it in one step.
+            // A shot may hit a ship and be shot down in the same step, so it may be gone already.
             if world.try_despawn(shot).is_ok()
                 && let Some(left) = left
             {
@@ -103,7 +102,7 @@ impl Shot {
         });
     }
 
-    /// It scales both damage and opacity.
+    /// What is left of a fading shot, from 1 to 0. It scales both the damage and the opacity.
     pub fn strength(&self) -> f64 {
         self.rating.strength(self.age)
     }
@@ -129,7 +128,7 @@ impl Shot {
         }
     }
 
-    /// Returns the thrust that its motor gave.
+    /// Moves the shot. Returns the thrust that its motor gave.
     fn fly(&mut self, colliders: &Colliders, dt: f64) -> f64 {
         let Self { gun, motion, rating, .. } = self;
         let round = &gun.weapon.round;
@@ -170,7 +169,7 @@ impl Shot {
         let path = [self.previous, self.motion.position];
         let shape = || self.gun.shape();
         let touch = |victim| match shape().edge(self.motion.heading) {
-            // Such a shot is tried only where it is, so a fast one can pass through a thin hull.
+            // In these eras a shot is tested only where it is now, so a fast one can pass through a thin hull.
             edge @ [_, ..] if !self.gun.rules.shots_sweep => colliders.overlap(victim, self.motion.position, edge),
             _ => colliders.swept_contact(victim, path, self.motion.forward(), shape().extent),
         };
@@ -185,12 +184,12 @@ impl Shot {
     }
 }
 
-/// Ends the shots that have hit or run out. The others move now, unless they do so last.
-pub(super) fn strike(
+/// Ends the shots that have hit or run out. The others move now, unless their era moves shots after ships.
+fn strike(
     mut commands: Commands,
     mut shots: Query<(Entity, &mut Shot)>,
     colliders: Colliders,
-    (mut hits, mut cues): (ResMut<Hits>, ResMut<Cues>),
+    (mut strikes, mut cues): (ResMut<Strikes>, ResMut<Cues>),
     scripted: Query<(), With<Scripted>>,
     (dt, tick): (Res<StepLength>, Res<Tick>),
 ) {
@@ -217,7 +216,7 @@ pub(super) fn strike(
             }
             None => Vec::from_iter(contact),
         };
-        let hit = |(victim, at)| Hit {
+        let hit = |(victim, at)| Strike {
             victim,
             at,
             gun: Some(shot.gun.clone()),
@@ -226,7 +225,7 @@ pub(super) fn strike(
             velocity: shot.motion.velocity,
             steps: shot.steps,
         };
-        hits.0.extend(struck.into_iter().map(hit));
+        strikes.0.extend(struck.into_iter().map(hit));
         let (shooter, place) = shot.from;
         let scripted_outfit = shot.gun.outfit.as_ref().filter(|outfit| outfit.script.is_some());
         if let Some(outfit) = scripted_outfit.filter(|_| contact.is_none() && scripted.contains(shooter)).cloned() {

@@ -1,4 +1,5 @@
-//! Puts a [`Scene`] into the world, and keeps the world in step with it. Others change it through [`StageRequest`].
+//! Spawns the crafts of a [`Scene`], and keeps them in step with it. The sandbox and `record` change the scene by
+//! triggering a [`StageRequest`].
 
 use std::{f64::consts::PI, sync::Arc};
 
@@ -17,15 +18,15 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let follow = (clear, cast_player, cast_targets, cast_fleet, cast_ghost)
+    let follow = (clear, spawn_player, spawn_targets, spawn_fleet, spawn_ghost)
         .chain()
         .run_if(|stage: Res<Stage>| !stage.scene.ship.is_empty());
     app.init_resource::<Stage>()
-        .add_observer(serve)
+        .add_observer(apply_request)
         .init_resource::<Space>()
         .init_resource::<Ghost>()
-        .add_systems(Prepare, follow.in_set(PrepareSystems::Stage))
-        .add_systems(Prepare, describe_space.after(PrepareSystems::Start));
+        .add_systems(Prepare, follow.in_set(PrepareSystems::Spawn))
+        .add_systems(Prepare, describe_space.in_set(PrepareSystems::DescribeSpace));
 }
 
 /// Marks the [`Craft`] that the camera follows, and whose `time_mod` sets the pace.
@@ -39,7 +40,7 @@ pub(crate) struct Stage {
     scene: Scene,
     /// Whether the ship is alone on the turntable.
     standing: bool,
-    /// Whether everything must start again.
+    /// Whether the scene must be cleared and started again.
     is_stale: bool,
     targets: Vec<Option<Entity>>,
     fleet: Vec<Entity>,
@@ -48,11 +49,11 @@ pub(crate) struct Stage {
 /// A change to the [`Stage`]. Trigger one, and the world follows before the next step.
 #[derive(Event, Clone)]
 pub(crate) enum StageRequest {
-    /// Starts this scene, in flight.
+    /// Starts this scene, with the ship off the turntable.
     Load(Scene),
     /// Goes back to the scene's first step.
     Restart,
-    /// The same, with every target there from the start.
+    /// Goes back to the first step, with every target there from the start.
     RestartWithTargets,
     /// Swaps the player's ship, where it is.
     Fly {
@@ -60,7 +61,7 @@ pub(crate) enum StageRequest {
         fit: Fit,
     },
     Refit(Fit),
-    /// Adds one ahead of the player.
+    /// Adds a target ahead of the player.
     AddTarget {
         ship: String,
         behaviour: Behaviour,
@@ -79,7 +80,7 @@ pub(crate) enum StageRequest {
     Stand(bool),
 }
 
-fn serve(
+fn apply_request(
     request: On<StageRequest>,
     mut stage: ResMut<Stage>,
     player: Query<(&Built, &Motion), With<Player>>,
@@ -130,15 +131,16 @@ impl Stage {
     }
 
     fn craft(&self) -> Craft {
-        Craft::fitted(&self.scene.ship, &self.scene.fit, self.scene.aids())
+        Craft::staged(&self.scene.ship, &self.scene.fit, self.scene.aids())
     }
 
-    fn rng(&self, berth: usize) -> CraftRng {
-        CraftRng(fastrand::Rng::with_seed(u64::from(self.scene.seed) << 32 | berth as u64))
+    /// Random numbers for one craft. Each craft of a scene has its own `stream`.
+    fn rng(&self, stream: usize) -> CraftRng {
+        CraftRng(fastrand::Rng::with_seed(u64::from(self.scene.seed) << 32 | stream as u64))
     }
 }
 
-/// A design that flies beside the player on the same controls.
+/// The design that flies beside the player on the same controls, to show what an edit changed.
 #[derive(Resource, Default)]
 pub(crate) struct Ghost(pub Option<Arc<Blueprint>>);
 
@@ -157,6 +159,7 @@ impl Default for Space {
     }
 }
 
+/// Removes everything of the last scene, if a restart has been asked for.
 pub(super) fn clear(
     mut commands: Commands,
     mut stage: ResMut<Stage>,
@@ -178,8 +181,8 @@ pub(super) fn clear(
     }
 }
 
-/// The others in a bout come on with the player.
-fn cast_player(
+/// Spawns the player's craft, and in a bout all the other ships with it.
+fn spawn_player(
     mut commands: Commands,
     stage: Res<Stage>,
     mut player: Query<(&mut Craft, &mut Pilot, Has<Contestant>), With<Player>>,
@@ -193,7 +196,7 @@ fn cast_player(
             pilot.set_if_neq(Pilot::Outside);
         }
     } else if let Some(sides) = scene.sides().filter(|_| !stage.standing) {
-        let craft = |Entry { ship, fit }: &Entry| Craft::fitted(ship, fit, stage.scene.aids());
+        let craft = |Entry { ship, fit }: &Entry| Craft::staged(ship, fit, stage.scene.aids());
         let sides = sides.map(|side| side.iter().map(craft).collect());
         Referee::begin(&mut commands, sides, scene.seed, scene.is_on_autopilot());
     } else {
@@ -202,7 +205,7 @@ fn cast_player(
     }
 }
 
-fn cast_targets(
+fn spawn_targets(
     mut commands: Commands,
     mut stage: ResMut<Stage>,
     tick: Res<Tick>,
@@ -218,17 +221,17 @@ fn cast_targets(
         if stage.targets[index].is_none() && target.tick <= tick.0 {
             let home = player.position + target.at;
             let facing = target.at.to_angle() + if target.behaviour == Behaviour::Leading { 0.0 } else { PI };
-            let pilot = Pilot::Target { behaviour: target.behaviour, home, distance: target.at.length(), berth: index };
+            let pilot = Pilot::Target { behaviour: target.behaviour, home, distance: target.at.length(), index };
             let motion = Motion { position: home, heading: facing, ..default() };
-            let craft = Craft::fitted(&target.ship, &Fit::default(), Aids::ALL);
+            let craft = Craft::staged(&target.ship, &Fit::default(), Aids::ALL);
             stage.targets[index] =
                 Some(commands.spawn((craft, pilot, motion, Side::Theirs, stage.rng(1 + index))).id());
         }
     }
 }
 
-/// A grid of ships, 1000 by 500 pixels, each of which shoots at its neighbour.
-fn cast_fleet(
+/// Spawns the benchmark's fleet: a grid of 1000 by 500 pixels, in which each ship shoots at its neighbour.
+fn spawn_fleet(
     mut commands: Commands,
     mut stage: ResMut<Stage>,
     player: Single<&Motion, With<Player>>,
@@ -261,7 +264,7 @@ fn cast_fleet(
 }
 
 /// A new ghost starts where the player is. Demos have none, since it is no part of a scene.
-fn cast_ghost(
+fn spawn_ghost(
     mut commands: Commands,
     (ghost, stage, playback): (Res<Ghost>, Res<Stage>, Res<Playback>),
     player: Single<&Motion, With<Player>>,

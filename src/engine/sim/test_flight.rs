@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, Slot, SoundEvent,
+    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, Slot, 
     Spacecraft, StepLength, Switched,
-    craft::Rated,
-    scripts::{Cues, answer_cues},
+    Mass, Protection,
+    Cues, scripts::answer_cues,
 };
 use crate::{
     base::diagnostic::Diagnostic,
@@ -25,17 +25,17 @@ pub(crate) struct TestFlight {
     ship: Entity,
     target: Option<Entity>,
     attacker: Option<Entity>,
-    /// Those that are made whole and still again before each step.
-    mended: Vec<Entity>,
+    /// The crafts that are repaired and brought to rest before each step.
+    indestructible: Vec<Entity>,
 }
 
 impl TestFlight {
-    /// At rest at the origin, with steps of `dt` seconds.
+    /// A ship at rest at the origin, flown in steps of `dt` seconds.
     pub fn new(blueprint: &Arc<Blueprint>, heading: f64, dt: f64) -> Self {
         Self::with_scripts(blueprint, heading, dt, None)
     }
 
-    /// The same, noting each hook that is called on the ship.
+    /// Like [`Self::new`], but keeping a record of each hook that is called on the ship.
     pub fn watching_scripts(blueprint: &Arc<Blueprint>, heading: f64, dt: f64) -> Self {
         let has_scripts = blueprint.as_ship().is_some_and(|ship| ship.fitted.has_scripts());
         Self::with_scripts(blueprint, heading, dt, has_scripts.then(Scripts::default))
@@ -48,7 +48,7 @@ impl TestFlight {
         scripts.iter_mut().for_each(|scripts| scripts.watch(ship.into()));
         world.insert_resource(Lua(scripts));
         super::prepare(&mut world);
-        Self { world, ship, target: None, attacker: None, mended: Vec::new() }
+        Self { world, ship, target: None, attacker: None, indestructible: Vec::new() }
     }
 
     pub fn insert(&mut self, component: impl Component) {
@@ -58,14 +58,14 @@ impl TestFlight {
     /// Adds a still target that cannot be destroyed.
     pub fn add_target(&mut self, blueprint: Arc<Blueprint>, position: DVec2) {
         self.add_victim(blueprint, Motion { position, ..default() });
-        self.mended.extend(self.target);
+        self.indestructible.extend(self.target);
     }
 
     /// Adds a still enemy that aims at the ship, and cannot be destroyed.
     pub fn add_attacker(&mut self, blueprint: Arc<Blueprint>, motion: Motion) {
         let attacker = self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Pilot::Sentry, motion)).id();
         self.attacker = Some(attacker);
-        self.mended.push(attacker);
+        self.indestructible.push(attacker);
         super::prepare(&mut self.world);
     }
 
@@ -79,17 +79,17 @@ impl TestFlight {
     /// Sets any of the ship's armour, shield and energy to a share of full.
     pub fn set_levels(&mut self, [armour, shield, energy]: [Option<f64>; 3]) {
         let (mut health, mut battery) = (*self.get::<Health>(), *self.get::<Energy>());
-        let (vitals, rated) = (&mut health.vitals, self.get::<Rated>());
+        let vitals = &mut health.vitals;
         let level = |share: Option<f64>, now: f64, full: f64| share.map_or(now, |share| share * full);
         if armour.or(shield).is_some() {
             let armour = level(armour, vitals.armour, vitals.armour_max);
-            vitals.set([armour, level(shield, vitals.shield, vitals.shield_max), 0.0], &rated.defences, rated.mass);
+            vitals.set([armour, level(shield, vitals.shield, vitals.shield_max), 0.0], self.get::<Protection>(), self.get::<Mass>().0);
         }
         battery.level = level(energy, battery.level, battery.max);
         self.world.entity_mut(self.ship).insert((health, battery));
     }
 
-    /// A [`Latching`](super::Latching) ship never lets go of it otherwise.
+    /// Switches the afterburner off, which a [`Latching`](super::Latching) ship would never do by itself.
     pub fn put_out_afterburner(&mut self) {
         for part in self.get::<Children>().to_vec() {
             if let Some(mut burner) = self.world.get_mut::<Switched>(part).filter(|switched| switched.bit.is_none()) {
@@ -136,7 +136,7 @@ impl TestFlight {
 
     /// Adds a target with no pilot, which takes what hits it.
     pub fn add_victim(&mut self, blueprint: Arc<Blueprint>, motion: Motion) {
-        self.target = Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, motion)).id());
+        self.target = Some(self.world.spawn((Craft::fixed(blueprint), Side::Theirs, Pilot::Nobody, motion)).id());
         super::prepare(&mut self.world);
     }
 
@@ -147,20 +147,21 @@ impl TestFlight {
     /// Runs one step, and returns the mounts that fired in it.
     pub fn step(&mut self, controls: Controls) -> Vec<Fired> {
         self.insert(controls);
-        for &target in &self.mended {
+        for &target in &self.indestructible {
             let mut target = self.world.entity_mut(target);
-            let mut health = Health::whole(&target.get::<Rated>().expect("the target has been built").defences);
+            let mut health = Health::whole(target.get::<Protection>().expect("the target has been built"));
             health.vitals.armour = f64::MAX.sqrt();
             health.vitals.armour_max = f64::MAX.sqrt();
             target.insert(health);
             target.get_mut::<Motion>().expect("every craft has it").velocity = DVec2::ZERO;
         }
         super::step(&mut self.world);
-        self.world.resource_mut::<Messages<SoundEvent>>().clear();
-        self.world.resource_mut::<Messages<Fired>>().drain().filter(|fired| fired.craft == self.ship).collect()
-    }
+        let fired = self.world.resource_mut::<Messages<Fired>>().drain().filter(|fired| fired.craft == self.ship).collect();
+super::discard_messages(&mut self.world);
+fired
+}
 
-    /// One of the components that every built craft has.
+/// One of the components that every built craft has.
     pub fn get<C: Component>(&self) -> &C {
         self.world.get(self.ship).expect("the ship has been built")
     }

@@ -2,21 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::{Effect, Engine, Health, Side, Space, Step, StepLength, StepSystems, Unseen};
+use super::{Effect, Engine, Health, Side, Space, Step, StepLength, StepSystems, Unwatched};
 use crate::model::{
     blueprint::Exhaust,
     flight::{Motion, Wake},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Step,
-        emit.run_if(not(resource_exists::<Unseen>)).in_set(StepSystems::Aftermath).after(super::effects::age),
-    )
-    .add_systems(
-        Step,
-        shed.in_set(StepSystems::Count).after(super::damage::count_wounds).before(super::wrecks::explode),
-    );
+    let emit = emit.run_if(not(resource_exists::<Unwatched>));
+    app.add_systems(Step, (release.in_set(StepSystems::ReleaseTrails), emit.in_set(StepSystems::EmitTrails)));
 }
 
 /// A child of a craft, for each of its trail emitters.
@@ -24,6 +18,12 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Component, from_reflect = false)]
 #[require(Transform)]
 pub struct TrailEmitter {
+    /// Pixels ahead of the craft's centre, as the ship's file or a marker in its model gives them.
+    pub x: f64,
+    /// Pixels to port of the craft's centre.
+    pub y: f64,
+    /// Pixels above the craft's centre.
+    pub h: f64,
     #[reflect(ignore)]
     pub(crate) exhaust: Exhaust,
     #[reflect(ignore)]
@@ -37,14 +37,14 @@ impl TrailEmitter {
     }
 }
 
-pub(super) fn emit(
+fn emit(
     mut emitters: Query<(&mut TrailEmitter, &ChildOf)>,
     crafts: Query<(&Motion, &Engine, &Health)>,
     space: Res<Space>,
     dt: Res<StepLength>,
 ) {
     for (emitter, craft) in &mut emitters {
-        let (TrailEmitter { exhaust, wake }, Ok((motion, engine, health))) =
+        let (TrailEmitter { exhaust, wake, .. }, Ok((motion, engine, health))) =
             (emitter.into_inner(), crafts.get(craft.parent()))
         else {
             continue;
@@ -60,10 +60,10 @@ pub(super) fn emit(
 }
 
 /// The trails of a craft that is destroyed stay where they are, and fade.
-fn shed(mut commands: Commands, mut emitters: Query<(&mut TrailEmitter, &ChildOf)>, crafts: Query<(&Health, &Side)>) {
+fn release(mut commands: Commands, mut emitters: Query<(&mut TrailEmitter, &ChildOf)>, crafts: Query<(&Health, &Side)>) {
     for (emitter, craft) in &mut emitters {
         if let Some((_, side)) = crafts.get(craft.parent()).ok().filter(|(health, _)| !health.is_alive())
-            && let TrailEmitter { exhaust, wake } = emitter.into_inner()
+            && let TrailEmitter { exhaust, wake, .. } = emitter.into_inner()
             && let Some(left) = Effect::trail(exhaust.trail.as_ref(), wake, *side)
         {
             commands.spawn(left);

@@ -6,22 +6,21 @@ use super::{Armed, Craft, Engine, Mount, Previous, Space, TrailEmitter};
 use crate::model::flight::Motion;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Between>()
+    app.init_resource::<Interpolation>()
         .add_systems(RunFixedMainLoop, place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
 }
 
-/// How far this frame lies from the step before last to the last one, from 0 to 1.
-/// It stays at 1 unless a view smooths the motion.
+/// How far through the latest step this frame is drawn, from 0 to 1. With no view it stays at 1.
 #[derive(Resource)]
-pub(crate) struct Between(pub f64);
+pub(crate) struct Interpolation(pub f64);
 
-impl Default for Between {
+impl Default for Interpolation {
     fn default() -> Self {
         Self(1.0)
     }
 }
 
-impl Between {
+impl Interpolation {
     /// A craft's motion as this frame shows it.
     pub fn motion(&self, motion: &Motion, previous: &Previous) -> Motion {
         previous.0.filter(|_| self.0 < 1.0).map_or(*motion, |previous| previous.lerp(motion, self.0))
@@ -31,10 +30,10 @@ impl Between {
 pub(crate) fn place(
     mut crafts: Query<(&mut Transform, &Motion, &Previous, &Engine, Option<&Children>), With<Craft>>,
     mut parts: Query<(&mut Transform, AnyOf<(&Mount, &TrailEmitter)>, Option<&Armed>), Without<Craft>>,
-    (between, space): (Res<Between>, Res<Space>),
+    (interpolation, space): (Res<Interpolation>, Res<Space>),
 ) {
     for (mut transform, motion, previous, engine, children) in &mut crafts {
-        let motion = between.motion(motion, previous);
+        let motion = interpolation.motion(motion, previous);
         set(&mut transform, motion.position * space.squash, motion.heading);
         let mut parts = parts.iter_many_mut(children.into_iter().flatten());
         while let Some((mut transform, (mount, emitter), armed)) = parts.fetch_next() {
@@ -48,7 +47,7 @@ pub(crate) fn place(
     }
 }
 
-/// Depth and scale are left to the app.
+/// Moves and turns `transform` in the plane. Its depth and its scale stay as they are.
 fn set(transform: &mut Mut<Transform>, place: DVec2, angle: f64) {
     let translation = place.as_vec2().extend(transform.translation.z);
     transform.set_if_neq(Transform { translation, rotation: Quat::from_rotation_z(angle as f32), ..**transform });

@@ -15,19 +15,19 @@ use crate::{
 };
 
 /// No manoeuvre is waited for longer than this many seconds.
-const PATIENCE: u32 = 180;
+const LONGEST_WAIT: u32 = 180;
 /// The seconds that the last shots are given to reach the target.
 const LAST_SHOTS: u32 = 5;
 
 /// Times are game seconds and lengths are pixels. What a ship cannot do is `None`.
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Trials {
-    /// To 99% of it, from rest.
+    /// The time from rest to 99% of top speed.
     pub time_to_top_speed: Option<f64>,
     pub half_turn: Option<f64>,
     /// The diameter of the circle that full thrust and full turn settle into.
     pub turning_circle: Option<f64>,
-    /// From top speed, by turning about and thrusting, or by reverse thrust where it has that.
+    /// The distance to stop from top speed, by turning about and thrusting, or by reverse thrust if the ship has that.
     pub stopping_distance: Option<f64>,
     /// Damage a second that reaches a target, before its defences.
     pub burst_damage: f64,
@@ -42,7 +42,7 @@ pub(crate) struct Trials {
     pub findings: Vec<Diagnostic>,
     /// The results that may differ in the game, by their names in JSON.
     pub uncertain: Vec<&'static str>,
-    /// Each a series of points to plot.
+    /// This and the next three are series of points for the Trials page to plot.
     #[serde(skip)]
     pub speed: Vec<[f64; 2]>,
     #[serde(skip)]
@@ -64,7 +64,7 @@ pub(crate) struct Row {
 }
 
 impl Trials {
-    /// Gives `None` if it is cancelled.
+    /// Flies every trial. Returns `None` if it is cancelled.
     pub fn run(blueprint: &Arc<Blueprint>, cancel: &Cancel) -> Option<Self> {
         let mut trials = Self::default();
         trials.sprint(blueprint);
@@ -103,9 +103,10 @@ impl Trials {
         })
     }
 
+    /// Measures the time to top speed, and then the distance to stop.
     fn sprint(&mut self, blueprint: &Arc<Blueprint>) {
-        let mut flight = Flight::new(blueprint);
-        let top = blueprint.performance.top_speed;
+        let mut flight = Manoeuvre::new(blueprint);
+        let top = blueprint.performance().top_speed;
         self.time_to_top_speed = flight.until(|_| THRUST, |motion| top > 0.0 && motion.velocity.length() >= 0.99 * top);
         let start = flight.motion().position.x;
         let brake = |motion: &Motion| Controls {
@@ -122,8 +123,9 @@ impl Trials {
         self.findings.extend(flight.test_flight.script_findings());
     }
 
+    /// Measures the half turn and the turning circle.
     fn turn(&mut self, blueprint: &Arc<Blueprint>) {
-        let mut flight = Flight::new(blueprint);
+        let mut flight = Manoeuvre::new(blueprint);
         let hard_over = |_: &Motion| Controls { turn: 1.0, ..THRUST };
         self.half_turn = flight.until(hard_over, |motion| motion.heading >= PI);
         let whole_turns = |turns: f64| move |motion: &Motion| motion.heading >= 2.0 * PI * turns;
@@ -141,8 +143,9 @@ impl Trials {
         self.findings.extend(flight.test_flight.script_findings());
     }
 
+    /// Measures damage and energy, with every trigger held.
     fn shoot(&mut self, blueprint: &Arc<Blueprint>, cancel: &Cancel) {
-        let mut test_flight = Flight::new(blueprint).test_flight;
+        let mut test_flight = Manoeuvre::new(blueprint).test_flight;
         let target = blueprint.practice_target();
         // With every mount inside the target no shot misses or fades, however hot its gun. Fighters need room to attack.
         let has_bays = blueprint.guns().any(|gun| gun.fighter.is_some());
@@ -150,7 +153,7 @@ impl Trials {
             if has_bays { 0.4 * target.look.size + 0.5 * blueprint.look.size + 20.0 } else { 0.1 * target.look.size };
         test_flight.add_target(Arc::new(target), DVec2::X * gap);
         // The clock starts once every launcher has its lock.
-        for _ in 0..PATIENCE * STEPS_PER_SECOND {
+        for _ in 0..LONGEST_WAIT * STEPS_PER_SECOND {
             if test_flight.guns().all(|armed| !armed.needs_lock() || armed.lock.holds(armed.rating.lockon)) {
                 break;
             }
@@ -194,12 +197,12 @@ fn seconds(steps: usize) -> f64 {
     steps as f64 * STEP.as_secs_f64()
 }
 
-struct Flight {
+struct Manoeuvre {
     test_flight: TestFlight,
     path: Vec<Motion>,
 }
 
-impl Flight {
+impl Manoeuvre {
     fn new(blueprint: &Arc<Blueprint>) -> Self {
         Self { test_flight: TestFlight::new(blueprint, 0.0, STEP.as_secs_f64()), path: vec![Motion::default()] }
     }
@@ -210,7 +213,7 @@ impl Flight {
 
     /// Flies until `is_done`, and returns how long that took.
     fn until(&mut self, controls: impl Fn(&Motion) -> Controls, is_done: impl Fn(&Motion) -> bool) -> Option<f64> {
-        let steps = (1..=(PATIENCE * STEPS_PER_SECOND) as usize).find(|_| {
+        let steps = (1..=(LONGEST_WAIT * STEPS_PER_SECOND) as usize).find(|_| {
             self.test_flight.step(controls(self.motion()));
             self.path.push(*self.motion());
             is_done(self.motion())

@@ -1,11 +1,11 @@
-//! Crafts that are destroyed: the blast that a ship ends with, and coming back.
+//! What becomes of a destroyed craft: its explosion, the blast that follows, and respawning.
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Contestant, Effect, Energy, Health, Mass, Pilot, Previous, Rated, Side, SoundEvent, Spacecraft, Step,
+    Armed, Built, Contestant, Effect, Energy, Health, Hit, Mass, Pilot, Previous, Protection, Side, SoundEvent, Spacecraft, Step,
     StepLength, StepSystems, Tick,
-    damage::{Hit, Hits},
+    damage::{Strike, Strikes},
 };
 use crate::{
     base::limits,
@@ -17,54 +17,82 @@ use crate::{
 };
 
 /// Seconds from an explosion until the ship is back.
-const ABSENCE: f64 = 2.0;
+const RESPAWN_SECONDS: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, blow_up.in_set(StepSystems::Strike).after(super::beams::burn)).add_systems(
-        Step,
-        (explode, light_fuses, tend).chain().in_set(StepSystems::Count).after(super::damage::count_wounds),
-    );
+app.add_message::<Destroyed>().add_systems(Step, blow_up.in_set(StepSystems::WreckBlasts)).add_systems(Step, (explode, light_fuses, age_wrecks).chain().in_set(StepSystems::Wrecks));
+}
+
+/// Brings a destroyed craft back whole after two seconds. Without this plugin the craft stays where it is, unseen and
+/// harmless, until the app despawns it. A fighter that a bay launched is always despawned.
+pub struct RespawnPlugin;
+
+impl Plugin for RespawnPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_systems(Step, respawn.in_set(StepSystems::Respawn));
+    }
+}
+
+/// Written once when a craft loses the last of its armour.
+#[derive(Message, Clone, Debug, Reflect)]
+#[non_exhaustive]
+pub struct Destroyed {
+    /// The [`Craft`](super::Craft). If it is a fighter that a bay launched, it has been despawned.
+    pub craft: Entity,
+    /// The [`Hit::attacker`] of the hit that destroyed it.
+    pub attacker: Option<Entity>,
+    /// Where it was, in the units of [`Motion::position`].
+    pub position: DVec2,
 }
 
 /// A ship that has been destroyed and has yet to blow up. Its [`Effect`] says where it has drifted to.
 #[derive(Component)]
 pub(super) struct Wreck {
-    /// The ship may be back by then, and is not caught in its own blast.
+    /// The ship that this was. It may respawn before the blast, and must not be caught in it.
     of: Entity,
     detonation: Detonation,
 }
 
-pub(super) fn explode(
+fn explode(
     mut commands: Commands,
-    crafts: Query<(&Health, &Built, &Motion)>,
-    mut sounds: MessageWriter<SoundEvent>,
+    crafts: Query<(Entity, &Health, &Built, &Motion)>,
+    mut hits: MessageReader<Hit>,
+    (mut destroyed, mut sounds): (MessageWriter<Destroyed>, MessageWriter<SoundEvent>),
     tick: Res<Tick>,
 ) {
-    for (_, blueprint, motion) in crafts.iter().filter(|(health, ..)| !health.is_alive() && health.wrecked_for == 0.0) {
+    let hits: Vec<&Hit> = hits.read().collect();
+    for (craft, _, blueprint, motion) in crafts.iter().filter(|(_, health, ..)| is_newly_destroyed(health)) {
+        let attacker = hits.iter().rfind(|hit| hit.craft == craft).and_then(|hit| hit.attacker);
+        destroyed.write(Destroyed { craft, attacker, position: motion.position });
         commands.spawn(Effect::explosion(motion, blueprint.look.size, tick.0));
         sounds.write(SoundEvent::Explosion(motion.position));
     }
 }
 
+fn is_newly_destroyed(health: &Health) -> bool {
+    !health.is_alive() && health.wrecked_for == 0.0
+}
+
+/// Leaves a [`Wreck`] where a ship has just been destroyed.
 fn light_fuses(mut commands: Commands, ships: Query<(Entity, &Health, &Spacecraft, &Built, &Motion, &Mass)>) {
     for (of, health, ship, blueprint, motion, mass) in &ships {
-        if !health.is_alive() && health.wrecked_for == 0.0 {
+        if is_newly_destroyed(health) {
             let figures = [mass.0, ship.in_force[Figure::FuelMax], blueprint.look.size];
             let mut detonation = Detonation::of(&health.vitals, figures, ship.splash, &ship.fitted.rules);
             detonation.fuse = detonation.fuse.min(limits::SHOT_SECONDS);
-            // The embers outlast the fuse, and the blast puts them out.
+            // The embers are given longer than the fuse, so that it is the blast that ends them.
             commands
                 .spawn((Wreck { of, detonation }, Effect::embers(motion, blueprint.look.size, 2.0 * detonation.fuse)));
         }
     }
 }
 
-/// A blast harms both sides.
-pub(super) fn blow_up(
+/// Sets off each wreck whose fuse has run out. The blast harms both sides.
+fn blow_up(
     mut commands: Commands,
     mut wrecks: Query<(Entity, &mut Wreck, &Effect)>,
     crafts: Query<(Entity, &Motion, &Built, &Side)>,
-    (mut hits, mut sounds): (ResMut<Hits>, MessageWriter<SoundEvent>),
+    (mut strikes, mut sounds): (ResMut<Strikes>, MessageWriter<SoundEvent>),
     (dt, tick): (Res<StepLength>, Res<Tick>),
 ) {
     for (entity, mut wreck, embers) in &mut wrecks {
@@ -77,7 +105,7 @@ pub(super) fn blow_up(
             let offset = motion.position - at;
             let blow = wreck.detonation.blow(offset, blueprint.look.size);
             let blow = blow.filter(|_| victim != wreck.of && *side != Side::Apart);
-            hits.0.extend(blow.map(|blow| Hit { victim, at, gun: None, from: None, blow, velocity: offset, steps: 0 }));
+            strikes.0.extend(blow.map(|blow| Strike { victim, at, gun: None, from: None, blow, velocity: offset, steps: 0 }));
         }
         commands.entity(entity).despawn();
         commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, tick.0));
@@ -85,31 +113,39 @@ pub(super) fn blow_up(
     }
 }
 
-pub(super) fn tend(
+/// Counts each wreck's time. A destroyed fighter is removed instead, which frees its place in its bay.
+fn age_wrecks(
     mut commands: Commands,
-    mut crafts: Query<(Entity, &mut Health, &mut Energy, &mut Motion, &mut Previous, &Rated, &Pilot, Has<Contestant>)>,
+    mut crafts: Query<(Entity, &mut Health, &Pilot)>,
     mut bays: Query<&mut Armed>,
     dt: Res<StepLength>,
 ) {
-    for (entity, mut health, mut energy, mut motion, mut previous, rated, pilot, stays_dead) in &mut crafts {
+    for (entity, mut health, pilot) in &mut crafts {
         if health.is_alive() {
             let vitals = health.vitals;
-            health.first_hit =
-                health.first_hit.filter(|_| vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max);
+            let is_damaged = vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max;
+            health.first_hit = health.first_hit.filter(|_| is_damaged);
         } else if let Pilot::Escort { bay, .. } = pilot {
             if let Ok(mut bay) = bays.get_mut(*bay) {
                 bay.aloft = bay.aloft.saturating_sub(1);
             }
             commands.entity(entity).despawn();
-        } else if health.wrecked_for < ABSENCE || stays_dead {
-            health.wrecked_for += dt.0;
         } else {
-            *health = Health::whole(&rated.defences);
+            health.wrecked_for += dt.0;
+        }
+    }
+}
+
+/// The ships of a bout stay destroyed.
+fn respawn(
+    mut crafts: Query<(&mut Health, &mut Energy, &mut Motion, &mut Previous, &Protection, &Pilot), Without<Contestant>>,
+) {
+    for (mut health, mut energy, mut motion, mut previous, protection, pilot) in &mut crafts {
+        if !health.is_alive() && health.wrecked_for >= RESPAWN_SECONDS {
+            *health = Health::whole(protection);
             energy.level = energy.max;
             if let Pilot::Target { behaviour: Behaviour::Still, home, .. } = pilot {
-                motion.position = *home;
-                motion.velocity = DVec2::ZERO;
-                previous.0 = None;
+                (motion.position, motion.velocity, previous.0) = (*home, DVec2::ZERO, None);
             }
         }
     }

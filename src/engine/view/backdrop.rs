@@ -1,4 +1,4 @@
-//! Stars and gas in parallax, or ground with a grid of inches.
+//! Paints the background: stars and gas in parallax for ships, and ground with a grid of inches for vehicles.
 
 use bevy::{
     image::{ImageAddressMode, ImageSampler},
@@ -12,7 +12,7 @@ use crate::{
     model::blueprint::INCH,
 };
 
-/// For each depth: how far it moves with the camera, the screen pixels between stars, their radius and their brightness.
+/// For each layer of stars: its parallax, the screen pixels between stars, their radius and their brightness.
 const STARS: [(f64, f64, f32, f32); 3] = [(0.08, 70.0, 1.5, 0.3), (0.25, 130.0, 2.0, 0.55), (0.6, 230.0, 2.6, 0.9)];
 
 pub(super) fn plugin(app: &mut App) {
@@ -65,7 +65,8 @@ pub(super) fn paint(
     }
 }
 
-/// One place in each cell of an endless grid that slides by at `parallax`, with random numbers that are always the same for that cell.
+/// Visits one place in each visible cell of an endless grid that slides by at `parallax`. A cell always gets the same
+/// random numbers, so stars stay put.
 fn scatter(viewpoint: Viewpoint, parallax: f64, cell: f64, mut visit: impl FnMut(Vec2, &mut fastrand::Rng)) {
     let scroll = viewpoint.centre * parallax;
     let reach = viewpoint.area.half_size().as_dvec2() + cell;

@@ -18,13 +18,25 @@ use crate::{
 pub(super) const DEPTH: f32 = 10_000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let projection = OrthographicProjection { near: -DEPTH, far: DEPTH, ..OrthographicProjection::default_2d() };
-    // Each of these would be a pass over the whole screen, which is most of a frame on a software adapter.
-    let plain = (Msaa::Off, Tonemapping::None, DebandDither::Disabled);
-    app.world_mut().spawn((Name::new("Camera"), MainCamera, Camera2d, Projection::Orthographic(projection), plain));
+    let aim = (see_everything.run_if(not(any_with_component::<MainCamera>)), frame_subject, move_camera);
     app.init_resource::<CameraSettings>()
         .init_resource::<Viewpoint>()
-        .add_systems(Update, (frame_subject, move_camera).chain().in_set(ViewSystems::Aim));
+        .add_systems(Update, aim.chain().in_set(ViewSystems::Aim));
+}
+
+/// Spawns a camera that follows the [`Player`](crate::Player), with stars or ground behind the crafts.
+///
+/// Leave it out to use a `Camera2d` of your own, which Shakedown never moves or changes. A unit of the world is then
+/// a pixel of the ships' pictures, and the background is yours.
+pub struct FollowCameraPlugin;
+
+impl Plugin for FollowCameraPlugin {
+    fn build(&self, app: &mut App) {
+        let projection = OrthographicProjection { near: -DEPTH, far: DEPTH, ..OrthographicProjection::default_2d() };
+        // Each of these would be a pass over the whole screen, which is most of a frame on a software adapter.
+        let plain = (Msaa::Off, Tonemapping::None, DebandDither::Disabled);
+        app.world_mut().spawn((Name::new("Camera"), MainCamera, Camera2d, Projection::Orthographic(projection), plain));
+    }
 }
 
 #[derive(Component)]
@@ -57,7 +69,8 @@ pub(crate) struct CameraSettings {
     pub tilt: f32,
     /// Whether to stand back far enough to show the reach of the player's guns.
     pub shows_reach: bool,
-    /// Where another version of the player is, from this one. Before and after share a view, so that one can fall behind.
+    /// The offset from the player to the other version in a before-and-after clip. Both halves frame both ships, so
+    /// that a slower one is seen to fall behind.
     pub rival: Option<DVec2>,
     /// The part of the screen that panels leave clear, in logical pixels.
     pub clear_area: Option<Rect>,
@@ -119,6 +132,12 @@ impl Viewpoint {
     }
 }
 
+/// An app's own cameras may look anywhere, so nothing is left unpainted. Sounds are heard from the player.
+fn see_everything(mut viewpoint: ResMut<Viewpoint>, player: Query<&Pose, With<Player>>) {
+    let centre = player.single().map_or(DVec2::ZERO, |pose| pose.centre);
+    *viewpoint = Viewpoint { centre, zoom: 1.0, area: Rect::from_center_size(Vec2::ZERO, Vec2::splat(1e12)) };
+}
+
 fn frame_subject(
     camera: Single<&Camera, With<MainCamera>>,
     player: Query<(&Pose, &Built, &AimsAt), With<Player>>,
@@ -154,7 +173,8 @@ fn frame_subject(
             let usual = (0.24 * room.min_element() / blueprint.look.size).clamp(0.3, 1.5);
             let reach = blueprint.nearest_ring().filter(|_| camera_settings.shows_reach);
             let zoom = reach.map_or(usual, |reach| (0.42 * room.x / reach).max(0.4).min(usual)) * factor;
-            // Looking a little ahead lets the ship fall back as it gathers speed. That would hide its lead on a rival.
+            // The camera looks a little ahead of a moving ship, except in a before-and-after clip, where that would
+            // hide the ship's lead.
             let seconds = if camera_settings.rival.is_some() { 0.0 } else { 0.22 };
             (pose.centre + (pose.velocity * seconds).clamp_length_max(0.18 * room.min_element() / zoom), zoom)
         }

@@ -1,4 +1,4 @@
-//! Strokes, gathered into one mesh for each layer and brush.
+//! The canvas on which everything flat is painted. Each frame's strokes become one mesh for each layer and brush.
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -13,7 +13,7 @@ use bevy::{
 use super::{MainCamera, ViewSystems, camera::DEPTH};
 
 /// The frames for which an unused batch keeps its entity, in case it is wanted again.
-const GRACE: u32 = 2;
+const IDLE_FRAMES_KEPT: u32 = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(Material2dPlugin::<CanvasMaterial>::default())
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (flush, smooth_edges).in_set(ViewSystems::Flush));
 }
 
-/// Back to front. Models lie between `Player` and `Over`.
+/// The layers of the picture, from back to front. Models lie between `Player` and `Over`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Layer {
     Backdrop,
@@ -39,16 +39,17 @@ impl Layer {
     }
 }
 
+/// How the shader fills a stroke, from the `uv` and `extra` of its vertices.
 #[derive(Clone, PartialEq)]
 pub(super) enum Brush {
     /// Solid where `uv` is zero, and fading to nothing where its length is 1.
     Soft,
-    /// `uv` is life and the way across; `extra` is the look and the way along.
+    /// A trail. `uv` is the life left and the position across the ribbon. `extra` is the look and the pixels along it.
     Trail,
     Picture(Handle<Image>),
-    /// `extra.x` fades the first to the second.
+    /// The first picture, faded into the second by `extra.x`.
     CrossFade(Handle<Image>, Handle<Image>),
-    /// The same, for a picture so magnified that its pixels are to show as squares.
+    /// Like `CrossFade`, for a picture so magnified that its pixels should show as squares.
     Pixels(Handle<Image>, Handle<Image>),
 }
 
@@ -84,6 +85,7 @@ impl Canvas {
     }
 }
 
+/// The vertices and triangles of one batch.
 #[derive(Default)]
 pub(super) struct Strokes {
     z: f32,
@@ -102,7 +104,7 @@ impl Strokes {
         self.extras.push(extra);
     }
 
-    /// Fills the last two rows of vertices, each of which has `across` of them.
+    /// Fills the strip between the last two rows of vertices. Each row has `across` vertices.
     pub fn join(&mut self, across: u32) {
         let start = self.positions.len() as u32 - 2 * across;
         for first in start..start + across - 1 {
@@ -180,7 +182,7 @@ fn flush(
         );
         let mesh = batch.strokes.take_mesh();
         match &batch.shown {
-            Some((entity, _)) if batch.unused_for > GRACE => commands.entity(*entity).despawn(),
+            Some((entity, _)) if batch.unused_for > IDLE_FRAMES_KEPT => commands.entity(*entity).despawn(),
             Some((entity, handle)) => {
                 if let Ok((mut visibility, mut place)) = placed.get_mut(*entity) {
                     visibility.set_if_neq(if is_used { Visibility::Visible } else { Visibility::Hidden });
@@ -204,7 +206,7 @@ fn flush(
             }
             None => {}
         }
-        batch.unused_for <= GRACE
+        batch.unused_for <= IDLE_FRAMES_KEPT
     });
 }
 

@@ -8,7 +8,7 @@ use super::{Brush, Canvas, Exhibits, Layer, Viewpoint, ink, light, ordnance::She
 use crate::{
     engine::{
         loading::{ArtLoader, BuiltIns},
-        sim::{Between, Effect, EffectKind, Space},
+        sim::{Interpolation, Effect, EffectKind, Space},
     },
     model::flight::STEP,
 };
@@ -20,8 +20,8 @@ pub(super) fn paint(
     effects: Query<&Effect>,
     mut canvas: ResMut<Canvas>,
     mut art: ArtLoader,
-    (between, space, viewpoint, built_ins, exhibits): (
-        Res<Between>,
+    (interpolation, space, viewpoint, built_ins, exhibits): (
+        Res<Interpolation>,
         Res<Space>,
         Res<Viewpoint>,
         Res<BuiltIns>,
@@ -31,7 +31,7 @@ pub(super) fn paint(
     let mut sheets = Sheets::default();
     for effect in effects.iter().filter(|_| !exhibits.alone) {
         let centre =
-            (effect.motion.position - effect.motion.velocity * STEP.as_secs_f64() * (1.0 - between.0)) * space.squash;
+            (effect.motion.position - effect.motion.velocity * STEP.as_secs_f64() * (1.0 - interpolation.0)) * space.squash;
         if !viewpoint.sees(centre, 3.0 * effect.size) {
             continue;
         }

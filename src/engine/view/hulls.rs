@@ -1,4 +1,4 @@
-//! Ships, as a frame of their sheet, a model or a stand-in.
+//! Paints each craft's hull: a frame of its sheet, its model, a vehicle's shapes, or a stand-in.
 
 use bevy::prelude::*;
 
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// From this many screen pixels for each of a sheet's, they are drawn as squares rather than blurred together.
+/// The zoom from which a sheet's pixels are drawn as squares rather than blurred together.
 const MAGNIFIED: f64 = 2.5;
 
 /// Asks for the player's sheets as soon as it is built. Returns whether it did.
@@ -105,7 +105,7 @@ pub(super) fn paint(
     }
 }
 
-/// One frame of a sheet, fading by a pose's glow into the same frame of the `next`.
+/// One frame of a sheet. A pose's `glow` fades it into the same frame of the `next` sheet.
 pub(super) struct Frame<'a> {
     pub sheet: &'a Picture,
     pub next: Option<&'a Picture>,

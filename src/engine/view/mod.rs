@@ -20,17 +20,23 @@ pub(crate) use backdrop::Backdrop;
 pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
 use canvas::{Brush, Canvas, Layer};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
-pub(crate) use sound::{Cue, Soundscape, Speakers, speaker_plugin};
+pub(crate) use sound::{Cue, Soundscape, Speakers};
+pub use sound::SoundPlugin;
+pub use camera::FollowCameraPlugin;
 pub(crate) use vehicles::{Plate, plates};
 
 use crate::engine::loading::{DataState, await_pictures};
 
-pub(crate) fn plugin(app: &mut App) {
+/// Draws every [`Craft`](crate::Craft), with its trails, its shots and its explosions, for any 2D camera.
+pub struct ViewPlugin;
+
+impl Plugin for ViewPlugin {
+fn build(&self, app: &mut App) {
     use ViewSystems::{Aim, Flush, Paint, Place};
     app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
         .add_plugins(crate::engine::loading::art_plugin)
         .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin, backdrop::plugin, sound::plugin))
-        // Within a layer, later strokes cover earlier ones, so the order is fixed.
+// Within a layer, later strokes cover earlier ones, so the order is fixed.
         .add_systems(
             Update,
             (
@@ -44,7 +50,8 @@ pub(crate) fn plugin(app: &mut App) {
             )
                 .chain()
                 .in_set(Paint),
-        );
+);
+}
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +70,7 @@ fn ink(colour: [f32; 3], alpha: f32) -> Vec4 {
     (Vec3::from(colour).max(Vec3::ZERO).powf(crate::data::art::picture::GAMMA) * alpha).extend(alpha)
 }
 
-/// The same as light, which adds to what is beneath and hides none of it.
+/// An sRGB colour as light, which adds to what is beneath and hides none of it.
 fn light(colour: [f32; 3], strength: f32) -> Vec4 {
     ink(colour, strength).with_w(0.0)
 }

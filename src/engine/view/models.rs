@@ -38,15 +38,15 @@ struct ModelBatch {
 /// One part of a model, with an entity for each copy.
 struct Piece {
     mesh: Handle<Mesh>,
-    finish: Handle<ModelMaterial>,
-    /// What `finish` was made from.
+    material: Handle<ModelMaterial>,
+    /// The textures that `material` was made with, so that it is made again when one of them loads.
     textures: Option<[Option<Handle<Image>>; 5]>,
     entities: Vec<Entity>,
 }
 
 impl ModelBatches {
     pub fn show(&mut self, model: &Arc<Model>, pose: &Pose, size: f64, tilt: f32) {
-        let index = self.0.iter().position(|berth| Arc::ptr_eq(&berth.model, model)).unwrap_or_else(|| {
+        let index = self.0.iter().position(|batch| Arc::ptr_eq(&batch.model, model)).unwrap_or_else(|| {
             self.0.push(ModelBatch { model: model.clone(), copies: Vec::new(), pieces: Vec::new() });
             self.0.len() - 1
         });
@@ -75,7 +75,7 @@ fn flush(
         if pieces.is_empty() {
             pieces.extend(parts.clone().map(|(part, _)| Piece {
                 mesh: meshes.add(mesh(part)),
-                finish: materials.reserve_handle(),
+                material: materials.reserve_handle(),
                 textures: None,
                 entities: Vec::new(),
             }));
@@ -85,7 +85,7 @@ fn flush(
             if piece.textures.as_ref() != Some(&textures) {
                 // The handle is strong, so its id is live and this cannot fail.
                 let _ = materials.insert(
-                    &piece.finish,
+                    &piece.material,
                     ModelMaterial::of(part, is_engine, order, piece.textures.insert(textures).clone()),
                 );
             }
@@ -105,7 +105,7 @@ fn flush(
                         commands
                             .spawn((
                                 Mesh2d(piece.mesh.clone()),
-                                MeshMaterial2d(piece.finish.clone()),
+                                MeshMaterial2d(piece.material.clone()),
                                 transform,
                                 tag,
                                 visibility,
@@ -159,7 +159,7 @@ struct ModelMaterial {
     #[texture(9)]
     #[sampler(10)]
     occlusion: Option<Handle<Image>>,
-    /// Where it comes among the translucent parts, if it is one.
+    /// The part's place in the order of drawing, if it is translucent.
     layer: Option<f32>,
 }
 
@@ -171,7 +171,7 @@ impl ModelMaterial {
         [colour, emissive, metal, normal, occlusion]: [Option<Handle<Image>>; 5],
     ) -> Self {
         let material = &part.material;
-        // A missing texture reads as white, which is right for all but these two.
+        // A texture that has not loaded reads as white, which would be wrong for the glow and for the normals.
         let awaits_glow = material.textures[1].is_some() && emissive.is_none();
         let surface = Surface {
             colour: material.colour,

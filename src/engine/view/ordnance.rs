@@ -1,4 +1,4 @@
-//! Bolts, missiles and beams.
+//! Paints bolts, missiles and beams.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -9,7 +9,7 @@ use crate::{
     data::art::frame_at,
     engine::{
         loading::{ArtLoader, Picture},
-        sim::{Armed, Between, Mount, Shot, Slot, Space, Tick},
+        sim::{Armed, Interpolation, Mount, Shot, Slot, Space, Tick},
     },
     model::blueprint::Gun,
 };
@@ -43,15 +43,15 @@ pub(super) fn paint_shots(
     (shots, guns): (Query<&Shot>, Query<&Armed>),
     mut canvas: ResMut<Canvas>,
     mut art: ArtLoader,
-    (between, space, viewpoint, exhibits): (Res<Between>, Res<Space>, Res<Viewpoint>, Res<Exhibits>),
+    (interpolation, space, viewpoint, exhibits): (Res<Interpolation>, Res<Space>, Res<Viewpoint>, Res<Exhibits>),
 ) {
     let mut sheets = Sheets::default();
-    // Loaded before the first shot, rather than on it.
+    // Asking for every gun's sheets has them loaded before its first shot.
     for armed in guns.iter() {
         sheets.of(&armed.gun, &mut art);
     }
     for shot in shots.iter().filter(|_| !exhibits.alone) {
-        let centre = shot.previous.lerp(shot.motion.position, between.0) * space.squash;
+        let centre = shot.previous.lerp(shot.motion.position, interpolation.0) * space.squash;
         let look = &shot.gun.weapon.round.look;
         if let Some(trail) = shot.gun.trail.as_ref().filter(|_| viewpoint.sees(centre, 1000.0)) {
             let head = shot

@@ -7,7 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::ViewSystems;
 use crate::{
     engine::sim::{
-        Between, Craft, Engine, Health, Pace, Playback, Previous, Side, Slot, Space, Tick, TrailEmitter, transforms,
+        Interpolation, Craft, Engine, Health,  Previous, Side, Slot, Space, TrailEmitter, may_step, transforms,
     },
     model::{
         blueprint::Blueprint,
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         .register_required_components::<TrailEmitter, Visibility>()
         .add_systems(
             RunFixedMainLoop,
-            smooth.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).before(transforms::place),
+            may_step.pipe(interpolate).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).before(transforms::place),
         )
         .init_resource::<Exhibits>()
         .add_systems(Update, place.in_set(ViewSystems::Place));
@@ -60,7 +60,7 @@ pub(crate) struct Exhibit {
 #[derive(Resource, Default)]
 pub(crate) struct Exhibits {
     pub hulls: Vec<Exhibit>,
-    /// Whether they are shown in place of the simulation.
+    /// Whether the exhibits are shown in place of the simulation.
     pub alone: bool,
 }
 
@@ -68,23 +68,23 @@ impl Exhibits {
     /// The ships to one scale, smallest first, in rows that suit a wide screen.
     pub fn line_up(mut ships: Vec<Arc<Blueprint>>) -> Self {
         ships.sort_by(|a, b| a.look.size.total_cmp(&b.look.size));
-        let berth = |ship: &Arc<Blueprint>| ship.look.size.max(90.0) + 16.0;
-        let width = (2.0 * ships.iter().map(|ship| berth(ship).powi(2)).sum::<f64>()).sqrt().max(700.0);
+        let cell = |ship: &Arc<Blueprint>| ship.look.size.max(90.0) + 16.0;
+        let width = (2.0 * ships.iter().map(|ship| cell(ship).powi(2)).sum::<f64>()).sqrt().max(700.0);
         let mut rows: Vec<Vec<Arc<Blueprint>>> = Vec::new();
         for ship in ships {
-            match rows.last_mut().filter(|row| row.iter().chain([&ship]).map(berth).sum::<f64>() <= width) {
+            match rows.last_mut().filter(|row| row.iter().chain([&ship]).map(cell).sum::<f64>() <= width) {
                 Some(row) => row.push(ship),
                 None => rows.push(vec![ship]),
             }
         }
         let (mut hulls, mut top) = (Vec::new(), 0.0);
         for row in rows {
-            let height = row.iter().map(berth).fold(0.0, f64::max);
-            let mut left = -row.iter().map(berth).sum::<f64>() / 2.0;
+            let height = row.iter().map(cell).fold(0.0, f64::max);
+            let mut left = -row.iter().map(cell).sum::<f64>() / 2.0;
             for blueprint in row {
-                left += berth(&blueprint);
+                left += cell(&blueprint);
                 hulls.push(Exhibit {
-                    pose: Pose::still(DVec2::new(left - berth(&blueprint) / 2.0, top - height / 2.0), 0.0, 1.0),
+                    pose: Pose::still(DVec2::new(left - cell(&blueprint) / 2.0, top - height / 2.0), 0.0, 1.0),
                     blueprint,
                 });
             }
@@ -94,23 +94,22 @@ impl Exhibits {
     }
 }
 
-fn smooth(
-    mut between: ResMut<Between>,
-    (time, pace, playback, tick): (Res<Time<Fixed>>, Res<Pace>, Res<Playback>, Res<Tick>),
-) {
-    between.0 = if pace.paused || playback.is_over(tick.0) { 1.0 } else { time.overstep_fraction_f64() };
+/// While the simulation runs, a frame is drawn part of the way through the latest step.
+fn interpolate(In(is_running): In<bool>, mut interpolation: ResMut<Interpolation>, time: Res<Time<Fixed>>) {
+    interpolation.0 = if is_running { time.overstep_fraction_f64() } else { 1.0 };
 }
 
 pub(super) fn opacity(side: Side) -> f32 {
     if side == Side::Apart { 0.4 } else { 1.0 }
 }
 
+/// Works out each craft's [`Pose`] for this frame.
 fn place(
     mut crafts: Query<(&mut Pose, &Motion, &Previous, &Engine, &Health, &Side)>,
-    (between, space): (Res<Between>, Res<Space>),
+    (interpolation, space): (Res<Interpolation>, Res<Space>),
 ) {
     for (mut pose, motion, previous, engine, health, side) in &mut crafts {
-        let motion = between.motion(motion, previous);
+        let motion = interpolation.motion(motion, previous);
         *pose = Pose {
             centre: motion.position * space.squash,
             velocity: motion.velocity * space.squash,

@@ -1,4 +1,4 @@
-//! What should be heard in this frame, and playing it. Recordings mix the same cues into a track.
+//! Works out what should be heard in each frame, and plays it. A recording mixes the same sounds into its track.
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,9 +21,13 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Soundscape>().add_systems(Update, listen.in_set(ViewSystems::Flush));
 }
 
-/// Plays the [`Soundscape`] on the audio device.
-pub(crate) fn speaker_plugin(app: &mut App) {
-    app.init_resource::<Speakers>().add_systems(Update, play.after(listen).in_set(ViewSystems::Flush));
+/// Plays the sounds of engines, guns and hits on the audio device.
+pub struct SoundPlugin;
+
+impl Plugin for SoundPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<Speakers>().add_systems(Update, play.after(listen).in_set(ViewSystems::Flush));
+    }
 }
 
 #[derive(Clone)]
@@ -37,7 +41,7 @@ pub(crate) struct Cue {
 pub(crate) struct Soundscape {
     /// Sounds that begin now, and play once.
     pub starting: Vec<Cue>,
-    /// Sounds that go round for as long as they are listed.
+    /// Sounds that repeat for as long as they are listed.
     pub looping: Vec<Cue>,
 }
 
@@ -85,7 +89,7 @@ fn listen(
 pub(crate) struct Speakers {
     /// From 0 to 1.
     pub volume: f32,
-    /// Whether a sound has been seen not to start, which is all that Bevy shows of a missing device.
+    /// Whether there seems to be no audio device. Bevy's only sign of that is a sound that never starts.
     pub is_absent: bool,
     loops: HashMap<AssetId<AudioSource>, Entity>,
 }
@@ -96,7 +100,7 @@ impl Default for Speakers {
     }
 }
 
-/// One of our sounds, and how many frames it has waited to start.
+/// A sound that is playing, with the number of frames that it waited to start.
 #[derive(Component, Default)]
 struct Voice(u8);
 

@@ -15,7 +15,7 @@ pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     (space, viewpoint, exhibits): (Res<Space>, Res<Viewpoint>, Res<Exhibits>),
 ) {
-    for (TrailEmitter { exhaust, wake }, craft) in emitters.iter().filter(|_| !exhibits.alone) {
+    for (TrailEmitter { exhaust, wake, .. }, craft) in emitters.iter().filter(|_| !exhibits.alone) {
         let (Some(trail), Ok(pose)) = (&exhaust.trail, poses.get(craft.parent())) else { continue };
         let tail = wake.particles().last().map_or(DVec2::ZERO, |oldest| oldest.position - pose.centre / space.squash);
         let is_over = exhaust.depth.is_over(pose.attitude.heading, tail);
@@ -38,7 +38,7 @@ pub(super) fn paint(
 pub(super) struct Ribbon<'a> {
     pub trail: &'a Trail,
     pub wake: &'a Wake,
-    /// Where the emitter is drawn, which is a little behind where it is between steps.
+    /// Where the emitter is drawn. Between steps that is a little behind the newest particle.
     pub head: DVec2,
     pub opacity: f32,
 }

@@ -20,7 +20,8 @@ const WEDGE: &[(f32, f32)] = &[(1.0, 0.3), (0.3, 0.85), (-0.7, 0.95), (-1.0, 0.5
 const FUSELAGE: &[(f32, f32)] = &[(1.0, 0.15), (0.7, 0.5), (0.0, 0.6), (-1.0, 0.14)];
 const TURRET: &[(f32, f32)] = &[(1.0, 0.5), (0.4, 0.95), (-0.8, 0.9), (-1.15, 0.55)];
 
-/// `aims` has the direction of each mount, unless they are all at rest. `image` replaces the hull, nose to the right.
+/// Paints a vehicle. `aims` has the direction of each gun, or is `None` for guns at rest. An `image` replaces the hull,
+/// and has its nose to the right.
 pub(super) fn paint(
     canvas: &mut Canvas,
     layer: Layer,
@@ -71,7 +72,7 @@ pub(super) fn paint(
 /// A convex shape on the picture, and its colour in sRGB.
 pub(crate) type Plate = (Vec<Vec2>, Vec3);
 
-/// A vehicle's guns, and if it `has_hull` all the rest, from the bottom up.
+/// The shapes of a vehicle from the bottom up. Without `has_hull` there are only its guns and its turret.
 pub(crate) fn plates(
     (blueprint, chassis): (&Blueprint, &Chassis),
     pose: &Pose,
@@ -112,7 +113,7 @@ fn livery(name: &str) -> Vec3 {
     LIVERIES[name.bytes().map(usize::from).sum::<usize>() % LIVERIES.len()].into()
 }
 
-/// Draws in a frame of its own, in units of `half`.
+/// Collects shapes, given around `centre` with +x along `forward`, in units of `half`.
 struct Pen {
     plates: Vec<Plate>,
     centre: Vec2,
@@ -140,13 +141,13 @@ impl Pen {
         self.block(x, y.map(|y| -y), colour);
     }
 
-    /// `radius` is in half widths.
+    /// A disc whose `radius` is in half widths of the vehicle.
     fn disc(&mut self, at: Vec2, radius: f32, colour: impl Into<Vec3>) {
         let radii = Vec2::new(self.half.y / self.half.x, 1.0) * radius;
         self.shape((0..18_u8).map(|step| at + Vec2::from_angle(f32::from(step) * TAU / 18.0) * radii), colour.into());
     }
 
-    /// `travel` is in pixels, and moves the tracks.
+    /// The wheels, tracks, skirt or rotors. `travel` is the pixels driven, which move the tracks' links.
     fn running_gear(&mut self, chassis: &Chassis, paint: Vec3, travel: f32) {
         match chassis.gait() {
             Gait::Tracked => {

@@ -1,4 +1,4 @@
-//! What could not be read in the files that a blueprint rests on. Mistakes in other files do not concern it.
+//! The findings on the files that a blueprint is made from, and the doubts that they cast on its figures and flights.
 
 use std::collections::BTreeSet;
 
@@ -19,11 +19,11 @@ use crate::{
 };
 
 impl Fitted {
-    /// The findings that bear on its figures.
+    /// The findings on the files that this ship's figures come from.
     pub fn findings(&self, catalogue: &Catalogue) -> Vec<Diagnostic> {
         let definitions = &catalogue.definitions;
         let ship = &self.ship;
-        // A script that is missing is a caveat on the figures.
+        // A missing script is left out here, because the figures carry a caveat for it.
         let of_scripts = self
             .scripts
             .findings
@@ -81,12 +81,13 @@ impl Fitted {
     }
 }
 
-/// A finding on a script, as an answer carries it. The game logs a script's error and flies on, so it fails nothing.
+/// Lowers a finding on a script to a warning at most. The game logs a script's error and flies on, so a command should
+/// not fail for one.
 fn as_logged(finding: &Diagnostic) -> Diagnostic {
     finding.clone().graded(finding.severity.max(Severity::Warning))
 }
 
-/// What went wrong in the scripts of some flights, as an answer carries it.
+/// The findings of scripts in flight, sorted, each once, and lowered to warnings.
 #[cfg(feature = "engine")]
 pub(crate) fn in_flight(findings: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let mut findings = findings.into_iter().map(|finding| as_logged(&finding)).collect();
@@ -100,8 +101,8 @@ fn casts_doubt(finding: &Diagnostic) -> bool {
     !matches!(finding.code, Code::ScriptWarning | Code::UnknownStat | Code::WrongEra | Code::StandIn | Code::Misfit)
 }
 
-/// Whether a flight of `cast` rests on something that is missing, unread or lent, or its own `findings` cast
-/// doubt on it.
+/// Whether a flight of the crafts in `cast` may differ in the game, because something was missing, unread or lent, or
+/// because of the flight's own `findings`.
 #[cfg(feature = "engine")]
 pub(crate) fn is_flight_in_doubt<'a>(cast: impl IntoIterator<Item = &'a Blueprint>, findings: &[Diagnostic]) -> bool {
     let is_in_doubt = |craft: &Blueprint| {
@@ -157,7 +158,8 @@ impl Blueprint {
             .collect()
     }
 
-    /// Why a flight of it may differ in the game. A flight runs each `update`, and takes in its fighters and its bays.
+    /// Why a flight of this craft or of its fighters may differ in the game. The caveat on a script's first `update` is
+    /// left out, because a flight does run `update`.
     #[cfg(feature = "engine")]
     pub fn flight_caveats(&self) -> BTreeSet<String> {
         let of_update = self.as_ship().and_then(|ship| Some(&ship.fitted.scripts.first_update.as_ref()?.1));
@@ -170,7 +172,7 @@ impl Blueprint {
         caveats
     }
 
-    /// Each of those after its name, for a flight that has other craft too.
+    /// Each of [`Self::flight_caveats`] after the craft's name, for a flight that has other crafts too.
     #[cfg(feature = "engine")]
     pub fn named_flight_caveats(&self) -> impl Iterator<Item = String> {
         self.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", self.name))
@@ -182,7 +184,8 @@ impl Blueprint {
         self.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty())
     }
 
-    /// Why no player could take off in it, which it is called by this `label`. What a caveat may explain is left out.
+    /// Why no player could take off in this ship, as a sentence that calls it `label`. A fault that missing data may
+    /// explain is left out.
     pub fn grounding(&self, label: &str) -> Option<String> {
         let ShipDesign { fitted, figures, .. } = self.as_ship()?;
         let is_certain = |fault: &&Fault| match fault {

@@ -30,13 +30,13 @@ use crate::{
 pub(crate) struct Gun {
     pub name: String,
     pub weapon: Weapon,
-    /// What it is, unless it is a test weapon or a vehicle's.
+    /// The outfit that the gun is. A test weapon and a vehicle's gun have none.
     pub outfit: Option<Arc<Outfit>>,
-    /// With every switchable outfit off.
+    /// The gun's figures on this ship, with every switchable outfit off.
     pub rating: Rating,
-    /// Tonnes, which soak up its heat.
+    /// The gun's mass in tonnes, which sets how fast it heats.
     pub mass: f64,
-    /// Lent by the sandbox. It weighs nothing and draws no energy.
+    /// Whether it is a test weapon, which weighs nothing and draws no energy.
     pub is_test: bool,
 
     pub is_automatic: bool,
@@ -73,7 +73,7 @@ pub(super) fn arm(
     fitted.slots.iter().filter(|slot| slot.id().kind == SlotKind::Weapon).map(&mut gun).collect()
 }
 
-/// Makes the guns of which a ship's scripts ask for shots, and which need not be fitted.
+/// Makes guns on demand for a ship's scripts, which may fire any outfit, fitted or not.
 pub(crate) struct Armoury {
     catalogue: Catalogue,
     made: Mutex<HashMap<String, Option<Arc<Gun>>>>,
@@ -108,7 +108,8 @@ fn as_launched(fighter: &Arc<Ship>, carrier: &Modifiers) -> Arc<Ship> {
     launched
 }
 
-/// The cheapest gun of the largest size that fits: a turret in a large slot, and a cannon in others.
+/// The test weapon for an empty slot: the cheapest plain gun of the largest size that fits. A large slot gets a turret,
+/// and any other a cannon.
 fn test_weapon<'a>(catalogue: &'a Catalogue, fitted: &Fitted, slot: &FittedSlot) -> Option<&'a Arc<Outfit>> {
     let rank = |outfit: &'a Arc<Outfit>| {
         let weapon = outfit.weapon()?;
@@ -129,7 +130,7 @@ fn test_weapon<'a>(catalogue: &'a Catalogue, fitted: &Fitted, slot: &FittedSlot)
 }
 
 impl Gun {
-    /// What a hit deals. `share` is what is left of a fading shot, or the seconds for which a beam burns.
+    /// The damage of one hit. `share` is the strength left in a fading shot, or the seconds for which a beam burns.
     pub fn blow(&self, rating: &Rating, share: f64) -> Blow {
         self.weapon.blow(self.damage_type, (rating, &self.rules), share)
     }

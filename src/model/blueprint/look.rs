@@ -17,9 +17,9 @@ use crate::{
 };
 
 pub(crate) struct Look {
-    /// [`Body::Missing`] whenever a stand-in has to be drawn.
+    /// The sheet or the model. It is [`Body::Missing`] whenever a stand-in has to be drawn.
     pub body: Body,
-    /// A model that cannot be drawn may still have markers.
+    /// The ship's model, which is kept even if it cannot be drawn, since its markers still place the mounts.
     pub model: Option<Arc<Model>>,
     pub grid: Grid,
     /// The width of its picture, in pixels.
@@ -52,7 +52,7 @@ impl Look {
         Self::blank(&self.art, size)
     }
 
-    /// Adds to `lacks` whatever stops the ship being drawn.
+    /// Finds the art of `ship`. If it cannot be drawn, the reason is added to `lacks`.
     pub fn of(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Self {
         let layers = &catalogue.layers;
         let era = catalogue.art_era(ship);
@@ -97,7 +97,7 @@ impl Look {
         look
     }
 
-    /// How many headings it is pictured at, unless it is drawn afresh at each.
+    /// The number of headings that the sheet has a frame for. A model has no such number.
     pub fn frames(&self) -> Option<u32> {
         self.model.is_none().then(|| self.grid.frames())
     }
@@ -119,7 +119,7 @@ impl Look {
         Some(if fits { portrait } else { DynamicImage::from(portrait).thumbnail(side, side).into_rgba8() })
     }
 
-    /// What shots hit. The first call decodes the art, and any other that comes meanwhile waits for it.
+    /// The outline that shots hit. The first call decodes the art, and any other that comes meanwhile waits for it.
     pub fn outline(&self) -> &Outline {
         self.outline
             .get_or_init(|| self.art.outline(self.polygon.as_deref(), &self.body, self.grid, self.size, self.era))
@@ -136,7 +136,7 @@ impl Look {
         Anchor::Marker(Point { x: place.x, y: place.y, h: place.z })
     }
 
-    /// One for each weapon slot. A model's markers replace the XML's positions.
+    /// The place of each weapon slot. If the model has markers, they replace the positions in the XML.
     pub fn mounts(&self, ship: &Ship, projection: Projection) -> Vec<Anchor> {
         let mut markers = self.model.iter().flat_map(|model| &model.mounts).cycle();
         let written = |point| Anchor::Weapon(point, projection, self.frames());

@@ -24,7 +24,7 @@ use crate::{
     base::diagnostic::{Diagnostic, Origin},
     data::{catalogue::Catalogue, naev::Trail},
     model::{
-        fitting::Fit,
+        fitting::{Figures, Fit},
         flight::{Anchor, Defences, Presence},
         measure::Measures,
     },
@@ -35,9 +35,9 @@ use crate::{
 pub(crate) struct Aids {
     /// A gun for each empty weapon slot.
     pub test_weapons: bool,
-    /// The same for the fighters that it launches, which the game arms as they leave.
+    /// A gun for each empty slot of the fighters that the ship launches, since the game arms those as they leave.
     pub armed_fighters: bool,
-    /// An engine or a battery, if it has none.
+    /// An engine or a battery for a ship that has none.
     pub stand_ins: bool,
 }
 
@@ -45,31 +45,31 @@ impl Aids {
     pub const NONE: Self = Self { test_weapons: false, armed_fighters: false, stand_ins: false };
     pub const ALL: Self = Self { test_weapons: true, armed_fighters: true, stand_ins: true };
 
-    /// What a ship has in the sandbox and in a bout.
+    /// The aids of a ship in the sandbox or in a bout.
     pub fn in_flight(test_weapons: bool) -> Self {
         Self { test_weapons, ..Self::ALL }
     }
 }
 
-/// What ships and vehicles have in common, and in `design` what they do not.
+/// Everything that is needed to fly and draw one craft. What only a ship or only a vehicle has is in `design`.
 pub(crate) struct Blueprint {
     pub name: String,
     pub class: String,
     pub design: Design,
-    /// With any stand-ins, and every switchable outfit off.
-    pub performance: Performance,
+    /// Whether every weapon follows it and locks on to it, whatever its figures say.
+    pub is_easy_target: bool,
     pub look: Look,
     /// One for each weapon slot.
     pub mounts: Vec<Mount>,
     pub exhausts: Vec<Exhaust>,
     pub sounds: Sounds,
-    /// What it lacks, and what stands in for it.
+    /// A sentence for each thing that the craft lacks, saying what stands in for it.
     pub lacks: Vec<String>,
     /// What could not be read in the files that its figures rest on.
     pub findings: Vec<Diagnostic>,
 }
 
-/// It serialises as its figures.
+/// What only a ship or only a vehicle has. In JSON it is written as the craft's figures.
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Design {
@@ -81,7 +81,7 @@ pub(crate) struct Mount {
     pub anchor: Anchor,
     /// Pixels from the anchor to the muzzle.
     pub barrel: f64,
-    /// How fast it swings round, in radians a second, unless it does so at once.
+    /// How fast the gun turns, in radians a second. With `None` it turns at once.
     pub traverse: Option<f64>,
     pub gun: Option<Arc<Gun>>,
 }
@@ -101,12 +101,12 @@ pub(crate) struct Exhaust {
 pub(crate) enum TrailDepth {
     Under,
     Over,
-    /// Over the hull while it streams out towards the eye, and otherwise under it.
+    /// Over the hull while the trail streams towards the viewer, and otherwise under it.
     ByHeading,
 }
 
 impl TrailDepth {
-    /// `tail` is the trail's oldest point, from the craft's centre.
+    /// Whether the trail is now drawn over the hull. `tail` is its oldest point, from the craft's centre.
     pub fn is_over(self, heading: f64, tail: glam::DVec2) -> bool {
         // With its nose up the screen, a ship shows its stern.
         let faces_the_eye = heading.sin() > 0.0 && tail.dot(glam::DVec2::from_angle(heading)) < 0.0;
@@ -114,7 +114,7 @@ impl TrailDepth {
     }
 }
 
-/// Paths in the layers.
+/// The paths of a craft's own sounds in the layers.
 #[derive(Default)]
 pub(crate) struct Sounds {
     pub engine: Option<String>,
@@ -135,6 +135,20 @@ impl Blueprint {
         if let Design::Ship(ship) = &self.design { Some(ship) } else { None }
     }
 
+    /// The numbers that the craft starts a flight with: any stand-ins count, and every switchable outfit is off.
+    pub fn performance(&self) -> Performance {
+        self.performance_with(None)
+    }
+
+    /// The numbers that the craft flies by. A ship's come from `in_force`, if its figures have changed in flight.
+    pub fn performance_with(&self, in_force: Option<&Figures>) -> Performance {
+        let own = match &self.design {
+            Design::Ship(ship) => Performance::from(in_force.unwrap_or(&ship.flown_figures)),
+            Design::Vehicle(chassis) => chassis.performance(),
+        };
+        Performance { presence: if self.is_easy_target { Presence::PLAIN } else { own.presence }, ..own }
+    }
+
     /// The file that defines it.
     pub fn origin(&self) -> &Origin {
         match &self.design {
@@ -143,7 +157,7 @@ impl Blueprint {
         }
     }
 
-    /// Its own figures, with no stand-ins.
+    /// The figures that the craft's files give it, with no stand-ins.
     pub fn measures(&self) -> Measures {
         match &self.design {
             Design::Ship(ship) => ship.figures.measures(),
@@ -157,7 +171,7 @@ impl Blueprint {
             name: String::new(),
             class: String::new(),
             design: self.design.clone(),
-            performance: Performance { presence: Presence::PLAIN, ..self.performance },
+            is_easy_target: true,
             look: self.look.disc(self.look.size.max(200.0) * 2.0),
             mounts: Vec::new(),
             exhausts: Vec::new(),
@@ -171,13 +185,13 @@ impl Blueprint {
         self.mounts.iter().filter_map(|mount| mount.gun.as_ref())
     }
 
-    /// How far off a target is clear of its hull, within its reach, and still in the picture.
+    /// A distance for a target that is clear of this craft's hull, within reach of its guns, and still in the picture.
     pub fn sparring_distance(&self) -> f64 {
         let reach = self.fighting_range().map_or(f64::INFINITY, |range| 0.8 * range);
         (1.3 * self.look.size + 80.0).min(reach.max(self.look.size))
     }
 
-    /// The radius of the first arc or range band that is drawn round it.
+    /// The radius of the nearest arc of fire or range band that is drawn round the craft.
     pub fn nearest_ring(&self) -> Option<f64> {
         match &self.design {
             Design::Ship(_) => self.fighting_range(),
@@ -197,11 +211,11 @@ impl Blueprint {
 
     /// Its health times its weapons' damage a second, as a rough measure of how it fights.
     pub fn strength(&self) -> f64 {
-        let Defences { shield, armour, .. } = self.performance.defences;
+        let Defences { shield, armour, .. } = self.performance().defences;
         (shield + armour) * self.guns().map(|gun| gun.nominal_damage()).sum::<f64>()
     }
 
-    /// Works out now the shapes that shots hit and are hit by, which decodes their art.
+    /// Works out the outlines of the hull and of its shots ahead of need, since that means decoding their art.
     pub fn trace_outlines(&self) {
         self.look.outline();
         for gun in self.guns() {

@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-/// Units are those of the [`Figure`]s of the same names.
+/// A craft's figures in the form that flight and combat use. Units are those of the [`Figure`]s of the same names.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Performance {
     pub mass: f64,

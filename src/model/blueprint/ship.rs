@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Aids, Blueprint, Design, Exhaust, Look, Mount, Performance, Sounds, gun, stand_in};
+use super::{Aids, Blueprint, Design, Exhaust, Look, Mount, Sounds, gun, stand_in};
 use crate::{
     base::diagnostic::{At, quoted},
     data::{
@@ -19,10 +19,10 @@ pub(crate) struct ShipDesign {
     /// The ship as its files and its fit give it.
     pub fitted: Fitted,
     pub figures: Figures,
-    /// The same with any stand-ins, which is what flies.
+    /// The ship with any stand-ins added, as it starts a flight.
     pub flown: Arc<Fitted>,
     pub flown_figures: Arc<Figures>,
-    /// For a ship whose scripts act in flight.
+    /// The source of the guns that its scripts fire, if they act in flight.
     pub armoury: Option<gun::Armoury>,
     /// The kind of damage that its wreck deals.
     pub splash: DamageType,
@@ -41,7 +41,8 @@ impl Serialize for ShipDesign {
 }
 
 impl Blueprint {
-    /// `depth` is the number of bays that it lies within.
+    /// The blueprint of `ship`. `depth` is 0 for a ship of its own, 1 for its fighter, and so on, which ends a loop of
+    /// bays.
     pub fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit, aids: Aids, depth: usize) -> Self {
         let fitted = catalogue.fitted(ship, fit);
         let figures = fitted.figures();
@@ -68,7 +69,7 @@ impl Blueprint {
         Self {
             name: ship.name.value.clone(),
             class: ship.class().to_owned(),
-            performance: Performance::from(&*flown_figures),
+            is_easy_target: false,
             mounts: anchors
                 .into_iter()
                 .zip(guns)

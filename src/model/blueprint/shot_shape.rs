@@ -16,7 +16,7 @@ const GRAIN: f64 = 0.5;
 pub(crate) struct ShotShape {
     /// How far it reaches ahead of its middle, and to either side.
     pub extent: DVec2,
-    /// Points along its edge, for each heading that it has a frame for.
+    /// Points along the shot's edge, for each heading that its sheet has a frame for.
     edges: Vec<Vec<DVec2>>,
 }
 
@@ -40,7 +40,7 @@ impl ShotShape {
     }
 }
 
-/// A polygon's corners, and the places within `reach` that `outline` covers, and that have a neighbour which it does not.
+/// The points on the edge of `outline` within `reach` of its middle, with the corners if it is a polygon.
 fn edge(outline: &Outline, heading: f64, reach: f64) -> Vec<DVec2> {
     let steps = (reach / GRAIN) as i32;
     let places = (-steps..=steps).flat_map(|x| (-steps..=steps).map(move |y| IVec2::new(x, y).as_dvec2() * GRAIN));

@@ -15,7 +15,8 @@ use crate::{
 const TRAIL: &str = "ion wake";
 const ENGINE_SOUND: &str = "shakedown/engine_light";
 
-/// The trail of this `name`. Where the game's own trails are absent, one stands in for any that the game may have.
+/// The trail of this `name`. If the game's own trails are not loaded, the name may be one of them, so a built-in trail
+/// stands in.
 pub(super) fn trail(catalogue: &Catalogue, name: &str) -> Option<Arc<Trail>> {
     let trails = &catalogue.definitions.trails;
     // The game draws its `nebula` trail only in a nebula.
@@ -34,6 +35,7 @@ pub(super) fn engine_sound(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<S
     })
 }
 
+/// Adds to `flown` the stats of any engine or battery that the ship cannot fly without, and says so in `lacks`.
 pub(super) fn lend(flown: &mut Fitted, figures: &Figures, lacks: &mut Vec<String>) {
     let missing: Vec<String> = flown.slots.iter().filter_map(FittedSlot::missing).map(quoted).collect();
     // Heavier hulls are slower, roughly as the game's own are.

@@ -36,9 +36,9 @@ pub(crate) struct Chassis {
     /// In pixels.
     pub length: f64,
     pub width: f64,
-    /// For each mount, its place in the appraisal's weapons.
+    /// For each mount, the index of its weapon in the appraisal.
     pub armaments: Vec<usize>,
-    /// The description's image, in the layers.
+    /// The path of the image that the vehicle's file names, if the layers have it.
     pub image: Option<String>,
 }
 
@@ -56,7 +56,7 @@ impl Chassis {
         self.appraisal.mobility.inches * INCH / TURN_SECONDS
     }
 
-    fn performance(&self) -> Performance {
+    pub(super) fn performance(&self) -> Performance {
         let vehicle = &self.appraisal.vehicle;
         let size = vehicle.size.clamp(1.0, 10.0);
         let speed = self.top_speed();
@@ -144,7 +144,7 @@ impl Blueprint {
         Self {
             name: name.to_owned(),
             class: "Vehicle".to_owned(),
-            performance: chassis.performance(),
+            is_easy_target: false,
             look: Look::blank(&catalogue.art, length),
             mounts: mounts(catalogue, &chassis),
             exhausts: marks(&chassis),
@@ -188,7 +188,8 @@ fn mounts(catalogue: &Catalogue, chassis: &Chassis) -> Vec<Mount> {
 
 fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
     use WeaponKind::{Beam, Bolt, Launcher};
-    // Its kind, the seconds between volleys, the shots in one, their speed, size and colour, and the sound.
+    // The columns are the kind, the seconds between volleys, the shots in a volley, their speed, size and colour, and
+    // the sound.
     let (kind, delay, shots, speed, size, colour, sound) = match armament.kind.as_str() {
         "HEL" => (Beam, 1.0, 1, 0.0, 3.0, [1.0, 0.2, 0.15], "beam"),
         "RFAC" => (Bolt, 0.16, 1, 950.0, 4.0, [1.0, 0.8, 0.3], "cannon"),
@@ -260,7 +261,7 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
     }
 }
 
-/// What it leaves on the ground: ruts, track marks or dust.
+/// The marks that the vehicle leaves on the ground, such as ruts or dust, as trails.
 fn marks(chassis: &Chassis) -> Vec<Exhaust> {
     const RUT: [f32; 4] = [0.13, 0.11, 0.07, 0.55];
     const DUST: [f32; 4] = [0.76, 0.69, 0.52, 0.5];

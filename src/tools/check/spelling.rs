@@ -7,7 +7,7 @@ use crate::{
     base::diagnostic::{Code, Diagnostic, Location, Severity, Splice, quoted},
     data::{
         layers::{Layer, Role},
-        naev::{Detected, Era},
+        eras::Detected, naev::Era,
     },
 };
 

@@ -53,7 +53,7 @@ fn a_disabled_ship_brakes_to_a_stop() {
 fn a_carriers_bay_stats_reach_its_fighters() {
     let armour = |stats| {
         let carrier = armed_with(&weapon("fighter bay", "<ship>Tern</ship>"), stats);
-        carrier.guns().next().unwrap().fighter.as_ref().unwrap().performance.defences.armour
+        carrier.guns().next().unwrap().fighter.as_ref().unwrap().performance().defences.armour
     };
     assert!((armour("<fbay_health>50</fbay_health>") / armour("") - 1.5).abs() < 1e-9);
 }
@@ -79,7 +79,7 @@ fn guns_lead_and_track_as_the_games_do() {
                 rules: &gun.rules,
                 shooter: &Motion::default(),
                 target: &Motion { position: DVec2::new(x, y), velocity: DVec2::new(vx, vy), heading: 0.0 },
-                presence: Some(&target.performance.presence),
+                presence: Some(&target.performance().presence),
                 last_speed: vx.hypot(vy),
             };
             let aimed = aim::within(

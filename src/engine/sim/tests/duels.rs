@@ -43,9 +43,9 @@ fn the_stage_fights_the_very_bout_that_was_fought_unseen_whatever_it_held_before
         world.insert_resource(Playback::Idle);
         world.trigger(StageRequest::Load(Scene { seed: 5, ..scene.clone() }));
         prepare(&mut world);
-        let (staged, unseen) = (until_the_end(&mut world), fight(&testing::fleet(), &scene, 5));
-        assert_eq!((staged.winner, staged.ticks), (unseen.winner, unseen.ticks));
-        assert!(unseen.winner.is_some());
+        let (staged, unwatched) = (until_the_end(&mut world), fight(&testing::fleet(), &scene, 5));
+        assert_eq!((staged.winner, staged.ticks), (unwatched.winner, unwatched.ticks));
+        assert!(unwatched.winner.is_some());
     }
 }
 

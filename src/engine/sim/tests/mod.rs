@@ -65,7 +65,8 @@ fn against(ship: &str, target: &str, behaviour: Behaviour) -> Scene {
     Scene { targets: vec![target], ..Scene::of(ship) }
 }
 
-/// A ship with one of `outfit`, which is `<specific>` whole, in a slot of this `kind`, and with this in its `<stats>`.
+/// A ship with one outfit in a slot of this `kind`. `outfit` is the whole of its `<specific>`, and `stats` goes in the
+/// ship's `<stats>`.
 fn probe(era: Era, kind: &str, outfit: &str, stats: &str) -> Arc<Blueprint> {
     let stats = format!("<stats><armour>1000</armour><energy>100</energy>{stats}</stats>");
     let slots = format!("<slots><{kind} size='small'>Part</{kind}></slots>");
@@ -175,7 +176,7 @@ fn a_test_weapon_changes_no_figure_and_draws_no_energy() {
         0
     );
     let mut test_flight = TestFlight::new(&tern, 0.0, STEP.as_secs_f64());
-    assert!(first_shot(&mut test_flight).is_some() && test_flight.get::<Energy>().level == tern.performance.energy);
+    assert!(first_shot(&mut test_flight).is_some() && test_flight.get::<Energy>().level == tern.performance().energy);
 }
 
 #[test]
@@ -262,7 +263,8 @@ fn a_ghost_flies_the_same_controls_with_its_own_figures() {
     assert_eq!(world.query::<&Craft>().iter(&world).count(), 2);
 }
 
-/// `foreshortening` is the world's y for each unit of the emitter's, which is 1 where the world is squashed too.
+/// `foreshortening` is the world's y for each unit of the emitter's y. It is 1 in the eras that squash the world as
+/// they do the ships.
 fn trails_follow_the_throttle(catalogue: &Catalogue, ship: &str, foreshortening: f64) {
     let (mut test_flight, _) = test_flight(catalogue, ship, &Fit::default());
     hold(&mut test_flight, Controls::NONE, 6);

@@ -60,7 +60,7 @@ fn the_slipstream_coil_warms_up_runs_and_rests() {
         let now = flight.ship().unwrap();
         (
             now.current.tuning.state(Place::Slot(slot)),
-            (10.0 * now.in_force[Figure::Speed] / ship.performance.speed).round(),
+            (10.0 * now.in_force[Figure::Speed] / ship.performance().speed).round(),
         )
     });
     assert_eq!(seen, [(State::Warmup, 10.0), (State::On, 14.0), (State::Cooldown, 10.0), (State::Off, 10.0)]);

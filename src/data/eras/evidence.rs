@@ -1,15 +1,10 @@
-//! Telling which era some data is for: by the user's choice, the game's version, a manifest, and last the files.
+//! Guesses the era of data that does not state one, from its spellings and from how its files are laid out.
 
-use super::{Era, Kind};
-use crate::{
-    base::{
-        limits,
-        xml::{Document, Element},
-    },
-    data::layers::{Layer, Layers, Role},
-};
+use std::sync::Arc;
 
-/// What one file's spellings say about its era.
+use crate::{base::{limits, xml::{Document, Element}}, data::{catalogue::DataFile, layers::{Layer, Layers, Role}, naev::{Era, Kind}}};
+
+/// The earliest era that knows every spelling in a file, with the spelling that shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Evidence(Option<(Era, &'static str)>);
 
@@ -17,7 +12,7 @@ impl Evidence {
     pub fn of(element: &Element) -> Self {
         let own = match element.name.as_str() {
             "action_speed" => Some((Era::V0_14, "`action_speed`")),
-            // Slots and factions have had one all along.
+            // Slots and factions had a `<display>` long before ships and outfits did.
             "ship" | "general" if element.child("display").is_some() => Some((Era::V0_14, "`<display>`")),
             "lua_inline" => Some((Era::V0_13, "`<lua_inline>`")),
             "intrinsics" => Some((Era::V0_13, "`<intrinsics>`")),
@@ -59,61 +54,15 @@ impl Evidence {
     }
 }
 
-/// An era, and how we came by it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Detected {
-    pub era: Era,
-    pub reason: String,
-    /// Whether it was stated, rather than guessed from spellings.
-    pub certain: bool,
-    /// Whether it holds for every file, even the built-in fleet's.
-    pub imposed: bool,
-    /// Whether a game of this era lies among the layers.
-    pub has_base_game: bool,
-}
-
-impl Detected {
-    /// `in_game` and `anywhere` are the latest spellings in the game's own layers and in all of the user's.
-    pub fn from_layers(layers: &Layers, in_game: Evidence, anywhere: Evidence) -> Self {
-        let base = layers.iter().rev().find(|layer| layer.role == Role::Game);
-        let (era, reason) = match (layers.game_version(), base) {
-            (Some(Era::Naikari), _) => (Era::Naikari, "its VERSION file and its radar stats"),
-            (Some(era), _) => (era, "its VERSION file"),
-            (None, Some(_)) => guess(layers, in_game.max(Evidence::of_displaced(layers))),
-            (None, None) => guess(layers, anywhere),
-        };
-        let certain = layers.game_version().is_some();
-        let found = Self { era, reason: reason.to_owned(), certain, imposed: false, has_base_game: base.is_some() };
-        // A game that was asked for is the one that runs. One that merely lies on this computer is not.
-        let is_merely_installed = base.is_some_and(|base| base.discovered);
-        if certain && !is_merely_installed {
-            return found;
-        }
-        let mut asked_for = layers.iter().rev().filter(|layer| !layer.discovered);
-        match asked_for.find_map(|layer| Some((layer.nearest_supported(era)?, layer.plugin_name()?))) {
-            Some((claimed, name)) if claimed != era || reason == NO_EVIDENCE => Self {
-                era: claimed,
-                reason: format!("the manifest of {name}"),
-                certain: false,
-                has_base_game: found.has_base_game && !is_merely_installed,
-                ..found
-            },
-            _ => found,
-        }
-    }
-
-    /// Puts `era` in place of what was found.
-    pub fn impose(&mut self, era: Era, reason: &str) {
-        *self = Self { era, reason: reason.to_owned(), certain: true, imposed: true, ..*self };
-    }
-}
-
-const NO_EVIDENCE: &str = "the default";
-
-fn guess(layers: &Layers, Evidence(spelling): Evidence) -> (Era, &'static str) {
-    let has_game = layers.iter().any(|layer| layer.role == Role::Game);
-    let telling =
-        || layers.iter().filter(|layer| if has_game { layer.role == Role::Game } else { layer.role != Role::BuiltIn });
+/// The latest era that anything in `layers` or their `files` points to, with the clue. A game speaks for all the
+/// layers, and with no game the user's own layers do.
+pub(super) fn guess(layers: &Layers, files: &[&Arc<DataFile>]) -> Option<(Era, &'static str)> {
+    let has_game = layers.games().next().is_some();
+    let tells = |layer: &Layer| if has_game { layer.role == Role::Game } else { layer.role != Role::BuiltIn };
+    let files = files.iter().filter(|file| layers.at_height(file.source.origin.height).is_some_and(tells));
+    let displaced = has_game.then(|| Evidence::of_displaced(layers));
+    let Evidence(spelling) = files.map(|file| file.evidence).chain(displaced).max().unwrap_or_default();
+    let telling = || layers.iter().filter(|layer| tells(layer));
     let has = |prefix: &str, suffix: &str| telling().any(|layer| layer.list(prefix).any(|path| path.ends_with(suffix)));
     // Naikari keeps its files as 0.9 does, so only its spellings tell the two apart.
     let is_fork = spelling.is_some_and(|(era, _)| era == Era::Naikari);
@@ -130,5 +79,5 @@ fn guess(layers: &Layers, Evidence(spelling): Evidence) -> (Era, &'static str) {
         (has("slots.xml", ""), Era::V0_8, "a single slots.xml and no trails"),
     ];
     let by_files = by_files.into_iter().find(|(found, ..)| *found).map(|(_, era, reason)| (era, reason));
-    by_files.max(spelling).unwrap_or((Era::BUILT_IN, NO_EVIDENCE))
+    by_files.max(spelling)
 }
