@@ -44,7 +44,8 @@ pub use engine::{
     ShakedownPlugin,
     loading::{DataPlugin, DataState, LoadingPlugin, ShipAsset},
     sim::{
-        Craft, CraftNotFound, Destroyed, Energy, Fired, FlightPlugin, Health, Hit, Mass, Mount, OutfitRefused, Player, RespawnPlugin, Side, SimulationPlugin, SimulationSystems, Slot, Speed, TestWeaponsPlugin, Thrust, TimeMod,
+        Craft, CraftNotFound, Destroyed, Energy, Fired, FlightPlugin, Health, Hit, Mass, Mount, OutfitRefused, Player,
+        RespawnPlugin, Side, SimulationPlugin, SimulationSystems, Slot, Speed, TestWeaponsPlugin, Thrust, TimeMod,
         TrailEmitter, Turn,
     },
     view::{FollowCameraPlugin, SoundPlugin, ViewPlugin},

@@ -12,7 +12,13 @@ use bevy::{
 };
 
 use super::{
-    ShakedownPlugin, graphics::{self, StartError}, hud, loading::DataPlugin, sim::Cancel, view::SoundPlugin,};
+    ShakedownPlugin,
+    graphics::{self, StartError},
+    hud,
+    loading::DataPlugin,
+    sim::Cancel,
+    view::SoundPlugin,
+};
 use crate::{base::writer::interrupt, data::catalogue::Catalogue};
 
 fn bevy_plugins() -> PluginGroupBuilder {
@@ -33,7 +39,6 @@ fn bevy_plugins() -> PluginGroupBuilder {
 
 /// An app with a window, sound and the instruments.
 pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, StartError> {
-    
     // ALSA would otherwise print a dozen lines on a machine with no sound card. The Data window says that there is none.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
@@ -41,7 +46,7 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, Star
     let mut app = App::new();
     let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     graphics::add_windowed(app.add_plugins(DataPlugin(catalogue)), bevy_plugins().set(window))?;
-app.add_plugins((ShakedownPlugin, hud::plugin));
+    app.add_plugins((ShakedownPlugin, hud::plugin));
     Ok(app)
 }
 

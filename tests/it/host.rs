@@ -178,13 +178,18 @@ fn outfits_are_fitted_at_spawning_and_changed_in_flight() {
     craft.fit(SlotKind::Weapon, 0, None);
     craft.fit(SlotKind::Weapon, 1, Some("Turret"));
     host.run(1);
-    assert_eq!((host.get::<Mass>(skiff), host.outfits(skiff, SlotKind::Weapon)), (&Mass(50.0), vec![None, Some("Turret")]));
+    assert_eq!(
+        (host.get::<Mass>(skiff), host.outfits(skiff, SlotKind::Weapon)),
+        (&Mass(50.0), vec![None, Some("Turret")])
+    );
     assert!(host.log::<OutfitRefused>().is_empty());
 }
 
 #[test]
 fn a_slot_refuses_what_the_game_would_and_keeps_its_stock_outfit() {
-    for (index, outfit, why) in [(0, "Ballast", "structure slot"), (0, "Turet", "`Turret`"), (2, "Turret", "no such slot")] {
+    for (index, outfit, why) in
+        [(0, "Ballast", "structure slot"), (0, "Turet", "`Turret`"), (2, "Turret", "no such slot")]
+    {
         let mut host = Host::new(SimulationPlugin.build().disable::<TestWeaponsPlugin>());
         let skiff = host.spawn(Craft::named("Skiff").with_outfit(SlotKind::Weapon, index, outfit));
         host.run(5);

@@ -12,8 +12,7 @@ mod doubts;
 mod eras;
 mod firepower;
 mod fixes;
-#[cfg(feature = "engine")]
-mod host;
+
 mod import;
 mod layers;
 mod limits;
@@ -34,6 +33,8 @@ mod assets;
 mod duel;
 #[cfg(feature = "engine")]
 mod ecs;
+#[cfg(feature = "engine")]
+mod host;
 #[cfg(feature = "engine")]
 mod oracle;
 #[cfg(feature = "engine")]

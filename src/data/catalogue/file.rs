@@ -11,7 +11,8 @@ use crate::{
     },
     data::{
         dirtside::{DirtsideFile, Vehicle},
-        eras::Evidence, layers::Layers,
+        eras::Evidence,
+        layers::Layers,
         naev::{Definition, Kind, Outfit, Ship},
     },
 };

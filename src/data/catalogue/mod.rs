@@ -25,7 +25,8 @@ use crate::{
     data::{
         art::ArtCache,
         dirtside::{Army, RuleTable, Vehicle},
-        eras::Detected, layers::{self, Layers, Overlay},
+        eras::Detected,
+        layers::{self, Layers, Overlay},
         naev::{Definitions, Era, Outfit, Rules, Ship},
         scripts::{Libraries, Library},
     },
@@ -128,7 +129,7 @@ impl Catalogue {
             (named.iter().rposition(|path| *path == origin.path), origin.height)
         });
         let detected = Detected::of(&layers, &files);
-let definitions = files.iter().flat_map(|file| &file.definitions);
+        let definitions = files.iter().flat_map(|file| &file.definitions);
         let libraries = Libraries {
             whole: Arc::new(Library::new(layers.clone(), definitions, detected.has_base_game)),
             fleets: detected.of_game_unlike_fleet(&layers).map(|era| {
@@ -148,9 +149,9 @@ let definitions = files.iter().flat_map(|file| &file.definitions);
             readings,
             choices,
         };
-        let demo = catalogue.choices.demo.as_ref().and_then(|(ship, era)| {
-            Some((catalogue.definitions.ships.get(&catalogue.resolve_name(ship).ok()?)?.name.at.origin(), *era))
-        });
+        let demo =
+            catalogue.choices.demo.as_ref().and_then(|(ship, era)| Some((catalogue.resolve_name(ship).ok()?, *era)));
+        let demo = demo.and_then(|(ship, era)| Some((catalogue.definitions.ships.get(&ship)?.name.at.origin(), era)));
         catalogue.detected.overrule(&catalogue.layers, catalogue.choices.era, demo);
         catalogue
     }

@@ -1,6 +1,9 @@
 //! Finds the ship, vehicle or outfit that the user means by a name or a file.
 
-use std::{path::{Path, PathBuf}, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::Catalogue;
 use crate::{
@@ -89,7 +92,11 @@ impl Catalogue {
             did_you_mean(given, listed).unwrap_or_else(|| "`shakedown list` shows those that were found".to_owned());
         let broken =
             self.readings.broken.iter().filter(|(path, _)| path.starts_with("ships/") || path.starts_with("vehicles/"));
-        NameError::NoCraft { name: given.to_owned(), advice, unread: broken.map(|(_, problem)| problem.clone()).collect() }
+        NameError::NoCraft {
+            name: given.to_owned(),
+            advice,
+            unread: broken.map(|(_, problem)| problem.clone()).collect(),
+        }
     }
 
     /// The outfit that `given` names, in any letter case.
@@ -106,7 +113,7 @@ impl Catalogue {
         }
     }
 
-/// The name of the ship in the file at `place`, or else of its first vehicle, or else of the first vehicle in its army.
+    /// The name of the ship in the file at `place`, or else of its first vehicle, or else of the first vehicle in its army.
     pub(crate) fn resolve_file(&self, place: &Path) -> Result<String, NameError> {
         let nothing = || NameError::EmptyFile(place.to_owned());
         let path = self.layers.path_of(place).ok_or_else(nothing)?;

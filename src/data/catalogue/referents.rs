@@ -59,7 +59,9 @@ impl Catalogue {
             Referent::Faction => keys(&definitions.factions),
             Referent::Licence => keys(&definitions.licences),
             Referent::DamageType => keys(&definitions.damage_types),
-            Referent::Spfx | Referent::System | Referent::Spob => self.names_in_files(referent).map(keys).unwrap_or_default(),
+            Referent::Spfx | Referent::System | Referent::Spob => {
+                self.names_in_files(referent).map(keys).unwrap_or_default()
+            }
             Referent::Sound => within("snd/sounds/").filter_map(|name| Some(name.rsplit_once('.')?.0)).collect(),
             Referent::Image("") => self.layers.list("gfx/").into_iter().collect(),
             Referent::Image(folder) => within(&format!("{folder}/")).collect(),

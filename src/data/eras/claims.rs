@@ -1,13 +1,21 @@
 //! What a layer says of its own era: a game in its `VERSION` file, and a plugin in its manifest.
 
-use crate::data::{layers::{Layer, Role}, naev::Era};
+use crate::data::{
+    layers::{Layer, Role},
+    naev::Era,
+};
 
 /// How many of a game's ships are read in order to tell Naikari from Naev.
 const SAMPLED_SHIPS: usize = 8;
 
 /// The era whose kind of manifest counts for `plugin`, given the user's `chosen` era and the `game` beneath it.
 /// With none, the plugin's newest manifest counts.
-pub(crate) fn manifest_era(plugin: &Layer, chosen: Option<Era>, game: Option<Era>, is_game_merely_installed: bool) -> Option<Era> {
+pub(crate) fn manifest_era(
+    plugin: &Layer,
+    chosen: Option<Era>,
+    game: Option<Era>,
+    is_game_merely_installed: bool,
+) -> Option<Era> {
     // A plugin that the user opened need not be for the game that happens to be installed.
     let applies = |&era: &Era| !is_game_merely_installed || plugin.discovered || plugin.supports(era) != Some(false);
     chosen.or(game.filter(applies))

@@ -2,7 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::{base::{limits, xml::{Document, Element}}, data::{catalogue::DataFile, layers::{Layer, Layers, Role}, naev::{Era, Kind}}};
+use crate::{
+    base::{
+        limits,
+        xml::{Document, Element},
+    },
+    data::{
+        catalogue::DataFile,
+        layers::{Layer, Layers, Role},
+        naev::{Era, Kind},
+    },
+};
 
 /// The earliest era that knows every spelling in a file, with the spelling that shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

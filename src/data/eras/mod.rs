@@ -19,11 +19,7 @@ pub(crate) use evidence::Evidence;
 
 use crate::{
     base::diagnostic::Origin,
-    data::{
-        catalogue::DataFile,
-        layers::Layers,
-        naev::Era,
-    },
+    data::{catalogue::DataFile, layers::Layers, naev::Era},
 };
 
 /// The era of some data, and how it was decided.

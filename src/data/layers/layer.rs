@@ -57,8 +57,8 @@ pub(crate) struct Layer {
     pub problems: Vec<Diagnostic>,
     /// Whether the layer was found installed on this computer, rather than opened by the user.
     pub discovered: bool,
-/// Whether its ships and outfits are offered to the user, rather than only lent to the files that name them.
-pub is_listed: bool,
+    /// Whether its ships and outfits are offered to the user, rather than only lent to the files that name them.
+    pub is_listed: bool,
     pub(super) is_installed_game: bool,
     /// Whether the layer was found among the game's plugins, with nothing to show that it is the user's own work.
     pub(super) is_someone_elses: bool,
@@ -75,7 +75,6 @@ pub is_listed: bool,
 }
 
 impl Layer {
-
     pub(super) fn for_strays() -> Self {
         Self::unread(Role::File, Path::new("unsaved"), Store::Nowhere)
     }
@@ -100,7 +99,7 @@ impl Layer {
             read_by: None,
             problems: Vec::new(),
             discovered: false,
-is_listed: true,
+            is_listed: true,
             is_installed_game: false,
             is_someone_elses: false,
             given: 0,
@@ -189,7 +188,7 @@ is_listed: true,
     }
 
     /// The text of a small file, such as `VERSION`.
-pub fn text(&self, path: &str) -> Option<String> {
+    pub fn text(&self, path: &str) -> Option<String> {
         Some(String::from_utf8_lossy(&self.read(path, limits::TEXT_BYTES).ok()?).into_owned())
     }
 
@@ -261,7 +260,9 @@ pub fn text(&self, path: &str) -> Option<String> {
             _ => {}
         }
         let found = match &self.store {
-            Store::Embedded => EMBEDDED.get_file(format!("{}/{path}", fleet::FOLDER)).map(|file| Ok(file.contents().to_vec())),
+            Store::Embedded => {
+                EMBEDDED.get_file(format!("{}/{path}", fleet::FOLDER)).map(|file| Ok(file.contents().to_vec()))
+            }
             Store::Nowhere => None,
             Store::Zip(zip) => Some(zip.read(path, limit)),
             Store::Folder | Store::File(_) => self.on_disk(&self.place, path).map(|file| storage::read(&file, limit)),

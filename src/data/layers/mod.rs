@@ -39,7 +39,10 @@ use crate::{
         diagnostic::{Diagnostic, Origin},
         storage,
     },
-    data::{eras::{self, Evidence}, naev::Era},
+    data::{
+        eras::{self, Evidence},
+        naev::Era,
+    },
 };
 
 /// The `assets` folder, compiled into the program.
@@ -50,7 +53,7 @@ pub(crate) static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 pub(crate) struct Layers {
     /// Bottom first. The built-in fleet is always the bottom one.
     stack: Vec<Arc<Layer>>,
-    
+
     /// The era that the user asked for.
     chosen: Option<Era>,
     /// The era that the topmost game's `VERSION` names.
@@ -68,7 +71,15 @@ pub(crate) struct Layers {
 impl Layers {
     fn empty() -> Self {
         let (displaced_evidence, touched) = Default::default();
-        Self { stack: Vec::new(), chosen: None, game_version: None, displaced_evidence, clock: 0, restacked: 0, touched }
+        Self {
+            stack: Vec::new(),
+            chosen: None,
+            game_version: None,
+            displaced_evidence,
+            clock: 0,
+            restacked: 0,
+            touched,
+        }
     }
 
     /// Bottom first.
@@ -107,8 +118,6 @@ impl Layers {
     pub fn game_version(&self) -> Option<Era> {
         self.game_version
     }
-
-
 
     /// Sets the era whose kind of manifest counts. `None` leaves that to the game's version.
     pub fn choose_era(&mut self, era: Option<Era>) {
@@ -179,7 +188,7 @@ impl Layers {
         let is_installed = self.games().any(|game| game.discovered);
         for layer in self.stack.iter_mut().filter(|layer| layer.role == Role::Plugin) {
             let era = eras::manifest_era(layer, self.chosen, version, is_installed);
-if layer.read_by != era {
+            if layer.read_by != era {
                 let layer = Arc::make_mut(layer);
                 layer.read_by = era;
                 layer.read_manifest();

@@ -28,12 +28,11 @@ const TOP_FILES: [&str; 7] =
 const ART: [&str; 3] = ["gfx", "snd", "collision"];
 
 impl Layers {
-
     /// Opens `data`, later above earlier, and above them each of `named` with the root that it lies in.
     /// With no `data`, an installed game and the user's plugins lie beneath.
     pub fn open(data: &[PathBuf], named: &[PathBuf]) -> Result<Self, Diagnostic> {
         let mut layers = Self::built_in();
-Arc::make_mut(&mut layers.stack[0]).is_listed = data.is_empty();
+        Arc::make_mut(&mut layers.stack[0]).is_listed = data.is_empty();
         for path in data {
             layers.add_root(path)?;
         }

@@ -112,8 +112,8 @@ impl Layers {
             self.restack();
         }
         if let [only] = &mut self.stack[..] {
-Arc::make_mut(only).is_listed = true;
-}
+            Arc::make_mut(only).is_listed = true;
+        }
     }
 }
 

@@ -127,7 +127,7 @@ pub(super) fn paint(
 ) -> Result {
     let (blueprint, motion, health, energy, hull, aims_at, parts) = *player;
     let (spacecraft, scripted, cooling, top_speed) = *scripts;
-let painter = hud.painter()?;
+    let painter = hud.painter()?;
     if !hud.overlays.gauges {
         return Ok(());
     }
@@ -158,7 +158,7 @@ let painter = hud.painter()?;
         let lock = format!("lock {:.0}%  ", (100.0 * armed.lock.progress / armed.rating.lockon.max(1e-9)).floor());
         gauge.showing(format!("{}{}", if is_locking { &lock } else { "" }, armed.ammo))
     });
-    
+
     let outfits = spacecraft
         .map(|ship| Gauge::of_outfits((ship, scripted), switches.iter_many(parts), &hud.overlays.switch_keys));
     let mut stores = Gauge::of_effects(spacecraft);

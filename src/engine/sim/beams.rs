@@ -7,7 +7,8 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Armed, Energy, Health, Latching, Mass, Mount, Pilot, Referee, Side, Slot, Space, Step, StepLength, StepSystems,
     TimeRate,
-    colliders::Colliders, damage::{Strike, Strikes},
+    colliders::Colliders,
+    damage::{Strike, Strikes},
 };
 use crate::model::{
     fitting::Place,
@@ -15,7 +16,7 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, burn.in_set(StepSystems::Beams)).add_systems(Step, recoil.in_set(StepSystems::BeamRecoil));
+    app.add_systems(Step, burn.in_set(StepSystems::Beams)).add_systems(Step, recoil.in_set(StepSystems::BeamRecoil));
 }
 
 /// A beam passes through what it strikes, and burns everything along its length.

@@ -127,7 +127,7 @@ pub(super) fn find_blueprints(
         let ship = ships.ship(&craft.source, catalogue);
         let index = drawn.iter().position(|(other, _)| *other == *craft).unwrap_or_else(|| {
             let aids = craft.aids.unwrap_or(Aids::in_flight(lends_test_weapons.is_some()));
-            drawn.push((craft.clone(), draw(catalogue, &craft, ship, aids)));
+            drawn.push((Craft::clone(&craft), draw(catalogue, &craft, ship, aids)));
             drawn.len() - 1
         });
         match (drawn[index].1.clone(), &craft.source) {

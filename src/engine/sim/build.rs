@@ -34,7 +34,7 @@ struct Refit {
     entity: Entity,
     blueprint: &'static Built,
     motion: &'static Motion,
-    
+
     hull_heat: Option<&'static HullHeat>,
     children: Option<&'static Children>,
     pilot: &'static Pilot,
@@ -121,7 +121,7 @@ fn fit_slots(commands: &mut Commands, craft: &RefitItem, children: &[Entity], sl
         let (anchor, barrel, traverse) = (mount.anchor, mount.barrel, mount.traverse);
         let (Point { x, y, h }, offset) = (anchor.point(), anchor.offset(Attitude::level(heading)));
         commands.entity(entity).insert(Mount { x, y, h, offset, anchor, barrel, traverse }).queue(raise_to(h));
-if let Some(gun) = &mount.gun {
+        if let Some(gun) = &mount.gun {
             commands.entity(entity).insert(Armed::new(gun.clone(), heading, before));
         }
     }
@@ -133,7 +133,9 @@ if let Some(gun) = &mount.gun {
 
 /// The command that gives a part's `Transform` its height on the hull as its depth.
 fn raise_to(h: f64) -> impl EntityCommand {
-    move |mut part: EntityWorldMut| part.get_mut::<Transform>().into_iter().for_each(|mut at| at.translation.z = h as f32)
+    move |mut part: EntityWorldMut| {
+        part.get_mut::<Transform>().into_iter().for_each(|mut at| at.translation.z = h as f32)
+    }
 }
 
 fn fit_emitters(
@@ -142,7 +144,8 @@ fn fit_emitters(
     children: &[Entity],
     emitters: &mut Query<&mut TrailEmitter>,
 ) {
-    let mut earlier = children.iter().copied().filter(|child| emitters.contains(*child)).collect::<Vec<_>>().into_iter();
+    let mut earlier =
+        children.iter().copied().filter(|child| emitters.contains(*child)).collect::<Vec<_>>().into_iter();
     for (index, exhaust) in craft.blueprint.exhausts.iter().enumerate() {
         let name = Name::new(format!("trail {}", index + 1));
         let entity = earlier.next().unwrap_or_else(|| commands.spawn((ChildOf(craft.entity), name)).id());

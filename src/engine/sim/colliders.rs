@@ -109,4 +109,3 @@ impl Colliders<'_, '_> {
             .map(|place| motion.position + place / self.space.squash)
     }
 }
-

@@ -3,8 +3,8 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, Mass, Pilot, Slot, TimeRate, TopSpeed, Spacecraft, Step, StepLength, StepSystems,
-    Turn,
+    AimsAt, Armed, Built, Cooling, Energy, Health, Mass, Pilot, Slot, Spacecraft, Step, StepLength, StepSystems,
+    TimeRate, TopSpeed, Turn,
 };
 use crate::model::{
     combat::{self, CombatPilot, Doctrine, Foe, Weapon},
@@ -13,7 +13,7 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, fight.in_set(StepSystems::CombatPilots));
+    app.add_systems(Step, fight.in_set(StepSystems::CombatPilots));
 }
 
 /// What a craft's combat pilot remembers.

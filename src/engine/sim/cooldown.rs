@@ -3,8 +3,7 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Armed, Health, HullHeat, Latching, TimeRate, Scripted, Spacecraft, Step, StepLength, StepSystems, Switched,
-    Cues,
+    Armed, Cues, Health, HullHeat, Latching, Scripted, Spacecraft, Step, StepLength, StepSystems, Switched, TimeRate,
 };
 use crate::{
     data::naev::Stat,
@@ -18,7 +17,8 @@ use crate::{
 const STOPPED: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, start_or_stop.in_set(StepSystems::StartCooldowns)).add_systems(Step, cool.in_set(StepSystems::RunCooldowns));
+    app.add_systems(Step, start_or_stop.in_set(StepSystems::StartCooldowns))
+        .add_systems(Step, cool.in_set(StepSystems::RunCooldowns));
 }
 
 /// How far a ship has got with an active cooldown.

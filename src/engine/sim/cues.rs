@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    Armed, Cooling, Health, Latching, Pilot, Player, TimeRate, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
-    Cues,
+    Armed, Cooling, Cues, Health, Latching, Pilot, Player, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
+    TimeRate,
 };
 use crate::model::{
     flight::Controls,
@@ -17,7 +17,10 @@ use crate::model::{
 const DOUBLE_TAP: f64 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, (press, tap, let_go, clear_presses).chain().in_set(StepSystems::Keys)).add_systems(Step, watch_health.in_set(StepSystems::WatchHealth)).add_systems(Step, (first_step, age_effects).chain().in_set(StepSystems::EffectTimers)).add_systems(Step, update.in_set(StepSystems::QueueUpdates));
+    app.add_systems(Step, (press, tap, let_go, clear_presses).chain().in_set(StepSystems::Keys))
+        .add_systems(Step, watch_health.in_set(StepSystems::WatchHealth))
+        .add_systems(Step, (first_step, age_effects).chain().in_set(StepSystems::EffectTimers))
+        .add_systems(Step, update.in_set(StepSystems::QueueUpdates));
 }
 
 /// The state of a scripted ship in the previous step, kept so that scripts can be told of changes.

@@ -4,13 +4,27 @@ use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Cues, Effect, Energy, Health, Mass, Pilot, Protection, RangeStats, Referee, Scripted, Side, Spacecraft, Step, StepLength, StepSystems, Tick, TimeRate, Unwatched};
-use crate::{data::naev::{Stat, WeaponKind}, model::{blueprint::Gun, fitting::Place, flight::{Blow, Harm, Motion}, script::{Cue, Hook, Impact}}};
-
-
+use super::{
+    Cues, Effect, Energy, Health, Mass, Pilot, Protection, RangeStats, Referee, Scripted, Side, Spacecraft, Step,
+    StepLength, StepSystems, Tick, TimeRate, Unwatched,
+};
+use crate::{
+    data::naev::{Stat, WeaponKind},
+    model::{
+        blueprint::Gun,
+        fitting::Place,
+        flight::{Blow, Harm, Motion},
+        script::{Cue, Hook, Impact},
+    },
+};
 
 pub(super) fn plugin(app: &mut App) {
-app.init_resource::<Strikes>().init_resource::<Wounds>().add_message::<Hit>().add_message::<SoundEvent>().add_systems(Step, (harm_over_time, take_strikes).chain().in_set(StepSystems::TakeDamage)).add_systems(Step, report_wounds.in_set(StepSystems::ReportDamage));
+    app.init_resource::<Strikes>()
+        .init_resource::<Wounds>()
+        .add_message::<Hit>()
+        .add_message::<SoundEvent>()
+        .add_systems(Step, (harm_over_time, take_strikes).chain().in_set(StepSystems::TakeDamage))
+        .add_systems(Step, report_wounds.in_set(StepSystems::ReportDamage));
 }
 
 /// Written for each hit that a craft takes. A beam or a burn gives one in every step.
@@ -73,7 +87,11 @@ pub(crate) enum SoundEvent {
 }
 
 /// Effects such as a burn give a ship the stats `damage` and `disable`, which harm it each second, unabsorbed.
-fn harm_over_time(ships: Query<(Entity, &Spacecraft, &TimeRate, &Motion)>, mut strikes: ResMut<Strikes>, dt: Res<StepLength>) {
+fn harm_over_time(
+    ships: Query<(Entity, &Spacecraft, &TimeRate, &Motion)>,
+    mut strikes: ResMut<Strikes>,
+    dt: Res<StepLength>,
+) {
     for (victim, ship, time_rate, motion) in &ships {
         let [physical, disable] =
             [Stat::Damage, Stat::Disable].map(|stat| ship.in_force.modifiers[stat].max(0.0) * time_rate.own_time(dt.0));
@@ -110,7 +128,8 @@ fn take_strikes(
         };
         let is_beam = strike.gun.as_ref().is_some_and(|gun| gun.weapon.kind == WeaponKind::Beam);
 
-        if let Some(gun) = strike.gun.as_ref().filter(|_| unwatched.is_none() && (!is_beam || tick.0.is_multiple_of(5))) {
+        if let Some(gun) = strike.gun.as_ref().filter(|_| unwatched.is_none() && (!is_beam || tick.0.is_multiple_of(5)))
+        {
             commands.spawn(Effect::impact(strike.at, motion.velocity, health.vitals.shield > 0.0, gun));
         }
         if matches!(pilot, Pilot::Drill { .. }) {
@@ -126,18 +145,22 @@ fn take_strikes(
         energy.level = (energy.level + harm.energy).min(energy.max);
         let dealt = (strike.gun.is_some() || blow.is_lingering).then_some(blow.total());
         let attacker = strike.from.map(|(shooter, _)| shooter);
-wounds.0.push(Wound { victim: strike.victim, attacker, at: strike.at, harm, dealt, steps: strike.steps });
+        wounds.0.push(Wound { victim: strike.victim, attacker, at: strike.at, harm, dealt, steps: strike.steps });
 
         let listens = |ship, hook| scripted.get(ship).is_ok_and(|scripts| scripts.has(hook));
         if listens(strike.victim, Hook::Hit) {
             cues.add(strike.victim, Cue::Hit { attacker: attacker.map(Into::into), harm });
         }
-        if let Some(((shooter, place), outfit)) = strike.from.zip(strike.gun.as_ref().and_then(|gun| gun.outfit.as_ref()))
+        if let Some(((shooter, place), outfit)) =
+            strike.from.zip(strike.gun.as_ref().and_then(|gun| gun.outfit.as_ref()))
             && ships.contains(strike.victim)
             && (listens(shooter, Hook::AnyImpact) || (outfit.script.is_some() && scripted.contains(shooter)))
         {
             let (outfit, struck) = (outfit.clone(), Some((strike.victim.into(), harm)));
-            cues.add(shooter, Cue::Impact(Impact { place, outfit, struck, position: strike.at, velocity: strike.velocity }));
+            cues.add(
+                shooter,
+                Cue::Impact(Impact { place, outfit, struck, position: strike.at, velocity: strike.velocity }),
+            );
         }
         if let Some(gun) = strike.gun.filter(|_| !is_beam && health.is_alive()) {
             sounds.write(SoundEvent::Impact(gun, strike.at));
@@ -146,7 +169,8 @@ wounds.0.push(Wound { victim: strike.victim, attacker, at: strike.at, harm, deal
 }
 
 fn report_wounds(
-mut wounds: ResMut<Wounds>, mut hits: MessageWriter<Hit>,
+    mut wounds: ResMut<Wounds>,
+    mut hits: MessageWriter<Hit>,
     mut victims: Query<(&mut Health, &Side)>,
     (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
 ) {
@@ -154,8 +178,8 @@ mut wounds: ResMut<Wounds>, mut hits: MessageWriter<Hit>,
     for Wound { victim, attacker, at, harm, dealt, steps } in wounds.0.drain(..) {
         let Ok((mut health, side)) = victims.get_mut(victim) else { continue };
         let Harm { shield, armour, disable, .. } = harm;
-hits.write(Hit { craft: victim, attacker, position: at, shield, armour, disable });
-health.hits += 1;
+        hits.write(Hit { craft: victim, attacker, position: at, shield, armour, disable });
+        health.hits += 1;
         let first_hit = *health.first_hit.get_or_insert(now);
         if let Some(dealt) = dealt.filter(|_| *side == Side::Theirs) {
             range_stats.note_hit(now, harm.lost(), (Tick(tick.0.saturating_sub(steps)), dealt));

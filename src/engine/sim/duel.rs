@@ -12,7 +12,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Cancel, Craft,  Lua, Referee,  StageRequest, Unwatched, Cues, stage};
+use super::{Cancel, Craft, Cues, Lua, Referee, StageRequest, Unwatched, stage};
 use crate::{
     base::diagnostic::Diagnostic,
     data::catalogue::{Catalogue, NameError},

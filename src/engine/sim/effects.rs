@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, age.in_set(StepSystems::AgeFlashes));
+    app.add_systems(Step, age.in_set(StepSystems::AgeFlashes));
 }
 
 /// Marks a world that nobody looks at, such as a duel's. It skips flashes, sparks, trails and demos.
@@ -52,7 +52,13 @@ pub(crate) struct Effect {
 impl Effect {
     pub(super) fn flash(position: DVec2, velocity: DVec2, heading: f64, gun: &Arc<Gun>) -> Self {
         let kind = EffectKind::Flash(gun.clone());
-        Self { kind, motion: Motion { position, velocity, heading }, size: flash_size(gun), progress: 0.0, seconds: 0.12 }
+        Self {
+            kind,
+            motion: Motion { position, velocity, heading },
+            size: flash_size(gun),
+            progress: 0.0,
+            seconds: 0.12,
+        }
     }
 
     pub(super) fn impact(position: DVec2, velocity: DVec2, on_shield: bool, gun: &Gun) -> Self {

@@ -5,21 +5,23 @@ use std::f64::consts::{FRAC_PI_8, PI};
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Cooling, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Scripted,
-    Spacecraft, Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, Turn, TimeRate, Cues,
+    Cooling, Cues, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Scripted, Spacecraft,
+    Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, TimeRate, Turn,
 };
 use crate::{
     data::naev::{Rules, Stat, TrailState},
     model::{
         demo::Behaviour,
-        
         flight::{Attitude, Controls, Motion, Push, aim, angle_between, fade_glow},
         script::Cue,
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, (run_afterburners, fly, drive, hold_places, place_mounts).chain().in_set(StepSystems::MoveCrafts));
+    app.add_systems(
+        Step,
+        (run_afterburners, fly, drive, hold_places, place_mounts).chain().in_set(StepSystems::MoveCrafts),
+    );
 }
 
 /// What a craft's engine did in the latest step.
@@ -52,7 +54,6 @@ impl Engine {
         };
     }
 }
-
 
 fn run_afterburners(
     mut crafts: Query<(&Spacecraft, Has<HullHeat>, Has<Scripted>, &TimeRate, &Mass, &mut Energy, &mut Engine)>,

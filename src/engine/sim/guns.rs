@@ -5,11 +5,9 @@ use std::sync::Arc;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{
-    Cooling, Craft, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, Protection, RangeStats, Referee, Scripted,
-    Shot, Side, Slot, Space, Spacecraft, Step, StepLength, StepSystems, Unwatched,
-    craft::CraftRng, TimeRate,
-    Cues,
-    shots::Launch,
+    Cooling, Craft, Cues, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, Protection, RangeStats,
+    Referee, Scripted, Shot, Side, Slot, Space, Spacecraft, Step, StepLength, StepSystems, TimeRate, Unwatched,
+    craft::CraftRng, shots::Launch,
 };
 use crate::{
     base::limits,
@@ -23,7 +21,10 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_message::<Fired>().add_systems(Step, pick.in_set(StepSystems::PickGuns)).add_systems(Step, fire.in_set(StepSystems::Fire)).add_systems(Step, run_timers.in_set(StepSystems::GunTimers));
+    app.add_message::<Fired>()
+        .add_systems(Step, pick.in_set(StepSystems::PickGuns))
+        .add_systems(Step, fire.in_set(StepSystems::Fire))
+        .add_systems(Step, run_timers.in_set(StepSystems::GunTimers));
 }
 
 /// A weapon slot with a gun in it.

@@ -3,7 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Step, StepLength, StepSystems, Speed, Thrust, TopSpeed, Turn,
+    Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Speed, Step, StepLength, StepSystems, Thrust,
+    TopSpeed, Turn,
 };
 use crate::{
     base::limits,
@@ -27,22 +28,11 @@ pub(crate) enum Pilot {
     #[default]
     Outside,
     /// Like `Outside`, but the craft is held on the turntable, which turns at `spin` radians a second.
-    Stand {
-        spin: f64,
-    },
+    Stand { spin: f64 },
     /// A target of the scene. `index` is its place among them, and `distance` how far from the player it started.
-    Target {
-        behaviour: Behaviour,
-        home: DVec2,
-        distance: f64,
-index: usize,
-    },
+    Target { behaviour: Behaviour, home: DVec2, distance: f64, index: usize },
     /// A fighter that a bay launched. `station` is its place in the formation.
-    Escort {
-        carrier: Entity,
-        bay: Entity,
-        station: u32,
-    },
+    Escort { carrier: Entity, bay: Entity, station: u32 },
     /// Has no target and touches no control.
     Nobody,
     /// Fights the nearest enemy.
@@ -52,10 +42,7 @@ index: usize,
     /// Aims at the nearest enemy, and leaves the controls to others.
     Sentry,
     /// A ship of the benchmark's fleet. It thrusts, turns and fires for ever, and cannot be harmed.
-    Drill {
-        home: DVec2,
-        neighbour: Option<Entity>,
-    },
+    Drill { home: DVec2, neighbour: Option<Entity> },
 }
 
 impl Pilot {
@@ -159,13 +146,29 @@ fn find_enemies(
 
 /// Writes the controls of each autopiloted craft that has no enemy to fight.
 fn steer(
-    mut crafts: Query<(&Pilot, &Built, &Motion, (&Thrust, &Turn, &Speed, &TopSpeed), &AimsAt, Has<GroundVehicle>, &mut Controls)>,
+    mut crafts: Query<(
+        &Pilot,
+        &Built,
+        &Motion,
+        (&Thrust, &Turn, &Speed, &TopSpeed),
+        &AimsAt,
+        Has<GroundVehicle>,
+        &mut Controls,
+    )>,
     places: Query<(&Motion, &Built)>,
     player: Query<&Motion, With<Player>>,
     dt: Res<StepLength>,
 ) {
-    for (pilot, blueprint, motion, (thrust, turn, speed, top_speed), aims_at, is_on_ground, mut controls) in &mut crafts {
-        let autopilot = Autopilot { motion, thrust: thrust.0, speed: speed.0, top_speed: top_speed.0, is_on_ground, turn_per_step: turn.0 * dt.0 };
+    for (pilot, blueprint, motion, (thrust, turn, speed, top_speed), aims_at, is_on_ground, mut controls) in &mut crafts
+    {
+        let autopilot = Autopilot {
+            motion,
+            thrust: thrust.0,
+            speed: speed.0,
+            top_speed: top_speed.0,
+            is_on_ground,
+            turn_per_step: turn.0 * dt.0,
+        };
         *controls = match *pilot {
             Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry | Pilot::Nobody => continue,
             _ if pilot.fights() && aims_at.0.is_some() => continue,
@@ -188,7 +191,10 @@ fn steer(
 }
 
 struct Autopilot<'a> {
-    motion: &'a Motion, thrust: f64, speed: f64, top_speed: f64,
+    motion: &'a Motion,
+    thrust: f64,
+    speed: f64,
+    top_speed: f64,
     turn_per_step: f64,
     is_on_ground: bool,
 }
@@ -204,8 +210,7 @@ impl Autopilot<'_> {
         let outwards = (self.motion.position - centre).normalize_or(DVec2::X);
         let gap = self.motion.position.distance(centre) - radius;
         // Holding a circle takes v² / r of thrust.
-        let speed = (0.7 * self.speed)
-            .min((0.5 * self.thrust * radius).max(0.0).sqrt());
+        let speed = (0.7 * self.speed).min((0.5 * self.thrust * radius).max(0.0).sqrt());
         self.fly_at(outwards.perp() * speed - outwards * (0.8 * gap + 0.3 * speed), outwards.perp().to_angle())
     }
 

@@ -2,14 +2,17 @@
 
 use bevy::prelude::*;
 
-use super::{Cancel,  Pilot, Player, Referee,  Stage, StageRequest, Step, StepSystems, Tick, Unwatched};
+use super::{Cancel, Pilot, Player, Referee, Stage, StageRequest, Step, StepSystems, Tick, Unwatched};
 use crate::{
     data::catalogue::Catalogue,
     model::{combat::Bout, demo::Demo, flight::Controls},
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.init_resource::<Playback>().init_resource::<Tape>().configure_sets(Step, StepSystems::Demo.run_if(not(resource_exists::<Unwatched>))).add_systems(Step, (play_or_record, tape_bout).chain().in_set(StepSystems::Demo));
+    app.init_resource::<Playback>()
+        .init_resource::<Tape>()
+        .configure_sets(Step, StepSystems::Demo.run_if(not(resource_exists::<Unwatched>)))
+        .add_systems(Step, (play_or_record, tape_bout).chain().in_set(StepSystems::Demo));
 }
 
 #[derive(Resource, Default)]

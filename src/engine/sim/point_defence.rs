@@ -2,11 +2,12 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{AimsAt, Armed, Effect, Health, Mount, Signature, Shot, Side, Space, Step, StepLength, StepSystems};
+use super::{AimsAt, Armed, Effect, Health, Mount, Shot, Side, Signature, Space, Step, StepLength, StepSystems};
 use crate::model::flight::Motion;
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, shoot_down.in_set(StepSystems::ShootDownMissiles)).add_systems(Step, pick_threats.in_set(StepSystems::PickThreats));
+    app.add_systems(Step, shoot_down.in_set(StepSystems::ShootDownMissiles))
+        .add_systems(Step, pick_threats.in_set(StepSystems::PickThreats));
 }
 
 /// A shot that point defence can hit, with the armour that it has left.

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    Armed, Cooling, Energy, Health, HullHeat, Latching, Mass, Protection, figures::{Cause, put_in_force}, Scripted, Slot, Spacecraft, Step, StepLength,
-    StepSystems, TimeRate, Cues,
+    Armed, Cooling, Cues, Energy, Health, HullHeat, Latching, Mass, Protection, Scripted, Slot, Spacecraft, Step,
+    StepLength, StepSystems, TimeRate,
+    figures::{Cause, put_in_force},
 };
 use crate::{
     data::naev::{Outfit, Stat},
     model::{
-        
         fitting::State,
         flight::{Controls, heat, recharged},
         script::Cue,
@@ -19,7 +19,8 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, (throw_switches, count_switches).chain().in_set(StepSystems::Switches)).add_systems(Step, (spread_heat, recharge, repair).chain().in_set(StepSystems::Recover));
+    app.add_systems(Step, (throw_switches, count_switches).chain().in_set(StepSystems::Switches))
+        .add_systems(Step, (spread_heat, recharge, repair).chain().in_set(StepSystems::Recover));
 }
 
 /// A slot whose outfit can be on or off.
@@ -146,7 +147,9 @@ fn recharge(
     mut cues: ResMut<Cues>,
     dt: Res<StepLength>,
 ) {
-    for (entity, ship, time_rate, mut energy, is_scripted, _) in crafts.iter_mut().filter(|(.., health)| health.can_act()) {
+    for (entity, ship, time_rate, mut energy, is_scripted, _) in
+        crafts.iter_mut().filter(|(.., health)| health.can_act())
+    {
         let dt = time_rate.own_time(dt.0);
         let level = recharged(energy.level, &ship.in_force, dt);
         energy.level = level.clamp(0.0, energy.max);

@@ -11,7 +11,7 @@ use crate::model::flight::Controls;
 const WINDOW: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-app.init_resource::<RangeStats>().add_systems(Step, watch_energy.in_set(StepSystems::Measure));
+    app.init_resource::<RangeStats>().add_systems(Step, watch_energy.in_set(StepSystems::Measure));
 }
 
 #[derive(Resource, Default)]

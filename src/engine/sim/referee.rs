@@ -12,7 +12,7 @@ use crate::model::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.init_resource::<Referee>().add_systems(Step, call_the_end.in_set(StepSystems::Judge));
+    app.init_resource::<Referee>().add_systems(Step, call_the_end.in_set(StepSystems::Judge));
 }
 
 /// Marks a ship of a bout, with its place in its wing. Such a ship never respawns.

@@ -9,8 +9,8 @@ use bevy::{
 };
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems,
-    Referee, Shot, Side, Slot, Spacecraft, Step, StepSystems, Tick,
+    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Referee,
+    Shot, Side, Slot, Spacecraft, Step, StepSystems, Tick,
     craft::CraftRng,
     damage::{Wound, Wounds},
     figures::{Cause, put_in_force},
@@ -27,14 +27,18 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-use StepSystems::{ScriptsAfterDamage, ScriptsAfterFiring, ScriptsAfterRecovery, ScriptsAfterSwitches, ScriptsAfterUpdate};
-let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.is_empty());
-app.init_resource::<Lua>().init_resource::<Cues>()
-.add_systems(Prepare, answering().in_set(PrepareSystems::StartScripts))
-.add_systems(Step, ask_to_fire.in_set(StepSystems::AskToFire));
-for set in [ScriptsAfterSwitches, ScriptsAfterDamage, ScriptsAfterFiring, ScriptsAfterRecovery, ScriptsAfterUpdate] {
-app.add_systems(Step, answering().in_set(set));
-}
+    use StepSystems::{
+        ScriptsAfterDamage, ScriptsAfterFiring, ScriptsAfterRecovery, ScriptsAfterSwitches, ScriptsAfterUpdate,
+    };
+    let answering = || answer_cues.run_if(|cues: Res<Cues>| !cues.is_empty());
+    app.init_resource::<Lua>()
+        .init_resource::<Cues>()
+        .add_systems(Prepare, answering().in_set(PrepareSystems::StartScripts))
+        .add_systems(Step, ask_to_fire.in_set(StepSystems::AskToFire));
+    for set in [ScriptsAfterSwitches, ScriptsAfterDamage, ScriptsAfterFiring, ScriptsAfterRecovery, ScriptsAfterUpdate]
+    {
+        app.add_systems(Step, answering().in_set(set));
+    }
 }
 
 /// The scene's one Lua state. It is made when a script first needs it.
@@ -121,7 +125,7 @@ struct ScriptedView {
     health: &'static mut Health,
     energy: &'static mut Energy,
     mass: &'static mut Mass,
-    
+
     rng: &'static mut CraftRng,
     blueprint: &'static Built,
     side: &'static Side,
@@ -202,9 +206,9 @@ impl ScriptAccess<'_, '_> {
         for mut ship in &mut self.ships {
             if pilots.remove(&ship.entity.into()).is_some_and(|pilot| ship.take_back(pilot)) {
                 self.commands.entity(ship.entity).queue(put_in_force(Cause::Script));
-}
-}
-for deed in deeds {
+            }
+        }
+        for deed in deeds {
             self.carry_out(deed);
         }
     }
@@ -214,7 +218,10 @@ for deed in deeds {
             Deed::Wound { victim, attacker, harm } => {
                 let ship = self.ships.get(entity_of(victim)?).ok()?;
                 self.wounds.0.push(Wound {
-                    victim: ship.entity, attacker: attacker.and_then(entity_of), at: ship.motion.position, harm,
+                    victim: ship.entity,
+                    attacker: attacker.and_then(entity_of),
+                    at: ship.motion.position,
+                    harm,
                     dealt: Some(harm.lost() + harm.disable),
                     steps: 0,
                 });
@@ -224,9 +231,9 @@ for deed in deeds {
             }
             Deed::FillMagazines(ship) => {
                 let refill = |ship: EntityWorldMut| Armed::for_each(ship, |armed| armed.refill(1.0));
-self.commands.entity(self.ships.get(entity_of(ship)?).ok()?.entity).queue(refill);
-}
-Deed::Launch { shooter, place, outfit, target, mut start } => {
+                self.commands.entity(self.ships.get(entity_of(ship)?).ok()?.entity).queue(refill);
+            }
+            Deed::Launch { shooter, place, outfit, target, mut start } => {
                 let target = target.and_then(entity_of);
                 let mark = target.and_then(|target| self.ships.get(target).ok()).map(|target| *target.motion);
                 let mut ship = self.ships.get_mut(entity_of(shooter)?).ok()?;

@@ -5,10 +5,10 @@ use std::{cell::LazyCell, sync::Arc};
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Effect, Scripted, Side, Step, StepLength, StepSystems, Tick,
-    colliders::{Colliders, Sides}, damage::{Strike, Strikes},
+    Cues, Effect, Scripted, Side, Step, StepLength, StepSystems, Tick,
+    colliders::{Colliders, Sides},
+    damage::{Strike, Strikes},
     point_defence::Interceptable,
-    Cues,
 };
 use crate::{
     data::naev::{Blast, Guidance},
@@ -21,7 +21,8 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-app.add_systems(Step, strike.in_set(StepSystems::Shots)).add_systems(Step, move_last.in_set(StepSystems::MoveShots));
+    app.add_systems(Step, strike.in_set(StepSystems::Shots))
+        .add_systems(Step, move_last.in_set(StepSystems::MoveShots));
 }
 
 #[derive(Component)]

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Craft, Energy, Fired, Health, HullHeat, Lua, Mount, Pilot, Player, Scripted, Side, Slot, 
-    Spacecraft, StepLength, Switched,
-    Mass, Protection,
-    Cues, scripts::answer_cues,
+    Armed, Craft, Cues, Energy, Fired, Health, HullHeat, Lua, Mass, Mount, Pilot, Player, Protection, Scripted, Side,
+    Slot, Spacecraft, StepLength, Switched, scripts::answer_cues,
 };
 use crate::{
     base::diagnostic::Diagnostic,
@@ -83,7 +81,11 @@ impl TestFlight {
         let level = |share: Option<f64>, now: f64, full: f64| share.map_or(now, |share| share * full);
         if armour.or(shield).is_some() {
             let armour = level(armour, vitals.armour, vitals.armour_max);
-            vitals.set([armour, level(shield, vitals.shield, vitals.shield_max), 0.0], self.get::<Protection>(), self.get::<Mass>().0);
+            vitals.set(
+                [armour, level(shield, vitals.shield, vitals.shield_max), 0.0],
+                self.get::<Protection>(),
+                self.get::<Mass>().0,
+            );
         }
         battery.level = level(energy, battery.level, battery.max);
         self.world.entity_mut(self.ship).insert((health, battery));
@@ -156,12 +158,13 @@ impl TestFlight {
             target.get_mut::<Motion>().expect("every craft has it").velocity = DVec2::ZERO;
         }
         super::step(&mut self.world);
-        let fired = self.world.resource_mut::<Messages<Fired>>().drain().filter(|fired| fired.craft == self.ship).collect();
-super::discard_messages(&mut self.world);
-fired
-}
+        let fired =
+            self.world.resource_mut::<Messages<Fired>>().drain().filter(|fired| fired.craft == self.ship).collect();
+        super::discard_messages(&mut self.world);
+        fired
+    }
 
-/// One of the components that every built craft has.
+    /// One of the components that every built craft has.
     pub fn get<C: Component>(&self) -> &C {
         self.world.get(self.ship).expect("the ship has been built")
     }

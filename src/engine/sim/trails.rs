@@ -60,7 +60,11 @@ fn emit(
 }
 
 /// The trails of a craft that is destroyed stay where they are, and fade.
-fn release(mut commands: Commands, mut emitters: Query<(&mut TrailEmitter, &ChildOf)>, crafts: Query<(&Health, &Side)>) {
+fn release(
+    mut commands: Commands,
+    mut emitters: Query<(&mut TrailEmitter, &ChildOf)>,
+    crafts: Query<(&Health, &Side)>,
+) {
     for (emitter, craft) in &mut emitters {
         if let Some((_, side)) = crafts.get(craft.parent()).ok().filter(|(health, _)| !health.is_alive())
             && let TrailEmitter { exhaust, wake, .. } = emitter.into_inner()

@@ -3,8 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Contestant, Effect, Energy, Health, Hit, Mass, Pilot, Previous, Protection, Side, SoundEvent, Spacecraft, Step,
-    StepLength, StepSystems, Tick,
+    Armed, Built, Contestant, Effect, Energy, Health, Hit, Mass, Pilot, Previous, Protection, Side, SoundEvent,
+    Spacecraft, Step, StepLength, StepSystems, Tick,
     damage::{Strike, Strikes},
 };
 use crate::{
@@ -20,7 +20,9 @@ use crate::{
 const RESPAWN_SECONDS: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-app.add_message::<Destroyed>().add_systems(Step, blow_up.in_set(StepSystems::WreckBlasts)).add_systems(Step, (explode, light_fuses, age_wrecks).chain().in_set(StepSystems::Wrecks));
+    app.add_message::<Destroyed>()
+        .add_systems(Step, blow_up.in_set(StepSystems::WreckBlasts))
+        .add_systems(Step, (explode, light_fuses, age_wrecks).chain().in_set(StepSystems::Wrecks));
 }
 
 /// Brings a destroyed craft back whole after two seconds. Without this plugin the craft stays where it is, unseen and
@@ -105,7 +107,15 @@ fn blow_up(
             let offset = motion.position - at;
             let blow = wreck.detonation.blow(offset, blueprint.look.size);
             let blow = blow.filter(|_| victim != wreck.of && *side != Side::Apart);
-            strikes.0.extend(blow.map(|blow| Strike { victim, at, gun: None, from: None, blow, velocity: offset, steps: 0 }));
+            strikes.0.extend(blow.map(|blow| Strike {
+                victim,
+                at,
+                gun: None,
+                from: None,
+                blow,
+                velocity: offset,
+                steps: 0,
+            }));
         }
         commands.entity(entity).despawn();
         commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, tick.0));

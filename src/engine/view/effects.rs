@@ -8,7 +8,7 @@ use super::{Brush, Canvas, Exhibits, Layer, Viewpoint, ink, light, ordnance::She
 use crate::{
     engine::{
         loading::{ArtLoader, BuiltIns},
-        sim::{Interpolation, Effect, EffectKind, Space},
+        sim::{Effect, EffectKind, Interpolation, Space},
     },
     model::flight::STEP,
 };
@@ -30,8 +30,8 @@ pub(super) fn paint(
 ) {
     let mut sheets = Sheets::default();
     for effect in effects.iter().filter(|_| !exhibits.alone) {
-        let centre =
-            (effect.motion.position - effect.motion.velocity * STEP.as_secs_f64() * (1.0 - interpolation.0)) * space.squash;
+        let centre = (effect.motion.position - effect.motion.velocity * STEP.as_secs_f64() * (1.0 - interpolation.0))
+            * space.squash;
         if !viewpoint.sees(centre, 3.0 * effect.size) {
             continue;
         }

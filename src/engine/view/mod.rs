@@ -17,12 +17,12 @@ mod vehicles;
 use bevy::prelude::*;
 
 pub(crate) use backdrop::Backdrop;
+pub use camera::FollowCameraPlugin;
 pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
 use canvas::{Brush, Canvas, Layer};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
-pub(crate) use sound::{Cue, Soundscape, Speakers};
 pub use sound::SoundPlugin;
-pub use camera::FollowCameraPlugin;
+pub(crate) use sound::{Cue, Soundscape, Speakers};
 pub(crate) use vehicles::{Plate, plates};
 
 use crate::engine::loading::{DataState, await_pictures};
@@ -31,27 +31,34 @@ use crate::engine::loading::{DataState, await_pictures};
 pub struct ViewPlugin;
 
 impl Plugin for ViewPlugin {
-fn build(&self, app: &mut App) {
-    use ViewSystems::{Aim, Flush, Paint, Place};
-    app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
-        .add_plugins(crate::engine::loading::art_plugin)
-        .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin, backdrop::plugin, sound::plugin))
-// Within a layer, later strokes cover earlier ones, so the order is fixed.
-        .add_systems(
-            Update,
-            (
-                hulls::ask_ahead.pipe(await_pictures),
-                backdrop::paint,
-                trails::paint,
-                hulls::paint,
-                ordnance::paint_shots,
-                ordnance::paint_beams,
-                effects::paint,
-            )
-                .chain()
-                .in_set(Paint),
-);
-}
+    fn build(&self, app: &mut App) {
+        use ViewSystems::{Aim, Flush, Paint, Place};
+        app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
+            .add_plugins(crate::engine::loading::art_plugin)
+            .add_plugins((
+                pose::plugin,
+                camera::plugin,
+                canvas::plugin,
+                models::plugin,
+                backdrop::plugin,
+                sound::plugin,
+            ))
+            // Within a layer, later strokes cover earlier ones, so the order is fixed.
+            .add_systems(
+                Update,
+                (
+                    hulls::ask_ahead.pipe(await_pictures),
+                    backdrop::paint,
+                    trails::paint,
+                    hulls::paint,
+                    ordnance::paint_shots,
+                    ordnance::paint_beams,
+                    effects::paint,
+                )
+                    .chain()
+                    .in_set(Paint),
+            );
+    }
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::ViewSystems;
 use crate::{
     engine::sim::{
-        Interpolation, Craft, Engine, Health,  Previous, Side, Slot, Space, TrailEmitter, may_step, transforms,
+        Craft, Engine, Health, Interpolation, Previous, Side, Slot, Space, TrailEmitter, may_step, transforms,
     },
     model::{
         blueprint::Blueprint,

@@ -6,8 +6,9 @@ use super::Report;
 use crate::{
     base::diagnostic::{Code, Diagnostic, Location, Severity, Splice, quoted},
     data::{
+        eras::Detected,
         layers::{Layer, Role},
-        eras::Detected, naev::Era,
+        naev::Era,
     },
 };
 

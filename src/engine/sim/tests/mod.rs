@@ -19,7 +19,7 @@ use crate::{
         blueprint::{Aids, Blueprint},
         demo::{Behaviour, Demo, Scene, Target},
         fitting::Fit,
-        flight::{Controls, Motion},
+        flight::{Controls, Motion, STEP},
     },
     testing,
 };
