@@ -10,7 +10,7 @@ pub(crate) const TEXT_BYTES: u64 = 8 * MB;
 pub(crate) const BINARY_BYTES: u64 = 128 * MB;
 /// A clip or a zip that is written together with other files, or that such a one replaces.
 pub(crate) const OUTPUT_BYTES: u64 = 4096 * MB;
-/// The changes to one folder that `undo` keeps, and the bytes of their earlier files. The latest is kept at any size.
+/// How many changes to one folder `undo` keeps, and the total size of their backups. The latest is kept at any size.
 pub(crate) const UNDO_CHANGES: usize = 20;
 pub(crate) const UNDO_BYTES: u64 = 64 * MB;
 /// One message from an editor, which may hold a whole file with every character escaped.
@@ -33,7 +33,7 @@ pub(crate) const DIRTSIDE_NUMBER: f64 = 1e6;
 pub(crate) const SLOTS: usize = 256;
 /// Ancestors of one ship or trail.
 pub(crate) const INHERITANCE: usize = 32;
-/// Bays within bays, which also ends a ship that carries itself.
+/// Fighters that carry fighters, as a depth. This also stops a ship that carries itself.
 pub(crate) const BAY_DEPTH: usize = 2;
 /// Frames in one sprite sheet.
 pub(crate) const FRAMES: u32 = 4096;
@@ -45,9 +45,9 @@ pub(crate) const MODEL_VERTICES: usize = 2_000_000;
 pub(crate) const MODEL_SIZE: f64 = 4096.0;
 /// The width of a new ship, and so of each frame that is rendered for it, in pixels.
 pub(crate) const NEW_SIZE: RangeInclusive<u32> = 8..=1024;
-/// Game seconds per real second, however they come about.
+/// Game seconds per real second, whether `time_mod` or the user sets the rate.
 pub(crate) const TIME_RATE: RangeInclusive<f64> = 0.05..=20.0;
-/// The seconds that pass for one ship in each game second.
+/// A ship's own rate of time, from `time_speedup`, in its seconds per game second.
 pub(crate) const OWN_TIME_RATE: RangeInclusive<f64> = 0.05..=4.0;
 /// Projectiles in one volley.
 pub(crate) const VOLLEY: u32 = 100;
@@ -55,57 +55,49 @@ pub(crate) const VOLLEY: u32 = 100;
 pub(crate) const SHORTEST_DELAY: f64 = 0.01;
 /// The life of a shot.
 pub(crate) const SHOT_SECONDS: f64 = 120.0;
-/// What one call of Lua may take. In flight a script regains that many instructions in each game second.
+/// The cost of one call into Lua. In flight, a script regains `LUA_INSTRUCTIONS` in each game second.
 pub(crate) const LUA_INSTRUCTIONS: u32 = 1_000_000;
 pub(crate) const LUA_TIME: Duration = Duration::from_secs(2);
 pub(crate) const LUA_CALL_BYTES: usize = 16 * MB as usize;
 /// The words `and`, `or`, `elseif` and `break` in one piece of Lua. The most in a file of Naev 0.10.4 is 144.
 pub(crate) const LUA_BRANCHES: usize = 5000;
-/// What all the scripts of one ship at rest, or of one scene, may hold.
+/// The memory of one Lua state, which serves one ship at rest or one whole scene.
 pub(crate) const LUA_BYTES: usize = 128 * MB as usize;
 /// How long all the scripts of one ship may take to start.
 pub(crate) const LUA_START: Duration = Duration::from_secs(5);
-/// Hooks that run within one another, as messages between slots do.
+/// The depth of hooks that call other hooks, as a message from one slot to another does.
 pub(crate) const LUA_DEPTH: usize = 16;
 /// Effects on one ship.
 pub(crate) const EFFECTS: usize = 1000;
 
-#[cfg(feature = "engine")]
-pub(crate) use in_flight::*;
-
-#[cfg(feature = "engine")]
-mod in_flight {
-    use std::ops::RangeInclusive;
-
-    /// A demo, a recording or a simulated drive, in seconds.
-    pub(crate) const FLIGHT_SECONDS: f64 = 3600.0;
-    /// A distance in pixels or a cargo in tonnes, in a demo.
-    pub(crate) const DEMO_NUMBER: f64 = 1e6;
-    /// Rows in all the traces of one run of `simulate`.
-    pub(crate) const TRACE_ROWS: f64 = 2e6;
-    /// Calls of hooks that one case of it lists.
-    pub(crate) const TRACE_CALLS: usize = 500_000;
-    /// Steps in a simulated second.
-    pub(crate) const STEP_RATE: RangeInclusive<f64> = 10.0..=1000.0;
-    /// Ships in one scene, and the targets among them.
-    pub(crate) const SCENE_SHIPS: usize = 5000;
-    pub(crate) const TARGETS: usize = 64;
-    /// Ships on one side of a bout, and bouts in one duel.
-    pub(crate) const WING: usize = 32;
-    pub(crate) const BOUTS: RangeInclusive<u32> = 1..=100_000;
-    /// The real seconds that one script may take for each game second.
-    pub(crate) const LUA_SHARE_OF_FLIGHT: f64 = 0.25;
-    /// Launched fighters on one side at a time.
-    pub(crate) const FIGHTERS: usize = 100;
-    /// Screen pixels for each pixel of the world.
-    pub(crate) const ZOOM: RangeInclusive<f64> = 0.05..=16.0;
-    /// Either side of a recording in pixels, and its frames a second.
-    pub(crate) const CLIP_SIDE: RangeInclusive<u32> = 16..=4096;
-    pub(crate) const CLIP_RATE: RangeInclusive<u32> = 1..=240;
-    /// A GIF's delays are in hundredths of a second, and browsers slow down any under two.
-    pub(crate) const GIF_RATE: u32 = 50;
-    /// Either side of a model's texture, or of a frame in a line-up, as it is drawn.
-    pub(crate) const TEXTURE_SIDE: u32 = 1024;
-    /// Samples of a sound that are played: a minute of stereo.
-    pub(crate) const SOUND_SAMPLES: usize = 48_000 * 2 * 60;
-}
+/// A demo, a recording or a simulated drive, in seconds.
+pub(crate) const FLIGHT_SECONDS: f64 = 3600.0;
+/// A distance in pixels or a cargo in tonnes, in a demo.
+pub(crate) const DEMO_NUMBER: f64 = 1e6;
+/// Rows in all the traces of one run of `simulate`.
+pub(crate) const TRACE_ROWS: f64 = 2e6;
+/// Calls of hooks that one case of `simulate` lists.
+pub(crate) const TRACE_CALLS: usize = 500_000;
+/// Steps in a simulated second, as `simulate --hz` sets them.
+pub(crate) const STEP_RATE: RangeInclusive<f64> = 10.0..=1000.0;
+/// Ships in one scene, and the targets among them.
+pub(crate) const SCENE_SHIPS: usize = 5000;
+pub(crate) const TARGETS: usize = 64;
+/// Ships on one side of a bout, and bouts in one duel.
+pub(crate) const WING: usize = 32;
+pub(crate) const BOUTS: RangeInclusive<u32> = 1..=100_000;
+/// The real seconds that one script may take for each game second.
+pub(crate) const LUA_SHARE_OF_FLIGHT: f64 = 0.25;
+/// Launched fighters on one side at a time.
+pub(crate) const FIGHTERS: usize = 100;
+/// Screen pixels for each pixel of the world.
+pub(crate) const ZOOM: RangeInclusive<f64> = 0.05..=16.0;
+/// Either side of a recording in pixels, and its frames a second.
+pub(crate) const CLIP_SIDE: RangeInclusive<u32> = 16..=4096;
+pub(crate) const CLIP_RATE: RangeInclusive<u32> = 1..=240;
+/// Frames a second in a GIF. Its delays are in hundredths of a second, and browsers slow down any under two.
+pub(crate) const GIF_RATE: u32 = 50;
+/// Either side of a model's texture, or of a frame in a line-up, as it is drawn.
+pub(crate) const TEXTURE_SIDE: u32 = 1024;
+/// Samples of a sound that are played: a minute of stereo.
+pub(crate) const SOUND_SAMPLES: usize = 48_000 * 2 * 60;

@@ -1,9 +1,10 @@
-//! Paths as people are shown them.
+//! Formats paths for messages.
 
 use std::path::{MAIN_SEPARATOR, Path};
 
 pub(crate) trait Shown {
-    /// With forward slashes on every system. The game's files name paths that way, so on Windows the two would be mixed.
+    /// The path with forward slashes on every system. The game's data uses those, so messages on Windows would
+    /// otherwise mix both kinds.
     fn shown(&self) -> String;
 }
 

@@ -1,4 +1,4 @@
-//! Reading files on disk, within bounds, and our own versioned TOML formats. Writing is in `writer`.
+//! Reads files on disk within a size limit, and parses Shakedown's versioned TOML formats. Writing is in `writer`.
 
 use std::{
     fs::{self, File},
@@ -18,8 +18,8 @@ use crate::base::{
 };
 
 pub(crate) trait Canonical {
-    /// The path from the root with every link resolved. On Windows it has no `\\?\` where it can do without, since people
-    /// and other programs are shown it.
+    /// The absolute path with every link resolved. On Windows it omits the `\\?\` prefix where it can, since people and
+    /// other programs are given the path.
     fn canonical(&self) -> io::Result<PathBuf>;
 }
 
@@ -29,7 +29,7 @@ impl Canonical for Path {
     }
 }
 
-/// `place` from the root, with the links resolved in as much of it as exists.
+/// Like [`Canonical::canonical`], but `place` need not exist: links are resolved in as much of it as does.
 pub(crate) fn resolved(place: &Path) -> PathBuf {
     let place = std::path::absolute(Path::new(".").join(place)).unwrap_or_else(|_| place.to_owned());
     let through = |start: &Path| {
@@ -38,9 +38,9 @@ pub(crate) fn resolved(place: &Path) -> PathBuf {
     place.ancestors().find_map(through).unwrap_or(place)
 }
 
-/// Does `work`, and on Windows tries again for half a second while another program holds the file. An editor does as it
-/// saves, and a virus scanner just after.
-pub(super) fn patiently<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+/// Runs `work`, and on Windows retries for half a second while another program has the file open. Editors hold a file
+/// as they save it, and virus scanners just after.
+pub(super) fn retry_while_locked<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     for _ in 0..25 {
@@ -54,7 +54,8 @@ pub(super) fn patiently<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Resul
     Err(io::Error::new(io::ErrorKind::PermissionDenied, "another program has it open, or access is denied"))
 }
 
-/// Reads all of `reader`, unless it `claims` or turns out to hold more than `limit` bytes.
+/// Reads all of `reader`, and fails if it holds more than `limit` bytes. `claims` is its stated size, which a zip may
+/// lie about.
 pub(crate) fn read_bounded(reader: impl Read, claims: u64, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} MB", limit >> 20));
     if claims > limit {
@@ -66,10 +67,11 @@ pub(crate) fn read_bounded(reader: impl Read, claims: u64, limit: u64) -> io::Re
 }
 
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    read_bounded(patiently(|| File::open(path))?, fs::metadata(path)?.len(), limit)
+    read_bounded(retry_while_locked(|| File::open(path))?, fs::metadata(path)?.len(), limit)
 }
 
-/// The bytes of the ordinary file at `path`, or `None` if nothing is there. Reading a pipe might never end.
+/// The bytes of the file at `path`, or `None` if nothing is there. Anything but an ordinary file is an error, since
+/// reading a pipe might never end.
 pub(crate) fn read_if_there(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -85,8 +87,13 @@ pub(crate) fn unreadable(origin: &Origin, error: &io::Error) -> Diagnostic {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<Arc<Source>, Diagnostic> {
+    read_text_within(path, limits::TEXT_BYTES)
+}
+
+/// Reads a text file that may be as large as `limit` bytes.
+pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<Arc<Source>, Diagnostic> {
     let origin = Origin::on_disk(path);
-    let bytes = read(path, limits::TEXT_BYTES).map_err(|error| unreadable(&origin, &error))?;
+    let bytes = read(path, limit).map_err(|error| unreadable(&origin, &error))?;
     Source::decode(origin, &bytes, UTF_8)
 }
 

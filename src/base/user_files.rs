@@ -1,6 +1,6 @@
 //! Where Shakedown keeps a user's settings, and the names that it gives to files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
@@ -28,6 +28,11 @@ pub(crate) fn file_stem(name: &str) -> String {
 /// `stem`, and then `stem_2`, `stem_3` and so on, for choosing a name that is free.
 pub(crate) fn numbered(stem: &str) -> impl Iterator<Item = String> {
     (1..).map(move |number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") })
+}
+
+/// Whether `path` ends in one of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 #[cfg(test)]

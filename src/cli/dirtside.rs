@@ -1,4 +1,4 @@
-//! `shakedown dirtside`.
+//! `shakedown dirtside`: costs the vehicles and army lists in one file, and prints them as cards, JSON or a web page.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, table};
 use crate::{
-    base::diagnostic::{Diagnostic, Severity, printable, tidy},
+    base::{
+        diagnostic::{Diagnostic, Severity, printable, tidy},
+        user_files::has_extension,
+    },
     data::{catalogue::DataFile, dirtside::RuleTable},
     model::{
         costing::{Appraisal, Card, CostedArmy, page},
@@ -35,10 +38,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Some(place) = &options.file else {
         return Ok(Answer::new(Body::Text(RuleTable::standard_text().trim_end().to_owned()), Basis::none()));
     };
-    let is_page = |path: &PathBuf| {
-        path.extension().is_some_and(|given| ["html", "htm"].iter().any(|known| given.eq_ignore_ascii_case(known)))
-    };
-    if !options.html.iter().all(is_page) {
+    if options.html.as_ref().is_some_and(|page| !has_extension(page, &["html", "htm"])) {
         return Err(Failure::Usage("the page must end in .html or .htm".to_owned()));
     }
     let catalogue = data.unread(&[])?;
@@ -62,9 +62,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         outputs.commit()?;
     }
     let body = if options.json {
-        Body::json(
-            json!({ "vehicles": vehicles.iter().map(vehicle_json).collect::<Value>(), "armies": armies.iter().map(army_json).collect::<Value>() }),
-        )
+        let vehicles: Value = vehicles.iter().map(vehicle_json).collect();
+        Body::json(json!({ "vehicles": vehicles, "armies": armies.iter().map(army_json).collect::<Value>() }))
     } else {
         let lists =
             armies.iter().map(|army| format!("Army list\n\n{}\n", headed(CostedArmy::COLUMNS, &army.rows(), 1)));
@@ -75,7 +74,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         file.findings.iter().chain(of_designs).chain(armies.iter().flat_map(|army| &army.findings)).cloned().collect();
     findings.extend(file.breaches.iter().map(|breach| breach.clone().graded(Severity::Warning)));
     tidy(&mut findings);
-    // `check` is the command that fails on an illegal design.
+    // An illegal design can still be costed, so it is only remarked on here. `check` fails on it.
     let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.into_iter().partition(Appraisal::is_only_illegal);
     Ok(Answer::new(body, Basis::of_findings(uncostable))
         .remarking(illegal.iter().map(|finding| format!("illegal design: {finding}"))))
@@ -96,6 +95,7 @@ fn army_json(army: &CostedArmy) -> Value {
     json!({ "points": Tidy(army.points()), "units": units })
 }
 
+/// A table under `headings`, whose columns from `first_numeric` on are aligned right.
 fn headed<const N: usize>(headings: [&str; N], rows: &[[String; N]], first_numeric: usize) -> String {
     table(&[&[headings.map(str::to_owned)], rows].concat(), first_numeric..)
 }

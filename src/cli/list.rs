@@ -1,4 +1,4 @@
-//! `shakedown list`.
+//! `shakedown list`: prints each ship with its class and file.
 
 use serde_json::json;
 
@@ -36,7 +36,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(Body::Text(table(&rows, 0..0)), basis).remarking([summary]))
 }
 
-/// Which ships there are rests on every ship's file and every manifest.
+/// The errors that could hide a ship from a list: those in ships' files and in manifests.
 pub(super) fn basis(catalogue: &Catalogue) -> Basis {
     Basis::of_findings(catalogue.unreadable(Kind::Ship).chain(catalogue.layer_errors(None)).cloned())
 }

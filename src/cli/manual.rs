@@ -1,4 +1,4 @@
-//! `shakedown manual`.
+//! `shakedown manual`: writes a man page for the program and one for each command.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! `shakedown new`.
+//! `shakedown new`: makes a ship from an artist's file, with the numbers of an existing ship.
 
 use std::path::PathBuf;
 
@@ -46,10 +46,11 @@ pub(super) struct Options {
     writing: Writing,
 }
 
-/// How an artist's file is read.
+/// The options that say how to read an artist's file, which `remake` shares.
 #[derive(clap::Args)]
 pub(super) struct Reading {
-    /// Which way the nose points, as seen from above [default: down for a model, right for a sheet, guessed for a picture]
+    /// Which way the nose points, as seen from above [default: down for a model, right for a sheet, guessed for a
+    /// picture]
     #[arg(long, value_name = "WAY", allow_hyphen_values = true, ignore_case = true)]
     pub nose: Option<Nose>,
     /// What an image holds [default: detected]
@@ -91,20 +92,24 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         sprites: options.sprites,
         overwrite: options.force,
     };
-    let made = rendering(|progress| order.make(&catalogue, progress)).map_err(|refusal| match refusal {
-        Refusal::InTheWay(what) => Failure::Input(format!("{what}; `--force` replaces it")),
-        Refusal::Other(why) => Failure::Input(why),
-    })?;
+    let made = rendering(|progress| order.make(&catalogue, progress))?;
     let written = options.writing.write(made.change, &catalogue.layers)?;
     let basis = Basis::of_findings(findings).noting(order.art.notes.clone());
     Ok(Answer::new(Body::Lines(made.report), basis).remarking(written))
 }
 
-/// Does `work` under a bar that counts its frames.
+/// Runs `work` with a progress bar that counts the frames it renders.
 pub(super) fn rendering<T>(work: impl FnOnce(Progress) -> T) -> T {
     let bar = progress_bar(0, "Rendering");
     work(&|frames| {
         bar.set_length(frames as u64);
         bar.inc(1);
     })
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        let advice = if matches!(refusal, Refusal::InTheWay(_)) { "; `--force` replaces it" } else { "" };
+        Self::Input(format!("{refusal}{advice}"))
+    }
 }

@@ -1,10 +1,10 @@
-//! `shakedown pack`.
+//! `shakedown pack`: checks a plugin and zips it for publishing.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people};
 use crate::{
-    base::{shown::Shown, storage::Canonical},
+    base::{shown::Shown, storage::Canonical, user_files::has_extension},
     data::layers::{DEFAULT_PRIORITY, Manifest},
     tools::{
         change::{self, Change},
@@ -48,11 +48,9 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Options { folder, output, page, .. } = options;
-    let ends_in =
-        |path: &Path, wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    if !ends_in(output, "zip") {
+    if !has_extension(output, &["zip"]) {
         return Err(Failure::Usage("the output must end in .zip".to_owned()));
-    } else if page.as_ref().is_some_and(|page| !ends_in(page, "md")) {
+    } else if page.as_ref().is_some_and(|page| !has_extension(page, &["md"])) {
         return Err(Failure::Usage("the page must end in .md".to_owned()));
     } else if !folder.is_dir() {
         return Err(format!("there is no folder {}", folder.shown()).into());
@@ -103,13 +101,14 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(answer.remarking(left_out.chain(page).chain([zip])))
 }
 
+/// Reports why nothing was packed, with the flag that would get past it.
 fn refuse(refusal: &Refusal, notes: Vec<String>) -> Outcome {
     let (findings, advice) = match refusal {
         Refusal::Mistakes(findings) => (findings.as_slice(), ""),
         Refusal::NoManifest(_) => (&[][..], "; `--add-manifest` writes one"),
         Refusal::OutwardLink { .. } => (&[][..], "; `--follow-links` packs what it leads to"),
         Refusal::Incomplete(findings) => (findings.as_slice(), "; `--keep PATH` packs a file that is left out"),
-        Refusal::Unwritten(_) | Refusal::Other(_) => (&[][..], ""),
+        _ => (&[][..], ""),
     };
     let answer = Answer::new(Body::Rendered(for_people(findings, false)), Basis::none().noting(notes));
     Ok(answer.remarking([format!("error: not packed: {refusal}{advice}")]).failing_if(true))

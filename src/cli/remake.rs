@@ -1,6 +1,8 @@
-//! `shakedown remake`.
+//! `shakedown remake`: makes a ship's polygons, sheets, model or portrait again.
 
 use std::path::PathBuf;
+
+use clap::ArgGroup;
 
 use super::{
     Answer, Basis, Body, Data, Outcome,
@@ -11,7 +13,7 @@ use super::{
 use crate::{base::shown::Shown, tools::import::Remake};
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("what").args(["polygons", "sheets", "portrait", "art"]).multiple(true).required(true))]
+#[command(group = ArgGroup::new("what").args(["polygons", "sheets", "portrait", "art"]).multiple(true).required(true))]
 pub(super) struct Options {
     /// A ship's name, or the path of its XML file
     ship: String,

@@ -1,4 +1,4 @@
-//! `shakedown undo`.
+//! `shakedown undo`: takes back the latest change to a folder, or lists the changes.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! What the commands that change a plugin have in common.
+//! The `--follow-links` option, and the writing of a change, for every command that changes a plugin.
 
 use super::Failure;
 use crate::{
@@ -14,7 +14,7 @@ pub(super) struct Writing {
 }
 
 impl Writing {
-    /// Writes all of `change` or none, and returns a line on each file.
+    /// Writes all of `change` or none of it, and returns one line to print for each file.
     pub fn write(&self, mut change: Change, layers: &Layers) -> Result<Vec<String>, Failure> {
         change.follows_links = self.follow_links;
         match change.write(&mut layers.clone()) {

@@ -1,4 +1,5 @@
-//! Real files, damaged at random, must be read or refused and never panic. `docs/limits.md` shows how to run these for longer.
+//! The fuzzer: real files are damaged at random, and each reader must accept or refuse them without a panic.
+//! `docs/limits.md` shows how to run it for longer.
 
 use std::sync::{Arc, LazyLock};
 
@@ -27,11 +28,12 @@ use crate::{base::diagnostic::Source, model::demo::Demo};
 static FLEET: LazyLock<Catalogue> = LazyLock::new(testing::fleet);
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-?[\w.]+").unwrap());
 
+/// Texts that parsers often mishandle. The first 19 are whole values, which can stand in for a word.
 #[rustfmt::skip]
-const SNARES: &[&str] = &[
-    "", "0", "1", "2", "-1", "0.5", "99", "65536", "4294967296", "18446744073709551615", "1e12", "1e39", "1e-40", "1e999",
-    "NaN", "nan", "inf", "null", "true", "<", ">", "/>", "</", "&", "&#0;", "&#x110000;", "<!--", "-->", "<![CDATA[", "]]>",
-    "\"", "'", "=", ":", ",", "{", "}", "[", "]", "--[[", "\r", "\n", "\u{feff}", "Ω", "\0", "../",
+const TRICKY_TEXTS: &[&str] = &[
+    "", "0", "1", "2", "-1", "0.5", "99", "65536", "4294967296", "18446744073709551615", "1e12", "1e39", "1e-40",
+    "1e999", "NaN", "nan", "inf", "null", "true", "<", ">", "/>", "</", "&", "&#0;", "&#x110000;", "<!--", "-->",
+    "<![CDATA[", "]]>", "\"", "'", "=", ":", ",", "{", "}", "[", "]", "--[[", "\r", "\n", "\u{feff}", "Ω", "\0", "../",
 ];
 
 const CORE: &str = "<outfit name='Breeze Drive'><general><slot prop='engines'>structure</slot></general>
@@ -56,11 +58,11 @@ enum Damage {
 
 fn damage() -> impl Strategy<Value = Vec<Damage>> {
     let place = any::<Index>;
-    let snare = || prop::sample::select(SNARES);
+    let tricky = || prop::sample::select(TRICKY_TEXTS);
     let one = prop_oneof![
-        8 => (place(), prop::sample::select(&SNARES[..19])).prop_map(|(at, text)| Damage::Word(at, text)),
+        8 => (place(), prop::sample::select(&TRICKY_TEXTS[..19])).prop_map(|(at, text)| Damage::Word(at, text)),
         3 => (place(), place()).prop_map(|(at, from)| Damage::Swap(at, from)),
-        1 => (place(), snare()).prop_map(|(at, text)| Damage::Insert(at, text)),
+        1 => (place(), tricky()).prop_map(|(at, text)| Damage::Insert(at, text)),
         1 => (place(), any::<u8>()).prop_map(|(at, byte)| Damage::Byte(at, byte)),
         1 => (place(), 1..200_usize).prop_map(|(at, length)| Damage::Cut(at, length)),
     ];
@@ -88,7 +90,7 @@ fn fleet_file(path: &str) -> (Origin, Vec<u8>) {
     FLEET.layers.read(path, limits::BINARY_BYTES).unwrap()
 }
 
-/// A finding has to point into its own file.
+/// Checks that a finding renders, and that its line exists in its file.
 fn assert_placed(finding: &Diagnostic) {
     assert!(finding.render().contains(finding.code.name()));
     assert!(finding.line() <= finding.at.source.text.split(['\r', '\n']).count(), "{finding}");
@@ -145,7 +147,6 @@ proptest! {
 
     #[cfg(feature = "engine")]
     #[test]
-    #[cfg(feature = "engine")]
     fn demos(damage in damage()) {
         let text = String::from_utf8_lossy(&damaged(DEMO.as_bytes(), &damage)).into_owned();
         match Demo::parse(&Source::new(Origin::default(), text)) {

@@ -1,5 +1,7 @@
 //! Helpers for unit tests, and the fuzzer.
 
+#![cfg_attr(not(feature = "engine"), allow(dead_code, reason = "some items serve only the window"))]
+
 mod fuzz;
 
 use std::fs;
@@ -12,7 +14,7 @@ use crate::data::{
     layers::Layers,
 };
 
-/// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn a test into a fuzzer.
+/// A proptest configuration that runs the same cases every time. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` override it.
 pub(crate) fn seeded(cases: u32) -> Config {
     let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     proptest::test_runner::contextualize_config(config)
@@ -24,7 +26,6 @@ pub(crate) fn fleet() -> Catalogue {
 }
 
 /// A plugin made of `files`, over the built-in fleet.
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "most of its users test the engine"))]
 pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in files {
@@ -37,18 +38,15 @@ pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
 }
 
 /// Writes a change that must be allowed.
-#[cfg(feature = "engine")]
 #[track_caller]
 pub(crate) fn write(change: &crate::tools::change::Change) {
     change.write(&mut Layers::built_in()).unwrap();
 }
 
 /// Where Debian's `naev-data` puts Naev 0.8.2.
-#[cfg(feature = "engine")]
 pub(crate) const NAEV: &str = "/usr/share/naev/dat";
 
 /// A data root among the reference files, whose folder `SHAKEDOWN_REFERENCE` names.
-#[cfg(feature = "engine")]
 pub(crate) fn corpus(root: &str) -> Catalogue {
     let folder = std::env::var("SHAKEDOWN_REFERENCE").expect("SHAKEDOWN_REFERENCE names the reference files");
     Catalogue::open(&[format!("{folder}/corpus/{root}").into()]).unwrap()

@@ -22,14 +22,14 @@ const OF_OVERRIDES: i64 = 1;
 pub(crate) struct Home {
     pub folder: PathBuf,
     pub path: String,
-    /// Why the file is not saved where it lies, if it is not.
+    /// Why the original may not be changed, if this is an override.
     pub foreign: Option<Foreign>,
-    /// The highest `priority` number at which the folder lies above the original, if that is in another plugin.
+    /// The highest `priority` at which the override wins, if the original is in another plugin. Lower numbers win.
     pub priority: Option<i64>,
 }
 
 impl Home {
-    /// Where the file lies if it is the user's own, and otherwise at the same path in `plugin`.
+    /// The file's own place if the user may change it, and otherwise the same path in `plugin`.
     #[cfg(feature = "engine")]
     pub fn of(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
         let foreign = layers.foreign_file(origin);
@@ -40,7 +40,7 @@ impl Home {
         }
     }
 
-    /// At the same path in `plugin`, wherever the file lies.
+    /// The same path in `plugin`, wherever the original lies.
     pub fn within(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
         let is_other_plugin = |layer: &&Layer| layer.role == Role::Plugin && layer.place != storage::resolved(plugin);
         // Equal numbers are ordered by name, so only a lower one is sure to win.
@@ -53,7 +53,7 @@ impl Home {
         self.folder.join(&self.path)
     }
 
-    /// Adds to `change` the manifests that the folder needs in order to hold an override, or a lower `priority` in them.
+    /// Adds to `change` the manifests that the folder needs to hold an override, or a lower `priority` in them.
     pub fn prepare(&self, change: &mut Change, layers: &Layers, era: Era) -> io::Result<()> {
         let folder = storage::resolved(&self.folder);
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -63,7 +63,7 @@ impl Home {
         self.priority.map_or(Ok(()), |highest| super::manifest::lower_priority(change, &self.folder, highest))
     }
 
-    /// Why the file that was saved for `path` is not the one in force in `layers`, if it is not.
+    /// A warning if a higher layer overrides the file that was saved for `path`, so that the save has no effect.
     #[cfg(feature = "engine")]
     pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
         let winner = layers.origin(path).filter(|_| layers.path_of(&self.file()).as_deref() != Some(path))?;

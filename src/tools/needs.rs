@@ -1,4 +1,4 @@
-//! The files that a ship or an outfit refers to, so that a plugin can take along those that the game lacks.
+//! Finds the files that a ship or an outfit depends on, so that a plugin can include those that the game lacks.
 
 use std::{collections::BTreeSet, io, path::Path};
 
@@ -13,7 +13,8 @@ use crate::{
     },
 };
 
-/// Gathers the files that a ship refers to, and those that they do. Slot properties are left out, since the game has its own.
+/// Collects paths by following references from file to file. Slot properties are not followed, since the game has its
+/// own.
 pub(crate) struct Needs<'a> {
     catalogue: &'a Catalogue,
     pub paths: BTreeSet<String>,
@@ -24,8 +25,8 @@ impl<'a> Needs<'a> {
         Self { catalogue, paths: BTreeSet::new() }
     }
 
-    /// Has `change` copy into `plugin` those that are the built-in fleet's, which the game does not have.
-    pub fn take_along(&self, change: &mut Change, plugin: &Path) -> io::Result<()> {
+    /// Adds to `change` a copy in `plugin` of each collected file of the built-in fleet, since the game lacks those.
+    pub fn copy_built_in_files(&self, change: &mut Change, plugin: &Path) -> io::Result<()> {
         let layers = self.catalogue.layers.saved();
         let is_of_fleet =
             |path: &&String| layers.origin(path).is_some_and(|origin| self.catalogue.is_of_fleet(&origin));
@@ -55,7 +56,7 @@ impl<'a> Needs<'a> {
         self.all_but_art_of(ship);
     }
 
-    /// Its model or sheets and its polygons, without opening any.
+    /// Adds the ship's model, sheets, portrait and polygons, without opening any of them.
     pub fn pictures_of(&mut self, ship: &Ship) -> Pictures {
         let pictures = Pictures::of(ship, self.catalogue.art_era(ship));
         let polygon = pictures.polygon(&pictures.body(&self.catalogue.layers));
@@ -65,7 +66,7 @@ impl<'a> Needs<'a> {
         pictures
     }
 
-    /// The same, with the files that its model names.
+    /// Adds the ship's pictures, and the buffers, textures and trails that its model names.
     pub fn art_of(&mut self, ship: &Ship) {
         let catalogue = self.catalogue;
         let model = self.pictures_of(ship).model.find(&catalogue.layers);
@@ -93,7 +94,7 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// A script, and the modules and effects that it names.
+    /// Adds a script, and the modules and effects that it names.
     fn script(&mut self, script: Option<&Script>) {
         let catalogue = self.catalogue;
         let Some(script) = script else { return };
@@ -111,7 +112,7 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// The picture in `folder` that is named at `route` in the file which defines `name`.
+    /// Adds the picture in `folder` whose name is written at `route`, in the file that defines `name`.
     fn picture(&mut self, name: &At<String>, folder: &str, route: &str) {
         let document = self.catalogue.file(&name.at.origin().path).and_then(|file| file.document.as_ref());
         let element = document.and_then(|data| Route::of(route).element(&data.root));

@@ -10,8 +10,8 @@ use crate::{
     },
 };
 
-/// One row for each craft, from its name, its class and its figures. A figure that it does not have is empty. The last
-/// column names those that may differ in the game.
+/// A CSV table with a row for each craft's name, class and figures. A figure that a craft lacks is empty, and the last
+/// column lists the figures that may differ in the game.
 pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> std::io::Result<Vec<u8>> {
     let mut quantities = measure::quantities(crafts.iter().map(|(.., measures)| &measures.own));
     if crafts.is_empty() {
@@ -25,21 +25,23 @@ pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> std::io::Result<Vec<u8>>
         let values =
             quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::rounded).unwrap_or_default());
         let uncertain: Vec<&str> = measures.iter().filter(|one| one.is_uncertain).map(|one| one.quantity.key).collect();
-        writer.write_record([*name, *class].map(inert).into_iter().chain(values).chain([uncertain.join(" ")]))?;
+        writer
+            .write_record([*name, *class].map(defuse_formula).into_iter().chain(values).chain([uncertain.join(" ")]))?;
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn inert(text: &str) -> String {
+/// Puts an apostrophe before text that a spreadsheet would otherwise run as a formula.
+fn defuse_formula(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-/// A table of the figures that differ.
+/// A Markdown table of the figures that differ between `before` and `after`.
+
 #[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
-    // A bare number would be misread only where it is not the one in the file.
+    // The unit is shown only where it differs from the file's, since a bare number would then mislead.
     let shown = |one: Measure| {
         let value = if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
         if one.is_uncertain { format!("{value} (uncertain)") } else { value }
@@ -79,11 +81,11 @@ pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
     )
 }
 
-/// A user's text on one line, in which Markdown finds no markup.
+/// Escapes text from a file, so that Markdown shows it as plain text on one line.
 pub(crate) fn markdown_text(text: &str) -> String {
     let mut escaped = String::new();
     for c in printable(text).chars() {
-        // After a number, these two would start a list.
+        // A `.` or `)` after a digit could start a numbered list.
         let is_plain =
             ",;?'\"%/(".contains(c) || (".)".contains(c) && !escaped.ends_with(|c: char| c.is_ascii_digit()));
         escaped.extend((c.is_ascii_punctuation() && !is_plain).then_some('\\').into_iter().chain([c]));

@@ -220,7 +220,7 @@ fn an_upgrade_that_is_interrupted_or_killed_converts_every_ship_once() {
         }
         let mut command = home.command(&["upgrade", "mod", "--to", "0.14"]);
         let mut upgrade = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        // The signal goes as the first file takes its name.
+        // The signal is sent just as the first file is renamed into place.
         let wait_and_send = format!("while grep -q 50 mod/ships/0.xml; do :; done; kill {signal} {}", upgrade.id());
         let mut sender = Command::new("sh").args(["-c", &wait_and_send]).current_dir(home.path("")).spawn().unwrap();
         upgrade.wait().unwrap();

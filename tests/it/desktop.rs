@@ -15,12 +15,12 @@ use crate::support::{Home, wait_for};
 /// The left, top, width and height of the part of the window that no panel covers.
 pub const SCENE: [u32; 4] = [220, 90, 740, 440];
 
-/// A process that ends with its owner.
+/// A child process that is killed on drop.
 pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Both fail only if it has already ended.
+        // Killing and waiting fail only if the process has already ended.
         let _ = (self.0.kill(), self.0.wait());
     }
 }
@@ -28,7 +28,7 @@ impl Drop for Process {
 pub struct Desktop {
     pub display: String,
     _server: Process,
-    /// Holds the screen's memory, as a file.
+    /// The folder in which Xvfb keeps the screen's memory as a file.
     folder: TempDir,
 }
 
@@ -47,7 +47,7 @@ impl Desktop {
         Self { display: format!(":{number}"), _server: server, folder }
     }
 
-    /// Starts the program, which writes what it has to say to `log` in its home.
+    /// Starts the program, with its output going to the file `log` in its home.
     pub fn launch(&self, home: &Home, arguments: &[&str]) -> Process {
         let log = File::create(home.path("log")).unwrap();
         home.command(arguments).env("DISPLAY", &self.display).stderr(log).spawn().map(Process).unwrap()

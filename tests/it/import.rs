@@ -38,7 +38,8 @@ const TECH: &str = "<Techs>
 fn with_old_game() -> Home {
     let planet = |name, service, item| {
         format!(
-            "<asset name='{name}'><general><services><{service}/></services></general><tech><item>{item}</item></tech></asset>"
+            "<asset name='{name}'><general><services><{service}/></services></general>\
+             <tech><item>{item}</item></tech></asset>"
         )
     };
     let home = Home::new();
@@ -54,7 +55,7 @@ fn with_old_game() -> Home {
     home
 }
 
-/// It points up, and has a red nose.
+/// A picture of a ship that points up and has a red nose.
 fn dart() -> RgbaImage {
     RgbaImage::from_fn(61, 60, |x, y| match y {
         _ if !(6..54).contains(&y) || 3 * x.abs_diff(30) > y => Rgba([0; 4]),
@@ -77,7 +78,9 @@ fn glb(markers: &[Value]) -> Vec<u8> {
     let mut bin: Vec<u8> = corners.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect();
     let texture = png(&RgbaImage::from_pixel(2, 2, Rgba([0, 0, 255, 255])));
     let mut nodes = vec![
-        json!({ "children": Vec::from_iter(1..markers.len() + 2), "scale": [0.01, 0.01, 0.01], "translation": [5, 0, 0] }),
+        json!({
+            "children": Vec::from_iter(1..markers.len() + 2), "scale": [0.01, 0.01, 0.01], "translation": [5, 0, 0],
+        }),
         json!({ "mesh": 0 }),
     ];
     nodes.extend_from_slice(markers);
@@ -86,8 +89,13 @@ fn glb(markers: &[Value]) -> Vec<u8> {
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
         "materials": [{ "alphaMode": "MASK", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
         "textures": [{ "source": 0 }], "images": [{ "name": "my paint", "bufferView": 1, "mimeType": "image/png" }],
-        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 12, "type": "VEC3", "min": [-1, 0, -2], "max": [1, 0.4, 2] }],
-        "bufferViews": [{ "buffer": 0, "byteLength": bin.len() }, { "buffer": 0, "byteOffset": bin.len(), "byteLength": texture.len() }],
+        "accessors": [{
+            "bufferView": 0, "componentType": 5126, "count": 12, "type": "VEC3", "min": [-1, 0, -2], "max": [1, 0.4, 2],
+        }],
+        "bufferViews": [
+            { "buffer": 0, "byteLength": bin.len() },
+            { "buffer": 0, "byteOffset": bin.len(), "byteLength": texture.len() },
+        ],
         "buffers": [{ "byteLength": bin.len() + texture.len() }],
     });
     bin.extend(texture);

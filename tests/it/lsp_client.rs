@@ -117,7 +117,7 @@ impl<'a> Editor<'a> {
         format!("file:///{}", utf8_percent_encode(place.trim_start_matches('/'), ESCAPED))
     }
 
-    /// The findings on this version of a file. What was sent before them is forgotten.
+    /// Waits for the findings on the current version of a file, and discards any findings that came earlier.
     #[track_caller]
     fn findings_on_latest(&mut self, path: &str) -> Vec<Value> {
         let (uri, version) = (self.uri(path), self.count);

@@ -1,4 +1,4 @@
-//! What a command writes is whole or absent, and never takes the place of what it read.
+//! Tests that a command's output is either complete or absent, and never replaces one of its inputs.
 
 use std::fs;
 
@@ -126,7 +126,7 @@ mod pictures {
 
         use crate::support::wait_for;
 
-        /// A run that a failed test does not leave behind.
+        /// A running command that is killed on drop, so that a failed test leaves no process behind.
         struct Running(Child);
 
         impl Drop for Running {

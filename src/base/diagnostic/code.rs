@@ -14,7 +14,7 @@ macro_rules! codes {
         }
 
         impl Code {
-            /// Every code.
+            /// Every code, in the order in which `check --list-codes` prints them.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             const fn row(self) -> (&'static str, Severity, &'static str) {
@@ -54,7 +54,8 @@ codes! {
     BaseGameMissing "base-game-missing" Warning "names that the base game would supply cannot be checked",
     UnknownOutfit "unknown-outfit" Error "the ship goes without that outfit",
     UnbuiltOutfit "unbuilt-outfit" Note "the game's build makes this outfit from a template",
-    UnknownSlotProperty "unknown-slot-property" Error "the slot loses its restriction, and outfits made for it fit elsewhere",
+    UnknownSlotProperty "unknown-slot-property" Error
+        "the slot loses its restriction, and outfits made for it fit elsewhere",
     UnknownTrail "unknown-trail" Error "the game drops the emitter",
     UnknownSound "unknown-sound" Warning "it stays silent",
     UnknownLicence "unknown-licence" Error "nobody can hold the licence, so nobody can buy it",

@@ -14,7 +14,7 @@ impl Splice {
         Self { span, text: text.into() }
     }
 
-    /// `text` after `splices`, which must not overlap.
+    /// Returns `text` with `splices` applied. They must not overlap, and insertions at one place keep their order.
     pub fn apply_all(text: &str, mut splices: Vec<Self>) -> String {
         splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
         let mut result = String::with_capacity(text.len());
@@ -31,18 +31,18 @@ impl Splice {
 /// A change that mends a finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fix {
-    /// What it does, such as "write `armour`".
+    /// The action as the user sees it, such as "write `armour`".
     pub title: String,
-    /// Whether it cannot change what was meant. Otherwise it is a suggestion, and is made only when it is chosen.
+    /// A safe fix cannot change what the author meant. Any other is a suggestion, applied only when the user picks it.
     pub is_safe: bool,
-    /// In the finding's own file.
+    /// The edits to the file that the finding is in.
     pub splices: Vec<Splice>,
-    /// The ship whose collision polygons are traced again, in place of any splices.
+    /// Set instead of `splices` when the fix is to trace this ship's collision polygons again.
     pub traces: Option<String>,
 }
 
 impl Fix {
-    /// Adds its splices to those of other fixes, unless it overlaps or touches one. Returns whether it did.
+    /// Adds this fix's splices to `others`, unless one would overlap or touch a splice there. Returns whether it did.
     pub fn join(&self, others: &mut Vec<Splice>) -> bool {
         let meets =
             |new: &Splice| others.iter().any(|old| old.span.start <= new.span.end && new.span.start <= old.span.end);

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub use code::Code;
 pub(crate) use fix::{Fix, Splice};
-pub(crate) use source::{At, Location, Origin, Source};
+pub(crate) use source::{At, Location, Origin, Source, line_starts};
 pub(crate) use suggest::{did_you_mean, unknown_value};
 
 /// How much a problem matters.
@@ -47,23 +47,16 @@ pub struct Diagnostic {
     pub(crate) help: Option<String>,
     pub(crate) fix: Option<Box<Fix>>,
     /// The sprite frame that shows the problem best.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window shows it"))]
     pub(crate) frame: Option<u32>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(code: Code, at: &Location, message: impl Into<String>) -> Self {
-        Self {
-            code,
-            severity: code.severity(),
-            message: printable(&message.into()),
-            at: at.clone(),
-            help: None,
-            fix: None,
-            frame: None,
-        }
+        let message = printable(&message.into());
+        Self { code, severity: code.severity(), message, at: at.clone(), help: None, fix: None, frame: None }
     }
 
+    /// Sets the advice on what to do. `None` keeps any earlier advice.
     pub(crate) fn help(mut self, help: impl Into<Option<String>>) -> Self {
         self.help = help.into().as_deref().map(printable).or(self.help);
         self
@@ -73,31 +66,29 @@ impl Diagnostic {
         self.help(help.to_owned())
     }
 
-    /// Gives it a safe fix that makes the file say `right`. With no `splices` it has none.
+    /// Attaches a safe fix, titled "write `right`". Empty `splices` attach no fix.
     pub(crate) fn fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
-        self.writing(right, splices, true)
+        self.with_fix(right, splices, true)
     }
 
-    /// The same, where `right` is only the likeliest meaning.
+    /// Attaches a suggested fix, for when `right` is only the likeliest meaning.
     pub(crate) fn perhaps_fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
-        self.writing(right, splices, false)
+        self.with_fix(right, splices, false)
     }
 
-    fn writing(self, right: &str, splices: Vec<Splice>, is_safe: bool) -> Self {
+    fn with_fix(self, right: &str, splices: Vec<Splice>, is_safe: bool) -> Self {
         let title = format!("write {}", quoted(right));
         Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, is_safe, splices, traces: None })), ..self }
     }
 
-    /// Suggests tracing the collision polygons of `ship` from its art. Those that it has may have been drawn by hand.
+    /// Suggests tracing the collision polygons of `ship` from its art. This is never a safe fix, because the present
+    /// polygons may have been drawn by hand.
     pub(crate) fn perhaps_fixed_by_tracing(self, ship: &str) -> Self {
-        let title = "trace the polygons".to_owned();
-        Self {
-            fix: Some(Box::new(Fix { title, is_safe: false, splices: Vec::new(), traces: Some(ship.to_owned()) })),
-            ..self
-        }
+        let (title, traces) = ("trace the polygons".to_owned(), Some(ship.to_owned()));
+        Self { fix: Some(Box::new(Fix { title, is_safe: false, splices: Vec::new(), traces })), ..self }
     }
 
-    /// Makes a suggestion of its fix, and adds `why` to its advice.
+    /// Demotes a safe fix to a suggestion, and puts `why` before the advice.
     pub(crate) fn only_suggest(&mut self, why: &str) {
         self.fix.iter_mut().for_each(|fix| fix.is_safe = false);
         self.help = Some(self.help.iter().fold(printable(why), |why, help| format!("{why}; or else {help}")));
@@ -111,11 +102,12 @@ impl Diagnostic {
         self.fix.as_deref().filter(|fix| !fix.is_safe)
     }
 
-    /// Its fix, if that is a change to its own file's text.
+    /// The fix or suggestion, unless it is one that traces polygons and so writes other files.
     pub(crate) fn fix_in_file(&self) -> Option<&Fix> {
         self.fix.as_deref().filter(|fix| fix.traces.is_none())
     }
 
+    /// Overrides the usual severity of the finding's code.
     pub(crate) fn graded(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
@@ -128,12 +120,12 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// The rule that found it.
+    /// The kind of problem.
     pub fn code(&self) -> Code {
         self.code
     }
 
-    /// How much it matters.
+    /// How much the problem matters.
     pub fn severity(&self) -> Severity {
         self.severity
     }
@@ -167,7 +159,7 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// Puts findings in reading order and drops repeats, such as a parent's mistake seen from each child.
+/// Sorts findings by file and position, and drops repeats, such as a parent's mistake that each of its heirs reports.
 pub(crate) fn tidy(findings: &mut Vec<Diagnostic>) {
     fn key(finding: &Diagnostic) -> (&str, usize, Code, &str) {
         (finding.file(), finding.at.span.start, finding.code, &finding.message)
@@ -176,19 +168,18 @@ pub(crate) fn tidy(findings: &mut Vec<Diagnostic>) {
     findings.dedup_by(|a, b| key(a) == key(b));
 }
 
-/// A user's text on one line, with a space for each character that a terminal would act on.
+/// Replaces control characters with spaces, so that text from a file cannot break a line or command the terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// A user's text, cut short enough to quote in a message.
+/// Text from a file in backticks, made printable and cut short enough for a message.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 80;
-    let mut shown: String = printable(&text[..text.char_indices().nth(LONGEST).map_or(text.len(), |(end, _)| end)]);
-    if text.chars().nth(LONGEST).is_some() {
-        shown.push('…');
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}…`", printable(&text[..end])),
+        None => format!("`{}`", printable(text)),
     }
-    format!("`{shown}`")
 }
 
 /// A figure as people write it: at most `decimals` places, and no trailing zeros.
@@ -198,7 +189,7 @@ pub(crate) fn rounded(value: f64, decimals: i32) -> String {
     ((value * scale).round() / scale + 0.0).to_string()
 }
 
-/// Such as "1 ship" or "2 ships".
+/// A count with its noun, such as "1 ship" or "2 ships".
 pub(crate) fn counted(count: usize, noun: impl std::fmt::Display) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

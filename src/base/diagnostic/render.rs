@@ -1,4 +1,4 @@
-//! A diagnostic for people, for scripts and for GitHub.
+//! The three ways to print a diagnostic: for a terminal, as JSON, and as a GitHub annotation.
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use serde::{Serialize, Serializer, ser::SerializeStruct};

@@ -9,21 +9,21 @@ use std::{
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Code, Diagnostic};
+use super::{Code, Diagnostic, Splice};
 use crate::base::shown::Shown;
 
 /// Where a file came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Origin {
-    /// Its path in the merged tree of layers, such as `ships/llama.xml`.
+    /// The path in the merged tree of layers, such as `ships/llama.xml`.
     pub path: String,
-    /// Its name in messages.
+    /// The name that messages show.
     pub display: String,
-    /// Its place on disk, unless it is in a zip or built in.
+    /// The path on disk. A file in a zip or built into the program has none.
     pub disk: Option<PathBuf>,
-    /// The name of the layer that holds it.
+    /// The name of the layer that holds the file.
     pub layer: Arc<str>,
-    /// That layer's height above the bottom one.
+    /// That layer's index, where 0 is the bottom layer.
     pub height: usize,
     pub built_in: bool,
 }
@@ -40,13 +40,14 @@ impl Origin {
     }
 }
 
-/// A decoded file that remembers how to become the same bytes again.
+/// A file's text, with what is needed to encode it to the same bytes again.
 pub(crate) struct Source {
     pub origin: Origin,
     pub text: String,
     pub encoding: &'static Encoding,
     pub has_bom: bool,
-    /// The bytes that it was read from, in an encoding that may have two ways to write one character.
+    /// The original bytes, kept only for encodings such as Shift JIS, where encoding the text again may give other
+    /// bytes.
     read_from: Option<Vec<u8>>,
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -66,14 +67,8 @@ impl Source {
         let (text, encoding, damaged) = expected.decode(bytes);
         let has_bom = Encoding::for_bom(bytes).is_some();
         let read_from = (encoding.output_encoding() != UTF_8 && !encoding.is_single_byte()).then(|| bytes.to_vec());
-        let source = Arc::new(Self {
-            origin,
-            text: text.into_owned(),
-            encoding,
-            has_bom,
-            read_from,
-            line_starts: OnceLock::new(),
-        });
+        let text = text.into_owned();
+        let source = Arc::new(Self { origin, text, encoding, has_bom, read_from, line_starts: OnceLock::new() });
         if !damaged {
             return Ok(source);
         }
@@ -98,20 +93,19 @@ impl Source {
         }
     }
 
-    /// The text of another version of this file, to show and not to save.
-    #[cfg(feature = "engine")]
-    pub fn decode_alike(&self, bytes: &[u8]) -> String {
-        self.encoding.decode(bytes).0.into_owned()
-    }
-
     /// The line ending that text added to it should have.
     pub fn line_ending(&self) -> &'static str {
         if self.text.contains("\r\n") { "\r\n" } else { "\n" }
     }
 
-    /// Other text in the same encoding.
+    /// A source with other text, to be saved in this one's encoding.
     pub fn rewritten(&self, origin: Origin, text: String) -> Arc<Self> {
         Self::saved_as(origin, text, self.encoding, self.has_bom)
+    }
+
+    /// This file after `splices`, which must not overlap.
+    pub fn spliced(&self, splices: Vec<Splice>) -> Arc<Self> {
+        self.rewritten(self.origin.clone(), Splice::apply_all(&self.text, splices))
     }
 
     pub fn at(self: &Arc<Self>, span: Range<usize>) -> Location {
@@ -119,12 +113,12 @@ impl Source {
         Location { source: self.clone(), span: start..self.text.floor_char_boundary(span.end).max(start) }
     }
 
-    /// The whole text, as something written in this file.
+    /// The whole text, with a location that spans it.
     pub fn whole(self: &Arc<Self>) -> At<String> {
         At { value: self.text.clone(), at: self.at(0..self.text.len()) }
     }
 
-    /// What is written on a line, counting from 1, or on the last if there are fewer.
+    /// The text of a line without its indentation. Lines count from 1, and a number past the end gives the last line.
     pub fn at_line(self: &Arc<Self>, line: usize) -> Location {
         let starts = self.line_starts();
         let start = starts[line.clamp(1, starts.len()) - 1];
@@ -134,12 +128,15 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
-            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|i| i + 1)).collect()
-        })
+        self.line_starts.get_or_init(|| line_starts(&self.text))
     }
+}
+
+/// The offset at which each line starts. A line ends with LF, CRLF or CR.
+pub(crate) fn line_starts(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
+    std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|i| i + 1)).collect()
 }
 
 impl fmt::Debug for Source {
@@ -180,7 +177,7 @@ impl Location {
         start..start + line.trim_end_matches(['\r', '\n']).len()
     }
 
-    /// That line, or if it is long the part around the range's start.
+    /// The part of the starting line to quote in a message: all of it, unless it is very long.
     pub fn excerpt_span(&self) -> Range<usize> {
         const REACH: usize = 200;
         let line = self.line_span();
@@ -189,6 +186,7 @@ impl Location {
         start..text.floor_char_boundary(self.span.start + REACH).min(line.end)
     }
 
+    /// Whether `other` starts inside this range of the same file.
     pub fn contains(&self, other: &Self) -> bool {
         self.origin() == other.origin() && self.span.contains(&other.span.start)
     }

@@ -1,4 +1,4 @@
-//! "Did you mean".
+//! Finds the known name that a misspelt one probably means, for "did you mean" advice and fixes.
 
 use super::{At, Code, Diagnostic, Splice, quoted};
 
@@ -25,7 +25,8 @@ fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
     Some((right, stands_out && (distance == 0 || is_slight)))
 }
 
-/// Whether they differ in a number or a short mark, as `Laser MK2` and `Reactor II` do from their sisters.
+/// Whether two names differ in a number or a short mark such as `II`. `Laser MK2` is another outfit than `Laser MK1`,
+/// and no misspelling of it.
 fn differs_in_mark(wrong: &str, right: &str) -> bool {
     let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
     let is_mark = |word: &&str| word.len() <= 3 && !word.contains(char::is_lowercase);
@@ -41,8 +42,8 @@ pub(crate) fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item =
 }
 
 impl Diagnostic {
-    /// Names the candidate nearest to `wrong`. What `write` makes of it is a safe fix if only the letter case
-    /// differs, and a suggestion if the slip is slight. A near name may always be that of something else.
+    /// Adds advice that names the candidate nearest to `wrong`, and a fix whose splices `write` makes from that name.
+    /// The fix is safe only if just the letter case differs, since a similar name may belong to something else.
     pub(crate) fn suggesting<'a>(
         self,
         wrong: &str,
@@ -59,7 +60,7 @@ impl Diagnostic {
     }
 }
 
-/// The finding for `text` being none of `names`, which are every `what` that there is.
+/// The finding for a `text` that is none of the allowed `names`. `what` says what they name, such as "size".
 pub(crate) fn unknown_value(text: &At<String>, what: &str, names: Vec<&str>) -> Diagnostic {
     let advice =
         did_you_mean(text, names.iter().copied()).unwrap_or_else(|| format!("use one of: {}", names.join(", ")));

@@ -1,4 +1,4 @@
-//! Why Lua stopped, and where.
+//! Describes why a script stopped and on which line, and turns that into a finding.
 
 use mlua::{IntoLua, Lua, UserData, Value};
 
@@ -13,7 +13,7 @@ const NO_MEMORY: &str = "not enough memory";
 const DEEPEST_TRACE: usize = 12;
 const LONGEST_MESSAGE: usize = 300;
 
-/// An error that the host raises in a script.
+/// An error that Shakedown raises inside a running script. It comes back out as a [`Failure`].
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Stop {
     #[error("{0}")]
@@ -23,7 +23,7 @@ pub(crate) enum Stop {
     Lack(String),
     #[error("there is no module {}", quoted(.0))]
     NoModule(String),
-    /// A module that was asked for cannot be used.
+    /// `require` found the module, but it cannot be read or compiled.
     #[error("{}", .0.message)]
     Failed(Failure),
 }
@@ -34,6 +34,7 @@ impl From<Stop> for mlua::Error {
     }
 }
 
+/// The kind of a [`Failure`], which decides the code of its finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     Syntax,
@@ -44,24 +45,25 @@ pub(crate) enum Fault {
     NoFile,
 }
 
+/// Why a script could not be compiled, or did not run to its end.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub fault: Fault,
     pub message: String,
-    /// The innermost first.
+    /// The call stack, innermost frame first.
     pub trace: Vec<Frame>,
 }
 
 impl UserData for Failure {}
 
-/// A line that is running.
+/// One entry of a call stack.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub at: Location,
     function: Option<String>,
 }
 
-/// The lines of data files that are running now, the innermost first.
+/// The current call stack, innermost frame first. Frames in Shakedown's own Lua are left out.
 pub(crate) fn frames(lua: &Lua) -> Vec<Frame> {
     let chunks = lua.app_data_ref::<Chunks>().expect("it is a sandbox");
     // Lua names a function after its caller's variable, which means nothing if the caller is not a data file.
@@ -78,20 +80,21 @@ pub(crate) fn frames(lua: &Lua) -> Vec<Frame> {
     (0..4 * DEEPEST_TRACE).map_while(frame).flatten().take(DEEPEST_TRACE).collect()
 }
 
-/// The message handler, which runs while the stack that failed is still there.
+/// The handler for `xpcall`. It runs before the stack unwinds, so it can record where the error was raised.
 pub(super) fn describe(lua: &Lua, error: Value) -> mlua::Result<Failure> {
     let mut failure = Failure::of_value(&error);
     failure.trace.extend(frames(lua));
     Ok(failure)
 }
 
-/// Whether a script's own `pcall` must not catch `error`. It would escape its limit, or take a false branch.
+/// Whether a script's own `pcall` must not catch `error`. Catching a limit would evade it, and catching a call that
+/// Shakedown lacks would send the script down a branch that it never takes in the game.
 pub(super) fn is_fatal(error: &Value) -> bool {
     matches!(Failure::of_value(error).fault, Fault::Limit | Fault::Lack(_))
 }
 
-/// What a script's `pcall` is given. An error of the host's becomes a string, as the game's are. As it is, it holds a
-/// traceback in memory that no limit counts.
+/// Turns an error raised from Rust into a string for a script's `pcall`, as the game's errors are strings. The error
+/// object itself holds a traceback in memory that no limit counts.
 pub(super) fn error_as_text(lua: &Lua, error: Value) -> mlua::Result<Value> {
     if error.is_error() { Failure::of_value(&error).message.into_lua(lua) } else { Ok(error) }
 }
@@ -107,7 +110,7 @@ impl Failure {
         Self { fault, message: message.chars().take(LONGEST_MESSAGE).collect(), trace: Vec::new() }
     }
 
-    /// The failure to use a file at all.
+    /// The failure for a script file that cannot be read or decoded.
     pub fn of_file(problem: &Diagnostic) -> Self {
         Self::new(Fault::Syntax, &problem.message).at(problem.at.clone())
     }
@@ -146,7 +149,8 @@ impl Failure {
         self.trace.iter().map(|frame| &frame.at).find(|at| !at.origin().built_in)
     }
 
-    /// It as a finding on `whose` code, which is written at `home`.
+    /// The finding for this failure. `whose` names the script in the message, and `home` is the place to report if no
+    /// frame is in a file that the user can edit.
     pub fn finding(&self, whose: &str, home: &Location) -> Diagnostic {
         let Self { message, .. } = self;
         let (code, message) = match &self.fault {

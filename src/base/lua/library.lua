@@ -24,7 +24,7 @@ end
 
 function shared.pcall(...) return unless_fatal(pcall(...)) end
 
--- Lua's own runs the handler where no instruction is counted, if the count is what raised the error.
+-- Lua's own `xpcall` runs the handler with the instruction count switched off, if that count raised the error.
 function shared.xpcall(body, handler, ...)
    local function finish(ok, ...)
       if ok then return true, ... end
@@ -35,7 +35,7 @@ end
 
 -- Tables.
 
--- Lua's own counts the range in a C `int`, and writes past its stack if that overflows.
+-- Lua's own `unpack` counts the range in a C `int`, and writes past its stack if that overflows.
 local FURTHEST_INDEX = 2^30 - 1
 function shared.unpack(list, first, last)
    if type(list) ~= "table" then error("bad argument #1 to 'unpack' (table expected, got " .. type(list) .. ")", 0) end
@@ -65,7 +65,7 @@ function table.remove(list, place)
    return value
 end
 
--- Lua's own two could be given each other to call, and then no instruction would ever be counted.
+-- Lua's own `foreach` and `foreachi` can be made to call each other in C, where no instruction is counted.
 function table.foreach(entries, visit)
    for key, value in next, entries do
       local result = visit(key, value)
@@ -181,7 +181,7 @@ function string.gsub(text, pattern, replacement, most)
    return concat(pieces) .. sub(text, from), count
 end
 
--- What the host calls.
+-- The two functions that `mod.rs` calls.
 
 local function protect(body, ...)
    local arguments, count = { ... }, select("#", ...)

@@ -9,7 +9,8 @@ use crate::base::limits;
 
 const INSTRUCTIONS_PER_CHECK: u32 = 100;
 
-/// What one script may still spend. The clock is for the few instructions that each do much work.
+/// The instructions and time that one script has left. Time is limited too, because a single instruction can be slow,
+/// as when it compares huge strings.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance {
     instructions: f64,
@@ -24,7 +25,6 @@ impl Default for Allowance {
 
 impl Allowance {
     /// Gives back what a script may spend in `dt` seconds of flight.
-    #[cfg(feature = "engine")]
     pub fn refill(&mut self, dt: f64) {
         let full = Self::default();
         self.instructions = (self.instructions + full.instructions * dt).min(full.instructions);
@@ -32,7 +32,7 @@ impl Allowance {
     }
 }
 
-/// The call that is running.
+/// The running total of the outermost call in progress. It is kept in the Lua state's app data.
 struct Meter {
     left: Allowance,
     began: Instant,
@@ -58,6 +58,7 @@ pub(crate) fn spend(lua: &Lua, instructions: u32) -> mlua::Result<()> {
     }
 }
 
+/// Runs `call` within the limits, and deducts its cost from `allowance`. A nested call is charged to the outermost one.
 pub(super) fn metered<T>(
     lua: &Lua,
     allowance: &mut Allowance,

@@ -52,13 +52,14 @@ pub(crate) fn sandbox() -> mlua::Result<Lua> {
     Ok(lua)
 }
 
-/// Globals for one script, over those that all share. Its `require` asks `find` for a module's compiled code, giving
-/// the module's path without its extension, and the environment.
+/// Makes the globals of one script, which fall back on the shared ones. Its `require` calls `find` with a module's path
+/// (without extension) and this environment, and expects the compiled module.
 pub(crate) fn environment(lua: &Lua, find: Option<Function>) -> mlua::Result<Table> {
     lua.named_registry_value::<Function>(NEW_ENVIRONMENT)?.call(find)
 }
 
-/// The compiler cannot be interrupted, and its time grows with the square of a chain of any of these words.
+/// Refuses code that would be too slow to compile. Lua's compiler cannot be interrupted, and takes quadratic time over
+/// a chain of `and`, `or`, `elseif` or `break`.
 fn ensure_few_branches(code: &[u8]) -> mlua::Result<()> {
     let words = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
     if words.filter(|word| matches!(*word, b"and" | b"or" | b"elseif" | b"break")).count() > limits::LUA_BRANCHES {
@@ -79,7 +80,7 @@ pub(crate) fn compile(lua: &Lua, code: &At<String>, environment: Table) -> Resul
     compiled.map_err(|error| Failure::of_compiling(&error, &code.at))
 }
 
-/// The game takes a condition as one expression, unless `return` appears anywhere in it.
+/// Compiles a `<cond>`. The game takes it as one expression, unless `return` appears anywhere in it.
 pub(crate) fn compile_condition(lua: &Lua, cond: &At<String>, environment: Table) -> Result<Function, Failure> {
     let value = if cond.contains("return") { cond.value.clone() } else { format!("return {}", cond.value) };
     compile(lua, &At { value, at: cond.at.clone() }, environment)

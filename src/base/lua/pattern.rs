@@ -1,4 +1,4 @@
-//! Lua's patterns, matched in counted steps. The library's own matcher can run for ever in one call.
+//! Lua's string patterns, with each step charged to the script. Lua's own matcher can run for ever in a single call.
 //!
 //! The syntax is that of section 5.4.1 of the Lua 5.1 manual, with the frontier `%f`.
 
@@ -41,7 +41,7 @@ enum Capture {
     Text(usize, usize),
 }
 
-/// In its methods `at` is a place in the text, and `item` a place in the pattern.
+/// A backtracking matcher. In its methods, `at` is an offset in the text and `item` is an offset in the pattern.
 struct Matcher<'a> {
     lua: &'a Lua,
     text: &'a [u8],
@@ -61,7 +61,7 @@ impl Matcher<'_> {
         Ok(self.text[at..].starts_with(wanted).then_some(at + wanted.len()))
     }
 
-    /// Where the text ends that matches the pattern from `item` on. On a mismatch the captures are as they were.
+    /// Matches the pattern from `item` on, and returns where the match ends. A mismatch leaves the captures unchanged.
     fn rest(&mut self, mut at: usize, mut item: usize, depth: usize) -> Result<Option<usize>> {
         if depth > DEEPEST {
             return Err(Error::runtime("pattern too complex"));
@@ -153,6 +153,7 @@ impl Matcher<'_> {
         Ok(found)
     }
 
+    /// Matches `%bxy`: text from `open` to the `close` that balances it.
     fn balanced(&mut self, at: usize, open: u8, close: u8) -> Result<Option<usize>> {
         if self.text.get(at) != Some(&open) {
             return Ok(None);
@@ -191,6 +192,7 @@ impl Matcher<'_> {
         Ok(self.text.get(at).is_some_and(|byte| self.holds(item, end, *byte)))
     }
 
+    /// Whether `byte` belongs to the character, class or set that is written at `item..end`.
     fn holds(&self, item: usize, end: usize, byte: u8) -> bool {
         match self.pattern[item..end] {
             [b'.'] => true,

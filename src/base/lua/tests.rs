@@ -1,3 +1,5 @@
+//! Tests that the sandbox behaves as Lua 5.1 does, and that no script escapes it or outlasts its limits.
+
 use proptest::prelude::*;
 
 use super::*;
@@ -92,7 +94,7 @@ fn an_error_names_its_line_and_its_callers() {
     assert_eq!(evaluate("x = 1\r\n\r\ny = = 2").unwrap_err().place().unwrap().line(), 3);
 }
 
-/// All that the four functions give for a text and a pattern, as one string.
+/// Lua that joins the results of `find`, `match`, `gmatch` and `gsub` on one text and pattern into one string.
 const EVERY_MATCH: &str = "local text, pattern, from = ...
     local function show(ok, ...)
         local values = {...}
@@ -116,7 +118,10 @@ proptest! {
     #[test]
     fn patterns_match_as_luas_own_do(
         text in "[ab() 1]{0,8}",
-        pattern in r"\^?((a|b|\.|%a|%S|%d|%\(|\[a-b\]|\[\^a\]|\[\]%s\])[*+?-]?|\((a|\.)[*-]?\)|\(\)|%b\(\)|%f\[%w\]|%1){0,4}\$?",
+        pattern in concat!(
+            r"\^?((a|b|\.|%a|%S|%d|%\(|\[a-b\]|\[\^a\]|\[\]%s\])[*+?-]?|",
+            r"\((a|\.)[*-]?\)|\(\)|%b\(\)|%f\[%w\]|%1){0,4}\$?",
+        ),
         from in -9..10_i32,
     ) {
         let answer = |lua: Lua| lua.load(EVERY_MATCH).call::<String>((&*text, &*pattern, from)).unwrap();

@@ -26,7 +26,6 @@ pub(crate) struct Record {
     plan: Plan,
 }
 
-/// Whether Shakedown has a record of changing `folder`.
 pub(crate) fn has_history(folder: &Path) -> bool {
     !numbers(folder).is_empty()
 }
@@ -43,7 +42,8 @@ fn numbers(folder: &Path) -> Vec<u64> {
     numbers
 }
 
-/// Makes the finished work `area` the newest record, and drops the oldest ones that are then over the limits.
+/// Renames the finished work `area` to be the newest record, and drops the oldest records that are then over the
+/// limits.
 pub(super) fn keep(folder: &Path, area: &Path) -> io::Result<()> {
     let newest = numbers(folder).first().map_or(1, |last| last.saturating_add(1));
     rename(area, &place_of(folder, newest))?;
@@ -85,8 +85,7 @@ impl Record {
         })
     }
 
-    /// When the newest record in `folder` was made. It is far cheaper than reading that record.
-    #[cfg(feature = "engine")]
+    /// When the newest record in `folder` was made, going by its file's date so that no plan has to be parsed.
     pub fn time_of_latest(folder: &Path) -> Option<SystemTime> {
         Plan::file_in(&place_of(folder, *numbers(folder).first()?)).metadata().ok()?.modified().ok()
     }
@@ -95,7 +94,8 @@ impl Record {
         plan.joint.is_some() && self.plan.joint == plan.joint
     }
 
-    /// This record, and those of the same change in any other folders. It fails if one of those has changed again since.
+    /// This record, and the records that the same change left in other folders. It fails if one of those folders has
+    /// had a later change.
     pub fn with_partners(self) -> io::Result<Vec<Self>> {
         let partner = |folder: &PathBuf| {
             let latest = Self::all(folder).next().transpose()?.filter(|record| record.is_part_of(&self.plan));
@@ -117,7 +117,7 @@ impl Record {
         time.and_then(|time| SystemTime::now().duration_since(time).ok()).unwrap_or_default()
     }
 
-    /// The path of each file in the folder, and whether it was there before the change.
+    /// The path of each changed file within the folder, and whether the file existed before the change.
     pub fn files(&self) -> impl Iterator<Item = (&Path, bool)> {
         self.plan.files.iter().map(|step| (step.path.as_path(), step.before.is_some()))
     }
@@ -129,14 +129,15 @@ impl Record {
         changed.map(|step| step.path.as_path()).collect()
     }
 
-    /// Puts back every file of `records` as it was, or else none, and drops them.
+    /// Restores every file of `records` or else none, and then deletes the records.
     pub fn undo(records: &[Self]) -> Result<(), WriteError> {
         // Folders are locked in order, so that two runs never wait for each other.
         let mut records = Vec::from_iter(records);
-        records.sort_by_cached_key(|record| storage::resolved(&record.folder));
+        records.sort_unstable_by_key(|record| storage::resolved(&record.folder));
         Transaction::commit(records.into_iter().map(Self::undoing).collect::<Result<_, _>>()?)
     }
 
+    /// The transaction that restores this record's files from their backups.
     fn undoing(&self) -> Result<Transaction, WriteError> {
         let mut transaction = Transaction::undoing(&self.folder, self.number)?;
         let record = place_of(&self.folder, self.number);
@@ -147,10 +148,10 @@ impl Record {
             if old.as_deref().map(digest) != step.before {
                 return Err(failed(io::Error::other(format!("its earlier version, {}, is damaged", copy.shown()))));
             }
-            transaction.replace_digest(&step.path, step.after.clone(), old.as_deref())?;
+            transaction.replace(&step.path, step.after.clone(), old.as_deref())?;
         }
         let folder = storage::resolved(&self.folder);
-        transaction.tidies.0.extend(self.plan.new_folders.iter().map(|path| folder.join(path)));
+        transaction.empty_folders.0.extend(self.plan.new_folders.iter().map(|path| folder.join(path)));
         Ok(transaction)
     }
 }

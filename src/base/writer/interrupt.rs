@@ -1,4 +1,4 @@
-//! Ctrl+C and SIGTERM, which must never stop the program while files are taking their names.
+//! Handles Ctrl+C and SIGTERM, so that they never stop the program halfway through replacing a set of files.
 
 use std::{
     io,
@@ -18,7 +18,7 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A first interrupt waits for whoever has something to tidy up. A second ends the program.
+/// The first interrupt is only noted if a [`Hold`] or a listener can stop in good order. A second ends the program.
 fn handle() {
     let mut state = state();
     let can_wait = state.holds > 0 || state.listener.is_some();
@@ -30,18 +30,17 @@ fn handle() {
 
 fn install_handler() {
     static ONCE: Once = Once::new();
-    // If no handler can be had, an interrupt is as a kill, which the next run recovers from.
+    // Without a handler an interrupt simply kills the program, and the next run recovers from that.
     ONCE.call_once(|| drop(ctrlc::set_handler(handle)));
 }
 
-/// Has the first interrupt call `listener`, which is to bring the program to an orderly end.
-#[cfg(feature = "engine")]
+/// Makes the first interrupt call `listener`, which must bring the program to an orderly end.
 pub(crate) fn listen(listener: impl Fn() + Send + 'static) {
     state().listener = Some(Box::new(listener));
     install_handler();
 }
 
-/// While one lives, an interrupt only makes [`check`] fail, so that half-written files can be removed.
+/// While a `Hold` exists, an interrupt only makes [`check`] fail, so that half-written files can be removed.
 pub(super) struct Hold(());
 
 impl Hold {
@@ -63,7 +62,8 @@ pub(crate) fn check() -> io::Result<()> {
     if state().is_interrupted { Err(io::Error::other("it was interrupted")) } else { Ok(()) }
 }
 
-/// Does `work` to its end, however many interrupts come. It must not call anything else in this module.
+/// Runs `work` to its end by holding the lock that the handler needs. `work` would deadlock if it called into this
+/// module.
 pub(super) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let _handler_waits = state();
     work()

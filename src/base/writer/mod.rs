@@ -5,7 +5,6 @@
 
 mod history;
 pub(crate) mod interrupt;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window keeps files of its own"))]
 pub(crate) mod own;
 mod plan;
 #[cfg(test)]
@@ -29,8 +28,8 @@ use super::storage;
 /// The hidden folder, inside each folder that is changed, that holds work in progress and the records for `undo`.
 pub(crate) const RECORDS: &str = ".shakedown";
 
-/// The way from `folder` to the file at `path` in it, with links resolved. It is `None` if a link or a `..` leads out
-/// of the folder, or into a hidden one such as `.git`.
+/// `path` relative to `folder`, with links resolved. It is `None` if a link or a `..` leads out of the folder, or into
+/// a hidden folder such as `.git`.
 pub(crate) fn inside(folder: &Path, path: &Path) -> Option<PathBuf> {
     let folder = storage::resolved(folder);
     let way = storage::resolved(&folder.join(path)).strip_prefix(&folder).ok()?.to_owned();
@@ -57,11 +56,15 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.sync_all()
 }
 
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    storage::patiently(|| fs::rename(from, to))
+fn ignore_not_found(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }
 }
 
-/// Removes those of `folders` that are empty. Each must be listed after any that holds it.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    storage::retry_while_locked(|| fs::rename(from, to))
+}
+
+/// Removes each of `folders` that is empty. Parents must be listed before their children.
 fn remove_empty(folders: impl DoubleEndedIterator<Item = impl AsRef<Path>>) {
     folders.rev().for_each(|folder| drop(fs::remove_dir(folder)));
 }

@@ -1,4 +1,5 @@
-//! Files that are Shakedown's own: its settings, fits and drafts, scratch files, and files under names that it picks.
+//! Writes the files that belong to Shakedown and need no `undo`: settings, fits, drafts, scratch files, and outputs
+//! whose names it picks.
 
 use std::{
     fs::{self, File},
@@ -9,7 +10,7 @@ use std::{
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::{rename, require_replaceable};
+use super::{ignore_not_found, rename, require_replaceable};
 use crate::base::{storage, user_files::file_stem};
 
 /// Replaces a file whole, or not at all.
@@ -19,7 +20,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     require_replaceable(&target)?;
     let folder = target.with_file_name("");
     fs::create_dir_all(&folder)?;
-    // Made as any new file is, so that it gets the usual permissions rather than private ones.
+    // `tempfile` would make the file private, and `File::create_new` gives it the usual permissions.
     let mut draft = tempfile::Builder::new().prefix(".shakedown-").make_in(folder, |path| File::create_new(path))?;
     if let Ok(there) = fs::metadata(&target) {
         draft.as_file().set_permissions(there.permissions())?;
@@ -35,16 +36,16 @@ pub(crate) fn write_toml(path: &Path, value: &impl Serialize) -> io::Result<()> 
 
 /// Removes a file, if it is there.
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    fs::remove_file(path).or_else(ignore_not_found)
 }
 
-/// An empty file beside `path`, to be locked by whoever is using `path`.
+/// Creates the `.lock` file beside `path`. Whoever uses `path` locks that file first.
 pub(crate) fn lock_file(path: &Path) -> io::Result<File> {
     fs::create_dir_all(path.with_file_name(""))?;
     File::create(path.with_extension("lock"))
 }
 
-/// A temporary folder, which goes with all that is in it when this is dropped.
+/// A temporary folder, which is deleted with its contents on drop.
 pub(crate) struct Scratch(TempDir);
 
 impl Scratch {
@@ -66,10 +67,10 @@ impl Scratch {
     }
 }
 
-/// A file name that nothing has, and that no other `NewName` in any process gets while this one lives.
+/// An unused file name, reserved against other threads and processes until this value is dropped.
 pub(crate) struct NewName {
     pub path: PathBuf,
-    /// A hidden file beside it, which holds the claim.
+    /// The hidden file whose existence reserves the name.
     claim: PathBuf,
 }
 
@@ -87,7 +88,7 @@ impl NewName {
                 continue;
             }
             match File::create_new(&claim).map(|_| Self { path, claim }) {
-                // Its last holder may have finished between the two looks.
+                // Another run may have written the file and released its claim since the check above.
                 Ok(name) if name.path.exists() => {}
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 outcome => return outcome,
@@ -95,7 +96,6 @@ impl NewName {
         }
     }
 
-    /// Writes the file that has this name.
     pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
         write(&self.path, bytes)
     }

@@ -1,23 +1,18 @@
 //! The list of what a transaction does. It is on the disk before any file is touched, so that a later run can finish
 //! the work or roll it back, and it is kept afterwards as the record for `undo`.
 //!
-//! Beside it lie `N.new`, which is renamed to become the Nth file, and `N.old`, a copy of what that file held.
+//! Two files lie beside the plan for its Nth step: `N.new` holds the new bytes and is renamed into place, and `N.old`
+//! is a backup of the old ones.
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 
 use super::{inside, remove_empty, rename, write_new};
-use crate::base::{
-    diagnostic::{Origin, Source},
-    limits,
-    shown::Shown,
-    storage,
-};
+use crate::base::{limits, shown::Shown, storage};
 
 const VERSION: u32 = 1;
 const FILE: &str = "plan.toml";
@@ -25,24 +20,24 @@ const FILE: &str = "plan.toml";
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Plan {
     version: u32,
-    /// What the change was, for `undo` to say. An output such as a clip has no title, and gets no record.
+    /// The name that `undo` shows. An output such as a clip has no title, and gets no record.
     pub title: Option<String>,
     /// Seconds since 1970.
     pub time: u64,
     /// The number of the record that this plan takes back.
     pub undoes: Option<u64>,
-    /// The folders that the files need and that were not there, parents first. An empty path is the folder itself.
+    /// The folders that the change creates, parents first. An empty path means the changed folder itself.
     pub new_folders: Vec<PathBuf>,
     pub files: Vec<Step>,
     pub joint: Option<Joint>,
 }
 
-/// What ties together the plans of one change to several folders.
+/// Links the plans of a change that spans several folders, each of which has a plan of its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Joint {
-    /// No other change has the same.
+    /// A random identifier that all those plans share.
     pub id: String,
-    /// Every one of the folders, with links resolved.
+    /// All the folders of the change, with links resolved.
     pub folders: Vec<PathBuf>,
 }
 
@@ -54,7 +49,7 @@ pub(super) struct Step {
     pub after: Option<String>,
 }
 
-/// A name for `bytes` that no other bytes have.
+/// A 128-bit hash of `bytes`, in hexadecimal.
 pub(crate) fn digest(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..32].to_owned()
 }
@@ -78,7 +73,7 @@ impl Plan {
         Self { version: VERSION, title, time, undoes: None, new_folders: Vec::new(), files: Vec::new(), joint: None }
     }
 
-    /// The other folders that its change was made in. A plan that has been copied or moved from its `folder` has none.
+    /// The other folders of the same change. A plan that was copied or moved to `folder` from elsewhere has none.
     pub fn partners<'a>(&'a self, folder: &Path) -> Vec<&'a PathBuf> {
         let own = storage::resolved(folder);
         let folders = self.joint.iter().map(|joint| &joint.folders).find(|folders| folders.contains(&own));
@@ -91,8 +86,7 @@ impl Plan {
 
     /// Reads the plan in `area`. It may have come with a stranger's plugin, so nothing in it may lead out of `folder`.
     pub fn read(folder: &Path, area: &Path) -> io::Result<Self> {
-        let file = Self::file_in(area);
-        let source = Source::decode(Origin::on_disk(&file), &storage::read(&file, limits::BINARY_BYTES)?, UTF_8);
+        let source = storage::read_text_within(&Self::file_in(area), limits::BINARY_BYTES);
         let plan: Self =
             source.and_then(|source| storage::parse_versioned(&source, VERSION)).map_err(io::Error::other)?;
         let folders = plan.new_folders.iter().map(|path| path.join(FILE));
@@ -108,12 +102,12 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Puts the plan in `area`, whole. From then on the change is bound to happen, or to be rolled back.
+    /// Writes the plan into `area` atomically. From then on, a later run will finish the change or roll it back.
     pub fn write(&self, area: &Path) -> io::Result<()> {
         let draft = area.join("plan.new");
         write_new(&draft, toml::to_string(self).map_err(io::Error::other)?.as_bytes())?;
         rename(&draft, &Self::file_in(area))?;
-        // This puts the names on the disk, against a power cut. Windows cannot open a folder, and has no need to.
+        // Syncing the folder makes the rename survive a power cut. Windows cannot open a folder, and does not need to.
         drop(fs::File::open(area).and_then(|folder| folder.sync_all()));
         Ok(())
     }
@@ -123,14 +117,14 @@ impl Plan {
         let Step { path, after, .. } = &self.files[index];
         let target = folder.join(path);
         if after.is_none() {
-            return storage::patiently(|| fs::remove_file(&target));
+            return storage::retry_while_locked(|| fs::remove_file(&target));
         }
         fs::create_dir_all(target.with_file_name(""))?;
         rename(&new_file(area, index), &target)
     }
 
-    /// Takes the steps that a killed run did not. It fails, having done nothing, if one of their files has changed
-    /// since, or if someone has put back a file whose step was taken.
+    /// Takes the steps that a killed run left undone. It fails before touching anything if the file of such a step has
+    /// changed since, or if someone has restored a file whose step was already taken.
     pub fn finish(&self, folder: &Path, area: &Path) -> io::Result<()> {
         let mut waiting = Vec::new();
         for (index, Step { path, before, after }) in self.files.iter().enumerate() {

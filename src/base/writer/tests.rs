@@ -1,3 +1,5 @@
+//! Tests that a change is all or nothing, survives a kill at any step, can be undone, and stays inside its folder.
+
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
@@ -34,7 +36,7 @@ fn change(folder: &Path, before: &Files, after: &Files) -> Transaction {
     let mut transaction = Transaction::recorded(folder, "Edit").unwrap();
     for path in before.keys().chain(after.keys().filter(|path| !before.contains_key(*path))) {
         let [old, new] = [before, after].map(|files| files.get(path).map(String::as_bytes));
-        transaction.replace(path.as_ref(), old, new).unwrap();
+        transaction.replace(path.as_ref(), old.map(digest), new).unwrap();
     }
     transaction
 }
@@ -100,7 +102,7 @@ fn a_step_that_fails_takes_back_those_before_it_in_every_folder() {
     let [before, after] = before_and_after();
     let folders = [folder_of(&before), folder_of(&before)];
     let changes = folders.iter().map(|folder| change(folder.path(), &before, &after)).collect();
-    // The last step of all needs a folder of this name.
+    // A file called `ships` blocks the last step, which needs a folder of that name.
     fs::write(folders[1].path().join("ships"), "").unwrap();
     assert!(Transaction::commit(changes).unwrap_err().to_string().ends_with("No file was changed"));
     fs::remove_file(folders[1].path().join("ships")).unwrap();

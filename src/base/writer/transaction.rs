@@ -1,7 +1,8 @@
-//! New bytes for some files in one folder, which all take effect or none does.
+//! Changes several files in one folder, so that either all of them change or none does.
 //!
-//! They are first written to a work area, beside copies of the files that they replace. Then the plan is written, and
-//! only then does any file take its name. A failure after that is rolled back, and a kill is mended by the next run.
+//! The new bytes go first to a work area, beside backups of the files that they replace. Then the plan is written, and
+//! only then are the files renamed into place. A failure after that is rolled back, and if the program is killed, the
+//! next run finishes the work.
 
 use std::{
     collections::BTreeSet,
@@ -32,28 +33,29 @@ pub(crate) enum WriteError {
     Stuck { file: PathBuf, cause: io::Error },
 }
 
-/// Dropping one before it is committed leaves no trace of it.
+/// A change to one folder that is being put together. Dropping it before it is committed leaves no trace.
 pub(crate) struct Transaction {
     /// The folder as its user named it.
     shown: PathBuf,
     pub(super) plan: Plan,
     /// One for each of the plan's files.
     checks: Vec<Check>,
-    // These three are dropped in this order.
+    // The order of these three matters. The area must go before the folders around it can, and an interrupt must wait
+    // for both.
     pub(super) area: WorkArea,
-    pub(super) tidies: EmptyFolders,
+    pub(super) empty_folders: EmptyFolders,
     _hold: Hold,
 }
 
-/// How a file that someone else changes meanwhile is noticed.
+/// What is needed to notice that another program has changed a file during the transaction.
 struct Check {
-    /// Whether the file must hold what its step's `before` says, as opposed to anything.
+    /// Whether the file must match its step's `before`. An output replaces whatever is there.
     is_expected: bool,
-    /// Its length and time of change when it was copied.
+    /// The file's length and modification time when it was backed up.
     stamp: Option<(u64, SystemTime)>,
 }
 
-/// Folders that are removed in the end if they are empty, parents first.
+/// Folders to remove on drop if they are empty, listed parents first.
 pub(super) struct EmptyFolders(pub Vec<PathBuf>);
 
 impl Drop for EmptyFolders {
@@ -63,16 +65,17 @@ impl Drop for EmptyFolders {
 }
 
 impl Transaction {
-    /// Starts a change that `undo` can take back, and that it calls by this `title`.
+    /// Starts a change that `undo` can take back, and will list under `title`.
     pub fn recorded(folder: &Path, title: &str) -> Result<Self, WriteError> {
         Self::begin(folder, FOR_CHANGES, Plan::new(Some(title.to_owned())))
     }
 
-    /// Starts writing outputs, of which the first is called `name`. Others can be written in the folder meanwhile.
+    /// Starts writing outputs, which get no record. The work area is named after the first output, `name`, so that
+    /// other runs can write other outputs in the folder meanwhile.
     pub fn unrecorded(folder: &Path, name: &Path) -> Result<Self, WriteError> {
         let mut transaction = Self::begin(folder, &digest(name.as_os_str().as_encoded_bytes()), Plan::new(None))?;
-        // Another run may be about to write its own output there.
-        transaction.tidies.0.clear();
+        // Folders made for an output are never removed, since another run may be about to write there.
+        transaction.empty_folders.0.clear();
         transaction.plan.new_folders.clear();
         Ok(transaction)
     }
@@ -86,7 +89,7 @@ impl Transaction {
     fn begin(shown: &Path, name: &str, mut plan: Plan) -> Result<Self, WriteError> {
         let failed = |cause| WriteError::Failed { file: shown.to_owned(), cause };
         let (hold, folder) = (Hold::new(), storage::resolved(shown));
-        let tidies = EmptyFolders(absent_folders(&folder).into_iter().collect());
+        let empty_folders = EmptyFolders(absent_folders(&folder).into_iter().collect());
         plan.new_folders.extend((!folder.exists()).then(PathBuf::new));
         let recovered = work_area::recover(&folder);
         let area = WorkArea::take(&folder, name, true).map_err(failed)?;
@@ -97,28 +100,19 @@ impl Transaction {
             return Err(failed(io::Error::other(format!("{what}, so try again"))));
         }
         fs::create_dir(&area.path).map_err(failed)?;
-        Ok(Self { shown: shown.to_owned(), plan, checks: Vec::new(), area, tidies, _hold: hold })
+        Ok(Self { shown: shown.to_owned(), plan, checks: Vec::new(), area, empty_folders, _hold: hold })
     }
 
-    /// Has the file at `path` go from `before` to `after`, where `None` is no file. It fails if the file is not as
-    /// `before` says.
-    pub fn replace(&mut self, path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> Result<(), WriteError> {
-        self.replace_digest(path, before.map(digest), after)
-    }
-
-    pub(super) fn replace_digest(
-        &mut self,
-        path: &Path,
-        before: Option<String>,
-        after: Option<&[u8]>,
-    ) -> Result<(), WriteError> {
+    /// Adds a step that gives the file at `path` the bytes `after`, or removes it. `before` is the digest of what the
+    /// file must hold until then, or `None` if it must not exist.
+    pub fn replace(&mut self, path: &Path, before: Option<String>, after: Option<&[u8]>) -> Result<(), WriteError> {
         let index = self.add_step(path, true)?;
         (self.plan.files[index].before, self.plan.files[index].after) = (before, after.map(digest));
         let write = |bytes| File::create_new(new_file(&self.area.path, index))?.write_all(bytes);
         after.map_or(Ok(()), write).map_err(|cause| self.failure(path, cause))
     }
 
-    /// An empty file to write to, which will replace whatever is at `path`, and where that file lies until then.
+    /// Adds a step that replaces whatever is at `path`. Returns an empty file to write to, and its temporary path.
     pub fn create(&mut self, path: &Path) -> Result<(File, PathBuf), WriteError> {
         let index = self.add_step(path, false)?;
         let place = new_file(&self.area.path, index);
@@ -138,12 +132,13 @@ impl Transaction {
         WriteError::Failed { file: self.shown.join(path), cause }
     }
 
-    /// One rename is all or nothing by itself, so a lone output needs no plan, and no copy of the file that it replaces.
+    /// A single output needs no plan and no backup, because one rename is atomic by itself.
     fn needs_plan(&self) -> bool {
         self.plan.title.is_some() || self.plan.files.len() > 1
     }
 
-    /// Does everything that needs room on the disk, short of the plan.
+    /// Checks each file and backs it up. After this only the plan needs disk space, so a full disk stops the change
+    /// early.
     pub(super) fn prepare(&mut self) -> Result<(), WriteError> {
         let mut new_folders = BTreeSet::new();
         let mut seen = BTreeSet::new();
@@ -174,7 +169,7 @@ impl Transaction {
             return Err(io::Error::other(why));
         }
         if !check.is_expected && !needs_plan {
-            // Only its being there matters.
+            // With no plan the digest is never compared, and `Some` only marks the step as a write.
             step.after = Some(String::new());
         }
         old.map_or(Ok(()), |bytes| write_new(&old_file(area, index), &bytes))?;
@@ -214,15 +209,15 @@ impl Transaction {
             let written = if one.needs_plan() { one.plan.write(&one.area.path) } else { Ok(()) };
             written.map_err(|cause| one.failure(RECORDS.as_ref(), cause))
         };
-        // A lone output cannot be rolled back, so it goes last.
+        // An output without a plan cannot be rolled back, so it goes last.
         transactions.sort_by_key(|one| !one.needs_plan());
         interrupt::uninterrupted(|| {
             let done = transactions.iter().try_for_each(write_plan);
             let Err(WriteError::Failed { file, cause }) =
                 done.and_then(|()| transactions.iter().try_for_each(Self::take_steps))
             else {
-                // The files are in place. A record that cannot be filed away now is filed by the next run.
-                transactions.iter().for_each(|one| drop(one.area.conclude(&one.plan)));
+                // The files are in place. If the record cannot be stored now, the next run stores it.
+                transactions.iter().for_each(|one| drop(one.area.close_out(&one.plan)));
                 return Ok(());
             };
             let roll_back = |one: &&Self| {

@@ -1,6 +1,7 @@
-//! The hidden folder in which one transaction keeps its files until they take their names.
+//! The hidden folder where a transaction keeps its files until they are renamed into place, and recovery of one that a
+//! killed run left behind.
 //!
-//! Its run holds a lock on a file beside it, so an area whose lock is free was left by a run that was killed.
+//! A run holds a lock on a file beside its area, so an area whose lock is free belongs to a run that was killed.
 
 use std::{
     collections::BTreeSet,
@@ -11,7 +12,7 @@ use std::{
 
 use same_file::Handle;
 
-use super::{RECORDS, Record, history, interrupt, plan::Plan};
+use super::{RECORDS, Record, history, ignore_not_found, interrupt, own, plan::Plan};
 use crate::base::{diagnostic::quoted, shown::Shown, storage};
 
 const PREFIX: &str = "work-";
@@ -25,7 +26,7 @@ pub(super) struct WorkArea {
 }
 
 impl WorkArea {
-    /// Takes the area of this `name` in `folder`. Unless it `waits`, it fails with `WouldBlock` if another run has it.
+    /// Locks the area called `name` in `folder`. If another run has it, this `waits` or else fails with `WouldBlock`.
     pub fn take(folder: &Path, name: &str, waits: bool) -> io::Result<Self> {
         let records = folder.join(RECORDS);
         let path = records.join(format!("{PREFIX}{name}"));
@@ -33,10 +34,11 @@ impl WorkArea {
         if let Some(link) = [&records, &path, &lock_path].into_iter().find(|place| place.is_symlink()) {
             return Err(io::Error::other(format!("{} is a link", link.shown())));
         }
-        // The last holder removes the lock file and an empty hidden folder, perhaps between any two of these calls.
+        // The previous holder deletes the lock file and the empty hidden folder, perhaps between any two of these
+        // calls. So this loops until the file that it has locked is still the one on disk.
         loop {
             fs::create_dir_all(&records)?;
-            let lock = match storage::patiently(|| File::create(&lock_path)) {
+            let lock = match storage::retry_while_locked(|| File::create(&lock_path)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 opened => opened?,
             };
@@ -51,7 +53,7 @@ impl WorkArea {
         }
     }
 
-    /// Finishes or rolls back the plan that a killed run left here, and says which. The area is then empty.
+    /// Finishes or rolls back any plan that a killed run left here, and returns a sentence that says which.
     pub fn recover(&self) -> io::Result<Option<String>> {
         if !Plan::file_in(&self.path).exists() {
             return self.clear().map(|()| None);
@@ -60,7 +62,7 @@ impl WorkArea {
         let what = plan.title.as_deref().map_or("a write".to_owned(), |title| format!("the change {}", quoted(title)));
         let outcome = interrupt::uninterrupted(|| {
             match self.require_partners(&plan).and_then(|()| plan.finish(&self.folder, &self.path)) {
-                Ok(()) => self.conclude(&plan).map(|()| "finished".to_owned()),
+                Ok(()) => self.close_out(&plan).map(|()| "finished".to_owned()),
                 Err(why) => {
                     plan.roll_back(&self.folder, &self.path)?;
                     self.clear().map(|()| format!("rolled back, as {why}"))
@@ -82,8 +84,8 @@ impl WorkArea {
         lacking.next().map_or(Ok(()), |folder| Err(io::Error::other(format!("it did not reach {}", folder.shown()))))
     }
 
-    /// Files away a plan whose steps have all been taken.
-    pub fn conclude(&self, plan: &Plan) -> io::Result<()> {
+    /// Clears up after a plan whose steps have all been taken. A change becomes a record, and an undo deletes one.
+    pub fn close_out(&self, plan: &Plan) -> io::Result<()> {
         match (plan.undoes, &plan.title) {
             (Some(number), _) => history::forget(&self.folder, number).and_then(|()| self.clear()),
             (None, Some(_)) => history::keep(&self.folder, &self.path),
@@ -96,13 +98,12 @@ impl WorkArea {
     }
 }
 
-/// Removes a work area or a record. The plan goes first, so that what a kill leaves is never acted on.
+/// Removes a work area or a record. The plan goes first, so that a half-removed area is never acted on.
 pub(super) fn remove_area(area: &Path) -> io::Result<()> {
-    let absent_is_fine = |error: io::Error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) };
     if !area.is_symlink() {
-        fs::remove_file(Plan::file_in(area)).or_else(absent_is_fine)?;
+        own::remove(&Plan::file_in(area))?;
     }
-    fs::remove_dir_all(area).or_else(absent_is_fine)
+    fs::remove_dir_all(area).or_else(ignore_not_found)
 }
 
 impl Drop for WorkArea {

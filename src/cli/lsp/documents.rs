@@ -6,9 +6,11 @@ use std::{
     sync::Arc,
 };
 
-use super::{params, text::Text, uri};
+use lsp_types::TextDocumentContentChangeEvent;
+
+use super::{text::Text, uri};
 use crate::{
-    base::diagnostic::Diagnostic,
+    base::{diagnostic::Diagnostic, storage},
     cli::Data,
     data::layers::{Manifest, is_known_by_contents, root_around},
     tools::assist::{Workspace, as_saved},
@@ -18,9 +20,11 @@ pub(super) struct Document {
     pub version: Option<i32>,
     pub text: Text,
     pub place: PathBuf,
+    /// The text in the encoding that the file is saved in.
     bytes: Arc<[u8]>,
-    /// The root or lone file whose workspace it is read in. Files that are no data have none.
-    home: Option<PathBuf>,
+    /// The key of its workspace: the data root around the file, or the file itself. A file that is not game data has
+    /// none.
+    root: Option<PathBuf>,
     /// The findings that the editor was last sent for this text.
     pub published: Option<serde_json::Value>,
 }
@@ -30,11 +34,11 @@ pub(super) struct Documents<'a> {
     /// By URI, as the editor spells it.
     open: BTreeMap<String, Document>,
     workspaces: BTreeMap<PathBuf, Workspace>,
-    /// The URIs whose findings may be out of date, the one being typed in first.
+    /// The URIs whose findings may be out of date. The file being typed in comes first.
     unchecked: VecDeque<String>,
-    /// Whether files may have been opened, or have changed on disk, since [`Self::settle`].
-    is_unsettled: bool,
-    /// Why data could not be opened, until the user is told.
+    /// Whether a file may have been opened or changed on disk since the last [`Self::catch_up`].
+    is_stale: bool,
+    /// The reasons why workspaces could not be opened, kept until the user has been told.
     pub failures: Vec<Diagnostic>,
 }
 
@@ -45,24 +49,23 @@ impl<'a> Documents<'a> {
             open: BTreeMap::new(),
             workspaces: BTreeMap::new(),
             unchecked: VecDeque::new(),
-            is_unsettled: false,
+            is_stale: false,
             failures: Vec::new(),
         }
     }
 
-    pub fn open(&mut self, params::Item { uri, version, text }: params::Item) {
-        let Some(place) = uri::place_of(&uri) else { return };
+    pub fn open(&mut self, uri: String, version: Option<i32>, text: String) {
+        let Some(place) = uri::to_path(&uri).as_deref().map(storage::resolved) else { return };
         let document =
-            Document { version, text: Text::new(text), place, bytes: Arc::default(), home: None, published: None };
+            Document { version, text: Text::new(text), place, bytes: Arc::default(), root: None, published: None };
         self.open.insert(uri.clone(), document);
-        self.is_unsettled = true;
+        self.is_stale = true;
         self.share_text(uri);
     }
 
-    pub fn change(&mut self, change: params::Change) {
-        let params::Named { uri, version } = change.text_document;
+    pub fn change(&mut self, uri: String, version: Option<i32>, edits: Vec<TextDocumentContentChangeEvent>) {
         let Some(document) = self.open.get_mut(&uri) else { return };
-        for edit in change.content_changes {
+        for edit in edits {
             document.text.apply(edit);
         }
         document.version = version;
@@ -77,9 +80,10 @@ impl<'a> Documents<'a> {
     }
 
     pub fn note_change_on_disk(&mut self) {
-        self.is_unsettled = true;
+        self.is_stale = true;
     }
 
+    /// Passes a document's new text to the workspaces, and puts it first in line for checking.
     fn share_text(&mut self, uri: String) {
         let Some(document) = self.open.get_mut(&uri) else { return };
         document.bytes = as_saved(document.text.body(), &document.place);
@@ -89,7 +93,7 @@ impl<'a> Documents<'a> {
         self.unchecked.push_front(uri);
     }
 
-    /// A file may count in several workspaces, as the game's own do.
+    /// Updates the text at `place` in every workspace. Several may read one file, as they all do the game's own.
     fn set_unsaved(&mut self, place: &Path, bytes: Option<&Arc<[u8]>>) {
         let mut matters = false;
         for workspace in self.workspaces.values_mut() {
@@ -108,38 +112,39 @@ impl<'a> Documents<'a> {
         }
     }
 
-    /// Takes in the changes on disk, and gives each open file a workspace.
-    fn settle(&mut self) {
-        if !std::mem::take(&mut self.is_unsettled) {
+    /// Rereads what has changed on disk, and gives each open file a workspace.
+    fn catch_up(&mut self) {
+        if !std::mem::take(&mut self.is_stale) {
             return;
         }
         // A manifest decides which game lies beneath its plugin, so a change to one opens the layers afresh.
         self.workspaces.retain(|_, workspace| !workspace.look_at_disk().iter().any(|file| Manifest::is_at(file)));
         let places: Vec<PathBuf> = self.open.values().map(|document| document.place.clone()).collect();
-        let homes: Vec<Option<PathBuf>> = places.iter().map(|place| self.home_for(place)).collect();
-        for (document, home) in self.open.values_mut().zip(homes) {
-            document.home = home;
+        let roots: Vec<Option<PathBuf>> = places.iter().map(|place| self.choose_workspace(place)).collect();
+        for (document, root) in self.open.values_mut().zip(roots) {
+            document.root = root;
         }
         self.drop_unused_workspaces();
         self.check_all();
     }
 
-    /// Its root, unless it has none or another layer covers it there. Then it is read as a lone file.
-    fn home_for(&mut self, place: &Path) -> Option<PathBuf> {
+    /// Picks and opens the workspace for the file at `place`. That is the data root around it, unless there is none or
+    /// a higher layer overrides the file there. The file then gets a workspace of its own.
+    fn choose_workspace(&mut self, place: &Path) -> Option<PathBuf> {
         let lone = is_known_by_contents(place).then(|| place.to_owned());
-        root_around(place).into_iter().chain(lone).find(|home| {
-            if !self.workspaces.contains_key(home) {
-                match self.open_workspace(home) {
-                    Ok(workspace) => drop(self.workspaces.insert(home.clone(), workspace)),
+        root_around(place).into_iter().chain(lone).find(|root| {
+            if !self.workspaces.contains_key(root) {
+                match self.open_workspace(root) {
+                    Ok(workspace) => drop(self.workspaces.insert(root.clone(), workspace)),
                     Err(problem) => self.failures.push(problem),
                 }
             }
-            self.workspaces.get(home).is_some_and(|workspace| workspace.origin_at(place).is_some())
+            self.workspaces.get(root).is_some_and(|workspace| workspace.origin_at(place).is_some())
         })
     }
 
-    fn open_workspace(&self, home: &Path) -> Result<Workspace, Diagnostic> {
-        let mut workspace = Workspace::new(self.data.layers(&[home.to_owned()])?, self.data.choices(&[])?);
+    fn open_workspace(&self, root: &Path) -> Result<Workspace, Diagnostic> {
+        let mut workspace = Workspace::new(self.data.layers(&[root.to_owned()])?, self.data.choices(&[])?);
         for document in self.open.values() {
             workspace.set_unsaved(&document.place, Some(&document.bytes));
         }
@@ -147,19 +152,19 @@ impl<'a> Documents<'a> {
     }
 
     fn drop_unused_workspaces(&mut self) {
-        self.workspaces.retain(|home, _| self.open.values().any(|document| document.home.as_ref() == Some(home)));
+        self.workspaces.retain(|root, _| self.open.values().any(|document| document.root.as_ref() == Some(root)));
     }
 
     pub fn next_unchecked(&mut self) -> Option<String> {
-        self.settle();
+        self.catch_up();
         self.unchecked.pop_front()
     }
 
-    /// An open file, with its workspace if it is data.
+    /// An open file, with its workspace if it is game data.
     pub fn get(&mut self, uri: &str) -> Option<(&mut Document, Option<&mut Workspace>)> {
-        self.settle();
+        self.catch_up();
         let document = self.open.get_mut(uri)?;
-        let workspace = document.home.as_ref().and_then(|home| self.workspaces.get_mut(home));
+        let workspace = document.root.as_ref().and_then(|root| self.workspaces.get_mut(root));
         Some((document, workspace))
     }
 }

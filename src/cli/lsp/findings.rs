@@ -1,9 +1,9 @@
-//! Findings and their fixes, in the protocol's terms.
+//! Converts findings to the protocol's diagnostics, and their fixes to code actions.
 
 use lsp_types::{DiagnosticSeverity, NumberOrString, Range};
 use serde_json::{Value, json};
 
-use super::{documents::Document, params, text::Text, uri};
+use super::{documents::Document, text::Text, uri};
 use crate::base::{
     diagnostic::{Diagnostic, Fix, Location, Severity, Splice, counted},
     storage::Canonical,
@@ -15,7 +15,7 @@ pub(super) const FIX_ALL: &str = "source.fixAll";
 /// The protocol's `Location`, unless the file is built in or lies in a zip.
 pub(super) fn location(at: &Location) -> Option<Value> {
     let range = Text::new(at.source.text.clone()).range(&at.span);
-    Some(json!({ "uri": uri::of_place(at.origin().disk.as_ref()?), "range": range }))
+    Some(json!({ "uri": uri::of_path(at.origin().disk.as_ref()?)?, "range": range }))
 }
 
 impl Document {
@@ -25,7 +25,8 @@ impl Document {
         at.origin().disk.as_deref().is_some_and(is_here)
     }
 
-    /// A finding in another file, such as a picture or a script, goes on the first line and links to its place.
+    /// The diagnostic for `finding`. One in another file, such as a picture or a script, goes on the first line with a
+    /// link to its real place.
     pub fn diagnostic(&self, finding: &Diagnostic) -> Value {
         let is_own = self.holds(&finding.at);
         let headline = if is_own { finding.message.clone() } else { finding.to_string() };
@@ -47,24 +48,25 @@ impl Document {
         diagnostic
     }
 
-    /// A quick fix for each finding on the lines that are `asked` about, and one action for all the safe fixes in the file.
-    pub fn actions(&self, findings: &[Diagnostic], asked: &params::Actions) -> Vec<Value> {
-        // A fix is for the text that was checked, which a wrong encoding makes differ from this.
+    /// A quick fix for each finding on the lines of `asked`, and one action for all the safe fixes in the file. `only`
+    /// lists the kinds of action that the editor wants, if it does not want all.
+    pub fn actions(&self, findings: &[Diagnostic], uri: &str, asked: Range, only: Option<&[String]>) -> Vec<Value> {
+        // A fix's offsets are into the text that was checked, which differs from the editor's if the encoding is wrong.
         let applies = |finding: &&Diagnostic| self.holds(&finding.at) && finding.at.source.text == self.text.body();
         let fixable: Vec<(&Diagnostic, &Fix)> =
             findings.iter().filter(applies).filter_map(|finding| Some((finding, finding.fix_in_file()?))).collect();
         let is_wanted = |kind: &str| {
             let covers = |wanted: &String| format!("{kind}.").starts_with(&format!("{wanted}."));
-            asked.context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+            only.is_none_or(|only| only.iter().any(covers))
         };
         let edit = |splices: &[Splice]| {
             let edits: Vec<_> = splices.iter().map(|splice| self.text.edit(splice)).collect();
-            json!({ "changes": { &asked.text_document.uri: edits } })
+            json!({ "changes": { uri: edits } })
         };
         let mut actions = Vec::new();
         for (finding, fix) in fixable.iter().filter(|_| is_wanted(QUICK_FIX)) {
             let Range { start, end } = self.text.range(&finding.at.span);
-            if start.line <= asked.range.end.line && asked.range.start.line <= end.line {
+            if start.line <= asked.end.line && asked.start.line <= end.line {
                 actions.push(json!({
                     "title": capitalised(&fix.title),
                     "kind": QUICK_FIX,

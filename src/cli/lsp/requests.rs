@@ -1,45 +1,46 @@
-//! The answers to an editor's requests. Each is empty for a file that is not open, or is no data.
+//! Answers requests for completion, hover and definitions. An answer is empty if the file is not open or is not game
+//! data.
 
 use lsp_types::{
     CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, InsertTextFormat, MarkupContent,
-    MarkupKind, TextEdit,
+    MarkupKind, Position, TextEdit,
 };
 use serde_json::Value;
 
-use super::{documents::Documents, findings::location, params, text::Text};
+use super::{documents::Documents, findings::location, text::Text};
 use crate::tools::assist::{Offer, OfferKind, Question};
 
-pub(super) fn actions(documents: &mut Documents, asked: &params::Actions) -> Vec<Value> {
-    let Some((document, Some(workspace))) = documents.get(&asked.text_document.uri) else { return Vec::new() };
-    document.actions(&workspace.findings(&document.place), asked)
-}
-
-pub(super) fn completion(documents: &mut Documents, at: &params::AtCursor, has_snippets: bool) -> Vec<CompletionItem> {
-    let Some((question, text)) = question(documents, at) else { return Vec::new() };
+pub(super) fn completion(
+    documents: &mut Documents,
+    uri: &str,
+    at: Position,
+    has_snippets: bool,
+) -> Vec<CompletionItem> {
+    let Some((question, text)) = question(documents, uri, at) else { return Vec::new() };
     question.offers().into_iter().filter_map(|offer| item(offer, text, has_snippets)).collect()
 }
 
-pub(super) fn hover(documents: &mut Documents, at: &params::AtCursor) -> Option<Hover> {
-    let (question, text) = question(documents, at)?;
+pub(super) fn hover(documents: &mut Documents, uri: &str, at: Position) -> Option<Hover> {
+    let (question, text) = question(documents, uri, at)?;
     let (help, span) = question.hover()?;
     Some(Hover { contents: HoverContents::Markup(markdown(help)), range: Some(text.range(&span)) })
 }
 
-pub(super) fn definition(documents: &mut Documents, at: &params::AtCursor) -> Option<Value> {
-    location(&question(documents, at)?.0.definition()?)
+pub(super) fn definition(documents: &mut Documents, uri: &str, at: Position) -> Option<Value> {
+    location(&question(documents, uri, at)?.0.definition()?)
 }
 
-fn question<'a>(documents: &'a mut Documents, at: &params::AtCursor) -> Option<(Question<'a>, &'a Text)> {
-    let (document, workspace) = documents.get(&at.text_document.uri)?;
+fn question<'a>(documents: &'a mut Documents, uri: &str, at: Position) -> Option<(Question<'a>, &'a Text)> {
+    let (document, workspace) = documents.get(uri)?;
     let (workspace, text) = (workspace?, &document.text);
     let origin = workspace.origin_at(&document.place)?;
-    Some((Question::new(workspace.catalogue(), origin, text.body(), text.offset(at.position))?, text))
+    Some((Question::new(workspace.catalogue(), origin, text.body(), text.offset(at))?, text))
 }
 
-/// `None` if it would replace more than one line, which the protocol forbids.
+/// Converts an offer, unless it would replace more than one line, which the protocol forbids.
 fn item(offer: Offer, text: &Text, has_snippets: bool) -> Option<CompletionItem> {
     let range = Some(text.range(&offer.span)).filter(|range| range.start.line == range.end.line)?;
-    // Only the schema's own names come with a closing, and they hold nothing that a snippet would act on.
+    // Only names from the schema have a closing tag, and those hold no `$` or other snippet syntax to escape.
     let is_snippet = has_snippets && !offer.closing.is_empty();
     let new_text = if is_snippet { format!("{}$0{}", offer.text, offer.closing) } else { offer.text };
     Some(CompletionItem {

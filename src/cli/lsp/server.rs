@@ -1,6 +1,6 @@
-//! The protocol from `initialize` to `exit`, and which code answers each message.
+//! The server's life from `initialize` to `exit`, and the routing of each message to the code that answers it.
 
-use std::{collections::HashSet, io};
+use std::{collections::HashSet, io, sync::mpsc::TryRecvError};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{MessageType, ShowMessageParams, TextDocumentSyncKind};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{
     documents::Documents,
     findings::{FIX_ALL, QUICK_FIX},
-    params, requests,
+    requests,
     transport::{self, Incoming, send},
 };
 use crate::cli::Data;
@@ -18,6 +18,9 @@ use crate::cli::Data;
 /// The files whose changes on disk the editor is asked to report.
 const WATCHED: &str = "**/*.{xml,toml,lua,png,webp,avif,jpg,jpeg,gltf,glb,bin,ogg,wav,opus,zip}";
 
+const URI: &str = "/textDocument/uri";
+
+/// An error of the protocol, with its message.
 type Refusal = (ErrorCode, String);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,58 +30,66 @@ enum Phase {
     ShutDown,
 }
 
-pub(super) struct Server<'a> {
+struct Server<'a> {
     documents: Documents<'a>,
     phase: Phase,
-    has_exited: bool,
-    /// What the editor says that it can do.
-    abilities: Value,
-    /// The failures that the user has been shown.
+
+    /// The capabilities that the editor gave in `initialize`.
+    capabilities: Value,
+    /// The failures that the user has been shown, so that each shows only once.
     shown: HashSet<String>,
 }
 
-impl<'a> Server<'a> {
-    pub fn new(data: &'a Data) -> Self {
-        Self {
-            documents: Documents::new(data),
-            phase: Phase::Starting,
-            has_exited: false,
-            abilities: Value::Null,
-            shown: HashSet::new(),
+/// Answers the editor until it sends `exit` or closes stdin. Returns whether it asked for a `shutdown` first.
+pub(super) fn serve(data: &Data) -> io::Result<bool> {
+    let inbox = transport::listen();
+    let mut server = Server {
+        documents: Documents::new(data),
+        phase: Phase::Starting,
+        capabilities: Value::Null,
+        shown: HashSet::new(),
+    };
+    loop {
+        // Files are checked only while no message waits, so a burst of keystrokes is checked once.
+        let incoming = match inbox.try_recv() {
+            Ok(incoming) => Some(incoming),
+            Err(TryRecvError::Empty) if server.check_next()? => continue,
+            Err(_) => inbox.recv().ok(),
+        };
+        match incoming.transpose()? {
+            Some(Ok(Message::Notification(note))) if note.method == "exit" => break,
+            Some(incoming) => server.receive(incoming)?,
+            None => break,
         }
     }
+    Ok(server.phase == Phase::ShutDown)
+}
 
-    pub fn has_exited(&self) -> bool {
-        self.has_exited
-    }
-
-    pub fn was_shut_down(&self) -> bool {
-        self.phase == Phase::ShutDown
-    }
-
-    pub fn receive(&mut self, incoming: Incoming) -> io::Result<()> {
+impl Server<'_> {
+    fn receive(&mut self, incoming: Incoming) -> io::Result<()> {
         match incoming {
-            Ok(Message::Request(Request { id, method, params })) => send(match self.answer(&method, params) {
+            Ok(Message::Request(Request { id, method, params })) => send(match self.answer(&method, &params) {
                 Ok(result) => Response::new_ok(id, result),
                 Err((code, why)) => Response::new_err(id, code as i32, why),
             }),
-            Ok(Message::Notification(Notification { method, params })) => match self.note(&method, params) {
+            Ok(Message::Notification(Notification { method, params })) => match self.notified(&method, &params) {
                 Ok(reply) => reply.map_or(Ok(()), send),
-                Err((_, why)) => tell("window/logMessage", format!("{method} is ignored: {why}")),
+                Err((_, why)) => report_error("window/logMessage", format!("{method} is ignored: {why}")),
             },
             Ok(Message::Response(_)) => Ok(()),
             Err((code, why)) => transport::refuse(code, &why),
         }
     }
 
-    fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+    fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
         let refuse = |code, why: &str| Err((code, why.to_owned()));
         let documents = &mut self.documents;
+        let (uri, position) = (|| read::<String>(params, URI), || read(params, "/position"));
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
                 self.phase = Phase::Running;
-                self.abilities = params["capabilities"].clone();
-                Ok(introduction())
+                self.capabilities = params["capabilities"].clone();
+                Ok(initialize_result())
             }
             (Phase::Starting, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
             (Phase::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`"),
@@ -87,29 +98,34 @@ impl<'a> Server<'a> {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (_, "textDocument/codeAction") => Ok(json!(requests::actions(documents, &read(params)?))),
-            (_, "textDocument/completion") => {
-                let snippets = &self.abilities["textDocument"]["completion"]["completionItem"]["snippetSupport"];
-                Ok(json!(requests::completion(documents, &read(params)?, *snippets == true)))
+            (_, "textDocument/codeAction") => {
+                let (uri, range) = (uri()?, read(params, "/range")?);
+                let only: Option<Vec<String>> = read(params, "/context/only")?;
+                let Some((document, Some(workspace))) = documents.get(&uri) else { return Ok(json!([])) };
+                Ok(json!(document.actions(&workspace.findings(&document.place), &uri, range, only.as_deref())))
             }
-            (_, "textDocument/hover") => Ok(json!(requests::hover(documents, &read(params)?))),
-            (_, "textDocument/definition") => Ok(json!(requests::definition(documents, &read(params)?))),
+            (_, "textDocument/completion") => {
+                let snippets = &self.capabilities["textDocument"]["completion"]["completionItem"]["snippetSupport"];
+                Ok(json!(requests::completion(documents, &uri()?, position()?, *snippets == true)))
+            }
+            (_, "textDocument/hover") => Ok(json!(requests::hover(documents, &uri()?, position()?))),
+            (_, "textDocument/definition") => Ok(json!(requests::definition(documents, &uri()?, position()?))),
             _ => refuse(ErrorCode::MethodNotFound, &format!("there is no method `{method}`")),
         }
     }
 
     /// Acts on a notification, and returns any message that it calls for.
-    fn note(&mut self, method: &str, params: Value) -> Result<Option<Message>, Refusal> {
+    fn notified(&mut self, method: &str, params: &Value) -> Result<Option<Message>, Refusal> {
+        let (uri, version) = (|| read::<String>(params, URI), || read(params, "/textDocument/version"));
         match method {
-            "exit" => self.has_exited = true,
             _ if self.phase != Phase::Running => {}
-            "initialized" if self.abilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true => {
+            "initialized" if self.capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true => {
                 return Ok(Some(request_to_watch().into()));
             }
-            "textDocument/didOpen" => self.documents.open(read::<params::Open>(params)?.text_document),
-            "textDocument/didChange" => self.documents.change(read(params)?),
+            "textDocument/didOpen" => self.documents.open(uri()?, version()?, read(params, "/textDocument/text")?),
+            "textDocument/didChange" => self.documents.change(uri()?, version()?, read(params, "/contentChanges")?),
             "textDocument/didClose" => {
-                let uri = read::<params::Close>(params)?.text_document.uri;
+                let uri = uri()?;
                 self.documents.close(&uri);
                 return Ok(Some(publication(json!({ "uri": uri, "diagnostics": [] })).into()));
             }
@@ -120,7 +136,7 @@ impl<'a> Server<'a> {
     }
 
     /// Checks one file whose findings may be out of date, and returns whether there was one.
-    pub fn check_next(&mut self) -> io::Result<bool> {
+    fn check_next(&mut self) -> io::Result<bool> {
         if self.phase != Phase::Running {
             return Ok(false);
         }
@@ -128,7 +144,7 @@ impl<'a> Server<'a> {
         for failure in self.documents.failures.drain(..) {
             let message = format!("{}: {}", failure.file(), failure.message);
             if self.shown.insert(message.clone()) {
-                tell("window/showMessage", message)?;
+                report_error("window/showMessage", message)?;
             }
         }
         let Some((document, workspace)) = self.documents.get(&uri) else { return Ok(true) };
@@ -142,11 +158,14 @@ impl<'a> Server<'a> {
     }
 }
 
-fn read<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
-    serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+/// The parameter at a JSON `pointer`. Parameters are read singly, because the structs of lsp-types refuse a URI that is
+/// not escaped in full, as some editors send it.
+fn read<T: DeserializeOwned>(params: &Value, pointer: &str) -> Result<T, Refusal> {
+    let value = params.pointer(pointer).unwrap_or(&Value::Null);
+    T::deserialize(value).map_err(|error| (ErrorCode::InvalidParams, format!("{pointer}: {error}")))
 }
 
-fn introduction() -> Value {
+fn initialize_result() -> Value {
     json!({
         "serverInfo": { "name": "shakedown", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -173,6 +192,6 @@ fn publication(params: Value) -> Notification {
     Notification::new("textDocument/publishDiagnostics".to_owned(), params)
 }
 
-fn tell(method: &str, message: String) -> io::Result<()> {
+fn report_error(method: &str, message: String) -> io::Result<()> {
     send(Notification::new(method.to_owned(), ShowMessageParams { typ: MessageType::ERROR, message }))
 }

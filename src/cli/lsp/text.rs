@@ -4,11 +4,12 @@ use std::ops::Range as Span;
 
 use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
 
-use crate::base::diagnostic::Splice;
+use crate::base::diagnostic::{Splice, line_starts};
 
 const BOM: char = '\u{feff}';
 
-/// Offsets are into [`Self::body`], as those of findings are. Positions also count a byte order mark.
+/// Converts between byte offsets and the protocol's positions. Offsets start after any byte order mark, as those of
+/// findings do, while positions count the mark.
 pub(super) struct Text {
     whole: String,
     line_starts: Vec<usize>,
@@ -16,10 +17,7 @@ pub(super) struct Text {
 
 impl Text {
     pub fn new(whole: String) -> Self {
-        let bytes = whole.as_bytes();
-        let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
-        let line_starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|i| i + 1)).collect();
-        Self { whole, line_starts }
+        Self { line_starts: line_starts(&whole), whole }
     }
 
     /// The text after any byte order mark.
@@ -43,7 +41,7 @@ impl Text {
         self.index(position).saturating_sub(self.body_start())
     }
 
-    /// A column past the end of its line means that end, and a line past the last means the end of the text.
+    /// The offset in `whole`. A column past the end of its line means that end, and likewise for a line past the last.
     fn index(&self, position: Position) -> usize {
         let Some(&start) = self.line_starts.get(position.line as usize) else { return self.whole.len() };
         let mut units = 0;

@@ -1,4 +1,5 @@
-//! Messages in and out. lsp-server's own reader stops at the first message that is not JSON, and bounds no length.
+//! Reads and writes the protocol's messages. `lsp_server::Connection` is not used, because it stops at the first
+//! message that is not JSON, and allocates whatever length a header claims.
 
 use std::{
     io::{self, BufRead, Read, Write},
@@ -13,10 +14,10 @@ use crate::base::limits;
 
 const LONGEST_HEADER: u64 = 4096;
 
-/// A message, or why what came is none.
+/// A message, or the error to answer with when what came is not one.
 pub(super) type Incoming = Result<Message, (ErrorCode, String)>;
 
-/// Reads stdin on a thread of its own, until it ends or loses track of where messages start.
+/// Reads stdin on a thread of its own, until the input ends or a bad header makes the next message impossible to find.
 pub(super) fn listen() -> Receiver<io::Result<Incoming>> {
     let (sender, receiver) = mpsc::sync_channel(64);
     thread::spawn(move || {
@@ -62,7 +63,7 @@ pub(super) fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
-/// Answers a message whose `id` could not be read.
+/// Answers a message whose `id` could not be read. `lsp_server::Response` cannot hold the null `id` that this needs.
 pub(super) fn refuse(code: ErrorCode, why: &str) -> io::Result<()> {
     let body = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code as i32, "message": why } }).to_string();
     let mut output = io::stdout().lock();

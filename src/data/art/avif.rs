@@ -13,29 +13,43 @@ use yuv::{YuvError, YuvGrayImage, YuvPlanarImage, YuvRange, YuvStandardMatrix};
 use super::picture;
 use crate::base::limits;
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum AvifError {
+    #[error(transparent)]
+    Container(#[from] avif_parse::Error),
+    #[error(transparent)]
+    Av1(#[from] re_rav1d::dav1d::Error),
+    #[error(transparent)]
+    Colours(#[from] YuvError),
+    #[error("it holds no picture")]
+    Empty,
+    #[error("its alpha is not the size of its colours")]
+    AlphaSize,
+}
+
 pub(super) struct File {
     data: AvifData,
     pub size: (u32, u32),
 }
 
 impl File {
-    pub fn parse(mut bytes: &[u8]) -> Result<Self, String> {
-        let data = avif_parse::read_avif(&mut bytes).map_err(|error| error.to_string())?;
-        let header = data.primary_item_metadata().map_err(|error| error.to_string())?;
+    pub fn parse(mut bytes: &[u8]) -> Result<Self, AvifError> {
+        let data = avif_parse::read_avif(&mut bytes)?;
+        let header = data.primary_item_metadata()?;
         Ok(Self { size: (header.max_frame_width.get(), header.max_frame_height.get()), data })
     }
 
-    pub fn decode(&self) -> Result<RgbaImage, String> {
+    pub fn decode(&self) -> Result<RgbaImage, AvifError> {
         let (colour, alpha) =
             rayon::join(|| decode_av1(&self.data.primary_item), || self.data.alpha_item.as_deref().map(decode_av1));
         let colour = colour?;
         let alpha = alpha.transpose()?;
         if alpha.as_ref().is_some_and(|alpha| (alpha.width(), alpha.height()) != (colour.width(), colour.height())) {
-            return Err("its alpha is not the size of its colours".to_owned());
+            return Err(AvifError::AlphaSize);
         }
-        let mut image = to_rgba(&colour).map_err(|error| error.to_string())?;
+        let mut image = to_rgba(&colour)?;
         if let Some(alpha) = alpha {
-            let levels = to_grey(&alpha).map_err(|error| error.to_string())?;
+            let levels = to_grey(&alpha)?;
             for (Rgba([.., alpha]), Rgba([level, ..])) in image.pixels_mut().zip(levels.pixels()) {
                 *alpha = *level;
             }
@@ -47,19 +61,19 @@ impl File {
     }
 }
 
-fn decode_av1(bytes: &[u8]) -> Result<Picture, String> {
+fn decode_av1(bytes: &[u8]) -> Result<Picture, AvifError> {
+    if bytes.is_empty() {
+        return Err(AvifError::Empty);
+    }
     let mut settings = Settings::new();
     settings.set_n_threads(1);
     settings.set_max_frame_delay(1);
     settings.set_frame_size_limit(limits::IMAGE_SIDE * limits::IMAGE_SIDE);
-    let decode = || {
-        let mut decoder = Decoder::with_settings(&settings)?;
-        decoder
-            .send_data(bytes.to_vec(), None, None, None)
-            .or_else(|error| if error.is_again() { Ok(()) } else { Err(error) })?;
-        decoder.get_picture()
-    };
-    if bytes.is_empty() { Err("it holds no picture".to_owned()) } else { decode().map_err(|error| error.to_string()) }
+    let mut decoder = Decoder::with_settings(&settings)?;
+    match decoder.send_data(bytes.to_vec(), None, None, None) {
+        Err(error) if !error.is_again() => Err(error.into()),
+        _ => Ok(decoder.get_picture()?),
+    }
 }
 
 fn to_rgba(picture: &Picture) -> Result<RgbaImage, YuvError> {
@@ -87,7 +101,7 @@ fn to_rgba(picture: &Picture) -> Result<RgbaImage, YuvError> {
     convert(&planes, &mut image, 4 * width, range(picture), matrix).map(|()| image)
 }
 
-/// The first plane alone, which is also how alpha is stored.
+/// Converts only the luma plane, which is all that a grey picture or an alpha channel has.
 fn to_grey(picture: &Picture) -> Result<RgbaImage, YuvError> {
     let (y, y_stride) = plane(picture, Component::Y);
     let (width, height) = (picture.width(), picture.height());
@@ -100,7 +114,7 @@ fn range(picture: &Picture) -> YuvRange {
     if picture.color_range() == YUVRange::Limited { YuvRange::Limited } else { YuvRange::Full }
 }
 
-/// One plane at 8 bits a sample, which is all that is shown, and the samples in each of its rows.
+/// One plane reduced to 8 bits a sample, and its stride in samples.
 fn plane(picture: &Picture, component: Component) -> (Vec<u8>, u32) {
     let (bytes, stride) = (picture.plane(component), picture.stride(component));
     match picture.bits_per_component().map_or(8, |bits| bits.0) {

@@ -7,17 +7,16 @@ use std::{
 
 use glam::DVec2;
 
-use super::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, model_silhouette, picture};
+use super::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, frame_at, model_silhouette, picture};
 use crate::{
     base::diagnostic::Diagnostic,
     data::{
-        art::frame_at,
         layers::Layers,
         naev::{Era, Grid},
     },
 };
 
-/// What shots hit.
+/// The shape of a ship that shots collide with.
 #[derive(Debug)]
 pub(crate) enum Outline {
     Polygons(Polygons),
@@ -27,7 +26,7 @@ pub(crate) enum Outline {
 }
 
 impl Outline {
-    /// Whether it covers `place`, in pixels on the picture from the ship's centre.
+    /// Whether the shape covers `place` at `heading`. `place` is in pixels from the ship's centre, with y up.
     pub fn contains(&self, heading: f64, place: DVec2) -> bool {
         match self {
             Self::Polygons(polygons) => polygons.contains(frame_at(heading, polygons.frames()), place),
@@ -37,7 +36,7 @@ impl Outline {
     }
 }
 
-/// The art of one state of the layers.
+/// The models and outlines that have been decoded from one state of the layers.
 pub(crate) struct ArtCache {
     pub layers: Layers,
     models: WeakCache<Model>,
@@ -49,7 +48,7 @@ impl ArtCache {
         Self { layers, models: WeakCache::default(), outlines: WeakCache::default() }
     }
 
-    /// Whether it still holds for `layers`, in which other files may have changed.
+    /// Whether the cache is still valid for `layers`, which is so if no art file has changed.
     pub fn is_current(&self, layers: &Layers) -> bool {
         let is_art = |path: &str| {
             ["gfx/", "collision/"].iter().any(|folder| path.starts_with(folder))
@@ -74,11 +73,10 @@ impl ArtCache {
 
     fn silhouette(&self, body: &Body, grid: Grid, size: f64, era: Era) -> Option<Silhouette> {
         match body {
-            Body::Model(path) => self
-                .model(path, era)
-                .ok()
-                .filter(|model| model.is_drawable())
-                .map(|model| model_silhouette(&model.hull, size, MODEL_HEADINGS)),
+            Body::Model(path) => {
+                let model = self.model(path, era).ok()?;
+                model.is_drawable().then(|| model_silhouette(&model.hull, size, MODEL_HEADINGS))
+            }
             Body::Sheet { plain, .. } => {
                 picture::load(&self.layers, plain).ok().map(|sheet| Silhouette::of_sheet(&sheet, grid))
             }
@@ -102,7 +100,7 @@ impl<T> WeakCache<T> {
         if let Some(held) = entries().get(&key).and_then(Weak::upgrade) {
             return Ok(held);
         }
-        // The lock is not held meanwhile, so that other art can be decoded at the same time.
+        // The lock is released while `make` runs, so that other threads can decode other art.
         let made = Arc::new(make()?);
         entries().insert(key, Arc::downgrade(&made));
         Ok(made)

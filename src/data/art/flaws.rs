@@ -1,4 +1,4 @@
-//! What is wrong with a model that Shakedown can still draw.
+//! Finds mistakes in a model that Shakedown can draw anyway, but that make the game misread it.
 
 use gltf::{Gltf, Node, json::Extras, material::AlphaMode};
 use serde_json::Value;
@@ -11,17 +11,17 @@ use crate::{
     data::naev::Era,
 };
 
-/// The custom properties that make a node a marker.
+/// The glTF custom properties that make a node a marker for a weapon mount or a trail.
 pub(crate) const MOUNT: &str = "NAEV_weapon_mount";
 pub(crate) const TRAIL: &str = "NAEV_trail_generator";
 
-/// Each names its node, mesh or material as a message would.
+/// One mistake in a model. Names of nodes, meshes and materials are already quoted for a message.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
     MaskedMaterial(String),
     ZeroScale(String),
     Unindexed(String),
-    /// There is no scene `body`, and the first has this name.
+    /// No scene is called `body`, so the game takes the first for the hull, and the first has this name.
     WrongFirstScene(String),
     UnreadMarker {
         node: String,
@@ -73,7 +73,7 @@ pub(super) fn properties(extras: &Extras) -> Value {
     extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
 }
 
-/// The number in a mount's property, unless `era` would drop the marker.
+/// The index that a mount marker's property gives, unless the game of `era` would drop the marker.
 pub(super) fn mount_number(value: &Value, era: Era) -> Option<i64> {
     if era >= Era::V0_13 {
         value.as_i64().or_else(|| value.as_str()?.parse().ok()).filter(|number| *number >= 0)
@@ -82,7 +82,8 @@ pub(super) fn mount_number(value: &Value, era: Era) -> Option<i64> {
     }
 }
 
-/// How many nodes have no mesh, children or properties, as a marker has once an export has left its own out.
+/// Counts the nodes with no mesh, camera, children or properties. A marker looks like that when an export has left out
+/// custom properties.
 pub(super) fn empty_nodes(gltf: &Gltf) -> usize {
     let is_empty = |node: &Node| {
         node.mesh().is_none() && node.camera().is_none() && node.children().len() == 0 && node.extras().is_none()
@@ -90,6 +91,7 @@ pub(super) fn empty_nodes(gltf: &Gltf) -> usize {
     gltf.nodes().filter(is_empty).count()
 }
 
+/// The marker properties on `node` that are misspelt, or whose values the game cannot read.
 fn of_markers(node: &Node, era: Era) -> Vec<Flaw> {
     let judge = |(key, value): (&String, &Value)| {
         let node = label(node.name(), node.index());

@@ -1,4 +1,4 @@
-//! The game's rules for turning names in data into files.
+//! The game's rules for finding the file that a name in the data refers to.
 
 use super::picture::EXTENSIONS;
 use crate::{
@@ -14,17 +14,15 @@ use crate::{
 pub(crate) struct Search {
     paths: Vec<String>,
     extensions: &'static [&'static str],
-    /// The only extensions that the game tries, if it does not try them all. They come first.
+    /// The extensions that the game tries for this file, if it tries only some. [`Self::find`] tries them first, and
+    /// then the rest, so that art which the game would miss can still be shown.
     preferred: &'static [&'static str],
 }
 
 impl Search {
     fn new(places: &[(&str, &str)], extensions: &'static [&'static str]) -> Self {
-        Self {
-            paths: places.iter().filter_map(|(folder, name)| layers::join(folder, name)).collect(),
-            extensions,
-            preferred: &[],
-        }
+        let paths = places.iter().filter_map(|(folder, name)| layers::join(folder, name)).collect();
+        Self { paths, extensions, preferred: &[] }
     }
 
     pub fn image(folder: &str, name: &str) -> Self {
@@ -60,18 +58,17 @@ impl Search {
             .or_else(|| self.paths.iter().find_map(|path| layers.probe(path, self.extensions)))
     }
 
-    /// The search for an image that goes with the `sheet` that was found, and so must have its extension.
+    /// Narrows the search to the extension of `sheet`. The game expects a ship's other images to share it.
     pub fn beside(&self, sheet: &str) -> Self {
         let shared = self.preferred.chunks(1).find(|ending| sheet.rsplit('.').next() == Some(ending[0]));
         Self { preferred: shared.unwrap_or(self.preferred), ..self.clone() }
     }
 
-    /// Where the game looks instead, if it would not find the file that was `found`.
+    /// The paths that the game tries, for a message, if the file that was `found` is not among them.
     pub fn instead_of(&self, found: &str) -> Option<String> {
         let stem = self.paths.last()?;
         let paths: Vec<String> = self.preferred.iter().map(|ending| format!("{stem}.{ending}")).collect();
-        (!paths.is_empty() && paths.iter().all(|path| path != found))
-            .then(|| Self { paths, ..Self::default() }.describe())
+        (!paths.is_empty() && paths.iter().all(|path| path != found)).then(|| alternatives(&paths))
     }
 
     /// The file that would be found if letter case did not count.
@@ -94,23 +91,27 @@ impl Search {
         self.paths.iter().map(move |path| format!("{}{ending}", path.strip_suffix(&ending).unwrap_or(path)))
     }
 
-    /// Where an image that is not there yet would be found, with `extension` unless its name has one.
+    /// The path to give a new image so that this search finds it. `extension` is added unless the name has one.
     pub fn new_image(&self, extension: &str) -> Option<String> {
         let path = self.paths.first()?;
         let has_extension = path.rsplit_once('.').is_some_and(|(_, own)| EXTENSIONS.contains(&own));
         Some(if has_extension { path.clone() } else { format!("{path}.{extension}") })
     }
 
-    /// As [`Self::describe`], with whole file names.
+    /// Like [`Self::describe`], but each path has its extension.
     pub fn describe_files(&self) -> String {
-        Self { paths: self.files().collect(), ..Self::default() }.describe()
+        alternatives(&Vec::from_iter(self.files()))
     }
 
-    /// Where it was looked for, for a message.
+    /// The paths that were tried, for a message.
     pub fn describe(&self) -> String {
-        let paths: Vec<String> = self.paths.iter().map(|path| format!("`{path}`")).collect();
-        if paths.is_empty() { "a path outside the data".to_owned() } else { paths.join(" or ") }
+        alternatives(&self.paths)
     }
+}
+
+fn alternatives(paths: &[String]) -> String {
+    let paths: Vec<String> = paths.iter().map(|path| format!("`{path}`")).collect();
+    if paths.is_empty() { "a path outside the data".to_owned() } else { paths.join(" or ") }
 }
 
 /// Where each of a ship's files may be.
@@ -188,7 +189,7 @@ impl Pictures {
         if matches!(body, Body::Model(_)) { &self.model_polygon } else { &self.sheet_polygon }
     }
 
-    /// A model wins over a sheet.
+    /// Finds what the ship is drawn from. The game prefers a model to a sheet.
     pub fn body(&self, layers: &Layers) -> Body {
         let sheet = || {
             self.sheet.find(layers).map(|plain| Body::Sheet { engine: self.engine.beside(&plain).find(layers), plain })

@@ -1,4 +1,4 @@
-//! Pictures, models and collision shapes: where a ship's are, and what is in them.
+//! Finds and reads pictures, models and collision shapes, and renders models without a graphics adapter.
 
 mod avif;
 mod cache;
@@ -19,11 +19,11 @@ mod trace;
 pub(crate) use cache::{ArtCache, Outline};
 pub(crate) use flaws::{Flaw, MOUNT, TRAIL};
 pub(crate) use locate::{Body, Pictures, Search};
-pub(crate) use model::{EXPORT_ADVICE, Material, Model, Part, face_normals};
+pub(crate) use model::{EXPORT_ADVICE, Material, Model, ModelError, Part, copy_texture_sources, face_normals, list};
 pub(crate) use painted::{Painted, Paints, STOCK_LIGHTS};
 pub(crate) use picture::frame_at;
 pub(crate) use polygon::Polygons;
-pub(crate) use portrait::{MODEL_HEADINGS, close_up, model_portrait, model_silhouette};
+pub(crate) use portrait::{MODEL_HEADINGS, bounds, close_up, model_portrait, model_silhouette};
 pub(crate) use shot::{Flames, Shot};
 pub(crate) use silhouette::Silhouette;
 pub(crate) use studio::Studio;

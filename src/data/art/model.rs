@@ -1,4 +1,4 @@
-//! A glTF ship as the game reads one: a hull scene, an engine scene, and markers.
+//! Reads a ship's glTF model as the game does: a scene for the hull, one for the lit engines, and marker nodes.
 //!
 //! Geometry comes out flattened, in ship axes (x forward, y to port, z up) and with a radius of 1.
 
@@ -14,6 +14,7 @@ use gltf::{
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use self::ModelError::Malformed;
 use super::{Flaw, Search, flaws};
 use crate::{
     base::{
@@ -26,33 +27,55 @@ use crate::{
     },
 };
 
-/// How to get a model that the game reads.
+/// Advice on exporting a model that the game can read.
 pub(crate) const EXPORT_ADVICE: &str =
     "export it as \"glTF Separate\", which writes a `.gltf`, a `.bin` and the textures";
-const EMBEDS: &str = "it embeds a buffer or an image, and the game reads only separate files";
+
+/// Why a model cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ModelError {
+    #[error("it embeds a buffer or an image, and the game reads only separate files")]
+    Embeds,
+    #[error("it needs {0}, which the game does not read")]
+    Compressed(String),
+    #[error("it has more than {} vertices or triangles", limits::MODEL_VERTICES)]
+    TooLarge,
+    #[error("its nodes nest more than {} deep, or in a loop", limits::NESTING)]
+    TooDeep,
+    /// A flaw that the gltf crate lets through.
+    #[error("{0}")]
+    Malformed(&'static str),
+    #[error("node {}: {}", quoted(.0), .1)]
+    InNode(String, Box<Self>),
+    #[error(transparent)]
+    Gltf(#[from] gltf::Error),
+    #[error(transparent)]
+    Unreadable(#[from] Diagnostic),
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Model {
     pub hull: Vec<Part>,
     /// The hull again, with its engines lit.
     pub engine: Vec<Part>,
-    /// In the order of their indices.
+    /// The positions of the weapon markers, sorted by their indices.
     pub mounts: Vec<Vec3>,
-    /// The index of each mount.
+    /// The index that each of `mounts` is marked with.
     pub mount_numbers: Vec<i64>,
-    /// Each with the name of its trail.
+    /// The trail name and position of each trail marker.
     pub emitters: Vec<(String, Vec3)>,
     /// How many markers the game passes over, because they are on children of other nodes.
     pub ignored_markers: usize,
     /// How many nodes hold nothing at all, and so may be markers that lost their properties.
     pub empty_nodes: usize,
     pub flaws: Vec<Flaw>,
-    /// The path of each buffer and image that it names.
+    /// The path of each buffer and image that the model names.
     pub files: Vec<String>,
-    /// Files that it names and no layer has. Without a buffer, it has markers but no parts.
+    /// Files that the model names and no layer has. If a buffer is missing, there are markers but no parts.
     pub missing: Vec<Search>,
 }
 
+/// The triangles of one glTF primitive, which share a material.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
     pub positions: Vec<Vec3>,
@@ -70,10 +93,10 @@ impl Part {
     }
 }
 
-/// Colours are linear.
+/// A glTF material, with linear colours.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Material {
-    /// Its place among the file's materials, unless it is the default one.
+    /// The index among the file's materials. The default material has none.
     pub index: Option<usize>,
     pub colour: Vec4,
     pub emissive: Vec3,
@@ -81,7 +104,8 @@ pub(crate) struct Material {
     pub roughness: f32,
     pub normal_scale: f32,
     pub blended: bool,
-    /// Colour, emissive, metal and roughness, normal, and occlusion: a path and a set of coordinates.
+    /// The textures for colour, emission, metal and roughness, normals, and occlusion, in that order. Each is a path
+    /// and the index of its set of texture coordinates.
     pub textures: [Option<(String, u32)>; 5],
 }
 
@@ -95,7 +119,7 @@ impl Model {
     }
 
     pub fn parse(layers: &Layers, origin: Origin, bytes: &[u8], era: Era) -> Result<Self, Diagnostic> {
-        // Saving a binary file as UTF-8, which is the advice for bad text, would ruin it.
+        // A binary file is caught first, because the advice for bad text is to save as UTF-8, which would ruin it.
         if bytes.contains(&0) && encoding_rs::Encoding::for_bom(bytes).is_none() {
             let kind = if bytes.starts_with(b"glTF") { "binary glTF (`.glb`)" } else { "a binary file" };
             let message = format!("cannot use the model: it is {kind}, and the game reads only the text form");
@@ -106,11 +130,8 @@ impl Model {
             let line_start: usize =
                 source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let offset = line_start + error.column().saturating_sub(1);
-            Diagnostic::new(
-                Code::BadModel,
-                &source.at(offset..offset + 1),
-                format!("the model is not valid JSON: {error}"),
-            )
+            let message = format!("the model is not valid JSON: {error}");
+            Diagnostic::new(Code::BadModel, &source.at(offset..offset + 1), message)
         })?;
         let read = || {
             let gltf = validated(json)?;
@@ -118,12 +139,12 @@ impl Model {
         };
         read().map_err(|cause| {
             Diagnostic::new(Code::BadModel, &source.at(0..0), format!("cannot use the model: {cause}"))
-                .help((cause == EMBEDS).then(|| EXPORT_ADVICE.to_owned()))
+                .help((matches!(cause, ModelError::Embeds)).then(|| EXPORT_ADVICE.to_owned()))
         })
     }
 
-    /// A model whose buffers are at hand. Its textures keep the names that it gives them.
-    pub fn from_json(json: Value, buffers: Vec<Vec<u8>>, rules: Rules) -> Result<Self, String> {
+    /// Reads a model whose buffers are already in memory. Its textures keep their URIs as their paths.
+    pub fn from_json(json: Value, buffers: Vec<Vec<u8>>, rules: Rules) -> Result<Self, ModelError> {
         let gltf = validated(json)?;
         let images = gltf.as_json().images.iter().map(|image| image.uri.clone()).collect();
         Flattener::new(rules, buffers.into_iter().map(Some).collect(), images, Self::default()).run(&gltf)
@@ -134,37 +155,43 @@ impl Model {
     }
 }
 
-/// Real models give a texture's image only through `EXT_texture_webp`, which the gltf crate rejects.
-fn validated(mut json: Value) -> Result<Gltf, String> {
-    let root = json.as_object_mut().ok_or("it is not a glTF object")?;
-    let required = root.remove("extensionsRequired").unwrap_or_default();
-    let is_compression = |name: &&str| ["draco", "meshopt", "quantization"].iter().any(|kind| name.contains(kind));
-    if let Some(name) = required.as_array().into_iter().flatten().filter_map(Value::as_str).find(is_compression) {
-        return Err(format!("it needs {name}, which the game does not read"));
-    }
-    for texture in
-        root.get_mut("textures").and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
-    {
-        let extensions = texture.get("extensions").and_then(Value::as_object);
-        if let Some(source) = extensions.and_then(|all| all.values().find_map(|one| one.get("source"))).cloned() {
-            texture.insert("source".to_owned(), source);
-        }
-    }
-    // The crate follows this one index before it has checked it.
-    let accessors = root.get("accessors").and_then(Value::as_array).map_or(0, Vec::len);
-    let list = |value: Option<&'_ Value>| value.and_then(Value::as_array).cloned().unwrap_or_default();
-    let mut primitives = list(root.get("meshes")).into_iter().flat_map(|mesh| list(mesh.get("primitives")));
-    if primitives
-        .any(|primitive| primitive["attributes"]["POSITION"].as_u64().is_some_and(|index| index >= accessors as u64))
-    {
-        return Err("a mesh names positions that do not exist".to_owned());
-    }
-    Gltf::from_slice(json.to_string().as_bytes()).map_err(|error| error.to_string())
+/// The items of a JSON array. Any other value has none.
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// Gives each texture a `source` of its own. Real models name it only in an extension such as `EXT_texture_webp`, which
+/// the gltf crate rejects.
+pub(crate) fn copy_texture_sources(json: &mut Value) {
+    for texture in json.get_mut("textures").and_then(Value::as_array_mut).into_iter().flatten() {
+        let extensions = texture["extensions"].as_object();
+        if let Some(source) = extensions.and_then(|all| all.values().find_map(|one| one.get("source"))).cloned() {
+            texture["source"] = source;
+        }
+    }
+}
+
+fn validated(mut json: Value) -> Result<Gltf, ModelError> {
+    let root = json.as_object_mut().ok_or(Malformed("it is not a glTF object"))?;
+    let required = root.remove("extensionsRequired").unwrap_or_default();
+    let is_compression = |name: &&str| ["draco", "meshopt", "quantization"].iter().any(|kind| name.contains(kind));
+    if let Some(name) = list(&required).iter().filter_map(Value::as_str).find(is_compression) {
+        return Err(ModelError::Compressed(name.to_owned()));
+    }
+    copy_texture_sources(&mut json);
+    // The gltf crate uses the index of a mesh's positions before it checks it, and would panic.
+    let primitives = list(&json["meshes"]).iter().flat_map(|mesh| list(&mesh["primitives"]));
+    let mut positions = primitives.filter_map(|primitive| primitive["attributes"]["POSITION"].as_u64());
+    if positions.any(|index| index >= list(&json["accessors"]).len() as u64) {
+        return Err(Malformed("a mesh names positions that do not exist"));
+    }
+    Ok(Gltf::from_slice(json.to_string().as_bytes())?)
+}
+
+/// Walks a glTF's nodes, applying their transforms and collecting parts and markers into a [`Model`].
 struct Flattener {
     rules: Rules,
-    /// Each with its index.
+    /// The index and position of each weapon marker.
     mounts: Vec<(i64, Vec3)>,
     /// The nodes whose markers have been seen. Several scenes may share one.
     marked: BTreeSet<usize>,
@@ -172,7 +199,7 @@ struct Flattener {
     images: Vec<Option<String>>,
     model: Model,
     radius: f32,
-    /// Vertices, triangles and nodes that may still be visited.
+    /// How many more vertices, triangles and nodes may be visited. A small file can reuse one mesh without end.
     budget: usize,
 }
 
@@ -182,18 +209,18 @@ impl Flattener {
         Self { rules, mounts: Vec::new(), marked: BTreeSet::new(), buffers, images, model, radius: 0.0, budget }
     }
 
-    fn in_layers(gltf: &Gltf, layers: &Layers, folder: &str, rules: Rules) -> Result<Self, String> {
+    fn in_layers(gltf: &Gltf, layers: &Layers, folder: &str, rules: Rules) -> Result<Self, ModelError> {
         let mut missing = Vec::new();
         let mut files = Vec::new();
         let mut find = |uri: &Option<String>| {
             let uri = uri.as_deref().filter(|uri| !uri.starts_with("data:"));
-            let uri = uri.ok_or(EMBEDS)?;
+            let uri = uri.ok_or(ModelError::Embeds)?;
             let path = if rules.decodes_uris { percent_decode_str(uri).decode_utf8_lossy() } else { uri.into() };
             let search = Search::image(folder, &path);
             let found = search.find(layers);
             missing.extend(found.is_none().then_some(search));
             files.extend(found.clone());
-            Ok::<_, String>(found)
+            Ok::<_, ModelError>(found)
         };
         let json = gltf.as_json();
         let mut room = limits::BINARY_BYTES;
@@ -202,12 +229,10 @@ impl Flattener {
             let embedded = buffer.uri.as_deref().and_then(|uri| uri.strip_prefix("data:")?.split_once(";base64,"));
             if let Some((_, text)) = embedded.filter(|_| rules.decodes_uris) {
                 let bytes = data_encoding::BASE64_NOPAD.decode(text.trim_end_matches('=').as_bytes());
-                buffers.push(Some(bytes.map_err(|_| "a buffer that it embeds is not valid base64")?));
+                buffers.push(Some(bytes.map_err(|_| Malformed("a buffer that it embeds is not valid base64"))?));
                 continue;
             }
-            let read = find(&buffer.uri)?
-                .map(|path| layers.read(&path, room).map_err(|problem| problem.to_string()))
-                .transpose()?;
+            let read = find(&buffer.uri)?.map(|path| layers.read(&path, room)).transpose()?;
             room -= read.as_ref().map_or(0, |(_, bytes)| bytes.len() as u64);
             buffers.push(read.map(|(_, bytes)| bytes));
         }
@@ -215,7 +240,7 @@ impl Flattener {
         Ok(Self::new(rules, buffers, images, Model { files, missing, ..Model::default() }))
     }
 
-    fn run(mut self, gltf: &Gltf) -> Result<Model, String> {
+    fn run(mut self, gltf: &Gltf) -> Result<Model, ModelError> {
         let hull = gltf.scenes().position(|scene| scene.name() == Some("body")).unwrap_or(0);
         for scene in gltf.scenes() {
             let mut parts = Vec::new();
@@ -230,7 +255,7 @@ impl Flattener {
             self.read_markers_outside_scenes(gltf);
         }
         if !(self.radius.is_normal()) {
-            return Err("it has no triangles".to_owned());
+            return Err(Malformed("it has no triangles"));
         }
         self.mounts.sort_by_key(|(index, _)| *index);
         let (mount_numbers, mounts) = self.mounts.into_iter().unzip();
@@ -243,7 +268,7 @@ impl Flattener {
         Ok(model)
     }
 
-    /// `transform` is the node's own, with those of its ancestors.
+    /// Records any marker on `node`. `transform` includes those of the node's ancestors.
     fn read_markers(&mut self, node: &Node, transform: Mat4, is_nested: bool) {
         let is_new = self.marked.insert(node.index());
         let extras = flaws::properties(node.extras());
@@ -264,11 +289,8 @@ impl Flattener {
     fn read_markers_outside_scenes(&mut self, gltf: &Gltf) {
         let children: BTreeSet<usize> =
             gltf.nodes().flat_map(|node| node.children()).map(|node| node.index()).collect();
-        let mut waiting: Vec<_> = gltf
-            .nodes()
-            .filter(|node| !children.contains(&node.index()))
-            .map(|node| (node, Model::TO_SHIP_AXES))
-            .collect();
+        let roots = gltf.nodes().filter(|node| !children.contains(&node.index()));
+        let mut waiting: Vec<_> = roots.map(|node| (node, Model::TO_SHIP_AXES)).collect();
         while let Some((node, parent)) = waiting.pop() {
             if !self.marked.contains(&node.index()) {
                 let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
@@ -278,18 +300,15 @@ impl Flattener {
         }
     }
 
-    fn spend(&mut self, cost: usize) -> Result<(), String> {
-        self.budget = self
-            .budget
-            .checked_sub(cost)
-            .ok_or(format!("it has more than {} vertices or triangles", limits::MODEL_VERTICES))?;
+    fn spend(&mut self, cost: usize) -> Result<(), ModelError> {
+        self.budget = self.budget.checked_sub(cost).ok_or(ModelError::TooLarge)?;
         Ok(())
     }
 
-    fn visit(&mut self, node: &Node, parent: Mat4, depth: usize, parts: &mut Vec<Part>) -> Result<(), String> {
+    fn visit(&mut self, node: &Node, parent: Mat4, depth: usize, parts: &mut Vec<Part>) -> Result<(), ModelError> {
         self.spend(10)?;
         if depth > limits::NESTING {
-            return Err(format!("its nodes nest more than {} deep, or in a loop", limits::NESTING));
+            return Err(ModelError::TooDeep);
         }
         let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
         self.read_markers(node, transform, depth > 0);
@@ -300,16 +319,14 @@ impl Flattener {
         };
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(is_drawn) {
             self.spend(10)?;
-            parts.extend(
-                self.read_part(&primitive, transform)
-                    .map_err(|cause| format!("node {}: {cause}", quoted(node.name().unwrap_or("?"))))?,
-            );
+            let in_node = |cause| ModelError::InNode(node.name().unwrap_or("?").to_owned(), Box::new(cause));
+            parts.extend(self.read_part(&primitive, transform).map_err(in_node)?);
         }
         node.children().try_for_each(|child| self.visit(&child, transform, depth + 1, parts))
     }
 
-    fn read_part(&mut self, primitive: &Primitive, transform: Mat4) -> Result<Option<Part>, String> {
-        let positions = primitive.get(&Semantic::Positions).ok_or("it has no positions")?;
+    fn read_part(&mut self, primitive: &Primitive, transform: Mat4) -> Result<Option<Part>, ModelError> {
+        let positions = primitive.get(&Semantic::Positions).ok_or(Malformed("it has no positions"))?;
         if self.buffers.iter().any(Option::is_none) {
             self.widen_by_bounds(&positions, transform);
             return Ok(None);
@@ -319,21 +336,18 @@ impl Flattener {
         self.spend(positions.count().saturating_add(faces))?;
         check_layout(primitive)?;
         let reader = primitive.reader(|buffer| self.buffers.get(buffer.index())?.as_deref());
-        let truncated = "its buffer is too short";
-        let positions: Vec<Vec3> = reader
-            .read_positions()
-            .ok_or(truncated)?
-            .map(|position| transform.transform_point3(position.into()))
-            .collect();
+        let truncated = || Malformed("its buffer is too short");
+        let positions = reader.read_positions().ok_or_else(truncated)?;
+        let positions: Vec<Vec3> = positions.map(|position| transform.transform_point3(position.into())).collect();
         let corners: Vec<u32> = match primitive.indices() {
-            Some(_) => reader.read_indices().ok_or(truncated)?.into_u32().collect(),
+            Some(_) => reader.read_indices().ok_or_else(truncated)?.into_u32().collect(),
             None => (0..positions.len() as u32).collect(),
         };
         let mut indices = triangles(primitive.mode(), corners);
         if indices.iter().any(|&index| index as usize >= positions.len())
             || !positions.iter().all(|position| position.is_finite())
         {
-            return Err("its triangles name vertices that are missing or not numbers".to_owned());
+            return Err(Malformed("its triangles name vertices that are missing or not numbers"));
         }
         // A mirrored node turns its triangles inside out.
         if transform.determinant() < 0.0 {
@@ -353,16 +367,11 @@ impl Flattener {
             given.chain(std::iter::repeat([0.0; 2])).take(positions.len()).collect()
         });
         self.radius = positions.iter().map(|position| position.length()).fold(self.radius, f32::max);
-        Ok((!indices.is_empty()).then(|| Part {
-            material: self.material(&primitive.material()),
-            positions,
-            normals,
-            uvs,
-            indices,
-        }))
+        let material = self.material(&primitive.material());
+        Ok((!indices.is_empty()).then_some(Part { positions, normals, uvs, indices, material }))
     }
 
-    /// With no vertices to measure, the middles of the bounding box's faces stand in for them.
+    /// Estimates the radius when the buffer is missing, from the middles of the faces of the bounding box.
     fn widen_by_bounds(&mut self, positions: &Accessor, transform: Mat4) {
         let corner = |value: Option<Value>| {
             value.and_then(|value| serde_json::from_value::<Vec3>(value).ok()).unwrap_or_default()
@@ -417,8 +426,8 @@ fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
     }
 }
 
-/// The gltf crate's readers assume these things, and panic when they are not so.
-fn check_layout(primitive: &Primitive) -> Result<(), &'static str> {
+/// Refuses vertex data on which the gltf crate's readers would panic.
+fn check_layout(primitive: &Primitive) -> Result<(), ModelError> {
     use DataType::{F32, U8, U16, U32};
     let wanted: [(Option<Accessor>, Dimensions, &[DataType]); 5] = [
         (primitive.get(&Semantic::Positions), Dimensions::Vec3, &[F32]),
@@ -440,9 +449,10 @@ fn check_layout(primitive: &Primitive) -> Result<(), &'static str> {
     let sound = wanted.iter().all(|(accessor, dimensions, types)| {
         accessor.as_ref().is_none_or(|accessor| is_sound(accessor, *dimensions, types))
     });
-    if sound { Ok(()) } else { Err("its vertex data is empty, sparse or of the wrong type") }
+    if sound { Ok(()) } else { Err(Malformed("its vertex data is empty, sparse or of the wrong type")) }
 }
 
+/// A normal for each vertex, as the average over its triangles weighted by their areas.
 pub(crate) fn face_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in indices.as_chunks::<3>().0 {

@@ -1,4 +1,4 @@
-//! A model's parts with their textures, as the studio's subject.
+//! Joins a model's parts to their decoded textures, as a [`Subject`] for the software renderer.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -16,7 +16,7 @@ use super::{
 pub(crate) const STOCK_LIGHTS: Lights =
     Lights { sun: Vec3::splat(0.72), sky: Vec3::new(0.12, 0.125, 0.135), rim: Vec3::splat(0.12) };
 
-/// Where a material's colour and its glow are among its textures.
+/// Indices into a material's `textures`.
 const COLOUR: usize = 0;
 const GLOW: usize = 1;
 
@@ -25,7 +25,7 @@ const GLOW: usize = 1;
 pub(crate) struct Paints(BTreeMap<(String, bool), Option<Arc<Texture>>>);
 
 impl Paints {
-    /// A texture that `load` does not give is left out.
+    /// Decodes the textures of `parts` with `load`. A part whose texture does not load is drawn without it.
     pub fn of<'a>(parts: impl IntoIterator<Item = &'a Part>, mut load: impl FnMut(&str) -> Option<RgbaImage>) -> Self {
         let mut paints = BTreeMap::new();
         for key in parts.into_iter().flat_map(Self::keys).flatten() {
@@ -44,7 +44,7 @@ impl Paints {
 pub(crate) struct Painted<'a> {
     parts: Vec<(&'a Part, [Option<Arc<Texture>>; 2])>,
     triangles: Vec<[Vec3; 3]>,
-    /// The part and the vertices of each triangle.
+    /// For each triangle, the index of its part and of its three vertices there.
     sources: Vec<(usize, [u32; 3])>,
 }
 

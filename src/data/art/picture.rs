@@ -1,6 +1,10 @@
-//! PNG, WebP, JPEG and AVIF, refused from the header when they are too large.
+//! Reads, writes and cuts up pictures. PNG, WebP, JPEG and AVIF are read, and a picture that is too large is refused
+//! from its header.
 
-use std::{f64::consts::TAU, io::Cursor};
+use std::{
+    f64::consts::TAU,
+    io::{self, Cursor},
+};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
 
@@ -14,7 +18,7 @@ use crate::{
     data::{layers::Layers, naev::Grid},
 };
 
-/// In the order that the game tries them.
+/// The extensions of pictures, in the order in which the game tries them.
 pub(crate) const EXTENSIONS: [&str; 5] = ["avif", "webp", "png", "jpeg", "jpg"];
 
 pub(crate) fn load(layers: &Layers, path: &str) -> Result<RgbaImage, Diagnostic> {
@@ -43,18 +47,15 @@ enum Opened<'a> {
 }
 
 fn open<'a>(origin: &Origin, bytes: &'a [u8]) -> Result<(Opened<'a>, (u32, u32)), Diagnostic> {
-    let (size, opened) =
-        match image::guess_format(bytes).map_err(|_| bad(origin, "it is not PNG, WebP, JPEG or AVIF"))? {
-            ImageFormat::Avif => avif::File::parse(bytes)
-                .map(|file| (file.size, Opened::Avif(file)))
-                .map_err(|cause| bad(origin, cause))?,
-            format => {
-                let decoder = ImageReader::with_format(Cursor::new(bytes), format)
-                    .into_decoder()
-                    .map_err(|cause| bad(origin, cause))?;
-                (decoder.dimensions(), Opened::Other(Box::new(decoder)))
-            }
-        };
+    let format = image::guess_format(bytes).map_err(|_| bad(origin, "it is not PNG, WebP, JPEG or AVIF"))?;
+    let (size, opened) = if format == ImageFormat::Avif {
+        let file = avif::File::parse(bytes).map_err(|cause| bad(origin, cause))?;
+        (file.size, Opened::Avif(file))
+    } else {
+        let reader = ImageReader::with_format(Cursor::new(bytes), format);
+        let decoder = reader.into_decoder().map_err(|cause| bad(origin, cause))?;
+        (decoder.dimensions(), Opened::Other(Box::new(decoder)))
+    };
     if [size.0, size.1].iter().all(|side| (1..=limits::IMAGE_SIDE).contains(side)) {
         return Ok((opened, size));
     }
@@ -66,31 +67,25 @@ fn bad(origin: &Origin, cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(Code::BadImage, &origin.location(), format!("cannot decode the image: {cause}"))
 }
 
-/// The bytes of a file with this `extension`, which must be `png` or `webp`.
-pub(crate) fn encode(image: RgbaImage, extension: &str) -> Result<Vec<u8>, String> {
-    let format =
-        ImageFormat::from_extension(extension).filter(|format| matches!(format, ImageFormat::Png | ImageFormat::WebP));
-    let format = format.ok_or_else(|| format!("Shakedown writes PNG and WebP, and not `.{extension}`"))?;
+/// Encodes `image` for a file with this `extension`, which must be `png` or `webp`.
+pub(crate) fn encode(image: RgbaImage, extension: &str) -> io::Result<Vec<u8>> {
+    let Some(format @ (ImageFormat::Png | ImageFormat::WebP)) = ImageFormat::from_extension(extension) else {
+        return Err(io::Error::other(format!("Shakedown writes PNG and WebP, and not `.{extension}`")));
+    };
     let mut bytes = Cursor::new(Vec::new());
-    DynamicImage::from(image).write_to(&mut bytes, format).map_err(|error| error.to_string())?;
+    DynamicImage::from(image).write_to(&mut bytes, format).map_err(io::Error::other)?;
     Ok(bytes.into_inner())
 }
 
-/// The frame shown at `heading`, out of a ring of `frames`.
+/// The frame to show at `heading` in radians, out of `frames` that are spread evenly round the circle.
 pub(crate) fn frame_at(heading: f64, frames: u32) -> u32 {
     (heading.rem_euclid(TAU) * f64::from(frames) / TAU + 0.5) as u32 % frames
 }
 
 /// The left, top, width and height of a frame. A sheet need not divide evenly.
 pub(crate) fn frame_bounds(sheet: &RgbaImage, grid: Grid, frame: u32) -> [u32; 4] {
-    let column = frame % grid.columns;
-    let row = frame / grid.columns;
-    [
-        column * sheet.width() / grid.columns,
-        row * sheet.height() / grid.rows,
-        sheet.width() / grid.columns,
-        sheet.height() / grid.rows,
-    ]
+    let (Grid { columns, rows }, (width, height)) = (grid, sheet.dimensions());
+    [frame % columns * width / columns, frame / columns * height / rows, width / columns, height / rows]
 }
 
 pub(crate) fn frame(sheet: &RgbaImage, grid: Grid, frame: u32) -> RgbaImage {
@@ -98,7 +93,18 @@ pub(crate) fn frame(sheet: &RgbaImage, grid: Grid, frame: u32) -> RgbaImage {
     imageops::crop_imm(sheet, left, top, width.max(1), height.max(1)).to_image()
 }
 
-/// A sheet of `frames`, which are all of one size.
+pub(crate) fn frames(sheet: &RgbaImage, grid: Grid) -> Vec<RgbaImage> {
+    (0..grid.frames()).map(|index| frame(sheet, grid, index)).collect()
+}
+
+/// `image` in the middle of a clear square, which must be large enough for it.
+pub(crate) fn centred(image: &RgbaImage, side: u32) -> RgbaImage {
+    let mut square = RgbaImage::new(side, side);
+    imageops::replace(&mut square, image, ((side - image.width()) / 2).into(), ((side - image.height()) / 2).into());
+    square
+}
+
+/// Lays out `frames`, which must all have one size, as a sheet.
 pub(crate) fn sheet(frames: &[RgbaImage], grid: Grid) -> RgbaImage {
     let (width, height) = frames.first().map_or((1, 1), RgbaImage::dimensions);
     let mut sheet = RgbaImage::new(grid.columns * width, grid.rows * height);
@@ -109,7 +115,7 @@ pub(crate) fn sheet(frames: &[RgbaImage], grid: Grid) -> RgbaImage {
     sheet
 }
 
-/// `image` at another size. Its clear pixels lend no colour to the edge.
+/// Resizes `image` with premultiplied alpha, so that the colour of clear pixels does not bleed into the edge.
 pub(crate) fn resized(mut image: RgbaImage, width: u32, height: u32) -> RgbaImage {
     if image.dimensions() != (width, height) {
         scale_by_alpha(&mut image, 1.0);
@@ -140,12 +146,8 @@ pub(crate) fn trimmed(image: &RgbaImage) -> RgbaImage {
     let bounds = solid.fold(None, |bounds: Option<[u32; 4]>, (x, y, _)| {
         Some(bounds.map_or([x, y, x, y], |[left, top, right, _]| [left.min(x), top, right.max(x), y]))
     });
-    bounds.map_or_else(
-        || image.clone(),
-        |[left, top, right, bottom]| {
-            imageops::crop_imm(image, left, top, right - left + 1, bottom - top + 1).to_image()
-        },
-    )
+    let Some([left, top, right, bottom]) = bounds else { return image.clone() };
+    imageops::crop_imm(image, left, top, right - left + 1, bottom - top + 1).to_image()
 }
 
 #[cfg(test)]
@@ -153,9 +155,7 @@ mod tests {
     use super::*;
 
     fn png(width: u32, height: u32) -> Vec<u8> {
-        let mut bytes = Cursor::new(Vec::new());
-        RgbaImage::new(width, height).write_to(&mut bytes, ImageFormat::Png).unwrap();
-        bytes.into_inner()
+        encode(RgbaImage::new(width, height), "png").unwrap()
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Collision polygons: one outline for each of a ring of headings.
+//! Reads and writes the game's collision files, which hold one polygon for each heading.
 
 use glam::DVec2;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use crate::{
     data::layers::Layers,
 };
 
-/// Corners are in pixels from the ship's centre, with y up. There is at least one outline.
+/// One polygon for each heading, and at least one. Corners are in pixels from the ship's centre, with y up.
 #[derive(Debug)]
 pub(crate) struct Polygons(pub Vec<At<Vec<DVec2>>>);
 
@@ -22,25 +22,21 @@ impl Polygons {
         let (origin, bytes) = layers.read(path, limits::TEXT_BYTES)?;
         let document = Document::from_bytes(origin, &bytes)?;
         let reader = Reader::new(&document);
-        let outlines: Vec<_> = reader
-            .root()
-            .children()
-            .filter(|node| node.element.is("polygon"))
-            .map(outline)
-            .collect::<Result<_, _>>()?;
+        let polygons = reader.root().children().filter(|node| node.element.is("polygon"));
+        let outlines: Vec<_> = polygons.map(outline).collect::<Result<_, _>>()?;
         if outlines.is_empty() {
             return Err(Diagnostic::new(Code::Collision, &reader.root().at_name(), "this file holds no polygon"));
         }
         Ok(Self(outlines))
     }
 
-    /// The text of a file with an outline of each frame of `silhouette`.
+    /// The XML of a collision file with a polygon traced around each frame of `silhouette`.
     pub fn traced(silhouette: &Silhouette) -> String {
         let polygon = |frame| {
-            // Some games read past the end of an empty list, so an empty frame gets a dot.
+            // Some versions of the game read past the end of an empty list, so an empty frame gets a tiny diamond.
             let dot = || vec![DVec2::X, DVec2::NEG_Y, DVec2::NEG_X, DVec2::Y];
             let corners = Some(silhouette.outline(frame)).filter(|corners| !corners.is_empty()).unwrap_or_else(dot);
-            // Anticlockwise, as the game's own are.
+            // The corners are reversed to run anticlockwise, as those in the game's own files do.
             let [x, y] = [0, 1]
                 .map(|axis| corners.iter().rev().map(|corner| rounded(corner[axis], 1)).collect::<Vec<_>>().join(","));
             format!(" <polygon num=\"{}\">\n  <x>{x}</x>\n  <y>{y}</y>\n </polygon>\n", corners.len())
@@ -54,6 +50,7 @@ impl Polygons {
         self.0.len() as u32
     }
 
+    /// Tests `place` by the even-odd rule: a ray from inside crosses an odd number of edges.
     pub fn contains(&self, frame: u32, place: DVec2) -> bool {
         let corners = &self.0[frame as usize].value;
         let crosses = |a: &DVec2, b: &DVec2| {

@@ -1,8 +1,8 @@
-//! Flat pictures of a model: for lists and cards, and to know where its hull is.
+//! Renders a model as a portrait for lists and cards, or as a silhouette for collisions and checks.
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
 use image::RgbaImage;
 use rayon::prelude::*;
 
@@ -12,25 +12,30 @@ use super::{
 };
 use crate::data::layers::Layers;
 
-/// The headings at which a model's outline is taken.
+/// How many headings a model's silhouette has.
 pub(crate) const MODEL_HEADINGS: u32 = 36;
 
-/// The game's view at `heading`, moved in until `parts` nearly fill the picture.
-pub(crate) fn close_up(parts: &[Part], heading: f32) -> Affine3A {
+/// The lowest and highest corner of the box around `parts`, after `turn`.
+pub(crate) fn bounds(parts: &[Part], turn: Mat3) -> (Vec3, Vec3) {
+    let corners = parts.iter().flat_map(Part::triangles).flatten().map(|corner| turn * corner);
+    corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)))
+}
+
+/// Renders `parts` at `heading` from the game's angle, so close that they nearly fill a square `side` pixels wide.
+pub(crate) fn close_up(parts: &[Part], paints: &Paints, heading: f32, side: u32) -> RgbaImage {
     let view = game_view(heading);
-    let seen = parts.iter().flat_map(Part::triangles).flatten().map(|corner| view * corner);
-    let (min, max) = seen.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+    let (min, max) = bounds(parts, view);
     let zoom = 1.9 / (max - min).xy().max_element().max(1e-3);
-    Affine3A::from_mat3_translation(view * zoom, -zoom * min.midpoint(max))
+    let view = Affine3A::from_mat3_translation(view * zoom, -zoom * min.midpoint(max));
+    Studio::new(&Painted::new(parts, paints), STOCK_LIGHTS, side).photograph(view, side).image()
 }
 
-/// The hull at `heading`, in a square `side` pixels wide.
+/// A close-up of the model's hull, with its textures read from `layers`.
 pub(crate) fn model_portrait(model: &Model, layers: &Layers, heading: f32, side: u32) -> RgbaImage {
-    let hull = Painted::new(&model.hull, &Paints::of(&model.hull, |path| picture::load(layers, path).ok()));
-    Studio::new(&hull, STOCK_LIGHTS, side).photograph(close_up(&model.hull, heading), side).image()
+    close_up(&model.hull, &Paints::of(&model.hull, |path| picture::load(layers, path).ok()), heading, side)
 }
 
-/// Where a `hull` is at each of a ring of `headings`, when a radius of 1 is drawn `size` pixels across.
+/// The pixels that `hull` covers at each of `headings` even turns, when the model is drawn `size` pixels wide.
 pub(crate) fn model_silhouette(hull: &[Part], size: f64, headings: u32) -> Silhouette {
     let side = (size as u32).clamp(8, 256);
     let mask = |frame: u32| {

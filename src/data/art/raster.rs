@@ -15,7 +15,7 @@ pub(crate) fn game_view(heading: f32) -> Mat3 {
 #[derive(Clone, Copy)]
 pub(crate) struct Fragment {
     pub triangle: usize,
-    /// The weight of each corner.
+    /// The barycentric weight of each of the triangle's corners.
     pub weights: Vec3,
     /// Greater is nearer.
     pub depth: f32,

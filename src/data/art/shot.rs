@@ -1,4 +1,4 @@
-//! A picture in the making, with several samples to a pixel and a depth for each.
+//! The software renderer's frame buffer, with several samples to a pixel and a depth for each.
 //!
 //! `examples/render_fleet` includes this file as it is, so it uses nothing else from the crate.
 
@@ -11,16 +11,17 @@ pub(crate) const GAMMA: f32 = 2.2;
 #[derive(Clone)]
 pub(crate) struct Flames {
     pub nozzles: Vec<Vec3>,
-    /// That of a nozzle. A flame is about three times as long.
+    /// The radius of a nozzle. A flame is about three times as long.
     pub radius: f32,
     pub colour: Vec3,
 }
 
+/// One square picture that is being rendered.
 pub(crate) struct Shot {
     /// From ship axes to the picture, whose edges are at ±1.
     view: Affine3A,
     side: u32,
-    /// Across one pixel, and down it.
+    /// The number of samples along each side of a pixel.
     samples: u32,
     /// Linear, and premultiplied by alpha.
     colours: Vec<Vec4>,
@@ -38,7 +39,7 @@ impl Shot {
         self.side * self.samples
     }
 
-    /// Makes a sample `colour`, and hides what is further away than `depth`.
+    /// Sets a sample to an opaque surface at `depth`.
     pub fn cover(&mut self, sample: usize, colour: Vec4, depth: f32) {
         (self.colours[sample], self.depths[sample]) = (colour, depth);
     }
@@ -81,7 +82,7 @@ impl Shot {
         }
     }
 
-    /// As sRGB with straight alpha, so that a pixel on the edge has the hull's own colour.
+    /// Averages the samples into sRGB with straight alpha, so that a pixel on the edge keeps the hull's own colour.
     pub fn image(&self) -> RgbaImage {
         let (samples, fine) = (self.samples as usize, self.samples_across() as usize);
         RgbaImage::from_fn(self.side, self.side, |x, y| {

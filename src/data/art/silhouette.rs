@@ -1,4 +1,5 @@
-//! Which pixels of each frame are solid.
+//! Silhouettes: which pixels of each frame of a ship are solid. They serve collisions, checks of mounts, and guessing a
+//! sheet's grid.
 
 use glam::{DVec2, IVec2, UVec2};
 use image::RgbaImage;
@@ -8,7 +9,7 @@ use crate::data::naev::Grid;
 
 /// The alpha above which a pixel is solid, out of 255.
 const SOLID: u8 = 25;
-/// The share of frames that must look cut before the grid is blamed.
+/// The grid counts as wrong when more than this share of the frames look cut.
 const MOST_CUT: f64 = 0.4;
 
 /// Solid pixels side by side in one row, from `start` up to `end`.
@@ -19,12 +20,12 @@ struct Run {
     end: u32,
 }
 
-/// Places are in pixels from the centre of a frame, with y up.
+/// The solid pixels of each frame. Positions are in the game's pixels from the centre of a frame, with y up.
 #[derive(Debug)]
 pub(crate) struct Silhouette {
     frames: Vec<Vec<Run>>,
     size: UVec2,
-    /// The width in the world of one of its pixels.
+    /// The width of one pixel of a frame, in the game's pixels.
     scale: f64,
 }
 
@@ -137,7 +138,7 @@ impl Silhouette {
         .map(|pixel| self.to_place(pixel))
     }
 
-    /// Both ends of each row of solid pixels.
+    /// The first and last pixel of each horizontal run of solid pixels.
     pub fn edges(&self, frame: u32) -> impl Iterator<Item = DVec2> {
         self.frames[frame as usize]
             .iter()

@@ -1,4 +1,4 @@
-//! The one software renderer: lit, shadowed and antialiased pictures of a hull.
+//! The software renderer, which draws lit, shadowed and antialiased pictures of a hull.
 //!
 //! `examples/render_fleet` includes this file as it is, so it uses only `raster` and `shot` from the crate.
 
@@ -10,18 +10,18 @@ use super::{
     shot::Shot,
 };
 
-/// Where the lights are, as the camera sees them.
+/// The directions towards the lights, in the camera's axes.
 const SUN: Vec3 = Vec3::new(-0.6, 0.62, 0.5);
 const RIM: Vec3 = Vec3::new(0.85, 0.3, -0.25);
 const SKY_DIRECTIONS: u8 = 20;
 /// Nothing is drawn behind a surface that is more opaque than this.
 const OPAQUE: f32 = 0.98;
-/// The translucent surfaces that are drawn, on average, at each sample of a picture.
-const MOST_VEILS: usize = 8;
+/// The most translucent surfaces to draw for each sample, on average, which bounds memory.
+const MOST_TRANSLUCENT: usize = 8;
 
-/// A hull that can be photographed.
+/// A hull that the renderer can draw.
 pub(crate) trait Subject: Sync {
-    /// In ship axes, and within a radius of 1.
+    /// The hull's triangles, in ship axes and within a radius of 1.
     fn triangles(&self) -> &[[Vec3; 3]];
 
     /// Whether no part of a triangle can be seen through.
@@ -29,7 +29,7 @@ pub(crate) trait Subject: Sync {
         true
     }
 
-    /// `grain` is the distance on the hull between samples, below which detail is better averaged.
+    /// The surface at `fragment`. `grain` is the distance on the hull between samples; finer detail should be averaged.
     fn surface(&self, fragment: Fragment, grain: f32) -> Surface;
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Surface {
     pub normal: Vec3,
     pub colour: Vec3,
     pub opacity: f32,
-    /// The light that it gives by itself.
+    /// The light that the surface emits.
     pub glow: Vec3,
     /// The brightness of its highlight.
     pub gloss: f32,
@@ -47,14 +47,14 @@ pub(crate) struct Surface {
 /// The colour and strength of each light.
 #[derive(Clone, Copy)]
 pub(crate) struct Lights {
-    /// From the upper left. It alone casts sharp shadows.
+    /// The key light, from the upper left. Only it casts sharp shadows.
     pub sun: Vec3,
     pub sky: Vec3,
-    /// From behind on the right.
+    /// A light from behind on the right, which picks out the edge.
     pub rim: Vec3,
 }
 
-/// The hull as one distant light sees it.
+/// A shadow map: the depth of the hull as one distant light sees it.
 struct Shadow {
     view: Mat3,
     side: u32,
@@ -81,6 +81,7 @@ impl Shadow {
     }
 }
 
+/// A subject under lights, with the shadow maps of the sky that all its pictures share.
 pub(crate) struct Studio<'a, S> {
     subject: &'a S,
     lights: Lights,
@@ -88,7 +89,7 @@ pub(crate) struct Studio<'a, S> {
 }
 
 impl<'a, S: Subject> Studio<'a, S> {
-    /// `side` is about how wide its pictures will be, which decides how fine the shade in crevices is.
+    /// `side` is roughly the width of the pictures to come, and sets the resolution of the sky's shadow maps.
     pub fn new(subject: &'a S, lights: Lights, side: u32) -> Self {
         // A golden-angle spiral spreads the directions evenly over the upper sky.
         let light = |index: u8| {
@@ -99,7 +100,7 @@ impl<'a, S: Subject> Studio<'a, S> {
         Self { subject, lights, sky: (0..SKY_DIRECTIONS).into_par_iter().map(light).collect() }
     }
 
-    /// A picture `side` pixels wide, whose edges `view` puts at ±1.
+    /// Renders a lit picture `side` pixels wide. `view` maps ship axes to the picture, whose edges are at ±1.
     pub fn photograph(&self, view: Affine3A, side: u32) -> Shot {
         let Lights { sun, sky, rim } = self.lights;
         let in_ship_axes = |direction: Vec3| (Mat3::from(view.matrix3).transpose() * direction).normalize();
@@ -116,14 +117,14 @@ impl<'a, S: Subject> Studio<'a, S> {
         })
     }
 
-    /// The same with no lights: `shade` gives the colour of the surface at a place.
+    /// Like [`Self::photograph`], but `shade` gives the colour of each point of the surface in place of the lights.
     pub fn expose(&self, view: Affine3A, side: u32, shade: impl Fn(Vec3, &Surface) -> Vec3) -> Shot {
         let mut shot = Shot::blank(view, side);
         let (subject, fine) = (self.subject, shot.samples_across());
         let to_samples = Affine3A::from_scale(Vec3::splat(fine as f32 / 2.0)) * view;
         let grain = to_samples.matrix3.x_axis.length().recip();
         let mut nearest: Vec<Option<Fragment>> = vec![None; (fine * fine) as usize];
-        let mut veils = Vec::new();
+        let mut translucent = Vec::new();
         let seen = subject.triangles().iter().map(|corners| corners.map(|corner| to_samples.transform_point3(corner)));
         scan(fine, seen, |sample, fragment| {
             if nearest[sample].is_some_and(|known| known.depth >= fragment.depth) {
@@ -133,8 +134,8 @@ impl<'a, S: Subject> Studio<'a, S> {
                 if subject.is_opaque(fragment.triangle) { 1.0 } else { subject.surface(fragment, grain).opacity };
             if opacity > OPAQUE {
                 nearest[sample] = Some(fragment);
-            } else if opacity > 1.0 - OPAQUE && veils.len() < MOST_VEILS * nearest.len() {
-                veils.push((sample, fragment));
+            } else if opacity > 1.0 - OPAQUE && translucent.len() < MOST_TRANSLUCENT * nearest.len() {
+                translucent.push((sample, fragment));
             }
         });
         let colour = |fragment: Fragment| -> (Vec4, f32) {
@@ -145,16 +146,16 @@ impl<'a, S: Subject> Studio<'a, S> {
         for (sample, fragment) in nearest.iter().enumerate().filter_map(|(sample, seen)| Some((sample, (*seen)?))) {
             shot.cover(sample, colour(fragment).0, 2.0 * fragment.depth / fine as f32);
         }
-        veils.retain(|(sample, veil)| nearest[*sample].is_none_or(|behind| behind.depth < veil.depth));
-        veils.sort_by(|a, b| a.1.depth.total_cmp(&b.1.depth));
-        for (sample, veil) in veils {
+        translucent.retain(|(sample, veil)| nearest[*sample].is_none_or(|behind| behind.depth < veil.depth));
+        translucent.sort_by(|a, b| a.1.depth.total_cmp(&b.1.depth));
+        for (sample, veil) in translucent {
             let (colour, opacity) = colour(veil);
             shot.veil(sample, colour * opacity);
         }
         shot
     }
 
-    /// How much of the sky that a surface faces is not hidden by the rest of the hull.
+    /// Ambient occlusion: the share of the sky above a surface that the rest of the hull does not hide.
     pub fn openness(&self, place: Vec3, normal: Vec3) -> f32 {
         let (mut open, mut all) = (0.05, 0.1);
         for (towards, shadow) in &self.sky {

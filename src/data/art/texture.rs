@@ -1,20 +1,20 @@
-//! A picture that the software renderer reads at any scale without shimmer.
+//! Mipmapped textures, which the software renderer can sample at any scale without shimmer.
 
 use glam::{IVec2, Vec2, Vec4};
 use image::{DynamicImage, RgbaImage};
 
 use super::picture::{self, GAMMA};
 
-/// No picture of a ship shows more of a texture than this, across or down.
+/// Levels with a longer side than this are dropped, since no picture of a ship shows so much detail.
 const FINEST: u32 = 2048;
 
 pub(crate) struct Texture {
-    /// Each is half as wide as the last. They are premultiplied by alpha.
+    /// The mipmap levels, largest first, premultiplied by alpha.
     levels: Vec<RgbaImage>,
 }
 
 impl Texture {
-    /// Unless it is `blended`, its alpha means nothing.
+    /// The alpha of `image` is ignored unless its material is `blended`.
     pub fn new(mut image: RgbaImage, blended: bool) -> Self {
         if blended {
             picture::scale_by_alpha(&mut image, 1.0);
@@ -29,7 +29,7 @@ impl Texture {
         Self { levels: levels.filter(|level| level.width().max(level.height()) <= FINEST).collect() }
     }
 
-    /// The linear colour and the alpha around `uv`, averaged over a patch that is `width` of the whole across.
+    /// The linear colour and alpha at `uv`, averaged over a patch whose `width` is a share of the texture's.
     pub fn sample(&self, uv: Vec2, width: f32) -> Vec4 {
         let texels = width * (self.levels[0].len() as f32 / 4.0).sqrt();
         let level = &self.levels[((texels as usize).max(1).ilog2() as usize).min(self.levels.len() - 1)];

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 /// How far the outline may cut inside the pixels' edge, in pixels. A diagonal edge needs 0.71 to become one line.
 const CUT: f64 = 0.75;
-/// How far it may stand outside that edge: a pixel, and this share of the frame's width.
+/// The outline may stand outside that edge by one pixel plus this share of the frame's width.
 const SPARE: f64 = 1.0 / 100.0;
 /// A piece that lies apart is left out if it has less than this share of the largest piece's pixels.
 const SPECK: f64 = 0.005;
@@ -34,7 +34,7 @@ impl Mask {
         self.solid[(pixel.y * self.size.x + pixel.x) as usize] = solid;
     }
 
-    /// Takes away and returns the pixels that are joined to `start` by their sides.
+    /// Flood fill: clears and returns the pixels that are joined to `start` by their sides.
     fn take_piece(&mut self, start: IVec2) -> Vec<IVec2> {
         let (mut piece, mut waiting) = (Vec::new(), vec![start]);
         while let Some(pixel) = waiting.pop() {
@@ -47,7 +47,7 @@ impl Mask {
         piece
     }
 
-    /// The corners of pixels on the way round the piece whose top left pixel is `start`, with the piece on the right.
+    /// Walks clockwise round the piece whose top left pixel is `start`, and returns each corner at which it turns.
     fn edge_from(&self, start: IVec2) -> Vec<DVec2> {
         let (mut corner, mut way, mut edge) = (start, IVec2::X, vec![start.as_dvec2()]);
         loop {
@@ -67,13 +67,13 @@ impl Mask {
     }
 }
 
-/// The corners of a polygon around `pixels`, from the top left of a frame of `size`. It has none if they are none.
+/// A polygon around `pixels`, measured from the top left of a frame of `size`. It is empty if there are no pixels.
 pub(super) fn outline(size: IVec2, pixels: &[IVec2]) -> Vec<DVec2> {
     let joined = joined(size, pixels);
     let Some(start) = joined.iter().copied().min_by_key(|pixel| (pixel.y, pixel.x)) else { return Vec::new() };
     let edge = Mask::of(size, joined).edge_from(start);
     let spare = 1.0 + SPARE * f64::from(size.max_element());
-    // A loose outline may cross itself in a narrow gap, and a closer one then does not.
+    // A loose outline may cross itself in a narrow gap, so tighter ones are tried until one does not.
     let mut tries =
         [(CUT, spare), (CUT, 1.0), (0.4, 0.75)].into_iter().map(|(cut, spare)| simplified(&edge, cut, spare));
     tries.find(|corners| corners.len() >= 3 && !crosses_itself(corners)).unwrap_or(edge)
@@ -112,7 +112,8 @@ fn joined(size: IVec2, pixels: &[IVec2]) -> Vec<IVec2> {
     joined
 }
 
-/// Douglas and Peucker's method, with one tolerance for pixels that are `cut` off and another for room to `spare`.
+/// Simplifies `edge` by the Douglas-Peucker method. The result may lie `cut` pixels inside it, or `spare` pixels
+/// outside.
 fn simplified(edge: &[DVec2], cut: f64, spare: f64) -> Vec<DVec2> {
     let from_start = |index: &usize| edge[*index].distance_squared(edge[0]);
     let furthest = (0..edge.len()).max_by(|a, b| from_start(a).total_cmp(&from_start(b))).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Reading army lists.
+//! Reads Dirtside army lists.
 
 use super::vehicle::bounded;
 use crate::base::{
@@ -10,9 +10,8 @@ use crate::base::{
 /// An `<import-army-list>`.
 #[derive(Debug)]
 pub(crate) struct Army {
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window edits"))]
     pub at: Location,
-    /// The file that holds its vehicles, from the folder of its own.
+    /// The file that holds the army's vehicles, relative to the folder of the army's own file.
     pub href: Option<At<String>>,
     /// Each unit's name and elements.
     pub units: Vec<(String, Vec<Entry>)>,
@@ -23,7 +22,7 @@ pub(crate) struct Army {
 pub(crate) struct Entry {
     pub vehicle: At<String>,
     pub number: f64,
-    /// The points of one, for infantry and anything else that has no design.
+    /// The points for each, given for infantry and anything else that has no design.
     pub cost: Option<f64>,
 }
 

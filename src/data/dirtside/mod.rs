@@ -1,11 +1,11 @@
 //! Dirtside II vehicles and army lists in Yagsbook XML, and the table of rules that they are costed by.
 
+#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "some items serve only the window"))]
+
 mod army;
 mod table;
 mod vehicle;
 
 pub(crate) use army::Army;
-pub(crate) use table::{Gait, Graded, Mobility, RuleTable, WeaponRule};
-pub(crate) use vehicle::{DirtsideFile, Fitting, Vehicle};
-#[cfg(feature = "engine")]
-pub(crate) use {table::Electronics, vehicle::DIRTSIDE};
+pub(crate) use table::{Electronics, Gait, Graded, Mobility, RuleTable, WeaponRule};
+pub(crate) use vehicle::{DIRTSIDE, DirtsideFile, Fitting, Vehicle};

@@ -1,4 +1,4 @@
-//! The rule table, and house rules laid over it.
+//! The costs and ratings of Dirtside II, from `assets/dirtside/rules.toml`, with any house rules laid over them.
 
 use std::{
     collections::BTreeMap,
@@ -22,9 +22,8 @@ const VERSION: u32 = 1;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct RuleTable {
-    /// The file of house rules that has been laid over it.
+    /// The file of house rules that was applied, if any.
     #[serde(skip)]
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window passes it on"))]
     pub house_rules: Option<PathBuf>,
     pub(crate) hull: HullRules,
     pub(crate) power: BTreeMap<String, Power>,
@@ -88,7 +87,7 @@ pub(crate) struct WeaponRule {
     /// How many every vehicle has at no cost.
     #[serde(default)]
     pub free: f64,
-    /// By class.
+    /// The range bands in inches, by weapon class.
     #[serde(default)]
     pub ranges: BTreeMap<String, Vec<f64>>,
     pub range: Option<f64>,
@@ -150,19 +149,16 @@ impl RuleTable {
     }
 }
 
-/// Lays `house` over `table`. `written` is the same as `house`, with positions.
+/// Copies each value of `house` into `table`, refusing unknown keys. `written` is `house` parsed with spans, for
+/// errors.
 fn overlay(table: &mut Table, house: &Table, written: &DeTable, source: &Arc<Source>) -> Result<(), Diagnostic> {
     for (key, placed) in written {
         let name = key.get_ref().as_ref();
         let at = source.at(key.span());
         let advice = did_you_mean(name, table.keys().map(String::as_str));
         let Some((_, standard)) = table.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
-            return Err(Diagnostic::new(
-                Code::UnknownValue,
-                &at,
-                format!("the rule table has no {} here", quoted(name)),
-            )
-            .help(advice));
+            let message = format!("the rule table has no {} here", quoted(name));
+            return Err(Diagnostic::new(Code::UnknownValue, &at, message).help(advice));
         };
         match (standard, &house[name], placed.get_ref()) {
             (Value::Table(table), Value::Table(house), DeValue::Table(written)) => {
@@ -182,6 +178,7 @@ fn overlay(table: &mut Table, house: &Table, written: &DeTable, source: &Arc<Sou
     Ok(())
 }
 
+/// Whether `value` has the type of `standard`, and any number in it is within range.
 fn is_like(standard: &Value, value: &Value) -> bool {
     match (standard, value) {
         (Value::Integer(_), Value::Integer(figure)) => (0.0..=limits::DIRTSIDE_NUMBER).contains(&(*figure as f64)),

@@ -1,4 +1,4 @@
-//! Reading vehicles, wherever in a document they are.
+//! Reads Dirtside vehicles, which may be anywhere in a Yagsbook document.
 
 use std::{path::Path, sync::Arc};
 
@@ -9,16 +9,16 @@ use crate::base::{
     xml::{Document, Node, Reader},
 };
 
-/// The namespace of statistics and army lists. That of the rest of a document lacks the last part.
+/// The XML namespace of statistics and army lists. The rest of a Yagsbook document uses it without `/dirtside`.
 pub(crate) const DIRTSIDE: &str = "http://yagsbook.sourceforge.net/xml/dirtside";
 
-/// A design as it is written. Its names mean nothing until a rule table is applied.
+/// A vehicle as its file describes it. Names such as `mobility` get their meaning from a rule table.
 #[derive(Debug)]
 pub(crate) struct Vehicle {
     pub name: At<String>,
-    /// Its `<statistics>` element.
+    /// The place of the `<statistics>` element.
     pub at: Location,
-    /// Each part of `<description>` by its name.
+    /// The name and text of each child of `<description>`.
     pub description: Vec<(String, String)>,
     pub image: Option<At<String>>,
     pub size: At<f64>,
@@ -26,7 +26,7 @@ pub(crate) struct Vehicle {
     pub signature: f64,
     pub front: At<f64>,
     pub side: At<f64>,
-    /// `reactive` or `ablative`. Two is a mistake.
+    /// The armour's specials, `reactive` or `ablative`. The rules allow only one.
     pub specials: Vec<At<&'static str>>,
     pub mobility: Option<At<String>>,
     pub power: Option<At<String>>,
@@ -46,7 +46,7 @@ pub(crate) struct Fitting {
     pub turret: bool,
 }
 
-/// All that one file holds.
+/// The vehicles and army lists in one file.
 #[derive(Debug, Default)]
 pub(crate) struct DirtsideFile {
     pub vehicles: Vec<Arc<Vehicle>>,
@@ -60,11 +60,8 @@ impl DirtsideFile {
         dirtside.search(reader.root(), None, document);
         let root = reader.root();
         if dirtside.is_empty() {
-            let finding = Diagnostic::new(
-                Code::Unreadable,
-                &root.at_name(),
-                "this file holds no ship, Dirtside vehicle or army list",
-            );
+            let message = "this file holds no ship, Dirtside vehicle or army list";
+            let finding = Diagnostic::new(Code::Unreadable, &root.at_name(), message);
             root.report(finding.help(format!("a vehicle's `<statistics>` needs `xmlns=\"{DIRTSIDE}\"`")));
         }
         (dirtside, reader.finish())
@@ -74,25 +71,20 @@ impl DirtsideFile {
         self.vehicles.is_empty() && self.armies.is_empty()
     }
 
+    /// Collects the vehicles and armies under `node`. `vehicle` is the nearest `<vehicle>` around it.
     fn search<'a>(&mut self, node: Node<'a>, vehicle: Option<Node<'a>>, document: &Arc<Document>) {
-        let is_ours = node.element.namespace.as_deref() == Some(DIRTSIDE);
+        let namespace = node.element.namespace.as_deref();
+        let is_ours = namespace == Some(DIRTSIDE);
         if node.element.is("statistics") && is_ours {
             self.vehicles.push(Arc::new(Vehicle::read(node, vehicle, document)));
         } else if node.element.is("import-army-list") && is_ours {
             self.armies.push(Arc::new(Army::read(node)));
         } else if node.element.is("statistics") || node.element.is("import-army-list") {
-            // With no namespace of its own it is not another game's, but ours with the namespace forgotten.
-            if node
-                .element
-                .namespace
-                .as_deref()
-                .is_none_or(|namespace| Some(namespace) == DIRTSIDE.strip_suffix("/dirtside"))
-            {
-                let finding = Diagnostic::new(
-                    Code::Missing,
-                    &node.at_name(),
-                    "this is not in Dirtside's namespace, so it is skipped",
-                );
+            // An element in another game's namespace is skipped quietly. With none of its own, it probably lacks ours
+            // by mistake.
+            if namespace.is_none() || namespace == DIRTSIDE.strip_suffix("/dirtside") {
+                let message = "this is not in Dirtside's namespace, so it is skipped";
+                let finding = Diagnostic::new(Code::Missing, &node.at_name(), message);
                 node.report(finding.help(format!("add `xmlns=\"{DIRTSIDE}\"`")));
             }
         } else {
@@ -112,14 +104,12 @@ impl Vehicle {
         );
         let zero = || At { value: 0.0, at: statistics.at_name() };
         let required = |name: &str, severity: Severity| {
-            let missing = || {
-                Diagnostic::new(Code::Missing, &statistics.at_name(), format!("this vehicle has no `<{name}>`"))
-                    .graded(severity)
-            };
-            statistics.child(name).or_else(|| {
-                statistics.report(missing());
-                None
-            })
+            let child = statistics.child(name);
+            if child.is_none() {
+                let message = format!("this vehicle has no `<{name}>`");
+                statistics.report(Diagnostic::new(Code::Missing, &statistics.at_name(), message).graded(severity));
+            }
+            child
         };
         let text_count = |node: Node| count(node, node.text());
         let armour =
@@ -197,6 +187,7 @@ impl Fitting {
     }
 }
 
+/// The value of a required attribute. Its absence is reported as an error.
 fn needed(node: Node, attribute: &str) -> Option<At<String>> {
     let value = node.some_attribute(attribute);
     if value.is_none() {
@@ -211,6 +202,7 @@ fn count(node: Node, text: At<String>) -> At<f64> {
     bounded(node, text, limits::SLOTS as f64)
 }
 
+/// A whole number from 0 to `most`. One outside that range is reported and clamped.
 pub(super) fn bounded(node: Node, text: At<String>, most: f64) -> At<f64> {
     let number = node.to_number(text, true);
     if !(0.0..=most).contains(&number.value) {

@@ -25,7 +25,7 @@ function tmergei(into, from)
    return into
 end
 
--- Each item `times` times running.
+-- Repeats each item `times` times in a row.
 function trepeat(list, times)
    local repeated, each = {}, math.max(math.floor(times), 0)
    for index = 1, #list * each do repeated[index] = list[math.ceil(index / each)] end

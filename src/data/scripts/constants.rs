@@ -11,7 +11,7 @@ use crate::{
     data::layers::{self, Layers},
 };
 
-/// Each constant that is a number, or why none can be applied.
+/// Runs `constants.lua`, and returns the name and value of each constant that is a number.
 pub(super) fn constants(layers: &Layers) -> Result<Vec<(String, f64)>, Diagnostic> {
     let files = ScriptFiles::new(layers.clone());
     let (code, home) = match (files.file("constants.lua"), layers.list("constants/").first()) {

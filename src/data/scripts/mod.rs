@@ -1,4 +1,5 @@
-//! The Lua files of the layers, and the stand-ins for the few of the game's libraries that a plugin cannot do without.
+//! Finds Lua scripts and modules in the layers. Where the game's own libraries are absent, small stand-ins replace the
+//! few that plugins cannot do without.
 
 mod constants;
 
@@ -25,7 +26,7 @@ use crate::{
     },
 };
 
-/// Their folder among the assets.
+/// The folder of the stand-ins among the embedded assets.
 const STAND_INS: &str = "stand-ins";
 /// The stock point defence, in its two spellings. Shakedown aims such guns itself, so its stand-in always runs.
 const POINT_DEFENCE: [&str; 2] = ["outfits/pointdefense/pointdefense.lua", "outfits/pointdefence/pointdefence.lua"];
@@ -39,7 +40,7 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    /// Of two `definitions` with one name, the later is kept.
+    /// If two `definitions` have one name, the later wins.
     pub fn new<'a>(layers: Layers, definitions: impl Iterator<Item = &'a Definition>, has_base_game: bool) -> Self {
         let mut definitions = Definitions::gather(definitions);
         match constants::constants(&layers) {
@@ -50,17 +51,18 @@ impl Library {
     }
 }
 
-/// The library for each file. A game that could not load the built-in fleet never changes what the fleet's things do.
+/// Chooses the library that a file's scripts see. The built-in fleet has its own beside a game that could not load it,
+/// so that such a game does not change how the fleet behaves.
 #[derive(Clone, Debug)]
 pub(crate) struct Libraries {
-    /// Of all the layers.
+    /// The library of all the layers.
     pub whole: Arc<Library>,
-    /// Beside such a game, that of the fleet and the plugins that are made from it.
+    /// The library of the fleet and the plugins made from it, if the game could not load the fleet.
     pub fleets: Option<Arc<Library>>,
 }
 
 impl Libraries {
-    /// The one that holds for the ship, outfit or effect at `origin`.
+    /// The library for the ship, outfit or effect at `origin`.
     pub fn of(&self, origin: &Origin) -> &Arc<Library> {
         let is_games =
             || self.whole.files.layers.iter().any(|layer| layer.role == Role::Game && layer.has(&origin.path));
@@ -85,7 +87,7 @@ pub(crate) struct ScriptFiles {
     read: Mutex<HashMap<String, Code>>,
 }
 
-/// Lua and where it is written, or why its file cannot be read.
+/// Lua source with its location, or the reason why its file cannot be read.
 pub(crate) type Code = Result<At<String>, Diagnostic>;
 
 impl ScriptFiles {
@@ -140,6 +142,7 @@ impl ScriptFiles {
         self.layers.iter().any(|layer| layer.role == Role::Game && layer.list("scripts/").next().is_some())
     }
 
+    /// The stand-in for `path`, unless the game's own libraries are here.
     fn substitute(&self, path: &str) -> Option<Code> {
         stand_in(path).filter(|_| !self.has_games_own())
     }
@@ -178,7 +181,7 @@ pub(crate) fn is_stand_in(origin: &Origin) -> bool {
     origin.built_in && &*origin.layer == STAND_INS
 }
 
-/// The helpers that the game gives every script.
+/// Defines the global helpers that the game gives every script.
 pub(crate) fn add_common(lua: &Lua) -> mlua::Result<()> {
     lua.load(include_str!("common.lua")).set_name("=common").exec()
 }

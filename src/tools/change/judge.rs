@@ -1,4 +1,4 @@
-//! The rules of what may be written.
+//! The rules on which files a change may write. `docs/changes.md` lists them for users.
 
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,7 @@ pub(super) struct Target {
 #[derive(Debug, PartialEq)]
 pub(super) enum Content {
     Picture(ImageFormat),
-    /// With the name of its root.
+    /// XML, with the name of its root element.
     Xml(String),
     Zip,
     Unknown,
@@ -52,21 +52,17 @@ pub(super) enum Content {
 
 impl Content {
     pub fn of(bytes: &[u8]) -> Self {
+        use ImageFormat::{Avif, Gif, Jpeg, Png, WebP};
         match image::guess_format(bytes) {
-            // The marks of the other formats are short enough to start a text by chance.
-            Ok(
-                format @ (ImageFormat::Png
-                | ImageFormat::Jpeg
-                | ImageFormat::Gif
-                | ImageFormat::WebP
-                | ImageFormat::Avif),
-            ) => Self::Picture(format),
+            // The signatures of other formats are so short that a text may start with one by chance.
+            Ok(format @ (Png | Jpeg | Gif | WebP | Avif)) => Self::Picture(format),
             _ if bytes.starts_with(b"PK\x03\x04") => Self::Zip,
             _ => xml::root_name(bytes).map_or(Self::Unknown, Self::Xml),
         }
     }
 
-    /// Whether a file that holds this may be replaced by one that holds `new`. A damaged file has no kind to keep.
+    /// Whether `new` may replace this content. Unknown content, such as a damaged file, may replace or be replaced by
+    /// any.
     fn gives_way_to(&self, new: &Self) -> bool {
         matches!((self, new), (Self::Unknown, _) | (_, Self::Unknown) | (Self::Picture(_), Self::Picture(_)))
             || self == new
@@ -81,7 +77,7 @@ impl Content {
     }
 }
 
-/// Whether the link at `place`, if it is one, leads to a file with the extension that it has itself.
+/// Whether `place` has the same extension as the file that it `resolved` to. A link may lead to another kind of file.
 pub(super) fn keeps_extension(place: &Path, resolved: &Path) -> bool {
     let extension = |path: &Path| path.extension().map(std::ffi::OsStr::to_ascii_lowercase);
     extension(place) == extension(resolved)

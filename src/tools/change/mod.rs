@@ -1,7 +1,8 @@
-//! The one road by which a user's files change.
+//! Every change to a user's files goes through this module.
 //!
-//! A tool works out a [`Change`] in memory and returns it. [`Change::write`] judges it, applies all of it or none,
-//! records it for `undo`, and tells the layers. A command's outputs, such as clips and zips, go through [`Outputs`].
+//! A tool works out a [`Change`] in memory and returns it. [`Change::write`] checks it against the rules, applies all
+//! of it or none, records it for `undo`, and refreshes the layers. A command's outputs, such as clips and zips, go
+//! through [`Outputs`].
 
 mod judge;
 mod output;
@@ -16,16 +17,16 @@ use std::{
 use encoding_rs::{Encoding, UTF_8};
 pub(crate) use judge::Refusal;
 pub(crate) use output::{OutputKind, Outputs, PAGE_MARK};
-use similar::TextDiff;
+
 pub(crate) use undo::{Undo, recover};
 
 use crate::{
     base::{
         diagnostic::Source,
-        limits,
+        diff, limits,
         shown::Shown,
         storage,
-        writer::{Transaction, WriteError},
+        writer::{Transaction, WriteError, digest},
     },
     data::{
         catalogue::DataFile,
@@ -36,12 +37,12 @@ use crate::{
 /// New bytes for some files, none of which is written yet.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Change {
-    /// What `undo` calls it, such as "Upgrade to Naev 0.13".
+    /// The name that `undo` shows, such as "Upgrade to Naev 0.13".
     title: String,
     files: Vec<FileChange>,
-    /// The artist's files that it was made from, which it must not replace.
+    /// The artist's files that the change was made from, which it must not replace.
     inputs: Vec<PathBuf>,
-    /// Whether the user has asked for a link that leads out of its folder to be written through.
+    /// Whether the user allows writing through a link that leads out of the folder.
     pub follows_links: bool,
 }
 
@@ -51,10 +52,10 @@ pub(crate) struct FileChange {
     /// The folder that the user named, and the path from there.
     pub folder: PathBuf,
     pub path: String,
-    /// `None` where there is no file.
+    /// The file's bytes before and after. `None` means that there is no file.
     pub before: Option<Vec<u8>>,
     pub after: Option<Vec<u8>>,
-    /// How its text is decoded for a diff.
+    /// The encoding of its text, for a diff.
     encoding: &'static Encoding,
 }
 
@@ -63,13 +64,9 @@ impl FileChange {
         self.folder.join(&self.path)
     }
 
-    /// Such as "Wrote kite/ships/kite.xml".
+    /// A line for the user, such as "Wrote kite/ships/kite.xml".
     pub fn report(&self) -> String {
-        let verb = match (&self.before, &self.after) {
-            (_, None) => "Removed",
-            _ => "Wrote",
-        };
-        format!("{verb} {}", self.place().shown())
+        format!("{} {}", if self.after.is_some() { "Wrote" } else { "Removed" }, self.place().shown())
     }
 
     pub fn diff(&self) -> String {
@@ -77,8 +74,8 @@ impl FileChange {
         let name = |side: &Option<_>| if side.is_some() { shown.as_str() } else { "/dev/null" };
         let [before, after] =
             [&self.before, &self.after].map(|side| self.encoding.decode(side.as_deref().unwrap_or_default()).0);
-        let diff = TextDiff::from_lines(&*before, &*after);
-        diff.unified_diff().header(name(&self.before), name(&self.after)).to_string()
+        let hunks = diff::hunks(&before, &after, 3, "\n\\ No newline at end of file\n");
+        if hunks.is_empty() { hunks } else { format!("--- {}\n+++ {}\n{hunks}", name(&self.before), name(&self.after)) }
     }
 }
 
@@ -95,17 +92,12 @@ impl Change {
         self.files.is_empty()
     }
 
-    /// Has the file at `path` in `folder` go from `before` to `after`. If it holds anything else by the time that the
-    /// change is written, nothing is.
+    /// Changes the file at `path` in `folder` from `before` to `after`. The whole change is refused if the file no
+    /// longer holds `before` when it is written.
     pub fn replace(&mut self, folder: &Path, path: &str, before: Option<Vec<u8>>, after: Option<Vec<u8>>) {
         if before != after {
-            self.files.push(FileChange {
-                folder: folder.to_owned(),
-                path: path.to_owned(),
-                before,
-                after,
-                encoding: UTF_8,
-            });
+            let (folder, path) = (folder.to_owned(), path.to_owned());
+            self.files.push(FileChange { folder, path, before, after, encoding: UTF_8 });
         }
     }
 
@@ -114,12 +106,9 @@ impl Change {
         self.replace(folder, path, None, Some(bytes));
     }
 
-    /// Has the file at `path` in `folder` hold `after`, whatever it holds now. `None` removes it.
+    /// Sets the file at `path` in `folder` to `after`, whatever it holds now. `None` removes it.
     pub fn put(&mut self, folder: &Path, path: &str, after: Option<Vec<u8>>) -> io::Result<()> {
-        let place = folder.join(path);
-        let before = storage::read_if_there(&place, limits::BINARY_BYTES)
-            .map_err(|error| io::Error::other(format!("cannot read {}: {error}", place.shown())))?;
-        self.replace(folder, path, before, after);
+        self.replace(folder, path, bytes_at(&folder.join(path), limits::BINARY_BYTES)?, after);
         Ok(())
     }
 
@@ -130,7 +119,8 @@ impl Change {
         self.files[count..].iter_mut().for_each(|file| file.encoding = before.encoding);
     }
 
-    /// The same for a file of `layers`, where it lies. One that is not on disk is passed over.
+    /// Like [`Self::rewrite`], in the folder of the layer that `before` came from. A file that is not on disk is
+    /// skipped.
     pub fn edit(&mut self, layers: &Layers, before: &Source, after: &Source) {
         let origin = &before.origin;
         if let Some((folder, path)) = layers.layer_of(origin).and_then(|layer| layer.folder_and_path(&origin.path)) {
@@ -138,24 +128,24 @@ impl Change {
         }
     }
 
-    /// Takes in the files of `other`, but for any that this change has already.
+    /// Adds the files of `other`, except those that this change already has.
     pub fn extend(&mut self, other: Self) {
         let mut own: BTreeSet<PathBuf> = self.files.iter().map(|file| storage::resolved(&file.place())).collect();
         self.files.extend(other.files.into_iter().filter(|file| own.insert(storage::resolved(&file.place()))));
         self.inputs.extend(other.inputs);
     }
 
-    /// Notes that the change was made from these files.
+    /// Protects `inputs` from being replaced by this change.
     pub fn made_from(&mut self, inputs: &[PathBuf]) {
         self.inputs.extend(inputs.iter().map(|input| storage::resolved(input)));
     }
 
-    /// A unified diff.
+    /// A unified diff of all the files.
     pub fn diff(&self) -> String {
         self.files.iter().map(FileChange::diff).collect()
     }
 
-    /// Writes every file or else none, and brings `layers` up to date. A folder that they lack joins them.
+    /// Writes every file or else none, and refreshes `layers`. A folder that is not yet a layer becomes one.
     pub fn write(&self, layers: &mut Layers) -> Result<(), Refusal> {
         // Folders are locked in order, so that two runs never wait for each other.
         let mut by_folder: BTreeMap<PathBuf, (PathBuf, Vec<(PathBuf, &FileChange)>)> = BTreeMap::new();
@@ -168,17 +158,17 @@ impl Change {
         let stage = |(folder, files): &(PathBuf, Vec<(PathBuf, &FileChange)>)| -> Result<Transaction, WriteError> {
             let mut transaction = Transaction::recorded(folder, &self.title)?;
             for (path, file) in files {
-                transaction.replace(path, file.before.as_deref(), file.after.as_deref())?;
+                transaction.replace(path, file.before.as_deref().map(digest), file.after.as_deref())?;
             }
             Ok(transaction)
         };
         Transaction::commit(by_folder.values().map(stage).collect::<Result<_, _>>()?)?;
-        self.tell(layers);
+        self.refresh(layers);
         Ok(())
     }
 
-    /// Without this, the old files would stay in use until a watcher had reported the new ones.
-    fn tell(&self, layers: &mut Layers) {
+    /// Refreshes `layers` at once. The old files would otherwise stay in use until a watcher reported the new ones.
+    fn refresh(&self, layers: &mut Layers) {
         let places =
             |file: &FileChange| [storage::resolved(&file.folder).join(&file.path), storage::resolved(&file.place())];
         layers.refresh(&self.files.iter().flat_map(places).collect());
@@ -187,7 +177,7 @@ impl Change {
             let is_new_data = |file: &&FileChange| {
                 file.folder == *folder && file.before.is_none() && DataFile::is_data(&format!("vehicles/{}", file.path))
             };
-            // The files have just been written, so they can be opened.
+            // Errors are ignored, because the files have just been written and so can be opened.
             if layers::is_root(folder) {
                 drop(layers.add(folder));
             } else {
@@ -195,6 +185,12 @@ impl Change {
             }
         }
     }
+}
+
+/// What the file at `place` holds now, if it exists. An error names the file.
+pub(super) fn bytes_at(place: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    storage::read_if_there(place, limit)
+        .map_err(|error| io::Error::other(format!("cannot read {}: {error}", place.shown())))
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-//! The files that a command is asked to write, such as a clip, a page or a zip. They take their names together, when
-//! all are whole, and each replaces nothing but an earlier file of its own kind.
+//! Writes a command's outputs, such as a clip, a page or a zip. They appear together once all are complete, and each
+//! may replace only an earlier file of its own kind.
 
 use std::{
     collections::{BTreeMap, BTreeSet, btree_map::Entry},
@@ -32,7 +32,6 @@ pub(crate) const PAGE_MARK: &str =
     "<!-- Written by `shakedown pack`, which replaces this file while this line is in it. -->";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "the light build writes fewer kinds"))]
 pub(crate) enum OutputKind {
     Png,
     Gif,
@@ -48,8 +47,8 @@ pub(crate) enum OutputKind {
 }
 
 impl OutputKind {
-    /// Whether a file that starts with `bytes` is of this kind. One with the right extension and no other kind's mark
-    /// is taken for a damaged one, but many things are TOML or Markdown, so those must show that they are ours.
+    /// Whether an existing file that starts with `bytes` is of this kind. A binary file of no known kind is taken for a
+    /// damaged one. Many things are TOML or Markdown, so those must show that Shakedown wrote them.
     fn recognises(self, bytes: &[u8]) -> bool {
         let text = || UTF_8.decode(bytes).0;
         let is_or_damaged = |wanted| [wanted, Content::Unknown].contains(&Content::of(bytes));
@@ -84,18 +83,18 @@ impl OutputKind {
     }
 }
 
-/// Dropping them before they are committed leaves every earlier file as it was.
+/// The outputs of one command. Dropping this before [`Self::commit`] leaves every earlier file as it was.
 pub(crate) struct Outputs {
-    /// With links resolved.
+    /// The files that the command has read, with links resolved.
     inputs: BTreeSet<PathBuf>,
     /// The data that the command has read.
     layers: Vec<Layers>,
-    /// By folder, with links resolved.
+    /// One transaction for each folder, by its path with links resolved.
     transactions: BTreeMap<PathBuf, Transaction>,
 }
 
 impl Outputs {
-    /// The outputs of a command that has read each of `catalogues`, and the `other` files besides.
+    /// Starts a set of outputs that may replace neither a file of `catalogues` nor one of the `other` inputs.
     pub fn sparing<'a>(
         catalogues: impl IntoIterator<Item = &'a Catalogue>,
         other: impl IntoIterator<Item = PathBuf>,
@@ -114,7 +113,7 @@ impl Outputs {
         }
     }
 
-    /// Fails if an output of this `kind` may not be written at `path`, which is on the way down from `folder`.
+    /// Fails if an output of this `kind` may not be written at `path` within `folder`.
     fn judge(&self, folder: &Path, path: &Path, kind: OutputKind) -> Result<(), Refusal> {
         let (file, resolved) = (folder.join(path), storage::resolved(&folder.join(path)));
         if self.inputs.contains(&resolved) {
@@ -137,7 +136,6 @@ impl Outputs {
     }
 
     /// Fails now if `file` would be refused later, so that no long work is wasted.
-    #[cfg(feature = "engine")]
     pub fn judge_file(&self, file: &Path, kind: OutputKind) -> Result<(), Refusal> {
         let (folder, name) = split(file);
         self.judge(folder, name, kind)
@@ -157,7 +155,7 @@ impl Outputs {
         })
     }
 
-    /// An empty file that will become `file`, and the place where it lies until then.
+    /// Returns an empty file that becomes `file` on commit, and its temporary path.
     pub fn create(&mut self, file: &Path, kind: OutputKind) -> Result<(File, PathBuf), Refusal> {
         let (folder, name) = split(file);
         Ok(self.transaction(folder, name, kind)?.create(name)?)
@@ -168,19 +166,20 @@ impl Outputs {
         self.add_in(folder, name, kind, bytes)
     }
 
-    /// The same for a file that the user has not named, at `path` in a `folder` that they have.
+    /// Adds an output whose `path` Shakedown chose, inside a `folder` that the user named and that it must not leave.
     pub fn add_in(&mut self, folder: &Path, path: &Path, kind: OutputKind, bytes: &[u8]) -> Result<(), Refusal> {
         let (mut file, _) = self.transaction(folder, path, kind)?.create(path)?;
         Ok(file.write_all(bytes).map_err(|cause| WriteError::Failed { file: folder.join(path), cause })?)
     }
 
-    /// Gives every file its name, or else none.
+    /// Moves every output into place, or else none.
     pub fn commit(self) -> Result<(), Refusal> {
         Ok(Transaction::commit(self.transactions.into_values().collect())?)
     }
 }
 
-/// Whether the game would take a file at `place` for a manifest or a definition, or there is a piece of its art there.
+/// Whether the game would read a file at `place` as a manifest or a definition, or `place` is an existing piece of its
+/// art.
 fn is_data(place: &Path) -> bool {
     let defines = |root: &Path| {
         layers::relative(place, root).is_some_and(|path| DataFile::is_data(&path)) && layers::is_root(root)

@@ -1,4 +1,4 @@
-//! Taking back the latest change to a folder, and mending what a killed run left.
+//! Takes back the latest change to a folder, and recovers changes that a killed run left unfinished.
 
 use std::{
     collections::BTreeSet,
@@ -16,7 +16,7 @@ use crate::{
     data::layers::{Layer, Layers},
 };
 
-/// A change that can be taken back, as its record in each folder. There is always one.
+/// A change that can be taken back. It holds one record for each folder, and is never empty.
 #[derive(Debug)]
 pub(crate) struct Undo(Vec<Record>);
 
@@ -36,7 +36,7 @@ fn list(files: &[PathBuf]) -> String {
 }
 
 impl Undo {
-    /// The changes to `folder` that can be taken back, the latest first, as far as they lie in it.
+    /// The changes to `folder` that can be taken back, the latest first. Their parts in other folders are left out.
     pub fn all(folder: &Path) -> impl Iterator<Item = io::Result<Self>> {
         Record::all(folder).map(|record| Ok(Self(vec![record?])))
     }
@@ -59,7 +59,7 @@ impl Undo {
         quoted(self.0[0].title())
     }
 
-    /// Such as "3 files, 5 minutes ago".
+    /// The size and age of the change, such as "3 files, 5 minutes ago".
     pub fn summary(&self) -> String {
         let minutes = self.0[0].age().as_secs() as usize / 60;
         let age = match minutes {
@@ -71,7 +71,7 @@ impl Undo {
         format!("{}, {age}", counted(self.files().count(), "file"))
     }
 
-    /// Each file, and whether undoing restores it. Otherwise it removes it.
+    /// Each file of the change, with `true` if undoing restores it and `false` if undoing removes it.
     pub fn files(&self) -> impl Iterator<Item = (PathBuf, bool)> {
         self.0.iter().flat_map(|record| record.files().map(|(path, was_there)| (record.folder.join(path), was_there)))
     }
@@ -84,7 +84,7 @@ impl Undo {
         if files.is_empty() { Ok(()) } else { Err(UndoError::ChangedSince { title: self.title(), files }) }
     }
 
-    /// Puts every file back or else none, and brings `layers` up to date. A folder that is then gone leaves them.
+    /// Restores every file or else none, and refreshes `layers`. A layer whose folder is thereby removed is dropped.
     pub fn apply(&self, layers: &mut Layers) -> Result<(), UndoError> {
         self.verify()?;
         let folders: Vec<PathBuf> = self.0.iter().map(|record| storage::resolved(&record.folder)).collect();

@@ -20,21 +20,21 @@ use crate::{
 pub(crate) enum Edit {
     /// Writes an attribute, or an element's text. Any element on the way that is absent is made.
     Set(Route, String),
-    /// The same, unless what is there already has this value, however it is written.
+    /// Writes a number, unless the file already has that value in some spelling.
     Number(Route, f64),
     /// Adds this XML inside an element, after the last child of the same name.
     Add(Route, String),
     /// Adds a copy of an element, after the last of the same name.
     Copy(Route),
     Remove(Route),
-    /// One after another, as a single step.
+    /// Several edits in order, as a single step of the history.
     All(Vec<Self>),
 }
 
 impl Edit {
-    /// Whether making this edit after `earlier` continues one gesture, to be undone as one.
+    /// Whether this edit sets the same value as `earlier`, as each move of a drag does. Such edits are undone together.
     pub(super) fn continues(&self, earlier: &Self) -> bool {
-        self.adjusts().is_some_and(|route| earlier.adjusts().is_some_and(|other| other.steps == route.steps))
+        self.last_set().is_some_and(|route| earlier.last_set().is_some_and(|other| other.steps == route.steps))
     }
 
     pub(super) fn each_route(&mut self, visit: &mut impl FnMut(&mut Route)) {
@@ -45,7 +45,7 @@ impl Edit {
         }
     }
 
-    /// The slot that it removes, if it removes one.
+    /// The slot that this edit removes, if any.
     pub fn removed_slot(&self) -> Option<SlotId> {
         match self {
             Self::Remove(route) if route.attribute.is_none() => SlotId::at(route),
@@ -54,26 +54,26 @@ impl Edit {
         }
     }
 
-    /// The value that it ends by setting.
-    fn adjusts(&self) -> Option<&Route> {
+    /// The route to the last value that this edit sets.
+    fn last_set(&self) -> Option<&Route> {
         match self {
             Self::Set(route, _) | Self::Number(route, _) => Some(route),
-            Self::All(edits) => edits.last()?.adjusts(),
+            Self::All(edits) => edits.last()?.last_set(),
             _ => None,
         }
     }
 
-    /// The file after this edit, or `None` if what it names is not there or what it writes cannot be read back.
+    /// The document after this edit. It is `None` if the edit's target is absent, or the result is not valid XML.
     pub fn apply(&self, document: &Arc<Document>) -> Option<Arc<Document>> {
         let root = &document.root;
         match self {
-            Self::Set(route, text) => set(&reach(document, route)?, route, text),
+            Self::Set(route, text) => set(&create_missing(document, route)?, route, text),
             Self::Number(_, value) if !(..=limits::NUMBER).contains(&value.abs()) => None,
             Self::Number(route, value) if route.value(root).is_some_and(|text| text.parse() == Ok(*value)) => {
                 Some(document.clone())
             }
             Self::Number(route, value) => Self::Set(route.clone(), rounded(*value, 4)).apply(document),
-            Self::Add(route, xml) => add_new(&reach(document, route)?, route, xml),
+            Self::Add(route, xml) => add_new(&create_missing(document, route)?, route, xml),
             Self::Copy(route) => {
                 add(document, &route.up_to(route.steps.len().checked_sub(1)?), document.written(route.element(root)?))
             }
@@ -89,8 +89,8 @@ impl Edit {
     }
 }
 
-/// The file with every element of `route` in it. One that is named by its place cannot be made.
-fn reach(document: &Arc<Document>, route: &Route) -> Option<Arc<Document>> {
+/// Adds any element along `route` that is missing. It fails if a missing one is named by an index.
+fn create_missing(document: &Arc<Document>, route: &Route) -> Option<Arc<Document>> {
     route.steps.iter().enumerate().try_fold(document.clone(), |document, (depth, step)| {
         match (route.up_to(depth + 1).element(&document.root), step.index) {
             (Some(_), _) => Some(document),
@@ -102,7 +102,7 @@ fn reach(document: &Arc<Document>, route: &Route) -> Option<Arc<Document>> {
 
 fn set(document: &Arc<Document>, route: &Route, text: &str) -> Option<Arc<Document>> {
     let element = route.element(&document.root)?;
-    // XML has no way to write the other control characters.
+    // XML cannot hold control characters other than line breaks and tabs.
     let text = text.trim().replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "");
     match &route.attribute {
         Some(name) => reread(document, document.set_attribute(element, name, &text)),
@@ -110,7 +110,7 @@ fn set(document: &Arc<Document>, route: &Route, text: &str) -> Option<Arc<Docume
     }
 }
 
-/// Adds `xml` in its parent's namespace, with any prefix that this takes, unless it names a namespace itself.
+/// Adds `xml` with its parent's namespace prefix on each tag, unless it declares a namespace itself.
 fn add_new(document: &Arc<Document>, route: &Route, xml: &str) -> Option<Arc<Document>> {
     let parent = &document.source.text[route.element(&document.root)?.name_span.clone()];
     let Some((prefix, _)) = parent.split_once(':').filter(|_| !xml.contains("xmlns")) else {
@@ -132,8 +132,7 @@ fn add(document: &Arc<Document>, route: &Route, xml: &str) -> Option<Arc<Documen
 }
 
 fn reread(document: &Arc<Document>, splices: Vec<Splice>) -> Option<Arc<Document>> {
-    let source = document.source.rewritten(document.source.origin.clone(), document.spliced(splices));
-    Document::parse(source).ok().map(Arc::new)
+    Document::parse(document.source.spliced(splices)).ok().map(Arc::new)
 }
 
 #[cfg(test)]
@@ -141,7 +140,8 @@ pub(super) mod tests {
     use super::*;
     use crate::base::diagnostic::Origin;
 
-    const SHIP: &str = "<ship name='A'>\r\n\t<slots>\r\n\t\t<weapon name='n' x='+7' y='3'>Gun</weapon> <!--nose-->\r\n\t\t<utility/>\r\n\t</slots>\r\n</ship>";
+    const SHIP: &str = "<ship name='A'>\r\n\t<slots>\r\n\t\t<weapon name='n' x='+7' y='3'>Gun</weapon> <!--nose-->\
+        \r\n\t\t<utility/>\r\n\t</slots>\r\n</ship>";
 
     pub fn ship() -> Arc<Document> {
         Arc::new(Document::from_bytes(Origin::default(), SHIP.as_bytes()).unwrap())

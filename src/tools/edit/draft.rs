@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use similar::TextDiff;
-
 use super::{Conflict, Edit, merge::merge};
 use crate::{
     base::{
         diagnostic::{Origin, Source},
+        diff,
         xml::Document,
     },
     data::{catalogue::DataFile, dirtside::Vehicle},
@@ -19,7 +18,8 @@ pub(crate) struct Draft {
     /// Every state, oldest first, and which is current.
     history: Vec<Arc<DataFile>>,
     current: usize,
-    /// The edit that made the current state, while its gesture lasts.
+    /// The last edit, while a drag or a run of typing lasts. A further edit of the same value replaces its state in the
+    /// history.
     gesture: Option<Edit>,
 }
 
@@ -28,15 +28,11 @@ impl Draft {
         Self { base: file.source.clone(), history: vec![file.clone()], current: 0, gesture: None }
     }
 
-    /// A draft that has changed `base` into `text` in one step, unless either no longer reads as a data file.
+    /// A draft with the two states `base` and `text`, unless either is not a valid data file.
     pub(super) fn from_texts(base: &Arc<Source>, text: String) -> Option<Self> {
         let read = |text| reread(base, base.origin.clone(), text);
-        Some(Self {
-            base: base.clone(),
-            history: vec![read(base.text.clone())?, read(text)?],
-            current: 1,
-            gesture: None,
-        })
+        let history = vec![read(base.text.clone())?, read(text)?];
+        Some(Self { base: base.clone(), history, current: 1, gesture: None })
     }
 
     pub fn file(&self) -> &Arc<DataFile> {
@@ -79,8 +75,8 @@ impl Draft {
         }
     }
 
-    /// Makes the edits, and their history, start from `saved`. They win each conflict that is not `yielded`.
-    /// Returns whether they could be merged.
+    /// Rebases the whole history on `saved`, a newer version of the file. The edits win each conflict that is not in
+    /// `yielded`. Returns whether the merge succeeded.
     pub fn merge_with(&mut self, saved: &DataFile, yielded: &[Conflict]) -> bool {
         let (Some(base), Some(theirs)) = (tree(&self.base), tree(&saved.source)) else { return false };
         let merged = |file: &Arc<DataFile>| {
@@ -109,11 +105,10 @@ impl Draft {
         }
     }
 
-    /// A unified diff against the bytes that are `there` on disk, or with none against where the edits began.
+    /// A unified diff from the bytes that are `there` on disk, or from the base if there is no file.
     pub(super) fn diff_from(&self, there: Option<&[u8]>) -> String {
-        let there = there.map(|bytes| self.base.decode_alike(bytes));
-        let diff = TextDiff::from_lines(there.as_ref().unwrap_or(&self.base.text), &self.file().source.text);
-        diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+        let there = there.map(|bytes| self.base.encoding.decode(bytes).0);
+        diff::hunks(there.as_deref().unwrap_or(&self.base.text), &self.file().source.text, 2, "\n")
     }
 
     /// Notes that the current text is now the one on disk.
@@ -149,7 +144,7 @@ fn tree(source: &Arc<Source>) -> Option<Arc<Document>> {
 }
 
 fn reread(like: &Source, origin: Origin, text: String) -> Option<Arc<DataFile>> {
-    DataFile::from_xml(&Arc::new(Document::parse(like.rewritten(origin, text)).ok()?)).ok().map(Arc::new)
+    DataFile::from_xml(&tree(&like.rewritten(origin, text))?).ok().map(Arc::new)
 }
 
 #[cfg(test)]
@@ -274,14 +269,8 @@ mod tests {
         let mut draft = Draft::of(file);
         assert!(draft.apply(Part::Mount(0).moved(slot.mount, Point { x: x.into(), ..slot.mount })));
         let (text, span) = (&file.source.text, slot.at.span.clone());
-        let edited = draft
-            .file()
-            .source
-            .text
-            .strip_prefix(&text[..span.start])
-            .unwrap()
-            .strip_suffix(&text[span.end..])
-            .unwrap();
+        let edited = &draft.file().source.text;
+        let edited = edited.strip_prefix(&text[..span.start]).unwrap().strip_suffix(&text[span.end..]).unwrap();
         let new = format!("x=\"{x}\"");
         let written = Regex::new(r#"\bx="[^"]*""#).unwrap();
         if written.is_match(slot.at.text()) {

@@ -1,15 +1,19 @@
-//! Joins two versions of a file that both began as a third, value by value.
+//! A three-way merge of XML, value by value. "Ours" is the window's draft, "theirs" is what another program saved, and
+//! "base" is the version that both began from.
 //!
 //! The result is their text with our changes spliced in, so their comments and layout are kept.
 
 use std::collections::BTreeSet;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
 
-use crate::base::xml::{
-    Document, Element, Route,
-    edit::Splice,
-    pair::{self, Partner, in_brief},
+use crate::base::{
+    diff,
+    xml::{
+        Document, Element, Route,
+        edit::Splice,
+        pair::{self, Partner, in_brief},
+    },
 };
 
 /// One value that the two versions changed in different ways. A side that removed it has `None`.
@@ -25,7 +29,7 @@ pub(crate) struct Merged {
     pub conflicts: Vec<Conflict>,
 }
 
-/// Each conflict is settled our way, unless it is among those that are `yielded`.
+/// Merges the documents. Our value wins each conflict that is not in `yielded`.
 pub(super) fn merge(base: &Document, ours: &Document, theirs: &Document, yielded: &[Conflict]) -> Merged {
     let mut merger = Merger { ours, theirs, yielded, splices: Vec::new(), conflicts: Vec::new() };
     merger.elements(&Route::default(), &base.root, &ours.root, &theirs.root);
@@ -52,7 +56,8 @@ impl Merger<'_> {
                 });
             }
         }
-        // An element that closes itself can be opened up only once.
+        // Appending children and setting text would each expand a self-closing element, so at most one of them is done
+        // to one.
         let takes_text = self.takes_ours(route, [base, ours, theirs].map(|it| Some(it.text.as_str())));
         let mut names: Vec<String> = Vec::new();
         for child in ours.children.iter().chain(&base.children) {
@@ -74,17 +79,18 @@ impl Merger<'_> {
         }
     }
 
-    /// Merges the children of one name. Returns the XML of those to add that have no namesake of theirs to follow.
+    /// Merges the children called `name`. Returns the XML of any that the caller must append, because their version has
+    /// no such child to put them beside.
     fn children(&mut self, route: &Route, name: &str, parents: [&Element; 3]) -> Vec<String> {
         let [mut base, ours, theirs] = parents.map(|parent| parent.named(name).collect::<Vec<_>>());
-        // Where both added the only one, both mean the same element.
+        // If each side added the only child of this name, the two are merged as one element.
         let blank = Element::default();
         if let ([], [_], [_]) = (&base[..], &ours[..], &theirs[..]) {
             base.push(&blank);
         }
         let (in_ours, in_theirs) = (in_order(pair::partners(&base, &ours)), pair::partners(&base, &theirs));
         let is_repeated = base.len().max(ours.len()).max(theirs.len()) > 1;
-        // For each of ours, its counterpart among theirs. Those with none are added, unless they are left out.
+        // For each of our children, its counterpart among theirs. One with none may be added below.
         let mut partners: Vec<Option<&Element>> = vec![None; ours.len()];
         let mut added = unpaired(ours.len(), &in_ours);
         for (index, (old, (our, their))) in base.iter().zip(in_ours.iter().zip(&in_theirs)).enumerate() {
@@ -101,7 +107,8 @@ impl Merger<'_> {
             };
             let (our_element, their_element) = (ours[our.index], theirs[their.index]);
             partners[our.index] = Some(their_element);
-            // One side's edit must not land on what may be another element of the other's, so the user picks one whole.
+            // If the pairing is a guess, merging by value could put an edit on the wrong element. So it becomes a
+            // conflict over the whole element.
             let is_in_doubt = (!our.is_sure && briefs[2] != briefs[0]) || (!their.is_sure && briefs[1] != briefs[0]);
             if !is_in_doubt {
                 self.elements(&route, old, our_element, their_element);
@@ -118,7 +125,7 @@ impl Merger<'_> {
         });
         let xml = |index: usize| self.theirs.with_own_line_endings(self.ours.written(ours[index]));
         let Some(last) = theirs.last() else { return added.into_iter().map(xml).collect() };
-        // Each goes before what it came before, since the order of slots matters.
+        // A new child goes before the one that follows it in our version, since the order of slots matters.
         let place = |index: usize| match partners[index..].iter().flatten().next() {
             Some(next) => self.theirs.insert_before(next, &xml(index)),
             None => self.theirs.insert_after(last, &xml(index)),
@@ -142,18 +149,18 @@ impl Merger<'_> {
     }
 }
 
-/// `partners` without the fewest that have changed places. Those count as removed and added again, which moves them.
+/// Unpairs the fewest `partners` that leave the rest in order. Those then count as removed and added, which moves them.
 fn in_order(mut partners: Vec<Option<Partner>>) -> Vec<Option<Partner>> {
     let places: Vec<usize> = partners.iter().flatten().map(|partner| partner.index).collect();
     let sorted = Vec::from_iter(BTreeSet::from_iter(places.iter().copied()));
-    let runs = capture_diff_slices(Algorithm::Myers, &places, &sorted);
+    let runs = diff::runs(&places, &sorted);
     let runs = runs.iter().filter(|run| matches!(run, DiffOp::Equal { .. }));
     let staying: BTreeSet<usize> = runs.flat_map(|run| places[run.old_range()].iter().copied()).collect();
     partners.iter_mut().for_each(|partner| _ = partner.take_if(|partner| !staying.contains(&partner.index)));
     partners
 }
 
-/// The places up to `count` that are not among `partners`.
+/// The indices below `count` that are not among `partners`.
 fn unpaired(count: usize, partners: &[Option<Partner>]) -> Vec<usize> {
     let paired: BTreeSet<usize> = partners.iter().flatten().map(|partner| partner.index).collect();
     (0..count).filter(|place| !paired.contains(place)).collect()
@@ -168,7 +175,8 @@ mod tests {
     use super::*;
     use crate::{base::diagnostic::Origin, testing, tools::edit::Edit};
 
-    const BASE: &str = "<ship name='A'>\n <price>5</price>\n <slots>\n  <weapon x='1' y='1'/>\n  <weapon x='2' y='2'/>\n  <weapon x='3' y='3'/>\n </slots>\n</ship>";
+    const BASE: &str = "<ship name='A'>\n <price>5</price>\n <slots>\n  <weapon x='1' y='1'/>\n  \
+        <weapon x='2' y='2'/>\n  <weapon x='3' y='3'/>\n </slots>\n</ship>";
 
     fn read(text: &str) -> Arc<Document> {
         Arc::new(Document::from_bytes(Origin::default(), text.as_bytes()).unwrap())

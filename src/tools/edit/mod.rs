@@ -1,24 +1,23 @@
-//! Changing a data file. The text is the truth: an edit replaces the bytes of its own values,
-//! and the result is read again like any other file.
+//! Editing data files in the window. An edit replaces only the bytes of the values that it changes, and the new text is
+//! then read like any other file, so there is no second model to keep in step.
 
 mod change;
+mod copy;
 pub(crate) mod dirtside;
 mod draft;
 mod external;
 mod merge;
-mod new_outfit;
-mod new_ship;
+
 mod part;
 mod record;
 mod recovery;
 mod save;
 
 pub(crate) use change::Edit;
+pub(crate) use copy::{new_outfit, new_ship};
 pub(crate) use draft::Draft;
 pub(crate) use external::{open_in_browser, open_in_editor};
 pub(crate) use merge::Conflict;
-pub(crate) use new_outfit::new_outfit;
-pub(crate) use new_ship::new_ship;
 pub(crate) use part::Part;
 pub(crate) use record::Record;
 pub(crate) use recovery::{RecoveryFile, UnsavedWork};

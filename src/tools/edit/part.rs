@@ -6,14 +6,14 @@ use crate::{
     data::naev::{Point, SlotId, SlotKind},
 };
 
-/// A point on the hull, by its place among its kind.
+/// A weapon mount or a trail emitter, by its index among those of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Part {
     Mount(usize),
     Emitter(usize),
 }
 
-/// As it is labelled on the hull: `2` for a mount, and `t2` for a trail emitter.
+/// The label on the hull: `2` for a mount, and `t2` for a trail emitter.
 impl std::fmt::Display for Part {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -43,7 +43,7 @@ impl Part {
         }
     }
 
-    /// Writes the axes that differ, and no others.
+    /// The edit that moves the part. It writes only the axes that differ.
     pub fn moved(self, from: Point, to: Point) -> Edit {
         let changed = axes(to).into_iter().zip(axes(from)).filter(|(new, old)| new != old);
         Edit::All(changed.map(|((axis, value), _)| Edit::Number(self.route().to(axis), value)).collect())
@@ -78,6 +78,7 @@ fn axes(point: Point) -> [(&'static str, f64); 3] {
     [("@x", point.x), ("@y", point.y), ("@h", point.h)]
 }
 
+/// `xml` with the kind of quotation mark that the document uses.
 fn with_quotes(document: &Document, xml: &str) -> String {
     let example = Route::of("slots/weapon").element(&document.root).unwrap_or(&document.root);
     xml.replace('"', document.quote_near(example))

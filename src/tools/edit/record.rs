@@ -21,13 +21,14 @@ pub(crate) struct Written<'a> {
     pub element: &'a Element,
 }
 
-/// Every route that it takes starts at its own element, which need not be its file's root.
+/// One definition with its ancestors. Routes given to its methods start at its own element, which need not be the root
+/// of the file.
 pub(crate) struct Record<'a> {
     pub own: Written<'a>,
-    /// The way to `own` in its file.
+    /// The route from the file's root to `own`.
     pub route: Route,
-    /// What it inherits from, nearest first.
-    elders: Vec<Written<'a>>,
+    /// The definitions that it inherits from, nearest first.
+    ancestors: Vec<Written<'a>>,
 }
 
 impl<'a> Record<'a> {
@@ -39,15 +40,15 @@ impl<'a> Record<'a> {
             let (document, route) = Self::place_of(catalogue, referent, &heir.element.attribute("inherits")?.value)?;
             Some(Written { document, element: route.element(&document.root)? })
         };
-        let elders = std::iter::successors(parent(&own), parent).take(limits::INHERITANCE).collect();
-        Some(Self { own, route, elders })
+        let ancestors = std::iter::successors(parent(&own), parent).take(limits::INHERITANCE).collect();
+        Some(Self { own, route, ancestors })
     }
 
     pub fn of_ship(catalogue: &'a Catalogue, ship: &'a Ship) -> Self {
         Self::new(catalogue, &ship.document, Route::default()).expect("a file has a root")
     }
 
-    /// The file that defines `name`, and the way to it there.
+    /// The document that defines `name`, and the route to the definition.
     pub fn place_of(catalogue: &'a Catalogue, referent: Referent, name: &str) -> Option<(&'a Arc<Document>, Route)> {
         let at = catalogue.place_of(referent, name)?;
         let document = catalogue.file(&at.origin().path)?.document.as_ref()?;
@@ -63,7 +64,7 @@ impl<'a> Record<'a> {
         &self.own.document.source.origin.path
     }
 
-    /// The element that is in force at `route`, if it has the route's attribute. It may be an elder's.
+    /// The element in force at `route`, which may be an ancestor's. It is `None` if the route's attribute is absent.
     pub fn find(&self, route: &Route) -> Option<Written<'a>> {
         let holder = self.holder(route)?;
         route.value(holder.element)?;
@@ -74,37 +75,38 @@ impl<'a> Record<'a> {
         route.value(self.holder(route)?.element)
     }
 
-    /// The name of the elder that `route` is inherited from, if it is.
+    /// The name of the ancestor that `route` is inherited from, if it is inherited.
     pub fn inherited_from(&self, route: &Route) -> Option<&'a str> {
-        let elder = self.holder(route).filter(|holder| !std::ptr::eq(holder.element, self.own.element))?;
-        Route::of("@name").value(elder.element)
+        let ancestor = self.holder(route).filter(|holder| !std::ptr::eq(holder.element, self.own.element))?;
+        Route::of("@name").value(ancestor.element)
     }
 
-    /// `edit` as an edit of its file. What is inherited whole is first copied from the elder, so that the rest of it stays.
+    /// Turns an edit of this record into an edit of its file. An element that is inherited whole, such as `<slots>`, is
+    /// first copied from the ancestor, since overriding it would otherwise lose its other values.
     pub fn edit(&self, mut edit: Edit) -> Edit {
         let mut edits = Vec::new();
         edit.each_route(&mut |route| {
-            edits.extend(self.adoption(route).filter(|copy| !edits.contains(copy)));
+            edits.extend(self.copy_if_inherited(route).filter(|copy| !edits.contains(copy)));
             *route = self.route.join(route);
         });
         edits.push(edit);
         Edit::All(edits)
     }
 
-    fn adoption(&self, route: &Route) -> Option<Edit> {
+    fn copy_if_inherited(&self, route: &Route) -> Option<Edit> {
         self.inherited_from(route)?;
         let whole = self.inherited_as(route).filter(|whole| whole.steps.len() == 1 && self.own.element.is("ship"))?;
         let Written { document, element } = self.find(&whole)?;
         Some(Edit::Add(self.route.clone(), document.written(element).to_owned()))
     }
 
-    /// This record or the elder that decides what is at `route`.
+    /// The definition that decides the value at `route`: this one or an ancestor.
     fn holder(&self, route: &Route) -> Option<Written<'a>> {
         let Some(whole) = self.inherited_as(route) else { return Some(self.own) };
-        std::iter::once(&self.own).chain(&self.elders).copied().find(|it| whole.value(it.element).is_some())
+        std::iter::once(&self.own).chain(&self.ancestors).copied().find(|it| whole.value(it.element).is_some())
     }
 
-    /// The piece around `route` that an heir either inherits or replaces, unless it is never inherited.
+    /// The part of `route` that an heir inherits or overrides as a whole. It is `None` for what is never inherited.
     fn inherited_as(&self, route: &Route) -> Option<Route> {
         match route.steps.first()?.name.as_str() {
             "trail_generator" => None,
@@ -150,7 +152,8 @@ mod tests {
 
     #[test]
     fn a_trail_in_a_list_inherits_each_channel_apart() {
-        let list = "<Trail_types><trail name='a'><glow r='1' g='1'/></trail><trail name='b' inherits='a'><glow r='0'/></trail></Trail_types>";
+        let list = "<Trail_types><trail name='a'><glow r='1' g='1'/></trail>\
+            <trail name='b' inherits='a'><glow r='0'/></trail></Trail_types>";
         let (_folder, catalogue) = testing::plugin(&[("trails.xml", list)]);
         let (document, route) = Record::place_of(&catalogue, Referent::Trail, "b").unwrap();
         let record = Record::new(&catalogue, document, route).unwrap();

@@ -1,6 +1,6 @@
 //! Unsaved work, kept on disk so that it outlives a window that is killed.
 //!
-//! Each window has a file of its own, and holds a lock on a second beside it. One whose lock is free was left behind.
+//! Each window writes a file of its own, and locks a second file beside it. A file whose lock is free was left behind.
 
 use std::{
     collections::BTreeMap,
@@ -30,7 +30,7 @@ pub(crate) struct UnsavedWork {
     version: u32,
     /// The ship that was being flown.
     pub ship: String,
-    /// By ship. Only drafts of earlier releases have any, since fits are now kept with the saved ones.
+    /// Unsaved fits by ship. Only files from earlier releases have any, since fits are now saved as they change.
     #[serde(default, skip_serializing)]
     pub fits: BTreeMap<String, Fit>,
     #[serde(default)]
@@ -39,7 +39,7 @@ pub(crate) struct UnsavedWork {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct UnsavedEdit {
-    /// In the layers.
+    /// The file's path in the layers.
     pub path: String,
     /// The file on disk, or else the zip that holds it. A built-in file has neither.
     pub place: Option<PathBuf>,
@@ -62,7 +62,7 @@ impl UnsavedWork {
             };
             UnsavedEdit {
                 path: origin.path.clone(),
-                // TOML has no way to write a path that is not Unicode, and the text matters more.
+                // TOML cannot hold a path that is not Unicode. The edits are still worth keeping without it.
                 place: origin.disk.clone().or_else(zip).filter(|place| place.to_str().is_some()),
                 encoding: draft.base.encoding.name().to_owned(),
                 bom: draft.base.has_bom,
@@ -79,7 +79,7 @@ impl UnsavedWork {
 }
 
 impl UnsavedEdit {
-    /// The draft again. Its file is added to `layers` if they lack it. If that file is gone, the edits still come back.
+    /// Rebuilds the draft, and adds its file to `layers` if they lack it. The edits come back even if the file is gone.
     pub fn restore(&self, layers: &mut Layers) -> Option<Draft> {
         let place = self.place.as_ref().filter(|place| layers.path_of(place).is_some() || layers.add(place).is_ok());
         let path = place.and_then(|place| layers.path_of(place)).unwrap_or_else(|| self.path.clone());
@@ -90,7 +90,7 @@ impl UnsavedEdit {
     }
 }
 
-/// One window's file, which no other window touches while this lives.
+/// One window's recovery file, locked against other windows until this is dropped.
 pub(crate) struct RecoveryFile {
     pub path: PathBuf,
     _lock: File,
@@ -102,16 +102,15 @@ impl RecoveryFile {
         Self::lock(name.path.with_extension("toml"))
     }
 
-    /// The newest file that a window left behind, with what is in it. One that cannot be read is left as it is.
+    /// The newest readable file that a window left behind, with its contents, or else the error of an unreadable one.
     pub fn left_behind(folder: &Path) -> Option<Result<(Self, UnsavedWork), Diagnostic>> {
         let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
         let mut paths: Vec<PathBuf> =
             paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect();
         paths.sort_by_key(|path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok());
         let read = |file: Self| {
-            let bytes = storage::read(&file.path, limits::BINARY_BYTES)
-                .map_err(|error| storage::unreadable(&Origin::on_disk(&file.path), &error))?;
-            let work = storage::parse_versioned(&Source::decode(Origin::on_disk(&file.path), &bytes, UTF_8)?, VERSION)?;
+            let work =
+                storage::parse_versioned(&storage::read_text_within(&file.path, limits::BINARY_BYTES)?, VERSION)?;
             Ok((file, work))
         };
         let free = paths.into_iter().rev().filter_map(|path| Self::lock(path).ok());

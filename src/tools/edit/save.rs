@@ -4,29 +4,30 @@ use std::{collections::BTreeMap, io, path::Path};
 
 use super::{Draft, Home};
 use crate::{
-    base::{limits, shown::Shown, storage},
+    base::limits,
     data::catalogue::Catalogue,
-    tools::change::Change,
+    tools::change::{self, Change},
 };
 
 /// What saving would do. Nothing has been written.
 pub(crate) struct Save {
     pub files: Vec<SavedFile>,
-    /// Those files, and then any manifest that they need.
+    /// The change that writes those files, and any manifest that they need.
     pub change: Change,
 }
 
 pub(crate) struct SavedFile {
-    /// In the layers.
+    /// The file's path in the layers.
     pub path: String,
     pub home: Home,
-    /// Whether what is at its home is not what its edits began from, so that saving would destroy something unseen.
+    /// Whether the file at `home` differs from what the edits began from, so that saving would overwrite a version that
+    /// the user has not seen.
     pub is_unseen: bool,
     pub diff: String,
 }
 
 impl Save {
-    /// A draft of a file that is not the user's own goes into `plugin`.
+    /// Plans saving `drafts`. A draft of a file that the user may not change is saved as an override in `plugin`.
     pub fn of<'a>(drafts: impl Iterator<Item = &'a Draft>, catalogue: &Catalogue, plugin: &Path) -> io::Result<Self> {
         let drafts: Vec<&Draft> = drafts.collect();
         let mut change = Change::new(match &drafts[..] {
@@ -39,8 +40,7 @@ impl Save {
         let mut overrides = BTreeMap::new();
         for draft in drafts {
             let home = Home::of(&catalogue.layers, draft.origin(), plugin);
-            let there = storage::read_if_there(&home.file(), limits::TEXT_BYTES)
-                .map_err(|error| io::Error::other(format!("cannot read {}: {error}", home.file().shown())))?;
+            let there = change::bytes_at(&home.file(), limits::TEXT_BYTES)?;
             let is_unseen = there.as_ref().map_or(home.foreign.is_none(), |there| *there != draft.base.encode());
             let diff = draft.diff_from(there.as_deref());
             change.replace(&home.folder, &home.path, there, Some(draft.file().source.encode()));

@@ -2,17 +2,14 @@
 
 use image::RgbaImage;
 
-use super::{Hull, Progress, loadable, source::Content};
-use crate::{
-    base::shown::Shown,
-    data::{
-        art::{Part, Polygons, Silhouette, model_silhouette, picture},
-        layers,
-        naev::{Era, Grid},
-    },
+use super::{Hull, Progress, Refusal, gltf_writer, source::Content};
+use crate::data::{
+    art::{Part, Polygons, Silhouette, model_silhouette, picture},
+    layers,
+    naev::{Era, Grid},
 };
 
-/// The headings at which the game's own models have a polygon.
+/// How many headings a model's collision file has, as in the game's own.
 const POLYGON_HEADINGS: u32 = 120;
 
 /// A path in the layers, and what it is to hold.
@@ -25,18 +22,18 @@ pub(super) struct ArtFiles {
     pub sheet: Option<String>,
     pub engine: Option<String>,
     pub portrait: Option<String>,
-    /// There are several where it is not known which folder the era reads.
+    /// There are several paths if the era may read polygons from more than one folder.
     pub polygons: Vec<String>,
     pub portrait_side: u32,
 }
 
 impl ArtFiles {
-    /// None, for a game of `era`.
+    /// An empty set, with the portrait size that `era` uses.
     pub fn none(era: Era) -> Self {
         Self { portrait_side: if era == Era::V0_8 { 256 } else { 512 }, ..Self::default() }
     }
 
-    /// All those of a new ship whose art is called `stem`.
+    /// Every art file of a new ship whose art is called `stem`.
     pub fn named(stem: &str, era: Era, is_model: bool) -> Self {
         let rules = era.rules();
         let folders = if is_model { rules.model_polygons } else { rules.sheet_polygons };
@@ -50,34 +47,30 @@ impl ArtFiles {
         Self { sheet, engine, portrait, polygons, ..Self::none(era) }
     }
 
-    /// That of a new sheet.
+    /// The extension for a new sheet.
     pub fn extension(era: Era) -> &'static str {
         era.rules().sheet_extensions.first().unwrap_or(&"webp")
     }
 
     pub fn paths(&self) -> Vec<String> {
-        [&self.model, &self.sheet, &self.engine, &self.portrait]
-            .into_iter()
-            .flatten()
-            .chain(&self.polygons)
-            .cloned()
-            .collect()
+        let images = [&self.model, &self.sheet, &self.engine, &self.portrait];
+        images.into_iter().flatten().chain(&self.polygons).cloned().collect()
     }
 
-    /// Each of them, made from `hull`. The polygons are made only with the model or the sheet.
-    pub fn of(&self, hull: &Hull, size: u32, grid: Grid, progress: Progress) -> Result<Vec<File>, String> {
+    /// Renders or writes each file from `hull`. Polygons are made only along with the model or the sheet.
+    pub fn of(&self, hull: &Hull, size: u32, grid: Grid, progress: Progress) -> Result<Vec<File>, Refusal> {
         let mut files = Vec::new();
         if let (Some(path), Content::Solid { materials: Some(materials), .. }) = (&self.model, &hull.art.content) {
             let folder = layers::parent(path);
             let stem = path[folder.len()..].trim_start_matches('/').trim_end_matches(".gltf");
-            let model = loadable::files(hull, materials, stem).into_iter();
+            let model = gltf_writer::files(hull, materials, stem).into_iter();
             files.extend(model.map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
             files.extend(self.polygons_of_model(&hull.parts, size.into()));
         }
         if let Some(path) = &self.sheet {
             let [plain, lit] = hull.sheets(size, grid, progress)?;
             if Silhouette::clear_share(&plain) == 1.0 {
-                return Err(format!("nothing of {} can be seen at {size} px", hull.art.file.shown()));
+                return Err(Refusal::Invisible { file: hull.art.file.clone(), size });
             }
             let polygons = self.polygons_of(&Silhouette::of_sheet(&plain, grid));
             let (plain, lit) =
@@ -98,8 +91,8 @@ impl ArtFiles {
     }
 }
 
-/// `image` in the format that the extension of `path` names.
-pub(super) fn encoded(path: &str, image: RgbaImage) -> Result<File, String> {
+/// Encodes `image` in the format that the extension of `path` names.
+pub(super) fn encoded(path: &str, image: RgbaImage) -> Result<File, Refusal> {
     let bytes = picture::encode(image, path.rsplit('.').next().unwrap_or_default());
-    Ok((path.to_owned(), bytes.map_err(|cause| format!("cannot write `{path}`: {cause}"))?))
+    Ok((path.to_owned(), bytes.map_err(|cause| Refusal::Encoding(path.to_owned(), cause))?))
 }

@@ -1,4 +1,4 @@
-//! Flames for art that has none of its own.
+//! Engine flames for art that has none of its own: painted onto sprites, or as meshes for a model.
 
 use std::f32::consts::TAU;
 
@@ -13,7 +13,7 @@ pub(super) const HULL_RADIUS: f32 = 0.78;
 /// The blue of most of the game's engines.
 const BLUE: Vec3 = Vec3::new(0.03, 0.25, 1.0);
 
-/// A flame at each of `emitters` that has the sternmost one's trail. Others are taken for vapour from wing tips.
+/// Puts a flame at each emitter that has the same trail as the rearmost. Others are taken for vapour from wing tips.
 pub(super) fn flames(emitters: &[(String, Vec3)]) -> Flames {
     let sternmost = emitters.iter().min_by(|a, b| a.1.x.total_cmp(&b.1.x)).map(|(trail, _)| trail);
     let nozzles: Vec<Vec3> =
@@ -42,7 +42,7 @@ pub(super) fn lit_frame(frame: &RgbaImage, flames: &Flames, heading: f32) -> Rgb
 /// The flames as meshes: for each, a white core within a blue sheath.
 pub(super) fn cones(flames: &Flames) -> Vec<Part> {
     const SIDES: u32 = 12;
-    /// The distance astern of each ring and its radius, in radii of the nozzle.
+    /// Each ring's distance behind the nozzle and its radius, both in nozzle radii.
     const RINGS: [(f32, f32); 4] = [(-0.3, 0.05), (0.2, 0.8), (1.4, 0.65), (3.4, 0.02)];
     let cone = |nozzle: Vec3, scale: f32, colour: Vec3, opacity: f32| {
         let ring = |(back, radius): (f32, f32)| {

@@ -2,13 +2,13 @@
 
 use std::{f32::consts::TAU, sync::Arc};
 
-use glam::{Affine3A, Vec3};
-use image::{RgbaImage, imageops};
+use glam::{Affine3A, Mat3, Vec3};
+use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::{
-    Art, Nose, Progress, glow,
-    points::Deck,
+    Art, Nose, Progress, Refusal, glow,
+    placement::HullPoints,
     source::{Content, Sheet},
 };
 use crate::{
@@ -18,7 +18,8 @@ use crate::{
     },
     data::{
         art::{
-            Painted, Part, STOCK_LIGHTS, Silhouette, Studio, close_up, model_silhouette, picture, raster::game_view,
+            Painted, Part, STOCK_LIGHTS, Silhouette, Studio, bounds, close_up, model_silhouette, picture,
+            raster::game_view,
         },
         catalogue::Catalogue,
         naev::{Era, Grid, Ship},
@@ -26,35 +27,35 @@ use crate::{
     model::blueprint::Look,
 };
 
-/// The game's portraits face the lower left.
+/// The heading of a portrait, in radians. The game's portraits face the lower left.
 const PORTRAIT_HEADING: f32 = 0.6 * TAU;
 /// The radius of a model that has its own flames, which leaves a clear line between frames.
 const LIT_RADIUS: f32 = 0.96;
 
-/// Places are in ship axes, and the radius of its picture is 1.
+/// An artist's ship, ready to draw. Positions are in ship axes, scaled so that the picture's radius is 1.
 pub(crate) struct Hull {
     pub art: Arc<Art>,
     pub nose: Nose,
-    /// Whether it is written as a model, rather than as sheets.
+    /// Whether the ship is written as a model, rather than rendered to sheets.
     pub stays_a_model: bool,
-    /// One for each weapon slot.
+    /// A position for each weapon slot.
     pub mounts: Vec<Vec3>,
-    /// Each with its trail, which is empty if the art names none.
+    /// The trail name and position of each emitter. The name is empty if the art gives none.
     pub emitters: Vec<(String, Vec3)>,
-    /// Whether the model's markers placed them. Otherwise they are proposed.
+    /// Whether the model's markers gave the positions. Otherwise Shakedown proposed them.
     pub mounts_are_marked: bool,
     pub emitters_are_marked: bool,
-    /// A finished sheet has no parts.
+    /// The geometry, which a finished sheet lacks.
     pub(super) parts: Vec<Part>,
     /// The model's own `engine` scene, or else the flames that are added to one that stays a model.
     pub(super) lit_parts: Vec<Part>,
 }
 
 impl Hull {
-    /// It has a mount for each weapon slot of `ship`. A model stays one if it `may_be_a_model`.
-    pub fn new(art: &Arc<Art>, nose: Nose, ship: &Ship, may_be_a_model: bool) -> Result<Self, String> {
+    /// Prepares `art` with a mount for each weapon slot of `ship`. A model is kept as one if `may_be_a_model`.
+    pub fn new(art: &Arc<Art>, nose: Nose, ship: &Ship, may_be_a_model: bool) -> Result<Self, Refusal> {
         if art.kind().is_some() && nose.quarters().is_none() {
-            return Err("the nose of a flat picture points up, down, left or right".to_owned());
+            return Err(Refusal::NoseOutOfPicture);
         }
         let mut hull = Self {
             art: art.clone(),
@@ -79,15 +80,15 @@ impl Hull {
                 Silhouette::of_sheet(&picture::sheet(&hull.frames_of(&sheet.plain, sheet.grid), sheet.grid), sheet.grid)
             }
         };
-        let deck = Deck::of(&silhouette);
+        let points = HullPoints::of(&silhouette);
         let slots: Vec<_> = ship.weapon_slots().collect();
         (hull.mounts_are_marked, hull.emitters_are_marked) = (!hull.mounts.is_empty(), !hull.emitters.is_empty());
         hull.mounts = match hull.mounts_are_marked {
             true => hull.mounts.iter().copied().cycle().take(slots.len()).collect(),
-            false => deck.mounts(&slots),
+            false => points.mounts(&slots),
         };
         if !hull.emitters_are_marked {
-            hull.emitters = deck.emitters().into_iter().map(|place| (String::new(), place)).collect();
+            hull.emitters = points.emitters().into_iter().map(|place| (String::new(), place)).collect();
         }
         if hull.stays_a_model {
             if !hull.has_own_flames() {
@@ -114,7 +115,8 @@ impl Hull {
         matches!(&self.art.content, Content::Solid { model, .. } if !model.engine.is_empty())
     }
 
-    /// Gives the trail of `ship`, or the default one, to each emitter whose own the data lacks. Says which were unknown.
+    /// Gives the trail of `ship`, or the default one, to each emitter that names no known trail. Returns a note if an
+    /// unknown name was replaced.
     pub(super) fn name_trails(&mut self, catalogue: &Catalogue, ship: &Ship) -> Option<String> {
         let trails = &catalogue.definitions.trails;
         let rules = catalogue.rules_of(ship);
@@ -140,37 +142,33 @@ impl Hull {
         }
     }
 
-    /// Scales it so that its furthest corner is at `radius`.
+    /// Scales the hull so that its furthest vertex is at `radius`.
     fn fit(&mut self, radius: f32) {
         let corners = self.parts.iter().chain(&self.lit_parts).flat_map(Part::triangles).flatten();
         let reach = corners.map(Vec3::length).fold(f32::MIN_POSITIVE, f32::max);
         self.transform(Affine3A::from_scale(Vec3::splat(radius / reach)));
     }
 
-    /// The frames of a finished sheet, from the one that faces right.
+    /// The frames of a finished sheet, reordered so that the first faces right, as the game expects.
     fn frames_of(&self, sheet: &RgbaImage, grid: Grid) -> Vec<RgbaImage> {
-        let mut frames: Vec<RgbaImage> = (0..grid.frames()).map(|frame| picture::frame(sheet, grid, frame)).collect();
+        let mut frames = picture::frames(sheet, grid);
         let turned = (frames.len() * self.nose.quarters().unwrap_or(0) + 2) / 4 % frames.len();
         frames.rotate_right(turned);
         frames
     }
 
-    /// Its sheet and its engine sheet, with frames that are `size` wide.
-    pub fn sheets(&self, size: u32, grid: Grid, progress: Progress) -> Result<[RgbaImage; 2], String> {
+    /// Renders the plain sheet and the engine sheet, with frames that are `size` pixels wide.
+    pub fn sheets(&self, size: u32, grid: Grid, progress: Progress) -> Result<[RgbaImage; 2], Refusal> {
         let side = u64::from(size) * u64::from(grid.columns.max(grid.rows));
         if side > limits::IMAGE_SIDE.into() {
-            let Grid { columns, rows } = grid;
-            let limit = limits::IMAGE_SIDE;
-            return Err(format!(
-                "{columns}×{rows} frames of {size} px make a sheet {side} px across, and the limit is {limit}"
-            ));
+            return Err(Refusal::SheetTooLarge { grid, size, side });
         }
         let (plain, lit): (Vec<_>, Vec<_>) =
             self.frames(size, grid.frames(), progress).into_iter().map(Into::into).unzip();
         Ok([plain, lit].map(|frames| picture::sheet(&frames, grid)))
     }
 
-    /// It at each of a ring of headings, with its engines cold and lit.
+    /// Renders the ship at `count` even headings, each with its engines cold and lit.
     pub fn frames(&self, size: u32, count: u32, progress: Progress) -> Vec<[RgbaImage; 2]> {
         let flames = glow::flames(&self.emitters);
         let each = |draw: &(dyn Fn(f32) -> [RgbaImage; 2] + Sync)| {
@@ -209,27 +207,21 @@ impl Hull {
         }
     }
 
-    /// Its picture for the shipyard and the comm window.
+    /// Renders the picture for the shipyard and the comm window.
     pub fn portrait(&self, side: u32) -> RgbaImage {
         match &self.art.content {
-            Content::Solid { paints, .. } => {
-                let hull = Painted::new(&self.parts, paints);
-                Studio::new(&hull, STOCK_LIGHTS, side).photograph(close_up(&self.parts, PORTRAIT_HEADING), side).image()
-            }
+            Content::Solid { paints, .. } => close_up(&self.parts, paints, PORTRAIT_HEADING, side),
             Content::Sheet(Sheet { comm: Some(comm), .. }) => comm.clone(),
             Content::Sheet(Sheet { plain, grid, .. }) => portrait_among(&self.frames_of(plain, *grid), side),
         }
     }
 }
 
-/// The frame that faces as a portrait does, enlarged by no more than it can bear, in a square `side` wide.
+/// Makes a portrait `side` pixels wide from the frame nearest the portrait's heading, enlarged at most four times.
 pub(super) fn portrait_among(frames: &[RgbaImage], side: u32) -> RgbaImage {
     let ship = picture::trimmed(&frames[picture::frame_at(PORTRAIT_HEADING.into(), frames.len() as u32) as usize]);
     let width = (4 * ship.width().max(ship.height())).min(side * 19 / 20);
-    let ship = scaled_to(ship, width);
-    let mut portrait = RgbaImage::new(side, side);
-    imageops::replace(&mut portrait, &ship, ((side - ship.width()) / 2).into(), ((side - ship.height()) / 2).into());
-    portrait
+    picture::centred(&scaled_to(ship, width), side)
 }
 
 /// `image` with its longer side made `size`.
@@ -239,20 +231,15 @@ fn scaled_to(image: RgbaImage, size: u32) -> RgbaImage {
     picture::resized(image, width, height)
 }
 
-/// What a hull turns about: its own origin if that is near the middle of its bounds, and otherwise that middle.
+/// The point that a hull turns about: the model's origin if that is near the middle of its bounds, or else that middle.
 fn middle(parts: &[Part]) -> Vec3 {
-    let corners = parts.iter().flat_map(Part::triangles).flatten();
-    let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+    let (min, max) = bounds(parts, Mat3::IDENTITY);
     let middle = min.midpoint(max);
     if middle.length() < 0.08 * (max - min).max_element() { Vec3::ZERO } else { middle }
 }
 
-/// A marker that was copied into the engine's scene counts once.
+/// Drops repeated markers. An artist may have copied them into the engine scene along with the hull.
 fn without_repeats<T: Clone + PartialEq>(markers: &[T]) -> Vec<T> {
-    markers
-        .iter()
-        .enumerate()
-        .filter(|(index, one)| !markers[..*index].contains(one))
-        .map(|(_, one)| one.clone())
-        .collect()
+    let is_first = |index: &usize| !markers[..*index].contains(&markers[*index]);
+    (0..markers.len()).filter(is_first).map(|index| markers[index].clone()).collect()
 }

@@ -2,15 +2,14 @@
 
 use std::{
     borrow::Cow,
-    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use super::{
-    Art, Hull, Nose, Progress,
+    Art, Hull, Nose, Progress, Refusal,
     art_files::{ArtFiles, File},
-    own_art::{plain_stem, sharers},
+    own_art::{other_users, plain_stem},
     recipe::Recipes,
     sale::Sale,
     ship_text::ShipText,
@@ -36,7 +35,7 @@ use crate::{
 /// Shipyards that are named when a ship goes on sale.
 const NAMED_SHIPYARDS: usize = 3;
 
-/// What is asked for. Whatever is left out follows from the art, or from the ship that it is like.
+/// A request for a new ship. An option that is `None` follows from the art, or from the ship that it is `like`.
 #[derive(Clone)]
 pub(crate) struct NewShip {
     pub name: String,
@@ -56,38 +55,15 @@ pub(crate) struct NewShip {
 pub(crate) struct Made {
     pub change: Change,
     /// The ship's XML.
-    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only the window opens it"))]
     pub file: PathBuf,
     /// What was made, and how to find it in the game, a sentence to a line.
     pub report: Vec<String>,
 }
 
-/// Why a ship was not made.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    /// Overwriting would get past this.
-    #[error("{0}")]
-    InTheWay(String),
-    #[error("{0}")]
-    Other(String),
-}
-
-impl From<String> for Refusal {
-    fn from(why: String) -> Self {
-        Self::Other(why)
-    }
-}
-
-impl From<io::Error> for Refusal {
-    fn from(error: io::Error) -> Self {
-        Self::Other(error.to_string())
-    }
-}
-
-/// `name` as a ship would have it, unless it cannot be one or is taken.
-pub(crate) fn free_name<'a>(catalogue: &Catalogue, name: &'a str) -> Result<&'a str, String> {
-    let name = one_line(name).ok_or("give the ship a name, on one line")?;
-    if catalogue.has_craft(name) { Err(format!("there is already a ship named {}", quoted(name))) } else { Ok(name) }
+/// `name` trimmed, if it is valid and no craft has it.
+pub(crate) fn free_name<'a>(catalogue: &Catalogue, name: &'a str) -> Result<&'a str, Refusal> {
+    let name = one_line(name).ok_or(Refusal::BadName)?;
+    if catalogue.has_craft(name) { Err(Refusal::NameTaken(name.to_owned())) } else { Ok(name) }
 }
 
 /// `name` without its padding, unless it is empty or has characters that XML cannot hold on a line.
@@ -107,24 +83,25 @@ impl NewShip {
         size.clamp(*limits::NEW_SIZE.start(), *limits::NEW_SIZE.end())
     }
 
-    pub fn hull(&self, catalogue: &Catalogue) -> Result<Hull, String> {
+    pub fn hull(&self, catalogue: &Catalogue) -> Result<Hull, Refusal> {
         let may_be_a_model = !self.sprites && self.era(catalogue).rules().model_name != ModelName::NoModels;
         Hull::new(&self.art, self.nose.unwrap_or(self.art.nose), &self.like, may_be_a_model)
     }
 
     /// The ship of this name that the plugin already has.
     pub fn namesake<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a Arc<Ship>> {
-        catalogue
-            .definitions
-            .ships
-            .get(self.name.trim())
-            .filter(|ship| self.holds(catalogue, &ship.name.at.origin().path))
+        let ship = catalogue.definitions.ships.get(self.name.trim())?;
+        self.holds(catalogue, &ship.name.at.origin().path).then_some(ship)
+    }
+
+    /// The plugin's height among `layers`, unless it does not exist yet.
+    fn height_in(&self, layers: &Layers) -> Option<usize> {
+        layers.iter().position(|layer| layer.place == resolved(&self.plugin))
     }
 
     /// Whether the file in force at `path` is the plugin's.
-    fn holds(&self, catalogue: &Catalogue, path: &str) -> bool {
-        let layer = catalogue.layers.origin(path).and_then(|origin| catalogue.layers.at_height(origin.height));
-        layer.is_some_and(|layer| layer.place == resolved(&self.plugin))
+    fn holds(&self, Catalogue { layers, .. }: &Catalogue, path: &str) -> bool {
+        layers.origin(path).is_some_and(|origin| Some(origin.height) == self.height_in(layers))
     }
 
     /// Works out every file, and writes none.
@@ -132,16 +109,14 @@ impl NewShip {
         let catalogue = &*with_plugin(catalogue, &self.plugin)?;
         let (name, era, size) = (self.name.trim(), self.era(catalogue), self.size(catalogue));
         let namesake = self.namesake(catalogue);
-        match namesake {
-            Some(_) if self.overwrite => {}
-            Some(_) => {
-                return Err(Refusal::InTheWay(format!(
-                    "{} already has a ship named {}",
-                    self.plugin.shown(),
-                    quoted(name)
-                )));
-            }
-            None => drop(free_name(catalogue, name)?),
+        if namesake.is_none() {
+            free_name(catalogue, name)?;
+        } else if !self.overwrite {
+            return Err(Refusal::InTheWay(format!(
+                "{} already has a ship named {}",
+                self.plugin.shown(),
+                quoted(name)
+            )));
         }
         let (plugin, mut recipes) = (&self.plugin, Recipes::of(&self.plugin)?);
         let stem = self.stem(catalogue, era, &recipes);
@@ -151,12 +126,12 @@ impl NewShip {
         let mut report = vec![self.summary(&hull, era, size, grid), hull.placement()];
         report.extend(hull.name_trails(catalogue, &self.like));
         let text = ShipText { name, stem: &stem, hull: &hull, size, grid, era }.like(catalogue, &self.like);
-        let xml = (path, text.map_err(|problem| problem.to_string())?.encode());
+        let xml = (path, text?.encode());
         let art = ArtFiles::named(&stem, era, hull.stays_a_model).of(&hull, size, grid, progress)?;
 
         let paths: Vec<String> = art.iter().map(|(path, _)| path.clone()).collect();
-        if let Some(other) = sharers(catalogue, namesake.map(AsRef::as_ref), &paths).first() {
-            return Err(format!("a file that would be replaced is used by {other}, so choose another name").into());
+        if let Some(other) = other_users(catalogue, namesake.map(AsRef::as_ref), &paths).first() {
+            return Err(Refusal::ArtInUse(other.clone()));
         } else if let Some(there) =
             paths.iter().chain([&xml.0]).find(|path| !self.overwrite && plugin.join(path).exists())
         {
@@ -175,29 +150,33 @@ impl NewShip {
         let mut needs = Needs::new(catalogue);
         needs.all_but_art_of(&self.like);
         hull.emitters.iter().for_each(|(trail, _)| needs.trail(trail));
-        needs.take_along(&mut change, plugin)?;
+        needs.copy_built_in_files(&mut change, plugin)?;
         recipes.note(plugin, name, &hull);
         recipes.add_to(&mut change, plugin, &art)?;
         provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;
         Ok(Made { change, file: plugin.join(xml.0), report })
     }
 
-    /// What else in the plugin the new ship bears on.
+    /// Warns of ships that inherit from the one being replaced, and of a plugin that is meant for another era.
     fn warnings(&self, catalogue: &Catalogue, era: Era) -> Vec<String> {
         let is_heir = |ship: &&Arc<Ship>| ship.parent.as_ref().is_some_and(|parent| **parent == self.name.trim());
         let heirs = catalogue.definitions.ships.values().filter(is_heir);
-        let own = catalogue.layers.iter().find(|layer| layer.place == resolved(&self.plugin));
+        let own = self.height_in(&catalogue.layers).and_then(|height| catalogue.layers.at_height(height));
         let claimed = own.filter(|own| own.supports(era) == Some(false)).and_then(Layer::first_supported);
         let mismatch = claimed.map(|claimed| {
-    let (plugin, game) = (self.plugin.shown(), claimed.game());
-    format!("But {plugin} is for {game}, and this ship is not. Make it like one of that game's ships, or upgrade the plugin.")
-});
+            let (plugin, game) = (self.plugin.shown(), claimed.game());
+            format!(
+                "But {plugin} is for {game}, and this ship is not. \
+                 Make it like one of that game's ships, or upgrade the plugin."
+            )
+        });
         heirs.map(|heir| format!("The {} inherits from it, so check that too.", *heir.name)).chain(mismatch).collect()
     }
 
-    /// Adds the ship to the plugin's own lists, or else to copies of those beneath it, and says how to find it.
+    /// Adds the ship to the shipyards' lists, and returns sentences on how to find it. A list that the plugin lacks is
+    /// copied from the layers beneath it.
     fn put_on_sale(&self, change: &mut Change, layers: &Layers, era: Era) -> Vec<String> {
-        let own = layers.iter().position(|layer| layer.place == resolved(&self.plugin));
+        let own = self.height_in(layers);
         let mut beneath = layers.clone();
         (own.map_or(usize::MAX, |own| own + 1)..layers.iter().len()).rev().for_each(|height| beneath.remove(height));
         let sale = Sale::beside(&beneath, &self.like.name, self.name.trim());
@@ -217,8 +196,8 @@ impl NewShip {
         report
     }
 
-    /// A plain name for its files, under which they replace no other ship's, no other layer's, and nothing that the artist has
-    /// made or repainted.
+    /// Picks a name for the ship's files. They must not replace another ship's art, another layer's files, or anything
+    /// that the artist has made or repainted.
     fn stem(&self, catalogue: &Catalogue, era: Era, recipes: &Recipes) -> String {
         let namesake = self.namesake(catalogue).map(AsRef::as_ref);
         let inputs: Vec<PathBuf> = self.art.inputs.iter().map(|input| resolved(input)).collect();
@@ -234,18 +213,19 @@ impl NewShip {
                 let gfx = ship.art.gfx.as_ref().filter(|gfx| namesake.is_none_or(|own| !own.owns(&gfx.at)));
                 gfx.is_some_and(|gfx| gfx.value == *stem)
             };
-            // A model that stays would be drawn in place of new sheets.
+            // The game prefers a model, so one left at this path would hide the new sheets.
             let model = format!("gfx/ship3d/{}/{stem}.gltf", self.name.trim());
             (namesake.is_some() || !catalogue.layers.has(&format!("ships/{stem}.xml")))
                 && (!catalogue.layers.has(&model) || recipes.made(&self.plugin, &model))
                 && !catalogue.definitions.ships.values().any(is_named)
                 && !paths.iter().any(is_theirs)
-                && sharers(catalogue, namesake, &paths).is_empty()
+                && other_users(catalogue, namesake, &paths).is_empty()
         };
         user_files::numbered(&plain_stem(&self.name)).find(is_free).unwrap_or_default()
     }
 
-    /// The art that only `old` used, that is just as Shakedown made it, and that none of the new `files` replaces.
+    /// The files to delete with the `old` ship: art that only it used, that is unchanged since Shakedown made it, and
+    /// that none of the new `files` replaces.
     fn stale_art(&self, catalogue: &Catalogue, old: &Ship, files: &[File], recipes: &Recipes) -> Vec<String> {
         let mut own = Needs::new(catalogue);
         own.art_of(old);
@@ -253,7 +233,7 @@ impl NewShip {
             recipes.made(&self.plugin, path)
                 && files.iter().all(|(new, _)| new != path)
                 && self.art.inputs.iter().all(|input| resolved(input) != resolved(&self.plugin.join(path)))
-                && sharers(catalogue, Some(old), std::slice::from_ref(path)).is_empty()
+                && other_users(catalogue, Some(old), std::slice::from_ref(path)).is_empty()
         };
         own.paths.into_iter().filter(is_stale).collect()
     }
@@ -268,12 +248,14 @@ impl NewShip {
         format!("Made the {name} for {} as {form}, from {art} with its nose pointing {nose}.", era.game())
     }
 
-    /// `installed` is the era of the game on this computer, if there is one.
+    /// Sentences on how to install the plugin and get the ship in the game. `installed` is the era of the game on this
+    /// computer, if there is one.
     fn directions(&self, sale: &Sale, era: Era, installed: Option<Era>) -> Vec<String> {
         let (plugin, like) = (self.plugin.shown(), &*self.like.name);
         let install = match layers::user_plugin_folder().filter(|_| era.rules().manifest.is_some()) {
             _ if let Some(installed) = installed.filter(|installed| *installed != era) => format!(
-                "The installed {} cannot load it. For that game, make it like one of that game's own ships, as with `--like Lancelot`.",
+                "The installed {} cannot load it. \
+                 For that game, make it like one of that game's own ships, as with `--like Lancelot`.",
                 installed.game()
             ),
             None => {
@@ -303,14 +285,14 @@ impl NewShip {
 }
 
 /// `catalogue` with `plugin` among its layers, if that exists yet.
-fn with_plugin<'a>(catalogue: &'a Catalogue, plugin: &Path) -> Result<Cow<'a, Catalogue>, String> {
+fn with_plugin<'a>(catalogue: &'a Catalogue, plugin: &Path) -> Result<Cow<'a, Catalogue>, Refusal> {
     if !plugin.exists() {
         return Ok(Cow::Borrowed(catalogue));
     } else if !plugin.is_dir() {
-        return Err(format!("{} is not a folder", plugin.shown()));
+        return Err(Refusal::NotAFolder(plugin.to_owned()));
     }
     let mut layers = catalogue.layers.clone();
-    layers.add(plugin).map_err(|problem| problem.to_string())?;
+    layers.add(plugin)?;
     if layers.iter().len() == catalogue.layers.iter().len() {
         return Ok(Cow::Borrowed(catalogue));
     }

@@ -5,7 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::Mat3;
 use serde::{Deserialize, Serialize};
 
-/// On a picture, in a sheet's first frame, or in Blender's view from the top. The other names are Blender's axes.
+/// The direction of the nose on a picture, in a sheet's first frame, or in Blender's top view. Blender's axes are
+/// aliases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Nose {
@@ -30,7 +31,7 @@ pub(crate) enum Nose {
 }
 
 impl Nose {
-    /// Turns it forward, in axes whose x is down the picture and whose y is to its right.
+    /// The rotation that points the nose along +x. Before it, x runs down the picture and y to its right.
     pub(super) fn turn(self) -> Mat3 {
         match self {
             Self::Down => Mat3::IDENTITY,
@@ -47,7 +48,7 @@ impl Nose {
         [Self::Right, Self::Up, Self::Left, Self::Down].iter().position(|nose| *nose == self)
     }
 
-    /// Its name on a picture, or else Blender's for its axis.
+    /// The direction as a word for a picture, or as Blender's axis for a model.
     pub fn label(self, is_of_model: bool) -> &'static str {
         let names = [["up", "+Y"], ["down", "-Y"], ["left", "-X"], ["right", "+X"], ["+Z"; 2], ["-Z"; 2]];
         names[self as usize][usize::from(is_of_model)]

@@ -15,15 +15,15 @@ use crate::{
         art::Search,
         catalogue::Catalogue,
         layers,
-        naev::{Era, Field, Kind, Outfit, Ship},
+        naev::{Field, Kind, Outfit, Ship},
     },
     tools::needs::Needs,
 };
 
-/// Whatever else than `ship` is drawn from any of the files at `paths`, each in words. An heir that takes its picture
+/// Names, for a message, everything but `ship` that is drawn from a file at `paths`. An heir that inherits its picture
 /// from `ship` is meant to change with it, and does not count.
-pub(super) fn sharers(catalogue: &Catalogue, ship: Option<&Ship>, paths: &[String]) -> Vec<String> {
-    // A link makes two paths one file.
+pub(super) fn other_users(catalogue: &Catalogue, ship: Option<&Ship>, paths: &[String]) -> Vec<String> {
+    // Files are compared with links resolved, since two paths may be one file.
     let place = |path: &String| {
         catalogue.layers.origin(path).map(|it| it.disk.as_deref().map_or(PathBuf::from(path), storage::resolved))
     };
@@ -76,8 +76,8 @@ pub(super) struct OwnArt {
 }
 
 impl OwnArt {
-    /// New files for all of the art of `ship`. Where only its `polygons` are wanted and the era lets a ship name
-    /// those apart, it gets just those.
+    /// Picks unused paths for all the art of `ship`, and edits its XML to name them. With `only_polygons`, just the
+    /// polygons get new paths, if the era lets a ship name them separately.
     pub fn of(catalogue: &Catalogue, ship: &Ship, is_model: bool, only_polygons: bool) -> Self {
         let (era, document) = (catalogue.art_era(ship), &ship.document);
         let files = |stem: &str| {
@@ -95,30 +95,26 @@ impl OwnArt {
         };
         let stem = user_files::numbered(&plain_stem(&ship.name)).find(is_free).unwrap_or_default();
         let mut line = ship.ancestry(&catalogue.definitions.ships).take(limits::INHERITANCE);
-        let named = line.find_map(|elder| Some((&elder.document, elder.document.root.child("gfx")?)));
-        let (files, element) =
-            match named.filter(|_| only_polygons && ship.art.gfx_space.is_none() && names_polygons(era)) {
-                Some((file, gfx)) => (
-                    ArtFiles { polygons: files(&stem).polygons, ..ArtFiles::none(era) },
-                    file.written_with(gfx, file.set_attribute(gfx, "polygon", &stem)),
-                ),
-                None => {
-                    let kept = [
-                        ("size", ship.art.size.as_ref().map(|size| size.value.to_string())),
-                        ("sx", (!is_model).then(|| ship.art.grid.columns.to_string())),
-                        ("sy", (!is_model).then(|| ship.art.grid.rows.to_string())),
-                        ("noengine", ship.art.no_engine.then(|| "1".to_owned())),
-                        ("comm", ship.art.comm.as_ref().filter(|_| is_model).map(|comm| comm.value.clone())),
-                    ];
-                    (files(&stem), gfx_element(era, &stem, kept))
-                }
-            };
+        let named = line.find_map(|ancestor| Some((&ancestor.document, ancestor.document.root.child("gfx")?)));
+        let names_polygons = Field::of_ship(&["gfx", "@polygon"]).eras.contains(era);
+        let (files, element) = match named.filter(|_| only_polygons && ship.art.gfx_space.is_none() && names_polygons) {
+            Some((file, gfx)) => (
+                ArtFiles { polygons: files(&stem).polygons, ..ArtFiles::none(era) },
+                file.written_with(gfx, file.set_attribute(gfx, "polygon", &stem)),
+            ),
+            None => {
+                let kept = [
+                    ("size", ship.art.size.as_ref().map(|size| size.value.to_string())),
+                    ("sx", (!is_model).then(|| ship.art.grid.columns.to_string())),
+                    ("sy", (!is_model).then(|| ship.art.grid.rows.to_string())),
+                    ("noengine", ship.art.no_engine.then(|| "1".to_owned())),
+                    ("comm", ship.art.comm.as_ref().filter(|_| is_model).map(|comm| comm.value.clone())),
+                ];
+                (files(&stem), gfx_element(era, &stem, kept))
+            }
+        };
         let replaced: &[&str] = if files.model.is_none() && files.sheet.is_none() { &["gfx"] } else { &ART };
-        let text = document.spliced(replacing(document, replaced, &[document.with_own_line_endings(&element)]));
-        Self { files, text: document.source.rewritten(document.source.origin.clone(), text) }
+        let splices = replacing(document, replaced, &[document.with_own_line_endings(&element)]);
+        Self { files, text: document.source.spliced(splices) }
     }
-}
-
-fn names_polygons(era: Era) -> bool {
-    Field::of_ship(&["gfx", "@polygon"]).eras.contains(era)
 }

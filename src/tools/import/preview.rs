@@ -1,11 +1,11 @@
-//! A new ship at a few headings beside the one that it is like, drawn as its files would be.
+//! Renders the import dialog's preview: the new ship at a few headings, beside the ship that it is like.
 
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, DVec2, Vec3};
 use image::RgbaImage;
 
-use super::{Hull, NewShip, ship_text::in_pixels};
+use super::{Hull, NewShip, Refusal, ship_text::in_pixels};
 use crate::{
     data::{
         art::{Body, Painted, Paints, STOCK_LIGHTS, Studio, picture, raster::game_view},
@@ -21,11 +21,11 @@ use crate::{
 const LARGEST: u32 = 256;
 
 pub(crate) struct Preview {
-    /// At each heading, with its engines cold and lit.
+    /// The new ship at each heading, with its engines cold and lit.
     pub frames: Vec<[RgbaImage; 2]>,
     /// The width of the ship in the game, in pixels.
     pub size: u32,
-    /// The same for the ship that it is like. That has no frames if its art is not at hand.
+    /// The frames and width of the ship that it is like. There are no frames if its art cannot be loaded.
     pub like_frames: Vec<RgbaImage>,
     pub like_size: f64,
     pub hull: Hull,
@@ -34,7 +34,7 @@ pub(crate) struct Preview {
 impl Preview {
     pub const HEADINGS: u32 = 16;
 
-    pub fn of(order: &NewShip, catalogue: &Catalogue) -> Result<Self, String> {
+    pub fn of(order: &NewShip, catalogue: &Catalogue) -> Result<Self, Refusal> {
         let (hull, size) = (order.hull(catalogue)?, order.size(catalogue));
         let like = Look::of(catalogue, &order.like, &mut Vec::new());
         let frames = hull.frames(size.min(LARGEST), Self::HEADINGS, &|_| {});

@@ -1,18 +1,16 @@
-//! Which artist's file each ship of a plugin was made from, so that its art can be made again, and which files
-//! Shakedown made, so that it never removes any other.
+//! A plugin's `.shakedown-art.toml`. It records which artist's file each ship was made from, so that the art can be
+//! made again, and which files Shakedown made, so that it never removes any others.
 
 use std::{
     collections::BTreeMap,
     path::{Component, Path, PathBuf},
-    sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hull, Kind, Nose, art_files::File};
+use super::{Hull, Kind, Nose, Refusal, art_files::File};
 use crate::{
     base::{
-        diagnostic::Source,
         limits,
         storage::{self, resolved},
         writer::digest,
@@ -20,14 +18,14 @@ use crate::{
     tools::change::Change,
 };
 
-/// It is hidden, so the game passes over it and it is not published.
+/// The name starts with a dot so that the game ignores the file and `pack` leaves it out.
 const FILE: &str = ".shakedown-art.toml";
 /// Version 2 adds `made`.
 const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Recipe {
-    /// In the file it is written from the plugin's folder, so that the two can be moved together.
+    /// The artist's file. It is stored relative to the plugin's folder, so that the two can be moved together.
     pub art: PathBuf,
     pub nose: Nose,
     pub kind: Option<Kind>,
@@ -41,21 +39,19 @@ pub(crate) struct Recipes {
     /// The digest of each file of art as it was made, by its path in the plugin.
     #[serde(default)]
     made: BTreeMap<String, String>,
-    /// The file as it was read, so that what another run adds meanwhile is not written over.
+    /// The bytes that were read, so that writing fails if another run has changed the file meanwhile.
     #[serde(skip)]
     read: Option<Vec<u8>>,
 }
 
 impl Recipes {
-    pub fn of(plugin: &Path) -> Result<Self, String> {
+    pub fn of(plugin: &Path) -> Result<Self, Refusal> {
         let file = plugin.join(FILE);
         if !file.exists() {
             return Ok(Self::default());
         }
-        let parse = |source: Arc<Source>| {
-            Ok(Self { read: Some(source.encode()), ..storage::parse_versioned(&source, VERSION)? })
-        };
-        storage::read_text(&file).and_then(parse).map_err(|problem| problem.to_string())
+        let source = storage::read_text(&file)?;
+        Ok(Self { read: Some(source.encode()), ..storage::parse_versioned(&source, VERSION)? })
     }
 
     pub fn get(&self, plugin: &Path, ship: &str) -> Option<Recipe> {
@@ -75,25 +71,26 @@ impl Recipes {
 
     /// Notes that `ship` is made from `hull`.
     pub fn note(&mut self, plugin: &Path, ship: &str, hull: &Hull) {
-        let art = way_between(&resolved(plugin), &resolved(&hull.art.file)).to_string_lossy().into_owned().into();
+        let art = relative_path(&resolved(plugin), &resolved(&hull.art.file)).to_string_lossy().into_owned().into();
         self.ships.insert(ship.to_owned(), Recipe { art, nose: hull.nose, kind: hull.art.kind() });
     }
 
-    /// Has `change` write these recipes, with `files` among what was made. A plugin with no recipe gets no file.
-    pub(super) fn add_to(mut self, change: &mut Change, plugin: &Path, files: &[File]) -> Result<(), String> {
+    /// Adds the updated recipes to `change`, with `files` listed as made by Shakedown. Nothing is written if no ship
+    /// has a recipe.
+    pub(super) fn add_to(mut self, change: &mut Change, plugin: &Path, files: &[File]) -> Result<(), Refusal> {
         if self.ships.is_empty() {
             return Ok(());
         }
         self.version = VERSION;
         self.made.retain(|path, _| plugin.join(path).exists());
         self.made.extend(files.iter().map(|(path, bytes)| (path.clone(), digest(bytes))));
-        let text = toml::to_string(&self).map_err(|error| error.to_string())?;
+        let text = toml::to_string(&self).map_err(std::io::Error::other)?;
         change.replace(plugin, FILE, self.read, Some(text.into_bytes()));
         Ok(())
     }
 }
 
-fn way_between(folder: &Path, file: &Path) -> PathBuf {
+fn relative_path(folder: &Path, file: &Path) -> PathBuf {
     match folder.ancestors().enumerate().find_map(|(up, shared)| Some((up, file.strip_prefix(shared).ok()?))) {
         Some((up, down)) => std::iter::repeat_n(Component::ParentDir, up).chain(down.components()).collect(),
         None => file.to_owned(),

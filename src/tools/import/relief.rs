@@ -3,41 +3,48 @@
 use glam::{Vec3, Vec4};
 use image::{DynamicImage, RgbaImage, imageops};
 
-use super::{Nose, source::Content};
+use super::{
+    ArtError::{self, Unsuitable},
+    Nose,
+    source::Content,
+};
 use crate::data::art::{Material, Model, Paints, Part, Silhouette, face_normals, picture};
 
 /// Cells of the relief along the picture's longer side.
 const CELLS: u32 = 56;
-/// How high it stands for each unit from its edge, at the thickest place.
+/// The relief's greatest height, as a share of the distance from its thickest place to the edge.
 const SLOPE: f32 = 0.4;
-/// A picture has its own shading, so this much of it is shown whatever the light.
+/// The share of the picture's colour that shows regardless of the lights, since it has shading of its own.
 const UNLIT: f32 = 0.45;
 /// How far each channel may be from the backdrop's and still count as backdrop, out of 255.
 const BACKDROP_TOLERANCE: u8 = 28;
 /// The fewest pixels across that make a ship.
 const SMALLEST: u32 = 4;
 
-/// `image` with nothing around the ship. One that has no transparency loses its backdrop, if that is plain.
-pub(super) fn cut_out(mut image: RgbaImage, notes: &mut Vec<String>) -> Result<RgbaImage, String> {
+/// Checks that `image` shows a ship on a clear background. An opaque picture has its backdrop removed, if that is
+/// plain.
+pub(super) fn cut_out(mut image: RgbaImage, notes: &mut Vec<String>) -> Result<RgbaImage, ArtError> {
     if Silhouette::clear_share(&image) == 0.0 {
         if !remove_backdrop(&mut image) || Silhouette::clear_share(&image) == 1.0 {
-            return Err("it has no transparent pixel, and no ship on a backdrop of one colour. \
-                Save it with an alpha channel, and nothing behind the ship"
-                .to_owned());
+            return Err(Unsuitable(
+                "it has no transparent pixel, and no ship on a backdrop of one colour. \
+                Save it with an alpha channel, and nothing behind the ship",
+            ));
         }
         notes.push("it has no transparency, so the colour around its edge was taken for empty space".to_owned());
     }
     if Silhouette::clear_share(&image) == 1.0 {
-        return Err("it is transparent all over; export it again with the ship's layer shown".to_owned());
+        return Err(Unsuitable("it is transparent all over; export it again with the ship's layer shown"));
     }
     let (width, height) = picture::trimmed(&image).dimensions();
     if width.max(height) < SMALLEST {
-        return Err(format!("the ship on it is only {width}×{height} pixels"));
+        return Err(ArtError::TooSmall(width, height));
     }
     Ok(image)
 }
 
-/// Clears what has the colour of the first pixel and can be reached from the border, unless much of that has another.
+/// Clears the pixels that match the top left one and connect to the border. Returns `false` and changes nothing if over
+/// a tenth of the border has another colour.
 fn remove_backdrop(image: &mut RgbaImage) -> bool {
     let (width, height) = image.dimensions();
     let backdrop = *image.get_pixel(0, 0);
@@ -68,15 +75,13 @@ fn remove_backdrop(image: &mut RgbaImage) -> bool {
     true
 }
 
-/// The relief, with x down the picture and y to its right, and the way that its nose most likely points.
+/// Builds the relief, with x down the picture and y to its right, and guesses which way the nose points.
 pub(super) fn raise(image: &RgbaImage) -> (Content, Nose) {
     let ship = picture::trimmed(image);
     // A clear margin keeps one side of the texture from wrapping round to the other.
     let longer = ship.width().max(ship.height());
     let side = longer + 2 * (longer / 16 + 1);
-    let mut square = RgbaImage::new(side, side);
-    imageops::replace(&mut square, &ship, ((side - ship.width()) / 2).into(), ((side - ship.height()) / 2).into());
-    let square = DynamicImage::from(square);
+    let square = DynamicImage::from(picture::centred(&ship, side));
     let cells = square.resize_exact(CELLS, CELLS, imageops::Triangle).into_rgba8();
 
     let corners = CELLS + 1;
@@ -109,8 +114,8 @@ pub(super) fn raise(image: &RgbaImage) -> (Content, Nose) {
     (Content::Solid { model, paints, materials: None }, likely_nose(&cells))
 }
 
-/// The height at each corner of the cells, row by row. It is that of a membrane which is pinned to the ship's edge and
-/// blown up, so a fuselage stands higher than a wing.
+/// The height at each corner of the cells, row by row. The ship is inflated like a membrane pinned at its outline, so a
+/// fuselage stands higher than a wing.
 fn heights(cells: &RgbaImage) -> Vec<f32> {
     const ROUNDS: usize = 150;
     let corners = CELLS as usize + 1;
@@ -129,7 +134,7 @@ fn heights(cells: &RgbaImage) -> Vec<f32> {
     bulge.into_iter().map(|bulge| SLOPE * bulge / thickest).collect()
 }
 
-/// A ship is the same on both sides, and most are drawn facing up or to the right.
+/// Guesses the nose from the axis of symmetry. Most ships are drawn facing up or to the right.
 fn likely_nose(cells: &RgbaImage) -> Nose {
     let difference = |mirrored: RgbaImage| -> u32 {
         cells.pixels().zip(mirrored.pixels()).map(|(a, b)| u32::from(a[3].abs_diff(b[3]))).sum()

@@ -1,15 +1,15 @@
-//! Making the polygons, sheets or portrait of a ship that exists again. Its XML stays as it is, unless it
-//! shared those files with another ship and so needs to name its own.
+//! Makes an existing ship's polygons, sheets or portrait again. Its XML changes only if it shared those files with
+//! another ship, and so must name new ones.
 
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
 use super::{
-    Art, Hull, Kind, Nose, Progress,
+    Art, Hull, Kind, Nose, Progress, Refusal,
     art_files::{ArtFiles, File, encoded},
     hull::portrait_among,
-    own_art::{OwnArt, sharers},
+    own_art::{OwnArt, other_users},
     recipe::{Recipe, Recipes},
 };
 use crate::{
@@ -28,14 +28,14 @@ use crate::{
     tools::{change::Change, home::Home},
 };
 
-/// What is asked for.
+/// A request to make some of a ship's art again.
 #[derive(Clone, Default)]
 pub(crate) struct Remake {
     pub polygons: bool,
     /// The sheets, or the model of a ship that has one. New polygons come with them.
     pub sheets: bool,
     pub portrait: bool,
-    /// The artist's file and how to read it, if not as when the ship was made.
+    /// The artist's file and how to read it. Each defaults to what the ship's recipe says.
     pub art: Option<PathBuf>,
     pub nose: Option<Nose>,
     pub kind: Option<Kind>,
@@ -52,8 +52,8 @@ pub(crate) struct Remade {
     pub edits_xml: bool,
 }
 
-/// A ship's art as it is.
-struct Current<'a> {
+/// A ship's art as it is before the remake.
+struct PresentArt<'a> {
     catalogue: &'a Catalogue,
     ship: &'a Ship,
     era: Era,
@@ -62,9 +62,9 @@ struct Current<'a> {
 }
 
 impl Remake {
-    /// The topmost of the files that a remake would have to lie over.
+    /// The highest in the layers of the ship's XML and art. New files must go in that layer or above it to take effect.
     pub fn topmost(catalogue: &Catalogue, ship: &Ship) -> Origin {
-        Current::of(catalogue, ship).topmost()
+        PresentArt::of(catalogue, ship).topmost()
     }
 
     /// The layer that holds the art of `ship`, if that is the user's to change.
@@ -73,21 +73,22 @@ impl Remake {
         catalogue.layers.is_own_folder(layer).then_some(layer)
     }
 
-    /// Its folder, unless that is another plugin than the ship's and the user has not named it.
+    /// The folder of the layer that holds the art. It is `None` for an installed plugin that the user has not named,
+    /// unless the ship is from that plugin too.
     pub fn own_folder<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Option<&'a Path> {
         let is_named = |layer: &&Layer| !layer.discovered || layer.name == ship.name.at.origin().layer;
         Some(&Self::own_layer(catalogue, ship).filter(is_named)?.shown)
     }
 
     /// What `ship` was made from, if that was noted beside its art.
-    pub fn recipe(catalogue: &Catalogue, ship: &Ship) -> Result<Option<Recipe>, String> {
+    pub fn recipe(catalogue: &Catalogue, ship: &Ship) -> Result<Option<Recipe>, Refusal> {
         Self::own_layer(catalogue, ship)
             .map_or(Ok(None), |layer| Ok(Recipes::of(&layer.shown)?.get(&layer.shown, &ship.name)))
     }
 
     /// Works out every file, and writes none.
-    pub fn make(&self, catalogue: &Catalogue, ship: &Ship, progress: Progress) -> Result<Remade, String> {
-        let (current, layers, name) = (Current::of(catalogue, ship), &catalogue.layers, quoted(&ship.name));
+    pub fn make(&self, catalogue: &Catalogue, ship: &Ship, progress: Progress) -> Result<Remade, Refusal> {
+        let (current, layers) = (PresentArt::of(catalogue, ship), &catalogue.layers);
         let folder = self.plugin.as_deref().or_else(|| Self::own_folder(catalogue, ship)).ok_or_else(|| {
             let art = current.topmost();
             let why = match (layers.foreign_file(&art), Self::own_layer(catalogue, ship)) {
@@ -95,18 +96,29 @@ impl Remake {
                 (None, Some(_)) => format!("drawn from the art in {}", art.layer),
                 (None, None) => "in no plugin".to_owned(),
             };
-            format!("{name} is {why}, so name a plugin for the new files with `--into`")
+            Refusal::NoPlugin { ship: ship.name.value.clone(), why }
         })?;
         let hull = if self.sheets || self.portrait { self.hull(&current)? } else { None };
         if self.sheets && hull.is_none() {
-            return Err(format!("what {name} was made from is not known, so give it with `--art`"));
+            return Err(Refusal::NoRecipe(ship.name.value.clone()));
         }
         let mut notes = hull.as_ref().map(|(hull, _)| hull.art.notes.clone()).unwrap_or_default();
-        let (files, own) = self.files_or_own(&current, hull.as_ref(), progress, &mut notes)?;
+        let draw = |wanted: &ArtFiles| {
+            let mut files = if self.polygons && !self.sheets { current.polygons(wanted)? } else { Vec::new() };
+            if let Some((hull, size)) = &hull {
+                files.extend(wanted.of(hull, *size, ship.art.grid, progress)?);
+            } else if let Some(path) = &wanted.portrait {
+                // With no artist's file, the portrait is a frame of the sheet.
+                let frames = picture::frames(&current.sheet()?, ship.art.grid);
+                files.push(encoded(path, portrait_among(&frames, wanted.portrait_side))?);
+            }
+            Ok(files)
+        };
+        let (files, own) = self.files_or_own(&current, draw, &mut notes)?;
 
         let mut change = Change::new(format!("Make the art of the {} again", *ship.name));
-        let failed = |error: std::io::Error| error.to_string();
-        files.iter().try_for_each(|(path, bytes)| change.put(folder, path, Some(bytes.clone()))).map_err(failed)?;
+
+        files.iter().try_for_each(|(path, bytes)| change.put(folder, path, Some(bytes.clone())))?;
         let mut home = Home::within(layers, &current.topmost(), folder);
         if let Some(OwnArt { text, .. }) = &own {
             let (before, origin) = (&ship.document.source, ship.name.at.origin());
@@ -128,26 +140,26 @@ impl Remake {
         }
         recipes.add_to(&mut change, folder, &files)?;
         if self.plugin.is_some() {
-            home.prepare(&mut change, layers, catalogue.era_of(ship.name.at.origin())).map_err(failed)?;
+            home.prepare(&mut change, layers, catalogue.era_of(ship.name.at.origin()))?;
         }
         Ok(Remade { change, notes, folder: folder.to_owned(), edits_xml: own.is_some() })
     }
 
-    /// The files under the names that they have now, or if another ship uses one of those, under names of its own.
+    /// Draws the files under their present names. If another ship uses one of those, this ship gets files of its own
+    /// instead, with the XML that names them.
     fn files_or_own(
         &self,
-        current: &Current,
-        hull: Option<&(Hull, u32)>,
-        progress: Progress,
+        current: &PresentArt,
+        draw: impl Fn(&ArtFiles) -> Result<Vec<File>, Refusal>,
         notes: &mut Vec<String>,
-    ) -> Result<(Vec<File>, Option<OwnArt>), String> {
-        let Current { catalogue, ship, .. } = *current;
+    ) -> Result<(Vec<File>, Option<OwnArt>), Refusal> {
+        let PresentArt { catalogue, ship, .. } = *current;
         let wanted = current.paths(self)?;
-        let mut others = sharers(catalogue, Some(ship), &wanted.paths());
+        let mut others = other_users(catalogue, Some(ship), &wanted.paths());
         if others.is_empty() {
             // The names of a model's buffer and textures are known only once it is made.
-            let files = self.files(current, &wanted, hull, progress)?;
-            others = sharers(catalogue, Some(ship), &Vec::from_iter(files.iter().map(|(path, _)| path.clone())));
+            let files = draw(&wanted)?;
+            others = other_users(catalogue, Some(ship), &Vec::from_iter(files.iter().map(|(path, _)| path.clone())));
             if others.is_empty() {
                 return Ok((files, None));
             }
@@ -163,7 +175,7 @@ impl Remake {
             polygons: own.files.polygons.clone(),
             ..ArtFiles::none(current.era)
         };
-        let mut files = self.files(current, &asked, hull, progress)?;
+        let mut files = draw(&asked)?;
         files.extend(current.copies(&own.files, &files)?);
         notes.push(format!(
             "the {} shared its art with {}, so it now has files of its own, and its XML names them",
@@ -173,32 +185,16 @@ impl Remake {
         Ok((files, Some(own)))
     }
 
-    /// Makes what is asked for, at the `wanted` paths.
-    fn files(
-        &self,
-        current: &Current,
-        wanted: &ArtFiles,
-        hull: Option<&(Hull, u32)>,
-        progress: Progress,
-    ) -> Result<Vec<File>, String> {
-        let mut files = if self.polygons && !self.sheets { current.polygons(wanted)? } else { Vec::new() };
-        match (hull, &wanted.portrait) {
-            (Some((hull, size)), _) => files.extend(wanted.of(hull, *size, current.ship.art.grid, progress)?),
-            (None, Some(path)) => files.push(current.portrait(path, wanted.portrait_side)?),
-            (None, None) => {}
-        }
-        Ok(files)
-    }
-
-    /// The artist's file fitted to the ship, and the size to draw it at, unless no such file is known.
-    fn hull(&self, Current { catalogue, ship, body, .. }: &Current) -> Result<Option<(Hull, u32)>, String> {
+    /// Loads the artist's file as a hull for the ship, with the size to draw it at. It is `None` if no such file is
+    /// known.
+    fn hull(&self, PresentArt { catalogue, ship, body, .. }: &PresentArt) -> Result<Option<(Hull, u32)>, Refusal> {
         let recipe = Self::recipe(catalogue, ship)?;
         let recipe = recipe.filter(|recipe| self.art.as_ref().is_none_or(|art| resolved(art) == recipe.art));
         let Some(file) = self.art.as_ref().or(recipe.as_ref().map(|recipe| &recipe.art)) else { return Ok(None) };
         let art = Art::load(file, self.kind.or(recipe.as_ref().and_then(|recipe| recipe.kind)), Some(ship.art.grid))?;
         let is_model = matches!(body, Body::Model(_));
         if is_model && art.kind().is_some() {
-            return Err(format!("{} is a model, so a picture cannot replace its art", quoted(&ship.name)));
+            return Err(Refusal::PictureForModel(ship.name.value.clone()));
         }
         let nose = self.nose.or(recipe.as_ref().map(|recipe| recipe.nose)).unwrap_or(art.nose);
         let mut hull = Hull::new(&art, nose, ship, is_model)?;
@@ -216,7 +212,7 @@ impl Remake {
     }
 }
 
-impl<'a> Current<'a> {
+impl<'a> PresentArt<'a> {
     fn of(catalogue: &'a Catalogue, ship: &'a Ship) -> Self {
         let era = catalogue.art_era(ship);
         let pictures = Pictures::of(ship, era);
@@ -235,10 +231,11 @@ impl<'a> Current<'a> {
         art.chain([own.clone()]).max_by_key(rank).unwrap_or_else(|| own.clone())
     }
 
-    /// Where each file that is `asked` for is, or else would be looked for.
-    fn paths(&self, asked: &Remake) -> Result<ArtFiles, String> {
+    /// The path of each file that is `asked` for: where it is now, or else where the game would look for it.
+    fn paths(&self, asked: &Remake) -> Result<ArtFiles, Refusal> {
         let Self { pictures, body, era, .. } = self;
         let layers = &self.catalogue.layers;
+        let name = || self.ship.name.value.clone();
         let mut wanted = ArtFiles::none(*era);
         let polygon = pictures.polygon(body);
         wanted.polygons = polygon.files().filter(|path| layers.has(path)).collect();
@@ -251,19 +248,16 @@ impl<'a> Current<'a> {
         } else if let Some(path) =
             wanted.polygons.iter().find(|path| !["gfx/", "collision/"].iter().any(|folder| path.starts_with(folder)))
         {
-            return Err(format!(
-                "the polygon of {} is named as `{path}`, where no polygon belongs",
-                quoted(&self.ship.name)
-            ));
+            return Err(Refusal::MisplacedPolygon { ship: name(), path: path.clone() });
         }
         if let Body::Model(path) = body {
             if asked.portrait && !asked.sheets {
-                return Err(format!("{} is a model, from which the game draws its portrait", quoted(&self.ship.name)));
+                return Err(Refusal::PortraitOfModel(name()));
             }
             return Ok(ArtFiles { model: asked.sheets.then(|| path.clone()), ..wanted });
         }
         let sheet = pictures.sheet.find(layers).or_else(|| pictures.sheet.new_image(ArtFiles::extension(*era)));
-        let sheet = sheet.ok_or_else(|| format!("{} names no graphic", quoted(&self.ship.name)))?;
+        let sheet = sheet.ok_or_else(|| Refusal::MissingArt(format!("{} names no graphic", quoted(&name()))))?;
         let extension = sheet.rsplit('.').next().unwrap_or_default();
         let beside = |search: &Search| search.beside(&sheet).find(layers).or_else(|| search.new_image(extension));
         wanted.engine = beside(&pictures.engine).filter(|_| asked.sheets);
@@ -272,8 +266,8 @@ impl<'a> Current<'a> {
         Ok(wanted)
     }
 
-    /// Its present art under the names of `own`, for each file that is not among those that are `made` afresh.
-    fn copies(&self, own: &ArtFiles, made: &[File]) -> Result<Vec<File>, String> {
+    /// Copies the present art to the paths in `own`, except for the files that have just been `made`.
+    fn copies(&self, own: &ArtFiles, made: &[File]) -> Result<Vec<File>, Refusal> {
         let (layers, pictures) = (&self.catalogue.layers, &self.pictures);
         let (sheet, engine) = match &self.body {
             Body::Sheet { plain, engine } => (Some(plain.clone()), engine.clone()),
@@ -283,39 +277,32 @@ impl<'a> Current<'a> {
         let mut files = Vec::new();
         for (new, old) in [(&own.sheet, sheet), (&own.engine, engine), (&own.portrait, pictures.comm.find(layers))] {
             if let Some((new, old)) = new.as_ref().filter(is_lacking).zip(old) {
-                files.push(encoded(new, picture::load(layers, &old).map_err(|problem| problem.to_string())?)?);
+                files.push(encoded(new, picture::load(layers, &old)?)?);
             }
         }
         if let Some(old) = pictures.polygon(&self.body).find(layers) {
-            let (_, bytes) = layers.read(&old, limits::TEXT_BYTES).map_err(|problem| problem.to_string())?;
+            let (_, bytes) = layers.read(&old, limits::TEXT_BYTES)?;
             files.extend(own.polygons.iter().filter(is_lacking).map(|new| (new.clone(), bytes.clone())));
         }
         Ok(files)
     }
 
-    fn sheet(&self) -> Result<image::RgbaImage, String> {
+    fn sheet(&self) -> Result<image::RgbaImage, Refusal> {
         let Body::Sheet { plain, .. } = &self.body else {
-            return Err(format!("there is no {}", self.pictures.describe_body()));
+            return Err(Refusal::MissingArt(format!("there is no {}", self.pictures.describe_body())));
         };
-        picture::load(&self.catalogue.layers, plain).map_err(|problem| problem.to_string())
+        Ok(picture::load(&self.catalogue.layers, plain)?)
     }
 
-    fn polygons(&self, wanted: &ArtFiles) -> Result<Vec<File>, String> {
+    fn polygons(&self, wanted: &ArtFiles) -> Result<Vec<File>, Refusal> {
         if wanted.polygons.is_empty() {
-            return Err(format!("{} reads no polygons for this ship, and goes by its pixels", self.era.game()));
+            return Err(Refusal::NoPolygons(self.era));
         } else if let Body::Model(_) = self.body {
             let mut lacks = Vec::new();
             let look = Look::of(self.catalogue, self.ship, &mut lacks);
-            let model = look.model.as_ref().filter(|_| lacks.is_empty()).ok_or(lacks.concat())?;
+            let model = look.model.as_ref().filter(|_| lacks.is_empty()).ok_or(Refusal::MissingArt(lacks.concat()))?;
             return Ok(wanted.polygons_of_model(&model.hull, look.size));
         }
         Ok(wanted.polygons_of(&Silhouette::of_sheet(&self.sheet()?, self.ship.art.grid)))
-    }
-
-    /// With no artist's file to go by, it is a frame of the sheet.
-    fn portrait(&self, path: &str, side: u32) -> Result<File, String> {
-        let (sheet, grid) = (self.sheet()?, self.ship.art.grid);
-        let frames: Vec<_> = (0..grid.frames()).map(|frame| picture::frame(&sheet, grid, frame)).collect();
-        encoded(path, portrait_among(&frames, side))
     }
 }

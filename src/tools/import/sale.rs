@@ -16,23 +16,24 @@ use crate::{
     data::layers::Layers,
 };
 
-/// How the paths start of the files with lists, and of those that say which planets each system has.
+/// The path prefixes of the files that hold `<tech>` lists, and of those that list each system's planets.
 const LISTS: [&str; 3] = ["tech", "assets/", "spob/"];
 const SYSTEMS: [&str; 1] = ["ssys/"];
 
 #[derive(Default)]
 pub(super) struct Sale {
-    /// Each file that needs the item, as it is and with it.
+    /// Each file that needs the new item, before and after it is added.
     pub files: Vec<(Arc<Source>, Arc<Source>)>,
-    /// Each as "planet (system)", in order.
+    /// The shipyards that will sell the ship, each as "planet (system)", sorted.
     pub shipyards: Vec<String>,
 }
 
 impl Sale {
+    /// Works out how to sell the ship `name` wherever the ship `like` is sold.
     pub fn beside(layers: &Layers, like: &str, name: &str) -> Self {
         let documents = read_all(layers, &LISTS);
         let all = || documents.iter().flat_map(lists);
-        // The game takes an item for a list of that name before it tries a ship.
+        // The game looks an item up as a list before it tries ships, so a ship with the name of a list cannot be sold.
         if all().any(|list| title(list) == Some(name)) {
             return Self::default();
         }
@@ -64,7 +65,7 @@ impl Sale {
     }
 }
 
-/// A file that cannot be read sells nothing in the game either.
+/// Parses the XML files whose paths have one of these prefixes. Unreadable ones are skipped, as the game skips them.
 fn read_all(layers: &Layers, starts: &[&str]) -> Vec<Document> {
     let paths: Vec<&str> =
         starts.iter().flat_map(|start| layers.list(start)).filter(|path| path.ends_with(".xml")).collect();
@@ -83,7 +84,7 @@ fn title(element: &Element) -> Option<&str> {
     Some(&element.attribute("name")?.value)
 }
 
-/// The file with `name` added to each list that has only `like`, and on the same terms.
+/// The file before and after adding `name` to each list that has `like`. The new item copies that one's attributes.
 fn with_item(file: &Document, like: &str, name: &str) -> Option<(Arc<Source>, Arc<Source>)> {
     let add = |list: &Element| {
         let item = |text: &str| list.children.iter().find(|item| item.text == text);
@@ -91,6 +92,6 @@ fn with_item(file: &Document, like: &str, name: &str) -> Option<(Arc<Source>, Ar
         Some(file.insert_after(item, &file.written_with(item, file.set_text(item, name))))
     };
     let splices: Vec<_> = lists(file).filter_map(add).flatten().collect();
-    let origin = &file.source.origin;
-    (!splices.is_empty()).then(|| (file.source.clone(), file.source.rewritten(origin.clone(), file.spliced(splices))))
+
+    (!splices.is_empty()).then(|| (file.source.clone(), file.source.spliced(splices)))
 }

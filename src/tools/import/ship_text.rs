@@ -1,4 +1,4 @@
-//! A new ship's XML: that of the ship which it is like, with its own name, art, mounts and emitters.
+//! Writes a new ship's XML, as a copy of another ship's with a new name, art, mounts and emitters.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ use crate::{
 /// The elements that say which art a ship has.
 pub(super) const ART: [&str; 4] = ["gfx", "gfx_space", "gfx_engine", "gfx_comm"];
 
-/// What gives the ship in `document` another name.
+/// The splices that rename the ship in `document`.
 pub(crate) fn renaming(document: &Document, name: &str) -> Vec<Splice> {
     let mut splices = document.set_attribute(&document.root, "name", name);
     splices.extend(document.root.child("display").into_iter().flat_map(|display| document.set_text(display, name)));
@@ -31,7 +31,7 @@ pub(crate) fn renaming(document: &Document, name: &str) -> Vec<Splice> {
 
 pub(super) struct ShipText<'a> {
     pub name: &'a str,
-    /// The name of its art.
+    /// The name of the art files, without suffix or extension.
     pub stem: &'a str,
     pub hull: &'a Hull,
     pub size: u32,
@@ -42,15 +42,12 @@ pub(super) struct ShipText<'a> {
 impl ShipText<'_> {
     pub fn like(&self, catalogue: &Catalogue, like: &Ship) -> Result<Arc<Source>, Diagnostic> {
         let original = &like.document;
-        let source = |splices, document: &Document| {
-            original.source.rewritten(original.source.origin.clone(), document.spliced(splices))
-        };
-        // Its mounts are its own, so slots that were inherited are written out.
+        // The new ship needs mounts of its own, so inherited slots are copied into its file.
         let mut line = like.ancestry(&catalogue.definitions.ships).take(limits::INHERITANCE);
         let slots = line.find_map(|ship| Some(ship.document.written(ship.document.root.child("slots")?)));
         let slots = slots.filter(|_| original.root.child("slots").is_none());
-        let adoption = slots.map(|xml| original.append(&original.root, &original.with_own_line_endings(xml)));
-        let document = Document::parse(source(adoption.unwrap_or_default(), original))?;
+        let inherited_slots = slots.map(|xml| original.append(&original.root, &original.with_own_line_endings(xml)));
+        let document = Document::parse(original.source.spliced(inherited_slots.unwrap_or_default()))?;
 
         let mut splices = renaming(&document, self.name);
         let description = format!("The {} is a new {}.", self.name, like.class().to_lowercase());
@@ -61,7 +58,7 @@ impl ShipText<'_> {
         let weapons =
             document.root.child("slots").into_iter().flat_map(|slots| &slots.children).filter(|slot| slot.is("weapon"));
         splices.extend(weapons.zip(&self.hull.mounts).flat_map(|(slot, mount)| self.mount(&document, slot, *mount)));
-        Ok(source(splices, &document))
+        Ok(document.source.spliced(splices))
     }
 
     fn base_type(&self) -> String {
@@ -72,11 +69,8 @@ impl ShipText<'_> {
     fn gfx(&self) -> String {
         let count = |count: u32| (!self.hull.stays_a_model).then(|| count.to_string());
         let size = (self.era > Era::V0_8).then(|| self.size.to_string());
-        gfx_element(
-            self.era,
-            self.stem,
-            [("size", size), ("sx", count(self.grid.columns)), ("sy", count(self.grid.rows))],
-        )
+        let attributes = [("size", size), ("sx", count(self.grid.columns)), ("sy", count(self.grid.rows))];
+        gfx_element(self.era, self.stem, attributes)
     }
 
     fn emitters(&self) -> Vec<String> {
@@ -110,13 +104,14 @@ pub(super) fn gfx_element<'a>(
     format!("<{element}{}>{stem}</{element}>", attributes.into_iter().filter_map(written).collect::<String>())
 }
 
-/// A `place` on a hull that is drawn `size` wide.
+/// Converts a `place` on the hull to pixels, for a ship that is `size` pixels wide.
 pub(super) fn in_pixels(place: Vec3, size: u32) -> Point {
     let place = place.as_dvec3() * f64::from(size) / 2.0;
     Point { x: place.x, y: place.y, h: place.z }
 }
 
-/// What a weapon slot must say in order to fire from `place` on the hull. The game scales a slot's `y` and `h`.
+/// The coordinates that make a weapon slot fire from `place` on the hull. They differ from `place` because the game
+/// scales a slot's `y` and `h`.
 fn slot_point(place: Point, projection: Projection) -> Point {
     let level = Attitude::level(0.0);
     let shown = |point| Anchor::Marker(point).offset(level);

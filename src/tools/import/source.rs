@@ -1,4 +1,4 @@
-//! An artist's file: a model, one top-down picture or a finished sheet.
+//! Loads an artist's file, and works out whether it is a model, one picture from above or a finished sheet.
 
 use std::{
     path::{Path, PathBuf},
@@ -9,12 +9,13 @@ use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Nose,
-    exported::{self, Materials},
+    ArtError::{self, Unsuitable},
+    Nose, Refusal,
+    gltf_reader::{self, Materials},
     relief,
 };
 use crate::{
-    base::{diagnostic::Origin, limits, shown::Shown, storage},
+    base::{diagnostic::Origin, limits, storage, user_files::has_extension},
     data::{
         art::{Model, Paints, Silhouette, picture},
         naev::Grid,
@@ -36,11 +37,11 @@ pub(crate) enum Kind {
 
 pub(crate) struct Art {
     pub file: PathBuf,
-    /// That file, and each beside it that was read with it.
+    /// `file`, and each file beside it that was read with it.
     pub inputs: Vec<PathBuf>,
     /// Which way its nose most likely points.
     pub nose: Nose,
-    /// What was made of it that its artist might not expect.
+    /// Notes on anything in the reading that the artist might not expect.
     pub notes: Vec<String>,
     pub(super) content: Content,
 }
@@ -65,21 +66,18 @@ pub(super) struct Sheet {
 
 impl Art {
     /// Whether the name of `file` says that it is art. A `.blend` counts, so that its user learns what to do.
-    #[cfg(feature = "engine")]
     pub fn is_at(file: &Path) -> bool {
-        let extension = extension(file);
-        ["glb", "gltf", "blend"].iter().chain(&picture::EXTENSIONS).any(|known| *known == extension) && !file.is_dir()
+        (has_extension(file, &["glb", "gltf", "blend"]) || has_extension(file, &picture::EXTENSIONS)) && !file.is_dir()
     }
 
-    /// Without a `kind`, an image is a sheet if it has clear lines between frames, at `grid` if that is given.
-    pub fn load(file: &Path, kind: Option<Kind>, grid: Option<Grid>) -> Result<Arc<Self>, String> {
-        let (mut notes, mut inputs) = (Vec::new(), vec![file.to_owned()]);
-        let (content, nose) = read(file, kind, grid, &mut notes, &mut inputs)
-            .map_err(|cause| format!("cannot use {}: {cause}", file.shown()))?;
-        Ok(Arc::new(Self { file: file.to_owned(), inputs, nose, notes, content }))
+    /// Without a `kind`, an image counts as a sheet if clear lines run between its frames, at `grid` if that is given.
+    pub fn load(file: &Path, kind: Option<Kind>, grid: Option<Grid>) -> Result<Arc<Self>, Refusal> {
+        let mut log = ReadLog { notes: Vec::new(), inputs: vec![file.to_owned()] };
+        let (content, nose) = read(file, kind, grid, &mut log).map_err(|cause| Refusal::Art(file.to_owned(), cause))?;
+        Ok(Arc::new(Self { file: file.to_owned(), inputs: log.inputs, nose, notes: log.notes, content }))
     }
 
-    /// `None` for a model.
+    /// The kind of image, or `None` for a model.
     pub fn kind(&self) -> Option<Kind> {
         match &self.content {
             Content::Solid { materials, .. } => materials.is_none().then_some(Kind::Picture),
@@ -93,7 +91,7 @@ impl Art {
         Some((*grid, (plain.width() / grid.columns).max(plain.height() / grid.rows)))
     }
 
-    /// Such as "a model of 1200 triangles".
+    /// A phrase for messages, such as "a model of 1200 triangles".
     pub fn describe(&self) -> String {
         match &self.content {
             Content::Solid { materials: None, .. } => "a picture from above".to_owned(),
@@ -105,42 +103,39 @@ impl Art {
     }
 }
 
-fn extension(file: &Path) -> String {
-    file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+/// What reading gathers on the way, for the fields of [`Art`] that have the same names.
+pub(super) struct ReadLog {
+    pub notes: Vec<String>,
+    pub inputs: Vec<PathBuf>,
 }
 
 /// The bytes of an ordinary file. Reading a pipe or a device might never end.
-pub(super) fn read_bytes(file: &Path) -> Result<Vec<u8>, String> {
-    if !file.metadata().map_err(|error| error.to_string())?.is_file() {
-        return Err("it is not a file".to_owned());
+pub(super) fn read_bytes(file: &Path) -> Result<Vec<u8>, ArtError> {
+    if !file.metadata()?.is_file() {
+        return Err(Unsuitable("it is not a file"));
     }
-    storage::read(file, limits::BINARY_BYTES).map_err(|error| error.to_string())
+    Ok(storage::read(file, limits::BINARY_BYTES)?)
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    picture::decode(&Origin::default(), bytes).map_err(|problem| problem.message)
+pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, ArtError> {
+    Ok(picture::decode(&Origin::default(), bytes)?)
 }
 
-fn read(
-    file: &Path,
-    kind: Option<Kind>,
-    grid: Option<Grid>,
-    notes: &mut Vec<String>,
-    inputs: &mut Vec<PathBuf>,
-) -> Result<(Content, Nose), String> {
+fn read(file: &Path, kind: Option<Kind>, grid: Option<Grid>, log: &mut ReadLog) -> Result<(Content, Nose), ArtError> {
     let bytes = read_bytes(file)?;
-    let extension = extension(file);
-    let is_image = image::guess_format(&bytes).is_ok() || picture::EXTENSIONS.contains(&extension.as_str());
+
+    let is_image = image::guess_format(&bytes).is_ok() || has_extension(file, &picture::EXTENSIONS);
     if bytes.is_empty() {
-        return Err("the file is empty".to_owned());
-    } else if bytes.starts_with(b"glTF") || (!is_image && ["glb", "gltf"].contains(&extension.as_str())) {
-        return Ok((exported::read(file, &bytes, notes, inputs)?, Nose::Down));
+        return Err(Unsuitable("the file is empty"));
+    } else if bytes.starts_with(b"glTF") || (!is_image && has_extension(file, &["glb", "gltf"])) {
+        return Ok((gltf_reader::read(file, &bytes, log)?, Nose::Down));
     } else if !is_image {
-        return Err("it is not a glTF model, nor a PNG, WebP, JPEG or AVIF picture. \
-            In Blender, File > Export > glTF 2.0 writes a model that will do"
-            .to_owned());
+        return Err(Unsuitable(
+            "it is not a glTF model, nor a PNG, WebP, JPEG or AVIF picture. \
+            In Blender, File > Export > glTF 2.0 writes a model that will do",
+        ));
     }
-    let image = relief::cut_out(decode(&bytes)?, notes)?;
+    let image = relief::cut_out(decode(&bytes)?, &mut log.notes)?;
     let is_clean = |grid: &Grid| !Silhouette::of_sheet(&image, *grid).looks_cut();
     let is_square = |grid: &Grid| {
         let (width, height) = (image.width() / grid.columns, image.height() / grid.rows);
@@ -150,7 +145,7 @@ fn read(
         Some(Kind::Picture) => None,
         Some(Kind::Sheet) => {
             let grid = grid.or_else(|| Silhouette::likely_grid(&image).filter(|grid| grid.frames() > 1));
-            Some(grid.ok_or("no clear lines part its frames, so say how many columns and rows it has")?)
+            Some(grid.ok_or(Unsuitable("no clear lines part its frames, so say how many columns and rows it has"))?)
         }
         None => {
             let found =
@@ -160,34 +155,22 @@ fn read(
     };
     let Some(grid) = grid else { return Ok(relief::raise(&image)) };
     if grid.frames() > limits::FRAMES {
-        return Err(format!("it has {} frames, and the limit is {}", grid.frames(), limits::FRAMES));
+        return Err(ArtError::TooManyFrames(grid.frames()));
     } else if !is_clean(&grid) {
-        return Err(format!("a grid of {}×{} cuts through its ships, or leaves frames empty", grid.columns, grid.rows));
+        return Err(ArtError::WrongGrid(grid));
     }
-    let engine =
-        companion(file, "engine", notes, inputs)?.map(|engine| picture::resized(engine, image.width(), image.height()));
-    Ok((
-        Content::Sheet(Sheet { engine, comm: companion(file, "comm", notes, inputs)?, plain: image, grid }),
-        Nose::Right,
-    ))
+    let engine = companion(file, "engine", log)?.map(|engine| picture::resized(engine, image.width(), image.height()));
+    Ok((Content::Sheet(Sheet { engine, comm: companion(file, "comm", log)?, plain: image, grid }), Nose::Right))
 }
 
-/// The image that is named as `sheet` is, with `suffix` added.
-fn companion(
-    sheet: &Path,
-    suffix: &str,
-    notes: &mut Vec<String>,
-    inputs: &mut Vec<PathBuf>,
-) -> Result<Option<RgbaImage>, String> {
+/// Loads the image beside `sheet` whose name adds `suffix`, such as `kite_engine.png`, if there is one.
+fn companion(sheet: &Path, suffix: &str, log: &mut ReadLog) -> Result<Option<RgbaImage>, ArtError> {
     let [stem, extension] = [sheet.file_stem(), sheet.extension()].map(|part| part.unwrap_or_default().display());
     let name = format!("{stem}_{suffix}.{extension}");
     let file = sheet.with_file_name(&name);
     if !file.exists() {
         return Ok(None);
     }
-    notes.push(format!("{name} lies beside the sheet, and is used too"));
-    read_bytes(inputs.push_mut(file))
-        .and_then(|bytes| decode(&bytes))
-        .map(Some)
-        .map_err(|cause| format!("{name}: {cause}"))
+    log.notes.push(format!("{name} lies beside the sheet, and is used too"));
+    read_bytes(log.inputs.push_mut(file)).and_then(|bytes| decode(&bytes)).map(Some).map_err(|cause| cause.within(name))
 }

@@ -1,4 +1,4 @@
-//! One manifest of either format, as keys with text for their values.
+//! One `plugin.xml` or `plugin.toml`, whose values are read and set by key in the same way for both.
 
 use std::sync::Arc;
 
@@ -10,7 +10,10 @@ use crate::{
         diagnostic::{Code, Diagnostic, Origin, Source},
         xml::{Document, edit::text_element},
     },
-    data::naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML},
+    data::{
+        layers::Manifest,
+        naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML},
+    },
 };
 
 #[derive(Clone)]
@@ -36,9 +39,9 @@ impl ManifestFile {
         }
     }
 
-    /// It as the game would read it.
-    pub fn read(&self, problems: &mut Vec<Diagnostic>) -> Result<crate::data::layers::Manifest, Diagnostic> {
-        crate::data::layers::Manifest::parse(self.source().origin.clone(), &self.source().encode(), problems)
+    /// Parses the manifest as the game would.
+    pub fn read(&self, problems: &mut Vec<Diagnostic>) -> Result<Manifest, Diagnostic> {
+        Manifest::parse(self.source().origin.clone(), &self.source().encode(), problems)
     }
 
     /// The schema's row for `key`, if this format has one.
@@ -47,7 +50,8 @@ impl ManifestFile {
         rows.iter().find(|field| field.bare_name() == key)
     }
 
-    /// Whether `key` may be set in it. Most games warn of a `naev_version` in `plugin.xml`, so one is never added.
+    /// Whether `key` may be set. Most versions of the game warn of a `naev_version` in `plugin.xml`, so one is never
+    /// added.
     pub fn takes(&self, key: &str) -> bool {
         let is_unusual = key == "naev_version" && matches!(self, Self::Xml(_));
         self.field(key).is_some() && (!is_unusual || self.get(key).is_some())
@@ -61,7 +65,7 @@ impl ManifestFile {
         }
     }
 
-    /// Changes one value, adding its key if it must. With no `text` it removes the key.
+    /// Sets one value, adding its key if need be. Empty `text` removes the key.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
         if self.get(key).unwrap_or_default() == text {
             return Ok(());
@@ -73,9 +77,9 @@ impl ManifestFile {
         } else if text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
             return Err(refuse("free of control characters"));
         }
-        let rewritten = |text| source.rewritten(source.origin.clone(), text);
+
         *self = match &*self {
-            Self::Toml(source) => Self::Toml(rewritten(toml_keys::set(source, key, text)?)),
+            Self::Toml(source) => Self::Toml(source.spliced(toml_keys::set(source, key, text)?)),
             Self::Xml(document) => {
                 let (root, text) = (&document.root, document.with_own_line_endings(text));
                 let is_attribute = self.field(key).is_some_and(Field::is_attribute);
@@ -86,13 +90,13 @@ impl ManifestFile {
                     Some(element) => document.set_text(element, &text),
                     None => document.append(root, &text_element(key, &text)),
                 };
-                Self::Xml(Arc::new(Document::parse(rewritten(document.spliced(splices)))?))
+                Self::Xml(Arc::new(Document::parse(source.spliced(splices))?))
             }
         };
         Ok(())
     }
 
-    /// Makes it say that the plugin is for `era`.
+    /// Marks the plugin as compatible with `era`.
     pub fn claim(&mut self, era: Era) -> Result<(), Diagnostic> {
         let claims = [("compatibility", format!("^0\\.{}\\..*", era.minor())), ("naev_version", version_range(era))];
         claims.iter().try_for_each(|(key, text)| if self.takes(key) { self.set(key, text) } else { Ok(()) })

@@ -20,19 +20,19 @@ use crate::{
     },
 };
 
-/// The manifests in one plugin's folder, the newer first, and the changes to them that are not yet written.
+/// The manifests in one plugin's folder, `plugin.toml` first, with any edits that are not yet written.
 #[derive(Clone)]
 pub(crate) struct Manifests(Vec<Entry>);
 
 #[derive(Clone)]
 struct Entry {
-    /// `None` for a new one.
+    /// The file as it was read, or `None` for a new manifest.
     on_disk: Option<Arc<Source>>,
     file: ManifestFile,
 }
 
 impl Manifests {
-    /// Those in `folder`, or if it has none, new ones that are named after it.
+    /// Reads the manifests in `folder`. If it has none, this makes new ones that are named after the folder.
     pub fn read_or_new(folder: &Path, era: Era) -> Result<Self, Diagnostic> {
         if Manifest::is_in(folder) {
             return read_each(folder).collect::<Result<_, _>>().map(Self);
@@ -50,25 +50,23 @@ impl Manifests {
         self.0.iter().map(|entry| &entry.file)
     }
 
-    /// What the newest that has `key` says.
+    /// The value of `key` in the first manifest that has it.
     pub fn get(&self, key: &str) -> Option<String> {
         self.files().find_map(|file| file.get(key))
     }
 
-    /// Sets `key` in each that takes it.
+    /// Sets `key` in each manifest whose format allows it.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), Diagnostic> {
         let files = self.0.iter_mut().map(|entry| &mut entry.file);
         files.filter(|file| file.takes(key)).try_for_each(|file| file.set(key, text))
     }
 
-    /// The schema's row for `key`, if any of them takes it.
-    #[cfg(feature = "engine")]
+    /// The schema's row for `key`, if any of the manifests allows it.
     pub fn field(&self, key: &str) -> Option<&'static crate::data::naev::Field> {
         self.files().find_map(|file| file.field(key).filter(|_| file.takes(key)))
     }
 
-    /// What the game would find wrong with them.
-    #[cfg(feature = "engine")]
+    /// The problems that the game would find in the manifests.
     pub fn problems(&self) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         for file in self.files() {
@@ -78,7 +76,7 @@ impl Manifests {
         problems
     }
 
-    /// Adds to `change` what writing them in `folder` would do.
+    /// Adds the edited manifests to `change`, as files in `folder`.
     pub fn add_to(&self, change: &mut Change, folder: &Path) {
         for Entry { on_disk, file } in &self.0 {
             let new = file.source();
@@ -89,8 +87,7 @@ impl Manifests {
         }
     }
 
-    /// Whether writing them would change anything.
-    #[cfg(feature = "engine")]
+    /// Whether any manifest is new or edited.
     pub fn have_changes(&self) -> bool {
         self.0.iter().any(|entry| entry.on_disk.as_ref().is_none_or(|old| old.text != entry.file.source().text))
     }
@@ -110,8 +107,7 @@ fn read_each(folder: &Path) -> impl Iterator<Item = Result<Entry, Diagnostic>> {
     })
 }
 
-/// Has `change` give `plugin` the manifests that `era` and the games before it read. A folder that has one, or that is a
-/// game's own, gets none.
+/// Adds to `change` the manifests that `era` and earlier games read, unless `plugin` has one or is a game's own folder.
 pub(crate) fn provide_manifests(
     change: &mut Change,
     layers: &Layers,
@@ -129,7 +125,7 @@ pub(crate) fn provide_manifests(
     Ok(())
 }
 
-/// Lowers the `priority` to `highest` in each manifest of `plugin` where it is higher. One that cannot be read is left alone.
+/// Lowers the `priority` to `highest` in each manifest of `plugin` where it is higher. An unreadable one is left alone.
 pub(crate) fn lower_priority(change: &mut Change, plugin: &Path, highest: i64) -> io::Result<()> {
     let is_higher = |entry: &Entry| entry.file.read(&mut Vec::new()).is_ok_and(|read| read.priority > highest);
     let mut manifests = Manifests(read_each(plugin).flatten().filter(is_higher).collect());

@@ -21,7 +21,8 @@ impl ManifestFile {
     /// A `plugin.xml` with all that the game requires.
     pub fn new_xml(origin: Origin, name: &str, era: Era) -> Result<Self, Diagnostic> {
         let text = format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plugin>\n <author>{AUTHOR}</author>\n <version>{VERSION}</version>\n</plugin>\n"
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plugin>\n \
+             <author>{AUTHOR}</author>\n <version>{VERSION}</version>\n</plugin>\n"
         );
         let mut file = Self::Xml(Arc::new(Document::parse(Source::new(origin, text))?));
         file.set("name", name)?;
@@ -62,11 +63,11 @@ impl ManifestFile {
 
 fn identifier(name: &str) -> String {
     let letters: String = name.chars().filter(char::is_ascii_alphanumeric).take(IDENTIFIER_LETTERS).collect();
-    // The game keeps those that start with `ERROR` for itself.
+    // The game reserves identifiers that start with `ERROR`.
     if letters.is_empty() { "Plugin".to_owned() } else { letters.replacen("ERROR", "Error", 1) }
 }
 
-/// Such as `1.2.0` for `v1.2`.
+/// Pads a version to the three numbers that `plugin.toml` requires, so that `v1.2` becomes `1.2.0`.
 fn in_three_numbers(version: &str) -> Option<String> {
     let padded = ["", ".0", ".0.0"].map(|zeros| format!("{}{zeros}", version.trim_start_matches('v')));
     padded.into_iter().find(|version| semver::Version::parse(version).is_ok())

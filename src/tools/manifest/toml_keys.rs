@@ -1,4 +1,5 @@
-//! The top-level keys of a `plugin.toml`, read and changed where they are written.
+//! Reads and sets the top-level keys of a `plugin.toml`, by splicing its text at the parser's spans. `toml_edit` is not
+//! used because it writes the whole file again, which drops CRs, adds a final newline and regroups dotted keys.
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ pub(super) fn parse(source: &Arc<Source>) -> Result<DeTable<'_>, Diagnostic> {
     DeTable::parse(&source.text).map(Spanned::into_inner).map_err(|error| storage::malformed_toml(source, &error))
 }
 
-/// A value as text. That of `source` is its address.
+/// The value of `key` as text. For a table such as `source`, it is the first value inside.
 pub(super) fn get(source: &Arc<Source>, key: &str) -> Option<String> {
     let table = parse(source).ok()?;
     let value = table.get(key)?;
@@ -24,13 +25,13 @@ pub(super) fn get(source: &Arc<Source>, key: &str) -> Option<String> {
     Some(value.get_ref().as_str().unwrap_or(&source.text[value.span()]).replace("\r\n", "\n"))
 }
 
-/// The file's text with `key` set to `text`, or removed if that is empty.
-pub(super) fn set(source: &Arc<Source>, key: &str, text: &str) -> Result<String, Diagnostic> {
+/// The splices that set `key` to `text`, or remove it if `text` is empty.
+pub(super) fn set(source: &Arc<Source>, key: &str, text: &str) -> Result<Vec<Splice>, Diagnostic> {
     let table = parse(source)?;
     let ending = source.line_ending();
     let written = |value: Value| value.to_string().replace('\n', ending);
     let line_at = |place| source.at(place..place).line_span();
-    let splices = match table.get_key_value(key) {
+    Ok(match table.get_key_value(key) {
         Some((name, value)) if text.is_empty() => {
             let end = line_at(end_of(value)).end;
             let ending = if source.text[end..].starts_with(ending) { ending } else { "" };
@@ -52,8 +53,7 @@ pub(super) fn set(source: &Arc<Source>, key: &str, text: &str) -> Result<String,
                 None => Splice::new(0..0, format!("{line}{ending}")),
             }]
         }
-    };
-    Ok(Splice::apply_all(&source.text, splices))
+    })
 }
 
 /// `text` as the type that the game requires of `key`.

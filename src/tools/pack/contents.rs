@@ -1,4 +1,4 @@
-//! What goes into a plugin's zip, and writing it so that the same files always give the same bytes.
+//! Chooses the files for a plugin's zip, and writes it so that the same files always give the same bytes.
 
 use std::{
     fmt,
@@ -21,10 +21,10 @@ use crate::{
     data::layers::{Layers, Manifest, relative},
 };
 
-/// Deflating these takes long and gains nothing.
+/// Formats that are already compressed, so deflating them takes long and gains nothing.
 const COMPRESSED: [&str; 6] = [".png", ".webp", ".avif", ".jpg", ".ogg", ".opus"];
 
-/// A file, or a folder with all that is in it.
+/// A file or a whole folder that is not packed, and the reason.
 pub(crate) struct LeftOut {
     path: String,
     why: &'static str,
@@ -36,12 +36,13 @@ impl fmt::Display for LeftOut {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Contents {
     root: PathBuf,
-    /// The manifests, and then the rest by path.
+    /// The paths to pack: the manifests first, and then the rest in order.
     pub files: Vec<String>,
     /// Those of `files` that are the built-in fleet's. The plugin uses them, and the game does not have them.
-    pub taken_along: Vec<String>,
+    pub from_fleet: Vec<String>,
     /// Those of `files` that are packed only since a script seems to open them.
     pub guessed: Vec<String>,
     pub left_out: Vec<LeftOut>,
@@ -52,13 +53,7 @@ impl Contents {
     pub fn of(root: &Path, packing: &Packing, layers: &Layers, referred: &mut Referred) -> Result<Self, Refusal> {
         let keep = packing.kept_paths(root)?;
 
-        let mut contents = Self {
-            root: root.to_owned(),
-            files: Vec::new(),
-            taken_along: Vec::new(),
-            guessed: Vec::new(),
-            left_out: Vec::new(),
-        };
+        let mut contents = Self { root: root.to_owned(), ..Self::default() };
         let mut doubtful = Vec::new();
         for (path, stray) in contents.walk(packing, &keep, referred)? {
             match stray.or_else(|| stray::why_unused(&path)).filter(|_| !is_kept(&keep, &path)) {
@@ -79,17 +74,17 @@ impl Contents {
                 contents.left_out.push(LeftOut { path, why });
             }
         }
-        contents.files.iter().try_for_each(|path| admit(root, path, packing))?;
+        contents.files.iter().try_for_each(|path| require_packable(root, path, packing))?;
         let is_built_in = |path: &&String| layers.origin(path).is_some_and(|origin| origin.built_in);
-        contents.taken_along = referred.needed.iter().filter(is_built_in).cloned().collect();
-        contents.files.extend(contents.taken_along.clone());
-        contents.files.sort_by_cached_key(|path| (!Manifest::FILES.contains(&path.as_str()), path.clone()));
+        contents.from_fleet = referred.needed.iter().filter(is_built_in).cloned().collect();
+        contents.files.extend(contents.from_fleet.clone());
+        contents.files.sort_unstable_by_key(|path| (!Manifest::FILES.contains(&path.as_str()), path.clone()));
         contents.left_out.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(contents)
     }
 
-    /// Each ordinary file that may be wanted, and the kind of stray that it or a folder above it is. What cannot be
-    /// wanted is left out here, without looking inside.
+    /// Lists each ordinary file that may be wanted, with the kind of stray that it or one of its folders is, if any.
+    /// Whatever is surely unwanted goes to `left_out`, and such a folder is not entered.
     fn walk(
         &mut self,
         packing: &Packing,
@@ -115,7 +110,7 @@ impl Contents {
                 _ if stray.is_some() && !may_be_wanted => stray,
                 Err(error) if error.loop_ancestor().is_some() => Some("a link to a folder that it lies in"),
                 Err(_) if place.is_symlink() && !place.exists() => Some("a link to nothing"),
-                Err(error) => return Err(Refusal::Other(format!("cannot read the plugin: {error}"))),
+                Err(error) => return Err(Refusal::Walk(error.to_string())),
                 Ok(entry) if !is_folder && !entry.file_type().is_file() => Some("not an ordinary file"),
                 Ok(_) => None,
             };
@@ -128,7 +123,7 @@ impl Contents {
                 None => files.extend((!is_folder).then_some((path, stray))),
             }
             if files.len() + self.left_out.len() > limits::LAYER_FILES {
-                return Err(Refusal::Other(format!("the plugin has more than {} files", limits::LAYER_FILES)));
+                return Err(Refusal::TooManyFiles);
             }
         }
         Ok(files)
@@ -136,15 +131,15 @@ impl Contents {
 
     /// Writes the zip to `file`, which is to become `output`. It records no time, owner or permission of any file.
     pub fn zip(&self, layers: &Layers, file: File, output: &Path) -> Result<(), Refusal> {
-        let cannot_write = |error: io::Error| Refusal::cannot("write", output, &error);
+        let cannot_write = |error: io::Error| Refusal::Write(output.to_owned(), error);
         let mut zip = ZipWriter::new(BufWriter::new(file)).set_auto_large_file();
         for path in &self.files {
             let place = self.root.join(path);
-            let bytes = match self.taken_along.binary_search(path) {
+            let bytes = match self.from_fleet.binary_search(path) {
                 Ok(_) => layers.read(path, limits::BINARY_BYTES).map(|(_, bytes)| bytes).map_err(io::Error::other),
                 Err(_) => storage::read(&place, limits::BINARY_BYTES),
             };
-            let bytes = bytes.map_err(|error| Refusal::cannot("read", &place, &error))?;
+            let bytes = bytes.map_err(|error| Refusal::Read(place.to_owned(), error))?;
             let is_compressed = COMPRESSED.iter().any(|extension| path.ends_with(extension));
             let method = if is_compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
             let options = SimpleFileOptions::DEFAULT.system(System::Unix).compression_method(method);
@@ -163,23 +158,23 @@ impl Packing {
             let paths = [relative(given, root), Some(given.shown()), from_here()].into_iter().flatten();
             let path =
                 paths.filter_map(|path| crate::data::layers::join("", &path)).find(|path| root.join(path).exists());
-            path.ok_or_else(|| Refusal::Other(format!("there is no {} in the plugin to keep", given.shown())))
+            path.ok_or_else(|| Refusal::NothingToKeep(given.clone()))
         };
         self.keep.iter().map(within).collect()
     }
 }
 
-/// Whether `path` is one of `keep`, or lies in one with nothing private on the way.
+/// Whether `path` is in `keep`, or lies in a kept folder with no hidden or private name in between.
 fn is_kept(keep: &[String], path: &str) -> bool {
     let is_open = |rest: &Path| !rest.iter().any(|name| stray::is_private(&name.to_string_lossy()));
     keep.iter().any(|kept| Path::new(path).strip_prefix(kept).is_ok_and(is_open))
 }
 
-/// Fails if the file at `path` belongs in the zip and yet cannot simply be packed.
-fn admit(root: &Path, path: &str, packing: &Packing) -> Result<(), Refusal> {
+/// Fails if the game could not open `path` in a zip, or if it is reached through a link that the user has not allowed.
+fn require_packable(root: &Path, path: &str, packing: &Packing) -> Result<(), Refusal> {
     // The game's file system refuses both marks in a path.
     if path.contains(['\\', ':', char::REPLACEMENT_CHARACTER]) {
-        return Err(Refusal::Other(format!("rename {path}, since a name must be valid UTF-8 with no `\\` or `:`")));
+        return Err(Refusal::BadName(path.to_owned()));
     }
     let mut steps = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
     let leads_out = |step: &str| {

@@ -1,4 +1,4 @@
-//! Making a plugin ready to publish: it is zipped, and the zip is checked, with a page about its ships if that is wanted.
+//! Packs a plugin for publishing: zips it, checks the zip, and optionally writes a page about its ships.
 
 mod contents;
 mod page;
@@ -23,6 +23,7 @@ use super::{
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Severity, counted, quoted},
+        limits,
         shown::Shown,
         storage::Canonical,
     },
@@ -41,7 +42,7 @@ pub(crate) struct Packing {
     pub folder: PathBuf,
     pub zip: PathBuf,
     pub page: Option<PathBuf>,
-    /// With none, the page has no clips.
+    /// Records the page's clips. With `None`, the page has no clips.
     pub film: Option<Film>,
     /// Paths in the plugin to pack although they look stray.
     pub keep: Vec<PathBuf>,
@@ -56,12 +57,12 @@ pub(crate) struct Packed {
     pub bytes: u64,
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<Diagnostic>,
-    /// What else its author should know, a sentence to each.
+    /// Further sentences for the plugin's author.
     pub notes: Vec<String>,
 }
 
 impl Packed {
-    /// Such as "12 files, 340 kB".
+    /// The zip's size for a message, such as "12 files, 340 kB".
     pub fn summary(&self) -> String {
         format!("{}, {} kB", counted(self.files, "file"), self.bytes.div_ceil(1000))
     }
@@ -77,30 +78,36 @@ pub(crate) enum Refusal {
     Mistakes(Vec<Diagnostic>),
     #[error("{path} is a link to {}, which is hidden or outside the plugin", .target.shown())]
     OutwardLink { path: String, target: PathBuf },
-    /// The same, where the folder has none of them, so that something which was left out is the cause.
+    /// Findings that only the zip has, so a file that was left out must be the cause.
     #[error("the folder is sound, but its zip would have {}", counted(.0.len(), "problem"))]
     Incomplete(Vec<Diagnostic>),
     #[error(transparent)]
     Unwritten(#[from] change::Refusal),
-    #[error("{0}")]
-    Other(String),
-}
-
-impl Refusal {
-    fn cannot(verb: &str, path: &Path, error: &io::Error) -> Self {
-        Self::Other(format!("cannot {verb} {}: {error}", path.shown()))
-    }
+    #[error("{} is not the top folder of a plugin", .0.shown())]
+    NotARoot(PathBuf),
+    #[error("there is no {} in the plugin to keep", .0.shown())]
+    NothingToKeep(PathBuf),
+    #[error("rename {0}, since a name must be valid UTF-8 with no `\\` or `:`")]
+    BadName(String),
+    #[error("the plugin has more than {} files", limits::LAYER_FILES)]
+    TooManyFiles,
+    #[error("cannot read the plugin: {0}")]
+    Walk(String),
+    #[error("cannot read {}: {}", .0.shown(), .1)]
+    Read(PathBuf, io::Error),
+    #[error("cannot write {}: {}", .0.shown(), .1)]
+    Write(PathBuf, io::Error),
 }
 
 impl Packing {
-    /// Packs the plugin as it is on disk. It must be one of `layers`. `progress` is told of each stage.
+    /// Packs the plugin as it is saved on disk. It must be one of `layers`. `progress` gets the name of each stage.
     pub fn run(&self, layers: Layers, choices: Choices, progress: impl Fn(String)) -> Result<Packed, Refusal> {
-        let root = self.folder.canonical().map_err(|error| Refusal::cannot("read", &self.folder, &error))?;
+        let root = self.folder.canonical().map_err(|error| Refusal::Read(self.folder.to_owned(), error))?;
         if !Manifest::is_in(&root) {
             return Err(Refusal::NoManifest(self.folder.clone()));
         }
-        let (layers, height) = uncovered(layers.saved(), &root)
-            .ok_or_else(|| Refusal::Other(format!("{} is not the top folder of a plugin", self.folder.shown())))?;
+        let (layers, height) =
+            without_overrides(layers.saved(), &root).ok_or_else(|| Refusal::NotARoot(self.folder.clone()))?;
         let folder = Catalogue::read(layers, choices);
         let plugin = folder.layers.at_height(height).expect("it has just been found");
         let mut referred = Referred::of(&folder, plugin);
@@ -111,22 +118,17 @@ impl Packing {
         self.page.iter().try_for_each(|page| outputs.reserve(page, OutputKind::Page))?;
         let (file, draft) = outputs.create(&self.zip, OutputKind::Zip)?;
         contents.zip(&folder.layers, file, &self.zip)?;
-        let cannot_read = |error| Refusal::cannot("read", &self.zip, &error);
+        let cannot_read = |error| Refusal::Read(self.zip.to_owned(), error);
         let bytes = draft.metadata().map_err(cannot_read)?.len();
 
         progress("Checking".to_owned());
         let mut zipped = folder.layers.clone();
         zipped.replace_with_zip(height, &draft).map_err(cannot_read)?;
-        let (warnings, unchecked) = match self.check(&Catalogue::read(zipped, folder.choices.clone()), &plugin.name) {
-            Ok(passed) => passed,
-            // The folder's own findings lead to files that can be opened and mended.
-            Err(of_zip) => {
-                return Err(self
-                    .check(&folder, &plugin.name)
-                    .map_or_else(Refusal::Mistakes, |_| Refusal::Incomplete(of_zip)));
-            }
-        };
-
+        let zipped = Catalogue::read(zipped, folder.choices.clone());
+        let (warnings, unchecked) = self.check(&zipped, &plugin.name).map_err(|of_zip| {
+            // The folder's own findings are preferred, since they lead to files that can be opened and mended.
+            self.check(&folder, &plugin.name).map_or_else(Refusal::Mistakes, |_| Refusal::Incomplete(of_zip))
+        })?;
         if let Some(path) = &self.page {
             let manifests =
                 Manifests::read_or_new(&root, folder.era()).map_err(|problem| Refusal::Mistakes(vec![problem]))?;
@@ -137,7 +139,7 @@ impl Packing {
         Ok(Packed { files: contents.files.len(), bytes, left_out: contents.left_out, warnings, notes })
     }
 
-    /// The findings on the layer named `plugin` that stand in the way, or else those that the user should only know of
+    /// Checks the layer named `plugin`. `Err` holds the findings that stop the packing. `Ok` holds the lesser findings,
     /// and the names that could not be checked.
     fn check(
         &self,
@@ -154,7 +156,7 @@ impl Packing {
     }
 }
 
-/// What the zip has gained, what it needs beside it, and what could not be checked.
+/// Notes on files that were added to the zip, on other plugins that it needs, and on names that could not be checked.
 fn notes(
     catalogue: &Catalogue,
     plugin: &Layer,
@@ -168,8 +170,8 @@ fn notes(
     let others: BTreeSet<&str> =
         layers.filter(|layer| layer.name != plugin.name).filter_map(Layer::plugin_name).collect();
     let mut notes = Vec::new();
-    if !contents.taken_along.is_empty() {
-        let paths = list(&mut contents.taken_along.iter().map(String::as_str));
+    if !contents.from_fleet.is_empty() {
+        let paths = list(&mut contents.from_fleet.iter().map(String::as_str));
         notes.push(format!(
             "the plugin uses files of the built-in fleet, which the game lacks, so the zip has them too: {paths}"
         ));
@@ -191,12 +193,13 @@ fn notes(
     notes
 }
 
-/// `layers` without those that cover a file of the plugin at `root`, which would go unchecked, and its height in them.
-fn uncovered(mut layers: Layers, root: &Path) -> Option<(Layers, usize)> {
+/// Drops each layer that overrides a file of the plugin at `root`, since that file would go unchecked. Returns the
+/// remaining layers, and the plugin's height among them.
+fn without_overrides(mut layers: Layers, root: &Path) -> Option<(Layers, usize)> {
     loop {
         let height = layers.iter().position(|layer| layer.place == root)?;
         let plugin = layers.at_height(height)?;
-        // Every plugin has its own manifest, licence and README.
+        // Top-level files do not count, because every plugin has its own manifest, licence and README.
         let covers = |other: &Layer| plugin.list("").any(|path| path.contains('/') && other.has(path));
         let above = layers.iter().rposition(covers).filter(|&other| other > height);
         match above {

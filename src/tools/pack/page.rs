@@ -32,7 +32,7 @@ pub(super) struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// Describes the plugin at `height`.
+    /// Adds the page for the plugin at `height` to `outputs`, with its pictures and clips.
     pub fn write(
         &self,
         height: usize,
@@ -64,7 +64,7 @@ impl Page<'_> {
     fn section(&self, ship: &Arc<Ship>, stem: &str, outputs: &mut Outputs) -> Result<Vec<String>, Refusal> {
         let blueprint = Blueprint::of_ship(self.catalogue, ship, &Fit::default(), Aids::NONE, 0);
         let name = markdown_text(&blueprint.name);
-        let failed = |error: io::Error| Refusal::cannot("write", self.path, &error);
+        let failed = |error: io::Error| Refusal::Write(self.path.to_owned(), error);
         let folder = Path::new(self.path.file_name().unwrap_or_default()).with_extension(PICTURES);
         let mut files = Vec::new();
         let mut add = |name: String, kind, bytes: &[u8]| {
@@ -72,11 +72,7 @@ impl Page<'_> {
         };
         if let Some(mut portrait) = blueprint.look.portrait(PICTURE_SIDE) {
             picture::scale_by_alpha(&mut portrait, -1.0);
-            add(
-                format!("{stem}.png"),
-                OutputKind::Png,
-                &picture::encode(portrait, "png").map_err(io::Error::other).map_err(failed)?,
-            )?;
+            add(format!("{stem}.png"), OutputKind::Png, &picture::encode(portrait, "png").map_err(failed)?)?;
         }
         if let Some(film) = self.film {
             add(format!("{stem}.gif"), OutputKind::Gif, &film(self.catalogue, &blueprint.name).map_err(failed)?)?;
@@ -96,7 +92,7 @@ impl Page<'_> {
     }
 }
 
-/// The figures in two columns.
+/// A Markdown table of the figures, two to a row.
 fn table(measures: &Measures) -> String {
     let cells = |measure: &Measure| {
         let value = measure.with_unit();

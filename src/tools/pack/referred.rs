@@ -30,9 +30,10 @@ fn pattern(text: &str) -> Regex {
 }
 
 pub(super) struct Referred {
-    /// The files that its ships, outfits and trails rest on, in whatever layer.
+    /// The files that the plugin's ships, outfits and trails depend on, in any layer.
     pub needed: BTreeSet<String>,
-    /// Each string in its scripts and data that may name a file, up to any `%` at which a script fills in the rest.
+    /// Each string in the plugin's scripts and data that may name a file, cut at any `%` where a script fills in the
+    /// rest.
     literals: HashSet<String>,
 }
 
@@ -51,7 +52,7 @@ impl Referred {
         Self { needed: needs.paths, literals: HashSet::new() }
     }
 
-    /// Takes in the strings of the file at `place`, if it is of a kind that can name others.
+    /// Collects the strings in the file at `place`, if it is of a kind that can name other files.
     pub fn read_names_in(&mut self, place: &Path) {
         let pattern = match place.extension().and_then(|extension| extension.to_str()) {
             Some("lua") => &IN_LUA,
@@ -66,8 +67,9 @@ impl Referred {
         self.literals.extend(names.filter(|name| name.contains(['.', '/'])).map(str::to_owned));
     }
 
-    /// Whether a script may open the file at `path`: by the end of its path, or by a start that takes in its whole folder,
-    /// to which it joins the rest. A note that lies in one of the game's folders needs more than that.
+    /// Whether a script may open the file at `path`. Either a string matches the end of the path, or one matches its
+    /// start through its whole folder, as when a script appends the name. A note in one of the game's folders must
+    /// match by its end.
     pub fn may_name(&self, path: &str) -> bool {
         let endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]).chain([path]);
         let folder = layers::parent(path);

@@ -51,7 +51,7 @@ pub(super) fn kind_of(name: &str) -> Option<&'static str> {
     listed.map(|kind| kind.what).or(is_backup.then_some(BACKUP)).or(name.starts_with('.').then_some("hidden"))
 }
 
-/// Whether a file or folder of this name is packed only if it is itself named, and not with a folder that is kept.
+/// Whether a file or folder of this name stays out of a kept folder, unless `--keep` names it too.
 pub(super) fn is_private(name: &str) -> bool {
     name.starts_with('.') || kind_of(name).is_some_and(|kind| [VERSION_CONTROL, OF_SYSTEM, BACKUP].contains(&kind))
 }
@@ -72,9 +72,9 @@ const GAME_FOLDERS: [&str; 35] = [
 /// The files at the top of a plugin that some era reads, besides Lua.
 #[rustfmt::skip]
 const GAME_FILES: [&str; 19] = [
-    "plugin.toml", "plugin.xml", "start.toml", "start.xml", "intro", "AUTHORS", "VERSION", "asteroids.xml", "commodity.xml",
-    "damagetype.xml", "faction.xml", "fleet.xml", "map.xml", "map_decorator.xml", "slots.xml", "spfx.xml", "tech.xml",
-    "trails.xml", "unidiff.xml",
+    "plugin.toml", "plugin.xml", "start.toml", "start.xml", "intro", "AUTHORS", "VERSION", "asteroids.xml",
+    "commodity.xml", "damagetype.xml", "faction.xml", "fleet.xml", "map.xml", "map_decorator.xml", "slots.xml", "spfx.xml",
+    "tech.xml", "trails.xml", "unidiff.xml",
 ];
 
 /// The extensions that the game opens in its folders.
@@ -84,11 +84,11 @@ const GAME_KINDS: [&str; 25] = [
     "aac", "frag", "vert", "glsl", "geom", "wgsl", "ttf", "otf", "mo", "lua",
 ];
 
-/// How the names start of the files that say what a plugin is, and who may use it.
+/// The prefixes of the names of READMEs and licences.
 #[rustfmt::skip]
 const LICENCES: [&str; 11] =
     ["readme", "licence", "license", "copying", "artwork_license", "gpl", "agpl", "lgpl", "cc0", "cc-by", "ofl"];
-/// The whole names, but for an extension, of those that give credit.
+/// The names, without extension, of files that give credit.
 const CREDITS: [&str; 5] = ["copyright", "credits", "notice", "attribution", "authors"];
 
 pub(super) fn is_in_game_folder(path: &str) -> bool {
@@ -99,7 +99,7 @@ pub(super) fn is_note(path: &str) -> bool {
     ["txt", "md", "rst", "odt", "docx", "pdf", "ods", "xlsx", "csv"].contains(&extension(&path.to_lowercase()))
 }
 
-/// Why the game has no use for the file at `path`, unless it may have.
+/// Why the game has no use for the file at `path`, or `None` if it may have one.
 pub(super) fn why_unused(path: &str) -> Option<&'static str> {
     let (top, name) = (path.split_once('/').map(|(top, _)| top), layers::file_name(path).to_lowercase());
     let (stem, kind) = name.rsplit_once('.').unwrap_or((&name, ""));
@@ -116,7 +116,7 @@ pub(super) fn why_unused(path: &str) -> Option<&'static str> {
         }
         None => GAME_FILES.contains(&path),
         Some("licenses" | "licences" | "LICENSES") => is_text,
-        // Its pages are Markdown.
+        // The game's encyclopaedia is written in Markdown.
         Some("naevpedia") => kind == "md" || GAME_KINDS.contains(&kind),
         // A loading screen has its caption beside it.
         Some("gfx") if kind == "txt" && GAME_KINDS.contains(&extension(stem)) => true,

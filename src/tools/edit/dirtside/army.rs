@@ -7,7 +7,7 @@ use crate::{
     tools::edit::{Edit, Record},
 };
 
-/// A list has no name, so it goes by its file's, and by a number if that file has others.
+/// A title for an army list, which has no name: its file's name, with a number if it is not the first in that file.
 pub(crate) fn army_title(list: &Record) -> String {
     let mut stem = Path::new(list.path()).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
     stem.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
@@ -37,7 +37,7 @@ pub(crate) fn enlist(list: &Element, unit: &Route, vehicle: &str) -> Edit {
     }
 }
 
-/// Adds something that has no design, and so carries its own cost.
+/// Adds an infantry team, which has no design and so states its own cost.
 pub(crate) fn add_infantry(unit: &Route) -> Edit {
     Edit::All(vec![add_element(unit, "Infantry team"), Edit::Number(unit.to("element").to("@cost"), 0.0)])
 }

@@ -15,10 +15,10 @@ pub(crate) enum Kit {
 
 /// A weapon or an item in the rule table.
 pub(crate) struct Offer<'t> {
-    /// What a file calls it.
+    /// The name that a vehicle's file uses.
     pub name: &'t str,
     pub label: String,
-    /// Each is empty if it is not graded that way.
+    /// The classes and qualities that it comes in. Either list may be empty.
     pub classes: Vec<&'t str>,
     pub qualities: Vec<&'t str>,
 }
@@ -36,11 +36,8 @@ impl Kit {
 
     pub fn offers(self, table: &RuleTable) -> Vec<Offer<'_>> {
         fn qualities(points: &Graded) -> Vec<&str> {
-            if let Graded::ByQuality(grades) = points {
-                grades.keys().map(String::as_str).collect()
-            } else {
-                Vec::new()
-            }
+            let Graded::ByQuality(grades) = points else { return Vec::new() };
+            grades.keys().map(String::as_str).collect()
         }
         let weapons = table.weapons.iter().map(|(name, rule)| Offer {
             name,
@@ -59,7 +56,7 @@ impl Kit {
         offers
     }
 
-    /// The route to each that is fitted. A file may have several lists.
+    /// The route to each weapon or item that the vehicle has. A file may have several lists.
     pub fn fitted(self, statistics: &Record) -> Vec<Route> {
         let (list, element) = self.elements();
         let lists = statistics.own.element.named(list).enumerate();
@@ -67,14 +64,14 @@ impl Kit {
         lists.flat_map(|(place, written)| within(place, written.named(element).count())).collect()
     }
 
-    /// Fits one more, of its lowest class or quality.
+    /// Adds `offer` in the first class or quality that it lists.
     pub fn add(self, offer: &Offer) -> Edit {
         let (list, element) = self.elements();
         let new = Route::of(list).to(element);
         Edit::All(vec![Edit::Add(Route::of(list), format!("<{element} />")), self.make(&new, offer, |_| None)])
     }
 
-    /// Swaps the one at `route` for `offer`. It keeps its class or quality if it can.
+    /// Replaces the weapon or item at `route` with `offer`, keeping its class or quality if `offer` comes in that.
     pub fn swap(self, statistics: &Record, route: &Route, offer: &Offer) -> Edit {
         self.make(route, offer, |grade| statistics.value(grade))
     }
@@ -106,7 +103,8 @@ mod tests {
     fn tank() -> String {
         format!(
             "<d:statistics xmlns:d='{DIRTSIDE}'><d:size>5</d:size><d:stealth>0</d:stealth><d:armour front='0'/>\
-             <d:mobility type='grav'/><d:power type='fgp'/><d:weapons><d:weapon type='MDC' class='4'/></d:weapons></d:statistics>"
+             <d:mobility type='grav'/><d:power type='fgp'/>\
+             <d:weapons><d:weapon type='MDC' class='4'/></d:weapons></d:statistics>"
         )
     }
 

@@ -1,4 +1,4 @@
-//! Designing Dirtside vehicles and armies: where they are in their files, what the rules offer, and new ones.
+//! The edits with which the window designs Dirtside vehicles and armies.
 
 mod army;
 mod kit;

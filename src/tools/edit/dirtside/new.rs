@@ -1,4 +1,5 @@
-//! New vehicles and armies. An army draws on a single file, so a new vehicle joins a list of others where it can.
+//! Creates vehicles and armies. An army can use the vehicles of only one file, so a new vehicle joins an existing list
+//! where it can.
 
 use std::{
     io,
@@ -10,7 +11,6 @@ use super::{add_unit, named_record, record_at};
 use crate::{
     base::{
         diagnostic::{Origin, Source, quoted},
-        user_files,
         xml::{Document, Route},
     },
     data::{
@@ -20,7 +20,7 @@ use crate::{
     },
     tools::{
         change::Change,
-        edit::{Edit, Home},
+        edit::{Edit, Home, copy::free_path},
     },
 };
 
@@ -36,12 +36,12 @@ const BARE_HULL: [&str; 5] = [
 pub(crate) struct NewVehicle<'a> {
     pub catalogue: &'a Catalogue,
     pub name: &'a str,
-    /// With none, it starts as a bare hull.
+    /// The vehicle to copy. With none, the new one starts as a bare hull.
     pub original: Option<&'a Vehicle>,
 }
 
 impl NewVehicle<'_> {
-    /// Why it cannot have its name, if it cannot. Armies match names in any letter case.
+    /// Why the name cannot be used, if it cannot. Letter case is ignored, as it is when an army names a vehicle.
     pub fn objection(&self) -> Option<String> {
         let name = self.name.trim();
         let mut taken = self.catalogue.vehicles.keys().chain(self.catalogue.definitions.ships.keys());
@@ -51,7 +51,7 @@ impl NewVehicle<'_> {
         }
     }
 
-    /// The edit that puts it at the end of the list in `file`.
+    /// The edit that adds the vehicle to the end of the list in `file`.
     pub fn joining(&self, file: &DataFile) -> io::Result<Edit> {
         let cannot = || io::Error::other(format!("{} cannot hold it", file.source.origin.display));
         let (list, document) = list_in(self.catalogue, file).zip(file.document.as_ref()).ok_or_else(cannot)?;
@@ -60,7 +60,7 @@ impl NewVehicle<'_> {
         Ok(edit)
     }
 
-    /// The change that makes it the first of a new list in `plugin`, and that list's file.
+    /// The change that writes a new list in `plugin` with only this vehicle, and the path of that list.
     pub fn starting_list(&self, plugin: &Path) -> io::Result<(Change, PathBuf)> {
         let namespace = DIRTSIDE.trim_end_matches("/dirtside");
         let (blank, placeholder) = blank(&format!("vehicles xmlns=\"{namespace}\""))?;
@@ -71,12 +71,8 @@ impl NewVehicle<'_> {
         let path = free_path(self.catalogue, "vehicles", self.name, &plugin.join("vehicles"));
         let mut change = Change::new(format!("Make the {}", self.name.trim()));
         change.create(plugin, &path, text.into_bytes());
-        let (layers, era) = (&self.catalogue.layers, self.catalogue.era());
-        Home { folder: plugin.to_owned(), path: path.clone(), foreign: None, priority: None }.prepare(
-            &mut change,
-            layers,
-            era,
-        )?;
+        let home = Home { folder: plugin.to_owned(), path: path.clone(), foreign: None, priority: None };
+        home.prepare(&mut change, &self.catalogue.layers, self.catalogue.era())?;
         Ok((change, plugin.join(path)))
     }
 
@@ -99,7 +95,8 @@ impl NewVehicle<'_> {
         Edit::All(edits)
     }
 
-    /// `None` unless the result has the vehicle. A copy may rely on a namespace that only its own file declares.
+    /// The text of `document` after `edit`, if the vehicle can be read from it. A copy may use a namespace prefix that
+    /// only its original file declares.
     fn text_after(&self, edit: &Edit, document: &Arc<Document>) -> Option<String> {
         let file = DataFile::from_xml(&edit.apply(document)?).ok()?;
         let is_there = file.dirtside.vehicles.iter().any(|vehicle| *vehicle.name == self.name.trim());
@@ -118,8 +115,8 @@ fn list_in(catalogue: &Catalogue, file: &DataFile) -> Option<Route> {
     Some(route.up_to(route.steps.len().checked_sub(1)?))
 }
 
-/// The change that makes an army with one of `vehicle`, beside the place where that vehicle's file is saved, and the
-/// army's file.
+/// The change that writes an army with one `vehicle`, and the army's path. It goes in the folder where the vehicle's
+/// file is saved.
 pub(crate) fn new_army(
     catalogue: &Catalogue,
     name: &str,
@@ -134,31 +131,21 @@ pub(crate) fn new_army(
     let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
     let army = Edit::All(vec![href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);
     let mut change = Change::new(format!("Make the army {}", name.trim()));
-    change.create(
-        &home.folder,
-        &path,
-        army.ok_or_else(|| io::Error::other("its names cannot be written"))?.source.encode(),
-    );
+    let army = army.ok_or_else(|| io::Error::other("its names cannot be written"))?;
+    change.create(&home.folder, &path, army.source.encode());
     if home.foreign.is_some() {
         home.prepare(&mut change, &catalogue.layers, catalogue.era())?;
     }
     Ok((change, home.folder.join(path)))
 }
 
-/// A file whose root has this opening `tag`, and the edit that empties it. Its one child shows edits how to indent.
+/// A new document whose root has this opening `tag`. It holds a placeholder from which edits copy their indentation,
+/// and the edit that is returned removes it.
 fn blank(tag: &str) -> io::Result<(Arc<Document>, Edit)> {
     let name = tag.split(' ').next().unwrap_or_default();
     let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<{tag}>\n <placeholder />\n</{name}>\n");
     let document = Document::parse(Source::new(Origin::default(), text)).map_err(io::Error::other)?;
     Ok((Arc::new(document), Edit::Remove(Route::of("placeholder"))))
-}
-
-/// A path in `folder` that no layer has, and whose file name is free in `place` on disk.
-fn free_path(catalogue: &Catalogue, folder: &str, name: &str, place: &Path) -> String {
-    let stem = user_files::file_stem(name);
-    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.xml"));
-    let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !place.join(name).exists());
-    format!("{folder}/{}", free.unwrap_or_default())
 }
 
 #[cfg(test)]

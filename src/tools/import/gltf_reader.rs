@@ -1,4 +1,5 @@
-//! Reading a `.glb` or a `.gltf` as a modelling program exports one, which is seldom as the game wants it.
+//! Reads a `.glb` or `.gltf` as a modelling program exports it. It accepts much that the game does not, such as
+//! embedded textures, and `gltf_writer` then writes the model in the game's form.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -6,23 +7,26 @@ use image::ImageFormat;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
-use super::source::{Content, decode, read_bytes};
+use super::{
+    ArtError::{self, Unsuitable},
+    source::{Content, ReadLog, decode, read_bytes},
+};
 use crate::{
     base::{
         diagnostic::{Origin, Source, quoted},
         limits,
     },
     data::{
-        art::{MOUNT, Model, Paints, TRAIL, picture},
+        art::{MOUNT, Model, Paints, TRAIL, copy_texture_sources, list, picture},
         naev::{Era, Rules},
     },
 };
 
-/// Blender leaves custom properties out unless it is told otherwise, so an empty's name can also make it a marker.
+/// Words that make an empty node a marker by its name, since Blender exports no custom properties by default.
 const MOUNT_NAMES: [&str; 4] = ["mount", "weapon", "gun", "turret"];
 const TRAIL_NAMES: [&str; 5] = ["trail", "emitter", "engine", "exhaust", "thruster"];
 
-/// What a model's materials need, to be written again as they were.
+/// The parts of the artist's file that are needed to write its materials out again unchanged.
 pub(super) struct Materials {
     /// The whole glTF document.
     pub json: Value,
@@ -30,26 +34,20 @@ pub(super) struct Materials {
     pub images: Vec<(Vec<u8>, &'static str)>,
 }
 
-pub(super) fn read(
-    file: &Path,
-    bytes: &[u8],
-    notes: &mut Vec<String>,
-    inputs: &mut Vec<PathBuf>,
-) -> Result<Content, String> {
+pub(super) fn read(file: &Path, bytes: &[u8], log: &mut ReadLog) -> Result<Content, ArtError> {
     let (text, packed) = unpack(bytes)?;
-    let text = Source::decode(Origin::on_disk(file), text, encoding_rs::UTF_8).map_err(|problem| problem.message)?;
-    let mut json: Value = serde_json::from_str(&text.text).map_err(|error| format!("it is not valid JSON: {error}"))?;
+    let text = Source::decode(Origin::on_disk(file), text, encoding_rs::UTF_8)?;
+    let mut json: Value = serde_json::from_str(&text.text)?;
     if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
-        return Err("it is not glTF 2.0".to_owned());
+        return Err(Unsuitable("it is not glTF 2.0"));
     }
     let folder = file.parent().unwrap_or(file);
     let uris = ["buffers", "images"].iter().flat_map(|key| list(&json[key])).filter_map(|part| part["uri"].as_str());
-    inputs.extend(uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| locate(uri, folder)));
+    log.inputs.extend(uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| locate(uri, folder)));
     let mut room = limits::BINARY_BYTES as usize;
     let mut within_limit = |bytes: Vec<u8>| {
-        let over = || format!("its buffers and images come to more than {} MB", limits::BINARY_BYTES >> 20);
-        room = room.checked_sub(bytes.len()).ok_or_else(over)?;
-        Ok::<_, String>(bytes)
+        room = room.checked_sub(bytes.len()).ok_or(ArtError::TooLarge)?;
+        Ok::<_, ArtError>(bytes)
     };
     let buffers = list(&json["buffers"]).iter().map(|buffer| within_limit(read_buffer(buffer, folder, packed)?));
     let buffers: Vec<Vec<u8>> = buffers.collect::<Result<_, _>>()?;
@@ -57,12 +55,13 @@ pub(super) fn read(
     for (index, image) in list(&json["images"]).iter().enumerate() {
         let name = image["name"].as_str().map_or(index.to_string(), quoted);
         let read = read_image(image, &json, &buffers, folder).and_then(&mut within_limit).and_then(in_common_format);
-        images.push(read.map_err(|cause| format!("its texture {name}: {cause}"))?);
+        images.push(read.map_err(|cause| cause.within(format!("its texture {name}")))?);
     }
     json["images"] = (0..images.len()).map(|index| json!({ "uri": index.to_string() })).collect();
-    notes.extend(unused_features(&json));
+    log.notes.extend(unused_features(&json));
     choose_scenes(&mut json);
     mark_by_name(&mut json);
+    copy_texture_sources(&mut json);
 
     let rules = Rules { nested_markers: true, draws_strips: true, ..Era::V0_12.rules() };
     let mut model = Model::from_json(json.clone(), buffers, rules)?;
@@ -71,7 +70,7 @@ pub(super) fn read(
         parts.retain(|part| part.triangles().any(|[a, b, c]| (b - a).cross(c - a) != glam::Vec3::ZERO));
     }
     if !model.is_drawable() {
-        return Err("its hull has no triangles".to_owned());
+        return Err(Unsuitable("its hull has no triangles"));
     }
     let paints = Paints::of(model.hull.iter().chain(&model.engine), |name| {
         decode(&images.get(name.parse::<usize>().ok()?)?.0).ok()
@@ -79,39 +78,35 @@ pub(super) fn read(
     Ok(Content::Solid { model, paints, materials: Some(Materials { json, images }) })
 }
 
-pub(super) fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// The text of a model, and the buffer that a `.glb` packs after it.
-fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), &'static str> {
+fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), ArtError> {
     /// A chunk is its length, its type and its contents. Returns those contents, and what follows.
     fn chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
         bytes.get(8..)?.split_at_checked(u32::from_le_bytes(*bytes.first_chunk()?) as usize)
     }
-    const CUT: &str = "the file is cut short; export it again";
+    let cut = || Unsuitable("the file is cut short; export it again");
     if !bytes.starts_with(b"glTF") {
         return Ok((bytes, None));
     }
-    let (text, rest) = bytes.get(12..).and_then(chunk).ok_or(CUT)?;
-    Ok((text, if rest.is_empty() { None } else { Some(chunk(rest).ok_or(CUT)?.0) }))
+    let (text, rest) = bytes.get(12..).and_then(chunk).ok_or_else(cut)?;
+    Ok((text, if rest.is_empty() { None } else { Some(chunk(rest).ok_or_else(cut)?.0) }))
 }
 
-fn read_buffer(buffer: &Value, folder: &Path, packed: Option<&[u8]>) -> Result<Vec<u8>, String> {
+fn read_buffer(buffer: &Value, folder: &Path, packed: Option<&[u8]>) -> Result<Vec<u8>, ArtError> {
     let Some(uri) = buffer["uri"].as_str() else {
-        return packed.map(<[u8]>::to_vec).ok_or_else(|| "its buffer is missing; export it again".to_owned());
+        return packed.map(<[u8]>::to_vec).ok_or(Unsuitable("its buffer is missing; export it again"));
     };
-    // Any file would pass for a buffer, and what is in it would then be published with the ship.
+    // Any file passes for a buffer, so a path outside the folder could get a private file published with the ship.
     let path = percent_decode_str(uri).decode_utf8_lossy();
     let stays_inside =
         Path::new(&*path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     if !uri.starts_with("data:") && !stays_inside {
-        return Err(format!("its buffer {} lies outside the model's folder", quoted(&path)));
+        return Err(ArtError::BufferOutside(path.into_owned()));
     }
-    fetch(uri, folder).map_err(|cause| format!("its buffer: {cause}"))
+    fetch(uri, folder).map_err(|cause| cause.within("its buffer".to_owned()))
 }
 
-fn read_image(image: &Value, json: &Value, buffers: &[Vec<u8>], folder: &Path) -> Result<Vec<u8>, String> {
+fn read_image(image: &Value, json: &Value, buffers: &[Vec<u8>], folder: &Path) -> Result<Vec<u8>, ArtError> {
     let packed = || {
         let index = |value: &Value| usize::try_from(value.as_u64()?).ok();
         let view = &json["bufferViews"][index(&image["bufferView"])?];
@@ -120,34 +115,32 @@ fn read_image(image: &Value, json: &Value, buffers: &[Vec<u8>], folder: &Path) -
     };
     match image["uri"].as_str() {
         Some(uri) => fetch(uri, folder),
-        None => packed().ok_or_else(|| "it lies outside the model's buffer".to_owned()),
+        None => packed().ok_or(Unsuitable("it lies outside the model's buffer")),
     }
 }
 
-/// What `uri` embeds or names.
-fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, String> {
+/// The bytes that `uri` embeds, or those of the file that it names.
+fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, ArtError> {
     if let Some(data) = uri.strip_prefix("data:") {
         let text = data.split_once(";base64,").map_or(data, |(_, text)| text.trim_end_matches('='));
-        return data_encoding::BASE64_NOPAD.decode(text.as_bytes()).map_err(|_| "it is not valid base64".to_owned());
+        return data_encoding::BASE64_NOPAD.decode(text.as_bytes()).map_err(|_| Unsuitable("it is not valid base64"));
     }
     let name = percent_decode_str(uri).decode_utf8_lossy();
-    let file = locate(uri, folder).ok_or_else(|| format!("there is no {} beside the model", quoted(&name)))?;
-    read_bytes(&file).map_err(|cause| format!("{}: {cause}", quoted(&name)))
+    let file = locate(uri, folder).ok_or_else(|| ArtError::MissingFile(name.to_string()))?;
+    read_bytes(&file).map_err(|cause| cause.within(quoted(&name)))
 }
 
 /// The file that `uri` names. The game's own models name their images without an extension.
 fn locate(uri: &str, folder: &Path) -> Option<PathBuf> {
     let name = percent_decode_str(uri).decode_utf8_lossy();
     let others = picture::EXTENSIONS.iter().map(|extension| format!("{name}.{extension}"));
-    [name.to_string(), uri.to_owned()]
-        .into_iter()
-        .chain(others)
-        .map(|name| folder.join(name))
-        .find(|file| file.exists())
+    let names = [name.to_string(), uri.to_owned()].into_iter().chain(others);
+    names.map(|name| folder.join(name)).find(|file| file.exists())
 }
 
-/// An image that decodes, in a format that every era with models reads.
-fn in_common_format(bytes: Vec<u8>) -> Result<(Vec<u8>, &'static str), String> {
+/// Checks that an image decodes, and converts it to PNG unless every era with models reads its format. Returns the
+/// bytes and their extension.
+fn in_common_format(bytes: Vec<u8>) -> Result<(Vec<u8>, &'static str), ArtError> {
     let image = decode(&bytes)?;
     Ok(match image::guess_format(&bytes) {
         Ok(ImageFormat::Png) => (bytes, "png"),
@@ -157,23 +150,20 @@ fn in_common_format(bytes: Vec<u8>) -> Result<(Vec<u8>, &'static str), String> {
     })
 }
 
+/// A note on each feature of the model that is lost on import.
 fn unused_features(json: &Value) -> impl Iterator<Item = String> {
     let mut primitives = list(&json["meshes"]).iter().flat_map(|mesh| list(&mesh["primitives"]));
+    let has_colours = primitives.any(|primitive| !primitive["attributes"]["COLOR_0"].is_null());
+    let has_mapping = list(&json["extensionsUsed"]).iter().any(|name| name == "KHR_texture_transform");
     let features = [
         (!list(&json["animations"]).is_empty(), "its animations are left out"),
-        (
-            primitives.any(|primitive| !primitive["attributes"]["COLOR_0"].is_null()),
-            "its vertex colours are left out; bake them to a texture",
-        ),
-        (
-            list(&json["extensionsUsed"]).iter().any(|name| name == "KHR_texture_transform"),
-            "a Mapping node moves or scales a texture, which is not drawn; apply it to the UV map",
-        ),
+        (has_colours, "its vertex colours are left out; bake them to a texture"),
+        (has_mapping, "a Mapping node moves or scales a texture, which is not drawn; apply it to the UV map"),
     ];
     features.into_iter().filter(|(is_used, _)| *is_used).map(|(_, note)| note.to_owned())
 }
 
-/// Leaves the hull's scene, under the name that makes it so, and any `engine` scene.
+/// Keeps only the hull's scene, renamed to `body`, and any `engine` scene.
 fn choose_scenes(json: &mut Value) {
     let scenes = list(&json["scenes"]);
     let is_named = |scene: &Value, name: &str| scene["name"].as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
@@ -188,7 +178,7 @@ fn choose_scenes(json: &mut Value) {
     json["scene"] = json!((!list(&json["scenes"]).is_empty()).then_some(0));
 }
 
-/// Gives each empty whose name calls for it the property of a marker, unless some node has that property already.
+/// Adds marker properties to empty nodes with names such as `gun 2`, unless the model already has markers of that kind.
 fn mark_by_name(json: &mut Value) {
     let Some(nodes) = json.get_mut("nodes").and_then(Value::as_array_mut) else { return };
     for (property, names) in [(MOUNT, &MOUNT_NAMES[..]), (TRAIL, &TRAIL_NAMES)] {

@@ -4,16 +4,13 @@
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::{
-    Hull,
-    exported::{Materials, list},
-};
-use crate::data::art::{MOUNT, Material, Model, Part, TRAIL};
+use super::{Hull, gltf_reader::Materials};
+use crate::data::art::{MOUNT, Material, Model, Part, TRAIL, list};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 
-/// The name and bytes of each file of `hull`, starting with the `.gltf`. Its emitters must have their trails.
+/// The name and bytes of each file of the model, starting with the `.gltf`. Call [`Hull::name_trails`] first.
 pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &str) -> Vec<(String, Vec<u8>)> {
     let mut writer = Writer { materials: list(&json["materials"]).to_vec(), ..Writer::default() };
     for material in writer.materials.iter_mut().filter(|material| material["alphaMode"] == "MASK") {
@@ -30,7 +27,10 @@ pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &
         json!({ "name": "engine", "nodes": Vec::from_iter(1..nodes.len()) }),
     ];
     let first_marker = nodes.len();
-    let marker = |name: String, place: &Vec3, extras| json!({ "name": name, "translation": in_gltf_axes(*place), "extras": extras });
+    let marker = |name: String, place: &Vec3, extras| {
+        let translation = in_gltf_axes(*place);
+        json!({ "name": name, "translation": translation, "extras": extras })
+    };
     for (index, place) in hull.mounts.iter().enumerate().filter(|_| hull.mounts_are_marked) {
         nodes.push(marker(format!("mount {index}"), place, json!({ MOUNT: index.to_string() })));
     }
@@ -51,7 +51,7 @@ pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &
         "nodes": nodes,
         "meshes": meshes,
         "materials": writer.materials,
-        "textures": list(&json["textures"]).iter().map(with_source).collect::<Value>(),
+        "textures": list(&json["textures"]),
         "samplers": list(&json["samplers"]),
         "images": image_names.iter().map(|name| json!({ "uri": name })).collect::<Value>(),
         "accessors": writer.accessors,
@@ -69,16 +69,6 @@ pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &
     own.into_iter().chain(image_names.into_iter().zip(images.iter().map(|(bytes, _)| bytes.clone()))).collect()
 }
 
-/// A texture that names its image itself, even if only an extension did.
-fn with_source(texture: &Value) -> Value {
-    let mut texture = texture.clone();
-    let extensions = texture["extensions"].as_object();
-    if let Some(source) = extensions.and_then(|all| all.values().find_map(|one| one.get("source"))).cloned() {
-        texture["source"] = source;
-    }
-    texture
-}
-
 fn in_gltf_axes(place: Vec3) -> Vec3 {
     Model::TO_SHIP_AXES.transpose().transform_vector3(place)
 }
@@ -92,7 +82,7 @@ struct Writer {
 }
 
 impl Writer {
-    /// One primitive for each material.
+    /// A glTF mesh of `parts`, with one primitive for each material.
     fn mesh(&mut self, parts: &[Part]) -> Value {
         let mut groups: Vec<(usize, Vec<&Part>)> = Vec::new();
         for part in parts {
@@ -102,16 +92,19 @@ impl Writer {
                 None => groups.push((material, vec![part])),
             }
         }
-        json!({ "primitives": groups.iter().map(|(material, parts)| self.primitive(parts, *material)).collect::<Value>() })
+        let primitives: Value = groups.iter().map(|(material, parts)| self.primitive(parts, *material)).collect();
+        json!({ "primitives": primitives })
     }
 
-    /// Its index. One that the artist's file does not list is added.
+    /// The index of `material`. One that is not from the artist's file, such as a flame's, is added to the list.
     fn material(&mut self, material: &Material) -> usize {
         material.index.unwrap_or_else(|| {
             let written = json!({
                 "alphaMode": if material.blended { "BLEND" } else { "OPAQUE" },
                 "emissiveFactor": material.emissive,
-                "pbrMetallicRoughness": { "baseColorFactor": material.colour, "metallicFactor": 0, "roughnessFactor": material.roughness },
+                "pbrMetallicRoughness": {
+                    "baseColorFactor": material.colour, "metallicFactor": 0, "roughnessFactor": material.roughness,
+                },
             });
             self.materials.iter().position(|known| *known == written).unwrap_or_else(|| {
                 self.materials.push(written);
@@ -153,12 +146,8 @@ impl Writer {
     }
 
     fn floats(&mut self, numbers: &[f32], width: usize) -> usize {
-        self.accessor(
-            numbers.iter().map(|number| number.to_le_bytes()),
-            FLOAT,
-            numbers.len() / width,
-            &format!("VEC{width}"),
-        )
+        let bytes = numbers.iter().map(|number| number.to_le_bytes());
+        self.accessor(bytes, FLOAT, numbers.len() / width, &format!("VEC{width}"))
     }
 
     fn accessor(&mut self, numbers: impl Iterator<Item = [u8; 4]>, component: u32, count: usize, kind: &str) -> usize {

@@ -11,14 +11,14 @@ use crate::{
     model::flight::{Anchor, Attitude},
 };
 
-/// Places that are tried along the radius, forward and to port. Heights are tried twice as closely.
+/// The number of sample points along the picture's radius, forward and to port. Heights are sampled twice as closely.
 const STEPS: i32 = 32;
 
-/// The places on the centre line and to port that, with their mirror images, show on the hull at every heading.
-/// The picture's radius is 1.
-pub(super) struct Deck(Vec<Vec3>);
+/// Points that lie on the hull at every heading, as do their mirror images. Only the centre line and the port side are
+/// listed. The picture's radius is 1.
+pub(super) struct HullPoints(Vec<Vec3>);
 
-impl Deck {
+impl HullPoints {
     pub fn of(silhouette: &Silhouette) -> Self {
         let radius = silhouette.size().max_element() / 2.0;
         let frames = silhouette.frames();
@@ -39,7 +39,7 @@ impl Deck {
         Self(plan.filter_map(middle).collect())
     }
 
-    /// One for each of `slots`: mirrored pairs forward for slots that are alike, and the others on the centre line.
+    /// A mount for each of `slots`. Slots that are alike form mirrored pairs, and the rest go on the centre line.
     pub fn mounts(&self, slots: &[&Slot]) -> Vec<Vec3> {
         let groups = paired(slots);
         let pairs = groups.iter().filter(|(_, twin)| twin.is_some()).count();
@@ -64,20 +64,21 @@ impl Deck {
         mounts
     }
 
-    /// One on the centre line if the stern is narrow, and otherwise a pair.
+    /// One emitter on the centre line if the stern is narrow, and otherwise a pair.
     pub fn emitters(&self) -> Vec<Vec3> {
         // Swept wings may reach further back than the engines do.
         let beam = self.0.iter().map(|place| place.y).fold(0.0, f32::max);
         let is_inboard = |place: &Vec3| place.y <= (0.5 * beam).max(0.2);
         let stern = self.best(is_inboard, |place| -place.x).x;
-        let transom = self.0.iter().filter(|place| is_inboard(place) && place.x <= stern + 0.1).map(|place| place.y);
-        let (inner, outer) = transom.fold((1.0, 0.0), |(inner, outer), y| (y.min(inner), y.max(outer)));
+        let stern_edge = self.0.iter().filter(|place| is_inboard(place) && place.x <= stern + 0.1).map(|place| place.y);
+        let (inner, outer) = stern_edge.fold((1.0, 0.0), |(inner, outer), y| (y.min(inner), y.max(outer)));
         let lane = match inner {
             0.0 if outer < 0.16 => 0.0,
             0.0 => 0.65 * outer,
             _ => f32::midpoint(inner, outer),
         };
-        // The last place that is on the hull is a little inside it, where the hull would hide the flame.
+        // The rearmost point is slightly inside the hull, which would hide the flame, so the emitter goes a little
+        // behind it.
         let place = self.best(|_| true, |place| -place.x - 8.0 * (place.y - lane).abs()) - Vec3::X * 0.02;
         if place.y == 0.0 { vec![place] } else { vec![place, mirrored(place)] }
     }
@@ -86,7 +87,7 @@ impl Deck {
         self.best(|_| true, |place| -place.truncate().distance(wanted.truncate()))
     }
 
-    /// The place with the most `merit`, among those that are `allowed` if any is. With no deck it is the centre.
+    /// The point with the most `merit`, preferring those that are `allowed`. With no points it is the centre.
     fn best(&self, allowed: impl Fn(&Vec3) -> bool, merit: impl Fn(&Vec3) -> f32) -> Vec3 {
         let order = |a: &&Vec3, b: &&Vec3| allowed(a).cmp(&allowed(b)).then(merit(a).total_cmp(&merit(b)));
         self.0.iter().max_by(order).copied().unwrap_or_default()
@@ -97,7 +98,7 @@ fn mirrored(place: Vec3) -> Vec3 {
     place.with_y(-place.y)
 }
 
-/// The index of each slot that is no earlier one's twin, and of the next one like it.
+/// Pairs up slots of the same size and property, and returns their indices. An odd slot has no twin.
 fn paired(slots: &[&Slot]) -> Vec<(usize, Option<usize>)> {
     let mut groups: Vec<(usize, Option<usize>)> = Vec::new();
     for (index, slot) in slots.iter().enumerate() {

@@ -1,0 +1,170 @@
+//! A new ship or outfit, made as a copy of another in a plugin of the user's own.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use super::Edit;
+use crate::{
+    base::{diagnostic::quoted, user_files, xml::Route},
+    data::{
+        catalogue::Catalogue,
+        layers::DEFAULT_PRIORITY,
+        naev::{Outfit, Ship},
+    },
+    tools::{
+        change::Change,
+        import::{free_name, one_line, renaming},
+        manifest::provide_manifests,
+        needs::Needs,
+    },
+};
+
+/// The change that puts a copy of `ship` called `name` in `plugin`, and the copy's file. Nothing there is replaced.
+pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &Path) -> io::Result<(Change, PathBuf)> {
+    let name = free_name(catalogue, name).map_err(io::Error::other)?;
+    let document = &ship.document;
+    let origin = ship.name.at.origin();
+    let path = free_path(catalogue, "ships", name, &plugin.join("ships"));
+    let mut change = Change::new(format!("Make the {name}"));
+
+    change.create(plugin, &path, document.source.spliced(renaming(document, name)).encode());
+    let mut needs = Needs::new(catalogue);
+    needs.parts_of(ship);
+    needs.copy_built_in_files(&mut change, plugin)?;
+    provide_manifests(&mut change, &catalogue.layers, plugin, name, catalogue.era_of(origin), DEFAULT_PRIORITY)?;
+    Ok((change, plugin.join(path)))
+}
+
+/// A path in `folder` of the layers for the file of `name`. No layer has it, since it would override that file, and its
+/// file name is free in the folder `on_disk`.
+pub(super) fn free_path(catalogue: &Catalogue, folder: &str, name: &str, on_disk: &Path) -> String {
+    let stem = user_files::file_stem(name);
+    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.xml"));
+    let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !on_disk.join(name).exists());
+    format!("{folder}/{}", free.unwrap_or_default())
+}
+
+/// The change that puts a copy of `outfit` called `name` in `plugin`. Nothing there is replaced.
+///
+/// If the outfit's ammunition is a separate outfit, that is copied too, so that editing it affects no other weapon.
+pub(crate) fn new_outfit(catalogue: &Catalogue, outfit: &Outfit, name: &str, plugin: &Path) -> io::Result<Change> {
+    let name = one_line(name).ok_or(io::Error::other("give the outfit a name, on one line"))?;
+    let round = outfit.weapon().and_then(|weapon| catalogue.definitions.outfits.get(weapon.ammo.as_ref()?.as_str()));
+    let round_name = format!("{name} Round");
+    let reload = round.map(|_| Edit::Set(Route::of("specific/ammo"), round_name.clone()));
+    let mut change = Change::new(format!("Make the {name}"));
+    let mut files = vec![copy_outfit(catalogue, outfit, name, reload, plugin)?];
+    files.extend(round.map(|round| copy_outfit(catalogue, round, &round_name, None, plugin)).transpose()?);
+    files.into_iter().for_each(|(path, bytes)| change.create(plugin, &path, bytes));
+    let mut needs = Needs::new(catalogue);
+    needs.outfit(&outfit.name);
+    for original in round.map(AsRef::as_ref).into_iter().chain([outfit]) {
+        needs.paths.remove(&original.name.at.origin().path);
+    }
+    needs.copy_built_in_files(&mut change, plugin)?;
+    let era = catalogue.era_of(outfit.name.at.origin());
+    provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;
+    Ok(change)
+}
+
+/// The path and bytes of a copy of `outfit` called `name`, with the edit `also` applied.
+fn copy_outfit(
+    catalogue: &Catalogue,
+    outfit: &Outfit,
+    name: &str,
+    also: Option<Edit>,
+    plugin: &Path,
+) -> io::Result<(String, Vec<u8>)> {
+    if catalogue.definitions.outfits.contains_key(name) {
+        return Err(io::Error::other(format!("there is already an outfit named {}", quoted(name))));
+    }
+    let unreadable = || io::Error::other(format!("the file of {} cannot be read", quoted(&outfit.name)));
+    let file = catalogue.file(&outfit.name.at.origin().path);
+    let document = file.and_then(|file| file.document.as_ref()).ok_or_else(unreadable)?;
+    // Players would otherwise still see the original's name.
+    let shown = ["general/display", "general/shortname"].map(Route::of).into_iter();
+    let shown = shown.filter(|route| route.element(&document.root).is_some()).map(Edit::Remove);
+    let edits = shown.chain([Edit::Set(Route::of("@name"), name.to_owned())]).chain(also);
+    let renamed = Edit::All(edits.collect()).apply(document).ok_or_else(unreadable)?;
+    Ok((free_path(catalogue, "outfits", name, &plugin.join("outfits")), renamed.source.encode()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{base::diagnostic::Severity, model::fitting::Figure, testing};
+
+    /// The plugin that a copy of `original` makes, and the files in it.
+    fn copy_of(original: &str, name: &str) -> (tempfile::TempDir, Catalogue, Vec<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        let fleet = testing::fleet();
+        testing::write(&new_ship(&fleet, &fleet.definitions.ships[original], name, folder.path()).unwrap().0);
+        let plugin = Catalogue::open(&[folder.path().to_owned()]).unwrap();
+        let files = plugin.layers.iter().last().unwrap().list("").map(str::to_owned).collect();
+        (folder, plugin, files)
+    }
+
+    #[test]
+    fn a_new_ship_is_a_plugin_that_checks_clean_and_has_its_originals_figures() {
+        let name = "Fish & \"Chips\"";
+        let (_folder, plugin, _) = copy_of("Petrel", name);
+        assert_eq!(
+            plugin.figures(name).unwrap()[Figure::Mass],
+            testing::fleet().figures("Petrel").unwrap()[Figure::Mass]
+        );
+        assert_eq!(plugin.layers.iter().last().unwrap().manifest().unwrap().name, name);
+        let findings = plugin.check();
+        assert!(findings.iter().all(|finding| finding.severity == Severity::Note), "{findings:#?}");
+    }
+
+    #[test]
+    fn a_new_ship_takes_along_what_it_needs_and_no_other_ship() {
+        for (original, ships, needed) in [
+            (
+                "Petrel",
+                &["copy"][..],
+                &["petrel_engine.webp", "breeze_drive.xml", "ion.xml", "engine_light.wav", "guild.xml"][..],
+            ),
+            (
+                "Albatross",
+                &["copy", "shakedown/petrel", "shakedown/tern"],
+                &["tern.webp", "tern_bay.xml", "squib_rockets.xml"],
+            ),
+            ("Skua Raider", &["copy", "shakedown/skua"], &["skua.bin", "skua_raider_paint.webp", "skua.gltf"]),
+        ] {
+            let (_folder, _, files) = copy_of(original, "Copy");
+            let own: Vec<&str> =
+                files.iter().filter_map(|path| path.strip_prefix("ships/")?.strip_suffix(".xml")).collect();
+            assert_eq!(own, ships, "{original}");
+            assert!(needed.iter().all(|name| files.iter().any(|path| path.ends_with(name))), "{original}: {files:?}");
+            assert!(files.iter().all(|path| !path.contains("pelican")), "{original}: {files:?}");
+        }
+    }
+
+    #[test]
+    fn a_copy_of_a_launcher_has_a_round_of_its_own_and_replaces_nothing() {
+        let (folder, catalogue) = testing::plugin(&[
+            ("outfits/tube.xml", "<outfit name='Tube'><specific type='launcher'><ammo>Dart</ammo></specific></outfit>"),
+            ("outfits/mine.xml", "<outfit name='Dart'><specific type='ammo'><speed>70</speed></specific></outfit>"),
+        ]);
+        let tube = &catalogue.definitions.outfits["Tube"];
+        assert!(new_outfit(&catalogue, tube, "Dart", folder.path()).is_err());
+        testing::write(&new_outfit(&catalogue, tube, " Mine ", folder.path()).unwrap());
+        let after = Catalogue::open(&[folder.path().to_owned()]).unwrap().definitions;
+        let copy = after.weapon(&after.outfits["Mine"]).unwrap();
+        assert_eq!((copy.ammo.unwrap().as_str(), copy.round.speed), ("Mine Round", 70.0));
+        assert!(after.outfits.contains_key("Dart"));
+    }
+
+    #[test]
+    fn a_copy_of_a_built_in_gun_takes_along_the_sound_that_the_game_lacks() {
+        let (folder, fleet) = (tempfile::tempdir().unwrap(), testing::fleet());
+        testing::write(&new_outfit(&fleet, &fleet.definitions.outfits["Pulse Cannon"], "Mine", folder.path()).unwrap());
+        let plugin = Catalogue::open(&[folder.path().to_owned()]).unwrap();
+        let files: Vec<&str> = plugin.layers.iter().last().unwrap().list("").collect();
+        assert!(files.iter().any(|path| path.starts_with("snd/")), "{files:?}");
+        assert_eq!(Vec::from_iter(files.into_iter().filter(|path| path.starts_with("outfits/"))), ["outfits/mine.xml"]);
+    }
+}
