@@ -38,7 +38,6 @@ fn defuse_formula(text: &str) -> String {
 }
 
 /// A Markdown table of the figures that differ between `before` and `after`.
-
 #[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
     // The unit is shown only where it differs from the file's, since a bare number would then mislead.

@@ -21,7 +21,7 @@ pub(crate) enum Refusal {
     #[error("{0}")]
     InTheWay(String),
     #[error("cannot use {}: {}", .0.shown(), .1)]
-    Art(PathBuf, ArtError),
+    Art(PathBuf, Box<ArtError>),
     #[error("give the ship a name, on one line")]
     BadName,
     #[error("there is already a ship named {}", quoted(.0))]

@@ -73,7 +73,8 @@ impl Art {
     /// Without a `kind`, an image counts as a sheet if clear lines run between its frames, at `grid` if that is given.
     pub fn load(file: &Path, kind: Option<Kind>, grid: Option<Grid>) -> Result<Arc<Self>, Refusal> {
         let mut log = ReadLog { notes: Vec::new(), inputs: vec![file.to_owned()] };
-        let (content, nose) = read(file, kind, grid, &mut log).map_err(|cause| Refusal::Art(file.to_owned(), cause))?;
+        let (content, nose) =
+            read(file, kind, grid, &mut log).map_err(|cause| Refusal::Art(file.to_owned(), cause.into()))?;
         Ok(Arc::new(Self { file: file.to_owned(), inputs: log.inputs, nose, notes: log.notes, content }))
     }
 
