@@ -1,4 +1,4 @@
-//! AVIF in pure Rust: avif-parse opens the container, rav1d decodes the AV1 inside, and yuv gives its colours.
+//! Decodes AVIF in pure Rust: avif-parse opens the container, and rav1d decodes the AV1 inside.
 //!
 //! The rav1d here is the `re_rav1d` fork, since upstream's has only an unsafe C interface.
 
@@ -8,7 +8,7 @@ use re_rav1d::dav1d::{
     Decoder, Picture, PixelLayout, PlanarImageComponent as Component, Settings,
     pixel::{MatrixCoefficients, YUVRange},
 };
-use yuv::{YuvError, YuvGrayImage, YuvPlanarImage, YuvRange, YuvStandardMatrix};
+
 
 use super::picture;
 use crate::base::limits;
@@ -19,8 +19,7 @@ pub(super) enum AvifError {
     Container(#[from] avif_parse::Error),
     #[error(transparent)]
     Av1(#[from] re_rav1d::dav1d::Error),
-    #[error(transparent)]
-    Colours(#[from] YuvError),
+    
     #[error("it holds no picture")]
     Empty,
     #[error("its alpha is not the size of its colours")]
@@ -47,14 +46,8 @@ impl File {
         if alpha.as_ref().is_some_and(|alpha| (alpha.width(), alpha.height()) != (colour.width(), colour.height())) {
             return Err(AvifError::AlphaSize);
         }
-        let mut image = to_rgba(&colour)?;
-        if let Some(alpha) = alpha {
-            let levels = to_grey(&alpha)?;
-            for (Rgba([.., alpha]), Rgba([level, ..])) in image.pixels_mut().zip(levels.pixels()) {
-                *alpha = *level;
-            }
-        }
-        if self.data.premultiplied_alpha {
+        let mut image = to_rgba(&colour, alpha.as_ref());
+if self.data.premultiplied_alpha {
             picture::scale_by_alpha(&mut image, -1.0);
         }
         Ok(image)
@@ -76,52 +69,80 @@ fn decode_av1(bytes: &[u8]) -> Result<Picture, AvifError> {
     }
 }
 
-fn to_rgba(picture: &Picture) -> Result<RgbaImage, YuvError> {
-    let convert = match picture.pixel_layout() {
-        PixelLayout::I400 => return to_grey(picture),
-        PixelLayout::I420 => yuv::yuv420_to_rgba,
-        PixelLayout::I422 => yuv::yuv422_to_rgba,
-        PixelLayout::I444 => yuv::yuv444_to_rgba,
-    };
-    let [(y, y_stride), (u, u_stride), (v, v_stride)] =
-        [Component::Y, Component::U, Component::V].map(|part| plane(picture, part));
-    let (width, height) = (picture.width(), picture.height());
-    let planes = YuvPlanarImage { y_plane: &y, y_stride, u_plane: &u, u_stride, v_plane: &v, v_stride, width, height };
-    let mut image = RgbaImage::new(width, height);
-    let matrix = match picture.matrix_coefficients() {
-        MatrixCoefficients::Identity => {
-            return yuv::gbr_to_rgba(&planes, &mut image, 4 * width, range(picture)).map(|()| image);
-        }
-        MatrixCoefficients::BT709 => YuvStandardMatrix::Bt709,
+/// Converts luma and chroma to RGB by the equations of ITU-T H.273. The crates for this take minutes to build.
+fn to_rgba(picture: &Picture, alpha: Option<&Picture>) -> RgbaImage {
+    let matrix = picture.matrix_coefficients();
+    // The shares of red and of blue in luma.
+    let (red, blue) = match matrix {
+        MatrixCoefficients::BT709 => (0.2126, 0.0722),
         MatrixCoefficients::BT2020NonConstantLuminance | MatrixCoefficients::BT2020ConstantLuminance => {
-            YuvStandardMatrix::Bt2020
+            (0.2627, 0.0593)
         }
-        _ => YuvStandardMatrix::Bt601,
+        _ => (0.299, 0.114),
     };
-    convert(&planes, &mut image, 4 * width, range(picture), matrix).map(|()| image)
+    let (luma, alpha) = (samples(picture, Component::Y), alpha.map(|alpha| samples(alpha, Component::Y)));
+    let has_colour = picture.pixel_layout() != PixelLayout::I400;
+    let chroma = has_colour.then(|| [Component::U, Component::V].map(|part| samples(picture, part)));
+    RgbaImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let luma = luma(x, y);
+        let [r, g, b] = match &chroma {
+            None => [luma; 3],
+            Some([u, v]) if matrix == MatrixCoefficients::Identity => [v(x, y), luma, u(x, y)],
+            Some([u, v]) => {
+                let (r, b) = (luma + 2.0 * (1.0 - red) * v(x, y), luma + 2.0 * (1.0 - blue) * u(x, y));
+                [r, (luma - red * r - blue * b) / (1.0 - red - blue), b]
+            }
+        };
+        Rgba([r, g, b, alpha.as_ref().map_or(1.0, |alpha| alpha(x, y))].map(|share| (255.0 * share + 0.5) as u8))
+    })
 }
 
-/// Converts only the luma plane, which is all that a grey picture or an alpha channel has.
-fn to_grey(picture: &Picture) -> Result<RgbaImage, YuvError> {
-    let (y, y_stride) = plane(picture, Component::Y);
-    let (width, height) = (picture.width(), picture.height());
-    let mut image = RgbaImage::new(width, height);
-    let grey = YuvGrayImage { y_plane: &y, y_stride, width, height };
-    yuv::yuv400_to_rgba(&grey, &mut image, 4 * width, range(picture), YuvStandardMatrix::Bt601).map(|()| image)
+/// One plane's value at each pixel: from -0.5 to 0.5 for a colour difference, and otherwise from 0 to 1.
+fn samples(picture: &Picture, component: Component) -> impl Fn(u32, u32) -> f32 + Sync + use<> {
+    let (bytes, stride) = (picture.plane(component).to_vec(), picture.stride(component) as usize);
+    let bits = picture.bits_per_component().map_or(8, |bits| bits.0);
+    let is_luma = component == Component::Y;
+    let (halves_x, halves_y) = match picture.pixel_layout() {
+        PixelLayout::I420 if !is_luma => (1, 1),
+        PixelLayout::I422 if !is_luma => (1, 0),
+        _ => (0, 0),
+    };
+    let is_difference = !is_luma && picture.matrix_coefficients() != MatrixCoefficients::Identity;
+    let (step, most) = ((1 << (bits - 8)) as f32, ((1 << bits) - 1) as f32);
+    let (zero, span) = match (picture.color_range() == YUVRange::Limited, is_difference) {
+        (true, true) => (128.0 * step, 224.0 * step),
+        (true, false) => (16.0 * step, 219.0 * step),
+        (false, true) => (128.0 * step, most),
+        (false, false) => (0.0, most),
+    };
+    move |x, y| {
+        let (row, x) = ((y >> halves_y) as usize * stride, (x >> halves_x) as usize);
+        let wide = || u16::from_ne_bytes([bytes[row + 2 * x], bytes[row + 2 * x + 1]]);
+        (f32::from(if bits == 8 { bytes[row + x].into() } else { wide() }) - zero) / span
+    }
 }
 
-fn range(picture: &Picture) -> YuvRange {
-    if picture.color_range() == YUVRange::Limited { YuvRange::Limited } else { YuvRange::Full }
-}
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
 
-/// One plane reduced to 8 bits a sample, and its stride in samples.
-fn plane(picture: &Picture, component: Component) -> (Vec<u8>, u32) {
-    let (bytes, stride) = (picture.plane(component), picture.stride(component));
-    match picture.bits_per_component().map_or(8, |bits| bits.0) {
-        8 => (bytes.to_vec(), stride),
-        bits => (
-            bytes.as_chunks().0.iter().map(|sample| (u16::from_ne_bytes(*sample) >> (bits - 8)) as u8).collect(),
-            stride / 2,
-        ),
+    use super::*;
+
+    #[test]
+    fn each_layout_range_matrix_and_depth_gives_back_the_colours_that_were_encoded() {
+        let colours = [[200, 40, 90, 255], [20, 180, 60, 128], [60, 90, 230, 255], [128, 128, 128, 30]];
+        let folder = tempfile::tempdir().unwrap();
+        let [png, avif] = ["a.png", "a.avif"].map(|name| folder.path().join(name));
+        RgbaImage::from_fn(63, 63, |x, y| Rgba(colours[(x / 32 + y / 32 * 2) as usize])).save(&png).unwrap();
+        for options in ["-y 420 -r limited --cicp 1/13/1", "-y 422 -d 10 --cicp 9/13/9", "-y 444 -d 12", "--lossless"] {
+            let mut encoder = Command::new("avifenc");
+            encoder.args(["--min", "0", "--max", "0"]).args(options.split(' ')).args([&png, &avif]);
+            assert!(encoder.output().expect("`./dev test` installs avifenc").status.success(), "{options}");
+            let image = File::parse(&std::fs::read(&avif).unwrap()).unwrap().decode().unwrap();
+            for (colour, (x, y)) in colours.iter().zip([(0, 0), (62, 0), (0, 62), (62, 62)]) {
+                let Rgba(decoded) = image[(x, y)];
+                assert!(colour.iter().zip(decoded).all(|(a, b)| a.abs_diff(b) <= 2), "{options}: {decoded:?}");
+            }
+        }
     }
 }
