@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::{
     base::diagnostic::{Diagnostic, printable, tidy},
-    model::blueprint::Blueprint,
+    model::{blueprint::Blueprint, fitting::FitError},
     tools::change::Refusal,
 };
 
@@ -32,11 +32,11 @@ pub(super) enum Body {
     Lines(Vec<String>),
     /// A diff. It is exact, so that `patch` takes it, unless it goes to a terminal.
     Diff(String),
-    /// A script or page of ours, which holds nothing of the user's.
+    /// Our own text, such as a completion script. It holds nothing from the user's files, so it is printed as it is.
     Script(Vec<u8>),
     /// Findings as [`Diagnostic::render`] draws them. The only escape sequences in them are its colours.
     Rendered(String),
-    /// Written as it is made, since a trace may have a million rows.
+    /// JSON is streamed, since a trace may have a million rows.
     Json(Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>),
 }
 
@@ -46,7 +46,7 @@ impl Body {
     }
 }
 
-/// What is wrong with the files that an answer rests on. An error among the findings fails the command.
+/// The problems in the files that an answer depends on. If any of the findings is an error, the command fails.
 #[derive(Default)]
 pub(super) struct Basis {
     findings: Vec<Diagnostic>,
@@ -63,7 +63,7 @@ impl Basis {
         Self { findings: findings.into_iter().collect(), notes: Vec::new() }
     }
 
-    /// For the figures of `crafts`.
+    /// The findings and caveats that affect the figures of `crafts`.
     pub fn of_figures<'a>(crafts: impl IntoIterator<Item = &'a Blueprint>) -> Self {
         let mut basis = Self::none();
         for craft in crafts {
@@ -73,7 +73,7 @@ impl Basis {
         basis
     }
 
-    /// For a flight of `crafts`.
+    /// The findings and caveats that affect a flight of `crafts`.
     #[cfg(feature = "engine")]
     pub fn of_flight<'a>(crafts: impl IntoIterator<Item = &'a Blueprint>) -> Self {
         let mut basis = Self::none();
@@ -112,7 +112,7 @@ impl Answer {
 
     fn print(self) -> io::Result<ExitCode> {
         let Self { body, basis: Basis { mut findings, notes }, remarks, is_failure } = self;
-        // A reader that stops early, as `head` does, changes nothing else.
+        // A reader that closes the pipe early, as `head` does, must not change the notes or the exit code.
         print_body(body)
             .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
         tidy(&mut findings);
@@ -130,19 +130,18 @@ impl Answer {
     }
 }
 
-/// Says something at once, that holds whatever the answer turns out to be.
+/// Prints a note at once, so that the user sees it even if the command then fails.
 pub(super) fn print_note(note: &str) {
     anstream::eprintln!("note: {}", printable(note));
 }
 
 fn print_body(body: Body) -> io::Result<()> {
+    let print_line = |line: &str| writeln!(io::stdout(), "{}", printable(line));
     match body {
         Body::Nothing => Ok(()),
-        Body::Text(text) => writeln!(io::stdout(), "{}", printable_lines(&text)),
-        Body::Lines(lines) => lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line))),
-        Body::Diff(text) if io::stdout().is_terminal() => {
-            text.lines().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))
-        }
+        Body::Text(text) => text.split('\n').try_for_each(print_line),
+        Body::Lines(lines) => lines.iter().map(String::as_str).try_for_each(print_line),
+        Body::Diff(text) if io::stdout().is_terminal() => text.lines().try_for_each(print_line),
         Body::Diff(text) => write!(io::stdout(), "{text}"),
         Body::Script(script) => io::stdout().write_all(&script),
         Body::Rendered(text) => write!(anstream::stdout(), "{text}"),
@@ -155,11 +154,7 @@ fn print_body(body: Body) -> io::Result<()> {
     }
 }
 
-fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
-}
-
-/// JSON may hold the control characters above U+007E as they are, but a terminal acts on some of them.
+/// Escapes the control characters above U+007E. JSON allows them raw, but a terminal acts on some of them.
 struct EscapeControls<'a>(&'a mut dyn Write);
 
 impl Write for EscapeControls<'_> {
@@ -184,6 +179,7 @@ impl Write for EscapeControls<'_> {
 pub(super) enum Failure {
     /// The command was given wrongly.
     Usage(String),
+    /// The data or a name in it is wrong, or the output could not be written.
     Input(String),
     Unreadable(Diagnostic),
 }
@@ -191,6 +187,12 @@ pub(super) enum Failure {
 impl From<String> for Failure {
     fn from(message: String) -> Self {
         Self::Input(message)
+    }
+}
+
+impl From<FitError> for Failure {
+    fn from(error: FitError) -> Self {
+        Self::Input(error.to_string())
     }
 }
 
@@ -217,12 +219,10 @@ impl From<io::Error> for Failure {
 
 pub(super) type Outcome = Result<Answer, Failure>;
 
-/// A later line is set behind a bar, so that a name with a line break in it cannot pass for a message of its own.
+/// Formats an error. Lines after the first start with a bar, so that a name with a line break cannot fake a message.
 fn error_lines(message: &str) -> String {
-    format!(
-        "error: {}",
-        message.split('\n').map(|line| printable(line.trim_start())).collect::<Vec<_>>().join("\n  | ")
-    )
+    let lines: Vec<String> = message.split('\n').map(|line| printable(line.trim_start())).collect();
+    format!("error: {}", lines.join("\n  | "))
 }
 
 /// Prints `outcome`. The exit code is 0 on success, 1 when the input has errors, and 2 on wrong usage.

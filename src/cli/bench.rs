@@ -1,4 +1,4 @@
-//! `shakedown bench`: fleets that thrust, turn and fire, with one step to each frame and no cap on frames.
+//! `shakedown bench`: times frames of fleets that thrust, turn and fire. Each frame is one step, and there is no vsync.
 
 use std::{
     sync::mpsc::{Sender, channel},
@@ -15,7 +15,7 @@ use bevy::{
 use serde::Serialize;
 
 use super::{
-    Answer, Basis, Body, Data, Outcome,
+    Answer, Basis, Body, Data, Failure, Outcome,
     entrants::{blueprint, with_outfits},
     table, within,
 };
@@ -35,7 +35,9 @@ use crate::{
     },
 };
 
+/// The frames that are left untimed after a scene's art has loaded.
 const WARM_FRAMES: u32 = 60;
+/// The fewest and the most frames that a scene is timed for.
 const TIMED_FRAMES: std::ops::RangeInclusive<u32> = 10..=600;
 
 #[derive(clap::Args)]
@@ -55,7 +57,7 @@ pub(super) struct Options {
 struct Timing {
     ships: usize,
     mean_frame_ms: f64,
-    /// For the whole run so far. Only Linux says.
+    /// The peak of the whole run so far. It is known only on Linux.
     peak_rss_mb: Option<f64>,
     frames: u32,
     shots_in_flight: usize,
@@ -63,7 +65,7 @@ struct Timing {
 
 #[derive(Resource)]
 struct Benchmark {
-    /// The first is the one running.
+    /// The scenes that are still to be timed, starting with the current one.
     scenes: Vec<Scene>,
     longest: Duration,
     frame: u32,
@@ -73,17 +75,14 @@ struct Benchmark {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let catalogue = data.read(&[])?;
+    // With the game's data, this is the ship and the fit that `tests/oracle/peer-bench` times in the game itself.
     let ship = if catalogue.has_craft("Llama") { "Llama".to_owned() } else { catalogue.any_craft(None) };
     let fit = with_outfits(&catalogue, &ship, default(), &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
     let scene = |&ships: &usize| {
-        // A ship alone shoots at a mark just out of sight.
-        let mark = (ships == 1).then(|| Target {
-            ship: ship.clone(),
-            behaviour: Behaviour::Still,
-            at: DVec2::Y * 430.0,
-            tick: 0,
-        });
-        Scene { fleet: ships - 1, fit: fit.clone(), targets: mark.into_iter().collect(), ..Scene::of(&ship) }
+        // A ship with no fleet needs something to shoot at, so it gets a target just off the screen.
+        let target = Target { ship: ship.clone(), behaviour: Behaviour::Still, at: DVec2::Y * 430.0, tick: 0 };
+        let targets = if ships == 1 { vec![target] } else { Vec::new() };
+        Scene { fleet: ships - 1, fit: fit.clone(), targets, ..Scene::of(&ship) }
     };
     let (scenes, (results, timings)): (Vec<Scene>, _) = (options.ships.iter().map(scene).collect(), channel());
     let basis = Basis::of_flight([&*blueprint(&catalogue, &ship, &fit, Aids::ALL)?]);
@@ -108,31 +107,26 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     .insert_resource(CameraSettings { framing: Framing::Fixed, ..default() })
     .insert_resource(Overlays { gauges: true, ..default() })
     .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
-    .add_systems(
-        Update,
-        (|mut exit: MessageWriter<AppExit>| {
-            exit.write(AppExit::Success);
-        })
-        .run_if(on_message::<WindowCloseRequested>),
-    )
+    .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>))
     .add_systems(Last, time_frames.run_if(not(in_state(DataState::Loading))))
     .run();
     let timings: Vec<Timing> = timings.try_iter().collect();
     if timings.len() < options.ships.len() {
-        return Err("the window closed before every scene was timed".to_owned().into());
+        return Err(Failure::Input("the window closed before every scene was timed".to_owned()));
     } else if options.json {
         return Ok(Answer::new(Body::json(serde_json::json!({ "ship": ship, "frames": timings })), basis));
     }
     let row = |timing: &Timing| {
-        [
-            timing.ships.to_string(),
-            format!("{:.1}", timing.mean_frame_ms),
-            timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}")),
-        ]
+        let peak = timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}"));
+        [timing.ships.to_string(), format!("{:.1}", timing.mean_frame_ms), peak]
     };
     let rows: Vec<_> =
         std::iter::once(["ships", "ms a frame", "peak MB"].map(str::to_owned)).chain(timings.iter().map(row)).collect();
     Ok(Answer::new(Body::Text(table(&rows, ..)), basis))
+}
+
+fn quit(mut exit: MessageWriter<AppExit>) {
+    exit.write(AppExit::Success);
 }
 
 fn time_frames(
@@ -150,10 +144,8 @@ fn time_frames(
     }
     let frames = benchmark.frame.saturating_sub(WARM_FRAMES);
     let elapsed = benchmark.began.elapsed();
-    if benchmark.scenes.is_empty()
-        || frames < *TIMED_FRAMES.start()
-        || (frames < *TIMED_FRAMES.end() && elapsed < benchmark.longest)
-    {
+    let is_done = frames >= *TIMED_FRAMES.end() || (frames >= *TIMED_FRAMES.start() && elapsed >= benchmark.longest);
+    if !is_done || benchmark.scenes.is_empty() {
         return;
     }
     let ships = benchmark.scenes.remove(0).fleet + 1;

@@ -1,4 +1,4 @@
-//! `shakedown compare`.
+//! `shakedown compare`: prints the figures of several ships side by side.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -6,13 +6,12 @@ use serde_json::json;
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    entrants::{Entrant, blueprint, enter},
+    entrants::{Entrant, enter},
     line_up, list,
     stats::{UNCERTAIN, weapon_table},
     table,
 };
 use crate::{
-    data::catalogue::Catalogue,
     model::{
         blueprint::Aids,
         fitting::Fit,
@@ -45,7 +44,14 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return Err(Failure::Usage("compare needs two ships or more".to_owned()));
     }
     let plain = Arc::new(data.read(&[])?);
-    let entrants = if options.all { everyone(&plain)? } else { enter(data, &plain, &options.ships, Aids::NONE)? };
+    let entrants = if options.all {
+        plain
+            .ship_names()
+            .map(|name| Entrant::new(&plain, name, Fit::default(), Aids::NONE))
+            .collect::<Result<_, _>>()?
+    } else {
+        enter(data, &plain, &options.ships, Aids::NONE)?
+    };
     let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship))
         .noting(entrants.iter().filter_map(|entrant| entrant.ship.grounding(&entrant.label)));
     if options.all {
@@ -70,20 +76,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, basis))
 }
 
-fn everyone(catalogue: &Arc<Catalogue>) -> Result<Vec<Entrant>, String> {
-    let enter = |name: &str| {
-        let fit = Fit::default();
-        Ok(Entrant {
-            label: name.to_owned(),
-            ship: blueprint(catalogue, name, &fit, Aids::NONE)?,
-            fit,
-            catalogue: catalogue.clone(),
-        })
-    };
-    catalogue.ship_names().map(enter).collect()
-}
-
-/// A figure that differs from the first ship's is marked `+` where that is for the better, `-` for the worse, and `~` otherwise.
+/// The table of figures. One that differs from the first ship's is marked `+` if it is better, `-` if it is worse, and
+/// `~` if it is neither.
 fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
     let all = || ships.iter().map(|(.., measures)| measures);
     let has_doubt = all().flat_map(Measures::iter).any(|measure| measure.is_uncertain);

@@ -1,4 +1,4 @@
-//! Ships as the command line names them: a name or a file, then `@` and a saved fit, then `+` and each added outfit.
+//! Reads ships from the command line, where each is written `SHIP[@FIT][+OUTFIT]...` and `SHIP` is a name or a file.
 
 use std::{
     path::{Path, PathBuf},
@@ -7,32 +7,40 @@ use std::{
 
 use super::{Data, Failure, answer::print_note};
 use crate::{
-    base::{diagnostic::quoted, user_files},
+    base::user_files,
     data::catalogue::Catalogue,
     model::{
         blueprint::{Aids, Blueprint},
-        fitting::{Fit, ship_and_fit},
+        fitting::{Fit, FitError, ship_and_fit},
     },
 };
 
-/// One ship, with one fit.
+/// One fitted ship in a comparison or a duel.
+#[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel needs the fit and the catalogue"))]
 pub(super) struct Entrant {
     pub label: String,
     pub ship: Arc<Blueprint>,
-    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel's demo needs it"))]
+
     pub fit: Fit,
-    #[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel's demo needs it"))]
+
     pub catalogue: Arc<Catalogue>,
 }
 
-/// `plain` is the data alone, without the files among `given`.
+impl Entrant {
+    pub fn new(catalogue: &Arc<Catalogue>, name: &str, fit: Fit, aids: Aids) -> Result<Self, FitError> {
+        let ship = blueprint(catalogue, name, &fit, aids)?;
+        Ok(Self { label: name.to_owned(), ship, fit, catalogue: catalogue.clone() })
+    }
+}
+
+/// Builds each of the `given` ships. `plain` is the data without any files that they name.
 pub(super) fn enter(
     data: &Data,
     plain: &Arc<Catalogue>,
     given: &[String],
     aids: Aids,
 ) -> Result<Vec<Entrant>, Failure> {
-    // A name may itself hold either sign, and may be of a ship beside one of the files.
+    // A ship's name may itself contain `+` or `@`, and that ship may be found only in the folder of a given file.
     let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
     let has_sign = given.iter().any(|ship| ship.contains(['+', '@']));
     let whole = if has_sign && !files.is_empty() { Arc::new(data.read(&files)?) } else { plain.clone() };
@@ -52,48 +60,48 @@ pub(super) fn enter(
         let start = saved.as_ref().map(|saved| with_saved_fit(catalogue, &format!("{name}@{saved}"))).transpose()?;
         let fit = with_outfits(catalogue, name, start.map(|(_, fit)| fit).unwrap_or_default(), &outfits)?;
         let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
-        entrants.push(Entrant {
-            label: if is_namesake || saved.is_some() || !outfits.is_empty() { given } else { name }.clone(),
-            ship: blueprint(catalogue, name, &fit, aids)?,
-            fit,
-            catalogue: catalogue.clone(),
-        });
+        let label = if is_namesake || saved.is_some() || !outfits.is_empty() { given } else { name };
+        entrants.push(Entrant { label: label.clone(), ..Entrant::new(catalogue, name, fit, aids)? });
     }
     Ok(entrants)
 }
 
-/// The files that any of `ships` is given as.
+/// The paths of those `ships` that are given as files.
 pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
     let file = |given| ship_and_fit(given).map(|(ship, _)| ship).find(|ship| Catalogue::names_a_file(ship));
     ships.iter().map(String::as_str).filter_map(file).map(PathBuf::from).collect()
 }
 
-/// The name and the fit that `SHIP` or `SHIP@FIT` means.
-pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), String> {
+/// Resolves `SHIP` or `SHIP@FIT` to a name and a fit, and prints a note if that fit has lost an outfit.
+pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), FitError> {
     let (ship, fit, loss) = catalogue.resolve_with_fit(given, user_files::config_folder().as_deref())?;
     loss.iter().for_each(|loss| print_note(loss));
     Ok((ship, fit))
 }
 
 /// The blueprint of a name that the catalogue has resolved.
-pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result<Arc<Blueprint>, String> {
-    Blueprint::named(catalogue, name, fit, aids).map(Arc::new).ok_or_else(|| catalogue.no_such_craft(name))
+pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result<Arc<Blueprint>, FitError> {
+    let blueprint = Blueprint::named(catalogue, name, fit, aids);
+    blueprint.map(Arc::new).ok_or_else(|| FitError::unknown(catalogue.no_such_craft(name)))
 }
 
-/// `fit` with `outfits` added. Each takes a free slot, or else one that none of the others has taken.
-pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, mut fit: Fit, outfits: &[String]) -> Result<Fit, String> {
+/// `fit` with `outfits` added. Each takes a free slot, or else replaces an outfit that this call has not added.
+pub(super) fn with_outfits(
+    catalogue: &Catalogue,
+    ship: &str,
+    mut fit: Fit,
+    outfits: &[String],
+) -> Result<Fit, FitError> {
     let mut taken = Vec::new();
     for given in outfits {
-        let name = catalogue.resolve_outfit(given)?;
+        let name = catalogue.resolve_outfit(given).map_err(FitError::unknown)?;
         let outfit = &catalogue.definitions.outfits[&name];
-        let fitted =
-            catalogue.slotted(catalogue.definitions.ships.get(ship).ok_or("a vehicle takes no outfits")?, &fit);
+        let fitted = catalogue.slotted(catalogue.definitions.ships.get(ship).ok_or(FitError::OutfitOnVehicle)?, &fit);
         let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
         let Some(slot) = free.or_else(|| fitted.place_for(outfit, |slot| !taken.contains(&slot.id()))) else {
             let of_its_kind = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot);
             let why = of_its_kind.map(|slot| fitted.refusal(slot, outfit)).min().flatten();
-            let why = why.map(|why| format!(": {why}")).unwrap_or_default();
-            return Err(format!("{} has no slot left for {}{why}", quoted(ship), quoted(&name)));
+            return Err(FitError::NoSlot { ship: ship.to_owned(), outfit: name, why });
         };
         taken.push(slot);
         fit = fit.with(slot, &name);
@@ -101,29 +109,29 @@ pub(super) fn with_outfits(catalogue: &Catalogue, ship: &str, mut fit: Fit, outf
     Ok(fit)
 }
 
-/// The fit that holds just `outfits`, cores too. Each takes the first free slot that it fits, and those that fit none
-/// come back.
+/// The fit that holds only `outfits`, cores included, or the stock fit if there is no list. Each outfit takes the first
+/// free slot that it fits, and those that fit none are returned.
 #[cfg(feature = "engine")]
 pub(super) fn holding_only(
     catalogue: &Catalogue,
     ship: &str,
-    outfits: &[String],
-) -> Result<(Fit, Vec<String>), String> {
-    let Some(ship) = catalogue.definitions.ships.get(ship) else { return Ok(Default::default()) };
+    outfits: Option<&[String]>,
+) -> Result<(Fit, Vec<String>), FitError> {
+    let Some((ship, outfits)) = catalogue.definitions.ships.get(ship).zip(outfits) else {
+        return Ok(Default::default());
+    };
     let mut fit = catalogue.slotted(ship, &Fit::default()).stripped(|_| true);
     let mut rejected = Vec::new();
     let mut locked: Vec<String> = fit.slots.values().cloned().collect();
     for given in outfits {
-        let outfit = catalogue.resolve_outfit(given)?;
-        if let Some(index) = locked.iter().position(|locked| *locked == outfit) {
+        let name = catalogue.resolve_outfit(given).map_err(FitError::unknown)?;
+        let outfit = &catalogue.definitions.outfits[&name];
+        if let Some(index) = locked.iter().position(|locked| *locked == name) {
             locked.swap_remove(index);
-        } else if let Some(slot) = catalogue
-            .slotted(ship, &fit)
-            .place_for(&catalogue.definitions.outfits[&outfit], |slot| slot.wanted.is_none())
-        {
-            fit = fit.with(slot, &outfit);
+        } else if let Some(slot) = catalogue.slotted(ship, &fit).place_for(outfit, |slot| slot.wanted.is_none()) {
+            fit = fit.with(slot, &name);
         } else {
-            rejected.push(outfit);
+            rejected.push(name);
         }
     }
     Ok((fit, rejected))

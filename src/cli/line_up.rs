@@ -16,12 +16,12 @@ use crate::{
     tools::change::{OutputKind, Outputs},
 };
 
-/// Draws `ships` to one scale in a PNG. `given` is how they were named.
+/// Draws `ships` to one scale, and writes the PNG to `path`. `given` is the arguments that named them.
 pub(super) fn draw(data: &Data, given: &[String], ships: Vec<Arc<Blueprint>>, path: &Path) -> Result<Basis, Failure> {
     if Format::of(path) != Some(Format::Still) {
         return Err(Failure::Usage("the line-up must end in .png".to_owned()));
     }
-    let first = ships.first().ok_or("there are no ships to draw".to_owned())?.name.clone();
+    let first = ships.first().ok_or(Failure::Input("there are no ships to draw".to_owned()))?.name.clone();
     let size = UVec2::new(1400, 800) * if ships.len() > 20 { 2 } else { 1 };
     let mut offscreen = Offscreen::new(data.unread(&files_among(given))?, size, Cancel::default())?;
     let camera = CameraSettings { framing: Framing::Exhibits, ..CameraSettings::default() };

@@ -1,4 +1,4 @@
-//! `shakedown stats`.
+//! `shakedown stats`: prints the figures of one fitted ship or vehicle.
 
 use std::sync::Arc;
 
@@ -18,9 +18,10 @@ use crate::{
     },
 };
 
-/// What follows a table with a mark in it.
+/// The footnote for a table in which a figure is marked as uncertain.
 pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 
+/// The arguments that choose a ship and its fit, which `trials` takes too.
 #[derive(clap::Args)]
 pub(super) struct Subject {
     /// A ship's name, or its XML file. SHIP@FIT names a saved fit
@@ -82,7 +83,7 @@ fn row(measure: &Measure) -> [String; 3] {
     [measure.quantity.label.to_owned(), measure.shown(), format!("{}{}", measure.quantity.unit, measure.mark())]
 }
 
-/// A column for each weapon, under the name of its ship if it has one, unless there are none.
+/// A table with a column for each weapon, or `None` if there are no weapons. Ship names, if given, head the columns.
 pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &'a WeaponMeasures)>) -> Option<String> {
     let (ships, weapons): (Vec<Option<&str>>, Vec<&WeaponMeasures>) = weapons.unzip();
     let line = |label: &str, cell: &dyn Fn(&WeaponMeasures) -> String| {
@@ -102,20 +103,22 @@ pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &
     (!weapons.is_empty()).then(|| table(&rows, 1..))
 }
 
+fn term_row(term: &Term) -> [String; 3] {
+    let source = term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
+    [String::new(), term.step.clone(), format!("  {}{source}", term.what)]
+}
+
 fn describe(ship: &ShipDesign, explain: bool) -> String {
     let figures = &ship.figures;
     let mut rows = Vec::new();
     let is_shown = |group: &[Figure]| !figures.weapons.is_empty() || !group.contains(&Figure::DamagePerSecond);
-    let groups = Figure::GROUPS.iter().filter(|(_, group)| is_shown(group));
-    for (title, index, &figure) in
-        groups.flat_map(|(title, group)| group.iter().zip(0..).map(move |(one, index)| (title, index, one)))
-    {
-        rows.extend((index == 0 && !rows.is_empty()).then(Default::default));
-        rows.extend((index == 0).then(|| [title.to_uppercase(), String::new(), String::new()]));
-        rows.push(row(&figures.measure(figure)));
-        let source = |term: &Term| term.at.as_ref().map(|at| format!("  ({at})")).unwrap_or_default();
-        let terms = figures.terms(figure).iter().filter(|_| explain);
-        rows.extend(terms.map(|term| [String::new(), term.step.clone(), format!("  {}{}", term.what, source(term))]));
+    for (title, group) in Figure::GROUPS.into_iter().filter(|(_, group)| is_shown(group)) {
+        rows.extend((!rows.is_empty()).then(Default::default));
+        rows.push([title.to_uppercase(), String::new(), String::new()]);
+        for &figure in group {
+            rows.push(row(&figures.measure(figure)));
+            rows.extend(figures.terms(figure).iter().filter(|_| explain).map(term_row));
+        }
     }
     let mut verdict: Vec<String> = figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect();
     verdict.extend(figures.is_spaceworthy().then(|| "Spaceworthy.".to_owned()));

@@ -1,4 +1,4 @@
-//! `shakedown trials`.
+//! `shakedown trials`: prints a ship's handling and firepower, as measured by flying it.
 
 use super::{
     Answer, Basis, Body, Data, Outcome,

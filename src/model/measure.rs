@@ -1,14 +1,14 @@
-//! A ship's or a vehicle's figures as a list of named numbers, for whatever shows or compares both alike.
+//! Figures as a list of named numbers, so that the same code can show and compare both ships and vehicles.
 
 use serde::{Serialize, Serializer};
 
 use super::{fitting::Figure, flight::Barrage};
 use crate::base::diagnostic::rounded;
 
-/// Something that is measured.
+/// The name and the unit of a figure, without a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Quantity {
-    /// Its name in JSON and CSV.
+    /// The name in JSON and CSV.
     pub key: &'static str,
     pub label: &'static str,
     pub unit: &'static str,
@@ -17,12 +17,12 @@ pub(crate) struct Quantity {
 }
 
 impl Quantity {
-    /// Its label and its unit, for the head of a row or an axis.
+    /// The label and the unit, to head a row or an axis.
     pub fn heading(self) -> String {
         if self.unit.is_empty() { self.label.to_owned() } else { format!("{}, {}", self.label, self.unit) }
     }
 
-    /// `value`, which is as the files and the JSON have it, in the `unit` that the game shows it in.
+    /// Converts `value` from the unit of the files and the JSON to the `unit` that the game shows.
     pub fn in_unit(self, value: f64) -> f64 {
         match self.key {
             "absorb" | "time_mod" => 100.0 * value,
@@ -37,6 +37,7 @@ impl Quantity {
     }
 }
 
+/// A figure with its value.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Measure {
     pub quantity: Quantity,
@@ -51,13 +52,13 @@ impl Measure {
         rounded(self.value, if matches!(self.quantity.key, "absorb" | "time_mod") { 3 } else { 2 })
     }
 
-    /// The value for people, in its unit. A battery that outlasts a barrage may last any longer.
+    /// The value in its displayed unit, rounded. A battery that outlasts the barrage gets a `+`, as it may last longer.
     pub fn shown(&self) -> String {
         let is_least = self.quantity == Figure::BatteryLasts.quantity() && self.value >= Barrage::SECONDS as f64;
         format!("{}{}", rounded(self.quantity.in_unit(self.value), 2), if is_least { "+" } else { "" })
     }
 
-    /// The same with the unit.
+    /// The displayed value, followed by its unit.
     pub fn with_unit(&self) -> String {
         match self.quantity.unit {
             "" => self.shown(),
@@ -67,19 +68,19 @@ impl Measure {
         }
     }
 
-    /// What follows a value that is uncertain.
+    /// The asterisk that follows an uncertain value.
     pub fn mark(&self) -> &'static str {
         if self.is_uncertain { " *" } else { "" }
     }
 
-    /// Whether it is better than `before`, if it is either better or worse.
+    /// Whether this value is better than `before`. It is `None` if they are equal, or if neither direction is better.
     pub fn improves_on(&self, before: &Self) -> Option<bool> {
         let gain = (self.value - before.value) * f64::from(self.quantity.better);
         (gain != 0.0).then_some(gain > 0.0)
     }
 }
 
-/// In the order that they are shown.
+/// All the figures of one craft and of its weapons, in the order in which they are shown.
 #[derive(Clone, Debug)]
 pub(crate) struct Measures {
     pub own: Vec<Measure>,
@@ -95,7 +96,6 @@ pub(crate) struct WeaponMeasures {
 }
 
 /// A figure that shows differently in two versions of a craft.
-#[cfg(any(feature = "engine", test))]
 pub(crate) struct Change {
     pub label: String,
     pub before: Measure,
@@ -111,7 +111,8 @@ impl Measures {
         find(&self.own, quantity)
     }
 
-    /// Every quantity that any of `all` has of its own, in the order of [`Figure::GROUPS`]. A vehicle's own come first.
+    /// Every quantity that any craft in `all` has, in the order of [`Figure::GROUPS`]. Those of vehicles alone come
+    /// first.
     pub fn by_group<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<Quantity> {
         let mut quantities = quantities(all.into_iter().map(|measures| &measures.own));
         quantities.sort_by_key(|quantity| Figure::by_group().position(|figure| figure.key() == quantity.key));
@@ -119,12 +120,11 @@ impl Measures {
     }
 
     /// What shows differently in `after`: the craft's own figures, and then those of each weapon that both carry.
-    #[cfg(any(feature = "engine", test))]
     pub fn changes(&self, after: &Self) -> Vec<Change> {
         let mut changes: Vec<Change> = differences("", &self.own, &after.own).collect();
         for old in &self.weapons {
             let Some(new) = after.weapons.iter().find(|new| new.name == old.name) else { continue };
-            // The ship's own totals already tell of its rates.
+            // A weapon's rates are left out, since the ship's own totals show the same change.
             let is_news = |change: &Change| self.get(change.before.quantity).is_none();
             changes.extend(differences(&format!("{}: ", old.name), &old.measures, &new.measures).filter(is_news));
         }
@@ -132,7 +132,6 @@ impl Measures {
     }
 }
 
-#[cfg(any(feature = "engine", test))]
 fn differences(prefix: &str, before: &[Measure], after: &[Measure]) -> impl Iterator<Item = Change> {
     before.iter().filter_map(move |&before| {
         let after = *find(after, before.quantity).filter(|after| after.shown() != before.shown())?;
@@ -155,7 +154,7 @@ pub(crate) fn quantities<'a>(lists: impl IntoIterator<Item = &'a Vec<Measure>>) 
     quantities
 }
 
-/// A number that JSON shows without a point when it is whole.
+/// A number that is written in JSON with no decimal point when it is whole.
 pub(crate) struct Tidy(pub f64);
 
 impl Serialize for Tidy {

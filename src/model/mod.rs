@@ -1,6 +1,8 @@
 //! What follows from the files: a fitted ship's figures, a vehicle's cost, and the mathematics of flight and combat.
 
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine builds crafts"))]
+// Much of this part is used only by the engine and the window. The full build finds the code that is really dead.
+#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+
 pub(crate) mod blueprint;
 #[cfg(feature = "engine")]
 pub(crate) mod combat;
@@ -8,8 +10,6 @@ pub(crate) mod costing;
 #[cfg(feature = "engine")]
 pub(crate) mod demo;
 pub(crate) mod fitting;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "only the engine flies"))]
 pub(crate) mod flight;
 pub(crate) mod measure;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "only the engine flies"))]
 pub(crate) mod script;

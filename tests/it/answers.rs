@@ -1,4 +1,5 @@
-//! An answer names what it could not read and fails, but a file that it does not rest on leaves it alone.
+//! A command fails on a broken file that its answer depends on, and names that file. Other broken files do not affect
+//! it.
 
 use std::{fs::File, io::Write};
 

@@ -96,6 +96,17 @@ fn trials_measure_what_the_figures_predict() {
     let sprint = speed / thrust + (thrust / drag / (0.01 * top)).ln() / drag;
     assert_near(number(&trials["time_to_top_speed"]), sprint, 0.1, "the sprint");
     assert_near(number(&trials["burst_damage"]), 9.0 / 0.36, 2.0, "the burst");
+
+    // Thrust that turns at ω makes a circle of radius thrust ÷ ω². The game's integrator adds 2.5% at 60 steps a second.
+    let turn = (135.0 * 1.15_f64).to_radians();
+    let circle = 2.0 * thrust / (turn * turn) * (1.0 + 1.5 / 60.0);
+    assert_near(number(&trials["turning_circle"]), circle, 0.005 * circle, "the turning circle");
+
+    // The ship coasts against the drag until it faces within 0.1 radians of astern, and then brakes evenly.
+    let (coast, excess) = ((std::f64::consts::PI - 0.1) / turn, 0.99 * top - speed);
+    let left = excess * (-drag * coast).exp();
+    let stop = speed * coast + (excess - left) / drag + (speed + left).powi(2) / (2.0 * thrust);
+    assert_near(number(&trials["stopping_distance"]), stop, 0.01 * stop, "the stopping distance");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! An answer says what it rests on, and a sound file raises no alarm.
+//! Figures that may differ in the game are marked as uncertain, and correct files draw no findings.
 
 use std::{fs::File, io::Write};
 

@@ -1,5 +1,6 @@
-//! `duel`, and how it stands to the game's own pilots.
+//! The `duel` command, and how often it names the same winner as fights recorded from the game.
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::support::{Home, NAEV, list, number, read, recorded, with_game};
@@ -62,17 +63,47 @@ fn the_note_of_a_change_gives_the_win_rate_before_and_after() {
     assert!(read(home.path("a.png.md")).contains("| Skua | 0% (0–66) | 100% (34–100) | +100 points"));
 }
 
+/// The side that won at least four in five of the game's bouts.
+fn clear_winner(game: &Value) -> Option<usize> {
+    wins(game).iter().position(|wins| *wins >= 0.8 * number(&game["runs"]))
+}
+
+fn clear_pairings(file: &str) -> Vec<Value> {
+    let games: Vec<Value> = serde_json::from_str(&read(recorded(file))).unwrap();
+    games.into_iter().filter(|game| clear_winner(game).is_some()).collect()
+}
+
+/// Fights `runs` bouts of each pairing, and gives the lead in wins of the side that won in the game.
+fn leads(games: &[Value], runs: &str) -> Vec<f64> {
+    let home = Home::new();
+    home.write("cases.json", json!(games).to_string());
+    let ours = home.json(&["duel", "--cases", "cases.json", "--runs", runs, "--data", NAEV]);
+    let lead = |(game, ours)| clear_winner(game).map(|winner| wins(ours)[winner] - wins(ours)[1 - winner]);
+    games.iter().zip(list(&ours)).filter_map(lead).collect()
+}
+
 #[test]
 #[ignore = "needs Naev's data"]
 fn the_pilot_names_the_games_winner_in_four_pairings_of_five() {
-    let file = recorded("naev-0.8.2/duels.json");
-    let ours = Home::new().json(&["duel", "--cases", file.to_str().unwrap(), "--runs", "2", "--data", NAEV]);
-    let games: Value = serde_json::from_str(&read(file)).unwrap();
-    let agrees = |(game, ours): (&Value, &Value)| {
-        let winner = wins(game).iter().position(|wins| *wins >= 0.8 * number(&game["runs"]))?;
-        Some(wins(ours)[winner] > wins(ours)[1 - winner])
-    };
-    let agreements: Vec<bool> = list(&games).iter().zip(list(&ours)).filter_map(agrees).collect();
-    assert_eq!(agreements.len(), 24);
-    assert!(agreements.iter().filter(|agrees| **agrees).count() >= 20, "{agreements:?}");
+    let leads = leads(&clear_pairings("naev-0.8.2/duels.json"), "2");
+    assert_eq!(leads.len(), 24);
+    assert!(leads.iter().filter(|lead| **lead > 0.0).count() >= 20, "{leads:?}");
+}
+
+/// The README's figure is for 20 bouts of each pairing. Clear pairings nearly always end the same way, so this fights
+/// one pair of bouts, and all 20 only where that pair leaves the sides level.
+#[test]
+#[ignore = "needs Naev's data"]
+fn the_pilot_names_the_games_winner_as_often_as_the_readme_says() {
+    let readme = include_str!("../../README.md");
+    let claim = Regex::new(r"(\d+)\s+of\s+(\d+)\s+clear\s+pairings").unwrap().captures(readme).unwrap();
+    let [claimed, total]: [usize; 2] = [1, 2].map(|group| claim[group].parse().unwrap());
+    let games = clear_pairings("naev-0.8.2/random-duels.json");
+    assert_eq!(games.len(), total);
+
+    let first = leads(&games, "2");
+    let level: Vec<Value> =
+        games.into_iter().zip(&first).filter(|(_, lead)| **lead == 0.0).map(|(game, _)| game).collect();
+    let agreed = first.iter().chain(&leads(&level, "20")).filter(|lead| **lead > 0.0).count();
+    assert!(agreed >= claimed, "only {agreed} of {total}: {first:?}");
 }

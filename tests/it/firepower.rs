@@ -41,7 +41,7 @@ fn a_battery_lasts_its_size_over_its_drain() {
     let home = armed();
     home.write("mod/outfits/gun.xml", edited(GUN, "<energy>0", "<energy>5"));
     home.write("mod/ships/kite.xml", edited(SHIP, "<absorb>", "<energy>200</energy><absorb>"));
-    // Forty shots, at four a second, and the first at once.
+    // The battery pays for forty shots, which are fired four a second, starting at time 0.
     let stats = home.json(&["stats", "mod/ships/kite.xml", "--json"]);
     assert_near(number(&stats["battery_seconds"]), 9.75, 0.05, "battery_seconds");
     assert_eq!(number(&stats["sustained_damage"]), 0.0);
@@ -100,6 +100,6 @@ fn trials_agree_with_the_figures_where_heat_and_energy_tell() {
     ] {
         trials_agree(&["--data", NAEV, ship, "--fit", outfit, "--fit", outfit]);
     }
-    // These get so hot that they scatter.
+    // These guns get so hot that their shots scatter.
     trials_agree(&[&["--data", NAEV, "Goddard"][..], &["--fit", "Laser Cannon MK1"].repeat(3)].concat());
 }

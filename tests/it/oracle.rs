@@ -1,4 +1,4 @@
-//! `simulate` against what was measured in Naev 0.8.2 and 0.9.0-alpha.1.
+//! Compares `simulate` with the answers recorded from Naev 0.8.2 and 0.9.0-alpha.1.
 
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ fn assert_same_stats(game: &Value, ours: &Value, what: &str) {
     }
 }
 
-/// Every sample of one column of a trace, to within `share` of the largest that the game reached.
+/// Compares every sample in one column of a trace, to within `share` of the game's largest value in that column.
 fn assert_same_column(game: &Value, ours: &Value, column: &str, share: f64) {
     let series = |case: &Value| -> Vec<f64> {
         let index = list(&case["columns"]).iter().position(|name| name == column).unwrap();
@@ -196,7 +196,7 @@ fn reference_the_alphas_guns_and_seekers_fire_when_its_own_do() {
     }
 }
 
-/// Compares what was noted of the scripts in the 0.9 alpha. A number may be a ten-thousandth out.
+/// Compares two logs of script activity. Numbers may differ by 0.0001.
 fn assert_same_notes(game: &Value, ours: &Value, what: &str) {
     match (game, ours) {
         (Value::Number(_), Value::Number(_)) => assert_near(number(ours), number(game), 1e-4, what),

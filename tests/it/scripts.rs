@@ -1,4 +1,4 @@
-//! Scripts through the commands: cores, constants, and what `check` makes of them.
+//! Tests of Lua through the commands: scripted cores, constants, and the findings of `check` on scripts.
 
 use serde_json::Value;
 

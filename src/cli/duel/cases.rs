@@ -1,19 +1,20 @@
-//! `duel --cases`: pairings in the format that the game's own pilots were recorded in.
+//! `duel --cases`: fights a list of pairings, in the format of the fights recorded from the game in `tests/oracle`.
 
-use std::{path::Path, sync::Arc};
+use std::{fmt::Display, path::Path, sync::Arc};
 
 use serde::Deserialize;
 
 use super::{Options, RUNS, fight, summary::Summary};
 use crate::{
-    base::{diagnostic::quoted, limits, shown::Shown, storage},
+    base::{limits, shown::Shown, storage},
     cli::{
-        Answer, Body, Data, Outcome,
+        Answer, Body, Data, Failure, Outcome,
         entrants::{blueprint, holding_only},
+        simulate::parse_json,
     },
     data::catalogue::Catalogue,
     engine::sim::{Duel, Wing},
-    model::blueprint::Aids,
+    model::{blueprint::Aids, fitting::FitError},
 };
 
 #[derive(Deserialize)]
@@ -26,9 +27,9 @@ struct Pairing {
 #[derive(Deserialize)]
 struct Side {
     ship: String,
-    /// All that is fitted. Without it, the ship is stock.
+    /// Every outfit to fit, cores included. Without this list the ship has its stock outfits.
     outfits: Option<Vec<String>>,
-    /// What the game's pilot won.
+    /// The number of bouts that this side won in the game.
     wins: Option<u32>,
 }
 
@@ -41,19 +42,17 @@ impl Pairing {
 }
 
 impl Side {
-    fn wing(&self, (catalogue, name): &(Arc<Catalogue>, String), aids: Aids) -> Result<Wing, String> {
-        let fitted = self.outfits.as_ref().map(|outfits| holding_only(catalogue, name, outfits));
-        let (fit, rejected) = fitted.transpose()?.unwrap_or_default();
-        if let Some(outfit) = rejected.first() {
-            return Err(format!("{} has no slot left for {}", quoted(name), quoted(outfit)));
+    fn wing(&self, (catalogue, name): &(Arc<Catalogue>, String), aids: Aids) -> Result<Wing, FitError> {
+        let (fit, rejected) = holding_only(catalogue, name, self.outfits.as_deref())?;
+        if let Some(outfit) = rejected.into_iter().next() {
+            return Err(FitError::NoSlot { ship: name.clone(), outfit, why: None });
         }
         Ok(Wing { name: name.clone(), ships: vec![blueprint(catalogue, name, &fit, aids)?] })
     }
 }
 
 pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
-    let pairings: Vec<Pairing> = serde_json::from_str(&storage::read_text(file)?.text)
-        .map_err(|error| format!("{}:{}:{}: {error}", file.shown(), error.line(), error.column()))?;
+    let pairings: Vec<Pairing> = parse_json(file, &storage::read_text(file)?.text)?;
     let runs: Vec<u32> = pairings.iter().map(|pairing| options.runs.or(pairing.runs).unwrap_or(RUNS)).collect();
     let total: u64 = runs.iter().copied().map(u64::from).sum();
     if runs.contains(&0) || total > u64::from(*limits::BOUTS.end()) {
@@ -65,36 +64,32 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     let duel = |(index, pairing): (usize, &Pairing)| {
         let wing =
             |side: usize| pairing.sides[side].wing(&ships[2 * index + side], Aids::in_flight(options.test_weapons));
-        let duel = wing(0).and_then(|first| Duel::new([first, wing(1)?]));
-        duel.map_err(|why| format!("{}: pairing {}: {why}", file.shown(), index + 1))
+        let failure = |why: &dyn Display| Failure::Input(format!("{}: pairing {}: {why}", file.shown(), index + 1));
+        let [first, second] = [0, 1].map(|side| wing(side).map_err(|why| failure(&why)));
+        Duel::new([first?, second?]).map_err(|why| failure(&why))
     };
     let duels: Vec<Duel> = pairings.iter().enumerate().map(duel).collect::<Result<_, _>>()?;
     let (results, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs);
-    let summarise = |((duel, bouts), pairing): ((_, _), &Pairing)| {
-        let mut summary = Summary::of(duel, bouts);
-        summary.label.clone_from(&pairing.label);
-        summary
-    };
-    let rows: Vec<Summary> = duels.iter().zip(&results).zip(&pairings).map(summarise).collect();
+    let summaries = duels.iter().zip(&results).map(|(duel, bouts)| Summary::of(duel, bouts));
+    let rows: Vec<_> =
+        summaries.zip(&pairings).map(|(row, pairing)| Summary { label: pairing.label.clone(), ..row }).collect();
     let remarks = agreement(&pairings, &rows);
     Ok(Answer::new(Body::json(rows), basis).remarking(remarks))
 }
 
-/// How the results stand to those in the file, where it has any.
+/// A line for each pairing whose clear winner in the game did not win here, and then a count of those that agree.
 fn agreement(pairings: &[Pairing], rows: &[Summary]) -> Vec<String> {
-    let clear = pairings
-        .iter()
-        .zip(rows.iter().map(|row| &row.tally))
-        .zip(1..)
-        .filter(|((pairing, _), _)| pairing.clear_winner().is_some());
-    let differing = clear.clone().filter(|((pairing, tally), _)| pairing.clear_winner() != tally.leader());
-    let mut lines: Vec<String> = differing
-        .map(|((pairing, _), number)| format!("Differs: pairing {number}, {}", pairing.label.as_deref().unwrap_or("")))
-        .collect();
-    let count = clear.count();
-    let agreed = count - lines.len();
-    lines.extend(
-        (count > 0).then(|| format!("The same winner in {agreed} of the {count} pairings that have a clear one.")),
-    );
+    let (mut lines, mut clear) = (Vec::new(), 0);
+    for ((pairing, row), number) in pairings.iter().zip(rows).zip(1..) {
+        let Some(winner) = pairing.clear_winner() else { continue };
+        clear += 1;
+        if row.tally.leader() != Some(winner) {
+            lines.push(format!("Differs: pairing {number}, {}", pairing.label.as_deref().unwrap_or("")));
+        }
+    }
+    if clear > 0 {
+        lines
+            .push(format!("The same winner in {} of the {clear} pairings that have a clear one.", clear - lines.len()));
+    }
     lines
 }

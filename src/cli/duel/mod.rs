@@ -1,4 +1,4 @@
-//! `shakedown duel`.
+//! `shakedown duel`: fights many bouts between two sides, and reports who wins.
 
 mod cases;
 mod sides;
@@ -8,7 +8,7 @@ use std::{path::PathBuf, sync::Arc};
 
 pub(super) use sides::Lineup;
 
-use super::{Answer, Basis, Body, Data, Outcome, progress_bar, within};
+use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, within};
 use crate::{
     base::{
         diagnostic::{Diagnostic, tidy},
@@ -23,6 +23,7 @@ use crate::{
     tools::change::{OutputKind, Outputs},
 };
 
+/// The number of bouts unless the user gives another.
 pub(super) const RUNS: u32 = 200;
 
 #[derive(clap::Args)]
@@ -61,14 +62,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return cases::run(data, options, file);
     }
     let runs = options.runs.unwrap_or(RUNS);
+    let is_toml = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     if options.bout.is_some_and(|bout| bout > runs) {
-        return Err(super::Failure::Usage(format!("--bout must be one of the {runs} that are fought")));
-    } else if options
-        .save
-        .as_ref()
-        .is_some_and(|path| !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
-    {
-        return Err(super::Failure::Usage("the demo must end in .toml".to_owned()));
+        return Err(Failure::Usage(format!("--bout must be one of the {runs} that are fought")));
+    } else if !options.save.iter().all(is_toml) {
+        return Err(Failure::Usage("the demo must end in .toml".to_owned()));
     }
     let plain = Arc::new(data.read(&[])?);
     let lineup =
@@ -100,11 +98,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 #[derive(Clone, Default)]
 pub(super) struct Bouts {
     pub outcomes: Vec<combat::Outcome>,
-    /// What went wrong in their scripts.
+    /// Errors and warnings from the ships' scripts during the bouts.
     findings: Vec<Diagnostic>,
 }
 
-/// Fights so many bouts of each duel, with a progress bar.
+/// Fights each duel for its number of bouts, and shows a progress bar.
 pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>) -> (Vec<Bouts>, Basis) {
     let each = |(index, (duel, runs)): (usize, &(_, u32))| {
         Bout::seeds(seed).take(*runs as usize).map(|seed| (index, (*duel, seed))).collect::<Vec<_>>()
@@ -124,7 +122,7 @@ pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>) -> (
     (results, Basis::of_flight(ships).and(of_scripts).noting(duels.iter().flat_map(|(duel, _)| duel.notes())))
 }
 
-/// The middle bout, by length, of those with the commonest result.
+/// The bout of median length among those with the commonest result.
 fn typical(outcomes: &[combat::Outcome]) -> &combat::Outcome {
     let with = |winner| outcomes.iter().filter(|bout| bout.winner == winner).collect::<Vec<_>>();
     let mut alike = [None, Some(1), Some(0)].map(with).into_iter().max_by_key(Vec::len).unwrap_or_default();

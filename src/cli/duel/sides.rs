@@ -22,6 +22,7 @@ use crate::{
 pub(in crate::cli) struct Lineup([Vec<(Entrant, usize)>; 2]);
 
 impl Lineup {
+    /// Parses both sides, and builds their ships. `plain` is the data without any files that the sides name.
     pub fn enter(data: &Data, plain: &Arc<Catalogue>, sides: [&str; 2], aids: Aids) -> Result<Self, Failure> {
         let [ours, theirs] = sides.map(|side| members(plain, side));
         let (ours, theirs) = (ours?, theirs?);
@@ -36,7 +37,7 @@ impl Lineup {
         Ok(Self::enter(data, plain, [side, side], Aids::NONE)?.entries(0))
     }
 
-    /// The data that its ships come from.
+    /// The catalogue of each ship. Ships that were given as files may come from different catalogues.
     pub fn catalogues(&self) -> impl Iterator<Item = &Catalogue> {
         self.0.iter().flatten().map(|(entrant, _)| &*entrant.catalogue)
     }
@@ -49,17 +50,19 @@ impl Lineup {
         self.ships(side).map(|entrant| Entry { ship: entrant.ship.name.clone(), fit: entrant.fit.clone() }).collect()
     }
 
-    pub fn duel(&self) -> Result<Duel, String> {
-        Duel::new([0, 1].map(|side| Wing {
+    pub fn duel(&self) -> Result<Duel, Failure> {
+        Ok(Duel::new([0, 1].map(|side| Wing {
             name: Wing::name_of(self.ships(side).map(|entrant| &*entrant.label)),
             ships: self.ships(side).map(|entrant| entrant.ship.clone()).collect(),
-        }))
+        }))?)
     }
 
-    pub fn demo(&self, outcome: &Outcome, test_weapons: bool) -> Result<Demo, String> {
+    /// A demo that replays the bout which had this `outcome`.
+    pub fn demo(&self, outcome: &Outcome, test_weapons: bool) -> Result<Demo, Failure> {
         let ships = || self.0.iter().flatten().map(|(entrant, _)| &entrant.ship);
         if let Some(ship) = ships().find(|ship| ships().any(|other| is_another_version(ship, other))) {
-            return Err(format!("a demo goes by names, so it cannot hold two versions of {}", quoted(&ship.name)));
+            let name = quoted(&ship.name);
+            return Err(Failure::Input(format!("a demo goes by names, so it cannot hold two versions of {name}")));
         }
         let mut wingmates = self.entries(0);
         let Entry { ship, fit } = wingmates.remove(0);
@@ -72,7 +75,7 @@ fn is_another_version(ship: &Blueprint, other: &Blueprint) -> bool {
     ship.name == other.name && ship.origin().display != other.origin().display
 }
 
-/// Each ship that `side` names, and its count. A name that itself looks like a list or a count is taken whole.
+/// Splits `side` into ships and their counts. A ship whose own name looks like a list or a count is not split.
 fn members(catalogue: &Catalogue, side: &str) -> Result<Vec<(String, usize)>, Failure> {
     let is_one = |given: &str| {
         let head = given.split('+').next().unwrap_or(given);

@@ -1,4 +1,4 @@
-//! A duel's result, for people and for programs.
+//! A duel's result, as text or as JSON.
 
 use serde::Serialize;
 
@@ -14,9 +14,9 @@ use crate::{
 pub(super) struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    verdict: String,
-    /// Whether it rests on something that is missing or that failed.
-    uncertain: bool,
+    pub verdict: String,
+    /// Whether the result depends on something that is missing, or on a script that failed.
+    pub uncertain: bool,
     #[serde(flatten)]
     pub tally: Tally,
 }
@@ -33,7 +33,7 @@ impl Summary {
     }
 }
 
-/// `mark` follows the verdict.
+/// The verdict followed by `mark`, a table of the two sides, and a table of their weapons.
 fn tables(tally: &Tally, mark: &str) -> String {
     if tally.sides.iter().all(|side| !side.is_armed) {
         return tally.verdict() + mark;

@@ -1,4 +1,4 @@
-//! One case: what it asks, and the fitting and staging of it.
+//! One case of `simulate`: its fields, their checks, and how its scene is set up. `docs/commands.md` lists the fields.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{
+    error::CaseError,
     flight::{Flight, Log},
     watch::Column,
 };
@@ -20,18 +21,15 @@ use crate::{
     engine::sim::{Latching, TestFlight},
     model::{
         blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
-        fitting::Fit,
+        fitting::{Fit, FitError},
         flight::Motion,
     },
 };
 
-/// The ship that the game was measured against. Data without it has each ship shoot at its twin.
-const TARGET: &str = "Llama";
-
 #[derive(Deserialize)]
 pub(super) struct Case {
     pub ship: String,
-    /// All that is fitted, cores too. Without it the ship is stock.
+    /// Every outfit to fit, cores included. Without this list the ship has its stock outfits.
     outfits: Option<Vec<String>>,
     cargo: Option<f64>,
     drive: Option<Vec<Phase>>,
@@ -46,7 +44,7 @@ pub(super) struct Case {
     attacker: Option<Attacker>,
 }
 
-/// A still, stock ship that aims at this one.
+/// A stock ship that stays where it is and aims at the case's ship.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Attacker {
@@ -57,6 +55,7 @@ struct Attacker {
     heading: f64,
 }
 
+/// One part of a flight, during which the controls stay the same.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Phase {
@@ -71,7 +70,7 @@ pub(super) struct Phase {
     pub afterburn: bool,
     #[serde(default)]
     pub under_fire: bool,
-    /// These act once, as the phase starts, and in this order.
+    /// This and the fields below act once, in this order, when the phase starts.
     pub set: Option<Levels>,
     pub cooldown: Option<bool>,
     #[serde(default)]
@@ -80,7 +79,7 @@ pub(super) struct Phase {
     pub off: Vec<String>,
 }
 
-/// In percent.
+/// What a phase sets the ship's armour, shield and energy to, in percent of full.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Levels {
@@ -117,43 +116,43 @@ impl Case {
         ((self.sample.unwrap_or(0.1) / dt).round() as u32).max(1)
     }
 
-    /// The rows of its trace, where ten watched columns count as a row of their own.
+    /// The size of the case's trace, to compare with the limit. Ten watched columns weigh as much as one row.
     pub fn rows(&self, dt: f64) -> f64 {
         let width = 1.0 + self.watch.as_ref().map_or(0, Vec::len) as f64 / 10.0;
         width * self.seconds() / dt / f64::from(self.steps_between_rows(dt))
     }
 
-    pub fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self) -> Result<(), CaseError> {
         let places = self.target.iter().chain(&self.target_velocity).chain(self.attacker.iter().map(|one| &one.at));
         let mut shares = self.phases().iter().filter_map(|phase| phase.set).flat_map(Levels::shares).flatten();
         if self.phases().iter().any(|phase| phase.seconds < 0.0) || self.seconds() > limits::FLIGHT_SECONDS {
-            Err(format!("a drive lasts from 0 to {} seconds", limits::FLIGHT_SECONDS))
+            Err(CaseError::DriveLength)
         } else if self.sample.is_some_and(|sample| sample <= 0.0) || self.cargo.is_some_and(|cargo| cargo < 0.0) {
-            Err("`sample` must be above 0, and `cargo` not below it".to_owned())
+            Err(CaseError::SampleOrCargo)
         } else if self.target_ship.is_some() && self.target.is_none() {
-            Err("`target_ship` needs `target`, its place".to_owned())
+            Err(CaseError::Incomplete { field: "target_ship", needs: "`target`, its place" })
         } else if self.target_velocity.is_some() && self.target_ship.is_none() {
-            Err("`target_velocity` needs `target_ship`".to_owned())
+            Err(CaseError::Incomplete { field: "target_velocity", needs: "`target_ship`" })
         } else if self.attacker.is_none() && self.phases().iter().any(|phase| phase.under_fire) {
-            Err("`under_fire` needs `attacker`".to_owned())
+            Err(CaseError::Incomplete { field: "under_fire", needs: "`attacker`" })
         } else if places.into_iter().any(|pair| pair.abs().max_element() > limits::NUMBER) {
-            Err(format!("places and velocities lie within ±{}", limits::NUMBER))
+            Err(CaseError::TooFar)
         } else if shares.any(|share| !(0.0..=1.0).contains(&share)) {
-            Err("`set` takes percentages from 0 to 100".to_owned())
+            Err(CaseError::Percentage)
         } else {
             Ok(())
         }
     }
 
+    /// Fits the ship `name` and flies the case in steps of `dt` seconds. The answers are added to its written `fields`.
     pub fn answer(
         &self,
         catalogue: &Catalogue,
         name: &str,
         dt: f64,
         mut fields: Map<String, Value>,
-    ) -> Result<(Answered, Basis), String> {
-        let (fit, rejected) =
-            self.outfits.as_ref().map_or(Ok(Default::default()), |outfits| holding_only(catalogue, name, outfits))?;
+    ) -> Result<(Answered, Basis), CaseError> {
+        let (fit, rejected) = holding_only(catalogue, name, self.outfits.as_deref())?;
         let ship = blueprint(catalogue, name, &Fit { cargo: self.cargo.unwrap_or(0.0), ..fit }, Aids::NONE)?;
         let mut ammo: BTreeMap<&str, u32> = BTreeMap::new();
         for gun in ship.guns().filter(|gun| gun.weapon.uses_ammunition()) {
@@ -178,33 +177,31 @@ impl Case {
         set("dt", Some(json!(dt)));
         set("columns", Some(columns.iter().map(|(name, _)| name.as_str()).collect()));
         let mut flight = Flight::new(test_flight, dt);
-        flight.log_flight(
-            columns.into_iter().map(|(_, column)| column).collect(),
-            self.target.is_some(),
-            self.target_ship.is_some(),
-        );
+        let columns = columns.into_iter().map(|(_, column)| column).collect();
+        flight.start_log(columns, self.target.is_some(), self.target_ship.is_some());
         flight.fly(drive, self.steps_between_rows(dt))?;
         let (log, findings) = flight.finish();
-        let cast = || others.iter().chain([&ship]).map(Arc::as_ref);
-        set("uncertain", Some(json!(is_flight_in_doubt(cast(), &findings))));
-        Ok((Answered { fields, log }, Basis::of_flight(cast()).and(Basis::of_findings(in_flight(findings)))))
+        let flown = || others.iter().chain([&ship]).map(Arc::as_ref);
+        set("uncertain", Some(json!(is_flight_in_doubt(flown(), &findings))));
+        Ok((Answered { fields, log }, Basis::of_flight(flown()).and(Basis::of_findings(in_flight(findings)))))
     }
 
-    /// Adds the target and the attacker, and returns those of them that are real ships.
+    /// Adds the target and the attacker to the flight. Returns those that are real ships, and not a practice target.
     fn stage(
         &self,
         catalogue: &Catalogue,
         ship: &Blueprint,
         test_flight: &mut TestFlight,
-    ) -> Result<Vec<Arc<Blueprint>>, String> {
-        let stock = |name: &str| blueprint(catalogue, &catalogue.resolve_name(name)?, &Fit::default(), Aids::NONE);
+    ) -> Result<Vec<Arc<Blueprint>>, CaseError> {
+        let stock = |name: &str| {
+            blueprint(catalogue, &catalogue.resolve_name(name).map_err(FitError::unknown)?, &Fit::default(), Aids::NONE)
+        };
         let mut others = Vec::new();
         if let Some((name, position)) = self.target_ship.as_ref().zip(self.target) {
             let motion = Motion { position, velocity: self.target_velocity.unwrap_or_default(), heading: 0.0 };
             test_flight.add_victim(others.push_mut(stock(name)?).clone(), motion);
         } else if let Some(position) = self.target {
-            let target = Blueprint::named(catalogue, TARGET, &Fit::default(), Aids::NONE);
-            test_flight.add_target(Arc::new(target.as_ref().unwrap_or(ship).practice_target()), position);
+            test_flight.add_target(Arc::new(ship.practice_target()), position);
         }
         if let Some(Attacker { ship, at, heading }) = &self.attacker {
             let motion = Motion { position: *at, heading: heading.to_radians(), ..Motion::default() };
@@ -213,14 +210,15 @@ impl Case {
         Ok(others)
     }
 
-    /// Armour and shield follow the usual ten when there is a switched script, or anything that could change them.
-    fn columns(&self, ship: &Blueprint) -> Result<Vec<(String, Column)>, String> {
+    /// The columns of the trace. As in the game's recordings, armour and shield are left out unless the case has
+    /// something that could change them.
+    fn columns(&self, ship: &Blueprint) -> Result<Vec<(String, Column)>, CaseError> {
         let fitted = ship.as_ship().map(|ship| &ship.fitted);
         let is_switched =
             fitted.is_some_and(|fitted| fitted.tuning.scripted.values().any(|setting| setting.is_switched));
-        let is_tried =
+        let changes_state =
             self.phases().iter().any(|phase| phase.set.is_some() || phase.cooldown.is_some() || !phase.on.is_empty());
-        let has_health = is_switched || is_tried || self.watch.is_some() || self.attacker.is_some();
+        let has_health = is_switched || changes_state || self.watch.is_some() || self.attacker.is_some();
         let usual = Column::USUAL.into_iter().take(if has_health { 12 } else { 10 });
         let watched = self.watch.iter().flatten().map(|name| Ok((name.clone(), Column::watched(name, fitted)?)));
         usual.map(|(name, column)| Ok((name.to_owned(), column))).chain(watched).collect()

@@ -1,36 +1,36 @@
-//! Flies a case's phases, and notes what happens.
+//! Flies the phases of a case of `simulate`, and logs what happens.
 
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{case::Phase, watch::Column};
+use super::{case::Phase, error::CaseError, watch::Column};
 use crate::{
     base::{
-        diagnostic::{Diagnostic, did_you_mean, quoted},
+        diagnostic::{Diagnostic, did_you_mean},
         limits,
     },
     data::naev::Outfit,
-    engine::sim::{Cooling, Health, Switched, TestFlight},
+    engine::sim::{Cooling, Switched, TestFlight},
     model::{
         fitting::{Place, State},
-        flight::{Controls, Motion},
+        flight::{Controls, Motion, Vitals},
     },
 };
 
-/// What a case answers beyond its figures. The long lists stay numbers until they are printed, which takes a tenth of
-/// the memory.
+/// The logs of a case's flight. They are kept as plain numbers, which take a tenth of the memory of JSON values.
 #[derive(Default, Serialize)]
 pub(super) struct Log {
     #[serde(skip_serializing_if = "Option::is_none")]
     trace: Option<Trace>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shots: Option<Vec<(f64, usize)>>,
-    /// The target's time, shield, armour, stress, whether it is disabled, place and velocity, after each step with a hit.
+    /// A row for each step with a hit: the time, and the target's shield, armour, stress, 1 if disabled, x, y, vx and
+    /// vy.
     #[serde(skip_serializing_if = "Option::is_none")]
     hits: Option<Vec<[f64; 9]>>,
-    /// These three are for the eras that have scripts.
+    /// This field and the two below are present only in eras that have scripts.
     #[serde(skip_serializing_if = "Option::is_none")]
     states: Option<Vec<(f64, String, State)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,6 +39,7 @@ pub(super) struct Log {
     mem: Option<Vec<(String, Value)>>,
 }
 
+/// A table of numbers, stored row after row.
 struct Trace {
     columns: Vec<Column>,
     cells: Vec<f64>,
@@ -55,9 +56,9 @@ pub(super) struct Flight {
     dt: f64,
     steps: u32,
     distance: f64,
-    /// The bits of the outfits with `<active>` that a phase has switched on, and that are still on.
+    /// The value of [`Controls::switches`]: the outfits that a phase has switched on, and that are still on.
     switches: u32,
-    /// What each scripted outfit was last seen in.
+    /// The last logged state of each switchable outfit, so that only changes are logged.
     states: BTreeMap<Place, State>,
     log: Log,
 }
@@ -67,21 +68,21 @@ impl Flight {
         let has_scripts = test_flight.ship().is_some_and(|ship| ship.fitted.rules.runs_scripts);
         let log = Log { calls: has_scripts.then(Vec::new), mem: has_scripts.then(Vec::new), ..Log::default() };
         let mut flight = Self { test_flight, dt, steps: 0, distance: 0.0, switches: 0, states: BTreeMap::new(), log };
-        flight.note_scripts();
+        flight.log_scripts();
         flight
     }
 
-    /// Says what to note of the flight that follows.
-    pub fn log_flight(&mut self, columns: Vec<Column>, has_target: bool, target_is_hurt: bool) {
+    /// Starts the logs that only a case with a `drive` has.
+    pub fn start_log(&mut self, columns: Vec<Column>, has_target: bool, target_is_hurt: bool) {
         self.log.trace = Some(Trace { columns, cells: Vec::new() });
         self.log.shots = has_target.then(Vec::new);
         self.log.hits = target_is_hurt.then(Vec::new);
         self.log.states = self.log.calls.as_ref().map(|_| Vec::new());
     }
 
-    pub fn fly(&mut self, drive: &[Phase], steps_between_rows: u32) -> Result<(), String> {
-        self.note_scripts();
-        self.note_row();
+    pub fn fly(&mut self, drive: &[Phase], steps_between_rows: u32) -> Result<(), CaseError> {
+        self.log_scripts();
+        self.log_row();
         let mut ends = 0.0;
         for phase in drive {
             ends += phase.seconds;
@@ -97,24 +98,22 @@ impl Flight {
                     ..std::mem::take(&mut pressed)
                 });
                 if self.steps.is_multiple_of(steps_between_rows) {
-                    self.note_row();
+                    self.log_row();
                 }
                 if self.log.calls.as_ref().is_some_and(|calls| calls.len() > limits::TRACE_CALLS) {
-                    return Err(format!(
-                        "its scripts are called more than {} times; shorten the drive",
-                        limits::TRACE_CALLS
-                    ));
+                    return Err(CaseError::TooManyCalls);
                 }
             }
         }
         Ok(())
     }
 
-    /// Removes the ship, a step after its drive, as when the game was measured. Returns its scripts' findings too.
+    /// Takes the ship out of the scene one step after its drive, as the game's recorder does, so that `cleanup` runs.
+    /// Returns the logs and the findings on the ship's scripts.
     pub fn finish(mut self) -> (Log, Vec<Diagnostic>) {
         self.steps += u32::from(self.log.trace.is_some());
         self.test_flight.leave();
-        self.note_calls();
+        self.log_calls();
         if let Some((memories, ship)) = self.log.mem.as_mut().zip(self.test_flight.ship()) {
             memories.extend(self.test_flight.instances().iter().filter_map(|instance| {
                 Some((ship.current.name_at(instance.place)?.to_owned(), self.test_flight.memory(instance)?))
@@ -127,24 +126,23 @@ impl Flight {
         f64::from(self.steps) * self.dt
     }
 
-    /// Does what `phase` does as it starts, and returns what is pressed in its first step.
-    fn begin(&mut self, phase: &Phase) -> Result<Controls, String> {
+    /// Applies the one-off actions of `phase`, and returns the keys to press in its first step.
+    fn begin(&mut self, phase: &Phase) -> Result<Controls, CaseError> {
         let flight = &mut self.test_flight;
         flight.set_under_fire(phase.under_fire);
         phase.set.inspect(|levels| flight.set_levels(levels.shares()));
         let is_cooling = *flight.get::<Cooling>() != Cooling::Idle;
         let mut pressed = Controls { cooldown: phase.cooldown == Some(!is_cooling), ..Controls::NONE };
-        for (name, wanted) in phase.on.iter().map(|name| (name, true)).chain(phase.off.iter().map(|name| (name, false)))
-        {
-            let ship = &flight.ship().ok_or("a vehicle has no outfits to switch")?.current;
+        let to_switch = phase.on.iter().map(|name| (name, true)).chain(phase.off.iter().map(|name| (name, false)));
+        for (name, wanted) in to_switch {
+            let ship = &flight.ship().ok_or(CaseError::SwitchOnVehicle)?.current;
             let fitted = || ship.outfits().map(|(_, outfit)| &**outfit);
             let named = fitted().find(|outfit| outfit.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
                 let advice = did_you_mean(name, fitted().map(|outfit| outfit.name.as_str()));
-                format!(
-                    "{} is not fitted, so it cannot be switched{}",
-                    quoted(name),
-                    advice.map(|advice| format!("; {advice}")).unwrap_or_default()
-                )
+                CaseError::NotFitted {
+                    outfit: name.clone(),
+                    advice: advice.map(|advice| format!("; {advice}")).unwrap_or_default(),
+                }
             })?;
             let is_meant =
                 |outfit: &Outfit| *outfit.name == *named.name || (named.group.is_some() && outfit.group == named.group);
@@ -177,38 +175,28 @@ impl Flight {
             shots.extend(fired.iter().map(|fired| (start, flight.gun_number(fired.mount))));
         }
         let struck = flight.target().filter(|(health, _)| health.hits > hits_before);
-        if let Some((hits, (Health { vitals, .. }, Motion { position: at, velocity, .. }))) =
-            self.log.hits.as_mut().zip(struck)
-        {
-            let (time, disabled) = (f64::from(self.steps) * self.dt, f64::from(u8::from(vitals.is_disabled())));
-            hits.push([
-                time,
-                vitals.shield,
-                vitals.armour,
-                vitals.stress,
-                disabled,
-                at.x,
-                at.y,
-                velocity.x,
-                velocity.y,
-            ]);
+        if let Some((hits, (health, motion))) = self.log.hits.as_mut().zip(struck) {
+            let Vitals { shield, armour, stress, .. } = health.vitals;
+            let (time, disabled) = (f64::from(self.steps) * self.dt, f64::from(health.vitals.is_disabled()));
+            let (at, velocity) = (motion.position, motion.velocity);
+            hits.push([time, shield, armour, stress, disabled, at.x, at.y, velocity.x, velocity.y]);
         }
-        // A switch is pressed once, so it does not come on again after its rest.
+        // A phase presses a switch only once, so an outfit that has timed out must not come on again after its cooldown.
         for bit in flight.parts::<Switched>().filter(|switched| !switched.is_on).filter_map(|switched| switched.bit) {
             self.switches &= !(1 << bit);
         }
-        self.note_scripts();
+        self.log_scripts();
     }
 
-    fn note_row(&mut self) {
+    fn log_row(&mut self) {
         let time = self.time();
         if let Some(Trace { columns, cells }) = &mut self.log.trace {
             cells.extend(columns.iter().map(|column| column.read(&self.test_flight, time, self.distance)));
         }
     }
 
-    fn note_scripts(&mut self) {
-        self.note_calls();
+    fn log_scripts(&mut self) {
+        self.log_calls();
         let time = self.time();
         let Some((log, ship)) = self.log.states.as_mut().zip(self.test_flight.ship()) else { return };
         let plain = self.test_flight.switches().map(|(slot, switched)| (Place::Slot(slot), switched.state()));
@@ -222,7 +210,7 @@ impl Flight {
         }
     }
 
-    fn note_calls(&mut self) {
+    fn log_calls(&mut self) {
         let time = self.time();
         let Some(log) = &mut self.log.calls else { return };
         for call in self.test_flight.take_calls() {

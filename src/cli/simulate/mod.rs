@@ -1,13 +1,20 @@
-//! `shakedown simulate`: fits and flies cases, in the format that the game itself was measured in.
+//! `shakedown simulate`: fits and flies a list of cases, in the format of the game's recordings in `tests/oracle`.
 
 mod case;
+mod error;
 mod flight;
 mod watch;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use case::{Answered, Case};
+use error::CaseError;
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, within};
@@ -18,10 +25,12 @@ use crate::base::{
     storage,
 };
 
+/// The fields that a case is asked with.
 #[rustfmt::skip]
 const QUESTIONS: [&str; 11] = [
     "ship", "outfits", "cargo", "drive", "sample", "target", "target_ship", "target_velocity", "heading", "watch", "attacker",
 ];
+/// The fields that are added to a case. Earlier output is valid input, so these are dropped from it first.
 #[rustfmt::skip]
 const ANSWERS: [&str; 12] = [
     "hits", "stats", "ammo", "rejected", "dt", "columns", "trace", "shots", "mounts", "calls", "states", "mem",
@@ -42,41 +51,41 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let source = storage::read_text(&options.cases)?;
-    let bad =
-        |error: serde_json::Error| format!("{}:{}:{}: {error}", options.cases.shown(), error.line(), error.column());
-    let cases: Vec<Case> = serde_json::from_str(&source.text).map_err(bad)?;
-    let written: Vec<Map<String, Value>> = serde_json::from_str(&source.text).map_err(bad)?;
+    let cases: Vec<Case> = parse_json(&options.cases, &source.text)?;
+    let written: Vec<Map<String, Value>> = parse_json(&options.cases, &source.text)?;
     let plain = Arc::new(data.read(&[])?);
     let ships = data.find_each(&plain, &cases.iter().map(|case| case.ship.clone()).collect::<Vec<_>>())?;
-    // The game's clock counts whole nanoseconds.
+    // The step is cut to whole nanoseconds, as it was when the game was recorded.
     let dt = Duration::from_nanos((1e9 / options.hz) as u64).as_secs_f64();
     let place = |index: usize| format!("{}: case {}", options.cases.shown(), index + 1);
+    let failure = |index: usize, why: CaseError| Failure::Input(format!("{}: {why}", place(index)));
     for (index, case) in cases.iter().enumerate() {
-        case.validate().map_err(|why| format!("{}: {why}", place(index)))?;
+        case.validate().map_err(|why| failure(index, why))?;
     }
     if cases.iter().map(|case| case.rows(dt)).sum::<f64>() > limits::TRACE_ROWS {
-        let file = options.cases.shown();
-        return Err(
-            format!("{file}: the traces would have more than {} rows; raise `sample`", limits::TRACE_ROWS).into()
-        );
+        let (file, most) = (options.cases.shown(), limits::TRACE_ROWS);
+        return Err(Failure::Input(format!("{file}: the traces would have more than {most} rows; raise `sample`")));
     }
+
     let answer = |(index, mut fields): (usize, Map<String, Value>)| {
         let (catalogue, name) = &ships[index];
         fields.retain(|key, _| !ANSWERS.contains(&key.as_str()));
         // Other fields, such as a label, pass through.
         let unread = fields.keys().filter(|key| key.len() > 3 && !QUESTIONS.contains(&key.as_str()));
-        let slips: Vec<String> = unread
-            .filter_map(|key| {
-                Some(format!("{}: {} is not read; {}", place(index), quoted(key), did_you_mean(key, QUESTIONS)?))
-            })
-            .collect();
-        let answered = cases[index].answer(catalogue, name, dt, fields);
-        answered
-            .map(|(answered, basis)| (answered, basis.noting(slips)))
-            .map_err(|why| format!("{}: {why}", place(index)))
+        let misspelt = |key: &String| {
+            Some(format!("{}: {} is not read; {}", place(index), quoted(key), did_you_mean(key, QUESTIONS)?))
+        };
+        let notes: Vec<String> = unread.filter_map(misspelt).collect();
+        let (answered, basis) = cases[index].answer(catalogue, name, dt, fields).map_err(|why| failure(index, why))?;
+        Ok((answered, basis.noting(notes)))
     };
-    let answers: Vec<(Answered, Basis)> =
-        written.into_par_iter().enumerate().map(answer).collect::<Result<_, String>>().map_err(Failure::Input)?;
-    let (answers, bases): (Vec<Answered>, Vec<Basis>) = answers.into_iter().unzip();
+    let (answers, bases): (Vec<Answered>, Vec<Basis>) =
+        written.into_par_iter().enumerate().map(answer).collect::<Result<_, Failure>>()?;
     Ok(Answer::new(Body::json(answers), bases.into_iter().fold(Basis::none(), Basis::and)))
+}
+
+/// Parses `text`, which was read from `file`. An error names its line and column.
+pub(super) fn parse_json<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, Failure> {
+    serde_json::from_str(text)
+        .map_err(|error| Failure::Input(format!("{}:{}:{}: {error}", file.shown(), error.line(), error.column())))
 }

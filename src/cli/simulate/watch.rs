@@ -1,8 +1,9 @@
-//! The columns of a trace.
+//! The columns of `simulate`'s trace, and how each is read from the flight.
 
+use super::error::CaseError;
 use crate::{
-    base::diagnostic::{did_you_mean, quoted},
-    data::naev::{Spelling, Stat},
+    base::diagnostic::did_you_mean,
+    data::naev::Stat,
     engine::sim::{Energy, Health, TestFlight},
     model::{
         fitting::{Figure, Fitted, Place, State},
@@ -21,6 +22,7 @@ pub(super) enum Column {
 }
 
 impl Column {
+    /// The columns that a trace has without being asked. The last two are only for cases in which health can change.
     pub const USUAL: [(&str, Self); 12] = [
         ("t", Self::Time),
         ("x", Self::Of(|flight| flight.get::<Motion>().position.x)),
@@ -37,33 +39,20 @@ impl Column {
     ];
 
     /// The column that a name in `watch` asks for.
-    pub fn watched(name: &str, fitted: Option<&Fitted>) -> Result<Self, String> {
-        let fitted = fitted.ok_or("a vehicle has nothing to `watch`")?;
-        let (found, known): (_, Vec<&str>) = match name.split_once('.') {
-            Some(("stats", key)) => (
-                Figure::all().find(|figure| figure.key() == key).map(Self::Figure),
-                Figure::all().map(Figure::key).collect(),
-            ),
-            Some(("shipstat", stat)) => {
-                let known = Stat::spellings().iter().filter(|spelling| spelling.stat.is_some());
-                (
-                    Spelling::named(stat).and_then(|spelling| spelling.stat).map(Self::Stat),
-                    known.map(|one| one.name).collect(),
-                )
-            }
-            Some(("progress", outfit)) => {
-                let place = fitted.places().find(|(_, fitted)| fitted.name.eq_ignore_ascii_case(outfit));
-                (
-                    place.map(|(place, _)| Self::Progress(place)),
-                    fitted.places().map(|(_, one)| one.name.as_str()).collect(),
-                )
-            }
-            _ => (None, Vec::new()),
+    pub fn watched(name: &str, fitted: Option<&Fitted>) -> Result<Self, CaseError> {
+        let fitted = fitted.ok_or(CaseError::WatchOnVehicle)?;
+        let (kind, wanted) = name.split_once('.').unwrap_or(("", name));
+        let known: Vec<(&str, Self)> = match kind {
+            "stats" => Figure::all().map(|figure| (figure.key(), Self::Figure(figure))).collect(),
+            "shipstat" => Stat::spellings().iter().filter_map(|one| Some((one.name, Self::Stat(one.stat?)))).collect(),
+            "progress" => fitted.places().map(|(place, one)| (one.name.as_str(), Self::Progress(place))).collect(),
+            _ => Vec::new(),
         };
-        found.ok_or_else(|| {
-            let advice = did_you_mean(name.split_once('.').map_or(name, |(_, rest)| rest), known);
+        let is_wanted = |name: &str| name == wanted || (kind == "progress" && name.eq_ignore_ascii_case(wanted));
+        known.iter().find(|(name, _)| is_wanted(name)).map(|(_, column)| *column).ok_or_else(|| {
+            let advice = did_you_mean(wanted, known.iter().map(|(name, _)| *name));
             let forms = "use stats.FIGURE, shipstat.STAT, or progress.OUTFIT of an outfit that is fitted";
-            format!("{} cannot be watched; {}", quoted(name), advice.as_deref().unwrap_or(forms))
+            CaseError::Unwatchable { name: name.to_owned(), advice: advice.unwrap_or(forms.to_owned()) }
         })
     }
 
@@ -75,11 +64,9 @@ impl Column {
             (Self::Figure(figure), Some(ship)) => ship.in_force[figure],
             (Self::Stat(stat), Some(ship)) if stat.is_relative() => 100.0 * (ship.in_force.modifiers[stat] - 1.0),
             (Self::Stat(stat), Some(ship)) => ship.in_force.modifiers[stat],
-            (Self::Progress(place), Some(ship)) if ship.current.tuning.state(place) != State::Off => flight
-                .instances()
-                .iter()
-                .find(|instance| instance.place == place)
-                .map_or(0.0, |instance| instance.progress),
+            (Self::Progress(place), Some(ship)) if ship.current.tuning.state(place) != State::Off => {
+                flight.instances().iter().find(|one| one.place == place).map_or(0.0, |one| one.progress)
+            }
             _ => 0.0,
         }
     }

@@ -1,5 +1,5 @@
-//! One bout: who is in it, where they start, and how it ended. The terms are those by which the game's own pilots were
-//! recorded, in `tests/oracle/duels.md`.
+//! One bout of a duel: who is in it, where they start, and how it ended. The distances and the time limit match those
+//! of the fights recorded from the game, which `tests/oracle/duels.md` describes.
 
 use std::f64::consts::TAU;
 
@@ -16,7 +16,7 @@ const GAP: [f64; 2] = [2250.0, 2750.0];
 /// Pixels between the ships of a wing, which start abreast.
 const SPACING: f64 = 250.0;
 
-/// The others in a fight that a scene's ship is in.
+/// The part of a scene that makes it a fight: the allies and the enemies of the scene's own ship.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Bout {
@@ -27,6 +27,7 @@ pub(crate) struct Bout {
     pub opponents: Vec<Entry>,
 }
 
+/// One ship in a bout, by name and fit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
@@ -36,26 +37,26 @@ pub(crate) struct Entry {
 }
 
 impl Bout {
-    /// The steps after which it is a draw.
+    /// A bout that lasts this many steps is a draw.
     pub const TIME_LIMIT: u32 = 180 * STEPS_PER_SECOND;
     /// The steps for which a demo goes on after the end, to show the wreck.
     pub const AFTERMATH: u32 = 3 * STEPS_PER_SECOND;
 
-    /// The seed of each bout of a duel. They come in pairs, as [`Self::start`] describes.
+    /// The seed of each bout of a duel. They count up from an even number, so they form the pairs of [`Self::start`].
     pub fn seeds(of_duel: u64) -> impl Iterator<Item = u32> {
         let first = fastrand::Rng::with_seed(of_duel).u32(..) & !1;
         (0..).map(move |bout| first.wrapping_add(bout))
     }
 
-    /// Where the ship at `berth` on `side` starts, and its dice.
+    /// The starting motion and the random generator of ship number `index` on `side`.
     ///
-    /// An odd seed is the even one before it with the sides changed over, so that neither has the better of the draw.
-    pub fn start(seed: u32, side: usize, berth: usize) -> (Motion, fastrand::Rng) {
-        let (pair, corner) = (u64::from(seed / 2), (seed as usize % 2) ^ side);
+    /// An odd seed repeats the even seed before it with the two sides swapped, so that luck favours neither side.
+    pub fn start(seed: u32, side: usize, index: usize) -> (Motion, fastrand::Rng) {
+        let (pair, end) = (u64::from(seed / 2), (seed as usize % 2) ^ side);
         let gap = GAP[0] + (GAP[1] - GAP[0]) * fastrand::Rng::with_seed(pair).f64();
-        let mut dice = fastrand::Rng::with_seed(pair << 32 | (1 + 2 * berth + corner) as u64).fork();
-        let rank = berth.div_ceil(2) as f64 * if berth.is_multiple_of(2) { -1.0 } else { 1.0 };
-        let position = DVec2::new((corner as f64 - 0.5) * gap, rank * SPACING);
+        let mut dice = fastrand::Rng::with_seed(pair << 32 | (1 + 2 * index + end) as u64).fork();
+        let rank = index.div_ceil(2) as f64 * if index.is_multiple_of(2) { -1.0 } else { 1.0 };
+        let position = DVec2::new((end as f64 - 0.5) * gap, rank * SPACING);
         (Motion { position, velocity: DVec2::ZERO, heading: TAU * dice.f64() }, dice)
     }
 }
@@ -64,7 +65,7 @@ impl Bout {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outcome {
     pub seed: u32,
-    /// The side that had a ship neither destroyed nor disabled, when the other had none.
+    /// The side that still had a ship able to fight when the other had none. It is `None` for a draw.
     pub winner: Option<usize>,
     pub ticks: u32,
     pub left: [Condition; 2],
@@ -80,7 +81,7 @@ impl Outcome {
         self.winner.is_none() && self.ticks >= Bout::TIME_LIMIT
     }
 
-    /// In a sentence, where the sides have these names.
+    /// The result in a sentence, given the names of the two sides.
     pub fn describe(&self, names: [&str; 2]) -> String {
         match self.winner {
             Some(side) => format!("{} won in {:.1} s", names[side], self.seconds()),
@@ -91,29 +92,30 @@ impl Outcome {
     }
 }
 
-/// The shares of its shields and of its armour that a side has.
+/// What a side has left of its shields and its armour, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Condition {
     pub shield: f64,
     pub armour: f64,
 }
 
-/// What all of one weapon on one side did.
+/// The totals in one bout for all copies of one weapon on one side.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WeaponScore {
     pub name: String,
-    /// Whether launched fighters carry it.
+    /// Whether the weapon is on launched fighters, which are scored apart from the ships.
     pub on_fighters: bool,
     /// A beam counts each step that it burns as a shot.
     pub shots: u64,
     pub hits: u64,
-    /// Shield and armour that it took, and disabling damage that it dealt.
+    /// The shield and armour that the weapon destroyed.
     pub damage: f64,
+    /// The disabling damage that the weapon dealt.
     pub disable: f64,
 }
 
 impl WeaponScore {
-    /// Adds it to the score of the same weapon among `scores`.
+    /// Adds these totals to the same weapon's entry in `scores`, or starts an entry for it.
     pub fn add_to(&self, scores: &mut Vec<Self>) {
         match scores.iter_mut().find(|score| score.name == self.name && score.on_fighters == self.on_fighters) {
             Some(score) => {

@@ -1,13 +1,13 @@
-//! How each class of ship fights. The shares and masses are those of the game's pilots, in `tests/oracle/duels.md`.
+//! The tactics of each class of ship. The distances and masses are the game's, as `tests/oracle/duels.md` lists them.
 
-/// Distances are shares of the range of the ship's guns.
+/// The distances at which a pilot changes what it does, as fractions of the mean range of its guns.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Doctrine {
-    /// It opens fire within this.
+    /// The pilot opens fire within this distance.
     pub fires_within: f64,
-    /// Within this it points its guns, and beyond it steers to meet the enemy.
+    /// Within this distance the pilot aims its guns. Beyond it, the pilot steers to intercept the enemy.
     pub aims_within: f64,
-    /// Within this it stops closing. A ship that makes passes never does.
+    /// Within this distance the pilot stops thrusting. It is `None` for a ship that makes passes.
     pub coasts_within: Option<f64>,
 }
 
@@ -18,10 +18,10 @@ impl Doctrine {
     const PASSES: Self = Self { fires_within: 0.75, aims_within: 0.75, coasts_within: None };
     /// Holds its course, and lets its turrets do the work.
     const LINE: Self = Self { fires_within: 1.0, aims_within: 0.3, coasts_within: Some(0.3) };
-    /// What is not built to fight keeps half its range.
+    /// For classes that are not warships: keeps the enemy at half its gun range.
     const WARY: Self = Self { fires_within: 1.0, aims_within: 1.0, coasts_within: Some(0.5) };
 
-    /// For a ship of this `class`, against an enemy of so many `tonnes`.
+    /// The tactics of a ship of this `class` against an enemy whose mass is `tonnes`.
     pub fn of(class: &str, tonnes: f64) -> Self {
         match class {
             "Fighter" | "Light Fighter" | "Interceptor" | "Drone" if tonnes < 200.0 => Self::DOGFIGHT,

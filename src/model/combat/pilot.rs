@@ -1,4 +1,5 @@
-//! The combat pilot. It sees what a player could, and answers with [`Controls`].
+//! The pilot that flies computer-controlled ships in a fight. It uses only what a player could see, and acts only
+//! through [`Controls`].
 
 use glam::DVec2;
 
@@ -13,42 +14,46 @@ use crate::{
 
 /// Beyond this many gun ranges a ship is still on its way in.
 const NEAR: f64 = 1.4;
-/// How far off its nose it still thrusts and fires fixed guns, and how far off it launches.
+/// The pilot thrusts and fires fixed guns only when its nose is within this angle of where it wants to point.
 const ALIGNED: f64 = 10_f64.to_radians();
+/// The pilot launches seekers when the enemy is within this angle of its nose. It also weaves by this angle.
 const FACING: f64 = 30_f64.to_radians();
-/// The sideways drift, in pixels a second, at which it turns half-way from the enemy to cancel that.
+/// At this sideways drift, in pixels a second, the pilot steers 45° off the enemy to cancel the drift.
 const DRIFT: f64 = 200.0;
-/// A ship under this many tonnes weaves when it is shot at on its way in, for so many seconds to each side.
-const NIMBLE: f64 = 400.0;
-const WEAVE: f64 = 1.0;
-/// The shares of its battery at which it starts to spend energy on anything but its guns, and at which it stops.
+/// A ship under this many tonnes weaves when it approaches under fire.
+const WEAVING_MASS: f64 = 400.0;
+/// How long a weave lasts to each side.
+const WEAVE_SECONDS: f64 = 1.0;
+/// The pilot uses afterburners and outfits once its battery is above the first fraction, until it falls to the second.
 const SPARE_ENERGY: [f64; 2] = [0.6, 0.3];
-/// The seconds between tries at an outfit that a script switches.
-const RETRY: f64 = 1.0;
+/// How long the pilot waits before it tries again to switch on a scripted outfit.
+const RETRY_SECONDS: f64 = 1.0;
 
-/// The craft that is flown, at one moment.
+/// What the pilot knows of its own craft in this step.
 pub(crate) struct Craft<'a> {
     pub motion: &'a Motion,
     pub doctrine: Doctrine,
     pub mass: f64,
-    /// The radians that it can turn in a step.
+    /// The radians that the craft can turn in one step.
     pub turn: f64,
-    /// Whether it goes where it points, as a vehicle does.
+    /// Whether the craft moves the way that it points, as a ground vehicle does, and does not drift.
     pub has_grip: bool,
-    /// Shares of full.
+    /// This and `energy` are fractions of full.
     pub shield: f64,
     pub energy: f64,
     pub is_cooling: bool,
     pub weapons: &'a [Weapon],
-    /// The bits of the outfits that a script switches and that are off.
+    /// The scripted outfits that are off, as bits of [`Controls::presses`].
     pub idle_outfits: u32,
+    /// Whether this era's pilots go on launching seekers and fighters once they are near gun range.
     pub launches_up_close: bool,
 }
 
+/// What the pilot knows of its target in this step.
 pub(crate) struct Foe<'a> {
     pub motion: &'a Motion,
     pub top_speed: f64,
-    /// The range of its longest weapon.
+    /// The range of the enemy's longest weapon.
     pub reach: f64,
     pub is_stronger: bool,
 }
@@ -60,7 +65,7 @@ pub(crate) struct Weapon {
     role: Role,
     is_turret: bool,
     range: f64,
-    /// The mean speed of its shots, which for a beam is infinite.
+    /// The mean speed of the weapon's shots. It is infinite for a beam.
     speed: f64,
     is_burning: bool,
     is_hot: bool,
@@ -75,7 +80,7 @@ enum Role {
 }
 
 impl Weapon {
-    /// `None` if it is empty, or picks its own targets.
+    /// Gives `None` for a weapon that is out of ammunition, or that picks its own targets.
     pub fn of(slot: usize, gun: &Gun, state: &GunState) -> Option<Self> {
         let (weapon, rating) = (&gun.weapon, &state.rating);
         let role = match weapon.kind {
@@ -98,8 +103,9 @@ impl Weapon {
 /// What a pilot remembers from one step to the next.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CombatPilot {
-    /// Seconds of fighting.
+    /// The seconds since the fight began.
     clock: f64,
+    /// The time on `clock` at which the pilot may next try its scripted outfits.
     next_try: f64,
     is_saving_energy: bool,
 }
@@ -108,43 +114,51 @@ impl CombatPilot {
     pub fn fly(&mut self, craft: &Craft, foe: &Foe, dt: f64) -> Controls {
         self.clock += dt;
         self.is_saving_energy = craft.energy < SPARE_ENERGY[usize::from(!self.is_saving_energy)];
-        let view = View::new(craft, foe);
-        if let Some(controls) = view.cooldown() {
+        let engagement = Engagement::new(craft, foe);
+        if let Some(controls) = engagement.cooldown() {
             return controls;
         }
-        let (course, thrust) = if view.is_near() { view.attack(self.clock) } else { view.approach(self.clock) };
-        let is_engaged = view.distance < foe.reach.max(view.gun_range) && !self.is_saving_energy;
+        let (course, thrust) =
+            if engagement.is_near() { engagement.attack(self.clock) } else { engagement.approach(self.clock) };
+        let is_engaged = engagement.distance < foe.reach.max(engagement.gun_range) && !self.is_saving_energy;
         let tries = is_engaged && self.clock >= self.next_try;
         if tries {
-            self.next_try = self.clock + RETRY;
+            self.next_try = self.clock + RETRY_SECONDS;
         }
         Controls {
             thrust,
             turn: aim::rudder(craft.motion.heading, course, craft.turn),
-            afterburn: thrust && !view.is_near() && !self.is_saving_energy,
+            afterburn: thrust && !engagement.is_near() && !self.is_saving_energy,
             switches: if is_engaged { u32::MAX } else { 0 },
             presses: if tries { craft.idle_outfits } else { 0 },
-            triggers: craft.weapons.iter().filter(|weapon| view.fires(weapon)).map(|weapon| weapon.slot).collect(),
+            triggers: craft
+                .weapons
+                .iter()
+                .filter(|weapon| engagement.fires(weapon))
+                .map(|weapon| weapon.slot)
+                .collect(),
             ..Controls::NONE
         }
     }
 }
 
-/// How the enemy stands to the craft.
-struct View<'a> {
+/// The geometry between the craft and its target in this step, from which the pilot's choices follow.
+struct Engagement<'a> {
     craft: &'a Craft<'a>,
     foe: &'a Foe<'a>,
-    /// The enemy's place and velocity, less the craft's.
+    /// The enemy's position relative to the craft.
     offset: DVec2,
+    /// The enemy's velocity relative to the craft.
     drift: DVec2,
     distance: f64,
     bearing: f64,
-    /// The mean range of the craft's guns, and where its fixed ones must point to hit.
+    /// The mean range of the craft's guns.
     gun_range: f64,
+    /// The direction in which fixed guns must point to hit.
     lead: f64,
 }
 
-impl<'a> View<'a> {
+impl<'a> Engagement<'a> {
     fn new(craft: &'a Craft<'a>, foe: &'a Foe<'a>) -> Self {
         let (offset, drift) =
             (foe.motion.position - craft.motion.position, foe.motion.velocity - craft.motion.velocity);
@@ -171,7 +185,7 @@ impl<'a> View<'a> {
         self.is_within(NEAR)
     }
 
-    /// How far the nose is from `direction`.
+    /// The angle between the craft's nose and `direction`.
     fn error(&self, direction: f64) -> f64 {
         angle_between(self.craft.motion.heading, direction).abs()
     }
@@ -182,15 +196,16 @@ impl<'a> View<'a> {
         self.bearing + (sideways / DRIFT).atan()
     }
 
-    /// A weave about the bearing, for a light ship that is heading in under fire.
+    /// The course and the throttle for a light ship that is approaching under fire, or `None` if it need not weave.
     fn weave(&self, clock: f64) -> Option<(f64, bool)> {
         let is_heading_in = self.craft.motion.velocity.normalize_or_zero().dot(self.offset) > 0.8 * self.distance;
-        let is_exposed = !self.is_within(1.1) && self.distance < self.foe.reach && self.craft.mass < NIMBLE;
-        let side = if ((clock / WEAVE) as u64).is_multiple_of(2) { 1.0 } else { -1.0 };
+        let is_exposed = !self.is_within(1.1) && self.distance < self.foe.reach && self.craft.mass < WEAVING_MASS;
+        let side = if ((clock / WEAVE_SECONDS) as u64).is_multiple_of(2) { 1.0 } else { -1.0 };
         (is_exposed && is_heading_in && !self.craft.has_grip).then_some((self.bearing + side * FACING, true))
     }
 
-    /// The course and the throttle from afar. A ship that is outmatched stands off, if its missiles can do the work.
+    /// The course and the throttle while the enemy is far off. An outmatched ship keeps its distance if its seekers are
+    /// fast enough to catch the enemy and outrange its guns.
     fn approach(&self, clock: f64) -> (f64, bool) {
         let seekers = || self.craft.weapons.iter().filter(|weapon| weapon.role == Role::Seeker);
         let serves = |seeker: &Weapon| seeker.speed > 1.2 * self.foe.top_speed && seeker.range > 1.5 * self.gun_range;
@@ -209,7 +224,7 @@ impl<'a> View<'a> {
         let error = self.error(course);
         let is_closing = self.drift.dot(self.offset) < -10.0 * self.distance;
         let thrust = match coasts_within {
-            // It keeps its speed up through the turn, too.
+            // A ship that makes passes also thrusts through its turns, to keep its speed up.
             None => is_aiming || !(ALIGNED..FACING).contains(&error),
             Some(share) if self.is_within(share) => false,
             Some(share) => error < ALIGNED && !(is_closing && self.is_within(2.0 * share)),
@@ -238,7 +253,7 @@ impl<'a> View<'a> {
         flight.map_or(self.distance, |seconds| seconds * weapon.speed) <= weapon.range
     }
 
-    /// A ship whose guns are hot stops to cool them, for as long as its shield is good and it is out of reach.
+    /// The controls of a ship that stops to cool its guns, which it does only with half its shield and out of reach.
     fn cooldown(&self) -> Option<Controls> {
         let Craft { weapons, shield, is_cooling, .. } = *self.craft;
         let is_safe = shield > 0.5 && self.distance > NEAR * self.foe.reach;

@@ -1,14 +1,14 @@
-//! What many bouts add up to.
+//! The statistics of a duel: win rates, times and each weapon's damage over many bouts, and the verdict from them.
 
 use serde::Serialize;
 
 use super::{Condition, Outcome, WeaponScore};
 use crate::base::diagnostic::counted;
 
-/// The normal deviate that 95% of results lie within.
+/// 95% of a normal distribution lies within this many standard deviations of its mean.
 const Z: f64 = 1.959_964;
 
-/// It serialises as the JSON of `duel`.
+/// The totals of a duel. Its fields are those of `duel --json`.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Tally {
     pub runs: usize,
@@ -26,10 +26,11 @@ pub(crate) struct SideTally {
     #[serde(flatten)]
     pub rate: WinRate,
     pub is_armed: bool,
-    /// The median seconds of the bouts that it won, and the mean of what it then had left.
+    /// The median length in seconds of the bouts that this side won.
     pub time_to_kill: Option<f64>,
+    /// The mean of what this side had left at the end of those bouts.
     pub left: Option<Condition>,
-    /// The most harmful first.
+    /// The side's weapons, in falling order of damage plus disable.
     pub weapons: Vec<WeaponTally>,
 }
 
@@ -41,21 +42,21 @@ pub(crate) struct WinRate {
     pub interval: [f64; 2],
 }
 
-/// Amounts are means for a bout.
+/// What all copies of one weapon did. `damage` and `disable` are means per bout.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct WeaponTally {
     pub name: String,
     pub on_fighters: bool,
     pub damage: f64,
     pub disable: f64,
-    /// The share of its shots that hit, or of a beam's burning.
+    /// The fraction of its shots that hit. For a beam, the fraction of its burning time.
     pub hit_rate: f64,
-    /// Its share of the harm that its side dealt.
+    /// The weapon's fraction of all the damage and disable that its side dealt.
     pub share: f64,
 }
 
 impl Tally {
-    /// `outcomes` are in the order of their seeds. Each side has a name, and is armed or not.
+    /// `outcomes` must be in the order of their seeds. `sides` gives each side's name, and whether it is armed.
     pub fn of(outcomes: &[Outcome], sides: [(&str, bool); 2]) -> Self {
         Self {
             runs: outcomes.len(),
@@ -107,7 +108,7 @@ impl SideTally {
     fn of(outcomes: &[Outcome], side: usize, (name, is_armed): (&str, bool)) -> Self {
         let won: Vec<&Outcome> = outcomes.iter().filter(|bout| bout.winner == Some(side)).collect();
         let mut seconds: Vec<f64> = won.iter().map(|bout| bout.seconds()).collect();
-        seconds.sort_by(f64::total_cmp);
+        seconds.sort_unstable_by(f64::total_cmp);
         let mean =
             |of: fn(Condition) -> f64| won.iter().map(|bout| of(bout.left[side])).sum::<f64>() / won.len() as f64;
         Self {
@@ -121,7 +122,7 @@ impl SideTally {
         }
     }
 
-    /// Its figures as they are shown, each with its label.
+    /// The side's column of the results table, as labels and values.
     pub fn rows(&self) -> [(&'static str, String); 5] {
         let or_dash = |text: Option<String>| text.unwrap_or("-".to_owned());
         let left = |of: fn(Condition) -> f64| or_dash(self.left.map(|left| format!("{:.0}%", 100.0 * of(left))));
@@ -136,7 +137,8 @@ impl SideTally {
 }
 
 impl WinRate {
-    /// Wilson's interval. The two bouts of a pair start alike, so as far as they also end alike they count as fewer.
+    /// The win rate with Wilson's interval. The two bouts of a pair share their starting conditions, so their results
+    /// are correlated. The sample size is divided by the measured variance of pairs over that of independent bouts.
     fn of(won: &[bool]) -> Self {
         let count = won.len() as f64;
         if won.is_empty() {

@@ -8,7 +8,7 @@ use crate::{
     data::dirtside::{Fitting, Graded, Mobility, RuleTable, Vehicle, WeaponRule},
 };
 
-/// One line of a vehicle's bill.
+/// One item in a vehicle's cost, in points and in capacity used.
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub what: String,
@@ -16,10 +16,10 @@ pub(crate) struct Line {
     pub capacity: f64,
 }
 
-/// A weapon that the table knows.
+/// One of a vehicle's weapons, with what the rule table says of it.
 #[derive(Clone, Debug)]
 pub(crate) struct Armament {
-    /// The table's name for it, such as `MDC`.
+    /// The rule table's name for the weapon, such as `MDC`.
     pub kind: String,
     /// As in `MDC/4` or `GMS/L basic`.
     pub title: String,
@@ -28,12 +28,12 @@ pub(crate) struct Armament {
     pub turret: bool,
     /// The end of each range band, in inches.
     pub ranges: Vec<f64>,
-    /// The die of a guided weapon's own quality.
+    /// The die that a guided weapon rolls by its own quality, in place of the vehicle's fire control.
     pub(super) own_die: Option<f64>,
     pub(super) rule: WeaponRule,
 }
 
-/// An illegal design is costed as far as it can be.
+/// A costed vehicle. An illegal design is costed as far as possible, and its faults are in `findings`.
 #[derive(Debug)]
 pub(crate) struct Appraisal {
     pub vehicle: Arc<Vehicle>,
@@ -41,7 +41,7 @@ pub(crate) struct Appraisal {
     pub lines: Vec<Line>,
     pub mobility: Mobility,
     pub(super) power: String,
-    /// Each a quality and its die.
+    /// The quality of the fire control and the size of its die. `ecm` is the same for the ECM.
     pub(super) firecon: (String, f64),
     pub(super) ecm: (String, f64),
     pub weapons: Vec<Armament>,
@@ -108,20 +108,13 @@ impl Appraisal {
         let armour = if vehicle.specials.is_empty() { rules.armour_percent } else { rules.special_armour_percent };
         let base = (rules.points_per_size * size * (100.0 + front * armour) / 100.0).round();
         self.charge(format!("Size {size} hull, armour {front}"), base, 0.0);
-        let power = vehicle
-            .power
-            .as_ref()
-            .and_then(|name| self.look_up(&table.power, name, "power plant"))
-            .map(|(_, power)| power);
+        let power = vehicle.power.as_ref().and_then(|name| Some(self.look_up(&table.power, name, "power plant")?.1));
         let mobility = vehicle.mobility.as_ref().and_then(|name| self.look_up(&table.mobility, name, "mobility type"));
         self.mobility = mobility.map(|(_, mobility)| mobility.clone()).unwrap_or_default();
         self.power = power.map(|power| power.label.clone()).unwrap_or_default();
         let percent = self.mobility.percent + power.map_or(0.0, |power| power.percent);
-        self.charge(
-            format!("{}, {}", self.mobility.label, self.power.to_lowercase()),
-            (base * percent / 100.0).round(),
-            0.0,
-        );
+        let drive = format!("{}, {}", self.mobility.label, self.power.to_lowercase());
+        self.charge(drive, (base * percent / 100.0).round(), 0.0);
         self.charge(format!("Stealth {}", *vehicle.stealth), rules.stealth_points * size * *vehicle.stealth, 0.0);
     }
 
@@ -136,12 +129,8 @@ impl Appraisal {
             let (at, fault) = weapon.class.as_ref().map_or((&weapon.name.at, "needs a class".to_owned()), |class| {
                 (&class.at, format!("has no class {}", class.value))
             });
-            self.report(
-                Code::WeaponClass,
-                at,
-                format!("{kind} {fault}"),
-                format!("use a class from {first} to {last}"),
-            );
+            let help = format!("use a class from {first} to {last}");
+            self.report(Code::WeaponClass, at, format!("{kind} {fault}"), help);
         }
         let earlier: f64 =
             self.weapons.iter().filter(|earlier| earlier.kind == kind).map(|earlier| earlier.number).sum();
@@ -170,36 +159,25 @@ impl Appraisal {
     }
 
     fn cost_systems(&mut self, vehicle: &Vehicle, table: &RuleTable) {
-        let largest = |turreted: bool| {
-            self.weapons
-                .iter()
-                .filter(|weapon| weapon.turret || !turreted)
-                .map(|weapon| weapon.class)
-                .fold(0.0, f64::max)
-        };
-        let in_turret = largest(true);
-        let of_all = largest(false);
-        self.charge("Turret".to_owned(), 0.0, in_turret);
-        [self.firecon, self.ecm] =
-            [(&vehicle.firecon, &table.firecon, "Fire control", of_all), (&vehicle.ecm, &table.ecm, "ECM", 1.0)].map(
-                |(given, grades, label, factor)| {
-                    let found = given.as_ref().and_then(|quality| self.look_up(grades, quality, "quality"));
-                    let (quality, grade) = found.unwrap_or(("none", &grades["none"]));
-                    self.charge(format!("{label}, {quality}"), grade.points * factor, 0.0);
-                    (quality.to_owned(), grade.die)
-                },
-            );
+        let largest = |class: f64, weapon: &Armament| class.max(weapon.class);
+        let largest_gun = self.weapons.iter().fold(0.0, largest);
+        self.charge("Turret".to_owned(), 0.0, self.weapons.iter().filter(|weapon| weapon.turret).fold(0.0, largest));
+        let systems =
+            [(&vehicle.firecon, &table.firecon, "Fire control", largest_gun), (&vehicle.ecm, &table.ecm, "ECM", 1.0)];
+        [self.firecon, self.ecm] = systems.map(|(given, grades, label, factor)| {
+            let found = given.as_ref().and_then(|quality| self.look_up(grades, quality, "quality"));
+            let (quality, grade) = found.unwrap_or(("none", &grades["none"]));
+            self.charge(format!("{label}, {quality}"), grade.points * factor, 0.0);
+            (quality.to_owned(), grade.die)
+        });
     }
 
     fn cost_item(&mut self, item: &Fitting, table: &RuleTable) {
         let Some((_, rule)) = self.look_up(&table.items, &item.name, "item") else { return };
         let quality = self.quality(item, &rule.points);
         let number = if item.number == 1.0 { String::new() } else { format!("{} × ", item.number) };
-        let what = format!(
-            "{number}{}{}",
-            rule.label,
-            quality.as_ref().map(|quality| format!(", {quality}")).unwrap_or_default()
-        );
+        let grade = quality.as_ref().map(|quality| format!(", {quality}")).unwrap_or_default();
+        let what = format!("{number}{}{grade}", rule.label);
         let points = rule.points.at(quality.as_deref()) * if rule.per_size { *self.vehicle.size } else { 1.0 };
         self.charge(what.clone(), points * item.number, rule.capacity.at(quality.as_deref()) * item.number);
         self.items.push(what);
@@ -209,12 +187,8 @@ impl Appraisal {
         let size = &vehicle.size;
         let largest = table.hull.largest_size;
         if **size > largest {
-            self.report(
-                Code::Oversize,
-                &size.at,
-                format!("size {} is oversize", **size),
-                format!("ordinary vehicles are size 1 to {largest}"),
-            );
+            let help = format!("ordinary vehicles are size 1 to {largest}");
+            self.report(Code::Oversize, &size.at, format!("size {} is oversize", **size), help);
         } else if **size < 1.0 {
             // Every other limit follows from the size.
             return self.report(Code::OutOfRange, &size.at, "the size must be at least 1".to_owned(), None);
@@ -222,51 +196,36 @@ impl Appraisal {
         let thickest = if *vehicle.side > *vehicle.front { &vehicle.side } else { &vehicle.front };
         for (level, what) in [(&vehicle.stealth, "stealth"), (thickest, "armour")] {
             if **level > **size {
-                self.report(
-                    Code::ExceedsSize,
-                    &level.at,
-                    format!("{what} {} is more than size {}", **level, **size),
-                    None,
-                );
+                let message = format!("{what} {} is more than size {}", **level, **size);
+                self.report(Code::ExceedsSize, &level.at, message, None);
             }
         }
         if let Some(second) = vehicle.specials.iter().find(|special| special.value != vehicle.specials[0].value) {
-            self.report(
-                Code::ArmourSpecials,
-                &second.at,
-                "this armour is both reactive and ablative".to_owned(),
-                "keep one".to_owned(),
-            );
+            let message = "this armour is both reactive and ablative".to_owned();
+            self.report(Code::ArmourSpecials, &second.at, message, "keep one".to_owned());
         }
         let used = self.capacity_used();
         let capacity = self.capacity();
         if used > capacity {
             let message = format!("{} uses {used} of {capacity} capacity", quoted(&vehicle.name));
-            self.report(
-                Code::OverCapacity,
-                &size.at,
-                message,
-                format!("free {}, or use a larger hull", used - capacity),
-            );
+            let help = format!("free {}, or use a larger hull", used - capacity);
+            self.report(Code::OverCapacity, &size.at, message, help);
         }
     }
 
-    /// The quality of something whose points depend on it.
+    /// The quality of `fitting`, if its `points` depend on one. A missing or unknown quality is reported.
     fn quality(&mut self, fitting: &Fitting, points: &Graded) -> Option<String> {
         let Graded::ByQuality(grades) = points else { return None };
         let Some(quality) = &fitting.quality else {
             let advice = "add `quality=\"basic\"`, `\"enhanced\"` or `\"superior\"`".to_owned();
-            self.report(
-                Code::MissingQuality,
-                &fitting.name.at,
-                format!("{} needs a quality", quoted(&fitting.name)),
-                advice,
-            );
+            let message = format!("{} needs a quality", quoted(&fitting.name));
+            self.report(Code::MissingQuality, &fitting.name.at, message, advice);
             return None;
         };
         self.look_up(grades, quality, "quality").map(|(quality, _)| quality.to_owned())
     }
 
+    /// The entry for `name` in `table`, in any letter case. An unknown name is reported.
     fn look_up<'t, T>(
         &mut self,
         table: &'t BTreeMap<String, T>,

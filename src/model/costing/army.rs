@@ -14,7 +14,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct CostedArmy {
     pub units: Vec<Unit>,
-    /// Each design that it uses, once.
+    /// Each design that the army uses, listed once.
     pub vehicles: Vec<Appraisal>,
     /// The list's own mistakes, and those of the designs that it uses.
     pub findings: Vec<Diagnostic>,
@@ -23,7 +23,7 @@ pub(crate) struct CostedArmy {
 #[derive(Debug)]
 pub(crate) struct Unit {
     pub name: String,
-    /// A name, a number, and the points of one.
+    /// For each entry, its name, how many there are, and the points for one.
     pub elements: Vec<(String, f64, f64)>,
 }
 
@@ -73,6 +73,7 @@ impl CostedArmy {
         rows
     }
 
+    /// The points for one of the vehicle `name`. Each design is costed, and reported on, only the first time.
     fn price(&mut self, name: &At<String>, designs: &[Arc<Vehicle>], table: &Arc<RuleTable>) -> f64 {
         let exact = designs.iter().find(|design| *design.name == **name);
         let Some(design) = exact.or_else(|| designs.iter().find(|design| design.name.eq_ignore_ascii_case(name)))

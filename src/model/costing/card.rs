@@ -1,6 +1,6 @@
-//! The record card that a player keeps on the table, as words for any medium.
+//! A vehicle's record card, as plain text that the terminal, the window and the printed page each lay out.
 
-use super::{Appraisal, Armament};
+use super::{Appraisal, Armament, appraise::Line};
 
 const DICE: [f64; 5] = [4.0, 6.0, 8.0, 10.0, 12.0];
 const BANDS: [&str; 3] = ["close", "medium", "long"];
@@ -9,7 +9,7 @@ const BANDS: [&str; 3] = ["close", "medium", "long"];
 pub(crate) struct Card {
     pub name: String,
     pub subtitle: String,
-    /// Each a label and its value.
+    /// Pairs of a label and its value.
     pub facts: Vec<(&'static str, String)>,
     /// Rows under [`Card::WEAPON_COLUMNS`]. A weapon is named on its first row only.
     pub weapons: Vec<[String; 4]>,
@@ -44,22 +44,15 @@ impl Card {
             ("Notes", vehicle.described("short").unwrap_or_default().to_owned()),
         ];
         let blank_if_zero = |figure: f64| if figure == 0.0 { String::new() } else { figure.to_string() };
-        let lines = appraisal
-            .lines
-            .iter()
-            .map(|line| [line.what.clone(), blank_if_zero(line.points), blank_if_zero(line.capacity)]);
+        let row = |line: &Line| [line.what.clone(), blank_if_zero(line.points), blank_if_zero(line.capacity)];
+        let total = ["Total".to_owned(), appraisal.points().to_string(), format!("{used} of {capacity}")];
+        let subtitle = ["type", "manufacturer", "year"].iter().filter_map(|part| vehicle.described(part));
         Self {
             name: vehicle.name.value.clone(),
-            subtitle: ["type", "manufacturer", "year"]
-                .iter()
-                .filter_map(|part| vehicle.described(part))
-                .collect::<Vec<_>>()
-                .join(" · "),
+            subtitle: subtitle.collect::<Vec<_>>().join(" · "),
             facts: facts.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
             weapons: appraisal.weapons.iter().flat_map(|weapon| weapon_rows(weapon, appraisal.firecon.1)).collect(),
-            bill: lines
-                .chain([["Total".to_owned(), appraisal.points().to_string(), format!("{used} of {capacity}")]])
-                .collect(),
+            bill: appraisal.lines.iter().map(row).chain([total]).collect(),
         }
     }
 }
@@ -68,12 +61,8 @@ fn weapon_rows(weapon: &Armament, firecon_die: f64) -> Vec<[String; 4]> {
     let chits = |when: &str| weapon.rule.chits.get(when).cloned();
     let bands = weapon.ranges.iter().zip(BANDS).zip([1, 0, -1]).map(|((inches, band), shift)| {
         let range = if weapon.ranges.len() == 1 { format!("to {inches}\"") } else { format!("{band} {inches}\"") };
-        [
-            String::new(),
-            range,
-            format!("D{}", weapon.own_die.unwrap_or(shifted(firecon_die, shift))),
-            chits(band).unwrap_or_default(),
-        ]
+        let die = weapon.own_die.unwrap_or(shifted(firecon_die, shift));
+        [String::new(), range, format!("D{die}"), chits(band).unwrap_or_default()]
     });
     let against = ["reactive", "ablative", "infantry"].into_iter();
     let cases = against.filter_map(|case| Some([String::new(), format!("vs {case}"), String::new(), chits(case)?]));

@@ -21,7 +21,7 @@ thead th { background: #e3e8ea; }
 @page { margin: 10mm; }
 ";
 
-/// A whole page, with every name escaped.
+/// A complete HTML page of `armies` and `cards`. All text from the user's files is escaped.
 pub(crate) fn page(title: &str, cards: &[Card], armies: &[CostedArmy]) -> String {
     let sections: String = armies.iter().map(army).chain(cards.iter().map(card)).collect();
     let title = escape(title);
@@ -39,16 +39,12 @@ fn card(card: &Card) -> String {
         table("weapons", &Card::WEAPON_COLUMNS, &card.weapons),
         table("bill", &Card::BILL_COLUMNS, &card.bill),
     ];
-    format!(
-        "<section>\n<h2>{}</h2>\n<p>{}</p>\n{}</section>\n",
-        escape(&card.name),
-        escape(&card.subtitle),
-        tables.concat()
-    )
+    let (name, subtitle) = (escape(&card.name), escape(&card.subtitle));
+    format!("<section>\n<h2>{name}</h2>\n<p>{subtitle}</p>\n{}</section>\n", tables.concat())
 }
 
-fn army(muster: &CostedArmy) -> String {
-    format!("<section>\n<h2>Army list</h2>\n{}</section>\n", table("bill", &CostedArmy::COLUMNS, &muster.rows()))
+fn army(army: &CostedArmy) -> String {
+    format!("<section>\n<h2>Army list</h2>\n{}</section>\n", table("bill", &CostedArmy::COLUMNS, &army.rows()))
 }
 
 fn table<const N: usize>(class: &str, headings: &[&str], rows: &[[String; N]]) -> String {

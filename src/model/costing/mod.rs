@@ -6,13 +6,11 @@ mod card;
 mod html;
 
 pub(crate) use appraise::{Appraisal, Armament};
-pub(crate) use army::CostedArmy;
-#[cfg(feature = "engine")]
-pub(crate) use army::Unit;
+pub(crate) use army::{CostedArmy, Unit};
 pub(crate) use card::Card;
 pub(crate) use html::page;
 
-/// The sum of `figures`. That of none is 0, where `Iterator::sum` gives what prints as `-0`.
+/// The sum of `figures`. Adding zero turns the −0 that an empty sum gives into 0, so that it does not print as `-0`.
 pub(crate) fn total(figures: impl Iterator<Item = f64>) -> f64 {
     figures.sum::<f64>() + 0.0
 }

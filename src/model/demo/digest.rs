@@ -1,14 +1,13 @@
-//! A short name for the data that a flight rests on, by which a replay can tell that it may go differently.
+//! A hash of the data that a flight depends on, so that a replay can warn when that data has changed.
 //!
-//! Line endings and encodings do not count, and nor do pictures that nothing collides with, trails or sounds.
+//! Line endings, encodings, trails, sounds and pictures that nothing collides with do not affect the hash.
 
-use std::{collections::BTreeSet, hash::Hasher};
+use std::collections::BTreeSet;
 
 use encoding_rs::UTF_8;
-use rustc_stable_hash::StableSipHasher128;
 
 use crate::{
-    base::{diagnostic::Location, limits},
+    base::limits,
     data::{
         art::Body,
         layers::Layers,
@@ -18,54 +17,35 @@ use crate::{
     model::blueprint::{Blueprint, Design, Look, ShipDesign},
 };
 
-/// A digest of the first ship's own files, which is all that older demos hold, and then one of all the `cast`'s.
-pub(super) fn of(cast: &[&Blueprint]) -> Option<String> {
-    let each: BTreeSet<u64> = cast.iter().map(|craft| of_craft(craft)).collect();
-    let mut all = Digest::new();
-    each.into_iter().for_each(|one| all.hasher.write_u64(one));
-    Some(format!("{:016x}-{:016x}", of_own_files(cast.first()?), all.finish()))
+/// The digest of all of `cast`, as 32 hexadecimal digits. The order of the crafts and any repeats do not count.
+pub(super) fn of<'a>(cast: impl IntoIterator<Item = &'a Blueprint>) -> String {
+    let each: BTreeSet<_> = cast.into_iter().map(of_craft).collect();
+    blake3::hash(Vec::from_iter(each).as_flattened()).to_hex()[..32].to_owned()
 }
 
-fn of_own_files(craft: &Blueprint) -> u64 {
-    let places: Vec<&Location> = match &craft.design {
-        Design::Ship(ship) => {
-            let (hull, outfits) = (ship.hull(), ship.fitted.places().map(|(_, outfit)| &outfit.name.at));
-            [&hull.name.at].into_iter().chain(hull.numbers.values().map(|number| &number.at)).chain(outfits).collect()
-        }
-        // Version 1 of the format counts a vehicle's file six times.
-        Design::Vehicle(chassis) => vec![&chassis.appraisal.vehicle.at; 6],
-    };
-    let mut digest = Digest::new();
-    places.into_iter().for_each(|at| digest.text(&at.source.text));
-    digest.finish()
-}
-
-fn of_craft(craft: &Blueprint) -> u64 {
-    let mut digest = Digest::new();
-    digest.hasher.write_u64(of_own_files(craft));
-    if let Some(ship) = craft.as_ship() {
-        digest.ship(craft, ship);
+fn of_craft(craft: &Blueprint) -> [u8; blake3::OUT_LEN] {
+    let mut digest = Digest::default();
+    match &craft.design {
+        Design::Ship(ship) => digest.ship(craft, ship),
+        Design::Vehicle(chassis) => digest.text(&chassis.appraisal.vehicle.at.source.text),
     }
-    digest.finish()
+    digest.hasher.finalize().into()
 }
 
+#[derive(Default)]
 struct Digest {
-    hasher: StableSipHasher128,
-    /// The effects that are in it already, since two may name each other.
+    hasher: blake3::Hasher,
+    /// The effects that have been hashed. Two effects may name each other.
     effects: BTreeSet<String>,
 }
 
 impl Digest {
-    fn new() -> Self {
-        Self { hasher: StableSipHasher128::new(), effects: BTreeSet::new() }
-    }
-
-    fn finish(&self) -> u64 {
-        Hasher::finish(&self.hasher)
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.hasher.update(bytes);
     }
 
     fn text(&mut self, text: &str) {
-        text.lines().for_each(|line| self.hasher.write(line.as_bytes()));
+        text.lines().for_each(|line| self.bytes(line.as_bytes()));
     }
 
     fn ship(&mut self, craft: &Blueprint, ShipDesign { fitted, splash, .. }: &ShipDesign) {
@@ -74,28 +54,29 @@ impl Digest {
             self.text(&ancestor.name.at.source.text);
         }
         self.script(fitted.library(), fitted.ship.info.script.as_ref());
-        fitted
-            .places()
-            .for_each(|(_, outfit)| self.script(libraries.of(outfit.name.at.origin()), outfit.script.as_ref()));
+        for (_, outfit) in fitted.places() {
+            self.outfit(outfit);
+            self.script(libraries.of(outfit.name.at.origin()), outfit.script.as_ref());
+        }
         for gun in craft.guns() {
-            // A test weapon is in no slot, and ammunition has a file of its own.
+            // The loop above misses test weapons, which are in no slot, and ammunition, which has a file of its own.
             let names = [&gun.name].into_iter().chain(gun.weapon.ammo.as_deref());
             names.filter_map(|name| definitions.outfits.get(name)).for_each(|outfit| self.outfit(outfit));
             self.damage_type(gun.damage_type);
-            gun.fighter.iter().for_each(|fighter| self.hasher.write_u64(of_craft(fighter)));
+            gun.fighter.iter().for_each(|fighter| self.bytes(&of_craft(fighter)));
         }
         self.damage_type(*splash);
         let mut constants = Vec::from_iter(&fitted.library().definitions.constants);
         constants.sort_by_key(|(name, _)| name);
         for (name, value) in constants {
             self.text(name);
-            self.hasher.write_u64(value.to_bits());
+            self.bytes(&value.to_le_bytes());
         }
 
         self.shape(&craft.look, &libraries.whole.files.layers);
     }
 
-    /// What shots hit. A model also places the mounts.
+    /// Hashes the files that give a ship its collision shape. A model also places the ship's mounts.
     fn shape(&mut self, look: &Look, layers: &Layers) {
         let body = match &look.body {
             Body::Sheet { plain, .. } if look.polygon.is_none() => Some(plain),
@@ -107,7 +88,7 @@ impl Digest {
             let bytes = layers.read(path, limits::BINARY_BYTES).map(|(_, bytes)| bytes).unwrap_or_default();
             match path.rsplit('.').next() {
                 Some("xml" | "gltf") => self.text(&UTF_8.decode(&bytes).0),
-                _ => self.hasher.write(&bytes),
+                _ => self.bytes(&bytes),
             }
         }
     }
@@ -117,10 +98,10 @@ impl Digest {
     }
 
     fn damage_type(&mut self, DamageType { shield, armour, knockback, recoil, .. }: DamageType) {
-        [shield, armour, knockback, recoil].into_iter().for_each(|factor| self.hasher.write_u64(factor.to_bits()));
+        [shield, armour, knockback, recoil].into_iter().for_each(|factor| self.bytes(&factor.to_le_bytes()));
     }
 
-    /// A script, with the modules and the effects that it names.
+    /// Hashes a script, the modules that it requires, and the effects that it names.
     fn script(&mut self, library: &Library, script: Option<&Script>) {
         let codes = script.map(|script| library.files.with_modules(script)).unwrap_or_default();
         codes.iter().for_each(|code| self.text(code));
@@ -136,6 +117,7 @@ impl Digest {
 #[cfg(test)]
 mod tests {
     use crate::{
+        base::diagnostic::Source,
         data::naev::SlotId,
         model::{
             combat::{Bout, Entry},
@@ -171,11 +153,17 @@ mod tests {
     }
 
     #[test]
-    fn a_demo_with_only_its_own_ships_digest_is_not_outdated() {
+    fn a_stored_digest_is_compared_only_from_version_3() {
         let fleet = testing::fleet();
-        let mut demo = Demo::flown_in(&fleet, Scene::of("Skua"));
-        demo.data.as_mut().unwrap().truncate(16);
-        assert!(!demo.is_outdated_by(&demo.scene.cast(&fleet)));
+        let (version_1, version_3) =
+            (include_str!("../../../tests/fixtures/demo-1.toml"), include_str!("../../../tests/fixtures/demo-3.toml"));
+        // The digest in the last is all zeros, which is that of no data.
+        for (text, is_outdated) in
+            [(version_1, false), (&version_3.replace("version = 3", "version = 2"), false), (version_3, true)]
+        {
+            let demo = Demo::parse(&Source::new(Default::default(), text.to_owned())).unwrap();
+            assert_eq!(demo.is_outdated_by(&demo.scene.cast(&fleet)), is_outdated, "{text}");
+        }
     }
 
     #[test]

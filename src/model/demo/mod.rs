@@ -1,13 +1,13 @@
-//! Demos: a scene and the controls by step, in a small TOML file that people can also write.
+//! Demos: a scene and the controls for each step, in a small TOML file that can be recorded or written by hand.
 
+mod controls;
 mod digest;
 mod showcase;
-mod words;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
+use controls::{ControlsText, Tick};
 use glam::DVec2;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -19,16 +19,15 @@ use crate::{
     model::{
         blueprint::{Aids, Blueprint},
         combat::{Bout, Entry, Outcome},
-        fitting::Fit,
+        fitting::{Fit, FitError},
         flight::{Controls, STEPS_PER_SECOND},
     },
 };
-use words::{Tick, Words};
 
-/// Version 2 adds bouts. A demo that has none is still written as version 1.
-const VERSION: u32 = 2;
+/// Version 2 adds bouts. Version 3 makes `data` with BLAKE3.
+const VERSION: u32 = 3;
 
-/// All that decides how a flight goes, but for the data and the controls.
+/// The ships and settings of a flight. With the data and the controls, they decide everything that happens in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scene {
@@ -36,7 +35,7 @@ pub(crate) struct Scene {
     pub seed: u32,
     pub test_weapons: bool,
     pub nebula: bool,
-    /// Copies of the ship that drill around it.
+    /// The number of copies of the ship that fly manoeuvres around it.
     #[serde(skip_serializing_if = "is_zero")]
     pub fleet: usize,
     #[serde(skip_serializing_if = "Fit::is_stock")]
@@ -52,20 +51,24 @@ impl Scene {
         Self { ship: ship.to_owned(), ..Self::default() }
     }
 
-    /// The ships of each side of its bout. The scene's own is the first.
-    pub fn sides(&self) -> Option<[Vec<Entry>; 2]> {
-        let (bout, own) = (self.bout.as_ref()?, Entry { ship: self.ship.clone(), fit: self.fit.clone() });
-        Some([[own].into_iter().chain(bout.wingmates.clone()).collect(), bout.opponents.clone()])
+    /// The scene's own ship, and then any others in its bout.
+    fn contestants(&self) -> impl Iterator<Item = Entry> {
+        let others = self.bout.iter().flat_map(|bout| bout.wingmates.iter().chain(&bout.opponents));
+        [Entry { ship: self.ship.clone(), fit: self.fit.clone() }].into_iter().chain(others.cloned())
     }
 
-    /// Its own ship, and then each other kind of ship that flies in it. One that `catalogue` lacks is left out.
+    /// The ships on each side of the bout, if there is one. The scene's own ship is the first.
+    pub fn sides(&self) -> Option<[Vec<Entry>; 2]> {
+        let bout = self.bout.as_ref()?;
+        Some([self.contestants().take(1 + bout.wingmates.len()).collect(), bout.opponents.clone()])
+    }
+
+    /// A blueprint of each different craft in the scene, its own ship first. Any that `catalogue` lacks is left out.
     pub fn cast(&self, catalogue: &Catalogue) -> Vec<Blueprint> {
-        let own = Entry { ship: self.ship.clone(), fit: self.fit.clone() };
-        let contestants = [own].into_iter().chain(self.sides().into_iter().flatten().flatten());
         let targets =
             self.targets.iter().map(|target| (Entry { ship: target.ship.clone(), fit: Fit::default() }, Aids::ALL));
         let mut roles = Vec::new();
-        for role in contestants.map(|entry| (entry, self.aids())).chain(targets) {
+        for role in self.contestants().map(|entry| (entry, self.aids())).chain(targets) {
             if !roles.contains(&role) {
                 roles.push(role);
             }
@@ -73,7 +76,7 @@ impl Scene {
         roles.iter().filter_map(|(entry, aids)| Blueprint::named(catalogue, &entry.ship, &entry.fit, *aids)).collect()
     }
 
-    /// What is lent to its own ship, and to those of its bout.
+    /// The test weapons and stand-ins for the scene's own ship, and for the ships of its bout.
     pub fn aids(&self) -> Aids {
         Aids { armed_fighters: self.test_weapons || self.bout.is_some(), ..Aids::in_flight(self.test_weapons) }
     }
@@ -117,6 +120,7 @@ fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// A ship that is put in the scene to be shot at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Target {
@@ -125,7 +129,7 @@ pub(crate) struct Target {
     pub behaviour: Behaviour,
     /// In pixels, from where the pilot's ship is when the target appears.
     pub at: DVec2,
-    /// The step at which it appears.
+    /// The step at which the target appears.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub tick: u32,
 }
@@ -151,21 +155,23 @@ pub(crate) struct Demo {
     /// The era whose rules the ship was flown by.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "era_by_name")]
     era: Option<Era>,
-    /// Its length in steps. Without one, it ends a second after the last control, or when a bout's time is up.
+    /// The length in steps. If the file gives none, the demo ends a second after its last control, or at a bout's time
+    /// limit.
     #[serde(default)]
     pub ticks: u32,
-    /// Where the ship was at the end, when it was flown.
+    /// Where the ship ended when the demo was recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end: Option<DVec2>,
     pub scene: Scene,
-    /// From each step on, the zoom.
+    /// The camera's zoom, by the step at which it changes.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     camera: BTreeMap<Tick, f64>,
-    /// From each step on, what is held.
+    /// The controls that are held, by the step at which they change.
     #[serde(default)]
-    controls: BTreeMap<Tick, Words>,
+    controls: BTreeMap<Tick, ControlsText>,
 }
 
+/// Stores an era as its name, such as `0.13`.
 mod era_by_name {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
@@ -182,31 +188,33 @@ mod era_by_name {
 
 impl Demo {
     pub fn new(scene: Scene, data: Option<String>) -> Self {
-        Self { version: if scene.bout.is_some() { 2 } else { 1 }, scene, data, ..Self::default() }
+        Self { version: VERSION, scene, data, ..Self::default() }
     }
 
-    /// The bout of `scene` that had this `outcome`. The `cast` is as [`Scene::cast`] gives it.
+    /// A demo of the bout of `scene` that had this `outcome`. `cast` is the scene's crafts, as from [`Scene::cast`].
     pub fn of_bout<'a>(cast: impl IntoIterator<Item = &'a Blueprint>, scene: &Scene, outcome: &Outcome) -> Self {
         let mut demo = Self::new(Scene { seed: outcome.seed, ..scene.clone() }, None);
         demo.note_data(cast);
         Self { ticks: outcome.ticks + Bout::AFTERMATH, ..demo }
     }
 
-    /// An empty demo of `scene` as `catalogue` now has it.
+    /// A demo of `scene` with no controls yet, and with the digest of the data that `catalogue` now has.
     pub fn flown_in(catalogue: &Catalogue, scene: Scene) -> Self {
         let mut demo = Self::new(scene, None);
         demo.note_data(&demo.scene.cast(catalogue));
         demo
     }
 
-    /// Records the files and the era that its `cast` flies by.
+    /// Records the digest of `cast`, and the era of its first ship.
     pub fn note_data<'a>(&mut self, cast: impl IntoIterator<Item = &'a Blueprint>) {
         let cast = Vec::from_iter(cast);
         self.era = cast.first().and_then(|player| player.as_ship()).map(|ship| ship.fitted.rules.era);
-        self.data = digest::of(&cast);
+        self.data = (!cast.is_empty()).then(|| digest::of(cast));
+        self.version = VERSION;
     }
 
-    /// Its ship, and the era that it was flown by if it says. A demo that was typed, and names no era, has neither.
+    /// The demo's ship and the era that it was recorded under, if known. A hand-written demo that names no era gives
+    /// `None`.
     pub fn ship_and_era(&self) -> Option<(String, Option<Era>)> {
         (self.era.is_some() || self.data.is_some()).then(|| (self.scene.ship.clone(), self.era))
     }
@@ -222,65 +230,48 @@ impl Demo {
         } else if demo.ticks == 0 {
             demo.ticks = demo.controls.last_key_value().map_or(0, |(last, _)| last.0).saturating_add(STEPS_PER_SECOND);
         }
-        let scene = &demo.scene;
-        let longest = limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND;
-        let is_sane = |number: f64| number.abs() <= limits::DEMO_NUMBER;
-        let sides = scene.sides();
-        let cargoes: Vec<f64> = sides.iter().flatten().flatten().map(|entry| entry.fit.cargo).collect();
-        let faults = [
-            (
-                sides.iter().flatten().any(|side| !(1..=limits::WING).contains(&side.len())),
-                "bout",
-                format!("each side of a bout has from 1 to {} ships", limits::WING),
-            ),
-            (scene.ship.trim().is_empty(), "[scene]", "the scene needs a `ship`".to_owned()),
-            (demo.ticks > longest, "ticks", format!("a demo may last {longest} ticks at most")),
-            (
-                scene.fleet > limits::SCENE_SHIPS,
-                "fleet",
-                format!("a fleet may have {} ships at most", limits::SCENE_SHIPS),
-            ),
-            (
-                scene.targets.len() > limits::TARGETS,
-                "targets",
-                format!("a scene may have {} targets at most", limits::TARGETS),
-            ),
-            (
-                !scene.targets.iter().all(|target| is_sane(target.at.x) && is_sane(target.at.y)),
-                "targets",
-                "a target must be within a million pixels".to_owned(),
-            ),
-            (
-                cargoes.into_iter().chain([scene.fit.cargo]).any(|cargo| !is_sane(cargo) || cargo < 0.0),
-                "cargo",
-                "cargo must be from 0 to a million tonnes".to_owned(),
-            ),
-            (
-                !demo.camera.values().all(|zoom| limits::ZOOM.contains(zoom)),
-                "camera",
-                format!("a zoom must be from {} to {}", limits::ZOOM.start(), limits::ZOOM.end()),
-            ),
-        ];
-        match faults.into_iter().find(|(is_broken, ..)| *is_broken) {
-            Some((_, key, message)) => {
-                let start = source.text.find(key).unwrap_or(0);
-                Err(Diagnostic::new(Code::OutOfRange, &source.at(start..start + key.len()), message))
-            }
-            None => Ok(demo),
-        }
+        let Some((key, message)) = demo.broken_limit() else { return Ok(demo) };
+        let start = source.text.find(key).unwrap_or(0);
+        Err(Diagnostic::new(Code::OutOfRange, &source.at(start..start + key.len()), message))
     }
 
-    /// Puts its names as the catalogue spells them, or says which ship it lacks.
-    /// An outfit that it lacks is left out of the flight, as it was when the demo was flown, and comes back as a note.
-    pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, String> {
+    /// The first limit that the demo breaks, as the key to point at in its file and a message.
+    fn broken_limit(&self) -> Option<(&'static str, String)> {
+        let (scene, sides) = (&self.scene, self.scene.sides());
+        let longest = limits::FLIGHT_SECONDS as u32 * STEPS_PER_SECOND;
+        let is_sane = |number: f64| number.abs() <= limits::DEMO_NUMBER;
+        Some(if sides.iter().flatten().any(|side| !(1..=limits::WING).contains(&side.len())) {
+            ("bout", format!("each side of a bout has from 1 to {} ships", limits::WING))
+        } else if scene.ship.trim().is_empty() {
+            ("[scene]", "the scene needs a `ship`".to_owned())
+        } else if self.ticks > longest {
+            ("ticks", format!("a demo may last {longest} ticks at most"))
+        } else if scene.fleet > limits::SCENE_SHIPS {
+            ("fleet", format!("a fleet may have {} ships at most", limits::SCENE_SHIPS))
+        } else if scene.targets.len() > limits::TARGETS {
+            ("targets", format!("a scene may have {} targets at most", limits::TARGETS))
+        } else if !scene.targets.iter().all(|target| is_sane(target.at.x) && is_sane(target.at.y)) {
+            ("targets", "a target must be within a million pixels".to_owned())
+        } else if scene.contestants().any(|entry| !is_sane(entry.fit.cargo) || entry.fit.cargo < 0.0) {
+            ("cargo", "cargo must be from 0 to a million tonnes".to_owned())
+        } else if !self.camera.values().all(|zoom| limits::ZOOM.contains(zoom)) {
+            ("camera", format!("a zoom must be from {} to {}", limits::ZOOM.start(), limits::ZOOM.end()))
+        } else {
+            return None;
+        })
+    }
+
+    /// Respells the demo's names as the catalogue has them, and fails on an unknown ship. An unknown outfit only leaves its
+    /// slot empty, and a note about each one is returned.
+    pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, FitError> {
         let Scene { ship, targets, fit, bout, .. } = &mut self.scene;
         for target in targets {
-            target.ship = catalogue.resolve_name(&target.ship)?;
+            target.ship = catalogue.resolve_name(&target.ship).map_err(FitError::unknown)?;
         }
         let others = bout.iter_mut().flat_map(|bout| bout.wingmates.iter_mut().chain(&mut bout.opponents));
         let mut notes = Vec::new();
         for (ship, fit) in others.map(|Entry { ship, fit }| (ship, fit)).chain([(ship, fit)]) {
-            *ship = catalogue.resolve_name(ship)?;
+            *ship = catalogue.resolve_name(ship).map_err(FitError::unknown)?;
             for (slot, name) in fit.slots.iter_mut().filter(|(_, name)| !name.is_empty()) {
                 match catalogue.resolve_outfit(name) {
                     Ok(proper) => *name = proper,
@@ -291,20 +282,19 @@ impl Demo {
         Ok(notes)
     }
 
-    /// Whether the files of its `cast` differ from those that it was flown with.
+    /// Whether the files of `cast` differ from those that the demo was flown with. Before version 3 the digest was made
+    /// another way and cannot be compared, so for such a demo only [`Self::miss`] shows a change.
     pub fn is_outdated_by(&self, cast: &[Blueprint]) -> bool {
-        // An older demo has only the first part of the digest.
-        let now = || digest::of(&Vec::from_iter(cast)).unwrap_or_default();
-        self.data.as_ref().is_some_and(|flown| !now().starts_with(flown))
+        self.version >= 3 && self.data.as_ref().is_some_and(|flown| *flown != digest::of(cast))
     }
 
-    /// How a replay that has run its course with its ship at `end` went astray, if it did.
+    /// Words for how far a finished replay, whose ship is at `end`, is from the recorded end. It is `None` within 1 px.
     pub fn miss(&self, end: DVec2) -> Option<String> {
         let gap = self.end?.distance(end);
         (gap >= 1.0).then(|| format!("it ends {gap:.0} px from where it did when it was flown"))
     }
 
-    /// As it is written in its file.
+    /// The demo as TOML.
     pub fn text(&self) -> String {
         toml::to_string(self).expect("every part of a demo has a form in TOML")
     }
@@ -312,7 +302,7 @@ impl Demo {
     pub fn controls_at(&self, tick: u32) -> Controls {
         match self.controls.range(..=Tick(tick)).next_back() {
             Some((from, words)) if from.0 == tick => words.0,
-            // What is pressed, unlike what is held, is for one step.
+            // A press lasts only for the step of its line, whereas the other controls stay held.
             Some((_, words)) => Controls { presses: 0, cooldown: false, ..words.0 },
             None => Controls::default(),
         }
@@ -325,7 +315,7 @@ impl Demo {
     /// Adds one step to the end.
     pub fn push(&mut self, controls: Controls, zoom: Option<f64>) {
         if controls != self.controls_at(self.ticks) {
-            self.controls.insert(Tick(self.ticks), Words(controls));
+            self.controls.insert(Tick(self.ticks), ControlsText(controls));
         }
         if let Some(zoom) = zoom.filter(|_| zoom != self.zoom_at(self.ticks)) {
             self.camera.insert(Tick(self.ticks), zoom);
@@ -391,6 +381,12 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     }
 
     #[test]
+    fn a_version_3_demo_opens_whole() {
+        let text = include_str!("../../../tests/fixtures/demo-3.toml");
+        assert_eq!(parse(text).unwrap().text(), text);
+    }
+
+    #[test]
     fn a_demo_is_replayed_by_the_era_that_it_was_flown_by_unless_another_is_chosen() {
         let fleet = |era, demo| Catalogue::read(Layers::built_in(), Choices { era, demo, ..Choices::default() });
 
@@ -408,7 +404,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     fn each_mistake_is_refused_on_its_line() {
         for (old, new, line) in [
             ("Thrust", "thurst", 10),
-            ("version = 1", "version = 3", 2),
+            ("version = 1", "version = 4", 2),
             ("version = 1", "version = 1\nera = '0.99'", 3),
             ("20 =", "x =", 12),
             ("1.5", "nan", 7),

@@ -1,4 +1,4 @@
-//! The demo that is flown when none is given.
+//! The demo that `record` flies when it is given none.
 
 use std::f64::consts::TAU;
 
@@ -11,7 +11,8 @@ use crate::model::{
 };
 
 impl Demo {
-    /// A weaving chase, `ticks` long, after a twin of the ship. Each mount fires alone, and then all do.
+    /// A demo of `ticks` steps in which the ship weaves after a copy of itself. Each mount fires alone, and then all
+    /// fire.
     pub fn showcase(blueprint: &Blueprint, scene: Scene, ticks: u32) -> Self {
         let gap = blueprint.sparring_distance();
         let twin = Target { ship: scene.ship.clone(), behaviour: Behaviour::Leading, at: DVec2::X * gap, tick: 0 };

@@ -14,6 +14,7 @@ use crate::{
     data::naev::{Field, Hull, SlotKind, Stat, WeaponKind},
 };
 
+/// The figures that an engine core can change. The next three lists are for a systems core, a hull core and a weapon.
 const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
 #[rustfmt::skip]
 const OF_SYSTEMS: &[Figure] = &[
@@ -25,14 +26,14 @@ const OF_WEAPON: &[Figure] = &[
     Mass, Cpu, DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange,
     WeaponEnergy, BatteryLasts,
 ];
-/// Those of a weapon that come of its firing.
+/// The figures in [`OF_WEAPON`] that come from firing, which is all but mass and CPU.
 const OF_FIRING: &[Figure] = OF_WEAPON.split_at(2).1;
 
-/// Some figures, and why they may be wrong.
+/// A list of figures, and a reason for which they may differ in the game.
 pub(crate) type Caveat = (Vec<Figure>, String);
 
 /// The figures that whatever is in `slot` could change. With no slot, it could be any outfit.
-fn reach(slot: Option<&FittedSlot>) -> Vec<Figure> {
+fn figures_affected_by(slot: Option<&FittedSlot>) -> Vec<Figure> {
     let prop = slot.and_then(FittedSlot::prop).unwrap_or_default().to_lowercase();
     match slot {
         _ if prop.contains("engine") => OF_ENGINE.to_vec(),
@@ -44,7 +45,8 @@ fn reach(slot: Option<&FittedSlot>) -> Vec<Figure> {
 }
 
 impl Fitted {
-    /// `contributions` are those that `figures` were added up from.
+    /// Gives each of `figures` the reasons that it may differ in the game. `contributions` are the stats that made
+    /// them.
     pub(super) fn add_caveats(&self, figures: &mut Figures, contributions: Vec<Contribution>) {
         let mut caveats = self.of_missing_outfits();
         caveats.extend(self.of_scripts());
@@ -52,7 +54,7 @@ impl Fitted {
         caveats.extend(self.of_weapons());
         for figure in Figure::all() {
             figures.caveats[figure as usize] =
-                caveats.iter().filter(|(reach, _)| reach.contains(&figure)).map(|(_, why)| why.clone()).collect();
+                caveats.iter().filter(|(affected, _)| affected.contains(&figure)).map(|(_, why)| why.clone()).collect();
         }
     }
 
@@ -60,46 +62,50 @@ impl Fitted {
         let of_slot = |slot: &FittedSlot| {
             let why =
                 if slot.is_unreadable { "whose file cannot be read" } else { "which is missing or not built yet" };
-            Some((reach(Some(slot)), format!("leaves out {}, {why}", quoted(slot.missing()?))))
+            Some((figures_affected_by(Some(slot)), format!("leaves out {}, {why}", quoted(slot.missing()?))))
         };
         let lacks_intrinsic = self.intrinsics.len() - self.scripts.granted < self.ship.intrinsics.len();
-        let of_intrinsic = lacks_intrinsic.then(|| (reach(None), "an intrinsic outfit is missing".to_owned()));
+        let of_intrinsic =
+            lacks_intrinsic.then(|| (figures_affected_by(None), "an intrinsic outfit is missing".to_owned()));
         self.slots.iter().filter_map(of_slot).chain(of_intrinsic).collect()
     }
 
     fn of_scripts(&self) -> Vec<Caveat> {
         let of_failure = |(place, doubt): &(Place, String)| {
-            (reach(if let Place::Slot(id) = place { self.slot(*id) } else { None }), doubt.clone())
+            (figures_affected_by(if let Place::Slot(id) = place { self.slot(*id) } else { None }), doubt.clone())
         };
         let ScriptReport { doubts, second_init, first_update, .. } = &*self.scripts;
         doubts.iter().map(of_failure).chain(second_init.clone()).chain(first_update.clone()).collect()
     }
 
-    /// Every era's names are read, so that a ship flies as it was meant to. The game passes over another era's.
+    /// Shakedown reads the stat names of every era, so that a ship flies as its author meant. The game skips names from
+    /// other eras, so the figures that they change get a caveat.
     fn of_skipped_names(&self, figures: &Figures, mut contributions: Vec<Contribution>) -> Option<Caveat> {
         let (era, ship) = (self.rules.era, &self.ship);
         let skipped = contributions.extract_if(.., |term| term.skipped_by(era).is_some());
         let mut names: BTreeSet<&str> = skipped.filter_map(|term| term.skipped_by(era)).collect();
-        let mut reach = if names.is_empty() { Vec::new() } else { figures.differences(&self.add_up(&contributions)) };
+        let mut affected =
+            if names.is_empty() { Vec::new() } else { figures.differences(&self.add_up(&contributions)) };
 
         let accel = ship.numbers.get(&Hull::Accel).filter(|accel| accel.value != 0.0 && !accel.at.origin().built_in);
         let written = if ship.says_thrust { "thrust" } else { "accel" };
         if accel.is_some() && Stat::Accel.name_in(era).unwrap_or("thrust") != written {
             names.insert(written);
-            reach.extend([Thrust, SpeedMax]);
+            affected.extend([Thrust, SpeedMax]);
         }
-        let is_orphan = !Field::of_ship(&["@inherits"]).eras.contains(era) && !ship.name.at.origin().built_in;
-        if ship.parent.is_some() && is_orphan {
+        let ignores_parent = !Field::of_ship(&["@inherits"]).eras.contains(era) && !ship.name.at.origin().built_in;
+        if ship.parent.is_some() && ignores_parent {
             names.insert("inherits");
-            reach.extend(Figure::all());
+            affected.extend(Figure::all());
         }
         let names: Vec<String> = names.into_iter().map(quoted).collect();
-        (!names.is_empty()).then(|| (reach, format!("counts {}, which {} does not read", names.join(", "), era.game())))
+        (!names.is_empty())
+            .then(|| (affected, format!("counts {}, which {} does not read", names.join(", "), era.game())))
     }
 
     fn of_weapons(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
-        for (weapon, outfit) in self.outfits().filter_map(|(slot, outfit)| Some((slot.weapon.as_ref()?, outfit))) {
+        for (weapon, outfit) in self.weapons() {
             let name = || quoted(&outfit.name);
             let negative = weapon.negative.iter().chain(&weapon.round.negative);
             caveats.extend(negative.map(|field| format!("takes the negative `{field}` of {} as 0", name())));
@@ -107,18 +113,18 @@ impl Fitted {
                 caveats.push(format!("flies the shots of {} straight and at one speed", name()));
             }
         }
-        caveats.sort();
+        caveats.sort_unstable();
         caveats.dedup();
         caveats.into_iter().map(|why| (OF_FIRING.to_vec(), why)).collect()
     }
 }
 
 impl Figures {
-    /// The figures that show differently in `other`.
+    /// The figures that differ in `other` once they are rounded for display.
     pub(crate) fn differences(&self, other: &Self) -> Vec<Figure> {
         let plain = Figure::all().filter(|figure| !figure.is_of_barrage());
         let mut changed: Vec<Figure> = plain.filter(|&figure| self.shown(figure) != other.shown(figure)).collect();
-        // A barrage takes long to work out, and follows from these.
+        // Simulating a barrage is slow, so its figures are taken to change whenever one of its inputs does.
         let feeds_barrage = |figure| OF_FIRING.contains(figure) || [Energy, EnergyRegen].contains(figure);
         if !self.weapons.is_empty() && changed.iter().any(feeds_barrage) {
             changed.extend(Figure::all().filter(|figure| figure.is_of_barrage()));

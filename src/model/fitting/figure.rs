@@ -9,7 +9,7 @@ use crate::{
     base::diagnostic::{Location, rounded},
     data::naev::SlotId,
     model::{
-        flight::{Barrage, Blow, Spell},
+        flight::{Barrage, Blow, Period},
         measure::{Measure, Measures, Quantity, Tidy, WeaponMeasures},
     },
 };
@@ -26,7 +26,7 @@ macro_rules! figures {
     };
 }
 
-// The name in JSON, the name for people, the unit that people see, and which direction is better.
+// Each row gives the variant, the key in JSON, the label, the displayed unit, and 1 if more is better or −1 if less is.
 figures! {
     Mass "mass" "Mass" "t" -1,
     EngineLimit "engine_limit" "Engine limit" "t" 1,
@@ -68,7 +68,7 @@ figures! {
 impl Figure {
     pub(super) const COUNT: usize = TABLE.len();
 
-    /// Every figure, under the headings that people see.
+    /// Every figure, in the order and under the headings of the tables that users see.
     #[rustfmt::skip]
     pub(crate) const GROUPS: [(&str, &[Self]); 6] = {
         use Figure::*;
@@ -94,12 +94,12 @@ impl Figure {
         TABLE.iter().map(|row| row.0)
     }
 
-    /// Its name in JSON and CSV.
+    /// The figure's name in JSON and CSV.
     pub fn key(self) -> &'static str {
         self.quantity().key
     }
 
-    /// Its name for people.
+    /// The figure's name as it is shown to users.
     pub fn label(self) -> &'static str {
         self.quantity().label
     }
@@ -108,14 +108,14 @@ impl Figure {
         TABLE[self as usize].1
     }
 
-    /// Those that take a [`Barrage`] to work out, which is done only when one is first asked for.
+    /// The figures that need a simulated [`Barrage`]. That is slow, so it is done only when one of them is first read.
     const OF_BARRAGE: [Self; 3] = [Self::BurstDamage, Self::SustainedDamage, Self::BatteryLasts];
 
     pub(crate) fn is_of_barrage(self) -> bool {
         Self::OF_BARRAGE.contains(&self)
     }
 
-    /// `value` rounded for people.
+    /// `value` in this figure's displayed unit, rounded.
     pub(crate) fn show(self, value: f64) -> String {
         self.quantity().at(value).shown()
     }
@@ -144,7 +144,7 @@ pub(crate) enum Fault {
     /// A figure that must be above zero is zero.
     Zero(Figure),
     Overloaded,
-    /// Its `fuel_regen` is below zero.
+    /// The ship's `fuel_regen` is below zero.
     Leaks,
 }
 
@@ -162,7 +162,7 @@ impl std::fmt::Display for Fault {
     }
 }
 
-/// All the figures of a fitted ship. Index it by [`Figure`]; it serialises as `stats --json` prints.
+/// All the figures of a fitted ship, indexed by [`Figure`]. It serialises to the JSON that `stats --json` prints.
 #[derive(Clone, Debug)]
 pub struct Figures {
     pub(super) values: [f64; Figure::COUNT],
@@ -177,26 +177,25 @@ pub struct Figures {
     /// Deceleration per unit of speed above `speed`, per second.
     pub(crate) drag: f64,
     pub(crate) weapons: Vec<WeaponGroup>,
-    pub(super) fired: OnceLock<Fired>,
+    pub(super) barrage: OnceLock<BarrageFigures>,
     /// The tonnes of cargo that fitted in the hold.
     pub(crate) cargo: f64,
-    /// The tonnes of hull and cores, which soak up heat.
+    /// The tonnes of hull and cores, which set the hull's heat capacity.
     pub(crate) core_mass: f64,
 }
 
 /// A barrage, and the value and terms that it gives each of [`Figure::OF_BARRAGE`].
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window plots the barrage"))]
-pub(super) struct Fired(Barrage, [(f64, Vec<Term>); 3]);
+pub(super) struct BarrageFigures(Barrage, [(f64, Vec<Term>); 3]);
 
-impl Fired {
+impl BarrageFigures {
     fn of(figures: &Figures) -> Self {
         let (barrage, groups) = (Barrage::of(figures), &figures.weapons);
-        let damage = |spell: Spell| {
-            let rates = || barrage.rates(groups, spell, Blow::total);
+        let damage = |period: Period| {
+            let rates = || barrage.rates(groups, period, Blow::total);
             let term = |(group, rate): (&WeaponGroup, f64)| Term {
                 step: format!("+ {}", rounded(rate, 4)),
-                what: format!("{}, from {} s to {} s of firing", group.label(), spell.0, spell.1),
+                what: format!("{}, from {} s to {} s of firing", group.label(), period.0, period.1),
                 at: Some(group.outfit.name.at.clone()),
             };
             (rates().fold(0.0, |sum, rate| sum + rate), groups.iter().zip(rates()).map(term).collect())
@@ -224,12 +223,11 @@ impl Index<Figure> for Figures {
 impl Figures {
     fn of_barrage(&self, figure: Figure) -> Option<&(f64, Vec<Term>)> {
         let line = Figure::OF_BARRAGE.iter().position(|other| *other == figure)?;
-        Some(&self.fired.get_or_init(|| Fired::of(self)).1[line])
+        Some(&self.barrage.get_or_init(|| BarrageFigures::of(self)).1[line])
     }
 
-    #[cfg(feature = "engine")]
     pub(crate) fn barrage(&self) -> &Barrage {
-        &self.fired.get_or_init(|| Fired::of(self)).0
+        &self.barrage.get_or_init(|| BarrageFigures::of(self)).0
     }
 
     /// Whether the game would let the ship take off.

@@ -13,16 +13,16 @@ use crate::{
     },
 };
 
-/// All of one weapon that a ship carries. A bay is not one, since its fighters are ships of their own.
+/// All the copies of one weapon on a ship. Bays form no group, since their fighters are ships of their own.
 #[derive(Clone, Debug)]
 pub(crate) struct WeaponGroup {
     pub outfit: Arc<Outfit>,
     pub weapon: Arc<Weapon>,
     pub count: usize,
     pub rating: Rating,
-    /// What all the shots of one volley deal, or one second of a beam.
+    /// The damage of all the shots of one volley, or of one second of a beam.
     pub volley: Blow,
-    /// The tonnes that soak up the heat of one.
+    /// The mass of one copy in tonnes, which sets its heat capacity.
     pub mass: f64,
     pub is_automatic: bool,
     tracking: Tracking,
@@ -35,8 +35,7 @@ const fn quantity(key: &'static str, label: &'static str, unit: &'static str, be
 impl WeaponGroup {
     pub(super) fn all(fitted: &Fitted, stats: &Modifiers) -> Vec<Self> {
         let (rules, mut groups) = (&fitted.rules, Vec::<Self>::new());
-        for (slot, outfit) in fitted.outfits() {
-            let Some(weapon) = slot.weapon.as_ref().filter(|weapon| weapon.kind != WeaponKind::Bay) else { continue };
+        for (weapon, outfit) in fitted.weapons().filter(|(weapon, _)| weapon.kind != WeaponKind::Bay) {
             if let Some(group) = groups.iter_mut().find(|group| Arc::ptr_eq(&group.outfit, outfit)) {
                 group.count += 1;
                 continue;
@@ -63,7 +62,7 @@ impl WeaponGroup {
         format!("{} × {}", self.count, *self.outfit.name)
     }
 
-    /// What one of them adds to each of the figures that are by the second.
+    /// What one copy adds to each of the ship's per-second figures.
     pub(super) fn rates(&self) -> [(Figure, f64); 5] {
         let Blow { physical, disable, kind, .. } = self.volley;
         let of_a_volley = [
@@ -76,7 +75,7 @@ impl WeaponGroup {
         of_a_volley.map(|(figure, amount)| (figure, amount * self.rating.cadence(self.weapon.kind)))
     }
 
-    /// The figures of one of them. Those that mean nothing for its kind are left out.
+    /// The figures of one copy, without those that do not apply to its kind of weapon.
     pub fn measures(&self) -> Vec<Measure> {
         let Self { weapon, rating, .. } = self;
         let is_launcher = weapon.kind == WeaponKind::Launcher;
@@ -96,7 +95,7 @@ impl WeaponGroup {
         rates.chain(others).chain((!is_beam).then(|| self.tracking())).collect()
     }
 
-    /// How well it follows a target, in the terms of its era.
+    /// How well the weapon follows a target. Each era measures that differently.
     fn tracking(&self) -> Measure {
         let (weapon, sensors) = (&self.weapon, self.rating.sensors.max(1e-9));
         match self.tracking {
@@ -108,8 +107,7 @@ impl WeaponGroup {
         }
     }
 
-    /// The volleys' worth that reach a target at `distance` in each second, from all of them together.
-    #[cfg(feature = "engine")]
+    /// The volleys a second that the whole group lands at `distance`, where a faded bolt counts as a fraction of one.
     pub fn volleys_at(&self, distance: f64) -> f64 {
         let strength = match self.weapon.kind {
             _ if distance > self.rating.range => 0.0,
@@ -133,7 +131,7 @@ impl Serialize for WeaponGroup {
 }
 
 impl Weapon {
-    /// What a hit deals. `share` is what is left of a fading shot, or the seconds for which a beam burns.
+    /// The damage of one hit. `share` is the strength left in a fading shot, or the seconds for which a beam burns.
     pub fn blow(&self, kind: DamageType, (rating, rules): (&Rating, &Rules), share: f64) -> Blow {
         let (plain, converts) = (self.plain_blow(kind), rating.converts);
         let scale = match self.kind {
@@ -150,7 +148,7 @@ impl Weapon {
         Blow { physical, disable, kind: DamageType { shield, armour, ..kind }, ..plain }
     }
 
-    /// What a hit deals before any of the ship's stats.
+    /// The damage of one hit before any of the ship's stats are applied.
     pub fn plain_blow(&self, kind: DamageType) -> Blow {
         let Round { damage, mass, .. } = &self.round;
         Blow {
@@ -163,18 +161,18 @@ impl Weapon {
         }
     }
 
-    /// The tonnes of its `outfit`, less any rounds that are counted in those.
+    /// The mass of the weapon's `outfit` in tonnes, without any ammunition that the era includes in it.
     pub fn bare_mass(&self, outfit: &Outfit, rules: &Rules) -> f64 {
         outfit.mass() - if rules.ammunition == Ammunition::Included { self.amount * self.round.mass } else { 0.0 }
     }
 
-    /// Whether it is point defence with the game's script, which picks its own targets and fires by itself.
+    /// Whether the weapon is scripted point defence, which picks its own targets and fires by itself.
     pub fn is_automatic(&self, outfit: &Outfit, rules: &Rules) -> bool {
         rules.blasts && self.round.point_defence && outfit.script.is_some()
     }
 }
 
-/// Two amounts, once each has given its share to the other.
+/// Moves a fraction of each of two amounts to the other.
 fn exchange([first, second]: [f64; 2], [of_first, of_second]: [f64; 2]) -> [f64; 2] {
     [first * (1.0 - of_first) + second * of_second, second * (1.0 - of_second) + first * of_first]
 }

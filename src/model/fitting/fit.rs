@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::naev::SlotId;
+use crate::{base::diagnostic::quoted, data::naev::SlotId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Fit {
-    /// Tonnes.
+    /// The cargo to load, in tonnes.
     pub cargo: f64,
     /// An outfit's name, or an empty string for an empty slot. Any other slot keeps its stock outfit.
     pub slots: BTreeMap<SlotId, String>,
@@ -24,4 +24,32 @@ impl Fit {
         self.slots.insert(slot, outfit.to_owned());
         self
     }
+}
+
+/// Why a ship and fit that the user named cannot be built.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FitError {
+    /// The catalogue has no such ship or outfit.
+    #[error("{0}")]
+    Unknown(String),
+    #[error("{} has no slot left for {}{}", quoted(.ship), quoted(.outfit), after_colon(.why))]
+    NoSlot { ship: String, outfit: String, why: Option<String> },
+    #[error("{} has no saved fit named {}. {advice}", quoted(.ship), quoted(.fit))]
+    NotSaved { ship: String, fit: String, advice: String },
+    #[error("there is no folder for settings, and so no saved fit")]
+    NoSettingsFolder,
+    #[error("a vehicle has no fits")]
+    SavedFitOfVehicle,
+    #[error("a vehicle takes no outfits")]
+    OutfitOnVehicle,
+}
+
+impl FitError {
+    pub fn unknown(error: impl std::fmt::Display) -> Self {
+        Self::Unknown(error.to_string())
+    }
+}
+
+fn after_colon(why: &Option<String>) -> String {
+    why.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
 }

@@ -14,31 +14,33 @@ use crate::{
     },
 };
 
+/// A ship with its outfits in place, from which its [`Figures`](super::Figures) are worked out.
 #[derive(Clone, Debug)]
 pub(crate) struct Fitted {
     pub ship: Arc<Ship>,
     pub rules: Rules,
-    /// In the order that the game adds them up.
+    /// The slots, in the order in which the game adds up their outfits' stats.
     pub slots: Vec<FittedSlot>,
     pub intrinsics: Vec<Arc<Outfit>>,
-    /// Tonnes asked for, which may be more than the hold takes.
+    /// The tonnes of cargo that were asked for, which may be more than the hold takes.
     pub cargo: f64,
-    /// What the sandbox lends a ship that could not otherwise be flown.
+    /// The stats of a stand-in engine or battery, for a ship that could not otherwise be flown.
     pub lent: Vec<StatTerm>,
     pub tuning: Tuning,
     pub libraries: Libraries,
     pub scripts: Arc<ScriptReport>,
 }
 
-#[cfg(feature = "engine")]
+/// An outfit that the pilot can switch on and off.
 pub(crate) struct Switchable<'a> {
     pub slot: SlotId,
     pub outfit: &'a Outfit,
     pub by_script: bool,
+    /// Its bit in `Controls::presses` if it is switched `by_script`, and otherwise in `Controls::switches`.
     pub bit: u32,
 }
 
-/// How a ship's scripts fared as it was fitted.
+/// What happened when a ship's scripts were run during fitting.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ScriptReport {
     pub findings: Vec<Diagnostic>,
@@ -46,14 +48,15 @@ pub(crate) struct ScriptReport {
     pub doubts: Vec<(Place, String)>,
     /// What went wrong in a second `init` or the first `update`, which `check` does not judge.
     pub later_findings: Vec<Diagnostic>,
-    /// What a second `init` changes, and what the first `update` does.
+    /// The figures that a second `init` would change.
     pub second_init: Option<Caveat>,
+    /// The figures that the first `update` in flight would change.
     pub first_update: Option<Caveat>,
     /// Each slot that a script emptied, and why.
     pub removals: Vec<(SlotId, String)>,
     /// How many of the ship's intrinsic outfits, at the end of the list, its scripts gave it.
     pub granted: usize,
-    /// Whether any has a hook that runs in flight.
+    /// Whether any of the scripts does something in flight, so that the simulation must run them.
     pub acts_in_flight: bool,
 }
 
@@ -66,19 +69,17 @@ pub(crate) struct FittedSlot {
     pub wanted: Option<String>,
     pub outfit: Option<Arc<Outfit>>,
     pub weapon: Option<Arc<Weapon>>,
-    /// Whether a file that cannot be read may be the one that defines what should be here.
+    /// Whether the wanted outfit may be defined in a file that could not be read.
     pub is_unreadable: bool,
 }
 
 impl FittedSlot {
     pub fn empty(slot: &Slot, definitions: &Definitions, rules: &Rules) -> Self {
-        let unless_taken = |flag: Option<bool>| flag.or((!rules.slots_take_flags).then_some(false));
+        // In an era that takes no flags from a slot's property, a flag that the slot does not give is off.
+        let or_default = |flag: Option<bool>| flag.or((!rules.slots_take_flags).then_some(false));
+        let [required, exclusive] = [slot.required, slot.exclusive].map(or_default);
         Self {
-            slot: Slot {
-                required: unless_taken(slot.required),
-                exclusive: unless_taken(slot.exclusive),
-                ..slot.clone()
-            },
+            slot: Slot { required, exclusive, ..slot.clone() },
             property: slot.prop.as_ref().and_then(|prop| definitions.slots.get(prop.as_str())).cloned(),
             stock: None,
             wanted: None,
@@ -96,7 +97,7 @@ impl FittedSlot {
         self.slot.prop.as_ref().map(|prop| prop.as_str())
     }
 
-    /// The property's name for people.
+    /// The slot property's name as it is shown to users.
     pub fn prop_display(&self) -> Option<&str> {
         self.property.as_ref().and_then(|property| property.display.as_deref()).or(self.prop())
     }
@@ -117,12 +118,12 @@ impl FittedSlot {
         self.slot.locked.unwrap_or(self.property_says(|property| property.locked))
     }
 
-    /// Whether its outfit counts as part of the hull when heat spreads.
+    /// Whether this is a core slot. A core's mass counts towards the hull's heat capacity.
     pub fn is_core(&self) -> bool {
         self.property_says(|property| property.required)
     }
 
-    /// Its property's tags. Without the base game's slot files, the words of the property's name have to tell.
+    /// The tags of the slot's property. Without the game's slot files, the words of the property's name serve as tags.
     pub fn tags(&self) -> Vec<&str> {
         match self.property.as_ref().filter(|property| !property.name.at.origin().built_in) {
             Some(property) => property.tags.iter().map(String::as_str).collect(),
@@ -196,12 +197,12 @@ impl Catalogue {
 }
 
 impl Fitted {
-    /// The one that holds for its hull.
+    /// The scripts and definitions that apply to the ship's hull.
     pub fn library(&self) -> &Arc<Library> {
         self.libraries.of(self.ship.name.at.origin())
     }
 
-    /// The kind of damage that `outfit` deals by this `name`.
+    /// The damage type called `name`, as it is defined for the data that `outfit` comes from.
     pub fn damage_type(&self, outfit: &Outfit, name: &str) -> DamageType {
         self.libraries.of(outfit.name.at.origin()).definitions.damage_type(name)
     }
@@ -212,6 +213,11 @@ impl Fitted {
 
     pub fn outfits(&self) -> impl Iterator<Item = (&FittedSlot, &Arc<Outfit>)> {
         self.slots.iter().filter_map(|slot| Some((slot, slot.outfit.as_ref()?)))
+    }
+
+    /// Each fitted weapon, with the outfit that it is.
+    pub fn weapons(&self) -> impl Iterator<Item = (&Arc<Weapon>, &Arc<Outfit>)> {
+        self.outfits().filter_map(|(slot, outfit)| Some((slot.weapon.as_ref()?, outfit)))
     }
 
     /// The outfit in each slot, and then each intrinsic one.
@@ -233,13 +239,12 @@ impl Fitted {
         if place == Place::Hull { Some(&self.ship.name) } else { Some(&self.outfit_at(place)?.name) }
     }
 
-    /// The switch that `outfit`'s file gives it. A script takes the place of a modification's.
+    /// The on and off timing that `outfit`'s XML gives it. A script overrides that, except on an afterburner.
     pub fn plain_switch(&self, place: Place, outfit: &Outfit) -> Option<Switch> {
         outfit.switch().filter(|_| outfit.afterburner().is_some() || !self.tuning.scripted.contains_key(&place))
     }
 
-    /// The outfits that a pilot switches, but for afterburners, in the order of their bits in the controls.
-    #[cfg(feature = "engine")]
+    /// The outfits that the pilot can switch, except afterburners, in the order of their bits in the controls.
     pub fn switchable(&self) -> impl Iterator<Item = Switchable<'_>> {
         let of_kind = move |by_script: bool| {
             self.outfits().filter_map(move |(slot, outfit)| {
@@ -256,21 +261,15 @@ impl Fitted {
     }
 
     /// This fit with every slot stated, so that it stays the same if the stock outfits change.
-    #[cfg(feature = "engine")]
     pub fn pinned(&self) -> Fit {
-        Fit {
-            cargo: self.cargo,
-            slots: self.slots.iter().map(|slot| (slot.id(), slot.wanted.clone().unwrap_or_default())).collect(),
-        }
+        let slots = self.slots.iter().map(|slot| (slot.id(), slot.wanted.clone().unwrap_or_default()));
+        Fit { cargo: self.cargo, slots: slots.collect() }
     }
 
     /// This fit with nothing in any slot that can be emptied and that `empties` picks.
-    #[cfg(feature = "engine")]
     pub fn stripped(&self, empties: impl Fn(&FittedSlot) -> bool) -> Fit {
-        self.slots
-            .iter()
-            .filter(|slot| !slot.is_locked() && empties(slot))
-            .fold(self.pinned(), |fit, slot| fit.with(slot.id(), ""))
+        let emptied = self.slots.iter().filter(|slot| !slot.is_locked() && empties(slot));
+        emptied.fold(self.pinned(), |fit, slot| fit.with(slot.id(), ""))
     }
 
     /// Why `outfit` cannot replace what is in `slot`, given the rest of the ship.
@@ -281,7 +280,8 @@ impl Fitted {
         slot.misfit(outfit).or_else(|| self.clash(slot, outfit))
     }
 
-    /// Why a player cannot put `outfit` in `slot` beside the other outfits. A ship that is sold so still flies.
+    /// Why `outfit` cannot go in `slot` because of the `limit` of another outfit. The game refuses this only when a
+    /// player equips the ship, so a stock ship with such a clash still flies.
     pub fn clash(&self, slot: &FittedSlot, outfit: &Outfit) -> Option<String> {
         let others = self.outfits().filter(|(other, _)| other.id() != slot.id()).map(|(_, other)| other);
         let rival = others.chain(&self.intrinsics).find(|other| outfit.limit.is_some() && outfit.limit == other.limit);

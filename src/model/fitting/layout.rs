@@ -1,6 +1,6 @@
-//! Keeping each outfit of a fit in its slot when a ship's slots are added, removed or reordered.
+//! Keeps each outfit of a fit in its slot when a ship's slots are added, removed or reordered.
 //!
-//! A fit goes by the number of each slot, which changes whenever an earlier one does.
+//! A fit refers to slots by number, and adding or removing one slot renumbers all those after it.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub(crate) struct SlotLayout(Vec<String>);
 /// An outfit whose slot is gone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Displaced {
-    /// What the slot said, by which it is known if it comes back.
+    /// The slot's kind and attributes, so that the outfit can return if the slot does.
     slot: String,
     pub outfit: String,
 }
@@ -35,8 +35,9 @@ impl SlotLayout {
         Document::from_bytes(Origin::default(), format!("<slots>{}</slots>", self.0.concat()).as_bytes()).ok()
     }
 
-    /// `fit`, which is for these slots, as it is for the `new` ones. Where slots are alike only the user knows which
-    /// one was `removed`. An outfit whose slot is gone joins the `displaced`, and one whose slot is back leaves them.
+    /// Renumbers `fit` from these slots to the `new` ones. Identical slots cannot be told apart, so the caller names
+    /// the one that was `removed`. An outfit whose slot is gone is added to `displaced`, and is taken out of it again
+    /// when that slot returns.
     pub fn carry(&self, fit: &Fit, new: &Self, removed: Option<SlotId>, displaced: &mut Vec<Displaced>) -> Fit {
         let Some((old, new)) = self.tree().zip(new.tree()).filter(|_| self != new) else { return fit.clone() };
         let mut carried = Fit { cargo: fit.cargo, ..Fit::default() };

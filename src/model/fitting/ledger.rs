@@ -9,7 +9,7 @@ use crate::{
     model::flight::Blow,
 };
 
-/// A ship that absorbs everything would otherwise have no end of health.
+/// The least fraction of damage that a ship is taken to suffer, so that its effective health stays finite.
 const LEAST_DAMAGE_TAKEN: f64 = 0.01;
 /// The game's time units that one jump takes.
 const JUMP_TIME: f64 = 10_000.0;
@@ -24,6 +24,7 @@ impl Fitted {
         figures
     }
 
+    /// The figures that `contributions` give, without faults or caveats.
     pub(super) fn add_up(&self, contributions: &[Contribution]) -> Figures {
         let mut ledger = Ledger {
             fitted: self,
@@ -38,7 +39,7 @@ impl Fitted {
                 unladen: [0.0; 3],
                 drag: self.rules.drag,
                 weapons: Vec::new(),
-                fired: OnceLock::new(),
+                barrage: OnceLock::new(),
                 cargo: 0.0,
                 core_mass: 0.0,
             },
@@ -60,6 +61,7 @@ struct Ledger<'a> {
     fitted: &'a Fitted,
     contributions: &'a [Contribution<'a>],
     figures: Figures,
+    /// The figure that the arithmetic methods are now working on.
     figure: Figure,
 }
 
@@ -85,7 +87,7 @@ impl Ledger<'_> {
         self.hull(Figure::CpuMax, Hull::Cpu).plus(Stat::CpuMax).times(Stat::CpuMod).whole(f64::floor);
         let cpu = self.figures[Figure::CpuMax];
         self.open(Figure::Cpu).add(cpu, "CPU", None).plus(Stat::Cpu);
-        for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
+        for (_, outfit) in fitted.places() {
             if let Some(cpu) = &outfit.cpu {
                 self.add(fitted.rules.cpu_added(cpu.value), &outfit.name, Some(&cpu.at));
             }
@@ -100,10 +102,10 @@ impl Ledger<'_> {
         if !rules.mass_mod_covers_outfits {
             self.times(Stat::MassMod);
         }
-        for outfit in fitted.outfits().map(|(_, outfit)| outfit).chain(&fitted.intrinsics) {
+        for (_, outfit) in fitted.places() {
             self.add(outfit.mass(), &outfit.name, outfit.mass.as_ref().map(|mass| &mass.at));
         }
-        for (weapon, outfit) in fitted.outfits().filter_map(|(slot, outfit)| Some((slot.weapon.as_ref()?, outfit))) {
+        for (weapon, outfit) in fitted.weapons() {
             let loaded = f64::from(weapon.capacity(&self.figures.modifiers, &rules));
             let (rounds, how) = match rules.ammunition {
                 Ammunition::Extra => (loaded, "loaded"),
@@ -140,32 +142,23 @@ impl Ledger<'_> {
             self.multiply(overload, "mass is over the engine's limit");
         }
         if rules.speed_mod_eases_drag {
-            // Any stiffer and a 60 Hz step would overshoot.
+            // With a drag above 50, a step of 1/60 s would overshoot.
             self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod].max(0.0)).min(50.0);
         }
-        let speed = self.figures[Figure::Speed];
-        let thrust = self.figures[Figure::Thrust];
-        let drag = self.figures.drag;
-        self.open(Figure::SpeedMax).add(speed, "speed", None).add(
-            thrust / drag,
-            &format!("thrust ÷ {} drag", rounded(drag, 4)),
-            None,
-        );
+        let (speed, thrust, drag) = (self.figures[Figure::Speed], self.figures[Figure::Thrust], self.figures.drag);
+        self.open(Figure::SpeedMax).add(speed, "speed", None);
+        self.add(thrust / drag, &format!("thrust ÷ {} drag", rounded(drag, 4)), None);
     }
 
     fn health(&mut self) {
         let rules = self.fitted.rules;
         self.hull(Figure::Armour, Hull::Armour).plus(Stat::Armour).times(Stat::ArmourMod).plus(Stat::ArmourFlat);
-        self.hull(Figure::Shield, Hull::Shield)
-            .plus(Stat::Shield)
-            .times(Stat::ShieldMod)
-            .floored(rules.floors_capacities)
-            .plus(Stat::ShieldFlat);
-        self.hull(Figure::Energy, Hull::Energy)
-            .plus(Stat::Energy)
-            .times(Stat::EnergyMod)
-            .floored(rules.floors_capacities)
-            .plus(Stat::EnergyFlat);
+        for (figure, hull, amount, factor, flat) in [
+            (Figure::Shield, Hull::Shield, Stat::Shield, Stat::ShieldMod, Stat::ShieldFlat),
+            (Figure::Energy, Hull::Energy, Stat::Energy, Stat::EnergyMod, Stat::EnergyFlat),
+        ] {
+            self.hull(figure, hull).plus(amount).times(factor).floored(rules.floors_capacities).plus(flat);
+        }
         for (figure, hull, amount, factor, drain) in [
             (Figure::ArmourRegen, Hull::ArmourRegen, Stat::ArmourRegen, Stat::ArmourRegenMod, Stat::ArmourRegenMalus),
             (Figure::ShieldRegen, Hull::ShieldRegen, Stat::ShieldRegen, Stat::ShieldRegenMod, Stat::ShieldRegenMalus),
@@ -201,7 +194,7 @@ impl Ledger<'_> {
         }
     }
 
-    /// What its guns, beams and launchers deal while each fires as fast as it can, and how far the longest reaches.
+    /// Adds the damage and energy of every weapon in steady fire, and the range of the longest.
     fn weapons(&mut self) {
         let groups = WeaponGroup::all(self.fitted, &self.figures.modifiers);
         for group in &groups {
@@ -217,6 +210,7 @@ impl Ledger<'_> {
         self.figures.weapons = groups;
     }
 
+    /// Makes `figure` the one that later calls change.
     fn open(&mut self, figure: Figure) -> &mut Self {
         self.figure = figure;
         self
@@ -233,11 +227,8 @@ impl Ledger<'_> {
     /// Starts `figure` from one of the hull's own numbers.
     fn hull(&mut self, figure: Figure, number: Hull) -> &mut Self {
         let ship = &self.fitted.ship;
-        self.open(figure).add(
-            ship.number(number),
-            &format!("hull {}", number.name()),
-            ship.numbers.get(&number).map(|found| &found.at),
-        )
+        let at = ship.numbers.get(&number).map(|found| &found.at);
+        self.open(figure).add(ship.number(number), &format!("hull {}", number.name()), at)
     }
 
     fn add(&mut self, amount: f64, what: &str, at: Option<&Location>) -> &mut Self {
@@ -260,7 +251,7 @@ impl Ledger<'_> {
     fn note_sources(&mut self, stat: Stat, step: impl Fn(f64) -> String) {
         let terms = self.contributions.iter().filter(|term| term.stat == stat && term.value != 0.0).map(|term| {
             let how = if term.is_scripted { ", by script" } else { "" };
-            Term { step: step(term.value), what: format!("{}{how}", term.giver), at: Some(term.at.clone()) }
+            Term { step: step(term.value), what: format!("{}{how}", term.source), at: Some(term.at.clone()) }
         });
         self.figures.terms[self.figure as usize].extend(terms);
     }
@@ -276,6 +267,7 @@ impl Ledger<'_> {
         self
     }
 
+    /// Multiplies by the stacked factor of `stat`.
     fn times(&mut self, stat: Stat) -> &mut Self {
         self.note_sources(stat, |value| format!("({})", signed(value, "%")));
         let name = stat.name_in(self.fitted.rules.era).unwrap_or("these percentages");

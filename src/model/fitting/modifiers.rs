@@ -1,4 +1,4 @@
-//! Every stat of a fitted ship, stacked as its era stacks them.
+//! Gathers the stats of a fitted ship from all their sources, and combines them by the rules of its era.
 
 use std::ops::Index;
 
@@ -13,29 +13,30 @@ use crate::{
 pub(super) struct Contribution<'a> {
     pub stat: Stat,
     pub value: f64,
-    /// The name of what gives it.
-    pub giver: &'a str,
+    /// The name of the hull, outfit or effect that gives the stat.
+    pub source: &'a str,
     pub at: &'a Location,
     pub is_scripted: bool,
-    /// How its file spells it, if it comes from one.
+    /// The stat's spelling in its XML file, unless a script or a stand-in gave it.
     written: Option<Spelling>,
     group: Group,
 }
 
 impl Contribution<'_> {
-    /// Its name, if `era` does not read that. The built-in fleet flies alike under every era's names.
+    /// The stat's name as it was written, if the game of `era` would skip it. The built-in fleet's stats count in every
+    /// era.
     pub fn skipped_by(&self, era: Era) -> Option<&'static str> {
         let written = self.written.filter(|_| !self.at.origin().built_in)?;
         (!written.is_read(era, self.group == Group::Hull)).then_some(written.name)
     }
 }
 
-/// Where percentages add within a group, the groups multiply.
+/// In the eras that stack by group, percentages add within a group and the groups multiply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Group {
     Hull,
     Outfits,
-    /// A group of one.
+    /// A stat that multiplies by itself, such as an effect's.
     Apart,
 }
 
@@ -67,12 +68,13 @@ impl Modifiers {
         Self(values)
     }
 
-    /// What `terms` come to by themselves.
+    /// The modifiers that `terms` give with no other source.
     pub fn of_terms(terms: &[StatTerm], stacking: Stacking) -> Self {
-        Self::stack(&Vec::from_iter(give(terms, "", Group::Hull, false)), stacking)
+        Self::stack(&Vec::from_iter(contributions_of(terms, "", Group::Hull, false)), stacking)
     }
 }
 
+/// Combines the percentages of one relative stat into a factor.
 fn factor(stat: Stat, terms: &[&Contribution], stacking: Stacking) -> f64 {
     let changes = |group| terms.iter().filter(move |term| term.group == group).map(|term| term.value / 100.0);
     let sum = |group| changes(group).sum::<f64>();
@@ -96,32 +98,32 @@ fn factor(stat: Stat, terms: &[&Contribution], stacking: Stacking) -> f64 {
         }
         Stacking::ProductButShares if stat.is_share_of_damage() => total(),
         _ => {
-            // The game stops a file's factor at zero, but not a script's.
+            // The game keeps a factor from a file at zero or above, but does not do so for one from a script.
             let least = |term: &Contribution| if term.is_scripted { f64::MIN } else { 0.0 };
             terms.iter().map(|term| (1.0 + term.value / 100.0).max(least(term))).product()
         }
     }
 }
 
-fn give<'a>(
+fn contributions_of<'a>(
     terms: &'a [StatTerm],
-    giver: &'a str,
+    source: &'a str,
     group: Group,
     is_scripted: bool,
 ) -> impl Iterator<Item = Contribution<'a>> {
     terms.iter().filter_map(move |StatTerm { spelling, value, at, is_written }| {
         let written = is_written.then_some(*spelling);
-        Some(Contribution { stat: spelling.stat?, value: *value, giver, at, is_scripted, written, group })
+        Some(Contribution { stat: spelling.stat?, value: *value, source, at, is_scripted, written, group })
     })
 }
 
 impl Fitted {
-    /// Every stat in force.
+    /// Every stat that now applies, from the hull, the outfits, the scripts and the effects.
     pub(super) fn contributions(&self) -> Vec<Contribution<'_>> {
         let tuning = &self.tuning;
-        let set = |place| tuning.scripted.get(&place).map_or(&[][..], |setting| &setting.stats);
-        let mut all: Vec<_> = give(&self.ship.stats, "hull stats", Group::Hull, false).collect();
-        all.extend(give(set(Place::Hull), &self.ship.name, Group::Hull, true));
+
+        let mut all: Vec<_> = contributions_of(&self.ship.stats, "hull stats", Group::Hull, false).collect();
+        all.extend(contributions_of(tuning.stats_set_by(Place::Hull), &self.ship.name, Group::Hull, true));
         for (place, outfit) in self.places() {
             let counts = match (place, tuning.scripted.get(&place)) {
                 _ if outfit.weapon().is_some() => self.rules.weapons_give_stats,
@@ -129,13 +131,13 @@ impl Fitted {
                 (_, Some(setting)) => !setting.is_switched || setting.state == State::On,
                 (_, None) => true,
             };
-            all.extend(give(if counts { &outfit.stats } else { &[] }, &outfit.name, Group::Outfits, false));
-            all.extend(give(set(place), &outfit.name, Group::Outfits, true));
+            all.extend(contributions_of(if counts { &outfit.stats } else { &[] }, &outfit.name, Group::Outfits, false));
+            all.extend(contributions_of(tuning.stats_set_by(place), &outfit.name, Group::Outfits, true));
         }
-        all.extend(give(&self.lent, "stand-in", Group::Outfits, false));
-        all.extend(give(&tuning.intrinsic, "intrinsic stats", Group::Apart, true));
+        all.extend(contributions_of(&self.lent, "stand-in", Group::Outfits, false));
+        all.extend(contributions_of(&tuning.intrinsic, "intrinsic stats", Group::Apart, true));
         for active in &tuning.effects {
-            let terms = give(&active.effect.stats, &active.effect.name, Group::Apart, false);
+            let terms = contributions_of(&active.effect.stats, &active.effect.name, Group::Apart, false);
             all.extend(terms.map(|term| Contribution { value: term.value * active.scale, ..term }));
         }
         all
@@ -150,7 +152,7 @@ mod tests {
     fn stacked(stat: Stat, stacking: Stacking, terms: &[(Group, f64)]) -> f64 {
         let at = &Origin::default().location();
         let term =
-            |&(group, value)| Contribution { stat, value, giver: "", at, is_scripted: false, written: None, group };
+            |&(group, value)| Contribution { stat, value, source: "", at, is_scripted: false, written: None, group };
         Modifiers::stack(&terms.iter().map(term).collect::<Vec<_>>(), stacking)[stat]
     }
 

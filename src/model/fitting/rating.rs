@@ -10,27 +10,28 @@ use crate::{
     },
 };
 
-/// Times are in seconds and lengths in pixels.
+/// A weapon's numbers on one ship. Times are in seconds, lengths in pixels and angles in radians.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rating {
     pub delay: f64,
-    /// For each volley, or each second of a beam.
+    /// The energy for each volley, or for each second of a beam.
     pub energy: f64,
     pub shots: u32,
-    /// The whole angle over which its shots scatter evenly.
+    /// The whole angle over which the shots of a volley scatter evenly.
     pub spread: f64,
     /// Factors on the round's damage and on the heat of firing it.
     pub damage: f64,
     pub heat: f64,
     pub converts: Conversion,
-    /// The momentum that its ship loses with each volley, or each second of a beam.
+    /// The momentum that the ship loses with each volley, or each second of a beam.
     pub recoil: f64,
-    /// The seconds of waiting that it can store up for its next volley.
+    /// The most idle time that the weapon can store to strengthen its next volley.
     pub charge: f64,
-    /// How far to either side it aims, and how far it can lock on, where 0 is all round.
+    /// How far to either side of the nose the weapon can aim.
     pub swivel: f64,
+    /// How far to either side a launcher can lock on, where 0 means all round.
     pub arc: f64,
-    /// As it leaves, and as it cruises.
+    /// A shot's speed at launch. `top_speed` is a missile's speed once it has finished accelerating.
     pub speed: f64,
     pub top_speed: f64,
     pub accel: f64,
@@ -38,20 +39,21 @@ pub(crate) struct Rating {
     pub has_drag: bool,
     pub turn: f64,
     pub life: f64,
-    /// The age at which it starts to fade.
+    /// The age at which a shot starts to fade.
     pub fades_at: f64,
     /// The age at which a guided missile starts to steer.
     pub steers_at: f64,
     pub range: f64,
     pub reload: f64,
     pub lockon: f64,
-    /// Factors on how fast it locks on, and on how well it makes a target out.
+    /// A factor on how fast a launcher locks on.
     pub lock_rate: f64,
+    /// A factor on how well the weapon tracks its target.
     pub sensors: f64,
     pub capacity: u32,
 }
 
-/// The shares of one kind of harm that a weapon deals as another instead.
+/// The fractions of one kind of damage that a weapon deals as another kind instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Conversion {
     pub physical_to_disabling: f64,
@@ -61,7 +63,7 @@ pub(crate) struct Conversion {
 }
 
 impl Weapon {
-    /// The rounds or fighters that it holds.
+    /// The rounds or fighters that the weapon holds.
     pub fn capacity(&self, stats: &Modifiers, rules: &Rules) -> u32 {
         match self.kind {
             WeaponKind::Bolt | WeaponKind::Beam => 0,
@@ -71,7 +73,7 @@ impl Weapon {
         }
     }
 
-    /// Such a launcher is rated as holding one round, which it regains at once.
+    /// Whether this is a launcher that never runs out. It is rated as holding one round, which it regains at once.
     fn is_endless(&self, rules: &Rules) -> bool {
         rules.endless_ammunition && self.kind == WeaponKind::Launcher && self.amount == 0.0
     }
@@ -96,24 +98,26 @@ impl Weapon {
     }
 }
 
+/// Works out one weapon's [`Rating`].
 struct Rater<'a> {
     weapon: &'a Weapon,
     stats: &'a Modifiers,
     rules: &'a Rules,
-    /// Whether Naikari's `turret_conversion` makes a turret of it.
+    /// Whether Naikari's `turret_conversion` stat turns the weapon into a turret.
     is_converted: bool,
 }
 
 impl Rater<'_> {
-    /// For the stats that a conversion to a turret does not switch.
+    /// A rater that ignores `turret_conversion`, for the stats that the conversion does not affect.
     fn as_built(&self) -> Self {
         Self { is_converted: false, ..*self }
     }
 
-    /// What is the same for every kind of weapon.
+    /// The part of the rating that is worked out in the same way for every kind of weapon.
     fn plain(&self) -> Rating {
         let Self { weapon, stats, rules, is_converted } = *self;
-        // A beam drains as the turret that it is made, and hits as what it was built. The others are the reverse.
+        // Under `turret_conversion`, a beam takes the turret stats for its energy but not for its damage. Every other
+        // weapon takes them for its damage but not for its energy.
         let [hitting, draining] = [weapon.kind != WeaponKind::Beam, weapon.kind == WeaponKind::Beam]
             .map(|follows| Self { is_converted: is_converted && follows, ..*self });
         Rating {
@@ -137,7 +141,8 @@ impl Rater<'_> {
         }
     }
 
-    /// The one of two factors that is for its kind of mount, or 1 if neither reaches it.
+    /// The `forward` or the `turret` factor, whichever suits the mount. It is 1 if the era applies neither to this
+    /// kind.
     fn by_mount(&self, forward: Stat, turret: Stat) -> f64 {
         let applies = match self.weapon.kind {
             WeaponKind::Bolt => true,
@@ -177,8 +182,9 @@ impl Rater<'_> {
         (if self.rules.whole_reload { seconds.trunc() } else { seconds }) / self.stats[rate].max(1e-3)
     }
 
-    /// The stats of its mount and those of its kind add.
+    /// The damage that is converted. The stats for the weapon's mount and for its kind are added together.
     fn conversion(&self) -> Conversion {
+        use Stat::*;
         let stats = self.stats;
         let of_kind = |bolt: f64, launcher: f64| match self.weapon.kind {
             WeaponKind::Bolt => bolt,
@@ -188,33 +194,18 @@ impl Rater<'_> {
         let share = |[forward, turret, bolt, launcher]: [Stat; 4]| {
             ((self.of_mount(forward, turret) + of_kind(stats[bolt], stats[launcher])) / 100.0).clamp(0.0, 1.0)
         };
-        let disabling = (self.by_mount(Stat::FwdDamAsDis, Stat::TurDamAsDis) - 1.0)
-            + (stats[Stat::WeaponDamAsDis] - 1.0)
-            + of_kind(stats[Stat::BoltDamAsDis] / 100.0, stats[Stat::LaunchDamAsDis] - 1.0);
+        let disabling = (self.by_mount(FwdDamAsDis, TurDamAsDis) - 1.0)
+            + (stats[WeaponDamAsDis] - 1.0)
+            + of_kind(stats[BoltDamAsDis] / 100.0, stats[LaunchDamAsDis] - 1.0);
         Conversion {
             physical_to_disabling: disabling.clamp(0.0, 1.0),
-            disabling_to_physical: share([
-                Stat::FwdDisAsDam,
-                Stat::TurDisAsDam,
-                Stat::BoltDisAsDam,
-                Stat::LaunchDisAsDam,
-            ]),
-            shield_to_armour: share([
-                Stat::FwdShieldAsArmour,
-                Stat::TurShieldAsArmour,
-                Stat::BoltShieldAsArmour,
-                Stat::LaunchShieldAsArmour,
-            ]),
-            armour_to_shield: share([
-                Stat::FwdArmourAsShield,
-                Stat::TurArmourAsShield,
-                Stat::BoltArmourAsShield,
-                Stat::LaunchArmourAsShield,
-            ]),
+            disabling_to_physical: share([FwdDisAsDam, TurDisAsDam, BoltDisAsDam, LaunchDisAsDam]),
+            shield_to_armour: share([FwdShieldAsArmour, TurShieldAsArmour, BoltShieldAsArmour, LaunchShieldAsArmour]),
+            armour_to_shield: share([FwdArmourAsShield, TurArmourAsShield, BoltArmourAsShield, LaunchArmourAsShield]),
         }
     }
 
-    /// The shots in a volley and their spread, given the three stats of that for its kind.
+    /// `rating` with its number of shots and their spread. The three stats are those for this kind of weapon.
     fn volley(&self, [salvo, salvo_mod, spread]: [Stat; 3], rating: Rating) -> Rating {
         let Self { weapon, stats, .. } = *self;
         let mount = if self.is_converted || (weapon.turret && weapon.kind == WeaponKind::Bolt) {
@@ -245,7 +236,7 @@ impl Rater<'_> {
             speed,
             range,
             life: range / speed.max(1.0),
-            // More range lengthens the fade, which starts where it did.
+            // Range stats make the fade longer, but do not move the distance at which it starts.
             fades_at: round.falloff.min(range) / speed.max(1.0),
             ..plain
         };
@@ -283,13 +274,13 @@ impl Rater<'_> {
     fn launcher(&self) -> Rating {
         let Self { weapon, stats, rules, .. } = *self;
         let (round, plain, pace) = (&weapon.round, self.plain(), stats[Stat::LaunchSpeed]);
-        // A file that is written in another era's way is read as it was meant.
+        // If the file describes its motor in another era's way, use that era's kind of motor.
         let motor = match rules.motor {
             Motor::Free if weapon.ammo.is_some() => Motor::FromRest,
             _ if round.speed_max > 0.0 => Motor::Free,
             motor => motor,
         };
-        // A free motor is lit only to gain speed, but a seeker's own steering also brakes it.
+        // An unguided missile's free motor fires only to gain speed, but a seeker's negative `accel` brakes it.
         let can_brake = motor != Motor::Free || round.guidance != Guidance::Unguided;
         let accel = stats[Stat::LaunchAccel] * if can_brake { round.accel } else { round.accel.max(0.0) };
         let life = round.duration * stats[Stat::LaunchRange] * self.reach()
@@ -327,13 +318,13 @@ impl Rating {
         if kind == WeaponKind::Beam { self.life / (self.life + self.delay) } else { self.delay.recip() }
     }
 
-    /// What is left of a shot of this `age`: from 1, down to 0 as it fades.
+    /// The strength of a shot of this `age`, which falls from 1 to 0 as it fades.
     pub fn strength(&self, age: f64) -> f64 {
         let fade = self.life - self.fades_at;
         if fade > 0.0 { ((self.life - age) / fade).clamp(0.0, 1.0) } else { 1.0 }
     }
 
-    /// A burn up to `top_speed`, and then a cruise. One that brakes gets as far as where it stops.
+    /// How far a missile flies if it accelerates to `top_speed` and then cruises. One that brakes flies until it stops.
     fn missile_range(&self, top_speed: f64) -> f64 {
         let last_speed = if self.accel > 0.0 { top_speed } else { 0.0 };
         let burn =

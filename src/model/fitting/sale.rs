@@ -1,9 +1,6 @@
 //! Whether a pilot may buy a ship: its licence, and its `cond` run in Lua.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     base::{
@@ -13,7 +10,7 @@ use crate::{
     data::naev::Ship,
 };
 
-/// The part of the game's Lua API that conditions use. Anything else stops the script, by name.
+/// The part of the game's Lua API that conditions use. Any other call stops the condition, and its name is reported.
 const API: &str = r#"
 local globals, standing, unmodelled = ...
 local function guard(prefix, known)
@@ -43,10 +40,11 @@ end
 guard("", globals)
 "#;
 
+/// An imaginary buyer, whose licences and standings the user sets.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TestPilot {
     pub licences: BTreeSet<String>,
-    /// From −100 to 100. A faction that is not here stands at 0.
+    /// The pilot's standing with each faction, from −100 to 100. It is 0 with any faction that is not listed.
     pub standings: BTreeMap<String, f64>,
 }
 
@@ -60,7 +58,7 @@ pub(crate) enum Verdict {
     Broken(String),
 }
 
-/// What a condition reached for while it ran.
+/// The factions and the unmodelled call that a condition asked for while it ran.
 #[derive(Default)]
 struct Asked {
     factions: BTreeSet<String>,
@@ -82,9 +80,8 @@ impl TestPilot {
     }
 
     fn meets(&self, cond: &At<String>) -> (Verdict, BTreeSet<String>) {
-        let asked = Arc::new(Mutex::new(Asked::default()));
-        let result = self.run(cond, &asked);
-        let asked = std::mem::take(&mut *asked.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut asked = Asked::default();
+        let result = self.run(cond, &mut asked);
         let verdict = match (asked.unmodelled, result) {
             (Some(call), _) => Verdict::CannotTell(call),
             (None, Ok(Some(true))) => Verdict::CanBuy,
@@ -95,24 +92,23 @@ impl TestPilot {
         (verdict, asked.factions)
     }
 
-    fn run(&self, cond: &At<String>, asked: &Arc<Mutex<Asked>>) -> Result<Option<bool>, Failure> {
+    fn run(&self, cond: &At<String>, asked: &mut Asked) -> Result<Option<bool>, Failure> {
         let lua = lua::sandbox()?;
         let globals = lua::environment(&lua, None)?;
-        let standings = self.standings.clone();
-        let log = asked.clone();
-        let standing = lua.create_function(move |_, faction: String| {
-            let standing = standings.get(&faction).copied().unwrap_or(0.0);
-            log.lock().unwrap_or_else(PoisonError::into_inner).factions.insert(faction);
-            Ok(standing)
-        })?;
-        let log = asked.clone();
-        let unmodelled = lua.create_function(move |_, call: String| -> mlua::Result<()> {
-            log.lock().unwrap_or_else(PoisonError::into_inner).unmodelled = Some(call);
-            Err(mlua::Error::runtime("not modelled"))
-        })?;
-        lua.load(API).call::<()>((&globals, standing, unmodelled))?;
-        let condition = lua::compile_condition(&lua, cond, globals)?;
-        Ok(lua::run(&lua, &mut Allowance::default(), &condition, ())?.as_boolean())
+        let condition = lua::compile_condition(&lua, cond, globals.clone())?;
+        let outcome = lua.scope(|scope| {
+            let standing = scope.create_function_mut(|_, faction: String| {
+                asked.factions.insert(faction.clone());
+                Ok(self.standings.get(&faction).copied().unwrap_or(0.0))
+            })?;
+            let unmodelled = scope.create_function_mut(|_, call: String| -> mlua::Result<()> {
+                asked.unmodelled = Some(call);
+                Err(mlua::Error::runtime("not modelled"))
+            })?;
+            lua.load(API).call::<()>((&globals, standing, unmodelled))?;
+            Ok(lua::run(&lua, &mut Allowance::default(), &condition, ()))
+        });
+        Ok(outcome??.as_boolean())
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fit, layout::SlotLayout};
+use super::{Fit, FitError, layout::SlotLayout};
 use crate::{
     base::{
         diagnostic::{Diagnostic, quoted},
@@ -28,52 +28,45 @@ const VERSION: u32 = 2;
 struct SavedFit {
     version: u32,
     ship: String,
-    /// It is empty for the fit that the ship last had.
+    /// The fit's name, which is empty for the fit that the ship last had.
     name: String,
-    /// The ship's slots when the fit was saved, which are the ones that its numbers count.
+    /// The ship's slots when the fit was saved, which the fit's slot numbers refer to.
     slots: Option<SlotLayout>,
     fit: Fit,
 }
 
-/// The fits saved for one ship, a file each. Each is as it is for the slots that the ship has now.
+/// The fits saved for one ship, each in its own file. They are renumbered on loading to suit the ship's present slots.
+#[derive(Default)]
 pub(crate) struct SavedFits {
     folder: PathBuf,
     ship: String,
     layout: SlotLayout,
     pub fits: BTreeMap<String, Fit>,
     pub unnamed: Option<Fit>,
-    /// By fit, the outfits that it has lost, since their slots are gone.
+    /// For each fit's name, the outfits that it has lost because their slots are gone.
     pub displaced: BTreeMap<String, Vec<String>>,
     /// Files that could not be read. They are left as they are.
     pub problems: Vec<Diagnostic>,
-    /// By name, each file and whether it says which slots it is for.
+    /// For each fit's name, its file and whether that file records the ship's slots.
     paths: BTreeMap<String, (PathBuf, bool)>,
 }
 
 impl SavedFits {
-    /// `config` is the folder of the settings.
+    /// Reads the fits of `ship` from under `config`, the folder of the settings.
     pub fn of(ship: &Ship, config: &Path) -> Self {
         let (fits, stem) = (config.join("fits"), user_files::file_stem(&ship.name));
-        // A folder that has the name of one of Windows's devices can be there already on other systems.
+        // `file_stem` adds `_` to names that Windows reserves, such as `aux`. On other systems the user may already
+        // have a folder without it.
         let plain = Some(fits.join(stem.trim_end_matches('_'))).filter(|folder| folder.is_dir());
         Self::in_folder(plain.unwrap_or(fits.join(stem)), &ship.name, SlotLayout::of(ship))
     }
 
     fn in_folder(folder: PathBuf, ship: &str, layout: SlotLayout) -> Self {
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut saved = Self {
-            folder,
-            ship: ship.to_owned(),
-            layout,
-            fits: BTreeMap::new(),
-            unnamed: None,
-            displaced: BTreeMap::new(),
-            problems: Vec::new(),
-            paths: BTreeMap::new(),
-        };
+        let mut saved = Self { folder, ship: ship.to_owned(), layout, ..Self::default() };
         for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
             match storage::read_text(&path).and_then(|source| storage::parse_versioned::<SavedFit>(&source, VERSION)) {
-                Ok(file) if file.ship == ship => saved.take_in(path, file),
+                Ok(file) if file.ship == ship => saved.insert(path, file),
                 Ok(_) => {}
                 Err(problem) => saved.problems.push(problem),
             }
@@ -81,7 +74,7 @@ impl SavedFits {
         saved
     }
 
-    fn take_in(&mut self, path: PathBuf, SavedFit { name, slots, fit, .. }: SavedFit) {
+    fn insert(&mut self, path: PathBuf, SavedFit { name, slots, fit, .. }: SavedFit) {
         let mut displaced = Vec::new();
         self.paths.insert(name.clone(), (path, slots.is_some()));
         let fit = slots.map(|slots| slots.carry(&fit, &self.layout, None, &mut displaced)).unwrap_or(fit);
@@ -98,7 +91,7 @@ impl SavedFits {
         self.ship == *ship.name && self.layout == SlotLayout::of(ship)
     }
 
-    /// A sentence on the outfits that the fit of this `name` has lost, if it has lost any.
+    /// A sentence that lists the outfits which the fit called `name` has lost, if it has lost any.
     pub fn loss_of(&self, name: &str) -> Option<String> {
         let outfits: Vec<String> = self.displaced.get(name)?.iter().map(|outfit| quoted(outfit)).collect();
         let (fit, ship) = (quoted(name), &self.ship);
@@ -107,7 +100,7 @@ impl SavedFits {
         })
     }
 
-    /// Writes the ship's slots into each fit of version 1, which cannot follow them until it knows what they were.
+    /// Saves each version 1 fit again with the ship's present slots, so that it can follow later changes to them.
     pub fn note_layout(mut self) -> io::Result<()> {
         let old = self.paths.iter().filter(|(_, (_, has_layout))| !has_layout);
         let old: Vec<(String, Fit)> =
@@ -115,7 +108,7 @@ impl SavedFits {
         old.into_iter().try_for_each(|(name, fit)| self.save(&name, fit))
     }
 
-    /// Keeps `fit` as the one that the ship last had, unless it has a name.
+    /// Saves `fit` as the one that the ship last had, unless it is the stock fit or equals a named one.
     pub fn keep_unnamed(&mut self, fit: &Fit) -> io::Result<()> {
         match fit {
             _ if fit.is_stock() => self.delete(""),
@@ -124,7 +117,7 @@ impl SavedFits {
         }
     }
 
-    /// Gives a fit a name that no other has.
+    /// Renames a fit. It fails if another fit has the `new` name.
     pub fn rename(&mut self, old: &str, new: &str) -> io::Result<()> {
         if self.fits.contains_key(new) {
             return Err(io::Error::other(format!("there is already a fit named {}", quoted(new))));
@@ -140,8 +133,9 @@ impl SavedFits {
         Ok(())
     }
 
-    /// The fit of this name, in any letter case if only one matches so, and what it has lost.
-    fn find(&self, name: &str) -> Result<(Fit, Option<String>), String> {
+    /// The fit called `name`, in any letter case if that is unambiguous, with a sentence on any outfits that it has
+    /// lost.
+    fn find(&self, name: &str) -> Result<(Fit, Option<String>), FitError> {
         if let Some(found) = loosely(name, self.fits.keys().map(String::as_str)) {
             return Ok((self.fits[found].clone(), self.loss_of(found)));
         }
@@ -153,7 +147,7 @@ impl SavedFits {
         };
         let unread =
             self.problems.first().map(|problem| format!(". One cannot be read: {problem}")).unwrap_or_default();
-        Err(format!("{} has no saved fit named {}. {known}{unread}", quoted(&self.ship), quoted(name)))
+        Err(FitError::NotSaved { ship: self.ship.clone(), fit: name.to_owned(), advice: known + &unread })
     }
 
     /// Saves `fit`, replacing only an earlier fit of exactly this name.
@@ -163,35 +157,33 @@ impl SavedFits {
         let slots = Some(self.layout.clone());
         let file = SavedFit { version: VERSION, ship: self.ship.clone(), name: name.to_owned(), slots, fit };
         own::write_toml(&path, &file)?;
-        self.take_in(path, file);
+        self.insert(path, file);
         Ok(())
     }
 }
 
-/// Each way to read `given` as `SHIP` or `SHIP@FIT`, the whole first, since either name may hold an `@`.
+/// Each way to split `given` into `SHIP` or `SHIP@FIT`, starting with no split, since either name may contain an `@`.
 pub(crate) fn ship_and_fit(given: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     let splits = given.match_indices('@').map(|(at, _)| (&given[..at], Some(&given[at + 1..])));
     std::iter::once((given, None)).chain(splits)
 }
 
 impl Catalogue {
-    /// The craft that `given` means, with its stock fit, or after an `@` one that is saved in the folder `config`.
-    /// A sentence comes with it if that fit has lost an outfit.
+    /// Resolves `SHIP` to a name and the stock fit, or `SHIP@FIT` to a name and a fit saved under `config`. The third
+    /// value is a sentence on any outfits that the saved fit has lost.
     pub(crate) fn resolve_with_fit(
         &self,
         given: &str,
         config: Option<&Path>,
-    ) -> Result<(String, Fit, Option<String>), String> {
-        let found = ship_and_fit(given).find_map(|(ship, fit)| Some((self.resolve(ship).ok()?, fit)));
-        match (found, config) {
-            (None, _) => Err(self.resolve(given.split('@').next().unwrap_or(given)).err().unwrap_or_default()),
-            (Some((ship, None)), _) => Ok((ship, Fit::default(), None)),
-            (Some(_), None) => Err("there is no folder for settings, and so no saved fit".to_owned()),
-            (Some((ship, Some(fit))), Some(config)) => {
-                let hull = self.definitions.ships.get(&ship).ok_or("a vehicle has no fits")?;
-                SavedFits::of(hull, config).find(fit).map(|(fit, loss)| (ship, fit, loss))
-            }
-        }
+    ) -> Result<(String, Fit, Option<String>), FitError> {
+        let (ship, fit) = match ship_and_fit(given).find_map(|(ship, fit)| Some((self.resolve(ship).ok()?, fit))) {
+            Some(found) => found,
+            None => (self.resolve(given.split('@').next().unwrap_or(given)).map_err(FitError::unknown)?, None),
+        };
+        let Some(fit) = fit else { return Ok((ship, Fit::default(), None)) };
+        let config = config.ok_or(FitError::NoSettingsFolder)?;
+        let hull = self.definitions.ships.get(&ship).ok_or(FitError::SavedFitOfVehicle)?;
+        SavedFits::of(hull, config).find(fit).map(|(fit, loss)| (ship, fit, loss))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What keeps a ship on the ground.
+//! The reasons for which the game would not let a ship take off.
 
 use super::{Fault, Figure, Figures, Fitted, FittedSlot};
 use crate::{base::xml::Route, data::naev::NeedsPower};
@@ -38,7 +38,7 @@ impl Fitted {
         faults
     }
 
-    /// No flight here uses fuel, so this is no figure.
+    /// The total `fuel_regen`. Flights here use no fuel, so it is not a [`Figure`] and is read only for this check.
     fn fuel_regen(&self) -> f64 {
         let hull = Route::of("characteristics/fuel_regen").element(&self.ship.document.root);
         let stats = self.places().flat_map(|(_, outfit)| &outfit.stats).chain(&self.ship.stats);

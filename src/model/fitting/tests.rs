@@ -1,4 +1,4 @@
-//! The rows of the table of eras that change a ship's figures or its weapons' ratings.
+//! Tests of each rule that differs by era and changes a ship's figures or its weapons' ratings.
 
 use super::{Figure, Figures, Fit, Fitted, Rating};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     testing,
 };
 
-/// A hull of 100 tonnes with this in its file, which may name the `Part`.
+/// A ship of 100 tonnes with `hull` added to its XML. `part` is the XML of an outfit called `Part`, which it may fit.
 fn fitted(era: Era, hull: &str, part: &str) -> Fitted {
     let ship = format!("<ship name='Probe'><characteristics><mass>100</mass></characteristics>{hull}</ship>");
     let outfit = format!("<outfit name='Part'>{part}</outfit>");

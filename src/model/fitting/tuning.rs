@@ -10,14 +10,14 @@ use crate::data::naev::{Effect, SlotId, StatTerm};
 pub(crate) struct Tuning {
     /// The afterburners and the outfits with `<active>` that are on.
     pub on: Vec<SlotId>,
-    /// What each script that loaded has done.
+    /// The state and the stats that each loaded script has set.
     pub scripted: BTreeMap<Place, Setting>,
-    /// What `intrinsicSet` has given.
+    /// The stats that scripts have set with `intrinsicSet`.
     pub intrinsic: Vec<StatTerm>,
     pub effects: Vec<ActiveEffect>,
 }
 
-/// Something on a ship that can have a script. They are in the order that their hooks run.
+/// A part of a ship that can have a script. Places sort in the order in which their hooks run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {
     Hull,
@@ -35,15 +35,15 @@ impl fmt::Display for Place {
     }
 }
 
+/// What one script has set on its own outfit or hull.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setting {
     pub state: State,
     /// Whether the outfit's own stats count only in the state `On`.
     pub is_switched: bool,
-    /// Whether its pilot can switch it.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine switches outfits"))]
+    /// Whether the pilot has a key for the outfit.
     pub has_switch: bool,
-    /// What `po:set` has given, or on the hull `shippropSet`. These count in every state.
+    /// The stats set with `po:set`, or on the hull with `shippropSet`. They count in every state.
     pub stats: Vec<StatTerm>,
 }
 
@@ -60,7 +60,7 @@ pub(crate) enum State {
 impl State {
     pub const ALL: [Self; 4] = [Self::Off, Self::Warmup, Self::On, Self::Cooldown];
 
-    /// Its name in scripts.
+    /// The state's name in scripts.
     pub fn name(self) -> &'static str {
         ["off", "warmup", "on", "cooldown"][self as usize]
     }
@@ -69,14 +69,13 @@ impl State {
 #[derive(Clone, Debug)]
 pub(crate) struct ActiveEffect {
     pub effect: Arc<Effect>,
-    /// The seconds that it was given, and those that are left.
+    /// The effect's whole length in seconds, of which `left` remain.
     pub duration: f64,
     pub left: f64,
-    /// A factor on each of its stats.
+    /// A factor on each of the effect's stats.
     pub scale: f64,
 }
 
-#[cfg(feature = "engine")]
 impl ActiveEffect {
     pub fn time_left(&self) -> String {
         const DAY: f64 = 86_400.0;
@@ -85,6 +84,11 @@ impl ActiveEffect {
 }
 
 impl Tuning {
+    /// The stats that the script in `place` has set.
+    pub fn stats_set_by(&self, place: Place) -> &[StatTerm] {
+        self.scripted.get(&place).map_or(&[], |setting| &setting.stats)
+    }
+
     pub fn state(&self, place: Place) -> State {
         self.scripted.get(&place).map_or(State::Off, |setting| setting.state)
     }

@@ -1,16 +1,16 @@
-//! Pointing a weapon.
+//! The geometry of aiming: leading a target, turning towards it, and scatter.
 
 use glam::DVec2;
 
 use super::angle_between;
 
-/// Where to shoot at `speed` to meet something at `offset` that moves at `velocity`, both relative to the gun.
-/// If it cannot be caught, where it is now.
+/// The point at which a shot of this `speed` meets a target at `offset` that moves at `velocity`, all relative to the
+/// gun. If the shot cannot catch the target, this is where the target is now.
 pub(crate) fn lead(offset: DVec2, velocity: DVec2, speed: f64) -> DVec2 {
     offset + velocity * time_to_meet(offset, velocity, speed)
 }
 
-/// The seconds that such a shot takes, or 0 if it never arrives.
+/// The seconds that a shot aimed by [`lead`] takes to arrive, or 0 if it cannot catch the target.
 pub(crate) fn time_to_meet(offset: DVec2, velocity: DVec2, speed: f64) -> f64 {
     let closing = offset.dot(velocity);
     let spare = speed * speed - velocity.length_squared();
@@ -34,7 +34,7 @@ pub(crate) fn rudder(heading: f64, wanted: f64, per_step: f64) -> f64 {
     (angle_between(heading, wanted) / per_step.max(1e-9)).clamp(-1.0, 1.0)
 }
 
-/// A standard normal deviate, cut to `limit` either way.
+/// A random number from the standard normal distribution, redrawn until it is within ±`limit`.
 pub(crate) fn deviate(rng: &mut fastrand::Rng, limit: f64) -> f64 {
     loop {
         let z = (2.0 * rng.f64() - 1.0) * limit;

@@ -1,6 +1,7 @@
-//! What a ship deals while it holds every trigger, as heat, energy and ammunition run down.
+//! The damage that a ship deals while it holds every trigger, as its guns heat up and its energy and ammunition run
+//! out.
 //!
-//! It steps the same guns and battery as a flight does, with nothing else: no shots, no target and no scripts.
+//! This steps the same guns and battery as a flight does, but with no shots, no target and no scripts.
 
 use super::{Blow, GunState, STEP, STEPS_PER_SECOND, heat, recharged};
 use crate::{
@@ -13,22 +14,23 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub(crate) struct Barrage {
-    /// For each of the ship's weapon groups, the volleys that it has fired by each whole second. For a beam, the seconds burnt.
+    /// For each weapon group, the total volleys fired by each whole second. For beams it is the total seconds of
+    /// burning.
     volleys: Vec<Vec<f64>>,
-    /// When the battery first could not pay for the dearest weapon, or else [`Self::SECONDS`].
+    /// The second at which the battery first could not pay for the costliest weapon, or else [`Self::SECONDS`].
     pub battery_lasts: f64,
 }
 
-/// The seconds, from one to another, over which a rate is taken.
-pub(crate) type Spell = (usize, usize);
+/// The first and the last second of a stretch of the barrage over which a rate is averaged.
+pub(crate) type Period = (usize, usize);
 
 impl Barrage {
     pub const SECONDS: usize = 120;
-    pub const BURST: Spell = (0, 5);
-    pub const SUSTAINED: Spell = (60, Self::SECONDS);
+    pub const BURST: Period = (0, 5);
+    pub const SUSTAINED: Period = (60, Self::SECONDS);
 
-    /// Spells as long as the burst, one ending at each second, to plot a rate by.
-    pub fn spells() -> impl Iterator<Item = Spell> {
+    /// Periods as long as the burst, one ending at each second, for plotting a moving average.
+    pub fn spells() -> impl Iterator<Item = Period> {
         (Self::BURST.1..=Self::SECONDS).map(|end| (end - Self::BURST.1, end))
     }
 
@@ -36,14 +38,12 @@ impl Barrage {
         let groups = &figures.weapons;
         let mut barrage = Self { volleys: vec![vec![0.0]; groups.len()], battery_lasts: Self::SECONDS as f64 };
         let triggered = || groups.iter().filter(|group| !group.is_automatic);
-        let dearest = triggered().map(|group| group.rating.energy).fold(0.0, f64::max);
+        let greatest_cost = triggered().map(|group| group.rating.energy).fold(0.0, f64::max);
         let dt = STEP.as_secs_f64() * Performance::from(figures).time_rate;
-        let mut guns: Vec<Vec<GunState>> = groups
-            .iter()
-            .map(|group| {
-                vec![GunState::new(group.rating, group.mass); if group.is_automatic { 0 } else { group.count }]
-            })
-            .collect();
+        let guns_of = |group: &WeaponGroup| {
+            vec![GunState::new(group.rating, group.mass); if group.is_automatic { 0 } else { group.count }]
+        };
+        let mut guns: Vec<Vec<GunState>> = groups.iter().map(guns_of).collect();
         let (mut energy, mut hull) = (figures[Figure::Energy].max(0.0), heat::Body::hull(figures.core_mass));
         let mut totals = vec![0.0; groups.len()];
         let steps = if groups.is_empty() { 0 } else { Self::SECONDS as u32 * STEPS_PER_SECOND };
@@ -57,7 +57,7 @@ impl Barrage {
                 hull.radiate(passed, figures.modifiers[Stat::HeatDissipation], dt);
             }
             energy = recharged(energy, figures, dt).clamp(0.0, figures[Figure::Energy].max(0.0));
-            if energy < dearest {
+            if energy < greatest_cost {
                 barrage.battery_lasts = barrage.battery_lasts.min(f64::from(step - 1) / f64::from(STEPS_PER_SECOND));
             }
             if step.is_multiple_of(STEPS_PER_SECOND) {
@@ -67,11 +67,11 @@ impl Barrage {
         barrage
     }
 
-    /// What each of `groups` deals a second during `spell`, where `worth` is what one blow counts for.
+    /// The damage a second of each of `groups` during a period. `worth` gives the damage of one volley.
     pub fn rates(
         &self,
         groups: &[WeaponGroup],
-        (from, to): Spell,
+        (from, to): Period,
         worth: impl Fn(&Blow) -> f64,
     ) -> impl Iterator<Item = f64> {
         let rate = move |(group, volleys): (&WeaponGroup, &Vec<f64>)| {
@@ -81,7 +81,7 @@ impl Barrage {
     }
 }
 
-/// One step of a group's guns. Returns the volleys that they fired, or the seconds for which they burnt.
+/// Steps the guns of one group. Returns the volleys that they fired, or for beams the seconds that they burnt.
 fn fire(group: &WeaponGroup, twins: &mut [GunState], figures: &Figures, energy: &mut f64, dt: f64) -> f64 {
     let (weapon, rules, cost) = (&*group.weapon, &figures.rules, group.rating.energy);
     if weapon.kind == WeaponKind::Beam {

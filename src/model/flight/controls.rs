@@ -31,12 +31,12 @@ pub struct Controls {
     pub target: usize,
     /// One bit for each outfit with `<active>`, in slot order, that should be on.
     pub switches: u32,
-    /// One bit for each outfit that a script switches, whose key is pressed. They are numbered in slot order, after
-    /// those of `switches`. The next step acts on them and clears them.
+    /// One bit for each scripted outfit whose key is pressed. The bits follow those of `switches`, in slot order. The
+    /// next step acts on them and clears them.
     pub presses: u32,
     /// Start an active cooldown, or break one off. The next step acts on it and clears it.
     pub cooldown: bool,
-    /// Further weapon slots to fire. The combat pilot works each gun by itself.
+    /// Single weapon slots to fire as well. The combat pilot decides for each gun separately.
     #[cfg_attr(feature = "engine", reflect(ignore))]
     pub(crate) triggers: Triggers,
 }
@@ -70,7 +70,7 @@ impl Default for Controls {
 }
 
 impl Controls {
-    /// Nothing held.
+    /// No control held. It is the default, in a form that constants can use.
     pub(crate) const NONE: Self = Self {
         thrust: false,
         reverse: false,

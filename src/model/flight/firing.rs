@@ -10,36 +10,38 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GunState {
     pub rating: Rating,
-    /// Seconds until it can fire again.
+    /// The seconds until the gun can fire again.
     pub timer: f64,
     pub ammo: u32,
     pub heat: heat::Body,
     pub burn: Option<Burn>,
-    /// Fighters that are out, and so cannot be replaced.
+    /// A bay's fighters that are in flight. The bay does not build replacements for them.
     pub aloft: u32,
     reloading: f64,
-    /// The seconds of waiting that it has stored up.
+    /// The idle seconds that the gun has stored to strengthen its next volley.
     charge: f64,
 }
 
+/// The progress of a beam that is firing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Burn {
-    /// Seconds since it was lit.
+    /// The seconds since the beam was lit.
     pub age: f64,
-    /// The seconds of its duration that are used up, which heat may make more.
+    /// The seconds of the beam's duration that are used up. Heat makes this run faster than `age`.
     spent: f64,
-    /// The seconds that the gun's timer has counted, which heat may make fewer.
+    /// The seconds that count towards the beam's rest afterwards. Heat makes this run slower than `age`.
     counted: f64,
 }
 
 impl GunState {
-    /// Cold, full and ready. `mass` is the tonnes that soak up its heat.
+    /// A gun that is cold, loaded and ready. Its `mass`, in tonnes, sets its heat capacity.
     pub fn new(rating: Rating, mass: f64) -> Self {
         let heat = heat::Body::outfit(mass);
         Self { rating, timer: 0.0, ammo: rating.capacity, heat, burn: None, aloft: 0, reloading: 0.0, charge: 0.0 }
     }
 
-    /// This new version of a gun, carrying on where the one `before` was. That one had `old` as its rating.
+    /// This new gun with the timer, heat and spent ammunition of the gun `before` it, whose rating was `old`. It is
+    /// used when a ship is refitted or reloaded in flight.
     pub fn continuing(self, before: &Self, old: &Rating) -> Self {
         let rating = self.rating;
         Self {
@@ -51,7 +53,7 @@ impl GunState {
         }
     }
 
-    /// Tops its magazine up to this share of what it holds.
+    /// Refills the magazine to at least this fraction of its capacity.
     pub fn refill(&mut self, share: f64) {
         let wanted = (share * f64::from(self.rating.capacity)).round() as u32;
         self.ammo = self.ammo.max(wanted.saturating_sub(self.aloft));
@@ -65,8 +67,8 @@ impl GunState {
         self.timer <= 0.0 && self.burn.is_none() && self.is_loaded(weapon)
     }
 
-    /// Which of identical guns fires now, if any. They take turns, evenly spaced, and the fullest and then the coolest
-    /// goes first. This is not for beams, which do not wait for one another.
+    /// The key of the gun that fires now, if any, among identical `twins`. They take evenly spaced turns, and the one
+    /// with most ammunition, and then the coolest, goes first. Beams do not use this, since they do not take turns.
     pub fn next_of<'a, K>(twins: impl Iterator<Item = (K, &'a Self)> + Clone, weapon: &Weapon) -> Option<K> {
         let twins = twins.filter(|(_, twin)| twin.is_loaded(weapon));
         let order = |a: &Self, b: &Self| b.ammo.cmp(&a.ammo).then(a.heat.temperature.total_cmp(&b.heat.temperature));
@@ -76,7 +78,7 @@ impl GunState {
         (longest <= first.rating.delay * (count - 1.0) / count).then_some(key)
     }
 
-    /// Spends its charge, as far as `energy` allows. Returns the factor on the volley's damage and energy.
+    /// Spends the stored charge, as far as `energy` allows. Returns the factor on the volley's damage and energy.
     pub fn discharge(&mut self, weapon: &Weapon, energy: f64) -> f64 {
         let power = 1.0 + std::mem::take(&mut self.charge) / weapon.delay.max(limits::SHORTEST_DELAY);
         if power * self.rating.energy > energy { energy / self.rating.energy } else { power }
@@ -96,7 +98,7 @@ impl GunState {
         }
     }
 
-    /// Burns a lit beam for `dt` and returns true, or puts it out if it `may_not` or lacks the energy.
+    /// Burns a lit beam for `dt`, and returns true. If it `may_not` burn or lacks the energy, it goes out instead.
     pub fn burn_for(&mut self, dt: f64, (weapon, rules): (&Weapon, &Rules), may_not: bool, energy: &mut f64) -> bool {
         let Some(mut burn) = self.burn else { return false };
         let (strain, rate) =
@@ -114,7 +116,8 @@ impl GunState {
         let Rating { life, delay, .. } = self.rating;
         self.burn = Some(burn).filter(|burn| burns && burn.spent < life);
         if self.burn.is_none() {
-            // It rests for the same share of its delay as it burnt of its duration. Heat makes what was left count for less.
+            // The beam rests for the same fraction of its delay as it used of its duration. A hot beam is also charged
+            // for part of the duration that it did not use.
             let burnt = burn.counted + (life - burn.counted) * strain;
             self.timer = weapon.least_delay.max(delay * (burnt / life.max(1e-9)).clamp(0.0, 2.0));
         }

@@ -1,4 +1,4 @@
-//! Driving. Dirtside II is played in turns, so this handling is our own illustration of it.
+//! How ground vehicles move. Dirtside II is played in turns, so these numbers are our own and not from its rules.
 
 use glam::DVec2;
 
@@ -6,7 +6,8 @@ use super::{Controls, Motion};
 use crate::data::dirtside::Gait;
 
 impl Gait {
-    /// Seconds to top speed; degrees a second of turn; and how fast, per second, coasting and sideways slip die away.
+    /// The seconds to reach top speed, the turn rate in degrees a second, and the decay rates per second of coasting
+    /// and of sideways slip.
     fn character(self) -> [f64; 4] {
         match self {
             Self::Wheeled => [2.2, 85.0, 0.6, 12.0],

@@ -1,4 +1,4 @@
-//! Damage and recovery.
+//! How hits damage and disable a craft, and how its shield, armour and energy recover.
 
 use crate::{
     data::naev::{Absorption, DamageType, Knockback, Recharge, Recoil, Rules, Stat, Stress},
@@ -15,21 +15,21 @@ pub(crate) struct Blow {
     pub disable: f64,
     pub penetration: f64,
     pub kind: DamageType,
-    /// The tonnes of the round.
+    /// The mass of the shot in tonnes, which adds to its knockback.
     pub mass: f64,
-    /// The shares of it that the victim's stats take off, against shields and against armour.
+    /// The fractions of the damage that the victim's stats resist, on shields and on armour.
     pub resisted: [f64; 2],
-    /// Whether it is a moment's worth of a burn, which does not keep a shield down.
+    /// Whether this is one step of an effect's damage over time, which does not delay a shield's recovery.
     pub is_lingering: bool,
 }
 
 impl Blow {
-    /// All that it carries, before any defence.
+    /// The physical and disabling damage together, before any defence.
     pub fn total(&self) -> f64 {
         self.physical + self.disable
     }
 
-    /// The share of it that gets past `absorb`.
+    /// The fraction of the damage that gets past `absorb`.
     pub fn passes(&self, absorb: f64, law: Absorption) -> f64 {
         let left = (absorb - self.penetration).max(0.0);
         match law {
@@ -38,41 +38,43 @@ impl Blow {
         }
     }
 
-    /// The same, on a ship whose `stats` its kind of damage may name.
+    /// This blow with `resisted` set from the victim's `stats`. The damage type names the stats that resist it.
     pub fn against(self, stats: &Modifiers, rules: &Rules) -> Self {
         let share =
             |stat: Stat| if stat.is_relative() { stats[stat] - rules.resistance_base } else { stats[stat] / 100.0 };
         Self { resisted: self.kind.resisted_by.map(|stat| stat.map_or(0.0, share).min(1.0)), ..self }
     }
 
-    /// The shares of its physical damage that reach shields and armour, past `absorb` and resistance.
+    /// The fractions of the physical damage that get past absorption and resistance, to shields and to armour.
     fn reaches(&self, defences: &Defences) -> [f64; 2] {
         self.resisted.map(|resisted| (1.0 - resisted) * self.passes(defences.absorb, defences.rules.absorption))
     }
 
-    /// What the whole of it would take from shields, and from armour.
+    /// The damage that the blow would do if it all fell on shields, and if it all fell on armour.
     pub fn damage(&self, defences: &Defences) -> [f64; 2] {
         let [shield, armour] = self.reaches(defences);
         [shield * self.kind.shield, armour * self.kind.armour]
             .map(|factor| (self.physical * defences.damage_taken * factor).max(0.0))
     }
 
-    /// The share of its velocity that it would give a craft of `mass` tonnes, were its knockback 1.
+    /// The fraction of the shot's velocity that a craft of `mass` tonnes gains, before the damage type's knockback
+    /// factor.
     fn shove(&self, severity: f64, mass: f64) -> f64 {
         severity / 9.0 + self.mass / (6.0 * mass.max(1.0))
     }
 }
 
-/// What a hit did.
+/// The result of a hit on the craft that took it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Harm {
-    /// What was lost, and the disabling damage that got past absorption.
+    /// The shield that was lost.
     pub shield: f64,
     pub armour: f64,
+    /// The disabling damage that got past absorption.
     pub disable: f64,
     /// The share of the round's velocity that the victim gains.
     pub knockback: f64,
-    /// What the victim's dynamos make of it.
+    /// The energy that the victim's dynamo stats gain from the hit.
     pub energy: f64,
 }
 
@@ -82,7 +84,7 @@ impl Harm {
     }
 }
 
-/// A battery's `level` after `dt`, which a drain may take below zero.
+/// A battery's `level` after recharging for `dt`. A constant drain may take it below zero.
 pub(crate) fn recharged(level: f64, figures: &Figures, dt: f64) -> f64 {
     let (max, regen) = (figures[Figure::Energy], figures[Figure::EnergyRegen]);
     let gain = match figures.rules.recharge {
@@ -92,30 +94,30 @@ pub(crate) fn recharged(level: f64, figures: &Figures, dt: f64) -> f64 {
     level + gain - figures.modifiers[Stat::EnergyLoss] * dt
 }
 
-/// The same share of a battery whose size has changed. One that had no size starts full.
+/// The level that keeps a battery at the same fraction when its size changes. A battery that had no size starts full.
 pub(crate) fn rescale_energy(level: f64, old_max: f64, new_max: f64) -> f64 {
     if old_max > 0.0 { (level * (new_max / old_max)).min(new_max) } else { new_max }
 }
 
-/// What a craft has to stand up to damage with. Regeneration is by the second.
+/// A craft's maximum shield and armour, their regeneration per second, and the stats that reduce damage.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Defences {
     pub shield: f64,
     pub shield_regen: f64,
     pub armour: f64,
     pub armour_regen: f64,
-    /// The share of damage that it ignores.
+    /// The fraction of damage that the craft absorbs.
     pub absorb: f64,
     /// Factors on the time that a broken shield stays down, on how fast stress is shed, and on physical damage.
     pub shield_downtime: f64,
     pub stress_dissipation: f64,
     pub damage_taken: f64,
-    /// The shares that become energy, of damage to shields, of damage to armour, and of damage that is absorbed.
+    /// The fractions of shield damage, of armour damage and of absorbed damage that are turned into energy.
     pub dynamos: [f64; 3],
     pub rules: Rules,
 }
 
-/// What is left of a craft's [`Defences`].
+/// A craft's present shield, armour and stress, with the timers of their recovery.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "engine", derive(bevy::reflect::Reflect))]
 pub(crate) struct Vitals {
@@ -128,9 +130,9 @@ pub(crate) struct Vitals {
     shield_down: f64,
     shield_boost: f64,
     stress_wait: f64,
-    /// The seconds that it is disabled for, and how many of those have passed.
+    /// The whole seconds for which the craft is disabled, or 0 if it is not.
     disabled_for: f64,
-    served: f64,
+    disabled_so_far: f64,
 }
 
 impl Vitals {
@@ -141,7 +143,7 @@ impl Vitals {
         Self { shield, armour, shield_max: shield, armour_max: armour, ..Self::default() }
     }
 
-    /// The same shares of new maxima.
+    /// These vitals under the maxima of new `defences`. Shield and armour keep the same fraction of full.
     pub fn rescaled(&self, defences: &Defences) -> Self {
         let Self { shield_max, armour_max, .. } = Self::new(defences);
         let shield = if self.shield_max > 0.0 { self.shield * (shield_max / self.shield_max) } else { shield_max };
@@ -187,12 +189,12 @@ impl Vitals {
         let is_crippled =
             !on_players_side && self.armour < before.armour && self.armour < rules.disabled_armour * self.armour_max;
         if self.is_disabled() {
-            self.served = (self.served - blow.disable.max(0.0).powf(0.8)).max(0.0);
+            self.disabled_so_far = (self.disabled_so_far - blow.disable.max(0.0).powf(0.8)).max(0.0);
         } else if self.stress >= self.armour || is_crippled {
             self.disable(rules, mass);
         }
         if !blow.is_lingering {
-            self.keep_shield_down(defences);
+            self.delay_shield_if_down(defences);
         }
 
         let severity = match rules.knockback {
@@ -217,17 +219,17 @@ impl Vitals {
         }
     }
 
-    fn keep_shield_down(&mut self, defences: &Defences) {
+    fn delay_shield_if_down(&mut self, defences: &Defences) {
         if self.shield <= 0.0 {
             self.shield_down = defences.rules.shield_down * defences.shield_downtime;
             self.shield_boost = SHIELD_BOOST;
         }
     }
 
-    /// Sets armour, shield and stress outright, which may disable a craft or bring it round.
+    /// Sets armour, shield and stress directly, which may disable the craft or end its being disabled.
     pub fn set(&mut self, [armour, shield, stress]: [f64; 3], defences: &Defences, mass: f64) {
         (self.armour, self.shield, self.stress) = (armour, shield, stress);
-        self.keep_shield_down(defences);
+        self.delay_shield_if_down(defences);
         if stress < armour {
             self.disabled_for = 0.0;
         } else if !self.is_disabled() {
@@ -235,7 +237,7 @@ impl Vitals {
         }
     }
 
-    /// The share of a shot's velocity that the craft which fires it loses, where its kind of damage decides that.
+    /// The fraction of a shot's velocity that the firing craft loses, in eras where the damage type sets the recoil.
     pub fn recoil(&self, shot: &Blow, defences: &Defences, mass: f64) -> f64 {
         match defences.rules.recoil {
             Recoil::ByDamageType => shot.kind.recoil * shot.shove(self.severity(shot.damage(defences)), mass),
@@ -243,13 +245,13 @@ impl Vitals {
         }
     }
 
-    /// Damage to shields and armour together, against the mean of their maxima.
+    /// The damage to shields and armour together, as a fraction of the mean of their maxima.
     fn severity(&self, [to_shield, to_armour]: [f64; 2]) -> f64 {
         2.0 * (to_shield + to_armour) / (self.shield_max + self.armour_max)
     }
 
     fn disable(&mut self, rules: &Rules, mass: f64) {
-        self.served = 0.0;
+        self.disabled_so_far = 0.0;
         self.disabled_for = match rules.stress {
             Stress::ByArmour => 20.0 * self.armour.powf(0.25),
             Stress::ByMass => 8.0 * mass.cbrt(),
@@ -266,8 +268,8 @@ impl Vitals {
             self.shield_boost = (self.shield_boost - dt).max(0.0);
         }
         if self.is_disabled() {
-            self.served += dt;
-            if self.served >= self.disabled_for {
+            self.disabled_so_far += dt;
+            if self.disabled_so_far >= self.disabled_for {
                 (self.disabled_for, self.stress) = (0.0, 0.0);
             }
             return;

@@ -9,14 +9,14 @@ const WARM: f64 = 500.0;
 const OVERHEATED: f64 = 800.0;
 const SEIZED: f64 = 1100.0;
 
-// Everything is reckoned as a sphere of steel.
+// The game treats every hull and outfit as a sphere of steel.
 const CAPACITY_PER_TONNE: f64 = 490.0;
 const CONDUCTIVITY: f64 = 54.0;
 const DENSITY: f64 = 7880.0;
 const RADIANCE: f64 = 0.8 * 5.67e-8;
 
-/// The seconds that an active cooldown takes. `core_mass` is that of the hull and its cores, and the `excess` heat
-/// is spread over those and `outfit_mass` more tonnes.
+/// The seconds that an active cooldown takes. `core_mass` is the tonnes of hull and cores, `outfit_mass` those of the
+/// other outfits, and `excess` the heat that they all hold above ambient.
 pub(crate) fn cooldown_seconds(core_mass: f64, outfit_mass: f64, excess: f64) -> f64 {
     let warmth = excess / (CAPACITY_PER_TONNE * (core_mass + outfit_mass).max(0.1) * AMBIENT);
     (5.0 + core_mass.max(0.0).sqrt() / 2.0) * (1.0 + warmth.max(0.0).powf(1.25))
@@ -69,12 +69,12 @@ impl Body {
         self.temperature = (self.temperature + (heat - radiated) / self.capacity).max(AMBIENT);
     }
 
-    /// Keeps this share of its heat.
+    /// Cools the body until only this fraction of its heat above ambient is left.
     pub fn cool_to(&mut self, share: f64) {
         self.temperature = AMBIENT + (self.temperature - AMBIENT) * share;
     }
 
-    /// The heat that it holds above the cold of space.
+    /// The heat that the body holds above ambient.
     pub fn excess(&self) -> f64 {
         (self.temperature - AMBIENT) * self.capacity
     }
@@ -89,7 +89,7 @@ impl Body {
         38f64.to_radians() * self.strain()
     }
 
-    /// From 0 until it is warm, to 1 when it has seized.
+    /// How badly heat affects a gun: 0 up to [`WARM`], rising to 1 at [`SEIZED`].
     pub fn strain(&self) -> f64 {
         ((self.temperature - WARM) / (SEIZED - WARM)).clamp(0.0, 1.0)
     }

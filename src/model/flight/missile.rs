@@ -6,24 +6,27 @@ use crate::{
     model::fitting::Rating,
 };
 
+/// The state of a guided missile in flight.
 #[derive(Clone, Debug)]
 pub(crate) struct Seeker {
-    /// Its speed through the world. It keeps none of its launcher's sideways drift.
+    /// The missile's speed along its heading. It keeps none of the launching ship's sideways drift.
     speed: f64,
-    /// How well its launcher followed the target, from 0 to 1.
+    /// How well the launcher tracked the target, from 0 to 1.
     tracking: f64,
-    /// The share of the target's signature within which jamming gets its one chance.
+    /// The distance at which jamming is tried, as a fraction of the target's signature. It is `None` once it has been
+    /// tried.
     jammable_within: Option<f64>,
     jam: Option<Jam>,
     rng: fastrand::Rng,
 }
 
+/// What jamming has done to a missile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Jam {
     Dead,
-    /// It turns at this share of its full rate, whatever the target does.
+    /// The missile turns at this fraction of its full rate, whatever the target does.
     Blind(f64),
-    /// It still steers, at this share of its top speed.
+    /// The missile still steers, but at this fraction of its top speed.
     Slowed(f64),
 }
 
@@ -33,7 +36,7 @@ impl Seeker {
         Self { speed: launch.velocity.length(), tracking, jammable_within, jam: None, rng }
     }
 
-    /// One that is jammed hits whatever it meets, and not only its target.
+    /// A jammed missile hits whatever it meets, and not only its target.
     pub fn is_jammed(&self) -> bool {
         self.jam.is_some()
     }
@@ -42,7 +45,7 @@ impl Seeker {
         self.jam == Some(Jam::Dead)
     }
 
-    /// Gives the target's jamming its chance, if the missile has come near enough.
+    /// Rolls once for the target's jamming, when the missile first comes near enough.
     pub fn risk_jamming(&mut self, distance: f64, target: &Presence, round: &Round) {
         let is_near = self.jammable_within.take_if(|share| distance < *share * target.signature).is_some();
         if is_near && self.rng.f64() < target.jamming - round.resist {
@@ -83,7 +86,7 @@ impl Seeker {
         };
     }
 
-    /// Speeds up along its heading.
+    /// Accelerates the missile along its heading.
     pub fn burn(&mut self, own: &mut Motion, rating: &Rating, dt: f64) {
         let top_speed = rating.top_speed * if let Some(Jam::Slowed(share)) = self.jam { share } else { 1.0 };
         self.speed = (self.speed + rating.accel * dt).min(top_speed);

@@ -17,7 +17,7 @@ mod wreck;
 
 use std::time::Duration;
 
-pub(crate) use barrage::{Barrage, Spell};
+pub(crate) use barrage::{Barrage, Period};
 pub use controls::Controls;
 pub(crate) use firing::GunState;
 pub(crate) use health::{Blow, Defences, Harm, Vitals, recharged, rescale_energy};
@@ -29,6 +29,6 @@ pub(crate) use tracking::{Lock, Presence, Sighting};
 pub(crate) use wake::Wake;
 pub(crate) use wreck::Detonation;
 
-/// One fixed step: a sixtieth of a second in whole nanoseconds, as when the game was measured.
+/// One fixed step: a sixtieth of a second, cut to whole nanoseconds as it was when the game was recorded.
 pub(crate) const STEP: Duration = Duration::from_nanos(16_666_666);
 pub(crate) const STEPS_PER_SECOND: u32 = 60;

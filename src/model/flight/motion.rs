@@ -1,4 +1,4 @@
-//! Flight in space.
+//! How things move in space: thrust, drag, turning and collisions.
 
 use std::f64::consts::{PI, TAU};
 
@@ -24,9 +24,9 @@ pub struct Motion {
 /// What acts on a ship for one step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Push {
-    /// Along the heading. It is an acceleration: mass does not divide it.
+    /// The acceleration along the heading. Mass does not divide it.
     pub thrust: f64,
-    /// Radians a second. Turning has no inertia.
+    /// The rate of turn in radians a second. Turning has no inertia.
     pub turn: f64,
     /// The speed above which drag starts.
     pub speed: f64,
@@ -47,9 +47,9 @@ impl Motion {
         DVec2::from_angle(self.heading)
     }
 
-    /// Advances by `dt`, in the game's sub-steps. `slip` is a small error that its integrators make.
+    /// Advances by `dt`, in the same sub-steps as the game. `slip` reproduces a small error in the game's integrators.
     pub(crate) fn fly(&mut self, push: Push, integrator: Integrator, dt: f64) {
-        /// The game has no such bound, which only speeds of 100,000 px/s reach.
+        /// A limit on the work in one step. The game has none, but only speeds of 100,000 px/s reach it.
         const MOST_PARTS: f64 = 1000.0;
         let parts = (dt / 0.01).floor().max((self.velocity.length() / 100.0).floor()).clamp(1.0, MOST_PARTS);
         let h = dt / parts;
@@ -71,7 +71,7 @@ impl Motion {
         }
     }
 
-    /// Throws `momentum` in `direction`, from something of `mass` tonnes.
+    /// Pushes a craft of `mass` tonnes back, as it fires a shot with this `momentum` in `direction`.
     pub(crate) fn recoil(&mut self, direction: f64, momentum: f64, mass: f64) {
         self.velocity -= DVec2::from_angle(direction) * momentum / mass.max(1.0);
     }

@@ -1,4 +1,4 @@
-//! From a point on a hull to a place on its picture.
+//! Projects a point on a hull, given as x, y and h, to its place on the ship's picture, and back.
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2, TAU};
 
@@ -30,7 +30,7 @@ impl Attitude {
 /// A point on a hull, with the rule that places it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Anchor {
-    /// A weapon slot's x, y and h. A sheet has a number of frames, and a model has none.
+    /// A weapon slot's x, y and h, the era's projection, and the number of frames if the ship is a sprite sheet.
     Weapon(Point, Projection, Option<u32>),
     /// A `trail_generator`'s x, y and h.
     Trail(Point),
@@ -50,7 +50,7 @@ impl Anchor {
         self
     }
 
-    /// Where it is on the picture, from the ship's centre.
+    /// The point's place on the picture, measured from the ship's centre.
     pub fn offset(self, attitude: Attitude) -> DVec2 {
         let Point { x, y, h } = self.point();
         let tilted = |heading: f64, y: f64, h: f64| {
@@ -87,7 +87,8 @@ impl Anchor {
         Point { h: point.h + if rise == 0.0 { 0.0 } else { (offset - self.offset(attitude)).y / rise }, ..point }
     }
 
-    /// Every projection is linear, so the images of the axes are enough to undo it.
+    /// Where one axis of the hull lands on the picture. Every projection is linear, so the axes are enough to invert
+    /// it.
     fn unit(self, [x, y, h]: [f64; 3], attitude: Attitude) -> DVec2 {
         self.with_point(Point { x, y, h }).offset(attitude)
     }

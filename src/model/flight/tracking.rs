@@ -13,18 +13,18 @@ use crate::{
 /// How a craft appears to weapons.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Presence {
-    /// How well it hides in 0.8. A light ship hides better.
+    /// How well the craft hides, which 0.8 uses. A light ship hides better.
     pub hiding: f64,
-    /// How plain it is from 0.9, in pixels.
+    /// The craft's signature in pixels, which 0.9 and later use. A larger one is easier to track.
     pub signature: f64,
-    /// Naikari's factor on the distance at which it is followed.
+    /// Naikari's factor on the distance at which the craft can be tracked.
     pub radar: f64,
-    /// The chance that it jams a missile with no resistance.
+    /// The chance that the craft jams a missile which has no resistance.
     pub jamming: f64,
 }
 
 impl Presence {
-    /// As plain as can be.
+    /// A craft that every weapon tracks perfectly.
     pub const PLAIN: Self = Self { hiding: 0.0, signature: 1e12, radar: 1e12, jamming: 0.0 };
 
     pub fn of(mass: f64, stats: &Modifiers, law: Tracking) -> Self {
@@ -49,9 +49,9 @@ pub(crate) struct Sighting<'a> {
     pub rules: &'a Rules,
     pub shooter: &'a Motion,
     pub target: &'a Motion,
-    /// `None` for a missile, which is always followed fully.
+    /// How the target appears. It is `None` for a missile, which is always tracked perfectly.
     pub presence: Option<&'a Presence>,
-    /// Its speed at the end of its last step, which is what 0.8 goes by.
+    /// The target's speed at the end of its last step, which 0.8 uses for evasion.
     pub last_speed: f64,
 }
 
@@ -61,7 +61,7 @@ impl Sighting<'_> {
         self.target.position - self.shooter.position
     }
 
-    /// How well it is followed, from 0 to 1.
+    /// How well the weapon tracks the target, from 0 to 1.
     pub fn tracking(&self) -> f64 {
         let Some(presence) = self.presence.filter(|_| self.weapon.kind != WeaponKind::Beam) else { return 1.0 };
         let (weapon, sensors) = (self.weapon, self.rating.sensors);
@@ -82,7 +82,7 @@ impl Sighting<'_> {
         share.clamp(0.0, 1.0)
     }
 
-    /// Where a gun at `muzzle` from the shooter's centre wants to point, whatever its swivel allows.
+    /// The direction in which to fire from `muzzle`, an offset from the shooter's centre, before the swivel limits it.
     pub fn direction(&self, muzzle: DVec2, is_players: bool) -> f64 {
         let Self { weapon, rating, shooter, target, .. } = *self;
         // A guided missile keeps none of the ship's drift.
@@ -96,7 +96,7 @@ impl Sighting<'_> {
         let led_by = |share: f64| (self.offset() - muzzle + drift * time * share).to_angle();
         let tracking = self.tracking();
         match self.rules.aiming {
-            // With no tracking at all, the game does not hold it.
+            // With no tracking at all, the game skips the limit and leads fully.
             Aiming::Held if tracking == 0.0 => led_by(1.0),
             Aiming::Held => aim::within(self.offset().to_angle(), PI * tracking, led_by(1.0)),
             Aiming::FromHeading if is_players && !weapon.turret && weapon.kind != WeaponKind::Launcher => {
@@ -123,7 +123,7 @@ impl Sighting<'_> {
 /// A launcher's lock on its target.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lock {
-    /// The seconds of `lockon` that have been served.
+    /// The seconds that have counted towards the launcher's `lockon`.
     pub progress: f64,
 }
 
@@ -132,7 +132,8 @@ impl Lock {
         self.progress >= lockon
     }
 
-    /// A full lock builds up a third more, which it lives on out of the arc. Losing it then costs half.
+    /// Builds the lock at `rate`, or drains it while the target is out of the arc. Progress can reach a third beyond
+    /// `lockon`, so a lock outlasts a short time out of the arc. Losing the lock costs another half of `lockon`.
     pub fn advance(&mut self, rate: Option<f64>, lockon: f64, dt: f64) {
         let held = self.holds(lockon);
         self.progress += rate.unwrap_or(-1.0) * dt;

@@ -1,4 +1,4 @@
-//! The particles that one emitter leaves behind it.
+//! The particles of one engine trail or missile trail.
 
 use std::collections::VecDeque;
 
@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use crate::data::naev::{Trail, TrailState};
 
-/// A new particle is fixed when the last has lost this share of its life, or after `LONGEST_GAP` seconds.
+/// A particle is left behind when the one before it has lost this fraction of its life, or after `LONGEST_GAP` seconds.
 const SPACING: f64 = 0.05;
 const LONGEST_GAP: f64 = 0.08;
 const MOST_PARTICLES: usize = 128;
@@ -14,16 +14,16 @@ const MOST_PARTICLES: usize = 128;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Particle {
     pub position: DVec2,
-    /// Its velocity while it is new. It slows as it ages.
+    /// The particle's velocity when it is new. It slows as it ages.
     pub drift: DVec2,
     /// Falls from 1 to 0.
     pub life: f64,
     pub state: TrailState,
-    /// How far the emitter had come when it left, which fixes a pattern to the trail.
+    /// How far the emitter had travelled when the particle left it. This keeps a pattern from sliding along the trail.
     pub along: f64,
 }
 
-/// Newest first. The newest follows the emitter.
+/// A trail's particles, newest first. The newest one moves with the emitter.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wake(VecDeque<Particle>);
 
@@ -32,7 +32,7 @@ impl Wake {
         self.0.iter()
     }
 
-    /// The particles, less those that an afterburner's faster ones have overtaken, where a ribbon would fold back.
+    /// The particles without those that an afterburner's faster ones have overtaken, which would fold the ribbon back.
     pub fn unfolded(&self) -> Vec<&Particle> {
         let mut kept: Vec<&Particle> = Vec::with_capacity(self.0.len());
         for particle in &self.0 {
@@ -46,12 +46,10 @@ impl Wake {
         kept
     }
 
-    /// Whether any particle is still on its way, as opposed to all lying at a ship at rest.
+    /// Whether the trail has any length. It has none when the ship has been at rest for a while.
     pub fn is_spread(&self) -> bool {
-        self.0
-            .front()
-            .zip(self.0.back())
-            .is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
+        let ends = self.0.front().zip(self.0.back());
+        ends.is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
     }
 
     /// Ages the particles by `dt`.
@@ -68,17 +66,13 @@ impl Wake {
 
     /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
     pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
-        let along = self
-            .0
-            .front()
-            .map_or(0.0, |last| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt);
+        let travelled =
+            |last: &Particle| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt;
+        let along = self.0.front().map_or(0.0, travelled);
         self.age(trail, dt);
         let drift = exhaust * trail.accel_mod + exhaust.normalize_or_zero() * trail.accel_base;
-        if self
-            .0
-            .get(1)
-            .is_some_and(|last_fixed| self.0[0].life - last_fixed.life < SPACING.min(LONGEST_GAP / trail.ttl) - 1e-9)
-        {
+        let spacing = SPACING.min(LONGEST_GAP / trail.ttl) - 1e-9;
+        if self.0.get(1).is_some_and(|last_fixed| self.0[0].life - last_fixed.life < spacing) {
             self.0.pop_front();
         }
         self.0.push_front(Particle { position, drift, life: 1.0, state, along });

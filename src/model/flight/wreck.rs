@@ -1,4 +1,4 @@
-//! The blast with which a destroyed ship ends.
+//! The explosion of a destroyed ship, and the damage that it does to ships nearby.
 
 use glam::DVec2;
 
@@ -10,16 +10,16 @@ const EARLY: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Detonation {
-    /// The seconds from the ship's death until it goes off.
+    /// The seconds from the ship's death until the explosion.
     pub fuse: f64,
     pub radius: f64,
-    /// At its centre.
+    /// The damage at the centre of the explosion.
     damage: f64,
     kind: DamageType,
 }
 
 impl Detonation {
-    /// That of a ship of `mass` tonnes, whose picture is `size` pixels wide.
+    /// The explosion of a ship of `mass` tonnes with this much `fuel`, whose picture is `size` pixels wide.
     pub fn of(vitals: &Vitals, [mass, fuel, size]: [f64; 3], kind: DamageType, rules: &Rules) -> Self {
         let (bulk, toughness) = (mass.max(0.0).sqrt(), vitals.armour_max * vitals.shield_max);
         Self {
@@ -30,7 +30,8 @@ impl Detonation {
         }
     }
 
-    /// What it deals to a ship that is `size` wide and lies at `offset`. It knocks back as if its velocity were `offset`.
+    /// The blow to a ship that is `size` pixels wide and lies at `offset`, if it is in range. For knockback, the caller
+    /// takes `offset` as the blow's velocity.
     pub fn blow(&self, offset: DVec2, size: f64) -> Option<Blow> {
         let gap = (offset.length_squared() - size * size).max(0.0).sqrt();
         (gap < self.radius).then(|| Blow {

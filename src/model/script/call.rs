@@ -1,19 +1,21 @@
-//! Calling one hook: its `mem`, its arguments, its limits, and what follows if it fails.
+//! Runs one hook of a script: sets its `mem`, passes its arguments, applies its limits, and reports any failure.
 
 use std::{sync::Arc, time::Instant};
 
 use glam::DVec2;
 use mlua::{Function, IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
+use serde_json::json;
 
 use super::{
-    Hook, Host, Instance, PilotId,
-    api::{OutfitRef, SlotRef, Vector},
-    host,
-    load::ScriptId,
+    handles::{OutfitRef, SlotRef, Vector},
+    hook::Hook,
+    host::{Caller, Host, host},
+    journal::CallRecord,
+    pilot::{Instance, PilotId},
 };
 use crate::{
     base::{
-        diagnostic::{Location, Severity},
+        diagnostic::Severity,
         limits,
         lua::{self, Allowance, Failure, Fault},
     },
@@ -21,16 +23,7 @@ use crate::{
     model::fitting::{Place, State},
 };
 
-/// Whose code is running, and for whom.
-#[derive(Clone, Copy)]
-pub(super) struct Caller {
-    pub script: ScriptId,
-    pub pilot: Option<PilotId>,
-    /// The instance whose `mem` and allowance it uses.
-    pub place: Option<Place>,
-}
-
-/// What a hook is given after the pilot and the slot.
+/// An argument that a hook gets after the pilot and the slot.
 #[derive(Clone)]
 pub(super) enum Argument {
     Number(f64),
@@ -56,27 +49,15 @@ impl IntoLua for Argument {
     }
 }
 
-impl Host {
-    pub(super) fn instance(&mut self, caller: Caller) -> Option<&mut Instance> {
-        self.pilots.get_mut(&caller.pilot?)?.instance(caller.place?)
-    }
-
-    /// Whoever has the script in `place` on `pilot`.
-    pub(super) fn caller_at(&mut self, pilot: PilotId, place: Place) -> Option<Caller> {
-        let script = self.pilots.get_mut(&pilot)?.instance(place)?.script;
-        Some(Caller { script, pilot: Some(pilot), place: Some(place) })
-    }
-}
-
-/// Runs a hook of the script in `place`. It gives nothing if there is no such hook, and `nil` if the hook fails.
+/// Runs a hook of the script in `place`. Returns `None` if the script has no such hook, and `nil` if the hook fails.
 pub(super) fn at(lua: &Lua, pilot: PilotId, place: Place, which: Hook, arguments: Vec<Argument>) -> Option<Value> {
-    let caller = host(lua).caller_at(pilot, place)?;
-    hook(lua, caller, which, arguments)
+    let script = host(lua).pilots.get_mut(&pilot)?.instance(place)?.script;
+    hook(lua, Caller { script, pilot: Some(pilot), place: Some(place) }, which, arguments)
 }
 
 /// Runs a hook on each outfit of `pilot` in turn.
 pub(super) fn on_outfits(lua: &Lua, pilot: PilotId, which: Hook, arguments: &[Argument]) {
-    let wanted = |instance: &&Instance| instance.place != Place::Hull && instance.hooks.has(which);
+    let wanted = |instance: &&Instance| instance.place != Place::Hull && instance.hooks.contains(which);
     let places: Vec<Place> = match host(lua).pilots.get(&pilot) {
         Some(pilot) => pilot.running.instances.iter().filter(wanted).map(|instance| instance.place).collect(),
         None => return,
@@ -86,26 +67,56 @@ pub(super) fn on_outfits(lua: &Lua, pilot: PilotId, which: Hook, arguments: &[Ar
     }
 }
 
+/// Like [`at`], for a script that need not be in a place on a ship, such as an effect's.
 pub(super) fn hook(lua: &Lua, caller: Caller, which: Hook, arguments: Vec<Argument>) -> Option<Value> {
     let function = {
         let host = host(lua);
-        let loaded = host.scripts.get(&caller.script)?.loaded.as_ref().filter(|loaded| loaded.hooks.has(which))?;
+        let loaded = host.scripts.get(&caller.script)?.loaded.as_ref().filter(|loaded| loaded.hooks.contains(which))?;
         lua.registry_value::<Table>(&loaded.functions).and_then(|all| all.raw_get::<Function>(which.name())).ok()?
     };
-    let record = host(lua).open_record(caller, which, &arguments);
+    let record = start_record(&mut host(lua), caller, which, &arguments);
     let call = || -> Result<Value, Failure> {
-        let slot = caller.pilot.zip(caller.place).filter(|(_, place)| *place != Place::Hull && which.takes_slot());
+        let takes_slot = !matches!(which, Hook::Impact | Hook::Miss);
+        let slot = caller.pilot.zip(caller.place).filter(|(_, place)| *place != Place::Hull && takes_slot);
         let pilot = caller.pilot.map(|pilot| pilot.into_lua(lua));
         let slot = slot.map(|(pilot, place)| SlotRef { pilot, place }.into_lua(lua));
         let all = pilot.into_iter().chain(slot).chain(arguments.into_iter().map(|argument| argument.into_lua(lua)));
         with_memory(lua, caller, &function, all.collect::<mlua::Result<MultiValue>>()?)
     };
     let outcome = call();
-    host(lua).journal.close_record(record, &outcome);
+    if let Some(index) = record {
+        host(lua).journal.calls[index].result = match &outcome {
+            Ok(value) => (which == Hook::Toggle).then(|| json!(is_true(value))),
+            Err(_) => Some(json!("error")),
+        };
+    }
     Some(outcome.unwrap_or_else(|failure| {
         report(lua, caller, &failure);
         Value::Nil
     }))
+}
+
+/// Whether Lua takes `value` as true.
+pub(super) fn is_true(value: &Value) -> bool {
+    !matches!(value, Value::Nil | Value::Boolean(false))
+}
+
+/// Adds the call to the journal if its pilot is watched, and returns its index there. A hook that a script has called
+/// is not recorded.
+fn start_record(host: &mut Host, caller: Caller, hook: Hook, arguments: &[Argument]) -> Option<usize> {
+    let pilot = caller.pilot.filter(|pilot| host.journal.watched == Some(*pilot) && host.callers.is_empty())?;
+    let owner = host.pilots.get(&pilot)?.fitted.name_at(caller.place?)?.to_owned();
+    let shown = |argument: &Argument| match argument {
+        Argument::Number(number) => json!(number),
+        Argument::Flag(flag) => json!(flag),
+        Argument::Word(word) => json!(word),
+        Argument::Pilot(_) => json!(if hook == Hook::Hit { "attacker" } else { "target" }),
+        Argument::Vector(vector) => json!(vector),
+        Argument::Outfit(outfit) => json!(*outfit.name),
+        Argument::Any(value) => json!(value.type_name()),
+    };
+    host.journal.calls.push(CallRecord { owner, hook, arguments: arguments.iter().map(shown).collect(), result: None });
+    Some(host.journal.calls.len() - 1)
 }
 
 /// Runs `function` with the global `mem` set to the caller's own.
@@ -129,7 +140,7 @@ pub(super) fn with_memory(
     outcome
 }
 
-/// The one way into a script's code.
+/// Runs `function` on the caller's allowance of instructions. All of a script's code is run through here.
 pub(super) fn enter(
     lua: &Lua,
     caller: Caller,
@@ -157,7 +168,7 @@ pub(super) fn enter(
     host.inner_limit.take().map_or(outcome, Err)
 }
 
-/// Notes a failure. A script that is over a limit is switched off, on every ship.
+/// Records a failure as a finding. A script that has passed a limit is also switched off on every ship.
 pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
     let mut host = host(lua);
     if failure.fault == Fault::Limit && !host.callers.is_empty() {
@@ -167,12 +178,12 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
     let Host { scripts, journal, pilots, .. } = &mut *host;
     let Some(script) = scripts.get_mut(&caller.script) else { return };
     let mut finding = failure.finding(&script.title(), &script.at);
-    if let (Fault::Error, Some(Fault::Lack(call))) = (&failure.fault, &script.setback) {
+    if let (Fault::Error, Some(Fault::Lack(call))) = (&failure.fault, &script.first_fault) {
         finding.message += &format!(", perhaps because Shakedown lacks `{call}`");
         finding = finding.graded(Severity::Note);
     }
     journal.add(script, finding);
-    script.setback.get_or_insert_with(|| failure.fault.clone());
+    script.first_fault.get_or_insert_with(|| failure.fault.clone());
     if failure.fault != Fault::Limit {
         return;
     }
@@ -180,7 +191,7 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
     for pilot in pilots.values_mut() {
         let instances = pilot.running.instances.iter_mut().filter(|instance| instance.script == caller.script);
         let release = |instance: &mut Instance| {
-            (instance.mem, instance.specials) = (None, None);
+            (instance.mem, instance.spfx) = (None, None);
             instance.place
         };
         for place in instances.map(release).collect::<Vec<_>>() {
@@ -192,25 +203,4 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
     lua.expire_registry_values();
     // A script has no way to give an object a finaliser, so collecting cannot fail.
     drop(lua.gc_collect());
-}
-
-/// The innermost running line that the user can edit, or else the running script.
-pub(super) fn here(lua: &Lua) -> Location {
-    let own = lua::frames(lua).into_iter().map(|frame| frame.at).find(|at| !at.origin().built_in);
-    own.unwrap_or_else(|| host(lua).script().at.clone())
-}
-
-/// The line behind a stat that is being set. A library that sets it is often only passing on the script's own table.
-pub(super) fn source_of(lua: &Lua, stat: &str) -> Location {
-    let home = host(lua).script().at.clone();
-    let frames = lua::frames(lua);
-    let in_table = || {
-        let start =
-            ['"', '\''].into_iter().filter_map(|quote| home.text().find(&format!("{quote}{stat}{quote}"))).min()?;
-        Some(home.source.at(home.span.start + start + 1..home.span.start + start + 1 + stat.len()))
-    };
-    match frames.first() {
-        Some(innermost) if innermost.at.origin() == home.origin() => innermost.at.clone(),
-        _ => in_table().unwrap_or_else(|| here(lua)),
-    }
 }

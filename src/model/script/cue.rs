@@ -1,21 +1,23 @@
-//! What happens to a ship, and the hooks that follow from it.
+//! The events that can happen to a ship, and the hooks that the game runs for each.
 
 use std::sync::Arc;
 
 use glam::DVec2;
-use mlua::Lua;
+use mlua::{Function, Lua, Value};
 
 use super::{
-    Hook, PilotId, api,
     call::{
         self,
         Argument::{self, Flag, Number},
-        Caller,
+        is_true,
     },
-    effects, fitting, host,
-    journal::is_true,
-    load::{self, Owner},
-    pilot::UPDATE_INTERVAL,
+    effects,
+    hook::Hook,
+    host::{Caller, host},
+    load,
+    loaded::Owner,
+    outfits,
+    pilot::{Pilot, PilotId, Running, UPDATE_INTERVAL},
 };
 use crate::{
     data::naev::{Outfit, Rules, SlotId},
@@ -25,17 +27,21 @@ use crate::{
     },
 };
 
+/// The registry key of the function in `world.lua` that updates the `spfx` objects of the running instance.
+pub(super) const ADVANCE_SPFX: &str = "advance_spfx";
+
+/// An event that a ship's scripts must hear of.
 #[derive(Clone)]
 pub(crate) enum Cue {
-    /// It has been built or refitted, so its scripts start afresh.
+    /// The ship has been built or refitted, so its scripts start afresh.
     Start,
-    /// Its scripts' `init` once more.
+    /// `init` runs a second time, as it does on a new ship in later versions of the game.
     Init,
-    /// The end of its first step's timers.
+    /// The ship's timers have run for the first time, which in the 0.9 alpha switches its outfits off.
     FirstStep,
-    /// The key of an outfit, which switches it on from `Off` and off from `On`.
+    /// The pilot has pressed an outfit's key, which switches it on from `Off` and off from `On`.
     Press(SlotId),
-    /// It is disabled.
+    /// The ship has been disabled.
     Disable,
     Die,
     /// An afterburner has gone out, or a weapon's trigger has been let go.
@@ -49,121 +55,138 @@ pub(crate) enum Cue {
         harm: Harm,
     },
     Impact(Impact),
+    /// The ship's energy has run out.
     RunDry,
-    /// An active cooldown of this many seconds.
+    /// An active cooldown of this many seconds has begun.
     BeginCooling(f64),
-    /// With whether it ran its course.
+    /// An active cooldown has ended. The flag says whether it was completed.
     EndCooling(bool),
-    /// A key that the game calls `accel`, `left` or `right`.
+    /// The player has double-tapped the key that the game calls `accel`, `left` or `right`.
     DoubleTap(&'static str),
     Release(&'static str),
     UpdateHull,
     UpdateOutfits,
-    /// The time of some effect is up.
+    /// At least one of the ship's effects has run out.
     EndEffects,
-    /// It is taken out of the scene.
+    /// The ship is being taken out of the scene.
     Leave,
 }
 
-/// The end of one of a pilot's own shots.
+/// The end of a shot that the pilot fired, in a hit or a miss.
 #[derive(Clone)]
 pub(crate) struct Impact {
-    /// What fired it, and the outfit that it is a shot of.
+    /// The slot or script that fired the shot, which need not hold `outfit`, the weapon that defines the shot.
     pub place: Place,
     pub outfit: Arc<Outfit>,
-    /// Whom it hit and what that did, unless it missed.
+    /// The pilot that was hit and the harm done, or `None` for a miss.
     pub struck: Option<(PilotId, Harm)>,
     pub position: DVec2,
     pub velocity: DVec2,
 }
 
+impl Running {
+    /// Advances the scripts' clocks by `dt` seconds of the ship's time, and returns a cue for each update that is now
+    /// due.
+    pub fn advance(&mut self, dt: f64) -> impl Iterator<Item = Cue> + use<> {
+        let due = |since: &mut f64, interval: f64| {
+            *since += dt;
+            let count = ((*since / interval).ceil() - 1.0).max(0.0);
+            *since -= count * interval;
+            count as usize
+        };
+        for instance in &mut self.instances {
+            instance.allowance.refill(dt);
+        }
+        let hull = self.instances.iter().find(|one| one.place == Place::Hull && one.hooks.contains(Hook::Update));
+        let of_hull = hull.map_or(0, |hull| due(&mut self.since_hull_update, hull.update_interval));
+        let is_wanted = self.has(Hook::Update) || self.instances.iter().any(|instance| instance.spfx.is_some());
+        let of_outfits = due(&mut self.since_update, UPDATE_INTERVAL) * usize::from(is_wanted);
+        std::iter::repeat_n(Cue::UpdateHull, of_hull).chain(std::iter::repeat_n(Cue::UpdateOutfits, of_outfits))
+    }
+}
+
+/// Runs the hooks for `cue`. Returns false if one of them forbids what was about to happen.
 pub(super) fn answer(lua: &Lua, id: PilotId, cue: Cue) -> bool {
-    let rules = *host(lua).pilots[&id].rules();
-    let cued = Cued { lua, id, rules };
+    let rules = host(lua).pilots[&id].fitted.rules;
+    let target = CueTarget { lua, id, rules };
     let mut is_allowed = true;
     match cue {
-        Cue::Start => fitting::start(lua, id),
-        Cue::Init => fitting::init(lua, id),
-        Cue::FirstStep if rules.script_slips => cued.first_step(),
+        Cue::Start => outfits::start(lua, id),
+        Cue::Init => outfits::init(lua, id),
+        Cue::FirstStep if rules.script_slips => target.first_step(),
         Cue::FirstStep => {}
-        Cue::Press(slot) => cued.press(Place::Slot(slot)),
-        Cue::Disable => cued.switch_all_off(),
+        Cue::Press(slot) => target.press(Place::Slot(slot)),
+        Cue::Disable => target.switch_all_off(),
         Cue::Die => {
-            cued.switch_all_off();
-            cued.on_outfits(Hook::Death, &[]);
+            target.switch_all_off();
+            target.on_outfits(Hook::Death, &[]);
         }
         Cue::LetGo(slot) => {
-            cued.toggle(Place::Slot(slot), false, true);
-            cued.set_state(Place::Slot(slot), State::Off);
+            target.toggle(Place::Slot(slot), false, true);
+            target.set_state(Place::Slot(slot), State::Off);
         }
-        Cue::MayFire(slot) => is_allowed = cued.may_fire(Place::Slot(slot)),
+        Cue::MayFire(slot) => is_allowed = target.may_fire(Place::Slot(slot)),
         Cue::Fire if rules.own_onshoot => {
             call::at(lua, id, Place::Hull, Hook::ShootAny, Vec::new());
-            cued.on_outfits(Hook::ShootAny, &[]);
+            target.on_outfits(Hook::ShootAny, &[]);
         }
-        Cue::Fire => cued.on_outfits(Hook::Shoot, &[]),
+        Cue::Fire => target.on_outfits(Hook::Shoot, &[]),
         Cue::Hit { attacker, harm } => {
             let disable = rules.tells_harm.then_some(Number(harm.disable));
             let attacker = Argument::Pilot(attacker.unwrap_or(PilotId::NOBODY));
             let place = rules.tells_natural.then(|| Argument::Vector(host(lua).pilots[&id].motion.position));
             let arguments = [Number(harm.armour), Number(harm.shield)].into_iter().chain(disable).chain([attacker]);
-            cued.on_outfits(Hook::Hit, &arguments.chain(place).collect::<Vec<_>>());
+            target.on_outfits(Hook::Hit, &arguments.chain(place).collect::<Vec<_>>());
         }
-        Cue::Impact(impact) => cued.impact(impact),
+        Cue::Impact(impact) => target.impact(impact),
         Cue::RunDry => {
-            cued.switch_all_off();
-            cued.on_outfits(Hook::OutOfEnergy, &[]);
+            target.switch_all_off();
+            target.on_outfits(Hook::OutOfEnergy, &[]);
         }
         Cue::BeginCooling(seconds) => {
-            cued.switch_all_off();
+            target.switch_all_off();
             cooldown(lua, id, false, Number(seconds));
         }
         Cue::EndCooling(is_complete) => cooldown(lua, id, true, Flag(is_complete)),
-        Cue::DoubleTap(key) => cued.on_outfits(Hook::DoubleTap, &[Argument::Word(key)]),
-        Cue::Release(key) => cued.on_outfits(Hook::Release, &[Argument::Word(key)]),
+        Cue::DoubleTap(key) => target.on_outfits(Hook::DoubleTap, &[Argument::Word(key)]),
+        Cue::Release(key) => target.on_outfits(Hook::Release, &[Argument::Word(key)]),
         Cue::UpdateHull => {
-            let interval =
-                host(lua).pilot(id).ok().and_then(|pilot| Some(pilot.instance(Place::Hull)?.update_interval));
+            let interval = target.with(|pilot| pilot.instance(Place::Hull).map(|hull| hull.update_interval));
             call::at(lua, id, Place::Hull, Hook::Update, interval.map(Number).into_iter().collect());
         }
         Cue::UpdateOutfits => {
-            cued.on_outfits(Hook::Update, &[Number(UPDATE_INTERVAL)]);
-            api::advance_specials(lua, id, UPDATE_INTERVAL);
+            target.on_outfits(Hook::Update, &[Number(UPDATE_INTERVAL)]);
+            target.advance_spfx();
         }
         Cue::EndEffects => effects::remove(lua, id, usize::MAX, |_, active| active.left <= 0.0),
         Cue::Leave => {
-            cued.switch_all_off();
-            cued.with(|pilot| pilot.running.is_leaving = true);
-            cued.on_outfits(Hook::Cleanup, &[]);
+            target.switch_all_off();
+            target.with(|pilot| pilot.running.is_leaving = true);
+            target.on_outfits(Hook::Cleanup, &[]);
             call::at(lua, id, Place::Hull, Hook::Cleanup, Vec::new());
         }
     }
-    settle(lua);
+    host(lua).recalculate_touched();
     is_allowed
 }
 
-/// Works out again the figures of each pilot that a hook has touched.
-pub(super) fn settle(lua: &Lua) {
-    for pilot in host(lua).pilots.values_mut().filter(|pilot| pilot.running.is_touched) {
-        pilot.recalculate();
-    }
-}
-
+/// Runs the `cooldown` hooks. `detail` is the cooldown's length when it starts, and whether it was completed when it
+/// ends.
 pub(super) fn cooldown(lua: &Lua, id: PilotId, is_done: bool, detail: Argument) {
     let arguments = [Flag(is_done), detail];
     call::on_outfits(lua, id, Hook::Cooldown, &arguments);
     call::at(lua, id, Place::Hull, Hook::Cooldown, arguments.to_vec());
 }
 
-/// The pilot that a cue is for.
-struct Cued<'a> {
+/// The pilot that a cue is for, with the steps that several cues share.
+struct CueTarget<'a> {
     lua: &'a Lua,
     id: PilotId,
     rules: Rules,
 }
 
-impl Cued<'_> {
-    fn with<T>(&self, act: impl FnOnce(&mut super::Pilot) -> T) -> T {
+impl CueTarget<'_> {
+    fn with<T>(&self, act: impl FnOnce(&mut Pilot) -> T) -> T {
         act(host(self.lua).pilots.get_mut(&self.id).expect("no pilot leaves during a cue"))
     }
 
@@ -176,9 +199,7 @@ impl Cued<'_> {
     }
 
     fn set_state(&self, place: Place, state: State) {
-        if self.state(place) != state {
-            self.with(|pilot| pilot.setting(place).state = state);
-        }
+        self.with(|pilot| pilot.set_state(place, state));
     }
 
     fn in_state(&self, state: State) -> Vec<Place> {
@@ -188,7 +209,7 @@ impl Cued<'_> {
         })
     }
 
-    /// Whether `ontoggle` accepts, if there is one.
+    /// Runs `ontoggle`, and returns whether it accepts. It is `None` if the script has no such hook.
     fn toggle(&self, place: Place, on: bool, is_natural: bool) -> Option<bool> {
         let arguments = [Flag(on)].into_iter().chain(self.rules.tells_natural.then_some(Flag(is_natural)));
         call::at(self.lua, self.id, place, Hook::Toggle, arguments.collect()).as_ref().map(is_true)
@@ -221,7 +242,8 @@ impl Cued<'_> {
         }
     }
 
-    /// A hook that says no still lets the weapon fire if it has changed its slot.
+    /// Whether the weapon in `place` may fire. As in the game, a hook that refuses but also changes the ship lets it
+    /// fire.
     fn may_fire(&self, place: Place) -> bool {
         let agrees = |answer: Option<bool>| answer != Some(false) || self.with(|pilot| pilot.running.is_touched);
         if !self.rules.own_onshoot || self.state(place) == State::Off {
@@ -230,20 +252,42 @@ impl Cued<'_> {
                 Some(_) => self.set_state(place, State::On),
                 None => {}
             }
-            settle(self.lua);
+            host(self.lua).recalculate_touched();
         }
         !self.rules.own_onshoot
             || agrees(call::at(self.lua, self.id, place, Hook::Shoot, Vec::new()).as_ref().map(is_true))
     }
 
-    /// The hooks are those of the shot's outfit, and the `mem` that of the slot which fired it.
+    /// Updates the `spfx` objects that the pilot's scripts have made. They are not drawn, but some of them are mines.
+    fn advance_spfx(&self) {
+        let Ok(advance) = self.lua.named_registry_value::<Function>(ADVANCE_SPFX) else { return };
+        let callers: Vec<Caller> = self.with(|pilot| {
+            let owners = pilot.running.instances.iter().filter(|instance| instance.spfx.is_some());
+            owners
+                .map(|owner| Caller { script: owner.script, pilot: Some(self.id), place: Some(owner.place) })
+                .collect()
+        });
+        for caller in callers {
+            let any_left = call::with_memory(self.lua, caller, &advance, UPDATE_INTERVAL);
+            if !matches!(any_left, Ok(Value::Boolean(true)))
+                && let Some(instance) = host(self.lua).instance(caller)
+            {
+                instance.spfx = None;
+            }
+            if let Err(failure) = any_left {
+                call::report(self.lua, caller, &failure);
+            }
+        }
+    }
+
+    /// Runs the impact hooks. The script is that of the shot's outfit, but its `mem` is that of the slot which fired.
     fn impact(&self, Impact { place, outfit, struck, position, velocity }: Impact) {
         let shot = [Argument::Vector(position), Argument::Vector(velocity), Argument::Outfit(outfit.clone())];
         let dealt = struck.filter(|_| self.rules.tells_harm).map(|(_, harm)| [harm.armour, harm.shield, harm.disable]);
         let victim = struck.map(|(victim, _)| Argument::Pilot(victim));
         let arguments: Vec<_> = victim.into_iter().chain(shot).chain(dealt.into_iter().flatten().map(Number)).collect();
-        let libraries = self.with(|pilot| pilot.fitted.libraries.clone());
-        if let Some(script) = load::script_of(self.lua, &Owner::Outfit(outfit), &libraries, &self.rules) {
+        let script = load::script_of(self.lua, &Owner::Outfit(outfit), &self.with(|pilot| pilot.fitted.clone()));
+        if let Some(script) = script {
             let caller = Caller { script, pilot: Some(self.id), place: Some(place) };
             call::hook(self.lua, caller, if struck.is_some() { Hook::Impact } else { Hook::Miss }, arguments.clone());
         }

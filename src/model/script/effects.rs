@@ -1,14 +1,16 @@
-//! Putting effects on a pilot and taking them off.
+//! Adds effects to a pilot and removes them, and runs the effects' own hooks.
 
 use std::sync::Arc;
 
 use mlua::Lua;
 
 use super::{
-    Hook, PilotId,
-    call::{self, Caller},
-    host,
-    load::{self, Owner},
+    call,
+    hook::Hook,
+    host::{Caller, fitted, host},
+    load,
+    loaded::Owner,
+    pilot::PilotId,
 };
 use crate::{
     base::{limits, lua::Stop},
@@ -16,6 +18,7 @@ use crate::{
     model::fitting::ActiveEffect,
 };
 
+/// Adds an effect. It replaces one with the same `overwrite` tag unless that has priority, or is a better copy of it.
 pub(super) fn add(lua: &Lua, id: PilotId, new: ActiveEffect) -> mlua::Result<()> {
     let effect = new.effect.clone();
     let replaced = {
@@ -55,7 +58,7 @@ pub(super) fn add(lua: &Lua, id: PilotId, new: ActiveEffect) -> mlua::Result<()>
     Ok(())
 }
 
-/// Takes off at most `most` of the effects that `ends` picks by their index and themselves.
+/// Removes the effects for which `ends` is true, given each one's index and the effect, up to `most` of them.
 pub(super) fn remove(lua: &Lua, id: PilotId, most: usize, ends: impl Fn(usize, &ActiveEffect) -> bool) {
     let ended: Vec<ActiveEffect> = {
         let mut host = host(lua);
@@ -73,11 +76,8 @@ pub(super) fn remove(lua: &Lua, id: PilotId, most: usize, ends: impl Fn(usize, &
 }
 
 fn run(lua: &Lua, id: PilotId, effect: &Arc<Effect>, hook: Hook) {
-    let Ok((libraries, rules)) = host(lua).pilot(id).map(|pilot| (pilot.fitted.libraries.clone(), *pilot.rules()))
-    else {
-        return;
-    };
-    if let Some(script) = load::script_of(lua, &Owner::Effect(effect.clone()), &libraries, &rules) {
+    let owner = Owner::Effect(effect.clone());
+    if let Some(script) = fitted(lua, id).ok().and_then(|ship| load::script_of(lua, &owner, &ship)) {
         call::hook(lua, Caller { script, pilot: Some(id), place: None }, hook, Vec::new());
     }
 }

@@ -1,95 +1,34 @@
-//! Loading a script: once for each type of ship, outfit or effect, into globals of its own.
+//! Loads the script of each type of ship, outfit or effect once, into globals of its own.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
-use mlua::{Function, Lua, RegistryKey, Table, Value};
+use mlua::{Function, Lua, Table, Value};
 
 use super::{
-    Hook, api,
-    call::{self, Caller},
-    hook::Hooks,
-    host,
+    call,
+    hook::{Hook, Hooks},
+    host::{Caller, here, host},
+    loaded::{Loaded, Owner, Script, ScriptId},
     pilot::UPDATE_INTERVAL,
 };
 use crate::{
     base::{
-        diagnostic::{At, Code, Diagnostic, Location, quoted},
+        diagnostic::{Code, Diagnostic, quoted},
         limits,
         lua::{self, Failure, Fault},
     },
     data::{
-        naev::{self, Effect, Outfit, Rules, Ship},
-        scripts::{self, Libraries, Library, ScriptFiles},
+        naev,
+        scripts::{self, ScriptFiles},
     },
+    model::fitting::Fitted,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ScriptId(u64);
+/// The registry key of the function in `world.lua` that gives a substitute for a module that draws or asks the player.
+pub(super) const REPLACE_MODULE: &str = "replace_module";
 
-/// What a script belongs to.
-#[derive(Clone)]
-pub(super) enum Owner {
-    Ship(Arc<Ship>),
-    Outfit(Arc<Outfit>),
-    Effect(Arc<Effect>),
-}
-
-impl Owner {
-    pub fn name(&self) -> &At<String> {
-        match self {
-            Self::Ship(ship) => &ship.name,
-            Self::Outfit(outfit) => &outfit.name,
-            Self::Effect(effect) => &effect.name,
-        }
-    }
-
-    pub fn script(&self) -> Option<&naev::Script> {
-        match self {
-            Self::Ship(ship) => ship.info.script.as_ref(),
-            Self::Outfit(outfit) => outfit.script.as_ref(),
-            Self::Effect(effect) => effect.script.as_ref(),
-        }
-    }
-
-    fn is(&self, other: &Self) -> bool {
-        std::mem::discriminant(self) == std::mem::discriminant(other) && **self.name() == **other.name()
-    }
-}
-
-pub(super) struct Script {
-    pub owner: Owner,
-    pub library: Weak<Library>,
-    pub rules: Rules,
-    /// Its code, or failing that the XML that names it.
-    pub at: Location,
-    /// `None` until it has loaded, and once it has been switched off.
-    pub loaded: Option<Loaded>,
-    /// Why it does not run, if it does not.
-    pub halt: Option<&'static str>,
-    /// The first thing that kept it from doing all that it does in the game.
-    pub setback: Option<Fault>,
-    /// For a script that runs with no pilot.
-    pub dice: fastrand::Rng,
-}
-
-pub(super) struct Loaded {
-    pub globals: RegistryKey,
-    /// The hooks as they were when it had loaded, by name. The game ignores a later change to them.
-    pub functions: RegistryKey,
-    pub hooks: Hooks,
-    pub is_passive: bool,
-    pub update_interval: f64,
-}
-
-impl Script {
-    /// What findings call it.
-    pub fn title(&self) -> String {
-        format!("the script of {}", quoted(self.owner.name()))
-    }
-}
-
-/// The script of `owner`, if it has one, which is loaded the first time that it is asked for.
-pub(super) fn script_of(lua: &Lua, owner: &Owner, libraries: &Libraries, rules: &Rules) -> Option<ScriptId> {
+/// The script of `owner` under a fitted ship's data and era, if it has one. It is loaded on first use.
+pub(super) fn script_of(lua: &Lua, owner: &Owner, Fitted { libraries, rules, .. }: &Fitted) -> Option<ScriptId> {
     let library = libraries.of(owner.name().at.origin());
     let named = owner.script().filter(|_| rules.runs_scripts)?;
     let id = {
@@ -108,7 +47,7 @@ pub(super) fn script_of(lua: &Lua, owner: &Owner, libraries: &Libraries, rules: 
             at: named.at().clone(),
             loaded: None,
             halt: Some("did not load"),
-            setback: None,
+            first_fault: None,
             dice: fastrand::Rng::with_seed(0),
         };
         host.scripts.insert(id, script);
@@ -137,12 +76,12 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
     let common = files.file("common.lua").transpose().map_err(|problem| Failure::of_file(&problem))?;
     for code in common.iter().chain([&code]) {
         match call::enter(lua, caller, &lua::compile(lua, code, globals.clone())?, ()) {
-            // The game would have loaded it, so what it has defined so far is used.
+            // The game has the missing call and would have loaded the script, so keep what it has defined so far.
             Err(failure) if matches!(failure.fault, Fault::Lack(_)) => call::report(lua, caller, &failure),
             outcome => drop(outcome?),
         }
     }
-    let defined = Hook::all().filter_map(|hook| Some((hook, globals.raw_get::<Function>(hook.name()).ok()?)));
+    let defined = Hooks::all().iter().filter_map(|hook| Some((hook, globals.raw_get::<Function>(hook.name()).ok()?)));
     let defined: Vec<(Hook, Function)> = defined.collect();
     let interval = globals.raw_get::<f64>("update_dt").ok().filter(|interval| interval.is_finite());
     let functions = lua.create_table_from(defined.iter().map(|(hook, function)| (hook.name(), function)))?;
@@ -159,12 +98,12 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
     Ok(())
 }
 
-/// What `require` runs.
+/// Finds and compiles the module `name` for `require`.
 fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Value> {
     let files = &host(lua).library()?.files;
     // This module only draws, but in the 0.9 alpha it defines globals that outfits call.
     let must_run = name == "outfits/shaders" && host(lua).rules().script_slips && files.module(&name).is_some();
-    if !must_run && let Some(replacement) = api::replaced_module(lua, &name)? {
+    if !must_run && let Some(replacement) = lua.named_registry_value::<Function>(REPLACE_MODULE)?.call(&*name)? {
         return Ok(Value::Function(replacement));
     }
     let code = files.module(&name);
@@ -172,17 +111,17 @@ fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Valu
         && !files.has_games_own()
     {
         let message = format!("the game's {} is not here, so a stand-in runs", quoted(&name.replace('/', ".")));
-        let finding = Diagnostic::new(Code::StandIn, &call::here(lua), message);
+        let finding = Diagnostic::new(Code::StandIn, &here(lua), message);
         host(lua).note(finding.advise("put the game's data beneath the plugin with `--data`"));
     }
     scripts::compile_module(lua, &name, code, globals).map(Value::Function)
 }
 
-/// Forgets the scripts of data that no ship is built from any longer.
+/// Drops the scripts and findings of data that has been reloaded, once no ship uses the old version.
 pub(super) fn forget_replaced(lua: &Lua) {
     let mut host = host(lua);
     host.scripts.retain(|_, script| script.library.strong_count() > 0);
-    host.journal.forget_replaced();
+    host.journal.entries.retain(|entry| entry.library.strong_count() > 0);
     drop(host);
     lua.expire_registry_values();
 }

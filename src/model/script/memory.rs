@@ -1,12 +1,12 @@
-//! A script's `mem` as JSON, to be shown. None of the script's code runs for it.
+//! Converts a script's `mem` to JSON for display, without running any of the script's code.
 
 use mlua::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::api::{OutfitRef, Vector};
+use super::handles::{OutfitRef, Vector};
 use crate::model::measure::Tidy;
 
-const DEEPEST: usize = 6;
+const MOST_DEPTH: usize = 6;
 const MOST_VALUES: usize = 1000;
 const LONGEST_TEXT: usize = 200;
 
@@ -14,6 +14,7 @@ pub(super) fn as_json(value: &Value) -> Json {
     convert(value, 0, &mut { MOST_VALUES })
 }
 
+/// `room` counts down the values that may still be converted, since a table may be huge or contain itself.
 fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
     *room = room.saturating_sub(1);
     match value {
@@ -28,14 +29,14 @@ fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
         }
         Value::UserData(data) if let Ok(vector) = data.borrow::<Vector>() => json!(vector.0),
         Value::UserData(data) if let Ok(outfit) = data.borrow::<OutfitRef>() => json!(*outfit.0.name),
-        Value::Table(table) if depth < DEEPEST => {
+        Value::Table(table) if depth < MOST_DEPTH => {
             let mut entries = Vec::new();
             for (key, value) in table.pairs::<Value, Value>().flatten() {
                 if *room == 0 {
                     entries.push((json!("…"), json!("…")));
                     break;
                 }
-                entries.push((convert(&key, DEEPEST, &mut 1), convert(&value, depth + 1, room)));
+                entries.push((convert(&key, MOST_DEPTH, &mut 1), convert(&value, depth + 1, room)));
             }
             if !entries.is_empty() && entries.iter().zip(1..).all(|((key, _), index)| *key == index) {
                 return entries.into_iter().map(|(_, value)| value).collect();

@@ -1,110 +1,56 @@
 //! Runs the Lua of ships, outfits and effects, as the game does. `docs/scripts.md` lists the hooks and the calls.
 //!
-//! [`Scripts`] is one Lua state, in which each type of outfit has its own globals. Its owner lends it the [`Pilot`]s of
-//! a scene, has it answer some [`Cue`]s, and takes back the pilots with the [`Deed`]s that only a flight can carry out.
-//! Fitting a ship does the same with that ship alone.
+//! [`Scripts`] is one Lua state. Its owner lends it the [`Pilot`]s of a scene, and has it answer each [`Cue`], which is
+//! something that happened to a ship. The owner then takes the pilots back, with a [`Deed`] for each change that only
+//! the simulation can make. Each file uses only those above it in this table.
+//!
+//! | Files | Job |
+//! | --- | --- |
+//! | `hook`, `loaded`, `pilot`, `journal` | The data: hooks, scripts, ships as scripts see them, and findings |
+//! | `host` | Holds that data inside the Lua state |
+//! | `handles`, `memory` | Turn Rust values into Lua values and back |
+//! | `call` | Runs one hook within its limits |
+//! | `load` | Loads a script, and the modules that it requires |
+//! | `effects`, `outfits` | Change what a ship carries, and run the hooks that follow |
+//! | `cue` | Runs the hooks for each event of a flight |
+//! | `api` | The game's functions that scripts call. Its first lines say how to add one |
+//! | `fitting` | Uses [`Scripts`] on one ship at rest, to work out its figures |
 
 mod api;
 mod call;
 mod cue;
 mod effects;
 mod fitting;
+mod handles;
 mod hook;
+mod host;
 mod journal;
 mod load;
+mod loaded;
 mod memory;
+mod outfits;
 mod pilot;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::collections::BTreeMap;
 
 pub(crate) use cue::{Cue, Impact};
 pub(crate) use hook::Hook;
+pub(crate) use host::Deed;
+use host::{Host, host};
 pub(crate) use journal::CallRecord;
-use journal::Journal;
-use load::{Script, ScriptId};
-use mlua::{AppDataRefMut, Lua};
+use mlua::Lua;
 pub(crate) use pilot::{Instance, Pilot, PilotId, Running, Standing};
 
 use crate::{
     base::{diagnostic::Diagnostic, lua},
-    data::{
-        naev::{Outfit, Rules},
-        scripts::{Libraries, Library},
-    },
-    model::{
-        fitting::Place,
-        flight::{Harm, Motion},
-    },
+    data::scripts::Libraries,
 };
 
+/// One Lua state, in which each type of ship, outfit or effect has its own globals.
 pub(crate) struct Scripts {
     lua: Lua,
-}
-
-/// What a script has done that reaches beyond the pilots.
-pub(crate) enum Deed {
-    /// A pilot has taken this harm already.
-    Wound {
-        victim: PilotId,
-        attacker: Option<PilotId>,
-        harm: Harm,
-    },
-    /// A shot of `outfit` leaves from `start`, for nothing.
-    Launch {
-        shooter: PilotId,
-        place: Place,
-        outfit: Arc<Outfit>,
-        target: Option<PilotId>,
-        start: Motion,
-    },
-    FillMagazines(PilotId),
-}
-
-/// All that the calls of the API work on. It lies in the Lua state.
-#[derive(Default)]
-struct Host {
-    pilots: BTreeMap<PilotId, Pilot>,
-    scripts: BTreeMap<ScriptId, Script>,
-    /// The hooks that are running, the innermost last.
-    callers: Vec<call::Caller>,
-    /// The limit that an inner hook met, for which the outermost answers.
-    inner_limit: Option<lua::Failure>,
-    /// While a ship is being fitted: when its time is up.
-    deadline: Option<Instant>,
-    journal: Journal,
-    deeds: Vec<Deed>,
-    /// Game seconds since the scene began.
-    time: f64,
-}
-
-/// The borrow must end before any Lua runs.
-fn host(lua: &Lua) -> AppDataRefMut<'_, Host> {
-    lua.app_data_mut().expect("`Scripts::default` has put it there")
-}
-
-impl Host {
-    fn pilot(&mut self, id: PilotId) -> mlua::Result<&mut Pilot> {
-        self.pilots.get_mut(&id).ok_or_else(|| mlua::Error::runtime("the pilot no longer exists"))
-    }
-
-    fn caller(&self) -> call::Caller {
-        *self.callers.last().expect("scripts run only through `call::enter`")
-    }
-
-    /// The script that is running.
-    fn script(&self) -> &Script {
-        &self.scripts[&self.caller().script]
-    }
-
-    fn rules(&self) -> &Rules {
-        &self.script().rules
-    }
-
-    fn library(&self) -> mlua::Result<Arc<Library>> {
-        self.script().library.upgrade().ok_or_else(|| mlua::Error::runtime("its files have been replaced"))
-    }
 }
 
 impl Default for Scripts {
@@ -120,7 +66,8 @@ impl Default for Scripts {
 }
 
 impl Scripts {
-    /// `time` is the game seconds since the scene began.
+    /// Hands the scene's pilots to the scripts until [`Self::take_back`]. `time` is the game seconds since the scene
+    /// began.
     pub fn lend(&mut self, pilots: BTreeMap<PilotId, Pilot>, time: f64) {
         let mut host = host(&self.lua);
         (host.pilots, host.time) = (pilots, time);
@@ -136,18 +83,18 @@ impl Scripts {
         (std::mem::take(&mut host.pilots), std::mem::take(&mut host.deeds))
     }
 
-    /// What has gone wrong in the scripts of `library`, each thing once.
+    /// The findings on the scripts of `libraries`, each one once.
     pub fn findings(&self, libraries: &Libraries) -> Vec<Diagnostic> {
         let host = host(&self.lua);
         libraries.iter().flat_map(|library| host.journal.findings(library)).cloned().collect()
     }
 
-    /// Starts noting each hook that is called on `pilot`.
+    /// Starts recording each hook that is called on `pilot`.
     pub fn watch(&mut self, pilot: PilotId) {
         host(&self.lua).journal.watched = Some(pilot);
     }
 
-    /// The calls that have been noted since this was last asked.
+    /// Takes the hook calls that have been recorded so far.
     pub fn take_calls(&mut self) -> Vec<CallRecord> {
         std::mem::take(&mut host(&self.lua).journal.calls)
     }

@@ -1,16 +1,18 @@
-//! A ship as scripts see it.
+//! A ship as its scripts see it, which the game calls a pilot, and the state of the scripts that run on it.
 
 use std::{collections::VecDeque, sync::Arc};
 
 use mlua::RegistryKey;
 
-use super::{Cue, Hook, hook::Hooks, load::ScriptId};
+use super::{
+    hook::{Hook, Hooks},
+    loaded::ScriptId,
+};
 use crate::{
     base::lua::Allowance,
-    data::naev::Rules,
     model::{
         blueprint::Performance,
-        fitting::{Figure, Figures, Fitted, Place, Setting, Tuning},
+        fitting::{Figure, Figures, Fitted, Place, Setting, State, Tuning},
         flight::{Motion, Vitals, heat, rescale_energy},
     },
 };
@@ -33,23 +35,23 @@ pub(crate) struct Pilot {
     pub motion: Motion,
     pub vitals: Vitals,
     pub energy: f64,
-    /// Tonnes, less the ammunition that it has spent.
+    /// The ship's mass in tonnes, less the ammunition that it has spent.
     pub mass: f64,
     pub dice: fastrand::Rng,
     pub standing: Standing,
     pub running: Running,
 }
 
-/// What scripts can only read.
+/// The facts about a ship that scripts can read but not change.
 #[derive(Clone, Copy)]
 pub(crate) struct Standing {
-    /// Pilots on different sides are enemies. One with none has neither enemies nor allies.
+    /// `true` for the player's side and `false` for its enemies. A pilot with no side has neither enemies nor allies.
     pub side: Option<bool>,
     pub is_player: bool,
     pub target: Option<PilotId>,
     pub leader: Option<PilotId>,
     pub is_cooling: bool,
-    /// The width of its picture in pixels, which a ship that is only being fitted may not know.
+    /// The width of the ship's picture in pixels. During fitting it is known only if the XML gives it.
     pub size: Option<f64>,
     pub temperature: f64,
 }
@@ -57,40 +59,50 @@ pub(crate) struct Standing {
 /// The state of a ship's scripts.
 #[derive(Default)]
 pub(crate) struct Running {
-    /// In the order that their hooks run.
+    /// The ship's scripts, in the order in which their hooks run.
     pub instances: Vec<Instance>,
     pub(super) fuel_spent: f64,
-    /// Whether it is being taken out of the scene.
+    /// Whether the ship is being taken out of the scene.
     pub(super) is_leaving: bool,
-    /// Whether a script has changed something that its figures do not yet show.
+    /// Whether a script has changed the tuning since the figures were last worked out.
     pub(super) is_stale: bool,
-    /// Whether the hooks of this cue have asked for its figures to be worked out again.
+    /// Whether the hooks of the current cue have asked for the figures to be worked out again.
     pub(super) is_touched: bool,
-    /// Whether a script has changed its health, and its energy, since its scripts started.
+    /// Whether a script has changed the ship's health, and its energy, since the scripts started.
     pub(super) is_health_set: bool,
     pub(super) is_energy_set: bool,
-    since_update: f64,
-    since_hull_update: f64,
+    /// Seconds since the outfits' last `update`, and since the hull's.
+    pub(super) since_update: f64,
+    pub(super) since_hull_update: f64,
 }
 
 /// One script in one place on one ship.
 pub(crate) struct Instance {
     pub place: Place,
-    /// Its gauge, from 0 to 1.
+    /// The outfit's gauge, from 0 to 1, as `po:progress` set it.
     pub progress: f64,
-    /// The latest lines that it has printed, each with how many times running.
+    /// The last lines that the script printed, each with how many times in a row it did so.
     pub printed: VecDeque<(String, u32)>,
     pub(super) script: ScriptId,
     pub(super) hooks: Hooks,
     pub(super) update_interval: f64,
     pub(super) mem: Option<RegistryKey>,
-    /// The list of its `spfx` objects that have an `update`, while there are any.
-    pub(super) specials: Option<RegistryKey>,
+    /// The Lua list of the script's special effects that have an `update`, while there are any.
+    pub(super) spfx: Option<RegistryKey>,
     pub(super) allowance: Allowance,
 }
 
+/// A ship's health, energy and mass, with the maxima that they had at the time.
+pub(super) struct Levels {
+    vitals: Vitals,
+    energy: f64,
+    energy_max: f64,
+    mass: f64,
+    full_mass: f64,
+}
+
 impl Pilot {
-    /// The player's ship, whole and still.
+    /// A pilot for `fitted` as the player's ship, undamaged and not moving.
     pub fn at_rest(fitted: Arc<Fitted>) -> Self {
         let figures = Arc::new(fitted.figures());
         let Performance { defences, energy, mass, .. } = Performance::from(&*figures);
@@ -116,10 +128,6 @@ impl Pilot {
         }
     }
 
-    pub(super) fn rules(&self) -> &Rules {
-        &self.fitted.rules
-    }
-
     pub(super) fn exists(&self) -> bool {
         !self.vitals.is_dead() && !self.running.is_leaving
     }
@@ -136,7 +144,7 @@ impl Pilot {
         self.running.instances.iter_mut().find(|instance| instance.place == place)
     }
 
-    /// Its tuning, to change. The figures follow at the next [`Self::recalculate`].
+    /// The tuning, for a script to change. The figures follow at the next [`Self::recalculate`].
     pub(super) fn tune(&mut self) -> &mut Tuning {
         (self.running.is_stale, self.running.is_touched) = (true, true);
         &mut Arc::make_mut(&mut self.fitted).tuning
@@ -146,7 +154,13 @@ impl Pilot {
         self.tune().scripted.entry(place).or_default()
     }
 
-    /// Brings its figures up to date. Health and energy keep their shares.
+    pub(super) fn set_state(&mut self, place: Place, state: State) {
+        if self.fitted.tuning.state(place) != state {
+            self.setting(place).state = state;
+        }
+    }
+
+    /// Works the figures out again if the tuning has changed. Health and energy keep the same fraction of full.
     pub(super) fn recalculate(&mut self) {
         self.running.is_touched = false;
         if !std::mem::take(&mut self.running.is_stale) {
@@ -159,35 +173,33 @@ impl Pilot {
         self.mass += performance.mass - self.figures[Figure::Mass];
         self.figures = figures;
     }
+
+    pub(super) fn levels(&self) -> Levels {
+        let Self { vitals, energy, mass, .. } = *self;
+        Levels { vitals, energy, energy_max: self.energy_max(), mass, full_mass: self.figures[Figure::Mass] }
+    }
+
+    /// Gives the ship the shares of health and energy that it had `before`, unless a script has set them since.
+    pub(super) fn restore(&mut self, before: &Levels) {
+        let performance = Performance::from(&*self.figures);
+        if !self.running.is_health_set {
+            self.vitals = before.vitals.rescaled(&performance.defences);
+        }
+        if !self.running.is_energy_set {
+            self.energy = rescale_energy(before.energy, before.energy_max, performance.energy);
+        }
+        self.mass = before.mass + (performance.mass - before.full_mass);
+    }
 }
 
 impl Running {
     pub fn has(&self, hook: Hook) -> bool {
-        self.instances.iter().any(|instance| instance.hooks.has(hook))
+        self.instances.iter().any(|instance| instance.hooks.contains(hook))
     }
 
-    /// Whether the script in `place` has a say in its gun's firing.
+    /// Whether the script in `place` has a hook that can stop its weapon from firing.
     pub fn guards(&self, place: Place) -> bool {
-        let has_say = |instance: &Instance| instance.hooks.has(Hook::Shoot) || instance.hooks.has(Hook::Toggle);
+        let has_say = |instance: &Instance| !instance.hooks.is_disjoint(Hook::Shoot | Hook::Toggle);
         self.instances.iter().any(|instance| instance.place == place && has_say(instance))
-    }
-
-    /// Lets `dt` seconds of the ship's time pass, and gives the updates that fall due.
-    #[cfg(feature = "engine")]
-    pub fn advance(&mut self, dt: f64) -> impl Iterator<Item = Cue> + use<> {
-        let due = |since: &mut f64, interval: f64| {
-            *since += dt;
-            let count = ((*since / interval).ceil() - 1.0).max(0.0);
-            *since -= count * interval;
-            count as usize
-        };
-        for instance in &mut self.instances {
-            instance.allowance.refill(dt);
-        }
-        let hull = self.instances.iter().find(|one| one.place == Place::Hull && one.hooks.has(Hook::Update));
-        let of_hull = hull.map_or(0, |hull| due(&mut self.since_hull_update, hull.update_interval));
-        let is_wanted = self.has(Hook::Update) || self.instances.iter().any(|instance| instance.specials.is_some());
-        let of_outfits = due(&mut self.since_update, UPDATE_INTERVAL) * usize::from(is_wanted);
-        std::iter::repeat_n(Cue::UpdateHull, of_hull).chain(std::iter::repeat_n(Cue::UpdateOutfits, of_outfits))
     }
 }

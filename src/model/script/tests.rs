@@ -1,4 +1,6 @@
-//! Scripts on a ship at rest. Each expected figure is worked out beside its script.
+//! Tests of scripts on a ship at rest. Each expected figure is worked out beside its script.
+
+use std::sync::Arc;
 
 use super::*;
 use crate::{
@@ -189,10 +191,7 @@ fn starting_keeps_the_shares_of_health_and_energy_unless_a_script_sets_them() {
         assert_eq!(fitted.scripts.acts_in_flight, !body.is_empty(), "{body}");
         let mut pilot = Pilot::at_rest(Arc::new(fitted));
         (pilot.vitals.shield, pilot.energy) = (20.0, 30.0);
-        let mut scripts = Scripts::default();
-        scripts.lend([(PilotId(1), pilot)].into(), 0.0);
-        scripts.answer(PilotId(1), Cue::Start);
-        let pilot = &scripts.take_back().0[&PilotId(1)];
+        let pilot = Scripts::default().answer_alone(pilot, &[Cue::Start]);
         assert_eq!([pilot.vitals.armour, pilot.vitals.shield, pilot.energy], expected, "{body}");
     }
 }
@@ -325,17 +324,15 @@ fn effects_stack_or_replace_one_another_and_run_their_hooks() {
 fn a_ship_that_is_started_again_is_given_its_intrinsics_once() {
     let hull = [("ships/lua/hull.lua", "function init(p) p:outfitAddIntrinsic('Trim Gyro') end")];
     let fitted = fitted_with(V0_13, "", &hull);
-    let mut scripts = Scripts::default();
-    scripts.lend([(PilotId(1), Pilot::at_rest(Arc::new(fitted)))].into(), 0.0);
-    scripts.answer(PilotId(1), Cue::Start);
-    assert_eq!(scripts.take_back().0[&PilotId(1)].fitted.intrinsics.len(), 1);
+    let pilot = Scripts::default().answer_alone(Pilot::at_rest(Arc::new(fitted)), &[Cue::Start]);
+    assert_eq!(pilot.fitted.intrinsics.len(), 1);
 }
 
 #[test]
 fn the_docs_list_every_hook_and_every_function() {
     let page = include_str!("../../../docs/scripts.md");
     let scripts = Scripts::default();
-    let mut names: Vec<String> = Hook::all().map(|hook| hook.name().to_owned()).collect();
+    let mut names: Vec<String> = hook::Hooks::all().iter().map(|hook| hook.name().to_owned()).collect();
     for module in ["pilot", "pilotoutfit", "outfit", "ship", "vec2", "rnd", "player", "var"] {
         let functions: mlua::Table = scripts.lua.globals().get(module).unwrap();
         names.extend(functions.pairs::<String, mlua::Value>().map(|pair| pair.unwrap().0));

@@ -1,52 +1,25 @@
-//! `outfit` and `ship`: what the files say.
+//! The Lua modules `outfit` and `ship`, which give scripts what the XML files define.
 
-use std::sync::Arc;
-
-use mlua::{FromLua, IntoLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, Value};
+use mlua::{IntoLua, Lua, Result, Table, Value};
 
 use super::{
-    Module, handle, methods_from, set_of,
+    module::{Module, set_of},
     slot::{capitalised, describe},
-    stats, unknown,
+    stats,
 };
 use crate::{
     base::lua::Stop,
-    data::naev::{Guidance, Hull, Outfit, Purpose, Ship, WeaponKind},
-    model::{fitting::FittedSlot, script::host},
+    data::naev::{Guidance, Hull, Outfit, Purpose, WeaponKind},
+    model::{
+        fitting::FittedSlot,
+        script::{
+            handles::{OutfitRef, ShipRef},
+            host::host,
+        },
+    },
 };
 
-/// A handle on a definition. Where the game takes one, it also takes the definition's name.
-macro_rules! definition {
-    ($handle:ident, $kind:ty, $module:literal, $table:ident) => {
-        #[derive(Clone)]
-        pub(in crate::model::script) struct $handle(pub Arc<$kind>);
-
-        impl FromLua for $handle {
-            fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
-                let Value::String(name) = value else { return handle(value, lua, $module) };
-                let (name, library) = (name.to_string_lossy(), host(lua).library()?);
-                let known = &library.definitions.$table;
-                known.get(&name).cloned().map(Self).ok_or_else(|| unknown(lua, $module, &name, known.keys()))
-            }
-        }
-
-        impl UserData for $handle {
-            fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-                methods_from(fields, $module);
-            }
-
-            fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-                methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Self, Self)| Ok(*a.0.name == *b.0.name));
-                methods.add_meta_method(MetaMethod::ToString, |_, own, ()| Ok(own.0.name.value.clone()));
-            }
-        }
-    };
-}
-
-definition!(OutfitRef, Outfit, "outfit", outfits);
-definition!(ShipRef, Ship, "ship", ships);
-
-/// All the tags as a set, or whether one is among them.
+/// All the tags as a set, or if one is `wanted`, whether it is among them.
 fn tags(lua: &Lua, tags: &[String], wanted: Option<String>) -> Result<Value> {
     match wanted {
         Some(wanted) => Ok(Value::Boolean(tags.contains(&wanted))),
@@ -54,12 +27,7 @@ fn tags(lua: &Lua, tags: &[String], wanted: Option<String>) -> Result<Value> {
     }
 }
 
-pub(super) fn install(outfit: &Module, ship: &Module) -> Result<()> {
-    install_outfit(outfit)?;
-    install_ship(ship)
-}
-
-fn install_outfit(module: &Module) -> Result<()> {
+pub(super) fn install_outfit(module: &Module) -> Result<()> {
     module.add("get", |_, outfit: OutfitRef| Ok(outfit))?;
     module.add("exists", |lua, name: String| {
         Ok(host(lua).library()?.definitions.outfits.get(&name).cloned().map(OutfitRef))
@@ -90,7 +58,7 @@ fn install_outfit(module: &Module) -> Result<()> {
     module.add("specificstats", specifics)
 }
 
-/// Its `type`, and its `typeBroad`.
+/// The names that the game gives for an outfit's `type` and its `typeBroad`.
 fn kind(outfit: &Outfit) -> Result<[&'static str; 2]> {
     Ok(match &outfit.purpose {
         Purpose::Modification(_) => ["Ship Modification", "Modification"],
@@ -108,6 +76,7 @@ fn kind(outfit: &Outfit) -> Result<[&'static str; 2]> {
     })
 }
 
+/// `outfit.specificstats`: the numbers of an afterburner or a weapon.
 fn specifics(lua: &Lua, OutfitRef(outfit): OutfitRef) -> Result<Table> {
     if let Some(burner) = outfit.afterburner() {
         let movement = [("accel", burner.thrust), ("thrust", burner.thrust), ("speed", burner.speed)];
@@ -148,7 +117,7 @@ fn specifics(lua: &Lua, OutfitRef(outfit): OutfitRef) -> Result<Table> {
     Ok(table)
 }
 
-fn install_ship(module: &Module) -> Result<()> {
+pub(super) fn install_ship(module: &Module) -> Result<()> {
     module.add("get", |_, ship: ShipRef| Ok(ship))?;
     module.add("exists", |lua, name: String| {
         Ok(host(lua).library()?.definitions.ships.get(&name).cloned().map(ShipRef))
@@ -173,7 +142,7 @@ fn install_ship(module: &Module) -> Result<()> {
     })
 }
 
-/// From 1 to 6, or in the 0.9 alpha to 3. A class that the game does not know has −1.
+/// The size of a ship class, from 1 to 6, or from 1 to 3 in the 0.9 alpha. It is −1 for a class that the game lacks.
 fn size(class: &str, is_alpha: bool) -> i32 {
     let (later, alpha) = match class {
         "Yacht" | "Luxury Yacht" | "Scout" | "Interceptor" | "Drone" => (1, 1),

@@ -1,16 +1,17 @@
-//! `rnd`. It draws on the dice of the pilot whose hook is running, so that a demo replays exactly.
+//! The Lua module `rnd`. It uses the seeded generator of the pilot whose hook is running, so that a demo replays
+//! exactly.
 
 use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use mlua::{Either, Lua, Result, Table, Value};
 
-use super::{Finite, Module, or, vector::angle_unit};
+use super::module::{Finite, Module, angle_unit, or};
 use crate::{
     base::lua,
     model::{
         flight::aim,
-        script::{Host, host},
+        script::host::{Host, host},
     },
 };
 

@@ -1,34 +1,35 @@
-//! `pilot`: a ship's outfits, stats and effects.
-
-use std::sync::Arc;
+//! The calls of the Lua module `pilot` that concern a ship's outfits, stats and effects.
 
 use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
-use super::{Finite, Module, OutfitRef, definitions::ShipRef, or, stats, unknown, warn};
+use super::{
+    module::{Finite, Module, or, warn},
+    stats,
+};
 use crate::{
     base::{diagnostic::quoted, limits, lua},
     data::naev::{SlotId, SlotKind, Stat},
     model::{
-        fitting::{ActiveEffect, Fitted, Place},
+        fitting::{ActiveEffect, Place, Tuning},
         script::{
-            Deed, Hook, PilotId,
             call::{self, Argument},
-            cue, effects, fitting, host,
+            cue, effects,
+            handles::{OutfitRef, ShipRef, unknown},
+            hook::Hook,
+            host::{Deed, fitted, host},
+            outfits,
+            pilot::PilotId,
         },
     },
 };
 
-/// What a call that works the figures out again is charged as, in instructions.
+/// The Lua instructions that a script is charged for a call that recalculates a ship's figures.
 const COST_OF_FIGURES: u32 = 500;
-
-fn fitted(lua: &Lua, id: PilotId) -> Result<Arc<Fitted>> {
-    Ok(host(lua).pilot(id)?.fitted.clone())
-}
 
 /// A slot's number from 1, or its name.
 type SlotKey = Either<usize, String>;
 
-/// As in the game, a number with no slot is an error, and a name with none only a warning.
+/// The slot that `key` names. As in the game, an unknown number is an error, but an unknown name is only a warning.
 fn slot(lua: &Lua, id: PilotId, key: SlotKey) -> Result<Option<SlotId>> {
     let slots = &fitted(lua, id)?.slots;
     match key {
@@ -39,7 +40,7 @@ fn slot(lua: &Lua, id: PilotId, key: SlotKey) -> Result<Option<SlotId>> {
         Either::Right(name) => {
             let found = slots.iter().find(|slot| slot.slot.name.as_deref() == Some(&name));
             if found.is_none() {
-                warn(lua, &format!("the ship has no slot named {}", quoted(&name)), None);
+                warn(lua, &format!("the ship has no slot named {}", quoted(&name)));
             }
             Ok(found.map(|slot| slot.id()))
         }
@@ -59,10 +60,8 @@ fn install_outfits(pilot: &Module) -> Result<()> {
         if fitted.rules.script_slips {
             return list_outfits(lua, (id, None, false))?.into_lua(lua);
         }
-        let each = fitted
-            .slots
-            .iter()
-            .map(|slot| slot.outfit.clone().map_or(Either::Right(false), |one| Either::Left(OutfitRef(one))));
+        let outfits = fitted.slots.iter().map(|slot| slot.outfit.clone().map(OutfitRef));
+        let each = outfits.map(|outfit| outfit.map_or(Either::Right(false), Either::Left));
         lua.create_sequence_from(each)?.into_lua(lua)
     })?;
     pilot.add("outfitsList", list_outfits)?;
@@ -74,14 +73,14 @@ fn install_outfits(pilot: &Module) -> Result<()> {
         Ok(slot(lua, id, key)?.and_then(|slot| fitted.outfit_at(Place::Slot(slot)).cloned()).map(OutfitRef))
     })?;
     pilot.add("outfitRmSlot", |lua, (id, key)| {
-        slot(lua, id, key)?.map_or(Ok(false), |slot| fitting::remove_outfit(lua, id, slot))
+        slot(lua, id, key)?.map_or(Ok(false), |slot| outfits::remove_outfit(lua, id, slot))
     })?;
     pilot.add("outfitAddIntrinsic", |lua, (id, OutfitRef(outfit))| {
-        fitting::add_intrinsic(lua, id, outfit).map(|()| true)
+        outfits::add_intrinsic(lua, id, outfit).map(|()| true)
     })?;
     let run = |lua: &Lua, id, key, hook, arguments| -> Result<Option<Value>> {
         let answer = slot(lua, id, key)?.and_then(|slot| call::at(lua, id, Place::Slot(slot), hook, arguments));
-        cue::settle(lua);
+        host(lua).recalculate_touched();
         Ok(answer)
     };
     pilot.add("outfitMessageSlot", move |lua, (id, key, kind, data)| {
@@ -119,8 +118,8 @@ fn list_outfits(lua: &Lua, (id, kind, skips_locked): (PilotId, Option<String>, b
     Ok(in_slots.map(|(_, outfit)| outfit).chain(intrinsics).cloned().map(OutfitRef).collect())
 }
 
-/// Changes a pilot's tuning, and its figures with it at once.
-fn retune(lua: &Lua, id: PilotId, change: impl FnOnce(&mut crate::model::fitting::Tuning)) -> Result<()> {
+/// Changes a pilot's tuning, and recalculates its figures at once.
+fn retune(lua: &Lua, id: PilotId, change: impl FnOnce(&mut Tuning)) -> Result<()> {
     lua::spend(lua, COST_OF_FIGURES)?;
     let mut host = host(lua);
     let pilot = host.pilot(id)?;
@@ -130,10 +129,10 @@ fn retune(lua: &Lua, id: PilotId, change: impl FnOnce(&mut crate::model::fitting
 }
 
 fn warn_of_excess(lua: &Lua, name: &str) {
-    warn(lua, &format!("{} would stack beyond {:e}, so it is left out", quoted(name), limits::NUMBER), None);
+    warn(lua, &format!("{} would stack beyond {:e}, so it is left out", quoted(name), limits::NUMBER));
 }
 
-/// Whether `added`, on top of `effects`, would multiply some stat by more than the limit of a number.
+/// Whether `added`, on top of `effects`, would multiply some stat by more than [`limits::NUMBER`].
 fn is_excessive(effects: &[ActiveEffect], added: &ActiveEffect) -> bool {
     let growth = |active: &ActiveEffect, stat: Stat| -> f64 {
         let terms = active.effect.stats.iter().filter(|term| term.spelling.stat == Some(stat));
@@ -173,9 +172,7 @@ fn install_stats(pilot: &Module) -> Result<()> {
     })?;
     pilot.add("intrinsicReset", |lua, id| retune(lua, id, |tuning| tuning.intrinsic.clear()))?;
     pilot.add("shippropGet", |lua, (id, name, is_raw)| {
-        let fitted = fitted(lua, id)?;
-        let set = fitted.tuning.scripted.get(&Place::Hull).map_or(&[][..], |setting| &setting.stats);
-        stats::read_terms(lua, set, name, is_raw)
+        stats::read_terms(lua, fitted(lua, id)?.tuning.stats_set_by(Place::Hull), name, is_raw)
     })?;
     pilot.add("shippropSet", |lua, (id, given, value)| {
         if !fitted(lua, id)?.tuning.scripted.contains_key(&Place::Hull) {
@@ -200,7 +197,7 @@ fn install_effects(pilot: &Module) -> Result<()> {
         let Some(effect) = known.get(&name).cloned() else {
             return match unknown(lua, "effect", &name, known.keys()) {
                 mlua::Error::RuntimeError(why) => {
-                    warn(lua, &why, None);
+                    warn(lua, &why);
                     Ok(false)
                 }
                 lack => Err(lack),

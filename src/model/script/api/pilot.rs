@@ -1,51 +1,31 @@
-//! `pilot`: a ship's motion, health, energy and figures.
+//! The calls of the Lua module `pilot` that concern a ship's motion, health, energy and figures.
 
 use std::f64::consts::TAU;
 
-use mlua::{
-    Either, FromLua, IntoLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, Value,
-};
+use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
-use super::{Finite, Module, Vector, handle, methods_from, or, vector::angle_unit};
+use super::module::{Finite, Module, angle_unit, or};
 use crate::{
     base::lua::{self, Stop},
     model::{
         blueprint::Performance,
         fitting::Figure,
-        flight::{Blow, collide},
-        script::{Deed, Pilot, PilotId, host},
+        flight::{Blow, Motion, collide},
+        script::{
+            handles::Vector,
+            host::{Deed, host},
+            pilot::{Pilot, PilotId},
+        },
     },
 };
 
-/// What a blow is charged as, in instructions, since each one is answered by the victim's hooks.
+/// The Lua instructions that a script is charged for `damage`, since each call also runs the victim's hooks.
 const COST_OF_A_BLOW: u32 = 500;
 
-/// The flags that are never set here.
+/// The pilot flags of the game that are always false in the sandbox.
 const UNSET_FLAGS: &str = "stealth refueling refuelling invisible disabled_perm landing takingoff jumpprep jumpingin \
     jumpingout manualcontrol hailing bribed boardable nojump noland nodeath nodisable visible visplayer hilight norender \
     hide invincible invinc_player";
-
-impl FromLua for PilotId {
-    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
-        handle(value, lua, "pilot")
-    }
-}
-
-impl UserData for PilotId {
-    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        methods_from(fields, "pilot");
-    }
-
-    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Self, Self)| Ok(a == b));
-        methods.add_meta_function(MetaMethod::ToString, |lua, id: Self| {
-            Ok(host(lua)
-                .pilots
-                .get(&id)
-                .map_or("(inexistent pilot)".to_owned(), |pilot| pilot.fitted.ship.name.value.clone()))
-        });
-    }
-}
 
 /// `value` itself, or as a percentage of `full`.
 fn amount(value: f64, full: f64, is_absolute: bool) -> f64 {
@@ -123,7 +103,7 @@ fn knockback(lua: &Lua, (id, other, rest): (PilotId, Either<PilotId, Finite>, ml
         Either::Right(Finite(mass)) => {
             let (velocity, position, elasticity): (Vector, Option<Vector>, _) = lua.unpack_multi(rest)?;
             let position = position.map_or(Ok(own.0.position), Vector::finite)?;
-            ((crate::model::flight::Motion { position, velocity: velocity.finite()?, heading: 0.0 }, mass), elasticity)
+            ((Motion { position, velocity: velocity.finite()?, heading: 0.0 }, mass), elasticity)
         }
     };
     let [own, theirs] = collide([own, theirs], or(elasticity, 1.0)).map(|velocity| Vector(velocity).finite());
@@ -239,7 +219,7 @@ fn figures(lua: &Lua, pilot: &Pilot) -> Result<Table> {
         ("mass", pilot.mass),
         ("accel", figures[Figure::Thrust]),
         ("fuel", fuel(pilot)),
-        ("absorb", figures[Figure::Absorb] * pilot.rules().script_full_absorb),
+        ("absorb", figures[Figure::Absorb] * pilot.fitted.rules.script_full_absorb),
         ("dmg_absorb", figures[Figure::Absorb]),
         ("ew_signature", signature),
         ("ew_evasion", signature),

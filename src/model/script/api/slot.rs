@@ -1,47 +1,32 @@
-//! `pilotoutfit`: the `po` that an outfit's hooks are given.
+//! The Lua module `pilotoutfit`: the methods of the `po` that an outfit's hooks are given.
 
 use std::sync::Arc;
 
-use mlua::{FromLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, Value};
+use mlua::{Lua, Result, Table};
 
-use super::{Finite, Module, OutfitRef, Vector, handle, methods_from, or, set_of, stats, vector::angle_unit};
+use super::{
+    module::{Finite, Module, angle_unit, or, set_of},
+    stats,
+};
 use crate::{
     base::{diagnostic::quoted, lua},
     data::naev::{Outfit, WeaponKind},
     model::{
         fitting::{FittedSlot, Place, State},
         flight::Motion,
-        script::{Deed, Pilot, PilotId, host},
+        script::{
+            handles::{OutfitRef, SlotRef, Vector},
+            host::{Deed, fitted, host},
+            pilot::{Pilot, PilotId},
+        },
     },
 };
 
-/// What a munition is charged as, in instructions. It holds a script to 200 shots a second.
+/// The Lua instructions that a script is charged for `munition`. This limits it to 200 shots a second.
 const COST_OF_A_SHOT: u32 = 5000;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::model::script) struct SlotRef {
-    pub pilot: PilotId,
-    pub place: Place,
-}
-
-impl FromLua for SlotRef {
-    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
-        handle(value, lua, "pilot outfit")
-    }
-}
-
-impl UserData for SlotRef {
-    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        methods_from(fields, "pilotoutfit");
-    }
-
-    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Self, Self)| Ok(a == b));
-    }
-}
-
 impl SlotRef {
-    /// Acts on its pilot, unless its outfit has been taken out.
+    /// Runs `act` on the slot's pilot, unless the outfit has been taken out.
     fn with<T: Default>(self, lua: &Lua, act: impl FnOnce(&mut Pilot) -> T) -> Result<T> {
         let mut host = host(lua);
         let pilot = host.pilot(self.pilot)?;
@@ -58,7 +43,7 @@ pub(super) fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }
 
-/// A slot as scripts are told of it.
+/// The table that describes a slot to a script.
 pub(super) fn describe(lua: &Lua, slot: &FittedSlot) -> Result<Table> {
     let flags = [("required", slot.is_required()), ("exclusive", slot.is_exclusive()), ("locked", slot.is_locked())];
     let table = lua.create_table_from(flags)?;
@@ -73,15 +58,14 @@ pub(super) fn describe(lua: &Lua, slot: &FittedSlot) -> Result<Table> {
 pub(super) fn install(po: &Module) -> Result<()> {
     po.add("outfit", |lua, po: SlotRef| po.outfit(lua).map(OutfitRef))?;
     po.add("id", |lua, po: SlotRef| {
-        let slots = &host(lua).pilot(po.pilot)?.fitted.clone().slots;
+        let slots = &fitted(lua, po.pilot)?.slots;
         Ok(match po.place {
             Place::Intrinsic(index) => Some(slots.len() + index + 1),
             place => slots.iter().position(|slot| Place::Slot(slot.id()) == place).map(|index| index + 1),
         })
     })?;
     po.add("slot", |lua, po: SlotRef| {
-        let fitted = host(lua).pilot(po.pilot)?.fitted.clone();
-        match fitted.slots.iter().find(|slot| Place::Slot(slot.id()) == po.place) {
+        match fitted(lua, po.pilot)?.slots.iter().find(|slot| Place::Slot(slot.id()) == po.place) {
             Some(slot) => describe(lua, slot),
             None => {
                 let table = lua.create_table_from([("tags", lua.create_table()?)])?;
@@ -94,11 +78,7 @@ pub(super) fn install(po: &Module) -> Result<()> {
         let state = State::ALL.into_iter().find(|state| state.name() == name).ok_or_else(|| {
             mlua::Error::runtime(format!("{} is no state; use off, warmup, on or cooldown", quoted(name)))
         })?;
-        po.with(lua, |pilot| {
-            if pilot.fitted.tuning.state(po.place) != state {
-                pilot.setting(po.place).state = state;
-            }
-        })
+        po.with(lua, |pilot| pilot.set_state(po.place, state))
     })?;
     po.add("progress", |lua, (po, share): (SlotRef, f64)| {
         let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
@@ -107,7 +87,7 @@ pub(super) fn install(po: &Module) -> Result<()> {
     po.add("set", |lua, (po, name, value): (SlotRef, String, Finite)| {
         let Some(term) = stats::term(lua, &name, value) else { return Ok(()) };
         po.with(lua, |pilot| {
-            let set = pilot.fitted.tuning.scripted.get(&po.place).map_or(&[][..], |setting| &setting.stats);
+            let set = pilot.fitted.tuning.stats_set_by(po.place);
             let is_news = !set.iter().any(|old| old.spelling.name == name && old.value == term.value);
             pilot.running.is_touched = true;
             if is_news && pilot.instance(po.place).is_some_and(|instance| instance.mem.is_some()) {
@@ -118,7 +98,7 @@ pub(super) fn install(po: &Module) -> Result<()> {
     po.add("clear", |lua, po: SlotRef| {
         po.with(lua, |pilot| {
             pilot.running.is_touched = true;
-            if pilot.fitted.tuning.scripted.get(&po.place).is_some_and(|setting| !setting.stats.is_empty()) {
+            if !pilot.fitted.tuning.stats_set_by(po.place).is_empty() {
                 pilot.setting(po.place).stats.clear();
             }
         })

@@ -2,21 +2,21 @@
 
 use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
-use super::Finite;
+use super::module::Finite;
 use crate::{
     base::{
-        diagnostic::{Code, Diagnostic, Severity, did_you_mean, quoted},
+        diagnostic::{Code, Diagnostic, Location, Severity, did_you_mean, quoted},
         limits,
-        lua::Stop,
+        lua::{self, Stop},
     },
     data::naev::{Rules, Spelling, Stat, StatKind, StatTerm},
     model::{
         fitting::Modifiers,
-        script::{call, host},
+        script::host::{here, host},
     },
 };
 
-/// What `naev.shipstats` gives.
+/// The list of all stats that `naev.shipstats` returns.
 pub(super) fn catalogue(lua: &Lua) -> Result<Table> {
     let rows = lua.create_table()?;
     for spelling in Stat::spellings() {
@@ -29,9 +29,9 @@ pub(super) fn catalogue(lua: &Lua) -> Result<Table> {
     Ok(rows)
 }
 
-/// The stat that a script sets, or nothing, with a finding, if there is none of that name.
+/// The term for a stat that a script sets. An unknown name is reported, and gives `None`.
 pub(super) fn term(lua: &Lua, name: &str, Finite(value): Finite) -> Option<StatTerm> {
-    let at = call::source_of(lua, name);
+    let at = source_of(lua, name);
     let mut host = host(lua);
     let rules = *host.rules();
     let Some(spelling) = Spelling::named(name) else {
@@ -65,7 +65,7 @@ pub(super) fn terms(lua: &Lua, given: Either<String, Table>, value: Value) -> Re
     Ok(pairs.into_iter().filter_map(|(name, value)| term(lua, &name, value)).collect())
 }
 
-/// Puts `term` in the place of any of the same name.
+/// Adds `term` to `terms`, replacing any term of the same name.
 pub(super) fn replace(terms: &mut Vec<StatTerm>, term: StatTerm) {
     match terms.iter_mut().find(|old| old.spelling.name == term.spelling.name) {
         Some(old) => *old = term,
@@ -73,7 +73,8 @@ pub(super) fn replace(terms: &mut Vec<StatTerm>, term: StatTerm) {
     }
 }
 
-/// Stacks `term` on any of the same name. Returns false, and changes nothing, if that would pass the limit of a number.
+/// Stacks `term` on any term of the same name. If the result would pass [`limits::NUMBER`], this changes nothing and
+/// returns false.
 pub(super) fn stack(terms: &mut Vec<StatTerm>, mut term: StatTerm, rules: &Rules) -> bool {
     if let Some((old, stat)) = terms.iter().find(|old| old.spelling.name == term.spelling.name).zip(term.spelling.stat)
     {
@@ -87,7 +88,7 @@ pub(super) fn stack(terms: &mut Vec<StatTerm>, mut term: StatTerm, rules: &Rules
     is_within_limit
 }
 
-/// One stat, or with no name a table of all. An `is_raw` percentage is a factor.
+/// The value of one stat, or with no name a table of all of them. With `is_raw`, a percentage is given as a factor.
 pub(super) fn read(lua: &Lua, stats: &Modifiers, name: Option<String>, is_raw: bool) -> Result<Value> {
     let full_absorb = host(lua).rules().script_full_absorb;
     let value = |spelling: &Spelling, stat: Stat| match stat {
@@ -107,8 +108,24 @@ pub(super) fn read(lua: &Lua, stats: &Modifiers, name: Option<String>, is_raw: b
     Ok(value(&spelling, spelling.stat.ok_or_else(|| Stop::Lack(format!("the stat {name}")))?))
 }
 
-/// As [`read`], of what some terms come to by themselves.
+/// Like [`read`], for the stats that `terms` give with no other source.
 pub(super) fn read_terms(lua: &Lua, terms: &[StatTerm], name: Option<String>, is_raw: bool) -> Result<Value> {
     let stacking = host(lua).rules().stacking;
     read(lua, &Modifiers::of_terms(terms, stacking), name, is_raw)
+}
+
+/// The line to name as the source of a `stat` that a script is setting. A library that sets it often only passes on a
+/// table from the outfit's own script, so the stat's name is looked for there first.
+fn source_of(lua: &Lua, stat: &str) -> Location {
+    let home = host(lua).script().at.clone();
+    let frames = lua::frames(lua);
+    let in_table = || {
+        let start =
+            ['"', '\''].into_iter().filter_map(|quote| home.text().find(&format!("{quote}{stat}{quote}"))).min()?;
+        Some(home.source.at(home.span.start + start + 1..home.span.start + start + 1 + stat.len()))
+    };
+    match frames.first() {
+        Some(innermost) if innermost.at.origin() == home.origin() => innermost.at.clone(),
+        _ => in_table().unwrap_or_else(|| here(lua)),
+    }
 }

@@ -1,27 +1,27 @@
-//! `pilot`: the other ships in the scene. All of them are in sight.
+//! The calls of the Lua module `pilot` that find other ships. Every ship in the scene counts as visible.
 
 use mlua::{Either, Lua, Result, Value};
 
-use super::{Finite, Module, Vector, or};
+use super::module::{Finite, Module, or};
 use crate::{
     base::lua,
-    model::script::{Pilot, PilotId, host},
+    model::script::{
+        handles::Vector,
+        host::host,
+        pilot::{Pilot, PilotId},
+    },
 };
 
 /// The pilots that exist and are `wanted`.
 fn find(lua: &Lua, wanted: impl Fn(PilotId, &Pilot) -> bool) -> Result<Vec<PilotId>> {
-    let found: Vec<PilotId> = host(lua)
-        .pilots
-        .iter()
-        .filter(|(id, pilot)| pilot.exists() && wanted(**id, pilot))
-        .map(|(id, _)| *id)
-        .collect();
+    let id_if_wanted = |(&id, pilot): (&PilotId, &Pilot)| (pilot.exists() && wanted(id, pilot)).then_some(id);
+    let found: Vec<PilotId> = host(lua).pilots.iter().filter_map(id_if_wanted).collect();
     lua::spend(lua, found.len().try_into().unwrap_or(u32::MAX))?;
     Ok(found)
 }
 
-/// The pilot, the distance, the centre, one that changes nothing here, and whether to leave out the disabled and to
-/// take in fighters.
+/// The arguments of `getEnemies` and `getAllies`: the pilot, the distance, the centre, one that is ignored here,
+/// whether to leave out disabled ships, and whether to include fighters.
 type Search = (PilotId, Option<Finite>, Option<Vector>, Value, bool, bool);
 
 fn neighbours(

@@ -1,72 +1,10 @@
-//! `vec2`.
+//! The Lua module `vec2`. The operators on vectors are in `handles`.
 
 use glam::DVec2;
-use mlua::{
-    Either, FromLua, IntoLua, Lua, MetaMethod, Result, Table, UserData, UserDataMethods, UserDataRefMut, Value,
-};
+use mlua::{FromLua, Lua, Result, UserDataRefMut, Value};
 
-use super::{Module, handle};
-use crate::{base::limits, model::script::host};
-
-#[derive(Clone, Copy)]
-pub(in crate::model::script) struct Vector(pub DVec2);
-
-impl FromLua for Vector {
-    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
-        handle(value, lua, "vec2")
-    }
-}
-
-impl Vector {
-    /// It as a place or a velocity that the simulation can take.
-    pub(super) fn finite(self) -> Result<DVec2> {
-        let limit = DVec2::splat(limits::NUMBER);
-        if self.0.is_nan() {
-            Err(mlua::Error::runtime("the vector holds NaN"))
-        } else {
-            Ok(self.0.clamp(-limit, limit))
-        }
-    }
-}
-
-/// A vector, or a number that stands for both of its parts.
-type Operand = Either<f64, Vector>;
-
-fn parts(operand: Operand, y: Option<f64>) -> DVec2 {
-    match operand {
-        Either::Left(x) => DVec2::new(x, y.unwrap_or(x)),
-        Either::Right(vector) => vector.0,
-    }
-}
-
-const OPERATIONS: [(&str, MetaMethod, fn(DVec2, DVec2) -> DVec2); 4] = [
-    ("add", MetaMethod::Add, |a, b| a + b),
-    ("sub", MetaMethod::Sub, |a, b| a - b),
-    ("mul", MetaMethod::Mul, |a, b| a * b),
-    ("div", MetaMethod::Div, |a, b| a / b),
-];
-
-impl UserData for Vector {
-    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        for (_, operator, apply) in OPERATIONS {
-            methods.add_meta_function(operator, move |_, (a, b)| Ok(Self(apply(parts(a, None), parts(b, None)))));
-        }
-        methods.add_meta_method(MetaMethod::Unm, |_, vector, _: Value| Ok(Self(-vector.0)));
-        methods.add_meta_method(MetaMethod::ToString, |_, vector, ()| {
-            Ok(format!("vec2( {}, {} )", vector.0.x, vector.0.y))
-        });
-        methods.add_meta_function(MetaMethod::Index, |lua, (vector, name): (Self, String)| match name.as_str() {
-            "x" => vector.0.x.into_lua(lua),
-            "y" => vector.0.y.into_lua(lua),
-            _ => lua.named_registry_value::<Table>("vec2")?.get(name),
-        });
-    }
-}
-
-/// Radians in each unit of angle that the running script uses.
-pub(super) fn angle_unit(lua: &Lua) -> f64 {
-    if host(lua).rules().script_degrees { 1_f64.to_radians() } else { 1.0 }
-}
+use super::module::{Module, angle_unit};
+use crate::model::script::handles::{OPERATIONS, Operand, Vector, parts};
 
 fn from_polar(lua: &Lua, (length, angle): (Option<f64>, Option<f64>)) -> DVec2 {
     DVec2::from_angle(angle.unwrap_or(0.0) * angle_unit(lua)) * length.unwrap_or(0.0)
@@ -88,7 +26,7 @@ pub(super) fn install(vec2: &Module) -> Result<()> {
     vec2.add("dot", |_, (Vector(a), Vector(b))| Ok(a.dot(b)))?;
     vec2.add("cross", |_, (Vector(a), Vector(b))| Ok(a.perp_dot(b)))?;
 
-    // These change the vector itself. It is borrowed last, since it may be its own operand.
+    // The calls below change the vector in place. It is borrowed last, since it may also be the operand.
     let change = |lua: &Lua, own: Value, to: &dyn Fn(DVec2) -> DVec2| {
         let mut own = Own::from_lua(own, lua)?;
         own.0 = to(own.0);

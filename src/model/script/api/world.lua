@@ -1,5 +1,5 @@
--- The part of the game's API that needs little from the host: an empty system, what only draws or plays, and the
--- stop for each call that Shakedown lacks.
+-- The part of the game's API that needs little from Rust: an empty star system, calls that only draw or play sound, and
+-- the error for each call that Shakedown lacks. `host` is the table of functions that world.rs makes.
 local host = ...
 local type, pairs, tostring, setmetatable, concat = type, pairs, tostring, setmetatable, table.concat
 local gmatch, match = string.gmatch, string.match
@@ -15,7 +15,7 @@ local function functions_of(module)
    return names
 end
 
--- Makes any other function of `known` stop the script, and be named.
+-- Makes a call of any function that `known` lacks stop the script, with a finding that names the call.
 function lacking(prefix, known)
    return setmetatable(known, { __index = function(_, name)
       return function() host.call_unknown(prefix, tostring(name), functions_of(known)) end
@@ -23,7 +23,7 @@ function lacking(prefix, known)
 end
 local lacking = lacking
 
--- Whatever draws or plays. It can be indexed, called and reckoned with, and stays itself.
+-- Stands for any object that draws or plays sound. Indexing it, calling it or doing arithmetic on it gives it again.
 local inert = {}
 local function itself() return inert end
 setmetatable(inert, {
@@ -47,7 +47,7 @@ function math.random(least, most)
 end
 math.randomseed = nothing
 
--- These give nothing back, so a script can go on without them.
+-- Shakedown lacks these calls. They return nothing, so the script gets a note and goes on.
 for name in each [[attack brake changeAI control face follow moveto pushtask runaway setActiveBoard setFriendly setHide
    setHostile setInvincible setInvincPlayer setInvisible setNoBoard setNoboard setNoDeath setNoDisable setNoJump
    setNoLand setSpeedLimit setTarget taskClear]] do
@@ -56,7 +56,7 @@ end
 for name in each "broadcast comm msg setHilight setNoRender setVisible setVisplayer" do pilot[name] = nothing end
 pilot.render, pilot.renderTo, pilot.targetAsteroid = itself, itself, nothing
 
--- A table that lasts as long as its pilot.
+-- Makes a function that gives each pilot a table of its own, which lasts between hooks.
 local memories = {}
 local function memory(kind)
    return function(p)
@@ -69,7 +69,7 @@ pilot.memory = memory "pilot"
 local memory_of_plain_ship = memory "ship"
 function pilot.shipMemory(p) return host.ship_memory(p) or memory_of_plain_ship(p) end
 
--- A side of the sandbox is all that a pilot has of a faction.
+-- The sandbox has no factions, so `pilot.faction` gives an object that stands for the pilot's side.
 local sides, side_of = {}, pilot.side
 pilot.side = nil
 function pilot.faction(p)
@@ -85,7 +85,7 @@ end
 local enemies_of = pilot.getEnemies
 function pilot.getEnemies(who, ...) return enemies_of(type(who) == "table" and who.member or who, ...) end
 
--- Libraries look these up as they load. Such a handle has a name, and lacks all else.
+-- The game's libraries look these up as they load. Each handle gives its name, and lacks every other call.
 for kind in each "commodity faction spob planet system" do
    local handles = {}
    _G[kind] = { get = function(name)
@@ -123,12 +123,12 @@ naev = {
    ticks = host.time, ticksGame = host.time,
    language = function() return "en" end,
    unit = function(name) return name end,
-   -- Only missions and events listen for it.
+   -- Only missions and events listen for a trigger, and none runs here.
    trigger = nothing,
 }
 
 -- A special effect is not drawn, but its `update` runs, since that is how mines work.
-local special = lacking("spfx.", {
+local spfx_methods = lacking("spfx.", {
    data = function(self) return self.own end,
    pos = function(self) return self.position and self.position * 1 end,
    vel = function(self) return self.velocity and self.velocity * 1 end,
@@ -138,18 +138,18 @@ local special = lacking("spfx.", {
    exists = function(self) return self.left > 0 end,
    sfx = itself,
 })
-local is_special = { __index = special }
+local spfx_metatable = { __index = spfx_methods }
 spfx = { new = function(seconds, update, _back, _middle, _front, position, velocity)
    local function copy(vector) return type(vector) == "userdata" and vector * 1 end
    local made = { own = {}, left = type(seconds) == "number" and seconds or 0, step = update or false,
       position = copy(position), velocity = copy(velocity) }
-   if update then table.insert(host.specials(), made) end
-   return setmetatable(made, is_special)
+   if update then table.insert(host.spfx(), made) end
+   return setmetatable(made, spfx_metatable)
 end }
 
--- Returns whether any is left.
-local function advance_specials(dt)
-   local list = host.specials()
+-- Updates the running instance's special effects by `dt`, and returns whether any is left.
+local function advance_spfx(dt)
+   local list = host.spfx()
    for index = #list, 1, -1 do
       local one = list[index]
       one.left = one.left - dt
@@ -186,4 +186,4 @@ local function replace_module(name)
    if is_in(LACKING) then return function() return lacking(match(name, "[^/]*$") .. ".", {}) end end
 end
 
-return replace_module, advance_specials
+return replace_module, advance_spfx

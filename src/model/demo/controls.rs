@@ -1,4 +1,4 @@
-//! One line of a demo's `[controls]`, such as `90 = "thrust left primary"`.
+//! Reads and writes the lines of a demo's `[controls]`, such as `90 = "thrust left primary"`.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -11,22 +11,31 @@ use crate::{
     model::flight::Controls,
 };
 
-const WORDS: [&str; 14] = [
-    "thrust",
-    "reverse",
-    "left",
-    "right",
-    "primary",
-    "secondary",
-    "afterburn",
-    "cooldown",
-    "turn",
-    "mount",
-    "aim",
-    "target",
-    "switch",
-    "press",
-];
+/// The controls that take no value.
+const FLAGS: [&str; 8] = ["thrust", "reverse", "left", "right", "primary", "secondary", "afterburn", "cooldown"];
+/// The controls that take a value, each with an example.
+const WITH_VALUES: [&str; 6] = ["turn=0.5", "mount=1", "aim=X,Y", "target=1", "switch=1", "press=1"];
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LineError {
+    #[error("{} is no tick; count whole sixtieths of a second", quoted(.0))]
+    Tick(String),
+    #[error("{} is no control; {}", quoted(.0), advice_on(.0))]
+    Control(String),
+}
+
+/// The control that `word` may be a misspelling of, or else the list of all controls.
+fn advice_on(word: &str) -> String {
+    let (name, forms) = (split(word).0, [&FLAGS[..], &WITH_VALUES].concat());
+    let names = forms.iter().map(|form| split(form).0);
+    let nearest = did_you_mean(name, names.clone()).filter(|_| names.clone().all(|known| known != name));
+    nearest.unwrap_or_else(|| format!("use {} or {}", forms[..forms.len() - 1].join(", "), forms[forms.len() - 1]))
+}
+
+/// A control's name and its value, which is empty if it has none.
+fn split(word: &str) -> (&str, &str) {
+    word.split_once('=').unwrap_or((word, ""))
+}
 
 /// A step's number, which TOML needs as text when it is a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,19 +49,20 @@ impl From<Tick> for String {
 }
 
 impl TryFrom<String> for Tick {
-    type Error = String;
+    type Error = LineError;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse().map(Self).map_err(|_| format!("{} is no tick; count whole sixtieths of a second", quoted(&text)))
+    fn try_from(text: String) -> Result<Self, LineError> {
+        text.parse().map(Self).map_err(|_| LineError::Tick(text))
     }
 }
 
+/// Controls that are stored as words with spaces between them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(super) struct Words(pub Controls);
+pub(super) struct ControlsText(pub Controls);
 
-impl From<Words> for String {
-    fn from(Words(held): Words) -> Self {
+impl From<ControlsText> for String {
+    fn from(ControlsText(held): ControlsText) -> Self {
         let flags = [
             held.thrust,
             held.reverse,
@@ -64,7 +74,7 @@ impl From<Words> for String {
             held.cooldown,
         ];
         let mut words: Vec<Self> =
-            WORDS.into_iter().zip(flags).filter(|(_, is_held)| *is_held).map(|(word, _)| word.to_owned()).collect();
+            FLAGS.into_iter().zip(flags).filter(|(_, is_held)| *is_held).map(|(word, _)| word.to_owned()).collect();
         words.extend((held.turn.fract() != 0.0).then(|| format!("turn={}", held.turn)));
         words.extend(held.mount.map(|mount| format!("mount={}", mount + 1)));
         words.extend(held.aim.map(|aim| format!("aim={},{}", aim.x, aim.y)));
@@ -76,24 +86,20 @@ impl From<Words> for String {
     }
 }
 
-impl TryFrom<String> for Words {
-    type Error = String;
+impl TryFrom<String> for ControlsText {
+    type Error = LineError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, LineError> {
         let mut held = Controls::default();
         for word in text.to_lowercase().split_whitespace() {
-            let (name, value) = word.split_once('=').unwrap_or((word, ""));
-            hold(&mut held, name, value).ok_or_else(|| {
-                let advice = did_you_mean(name, WORDS).filter(|_| !WORDS.contains(&name));
-                let forms = "use thrust, reverse, left, right, primary, secondary, afterburn, cooldown, turn=0.5, mount=1, aim=X,Y, target=1, switch=1 or press=1";
-                format!("{} is no control; {}", quoted(word), advice.as_deref().unwrap_or(forms))
-            })?;
+            hold(&mut held, split(word)).ok_or_else(|| LineError::Control(word.to_owned()))?;
         }
         Ok(Self(held))
     }
 }
 
-fn hold(held: &mut Controls, name: &str, value: &str) -> Option<()> {
+/// Applies one control to `held`. Gives `None` if its name or its value is wrong.
+fn hold(held: &mut Controls, (name, value): (&str, &str)) -> Option<()> {
     let number = |text: &str, most: f64| text.parse().ok().filter(|number: &f64| number.abs() <= most);
     let index = || usize::from(value.parse::<u16>().ok()?).checked_sub(1);
     match (name, value) {
@@ -111,9 +117,8 @@ fn hold(held: &mut Controls, name: &str, value: &str) -> Option<()> {
         ("target", _) => held.target = index()?,
         ("switch", _) => held.switches |= 1_u32.checked_shl(index()? as u32)?,
         ("aim", _) => {
-            held.aim = Some(value.split_once(',').and_then(|(x, y)| {
-                Some(DVec2::new(number(x, limits::DEMO_NUMBER)?, number(y, limits::DEMO_NUMBER)?))
-            })?)
+            let (x, y) = value.split_once(',')?;
+            held.aim = Some(DVec2::new(number(x, limits::DEMO_NUMBER)?, number(y, limits::DEMO_NUMBER)?));
         }
         _ => return None,
     }

@@ -1,0 +1,108 @@
+//! Loads `world.lua`, and gives it the few functions that it needs from Rust.
+
+use mlua::{Function, Lua, Result, Table};
+
+use super::{
+    module::{Module, note, warn},
+    stats,
+};
+use crate::{
+    base::{
+        diagnostic::{Code, did_you_mean, printable, quoted},
+        lua::Stop,
+    },
+    data::scripts,
+    model::{
+        fitting::Place,
+        script::{cue::ADVANCE_SPFX, host::host, load::REPLACE_MODULE, pilot::PilotId},
+    },
+};
+
+/// How many of its printed lines an instance keeps, and the most bytes of each.
+const PRINTED_LINES: usize = 20;
+const LONGEST_LINE: usize = 200;
+
+/// Real calls of the game that Shakedown lacks, and that would otherwise be taken for misspellings of calls that it
+/// has.
+const LOOKALIKES: [&str; 3] = ["pilot.disable", "planet.getS", "spob.getS"];
+
+pub(super) fn install(lua: &Lua) -> Result<()> {
+    let natives = Module { lua, table: lua.create_table()? };
+    natives.add("lack", |_, call: String| -> Result<()> { Err(Stop::Lack(call).into()) })?;
+    natives.add("call_unknown", call_unknown)?;
+    natives.add("ship_memory", |lua, id: PilotId| {
+        let mut host = host(lua);
+        let mem = host.pilot(id)?.instance(Place::Hull).and_then(|hull| hull.mem.as_ref());
+        mem.map(|mem| lua.registry_value::<Table>(mem)).transpose()
+    })?;
+    natives.add("skip", |lua, call: String| {
+        let message =
+            format!("Shakedown lacks {}, so {} goes on without it", quoted(&call), host(lua).script().title());
+        note(lua, Code::UnsupportedCall, message);
+        Ok(())
+    })?;
+    natives.add("print", |lua, text: mlua::LuaString| {
+        print(lua, shortened(&text));
+        Ok(())
+    })?;
+    natives.add("warn", |lua, text: mlua::LuaString| {
+        warn(lua, &shortened(&text));
+        Ok(())
+    })?;
+    natives.add("time", |lua, ()| Ok(host(lua).time))?;
+    natives.add("player", |lua, ()| {
+        Ok(host(lua).pilots.iter().find(|(_, pilot)| pilot.standing.is_player).map(|(id, _)| *id))
+    })?;
+    natives.add("shipstats", |lua, ()| stats::catalogue(lua))?;
+    natives
+        .add("enumerate", |lua, folder: String| Ok(scripts::enumerate(&host(lua).library()?.files.layers, &folder)))?;
+    natives.add("spfx", spfx)?;
+    let (replace_module, advance): (Function, Function) =
+        lua.load(include_str!("world.lua")).set_name("=world").call(natives.table)?;
+    lua.set_named_registry_value(REPLACE_MODULE, replace_module)?;
+    lua.set_named_registry_value(ADVANCE_SPFX, advance)
+}
+
+fn shortened(text: &mlua::LuaString) -> String {
+    let bytes = text.as_bytes();
+    printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_LINE)]))
+}
+
+fn print(lua: &Lua, line: String) {
+    let mut host = host(lua);
+    let caller = host.caller();
+    let Some(instance) = host.instance(caller) else { return };
+    match instance.printed.back_mut() {
+        Some((last, times)) if *last == line => *times = times.saturating_add(1),
+        _ => instance.printed.push_back((line, 1)),
+    }
+    if instance.printed.len() > PRINTED_LINES {
+        instance.printed.pop_front();
+    }
+}
+
+/// Stops a script that calls `name`, which is not among a module's `known` functions. The game has many more functions
+/// with similar names, so only a name that is one letter out is reported as a misspelling.
+fn call_unknown(_: &Lua, (prefix, name, known): (String, String, Vec<String>)) -> Result<()> {
+    let call = format!("{prefix}{name}");
+    let is_one_letter_out = |other: &&str| {
+        other.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&other.to_lowercase(), &name.to_lowercase()) <= 1
+    };
+    Err(match did_you_mean(&name, known.iter().map(String::as_str).filter(is_one_letter_out)) {
+        Some(advice) if !LOOKALIKES.contains(&call.as_str()) => {
+            mlua::Error::runtime(format!("there is no call {}; {advice}", quoted(&call)))
+        }
+        _ => Stop::Lack(call).into(),
+    })
+}
+
+/// The running instance's list of `spfx` objects.
+fn spfx(lua: &Lua, (): ()) -> Result<Table> {
+    let mut host = host(lua);
+    let caller = host.caller();
+    let Some(instance) = host.instance(caller) else { return lua.create_table() };
+    match &instance.spfx {
+        Some(list) => lua.registry_value(list),
+        None => lua.registry_value(instance.spfx.insert(lua.create_registry_value(lua.create_table()?)?)),
+    }
+}

@@ -1,0 +1,124 @@
+//! The Rust state that scripts work on: the ships that they can reach, and which script is running for which ship.
+
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
+
+use mlua::{AppDataRefMut, Lua};
+
+use super::{
+    journal::Journal,
+    loaded::{Script, ScriptId},
+    pilot::{Instance, Pilot, PilotId},
+};
+use crate::{
+    base::{
+        diagnostic::{Diagnostic, Location},
+        lua::{self, Failure},
+    },
+    data::{
+        naev::{Outfit, Rules},
+        scripts::Library,
+    },
+    model::{
+        fitting::{Fitted, Place},
+        flight::{Harm, Motion},
+    },
+};
+
+/// Everything that the API's calls work on. It is stored in the Lua state, and reached through [`host`].
+#[derive(Default)]
+pub(super) struct Host {
+    pub pilots: BTreeMap<PilotId, Pilot>,
+    pub scripts: BTreeMap<ScriptId, Script>,
+    /// The hooks that are running, the innermost last.
+    pub callers: Vec<Caller>,
+    /// A limit that was reached in a hook which another script called. The outermost script is blamed for it.
+    pub inner_limit: Option<Failure>,
+    /// The time by which a ship's scripts must have started. It is `None` except during fitting.
+    pub deadline: Option<Instant>,
+    pub journal: Journal,
+    pub deeds: Vec<Deed>,
+    /// Game seconds since the scene began.
+    pub time: f64,
+}
+
+/// The script that is running, and the pilot and place that it is running for.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    pub script: ScriptId,
+    pub pilot: Option<PilotId>,
+    /// The place of the instance whose `mem` and allowance the script uses.
+    pub place: Option<Place>,
+}
+
+/// A change that a script has asked for, and that the simulation must make because it reaches beyond a [`Pilot`].
+pub(crate) enum Deed {
+    /// A script has damaged a pilot. Its health has already changed, and the hit remains to be shown and reported.
+    Wound {
+        victim: PilotId,
+        attacker: Option<PilotId>,
+        harm: Harm,
+    },
+    /// A script fires a shot of `outfit` from `start`, at no cost in energy or ammunition.
+    Launch {
+        shooter: PilotId,
+        place: Place,
+        outfit: Arc<Outfit>,
+        target: Option<PilotId>,
+        start: Motion,
+    },
+    FillMagazines(PilotId),
+}
+
+/// Borrows the [`Host`]. The borrow must end before any Lua code runs, or a call from that code will panic.
+pub(super) fn host(lua: &Lua) -> AppDataRefMut<'_, Host> {
+    lua.app_data_mut().expect("`Scripts::default` has put it there")
+}
+
+/// The fitted ship of pilot `id`, which unlike the [`host`] may be held while Lua runs.
+pub(super) fn fitted(lua: &Lua, id: PilotId) -> mlua::Result<Arc<Fitted>> {
+    Ok(host(lua).pilot(id)?.fitted.clone())
+}
+
+impl Host {
+    pub fn pilot(&mut self, id: PilotId) -> mlua::Result<&mut Pilot> {
+        self.pilots.get_mut(&id).ok_or_else(|| mlua::Error::runtime("the pilot no longer exists"))
+    }
+
+    pub fn instance(&mut self, caller: Caller) -> Option<&mut Instance> {
+        self.pilots.get_mut(&caller.pilot?)?.instance(caller.place?)
+    }
+
+    /// The caller of the innermost running hook.
+    pub fn caller(&self) -> Caller {
+        *self.callers.last().expect("scripts run only through `call::enter`")
+    }
+
+    /// The script that is running.
+    pub fn script(&self) -> &Script {
+        &self.scripts[&self.caller().script]
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.script().rules
+    }
+
+    pub fn library(&self) -> mlua::Result<Arc<Library>> {
+        self.script().library.upgrade().ok_or_else(|| mlua::Error::runtime("its files have been replaced"))
+    }
+
+    /// Records a finding against the script that is running.
+    pub fn note(&mut self, finding: Diagnostic) {
+        self.journal.add(&self.scripts[&self.caller().script], finding);
+    }
+
+    /// Updates the figures of each pilot for which a hook has asked that.
+    pub fn recalculate_touched(&mut self) {
+        self.pilots.values_mut().filter(|pilot| pilot.running.is_touched).for_each(Pilot::recalculate);
+    }
+}
+
+/// The innermost running line in a file that the user can edit, or else the whole of the running script.
+pub(super) fn here(lua: &Lua) -> Location {
+    let own = lua::frames(lua).into_iter().map(|frame| frame.at).find(|at| !at.origin().built_in);
+    own.unwrap_or_else(|| host(lua).script().at.clone())
+}

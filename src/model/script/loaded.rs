@@ -1,0 +1,83 @@
+//! The record that is kept of each script: whose it is, whether it has loaded, and which hooks it defines.
+
+use std::sync::{Arc, Weak};
+
+use mlua::RegistryKey;
+
+use super::hook::Hooks;
+use crate::{
+    base::{
+        diagnostic::{At, Location, quoted},
+        lua::Fault,
+    },
+    data::{
+        naev::{self, Effect, Outfit, Rules, Ship},
+        scripts::Library,
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ScriptId(pub u64);
+
+/// The ship, outfit or effect whose XML names a script.
+#[derive(Clone)]
+pub(super) enum Owner {
+    Ship(Arc<Ship>),
+    Outfit(Arc<Outfit>),
+    Effect(Arc<Effect>),
+}
+
+impl Owner {
+    pub fn name(&self) -> &At<String> {
+        match self {
+            Self::Ship(ship) => &ship.name,
+            Self::Outfit(outfit) => &outfit.name,
+            Self::Effect(effect) => &effect.name,
+        }
+    }
+
+    pub fn script(&self) -> Option<&naev::Script> {
+        match self {
+            Self::Ship(ship) => ship.info.script.as_ref(),
+            Self::Outfit(outfit) => outfit.script.as_ref(),
+            Self::Effect(effect) => effect.script.as_ref(),
+        }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other) && **self.name() == **other.name()
+    }
+}
+
+pub(super) struct Script {
+    pub owner: Owner,
+    pub library: Weak<Library>,
+    pub rules: Rules,
+    /// The script's code, or if that cannot be read, the XML that names it.
+    pub at: Location,
+    /// `None` until the script has loaded, and again once it has been switched off.
+    pub loaded: Option<Loaded>,
+    /// Why the script does not run, if it does not.
+    pub halt: Option<&'static str>,
+    /// The first failure or missing call that kept the script from doing all that it does in the game.
+    pub first_fault: Option<Fault>,
+    /// The random generator for code that runs with no pilot, such as `onload`.
+    pub dice: fastrand::Rng,
+}
+
+pub(super) struct Loaded {
+    pub globals: RegistryKey,
+    /// The hook functions by name, as they were after loading. The game ignores any later change to them.
+    pub functions: RegistryKey,
+    pub hooks: Hooks,
+    /// Whether the script sets `notactive`, so that its outfit's stats count in every state.
+    pub is_passive: bool,
+    pub update_interval: f64,
+}
+
+impl Script {
+    /// The words by which findings refer to the script.
+    pub fn title(&self) -> String {
+        format!("the script of {}", quoted(self.owner.name()))
+    }
+}
