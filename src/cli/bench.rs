@@ -43,7 +43,8 @@ const TIMED_FRAMES: std::ops::RangeInclusive<u32> = 10..=600;
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// The ships in a scene. Repeat it for several scenes
-    #[arg(long, value_name = "N", num_args = 1.., default_values_t = [1, 100, 1000], value_parser = within(1..=limits::SCENE_SHIPS))]
+    #[arg(long, value_name = "N", num_args = 1.., default_values_t = [1, 100, 1000])]
+    #[arg(value_parser = within(1..=limits::SCENE_SHIPS))]
     ships: Vec<usize>,
     /// The longest that a scene is timed for
     #[arg(long, default_value_t = 10.0, value_parser = within(0.1..=limits::FLIGHT_SECONDS))]

@@ -22,7 +22,8 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Two or more ships, by name or file. For another fit, name a saved one or add outfits: "Llama@Trader", "Llama+Ion Cannon"
+    /// Two or more ships, by name or file. For another fit, name a saved one or add outfits: "Llama@Trader", "Llama+Ion
+    /// Cannon"
     #[arg(value_name = "SHIP", required_unless_present = "all")]
     ships: Vec<String>,
     /// Every ship in the data

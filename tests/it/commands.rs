@@ -97,7 +97,7 @@ fn trials_measure_what_the_figures_predict() {
     assert_near(number(&trials["time_to_top_speed"]), sprint, 0.1, "the sprint");
     assert_near(number(&trials["burst_damage"]), 9.0 / 0.36, 2.0, "the burst");
 
-    // Thrust that turns at ω makes a circle of radius thrust ÷ ω². The game's integrator adds 2.5% at 60 steps a second.
+    // Thrust that turns at ω makes a circle of radius thrust ÷ ω². The game's integrator adds 2.5% at 60 Hz.
     let turn = (135.0 * 1.15_f64).to_radians();
     let circle = 2.0 * thrust / (turn * turn) * (1.0 + 1.5 / 60.0);
     assert_near(number(&trials["turning_circle"]), circle, 0.005 * circle, "the turning circle");

@@ -141,7 +141,8 @@ fn a_buoy_raises_no_alarm_but_a_ship_with_no_engine_does() {
         format!(
             "<ship name='Buoy'><base_type>Tern</base_type><gfx size='72'>tern</gfx><class>Yacht</class><price>1</price>\
              <fabricator>A</fabricator><description>B</description><health><armour>9</armour></health>{more}\
-             <characteristics><crew>1</crew><mass>600</mass><fuel_consumption>1</fuel_consumption></characteristics></ship>"
+             <characteristics><crew>1</crew><mass>600</mass>\
+             <fuel_consumption>1</fuel_consumption></characteristics></ship>"
         )
     };
     let check = |more: &str| codes(home.write("mod/ships/buoy.xml", hull(more)), &["mod", "--data", "game"]);

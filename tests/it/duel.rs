@@ -90,8 +90,8 @@ fn the_pilot_names_the_games_winner_in_four_pairings_of_five() {
     assert!(leads.iter().filter(|lead| **lead > 0.0).count() >= 20, "{leads:?}");
 }
 
-/// The README's figure is for 20 bouts of each pairing. Clear pairings nearly always end the same way, so this fights
-/// one pair of bouts, and all 20 only where that pair leaves the sides level.
+/// The README's figure is for 20 bouts of each pairing, which is too slow for a test. Most pairings end the same way
+/// every time, so this fights two bouts of each, and eight only where the game's winner does not win both.
 #[test]
 #[ignore = "needs Naev's data"]
 fn the_pilot_names_the_games_winner_as_often_as_the_readme_says() {
@@ -102,8 +102,9 @@ fn the_pilot_names_the_games_winner_as_often_as_the_readme_says() {
     assert_eq!(games.len(), total);
 
     let first = leads(&games, "2");
-    let level: Vec<Value> =
-        games.into_iter().zip(&first).filter(|(_, lead)| **lead == 0.0).map(|(game, _)| game).collect();
-    let agreed = first.iter().chain(&leads(&level, "20")).filter(|lead| **lead > 0.0).count();
-    assert!(agreed >= claimed, "only {agreed} of {total}: {first:?}");
+    let doubtful = games.into_iter().zip(&first).filter(|(_, lead)| **lead < 2.0);
+    let doubtful: Vec<Value> = doubtful.map(|(game, _)| game).collect();
+    let second = leads(&doubtful, "8");
+    let agreed = total - second.iter().filter(|lead| **lead <= 0.0).count();
+    assert!(agreed >= claimed, "only {agreed} of {total}: {first:?}, and then {second:?}");
 }

@@ -6,7 +6,8 @@ const SHIP: &str = "<ship name='Kite' inherits='Tern'><health><armour>100</armou
     <slots><weapon size='small'>Gun</weapon><weapon size='small'>Gun</weapon></slots></ship>";
 const GUN: &str = "<outfit name='Gun'><general><slot>weapon</slot><size>small</size></general><specific type='bolt'>
     <delay>0.5</delay><speed>400</speed><range>900</range><energy>0</energy>
-    <damage><type>hot</type><physical>10</physical><disable>2</disable><penetrate>30</penetrate></damage></specific></outfit>";
+    <damage><type>hot</type><physical>10</physical><disable>2</disable><penetrate>30</penetrate></damage>
+    </specific></outfit>";
 
 fn armed() -> Home {
     let home = Home::new();

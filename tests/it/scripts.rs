@@ -10,7 +10,8 @@ fn outfit(name: &str, slot: &str, specific: &str) -> String {
     let general =
         "<size>small</size><mass>1</mass><price>1</price><description>A.</description><gfx_store>a</gfx_store>";
     format!(
-        "<outfit name='{name}'>\n<general>{slot}{general}</general>\n<specific type='modification'>\n{specific}\n</specific></outfit>"
+        "<outfit name='{name}'>\n<general>{slot}{general}</general>\n\
+         <specific type='modification'>\n{specific}\n</specific></outfit>"
     )
 }
 

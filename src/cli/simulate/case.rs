@@ -35,6 +35,8 @@ pub(super) struct Case {
     drive: Option<Vec<Phase>>,
     sample: Option<f64>,
     target: Option<DVec2>,
+    /// The stock ship that the practice target takes its figures from. Without one it takes those of the case's ship.
+    target_like: Option<String>,
     /// Makes the target this stock ship, which has no pilot and can be hurt.
     target_ship: Option<String>,
     target_velocity: Option<DVec2>,
@@ -201,7 +203,8 @@ impl Case {
             let motion = Motion { position, velocity: self.target_velocity.unwrap_or_default(), heading: 0.0 };
             test_flight.add_victim(others.push_mut(stock(name)?).clone(), motion);
         } else if let Some(position) = self.target {
-            test_flight.add_target(Arc::new(ship.practice_target()), position);
+            let like = self.target_like.as_deref().map(stock).transpose()?;
+            test_flight.add_target(Arc::new(like.as_deref().unwrap_or(ship).practice_target()), position);
         }
         if let Some(Attacker { ship, at, heading }) = &self.attacker {
             let motion = Motion { position: *at, heading: heading.to_radians(), ..Motion::default() };

@@ -181,7 +181,7 @@ impl Flight {
             let (at, velocity) = (motion.position, motion.velocity);
             hits.push([time, shield, armour, stress, disabled, at.x, at.y, velocity.x, velocity.y]);
         }
-        // A phase presses a switch only once, so an outfit that has timed out must not come on again after its cooldown.
+        // A phase presses a switch only once, so an outfit that times out does not come on again after its cooldown.
         for bit in flight.parts::<Switched>().filter(|switched| !switched.is_on).filter_map(|switched| switched.bit) {
             self.switches &= !(1 << bit);
         }

@@ -26,8 +26,8 @@ pub(crate) fn page(title: &str, cards: &[Card], armies: &[CostedArmy]) -> String
     let sections: String = armies.iter().map(army).chain(cards.iter().map(card)).collect();
     let title = escape(title);
     format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
-         <h1>{title}</h1>\n<main>\n{sections}</main>\n</html>\n"
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n\
+         <style>{STYLE}</style>\n<h1>{title}</h1>\n<main>\n{sections}</main>\n</html>\n"
     )
 }
 

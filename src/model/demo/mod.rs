@@ -261,8 +261,8 @@ impl Demo {
         })
     }
 
-    /// Respells the demo's names as the catalogue has them, and fails on an unknown ship. An unknown outfit only leaves its
-    /// slot empty, and a note about each one is returned.
+    /// Respells the demo's names as the catalogue has them, and fails on an unknown ship. An unknown outfit only leaves
+    /// its slot empty, and a note about each one is returned.
     pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, FitError> {
         let Scene { ship, targets, fit, bout, .. } = &mut self.scene;
         for target in targets {
@@ -418,11 +418,15 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
         #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
-        fn what_is_flown_is_what_is_read_back(steps in prop::collection::vec((any::<[bool; 5]>(), -1.0..=1.0, prop::option::of(0..9_usize), any::<u32>()), 1..20)) {
+        fn what_is_flown_is_what_is_read_back(steps in prop::collection::vec(
+            (any::<[bool; 5]>(), -1.0..=1.0, prop::option::of(0..9_usize), any::<u32>()), 1..20,
+        )) {
             let mut demo = Demo::new(Scene::of("Ω \"1\""), None);
             for ([thrust, reverse, primary, secondary, afterburn], turn, mount, switches) in steps {
                 let aim = mount.map(|_| DVec2::splat(turn * 1e3));
-                demo.push(Controls { thrust, reverse, turn, primary, secondary, afterburn, mount, aim, target: mount.unwrap_or(0), switches, presses: switches.rotate_left(3), cooldown: thrust && reverse, ..Controls::NONE }, Some(1.0));
+                let (target, presses, cooldown) = (mount.unwrap_or(0), switches.rotate_left(3), thrust && reverse);
+                let held = Controls { thrust, reverse, turn, primary, secondary, afterburn, ..Controls::NONE };
+                demo.push(Controls { mount, aim, target, switches, presses, cooldown, ..held }, Some(1.0));
             }
             prop_assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
         }

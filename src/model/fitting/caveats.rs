@@ -18,7 +18,8 @@ use crate::{
 const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];
 #[rustfmt::skip]
 const OF_SYSTEMS: &[Figure] = &[
-    Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen, EffectiveHealth, BurstDamage, SustainedDamage, BatteryLasts,
+    Mass, CpuMax, Cpu, Energy, EnergyRegen, Shield, ShieldRegen, EffectiveHealth, BurstDamage, SustainedDamage,
+    BatteryLasts,
 ];
 const OF_HULL: &[Figure] = &[Mass, Armour, ArmourRegen, Absorb, CargoCapacity, EffectiveHealth];
 #[rustfmt::skip]

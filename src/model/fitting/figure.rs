@@ -76,8 +76,8 @@ impl Figure {
             ("Handling", &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, TimeMod]),
             ("Defence", &[EffectiveHealth, Armour, ArmourRegen, Absorb, Shield, ShieldRegen]),
             ("Weapons", &[
-                DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange, WeaponEnergy,
-                BatteryLasts,
+                DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange,
+                WeaponEnergy, BatteryLasts,
             ]),
             ("Power", &[Energy, EnergyRegen, CpuMax, Cpu]),
             ("Stores", &[Crew, CargoCapacity, FuelMax, FuelConsumption, Jumps, JumpDelay]),

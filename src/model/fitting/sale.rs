@@ -149,7 +149,8 @@ mod tests {
             ("local s = 'x' while true do s = s .. s end return true", "memory"),
             ("while true do table.insert({}, -2^31+1, 0) end return true", "instructions"),
             (
-                "local t = {} for i = 30, 0, -1 do t[2^i] = 1 end while true do table.insert(t, 1, 0) table.remove(t, 1) end return true",
+                "local t = {} for i = 30, 0, -1 do t[2^i] = 1 end \
+                 while true do table.insert(t, 1, 0) table.remove(t, 1) end return true",
                 "instructions",
             ),
             ("1", "true or false"),

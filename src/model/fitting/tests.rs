@@ -38,7 +38,8 @@ fn with_stats(era: Era, stats: &str) -> Figures {
 /// A ship that can fly in any era, with two of a part that has `general` and gives `stats`.
 fn with_two(era: Era, general: &str, stats: &str) -> Figures {
     let hull = "<slots><utility size='small'>Part</utility><utility size='small'>Part</utility></slots>\
-        <stats><speed>100</speed><armour>1</armour><energy_regen>1</energy_regen><engine_limit>100</engine_limit></stats>";
+        <stats><speed>100</speed><armour>1</armour><energy_regen>1</energy_regen>\
+        <engine_limit>100</engine_limit></stats>";
     let part =
         format!("<general><slot>utility</slot>{general}</general><specific type='modification'>{stats}</specific>");
     fitted(era, hull, &part).figures()
@@ -143,7 +144,8 @@ fn fire_rate_does_more_to_a_beam_in_each_era() {
 
 #[test]
 fn naikaris_stats_by_kind_multiply_with_those_by_mount() {
-    let stats = "<blt_damage>50</blt_damage><fwd_damage>100</fwd_damage><blt_salvo>1</blt_salvo><fwd_salvo_mod>50</fwd_salvo_mod>";
+    let stats = "<blt_damage>50</blt_damage><fwd_damage>100</fwd_damage>\
+        <blt_salvo>1</blt_salvo><fwd_salvo_mod>50</fwd_salvo_mod>";
     let Rating { damage, shots, .. } = rating(Naikari, stats, "bolt", "<salvo>2</salvo>");
     assert_eq!((damage, shots), (3.0, 5));
 }

@@ -122,7 +122,8 @@ mod tests {
         #[test]
         fn a_dragged_point_lands_under_the_pointer(heading in -7.0..7.0, x in -99.0..99.0, y in -99.0..99.0) {
             let (attitude, pointer) = (Attitude::level(heading), DVec2::new(x, y));
-            for anchor in [Anchor::Weapon(POINT, Projection::Snapped, Some(36)), Anchor::Weapon(POINT, Projection::Exact, None), Anchor::Trail(POINT)] {
+            let on_sheet = Anchor::Weapon(POINT, Projection::Snapped, Some(36));
+            for anchor in [on_sheet, Anchor::Weapon(POINT, Projection::Exact, None), Anchor::Trail(POINT)] {
                 let slid = anchor.slid_to(pointer, attitude);
                 prop_assert!(anchor.with_point(slid).offset(attitude).abs_diff_eq(pointer, 1e-9) && slid.h == POINT.h);
                 let raised = anchor.raised_to(pointer, attitude);

@@ -3,20 +3,14 @@
 use mlua::{IntoLua, Lua, Result, Table, Value};
 
 use super::{
-    module::{Module, set_of},
+    prelude::*,
     slot::{capitalised, describe},
     stats,
 };
 use crate::{
     base::lua::Stop,
     data::naev::{Guidance, Hull, Outfit, Purpose, WeaponKind},
-    model::{
-        fitting::FittedSlot,
-        script::{
-            handles::{OutfitRef, ShipRef},
-            host::host,
-        },
-    },
+    model::fitting::FittedSlot,
 };
 
 /// All the tags as a set, or if one is `wanted`, whether it is among them.

@@ -6,13 +6,10 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use mlua::{Either, Lua, Result, Table, Value};
 
-use super::module::{Finite, Module, angle_unit, or};
+use super::prelude::*;
 use crate::{
     base::lua,
-    model::{
-        flight::aim,
-        script::host::{Host, host},
-    },
+    model::{flight::aim, script::host::Host},
 };
 
 fn roll<T>(lua: &Lua, draw: impl FnOnce(&mut Rng) -> T) -> T {

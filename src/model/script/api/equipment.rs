@@ -2,10 +2,7 @@
 
 use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
-use super::{
-    module::{Finite, Module, or, warn},
-    stats,
-};
+use super::{prelude::*, stats};
 use crate::{
     base::{diagnostic::quoted, limits, lua},
     data::naev::{SlotId, SlotKind, Stat},
@@ -14,11 +11,9 @@ use crate::{
         script::{
             call::{self, Argument},
             cue, effects,
-            handles::{OutfitRef, ShipRef, unknown},
+            handles::unknown,
             hook::Hook,
-            host::{Deed, fitted, host},
             outfits,
-            pilot::PilotId,
         },
     },
 };

@@ -5,7 +5,7 @@
 //!
 //! 1. Add it to the `install` function of the file for its subject. Use [`Module::on_pilot`] if it needs only its
 //!    pilot, and otherwise [`Module::add`]. If it needs nothing from Rust, write it in `world.lua` instead.
-//! 2. Take numbers that reach the simulation as [`module::Finite`], and charge slow work with `lua::spend`. To change
+//! 2. Take numbers that reach the simulation as [`prelude::Finite`], and charge slow work with `lua::spend`. To change
 //!    anything in the scene but a pilot, push a [`Deed`](super::Deed).
 //! 3. List it in `docs/scripts.md`, which a test requires.
 //!
@@ -14,8 +14,8 @@
 mod definitions;
 mod dice;
 mod equipment;
-mod module;
 mod pilot;
+mod prelude;
 mod slot;
 mod stats;
 mod surroundings;
@@ -23,7 +23,7 @@ mod vector;
 mod world;
 
 use mlua::{Lua, Result};
-use module::Module;
+use prelude::Module;
 
 use crate::data::scripts;
 

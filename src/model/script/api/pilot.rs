@@ -4,18 +4,13 @@ use std::f64::consts::TAU;
 
 use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
-use super::module::{Finite, Module, angle_unit, or};
+use super::prelude::*;
 use crate::{
     base::lua::{self, Stop},
     model::{
         blueprint::Performance,
         fitting::Figure,
         flight::{Blow, Motion, collide},
-        script::{
-            handles::Vector,
-            host::{Deed, host},
-            pilot::{Pilot, PilotId},
-        },
     },
 };
 
@@ -24,8 +19,8 @@ const COST_OF_A_BLOW: u32 = 500;
 
 /// The pilot flags of the game that are always false in the sandbox.
 const UNSET_FLAGS: &str = "stealth refueling refuelling invisible disabled_perm landing takingoff jumpprep jumpingin \
-    jumpingout manualcontrol hailing bribed boardable nojump noland nodeath nodisable visible visplayer hilight norender \
-    hide invincible invinc_player";
+    jumpingout manualcontrol hailing bribed boardable nojump noland nodeath nodisable visible visplayer hilight \
+    norender hide invincible invinc_player";
 
 /// `value` itself, or as a percentage of `full`.
 fn amount(value: f64, full: f64, is_absolute: bool) -> f64 {

@@ -4,21 +4,13 @@ use std::sync::Arc;
 
 use mlua::{Lua, Result, Table};
 
-use super::{
-    module::{Finite, Module, angle_unit, or, set_of},
-    stats,
-};
+use super::{prelude::*, stats};
 use crate::{
     base::{diagnostic::quoted, lua},
     data::naev::{Outfit, WeaponKind},
     model::{
         fitting::{FittedSlot, Place, State},
         flight::Motion,
-        script::{
-            handles::{OutfitRef, SlotRef, Vector},
-            host::{Deed, fitted, host},
-            pilot::{Pilot, PilotId},
-        },
     },
 };
 

@@ -2,7 +2,7 @@
 
 use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
-use super::module::Finite;
+use super::prelude::*;
 use crate::{
     base::{
         diagnostic::{Code, Diagnostic, Location, Severity, did_you_mean, quoted},
@@ -10,10 +10,7 @@ use crate::{
         lua::{self, Stop},
     },
     data::naev::{Rules, Spelling, Stat, StatKind, StatTerm},
-    model::{
-        fitting::Modifiers,
-        script::host::{here, host},
-    },
+    model::fitting::Modifiers,
 };
 
 /// The list of all stats that `naev.shipstats` returns.

@@ -2,15 +2,8 @@
 
 use mlua::{Either, Lua, Result, Value};
 
-use super::module::{Finite, Module, or};
-use crate::{
-    base::lua,
-    model::script::{
-        handles::Vector,
-        host::host,
-        pilot::{Pilot, PilotId},
-    },
-};
+use super::prelude::*;
+use crate::base::lua;
 
 /// The pilots that exist and are `wanted`.
 fn find(lua: &Lua, wanted: impl Fn(PilotId, &Pilot) -> bool) -> Result<Vec<PilotId>> {

@@ -3,8 +3,8 @@
 use glam::DVec2;
 use mlua::{FromLua, Lua, Result, UserDataRefMut, Value};
 
-use super::module::{Module, angle_unit};
-use crate::model::script::handles::{OPERATIONS, Operand, Vector, parts};
+use super::prelude::*;
+use crate::model::script::handles::{OPERATIONS, Operand, parts};
 
 fn from_polar(lua: &Lua, (length, angle): (Option<f64>, Option<f64>)) -> DVec2 {
     DVec2::from_angle(angle.unwrap_or(0.0) * angle_unit(lua)) * length.unwrap_or(0.0)

@@ -2,10 +2,7 @@
 
 use mlua::{Function, Lua, Result, Table};
 
-use super::{
-    module::{Module, note, warn},
-    stats,
-};
+use super::{prelude::*, stats};
 use crate::{
     base::{
         diagnostic::{Code, did_you_mean, printable, quoted},
@@ -14,7 +11,7 @@ use crate::{
     data::scripts,
     model::{
         fitting::Place,
-        script::{cue::ADVANCE_SPFX, host::host, load::REPLACE_MODULE, pilot::PilotId},
+        script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE},
     },
 };
 
@@ -22,8 +19,7 @@ use crate::{
 const PRINTED_LINES: usize = 20;
 const LONGEST_LINE: usize = 200;
 
-/// Real calls of the game that Shakedown lacks, and that would otherwise be taken for misspellings of calls that it
-/// has.
+/// Calls that the game has and Shakedown lacks, which must not be taken for misspellings of calls that it has.
 const LOOKALIKES: [&str; 3] = ["pilot.disable", "planet.getS", "spob.getS"];
 
 pub(super) fn install(lua: &Lua) -> Result<()> {

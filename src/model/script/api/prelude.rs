@@ -1,17 +1,17 @@
-//! What every call is written with: its registration, checked numbers, and findings on the script that made the call.
+//! What calls are written with, which each file of calls imports whole: [`Module`] to add them to, the handles and
+//! checked numbers that they take, and ways to reach the host and to report on the running script.
 
 use mlua::{FromLua, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value};
 
-use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic},
-        limits,
-        lua::Stop,
-    },
-    model::script::{
-        host::{here, host},
-        pilot::{Pilot, PilotId},
-    },
+use crate::base::{
+    diagnostic::{Code, Diagnostic},
+    limits,
+    lua::Stop,
+};
+pub(super) use crate::model::script::{
+    handles::{OutfitRef, ShipRef, SlotRef, Vector},
+    host::{Deed, fitted, here, host},
+    pilot::{Pilot, PilotId},
 };
 
 /// A Lua table of functions, such as `pilot` or `vec2`.
