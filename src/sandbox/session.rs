@@ -124,13 +124,16 @@ fn finish_opening(
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
-        Opening::Name(given) => catalogue.resolve_with_fit(given, config.0.as_deref()).map(|(name, fit, loss)| {
-            if !fit.is_stock() {
-                fits.start_with(&name, fit);
-            }
-            loss.into_iter().for_each(|loss| notices.say(format!("Note: {loss}.")));
-            name
-        }),
+        Opening::Name(given) => catalogue
+            .resolve_with_fit(given, config.0.as_deref())
+            .map(|(name, fit, loss)| {
+                if !fit.is_stock() {
+                    fits.start_with(&name, fit);
+                }
+                loss.into_iter().for_each(|loss| notices.say(format!("Note: {loss}.")));
+                name
+            })
+            .map_err(|error| error.to_string()),
         Opening::Again(name) => catalogue.resolve_name(name),
         Opening::File(path) => catalogue.resolve_file(path),
         Opening::Demo(demo) => return recorder.cue(*demo.clone()),

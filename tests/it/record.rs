@@ -159,7 +159,7 @@ fn a_demo_written_by_hand_is_flown_at_any_frame_rate_and_time_mod_shows_in_it() 
 #[test]
 fn a_demo_says_when_its_data_has_changed() {
     let home = Home::new();
-    home.write("old.toml", "version = 1\ndata = '0'\n[scene]\nship = 'Tern'");
+    home.write("old.toml", "version = 3\ndata = '0'\n[scene]\nship = 'Tern'");
     record(&home, &["--demo", "old.toml", "-o", "a.png"]).says("the data has changed");
 }
 
