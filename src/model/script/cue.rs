@@ -84,6 +84,7 @@ pub(crate) struct Impact {
     pub velocity: DVec2,
 }
 
+#[cfg(feature = "engine")]
 impl Running {
     /// Advances the scripts' clocks by `dt` seconds of the ship's time, and returns a cue for each update that is now
     /// due.
