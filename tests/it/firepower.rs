@@ -6,7 +6,8 @@ const SHIP: &str = "<ship name='Kite' inherits='Tern'><health><armour>100</armou
     <slots><weapon size='small'>Gun</weapon><weapon size='small'>Gun</weapon></slots></ship>";
 const GUN: &str = "<outfit name='Gun'><general><slot>weapon</slot><size>small</size></general><specific type='bolt'>
     <delay>0.5</delay><speed>400</speed><range>900</range><energy>0</energy>
-    <damage><type>hot</type><physical>10</physical><disable>2</disable><penetrate>30</penetrate></damage></specific></outfit>";
+    <damage><type>hot</type><physical>10</physical><disable>2</disable><penetrate>30</penetrate></damage>
+    </specific></outfit>";
 
 fn armed() -> Home {
     let home = Home::new();
@@ -41,7 +42,7 @@ fn a_battery_lasts_its_size_over_its_drain() {
     let home = armed();
     home.write("mod/outfits/gun.xml", edited(GUN, "<energy>0", "<energy>5"));
     home.write("mod/ships/kite.xml", edited(SHIP, "<absorb>", "<energy>200</energy><absorb>"));
-    // Forty shots, at four a second, and the first at once.
+    // The battery pays for forty shots, which are fired four a second, starting at time 0.
     let stats = home.json(&["stats", "mod/ships/kite.xml", "--json"]);
     assert_near(number(&stats["battery_seconds"]), 9.75, 0.05, "battery_seconds");
     assert_eq!(number(&stats["sustained_damage"]), 0.0);
@@ -100,6 +101,6 @@ fn trials_agree_with_the_figures_where_heat_and_energy_tell() {
     ] {
         trials_agree(&["--data", NAEV, ship, "--fit", outfit, "--fit", outfit]);
     }
-    // These get so hot that they scatter.
+    // These guns get so hot that their shots scatter.
     trials_agree(&[&["--data", NAEV, "Goddard"][..], &["--fit", "Laser Cannon MK1"].repeat(3)].concat());
 }

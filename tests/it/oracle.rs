@@ -1,8 +1,11 @@
-//! `simulate` against what was measured in Naev 0.8.2 and 0.9.0-alpha.1.
+//! Compares `simulate` with the answers recorded from Naev 0.8.2 and 0.9.0-alpha.1.
 
 use serde_json::{Value, json};
 
 use crate::support::{self, Home, NAEV, assert_near, list, number, read};
+
+/// The ship that was shot at in the recordings. The time that a seeker takes to lock on depends on it.
+const TARGET: &str = "Llama";
 
 fn recorded(file: &str) -> Vec<Value> {
     serde_json::from_str(&read(support::recorded("naev-0.8.2").join(file))).unwrap()
@@ -22,18 +25,19 @@ fn simulate_in(data: &str, cases: &[Value]) -> Vec<Value> {
 
 /// Each of the game's answers beside ours to the same question.
 fn pairs(game: Vec<Value>) -> Vec<(Value, Value)> {
-    pairs_in(NAEV, game)
+    pairs_in(NAEV, Some(TARGET), game)
 }
 
 fn alpha(file: &str) -> Vec<(Value, Value)> {
     let game = serde_json::from_str(&read(support::recorded("naev-0.9-alpha").join(file))).unwrap();
-    pairs_in(&support::reference("corpus/naev-0.9-alpha"), game)
+    pairs_in(&support::reference("corpus/naev-0.9-alpha"), Some(TARGET), game)
 }
 
-fn pairs_in(data: &str, game: Vec<Value>) -> Vec<(Value, Value)> {
+fn pairs_in(data: &str, target_like: Option<&str>, game: Vec<Value>) -> Vec<(Value, Value)> {
     let question = |case: &Value| {
         let asked = ["ship", "outfits", "cargo", "drive", "sample", "target", "watch", "attacker"];
-        case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str())).collect()
+        let fields = case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str()));
+        fields.chain([("target_like".to_owned(), json!(target_like))]).collect()
     };
     let ours = simulate_in(data, &game.iter().map(question).collect::<Vec<_>>());
     game.into_iter().zip(ours).collect()
@@ -48,7 +52,7 @@ fn assert_same_stats(game: &Value, ours: &Value, what: &str) {
     }
 }
 
-/// Every sample of one column of a trace, to within `share` of the largest that the game reached.
+/// Compares every sample in one column of a trace, to within `share` of the game's largest value in that column.
 fn assert_same_column(game: &Value, ours: &Value, column: &str, share: f64) {
     let series = |case: &Value| -> Vec<f64> {
         let index = list(&case["columns"]).iter().position(|name| name == column).unwrap();
@@ -196,7 +200,7 @@ fn reference_the_alphas_guns_and_seekers_fire_when_its_own_do() {
     }
 }
 
-/// Compares what was noted of the scripts in the 0.9 alpha. A number may be a ten-thousandth out.
+/// Compares two logs of script activity. Numbers may differ by 0.0001.
 fn assert_same_notes(game: &Value, ours: &Value, what: &str) {
     match (game, ours) {
         (Value::Number(_), Value::Number(_)) => assert_near(number(ours), number(game), 1e-4, what),
@@ -216,7 +220,7 @@ fn assert_same_notes(game: &Value, ours: &Value, what: &str) {
 fn scripted_outfits_do_what_they_do_in_the_alpha() {
     let folder = support::recorded("naev-0.9-alpha");
     let game: Vec<Value> = serde_json::from_str(&read(folder.join("scripts.json"))).unwrap();
-    for (game, ours) in pairs_in(folder.join("plugin").to_str().unwrap(), game) {
+    for (game, ours) in pairs_in(folder.join("plugin").to_str().unwrap(), None, game) {
         let label = game["label"].as_str().unwrap();
         assert_same_stats(&game["stats"], &ours["stats"], label);
         for answer in ["columns", "states", "calls", "mem", "shots"] {

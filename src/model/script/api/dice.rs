@@ -1,17 +1,15 @@
-//! `rnd`. It draws on the dice of the pilot whose hook is running, so that a demo replays exactly.
+//! The Lua module `rnd`. It uses the seeded generator of the pilot whose hook is running, so that a demo replays
+//! exactly.
 
 use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use mlua::{Either, Lua, Result, Table, Value};
 
-use super::{Finite, Module, or, vector::angle_unit};
+use super::prelude::*;
 use crate::{
     base::lua,
-    model::{
-        flight::aim,
-        script::{Host, host},
-    },
+    model::{flight::aim, script::host::Host},
 };
 
 fn roll<T>(lua: &Lua, draw: impl FnOnce(&mut Rng) -> T) -> T {
