@@ -1,4 +1,4 @@
-//! `shakedown [SHIP]`.
+//! `shakedown [SHIP]`: opens the sandbox window.
 
 use std::path::{Path, PathBuf};
 
@@ -73,6 +73,6 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         .insert_resource(settings)
         .insert_resource(file)
         .insert_resource(config);
-    // The window shows its own findings, and has said why if it ends in failure.
+    // The window has already shown its findings, and the reason for any failure.
     Ok(Answer::new(Body::Nothing, Basis::none()).failing_if(app.add_plugins(sandbox::plugin).run().is_error()))
 }

@@ -1,22 +1,18 @@
-//! Fights the flown ship against a list of opponents, off the main thread, while the Arena page is open.
+//! Fights the flown ship against a list of opponents in the background, while the Arena page is open.
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex, PoisonError, Weak, mpsc},
-    thread,
+    sync::{Arc, Weak},
 };
 
-use bevy::prelude::*;
-
-use super::{Idle, Page, SandboxSystems, SlotsChanged};
+use super::{DemoRequest, Idle, Job, SandboxSystems, SlotsChanged, Workspace, prelude::*};
 use crate::{
     base::diagnostic::{Diagnostic, tidy},
-    data::{catalogue::Catalogue, naev::Definitions},
-    engine::sim::{Built, Cancel, Duel, Fought, Player, Stage, Wing},
+    data::naev::Definitions,
+    engine::sim::{Duel, Fought, Pace, Playback, Wing},
     model::{
-        blueprint::Blueprint,
         combat::{Bout, Entry, Outcome, Tally, WinRate},
-        demo::Scene,
+        demo::{Demo, Scene},
     },
 };
 
@@ -24,19 +20,37 @@ use crate::{
 const MOST_OF_A_CLASS: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Arena>().add_systems(Update, (follow_slots, run).chain().in_set(SandboxSystems));
+    app.add_message::<ArenaRequest>()
+        .init_resource::<Arena>()
+        .add_systems(Update, (serve, run).chain().in_set(SandboxSystems));
+}
+
+#[derive(Message)]
+pub(super) enum ArenaRequest {
+    /// Reads every ship's saved fits from disk, for the `roster`.
+    ListEntrants,
+    /// Stages a new bout against this wing. With `autopilot`, the combat pilot flies the user's ship too.
+    Fight { opponents: Vec<Member>, autopilot: bool },
+    /// Replays the bout of this scene that had this outcome.
+    Replay(Box<Scene>, Outcome),
 }
 
 #[derive(Resource)]
 pub(super) struct Arena {
     pub wingmates: Vec<Member>,
     pub matches: Vec<Match>,
+    /// The number of bouts in each match.
     pub runs: usize,
-    /// Whether the opponents are the flown ship's class, and so change with the ship.
+    /// Whether the opponents are the other ships of the flown ship's class, and so change when the ship does.
     pub follows_class: bool,
-    /// The data that the results are of.
+    /// The ships and saved fits that can be added to a wing.
+    pub roster: Vec<Member>,
+    /// The version of the data that the outcomes were fought with.
     data: Weak<Definitions>,
-    job: Option<Job>,
+    /// Sends each bout as it ends, with the index of its match.
+    job: Job<(usize, Fought)>,
+    /// The opponents and the number of bouts that the job was started for.
+    started_for: Option<(Vec<Vec<Member>>, usize)>,
 }
 
 impl Default for Arena {
@@ -46,13 +60,15 @@ impl Default for Arena {
             matches: Vec::new(),
             runs: 100,
             follows_class: true,
+            roster: Vec::new(),
             data: Weak::new(),
-            job: None,
+            job: default(),
+            started_for: None,
         }
     }
 }
 
-/// A ship with a fit, and what the user calls that.
+/// A ship with a fit, and its label in the panel, such as "Llama@Trader".
 #[derive(Clone, PartialEq)]
 pub(super) struct Member {
     pub label: String,
@@ -69,52 +85,37 @@ impl Member {
     }
 }
 
-/// One opposing wing, and how the bouts against it have gone.
+/// One opposing wing, and the results of the bouts against it.
+#[derive(Default)]
 pub(super) struct Match {
     pub opponents: Vec<Member>,
-    /// What the outcomes are of.
-    scene: Scene,
-    duel: Result<Duel, String>,
+    /// The scene that every bout is fought in. Only the seed differs between bouts.
+    pub scene: Scene,
+    duel: Option<Duel>,
+    /// Why the match cannot be fought, such as a ship that no longer exists.
+    pub problem: Option<String>,
     pub outcomes: Vec<Outcome>,
     pub tally: Option<Tally>,
-    /// What is wrong in the files that it rests on, and what has gone wrong in their scripts.
+    /// Mistakes in the files of the ships that fight, and errors that their scripts have raised.
     pub findings: Vec<Diagnostic>,
-    /// What else to know before trusting its result.
+    /// Other reasons to doubt the result, such as a ship that is not spaceworthy.
     pub notes: Vec<String>,
-    /// The last whole result before the data or the fit changed.
+    /// The last complete win rate from before the data or the fit changed.
     pub earlier: Option<WinRate>,
 }
 
 impl Match {
     pub fn against(opponents: Vec<Member>) -> Self {
-        let duel = Err(String::new());
-        Self {
-            opponents,
-            scene: Scene::default(),
-            duel,
-            outcomes: Vec::new(),
-            tally: None,
-            findings: Vec::new(),
-            notes: Vec::new(),
-            earlier: None,
-        }
+        Self { opponents, ..default() }
     }
 
-    /// The scene that each of its bouts is, but for the seed.
-    pub fn scene(&self) -> &Scene {
-        &self.scene
-    }
-
-    /// Why it cannot be fought.
-    pub fn problem(&self) -> Option<&String> {
-        self.duel.as_ref().err()
-    }
-
+    /// Drops the outcomes, and prepares to fight in `scene`.
     fn start_again(&mut self, scene: Scene, catalogue: &Catalogue, runs: usize) {
         let whole = self.tally.take().filter(|tally| tally.runs >= runs).map(|tally| tally.sides[0].rate);
         self.earlier = whole.or(self.earlier).filter(|_| scene.ship == self.scene.ship);
-        self.duel = Duel::of_scene(catalogue, &scene);
-        if let Ok(Duel([_, theirs])) = &mut self.duel {
+        let duel = Duel::of_scene(catalogue, &scene);
+        (self.problem, self.duel) = (duel.as_ref().err().map(ToString::to_string), duel.ok());
+        if let Some(Duel([_, theirs])) = &mut self.duel {
             theirs.name = Member::name_of(&self.opponents);
         }
         let ships = || self.duel.iter().flat_map(Duel::ships);
@@ -126,29 +127,14 @@ impl Match {
     }
 }
 
-/// Dropping one stops it.
-struct Job {
-    /// Each bout, with the index of its match.
-    results: Mutex<mpsc::Receiver<(usize, Fought)>>,
-    cancel: Cancel,
-    /// The opponents and the number of bouts that it was started for.
-    plan: (Vec<Vec<Member>>, usize),
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.cancel.set();
-    }
-}
-
 impl Arena {
-    /// The bouts that have been fought, and all that are wanted.
+    /// The number of bouts that have been fought, and the number that are wanted.
     pub fn progress(&self) -> (usize, usize) {
-        let counts = self.matches.iter().filter(|one| one.duel.is_ok()).map(|one| one.outcomes.len().min(self.runs));
+        let counts = self.matches.iter().filter(|one| one.duel.is_some()).map(|one| one.outcomes.len().min(self.runs));
         counts.fold((0, 0), |(done, all), count| (done + count, all + self.runs))
     }
 
-    pub fn bout(&self, opponents: &[Member], autopilot: bool) -> Bout {
+    fn bout(&self, opponents: &[Member], autopilot: bool) -> Bout {
         let entries = |wing: &[Member]| wing.iter().map(|member| member.entry.clone()).collect();
         Bout { autopilot, wingmates: entries(&self.wingmates), opponents: entries(opponents) }
     }
@@ -157,7 +143,7 @@ impl Arena {
         (self.matches.iter().map(|one| one.opponents.clone()).collect(), self.runs)
     }
 
-    /// Makes the opponents the others of the class of `flown`, or with none, every ship.
+    /// Makes the opponents the other ships of `flown`'s class, or every other ship if it is alone in its class.
     fn take_class(&mut self, catalogue: &Catalogue, flown: &Blueprint) {
         let others = catalogue.ships().filter(|ship| *ship.name != flown.name);
         let (peers, rest): (Vec<_>, Vec<_>) = others.partition(|ship| ship.class() == flown.class);
@@ -169,30 +155,32 @@ impl Arena {
         }
     }
 
-    /// Starts on the bouts that are missing, one of each match in turn so that the chart fills evenly.
-    fn start(&self) -> Job {
-        let duels: Vec<Option<Duel>> = self.matches.iter().map(|one| one.duel.clone().ok()).collect();
+    /// Starts to fight the bouts that are missing, one from each match in turn so that the chart fills evenly.
+    fn start(&mut self) {
+        let duels: Vec<Option<Duel>> = self.matches.iter().map(|one| one.duel.clone()).collect();
         let rounds = Bout::seeds(1).take(self.runs).enumerate();
         let missing = rounds.flat_map(|(round, seed)| {
             let due = self.matches.iter().enumerate().filter(move |(_, one)| round >= one.outcomes.len());
             due.map(move |(index, _)| (index, seed))
         });
         let missing: Vec<(usize, u32)> = missing.filter(|(index, _)| duels[*index].is_some()).collect();
-        let (cancel, (sender, results)) = (Cancel::default(), mpsc::channel());
-        let signal = cancel.clone();
-        thread::spawn(move || {
+        self.job.start_streaming(move |worker| {
             let bouts: Vec<_> =
                 missing.iter().filter_map(|(index, seed)| Some((duels[*index].as_ref()?, *seed))).collect();
             // One core is left for the window.
             let threads = rayon::current_num_threads() - 1;
-            Duel::fight_all(&bouts, threads, &signal, |bout, fought| drop(sender.send((missing[bout].0, fought))));
+            Duel::fight_all(&bouts, threads, &worker.cancel, |bout, fought| worker.send((missing[bout].0, fought)));
         });
-        Job { results: Mutex::new(results), cancel, plan: self.plan() }
+        self.started_for = Some(self.plan());
+    }
+
+    fn stop(&mut self) {
+        self.job.cancel();
+        self.started_for = None;
     }
 
     fn take_results(&mut self) {
-        let results = self.job.iter_mut().map(|job| job.results.get_mut().unwrap_or_else(PoisonError::into_inner));
-        for (index, fought) in results.flat_map(|results| results.try_iter()) {
+        while let Some((index, fought)) = self.job.poll() {
             let Match { outcomes, findings, .. } = &mut self.matches[index];
             outcomes.push(fought.outcome);
             findings.extend(fought.findings);
@@ -201,13 +189,43 @@ impl Arena {
         for Match { duel, outcomes, tally, .. } in &mut self.matches {
             outcomes.truncate(self.runs);
             if tally.as_ref().map_or(0, |tally| tally.runs) != outcomes.len() {
-                *tally = duel.as_ref().ok().map(|duel| duel.tally(outcomes));
+                *tally = duel.as_ref().map(|duel| duel.tally(outcomes));
             }
         }
     }
 }
 
-fn follow_slots(mut changes: MessageReader<SlotsChanged>, mut arena: ResMut<Arena>) {
+fn serve(
+    (mut requests, mut changes): (MessageReader<ArenaRequest>, MessageReader<SlotsChanged>),
+    (mut arena, mut playback, mut pace): (ResMut<Arena>, ResMut<Playback>, ResMut<Pace>),
+    mut workspace: Workspace,
+) {
+    let Workspace { commands, catalogue, config, .. } = &mut workspace;
+    for request in requests.read() {
+        match request {
+            ArenaRequest::ListEntrants => {
+                arena.roster.clear();
+                for hull in catalogue.ships() {
+                    let ship = hull.name.as_str();
+                    arena.roster.push(Member::stock(ship));
+                    for (name, fit) in config.saved_fits(hull).into_iter().flat_map(|saved| saved.fits) {
+                        let entry = Entry { ship: ship.to_owned(), fit };
+                        arena.roster.push(Member { label: format!("{ship}@{name}"), entry });
+                    }
+                }
+            }
+            ArenaRequest::Fight { opponents, autopilot } => {
+                if matches!(*playback, Playback::Playing(_)) {
+                    *playback = Playback::Idle;
+                }
+                (pace.paused, pace.speed) = (false, 1.0);
+                commands.trigger(StageRequest::Fight(arena.bout(opponents, *autopilot), fastrand::u32(..)));
+            }
+            ArenaRequest::Replay(scene, outcome) => {
+                commands.write_message(DemoRequest::Replay(Demo::of_bout(&scene.cast(catalogue), scene, outcome)));
+            }
+        }
+    }
     for change in changes.read() {
         let Arena { wingmates, matches, .. } = &mut *arena;
         let members = wingmates.iter_mut().chain(matches.iter_mut().flat_map(|one| &mut one.opponents));
@@ -217,14 +235,13 @@ fn follow_slots(mut changes: MessageReader<SlotsChanged>, mut arena: ResMut<Aren
 
 fn run(
     mut arena: ResMut<Arena>,
-    flown: Single<&Built, With<Player>>,
-    (page, stage, catalogue): (Res<Page>, Res<Stage>, Res<Catalogue>),
+    flown: Flown,
+    (page, stage, catalogue): (Res<State<Page>>, Res<Stage>, Res<Catalogue>),
     mut idle: ResMut<Idle>,
 ) {
     let arena = &mut *arena;
     if *page != Page::Arena || flown.name != stage.scene().ship {
-        arena.job = None;
-        return;
+        return arena.stop();
     }
     let has_new_data = !std::mem::replace(&mut arena.data, Arc::downgrade(&catalogue.definitions)).ptr_eq(&arena.data);
     if arena.follows_class {
@@ -236,17 +253,18 @@ fn run(
         let scene = Scene { bout: Some(arena.bout(&arena.matches[index].opponents, true)), ..own.clone() };
         if has_new_data || scene != arena.matches[index].scene {
             arena.matches[index].start_again(scene, &catalogue, arena.runs);
-            arena.job = None;
+            arena.stop();
         }
     }
-    let plan = arena.plan();
-    arena.job.take_if(|job| job.plan != plan);
+    if arena.started_for != Some(arena.plan()) {
+        arena.stop();
+    }
     arena.take_results();
     let (done, all) = arena.progress();
     if done < all {
-        idle.stir();
-        if arena.job.is_none() {
-            arena.job = Some(arena.start());
+        idle.keep_awake();
+        if arena.started_for.is_none() {
+            arena.start();
         }
     }
 }

@@ -1,28 +1,32 @@
-//! What the last reload, edit or refit changed, and the ghost of what was there before.
+//! Tracks which figures the last reload, edit or refit changed, and sets the ghost that flies beside the ship.
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use bevy::prelude::*;
-
-use super::{Action, Notices, SandboxSystems};
+use super::{Action, SandboxSystems, prelude::*};
 use crate::{
-    engine::sim::{Built, Ghost, Player},
-    model::{blueprint::Blueprint, measure::Change},
+    engine::sim::Ghost,
+    model::{blueprint::Aids, fitting::Fit, measure::Change},
 };
 
 /// Changes closer together than this, as in a drag, count as one.
 const GESTURE: Duration = Duration::from_millis(900);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Changes>().add_systems(Update, (notice, toggle_ghost).chain().in_set(SandboxSystems));
+    app.add_message::<ShowGhost>()
+        .init_resource::<Changes>()
+        .add_systems(Update, (note_change, set_ghost).chain().in_set(SandboxSystems));
 }
+
+/// Asks for the stock craft of this name to fly as the ghost.
+#[derive(Message)]
+pub(crate) struct ShowGhost(pub String);
 
 #[derive(Resource, Default)]
 pub(crate) struct Changes {
-    /// The version before the last change of any figure.
+    /// The flown craft as it was before the last change to any of its figures.
     pub before: Option<Arc<Blueprint>>,
     pub is_dismissed: bool,
     now: Option<Arc<Blueprint>>,
@@ -32,15 +36,12 @@ pub(crate) struct Changes {
 impl Changes {
     /// Each figure that differs, as it was and as it is.
     pub fn list(&self) -> Vec<Change> {
-        self.before
-            .as_ref()
-            .zip(self.now.as_ref())
-            .map(|(before, now)| before.measures().changes(&now.measures()))
-            .unwrap_or_default()
+        let (Some(before), Some(now)) = (&self.before, &self.now) else { return Vec::new() };
+        before.measures().changes(&now.measures())
     }
 }
 
-fn notice(
+fn note_change(
     player: Single<&Built, (With<Player>, Changed<Built>)>,
     mut changes: ResMut<Changes>,
     mut ghost: ResMut<Ghost>,
@@ -63,12 +64,14 @@ fn notice(
     }
 }
 
-fn toggle_ghost(
-    mut actions: MessageReader<Action>,
-    changes: Res<Changes>,
-    mut ghost: ResMut<Ghost>,
-    mut notices: ResMut<Notices>,
+fn set_ghost(
+    (mut requests, mut actions): (MessageReader<ShowGhost>, MessageReader<Action>),
+    (changes, catalogue): (Res<Changes>, Res<Catalogue>),
+    (mut ghost, mut notices): (ResMut<Ghost>, ResMut<Notices>),
 ) {
+    for ShowGhost(name) in requests.read() {
+        ghost.0 = Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL).map(Arc::new);
+    }
     for _ in actions.read().filter(|action| **action == Action::Ghost) {
         if ghost.0.is_none() && changes.before.is_none() {
             notices.say("Nothing has changed yet. The Range tab can make any other ship the ghost.");

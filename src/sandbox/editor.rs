@@ -1,34 +1,28 @@
-//! Unsaved edits to files: making them, undoing them, saving them, and not losing them.
+//! Unsaved edits to files: making, undoing and saving them, and merging them with changes on disk.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
-    path::PathBuf,
     sync::Arc,
 };
 
-use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
+use bevy::window::WindowCloseRequested;
 
-use super::{Destination, NewOutfit, Notices, Open, SandboxSystems, Settings, Tab, Writer};
+use super::{Dialog, Review, SandboxSystems, Tab, Workspace, prelude::*};
 use crate::{
     base::{
-        diagnostic::{Diagnostic, Location, counted},
+        diagnostic::{Diagnostic, Location},
         limits,
-        shown::Shown,
         xml::Route,
     },
     data::{
-        catalogue::{Catalogue, DataFile},
-        layers::Layers,
+        catalogue::DataFile,
         naev::{Referent, SlotId},
     },
-    engine::{
-        loading::LiveLayers,
-        sim::{Built, Player},
-    },
+    engine::loading::LiveLayers,
     tools::{
         change::Refusal,
-        edit::{self, Conflict, Draft, Edit, Record, Save},
+        edit::{self, Conflict, Draft, Edit, Record, Save, open_in_editor},
     },
 };
 
@@ -38,7 +32,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (follow_disk, serve, share_drafts, guard_exit).chain().in_set(SandboxSystems));
 }
 
-/// What the panels ask of the editor. Those with no path concern the file whose form is open.
 #[derive(Message, Clone)]
 pub(crate) enum EditRequest {
     Edit {
@@ -47,28 +40,27 @@ pub(crate) enum EditRequest {
     },
     /// Shows the form of an outfit or a trail.
     Open(Referent, String),
-    /// Opens the user's own editor at this place.
+    /// Opens the user's own text editor at this place.
     Reveal(Location),
-    /// Joins a draft with the newer file on disk, which wins these conflicts.
+    /// Merges a draft with the newer file on disk. The file wins the conflicts that are `yielded`.
     Merge {
         path: String,
         yielded: Vec<Conflict>,
     },
+    /// Ends a drag or a spell of typing, so that the next edit is a new step for Undo.
     EndGesture,
-    /// −1 undoes and 1 redoes.
+    /// Undoes (−1) or redoes (1) a step in the file whose form is open.
     Step(isize),
+    /// Opens the dialog that shows what saving would change.
     Review,
-    /// Saves every file that has edits, or else none.
+    /// Saves every edited file, or none if any cannot be saved.
     Save {
         /// The paths whose files may be replaced although they have changed on disk.
         overwriting: Vec<String>,
         follows_links: bool,
     },
-    Discard(String),
-    NewShip {
-        name: String,
-        folder: PathBuf,
-    },
+    /// Drops the edits to the files at these paths.
+    Discard(Vec<String>),
 }
 
 impl EditRequest {
@@ -77,7 +69,7 @@ impl EditRequest {
     }
 }
 
-/// Something that has a form, by its file's path and its place there.
+/// An element that has a form, such as an outfit: the path of its file, and its route in that file.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Subject {
     pub path: String,
@@ -90,52 +82,20 @@ impl Subject {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Dialog {
-    #[default]
-    None,
-    /// The diff of every file that has edits.
-    Review {
-        /// Why the last try at saving failed.
-        trouble: Option<String>,
-        /// Whether that was for a link that leads out of its plugin.
-        is_link: bool,
-    },
-    /// The question of which side wins each conflict. Those that are `yielded` go to the file on disk.
-    Merge {
-        path: String,
-        yielded: Vec<Conflict>,
-    },
-    Quit,
-    NewShip {
-        name: String,
-    },
-    NewOutfit(NewOutfit),
-    /// A ship, or new art for one, from an artist's file.
-    Import,
-    /// The offer of what a killed window left.
-    Recover,
-    /// What taking back the latest change to the files would do.
-    Undo,
-}
-
 #[derive(Resource, Default)]
 pub(crate) struct Editor {
-    /// By path in the layers.
+    /// The files that have been edited, by their paths in the layers.
     pub drafts: BTreeMap<String, Draft>,
     /// By path, the values that a draft and its file on disk have both changed.
     pub conflicts: BTreeMap<String, Vec<Conflict>>,
-    /// The paths whose files on disk are no longer those that their drafts began from, and could not be merged.
+    /// The paths of drafts whose files have changed on disk and could not be merged.
     outdated: BTreeSet<String>,
-    /// Why some of those cannot be read.
+    /// The errors in those changed files that do not parse.
     pub unreadable: Vec<Diagnostic>,
-    /// The slot that the user has just removed from the file at some path, until fits have followed that.
+    /// The slot that the user has just removed, and its file's path. `fits` takes it once the fits have followed.
     pub removed_slot: Option<(String, SlotId)>,
-    /// What has been opened from the flown craft, each from the one before. The last has its form showing.
+    /// The forms that have been opened, each from the one before. The last shows; with none, the flown craft's does.
     pub opened: Vec<Subject>,
-    pub dialog: Dialog,
-    /// Whether to quit once nothing is unsaved.
-    pub is_quitting: bool,
 }
 
 impl Editor {
@@ -143,41 +103,25 @@ impl Editor {
         self.drafts.iter().filter(|(_, draft)| draft.is_dirty())
     }
 
-    /// Whether the file under a draft has changed since the draft began.
+    pub fn has_unsaved(&self) -> bool {
+        self.unsaved().next().is_some()
+    }
+
+    /// Whether the file at `path` has both unsaved edits and a change on disk that could not be merged with them.
     pub fn is_in_conflict(&self, path: &str) -> bool {
         self.outdated.contains(path) && self.drafts.get(path).is_some_and(Draft::is_dirty)
     }
-
-    /// What saving would do, if files that are not the user's own go into `plugin`.
-    pub fn saving(&self, catalogue: &Catalogue, plugin: &std::path::Path) -> io::Result<Save> {
-        Save::of(self.unsaved().map(|(_, draft)| draft), catalogue, plugin)
-    }
-
-    /// Shows what saving would change, once any conflicts are settled.
-    fn review(&mut self) {
-        let clashing = self.unsaved().map(|(path, _)| path).find(|path| self.conflicts.contains_key(*path));
-        self.dialog = match clashing {
-            Some(path) => Dialog::Merge { path: path.clone(), yielded: Vec::new() },
-            None if self.unsaved().next().is_none() => Dialog::None,
-            None => Dialog::Review { trouble: None, is_link: false },
-        };
-    }
 }
 
-/// The file at `path` as it is on disk, if it can be read.
-fn read_saved(layers: &Layers, path: &str) -> Option<DataFile> {
-    DataFile::load(&layers.saved(), path).ok()
-}
-
-/// A draft with nothing unsaved gives way to a newer file. One with edits is merged with it, unless the two conflict.
-fn follow_disk(mut saving: Saving) {
-    let Saving { editor, catalogue, writer, notices, .. } = &mut saving;
+/// When a file changes on disk, drops its draft if that has no edits, and otherwise merges the two if they allow it.
+fn follow_disk(mut workspace: Workspace) {
+    let Workspace { editor, catalogue, layers, dialogs, notices, .. } = &mut workspace;
     if !catalogue.is_changed() || (editor.drafts.is_empty() && editor.unreadable.is_empty()) {
         return;
     }
-    let on_disk = writer.layers.get().saved();
+    let on_disk = layers.get().saved();
     let known = std::mem::take(&mut editor.conflicts);
-    let Editor { drafts, conflicts, outdated, unreadable, dialog, .. } = &mut **editor;
+    let Editor { drafts, conflicts, outdated, unreadable, .. } = &mut **editor;
     outdated.clear();
     unreadable.clear();
     drafts.retain(|path, draft| {
@@ -195,8 +139,8 @@ fn follow_disk(mut saving: Saving) {
             notices.say(format!("{} changed on disk, and your edits were merged with it.", draft.origin().display));
             return true;
         } else if !clashes.is_empty() {
-            if !known.contains_key(path) && matches!(dialog, Dialog::None | Dialog::Review { .. }) {
-                *dialog = Dialog::Merge { path: path.clone(), yielded: Vec::new() };
+            if !known.contains_key(path) && matches!(dialogs.modal, None | Some(Dialog::Review(_))) {
+                dialogs.modal = Some(Dialog::Merge { path: path.clone(), yielded: Vec::new() });
             }
             conflicts.insert(path.clone(), clashes);
         }
@@ -205,169 +149,154 @@ fn follow_disk(mut saving: Saving) {
     });
 }
 
-/// Lays the drafts that have edits over their files, which has those files read again like any that are saved.
-fn share_drafts(
-    editor: Res<Editor>,
-    catalogue: Res<Catalogue>,
-    mut layers: ResMut<LiveLayers>,
-    mut shared: Local<Vec<Arc<DataFile>>>,
-) {
+/// Lays the edited drafts over their files in the layers, so that they are read like any saved file.
+fn share_drafts(mut workspace: Workspace, mut shared: Local<Vec<Arc<DataFile>>>) {
+    let Workspace { editor, catalogue, layers, .. } = &mut workspace;
     let files = || editor.unsaved().map(|(_, draft)| draft.file());
     // A change to the layers may have put another file beneath a draft.
     if files().map(Arc::as_ptr).ne(shared.iter().map(Arc::as_ptr)) || (catalogue.is_changed() && !shared.is_empty()) {
         *shared = files().cloned().collect();
         let texts = editor.unsaved().map(|(path, draft)| (path.clone(), draft.file().source.encode().into()));
-        // No folder has come or gone, so the watcher has nothing to do.
+        // No folder has come or gone, so the watcher need not hear of this change.
         layers.bypass_change_detection().change(|layers| layers.replace_unsaved(&texts.collect()));
     }
 }
 
-#[derive(SystemParam)]
-struct Saving<'w> {
-    editor: ResMut<'w, Editor>,
-    catalogue: Res<'w, Catalogue>,
-    writer: Writer<'w>,
-    destination: Res<'w, Destination>,
-    settings: ResMut<'w, Settings>,
-    notices: ResMut<'w, Notices>,
-}
-
-fn serve(
-    mut requests: MessageReader<EditRequest>,
-    mut saving: Saving,
-
-    player: Option<Single<&Built, With<Player>>>,
-    mut open: MessageWriter<Open>,
-) {
+fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flown: Option<Flown>) {
     for request in requests.read() {
-        let ship = player.as_ref().and_then(|player| player.as_ship()).map(|ship| ship.hull().clone());
-        let own = player.as_ref().map(|player| player.origin().path.clone()).unwrap_or_default();
-        let path = saving.editor.opened.last().map_or(own.clone(), |subject| subject.path.clone());
+        let flown_path = flown.as_ref().map_or("", |craft| &craft.origin().path);
+        let Workspace { editor, catalogue, settings, notices, .. } = &mut workspace;
         match request {
-            EditRequest::Edit { path, edit } => {
-                let Some(draft) = saving.draft(path) else { continue };
-                let changed = draft.apply(edit.clone());
-                let editor = &mut *saving.editor;
-                if let Some(slot) = edit.removed_slot().filter(|_| changed) {
-                    editor.removed_slot = Some((path.clone(), slot));
-                }
-                // A drag on the hull brings the ship's form back, so that Undo takes back that drag.
-                if changed && *path == own && editor.opened.last().is_some_and(|subject| subject.path != own) {
-                    editor.opened.clear();
-                }
-            }
+            EditRequest::Edit { path, edit } => apply(&mut workspace, path, edit, flown_path),
             EditRequest::Open(referent, name) => {
-                let Some((document, route)) = Record::place_of(&saving.catalogue, *referent, name) else { continue };
+                let Some((document, route)) = Record::place_of(catalogue, *referent, name) else { continue };
                 let subject = Subject { path: document.source.origin.path.clone(), route };
-                saving.editor.opened.retain(|other| *other != subject);
-                saving.editor.opened.push(subject);
-                saving.settings.tab = Tab::Edit;
+                editor.opened.retain(|other| *other != subject);
+                editor.opened.push(subject);
+                settings.tab = Tab::Edit;
             }
             EditRequest::Reveal(at) => {
-                let open = |file| edit::open_in_editor(&saving.settings.editor, file, at.line(), at.column());
+                let open = |file| open_in_editor(&settings.editor, file, at.line(), at.column());
                 if let Some(Err(error)) = at.origin().disk.as_deref().map(open) {
-                    let advice = "Name your editor in `editor` in the settings file, or in $VISUAL.";
-                    saving.notices.fail(format!("{error}. {advice}"));
+                    notices.fail(format!("{error}. Name your editor in `editor` in the settings file, or in $VISUAL."));
                 }
             }
-            EditRequest::Merge { path, yielded } => saving.merge(path, yielded),
-            EditRequest::EndGesture => saving.editor.drafts.values_mut().for_each(Draft::end_gesture),
-            EditRequest::Step(by) => saving.editor.drafts.get_mut(&path).into_iter().for_each(|draft| draft.step(*by)),
-            EditRequest::Review if saving.editor.unsaved().next().is_none() => {
-                saving.notices.say("There is nothing to save.")
+            EditRequest::Merge { path, yielded } => merge(&mut workspace, path, yielded),
+            EditRequest::EndGesture => editor.drafts.values_mut().for_each(Draft::end_gesture),
+            EditRequest::Step(by) => {
+                let path = editor.opened.last().map_or(flown_path, |subject| &subject.path).to_owned();
+                editor.drafts.get_mut(&path).into_iter().for_each(|draft| draft.step(*by));
             }
-            EditRequest::Review => saving.editor.review(),
-            EditRequest::Save { overwriting, follows_links } => saving.save(overwriting, *follows_links),
-            EditRequest::Discard(path) => {
-                saving.editor.drafts.remove(path);
-                saving.editor.review();
-            }
-            EditRequest::NewShip { name, folder } => {
-                let Some(ship) = ship else { continue };
-                let made = edit::new_ship(&saving.catalogue, &ship, name, folder).map_err(|error| error.to_string());
-                match made.and_then(|(change, file)| {
-                    saving.writer.write(&change).map(|()| file).map_err(|why| why.to_string())
-                }) {
-                    Ok(file) => {
-                        saving.notices.say(format!("Made the {} in {}", name.trim(), folder.shown()));
-                        saving.editor.dialog = Dialog::None;
-                        open.write(Open(file));
-                    }
-                    Err(why) => saving.notices.fail(format!("Cannot make the ship: {why}")),
-                }
+            EditRequest::Review if !editor.has_unsaved() => notices.say("There is nothing to save."),
+            EditRequest::Review => review(&mut workspace, None, false),
+            EditRequest::Save { overwriting, follows_links } => save(&mut workspace, overwriting, *follows_links),
+            EditRequest::Discard(paths) => {
+                editor.drafts.retain(|path, _| !paths.contains(path));
+                review(&mut workspace, None, false);
             }
         }
+    }
+    // Keep an open dialog true to the files, and to the plugin that takes overrides.
+    let is_stale = workspace.catalogue.is_changed() || workspace.destination.is_changed();
+    match &workspace.dialogs.modal {
+        Some(Dialog::Review(Review { failure, is_link, .. })) if is_stale => {
+            let (failure, is_link) = (failure.clone(), *is_link);
+            review(&mut workspace, failure, is_link);
+        }
+        Some(Dialog::Merge { path, .. }) if !workspace.editor.conflicts.contains_key(path) => {
+            workspace.dialogs.modal = None;
+        }
+        _ => {}
     }
 }
 
-impl Saving<'_> {
-    /// The draft of the file at `path`, which is started if it has none.
-    fn draft(&mut self, path: &str) -> Option<&mut Draft> {
-        if !self.editor.drafts.contains_key(path) {
-            // Just after edits are discarded, the catalogue still has them.
-            let file = match self.catalogue.layers.is_unsaved(path) {
-                true => Arc::new(read_saved(&self.writer.layers.get(), path)?),
-                false => self.catalogue.file(path)?.clone(),
-            };
-            self.editor.drafts.insert(path.to_owned(), Draft::of(&file));
-        }
-        self.editor.drafts.get_mut(path)
-    }
+/// The file at `path` as it is on disk, if it can be read.
+fn read_saved(layers: &LiveLayers, path: &str) -> Option<DataFile> {
+    DataFile::load(&layers.get().saved(), path).ok()
+}
 
-    fn merge(&mut self, path: &str, yielded: &[Conflict]) {
-        let both = self.editor.drafts.get_mut(path).zip(read_saved(&self.writer.layers.get(), path));
-        let is_merged = both.is_some_and(|(draft, saved)| draft.merge_with(&saved, yielded));
-        self.editor.conflicts.remove(path);
-        if is_merged {
-            self.editor.outdated.remove(path);
-            self.editor.dialog = Dialog::None;
-        } else {
-            self.editor.review();
-        }
-    }
-
-    fn save(&mut self, overwriting: &[String], follows_links: bool) {
-        let refused = |why: &dyn std::fmt::Display, is_link| Dialog::Review {
-            trouble: Some(format!("Not saved: {why}.")),
-            is_link,
+/// Makes `edit` in the draft of the file at `path`, and starts that draft if there is none.
+fn apply(Workspace { editor, catalogue, layers, .. }: &mut Workspace, path: &str, edit: &Edit, flown_path: &str) {
+    if !editor.drafts.contains_key(path) {
+        // Just after edits are discarded the catalogue still has them, so the draft must start from the disk.
+        let file = match catalogue.layers.is_unsaved(path) {
+            true => read_saved(layers, path).map(Arc::new),
+            false => catalogue.file(path).cloned(),
         };
-        let Save { files, mut change } =
-            match self.editor.saving(&self.catalogue, &self.destination.folder(&self.settings)) {
-                Ok(save) => save,
-                Err(error) => return self.editor.dialog = refused(&error, false),
-            };
-        if files.iter().any(|file| file.is_unseen && !overwriting.contains(&file.path)) {
-            return self.editor.review();
-        }
-        change.follows_links = follows_links;
-        if let Err(refusal) = self.writer.write(&change) {
-            return self.editor.dialog =
-                refused(&refusal, matches!(refusal, Refusal::LeadsOut { .. }) && !follows_links);
-        }
-        self.editor.drafts.values_mut().for_each(Draft::mark_saved);
-        self.editor.dialog = Dialog::None;
-        let layers = self.writer.layers.get().saved();
-        match &files[..] {
-            [file] => self.notices.wrote(&file.home.file(), Ok(())),
-            _ => self.notices.say(format!("Saved {}", counted(files.len(), "file"))),
-        }
-        for file in &files {
-            if let Some(why) = file.home.hidden_in(&layers, &file.path) {
-                self.notices.fail(format!("Saved {}, but it is not in use: {why}", file.home.file().shown()));
-            }
+        editor.drafts.extend(file.map(|file| (path.to_owned(), Draft::of(&file))));
+    }
+    if !editor.drafts.get_mut(path).is_some_and(|draft| draft.apply(edit.clone())) {
+        return;
+    }
+    if let Some(slot) = edit.removed_slot() {
+        editor.removed_slot = Some((path.to_owned(), slot));
+    }
+    // A drag on the hull brings the ship's form back, so that Undo takes back that drag.
+    if path == flown_path && editor.opened.last().is_some_and(|subject| subject.path != path) {
+        editor.opened.clear();
+    }
+}
+
+fn merge(workspace: &mut Workspace, path: &str, yielded: &[Conflict]) {
+    let both = workspace.editor.drafts.get_mut(path).zip(read_saved(&workspace.layers, path));
+    let is_merged = both.is_some_and(|(draft, saved)| draft.merge_with(&saved, yielded));
+    workspace.editor.conflicts.remove(path);
+    if is_merged {
+        workspace.editor.outdated.remove(path);
+        workspace.dialogs.modal = None;
+    } else {
+        review(workspace, None, false);
+    }
+}
+
+/// Reads the edited files from disk, and works out what saving them would write.
+fn plan_save(workspace: &Workspace) -> io::Result<Save> {
+    Save::of(workspace.editor.unsaved().map(|(_, draft)| draft), &workspace.catalogue, &workspace.plugin())
+}
+
+/// Opens the dialog for the first unsettled conflict, or with none, the one that shows what saving would change.
+fn review(workspace: &mut Workspace, failure: Option<String>, is_link: bool) {
+    let editor = &workspace.editor;
+    let dialog = match editor.unsaved().find(|(path, _)| editor.conflicts.contains_key(*path)) {
+        Some((path, _)) => Some(Dialog::Merge { path: path.clone(), yielded: Vec::new() }),
+        None => editor.has_unsaved().then(|| Dialog::Review(Review { save: plan_save(workspace), failure, is_link })),
+    };
+    workspace.dialogs.modal = dialog;
+}
+
+fn save(workspace: &mut Workspace, overwriting: &[String], follows_links: bool) {
+    // The files are read again, since one may have changed after the dialog showed it.
+    let is_agreed = |save: &Save| save.files.iter().all(|file| !file.is_unseen || overwriting.contains(&file.path));
+    let Some(Save { files, mut change }) = plan_save(workspace).ok().filter(is_agreed) else {
+        return review(workspace, None, false);
+    };
+    change.follows_links = follows_links;
+    if let Err(refusal) = workspace.write(&change) {
+        let is_link = matches!(refusal, Refusal::LeadsOut { .. }) && !follows_links;
+        return review(workspace, Some(format!("Not saved: {refusal}.")), is_link);
+    }
+    let Workspace { editor, layers, dialogs, notices, .. } = workspace;
+    editor.drafts.values_mut().for_each(Draft::mark_saved);
+    dialogs.modal = None;
+    match &files[..] {
+        [file] => notices.wrote(&file.home.file(), Ok(())),
+        _ => notices.say(format!("Saved {}", counted(files.len(), "file"))),
+    }
+    let layers = layers.get().saved();
+    for file in &files {
+        if let Some(why) = file.home.hidden_in(&layers, &file.path) {
+            notices.fail(format!("Saved {}, but it is not in use: {why}", file.home.file().shown()));
         }
     }
 }
 
-fn guard_exit(
-    mut closing: MessageReader<WindowCloseRequested>,
-    mut editor: ResMut<Editor>,
-    mut exit: MessageWriter<AppExit>,
-) {
-    editor.is_quitting |= closing.read().count() > 0;
-    if editor.is_quitting && editor.unsaved().next().is_none() {
-        exit.write(AppExit::Success);
-    } else if editor.is_quitting && editor.dialog == Dialog::None {
-        editor.dialog = Dialog::Quit;
+/// Closes the window when asked to, but first asks about any unsaved edits.
+fn guard_exit(mut closing: MessageReader<WindowCloseRequested>, mut workspace: Workspace) {
+    let Workspace { commands, editor, dialogs, .. } = &mut workspace;
+    dialogs.is_quitting |= closing.read().count() > 0;
+    if dialogs.is_quitting && !editor.has_unsaved() {
+        commands.write_message(AppExit::Success);
+    } else if dialogs.is_quitting {
+        dialogs.modal.get_or_insert(Dialog::Quit);
     }
 }

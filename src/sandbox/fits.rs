@@ -1,4 +1,4 @@
-//! The fit that each ship last had. It is kept between runs, and follows the ship's slots as they change.
+//! Each ship's last fit and its named fits. They are kept between runs, and follow the ship's slots as those change.
 
 use std::{
     collections::BTreeMap,
@@ -6,15 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::prelude::*;
-
-use super::{ConfigFolder, Editor, Idle, Notices, SandboxSystems};
+use super::{SandboxSystems, Workspace, prelude::*};
 use crate::{
-    data::{
-        catalogue::Catalogue,
-        naev::{Definitions, Ship, SlotId},
-    },
-    engine::sim::{Playback, Stage, StageRequest},
+    data::naev::{Definitions, SlotId},
+    engine::sim::Playback,
     model::{
         demo::Scene,
         fitting::{Displaced, Fit, SavedFits, SlotLayout},
@@ -26,14 +21,32 @@ const INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<SlotsChanged>()
+        .add_message::<FitRequest>()
         .init_resource::<Fits>()
-        .add_systems(Update, (follow_slots, remember).chain().in_set(SandboxSystems).before(super::session::fly))
+        .add_systems(Update, (follow_slots, remember, serve).chain().in_set(SandboxSystems).before(super::session::fly))
         .add_systems(Last, write_unwritten);
 }
 
-/// By ship. One that has not been flown in this run is not here, and has the fit that is kept on disk.
+/// A request about one of the flown ship's named fits.
+#[derive(Message)]
+pub(crate) enum FitRequest {
+    /// Saves the current fit under this name.
+    Save(String),
+    Load(String),
+    Rename {
+        old: String,
+        new: String,
+    },
+    Delete(String),
+}
+
 #[derive(Resource, Default)]
-pub(crate) struct Fits(BTreeMap<String, LastFit>);
+pub(crate) struct Fits {
+    /// The flown ship's named fits. It is `None` for a vehicle, or if there is no folder for settings.
+    pub named: Option<SavedFits>,
+    /// By ship, for those flown in this run. Any other ship's last fit is read from disk when it is first flown.
+    last: BTreeMap<String, LastFit>,
+}
 
 #[derive(Default)]
 struct LastFit {
@@ -43,7 +56,7 @@ struct LastFit {
     is_unwritten: bool,
 }
 
-/// Says that a ship's slots are no longer as they were, so that whoever holds a fit for it can carry that over.
+/// Announces that a ship's slots have changed, so that anything which holds a fit for that ship can update it.
 #[derive(Message)]
 pub(crate) struct SlotsChanged {
     ship: String,
@@ -53,7 +66,7 @@ pub(crate) struct SlotsChanged {
 }
 
 impl SlotsChanged {
-    /// Carries over `fit`, if the `ship` that it is for is this one.
+    /// Moves the outfits of `fit` to their slots' new places, if `ship` is the one that changed.
     pub fn carry(&self, ship: &str, fit: &mut Fit) {
         if ship == self.ship {
             *fit = self.old.carry(fit, &self.new, self.removed, &mut Vec::new());
@@ -63,9 +76,9 @@ impl SlotsChanged {
 
 impl Fits {
     /// The fit that `ship` last had, in this run or an earlier one.
-    pub fn of(&mut self, ship: &str, catalogue: &Catalogue, config: &ConfigFolder, notices: &mut Notices) -> Fit {
+    pub(super) fn of(&mut self, ship: &str, Workspace { catalogue, config, notices, .. }: &mut Workspace) -> Fit {
         let from_disk = || {
-            let fit = catalogue.definitions.ships.get(ship).and_then(|hull| saved_fits(hull, config)?.unnamed);
+            let fit = catalogue.definitions.ships.get(ship).and_then(|hull| config.saved_fits(hull)?.unnamed);
             let fit = fit.unwrap_or_default();
             if !fit.is_stock() {
                 notices
@@ -73,32 +86,50 @@ impl Fits {
             }
             LastFit { fit, ..default() }
         };
-        self.0.entry(ship.to_owned()).or_insert_with(from_disk).fit.clone()
+        self.last.entry(ship.to_owned()).or_insert_with(from_disk).fit.clone()
     }
 
-    /// Has `ship` fly with `fit`, which is a named one and so is on disk already.
+    /// Sets the first fit of `ship` in this run. It is a named fit, so it need not be written to disk.
     pub fn start_with(&mut self, ship: &str, fit: Fit) {
-        self.0.insert(ship.to_owned(), LastFit { fit, ..default() });
+        self.last.insert(ship.to_owned(), LastFit { fit, ..default() });
     }
 
-    /// Makes `fit` the one that `ship` last had, in later runs too.
+    /// Makes `fit` the last fit of `ship`, and has it written to disk for later runs.
     pub fn keep(&mut self, ship: &str, fit: &Fit) {
-        let last = self.0.entry(ship.to_owned()).or_default();
+        let last = self.last.entry(ship.to_owned()).or_default();
         (last.fit, last.is_unwritten) = (fit.clone(), true);
     }
 }
 
-fn saved_fits(ship: &Ship, config: &ConfigFolder) -> Option<SavedFits> {
-    config.0.as_deref().map(|config| SavedFits::of(ship, config))
+fn serve(mut requests: MessageReader<FitRequest>, mut fits: ResMut<Fits>, mut workspace: Workspace, flown: Flown) {
+    let Workspace { commands, config, notices, .. } = &mut workspace;
+    let Some(ship) = flown.as_ship() else { return fits.named = None };
+    if !fits.named.as_ref().is_some_and(|saved| saved.are_for(ship.hull())) {
+        fits.named = config.saved_fits(ship.hull());
+    }
+    let Some(saved) = &mut fits.named else { return };
+    for request in requests.read() {
+        let outcome = match request {
+            FitRequest::Save(name) => saved.save(name, ship.fitted.pinned()),
+            FitRequest::Rename { old, new } => saved.rename(old, new),
+            FitRequest::Delete(name) => saved.delete(name),
+            FitRequest::Load(name) => {
+                saved.fits.get(name).into_iter().for_each(|fit| commands.trigger(StageRequest::Refit(fit.clone())));
+                notices.note(saved.loss_of(name));
+                Ok(())
+            }
+        };
+        outcome.unwrap_or_else(|error| notices.fail(format!("Cannot change the saved fits: {error}")));
+    }
 }
 
+/// When a ship's slots change, moves each outfit of its fits to where its slot now is.
 fn follow_slots(
-    mut commands: Commands,
-    (catalogue, stage, playback, config): (Res<Catalogue>, Res<Stage>, Res<Playback>, Res<ConfigFolder>),
-    (mut fits, mut editor, mut notices): (ResMut<Fits>, ResMut<Editor>, ResMut<Notices>),
-    mut changes: MessageWriter<SlotsChanged>,
+    mut workspace: Workspace,
+    (mut fits, playback): (ResMut<Fits>, Res<Playback>),
     mut earlier: Local<Arc<Definitions>>,
 ) {
+    let Workspace { commands, catalogue, stage, config, editor, notices, .. } = &mut workspace;
     if !catalogue.is_changed() {
         return;
     }
@@ -114,10 +145,10 @@ fn follow_slots(
         let removed = editor.removed_slot.as_ref().filter(is_edited).map(|(_, slot)| *slot);
         let removed = removed.filter(|_| ship.slots.len() < was.slots.len());
         has_seen_removal |= removed.is_some();
-        if let Some(Err(error)) = saved_fits(was, &config).map(|saved| saved.note_layout()) {
+        if let Some(Err(error)) = config.saved_fits(was).map(|saved| saved.note_layout()) {
             notices.fail(format!("The saved fits of the {name} cannot follow its slots: {error}"));
         }
-        if let Some(LastFit { fit, displaced, .. }) = fits.0.get_mut(name) {
+        if let Some(LastFit { fit, displaced, .. }) = fits.last.get_mut(name) {
             let known = displaced.len();
             *fit = old.carry(fit, &new, removed, displaced);
             for gone in displaced.iter().skip(known) {
@@ -127,7 +158,7 @@ fn follow_slots(
                 commands.trigger(StageRequest::Refit(fit.clone()));
             }
         }
-        changes.write(SlotsChanged { ship: name.clone(), old, new, removed });
+        commands.write_message(SlotsChanged { ship: name.clone(), old, new, removed });
     }
     if has_seen_removal {
         editor.removed_slot = None;
@@ -136,32 +167,33 @@ fn follow_slots(
 
 fn remember(stage: Res<Stage>, playback: Res<Playback>, mut fits: ResMut<Fits>, mut demos_fit: Local<Option<Fit>>) {
     let Scene { ship, fit, .. } = stage.scene();
-    // A demo's fit is the demo's and not the user's, even after it has ended.
+    // A demo's fit is not remembered as the user's own, even after the demo has ended.
     if matches!(*playback, Playback::Playing(_)) {
         *demos_fit = Some(fit.clone());
     }
     demos_fit.take_if(|demos| demos != fit);
-    let is_known = fits.0.get(ship).map_or(fit.is_stock(), |last| last.fit == *fit);
+    let is_known = fits.last.get(ship).map_or(fit.is_stock(), |last| last.fit == *fit);
     if stage.is_changed() && !is_known && demos_fit.is_none() {
         fits.keep(ship, fit);
     }
 }
 
 fn write_unwritten(
-    (mut fits, mut notices, mut idle): (ResMut<Fits>, ResMut<Notices>, ResMut<Idle>),
-    (catalogue, config): (Res<Catalogue>, Res<ConfigFolder>),
+    mut fits: ResMut<Fits>,
+    mut workspace: Workspace,
     mut exits: MessageReader<AppExit>,
     mut written_at: Local<Option<Instant>>,
 ) {
+    let Workspace { catalogue, config, notices, idle, .. } = &mut workspace;
     let is_due = exits.read().count() > 0 || written_at.is_none_or(|when| when.elapsed() >= INTERVAL);
-    for (ship, last) in fits.0.iter_mut().filter(|(_, last)| last.is_unwritten) {
-        // A fit that is restored before its ship has been read waits for it.
+    for (ship, last) in fits.last.iter_mut().filter(|(_, last)| last.is_unwritten) {
+        // A fit may be restored before its ship has been read, and then waits for the ship.
         let Some(hull) = catalogue.definitions.ships.get(ship) else { continue };
         if !is_due {
-            return idle.stir();
+            return idle.keep_awake();
         }
         (last.is_unwritten, *written_at) = (false, Some(Instant::now()));
-        if let Some(Err(error)) = saved_fits(hull, &config).map(|mut saved| saved.keep_unnamed(&last.fit)) {
+        if let Some(Err(error)) = config.saved_fits(hull).map(|mut saved| saved.keep_unnamed(&last.fit)) {
             notices.fail(format!("The fit cannot be kept for the next start: {error}"));
         }
     }

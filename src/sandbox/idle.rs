@@ -1,27 +1,25 @@
-//! Rests the window whenever nothing on it would change. Input and saved files wake it.
+//! Stops drawing the window while nothing in it would change, to save power. Input and saved files wake it.
 
 use std::time::Duration;
 
 use bevy::{
     ecs::{message::signal_message_update_system, system::SystemParam},
-    prelude::*,
     window::{PrimaryWindow, WindowEvent, WindowFocused},
     winit::{UpdateMode, WinitSettings},
 };
 
-use super::{Findings, Page};
+use super::{Findings, Job, prelude::*};
 use crate::{
-    data::catalogue::Catalogue,
     engine::{
         loading::{ArtStore, DataFiles, DataState, LiveLayers},
-        sim::{Armed, Effect, Energy, Engine, Health, Pace, Pilot, Playback, Shot, Stage, Tick, TrailEmitter},
+        sim::{Armed, Effect, Energy, Engine, Health, Pace, Pilot, Playback, Shot, Tick, TrailEmitter},
     },
     model::flight::{Controls, Motion},
 };
 
-/// Frames drawn after the last change, in which loads land and layouts settle.
+/// The number of frames drawn after the last change, so that loads can finish and layouts settle.
 const SETTLING: u32 = 8;
-/// Even at rest it runs a frame this often, for finished exports and expired notices.
+/// A resting window still runs a frame this often, to notice finished exports and remove expired notices.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,16 +30,25 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct Idle {
+    /// The number of frames since anything last changed.
     frames: u32,
-    /// With no window manager a window may never have focus, and should run all the same.
+    /// With no window manager a window may never get focus, and must not count as being in the background.
     has_had_focus: bool,
     pub is_in_background: bool,
 }
 
 impl Idle {
-    /// Keeps the window drawing for a few frames more.
-    pub fn stir(&mut self) {
+    /// Keeps the window drawing for a few more frames.
+    pub fn keep_awake(&mut self) {
         self.frames = 0;
+    }
+
+    /// Polls `job`, and keeps the window drawing while it runs, so that its progress and its result show at once.
+    pub fn wait_for<T: Send + 'static>(&mut self, job: &mut Job<T>) -> Option<T> {
+        if job.is_running() {
+            self.keep_awake();
+        }
+        job.poll()
     }
 }
 
@@ -54,7 +61,7 @@ struct Activity<'w, 's> {
     >,
     guns: Query<'w, 's, &'static Armed>,
     emitters: Query<'w, 's, &'static TrailEmitter>,
-    passing: Query<'w, 's, (), Or<(With<Shot>, With<Effect>)>>,
+    shots_and_effects: Query<'w, 's, (), Or<(With<Shot>, With<Effect>)>>,
     gamepads: Query<'w, 's, (), With<Gamepad>>,
     playback: Res<'w, Playback>,
     tick: Res<'w, Tick>,
@@ -70,15 +77,15 @@ impl Activity<'_, '_> {
             armed.timer > 0.0 || armed.burn.is_some() || armed.ammo < armed.rating.capacity || armed.heat.share() > 0.05
         };
         let is_moving = self.crafts.iter().any(|(motion, held, pilot, engine, energy, health)| {
-            let is_mending = energy.level < 0.995 * energy.max
+            let is_recharging = energy.level < 0.995 * energy.max
                 || health.vitals.shield < health.vitals.shield_max
                 || !health.is_alive();
             let is_driven = *held != Controls { aim: held.aim, target: held.target, ..default() }
                 || matches!(pilot, Pilot::Stand { spin } if *spin != 0.0);
-            is_mending || is_driven || motion.velocity.length() > 0.01 || engine.glow > 0.0 || engine.bank != 0.0
+            is_recharging || is_driven || motion.velocity.length() > 0.01 || engine.glow > 0.0 || engine.bank != 0.0
         });
         is_moving
-            || !self.passing.is_empty()
+            || !self.shots_and_effects.is_empty()
             || self.guns.iter().any(is_cycling)
             || self.emitters.iter().any(|emitter| emitter.wake.is_spread())
     }
@@ -89,14 +96,9 @@ fn rest(
     (mut events, mut focus): (MessageReader<WindowEvent>, MessageReader<WindowFocused>),
     window: Single<&Window, With<PrimaryWindow>>,
     activity: Activity,
-    (page, stage, catalogue): (Res<Page>, Res<Stage>, Res<Catalogue>),
-    (loading, files, layers, art_store, findings): (
-        Res<State<DataState>>,
-        Res<DataFiles>,
-        Res<LiveLayers>,
-        Res<ArtStore>,
-        Res<Findings>,
-    ),
+    (page, stage, catalogue): (Res<State<Page>>, Res<Stage>, Res<Catalogue>),
+    (loading, files, layers): (Res<State<DataState>>, Res<DataFiles>, Res<LiveLayers>),
+    (art_store, findings): (Res<ArtStore>, Res<Findings>),
 ) {
     idle.has_had_focus |= focus.read().any(|event| event.focused);
     idle.is_in_background = idle.has_had_focus && !window.focused;
@@ -105,16 +107,16 @@ fn rest(
         || !files.is_up_to_date(&layers)
         || art_store.is_loading()
         || findings.is_busy();
-    let has_news = stage.is_changed() || catalogue.is_changed();
+    let has_new_data = stage.is_changed() || catalogue.is_changed();
     let has_input = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0;
-    idle.frames = if is_working || has_news || has_input || (may_run && activity.is_changing()) {
+    idle.frames = if is_working || has_new_data || has_input || (may_run && activity.is_changing()) {
         0
     } else {
         idle.frames.saturating_add(1)
     };
     let is_resting = idle.frames > SETTLING;
     pace.asleep = is_resting || !may_run;
-    // A gamepad raises no window event, so it has to be looked at.
+    // A gamepad raises no window event, so while one is connected the window wakes often to poll it.
     let wait = if activity.gamepads.is_empty() || idle.is_in_background { HEARTBEAT } else { HEARTBEAT / 16 };
     let mode = if is_resting { UpdateMode::reactive_low_power(wait) } else { UpdateMode::Continuous };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };

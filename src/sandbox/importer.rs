@@ -1,26 +1,13 @@
-//! Making a ship, or new art for one, from an artist's file. The drawing is done off the main thread.
+//! Makes a ship, or new art for one, from an artist's file. The rendering is done in the background.
 
 use std::{
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    sync::Arc,
 };
 
-use bevy::{
-    prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
-};
-
-use super::{Destination, Dialog, Editor, Idle, Notices, Open, SandboxSystems, Settings, Writer};
+use super::{AnyError, Dialog, Job, Open, Picking, SandboxSystems, Workspace, prelude::*};
 use crate::{
-    base::{diagnostic::counted, shown::Shown},
-    data::{
-        catalogue::Catalogue,
-        naev::{Grid, Ship},
-    },
-    engine::sim::Stage,
+    data::naev::{Grid, Ship},
     tools::import::{Art, Kind, Made, NewShip, Nose, Preview, Progress, Refusal, Remade, Remake},
 };
 
@@ -32,30 +19,31 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Message)]
 pub(crate) enum ArtRequest {
-    /// Opens the dialog on this file, which may be meant to replace the flown ship's art.
+    /// Opens the import dialog on this file. With `replaces_art`, it starts as new art for the flown ship.
     Offer { file: PathBuf, replaces_art: bool },
-    /// Does what the dialog says.
+    /// Makes the ship or the art that the dialog's form describes.
     Accept,
-    /// For the ship being flown.
+    /// Makes the flown ship's polygons, sheets or portrait again.
     Remake(Remake),
 }
 
-/// What the dialog holds.
+/// The form of the import dialog.
 #[derive(Clone, Default)]
 pub(crate) struct Order {
     pub name: String,
     pub drawing: Drawing,
-    /// Whether the art is for the ship that it is like, rather than for a new one.
+    /// Whether the art replaces that of the ship in `drawing.like`, rather than making a new ship.
     pub replaces_art: bool,
     pub overwrite: bool,
 }
 
-/// All that a preview depends on. `None` leaves a choice to the art.
+/// The choices that a preview depends on. Any that is `None` is guessed from the art.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Drawing {
     pub file: PathBuf,
     pub kind: Option<Kind>,
     pub grid: Option<Grid>,
+    /// The name of the ship that lends its numbers, slots and shipyards.
     pub like: String,
     pub nose: Option<Nose>,
     pub size: Option<u32>,
@@ -65,21 +53,17 @@ pub(crate) struct Drawing {
 #[derive(Resource, Default)]
 pub(crate) struct Importer {
     pub order: Order,
-    /// The latest, with what it shows.
-    pub preview: Option<(Drawing, Result<Arc<Preview>, String>)>,
-    /// Why the last try made nothing.
-    pub refusal: Option<Refusal>,
-    /// What was made, and how to find it in the game.
+    /// The latest preview, or why the art cannot be used.
+    pub preview: Option<Result<Arc<Preview>, AnyError>>,
+    /// Why the last try wrote nothing.
+    pub failure: Option<AnyError>,
+    /// Lines that say what was made, and how to find it in the game.
     pub report: Vec<String>,
-    previewing: Option<Task<(Drawing, Result<Arc<Preview>, String>)>>,
-    job: Option<Job>,
-}
-
-/// Nothing is written until it ends, so dropping it cancels it.
-struct Job {
-    task: Task<Result<Outcome, Refusal>>,
-    /// Frames that are done, and frames in all.
-    frames: Arc<[AtomicUsize; 2]>,
+    /// The choices that the preview job is drawing, or that `preview` shows once the job has ended.
+    previewed: Option<Drawing>,
+    preview_job: Job<Result<Arc<Preview>, AnyError>>,
+    /// Renders the art. Nothing is written until it ends.
+    job: Job<Result<Outcome, AnyError>>,
 }
 
 enum Outcome {
@@ -95,78 +79,75 @@ impl Drawing {
 }
 
 impl Importer {
-    /// The share of its work that is done, while there is any.
+    /// The share of the frames that have been rendered, from 0 to 1, while art is being made.
     pub fn progress(&self) -> Option<f32> {
-        let [done, all] = self.job.as_ref()?.frames.each_ref().map(|count| count.load(Relaxed));
-        Some(done as f32 / all.max(1) as f32)
+        self.job.progress().map(|progress| progress.done as f32 / progress.total.max(1) as f32)
     }
 
-    /// The preview, if it shows the order as that now is.
+    /// The preview, if it shows the order as it now stands.
     pub fn current_preview(&self) -> Option<&Arc<Preview>> {
-        self.preview.as_ref().filter(|(of, _)| *of == self.order.drawing)?.1.as_ref().ok()
+        let is_current = !self.preview_job.is_running() && self.previewed.as_ref() == Some(&self.order.drawing);
+        self.preview.as_ref().filter(|_| is_current)?.as_ref().ok()
     }
 
-    fn start(&mut self, work: impl FnOnce(Progress) -> Result<Outcome, Refusal> + Send + 'static) {
-        let frames = Arc::<[AtomicUsize; 2]>::default();
-        let counts = frames.clone();
-        let task = AsyncComputeTaskPool::get().spawn(async move {
-            work(&|all| {
-                counts[0].fetch_add(1, Relaxed);
-                counts[1].store(all, Relaxed);
+    /// Whether the last try failed for a file that the user may choose to overwrite.
+    pub fn is_file_in_the_way(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| matches!(failure.downcast_ref(), Some(Refusal::InTheWay { .. })))
+    }
+
+    fn start(&mut self, work: impl FnOnce(Progress) -> Result<Outcome, AnyError> + Send + 'static) {
+        self.failure = None;
+        self.job.start(|worker| {
+            work(&|total| {
+                let mut progress = worker.progress();
+                (progress.done, progress.total) = (progress.done + 1, total);
             })
         });
-        (self.job, self.refusal) = (Some(Job { task, frames }), None);
     }
 
-    /// The files go where the ship's own are, or if those are not the user's, into `plugin`.
-    fn remake(&mut self, remake: Remake, ship: Arc<Ship>, catalogue: Catalogue, plugin: PathBuf) {
-        let remake = Remake { plugin: Remake::own_folder(&catalogue, &ship).is_none().then_some(plugin), ..remake };
-        self.start(move |progress| Ok(Outcome::Remade(remake.make(&catalogue, &ship, progress)?)));
+    /// The new files go beside the ship's own, or into the destination plugin if the ship is not the user's.
+    fn remake(&mut self, remake: Remake, ship: &Arc<Ship>, workspace: &Workspace) {
+        let (ship, catalogue) = (ship.clone(), workspace.catalogue.clone());
+        let plugin = Remake::own_folder(&catalogue, &ship).is_none().then(|| workspace.plugin());
+        self.start(move |progress| Ok(Outcome::Remade(Remake { plugin, ..remake }.make(&catalogue, &ship, progress)?)));
+    }
+
+    fn accept(&mut self, workspace: &Workspace) {
+        let Order { name, drawing, replaces_art, overwrite } = self.order.clone();
+        let like = workspace.catalogue.definitions.ships.get(&drawing.like);
+        let (Some(preview), Some(like)) = (self.current_preview(), like) else { return };
+        if replaces_art {
+            let (art, nose, kind) = (Some(drawing.file), Some(preview.hull.nose), preview.hull.art.kind());
+            self.remake(Remake { sheets: true, portrait: true, art, nose, kind, ..default() }, like, workspace);
+        } else {
+            let plugin = workspace.destination.folder_for_ship(&name, &workspace.settings);
+            let ship = NewShip { plugin, name, overwrite, ..drawing.new_ship(preview.hull.art.clone(), like.clone()) };
+            let catalogue = workspace.catalogue.clone();
+            self.start(move |progress| Ok(Outcome::New(ship.make(&catalogue, progress)?)));
+        }
     }
 }
 
-fn serve(
-    mut requests: MessageReader<ArtRequest>,
-    (mut importer, mut editor): (ResMut<Importer>, ResMut<Editor>),
-    (catalogue, stage, settings, destination): (Res<Catalogue>, Res<Stage>, Res<Settings>, Res<Destination>),
-) {
-    let ships = &catalogue.definitions.ships;
-    let flown = ships.get(&stage.scene().ship);
+fn serve(mut requests: MessageReader<ArtRequest>, mut importer: ResMut<Importer>, mut workspace: Workspace) {
     for request in requests.read() {
-        match request {
-            ArtRequest::Offer { file, replaces_art } => {
+        let catalogue = &workspace.catalogue;
+        match (request, catalogue.definitions.ships.get(&workspace.stage.scene().ship)) {
+            (ArtRequest::Offer { file, replaces_art }, flown) => {
                 let like = flown.or_else(|| catalogue.ships().next()).map(|ship| ship.name.value.clone());
                 let drawing = Drawing { file: file.clone(), like: like.unwrap_or_default(), ..default() };
                 let order = Order { name: name_from(file), drawing, replaces_art: *replaces_art, overwrite: false };
                 *importer = Importer { order, ..default() };
-                editor.dialog = Dialog::Import;
+                workspace.dialogs.modal = Some(Dialog::Import);
             }
-            ArtRequest::Accept => {
-                let Order { name, drawing, replaces_art, overwrite } = importer.order.clone();
-                let (Some(preview), Some(like)) = (importer.current_preview(), ships.get(&drawing.like)) else {
-                    continue;
-                };
-                let (art, like, catalogue) = (preview.hull.art.clone(), like.clone(), catalogue.clone());
-                if replaces_art {
-                    let (nose, kind) = (Some(preview.hull.nose), art.kind());
-                    let remake =
-                        Remake { sheets: true, portrait: true, art: Some(drawing.file), nose, kind, ..default() };
-                    importer.remake(remake, like, catalogue, destination.folder(&settings));
-                } else {
-                    let ship = NewShip {
-                        plugin: destination.folder_for_ship(&name, &settings),
-                        name,
-                        overwrite,
-                        ..drawing.new_ship(art, like)
-                    };
-                    importer.start(move |progress| Ok(Outcome::New(ship.make(&catalogue, progress)?)));
-                }
+            (ArtRequest::Accept, _) => importer.accept(&workspace),
+            // Sheets are made from the artist's file, so ask for one if the ship has none on record.
+            (ArtRequest::Remake(remake), Some(ship))
+                if remake.sheets && matches!(Remake::recipe(catalogue, ship), Ok(None)) =>
+            {
+                workspace.dialogs.picking = Some(Picking::Art { replaces_art: true });
             }
-            ArtRequest::Remake(remake) => {
-                if let Some(ship) = flown {
-                    importer.remake(remake.clone(), ship.clone(), catalogue.clone(), destination.folder(&settings));
-                }
-            }
+            (ArtRequest::Remake(remake), Some(ship)) => importer.remake(remake.clone(), ship, &workspace),
+            (ArtRequest::Remake(_), None) => {}
         }
     }
 }
@@ -179,76 +160,62 @@ fn name_from(file: &Path) -> String {
     stem.split(['_', '-', ' ']).filter(|word| !word.is_empty()).map(capitalised).collect::<Vec<String>>().join(" ")
 }
 
-fn draw_preview(
-    mut importer: ResMut<Importer>,
-    editor: Res<Editor>,
-    catalogue: Res<Catalogue>,
-    mut idle: ResMut<Idle>,
-) {
-    if editor.dialog != Dialog::Import {
-        // Closing the dialog frees the art, and cancels what it had started.
-        if importer.preview.is_some() || importer.previewing.is_some() {
+fn draw_preview(mut importer: ResMut<Importer>, mut workspace: Workspace) {
+    if !matches!(workspace.dialogs.modal, Some(Dialog::Import)) {
+        // Closing the dialog frees the art, and cancels the work that the dialog started.
+        if importer.previewed.is_some() {
             *importer = default();
         }
         return;
     }
-    if let Some(task) = &mut importer.previewing {
-        idle.stir();
-        let Some(preview) = check_ready(task) else { return };
-        (importer.preview, importer.previewing) = (Some(preview), None);
+    if let Some(preview) = workspace.idle.wait_for(&mut importer.preview_job) {
+        importer.preview = Some(preview);
     }
     let drawing = importer.order.drawing.clone();
-    if importer.preview.as_ref().is_some_and(|(shown, _)| *shown == drawing) {
+    if importer.preview_job.is_running() || importer.previewed.as_ref() == Some(&drawing) {
         return;
     }
-    let last = importer.preview.as_ref().filter(|(shown, _)| (shown.kind, shown.grid) == (drawing.kind, drawing.grid));
-    let known = last.and_then(|(_, preview)| Some(preview.as_ref().ok()?.hull.art.clone()));
-    let catalogue = catalogue.clone();
-    let draw = move |drawing: &Drawing| {
-        let art = known.map_or_else(|| Art::load(&drawing.file, drawing.kind, drawing.grid), Ok)?;
+    // The file need not be loaded again unless it is to be read in another way.
+    let last = importer.previewed.replace(drawing.clone());
+    let is_read_alike = last.is_some_and(|last| (last.kind, last.grid) == (drawing.kind, drawing.grid));
+    let loaded = importer.preview.iter().flatten().find(|_| is_read_alike).map(|preview| preview.hull.art.clone());
+    let catalogue = workspace.catalogue.clone();
+    workspace.idle.keep_awake();
+    importer.preview_job.start(move |_| {
+        let art = loaded.map_or_else(|| Art::load(&drawing.file, drawing.kind, drawing.grid), Ok)?;
         let like =
             catalogue.definitions.ships.get(&drawing.like).ok_or_else(|| catalogue.no_such_craft(&drawing.like))?;
-        Preview::of(&drawing.new_ship(art, like.clone()), &catalogue).map(Arc::new)
-    };
-    idle.stir();
-    importer.previewing = Some(AsyncComputeTaskPool::get().spawn(async move {
-        let preview = draw(&drawing);
-        (drawing, preview)
-    }));
+        Ok(Arc::new(Preview::of(&drawing.new_ship(art, like.clone()), &catalogue)?))
+    });
 }
 
-fn finish(
-    (mut importer, mut editor): (ResMut<Importer>, ResMut<Editor>),
-    (mut writer, mut notices, mut idle): (Writer, ResMut<Notices>, ResMut<Idle>),
-    mut open: MessageWriter<Open>,
-) {
-    let Some(job) = &mut importer.job else { return };
-    idle.stir();
-    let Some(outcome) = check_ready(&mut job.task) else { return };
-    importer.job = None;
-    let mut write = |change| writer.write(&change).map_err(|refusal| refusal.to_string());
+/// Writes the art once it has been rendered.
+fn finish(mut importer: ResMut<Importer>, mut workspace: Workspace) {
+    let Some(outcome) = workspace.idle.wait_for(&mut importer.job) else { return };
+    let has_dialog = matches!(workspace.dialogs.modal, Some(Dialog::Import));
     let written = outcome.and_then(|outcome| {
         match outcome {
             Outcome::New(Made { change, file, report }) => {
-                write(change)?;
-                open.write(Open(file));
+                workspace.write(&change)?;
+                workspace.commands.write_message(Open(file));
                 importer.report = report;
             }
             Outcome::Remade(Remade { change, notes, folder, .. }) => {
-                let files = counted(change.files().len(), "file");
-                write(change)?;
-                notices.say(format!("Wrote {files} in {}.", folder.shown()));
-                notes.iter().for_each(|note| notices.say(format!("Note: {note}.")));
-                if editor.dialog == Dialog::Import {
-                    editor.dialog = Dialog::None;
-                }
+                workspace.write(&change)?;
+                workspace.notices.say(format!(
+                    "Wrote {} in {}.",
+                    counted(change.files().len(), "file"),
+                    folder.shown()
+                ));
+                workspace.notices.note(notes);
+                workspace.dialogs.modal.take_if(|_| has_dialog);
             }
         }
         Ok(())
     });
     match written {
-        Err(refusal) if editor.dialog == Dialog::Import => importer.refusal = Some(refusal),
-        Err(refusal) => notices.fail(format!("Not done: {refusal}.")),
+        Err(failure) if has_dialog => importer.failure = Some(failure),
+        Err(failure) => workspace.notices.fail(format!("Not done: {failure}.")),
         Ok(()) => {}
     }
 }

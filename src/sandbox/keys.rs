@@ -1,14 +1,18 @@
 //! Keys and gamepads. What is held becomes the player's [`Controls`], and what is pressed an [`Action`] message.
 
-use bevy::{ecs::system::SystemParam, input::InputSystems, math::DVec2, prelude::*};
+use bevy::{
+    ecs::system::SystemParam,
+    input::{InputSystems, keyboard::KeyCode::*},
+    math::DVec2,
+};
 use bevy_egui::input::EguiWantsInput;
-use serde::{Deserialize, Serialize};
+use enumset::EnumSet;
 
-use super::{Dialog, Editor, Page, SandboxSystems, Settings};
+use super::{Action, Dialogs, SandboxSystems, ToolWindow, Workspace, prelude::*};
 use crate::{
     engine::{
         hud::Overlays,
-        sim::{self, Pace, Playback, Player, Stage},
+        sim::{self, Pace, Playback},
         view::CameraSettings,
     },
     model::{fitting::Switchable, flight::Controls},
@@ -18,145 +22,28 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>()
         .init_resource::<Intent>()
-        .add_systems(PreUpdate, (announce, note_use, hold, rebind).chain().after(InputSystems))
-        .add_systems(Update, (adjust, switch, label_switches).in_set(SandboxSystems));
+        .add_systems(PreUpdate, (announce, hold, rebind).chain().after(InputSystems))
+        .add_systems(Update, (adjust, switch).in_set(SandboxSystems));
 }
 
-macro_rules! actions {
-    ($($variant:ident $label:literal [$($key:ident)*] [$($button:ident)*],)*) => {
-        #[derive(Message, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        #[serde(rename_all = "kebab-case")]
-        pub(crate) enum Action { $($variant,)* }
+/// The keys that fire the first nine mounts, each alone.
+const MOUNT_KEYS: [KeyCode; 9] = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+/// The keys that move the selected point on the workbench, and so do not fly the ship there.
+const NUDGE_KEYS: [KeyCode; 6] = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight, ShiftLeft, ShiftRight];
 
-        const ACTIONS: &[(Action, &str, &[KeyCode], &[GamepadButton])] =
-            &[$((Action::$variant, $label, &[$(KeyCode::$key),*], &[$(GamepadButton::$button),*])),*];
-    };
-}
-
-// Each with its label, its usual keys and its gamepad buttons.
-actions! {
-    Thrust "Thrust" [KeyW ArrowUp] [South DPadUp],
-    Reverse "Reverse, or turn about" [KeyS ArrowDown] [East DPadDown],
-    TurnLeft "Turn left" [KeyA ArrowLeft] [DPadLeft],
-    TurnRight "Turn right" [KeyD ArrowRight] [DPadRight],
-    Afterburn "Afterburner" [KeyZ] [LeftTrigger],
-    Primary "Fire primary" [Space] [RightTrigger2],
-    Secondary "Fire secondary" [ShiftLeft] [LeftTrigger2],
-    FireMount "Fire the selected mount" [KeyF] [RightTrigger],
-    Switch "Switch every outfit" [KeyE] [West],
-    Outfit1 "Switch outfit 1" [KeyH] [],
-    Outfit2 "Switch outfit 2" [KeyJ] [],
-    Outfit3 "Switch outfit 3" [KeyK] [],
-    Outfit4 "Switch outfit 4" [KeyL] [],
-    Outfit5 "Switch outfit 5" [KeyY] [],
-    Outfit6 "Switch outfit 6" [KeyU] [],
-    Outfit7 "Switch outfit 7" [KeyB] [],
-    Outfit8 "Switch outfit 8" [Semicolon] [],
-    Cooldown "Active cooldown" [KeyQ] [],
-    AddTarget "Add a target" [KeyN] [],
-    NextTarget "Next target" [KeyT] [North],
-    MouseAim "Aim with the mouse" [KeyM] [],
-    Pause "Pause" [KeyP] [Start],
-    SingleStep "Single step" [Period] [],
-    SlowMotion "Slow motion" [Comma] [],
-    Restart "Start again" [KeyR] [Select],
-    Mounts "Number the mounts" [KeyO] [],
-    Arcs "Arcs and ranges" [KeyI] [],
-    Polygon "Collision polygon" [KeyC] [],
-    Ghost "Ghost of the last version" [KeyG] [],
-    Workbench "Workbench and turntable" [KeyV] [],
-    ZoomIn "Zoom in" [Equal NumpadAdd] [],
-    ZoomOut "Zoom out" [Minus NumpadSubtract] [],
-    NextShip "Next ship" [BracketRight PageDown] [],
-    PreviousShip "Previous ship" [BracketLeft PageUp] [],
-    Mute "Mute" [KeyX] [],
-    Help "Keys" [F1] [],
-    Panels "Hide or show the panels" [F2] [],
-    Demo "Start or stop a demo" [F9] [],
-    Screenshot "Screenshot" [F12] [],
-}
-
-impl Action {
-    /// Those that a new user is shown, until each has been used.
-    pub const FIRST: [Self; 6] =
-        [Self::Thrust, Self::TurnLeft, Self::TurnRight, Self::Primary, Self::AddTarget, Self::Help];
-    pub fn all() -> impl Iterator<Item = Self> {
-        ACTIONS.iter().map(|row| row.0)
-    }
-
-    pub fn label(self) -> &'static str {
-        ACTIONS[self as usize].1
-    }
-
-    /// The one that switches the outfit with this bit in the controls.
-    pub fn of_switch(bit: u32) -> Option<Self> {
-        ACTIONS[Self::Outfit1 as usize..=Self::Outfit8 as usize].get(bit as usize).map(|row| row.0)
-    }
-
-    /// Its keys, by Bevy's names for them. A usual key that the user has given to another action is not among them.
-    pub fn keys(self, settings: &Settings) -> Vec<String> {
-        let is_free = |key: &String| !settings.keys.values().flatten().any(|taken| taken.eq_ignore_ascii_case(key));
-        let usual = || ACTIONS[self as usize].2.iter().map(|key| format!("{key:?}")).filter(is_free).collect();
-        settings.keys.get(&self).cloned().unwrap_or_else(usual)
-    }
-
-    fn has_key(self, key: &str, settings: &Settings) -> bool {
-        self.keys(settings).iter().any(|bound| bound.eq_ignore_ascii_case(key))
-    }
-
-    /// Makes `key` its only key. A key has one meaning, so any other action loses it.
-    pub fn bind(self, key: &str, settings: &mut Settings) {
-        for other in Self::all().filter(|other| other.has_key(key, settings)).collect::<Vec<_>>() {
-            let kept = other.keys(settings).into_iter().filter(|bound| !bound.eq_ignore_ascii_case(key)).collect();
-            settings.keys.insert(other, kept);
-        }
-        settings.keys.insert(self, vec![key.to_owned()]);
-    }
-
-    /// Its first key, as that is printed on the keyboard.
-    pub fn key(self, settings: &Settings) -> Option<String> {
-        self.keys(settings).first().map(|key| key_name(key).to_owned())
-    }
-
-    /// Its label and first key, for a tooltip.
-    pub fn hint(self, settings: &Settings) -> String {
-        self.with_key(self.label(), settings)
-    }
-
-    pub fn with_key(self, words: &str, settings: &Settings) -> String {
-        self.key(settings).map_or(words.to_owned(), |key| format!("{words} ({key})"))
-    }
-}
-
-/// A key as it is printed on the keyboard.
-pub(crate) fn key_name(code: &str) -> &str {
-    match code {
-        "Period" => ".",
-        "Comma" => ",",
-        "Semicolon" => ";",
-        "Equal" => "=",
-        "Minus" => "-",
-        "BracketLeft" => "[",
-        "BracketRight" => "]",
-        "ShiftLeft" => "Left Shift",
-        "NumpadAdd" => "Num +",
-        "NumpadSubtract" => "Num -",
-        _ => code.trim_start_matches("Key").trim_start_matches("Digit").trim_start_matches("Arrow"),
-    }
-}
-
-/// The part of the controls that stays set, or comes from the panels.
+/// The player's controls that do not come from a held key: switches, the target, and what the panels ask for.
 #[derive(Resource, Default)]
 pub(crate) struct Intent {
+    /// A bit for each unscripted outfit that is switched on.
     pub switches: u32,
-    /// What has been pressed since the controls were last written.
+    /// A bit for each scripted outfit whose key has been pressed since the controls were last written.
     presses: u32,
     cooldown: bool,
     pub target: usize,
     pub mouse_aim: bool,
-    /// Where the pointer is, from the ship.
+    /// The mouse pointer's offset from the ship, in the game's pixels.
     pub pointer: Option<DVec2>,
-    /// The mount whose button was held down in the last frame.
+    /// The mount whose Fire button in a panel was held down in the last frame.
     pub mount: Option<usize>,
     /// Whether a panel held both triggers in the last frame.
     pub holds_triggers: bool,
@@ -165,13 +52,13 @@ pub(crate) struct Intent {
     pub rebinding: Option<Rebinding>,
 }
 
-/// A key that is being changed.
-#[derive(Clone, PartialEq)]
+/// The progress of a change of key, in the Keys window.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Rebinding {
     /// The next key goes to this action.
     Waiting(Action),
-    /// The key that was pressed is the `holder`'s, so the user is asked.
-    Clash { action: Action, key: String, holder: Action },
+    /// The key that was pressed already belongs to `holder`, so the user is asked what to do.
+    Clash { action: Action, key: KeyCode, holder: Action },
 }
 
 impl Intent {
@@ -190,44 +77,41 @@ struct Devices<'w, 's> {
     gamepads: Query<'w, 's, &'static Gamepad>,
     settings: Res<'w, Settings>,
     egui: Res<'w, EguiWantsInput>,
-    editor: Res<'w, Editor>,
+    dialogs: Res<'w, Dialogs>,
 }
 
 impl Devices<'_, '_> {
-    /// The keys that are ours rather than a text field's, a dialog's or a shortcut's. A tap between two frames counts as held.
-    fn keys(&self, also_held: bool) -> Vec<String> {
-        let modifiers = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+    /// The keys that were pressed in this frame, and with `also_held` those that are still down. There are none while
+    /// a text field, a dialog or a shortcut has the keyboard.
+    fn keys(&self, also_held: bool) -> Vec<KeyCode> {
+        let modifiers = [ControlLeft, ControlRight, SuperLeft, SuperRight];
         let is_shortcut = self.keyboard.any_pressed(modifiers) || self.keyboard.any_just_released(modifiers);
-        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && self.editor.dialog == Dialog::None;
+        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && self.dialogs.modal.is_none();
         let keys = self.keyboard.get_just_pressed().chain(self.keyboard.get_pressed().filter(|_| also_held));
-        keys.filter(|_| is_ours).map(|key| format!("{key:?}")).collect()
+        keys.filter(|_| is_ours).copied().collect()
     }
 
-    fn actions(&self, keys: &[String], button_counts: impl Fn(&Gamepad, GamepadButton) -> bool) -> Vec<Action> {
-        let by_key = |action: Action| keys.iter().any(|key| action.has_key(key, &self.settings));
-        let by_button = |action: Action| {
-            self.gamepads.iter().any(|pad| ACTIONS[action as usize].3.iter().any(|button| button_counts(pad, *button)))
-        };
+    /// The actions of `keys`, and of each gamepad button for which `is_down` holds.
+    fn actions(&self, keys: &[KeyCode], is_down: fn(&Gamepad, GamepadButton) -> bool) -> EnumSet<Action> {
+        let by_key = |action: Action| keys.iter().any(|key| action.keys(&self.settings).contains(key));
+        let by_button =
+            |action: Action| self.gamepads.iter().any(|pad| action.buttons().iter().any(|it| is_down(pad, *it)));
         Action::all().filter(|action| by_key(*action) || by_button(*action)).collect()
     }
 }
 
+/// Sends an `Action` for each key or button that has just been pressed.
 fn announce(devices: Devices, intent: Res<Intent>, mut actions: MessageWriter<Action>) {
     if intent.rebinding.is_none() {
         actions.write_batch(devices.actions(&devices.keys(false), Gamepad::just_pressed));
     }
 }
 
-fn note_use(mut actions: MessageReader<Action>, mut settings: ResMut<Settings>) {
-    for action in actions.read().filter(|action| Action::FIRST.contains(action)) {
-        settings.keys_used.insert(*action);
-    }
-}
-
+/// Writes the player's `Controls` from what is held down.
 fn hold(
     devices: Devices,
     mut intent: ResMut<Intent>,
-    (overlays, page, playback): (Res<Overlays>, Res<Page>, Res<Playback>),
+    (overlays, page, playback): (Res<Overlays>, Res<State<Page>>, Res<Playback>),
     mut controls: Single<&mut Controls, With<Player>>,
 ) {
     let (presses, cooldown) = (std::mem::take(&mut intent.presses), std::mem::take(&mut intent.cooldown));
@@ -236,21 +120,16 @@ fn hold(
     }
     let mut keys = devices.keys(true);
     let on_bench = *page == Page::Workbench;
-    // On the workbench the arrows and Shift move the selected point.
-    keys.retain(|key| {
-        !(on_bench && overlays.selected.is_some() && (key.starts_with("Arrow") || key.starts_with("Shift")))
-    });
+    if on_bench && overlays.selected.is_some() {
+        keys.retain(|key| !NUDGE_KEYS.contains(key));
+    }
     let held = devices.actions(&keys, Gamepad::pressed);
-    let is_held = |action| held.contains(&action);
+    let is_held = |action| held.contains(action);
     let fires = std::mem::take(&mut intent.holds_triggers);
-    // A stick is rounded, so that a demo has a line for each move of it rather than for each step.
-    let stick: f64 = devices
-        .gamepads
-        .iter()
-        .map(|pad| (f64::from(pad.left_stick().x) * 20.0).round() / 20.0)
-        .filter(|tilt| tilt.abs() > 0.15)
-        .sum();
-    let digit = keys.iter().find_map(|key| key.strip_prefix("Digit")?.parse::<usize>().ok()?.checked_sub(1));
+    // A stick's tilt is rounded, so that a demo needs a line for each real move of the stick, and not for each step.
+    let tilts = devices.gamepads.iter().map(|pad| (f64::from(pad.left_stick().x) * 20.0).round() / 20.0);
+    let stick: f64 = tilts.filter(|tilt| tilt.abs() > 0.15).sum();
+    let digit = keys.iter().find_map(|key| MOUNT_KEYS.iter().position(|digit| digit == key));
     let selected = if let Some(Part::Mount(index)) = overlays.selected { index } else { 0 };
     **controls = Controls {
         thrust: is_held(Action::Thrust) || (on_bench && intent.engines_lit),
@@ -264,25 +143,26 @@ fn hold(
         aim: intent.pointer.filter(|_| intent.mouse_aim).map(DVec2::round),
         target: intent.target,
         switches: intent.switches,
-        // A frame may pass with no step, so a press waits for one.
+        // A frame may pass with no step, so a press stays in the controls until a step has taken it.
         presses: controls.presses | presses,
         cooldown: controls.cooldown || cooldown,
         ..Controls::NONE
     };
 }
 
-fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut settings: ResMut<Settings>) {
-    let Some(code) = keyboard.get_just_pressed().next() else { return };
-    let Some(rebinding) = intent.rebinding.take().filter(|_| *code != KeyCode::Escape) else { return };
+/// While the Keys window waits for a key, binds the next one that is pressed. Escape gives up.
+fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut workspace: Workspace) {
+    intent.rebinding.take_if(|_| !workspace.dialogs.windows.contains(ToolWindow::Keys));
+    let Some(&key) = keyboard.get_just_pressed().next() else { return };
+    let Some(rebinding) = intent.rebinding.take().filter(|_| key != Escape) else { return };
     let (Rebinding::Waiting(action) | Rebinding::Clash { action, .. }) = rebinding;
-    let key = format!("{code:?}");
-    match Action::all().find(|other| *other != action && other.has_key(&key, &settings)) {
+    match Action::all().find(|other| *other != action && other.keys(&workspace.settings).contains(&key)) {
         Some(holder) => intent.rebinding = Some(Rebinding::Clash { action, key, holder }),
-        None => action.bind(&key, &mut settings),
+        None => action.bind(key, &mut workspace.settings),
     }
 }
 
-/// Switching every outfit turns the plain ones all off if any is on.
+/// Answers the keys that switch outfits. "Switch every outfit" turns all the unscripted ones off if any is on.
 fn switch(
     mut actions: MessageReader<Action>,
     mut intent: ResMut<Intent>,
@@ -299,32 +179,23 @@ fn switch(
     }
 }
 
-fn label_switches(settings: Res<Settings>, mut overlays: ResMut<Overlays>) {
-    let keys: Vec<_> = (0..).map_while(Action::of_switch).map(|action| action.key(&settings)).collect();
-    if overlays.switch_keys != keys {
-        overlays.switch_keys = keys;
-    }
-}
-
-/// The actions that only flip a setting.
+/// Answers the actions that only change a setting or send one request, and tells the HUD which keys switch outfits.
 fn adjust(
-    mut commands: Commands,
     mut actions: MessageReader<Action>,
-    (mut intent, mut pace, mut overlays, mut camera_settings): (
-        ResMut<Intent>,
-        ResMut<Pace>,
-        ResMut<Overlays>,
-        ResMut<CameraSettings>,
-    ),
-    (mut settings, mut page, stage, playback, tick): (
-        ResMut<Settings>,
-        ResMut<Page>,
-        Res<Stage>,
-        Res<Playback>,
-        Res<sim::Tick>,
-    ),
+    mut workspace: Workspace,
+    (mut intent, mut pace): (ResMut<Intent>, ResMut<Pace>),
+    (mut overlays, mut camera_settings): (ResMut<Overlays>, ResMut<CameraSettings>),
+    (page, playback, tick): (Res<State<Page>>, Res<Playback>, Res<sim::Tick>),
 ) {
+    let Workspace { commands, stage, settings, dialogs, .. } = &mut workspace;
+    let switch_keys: Vec<_> = (0..).map_while(Action::of_switch).map(|action| action.key(settings)).collect();
+    if overlays.switch_keys != switch_keys {
+        overlays.switch_keys = switch_keys;
+    }
     for action in actions.read() {
+        if Action::FIRST.contains(action) {
+            settings.keys_used.insert(*action);
+        }
         match action {
             Action::Cooldown => intent.cooldown = true,
             Action::NextTarget => intent.target = (intent.target + 1) % stage.scene().enemies().max(1),
@@ -338,7 +209,8 @@ fn adjust(
             Action::Mounts => overlays.mounts ^= true,
             Action::Arcs => overlays.arcs ^= true,
             Action::Polygon => overlays.polygon ^= true,
-            Action::Workbench => *page = if *page == Page::Workbench { Page::Fly } else { Page::Workbench },
+            Action::Workbench => commands.set_state(if *page == Page::Workbench { Page::Fly } else { Page::Workbench }),
+            Action::Help => dialogs.windows ^= ToolWindow::Keys,
             Action::ZoomIn => camera_settings.zoom_by(1.25),
             Action::ZoomOut => camera_settings.zoom_by(0.8),
             Action::Mute => settings.muted ^= true,
@@ -360,8 +232,11 @@ mod tests {
         app.init_resource::<ButtonInput<KeyCode>>()
             .init_resource::<Settings>()
             .init_resource::<EguiWantsInput>()
-            .init_resource::<Editor>();
-        app.init_resource::<Intent>().init_resource::<Overlays>().init_resource::<Page>().init_resource::<Playback>();
+            .init_resource::<Dialogs>();
+        app.init_resource::<Intent>()
+            .init_resource::<Overlays>()
+            .insert_resource(State::new(Page::Fly))
+            .init_resource::<Playback>();
         let world = app.world_mut();
         let mut pad = Gamepad::default();
         pad.digital_mut().press(GamepadButton::South);

@@ -1,19 +1,17 @@
-//! Saving a plugin's manifest, and packing the plugin off the main thread.
+//! The state behind the Publish window: it saves a plugin's manifest, and packs the plugin in the background.
 
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::mpsc,
-    thread::{self, JoinHandle},
 };
 
-use bevy::{platform::cell::SyncCell, prelude::*};
-
-use super::{Idle, Notices, SandboxSystems, Settings, Writer, film_showcase};
+use super::{AnyError, Dialogs, Idle, Job, SandboxSystems, ToolWindow, Workspace, film_showcase, prelude::*};
 use crate::{
-    base::{diagnostic::Diagnostic, shown::Shown, writer::own::NewName},
-    data::{catalogue::Catalogue, naev::Era},
-    engine::loading::LiveLayers,
+    base::{diagnostic::Diagnostic, writer::own::NewName},
+    data::{
+        layers::{Layer, Role},
+        naev::Era,
+    },
     tools::{
         change::Change,
         manifest::Manifests,
@@ -24,51 +22,62 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<PublishRequest>()
         .init_resource::<Publisher>()
-        .add_systems(Update, (serve, follow_job).chain().in_set(SandboxSystems));
+        .add_systems(Update, (serve, follow_job, update_preview).chain().in_set(SandboxSystems));
 }
 
 #[derive(Message, Clone, Copy, PartialEq)]
 pub(crate) enum PublishRequest {
     SaveManifest,
-    /// Saves the manifest too.
+    /// Saves the manifest, and then packs the plugin.
     Pack,
 }
 
-/// The form, and what has come of it.
+/// The text typed into the manifest's fields, by key.
+type Typed = BTreeMap<&'static str, String>;
+
 #[derive(Resource, Default)]
 pub(crate) struct Publisher {
-    /// The plugin's folder.
+    /// The folder of the chosen plugin.
     pub folder: PathBuf,
-    /// What has been typed and not saved, by plugin and key.
-    pub typed: BTreeMap<PathBuf, BTreeMap<&'static str, String>>,
+    /// By plugin folder, what has been typed and not yet saved.
+    pub typed: BTreeMap<PathBuf, Typed>,
+    /// It is `None` while the window is closed.
+    pub preview: Option<ManifestPreview>,
     pub wants_page: bool,
     pub skips_clips: bool,
     pub follows_links: bool,
-    pub job: Option<Job>,
-    /// The files that the last packing wrote and what it said, or why it wrote none.
+    pub job: Job<Result<Packed, Refusal>>,
+    /// The names reserved for the running job's zip and page.
+    outputs: Vec<NewName>,
+    /// The files that the last packing wrote and its report, or why it wrote none.
     pub outcome: Option<Result<(Vec<PathBuf>, Packed), Refusal>>,
 }
 
-pub(crate) struct Job {
-    /// What it is doing now.
-    pub stage: String,
-    stages: SyncCell<mpsc::Receiver<String>>,
-    /// The zip, and any page.
-    outputs: Vec<NewName>,
-    /// A thread of its own, since clips can take minutes and would hold up the task pool.
-    thread: JoinHandle<Result<Packed, Refusal>>,
+/// The chosen plugin's manifests as they would be saved, and what is wrong with them.
+pub(crate) struct ManifestPreview {
+    pub manifests: Option<Manifests>,
+    pub problems: Vec<Diagnostic>,
+    pub can_save: bool,
+    /// The folder and the typed text that this was worked out from.
+    input: (PathBuf, Option<Typed>),
 }
 
 impl Publisher {
-    /// Turns to the plugin in `folder`, unless another is being packed.
+    /// The open plugins that are the user's own, the topmost first.
+    pub fn plugins(catalogue: &Catalogue) -> impl Iterator<Item = &Layer> {
+        let layers = &catalogue.layers;
+        layers.iter().rev().filter(|layer| layer.role == Role::Plugin && layers.foreign(layer).is_none())
+    }
+
+    /// Switches to the plugin in `folder`, unless another is being packed.
     pub fn choose(&mut self, folder: &Path) {
-        if self.folder != folder && self.job.is_none() {
+        if self.folder != folder && !self.job.is_running() {
             (self.folder, self.outcome, self.follows_links) = (folder.to_owned(), None, false);
         }
     }
 
-    /// The manifests as they are on disk now, with what has been typed. So changes that an editor made to other values stay.
-    pub fn manifests(&self, era: Era) -> Result<Manifests, Diagnostic> {
+    /// Reads the manifests from disk and applies what has been typed, so that outside changes to other values stay.
+    fn manifests(&self, era: Era) -> Result<Manifests, Diagnostic> {
         let mut manifests = Manifests::read_or_new(&self.folder, era)?;
         for (key, text) in self.typed.get(&self.folder).into_iter().flatten() {
             manifests.set(key, text.trim())?;
@@ -76,24 +85,19 @@ impl Publisher {
         Ok(manifests)
     }
 
-    fn save_manifests(&mut self, era: Era, writer: &mut Writer) -> Result<Manifests> {
-        let (manifests, mut change) = (self.manifests(era)?, Change::new("Save the manifest"));
+    fn answer(&mut self, request: PublishRequest, workspace: &mut Workspace) -> Result<(), AnyError> {
+        let (manifests, mut change) = (self.manifests(workspace.catalogue.era())?, Change::new("Save the manifest"));
         manifests.add_to(&mut change, &self.folder);
-        writer.write(&change)?;
+        workspace.write(&change)?;
         self.typed.remove(&self.folder);
-        Ok(manifests)
-    }
-
-    fn start(
-        &mut self,
-        manifests: &Manifests,
-        catalogue: &Catalogue,
-        layers: &LiveLayers,
-        settings: &Settings,
-    ) -> Result {
+        self.preview = None;
+        if request == PublishRequest::SaveManifest {
+            workspace.notices.say(format!("Saved the manifest in {}", self.folder.shown()));
+            return Ok(());
+        }
         let name = ["name", "version"].map(|key| manifests.get(key).unwrap_or_default()).join(" ");
-        let mut outputs = vec![settings.new_output(&name, "zip")?];
-        outputs.extend(self.wants_page.then(|| settings.new_output(&name, "md")).transpose()?);
+        let mut outputs = vec![workspace.settings.new_output(&name, "zip")?];
+        outputs.extend(self.wants_page.then(|| workspace.settings.new_output(&name, "md")).transpose()?);
         let packing = Packing {
             folder: self.folder.clone(),
             zip: outputs[0].path.clone(),
@@ -102,51 +106,62 @@ impl Publisher {
             follows_links: self.follows_links,
             ..default()
         };
-        let (layers, choices) = (layers.get(), catalogue.choices.clone());
-        let (progress, stages) = mpsc::channel();
-        let thread = thread::spawn(move || packing.run(layers, choices, |stage| drop(progress.send(stage))));
-        self.job = Some(Job { stage: String::new(), stages: SyncCell::new(stages), outputs, thread });
-        self.outcome = None;
+        let (layers, choices) = (workspace.layers.get(), workspace.catalogue.choices.clone());
+        self.job.start(move |worker| packing.run(layers, choices, |stage| worker.progress().stage = stage));
+        (self.outputs, self.outcome) = (outputs, None);
         Ok(())
     }
 }
 
-fn serve(
-    mut requests: MessageReader<PublishRequest>,
-    mut publisher: ResMut<Publisher>,
-    (catalogue, settings): (Res<Catalogue>, Res<Settings>),
-    (mut writer, mut notices): (Writer, ResMut<Notices>),
-) {
+fn serve(mut requests: MessageReader<PublishRequest>, mut publisher: ResMut<Publisher>, mut workspace: Workspace) {
     for request in requests.read() {
-        let done = publisher.save_manifests(catalogue.era(), &mut writer).and_then(|manifests| match request {
-            PublishRequest::Pack => publisher.start(&manifests, &catalogue, &writer.layers, &settings),
-            PublishRequest::SaveManifest => {
-                notices.say(format!("Saved the manifest in {}", publisher.folder.shown()));
-                Ok(())
-            }
-        });
-        if let Err(error) = done {
-            notices.fail(format!("Not done: {error}"));
+        if let Err(error) = publisher.answer(*request, &mut workspace) {
+            workspace.notices.fail(format!("Not done: {error}"));
         }
     }
 }
 
 fn follow_job(mut publisher: ResMut<Publisher>, mut notices: ResMut<Notices>, mut idle: ResMut<Idle>) {
-    // Drawing the window would take half of the processor from the clips.
-    let is_filming = publisher.wants_page && !publisher.skips_clips;
-    if let Some(job) = &mut publisher.job {
-        if let Some(stage) = job.stages.get().try_iter().last() {
-            job.stage = stage;
-        }
-        if !is_filming || job.thread.is_finished() {
-            idle.stir();
-        }
+    let outcome = publisher.job.poll();
+    // The window rests while clips are recorded, since drawing it would take half of the processor from them.
+    let is_filming = publisher.wants_page && !publisher.skips_clips && publisher.job.is_running();
+    if !publisher.outputs.is_empty() && !is_filming {
+        idle.keep_awake();
     }
-    let Some(Job { thread, outputs, .. }) = publisher.job.take_if(|job| job.thread.is_finished()) else { return };
-    let outcome = thread.join().unwrap_or_else(|_| Err(Refusal::Other("the packing failed".to_owned())));
+    if publisher.outputs.is_empty() || publisher.job.is_running() {
+        return;
+    }
+    let files: Vec<PathBuf> = publisher.outputs.drain(..).map(|name| name.path.clone()).collect();
     match &outcome {
-        Ok(_) => notices.wrote(&outputs[0].path, Ok(())),
-        Err(refusal) => notices.fail(format!("Not packed: {refusal}")),
+        Some(Ok(_)) => notices.wrote(&files[0], Ok(())),
+        Some(Err(refusal)) => notices.fail(format!("Not packed: {refusal}")),
+        None => notices.fail("Not packed: the packing failed"),
     }
-    publisher.outcome = Some(outcome.map(|packed| (outputs.iter().map(|name| name.path.clone()).collect(), packed)));
+    publisher.outcome = outcome.map(|outcome| outcome.map(|packed| (files, packed)));
+}
+
+fn update_preview(
+    mut publisher: ResMut<Publisher>,
+    catalogue: Res<Catalogue>,
+    dialogs: Res<Dialogs>,
+    flown: Option<Flown>,
+) {
+    let is_open = dialogs.windows.contains(ToolWindow::Publish);
+    // The window opens on the flown ship's plugin, and then stays on the chosen one for as long as that is open.
+    let flown = flown.filter(|_| !is_open).and_then(|craft| catalogue.layers.at_height(craft.origin().height));
+    let wanted = flown.map_or(&publisher.folder, |layer| &layer.place);
+    let plugin = Publisher::plugins(&catalogue).find(|layer| layer.place == *wanted);
+    let plugin = plugin.or_else(|| Publisher::plugins(&catalogue).next().filter(|_| is_open));
+    plugin.inspect(|plugin| publisher.choose(&plugin.place));
+    if !is_open || plugin.is_none() {
+        return publisher.preview = None;
+    }
+    let input = (publisher.folder.clone(), publisher.typed.get(&publisher.folder).cloned());
+    if catalogue.is_changed() || publisher.preview.as_ref().is_none_or(|preview| preview.input != input) {
+        let (problems, manifests, can_save) = match publisher.manifests(catalogue.era()) {
+            Ok(manifests) => (manifests.problems(), Some(manifests), true),
+            Err(problem) => (vec![problem], Manifests::read_or_new(&publisher.folder, catalogue.era()).ok(), false),
+        };
+        publisher.preview = Some(ManifestPreview { manifests, problems, can_save, input });
+    }
 }

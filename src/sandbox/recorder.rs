@@ -1,24 +1,22 @@
-//! Screenshots, and recording and replaying demos.
+//! Takes screenshots, and records and replays demos.
 
 use std::{
-    io,
+    cmp::Reverse,
+    fs, io,
     path::PathBuf,
     time::{Duration, Instant},
 };
 
-use bevy::{
-    prelude::*,
-    render::view::screenshot::{Screenshot, ScreenshotCaptured},
-};
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use super::{Action, Notices, Page, SandboxSystems, Settings};
+use super::{Action, Dialogs, SandboxSystems, ToolWindow, Workspace, prelude::*};
 use crate::{
     base::{limits, writer::own::NewName},
-    data::catalogue::{Catalogue, Choices},
+    data::catalogue::Choices,
     engine::{
         capture,
         loading::Input,
-        sim::{self, Built, Pace, Playback, Player, Stage, StageRequest, Tick},
+        sim::{self, Pace, Playback, Tick},
         view::CameraSettings,
     },
     model::{
@@ -30,90 +28,92 @@ use crate::{
 /// A demo is written out this often while it is flown, so that a crash loses no more than this.
 const AUTOSAVE: Duration = Duration::from_millis(250);
 
+/// The most demos that the Capture window lists.
+const LISTED: usize = 6;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Seek>()
+    let systems = (start, replay, follow_era, list_demos).chain();
+    app.add_message::<DemoRequest>()
         .init_resource::<Recorder>()
-        .add_systems(Update, (start, replay, follow_era).chain().in_set(SandboxSystems).after(super::session::act))
+        .add_systems(Update, systems.in_set(SandboxSystems).after(super::session::change_craft))
         .add_systems(Last, keep_recording);
 }
 
-/// Asks a replay to go to this step.
 #[derive(Message)]
-pub(crate) struct Seek(pub u32);
+pub(crate) enum DemoRequest {
+    /// Replays this demo from its start.
+    Replay(Demo),
+    /// Moves the replay to this step.
+    Seek(u32),
+    /// Ends the replay, and lets the user fly on from there.
+    TakeOver,
+    /// Writes this demo to the output folder.
+    Save(Demo),
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct Recorder {
-    /// The demo being recorded, or the last that was.
-    pub file: Option<PathBuf>,
-    /// That name, while the demo is being recorded.
-    claim: Option<NewName>,
+    /// The newest demos in the output folder, the newest first, while the Capture window is open.
+    pub demos: Vec<PathBuf>,
+    /// Whether the data has changed since the demo that is being replayed was flown.
+    pub is_outdated: bool,
+    /// The folder that `demos` lists. It is `None` when the list must be read again.
+    listed: Option<PathBuf>,
+    /// The file of the demo that is being recorded.
+    file: Option<NewName>,
     saved_at: Option<Instant>,
     wants_stop: bool,
-    cued: Option<Demo>,
 }
 
-impl Recorder {
-    /// Replays `demo` from its start.
-    pub fn cue(&mut self, demo: Demo) {
-        self.cued = Some(demo);
-    }
-}
-
+/// Answers the keys for a screenshot, for starting or stopping a demo, and for starting the scene again.
 fn start(
-    mut commands: Commands,
     mut actions: MessageReader<Action>,
-    (mut playback, stage, mut page, mut pace): (ResMut<Playback>, Res<Stage>, ResMut<Page>, ResMut<Pace>),
-    (mut recorder, settings, mut notices): (ResMut<Recorder>, Res<Settings>, ResMut<Notices>),
-    (player, catalogue): (Query<(), (With<Built>, With<Player>)>, Res<Catalogue>),
+    mut workspace: Workspace,
+    (mut recorder, mut playback, mut pace): (ResMut<Recorder>, ResMut<Playback>, ResMut<Pace>),
+    (page, flown): (Res<State<Page>>, Option<Flown>),
 ) {
+    // Leaving the page ends a recording. This comes first, since a new recording's page opens only in the next frame.
+    recorder.wants_stop |= matches!(&*playback, Playback::Recording { demo, .. } if *page != Page::flying(&demo.scene));
     for action in actions.read() {
-        match (action, &*playback, player.single()) {
-            (Action::Screenshot, ..) => {
-                commands.spawn(Screenshot::primary_window()).observe(save_screenshot);
+        match (action, &*playback) {
+            (Action::Screenshot, _) => {
+                _ = workspace.commands.spawn(Screenshot::primary_window()).observe(save_screenshot)
             }
-            (Action::Demo | Action::Restart, Playback::Recording { .. }, _) => recorder.wants_stop = true,
-            (Action::Demo, _, Ok(())) => {
-                let name = match settings.new_output(&stage.scene().ship, "demo.toml") {
-                    Ok(name) => name,
-                    Err(error) => return notices.wrote(&settings.output_folder(), Err(error)),
-                };
+            (Action::Demo | Action::Restart, Playback::Recording { .. }) => recorder.wants_stop = true,
+            (Action::Demo, _) if flown.is_some() => {
+                let mut scene = workspace.stage.scene().clone();
+                let Some(file) = workspace.claim_output(&scene.ship, "demo.toml") else { continue };
                 // A demo starts from rest, with its targets already there.
-                let mut scene = stage.scene().clone();
                 for target in &mut scene.targets {
                     target.tick = 0;
                 }
-                commands.trigger(StageRequest::Load(scene.clone()));
-                *page = Page::flying(&scene);
-                *playback = Playback::Recording { demo: Demo::flown_in(&catalogue, scene), zoom: None };
-                recorder.file = Some(name.path.clone());
-                recorder.claim = Some(name);
-                pace.paused = false;
+                workspace.commands.trigger(StageRequest::Load(scene.clone()));
+                workspace.commands.set_state(Page::flying(&scene));
+                *playback = Playback::Recording { demo: Demo::flown_in(&workspace.catalogue, scene), zoom: None };
+                (recorder.file, pace.paused) = (Some(file), false);
             }
-            (Action::Restart, Playback::Idle, _) => commands.trigger(StageRequest::RestartWithTargets),
-            (Action::Restart, ..) => commands.trigger(StageRequest::Restart),
+            (Action::Restart, Playback::Idle) => workspace.commands.trigger(StageRequest::RestartWithTargets),
+            (Action::Restart, _) => workspace.commands.trigger(StageRequest::Restart),
             _ => {}
         }
     }
 }
 
-fn save_screenshot(
-    shot: On<ScreenshotCaptured>,
-    stage: Res<Stage>,
-    settings: Res<Settings>,
-    mut notices: ResMut<Notices>,
-) {
+fn save_screenshot(shot: On<ScreenshotCaptured>, mut workspace: Workspace) {
     let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other);
     let png = pixels.and_then(|pixels| capture::png_of(&pixels.into_rgb8().into()));
-    notices.write_new(&settings, &stage.scene().ship, "png", png);
+    workspace.write_output(&workspace.stage.scene().ship.clone(), "png", png);
 }
 
+/// Writes out the demo that is being recorded, and ends it when its scene changes or the user stops it.
 fn keep_recording(
     (mut playback, mut recorder, mut notices): (ResMut<Playback>, ResMut<Recorder>, ResMut<Notices>),
-    (stage, camera_settings, page): (Res<Stage>, Res<CameraSettings>, Res<Page>),
-    (player, catalogue): (Query<&Motion, With<Player>>, Res<Catalogue>),
+    (stage, camera_settings, catalogue): (Res<Stage>, Res<CameraSettings>, Res<Catalogue>),
+    player: Query<&Motion, With<Player>>,
     mut exits: MessageReader<AppExit>,
 ) {
-    let (Playback::Recording { demo, zoom }, Some(path)) = (&mut *playback, recorder.file.clone()) else { return };
+    let recorder = &mut *recorder;
+    let (Playback::Recording { demo, zoom }, Some(file)) = (&mut *playback, &recorder.file) else { return };
     *zoom = Some((camera_settings.zoom * 1000.0).round() / 1000.0);
     // A target may join a demo. Any other change of scene ends it.
     if stage.scene().targets.strip_prefix(&demo.scene.targets[..]).is_some_and(|new| !new.is_empty()) {
@@ -121,63 +121,80 @@ fn keep_recording(
         demo.note_data(&demo.scene.cast(&catalogue));
     }
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
-    let is_over = std::mem::take(&mut recorder.wants_stop)
-        || demo.scene != *stage.scene()
-        || *page != Page::flying(&demo.scene)
-        || is_full
-        || exits.read().count() > 0;
+    let is_over =
+        std::mem::take(&mut recorder.wants_stop) || demo.scene != *stage.scene() || is_full || exits.read().count() > 0;
     if !is_over && recorder.saved_at.is_some_and(|when| when.elapsed() < AUTOSAVE) {
         return;
     }
     demo.end = player.single().ok().filter(|_| demo.ticks > 0).map(|motion| motion.position);
     recorder.saved_at = Some(Instant::now());
-    let saved = recorder.claim.iter().try_for_each(|name| name.write(demo.text().as_bytes()));
+    let saved = file.write(demo.text().as_bytes());
     if is_over || saved.is_err() {
-        recorder.claim = None;
-        notices.wrote(&path, saved);
-        *playback = Playback::Idle;
+        notices.wrote(&file.path, saved);
+        (recorder.file, recorder.listed, *playback) = (None, None, Playback::Idle);
     }
 }
 
 fn replay(
-    mut commands: Commands,
-    mut seeks: MessageReader<Seek>,
-    (mut recorder, mut playback, stage, mut page, mut pace): (
-        ResMut<Recorder>,
-        ResMut<Playback>,
-        Res<Stage>,
-        ResMut<Page>,
-        ResMut<Pace>,
-    ),
-    (catalogue, mut notices, tick): (Res<Catalogue>, ResMut<Notices>, Res<Tick>),
+    mut requests: MessageReader<DemoRequest>,
+    mut workspace: Workspace,
+    (mut recorder, mut playback, mut pace): (ResMut<Recorder>, ResMut<Playback>, ResMut<Pace>),
+    (page, tick): (Res<State<Page>>, Res<Tick>),
 ) {
-    // After an edit, the flight so far is flown again by the new ship.
-    let is_stale = catalogue.is_changed() && matches!(*playback, Playback::Playing(_));
-    if let Some(mut demo) = recorder.cued.take() {
-        match demo.resolve(&catalogue) {
-            Ok(notes) => {
-                for note in notes {
-                    notices.fail(format!("Note: {note}"));
-                }
-                commands.trigger(StageRequest::Load(demo.scene.clone()));
-                *page = Page::flying(&demo.scene);
-                *playback = Playback::Playing(demo);
-                pace.paused = false;
+    let mut seek_to = None;
+    match &*playback {
+        Playback::Playing(demo) if *page == Page::Workbench || demo.scene != *workspace.stage.scene() => {
+            *playback = Playback::Idle;
+        }
+        // After an edit, the new version of the ship flies the demo again up to the current step.
+        Playback::Playing(demo) if workspace.catalogue.is_changed() => {
+            recorder.is_outdated = demo.is_outdated_by(&demo.scene.cast(&workspace.catalogue));
+            workspace.commands.trigger(StageRequest::Restart);
+            seek_to = Some(tick.0);
+        }
+        _ => {}
+    }
+    for request in requests.read() {
+        match request {
+            DemoRequest::Replay(demo) => {
+                let mut demo = demo.clone();
+                let Ok(notes) = demo.resolve(&workspace.catalogue).map_err(|why| workspace.notices.fail(why)) else {
+                    continue;
+                };
+                notes.iter().for_each(|note| workspace.notices.fail(format!("Note: {note}")));
+                recorder.is_outdated = demo.is_outdated_by(&demo.scene.cast(&workspace.catalogue));
+                workspace.commands.trigger(StageRequest::Load(demo.scene.clone()));
+                workspace.commands.set_state(Page::flying(&demo.scene));
+                (*playback, pace.paused, seek_to) = (Playback::Playing(demo), false, None);
             }
-            Err(why) => notices.fail(why),
+            DemoRequest::Seek(step) => seek_to = Some(*step),
+            DemoRequest::TakeOver => {
+                (*playback, pace.speed) = (Playback::Idle, 1.0);
+                workspace.commands.trigger(StageRequest::TakeOver);
+            }
+            DemoRequest::Save(demo) => {
+                workspace.write_output(&demo.scene.ship, "demo.toml", Ok(demo.text().into()));
+                recorder.listed = None;
+            }
         }
-    } else if matches!(&*playback, Playback::Playing(demo) if *page == Page::Workbench || demo.scene != *stage.scene())
-    {
-        *playback = Playback::Idle;
-    } else if let Some(to) = seeks.read().last().map(|seek| seek.0).or(is_stale.then_some(tick.0)) {
-        if is_stale {
-            commands.trigger(StageRequest::Restart);
-        }
-        commands.queue(move |world: &mut World| sim::seek(world, to));
+    }
+    if let Some(step) = seek_to.filter(|_| matches!(*playback, Playback::Playing(_))) {
+        workspace.commands.queue(move |world: &mut World| sim::seek(world, step));
     }
 }
 
-/// A demo's era holds for as long as it plays. The data is not read again for one that is of its ship's era anyway.
+fn list_demos(mut recorder: ResMut<Recorder>, settings: Res<Settings>, dialogs: Res<Dialogs>) {
+    let folder = dialogs.windows.contains(ToolWindow::Capture).then(|| settings.output_folder());
+    if recorder.listed != folder {
+        let files = folder.iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut demos: Vec<_> =
+            files.filter(|file| file.file_name().to_string_lossy().ends_with(".demo.toml")).collect();
+        demos.sort_by_cached_key(|demo| Reverse(demo.metadata().and_then(|about| about.modified()).ok()));
+        (recorder.demos, recorder.listed) = (demos.iter().take(LISTED).map(fs::DirEntry::path).collect(), folder);
+    }
+}
+
+/// Reads the data by a demo's era while that demo plays. If its ship is of that era anyway, nothing is read again.
 fn follow_era(playback: Res<Playback>, catalogue: Res<Catalogue>, mut choices: ResMut<Input<Choices>>) {
     let wanted = if let Playback::Playing(demo) = &*playback { demo.ship_and_era() } else { None };
     let era_now = |ship: &String| catalogue.definitions.ships.get(ship).map(|ship| catalogue.rules_of(ship).era);

@@ -6,16 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::prelude::*;
-
-use super::{ConfigFolder, Dialog, Editor, Fits, Idle, Notices, Opening, SandboxSystems};
+use super::{ConfigFolder, Dialog, Fits, Opening, SandboxSystems, Workspace, prelude::*};
 use crate::{
-    base::shown::Shown,
-    data::catalogue::Catalogue,
-    engine::{
-        loading::LiveLayers,
-        sim::{Cancel, Stage, StageRequest},
-    },
+    engine::sim::Cancel,
     tools::edit::{Draft, RecoveryFile, UnsavedWork},
 };
 
@@ -39,9 +32,10 @@ pub(super) enum Recover {
 
 #[derive(Resource, Default)]
 pub(super) struct Recovery {
-    /// What another window left. If it is neither restored nor discarded, it is offered again at the next start.
+    /// The unsaved work of a window that was killed. Unless it is restored or discarded, the next start offers it
+    /// again.
     pub offered: Option<(RecoveryFile, UnsavedWork)>,
-    /// This window's file, and what is in it.
+    /// This window's recovery file, and the work that was last written to it.
     own: Option<(RecoveryFile, UnsavedWork)>,
     written_at: Option<Instant>,
     has_failed: bool,
@@ -51,35 +45,25 @@ fn folder(config: &ConfigFolder) -> Option<PathBuf> {
     config.0.as_ref().map(|config| config.join("recovery"))
 }
 
-fn offer(
-    config: Res<ConfigFolder>,
-    mut recovery: ResMut<Recovery>,
-    mut editor: ResMut<Editor>,
-    mut notices: ResMut<Notices>,
-) {
-    match folder(&config).and_then(|folder| RecoveryFile::left_behind(&folder)) {
-        Some(Ok(offered)) => {
-            recovery.offered = Some(offered);
-            editor.dialog = Dialog::Recover;
-        }
+fn offer(mut recovery: ResMut<Recovery>, mut workspace: Workspace) {
+    let Workspace { config, dialogs, notices, .. } = &mut workspace;
+    match folder(config).and_then(|folder| RecoveryFile::left_behind(&folder)) {
+        Some(Ok(offered)) => (recovery.offered, dialogs.modal) = (Some(offered), Some(Dialog::Recover)),
         Some(Err(problem)) => notices.fail(format!("Unsaved work from an earlier run cannot be restored: {problem}")),
         None => {}
     }
 }
 
 fn answer(
-    mut commands: Commands,
     mut answers: MessageReader<Recover>,
-    (mut recovery, mut editor, mut fits): (ResMut<Recovery>, ResMut<Editor>, ResMut<Fits>),
-    (mut layers, mut opening, mut notices): (ResMut<LiveLayers>, ResMut<Opening>, ResMut<Notices>),
-    stage: Res<Stage>,
+    mut recovery: ResMut<Recovery>,
+    mut fits: ResMut<Fits>,
+    mut workspace: Workspace,
 ) {
-    let Some((answer, (file, work))) =
-        answers.read().last().and_then(|answer| Some((answer, recovery.offered.take()?)))
-    else {
-        return;
-    };
-    editor.dialog = Dialog::None;
+    let Workspace { commands, stage, layers, editor, dialogs, notices, .. } = &mut workspace;
+    let Some(answer) = answers.read().last() else { return };
+    let Some((file, work)) = recovery.offered.take() else { return };
+    dialogs.modal = None;
     if let Recover::Discard = answer {
         return file.remove().unwrap_or_else(|error| notices.fail(format!("Cannot discard it: {error}")));
     }
@@ -93,8 +77,8 @@ fn answer(
     if let Some(fit) = work.fits.get(&stage.scene().ship) {
         commands.trigger(StageRequest::Refit(fit.clone()));
     }
-    *opening = Opening::Again(work.ship.clone());
-    // Its file becomes this window's, so that the work is on disk at every moment.
+    commands.insert_resource(Opening::Again(work.ship.clone()));
+    // This window takes over the old recovery file, so that the work is on disk at every moment.
     recovery.own = Some((file, work));
 }
 
@@ -104,21 +88,18 @@ fn quit_on_interrupt(cancel: Res<Cancel>, mut exit: MessageWriter<AppExit>) {
     }
 }
 
-fn keep(
-    (mut recovery, mut idle, mut notices): (ResMut<Recovery>, ResMut<Idle>, ResMut<Notices>),
-    (editor, stage): (Res<Editor>, Res<Stage>),
-    (catalogue, config): (Res<Catalogue>, Res<ConfigFolder>),
-    mut exits: MessageReader<AppExit>,
-) {
+/// Keeps this window's recovery file in step with its unsaved edits.
+fn keep(mut recovery: ResMut<Recovery>, mut workspace: Workspace, mut exits: MessageReader<AppExit>) {
+    let Workspace { catalogue, stage, config, editor, notices, idle, .. } = &mut workspace;
     let exit = exits.read().last();
     let work = UnsavedWork::new(&stage.scene().ship, editor.unsaved().map(|(_, draft)| draft), &catalogue.layers);
     let is_current = recovery.own.as_ref().map_or(work.is_empty(), |(_, written)| *written == work);
     let is_too_soon = exit.is_none() && recovery.written_at.is_some_and(|when| when.elapsed() < INTERVAL);
     if !is_current && is_too_soon && !recovery.has_failed {
-        idle.stir();
+        idle.keep_awake();
     } else if !is_current && !is_too_soon {
         recovery.written_at = Some(Instant::now());
-        let outcome = recovery.write(work, folder(&config));
+        let outcome = recovery.write(work, folder(config));
         if let (Err(error), false) = (&outcome, recovery.has_failed) {
             notices.fail(format!("Unsaved work cannot be kept safe from a crash: {error}"));
         }

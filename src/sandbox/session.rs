@@ -1,37 +1,35 @@
-//! Which ship is flown, opening files, and turning from page to page.
+//! Opens files and folders, decides which craft is flown, and keeps the window's title up to date.
 
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
-use bevy::{prelude::*, window::PrimaryWindow};
+use bevy::window::PrimaryWindow;
 
-use super::{
-    Action, ArtRequest, ConfigFolder, Editor, Findings, Fits, Intent, Notices, Page, Recorder, SandboxSystems,
-    Settings, Tab,
-};
+use super::{Action, ArtRequest, DemoRequest, Editor, Findings, Fits, Intent, SandboxSystems, Workspace, prelude::*};
 use crate::{
     base::diagnostic::printable,
-    data::{
-        catalogue::{Catalogue, Choices},
-        layers::Manifest,
-    },
-    engine::{
-        hud::Overlays,
-        loading::{Input, LiveLayers},
-        sim::{Built, Playback, Player, Stage, StageRequest},
-        view::{CameraSettings, Exhibits, Framing},
-    },
+    data::{catalogue::Choices, layers::Manifest, naev::Era},
+    engine::{hud::Overlays, loading::Input, sim::Playback},
     model::demo::{Behaviour, Demo},
     tools::{change, import::Art},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Open>().add_message::<Fly>().add_systems(
-        Update,
-        (open, finish_opening, follow_rename, act, fly, turn_page, name_window).chain().in_set(SandboxSystems),
-    );
+    let systems = (open, finish_opening, follow_rename, change_craft, fly, name_window).chain();
+    app.add_message::<Open>()
+        .add_message::<LayerRequest>()
+        .add_message::<Fly>()
+        .add_systems(Update, systems.in_set(SandboxSystems));
+}
+
+#[derive(Message, Clone, Copy)]
+pub(crate) enum LayerRequest {
+    /// Closes the layer at this height, counting from the bottom.
+    Remove(usize),
+    /// Reads the data by the rules of this era, or with `None` by those of the detected one.
+    ChooseEra(Option<Era>),
 }
 
 /// Asks for a file or a folder to be opened: a ship, a plugin, a game, a demo or art.
@@ -46,7 +44,9 @@ pub(crate) struct Fly(pub String);
 #[derive(Resource, Clone, PartialEq)]
 pub(crate) enum Opening {
     Nothing,
+    /// The ship of the last run, or else any craft.
     Anything,
+    /// A craft, or `SHIP@FIT`, from the command line. If there is no such craft, the program exits.
     Name(String),
     /// The ship of an earlier run, if the data still has it.
     Again(String),
@@ -69,24 +69,33 @@ impl Opening {
 
 fn open(
     (mut asked, mut dropped): (MessageReader<Open>, MessageReader<FileDragAndDrop>),
-    (mut layers, mut choices, mut opening): (ResMut<LiveLayers>, ResMut<Input<Choices>>, ResMut<Opening>),
-    (mut settings, mut notices): (ResMut<Settings>, ResMut<Notices>),
-    mut offers: MessageWriter<ArtRequest>,
+    mut requests: MessageReader<LayerRequest>,
+    (mut choices, mut opening): (ResMut<Input<Choices>>, ResMut<Opening>),
+    mut workspace: Workspace,
 ) {
+    let Workspace { commands, layers, settings, notices, .. } = &mut workspace;
+    for request in requests.read() {
+        match *request {
+            LayerRequest::Remove(height) => layers.change(|layers| layers.remove(height)),
+            LayerRequest::ChooseEra(era) => {
+                choices.era = era;
+                layers.change(|layers| layers.choose_era(era));
+            }
+        }
+    }
     let dropped = dropped.read().filter_map(|event| {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = event { Some(path_buf) } else { None }
     });
     for path in asked.read().map(|open| &open.0).chain(dropped) {
         if Art::is_at(path) {
-            offers.write(ArtRequest::Offer { file: path.clone(), replaces_art: false });
+            commands.write_message(ArtRequest::Offer { file: path.clone(), replaces_art: false });
             continue;
         }
         let opened = if Opening::is_demo(path) {
             Demo::load(path).map(|demo| Opening::Demo(Box::new(demo)))
         } else {
             let recovered = layers.change(|layers| layers.add(path).map(|()| change::recover(layers)));
-            recovered.iter().flatten().for_each(|note| notices.say(format!("Note: {note}.")));
-            recovered.map(|_| Opening::of_path(path))
+            recovered.map(|notes| notices.note(notes)).map(|()| Opening::of_path(path))
         };
         match opened {
             Ok(next) => {
@@ -102,13 +111,13 @@ fn open(
     }
 }
 
+/// Flies what the `Opening` names, once the catalogue has read everything that was opened.
 fn finish_opening(
-    (mut opening, catalogue): (ResMut<Opening>, Res<Catalogue>),
-    (layers, choices, editor): (Res<LiveLayers>, Res<Input<Choices>>, Res<Editor>),
-    (settings, stage, mut recorder): (Res<Settings>, Res<Stage>, ResMut<Recorder>),
-    (mut notices, mut fits, config): (ResMut<Notices>, ResMut<Fits>, Res<ConfigFolder>),
-    (mut fly, mut exit): (MessageWriter<Fly>, MessageWriter<AppExit>),
+    (mut opening, mut fits): (ResMut<Opening>, ResMut<Fits>),
+    choices: Res<Input<Choices>>,
+    mut workspace: Workspace,
 ) {
+    let Workspace { commands, catalogue, stage, config, layers, editor, settings, notices, .. } = &mut workspace;
     if *opening == Opening::Nothing {
         return;
     }
@@ -128,47 +137,44 @@ fn finish_opening(
             if !fit.is_stock() {
                 fits.start_with(&name, fit);
             }
-            loss.into_iter().for_each(|loss| notices.say(format!("Note: {loss}.")));
+            notices.note(loss);
             name
         }),
         Opening::Again(name) => catalogue.resolve_name(name),
         Opening::File(path) => catalogue.resolve_file(path),
-        Opening::Demo(demo) => return recorder.cue(*demo.clone()),
+        Opening::Demo(demo) => {
+            commands.write_message(DemoRequest::Replay(*demo.clone()));
+            return;
+        }
     };
     let broken = &catalogue.readings.broken;
     match (name, wanted) {
-        (Ok(name), _) => {
-            fly.write(Fly(name));
-        }
-        // The problems panel says why, and the ship appears when the file is mended.
+        (Ok(name), _) => _ = commands.write_message(Fly(name)),
+        // The file is broken. The Problems panel says why, and its ship is flown once the file is mended.
         (Err(_), Opening::File(path)) if file.is_some_and(|file| broken.contains_key(&file)) => {
             *opening = Opening::File(path)
         }
         (Err(why), Opening::Name(_)) if broken.is_empty() => {
             anstream::eprintln!("error: {}", printable(&why));
-            exit.write(AppExit::error());
+            commands.write_message(AppExit::error());
         }
         (Err(why), _) => {
             notices.fail(why);
-            fly.write_batch(stage.scene().ship.is_empty().then(|| Fly(catalogue.any_craft(None))));
+            if stage.scene().ship.is_empty() {
+                commands.write_message(Fly(catalogue.any_craft(None)));
+            }
         }
     }
 }
 
-/// When the flown craft's file gives it another name, the window goes with it.
-fn follow_rename(
-    mut commands: Commands,
-    player: Single<&Built, With<Player>>,
-    (catalogue, stage, mut settings): (Res<Catalogue>, Res<Stage>, ResMut<Settings>),
-    mut earlier: Local<BTreeSet<String>>,
-) {
+/// Keeps flying the same craft when an edit to its file gives it another name.
+fn follow_rename(player: Flown, mut workspace: Workspace, mut earlier: Local<BTreeSet<String>>) {
+    let Workspace { commands, catalogue, stage, settings, .. } = &mut workspace;
     if !catalogue.is_changed() && !earlier.is_empty() {
         return;
     }
-    let known = std::mem::replace(
-        &mut *earlier,
-        catalogue.definitions.ships.keys().chain(catalogue.vehicles.keys()).cloned().collect(),
-    );
+    let known = std::mem::take(&mut *earlier);
+    earlier.extend(catalogue.definitions.ships.keys().chain(catalogue.vehicles.keys()).cloned());
     let old = &stage.scene().ship;
     let ships = catalogue.definitions.ships.iter().map(|(name, ship)| (name, ship.name.at.origin()));
     let all = ships.chain(catalogue.vehicles.iter().map(|(name, vehicle)| (name, vehicle.at.origin())));
@@ -181,13 +187,9 @@ fn follow_rename(
     }
 }
 
-pub(super) fn act(
-    mut commands: Commands,
-    mut actions: MessageReader<Action>,
-    stage: Res<Stage>,
-    catalogue: Res<Catalogue>,
-    mut fly: MessageWriter<Fly>,
-) {
+/// Answers the keys that go to the next or the previous craft, or add a target.
+pub(super) fn change_craft(mut actions: MessageReader<Action>, mut workspace: Workspace) {
+    let Workspace { commands, catalogue, stage, .. } = &mut workspace;
     for action in actions.read() {
         match action {
             Action::NextShip | Action::PreviousShip => {
@@ -196,7 +198,9 @@ pub(super) fn act(
                     names.reverse();
                 }
                 let next = names.iter().skip_while(|name| **name != stage.scene().ship).nth(1).or(names.first());
-                fly.write_batch(next.map(|name| Fly((*name).to_owned())));
+                if let Some(name) = next {
+                    commands.write_message(Fly((*name).to_owned()));
+                }
             }
             Action::AddTarget => commands
                 .trigger(StageRequest::AddTarget { ship: stage.scene().ship.clone(), behaviour: Behaviour::Still }),
@@ -207,59 +211,23 @@ pub(super) fn act(
 
 pub(super) fn fly(
     mut asked: MessageReader<Fly>,
-    mut commands: Commands,
-    (stage, catalogue, config): (Res<Stage>, Res<Catalogue>, Res<ConfigFolder>),
-    (mut fits, mut notices): (ResMut<Fits>, ResMut<Notices>),
-    (mut settings, mut overlays, mut intent): (ResMut<Settings>, ResMut<Overlays>, ResMut<Intent>),
-    mut editor: ResMut<Editor>,
+    (mut fits, mut overlays, mut intent): (ResMut<Fits>, ResMut<Overlays>, ResMut<Intent>),
+    mut workspace: Workspace,
 ) {
-    let Some(Fly(name)) = asked.read().last().filter(|Fly(name)| *name != stage.scene().ship) else { return };
+    let Some(Fly(name)) = asked.read().last().filter(|Fly(name)| *name != workspace.stage.scene().ship) else { return };
+    let fit = fits.of(name, &mut workspace);
+    let Workspace { commands, catalogue, stage, editor, settings, .. } = &mut workspace;
     let [was_vehicle, is_vehicle] = [&stage.scene().ship, name].map(|name| catalogue.vehicles.contains_key(name));
     if was_vehicle != is_vehicle {
         commands.trigger(StageRequest::ClearTargets);
         commands.trigger(StageRequest::Restart);
         overlays.arcs = is_vehicle;
     }
-    commands.trigger(StageRequest::Fly { ship: name.clone(), fit: fits.of(name, &catalogue, &config, &mut notices) });
+    commands.trigger(StageRequest::Fly { ship: name.clone(), fit });
     settings.ship = Some(name.clone());
     overlays.selected = None;
     editor.opened.clear();
     intent.switches = 0;
-}
-
-fn turn_page(
-    page: Res<Page>,
-    mut commands: Commands,
-    (mut camera_settings, mut overlays): (ResMut<CameraSettings>, ResMut<Overlays>),
-    (mut settings, mut exhibits): (ResMut<Settings>, ResMut<Exhibits>),
-    mut last: Local<Option<(Page, bool)>>,
-) {
-    camera_settings.shows_reach = overlays.arcs;
-    if last.is_some_and(|(last, _)| last == *page) {
-        return;
-    }
-    // The workbench always numbers the mounts. Flight goes back to what it had.
-    let mounts_in_flight =
-        last.filter(|(last, _)| *last == Page::Workbench).map_or(overlays.mounts, |(_, mounts)| mounts);
-    *last = Some((*page, mounts_in_flight));
-    overlays.mounts = mounts_in_flight || *page == Page::Workbench;
-    overlays.gauges = matches!(*page, Page::Fly | Page::Arena);
-    *exhibits = Exhibits { hulls: Vec::new(), alone: !page.shows_scene() };
-    let framing = match *page {
-        Page::Fly | Page::Arena => Framing::Follow,
-        Page::Workbench => Framing::Turntable { strip: true },
-        _ => Framing::Exhibits,
-    };
-    *camera_settings = CameraSettings { framing, clear_area: camera_settings.clear_area, ..default() };
-    if *page != Page::Arena {
-        commands.trigger(StageRequest::LeaveBout);
-    }
-    if page.shows_scene() {
-        commands.trigger(StageRequest::Stand(*page == Page::Workbench));
-    }
-    if *page == Page::Workbench {
-        settings.tab = Tab::Edit;
-    }
 }
 
 fn name_window(
@@ -267,7 +235,7 @@ fn name_window(
     (stage, editor, findings, playback): (Res<Stage>, Res<Editor>, Res<Findings>, Res<Playback>),
 ) {
     let states = [
-        (editor.unsaved().next().is_some(), " (unsaved)"),
+        (editor.has_unsaved(), " (unsaved)"),
         (findings.has_broken_file, " (broken file)"),
         (matches!(*playback, Playback::Recording { .. }), " (recording)"),
     ];

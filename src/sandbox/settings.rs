@@ -1,4 +1,4 @@
-//! What is remembered between runs.
+//! The settings that are kept between runs, in `settings.toml`.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,25 +9,26 @@ use std::{
 };
 
 use bevy::{
-    prelude::*,
     time::common_conditions::on_real_timer,
     window::{Monitor, PrimaryWindow},
 };
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
-use super::{Action, Notices};
+use super::{Action, prelude::*};
 use crate::{
     base::{
         diagnostic::{Diagnostic, Source},
         storage,
         writer::own::{self, NewName},
     },
+    data::naev::Ship,
     engine::{sim::TimeRule, view::Speakers},
+    model::fitting::SavedFits,
 };
 
 const VERSION: u32 = 1;
-const MOST_RECENT: usize = 8;
+const MOST_RECENT_PATHS: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, |file: Res<SettingsFile>, mut notices: ResMut<Notices>| {
@@ -38,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
     .add_systems(Update, bring_on_screen)
     .add_systems(
         Last,
-        (exchange, save.run_if(on_real_timer(Duration::from_secs(1)).or_else(on_message::<AppExit>))).chain(),
+        (sync_with_window, save.run_if(on_real_timer(Duration::from_secs(1)).or_else(on_message::<AppExit>))).chain(),
     );
 }
 
@@ -58,15 +59,15 @@ pub(crate) enum Tab {
 #[serde(default)]
 pub(crate) struct Settings {
     version: u32,
-    /// In logical pixels.
+    /// The window's width and height, in logical pixels.
     pub window: [u32; 2],
     pub position: Option<[i32; 2]>,
-    /// Each start shows them, so that they cannot be lost.
+    /// Whether the side panels show. This is not saved, so that a user who hid them by accident gets them back.
     #[serde(skip, default = "yes")]
     pub panels: bool,
     pub panel_widths: [f32; 2],
     pub problems_open: bool,
-    /// The command that opens a file at a line. With none, one is found.
+    /// The command that opens a file at a line. If it is empty, an editor is looked for.
     pub editor: String,
     pub tab: Tab,
     pub group_by_base_type: bool,
@@ -77,11 +78,12 @@ pub(crate) struct Settings {
     pub recent: Vec<PathBuf>,
     /// Where screenshots, demos and exports go.
     pub output: Option<PathBuf>,
-    /// The folder that was last picked for new files. It takes them while no plugin of the user's is open.
+    /// The plugin folder that was last picked. It takes new files while no plugin of the user's is open.
     pub plugin: Option<PathBuf>,
-    /// Only the actions whose keys have been changed.
-    pub keys: BTreeMap<Action, Vec<String>>,
-    /// The first keys that the user has found, and that are no longer shown over the scene.
+    /// The keys of the actions that the user has rebound. Any other action has its default keys.
+    #[serde(with = "super::actions::stored")]
+    pub keys: BTreeMap<Action, Vec<KeyCode>>,
+    /// Those of `Action::FIRST` that the user has used, whose hints no longer show over the scene.
     pub keys_used: BTreeSet<Action>,
     pub clip: ClipSettings,
 }
@@ -166,14 +168,14 @@ impl Settings {
         let Ok(path) = std::path::absolute(path) else { return };
         self.recent.retain(|other| *other != path);
         self.recent.insert(0, path);
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MOST_RECENT_PATHS);
     }
 
     pub fn output_folder(&self) -> PathBuf {
         self.output.clone().unwrap_or_else(|| etcetera::home_dir().unwrap_or_default().join("Shakedown"))
     }
 
-    /// A name in the output folder that nothing has yet.
+    /// Reserves an unused file name in the output folder.
     pub fn new_output(&self, name: &str, extension: &str) -> io::Result<NewName> {
         NewName::claim(&self.output_folder(), name, extension)
     }
@@ -182,6 +184,13 @@ impl Settings {
 /// Where the settings, the saved fits and unsaved work are kept, if the platform has such a place.
 #[derive(Resource)]
 pub(crate) struct ConfigFolder(pub Option<PathBuf>);
+
+impl ConfigFolder {
+    /// Reads the fits that are saved for `ship`.
+    pub fn saved_fits(&self, ship: &Ship) -> Option<SavedFits> {
+        self.0.as_deref().map(|folder| SavedFits::of(ship, folder))
+    }
+}
 
 /// The settings as this window last read or wrote them. A file that cannot be read is never written over.
 #[derive(Resource)]
@@ -201,7 +210,7 @@ impl SettingsFile {
     }
 }
 
-/// A window that was last on a monitor that has since gone would open out of sight.
+/// Moves the window to the first monitor if its saved place is out of sight, as when a monitor has been unplugged.
 fn bring_on_screen(
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     monitors: Query<&Monitor>,
@@ -211,7 +220,7 @@ fn bring_on_screen(
         return;
     }
     let WindowPosition::At(corner) = window.position else { return };
-    // Enough of its title bar to take hold of.
+    // A point on the title bar, which must be on a monitor for the user to drag the window.
     let grip = corner.saturating_add(IVec2::new(100, 10));
     let shows_it = |monitor: &Monitor| {
         IRect::from_corners(monitor.physical_position, monitor.physical_position + monitor.physical_size().as_ivec2())
@@ -223,7 +232,8 @@ fn bring_on_screen(
     }
 }
 
-fn exchange(
+/// Copies the window's size and place into the settings, and the volume out of them.
+fn sync_with_window(
     mut settings: ResMut<Settings>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut speakers: ResMut<Speakers>,
@@ -244,7 +254,8 @@ fn save(settings: Res<Settings>, mut file: ResMut<SettingsFile>, mut notices: Re
     file.saved = settings.clone();
 }
 
-/// Writes what differs between `before` and `now`. The rest of the file stays, since another window may have changed it.
+/// Writes what differs between `before` and `now`. The rest of the file stays, since another window may have changed
+/// it.
 fn write_changes(path: &Path, before: &Settings, now: &Settings) -> io::Result<()> {
     let lock = own::lock_file(path)?;
     lock.lock()?;
@@ -303,7 +314,7 @@ mod tests {
     fn version_1_opens_whole_and_a_later_version_is_refused() {
         let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         std::fs::write(&path, include_str!("../../tests/fixtures/settings-1.toml")).unwrap();
-        let keys = [(Action::TurnLeft, vec!["KeyJ".to_owned()])].into();
+        let keys = [(Action::TurnLeft, vec![KeyCode::KeyJ])].into();
         let expected = Settings {
             window: [1024, 640],
             tab: Tab::Edit,
@@ -324,11 +335,19 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.toml");
         let start = Settings::default();
-        let bound = |action, key: &str| BTreeMap::from([(action, vec![key.to_owned()])]);
-        let first =
-            Settings { muted: true, keys: bound(Action::Thrust, "KeyI"), recent: vec!["/a".into()], ..default() };
-        let second =
-            Settings { tab: Tab::Outfit, keys: bound(Action::Pause, "KeyK"), recent: vec!["/b".into()], ..default() };
+        let bound = |action, key| BTreeMap::from([(action, vec![key])]);
+        let first = Settings {
+            muted: true,
+            keys: bound(Action::Thrust, KeyCode::KeyI),
+            recent: vec!["/a".into()],
+            ..default()
+        };
+        let second = Settings {
+            tab: Tab::Outfit,
+            keys: bound(Action::Pause, KeyCode::KeyK),
+            recent: vec!["/b".into()],
+            ..default()
+        };
         write_changes(&path, &start, &first).unwrap();
         write_changes(&path, &start, &second).unwrap();
         let both = Settings::read(&path).unwrap();
@@ -346,5 +365,14 @@ mod tests {
         let now = Settings { muted: true, clip: ClipSettings { fps: 12, ..before.clip }, ..before.clone() };
         write_changes(&path, &before, &now).unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text.replace("false", "true").replace("10", "12"));
+    }
+
+    #[test]
+    fn key_names_open_in_any_letter_case_and_an_unknown_one_binds_nothing() {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let names = "['keyi', 'ARROWUP', 'NoSuchKey', 'Unidentified(Xkb(191))']";
+        std::fs::write(&path, format!("version = 1\n[keys]\nthrust = {names}")).unwrap();
+        let unnamed = KeyCode::Unidentified(bevy::input::keyboard::NativeKeyCode::Xkb(191));
+        assert_eq!(Action::Thrust.keys(&Settings::read(&path).unwrap()), [KeyCode::KeyI, KeyCode::ArrowUp, unnamed]);
     }
 }

@@ -1,38 +1,36 @@
-//! `shakedown record`.
+//! `shakedown record`: renders a flight to a picture or a clip, with no window.
 
+mod film;
 mod note;
 
-use std::{f64::consts::TAU, path::PathBuf, sync::mpsc::sync_channel, thread, time::Duration};
+use std::{error::Error, io, path::PathBuf, time::Duration};
 
 use bevy::prelude::*;
-use image::{RgbaImage, imageops};
 use serde_json::json;
 
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
-    entrants::{blueprint, files_among, with_outfits, with_saved_fit},
-    progress_bar, within,
+    entrants::{files_among, with_outfits, with_saved_fit},
+    within,
 };
 use crate::{
     base::{diagnostic::counted, limits, shown::Shown},
-    data::{art::picture, catalogue::Catalogue},
+    data::catalogue::Catalogue,
     engine::{
         app,
-        capture::{Clip, ClipError, Format, Mixer, Offscreen},
-        hud::Overlays,
+        capture::{Clip, ClipError, Format, Offscreen, RenderError},
         loading::ArtStore,
-        sim::{self, Cancel, Lua, Pace, Playback, Player, Previous, StageRequest, Tick, TimeRule},
-        view::{Backdrop, CameraSettings, Framing, Pose},
+        sim::{Cancel, Lua, Pace, TimeRule},
     },
     model::{
-        blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
+        blueprint::{Blueprint, in_flight, is_flight_in_doubt},
         demo::{Demo, Scene},
         flight::{Motion, STEPS_PER_SECOND},
     },
     tools::change::{OutputKind, Outputs},
 };
 
-/// The showcase is already under way in its first frame.
+/// The steps that a showcase flies before its first frame, so that the ship is already under way.
 const RUN_UP: u32 = STEPS_PER_SECOND;
 
 #[derive(clap::Args)]
@@ -90,7 +88,7 @@ pub(super) struct Options {
     json: bool,
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+fn parse_size(text: &str) -> Result<UVec2, Box<dyn Error + Send + Sync>> {
     let (width, height) = text.split_once(['x', 'X', '×']).ok_or("write it as 640x360")?;
     Ok(UVec2::new(within(limits::CLIP_SIDE)(width)?, within(limits::CLIP_SIDE)(height)?))
 }
@@ -109,78 +107,77 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     app::cancel_on_interrupt(&cancel, || {});
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
-    let Plan { demo, seconds, mut basis, cast } = options.plan(newest.catalogue(), given, format)?;
+    let (plan, mut basis) = options.plan(newest.catalogue(), given, format)?;
     let mut changes = None;
     if let (Some(folder), [before]) = (&options.against, earlier) {
-        demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.shown()))?;
-        let (text, of_note) = note::write(data, options, [before.catalogue(), newest.catalogue()], &demo.scene)?;
+        plan.demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.shown()))?;
+        let (text, of_note) = note::write(data, options, [before.catalogue(), newest.catalogue()], &plan)?;
         (changes, basis) = (Some(text), basis.and(of_note));
     }
 
-    let frames = if format == Format::Still { 1 } else { (seconds * f64::from(options.fps)).round().max(1.0) as u32 };
-    let recording = Shoot { options, demo, seconds, frames, is_still: format == Format::Still };
     let captions = if cameras.len() == 1 { [None, None] } else { [Some("Before"), Some("After")] };
     for (camera, caption) in cameras.iter_mut().zip(captions) {
-        recording.set_up(camera, caption)?;
+        film::set_up(camera, options, &plan, caption)?;
     }
     let inputs = cameras.iter().flat_map(Offscreen::pictures_in_use).chain(options.demo.clone());
     let mut outputs = Outputs::sparing(cameras.iter().map(Offscreen::catalogue), inputs);
     let note_path = options.output.with_added_extension("md");
     changes.iter().try_for_each(|changes| outputs.add(&note_path, OutputKind::Note, changes.as_bytes()))?;
-    let cannot_write = |error| match error {
-        ClipError::Refused(refusal) => Failure::from(refusal),
-        ClipError::Io(error) => format!("cannot write {}: {error}", options.output.shown()).into(),
-    };
-    let clip = Clip::create(outputs, &options.output, format, options.size.to_array(), options.fps, frames);
-    let (clip, end) = recording.film(&mut cameras, clip.map_err(cannot_write)?)?;
-    clip.and_then(Clip::finish).map_err(cannot_write)?;
+    let clip = Clip::create(outputs, &options.output, format, options.size.to_array(), options.fps, plan.frames);
+    let end = film::record(&mut cameras, options, &plan, clip.map_err(|error| options.cannot_write(error))?)?;
 
     let of_art = cameras.iter().flat_map(|camera| camera.app.world().resource::<ArtStore>().problems());
-    let leftovers = Clip::leftovers(&options.output, format, frames);
+    let leftovers = Clip::leftovers(&options.output, format, plan.frames);
     let stale = leftovers.first().map(|first| {
-        format!(
-            "{} from an earlier, longer recording still follow these, from {}",
-            counted(leftovers.len(), "frame"),
-            first.shown()
-        )
+        let frames = counted(leftovers.len(), "frame");
+        format!("{frames} from an earlier, longer recording still follow these, from {}", first.shown())
     });
-    let is_whole_replay = options.demo.is_some() && options.seconds.is_none();
-    let miss = recording
-        .demo
-        .miss(end.position)
-        .filter(|_| is_whole_replay)
-        .map(|miss| format!("the demo is replayed, but {miss}"));
+    let miss = plan.demo.miss(end.position).filter(|_| options.is_whole_replay());
+    let miss = miss.map(|miss| format!("the demo is replayed, but {miss}"));
     let of_scripts = in_flight(cameras.iter().flat_map(|camera| {
         let lua = camera.app.world().resource::<Lua>();
         lua.findings(&camera.catalogue().libraries)
     }));
-    let uncertain = is_flight_in_doubt(&cast, &of_scripts);
+    let uncertain = is_flight_in_doubt(&plan.cast, &of_scripts);
     let basis =
         basis.and(Basis::of_findings(of_scripts)).noting(of_art.map(ToString::to_string).chain(stale).chain(miss));
     let written = [&options.output].into_iter().chain(changes.as_ref().map(|_| &note_path));
     let remarks: Vec<String> = written.map(|path| format!("Wrote {}", path.shown())).collect();
     let body = if options.json {
         let Motion { position, velocity, heading } = end;
-        let heading = heading.to_degrees();
-        Body::json(
-            json!({ "frames": frames, "position": position, "velocity": velocity, "heading": heading, "uncertain": uncertain }),
-        )
+        let (frames, heading) = (plan.frames, heading.to_degrees());
+        Body::json(json!({
+            "frames": frames, "position": position, "velocity": velocity, "heading": heading, "uncertain": uncertain
+        }))
     } else {
         changes.map_or(Body::Nothing, |changes| Body::Text(changes.trim_end().to_owned()))
     };
     Ok(Answer::new(body, basis).remarking(remarks))
 }
 
-/// What is to be flown.
+/// The flight to record, and how it is cut into frames.
 struct Plan {
     demo: Demo,
-    /// The clip's length in real seconds.
-    seconds: f64,
-    basis: Basis,
+    /// The blueprint of each craft in the demo, starting with the player's.
     cast: Vec<Blueprint>,
+    frames: u32,
+    /// The real time that passes before each frame.
+    frame_time: Duration,
 }
 
 impl Options {
+    /// Whether the clip is a given demo from its start to its end.
+    fn is_whole_replay(&self) -> bool {
+        self.demo.is_some() && self.seconds.is_none()
+    }
+
+    fn cannot_write(&self, error: ClipError) -> Failure {
+        match error {
+            ClipError::Refused(refusal) => refusal.into(),
+            ClipError::Io(error) => format!("cannot write {}: {error}", self.output.shown()).into(),
+        }
+    }
+
     /// An app for each version of the data, the earlier first.
     fn load_versions(&self, data: &Data, demo: Option<&Demo>, cancel: &Cancel) -> Result<Vec<Offscreen>, Failure> {
         let mut versions = vec![data.unread(&files_among(self.ship.as_slice()))?];
@@ -191,13 +188,11 @@ impl Options {
             versions.insert(0, Catalogue::unread(layers, versions[0].choices.clone()));
         }
         let size = self.size.with_x(self.size.x.div_ceil(versions.len() as u32));
-        Ok(versions
-            .into_iter()
-            .map(|catalogue| Offscreen::new(catalogue, size, cancel.clone()))
-            .collect::<Result<_, _>>()?)
+        versions.into_iter().map(|catalogue| Ok(Offscreen::new(catalogue, size, cancel.clone())?)).collect()
     }
 
-    fn plan(&self, catalogue: &Catalogue, given: Option<Demo>, format: Format) -> Result<Plan, Failure> {
+    /// `given` is the demo of `--demo` or `--scene`.
+    fn plan(&self, catalogue: &Catalogue, given: Option<Demo>, format: Format) -> Result<(Plan, Basis), Failure> {
         let mut demo = given.unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
         let named = self.ship.as_ref().map(|ship| with_saved_fit(catalogue, ship)).transpose()?;
         if let Some((ship, fit)) = named.filter(|(ship, fit)| *ship != demo.scene.ship || !fit.is_stock()) {
@@ -206,8 +201,8 @@ impl Options {
         let mut notes = demo.resolve(catalogue)?;
         let scene = &mut demo.scene;
         scene.fit = with_outfits(catalogue, &scene.ship, scene.fit.clone(), &self.fit)?;
-        let ship = blueprint(catalogue, &scene.ship, &scene.fit, Aids::ALL)?;
         let cast = scene.cast(catalogue);
+        let ship = cast.first().ok_or_else(|| catalogue.no_such_craft(&scene.ship))?;
         notes.extend_from_slice(&ship.lacks);
         let absent =
             scene.fit.slots.keys().filter(|slot| ship.as_ship().and_then(|ship| ship.fitted.slot(**slot)).is_none());
@@ -225,142 +220,18 @@ impl Options {
             (None, _) => 6.0,
         });
         if self.demo.is_none() && !self.turntable {
-            demo = Demo::showcase(&ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
+            demo = Demo::showcase(ship, demo.scene, RUN_UP + (seconds * ticks_per_second) as u32);
         }
-        Ok(Plan { demo, seconds, basis, cast })
-    }
-}
-
-/// Gives two versions one camera. If each followed its own ship, a change of speed would not show.
-fn share_the_view(cameras: &mut [Offscreen]) {
-    let [before, after] = cameras else { return };
-    let place = |camera: &mut Offscreen| {
-        let world = camera.app.world_mut();
-        world.query_filtered::<&Pose, With<Player>>().single(world).map(|pose| pose.centre).unwrap_or_default()
-    };
-    let gap = place(after) - place(before);
-    for (camera, rival) in [(before, gap), (after, -gap)] {
-        camera.app.world_mut().resource_mut::<CameraSettings>().rival = Some(rival);
-    }
-}
-
-struct Shoot<'a> {
-    options: &'a Options,
-    demo: Demo,
-    seconds: f64,
-    frames: u32,
-    is_still: bool,
-}
-
-impl Shoot<'_> {
-    /// Returns the clip, unless it could not be written, and where the last version's ship ended.
-    fn film(&self, cameras: &mut [Offscreen], mut clip: Clip) -> Result<(Result<Clip, ClipError>, Motion), String> {
-        let size = self.options.size;
-        let count = cameras.len() as u32;
-        let bar = progress_bar(self.frames as usize, "Recording");
-        let mut mixer = Mixer::default();
-        // Frames are encoded on another thread, and only a couple wait, so memory does not grow with length.
-        let (frames, queue) = sync_channel::<(RgbaImage, Vec<f32>)>(2);
-        let encoder = thread::spawn(move || {
-            queue.into_iter().try_for_each(|(frame, sound)| clip.push(frame, &sound)).map(|()| clip)
-        });
-        let mut roll = || {
-            for index in bar.wrap_iter(0..self.frames) {
-                let mut frame = RgbaImage::new(size.x, size.y);
-                let mut sound = Vec::new();
-                share_the_view(cameras);
-                for (camera, side) in cameras.iter_mut().zip(0..) {
-                    let (picture, heard) = self.advance(camera, index)?;
-                    imageops::replace(&mut frame, &picture, (side * size.x / count).into(), 0);
-                    if side + 1 == count {
-                        sound = mixer.mix(
-                            heard,
-                            camera.app.world().resource(),
-                            f64::from(index + 1) / f64::from(self.options.fps),
-                        );
-                    }
-                }
-                if frames.send((self.straighten(frame), sound)).is_err() {
-                    break;
-                }
-            }
-            Ok(())
+        let (frames, frame_time) = match format {
+            Format::Still => (1, Duration::from_secs_f64(seconds)),
+            _ => ((seconds * f64::from(self.fps)).round().max(1.0) as u32, Duration::from_secs(1) / self.fps),
         };
-        let rolled = roll();
-        drop(frames);
-        let clip = encoder.join().map_err(|_| "the encoder failed")?;
-        let world = cameras.last_mut().ok_or("there is nothing to film")?.app.world_mut();
-
-        if self.options.demo.is_some() && self.options.seconds.is_none() && self.demo.ticks > world.resource::<Tick>().0
-        {
-            sim::seek(world, self.demo.ticks);
-        }
-        rolled.map(|()| {
-            (clip, world.query_filtered::<&Motion, With<Player>>().single(world).copied().unwrap_or_default())
-        })
+        Ok((Plan { demo, cast, frames, frame_time }, basis))
     }
+}
 
-    fn set_up(&self, camera: &mut Offscreen, caption: Option<&str>) -> Result<(), String> {
-        let options = self.options;
-        let framing = if options.turntable {
-            Framing::Turntable { strip: false }
-        } else if options.demo.is_some() {
-            Framing::Follow
-        } else {
-            Framing::Chase
-        };
-        // A clip that is longer than its demo flies on with the last controls.
-        let mut demo = self.demo.clone();
-        demo.ticks = if options.demo.is_some() && options.seconds.is_none() { demo.ticks } else { u32::MAX };
-        camera.app.world_mut().trigger(StageRequest::Load(self.demo.scene.clone()));
-        camera.app.world_mut().trigger(StageRequest::Stand(options.turntable));
-        camera
-            .app
-            .insert_resource(Playback::Playing(demo))
-            .insert_resource(Pace { rule: options.time_mod, paused: options.turntable, ..default() })
-            .insert_resource(CameraSettings { framing, ..default() })
-            .insert_resource(if options.transparent { Backdrop::Transparent } else { Backdrop::Scenery })
-            .insert_resource(Overlays {
-                gauges: options.hud,
-                mounts: options.mounts,
-                title: options.title,
-                caption: caption.map(str::to_owned),
-                ..default()
-            });
-        sim::seek(camera.app.world_mut(), if framing == Framing::Chase { RUN_UP } else { 0 });
-        camera.shoot(Duration::ZERO).map(drop)
-    }
-
-    fn advance(
-        &self,
-        camera: &mut Offscreen,
-        index: u32,
-    ) -> Result<(RgbaImage, crate::engine::view::Soundscape), String> {
-        if self.options.turntable {
-            let world = camera.app.world_mut();
-            for (mut motion, mut previous) in
-                world.query_filtered::<(&mut Motion, &mut Previous), With<Player>>().iter_mut(world)
-            {
-                motion.heading = TAU * (f64::from(index) / f64::from(self.frames) - 0.1);
-                previous.0 = None;
-            }
-        }
-        camera.shoot(if self.is_still {
-            Duration::from_secs_f64(self.seconds)
-        } else {
-            Duration::from_secs(1) / self.options.fps
-        })
-    }
-
-    /// Undoes premultiplied alpha. A glow over a clear background has colour but no alpha, so it is first given some.
-    fn straighten(&self, mut frame: RgbaImage) -> RgbaImage {
-        if self.options.transparent {
-            for image::Rgba([red, green, blue, alpha]) in frame.pixels_mut() {
-                *alpha =
-                    (*alpha).max((255.0 * (f32::from(*red.max(green).max(blue)) / 255.0).powf(picture::GAMMA)) as u8);
-            }
-            picture::scale_by_alpha(&mut frame, -picture::GAMMA.recip());
-        }
-        frame
+impl From<RenderError> for Failure {
+    fn from(error: RenderError) -> Self {
+        io::Error::other(error).into()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Options;
+use super::{Options, Plan};
 use crate::{
     cli::{
         Basis, Data, Failure,
@@ -15,15 +15,15 @@ use crate::{
     tools::report,
 };
 
-/// Its Markdown, for the ship of `scene` in the earlier and the later of `versions`.
+/// Returns the note as Markdown, and the findings that it rests on. `versions` has the earlier data first.
 pub(super) fn write(
     data: &Data,
     options: &Options,
     versions: [&Catalogue; 2],
-    scene: &Scene,
+    plan: &Plan,
 ) -> Result<(String, Basis), Failure> {
-    let [old, new] = versions.map(|catalogue| blueprint(catalogue, &scene.ship, &scene.fit, Aids::ALL));
-    let (old, new) = (old?, new?);
+    let (scene, new) = (&plan.demo.scene, &plan.cast[0]);
+    let old = blueprint(versions[0], &scene.ship, &scene.fit, Aids::ALL)?;
     let mut note = report::markdown(&new.name, &old.measures(), &new.measures());
     let mut duels = Vec::new();
     for side in &options.versus {

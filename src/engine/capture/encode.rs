@@ -1,4 +1,4 @@
-//! Frames to files, as they come. Nothing takes its real name until the clip is whole.
+//! Encodes frames as they come into a picture, a sequence or a clip. No file takes its real name until all are done.
 
 use std::{
     fs::File,
@@ -63,9 +63,9 @@ pub(crate) enum ClipError {
     Io(#[from] io::Error),
 }
 
-/// Dropping one leaves no trace of it.
+/// A clip that is being written. If it is dropped before `finish`, its temporary files are removed.
 pub(crate) struct Clip {
-    // It is dropped first, which closes its file.
+    // This field comes first so that its file is closed before `outputs` removes it.
     sink: Sink,
     outputs: Outputs,
     path: PathBuf,
@@ -82,7 +82,7 @@ enum Sink {
 }
 
 impl Clip {
-    /// Starts a clip that will take its name together with the other `outputs`.
+    /// Starts a clip of this many `frames`. Its file takes its real name at the same time as the other `outputs`.
     pub fn create(
         mut outputs: Outputs,
         path: &Path,
@@ -115,7 +115,7 @@ impl Clip {
         Ok(Self { sink, outputs, path: path.to_owned(), fps, frames: 0 })
     }
 
-    /// The frames of an earlier, longer sequence that follow on from this one's.
+    /// The files left by an earlier, longer sequence, whose numbers follow on from the last of these `frames`.
     pub fn leftovers(path: &Path, format: Format, frames: u32) -> Vec<PathBuf> {
         let following = (frames + 1..).map(|number| numbered(path, number));
         following.take_while(|file| format == Format::Sequence && file.exists()).collect()
@@ -134,7 +134,8 @@ impl Clip {
                 let (palette, pixels) = palette::index(&frame);
                 let mut indexed =
                     gif::Frame::from_palette_pixels(frame.width() as u16, frame.height() as u16, pixels, palette, None);
-                // Delays are in hundredths of a second, so they take turns to keep the clip's length.
+                // A GIF's delays are whole hundredths of a second, so they vary from frame to frame to keep the true
+                // length.
                 indexed.delay = (100 * (index + 1) / self.fps - 100 * index / self.fps) as u16;
                 encoder.write_frame(&indexed).map_err(io::Error::other)?;
             }
@@ -158,9 +159,6 @@ impl Clip {
 
 fn numbered(pattern: &Path, number: u32) -> PathBuf {
     let name = pattern.file_name().unwrap_or_default().to_string_lossy();
-    pattern.with_file_name(
-        &*NUMBER.replace(&name, |found: &regex::Captures| {
-            format!("{number:0width$}", width = found[1].parse().unwrap_or(0))
-        }),
-    )
+    let digits = |found: &regex::Captures| format!("{number:0width$}", width = found[1].parse().unwrap_or(0));
+    pattern.with_file_name(&*NUMBER.replace(&name, digits))
 }

@@ -1,6 +1,6 @@
 //! Mixes what the sandbox would play into one track.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use bevy::prelude::*;
 
@@ -11,8 +11,9 @@ use crate::engine::{
 
 #[derive(Default)]
 pub(crate) struct Mixer {
-    decoded: HashMap<AssetId<AudioSource>, Arc<(Vec<f32>, u32)>>,
-    /// Each sound that is playing once, and the sample of the track at which it began.
+    /// Each sound's samples and sample rate, or `None` if it cannot be decoded.
+    decoded: HashMap<AssetId<AudioSource>, Option<(Vec<f32>, u32)>>,
+    /// Each one-off sound that is still playing, and the sample of the track at which it began.
     voices: Vec<(Cue, u64)>,
     mixed: u64,
 }
@@ -21,20 +22,16 @@ impl Mixer {
     /// Samples a second.
     pub const RATE: u32 = 48_000;
 
-    /// The track from where it last stopped up to `seconds`.
+    /// Returns the next samples of the track, up to the time `seconds`. `heard` has the sounds since the last call.
     pub fn mix(&mut self, heard: Soundscape, sounds: &Assets<AudioSource>, seconds: f64) -> Vec<f32> {
         let (from, to) = (self.mixed, (seconds * f64::from(Self::RATE)) as u64);
         let mut track = vec![0.0; to.saturating_sub(from) as usize];
         let mut add = |cue: &Cue, began: u64, loops: bool| {
-            let decode = || {
-                Arc::new(
-                    sounds
-                        .get(&cue.sound)
-                        .and_then(|source| decode_sound(source).ok())
-                        .unwrap_or((vec![0.0], Self::RATE)),
-                )
+            let decode = || sounds.get(&cue.sound).and_then(|source| decode_sound(source).ok());
+            let decoded = self.decoded.entry(cue.sound.id()).or_insert_with(decode);
+            let Some((samples, rate)) = decoded.as_ref().filter(|(samples, _)| !samples.is_empty()) else {
+                return false;
             };
-            let (samples, rate) = &*self.decoded.entry(cue.sound.id()).or_insert_with(decode).clone();
             let index = |at: u64| {
                 ((at - began) as f64 * f64::from(cue.pitch) * f64::from(*rate) / f64::from(Self::RATE)) as usize
             };
@@ -50,7 +47,7 @@ impl Mixer {
         self.voices.extend(heard.starting.into_iter().map(|cue| (cue, from)));
         self.voices.retain(|(cue, began)| add(cue, *began, false));
         self.mixed = to;
-        // Many guns at once are squeezed rather than clipped.
+        // `tanh` limits the level smoothly, so that many guns at once do not clip.
         track.into_iter().map(f32::tanh).collect()
     }
 }

@@ -8,4 +8,4 @@ mod video;
 
 pub(crate) use encode::{Clip, ClipError, Format, png_of};
 pub(crate) use mixer::Mixer;
-pub(crate) use offscreen::Offscreen;
+pub(crate) use offscreen::{Offscreen, RenderError};

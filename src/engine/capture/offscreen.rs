@@ -1,4 +1,4 @@
-//! An app with no window, advanced and photographed one frame at a time.
+//! An app with no window, which is advanced and read back one frame at a time.
 
 use std::{
     path::PathBuf,
@@ -34,9 +34,25 @@ use crate::{
 };
 
 /// How long one frame may wait for its art and shaders.
-const PATIENCE: Duration = Duration::from_secs(120);
-/// The updates that something new takes to reach the picture, from asset to mesh to pipeline.
-const SETTLING: u32 = 3;
+const TIMEOUT: Duration = Duration::from_secs(120);
+/// The number of updates that something new takes to reach the picture, from asset to mesh to pipeline.
+const SETTLING_UPDATES: u32 = 3;
+
+/// Why a frame could not be rendered.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RenderError {
+    /// The renderer cannot start, as on a machine with no graphics adapter.
+    #[error(transparent)]
+    Unavailable(Box<dyn std::error::Error + Send + Sync>),
+    #[error("interrupted; nothing was written")]
+    Interrupted,
+    #[error("the renderer did not produce a frame")]
+    NoFrame,
+    #[error("the picture is too large for this adapter")]
+    TooLarge,
+    #[error(transparent)]
+    Device(#[from] wgpu::PollError),
+}
 
 pub(crate) struct Offscreen {
     pub app: App,
@@ -48,9 +64,9 @@ pub(crate) struct Offscreen {
 
 impl Offscreen {
     /// Returns once the data has loaded, with nothing staged.
-    pub fn new(catalogue: Catalogue, size: UVec2, cancel: Cancel) -> Result<Self, String> {
-        let mut app = app::headless(catalogue)?;
-        // Every frame is to show the same data, whatever is saved meanwhile.
+    pub fn new(catalogue: Catalogue, size: UVec2, cancel: Cancel) -> Result<Self, RenderError> {
+        let mut app = app::headless(catalogue).map_err(|why| RenderError::Unavailable(why.into()))?;
+        // Without the watcher, every frame shows the same data even if a file is saved during the recording.
         app.world_mut().remove_resource::<Watch>();
         app.insert_resource(cancel).finish();
         app.cleanup();
@@ -60,7 +76,7 @@ impl Offscreen {
         let target = world.resource_mut::<Assets<Image>>().add(image);
         let camera = world.query_filtered::<Entity, With<MainCamera>>().single(world).expect("the view has one camera");
         world.entity_mut(camera).insert(RenderTarget::from(target.clone()));
-        // A slow frame rate must not lose time, as a slow window does.
+        // Bevy drops any time beyond 250 ms in a frame, which would shorten a clip that has a low frame rate.
         world.resource_mut::<Time<Virtual>>().set_max_delta(Duration::from_secs(3600));
         let mut offscreen = Self { app, target, size, pipelines: 0, image_events: default() };
         offscreen.update(Duration::ZERO);
@@ -72,35 +88,35 @@ impl Offscreen {
         self.app.world().resource()
     }
 
-    /// The place on disk of each picture that is being drawn from.
+    /// The files on disk of the art that has been drawn, which an output must not overwrite.
     pub fn pictures_in_use(&self) -> Vec<PathBuf> {
         let paths = self.app.world().resource::<ArtStore>().picture_paths();
         paths.filter_map(|path| self.catalogue().layers.origin(path)?.disk).collect()
     }
 
     /// Moves on by `elapsed` of real time, and returns the picture and what was heard meanwhile.
-    pub fn shoot(&mut self, elapsed: Duration) -> Result<(RgbaImage, Soundscape), String> {
+    pub fn shoot(&mut self, elapsed: Duration) -> Result<(RgbaImage, Soundscape), RenderError> {
         self.update(elapsed);
         let heard = std::mem::take(&mut *self.app.world_mut().resource_mut::<Soundscape>());
         self.settle()?;
         Ok((self.read_back()?, heard))
     }
 
-    /// Updates with time stopped, until nothing more is on its way to the picture.
-    fn settle(&mut self) -> Result<(), String> {
-        let deadline = Instant::now() + PATIENCE;
-        let mut owed = 0;
+    /// Updates with time stopped, until all data, art and shaders have reached the picture.
+    fn settle(&mut self) -> Result<(), RenderError> {
+        let deadline = Instant::now() + TIMEOUT;
+        let mut updates_left = 0;
         loop {
-            owed = if self.is_unsettled() { SETTLING } else { owed };
+            updates_left = if self.is_unsettled() { SETTLING_UPDATES } else { updates_left };
             if self.app.world().resource::<Cancel>().is_set() {
-                return Err("interrupted; nothing was written".to_owned());
-            } else if owed == 0 {
+                return Err(RenderError::Interrupted);
+            } else if updates_left == 0 {
                 return Ok(());
             } else if Instant::now() > deadline || self.app.should_exit().is_some() {
-                return Err("the renderer did not produce a frame".to_owned());
+                return Err(RenderError::NoFrame);
             }
             self.update(Duration::ZERO);
-            owed -= 1;
+            updates_left -= 1;
         }
     }
 
@@ -108,7 +124,7 @@ impl Offscreen {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
     }
 
-    /// Whether the last update may have left something out.
+    /// Whether something was still loading or compiling during the last update, and so may be missing from it.
     fn is_unsettled(&mut self) -> bool {
         let world = self.app.world();
         let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
@@ -122,37 +138,28 @@ impl Offscreen {
         std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
     }
 
-    /// Bevy's own read-backs arrive some updates later. This one waits, so a frame cannot be dropped or doubled.
-    fn read_back(&self) -> Result<RgbaImage, String> {
+    /// Copies the frame from the GPU, and waits for it. Bevy's own read-backs arrive some updates later, so a frame
+    /// could be dropped or doubled.
+    fn read_back(&self) -> Result<RgbaImage, RenderError> {
         let world = self.app.sub_app(RenderApp).world();
         let device = world.resource::<RenderDevice>();
         let queue = world.resource::<RenderQueue>();
-        let texture = &world
-            .resource::<RenderAssets<GpuImage>>()
-            .get(&self.target)
-            .ok_or("the picture is too large for this adapter")?
-            .texture;
+        let image = world.resource::<RenderAssets<GpuImage>>().get(&self.target);
+        let texture = &image.ok_or(RenderError::TooLarge)?.texture;
         let row = 4 * self.size.x as usize;
         let stride = RenderDevice::align_copy_bytes_per_row(row);
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let buffer = device.create_buffer(&BufferDescriptor {
-            label: None,
-            size: stride as u64 * u64::from(self.size.y),
-            usage,
-            mapped_at_creation: false,
-        });
+        let size = stride as u64 * u64::from(self.size.y);
+        let buffer = device.create_buffer(&BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
         let mut encoder = device.create_command_encoder(&default());
         let layout = TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
+        let destination = TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         queue.submit([encoder.finish()]);
         buffer.slice(..).map_async(MapMode::Read, |_| {});
-        device.poll(PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+        device.poll(PollType::wait_indefinitely())?;
         let pixels =
             buffer.slice(..).get_mapped_range().chunks(stride).map(|line| &line[..row]).collect::<Vec<_>>().concat();
-        RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or_else(|| "the frame came back short".to_owned())
+        RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or(RenderError::NoFrame)
     }
 }

@@ -1,4 +1,4 @@
-//! A frame in a GIF's 256 colours.
+//! Reduces a frame to the 256 colours that a GIF can have.
 
 use std::collections::HashMap;
 
@@ -32,7 +32,7 @@ pub(super) fn index(frame: &RgbaImage) -> (Vec<u8>, Vec<u8>) {
     (palette, runs.into_iter().flat_map(|(place, length)| std::iter::repeat_n(nearest[place], length)).collect())
 }
 
-/// `colours` each have a count. Returns the palette, and the index in it of each.
+/// Quantises `colours`, which each come with their count of pixels. Returns the palette, and each colour's index in it.
 fn reduce(colours: &[([u8; 4], usize)]) -> (Vec<u8>, Vec<u8>) {
     let samples: Vec<u8> = colours.iter().flat_map(|(colour, _)| *colour).collect();
     let samples = samples.repeat(SAMPLES.div_ceil(colours.len()));

@@ -11,7 +11,7 @@ use image::RgbaImage;
 use super::{Format, Mixer};
 use crate::base::writer::own::Scratch;
 
-/// Without these a player guesses how the colours were encoded, and guesses by the picture's size.
+/// Arguments that say how the colours are encoded. Without them, a player guesses from the picture's size.
 const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 pub(super) struct Video {
@@ -71,12 +71,12 @@ impl Video {
 
 impl Drop for Video {
     fn drop(&mut self) {
-        // Both fail only if it has already ended.
+        // These calls fail only if ffmpeg has already ended.
         let _ = (self.encoder.kill(), self.encoder.wait());
     }
 }
 
-/// It runs in a folder of its own, on names of ours, so that no user's path is ever read as an option.
+/// A command that runs ffmpeg in `scratch`, on file names that we chose, so that no user's path is read as an option.
 fn ffmpeg(scratch: &Scratch, arguments: &str) -> io::Result<Command> {
     let mut command = Command::new("ffmpeg");
     command

@@ -1,20 +1,11 @@
 //! The Figures tab of a ship.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
-
-use super::{layout::Layout, widgets};
+use super::prelude::*;
 use crate::{
-    base::diagnostic::{Code, Location},
-    data::{catalogue::Catalogue, naev::Referent},
-    engine::{
-        hud::theme,
-        sim::{Built, Player, Spacecraft},
-    },
-    model::{
-        blueprint::Blueprint,
-        fitting::{Figure, Figures},
-    },
+    base::diagnostic::Code,
+    data::naev::Referent,
+    engine::sim::Spacecraft,
+    model::fitting::{Figure, Figures},
     sandbox::EditRequest,
 };
 
@@ -22,29 +13,21 @@ pub(super) fn show(
     mut layout: Layout,
     player: Single<(&Built, &Spacecraft), With<Player>>,
     catalogue: Res<Catalogue>,
-    mut requests: MessageWriter<EditRequest>,
+
     mut explained: Local<Option<Figure>>,
-) -> Result {
+) {
     let (blueprint, ship) = *player;
     layout.inspector(|ui, _| {
         let figures = &ship.figures;
         let (era, reason) = catalogue.era_and_reason(ship.hull().name.at.origin());
         let subtitle = format!("{}, by the rules of {}, going by {reason}", blueprint.class, era.game());
-        heading(
-            ui,
-            ship.hull().info.display.as_deref().unwrap_or(&blueprint.name),
-            Some(&subtitle),
-            blueprint,
-            &catalogue,
-        );
-        if (!blueprint.lacks.is_empty() || blueprint.findings.iter().any(|finding| finding.code == Code::UnknownParent))
-            && !catalogue.detected.has_base_game
-        {
-            widgets::note(
-                ui,
-                theme::ACCENT,
-                format!("The base game is not loaded. Open {}'s dat folder from Data, above.", catalogue.era().game()),
-            );
+        let name = ship.hull().info.display.as_deref().unwrap_or(&blueprint.name);
+        heading(ui, name, Some(&subtitle), blueprint, &catalogue);
+        let has_no_parent = blueprint.findings.iter().any(|finding| finding.code == Code::UnknownParent);
+        if (!blueprint.lacks.is_empty() || has_no_parent) && !catalogue.detected.has_base_game {
+            let game = catalogue.era().game();
+            let advice = format!("The base game is not loaded. Open {game}'s dat folder from Data, above.");
+            widgets::note(ui, theme::ACCENT, advice);
         }
         verdict(ui, figures);
         widgets::note(ui, theme::FAINT, "Click a figure to see where it comes from.");
@@ -52,11 +35,8 @@ pub(super) fn show(
         for (title, group) in Figure::GROUPS {
             widgets::section(ui, title);
             if group.contains(&Figure::DamagePerSecond) && figures.weapons.is_empty() {
-                widgets::note(
-                    ui,
-                    theme::FAINT,
-                    "It has no gun or launcher. Test weapons do not count, so fit some in Outfit.",
-                );
+                let note = "It has no gun or launcher. Test weapons do not count, so fit some in Outfit.";
+                widgets::note(ui, theme::FAINT, note);
                 continue;
             }
             for &figure in group {
@@ -64,26 +44,25 @@ pub(super) fn show(
                     *explained = Some(figure).filter(|_| *explained != Some(figure));
                 }
                 if *explained == Some(figure) {
-                    requests.write_batch(explain(ui, figures, figure).map(EditRequest::Reveal));
+                    explain(ui, figures, figure);
                 }
             }
             for weapon in figures.weapons.iter().filter(|_| group.contains(&Figure::DamagePerSecond)) {
                 let title = widgets::truncated(ui, &format!("{}, each", weapon.label()), ui.available_width() - 28.0);
                 egui::CollapsingHeader::new(title).id_salt(weapon.outfit.name.as_str()).show(ui, |ui| {
                     widgets::weapon(ui, weapon);
-                    if ui.button("Edit this outfit").clicked() {
-                        requests.write(EditRequest::Open(Referent::Outfit, weapon.outfit.name.value.clone()));
-                    }
+                    let name = weapon.outfit.name.value.clone();
+                    ui.button("Edit this outfit").sends(EditRequest::Open(Referent::Outfit, name));
                 });
             }
         }
         if Figure::all().any(|figure| !figures.caveats(figure).is_empty()) {
             widgets::note(ui, theme::WARN, "* The game may differ. Click the figure to see why.");
         }
-    })
+    });
 }
 
-/// Returns whether it was clicked.
+/// A figure's label and value. Returns whether the row was clicked.
 fn figure_row(ui: &mut Ui, figures: &Figures, figure: Figure) -> bool {
     let is_overloaded = || figures.rules.overload_factor(figures[Figure::Mass], figures[Figure::EngineLimit]) < 1.0;
     let is_bad = figures[figure] < 0.0 || (figure == Figure::Mass && is_overloaded());
@@ -119,9 +98,8 @@ pub(super) fn verdict(ui: &mut Ui, figures: &Figures) {
     }
 }
 
-/// Returns the place whose link was clicked.
-fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) -> Option<Location> {
-    let mut clicked = None;
+/// Each term that makes up `figure`, with a link to where it is written.
+fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) {
     egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6).show(ui, |ui| {
         ui.set_width(ui.available_width());
         for term in figures.terms(figure) {
@@ -129,14 +107,11 @@ fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) -> Option<Location> {
                 ui.monospace(&term.step);
                 ui.label(&term.what);
             });
-            if let Some(at) = term.at.as_ref().filter(|at| widgets::place(ui, at)) {
-                clicked = Some(at.clone());
-            }
+            term.at.iter().for_each(|at| widgets::place(ui, at));
         }
         ui.monospace(format!("= {}", figures.measure(figure).with_unit()));
         for caveat in figures.caveats(figure) {
             widgets::note(ui, theme::WARN, format!("* {caveat}"));
         }
     });
-    clicked
 }

@@ -1,96 +1,87 @@
 //! Shares the window out among panels that are drawn by separate systems.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::{
-    EguiContexts,
-    egui::{self, Ui},
-};
+use bevy::ecs::system::SystemParam;
+use bevy_egui::EguiContexts;
 
-use crate::sandbox::{Settings, Tab};
+use super::prelude::*;
+use crate::sandbox::Tab;
 
-/// The part of the window that no panel has taken yet.
 #[derive(Resource)]
-pub(super) struct FreeArea(pub egui::Rect);
+pub(super) struct Screen {
+    context: egui::Context,
+    /// The part of the window that no panel has taken yet in this pass.
+    room: egui::Rect,
+}
 
-impl Default for FreeArea {
+impl Default for Screen {
     fn default() -> Self {
-        Self(egui::Rect::ZERO)
+        Self { context: default(), room: egui::Rect::ZERO }
     }
 }
 
-pub(super) fn begin(mut layout: Layout) -> Result {
-    let context = layout.context()?;
-    layout.room.0 = context.viewport_rect();
-    // A click on a tab waits until now, or two tabs' systems would both draw in one pass.
-    layout.settings.tab = context.data_mut(|data| data.remove_temp(egui::Id::NULL)).unwrap_or(layout.settings.tab);
+/// Starts a pass, with the whole window free.
+pub(super) fn begin(mut contexts: EguiContexts, mut screen: ResMut<Screen>) -> Result {
+    let context = contexts.ctx_mut()?.clone();
+    *screen = Screen { room: context.viewport_rect(), context };
     Ok(())
 }
 
+/// What a panel's system takes in order to draw.
 #[derive(SystemParam)]
-pub(super) struct Layout<'w, 's> {
-    contexts: EguiContexts<'w, 's>,
-    pub room: ResMut<'w, FreeArea>,
+pub(super) struct Layout<'w> {
+    screen: ResMut<'w, Screen>,
     pub settings: ResMut<'w, Settings>,
 }
 
-impl Layout<'_, '_> {
-    pub fn context(&mut self) -> Result<egui::Context> {
-        Ok(self.contexts.ctx_mut()?.clone())
+impl Layout<'_> {
+    pub fn context(&self) -> egui::Context {
+        self.screen.context.clone()
     }
 
-    /// The room that is left, to add to.
-    pub fn rest(&mut self, id: &str) -> Result<Ui> {
-        let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(self.room.0);
-        Ok(Ui::new(self.context()?, egui::Id::new(id), builder))
+    /// The part of the window that no panel has taken yet. It is empty once a page has been drawn.
+    pub fn room(&self) -> egui::Rect {
+        self.screen.room
+    }
+
+    /// A `Ui` that covers the room that is left.
+    pub fn rest(&self, id: &str) -> Ui {
+        let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(self.room());
+        Ui::new(self.context(), egui::Id::new(id), builder)
     }
 
     /// Shows `panel` along an edge, and returns its size.
-    pub fn panel(
-        &mut self,
-        id: &str,
-        panel: egui::Panel,
-        contents: impl FnOnce(&mut Ui, &mut Settings),
-    ) -> Result<egui::Vec2> {
-        let mut rest = self.rest(id)?;
+    pub fn panel(&mut self, id: &str, panel: egui::Panel, contents: impl FnOnce(&mut Ui, &mut Settings)) -> egui::Vec2 {
+        let mut rest = self.rest(id);
         let size = panel.show(&mut rest, |ui| contents(ui, &mut self.settings)).response.rect.size();
-        self.room.0 = rest.available_rect_before_wrap();
-        Ok(size)
+        self.screen.room = rest.available_rect_before_wrap();
+        size
     }
 
-    /// The panel on the right, under its tabs.
-    pub fn inspector(&mut self, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result {
-        self.inspector_of("", contents)
+    /// Shows the panel on the right, with `contents` under its tabs.
+    pub fn inspector(&mut self, contents: impl FnOnce(&mut Ui, &mut Settings)) {
+        self.inspector_of("", contents);
     }
 
-    /// The same for a tab that shows one of several subjects, each of which scrolls by itself.
-    pub fn inspector_of(&mut self, subject: &str, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result {
-        let panel =
-            egui::Panel::right("inspector").default_size(self.settings.panel_widths[1]).size_range(280.0..=480.0);
-        let size = self.panel("right", panel, |ui, settings| {
-            let shown = settings.tab;
+    /// As `inspector`, for a tab that shows one of several subjects. Each `subject` keeps its own scroll position.
+    pub fn inspector_of(&mut self, subject: &str, contents: impl FnOnce(&mut Ui, &mut Settings)) {
+        let panel = egui::Panel::right("inspector").default_size(self.settings.panel_widths[1]);
+        let size = self.panel("right", panel.size_range(280.0..=480.0), |ui, settings| {
             ui.add_space(4.0);
             ui.horizontal(|ui| {
                 for tab in [Tab::Figures, Tab::Outfit, Tab::Range, Tab::Edit, Tab::Scripts] {
-                    if ui.selectable_label(shown == tab, format!("{tab:?}")).clicked() {
-                        ui.data_mut(|data| data.insert_temp(egui::Id::NULL, tab));
-                    }
+                    ui.selectable_label(settings.tab == tab, format!("{tab:?}")).sends(tab);
                 }
             });
             ui.separator();
-            egui::ScrollArea::vertical()
-                .id_salt((shown as u8, subject))
-                .auto_shrink(false)
-                .show(ui, |ui| contents(ui, settings));
-        })?;
+            let scroll = egui::ScrollArea::vertical().id_salt((settings.tab as u8, subject)).auto_shrink(false);
+            scroll.show(ui, |ui| contents(ui, settings));
+        });
         self.settings.panel_widths[1] = size.x.round();
-        Ok(())
     }
 
-    /// A page that fills what is left.
-    pub fn page(&mut self, contents: impl FnOnce(&mut Ui, &mut Settings)) -> Result {
-        let mut rest = self.rest("page")?;
-        egui::CentralPanel::default_margins().show(&mut rest, |ui| contents(ui, &mut self.settings));
-        self.room.0 = egui::Rect::ZERO;
-        Ok(())
+    /// Shows a page that fills all the room that is left.
+    pub fn page(&mut self, contents: impl FnOnce(&mut Ui)) {
+        egui::CentralPanel::default_margins().show(&mut self.rest("page"), contents);
+        self.screen.room = egui::Rect::ZERO;
     }
 }

@@ -1,20 +1,17 @@
-//! What shows while the data is read for the first time.
+//! The progress bar that shows while the data is read for the first time.
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui};
+use bevy_egui::EguiContexts;
 use iyes_progress::ProgressTracker;
 
+use super::prelude::*;
 use crate::engine::loading::DataState;
 
 pub(super) fn show(mut contexts: EguiContexts, tracker: Res<ProgressTracker<DataState>>) -> Result {
     let progress = tracker.get_global_progress();
     egui::Area::new("loading".into()).anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(contexts.ctx_mut()?, |ui| {
         ui.label(format!("Reading the data: {} of {} files", progress.done, progress.total));
-        ui.add(
-            egui::ProgressBar::new(progress.done as f32 / progress.total.max(1) as f32)
-                .desired_width(260.0)
-                .desired_height(4.0),
-        );
+        let share = progress.done as f32 / progress.total.max(1) as f32;
+        ui.add(egui::ProgressBar::new(share).desired_width(260.0).desired_height(4.0));
     });
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The panels, one to a file. Each shows state and sends messages.
+//! The egui panels, one to a file. Each shows state and sends requests, and leaves files and work to `sandbox`.
 
 mod arena;
 mod capture;
@@ -11,13 +11,16 @@ mod import;
 mod layout;
 mod loading;
 mod modifiers;
-mod news;
+mod new_item;
+mod outbox;
 mod outfitting;
-mod portraits;
+mod overlays;
+mod prelude;
 mod problems;
 mod publish;
 mod range;
 mod replay;
+mod review;
 mod scripts;
 mod ship_list;
 mod shipyard;
@@ -30,24 +33,22 @@ mod viewport;
 mod widgets;
 mod windows;
 
-use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{
-    engine::{hud::HudSystems, loading::DataState},
-    sandbox::{Page, Settings, Tab},
-};
+use super::{Dialogs, Tab, ToolWindow, ui::prelude::*};
+use crate::engine::{hud::HudSystems, loading::DataState};
 
 pub(crate) fn plugin(app: &mut App) {
     let has_panels = |settings: Res<Settings>| settings.panels;
     let on_tab = |tab| {
-        move |settings: Res<Settings>, page: Res<Page>| {
-            settings.panels && settings.tab == tab && matches!(*page, Page::Fly | Page::Workbench)
+        move |settings: Res<Settings>, page: Res<State<Page>>| {
+            settings.panels && settings.tab == tab && matches!(**page, Page::Fly | Page::Workbench)
         }
     };
-    // Each panel takes its room from what the earlier ones have left. One that is for ships alone, or for vehicles
-    // alone, asks for that component, and so does not run for the other kind.
-    let edges = (top_bar::show, ship_list::show.run_if(has_panels));
+    let is_open = |window| move |dialogs: Res<Dialogs>| dialogs.windows.contains(window);
+    let deliver = || (outbox::deliver, super::dialogs::serve).chain();
+    // Each panel takes its room from what the earlier ones have left. A panel for ships alone, or for vehicles alone,
+    // asks for that kind's component, and so does not run for the other kind.
     let inspector = (
         figures::show.run_if(on_tab(Tab::Figures)),
         outfitting::show.run_if(on_tab(Tab::Outfit)),
@@ -56,49 +57,34 @@ pub(crate) fn plugin(app: &mut App) {
         range::show.run_if(on_tab(Tab::Range)),
         edit_tab::show.run_if(on_tab(Tab::Edit)),
         scripts::show.run_if(on_tab(Tab::Scripts)),
-        arena::show.run_if(has_panels.and_then(resource_equals(Page::Arena))),
-    );
-    let pages = (
-        (shipyard::show, vehicle::show_page).chain().run_if(resource_equals(Page::Shipyard)),
-        trials::show.run_if(resource_equals(Page::Trials)),
-        compare::show.run_if(resource_equals(Page::Compare)),
+        arena::show.run_if(has_panels).run_if(in_state(Page::Arena)),
     );
     let panels = (
         layout::begin,
-        edges.chain(),
+        top_bar::show,
+        ship_list::show.run_if(has_panels),
         inspector.chain(),
         problems::show,
-        (replay::show, replay::show_bout).chain(),
-        pages.chain(),
+        replay::show,
+        (shipyard::show, vehicle::show_page).chain().run_if(in_state(Page::Shipyard)),
+        trials::show.run_if(in_state(Page::Trials)),
+        compare::show.run_if(in_state(Page::Compare)),
         viewport::show,
-    )
-        .chain();
+        deliver(),
+    );
     let floating = (
-        news::show_state,
-        news::show_first_keys,
-        news::show_notices,
-        capture::show,
-        windows::show_keys,
-        windows::show_data,
-        publish::show,
-        vehicle::show_dialog,
+        overlays::show,
+        capture::show.run_if(is_open(ToolWindow::Capture)),
+        windows::show_keys.run_if(is_open(ToolWindow::Keys)),
+        windows::show_data.run_if(is_open(ToolWindow::Data)),
+        publish::show.run_if(is_open(ToolWindow::Publish)),
         dialogs::show,
-        dialogs::show_recovery,
-        dialogs::show_undo,
-        import::show,
-        windows::pick_files,
-    )
-        .chain();
+        dialogs::show_file_picker,
+        deliver(),
+    );
+    let all = (panels.chain().before(HudSystems), floating.chain().after(HudSystems));
     app.add_plugins(modifiers::plugin)
-        .init_resource::<layout::FreeArea>()
-        .init_resource::<portraits::Portraits>()
-        .init_resource::<windows::Windows>()
-        .init_resource::<compare::ComparePage>()
-        .add_systems(Update, (portraits::make_wanted, windows::toggle_keys))
-        .add_systems(Update, compare::follow_slots.after(super::SandboxSystems))
-        .add_systems(
-            EguiPrimaryContextPass,
-            (panels.before(HudSystems), floating.after(HudSystems)).run_if(not(in_state(DataState::Loading))),
-        )
+        .init_resource::<layout::Screen>()
+        .add_systems(EguiPrimaryContextPass, all.run_if(not(in_state(DataState::Loading))))
         .add_systems(EguiPrimaryContextPass, loading::show.run_if(in_state(DataState::Loading)));
 }

@@ -1,28 +1,31 @@
 //! Two corrections to how bevy_egui reports Ctrl and Shift.
 
-use bevy::{input::keyboard::Key, prelude::*};
-use bevy_egui::{EguiInput, EguiInputSet, EguiPreUpdateSet, egui, input::ModifierKeysState};
+use bevy::input::keyboard::Key;
+use bevy_egui::{EguiInput, EguiInputSet, EguiPreUpdateSet, input::ModifierKeysState};
+
+use super::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
         (
-            linger.after(EguiInputSet::InitReading).before(EguiInputSet::FocusContext),
+            hold_modifiers_to_frame_end.after(EguiInputSet::InitReading).before(EguiInputSet::FocusContext),
             drop_repeats.after(EguiInputSet::WriteEguiEvents).before(EguiPreUpdateSet::BeginPass),
         ),
     );
 }
 
-/// Every key of a frame gets the modifiers that are held at its end, so on a slow frame a quick Ctrl+S
-/// would arrive as a plain S. Here a modifier lasts to the end of the frame that releases it.
-fn linger(keys: Res<ButtonInput<Key>>, mut modifiers: ResMut<ModifierKeysState>) {
+/// Keeps a modifier held to the end of the frame that releases it. bevy_egui gives every key of a frame the modifiers
+/// that are held at its end, so on a slow frame a quick Ctrl+S would arrive as a plain S.
+fn hold_modifiers_to_frame_end(keys: Res<ButtonInput<Key>>, mut modifiers: ResMut<ModifierKeysState>) {
     let was_held = |key: Key| keys.pressed(key.clone()) || keys.just_released(key);
     modifiers.ctrl = was_held(Key::Control);
     modifiers.shift = was_held(Key::Shift);
     modifiers.win = was_held(Key::Super);
 }
 
-/// A change is announced in every frame, and egui asks for another frame after any event, so the window would never rest.
+/// Drops the `ModifiersChanged` events that bevy_egui sends in every frame although nothing has changed. egui asks for
+/// another frame after any event, so the window would never rest.
 fn drop_repeats(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
     input.events.retain(|event| match event {
         egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,

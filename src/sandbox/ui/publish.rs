@@ -1,31 +1,15 @@
 //! The Publish window: a form for a plugin's manifest, and the button that packs it.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
+use std::collections::BTreeMap;
 
-use super::{
-    layout::Layout,
-    widgets,
-    windows::{self, Picking, Windows},
-};
+use super::{prelude::*, windows};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, counted},
-        shown::Shown,
-    },
-    data::{
-        catalogue::Catalogue,
-        layers::{Layer, Role},
-    },
-    engine::{
-        hud::theme,
-        sim::{Built, Player},
-    },
-    sandbox::{Editor, PublishRequest, Publisher, Settings},
+    data::layers::Layer,
+    sandbox::{DialogRequest, Editor, ManifestPreview, Picking, PublishRequest, Publisher, ToolWindow},
     tools::{manifest::Manifests, pack::Refusal},
 };
 
-/// Each key that the form edits, and its label. It shows those that the plugin's manifests can have.
+/// The manifest keys that the form edits, with their labels. A key shows only if the plugin's manifests can have it.
 const FIELDS: [(&str, &str); 11] = [
     ("name", "Name"),
     ("identifier", "Identifier"),
@@ -40,101 +24,52 @@ const FIELDS: [(&str, &str); 11] = [
     ("priority", "Priority"),
 ];
 
-/// The manifests with what has been typed, and what is wrong with them.
-pub(super) struct Preview {
-    manifests: Option<Manifests>,
-    problems: Vec<Diagnostic>,
-    can_save: bool,
-}
-
-impl Preview {
-    fn of(publisher: &Publisher, catalogue: &Catalogue) -> Self {
-        match publisher.manifests(catalogue.era()) {
-            Ok(manifests) => Self { problems: manifests.problems(), manifests: Some(manifests), can_save: true },
-            Err(problem) => {
-                let manifests = Manifests::read_or_new(&publisher.folder, catalogue.era()).ok();
-                Self { manifests, problems: vec![problem], can_save: false }
-            }
-        }
-    }
-}
-
-pub(super) fn show(
-    mut layout: Layout,
-    (mut windows, mut publisher): (ResMut<Windows>, ResMut<Publisher>),
-    (catalogue, editor, player): (Res<Catalogue>, Res<Editor>, Query<&Built, With<Player>>),
-    mut requests: MessageWriter<PublishRequest>,
-    mut preview: Local<Option<Preview>>,
-) -> Result {
-    let is_own = |layer: &&Layer| layer.role == Role::Plugin && catalogue.layers.foreign(layer).is_none();
-    if !windows.publish || catalogue.is_changed() {
-        *preview = None;
-    }
-    if !windows.publish {
-        // It opens on the plugin of the ship being flown.
-        let flown = player.single().ok().and_then(|craft| catalogue.layers.at_height(craft.origin().height));
-        flown.filter(is_own).inspect(|layer| publisher.choose(&layer.place));
-        return Ok(());
-    }
-    let plugins: Vec<&Layer> = catalogue.layers.iter().rev().filter(is_own).collect();
-    let context = layout.context()?;
-    let mut is_open = true;
-    windows::window("Publish a plugin").open(&mut is_open).show(&context, |ui| {
+pub(super) fn show(layout: Layout, mut publisher: ResMut<Publisher>, catalogue: Res<Catalogue>, editor: Res<Editor>) {
+    let publisher = &mut *publisher;
+    windows::show(&layout.context(), ToolWindow::Publish, windows::centred("Publish a plugin"), |ui| {
         ui.set_width(540.0);
-        let Some(plugin) = choose_plugin(ui, &plugins, &publisher) else {
+        let plugins: Vec<&Layer> = Publisher::plugins(&catalogue).collect();
+        let Some(plugin) = plugins.iter().find(|layer| layer.place == publisher.folder).or(plugins.first()) else {
             ui.label("No plugin of yours is open. “New ship…” starts one, or open the folder of one that you have.");
-            if ui.button("Open a folder…").clicked() {
-                windows.pick(Picking::Folder);
-            }
-            return;
+            return ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
         };
-        if plugin.place != publisher.folder {
-            publisher.choose(&plugin.place);
-            *preview = None;
-        }
-        let shown = preview.get_or_insert_with(|| Preview::of(&publisher, &catalogue));
-        let mut is_stale = false;
-        let room = context.content_rect().height() - 130.0;
+        choose_plugin(ui, &plugins, plugin, publisher);
+        let room = ui.ctx().content_rect().height() - 130.0;
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
             widgets::section(ui, "Manifest");
-            is_stale = shown.manifests.as_ref().is_some_and(|manifests| form(ui, manifests, &mut publisher));
-            widgets::findings(ui, &shown.problems);
+            if let Some(ManifestPreview { manifests, problems, .. }) = &publisher.preview {
+                let typed = publisher.typed.entry(publisher.folder.clone()).or_default();
+                manifests.iter().for_each(|manifests| form(ui, manifests, typed));
+                widgets::findings(ui, problems);
+            }
             widgets::section(ui, "Zip");
-            options(ui, &mut publisher, &layout.settings, &mut windows);
+            options(ui, publisher);
+            windows::output_folder(ui, format!("Files go to {}", layout.settings.output_folder().shown()));
             let unsaved = editor.unsaved().find(|(_, draft)| draft.origin().layer == plugin.name);
             if let Some((path, _)) = unsaved {
                 widgets::note(ui, theme::WARN, format!("Save or discard your edits to {path} before packing."));
             }
             ui.separator();
-            is_stale |= buttons(ui, shown, unsaved.is_none(), &mut publisher, &mut requests);
-            outcome(ui, &mut publisher);
+            ui.horizontal(|ui| buttons(ui, publisher, unsaved.is_none()));
+            outcome(ui, publisher);
         });
-        preview.take_if(|_| is_stale);
     });
-    windows.publish = is_open;
-    Ok(())
 }
 
-fn choose_plugin<'a>(ui: &mut Ui, plugins: &[&'a Layer], publisher: &Publisher) -> Option<&'a Layer> {
-    let mut chosen = *plugins.iter().find(|layer| layer.place == publisher.folder).or(plugins.first())?;
-    let place = |layer: &Layer| layer.place.shown();
-    ui.add_enabled_ui(plugins.len() > 1 && publisher.job.is_none(), |ui| {
+fn choose_plugin(ui: &mut Ui, plugins: &[&Layer], chosen: &Layer, publisher: &mut Publisher) {
+    ui.add_enabled_ui(plugins.len() > 1 && !publisher.job.is_running(), |ui| {
         let list = egui::ComboBox::from_id_salt("plugin").width(ui.available_width()).truncate();
-        list.selected_text(place(chosen)).show_ui(ui, |ui| {
-            for &layer in plugins {
-                if ui.selectable_label(layer.place == chosen.place, place(layer)).clicked() {
-                    chosen = layer;
+        list.selected_text(chosen.place.shown()).show_ui(ui, |ui| {
+            for layer in plugins {
+                if ui.selectable_label(layer.place == chosen.place, layer.place.shown()).clicked() {
+                    publisher.choose(&layer.place);
                 }
             }
         });
     });
-    Some(chosen)
 }
 
-/// Returns whether anything was typed.
-fn form(ui: &mut Ui, manifests: &Manifests, publisher: &mut Publisher) -> bool {
-    let typed = publisher.typed.entry(publisher.folder.clone()).or_default();
-    let mut is_changed = false;
+fn form(ui: &mut Ui, manifests: &Manifests, typed: &mut BTreeMap<&'static str, String>) {
     egui::Grid::new("manifest").num_columns(2).show(ui, |ui| {
         for (key, label) in FIELDS {
             let Some(field) = manifests.field(key) else { continue };
@@ -147,58 +82,38 @@ fn form(ui: &mut Ui, manifests: &Manifests, publisher: &mut Publisher) -> bool {
             let hint = if key == "source" { "The address of its git repository or its zip" } else { field.help };
             if ui.add(edit.hint_text(hint).desired_width(f32::INFINITY)).labelled_by(label.id).changed() {
                 typed.insert(key, text);
-                is_changed = true;
             }
             ui.end_row();
         }
     });
-    is_changed
 }
 
-fn options(ui: &mut Ui, publisher: &mut Publisher, settings: &Settings, windows: &mut Windows) {
+fn options(ui: &mut Ui, publisher: &mut Publisher) {
     ui.horizontal(|ui| {
         ui.checkbox(&mut publisher.wants_page, "Also write a page for the README")
             .on_hover_text("Markdown, with each ship's picture, figures and clip");
         ui.add_enabled(publisher.wants_page, egui::Checkbox::new(&mut publisher.skips_clips, "Leave out the clips"))
             .on_hover_text("Each takes some seconds to record");
     });
-    ui.horizontal(|ui| {
-        if ui.button("Change…").clicked() {
-            windows.pick(Picking::Output);
-        }
-        ui.add(egui::Label::new(format!("Files go to {}", settings.output_folder().shown())).truncate());
-    });
 }
 
-/// Returns whether what was typed has been dropped.
-fn buttons(
-    ui: &mut Ui,
-    preview: &Preview,
-    is_saved: bool,
-    publisher: &mut Publisher,
-    requests: &mut MessageWriter<PublishRequest>,
-) -> bool {
-    let is_free = preview.can_save && publisher.job.is_none();
-    let has_changes = preview.manifests.as_ref().is_some_and(Manifests::have_changes);
+/// `is_saved` says that the plugin's other files have no unsaved edits.
+fn buttons(ui: &mut Ui, publisher: &mut Publisher, is_saved: bool) {
+    let preview = publisher.preview.as_ref();
+    let is_free = preview.is_some_and(|preview| preview.can_save) && !publisher.job.is_running();
+    let has_changes = preview.and_then(|preview| preview.manifests.as_ref()).is_some_and(Manifests::have_changes);
+    let pack = egui::Button::new(if has_changes { "Save and pack" } else { "Pack" }).selected(is_free && is_saved);
+    ui.add_enabled(is_free && is_saved, pack)
+        .on_hover_text("Checks the plugin, and zips it")
+        .sends(PublishRequest::Pack);
+    ui.add_enabled(is_free && has_changes, egui::Button::new("Save the manifest")).sends(PublishRequest::SaveManifest);
     let is_typed_in = publisher.typed.get(&publisher.folder).is_some_and(|typed| !typed.is_empty());
-    ui.horizontal(|ui| {
-        let pack = egui::Button::new(if has_changes { "Save and pack" } else { "Pack" }).selected(is_free && is_saved);
-        if ui.add_enabled(is_free && is_saved, pack).on_hover_text("Checks the plugin, and zips it").clicked() {
-            requests.write(PublishRequest::Pack);
-        }
-        if ui.add_enabled(is_free && has_changes, egui::Button::new("Save the manifest")).clicked() {
-            requests.write(PublishRequest::SaveManifest);
-        }
-        let is_reverted = ui.add_enabled(is_typed_in, egui::Button::new("Revert")).clicked();
-        if is_reverted {
-            publisher.typed.remove(&publisher.folder);
-        }
-        if let Some(job) = &publisher.job {
-            ui.weak(format!("{}…", job.stage));
-        }
-        is_reverted
-    })
-    .inner
+    if ui.add_enabled(is_typed_in, egui::Button::new("Revert")).clicked() {
+        publisher.typed.remove(&publisher.folder);
+    }
+    if let Some(progress) = publisher.job.progress() {
+        ui.weak(format!("{}…", progress.stage));
+    }
 }
 
 fn outcome(ui: &mut Ui, publisher: &mut Publisher) {
@@ -229,7 +144,7 @@ fn outcome(ui: &mut Ui, publisher: &mut Publisher) {
                 Refusal::OutwardLink { .. } => {
                     ui.checkbox(&mut publisher.follows_links, "Pack what links lead to");
                 }
-                Refusal::NoManifest(_) | Refusal::Unwritten(_) | Refusal::Other(_) => {}
+                _ => {}
             }
         }
     }

@@ -1,22 +1,17 @@
 //! The Scripts tab: the state of each script on the ship, its `mem`, what it has set and what it has printed.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
 use serde_json::Value;
 
-use super::{layout::Layout, widgets};
+use super::prelude::*;
 use crate::{
     base::diagnostic::rounded,
     data::naev::{Era, StatTerm},
-    engine::{
-        hud::theme,
-        sim::{Lua, Player, Scripted, Spacecraft},
-    },
+    engine::sim::{Lua, Scripted, Spacecraft},
     model::{
         fitting::{Fitted, Place, State},
         script::{Instance, Scripts},
     },
-    sandbox::{Action, Intent, Settings},
+    sandbox::Intent,
 };
 
 pub(super) fn show(
@@ -24,7 +19,7 @@ pub(super) fn show(
     player: Single<(Option<&Spacecraft>, Option<&Scripted>), With<Player>>,
     lua: Res<Lua>,
     mut intent: ResMut<Intent>,
-) -> Result {
+) {
     let (ship, scripted) = *player;
     layout.inspector(|ui, settings| {
         let Some(ship) = ship.map(|ship| &ship.current) else {
@@ -42,7 +37,7 @@ pub(super) fn show(
             widgets::section(ui, "Intrinsic stats");
             stats(ui, &ship.tuning.intrinsic);
         }
-    })
+    });
 }
 
 fn explain_none(ui: &mut Ui, ship: &Fitted) {
@@ -91,8 +86,7 @@ fn show_instance(
     ui.horizontal(|ui| {
         ui.label(RichText::new(place.to_string()).small().color(theme::FAINT));
         if let Some(outfit) = ship.switchable().find(|one| Place::Slot(one.slot) == place) {
-            let key = Action::of_switch(outfit.bit).and_then(|action| action.key(settings));
-            if ui.button(key.map_or("Switch".to_owned(), |key| format!("Switch ({key})"))).clicked() {
+            if ui.button(widgets::with_switch_key("Switch", outfit.bit, settings)).clicked() {
                 intent.switch(&outfit);
             }
         }
@@ -133,7 +127,7 @@ fn stats(ui: &mut Ui, terms: &[StatTerm]) {
     }
 }
 
-/// A list as an object, so that a `mem` that is used as one still has rows.
+/// Turns a list into an object keyed from 1, so that a `mem` which a script uses as a list still gets rows.
 fn keyed(memory: Value) -> Value {
     match memory {
         Value::Array(items) => (1..).map(|index: u32| index.to_string()).zip(items).collect(),

@@ -1,19 +1,13 @@
-//! The ships and vehicles, searched, grouped and filtered.
+//! The panel on the left: the ships and vehicles, to search, group, filter and choose from.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, FontId, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, FontId, Sense, vec2};
 
-use super::{
-    layout::Layout,
-    portraits::{self, Portraits},
-    widgets,
-};
+use super::prelude::*;
 use crate::{
-    data::catalogue::Catalogue,
-    engine::{hud::theme, sim::Stage},
-    sandbox::{Editor, Fly, Vehicles},
+    base::diagnostic::Location,
+    sandbox::{DialogRequest, Editor, Fly, NewItem, Portraits},
 };
 
 const ROW: f32 = 32.0;
@@ -30,10 +24,9 @@ pub(super) struct Filter {
 pub(super) fn show(
     mut layout: Layout,
     (catalogue, stage, editor): (Res<Catalogue>, Res<Stage>, Res<Editor>),
-    (mut portraits, mut vehicles): (ResMut<Portraits>, ResMut<Vehicles>),
-    mut fly: MessageWriter<Fly>,
+    mut portraits: ResMut<Portraits>,
     mut filter: Local<Filter>,
-) -> Result {
+) {
     let panel = egui::Panel::left("ships").default_size(layout.settings.panel_widths[0]).size_range(190.0..=360.0);
     let size = layout.panel("left", panel, |ui, settings| {
         show_filter(ui, &catalogue, &mut filter, &mut settings.group_by_base_type);
@@ -46,58 +39,31 @@ pub(super) fn show(
             for (heading, names) in groups {
                 let (_, place) = ui.allocate_space(vec2(ui.available_width(), HEADING));
                 if ui.is_rect_visible(place) {
-                    ui.painter().text(
-                        place.left_bottom() - vec2(0.0, 2.0),
-                        Align2::LEFT_BOTTOM,
-                        heading.to_uppercase(),
-                        FontId::proportional(11.0),
-                        theme::ACCENT,
-                    );
+                    let (corner, font) = (place.left_bottom() - vec2(0.0, 2.0), FontId::proportional(11.0));
+                    ui.painter().text(corner, Align2::LEFT_BOTTOM, heading.to_uppercase(), font, theme::ACCENT);
                 }
                 for name in names {
-                    let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+                    let row = ui.allocate_response(vec2(ui.available_width(), ROW), Sense::CLICK);
                     let is_flown = name == stage.scene().ship;
-                    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_flown, name));
                     if is_flown && filter.followed != name {
                         name.clone_into(&mut filter.followed);
-                        response.scroll_to_me(None);
+                        row.scroll_to_me(None);
                     }
-                    if ui.is_rect_visible(place) {
-                        let ship = catalogue.definitions.ships.get(name);
-                        let is_unsaved = ship.map_or_else(
-                            || {
-                                catalogue.vehicles.get(name).is_some_and(|vehicle| {
-                                    editor
-                                        .drafts
-                                        .get(&vehicle.at.origin().path)
-                                        .is_some_and(|draft| draft.has_changed(vehicle))
-                                })
-                            },
-                            |ship| editor.unsaved().any(|(path, _)| *path == ship.name.at.origin().path),
-                        );
-                        let picture = ship.and_then(|ship| portraits.get(&catalogue, ship, portraits::THUMBNAIL));
-                        let is_hovered = response.hovered();
-                        let frame = Row { name, is_flown, is_hovered, is_unsaved }.paint(ui, place);
-                        match picture {
-                            Some(picture) => portraits::paint(ui.painter(), &picture, frame),
-                            None if ship.is_none() => portraits.paint_vehicle(ui.painter(), &catalogue, name, frame),
-                            None => drop(ui.painter().circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT))),
-                        }
+                    if ui.is_rect_visible(row.rect) {
+                        paint_row(ui, &row, name, is_flown, has_edits(&catalogue, &editor, name));
+                        paint_thumbnail(ui, row.rect, name, &catalogue, &mut portraits);
                     }
-                    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
-                    if response.clicked() {
-                        fly.write(Fly(name.to_owned()));
-                    }
+                    row.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_flown, name));
+                    row.sends(Fly(name.to_owned()));
                 }
             }
             ui.add_space(6.0);
             if ui.button("New Dirtside vehicle…").clicked() {
-                vehicles.asking = Some(super::vehicle::new_vehicle(&catalogue, &stage.scene().ship, false));
+                ui.send(DialogRequest::New(NewItem::vehicle(&catalogue, &stage.scene().ship, false)));
             }
         });
-    })?;
+    });
     layout.settings.panel_widths[0] = size.x.round();
-    Ok(())
 }
 
 fn show_filter(ui: &mut Ui, catalogue: &Catalogue, filter: &mut Filter, by_base_type: &mut bool) {
@@ -136,32 +102,34 @@ fn group<'a>(catalogue: &'a Catalogue, filter: &Filter, by_base_type: bool) -> V
     groups.into_iter().chain((!vehicles.is_empty()).then_some(("Dirtside vehicles", vehicles))).collect()
 }
 
-struct Row<'a> {
-    name: &'a str,
-    is_flown: bool,
-    is_hovered: bool,
-    is_unsaved: bool,
+/// Whether the craft of this name has unsaved edits. A vehicle shares its file, so only edits to its own element count.
+fn has_edits(catalogue: &Catalogue, editor: &Editor, name: &str) -> bool {
+    let draft = |at: &Location| editor.drafts.get(&at.origin().path);
+    match (catalogue.definitions.ships.get(name), catalogue.vehicles.get(name)) {
+        (Some(ship), _) => draft(&ship.name.at).is_some_and(|draft| draft.is_dirty()),
+        (_, Some(vehicle)) => draft(&vehicle.at).is_some_and(|draft| draft.has_changed(vehicle)),
+        _ => false,
+    }
 }
 
-impl Row<'_> {
-    /// Returns the place for its picture.
-    fn paint(self, ui: &Ui, place: egui::Rect) -> egui::Rect {
-        let Self { name, is_flown, is_hovered, is_unsaved } = self;
-        let painter = ui.painter();
-        let frame = egui::Rect::from_min_size(place.min, vec2(44.0, ROW)).shrink(3.0);
-        if is_flown || is_hovered {
-            painter.rect_filled(
-                place,
-                4.0,
-                if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill },
-            );
-        }
-        let (text, colour) =
-            if is_unsaved { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };
-        let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(12.5), colour, place.width() - 50.0);
-        job.wrap.max_rows = 2;
-        let words = painter.layout_job(job);
-        painter.galley(place.left_center() + vec2(48.0, -words.size().y / 2.0), words, colour);
-        frame
+fn paint_row(ui: &Ui, row: &egui::Response, name: &str, is_flown: bool, has_edits: bool) {
+    let (painter, place) = (ui.painter(), row.rect);
+    if is_flown || row.hovered() {
+        let fill = if is_flown { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill };
+        painter.rect_filled(place, 4.0, fill);
+    }
+    let (text, colour) = if has_edits { (format!("{name} *"), theme::WARN) } else { (name.to_owned(), theme::TEXT) };
+    let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(12.5), colour, place.width() - 50.0);
+    job.wrap.max_rows = 2;
+    let words = painter.layout_job(job);
+    painter.galley(place.left_center() + vec2(48.0, -words.size().y / 2.0), words, colour);
+}
+
+fn paint_thumbnail(ui: &Ui, row: egui::Rect, name: &str, catalogue: &Catalogue, portraits: &mut Portraits) {
+    let frame = egui::Rect::from_min_size(row.min, vec2(44.0, ROW)).shrink(3.0);
+    match catalogue.definitions.ships.get(name).map(|ship| portraits.get(catalogue, ship, Portraits::THUMBNAIL)) {
+        Some(Some(picture)) => widgets::portrait(ui.painter(), &picture, frame),
+        Some(None) => _ = ui.painter().circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT)),
+        None => portraits.paint_vehicle(ui.painter(), catalogue, name, frame),
     }
 }

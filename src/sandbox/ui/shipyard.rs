@@ -2,80 +2,51 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, RichText, Ui};
+use bevy_egui::egui::Color32;
 
-use super::{
-    layout::Layout,
-    portraits::{self, Portraits},
-    widgets,
-};
+use super::prelude::*;
 use crate::{
-    data::{
-        catalogue::Catalogue,
-        naev::{Hull, Ship},
-    },
-    engine::{
-        hud::theme,
-        sim::{Built, Player, Spacecraft},
-    },
+    data::naev::{Hull, Ship},
+    engine::sim::Spacecraft,
     model::{
         blueprint::ShipDesign,
-        fitting::{Figure, TestPilot, Verdict},
+        fitting::{Figure, Verdict},
     },
-    sandbox::Fly,
+    sandbox::{Fly, Portraits, WhatIf},
 };
-
-#[derive(Default)]
-pub(super) struct Buyer {
-    pilot: TestPilot,
-    /// The last answer, with the ship and the pilot that it was for, since running Lua every frame would be waste.
-    asked: Option<(Arc<Ship>, TestPilot, Verdict, BTreeSet<String>)>,
-}
 
 pub(super) fn show(
     mut layout: Layout,
     player: Single<(&Built, &Spacecraft), With<Player>>,
     catalogue: Res<Catalogue>,
-    mut portraits: ResMut<Portraits>,
-    mut fly: MessageWriter<Fly>,
-    mut buyer: Local<Buyer>,
-) -> Result {
+    (mut portraits, mut what_if): (ResMut<Portraits>, ResMut<WhatIf>),
+) {
     let (blueprint, design) = *player;
-    layout.page(|ui, _| {
+    layout.page(|ui| {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let ship = design.hull();
             ui.columns_const(|[left, right]| {
                 picture(left, &catalogue, ship, &mut portraits);
-                sale(left, &catalogue, ship, &mut buyer);
-                particulars(right, design);
+                sale(left, &catalogue, ship, &mut what_if);
+                details(right, design);
                 widgets::findings(right, &blueprint.findings);
                 widgets::section(right, &format!("Variants of the {}", ship.base_type()));
-                let variants = catalogue
-                    .ships()
-                    .filter(|other| other.base_type() == ship.base_type())
-                    .map(|other| &other.name.value);
                 right.horizontal_wrapped(|ui| {
-                    for name in variants {
-                        if ui.add(egui::Button::new(name).selected(*name == blueprint.name)).clicked() {
-                            fly.write(Fly(name.clone()));
-                        }
+                    for variant in catalogue.ships().filter(|other| other.base_type() == ship.base_type()) {
+                        let name = &variant.name.value;
+                        ui.add(egui::Button::new(name).selected(*name == blueprint.name)).sends(Fly(name.clone()));
                     }
                 });
             });
         });
-    })
+    });
 }
 
 fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut Portraits) {
     let (_, place) =
         ui.allocate_space(egui::vec2(ui.available_width() - 12.0, (0.72 * ui.available_width()).min(380.0)));
-    let colour = ship
-        .info
-        .faction
-        .as_ref()
-        .and_then(|name| *catalogue.definitions.factions.get(name.as_str())?)
-        .unwrap_or([0.3, 0.34, 0.42]);
+    let faction_colour = |name: &str| *catalogue.definitions.factions.get(name)?;
+    let colour = ship.info.faction.as_ref().and_then(|name| faction_colour(name)).unwrap_or([0.3, 0.34, 0.42]);
     let [red, green, blue] = colour.map(|level| (level * 190.0) as u8);
     let mut gradient = egui::Mesh::default();
     for (corner, colour) in [
@@ -88,31 +59,21 @@ fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut
     }
     gradient.indices = vec![0, 1, 2, 2, 1, 3];
     ui.painter().add(gradient);
-    match portraits.get(catalogue, ship, portraits::CARD) {
-        Some(picture) => portraits::paint(ui.painter(), &picture, place.shrink(20.0)),
-        None => {
-            ui.painter().text(
-                place.center(),
-                egui::Align2::CENTER_CENTER,
-                "No picture",
-                egui::FontId::proportional(14.0),
-                theme::FAINT,
-            );
-        }
+    if let Some(picture) = portraits.get(catalogue, ship, Portraits::CARD) {
+        widgets::portrait(ui.painter(), &picture, place.shrink(20.0));
+    } else {
+        let font = egui::FontId::proportional(14.0);
+        ui.painter().text(place.center(), egui::Align2::CENTER_CENTER, "No picture", font, theme::FAINT);
     }
 }
 
-fn particulars(ui: &mut Ui, design: &ShipDesign) {
+fn details(ui: &mut Ui, design: &ShipDesign) {
     let ship = design.hull();
     let figures = &design.figures;
     let info = &ship.info;
     ui.label(RichText::new(info.display.as_deref().unwrap_or(&ship.name)).size(26.0).strong());
-    ui.colored_label(
-        theme::ACCENT,
-        info.class_display
-            .as_ref()
-            .map_or(ship.class().to_owned(), |display| format!("{} ({})", display.value, ship.class())),
-    );
+    let class = info.class_display.as_ref().map(|display| format!("{} ({})", display.value, ship.class()));
+    ui.colored_label(theme::ACCENT, class.as_deref().unwrap_or(ship.class()));
     for text in [&info.description, &info.desc_extra].into_iter().flatten() {
         ui.add_space(4.0);
         ui.label(text.as_str());
@@ -133,26 +94,21 @@ fn particulars(ui: &mut Ui, design: &ShipDesign) {
     {
         widgets::row(ui, figure.label(), widgets::measure_text(&figures.measure(figure)));
     }
-    for (label, number) in [("Fleet points", Hull::Points), ("Rarity", Hull::Rarity)]
-        .into_iter()
-        .filter(|(_, number)| ship.numbers.contains_key(number))
-    {
-        widgets::row(ui, label, ship.number(number).to_string());
+    for (label, number) in [("Fleet points", Hull::Points), ("Rarity", Hull::Rarity)] {
+        if ship.numbers.contains_key(&number) {
+            widgets::row(ui, label, ship.number(number).to_string());
+        }
     }
-    for (label, words) in [("Tags", ship.tags.join(", ")), ("Flags", ship.flags.join(", "))]
-        .into_iter()
-        .filter(|(_, words)| !words.is_empty())
-    {
-        widgets::row(ui, label, words);
+    for (label, words) in [("Tags", ship.tags.join(", ")), ("Flags", ship.flags.join(", "))] {
+        if !words.is_empty() {
+            widgets::row(ui, label, words);
+        }
     }
 }
 
-fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Buyer { pilot, asked }: &mut Buyer) {
-    asked.take_if(|(of, by, ..)| !Arc::ptr_eq(of, ship) || by != pilot);
-    let (.., verdict, factions) = asked.get_or_insert_with(|| {
-        let (verdict, factions) = pilot.try_buying(ship);
-        (ship.clone(), pilot.clone(), verdict, factions)
-    });
+/// Whether a test pilot could buy `ship`, with controls for that pilot's standings and licences.
+fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Ship, what_if: &mut WhatIf) {
+    let WhatIf { buyer: pilot, sale: Some((_, verdict, factions)), .. } = what_if else { return };
     widgets::section(ui, "Could a test pilot buy it?");
     match verdict {
         Verdict::CanBuy => ui.colored_label(theme::GOOD, "Yes."),
@@ -170,21 +126,11 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, Buyer { pilot, ask
         ui.label(RichText::new(cond.as_str()).monospace().size(11.0).color(theme::FAINT));
     }
     for faction in factions.iter().chain(ship.info.faction.as_deref()).collect::<BTreeSet<_>>() {
-        ui.add(
-            egui::Slider::new(pilot.standings.entry(faction.clone()).or_default(), -100.0..=100.0)
-                .integer()
-                .custom_parser(widgets::typed_number)
-                .text(format!("standing with {faction}")),
-        );
+        let slider = widgets::slider(pilot.standings.entry(faction.clone()).or_default(), -100.0..=100.0);
+        ui.add(slider.integer().text(format!("standing with {faction}")));
     }
-    let on_offer: BTreeSet<&String> = catalogue
-        .definitions
-        .licences
-        .iter()
-        .filter(|(_, outfit)| catalogue.lists(outfit.name.at.origin()))
-        .map(|(name, _)| name)
-        .collect();
-    for licence in on_offer.into_iter().chain(ship.info.licence.as_deref()).collect::<BTreeSet<_>>() {
+    let listed = catalogue.definitions.licences.iter().filter(|(_, outfit)| catalogue.lists(outfit.name.at.origin()));
+    for licence in listed.map(|(name, _)| name).chain(ship.info.licence.as_deref()).collect::<BTreeSet<_>>() {
         let mut holds = pilot.licences.contains(licence);
         if ui.checkbox(&mut holds, licence).changed() && !pilot.licences.remove(licence) {
             pilot.licences.insert(licence.clone());

@@ -1,4 +1,4 @@
-//! The panels, worked by their labels in a sandbox that has no screen.
+//! Tests of the panels. They find widgets by their labels, in a sandbox that has no screen.
 
 mod arena;
 mod design;
@@ -34,7 +34,7 @@ use crate::{
         view::Speakers,
     },
     model::fitting::{Figure, Fit},
-    sandbox::{self, Action, ConfigFolder, Opening, Page, Settings, SettingsFile},
+    sandbox::{self, Action, ConfigFolder, Opening, SettingsFile, page::Page, settings::Settings},
 };
 
 const KITE: &str = "<ship name='Kite' inherits='Tern'>\n<characteristics><mass>77</mass></characteristics>\n</ship>\n";
@@ -90,14 +90,15 @@ impl User {
     }
 }
 
-/// Dropping it is like a kill, since it is told of no exit.
+/// A running sandbox. Dropping it is like killing the program, since it gets no `AppExit`.
 struct Panels {
     app: App,
     context: Entity,
 }
 
 impl Panels {
-    /// Runs frames until `probe`, which is given the root of the widgets, has an answer. What it did to them is done.
+    /// Runs frames until `probe` returns something. `probe` gets the root widget, and any clicks or typing that it
+    /// makes in that last frame are sent to the app.
     #[track_caller]
     fn until<T>(&mut self, what: &str, mut probe: impl FnMut(Node, &mut World) -> Option<T>) -> T {
         let deadline = Instant::now() + Duration::from_secs(90);
@@ -264,7 +265,8 @@ fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
         }
         for page in [Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Arena, Page::Fly] {
             panels.click(&format!("{page:?}"));
-            panels.until("the page", |_, world| (*world.resource::<Page>() == page).then_some(()));
+            panels
+                .until("the page", |_, world| (*world.resource::<bevy::prelude::State<Page>>() == page).then_some(()));
         }
     }
 }

@@ -1,30 +1,27 @@
-//! The pointer on the scene, and the turntable's controls.
+//! The mouse and the editing keys on the scene: moving the camera, and dragging mounts and emitters on the turntable.
 
 use std::f64::consts::TAU;
 
-use bevy::{math::DVec2, prelude::*};
-use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Response, Sense, Ui};
+use bevy::math::DVec2;
+use bevy_egui::egui::{Key, Modifiers, PointerButton, Response, Sense};
 
-use super::{edit_tab, layout::Layout, widgets};
+use super::{edit_tab, prelude::*};
 use crate::{
-    data::{art::frame_at, catalogue::Catalogue, naev::Point},
+    data::{art::frame_at, naev::Point},
     engine::{
-        hud::{self, Overlays, theme},
-        sim::{Built, Pilot, Player, Previous, Space},
+        hud::{self, Overlays},
+        sim::{Pilot, Previous, Space},
         view::{CameraSettings, Exhibits, Pose, Viewpoint},
     },
-    model::{
-        blueprint::Blueprint,
-        flight::{Anchor, Motion},
-    },
-    sandbox::{Dialog, EditRequest, Editor, Intent, Page},
+    model::flight::{Anchor, Motion},
+    sandbox::{Dialogs, EditRequest, Intent},
     tools::edit::{Edit, Part, Record},
 };
 
 /// How near the pointer must be to pick a point, in pixels.
 const REACH: f32 = 12.0;
 
-/// A point being dragged, the view in which it was taken, and where on it.
+/// A point that is being dragged, the view in which it was grabbed, and its offset from the pointer.
 pub(super) struct Grip {
     part: Part,
     pose: Pose,
@@ -34,22 +31,27 @@ pub(super) struct Grip {
 pub(super) fn show(
     mut layout: Layout,
     player: Single<(&Built, &Pose, &mut Motion, &mut Previous, &mut Pilot), With<Player>>,
-    (page, viewpoint, exhibits, space): (Res<Page>, Res<Viewpoint>, Res<Exhibits>, Res<Space>),
-    (editor, catalogue): (Res<Editor>, Res<Catalogue>),
+    (page, viewpoint, exhibits, space): (Res<State<Page>>, Res<Viewpoint>, Res<Exhibits>, Res<Space>),
+    (dialogs, catalogue): (Res<Dialogs>, Res<Catalogue>),
     (mut camera_settings, mut overlays, mut intent): (ResMut<CameraSettings>, ResMut<Overlays>, ResMut<Intent>),
-    mut requests: MessageWriter<EditRequest>,
+
     mut grip: Local<Option<Grip>>,
-) -> Result {
+) {
     let (blueprint, pose, mut motion, mut previous, mut pilot) = player.into_inner();
     let mut heading = motion.heading;
-    let request = |edit| Some(EditRequest::edit(&Record::of_ship(&catalogue, blueprint.as_ship()?.hull()), edit));
-    if let (Page::Workbench, Pilot::Stand { spin }) = (*page, &mut *pilot) {
+    let (context, page) = (layout.context(), **page);
+    let send_edit = |edit: Option<Edit>| {
+        if let Some((edit, ship)) = edit.zip(blueprint.as_ship()) {
+            context.send(EditRequest::edit(&Record::of_ship(&catalogue, ship.hull()), edit));
+        }
+    };
+    if let (Page::Workbench, Pilot::Stand { spin }) = (page, &mut *pilot) {
         layout.panel("turntable", egui::Panel::top("turntable bar"), |ui, _| {
             turntable(ui, blueprint, &mut heading, spin, (&mut camera_settings, &mut overlays, &mut intent))
-        })?;
+        });
     }
-    let room = layout.room.0;
-    let mut ui = layout.rest("viewport")?;
+    let room = layout.room();
+    let mut ui = layout.rest("viewport");
     camera_settings.clear_area = Some(Rect::new(room.min.x, room.min.y, room.max.x, room.max.y));
     let response = ui.allocate_rect(room, Sense::CLICK | Sense::DRAG);
     let on_picture = |pointer: egui::Pos2| viewpoint.to_picture(Vec2::new(pointer.x, pointer.y));
@@ -58,7 +60,7 @@ pub(super) fn show(
         camera_settings
             .zoom_by(ui.input(|input| f64::from(input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp())));
     }
-    if *page == Page::Workbench {
+    if page == Page::Workbench {
         let views =
             exhibits.hulls.iter().map(|exhibit| exhibit.pose).chain((camera_settings.tilt == 0.0).then_some(*pose));
         let selected = overlays.selected;
@@ -72,28 +74,26 @@ pub(super) fn show(
             *grip = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos()).and_then(under);
             overlays.selected =
                 grip.as_ref().map(|grip| grip.part).or(overlays.selected.filter(|_| !response.clicked()));
-            requests.write(EditRequest::EndGesture);
+            ui.send(EditRequest::EndGesture);
         }
         *grip = grip.take().filter(|_| response.dragged() || response.drag_stopped());
         let target = grip.as_ref().zip(released_at(&ui).or(response.interact_pointer_pos()));
-        requests.write_batch(target.and_then(|(grip, pointer)| {
-            request(drag(blueprint, grip, on_picture(pointer), ui.input(|input| input.modifiers))?)
-        }));
+        let modifiers = ui.input(|input| input.modifiers);
+        send_edit(target.and_then(|(grip, pointer)| drag(blueprint, grip, on_picture(pointer), modifiers)));
     }
-    // After the drag, or its last move would redo what an undo in the same frame had undone.
-    if editor.dialog == Dialog::None && !ui.ctx().egui_wants_keyboard_input() {
-        requests.write_batch(shortcuts(&ui));
-        let selected = overlays.selected.filter(|_| *page == Page::Workbench);
-        requests.write_batch(selected.and_then(|part| request(nudge(&ui, blueprint, part)?)));
+    // Shortcuts come after the drag, or the drag's last move would redo what an undo in the same frame had undone.
+    if dialogs.modal.is_none() && !ui.ctx().egui_wants_keyboard_input() {
+        shortcuts(&ui).for_each(|request| ui.send(request));
+        let selected = overlays.selected.filter(|_| page == Page::Workbench);
+        send_edit(selected.and_then(|part| nudge(&ui, blueprint, part)));
     }
     if grip.is_none() {
-        look_around(&response, *page, blueprint, *viewpoint, &mut camera_settings, &mut heading);
+        look_around(&response, page, blueprint, *viewpoint, &mut camera_settings, &mut heading);
     }
     if heading != motion.heading {
         motion.heading = heading;
         previous.0 = None;
     }
-    Ok(())
 }
 
 /// On the turntable a plain drag turns the ship and a right drag tips a model too. Any other drag frees the camera.
@@ -112,18 +112,16 @@ fn look_around(
         camera_settings.tilt = 0.0;
     } else if page == Page::Workbench && response.dragged() && !response.dragged_by(PointerButton::Middle) {
         *heading += f64::from(delta.x) * 0.01;
-        camera_settings.tilt += if response.dragged_by(PointerButton::Secondary) && blueprint.look.model.is_some() {
-            delta.y * 0.01
-        } else {
-            0.0
-        };
+        if response.dragged_by(PointerButton::Secondary) && blueprint.look.model.is_some() {
+            camera_settings.tilt += delta.y * 0.01;
+        }
     } else if response.dragged() {
         camera_settings.free =
             Some(viewpoint.centre + DVec2::new(-f64::from(delta.x), delta.y.into()) / viewpoint.zoom);
     }
 }
 
-/// Where a button was let go in this frame. On a slow one the pointer may have moved on since.
+/// Where a mouse button was released in this frame. In a slow frame the pointer may have moved on since.
 fn released_at(ui: &Ui) -> Option<egui::Pos2> {
     ui.input(|input| {
         input.events.iter().find_map(|event| match event {
@@ -133,7 +131,7 @@ fn released_at(ui: &Ui) -> Option<egui::Pos2> {
     })
 }
 
-/// The part under the pointer. Of several there it is the `selected` one, so that any in a stack can be dragged.
+/// The part under the pointer. The `selected` one wins among several, so that any part in a stack can be dragged.
 fn nearest(
     blueprint: &Blueprint,
     selected: Option<Part>,
@@ -144,7 +142,7 @@ fn nearest(
     let grips = views.flat_map(|pose| {
         hud::parts(blueprint).map(move |(part, anchor)| Grip { part, pose, offset: pose.locate(anchor) - pointer })
     });
-    // The selected one wins unless the pointer is plainly on another.
+    // The selected part counts as nearer by half the reach, so it wins unless the pointer is plainly on another.
     let distance = |grip: &Grip| grip.offset.length() - if Some(grip.part) == selected { reach / 2.0 } else { 0.0 };
     grips.filter(|grip| grip.offset.length() <= reach).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
@@ -152,20 +150,17 @@ fn nearest(
 /// Where `part` is, if it can be moved.
 fn movable(blueprint: &Blueprint, part: Part) -> Option<Anchor> {
     let (_, anchor) = hud::parts(blueprint).find(|(other, _)| *other == part)?;
-    edit_tab::fixed_by(blueprint, anchor).is_none().then_some(anchor)
+    edit_tab::why_immovable(blueprint, anchor).is_none().then_some(anchor)
 }
 
-/// The move of a part, to whole pixels, or with Alt to tenths. With Shift only its height changes.
+/// The edit that moves a dragged part, by whole pixels or with Alt by tenths. With Shift only its height changes.
 fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers) -> Option<Edit> {
     let anchor = movable(blueprint, grip.part)?;
     let offset = (pointer + grip.offset - grip.pose.centre) / grip.pose.scale;
     let grain = if modifiers.alt { 10.0 } else { 1.0 };
     let old = anchor.point();
-    let new = if modifiers.shift {
-        anchor.raised_to(offset, grip.pose.attitude)
-    } else {
-        anchor.slid_to(offset, grip.pose.attitude)
-    };
+    let attitude = grip.pose.attitude;
+    let new = if modifiers.shift { anchor.raised_to(offset, attitude) } else { anchor.slid_to(offset, attitude) };
     let snap = |old: f64, new: f64| if (new - old).abs() * grain < 0.5 { old } else { (new * grain).round() / grain };
     Some(grip.part.moved(old, Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) }))
 }
@@ -212,14 +207,8 @@ fn turntable(
         let frames = blueprint.look.frames().unwrap_or(360);
         let mut frame = frame_at(*heading, frames);
         let mut turns = *spin != 0.0;
-        if ui
-            .add(
-                egui::Slider::new(&mut frame, 0..=frames - 1)
-                    .custom_parser(widgets::typed_number)
-                    .text(if blueprint.look.frames().is_some() { "frame" } else { "degrees" }),
-            )
-            .changed()
-        {
+        let unit = if blueprint.look.frames().is_some() { "frame" } else { "degrees" };
+        if ui.add(widgets::slider(&mut frame, 0..=frames - 1).text(unit)).changed() {
             *heading = f64::from(frame) * TAU / f64::from(frames);
         }
         ui.checkbox(&mut turns, "Turn");
@@ -231,9 +220,7 @@ fn turntable(
         }
     });
     let orbit = if blueprint.look.model.is_some() { " Right-drag orbits the model." } else { "" };
-    widgets::note(
-        ui,
-        theme::FAINT,
-        format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}"),
-    );
+    let help =
+        format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}");
+    widgets::note(ui, theme::FAINT, help);
 }

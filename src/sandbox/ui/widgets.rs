@@ -1,17 +1,18 @@
 //! Small pieces that several panels use.
 
-use std::{path::Path, sync::Arc};
+use std::{ops::RangeInclusive, path::Path, sync::Arc};
 
-use bevy_egui::egui::{self, Color32, Response, RichText, Ui};
+use bevy_egui::egui::{Color32, Response};
 use egui_plot::{GridInput, Plot};
 
+use super::prelude::*;
 use crate::{
     base::diagnostic::{Diagnostic, Location, tidy},
-    engine::hud::theme,
     model::{
         fitting::{Figure, WeaponGroup},
         measure::{Change, Measure},
     },
+    sandbox::{Action, EditRequest},
 };
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
@@ -29,16 +30,35 @@ pub(super) fn row(ui: &mut Ui, label: &str, value: impl Into<RichText>) -> Respo
     ui.scope(|ui| sides.show(ui, |ui| ui.weak(label), |ui| ui.label(value.into()))).response
 }
 
-/// A file, line and column, which is a link if the file is on disk. Returns whether that was clicked.
-pub(super) fn place(ui: &mut Ui, at: &Location) -> bool {
+/// A file, line and column. If the file is on disk, this is a link that opens the user's editor there.
+pub(super) fn place(ui: &mut Ui, at: &Location) {
     let origin = at.origin();
     let file = if origin.path.is_empty() { &origin.display } else { &origin.path };
     let place = RichText::new(format!("{file}:{}:{}", at.line(), at.column())).small().color(theme::ACCENT);
     if origin.disk.is_none() {
         ui.label(place).on_hover_text(format!("In {}", origin.layer));
-        return false;
+    } else {
+        ui.link(place.underline())
+            .on_hover_text("Open your editor at this line")
+            .sends(EditRequest::Reveal(at.clone()));
     }
-    ui.link(place.underline()).on_hover_text("Open your editor at this line").clicked()
+}
+
+/// Paints a whole texture so that it fills `place`.
+pub(super) fn picture(painter: &egui::Painter, texture: &egui::TextureHandle, place: egui::Rect) {
+    let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+    painter.image(texture.id(), place, whole, Color32::WHITE);
+}
+
+/// Paints a ship's portrait as large as fits in `place`, but at no more than twice its own size.
+pub(super) fn portrait(painter: &egui::Painter, texture: &egui::TextureHandle, place: egui::Rect) {
+    let size = texture.size_vec2() * (place.size() / texture.size_vec2()).min_elem().min(2.0);
+    picture(painter, texture, egui::Rect::from_center_size(place.center(), size));
+}
+
+/// A slider that takes typed text as [`typed_number`] reads it.
+pub(super) fn slider<N: egui::emath::Numeric>(value: &mut N, range: RangeInclusive<N>) -> egui::Slider<'_> {
+    egui::Slider::new(value, range).custom_parser(typed_number)
 }
 
 /// Every figure under its heading, as the items of a menu. Returns the one that was clicked.
@@ -62,10 +82,10 @@ pub(super) fn weapon(ui: &mut Ui, group: &WeaponGroup) {
     }
 }
 
-/// What stands for an empty name.
+/// The label that stands for an empty name.
 pub(super) const NONE: &str = "(none)";
 
-/// A button that offers a list of names, and the one that is chosen.
+/// A button that drops down a searchable list of `names`. Returns the one that is chosen.
 pub(super) fn pick<'a>(
     ui: &mut Ui,
     label: impl Into<egui::WidgetText>,
@@ -93,23 +113,19 @@ pub(super) fn pick_from<'a>(
         names.extend(Some(typed).filter(|typed| takes_others && !typed.is_empty() && !names.contains(typed)));
         let mut chosen = names.first().filter(|_| is_entered && !typed.is_empty()).map(|name| (*name).to_owned());
         let height = (names.len() as f32 * 21.0).min(260.0);
-        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_rows(
-            ui,
-            18.0,
-            names.len(),
-            |ui, rows| {
-                for (row, &name) in rows.clone().zip(&names[rows]) {
-                    let label = match name {
-                        "" => NONE.to_owned(),
-                        _ if row == listed => format!("Use “{name}”"),
-                        _ => name.to_owned(),
-                    };
-                    if ui.button(label).clicked() {
-                        chosen = Some(name.to_owned());
-                    }
+        let scroll = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        scroll.show_rows(ui, 18.0, names.len(), |ui, rows| {
+            for (row, &name) in rows.clone().zip(&names[rows]) {
+                let label = match name {
+                    "" => NONE.to_owned(),
+                    _ if row == listed => format!("Use “{name}”"),
+                    _ => name.to_owned(),
+                };
+                if ui.button(label).clicked() {
+                    chosen = Some(name.to_owned());
                 }
-            },
-        );
+            }
+        });
         ui.data_mut(|data| data.insert_temp(button.id, search));
         chosen.inspect(|_| ui.close())
     });
@@ -127,7 +143,7 @@ pub(super) fn search_box(ui: &mut Ui, search: &mut String, hint: &str, width: f3
     is_entered
 }
 
-/// Text in a space of just this size, at its left or right.
+/// A label that takes exactly this `size`, with its text against the given `side`.
 pub(super) fn cell(ui: &mut Ui, size: egui::Vec2, side: egui::Align, text: impl Into<RichText>) -> Response {
     let layout = match side {
         egui::Align::Max => egui::Layout::right_to_left(egui::Align::Center),
@@ -152,14 +168,11 @@ pub(super) fn matches(text: &str, search: &str) -> bool {
 /// A figure with its unit, and a mark if the game might say otherwise.
 pub(super) fn measure_text(measure: &Measure) -> String {
     let is_price = measure.quantity.unit == "¤";
-    format!(
-        "{}{}",
-        if is_price { format!("{} ¤", thousands(measure.value)) } else { measure.with_unit() },
-        measure.mark()
-    )
+    let value = if is_price { format!("{} ¤", thousands(measure.value)) } else { measure.with_unit() };
+    format!("{value}{}", measure.mark())
 }
 
-/// What could not be read in the files that a panel's figures rest on.
+/// The worst few `findings`, a line each, for a panel whose figures rest on the files that they concern.
 pub(super) fn findings<'a>(ui: &mut Ui, findings: impl IntoIterator<Item = &'a Diagnostic>) {
     const MOST: usize = 3;
     let mut findings: Vec<Diagnostic> = findings.into_iter().cloned().collect();
@@ -192,13 +205,13 @@ fn thousands(value: f64) -> String {
     format!("{}{}", if value < 0.0 { "-" } else { "" }, groups.join(","))
 }
 
-/// Such as "Turn 112 → 126", in the colour of whether that is better.
+/// A changed figure, such as "Turn 112 → 126", coloured by whether the change is for the better.
 pub(super) fn change(Change { label, before, after }: &Change) -> RichText {
     let text = format!("{label} {} → {}", before.shown(), after.shown());
     RichText::new(text).size(12.0).color(theme::of_change(after.improves_on(before)))
 }
 
-/// Reads what is typed into a field for a number. egui's own reading would take `nan`.
+/// Parses the text typed into a field for a number. egui's own parser would accept `nan`.
 pub(super) fn typed_number(text: &str) -> Option<f64> {
     text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
 }
@@ -218,9 +231,9 @@ pub(super) fn grid<const N: usize>(ui: &mut Ui, id: impl egui::AsId, headings: [
     });
 }
 
-/// A plot that shows all of its lines, and zero.
+/// A plot that cannot be panned or zoomed, and always shows all its lines and zero.
 pub(super) fn plot<'a>(id: &str, height: f32) -> Plot<'a> {
-    // The usual marks are powers of ten, which can leave a small plot with only one.
+    // egui_plot's own grid lines are at powers of ten, which can leave a small plot with only one.
     let marks = |room: f64| {
         egui_plot::uniform_grid_spacer(move |grid: GridInput| {
             let least = (room * grid.base_step_size).max(1e-6);
@@ -230,4 +243,9 @@ pub(super) fn plot<'a>(id: &str, height: f32) -> Plot<'a> {
     };
     let plot = Plot::new(id).x_grid_spacer(marks(10.0)).y_grid_spacer(marks(4.0)).height(height).include_y(0.0);
     plot.allow_scroll(false).allow_drag(false).allow_zoom(false)
+}
+
+/// `words`, followed by the key that switches the outfit with this `bit`, if it has one.
+pub(super) fn with_switch_key(words: &str, bit: u32, settings: &Settings) -> String {
+    Action::of_switch(bit).map_or(words.to_owned(), |action| action.with_key(words, settings))
 }

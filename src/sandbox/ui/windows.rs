@@ -1,87 +1,55 @@
-//! The key guide, the layers and settings, and the file picker.
+//! The Keys window and the Data window, and what all the tool windows share.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use egui_file_dialog::{DialogState, FileDialog, Filter};
-
-use super::{layout::Layout, widgets};
+use super::prelude::*;
 use crate::{
-    base::shown::Shown,
     data::{
-        catalogue::{Catalogue, Choices},
         layers::{Layers, Role},
         naev::Era,
     },
     engine::{
-        hud::theme,
-        loading::{Input, LiveLayers, Watch},
+        loading::{LiveLayers, Watch},
         view::Speakers,
     },
-    sandbox::{Action, ArtRequest, Destination, Intent, Open, Rebinding, Settings, key_name},
-    tools::import::Art,
+    sandbox::{Action, DialogRequest, Intent, LayerRequest, Open, Picking, Rebinding, ToolWindow, key_label},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Picking {
-    Folder,
-    File,
-    Art { replaces_art: bool },
-    Plugin,
-    Output,
-}
-
-#[derive(Resource, Default)]
-pub(super) struct Windows {
-    pub keys: bool,
-    pub data: bool,
-    pub publish: bool,
-    pub capture: bool,
-    pub picking: Option<(Picking, FileDialog)>,
-}
-
-impl Windows {
-    pub fn pick(&mut self, what: Picking) {
-        let mut dialog = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
-        if let Picking::Art { .. } = what {
-            const FILTER: &str = "Models and pictures";
-            dialog = dialog.title("Choose a model, a picture from above, or a finished sheet");
-            dialog = dialog.add_file_filter(FILTER, Filter::new(Art::is_at)).default_file_filter(FILTER);
-        }
-        if matches!(what, Picking::File | Picking::Art { .. }) {
-            dialog.pick_file()
-        } else {
-            dialog.pick_directory()
-        }
-        self.picking = Some((what, dialog));
+/// Shows `window` with a button that closes it.
+pub(super) fn show(context: &egui::Context, which: ToolWindow, window: egui::Window, contents: impl FnOnce(&mut Ui)) {
+    let mut is_open = true;
+    window.collapsible(false).resizable(false).open(&mut is_open).show(context, contents);
+    if !is_open {
+        context.send(DialogRequest::Toggle(which));
     }
 }
 
-pub(super) fn toggle_keys(mut actions: MessageReader<Action>, mut windows: ResMut<Windows>) {
-    windows.keys ^= actions.read().filter(|action| **action == Action::Help).count() % 2 == 1;
+/// A window that hangs under the middle of the top bar.
+pub(super) fn centred(title: &str) -> egui::Window<'_> {
+    egui::Window::new(title).anchor(egui::Align2::CENTER_TOP, [0.0, 44.0])
 }
 
-pub(super) fn window(title: &str) -> egui::Window<'_> {
-    egui::Window::new(title).collapsible(false).resizable(false).anchor(egui::Align2::CENTER_TOP, [0.0, 44.0])
+/// A button that picks another folder for screenshots, demos and exports, and then `label`.
+pub(super) fn output_folder(ui: &mut Ui, label: String) {
+    ui.horizontal(|ui| {
+        ui.button("Change…").sends(DialogRequest::Pick(Picking::Output));
+        ui.add(egui::Label::new(label).truncate());
+    });
 }
 
-pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut intent: ResMut<Intent>) -> Result {
-    window("Keys").open(&mut windows.keys).show(&layout.context()?, |ui| {
-        settle_clash(ui, &mut intent, &mut layout.settings);
+pub(super) fn show_keys(mut layout: Layout, mut intent: ResMut<Intent>) {
+    show(&layout.context(), ToolWindow::Keys, centred("Keys"), |ui| {
+        let settings = &mut *layout.settings;
+        settle_clash(ui, &mut intent, settings);
         egui::Grid::new("keys").striped(true).show(ui, |ui| {
             let actions: Vec<Action> = Action::all().collect();
             let (left, right) = actions.split_at(actions.len().div_ceil(2));
             for (row, first) in left.iter().enumerate() {
                 for &action in std::iter::once(first).chain(right.get(row)) {
-                    let keys =
-                        action.keys(&layout.settings).iter().map(|key| key_name(key)).collect::<Vec<_>>().join(" or ");
-                    ui.label(action.label());
-                    let text = if intent.rebinding == Some(Rebinding::Waiting(action)) {
-                        "Press a key…"
-                    } else if keys.is_empty() {
-                        "None"
-                    } else {
-                        &keys
+                    let text = match &action.keys(settings)[..] {
+                        _ if intent.rebinding == Some(Rebinding::Waiting(action)) => "Press a key…".to_owned(),
+                        [] => "None".to_owned(),
+                        keys => Vec::from_iter(keys.iter().map(key_label)).join(" or "),
                     };
+                    ui.label(action.label());
                     if ui.button(text).clicked() {
                         intent.rebinding = Some(Rebinding::Waiting(action));
                     }
@@ -89,30 +57,24 @@ pub(super) fn show_keys(mut layout: Layout, mut windows: ResMut<Windows>, mut in
                 ui.end_row();
             }
         });
-        widgets::note(
-            ui,
-            theme::FAINT,
-            "1 to 9 fire one mount. The wheel zooms, and a drag frees the camera. Click a key to change it.",
-        );
-        if ui.add_enabled(!layout.settings.keys.is_empty(), egui::Button::new("Back to the usual keys")).clicked() {
-            layout.settings.keys.clear();
+        let others = "1 to 9 fire one mount. The wheel zooms, and a drag frees the camera. Click a key to change it.";
+        widgets::note(ui, theme::FAINT, others);
+        if ui.add_enabled(!settings.keys.is_empty(), egui::Button::new("Back to the usual keys")).clicked() {
+            settings.keys.clear();
         }
     });
-    intent.rebinding.take_if(|_| !windows.keys);
-    Ok(())
 }
 
+/// Asks what to do when the key that was pressed belongs to another action.
 fn settle_clash(ui: &mut Ui, intent: &mut Intent, settings: &mut Settings) {
-    let Some(Rebinding::Clash { action, key, holder }) = intent.rebinding.clone() else { return };
-    ui.colored_label(theme::WARN, format!("{} is already the key for “{}”.", key_name(&key), holder.label()));
+    let Some(Rebinding::Clash { action, key, holder }) = intent.rebinding else { return };
+    ui.colored_label(theme::WARN, format!("{} is already the key for “{}”.", key_label(&key), holder.label()));
     ui.horizontal(|ui| {
-        let own = action.keys(settings).into_iter().next();
+        let own = action.keys(settings).first().copied();
         let swaps = ui.add_enabled(own.is_some(), egui::Button::new("Swap their keys")).clicked();
         if ui.button(format!("Give it to “{}”", action.label())).clicked() || swaps {
-            action.bind(&key, settings);
-            own.iter()
-                .filter(|_| swaps)
-                .for_each(|own| settings.keys.entry(holder).or_default().insert(0, own.clone()));
+            action.bind(key, settings);
+            settings.keys.entry(holder).or_default().splice(..0, own.filter(|_| swaps));
             intent.rebinding = None;
         }
         if ui.button("Cancel").clicked() {
@@ -124,126 +86,65 @@ fn settle_clash(ui: &mut Ui, intent: &mut Intent, settings: &mut Settings) {
 
 pub(super) fn show_data(
     mut layout: Layout,
-    (mut windows, mut live, mut choices, catalogue): (
-        ResMut<Windows>,
-        ResMut<LiveLayers>,
-        ResMut<Input<Choices>>,
-        Res<Catalogue>,
-    ),
-    (watch, speakers): (Res<Watch>, Res<Speakers>),
-    mut opens: MessageWriter<Open>,
-) -> Result {
-    let mut is_open = windows.data;
-    window("Data and settings").open(&mut is_open).show(&layout.context()?, |ui| {
+    catalogue: Res<Catalogue>,
+    live: Res<LiveLayers>,
+    watch: Res<Watch>,
+    speakers: Res<Speakers>,
+) {
+    show(&layout.context(), ToolWindow::Data, centred("Data and settings"), |ui| {
+        let settings = &mut *layout.settings;
         ui.set_width(520.0);
         widgets::section(ui, "Layers, the winning one first");
-        if let Some(height) = layers(ui, &live.get()) {
-            live.change(|layers| layers.remove(height));
-        }
+        egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| layers(ui, &live.get()));
         if let Some(trouble) = &watch.trouble {
             widgets::note(ui, theme::BAD, trouble);
         }
         ui.horizontal(|ui| {
-            for (label, what) in [("Open a folder…", Picking::Folder), ("Open a file, zip or demo…", Picking::File)]
-            {
-                if ui.button(label).clicked() {
-                    windows.pick(what);
-                }
-            }
+            ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
+            ui.button("Open a file, zip or demo…").sends(DialogRequest::Pick(Picking::File));
             ui.menu_button("Recent", |ui| {
-                for path in &layout.settings.recent {
-                    if ui.button(path.shown()).clicked() {
-                        opens.write(Open(path.clone()));
-                    }
-                }
+                settings.recent.iter().for_each(|path| ui.button(path.shown()).sends(Open(path.clone())));
             });
         });
+
         widgets::section(ui, "Era");
         widgets::note(ui, theme::TEXT, format!("{}, going by {}.", catalogue.era().game(), catalogue.detected.reason));
-        let mut era = choices.era;
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut era, None, "Detect");
-            for choice in Era::ALL {
-                ui.selectable_value(&mut era, Some(choice), choice.to_string());
+            for era in [None].into_iter().chain(Era::ALL.map(Some)) {
+                let label = era.map_or("Detect".to_owned(), |era| era.to_string());
+                ui.selectable_label(catalogue.choices.era == era, label).sends(LayerRequest::ChooseEra(era));
             }
         });
-        if era != choices.era {
-            choices.era = era;
-            live.change(|layers| layers.choose_era(era));
+
+        widgets::section(ui, "Sound");
+        ui.horizontal(|ui| {
+            ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false));
+            ui.checkbox(&mut settings.muted, "Mute");
+        });
+        if speakers.is_absent {
+            let note = "There is no audio device, so nothing can be heard. Recorded video still has sound.";
+            widgets::note(ui, theme::FAINT, note);
         }
-        settings(ui, &mut layout.settings, &speakers, &mut windows);
+
+        widgets::section(ui, "Screenshots, demos and exports");
+        output_folder(ui, settings.output_folder().shown());
     });
-    windows.data = is_open;
-    Ok(())
 }
 
-/// Returns the height of one to remove.
-fn layers(ui: &mut Ui, layers: &Layers) -> Option<usize> {
-    let mut removed = None;
-    egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
-        for (height, layer) in layers.iter().enumerate().rev() {
-            let role = match layer.role {
-                Role::BuiltIn => "Built in",
-                Role::Game => "Game",
-                Role::Plugin => "Plugin",
-                Role::File => "File",
-            };
-            let what = layer
-                .manifest()
-                .map_or(role.to_owned(), |manifest| format!("{}, priority {}", manifest.name, manifest.priority));
-            ui.horizontal(|ui| {
-                if ui.add_enabled(height > 0, egui::Button::new("Remove").small()).clicked() {
-                    removed = Some(height);
-                }
-                ui.label(what);
-                ui.add(egui::Label::new(egui::RichText::new(&*layer.name).weak()).truncate());
-            });
-            widgets::findings(ui, layer.problems.iter().filter(|problem| problem.is_error()));
-        }
-    });
-    removed
-}
-
-fn settings(ui: &mut Ui, settings: &mut Settings, speakers: &Speakers, windows: &mut Windows) {
-    widgets::section(ui, "Sound");
-    ui.horizontal(|ui| {
-        ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false));
-        ui.checkbox(&mut settings.muted, "Mute");
-    });
-    if speakers.is_absent {
-        widgets::note(
-            ui,
-            theme::FAINT,
-            "There is no audio device, so nothing can be heard. Recorded video still has sound.",
-        );
+fn layers(ui: &mut Ui, layers: &Layers) {
+    for (height, layer) in layers.iter().enumerate().rev() {
+        let role = match layer.role {
+            Role::BuiltIn => "Built in",
+            Role::Game => "Game",
+            Role::Plugin => "Plugin",
+            Role::File => "File",
+        };
+        let what = layer.manifest().map_or(role.to_owned(), |it| format!("{}, priority {}", it.name, it.priority));
+        ui.horizontal(|ui| {
+            ui.add_enabled(height > 0, egui::Button::new("Remove").small()).sends(LayerRequest::Remove(height));
+            ui.label(what);
+            ui.add(egui::Label::new(RichText::new(&*layer.name).weak()).truncate());
+        });
+        widgets::findings(ui, layer.problems.iter().filter(|problem| problem.is_error()));
     }
-    widgets::section(ui, "Screenshots, demos and exports");
-    ui.horizontal(|ui| {
-        if ui.button("Change…").clicked() {
-            windows.pick(Picking::Output);
-        }
-        ui.add(egui::Label::new(settings.output_folder().shown()).truncate());
-    });
-}
-
-pub(super) fn pick_files(
-    mut layout: Layout,
-    (mut windows, mut destination): (ResMut<Windows>, ResMut<Destination>),
-    (mut opens, mut offers): (MessageWriter<Open>, MessageWriter<ArtRequest>),
-) -> Result {
-    let Some((what, dialog)) = &mut windows.picking else { return Ok(()) };
-    match (dialog.update(&layout.context()?).state().clone(), *what) {
-        (DialogState::Open, _) => return Ok(()),
-        (DialogState::Picked(file), Picking::Art { replaces_art }) => {
-            offers.write(ArtRequest::Offer { file, replaces_art });
-        }
-        (DialogState::Picked(path), Picking::Folder | Picking::File) => {
-            opens.write(Open(path));
-        }
-        (DialogState::Picked(path), Picking::Plugin) => destination.pick(&path, &mut layout.settings),
-        (DialogState::Picked(path), Picking::Output) => layout.settings.output = Some(path),
-        _ => {}
-    }
-    windows.picking = None;
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Opening the user's own text editor at a line, or their browser at a page.
+//! Opens the user's own text editor at a line.
 
 use std::{
     env,
@@ -8,7 +8,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Editors by their program's name, how each is told a place, and whether it needs a terminal.
+/// Each row has the names of some editors, the arguments that give them a place, and whether they need a terminal.
 const EDITORS: [(&[&str], &str, bool); 7] = [
     (&["code", "codium", "code-oss"], "--goto {file}:{line}:{column}", false),
     (&["subl", "zed"], "{file}:{line}:{column}", false),
@@ -59,7 +59,7 @@ fn start(words: &[OsString]) -> io::Result<()> {
     Ok(())
 }
 
-/// The program and its arguments. No shell reads them, so a file's name stays one word whatever is in it.
+/// The program and the arguments that open `file` in `editor`. No shell reads them, so any file name stays one word.
 fn command_line(editor: &str, file: &Path, line: usize, column: usize) -> Vec<OsString> {
     let mut words: Vec<&str> =
         if Path::new(editor).is_file() { vec![editor] } else { editor.split_whitespace().collect() };

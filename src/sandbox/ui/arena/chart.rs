@@ -1,20 +1,18 @@
 //! A bar for each match's win rate, with its interval and the earlier result.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, WidgetInfo, WidgetType, vec2};
 
-use super::super::widgets;
 use crate::{
-    engine::hud::theme,
     model::combat::WinRate,
-    sandbox::{Match, Member},
+    sandbox::{Match, Member, ui::prelude::*},
 };
 
 const ROW: f32 = 24.0;
-/// The widths of the name and of the figure, on either side of the bar.
+/// The widths in points of the opponent's name and of the win rate, on either side of the bar.
 const NAME: f32 = 122.0;
 const FIGURE: f32 = 74.0;
 
-/// The `chosen` match has its `detail` under it.
+/// Draws a row for each match, and calls `detail` to fill a box under the `chosen` one.
 pub(super) fn show(
     ui: &mut Ui,
     matches: &mut [Match],
@@ -44,11 +42,8 @@ fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
     let summary = format!("Against {name}: {}{was}", rate.map_or("not fought".to_owned(), |rate| rate.shown()));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &summary));
     if is_chosen || response.hovered() {
-        painter.rect_filled(
-            place,
-            3.0,
-            if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color },
-        );
+        let fill = if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color };
+        painter.rect_filled(place, 3.0, fill);
     }
     let label = widgets::truncated(ui, &name, NAME - 10.0);
     painter.galley(place.left_center() + vec2(4.0, -label.size().y / 2.0), label, theme::TEXT);
@@ -57,12 +52,8 @@ fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
     painter.rect_filled(track, 0.0, theme::WELL);
     let (now, before) = track.split_top_bottom_at_fraction(if one.earlier.is_some() { 0.6 } else { 1.0 });
     if let Some(tally) = &one.tally {
-        let lost = tally.sides[1].rate.share as f32;
-        painter.rect_filled(
-            now.with_min_x(now.lerp_inside(vec2(1.0 - lost, 0.0)).x),
-            0.0,
-            theme::BAD.gamma_multiply(0.22),
-        );
+        let losses = now.with_min_x(now.right() - now.width() * tally.sides[1].rate.share as f32);
+        painter.rect_filled(losses, 0.0, theme::BAD.gamma_multiply(0.22));
         bar(painter, now, tally.sides[0].rate, theme::ACCENT);
     }
     one.earlier.inspect(|earlier| bar(painter, before, *earlier, theme::FAINT));
@@ -76,13 +67,8 @@ fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
         }
         (Some(rate), _) => format!("{}%", percent(rate)),
     };
-    painter.text(
-        place.right_center() - vec2(4.0, 0.0),
-        Align2::RIGHT_CENTER,
-        figure,
-        FontId::proportional(12.5),
-        theme::TEXT,
-    );
+    let edge = place.right_center() - vec2(4.0, 0.0);
+    painter.text(edge, Align2::RIGHT_CENTER, figure, FontId::proportional(12.5), theme::TEXT);
     response.on_hover_text(summary)
 }
 

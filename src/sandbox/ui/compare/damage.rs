@@ -1,112 +1,93 @@
 //! The damage of several fits, plotted against range and against time.
 
-use bevy_egui::egui::{self, Ui};
 use egui_plot::Line;
 
-use super::Column;
 use crate::{
-    data::catalogue::Catalogue,
-    engine::hud::theme,
     model::{
-        blueprint::Performance,
-        fitting::{Figures, Fit},
+        fitting::Figures,
         flight::{Barrage, Blow, Defences},
     },
-    sandbox::ui::widgets,
+    sandbox::{CompareRequest, Comparison, ui::prelude::*},
 };
 
 /// What the damage is counted against.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Against {
+pub enum Against {
     #[default]
     Nothing,
     Shields,
     Armour,
 }
 
-#[derive(Default)]
-pub(super) struct DamagePlots {
-    against: Against,
-    /// The ship whose absorption counts, and its stock defences.
-    target: Option<(String, Defences)>,
-}
-
-impl DamagePlots {
-    pub fn show(&mut self, ui: &mut Ui, catalogue: &Catalogue, columns: &[Column]) {
-        self.choose_target(ui, catalogue);
-        let (unarmed, fits): (Vec<(&str, &Figures)>, Vec<_>) = columns
-            .iter()
-            .filter_map(|column| Some((column.label.as_str(), &column.craft.as_ship()?.figures)))
-            .partition(|(_, figures)| figures.weapons.is_empty());
-        if !unarmed.is_empty() {
-            let labels = Vec::from_iter(unarmed.iter().map(|(label, _)| *label)).join("; ");
-            let advice = "Fit weapons in the Outfit tab, and pin each fit here.";
-            widgets::note(ui, theme::WARN, format!("No gun or launcher on: {labels}. {advice}"));
-        }
-        if fits.is_empty() {
-            return;
-        }
-        ui.horizontal_wrapped(|ui| {
-            for ((label, _), colour) in fits.iter().zip(theme::SERIES.into_iter().cycle()) {
-                ui.add(egui::Label::new(egui::RichText::new(format!("— {label}")).color(colour)).extend());
-            }
-        });
-        let height = (ui.available_height() / 2.0 - 26.0).max(80.0);
-        let furthest =
-            fits.iter().flat_map(|(_, it)| &it.weapons).map(|group| group.rating.range).fold(100.0, f64::max);
-        ui.weak("Damage a second by range (px), if every shot hits");
-        plot(ui, "range", height, fits.iter().map(|(label, figures)| (*label, self.by_range(figures, 1.1 * furthest))));
-        ui.weak("Damage a second by time (s), holding every trigger as heat, energy and ammunition tell");
-        plot(ui, "time", height, fits.iter().map(|(label, figures)| (*label, self.by_time(figures))));
-    }
-
-    fn choose_target(&mut self, ui: &mut Ui, catalogue: &Catalogue) {
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.against, Against::Nothing, "Before defences");
-            ui.selectable_value(&mut self.against, Against::Shields, "Against shields");
-            ui.selectable_value(&mut self.against, Against::Armour, "Against armour");
-            if self.against == Against::Nothing {
-                return;
-            }
-            let label = self.target.as_ref().map_or("of a ship that absorbs nothing".to_owned(), |(name, defences)| {
-                format!("of the {name}, which absorbs {:.0}%", 100.0 * defences.absorb)
-            });
-            if let Some(name) = widgets::pick(ui, format!("{label} ⏷"), [""].into_iter().chain(catalogue.ship_names()))
-            {
-                let figures = catalogue
-                    .definitions
-                    .ships
-                    .get(&name)
-                    .map(|ship| catalogue.fitted(ship, &Fit::default()).figures());
-                self.target = figures.map(|figures| (name, Performance::from(&figures).defences));
-            }
-        });
-    }
-
-    fn worth(&self, blow: &Blow) -> f64 {
-        let bare = Defences { damage_taken: 1.0, ..Defences::default() };
-        let [shields, armour] = blow.damage(self.target.as_ref().map_or(&bare, |(_, defences)| defences));
-        match self.against {
+pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, comparison: &Comparison, against: &mut Against) {
+    let Comparison { columns, target, .. } = comparison;
+    ui.horizontal(|ui| choose_target(ui, catalogue, target.as_ref(), against));
+    let bare = Defences { damage_taken: 1.0, ..Defences::default() };
+    let damage_of = |blow: &Blow| {
+        let [shields, armour] = blow.damage(target.as_ref().map_or(&bare, |(_, defences)| defences));
+        match against {
             Against::Nothing => blow.total(),
             Against::Shields => shields,
             Against::Armour => armour,
         }
+    };
+    let (unarmed, fits): (Vec<(&str, &Figures)>, Vec<_>) = columns
+        .iter()
+        .filter_map(|column| Some((column.label.as_str(), &column.craft.as_ship()?.figures)))
+        .partition(|(_, figures)| figures.weapons.is_empty());
+    if !unarmed.is_empty() {
+        let labels = Vec::from_iter(unarmed.iter().map(|(label, _)| *label)).join("; ");
+        let advice = "Fit weapons in the Outfit tab, and pin each fit here.";
+        widgets::note(ui, theme::WARN, format!("No gun or launcher on: {labels}. {advice}"));
     }
+    if fits.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        for ((label, _), colour) in fits.iter().zip(theme::SERIES.into_iter().cycle()) {
+            ui.add(egui::Label::new(RichText::new(format!("— {label}")).color(colour)).extend());
+        }
+    });
+    let height = (ui.available_height() / 2.0 - 26.0).max(80.0);
+    let furthest = fits.iter().flat_map(|(_, it)| &it.weapons).map(|group| group.rating.range).fold(100.0, f64::max);
+    ui.weak("Damage a second by range (px), if every shot hits");
+    plot(
+        ui,
+        "range",
+        height,
+        fits.iter().map(|(label, figures)| (*label, by_range(figures, 1.1 * furthest, &damage_of))),
+    );
+    ui.weak("Damage a second by time (s), holding every trigger as heat, energy and ammunition tell");
+    plot(ui, "time", height, fits.iter().map(|(label, figures)| (*label, by_time(figures, &damage_of))));
+}
 
-    /// It is straight between the distances at which a weapon starts to fade or falls short.
-    fn by_range(&self, figures: &Figures, end: f64) -> Vec<[f64; 2]> {
-        let ratings = figures.weapons.iter().map(|group| group.rating);
-        let bends = ratings.flat_map(|it| [(it.fades_at * it.speed).min(it.range), it.range, it.range + 0.01]);
-        let mut distances: Vec<f64> = bends.chain([0.0, end]).collect();
-        distances.sort_by(f64::total_cmp);
-        let rate = |distance| figures.weapons.iter().map(|it| self.worth(&it.volley) * it.volleys_at(distance)).sum();
-        distances.into_iter().map(|distance| [distance, rate(distance)]).collect()
+fn choose_target(ui: &mut Ui, catalogue: &Catalogue, target: Option<&(String, Defences)>, against: &mut Against) {
+    ui.selectable_value(against, Against::Nothing, "Before defences");
+    ui.selectable_value(against, Against::Shields, "Against shields");
+    ui.selectable_value(against, Against::Armour, "Against armour");
+    let label = match target {
+        _ if *against == Against::Nothing => return,
+        Some((name, defences)) => format!("of the {name}, which absorbs {:.0}% ⏷", 100.0 * defences.absorb),
+        None => "of a ship that absorbs nothing ⏷".to_owned(),
+    };
+    if let Some(name) = widgets::pick(ui, label, [""].into_iter().chain(catalogue.ship_names())) {
+        ui.send(CompareRequest::Target(name));
     }
+}
 
-    fn by_time(&self, figures: &Figures) -> Vec<[f64; 2]> {
-        let rate = |spell| figures.barrage().rates(&figures.weapons, spell, |blow| self.worth(blow)).sum();
-        Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect()
-    }
+/// Damage a second out to the range `end`. The line bends only where a weapon starts to fade or falls short.
+fn by_range(figures: &Figures, end: f64, damage_of: &dyn Fn(&Blow) -> f64) -> Vec<[f64; 2]> {
+    let ratings = figures.weapons.iter().map(|group| group.rating);
+    let bends = ratings.flat_map(|it| [(it.fades_at * it.speed).min(it.range), it.range, it.range + 0.01]);
+    let mut distances: Vec<f64> = bends.chain([0.0, end]).collect();
+    distances.sort_by(f64::total_cmp);
+    let rate = |distance| figures.weapons.iter().map(|it| damage_of(&it.volley) * it.volleys_at(distance)).sum();
+    distances.into_iter().map(|distance| [distance, rate(distance)]).collect()
+}
+
+fn by_time(figures: &Figures, damage_of: &dyn Fn(&Blow) -> f64) -> Vec<[f64; 2]> {
+    let rate = |spell| figures.barrage().rates(&figures.weapons, spell, damage_of).sum();
+    Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect()
 }
 
 fn plot<'a>(ui: &mut Ui, id: &str, height: f32, lines: impl Iterator<Item = (&'a str, Vec<[f64; 2]>)>) {

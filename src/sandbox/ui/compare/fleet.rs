@@ -1,80 +1,49 @@
-//! The stock figures of every ship, as a table that sorts.
+//! The stock figures of every ship, as a table. A click on a heading sorts it, and one on a row flies that ship.
 
-use bevy_egui::egui::{Align, RichText, Ui};
+use bevy_egui::egui::Align;
 
 use super::table::Table;
 use crate::{
-    base::diagnostic::{Diagnostic, tidy},
-    data::{catalogue::Catalogue, naev::Kind},
-    engine::hud::theme,
-    model::fitting::{Figure, Figures, Fit},
+    model::fitting::Figure,
+    sandbox::{CompareRequest, Comparison, Fly, SortKey, ui::prelude::*},
 };
 
-#[derive(Default)]
-pub(super) struct Fleet {
-    /// The name, class and figures of each.
-    pub ships: Vec<(String, String, Figures)>,
-    /// What could not be read of them.
-    pub findings: Vec<Diagnostic>,
-    /// The column that they are sorted by, and whether downwards.
-    order: (usize, bool),
+/// `flown` is the name of the ship whose row is marked.
+pub(super) fn show(ui: &mut Ui, Comparison { fleet, order, .. }: &Comparison, flown: &str) {
+    let keys =
+        Vec::from_iter([SortKey::Name, SortKey::Class].into_iter().chain(Figure::by_group().map(SortKey::Figure)));
+    let columns = keys.iter().map(|key| match key {
+        SortKey::Name => (190.0, Align::Min),
+        SortKey::Class => (130.0, Align::Min),
+        SortKey::Figure(_) => ((heading(*key).chars().count() as f32 * 6.6 + 32.0).max(80.0), Align::Max),
+    });
+    let clicked = Table { name: "fleet", rows: fleet.len() + 1, columns: columns.collect() }.show(ui, |row, column| {
+        let key = keys[column];
+        let Some(ship) = row.checked_sub(1).map(|row| &fleet[row]) else {
+            let arrow = if order.1 { " ↓" } else { " ↑" };
+            return RichText::new(heading(key) + if order.0 == key { arrow } else { "" }).color(theme::ACCENT);
+        };
+        let text = match key {
+            SortKey::Name => ship.name.clone(),
+            SortKey::Class => ship.class.clone(),
+            SortKey::Figure(figure) => {
+                let measure = ship.figures.measure(figure);
+                format!("{}{}", measure.shown(), measure.mark())
+            }
+        };
+        RichText::new(text).color(if ship.name == flown { theme::WARN } else { theme::TEXT })
+    });
+    match clicked {
+        Some((0, column)) => ui.send(CompareRequest::Sort(keys[column])),
+        Some((row, _)) => ui.send(Fly(fleet[row - 1].name.clone())),
+        None => {}
+    }
 }
 
-/// Those before the figures: the name and the class.
-const WORDS: [(&str, f32); 2] = [("Ship", 190.0), ("Class", 130.0)];
-
-fn figure_in(column: usize) -> Option<Figure> {
-    Figure::by_group().nth(column.checked_sub(WORDS.len())?)
-}
-
-impl Fleet {
-    pub fn read(&mut self, catalogue: &Catalogue) {
-        self.ships.clear();
-        self.findings = catalogue.unreadable(Kind::Ship).chain(catalogue.layer_errors(None)).cloned().collect();
-        for ship in catalogue.ships() {
-            let fitted = catalogue.fitted(ship, &Fit::default());
-            self.ships.push((ship.name.value.clone(), ship.class().to_owned(), fitted.figures()));
-            self.findings.extend(fitted.findings(catalogue));
-        }
-        tidy(&mut self.findings);
-        self.sort();
-    }
-
-    fn sort(&mut self) {
-        let (column, is_down) = self.order;
-        self.ships.sort_by(|a, b| {
-            let order = match figure_in(column) {
-                Some(figure) => a.2[figure].total_cmp(&b.2[figure]),
-                None if column == 0 => a.0.cmp(&b.0),
-                None => a.1.cmp(&b.1),
-            };
-            if is_down { order.reverse() } else { order }
-        });
-    }
-
-    /// Returns the name of a ship that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, current: &str) -> Option<String> {
-        let width = |figure: Figure| (figure.quantity().heading().chars().count() as f32 * 6.6 + 32.0).max(80.0);
-        let figures = (WORDS.len()..).map_while(figure_in).map(|figure| (width(figure), Align::Max));
-        let columns = WORDS.iter().map(|(_, width)| (*width, Align::Min)).chain(figures).collect();
-        let (row, column) = Table { name: "fleet", rows: self.ships.len() + 1, columns }.show(ui, |row, column| {
-            let Some((name, class, figures)) = row.checked_sub(1).map(|row| &self.ships[row]) else {
-                let arrow = [("", self.order.0 != column), (" ↓", self.order.1)].into_iter().find(|(_, holds)| *holds);
-                let heading =
-                    figure_in(column).map_or_else(|| WORDS[column].0.to_owned(), |figure| figure.quantity().heading());
-                return RichText::new(format!("{heading}{}", arrow.map_or(" ↑", |(arrow, _)| arrow)))
-                    .color(theme::ACCENT);
-            };
-            let text = match figure_in(column).map(|figure| figures.measure(figure)) {
-                Some(measure) => format!("{}{}", measure.shown(), measure.mark()),
-                None => [name, class][column].clone(),
-            };
-            RichText::new(text).color(if name == current { theme::WARN } else { theme::TEXT })
-        })?;
-        if row == 0 {
-            self.order = (column, self.order == (column, false));
-            self.sort();
-        }
-        Some(self.ships[row.checked_sub(1)?].0.clone())
+fn heading(key: SortKey) -> String {
+    match key {
+        SortKey::Name => "Ship".to_owned(),
+        SortKey::Class => "Class".to_owned(),
+        SortKey::Figure(figure) => figure.quantity().heading(),
     }
 }

@@ -1,27 +1,22 @@
 //! Any two figures of the whole fleet against each other, with the current ship marked among its class.
 
-use bevy_egui::egui::{self, Ui};
 use egui_plot::{HoverPosition, Plot, Points};
 
 use crate::{
     base::diagnostic::rounded,
-    engine::hud::theme,
-    model::{
-        blueprint::Blueprint,
-        fitting::{Figure, Figures},
-    },
-    sandbox::ui::widgets,
+    model::fitting::{Figure, Figures},
+    sandbox::{FleetShip, ui::prelude::*},
 };
 
 #[derive(Clone, Copy, Debug, Hash)]
 struct Axis {
     figure: Figure,
-    /// Mass and price run over several powers of ten.
+    /// A logarithmic scale suits figures such as mass and price, which span several powers of ten.
     is_logarithmic: bool,
 }
 
 impl Axis {
-    /// A logarithmic axis has no place for zero or less.
+    /// A ship's position along this axis. A logarithmic axis has none for zero or less.
     fn place(self, figures: &Figures) -> Option<f64> {
         let value = self.figure.quantity().in_unit(figures[self.figure]);
         if self.is_logarithmic { (value > 0.0).then(|| value.log10()) } else { Some(value) }
@@ -33,7 +28,7 @@ impl Axis {
     }
 }
 
-/// The axes, across and up.
+/// The horizontal axis and the vertical one.
 pub(super) struct Scatter([Axis; 2]);
 
 impl Default for Scatter {
@@ -46,8 +41,7 @@ impl Default for Scatter {
 }
 
 impl Scatter {
-    /// `fleet` has the name, class and figures of each ship.
-    pub fn show(&mut self, ui: &mut Ui, fleet: &[(String, String, Figures)], current: &Blueprint) {
+    pub fn show(&mut self, ui: &mut Ui, fleet: &[FleetShip], current: &Blueprint) {
         let own_class = &current.class;
         ui.horizontal_wrapped(|ui| {
             self.choose_axes(ui);
@@ -55,7 +49,7 @@ impl Scatter {
             ui.colored_label(theme::ACCENT, format!("• {own_class}"));
             ui.colored_label(theme::FAINT, "• other classes");
         });
-        let others = fleet.iter().filter(|(name, ..)| *name != current.name).map(|(name, class, figures)| {
+        let others = fleet.iter().filter(|ship| ship.name != current.name).map(|FleetShip { name, class, figures }| {
             (name, figures, if class == own_class { (theme::ACCENT, 4.5) } else { (theme::FAINT, 3.0) })
         });
         let [across, up] = self.0;

@@ -1,17 +1,16 @@
 //! The figures of a few ships and fits, a column each.
 
-use bevy_egui::egui::{Align, RichText, Ui};
+use bevy_egui::egui::Align;
 
-use super::{Column, table::Table};
+use super::table::Table;
 use crate::{
-    engine::hud::theme,
     model::measure::{self, Measure, Measures, Quantity, WeaponMeasures},
-    sandbox::ui::widgets,
+    sandbox::{Column, ui::prelude::*},
 };
 
 enum Row {
     Own(Quantity),
-    /// The name, or one figure, of each ship's first weapon, or its second, and so on.
+    /// A row about each ship's weapon at this index. It shows that figure, or with `None` the weapon's name.
     Weapon(usize, Option<Quantity>),
 }
 

@@ -1,14 +1,14 @@
 //! A table that scrolls both ways, while its first row and its first column stay in sight.
 
-use bevy_egui::egui::{self, Align, Rect, RichText, Ui, vec2};
+use bevy_egui::egui::{Align, Rect, vec2};
 
-use crate::{engine::hud::theme, sandbox::ui::widgets};
+use crate::sandbox::ui::prelude::*;
 
 const ROW_HEIGHT: f32 = 21.0;
 const PADDING: f32 = 6.0;
 
 pub(super) struct Table {
-    /// What its place in the scrolling is kept under.
+    /// The id under which egui keeps the table's scroll position.
     pub name: &'static str,
     pub rows: usize,
     /// The width of each column, and the side that its text keeps to.
@@ -16,7 +16,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Only the cells that show are asked for. Returns the row and column of one that was clicked.
+    /// Calls `cell` with the row and column of each cell in sight. Returns the row and column of any that was clicked.
     pub fn show(&self, ui: &mut Ui, cell: impl Fn(usize, usize) -> RichText) -> Option<(usize, usize)> {
         let edges: Vec<f32> =
             self.columns.iter().scan(0.0, |left, (width, _)| Some(std::mem::replace(left, *left + width))).collect();
@@ -28,7 +28,7 @@ impl Table {
                 ((view.top() / ROW_HEIGHT) as usize).max(1)..((view.bottom() / ROW_HEIGHT) as usize + 1).min(self.rows);
             let shows =
                 |&column: &usize| edges[column] < view.right() && edges[column] + self.columns[column].0 > view.left();
-            // Those that stay come last, and so lie over the others.
+            // The first row and the first column are drawn last, so that they cover the cells that scroll under them.
             for row in rows.chain([0]) {
                 for column in (1..self.columns.len()).filter(shows).chain([0]) {
                     let (width, side) = self.columns[column];

@@ -1,70 +1,54 @@
 //! The Edit tab: the form of the flown ship, or of an outfit or a trail that has been opened from it.
 
-mod art;
 mod outfit;
 mod parts;
 mod ship;
 mod trail;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText};
-pub(super) use outfit::new_outfit_dialog;
-pub(super) use parts::fixed_by;
-
-use super::{form::Form, layout::Layout, widgets};
+use super::{form::Form, prelude::*};
 use crate::{
-    data::catalogue::Catalogue,
-    engine::{
-        hud::{Overlays, theme},
-        sim::{Built, Player, Spacecraft, Stage, StageRequest},
-    },
-    sandbox::{EditRequest, Editor, Intent},
+    engine::{hud::Overlays, sim::Spacecraft},
+    sandbox::{Editor, Importer, Intent, WhatIf},
     tools::edit::Record,
 };
 
+pub(super) use parts::why_immovable;
+
 pub(super) fn show(
     mut layout: Layout,
-    mut commands: Commands,
     player: Single<(&Built, &Spacecraft), With<Player>>,
-    (catalogue, stage, mut editor): (Res<Catalogue>, Res<Stage>, ResMut<Editor>),
+    (catalogue, stage, importer): (Res<Catalogue>, Res<Stage>, Res<Importer>),
+    (mut editor, mut what_if): (ResMut<Editor>, ResMut<WhatIf>),
     (mut overlays, mut intent): (ResMut<Overlays>, ResMut<Intent>),
-    mut requests: MessageWriter<EditRequest>,
-    mut outfit_form: Local<outfit::OutfitForm>,
-    mut art: art::Buttons,
-) -> Result {
+    mut keeps_firing: Local<bool>,
+) {
     let (blueprint, design) = *player;
-    let mut form = match editor.opened.last().and_then(|subject| subject.record(&catalogue)) {
-        Some(record) => Form::new(&catalogue, record),
-        None => {
-            Form { fitted: Some(&design.fitted), ..Form::new(&catalogue, Record::of_ship(&catalogue, design.hull())) }
-        }
-    };
-    let subject = if form.fitted.is_some() { String::new() } else { form.record.path().to_owned() };
+    let opened = editor.opened.last().and_then(|subject| subject.record(&catalogue));
+    let subject = opened.as_ref().map_or(String::new(), |record| record.path().to_owned());
+    let fitted = opened.is_none().then_some(&design.fitted);
+    let record = opened.unwrap_or_else(|| Record::of_ship(&catalogue, design.hull()));
+    let mut form = Form::new(&layout.context(), &catalogue, record);
+    form.fitted = fitted;
     layout.inspector_of(&subject, |ui, _| {
         form.history(ui, &editor);
         ui.push_id(form.record.path(), |ui| {
             if form.fitted.is_some() {
-                parts::show(ui, &mut form, blueprint, &mut overlays.selected, &mut intent);
-                art.show(ui, &catalogue, blueprint, design.hull());
-                if let Some(fit) = ship::show(ui, &mut form, design, &stage.scene().fit, &mut editor.dialog) {
-                    commands.trigger(StageRequest::Refit(fit));
-                }
-                return;
+                parts::show(ui, &form, blueprint, &mut overlays.selected, &mut intent);
+                ship::art_buttons(ui, blueprint, &importer);
+                return ship::show(ui, &form, design, &stage.scene().fit);
             }
             heading(ui, &form, &mut editor);
             if form.record.own.element.is("trail") {
-                trail::show(ui, &mut form, blueprint, &mut intent);
+                trail::show(ui, &form, blueprint, &mut intent);
             } else {
-                outfit_form.show(ui, &mut form, design, &mut intent, &mut editor.dialog);
+                outfit::show(ui, &form, design, &mut what_if, &mut keeps_firing, &mut intent);
             }
         });
-    })?;
-    requests.write_batch(form.requests);
-    Ok(())
+    });
 }
 
-/// What is open, and the way back.
-fn heading(ui: &mut egui::Ui, form: &Form, editor: &mut Editor) {
+/// The name and file of the outfit or trail that is open, and a button that goes back.
+fn heading(ui: &mut Ui, form: &Form, editor: &mut Editor) {
     let origin = &form.record.own.document.source.origin;
     ui.separator();
     ui.horizontal(|ui| {

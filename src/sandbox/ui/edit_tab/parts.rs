@@ -1,23 +1,21 @@
 //! Mounts and trail emitters: choosing, placing, copying and firing one.
 
-use bevy_egui::egui::{self, Ui};
-
 use crate::{
     data::naev::{Field, Point, Referent, SlotKind},
-    engine::hud::{self, theme},
-    model::{blueprint::Blueprint, flight::Anchor},
+    engine::hud,
+    model::flight::Anchor,
     sandbox::{
         EditRequest, Intent,
         ui::{
             form::{Form, number_field},
-            widgets,
+            prelude::*,
         },
     },
     tools::edit::{Edit, Part},
 };
 
 /// Why a part cannot be moved here, if it cannot.
-pub(in crate::sandbox::ui) fn fixed_by(blueprint: &Blueprint, anchor: Anchor) -> Option<&'static str> {
+pub fn why_immovable(blueprint: &Blueprint, anchor: Anchor) -> Option<&'static str> {
     match anchor {
         _ if blueprint.as_ship().is_none() => Some("A vehicle's mounts follow from its weapons."),
         Anchor::Marker(_) => Some("A marker in the model places this, so move it there."),
@@ -25,17 +23,11 @@ pub(in crate::sandbox::ui) fn fixed_by(blueprint: &Blueprint, anchor: Anchor) ->
     }
 }
 
-pub(super) fn show(
-    ui: &mut Ui,
-    form: &mut Form,
-    blueprint: &Blueprint,
-    selected: &mut Option<Part>,
-    intent: &mut Intent,
-) {
+pub(super) fn show(ui: &mut Ui, form: &Form, blueprint: &Blueprint, selected: &mut Option<Part>, intent: &mut Intent) {
     widgets::section(ui, "Mounts and trail emitters");
     ui.horizontal_wrapped(|ui| {
         for (part, _) in hud::parts(blueprint) {
-            let label = egui::RichText::new(part.to_string()).color(theme::of_part(part));
+            let label = RichText::new(part.to_string()).color(theme::of_part(part));
             let button = egui::Button::new(label).selected(*selected == Some(part));
             if ui.add(button.min_size(egui::vec2(24.0, 0.0))).clicked() {
                 *selected = Some(part).filter(|part| *selected != Some(*part));
@@ -57,7 +49,7 @@ pub(super) fn show(
     match hud::parts(blueprint).find(|(part, _)| Some(*part) == *selected) {
         Some((part, anchor)) => drop(ui.group(|ui| {
             ui.set_width(ui.available_width());
-            *selected = particulars(ui, form, blueprint, part, anchor);
+            *selected = selected_part(ui, form, blueprint, part, anchor);
             if let Part::Mount(index) = part
                 && ui.button("Hold to test-fire").is_pointer_button_down_on()
             {
@@ -68,15 +60,15 @@ pub(super) fn show(
     }
 }
 
-/// The place of one more emitter in the ship's file. Those of a model come after all of these.
+/// The part that a new emitter would be. It follows those in the ship's file, and comes before those of a model.
 fn next_emitter(form: &Form) -> Part {
     Part::Emitter(form.record.own.element.named("trail_generator").count())
 }
 
-/// Returns the part to have selected.
-fn particulars(ui: &mut Ui, form: &mut Form, blueprint: &Blueprint, part: Part, anchor: Anchor) -> Option<Part> {
+/// The fields and buttons of the selected `part`. Returns the part that should be selected afterwards.
+fn selected_part(ui: &mut Ui, form: &Form, blueprint: &Blueprint, part: Part, anchor: Anchor) -> Option<Part> {
     let (point, route, mut selected) = (anchor.point(), part.route(), Some(part));
-    let fixed = fixed_by(blueprint, anchor);
+    let fixed = why_immovable(blueprint, anchor);
     match fixed {
         Some(why) => drop(widgets::note(ui, theme::WARN, why)),
         None => position(ui, form, part, point),
@@ -92,9 +84,7 @@ fn particulars(ui: &mut Ui, form: &mut Form, blueprint: &Blueprint, part: Part, 
         }
         Part::Emitter(index) => {
             let trail = &blueprint.exhausts[index].name;
-            if ui.button(format!("Open the trail {trail}")).clicked() {
-                form.requests.push(EditRequest::Open(Referent::Trail, trail.clone()));
-            }
+            ui.button(format!("Open the trail {trail}")).sends(EditRequest::Open(Referent::Trail, trail.clone()));
         }
     }
     let copy = if matches!(part, Part::Mount(_)) { Part::Mount(blueprint.mounts.len()) } else { next_emitter(form) };
@@ -113,7 +103,7 @@ fn particulars(ui: &mut Ui, form: &mut Form, blueprint: &Blueprint, part: Part, 
     selected
 }
 
-fn position(ui: &mut Ui, form: &mut Form, part: Part, point: Point) {
+fn position(ui: &mut Ui, form: &Form, part: Part, point: Point) {
     let mut moved = point;
     ui.horizontal(|ui| {
         let fields = [("x", &mut moved.x), ("y", &mut moved.y), ("h", &mut moved.h)].map(|(axis, value)| {

@@ -1,22 +1,23 @@
 //! The form of a whole ship.
 
-use bevy_egui::egui::{self, Ui};
-
 use crate::{
     base::xml::Route,
-    data::naev::{Field, Value},
+    data::{
+        art::Body,
+        naev::{Field, Value},
+    },
     model::{blueprint::ShipDesign, fitting::Fit},
     sandbox::{
-        Dialog,
+        ArtRequest, DialogRequest, Importer, ItemKind, NewItem, Picking,
         ui::{
             form::{Form, fold},
-            widgets,
+            prelude::*,
         },
     },
-    tools::edit::Edit,
+    tools::{edit::Edit, import::Remake},
 };
 
-/// The groups that decide how it flies and fights, which come first.
+/// The groups that decide how a ship flies and fights. They come before the other groups.
 const FIGURES: [&str; 5] = ["movement", "health", "characteristics", "stats", "slots"];
 
 /// Headings for the values that lie directly in `<ship>`. Any other goes under the first.
@@ -26,19 +27,43 @@ const HEADINGS: [(&str, &[&str]); 3] = [
     ("Art and sound", &["GFX", "gfx", "gfx_space", "gfx_engine", "gfx_comm", "GUI", "sound"]),
 ];
 
-/// Returns the fit to change to, when that which is `flown` has been made the stock one.
-pub(super) fn show(ui: &mut Ui, form: &mut Form, design: &ShipDesign, flown: &Fit, dialog: &mut Dialog) -> Option<Fit> {
-    let (ship, root) = (Field::root("ship")?, Route::default());
-    let mut refit = None;
+/// The buttons that make the ship's polygons, sheets or portrait again.
+pub(super) fn art_buttons(ui: &mut Ui, blueprint: &Blueprint, importer: &Importer) {
+    widgets::section(ui, "Make its art again");
+    if let Some(done) = importer.progress() {
+        ui.add(egui::ProgressBar::new(done).text("Rendering…"));
+        return;
+    }
+    let is_model = matches!(blueprint.look.body, Body::Model(_));
+    ui.horizontal_wrapped(|ui| {
+        let mut button = |label, hint| ui.button(label).on_hover_text(hint);
+        button("Polygons", "Trace its collision polygons from its picture as that is now")
+            .sends(ArtRequest::Remake(Remake { polygons: true, ..default() }));
+        button(
+            if is_model { "Model" } else { "Sheets" },
+            "From the file that it was made from, with polygons to match",
+        )
+        .sends(ArtRequest::Remake(Remake { sheets: true, ..default() }));
+        if !is_model {
+            button("Portrait", "From the file that it was made from, or else from its sheet")
+                .sends(ArtRequest::Remake(Remake { portrait: true, ..default() }));
+        }
+        button("Other art…", "Choose a model, a picture or a sheet to replace its art")
+            .sends(DialogRequest::Pick(Picking::Art { replaces_art: true }));
+    });
+}
+
+/// `flown` is the fit that the ship is flying with.
+pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit) {
+    let (Some(ship), root) = (Field::root("ship"), Route::default()) else { return };
     widgets::section(ui, "Whole ship");
     ui.horizontal_wrapped(|ui| {
-        if ui.button("New ship from this one…").clicked() {
-            *dialog = Dialog::NewShip { name: format!("{} II", *design.hull().name) };
-        }
+        let copy = NewItem { name: format!("{} II", *design.hull().name), kind: ItemKind::Ship(design.hull().clone()) };
+        ui.button("New ship from this one…").sends(DialogRequest::New(copy));
         if ui.add_enabled(!flown.slots.is_empty(), egui::Button::new("Make this fit the stock one")).clicked() {
             let slots = flown.slots.iter().filter(|(id, _)| design.fitted.slot(**id).is_some());
             form.edit(Edit::All(slots.map(|(id, outfit)| Edit::Set(id.route(), outfit.clone())).collect()));
-            refit = Some(Fit { cargo: flown.cargo, ..Fit::default() });
+            ui.send(StageRequest::Refit(Fit { cargo: flown.cargo, ..Fit::default() }));
         }
     });
     let is_value = |member: &Field| !matches!(member.value, Value::Group) && !member.repeats;
@@ -50,5 +75,4 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, design: &ShipDesign, flown: &Fi
         form.members(ui, ship, &root, |member| member.name == group);
     }
     form.members(ui, ship, &root, |member| matches!(member.value, Value::Group) && !FIGURES.contains(&member.name));
-    refit
 }

@@ -1,19 +1,18 @@
 //! The form of a trail, under a picture of it.
 
 use bevy::math::DVec2;
-use bevy_egui::egui::{self, Color32, Ui};
+use bevy_egui::egui::Color32;
 
 use crate::{
     base::xml::Route,
     data::naev::{Field, Trail, TrailState},
-    engine::hud::theme,
     model::{
-        blueprint::{Blueprint, Performance},
+        blueprint::Performance,
         flight::{STEP, Wake},
     },
     sandbox::{
         Intent,
-        ui::{form::Form, widgets},
+        ui::{form::Form, prelude::*},
     },
 };
 
@@ -21,7 +20,7 @@ const STRIP_HEIGHT: f32 = 34.0;
 /// The longest flight that is drawn, in seconds.
 const LONGEST: f64 = 20.0;
 
-pub(super) fn show(ui: &mut Ui, form: &mut Form, blueprint: &Blueprint, intent: &mut Intent) {
+pub(super) fn show(ui: &mut Ui, form: &Form, blueprint: &Blueprint, intent: &mut Intent) {
     let name = form.record.name();
     if let Some(trail) = form.catalogue.definitions.trails.get(name) {
         picture(ui, trail, &blueprint.performance);
@@ -34,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, blueprint: &Blueprint, intent: 
     }
 }
 
-/// Its colour, width and length in each state, behind a ship with this `performance` at top speed.
+/// Draws the trail's colour, width and length in each state, behind a ship with this `performance` at top speed.
 fn picture(ui: &mut Ui, trail: &Trail, performance: &Performance) {
     let states = [("idle", TrailState::Idle), ("glow", TrailState::Glow), ("afterburn", TrailState::Afterburn)];
     let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), STRIP_HEIGHT * states.len() as f32));
@@ -67,7 +66,7 @@ fn picture(ui: &mut Ui, trail: &Trail, performance: &Performance) {
     widgets::note(ui, theme::FAINT, format!("{length:.0} px long at top speed. The ship itself shows its pattern."));
 }
 
-/// What a straight flight along +x has left by the time that it reaches the origin.
+/// The trail left by a ship that has flown straight along +x at top speed, and has just reached the origin.
 fn wake(trail: &Trail, state: TrailState, performance: &Performance) -> Wake {
     let (mut wake, dt) = (Wake::default(), STEP.as_secs_f64());
     let exhaust = DVec2::NEG_X * if state == TrailState::Idle { 0.0 } else { performance.thrust };

@@ -1,11 +1,11 @@
 //! One widget for each kind of value in a file.
 
-use bevy_egui::egui::{self, DragValue, Response, Ui};
+use bevy_egui::egui::{DragValue, Response};
 
 use super::Form;
 use crate::{
     base::{diagnostic::rounded, limits, xml::Route},
-    sandbox::ui::widgets,
+    sandbox::ui::prelude::*,
     tools::edit::Edit,
 };
 
@@ -13,8 +13,8 @@ use crate::{
 const MARGIN: f32 = 26.0;
 
 impl Form<'_> {
-    /// A number that can be dragged or typed. What does not read as one is shown as text, to be put right.
-    pub fn number(&mut self, ui: &mut Ui, route: &Route, decimals: u8) -> Response {
+    /// A number that can be dragged or typed. A value that is not a number is shown as text, so that it can be mended.
+    pub fn number(&self, ui: &mut Ui, route: &Route, decimals: u8) -> Response {
         let written = self.record.value(route).filter(|text| !text.is_empty());
         let Some(mut value) = written.map_or(Some(0.0), widgets::typed_number) else { return self.name(ui, route) };
         let finest = if decimals == 0 { 0.1 } else { 0.005 };
@@ -24,17 +24,17 @@ impl Form<'_> {
         field
     }
 
-    /// Text that is written as it is typed.
-    pub fn text(&mut self, ui: &mut Ui, route: &Route, is_long: bool) -> Response {
+    /// Text that is edited in the draft at each keystroke.
+    pub fn text(&self, ui: &mut Ui, route: &Route, is_long: bool) -> Response {
         let (field, typed) = self.typing(ui, route, is_long);
         self.adjust(&field, || Edit::Set(route.clone(), typed));
         field
     }
 
-    /// Text that other things go by, so that it is written only once it is whole, and never blank.
-    pub fn name(&mut self, ui: &mut Ui, route: &Route) -> Response {
+    /// A name that other files refer to. It is edited only when the typing ends, and is never left blank.
+    pub fn name(&self, ui: &mut Ui, route: &Route) -> Response {
         let (field, typed) = self.typing(ui, route, false);
-        // egui reports the loss twice, and the second time the field has the old name again.
+        // egui reports the loss of focus twice, and the second time the field has the old name again.
         let is_new = !typed.trim().is_empty() && self.record.value(route) != Some(typed.trim());
         if field.lost_focus() && is_new && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.edit(Edit::Set(route.clone(), typed));
@@ -42,7 +42,7 @@ impl Form<'_> {
         field
     }
 
-    /// A file drops the spaces round a value, so a field keeps its own text for as long as it has the keyboard.
+    /// A text field and its text. It keeps that text while it has focus, since a file drops the spaces round a value.
     fn typing(&self, ui: &mut Ui, route: &Route, is_long: bool) -> (Response, String) {
         let id = ui.id().with("typed");
         let kept = ui.data_mut(|data| data.remove_temp(id));
@@ -61,7 +61,7 @@ impl Form<'_> {
 
     /// One of `words`, which are listed only once it is clicked. With `takes_others`, any text will do.
     pub fn choice<'w>(
-        &mut self,
+        &self,
         ui: &mut Ui,
         route: &Route,
         takes_others: bool,
@@ -77,8 +77,8 @@ impl Form<'_> {
         button
     }
 
-    /// `1` or `0`.
-    pub fn switch(&mut self, ui: &mut Ui, route: &Route) -> Response {
+    /// A checkbox for a value of `1` or `0`.
+    pub fn switch(&self, ui: &mut Ui, route: &Route) -> Response {
         let mut is_on = self.record.value(route).and_then(widgets::typed_number).is_some_and(|value| value != 0.0);
         let field = ui.add(egui::Checkbox::without_text(&mut is_on));
         if field.changed() {
@@ -88,7 +88,7 @@ impl Form<'_> {
     }
 
     /// The attributes `r`, `g` and `b` of the element at `route`, which run from 0 to 1.
-    pub fn colour(&mut self, ui: &mut Ui, route: &Route) -> Response {
+    pub fn colour(&self, ui: &mut Ui, route: &Route) -> Response {
         let routes = ["@r", "@g", "@b"].map(|channel| route.to(channel));
         let level = |route| self.record.value(route).and_then(widgets::typed_number).unwrap_or(0.0);
         let before = routes.each_ref().map(|route| (level(route) * 255.0).round() as u8);
@@ -101,8 +101,8 @@ impl Form<'_> {
     }
 }
 
-/// It takes what is typed only when the typing ends, and never what is not a number.
-pub(in crate::sandbox::ui) fn number_field(value: &mut f64, decimals: u8) -> DragValue<'_> {
+/// A field for a number, which takes typed text only when the typing ends, and only if it is a finite number.
+pub fn number_field(value: &mut f64, decimals: u8) -> DragValue<'_> {
     DragValue::new(value)
         .range(-limits::NUMBER..=limits::NUMBER)
         .clamp_existing_to_range(false)

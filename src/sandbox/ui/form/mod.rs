@@ -5,66 +5,65 @@
 mod fields;
 mod schema;
 
-use bevy_egui::egui::{self, Response, RichText, Ui};
+use bevy_egui::egui::Response;
 
-pub(super) use fields::number_field;
-
-use super::widgets;
+use super::prelude::*;
 use crate::{
     base::xml::Route,
-    data::catalogue::Catalogue,
-    engine::hud::theme,
     model::fitting::Fitted,
     sandbox::{EditRequest, Editor},
     tools::edit::{Edit, Record},
 };
 
+pub(super) use fields::number_field;
+
 const LABEL_WIDTH: f32 = 108.0;
 const ROW_HEIGHT: f32 = 18.0;
 
-/// Gathers what one pass over a form asks for.
+/// The form of one element of a file, for one pass.
 pub(super) struct Form<'a> {
     pub catalogue: &'a Catalogue,
     pub record: Record<'a>,
-    /// For a ship, what tells which outfits its slots take.
+    /// For a ship's form, the fitted ship, which says which outfits each slot takes.
     pub fitted: Option<&'a Fitted>,
-    pub requests: Vec<EditRequest>,
+    /// Carries the form's edits to the editor.
+    context: egui::Context,
 }
 
 impl<'a> Form<'a> {
-    pub fn new(catalogue: &'a Catalogue, record: Record<'a>) -> Self {
-        Self { catalogue, record, fitted: None, requests: Vec::new() }
+    pub fn new(context: &egui::Context, catalogue: &'a Catalogue, record: Record<'a>) -> Self {
+        Self { catalogue, record, fitted: None, context: context.clone() }
     }
 
-    /// Makes `edit` as a step of its own.
-    pub fn edit(&mut self, edit: Edit) {
-        self.requests.extend([EditRequest::EndGesture, EditRequest::edit(&self.record, edit)]);
+    /// Makes `edit` as a step of its own for Undo.
+    pub fn edit(&self, edit: Edit) {
+        self.context.send(EditRequest::EndGesture);
+        self.context.send(EditRequest::edit(&self.record, edit));
     }
 
-    /// Makes `edit` if `field` has changed. One drag of it, or one stay in it, is undone as one step.
-    pub fn adjust(&mut self, field: &Response, edit: impl FnOnce() -> Edit) {
+    /// Makes `edit` if `field` has changed. A whole drag, or all that is typed while it has focus, is one step for
+    /// Undo.
+    pub fn adjust(&self, field: &Response, edit: impl FnOnce() -> Edit) {
         if field.drag_started() || field.gained_focus() {
-            self.requests.push(EditRequest::EndGesture);
+            self.context.send(EditRequest::EndGesture);
         }
         if field.changed() {
-            self.requests.push(EditRequest::edit(&self.record, edit()));
+            self.context.send(EditRequest::edit(&self.record, edit()));
         }
     }
 
     /// Undo, Redo and Save, and a warning if these edits clash with the file on disk.
-    pub fn history(&mut self, ui: &mut Ui, editor: &Editor) {
+    pub fn history(&self, ui: &mut Ui, editor: &Editor) {
         let path = self.record.path();
         let can_step = |by| editor.drafts.get(path).is_some_and(|draft| draft.can_step(by));
         let buttons = [
             ("Undo", "Ctrl+Z", can_step(-1), EditRequest::Step(-1)),
             ("Redo", "Ctrl+Shift+Z", can_step(1), EditRequest::Step(1)),
-            ("Review and save…", "Ctrl+S", editor.unsaved().next().is_some(), EditRequest::Review),
+            ("Review and save…", "Ctrl+S", editor.has_unsaved(), EditRequest::Review),
         ];
         ui.horizontal(|ui| {
             for (label, keys, is_enabled, request) in buttons {
-                if ui.add_enabled(is_enabled, egui::Button::new(label)).on_hover_text(keys).clicked() {
-                    self.requests.push(request);
-                }
+                ui.add_enabled(is_enabled, egui::Button::new(label)).on_hover_text(keys).sends(request);
             }
         });
         if editor.is_in_conflict(path) {
@@ -74,28 +73,29 @@ impl<'a> Form<'a> {
 
     /// A label, and the `field` for the value at `route`. `help` shows when the label is hovered over.
     pub fn row(
-        &mut self,
+        &self,
         ui: &mut Ui,
         route: &Route,
         (label, help): (&str, &str),
-        field: impl FnOnce(&mut Self, &mut Ui) -> Response,
+        field: impl FnOnce(&mut Ui) -> Response,
     ) {
         self.row_within(LABEL_WIDTH, ui, route, (label, help), field);
     }
 
-    /// The same with a label of this `width`. One that fills the line has its field beneath it.
+    /// As `row`, with a label of this `width`. If the label fills the line, the field goes beneath it.
     fn row_within(
-        &mut self,
+        &self,
         width: f32,
         ui: &mut Ui,
         route: &Route,
         (label, help): (&str, &str),
-        field: impl FnOnce(&mut Self, &mut Ui) -> Response,
+        field: impl FnOnce(&mut Ui) -> Response,
     ) {
-        let elder = self.record.inherited_from(route);
+        let ancestor = self.record.inherited_from(route);
         let label = |ui: &mut Ui| {
-            let text = if elder.is_some() { RichText::new(label).italics().color(theme::FAINT) } else { label.into() };
-            let inherited = elder.map(|elder| format!("Inherited from the {elder}. ")).unwrap_or_default();
+            let text =
+                if ancestor.is_some() { RichText::new(label).italics().color(theme::FAINT) } else { label.into() };
+            let inherited = ancestor.map(|ancestor| format!("Inherited from the {ancestor}. ")).unwrap_or_default();
             let label = widgets::cell(ui, egui::vec2(width, ROW_HEIGHT), egui::Align::Min, text);
             label.on_hover_text(format!("{inherited}{}", help.replace('`', ""))).id
         };
@@ -106,12 +106,12 @@ impl<'a> Form<'a> {
         let layout = egui::Layout::left_to_right(egui::Align::Center);
         ui.scope_builder(egui::UiBuilder::new().id(id).max_rect(place).layout(layout), |ui| {
             let label = above.unwrap_or_else(|| label(ui));
-            field(self, ui).labelled_by(label);
+            field(ui).labelled_by(label);
         });
     }
 
     /// A small button that takes the element or attribute at `route` out of the file.
-    pub fn remover(&mut self, ui: &mut Ui, route: &Route) {
+    pub fn remove_button(&self, ui: &mut Ui, route: &Route) {
         let name = format!("Remove {route}");
         let button = ui.add(egui::Button::new(RichText::new("×").color(theme::FAINT)).frame_when_inactive(false));
         button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));

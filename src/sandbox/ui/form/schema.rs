@@ -1,13 +1,13 @@
-//! Lays an element out from its rows in the schema: a field for each value that it has, and a button for each that it could.
+//! Lays an element out from its rows in the schema: a field for each value that it has, and a button for each that it
+//! could.
 
-use bevy_egui::egui::{self, Response, RichText, Ui};
+use bevy_egui::egui::Response;
 
 use super::{Form, LABEL_WIDTH, fold};
 use crate::{
     base::xml::{Element, Route, edit::text_element},
     data::naev::{Field, Referent, Scope, SlotId, SlotKind, Spelling, Stat, Value, When},
-    engine::hud::theme,
-    sandbox::{EditRequest, ui::widgets},
+    sandbox::{EditRequest, ui::prelude::*},
     tools::edit::Edit,
 };
 
@@ -25,13 +25,13 @@ impl Form<'_> {
     }
 
     /// Every member of `field`, which is at `route`, and any stats that it holds.
-    pub fn all(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) {
+    pub fn all(&self, ui: &mut Ui, field: &'static Field, route: &Route) {
         self.members(ui, field, route, |_| true);
         self.stats(ui, field, route);
     }
 
     /// The members of `field` that are `wanted`: first its values, and then its groups.
-    pub fn members(&mut self, ui: &mut Ui, field: &'static Field, route: &Route, wanted: impl Fn(&Field) -> bool) {
+    pub fn members(&self, ui: &mut Ui, field: &'static Field, route: &Route, wanted: impl Fn(&Field) -> bool) {
         let scope = self.scope();
         // Names match in any letter case, so `GFX` and `gfx` are one element.
         let is_replaced = |member: &Field| {
@@ -56,9 +56,10 @@ impl Form<'_> {
         }
     }
 
-    /// One value and its attributes, or the offer of it. `owner` is the element that it is shown beneath.
+    /// The rows of one value and its attributes, or if the file lacks it, an offer to add it. For an attribute, `owner`
+    /// is the name of its element.
     fn value(
-        &mut self,
+        &self,
         ui: &mut Ui,
         field: &'static Field,
         (holder, parent): (&Field, &Route),
@@ -67,14 +68,13 @@ impl Form<'_> {
     ) {
         match field.name {
             "@r" => {
-                return self.row(ui, &parent.to("@r"), ("colour", "Its red, green and blue."), |form, ui| {
-                    form.colour(ui, parent)
-                });
+                return self
+                    .row(ui, &parent.to("@r"), ("colour", "Its red, green and blue."), |ui| self.colour(ui, parent));
             }
             "@g" | "@b" => return,
             _ => {}
         }
-        // A file may have it under the name of another era, which `check` then reports.
+        // The file may have the value under its name in another era, which `check` then reports.
         let is_apart = |name: &&str| holder.member(name, self.scope()).is_none();
         let names = [Some(field.name), field.other_name.filter(is_apart)];
         let Some(route) =
@@ -92,8 +92,8 @@ impl Form<'_> {
         }
     }
 
-    /// Each element of a kind that repeats, and the offer of another.
-    fn list(&mut self, ui: &mut Ui, field: &'static Field, parent: &Route, offers: &mut Vec<Offer>) {
+    /// Each element of a kind that repeats, and an offer to add another.
+    fn list(&self, ui: &mut Ui, field: &'static Field, parent: &Route, offers: &mut Vec<Offer>) {
         let routes = (0..).map(|index| parent.nth(field.name, index));
         let routes: Vec<Route> = routes.take_while(|route| self.record.find(route).is_some()).collect();
         for (index, route) in routes.iter().enumerate() {
@@ -115,7 +115,7 @@ impl Form<'_> {
     }
 
     /// One element of a list, such as a slot.
-    pub fn item(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) {
+    pub fn item(&self, ui: &mut Ui, field: &'static Field, route: &Route) {
         if let Value::Name(referent) = field.value {
             self.field(ui, field, route, referent.noun(), false);
         }
@@ -126,24 +126,19 @@ impl Form<'_> {
     }
 
     /// The row of one value.
-    pub fn field(&mut self, ui: &mut Ui, field: &'static Field, route: &Route, label: &str, is_removable: bool) {
+    pub fn field(&self, ui: &mut Ui, field: &'static Field, route: &Route, label: &str, is_removable: bool) {
         let is_wide = is_long(field) || matches!(field.value, Value::Name(Referent::Outfit | Referent::Trail));
-        self.row_within(
-            if is_wide { ui.available_width() } else { LABEL_WIDTH },
-            ui,
-            route,
-            (label, &field.describe()),
-            |form, ui| {
-                let widget = form.widget(ui, field, route);
-                if is_removable {
-                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| form.remover(ui, route));
-                }
-                widget
-            },
-        );
+        let width = if is_wide { ui.available_width() } else { LABEL_WIDTH };
+        self.row_within(width, ui, route, (label, &field.describe()), |ui| {
+            let widget = self.widget(ui, field, route);
+            if is_removable {
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.remove_button(ui, route));
+            }
+            widget
+        });
     }
 
-    fn widget(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) -> Response {
+    fn widget(&self, ui: &mut Ui, field: &'static Field, route: &Route) -> Response {
         let era = self.scope().era;
         match field.value {
             Value::Group | Value::Flag => ui.label("yes"),
@@ -164,15 +159,15 @@ impl Form<'_> {
         }
     }
 
-    /// The name of something else, with a button that opens that if it has a form too.
-    fn reference(&mut self, ui: &mut Ui, field: &'static Field, route: &Route, referent: Referent) -> Response {
+    /// A value that names something else. If that is an outfit or a trail, a button opens its form.
+    fn reference(&self, ui: &mut Ui, field: &'static Field, route: &Route, referent: Referent) -> Response {
         let (catalogue, era) = (self.catalogue, self.scope().era);
         let name = self.record.value(route).unwrap_or_default();
         if matches!(referent, Referent::Outfit | Referent::Trail)
             && catalogue.defines(referent, name)
             && ui.button("Open").on_hover_text(format!("Edit the {} {name}", referent.noun())).clicked()
         {
-            self.requests.push(EditRequest::Open(referent, name.to_owned()));
+            ui.send(EditRequest::Open(referent, name.to_owned()));
         }
         let slot = SlotId::at(route).filter(|_| referent == Referent::Outfit).and_then(|id| self.fitted?.slot(id));
         let origin = &self.record.own.document.source.origin;
@@ -185,7 +180,7 @@ impl Form<'_> {
     }
 
     /// The stats that the element at `route` holds, if `field` is one that does.
-    pub fn stats(&mut self, ui: &mut Ui, field: &'static Field, route: &Route) {
+    pub fn stats(&self, ui: &mut Ui, field: &'static Field, route: &Route) {
         let scope = self.scope();
         if !field.holds_stats(scope) {
             return;
@@ -202,10 +197,10 @@ impl Form<'_> {
         }
         for stat in &written {
             let route = route.to(stat.name);
-            self.row(ui, &route, (stat.name, &format!("{}. {}", stat.name, stat.describe())), |form, ui| {
-                let widget = if stat.is_flag() { ui.label("yes") } else { form.number(ui, &route, 4) };
+            self.row(ui, &route, (stat.name, &format!("{}. {}", stat.name, stat.describe())), |ui| {
+                let widget = if stat.is_flag() { ui.label("yes") } else { self.number(ui, &route, 4) };
                 ui.weak(if stat.stat.is_some_and(Stat::is_relative) { "%" } else { "" });
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| form.remover(ui, &route));
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.remove_button(ui, &route));
                 widget
             });
         }
@@ -217,7 +212,7 @@ impl Form<'_> {
         }
     }
 
-    fn offer(&mut self, ui: &mut Ui, offers: Vec<Offer>) {
+    fn offer(&self, ui: &mut Ui, offers: Vec<Offer>) {
         if offers.is_empty() {
             return;
         }
@@ -239,7 +234,7 @@ impl Form<'_> {
     }
 }
 
-/// Whether it is text that may run to several lines.
+/// Whether `field` holds text that may run to several lines.
 fn is_long(field: &Field) -> bool {
     matches!(field.value, Value::Lua) || matches!(field.name, "description" | "desc_extra" | "condstr")
 }

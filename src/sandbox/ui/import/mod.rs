@@ -1,71 +1,50 @@
 //! The dialog that makes a ship, or new art for one, from a file that was dropped or opened.
 
-mod stand;
+mod preview;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, DragValue, RichText, Ui};
+use std::path::Path;
 
-use super::{
-    dialogs::choice,
-    layout::Layout,
-    widgets,
-    windows::{Picking, Windows},
-};
+use bevy_egui::egui::DragValue;
+
+use super::{dialogs, prelude::*};
 use crate::{
-    base::{limits, shown::Shown},
-    data::{catalogue::Catalogue, naev::Grid},
-    engine::hud::theme,
-    sandbox::{
-        ArtRequest, Destination, Dialog, Editor, Importer,
-        importer::{Drawing, Order},
-    },
-    tools::import::{Kind, Nose, Preview, Refusal},
+    base::limits,
+    data::naev::Grid,
+    sandbox::{ArtRequest, DialogRequest, Drawing, Importer, Order},
+    tools::import::{Kind, Nose, Preview},
 };
+
+pub(super) use preview::PreviewPane;
 
 const FORM_WIDTH: f32 = 330.0;
 
-pub(super) fn show(
-    mut layout: Layout,
-    (mut editor, mut importer, mut windows): (ResMut<Editor>, ResMut<Importer>, ResMut<Windows>),
-    (catalogue, goal): (Res<Catalogue>, Res<Destination>),
-    mut requests: MessageWriter<ArtRequest>,
-    mut stand: Local<stand::Stand>,
-) -> Result {
-    if editor.dialog != Dialog::Import || windows.picking.is_some() {
-        *stand = default();
-        return Ok(());
+/// `plugin` is the folder that would take a new ship.
+pub(super) fn show(ui: &mut Ui, importer: &mut Importer, pane: &mut PreviewPane, catalogue: &Catalogue, plugin: &Path) {
+    ui.set_width(preview::SIZE.x + FORM_WIDTH + 16.0);
+    if !importer.report.is_empty() {
+        return report(ui, importer);
     }
-    let modal = egui::Modal::new("import".into()).show(&layout.context()?, |ui| {
-        ui.set_width(stand::SIZE.x + FORM_WIDTH + 16.0);
-        if !importer.report.is_empty() {
-            return report(ui, &importer);
-        }
-        let file = importer.order.drawing.file.file_name().unwrap_or_default().display().to_string();
-        ui.add(egui::Label::new(RichText::new(format!("A ship from {file}")).heading()).truncate());
-        ui.separator();
-        let preview = importer.preview.as_ref().map(|(_, preview)| preview.clone());
-        ui.horizontal_top(|ui| {
-            ui.vertical(|ui| stand.show(ui, preview.as_ref(), &importer.order));
-            ui.add_enabled_ui(importer.progress().is_none(), |ui| {
-                ui.vertical(|ui| {
-                    ui.set_width(FORM_WIDTH);
-                    let preview = preview.as_ref().and_then(|preview| preview.as_deref().ok());
-                    form(ui, &mut importer.order, preview, &catalogue);
-                    let plugin = goal.folder_for_ship(&importer.order.name, &layout.settings);
-                    destination(ui, &importer.order, &plugin, &mut windows);
-                });
+    let file = importer.order.drawing.file.file_name().unwrap_or_default().display().to_string();
+    ui.add(egui::Label::new(RichText::new(format!("A ship from {file}")).heading()).truncate());
+    ui.separator();
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| pane.show(ui, importer));
+        ui.add_enabled_ui(importer.progress().is_none(), |ui| {
+            ui.vertical(|ui| {
+                ui.set_width(FORM_WIDTH);
+                form(ui, &mut importer.order, importer.preview.as_ref().and_then(|it| it.as_deref().ok()), catalogue);
+                ui.add_space(4.0);
+                if importer.order.replaces_art {
+                    let note = "Its art and polygons are replaced. If it shares them, it gets its own.";
+                    widgets::note(ui, theme::FAINT, note);
+                } else {
+                    dialogs::destination(ui, plugin);
+                }
             });
         });
-        ui.separator();
-        let (is_accepted, is_cancelled) = buttons(ui, &mut importer, &catalogue);
-        requests.write_batch(is_accepted.then_some(ArtRequest::Accept));
-        is_cancelled
     });
-    // A stray click beside the dialog would lose all that was set in it, so only Escape and its buttons close it.
-    if modal.inner || (!modal.backdrop_response.clicked() && modal.should_close()) {
-        editor.dialog = Dialog::None;
-    }
-    Ok(())
+    ui.separator();
+    buttons(ui, importer, catalogue);
 }
 
 fn form(ui: &mut Ui, order: &mut Order, preview: Option<&Preview>, catalogue: &Catalogue) {
@@ -118,7 +97,7 @@ fn form(ui: &mut Ui, order: &mut Order, preview: Option<&Preview>, catalogue: &C
     }
 }
 
-/// The rows that say how the file is read.
+/// The rows that say how to read the art: as one picture or a sheet, with what grid, and with its nose which way.
 fn reading(ui: &mut Ui, drawing: &mut Drawing, preview: Option<&Preview>) {
     let art = preview.map(|preview| &preview.hull.art);
     if let Some(kind) = drawing.kind.or(art.and_then(|art| art.kind())) {
@@ -148,11 +127,8 @@ fn reading(ui: &mut Ui, drawing: &mut Drawing, preview: Option<&Preview>) {
     }
     let Some(art) = art else { return };
     let is_model = art.kind().is_none();
-    ui.label("Nose").on_hover_text(if is_model {
-        "Where it points, in Blender's axes"
-    } else {
-        "Where it points in the file"
-    });
+    let hint = if is_model { "Where it points, in Blender's axes" } else { "Where it points in the file" };
+    ui.label("Nose").on_hover_text(hint);
     ui.horizontal(|ui| {
         let ways = [Nose::Up, Nose::Down, Nose::Left, Nose::Right, Nose::Skyward, Nose::Groundward];
         for nose in ways.into_iter().filter(|nose| is_model || nose.quarters().is_some()) {
@@ -164,49 +140,34 @@ fn reading(ui: &mut Ui, drawing: &mut Drawing, preview: Option<&Preview>) {
     ui.end_row();
 }
 
-fn destination(ui: &mut Ui, order: &Order, plugin: &std::path::Path, windows: &mut Windows) {
-    ui.add_space(4.0);
-    if order.replaces_art {
-        widgets::note(ui, theme::FAINT, "Its art and polygons are replaced. If it shares them, it gets its own.");
-        return;
+fn buttons(ui: &mut Ui, importer: &mut Importer, catalogue: &Catalogue) {
+    if let Some(failure) = &importer.failure {
+        widgets::note(ui, theme::BAD, format!("Nothing was written: {failure}."));
     }
-    widgets::note(ui, theme::FAINT, format!("It goes into the plugin {}", plugin.shown()));
-    if ui.button("Use another folder…").clicked() {
-        windows.pick(Picking::Plugin);
+    if importer.is_file_in_the_way() {
+        ui.checkbox(&mut importer.order.overwrite, "Replace it");
     }
-}
-
-/// Returns whether the order was accepted, and whether it was cancelled.
-fn buttons(ui: &mut Ui, importer: &mut Importer, catalogue: &Catalogue) -> (bool, bool) {
-    if let Some(refusal) = &importer.refusal {
-        widgets::note(ui, theme::BAD, format!("Nothing was written: {refusal}."));
-        if matches!(refusal, Refusal::InTheWay(_)) {
-            ui.checkbox(&mut importer.order.overwrite, "Replace it");
-        }
-    }
-    let row = ui.horizontal(|ui| {
+    ui.horizontal(|ui| {
         let is_ready = importer.progress().is_none() && importer.current_preview().is_some();
         let Order { drawing, replaces_art, .. } = &importer.order;
         let era = catalogue.definitions.ships.get(&drawing.like).map(|like| catalogue.era_of(like.name.at.origin()));
         let label = if *replaces_art { "Replace its art" } else { "Create" };
-        // Enter belongs to the fields and to the list of ships, so it does not press this.
-        let is_accepted = ui.add_enabled(is_ready, egui::Button::new(label).selected(is_ready)).clicked();
-        let is_cancelled = ui.button("Cancel").clicked();
+        // Enter belongs to the fields and to the list of ships, so it does not press this button.
+        ui.add_enabled(is_ready, egui::Button::new(label).selected(is_ready)).sends(ArtRequest::Accept);
+        ui.button("Cancel").sends(DialogRequest::CloseModal);
         match importer.progress() {
             Some(done) => ui.add(egui::ProgressBar::new(done).text("Rendering…")),
             None => ui.weak(era.map(|era| format!("For {}", era.game())).unwrap_or_default()),
         };
-        (is_accepted, is_cancelled)
     });
-    row.inner
 }
 
-/// Returns whether it is done with.
-fn report(ui: &mut Ui, importer: &Importer) -> bool {
+/// What the dialog shows once the ship has been made.
+fn report(ui: &mut Ui, importer: &Importer) {
     ui.heading(format!("The {} is ready", importer.order.name.trim()));
     for line in &importer.report {
         ui.add(egui::Label::new(line).wrap().selectable(true));
     }
     ui.separator();
-    choice(ui, "Fly it", true)
+    dialogs::default_button(ui, "Fly it", DialogRequest::CloseModal);
 }

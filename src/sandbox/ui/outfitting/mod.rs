@@ -3,76 +3,48 @@
 mod picker;
 mod saved;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
-use picker::{Picked, Picker};
+use picker::Picker;
 use saved::FitList;
 
-use super::{edit_tab::new_outfit_dialog, figures, layout::Layout, widgets};
+use super::{figures, prelude::*};
 use crate::{
-    data::{
-        catalogue::Catalogue,
-        naev::{Outfit, Referent, SlotId, SlotKind},
-    },
-    engine::{
-        hud::{Overlays, theme},
-        sim::{Built, Player, Spacecraft, Stage, StageRequest},
-    },
+    data::naev::{Outfit, SlotId, SlotKind},
+    engine::{hud::Overlays, sim::Spacecraft},
     model::{
-        blueprint::{Blueprint, ShipDesign},
+        blueprint::ShipDesign,
         fitting::{Figure, Fit},
     },
-    sandbox::{ConfigFolder, EditRequest, Editor, Notices},
+    sandbox::{Editor, Fits, WhatIf},
     tools::edit::Part,
 };
 
-#[derive(Default)]
-pub(super) struct OutfitTab {
-    /// The ship and the slot that are being chosen for.
-    slot: Option<(String, SlotId)>,
-    picker: Picker,
-    saved: FitList,
-}
-
 pub(super) fn show(
     mut layout: Layout,
-    mut commands: Commands,
     player: Single<(&Built, &Spacecraft), With<Player>>,
-    (catalogue, stage, config): (Res<Catalogue>, Res<Stage>, Res<ConfigFolder>),
-    (mut notices, mut overlays, mut editor): (ResMut<Notices>, ResMut<Overlays>, ResMut<Editor>),
-    mut requests: MessageWriter<EditRequest>,
-    mut tab: Local<OutfitTab>,
-) -> Result {
+    (catalogue, stage, fits): (Res<Catalogue>, Res<Stage>, Res<Fits>),
+    (mut overlays, mut editor, mut what_if): (ResMut<Overlays>, ResMut<Editor>, ResMut<WhatIf>),
+    (mut picker, mut fit_list): (Local<Picker>, Local<FitList>),
+) {
     let (blueprint, ship) = *player;
     let mut fit = stage.scene().fit.clone();
-    let slot = tab.slot.as_ref().filter(|(of, _)| *of == blueprint.name).and_then(|(_, id)| ship.fitted.slot(*id));
+    let slot = picker.slot.as_ref().filter(|(of, _)| *of == blueprint.name).and_then(|(_, id)| ship.fitted.slot(*id));
     layout.inspector(|ui, _| {
-        let Some(slot) = slot else {
+        if let Some(slot) = slot {
+            picker.heading(ui, &catalogue, ship, slot, &mut editor);
+            fit.slots.extend(picker.list(ui, &catalogue, ship, slot, &mut what_if).map(|name| (slot.id(), name)));
+        } else {
             meters(ui, blueprint, ship);
             whole_fit(ui, &catalogue, ship, &mut fit);
             if let Some(id) = slots(ui, blueprint, ship) {
-                tab.slot = Some((blueprint.name.clone(), id));
-                tab.picker.search.clear();
+                picker.open(&blueprint.name, id);
                 overlays.selected = (id.kind == SlotKind::Weapon).then_some(Part::Mount(id.index));
             }
-            return tab.saved.show(ui, ship, &config, &mut fit, &mut notices);
-        };
-        let Some(picked) = tab.picker.show(ui, &catalogue, &ship.design, slot, &fit) else { return };
-        tab.slot = None;
-        match picked {
-            Picked::Back => {}
-            Picked::Outfit(name) => drop(fit.slots.insert(slot.id(), name)),
-            Picked::Edit(name) => {
-                editor.opened.clear();
-                requests.write(EditRequest::Open(Referent::Outfit, name));
-            }
-            Picked::Copy(name) => editor.dialog = new_outfit_dialog(&catalogue, ship.hull(), &name),
+            fits.named.iter().for_each(|saved| fit_list.show(ui, ship, saved));
         }
-    })?;
-    if fit != stage.scene().fit {
-        commands.trigger(StageRequest::Refit(fit));
-    }
-    Ok(())
+        if fit != stage.scene().fit {
+            ui.send(StageRequest::Refit(fit));
+        }
+    });
 }
 
 fn meters(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) {
@@ -85,11 +57,8 @@ fn meters(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) {
     ] {
         let colour = if used > limit { theme::BAD } else { theme::ACCENT };
         widgets::row(ui, label, RichText::new(format!("{used:.0} of {limit:.0} {unit}")).color(colour));
-        ui.add(
-            egui::ProgressBar::new(if limit > 0.0 { (used / limit) as f32 } else { 0.0 })
-                .desired_height(4.0)
-                .fill(colour),
-        );
+        let share = if limit > 0.0 { (used / limit) as f32 } else { 0.0 };
+        ui.add(egui::ProgressBar::new(share).desired_height(4.0).fill(colour));
     }
     figures::verdict(ui, figures);
     widgets::findings(ui, &blueprint.findings);
@@ -117,27 +86,18 @@ fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, fit: &mut Fi
         }
     });
     let hold = ship.figures[Figure::CargoCapacity].max(0.0);
-    ui.add(
-        egui::Slider::new(&mut fit.cargo, 0.0..=hold)
-            .clamping(egui::SliderClamping::Edits)
-            .integer()
-            .custom_parser(widgets::typed_number)
-            .suffix(" t")
-            .text("cargo"),
-    );
+    let slider = widgets::slider(&mut fit.cargo, 0.0..=hold).clamping(egui::SliderClamping::Edits);
+    ui.add(slider.integer().suffix(" t").text("cargo"));
 }
 
-/// Returns the slot that was clicked.
+/// A button for each slot. Returns the slot that was clicked.
 fn slots(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) -> Option<SlotId> {
     let mut clicked = None;
     for kind in SlotKind::ALL.into_iter().rev() {
         widgets::section(ui, kind.name());
         for slot in ship.fitted.slots.iter().filter(|slot| slot.id().kind == kind) {
-            let lent = blueprint
-                .mounts
-                .get(slot.id().index)
-                .filter(|_| kind == SlotKind::Weapon)
-                .and_then(|mount| mount.gun.as_ref());
+            let mount = blueprint.mounts.get(slot.id().index).filter(|_| kind == SlotKind::Weapon);
+            let lent = mount.and_then(|mount| mount.gun.as_ref());
             let contents = match (&slot.outfit, slot.missing(), lent) {
                 (Some(outfit), ..) => RichText::new(outfit.name.as_str()),
                 (_, Some(name), _) => RichText::new(format!("{name} (missing)")).color(theme::WARN),
@@ -145,10 +105,8 @@ fn slots(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) -> Option<SlotId
                 _ => RichText::new(slot.prop_display().map_or("Empty".to_owned(), |prop| format!("Empty ({prop})")))
                     .color(theme::FAINT),
             };
-            let label =
-                RichText::new(format!("{:>2} {}", slot.id().index + 1, &slot.slot.size.name().to_uppercase()[..1]))
-                    .monospace()
-                    .color(theme::FAINT);
+            let size = &slot.slot.size.name().to_uppercase()[..1];
+            let label = RichText::new(format!("{:>2} {size}", slot.id().index + 1)).monospace().color(theme::FAINT);
             let button = egui::Button::new((label, egui::AtomExt::atom_shrink(contents, true), egui::Atom::grow()))
                 .truncate()
                 .min_size(egui::vec2(ui.available_width(), 0.0));

@@ -1,96 +1,115 @@
 //! The outfits that fit one slot, and what each would do to the ship.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Weak},
-};
-
-use bevy_egui::egui::{self, RichText, Ui};
+use std::collections::HashMap;
 
 use crate::{
-    data::catalogue::Catalogue,
-    engine::hud::theme,
+    data::naev::{Referent, SlotId},
     model::{
         blueprint::ShipDesign,
-        fitting::{Figure, Figures, Fit, FittedSlot},
+        fitting::{Figure, Figures, FittedSlot},
     },
-    sandbox::ui::{figures, widgets},
+    sandbox::{
+        DialogRequest, EditRequest, Editor, NewItem, WhatIf,
+        ui::{figures, prelude::*},
+    },
 };
 
 /// The room for two lines of changes.
 const CHANGES_HEIGHT: f32 = 32.0;
 
 #[derive(Default)]
-pub(super) struct Picker {
-    pub search: String,
-    /// With none, they go by name.
+pub struct Picker {
+    /// The name of the ship and the slot that an outfit is being chosen for. With none, the picker is closed.
+    pub slot: Option<(String, SlotId)>,
+    search: String,
+    /// The figure that the outfits are sorted by, the best first. With none, they go by name.
     sort_by: Option<Figure>,
-    /// The figures that each outfit would give in the slot. Working them out may run scripts.
-    outcomes: HashMap<String, Figures>,
-    outcomes_for: (Weak<ShipDesign>, String),
-}
-
-pub(super) enum Picked {
-    Back,
-    /// An empty name empties the slot.
-    Outfit(String),
-    Edit(String),
-    Copy(String),
 }
 
 impl Picker {
-    pub fn show(
+    pub fn open(&mut self, ship: &str, slot: SlotId) {
+        self.slot = Some((ship.to_owned(), slot));
+        self.search.clear();
+    }
+
+    /// The slot's name and its present outfit, with buttons that close the picker.
+    pub fn heading(
         &mut self,
         ui: &mut Ui,
         catalogue: &Catalogue,
-        ship: &Arc<ShipDesign>,
+        ship: &ShipDesign,
         slot: &FittedSlot,
-        fit: &Fit,
-    ) -> Option<Picked> {
-        if !self.outcomes_for.0.ptr_eq(&Arc::downgrade(ship)) || self.outcomes_for.1 != slot.id().to_string() {
-            (self.outcomes, self.outcomes_for) = (HashMap::new(), (Arc::downgrade(ship), slot.id().to_string()));
-        }
-        let mut picked = heading(ui, slot);
+        editor: &mut Editor,
+    ) {
+        ui.horizontal(|ui| {
+            if ui.button("← Back").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                self.slot = None;
+            }
+            let what = format!("{}, {} {}", slot.id(), slot.slot.size.name(), slot.prop_display().unwrap_or_default());
+            ui.add(egui::Label::new(what).truncate());
+        });
+        let Some(name) = slot.outfit.as_ref().map(|outfit| &outfit.name.value) else { return };
+        ui.add(egui::Label::new(RichText::new(name).strong()).truncate());
+        ui.horizontal(|ui| {
+            if ui.button("Edit this outfit").clicked() {
+                editor.opened.clear();
+                ui.send(EditRequest::Open(Referent::Outfit, name.clone()));
+                self.slot = None;
+            }
+            if ui.button("New outfit from this one…").clicked() {
+                ui.send(DialogRequest::New(NewItem::outfit(catalogue, ship.hull(), name)));
+                self.slot = None;
+            }
+        });
+    }
+
+    /// Lists the outfits, and returns the name of the one that is chosen. An empty name empties the slot.
+    pub fn list(
+        &mut self,
+        ui: &mut Ui,
+        catalogue: &Catalogue,
+        ship: &ShipDesign,
+        slot: &FittedSlot,
+        what_if: &mut WhatIf,
+    ) -> Option<String> {
         let is_entered = self.filters(ui);
         let offered = catalogue.outfits_for(ship.hull()).filter(|outfit| ship.fitted.refusal(slot, outfit).is_none());
         let mut names: Vec<&str> =
             offered.map(|outfit| outfit.name.as_str()).filter(|name| widgets::matches(name, &self.search)).collect();
-        let outcome = |outcomes: &mut HashMap<String, Figures>, name: &str| {
-            if !outcomes.contains_key(name) {
-                let fitted = catalogue.fitted(ship.hull(), &fit.clone().with(slot.id(), name));
-                outcomes.insert(name.to_owned(), fitted.figures());
-            }
-        };
         if let Some(figure) = self.sort_by {
-            names.iter().for_each(|name| outcome(&mut self.outcomes, name));
-            let merit =
-                |name: &str| self.outcomes[name][figure] * if figure.quantity().better < 0 { -1.0 } else { 1.0 };
-            names.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+            let sign = if figure.quantity().better < 0 { -1.0 } else { 1.0 };
+            let mut merit =
+                |name: &str| what_if.with_outfit.ask((slot.id(), name.to_owned())).map_or(0.0, |it| sign * it[figure]);
+            let merits: HashMap<&str, f64> = names.iter().map(|name| (*name, merit(name))).collect();
+            names.sort_by(|a, b| merits[b].total_cmp(&merits[a]));
         }
+        let mut chosen = None;
         if self.search.trim().is_empty() {
             names.insert(0, "");
         } else if names.is_empty() {
             widgets::note(ui, theme::FAINT, "Nothing of that name fits this slot.");
         } else if is_entered {
-            picked = Some(Picked::Outfit(names[0].to_owned()));
+            chosen = Some(names[0]);
         }
         for name in names {
-            // Only the rows that show are worked out, so each has the same height.
+            // Every row has the same height, so that only those in sight need their figures worked out.
             let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y + CHANGES_HEIGHT);
             let (_, place) = ui.allocate_space(size);
-            if ui.is_rect_visible(place) {
-                outcome(&mut self.outcomes, name);
+            if ui.is_rect_visible(place)
+                && let Some(after) = what_if.with_outfit.ask((slot.id(), name.to_owned()))
+            {
                 let mut row = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(place));
                 row.shrink_clip_rect(place);
-                if self.row(&mut row, catalogue, ship, slot, name) {
-                    picked = Some(Picked::Outfit(name.to_owned()));
+                if self.row(&mut row, catalogue, [&ship.figures, after], slot, name) {
+                    chosen = Some(name);
                 }
             }
         }
-        picked.or(ui.input(|input| input.key_pressed(egui::Key::Escape)).then_some(Picked::Back))
+        self.slot.take_if(|_| chosen.is_some());
+        chosen.map(str::to_owned)
     }
 
-    /// Returns whether Enter was pressed in the search box.
+    /// The search box and the choice of order. Returns whether Enter was pressed in the search box.
     fn filters(&mut self, ui: &mut Ui) -> bool {
         let is_entered = widgets::search_box(ui, &mut self.search, "Search outfits", f32::INFINITY);
         ui.horizontal(|ui| {
@@ -105,9 +124,16 @@ impl Picker {
         is_entered
     }
 
-    /// Returns whether it was clicked.
-    fn row(&self, ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, slot: &FittedSlot, name: &str) -> bool {
-        let (outfit, after) = (catalogue.definitions.outfits.get(name), &self.outcomes[name]);
+    /// One outfit, with the ship's figures `before` and `after` it is fitted. Returns whether it was clicked.
+    fn row(
+        &self,
+        ui: &mut Ui,
+        catalogue: &Catalogue,
+        [before, after]: [&Figures; 2],
+        slot: &FittedSlot,
+        name: &str,
+    ) -> bool {
+        let outfit = catalogue.definitions.outfits.get(name);
         let weapon = outfit.and_then(|outfit| catalogue.definitions.weapon(outfit));
         let aside = match self.sort_by {
             Some(figure) => widgets::measure_text(&after.measure(figure)),
@@ -119,8 +145,8 @@ impl Picker {
             .right_text(RichText::new(aside).size(12.0).color(theme::TEXT))
             .truncate();
         let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)));
-        let mut changes = ship.figures.measures().changes(&after.measures());
-        // What it is picked for comes first.
+        let mut changes = before.measures().changes(&after.measures());
+        // The figures that an outfit is usually chosen for come first.
         let headline = [Figure::DamagePerSecond, Figure::WeaponRange, Figure::EffectiveHealth];
         changes.sort_by_key(|change| headline.iter().all(|figure| figure.key() != change.after.quantity.key));
         let list = |ui: &mut Ui| {
@@ -142,23 +168,4 @@ impl Picker {
         };
         response.on_hover_ui(details).clicked()
     }
-}
-
-fn heading(ui: &mut Ui, slot: &FittedSlot) -> Option<Picked> {
-    let back = ui.horizontal(|ui| {
-        let back = ui.button("← Back").clicked();
-        let what = format!("{}, {} {}", slot.id(), slot.slot.size.name(), slot.prop_display().unwrap_or_default());
-        ui.add(egui::Label::new(what).truncate());
-        back
-    });
-    let of_outfit = slot.outfit.as_ref().and_then(|outfit| {
-        let name = || outfit.name.value.clone();
-        ui.add(egui::Label::new(RichText::new(name()).strong()).truncate());
-        let buttons = ui.horizontal(|ui| {
-            let edit = ui.button("Edit this outfit").clicked().then(|| Picked::Edit(name()));
-            edit.or(ui.button("New outfit from this one…").clicked().then(|| Picked::Copy(name())))
-        });
-        buttons.inner
-    });
-    of_outfit.or(back.inner.then_some(Picked::Back))
 }

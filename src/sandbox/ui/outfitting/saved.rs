@@ -1,83 +1,63 @@
-//! A ship's saved fits: saving, loading, renaming and deleting them.
-
-use std::io;
-
-use bevy_egui::egui::{self, Ui};
+//! The list of a ship's saved fits, with buttons to save, load, rename and delete them.
 
 use crate::{
-    engine::hud::theme,
-    model::{
-        blueprint::ShipDesign,
-        fitting::{Fit, SavedFits},
-    },
-    sandbox::{ConfigFolder, Notices, ui::widgets},
+    model::{blueprint::ShipDesign, fitting::SavedFits},
+    sandbox::{FitRequest, ui::prelude::*},
 };
 
+/// The room that a row leaves on its right for two buttons.
+const BUTTONS_WIDTH: f32 = 125.0;
+
 #[derive(Default)]
-pub(super) struct FitList {
-    saved: Option<SavedFits>,
-    /// What has been typed as the name to save under.
+pub struct FitList {
+    /// The name that has been typed for the current fit.
     name: String,
-    asking: Option<Question>,
+    /// The names of a ship and one of its fits, and the question that shows in that fit's row.
+    asking: Option<(String, String, Question)>,
 }
 
 enum Question {
-    Rename { old: String, new: String },
-    Delete(String),
+    /// Holds the new name, as typed so far.
+    Rename(String),
+    Delete,
 }
 
 impl FitList {
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        ship: &ShipDesign,
-        config: &ConfigFolder,
-        fit: &mut Fit,
-        notices: &mut Notices,
-    ) {
-        let Some(config) = &config.0 else { return };
-        let hull = ship.hull().name.as_str();
-        if self.saved.take_if(|saved| !saved.are_for(ship.hull())).is_some() {
-            self.asking = None;
-        }
-        let saved = self.saved.get_or_insert_with(|| SavedFits::of(ship.hull(), config));
-        let (current, mut outcome) = (ship.fitted.pinned(), Ok(()));
+    pub fn show(&mut self, ui: &mut Ui, ship: &ShipDesign, saved: &SavedFits) {
+        let (hull, current) = (ship.hull().name.as_str(), ship.fitted.pinned());
         widgets::section(ui, "Saved fits");
         ui.horizontal(|ui| {
             ui.add(egui::TextEdit::singleline(&mut self.name).hint_text("Name for this fit").desired_width(170.0));
             let name = self.name.trim();
             let label = if saved.fits.contains_key(name) { "Replace" } else { "Save" };
             if ui.add_enabled(!name.is_empty(), egui::Button::new(label)).clicked() {
-                outcome = saved.save(name, current.clone());
+                ui.send(FitRequest::Save(name.to_owned()));
                 self.name.clear();
             }
         });
-        for (name, chosen) in saved.fits.clone() {
+        for (name, fit) in &saved.fits {
             ui.horizontal(|ui| match &mut self.asking {
-                Some(question @ (Question::Rename { .. } | Question::Delete(_))) if question.is_about(&name) => {
-                    if let Some(answered) = question.ask(ui, saved) {
-                        (outcome, self.asking) = (answered, None);
+                Some((of_ship, of_fit, question)) if of_ship == hull && of_fit == name => {
+                    if question.ask(ui, name) {
+                        self.asking = None;
                     }
                 }
                 _ => {
-                    let size = egui::vec2(ui.available_width() - 125.0, ui.spacing().interact_size.y);
-                    let button = egui::Button::new((name.as_str(), egui::Atom::grow())).selected(chosen == current);
+                    let size = egui::vec2(ui.available_width() - BUTTONS_WIDTH, ui.spacing().interact_size.y);
+                    let button = egui::Button::new((name.as_str(), egui::Atom::grow())).selected(*fit == current);
                     let load = ui.allocate_ui(size, |ui| ui.add(button.truncate().min_size(size))).inner;
-                    if load.on_hover_text(format!("Fly it. On the command line it is \"{hull}@{name}\"")).clicked() {
-                        *fit = chosen;
-                        saved.loss_of(&name).into_iter().for_each(|loss| notices.say(format!("Note: {loss}.")));
-                    }
-                    if ui.button("Rename").clicked() {
-                        ui.memory_mut(egui::Memory::stop_text_input);
-                        self.asking = Some(Question::Rename { old: name.clone(), new: name.clone() });
-                    }
-                    if ui.button("Delete").clicked() {
-                        self.asking = Some(Question::Delete(name));
+                    let hint = format!("Fly it. On the command line it is \"{hull}@{name}\"");
+                    load.on_hover_text(hint).sends(FitRequest::Load(name.clone()));
+                    for (label, question) in [("Rename", Question::Rename(name.clone())), ("Delete", Question::Delete)]
+                    {
+                        if ui.button(label).clicked() {
+                            ui.memory_mut(egui::Memory::stop_text_input);
+                            self.asking = Some((hull.to_owned(), name.clone(), question));
+                        }
                     }
                 }
             });
         }
-        outcome.unwrap_or_else(|error| notices.fail(format!("Cannot change the saved fits: {error}")));
         for problem in &saved.problems {
             widgets::note(ui, theme::BAD, problem.to_string());
         }
@@ -85,24 +65,23 @@ impl FitList {
 }
 
 impl Question {
-    fn is_about(&self, fit: &str) -> bool {
-        let (Self::Rename { old: name, .. } | Self::Delete(name)) = self;
-        name == fit
-    }
-
-    /// Returns how it went, once it is answered.
-    fn ask(&mut self, ui: &mut Ui, saved: &mut SavedFits) -> Option<io::Result<()>> {
-        let done = match self {
-            Self::Rename { old, new } => {
-                let is_entered = widgets::search_box(ui, new, "New name", ui.available_width() - 125.0);
-                let (new, is_confirmed) = (new.trim(), ui.button("OK").clicked() || is_entered);
-                (is_confirmed && !new.is_empty()).then(|| if new == old { Ok(()) } else { saved.rename(old, new) })
+    /// Asks about the fit of this `name`. Returns whether the user has answered or cancelled.
+    fn ask(&mut self, ui: &mut Ui, name: &str) -> bool {
+        let is_answered = match self {
+            Self::Rename(new) => {
+                let is_entered = widgets::search_box(ui, new, "New name", ui.available_width() - BUTTONS_WIDTH);
+                let is_confirmed = (ui.button("OK").clicked() || is_entered) && !new.trim().is_empty();
+                if is_confirmed && new.trim() != name {
+                    ui.send(FitRequest::Rename { old: name.to_owned(), new: new.trim().to_owned() });
+                }
+                is_confirmed
             }
-            Self::Delete(name) => {
-                let button = egui::Button::new(egui::RichText::new("Delete it for good").color(theme::BAD));
-                ui.add(button).clicked().then(|| saved.delete(name))
+            Self::Delete => {
+                let button = ui.button(RichText::new("Delete it for good").color(theme::BAD));
+                button.sends(FitRequest::Delete(name.to_owned()));
+                button.clicked()
             }
         };
-        done.or(ui.button("Cancel").clicked().then_some(Ok(())))
+        ui.button("Cancel").clicked() || is_answered
     }
 }

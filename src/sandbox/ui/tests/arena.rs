@@ -1,4 +1,4 @@
-//! Asking whether a ship is balanced.
+//! The Arena page.
 
 use super::*;
 use crate::{

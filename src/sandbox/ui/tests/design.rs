@@ -189,7 +189,7 @@ fn a_key_that_is_in_use_is_taken_only_once_the_user_agrees() {
         bevy::input::keyboard::KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window };
     panels.app.world_mut().write_message(press);
     panels.sees("P is already the key for “Pause”");
-    assert_eq!(keys(panels.app.world()), [["KeyZ"], ["KeyP"]]);
+    assert_eq!(keys(panels.app.world()), [[KeyCode::KeyZ], [KeyCode::KeyP]]);
     panels.click("Swap their keys");
-    panels.until("the swap", |_, world| (keys(world) == [["KeyP"], ["KeyZ"]]).then_some(()));
+    panels.until("the swap", |_, world| (keys(world) == [[KeyCode::KeyP], [KeyCode::KeyZ]]).then_some(()));
 }

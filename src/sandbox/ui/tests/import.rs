@@ -22,7 +22,7 @@ fn drop_file(panels: &mut Panels, path_buf: PathBuf) {
 fn dropped_art_becomes_a_ship_whose_sheets_can_be_made_again_and_taken_back() {
     let user = User::new();
     let mut panels = user.opens("Tern");
-    panels.app.world_mut().resource_mut::<sandbox::Settings>().plugin = Some(user.path("mod"));
+    panels.app.world_mut().resource_mut::<Settings>().plugin = Some(user.path("mod"));
     drop_file(&mut panels, dart(&user, [255, 0, 0]));
     panels.sees("This is a picture from above");
     panels.app.world_mut().resource_mut::<Importer>().order.drawing.size = Some(16);

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{KITE, User};
-use crate::sandbox::Settings;
+use crate::sandbox::settings::Settings;
 
 const MANIFEST: &str = "# Mine\r\nidentifier = 'mod'\r\nname = 'Mod' # short\r\nauthor = 'Ann'\r\nversion = '1.0.0'\r\n\
     abstract = 'A kite.'\r\nnaev_version = '>=0.13'\r\n";

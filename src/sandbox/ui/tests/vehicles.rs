@@ -6,7 +6,7 @@ use bevy_egui::egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{Panels, User};
-use crate::{base::shown::Shown, data::dirtside::DIRTSIDE, sandbox::Settings};
+use crate::{base::shown::Shown, data::dirtside::DIRTSIDE, sandbox::settings::Settings};
 
 impl Panels {
     /// Chooses `option` from the list that has this label.

@@ -2,22 +2,17 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Ui};
-
 use super::{
-    Printer,
     fields::{self, MARGIN},
-    heading, scroll_rest,
+    heading, print_button, printed_link, scroll_rest,
 };
 use crate::{
     base::{limits, xml::Route},
-    data::{catalogue::Catalogue, dirtside::Vehicle},
-    engine::hud::theme,
-    model::costing::{CostedArmy, Unit, total},
+    data::dirtside::Vehicle,
+    model::costing::{Card, CostedArmy, Unit, page, total},
     sandbox::{
-        EditRequest, Editor, Making, Vehicles,
-        editor::Subject,
-        ui::{form::Form, widgets},
+        DialogRequest, Editor, Exports, ItemKind, NewItem, Subject,
+        ui::{form::Form, prelude::*},
     },
     tools::edit::dirtside::{add_infantry, add_unit, army_title, enlist, record_at},
 };
@@ -26,13 +21,7 @@ use crate::{
 const POINTS: f32 = 48.0;
 
 /// A button for each army that draws on the file of `vehicle`, and one for a new army.
-pub(super) fn list(
-    ui: &mut Ui,
-    catalogue: &Catalogue,
-    vehicle: &Arc<Vehicle>,
-    editor: &mut Editor,
-    vehicles: &mut Vehicles,
-) {
+pub(super) fn list(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>, editor: &mut Editor) {
     for (file, army) in catalogue.armies_drawing_on(&vehicle.at.origin().path) {
         let Some(list) = record_at(catalogue, &army.at) else { continue };
         let costed = CostedArmy::of(catalogue, army, file);
@@ -46,26 +35,18 @@ pub(super) fn list(
             editor.opened = vec![Subject { path: list.path().to_owned(), route: list.route }];
         }
     }
-    if ui.button("New army…").clicked() {
-        vehicles.asking = Some(Making::Army { name: "My army".to_owned(), first: vehicle.clone() });
-    }
+    let army = NewItem { name: "My army".to_owned(), kind: ItemKind::Army(vehicle.clone()) };
+    ui.button("New army…").sends(DialogRequest::New(army));
 }
 
-/// `form` is of an `<import-army-list>`, which was opened from the vehicle that is `flown`.
-pub(super) fn show(
-    ui: &mut Ui,
-    mut form: Form,
-    flown: Option<&Arc<Vehicle>>,
-    editor: &mut Editor,
-    printer: &mut Printer,
-) -> Vec<EditRequest> {
+/// The form of an `<import-army-list>`. `flown` is the vehicle that it was opened from, which starts any new unit.
+pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, editor: &mut Editor, exports: &Exports) {
     let (catalogue, list) = (form.catalogue, form.record.own.element);
     let found = catalogue
         .file(form.record.path())
         .and_then(|file| Some((file, file.dirtside.armies.iter().find(|army| army.at.span == list.span)?)));
     let Some((file, army)) = found else {
-        editor.opened.clear();
-        return Vec::new();
+        return editor.opened.clear();
     };
     let (costed, title) = (CostedArmy::of(catalogue, army, file), army_title(&form.record));
     let designs = catalogue.designs_for(army, file).ok();
@@ -80,7 +61,8 @@ pub(super) fn show(
         if ui.button("← Back").clicked() {
             editor.opened.clear();
         }
-        printer.army_button(ui, &title, &costed);
+        let cards = || Vec::from_iter(costed.vehicles.iter().map(Card::of));
+        print_button(ui, "Print army", &title, || page(&title, &cards(), std::slice::from_ref(&costed)));
         let first = flown.map(|vehicle| vehicle.name.as_str()).or(names.first().copied());
         if let Some(first) = first
             && ui.button("Add a unit").on_hover_text(format!("It starts with one {first}")).clicked()
@@ -88,27 +70,26 @@ pub(super) fn show(
             form.edit(add_unit(list, first));
         }
     });
-    printer.link(ui);
+    printed_link(ui, exports);
     scroll_rest(ui, form.record.path(), |ui| {
         for (index, costed) in costed.units.iter().enumerate() {
-            ui.push_id(index, |ui| unit(ui, &mut form, index, costed, &names));
+            ui.push_id(index, |ui| unit(ui, form, index, costed, &names));
             ui.separator();
         }
         widgets::findings(ui, &costed.findings);
         widgets::note(ui, theme::FAINT, &file.source.origin.display);
     });
-    form.requests
 }
 
-/// `names` are those of the vehicles that the army can field.
-fn unit(ui: &mut Ui, form: &mut Form, index: usize, costed: &Unit, names: &[&str]) {
+/// The rows of one unit. `names` are the vehicles that the army can field.
+fn unit(ui: &mut Ui, form: &Form, index: usize, costed: &Unit, names: &[&str]) {
     let (route, title) = (Route::default().nth("unit", index), format!("Unit {}", index + 1));
-    row(ui, form, &route, costed.points(), theme::ACCENT, |form, ui| {
+    row(ui, form, &route, costed.points(), theme::ACCENT, |ui| {
         fields::named(form.text(ui, &route.to("@name"), false), format!("{title} name"));
     });
     for (place, (name, number, each)) in costed.elements.iter().enumerate() {
         let (element, title) = (route.nth("element", place), format!("{title} element {}", place + 1));
-        row(ui, form, &element, number * each, theme::FAINT, |form, ui| {
+        row(ui, form, &element, number * each, theme::FAINT, |ui| {
             let count = form.count(ui, &element.to("@number"), *number, limits::DIRTSIDE_NUMBER);
             fields::named(count, format!("{title} number"));
             let cost = element.to("@cost");
@@ -133,24 +114,17 @@ fn unit(ui: &mut Ui, form: &mut Form, index: usize, costed: &Unit, names: &[&str
 }
 
 /// Some `fields`, then their points, and the button that removes what is at `route`.
-fn row(
-    ui: &mut Ui,
-    form: &mut Form,
-    route: &Route,
-    points: f64,
-    colour: egui::Color32,
-    fields: impl FnOnce(&mut Form, &mut Ui),
-) {
+fn row(ui: &mut Ui, form: &Form, route: &Route, points: f64, colour: egui::Color32, fields: impl FnOnce(&mut Ui)) {
     ui.push_id(route, |ui| {
         ui.horizontal(|ui| {
             let room = egui::vec2(ui.available_width() - POINTS - MARGIN, 18.0);
             ui.allocate_ui(room, |ui| {
                 ui.set_min_size(room);
-                fields(form, ui);
+                fields(ui);
             });
-            let text = egui::RichText::new(points.to_string()).color(colour);
+            let text = RichText::new(points.to_string()).color(colour);
             widgets::cell(ui, egui::vec2(POINTS - 8.0, 18.0), egui::Align::Max, text);
-            form.remover(ui, route);
+            form.remove_button(ui, route);
         });
     });
 }

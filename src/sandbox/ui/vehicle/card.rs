@@ -1,70 +1,63 @@
 //! A vehicle's record card, and the armies that field it.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
-
-use super::Printer;
+use super::{print_button, print_card_button, printed_link};
 use crate::{
-    data::catalogue::Catalogue,
-    engine::{
-        hud::theme,
-        sim::{Built, GroundVehicle, Player},
-    },
+    engine::sim::GroundVehicle,
     model::costing::{Appraisal, Card, CostedArmy, page},
-    sandbox::ui::{figures, layout::Layout, widgets},
+    sandbox::{
+        Exports,
+        ui::{figures, prelude::*},
+    },
 };
 
-/// Stands in for the Figures tab.
-pub(in crate::sandbox::ui) fn show_card(
+/// Shows in place of the Figures tab.
+pub fn show_card(
     mut layout: Layout,
     player: Single<(&Built, &GroundVehicle), With<Player>>,
     catalogue: Res<Catalogue>,
-    mut printer: Printer,
-) -> Result {
+    exports: Res<Exports>,
+) {
     let (blueprint, vehicle) = *player;
     layout.inspector(|ui, _| {
         figures::heading(ui, &blueprint.name, None, blueprint, &catalogue);
-        printer.card_button(ui, &vehicle.appraisal);
-        printer.link(ui);
+        print_card_button(ui, &vehicle.appraisal);
+        printed_link(ui, &exports);
         narrow_card(ui, &Card::of(&vehicle.appraisal));
-    })
+    });
 }
 
-/// Stands in for the Shipyard page: the card, and each army that fields anything from the vehicle's file.
-pub(in crate::sandbox::ui) fn show_page(
+/// Shows in place of the Shipyard page: the card, and each army that fields anything from the vehicle's file.
+pub fn show_page(
     mut layout: Layout,
     player: Single<(&Built, &GroundVehicle), With<Player>>,
     catalogue: Res<Catalogue>,
-    mut printer: Printer,
-) -> Result {
+    exports: Res<Exports>,
+) {
     let (blueprint, vehicle) = *player;
     let card = Card::of(&vehicle.appraisal);
     let path = &blueprint.origin().path;
-    let armies: Vec<CostedArmy> = catalogue
-        .armies_drawing_on(path)
-        .into_iter()
-        .map(|(file, army)| CostedArmy::of(&catalogue, army, file))
-        .collect();
+    let armies = catalogue.armies_drawing_on(path).into_iter();
+    let armies: Vec<CostedArmy> = armies.map(|(file, army)| CostedArmy::of(&catalogue, army, file)).collect();
     let mut contents = |ui: &mut Ui| {
         ui.label(RichText::new(&card.name).size(26.0).strong());
         ui.colored_label(theme::ACCENT, &card.subtitle);
         widgets::findings(ui, &blueprint.findings);
         ui.horizontal(|ui| {
-            printer.card_button(ui, &vehicle.appraisal);
-            printer.button(ui, "Print this file's cards and armies", "record cards", || {
+            print_card_button(ui, &vehicle.appraisal);
+            print_button(ui, "Print this file's cards and armies", "record cards", || {
                 let designs = catalogue.file(path).into_iter().flat_map(|file| &file.dirtside.vehicles);
                 let cards: Vec<Card> =
                     designs.map(|design| Card::of(&Appraisal::of(design, &catalogue.choices.table))).collect();
                 page("Record cards", &cards, &armies)
             });
-            printer.link(ui);
+            printed_link(ui, &exports);
         });
         ui.separator();
         wide_card(ui, &card, &armies);
     };
-    layout.page(|ui, _| {
+    layout.page(|ui| {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, &mut contents);
-    })
+    });
 }
 
 fn wide_card(ui: &mut Ui, card: &Card, armies: &[CostedArmy]) {
@@ -108,10 +101,7 @@ fn narrow_card(ui: &mut Ui, card: &Card) {
 
 pub(super) fn bill(ui: &mut Ui, card: &Card) {
     for [part, points, capacity] in &card.bill {
-        widgets::row(
-            ui,
-            part,
-            format!("{points}{}{capacity}", if capacity.is_empty() || points.is_empty() { "" } else { " / " }),
-        );
+        let separator = if capacity.is_empty() || points.is_empty() { "" } else { " / " };
+        widgets::row(ui, part, format!("{points}{separator}{capacity}"));
     }
 }

@@ -2,26 +2,20 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bevy_egui::egui::{self, RichText, Ui};
-
 use super::{
-    Printer, army, card,
+    army, card,
     fields::{self, MARGIN},
-    new_vehicle, scroll_rest,
+    print_card_button, printed_link, scroll_rest,
 };
 use crate::{
     base::{limits, xml::Route},
-    data::{
-        catalogue::Catalogue,
-        dirtside::{Electronics, Vehicle},
-    },
-    engine::hud::theme,
+    data::dirtside::{Electronics, Vehicle},
     model::costing::{Appraisal, Card},
     sandbox::{
-        EditRequest, Editor,
+        DialogRequest, Editor, Exports, NewItem,
         ui::{
             form::{Form, fold},
-            widgets,
+            prelude::*,
         },
     },
     tools::edit::{
@@ -39,37 +33,33 @@ pub(super) fn show(
     catalogue: &Catalogue,
     (listed, vehicle): (&str, &Arc<Vehicle>),
     editor: &mut Editor,
-    printer: &mut Printer,
-) -> Vec<EditRequest> {
-    let Some(mut form) = record_at(catalogue, &vehicle.at).map(|record| Form::new(catalogue, record)) else {
-        return Vec::new();
-    };
-    let mut about = named_record(catalogue, vehicle).map(|record| Form::new(catalogue, record));
+    exports: &Exports,
+) {
+    let Some(form) = record_at(catalogue, &vehicle.at).map(|record| Form::new(ui, catalogue, record)) else { return };
+    let about = named_record(catalogue, vehicle).map(|record| Form::new(ui, catalogue, record));
     let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
     form.history(ui, editor);
     ui.separator();
     totals(ui, &appraisal);
     ui.horizontal(|ui| {
-        printer.card_button(ui, &appraisal);
+        print_card_button(ui, &appraisal);
         for (label, is_copy) in [("Copy…", true), ("New vehicle…", false)] {
             if ui.button(label).clicked() {
-                printer.vehicles.asking = Some(new_vehicle(catalogue, listed, is_copy));
+                ui.send(DialogRequest::New(NewItem::vehicle(catalogue, listed, is_copy)));
             }
         }
     });
-    printer.link(ui);
+    printed_link(ui, exports);
     scroll_rest(ui, "design", |ui| {
-        fold(ui, "Armies", true, |ui| army::list(ui, catalogue, vehicle, editor, &mut printer.vehicles));
-        fold(ui, "Hull", true, |ui| hull(ui, &mut form, vehicle));
-        fold(ui, "Weapons", true, |ui| kit(ui, &mut form, Kit::Weapons));
-        fold(ui, "Equipment", true, |ui| kit(ui, &mut form, Kit::Equipment));
-        if let Some(about) = &mut about {
+        fold(ui, "Armies", true, |ui| army::list(ui, catalogue, vehicle, editor));
+        fold(ui, "Hull", true, |ui| hull(ui, &form, vehicle));
+        fold(ui, "Weapons", true, |ui| kit(ui, &form, Kit::Weapons));
+        fold(ui, "Equipment", true, |ui| kit(ui, &form, Kit::Equipment));
+        if let Some(about) = &about {
             fold(ui, "Name and description", false, |ui| description(ui, about));
         }
         fold(ui, "Points and capacity", false, |ui| card::bill(ui, &Card::of(&appraisal)));
     });
-    form.requests.extend(about.into_iter().flat_map(|about| about.requests));
-    form.requests
 }
 
 fn totals(ui: &mut Ui, appraisal: &Appraisal) {
@@ -78,7 +68,7 @@ fn totals(ui: &mut Ui, appraisal: &Appraisal) {
     let fill = if used > capacity { theme::BAD.gamma_multiply(0.5) } else { ui.visuals().selection.bg_fill };
     let bar = egui::ProgressBar::new((used / capacity.max(1.0)) as f32).fill(fill).corner_radius(3);
     ui.add(bar.text(format!("Capacity {}", appraisal.capacity_in_words())));
-    // It is always one line, so that the fields do not move while they are being changed.
+    // The verdict always takes one line, so that the fields below do not move while they are being changed.
     let faults: Vec<&str> = appraisal.findings.iter().map(|finding| finding.message()).collect();
     let (colour, verdict) = match appraisal.findings.iter().map(|finding| finding.severity).min() {
         Some(worst) => (theme::of_severity(worst), faults.join("; ").replace('`', "")),
@@ -87,7 +77,7 @@ fn totals(ui: &mut Ui, appraisal: &Appraisal) {
     ui.add(egui::Label::new(RichText::new(verdict).small().color(colour)).truncate());
 }
 
-fn hull(ui: &mut Ui, form: &mut Form, vehicle: &Vehicle) {
+fn hull(ui: &mut Ui, form: &Form, vehicle: &Vehicle) {
     let table = &form.catalogue.choices.table;
     let numbers = [
         ("size", "Size", "It sets the capacity, and limits armour and stealth.", *vehicle.size),
@@ -98,10 +88,10 @@ fn hull(ui: &mut Ui, form: &mut Form, vehicle: &Vehicle) {
     ];
     for (path, label, help, in_force) in numbers {
         let route = Route::of(path);
-        form.row(ui, &route, (label, help), |form, ui| {
+        form.row(ui, &route, (label, help), |ui| {
             let field = form.count(ui, &route, in_force, MOST);
             if matches!(path, "armour/@side" | "signature") && form.record.find(&route).is_some() {
-                form.remover(ui, &route);
+                form.remove_button(ui, &route);
             }
             field
         });
@@ -119,23 +109,23 @@ fn hull(ui: &mut Ui, form: &mut Form, vehicle: &Vehicle) {
     ];
     for (path, label, help, options) in choices {
         let route = Route::of(path);
-        form.row(ui, &route, (label, help), |form, ui| form.one_of(ui, &route, ui.available_width() - 8.0, &options));
+        form.row(ui, &route, (label, help), |ui| form.one_of(ui, &route, ui.available_width() - 8.0, &options));
     }
 }
 
-/// From the worst to the best.
+/// The names of `grades` as options for a list, from the worst to the best.
 fn qualities(grades: &BTreeMap<String, Electronics>) -> Vec<(&str, &str)> {
     let mut grades: Vec<_> = grades.iter().collect();
     grades.sort_by(|(_, one), (_, other)| one.die.total_cmp(&other.die));
     fields::plain(grades.into_iter().map(|(name, _)| name.as_str()))
 }
 
-fn special_armour(ui: &mut Ui, form: &mut Form, vehicle: &Vehicle) {
+fn special_armour(ui: &mut Ui, form: &Form, vehicle: &Vehicle) {
     let armour = Route::of("armour");
     let options = fields::plain(["plain"].into_iter().chain(SPECIALS));
     let written: Vec<&str> = vehicle.specials.iter().map(|special| special.value).collect();
     let shown = if written.is_empty() { "plain".to_owned() } else { written.join(" and ") };
-    form.row(ui, &armour, ("Armour type", "Reactive and ablative armour cost more."), |form, ui| {
+    form.row(ui, &armour, ("Armour type", "Reactive and ablative armour cost more."), |ui| {
         let (field, chosen) = fields::list(ui, &armour, ui.available_width() - 8.0, &shown, &options);
         if let Some((wanted, _)) = chosen.map(|index| options[index]) {
             let removals = written.iter().map(|special| Edit::Remove(armour.to(special)));
@@ -146,7 +136,7 @@ fn special_armour(ui: &mut Ui, form: &mut Form, vehicle: &Vehicle) {
     });
 }
 
-fn kit(ui: &mut Ui, form: &mut Form, kit: Kit) {
+fn kit(ui: &mut Ui, form: &Form, kit: Kit) {
     let offers = kit.offers(&form.catalogue.choices.table);
     let noun = if kit == Kit::Weapons { "Weapon" } else { "Item" };
     for (index, route) in kit.fitted(&form.record).iter().enumerate() {
@@ -160,7 +150,7 @@ fn kit(ui: &mut Ui, form: &mut Form, kit: Kit) {
 }
 
 /// The weapon or item at `route`, whose fields screen readers know by `title`.
-fn fitting(ui: &mut Ui, form: &mut Form, (kit, offers): (Kit, &[Offer]), route: &Route, title: &str) {
+fn fitting(ui: &mut Ui, form: &Form, (kit, offers): (Kit, &[Offer]), route: &Route, title: &str) {
     let written = form.record.value(&route.to(kit.key())).unwrap_or_default();
     ui.horizontal(|ui| {
         fields::named(form.count(ui, &route.to("@number"), 1.0, MOST), format!("{title} number"));
@@ -170,7 +160,7 @@ fn fitting(ui: &mut Ui, form: &mut Form, (kit, offers): (Kit, &[Offer]), route: 
         if let Some(index) = chosen {
             form.edit(kit.swap(&form.record, route, &offers[index]));
         }
-        form.remover(ui, route);
+        form.remove_button(ui, route);
     });
     let Some(offer) = offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(written)) else { return };
     let turret = route.to("turret");
@@ -184,28 +174,23 @@ fn fitting(ui: &mut Ui, form: &mut Form, (kit, offers): (Kit, &[Offer]), route: 
             if !grades.is_empty() {
                 ui.weak(name);
                 let options = fields::plain(grades.iter().copied());
-                fields::named(
-                    form.one_of(ui, &route.to(&format!("@{name}")), width, &options),
-                    format!("{title} {name}"),
-                );
+                let field = form.one_of(ui, &route.to(&format!("@{name}")), width, &options);
+                fields::named(field, format!("{title} {name}"));
             }
         }
         if kit == Kit::Weapons && ui.checkbox(&mut has_turret, "Turret").changed() {
-            form.edit(if has_turret {
-                Edit::Add(route.clone(), "<turret />".to_owned())
-            } else {
-                Edit::Remove(turret)
-            });
+            let add = Edit::Add(route.clone(), "<turret />".to_owned());
+            form.edit(if has_turret { add } else { Edit::Remove(turret) });
         }
     });
 }
 
-fn description(ui: &mut Ui, form: &mut Form) {
+fn description(ui: &mut Ui, form: &Form) {
     let name = Route::of("@name");
-    form.row(ui, &name, ("Name", "What armies call it."), |form, ui| form.name(ui, &name));
+    form.row(ui, &name, ("Name", "What armies call it."), |ui| form.name(ui, &name));
     for (part, label) in [("type", "Type"), ("manufacturer", "Manufacturer"), ("year", "Year"), ("short", "Notes")] {
         let route = Route::of("description").to(part);
-        form.row(ui, &route, (label, "It is shown on the card."), |form, ui| form.text(ui, &route, part == "short"));
+        form.row(ui, &route, (label, "It is shown on the card."), |ui| form.text(ui, &route, part == "short"));
     }
     let has_others = form.catalogue.file(form.record.path()).is_some_and(|file| file.dirtside.vehicles.len() > 1);
     if ui.add_enabled(has_others, egui::Button::new("Remove from its file")).clicked() {

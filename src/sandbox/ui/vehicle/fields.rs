@@ -1,12 +1,12 @@
 //! The fields of the forms for vehicles and armies. Each shows what an absent value is taken to be.
 
-use bevy_egui::egui::{self, Response, Ui};
+use bevy_egui::egui::Response;
 
 use crate::{
     base::xml::Route,
     sandbox::ui::{
         form::{Form, number_field},
-        widgets,
+        prelude::*,
     },
     tools::edit::Edit,
 };
@@ -15,8 +15,9 @@ use crate::{
 pub(super) const MARGIN: f32 = 30.0;
 
 impl Form<'_> {
-    /// A whole number up to `most`, which is written at each keystroke so that the totals follow.
-    pub(super) fn count(&mut self, ui: &mut Ui, route: &Route, in_force: f64, most: f64) -> Response {
+    /// A whole number up to `most`, which shows `in_force` if the file has none. Each keystroke edits it, so that the
+    /// totals follow.
+    pub(super) fn count(&self, ui: &mut Ui, route: &Route, in_force: f64, most: f64) -> Response {
         let mut value = self.record.value(route).and_then(widgets::typed_number).unwrap_or(in_force);
         let field = ui.add(number_field(&mut value, 0).range(0.0..=most).speed(0.05).update_while_editing(true));
         self.adjust(&field, || Edit::Number(route.clone(), value.round()));
@@ -24,7 +25,7 @@ impl Form<'_> {
     }
 
     /// One of `options`, each a value and its label.
-    pub(super) fn one_of(&mut self, ui: &mut Ui, route: &Route, width: f32, options: &[(&str, &str)]) -> Response {
+    pub(super) fn one_of(&self, ui: &mut Ui, route: &Route, width: f32, options: &[(&str, &str)]) -> Response {
         let written = self.record.value(route).unwrap_or("none");
         let (field, chosen) = list(ui, route, width, written, options);
         if let Some(index) = chosen {
@@ -34,7 +35,7 @@ impl Form<'_> {
     }
 }
 
-/// A list of values and their labels, which shows the one that is `written`. Returns the place of another that is chosen.
+/// A drop-down list of values and their labels, showing the `written` one. Returns the index of a newly chosen one.
 pub(super) fn list(
     ui: &mut Ui,
     id: &Route,
@@ -56,12 +57,12 @@ pub(super) fn list(
     (field, chosen.filter(|_| chosen != current))
 }
 
-/// Values that are their own labels.
+/// Options for a list, in which each value is its own label.
 pub(super) fn plain<'a>(values: impl IntoIterator<Item = &'a str>) -> Vec<(&'a str, &'a str)> {
     values.into_iter().map(|value| (value, value)).collect()
 }
 
-/// Gives a field that has no label beside it one for screen readers.
+/// Gives `field` a name for screen readers, where it has no label beside it.
 pub(super) fn named(field: Response, name: impl Into<String>) {
     field.ctx.accesskit_node_builder(field.id, |node| node.set_label(name.into()));
 }

@@ -1,91 +1,64 @@
-//! The panels of a Dirtside vehicle: its record card, the form of its design, and those of the armies that can field it.
+//! The panels of a Dirtside vehicle: its record card, the form of its design, and those of the armies that can field
+//! it.
 
 mod army;
 mod card;
 mod design;
-mod dialog;
+
 mod fields;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::egui::{self, RichText, Ui};
-pub(super) use card::{show_card, show_page};
-pub(super) use dialog::{new_vehicle, show_dialog};
-
-use super::{form::Form, layout::Layout, widgets};
+use super::{form::Form, prelude::*};
 use crate::{
-    base::{shown::Shown, xml::Route},
-    data::catalogue::Catalogue,
-    engine::{
-        hud::theme,
-        sim::{Built, GroundVehicle, Player},
-    },
-    model::costing::{Appraisal, Card, CostedArmy, page},
-    sandbox::{EditRequest, Editor, VehicleRequest, Vehicles, editor::Subject},
+    base::xml::Route,
+    engine::sim::GroundVehicle,
+    model::costing::{Appraisal, Card, page},
+    sandbox::{Editor, Export, Exports, Subject},
 };
 
-/// The buttons that print, and what came of the last.
-#[derive(SystemParam)]
-pub(super) struct Printer<'w> {
-    vehicles: ResMut<'w, Vehicles>,
-    requests: MessageWriter<'w, VehicleRequest>,
-}
+pub(super) use card::{show_card, show_page};
 
-impl Printer<'_> {
-    /// A button that saves the page that `html` makes, in a file called `name`.
-    fn button(&mut self, ui: &mut Ui, label: &str, name: &str, html: impl FnOnce() -> String) {
-        if ui.button(label).on_hover_text("Saves a page to print from your browser").clicked() {
-            self.requests.write(VehicleRequest::Print { name: name.to_owned(), html: html() });
-        }
-    }
-
-    fn card_button(&mut self, ui: &mut Ui, appraisal: &Appraisal) {
-        self.button(ui, "Print card", &appraisal.vehicle.name, || page("Record card", &[Card::of(appraisal)], &[]));
-    }
-
-    fn army_button(&mut self, ui: &mut Ui, title: &str, army: &CostedArmy) {
-        let cards = || army.vehicles.iter().map(Card::of).collect::<Vec<_>>();
-        self.button(ui, "Print army", title, || page(title, &cards(), std::slice::from_ref(army)));
-    }
-
-    /// The way to the last page that was saved.
-    fn link(&mut self, ui: &mut Ui) {
-        let Some(page) = &self.vehicles.printed else { return };
-        let label = format!("Open {} in the browser", page.file_name().unwrap_or_default().display());
-        if ui.link(label).on_hover_text(page.shown()).clicked() {
-            self.requests.write(VehicleRequest::OpenPrinted);
-        }
-    }
-}
-
-/// Stands in for the Outfit and Edit tabs: the form of the flown vehicle, or of an army that has been opened from it.
+/// Shows in place of the Outfit and Edit tabs: the form of the flown vehicle, or of an army opened from it.
 pub(super) fn show_forms(
     mut layout: Layout,
-    player: Single<&Built, (With<GroundVehicle>, With<Player>)>,
-    (catalogue, mut editor): (Res<Catalogue>, ResMut<Editor>),
-    mut printer: Printer,
-    mut requests: MessageWriter<EditRequest>,
-) -> Result {
+    player: Single<(&Built, &GroundVehicle), With<Player>>,
+    (catalogue, exports, mut editor): (Res<Catalogue>, Res<Exports>, ResMut<Editor>),
+) {
+    let (blueprint, _) = *player;
     // The blueprint may be a frame behind the catalogue, whose text the form must match.
-    let vehicle = catalogue.vehicles.get(&player.name);
+    let vehicle = catalogue.vehicles.get(&blueprint.name);
     let army = editor.opened.last().and_then(|subject| subject.record(&catalogue));
     editor.opened.retain(|_| army.is_some());
-    layout.inspector(|ui, _| {
-        let asked = match (army, vehicle) {
-            (Some(list), _) => army::show(ui, Form::new(&catalogue, list), vehicle, &mut editor, &mut printer),
-            (None, Some(vehicle)) => design::show(ui, &catalogue, (&player.name, vehicle), &mut editor, &mut printer),
-            (None, None) => show_gone(ui, &catalogue, &player, &editor),
-        };
-        requests.write_batch(asked);
-    })
+    layout.inspector(|ui, _| match (army, vehicle) {
+        (Some(list), _) => army::show(ui, &Form::new(ui, &catalogue, list), vehicle, &mut editor, &exports),
+        (None, Some(vehicle)) => design::show(ui, &catalogue, (&blueprint.name, vehicle), &mut editor, &exports),
+        // The vehicle has been deleted, or its making undone. Undo and Redo can bring it back.
+        (None, None) => {
+            let file = Subject { path: blueprint.origin().path.clone(), route: Route::default() };
+            if let Some(record) = file.record(&catalogue) {
+                Form::new(ui, &catalogue, record).history(ui, &editor);
+            }
+            widgets::note(ui, theme::TEXT, format!("The {} is no longer in its file.", blueprint.name));
+        }
+    });
 }
 
-/// For a vehicle that has been deleted, or whose making has been undone.
-fn show_gone(ui: &mut Ui, catalogue: &Catalogue, gone: &Built, editor: &Editor) -> Vec<EditRequest> {
-    let file = Subject { path: gone.origin().path.clone(), route: Route::default() };
-    let mut form = file.record(catalogue).map(|record| Form::new(catalogue, record));
-    form.iter_mut().for_each(|form| form.history(ui, editor));
-    widgets::note(ui, theme::TEXT, format!("The {} is no longer in its file.", gone.name));
-    form.map(|form| form.requests).unwrap_or_default()
+/// A button that saves the page that `html` makes, in a file called `name`.
+fn print_button(ui: &mut Ui, label: &str, name: &str, html: impl FnOnce() -> String) {
+    if ui.button(label).on_hover_text("Saves a page to print from your browser").clicked() {
+        ui.send(Export::Cards { name: name.to_owned(), html: html() });
+    }
+}
+
+fn print_card_button(ui: &mut Ui, appraisal: &Appraisal) {
+    print_button(ui, "Print card", &appraisal.vehicle.name, || page("Record card", &[Card::of(appraisal)], &[]));
+}
+
+/// A link that opens the last page of cards that was saved.
+fn printed_link(ui: &mut Ui, exports: &Exports) {
+    if let Some(page) = &exports.cards {
+        let label = format!("Open {} in the browser", page.file_name().unwrap_or_default().display());
+        ui.link(label).on_hover_text(page.shown()).sends(Export::OpenCards);
+    }
 }
 
 /// A name on the left, and its points on the right.

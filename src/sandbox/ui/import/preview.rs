@@ -1,13 +1,12 @@
-//! The preview in that dialog: the new ship and the one that it is like, to one scale.
+//! The import dialog's preview: the new ship beside the ship that it is modelled on, to one scale.
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Align2, FontId, Pos2, Rect, TextureHandle, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, FontId, Rect, TextureHandle, Vec2, vec2};
 use image::RgbaImage;
 
 use crate::{
-    engine::hud::theme,
-    sandbox::importer::Order,
+    sandbox::{Importer, Order, ui::prelude::*},
     tools::{edit::Part, import::Preview},
 };
 
@@ -16,30 +15,30 @@ pub(super) const SIZE: Vec2 = vec2(440.0, 280.0);
 const CAPTION: f32 = 22.0;
 
 #[derive(Default)]
-pub(in crate::sandbox::ui) struct Stand {
+pub struct PreviewPane {
     frame: u32,
     is_lit: bool,
-    shown: Option<Shown>,
+    shown: Option<Textures>,
 }
 
 /// The textures of one frame of a preview.
-struct Shown {
+struct Textures {
     of: (Arc<Preview>, u32, bool),
     own: TextureHandle,
     like: Option<TextureHandle>,
 }
 
-impl Stand {
-    pub(super) fn show(&mut self, ui: &mut Ui, preview: Option<&Result<Arc<Preview>, String>>, order: &Order) {
+impl PreviewPane {
+    pub(super) fn show(&mut self, ui: &mut Ui, importer: &Importer) {
         let (_, area) = ui.allocate_space(SIZE);
         ui.painter().rect_filled(area, 4.0, theme::WELL);
         let mut message = |text: &str, colour| {
-            ui.place(area.shrink(16.0), egui::Label::new(egui::RichText::new(text).color(colour)).wrap());
+            ui.place(area.shrink(16.0), egui::Label::new(RichText::new(text).color(colour)).wrap());
         };
-        match preview {
+        match &importer.preview {
             None => message("Reading it…", theme::FAINT),
-            Some(Err(why)) => message(why, theme::BAD),
-            Some(Ok(preview)) => self.paint(&ui.painter_at(area), preview, order),
+            Some(Err(why)) => message(&why.to_string(), theme::BAD),
+            Some(Ok(preview)) => self.paint(&ui.painter_at(area), preview, &importer.order),
         }
         ui.horizontal(|ui| {
             ui.label("Turn");
@@ -51,15 +50,13 @@ impl Stand {
 
     fn paint(&mut self, painter: &egui::Painter, preview: &Arc<Preview>, order: &Order) {
         let (frame, is_lit) = (self.frame, self.is_lit);
-        self.shown.take_if(|Shown { of, .. }| !Arc::ptr_eq(&of.0, preview) || (of.1, of.2) != (frame, is_lit));
+        self.shown.take_if(|Textures { of, .. }| !Arc::ptr_eq(&of.0, preview) || (of.1, of.2) != (frame, is_lit));
         let load = |image: &RgbaImage| {
-            let pixels = egui::ColorImage::from_rgba_unmultiplied(
-                [image.width(), image.height()].map(|side| side as usize),
-                image,
-            );
+            let size = [image.width(), image.height()].map(|side| side as usize);
+            let pixels = egui::ColorImage::from_rgba_unmultiplied(size, image);
             painter.ctx().load_texture("preview", pixels, egui::TextureOptions::LINEAR)
         };
-        let Shown { own, like, .. } = self.shown.get_or_insert_with(|| Shown {
+        let Textures { own, like, .. } = self.shown.get_or_insert_with(|| Textures {
             of: (preview.clone(), frame, is_lit),
             own: load(&preview.frames[frame as usize][usize::from(is_lit)]),
             like: preview.like_frames.get(frame as usize).map(load),
@@ -73,12 +70,7 @@ impl Stand {
             let centre = egui::pos2(left + zoom * (start + size / 2.0), area.center().y);
             let place =
                 Rect::from_center_size(centre, texture.size_vec2() * zoom * size / texture.size_vec2().max_elem());
-            painter.image(
-                texture.id(),
-                place,
-                Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0)),
-                egui::Color32::WHITE,
-            );
+            widgets::picture(painter, texture, place);
             let foot = egui::pos2(centre.x, area.bottom() - CAPTION / 2.0);
             painter.text(foot, Align2::CENTER_CENTER, name, FontId::proportional(12.0), theme::FAINT);
             centre
@@ -87,14 +79,10 @@ impl Stand {
         let centre = ship(own, 0.0, size, names[0]);
         like.as_ref().map(|like| ship(like, size, like_size, names[1]));
 
-        let hint = if frame == 0 { "Both should face right" } else { "" };
-        painter.text(
-            area.left_top() + vec2(8.0, 6.0),
-            Align2::LEFT_TOP,
-            hint,
-            FontId::proportional(12.0),
-            theme::FAINT,
-        );
+        if frame == 0 {
+            let (corner, font) = (area.left_top() + vec2(8.0, 6.0), FontId::proportional(12.0));
+            painter.text(corner, Align2::LEFT_TOP, "Both should face right", font, theme::FAINT);
+        }
         let mounts = preview.hull.mounts.iter().map(|place| (Part::Mount(0), place));
         let emitters = preview.hull.emitters.iter().map(|(_, place)| (Part::Emitter(0), place));
         for (part, place) in mounts.chain(emitters).filter(|_| !order.replaces_art) {

@@ -1,0 +1,106 @@
+//! Which dialog, file picker and tool windows are open. Panels change this only by a [`DialogRequest`].
+
+use std::io;
+
+use enumset::{EnumSet, EnumSetType};
+
+use super::{NewItem, prelude::*};
+use crate::tools::{
+    change::Undo,
+    edit::{Conflict, Save},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<DialogRequest>().init_resource::<Dialogs>();
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Dialogs {
+    /// The modal dialog, with what has been typed or chosen in it. While there is one, keys do not fly the ship.
+    pub modal: Option<Dialog>,
+    /// What the file picker is open for. The picker hides the modal dialog until it closes.
+    pub picking: Option<Picking>,
+    pub windows: EnumSet<ToolWindow>,
+    /// Whether the window is to close as soon as nothing is unsaved.
+    pub is_quitting: bool,
+}
+
+pub(crate) enum Dialog {
+    Review(Review),
+    /// Asks which side wins each conflict between a draft and its file. The file wins those that are `yielded`.
+    Merge {
+        path: String,
+        yielded: Vec<Conflict>,
+    },
+    /// Asks what to do with unsaved edits before quitting.
+    Quit,
+    New(NewItem),
+    /// Makes a ship, or new art for one, from an artist's file. The `Importer` holds its form.
+    Import,
+    /// Offers the unsaved work that an earlier run left.
+    Recover,
+    /// Asks whether to take back the latest change to the files. The `obstacle` says why that cannot be done.
+    Undo {
+        undo: Undo,
+        obstacle: Option<String>,
+    },
+}
+
+/// The dialog that shows the diff of every edited file before it is saved.
+pub(crate) struct Review {
+    /// What saving would write. The editor works it out again when a file or the destination changes.
+    pub save: io::Result<Save>,
+    /// Why the last try at saving failed.
+    pub failure: Option<String>,
+    /// Whether that try failed because a file is a link that leads out of its plugin.
+    pub is_link: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Picking {
+    Folder,
+    File,
+    Art {
+        replaces_art: bool,
+    },
+    /// The plugin that takes new files.
+    Plugin,
+    /// The folder that takes screenshots, demos and exports.
+    Output,
+}
+
+/// A window that floats over the page, and leaves the rest usable.
+#[derive(EnumSetType)]
+pub(crate) enum ToolWindow {
+    Keys,
+    Data,
+    Publish,
+    Capture,
+}
+
+#[derive(Message)]
+pub(crate) enum DialogRequest {
+    New(NewItem),
+    CloseModal,
+    Pick(Picking),
+    ClosePicker,
+    Toggle(ToolWindow),
+}
+
+/// Runs between the panels and the dialogs, so that a dialog takes the keyboard in the frame that asks for it.
+pub(super) fn serve(mut requests: ResMut<Messages<DialogRequest>>, mut dialogs: ResMut<Dialogs>) {
+    for request in requests.drain() {
+        match request {
+            DialogRequest::New(item) => dialogs.modal = Some(Dialog::New(item)),
+            DialogRequest::CloseModal => {
+                // Backing out of a question about unsaved edits calls off the quitting that raised it.
+                if let Some(Dialog::Quit | Dialog::Review(_) | Dialog::Merge { .. }) = dialogs.modal.take() {
+                    dialogs.is_quitting = false;
+                }
+            }
+            DialogRequest::Pick(what) => dialogs.picking = Some(what),
+            DialogRequest::ClosePicker => dialogs.picking = None,
+            DialogRequest::Toggle(window) => dialogs.windows ^= window,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The page that fills the middle of the window, and how the scene is set up for each.
+
+use super::{SandboxSystems, Tab, prelude::*};
+use crate::{
+    engine::{
+        hud::Overlays,
+        view::{CameraSettings, Exhibits, Framing},
+    },
+    model::demo::Scene,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_state::<Page>().add_systems(Update, set_up_scene.in_set(SandboxSystems));
+}
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Page {
+    #[default]
+    Fly,
+    Workbench,
+    Shipyard,
+    Trials,
+    Compare,
+    Arena,
+}
+
+impl Page {
+    pub fn shows_scene(self) -> bool {
+        matches!(self, Self::Fly | Self::Workbench | Self::Arena)
+    }
+
+    /// The page on which `scene` is flown.
+    pub fn flying(scene: &Scene) -> Self {
+        if scene.bout.is_some() { Self::Arena } else { Self::Fly }
+    }
+}
+
+fn set_up_scene(
+    page: Res<State<Page>>,
+    mut commands: Commands,
+    (mut camera_settings, mut overlays): (ResMut<CameraSettings>, ResMut<Overlays>),
+    (mut settings, mut exhibits): (ResMut<Settings>, ResMut<Exhibits>),
+    (mut last_page, mut mounts_in_flight): (Local<Option<Page>>, Local<Option<bool>>),
+) {
+    let page = **page;
+    camera_settings.shows_reach = overlays.arcs;
+    if last_page.replace(page) == Some(page) {
+        return;
+    }
+    // The workbench always numbers the mounts. Leaving it restores the user's own choice.
+    overlays.mounts = mounts_in_flight.take().unwrap_or(overlays.mounts);
+    if page == Page::Workbench {
+        *mounts_in_flight = Some(std::mem::replace(&mut overlays.mounts, true));
+        settings.tab = Tab::Edit;
+    }
+    overlays.gauges = matches!(page, Page::Fly | Page::Arena);
+    *exhibits = Exhibits { hulls: Vec::new(), alone: !page.shows_scene() };
+    let framing = match page {
+        Page::Fly | Page::Arena => Framing::Follow,
+        Page::Workbench => Framing::Turntable { strip: true },
+        _ => Framing::Exhibits,
+    };
+    *camera_settings = CameraSettings { framing, clear_area: camera_settings.clear_area, ..default() };
+    if page != Page::Arena {
+        commands.trigger(StageRequest::LeaveBout);
+    }
+    if page.shows_scene() {
+        commands.trigger(StageRequest::Stand(page == Page::Workbench));
+    }
+}

@@ -1,0 +1,100 @@
+//! Small pictures of crafts for the panels. Those of ships are made in the background, one at a time, as needed.
+
+use std::{collections::HashMap, sync::Arc};
+
+use bevy_egui::{EguiContexts, egui};
+use image::RgbaImage;
+
+use super::{Idle, Job, prelude::*};
+use crate::{
+    data::{dirtside::Vehicle, naev::Ship},
+    engine::{
+        loading::ArtStore,
+        view::{Plate, Pose, plates},
+    },
+    model::blueprint::{Design, Look},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Portraits>().add_systems(Update, make_wanted);
+}
+
+/// A ship's name, and the side of its picture in pixels.
+type Key = (String, u32);
+
+#[derive(Resource, Default)]
+pub(super) struct Portraits {
+    /// Each ship's picture, with a description of the art that it shows, so that it is made again when that changes.
+    made: HashMap<Key, (String, Option<egui::TextureHandle>)>,
+    /// The picture to make next, with that description.
+    wanted: Option<(Key, String, Arc<Ship>)>,
+    job: Job<(Key, Option<RgbaImage>)>,
+    /// Each vehicle's drawing, with the version of the vehicle that was drawn.
+    vehicles: HashMap<String, (Arc<Vehicle>, Vec<Plate>)>,
+}
+
+impl Portraits {
+    /// The side of a picture in the list of ships, in pixels.
+    pub const THUMBNAIL: u32 = 72;
+    /// The side of the Shipyard's picture. Only one of this size is kept.
+    pub const CARD: u32 = 512;
+
+    /// The latest picture of `ship` at this size. If it is missing or out of date, a new one is made in the background.
+    pub fn get(&mut self, catalogue: &Catalogue, ship: &Arc<Ship>, side: u32) -> Option<egui::TextureHandle> {
+        let key = (ship.name.value.clone(), side);
+        let art = &ship.art;
+        let names = [&art.gfx, &art.gfx_space, &art.gfx_comm, &art.comm].map(|name| name.as_deref());
+        let recipe = format!("{:p} {names:?} {} {:?}", Arc::as_ptr(&catalogue.art), ship.base_type(), art.grid);
+        let made = self.made.get(&key);
+        if made.is_none_or(|(from, _)| *from != recipe) && (self.wanted.is_none() || side == Self::CARD) {
+            self.wanted = Some((key, recipe, ship.clone()));
+        }
+        made.and_then(|(_, picture)| picture.clone())
+    }
+
+    /// Paints the vehicle of this name as large as fits in `place`.
+    pub fn paint_vehicle(&mut self, painter: &egui::Painter, catalogue: &Catalogue, name: &str, place: egui::Rect) {
+        let Some(vehicle) = catalogue.vehicles.get(name) else { return };
+        if self.vehicles.get(name).is_none_or(|(drawn, _)| !Arc::ptr_eq(drawn, vehicle)) {
+            let blueprint = Blueprint::of_vehicle(catalogue, name, vehicle);
+            let Design::Vehicle(chassis) = &blueprint.design else { return };
+            let drawing = plates((&blueprint, chassis), &Pose::still(default(), 0.0, 1.0), None, true);
+            self.vehicles.insert(name.to_owned(), (vehicle.clone(), drawing));
+        }
+        let (_, drawing) = &self.vehicles[name];
+        let point = |corner: &Vec2| egui::pos2(corner.x, -corner.y);
+        let bounds =
+            egui::Rect::from_points(&Vec::from_iter(drawing.iter().flat_map(|(corners, _)| corners).map(point)));
+        let scale = (place.size() / bounds.size()).min_elem();
+        for (corners, colour) in drawing {
+            let corners = corners.iter().map(|corner| place.center() + (point(corner) - bounds.center()) * scale);
+            let [red, green, blue] = (255.0 * *colour).to_array().map(|level| level as u8);
+            let fill = egui::Color32::from_rgb(red, green, blue);
+            painter.add(egui::Shape::convex_polygon(corners.collect(), fill, egui::Stroke::NONE));
+        }
+    }
+}
+
+fn make_wanted(
+    (mut portraits, mut idle): (ResMut<Portraits>, ResMut<Idle>),
+    (catalogue, art_store): (Res<Catalogue>, Res<ArtStore>),
+    mut contexts: EguiContexts,
+) {
+    let Portraits { made, wanted, job, .. } = &mut *portraits;
+    if let (Some((key, picture)), Ok(context)) = (idle.wait_for(job), contexts.ctx_mut()) {
+        let texture = picture.map(|picture| {
+            let size = [picture.width(), picture.height()].map(|side| side as usize);
+            let pixels = egui::ColorImage::from_rgba_premultiplied(size, &picture);
+            context.load_texture(&key.0, pixels, egui::TextureOptions::LINEAR)
+        });
+        made.entry(key).or_default().1 = texture;
+    }
+    let Some((key, recipe, ship)) = wanted.take() else { return };
+    idle.keep_awake();
+    if !job.is_running() && !art_store.is_loading() {
+        made.retain(|other, _| *other == key || other.1 != Portraits::CARD || key.1 != Portraits::CARD);
+        made.entry(key.clone()).or_default().0 = recipe;
+        let (catalogue, side) = (catalogue.clone(), key.1);
+        job.start(move |_| (key, Look::of(&catalogue, &ship, &mut Vec::new()).portrait(side)));
+    }
+}

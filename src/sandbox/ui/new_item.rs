@@ -1,0 +1,81 @@
+//! The dialog that names a new ship, outfit, vehicle or army, and says where its file goes.
+
+use std::path::Path;
+
+use super::{dialogs, prelude::*};
+use crate::{
+    data::layers,
+    sandbox::{ItemKind, NewItem},
+    tools::edit::dirtside::NewVehicle,
+};
+
+/// `flown` is the name of the craft being flown, and `plugin` the folder that would take a new file.
+pub(super) fn show(ui: &mut Ui, item: &mut NewItem, catalogue: &Catalogue, flown: &str, plugin: &Path) {
+    ui.set_width(420.0);
+    ui.heading(match &item.kind {
+        ItemKind::Ship(_) => "New ship from this one".to_owned(),
+        ItemKind::Outfit { original, .. } => format!("New outfit from the {original}"),
+        ItemKind::Vehicle { .. } => "New Dirtside vehicle".to_owned(),
+        ItemKind::Army(_) => "New army".to_owned(),
+    });
+    name_field(ui, &mut item.name);
+    let mut can_make = !item.name.trim().is_empty();
+    let goes_in_plugin = match &mut item.kind {
+        ItemKind::Ship(_) => true,
+        ItemKind::Outfit { is_stock, .. } => {
+            ui.checkbox(is_stock, format!("Sell the {flown} with it, in place of the original"));
+            true
+        }
+        ItemKind::Vehicle { flown, is_copy, file } => {
+            let objection = NewVehicle { catalogue, name: &item.name, original: None }.objection();
+            if let Some(objection) = objection.filter(|_| can_make) {
+                widgets::note(ui, theme::BAD, objection);
+                can_make = false;
+            }
+            if let Some(flown) = flown {
+                ui.horizontal(|ui| {
+                    ui.radio_value(is_copy, false, "A bare hull");
+                    ui.radio_value(is_copy, true, format!("A copy of the {}", *flown.name));
+                });
+            }
+            choose_vehicle_file(ui, catalogue, file);
+            file.is_none()
+        }
+        ItemKind::Army(first) => {
+            let origin = first.at.origin();
+            let about = format!("It starts with one {}, and can field any vehicle in {}.", *first.name, origin.display);
+            widgets::note(ui, theme::FAINT, about);
+            catalogue.layers.foreign_file(origin).is_some()
+        }
+    };
+    if goes_in_plugin {
+        dialogs::destination(ui, plugin);
+    }
+    dialogs::footer(ui, |ui| _ = ui.add_enabled_ui(can_make, |ui| dialogs::default_button(ui, "Create", item.clone())));
+}
+
+/// A field that keeps the keyboard, and starts with its text selected so that typing replaces it.
+fn name_field(ui: &mut Ui, name: &mut String) {
+    let mut field = egui::TextEdit::singleline(name).hint_text("Its name").desired_width(f32::INFINITY).show(ui);
+    if !field.response.has_focus() {
+        field.response.request_focus();
+        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), field.response.id);
+    }
+}
+
+fn choose_vehicle_file(ui: &mut Ui, catalogue: &Catalogue, chosen: &mut Option<String>) {
+    widgets::section(ui, "Goes in");
+    egui::ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
+        for file in NewItem::vehicle_files(catalogue) {
+            let origin = &file.source.origin;
+            let name = layers::file_name(&origin.path);
+            let others =
+                counted(file.dirtside.vehicles.len(), if origin.built_in { "built-in vehicle" } else { "vehicle" });
+            ui.radio_value(chosen, Some(origin.path.clone()), format!("{name}, with {others}"))
+                .on_hover_text(&origin.display);
+        }
+    });
+    ui.radio_value(chosen, None, "A new file");
+    widgets::note(ui, theme::FAINT, "An army takes all its vehicles from one file.");
+}

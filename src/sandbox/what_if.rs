@@ -1,0 +1,95 @@
+//! Answers to the panels' "what if" questions, such as a ship's figures with another outfit in a slot.
+//!
+//! Working one out may run the ship's Lua scripts. So a panel only asks, and a system here answers in the next frame
+//! and keeps the answer until the data or the flown ship changes.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, Weak},
+};
+
+use super::{SandboxSystems, prelude::*};
+use crate::{
+    data::naev::SlotId,
+    model::{
+        fitting::{Figures, Fit, TestPilot, Verdict},
+        measure::Change,
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<WhatIf>().add_systems(Update, answer.in_set(SandboxSystems));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct WhatIf {
+    /// By slot and outfit, the flown ship's figures with that outfit in that slot.
+    pub with_outfit: Answers<(SlotId, String), Figures>,
+    /// By the path of an edited file and a ship's name, what the unsaved edits in that file do to the stock ship.
+    pub with_edits: Answers<(String, String), Vec<Change>>,
+    /// The licences and standings of the pilot who tries to buy the flown ship on the Shipyard page.
+    pub buyer: TestPilot,
+    /// The pilot who last tried, the shop's verdict, and the factions whose standing its condition asked about.
+    pub sale: Option<(TestPilot, Verdict, BTreeSet<String>)>,
+    /// The blueprint that the answers hold for.
+    flown: Weak<Blueprint>,
+}
+
+/// The answers to one kind of question, by key.
+pub(super) struct Answers<K, V> {
+    known: BTreeMap<K, V>,
+    /// The keys asked for in the last frame, known or not, so that new data never leaves a panel blank for a frame.
+    asked: Vec<K>,
+}
+
+impl<K, V> Default for Answers<K, V> {
+    fn default() -> Self {
+        Self { known: BTreeMap::new(), asked: Vec::new() }
+    }
+}
+
+impl<K: Ord + Clone, V> Answers<K, V> {
+    /// The answer for `key` if it is known. If not, it will be in the next frame.
+    pub fn ask(&mut self, key: K) -> Option<&V> {
+        self.asked.push(key.clone());
+        self.known.get(&key)
+    }
+
+    fn fill(&mut self, is_stale: bool, mut work_out: impl FnMut(&K) -> V) {
+        self.known.retain(|_, _| !is_stale);
+        for key in self.asked.drain(..) {
+            self.known.entry(key).or_insert_with_key(&mut work_out);
+        }
+    }
+}
+
+fn answer(
+    mut what_if: ResMut<WhatIf>,
+    flown: Flown,
+    (catalogue, stage, page): (Res<Catalogue>, Res<Stage>, Res<State<Page>>),
+    // By path, the data with that one file as it is saved.
+    mut without_edits: Local<BTreeMap<String, Catalogue>>,
+) {
+    let Some(hull) = flown.as_ship().map(|ship| ship.hull()) else { return };
+    let WhatIf { with_outfit, with_edits, buyer, sale, flown: known } = &mut *what_if;
+    let is_stale = !std::mem::replace(known, Arc::downgrade(&flown.0)).ptr_eq(known) || catalogue.is_changed();
+    with_outfit.fill(is_stale, |(slot, outfit)| {
+        catalogue.fitted(hull, &stage.scene().fit.clone().with(*slot, outfit)).figures()
+    });
+
+    without_edits.retain(|_, _| !is_stale);
+    with_edits.fill(is_stale, |(path, ship)| {
+        let Some(ship) = catalogue.definitions.ships.get(ship).filter(|_| catalogue.layers.is_unsaved(path)) else {
+            return Vec::new();
+        };
+        let read_saved = || catalogue.following(catalogue.layers.saved_except(|other| other != path));
+        let measures = |data: &Catalogue| data.fitted(ship, &Fit::default()).figures().measures();
+        measures(without_edits.entry(path.clone()).or_insert_with(read_saved)).changes(&measures(&catalogue))
+    });
+
+    sale.take_if(|(pilot, ..)| is_stale || pilot != buyer);
+    if sale.is_none() && *page == Page::Shipyard {
+        let (verdict, factions) = buyer.try_buying(hull);
+        *sale = Some((buyer.clone(), verdict, factions));
+    }
+}

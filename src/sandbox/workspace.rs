@@ -1,0 +1,112 @@
+//! What the systems that change files share: the plugin that takes new files, and the way to write a change.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use bevy::ecs::system::SystemParam;
+
+use super::{ConfigFolder, Dialogs, Editor, Idle, SandboxSystems, prelude::*};
+use crate::{
+    base::{user_files, writer::own::NewName},
+    data::layers,
+    engine::loading::LiveLayers,
+    tools::{
+        change::{Change, Refusal},
+        home::plugin_in_use,
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Destination>().add_systems(Update, find_destination.in_set(SandboxSystems));
+}
+
+/// The open data, the user's unsaved work on it, and the means to change files and tell the user how that went.
+#[derive(SystemParam)]
+pub(super) struct Workspace<'w, 's> {
+    pub commands: Commands<'w, 's>,
+    pub catalogue: Res<'w, Catalogue>,
+    pub stage: Res<'w, Stage>,
+    pub destination: Res<'w, Destination>,
+    pub config: Res<'w, ConfigFolder>,
+    pub layers: ResMut<'w, LiveLayers>,
+    pub editor: ResMut<'w, Editor>,
+    pub settings: ResMut<'w, Settings>,
+    pub dialogs: ResMut<'w, Dialogs>,
+    pub notices: ResMut<'w, Notices>,
+    pub idle: ResMut<'w, Idle>,
+}
+
+impl Workspace<'_, '_> {
+    /// The folder of the plugin that takes new files.
+    pub fn plugin(&self) -> PathBuf {
+        self.destination.folder(&self.settings)
+    }
+
+    /// Writes `change` to the user's files, and has them read again.
+    pub fn write(&mut self, change: &Change) -> Result<(), Refusal> {
+        self.layers.change(|layers| {
+            // By picking an installed plugin's folder, the user has said that it may be changed.
+            let is_written = |folder: &&PathBuf| change.files().iter().any(|file| file.folder == **folder);
+            if let Some(folder) = self.destination.picked.as_ref().filter(is_written).filter(|it| layers::is_root(it)) {
+                drop(layers.add(folder));
+            }
+            change.write(layers)
+        })
+    }
+
+    /// Writes a file in the output folder under an unused name, says how that went, and returns its path.
+    pub fn write_output(&mut self, name: &str, extension: &str, bytes: io::Result<Vec<u8>>) -> Option<PathBuf> {
+        let name = self.claim_output(name, extension)?;
+        let outcome = bytes.and_then(|bytes| name.write(&bytes));
+        let written = outcome.is_ok().then(|| name.path.clone());
+        self.notices.wrote(&name.path, outcome);
+        written
+    }
+
+    /// Reserves an unused name in the output folder, or else tells the user why there is none.
+    pub fn claim_output(&mut self, name: &str, extension: &str) -> Option<NewName> {
+        let claim = self.settings.new_output(name, extension);
+        claim.map_err(|error| self.notices.wrote(&self.settings.output_folder(), Err(error))).ok()
+    }
+}
+
+/// The plugin that takes copies, new outfits, and edits to files that are not the user's own.
+#[derive(Resource, Default)]
+pub(crate) struct Destination {
+    /// The open plugin that the user is working on.
+    in_use: Option<PathBuf>,
+    /// A folder that the user has picked instead.
+    picked: Option<PathBuf>,
+}
+
+impl Destination {
+    /// With no plugin in use, this falls back on the folder that was last picked in any run.
+    fn known(&self, settings: &Settings) -> Option<PathBuf> {
+        self.picked.as_ref().or(self.in_use.as_ref()).or(settings.plugin.as_ref()).cloned()
+    }
+
+    pub fn folder(&self, settings: &Settings) -> PathBuf {
+        self.known(settings).unwrap_or_else(layers::default_plugin)
+    }
+
+    /// The folder for a new ship. If no plugin is known, the ship starts one of its own beside the game's others.
+    pub fn folder_for_ship(&self, name: &str, settings: &Settings) -> PathBuf {
+        let stem = user_files::file_stem(name);
+        let mut own = user_files::numbered(&stem).map(|stem| layers::default_plugin().with_file_name(stem));
+        let is_free = |folder: &PathBuf| !folder.exists() || layers::is_users_own(folder);
+        self.known(settings).or_else(|| own.find(is_free)).unwrap_or_default()
+    }
+
+    pub fn pick(&mut self, folder: &Path, settings: &mut Settings) {
+        (self.picked, settings.plugin) = (Some(folder.to_owned()), Some(folder.to_owned()));
+    }
+}
+
+fn find_destination(mut destination: ResMut<Destination>, catalogue: Res<Catalogue>, flown: Option<Flown>) {
+    let in_use = plugin_in_use(&catalogue.layers, flown.as_ref().map(|craft| craft.origin()));
+    if destination.in_use.as_deref() != in_use {
+        *destination = Destination { in_use: in_use.map(Path::to_owned), picked: None };
+    }
+}
