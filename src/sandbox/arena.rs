@@ -5,11 +5,11 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{DemoRequest, Idle, Job, SandboxSystems, SlotsChanged, Workspace, prelude::*};
+use super::{DemoRequest, Idle, Job, SlotsChanged, prelude::*};
 use crate::{
     base::diagnostic::{Diagnostic, tidy},
     data::naev::Definitions,
-    engine::sim::{Duel, Fought, Pace, Playback, Wing},
+    engine::sim::{Duel, Fought, Wing},
     model::{
         combat::{Bout, Entry, Outcome, Tally, WinRate},
         demo::{Demo, Scene},

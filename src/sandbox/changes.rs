@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Action, SandboxSystems, prelude::*};
+use super::{Action, prelude::*};
 use crate::{
     engine::sim::Ghost,
     model::{blueprint::Aids, fitting::Fit, measure::Change},

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{SandboxSystems, SlotsChanged, Workspace, prelude::*};
+use super::{SlotsChanged, prelude::*};
 use crate::{
     base::diagnostic::{Diagnostic, tidy},
     data::naev::{Definitions, Kind},

@@ -8,7 +8,7 @@ use std::{
 
 use bevy::window::WindowCloseRequested;
 
-use super::{Dialog, Review, SandboxSystems, Tab, Workspace, prelude::*};
+use super::{Dialog, Review, Tab, prelude::*};
 use crate::{
     base::{
         diagnostic::{Diagnostic, Location},
@@ -22,7 +22,7 @@ use crate::{
     engine::loading::LiveLayers,
     tools::{
         change::Refusal,
-        edit::{self, Conflict, Draft, Edit, Record, Save, open_in_editor},
+        edit::{ Conflict, Draft, Edit, Record, Save, open_in_editor},
     },
 };
 

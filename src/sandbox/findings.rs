@@ -6,12 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Editor, Job, SandboxSystems, Tab, Workspace, prelude::*};
+use super::{Editor, Job, Tab, prelude::*};
 use crate::{
     base::diagnostic::{Code, Diagnostic, tidy},
     data::{art::MODEL_HEADINGS, catalogue::DataFile, naev::Ship},
     engine::{
-        hud::Overlays,
         loading::ArtStore,
         sim::{Lua, Pilot, Previous},
     },

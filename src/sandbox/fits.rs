@@ -6,10 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{SandboxSystems, Workspace, prelude::*};
+use super::prelude::*;
 use crate::{
     data::naev::{Definitions, SlotId},
-    engine::sim::Playback,
     model::{
         demo::Scene,
         fitting::{Displaced, Fit, SavedFits, SlotLayout},

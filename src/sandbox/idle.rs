@@ -12,7 +12,7 @@ use super::{Findings, Job, prelude::*};
 use crate::{
     engine::{
         loading::{ArtStore, DataFiles, DataState, LiveLayers},
-        sim::{Armed, Effect, Energy, Engine, Health, Pace, Pilot, Playback, Shot, Tick, TrailEmitter},
+        sim::{Armed, Effect, Energy, Engine, Health, Pilot, Shot, Tick, TrailEmitter},
     },
     model::flight::{Controls, Motion},
 };

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{AnyError, Dialog, Job, Open, Picking, SandboxSystems, Workspace, prelude::*};
+use super::{AnyError, Dialog, Job, Open, Picking, prelude::*};
 use crate::{
     data::naev::{Grid, Ship},
     tools::import::{Art, Kind, Made, NewShip, Nose, Preview, Progress, Refusal, Remade, Remake},
@@ -202,11 +202,8 @@ fn finish(mut importer: ResMut<Importer>, mut workspace: Workspace) {
             }
             Outcome::Remade(Remade { change, notes, folder, .. }) => {
                 workspace.write(&change)?;
-                workspace.notices.say(format!(
-                    "Wrote {} in {}.",
-                    counted(change.files().len(), "file"),
-                    folder.shown()
-                ));
+                let files = counted(change.files().len(), "file");
+                workspace.notices.say(format!("Wrote {files} in {}.", folder.shown()));
                 workspace.notices.note(notes);
                 workspace.dialogs.modal.take_if(|_| has_dialog);
             }

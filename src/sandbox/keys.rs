@@ -8,13 +8,9 @@ use bevy::{
 use bevy_egui::input::EguiWantsInput;
 use enumset::EnumSet;
 
-use super::{Action, Dialogs, SandboxSystems, ToolWindow, Workspace, prelude::*};
+use super::{Action, Dialogs, ToolWindow, prelude::*};
 use crate::{
-    engine::{
-        hud::Overlays,
-        sim::{self, Pace, Playback},
-        view::CameraSettings,
-    },
+    engine::{sim, view::CameraSettings},
     model::{fitting::Switchable, flight::Controls},
     tools::edit::Part,
 };

@@ -58,7 +58,7 @@ pub(crate) use settings::{ConfigFolder, SettingsFile};
 use trials::TrialResults;
 use undo::{History, UndoRequest};
 use what_if::WhatIf;
-use workspace::{Destination, Workspace};
+use workspace::Destination;
 
 use crate::engine::view::ViewSystems;
 

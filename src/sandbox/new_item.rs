@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{AnyError, Destination, EditRequest, Fly, Open, SandboxSystems, Subject, Tab, Workspace, prelude::*};
+use super::{AnyError, Destination, EditRequest, Fly, Open, Subject, Tab, prelude::*};
 use crate::{
     data::{
         catalogue::DataFile,

@@ -1,11 +1,8 @@
 //! The page that fills the middle of the window, and how the scene is set up for each.
 
-use super::{SandboxSystems, Tab, prelude::*};
+use super::{Tab, prelude::*};
 use crate::{
-    engine::{
-        hud::Overlays,
-        view::{CameraSettings, Exhibits, Framing},
-    },
+    engine::view::{CameraSettings, Exhibits, Framing},
     model::demo::Scene,
 };
 

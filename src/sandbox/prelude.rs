@@ -2,11 +2,14 @@
 
 pub(super) use bevy::prelude::*;
 
-pub(super) use super::{notices::Notices, page::Page, settings::Settings};
+pub(super) use super::{SandboxSystems, notices::Notices, page::Page, settings::Settings, workspace::Workspace};
 pub(super) use crate::{
     base::{diagnostic::counted, shown::Shown},
     data::catalogue::Catalogue,
-    engine::sim::{Built, Player, Stage, StageRequest},
+    engine::{
+        hud::Overlays,
+        sim::{Built, Pace, Playback, Player, Stage, StageRequest},
+    },
     model::blueprint::Blueprint,
 };
 

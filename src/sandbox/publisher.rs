@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{AnyError, Dialogs, Idle, Job, SandboxSystems, ToolWindow, Workspace, film_showcase, prelude::*};
+use super::{AnyError, Dialogs, Idle, Job, ToolWindow, film_showcase, prelude::*};
 use crate::{
     base::{diagnostic::Diagnostic, writer::own::NewName},
     data::{

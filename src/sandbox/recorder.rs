@@ -9,14 +9,14 @@ use std::{
 
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use super::{Action, Dialogs, SandboxSystems, ToolWindow, Workspace, prelude::*};
+use super::{Action, Dialogs, ToolWindow, prelude::*};
 use crate::{
     base::{limits, writer::own::NewName},
     data::catalogue::Choices,
     engine::{
         capture,
         loading::Input,
-        sim::{self, Pace, Playback, Tick},
+        sim::{self, Tick},
         view::CameraSettings,
     },
     model::{

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{ConfigFolder, Dialog, Fits, Opening, SandboxSystems, Workspace, prelude::*};
+use super::{ConfigFolder, Dialog, Fits, Opening, prelude::*};
 use crate::{
     engine::sim::Cancel,
     tools::edit::{Draft, RecoveryFile, UnsavedWork},

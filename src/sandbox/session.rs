@@ -7,11 +7,11 @@ use std::{
 
 use bevy::window::PrimaryWindow;
 
-use super::{Action, ArtRequest, DemoRequest, Editor, Findings, Fits, Intent, SandboxSystems, Workspace, prelude::*};
+use super::{Action, ArtRequest, DemoRequest, Editor, Findings, Fits, Intent, prelude::*};
 use crate::{
     base::diagnostic::printable,
     data::{catalogue::Choices, layers::Manifest, naev::Era},
-    engine::{hud::Overlays, loading::Input, sim::Playback},
+    engine::loading::Input,
     model::demo::{Behaviour, Demo},
     tools::{change, import::Art},
 };

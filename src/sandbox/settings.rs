@@ -359,7 +359,8 @@ mod tests {
     #[test]
     fn a_file_that_is_edited_by_hand_keeps_its_comments_and_its_layout() {
         let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-        let text = "\u{feff}version = 1\r\n# For the laptop.\r\nmuted  =  false # quiet\r\nmine = 2\r\n\r\n[clip] # small\r\nfps = 10\r\n";
+        let text = "\u{feff}version = 1\r\n# For the laptop.\r\nmuted  =  false # quiet\r\nmine = 2\r\n\r\n\
+            [clip] # small\r\nfps = 10\r\n";
         std::fs::write(&path, text).unwrap();
         let before = Settings::read(&path).unwrap();
         let now = Settings { muted: true, clip: ClipSettings { fps: 12, ..before.clip }, ..before.clone() };

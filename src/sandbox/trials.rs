@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Changes, Idle, Job, SandboxSystems, prelude::*};
+use super::{Changes, Idle, Job, prelude::*};
 use crate::engine::sim::trials::Trials;
 
 pub(super) fn plugin(app: &mut App) {

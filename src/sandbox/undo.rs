@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::time::common_conditions::on_real_timer;
 
-use super::{Dialog, Opening, SandboxSystems, Workspace, prelude::*};
+use super::{Dialog, Opening, prelude::*};
 use crate::{engine::loading::LiveLayers, tools::change::Undo};
 
 pub(super) fn plugin(app: &mut App) {

@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{SandboxSystems, prelude::*};
+use super::prelude::*;
 use crate::{
     data::naev::SlotId,
     model::{

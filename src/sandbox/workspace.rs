@@ -7,7 +7,7 @@ use std::{
 
 use bevy::ecs::system::SystemParam;
 
-use super::{ConfigFolder, Dialogs, Editor, Idle, SandboxSystems, prelude::*};
+use super::{ConfigFolder, Dialogs, Editor, Idle, prelude::*};
 use crate::{
     base::{user_files, writer::own::NewName},
     data::layers,

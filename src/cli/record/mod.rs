@@ -78,7 +78,8 @@ pub(super) struct Options {
     #[arg(long, value_name = "SIDE", requires = "against")]
     versus: Vec<String>,
     /// The number of bouts for each of those win rates
-    #[arg(long, value_name = "N", requires = "versus", default_value_t = super::duel::RUNS, value_parser = within(limits::BOUTS))]
+    #[arg(long, value_name = "N", requires = "versus", default_value_t = super::duel::RUNS)]
+    #[arg(value_parser = within(limits::BOUTS))]
     runs: u32,
     /// What a time_mod above 1 does
     #[arg(long, value_enum, value_name = "RULE", default_value_t = TimeRule::Game)]

@@ -33,7 +33,8 @@ impl Video {
         // Both codecs need even sides.
         let filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv";
         let arguments = format!(
-            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf {filters} -pix_fmt yuv420p {COLOUR_TAGS} -c:v {codec} picture"
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - -vf {filters} -pix_fmt yuv420p \
+             {COLOUR_TAGS} -c:v {codec} picture"
         );
         let encoder =
             ffmpeg(&scratch, &arguments)?.stdin(Stdio::piped()).spawn().map_err(|error| match error.kind() {

@@ -3,7 +3,6 @@
 use super::{prelude::*, windows};
 use crate::{
     base::limits,
-    engine::sim::Playback,
     sandbox::{Action, ClipFormat, ClipSettings, DialogRequest, Export, Open, Recorder, ToolWindow},
 };
 

@@ -4,14 +4,13 @@ use super::prelude::*;
 use crate::{
     base::diagnostic::Code,
     data::naev::Referent,
-    engine::sim::Spacecraft,
     model::fitting::{Figure, Figures},
     sandbox::EditRequest,
 };
 
 pub(super) fn show(
     mut layout: Layout,
-    player: Single<(&Built, &Spacecraft), With<Player>>,
+    player: FlownShip,
     catalogue: Res<Catalogue>,
 
     mut explained: Local<Option<Figure>>,

@@ -48,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
     let is_open = |window| move |dialogs: Res<Dialogs>| dialogs.windows.contains(window);
     let deliver = || (outbox::deliver, super::dialogs::serve).chain();
     // Each panel takes its room from what the earlier ones have left. A panel for ships alone, or for vehicles alone,
-    // asks for that kind's component, and so does not run for the other kind.
+    // takes `FlownShip` or `FlownVehicle`, and so does not run for the other kind.
     let inspector = (
         figures::show.run_if(on_tab(Tab::Figures)),
         outfitting::show.run_if(on_tab(Tab::Outfit)),

@@ -4,11 +4,7 @@ use bevy_egui::egui::{Align2, vec2};
 
 use super::prelude::*;
 use crate::{
-    engine::{
-        hud::scoreboard,
-        sim::{Ghost, Pace, Playback},
-        view::CameraSettings,
-    },
+    engine::{hud::scoreboard, sim::Ghost, view::CameraSettings},
     sandbox::{Action, Changes, Idle},
 };
 

@@ -3,10 +3,7 @@
 use super::prelude::*;
 use crate::{
     base::limits,
-    engine::{
-        hud::Overlays,
-        sim::{Ghost, RangeStats, Spacecraft, Tick},
-    },
+    engine::sim::{Ghost, RangeStats, Tick},
     model::{
         demo::{Behaviour, Scene},
         fitting::{Fitted, Place, State},
@@ -18,12 +15,12 @@ use crate::{
 pub(super) fn show(
     mut layout: Layout,
 
-    player: Single<(&Built, Option<&Spacecraft>), With<Player>>,
+    (flown, ship): (Flown, Option<FlownShip>),
     (catalogue, range_stats, tick): (Res<Catalogue>, Res<RangeStats>, Res<Tick>),
     (stage, mut intent, mut overlays, mut ghost): (Res<Stage>, ResMut<Intent>, ResMut<Overlays>, ResMut<Ghost>),
     mut behaviour: Local<Behaviour>,
 ) {
-    let (blueprint, ship) = *player;
+    let (blueprint, ship) = (*flown, ship.map(|ship| ship.1));
     let scene = stage.scene();
     let Scene { mut test_weapons, mut nebula, mut fleet, .. } = *scene;
     let names = || catalogue.crafts().map(|(name, _)| name);

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::{
-    engine::sim::{Pace, Playback, Tape, Tick},
+    engine::sim::{Tape, Tick},
     model::{combat::Bout, demo::Demo, flight::Motion},
     sandbox::{DemoRequest, Export, Recorder},
 };

@@ -42,8 +42,8 @@ pub(super) fn show(
 
 fn explain_none(ui: &mut Ui, ship: &Fitted) {
     let text = if ship.rules.runs_scripts {
-        "Neither this ship nor its outfits have a script. To see one run, fly a built-in ship and fit a Slipstream Coil \
-         or an Ember Cannon on the Outfit tab."
+        "Neither this ship nor its outfits have a script. To see one run, fly a built-in ship and fit a Slipstream \
+         Coil or an Ember Cannon on the Outfit tab."
             .to_owned()
     } else {
         format!("{} has no scripts on ships or outfits. They came in {}.", ship.rules.era.game(), Era::V0_9)

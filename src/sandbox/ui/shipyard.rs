@@ -7,7 +7,6 @@ use bevy_egui::egui::Color32;
 use super::prelude::*;
 use crate::{
     data::naev::{Hull, Ship},
-    engine::sim::Spacecraft,
     model::{
         blueprint::ShipDesign,
         fitting::{Figure, Verdict},
@@ -17,7 +16,7 @@ use crate::{
 
 pub(super) fn show(
     mut layout: Layout,
-    player: Single<(&Built, &Spacecraft), With<Player>>,
+    player: FlownShip,
     catalogue: Res<Catalogue>,
     (mut portraits, mut what_if): (ResMut<Portraits>, ResMut<WhatIf>),
 ) {

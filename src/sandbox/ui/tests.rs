@@ -69,10 +69,12 @@ impl User {
         let mut app = app::headless(Catalogue::unread(layers, choices)).unwrap();
         let config = ConfigFolder(Some(self.path("config")));
         let file = SettingsFile::open(&config);
+let mut settings = file.saved.clone();
+settings.output = Some(self.path("out"));
         // Tall enough that no panel scrolls.
         app.world_mut().spawn((Window { resolution: (1600, 2000).into(), ..default() }, PrimaryWindow));
         app.insert_resource(Opening::Name(ship.to_owned()))
-            .insert_resource(file.saved.clone())
+            .insert_resource(settings)
             .insert_resource(file)
             .insert_resource(config)
             .init_resource::<WinitSettings>()
@@ -137,26 +139,21 @@ impl Panels {
         });
     }
 
-    /// Types `text` over the number in the field that shows `shown`.
+    /// Types `text` over the number that has this label, and leaves the keyboard there.
     #[track_caller]
-    fn retype(&mut self, shown: f64, text: &str) {
-        self.until("the field", |root, _| {
-            root.query_all_by(|node| node.numeric_value() == Some(shown)).next().map(|field| field.focus())
+    fn type_number(&mut self, label: &str, text: &str) {
+        self.until(label, |root, _| {
+            let field = root.query_all_by_label(label).find(|node| node.accesskit_node().numeric_value().is_some());
+            field.map(|field| field.focus())
         });
         self.until("the keyboard", |root, _| root.query_by(|node| node.is_focused())?.value());
         self.types(text);
-        self.press(egui::Key::Enter);
     }
 
-    /// Types `text` over the number that has this label.
+    /// Types `text` over the number that has this label, and presses Enter.
     #[track_caller]
     fn fill(&mut self, label: &str, text: &str) {
-        fn field<'a>(root: &'a Node, label: &'a str) -> Option<Node<'a>> {
-            root.query_all_by_label(label).find(|node| node.accesskit_node().numeric_value().is_some())
-        }
-        self.until(label, |root, _| field(&root, label).map(|field| field.focus()));
-        self.until("the keyboard", |root, _| root.query_by(|node| node.is_focused())?.value());
-        self.types(text);
+        self.type_number(label, text);
         self.press(egui::Key::Enter);
     }
 
@@ -277,8 +274,8 @@ fn a_field_takes_a_number_but_not_nan_and_saving_changes_that_number_alone() {
     let mut panels = user.opens("Kite");
     let outfits = panels.mass() - 77.0;
     panels.click("Edit");
-    panels.retype(77.0, "nan");
-    panels.retype(77.0, "88");
+    panels.fill("mass", "nan");
+    panels.fill("mass", "88");
     panels.until_mass(outfits + 88.0);
     panels.click("Undo");
     panels.until_mass(outfits + 77.0);
@@ -295,7 +292,7 @@ fn edits_that_a_kill_interrupted_are_offered_until_they_are_discarded() {
     let mut panels = user.opens("Kite");
     let edited = panels.mass() + 11.0;
     panels.click("Edit");
-    panels.retype(77.0, "88");
+    panels.fill("mass", "88");
     let kept = || {
         let files = fs::read_dir(user.path("config/recovery")).into_iter().flatten();
         files.filter_map(|file| fs::read_to_string(file.ok()?.path()).ok()).any(|text| text.contains("<mass>88<"))
@@ -329,7 +326,6 @@ fn a_first_key_is_shown_until_it_has_been_used() {
 fn capture_lists_the_demo_just_recorded_and_keeps_the_choice_of_clip() {
     let user = User::new();
     let mut panels = user.opens("Kite");
-    panels.app.world_mut().resource_mut::<Settings>().output = Some(user.path("out"));
     panels.click("Capture");
     panels.sees("None has been recorded yet.");
     panels.click("WEBM");
@@ -413,3 +409,23 @@ fn a_mistake_in_another_file_of_the_plugin_is_fixed_and_the_fix_undone() {
     panels.take_back();
     until_it_holds(&mut panels, wrong);
 }
+
+#[test]
+fn closing_the_window_asks_about_edits_and_cancel_calls_it_off() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    let edited = panels.mass() + 11.0;
+    panels.click("Edit");
+    panels.fill("mass", "88");
+    panels.until_mass(edited);
+    let close = bevy::window::WindowCloseRequested { window: Entity::PLACEHOLDER };
+    panels.app.world_mut().write_message(close.clone());
+    panels.sees("Quit with unsaved edits?");
+    panels.click("Cancel");
+    panels.until("the dialog to close", |root, _| root.query_by_label("Cancel").is_none().then_some(()));
+    panels.app.world_mut().write_message(close);
+    panels.click("Discard them and quit");
+    panels.until("the exit", |_, world| (!world.resource::<Messages<AppExit>>().is_empty()).then_some(()));
+    assert_eq!(fs::read_to_string(user.kite()).unwrap(), KITE);
+}
+

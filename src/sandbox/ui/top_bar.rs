@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::{
-    engine::sim::{Pace, Playback, Rated, TimeRule},
+    engine::sim::{Rated, TimeRule},
     sandbox::{Action, DialogRequest, Dialogs, Exports, Picking, ToolWindow},
 };
 

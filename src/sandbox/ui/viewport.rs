@@ -9,7 +9,7 @@ use super::{edit_tab, prelude::*};
 use crate::{
     data::{art::frame_at, naev::Point},
     engine::{
-        hud::{self, Overlays},
+        hud,
         sim::{Pilot, Previous, Space},
         view::{CameraSettings, Exhibits, Pose, Viewpoint},
     },

@@ -51,12 +51,8 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, comparison: &Comparison, 
     let height = (ui.available_height() / 2.0 - 26.0).max(80.0);
     let furthest = fits.iter().flat_map(|(_, it)| &it.weapons).map(|group| group.rating.range).fold(100.0, f64::max);
     ui.weak("Damage a second by range (px), if every shot hits");
-    plot(
-        ui,
-        "range",
-        height,
-        fits.iter().map(|(label, figures)| (*label, by_range(figures, 1.1 * furthest, &damage_of))),
-    );
+    let lines = fits.iter().map(|(label, figures)| (*label, by_range(figures, 1.1 * furthest, &damage_of)));
+    plot(ui, "range", height, lines);
     ui.weak("Damage a second by time (s), holding every trigger as heat, energy and ammunition tell");
     plot(ui, "time", height, fits.iter().map(|(label, figures)| (*label, by_time(figures, &damage_of))));
 }

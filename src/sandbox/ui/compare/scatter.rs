@@ -29,7 +29,7 @@ impl Axis {
 }
 
 /// The horizontal axis and the vertical one.
-pub(super) struct Scatter([Axis; 2]);
+pub struct Scatter([Axis; 2]);
 
 impl Default for Scatter {
     fn default() -> Self {
@@ -41,7 +41,7 @@ impl Default for Scatter {
 }
 
 impl Scatter {
-    pub fn show(&mut self, ui: &mut Ui, fleet: &[FleetShip], current: &Blueprint) {
+    pub(super) fn show(&mut self, ui: &mut Ui, fleet: &[FleetShip], current: &Blueprint) {
         let own_class = &current.class;
         ui.horizontal_wrapped(|ui| {
             self.choose_axes(ui);

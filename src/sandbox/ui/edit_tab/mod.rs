@@ -7,7 +7,6 @@ mod trail;
 
 use super::{form::Form, prelude::*};
 use crate::{
-    engine::{hud::Overlays, sim::Spacecraft},
     sandbox::{Editor, Importer, Intent, WhatIf},
     tools::edit::Record,
 };
@@ -16,7 +15,7 @@ pub(super) use parts::why_immovable;
 
 pub(super) fn show(
     mut layout: Layout,
-    player: Single<(&Built, &Spacecraft), With<Player>>,
+    player: FlownShip,
     (catalogue, stage, importer): (Res<Catalogue>, Res<Stage>, Res<Importer>),
     (mut editor, mut what_if): (ResMut<Editor>, ResMut<WhatIf>),
     (mut overlays, mut intent): (ResMut<Overlays>, ResMut<Intent>),

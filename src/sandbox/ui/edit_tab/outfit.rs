@@ -25,11 +25,8 @@ pub(super) fn show(
     intent: &mut Intent,
 ) {
     let (Some(outfit), name, root) = (Field::root("outfit"), form.record.name(), Route::default()) else { return };
-    ui.button("New outfit from this one…").sends(DialogRequest::New(NewItem::outfit(
-        form.catalogue,
-        ship.hull(),
-        name,
-    )));
+    let copy = NewItem::outfit(form.catalogue, ship.hull(), name);
+    ui.button("New outfit from this one…").sends(DialogRequest::New(copy));
     let fires = |group: &&WeaponGroup| {
         *group.outfit.name == name || group.weapon.ammo.as_deref().is_some_and(|ammo| ammo == name)
     };

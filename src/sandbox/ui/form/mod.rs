@@ -71,15 +71,9 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// A label, and the `field` for the value at `route`. `help` shows when the label is hovered over.
-    pub fn row(
-        &self,
-        ui: &mut Ui,
-        route: &Route,
-        (label, help): (&str, &str),
-        field: impl FnOnce(&mut Ui) -> Response,
-    ) {
-        self.row_within(LABEL_WIDTH, ui, route, (label, help), field);
+    /// A label, and beside it the `field` for the value at `route`. `help` shows when the label is hovered over.
+    pub fn row(&self, ui: &mut Ui, route: &Route, words: (&str, &str), field: impl FnOnce(&mut Ui) -> Response) {
+        self.row_within(LABEL_WIDTH, ui, route, words, field);
     }
 
     /// As `row`, with a label of this `width`. If the label fills the line, the field goes beneath it.

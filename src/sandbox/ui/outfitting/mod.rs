@@ -9,7 +9,6 @@ use saved::FitList;
 use super::{figures, prelude::*};
 use crate::{
     data::naev::{Outfit, SlotId, SlotKind},
-    engine::{hud::Overlays, sim::Spacecraft},
     model::{
         blueprint::ShipDesign,
         fitting::{Figure, Fit},
@@ -20,7 +19,7 @@ use crate::{
 
 pub(super) fn show(
     mut layout: Layout,
-    player: Single<(&Built, &Spacecraft), With<Player>>,
+    player: FlownShip,
     (catalogue, stage, fits): (Res<Catalogue>, Res<Stage>, Res<Fits>),
     (mut overlays, mut editor, mut what_if): (ResMut<Overlays>, ResMut<Editor>, ResMut<WhatIf>),
     (mut picker, mut fit_list): (Local<Picker>, Local<FitList>),

@@ -15,7 +15,6 @@ fn the_chart_runs_again_after_a_save_and_any_of_its_bouts_is_watched_and_saved()
     fs::write(user.kite(), kite(9000)).unwrap();
     let mut panels = user.opens("Kite");
     panels.app.world_mut().resource_mut::<Arena>().runs = 2;
-    panels.app.world_mut().resource_mut::<Settings>().output = Some(user.path("out"));
     panels.click("Arena");
     panels.sees("Against Petrel");
     panels.click("Clear");

@@ -3,7 +3,6 @@
 use std::fs;
 
 use super::{KITE, User};
-use crate::sandbox::settings::Settings;
 
 const MANIFEST: &str = "# Mine\r\nidentifier = 'mod'\r\nname = 'Mod' # short\r\nauthor = 'Ann'\r\nversion = '1.0.0'\r\n\
     abstract = 'A kite.'\r\nnaev_version = '>=0.13'\r\n";
@@ -16,7 +15,6 @@ fn the_form_changes_only_what_is_typed_and_packs_once_the_plugin_is_sound() {
     fs::write(user.path("mod/kite.blend"), "").unwrap();
     fs::write(user.kite(), KITE.replace("77", "heavy")).unwrap();
     let mut panels = user.opens("Kite");
-    panels.app.world_mut().resource_mut::<Settings>().output = Some(user.path("out"));
     panels.click("Publish");
     panels.type_in("Priority", "x");
     panels.sees("`priority` must be a whole number");

@@ -23,31 +23,11 @@ impl Panels {
             option.map(|option| option.click())
         });
     }
-
-    /// Types over the number that has this label, and leaves the keyboard there.
-    #[track_caller]
-    fn type_number(&mut self, label: &str, number: &str) {
-        self.until(label, |root, _| {
-            let field = root.query_all_by_label(label).find(|node| node.accesskit_node().numeric_value().is_some());
-            field.map(|field| field.focus())
-        });
-        self.app.update();
-        self.type_on(number);
-    }
-
-    /// Types into the field that has the keyboard.
-    #[track_caller]
-    fn type_on(&mut self, text: &str) {
-        self.until("the keyboard", |root, _| {
-            root.query_by(|node| node.is_focused() && node.is_text_input()).map(|field| field.type_text(text))
-        });
-    }
 }
 
 fn opens(user: &User, craft: &str) -> Panels {
     let mut panels = user.opens(craft);
-    let mut settings = panels.app.world_mut().resource_mut::<Settings>();
-    (settings.plugin, settings.output) = (Some(user.path("mod")), Some(user.path("out")));
+    panels.app.world_mut().resource_mut::<Settings>().plugin = Some(user.path("mod"));
     panels
 }
 
@@ -56,7 +36,7 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     let user = User::new();
     let mut panels = opens(&user, "Kite");
     panels.click("New Dirtside vehicle…");
-    panels.type_on("Wolverine");
+    panels.types("Wolverine");
     panels.click("A new file");
     panels.click("Create");
     panels.until_flying("Wolverine");
@@ -129,12 +109,15 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
 #[test]
 fn a_copy_joins_an_existing_army_and_is_saved_merged_with_what_changed_on_disk() {
     let mule = format!(
-        "\r\n\t<vehicle name='Mule'>\r\n\t\t<statistics xmlns='{DIRTSIDE}'>\r\n\t\t\t<size> 2 </size> <!--small-->\r\n\t\t\t\
-         <stealth>0</stealth><armour front='0'/><mobility type='grav'/><power type='cfe'/>\r\n\t\t</statistics>\r\n\t</vehicle>"
+        "\r\n\t<vehicle name='Mule'>\r\n\t\t<statistics xmlns='{DIRTSIDE}'>\r\n\t\t\t\
+         <size> 2 </size> <!--small-->\r\n\t\t\t\
+         <stealth>0</stealth><armour front='0'/><mobility type='grav'/><power type='cfe'/>\
+         \r\n\t\t</statistics>\r\n\t</vehicle>"
     );
     let list = |vehicles: &str| format!("<vehicles>{vehicles}\r\n</vehicles>");
     let army = format!(
-        "<import-army-list xmlns='{DIRTSIDE}' href='list.xml'><unit name='Train'><element>Mule</element></unit></import-army-list>"
+        "<import-army-list xmlns='{DIRTSIDE}' href='list.xml'>\
+         <unit name='Train'><element>Mule</element></unit></import-army-list>"
     );
     let user = User::new();
     let [list_file, army_file] = ["list", "train"].map(|name| user.path(&format!("mod/vehicles/{name}.xml")));

@@ -2,7 +2,6 @@
 
 use super::{print_button, print_card_button, printed_link};
 use crate::{
-    engine::sim::GroundVehicle,
     model::costing::{Appraisal, Card, CostedArmy, page},
     sandbox::{
         Exports,
@@ -11,12 +10,7 @@ use crate::{
 };
 
 /// Shows in place of the Figures tab.
-pub fn show_card(
-    mut layout: Layout,
-    player: Single<(&Built, &GroundVehicle), With<Player>>,
-    catalogue: Res<Catalogue>,
-    exports: Res<Exports>,
-) {
+pub fn show_card(mut layout: Layout, player: FlownVehicle, catalogue: Res<Catalogue>, exports: Res<Exports>) {
     let (blueprint, vehicle) = *player;
     layout.inspector(|ui, _| {
         figures::heading(ui, &blueprint.name, None, blueprint, &catalogue);
@@ -27,12 +21,7 @@ pub fn show_card(
 }
 
 /// Shows in place of the Shipyard page: the card, and each army that fields anything from the vehicle's file.
-pub fn show_page(
-    mut layout: Layout,
-    player: Single<(&Built, &GroundVehicle), With<Player>>,
-    catalogue: Res<Catalogue>,
-    exports: Res<Exports>,
-) {
+pub fn show_page(mut layout: Layout, player: FlownVehicle, catalogue: Res<Catalogue>, exports: Res<Exports>) {
     let (blueprint, vehicle) = *player;
     let card = Card::of(&vehicle.appraisal);
     let path = &blueprint.origin().path;

@@ -10,7 +10,6 @@ mod fields;
 use super::{form::Form, prelude::*};
 use crate::{
     base::xml::Route,
-    engine::sim::GroundVehicle,
     model::costing::{Appraisal, Card, page},
     sandbox::{Editor, Export, Exports, Subject},
 };
@@ -20,7 +19,7 @@ pub(super) use card::{show_card, show_page};
 /// Shows in place of the Outfit and Edit tabs: the form of the flown vehicle, or of an army opened from it.
 pub(super) fn show_forms(
     mut layout: Layout,
-    player: Single<(&Built, &GroundVehicle), With<Player>>,
+    player: FlownVehicle,
     (catalogue, exports, mut editor): (Res<Catalogue>, Res<Exports>, ResMut<Editor>),
 ) {
     let (blueprint, _) = *player;
@@ -57,7 +56,7 @@ fn print_card_button(ui: &mut Ui, appraisal: &Appraisal) {
 fn printed_link(ui: &mut Ui, exports: &Exports) {
     if let Some(page) = &exports.cards {
         let label = format!("Open {} in the browser", page.file_name().unwrap_or_default().display());
-        ui.link(label).on_hover_text(page.shown()).sends(Export::OpenCards);
+        ui.link(label).on_hover_text(page.shown()).sends(Export::Browse(page.clone()));
     }
 }
 
