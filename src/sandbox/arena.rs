@@ -21,7 +21,7 @@ const MOST_OF_A_CLASS: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ArenaRequest>()
-        .init_resource::<Arena>()
+        .insert_resource(Arena { runs: 100, follows_class: true, ..default() })
         .add_systems(Update, (serve, run).chain().in_set(SandboxSystems));
 }
 
@@ -35,7 +35,7 @@ pub(super) enum ArenaRequest {
     Replay(Box<Scene>, Outcome),
 }
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(super) struct Arena {
     pub wingmates: Vec<Member>,
     pub matches: Vec<Match>,
@@ -51,21 +51,6 @@ pub(super) struct Arena {
     job: Job<(usize, Fought)>,
     /// The opponents and the number of bouts that the job was started for.
     started_for: Option<(Vec<Vec<Member>>, usize)>,
-}
-
-impl Default for Arena {
-    fn default() -> Self {
-        Self {
-            wingmates: Vec::new(),
-            matches: Vec::new(),
-            runs: 100,
-            follows_class: true,
-            roster: Vec::new(),
-            data: Weak::new(),
-            job: default(),
-            started_for: None,
-        }
-    }
 }
 
 /// A ship with a fit, and its label in the panel, such as "Llama@Trader".
@@ -233,6 +218,7 @@ fn serve(
     }
 }
 
+/// Starts a match again if its scene or the data has changed, and keeps the job fighting the missing bouts.
 fn run(
     mut arena: ResMut<Arena>,
     flown: Flown,

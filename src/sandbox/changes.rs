@@ -41,6 +41,7 @@ impl Changes {
     }
 }
 
+/// Keeps the old blueprint when the figures change. A ghost of the last version moves on to this one.
 fn note_change(
     player: Single<&Built, (With<Player>, Changed<Built>)>,
     mut changes: ResMut<Changes>,

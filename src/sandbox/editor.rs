@@ -22,7 +22,7 @@ use crate::{
     engine::loading::LiveLayers,
     tools::{
         change::Refusal,
-        edit::{ Conflict, Draft, Edit, Record, Save, open_in_editor},
+        edit::{Conflict, Draft, Edit, Record, Save, open_in_editor},
     },
 };
 
@@ -40,6 +40,12 @@ pub(crate) enum EditRequest {
     },
     /// Shows the form of an outfit or a trail.
     Open(Referent, String),
+    /// Shows the form of this element, such as an army.
+    OpenAt(Subject),
+    /// Goes back to the form that the open one was opened from.
+    Back,
+    /// Goes back to the form of the flown craft.
+    CloseForms,
     /// Opens the user's own text editor at this place.
     Reveal(Location),
     /// Merges a draft with the newer file on disk. The file wins the conflicts that are `yielded`.
@@ -175,6 +181,9 @@ fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flo
                 editor.opened.push(subject);
                 settings.tab = Tab::Edit;
             }
+            EditRequest::OpenAt(subject) => editor.opened = vec![subject.clone()],
+            EditRequest::Back => _ = editor.opened.pop(),
+            EditRequest::CloseForms => editor.opened.clear(),
             EditRequest::Reveal(at) => {
                 let open = |file| open_in_editor(&settings.editor, file, at.line(), at.column());
                 if let Some(Err(error)) = at.origin().disk.as_deref().map(open) {

@@ -81,6 +81,7 @@ impl Findings {
     }
 }
 
+/// Starts any check that is due, and gathers `Findings::list` from every source.
 fn update(
     mut findings: ResMut<Findings>,
     catalogue: Res<Catalogue>,

@@ -164,6 +164,7 @@ fn follow_slots(
     }
 }
 
+/// Notes any change to the flown fit as that ship's last fit.
 fn remember(stage: Res<Stage>, playback: Res<Playback>, mut fits: ResMut<Fits>, mut demos_fit: Local<Option<Fit>>) {
     let Scene { ship, fit, .. } = stage.scene();
     // A demo's fit is not remembered as the user's own, even after the demo has ended.

@@ -91,6 +91,7 @@ impl Activity<'_, '_> {
     }
 }
 
+/// Stops the simulation and lets winit sleep, once nothing has changed for `SETTLING` frames.
 fn rest(
     (mut idle, mut winit, mut pace): (ResMut<Idle>, ResMut<WinitSettings>, ResMut<Pace>),
     (mut events, mut focus): (MessageReader<WindowEvent>, MessageReader<WindowFocused>),

@@ -7,7 +7,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_state::<Page>().add_systems(Update, set_up_scene.in_set(SandboxSystems));
+    // The scene is set up before the frame's steps, or a demo started from the workbench would begin on the turntable.
+    app.init_state::<Page>()
+        .add_systems(RunFixedMainLoop, set_up_scene.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -67,6 +67,7 @@ impl Opening {
     }
 }
 
+/// Answers requests to open or close data, and opens whatever is dropped on the window.
 fn open(
     (mut asked, mut dropped): (MessageReader<Open>, MessageReader<FileDragAndDrop>),
     mut requests: MessageReader<LayerRequest>,
@@ -209,6 +210,7 @@ pub(super) fn change_craft(mut actions: MessageReader<Action>, mut workspace: Wo
     }
 }
 
+/// Answers `Fly`. Going from a ship to a vehicle, or back, also clears the targets and starts the scene again.
 pub(super) fn fly(
     mut asked: MessageReader<Fly>,
     (mut fits, mut overlays, mut intent): (ResMut<Fits>, ResMut<Overlays>, ResMut<Intent>),

@@ -63,7 +63,7 @@ pub(crate) struct Settings {
     pub window: [u32; 2],
     pub position: Option<[i32; 2]>,
     /// Whether the side panels show. This is not saved, so that a user who hid them by accident gets them back.
-    #[serde(skip, default = "yes")]
+    #[serde(skip)]
     pub panels: bool,
     pub panel_widths: [f32; 2],
     pub problems_open: bool,
@@ -86,10 +86,6 @@ pub(crate) struct Settings {
     /// Those of `Action::FIRST` that the user has used, whose hints no longer show over the scene.
     pub keys_used: BTreeSet<Action>,
     pub clip: ClipSettings,
-}
-
-fn yes() -> bool {
-    true
 }
 
 /// How a clip is exported.

@@ -99,8 +99,7 @@ pub(super) fn verdict(ui: &mut Ui, figures: &Figures) {
 
 /// Each term that makes up `figure`, with a link to where it is written.
 fn explain(ui: &mut Ui, figures: &Figures, figure: Figure) {
-    egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(6).show(ui, |ui| {
-        ui.set_width(ui.available_width());
+    widgets::well(ui, 6, |ui| {
         for term in figures.terms(figure) {
             ui.horizontal_wrapped(|ui| {
                 ui.monospace(&term.step);

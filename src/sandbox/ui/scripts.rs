@@ -85,10 +85,10 @@ fn show_instance(
     );
     ui.horizontal(|ui| {
         ui.label(RichText::new(place.to_string()).small().color(theme::FAINT));
-        if let Some(outfit) = ship.switchable().find(|one| Place::Slot(one.slot) == place) {
-            if ui.button(widgets::with_switch_key("Switch", outfit.bit, settings)).clicked() {
-                intent.switch(&outfit);
-            }
+        if let Some(outfit) = ship.switchable().find(|one| Place::Slot(one.slot) == place)
+            && ui.button(widgets::with_switch_key("Switch", outfit.bit, settings)).clicked()
+        {
+            intent.switch(&outfit);
         }
         if state != State::Off {
             ui.add(egui::ProgressBar::new(instance.progress as f32).desired_height(4.0).fill(theme::of_state(state)));

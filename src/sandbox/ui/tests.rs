@@ -69,8 +69,8 @@ impl User {
         let mut app = app::headless(Catalogue::unread(layers, choices)).unwrap();
         let config = ConfigFolder(Some(self.path("config")));
         let file = SettingsFile::open(&config);
-let mut settings = file.saved.clone();
-settings.output = Some(self.path("out"));
+        let mut settings = file.saved.clone();
+        settings.output = Some(self.path("out"));
         // Tall enough that no panel scrolls.
         app.world_mut().spawn((Window { resolution: (1600, 2000).into(), ..default() }, PrimaryWindow));
         app.insert_resource(Opening::Name(ship.to_owned()))
@@ -428,4 +428,3 @@ fn closing_the_window_asks_about_edits_and_cancel_calls_it_off() {
     panels.until("the exit", |_, world| (!world.resource::<Messages<AppExit>>().is_empty()).then_some(()));
     assert_eq!(fs::read_to_string(user.kite()).unwrap(), KITE);
 }
-

@@ -249,3 +249,11 @@ pub(super) fn plot<'a>(id: &str, height: f32) -> Plot<'a> {
 pub(super) fn with_switch_key(words: &str, bit: u32, settings: &Settings) -> String {
     Action::of_switch(bit).map_or(words.to_owned(), |action| action.with_key(words, settings))
 }
+
+/// A dark box of the full width, with this `margin` inside it.
+pub(super) fn well(ui: &mut Ui, margin: i8, contents: impl FnOnce(&mut Ui)) {
+    egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(margin).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
+}

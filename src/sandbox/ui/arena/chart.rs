@@ -12,29 +12,8 @@ const ROW: f32 = 24.0;
 const NAME: f32 = 122.0;
 const FIGURE: f32 = 74.0;
 
-/// Draws a row for each match, and calls `detail` to fill a box under the `chosen` one.
-pub(super) fn show(
-    ui: &mut Ui,
-    matches: &mut [Match],
-    chosen: &mut usize,
-    mut detail: impl FnMut(&mut Ui, &mut Match),
-) {
-    let mut clicked = None;
-    for (index, one) in matches.iter_mut().enumerate() {
-        if row(ui, one, index == *chosen).clicked() {
-            clicked = Some(index);
-        }
-        if index == *chosen {
-            egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(8).show(ui, |ui| {
-                ui.set_width(ui.available_width());
-                detail(ui, one);
-            });
-        }
-    }
-    *chosen = clicked.unwrap_or(*chosen);
-}
-
-fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
+/// One match's name, bar and win rate, as a row that can be clicked.
+pub(super) fn row(ui: &mut Ui, one: &Match, is_chosen: bool) -> egui::Response {
     let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
     let (name, painter) = (Member::name_of(&one.opponents), ui.painter());
     let rate = one.tally.as_ref().map(|tally| tally.sides[0].rate);

@@ -28,11 +28,17 @@ pub(super) fn show(
             opponents(ui, &mut arena, &mut chosen);
             let Arena { matches, follows_class, roster, .. } = &mut *arena;
             *chosen = (*chosen).min(matches.len().saturating_sub(1));
-            chart::show(ui, matches, &mut chosen, |ui, one| {
-                let size = one.opponents.len();
-                detail::show(ui, one, roster, stage.scene());
-                *follows_class &= one.opponents.len() == size;
-            });
+            let open = *chosen;
+            for (index, one) in matches.iter_mut().enumerate() {
+                if chart::row(ui, one, index == open).clicked() {
+                    *chosen = index;
+                }
+                if index == open {
+                    let size = one.opponents.len();
+                    widgets::well(ui, 8, |ui| detail::show(ui, one, roster, stage.scene()));
+                    *follows_class &= one.opponents.len() == size;
+                }
+            }
             matches.retain(|one| !one.opponents.is_empty());
         });
     });

@@ -7,7 +7,7 @@ mod trail;
 
 use super::{form::Form, prelude::*};
 use crate::{
-    sandbox::{Editor, Importer, Intent, WhatIf},
+    sandbox::{EditRequest, Editor, Importer, Intent, WhatIf},
     tools::edit::Record,
 };
 
@@ -16,9 +16,8 @@ pub(super) use parts::why_immovable;
 pub(super) fn show(
     mut layout: Layout,
     player: FlownShip,
-    (catalogue, stage, importer): (Res<Catalogue>, Res<Stage>, Res<Importer>),
-    (mut editor, mut what_if): (ResMut<Editor>, ResMut<WhatIf>),
-    (mut overlays, mut intent): (ResMut<Overlays>, ResMut<Intent>),
+    (catalogue, stage, importer, editor): (Res<Catalogue>, Res<Stage>, Res<Importer>, Res<Editor>),
+    (mut overlays, mut intent, mut what_if): (ResMut<Overlays>, ResMut<Intent>, ResMut<WhatIf>),
     mut keeps_firing: Local<bool>,
 ) {
     let (blueprint, design) = *player;
@@ -36,7 +35,7 @@ pub(super) fn show(
                 ship::art_buttons(ui, blueprint, &importer);
                 return ship::show(ui, &form, design, &stage.scene().fit);
             }
-            heading(ui, &form, &mut editor);
+            heading(ui, &form);
             if form.record.own.element.is("trail") {
                 trail::show(ui, &form, blueprint, &mut intent);
             } else {
@@ -47,13 +46,11 @@ pub(super) fn show(
 }
 
 /// The name and file of the outfit or trail that is open, and a button that goes back.
-fn heading(ui: &mut Ui, form: &Form, editor: &mut Editor) {
+fn heading(ui: &mut Ui, form: &Form) {
     let origin = &form.record.own.document.source.origin;
     ui.separator();
     ui.horizontal(|ui| {
-        if ui.button("← Back").clicked() {
-            editor.opened.pop();
-        }
+        ui.button("← Back").sends(EditRequest::Back);
         ui.add(egui::Label::new(RichText::new(form.record.name()).heading().strong()).truncate());
     });
     widgets::note(ui, theme::FAINT, format!("{} in {}", origin.path, origin.layer)).on_hover_text(&origin.display);

@@ -13,7 +13,7 @@ use crate::{
         blueprint::ShipDesign,
         fitting::{Figure, Fit},
     },
-    sandbox::{Editor, Fits, WhatIf},
+    sandbox::{Fits, WhatIf},
     tools::edit::Part,
 };
 
@@ -21,7 +21,7 @@ pub(super) fn show(
     mut layout: Layout,
     player: FlownShip,
     (catalogue, stage, fits): (Res<Catalogue>, Res<Stage>, Res<Fits>),
-    (mut overlays, mut editor, mut what_if): (ResMut<Overlays>, ResMut<Editor>, ResMut<WhatIf>),
+    (mut overlays, mut what_if): (ResMut<Overlays>, ResMut<WhatIf>),
     (mut picker, mut fit_list): (Local<Picker>, Local<FitList>),
 ) {
     let (blueprint, ship) = *player;
@@ -29,7 +29,7 @@ pub(super) fn show(
     let slot = picker.slot.as_ref().filter(|(of, _)| *of == blueprint.name).and_then(|(_, id)| ship.fitted.slot(*id));
     layout.inspector(|ui, _| {
         if let Some(slot) = slot {
-            picker.heading(ui, &catalogue, ship, slot, &mut editor);
+            picker.heading(ui, &catalogue, ship.hull(), slot);
             fit.slots.extend(picker.list(ui, &catalogue, ship, slot, &mut what_if).map(|name| (slot.id(), name)));
         } else {
             meters(ui, blueprint, ship);
@@ -46,6 +46,7 @@ pub(super) fn show(
     });
 }
 
+/// How much of its CPU, energy and engine limit the fit uses, and whether it is spaceworthy.
 fn meters(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) {
     let figures = &ship.figures;
 
@@ -63,6 +64,7 @@ fn meters(ui: &mut Ui, blueprint: &Blueprint, ship: &ShipDesign) {
     widgets::findings(ui, &blueprint.findings);
 }
 
+/// The controls that change many slots at once, and the cargo.
 fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, fit: &mut Fit) {
     let fitted = &ship.fitted;
     ui.horizontal(|ui| {

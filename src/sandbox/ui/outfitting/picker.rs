@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use crate::{
-    data::naev::{Referent, SlotId},
+    data::naev::{Referent, Ship, SlotId},
     model::{
         blueprint::ShipDesign,
         fitting::{Figure, Figures, FittedSlot},
     },
     sandbox::{
-        DialogRequest, EditRequest, Editor, NewItem, WhatIf,
+        DialogRequest, EditRequest, NewItem, WhatIf,
         ui::{figures, prelude::*},
     },
 };
@@ -33,14 +33,7 @@ impl Picker {
     }
 
     /// The slot's name and its present outfit, with buttons that close the picker.
-    pub fn heading(
-        &mut self,
-        ui: &mut Ui,
-        catalogue: &Catalogue,
-        ship: &ShipDesign,
-        slot: &FittedSlot,
-        editor: &mut Editor,
-    ) {
+    pub fn heading(&mut self, ui: &mut Ui, catalogue: &Catalogue, ship: &Ship, slot: &FittedSlot) {
         ui.horizontal(|ui| {
             if ui.button("← Back").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
                 self.slot = None;
@@ -52,12 +45,12 @@ impl Picker {
         ui.add(egui::Label::new(RichText::new(name).strong()).truncate());
         ui.horizontal(|ui| {
             if ui.button("Edit this outfit").clicked() {
-                editor.opened.clear();
+                ui.send(EditRequest::CloseForms);
                 ui.send(EditRequest::Open(Referent::Outfit, name.clone()));
                 self.slot = None;
             }
             if ui.button("New outfit from this one…").clicked() {
-                ui.send(DialogRequest::New(NewItem::outfit(catalogue, ship.hull(), name)));
+                ui.send(DialogRequest::New(NewItem::outfit(catalogue, ship, name)));
                 self.slot = None;
             }
         });

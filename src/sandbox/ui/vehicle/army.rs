@@ -11,7 +11,7 @@ use crate::{
     data::dirtside::Vehicle,
     model::costing::{Card, CostedArmy, Unit, page, total},
     sandbox::{
-        DialogRequest, Editor, Exports, ItemKind, NewItem, Subject,
+        DialogRequest, EditRequest, Editor, Exports, ItemKind, NewItem, Subject,
         ui::{form::Form, prelude::*},
     },
     tools::edit::dirtside::{add_infantry, add_unit, army_title, enlist, record_at},
@@ -21,7 +21,7 @@ use crate::{
 const POINTS: f32 = 48.0;
 
 /// A button for each army that draws on the file of `vehicle`, and one for a new army.
-pub(super) fn list(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>, editor: &mut Editor) {
+pub(super) fn list(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>) {
     for (file, army) in catalogue.armies_drawing_on(&vehicle.at.origin().path) {
         let Some(list) = record_at(catalogue, &army.at) else { continue };
         let costed = CostedArmy::of(catalogue, army, file);
@@ -31,22 +31,21 @@ pub(super) fn list(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>, e
         let open =
             |ui: &mut Ui| ui.button(format!("Edit “{}”", army_title(&list))).on_hover_text(&file.source.origin.display);
         let totals = |ui: &mut Ui| ui.weak(format!("{} points, {number} of these", costed.points()));
-        if egui::Sides::new().shrink_left().truncate().show(ui, open, totals).0.clicked() {
-            editor.opened = vec![Subject { path: list.path().to_owned(), route: list.route }];
-        }
+        let (button, _) = egui::Sides::new().shrink_left().truncate().show(ui, open, totals);
+        button.sends(EditRequest::OpenAt(Subject { path: list.path().to_owned(), route: list.route }));
     }
     let army = NewItem { name: "My army".to_owned(), kind: ItemKind::Army(vehicle.clone()) };
     ui.button("New army…").sends(DialogRequest::New(army));
 }
 
 /// The form of an `<import-army-list>`. `flown` is the vehicle that it was opened from, which starts any new unit.
-pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, editor: &mut Editor, exports: &Exports) {
+pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, editor: &Editor, exports: &Exports) {
     let (catalogue, list) = (form.catalogue, form.record.own.element);
     let found = catalogue
         .file(form.record.path())
         .and_then(|file| Some((file, file.dirtside.armies.iter().find(|army| army.at.span == list.span)?)));
     let Some((file, army)) = found else {
-        return editor.opened.clear();
+        return ui.send(EditRequest::CloseForms);
     };
     let (costed, title) = (CostedArmy::of(catalogue, army, file), army_title(&form.record));
     let designs = catalogue.designs_for(army, file).ok();
@@ -58,9 +57,7 @@ pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, edito
     ui.separator();
     heading(ui, &title, costed.points());
     ui.horizontal(|ui| {
-        if ui.button("← Back").clicked() {
-            editor.opened.clear();
-        }
+        ui.button("← Back").sends(EditRequest::CloseForms);
         let cards = || Vec::from_iter(costed.vehicles.iter().map(Card::of));
         print_button(ui, "Print army", &title, || page(&title, &cards(), std::slice::from_ref(&costed)));
         let first = flown.map(|vehicle| vehicle.name.as_str()).or(names.first().copied());

@@ -27,7 +27,7 @@ pub fn show_page(mut layout: Layout, player: FlownVehicle, catalogue: Res<Catalo
     let path = &blueprint.origin().path;
     let armies = catalogue.armies_drawing_on(path).into_iter();
     let armies: Vec<CostedArmy> = armies.map(|(file, army)| CostedArmy::of(&catalogue, army, file)).collect();
-    let mut contents = |ui: &mut Ui| {
+    let contents = |ui: &mut Ui| {
         ui.label(RichText::new(&card.name).size(26.0).strong());
         ui.colored_label(theme::ACCENT, &card.subtitle);
         widgets::findings(ui, &blueprint.findings);
@@ -45,7 +45,7 @@ pub fn show_page(mut layout: Layout, player: FlownVehicle, catalogue: Res<Catalo
         wide_card(ui, &card, &armies);
     };
     layout.page(|ui| {
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, &mut contents);
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
     });
 }
 

@@ -1,6 +1,6 @@
 //! The form of a vehicle's design, under its points and capacity.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use super::{
     army, card,
@@ -28,13 +28,8 @@ const MOST: f64 = limits::SLOTS as f64;
 const SPECIALS: [&str; 2] = ["reactive", "ablative"];
 
 /// `listed` is the name that the catalogue knows the vehicle by.
-pub(super) fn show(
-    ui: &mut Ui,
-    catalogue: &Catalogue,
-    (listed, vehicle): (&str, &Arc<Vehicle>),
-    editor: &mut Editor,
-    exports: &Exports,
-) {
+pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, listed: &str, editor: &Editor, exports: &Exports) {
+    let vehicle = &catalogue.vehicles[listed];
     let Some(form) = record_at(catalogue, &vehicle.at).map(|record| Form::new(ui, catalogue, record)) else { return };
     let about = named_record(catalogue, vehicle).map(|record| Form::new(ui, catalogue, record));
     let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
@@ -51,7 +46,7 @@ pub(super) fn show(
     });
     printed_link(ui, exports);
     scroll_rest(ui, "design", |ui| {
-        fold(ui, "Armies", true, |ui| army::list(ui, catalogue, vehicle, editor));
+        fold(ui, "Armies", true, |ui| army::list(ui, catalogue, vehicle));
         fold(ui, "Hull", true, |ui| hull(ui, &form, vehicle));
         fold(ui, "Weapons", true, |ui| kit(ui, &form, Kit::Weapons));
         fold(ui, "Equipment", true, |ui| kit(ui, &form, Kit::Equipment));

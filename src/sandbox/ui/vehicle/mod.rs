@@ -11,7 +11,7 @@ use super::{form::Form, prelude::*};
 use crate::{
     base::xml::Route,
     model::costing::{Appraisal, Card, page},
-    sandbox::{Editor, Export, Exports, Subject},
+    sandbox::{EditRequest, Editor, Export, Exports, Subject},
 };
 
 pub(super) use card::{show_card, show_page};
@@ -20,16 +20,18 @@ pub(super) use card::{show_card, show_page};
 pub(super) fn show_forms(
     mut layout: Layout,
     player: FlownVehicle,
-    (catalogue, exports, mut editor): (Res<Catalogue>, Res<Exports>, ResMut<Editor>),
+    (catalogue, exports, editor): (Res<Catalogue>, Res<Exports>, Res<Editor>),
 ) {
     let (blueprint, _) = *player;
     // The blueprint may be a frame behind the catalogue, whose text the form must match.
     let vehicle = catalogue.vehicles.get(&blueprint.name);
     let army = editor.opened.last().and_then(|subject| subject.record(&catalogue));
-    editor.opened.retain(|_| army.is_some());
+    if army.is_none() && !editor.opened.is_empty() {
+        layout.context().send(EditRequest::CloseForms);
+    }
     layout.inspector(|ui, _| match (army, vehicle) {
-        (Some(list), _) => army::show(ui, &Form::new(ui, &catalogue, list), vehicle, &mut editor, &exports),
-        (None, Some(vehicle)) => design::show(ui, &catalogue, (&blueprint.name, vehicle), &mut editor, &exports),
+        (Some(list), _) => army::show(ui, &Form::new(ui, &catalogue, list), vehicle, &editor, &exports),
+        (None, Some(_)) => design::show(ui, &catalogue, &blueprint.name, &editor, &exports),
         // The vehicle has been deleted, or its making undone. Undo and Redo can bring it back.
         (None, None) => {
             let file = Subject { path: blueprint.origin().path.clone(), route: Route::default() };
