@@ -54,3 +54,10 @@ pub use model::{
     fitting::{Figure, Figures},
     flight::{Controls, Motion},
 };
+
+impl Catalogue {
+    /// The figures of a ship with its stock outfits.
+    pub fn figures(&self, ship: &str) -> Option<Figures> {
+        Some(model::fitting::Fitted::stock(self, ship)?.figures())
+    }
+}

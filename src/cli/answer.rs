@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::{
     base::diagnostic::{Diagnostic, printable, tidy},
+    data::catalogue::NameError,
     model::{blueprint::Blueprint, fitting::FitError},
     tools::change::Refusal,
 };
@@ -184,17 +185,24 @@ pub(super) enum Failure {
     Unreadable(Diagnostic),
 }
 
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Input(message)
-    }
+/// Lets `?` turn each of these errors into a [`Failure::Input`].
+macro_rules! input_failures {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self::Input(error.to_string())
+            }
+        }
+    )*};
 }
 
-impl From<FitError> for Failure {
-    fn from(error: FitError) -> Self {
-        Self::Input(error.to_string())
-    }
-}
+input_failures!(String, io::Error, NameError, FitError);
+#[cfg(feature = "engine")]
+input_failures!(
+    crate::engine::sim::DuelError,
+    crate::engine::graphics::StartError,
+    crate::engine::capture::RenderError
+);
 
 impl From<Diagnostic> for Failure {
     fn from(problem: Diagnostic) -> Self {
@@ -208,12 +216,6 @@ impl From<Refusal> for Failure {
             Refusal::IsInput(_) | Refusal::IsData(_) => Self::Usage(refusal.to_string()),
             _ => Self::Input(refusal.to_string()),
         }
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Input(error.to_string())
     }
 }
 

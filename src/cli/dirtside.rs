@@ -13,7 +13,7 @@ use crate::{
     data::{catalogue::DataFile, dirtside::RuleTable},
     model::{
         costing::{Appraisal, Card, CostedArmy, page},
-        measure::Tidy,
+        measure::JsonNumber,
     },
     tools::change::{OutputKind, Outputs},
 };
@@ -56,7 +56,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 
     if let Some(path) = &options.html {
         let of_designs = designs.iter().filter_map(|design| design.vehicle.at.origin().disk.as_ref());
-        let mut outputs = Outputs::sparing([&catalogue], of_designs.chain([place]).cloned());
+        let mut outputs = Outputs::protecting([&catalogue], of_designs.chain([place]).cloned());
         let title = place.file_stem().unwrap_or_default().to_string_lossy();
         outputs.add(path, OutputKind::Html, page(&title, &cards, &armies).as_bytes())?;
         outputs.commit()?;
@@ -83,16 +83,16 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 fn vehicle_json(design: &Appraisal) -> Value {
     json!({
         "name": *design.vehicle.name,
-        "points": Tidy(design.points()),
-        "capacity": Tidy(design.capacity()),
-        "capacity_used": Tidy(design.capacity_used()),
+        "points": JsonNumber(design.points()),
+        "capacity": JsonNumber(design.capacity()),
+        "capacity_used": JsonNumber(design.capacity_used()),
     })
 }
 
 fn army_json(army: &CostedArmy) -> Value {
     let units: Value =
-        army.units.iter().map(|unit| json!({ "name": unit.name, "points": Tidy(unit.points()) })).collect();
-    json!({ "points": Tidy(army.points()), "units": units })
+        army.units.iter().map(|unit| json!({ "name": unit.name, "points": JsonNumber(unit.points()) })).collect();
+    json!({ "points": JsonNumber(army.points()), "units": units })
 }
 
 /// A table under `headings`, whose columns from `first_numeric` on are aligned right.

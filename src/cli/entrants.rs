@@ -11,7 +11,7 @@ use crate::{
     data::catalogue::Catalogue,
     model::{
         blueprint::{Aids, Blueprint},
-        fitting::{Fit, FitError, ship_and_fit},
+        fitting::{Fit, FitError, Fitted, resolve_with_fit, ship_and_fit},
     },
 };
 
@@ -46,7 +46,7 @@ pub(super) fn enter(
     let whole = if has_sign && !files.is_empty() { Arc::new(data.read(&files)?) } else { plain.clone() };
     let is_ship = |given: &str| Path::new(given).is_file() || whole.resolve_name(given).is_ok();
     let split = |given: &String| {
-        let is_whole = is_ship(given) || whole.resolve_with_fit(given, user_files::config_folder().as_deref()).is_ok();
+        let is_whole = is_ship(given) || resolve_with_fit(&whole, given, user_files::config_folder().as_deref()).is_ok();
         let mut parts = given.splitn(if is_whole { 1 } else { usize::MAX }, '+');
         let head = parts.next().unwrap_or_default();
         let (ship, fit) =
@@ -74,7 +74,7 @@ pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
 
 /// Resolves `SHIP` or `SHIP@FIT` to a name and a fit, and prints a note if that fit has lost an outfit.
 pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), FitError> {
-    let (ship, fit, loss) = catalogue.resolve_with_fit(given, user_files::config_folder().as_deref())?;
+    let (ship, fit, loss) = resolve_with_fit(catalogue, given, user_files::config_folder().as_deref())?;
     loss.iter().for_each(|loss| print_note(loss));
     Ok((ship, fit))
 }
@@ -82,7 +82,7 @@ pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(Stri
 /// The blueprint of a name that the catalogue has resolved.
 pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids) -> Result<Arc<Blueprint>, FitError> {
     let blueprint = Blueprint::named(catalogue, name, fit, aids);
-    blueprint.map(Arc::new).ok_or_else(|| FitError::unknown(catalogue.no_such_craft(name)))
+    blueprint.map(Arc::new).ok_or_else(|| catalogue.no_such_craft(name).into())
 }
 
 /// `fit` with `outfits` added. Each takes a free slot, or else replaces an outfit that this call has not added.
@@ -94,9 +94,13 @@ pub(super) fn with_outfits(
 ) -> Result<Fit, FitError> {
     let mut taken = Vec::new();
     for given in outfits {
-        let name = catalogue.resolve_outfit(given).map_err(FitError::unknown)?;
+        let name = catalogue.resolve_outfit(given)?;
         let outfit = &catalogue.definitions.outfits[&name];
-        let fitted = catalogue.slotted(catalogue.definitions.ships.get(ship).ok_or(FitError::OutfitOnVehicle)?, &fit);
+        let fitted = Fitted::before_scripts(
+            catalogue,
+            catalogue.definitions.ships.get(ship).ok_or(FitError::OutfitOnVehicle)?,
+            &fit,
+        );
         let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
         let Some(slot) = free.or_else(|| fitted.place_for(outfit, |slot| !taken.contains(&slot.id()))) else {
             let of_its_kind = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot);
@@ -120,15 +124,17 @@ pub(super) fn holding_only(
     let Some((ship, outfits)) = catalogue.definitions.ships.get(ship).zip(outfits) else {
         return Ok(Default::default());
     };
-    let mut fit = catalogue.slotted(ship, &Fit::default()).stripped(|_| true);
+    let mut fit = Fitted::before_scripts(catalogue, ship, &Fit::default()).stripped(|_| true);
     let mut rejected = Vec::new();
     let mut locked: Vec<String> = fit.slots.values().cloned().collect();
     for given in outfits {
-        let name = catalogue.resolve_outfit(given).map_err(FitError::unknown)?;
+        let name = catalogue.resolve_outfit(given)?;
         let outfit = &catalogue.definitions.outfits[&name];
         if let Some(index) = locked.iter().position(|locked| *locked == name) {
             locked.swap_remove(index);
-        } else if let Some(slot) = catalogue.slotted(ship, &fit).place_for(outfit, |slot| slot.wanted.is_none()) {
+        } else if let Some(slot) =
+            Fitted::before_scripts(catalogue, ship, &fit).place_for(outfit, |slot| slot.wanted.is_none())
+        {
             fit = fit.with(slot, &name);
         } else {
             rejected.push(name);

@@ -28,7 +28,7 @@ pub(super) fn draw(data: &Data, given: &[String], ships: Vec<Arc<Blueprint>>, pa
     offscreen.app.insert_resource(Exhibits::line_up(ships)).insert_resource(camera);
     offscreen.app.world_mut().trigger(StageRequest::Load(Scene::of(&first)));
     let (picture, _) = offscreen.shoot(Duration::ZERO)?;
-    let mut outputs = Outputs::sparing([offscreen.catalogue()], offscreen.pictures_in_use());
+    let mut outputs = Outputs::protecting([offscreen.catalogue()], offscreen.pictures_in_use());
     outputs.add(path, OutputKind::Png, &png_of(&picture.into())?)?;
     outputs.commit()?;
     Ok(Basis::none().noting(offscreen.app.world().resource::<ArtStore>().problems().map(ToString::to_string)))

@@ -11,7 +11,7 @@ use crate::tools::change::{OutputKind, Outputs};
 pub(super) fn run(program: Command, folder: &Path) -> Outcome {
     let mut program = program.disable_help_subcommand(true);
     program.build();
-    let mut outputs = Outputs::sparing([], []);
+    let mut outputs = Outputs::protecting([], []);
     let mut add = |command: &Command| -> Result<(), Failure> {
         let (page, mut bytes) = (Man::new(command.clone()), Vec::new());
         page.render(&mut bytes)?;

@@ -155,9 +155,9 @@ pub(crate) fn quantities<'a>(lists: impl IntoIterator<Item = &'a Vec<Measure>>) 
 }
 
 /// A number that is written in JSON with no decimal point when it is whole.
-pub(crate) struct Tidy(pub f64);
+pub(crate) struct JsonNumber(pub f64);
 
-impl Serialize for Tidy {
+impl Serialize for JsonNumber {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.0.fract() == 0.0 && self.0.abs() < 1e15 {
             serializer.serialize_i64(self.0 as i64)

@@ -13,7 +13,7 @@ use crate::{
     model::{
         blueprint::{Aids, Performance},
         demo::Scene,
-        fitting::{Figure, Figures, Fit},
+        fitting::{Figure, Figures, Fit, Fitted},
         flight::Defences,
     },
     tools::report,
@@ -122,7 +122,7 @@ impl Comparison {
         self.fleet.clear();
         self.fleet_findings = catalogue.unreadable(Kind::Ship).chain(catalogue.layer_errors(None)).cloned().collect();
         for ship in catalogue.ships() {
-            let fitted = catalogue.fitted(ship, &Fit::default());
+            let fitted = Fitted::of(catalogue, ship, &Fit::default());
             let (name, class) = (ship.name.value.clone(), ship.class().to_owned());
             self.fleet.push(FleetShip { name, class, figures: fitted.figures() });
             self.fleet_findings.extend(fitted.findings(catalogue));
@@ -182,7 +182,7 @@ fn serve(
                 }
             }
             CompareRequest::Target(name) => {
-                let fitted = catalogue.definitions.ships.get(name).map(|ship| catalogue.fitted(ship, &Fit::default()));
+                let fitted = Fitted::stock(catalogue, name);
                 comparison.target = fitted.map(|fitted| (name.clone(), Performance::from(&fitted.figures()).defences));
             }
             CompareRequest::Sort(key) => {

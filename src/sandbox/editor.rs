@@ -53,7 +53,7 @@ pub(crate) enum EditRequest {
         path: String,
         yielded: Vec<Conflict>,
     },
-    /// Ends a drag or a spell of typing, so that the next edit is a new step for Undo.
+    /// Ends a drag or a period of typing, so that the next edit is a new step for Undo.
     EndGesture,
     /// Undoes (−1) or redoes (1) a step in the file whose form is open.
     Step(isize),

@@ -12,10 +12,10 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use super::{Action, Dialogs, ToolWindow, prelude::*};
 use crate::{
     base::{limits, writer::own::NewName},
-    data::catalogue::Choices,
+    
     engine::{
         capture,
-        loading::Input,
+        loading::LiveChoices,
         sim::{self, Tick},
         view::CameraSettings,
     },
@@ -118,7 +118,7 @@ fn keep_recording(
     // A target may join a demo. Any other change of scene ends it.
     if stage.scene().targets.strip_prefix(&demo.scene.targets[..]).is_some_and(|new| !new.is_empty()) {
         demo.scene.targets.clone_from(&stage.scene().targets);
-        demo.note_data(&demo.scene.cast(&catalogue));
+        demo.record_digest(&demo.scene.cast(&catalogue));
     }
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
     let is_over =
@@ -195,7 +195,7 @@ fn list_demos(mut recorder: ResMut<Recorder>, settings: Res<Settings>, dialogs: 
 }
 
 /// Reads the data by a demo's era while that demo plays. If its ship is of that era anyway, nothing is read again.
-fn follow_era(playback: Res<Playback>, catalogue: Res<Catalogue>, mut choices: ResMut<Input<Choices>>) {
+fn follow_era(playback: Res<Playback>, catalogue: Res<Catalogue>, mut choices: ResMut<LiveChoices>) {
     let wanted = if let Playback::Playing(demo) = &*playback { demo.ship_and_era() } else { None };
     let era_now = |ship: &String| catalogue.definitions.ships.get(ship).map(|ship| catalogue.rules_of(ship).era);
     let wanted = wanted.filter(|(ship, era)| choices.demo.is_some() || *era != era_now(ship));

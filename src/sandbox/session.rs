@@ -10,9 +10,9 @@ use bevy::window::PrimaryWindow;
 use super::{Action, ArtRequest, DemoRequest, Editor, Findings, Fits, Intent, prelude::*};
 use crate::{
     base::diagnostic::printable,
-    data::{catalogue::Choices, layers::Manifest, naev::Era},
-    engine::loading::Input,
-    model::demo::{Behaviour, Demo},
+    data::{ layers::Manifest, naev::Era},
+    engine::loading::LiveChoices,
+    model::fitting::resolve_with_fit, model::demo::{Behaviour, Demo},
     tools::{change, import::Art},
 };
 
@@ -71,17 +71,14 @@ impl Opening {
 fn open(
     (mut asked, mut dropped): (MessageReader<Open>, MessageReader<FileDragAndDrop>),
     mut requests: MessageReader<LayerRequest>,
-    (mut choices, mut opening): (ResMut<Input<Choices>>, ResMut<Opening>),
+    (mut choices, mut opening): (ResMut<LiveChoices>, ResMut<Opening>),
     mut workspace: Workspace,
 ) {
     let Workspace { commands, layers, settings, notices, .. } = &mut workspace;
     for request in requests.read() {
         match *request {
             LayerRequest::Remove(height) => layers.change(|layers| layers.remove(height)),
-            LayerRequest::ChooseEra(era) => {
-                choices.era = era;
-                layers.change(|layers| layers.choose_era(era));
-            }
+            LayerRequest::ChooseEra(era) => choices.era = era,
         }
     }
     let dropped = dropped.read().filter_map(|event| {
@@ -115,7 +112,7 @@ fn open(
 /// Flies what the `Opening` names, once the catalogue has read everything that was opened.
 fn finish_opening(
     (mut opening, mut fits): (ResMut<Opening>, ResMut<Fits>),
-    choices: Res<Input<Choices>>,
+    choices: Res<LiveChoices>,
     mut workspace: Workspace,
 ) {
     let Workspace { commands, catalogue, stage, config, layers, editor, settings, notices, .. } = &mut workspace;
@@ -134,15 +131,15 @@ fn finish_opening(
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
-        Opening::Name(given) => catalogue.resolve_with_fit(given, config.0.as_deref()).map(|(name, fit, loss)| {
+        Opening::Name(given) => resolve_with_fit(&catalogue, given, config.0.as_deref()).map(|(name, fit, loss)| {
             if !fit.is_stock() {
                 fits.start_with(&name, fit);
             }
             notices.note(loss);
             name
         }),
-        Opening::Again(name) => catalogue.resolve_name(name),
-        Opening::File(path) => catalogue.resolve_file(path),
+        Opening::Again(name) => catalogue.resolve_name(name).map_err(Into::into),
+        Opening::File(path) => catalogue.resolve_file(path).map_err(Into::into),
         Opening::Demo(demo) => {
             commands.write_message(DemoRequest::Replay(*demo.clone()));
             return;

@@ -12,7 +12,7 @@ use super::prelude::*;
 use crate::{
     data::naev::SlotId,
     model::{
-        fitting::{Figures, Fit, TestPilot, Verdict},
+        fitting::{Figures, Fit, Fitted, TestPilot, Verdict},
         measure::Change,
     },
 };
@@ -74,7 +74,7 @@ fn answer(
     let WhatIf { with_outfit, with_edits, buyer, sale, flown: known } = &mut *what_if;
     let is_stale = !std::mem::replace(known, Arc::downgrade(&flown.0)).ptr_eq(known) || catalogue.is_changed();
     with_outfit.fill(is_stale, |(slot, outfit)| {
-        catalogue.fitted(hull, &stage.scene().fit.clone().with(*slot, outfit)).figures()
+        Fitted::of(&catalogue, hull, &stage.scene().fit.clone().with(*slot, outfit)).figures()
     });
 
     without_edits.retain(|_, _| !is_stale);
@@ -83,7 +83,7 @@ fn answer(
             return Vec::new();
         };
         let read_saved = || catalogue.following(catalogue.layers.saved_except(|other| other != path));
-        let measures = |data: &Catalogue| data.fitted(ship, &Fit::default()).figures().measures();
+        let measures = |data: &Catalogue| Fitted::of(data, ship, &Fit::default()).figures().measures();
         measures(without_edits.entry(path.clone()).or_insert_with(read_saved)).changes(&measures(&catalogue))
     });
 

@@ -29,7 +29,7 @@ impl<'a> Needs<'a> {
     pub fn copy_built_in_files(&self, change: &mut Change, plugin: &Path) -> io::Result<()> {
         let layers = self.catalogue.layers.saved();
         let is_of_fleet =
-            |path: &&String| layers.origin(path).is_some_and(|origin| self.catalogue.is_of_fleet(&origin));
+            |path: &&String| layers.origin(path).is_some_and(|origin| self.catalogue.layers.is_of_fleet(&origin));
         for path in self.paths.iter().filter(is_of_fleet).filter(|path| !plugin.join(path).exists()) {
             change.create(plugin, path, layers.read(path, limits::BINARY_BYTES).map_err(io::Error::other)?.1);
         }

@@ -4,9 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::{self, Home, NAEV, assert_near, list, number, read};
 
-/// The ship that was shot at in the recordings. The time that a seeker takes to lock on depends on it.
-const TARGET: &str = "Llama";
-
 fn recorded(file: &str) -> Vec<Value> {
     serde_json::from_str(&read(support::recorded("naev-0.8.2").join(file))).unwrap()
 }
@@ -25,19 +22,18 @@ fn simulate_in(data: &str, cases: &[Value]) -> Vec<Value> {
 
 /// Each of the game's answers beside ours to the same question.
 fn pairs(game: Vec<Value>) -> Vec<(Value, Value)> {
-    pairs_in(NAEV, Some(TARGET), game)
+    pairs_in(NAEV, game)
 }
 
 fn alpha(file: &str) -> Vec<(Value, Value)> {
     let game = serde_json::from_str(&read(support::recorded("naev-0.9-alpha").join(file))).unwrap();
-    pairs_in(&support::reference("corpus/naev-0.9-alpha"), Some(TARGET), game)
+    pairs_in(&support::reference("corpus/naev-0.9-alpha"), game)
 }
 
-fn pairs_in(data: &str, target_like: Option<&str>, game: Vec<Value>) -> Vec<(Value, Value)> {
+fn pairs_in(data: &str, game: Vec<Value>) -> Vec<(Value, Value)> {
     let question = |case: &Value| {
         let asked = ["ship", "outfits", "cargo", "drive", "sample", "target", "watch", "attacker"];
-        let fields = case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str()));
-        fields.chain([("target_like".to_owned(), json!(target_like))]).collect()
+        case.as_object().unwrap().clone().into_iter().filter(|(key, _)| asked.contains(&key.as_str())).collect()
     };
     let ours = simulate_in(data, &game.iter().map(question).collect::<Vec<_>>());
     game.into_iter().zip(ours).collect()
@@ -220,7 +216,7 @@ fn assert_same_notes(game: &Value, ours: &Value, what: &str) {
 fn scripted_outfits_do_what_they_do_in_the_alpha() {
     let folder = support::recorded("naev-0.9-alpha");
     let game: Vec<Value> = serde_json::from_str(&read(folder.join("scripts.json"))).unwrap();
-    for (game, ours) in pairs_in(folder.join("plugin").to_str().unwrap(), None, game) {
+    for (game, ours) in pairs_in(folder.join("plugin").to_str().unwrap(), game) {
         let label = game["label"].as_str().unwrap();
         assert_same_stats(&game["stats"], &ours["stats"], label);
         for answer in ["columns", "states", "calls", "mem", "shots"] {

@@ -72,7 +72,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let lineup =
         Lineup::enter(data, &plain, [&options.sides[0], &options.sides[1]], Aids::in_flight(options.test_weapons))?;
     let duel = lineup.duel()?;
-    let mut outputs = Outputs::sparing(lineup.catalogues().chain([&*plain]), []);
+    let mut outputs = Outputs::protecting(lineup.catalogues().chain([&*plain]), []);
     options.save.iter().try_for_each(|path| outputs.judge_file(path, OutputKind::Demo))?;
     let (mut results, basis) = fight(&[(&duel, runs)], options.seed, options.jobs);
     let bouts = results.remove(0);

@@ -3,7 +3,7 @@
 mod film;
 mod note;
 
-use std::{error::Error, io, path::PathBuf, time::Duration};
+use std::{error::Error,  path::PathBuf, time::Duration};
 
 use bevy::prelude::*;
 use serde_json::json;
@@ -18,7 +18,7 @@ use crate::{
     data::catalogue::Catalogue,
     engine::{
         app,
-        capture::{Clip, ClipError, Format, Offscreen, RenderError},
+        capture::{Clip, ClipError, Format, Offscreen, },
         loading::ArtStore,
         sim::{Cancel, Lua, Pace, TimeRule},
     },
@@ -121,7 +121,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         film::set_up(camera, options, &plan, caption)?;
     }
     let inputs = cameras.iter().flat_map(Offscreen::pictures_in_use).chain(options.demo.clone());
-    let mut outputs = Outputs::sparing(cameras.iter().map(Offscreen::catalogue), inputs);
+    let mut outputs = Outputs::protecting(cameras.iter().map(Offscreen::catalogue), inputs);
     let note_path = options.output.with_added_extension("md");
     changes.iter().try_for_each(|changes| outputs.add(&note_path, OutputKind::Note, changes.as_bytes()))?;
     let clip = Clip::create(outputs, &options.output, format, options.size.to_array(), options.fps, plan.frames);
@@ -214,7 +214,7 @@ impl Options {
         let basis = Basis::of_flight(&cast).noting(notes);
 
         let ticks_per_second =
-            f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.performance.time_mod);
+            f64::from(STEPS_PER_SECOND) * Pace { rule: self.time_mod, ..default() }.rate(ship.performance().time_mod);
         let seconds = self.seconds.unwrap_or(match (&self.demo, format) {
             (Some(_), _) => f64::from(demo.ticks) / ticks_per_second,
             (None, Format::Still) => 2.3,
@@ -228,11 +228,5 @@ impl Options {
             _ => ((seconds * f64::from(self.fps)).round().max(1.0) as u32, Duration::from_secs(1) / self.fps),
         };
         Ok((Plan { demo, cast, frames, frame_time }, basis))
-    }
-}
-
-impl From<RenderError> for Failure {
-    fn from(error: RenderError) -> Self {
-        io::Error::other(error).into()
     }
 }

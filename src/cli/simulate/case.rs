@@ -18,10 +18,11 @@ use crate::{
         entrants::{blueprint, holding_only},
     },
     data::catalogue::Catalogue,
+    data::naev::starting_ship,
     engine::sim::{Latching, TestFlight},
     model::{
         blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
-        fitting::{Fit, FitError},
+        fitting::{Fit, },
         flight::Motion,
     },
 };
@@ -35,8 +36,6 @@ pub(super) struct Case {
     drive: Option<Vec<Phase>>,
     sample: Option<f64>,
     target: Option<DVec2>,
-    /// The stock ship that the practice target takes its figures from. Without one it takes those of the case's ship.
-    target_like: Option<String>,
     /// Makes the target this stock ship, which has no pilot and can be hurt.
     target_ship: Option<String>,
     target_velocity: Option<DVec2>,
@@ -195,15 +194,13 @@ impl Case {
         ship: &Blueprint,
         test_flight: &mut TestFlight,
     ) -> Result<Vec<Arc<Blueprint>>, CaseError> {
-        let stock = |name: &str| {
-            blueprint(catalogue, &catalogue.resolve_name(name).map_err(FitError::unknown)?, &Fit::default(), Aids::NONE)
-        };
+        let stock = |name: &str| blueprint(catalogue, &catalogue.resolve_name(name)?, &Fit::default(), Aids::NONE);
         let mut others = Vec::new();
         if let Some((name, position)) = self.target_ship.as_ref().zip(self.target) {
             let motion = Motion { position, velocity: self.target_velocity.unwrap_or_default(), heading: 0.0 };
             test_flight.add_victim(others.push_mut(stock(name)?).clone(), motion);
         } else if let Some(position) = self.target {
-            let like = self.target_like.as_deref().map(stock).transpose()?;
+            let like = starting_ship(&catalogue.layers).and_then(|name| stock(&name).ok());
             test_flight.add_target(Arc::new(like.as_deref().unwrap_or(ship).practice_target()), position);
         }
         if let Some(Attacker { ship, at, heading }) = &self.attacker {

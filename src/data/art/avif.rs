@@ -9,7 +9,6 @@ use re_rav1d::dav1d::{
     pixel::{MatrixCoefficients, YUVRange},
 };
 
-
 use super::picture;
 use crate::base::limits;
 
@@ -19,7 +18,7 @@ pub(super) enum AvifError {
     Container(#[from] avif_parse::Error),
     #[error(transparent)]
     Av1(#[from] re_rav1d::dav1d::Error),
-    
+
     #[error("it holds no picture")]
     Empty,
     #[error("its alpha is not the size of its colours")]
@@ -47,7 +46,7 @@ impl File {
             return Err(AvifError::AlphaSize);
         }
         let mut image = to_rgba(&colour, alpha.as_ref());
-if self.data.premultiplied_alpha {
+        if self.data.premultiplied_alpha {
             picture::scale_by_alpha(&mut image, -1.0);
         }
         Ok(image)

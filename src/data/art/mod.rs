@@ -20,7 +20,7 @@ pub(crate) use cache::{ArtCache, Outline};
 pub(crate) use flaws::{Flaw, MOUNT, TRAIL};
 pub(crate) use locate::{Body, Pictures, Search};
 pub(crate) use model::{EXPORT_ADVICE, Material, Model, ModelError, Part, copy_texture_sources, face_normals, list};
-pub(crate) use painted::{Painted, Paints, STOCK_LIGHTS};
+pub(crate) use painted::{Painted, STOCK_LIGHTS, Textures};
 pub(crate) use picture::frame_at;
 pub(crate) use polygon::Polygons;
 pub(crate) use portrait::{MODEL_HEADINGS, bounds, close_up, model_portrait, model_silhouette};

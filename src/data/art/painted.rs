@@ -22,9 +22,9 @@ const GLOW: usize = 1;
 
 /// The decoded colour and glow textures of some parts, by path and by whether their alpha counts.
 #[derive(Default)]
-pub(crate) struct Paints(BTreeMap<(String, bool), Option<Arc<Texture>>>);
+pub(crate) struct Textures(BTreeMap<(String, bool), Option<Arc<Texture>>>);
 
-impl Paints {
+impl Textures {
     /// Decodes the textures of `parts` with `load`. A part whose texture does not load is drawn without it.
     pub fn of<'a>(parts: impl IntoIterator<Item = &'a Part>, mut load: impl FnMut(&str) -> Option<RgbaImage>) -> Self {
         let mut paints = BTreeMap::new();
@@ -49,8 +49,8 @@ pub(crate) struct Painted<'a> {
 }
 
 impl<'a> Painted<'a> {
-    pub fn new(parts: &'a [Part], paints: &Paints) -> Self {
-        let textures = |part| Paints::keys(part).map(|key| paints.0.get(&key?)?.clone());
+    pub fn new(parts: &'a [Part], paints: &Textures) -> Self {
+        let textures = |part| Textures::keys(part).map(|key| paints.0.get(&key?)?.clone());
         let of =
             |(index, part): (usize, &'a Part)| part.indices.as_chunks().0.iter().map(move |corners| (index, *corners));
         Self {

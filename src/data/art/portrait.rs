@@ -7,7 +7,7 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::{
-    Model, Painted, Paints, Part, STOCK_LIGHTS, Silhouette, Studio, picture,
+    Model, Painted, Part, STOCK_LIGHTS, Silhouette, Studio, Textures, picture,
     raster::{game_view, scan},
 };
 use crate::data::layers::Layers;
@@ -22,7 +22,7 @@ pub(crate) fn bounds(parts: &[Part], turn: Mat3) -> (Vec3, Vec3) {
 }
 
 /// Renders `parts` at `heading` from the game's angle, so close that they nearly fill a square `side` pixels wide.
-pub(crate) fn close_up(parts: &[Part], paints: &Paints, heading: f32, side: u32) -> RgbaImage {
+pub(crate) fn close_up(parts: &[Part], paints: &Textures, heading: f32, side: u32) -> RgbaImage {
     let view = game_view(heading);
     let (min, max) = bounds(parts, view);
     let zoom = 1.9 / (max - min).xy().max_element().max(1e-3);
@@ -32,7 +32,7 @@ pub(crate) fn close_up(parts: &[Part], paints: &Paints, heading: f32, side: u32)
 
 /// A close-up of the model's hull, with its textures read from `layers`.
 pub(crate) fn model_portrait(model: &Model, layers: &Layers, heading: f32, side: u32) -> RgbaImage {
-    close_up(&model.hull, &Paints::of(&model.hull, |path| picture::load(layers, path).ok()), heading, side)
+    close_up(&model.hull, &Textures::of(&model.hull, |path| picture::load(layers, path).ok()), heading, side)
 }
 
 /// The pixels that `hull` covers at each of `headings` even turns, when the model is drawn `size` pixels wide.

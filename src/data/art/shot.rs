@@ -45,12 +45,12 @@ impl Shot {
     }
 
     /// Lays a translucent colour over a sample.
-    pub fn veil(&mut self, sample: usize, colour: Vec4) {
+    pub fn blend(&mut self, sample: usize, colour: Vec4) {
         self.colours[sample] = colour + self.colours[sample] * (1.0 - colour.w);
     }
 
     /// Adds the flames, each as a row of glowing puffs that the hull may hide.
-    pub fn burn(&mut self, flames: &Flames) {
+    pub fn add_flames(&mut self, flames: &Flames) {
         /// The square of the distance, in a puff's widths, at which it has faded to nothing.
         const FADED: f32 = 7.0;
         let fine = self.samples_across();

@@ -150,7 +150,7 @@ impl<'a, S: Subject> Studio<'a, S> {
         translucent.sort_by(|a, b| a.1.depth.total_cmp(&b.1.depth));
         for (sample, veil) in translucent {
             let (colour, opacity) = colour(veil);
-            shot.veil(sample, colour * opacity);
+            shot.blend(sample, colour * opacity);
         }
         shot
     }

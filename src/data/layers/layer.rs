@@ -75,7 +75,7 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    pub(super) fn for_strays() -> Self {
+    pub(super) fn for_unsaved_text() -> Self {
         Self::unread(Role::File, Path::new("unsaved"), Store::Nowhere)
     }
 

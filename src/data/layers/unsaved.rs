@@ -44,10 +44,14 @@ impl Layers {
         let holder = |layers: &Self, path: &str| {
             let is_saved = |layer: &Layer| layer.has_saved(path) && !layers.hides(layer, path);
             let held = || layers.iter().position(|layer| layer.unsaved.contains_key(path));
-            layers.iter().rposition(is_saved).or_else(held).or_else(|| layers.iter().position(Layer::is_for_strays))
+            layers
+                .iter()
+                .rposition(is_saved)
+                .or_else(held)
+                .or_else(|| layers.iter().position(Layer::holds_only_unsaved))
         };
         if files.keys().any(|path| holder(self, path).is_none()) {
-            self.stack.push(Arc::new(Layer::for_strays()));
+            self.stack.push(Arc::new(Layer::for_unsaved_text()));
             self.restack();
         }
         let heights: Vec<Option<usize>> = files.keys().map(|path| holder(self, path)).collect();
@@ -55,7 +59,7 @@ impl Layers {
             let own = files.iter().zip(&heights).filter(|(_, holder)| **holder == Some(height));
             *overlay = own.map(|((path, bytes), _)| (path.clone(), Some(bytes.clone()))).collect();
         });
-        let unused = self.iter().position(|layer| layer.is_for_strays() && layer.unsaved.is_empty());
+        let unused = self.iter().position(|layer| layer.holds_only_unsaved() && layer.unsaved.is_empty());
         unused.into_iter().for_each(|height| self.remove(height));
     }
 
@@ -138,7 +142,7 @@ impl Layer {
     }
 
     /// Whether this is the extra layer that holds the unsaved text of files that are gone from the disk.
-    pub fn is_for_strays(&self) -> bool {
+    pub fn holds_only_unsaved(&self) -> bool {
         matches!(self.store, Store::Nowhere)
     }
 

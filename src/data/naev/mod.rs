@@ -15,6 +15,8 @@ mod schema;
 mod script;
 mod ship;
 mod slot;
+#[cfg(feature = "engine")]
+mod start;
 mod stat;
 #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod trail;
@@ -33,6 +35,8 @@ pub(crate) use script::Script;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
 pub use slot::SlotKind;
 pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};
+#[cfg(feature = "engine")]
+pub(crate) use start::starting_ship;
 pub(crate) use stat::{Spelling, Stat, StatKind, StatTerm};
 pub(crate) use trail::{Trail, TrailLook, TrailState};
 #[cfg(feature = "engine")]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::engine::{
     loading::decode_sound,
-    view::{Cue, Soundscape},
+    view::{SoundCue, Soundscape},
 };
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(crate) struct Mixer {
     /// Each sound's samples and sample rate, or `None` if it cannot be decoded.
     decoded: HashMap<AssetId<AudioSource>, Option<(Vec<f32>, u32)>>,
     /// Each one-off sound that is still playing, and the sample of the track at which it began.
-    voices: Vec<(Cue, u64)>,
+    voices: Vec<(SoundCue, u64)>,
     mixed: u64,
 }
 
@@ -26,7 +26,7 @@ impl Mixer {
     pub fn mix(&mut self, heard: Soundscape, sounds: &Assets<AudioSource>, seconds: f64) -> Vec<f32> {
         let (from, to) = (self.mixed, (seconds * f64::from(Self::RATE)) as u64);
         let mut track = vec![0.0; to.saturating_sub(from) as usize];
-        let mut add = |cue: &Cue, began: u64, loops: bool| {
+        let mut add = |cue: &SoundCue, began: u64, loops: bool| {
             let decode = || sounds.get(&cue.sound).and_then(|source| decode_sound(source).ok());
             let decoded = self.decoded.entry(cue.sound.id()).or_insert_with(decode);
             let Some((samples, rate)) = decoded.as_ref().filter(|(samples, _)| !samples.is_empty()) else {

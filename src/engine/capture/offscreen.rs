@@ -27,7 +27,8 @@ use crate::{
     data::catalogue::Catalogue,
     engine::{
         app,
-        loading::{ArtStore, BuiltIns, DataState, Watch},
+        graphics::StartError,
+        loading::{ArtStore, DataState, SceneAssets, Watch},
         sim::Cancel,
         view::{MainCamera, Soundscape},
     },
@@ -41,9 +42,8 @@ const SETTLING_UPDATES: u32 = 3;
 /// Why a frame could not be rendered.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RenderError {
-    /// The renderer cannot start, as on a machine with no graphics adapter.
     #[error(transparent)]
-    Unavailable(Box<dyn std::error::Error + Send + Sync>),
+    Unavailable(#[from] StartError),
     #[error("interrupted; nothing was written")]
     Interrupted,
     #[error("the renderer did not produce a frame")]
@@ -65,7 +65,7 @@ pub(crate) struct Offscreen {
 impl Offscreen {
     /// Returns once the data has loaded, with nothing staged.
     pub fn new(catalogue: Catalogue, size: UVec2, cancel: Cancel) -> Result<Self, RenderError> {
-        let mut app = app::headless(catalogue).map_err(|why| RenderError::Unavailable(why.into()))?;
+        let mut app = app::headless(catalogue)?;
         // Without the watcher, every frame shows the same data even if a file is saved during the recording.
         app.world_mut().remove_resource::<Watch>();
         app.insert_resource(cancel).finish();
@@ -130,7 +130,7 @@ impl Offscreen {
         let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
         let is_loading = *world.resource::<State<DataState>>() == DataState::Loading
             || !world.resource::<Catalogue>().is_read()
-            || !world.resource::<BuiltIns>().are_loaded(world.resource())
+            || !world.resource::<SceneAssets>().are_loaded(world.resource())
             || world.resource::<ArtStore>().is_loading();
         let pipelines = cache.pipelines().count();
         let is_waiting = cache.waiting_pipelines().next().is_some();

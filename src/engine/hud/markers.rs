@@ -1,4 +1,4 @@
-//! Paints the overlays on the player's craft: mounts, emitters, arcs of fire and the collision outline.
+//! Textures the overlays on the player's craft: mounts, emitters, arcs of fire and the collision outline.
 
 use std::f64::consts::{PI, TAU};
 

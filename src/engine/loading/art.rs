@@ -32,8 +32,8 @@ const LONGEST_WAIT: Duration = Duration::from_millis(60);
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((register::<Picture>, register::<Texture>, register::<Sound>))
         // A broken data file ends the loading state without its collections, so this one is also made at once.
-        .init_collection::<BuiltIns>()
-        .configure_loading_state(LoadingStateConfig::new(DataState::Loading).load_collection::<BuiltIns>())
+        .init_collection::<SceneAssets>()
+        .configure_loading_state(LoadingStateConfig::new(DataState::Loading).load_collection::<SceneAssets>())
         .init_resource::<ArtStore>()
         .add_systems(PreUpdate, (receive_all, receive_still).in_set(LoadingSystems::Load))
         .add_systems(Last, sweep);
@@ -41,7 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The shaders, pictures and sound that every scene needs, whatever the data.
 #[derive(AssetCollection, Resource)]
-pub(crate) struct BuiltIns {
+pub(crate) struct SceneAssets {
     /// Materials name these by path. Holding them here loads them before anything is drawn.
     #[asset(paths("shakedown://shaders/canvas.wgsl", "shakedown://shaders/model.wgsl"), collection(typed))]
     shaders: Vec<Handle<Shader>>,
@@ -55,7 +55,7 @@ pub(crate) struct BuiltIns {
     pub explosion: Handle<AudioSource>,
 }
 
-impl BuiltIns {
+impl SceneAssets {
     pub fn are_loaded(&self, server: &AssetServer) -> bool {
         let pictures = [&self.puff, &self.ground, &self.nebula].map(|picture| picture.id().untyped());
         let others = pictures.into_iter().chain([self.explosion.id().untyped()]);

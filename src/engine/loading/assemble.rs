@@ -6,21 +6,21 @@ use super::{DataFiles, DataState, LiveLayers, LoadingSystems};
 use crate::data::catalogue::{Catalogue, Choices};
 
 pub(super) fn plugin(app: &mut App) {
-    let pass_on_era = pass_on_era.run_if(resource_changed::<Input<Choices>>);
+    let pass_on_era = pass_on_era.run_if(resource_changed::<LiveChoices>);
     app.add_systems(PreUpdate, (pass_on_era.before(LoadingSystems::Watch), assemble.in_set(LoadingSystems::Assemble)));
 }
 
-/// Something that the catalogue is made from, besides the files. Change it, and a new catalogue follows.
+/// The user's current choices of how to read the data. Change them, and a new catalogue follows.
 #[derive(Resource, Deref, DerefMut)]
-pub(crate) struct Input<T: Send + Sync + 'static>(pub T);
+pub(crate) struct LiveChoices(pub Choices);
 
 /// The chosen era decides which of a plugin's manifests counts, and so which files there are.
-fn pass_on_era(choices: Res<Input<Choices>>, mut layers: ResMut<LiveLayers>) {
+fn pass_on_era(choices: Res<LiveChoices>, mut layers: ResMut<LiveLayers>) {
     layers.change(|layers| layers.choose_era(choices.era));
 }
 
 fn assemble(
-    (files, choices): (Res<DataFiles>, Res<Input<Choices>>),
+    (files, choices): (Res<DataFiles>, Res<LiveChoices>),
     mut catalogue: ResMut<Catalogue>,
     (state, mut next_state): (Res<State<DataState>>, ResMut<NextState<DataState>>),
     mut is_stale: Local<bool>,

@@ -22,8 +22,8 @@ use bevy::{
 use bevy_asset_loader::prelude::*;
 use iyes_progress::ProgressPlugin;
 
-pub(crate) use art::{ArtLoader, ArtStore, BuiltIns, await_pictures, plugin as art_plugin};
-pub(crate) use assemble::Input;
+pub(crate) use art::{ArtLoader, ArtStore, SceneAssets, await_pictures, plugin as art_plugin};
+pub(crate) use assemble::LiveChoices;
 pub(crate) use files::{DataAssets, DataFiles};
 pub use loaders::ShipAsset;
 pub(crate) use media::{Picture, Sound, Texture, decode_sound};
@@ -64,7 +64,7 @@ impl Plugin for DataPlugin {
             .register_asset_source("shakedown", AssetSourceBuilder::new(|| Box::new(SourceReader::Embedded)))
             .insert_resource(layers)
             .insert_resource(DataFiles::new(catalogue.readings.clone()))
-            .insert_resource(Input(catalogue.choices.clone()))
+            .insert_resource(LiveChoices(catalogue.choices.clone()))
             .insert_resource(catalogue.clone());
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     engine::loading::{DataAssets, ShipAsset},
     model::{
         blueprint::{Aids, Blueprint},
-        fitting::Fit,
+        fitting::{Fit, Fitted},
     },
 };
 
@@ -174,7 +174,7 @@ fn legal_part(catalogue: &Catalogue, ship: &Arc<Ship>, wanted: &Fit) -> (Fit, Ve
     let mut fit = wanted.slots.keys().fold(Fit::default(), |fit, slot| fit.with(*slot, ""));
     let mut refusals = Vec::new();
     for (&id, name) in &wanted.slots {
-        let fitted = catalogue.slotted(ship, &fit);
+        let fitted = Fitted::before_scripts(catalogue, ship, &fit);
         let refusal = match (fitted.slot(id), catalogue.definitions.outfits.get(name)) {
             (None, _) => Some(format!("{} has no such slot", quoted(&ship.name))),
             (Some(slot), Some(outfit)) => fitted.refusal(slot, outfit),

@@ -11,6 +11,7 @@ use super::{Armed, Built, Spacecraft, Step, StepSystems};
 use crate::{
     data::naev::Ammunition,
     model::{
+        blueprint::Performance,
         fitting::{Figure, Figures},
         flight::{Defences, Presence, Vitals, rescale_energy},
     },
@@ -148,9 +149,8 @@ pub(super) enum Cause {
 pub(super) fn put_in_force(cause: Cause) -> impl EntityCommand {
     move |mut craft: EntityWorldMut| {
         let figures = craft.get::<Spacecraft>().map(|ship| ship.in_force.clone());
-        let Some(performance) = craft.get::<Built>().map(|built| built.performance_with(figures.as_deref())) else {
-            return;
-        };
+        let at_start = || Some(craft.get::<Built>()?.performance());
+        let Some(performance) = figures.as_deref().map(Performance::from).or_else(at_start) else { return };
         let (defences, max) = (performance.defences, performance.energy);
         let mut health = craft.get().copied().unwrap_or_else(|| Health::whole(&defences));
         let mut energy = craft.get().copied().unwrap_or(Energy { level: max, max });

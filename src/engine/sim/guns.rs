@@ -70,7 +70,7 @@ impl Armed {
         match before.filter(|before| before.gun.name == gun.name && before.gun.weapon.kind == gun.weapon.kind) {
             Some(before) => Self { state: state.continuing(before, &before.gun.rating), gun, ..*before },
             None => {
-                state.aloft = before.map_or(0, |before| before.aloft);
+                state.fighters_out = before.map_or(0, |before| before.fighters_out);
                 let lock = Lock::default();
                 Self { gun, state, lock, target: None, tracking: 1.0, aim, is_due: false, was_asked: false }
             }
@@ -221,7 +221,7 @@ fn fire(
                     let pilot = Pilot::Escort {
                         carrier: craft.entity,
                         bay: entity,
-                        station: 2 * armed.aloft + slot.index as u32 % 2,
+                        station: 2 * armed.fighters_out + slot.index as u32 % 2,
                     };
                     let motion = Motion { position: at, ..*craft.motion };
                     commands.spawn((
@@ -231,7 +231,7 @@ fn fire(
                         *craft.side,
                         CraftRng(craft.rng.0.fork()),
                     ));
-                    armed.aloft += 1;
+                    armed.fighters_out += 1;
                     *launched += 1;
                 }
                 (WeaponKind::Bay, _) => continue,

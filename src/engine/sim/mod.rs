@@ -56,7 +56,7 @@ use figures::{Protection, Signature, TimeRate};
 pub(crate) use guns::Armed;
 pub use guns::Fired;
 pub(crate) use pilot::{AimsAt, Latching, Pilot};
-pub(crate) use playback::{Playback, Tape, seek};
+pub(crate) use playback::{BoutRecording, Playback, seek};
 pub(crate) use power::Switched;
 pub(crate) use range_stats::RangeStats;
 pub(crate) use referee::{Contestant, Referee, condition};

@@ -73,7 +73,7 @@ fn follow_bays(
             Some(fighter) => drop(craft.set_if_neq(Craft::fixed(fighter.clone()))),
             None => {
                 if let Some(bay) = &mut bay {
-                    bay.aloft = bay.aloft.saturating_sub(1);
+                    bay.fighters_out = bay.fighters_out.saturating_sub(1);
                 }
                 commands.entity(entity).despawn();
             }

@@ -10,9 +10,9 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Playback>()
-        .init_resource::<Tape>()
+        .init_resource::<BoutRecording>()
         .configure_sets(Step, StepSystems::Demo.run_if(not(resource_exists::<Unwatched>)))
-        .add_systems(Step, (play_or_record, tape_bout).chain().in_set(StepSystems::Demo));
+        .add_systems(Step, (play_or_record, record_bout).chain().in_set(StepSystems::Demo));
 }
 
 #[derive(Resource, Default)]
@@ -35,7 +35,7 @@ impl Playback {
 
 /// A recording of the bout in progress, so that the user can save it after seeing how it went.
 #[derive(Resource, Default)]
-pub(crate) struct Tape(pub Option<Demo>);
+pub(crate) struct BoutRecording(pub Option<Demo>);
 
 /// The controls to store in a demo. Those of the combat pilot follow from the scene, so none are stored.
 fn held(pilot: &Pilot, controls: &Controls) -> Controls {
@@ -55,19 +55,20 @@ fn play_or_record(
 }
 
 /// Records the bout in progress. A change of scene discards the recording, which could no longer be replayed.
-fn tape_bout(
-    mut tape: ResMut<Tape>,
+fn record_bout(
+    mut recording: ResMut<BoutRecording>,
     (stage, referee, tick): (Res<Stage>, Res<Referee>, Res<Tick>),
     player: Single<(&Pilot, &Controls), With<Player>>,
     catalogue: Option<Res<Catalogue>>,
 ) {
     let ((pilot, controls), scene) = (*player, stage.scene());
     if tick.0 == 0 {
-        tape.0 = catalogue.filter(|_| scene.bout.is_some()).map(|catalogue| Demo::flown_in(&catalogue, scene.clone()));
+        recording.0 =
+            catalogue.filter(|_| scene.bout.is_some()).map(|catalogue| Demo::flown_in(&catalogue, scene.clone()));
     }
-    tape.0.take_if(|demo| demo.scene != *scene);
+    recording.0.take_if(|demo| demo.scene != *scene);
     let is_over = referee.outcome.as_ref().is_some_and(|outcome| tick.0 >= outcome.ticks + Bout::AFTERMATH);
-    if let Some(demo) = tape.0.as_mut().filter(|_| !is_over) {
+    if let Some(demo) = recording.0.as_mut().filter(|_| !is_over) {
         demo.push(held(pilot, controls), None);
     }
 }

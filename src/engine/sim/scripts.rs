@@ -22,7 +22,7 @@ use crate::{
     model::{
         fitting::Place,
         flight::{Motion, aim, heat},
-        script::{self, Cue, Deed, Hook, PilotId, Running, Scripts, Standing},
+        script::{self, Cue, Hook, PilotFacts, PilotId, ScriptAction, ScriptState, Scripts},
     },
 };
 
@@ -55,7 +55,7 @@ impl Lua {
 /// A ship whose scripts are running.
 #[derive(Component, Default, Deref, DerefMut)]
 #[require(super::cues::LastStep)]
-pub(crate) struct Scripted(pub Running);
+pub(crate) struct Scripted(pub ScriptState);
 
 /// The events that ships' scripts have yet to be told of.
 #[derive(Resource, Default)]
@@ -95,7 +95,7 @@ fn ask_to_fire(mut access: ScriptAccess, scripted: Query<Entity, With<Scripted>>
     let mut asked = Vec::new();
     for ship in access.ships.iter_many(&scripted) {
         for (gun, armed, slot) in access.guns.iter_many(ship.parts) {
-            let is_guarded = || ship.scripted.is_some_and(|running| running.guards(Place::Slot(slot.id())));
+            let is_guarded = || ship.scripted.is_some_and(|running| running.can_stop_firing(Place::Slot(slot.id())));
             asked.extend((armed.is_due && is_guarded()).then_some((ship.entity, gun, slot.id(), true)));
         }
     }
@@ -149,7 +149,7 @@ impl ScriptedViewItem<'_, '_> {
             energy: self.energy.level,
             mass: self.mass.0,
             dice: self.rng.0.clone(),
-            standing: Standing {
+            facts: PilotFacts {
                 side: (*self.side != Side::Apart).then_some(*self.side == Side::Ours),
                 is_player: self.is_player && !self.pilot.fights(),
                 target: self.aims_at.0.map(PilotId::from),
@@ -197,25 +197,25 @@ impl ScriptAccess<'_, '_> {
         // Scripts know only ships, so a ship that aims at a vehicle has no target for them.
         let known: Vec<PilotId> = pilots.keys().copied().collect();
         for pilot in pilots.values_mut() {
-            pilot.standing.target.take_if(|target| known.binary_search(target).is_err());
+            pilot.facts.target.take_if(|target| known.binary_search(target).is_err());
         }
         let scripts = self.lua.0.get_or_insert_default();
         scripts.lend(pilots, self.tick.seconds());
         ask(scripts);
-        let (mut pilots, deeds) = scripts.take_back();
+        let (mut pilots, actions) = scripts.take_back();
         for mut ship in &mut self.ships {
             if pilots.remove(&ship.entity.into()).is_some_and(|pilot| ship.take_back(pilot)) {
                 self.commands.entity(ship.entity).queue(put_in_force(Cause::Script));
             }
         }
-        for deed in deeds {
-            self.carry_out(deed);
+        for action in actions {
+            self.carry_out(action);
         }
     }
 
-    fn carry_out(&mut self, deed: Deed) -> Option<()> {
-        match deed {
-            Deed::Wound { victim, attacker, harm } => {
+    fn carry_out(&mut self, action: ScriptAction) -> Option<()> {
+        match action {
+            ScriptAction::Wound { victim, attacker, harm } => {
                 let ship = self.ships.get(entity_of(victim)?).ok()?;
                 self.wounds.0.push(Wound {
                     victim: ship.entity,
@@ -229,11 +229,11 @@ impl ScriptAccess<'_, '_> {
                     self.cues.add(ship.entity, Cue::Hit { attacker, harm });
                 }
             }
-            Deed::FillMagazines(ship) => {
+            ScriptAction::FillMagazines(ship) => {
                 let refill = |ship: EntityWorldMut| Armed::for_each(ship, |armed| armed.refill(1.0));
                 self.commands.entity(self.ships.get(entity_of(ship)?).ok()?.entity).queue(refill);
             }
-            Deed::Launch { shooter, place, outfit, target, mut start } => {
+            ScriptAction::Launch { shooter, place, outfit, target, mut start } => {
                 let target = target.and_then(entity_of);
                 let mark = target.and_then(|target| self.ships.get(target).ok()).map(|target| *target.motion);
                 let mut ship = self.ships.get_mut(entity_of(shooter)?).ok()?;

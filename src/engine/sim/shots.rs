@@ -60,9 +60,10 @@ impl Shot {
     pub(super) fn new(launch: Launch, rng: &mut fastrand::Rng) -> Self {
         let Launch { gun, rating, start, scatter, side, from, target, tracking } = launch;
         let weapon = &gun.weapon;
-        let heading = start.heading + weapon.dispersion * aim::deviate(rng, 1.0) + scatter * aim::deviate(rng, 2.0);
+        let heading =
+            start.heading + weapon.dispersion * aim::random_normal(rng, 1.0) + scatter * aim::random_normal(rng, 2.0);
         let heading = heading + if rating.spread > 0.0 { rating.spread * (rng.f64() - 0.5) } else { 0.0 };
-        let speed = rating.speed + weapon.speed_dispersion * aim::deviate(rng, 1.0);
+        let speed = rating.speed + weapon.speed_dispersion * aim::random_normal(rng, 1.0);
         let motion = Motion { velocity: start.velocity + DVec2::from_angle(heading) * speed, heading, ..start };
         let is_guided = weapon.round.guidance != Guidance::Unguided;
         let seeker = is_guided.then(|| Seeker::new(&motion, tracking, &gun.rules, rng.fork()));

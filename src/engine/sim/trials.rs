@@ -187,7 +187,7 @@ impl Trials {
         let rate = |(from, to): (usize, usize)| by_second[from..to].iter().sum::<f64>() / (to - from) as f64;
         self.burst_damage = rate(Barrage::BURST);
         self.sustained_damage = rate(Barrage::SUSTAINED);
-        self.damage = Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect();
+        self.damage = Barrage::periods().map(|period| [period.1 as f64, rate(period)]).collect();
     }
 }
 

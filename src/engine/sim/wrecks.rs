@@ -137,7 +137,7 @@ fn age_wrecks(
             health.first_hit = health.first_hit.filter(|_| is_damaged);
         } else if let Pilot::Escort { bay, .. } = pilot {
             if let Ok(mut bay) = bays.get_mut(*bay) {
-                bay.aloft = bay.aloft.saturating_sub(1);
+                bay.fighters_out = bay.fighters_out.saturating_sub(1);
             }
             commands.entity(entity).despawn();
         } else {

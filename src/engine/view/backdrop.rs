@@ -1,4 +1,4 @@
-//! Paints the background: stars and gas in parallax for ships, and ground with a grid of inches for vehicles.
+//! Textures the background: stars and gas in parallax for ships, and ground with a grid of inches for vehicles.
 
 use bevy::{
     image::{ImageAddressMode, ImageSampler},
@@ -8,7 +8,7 @@ use bevy::{
 
 use super::{Brush, CameraSettings, Canvas, Framing, Layer, MainCamera, Viewpoint, ink, light};
 use crate::{
-    engine::{loading::BuiltIns, sim::Space},
+    engine::{loading::SceneAssets, sim::Space},
     model::blueprint::INCH,
 };
 
@@ -26,8 +26,8 @@ pub(crate) enum Backdrop {
     Transparent,
 }
 
-fn tile(built_ins: Res<BuiltIns>, mut images: ResMut<Assets<Image>>) {
-    for tile in [&built_ins.ground, &built_ins.nebula] {
+fn tile(scene_assets: Res<SceneAssets>, mut images: ResMut<Assets<Image>>) {
+    for tile in [&scene_assets.ground, &scene_assets.nebula] {
         if let Some(mut image) = images.get_mut(tile).filter(|image| image.sampler == ImageSampler::Default) {
             image.sampler = ImageSampler::linear();
             image.sampler.get_or_init_descriptor().set_address_mode(ImageAddressMode::Repeat);
@@ -38,12 +38,12 @@ fn tile(built_ins: Res<BuiltIns>, mut images: ResMut<Assets<Image>>) {
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     mut camera: Single<&mut Camera, With<MainCamera>>,
-    (backdrop, viewpoint, camera_settings, space, built_ins): (
+    (backdrop, viewpoint, camera_settings, space, scene_assets): (
         Res<Backdrop>,
         Res<Viewpoint>,
         Res<CameraSettings>,
         Res<Space>,
-        Res<BuiltIns>,
+        Res<SceneAssets>,
     ),
 ) {
     let is_plain = matches!(camera_settings.framing, Framing::Turntable { .. } | Framing::Exhibits);
@@ -55,9 +55,9 @@ pub(super) fn paint(
     });
     match *backdrop {
         Backdrop::Scenery if is_plain => {}
-        Backdrop::Scenery if space.is_ground => paint_ground(&mut canvas, *viewpoint, &built_ins.ground),
+        Backdrop::Scenery if space.is_ground => paint_ground(&mut canvas, *viewpoint, &scene_assets.ground),
         Backdrop::Scenery if space.nebula => {
-            paint_clouds(&mut canvas, *viewpoint, &built_ins.nebula);
+            paint_clouds(&mut canvas, *viewpoint, &scene_assets.nebula);
             paint_stars(&mut canvas, *viewpoint);
         }
         Backdrop::Scenery => paint_stars(&mut canvas, *viewpoint),

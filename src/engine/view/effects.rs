@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Brush, Canvas, Exhibits, Layer, Viewpoint, ink, light, ordnance::Sheets};
 use crate::{
     engine::{
-        loading::{ArtLoader, BuiltIns},
+        loading::{ArtLoader, SceneAssets},
         sim::{Effect, EffectKind, Interpolation, Space},
     },
     model::flight::STEP,
@@ -20,11 +20,11 @@ pub(super) fn paint(
     effects: Query<&Effect>,
     mut canvas: ResMut<Canvas>,
     mut art: ArtLoader,
-    (interpolation, space, viewpoint, built_ins, exhibits): (
+    (interpolation, space, viewpoint, scene_assets, exhibits): (
         Res<Interpolation>,
         Res<Space>,
         Res<Viewpoint>,
-        Res<BuiltIns>,
+        Res<SceneAssets>,
         Res<Exhibits>,
     ),
 ) {
@@ -61,7 +61,7 @@ pub(super) fn paint(
                     );
                 }
             }
-            EffectKind::Explosion { seed } => explode(&mut canvas, &built_ins.puff, centre, size, progress, *seed),
+            EffectKind::Explosion { seed } => explode(&mut canvas, &scene_assets.puff, centre, size, progress, *seed),
             EffectKind::Embers => {
                 let flicker = 1.0 + 0.3 * (progress * 150.0).sin();
                 strokes.dot(centre, size * (0.15 + 0.4 * progress), light(FIRE, flicker));

@@ -22,7 +22,7 @@ pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
 use canvas::{Brush, Canvas, Layer};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
 pub use sound::SoundPlugin;
-pub(crate) use sound::{Cue, Soundscape, Speakers};
+pub(crate) use sound::{SoundCue, Soundscape, Speakers};
 pub(crate) use vehicles::{Plate, plates};
 
 use crate::engine::loading::{DataState, await_pictures};

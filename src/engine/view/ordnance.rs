@@ -1,4 +1,4 @@
-//! Paints bolts, missiles and beams.
+//! Textures bolts, missiles and beams.
 
 use std::{collections::HashMap, sync::Arc};
 

@@ -8,7 +8,7 @@ use super::{ViewSystems, Viewpoint};
 use crate::{
     data::naev::{TrailState, WeaponKind},
     engine::{
-        loading::{ArtLoader, BuiltIns},
+        loading::{ArtLoader, SceneAssets},
         sim::{Armed, Built, Engine, Fired, Pace, Player, SoundEvent, Space},
     },
 };
@@ -31,7 +31,7 @@ impl Plugin for SoundPlugin {
 }
 
 #[derive(Clone)]
-pub(crate) struct Cue {
+pub(crate) struct SoundCue {
     pub sound: Handle<AudioSource>,
     pub gain: f32,
     pub pitch: f32,
@@ -40,9 +40,9 @@ pub(crate) struct Cue {
 #[derive(Resource, Default)]
 pub(crate) struct Soundscape {
     /// Sounds that begin now, and play once.
-    pub starting: Vec<Cue>,
+    pub starting: Vec<SoundCue>,
     /// Sounds that repeat for as long as they are listed.
-    pub looping: Vec<Cue>,
+    pub looping: Vec<SoundCue>,
 }
 
 fn listen(
@@ -51,11 +51,12 @@ fn listen(
     guns: Query<&Armed>,
     mut art: ArtLoader,
     mut soundscape: ResMut<Soundscape>,
-    (viewpoint, space, pace, built_ins): (Res<Viewpoint>, Res<Space>, Res<Pace>, Res<BuiltIns>),
+    (viewpoint, space, pace, scene_assets): (Res<Viewpoint>, Res<Space>, Res<Pace>, Res<SceneAssets>),
 ) {
     let nearness =
         |at: DVec2| (1.0 / (1.0 + (at * space.squash).distance_squared(viewpoint.centre) / 800.0 / 800.0)) as f32;
-    let mut cue = |path: &Option<String>, gain: f32| Some(Cue { sound: art.sound(path.as_ref()?)?, gain, pitch: 1.0 });
+    let mut cue =
+        |path: &Option<String>, gain: f32| Some(SoundCue { sound: art.sound(path.as_ref()?)?, gain, pitch: 1.0 });
     let mut looping = Vec::new();
     let mut seen = HashSet::new();
     // Asking for every gun's sounds also has them loaded before they are needed.
@@ -65,12 +66,12 @@ fn listen(
     }
     for (blueprint, engine) in &player {
         let pitch = blueprint.sounds.engine_pitch.unwrap_or(1.0);
-        looping.extend(cue(&blueprint.sounds.engine, 0.6 * engine.glow as f32).map(|cue| Cue { pitch, ..cue }));
+        looping.extend(cue(&blueprint.sounds.engine, 0.6 * engine.glow as f32).map(|cue| SoundCue { pitch, ..cue }));
         looping
             .extend(cue(&blueprint.sounds.afterburner, if engine.state == TrailState::Afterburn { 0.6 } else { 0.0 }));
     }
     looping.retain(|cue| cue.gain > 0.0 && !pace.paused && !pace.asleep);
-    let mut starting: Vec<Cue> = fired
+    let mut starting: Vec<SoundCue> = fired
         .read()
         .filter_map(|fired| Some((&guns.get(fired.mount).ok()?.gun, fired.position)))
         .filter(|(gun, _)| gun.weapon.kind != WeaponKind::Beam)
@@ -78,7 +79,9 @@ fn listen(
         .collect();
     starting.extend(sounds.read().filter_map(|event| match event {
         SoundEvent::Impact(gun, at) => cue(&gun.sound_hit, 0.35 * nearness(*at)),
-        SoundEvent::Explosion(at) => Some(Cue { sound: built_ins.explosion.clone(), gain: nearness(*at), pitch: 1.0 }),
+        SoundEvent::Explosion(at) => {
+            Some(SoundCue { sound: scene_assets.explosion.clone(), gain: nearness(*at), pitch: 1.0 })
+        }
     }));
     starting.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     starting.truncate(MOST_NEW);
@@ -119,7 +122,7 @@ fn play(
     }
     let Speakers { volume, is_absent, loops } = &mut *speakers;
     let is_audible = *volume > 0.0 && !*is_absent;
-    let voice = |cue: &Cue, settings: PlaybackSettings| {
+    let voice = |cue: &SoundCue, settings: PlaybackSettings| {
         (
             Voice::default(),
             AudioPlayer(cue.sound.clone()),
@@ -129,7 +132,7 @@ fn play(
     for cue in soundscape.starting.iter().take(MOST_PLAYING.saturating_sub(voices.count())).filter(|_| is_audible) {
         commands.spawn(voice(cue, PlaybackSettings::DESPAWN));
     }
-    let wanted: Vec<&Cue> = soundscape.looping.iter().filter(|_| is_audible).collect();
+    let wanted: Vec<&SoundCue> = soundscape.looping.iter().filter(|_| is_audible).collect();
     for (_, stopped) in loops.extract_if(|sound, _| wanted.iter().all(|cue| cue.sound.id() != *sound)) {
         commands.entity(stopped).try_despawn();
     }

@@ -24,8 +24,8 @@ use crate::{
     base::diagnostic::{Diagnostic, Origin},
     data::{catalogue::Catalogue, naev::Trail},
     model::{
-        fitting::{Figures, Fit},
-        flight::{Anchor, Defences, Presence},
+        fitting::Fit,
+        flight::{Anchor, Defences},
         measure::Measures,
     },
 };
@@ -56,8 +56,7 @@ pub(crate) struct Blueprint {
     pub name: String,
     pub class: String,
     pub design: Design,
-    /// Whether every weapon follows it and locks on to it, whatever its figures say.
-    pub is_easy_target: bool,
+
     pub look: Look,
     /// One for each weapon slot.
     pub mounts: Vec<Mount>,
@@ -137,16 +136,10 @@ impl Blueprint {
 
     /// The numbers that the craft starts a flight with: any stand-ins count, and every switchable outfit is off.
     pub fn performance(&self) -> Performance {
-        self.performance_with(None)
-    }
-
-    /// The numbers that the craft flies by. A ship's come from `in_force`, if its figures have changed in flight.
-    pub fn performance_with(&self, in_force: Option<&Figures>) -> Performance {
-        let own = match &self.design {
-            Design::Ship(ship) => Performance::from(in_force.unwrap_or(&ship.flown_figures)),
+        match &self.design {
+            Design::Ship(ship) => Performance::from(&*ship.flown_figures),
             Design::Vehicle(chassis) => chassis.performance(),
-        };
-        Performance { presence: if self.is_easy_target { Presence::PLAIN } else { own.presence }, ..own }
+        }
     }
 
     /// The file that defines it.
@@ -165,13 +158,14 @@ impl Blueprint {
         }
     }
 
-    /// A round, unarmed target that is too wide for this craft to miss, and that every weapon follows and locks on to.
+    /// A round, unarmed target that is too wide to miss. It has this craft's figures, which decide how fast seekers
+    /// lock on.
     pub fn practice_target(&self) -> Self {
         Self {
             name: String::new(),
             class: String::new(),
             design: self.design.clone(),
-            is_easy_target: true,
+
             look: self.look.disc(self.look.size.max(200.0) * 2.0),
             mounts: Vec::new(),
             exhausts: Vec::new(),

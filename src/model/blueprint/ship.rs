@@ -44,7 +44,7 @@ impl Blueprint {
     /// The blueprint of `ship`. `depth` is 0 for a ship of its own, 1 for its fighter, and so on, which ends a loop of
     /// bays.
     pub fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit, aids: Aids, depth: usize) -> Self {
-        let fitted = catalogue.fitted(ship, fit);
+        let fitted = Fitted::of(catalogue, ship, fit);
         let figures = fitted.figures();
         let mut lacks = Vec::new();
         let look = Look::of(catalogue, ship, &mut lacks);
@@ -69,7 +69,7 @@ impl Blueprint {
         Self {
             name: ship.name.value.clone(),
             class: ship.class().to_owned(),
-            is_easy_target: false,
+
             mounts: anchors
                 .into_iter()
                 .zip(guns)

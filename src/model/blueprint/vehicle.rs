@@ -18,7 +18,7 @@ use crate::{
         costing::{Appraisal, Armament},
         fitting::{Figure, Rating},
         flight::{Anchor, Defences},
-        measure::{Measures, Quantity, Tidy},
+        measure::{JsonNumber, Measures, Quantity},
     },
 };
 
@@ -117,7 +117,7 @@ impl Chassis {
 
 impl Serialize for Chassis {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.measures().iter().map(|measure| (measure.quantity.key, Tidy(measure.value))))
+        serializer.collect_map(self.measures().iter().map(|measure| (measure.quantity.key, JsonNumber(measure.value))))
     }
 }
 
@@ -144,7 +144,7 @@ impl Blueprint {
         Self {
             name: name.to_owned(),
             class: "Vehicle".to_owned(),
-            is_easy_target: false,
+
             look: Look::blank(&catalogue.art, length),
             mounts: mounts(catalogue, &chassis),
             exhausts: marks(&chassis),

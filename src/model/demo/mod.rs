@@ -194,19 +194,19 @@ impl Demo {
     /// A demo of the bout of `scene` that had this `outcome`. `cast` is the scene's crafts, as from [`Scene::cast`].
     pub fn of_bout<'a>(cast: impl IntoIterator<Item = &'a Blueprint>, scene: &Scene, outcome: &Outcome) -> Self {
         let mut demo = Self::new(Scene { seed: outcome.seed, ..scene.clone() }, None);
-        demo.note_data(cast);
+        demo.record_digest(cast);
         Self { ticks: outcome.ticks + Bout::AFTERMATH, ..demo }
     }
 
     /// A demo of `scene` with no controls yet, and with the digest of the data that `catalogue` now has.
     pub fn flown_in(catalogue: &Catalogue, scene: Scene) -> Self {
         let mut demo = Self::new(scene, None);
-        demo.note_data(&demo.scene.cast(catalogue));
+        demo.record_digest(&demo.scene.cast(catalogue));
         demo
     }
 
     /// Records the digest of `cast`, and the era of its first ship.
-    pub fn note_data<'a>(&mut self, cast: impl IntoIterator<Item = &'a Blueprint>) {
+    pub fn record_digest<'a>(&mut self, cast: impl IntoIterator<Item = &'a Blueprint>) {
         let cast = Vec::from_iter(cast);
         self.era = cast.first().and_then(|player| player.as_ship()).map(|ship| ship.fitted.rules.era);
         self.data = (!cast.is_empty()).then(|| digest::of(cast));
@@ -266,12 +266,12 @@ impl Demo {
     pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, FitError> {
         let Scene { ship, targets, fit, bout, .. } = &mut self.scene;
         for target in targets {
-            target.ship = catalogue.resolve_name(&target.ship).map_err(FitError::unknown)?;
+            target.ship = catalogue.resolve_name(&target.ship)?;
         }
         let others = bout.iter_mut().flat_map(|bout| bout.wingmates.iter_mut().chain(&mut bout.opponents));
         let mut notes = Vec::new();
         for (ship, fit) in others.map(|Entry { ship, fit }| (ship, fit)).chain([(ship, fit)]) {
-            *ship = catalogue.resolve_name(ship).map_err(FitError::unknown)?;
+            *ship = catalogue.resolve_name(ship)?;
             for (slot, name) in fit.slots.iter_mut().filter(|(_, name)| !name.is_empty()) {
                 match catalogue.resolve_outfit(name) {
                     Ok(proper) => *name = proper,

@@ -20,7 +20,7 @@ impl Demo {
         let seconds = f64::from(ticks) / f64::from(STEPS_PER_SECOND);
         // One swing to each side in a short clip, and one every eight seconds in a long one.
         let swings = (seconds / 8.0).round().max(1.0);
-        let rudder = (1.1 * TAU * swings / seconds / blueprint.performance.turn.to_radians().max(1e-3)).min(0.8);
+        let rudder = (1.1 * TAU * swings / seconds / blueprint.performance().turn.to_radians().max(1e-3)).min(0.8);
         let mounts = blueprint.mounts.len();
         for tick in 0..ticks {
             let share = f64::from(tick) / f64::from(ticks);

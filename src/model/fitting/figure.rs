@@ -10,7 +10,7 @@ use crate::{
     data::naev::SlotId,
     model::{
         flight::{Barrage, Blow, Period},
-        measure::{Measure, Measures, Quantity, Tidy, WeaponMeasures},
+        measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures},
     },
 };
 
@@ -275,7 +275,7 @@ impl Serialize for Figures {
         for (key, value) in
             Figure::all().map(|figure| (figure.key(), self[figure])).chain([("fuel", self[Figure::FuelMax])])
         {
-            object.serialize_entry(key, &Tidy(value))?;
+            object.serialize_entry(key, &JsonNumber(value))?;
         }
         object.serialize_entry("spaceworthy", &self.is_spaceworthy())?;
         let uncertain = Figure::all().filter(|figure| !self.caveats(*figure).is_empty());

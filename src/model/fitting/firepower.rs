@@ -9,7 +9,7 @@ use crate::{
     data::naev::{Ammunition, DamageType, Guidance, Outfit, Round, Rules, Tracking, Weapon, WeaponKind},
     model::{
         flight::Blow,
-        measure::{Measure, Quantity, Tidy},
+        measure::{JsonNumber, Measure, Quantity},
     },
 };
 
@@ -124,7 +124,7 @@ impl Serialize for WeaponGroup {
         object.serialize_entry("name", self.outfit.name.as_str())?;
         object.serialize_entry("count", &self.count)?;
         for measure in self.measures() {
-            object.serialize_entry(measure.quantity.key, &Tidy(measure.value))?;
+            object.serialize_entry(measure.quantity.key, &JsonNumber(measure.value))?;
         }
         object.end()
     }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{base::diagnostic::quoted, data::naev::SlotId};
+use crate::{
+    base::diagnostic::quoted,
+    data::{catalogue::NameError, naev::SlotId},
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,9 +32,8 @@ impl Fit {
 /// Why a ship and fit that the user named cannot be built.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FitError {
-    /// The catalogue has no such ship or outfit.
-    #[error("{0}")]
-    Unknown(String),
+    #[error(transparent)]
+    Unknown(#[from] NameError),
     #[error("{} has no slot left for {}{}", quoted(.ship), quoted(.outfit), after_colon(.why))]
     NoSlot { ship: String, outfit: String, why: Option<String> },
     #[error("{} has no saved fit named {}. {advice}", quoted(.ship), quoted(.fit))]
@@ -42,12 +44,6 @@ pub(crate) enum FitError {
     SavedFitOfVehicle,
     #[error("a vehicle takes no outfits")]
     OutfitOnVehicle,
-}
-
-impl FitError {
-    pub fn unknown(error: impl std::fmt::Display) -> Self {
-        Self::Unknown(error.to_string())
-    }
 }
 
 fn after_colon(why: &Option<String>) -> String {

@@ -159,12 +159,12 @@ impl FittedSlot {
     }
 }
 
-impl Catalogue {
+impl Fitted {
     /// `ship` with the outfits of `fit` in its slots, before any script has run.
-    pub(crate) fn slotted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
-        let definitions = &self.definitions;
+    pub fn before_scripts(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Self {
+        let definitions = &catalogue.definitions;
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
-        let (rules, library) = (self.rules_of(ship), self.libraries.of(ship.name.at.origin()));
+        let (rules, library) = (catalogue.rules_of(ship), catalogue.libraries.of(ship.name.at.origin()));
         let slots = ship.slots.iter().map(|slot| {
             let slot = &slot.sized(ship.class(), &rules);
             let stock = slot.stock.as_ref().map(|name| &name.value);
@@ -172,9 +172,9 @@ impl Catalogue {
             let fitted = wanted.as_deref().and_then(outfit);
             FittedSlot {
                 weapon: fitted.as_ref().and_then(|outfit| definitions.weapon(outfit)).map(Arc::new),
-                is_unreadable: wanted
-                    .as_deref()
-                    .is_some_and(|name| self.unreadable_sources(Kind::Outfit, name, fitted.is_none()).next().is_some()),
+                is_unreadable: wanted.as_deref().is_some_and(|name| {
+                    catalogue.unreadable_sources(Kind::Outfit, name, fitted.is_none()).next().is_some()
+                }),
                 outfit: fitted,
                 wanted,
                 stock: stock.and_then(|name| outfit(name)),
@@ -182,7 +182,7 @@ impl Catalogue {
             }
         });
         let intrinsics = ship.intrinsics.iter().filter_map(|name| outfit(name)).collect();
-        Fitted {
+        Self {
             slots: slots.collect(),
             intrinsics,
             cargo: fit.cargo,
@@ -190,13 +190,11 @@ impl Catalogue {
             ship: ship.clone(),
             lent: Vec::new(),
             tuning: Tuning::default(),
-            libraries: self.libraries.clone(),
+            libraries: catalogue.libraries.clone(),
             scripts: Arc::default(),
         }
     }
-}
 
-impl Fitted {
     /// The scripts and definitions that apply to the ship's hull.
     pub fn library(&self) -> &Arc<Library> {
         self.libraries.of(self.ship.name.at.origin())

@@ -168,23 +168,21 @@ pub(crate) fn ship_and_fit(given: &str) -> impl Iterator<Item = (&str, Option<&s
     std::iter::once((given, None)).chain(splits)
 }
 
-impl Catalogue {
-    /// Resolves `SHIP` to a name and the stock fit, or `SHIP@FIT` to a name and a fit saved under `config`. The third
-    /// value is a sentence on any outfits that the saved fit has lost.
-    pub(crate) fn resolve_with_fit(
-        &self,
-        given: &str,
-        config: Option<&Path>,
-    ) -> Result<(String, Fit, Option<String>), FitError> {
-        let (ship, fit) = match ship_and_fit(given).find_map(|(ship, fit)| Some((self.resolve(ship).ok()?, fit))) {
-            Some(found) => found,
-            None => (self.resolve(given.split('@').next().unwrap_or(given)).map_err(FitError::unknown)?, None),
-        };
-        let Some(fit) = fit else { return Ok((ship, Fit::default(), None)) };
-        let config = config.ok_or(FitError::NoSettingsFolder)?;
-        let hull = self.definitions.ships.get(&ship).ok_or(FitError::SavedFitOfVehicle)?;
-        SavedFits::of(hull, config).find(fit).map(|(fit, loss)| (ship, fit, loss))
-    }
+/// Resolves `SHIP` to a name and the stock fit, or `SHIP@FIT` to a name and a fit saved under `config`. The third
+/// value is a sentence on any outfits that the saved fit has lost.
+pub(crate) fn resolve_with_fit(
+    catalogue: &Catalogue,
+    given: &str,
+    config: Option<&Path>,
+) -> Result<(String, Fit, Option<String>), FitError> {
+    let (ship, fit) = match ship_and_fit(given).find_map(|(ship, fit)| Some((catalogue.resolve(ship).ok()?, fit))) {
+        Some(found) => found,
+        None => (catalogue.resolve(given.split('@').next().unwrap_or(given))?, None),
+    };
+    let Some(fit) = fit else { return Ok((ship, Fit::default(), None)) };
+    let config = config.ok_or(FitError::NoSettingsFolder)?;
+    let hull = catalogue.definitions.ships.get(&ship).ok_or(FitError::SavedFitOfVehicle)?;
+    SavedFits::of(hull, config).find(fit).map(|(fit, loss)| (ship, fit, loss))
 }
 
 #[cfg(test)]
@@ -233,7 +231,7 @@ mod tests {
             ("ships/a.xml", ship),
             ("fits/llama/a.toml", include_str!("../../../tests/fixtures/fit-2.toml")),
         ]);
-        let (_, fit, loss) = catalogue.resolve_with_fit("Llama@Guns", Some(folder.path())).unwrap();
+        let (_, fit, loss) = resolve_with_fit(&catalogue, "Llama@Guns", Some(folder.path())).unwrap();
         assert_eq!(fit, Fit { cargo: 5.0, ..Fit::default() }.with(SlotId::weapon(0), "Laser"));
         assert!(loss.unwrap().contains("`Ion Cannon`"));
     }

@@ -1,6 +1,6 @@
 //! Tests of each rule that differs by era and changes a ship's figures or its weapons' ratings.
 
-use super::{Figure, Figures, Fit, Fitted, Rating};
+use super::{Figure, Figures,  Fitted, Rating};
 use crate::{
     data::{
         catalogue::{Catalogue, Choices},
@@ -15,7 +15,7 @@ fn fitted(era: Era, hull: &str, part: &str) -> Fitted {
     let outfit = format!("<outfit name='Part'>{part}</outfit>");
     let (_folder, found) = testing::plugin(&[("ships/probe.xml", &ship), ("outfits/part.xml", &outfit)]);
     let catalogue = Catalogue::read(found.layers.clone(), Choices { era: Some(era), ..Choices::default() });
-    catalogue.fitted(&catalogue.definitions.ships["Probe"], &Fit::default())
+    Fitted::stock(&catalogue, "Probe").unwrap()
 }
 
 fn weapon(kind: &str, fields: &str) -> String {

@@ -35,7 +35,7 @@ pub(crate) fn rudder(heading: f64, wanted: f64, per_step: f64) -> f64 {
 }
 
 /// A random number from the standard normal distribution, redrawn until it is within ±`limit`.
-pub(crate) fn deviate(rng: &mut fastrand::Rng, limit: f64) -> f64 {
+pub(crate) fn random_normal(rng: &mut fastrand::Rng, limit: f64) -> f64 {
     loop {
         let z = (2.0 * rng.f64() - 1.0) * limit;
         if rng.f64() < (-z * z / 2.0).exp() {

@@ -30,7 +30,7 @@ impl Barrage {
     pub const SUSTAINED: Period = (60, Self::SECONDS);
 
     /// Periods as long as the burst, one ending at each second, for plotting a moving average.
-    pub fn spells() -> impl Iterator<Item = Period> {
+    pub fn periods() -> impl Iterator<Item = Period> {
         (Self::BURST.1..=Self::SECONDS).map(|end| (end - Self::BURST.1, end))
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct GunState {
     pub heat: heat::Body,
     pub burn: Option<Burn>,
     /// A bay's fighters that are in flight. The bay does not build replacements for them.
-    pub aloft: u32,
+    pub fighters_out: u32,
     reloading: f64,
     /// The idle seconds that the gun has stored to strengthen its next volley.
     charge: f64,
@@ -37,7 +37,16 @@ impl GunState {
     /// A gun that is cold, loaded and ready. Its `mass`, in tonnes, sets its heat capacity.
     pub fn new(rating: Rating, mass: f64) -> Self {
         let heat = heat::Body::outfit(mass);
-        Self { rating, timer: 0.0, ammo: rating.capacity, heat, burn: None, aloft: 0, reloading: 0.0, charge: 0.0 }
+        Self {
+            rating,
+            timer: 0.0,
+            ammo: rating.capacity,
+            heat,
+            burn: None,
+            fighters_out: 0,
+            reloading: 0.0,
+            charge: 0.0,
+        }
     }
 
     /// This new gun with the timer, heat and spent ammunition of the gun `before` it, whose rating was `old`. It is
@@ -56,7 +65,7 @@ impl GunState {
     /// Refills the magazine to at least this fraction of its capacity.
     pub fn refill(&mut self, share: f64) {
         let wanted = (share * f64::from(self.rating.capacity)).round() as u32;
-        self.ammo = self.ammo.max(wanted.saturating_sub(self.aloft));
+        self.ammo = self.ammo.max(wanted.saturating_sub(self.fighters_out));
     }
 
     pub fn is_loaded(&self, weapon: &Weapon) -> bool {
@@ -130,7 +139,7 @@ impl GunState {
         } else if self.rating.charge > 0.0 {
             self.charge = (self.charge + dt - std::mem::take(&mut self.timer)).min(self.rating.charge);
         }
-        self.reloading = if self.ammo + self.aloft < self.rating.capacity { self.reloading + dt } else { 0.0 };
+        self.reloading = if self.ammo + self.fighters_out < self.rating.capacity { self.reloading + dt } else { 0.0 };
         if self.reloading > 0.0 && self.reloading >= self.rating.reload {
             self.ammo += 1;
             self.reloading -= self.rating.reload;

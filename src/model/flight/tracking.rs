@@ -24,9 +24,6 @@ pub(crate) struct Presence {
 }
 
 impl Presence {
-    /// A craft that every weapon tracks perfectly.
-    pub const PLAIN: Self = Self { hiding: 0.0, signature: 1e12, radar: 1e12, jamming: 0.0 };
-
     pub fn of(mass: f64, stats: &Modifiers, law: Tracking) -> Self {
         let mass = mass.max(0.0);
         let showing = match law {

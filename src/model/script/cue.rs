@@ -17,7 +17,7 @@ use super::{
     load,
     loaded::Owner,
     outfits,
-    pilot::{Pilot, PilotId, Running, UPDATE_INTERVAL},
+    pilot::{Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
 };
 use crate::{
     data::naev::{Outfit, Rules, SlotId},
@@ -85,7 +85,7 @@ pub(crate) struct Impact {
 }
 
 #[cfg(feature = "engine")]
-impl Running {
+impl ScriptState {
     /// Advances the scripts' clocks by `dt` seconds of the ship's time, and returns a cue for each update that is now
     /// due.
     pub fn advance(&mut self, dt: f64) -> impl Iterator<Item = Cue> + use<> {

@@ -20,18 +20,13 @@ use crate::{
         catalogue::Catalogue,
         naev::{Effect, Ship},
     },
-    model::fitting::{Caveat, Figure, Figures, Fit, Fitted, Place, ScriptReport},
+    model::fitting::{Caveat, Figure,  Fit, Fitted, Place, ScriptReport},
 };
 
-impl Catalogue {
-    /// The figures of a ship with its stock outfits.
-    pub fn figures(&self, ship: &str) -> Option<Figures> {
-        Some(self.fitted(self.definitions.ships.get(ship)?, &Fit::default()).figures())
-    }
-
+impl Fitted {
     /// `ship` with the outfits of `fit`, as it is when its scripts have started.
-    pub(crate) fn fitted(&self, ship: &Arc<Ship>, fit: &Fit) -> Fitted {
-        let slotted = self.slotted(ship, fit);
+    pub fn of(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Self {
+        let slotted = Self::before_scripts(catalogue, ship, fit);
         if !slotted.has_scripts() {
             return slotted;
         }
@@ -54,9 +49,12 @@ impl Catalogue {
         (report.doubts, report.later_findings) = (scripts.doubts(&pilot), findings);
         fitted
     }
-}
 
-impl Fitted {
+    /// The ship of this name with its stock outfits, if the catalogue has it.
+    pub fn stock(catalogue: &Catalogue, name: &str) -> Option<Self> {
+        Some(Self::of(catalogue, catalogue.definitions.ships.get(name)?, &Fit::default()))
+    }
+
     pub fn has_scripts(&self) -> bool {
         let has_some = self.ship.info.script.is_some() || self.places().any(|(_, outfit)| outfit.script.is_some());
         has_some && self.rules.runs_scripts

@@ -36,7 +36,7 @@ pub(super) struct Host {
     /// The time by which a ship's scripts must have started. It is `None` except during fitting.
     pub deadline: Option<Instant>,
     pub journal: Journal,
-    pub deeds: Vec<Deed>,
+    pub actions: Vec<ScriptAction>,
     /// Game seconds since the scene began.
     pub time: f64,
 }
@@ -51,7 +51,7 @@ pub(super) struct Caller {
 }
 
 /// A change that a script has asked for, and that the simulation must make because it reaches beyond a [`Pilot`].
-pub(crate) enum Deed {
+pub(crate) enum ScriptAction {
     /// A script has damaged a pilot. Its health has already changed, and the hit remains to be shown and reported.
     Wound {
         victim: PilotId,

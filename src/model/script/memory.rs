@@ -4,7 +4,7 @@ use mlua::Value;
 use serde_json::{Map, Value as Json, json};
 
 use super::handles::{OutfitRef, Vector};
-use crate::model::measure::Tidy;
+use crate::model::measure::JsonNumber;
 
 const MOST_DEPTH: usize = 6;
 const MOST_VALUES: usize = 1000;
@@ -21,7 +21,7 @@ fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
         Value::Nil => Json::Null,
         Value::Boolean(flag) => json!(flag),
         Value::Integer(whole) => json!(whole),
-        Value::Number(number) if number.is_finite() => json!(Tidy(*number)),
+        Value::Number(number) if number.is_finite() => json!(JsonNumber(*number)),
         Value::Number(number) => json!(number.to_string()),
         Value::String(text) => {
             let bytes = text.as_bytes();

@@ -1,7 +1,7 @@
 //! Runs the Lua of ships, outfits and effects, as the game does. `docs/scripts.md` lists the hooks and the calls.
 //!
 //! [`Scripts`] is one Lua state. Its owner lends it the [`Pilot`]s of a scene, and has it answer each [`Cue`], which is
-//! something that happened to a ship. The owner then takes the pilots back, with a [`Deed`] for each change that only
+//! something that happened to a ship. The owner then takes the pilots back, with a [`ScriptAction`] for each change that only
 //! the simulation can make. Each file uses only those above it in this table.
 //!
 //! | Files | Job |
@@ -37,11 +37,11 @@ use std::collections::BTreeMap;
 
 pub(crate) use cue::{Cue, Impact};
 pub(crate) use hook::Hook;
-pub(crate) use host::Deed;
+pub(crate) use host::ScriptAction;
 use host::{Host, host};
 pub(crate) use journal::CallRecord;
 use mlua::Lua;
-pub(crate) use pilot::{Instance, Pilot, PilotId, Running, Standing};
+pub(crate) use pilot::{Instance, Pilot, PilotFacts, PilotId, ScriptState};
 
 use crate::{
     base::{diagnostic::Diagnostic, lua},
@@ -78,9 +78,9 @@ impl Scripts {
         !host(&self.lua).pilots.contains_key(&pilot) || cue::answer(&self.lua, pilot, cue)
     }
 
-    pub fn take_back(&mut self) -> (BTreeMap<PilotId, Pilot>, Vec<Deed>) {
+    pub fn take_back(&mut self) -> (BTreeMap<PilotId, Pilot>, Vec<ScriptAction>) {
         let mut host = host(&self.lua);
-        (std::mem::take(&mut host.pilots), std::mem::take(&mut host.deeds))
+        (std::mem::take(&mut host.pilots), std::mem::take(&mut host.actions))
     }
 
     /// The findings on the scripts of `libraries`, each one once.

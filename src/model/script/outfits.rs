@@ -10,7 +10,7 @@ use super::{
     host::{Host, fitted, host},
     load,
     loaded::Owner,
-    pilot::{Instance, Pilot, PilotId, Running, UPDATE_INTERVAL},
+    pilot::{Instance, Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
 };
 use crate::{
     base::{
@@ -29,7 +29,7 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
         let mut host = host(lua);
         host.deadline = Some(Instant::now() + limits::LUA_START);
         let pilot = host.pilots.get_mut(&id).expect("it was lent");
-        pilot.running = Running::default();
+        pilot.running = ScriptState::default();
         // Undo what scripts did before, so that a restarted ship begins as its files define it.
         let tuning = pilot.tune();
         *tuning = Tuning { on: std::mem::take(&mut tuning.on), ..Tuning::default() };

@@ -38,13 +38,13 @@ pub(crate) struct Pilot {
     /// The ship's mass in tonnes, less the ammunition that it has spent.
     pub mass: f64,
     pub dice: fastrand::Rng,
-    pub standing: Standing,
-    pub running: Running,
+    pub facts: PilotFacts,
+    pub running: ScriptState,
 }
 
 /// The facts about a ship that scripts can read but not change.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing {
+pub(crate) struct PilotFacts {
     /// `true` for the player's side and `false` for its enemies. A pilot with no side has neither enemies nor allies.
     pub side: Option<bool>,
     pub is_player: bool,
@@ -58,7 +58,7 @@ pub(crate) struct Standing {
 
 /// The state of a ship's scripts.
 #[derive(Default)]
-pub(crate) struct Running {
+pub(crate) struct ScriptState {
     /// The ship's scripts, in the order in which their hooks run.
     pub instances: Vec<Instance>,
     pub(super) fuel_spent: f64,
@@ -106,7 +106,7 @@ impl Pilot {
     pub fn at_rest(fitted: Arc<Fitted>) -> Self {
         let figures = Arc::new(fitted.figures());
         let Performance { defences, energy, mass, .. } = Performance::from(&*figures);
-        let standing = Standing {
+        let facts = PilotFacts {
             side: Some(true),
             is_player: true,
             target: None,
@@ -123,8 +123,8 @@ impl Pilot {
             energy,
             mass,
             dice: fastrand::Rng::with_seed(0),
-            standing,
-            running: Running::default(),
+            facts,
+            running: ScriptState::default(),
         }
     }
 
@@ -133,7 +133,7 @@ impl Pilot {
     }
 
     pub(super) fn is_enemy_of(&self, side: Option<bool>) -> bool {
-        self.standing.side.zip(side).is_some_and(|(own, other)| own != other)
+        self.facts.side.zip(side).is_some_and(|(own, other)| own != other)
     }
 
     pub(super) fn energy_max(&self) -> f64 {
@@ -192,13 +192,13 @@ impl Pilot {
     }
 }
 
-impl Running {
+impl ScriptState {
     pub fn has(&self, hook: Hook) -> bool {
         self.instances.iter().any(|instance| instance.hooks.contains(hook))
     }
 
     /// Whether the script in `place` has a hook that can stop its weapon from firing.
-    pub fn guards(&self, place: Place) -> bool {
+    pub fn can_stop_firing(&self, place: Place) -> bool {
         let has_say = |instance: &Instance| !instance.hooks.is_disjoint(Hook::Shoot | Hook::Toggle);
         self.instances.iter().any(|instance| instance.place == place && has_say(instance))
     }

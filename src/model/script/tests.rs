@@ -9,7 +9,7 @@ use crate::{
         catalogue::{Catalogue, Choices},
         naev::Era::{self, V0_9, V0_12, V0_13, V0_14},
     },
-    model::fitting::{Figure, Fit, Fitted},
+    model::fitting::{Figure,  Fitted},
     testing,
 };
 
@@ -26,7 +26,7 @@ fn fitted_with(era: Era, script: &str, more: &[(&str, &str)]) -> Fitted {
     let files = [("ships/probe.xml", &*ship), ("outfits/part.xml", part), ("outfits/part.lua", script)];
     let (_folder, found) = testing::plugin(&[&files, more].concat());
     let catalogue = Catalogue::read(found.layers.clone(), Choices { era: Some(era), ..Choices::default() });
-    catalogue.fitted(&catalogue.definitions.ships["Probe"], &Fit::default())
+    Fitted::stock(&catalogue, "Probe").unwrap()
 }
 
 fn fitted(script: &str) -> Fitted {

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::{
-    engine::sim::{Tape, Tick},
+    engine::sim::{BoutRecording, Tick},
     model::{combat::Bout, demo::Demo, flight::Motion},
     sandbox::{DemoRequest, Export, Recorder},
 };
@@ -11,7 +11,7 @@ pub(super) fn show(
     mut layout: Layout,
     motion: Single<&Motion, With<Player>>,
     (playback, mut pace, tick): (Res<Playback>, ResMut<Pace>, Res<Tick>),
-    (recorder, tape, stage, page): (Res<Recorder>, Res<Tape>, Res<Stage>, Res<State<Page>>),
+    (recorder, tape, stage, page): (Res<Recorder>, Res<BoutRecording>, Res<Stage>, Res<State<Page>>),
 ) {
     match (&*playback, **page, &stage.scene().bout) {
         (Playback::Playing(demo), Page::Fly | Page::Arena, _) => {

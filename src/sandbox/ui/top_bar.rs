@@ -2,14 +2,14 @@
 
 use super::prelude::*;
 use crate::{
-    engine::sim::{Rated, TimeRule},
+    engine::sim::{TimeMod, TimeRule},
     sandbox::{Action, DialogRequest, Dialogs, Exports, Picking, ToolWindow},
 };
 
 pub(super) fn show(
     mut layout: Layout,
     (page, mut pace, dialogs): (Res<State<Page>>, ResMut<Pace>, Res<Dialogs>),
-    (playback, exports, player): (Res<Playback>, Res<Exports>, Query<&Rated, With<Player>>),
+    (playback, exports, player): (Res<Playback>, Res<Exports>, Query<&TimeMod, With<Player>>),
 ) {
     let action_button = |ui: &mut Ui, settings: &Settings, action: Action, label: RichText, is_on: bool| {
         ui.add(egui::Button::new(label).selected(is_on)).on_hover_text(action.hint(settings)).sends(action);
@@ -26,7 +26,7 @@ pub(super) fn show(
         action_button(ui, settings, Action::Pause, "Pause".into(), pace.paused);
         action_button(ui, settings, Action::SingleStep, "Step".into(), false);
         action_button(ui, settings, Action::SlowMotion, "Slow".into(), pace.speed < 1.0);
-        let time_mod = player.single().map_or(1.0, |rated| rated.time_mod);
+        let time_mod = player.single().map_or(1.0, |time_mod| time_mod.0);
         ui.menu_button(format!("Time ×{:.2}", pace.rate(time_mod)), |ui| time_menu(ui, &mut pace, settings, time_mod));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             action_button(ui, settings, Action::Help, "Keys".into(), dialogs.windows.contains(ToolWindow::Keys));

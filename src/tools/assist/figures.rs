@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::diagnostic::{Location, rounded},
     data::naev::{Definition, Hull, Referent, Ship},
-    model::fitting::{Figure, Figures, Fit, Term},
+    model::fitting::{Figure, Figures, Fit, Fitted, Term},
 };
 
 /// What is shown for a ship as a whole.
@@ -31,7 +31,7 @@ impl Question<'_> {
     /// A list in Markdown, for the file's own ship, or for the first that is sold with the file's outfit.
     pub(super) fn fitted_figures(&self, target: &Target) -> Option<String> {
         let ship = self.ship().or_else(|| self.carrier())?;
-        let figures = self.catalogue.fitted(&ship, &Fit::default()).figures();
+        let figures = Fitted::of(self.catalogue, &ship, &Fit::default()).figures();
         let shown = self.figures_behind(target, &figures);
         let mut lines: Vec<String> = shown.iter().map(|&figure| line(&figures, figure)).collect();
         if let Meaning::Stat(spelling) = target.meaning

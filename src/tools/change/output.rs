@@ -95,7 +95,7 @@ pub(crate) struct Outputs {
 
 impl Outputs {
     /// Starts a set of outputs that may replace neither a file of `catalogues` nor one of the `other` inputs.
-    pub fn sparing<'a>(
+    pub fn protecting<'a>(
         catalogues: impl IntoIterator<Item = &'a Catalogue>,
         other: impl IntoIterator<Item = PathBuf>,
     ) -> Self {

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
-    let fitted = report.catalogue.fitted(ship, &Fit::default());
+    let fitted = Fitted::of(report.catalogue, ship, &Fit::default());
     let figures = fitted.figures();
     // A figure that a missing outfit or a failed script could change proves nothing.
     let is_certain = |figure| figures.caveats(figure).is_empty();

@@ -313,7 +313,7 @@ impl<'a> Report<'a> {
         let is_foreign =
             finding.code == Code::UnknownSlotProperty && name.contains(|c: char| c == ' ' || c.is_uppercase());
         let stands_alone = is_foreign
-            || self.catalogue.is_of_fleet(finding.at.origin())
+            || self.catalogue.layers.is_of_fleet(finding.at.origin())
             || (is_converted && manifests().any(|manifest| manifest.total_conversion));
         if self.catalogue.detected.has_base_game || stands_alone {
             self.add(finding);

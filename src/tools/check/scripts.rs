@@ -39,8 +39,8 @@ impl Catalogue {
     /// A ship with `outfit` on it, and whether that really fits there.
     fn test_bed(&self, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
         let fitting = |ship: &Arc<Ship>| {
-            let slot = self.slotted(ship, &Fit::default()).place_for(outfit, |_| true)?;
-            Some((self.slotted(ship, &Fit::default().with(slot, &outfit.name)), true))
+            let slot = Fitted::before_scripts(self, ship, &Fit::default()).place_for(outfit, |_| true)?;
+            Some((Fitted::before_scripts(self, ship, &Fit::default().with(slot, &outfit.name)), true))
         };
         let has_slot = |ship: &&Arc<Ship>| {
             ship.slots.iter().any(|slot| {
@@ -51,7 +51,11 @@ impl Catalogue {
             })
         };
         let carrying = || {
-            let mut bed = self.slotted(self.ships().chain(self.definitions.ships.values()).next()?, &Fit::default());
+            let mut bed = Fitted::before_scripts(
+                self,
+                self.ships().chain(self.definitions.ships.values()).next()?,
+                &Fit::default(),
+            );
             bed.intrinsics.push(outfit.clone());
             Some((bed, outfit.slot.is_none()))
         };
@@ -108,7 +112,10 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     check_named(report, effect.script.as_ref(), "effects/");
     if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
         let library = catalogue.libraries.of(effect.name.at.origin());
-        let bed = Fitted { rules: library.definitions.rules(report.era), ..catalogue.slotted(ship, &Fit::default()) };
+        let bed = Fitted {
+            rules: library.definitions.rules(report.era),
+            ..Fitted::before_scripts(catalogue, ship, &Fit::default())
+        };
         add(report, bed.try_effect(effect));
     }
 }
@@ -146,7 +153,9 @@ fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
             Code::LuaSyntax if is_lua && catalogue.script_files().any(|origin| origin == *finding.at.origin()) => {}
             // A file that is named in the XML has been seen to. A module has a traceback.
             Code::MissingFile if finding.help.is_none() => {}
-            Code::MissingFile if !catalogue.detected.has_base_game && !catalogue.is_of_fleet(finding.at.origin()) => {
+            Code::MissingFile
+                if !catalogue.detected.has_base_game && !catalogue.layers.is_of_fleet(finding.at.origin()) =>
+            {
                 // The message ends with the module's name, in quotes.
                 let module = finding.message.rsplit('`').nth(1).unwrap_or_default();
                 report.unresolved.push((module.to_owned(), finding.at));

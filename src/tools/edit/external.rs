@@ -38,18 +38,6 @@ pub(crate) fn open_in_editor(chosen: &str, file: &Path, line: usize, column: usi
     start(&command_line(editor.or_else(|| installed().copied()).unwrap_or(opener), file, line, column))
 }
 
-/// Opens `page` with the system's opener.
-pub(crate) fn open_in_browser(page: &Path) -> io::Result<()> {
-    let opener = if cfg!(windows) {
-        "explorer"
-    } else if cfg!(target_os = "macos") {
-        "open"
-    } else {
-        "xdg-open"
-    };
-    start(&[opener.into(), std::path::absolute(page)?.into()])
-}
-
 /// Starts a program with its arguments, and does not wait for it.
 fn start(words: &[OsString]) -> io::Result<()> {
     let started = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).spawn();

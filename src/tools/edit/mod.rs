@@ -16,7 +16,7 @@ mod save;
 pub(crate) use change::Edit;
 pub(crate) use copy::{new_outfit, new_ship};
 pub(crate) use draft::Draft;
-pub(crate) use external::{open_in_browser, open_in_editor};
+pub(crate) use external::open_in_editor;
 pub(crate) use merge::Conflict;
 pub(crate) use part::Part;
 pub(crate) use record::Record;

@@ -57,7 +57,7 @@ impl UnsavedWork {
             let zip = || {
                 layers
                     .iter()
-                    .find(|layer| layer.name == origin.layer && !origin.built_in && !layer.is_for_strays())
+                    .find(|layer| layer.name == origin.layer && !origin.built_in && !layer.holds_only_unsaved())
                     .map(|layer| layer.place.clone())
             };
             UnsavedEdit {

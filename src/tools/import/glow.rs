@@ -33,7 +33,7 @@ pub(super) fn lit_frame(frame: &RgbaImage, flames: &Flames, heading: f32) -> Rgb
             shot.cover(sample as usize, Vec4::ZERO, 0.0);
         }
     }
-    shot.burn(flames);
+    shot.add_flames(flames);
     let mut lit = frame.clone();
     imageops::overlay(&mut lit, &shot.image(), -i64::from(left), -i64::from(top));
     lit

@@ -17,7 +17,7 @@ use crate::{
         limits,
     },
     data::{
-        art::{MOUNT, Model, Paints, TRAIL, copy_texture_sources, list, picture},
+        art::{MOUNT, Model, TRAIL, Textures, copy_texture_sources, list, picture},
         naev::{Era, Rules},
     },
 };
@@ -72,7 +72,7 @@ pub(super) fn read(file: &Path, bytes: &[u8], log: &mut ReadLog) -> Result<Conte
     if !model.is_drawable() {
         return Err(Unsuitable("its hull has no triangles"));
     }
-    let paints = Paints::of(model.hull.iter().chain(&model.engine), |name| {
+    let paints = Textures::of(model.hull.iter().chain(&model.engine), |name| {
         decode(&images.get(name.parse::<usize>().ok()?)?.0).ok()
     });
     Ok(Content::Solid { model, paints, materials: Some(Materials { json, images }) })

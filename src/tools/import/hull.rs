@@ -186,7 +186,7 @@ impl Hull {
                     let plain = shot.image();
                     match &lit {
                         Some(lit) => shot = lit.photograph(view, size),
-                        None => shot.burn(&flames),
+                        None => shot.add_flames(&flames),
                     }
                     [plain, shot.image()]
                 })

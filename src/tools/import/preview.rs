@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::{Hull, NewShip, Refusal, ship_text::in_pixels};
 use crate::{
     data::{
-        art::{Body, Painted, Paints, STOCK_LIGHTS, Studio, picture, raster::game_view},
+        art::{Body, Painted, STOCK_LIGHTS, Studio, Textures, picture, raster::game_view},
         catalogue::Catalogue,
     },
     model::{
@@ -57,7 +57,7 @@ fn frames_of(look: &Look, Catalogue { layers, .. }: &Catalogue) -> Vec<RgbaImage
         }
         (Body::Model(_), Some(model)) => {
             let side = (look.size as u32).min(LARGEST);
-            let hull = Painted::new(&model.hull, &Paints::of(&model.hull, |path| picture::load(layers, path).ok()));
+            let hull = Painted::new(&model.hull, &Textures::of(&model.hull, |path| picture::load(layers, path).ok()));
             let studio = Studio::new(&hull, STOCK_LIGHTS, side);
             headings.map(|heading| studio.photograph(Affine3A::from_mat3(game_view(heading)), side).image()).collect()
         }

@@ -8,7 +8,7 @@ use super::{
     Nose,
     source::Content,
 };
-use crate::data::art::{Material, Model, Paints, Part, Silhouette, face_normals, picture};
+use crate::data::art::{Material, Model, Part, Silhouette, Textures, face_normals, picture};
 
 /// Cells of the relief along the picture's longer side.
 const CELLS: u32 = 56;
@@ -109,7 +109,7 @@ pub(super) fn raise(image: &RgbaImage) -> (Content, Nose) {
         positions,
         indices,
     };
-    let paints = Paints::of([&part], |_| Some(square.to_rgba8()));
+    let paints = Textures::of([&part], |_| Some(square.to_rgba8()));
     let model = Model { hull: vec![part], ..Model::default() };
     (Content::Solid { model, paints, materials: None }, likely_nose(&cells))
 }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     base::{diagnostic::Origin, limits, storage, user_files::has_extension},
     data::{
-        art::{Model, Paints, Silhouette, picture},
+        art::{Model, Silhouette, Textures, picture},
         naev::Grid,
     },
 };
@@ -50,7 +50,7 @@ pub(super) enum Content {
     /// A model, or with no `materials` a picture that was raised into one.
     Solid {
         model: Model,
-        paints: Paints,
+        paints: Textures,
         materials: Option<Materials>,
     },
     Sheet(Sheet),

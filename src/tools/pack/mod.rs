@@ -114,7 +114,7 @@ impl Packing {
         let contents = Contents::of(&root, self, &folder.layers, &mut referred)?;
 
         progress("Zipping".to_owned());
-        let mut outputs = Outputs::sparing([&folder], []);
+        let mut outputs = Outputs::protecting([&folder], []);
         self.page.iter().try_for_each(|page| outputs.reserve(page, OutputKind::Page))?;
         let (file, draft) = outputs.create(&self.zip, OutputKind::Zip)?;
         contents.zip(&folder.layers, file, &self.zip)?;

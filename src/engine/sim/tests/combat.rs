@@ -66,7 +66,7 @@ fn guns_lead_and_track_as_the_games_do() {
     let mut shots = 0;
     for run in combat["aim"].as_array().unwrap() {
         let [ship, gun, target] = ["ship", "gun", "target_ship"].map(|key| run[key].as_str().unwrap());
-        let stock = catalogue.fitted(&catalogue.definitions.ships[ship], &Fit::default());
+        let stock = crate::model::fitting::Fitted::stock(&catalogue, ship).unwrap();
         let slot = stock.place_for(&catalogue.definitions.outfits[gun], |slot| slot.wanted.is_none()).unwrap();
         let [ship, target] = [(ship, Fit::default().with(slot, gun)), (target, Fit::default())]
             .map(|(name, fit)| Blueprint::named(&catalogue, name, &fit, Aids::NONE).unwrap());

@@ -76,7 +76,7 @@ fn a_bout_that_was_flown_by_hand_is_on_tape_and_its_wrecks_stay_wrecks() {
     let mut world = staged(scene, Controls { turn: 0.5, ..Controls::NONE });
     let outcome = until_the_end(&mut world);
     seek(&mut world, outcome.ticks + 2 * Bout::AFTERMATH);
-    let tape = world.resource::<Tape>().0.clone().unwrap();
+    let tape = world.resource::<BoutRecording>().0.clone().unwrap();
     assert_eq!((outcome.winner, tape.ticks, tape.controls_at(9).turn), (Some(1), outcome.ticks + Bout::AFTERMATH, 0.5));
     assert!(!world.query_filtered::<&Health, With<Player>>().single(&world).unwrap().is_alive());
 }

@@ -34,7 +34,7 @@ pub(super) fn install(rnd: &Module) -> Result<()> {
     })?;
     rnd.add("angle", |lua, ()| Ok(roll(lua, Rng::f64) * TAU / angle_unit(lua)))?;
     for (name, sigmas) in [("sigma", 1.0), ("twosigma", 2.0), ("threesigma", 3.0)] {
-        rnd.add(name, move |lua, ()| Ok(roll(lua, |dice| aim::deviate(dice, sigmas))))?;
+        rnd.add(name, move |lua, ()| Ok(roll(lua, |dice| aim::random_normal(dice, sigmas))))?;
     }
     rnd.add("permutation", |lua, items: Either<u32, Table>| {
         let count = match &items {

@@ -83,7 +83,7 @@ fn install_outfits(pilot: &Module) -> Result<()> {
     })?;
     pilot.add("outfitInitSlot", move |lua, (id, key)| run(lua, id, key, Hook::Init, Vec::new()).map(drop))?;
     pilot.add("fillAmmo", fill_magazines)?;
-    pilot.on_pilot("cooldown", |pilot, ()| (pilot.standing.is_cooling, false))?;
+    pilot.on_pilot("cooldown", |pilot, ()| (pilot.facts.is_cooling, false))?;
     pilot.add("cooldownCycle", |lua, id| {
         cue::cooldown(lua, id, false, Argument::Number(0.0));
         cue::cooldown(lua, id, true, Argument::Flag(true));
@@ -93,7 +93,7 @@ fn install_outfits(pilot: &Module) -> Result<()> {
 
 fn fill_magazines(lua: &Lua, id: PilotId) -> Result<()> {
     lua::spend(lua, COST_OF_FIGURES)?;
-    host(lua).deeds.push(Deed::FillMagazines(id));
+    host(lua).actions.push(ScriptAction::FillMagazines(id));
     Ok(())
 }
 

@@ -6,7 +6,7 @@
 //! 1. Add it to the `install` function of the file for its subject. Use [`Module::on_pilot`] if it needs only its
 //!    pilot, and otherwise [`Module::add`]. If it needs nothing from Rust, write it in `world.lua` instead.
 //! 2. Take numbers that reach the simulation as [`prelude::Finite`], and charge slow work with `lua::spend`. To change
-//!    anything in the scene but a pilot, push a [`Deed`](super::Deed).
+//!    anything in the scene but a pilot, push a [`ScriptAction`](super::ScriptAction).
 //! 3. List it in `docs/scripts.md`, which a test requires.
 //!
 //! A call that is not added anywhere stops the script with a note that names it.

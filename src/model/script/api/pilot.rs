@@ -51,9 +51,9 @@ fn flags(lua: &Lua, (id, name): (PilotId, Option<String>)) -> Result<Value> {
     let pilot = host.pilot(id)?;
     let known = [
         ("disabled", pilot.vitals.is_disabled()),
-        ("carried", pilot.standing.leader.is_some()),
-        ("hostile", pilot.standing.side == Some(false)),
-        ("friendly", pilot.standing.side == Some(true) && !pilot.standing.is_player),
+        ("carried", pilot.facts.leader.is_some()),
+        ("hostile", pilot.facts.side == Some(false)),
+        ("friendly", pilot.facts.side == Some(true) && !pilot.facts.is_player),
     ];
     let mut all = known.into_iter().chain(UNSET_FLAGS.split_whitespace().map(|flag| (flag, false)));
     match name {
@@ -160,7 +160,7 @@ fn install_health(pilot: &Module) -> Result<()> {
         pilot.running.fuel_spent = full - given;
         given
     })?;
-    pilot.on_pilot("temp", |pilot, ()| pilot.standing.temperature)
+    pilot.on_pilot("temp", |pilot, ()| pilot.facts.temperature)
 }
 
 fn fuel(pilot: &Pilot) -> f64 {
@@ -184,9 +184,9 @@ fn damage(lua: &Lua, (victim, physical, disable, penetration, kind, attacker): D
         return Ok(0.0);
     }
     let defences = Performance::from(&*pilot.figures).defences;
-    let harm = pilot.vitals.hit(&blow, &defences, pilot.mass, pilot.standing.side == Some(true));
+    let harm = pilot.vitals.hit(&blow, &defences, pilot.mass, pilot.facts.side == Some(true));
     pilot.running.is_health_set = true;
-    host.deeds.push(Deed::Wound { victim, attacker, harm });
+    host.actions.push(ScriptAction::Wound { victim, attacker, harm });
     Ok(harm.armour + harm.shield + harm.disable)
 }
 
@@ -202,7 +202,7 @@ fn install_figures(pilot: &Module) -> Result<()> {
     pilot.on_pilot("signature", |pilot, ()| Performance::from(&*pilot.figures).presence.signature)?;
     pilot.alias("evasion", "signature")?;
     pilot.add("radius", |lua, id| {
-        let size = host(lua).pilot(id)?.standing.size;
+        let size = host(lua).pilot(id)?.facts.size;
         Ok(0.4 * size.ok_or_else(|| Stop::Lack("pilot.radius at fitting".to_owned()))?)
     })
 }

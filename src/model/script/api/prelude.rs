@@ -10,7 +10,7 @@ use crate::base::{
 };
 pub(super) use crate::model::script::{
     handles::{OutfitRef, ShipRef, SlotRef, Vector},
-    host::{Deed, fitted, here, host},
+    host::{ScriptAction, fitted, here, host},
     pilot::{Pilot, PilotId},
 };
 

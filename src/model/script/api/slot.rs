@@ -113,6 +113,6 @@ fn munition(lua: &Lua, (po, shooter, outfit, target, direction, position, veloci
         velocity: velocity.map_or(Ok(own.velocity), Vector::finite)?,
         heading: or(direction, own.heading / unit) * unit,
     };
-    host(lua).deeds.push(Deed::Launch { shooter, place: po.place, outfit, target, start });
+    host(lua).actions.push(ScriptAction::Launch { shooter, place: po.place, outfit, target, start });
     Ok(())
 }

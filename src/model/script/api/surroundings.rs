@@ -22,33 +22,32 @@ fn neighbours(
     (id, reach, centre, _, only_able, with_fighters): Search,
     enemies: bool,
 ) -> Result<Vec<PilotId>> {
-    let (side, own_place) = host(lua).pilot(id).map(|own| (own.standing.side, own.motion.position))?;
+    let (side, own_place) = host(lua).pilot(id).map(|own| (own.facts.side, own.motion.position))?;
     let reach = Some(or(reach, -1.0)).filter(|reach| *reach >= 0.0).unwrap_or(f64::INFINITY);
     find(lua, |other, pilot| {
-        let is_related = if enemies { pilot.is_enemy_of(side) } else { side.is_some() && pilot.standing.side == side };
+        let is_related = if enemies { pilot.is_enemy_of(side) } else { side.is_some() && pilot.facts.side == side };
         let is_near = pilot.motion.position.distance(centre.map_or(own_place, |centre| centre.0)) <= reach;
-        let is_left_out =
-            (only_able && pilot.vitals.is_disabled()) || (!with_fighters && pilot.standing.leader.is_some());
+        let is_left_out = (only_able && pilot.vitals.is_disabled()) || (!with_fighters && pilot.facts.leader.is_some());
         other != id && is_related && is_near && !is_left_out
     })
 }
 
 pub(super) fn install(pilot: &Module) -> Result<()> {
-    pilot.on_pilot("target", |pilot, ()| pilot.standing.target)?;
-    pilot.on_pilot("leader", |pilot, ()| pilot.standing.leader)?;
+    pilot.on_pilot("target", |pilot, ()| pilot.facts.target)?;
+    pilot.on_pilot("leader", |pilot, ()| pilot.facts.leader)?;
     pilot.alias("mothership", "leader")?;
-    pilot.on_pilot("side", |pilot, ()| pilot.standing.side.map_or(0, |is_players| 1 + u8::from(is_players)))?;
+    pilot.on_pilot("side", |pilot, ()| pilot.facts.side.map_or(0, |is_players| 1 + u8::from(is_players)))?;
     pilot.add("withPlayer", |lua, id| {
         let mut host = host(lua);
-        let standing = host.pilot(id)?.standing;
-        let leader = standing.leader.and_then(|leader| host.pilots.get(&leader));
-        Ok(standing.is_player || leader.is_some_and(|leader| leader.standing.is_player))
+        let facts = host.pilot(id)?.facts;
+        let leader = facts.leader.and_then(|leader| host.pilots.get(&leader));
+        Ok(facts.is_player || leader.is_some_and(|leader| leader.facts.is_player))
     })?;
     pilot.add("followers", |lua, (id, hides_fighters): (_, bool)| {
-        find(lua, |_, pilot| !hides_fighters && pilot.standing.leader == Some(id))
+        find(lua, |_, pilot| !hides_fighters && pilot.facts.leader == Some(id))
     })?;
     pilot.add("areEnemies", |lua, (id, other)| {
-        let side = host(lua).pilot(id)?.standing.side;
+        let side = host(lua).pilot(id)?.facts.side;
         Ok(host(lua).pilot(other)?.is_enemy_of(side))
     })?;
     pilot.add("getEnemies", |lua, search| neighbours(lua, search, true))?;

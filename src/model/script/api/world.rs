@@ -47,7 +47,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     })?;
     natives.add("time", |lua, ()| Ok(host(lua).time))?;
     natives.add("player", |lua, ()| {
-        Ok(host(lua).pilots.iter().find(|(_, pilot)| pilot.standing.is_player).map(|(id, _)| *id))
+        Ok(host(lua).pilots.iter().find(|(_, pilot)| pilot.facts.is_player).map(|(id, _)| *id))
     })?;
     natives.add("shipstats", |lua, ()| stats::catalogue(lua))?;
     natives

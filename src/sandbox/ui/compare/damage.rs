@@ -82,8 +82,8 @@ fn by_range(figures: &Figures, end: f64, damage_of: &dyn Fn(&Blow) -> f64) -> Ve
 }
 
 fn by_time(figures: &Figures, damage_of: &dyn Fn(&Blow) -> f64) -> Vec<[f64; 2]> {
-    let rate = |spell| figures.barrage().rates(&figures.weapons, spell, damage_of).sum();
-    Barrage::spells().map(|spell| [spell.1 as f64, rate(spell)]).collect()
+    let rate = |period| figures.barrage().rates(&figures.weapons, period, damage_of).sum();
+    Barrage::periods().map(|period| [period.1 as f64, rate(period)]).collect()
 }
 
 fn plot<'a>(ui: &mut Ui, id: &str, height: f32, lines: impl Iterator<Item = (&'a str, Vec<[f64; 2]>)>) {

@@ -23,7 +23,7 @@ const LONGEST: f64 = 20.0;
 pub(super) fn show(ui: &mut Ui, form: &Form, blueprint: &Blueprint, intent: &mut Intent) {
     let name = form.record.name();
     if let Some(trail) = form.catalogue.definitions.trails.get(name) {
-        picture(ui, trail, &blueprint.performance);
+        picture(ui, trail, &blueprint.performance());
     }
     if blueprint.exhausts.iter().any(|exhaust| exhaust.name == name) {
         ui.checkbox(&mut intent.engines_lit, "Light the engines in the Workbench");

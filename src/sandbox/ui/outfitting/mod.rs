@@ -11,7 +11,7 @@ use crate::{
     data::naev::{Outfit, SlotId, SlotKind},
     model::{
         blueprint::ShipDesign,
-        fitting::{Figure, Fit},
+        fitting::{Figure, Fit, Fitted},
     },
     sandbox::{Fits, WhatIf},
     tools::edit::Part,
@@ -79,8 +79,7 @@ fn whole_fit(ui: &mut Ui, catalogue: &Catalogue, ship: &ShipDesign, fit: &mut Fi
             catalogue.outfits_for(&fitted.ship).filter(|outfit| takes(outfit)).map(|outfit| outfit.name.as_str());
         if let Some(name) = widgets::pick(ui, "Fill weapon slots…", weapons) {
             for index in 0..fitted.ship.weapon_slots().count() {
-                let place = catalogue
-                    .slotted(&fitted.ship, fit)
+                let place = Fitted::before_scripts(catalogue, &fitted.ship, fit)
                     .place_for(&catalogue.definitions.outfits[&name], |slot| slot.id() == SlotId::weapon(index));
                 fit.slots.extend(place.map(|slot| (slot, name.to_owned())));
             }

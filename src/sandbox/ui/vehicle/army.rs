@@ -14,7 +14,7 @@ use crate::{
         DialogRequest, EditRequest, Editor, Exports, ItemKind, NewItem, Subject,
         ui::{form::Form, prelude::*},
     },
-    tools::edit::dirtside::{add_infantry, add_unit, army_title, enlist, record_at},
+    tools::edit::dirtside::{add_infantry, add_unit, add_vehicle, army_title, record_at},
 };
 
 /// The width of a column of points.
@@ -102,7 +102,7 @@ fn unit(ui: &mut Ui, form: &Form, index: usize, costed: &Unit, names: &[&str]) {
     }
     ui.horizontal(|ui| {
         if let Some(name) = widgets::pick(ui, "Add a vehicle…", names.iter().copied()) {
-            form.edit(enlist(form.record.own.element, &route, &name));
+            form.edit(add_vehicle(form.record.own.element, &route, &name));
         }
         if ui.button("Add infantry").on_hover_text("Or anything else whose points you give yourself").clicked() {
             form.edit(add_infantry(&route));

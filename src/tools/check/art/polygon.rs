@@ -79,7 +79,7 @@ pub(super) fn check_absent(
     let layers = &catalogue.layers;
     let search = pictures.polygon(body);
     let Some(file) = search.files().next() else { return };
-    if catalogue.is_of_fleet(name.at.origin()) || report.wrong_case(name, search) {
+    if catalogue.layers.is_of_fleet(name.at.origin()) || report.wrong_case(name, search) {
         return;
     }
     let places = search.describe_files();

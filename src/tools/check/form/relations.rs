@@ -49,7 +49,7 @@ impl Form<'_, '_> {
         let origin = &self.document.source.origin;
         if let Some((_, name)) = origin.path.strip_prefix("ships/").and_then(|path| path.rsplit_once('/'))
             && self.scope.era <= Era::Naikari
-            && !self.report.catalogue.is_of_fleet(origin)
+            && !self.report.catalogue.layers.is_of_fleet(origin)
         {
             spelling::unread_file(self.report, &root.at_name(), &origin.path, &quoted(&format!("ships/{name}")));
         }

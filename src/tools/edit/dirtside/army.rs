@@ -25,7 +25,7 @@ pub(crate) fn add_unit(list: &Element, vehicle: &str) -> Edit {
 }
 
 /// Puts one more of `vehicle` in the unit at `unit`.
-pub(crate) fn enlist(list: &Element, unit: &Route, vehicle: &str) -> Edit {
+pub(crate) fn add_vehicle(list: &Element, unit: &Route, vehicle: &str) -> Edit {
     let elements = unit.element(list).into_iter().flat_map(|unit| unit.named("element"));
     let same = elements.enumerate().find_map(|(index, element)| {
         let number = element.attribute("number").map_or(Ok(1.0), |number| number.value.parse::<f64>()).ok()?;
