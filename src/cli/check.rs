@@ -1,8 +1,9 @@
-//! `shakedown check`.
+//! `shakedown check`: finds mistakes in the files, and makes or shows their fixes.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
+    str::FromStr,
 };
 
 use walkdir::WalkDir;
@@ -45,8 +46,8 @@ pub(super) struct Options {
     #[arg(long)]
     fix: bool,
     /// Make these suggestions too: those with a code, those at FILE:LINE, or `all`
-    #[arg(long, value_name = "WHICH", value_parser = Choice::parse)]
-    accept: Vec<Choice>,
+    #[arg(long, value_name = "WHICH", value_parser = Accepted::parse)]
+    accept: Vec<Accepted>,
     /// Show those fixes as a diff, and change nothing
     #[arg(long, conflicts_with_all = ["format", "json"])]
     diff: bool,
@@ -57,17 +58,17 @@ pub(super) struct Options {
     writing: Writing,
 }
 
-/// Some suggestions that the user has chosen.
+/// The suggestions that one `--accept` chooses.
 #[derive(Clone)]
-enum Choice {
+enum Accepted {
     All,
     Code(Code),
     /// A file, or the end of its path, and a line in it.
     Place(PathBuf, usize),
 }
 
-impl Choice {
-    fn parse(text: &str) -> Result<Self, String> {
+impl Accepted {
+    fn parse(text: &str) -> Result<Self, <Code as FromStr>::Err> {
         match text.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?))) {
             Some((file, line)) => Ok(Self::Place(file.into(), line)),
             None if text.trim().eq_ignore_ascii_case("all") => Ok(Self::All),
@@ -98,37 +99,29 @@ enum Format {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.list_codes {
-        let rows: Vec<_> = Code::ALL
-            .iter()
-            .map(|code| [code.to_string(), code.severity().to_string(), code.why().to_owned()])
-            .collect();
+        let row = |code: &Code| [code.to_string(), code.severity().to_string(), code.why().to_owned()];
+        let rows: Vec<_> = Code::ALL.iter().map(row).collect();
         return Ok(Answer::new(Body::Text(table(&rows, 0..0)), Basis::none()));
     }
     let mends = options.fix || options.diff || !options.accept.is_empty();
     let mut survey = Survey::of_all(data, options, mends)?;
     let mut remarks = std::mem::take(&mut survey.failures);
-    let is_idle =
-        |choice: &&Choice| !survey.findings.iter().any(|finding| finding.fix.is_some() && choice.covers(finding));
-    remarks.extend(options.accept.iter().filter(is_idle).filter_map(|choice| match choice {
-        Choice::All => None,
-        Choice::Code(code) => Some(format!("There is no suggestion for `{code}` to accept")),
-        Choice::Place(file, line) => Some(format!("There is no suggestion at {}:{line} to accept", file.shown())),
+    let matches_nothing =
+        |choice: &&Accepted| !survey.findings.iter().any(|finding| finding.fix.is_some() && choice.covers(finding));
+    remarks.extend(options.accept.iter().filter(matches_nothing).filter_map(|choice| match choice {
+        Accepted::All => None,
+        Accepted::Code(code) => Some(format!("There is no suggestion for `{code}` to accept")),
+        Accepted::Place(file, line) => Some(format!("There is no suggestion at {}:{line} to accept", file.shown())),
     }));
     let changes = format!("{} in {}", counted(survey.fixes, "finding"), counted(survey.change.files().len(), "file"));
-    remarks.extend(
-        survey
-            .barred
-            .iter()
-            .filter(|_| mends)
-            .map(|(why, count)| format!("{} left unfixed, since the file is {why}", counted(*count, "finding"))),
-    );
+    for (why, count) in survey.barred.iter().filter(|_| mends) {
+        remarks.push(format!("{} left unfixed, since the file is {why}", counted(*count, "finding")));
+    }
     if options.diff {
         let fails = survey.findings.iter().any(|finding| options.fails_on(finding));
         remarks.push(format!("`--fix` would mend {changes}"));
-        remarks.extend(
-            offers(survey.findings.iter().filter(|finding| !options.makes(finding)))
-                .map(|offers| format!("Besides, {offers}")),
-        );
+        let others = offers(survey.findings.iter().filter(|finding| !options.makes(finding)));
+        remarks.extend(others.map(|offers| format!("Besides, {offers}")));
         return Ok(Answer::new(Body::Diff(survey.change.diff()), Basis::none()).remarking(remarks).failing_if(fails));
     } else if mends {
         options.writing.write(survey.change, &survey.layers)?;
@@ -143,10 +136,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let rules = era.map(|era| format!(" by the rules of {}", era.game())).unwrap_or_default();
     let fixable = offers(findings.iter()).map(|offers| format!("; {offers}")).unwrap_or_default();
     remarks.push(format!("Checked {}{rules}: {tally}{fixable}", counted(files.len(), "file")));
-    remarks.extend(
-        (files.is_empty() && errors == 0)
-            .then(|| "error: there is no ship, outfit or vehicle file there to check".to_owned()),
-    );
+    if files.is_empty() && errors == 0 {
+        remarks.push("error: there is no ship, outfit or vehicle file there to check".to_owned());
+    }
     let fails = findings.iter().any(|finding| options.fails_on(finding)) || files.is_empty();
     let format = if options.json { Format::Json } else { options.format };
     if format != Format::Json {
@@ -160,7 +152,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, Basis::none()).remarking(remarks).failing_if(fails))
 }
 
-/// How many of `findings` have a safe fix, and how many a suggestion.
+/// A remark on how many of `findings` have a safe fix and how many a suggestion, if any do.
 fn offers<'a>(findings: impl Iterator<Item = &'a Diagnostic> + Clone) -> Option<String> {
     let safe = findings.clone().filter(|finding| finding.safe_fix().is_some()).count();
     let suggested = findings.filter(|finding| finding.suggestion().is_some()).count();
@@ -183,11 +175,11 @@ impl Options {
     }
 }
 
-/// What is found when some paths are laid over the data together.
+/// The result of checking some paths, laid over the data together.
 struct Survey {
     findings: Vec<Diagnostic>,
     files: BTreeSet<String>,
-    /// `None` if the files are all Dirtside's.
+    /// The era that the files were checked by, or `None` if they are all Dirtside's.
     era: Option<Era>,
     /// The paths with a file that another layer covers.
     covered: Vec<PathBuf>,
@@ -209,7 +201,7 @@ impl Survey {
             _ => path.clone(),
         };
         let mut survey = Self::of(data, &options.paths.iter().map(whole).collect::<Vec<_>>(), options, mends)?;
-        // Of two versions of one file the layers show only the last, so the other needs a turn of its own.
+        // Where two paths have the same file, the layers show only the last, so the other path is checked again alone.
         for path in std::mem::take(&mut survey.covered) {
             let alone = Self::of(data, &[path], options, mends)?;
 
@@ -223,7 +215,7 @@ impl Survey {
         Ok(survey)
     }
 
-    /// With no `given` paths or names, it takes in every layer.
+    /// Checks the `given` paths and ships' names, or with none every layer.
     fn of(data: &Data, given: &[PathBuf], options: &Options, mends: bool) -> Result<Self, Failure> {
         let is_name = |path: &PathBuf| !path.exists() && path.extension().is_none() && path.components().count() == 1;
         let (names, paths): (Vec<PathBuf>, Vec<PathBuf>) = given.iter().cloned().partition(is_name);
@@ -303,7 +295,7 @@ fn covered(catalogue: &Catalogue, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     paths
 }
 
-/// A folder that is no data root may still hold ships or vehicles.
+/// Adds each XML file of a `folder` that is not a data root, since it may still hold ships or vehicles.
 fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic> {
     let Some(place) = folder.canonical().ok().filter(|place| place.is_dir()) else { return Ok(()) };
     let covers = |layer: &Layer| {
@@ -318,7 +310,7 @@ fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic>
     entries.map(walkdir::DirEntry::into_path).filter(is_xml).try_for_each(|file| layers.add(&file))
 }
 
-/// Unless `all` are wanted, repeats of a finding are shown as a count and the first few places.
+/// Renders findings for a terminal. Unless `all` are wanted, repeats are shown as a count and the first few places.
 pub(super) fn for_people(findings: &[Diagnostic], all: bool) -> String {
     const PLACES: usize = 3;
     let groups = if all { findings.iter().map(|finding| vec![finding]).collect() } else { grouped(findings) };

@@ -1,4 +1,4 @@
-//! `shakedown upgrade`.
+//! `shakedown upgrade`: rewrites a plugin for a later game, and reports what is left for its author.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use crate::{
         shown::Shown,
         storage::Canonical,
     },
-    data::naev::Era,
+    data::naev::{Era, Eras},
     tools::{
         check::grouped,
         upgrade::{Moved, Upgrade, UpgradeError},
@@ -20,8 +20,8 @@ use crate::{
 pub(super) struct Options {
     /// The plugin's folder
     path: PathBuf,
-    /// The game to write it for: 0.9, 0.10, 0.11, 0.12, 0.13 or 0.14
     #[arg(long, value_name = "ERA")]
+    #[arg(help = format!("The game to write it for: {}", Eras::since(Era::V0_9).listed("or")))]
     to: Era,
     /// Show the changes as a diff, and write nothing
     #[arg(long)]
@@ -77,7 +77,7 @@ fn describe_ship(Moved { ship, figures }: &Moved) -> String {
     format!("{}: {}", printable(ship), changes.join(", "))
 }
 
-/// What to do, and then each place to do it.
+/// The lines for one group of tasks: what to do, and then each place to do it.
 fn describe_task(group: &[&Diagnostic]) -> Vec<String> {
     let first = group[0];
     let place = |task: &&Diagnostic| match task.message == first.message {

@@ -1,4 +1,4 @@
-//! Applying the fixes that findings carry.
+//! Applies the fixes that findings carry, in memory, and returns them as a change.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -12,7 +12,8 @@ use crate::{
     },
 };
 
-/// One fix can bring another to light, as when a group's letter case is mended and its children are first read.
+/// How many times files are fixed and checked again. One fix can bring another to light, as when a group's letter case
+/// is mended and its children are checked for the first time.
 const ROUNDS: usize = 4;
 
 /// Files with their fixes made, not yet written.
@@ -28,7 +29,7 @@ pub(crate) struct Mended {
 }
 
 impl Mended {
-    /// The fixes of those of `findings` that are `wanted`, and then of those that these bring to light.
+    /// Makes the fixes of the `findings` that are wanted, and then of any findings that those fixes bring to light.
     pub fn all(catalogue: &Catalogue, findings: &[Diagnostic], is_wanted: impl Fn(&Diagnostic) -> bool) -> Self {
         let mut mended = Self::default();
         let findings: Vec<Diagnostic> = findings.iter().filter(|finding| is_wanted(finding)).cloned().collect();
@@ -55,7 +56,7 @@ impl Mended {
         mended
     }
 
-    /// Just the fixes of `findings`.
+    /// Makes the fixes of `findings`, and looks for no others.
     #[cfg(feature = "engine")]
     pub fn only(catalogue: &Catalogue, findings: &[Diagnostic]) -> Self {
         let mut mended = Self::default();
@@ -64,6 +65,7 @@ impl Mended {
         mended
     }
 
+    /// Traces the collision polygons again for each ship that one of `findings` asks that for.
     fn trace(&mut self, catalogue: &Catalogue, findings: &[Diagnostic]) {
         let remake = Remake { polygons: true, ..Remake::default() };
         let ships: BTreeMap<&str, &Arc<Ship>> = findings
@@ -73,7 +75,7 @@ impl Mended {
             .collect();
         for (name, ship) in ships {
             match remake.make(catalogue, ship, &|_| {}) {
-                // Its XML would then have two new versions.
+                // Tracing would edit the ship's XML as it was, and so undo the fixes just made to it.
                 Ok(remade) if remade.edits_xml && self.files.contains_key(&ship.name.at.origin().display) => {
                     self.failures.push(format!("the polygons of the {name} wait for its other fixes, so ask again"));
                 }
@@ -86,7 +88,8 @@ impl Mended {
         }
     }
 
-    /// Returns the new text of each file that changed, in order of name. Of fixes that overlap, the first is made.
+    /// Makes the fixes that edit text, and returns each changed file in order of name. Of fixes that overlap, the first
+    /// is made.
     fn apply(&mut self, findings: &[Diagnostic]) -> Vec<Arc<Source>> {
         let mut by_file: BTreeMap<&str, (&Arc<Source>, Vec<Splice>)> = BTreeMap::new();
         for (finding, fix) in findings.iter().filter_map(|finding| Some((finding, finding.fix_in_file()?))) {
@@ -117,7 +120,7 @@ impl Mended {
 }
 
 impl Catalogue {
-    /// Why the file that the fix of `finding` would change is not the user's to change, unless it is.
+    /// The reason that the user may not change the file which the fix of `finding` would change, if there is one.
     pub(crate) fn bar_to_fix(&self, finding: &Diagnostic) -> Option<Foreign> {
         let art = self.ship_to_trace(finding).map(|ship| Remake::topmost(self, ship));
         self.layers.foreign_file(art.as_ref().unwrap_or(finding.at.origin()))

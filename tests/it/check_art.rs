@@ -1,11 +1,14 @@
 //! What `check` finds in a ship's art, fit and balance, on a small ship that is drawn here.
 
-use std::io::Cursor;
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+};
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::support::{Home, NAEV, edited, fleet, line_of, list, read, reference};
+use crate::support::{Home, NAEV, edited, fleet, line_of, list, read};
 
 const AUK: &str = "game/ships/auk.xml";
 const SHEET: &str = "game/gfx/ship/auk/auk.png";
@@ -50,7 +53,8 @@ fn square(markers: &[Value]) -> Value {
         "nodes": nodes,
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
         "accessors": [
-            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [-1, 0, -1], "max": [1, 0, 1] },
+            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3",
+              "min": [-1, 0, -1], "max": [1, 0, 1] },
             { "bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR" },
         ],
         "bufferViews": [{ "buffer": 0, "byteLength": 48 }, { "buffer": 0, "byteOffset": 48, "byteLength": 6 }],
@@ -299,30 +303,82 @@ fn a_time_mod_outside_the_range_of_its_class_is_unusual() {
     assert_none(&among_yachts("time_mod", &[0.8, 0.8, 1.0]));
 }
 
-#[test]
-#[ignore = "needs the reference files"]
-fn reference_each_case_of_art_fit_and_balance_gets_its_finding() {
-    let [naikari, v12, v13] = ["naikari", "naev-0.12", "naev-0.13"].map(|root| reference(&format!("corpus/{root}")));
-    let check = |case: &str, data: &[&str], code: &str| {
-        found_in(&Home::new(), &[&[reference(&format!("cases/check/{case}")).as_str()], data].concat(), code)
-    };
-    for (case, game, code, words) in [
-        ("cannot-jump", NAEV, "cannot-jump", "wren.xml:15 warning"),
-        ("heir-loses-trails", &v12, "trails-not-inherited", "note: `Llama` has 5 trail emitters"),
-        ("model-glb", &v12, "bad-model", "wren.glb` is there"),
-        ("model-markers-dropped", &v12, "no-model-markers", "from the centre"),
-        ("model-uri-with-space", &v13, "missing-file", "wren.xml:4 warning"),
-        ("mount-askew", NAEV, "askew-pair", "8 and -5"),
-        ("mount-slack-on-big-hull", NAEV, "mount-off-hull", "wren.xml:24 "),
-        ("mount-slack-on-big-hull", NAEV, "mount-off-hull", "wren.xml:25 "),
-        ("polygon-advice-wrong-folder", NAEV, "collision-polygon", "only from `gfx/ship_polygon/wren.xml`,"),
-        ("sheet-without-alpha", NAEV, "sheet-transparency", "warning: `gfx/ship/wren/wren.png` has no transparent"),
-        ("time-mod-for-class", &naikari, "unusual-for-class", "0.875 (6) or 0.75 (1)"),
-        ("webp-sheet-on-0.8", NAEV, "wrong-era", "wren.xml:4 error"),
-    ] {
-        let findings = check(case, &["--data", game], code);
-        assert!(findings.iter().any(|one| one.contains(words)), "{case}: {findings:#?}");
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/check").join(name)
+}
+
+/// The built-in fleet as a game of this `version`, and in `mod` a plugin that is each of `fixtures` laid over the last.
+fn with_plugin(version: &str, fixtures: &[&str]) -> Home {
+    let home = Home::new();
+    home.copy(fleet(""), "game").write("game/VERSION", version);
+    for name in fixtures {
+        home.copy(fixture(name), "mod");
     }
-    let notes = check("class-median-from-buoys", &[], "unusual-for-class");
-    assert!(notes.iter().all(|note| note.starts_with("buoy")), "{notes:#?}");
+    home
+}
+
+#[track_caller]
+fn assert_plugin_gets(home: &Home, code: &str, words: &str) {
+    let findings = found_in(home, &["mod", "--data", "game"], code);
+    assert!(findings.iter().any(|one| one.contains(words)), "{words}: {findings:#?}");
+}
+
+#[test]
+fn each_plugin_with_one_mistake_in_its_art_or_fit_gets_its_finding() {
+    for (fixtures, version, code, words) in [
+        (&["cannot-jump"][..], "0.13.0", "cannot-jump", "wren.xml:15 warning"),
+        (&["heir-loses-trails"], "0.12.6", "trails-not-inherited", "note: `Petrel` has 4 trail emitters"),
+        (&["model-glb"], "0.12.6", "bad-model", "wren.glb` is there"),
+        (&["model-markers-dropped"], "0.12.6", "no-model-markers", "from the centre"),
+        (&["model-uri-with-space"], "0.13.0", "missing-file", "wren.xml:4 warning"),
+        (&["wren-sheet", "mount-askew"], "0.8.2", "askew-pair", "8 and -5"),
+        (
+            &["wren-sheet", "polygon-advice-wrong-folder"],
+            "0.8.2",
+            "collision-polygon",
+            "only from `gfx/ship_polygon/wren.xml`,",
+        ),
+    ] {
+        assert_plugin_gets(&with_plugin(version, fixtures), code, words);
+    }
+}
+
+#[test]
+fn a_sheet_that_is_saved_without_alpha_or_as_webp_is_reported_in_0_8() {
+    let home = with_plugin("0.8.2", &["wren-sheet"]);
+    let path = home.path("mod/gfx/ship/wren/wren.png");
+    let sheet = image::open(&path).unwrap();
+    sheet.to_rgb8().save(&path).unwrap();
+    assert_plugin_gets(&home, "sheet-transparency", "warning: `gfx/ship/wren/wren.png` has no transparent");
+    std::fs::remove_file(&path).unwrap();
+    sheet.save(path.with_extension("webp")).unwrap();
+    assert_plugin_gets(&home, "wrong-era", "wren.xml:4 error");
+}
+
+#[test]
+fn a_plugins_time_mod_is_judged_by_the_games_ships_of_its_class() {
+    let home = with_plugin("0.9.0", &["time-mod-for-class"]);
+    for (index, time_mod) in [0.875; 6].into_iter().chain([0.75]).enumerate() {
+        let ship = format!("<ship name='F{index}'><class>Light Fighter</class><time_mod>{time_mod}</time_mod></ship>");
+        home.write(&format!("game/ships/f{index}.xml"), ship);
+    }
+    assert_plugin_gets(&home, "unusual-for-class", "0.875 (6) or 0.75 (1)");
+}
+
+#[test]
+fn two_buoys_in_a_class_are_unusual_and_its_one_real_ship_is_not() {
+    let home = Home::new();
+    let notes = found_in(home.copy(fixture("class-median-from-buoys"), "mod"), &["mod"], "unusual-for-class");
+    assert!(!notes.is_empty() && notes.iter().all(|note| note.starts_with("buoy")), "{notes:#?}");
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
+fn mounts_a_little_ahead_of_one_of_the_games_big_hulls_are_reported() {
+    let home = Home::new();
+    let findings =
+        found_in(home.copy(fixture("mount-slack-on-big-hull"), "mod"), &["mod", "--data", NAEV], "mount-off-hull");
+    for line in ["wren.xml:24 ", "wren.xml:25 "] {
+        assert!(findings.iter().any(|one| one.contains(line)), "{line}: {findings:#?}");
+    }
 }

@@ -6,7 +6,7 @@ use crate::support::{edited, fleet, line_of, manifest, read, with_game};
 
 const PETREL: &str = "game/ships/shakedown/petrel.xml";
 
-/// Slips that each have one reading.
+/// Typos that each have only one possible meaning, and so a safe fix.
 const SLIPS: [(&str, &str); 6] = [
     ("380000", "380,000"),
     ("<crew>1</crew>", "<Crew>1</Crew>"),
@@ -16,7 +16,7 @@ const SLIPS: [(&str, &str); 6] = [
     ("<mass>70<", "<mass>70,0<"),
 ];
 
-/// Slips whose likeliest reading is only a guess. The last hides a certain one.
+/// Typos whose fix is only a suggestion. Mending the last brings a safe fix to light.
 const NEAR_NAMES: [(&str, &str); 6] = [
     ("Breeze Drive", "Breze Drive"),
     (">Fighter<", ">Figther<"),

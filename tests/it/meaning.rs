@@ -11,7 +11,7 @@ const ERAS: [&str; 5] = ["0.10", "0.11", "0.12", "0.13", "0.14"];
 struct Plugin {
     era: usize,
     slips: u8,
-    /// Each bit leaves out one of the parts that date a file.
+    /// Each bit leaves out one of the fields whose spelling shows a file's era.
     gaps: u8,
     hiding: i32,
     rounds: u32,

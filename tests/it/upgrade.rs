@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::{Home, read, reference};
 
-/// Upgrades `mod`, which a diff and a second run must leave as they find it. Returns what the first run said.
+/// Upgrades `mod`, and returns the output. Neither `--diff` before it nor a second run after it may change a file.
 #[track_caller]
 fn upgrade(home: &Home, to: &str, more: &[&str]) -> String {
     let run = |flags: &[&str]| home.run(&[&["upgrade", "mod", "--to", to], more, flags].concat()).exits(0);

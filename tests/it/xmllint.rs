@@ -1,4 +1,4 @@
-//! `check` and the game's XML parser, libxml2, must agree on which files are well formed. `xmllint` speaks for it.
+//! `check` must agree on which files are well formed with libxml2, the game's parser, which is run as `xmllint`.
 
 use std::{collections::BTreeSet, fs, process::Command};
 

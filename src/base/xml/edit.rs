@@ -1,4 +1,4 @@
-//! Edits as replacements of byte ranges, so that everything else in a file stays as it was.
+//! Edits a document by replacing byte ranges, so that everything else in the file stays as it was.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub(crate) fn text_element(name: &str, text: &str) -> String {
     format!("<{name}>{}</{name}>", partial_escape(text))
 }
 
-/// Puts `text` in place of the name or value that is written at `at`, unless a comment or CDATA is part of that.
+/// The splice that puts `text` in place of the name or value at `at`, or none if a comment or CDATA is part of that.
 pub(crate) fn rewrite(at: &Location, text: &str) -> Vec<Splice> {
     let is_quoted_alike = at.source.text[..at.span.start].chars().next_back().is_some_and(|mark| text.contains(mark));
     let escaped = if is_quoted_alike { escape(text) } else { partial_escape(text) };
@@ -64,7 +64,8 @@ impl Document {
         if element.text_spans.is_empty() {
             return self.fill(element, &escaped.unwrap_or_default());
         }
-        // The first piece takes the new value and the others empty, which keeps comments between them.
+        // Comments may cut the text into pieces. The first takes the new value and the others are emptied, so the
+        // comments stay.
         let mut pieces: Vec<Range<usize>> = Vec::new();
         for span in &element.text_spans {
             match pieces.last_mut() {
@@ -79,7 +80,7 @@ impl Document {
     pub fn rename(&self, element: &Element, name: &str) -> Vec<Splice> {
         let closing = element.inner.as_ref().map(|inner| inner.end + "</".len());
         let starts = std::iter::once(element.name_span.start).chain(closing);
-        // Any prefix stays.
+        // Only the end of each name is replaced, so that a namespace prefix stays.
         let ends = starts.map(|start| start + element.name_span.len());
         ends.map(|end| Splice::new(end - element.name.len()..end, name)).collect()
     }
@@ -128,6 +129,14 @@ impl Document {
         let closing_has_a_line =
             parent.inner.clone().is_some_and(|inner| self.source.text[inner].contains(['\r', '\n']));
         self.fill(parent, &format!("{lead}{step}{xml}{}", if closing_has_a_line { "" } else { lead }))
+    }
+
+    /// Sets the text of the child `name` of `parent`, and adds that child if there is none.
+    pub fn put_child(&self, parent: &Element, name: &str, text: &str) -> Vec<Splice> {
+        match parent.child(name) {
+            Some(child) => self.set_text(child, text),
+            None => self.append(parent, &text_element(name, text)),
+        }
     }
 
     /// Removes an element, and its line if nothing else is on it.

@@ -1,4 +1,4 @@
-//! XML as a tree that knows where each piece is written, so that it can be blamed and edited.
+//! XML as a tree that knows where each piece is written, so that findings can point at a piece and edits replace it.
 
 pub(crate) mod edit;
 pub(crate) mod number;
@@ -11,8 +11,9 @@ mod strict;
 
 use std::{ops::Range, sync::Arc};
 
+pub(crate) use parse::stated_encoding;
 use quick_xml::events::Event;
-pub(crate) use read::{Node, Reader, choose};
+pub(crate) use read::{Node, Reader};
 pub(crate) use route::Route;
 
 use crate::base::diagnostic::{Diagnostic, Source};
@@ -33,7 +34,7 @@ pub(crate) struct Element {
     pub namespace: Option<Arc<str>>,
     pub attributes: Vec<Attribute>,
     pub children: Vec<Element>,
-    /// Its own text, with references resolved, comments left out and padding trimmed.
+    /// The element's own text, with references resolved, comments left out and padding trimmed.
     pub text: String,
     /// Where that text is written. Comments and CDATA sections cut it into several pieces.
     pub text_spans: Vec<Range<usize>>,
@@ -47,7 +48,7 @@ pub(crate) struct Element {
 #[derive(Debug)]
 pub(crate) struct Attribute {
     pub name: String,
-    /// With references resolved and padding trimmed.
+    /// The value, with references resolved and padding trimmed.
     pub value: String,
     pub name_span: Range<usize>,
     /// What lies between the quotes.
@@ -55,7 +56,7 @@ pub(crate) struct Attribute {
 }
 
 impl Element {
-    /// Names match in any letter case; [`Reader`] reports those that the game would miss.
+    /// Whether the element has this name, in any letter case. `check` reports a case that the game would not match.
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
@@ -74,7 +75,7 @@ impl Element {
         self.attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name))
     }
 
-    /// The text's place, or the name's if there is no text.
+    /// Where the text is written, or the name if there is no text.
     pub fn value_span(&self) -> Range<usize> {
         match (self.text_spans.first(), self.text_spans.last()) {
             (Some(first), Some(last)) => first.start..last.end,

@@ -1,4 +1,4 @@
-//! Numbers as the game reads them: the digits up to the first stray character.
+//! Reads numbers as the game does, which takes the digits up to the first stray character.
 
 use std::sync::LazyLock;
 
@@ -34,9 +34,11 @@ pub(crate) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagn
             Some(right) if is_sure(text, whole) => {
                 finding.help(format!("did you mean `{right}`?")).fixed_by(&right, rewrite(at, &right))
             }
-            Some(right) if could_be_either(text, whole) => finding
-                .help(format!("write `{right}` or `{}`, whichever is meant", text.replace(',', ".").replace('−', "-"))),
-            Some(right) => finding.help(format!("did you mean `{right}`?")),
+            Some(right) if could_be_either(text, whole) => {
+let decimal = text.replace(',', ".").replace('−', "-");
+finding.help(format!("write `{right}` or `{decimal}`, whichever is meant"))
+}
+Some(right) => finding.help(format!("did you mean `{right}`?")),
             None => finding.advise("write digits, with a point for decimals"),
         })
     } else if value == meant {
@@ -61,14 +63,15 @@ fn mended(text: &str) -> Option<String> {
     mended.parse().is_ok_and(f64::is_finite).then_some(mended)
 }
 
-/// Whether its one comma may part thousands or decimals, as that of `70,500` may unless the number must be whole.
+/// Whether the one comma in `text` may separate either thousands or decimals, as in `70,500` where decimals are
+/// allowed.
 fn could_be_either(text: &str, whole: bool) -> bool {
     let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let parts = text.trim_start_matches(['+', '-', '−']).split_once(',');
     !whole && parts.is_some_and(|(head, tail)| head != "0" && tail.len() == 3 && is_digits(head) && is_digits(tail))
 }
 
-/// Whether it can stand for no other number.
+/// Whether `text` can stand for only one number, so that mending it is safe.
 fn is_sure(text: &str, whole: bool) -> bool {
     static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^[+−-]?[1-9][0-9]{0,2}([,_' ][0-9]{3})+(\.[0-9]+)?$").expect("the pattern is valid")
@@ -79,6 +82,11 @@ fn is_sure(text: &str, whole: bool) -> bool {
 
     (THOUSANDS.is_match(text) && !could_be_either(text, whole))
         || (FRACTION.is_match(text) && !(whole && text.contains(',')))
+}
+
+/// The number that `text` is, if all of it is one. Code that rewrites a value leaves any other text alone.
+pub(crate) fn exact(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Which of a list of elements, such as a ship's weapon slots, is which in another version of the list.
+//! Matches each element of a list, such as a ship's weapon slots, with its counterpart in another version of the list.
 
 use std::collections::HashMap;
 
@@ -7,15 +7,15 @@ use super::Element;
 /// Beyond this many comparisons, elements that have changed are taken to have been removed and added.
 const MOST_COMPARISONS: usize = 1 << 16;
 
-/// An element's place in the other version.
+/// The counterpart of an element, by its place in the other version of the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Partner {
     pub index: usize,
-    /// Otherwise it is only the likeliest, and may be another element.
+    /// Whether the match is certain. If not, it is only the likeliest.
     pub is_sure: bool,
 }
 
-/// For each of `old`, its partner in `new`, unless it was removed.
+/// For each of `old`, its counterpart in `new`, or `None` if it was removed. The surest evidence is tried first.
 pub(crate) fn partners(old: &[&Element], new: &[&Element]) -> Vec<Option<Partner>> {
     if let ([_], [_]) = (old, new) {
         return vec![Some(Partner { index: 0, is_sure: true })];
@@ -43,7 +43,7 @@ impl Pairing<'_> {
         (self.partners[old], self.is_taken[index]) = (Some(Partner { index, is_sure }), true);
     }
 
-    /// The places of those in each version that have no partner yet.
+    /// The places of the elements that have no partner yet: first in `old`, then in `new`.
     fn unpaired(&self) -> [Vec<usize>; 2] {
         let old = (0..self.old.len()).filter(|&index| self.partners[index].is_none());
         [old.collect(), (0..self.new.len()).filter(|&index| !self.is_taken[index]).collect()]
@@ -60,7 +60,7 @@ impl Pairing<'_> {
         groups.into_values().collect()
     }
 
-    /// Pairs those that alone have some key in each version, wherever they have moved to.
+    /// Pairs two elements if each is the only one in its version with some `key`, wherever they have moved to.
     fn by_key(&mut self, key: impl Fn(&Element) -> Option<String>) {
         for group in self.groups(key) {
             if let [&[old], &[new]] = group.each_ref().map(Vec::as_slice) {
@@ -69,8 +69,8 @@ impl Pairing<'_> {
         }
     }
 
-    /// With as many as before and none seen to have moved, each is the one that was in its place, unless one that has
-    /// changed is more like another.
+    /// If no element was added, removed or seen to move, pairs each with the one in its place. It gives up if a changed
+    /// element is more like another changed one than like the one in its place.
     fn by_position(&mut self) {
         let [old, new] = self.unpaired();
         let changed: Vec<usize> = old
@@ -91,17 +91,18 @@ impl Pairing<'_> {
         }
     }
 
-    /// Pairs those that say the same, in order.
+    /// Pairs elements that have the same attributes and text, in order.
     fn by_equality(&mut self) {
         let groups = self.groups(|element| Some(in_brief(element)));
-        // With as many as before and some changed, one may only have come to look as its neighbour did.
+        // If the count is unchanged and some element was edited, a match may only be one that was edited to equal its
+        // neighbour.
         let may_be_chance = self.old.len() == self.new.len() && groups.iter().any(|[old, new]| old.len() != new.len());
         for (old, new) in groups.into_iter().flat_map(|[old, new]| old.into_iter().zip(new)) {
             self.pair(old, new, old == new || !may_be_chance || self.old[old].attribute("x").is_some());
         }
     }
 
-    /// Pairs those that are each more like the other than like any else.
+    /// Pairs two elements if each differs less from the other than from any other that is unpaired.
     fn by_likeness(&mut self) {
         let [old, new] = self.unpaired();
         if old.len() * new.len() > MOST_COMPARISONS {
@@ -135,7 +136,7 @@ fn coordinates(element: &Element, axes: &[&str]) -> Option<String> {
     axes.iter().map(number).collect()
 }
 
-/// Whether both have the same `y`. Of a mirrored pair, that is all that tells one from the other.
+/// Whether both have the same `y`, which is all that tells the two slots of a mirrored pair apart.
 fn keeps_side(old: &Element, new: &Element) -> bool {
     coordinates(old, &["y"]) == coordinates(new, &["y"])
 }
@@ -153,7 +154,7 @@ fn values(element: &Element) -> usize {
         + element.children.iter().map(values).sum::<usize>()
 }
 
-/// How many values one has that the other lacks or has otherwise.
+/// How many attributes, texts and children differ between two elements.
 fn differences(one: &Element, other: &Element) -> usize {
     let changed = one.attributes.iter().filter(|it| other.attribute(&it.name).is_none_or(|own| own.value != it.value));
     let added = other.attributes.iter().filter(|it| one.attribute(&it.name).is_none());

@@ -1,4 +1,4 @@
-//! Bytes to a [`Document`], through quick-xml's events.
+//! Parses a file's bytes into a [`Document`], from quick-xml's events, and puts its errors into plain words.
 
 use std::{ops::Range, sync::Arc};
 
@@ -36,7 +36,7 @@ impl Document {
 }
 
 /// The encoding that the XML declaration states, which XML defines as UTF-8 when there is none.
-fn stated_encoding(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn stated_encoding(bytes: &[u8]) -> &'static Encoding {
     match quick_xml::Reader::from_reader(bytes).read_event() {
         // A declaration that can be read as ASCII is not in UTF-16, whatever it claims.
         Ok(Event::Decl(declaration)) => declaration.encoder().map_or(UTF_8, Encoding::output_encoding),
@@ -55,7 +55,8 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn run(&mut self) -> Result<Element, Diagnostic> {
         let source = self.source;
-        // quick-xml would skip it, and then count every position three bytes short.
+        // Decoding took off one byte order mark. quick-xml would skip a second, and count every position three bytes
+        // short.
         if source.text.starts_with('\u{feff}') {
             return Err(self
                 .malformed(0..3, "the file starts with two byte order marks")

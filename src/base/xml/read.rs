@@ -1,4 +1,4 @@
-//! Typed reading of a [`Document`] that carries on past mistakes and notes each one.
+//! Reads text and numbers from a [`Document`], carrying on past mistakes and noting each one.
 
 use std::{cell::RefCell, collections::HashSet, ops::Range};
 
@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// An element being read.
+/// An element, with the reader that takes any findings about it.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
     pub element: &'a Element,
@@ -38,10 +38,6 @@ pub(crate) struct Node<'a> {
 impl<'a> Node<'a> {
     pub fn name(self) -> &'a str {
         &self.element.name
-    }
-
-    pub fn root(self) -> Self {
-        self.reader.root()
     }
 
     pub fn place(self, span: Range<usize>) -> Location {
@@ -56,7 +52,7 @@ impl<'a> Node<'a> {
         self.place(self.element.span.clone())
     }
 
-    /// A value that is read twice is reported once.
+    /// Notes a finding. The same one is not noted twice, since a value may be read twice.
     pub fn report(self, finding: Diagnostic) {
         let is_same = |earlier: &Diagnostic| earlier.at.span == finding.at.span && earlier.message == finding.message;
         if !self.has_enough_findings() && !self.reader.findings.borrow().iter().any(is_same) {
@@ -116,7 +112,7 @@ impl<'a> Node<'a> {
         self
     }
 
-    /// Its new name, unless `parent` has such a child already.
+    /// The splices that rename this element, or none if `parent` already has a child of that name.
     pub fn renamed_among(self, parent: Self, name: &str) -> Vec<Splice> {
         let is_taken = parent.children().any(|sibling| sibling.name() == name);
         if is_taken { Vec::new() } else { self.reader.document.rename(self.element, name) }
@@ -141,7 +137,7 @@ impl<'a> Node<'a> {
         finding.suggesting(&attribute.name, known, |right| self.renamed(attribute, right))
     }
 
-    /// An attribute's new name, unless another has it.
+    /// The splice that renames an attribute, or none if another already has that name.
     fn renamed(self, attribute: &Attribute, name: &str) -> Vec<Splice> {
         let is_taken = self.element.attributes.iter().any(|other| other.name == name);
         if is_taken { Vec::new() } else { vec![Splice::new(attribute.name_span.clone(), name)] }
@@ -171,7 +167,7 @@ impl<'a> Node<'a> {
         self.attribute(name).filter(|text| !text.is_empty())
     }
 
-    /// Reads `text` as a number, which must be `whole` if so.
+    /// Reads `text` as a number, or with `whole` as a whole number, and reports any mistake in it.
     pub fn to_number(self, text: At<String>, whole: bool) -> At<f64> {
         let (value, finding) = number::read(&text, whole, &text.at);
         if let Some(finding) = finding {
@@ -187,23 +183,9 @@ impl<'a> Node<'a> {
     pub fn number_attribute(self, name: &str) -> Option<At<f64>> {
         self.attribute(name).map(|text| self.to_number(text, false))
     }
-
-    pub fn whole_attribute(self, name: &str) -> Option<At<f64>> {
-        self.attribute(name).map(|text| self.to_number(text, true))
-    }
-
-    /// An attribute written `1` or `0`.
-    pub fn flag_attribute(self, name: &str) -> Option<bool> {
-        self.whole_attribute(name).map(|flag| flag.value != 0.0)
-    }
 }
 
 fn wrong_case(at: &Location, proper: &str) -> Diagnostic {
     Diagnostic::new(Code::LetterCase, at, format!("`{}` is in the wrong letter case", at.text()))
         .help(format!("write `{proper}`"))
-}
-
-/// The option that `text` names, in any letter case.
-pub(crate) fn choose<'o, T>(text: &str, options: impl IntoIterator<Item = (&'o str, T)>) -> Option<T> {
-    options.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, option)| option)
 }

@@ -1,4 +1,4 @@
-//! The way from a file's root to one element or attribute. Unlike a span, it still holds after an edit.
+//! Routes: paths from a file's root to one element or attribute. Unlike a span, a route still holds after an edit.
 
 use std::fmt;
 
@@ -14,7 +14,8 @@ pub(crate) struct Route {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Step {
     pub name: String,
-    /// Its place among the children of this name. With none it is the last, which is the one that the game keeps.
+    /// The element's place among the children of this name. `None` means the last, which is the one that the game
+    /// keeps.
     pub index: Option<usize>,
 }
 
@@ -36,7 +37,7 @@ impl Route {
         route
     }
 
-    /// On to a child, or to an attribute if `name` starts with `@`.
+    /// This route continued to a child, or to an attribute if `name` starts with `@`.
     pub fn to(&self, name: &str) -> Self {
         let mut route = self.clone();
         match name.strip_prefix('@') {
@@ -46,14 +47,14 @@ impl Route {
         route
     }
 
-    /// On to one of several children of one name.
+    /// This route continued to one of several children of one name.
     pub fn nth(&self, name: &str, index: usize) -> Self {
         let mut route = self.clone();
         route.steps.push(Step { name: name.to_owned(), index: Some(index) });
         route
     }
 
-    /// On along `rest`.
+    /// This route followed by `rest`.
     pub fn join(&self, rest: &Self) -> Self {
         Self { steps: [&self.steps[..], &rest.steps].concat(), attribute: rest.attribute.clone() }
     }
@@ -63,7 +64,7 @@ impl Route {
         Self { steps: self.steps.iter().take(depth).cloned().collect(), attribute: None }
     }
 
-    /// The element that it leads to, or that has its attribute.
+    /// The element that the route leads to, or that has the route's attribute.
     pub fn element<'a>(&self, root: &'a Element) -> Option<&'a Element> {
         self.steps.iter().try_fold(root, |parent, step| match step.index {
             Some(index) => parent.named(&step.name).nth(index),
@@ -80,7 +81,7 @@ impl Route {
     }
 }
 
-/// Such as `slots › weapon 2 › x`.
+/// Shows a route for people, such as `slots › weapon 2 › x`.
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let steps = self.steps.iter().map(|step| match step.index {

@@ -1,4 +1,4 @@
-//! What XML forbids and quick-xml lets pass. The meaning of such a file is clear, but the game's libxml2 refuses it.
+//! Finds what XML forbids and quick-xml lets pass. Such a file's meaning is clear, but the game's libxml2 refuses it.
 
 use std::{
     ops::Range,
@@ -23,12 +23,16 @@ const GRAMMAR: [(&str, &str); 8] = [
     ("{name}", r"[{first}][-.0-9\u00B7\u0300-\u036F\u203F\u2040{first}]*"),
     (
         "{first}",
-        r":A-Z_a-z\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02FF\u0370-\u037D\u037F-\u1FFF\u200C\u200D\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFDCF\uFDF0-\uFFFD\U00010000-\U000EFFFF",
+        concat!(
+r":A-Z_a-z\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02FF\u0370-\u037D\u037F-\u1FFF\u200C\u200D",
+r"\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFDCF\uFDF0-\uFFFD\U00010000-\U000EFFFF",
+),
     ),
     ("{eq}", r"{s}*={s}*"),
     ("{s}", r"[ \t\r\n]"),
 ];
 
+/// A regular expression that must match a whole text, with the names in braces expanded from [`GRAMMAR`].
 fn whole(pattern: &str) -> Regex {
     let pattern = GRAMMAR.iter().fold(pattern.to_owned(), |pattern, (name, meaning)| pattern.replace(name, meaning));
     Regex::new(&format!("^(?s:{pattern})$")).expect("the pattern is valid")
@@ -41,7 +45,7 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?:{s}+standalone{eq}(?:"(?:yes|no)"|'(?:yes|no)'))?{s}*\?>"#,
     ))
 });
-/// The game has no use for a DTD, so of what one may hold inside, only comments and entities are taken as sound.
+/// A doctype. The game needs no DTD, so only comments and entities are accepted inside one.
 static DOCTYPE: LazyLock<Regex> = LazyLock::new(|| {
     whole(concat!(
         r"<!DOCTYPE{s}+{name}(?:{s}+{external})?{s}*",
@@ -51,7 +55,7 @@ static DOCTYPE: LazyLock<Regex> = LazyLock::new(|| {
 static INSTRUCTION: LazyLock<Regex> = LazyLock::new(|| whole(r"<\?({name})(?:{s}.*)?\?>"));
 static NAME: LazyLock<Regex> = LazyLock::new(|| whole("{name}"));
 
-/// Whether `name` was meant as one. [`Breaches::check_name`] reports the few letters that XML does not allow.
+/// Whether `name` looks like an XML name. [`Breaches::check_name`] reports the few letters that XML does not allow.
 pub(super) fn is_name(name: &str) -> bool {
     let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c));
@@ -82,7 +86,7 @@ impl<'a> Breaches<'a> {
         breaches
     }
 
-    /// `is_inside` says whether `event` lies within the top-level element.
+    /// Checks one of the parser's events. `is_inside` says whether it lies within the top-level element.
     pub fn check(&mut self, event: &Event, span: Range<usize>, is_inside: bool) {
         let written = &self.source.text[span.clone()];
         match event {

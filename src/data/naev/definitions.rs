@@ -1,9 +1,9 @@
-//! What each data file defines, and every definition by name with inheritance resolved.
+//! Hands each data file to its reader, and gathers what they define by name, with inheritance resolved.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    DamageType, Effect, Era, Outfit, Purpose, Rules, Script, Ship, Trail, Weapon, faction, slot::SlotProperty,
+    DamageType, Effect, Entry, Era, Outfit, Purpose, Rules, Script, Ship, Trail, Weapon, faction, slot::SlotProperty,
     trail::TrailDraft,
 };
 use crate::base::{
@@ -44,7 +44,7 @@ impl Kind {
         }
     }
 
-    /// The kinds of file that define what a finding with this `code` could not find.
+    /// The kinds of file that could define the name which a finding with this `code` reports as unknown.
     pub fn defining(code: Code) -> &'static [Self] {
         match code {
             Code::UnknownOutfit | Code::UnknownLicence => &[Self::Outfit],
@@ -62,6 +62,7 @@ impl Kind {
         !matches!(self, Self::SlotToml | Self::DamageTypeToml)
     }
 
+    /// The name of the XML element that defines one thing of this kind.
     pub fn element(self) -> &'static str {
         match self {
             Self::Ship => "ship",
@@ -75,6 +76,7 @@ impl Kind {
     }
 }
 
+/// One named thing that a file defines, before anything is inherited.
 #[derive(Clone, Debug)]
 pub(crate) enum Definition {
     Ship(Arc<Ship>),
@@ -96,7 +98,8 @@ impl Definition {
         }
     }
 
-    /// Everything that an XML file defines, and its lesser mistakes. An error means that nothing could be read.
+    /// Everything that an XML file defines, with the mistakes that did not stop the reading. An error means that
+    /// nothing could be read.
     pub fn read_xml(kind: Kind, document: &Arc<Document>) -> Result<(Vec<Self>, Vec<Diagnostic>), Diagnostic> {
         let reader = Reader::new(document);
         let root = reader.root();
@@ -121,14 +124,15 @@ impl Definition {
             let message = format!("this `<{}>` has no `name`, so nothing can refer to it", kind.element());
             Diagnostic::new(Code::Missing, &node.at_name(), message).graded(Severity::Error)
         })?;
-        Ok(match kind {
-            Kind::Ship => Self::Ship(Arc::new(Ship::read(node, name, document.clone()))),
-            Kind::Outfit => Self::Outfit(Arc::new(Outfit::read(node, name))),
-            Kind::Trail => Self::Trail(Arc::new(TrailDraft::read(node, name))),
-            Kind::Faction => Self::Faction(name, faction::colour(node)),
-            Kind::DamageType | Kind::DamageTypeToml => Self::DamageType(name.value, DamageType::read(node)),
-            Kind::Effect => Self::Effect(Arc::new(Effect::read(node, name))),
-            Kind::Slot | Kind::SlotToml => Self::Slot(Arc::new(SlotProperty::read(node, name))),
+        // The schema does not describe factions and damage types, of which Shakedown needs only a few values.
+        Ok(match (kind, Entry::root(node)) {
+            (Kind::Ship, Some(root)) => Self::Ship(Arc::new(Ship::read(root, name, document.clone()))),
+            (Kind::Outfit, Some(root)) => Self::Outfit(Arc::new(Outfit::read(root, name))),
+            (Kind::Trail, Some(root)) => Self::Trail(Arc::new(TrailDraft::read(root, name))),
+            (Kind::Effect, Some(root)) => Self::Effect(Arc::new(Effect::read(root, name))),
+            (_, Some(root)) => Self::Slot(Arc::new(SlotProperty::read(root, name))),
+            (Kind::Faction, None) => Self::Faction(name, faction::colour(node)),
+            (_, None) => Self::DamageType(name.value, DamageType::read(node)),
         })
     }
 
@@ -154,8 +158,9 @@ pub(crate) struct Definitions {
     pub licences: BTreeMap<String, Arc<Outfit>>,
     pub damage_types: BTreeMap<String, DamageType>,
     pub effects: BTreeMap<String, Arc<Effect>>,
-    /// What `constants.lua` gives, or why it gives nothing.
+    /// The numbers that `constants.lua` sets.
     pub constants: Vec<(String, f64)>,
+    /// Why `constants.lua` could not be run.
     pub constants_problem: Option<Diagnostic>,
     /// Names used twice, and parents that are missing or circular.
     pub problems: Vec<Diagnostic>,
@@ -172,7 +177,7 @@ impl Definitions {
                 Definition::Ship(ship) => problems.extend(insert(&mut all.ships, ship, |ship| &ship.name)),
                 Definition::Outfit(outfit) => problems.extend(insert(&mut all.outfits, outfit, |outfit| &outfit.name)),
                 Definition::Slot(slot) => {
-                    // The game reads only one of a `.xml` and a `.toml`.
+                    // A `.xml` and a `.toml` of one name do not clash, since the game reads only one of them.
                     let is_toml = |slot: &SlotProperty| slot.name.at.origin().path.ends_with(".toml");
                     let is_rival =
                         all.slots.get(slot.name.as_str()).is_some_and(|earlier| is_toml(earlier) == is_toml(slot));
@@ -209,12 +214,10 @@ impl Definitions {
         self.problems.extend(problems);
     }
 
-    /// `ship` with all that it inherits from these definitions. It need not be one of them.
+    /// `ship` with all that it inherits from these definitions. It need not be one of them itself.
     pub fn inherited(&self, ship: &Ship, problems: &mut Vec<Diagnostic>) -> Arc<Ship> {
         let line = lineage(&self.ships, ship, |ship| ship.parent.as_ref(), problems);
-        // Each file's own mistakes were noted when it was first read.
-        let bequeath = |parent: Ship, child: &&Ship| parent.bequeath(child, Reader::new(&child.document).root());
-        Arc::new(line[1..].iter().fold(line[0].clone(), bequeath))
+        Arc::new(line[1..].iter().fold(line[0].clone(), |parent, child| child.inheriting_from(parent)))
     }
 
     /// The rules of `era`, with any constants that the data sets.
@@ -230,12 +233,12 @@ impl Definitions {
         self.damage_types.get(name).copied().unwrap_or_default()
     }
 
-    /// The effects whose names are written anywhere in some scripts.
+    /// The effects whose names are written anywhere in the `codes` of some scripts.
     pub fn effects_named_in<'a>(&'a self, codes: &[At<String>]) -> impl Iterator<Item = &'a Arc<Effect>> {
         self.effects.values().filter(|effect| codes.iter().any(|code| code.contains(effect.name.as_str())))
     }
 
-    /// An outfit's weapon, with the round of any ammunition that it names.
+    /// An outfit's weapon. If that names an ammunition outfit, the round is the ammunition's.
     pub fn weapon(&self, outfit: &Outfit) -> Option<Weapon> {
         let mut weapon = outfit.weapon()?.clone();
         let ammo = weapon.ammo.as_ref().and_then(|name| self.outfits.get(name.as_str()));
@@ -246,7 +249,7 @@ impl Definitions {
     }
 }
 
-/// Adds `item`, and reports a clash unless it is with the built-in fleet, which gives way silently.
+/// Adds `item`, and reports an earlier one of its name, unless that is the built-in fleet's, which anyone may replace.
 fn insert<T>(
     table: &mut BTreeMap<String, Arc<T>>,
     item: &Arc<T>,
@@ -261,7 +264,8 @@ fn insert<T>(
     (!earlier.origin().built_in).then(|| finding.help(advice))
 }
 
-/// `item` and its ancestors, eldest first, as far as they can be followed.
+/// `item` and its ancestors, the most distant first. A parent that is missing or makes a cycle ends the line, and is
+/// reported.
 fn lineage<'a, T>(
     table: &'a BTreeMap<String, Arc<T>>,
     item: &'a T,

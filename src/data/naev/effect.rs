@@ -1,12 +1,12 @@
-//! A file of `effects/`: stats that a script puts on a ship for a while.
+//! Reads a file of `effects/`, which holds stats that a script puts on a ship for a while.
 
-use super::{Script, stat::StatTerm};
-use crate::base::{diagnostic::At, limits, xml::Node};
+use super::{Entry, Script, stat::StatTerm};
+use crate::base::{diagnostic::At, limits};
 
 #[derive(Debug)]
 pub(crate) struct Effect {
     pub name: At<String>,
-    /// Seconds, unless the script that adds it says otherwise.
+    /// How many seconds the effect lasts, unless the script that adds it says otherwise.
     pub duration: f64,
     pub stats: Vec<StatTerm>,
     /// Effects with the same word here replace one another, unless the newer has the higher `priority` number.
@@ -18,21 +18,18 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
-    pub(super) fn read(root: Node, name: At<String>) -> Self {
-        let text = |name| root.child(name).and_then(Node::some_text);
-        let number = |name| root.child(name).map(|node| node.number().value);
+    pub(super) fn read(root: Entry, name: At<String>) -> Self {
+        let duration = root.get("duration");
+        let is_endless = duration.text().is_some_and(|text| text.eq_ignore_ascii_case("inf"));
         Self {
             name,
-            duration: match text("duration") {
-                Some(text) if text.eq_ignore_ascii_case("inf") => limits::NUMBER,
-                _ => number("duration").unwrap_or(0.0),
-            },
-            stats: root.child("stats").map(StatTerm::read_all).unwrap_or_default(),
-            overwrite: text("overwrite").map(|word| word.value),
-            priority: number("priority").unwrap_or(5.0),
-            is_buff: root.child("buff").is_some(),
-            is_debuff: root.child("debuff").is_some(),
-            script: text("lua").map(Script::File),
+            duration: if is_endless { limits::NUMBER } else { duration.number() },
+            stats: root.get("stats").stats(),
+            overwrite: root.get("overwrite").some_text().map(|word| word.value),
+            priority: root.get("priority").number(),
+            is_buff: root.get("buff").is_written(),
+            is_debuff: root.get("debuff").is_written(),
+            script: root.get("lua").some_text().map(Script::File),
         }
     }
 }

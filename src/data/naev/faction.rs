@@ -1,4 +1,4 @@
-//! Factions, of which a shop needs only the colour.
+//! Reads a faction's colour, which is all that the shipyard needs of it.
 
 use crate::base::xml::Node;
 

@@ -1,7 +1,7 @@
-//! Naev's data files, and the table of what differs between its eras.
+//! Naev's data files: the schema that describes them, their readers, and the rules that differ between eras.
 //!
-//! Reading accepts every era's spellings and never depends on another file. Names are resolved
-//! afterwards, through [`Definitions`], and whatever differs by era comes from [`Rules`].
+//! A reader accepts every era's spellings and never depends on another file. Names are resolved afterwards, through
+//! [`Definitions`], and whatever differs by era comes from [`Rules`].
 
 mod definitions;
 mod detect;

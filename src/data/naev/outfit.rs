@@ -1,10 +1,7 @@
-//! An outfit's file.
+//! Reads an outfit's file. The fields of weapons and ammunition are in `weapon.rs`.
 
-use super::{Field, Script, SlotKind, Types, Weapon, WeaponKind, slot::Size, stat::StatTerm, weapon::Round};
-use crate::base::{
-    diagnostic::At,
-    xml::{Node, choose},
-};
+use super::{Entry, Script, SlotKind, Types, Weapon, WeaponKind, slot::Size, stat::StatTerm, weapon::Round};
+use crate::base::diagnostic::At;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Outfit {
@@ -13,10 +10,10 @@ pub(crate) struct Outfit {
     pub slot: Option<SlotKind>,
     pub size: Size,
     pub prop: Option<At<String>>,
-    /// A second property that it fits.
+    /// A second slot property that the outfit fits.
     pub prop_extra: Option<At<String>>,
     pub mass: Option<At<f64>>,
-    /// Negative when it uses CPU.
+    /// Negative for an outfit that uses CPU, except in Naikari. See `Rules::cpu_added`.
     pub cpu: Option<At<f64>>,
     pub price: f64,
     /// A ship may carry one outfit for each such word.
@@ -25,33 +22,35 @@ pub(crate) struct Outfit {
     pub licence: Option<At<String>>,
     pub cond: Option<At<String>>,
     pub stats: Vec<StatTerm>,
-    /// What it calls its kind, if not by its `type`.
+    /// What the shop calls the outfit's kind, if not by its `type`.
     pub type_name: Option<String>,
     pub tags: Vec<String>,
-    /// The weapon set that the game's pilots put it in.
+    /// The weapon set that the game's pilots put the outfit in.
     pub group: Option<String>,
-    /// A weapon that runs its script and pays for each shot, but fires nothing itself.
+    /// Whether this is a weapon that runs its script and pays for each shot, but fires nothing itself.
     pub shoots_dry: bool,
     pub script: Option<Script>,
     pub purpose: Purpose,
 }
 
+/// What an outfit does, which its `type` decides.
 #[derive(Clone, Debug)]
 pub(crate) enum Purpose {
-    /// It only gives stats, and with a switch only while it is on.
+    /// Gives stats and nothing else. With a switch, it gives them only while it is on.
     Modification(Option<Switch>),
     Afterburner(Afterburner),
     Weapon(Box<Weapon>),
-    /// What a launcher or a bay names in `<ammo>`, before 0.11.
+    /// The round or fighter that a launcher or a bay names in `<ammo>`, before 0.10.
     Ammunition(Box<Round>),
-    /// The name of the licence that it provides.
+    /// Gives the licence of this name.
     Licence(String),
     Other,
 }
 
+/// The timing of an outfit that the pilot switches on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Switch {
-    /// Seconds that it stays on, which may be infinite.
+    /// The seconds that the outfit stays on, which may be infinite.
     pub duration: f64,
     pub cooldown: f64,
 }
@@ -61,86 +60,48 @@ pub(crate) struct Afterburner {
     /// Extra thrust and speed, as fractions.
     pub thrust: f64,
     pub speed: f64,
-    /// Per second.
+    /// The energy that a second of burning takes.
     pub energy: f64,
     pub mass_limit: f64,
     pub heatup: f64,
-    /// It weakens from this temperature, and has stopped `heat_span` kelvin above it.
+    /// The afterburner weakens from this temperature in kelvin, and stops `heat_span` above it.
     pub heat_base: f64,
     pub heat_span: f64,
     pub sound: Option<At<String>>,
 }
 
-/// What an outfit's `type` makes it.
-#[derive(Clone, Copy)]
-enum Type {
-    Modification,
-    Afterburner,
-    Weapon(WeaponKind, bool),
-    Ammunition,
-    Licence,
-    Other,
-}
-
-const TYPES: [(&str, Type); 16] = [
-    ("modification", Type::Modification),
-    ("afterburner", Type::Afterburner),
-    ("bolt", Type::Weapon(WeaponKind::Bolt, false)),
-    ("turret bolt", Type::Weapon(WeaponKind::Bolt, true)),
-    ("beam", Type::Weapon(WeaponKind::Beam, false)),
-    ("turret beam", Type::Weapon(WeaponKind::Beam, true)),
-    ("launcher", Type::Weapon(WeaponKind::Launcher, false)),
-    ("turret launcher", Type::Weapon(WeaponKind::Launcher, true)),
-    ("fighter bay", Type::Weapon(WeaponKind::Bay, false)),
-    ("ammo", Type::Ammunition),
-    ("fighter", Type::Ammunition),
-    ("license", Type::Licence),
-    ("licence", Type::Licence),
-    ("map", Type::Other),
-    ("localmap", Type::Other),
-    ("gui", Type::Other),
-];
-
 impl Outfit {
-    /// An outfit that does nothing and fits nowhere.
-    pub fn blank(name: At<String>) -> Self {
+    pub(super) fn read(root: Entry, name: At<String>) -> Self {
+        let (general, specific, kind) = (root.get("general"), root.get("specific"), root.outfit_type);
+        let slot = general.get("slot");
+        // The game reads none of these in a map, a licence or the like, nor in an outfit of an unknown type.
+        let equipment = Entry { node: specific.node.filter(|_| !kind.meets(Types::WEIGHTLESS)), ..specific };
+        let script = |name| equipment.get(name).some_text();
         Self {
+            slot: slot.text().and_then(|kind| SlotKind::named(&kind)),
+            size: general.get("size").text().and_then(|size| Size::named(&size)).unwrap_or_default(),
+            prop: slot.get("@prop").some_text(),
+            prop_extra: slot.get("@prop_extra").some_text(),
+            mass: general.get("mass").written_number(),
+            cpu: general.get("cpu").written_number(),
+            price: general.get("price").number(),
+            limit: general.get("limit").string().or(general.get("unique").is_written().then(|| name.value.clone())),
+            description: general.get("description").string().unwrap_or_default(),
+            licence: general.get("licence").some_text(),
+            cond: general.get("cond").some_text(),
+            stats: [root.get("stats").stats(), equipment.stats()].concat(),
+            type_name: general.get("typename").string(),
+            tags: root.get("tags").children().filter_map(Entry::string).collect(),
+            group: equipment.get("@group").some_text().map(|group| group.value),
+            shoots_dry: general.get("shoot_dry").is_written(),
+            // The game runs only the file of an outfit that has both.
+            script: script("lua").map(Script::File).or(script("lua_inline").map(Script::Inline)),
+            purpose: Purpose::read(specific, general, &name),
             name,
-            slot: None,
-            size: Size::Small,
-            prop: None,
-            prop_extra: None,
-            mass: None,
-            cpu: None,
-            price: 0.0,
-            limit: None,
-            description: String::new(),
-            licence: None,
-            cond: None,
-            stats: Vec::new(),
-            type_name: None,
-            tags: Vec::new(),
-            group: None,
-            shoots_dry: false,
-            script: None,
-            purpose: Purpose::Other,
         }
     }
 
-    pub(super) fn read(root: Node, name: At<String>) -> Self {
-        let mut outfit = Self::blank(name);
-        if let Some(general) = root.child("general") {
-            outfit.read_general(general);
-        }
-        outfit.tags = root.child("tags").into_iter().flat_map(Node::children).map(|tag| tag.text().value).collect();
-        outfit.stats.extend(root.child("stats").map(StatTerm::read_all).unwrap_or_default());
-        if let Some((specific, kind)) = root.child("specific").and_then(|node| Some((node, node.attribute("type")?))) {
-            outfit.read_specific(specific, &kind);
-        }
-        outfit
-    }
-
-    /// The sheet of what it fires, if that collides by its outline.
+    /// The sheet of the outfit's shots, if they collide by their outline, as a beam does not.
     pub fn sheet_of_shots(&self) -> Option<&At<String>> {
         match &self.purpose {
             Purpose::Weapon(weapon) if weapon.kind != WeaponKind::Beam => weapon.round.look.image.as_ref(),
@@ -168,74 +129,47 @@ impl Outfit {
             _ => None,
         }
     }
+}
 
-    fn read_general(&mut self, general: Node) {
-        for node in general.children() {
-            match node.name().to_ascii_lowercase().as_str() {
-                "slot" => {
-                    self.slot = SlotKind::named(&node.element.text);
-                    self.prop = node.some_attribute("prop");
-                    self.prop_extra = node.some_attribute("prop_extra");
-                }
-                "size" => self.size = Size::named(&node.element.text).unwrap_or_default(),
-                "mass" => self.mass = Some(node.number()),
-                "cpu" => self.cpu = Some(node.number()),
-                "price" => self.price = node.to_number(node.text(), true).value,
-                "description" => self.description = node.text().value,
-                "limit" => self.limit = Some(node.text().value),
-                "unique" => self.limit = self.limit.take().or_else(|| Some(self.name.value.clone())),
-                "license" | "licence" => self.licence = node.some_text(),
-                "cond" => self.cond = node.some_text(),
-                "typename" => self.type_name = Some(node.text().value),
-                "shoot_dry" => self.shoots_dry = true,
-                _ => {}
+impl Purpose {
+    fn read(specific: Entry, general: Entry, name: &str) -> Self {
+        let is = |types| specific.outfit_type.is_among(types);
+        let weapon = |kind| Self::Weapon(Box::new(Weapon::read(specific, kind, is(Types::TURRET))));
+        match specific.outfit_type {
+            _ if is(Types::MODIFICATION) => Self::Modification(Switch::read(specific.get("active"))),
+            _ if is(Types::AFTERBURNER) => Self::Afterburner(Afterburner::read(specific, general)),
+            _ if is(Types::BOLT) => weapon(WeaponKind::Bolt),
+            _ if is(Types::BEAM) => weapon(WeaponKind::Beam),
+            _ if is(Types::LAUNCHER) => weapon(WeaponKind::Launcher),
+            _ if is(Types::BAY) => weapon(WeaponKind::Bay),
+            _ if is(Types::AMMO.and(Types::FIGHTER)) => {
+                Self::Ammunition(Box::new(Round { mass: general.get("mass").number(), ..Round::read(specific) }))
             }
+            _ if is(Types::LICENCE) => Self::Licence(specific.get("provides").string().unwrap_or(name.to_owned())),
+            _ => Self::Other,
         }
     }
+}
 
-    fn read_specific(&mut self, specific: Node, kind: &str) {
-        self.purpose = match choose(kind, TYPES).unwrap_or(Type::Other) {
-            Type::Modification => Purpose::Modification(specific.child("active").map(read_switch)),
-            Type::Afterburner => Purpose::Afterburner(read_afterburner(specific)),
-            Type::Weapon(kind, turret) => Purpose::Weapon(Box::new(Weapon::read(specific, kind, turret))),
-            Type::Ammunition => Purpose::Ammunition(Box::new(Round { mass: self.mass(), ..Round::read(specific) })),
-            Type::Licence => {
-                let provides = specific.child("provides").map_or(self.name.value.clone(), |node| node.text().value);
-                self.purpose = Purpose::Licence(provides);
-                return;
-            }
-            Type::Other => return,
-        };
-        self.group = specific.some_attribute("group").map(|group| group.value);
-        let text = |name| specific.child(name).and_then(Node::some_text);
-        // The game runs only the file of an outfit that has both.
-        self.script = text("lua").map(Script::File).or(text("lua_inline").map(Script::Inline));
-        let kind = Types::named(kind).unwrap_or(Types::ALL);
-        let others = specific.children().filter(|node| !Field::is_of_outfit_type(node.name(), kind));
-        self.stats.extend(others.filter_map(StatTerm::read));
+impl Switch {
+    fn read(active: Entry) -> Option<Self> {
+        let duration = if active.text()?.is_empty() { 0.0 } else { active.number() };
+        let duration = if duration > 0.0 { duration } else { f64::INFINITY };
+        Some(Self { duration, cooldown: active.get("@cooldown").number() })
     }
 }
 
-fn read_switch(active: Node) -> Switch {
-    let duration = active.some_text().map_or(0.0, |text| active.to_number(text, false).value);
-    Switch {
-        duration: if duration > 0.0 { duration } else { f64::INFINITY },
-        cooldown: active.number_attribute("cooldown").map_or(0.0, |cooldown| cooldown.value),
-    }
-}
-
-fn read_afterburner(specific: Node) -> Afterburner {
-    let number = |name| specific.child(name).map(|node| node.number().value);
-    let general = |name| specific.root().child("general")?.child(name).map(|node| node.number().value);
-    let heat_base = number("heat_base").or(general("overheat_min")).unwrap_or(350.0);
-    Afterburner {
-        thrust: number("accel").or(number("thrust")).unwrap_or(0.0) / 100.0,
-        speed: number("speed").unwrap_or(0.0) / 100.0,
-        energy: number("energy").unwrap_or(0.0),
-        mass_limit: number("mass_limit").unwrap_or(0.0),
-        heatup: number("heatup").unwrap_or(0.0),
-        heat_base,
-        heat_span: number("heat_cap").or(general("overheat_max")).unwrap_or(500.0),
-        sound: specific.child("sound").and_then(Node::some_text),
+impl Afterburner {
+    fn read(specific: Entry, general: Entry) -> Self {
+        Self {
+            thrust: specific.get("accel").number() / 100.0,
+            speed: specific.get("speed").number() / 100.0,
+            energy: specific.get("energy").number(),
+            mass_limit: specific.get("mass_limit").number(),
+            heatup: specific.get("heatup").number(),
+            heat_base: specific.get("heat_base").or(general.get("overheat_min")).number(),
+            heat_span: specific.get("heat_cap").or(general.get("overheat_max")).number(),
+            sound: specific.get("sound").some_text(),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Where a ship's, an outfit's or an effect's Lua is.
+//! The ways in which a ship, an outfit or an effect gives its Lua script.
 
 use crate::base::diagnostic::{At, Location};
 
@@ -13,7 +13,7 @@ pub(crate) enum Script {
 }
 
 impl Script {
-    /// The place in the XML.
+    /// Where the XML names the script, or holds its code.
     pub fn at(&self) -> &Location {
         let (Self::File(text) | Self::ShipFile(text) | Self::Inline(text)) = self;
         &text.at

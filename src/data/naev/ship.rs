@@ -1,12 +1,12 @@
-//! A ship's file.
+//! Reads a ship's file, and applies what the ship inherits.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Field, Script, SlotId, SlotKind, Stat, Value, slot::Slot, stat::StatTerm};
+use super::{Entry, Field, Script, SlotId, SlotKind, Stat, slot::Slot, stat::StatTerm};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Location},
     limits,
-    xml::{Document, Node},
+    xml::{Document, Reader},
 };
 
 /// A hull, with whatever it inherits already applied if it came from [`super::Definitions`].
@@ -14,23 +14,24 @@ use crate::base::{
 pub(crate) struct Ship {
     pub name: At<String>,
     pub parent: Option<At<String>>,
-    /// Its own file.
+    /// The ship's own file, and not that of any parent.
     pub document: Arc<Document>,
     pub info: Info,
     pub art: Art,
     pub numbers: BTreeMap<Hull, At<f64>>,
-    /// Whether its acceleration is written under the older name, `thrust`.
+    /// Whether the acceleration is written under its older name, `thrust`.
     pub says_thrust: bool,
     pub slots: Vec<Slot>,
+    /// The outfits that are part of the hull and take no slot, each as many times as the ship has it.
     pub intrinsics: Vec<At<String>>,
     pub emitters: Vec<Emitter>,
     pub stats: Vec<StatTerm>,
     pub tags: Vec<String>,
-    /// `noplayer`, `noescort` and `unique`.
+    /// The names of the flags that are set, such as `noplayer`.
     pub flags: Vec<&'static str>,
 }
 
-/// The parts of a ship that are words.
+/// A ship's descriptive fields: what the shop shows, and its sound and script.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Info {
     pub display: Option<At<String>>,
@@ -50,7 +51,7 @@ pub(crate) struct Info {
     pub script: Option<Script>,
 }
 
-/// What a ship says about its pictures.
+/// The fields that name a ship's sheets or model.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Art {
     pub gfx: Option<At<String>>,
@@ -61,9 +62,9 @@ pub(crate) struct Art {
     pub extension: Option<At<String>>,
     /// The model's folder, where that is not the base type.
     pub model_folder: Option<At<String>>,
-    /// The `comm` attribute.
+    /// The path of the portrait, from the `comm` attribute.
     pub comm: Option<At<String>>,
-    /// Paths under `gfx/` that replace the look-up rule.
+    /// Paths under `gfx/` that older eras take in place of looking the pictures up by `gfx`.
     pub gfx_space: Option<At<String>>,
     pub gfx_engine: Option<At<String>>,
     pub gfx_comm: Option<At<String>>,
@@ -87,21 +88,20 @@ impl Grid {
         self.columns * self.rows
     }
 
-    pub(super) fn read(node: Node, default: Self) -> Self {
-        let count = |name, default| match node.whole_attribute(name) {
-            Some(count) if count.value >= 1.0 => count.value.min(f64::from(limits::FRAMES + 1)) as u32,
-            Some(count) => {
-                node.report(Diagnostic::new(Code::OutOfRange, &count.at, format!("`{name}` must be at least 1")));
-                default
+    /// Reads the `sx` and `sy` of an element that names a sheet. The schema's default stands in for a bad one.
+    pub(super) fn read(sheet: Entry) -> Self {
+        let count = |entry: Entry| match entry.node.zip(entry.written_number()) {
+            Some((node, count)) if count.value < 1.0 => {
+                let message = format!("`{}` must be at least 1", entry.field.bare_name());
+                node.report(Diagnostic::new(Code::OutOfRange, &count.at, message));
+                Entry { node: None, ..entry }.number() as u32
             }
-            None => default,
+            _ => entry.number().min(f64::from(limits::FRAMES + 1)) as u32,
         };
-        let grid = Self { columns: count("sx", default.columns), rows: count("sy", default.rows) };
-        if grid.frames() <= limits::FRAMES {
-            return grid;
-        }
+        let grid = Self { columns: count(sheet.get("@sx")), rows: count(sheet.get("@sy")) };
+        let Some(node) = sheet.node.filter(|_| grid.frames() > limits::FRAMES) else { return grid };
         node.report(Diagnostic::new(Code::OverLimit, &node.at_name(), format!("more than {} frames", limits::FRAMES)));
-        default
+        Self::read(Entry { node: None, ..sheet })
     }
 }
 
@@ -114,20 +114,19 @@ pub(crate) struct Point {
 }
 
 impl Point {
-    pub(super) fn read(node: Node) -> Self {
-        let axis = |name| node.number_attribute(name).map_or(0.0, |number| number.value);
-        Self { x: axis("x"), y: axis("y"), h: axis("h") }
+    pub(super) fn read(entry: Entry) -> Self {
+        Self { x: entry.get("@x").number(), y: entry.get("@y").number(), h: entry.get("@h").number() }
     }
 }
 
-/// A `trail_generator`.
+/// A place on a hull or a missile that leaves a trail, from a `<trail_generator>`.
 #[derive(Clone, Debug)]
 pub(crate) struct Emitter {
     pub trail: At<String>,
     pub point: Point,
     pub under: Option<bool>,
     pub over: bool,
-    /// The whole element.
+    /// Where the whole element is written.
     pub at: Location,
 }
 
@@ -135,14 +134,17 @@ impl Emitter {
     /// The trail of an emitter that names none.
     pub const DEFAULT_TRAIL: &str = "default";
 
-    pub(super) fn read(node: Node) -> Self {
-        Self {
-            trail: node.some_text().unwrap_or_else(|| At { value: Self::DEFAULT_TRAIL.to_owned(), at: node.at_name() }),
-            point: Point::read(node),
-            under: node.flag_attribute("always_under"),
-            over: node.flag_attribute("always_over").unwrap_or(false),
+    pub(super) fn read(entry: Entry) -> Option<Self> {
+        let node = entry.node?;
+        Some(Self {
+            trail: entry
+                .some_text()
+                .unwrap_or_else(|| At { value: Self::DEFAULT_TRAIL.to_owned(), at: node.at_name() }),
+            point: Point::read(entry),
+            under: entry.get("@always_under").switch(),
+            over: entry.get("@always_over").switch().unwrap_or(false),
             at: node.at_whole(),
-        }
+        })
     }
 }
 
@@ -156,17 +158,18 @@ macro_rules! hull_numbers {
     };
 }
 
-// The element that holds each, and its name.
+// A row for each number: its variant, the element that holds it, and its own element.
 hull_numbers! {
-    Price "" "price",
-    Points "" "points",
-    Rarity "" "rarity",
-    TimeMod "" "time_mod",
+    Price "ship" "price",
+    Points "ship" "points",
+    Rarity "ship" "rarity",
+    TimeMod "ship" "time_mod",
     Crew "characteristics" "crew",
     Mass "characteristics" "mass",
     Cpu "characteristics" "cpu",
     Fuel "characteristics" "fuel",
     FuelConsumption "characteristics" "fuel_consumption",
+    FuelRegen "characteristics" "fuel_regen",
     Cargo "characteristics" "cargo",
     Armour "health" "armour",
     ArmourRegen "health" "armour_regen",
@@ -181,34 +184,24 @@ hull_numbers! {
 }
 
 impl Hull {
-    pub fn all() -> impl Iterator<Item = Self> {
-        HULL.iter().map(|row| row.0)
-    }
-
-    /// The element that holds it, unless it is a child of `<ship>` itself.
-    pub fn group(self) -> Option<&'static str> {
-        Some(HULL[self as usize].1).filter(|group| !group.is_empty())
-    }
-
     pub fn name(self) -> &'static str {
         HULL[self as usize].2
     }
 
-    pub fn is_whole(self) -> bool {
-        matches!(Field::of_hull(self).value, Value::Whole)
-    }
-
-    fn named(name: &str) -> Option<Self> {
-        Self::all().find(|number| number.name() == name).or((name == "thrust").then_some(Self::Accel))
+    /// The number that `field` gives under either of its names, where it lies in the element `group`.
+    pub fn given_by(field: &Field, group: &str) -> Option<Self> {
+        let is_it = |(_, own_group, name): &&(Self, &str, &str)| {
+            *own_group == group && (field.name == *name || field.other_name == Some(name))
+        };
+        HULL.iter().find(is_it).map(|row| row.0)
     }
 }
 
 impl Ship {
-    /// A hull with nothing but a name.
-    fn bare(name: At<String>, document: Arc<Document>) -> Self {
-        Self {
+    pub(super) fn read(root: Entry, name: At<String>, document: Arc<Document>) -> Self {
+        let bare = Self {
             name,
-            parent: None,
+            parent: root.get("@inherits").some_text(),
             document,
             info: Info::default(),
             art: Art::default(),
@@ -220,25 +213,17 @@ impl Ship {
             stats: Vec::new(),
             tags: Vec::new(),
             flags: Vec::new(),
-        }
+        };
+        bare.overridden_by(root)
     }
 
-    pub(super) fn read(root: Node, name: At<String>, document: Arc<Document>) -> Self {
-        let parent = root.some_attribute("inherits");
-        let mut ship = Self { parent, ..Self::bare(name, document) };
-        ship.apply(root);
-        ship
-    }
-
-    /// `child` as it is once it has inherited from this ship. `root` is the child's own element.
-    pub(super) fn bequeath(&self, child: &Self, root: Node) -> Self {
-        let name = child.name.clone();
-        let parent = child.parent.clone();
-        let document = child.document.clone();
-        let mut heir = Self { name, parent, document, emitters: Vec::new(), ..self.clone() };
-
-        heir.apply(root);
-        heir
+    /// This ship with all that its file leaves out taken from `parent`. The game does not pass trail emitters on.
+    pub(super) fn inheriting_from(&self, parent: Self) -> Self {
+        let (name, document) = (self.name.clone(), self.document.clone());
+        let start = Self { name, parent: self.parent.clone(), document, emitters: Vec::new(), ..parent };
+        // The file's own mistakes were noted when it was first read, so this reader's are dropped.
+        let reader = Reader::new(&self.document);
+        Entry::root(reader.root()).into_iter().fold(start, Self::overridden_by)
     }
 
     pub fn number(&self, number: Hull) -> f64 {
@@ -249,12 +234,12 @@ impl Ship {
         self.info.class.as_ref().map_or("", |class| class.as_str())
     }
 
-    /// The flag is a tag in plugins that are written for several eras.
+    /// Whether the ship is marked `noplayer`. Plugins that are written for several eras use a tag in place of the flag.
     pub fn is_for_no_player(&self) -> bool {
         self.flags.contains(&"noplayer") || self.tags.iter().any(|tag| tag == "noplayer")
     }
 
-    /// Whether it is meant to stay where it is put, as a station or a buoy is.
+    /// Whether the ship is meant to stay where it is put, as a station or a buoy is.
     pub fn is_moored(&self) -> bool {
         let is_station =
             [&self.info.class, &self.info.class_display].into_iter().flatten().any(|class| **class == "Station");
@@ -272,7 +257,7 @@ impl Ship {
         self.info.base_type.as_ref().unwrap_or(&self.name)
     }
 
-    /// The folder in which the game looks for its model.
+    /// The folder in which the game looks for the ship's model.
     pub fn model_folder(&self) -> String {
         format!("gfx/ship3d/{}", self.art.model_folder.as_ref().map_or(self.base_type(), |folder| folder))
     }
@@ -281,9 +266,9 @@ impl Ship {
         self.slots.iter().filter(|slot| slot.id.kind == SlotKind::Weapon)
     }
 
-    /// This ship, its parent, and so on while `ships` has them. A cycle makes it endless.
+    /// This ship, its parent, and so on while `ships` has them. With a cycle it never ends, so callers limit it.
     pub fn ancestry<'a>(&'a self, ships: &'a BTreeMap<String, Arc<Self>>) -> impl Iterator<Item = &'a Self> {
-        std::iter::successors(Some(self), |heir| ships.get(heir.parent.as_ref()?.as_str()).map(AsRef::as_ref))
+        std::iter::successors(Some(self), |child| ships.get(child.parent.as_ref()?.as_str()).map(AsRef::as_ref))
     }
 
     /// Whether `at` is in this ship's own file, rather than a parent's.
@@ -291,122 +276,97 @@ impl Ship {
         Arc::ptr_eq(&at.source, &self.document.source)
     }
 
-    fn apply(&mut self, root: Node) {
-        if root.child("intrinsics").is_some() {
+    /// Reads each element of `root` over the values that the ship has so far.
+    fn overridden_by(mut self, root: Entry) -> Self {
+        if root.get("intrinsics").is_written() {
             self.intrinsics.clear();
         }
-        for node in root.children() {
-            let named = |name: &'static str| node.children().filter(move |child| child.element.is(name));
-            match node.name().to_ascii_lowercase().as_str() {
-                group @ ("movement" | "health" | "characteristics") => {
-                    node.children().for_each(|child| self.read_number(Some(group), child));
-                }
-                "slots" => self.read_slots(node),
-                "intrinsics" => named("intrinsic").for_each(|child| self.add_intrinsic(child)),
-                "trail_generator" if has_room(self.emitters.len(), node) => self.emitters.push(Emitter::read(node)),
-                "stats" => self.stats = StatTerm::read_all(node),
-                "tags" => self.tags = named("tag").map(|tag| tag.text().value).collect(),
-                "flags" => {
-                    self.flags
-                        .extend(["noplayer", "noescort", "unique"].iter().filter(|flag| node.child(flag).is_some()));
-                }
-                name => self.read_value(name, node),
+        root.children().for_each(|entry| self.read_element(entry));
+        self
+    }
+
+    fn read_element(&mut self, entry: Entry) {
+        let (info, art, text) = (&mut self.info, &mut self.art, entry.some_text());
+        match entry.field.name {
+            "GFX" | "gfx" => {
+                art.gfx = text;
+                art.grid = Grid::read(entry);
+                art.size = entry.get("@size").written_number();
+                art.no_engine = entry.get("@noengine").switch().unwrap_or(false);
+                art.polygon = entry.get("@polygon").some_text();
+                art.extension = entry.get("@extension").some_text();
+                art.comm = entry.get("@comm").some_text();
+            }
+            "gfx_space" => (art.gfx_space, art.grid) = (text, Grid::read(entry)),
+            "gfx_engine" => art.gfx_engine = text,
+            "gfx_comm" => art.gfx_comm = text,
+            "base_type" => (info.base_type, art.model_folder) = (text, entry.get("@path").some_text()),
+            "class" => (info.class, info.class_display) = (text, entry.get("@display").some_text()),
+            "sound" => (info.sound, info.sound_pitch) = (text, entry.get("@pitch").written_number()),
+            "display" => info.display = text,
+            "GUI" => info.gui = text,
+            "license" | "licence" => info.licence = text,
+            "cond" => info.cond = text,
+            "condstr" => info.condstr = text,
+            "faction" => info.faction = text,
+            "fabricator" => info.fabricator = text,
+            "description" => info.description = text,
+            "desc_extra" => info.desc_extra = text,
+            "lua" => info.script = text.map(Script::ShipFile),
+            "slots" => self.read_slots(entry),
+            "intrinsics" => entry.children().for_each(|intrinsic| self.add_intrinsic(intrinsic)),
+            "trail_generator" if has_room(self.emitters.len(), entry) => self.emitters.extend(Emitter::read(entry)),
+            "stats" => self.stats = entry.stats(),
+            "tags" => self.tags = entry.children().filter_map(Entry::string).collect(),
+            "flags" => {
+                let flags = entry.field.inside.iter().map(|flag| flag.name);
+                self.flags.extend(flags.filter(|flag| entry.get(flag).is_written()));
+            }
+            name => {
+                self.read_number(entry, "ship");
+                entry.children().for_each(|child| self.read_number(child, name));
             }
         }
     }
 
-    /// Reads an element that holds only text.
-    fn read_value(&mut self, name: &str, node: Node) {
-        let info = &mut self.info;
-        let art = &mut self.art;
-        match name {
-            "gfx" => {
-                *art = Art {
-                    gfx: node.some_text(),
-                    grid: Grid::read(node, Grid::default()),
-                    size: node.number_attribute("size"),
-                    no_engine: node.flag_attribute("noengine").unwrap_or(false),
-                    polygon: node.some_attribute("polygon"),
-                    extension: node.some_attribute("extension"),
-                    comm: node.some_attribute("comm"),
-                    ..std::mem::take(art)
-                };
-            }
-            "gfx_space" => {
-                art.gfx_space = node.some_text();
-                art.grid = Grid::read(node, Grid::default());
-            }
-            "gfx_engine" => art.gfx_engine = node.some_text(),
-            "gfx_comm" => art.gfx_comm = node.some_text(),
-            "base_type" => {
-                info.base_type = node.some_text();
-                art.model_folder = node.some_attribute("path");
-            }
-            "class" => {
-                info.class = node.some_text();
-                info.class_display = node.some_attribute("display");
-            }
-            "sound" => {
-                info.sound = node.some_text();
-                info.sound_pitch = node.number_attribute("pitch");
-            }
-            "display" => info.display = node.some_text(),
-            "gui" => info.gui = node.some_text(),
-            "license" | "licence" => info.licence = node.some_text(),
-            "cond" => info.cond = node.some_text(),
-            "condstr" => info.condstr = node.some_text(),
-            "faction" => info.faction = node.some_text(),
-            "fabricator" => info.fabricator = node.some_text(),
-            "description" => info.description = node.some_text(),
-            "desc_extra" => info.desc_extra = node.some_text(),
-            "lua" => info.script = node.some_text().map(Script::ShipFile),
-            _ => self.read_number(None, node),
+    fn read_number(&mut self, entry: Entry, group: &str) {
+        let Some(number) = Hull::given_by(entry.field, group) else { return };
+        self.numbers.extend(entry.written_number().map(|value| (number, value)));
+        if number == Hull::Accel {
+            self.says_thrust = entry.field.name == "thrust";
         }
     }
 
-    fn read_number(&mut self, group: Option<&str>, node: Node) {
-        if let Some(number) = Hull::named(&node.name().to_ascii_lowercase()).filter(|number| number.group() == group) {
-            self.numbers.insert(number, node.to_number(node.text(), number.is_whole()));
-            if number == Hull::Accel {
-                self.says_thrust = node.element.is("thrust");
-            }
-        }
-    }
-
-    fn read_slots(&mut self, slots: Node) {
+    fn read_slots(&mut self, slots: Entry) {
         self.slots.clear();
-        for node in slots.children() {
-            match SlotKind::named(node.name()) {
-                Some(kind) if has_room(self.slots.len(), node) => {
+        for entry in slots.children() {
+            match SlotKind::named(entry.field.name) {
+                Some(kind) if has_room(self.slots.len(), entry) => {
                     let index = self.slots.iter().filter(|slot| slot.id.kind == kind).count();
-                    self.slots.push(Slot::read(node, SlotId { kind, index }));
+                    self.slots.extend(Slot::read(entry, SlotId { kind, index }));
                 }
                 Some(_) => break,
-                None if node.element.is("intrinsic") => self.add_intrinsic(node),
-                None => {}
+                None => self.add_intrinsic(entry),
             }
         }
         self.slots.sort_by_key(|slot| slot.id);
     }
 
-    fn add_intrinsic(&mut self, node: Node) {
-        let count = node.whole_attribute("count").map_or(1, |count| count.value as usize);
-        for _ in 0..count {
-            if !has_room(self.intrinsics.len(), node) {
+    fn add_intrinsic(&mut self, entry: Entry) {
+        for _ in 0..entry.get("@count").number() as usize {
+            if !has_room(self.intrinsics.len(), entry) {
                 break;
             }
-            self.intrinsics.push(node.text());
+            self.intrinsics.extend(entry.text());
         }
     }
 }
 
-fn has_room(count: usize, node: Node) -> bool {
-    if count >= limits::SLOTS {
-        node.report(Diagnostic::new(
-            Code::OverLimit,
-            &node.at_name(),
-            format!("more than {} of these on one ship", limits::SLOTS),
-        ));
+/// Whether a ship with `count` elements like `entry` may have another. If not, that is reported.
+fn has_room(count: usize, entry: Entry) -> bool {
+    if let Some(node) = entry.node.filter(|_| count >= limits::SLOTS) {
+        let message = format!("more than {} of these on one ship", limits::SLOTS);
+        node.report(Diagnostic::new(Code::OverLimit, &node.at_name(), message));
     }
     count < limits::SLOTS
 }

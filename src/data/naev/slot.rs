@@ -1,15 +1,14 @@
-//! Slots on a hull, and the properties that restrict them.
+//! Reads the slots on a hull, and the slot properties that restrict what they take.
 
 use std::{fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::{Point, Rules};
+use super::{Entry, Point, Rules};
 use crate::base::{
     diagnostic::{At, Diagnostic, Location, Source},
     storage,
-    xml::{Node, choose},
 };
 
 /// What a slot takes. The kinds are in the order that the game adds outfits up.
@@ -28,7 +27,7 @@ pub enum SlotKind {
 impl SlotKind {
     pub(crate) const ALL: [Self; 3] = [Self::Structure, Self::Utility, Self::Weapon];
 
-    /// The name of its element in a ship's file.
+    /// The name of the slot's element in a ship's file.
     pub fn name(self) -> &'static str {
         ["structure", "utility", "weapon"][self as usize]
     }
@@ -51,7 +50,7 @@ impl Size {
         ["small", "medium", "large"][self as usize]
     }
 
-    /// That of a slot which gives none, on a ship of this `class`.
+    /// The size of a slot that states none, on a ship of this `class`.
     pub fn implied(class: &str, rules: &Rules) -> Self {
         match class {
             _ if !rules.slots_take_size => Self::Small,
@@ -61,12 +60,12 @@ impl Size {
         }
     }
 
-    pub(super) fn named(text: &str) -> Option<Self> {
-        choose(text, [Self::Small, Self::Medium, Self::Large].map(|size| (size.name(), size)))
+    pub fn named(text: &str) -> Option<Self> {
+        [Self::Small, Self::Medium, Self::Large].into_iter().find(|size| size.name().eq_ignore_ascii_case(text))
     }
 }
 
-/// A slot by its kind and its place among that kind. It is written from 1, as in `weapon 2`.
+/// Names a slot by its kind and its place among that kind. `index` counts from 0, and text from 1, as in `weapon 2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct SlotId {
@@ -87,15 +86,20 @@ impl fmt::Display for SlotId {
     }
 }
 
-impl FromStr for SlotId {
-    type Err = String;
+/// The error of parsing text that is not a [`SlotId`].
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is no slot; write `weapon 1`, `utility 2` or `structure 3`")]
+pub(crate) struct UnknownSlot(String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl TryFrom<String> for SlotId {
+    type Error = UnknownSlot;
+
+    fn try_from(text: String) -> Result<Self, UnknownSlot> {
         let parse = || {
             let (kind, number) = text.trim().split_once([' ', '_', '-'])?;
             Some(Self { kind: SlotKind::named(kind)?, index: number.trim().parse::<usize>().ok()?.checked_sub(1)? })
         };
-        parse().ok_or_else(|| format!("`{text}` is no slot; write `weapon 1`, `utility 2` or `structure 3`"))
+        parse().ok_or(UnknownSlot(text))
     }
 }
 
@@ -105,11 +109,11 @@ impl From<SlotId> for String {
     }
 }
 
-impl TryFrom<String> for SlotId {
-    type Error = String;
+impl FromStr for SlotId {
+    type Err = UnknownSlot;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
+    fn from_str(text: &str) -> Result<Self, UnknownSlot> {
+        text.to_owned().try_into()
     }
 }
 
@@ -117,7 +121,7 @@ impl TryFrom<String> for SlotId {
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub id: SlotId,
-    /// The whole element.
+    /// Where the whole element is written.
     pub at: Location,
     pub size: Size,
     pub states_size: bool,
@@ -127,34 +131,35 @@ pub(crate) struct Slot {
     pub required: Option<bool>,
     pub locked: Option<bool>,
     pub mount: Point,
+    /// The outfit that the ship is sold with in this slot.
     pub stock: Option<At<String>>,
 }
 
 impl Slot {
-    pub(super) fn read(node: Node, id: SlotId) -> Self {
-        let is_weapon = id.kind == SlotKind::Weapon;
-        Self {
+    pub(super) fn read(entry: Entry, id: SlotId) -> Option<Self> {
+        let size = entry.get("@size").text();
+        Some(Self {
             id,
-            at: node.at_whole(),
-            size: node.attribute("size").and_then(|size| Size::named(&size)).unwrap_or_default(),
-            states_size: node.attribute("size").is_some(),
-            name: node.some_attribute("name"),
-            prop: node.some_attribute("prop"),
-            exclusive: node.flag_attribute("exclusive"),
-            required: node.flag_attribute("required"),
-            locked: node.flag_attribute("locked"),
-            mount: if is_weapon { Point::read(node) } else { Point::default() },
-            stock: node.some_text(),
-        }
+            at: entry.node?.at_whole(),
+            states_size: size.is_some(),
+            size: size.and_then(|size| Size::named(&size)).unwrap_or_default(),
+            name: entry.get("@name").some_text(),
+            prop: entry.get("@prop").some_text(),
+            exclusive: entry.get("@exclusive").switch(),
+            required: entry.get("@required").switch(),
+            locked: entry.get("@locked").switch(),
+            mount: if id.kind == SlotKind::Weapon { Point::read(entry) } else { Point::default() },
+            stock: entry.some_text(),
+        })
     }
 
-    /// The same with the size that it has on a ship of this `class`.
+    /// This slot with the size that it has on a ship of this `class`.
     pub fn sized(&self, class: &str, rules: &Rules) -> Self {
         Self { size: if self.states_size { self.size } else { Size::implied(class, rules) }, ..self.clone() }
     }
 }
 
-/// What a slot's `prop` names.
+/// A slot property, which a slot's `prop` names. Its flags are the defaults for such slots.
 #[derive(Debug)]
 pub(crate) struct SlotProperty {
     pub name: At<String>,
@@ -168,15 +173,14 @@ pub(crate) struct SlotProperty {
 }
 
 impl SlotProperty {
-    pub(super) fn read(node: Node, name: At<String>) -> Self {
-        let has = |flag| node.child(flag).is_some();
+    pub(super) fn read(root: Entry, name: At<String>) -> Self {
         Self {
             name,
-            display: node.child("display").map(|display| display.text().value),
-            exclusive: has("exclusive"),
-            required: has("required"),
-            locked: has("locked"),
-            tags: node.child("tags").into_iter().flat_map(Node::children).map(|tag| tag.text().value).collect(),
+            display: root.get("display").string(),
+            exclusive: root.get("exclusive").is_written(),
+            required: root.get("required").is_written(),
+            locked: root.get("locked").is_written(),
+            tags: root.get("tags").children().filter_map(Entry::string).collect(),
         }
     }
 

@@ -1,30 +1,12 @@
-//! Ship stats: the one table behind a ship's `<stats>` and an outfit's `<specific>`.
+//! The table of ship stats, which a ship's `<stats>` and an outfit's `<specific>` may hold.
 
-use std::sync::LazyLock;
-
-use super::{Era, Eras};
+use super::{Era, Eras, era::spans::*};
 use crate::base::{
     diagnostic::{At, Location},
     xml::Node,
 };
 
-const ALL: Eras = Eras::ALL;
-const AFTER_8: Eras = Eras::since(Era::Naikari);
-const FROM_11: Eras = Eras::since(Era::V0_11);
-const FROM_12: Eras = Eras::since(Era::V0_12);
-const FROM_13: Eras = Eras::since(Era::V0_13);
-const FROM_14: Eras = Eras::since(Era::V0_14);
-const ONLY_8: Eras = Eras::until(Era::V0_8);
-const IN_9_AND_10: Eras = Eras::between(Era::V0_9, Era::V0_10);
-const TO_10: Eras = Eras::until(Era::V0_10);
-const TO_11: Eras = Eras::until(Era::V0_11);
-const TO_12: Eras = Eras::until(Era::V0_12);
-const NAIKARI: Eras = Eras::between(Era::Naikari, Era::Naikari);
-const IN_8_AND_NAIKARI: Eras = ONLY_8.and(NAIKARI);
-const FROM_12_AND_NAIKARI: Eras = FROM_12.and(NAIKARI);
-const FROM_13_AND_NAIKARI: Eras = FROM_13.and(NAIKARI);
-const FROM_14_AND_NAIKARI: Eras = FROM_14.and(NAIKARI);
-
+/// How the number that is written for a stat is to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StatKind {
     /// A percentage change, where higher is better.
@@ -36,254 +18,287 @@ pub(crate) enum StatKind {
 }
 
 macro_rules! stats {
-    ($($variant:ident $name:literal $kind:ident $eras:ident,)*) => {
+    ($($name:literal $eras:ident $(| $more:ident)? $(=> $variant:ident $($kind:ident)?)?
+        $(.$note:ident($($with:expr)?))*,)*) => {
         /// A stat that Shakedown works out. Some, such as those of stealth and jumps, are only for scripts to read.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Stat { $($variant,)* }
+        pub(crate) enum Stat { $($($(#[doc = stringify!($kind)] $variant,)?)?)* }
 
-        const MODELLED: &[(&str, Stat, StatKind, Eras)] = &[$(($name, Stat::$variant, StatKind::$kind, $eras)),*];
+        const KINDS: &[(Stat, StatKind)] = &[$($($((Stat::$variant, StatKind::$kind),)?)?)*];
+        const SPELLINGS: &[Spelling] = &[$(
+            Spelling { $(stat: Some(Stat::$variant),)? ..Spelling::new($name, $eras$(.and($more))?) }
+                $(.$note($($with)?))*,
+        )*];
     };
 }
 
+// A row gives a name and the eras that read it. If Shakedown works the stat out, `=>` then gives its variant and kind.
+// A second name for a stat leaves the kind out. Last come any notes, which are methods of `Spelling`.
 stats! {
-    SpeedMod "speed_mod" Percent ALL,
-    TurnMod "turn_mod" Percent ALL,
-    CargoMod "cargo_mod" Percent ALL,
-    ArmourMod "armour_mod" Percent ALL,
-    ArmourRegenMod "armour_regen_mod" Percent ALL,
-    ShieldMod "shield_mod" Percent ALL,
-    ShieldRegenMod "shield_regen_mod" Percent ALL,
-    EnergyMod "energy_mod" Percent ALL,
-    EnergyRegenMod "energy_regen_mod" Percent ALL,
-    CpuMod "cpu_mod" Percent ALL,
-    CrewMod "crew_mod" Percent ALL,
-    EngineLimitRel "engine_limit_rel" Percent ALL,
-    FwdDamage "fwd_damage" Percent ALL,
-    FwdFirerate "fwd_firerate" Percent ALL,
-    TurDamage "tur_damage" Percent ALL,
-    TurFirerate "tur_firerate" Percent ALL,
-    LaunchRate "launch_rate" Percent ALL,
-    LaunchRange "launch_range" Percent ALL,
-    LaunchDamage "launch_damage" Percent ALL,
-    AmmoCapacity "ammo_capacity" Percent ALL,
-    AccelMod "accel_mod" Percent FROM_11,
-    FuelMod "fuel_mod" Percent AFTER_8,
-    TimeSpeedup "time_speedup" Percent AFTER_8,
-    LaunchReload "launch_reload" Percent AFTER_8,
-    FbayCapacity "fbay_capacity" Percent AFTER_8,
-    FbayRate "fbay_rate" Percent AFTER_8,
-    FbayReload "fbay_reload" Percent AFTER_8,
-    FwdDamAsDis "fwd_dam_as_dis" Percent AFTER_8,
-    TurDamAsDis "tur_dam_as_dis" Percent AFTER_8,
-    StressDissipation "stress_dissipation" Percent ALL,
-    HeatDissipation "heat_dissipation" Percent TO_12,
-    WeaponRange "weapon_range" Percent FROM_12,
-    WeaponDamage "weapon_damage" Percent FROM_12,
-    WeaponFirerate "weapon_firerate" Percent FROM_12,
-    FwdRange "fwd_range" Percent FROM_12_AND_NAIKARI,
-    TurRange "tur_range" Percent FROM_12_AND_NAIKARI,
-    LaunchAccel "launch_accel" Percent FROM_12,
-    LaunchSpeed "launch_speed" Percent FROM_12_AND_NAIKARI,
-    LaunchTurn "launch_turn" Percent FROM_12,
-    WeaponSpeed "weapon_speed" Percent FROM_13,
-    FwdSpeed "fwd_speed" Percent FROM_13_AND_NAIKARI,
-    TurSpeed "tur_speed" Percent FROM_13_AND_NAIKARI,
-    WeaponDamAsDis "weapon_dam_as_dis" Percent FROM_14,
-    LaunchDamAsDis "launch_dam_as_dis" Percent FROM_14_AND_NAIKARI,
-    EwDetect "ew_detect" Percent ALL,
-    EwTrack "ew_track" Percent AFTER_8,
-    EwEvade "ew_evade" Percent IN_9_AND_10,
-    FbayDamage "fbay_damage" Percent AFTER_8,
-    FbayHealth "fbay_health" Percent AFTER_8,
-    FbayMovement "fbay_movement" Percent AFTER_8,
-    RadarRange "rdr_range_mod" Percent NAIKARI,
-    BoltDamage "blt_damage" Percent NAIKARI,
-    BoltFirerate "blt_firerate" Percent NAIKARI,
-    BoltRange "blt_range" Percent NAIKARI,
-    BoltSpeed "blt_speed" Percent NAIKARI,
-    BoltChargeMod "blt_charge_mod" Percent NAIKARI,
-    BeamCooldown "bem_cooldown" Percent NAIKARI,
-    BeamRange "bem_range" Percent NAIKARI,
-    BeamDuration "bem_duration" Percent NAIKARI,
-    BeamTurn "bem_turn" Percent NAIKARI,
-    BoltSalvoMod "blt_salvo_mod" Percent NAIKARI,
-    LaunchSalvoMod "launch_salvo_mod" Percent NAIKARI,
-    FwdSalvoMod "fwd_salvo_mod" Percent NAIKARI,
-    TurSalvoMod "tur_salvo_mod" Percent NAIKARI,
-    BoltEnergy "blt_energy" Cost NAIKARI,
-    BoltHeat "blt_heat" Cost NAIKARI,
-    BeamEnergy "bem_energy" Cost NAIKARI,
-    BeamHeat "bem_heat" Cost NAIKARI,
-    RadarEnemyRange "rdr_enemy_range_mod" Cost NAIKARI,
-    EwSignature "ew_signature" Cost FROM_11,
-    LaunchCalibration "launch_calibration" Cost AFTER_8,
-    DamageTaken "damage_taken" Cost FROM_14,
-    MassMod "mass_mod" Cost ALL,
-    CargoInertia "cargo_inertia" Cost ALL,
-    JumpDelay "jump_delay" Cost ALL,
-    FwdEnergy "fwd_energy" Cost ALL,
-    TurEnergy "tur_energy" Cost ALL,
-    LaunchLockon "launch_lockon" Cost ALL,
-    EwHide "ew_hide" Cost ALL,
-    TimeMod "time_mod" Cost AFTER_8,
-    FwdHeat "fwd_heat" Cost TO_12,
-    TurHeat "tur_heat" Cost TO_12,
-    FuelUsageMod "fuel_usage_mod" Cost FROM_12,
-    ShielddownMod "shielddown_mod" Cost FROM_12,
-    WeaponEnergy "weapon_energy" Cost FROM_12,
-    LaunchEnergy "launch_energy" Cost FROM_12,
-    Turn "turn" Amount ALL,
-    Speed "speed" Amount ALL,
-    Energy "energy" Amount ALL,
-    EnergyRegen "energy_regen" Amount ALL,
-    Shield "shield" Amount ALL,
-    ShieldRegen "shield_regen" Amount ALL,
-    Armour "armour" Amount ALL,
-    ArmourRegen "armour_regen" Amount ALL,
-    CpuMax "cpu_max" Amount ALL,
-    EngineLimit "engine_limit" Amount ALL,
-    Absorb "absorb" Amount ALL,
-    Fuel "fuel" Amount ALL,
-    Cargo "cargo" Amount ALL,
-    Accel "accel" Amount FROM_11,
-    Crew "crew" Amount AFTER_8,
-    EnergyRegenMalus "energy_regen_malus" Amount AFTER_8,
-    ShieldRegenMalus "shield_regen_malus" Amount AFTER_8,
-    ArmourRegenMalus "armour_regen_malus" Amount AFTER_8,
-    Cpu "cpu" Amount FROM_13,
-    Mass "mass" Amount FROM_13,
-    EnergyLoss "energy_loss" Amount TO_11,
-    EnergyFlat "energy_flat" Amount ONLY_8,
-    ShieldFlat "shield_flat" Amount ONLY_8,
-    ArmourFlat "armour_flat" Amount ONLY_8,
-    MassRel "mass_rel" Amount ONLY_8,
-    CrewRel "crew_rel" Amount ONLY_8,
-    JamChance "jam_chance" Amount AFTER_8,
-    BoltSalvo "blt_salvo" Amount NAIKARI,
-    LaunchSalvo "launch_salvo" Amount NAIKARI,
-    FwdSalvo "fwd_salvo" Amount NAIKARI,
-    TurSalvo "tur_salvo" Amount NAIKARI,
-    BoltSpread "blt_spread" Amount NAIKARI,
-    LaunchSpread "launch_spread" Amount NAIKARI,
-    FwdSpread "fwd_spread" Amount NAIKARI,
-    TurSpread "tur_spread" Amount NAIKARI,
-    BoltCharge "blt_charge" Amount NAIKARI,
-    BoltDamAsDis "blt_dam_as_dis" Amount NAIKARI,
-    BoltDisAsDam "blt_dis_as_dam" Amount NAIKARI,
-    LaunchDisAsDam "launch_dis_as_dam" Amount NAIKARI,
-    FwdDisAsDam "fwd_dis_as_dam" Amount NAIKARI,
-    TurDisAsDam "tur_dis_as_dam" Amount NAIKARI,
-    BoltShieldAsArmour "blt_dam_shield_as_armor" Amount NAIKARI,
-    LaunchShieldAsArmour "launch_dam_shield_as_armor" Amount NAIKARI,
-    FwdShieldAsArmour "fwd_dam_shield_as_armor" Amount NAIKARI,
-    TurShieldAsArmour "tur_dam_shield_as_armor" Amount NAIKARI,
-    BoltArmourAsShield "blt_dam_armor_as_shield" Amount NAIKARI,
-    LaunchArmourAsShield "launch_dam_armor_as_shield" Amount NAIKARI,
-    FwdArmourAsShield "fwd_dam_armor_as_shield" Amount NAIKARI,
-    TurArmourAsShield "tur_dam_armor_as_shield" Amount NAIKARI,
-    TurretConversion "turret_conversion" Amount NAIKARI,
-    ShieldDynamo "shield_dynamo" Amount NAIKARI,
-    ArmourDynamo "armour_dynamo" Amount NAIKARI,
-    AbsorbDynamo "absorb_dynamo" Amount NAIKARI,
-    NebuAbsorb "nebu_absorb" Amount AFTER_8,
-    NebuAbsorbShield "nebu_absorb_shield" Amount IN_8_AND_NAIKARI,
-    NebuAbsorbArmour "nebu_absorb_armour" Amount IN_8_AND_NAIKARI,
-    ReverseThrust "reverse_thrust" Amount NAIKARI,
-    MiscReverseThrust "misc_reverse_thrust" Amount ALL,
-    MiscInstantJump "misc_instant_jump" Amount ALL,
-    MiscHiddenJumpDetect "misc_hidden_jump_detect" Amount ALL,
-    Damage "damage" Amount AFTER_8,
-    Disable "disable" Amount AFTER_8,
-    AsteroidScan "asteroid_scan" Amount AFTER_8,
-    NebuVisibility "nebu_visibility" Amount AFTER_8,
-    CooldownMod "cooldown_mod" Cost AFTER_8,
-    CooldownTime "cooldown_time" Cost AFTER_8,
-    JumpDistance "jump_distance" Percent AFTER_8,
-    JumpWarmup "jump_warmup" Cost AFTER_8,
-    LandDelay "land_delay" Cost AFTER_8,
-    LootMod "loot_mod" Percent AFTER_8,
-    MiningBonus "mining_bonus" Percent AFTER_8,
-    EwJumpDetect "ew_jump_detect" Percent ALL,
-    TurTracking "tur_tracking" Percent ALL,
+    "speed_mod" ALL => SpeedMod Percent,
+    "turn_mod" ALL => TurnMod Percent,
+    "cargo_mod" ALL => CargoMod Percent,
+    "armour_mod" ALL => ArmourMod Percent,
+    "armour_regen_mod" ALL => ArmourRegenMod Percent,
+    "shield_mod" ALL => ShieldMod Percent,
+    "shield_regen_mod" ALL => ShieldRegenMod Percent,
+    "energy_mod" ALL => EnergyMod Percent,
+    "energy_regen_mod" ALL => EnergyRegenMod Percent,
+    "cpu_mod" ALL => CpuMod Percent,
+    "crew_mod" ALL => CrewMod Percent,
+    "engine_limit_rel" ALL => EngineLimitRel Percent,
+    "fwd_damage" ALL => FwdDamage Percent,
+    "fwd_firerate" ALL => FwdFirerate Percent,
+    "tur_damage" ALL => TurDamage Percent,
+    "tur_firerate" ALL => TurFirerate Percent,
+    "launch_rate" ALL => LaunchRate Percent,
+    "launch_range" ALL => LaunchRange Percent,
+    "launch_damage" ALL => LaunchDamage Percent,
+    "ammo_capacity" ALL => AmmoCapacity Percent,
+    "accel_mod" FROM_11 => AccelMod Percent,
+    "fuel_mod" AFTER_8 => FuelMod Percent,
+    "time_speedup" AFTER_8 => TimeSpeedup Percent,
+    "launch_reload" AFTER_8 => LaunchReload Percent,
+    "fbay_capacity" AFTER_8 => FbayCapacity Percent,
+    "fbay_rate" AFTER_8 => FbayRate Percent,
+    "fbay_reload" AFTER_8 => FbayReload Percent,
+    "fwd_dam_as_dis" AFTER_8 => FwdDamAsDis Percent,
+    "tur_dam_as_dis" AFTER_8 => TurDamAsDis Percent,
+    "stress_dissipation" ALL => StressDissipation Percent,
+    "heat_dissipation" TO_12 => HeatDissipation Percent .dropped(),
+    "weapon_range" FROM_12 => WeaponRange Percent,
+    "weapon_damage" FROM_12 => WeaponDamage Percent,
+    "weapon_firerate" FROM_12 => WeaponFirerate Percent,
+    "fwd_range" FROM_12 | NAIKARI => FwdRange Percent,
+    "tur_range" FROM_12 | NAIKARI => TurRange Percent,
+    "launch_accel" FROM_12 => LaunchAccel Percent,
+    "launch_speed" FROM_12 | NAIKARI => LaunchSpeed Percent,
+    "launch_turn" FROM_12 => LaunchTurn Percent,
+    "weapon_speed" FROM_13 => WeaponSpeed Percent,
+    "fwd_speed" FROM_13 | NAIKARI => FwdSpeed Percent,
+    "tur_speed" FROM_13 | NAIKARI => TurSpeed Percent,
+    "weapon_dam_as_dis" FROM_14 => WeaponDamAsDis Percent,
+    "launch_dam_as_dis" FROM_14 | NAIKARI => LaunchDamAsDis Percent,
+    "ew_detect" ALL => EwDetect Percent,
+    "ew_track" AFTER_8 => EwTrack Percent,
+    "ew_evade" IN_9_AND_10 => EwEvade Percent .succeeded_by("ew_signature"),
+    "fbay_damage" AFTER_8 => FbayDamage Percent,
+    "fbay_health" AFTER_8 => FbayHealth Percent,
+    "fbay_movement" AFTER_8 => FbayMovement Percent,
+    "rdr_range_mod" NAIKARI => RadarRange Percent,
+    "blt_damage" NAIKARI => BoltDamage Percent,
+    "blt_firerate" NAIKARI => BoltFirerate Percent,
+    "blt_range" NAIKARI => BoltRange Percent,
+    "blt_speed" NAIKARI => BoltSpeed Percent,
+    "blt_charge_mod" NAIKARI => BoltChargeMod Percent,
+    "bem_cooldown" NAIKARI => BeamCooldown Percent,
+    "bem_range" NAIKARI => BeamRange Percent,
+    "bem_duration" NAIKARI => BeamDuration Percent,
+    "bem_turn" NAIKARI => BeamTurn Percent,
+    "blt_salvo_mod" NAIKARI => BoltSalvoMod Percent,
+    "launch_salvo_mod" NAIKARI => LaunchSalvoMod Percent,
+    "fwd_salvo_mod" NAIKARI => FwdSalvoMod Percent,
+    "tur_salvo_mod" NAIKARI => TurSalvoMod Percent,
+    "blt_energy" NAIKARI => BoltEnergy Cost,
+    "blt_heat" NAIKARI => BoltHeat Cost,
+    "bem_energy" NAIKARI => BeamEnergy Cost,
+    "bem_heat" NAIKARI => BeamHeat Cost,
+    "rdr_enemy_range_mod" NAIKARI => RadarEnemyRange Cost,
+    "ew_signature" FROM_11 => EwSignature Cost,
+    "launch_calibration" AFTER_8 => LaunchCalibration Cost,
+    "damage_taken" FROM_14 => DamageTaken Cost,
+    "mass_mod" ALL => MassMod Cost,
+    "cargo_inertia" ALL => CargoInertia Cost,
+    "jump_delay" ALL => JumpDelay Cost,
+    "fwd_energy" ALL => FwdEnergy Cost,
+    "tur_energy" ALL => TurEnergy Cost,
+    "launch_lockon" ALL => LaunchLockon Cost,
+    "ew_hide" ALL => EwHide Cost,
+    "time_mod" AFTER_8 => TimeMod Cost,
+    "fwd_heat" TO_12 => FwdHeat Cost .dropped(),
+    "tur_heat" TO_12 => TurHeat Cost .dropped(),
+    "fuel_usage_mod" FROM_12 => FuelUsageMod Cost,
+    "shielddown_mod" FROM_12 => ShielddownMod Cost,
+    "weapon_energy" FROM_12 => WeaponEnergy Cost,
+    "launch_energy" FROM_12 => LaunchEnergy Cost,
+    "turn" ALL => Turn Amount .of_modifications(),
+    "speed" ALL => Speed Amount .of_modifications(),
+    "energy" ALL => Energy Amount .of_modifications(),
+    "energy_regen" ALL => EnergyRegen Amount .of_modifications(),
+    "shield" ALL => Shield Amount .of_modifications(),
+    "shield_regen" ALL => ShieldRegen Amount .of_modifications(),
+    "armour" ALL => Armour Amount .of_modifications(),
+    "armour_regen" ALL => ArmourRegen Amount .of_modifications(),
+    "cpu_max" ALL => CpuMax Amount,
+    "engine_limit" ALL => EngineLimit Amount,
+    "absorb" ALL => Absorb Amount .of_modifications(),
+    "fuel" ALL => Fuel Amount .of_modifications(),
+    "cargo" ALL => Cargo Amount .of_modifications(),
+    "accel" FROM_11 => Accel Amount,
+    "crew" AFTER_8 => Crew Amount,
+    "energy_regen_malus" AFTER_8 => EnergyRegenMalus Amount,
+    "shield_regen_malus" AFTER_8 => ShieldRegenMalus Amount,
+    "armour_regen_malus" AFTER_8 => ArmourRegenMalus Amount,
+    "cpu" FROM_13 => Cpu Amount,
+    "mass" FROM_13 => Mass Amount,
+    "energy_loss" TO_11 => EnergyLoss Amount .of_modifications() .succeeded_by("energy_regen_malus"),
+    "energy_flat" ONLY_8 => EnergyFlat Amount .succeeded_by("energy"),
+    "shield_flat" ONLY_8 => ShieldFlat Amount .succeeded_by("shield"),
+    "armour_flat" ONLY_8 => ArmourFlat Amount .succeeded_by("armour"),
+    "mass_rel" ONLY_8 => MassRel Amount .of_modifications() .succeeded_by("mass_mod"),
+    "crew_rel" ONLY_8 => CrewRel Amount .of_modifications() .succeeded_by("crew_mod"),
+    "jam_chance" AFTER_8 => JamChance Amount,
+    "blt_salvo" NAIKARI => BoltSalvo Amount,
+    "launch_salvo" NAIKARI => LaunchSalvo Amount,
+    "fwd_salvo" NAIKARI => FwdSalvo Amount,
+    "tur_salvo" NAIKARI => TurSalvo Amount,
+    "blt_spread" NAIKARI => BoltSpread Amount,
+    "launch_spread" NAIKARI => LaunchSpread Amount,
+    "fwd_spread" NAIKARI => FwdSpread Amount,
+    "tur_spread" NAIKARI => TurSpread Amount,
+    "blt_charge" NAIKARI => BoltCharge Amount,
+    "blt_dam_as_dis" NAIKARI => BoltDamAsDis Amount,
+    "blt_dis_as_dam" NAIKARI => BoltDisAsDam Amount,
+    "launch_dis_as_dam" NAIKARI => LaunchDisAsDam Amount,
+    "fwd_dis_as_dam" NAIKARI => FwdDisAsDam Amount,
+    "tur_dis_as_dam" NAIKARI => TurDisAsDam Amount,
+    "blt_dam_shield_as_armor" NAIKARI => BoltShieldAsArmour Amount,
+    "launch_dam_shield_as_armor" NAIKARI => LaunchShieldAsArmour Amount,
+    "fwd_dam_shield_as_armor" NAIKARI => FwdShieldAsArmour Amount,
+    "tur_dam_shield_as_armor" NAIKARI => TurShieldAsArmour Amount,
+    "blt_dam_armor_as_shield" NAIKARI => BoltArmourAsShield Amount,
+    "launch_dam_armor_as_shield" NAIKARI => LaunchArmourAsShield Amount,
+    "fwd_dam_armor_as_shield" NAIKARI => FwdArmourAsShield Amount,
+    "tur_dam_armor_as_shield" NAIKARI => TurArmourAsShield Amount,
+    "turret_conversion" NAIKARI => TurretConversion Amount .flag(),
+    "shield_dynamo" NAIKARI => ShieldDynamo Amount,
+    "armour_dynamo" NAIKARI => ArmourDynamo Amount,
+    "absorb_dynamo" NAIKARI => AbsorbDynamo Amount,
+    "nebu_absorb" AFTER_8 => NebuAbsorb Amount,
+    "nebu_absorb_shield" ONLY_8 | NAIKARI => NebuAbsorbShield Amount,
+    "nebu_absorb_armour" ONLY_8 | NAIKARI => NebuAbsorbArmour Amount,
+    "reverse_thrust" NAIKARI => ReverseThrust Amount,
+    "misc_reverse_thrust" ALL => MiscReverseThrust Amount .flag(),
+    "misc_instant_jump" ALL => MiscInstantJump Amount .flag(),
+    "misc_hidden_jump_detect" ALL => MiscHiddenJumpDetect Amount .flag(),
+    "damage" AFTER_8 => Damage Amount,
+    "disable" AFTER_8 => Disable Amount,
+    "asteroid_scan" AFTER_8 => AsteroidScan Amount,
+    "nebu_visibility" AFTER_8 => NebuVisibility Amount,
+    "cooldown_mod" AFTER_8 => CooldownMod Cost,
+    "cooldown_time" AFTER_8 => CooldownTime Cost,
+    "jump_distance" AFTER_8 => JumpDistance Percent,
+    "jump_warmup" AFTER_8 => JumpWarmup Cost,
+    "land_delay" AFTER_8 => LandDelay Cost,
+    "loot_mod" AFTER_8 => LootMod Percent,
+    "mining_bonus" AFTER_8 => MiningBonus Percent,
+    "ew_jump_detect" ALL => EwJumpDetect Percent,
+    "tur_tracking" ALL => TurTracking Percent,
+
+    // Other names for the stats above.
+    "thrust" TO_10 => Accel .of_modifications(),
+    "thrust_mod" TO_10 => AccelMod,
+    "energy_usage" ONLY_8 => EnergyRegenMalus,
+    "shield_usage" ONLY_8 => ShieldRegenMalus,
+    "armour_damage" ONLY_8 => ArmourRegenMalus,
+    "action_speed" FROM_14 => TimeSpeedup,
+
+    // Stats that the game knows and Shakedown does not work out.
+    "misc_asteroid_scan" TO_9 .flag(),
+    "fuel_regen" AFTER_8,
+    "ew_stealth" AFTER_8,
+    "ew_stealth_timer" AFTER_8,
+    "ew_scanned_time" AFTER_8,
+    "ew_detected" FROM_13,
+    "ew_stealth_min" FROM_13,
+    "invincible" FROM_13 .flag(),
+    "rdr_range" NAIKARI,
+    "rdr_jump_range" NAIKARI,
+    "rdr_jump_range_mod" NAIKARI,
+    // Naikari replaces these five with the mount's stats before a beam can hit anything.
+    "bem_damage" NAIKARI,
+    "bem_dam_as_dis" NAIKARI,
+    "bem_dis_as_dam" NAIKARI,
+    "bem_dam_shield_as_armor" NAIKARI,
+    "bem_dam_armor_as_shield" NAIKARI,
 }
-
-/// Other names for the same stats.
-const ALIASES: &[(&str, Stat, Eras)] = &[
-    ("thrust", Stat::Accel, TO_10),
-    ("thrust_mod", Stat::AccelMod, TO_10),
-    ("energy_usage", Stat::EnergyRegenMalus, ONLY_8),
-    ("shield_usage", Stat::ShieldRegenMalus, ONLY_8),
-    ("armour_damage", Stat::ArmourRegenMalus, ONLY_8),
-    ("action_speed", Stat::TimeSpeedup, FROM_14),
-];
-
-/// Stats that the game knows and Shakedown does not work out.
-const UNMODELLED: &[(Eras, &str)] = &[
-    (Eras::until(Era::V0_9), "misc_asteroid_scan"),
-    (AFTER_8, "fuel_regen"),
-    (AFTER_8, "ew_stealth ew_stealth_timer ew_scanned_time"),
-    (FROM_13, "ew_detected ew_stealth_min invincible"),
-    (NAIKARI, "rdr_range rdr_jump_range rdr_jump_range_mod"),
-    // The game replaces these with the mount's stats before a beam can hit anything.
-    (NAIKARI, "bem_damage bem_dam_as_dis bem_dis_as_dam bem_dam_shield_as_armor bem_dam_armor_as_shield"),
-];
-
-/// In 0.8 these are a modification's own fields, and mean nothing in any `<stats>`.
-#[rustfmt::skip]
-const OF_MODIFICATIONS: [&str; 15] = [
-    "thrust", "turn", "speed", "armour", "shield", "energy", "armour_regen", "shield_regen", "energy_regen",
-    "energy_loss", "absorb", "cargo", "crew_rel", "mass_rel", "fuel",
-];
 
 /// One name that a stat can be written under.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spelling {
     pub name: &'static str,
+    /// `None` if Shakedown does not work the stat out.
     pub stat: Option<Stat>,
-    /// The eras that read it.
+    /// The eras that read this name.
     pub eras: Eras,
+    is_flag: bool,
+    is_of_modifications: bool,
+    successor: Option<&'static str>,
+    /// Whether `upgrade` deletes the stat once the game stops reading it. Otherwise it becomes a comment.
+    pub is_dropped: bool,
 }
 
 impl Spelling {
+    const fn new(name: &'static str, eras: Eras) -> Self {
+        Self { name, stat: None, eras, is_flag: false, is_of_modifications: false, successor: None, is_dropped: false }
+    }
+
+    const fn flag(self) -> Self {
+        Self { is_flag: true, ..self }
+    }
+
+    /// Notes that 0.8 reads the stat only in a modification's `<specific>`, and never in a `<stats>`.
+    const fn of_modifications(self) -> Self {
+        Self { is_of_modifications: true, ..self }
+    }
+
+    /// Notes the stat that took this one's place and does nearly the same, for `upgrade` to write.
+    const fn succeeded_by(self, name: &'static str) -> Self {
+        Self { successor: Some(name), ..self }
+    }
+
+    const fn dropped(self) -> Self {
+        Self { is_dropped: true, ..self }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         SPELLINGS.iter().find(|spelling| spelling.name == name).copied()
     }
 
-    /// Whether `era` reads it, in a `<stats>` or else in an outfit's `<specific>`.
+    /// Whether `era` reads this name in a `<stats>`, or without `in_stats` in an outfit's `<specific>`.
     pub fn is_read(self, era: Era, in_stats: bool) -> bool {
-        self.eras.contains(era) && !(in_stats && era == Era::V0_8 && OF_MODIFICATIONS.contains(&self.name))
+        self.eras.contains(era) && !(in_stats && era == Era::V0_8 && self.is_of_modifications)
     }
 
-    /// Whether it is on or off, and has no amount.
+    /// Whether the stat is only on or off, and has no amount.
     pub fn is_flag(self) -> bool {
-        self.name.starts_with("misc_") || matches!(self.name, "invincible" | "turret_conversion")
+        self.is_flag
+    }
+
+    /// The name that `era` has for the same stat, or else for the stat that took its place.
+    pub fn replacement_in(self, era: Era) -> Option<&'static str> {
+        let successor = self.successor.and_then(Self::named).filter(|new| new.eras.contains(era));
+        self.stat.and_then(|stat| stat.name_in(era)).or(successor.map(|new| new.name))
     }
 }
 
-static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
-    let modelled = MODELLED.iter().map(|&(name, stat, _, eras)| (name, stat, eras)).chain(ALIASES.iter().copied());
-    let unmodelled = UNMODELLED
-        .iter()
-        .flat_map(|&(eras, names)| names.split(' ').map(move |name| Spelling { name, stat: None, eras }));
-    modelled.map(|(name, stat, eras)| Spelling { name, stat: Some(stat), eras }).chain(unmodelled).collect()
-});
-
 impl Stat {
-    pub const COUNT: usize = MODELLED.len();
+    pub const COUNT: usize = KINDS.len();
 
     pub fn all() -> impl Iterator<Item = Self> {
-        MODELLED.iter().map(|row| row.1)
+        KINDS.iter().map(|&(stat, _)| stat)
     }
 
     pub fn kind(self) -> StatKind {
-        MODELLED[self as usize].2
+        KINDS[self as usize].1
     }
 
+    /// Whether the stat is a percentage, and not an amount.
     pub fn is_relative(self) -> bool {
         matches!(self.kind(), StatKind::Percent | StatKind::Cost)
     }
 
-    /// Whether it is one of the percentages that turn a share of damage into disabling damage.
+    /// Whether the stat is one of the percentages that turn a share of damage into disabling damage.
     pub fn is_share_of_damage(self) -> bool {
         matches!(self, Self::FwdDamAsDis | Self::TurDamAsDis | Self::LaunchDamAsDis | Self::WeaponDamAsDis)
     }
@@ -294,7 +309,7 @@ impl Stat {
     }
 
     pub fn spellings() -> &'static [Spelling] {
-        &SPELLINGS
+        SPELLINGS
     }
 
     /// The name that `era` reads this stat under.
@@ -306,13 +321,13 @@ impl Stat {
     }
 }
 
-/// One stat as a file gives it.
+/// One value of a stat, with the name that it was given under and the place that gave it.
 #[derive(Clone, Debug)]
 pub(crate) struct StatTerm {
     pub spelling: Spelling,
     pub value: f64,
     pub at: Location,
-    /// Whether a file spells it so, as opposed to a script or Shakedown having given it.
+    /// Whether the name is written in an XML file. It is not if a script or Shakedown itself gave the stat.
     pub is_written: bool,
 }
 
@@ -321,14 +336,10 @@ impl StatTerm {
         Some(Self { spelling: Spelling::named(name)?, value, at, is_written: false })
     }
 
-    /// Reads `node`, if it is a stat in any era and letter case.
+    /// Reads `node` if its name, in any letter case, is that of a stat in any era.
     pub(super) fn read(node: Node) -> Option<Self> {
         let spelling = Spelling::named(&node.name().to_ascii_lowercase())?;
         let At { value, at } = if spelling.is_flag() { At { value: 1.0, at: node.text().at } } else { node.number() };
         Some(Self { spelling, value, at, is_written: true })
-    }
-
-    pub(super) fn read_all(stats: Node) -> Vec<Self> {
-        stats.children().filter_map(Self::read).collect()
     }
 }

@@ -1,6 +1,7 @@
-//! Trail definitions.
+//! Reads trails, each of which may inherit from another.
 
-use crate::base::{diagnostic::At, xml::Node};
+use super::Entry;
+use crate::base::diagnostic::At;
 
 /// What an engine is doing, which chooses its trail's colour and width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,8 +12,7 @@ pub(crate) enum TrailState {
     Afterburn,
 }
 
-const STATES: [&str; 3] = ["idle", "glow", "afterburn"];
-
+/// The pattern that a trail is drawn with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum TrailLook {
     #[default]
@@ -28,7 +28,7 @@ pub(crate) enum TrailLook {
 }
 
 impl TrailLook {
-    /// From a `type` such as `trail_flame` or a `shader` such as `trail/flame.frag`.
+    /// The look for a `type` such as `trail_flame`, or a `shader` such as `trail/flame.frag`.
     fn named(name: &str) -> Self {
         let stem = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".frag").trim_start_matches("trail_");
         match stem.to_lowercase().as_str() {
@@ -57,16 +57,16 @@ impl Default for TrailStyle {
     }
 }
 
-/// A trail with everything inherited.
+/// A trail with all that it inherits applied.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Trail {
-    /// Half its width, in pixels.
+    /// Half the trail's width, in pixels.
     pub thickness: f64,
     /// The life of a point, in seconds.
     pub ttl: f64,
     pub look: TrailLook,
     pub nebula_only: bool,
-    /// How fast points drift astern: a factor on thrust, and a constant.
+    /// Points drift astern at `accel_mod` times the ship's thrust, plus `accel_base`.
     pub accel_mod: f64,
     pub accel_base: f64,
     styles: [TrailStyle; 3],
@@ -83,7 +83,7 @@ impl Trail {
     }
 }
 
-/// A trail as its file gives it: only what it changes of its parent.
+/// A trail as its file gives it, with `None` for each value that is left to its parent.
 #[derive(Debug)]
 pub(crate) struct TrailDraft {
     pub name: At<String>,
@@ -96,21 +96,20 @@ pub(crate) struct TrailDraft {
 }
 
 impl TrailDraft {
-    pub(super) fn read(node: Node, name: At<String>) -> Self {
-        const NUMBERS: [&str; 5] = ["thickness", "ttl", "accel_mod", "accel_base", "nebula"];
-        const CHANNELS: [&str; 5] = ["r", "g", "b", "a", "scale"];
+    pub(super) fn read(root: Entry, name: At<String>) -> Self {
+        let style = |state| {
+            ["@r", "@g", "@b", "@a", "@scale"].map(|name| Some(root.get(state).get(name).some_number()? as f32))
+        };
         Self {
             name,
-            parent: node.some_attribute("inherits"),
-            look: node.child("shader").or(node.child("type")).map(|look| TrailLook::named(&look.element.text)),
-            numbers: NUMBERS.map(|name| node.child(name).map(|number| number.number().value)),
-            styles: STATES.map(|state| {
-                let state = node.child(state);
-                CHANNELS.map(|channel| state?.number_attribute(channel).map(|number| number.value as f32))
-            }),
+            parent: root.get("@inherits").some_text(),
+            look: root.get("shader").or(root.get("type")).text().map(|look| TrailLook::named(&look)),
+            numbers: ["thickness", "ttl", "accel_mod", "accel_base", "nebula"].map(|name| root.get(name).some_number()),
+            styles: ["idle", "glow", "afterburn"].map(style),
         }
     }
 
+    /// Sets the values that this file gives, and leaves the rest of `trail` as it is.
     pub(super) fn apply(&self, trail: &mut Trail) {
         let [thickness, ttl, accel_mod, accel_base, nebula] = self.numbers;
         trail.thickness = thickness.unwrap_or(trail.thickness);

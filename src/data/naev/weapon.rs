@@ -1,14 +1,14 @@
-//! The `<specific>` part of a weapon, and of the ammunition that it fires.
+//! Reads the `<specific>` part of a weapon or of its ammunition, and the damage types.
 
-use std::{cell::RefCell, f64::consts::PI, sync::Arc};
+use std::{f64::consts::PI, sync::Arc};
 
 use serde::Deserialize;
 
-use super::{Emitter, Grid, Stat};
+use super::{Emitter, Entry, Grid, Range, Stat};
 use crate::base::{
     diagnostic::{At, Code, Diagnostic, Source},
     limits, storage,
-    xml::{Node, choose},
+    xml::Node,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,48 +27,49 @@ pub(crate) struct Weapon {
     pub turret: bool,
     pub secondary: bool,
     pub delay: f64,
-    /// A beam's shortest rest and its shortest burn.
+    /// A beam's shortest rest, after a short burn.
     pub least_delay: f64,
+    /// A beam's shortest burn.
     pub least_duration: f64,
-    /// It never delays a beam, but counts towards its heat.
+    /// A beam's warm-up. The game never waits for it, but counts it towards the beam's heat.
     pub warmup: f64,
-    /// How long it can fire before it overheats.
+    /// How long the weapon can fire before it overheats.
     pub heatup: f64,
-    /// How far it aims to either side of the heading.
+    /// How far the weapon aims to either side of the ship's heading.
     pub swivel: f64,
     pub dispersion: f64,
     pub speed_dispersion: f64,
-    /// Naikari's even scatter, as the whole angle.
+    /// In Naikari, the whole angle over which the shots scatter evenly.
     pub spread: f64,
     pub shots: u32,
-    /// In 0.14, the momentum that it gives its ship, in tonnes times pixels a second.
+    /// In 0.14, the momentum that firing gives the ship, in tonnes times pixels a second.
     pub recoil: f64,
-    /// In Naikari, the seconds of waiting that it can store up for its next volley.
+    /// In Naikari, the seconds of waiting that the gun can store up for its next volley.
     pub charge: f64,
-    /// How well it follows a target in 0.8.
+    /// In 0.8, how well the weapon follows a target.
     pub track: f64,
-    /// The signatures between which it goes from not following a target at all to following it fully.
+    /// From 0.9, the target's signature below which the weapon cannot follow it, and from which it follows fully.
     pub signatures: (f64, f64),
-    /// The distances between which, in Naikari, it goes from following a target fully to not at all.
+    /// In Naikari, the distance within which the weapon follows a target fully, and beyond which it cannot.
     pub radar: (f64, f64),
     pub amount: f64,
     pub reload_time: f64,
     pub lockon: f64,
     /// In 0.8, how well hidden a target must be for the lock to take just `lockon`.
     pub ew_target: f64,
-    /// How far to either side it can lock on, where 0 is all round.
+    /// How far to either side the launcher can lock on, where 0 is all round.
     pub arc: f64,
-    /// The outfit that describes the round, before 0.11.
+    /// The outfit that describes the round, before 0.10.
     pub ammo: Option<At<String>>,
     pub round: Round,
-    /// The names of its numbers that are below zero in the file, and 0 here.
+    /// The names of the numbers that are below zero in the file, and taken as 0 here.
     pub negative: Vec<&'static str>,
 }
 
-/// The part that leaves: a bolt, a beam, a missile or a fighter.
+/// What a weapon fires: a bolt, a beam, a missile or a fighter. Times are in seconds and lengths in pixels.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Round {
-    /// For each volley, or each second of a beam.
+    /// The energy that a volley takes, or a second of a beam.
     pub energy: f64,
     pub mass: f64,
     pub range: f64,
@@ -83,13 +84,13 @@ pub(crate) struct Round {
     /// How long a guided missile flies straight.
     pub steer_after: f64,
     pub guidance: Guidance,
-    /// The share of a target's `jam_chance` that it ignores.
+    /// The share of a target's `jam_chance` that the missile ignores.
     pub resist: f64,
     /// A missile with armour can be shot down.
     pub armour: f64,
     pub absorb: f64,
     pub blast: Option<Blast>,
-    /// Whether it hits missiles.
+    /// Whether the round can hit missiles.
     pub point_defence: bool,
     pub misses_ships: bool,
     pub hits_only_target: bool,
@@ -99,7 +100,7 @@ pub(crate) struct Round {
     pub sound_hit: Option<At<String>>,
     pub trail: Option<Emitter>,
     pub ship: Option<At<String>>,
-    /// The names of its numbers that are below zero in the file, and 0 here.
+    /// The names of the numbers that are below zero in the file, and taken as 0 here.
     pub negative: Vec<&'static str>,
 }
 
@@ -107,9 +108,9 @@ pub(crate) struct Round {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Blast {
     pub radius: f64,
-    /// Whether it harms the side that fired it.
+    /// Whether the blast harms the side that fired it.
     pub friendly_fire: bool,
-    /// Whether it also goes off when the round's life ends.
+    /// Whether the blast also goes off when the round's life ends.
     pub on_miss: bool,
 }
 
@@ -128,7 +129,7 @@ pub(crate) struct Damage {
     pub kind: String,
     pub physical: f64,
     pub disable: f64,
-    /// The share of a target's absorption that it ignores.
+    /// The share of a target's absorption that the damage ignores.
     pub penetration: f64,
 }
 
@@ -139,7 +140,7 @@ pub(crate) struct DamageType {
     pub armour: f64,
     pub knockback: f64,
     pub recoil: f64,
-    /// The victim's stats that lessen it, against shields and against armour.
+    /// The victim's stats that lessen the damage: first to shields, then to armour.
     pub resisted_by: [Option<Stat>; 2],
 }
 
@@ -151,7 +152,7 @@ impl Default for DamageType {
 
 impl DamageType {
     pub(super) fn read(node: Node) -> Self {
-        let factor = |name, absent| number(node, name).unwrap_or(absent);
+        let factor = |name, absent| node.child(name).map_or(absent, |factor| factor.number().value);
         Self {
             shield: factor("shield", 1.0),
             armour: factor("armour", 1.0),
@@ -161,7 +162,7 @@ impl DamageType {
         }
     }
 
-    /// Its name, and its factors.
+    /// Reads a damage type's name and factors from the TOML that later eras use.
     pub(super) fn from_toml(source: &Arc<Source>) -> Result<(String, Self), Diagnostic> {
         #[derive(Deserialize)]
         struct Toml {
@@ -183,89 +184,73 @@ impl DamageType {
     }
 }
 
+/// How a round is drawn, and the size that it hits with.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ShotLook {
-    /// An image under `gfx/outfit/space/`, and the one that it fades into.
+    /// An image under `gfx/outfit/space/`.
     pub image: Option<At<String>>,
+    /// The image that a fading shot turns into.
     pub image_end: Option<At<String>>,
     pub grid: Grid,
     /// Seconds per frame, when the sheet is an animation rather than a set of headings.
     pub spin: Option<f64>,
     /// The size in pixels of a shot that a shader draws, or a beam's width.
     pub size: Option<f64>,
-    /// The radius with which it collides, if that is not its image's outline.
+    /// The radius with which the shot collides, if it does not use its image's outline.
     pub radius: Option<f64>,
     pub colour: Option<[f32; 3]>,
 }
 
-fn number(specific: Node, name: &str) -> Option<f64> {
-    specific.child(name).map(|node| node.number().value)
-}
-
-/// Reads the numbers of a weapon that make no sense below zero, and notes those that are.
-struct Amounts<'a> {
-    negative: RefCell<Vec<&'static str>>,
-    parent: Node<'a>,
-}
-
-impl<'a> Amounts<'a> {
-    fn of(parent: Node<'a>) -> Self {
-        Self { negative: RefCell::default(), parent }
-    }
-
-    /// The first of `names` that is written, or else 0.
-    fn any(&self, names: &[&'static str]) -> f64 {
-        let Some((name, value)) = names.iter().find_map(|name| Some((name, number(self.parent, name)?))) else {
-            return 0.0;
-        };
-        self.negative.borrow_mut().extend((value < 0.0).then_some(name));
-        value.max(0.0)
-    }
-}
-
-fn attribute(node: Option<Node>, name: &str) -> Option<f64> {
-    node?.number_attribute(name).map(|number| number.value)
+/// The names of the numbers in `parent` that are below zero where that makes no sense. The readers take them as 0.
+fn negative_amounts(parent: Entry) -> Vec<&'static str> {
+    let is_negative = |entry: &Entry| {
+        let field = entry.field;
+        // The game lets `energy` be negative, but Shakedown flies no shot that gives energy. `shots` is at least 1.
+        let is_amount =
+            field.name == "energy" || (field.range == Range::NotNegative && !matches!(field.name, "shots" | "salvo"));
+        is_amount && !field.is_game_only && field.types.meets(entry.outfit_type) && entry.number() < 0.0
+    };
+    parent.children().filter(is_negative).map(|entry| entry.field.name).collect()
 }
 
 impl Weapon {
-    pub(super) fn read(specific: Node, kind: WeaponKind, turret: bool) -> Self {
-        let amounts = Amounts::of(specific);
-        let value = |name| amounts.any(&[name]);
-        let shots = specific.child("shots").or(specific.child("salvo")).map(Node::number);
-        if let Some(shots) = shots.as_ref().filter(|shots| shots.value > f64::from(limits::VOLLEY)) {
-            specific.report(Diagnostic::new(
-                Code::OverLimit,
-                &shots.at,
-                format!("more than {} shots in a volley", limits::VOLLEY),
-            ));
+    pub(super) fn read(specific: Entry, kind: WeaponKind, turret: bool) -> Self {
+        let amount = |name| specific.get(name).number().max(0.0);
+        let of_beam = |path| if kind == WeaponKind::Beam { specific.get(path).number() } else { 0.0 };
+        let shots = specific.get("shots").or(specific.get("salvo"));
+        if let Some((node, shots)) = shots.node.zip(shots.written_number())
+            && shots.value > f64::from(limits::VOLLEY)
+        {
+            let message = format!("more than {} shots in a volley", limits::VOLLEY);
+            node.report(Diagnostic::new(Code::OverLimit, &shots.at, message));
         }
         Self {
             kind,
             turret,
-            secondary: specific.flag_attribute("secondary").unwrap_or(false),
-            delay: value("delay"),
-            least_delay: attribute(specific.child("delay"), "min").unwrap_or(0.0),
-            least_duration: attribute(specific.child("duration"), "min").unwrap_or(0.0),
-            warmup: value("warmup"),
-            heatup: value("heatup"),
-            swivel: if turret { PI } else { value("swivel").to_radians().min(PI) },
-            dispersion: value("dispersion").to_radians(),
-            speed_dispersion: value("speed_dispersion"),
-            shots: shots.map_or(1, |shots| (shots.value as u32).clamp(1, limits::VOLLEY)),
-            spread: value("spread").to_radians(),
-            recoil: number(specific, "recoil").unwrap_or(0.0),
-            charge: value("charge"),
-            track: value("track"),
-            signatures: (value("trackmin"), value("trackmax")),
-            radar: (value("rdr_range"), value("rdr_range_max")),
-            amount: value("amount").trunc(),
-            reload_time: value("reload_time"),
-            lockon: value("lockon"),
-            ew_target: value("ew_target"),
-            arc: if turret { 0.0 } else { value("arc").to_radians() },
-            ammo: specific.child("ammo").and_then(Node::some_text),
+            secondary: specific.get("@secondary").switch().unwrap_or(false),
+            delay: amount("delay"),
+            least_delay: of_beam("delay/@min"),
+            least_duration: of_beam("duration/@min"),
+            warmup: amount("warmup"),
+            heatup: amount("heatup"),
+            swivel: if turret { PI } else { amount("swivel").to_radians().min(PI) },
+            dispersion: amount("dispersion").to_radians(),
+            speed_dispersion: amount("speed_dispersion"),
+            shots: (shots.number() as u32).clamp(1, limits::VOLLEY),
+            spread: amount("spread").to_radians(),
+            recoil: specific.get("recoil").number(),
+            charge: amount("charge"),
+            track: amount("track"),
+            signatures: (amount("trackmin"), amount("trackmax")),
+            radar: (amount("rdr_range"), amount("rdr_range_max")),
+            amount: amount("amount"),
+            reload_time: amount("reload_time"),
+            lockon: amount("lockon"),
+            ew_target: amount("ew_target"),
+            arc: if turret { 0.0 } else { amount("arc").to_radians() },
+            ammo: specific.get("ammo").some_text(),
             round: Round::read(specific),
-            negative: amounts.negative.take(),
+            negative: negative_amounts(specific),
         }
     }
 
@@ -273,7 +258,7 @@ impl Weapon {
         matches!(self.kind, WeaponKind::Launcher | WeaponKind::Bay)
     }
 
-    /// Its kind in a word or two.
+    /// The kind of weapon in a word or two, for lists.
     pub fn label(&self) -> &'static str {
         match (self.kind, self.turret, self.round.guidance) {
             (WeaponKind::Bolt, false, _) => "cannon",
@@ -288,97 +273,82 @@ impl Weapon {
 }
 
 impl Round {
-    pub(super) fn read(specific: Node) -> Self {
-        let amounts = Amounts::of(specific);
-        let any = |names: &[&'static str]| amounts.any(names);
-        let signed = |name| number(specific, name);
-        let text = |name| specific.child(name).and_then(Node::some_text);
-        let has = |name| specific.child(name).is_some();
-        let harm = specific.child("damage").map(Amounts::of);
-        let guidance = [
-            ("unguided", Guidance::Unguided),
-            ("dumb", Guidance::Unguided),
-            ("seek", Guidance::Seek),
-            ("smart", Guidance::Smart),
-        ];
-        // From 0.14 a bolt may give its life, and a missile its range.
-        let (speed, range) = (any(&["speed"]), any(&["range"]));
-        let accel = signed("accel").or(signed("thrust")).unwrap_or(0.0);
-        let to_cover_range = 2.0 * range / (speed + (speed * speed + 4.0 * accel.max(0.0) * range).sqrt()).max(1e-9);
-        let range = if has("range") { range } else { speed * any(&["duration"]) };
+    pub(super) fn read(specific: Entry) -> Self {
+        let number = |path| specific.get(path).number();
+        let amount = |path| number(path).max(0.0);
+        let has = |path| specific.get(path).is_written();
+        // From 0.14 a bolt may give its life in place of its range, and a missile its range in place of its life.
+        let (speed, accel) = (amount("speed"), number("accel"));
+        let range = if has("range") { amount("range") } else { speed * amount("duration") };
+        let to_cover_range =
+            2.0 * amount("range") / (speed + (speed * speed + 4.0 * accel.max(0.0) * amount("range")).sqrt()).max(1e-9);
+        let falloff_by_age = specific.get("duration_falloff").some_number().map(|age| age * speed);
         Self {
-            energy: any(&["energy"]),
-            mass: any(&["ammo_mass", "ship_mass"]),
+            energy: amount("energy"),
+            mass: specific.get("ammo_mass").or(specific.get("ship_mass")).number().max(0.0),
             range,
-            falloff: number(specific, "falloff")
-                .or(number(specific, "duration_falloff").map(|age| age * speed))
-                .unwrap_or(range)
-                .max(0.0),
+            falloff: specific.get("falloff").some_number().or(falloff_by_age).unwrap_or(range).max(0.0),
             speed,
-            speed_max: any(&["speed_max"]),
+            speed_max: amount("speed_max"),
             accel,
-            turn: any(&["turn"]).to_radians(),
+            turn: amount("turn").to_radians(),
             duration: if has("duration") || speed + accel.max(0.0) == 0.0 {
-                any(&["duration"])
+                amount("duration")
             } else {
                 to_cover_range
             },
-            steer_after: any(&["iflockon"]),
-            guidance: text("ai").and_then(|ai| choose(&ai, guidance)).unwrap_or_default(),
-            resist: signed("resist").unwrap_or(0.0) / 100.0,
-            armour: any(&["armour"]),
-            absorb: signed("absorb").unwrap_or(0.0) / 100.0,
-            blast: specific.child("radius").filter(|_| any(&["radius"]) > 0.0).map(|radius| Blast {
-                radius: any(&["radius"]),
-                friendly_fire: radius.attribute("friendlyfire").is_some(),
+            steer_after: amount("iflockon"),
+            guidance: match specific.get("ai").string().unwrap_or_default().to_ascii_lowercase().as_str() {
+                "seek" => Guidance::Seek,
+                "smart" => Guidance::Smart,
+                _ => Guidance::Unguided,
+            },
+            resist: number("resist") / 100.0,
+            armour: amount("armour"),
+            absorb: number("absorb") / 100.0,
+            blast: (amount("radius") > 0.0).then(|| Blast {
+                radius: amount("radius"),
+                friendly_fire: has("radius/@friendlyfire"),
                 on_miss: has("miss_explode"),
             }),
-            point_defence: has("pointdefense") || has("pointdefence"),
+            point_defence: has("pointdefence"),
             misses_ships: has("miss_ships"),
             hits_only_target: has("onlyhittarget"),
-            damage: harm.as_ref().map(Damage::read).unwrap_or_default(),
+            damage: Damage {
+                kind: specific.get("damage/type").string().unwrap_or_default(),
+                physical: amount("damage/physical"),
+                disable: amount("damage/disable"),
+                penetration: number("damage/penetrate") / 100.0,
+            },
             look: ShotLook::read(specific),
-            sound: text("sound"),
-            sound_hit: text("sound_hit"),
-            trail: specific.child("trail_generator").map(Emitter::read),
-            ship: text("ship"),
-            negative: [&amounts].into_iter().chain(&harm).flat_map(|read| read.negative.take()).collect(),
+            sound: specific.get("sound").some_text(),
+            sound_hit: specific.get("sound_hit").some_text(),
+            trail: Emitter::read(specific.get("trail_generator")),
+            ship: specific.get("ship").some_text(),
+            negative: [specific, specific.get("damage")].map(negative_amounts).concat(),
         }
     }
 
-    /// Whether it changes its speed or its course.
+    /// Whether the round changes its speed or its course in flight.
     pub fn is_powered(&self) -> bool {
         self.accel != 0.0 || self.guidance != Guidance::Unguided
     }
 }
 
-impl Damage {
-    fn read(amounts: &Amounts) -> Self {
-        let damage = amounts.parent;
-        Self {
-            kind: damage.child("type").map(|kind| kind.text().value).unwrap_or_default(),
-            physical: amounts.any(&["physical"]),
-            disable: amounts.any(&["disable"]),
-            penetration: number(damage, "penetrate").unwrap_or(0.0) / 100.0,
-        }
-    }
-}
-
 impl ShotLook {
-    fn read(specific: Node) -> Self {
-        const HEADINGS: Grid = Grid { columns: 6, rows: 6 };
-        let gfx = specific.child("gfx");
-        let shader = specific.child("shader");
-        let is_drawn =
-            gfx.and_then(|gfx| gfx.attribute("type")).is_some_and(|kind| kind.eq_ignore_ascii_case("shader"));
+    fn read(specific: Entry) -> Self {
+        let (gfx, beam) = (specific.get("gfx"), specific.get("shader"));
+        let is_shader = gfx.get("@type").text().is_some_and(|kind| kind.eq_ignore_ascii_case("shader"));
+        let size = gfx.get("@size").some_number();
+        let channel = |name| beam.get(name).some_number().unwrap_or(1.0) as f32;
         Self {
-            image: gfx.filter(|_| !is_drawn).and_then(Node::some_text),
-            image_end: specific.child("gfx_end").and_then(Node::some_text),
-            grid: gfx.map_or(HEADINGS, |gfx| Grid::read(gfx, HEADINGS)),
-            spin: attribute(gfx, "spin").filter(|seconds| *seconds > 0.0),
-            size: attribute(gfx, "size").or(attribute(shader, "width")),
-            radius: attribute(gfx, "col_size").or(attribute(gfx, "size").filter(|_| is_drawn).map(|size| 0.8 * size)),
-            colour: shader.map(|_| ["r", "g", "b"].map(|channel| attribute(shader, channel).unwrap_or(1.0) as f32)),
+            image: gfx.some_text().filter(|_| !is_shader),
+            image_end: specific.get("gfx_end").some_text(),
+            grid: Grid::read(gfx),
+            spin: gfx.get("@spin").some_number().filter(|seconds| *seconds > 0.0),
+            size: size.or(beam.get("@width").some_number()),
+            radius: gfx.get("@col_size").some_number().or(size.filter(|_| is_shader).map(|size| 0.8 * size)),
+            colour: beam.is_written().then(|| ["@r", "@g", "@b"].map(channel)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What may be typed at the cursor: elements, attributes, stats, fixed words and names.
+//! Lists what may be typed at the cursor: elements, attributes, stats, fixed words and names.
 
 use std::ops::Range;
 
@@ -7,17 +7,19 @@ use quick_xml::escape::{escape, partial_escape};
 use super::{Question, cursor::Spot};
 use crate::data::naev::{Field, Stat, Value, When};
 
+/// One completion.
 pub(crate) struct Offer {
     pub label: String,
     pub kind: OfferKind,
-    /// What it replaces.
+    /// The text that the completion replaces.
     pub span: Range<usize>,
-    /// What goes before the cursor, and what may go after it, such as an end tag.
+    /// The text to put before the cursor.
     pub text: String,
+    /// The text that may go after the cursor, such as an end tag.
     pub closing: String,
-    /// A few words of plain text.
+    /// A few words of plain text to show beside the label.
     pub detail: Option<String>,
-    /// Markdown.
+    /// The full description, in Markdown.
     pub help: Option<String>,
 }
 
@@ -77,16 +79,16 @@ impl Question<'_> {
             Spot::Content { tag: Some(tag), text } if self.group_at(Some(tag)).is_some_and(|(at, _)| at != tag) => {
                 self.values(tag, self.field(tag)?, &text)
             }
-            // A list that opened as each tag was closed would be in the way.
+            // Nothing is offered straight after a `>`, or a list would pop up each time that a tag is closed.
             Spot::Content { .. } if cursor.text[..cursor.offset].ends_with('>') => Vec::new(),
             Spot::Content { tag, .. } => self.elements(tag, &cursor.word(), Typed::Nothing),
         })
     }
 
-    /// The members that the era reads and has a use for.
+    /// The members of `field` that the era reads and has not deprecated.
     pub(super) fn members_in_use(&self, field: &Field) -> impl Iterator<Item = &'static Field> + use<> {
         let era = self.scope.era;
-        field.members(self.scope).filter(move |member| member.deprecated.is_none_or(|(eras, _)| !eras.contains(era)))
+        field.members(self.scope).filter(move |member| member.deprecation(era).is_none())
     }
 
     fn elements(&self, parent: Option<usize>, span: &Range<usize>, typed: Typed) -> Vec<Offer> {

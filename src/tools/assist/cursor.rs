@@ -1,4 +1,4 @@
-//! What the cursor is on, found by a scan that accepts any text, since a file being typed is seldom well formed.
+//! Finds what the cursor is on, by a scan that accepts any text, since a file being typed is seldom well formed.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -13,24 +13,25 @@ pub(super) struct Cursor<'a> {
     pub offset: usize,
     /// Every start tag in the file, in order.
     pub tags: Vec<Tag>,
-    /// `None` in a comment, a declaration or a CDATA section.
+    /// What the cursor is on. `None` in a comment, a declaration or a CDATA section.
     pub spot: Option<Spot>,
 }
 
 pub(super) struct Tag {
     pub name: Span,
-    /// The index of the tag that it lies in.
+    /// The index of the tag that this one lies in.
     pub parent: Option<usize>,
-    /// The name of each, and what lies between its quotes.
+    /// Each attribute's name, and what lies between its quotes.
     pub attributes: Vec<(Span, Option<Span>)>,
-    /// Whether it has its `>`.
+    /// Whether the tag has its `>`.
     pub is_finished: bool,
     pub has_end_tag: bool,
-    /// The text that follows it, up to the next tag and without padding.
+    /// The text that follows the tag, up to the next one and without padding.
     pub content: Span,
 }
 
-/// Each `tag` is an index into [`Cursor::tags`]. A span is empty where nothing is typed yet.
+/// The kinds of place that a cursor can be. Each `tag` is an index into [`Cursor::tags`], and a span is empty where
+/// nothing is typed yet.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Spot {
     StartName {
@@ -143,7 +144,8 @@ impl<'a> Cursor<'a> {
         Some((start..start + length, start + length))
     }
 
-    /// Closes the nearest open tag of its name, with any that were left open inside that.
+    /// Scans an end tag, and returns where it ends. It closes the nearest open tag of its name, and any left open
+    /// inside that.
     fn end_tag(&mut self, start: usize, open: &mut Vec<usize>) -> usize {
         let name = self.name_at(start);
         let matching = open.iter().rposition(|&tag| self.name(tag).eq_ignore_ascii_case(self.get(&name)));

@@ -1,4 +1,4 @@
-//! Where the name under the cursor leads.
+//! Finds the definition or the file that the name under the cursor refers to.
 
 use super::{Question, question::Target};
 use crate::{

@@ -1,4 +1,4 @@
-//! The figures of a fitted ship that the element under the cursor goes into.
+//! Shows, in a hover, the figures of a fitted ship that the element under the cursor affects.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::{
     model::fitting::{Figure, Figures, Fit, Term},
 };
 
-/// What is shown for a ship as a whole.
+/// The figures that are shown for the `<ship>` element itself.
 const HEADLINE: [Figure; 9] = [
     Figure::Mass,
     Figure::Thrust,
@@ -43,6 +43,7 @@ impl Question<'_> {
         (!lines.is_empty()).then(|| format!("{heading}\n\n{}", lines.join("\n")))
     }
 
+    /// The first ship that is sold with this file's outfit.
     fn carrier(&self) -> Option<Arc<Ship>> {
         let [Definition::Outfit(outfit)] = &self.catalogue.file(&self.origin.path)?.definitions[..] else {
             return None;
@@ -71,15 +72,15 @@ impl Question<'_> {
             }
             // A number that is 0 leaves no term, so a hull's numbers are matched by name.
             Meaning::Field(field) if is_of_ship => {
-                let is_named = |number: &Hull| number.name() == field.name || Some(number.name()) == field.other_name;
-                Hull::all().filter(is_named).filter_map(figure_of).collect()
+                let group = self.group_at(self.cursor.tags[target.tag].parent).map_or("", |(_, group)| group.name);
+                Vec::from_iter(Hull::given_by(field, group).and_then(figure_of))
             }
             _ => with_term(&|at| is_own(at) && element_at(at) == Some(element)),
         }
     }
 }
 
-/// The name of the element whose value is `at`. Names are compared since the text may have moved on from that reading.
+/// The name of the element whose value is `at`. Callers compare names, since spans go stale as the user types.
 fn element_at(at: &Location) -> Option<&str> {
     let cursor = Cursor::at(&at.source.text, at.span.start);
     match cursor.spot {
@@ -90,7 +91,7 @@ fn element_at(at: &Location) -> Option<&str> {
 
 fn figure_of(number: Hull) -> Option<Figure> {
     Some(match number {
-        Hull::Points | Hull::Rarity => return None,
+        Hull::Points | Hull::Rarity | Hull::FuelRegen => return None,
         Hull::Price => Figure::PriceStock,
         Hull::TimeMod => Figure::TimeMod,
         Hull::Crew => Figure::Crew,

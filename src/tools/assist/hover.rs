@@ -1,4 +1,4 @@
-//! What the element or attribute under the cursor means, in Markdown.
+//! Explains the element or attribute under the cursor, in Markdown.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::{
 use crate::{base::diagnostic::printable, data::naev::Referent};
 
 impl Question<'_> {
-    /// The text, and the piece of the file that it is about.
+    /// The hover's text, and the piece of the file that it is about.
     pub fn hover(&self) -> Option<(String, Range<usize>)> {
         if self.is_toml() {
             return self.key_hover();
@@ -35,7 +35,7 @@ impl Question<'_> {
     }
 }
 
-/// A user's text as a code span, inside which Markdown acts on nothing.
+/// A user's text as a Markdown code span, so that none of its characters count as markup.
 pub(super) fn verbatim(text: &str) -> String {
     let text = printable(text);
     let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);

@@ -1,6 +1,5 @@
 //! What an editor shows while a file is being typed. Places are byte offsets, and nothing here knows a protocol.
 
-mod belonging;
 mod completion;
 mod cursor;
 mod definition;
@@ -9,6 +8,7 @@ mod hover;
 mod manifest;
 mod names;
 mod question;
+mod recognition;
 mod workspace;
 
 pub(crate) use completion::{Offer, OfferKind};

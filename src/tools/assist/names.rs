@@ -1,4 +1,4 @@
-//! The names that make sense at one place, such as the outfits that fit a slot.
+//! Lists the names that make sense at one place, such as the outfits that fit a slot.
 
 use super::Question;
 use crate::{
@@ -27,10 +27,7 @@ impl<'a> Question<'a> {
     fn slot(&self, tag: usize) -> Option<FittedSlot> {
         let Self { catalogue, cursor, .. } = self;
         let at = self.origin.location();
-        let written = cursor.attribute(tag, "size").unwrap_or_default();
-        let size = [Size::Small, Size::Medium, Size::Large]
-            .into_iter()
-            .find(|size| size.name().eq_ignore_ascii_case(&written));
+        let size = cursor.attribute(tag, "size").and_then(|size| Size::named(&size));
         let prop = cursor.attribute(tag, "prop").filter(|prop| !prop.is_empty());
         let slot = Slot {
             id: SlotId { kind: SlotKind::named(cursor.name(tag))?, index: 0 },
@@ -52,7 +49,7 @@ impl<'a> Question<'a> {
     }
 }
 
-/// Such as "small weapon, 3 t, -4 CPU, 9000 credits".
+/// An outfit in one line, such as "small weapon, 3 t, -4 CPU, 9000 credits".
 pub(super) fn in_brief(outfit: &Outfit) -> String {
     let slot = outfit.slot.map(|kind| format!("{} {}", outfit.size.name(), kind.name()));
     let cpu = outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value);

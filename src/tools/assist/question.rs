@@ -1,4 +1,4 @@
-//! A cursor in one file of a catalogue, and what the schema says of the tags around it.
+//! Joins the cursor in one file to the schema, to say what the tags around it mean.
 
 use std::{borrow::Cow, ops::Range, sync::Arc};
 
@@ -11,15 +11,17 @@ use crate::{
     },
 };
 
+/// A request for help at one place in one file. Completion, hover and go-to-definition are its methods.
 pub(crate) struct Question<'a> {
     pub(super) catalogue: &'a Catalogue,
     pub(super) origin: Origin,
     pub(super) cursor: Cursor<'a>,
     pub(super) scope: Scope,
-    /// The row of what the file defines.
+    /// The schema's row for the file's top-level element.
     pub(super) root: &'static Field,
 }
 
+/// What the schema makes of an element or an attribute.
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
     Field(&'static Field),
@@ -30,7 +32,7 @@ pub(super) enum Meaning {
 pub(super) struct Target<'a> {
     pub tag: usize,
     pub meaning: Meaning,
-    /// The piece under the cursor, which is its name or its value.
+    /// The piece under the cursor, which is either the name or the value.
     pub span: Range<usize>,
     pub value: Cow<'a, str>,
 }
@@ -53,7 +55,8 @@ impl<'a> Question<'a> {
         self.root.name == PLUGIN_TOML.name
     }
 
-    /// The innermost group that `tag` is or lies in. Other elements hold none, so they have only been left open.
+    /// The innermost group that `tag` is or lies in. Only groups have children, so any other enclosing tag is just
+    /// unclosed.
     pub(super) fn group_at(&self, tag: Option<usize>) -> Option<(usize, &'static Field)> {
         let path = tag.map(|tag| self.cursor.path(tag)).unwrap_or_default();
         path.into_iter().fold(None, |outer, tag| match self.meaning_in(outer.map(|(_, group)| group), tag) {
@@ -112,7 +115,7 @@ impl<'a> Question<'a> {
 }
 
 impl Target<'_> {
-    /// What its value names, if that is a name.
+    /// The kind of thing that the value names, if it is a name.
     pub fn referent(&self) -> Option<Referent> {
         match self.meaning {
             Meaning::Field(Field { value: Value::Name(referent), .. }) => Some(*referent),

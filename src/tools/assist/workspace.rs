@@ -6,13 +6,13 @@ use std::{
     sync::Arc,
 };
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
-use super::belonging::is_ours;
+use super::recognition::is_naev_layer;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin, Source},
-        limits, storage,
+        limits, storage, xml,
     },
     data::{
         catalogue::{Catalogue, Choices, DataFile},
@@ -22,12 +22,12 @@ use crate::{
 };
 
 pub(crate) struct Workspace {
-    /// These are ahead of the catalogue's own while `is_behind`.
+    /// The layers as they are now. While `is_behind`, the catalogue has yet to read their latest changes.
     layers: Layers,
     catalogue: Catalogue,
     is_behind: bool,
     stamps: Stamps,
-    /// For each open file, since decoding a ship's sheets takes far longer than a keystroke.
+    /// The decoded art of each open file, kept because decoding a ship's sheets takes far longer than a keystroke.
     art: HashMap<PathBuf, KeptArt>,
 }
 
@@ -38,7 +38,8 @@ impl Workspace {
         Self { layers, catalogue, is_behind: false, stamps, art: HashMap::new() }
     }
 
-    /// Takes `bytes` for the file at `place`, or with `None` goes back to the disk. Returns whether that matters here.
+    /// Takes `bytes` as the file at `place`, or with `None` goes back to the disk. Returns whether the file is in these
+    /// layers.
     pub fn set_unsaved(&mut self, place: &Path, bytes: Option<&Arc<[u8]>>) -> bool {
         if bytes.is_none() {
             self.art.remove(place);
@@ -60,7 +61,7 @@ impl Workspace {
         changed
     }
 
-    /// The file at `place`, if it is one of those in force.
+    /// The origin of the file at `place`, if it is in the layers and no higher layer covers it.
     pub fn origin_at(&self, place: &Path) -> Option<Origin> {
         self.layers.origin_at(place)
     }
@@ -78,7 +79,7 @@ impl Workspace {
     /// What `check` finds in the file at `place`. Some of it may lie in other files, such as a ship's pictures.
     pub fn findings(&mut self, place: &Path) -> Vec<Diagnostic> {
         let Some(own) = self.origin_at(place) else { return Vec::new() };
-        if !is_ours(self.catalogue(), &own) {
+        if !is_naev_layer(self.catalogue(), &own) {
             return Vec::new();
         }
         if let Some(problem) = self.catalogue.readings.broken.get(&own.path) {
@@ -87,22 +88,22 @@ impl Workspace {
         let art = self.art.entry(place.to_owned()).or_default();
         let is_own = |origin: &Origin| origin.path == own.path && origin.disk == own.disk;
         let mut findings = self.catalogue.check_keeping(art, is_own);
-        // A script is tried through the files that use it, but their mistakes are not its own.
+        // A script is checked by running the files that use it, whose own mistakes must not show in the script.
         findings.retain(|finding| DataFile::is_data(&own.path) || is_own(finding.at.origin()));
         findings
     }
 }
 
-/// The bytes that an editor would write for `text` at `place`, going by how the file there is encoded.
+/// The bytes that an editor would write for `text` at `place`, in the encoding that the file there states for itself.
 pub(crate) fn as_saved(text: &str, place: &Path) -> Arc<[u8]> {
     let saved = storage::read(place, limits::TEXT_BYTES).unwrap_or_default();
-    let marked = Encoding::for_bom(&saved).map(|(encoding, _)| encoding);
-    if marked.is_none()
-        && str::from_utf8(&saved).is_err()
-        && let (latin, _, false) = WINDOWS_1252.encode(text)
-    {
-        return latin.into();
-    }
-    // With a byte order mark the text reads back the same, whatever encoding it declares.
-    Source::saved_as(Origin::default(), text.to_owned(), marked.unwrap_or(UTF_8), true).encode().into()
+    let encoding = match Source::decode(Origin::default(), &saved, xml::stated_encoding(&saved)) {
+        Ok(file) if !saved.is_ascii() => file.encoding,
+        // The file is not in the encoding that it states, and saving this text would not mend that.
+        Err(_) if !text.is_ascii() => return saved.into(),
+        _ => UTF_8,
+    };
+    // With a byte order mark, Unicode text reads back the same whatever encoding it declares.
+    let is_unicode = encoding.output_encoding() == UTF_8;
+    Source::saved_as(Origin::default(), text.to_owned(), encoding, is_unicode).encode().into()
 }

@@ -1,4 +1,4 @@
-//! Figures far from those of other ships in the same class.
+//! Notes a ship's figures that are far from those of other ships in its class.
 
 use std::collections::HashMap;
 
@@ -14,9 +14,9 @@ use crate::{
 
 /// Each figure, and the factor from its class's median at which it is worth a note.
 const FIGURES: [(Hull, f64); 3] = [(Hull::Price, 6.0), (Hull::Mass, 5.0), (Hull::TimeMod, 1.9)];
-/// A class needs this many ships for its median to resist one slip.
+/// A class needs this many ships before one wrong value cannot be its median.
 const QUORUM: usize = 3;
-/// It needs this many for its median to count for more than the built-in figure.
+/// A class needs this many ships for its median to replace the built-in figure.
 const STRONG_QUORUM: usize = 5;
 /// A `time_mod` outside its class's range is worth a note once it is this factor from their median.
 const TIME_STEP: f64 = 1.12;
@@ -86,7 +86,7 @@ fn factor(a: f64, b: f64) -> f64 {
     a.max(b) / a.min(b)
 }
 
-/// What `given` is to be held against: the median of its class's `values`, or the built-in figure.
+/// The figure to compare `given` with: the median of its class's `values`, or the built-in figure.
 fn typical(given: f64, values: &[f64], built_in: Option<f64>, tolerance: f64) -> Option<f64> {
     let median = |quorum| (values.len() >= quorum).then(|| values[values.len() / 2]);
     let Some(built_in) = built_in else { return median(QUORUM) };
@@ -111,7 +111,8 @@ fn far_from(class: &str, number: Hull, given: &At<f64>, typical: f64) -> Diagnos
 fn odd_time_mod(ship: &Ship, given: &At<f64>, peers: &Peers) -> Option<Diagnostic> {
     let class = ship.class();
     let height = |ship: &Ship| ship.name.at.origin().height;
-    // The layers beneath set the standard if they can, so that a slip made twice in a plugin does not excuse itself.
+    // Lower layers set the standard if they have enough ships, so that a mistake repeated in a plugin does not become
+    // the norm.
     let beneath = peers.values(class, Hull::TimeMod, |peer| height(peer) < height(ship));
     let beside = peers.values(class, Hull::TimeMod, |peer| *peer.name != *ship.name);
     let others = [beneath, beside].into_iter().find(|values| values.len() + 1 >= STRONG_QUORUM)?;

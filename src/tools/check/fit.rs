@@ -1,4 +1,4 @@
-//! A ship as it is sold, with its stock outfits.
+//! Checks that a ship as it is sold, with its stock outfits, can take off, move and jump.
 
 use std::sync::Arc;
 
@@ -12,11 +12,9 @@ use crate::{
 pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     let fitted = report.catalogue.fitted(ship, &Fit::default());
     let figures = fitted.figures();
-    // A figure that a missing outfit or a failed script could change proves nothing.
-    let is_certain = |figure| figures.caveats(figure).is_empty();
     check_slots(report, &fitted);
     super::scripts::check_fitted(report, &fitted);
-    let lacks_a_core = figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_)));
+
     let grounded = |fault: &Fault| {
         Diagnostic::new(Code::Deficit, &ship.name.at, format!("{} cannot take off, since {fault}", quoted(&ship.name)))
     };
@@ -24,17 +22,16 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
         match fault {
             Fault::EmptySlot(id) => {
                 let Some(slot) = fitted.slot(*id).filter(|slot| slot.wanted.is_none()) else { continue };
-                let finding = Diagnostic::new(
-                    Code::EmptyRequiredSlot,
-                    &slot.slot.at,
-                    format!("{id} is required, and has no default outfit"),
-                );
+                let message = format!("{id} is required, and has no default outfit");
+                let finding = Diagnostic::new(Code::EmptyRequiredSlot, &slot.slot.at, message);
                 report.add(finding.advise("write an outfit's name inside the element"));
             }
-            Fault::Negative(figure) if is_certain(*figure) => {
+            Fault::Negative(figure) if is_certain(&figures, *figure) => {
                 report.findings.extend(deficit(&fitted, &figures, *figure))
             }
-            Fault::Zero(figure) if is_certain(*figure) && !lacks_a_core => report.add(grounded(fault)),
+            Fault::Zero(figure) if is_certain(&figures, *figure) && !lacks_a_core(&figures) => {
+                report.add(grounded(fault))
+            }
             Fault::Leaks => report.add(grounded(fault)),
             // Misfits and overload are reported whether or not they ground the ship.
             Fault::Negative(_) | Fault::Zero(_) | Fault::Misfit(..) | Fault::Overloaded => {}
@@ -45,13 +42,27 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     }
 }
 
-/// Whether it can move as it should, and leave the system.
+/// A figure that a missing outfit or a failed script could change proves nothing.
+fn is_certain(figures: &Figures, figure: Figure) -> bool {
+    figures.caveats(figure).is_empty()
+}
+
+fn lacks_a_core(figures: &Figures) -> bool {
+    figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_)))
+}
+
+/// Where the ship's own file gives `number`, or else where it gives the ship's name.
+fn place_of(ship: &Ship, number: Hull) -> &Location {
+    ship.numbers.get(&number).map(|given| &given.at).filter(|at| ship.owns(at)).unwrap_or(&ship.name.at)
+}
+
+/// Checks that the ship can move as it should, and can jump out of the system.
 fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
-    let (ship, is_certain) = (&fitted.ship, |figure| figures.caveats(figure).is_empty());
+    let ship = &fitted.ship;
     let mass = figures[Figure::Mass];
     let limit = figures[Figure::EngineLimit];
     let share = fitted.rules.overload_factor(mass, limit);
-    if share < 1.0 && limit > 0.0 && is_certain(Figure::EngineLimit) {
+    if share < 1.0 && limit > 0.0 && is_certain(figures, Figure::EngineLimit) {
         let name = quoted(&ship.name);
         let loss = (100.0 * (1.0 - share)).round().clamp(1.0, 99.0);
         let message = format!(
@@ -59,14 +70,13 @@ fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
             figures.shown(Figure::Mass),
             figures.shown(Figure::EngineLimit)
         );
-        let at = ship.numbers.get(&Hull::Mass).map(|mass| &mass.at).filter(|at| ship.owns(at)).unwrap_or(&ship.name.at);
+
         let grounded = if share < fitted.rules.least_agility { ", so it cannot take off" } else { "" };
-        report.add(
-            Diagnostic::new(Code::Overloaded, at, message + grounded)
-                .help(format!("shed {} t, or fit a stronger engine", Figure::Mass.show(mass - limit))),
-        );
+        let advice = format!("shed {} t, or fit a stronger engine", Figure::Mass.show(mass - limit));
+        report.add(Diagnostic::new(Code::Overloaded, place_of(ship, Hull::Mass), message + grounded).help(advice));
     }
-    if limit <= 0.0 && fitted.rules.needs_engine_limit && figures.can_move() && is_certain(Figure::EngineLimit) {
+    if limit <= 0.0 && fitted.rules.needs_engine_limit && figures.can_move() && is_certain(figures, Figure::EngineLimit)
+    {
         let message =
             format!("{} has no engine limit, and {} holds such a ship still", quoted(&ship.name), report.era.game());
         report.add(
@@ -75,25 +85,18 @@ fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
         );
     }
 
-    if !figures.faults.iter().any(|fault| matches!(fault, Fault::EmptySlot(_))) {
+    if !lacks_a_core(figures) {
         report.findings.extend(cannot_jump(ship, figures));
     }
 
     let is_explained = figures.faults.iter().any(|fault| {
         matches!(fault, Fault::EmptySlot(_) | Fault::Negative(Figure::Thrust | Figure::Turn | Figure::Speed))
     });
-    if !figures.can_move() && is_certain(Figure::Thrust) && !is_explained {
-        let lacking: Vec<&str> = ["thrust", "turn", "speed"]
-            .into_iter()
-            .zip(figures.unladen)
-            .filter(|(_, value)| *value <= 0.0)
-            .map(|(name, _)| name)
-            .collect();
-        let finding = Diagnostic::new(
-            Code::Immobile,
-            &ship.name.at,
-            format!("{} has no {}", quoted(&ship.name), lacking.join(" or ")),
-        );
+    if !figures.can_move() && is_certain(figures, Figure::Thrust) && !is_explained {
+        let motion = ["thrust", "turn", "speed"].into_iter().zip(figures.unladen);
+        let lacking: Vec<&str> = motion.filter(|(_, value)| *value <= 0.0).map(|(name, _)| name).collect();
+        let message = format!("{} has no {}", quoted(&ship.name), lacking.join(" or "));
+        let finding = Diagnostic::new(Code::Immobile, &ship.name.at, message);
         let has_pair = fitted.slots.iter().any(|slot| slot.prop() == Some("engines_secondary"));
         let is_named = ship.slots.iter().any(|slot| slot.name.as_ref().is_some_and(|name| **name == "engines"));
         report.add(finding.advise(if has_pair && !is_named {
@@ -106,20 +109,18 @@ fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
 
 fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
     let (fuel, per_jump) = (figures[Figure::FuelMax], figures[Figure::FuelConsumption]);
-    let is_certain =
-        [Figure::FuelMax, Figure::FuelConsumption].iter().all(|figure| figures.caveats(*figure).is_empty());
-    // A negative tank is reported as such.
+    let is_certain = is_certain(figures, Figure::FuelMax) && is_certain(figures, Figure::FuelConsumption);
+    // Negative fuel has a finding of its own.
     if !(0.0..per_jump).contains(&fuel) || !is_certain || !figures.can_move() {
         return None;
     }
-    let written = ship.numbers.get(&Hull::FuelConsumption).map(|number| &number.at).filter(|at| ship.owns(at));
     let message = format!(
         "{} cannot make one jump: it holds {} fuel, and a jump takes {}",
         quoted(&ship.name),
         figures.shown(Figure::FuelMax),
         figures.shown(Figure::FuelConsumption)
     );
-    let finding = Diagnostic::new(Code::CannotJump, written.unwrap_or(&ship.name.at), message)
+    let finding = Diagnostic::new(Code::CannotJump, place_of(ship, Hull::FuelConsumption), message)
         .advise("lower `fuel_consumption`, or add fuel to the hull or its engine");
     // A ship that no player can have, such as a drone, may be meant to stay in its system.
     Some(if ship.is_for_no_player() { finding.graded(Severity::Note) } else { finding })
@@ -153,7 +154,7 @@ fn check_slots(report: &mut Report, fitted: &Fitted) {
     }
 }
 
-/// Blames the last term in the ship's own file, or else the outfit that draws most.
+/// Reports a `figure` below zero, at the last stock outfit or value in the ship's own file that lowers it.
 fn deficit(fitted: &Fitted, figures: &Figures, figure: Figure) -> Option<Diagnostic> {
     let ship = &fitted.ship;
     let mut drains = figures.terms(figure).iter().rev().filter(|term| term.step.contains('−'));
@@ -166,22 +167,16 @@ fn deficit(fitted: &Fitted, figures: &Figures, figure: Figure) -> Option<Diagnos
     if ship.numbers.values().any(|number| number.at.span == at.span)
         && matches!(figure, Figure::CargoCapacity | Figure::FuelMax | Figure::FuelConsumption | Figure::Armour)
     {
-        // A negative number in the hull has been reported as such.
+        // The check of ranges has already reported a negative number in the hull.
         return None;
     }
-    let finding = if figure == Figure::Cpu {
-        let has = figures[Figure::CpuMax];
-        Diagnostic::new(
-            Code::Cpu,
-            at,
-            format!("the default outfits need {} CPU, and the ship has {}", figure.show(has - value), figure.show(has)),
-        )
+    let (code, message) = if figure == Figure::Cpu {
+        let [needs, has] = [figures[Figure::CpuMax] - value, figures[Figure::CpuMax]].map(|cpu| figure.show(cpu));
+        (Code::Cpu, format!("the default outfits need {needs} CPU, and the ship has {has}"))
     } else {
-        Diagnostic::new(
-            Code::Deficit,
-            at,
-            format!("with its default outfits, its {} is {}", figure.label().to_lowercase(), figure.show(value)),
-        )
+        let label = figure.label().to_lowercase();
+        (Code::Deficit, format!("with its default outfits, its {label} is {}", figure.show(value)))
     };
+    let finding = Diagnostic::new(code, at, message);
     Some(finding.help(format!("`shakedown stats --explain` shows each term of `{}`", figure.key())))
 }

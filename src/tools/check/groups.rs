@@ -1,4 +1,4 @@
-//! Repeats of one finding, gathered so that they can be shown once.
+//! Groups the repeats of a finding, so that they can be shown once.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 /// Findings that differ only in their names and numbers stay apart, unless there are more such messages than this.
 const MOST_VARIANTS: usize = 15;
 
-/// `findings` in the order of each group's first.
+/// Groups `findings`, with the groups in the order of their first members.
 pub(crate) fn grouped(findings: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     let pattern = |finding: &Diagnostic| {
         let words = finding.message.split('`').step_by(2).flat_map(str::chars).filter(|letter| letter.is_alphabetic());

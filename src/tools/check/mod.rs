@@ -1,4 +1,5 @@
-//! The rules that find mistakes once names are resolved. Readers report what one file shows by itself.
+//! Checks a catalogue's files, each kind of mistake in a module of its own. Readers report only what stops them
+//! reading.
 
 mod art;
 mod balance;
@@ -8,7 +9,7 @@ mod groups;
 mod overrides;
 mod references;
 mod scripts;
-mod spelling;
+mod wrong_era;
 
 use std::{
     collections::BTreeSet,
@@ -24,6 +25,7 @@ use crate::{
         limits,
     },
     data::{
+        art::{Body, Pictures},
         catalogue::{Catalogue, DataFile},
         layers::{Layer, Role},
         naev::{Definition, Era, Kind, Referent, Ship},
@@ -44,8 +46,9 @@ impl KeptArt {
 /// How far a check goes.
 #[derive(Clone, Copy)]
 enum Depth<'a> {
+    /// Only names and values. No art is opened, and no script is run.
     Text,
-    /// With any art that an earlier check decoded.
+    /// Everything, reusing any art that an earlier check decoded.
     Whole(Option<&'a KeptArt>),
 }
 
@@ -61,18 +64,18 @@ impl Catalogue {
         wanted: impl Fn(&Origin) -> bool + Sync,
         progress: impl Fn(usize) + Sync,
     ) -> Vec<Diagnostic> {
-        self.check_to(Depth::Whole(None), wanted, progress)
+        self.report(Depth::Whole(None), &wanted, &progress).finish()
     }
 
-    /// The mistakes in the names and values of the files that are `wanted`, which takes in every one with a safe fix.
-    /// It opens no art and runs no script.
+    /// The mistakes in the names and values of the files that are `wanted`, which include every one that has a safe
+    /// fix. This opens no art and runs no script.
     pub(crate) fn check_text(&self, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
-        self.check_to(Depth::Text, wanted, |_| {})
+        self.report(Depth::Text, &wanted, &|_| {}).finish()
     }
 
     /// As [`Self::check_where`], starting from the art that is `kept` and leaving there what it decodes.
     pub(crate) fn check_keeping(&self, kept: &KeptArt, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
-        self.check_to(Depth::Whole(Some(kept)), wanted, |_| {})
+        self.report(Depth::Whole(Some(kept)), &wanted, &|_| {}).finish()
     }
 
     /// As [`Self::check_where`], with the names that could not be looked up for want of the game.
@@ -85,15 +88,6 @@ impl Catalogue {
         (report.finish(), unchecked)
     }
 
-    fn check_to(
-        &self,
-        depth: Depth,
-        wanted: impl Fn(&Origin) -> bool + Sync,
-        progress: impl Fn(usize) + Sync,
-    ) -> Vec<Diagnostic> {
-        self.report(depth, &wanted, &progress).finish()
-    }
-
     fn report(
         &self,
         depth: Depth,
@@ -101,7 +95,7 @@ impl Catalogue {
         progress: &(dyn Fn(usize) + Sync),
     ) -> Report<'_> {
         let (kept, is_whole) = if let Depth::Whole(kept) = depth { (kept, true) } else { (None, false) };
-        // A script is tried through what it belongs to.
+        // A script is checked by running the ship or outfit that uses it, so that file is needed too.
         let has_wanted_script = |file: &DataFile| {
             let scripts = file.definitions.iter().filter_map(Definition::script);
             scripts.filter_map(|script| self.origin_of(script)).any(|origin| wanted(&origin))
@@ -136,13 +130,9 @@ impl Catalogue {
                 _ => all.add(problem.clone()),
             }
         }
-        all.findings.extend(
-            self.definitions
-                .constants_problem
-                .iter()
-                .filter(|problem| wanted(problem.at.origin()) && problem.code != Code::LuaSyntax)
-                .cloned(),
-        );
+        // A syntax error in `constants.lua` is found with those of the other scripts.
+        let of_constants = self.definitions.constants_problem.clone().filter(|problem| problem.code != Code::LuaSyntax);
+        all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
         all.findings.extend(scripts::check_syntax(self, self.script_files().filter(|file| is_whole && wanted(file))));
         for report in reports {
             all.findings.extend(report.findings);
@@ -154,8 +144,7 @@ impl Catalogue {
 
     /// The name of the picture or model of the ship that `file` defines.
     fn graphic_in(&self, file: &DataFile) -> Option<&str> {
-        let art = &self.definitions.ships.get(file.ship()?.name.as_str())?.art;
-        art.gfx_space.as_ref().or(art.gfx.as_ref()).map(|name| name.as_str())
+        art::name_of(self.definitions.ships.get(file.ship()?.name.as_str())?).map(|name| name.as_str())
     }
 
     /// The mistakes in each plugin that was asked for.
@@ -192,14 +181,14 @@ impl Catalogue {
     }
 }
 
-/// The findings on one file.
+/// Collects the findings on one file, or on all of them once they are merged.
 struct Report<'a> {
     catalogue: &'a Catalogue,
     era: Era,
     findings: Vec<Diagnostic>,
-    /// Names that the base game might supply, were it here.
+    /// Unknown names that the base game might define, if it were loaded.
     unresolved: Vec<(String, Location)>,
-    /// Names of a kind that this data has none of, such as sounds, so that nothing is said of them.
+    /// Names that were not looked up, because the data has nothing of their kind, such as no sounds at all.
     unchecked: Vec<String>,
     /// The names in the file that only later eras read, each with the first that does.
     later: Vec<(String, Location, Era)>,
@@ -210,7 +199,7 @@ impl<'a> Report<'a> {
         Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new(), unchecked: Vec::new(), later: Vec::new() }
     }
 
-    /// With no `decoded` art to add to, only the text is checked.
+    /// Checks one file. With no cache of `decoded` art, only its text is checked.
     fn on(
         catalogue: &'a Catalogue,
         file: &Arc<DataFile>,
@@ -242,19 +231,16 @@ impl<'a> Report<'a> {
                 _ => {}
             }
         }
-        report.findings.extend(
-            file.dirtside.vehicles.iter().flat_map(|vehicle| Appraisal::of(vehicle, &catalogue.choices.table).findings),
-        );
-        report
-            .findings
-            .extend(file.dirtside.armies.iter().flat_map(|army| CostedArmy::of(catalogue, army, file).findings));
-        spelling::fold_later(&mut report);
+        let (vehicles, armies) = (file.dirtside.vehicles.iter(), file.dirtside.armies.iter());
+        report.findings.extend(vehicles.flat_map(|vehicle| Appraisal::of(vehicle, &catalogue.choices.table).findings));
+        report.findings.extend(armies.flat_map(|army| CostedArmy::of(catalogue, army, file).findings));
+        wrong_era::merge_later_names(&mut report);
         report
     }
 
     fn ship(&mut self, own: &Arc<Ship>, file: &DataFile, peers: &balance::Peers, decoded: Option<&mut art::Decoded>) {
         let ships = &self.catalogue.definitions.ships;
-        let ship = ships.get(own.name.as_str()).filter(|heir| heir.owns(&own.name.at)).unwrap_or(own);
+        let ship = ships.get(own.name.as_str()).filter(|resolved| resolved.owns(&own.name.at)).unwrap_or(own);
         let line: Vec<&Ship> = ship.ancestry(ships).take(limits::INHERITANCE + 1).collect();
         let is_whole = line.iter().any(|ancestor| ancestor.parent.is_none());
         let ancestors: Vec<_> = line[1..].iter().map(|ancestor| &ancestor.document.root).collect();
@@ -278,11 +264,12 @@ impl<'a> Report<'a> {
         self.findings.push(finding);
     }
 
-    /// Our lists of names are complete only for 0.8. In later eras, an unknown name that is not a near miss may be
-    /// one that we lack, so it is only a warning.
+    /// Adds a finding on how a file is written. The schema is known to be complete only for 0.8, so in later eras an
+    /// unknown name that is not a near miss is only a warning.
     fn add_read(&mut self, finding: Diagnostic, in_outfit: bool) {
-        let is_stranger = matches!(finding.code, Code::UnknownElement | Code::UnknownStat) && finding.help.is_none();
-        let may_be_new = is_stranger && self.era != Era::V0_8 && Kind::of(&finding.at.origin().path).is_some();
+        let is_unknown_name =
+            matches!(finding.code, Code::UnknownElement | Code::UnknownStat) && finding.help.is_none();
+        let may_be_new = is_unknown_name && self.era != Era::V0_8 && Kind::of(&finding.at.origin().path).is_some();
         // The game's own outfits leave numbers empty to mean none.
         let is_idiom = finding.code == Code::EmptyNumber && in_outfit;
         self.add(match (may_be_new, is_idiom) {
@@ -292,9 +279,10 @@ impl<'a> Report<'a> {
         });
     }
 
-    /// Adds a finding about a `name` that nothing defines, unless the base game that would is absent.
+    /// Adds a finding about a `name` that nothing defines. If the base game is absent and might define it, the name is
+    /// only noted.
     fn unknown_name(&mut self, mut finding: Diagnostic, name: &str) {
-        // The name may be right, and be that of a file which cannot be read. No other name is then a fix for it.
+        // The name may be defined in a file that cannot be read, so no other name is offered as a fix.
         let kinds = Kind::defining(finding.code);
         if kinds.iter().any(|kind| self.catalogue.unreadable(*kind).next().is_some()) {
             finding.fix = None;
@@ -304,17 +292,17 @@ impl<'a> Report<'a> {
             return self
                 .add(finding.help(format!("mend {} first, which may define it and cannot be read", broken.file())));
         }
-        let is_converted = matches!(
+        let is_hidden_by_conversion = matches!(
             finding.code,
             Code::UnknownOutfit | Code::UnknownShip | Code::UnknownFaction | Code::UnknownLicence | Code::UnknownParent
         );
         let manifests = || self.catalogue.layers.iter().filter_map(Layer::manifest);
-        // Each of the game's slot properties is one word in lower case.
-        let is_foreign =
+        // Each of the game's slot properties is one word in lower case, so the base game cannot define any other.
+        let cannot_be_games =
             finding.code == Code::UnknownSlotProperty && name.contains(|c: char| c == ' ' || c.is_uppercase());
-        let stands_alone = is_foreign
+        let stands_alone = cannot_be_games
             || self.catalogue.is_of_fleet(finding.at.origin())
-            || (is_converted && manifests().any(|manifest| manifest.total_conversion));
+            || (is_hidden_by_conversion && manifests().any(|manifest| manifest.total_conversion));
         if self.catalogue.detected.has_base_game || stands_alone {
             self.add(finding);
         } else {
@@ -323,9 +311,9 @@ impl<'a> Report<'a> {
     }
 
     fn finish(mut self) -> Vec<Diagnostic> {
-        self.fold_unresolved();
+        self.merge_unresolved();
         tidy(&mut self.findings);
-        self.fold_missing_art();
+        self.merge_missing_art();
         // One note on each stand-in is enough.
         let mut stand_ins = BTreeSet::new();
         self.findings.retain(|finding| finding.code != Code::StandIn || stand_ins.insert(finding.message.clone()));
@@ -334,7 +322,8 @@ impl<'a> Report<'a> {
         self.findings
     }
 
-    fn fold_unresolved(&mut self) {
+    /// Gives one finding for all the names that the absent base game might define.
+    fn merge_unresolved(&mut self) {
         let Some((_, first)) = self.unresolved.iter().min_by_key(|(_, at)| (&at.origin().path, at.span.start)) else {
             return;
         };
@@ -348,20 +337,15 @@ impl<'a> Report<'a> {
         self.findings.push(Diagnostic::new(Code::BaseGameMissing, first, message).help(advice));
     }
 
-    /// A checkout without its art would otherwise give one error for each ship and weapon.
-    fn fold_missing_art(&mut self) {
+    /// Gives one finding for a game without its art, which would otherwise get an error for each ship and weapon.
+    fn merge_missing_art(&mut self) {
         let catalogue = self.catalogue;
         let in_game =
             |origin: &Origin| catalogue.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Game);
         let is_lost = |finding: &Diagnostic| finding.code == Code::MissingFile && in_game(finding.at.origin());
         let ships: Vec<&Arc<Ship>> = catalogue.ships().filter(|ship| in_game(ship.name.at.origin())).collect();
-        let bare = ships
-            .iter()
-            .filter(|ship| {
-                crate::data::art::Pictures::of(ship, catalogue.art_era(ship)).body(&catalogue.layers)
-                    == crate::data::art::Body::Missing
-            })
-            .count();
+        let body = |ship: &Ship| Pictures::of(ship, catalogue.art_era(ship)).body(&catalogue.layers);
+        let bare = ships.iter().filter(|ship| body(ship) == Body::Missing).count();
         let first = self.findings.iter().find(|finding| is_lost(finding)).map(|finding| finding.at.clone());
         if let Some(first) = first.filter(|_| bare >= 5 && bare * 2 > ships.len()) {
             self.findings.retain(|finding| !is_lost(finding));

@@ -1,4 +1,4 @@
-//! A file that replaces one of the game's under another name, and so takes the old name away.
+//! Reports a file that replaces one of the game's but changes its name, while other files still use the old name.
 
 use super::Report;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     data::{catalogue::Catalogue, naev::Referent},
 };
 
-/// How the paths start of the game's lists of what is sold and what flies.
+/// The starts of the paths of the game's lists of shop goods and of fleets.
 const LISTS: [&str; 2] = ["tech", "fleet.xml"];
 
 pub(super) fn check(report: &mut Report, referent: Referent, name: &At<String>) {
@@ -31,7 +31,7 @@ pub(super) fn check(report: &mut Report, referent: Referent, name: &At<String>) 
     }
 }
 
-/// The name in the file that a lower layer has at the same path.
+/// The name that is defined by the file which this one covers in a lower layer.
 fn replaced_name(catalogue: &Catalogue, name: &At<String>) -> Option<String> {
     let own = name.at.origin();
     let lower = catalogue.layers.iter().take(own.height).skip(1).rfind(|layer| layer.has(&own.path))?;

@@ -1,8 +1,8 @@
-//! Names that nothing defines.
+//! Looks up the names that a file refers to, and reports those that nothing defines.
 
 use std::collections::HashSet;
 
-use super::{Report, spelling};
+use super::{Report, wrong_era};
 use crate::{
     base::{
         diagnostic::{At, Code, Diagnostic, Severity, quoted},
@@ -31,7 +31,7 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
             // These are opened by the checks of art and of scripts.
             Referent::Body | Referent::Script | Referent::ShipScript => {}
             Referent::DamageType if report.catalogue.is_apart_from_game(name.at.origin()) => {}
-            // No name was written, and a game with no trails has no default one.
+            // The emitter names no trail and so uses the default, which a game with no trails does not have.
             Referent::Trail if name.at.text() != **name && !report.catalogue.game_has("trails") => {}
             referent if report.can_know(referent) => report.name(referent, name),
             referent if !report.catalogue.defines(referent, name) => report.unchecked.push(name.value.clone()),
@@ -40,7 +40,7 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
     }
 }
 
-/// Those of a ship's outfits that are absent, and that the game's build may make.
+/// The ship's stock outfits that are absent, but that the game's build may make from templates.
 fn may_be_unbuilt<'a>(report: &Report, ship: &'a Ship) -> HashSet<&'a str> {
     let catalogue = report.catalogue;
     let outfits = &catalogue.definitions.outfits;
@@ -76,7 +76,8 @@ pub(super) fn check_parent(report: &mut Report, ship: &Ship) {
 }
 
 impl Report<'_> {
-    /// An extract of the game with none of a kind of thing says nothing about any one of them.
+    /// Whether a name of this kind can be judged. It cannot if the data is an extract of the game with none of that
+    /// kind.
     fn can_know(&self, referent: Referent) -> bool {
         let catalogue = self.catalogue;
         let has_licences = || catalogue.definitions.licences.values().any(|outfit| !outfit.name.at.origin().built_in);
@@ -120,7 +121,7 @@ impl Report<'_> {
 
     fn sound(&mut self, name: &At<String>) {
         let (catalogue, search) = (self.catalogue, Search::sound(name));
-        // A checkout without its art has no sounds, and a plugin's own say nothing of the game's.
+        // Sounds can be judged only if the game's own are here, which in a checkout without its art they are not.
         let is_knowable = match catalogue.detected.has_base_game {
             true => catalogue.game_has("snd/sounds/"),
             false => catalogue.layers.users_have("snd/"),
@@ -157,36 +158,30 @@ impl Report<'_> {
         if catalogue.layers.has(&read) || catalogue.layers.origin(&found).is_some_and(|origin| origin.built_in) {
             self.shot_polygon(folder, name);
         } else if let Some(right) = name.strip_suffix(".png").filter(|_| self.era == Era::V0_8) {
-            spelling::unread(self, &name.at, name, Some((right, rewrite(&name.at, right))));
+            wrong_era::unread(self, &name.at, name, Some((right, rewrite(&name.at, right))));
         } else if let Some(extension) = found.strip_prefix(&path).filter(|_| self.era != Era::V0_8) {
             let right = format!("{}{extension}", **name);
-            spelling::unread(self, &name.at, name, Some((&right, rewrite(&name.at, &right))));
+            wrong_era::unread(self, &name.at, name, Some((&right, rewrite(&name.at, &right))));
         } else {
-            spelling::unread_file(self, &name.at, &found, &quoted(&read));
+            wrong_era::unread_file(self, &name.at, &found, &quoted(&read));
         }
     }
 
     /// Up to 0.11 the game wants a polygon for each sheet of shots.
     fn shot_polygon(&mut self, folder: &str, name: &At<String>) {
         let catalogue = self.catalogue;
-        let outfits = catalogue.file(&name.at.origin().path).and_then(|file| file.outfit());
+        let outfit = catalogue.file(&name.at.origin().path).and_then(|file| file.outfit());
         let collides =
-            outfits.and_then(|outfit| outfit.sheet_of_shots()).is_some_and(|sheet| sheet.at.span == name.at.span);
+            outfit.and_then(|outfit| outfit.sheet_of_shots()).is_some_and(|sheet| sheet.at.span == name.at.span);
         let path = format!("{folder}_polygon/{}.xml", **name);
-        if collides
-            && self.era <= Era::V0_11
-            && catalogue.game_has(&format!("{folder}_polygon/"))
-            && !catalogue.layers.has(&path)
-        {
-            self.add(Diagnostic::new(
-                Code::Collision,
-                &name.at,
-                format!("there is no collision polygon at {}", quoted(&path)),
-            ));
+        let is_needed = collides && self.era <= Era::V0_11 && catalogue.game_has(&format!("{folder}_polygon/"));
+        if is_needed && !catalogue.layers.has(&path) {
+            let message = format!("there is no collision polygon at {}", quoted(&path));
+            self.add(Diagnostic::new(Code::Collision, &name.at, message));
         }
     }
 
-    /// The path of the file that `name` refers to, or else a report.
+    /// The path of the file that `name` refers to. If there is none, that is reported.
     pub(super) fn file(&mut self, referent: Referent, name: &At<String>, code: Code) -> Option<String> {
         let search = referent.search(name)?;
         let found = search.find(&self.catalogue.layers);
@@ -210,7 +205,7 @@ impl Report<'_> {
         None
     }
 
-    /// Reports a file that `search` would find only where letter case does not count.
+    /// Reports a file that `search` would find only where letter case does not count, and returns whether there is one.
     pub(super) fn wrong_case(&mut self, name: &At<String>, search: &Search) -> bool {
         self.other_case(name, search).map(|finding| self.add(finding)).is_some()
     }

@@ -1,4 +1,4 @@
-//! Scripts: each is compiled, loaded, and started on a ship.
+//! Checks scripts by compiling each one, and by starting it on a ship.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use crate::{
 const FOLDERS: [&str; 4] = ["ships/", "outfits/", "effects/", "constants"];
 
 impl Catalogue {
-    /// Each Lua file that `check` covers.
+    /// The Lua files that `check` covers.
     pub(crate) fn script_files(&self) -> impl Iterator<Item = Origin> {
         let origins = self.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
         origins.filter_map(|path| self.layers.origin(path)).filter(|origin| {
@@ -36,7 +36,7 @@ impl Catalogue {
         self.layers.origin(&ScriptFiles::search(script)?.find(&self.layers)?)
     }
 
-    /// A ship with `outfit` on it, and whether that really fits there.
+    /// A ship to try the script of `outfit` on, and whether the outfit really fits that ship.
     fn test_bed(&self, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
         let fitting = |ship: &Arc<Ship>| {
             let slot = self.slotted(ship, &Fit::default()).place_for(outfit, |_| true)?;
@@ -62,7 +62,7 @@ impl Catalogue {
     }
 }
 
-/// Compiles a file that may be no more than a library.
+/// Compiles each file without running it, since some are only libraries.
 pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = Origin>) -> Vec<Diagnostic> {
     let mut lua = None;
     let mut check = |origin: Origin| {
@@ -77,7 +77,7 @@ pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = 
     origins.filter_map(&mut check).collect()
 }
 
-/// What the scripts of a ship as it is sold get wrong.
+/// Reports what the scripts of a ship as it is sold get wrong.
 pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
     check_named(report, fitted.ship.info.script.as_ref(), "ships/lua/");
     add(report, fitted.scripts.findings.iter().cloned());
@@ -97,7 +97,7 @@ pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>) {
     }
     check_named(report, Some(script), "outfits/");
     if let Some((bed, fits)) = report.catalogue.test_bed(outfit) {
-        // Where it does not belong, a script may rightly complain of the ship.
+        // On a ship that the outfit does not fit, its script may rightly warn about the ship.
         let findings = bed.try_outfit(&outfit.name).into_iter();
         add(report, findings.filter(|finding| fits || finding.code != Code::ScriptWarning));
     }
@@ -113,7 +113,8 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     }
 }
 
-/// Scripts are often left out of what is shared, so only data that has some in `folder` is held to them.
+/// Reports a script whose file is missing. Extracts of a game often leave scripts out, so a game is checked only if it
+/// has some in `folder`.
 fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
     let catalogue = report.catalogue;
     let (Some(script @ (Script::File(name) | Script::ShipFile(name))), files) =
@@ -137,14 +138,15 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
     }
 }
 
+/// Adds the findings of a run of scripts, without those that other checks report.
 fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
     let catalogue = report.catalogue;
     for finding in findings {
         let is_lua = finding.at.origin().path.ends_with(".lua");
         match finding.code {
-            // These are found file by file, and so once.
+            // `check_syntax` reports these, once for each file.
             Code::LuaSyntax if is_lua && catalogue.script_files().any(|origin| origin == *finding.at.origin()) => {}
-            // A file that is named in the XML has been seen to. A module has a traceback.
+            // `check_named` reports a missing script. Only a missing module has a traceback as its help.
             Code::MissingFile if finding.help.is_none() => {}
             Code::MissingFile if !catalogue.detected.has_base_game && !catalogue.is_of_fleet(finding.at.origin()) => {
                 // The message ends with the module's name, in quotes.

@@ -1,8 +1,8 @@
-//! Bringing up to date what a plugin says of the game that it is for.
+//! Makes a plugin's manifest, or a game's `VERSION`, name the era that it has been upgraded to.
 
 use encoding_rs::UTF_8;
 
-use super::Work;
+use super::Upgrader;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Source},
@@ -12,14 +12,14 @@ use crate::{
     tools::manifest::ManifestFile,
 };
 
-pub(super) fn update(work: &mut Work) -> Result<(), Diagnostic> {
-    let (layer, to) = (work.layer().clone(), work.to);
+pub(super) fn update(upgrader: &mut Upgrader) -> Result<(), Diagnostic> {
+    let (layer, to) = (upgrader.layer().clone(), upgrader.to);
     let load = |path| layer.has(path).then(|| layer.load(path, 0, limits::TEXT_BYTES)).transpose();
     if let Some((origin, bytes)) = load("VERSION")?.filter(|_| layer.role == Role::Game) {
         let version = Source::decode(origin.clone(), &bytes, UTF_8)?;
         if layer.version() != Some(to) {
             let text = version.text.replacen(version.text.trim(), &format!("{to}.0"), 1);
-            work.put("VERSION", version.rewritten(origin, text).encode());
+            upgrader.put("VERSION", version.rewritten(origin, text).encode());
         }
         return Ok(());
     }
@@ -38,13 +38,13 @@ pub(super) fn update(work: &mut Work) -> Result<(), Diagnostic> {
             "plugin.xml" => (xml, "`author`, `version` and `description`, and give it a `source`"),
             _ => (ManifestFile::new_toml(origin, &xml, to), "`identifier`, `author`, `version` and `abstract`"),
         };
-        work.put(wanted, new.source().encode());
-        work.ask(wanted, format!("`{wanted}` is new, so look over its {keys}"));
+        upgrader.put(wanted, new.source().encode());
+        upgrader.leave_task(wanted, format!("`{wanted}` is new, so look over its {keys}"));
     }
     // Even where `plugin.xml` is no longer read, it must not offer the new files to an old game.
     for mut file in toml.filter(|_| wanted == "plugin.toml").into_iter().chain(xml) {
         file.claim(to)?;
-        work.put(&file.source().origin.path, file.source().encode());
+        upgrader.put(&file.source().origin.path, file.source().encode());
     }
     Ok(())
 }

@@ -1,13 +1,13 @@
-//! Rewriting a plugin for a later game.
+//! Rewrites a plugin for a later game.
 //!
-//! It goes an era at a time, each step working on what the last one left, so upgrading in several runs gives the same
-//! files as upgrading in one. Each era's safe fixes are made on the way, so `check --fix` beforehand changes nothing
-//! either. What is only spelt differently is found from the schema. The values that change their units are in `dating`.
+//! An upgrade goes an era at a time, each step working on what the last one left, so several runs give the same files
+//! as one. Each era's safe fixes are made on the way, so running `check --fix` first makes no difference either.
+//! Renamed fields are found from the schema, and values that change their units from `dating`.
 
-mod effects;
+mod file_edit;
 mod manifest;
+mod outcome;
 mod outfit;
-mod page;
 mod ship;
 mod spellings;
 mod start;
@@ -15,8 +15,8 @@ mod trail;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-pub(crate) use effects::Moved;
-use page::Page;
+use file_edit::FileEdit;
+pub(crate) use outcome::Moved;
 use start::{Start, Verdict};
 
 use super::{
@@ -26,14 +26,14 @@ use super::{
 };
 use crate::{
     base::{
-        diagnostic::{Code, Diagnostic, Location, Origin, Source, quoted},
+        diagnostic::{Code, Diagnostic, Origin, Source, quoted},
         limits, user_files,
         xml::Document,
     },
     data::{
         catalogue::{Catalogue, Choices, DataFile},
         layers::{Layer, Overlay},
-        naev::{Era, Kind},
+        naev::{Era, Eras, Kind},
     },
 };
 
@@ -43,9 +43,9 @@ pub(crate) struct Upgrade {
     pub change: Change,
     /// How many safe fixes are among the changes.
     pub fixes: usize,
-    /// What needs a person.
+    /// What the upgrade could not do, and leaves to the user.
     pub tasks: Vec<Diagnostic>,
-    /// The values that were converted, or were not, although something in the plugin speaks against that.
+    /// The values that the user should look over, because the plugin gives conflicting signs of their era.
     pub doubts: Vec<Diagnostic>,
     pub moved: Vec<Moved>,
 }
@@ -54,30 +54,32 @@ pub(crate) struct Upgrade {
 pub(crate) enum UpgradeError {
     #[error(transparent)]
     Unusable(#[from] Diagnostic),
-    /// The values whose meaning depends on which of some `eras` the plugin is written for.
+    /// The plugin could be for any of several `eras`, and the meaning of these `values` depends on which.
     #[error("nothing tells which of {eras} this is written for, and the values above depend on it")]
     UnknownEra { eras: String, values: Vec<Diagnostic> },
 }
 
-/// One plugin on its way to a later era.
-struct Work {
+/// The state of an upgrade, between one era's step and the next.
+struct Upgrader {
     /// The data as the steps so far have left it, read by the rules of the era that they have reached.
     catalogue: Catalogue,
     /// The name of the plugin's layer.
     name: Arc<str>,
     start: Start,
-    /// The eras that this step goes between.
+    /// The current step goes from the era `from` to the era `to`.
     from: Era,
     to: Era,
-    /// What this step has changed so far.
+    /// The files that the current step has changed, and that `catalogue` has not read yet.
     pending: Overlay,
     fixes: usize,
     tasks: Vec<Remark>,
     doubts: Vec<Remark>,
+    /// The values whose era nothing tells. Any one of them stops the upgrade.
     unknown: Vec<Remark>,
 }
 
-/// Something to tell the user, at the first place where the finished file at `path` says `near`.
+/// Something to tell the user. Later edits move the text, so it is placed at the end, at the first place where the
+/// finished file at `path` says `near`.
 struct Remark {
     path: String,
     near: String,
@@ -94,7 +96,7 @@ impl Upgrade {
             return Err(Diagnostic::new(Code::WrongEra, &Origin::on_disk(&layer.shown).location(), message).into());
         }
         let first = start.claimed;
-        let mut work = Work {
+        let mut upgrader = Upgrader {
             catalogue: read_by(catalogue, first),
             name: layer.name.clone(),
             start,
@@ -106,28 +108,28 @@ impl Upgrade {
             doubts: Vec::new(),
             unknown: Vec::new(),
         };
-        work.list_values_left_behind()?;
-        work.make_safe_fixes();
+        upgrader.list_values_left_behind()?;
+        upgrader.make_safe_fixes();
         // The first step enters no era, and only mends what is left over from earlier ones.
-        for era in Era::ALL.into_iter().filter(|&era| era == first || (first < era && era <= to && era != Era::Naikari))
-        {
-            work.step(era, era > first || era == to)?;
+        for era in Eras::between(first, to.max(first)).iter().filter(|&era| era == first || era != Era::Naikari) {
+            upgrader.step(era, era > first || era == to)?;
         }
-        if !work.unknown.is_empty() {
-            let values = work.unknown.iter().map(|remark| remark.placed(layer)).collect();
-            return Err(UpgradeError::UnknownEra { eras: work.start.range(), values });
+        if !upgrader.unknown.is_empty() {
+            let values = upgrader.unknown.iter().map(|remark| remark.placed(layer)).collect();
+            return Err(UpgradeError::UnknownEra { eras: upgrader.start.range(), values });
         }
-        work.list_other_data(from);
-        let placed = |remarks: &[Remark]| remarks.iter().map(|remark| remark.placed(work.layer())).collect::<Vec<_>>();
-        let (mut tasks, doubts) = (placed(&work.tasks), placed(&work.doubts));
-        tasks.extend(spellings::check_scripts(&work));
-        let (left, moved) = effects::of(catalogue, &read_by(catalogue, from), &work.catalogue, &layer.name);
+        upgrader.list_other_data(from);
+        let placed =
+            |remarks: &[Remark]| remarks.iter().map(|remark| remark.placed(upgrader.layer())).collect::<Vec<_>>();
+        let (mut tasks, doubts) = (placed(&upgrader.tasks), placed(&upgrader.doubts));
+        tasks.extend(spellings::check_scripts(&upgrader));
+        let (left, moved) = outcome::of(catalogue, &read_by(catalogue, from), &upgrader.catalogue, &layer.name);
         tasks.extend(left);
-        Ok(Self { from, change: work.change(layer)?, fixes: work.fixes, tasks, doubts, moved })
+        Ok(Self { from, change: upgrader.change(layer)?, fixes: upgrader.fixes, tasks, doubts, moved })
     }
 }
 
-/// The same data by the rules of `era`.
+/// The same data, read by the rules of `era`.
 fn read_by(catalogue: &Catalogue, era: Era) -> Catalogue {
     let choices = Choices { era: Some(era), ..catalogue.choices.clone() };
     Catalogue::index(catalogue.layers.clone(), catalogue.readings.clone(), choices)
@@ -159,12 +161,12 @@ impl Remark {
     }
 }
 
-impl Work {
+impl Upgrader {
     fn layer(&self) -> &Layer {
         self.catalogue.layers.iter().rfind(|layer| layer.name == self.name).expect("no step removes a layer")
     }
 
-    /// Takes the plugin into the era `to`, and has its manifest say so if it `claims` that era.
+    /// Takes the plugin into the era `to`. With `claims`, its manifest is made to name that era.
     fn step(&mut self, to: Era, claims: bool) -> Result<(), Diagnostic> {
         (self.from, self.to) = (self.to, to);
         let files = data_files(self.layer())?;
@@ -177,19 +179,19 @@ impl Work {
             manifest::update(self)?;
         }
         self.catalogue.choices.era = Some(to);
-        self.settle();
+        self.reread();
         self.make_safe_fixes();
         Ok(())
     }
 
-    /// Reads the data again with what is pending.
-    fn settle(&mut self) {
+    /// Reads the data again, with the pending changes laid over it.
+    fn reread(&mut self) {
         self.catalogue = self.catalogue.trying(&self.name, std::mem::take(&mut self.pending));
     }
 
     fn make_safe_fixes(&mut self) {
-        // A file that is ahead of this era must not be respelt backwards.
-        let is_ahead = self.start.spelt.first > self.to;
+        // A plugin with spellings of a later era must not have them changed back to this era's.
+        let is_ahead = self.start.allowed.first > self.to;
         let is_own = |origin: &Origin| origin.layer == self.name;
         let is_wanted = |finding: &Diagnostic| {
             let is_backwards = is_ahead && finding.code == Code::WrongEra;
@@ -201,7 +203,7 @@ impl Work {
             self.put(&source.origin.path, source.encode());
         }
         if !self.pending.is_empty() {
-            self.settle();
+            self.reread();
         }
     }
 
@@ -209,7 +211,7 @@ impl Work {
     fn list_values_left_behind(&mut self) -> Result<(), Diagnostic> {
         let claimed = self.start.claimed;
         for document in data_files(self.layer())?.iter().filter_map(|file| file.naev_document()) {
-            for era in Era::ALL.into_iter().filter(|era| *era <= claimed) {
+            for era in Eras::until(claimed).iter() {
                 self.values_to_convert(document, era);
             }
         }
@@ -221,7 +223,7 @@ impl Work {
         const OTHERS: [&str; 9] = ["ai", "assets", "events", "factions", "missions", "spob", "ssys", "tech", "unidiff"];
         let first_in = |folder: &str| Some(self.layer().list(&format!("{folder}/")).next()?.to_owned());
         for path in Vec::from_iter(OTHERS.into_iter().filter(|_| from < self.to).filter_map(first_in)) {
-            self.ask(&path, "the files in this folder are not upgraded, so try them in the game".to_owned());
+            self.leave_task(&path, "the files in this folder are not upgraded, so try them in the game".to_owned());
         }
     }
 
@@ -273,25 +275,25 @@ impl Work {
     fn convert(&mut self, source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
         let path = source.origin.path.clone();
         let is_behind = !self.start.has_reached(&path, self.to);
-        let mut page = Page::new(Document::parse(source)?, self.from, self.to, is_behind);
-        match page.root().name.to_ascii_lowercase().as_str() {
-            "ship" => ship::convert(&mut page, &self.catalogue),
-            "outfit" => outfit::convert(&mut page, &self.catalogue),
-            "trail" => trail::convert(&mut page),
-            "slot" => trail::tag_core_slot(&mut page),
+        let mut edit = FileEdit::new(Document::parse(source)?, self.from, self.to, is_behind);
+        match edit.root().name.to_ascii_lowercase().as_str() {
+            "ship" => ship::convert(&mut edit, &self.catalogue),
+            "outfit" => outfit::convert(&mut edit, &self.catalogue),
+            "trail" => trail::convert(&mut edit),
+            "slot" => trail::tag_core_slot(&mut edit),
             _ => {}
         }
         if self.from < self.to {
-            let values = self.values_to_convert(&page.document, self.to);
-            page.splice(values.into_iter().flat_map(|value| value.splices).collect());
+            let values = self.values_to_convert(&edit.document, self.to);
+            edit.splice(values.into_iter().flat_map(|value| value.splices).collect());
         }
-        spellings::convert(&mut page);
-        let (source, tasks) = page.finish()?;
+        spellings::convert(&mut edit);
+        let (source, tasks) = edit.finish()?;
         self.tasks.extend(tasks.into_iter().map(|(near, what)| Remark { path: path.clone(), near, what }));
         Ok(source)
     }
 
-    /// From 0.10 each slot property and each trail has a file of its own.
+    /// Splits `slots.xml` or `trails.xml` into a file for each entry, as the game needs from 0.10.
     fn split(&mut self, list: &Document, folder: &str) -> Result<(), Diagnostic> {
         for item in &list.root.children {
             let stem = user_files::file_stem(item.attribute("name").map_or("", |name| &name.value));
@@ -305,7 +307,8 @@ impl Work {
         Ok(())
     }
 
-    /// The old ones stay, since a sheet's own tools may still write there.
+    /// Copies collision polygons to where the next era looks. The old files stay, since an author's tools may write
+    /// there.
     fn copy_polygons(&mut self) {
         const SHOTS: &str = "gfx/outfit/space_polygon/";
         let layer = self.layer();
@@ -332,7 +335,7 @@ impl Work {
         for (old, new) in copies {
             match self.is_free(&new).then(|| self.layer().read(&old, limits::TEXT_BYTES)) {
                 Some(Ok(bytes)) => self.put(&new, bytes),
-                Some(Err(error)) => self.ask(&old, format!("copy this to `{new}`; {error}")),
+                Some(Err(error)) => self.leave_task(&old, format!("copy this to `{new}`; {error}")),
                 None => {}
             }
         }
@@ -346,7 +349,7 @@ impl Work {
         self.pending.insert(path.to_owned(), Some(bytes.into()));
     }
 
-    /// Keeps a file that the game must no longer see, under a name that it passes over, and returns that name.
+    /// Renames a file that the game must no longer load to `NAME.old`, and returns its new path.
     fn retire(&mut self, source: &Source) -> String {
         let path = &source.origin.path;
         let mut names = user_files::numbered(path).map(|name| format!("{name}.old"));
@@ -358,32 +361,24 @@ impl Work {
     }
 
     /// Leaves a task for a person, on the file at `path` as a whole.
-    fn ask(&mut self, path: &str, what: String) {
+    fn leave_task(&mut self, path: &str, what: String) {
         self.tasks.push(Remark { path: path.to_owned(), near: String::new(), what });
     }
 
-    /// All that the steps have done to the `original` layer.
+    /// All that the steps have done to the `original` layer, as one change.
     fn change(&self, original: &Layer) -> Result<Change, Diagnostic> {
         let mut change = Change::new(format!("Upgrade to {}", self.to.game()));
-        let source = |(origin, bytes): (Origin, &[u8])| Document::from_bytes(origin, bytes).map(|file| file.source);
+        let source = |origin: &Origin, bytes: &[u8]| Some(Document::from_bytes(origin.clone(), bytes).ok()?.source);
         for (path, after) in self.layer().overlay() {
             let before = original.has(path).then(|| original.load(path, 0, limits::TEXT_BYTES)).transpose()?;
-            let both = before.as_ref().zip(after.as_ref());
-            match both.map(|((origin, old), new)| [(origin.clone(), &old[..]), (origin.clone(), new)].map(source)) {
-                Some([Ok(before), Ok(after)]) => change.rewrite(&original.shown, path, &before, &after),
-                _ => change.replace(
-                    &original.shown,
-                    path,
-                    before.map(|(_, bytes)| bytes),
-                    after.as_deref().map(Into::into),
-                ),
+            let texts = before.as_ref().zip(after.as_ref());
+            let texts = texts.and_then(|((origin, old), new)| source(origin, old).zip(source(origin, new)));
+            let folder = &original.shown;
+            match texts {
+                Some((before, after)) => change.rewrite(folder, path, &before, &after),
+                None => change.replace(folder, path, before.map(|(_, bytes)| bytes), after.as_deref().map(Into::into)),
             }
         }
         Ok(change)
     }
-}
-
-/// A task for a person at `at`.
-fn task(at: &Location, what: String) -> Diagnostic {
-    Diagnostic::new(Code::WrongEra, at, what)
 }

@@ -1,10 +1,13 @@
-//! What changes in an outfit, besides spellings.
+//! Upgrades what an outfit needs beyond renamed fields.
 
 use std::sync::Arc;
 
-use super::{Page, Work};
+use super::{FileEdit, Upgrader};
 use crate::{
-    base::xml::{Document, edit::text_element},
+    base::{
+        diagnostic::rounded,
+        xml::{Document, edit::text_element, number},
+    },
     data::{
         catalogue::{Catalogue, DataFile},
         naev::{Era, Purpose},
@@ -12,61 +15,59 @@ use crate::{
     tools::dating::loaded_mass,
 };
 
-const SPECIFIC: &[&str] = &["specific"];
-const GENERAL: &[&str] = &["general"];
+const AMMO: &str = "outfit/specific/ammo";
 
-pub(super) fn convert(page: &mut Page, catalogue: &Catalogue) {
-    let has_absorbed = page.to >= Era::V0_10 && absorb_ammunition(page, catalogue);
-    // The step into 0.11 adds the load, and for ammunition that was left over it has passed.
-    if has_absorbed && page.from >= Era::V0_11 {
-        page.splice(loaded_mass(&page.document).map(|mass| mass.splices).unwrap_or_default());
+pub(super) fn convert(edit: &mut FileEdit, catalogue: &Catalogue) {
+    let has_taken_over = !edit.to.reads(AMMO) && take_over_ammunition(edit, catalogue);
+    // The step into 0.11 adds the rounds' weight to `mass`. If that step has already passed, it must be added here.
+    if has_taken_over && edit.from >= Era::V0_11 {
+        edit.splice(loaded_mass(&edit.document).map(|mass| mass.splices).unwrap_or_default());
     }
-    if page.to == Era::V0_12 {
-        for (old, new) in [("heat_base", "overheat_min"), ("heat_cap", "overheat_max")] {
-            if let Some(kelvin) = page.number(&["specific", old]) {
-                page.put(GENERAL, new, kelvin);
-                page.remove(&["specific", old]);
+    if edit.to == Era::V0_12 {
+        for (old, new) in [("specific/heat_base", "overheat_min"), ("specific/heat_cap", "overheat_max")] {
+            if let Some(kelvin) = edit.number(old) {
+                edit.apply("general", |document, general| document.put_child(general, new, &rounded(kelvin, 4)));
+                edit.remove(old);
             }
         }
     }
-    if page.to >= Era::V0_14
-        && let Some(pattern) = page.text(&["specific", "shader"]).as_deref().and_then(|name| name.strip_prefix("beam_"))
+    if edit.to >= Era::V0_14
+        && let Some(pattern) = edit.text("specific/shader").as_deref().and_then(|name| name.strip_prefix("beam_"))
     {
-        page.set(&["specific", "shader"], pattern);
+        edit.set("specific/shader", pattern);
     }
-    if page.is_new_to(Era::V0_14) && page.number(&["specific", "damage", "penetrate"]).is_some_and(|by| by != 0.0) {
-        page.ask(
-            "<penetrate",
-            "`penetrate` is no longer a percentage, and is taken from the target's points of `absorb`",
-        );
+    if edit.is_new_to(Era::V0_14) && edit.number("specific/damage/penetrate").is_some_and(|by| by != 0.0) {
+        let what = "`penetrate` is no longer a percentage, and is taken from the target's points of `absorb`";
+        edit.leave_task("<penetrate", what);
     }
-    let prop = page.get(&["general", "slot"]).and_then(|slot| slot.attribute("prop"));
-    if page.is_new_to(Era::V0_13)
-        && prop.is_some_and(|prop| ["engines", "hull", "systems"].contains(&prop.value.as_str()))
-    {
-        page.ask("<slot", "this core fits only the main slot; to pair it, give it `prop_extra`, figures for the second slot and the tag `core`");
+    let is_core = |prop: String| ["engines", "hull", "systems"].contains(&prop.as_str());
+    if edit.is_new_to(Era::V0_13) && edit.text("general/slot/@prop").is_some_and(is_core) {
+        let what = "this core fits only the main slot; to pair it, give it `prop_extra`, figures for the second slot \
+            and the tag `core`";
+        edit.leave_task("<slot", what);
     }
 }
 
-/// From 0.10 a launcher or a bay says all that its `<ammo>` did. Returns whether there was such to take over.
-fn absorb_ammunition(page: &mut Page, catalogue: &Catalogue) -> bool {
-    let Some(ammo) = page.text(&["specific", "ammo"]).and_then(|name| ammunition(catalogue, &name)) else {
+/// Copies the fields of the `<ammo>` outfit into its launcher or bay, as 0.10 needs. Returns whether there was one.
+fn take_over_ammunition(edit: &mut FileEdit, catalogue: &Catalogue) -> bool {
+    let Some(ammo) = edit.text("specific/ammo").and_then(|name| ammunition(catalogue, &name)) else {
         return false;
     };
     let Some(round) = ammo.root.child("specific") else { return false };
     let mass_name = if round.child("ship").is_some() { "ship_mass" } else { "ammo_mass" };
     let mass = ammo.root.child("general").and_then(|general| general.child("mass"));
-    let has_thrust = round.child("thrust").is_some_and(|thrust| thrust.text.parse().is_ok_and(|by: f64| by != 0.0));
-    page.remove(&["specific", "ammo"]);
+    let has_thrust = round.child("thrust").and_then(|thrust| number::exact(&thrust.text)).is_some_and(|by| by != 0.0);
+    let lacks = |edit: &FileEdit, name| edit.get("specific").is_some_and(|specific| specific.child(name).is_none());
+    edit.remove("specific/ammo");
     for element in &round.children {
         // A round with thrust started from rest, and its `speed` was its limit.
         let name = if element.is("speed") && has_thrust { "speed_max" } else { &element.name };
-        if page.get(&["specific", name]).is_none() {
-            page.append(SPECIFIC, &ammo.written_with(element, ammo.rename(element, name)));
+        if lacks(edit, name) {
+            edit.append("specific", &ammo.written_with(element, ammo.rename(element, name)));
         }
     }
-    if let Some(mass) = mass.filter(|_| page.get(&["specific", mass_name]).is_none()) {
-        page.append(SPECIFIC, &text_element(mass_name, &mass.text));
+    if let Some(mass) = mass.filter(|_| lacks(edit, mass_name)) {
+        edit.append("specific", &text_element(mass_name, &mass.text));
     }
     true
 }
@@ -77,15 +78,15 @@ fn ammunition<'a>(catalogue: &'a Catalogue, name: &str) -> Option<&'a Document> 
     catalogue.file(&outfit.name.at.origin().path)?.document.as_deref()
 }
 
-/// Puts away the ammunition and fighters that the plugin's launchers and bays have taken over.
-pub(super) fn retire_ammunition(work: &mut Work, files: &[Arc<DataFile>]) {
+/// Retires the files of the ammunition and fighters that the plugin's launchers and bays have taken over.
+pub(super) fn retire_ammunition(upgrader: &mut Upgrader, files: &[Arc<DataFile>]) {
     let outfits = || files.iter().filter_map(|file| file.outfit());
     let used: Vec<&str> = outfits().filter_map(|outfit| Some(outfit.weapon()?.ammo.as_ref()?.as_str())).collect();
     for outfit in outfits().filter(|outfit| matches!(outfit.purpose, Purpose::Ammunition(_))) {
-        if work.to >= Era::V0_10 && used.contains(&outfit.name.as_str()) {
-            let kept = work.retire(&outfit.name.at.source);
+        if !upgrader.to.reads(AMMO) && used.contains(&outfit.name.as_str()) {
+            let kept = upgrader.retire(&outfit.name.at.source);
             let what = "ammunition is now part of its launcher, so take its name out of any list of what is sold";
-            work.ask(&kept, what.to_owned());
+            upgrader.leave_task(&kept, what.to_owned());
         }
     }
 }

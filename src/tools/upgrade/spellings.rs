@@ -1,44 +1,27 @@
-//! Elements, attributes and stats that the later game calls something else, or does not have.
+//! Renames the elements, attributes and stats that the next era calls something else, and removes those that it lacks.
 
-use super::{Page, Work, task};
+use super::{FileEdit, Upgrader};
 use crate::{
     base::{
-        diagnostic::{Diagnostic, Splice, rounded},
-        xml::{Document, Element},
+        diagnostic::{Code, Diagnostic, Splice, rounded},
+        xml::{Document, Element, number},
     },
-    data::naev::{Era, Field, Scope, Spelling, Stat},
+    data::naev::{Era, Eras, Field, Scope, Spelling, Stat},
     tools::dating::inverted,
 };
 
-/// Stats that gave way to another that does nearly the same.
-const SUCCESSORS: [(&str, &str); 7] = [
-    ("energy_flat", "energy"),
-    ("shield_flat", "shield"),
-    ("armour_flat", "armour"),
-    ("mass_rel", "mass_mod"),
-    ("crew_rel", "crew_mod"),
-    ("ew_evade", "ew_signature"),
-    ("energy_loss", "energy_regen_malus"),
-];
-
-/// What went with nothing to take its place: heat, cockpit displays and weapon sets.
-#[rustfmt::skip]
-const DROPPED: [&str; 13] = [
-    "heatup", "heat_base", "heat_cap", "overheat_min", "overheat_max", "heat_dissipation", "fwd_heat", "tur_heat",
-    "ew_lockon", "GUI", "@group", "ammo_mass", "ship_mass",
-];
-
-pub(super) fn convert(page: &mut Page) {
-    let Some(field) = Field::root(&page.root().name) else { return };
-    let mut pass = Pass { page, scope: Scope::of(page.root(), page.to), splices: Vec::new(), tasks: Vec::new() };
-    pass.visit(page.root(), field);
+pub(super) fn convert(edit: &mut FileEdit) {
+    let Some(field) = Field::root(&edit.root().name) else { return };
+    let mut pass = Pass { edit, scope: Scope::of(edit.root(), edit.to), splices: Vec::new(), tasks: Vec::new() };
+    pass.visit(edit.root(), field);
     let Pass { splices, tasks, .. } = pass;
-    page.splice(splices);
-    tasks.into_iter().for_each(|(near, what)| page.ask(&near, what));
+    edit.splice(splices);
+    tasks.into_iter().for_each(|(near, what)| edit.leave_task(&near, what));
 }
 
+/// One walk over a file, which gathers its edits so that they can be made together.
 struct Pass<'a> {
-    page: &'a Page,
+    edit: &'a FileEdit,
     scope: Scope,
     splices: Vec<Splice>,
     tasks: Vec<(String, String)>,
@@ -46,12 +29,12 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn document(&self) -> &'a Document {
-        &self.page.document
+        &self.edit.document
     }
 
-    /// Whether something was read before the era that is aimed at, and is not read after it.
-    fn is_past(&self, is_read_in: impl Fn(Era) -> bool) -> bool {
-        Era::ALL.into_iter().rfind(|era| is_read_in(*era)).is_some_and(|last| last < self.scope.era)
+    /// Whether the last of `eras` comes before the era that is being entered.
+    fn is_past(&self, eras: Eras) -> bool {
+        eras.iter().all(|era| era < self.scope.era)
     }
 
     fn visit(&mut self, element: &Element, field: &Field) {
@@ -59,15 +42,12 @@ impl<'a> Pass<'a> {
             let name = format!("@{}", attribute.name);
             let old =
                 field.member_of_other_eras(&name, self.scope).filter(|_| field.member(&name, self.scope).is_none());
-            if old.is_some_and(|old| self.is_past(|era| old.eras.contains(era))) {
-                self.splices.extend(self.document().remove_attribute(element, &attribute.name));
-                if !DROPPED.contains(&name.as_str()) {
-                    let what = format!(
-                        "`{}` of `<{}>` was taken out, since it is no longer read",
-                        attribute.name, element.name
-                    );
-                    self.tasks.push((format!("<{}", element.name), what));
-                }
+            let Some(old) = old.filter(|old| self.is_past(old.eras)) else { continue };
+            self.splices.extend(self.document().remove_attribute(element, &attribute.name));
+            if !old.is_dropped {
+                let what =
+                    format!("`{}` of `<{}>` was taken out, since it is no longer read", attribute.name, element.name);
+                self.tasks.push((format!("<{}", element.name), what));
             }
         }
         for child in &element.children {
@@ -75,13 +55,14 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// Keeps, renames or removes one `child` of `parent`, whose row in the schema is `field`.
     fn child(&mut self, child: &Element, parent: &Element, field: &Field) {
         let (scope, name) = (self.scope, child.name.as_str());
         let stat = Spelling::named(name).filter(|_| field.holds_stats(scope));
         let current = field.member(name, scope);
-        let is_deprecated = current.and_then(|own| own.deprecated).is_some_and(|(eras, _)| eras.contains(scope.era));
+        let is_deprecated = current.is_some_and(|own| own.deprecation(scope.era).is_some());
         let old = field.inside.iter().find(|row| {
-            let is_over = is_deprecated || self.is_past(|era| row.eras.contains(era));
+            let is_over = is_deprecated || self.is_past(row.eras);
             row.name == name && row.types.meets(scope.outfit_type) && is_over
         });
         match (current, stat, old) {
@@ -92,12 +73,11 @@ impl<'a> Pass<'a> {
                     self.splices.extend(self.document().rename(child, new.name));
                     self.visit(child, new);
                 }
-                _ => self.set_aside(child),
+                _ => self.remove_or_comment_out(child, old.is_dropped),
             },
-            (None, Some(stat), None) if self.is_past(|era| stat.eras.contains(era)) => match successor(stat, scope.era)
-            {
+            (None, Some(stat), None) if self.is_past(stat.eras) => match stat.replacement_in(scope.era) {
                 Some(new) => self.convert_stat(child, parent, new),
-                None => self.set_aside(child),
+                None => self.remove_or_comment_out(child, stat.is_dropped),
             },
             _ => {}
         }
@@ -105,34 +85,31 @@ impl<'a> Pass<'a> {
 
     fn convert_stat(&mut self, stat: &Element, parent: &Element, name: &str) {
         let document = self.document();
-        let value = stat.text.parse::<f64>().ok().filter(|value| value.is_finite());
-        // Unlike its kin in `dating`, this stat shows by its name that it is in the old units.
+        // The values in `dating` keep their names. This one is renamed too, so its old name shows that it is in the old
+        // units.
         if stat.name == "ew_evade" {
+            let what = format!("lower is now better for `{name}`, so choose its value again");
             match inverted(stat) {
                 Some(change) => self.splices.extend(document.set_text(stat, &change)),
-                None => self
-                    .tasks
-                    .push((format!("<{name}"), format!("lower is now better for `{name}`, so choose its value again"))),
+                None => self.tasks.push((format!("<{name}"), what)),
             }
         }
+        // An amount that is there under both names becomes their sum.
         let twin = parent.children.iter().find(|other| other.name == name);
         let is_amount = Spelling::named(name).and_then(|new| new.stat).is_some_and(|new| !new.is_relative());
         let is_alone = parent.children.iter().filter(|other| other.name == stat.name).count() == 1;
-        match twin
-            .and_then(|twin| Some((twin, twin.text.parse::<f64>().ok()? + value?)))
-            .filter(|_| is_amount && is_alone)
-        {
-            Some((twin, sum)) => {
-                self.splices.extend(document.set_text(twin, &rounded(sum, 4)).into_iter().chain(document.remove(stat)));
-            }
-            None => self.splices.extend(document.rename(stat, name)),
-        }
+        let sum = twin.and_then(|twin| Some(number::exact(&twin.text)? + number::exact(&stat.text)?));
+        self.splices.extend(match twin.zip(sum).filter(|_| is_amount && is_alone) {
+            Some((twin, sum)) => [document.set_text(twin, &rounded(sum, 4)), document.remove(stat)].concat(),
+            None => document.rename(stat, name),
+        });
     }
 
-    /// Removes what has no successor. What a person may want to carry over becomes a comment.
-    fn set_aside(&mut self, element: &Element) {
+    /// Removes an element that has no successor. Unless it `is_dropped`, it stays as a comment, for a person to carry
+    /// over.
+    fn remove_or_comment_out(&mut self, element: &Element, is_dropped: bool) {
         let document = self.document();
-        if DROPPED.contains(&element.name.as_str()) {
+        if is_dropped {
             return self.splices.extend(document.remove(element));
         }
         let mut inner = document.written(element).to_owned();
@@ -145,22 +122,13 @@ impl<'a> Pass<'a> {
     }
 }
 
-/// What `era` calls `stat`.
-fn successor(stat: Spelling, era: Era) -> Option<&'static str> {
-    let is_read = |name: &&str| Spelling::named(name).is_some_and(|new| new.eras.contains(era));
-    let other = SUCCESSORS.iter().find(|(old, _)| *old == stat.name).map(|(_, new)| *new).filter(is_read);
-    stat.stat.and_then(|stat| stat.name_in(era)).or(other)
-}
-
-/// Scripts are not rewritten, but each name of a stat that is gone is pointed out.
-pub(super) fn check_scripts(work: &Work) -> Vec<Diagnostic> {
+/// A task for each stat that the plugin's scripts name and the new era lacks. Scripts are never rewritten.
+pub(super) fn check_scripts(upgrader: &Upgrader) -> Vec<Diagnostic> {
     let mut tasks = Vec::new();
-    let gone = Stat::spellings().iter().filter(|stat| {
-        !stat.eras.contains(work.to)
-            && Era::ALL.into_iter().any(|era| era < work.to && era != Era::Naikari && stat.eras.contains(era))
-    });
-    let gone: Vec<&Spelling> = gone.collect();
-    let (layer, files) = (work.layer(), &work.catalogue.libraries.whole.files);
+    let was_read = |stat: &Spelling| stat.eras.without(Era::Naikari).iter().any(|era| era < upgrader.to);
+    let gone =
+        Vec::from_iter(Stat::spellings().iter().filter(|stat| was_read(stat) && !stat.eras.contains(upgrader.to)));
+    let (layer, files) = (upgrader.layer(), &upgrader.catalogue.libraries.whole.files);
     let scripts = ["outfits/", "ships/", "effects/"].into_iter().flat_map(|folder| layer.list(folder));
     for code in scripts.filter(|path| path.ends_with(".lua")).filter_map(|path| files.file(path)?.ok()) {
         for stat in &gone {
@@ -168,9 +136,9 @@ pub(super) fn check_scripts(work: &Work) -> Vec<Diagnostic> {
             else {
                 continue;
             };
-            let now = successor(**stat, work.to).map_or("gone".to_owned(), |new| format!("now `{new}`"));
+            let now = stat.replacement_in(upgrader.to).map_or("gone".to_owned(), |new| format!("now `{new}`"));
             let what = format!("this script names the stat `{}`, which is {now}", stat.name);
-            tasks.push(task(&code.at.source.at(start..start), what));
+            tasks.push(Diagnostic::new(Code::WrongEra, &code.at.source.at(start..start), what));
         }
     }
     tasks

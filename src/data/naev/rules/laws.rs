@@ -1,4 +1,4 @@
-//! The choices that a row of the table of eras has. Their formulas are in `model`.
+//! The enums that rows of the table of eras choose from. Most of their formulas are in `model`.
 
 /// How a ship's `<gfx>` names a glTF model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -6,24 +6,25 @@ pub(crate) enum ModelName {
     NoModels,
     /// `.gltf` is always added.
     Stem,
-    /// It is tried as written, and then with `.gltf`.
+    /// The name is tried as written, and then with `.gltf`.
     StemOrFile,
 }
 
 /// How percentages on one stat combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stacking {
-    /// They add, never falling below zero on the way, and fire rates diminish.
+    /// The percentages add, the total never falls below zero on the way, and fire rates diminish.
     Sum,
     Product,
     /// As `Product`, but shares of damage that are converted add.
     ProductButShares,
-    /// They add, even to below zero, except those where lower is better, which multiply.
+    /// The percentages add, even to below zero, except those where lower is better, which multiply.
     Mixed,
     /// As `Mixed` within the hull and within the outfits; then the two multiply.
     Grouped,
 }
 
+/// How thrust, turn and speed fall once mass passes the engine's limit. See `Rules::overload_factor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overload {
     Ratio,
@@ -31,6 +32,7 @@ pub(crate) enum Overload {
     Polynomial,
 }
 
+/// The order in which one step changes a body's position and its velocity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Integrator {
     /// Moves and then accelerates, covering slightly more ground than the speed says.
@@ -39,6 +41,7 @@ pub(crate) enum Integrator {
     VelocityFirst,
 }
 
+/// How a battery fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Recharge {
     /// Slows as the battery fills.
@@ -54,6 +57,7 @@ pub(crate) enum FireRate {
     Divides,
 }
 
+/// Which ratio of a ship's speed and thrust sets how fast its engine glow changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GlowRule {
     SpeedOverThrust,
@@ -74,9 +78,9 @@ pub(crate) enum Projection {
 /// What the rounds in a launcher or a bay add to its `<mass>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ammunition {
-    /// Their whole weight.
+    /// The rounds' whole weight is added.
     Extra,
-    /// `<mass>` is its weight with `<amount>` rounds aboard.
+    /// `<mass>` already includes `<amount>` rounds.
     Included,
     Weightless,
 }
@@ -105,7 +109,7 @@ pub(crate) enum Stress {
     ByMass,
 }
 
-/// What a hit is measured against, for its knockback.
+/// Which of a ship's defences a hit's damage is compared with, to give its knockback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Knockback {
     /// The shield if that holds, and otherwise the armour.
@@ -117,58 +121,58 @@ pub(crate) enum Knockback {
 /// What decides how well a weapon follows a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tracking {
-    /// The target's hiding and speed, against `<track>`.
+    /// The target's `ew_hide` and speed, against the weapon's `<track>`.
     Evasion,
-    /// Its distance, between `<rdr_range>` and `<rdr_range_max>`.
+    /// The target's distance, between `<rdr_range>` and `<rdr_range_max>`.
     Radar,
-    /// Its signature, between `<trackmin>` and `<trackmax>`. `ew_hide` and `ew_evade` divide the signature.
+    /// The target's signature, between `<trackmin>` and `<trackmax>`. `ew_hide` and `ew_evade` divide the signature.
     SignatureDivided,
-    /// The same, but `ew_hide` and `ew_signature` multiply it.
+    /// As `SignatureDivided`, but `ew_hide` and `ew_signature` multiply the signature.
     Signature,
 }
 
 /// What poor tracking does to a gun's aim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aiming {
-    /// It leads in full, but only so far from the target's bearing.
+    /// The gun leads the target in full, but its aim may stray only so far from the target's bearing.
     Held,
-    /// It leads by that share.
+    /// The gun leads the target by the share that its tracking gives.
     Blended,
-    /// As `Blended`, but the player's fixed guns swing that share of the way from dead ahead.
+    /// As `Blended`, but the player's fixed guns swing only that share of the way from dead ahead.
     FromHeading,
 }
 
 /// How fast a seeker's lock builds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Locking {
-    /// By `<ew_target>` against the target's hiding.
+    /// At a rate set by `<ew_target>` against how well the target hides.
     ByHiding,
     Steady,
     TrackingTimesStat,
     TrackingOverStat,
 }
 
-/// How a missile whose launcher names an `<ammo>` outfit, or else has the figures itself, starts and speeds up.
+/// How a missile starts and speeds up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Motor {
-    /// `speed` is where drag starts, and one with thrust starts from rest.
+    /// Drag starts at `speed`, and a missile with thrust starts from rest.
     FromRest,
-    /// `speed` is where drag starts, and it starts at that speed.
+    /// Drag starts at `speed`, and the missile starts at that speed.
     AtSpeed,
-    /// It starts at `speed`. Only a guided one stops gaining at `speed_max`.
+    /// The missile starts at `speed`. Only a guided one stops gaining at `speed_max`.
     Free,
 }
 
 /// How a guided missile turns, and where a `smart` one heads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Steering {
-    /// It eases in, and leads by the distance over its top speed.
+    /// The missile turns more gently as it nears its heading, and leads by the distance over its top speed.
     Eased,
     /// As `Eased`, but no faster than its tracking allows.
     EasedByTracking,
     /// As `Eased`, but a smart one turns at the full rate so as to hold the target's bearing.
     Bearing,
-    /// It turns at the full rate, and a smart one heads for where they would meet.
+    /// The missile turns at the full rate, and a smart one heads for where it would meet its target.
     Direct,
 }
 
@@ -177,7 +181,7 @@ pub(crate) enum Steering {
 pub(crate) enum BeamHeat {
     None,
     Plain,
-    /// The seconds of its whole cycle.
+    /// As many seconds as the beam's whole cycle takes.
     Cycle,
     CycleOverDelay,
 }
@@ -186,9 +190,9 @@ pub(crate) enum BeamHeat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BeamStats {
     Nothing,
-    /// Fire rate shortens its rest.
+    /// Fire rate shortens the beam's rest.
     Rest,
-    /// Fire rate raises its damage too.
+    /// Fire rate also raises the beam's damage.
     Damage,
     /// Fire rate speeds the whole burn up.
     Clock,
@@ -200,7 +204,7 @@ pub(crate) enum Recoil {
     None,
     /// Each shot knocks its own ship back as a hit would, by its damage type's `<recoil>`.
     ByDamageType,
-    /// Its `<recoil>` is the momentum of a volley, or of each second of a beam.
+    /// The weapon's `<recoil>` is the momentum of a volley, or of each second of a beam.
     ByOutfit,
 }
 
@@ -208,6 +212,6 @@ pub(crate) enum Recoil {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MissileTrail {
     WhileThrusting,
-    /// Always if it is unguided. One that is guided and starts from rest, until it reaches its top speed.
+    /// Always for an unguided missile. For a guided one that starts from rest, until it reaches its top speed.
     UntilTopSpeed,
 }

@@ -1,38 +1,59 @@
-//! The one table of what differs between eras. Nothing else asks which era it is in order to compute.
+//! The table of the rules that differ between eras. Code that computes a figure or a flight asks this, not the era.
 //!
-//! Each row names the function of the game in which it was read. `docs/rules.md` says which rows are also measured.
+//! Each row ends with the functions of the game in which it was read. `docs/rules.md` says which are also measured.
 
 mod laws;
 
-use std::f64::consts::FRAC_1_SQRT_2;
+use std::{f64::consts::FRAC_1_SQRT_2, sync::LazyLock};
 
 pub(crate) use laws::*;
 
-use super::Era;
+use super::{Era, PLUGIN_TOML, PLUGIN_XML};
 
 /// Each row gives its value in 0.8, and then each era in which it changed. Naikari is as 0.9 unless it is named.
+/// The rows in the opening braces follow from the schema instead, so that a field starts in one era only.
 macro_rules! table {
-    ($($(#[$doc:meta])* $row:ident: $kind:ty = $first:expr $(, $era:ident => $value:expr)*;)*) => {
+    (
+        { $($(#[$about:meta])* $derived:ident: $its_kind:ty = $of_era:expr;)* }
+        $($(#[$doc:meta])* $row:ident: $kind:ty = $first:expr $(, $era:ident => $value:expr)*;)*
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the simulation reads the rows of flight"))]
         pub(crate) struct Rules {
             pub era: Era,
+            $($(#[$about])* pub $derived: $its_kind,)*
             $($(#[$doc])* pub $row: $kind,)*
         }
 
-        impl Era {
-            pub(crate) fn rules(self) -> Rules {
-                Rules { era: self, $($row: self.pick($first, &[$((Self::$era, $value)),*]),)* }
-            }
-        }
+        static RULES: LazyLock<[Rules; Era::ALL.len()]> = LazyLock::new(|| Era::ALL.map(|era| Rules {
+            era,
+            $($derived: ($of_era as fn(Era) -> $its_kind)(era),)*
+            $($row: era.pick($first, &[$((Era::$era, $value)),*]),)*
+        }));
     };
 }
 
 table! {
+    {
+        /// The manifest that is read. A game that reads none loads no plugins. `plugin_init`, `Plugin::from_path`.
+        manifest: Option<&'static str> = manifest_read_by;
+        /// Whether `<gfx>` may give the path of the portrait in `comm`. `ship_parse`.
+        reads_comm_attribute: bool = |era| era.reads("ship/gfx/@comm");
+        /// Whether weapons and afterburners heat up. `pilot_update`.
+        heat: bool = |era| era.reads("outfit/specific/heatup");
+        /// Whether `<radius>`, `<pointdefense>` and the `miss_` flags do anything. `weapon_hitExplode`,
+        /// `weapon_damage`.
+        blasts: bool = |era| era.reads("outfit/specific/radius");
+        /// Whether a bolt gun's `<charge>` does anything. `pilot_update`, `pilot_shootWeapon`.
+        guns_charge: bool = |era| era.reads("outfit/specific/charge");
+        /// Whether outfits may have scripts. `outfit_parseSMod`.
+        runs_scripts: bool = |era| era.reads("outfit/specific/lua");
+        /// Whether an emitter's `always_over` does anything. `pilot_sample_trails`.
+        trails_may_be_over: bool = |era| era.reads("ship/trail_generator/@always_over");
+    }
+
     // Files.
 
-    /// The manifest that is read. A game that reads none loads no plugins. `plugin_init`, `Plugin::from_path`.
-    manifest: Option<&'static str> = None, V0_10 => Some("plugin.xml"), V0_13 => Some("plugin.toml");
     /// Whether an entry of the plugin folder is passed over if its name starts with a dot, or if `.NAME.disabled` lies
     /// beside it. `plugin_init`, `discover_local_plugins`, `Plugin::is_disabled`.
     skips_plugins: bool = false, V0_13 => true;
@@ -42,11 +63,9 @@ table! {
     /// The game's folder in the user's `Application Support`, on macOS. `migrate_pref`.
     macos_folder: &'static str = "org.naev.Naev", V0_13 => "naev";
     /// The extensions that are tried for a sheet, in order. Its `_engine` and `_comm` images must have the same one.
-    /// With none, each of the three may be any kind of image. `ship_loadGFX`, `ship_gfxLoad`, `image_path`.
+    /// With an empty list, each of the three may be any kind of image. `ship_loadGFX`, `ship_gfxLoad`, `image_path`.
     sheet_extensions: &'static [&'static str] = &["png"], V0_9 => &["webp", "png"], V0_13 => &[];
-    /// Whether the `comm` of `<gfx>` is read. It is a path from the root. `ship_parse`.
-    reads_comm_attribute: bool = false, V0_12 => true;
-    /// `ship_gfxLoad`.
+    /// How `<gfx>` names a model. `ship_gfxLoad`.
     model_name: ModelName = ModelName::NoModels, V0_12 => ModelName::Stem, V0_13 => ModelName::StemOrFile;
     /// The folders of a model's collision polygon. That of 0.12 is inferred from plugins. `ship_loadPLG`.
     model_polygons: &'static [&'static str] = &[], V0_12 => &["collision/ship", "collision/ship3d"],
@@ -54,9 +73,11 @@ table! {
     /// The folders of a sheet's collision polygon. Which of its two 0.12 uses is not known. `ship_loadPLG`.
     sheet_polygons: &'static [&'static str] = &["gfx/ship_polygon"], V0_12 => &["collision/ship", "collision/ship2d"],
         V0_13 => &["collision/ship2d"], V0_14 => &[];
-    /// Whether a marker counts on any node of a model, or only at the top of a scene. `gltf_loadNode`, `Model::from_path`.
+    /// Whether a marker counts on any node of a model, and not only at the top of a scene. `gltf_loadNode`,
+    /// `Model::from_path`.
     nested_markers: bool = true, V0_13 => false;
-    /// Whether a model may have `data:` buffers, and escapes such as `%20` in its paths. `gltf_loadFromFile`, `load_buffer`.
+    /// Whether a model may have `data:` buffers, and escapes such as `%20` in its paths. `gltf_loadFromFile`,
+    /// `load_buffer`.
     decodes_uris: bool = true, V0_13 => false;
     /// Whether a model's triangle strips and fans are drawn. `Model::from_path`.
     draws_strips: bool = false, V0_13 => true;
@@ -67,7 +88,7 @@ table! {
     slots_take_flags: bool = true, V0_9 => false, V0_10 => true;
     /// Whether a slot with no `size` takes one from its ship's class. Otherwise it is small. `ship_parseSlot`.
     slots_take_size: bool = true, Naikari => false, V0_10 => false;
-    /// `outfit_parseSLauncher`, `outfit_parseSFighterBay`.
+    /// What rounds add to a launcher's mass. `outfit_parseSLauncher`, `outfit_parseSFighterBay`.
     ammunition: Ammunition = Ammunition::Extra, V0_11 => Ammunition::Included, V0_14 => Ammunition::Weightless;
     /// Whether `reload_time` loses its fraction. `outfit_parseSLauncher`.
     whole_reload: bool = true, V0_10 => false;
@@ -77,7 +98,7 @@ table! {
     cpu_is_use: bool = false, Naikari => true;
 
 
-    /// `ss_statsModSingle`, `ss_statsMerge`.
+    /// How percentages combine. `ss_statsModSingle`, `ss_statsMerge`.
     stacking: Stacking = Stacking::Sum, Naikari => Stacking::ProductButShares, V0_9 => Stacking::Product,
         V0_12 => Stacking::Mixed, V0_13 => Stacking::Grouped;
     /// Whether a weapon's own stats apply. In 0.8 it counts as an outfit that is switched off. `pilot_calcStats`.
@@ -92,7 +113,7 @@ table! {
     mass_mod_covers_outfits: bool = false, V0_13 => true;
     /// The least that a fitted ship can weigh, as a share of its hull. `pilot_updateMass`.
     least_mass: f64 = 0.0, V0_13 => 0.5;
-    /// `pilot_updateMass`, `pilot_massFactor`.
+    /// What mass over the engine's limit costs. `pilot_updateMass`, `pilot_massFactor`.
     overload: Overload = Overload::Ratio, Naikari => Overload::RatioCubed, V0_11 => Overload::Polynomial;
     /// Whether a ship with no engine limit cannot move. `pilot_massFactor`.
     needs_engine_limit: bool = false, V0_14 => true;
@@ -101,10 +122,13 @@ table! {
 
     /// Whether an outfit that does not fit its slot keeps a ship on the ground.
     misfit_grounds: bool = true, V0_11 => false;
+    /// When a ship must regenerate energy.
     needs_power: NeedsPower = NeedsPower::Never, V0_11 => NeedsPower::WithBattery, V0_14 => NeedsPower::Always;
     /// The least share of its agility that an overloaded ship may keep.
     least_agility: f64 = 0.0, V0_12 => 0.05;
+    /// Whether a ship needs some crew.
     needs_crew: bool = false, V0_11 => true;
+    /// Whether a ship needs some armour.
     needs_armour: bool = false, Naikari => true;
     /// Whether a negative `fuel_regen` keeps a ship on the ground.
     leak_grounds: bool = false, Naikari => true;
@@ -113,64 +137,60 @@ table! {
 
     /// Deceleration per unit of speed above the ship's `speed`, per second. `solid_update_rk4`.
     drag: f64 = 3.0, V0_13 => 4.0;
-    /// `pilot_calcStats`.
+    /// Whether drag is divided by `speed_mod`. `pilot_calcStats`.
     speed_mod_eases_drag: bool = false, V0_13 => true;
-    /// `solid_update_rk4`.
+    /// The order of a step's move and its acceleration. `solid_update_rk4`.
     integrator: Integrator = Integrator::PositionFirst, V0_10 => Integrator::VelocityFirst;
     /// Reverse thrust, as a share of forward thrust. `player_think`.
     reverse_thrust: f64 = 0.4;
-    /// `pilot_update`.
-    heat: bool = true, V0_13 => false;
-    /// `pilot_update`.
+    /// How a battery fills. `pilot_update`.
     recharge: Recharge = Recharge::Exponential, Naikari => Recharge::Linear, V0_12 => Recharge::Linear;
-    /// The power of `mass_limit` over mass that gives an afterburner's share. `pilot_update`.
+    /// A ship over an afterburner's `mass_limit` gets `(mass_limit / mass)` to this power of its boost. `pilot_update`.
     burner_mass_power: i32 = 1, Naikari => 3;
-    /// The seconds of its drain that an afterburner needs in order to light. `pilot_afterburn`.
+    /// An afterburner lights only with the energy to burn for this many seconds. `pilot_afterburn`.
     burner_reserve: f64 = 0.0, V0_11 => 0.5;
-    /// One that is too hot to give this share of its thrust will not light. `pilot_afterburn`.
+    /// An afterburner that is too hot to give this share of its thrust will not light. `pilot_afterburn`.
     burner_least_efficiency: f64 = 0.3, V0_11 => 0.1;
 
     // Weapons.
 
-    /// `pilot_getRateMod`.
+    /// How a fire rate stat changes the delay. `pilot_getRateMod`.
     fire_rate: FireRate = FireRate::Subtracts, V0_9 => FireRate::Divides;
     /// Whether a shot takes the speed that turning gives its mount. `pilot_shootWeapon`.
     shots_take_spin: bool = false, Naikari => true, V0_10 => true;
-    /// `pilot_ewWeaponTrack`, and Naikari's `pilot_weaponTrack`.
+    /// What decides how well a weapon follows a target. `pilot_ewWeaponTrack`, and Naikari's `pilot_weaponTrack`.
     tracking: Tracking = Tracking::Evasion, Naikari => Tracking::Radar, V0_9 => Tracking::SignatureDivided,
         V0_11 => Tracking::Signature;
-    /// `weapon_aimTurret`.
+    /// What poor tracking does to a gun's aim. `weapon_aimTurret`.
     aiming: Aiming = Aiming::Held, V0_9 => Aiming::Blended, V0_13 => Aiming::FromHeading;
-    /// `pilot_lockUpdateSlot`.
+    /// How fast a seeker's lock builds. `pilot_lockUpdateSlot`.
     locking: Locking = Locking::ByHiding, Naikari => Locking::Steady, V0_9 => Locking::TrackingTimesStat,
         V0_10 => Locking::TrackingOverStat;
-    /// `weapon_createAmmo`.
+    /// How a missile starts and speeds up. `weapon_createAmmo`.
     motor: Motor = Motor::FromRest, Naikari => Motor::AtSpeed, V0_10 => Motor::Free;
     /// Whether `launch_speed` shortens a missile's life, and so adds no range. `weapon_createAmmo`.
     speed_shortens_life: bool = false, V0_13 => true;
-    /// `think_seeker`.
+    /// How a guided missile turns. `think_seeker`.
     steering: Steering = Steering::Eased, Naikari => Steering::EasedByTracking, V0_11 => Steering::Bearing,
         V0_13 => Steering::Direct;
     /// Whether `jam_chance` does anything. `think_seeker`.
     jamming: bool = false, Naikari => false, V0_9 => true;
-    /// Whether `<radius>`, `<pointdefense>` and the `miss_` flags do anything. `weapon_hitExplode`, `weapon_damage`.
-    blasts: bool = false, V0_11 => true;
     /// Whether a bolt may have a motor and guidance, which Shakedown does not fly. `outfit_parseSMunition`.
     powered_bolts: bool = false, V0_14 => true;
     /// Whether a launcher with no `<amount>` never runs out. `outfit_parseSMunition`.
     endless_ammunition: bool = false, V0_14 => true;
-    /// `outfit_parseSBeam`, `think_beam`.
+    /// How much heat a beam makes. `outfit_parseSBeam`, `think_beam`.
     beam_heat: BeamHeat = BeamHeat::None, Naikari => BeamHeat::Plain, V0_9 => BeamHeat::Cycle,
         V0_10 => BeamHeat::CycleOverDelay;
-    /// `think_beam`, `weapon_hitBeam`.
+    /// What a ship's stats do to its beams. `think_beam`, `weapon_hitBeam`.
     beam_stats: BeamStats = BeamStats::Nothing, V0_9 => BeamStats::Rest, V0_11 => BeamStats::Damage,
         V0_13 => BeamStats::Clock;
-    /// Whether heat makes a beam's burn run out sooner. `weapons_updateLayer`, `weapons_updateCollide`, `pilot_stopBeam`.
+    /// Whether heat makes a beam's burn run out sooner. `weapons_updateLayer`, `weapons_updateCollide`,
+    /// `pilot_stopBeam`.
     heat_shortens_beams: bool = false, Naikari => true, V0_10 => true;
-    /// `pilot_shootWeapon`, `think_beam`, and Naikari's `weapon_createBolt` and `weapon_createAmmo`.
+    /// What pushes a ship back as it fires. `pilot_shootWeapon`, `think_beam`, and Naikari's `weapon_createBolt` and
+    /// `weapon_createAmmo`.
     recoil: Recoil = Recoil::None, Naikari => Recoil::ByDamageType, V0_14 => Recoil::ByOutfit;
-    /// Whether a bolt gun's `<charge>` does anything. `pilot_update`, `pilot_shootWeapon`.
-    guns_charge: bool = false, Naikari => true;
     /// Whether shots move after ships in a step, and so already in the step that fires them. `update_routine`.
     shots_move_last: bool = false, V0_11 => true;
     /// Whether a shot hits along the whole of its last move, and not only where it is. `weapon_testCollision`.
@@ -181,7 +201,8 @@ table! {
     fixed_beams_sweep: bool = false, Naikari => true;
     /// Whether `fwd_` and `tur_` stats reach launchers. `weapon_createAmmo`, `pilot_getRateMod`.
     mount_stats_cover_launchers: bool = false, Naikari => true;
-    /// Whether point defence that has nothing small to shoot at takes the ship's target. Its stock script.
+    /// Whether point defence that has nothing small to shoot at takes the ship's target. From the game's own script for
+    /// it.
     defence_takes_any_ship: bool = false, V0_13 => true;
     /// Whether falloff and damage stats scale disabling damage too. `weapon_hit`.
     disabling_scales: bool = false, V0_9 => true;
@@ -202,7 +223,8 @@ table! {
     disabled_armour: f64 = 0.0, V0_13 => 0.1;
     disabling_empties_shield: bool = false, V0_13 => true;
     knockback: Knockback = Knockback::ShieldOrArmour, V0_9 => Knockback::ShieldOrBoth;
-    /// What of a factor does not count, when a damage type names it as the stat that resists it. `dtype_calcDamage`.
+    /// What is subtracted from the factor of a percentage that a damage type names, to give the share of damage that is
+    /// resisted. `dtype_calcDamage`.
     resistance_base: f64 = 1.0, V0_9 => 0.0;
     /// How far a wreck's blast reaches, in widths of its hull, before its mass adds to that.
     wreck_reach: f64 = 0.5, V0_9 => 0.625;
@@ -211,11 +233,9 @@ table! {
 
     // Scripts.
 
-    /// `outfit_parseSMod`.
-    runs_scripts: bool = false, V0_9 => true;
-    /// The slips of the 0.9 alpha. `po:set` takes `absorb` as a fraction and flags inverted, `mem` needs `init`, a
-    /// refused switch leaves figures stale, and a ship's first step switches its outfits off. Its ships have three
-    /// sizes, and `outfits` skips empty slots. `ss_statsSet`, `ship_size`,
+    /// Whether scripts meet the quirks of the 0.9 alpha. There `po:set` takes `absorb` as a fraction and flags
+    /// inverted, `mem` needs `init`, a refused switch leaves figures stale, and a ship's first step switches its
+    /// outfits off. Ships have three sizes, and `outfits` skips empty slots. `ss_statsSet`, `ship_size`,
     /// `pilot_outfitLOntoggle`, `pilot_update`.
     script_slips: bool = true, V0_10 => false;
     /// Whether `init` runs twice on a new ship. `pilot_init`, `pilot_create`.
@@ -227,9 +247,11 @@ table! {
     own_onshoot: bool = false, V0_11 => true;
     /// Whether `update` runs while a ship is disabled or cooling down. `pilot_update`.
     updates_while_idle: bool = false, V0_11 => true;
-    /// Whether `ontoggle` is told that the pilot asked for it, and `onhit` a place. `pilot_outfitLOntoggle`, `pilot_outfitLOnhit`.
+    /// Whether `ontoggle` is told that the pilot asked for it, and `onhit` is given a position.
+    /// `pilot_outfitLOntoggle`, `pilot_outfitLOnhit`.
     tells_natural: bool = false, V0_12 => true;
-    /// Whether `onhit` is given the disabling damage, and the impact hooks what was dealt. `pilot_outfitLOnhit`, `pilot_hit`.
+    /// Whether `onhit` is given the disabling damage, and the impact hooks the damage that was dealt.
+    /// `pilot_outfitLOnhit`, `pilot_hit`.
     tells_harm: bool = false, V0_14 => true;
     /// What scripts see for an absorb or a penetration of 100. `pilotL_getStats`, `outfitL_specificstats`.
     script_full_absorb: f64 = 1.0, V0_14 => 100.0;
@@ -238,32 +260,40 @@ table! {
 
     // The picture.
 
-    /// `pilot_update`.
+    /// What sets how fast the engine glow changes. `pilot_update`.
     glow: GlowRule = GlowRule::SpeedOverThrust, V0_12 => GlowRule::ThrustOverSpeed;
     /// The least share of its glow that an engine loses in a second. `pilot_update`, and the changelog for its era.
     least_glow_fade: f64 = 0.0, V0_13 => 0.5;
-    /// `weapon_sample_trail`.
+    /// When a missile's trail is in its `afterburn` state. `weapon_sample_trail`.
     missile_trail: MissileTrail = MissileTrail::WhileThrusting, V0_11 => MissileTrail::UntilTopSpeed;
     /// Whether a trail stays bright until the engine's glow has died. `pilot_sample_trails`.
     trails_follow_glow: bool = true, V0_12 => false;
-    /// `ship_parse`.
+    /// Whether a trail lies under the hull unless its emitter says otherwise. `ship_parse`.
     trails_default_under: bool = false, V0_12 => true;
-    /// Whether an emitter's `always_over` does anything. `pilot_sample_trails`.
-    trails_may_be_over: bool = false, Naikari => true;
-    /// `pilot_getMount`.
+    /// How a weapon's coordinates become a place on the picture. `pilot_getMount`.
     projection: Projection = Projection::Snapped, V0_13 => Projection::Exact;
     /// Screen y for each unit of world y. `gl_gameToScreenCoords`.
     world_squash: f64 = 1.0, V0_13 => FRAC_1_SQRT_2;
 }
 
-/// What vehicles fight by: the last rules in which low armour does not disable.
+/// The rules that ground vehicles fight by. They are the last in which low armour does not disable.
 impl Default for Rules {
     fn default() -> Self {
         Era::V0_12.rules()
     }
 }
 
+fn manifest_read_by(era: Era) -> Option<&'static str> {
+    let files = [("plugin.xml", PLUGIN_XML.eras), ("plugin.toml", PLUGIN_TOML.eras)];
+    files.into_iter().find(|(_, eras)| eras.contains(era)).map(|(file, _)| file)
+}
+
 impl Era {
+    pub(crate) fn rules(self) -> Rules {
+        RULES[self as usize]
+    }
+
+    /// The value in this era of a row that starts as `first` and then has `changes`.
     fn pick<T: Copy>(self, first: T, changes: &[(Self, T)]) -> T {
         let latest = if self == Self::Naikari { Self::V0_9 } else { self };
         let own = changes.iter().find(|(era, _)| *era == self);
@@ -289,12 +319,12 @@ impl Rules {
         }
     }
 
-    /// What an outfit whose file gives this `cpu` adds to the CPU that is free.
+    /// How much an outfit whose file gives this `cpu` adds to a ship's free CPU.
     pub fn cpu_added(&self, cpu: f64) -> f64 {
         if self.cpu_is_use { -cpu } else { cpu }
     }
 
-    /// Applies one of the constants that data may set from 0.13, if it is one we know and within reason.
+    /// Applies one of the constants that data may set from 0.13. An unknown name or an unreasonable value is ignored.
     pub(super) fn set_constant(&mut self, name: &str, value: f64) {
         match name {
             "PHYSICS_SPEED_DAMP" if (0.01..=50.0).contains(&value) => self.drag = value,

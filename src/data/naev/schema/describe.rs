@@ -1,4 +1,4 @@
-//! The schema in words: for a hover, a tooltip and the reference page.
+//! Puts the schema into words, for hovers, tooltips and the reference page.
 
 use std::fmt::Write;
 
@@ -6,7 +6,7 @@ use super::{Field, Need, PLUGIN_TOML, ROOTS, Types, Value, When};
 use crate::data::naev::{Era, Eras, Spelling, Stat, StatKind};
 
 impl Field {
-    /// Its help line, and then a sentence for each other thing that the schema says. It is Markdown.
+    /// The field's help line, and a sentence for each other thing that the schema says of it, in Markdown.
     pub fn describe(&self) -> String {
         let labelled = |label: &str, text: String| (!text.is_empty()).then(|| format!(" {label}: {text}."));
         let facts = [
@@ -57,7 +57,7 @@ impl Field {
 }
 
 impl Spelling {
-    /// What its number means. It is Markdown.
+    /// What the stat's number means and which eras read it, in Markdown.
     pub fn describe(self) -> String {
         format!("A ship stat: {}. Read by: {}.", self.meaning(), self.eras)
     }
@@ -73,14 +73,15 @@ impl Spelling {
     }
 }
 
+/// The eras in brackets, or nothing if they are all of them.
 fn aside(eras: Eras) -> String {
     if eras == Eras::ALL { String::new() } else { format!(" ({eras})") }
 }
 
 fn in_words(types: Types) -> String {
     match types {
-        Types::ALL => String::new(),
-        Types::FITTED => "any that is fitted".to_owned(),
+        _ if types == Types::ALL => String::new(),
+        _ if types == Types::FITTED => "any that is fitted".to_owned(),
         _ => types.names().collect::<Vec<_>>().join(", "),
     }
 }
@@ -130,6 +131,7 @@ fn add_rows(page: &mut String, parent: &Field, path: &str, has_types: bool) {
     }
 }
 
+/// Names the eras in runs, as in "0.8 to 0.10, from 0.13, Naikari".
 impl std::fmt::Display for Eras {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         if *self == Self::ALL {
@@ -138,7 +140,7 @@ impl std::fmt::Display for Eras {
         let naev: Vec<Era> = Era::ALL.into_iter().filter(|&era| era != Era::Naikari).collect();
         let runs = naev.split(|&era| !self.contains(era)).filter_map(|run| match run {
             [] => None,
-            [first, .., Era::V0_14] | [first @ Era::V0_14] => Some(format!("from {first}")),
+            [first, ..] if run.contains(&Era::LATEST) => Some(format!("from {first}")),
             [only] => Some(only.to_string()),
             [first, .., last] => Some(format!("{first} to {last}")),
         });

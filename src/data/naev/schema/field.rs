@@ -1,4 +1,4 @@
-//! One row of the schema, and the words that the tables are written in.
+//! One row of the schema, and the constant functions that the tables of rows are written with.
 
 use super::Types;
 use crate::{
@@ -9,35 +9,41 @@ use crate::{
 /// An element, an attribute or a manifest's key.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
-    /// An attribute's starts with `@`.
+    /// An attribute's name starts with `@`.
     pub name: &'static str,
     pub value: Value,
     pub help: &'static str,
     pub unit: &'static str,
+    /// The value when the field is absent, or words that describe it. Readers use it if it is a number.
     pub default: &'static str,
     pub range: Range,
-    /// The eras that read it, and the types of outfit that they read it in.
+    /// The eras that read the field.
     pub eras: Eras,
+    /// The types of outfit that the field is read in.
     pub types: Types,
     needs: [Option<Need>; 5],
     pub repeats: bool,
-    /// Whether it means something with no name written in it.
+    /// Whether the field still means something when it is empty, as an empty slot does.
     pub may_be_blank: bool,
-    /// What other eras call the very same thing.
+    /// The name that other eras have for the very same field.
     pub other_name: Option<&'static str>,
-    /// The eras that load it but have no use for it, and what to do there.
+    /// The eras that load the field but have no use for it, and the advice to give in them.
     pub deprecated: Option<(Eras, &'static str)>,
-    /// Its attributes and children, in every era.
+    /// The field's attributes and child elements, in every era.
     pub inside: &'static [Self],
-    /// Where its other children are ship stats.
+    /// Whether only the game uses the field. Shakedown checks it, but no reader takes it or anything inside it.
+    pub is_game_only: bool,
+    /// Whether `upgrade` deletes the field once the game stops reading it. Otherwise the user is told of it.
+    pub is_dropped: bool,
+    /// The eras and types of outfit in which any other child is a ship stat.
     pub stats: &'static [(Eras, Types)],
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Value {
-    /// It holds only other elements.
+    /// An element that holds only other elements.
     Group,
-    /// It counts by being there.
+    /// An element or an attribute whose presence is all that counts.
     Flag,
     Text,
     Lua,
@@ -52,10 +58,11 @@ pub(crate) enum Value {
 /// A fixed set of words.
 #[derive(Debug)]
 pub(crate) struct Choice {
+    /// What one of the words is, for a message such as "is not a known class".
     pub what: &'static str,
     pub words: &'static [(Eras, &'static [&'static str])],
     pub any_case: bool,
-    /// The finding for any other word.
+    /// The code of the finding for any other word.
     pub code: Code,
 }
 
@@ -73,7 +80,7 @@ impl Choice {
     }
 }
 
-/// What a name refers to.
+/// The kind of thing that a name in a file refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Referent {
     Outfit,
@@ -116,7 +123,7 @@ impl Referent {
     }
 }
 
-/// The numbers that make sense.
+/// The numbers that make sense in a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Range {
     Any,
@@ -135,7 +142,7 @@ impl Range {
         }
     }
 
-    /// The end of "it must be…".
+    /// The range in words, to end a sentence that starts "it must be".
     pub fn rule(self) -> Option<String> {
         match self {
             Self::Any => None,
@@ -146,16 +153,17 @@ impl Range {
     }
 }
 
-/// Where the game warns of a field that is absent or empty.
+/// One case in which the game warns of a field that is absent or empty.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Need {
     pub eras: Eras,
     pub types: Types,
     pub when: When,
-    /// Otherwise a number that is 0 counts as absent.
+    /// Whether 0 is accepted. The game mostly takes 0 to mean that the number is absent.
     pub takes_zero: bool,
 }
 
+/// The files that a [`Need`] applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum When {
     Always,
@@ -167,7 +175,7 @@ pub(crate) enum When {
     Fires,
     /// An outfit that is no `template`.
     Sold,
-    /// The same, in a slot that has a size.
+    /// An outfit that is no `template`, and whose kind of slot has sizes.
     Sized,
     /// A ship with no `gfx_space`.
     NoSheetPath,
@@ -192,17 +200,24 @@ impl Field {
             other_name: None,
             deprecated: None,
             inside: &[],
+            is_game_only: false,
+            is_dropped: false,
             stats: &[],
         }
     }
 
-    /// Its name without any `@`.
+    /// The name without any `@`.
     pub fn bare_name(&self) -> &'static str {
         self.name.trim_start_matches('@')
     }
 
     pub fn is_attribute(&self) -> bool {
         self.name.starts_with('@')
+    }
+
+    /// The advice for an era that still loads the field but has no use for it.
+    pub fn deprecation(&self, era: Era) -> Option<&'static str> {
+        self.deprecated.filter(|(eras, _)| eras.contains(era)).map(|(_, advice)| advice)
     }
 
     pub fn needs(&self) -> impl Iterator<Item = Need> {
@@ -221,10 +236,12 @@ impl Field {
         self.during(Eras::until(era))
     }
 
+    /// Limits the row to some types of outfit.
     pub(super) const fn of(self, types: Types) -> Self {
         Self { types, ..self }
     }
 
+    /// Gives the row its default.
     pub(super) const fn or(self, default: &'static str) -> Self {
         Self { default, ..self }
     }
@@ -241,12 +258,20 @@ impl Field {
         Self { may_be_blank: true, ..self }
     }
 
-    pub(super) const fn elsewhen(self, name: &'static str) -> Self {
+    pub(super) const fn also_called(self, name: &'static str) -> Self {
         Self { other_name: Some(name), ..self }
     }
 
-    pub(super) const fn unused(self, eras: Eras, advice: &'static str) -> Self {
+    pub(super) const fn deprecated_in(self, eras: Eras, advice: &'static str) -> Self {
         Self { deprecated: Some((eras, advice)), ..self }
+    }
+
+    pub(super) const fn game_only(self) -> Self {
+        Self { is_game_only: true, ..self }
+    }
+
+    pub(super) const fn dropped(self) -> Self {
+        Self { is_dropped: true, ..self }
     }
 
     pub(super) const fn with(self, inside: &'static [Self]) -> Self {
@@ -273,7 +298,7 @@ impl Field {
         self.needing(Need { eras, types, when, takes_zero: false })
     }
 
-    /// It must be written, though it may be 0.
+    /// As [`Self::required_when`], but the value may be 0.
     pub(super) const fn stated_when(self, when: When, eras: Eras, types: Types) -> Self {
         self.needing(Need { eras, types, when, takes_zero: true })
     }

@@ -1,23 +1,29 @@
-//! The one table of what may be written in ships, outfits, slots, trails, effects and manifests.
+//! The schema: the one description of ships, outfits, slot properties, trails, effects and manifests.
 //!
-//! `check`, its fixes, `upgrade`, the language server, the Edit tab and `docs/reference.md` all read it.
+//! Readers reach a file through an [`Entry`], which knows only the schema's rows. `check`, `upgrade`, the language
+//! server, the Edit tab and `docs/reference.md` use the same rows.
 
 mod describe;
+mod entry;
 mod field;
+mod other;
 mod outfit;
 mod ship;
-mod small;
+#[cfg(test)]
+mod tests;
+mod types;
 
 pub(crate) use describe::reference_page;
-pub(crate) use field::{Choice, Field, Need, Referent, Value, When};
-pub(crate) use outfit::Types;
-pub(crate) use small::{PLUGIN_TOML, PLUGIN_XML};
+pub(crate) use entry::Entry;
+pub(crate) use field::{Choice, Field, Need, Range, Referent, Value, When};
+pub(crate) use other::{PLUGIN_TOML, PLUGIN_XML};
+pub(crate) use types::Types;
 
-use super::{Era, Eras, Hull};
+use super::{Era, Eras};
 use crate::base::xml::Element;
 
 /// The top-level element of each kind of file.
-const ROOTS: [&Field; 6] = [&ship::SHIP, &outfit::OUTFIT, &small::SLOT, &small::TRAIL, &small::EFFECT, &PLUGIN_XML];
+const ROOTS: [&Field; 6] = [&ship::SHIP, &outfit::OUTFIT, &other::SLOT, &small::TRAIL, &small::EFFECT, &PLUGIN_XML];
 
 /// What decides which fields a file may have.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +34,7 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// For a file with the `type` of its `<specific>`, if it has one.
+    /// `outfit_type` is the `type` attribute of the file's `<specific>`, if it has one.
     pub fn new(era: Era, outfit_type: Option<&str>) -> Self {
         Self { era, outfit_type: outfit_type.and_then(Types::named).unwrap_or(Types::ALL) }
     }
@@ -49,74 +55,50 @@ impl Field {
         ROOTS.into_iter().find(|root| root.name.eq_ignore_ascii_case(name))
     }
 
-    /// The attributes and elements that the game reads inside it.
+    /// The attributes and elements that the game reads inside this element.
     pub fn members(&self, scope: Scope) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.inside.iter().filter(move |member| scope.covers(member.eras, member.types))
     }
 
-    /// One of [`Self::members`]. An attribute's `name` starts with `@`.
+    /// The one of [`Self::members`] called `name`, which for an attribute starts with `@`.
     pub fn member(&self, name: &str, scope: Scope) -> Option<&'static Self> {
         self.members(scope).find(|member| member.name == name)
     }
 
-    /// A member that only other eras read.
+    /// The member called `name` in any era. Callers try [`Self::member`] first.
     pub fn member_of_other_eras(&self, name: &str, scope: Scope) -> Option<&'static Self> {
         self.inside.iter().find(|member| member.name == name && member.types.meets(scope.outfit_type))
     }
 
-    /// Whether its other children are read as ship stats.
+    /// Whether children of this element that have no row are read as ship stats.
     pub fn holds_stats(&self, scope: Scope) -> bool {
         self.stats.iter().any(|&(eras, types)| scope.covers(eras, types))
     }
 
-    /// Whether some era reads `name` as a field of this type's `<specific>`, and so not as a stat.
-    pub fn is_of_outfit_type(name: &str, kind: Types) -> bool {
-        outfit::SPECIFIC.iter().any(|field| field.types.meets(kind) && field.name.eq_ignore_ascii_case(name))
-    }
-
-    /// The row of one of a hull's numbers.
-    pub fn of_hull(number: Hull) -> &'static Self {
-        match number.group() {
-            Some(group) => Self::of_ship(&[group, number.name()]),
-            None => Self::of_ship(&[number.name()]),
-        }
+    /// The row that a `path` such as `gfx/@comm` leads to. Where rows share a name, one for `outfit_type` is preferred.
+    ///
+    /// Panics if there is none, since the code may name only fields that the schema describes.
+    pub fn at(&'static self, path: &str, outfit_type: Types) -> &'static Self {
+        path.split('/').filter(|name| !name.is_empty()).fold(self, |parent, name| {
+            let mut rows = parent.inside.iter().filter(|row| row.name == name);
+            let row = rows.clone().find(|row| row.types.meets(outfit_type)).or_else(|| rows.next());
+            row.unwrap_or_else(|| panic!("the schema has no `{name}` in `{}`", parent.name))
+        })
     }
 
     /// The row that `names` lead to from `<ship>`.
     pub fn of_ship(names: &[&str]) -> &'static Self {
-        let row = |parent: &'static Self, name: &&str| parent.inside.iter().find(|member| member.name == *name);
-        names.iter().try_fold(&ship::SHIP, row).expect("the code names only rows that there are")
+        ship::SHIP.at(&names.join("/"), Types::ALL)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn each_field(field: &'static Field, visit: &mut impl FnMut(&'static Field)) {
-        visit(field);
-        field.inside.iter().for_each(|member| each_field(member, visit));
-    }
-
-    #[test]
-    fn no_name_has_two_rows_in_one_scope_and_each_other_name_has_a_row() {
-        for root in ROOTS {
-            each_field(root, &mut |field| {
-                for (index, one) in field.inside.iter().enumerate() {
-                    let overlaps = |other: &Field| {
-                        let shares_an_era =
-                            Era::ALL.iter().any(|&era| one.eras.contains(era) && other.eras.contains(era));
-                        other.name == one.name && other.types.meets(one.types) && shares_an_era
-                    };
-                    assert!(!field.inside[..index].iter().any(overlaps), "{} in {}", one.name, field.name);
-                    assert!(one.other_name.is_none_or(|name| field.inside.iter().any(|other| other.name == name)));
-                }
-            });
-        }
-    }
-
-    #[test]
-    fn each_of_a_hulls_numbers_is_a_number() {
-        assert!(Hull::all().all(|number| matches!(Field::of_hull(number).value, Value::Number | Value::Whole)));
+impl Era {
+    /// Whether the game of this era reads the field at a `path` such as `ship/gfx/@comm`, in any type of outfit.
+    pub(crate) fn reads(self, path: &str) -> bool {
+        let (root, path) = path.split_once('/').expect("the path starts with a top-level element");
+        let root = Field::root(root).expect("the path starts with a top-level element");
+        let parent = root.at(path.rsplit_once('/').map_or("", |(parent, _)| parent), Types::ALL);
+        let name = root.at(path, Types::ALL).name;
+        parent.member(name, Scope::new(self, None)).is_some()
     }
 }

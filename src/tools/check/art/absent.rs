@@ -1,4 +1,4 @@
-//! Why a ship has nothing to be drawn from, and what lies there in its place.
+//! Reports a ship whose sheet or model cannot be found, with advice drawn from similar files that are there.
 
 use super::{Report, mounts};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-/// The extensions of the kinds of model that no era with glTF reads.
+/// The extensions of model formats that the game does not read.
 const OTHER_MODELS: [&str; 6] = ["glb", "blend", "fbx", "obj", "dae", "stl"];
 
 pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, pictures: &Pictures) {
@@ -19,18 +19,18 @@ pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, picture
     mounts::check_reach(report, ship);
     let layers = &report.catalogue.layers;
     let era = report.catalogue.art_era(ship);
-    let namesakes = namesakes(layers.list("gfx/ship"), name);
+    let same_named = same_named(layers.list("gfx/ship"), name);
     let has_models = era.rules().model_name != ModelName::NoModels;
-    let gltf = namesakes.iter().find(|path| extension(path) == "gltf");
+    let gltf = same_named.iter().find(|path| extension(path) == "gltf");
     if has_models
         && gltf.is_none()
-        && let Some(finding) = namesakes.iter().find_map(|path| not_gltf(name, path, era))
+        && let Some(finding) = same_named.iter().find_map(|path| not_gltf(name, path, era))
     {
         return report.add(finding);
     }
     let stem = stem(name);
     let advice = match gltf {
-        _ if !has_models => namesakes
+        _ if !has_models => same_named
             .iter()
             .find(|path| ["gltf", "glb"].contains(&extension(path).as_str()))
             .map(|path| format!("{} reads no glTF, so render `{path}` to a sheet", era.game())),
@@ -42,7 +42,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, picture
         None => None,
     };
     let misplaced = || {
-        let path = namesakes.iter().find(|path| picture::EXTENSIONS.contains(&extension(path).as_str()))?;
+        let path = same_named.iter().find(|path| picture::EXTENSIONS.contains(&extension(path).as_str()))?;
         Some(format!("`{path}` is not where the game looks"))
     };
     let advice = advice.or_else(misplaced).or_else(|| pictures.sheet.near_miss(layers));
@@ -73,7 +73,7 @@ pub(super) fn not_gltf(name: &At<String>, path: &str, era: Era) -> Option<Diagno
 }
 
 /// Those of `paths` that have the file name of `name`, whatever their folder, extension and letter case.
-pub(super) fn namesakes<'a>(paths: impl IntoIterator<Item = &'a str>, name: &str) -> Vec<&'a str> {
+pub(super) fn same_named<'a>(paths: impl IntoIterator<Item = &'a str>, name: &str) -> Vec<&'a str> {
     fn bare(path: &str) -> &str {
         stem(path.rsplit_once('/').map_or(path, |(_, file)| file))
     }
@@ -84,7 +84,7 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// In lower case, and empty if there is none.
+/// The extension of `path` in lower case, or nothing if it has none.
 pub(super) fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
 }

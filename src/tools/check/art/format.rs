@@ -1,4 +1,4 @@
-//! Pictures that Shakedown decodes, and the data's own era cannot.
+//! Reports pictures in a format that Shakedown decodes but the data's own era cannot.
 
 use image::ImageFormat;
 

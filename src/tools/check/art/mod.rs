@@ -1,4 +1,4 @@
-//! A ship's pictures, model and collision polygon, against its XML and against each other.
+//! Checks a ship's pictures, model and collision polygon, against its XML and against each other.
 
 mod absent;
 mod format;
@@ -11,7 +11,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::Report;
 use crate::{
-    base::diagnostic::Diagnostic,
+    base::diagnostic::{At, Diagnostic},
     data::{
         art::{Body, MODEL_HEADINGS, Model, Pictures, Polygons, Silhouette, model_silhouette},
         naev::{Grid, Ship},
@@ -24,23 +24,28 @@ use crate::{
 pub(super) struct Decoded {
     sheets: HashMap<(String, Grid), Result<sheet::Sheet, Diagnostic>>,
     /// Engine sheets and comm images.
-    companions: HashMap<String, Result<sheet::Survey, Diagnostic>>,
-    /// By path and the bits of the drawn size. Holding the model keeps it in the catalogue's cache.
+    companions: HashMap<String, Result<sheet::ImageFacts, Diagnostic>>,
+    /// Models and their outlines, by path and the bits of the drawn size. Holding a model keeps it in the catalogue's
+    /// cache.
     models: HashMap<(String, u64), (Arc<Model>, Arc<Silhouette>)>,
     polygons: HashMap<String, Result<Polygons, Diagnostic>>,
 }
 
-/// Reports a name that leads to no art, and opens none.
+/// The name under which `ship` asks for its sheet or model.
+pub(super) fn name_of(ship: &Ship) -> Option<&At<String>> {
+    ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref())
+}
+
+/// Reports a ship whose art cannot be found, without opening any art.
 pub(super) fn check_name(report: &mut Report, ship: &Ship) {
     let pictures = Pictures::of(ship, report.catalogue.art_era(ship));
-    let name = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref());
-    if let Some(name) = name.filter(|_| pictures.body(&report.catalogue.layers) == Body::Missing) {
+    if let Some(name) = name_of(ship).filter(|_| pictures.body(&report.catalogue.layers) == Body::Missing) {
         absent::check(report, ship, name, &pictures);
     }
 }
 
 pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
-    let Some(name) = ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref()) else { return };
+    let Some(name) = name_of(ship) else { return };
     let catalogue = report.catalogue;
     let era = catalogue.art_era(ship);
     let pictures = Pictures::of(ship, era);

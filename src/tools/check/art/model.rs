@@ -1,4 +1,4 @@
-//! A model that loads: its files, its markers, and what its era makes of it.
+//! Checks a model that loads: the files that it needs, its markers, and what its era cannot draw.
 
 use std::collections::BTreeSet;
 
@@ -52,7 +52,8 @@ fn check_missing(report: &mut Report, name: &At<String>, search: &Search, era: E
         era.game()
     ));
     if report.catalogue.layers.has(&unescaped) {
-        // The file is there, and that the game misses it is known only from its source.
+        // The file is there. That the game misses it is read from its source and not measured, so this is only a
+        // warning.
         report.add(finding.graded(Severity::Warning));
     } else {
         report.unknown_name(finding, path);
@@ -125,7 +126,7 @@ fn check_markers(report: &mut Report, ship: &Ship, name: &At<String>, model: &Mo
     }
 }
 
-/// 0.12 warns unless the sorted `numbers` count up from 0. Later eras only sort them, so a gap does no harm.
+/// Checks the sorted `numbers` of the mounts. 0.12 warns unless they count up from 0, while later eras allow gaps.
 fn misnumbered(name: &At<String>, numbers: &[i64], era: Era) -> Option<Diagnostic> {
     let advice = format!("number them from 0 to {}, and keep each in one scene", numbers.len().checked_sub(1)?);
     let message = match numbers.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -139,7 +140,7 @@ fn misnumbered(name: &At<String>, numbers: &[i64], era: Era) -> Option<Diagnosti
     Some(Diagnostic::new(Code::BadMarker, &name.at, message).help(advice))
 }
 
-/// Neither the model nor the XML places the guns, or else the trails, although something suggests that they should.
+/// Reports a ship whose guns or trails neither the model nor the XML places, as when an export drops the markers.
 fn lost_markers(ship: &Ship, name: &At<String>, model: &Model) -> Option<Diagnostic> {
     if model.ignored_markers > 0 || model.flaws.iter().any(Flaw::loses_a_marker) {
         return None;

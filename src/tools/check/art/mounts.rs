@@ -1,4 +1,4 @@
-//! Where shots and trails start, against the hull and against each other.
+//! Checks the places where shots and trails start, against the hull and against each other.
 
 use super::Report;
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-/// A distance in pixels that grows with the hull.
+/// A tolerance that grows with the hull: a `share` of its size, but at `least` this many pixels.
 struct Slack {
     least: f64,
     share: f64,
@@ -35,7 +35,7 @@ const VISIBLE: Slack = Slack { least: 9.0, share: 0.02 };
 /// Two points that miss being mirror images by no more than this were probably meant to be.
 const NEARLY: Slack = Slack { least: 6.0, share: 0.04 };
 
-/// What can be told from the XML alone, where the model has no markers to replace it.
+/// Checks the mounts and emitters that the XML gives, unless the model's markers replace them.
 pub(super) fn check_written(report: &mut Report, ship: &Ship, look: &Look) {
     let model = look.model.as_deref();
     if model.is_none_or(|model| model.mounts.is_empty()) {
@@ -55,15 +55,16 @@ pub(super) fn check_written(report: &mut Report, ship: &Ship, look: &Look) {
     }
 }
 
+/// A mount or an emitter, with the name to call it by in a message.
 struct Placed<'a> {
     what: String,
-    /// Only points of one kind make a pair.
+    /// An emitter's trail. Only points of the same kind can make a pair.
     kind: &'a str,
     point: Point,
     at: &'a Location,
 }
 
-/// Pairs that have no exact twin, and are mirror images but for a little on one axis.
+/// Reports two points that are almost mirror images, missing by a little on one axis, where neither has an exact twin.
 fn askew(all: &[Placed], size: f64) -> Vec<Diagnostic> {
     let misses = |a: &Placed, b: &Placed| {
         let (p, q) = (a.point, b.point);
@@ -92,10 +93,11 @@ fn askew(all: &[Placed], size: f64) -> Vec<Diagnostic> {
     found
 }
 
+/// Reports a ship with no emitters whose ancestor has some, since the game does not pass them on.
 fn lost_trails(report: &Report, ship: &Ship, look: &Look) -> Option<Diagnostic> {
     let parent = ship.parent.as_ref().filter(|_| ship.emitters.is_empty())?;
     let is_unseen = look.body == Body::Missing && look.model.is_none();
-    // A model of its own that is not at hand may well have trail markers.
+    // The ship names a model of its own that cannot be found, and that model may well have trail markers.
     if is_unseen && ship.art.gfx.as_ref().is_some_and(|gfx| ship.owns(&gfx.at)) {
         return None;
     }
@@ -108,7 +110,7 @@ fn lost_trails(report: &Report, ship: &Ship, look: &Look) -> Option<Diagnostic> 
     Some(Diagnostic::new(Code::LostTrails, &parent.at, message).help(advice))
 }
 
-/// With no picture to go by, a mount that is further out than the whole `size` is still off the hull.
+/// Checks the mounts of a ship with no picture. One that is further out than the whole `size` must be off the hull.
 pub(super) fn check_reach(report: &mut Report, ship: &Ship) {
     let Some(size) = ship.art.size.as_ref().map(|size| size.value).filter(|size| *size > 0.0) else { return };
     for slot in ship.weapon_slots() {
@@ -120,7 +122,8 @@ pub(super) fn check_reach(report: &mut Report, ship: &Ship) {
     }
 }
 
-/// A marker has no line in the XML, so it is reported on `name`, the model's.
+/// Checks that each mount and emitter lies on the `hull`. A model's marker has no line in the XML, so it is reported on
+/// `name`.
 pub(super) fn check_on_hull(report: &mut Report, ship: &Ship, name: &At<String>, look: &Look, hull: &Silhouette) {
     let catalogue = report.catalogue;
     let numbers = look.model.as_ref().map_or(&[][..], |model| &model.mount_numbers);

@@ -1,4 +1,4 @@
-//! A collision polygon: where it lies, and whether it matches the picture.
+//! Checks that a ship's collision polygon is where the game looks, and that it matches the picture.
 
 use super::{Report, absent, mounts::describe_frame};
 use crate::{
@@ -66,7 +66,7 @@ fn poor_cover(ship: &Ship, polygons: &Polygons, silhouette: &Silhouette) -> Opti
     Some(finding.advise(REMAKE).perhaps_fixed_by_tracing(&ship.name).in_frame(frame))
 }
 
-/// There is no polygon where the game looks.
+/// Reports that there is no polygon where the game looks.
 pub(super) fn check_absent(
     report: &mut Report,
     ship: &Ship,
@@ -85,14 +85,14 @@ pub(super) fn check_absent(
     let places = search.describe_files();
     let finding = |message: String| Diagnostic::new(Code::Collision, &name.at, message);
     let nearby = ["collision", "gfx/ship"].into_iter().flat_map(|folder| layers.list(folder));
-    // The game's own polygon for another kind of body is no slip of the ship's author.
+    // A polygon of this name in a lower layer is the game's, for another body, and not one that the author misplaced.
     let is_own = |path: &&str| layers.origin(path).is_some_and(|origin| origin.height >= name.at.origin().height);
-    let strays = absent::namesakes(nearby.filter(|path| absent::extension(path) == "xml"), &file);
+    let strays = absent::same_named(nearby.filter(|path| absent::extension(path) == "xml"), &file);
     if let Some(stray) = strays.into_iter().find(is_own) {
         let message = format!("{} reads this ship's polygon only from {places}, and not `{stray}`", report.era.game());
         return report.add(finding(message).help(format!("move it to `{file}`")));
     }
-    // Data that has no polygons at all is only a part of a game.
+    // Data with no polygons at all is only part of a game, so a missing one proves nothing.
     if !["collision/", "gfx/ship_polygon/"].iter().any(|folder| layers.users_have(folder)) {
         return;
     }

@@ -1,4 +1,4 @@
-//! A sprite sheet, with its engine sheet and comm image.
+//! Checks a ship's sprite sheet, with its engine sheet and comm image.
 
 use std::sync::Arc;
 
@@ -14,20 +14,20 @@ use crate::{
         art::{Pictures, Silhouette, picture},
         naev::{Era, Grid, Ship},
     },
-    tools::check::spelling,
+    tools::check::wrong_era,
 };
 
 /// The share of a sheet that is clear around even the bulkiest ship. A disc that fills its frame leaves 21%.
 const LEAST_CLEAR: f64 = 0.02;
 
-/// What is kept of any picture that decodes.
+/// What the checks need to know of a picture, so that its pixels can be dropped.
 #[derive(Clone, Copy)]
-pub(super) struct Survey {
+pub(super) struct ImageFacts {
     size: (u32, u32),
     clear_share: f64,
 }
 
-impl Survey {
+impl ImageFacts {
     fn of(image: &RgbaImage) -> Self {
         Self { size: image.dimensions(), clear_share: Silhouette::clear_share(image) }
     }
@@ -35,12 +35,12 @@ impl Survey {
 
 #[derive(Clone)]
 pub(super) struct Sheet {
-    survey: Survey,
+    facts: ImageFacts,
     silhouette: Arc<Silhouette>,
     likely_grid: Option<Grid>,
 }
 
-/// Returns the sheet's solid pixels, unless they say nothing of where the hull is in each frame.
+/// Returns the sheet's solid pixels, unless a wrong grid or a lack of transparency makes them useless as an outline.
 pub(super) fn check(
     report: &mut Report,
     ship: &Ship,
@@ -58,24 +58,24 @@ pub(super) fn check(
     for (search, found) in [(&pictures.sheet, Some(plain)), (&engine_search, engine), (&comm_search, comm.as_deref())] {
         let Some(found) = found else { continue };
         match search.instead_of(found) {
-            Some(wanted) => spelling::unread_file(report, &name.at, found, &wanted),
+            Some(wanted) => wrong_era::unread_file(report, &name.at, found, &wanted),
             None => format::check(report, era, name, found),
         }
     }
     let mut companion = |path: Option<&str>| {
-        let survey = |path: &String| picture::load(layers, path).map(|image| Survey::of(&image));
-        path.map(|path| companions.entry(path.to_owned()).or_insert_with_key(survey).clone())
+        let facts = |path: &String| picture::load(layers, path).map(|image| ImageFacts::of(&image));
+        path.map(|path| companions.entry(path.to_owned()).or_insert_with_key(facts).clone())
     };
     let decode = || {
         let sheet = picture::load(layers, plain)?;
         let silhouette = Arc::new(Silhouette::of_sheet(&sheet, grid));
-        Ok(Sheet { survey: Survey::of(&sheet), silhouette, likely_grid: Silhouette::likely_grid(&sheet) })
+        Ok(Sheet { facts: ImageFacts::of(&sheet), silhouette, likely_grid: Silhouette::likely_grid(&sheet) })
     };
-    let (sheet, (engine_survey, comm_survey)) = rayon::join(
+    let (sheet, (engine_facts, comm_facts)) = rayon::join(
         || sheets.entry((plain.to_owned(), grid)).or_insert_with(decode).clone(),
         || (companion(engine), companion(comm.as_deref())),
     );
-    match comm_survey {
+    match comm_facts {
         None if !report.wrong_case(name, &pictures.comm) => report.add(Diagnostic::new(
             Code::CommImage,
             &name.at,
@@ -84,17 +84,17 @@ pub(super) fn check(
         other => report.findings.extend(other.and_then(Result::err)),
     }
     let sheet = sheet.map_err(|problem| report.add(problem)).ok()?;
-    let (width, height) = sheet.survey.size;
-    let backdrop = transparency(name, plain, sheet.survey);
-    match engine.zip(engine_survey) {
+    let (width, height) = sheet.facts.size;
+    let backdrop = transparency(name, plain, sheet.facts);
+    match engine.zip(engine_facts) {
         Some((_, Err(problem))) => report.add(problem),
-        Some((path, Ok(survey))) => {
-            let (w, h) = survey.size;
+        Some((path, Ok(facts))) => {
+            let (w, h) = facts.size;
             if w.abs_diff(width) >= grid.columns || h.abs_diff(height) >= grid.rows {
                 let message = format!("the engine sheet is {w}×{h}, and the plain one {width}×{height}");
                 report.add(Diagnostic::new(Code::EngineImage, &name.at, message));
             }
-            report.findings.extend(transparency(name, path, survey));
+            report.findings.extend(transparency(name, path, facts));
         }
         None if !ship.art.no_engine && ship.art.gfx_space.is_none() && !report.wrong_case(name, &pictures.engine) => {
             let message = format!("there is no engine sheet at {}", pictures.engine.describe());
@@ -111,7 +111,7 @@ pub(super) fn check(
         report.add(finding);
         return None;
     }
-    if era >= Era::V0_14 && !divides(grid, sheet.survey.size) {
+    if era >= Era::V0_14 && !divides(grid, sheet.facts.size) {
         let message = format!("a grid of {}×{} does not divide this {width}×{height} sheet", grid.columns, grid.rows);
         let finding = Diagnostic::new(Code::SheetGrid, &name.at, message).graded(Severity::Warning);
         report.add(finding.advise("make each frame a whole number of pixels"));
@@ -120,7 +120,7 @@ pub(super) fn check(
     Some(sheet.silhouette)
 }
 
-fn transparency(name: &At<String>, path: &str, Survey { clear_share, .. }: Survey) -> Option<Diagnostic> {
+fn transparency(name: &At<String>, path: &str, ImageFacts { clear_share, .. }: ImageFacts) -> Option<Diagnostic> {
     let keep_alpha = "save it with an alpha channel, and nothing behind the ship";
     let (fault, advice) = match clear_share {
         ..=0.0 => ("has no transparent pixel, so the ship is drawn in a box", keep_alpha),
@@ -137,7 +137,7 @@ fn divides(grid: Grid, (width, height): (u32, u32)) -> bool {
 
 fn wrong_grid(ship: &Ship, name: &At<String>, sheet: &Sheet) -> Option<Diagnostic> {
     let grid = ship.art.grid;
-    let (width, height) = sheet.survey.size;
+    let (width, height) = sheet.facts.size;
     let is_cut = sheet.silhouette.looks_cut();
     let message =
         format!("a grid of {}×{} does not match the ships on this {width}×{height} sheet", grid.columns, grid.rows);

@@ -1,30 +1,31 @@
-//! A file against the schema. This walks its names; the values, what is required and how values relate have a file each.
+//! Checks a file against the schema. This file walks the names, and `values`, `required` and `relations` do the rest.
 
 mod relations;
 mod required;
 mod values;
 
-use super::{Report, spelling};
+use super::{Report, wrong_era};
 use crate::{
     base::{
-        diagnostic::{At, Code, Diagnostic, quoted},
+        diagnostic::{At, Code, Diagnostic, Location, quoted},
         limits,
         xml::{Document, Element, Node, Reader, edit::Splice},
     },
     data::{
         catalogue::DataFile,
-        naev::{Field, Referent, Scope, Spelling, Stat, Types},
+        naev::{Entry, Field, Referent, Scope, Spelling, Stat, Types},
     },
 };
 
 /// The check of one ship, outfit, slot property, trail or effect.
-struct Form<'a, 'r> {
+struct SchemaCheck<'a, 'r> {
     report: &'a mut Report<'r>,
     document: &'a Document,
-    root: Node<'a>,
+    root: Entry<'a>,
     scope: Scope,
-    /// Whether all its ancestors are known. If not, anything may be inherited.
+    /// Whether all of a ship's ancestors are known. If not, any absent field may be inherited.
     knows_ancestors: bool,
+    /// Collects the names that the file refers to, for `references` to look up.
     names: &'a mut Vec<(Referent, At<String>)>,
 }
 
@@ -41,13 +42,13 @@ pub(super) fn check(
     let top = reader.root();
     // Before 0.10 one file holds all the slot properties, and one all the trails.
     let roots = if Field::root(top.name()).is_some() { vec![top] } else { top.children().collect() };
-    for (root, field) in roots.into_iter().filter_map(|root| Some((root, Field::root(root.name())?))) {
-        let scope = Scope::of(root.element, report.era);
-        let mut form = Form { report, document, root, scope, knows_ancestors: ancestors.is_some(), names: &mut names };
-        if root.name() != field.name {
-            form.add(root.in_wrong_case(field.name));
+    for (node, root) in roots.into_iter().filter_map(|node| Some((node, Entry::root(node)?))) {
+        let (scope, knows_ancestors) = (Scope::of(node.element, report.era), ancestors.is_some());
+        let mut form = SchemaCheck { report, document, root, scope, knows_ancestors, names: &mut names };
+        if node.name() != root.field.name {
+            form.add(node.in_wrong_case(root.field.name));
         }
-        form.element(root, field, ancestors.unwrap_or_default());
+        form.element(node, root.field, ancestors.unwrap_or_default());
         form.relations();
     }
     names
@@ -57,19 +58,24 @@ pub(super) fn check(
 enum Identity {
     Field(&'static Field),
     Stat(&'static str),
-    /// It has been reported as a slip for this name, so that name is not also called missing.
-    SlipFor(&'static str),
+    /// A name that was reported as a typo of this one, which is then not also reported as missing.
+    TypoOf(&'static str),
     Unknown,
 }
 
-impl<'a> Form<'a, '_> {
+impl<'a> SchemaCheck<'a, '_> {
     fn add(&mut self, finding: Diagnostic) {
         if self.report.findings.len() < limits::FINDINGS {
-            self.report.add_read(finding, self.root.element.is("outfit"));
+            self.report.add_read(finding, self.root.field.name == "outfit");
         }
     }
 
-    /// `inherited` is the same element in each ancestor that has it.
+    /// Adds a finding that has no advice.
+    fn flag(&mut self, code: Code, at: &Location, message: impl Into<String>) {
+        self.add(Diagnostic::new(code, at, message));
+    }
+
+    /// Checks `node` and all that is inside it. `inherited` holds the same element of each ancestor that has it.
     fn element(&mut self, node: Node<'a>, field: &'static Field, inherited: &[&Element]) {
         self.value(field, node.text(), node);
         let mut given = self.attributes(node, field);
@@ -83,12 +89,12 @@ impl<'a> Form<'a, '_> {
             }
             let (name, repeats) = match self.identify(child, node, field) {
                 Identity::Field(member) => {
-                    let inherited = inherited.iter().filter_map(|elder| elder.child(member.name));
+                    let inherited = inherited.iter().filter_map(|ancestor| ancestor.child(member.name));
                     self.element(child, member, &inherited.filter(|_| !member.repeats).collect::<Vec<_>>());
                     (member.name, member.repeats)
                 }
                 Identity::Stat(name) => (name, false),
-                Identity::SlipFor(name) => (name, true),
+                Identity::TypoOf(name) => (name, true),
                 Identity::Unknown => continue,
             };
             if !given.contains(&name) {
@@ -100,7 +106,7 @@ impl<'a> Form<'a, '_> {
         self.require(field, Some(node), node, &given, inherited);
     }
 
-    /// Checks the attributes of `node`, and returns the names of the rows that they are for.
+    /// Checks the attributes of `node`, and returns the names of their rows in the schema.
     fn attributes(&mut self, node: Node<'a>, field: &'static Field) -> Vec<&'static str> {
         let known = field.members(self.scope).filter(|member| member.is_attribute());
         let mut given = Vec::new();
@@ -116,10 +122,10 @@ impl<'a> Form<'a, '_> {
                 given.push(member.name);
             } else if let Some(member) = field.member_of_other_eras(&name, self.scope) {
                 let (at, scope) = (node.place(attribute.name_span.clone()), self.scope);
-                spelling::note_later(self.report, &at, member.bare_name(), |era| {
+                wrong_era::note_later(self.report, &at, member.bare_name(), |era| {
                     field.member(&name, Scope { era, ..scope }).is_some()
                 });
-                spelling::unread_attribute(self.report, &at, member.bare_name());
+                wrong_era::unread_attribute(self.report, &at, member.bare_name());
             } else {
                 self.add(node.unknown_attribute(attribute, known.clone().map(Field::bare_name)));
             }
@@ -136,7 +142,7 @@ impl<'a> Form<'a, '_> {
         let is_read = |stat: &Spelling| stat.is_read(scope.era, field.name == "stats");
         let rename = |right: &str| node.renamed_among(parent, right);
         if let Some(member) = field.member(name, scope) {
-            if let Some((_, advice)) = member.deprecated.filter(|(eras, _)| eras.contains(scope.era)) {
+            if let Some(advice) = member.deprecation(scope.era) {
                 let finding =
                     Diagnostic::new(Code::Deprecated, &at, format!("`<{name}>` is deprecated")).advise(advice);
                 self.add(match member.other_name {
@@ -148,17 +154,17 @@ impl<'a> Form<'a, '_> {
         } else if let Some(stat) = stat.filter(is_read) {
             return Identity::Stat(stat.name);
         }
-        spelling::note_later(self.report, &at, name, |era| {
+        wrong_era::note_later(self.report, &at, name, |era| {
             field.member(name, Scope { era, ..scope }).is_some()
                 || stat.is_some_and(|stat| stat.is_read(era, field.name == "stats"))
         });
         if let Some(member) = field.member_of_other_eras(name, scope) {
             let own = member.other_name.and_then(|name| field.member(name, scope));
-            spelling::unread(self.report, &at, name, own.map(|own| (own.name, rename(own.name))));
+            wrong_era::unread(self.report, &at, name, own.map(|own| (own.name, rename(own.name))));
             return own.map_or(Identity::Unknown, Identity::Field);
         } else if let Some(stat) = stat {
             let own = stat.stat.and_then(|stat| stat.name_in(scope.era)).filter(|own| *own != name);
-            spelling::unread(self.report, &at, name, own.map(|own| (own, rename(own))));
+            wrong_era::unread(self.report, &at, name, own.map(|own| (own, rename(own))));
             return Identity::Stat(stat.name);
         }
 
@@ -175,7 +181,7 @@ impl<'a> Form<'a, '_> {
         }
         let code = if field.holds_stats(scope) { Code::UnknownStat } else { Code::UnknownElement };
         let finding = Diagnostic::new(code, &at, format!("{} means nothing inside `<{}>`", quoted(name), field.name));
-        if let Some(home) = Field::root(self.root.name()).and_then(|root| home_of(name, root, scope)) {
+        if let Some(home) = proper_parent(name, self.root.field, scope) {
             self.add(Diagnostic { code: Code::UnknownElement, ..finding }.help(format!("move it into `<{home}>`")));
             return Identity::Unknown;
         }
@@ -196,13 +202,13 @@ impl<'a> Form<'a, '_> {
                 finding.help(format!("did you mean `{}`? Its value is a percentage, and not an amount", stat.name));
         }
         self.add(finding);
-        meant.map_or(Identity::Unknown, |meant| Identity::SlipFor(meant.name))
+        meant.map_or(Identity::Unknown, |meant| Identity::TypoOf(meant.name))
     }
 }
 
-/// The element, at or under `field`, that reads a child called `name`.
-fn home_of(name: &str, field: &'static Field, scope: Scope) -> Option<&'static str> {
+/// The element, at or under `field`, in which a child called `name` belongs.
+fn proper_parent(name: &str, field: &'static Field, scope: Scope) -> Option<&'static str> {
     let is_stat = field.holds_stats(scope) && Spelling::named(name).is_some_and(|stat| stat.is_read(scope.era, true));
-    let deeper = || field.members(scope).find_map(|member| home_of(name, member, scope));
+    let deeper = || field.members(scope).find_map(|member| proper_parent(name, member, scope));
     (field.member(name, scope).is_some() || is_stat).then_some(field.name).or_else(deeper)
 }

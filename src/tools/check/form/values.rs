@@ -1,6 +1,6 @@
-//! Each value by itself: its type, its range, and the words that it may be.
+//! Checks each value by itself: its type, its range, and the words that it may be.
 
-use super::{Form, spelling};
+use super::{SchemaCheck, wrong_era};
 use crate::{
     base::{
         diagnostic::{At, Code, Diagnostic, Severity, quoted},
@@ -10,8 +10,8 @@ use crate::{
     data::naev::{Choice, Era, Field, Referent, Value},
 };
 
-impl Form<'_, '_> {
-    /// `text` is that of `node`, or of one of its attributes.
+impl SchemaCheck<'_, '_> {
+    /// Checks the `text` of `node`, or of one of its attributes, against its `field`.
     pub(super) fn value(&mut self, field: &Field, text: At<String>, node: Node) {
         match field.value {
             _ if text.is_empty() && field.may_be_blank => {
@@ -20,15 +20,15 @@ impl Form<'_, '_> {
                 }
             }
             Value::Group | Value::Flag | Value::Text => {}
-            // A script's code is compiled along with the other scripts.
+            // Only conditions are compiled here. An inline script is compiled with the other scripts.
             Value::Lua if field.name != "cond" || text.is_empty() => {}
             Value::Lua => self.condition(&text),
-            Value::Number if self.root.element.is("effect") && text.eq_ignore_ascii_case("inf") => {}
+            Value::Number if self.root.field.name == "effect" && text.eq_ignore_ascii_case("inf") => {}
             Value::Number | Value::Whole | Value::Switch => self.number(field, &text),
             Value::Choice(_) | Value::Name(_) if text.is_empty() => self.blank(field, &text),
             Value::Choice(choice) => self.word(choice, &text),
             Value::Name(Referent::Image(_)) if node.attribute("type").is_some() => {}
-            // A parent is looked up as the definitions are gathered.
+            // A missing parent is reported when the definitions are gathered.
             Value::Name(_) if field.name == "@inherits" => {}
             Value::Name(referent) => self.names.push((referent, text)),
         }
@@ -36,29 +36,18 @@ impl Form<'_, '_> {
 
     fn number(&mut self, field: &Field, text: &At<String>) {
         let (value, finding) = number::read(text, !matches!(field.value, Value::Number), &text.at);
-        let name = field.bare_name();
-        match (finding, field.range.rule()) {
-            (Some(finding), _) => self.add(finding),
-            (None, Some(rule)) if !field.range.contains(value) => {
-                self.add(Diagnostic::new(
-                    Code::OutOfRange,
-                    &text.at,
-                    format!("`{name}` is {value}, and must be {rule}"),
-                ));
-            }
-            _ => {}
+        if let Some(finding) = finding {
+            self.add(finding);
+        } else if let Some(rule) = field.range.rule().filter(|_| !field.range.contains(value)) {
+            self.flag(Code::OutOfRange, &text.at, format!("`{}` is {value}, and must be {rule}", field.bare_name()));
         }
     }
 
     fn blank(&mut self, field: &Field, text: &At<String>) {
+        use Referent::{DamageType, Image, Outfit, Sound, Spfx};
         let finding = Diagnostic::new(Code::Missing, &text.at, format!("`{}` is empty", field.bare_name()));
-        let is_looked_up = matches!(
-            field.value,
-            Value::Name(
-                Referent::Sound | Referent::Spfx | Referent::DamageType | Referent::Outfit | Referent::Image(_)
-            )
-        );
-        self.add(if is_looked_up && self.root.element.is("outfit") && self.scope.era == Era::V0_8 {
+        let is_looked_up = matches!(field.value, Value::Name(Sound | Spfx | DamageType | Outfit | Image(_)));
+        self.add(if is_looked_up && self.root.field.name == "outfit" && self.scope.era == Era::V0_8 {
             finding.graded(Severity::Error).advise("the game can crash on an empty name here, so write one")
         } else {
             finding
@@ -70,8 +59,8 @@ impl Form<'_, '_> {
         if choice.allows(text, era) {
             return;
         } else if choice.code == Code::UnknownValue && Era::ALL.iter().any(|&other| choice.allows(text, other)) {
-            spelling::note_later(self.report, &text.at, text, |era| choice.allows(text, era));
-            return spelling::unread(self.report, &text.at, text, None);
+            wrong_era::note_later(self.report, &text.at, text, |era| choice.allows(text, era));
+            return wrong_era::unread(self.report, &text.at, text, None);
         }
         let words = choice.words_in(era);
         let message = format!("{} is not a known {} in {}", quoted(text), choice.what, era.game());
@@ -85,8 +74,7 @@ impl Form<'_, '_> {
             .map_err(Into::into)
             .and_then(|lua| lua::compile_condition(&lua, code, lua.globals()).map(drop));
         if let Err(failure) = compiled {
-            let message = format!("this condition is not valid Lua: {}", failure.message);
-            self.add(Diagnostic::new(Code::LuaSyntax, &code.at, message));
+            self.flag(Code::LuaSyntax, &code.at, format!("this condition is not valid Lua: {}", failure.message));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What an upgrade leaves wrong, and which figures it moves.
+//! Compares a plugin before and after an upgrade, to find what is still wrong and which ships' figures have moved.
 
 use std::collections::HashSet;
 
@@ -8,14 +8,15 @@ use crate::{
     model::fitting::Figure,
 };
 
-/// The figures of one stock ship that are not as they were, each as it is shown before and after.
+/// The figures of one ship as it is sold that an upgrade changes, each as it is shown before and after.
 pub(crate) struct Moved {
     pub ship: String,
     pub figures: Vec<(Figure, String, String)>,
 }
 
-/// What `check` finds whatever game lies beneath, and what it finds only against the right one.
+/// The findings on a file's form, which hold whatever game lies beneath the plugin.
 const OF_FORM: [Code; 5] = [Code::WrongEra, Code::Missing, Code::Mismatch, Code::UnknownClass, Code::UnknownValue];
+/// The findings on names, which mean something only if the game beneath is the one being upgraded to.
 const OF_NAMES: [Code; 6] = [
     Code::UnknownOutfit,
     Code::UnknownTrail,
@@ -25,7 +26,8 @@ const OF_NAMES: [Code; 6] = [
     Code::UnknownSound,
 ];
 
-/// `before` and `after` are the `given` data, each by its own era's rules. `plugin` names the layer that differs.
+/// The findings left for a person, and the figures that moved. `given` is the data as the user opened it. `before` and
+/// `after` are that data with the layer named `plugin` old and upgraded, each read by its own era's rules.
 pub(super) fn of(
     given: &Catalogue,
     before: &Catalogue,

@@ -1,4 +1,4 @@
-//! Findings for what Shakedown reads in every era, but the data's own era does not.
+//! Reports names and files that Shakedown reads in every era, but that the data's own era does not.
 
 use std::collections::HashSet;
 
@@ -11,12 +11,13 @@ use crate::{
     },
 };
 
-/// A name or a word of other eras. If this era has its own for the same thing, `instead` is that and how to write it.
+/// Reports a name that only other eras read. If this era has its own name for the thing, `instead` holds that and the
+/// fix.
 pub(super) fn unread(report: &mut Report, at: &Location, name: &str, instead: Option<(&str, Vec<Splice>)>) {
     let catalogue = report.catalogue;
     let has_manifest = || catalogue.layers.iter().any(|layer| !layer.discovered && layer.first_supported().is_some());
     let finding = match instead {
-        // Where nothing but its own spellings tells the era, the file may be right as it is.
+        // A fix needs a sure era. If only the files' own spellings tell it, the file may be right as it is.
         Some((right, splices)) if catalogue.detected.certain || catalogue.detected.has_base_game || has_manifest() => {
             finding(report, at, name, format!("write `{right}`")).fixed_by(right, splices)
         }
@@ -26,7 +27,8 @@ pub(super) fn unread(report: &mut Report, at: &Location, name: &str, instead: Op
     report.add(finding);
 }
 
-/// The game says nothing of an attribute that it does not read. Only a parent that is passed over ruins a file.
+/// Reports an attribute that only other eras read. The game skips it in silence, which ruins a file only for
+/// `inherits`.
 pub(super) fn unread_attribute(report: &mut Report, at: &Location, name: &str) {
     let finding = finding(report, at, name, removal(report, at, ""));
     report.add(if name == "inherits" { finding } else { finding.graded(Severity::Warning) });
@@ -42,7 +44,7 @@ fn removal(report: &Report, at: &Location, if_older: &str) -> String {
     }
 }
 
-/// A file that Shakedown finds, where the game looks only at `wanted`.
+/// Reports a file that Shakedown finds, where the game looks only at `wanted`.
 pub(super) fn unread_file(report: &mut Report, at: &Location, found: &str, wanted: &str) {
     report.add(finding(report, at, found, format!("save it as {wanted}")));
 }
@@ -62,14 +64,15 @@ fn finding(report: &Report, at: &Location, name: &str, advice: String) -> Diagno
     }
 }
 
-/// Notes that the era does not read `name`, if a later one `reads` it.
+/// Records `name` for [`merge_later_names`], if some later era `reads` it.
 pub(super) fn note_later(report: &mut Report, at: &Location, name: &str, reads: impl Fn(Era) -> bool) {
     let first = Era::ALL.into_iter().find(|&era| era > report.era && era != Era::Naikari && reads(era));
     report.later.extend(first.map(|era| (name.to_owned(), at.clone(), era)));
 }
 
-/// One such name may be a slip. A file with several is for another game, and there is no use in judging it by this one.
-pub(super) fn fold_later(report: &mut Report) {
+/// Replaces a file's findings with one, if it has several names that only later eras read. One such name may be a
+/// mistake, but several mean that the file is for another game.
+pub(super) fn merge_later_names(report: &mut Report) {
     let mut later = std::mem::take(&mut report.later);
     let mut seen = HashSet::new();
     later.retain(|(name, ..)| seen.insert(name.clone()));
@@ -86,9 +89,9 @@ pub(super) fn fold_later(report: &mut Report) {
     let Detected { certain, has_base_game, .. } = catalogue.detected;
     if certain || has_base_game {
         let hidden: Vec<Diagnostic> =
-            report.findings.extract_if(.., |finding| !is_wrong_in_every_era(finding.code)).collect();
+            report.findings.extract_if(.., |finding| !WRONG_IN_EVERY_ERA.contains(&finding.code)).collect();
         report.unresolved.clear();
-        // It is never milder than what it stands for.
+        // The one finding is never milder than those that it replaces.
         report.add(if certain || hidden.iter().any(Diagnostic::is_error) {
             finding
         } else {
@@ -102,18 +105,8 @@ pub(super) fn fold_later(report: &mut Report) {
     }
 }
 
-fn is_wrong_in_every_era(code: Code) -> bool {
+/// The findings that hold whichever era a file is for.
+const WRONG_IN_EVERY_ERA: [Code; 9] = {
     use Code::*;
-    matches!(
-        code,
-        Malformed
-            | Encoding
-            | OverLimit
-            | BadNumber
-            | EmptyNumber
-            | UnknownElement
-            | UnknownStat
-            | Repeated
-            | LuaSyntax
-    )
-}
+    [Malformed, Encoding, OverLimit, BadNumber, EmptyNumber, UnknownElement, UnknownStat, Repeated, LuaSyntax]
+};

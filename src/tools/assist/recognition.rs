@@ -1,4 +1,4 @@
-//! Telling a plugin from another program's folder, which may also have a `plugin.xml` or a folder called `ships`.
+//! Tells a Naev plugin from another program's folder, which may also have a `plugin.xml` or a folder called `ships`.
 
 use std::sync::LazyLock;
 
@@ -13,12 +13,12 @@ use crate::{
     },
 };
 
-/// These find names in a file that may be too broken to parse.
+/// This pattern and the next find names in a file that may be too broken to parse.
 static ELEMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([A-Za-z][\w:.-]*)").expect("the pattern is valid"));
 static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^\s*([\w-]+)\s*=").expect("the pattern is valid"));
 
 /// Whether any file in the layer that holds `origin` is plainly Naev's or Dirtside's.
-pub(super) fn is_ours(catalogue: &Catalogue, origin: &Origin) -> bool {
+pub(super) fn is_naev_layer(catalogue: &Catalogue, origin: &Origin) -> bool {
     let Some(layer) = catalogue.layers.at_height(origin.height) else { return false };
     let is_sign = |path: &str| {
         let bytes = || layer.read(path, limits::TEXT_BYTES).unwrap_or_default();
@@ -38,8 +38,8 @@ pub(super) fn is_ours(catalogue: &Catalogue, origin: &Origin) -> bool {
     files.any(|file| !file.definitions.is_empty() || !file.dirtside.is_empty()) || layer.list("").any(is_sign)
 }
 
-/// Whether a file with these `names` in it is the `manifest`. Most of them must be its own, and one of those either
-/// names the game's version or is the `usual` one.
+/// Whether a file with these `names` in it is Naev's `manifest`. It is if it has `naev_version`. Otherwise at least
+/// half of the names must be the manifest's, and one must be `compatibility` or the `usual` one.
 fn is_manifest(names: &[String], manifest: &Field, usual: &str) -> bool {
     let known = names.iter().filter(|name| manifest.inside.iter().any(|field| field.name == **name)).count();
     let has = |wanted: &str| names.iter().any(|name| name == wanted);

@@ -1,40 +1,33 @@
-//! The rows of slot properties, trails, effects and manifests, and those that ships and outfits share.
+//! The schema's rows for slot properties, trails, effects and manifests, and the rows that ships and outfits share.
 
-use super::{
-    Types,
-    field::{
-        Choice, Field, Range, Referent, When, amount, choice, count, flag, group, lua, name, number, switch, text,
-    },
-};
-use crate::data::naev::{
-    Era::{V0_9, V0_10, V0_11, V0_12, V0_13},
-    Eras,
-};
+use super::{Types, field::*};
+use crate::data::naev::{Era::*, Eras, era::spans::*};
 
 pub(super) const SIZE: Choice =
-    Choice { any_case: true, ..Choice::exact("size", &[(Eras::ALL, &["small", "medium", "large"])]) };
+    Choice { any_case: true, ..Choice::exact("size", &[(ALL, &["small", "medium", "large"])]) };
 pub(super) const CONDITION: Field = lua("cond", "A Lua condition that must hold for it to be sold.").since(V0_9);
 pub(super) const CONDITION_TEXT: Field = text("condstr", "That condition, in words for the player.").since(V0_9);
 pub(super) const TAGS: Field = group("tags", "Words for scripts to look for.", &[text("tag", "One word.").repeated()]);
-pub(super) const STATS: Field = group("stats", "Changes to a ship's figures, one element for each stat.", &[])
-    .with_stats(&[(Eras::ALL, Types::ALL)]);
+pub(super) const STATS: Field =
+    group("stats", "Changes to a ship's figures, one element for each stat.", &[]).with_stats(&[(ALL, Types::ALL)]);
 
 #[rustfmt::skip]
 pub(super) const SLOT: Field = group("slot", "A slot property, in `slots.xml` or, from 0.10, a file under `slots/`.", &[
     text("@name", "What `prop` calls it.").required(),
     text("display", "The name that players see."),
-    text("description", "What the equipment screen says of it."),
+    text("description", "What the equipment screen says of it.").game_only(),
     flag("required", "A ship cannot take off with such a slot empty."),
     flag("exclusive", "Such a slot takes only outfits with this property."),
     flag("locked", "The player cannot change what is in such a slot.").since(V0_9),
-    flag("visible", "Such a slot is shown although it is locked.").since(V0_10),
-    name("icon", Referent::Image("gfx/slots"), "The picture that marks such a slot.").since(V0_10),
+    flag("visible", "Such a slot is shown although it is locked.").game_only().since(V0_10),
+    name("icon", Referent::Image("gfx/slots"), "The picture that marks such a slot.").game_only().since(V0_10),
     TAGS.since(V0_12),
 ]);
 
 #[rustfmt::skip]
-const TRAIL_TYPE: Choice = Choice::exact("kind of trail", &[(Eras::ALL, &[
-    "trail_default", "trail_pulse", "trail_wave", "trail_flame", "trail_nebula", "trail_arc", "trail_bubbles", "trail_split",
+const TRAIL_TYPE: Choice = Choice::exact("kind of trail", &[(ALL, &[
+    "trail_default", "trail_pulse", "trail_wave", "trail_flame", "trail_nebula", "trail_arc", "trail_bubbles",
+    "trail_split",
 ])]);
 
 const STYLE: &[Field] = &[
@@ -49,27 +42,28 @@ const STYLE: &[Field] = &[
 pub(super) const TRAIL: Field = group("trail", "A trail, in `trails.xml` or, from 0.10, a file under `trails/`.", &[
     text("@name", "What a `trail_generator` calls it.").required(),
     name("@inherits", Referent::Trail, "The trail that gives it every value that it leaves out."),
-    amount("thickness", "px", "Half its width.").required_when(When::NoParent, Eras::ALL, Types::ALL),
-    amount("ttl", "s", "How long each part of it lasts.").required_when(When::NoParent, Eras::ALL, Types::ALL),
+    amount("thickness", "px", "Half its width.").required_when(When::NoParent, ALL, Types::ALL),
+    amount("ttl", "s", "How long each part of it lasts.").required_when(When::NoParent, ALL, Types::ALL),
     choice("type", &TRAIL_TYPE, "Which of the game's patterns draws it.").until(V0_11),
-    text("shader", "The file under `glsl/` that draws it.").since(V0_12).required_when(When::NoParent, Eras::ALL, Types::ALL),
+    text("shader", "The file under `glsl/` that draws it.").since(V0_12).required_when(When::NoParent, ALL, Types::ALL),
     switch("nebula", "It shows only inside a nebula.").or("0"),
     number("accel_mod", "×", "How fast it drifts astern, as a factor on the ship's acceleration.").since(V0_12),
     number("accel_base", "px/s", "How fast it drifts astern, whatever the ship does.").since(V0_12),
     group("idle", "Its look while the ship coasts.", STYLE),
     group("glow", "Its look under thrust.", STYLE),
     group("afterburn", "Its look with the afterburner on.", STYLE),
-    group("jumping", "Its look during a jump.", STYLE),
-    group("none", "Its look while it is off.", STYLE),
+    group("jumping", "Its look during a jump.", STYLE).game_only(),
+    group("none", "Its look while it is off.", STYLE).game_only(),
 ]);
 
 #[rustfmt::skip]
-pub(super) const EFFECT: Field = group("effect", "Stats that a script puts on a ship for a while, in a file under `effects/`.", &[
+pub(super) const EFFECT: Field = group("effect",
+    "Stats that a script puts on a ship for a while, in a file under `effects/`.", &[
     text("@name", "What scripts call it.").required(),
-    text("description", "What the player is told of it.").required(),
+    text("description", "What the player is told of it.").game_only().required(),
     amount("duration", "s", "How long it lasts, unless the script says otherwise. `inf` is for ever.")
-        .stated_when(When::Always, Eras::ALL, Types::ALL),
-    name("icon", Referent::Image(""), "The path of the picture that shows it in flight.").required().with(&[
+        .stated_when(When::Always, ALL, Types::ALL),
+    name("icon", Referent::Image(""), "The path of the picture that shows it in flight.").game_only().required().with(&[
         count("@sx", "frames", "Columns in the sheet.").or("1"),
         count("@sy", "frames", "Rows in the sheet.").or("1"),
     ]),
@@ -77,7 +71,7 @@ pub(super) const EFFECT: Field = group("effect", "Stats that a script puts on a 
     count("priority", "", "Of two such effects, the lower number stays.").or("5").within(Range::Any),
     flag("buff", "It helps the ship."),
     flag("debuff", "It harms the ship."),
-    text("shader", "The file under `glsl/` that draws it on the hull.").with(&[
+    text("shader", "The file under `glsl/` that draws it on the hull.").game_only().with(&[
         text("@vertex", "The vertex shader that goes with it."),
         text("@img", "A picture for the shader to draw with."),
     ]),
@@ -100,10 +94,11 @@ pub(crate) const PLUGIN_XML: Field = group("plugin", "`plugin.xml`, the manifest
     flag("total_conversion", "It hides the game's ships, outfits, factions and universe."),
 ]).during(Eras::between(V0_10, V0_12));
 
-const RELEASE_STATUS: Choice = Choice::exact("status", &[(Eras::ALL, &["stable", "testing", "development"])]);
+const RELEASE_STATUS: Choice = Choice::exact("status", &[(ALL, &["stable", "testing", "development"])]);
 
 #[rustfmt::skip]
-pub(crate) const PLUGIN_TOML: Field = group("plugin.toml", "The manifest from 0.13. With any fault the game ignores all of it.", &[
+pub(crate) const PLUGIN_TOML: Field = group("plugin.toml",
+    "The manifest from 0.13. With any fault the game ignores all of it.", &[
     text("identifier", "What other plugins call it: at most 25 ASCII letters and digits.").required(),
     text("name", "The name that players see.").required(),
     text("author", "Who made it.").required(),

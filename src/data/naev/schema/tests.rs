@@ -1,0 +1,96 @@
+//! Holds the schema to itself, and the readers to the schema.
+
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
+
+use super::{types::TYPE_NAMES, *};
+use crate::{
+    base::{diagnostic::Origin, xml::Document},
+    data::naev::{Definition, Kind, Ship},
+};
+
+#[test]
+fn no_name_has_two_rows_in_one_scope_and_each_other_name_has_a_row() {
+    let mut fields = ROOTS.to_vec();
+    while let Some(field) = fields.pop() {
+        for (index, one) in field.inside.iter().enumerate() {
+            let overlaps = |other: &Field| {
+                other.name == one.name
+                    && other.types.meets(one.types)
+                    && one.eras.iter().any(|era| other.eras.contains(era))
+            };
+            assert!(!field.inside[..index].iter().any(overlaps), "{} in {}", one.name, field.name);
+            assert!(one.other_name.is_none_or(|name| field.inside.iter().any(|other| other.name == name)));
+        }
+        fields.extend(field.inside);
+    }
+}
+
+/// A file with every field that one scope allows.
+struct Sample {
+    scope: Scope,
+    text: String,
+    /// Each field's path, whether it is or lies in one that is `game_only`, and where it is written.
+    fields: Vec<(String, bool, Range<usize>)>,
+}
+
+impl Sample {
+    fn add(&mut self, field: &Field, parent: &str, is_game_only: bool) {
+        let (name, start) = (field.bare_name(), self.text.len());
+        let (path, is_game_only) = (format!("{parent}/{}", field.name), is_game_only || field.is_game_only);
+        let value = match field.value {
+            Value::Choice(_) if parent == "/outfit/specific" && name == "type" => self.scope.outfit_type.names().last(),
+            Value::Choice(choice) => choice.words_in(self.scope.era).nth(1).or(choice.words_in(self.scope.era).next()),
+            Value::Text if parent == "/trail" => Some("flame"),
+            Value::Group | Value::Flag => None,
+            _ => Some("3"),
+        };
+        let (value, members) = (value.unwrap_or_default(), field.members(self.scope));
+        if field.is_attribute() {
+            self.text += &format!(" {name}='{value}'");
+        } else {
+            self.text += &format!("<{name}");
+            members.clone().filter(|it| it.is_attribute()).for_each(|it| self.add(it, &path, is_game_only));
+            self.text += &format!(">{value}");
+            members.filter(|it| !it.is_attribute()).for_each(|it| self.add(it, &path, is_game_only));
+            self.text += &format!("</{name}>");
+        }
+        self.fields.push((format!("{path} ({})", field.help), is_game_only, start..self.text.len()));
+    }
+
+    /// All that is read from the file once `spans` are blanked out, which moves nothing else.
+    fn read_without<'a>(&self, kind: Kind, spans: impl IntoIterator<Item = &'a Range<usize>>) -> Option<String> {
+        let mut bytes = self.text.clone().into_bytes();
+        spans.into_iter().for_each(|span| bytes[span.clone()].fill(b' '));
+        let parse = |bytes: &[u8]| Document::from_bytes(Origin::default(), bytes).ok().map(Arc::new);
+        Some(match Definition::read_xml(kind, &parse(&bytes)?).ok()?.0.pop()? {
+            Definition::Ship(ship) => format!("{:?}", Ship { document: parse(b"<ship/>")?, ..(*ship).clone() }),
+            other => format!("{other:?}"),
+        })
+    }
+
+    /// Whether leaving out the field at `span` changes what is read. Another field may override it, as `lua` does
+    /// `lua_inline`, so unless it `is_game_only` this is also tried without each earlier field in turn.
+    fn depends_on(&self, kind: Kind, span: &Range<usize>, is_game_only: bool) -> bool {
+        let before = self.fields.iter().map(|(.., other)| other).filter(|other| other.end <= span.start);
+        let mut rivals = [None].into_iter().chain(before.filter(|_| !is_game_only).map(Some));
+        rivals.any(|rival| self.read_without(kind, rival) != self.read_without(kind, rival.into_iter().chain([span])))
+    }
+}
+
+#[test]
+fn each_field_changes_what_is_read_unless_it_is_marked_game_only() {
+    let mut verdicts = BTreeMap::new();
+    for kind in [Kind::Ship, Kind::Outfit, Kind::Slot, Kind::Trail, Kind::Effect] {
+        let types = if kind == Kind::Outfit { &TYPE_NAMES[..] } else { &[""] };
+        for scope in types.iter().flat_map(|name| Era::ALL.map(|era| Scope::new(era, Some(name)))) {
+            let mut sample = Sample { scope, text: String::new(), fields: Vec::new() };
+            sample.add(Field::root(kind.element()).unwrap(), "", false);
+            for (path, is_game_only, span) in &sample.fields {
+                let is_read = verdicts.entry((path.clone(), *is_game_only)).or_insert(false);
+                *is_read = *is_read || sample.depends_on(kind, span, *is_game_only);
+            }
+        }
+    }
+    verdicts.retain(|(_, is_game_only), is_read| is_read == is_game_only);
+    assert!(verdicts.is_empty(), "read these, or mark them `game_only`, but not both: {:#?}", verdicts.keys());
+}
