@@ -35,10 +35,10 @@ pub(crate) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagn
                 finding.help(format!("did you mean `{right}`?")).fixed_by(&right, rewrite(at, &right))
             }
             Some(right) if could_be_either(text, whole) => {
-let decimal = text.replace(',', ".").replace('−', "-");
-finding.help(format!("write `{right}` or `{decimal}`, whichever is meant"))
-}
-Some(right) => finding.help(format!("did you mean `{right}`?")),
+                let decimal = text.replace(',', ".").replace('−', "-");
+                finding.help(format!("write `{right}` or `{decimal}`, whichever is meant"))
+            }
+            Some(right) => finding.help(format!("did you mean `{right}`?")),
             None => finding.advise("write digits, with a point for decimals"),
         })
     } else if value == meant {

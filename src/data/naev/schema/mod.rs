@@ -23,7 +23,7 @@ use super::{Era, Eras};
 use crate::base::xml::Element;
 
 /// The top-level element of each kind of file.
-const ROOTS: [&Field; 6] = [&ship::SHIP, &outfit::OUTFIT, &other::SLOT, &small::TRAIL, &small::EFFECT, &PLUGIN_XML];
+const ROOTS: [&Field; 6] = [&ship::SHIP, &outfit::OUTFIT, &other::SLOT, &other::TRAIL, &other::EFFECT, &PLUGIN_XML];
 
 /// What decides which fields a file may have.
 #[derive(Clone, Copy, Debug)]
