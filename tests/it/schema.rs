@@ -105,8 +105,8 @@ fn answers(finding: &Value, warning: &str, line: usize) -> bool {
     let said = format!("{} {}", finding["message"], finding["help"]);
     let names = |field: &str| said.contains(&format!("`{field}`")) || said.contains(&format!("`<{field}>`"));
     match warning.strip_prefix("lacks a usable ") {
-        // The game asks an outfit with no `<specific>` for a slot and a size, having taken it for one that is fitted.
-        Some("slot" | "size") if names("specific") => true,
+        // The game asks an outfit with no `<specific>` for a type, and for the slot and size of one that is fitted.
+        Some("type" | "slot" | "size") if names("specific") => true,
         // The game says this of a ship with no portrait.
         Some("GFX") if finding["code"] == "comm-image" => true,
         Some(field) => names(field) || finding["line"] == line,

@@ -1,6 +1,6 @@
 //! Holds the schema to itself, and the readers to the schema.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{collections::{BTreeMap, BTreeSet}, ops::Range, sync::Arc};
 
 use super::{types::TYPE_NAMES, *};
 use crate::{
@@ -41,6 +41,8 @@ impl Sample {
             Value::Choice(_) if parent == "/outfit/specific" && name == "type" => self.scope.outfit_type.names().last(),
             Value::Choice(choice) => choice.words_in(self.scope.era).nth(1).or(choice.words_in(self.scope.era).next()),
             Value::Text if parent == "/trail" => Some("flame"),
+            Value::Text if name == "name" => Some("Sample"),
+            Value::Group if !field.stats.is_empty() => Some("<turn_mod>3</turn_mod>"),
             Value::Group | Value::Flag => None,
             _ => Some("3"),
         };
@@ -69,23 +71,27 @@ impl Sample {
     }
 
     /// Whether leaving out the field at `span` changes what is read. Another field may override it, as `lua` does
-    /// `lua_inline`, so unless it `is_game_only` this is also tried without each earlier field in turn.
+    /// `lua_inline`, so unless it `is_game_only` this is also tried without each other field in turn.
     fn depends_on(&self, kind: Kind, span: &Range<usize>, is_game_only: bool) -> bool {
-        let before = self.fields.iter().map(|(.., other)| other).filter(|other| other.end <= span.start);
-        let mut rivals = [None].into_iter().chain(before.filter(|_| !is_game_only).map(Some));
+        let is_apart = |other: &&Range<usize>| other.end <= span.start || span.end <= other.start;
+        let others = self.fields.iter().map(|(.., other)| other).filter(is_apart);
+        let mut rivals = [None].into_iter().chain(others.filter(|_| !is_game_only).map(Some));
         rivals.any(|rival| self.read_without(kind, rival) != self.read_without(kind, rival.into_iter().chain([span])))
     }
 }
 
 #[test]
 fn each_field_changes_what_is_read_unless_it_is_marked_game_only() {
-    let mut verdicts = BTreeMap::new();
+    let (mut verdicts, mut tried) = (BTreeMap::new(), BTreeSet::new());
     for kind in [Kind::Ship, Kind::Outfit, Kind::Slot, Kind::Trail, Kind::Effect] {
         let types = if kind == Kind::Outfit { &TYPE_NAMES[..] } else { &[""] };
-        for scope in types.iter().flat_map(|name| Era::ALL.map(|era| Scope::new(era, Some(name)))) {
+        // The types with few fields come first, since a field that is seen to be read is not tried again.
+        for scope in types.iter().rev().flat_map(|name| Era::ALL.map(|era| Scope::new(era, Some(name)))) {
             let mut sample = Sample { scope, text: String::new(), fields: Vec::new() };
             sample.add(Field::root(kind.element()).unwrap(), "", false);
-            for (path, is_game_only, span) in &sample.fields {
+            // Readers never ask the era, so each field is tried once for each type.
+let is_new = |(path, ..): &&(String, _, _)| tried.insert((path.clone(), scope.outfit_type.names().last()));
+for (path, is_game_only, span) in sample.fields.iter().filter(is_new) {
                 let is_read = verdicts.entry((path.clone(), *is_game_only)).or_insert(false);
                 *is_read = *is_read || sample.depends_on(kind, span, *is_game_only);
             }
