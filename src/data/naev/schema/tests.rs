@@ -1,6 +1,10 @@
 //! Holds the schema to itself, and the readers to the schema.
 
-use std::{collections::{BTreeMap, BTreeSet}, ops::Range, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    sync::Arc,
+};
 
 use super::{types::TYPE_NAMES, *};
 use crate::{
@@ -90,8 +94,8 @@ fn each_field_changes_what_is_read_unless_it_is_marked_game_only() {
             let mut sample = Sample { scope, text: String::new(), fields: Vec::new() };
             sample.add(Field::root(kind.element()).unwrap(), "", false);
             // Readers never ask the era, so each field is tried once for each type.
-let is_new = |(path, ..): &&(String, _, _)| tried.insert((path.clone(), scope.outfit_type.names().last()));
-for (path, is_game_only, span) in sample.fields.iter().filter(is_new) {
+            let is_new = |(path, ..): &&(String, _, _)| tried.insert((path.clone(), scope.outfit_type.names().last()));
+            for (path, is_game_only, span) in sample.fields.iter().filter(is_new) {
                 let is_read = verdicts.entry((path.clone(), *is_game_only)).or_insert(false);
                 *is_read = *is_read || sample.depends_on(kind, span, *is_game_only);
             }
