@@ -14,6 +14,9 @@
 //! The code has seven parts, listed below from the bottom up. Each uses only those before it, and the first four
 //! know no Bevy. `docs/architecture.md` shows how they fit together.
 
+// The light build leaves out the callers of some items. The full build still warns of any that nothing uses.
+#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+
 mod base;
 
 mod data;
@@ -37,7 +40,7 @@ pub use base::diagnostic::{Code, Diagnostic, Severity};
 pub use cli::run;
 pub use data::{
     catalogue::Catalogue,
-    naev::{Era, SlotKind},
+    naev::{Era, SlotKind, UnknownEra},
 };
 #[cfg(feature = "engine")]
 pub use engine::{
@@ -59,5 +62,10 @@ impl Catalogue {
     /// The figures of a ship with its stock outfits.
     pub fn figures(&self, ship: &str) -> Option<Figures> {
         Some(model::fitting::Fitted::stock(self, ship)?.figures())
+    }
+
+    /// Every mistake in the data, in reading order. It decodes each ship's images, on all cores.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        tools::check::check_where(self, |origin| self.lists(origin), |_| {})
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Hull<'a> {
         let mut shot = studio.photograph(Affine3A::from_mat3(game_view(heading)), side);
         let cold = shot.image();
         let nozzles = design.nozzles.iter().map(|nozzle| nozzle * scale).collect();
-        shot.burn(&Flames { nozzles, radius: design.nozzle_radius * scale, colour: design.flame });
+        shot.add_flames(&Flames { nozzles, radius: design.nozzle_radius * scale, colour: design.flame });
         [cold, shot.image()]
     }
 

@@ -45,7 +45,7 @@ fn picture(side: u32, paint: impl Fn(Vec2) -> Vec4) -> RgbaImage {
         (Vec2::new((index % fine) as f32, (index / fine) as f32) + 0.5) / fine as f32 * Vec2::new(2.0, -2.0)
             + Vec2::new(-1.0, 1.0)
     };
-    (0..fine * fine).for_each(|sample| shot.veil(sample as usize, paint(place(sample))));
+    (0..fine * fine).for_each(|sample| shot.blend(sample as usize, paint(place(sample))));
     shot.image()
 }
 

@@ -1,7 +1,5 @@
 //! Foundations that know nothing of ships: findings, limits, XML, the Lua sandbox, and reading and writing files.
 
-#![cfg_attr(not(feature = "engine"), allow(dead_code, reason = "some items serve only the window"))]
-
 pub(crate) mod diagnostic;
 pub(crate) mod diff;
 pub(crate) mod limits;

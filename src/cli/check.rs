@@ -20,7 +20,11 @@ use crate::{
         layers::{Foreign, Layer, Layers, Manifest},
         naev::Era,
     },
-    tools::{change::Change, check::grouped, fix::Mended},
+    tools::{
+        change::Change,
+        check::{check_where, grouped, script_files},
+        fix::{Mended, bar_to_fix},
+    },
 };
 
 #[derive(clap::Args)]
@@ -244,7 +248,7 @@ impl Survey {
                 || place.canonical().is_ok_and(|place| lies_within(&place))
         };
         let bar = progress_bar(0, "Checking");
-        let mut findings = catalogue.check_where(is_wanted, |files| {
+        let mut findings = check_where(&catalogue, is_wanted, |files| {
             bar.set_length(files as u64);
             bar.inc(1);
         });
@@ -252,7 +256,7 @@ impl Survey {
         findings.retain(|finding| !options.allow.contains(&finding.code));
         let mut barred = BTreeMap::new();
         for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
-            let (bar, is_wanted) = (catalogue.bar_to_fix(finding), is_wanted(finding.at.origin()));
+            let (bar, is_wanted) = (bar_to_fix(&catalogue, finding), is_wanted(finding.at.origin()));
             if let Some(why) = bar.filter(|_| is_wanted && options.makes(finding)) {
                 *barred.entry(why).or_default() += 1;
             }
@@ -267,7 +271,7 @@ impl Survey {
             Manifest::FILES.into_iter().filter(|path| layer.has(path)).map(|path| layer.origin(path, 0))
         });
         let mut files: BTreeSet<String> =
-            files.chain(catalogue.script_files().filter(is_wanted).map(|origin| origin.display)).collect();
+            files.chain(script_files(&catalogue).filter(is_wanted).map(|origin| origin.display)).collect();
         // A plugin may hold nothing that Shakedown reads but its manifest.
         if files.is_empty() {
             files.extend(manifests.filter(is_wanted).map(|origin| origin.display));

@@ -18,7 +18,7 @@ use crate::{
         catalogue::{Catalogue, Choices, Readings},
         dirtside::RuleTable,
         layers::Layers,
-        naev::Era,
+        naev::{Era, Eras},
     },
     tools::change,
 };
@@ -32,8 +32,7 @@ pub(super) struct Data {
     /// One more file to read, with the root that it lies in
     #[arg(long, global = true, value_name = "FILE")]
     open: Vec<PathBuf>,
-    /// Whose rules to use: 0.8, naikari, 0.9, 0.10, 0.11, 0.12, 0.13 or 0.14 [default: detected]
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help = format!("Whose rules to use: {} [default: detected]", Eras::ALL.listed("or")))]
     era: Option<Era>,
     /// Dirtside house rules: a TOML file of the figures that differ
     #[arg(long, global = true, value_name = "FILE")]

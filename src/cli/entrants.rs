@@ -46,7 +46,8 @@ pub(super) fn enter(
     let whole = if has_sign && !files.is_empty() { Arc::new(data.read(&files)?) } else { plain.clone() };
     let is_ship = |given: &str| Path::new(given).is_file() || whole.resolve_name(given).is_ok();
     let split = |given: &String| {
-        let is_whole = is_ship(given) || resolve_with_fit(&whole, given, user_files::config_folder().as_deref()).is_ok();
+        let is_whole =
+            is_ship(given) || resolve_with_fit(&whole, given, user_files::config_folder().as_deref()).is_ok();
         let mut parts = given.splitn(if is_whole { 1 } else { usize::MAX }, '+');
         let head = parts.next().unwrap_or_default();
         let (ship, fit) =

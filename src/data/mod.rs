@@ -1,6 +1,5 @@
 //! What the files say: where they lie, their formats, and the catalogue that joins them by name.
 
-#[cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "only the engine draws"))]
 pub(crate) mod art;
 pub(crate) mod catalogue;
 pub(crate) mod dirtside;

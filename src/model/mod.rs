@@ -1,8 +1,6 @@
 //! What follows from the files: a fitted ship's figures, a vehicle's cost, and the mathematics of flight and combat.
 
 // Much of this part is used only by the engine and the window. The full build finds the code that is really dead.
-#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
-
 pub(crate) mod blueprint;
 #[cfg(feature = "engine")]
 pub(crate) mod combat;

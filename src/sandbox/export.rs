@@ -157,7 +157,7 @@ pub(crate) fn film_showcase(catalogue: &Catalogue, ship: &str) -> io::Result<Vec
 
 /// The arguments that make another run open the same layers, era and house rules as `catalogue`.
 fn data_arguments(catalogue: &Catalogue) -> impl Iterator<Item = OsString> {
-    let layers = catalogue.layers.iter().filter(|layer| layer.role != Role::BuiltIn && !layer.holds_only_unsaved());
+    let layers = catalogue.layers.iter().filter(|layer| layer.is_on_disk());
     let places =
         layers.map(|layer| (if layer.role == Role::File { "--open" } else { "--data" }, layer.place.clone().into()));
     let choices = &catalogue.choices;

@@ -15,7 +15,11 @@ use crate::{
         sim::{Lua, Pilot, Previous},
     },
     model::flight::{Attitude, Motion},
-    tools::{edit::Part, fix::Mended},
+    tools::{
+        check::{check_craft, check_plugins},
+        edit::Part,
+        fix::Mended,
+    },
 };
 
 /// How long after a change a check starts. It decodes the ship's art, which would delay showing the change itself.
@@ -101,11 +105,11 @@ fn update(
         let fitted = player.iter().filter_map(|blueprint| blueprint.as_ship()).flat_map(|ship| ship.fitted.outfits());
         let outfits = fitted.map(|(_, outfit)| outfit.name.value.clone()).collect();
         let (catalogue, ship) = (catalogue.clone(), stage.scene().ship.clone());
-        findings.of_ship.job.start(move |_| catalogue.check_craft(&ship, &outfits));
+        findings.of_ship.job.start(move |_| check_craft(&catalogue, &ship, &outfits));
     }
     if findings.of_plugins.is_due(catalogue.is_changed()) {
         let catalogue = catalogue.clone();
-        findings.of_plugins.job.start(move |_| catalogue.check_plugins());
+        findings.of_plugins.job.start(move |_| check_plugins(&catalogue));
     }
     // A finding in an older version of a file is dropped as soon as the file changes.
     let of_plugins = findings.of_plugins.found.iter().filter(|finding| {

@@ -12,7 +12,6 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use super::{Action, Dialogs, ToolWindow, prelude::*};
 use crate::{
     base::{limits, writer::own::NewName},
-    
     engine::{
         capture,
         loading::LiveChoices,

@@ -10,9 +10,10 @@ use bevy::window::PrimaryWindow;
 use super::{Action, ArtRequest, DemoRequest, Editor, Findings, Fits, Intent, prelude::*};
 use crate::{
     base::diagnostic::printable,
-    data::{ layers::Manifest, naev::Era},
+    data::{layers::Manifest, naev::Era},
     engine::loading::LiveChoices,
-    model::fitting::resolve_with_fit, model::demo::{Behaviour, Demo},
+    model::demo::{Behaviour, Demo},
+    model::fitting::resolve_with_fit,
     tools::{change, import::Art},
 };
 
@@ -131,7 +132,7 @@ fn finish_opening(
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
-        Opening::Name(given) => resolve_with_fit(&catalogue, given, config.0.as_deref()).map(|(name, fit, loss)| {
+        Opening::Name(given) => resolve_with_fit(catalogue, given, config.0.as_deref()).map(|(name, fit, loss)| {
             if !fit.is_stock() {
                 fits.start_with(&name, fit);
             }
@@ -153,7 +154,7 @@ fn finish_opening(
             *opening = Opening::File(path)
         }
         (Err(why), Opening::Name(_)) if broken.is_empty() => {
-            anstream::eprintln!("error: {}", printable(&why));
+            anstream::eprintln!("error: {}", printable(&why.to_string()));
             commands.write_message(AppExit::error());
         }
         (Err(why), _) => {

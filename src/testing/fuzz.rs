@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 
 use crate::{
     base::{
-        diagnostic::{Diagnostic, Origin},
+        diagnostic::{Diagnostic, Origin, Source},
         limits,
     },
     data::{
@@ -17,13 +17,12 @@ use crate::{
     },
     model::{
         blueprint::{Aids, Blueprint},
+        demo::Demo,
         fitting::Fit,
     },
     testing,
+    tools::check::check_where,
 };
-
-#[cfg(feature = "engine")]
-use crate::{base::diagnostic::Source, model::demo::Demo};
 
 static FLEET: LazyLock<Catalogue> = LazyLock::new(testing::fleet);
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-?[\w.]+").unwrap());
@@ -41,7 +40,6 @@ const CORE: &str = "<outfit name='Breeze Drive'><general><slot prop='engines'>st
 {'mass', 6, 14}, {\"speed\", 2.5e2,}, {'accel', 100, -3}, --[[ {'turn', 1}, ]] {'engine_limit', true},
 })</lua_inline></specific></outfit>";
 
-#[cfg(feature = "engine")]
 const DEMO: &str = "version = 1\nticks = 90\nend = [1.5, 2]\n[scene]\nship = 'Petrel'\nseed = 3\nfleet = 2
 fit = { cargo = 1, slots = { 'weapon 1' = 'Pulse Cannon' } }
 targets = [{ ship = 'Tern', behaviour = 'orbiting', at = [300, 0], tick = 5 }]\n[camera]\n0 = 1.5
@@ -107,7 +105,7 @@ fn read_and_build(origin: Origin, bytes: &[u8]) {
     let own = file.ship().map(|ship| &ship.name).or(file.dirtside.vehicles.first().map(|vehicle| &vehicle.name));
     let name = own.map_or("Petrel", |name| name.as_str());
     let catalogue = FLEET.trying("built-in", [(path.clone(), Some(bytes.into()))].into());
-    catalogue.check_where(|origin| origin.path == path, |_| {}).iter().for_each(assert_placed);
+    check_where(&catalogue, |origin| origin.path == path, |_| {}).iter().for_each(assert_placed);
     if let Some(blueprint) = Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL) {
         assert!(blueprint.measures().iter().all(|measure| measure.value.is_finite()), "{:?}", blueprint.measures());
     }
@@ -145,7 +143,6 @@ proptest! {
         picture::decode(&origin, &damaged(&clean, &damage)).err().iter().for_each(assert_placed);
     }
 
-    #[cfg(feature = "engine")]
     #[test]
     fn demos(damage in damage()) {
         let text = String::from_utf8_lossy(&damaged(DEMO.as_bytes(), &damage)).into_owned();
@@ -158,7 +155,6 @@ proptest! {
 
 #[test]
 fn the_undamaged_samples_are_valid() {
-    #[cfg(feature = "engine")]
     Demo::parse(&Source::new(Origin::default(), DEMO.to_owned())).unwrap();
     let core = DataFile::parse(fleet_file("outfits/shakedown/breeze_drive.xml").0, CORE.as_bytes()).unwrap();
     assert!(core.findings.is_empty(), "{:?}", core.findings);

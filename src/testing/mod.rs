@@ -1,7 +1,5 @@
 //! Helpers for unit tests, and the fuzzer.
 
-#![cfg_attr(not(feature = "engine"), allow(dead_code, reason = "some items serve only the window"))]
-
 mod fuzz;
 
 use std::fs;

@@ -10,6 +10,7 @@ use crate::{
         layers::Foreign,
         naev::Ship,
     },
+    tools::check::check_text,
 };
 
 /// How many times files are fixed and checked again. One fix can bring another to light, as when a group's letter case
@@ -48,7 +49,7 @@ impl Mended {
             }
             let names: Vec<&str> = changed.iter().map(|source| source.origin.display.as_str()).collect();
             let is_changed = |origin: &Origin| names.binary_search(&origin.display.as_str()).is_ok();
-            let mut next = catalogue.following(layers.clone()).check_text(is_changed);
+            let mut next = check_text(&catalogue.following(layers.clone()), is_changed);
             next.retain(|finding| is_changed(finding.at.origin()) && is_wanted(finding));
             changed = mended.apply(&next);
         }
@@ -57,7 +58,6 @@ impl Mended {
     }
 
     /// Makes the fixes of `findings`, and looks for no others.
-    #[cfg(feature = "engine")]
     pub fn only(catalogue: &Catalogue, findings: &[Diagnostic]) -> Self {
         let mut mended = Self::default();
         mended.apply(findings);
@@ -70,7 +70,7 @@ impl Mended {
         let remake = Remake { polygons: true, ..Remake::default() };
         let ships: BTreeMap<&str, &Arc<Ship>> = findings
             .iter()
-            .filter_map(|finding| catalogue.ship_to_trace(finding))
+            .filter_map(|finding| ship_to_trace(catalogue, finding))
             .map(|ship| (ship.name.as_str(), ship))
             .collect();
         for (name, ship) in ships {
@@ -119,14 +119,12 @@ impl Mended {
     }
 }
 
-impl Catalogue {
-    /// The reason that the user may not change the file which the fix of `finding` would change, if there is one.
-    pub(crate) fn bar_to_fix(&self, finding: &Diagnostic) -> Option<Foreign> {
-        let art = self.ship_to_trace(finding).map(|ship| Remake::topmost(self, ship));
-        self.layers.foreign_file(art.as_ref().unwrap_or(finding.at.origin()))
-    }
+/// The reason that the user may not change the file which the fix of `finding` would change, if there is one.
+pub(crate) fn bar_to_fix(catalogue: &Catalogue, finding: &Diagnostic) -> Option<Foreign> {
+    let art = ship_to_trace(catalogue, finding).map(|ship| Remake::topmost(catalogue, ship));
+    catalogue.layers.foreign_file(art.as_ref().unwrap_or(finding.at.origin()))
+}
 
-    fn ship_to_trace(&self, finding: &Diagnostic) -> Option<&Arc<Ship>> {
-        self.definitions.ships.get(finding.fix.as_ref()?.traces.as_ref()?)
-    }
+fn ship_to_trace<'a>(catalogue: &'a Catalogue, finding: &Diagnostic) -> Option<&'a Arc<Ship>> {
+    catalogue.definitions.ships.get(finding.fix.as_ref()?.traces.as_ref()?)
 }

@@ -30,7 +30,6 @@ pub(crate) struct Home {
 
 impl Home {
     /// The file's own place if the user may change it, and otherwise the same path in `plugin`.
-    #[cfg(feature = "engine")]
     pub fn of(layers: &Layers, origin: &Origin, plugin: &Path) -> Self {
         let foreign = layers.foreign_file(origin);
         let own = layers.layer_of(origin).filter(|_| foreign.is_none());
@@ -48,7 +47,6 @@ impl Home {
         Self { folder: plugin.to_owned(), path: origin.path.clone(), foreign: None, priority }
     }
 
-    #[cfg(feature = "engine")]
     pub fn file(&self) -> PathBuf {
         self.folder.join(&self.path)
     }
@@ -64,7 +62,6 @@ impl Home {
     }
 
     /// A warning if a higher layer overrides the file that was saved for `path`, so that the save has no effect.
-    #[cfg(feature = "engine")]
     pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
         let winner = layers.origin(path).filter(|_| layers.path_of(&self.file()).as_deref() != Some(path))?;
         Some(format!(
@@ -76,7 +73,6 @@ impl Home {
 
 /// The folder that the user is working on: that of the `flown` craft if it is theirs, or else the topmost plugin of
 /// theirs that they have opened.
-#[cfg(feature = "engine")]
 pub(crate) fn plugin_in_use<'a>(layers: &'a Layers, flown: Option<&Origin>) -> Option<&'a Path> {
     let is_own = |layer: &&Layer| layers.is_own_folder(layer);
     let opened = || layers.iter().rev().filter(is_own).find(|layer| layer.role == Role::Plugin && !layer.discovered);

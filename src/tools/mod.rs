@@ -1,7 +1,5 @@
 //! What a designer does with the files: checking, editing, importing, packing and reporting.
 
-#![cfg_attr(not(feature = "engine"), allow(dead_code, reason = "some items serve only the window"))]
-
 pub(crate) mod assist;
 pub(crate) mod change;
 pub(crate) mod check;

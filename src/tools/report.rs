@@ -1,6 +1,5 @@
 //! Figures as documents for other programs: CSV for spreadsheets, and Markdown for pull requests.
 
-#[cfg(feature = "engine")]
 use crate::model::combat::Tally;
 use crate::{
     base::diagnostic::printable,
@@ -38,7 +37,6 @@ fn defuse_formula(text: &str) -> String {
 }
 
 /// A Markdown table of the figures that differ between `before` and `after`.
-#[cfg(any(feature = "engine", test))]
 pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
     // The unit is shown only where it differs from the file's, since a bare number would then mislead.
     let shown = |one: Measure| {
@@ -63,7 +61,6 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
 }
 
 /// A table of the win rate against each of some opponents, before a change and after it.
-#[cfg(feature = "engine")]
 pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
     let row = |[before, after]: &[Tally; 2]| {
         let [old, new] = [before, after].map(|tally| tally.sides[0].rate);

@@ -141,11 +141,13 @@ fn reference_each_game_is_told_with_and_without_its_version() {
 }
 
 #[test]
-#[ignore = "needs the reference files"]
-fn reference_a_total_conversion_for_0_13_is_read_as_0_13() {
-    let (game, plugin) = (reference("corpus/naev-0.13"), reference("cases/rules/total-conversion-era"));
-    let stats = Home::new().json(&["stats", "Wren", "--json", "--data", &game, "--data", &plugin]);
-    assert_eq!(number(&stats["speed_max"]), 260.0);
+fn a_total_conversion_that_hides_the_only_sign_of_the_games_era_leaves_that_era() {
+    let home = Home::new();
+    home.write("game/slots/a.xml", "<slot name='a'/>").write("game/ships/a.xml", "<ship name='A'/>");
+    home.write("game/outfits/a.xml", "<outfit name='A'><specific><lua_inline/></specific></outfit>");
+    home.write("mod/plugin.toml", crate::support::manifest("total_conversion = true"))
+        .write("mod/ships/b.xml", "<ship name='B'/>");
+    assert_era(&home, &["game", "mod"], "Naev 0.13");
 }
 
 #[test]

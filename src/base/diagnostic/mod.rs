@@ -48,12 +48,23 @@ pub struct Diagnostic {
     pub(crate) fix: Option<Box<Fix>>,
     /// The sprite frame that shows the problem best.
     pub(crate) frame: Option<u32>,
+    /// The name of the module that a script required in vain.
+    pub(crate) missing_module: Option<Box<str>>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(code: Code, at: &Location, message: impl Into<String>) -> Self {
         let message = printable(&message.into());
-        Self { code, severity: code.severity(), message, at: at.clone(), help: None, fix: None, frame: None }
+        Self {
+            code,
+            severity: code.severity(),
+            message,
+            at: at.clone(),
+            help: None,
+            fix: None,
+            frame: None,
+            missing_module: None,
+        }
     }
 
     /// Sets the advice on what to do. `None` keeps any earlier advice.

@@ -114,7 +114,6 @@ impl Document {
         splice(end..end, format!("{}{xml}", self.lead(sibling)))
     }
 
-    #[cfg(feature = "engine")]
     pub fn insert_before(&self, sibling: &Element, xml: &str) -> Vec<Splice> {
         splice(sibling.span.start..sibling.span.start, format!("{xml}{}", self.lead(sibling)))
     }

@@ -5,7 +5,6 @@ pub(crate) mod number;
 pub(crate) mod pair;
 mod parse;
 mod read;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the window edits"))]
 mod route;
 mod strict;
 

@@ -3,7 +3,7 @@
 mod film;
 mod note;
 
-use std::{error::Error,  path::PathBuf, time::Duration};
+use std::{error::Error, path::PathBuf, time::Duration};
 
 use bevy::prelude::*;
 use serde_json::json;
@@ -18,7 +18,7 @@ use crate::{
     data::catalogue::Catalogue,
     engine::{
         app,
-        capture::{Clip, ClipError, Format, Offscreen, },
+        capture::{Clip, ClipError, Format, Offscreen},
         loading::ArtStore,
         sim::{Cancel, Lua, Pace, TimeRule},
     },

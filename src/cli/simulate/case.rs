@@ -22,7 +22,7 @@ use crate::{
     engine::sim::{Latching, TestFlight},
     model::{
         blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
-        fitting::{Fit, },
+        fitting::Fit,
         flight::Motion,
     },
 };

@@ -16,14 +16,12 @@ static NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"\bname\s*=\s*(?:"([^"<>\n]*)"|'([^'<>\n]*)')"#).expect("the pattern is valid"));
 
 impl Catalogue {
-    #[cfg(feature = "engine")]
     pub(crate) fn has_unreadable_file(&self) -> bool {
         self.readings.broken.values().any(Diagnostic::is_error)
     }
 
     /// Whether the files have been read yet. The built-in fleet ensures that a catalogue that has been read is never
     /// empty.
-    #[cfg(feature = "engine")]
     pub(crate) fn is_read(&self) -> bool {
         !self.readings.good.is_empty()
     }

@@ -95,7 +95,6 @@ impl Catalogue {
     }
 
     /// A catalogue of `layers` with none of their files read yet.
-    #[cfg(feature = "engine")]
     pub(crate) fn unread(layers: Layers, choices: Choices) -> Self {
         Self::index(layers, Readings::default(), choices)
     }
@@ -232,7 +231,6 @@ impl Catalogue {
     }
 
     /// Each army that takes its vehicles from the file at `path`, with its own file.
-    #[cfg(feature = "engine")]
     pub(crate) fn armies_drawing_on(&self, path: &str) -> Vec<(&Arc<DataFile>, &Army)> {
         let all = self.files().flat_map(|file| file.dirtside.armies.iter().map(move |army| (file, &**army)));
         let mut armies: Vec<_> = all

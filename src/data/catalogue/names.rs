@@ -33,7 +33,6 @@ fn listed(unread: &[Diagnostic]) -> String {
 }
 
 /// The built-in ship that a first run opens on.
-#[cfg(feature = "engine")]
 const FLAGSHIP: &str = "Petrel";
 
 impl Catalogue {
@@ -51,12 +50,9 @@ impl Catalogue {
 
     /// The craft to fly when none is named. It comes from the topmost layer that the user opened, and is `preferred` if
     /// that layer has it.
-    #[cfg(feature = "engine")]
     pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
         let was_asked_for = |height: &usize| {
-            self.layers
-                .at_height(*height)
-                .is_some_and(|layer| layer.role != crate::data::layers::Role::BuiltIn && !layer.discovered)
+            self.layers.at_height(*height).is_some_and(|layer| layer.is_on_disk() && !layer.discovered)
         };
         let top = self.crafts().map(|(_, origin)| origin.height).filter(was_asked_for).max();
         let choices =

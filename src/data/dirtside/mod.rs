@@ -1,7 +1,5 @@
 //! Dirtside II vehicles and army lists in Yagsbook XML, and the table of rules that they are costed by.
 
-#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports, reason = "some items serve only the window"))]
-
 mod army;
 mod table;
 mod vehicle;

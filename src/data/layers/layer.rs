@@ -167,6 +167,11 @@ impl Layer {
         )
     }
 
+    /// Whether the layer is a folder, a zip or a file, rather than built in or only unsaved text.
+    pub fn is_on_disk(&self) -> bool {
+        !matches!(self.store, Store::Embedded | Store::Nowhere)
+    }
+
     /// The manifest in force.
     pub fn manifest(&self) -> Option<&Manifest> {
         let wanted = self.read_by.and_then(|era| era.rules().manifest);

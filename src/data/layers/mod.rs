@@ -28,7 +28,6 @@ pub(crate) use layer::{Layer, Role};
 pub(crate) use manifest::{ABSTRACT_BYTES, DEFAULT_PRIORITY, IDENTIFIER_LETTERS, Manifest};
 pub(crate) use open::{is_among_art, is_known_by_contents, is_root, root_around};
 pub(crate) use owner::Foreign;
-#[cfg(feature = "engine")]
 pub(crate) use owner::{default_plugin, is_users_own};
 pub(crate) use refresh::Stamps;
 pub(crate) use scan::relative;
@@ -173,7 +172,7 @@ impl Layers {
 
     /// Whether any layer but the built-in one has files under `prefix`.
     pub fn users_have(&self, prefix: &str) -> bool {
-        self.iter().any(|layer| layer.role != Role::BuiltIn && layer.list(prefix).next().is_some())
+        self.iter().any(|layer| layer.is_on_disk() && layer.list(prefix).next().is_some())
     }
 
     /// Reads each plugin's manifest by the right era, and sorts the plugins so that a lower `priority` lies higher. Any

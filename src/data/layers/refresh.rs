@@ -37,7 +37,6 @@ impl Stamps {
 
 impl Layers {
     /// A number that changes whenever `path` may read differently.
-    #[cfg(feature = "engine")]
     pub fn revision(&self, path: &str) -> u64 {
         self.touched.get(path).copied().unwrap_or(self.restacked)
     }
@@ -76,7 +75,6 @@ impl Layers {
     }
 
     /// Opens the layers at `other`. Each replaces the layer that it shares ships with, or else goes on top.
-    #[cfg(feature = "engine")]
     pub fn replace_with(&mut self, other: &std::path::Path) -> Result<(), crate::base::diagnostic::Diagnostic> {
         let shares_ships = |a: &Layer, b: &Layer| {
             ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path))
@@ -119,7 +117,6 @@ impl Layers {
 
 impl Layer {
     /// The folders to watch for changes to this layer, and whether to watch inside their folders too.
-    #[cfg(feature = "engine")]
     pub fn watched(&self) -> Vec<(PathBuf, bool)> {
         use super::scan::{FOLDERS, REFERRED_TO};
 

@@ -82,12 +82,10 @@ impl Layers {
     }
 
     /// The paths that have unsaved text.
-    #[cfg(feature = "engine")]
     pub fn unsaved_paths(&self) -> impl Iterator<Item = &String> {
         self.iter().flat_map(|layer| layer.unsaved.keys())
     }
 
-    #[cfg(feature = "engine")]
     pub fn is_unsaved(&self, path: &str) -> bool {
         self.iter().any(|layer| layer.unsaved.contains_key(path))
     }
@@ -142,7 +140,7 @@ impl Layer {
     }
 
     /// Whether this is the extra layer that holds the unsaved text of files that are gone from the disk.
-    pub fn holds_only_unsaved(&self) -> bool {
+    fn holds_only_unsaved(&self) -> bool {
         matches!(self.store, Store::Nowhere)
     }
 

@@ -8,26 +8,22 @@ mod definitions;
 mod effect;
 mod era;
 mod faction;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod outfit;
 mod rules;
 mod schema;
 mod script;
 mod ship;
 mod slot;
-#[cfg(feature = "engine")]
 mod start;
 mod stat;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod trail;
-#[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the engine flies"))]
 mod weapon;
 
 pub(crate) use definitions::{Definition, Definitions, Kind};
 
 pub(crate) use effect::Effect;
-pub use era::Era;
 pub(crate) use era::Eras;
+pub use era::{Era, UnknownEra};
 pub(crate) use outfit::{Outfit, Purpose, Switch};
 pub(crate) use rules::*;
 pub(crate) use schema::*;
@@ -35,10 +31,8 @@ pub(crate) use script::Script;
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
 pub use slot::SlotKind;
 pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};
-#[cfg(feature = "engine")]
 pub(crate) use start::starting_ship;
 pub(crate) use stat::{Spelling, Stat, StatKind, StatTerm};
 pub(crate) use trail::{Trail, TrailLook, TrailState};
-#[cfg(feature = "engine")]
 pub(crate) use weapon::Blast;
 pub(crate) use weapon::{Damage, DamageType, Guidance, Round, ShotLook, Weapon, WeaponKind};

@@ -20,7 +20,6 @@ pub(crate) struct Outfit {
     pub limit: Option<String>,
     pub description: String,
     pub licence: Option<At<String>>,
-    pub cond: Option<At<String>>,
     pub stats: Vec<StatTerm>,
     /// What the shop calls the outfit's kind, if not by its `type`.
     pub type_name: Option<String>,
@@ -88,7 +87,6 @@ impl Outfit {
             limit: general.get("limit").string().or(general.get("unique").is_written().then(|| name.value.clone())),
             description: general.get("description").string().unwrap_or_default(),
             licence: general.get("licence").some_text(),
-            cond: general.get("cond").some_text(),
             stats: [root.get("stats").stats(), equipment.stats()].concat(),
             type_name: general.get("typename").string(),
             tags: root.get("tags").children().filter_map(Entry::string).collect(),

@@ -74,7 +74,6 @@ pub(crate) struct SlotId {
 }
 
 impl SlotId {
-    #[cfg(any(feature = "engine", test))]
     pub fn weapon(index: usize) -> Self {
         Self { kind: SlotKind::Weapon, index }
     }

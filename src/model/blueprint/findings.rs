@@ -88,7 +88,6 @@ fn as_logged(finding: &Diagnostic) -> Diagnostic {
 }
 
 /// The findings of scripts in flight, sorted, each once, and lowered to warnings.
-#[cfg(feature = "engine")]
 pub(crate) fn in_flight(findings: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let mut findings = findings.into_iter().map(|finding| as_logged(&finding)).collect();
     tidy(&mut findings);
@@ -96,14 +95,12 @@ pub(crate) fn in_flight(findings: impl IntoIterator<Item = Diagnostic>) -> Vec<D
 }
 
 /// Whether a flight with this `finding` may not be the one that its files meant, or the one that the game would give.
-#[cfg(feature = "engine")]
 fn casts_doubt(finding: &Diagnostic) -> bool {
     !matches!(finding.code, Code::ScriptWarning | Code::UnknownStat | Code::WrongEra | Code::StandIn | Code::Misfit)
 }
 
 /// Whether a flight of the crafts in `cast` may differ in the game, because something was missing, unread or lent, or
 /// because of the flight's own `findings`.
-#[cfg(feature = "engine")]
 pub(crate) fn is_flight_in_doubt<'a>(cast: impl IntoIterator<Item = &'a Blueprint>, findings: &[Diagnostic]) -> bool {
     let is_in_doubt = |craft: &Blueprint| {
         craft.has_loan() || !craft.flight_caveats().is_empty() || craft.findings_in_flight().iter().any(casts_doubt)
@@ -160,7 +157,6 @@ impl Blueprint {
 
     /// Why a flight of this craft or of its fighters may differ in the game. The caveat on a script's first `update` is
     /// left out, because a flight does run `update`.
-    #[cfg(feature = "engine")]
     pub fn flight_caveats(&self) -> BTreeSet<String> {
         let of_update = self.as_ship().and_then(|ship| Some(&ship.fitted.scripts.first_update.as_ref()?.1));
         let mut caveats: BTreeSet<String> =
@@ -173,13 +169,11 @@ impl Blueprint {
     }
 
     /// Each of [`Self::flight_caveats`] after the craft's name, for a flight that has other crafts too.
-    #[cfg(feature = "engine")]
     pub fn named_flight_caveats(&self) -> impl Iterator<Item = String> {
         self.flight_caveats().into_iter().map(|caveat| format!("{}: {caveat}", self.name))
     }
 
     /// Whether it flies with a stand-in for an engine or a battery that it lacks.
-    #[cfg(feature = "engine")]
     pub fn has_loan(&self) -> bool {
         self.as_ship().is_some_and(|ship| !ship.flown.lent.is_empty())
     }

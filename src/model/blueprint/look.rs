@@ -126,7 +126,7 @@ impl Look {
     }
 
     /// Whether [`Self::outline`] would answer at once.
-    #[cfg(all(test, feature = "engine"))]
+    #[cfg(test)]
     pub fn has_outline(&self) -> bool {
         self.outline.get().is_some()
     }

@@ -11,7 +11,6 @@ mod vehicle;
 
 use std::sync::Arc;
 
-#[cfg(feature = "engine")]
 pub(crate) use findings::{in_flight, is_flight_in_doubt};
 pub(crate) use gun::Gun;
 pub(crate) use look::Look;

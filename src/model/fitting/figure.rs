@@ -126,6 +126,9 @@ impl Figure {
 pub(crate) struct Term {
     /// Such as `+ 25` or `× 1.1`.
     pub step: String,
+    /// Whether the step subtracts an amount or a percentage.
+    #[serde(skip)]
+    pub subtracts: bool,
     pub what: String,
     #[serde(rename = "source", serialize_with = "as_text")]
     pub at: Option<Location>,
@@ -194,6 +197,7 @@ impl BarrageFigures {
         let damage = |period: Period| {
             let rates = || barrage.rates(groups, period, Blow::total);
             let term = |(group, rate): (&WeaponGroup, f64)| Term {
+                subtracts: false,
                 step: format!("+ {}", rounded(rate, 4)),
                 what: format!("{}, from {} s to {} s of firing", group.label(), period.0, period.1),
                 at: Some(group.outfit.name.at.clone()),
@@ -203,6 +207,7 @@ impl BarrageFigures {
         let [energy, drain, regen] =
             [Figure::Energy, Figure::WeaponEnergy, Figure::EnergyRegen].map(|figure| figures.shown(figure));
         let battery = Term {
+            subtracts: false,
             step: format!("→ {}", rounded(barrage.battery_lasts, 4)),
             what: format!("{energy} MJ, drained at up to {drain} MW and filled at up to {regen} MW"),
             at: None,

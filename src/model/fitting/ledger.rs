@@ -220,8 +220,9 @@ impl Ledger<'_> {
         &mut self.figures.values[self.figure as usize]
     }
 
-    fn note(&mut self, step: String, what: &str, at: Option<&Location>) {
-        self.figures.terms[self.figure as usize].push(Term { step, what: what.to_owned(), at: at.cloned() });
+    fn note(&mut self, step: String, subtracts: bool, what: &str, at: Option<&Location>) {
+        let term = Term { step, subtracts, what: what.to_owned(), at: at.cloned() };
+        self.figures.terms[self.figure as usize].push(term);
     }
 
     /// Starts `figure` from one of the hull's own numbers.
@@ -234,7 +235,7 @@ impl Ledger<'_> {
     fn add(&mut self, amount: f64, what: &str, at: Option<&Location>) -> &mut Self {
         if amount != 0.0 {
             *self.value() += amount;
-            self.note(signed(amount, ""), what, at);
+            self.note(signed(amount, ""), amount < 0.0, what, at);
         }
         self
     }
@@ -242,18 +243,17 @@ impl Ledger<'_> {
     fn multiply(&mut self, factor: f64, what: &str) -> &mut Self {
         if factor != 1.0 {
             *self.value() *= factor;
-            self.note(format!("× {}", rounded(factor, 4)), what, None);
+            self.note(format!("× {}", rounded(factor, 4)), false, what, None);
         }
         self
     }
 
-    /// Notes each source of `stat`, with its value written by `step`.
-    fn note_sources(&mut self, stat: Stat, step: impl Fn(f64) -> String) {
-        let terms = self.contributions.iter().filter(|term| term.stat == stat && term.value != 0.0).map(|term| {
-            let how = if term.is_scripted { ", by script" } else { "" };
-            Term { step: step(term.value), what: format!("{}{how}", term.source), at: Some(term.at.clone()) }
-        });
-        self.figures.terms[self.figure as usize].extend(terms);
+    /// Notes each source of `stat`, with its value times `scale` written by `step`.
+    fn note_sources(&mut self, stat: Stat, scale: f64, step: fn(f64) -> String) {
+        for term in self.contributions.iter().filter(|term| term.stat == stat && term.value != 0.0) {
+            let (value, how) = (term.value * scale, if term.is_scripted { ", by script" } else { "" });
+            self.note(step(value), value < 0.0, &format!("{}{how}", term.source), Some(term.at));
+        }
     }
 
     fn plus(&mut self, stat: Stat) -> &mut Self {
@@ -262,14 +262,14 @@ impl Ledger<'_> {
 
     /// Adds the total of `stat`, times `scale`.
     fn scaled(&mut self, stat: Stat, scale: f64) -> &mut Self {
-        self.note_sources(stat, |value| signed(value * scale, ""));
+        self.note_sources(stat, scale, |value| signed(value, ""));
         *self.value() += self.figures.modifiers[stat] * scale;
         self
     }
 
     /// Multiplies by the stacked factor of `stat`.
     fn times(&mut self, stat: Stat) -> &mut Self {
-        self.note_sources(stat, |value| format!("({})", signed(value, "%")));
+        self.note_sources(stat, 1.0, |value| format!("({})", signed(value, "%")));
         let name = stat.name_in(self.fitted.rules.era).unwrap_or("these percentages");
         self.multiply(self.figures.modifiers[stat], &format!("{name}, stacked"))
     }
@@ -277,7 +277,7 @@ impl Ledger<'_> {
     fn replace(&mut self, value: f64, what: &str) -> &mut Self {
         if value != *self.value() {
             *self.value() = value;
-            self.note(format!("→ {}", rounded(value, 4)), what, None);
+            self.note(format!("→ {}", rounded(value, 4)), false, what, None);
         }
         self
     }

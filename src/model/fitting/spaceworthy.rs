@@ -1,7 +1,7 @@
 //! The reasons for which the game would not let a ship take off.
 
 use super::{Fault, Figure, Figures, Fitted, FittedSlot};
-use crate::{base::xml::Route, data::naev::NeedsPower};
+use crate::data::naev::{Hull, NeedsPower};
 
 /// The figures that may not be negative in any era.
 #[rustfmt::skip]
@@ -40,9 +40,8 @@ impl Fitted {
 
     /// The total `fuel_regen`. Flights here use no fuel, so it is not a [`Figure`] and is read only for this check.
     fn fuel_regen(&self) -> f64 {
-        let hull = Route::of("characteristics/fuel_regen").element(&self.ship.document.root);
         let stats = self.places().flat_map(|(_, outfit)| &outfit.stats).chain(&self.ship.stats);
         let given = stats.filter(|term| term.spelling.name == "fuel_regen").map(|term| term.value);
-        given.chain(hull.and_then(|hull| hull.text.parse().ok())).sum()
+        given.sum::<f64>() + self.ship.number(Hull::FuelRegen)
     }
 }

@@ -1,6 +1,6 @@
 //! Tests of each rule that differs by era and changes a ship's figures or its weapons' ratings.
 
-use super::{Figure, Figures,  Fitted, Rating};
+use super::{Figure, Figures, Fitted, Rating};
 use crate::{
     data::{
         catalogue::{Catalogue, Choices},

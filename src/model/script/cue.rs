@@ -84,7 +84,6 @@ pub(crate) struct Impact {
     pub velocity: DVec2,
 }
 
-#[cfg(feature = "engine")]
 impl ScriptState {
     /// Advances the scripts' clocks by `dt` seconds of the ship's time, and returns a cue for each update that is now
     /// due.

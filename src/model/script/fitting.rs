@@ -20,7 +20,7 @@ use crate::{
         catalogue::Catalogue,
         naev::{Effect, Ship},
     },
-    model::fitting::{Caveat, Figure,  Fit, Fitted, Place, ScriptReport},
+    model::fitting::{Caveat, Figure, Fit, Fitted, Place, ScriptReport},
 };
 
 impl Fitted {

@@ -9,7 +9,7 @@ use crate::{
         catalogue::{Catalogue, Choices},
         naev::Era::{self, V0_9, V0_12, V0_13, V0_14},
     },
-    model::fitting::{Figure,  Fitted},
+    model::fitting::{Figure, Fitted},
     testing,
 };
 

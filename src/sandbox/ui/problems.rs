@@ -5,7 +5,7 @@ use super::prelude::*;
 use crate::{
     base::diagnostic::{Diagnostic, Severity},
     sandbox::{FindingRequest, Findings, History, UndoRequest},
-    tools::check::grouped,
+    tools::{check::grouped, fix::bar_to_fix},
 };
 
 /// The most groups that are listed, and the most findings in one group.
@@ -67,7 +67,7 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
 }
 
 fn fix_all(ui: &mut Ui, findings: &Findings, catalogue: &Catalogue) {
-    let fixable = || findings.list.iter().filter(|it| it.safe_fix().is_some() && catalogue.bar_to_fix(it).is_none());
+    let fixable = || findings.list.iter().filter(|it| it.safe_fix().is_some() && bar_to_fix(catalogue, it).is_none());
     let (count, hint) = (fixable().count(), "Makes each safe fix, and saves the files");
     if count > 0 && ui.button(format!("Fix all {count}")).on_hover_text(hint).clicked() {
         ui.send(FindingRequest::Fix(fixable().cloned().collect()));
@@ -96,7 +96,7 @@ fn entry(ui: &mut Ui, finding: &Diagnostic, catalogue: &Catalogue) {
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(theme::of_severity(finding.severity), format!("{}[{}]", finding.severity, finding.code));
             ui.label(&finding.message);
-            if let Some(fix) = finding.fix.as_ref().filter(|_| catalogue.bar_to_fix(finding).is_none()) {
+            if let Some(fix) = finding.fix.as_ref().filter(|_| bar_to_fix(catalogue, finding).is_none()) {
                 let label = format!("{}: {}", if fix.is_safe { "Fix" } else { "Suggestion" }, fix.title);
                 ui.small_button(label).sends(FindingRequest::Fix(vec![finding.clone()]));
             }

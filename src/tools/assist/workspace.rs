@@ -18,7 +18,7 @@ use crate::{
         catalogue::{Catalogue, Choices, DataFile},
         layers::{Layers, Stamps},
     },
-    tools::check::KeptArt,
+    tools::check::{KeptArt, check_keeping},
 };
 
 pub(crate) struct Workspace {
@@ -87,7 +87,7 @@ impl Workspace {
         }
         let art = self.art.entry(place.to_owned()).or_default();
         let is_own = |origin: &Origin| origin.path == own.path && origin.disk == own.disk;
-        let mut findings = self.catalogue.check_keeping(art, is_own);
+        let mut findings = check_keeping(&self.catalogue, art, is_own);
         // A script is checked by running the files that use it, whose own mistakes must not show in the script.
         findings.retain(|finding| DataFile::is_data(&own.path) || is_own(finding.at.origin()));
         findings

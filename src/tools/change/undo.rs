@@ -47,7 +47,6 @@ impl Undo {
     }
 
     /// Of the folders that the user may change in `layers`, the one that was changed last.
-    #[cfg(feature = "engine")]
     pub fn latest_folder(layers: &Layers) -> Option<PathBuf> {
         let own = layers.iter().filter(|layer| layers.foreign(layer).is_none()).filter_map(Layer::folder);
         own.filter_map(|folder| Some((Record::time_of_latest(folder)?, folder)))

@@ -157,7 +157,7 @@ fn check_slots(report: &mut Report, fitted: &Fitted) {
 /// Reports a `figure` below zero, at the last stock outfit or value in the ship's own file that lowers it.
 fn deficit(fitted: &Fitted, figures: &Figures, figure: Figure) -> Option<Diagnostic> {
     let ship = &fitted.ship;
-    let mut drains = figures.terms(figure).iter().rev().filter(|term| term.step.contains('−'));
+    let mut drains = figures.terms(figure).iter().rev().filter(|term| term.subtracts);
     let culprit = drains.find_map(|term| -> Option<&Location> {
         let stock = fitted.slots.iter().filter_map(|slot| slot.slot.stock.as_ref()).rfind(|name| ***name == term.what);
         stock.map(|name| &name.at).or(term.at.as_ref().filter(|at| ship.owns(at)))

@@ -18,6 +18,7 @@ use std::{
 
 pub(crate) use groups::grouped;
 use rayon::prelude::*;
+pub(crate) use scripts::script_files;
 
 use crate::{
     base::{
@@ -52,133 +53,128 @@ enum Depth<'a> {
     Whole(Option<&'a KeptArt>),
 }
 
-impl Catalogue {
-    /// Every mistake in the data, in reading order. It decodes each ship's images, on all cores.
-    pub fn check(&self) -> Vec<Diagnostic> {
-        self.check_where(|origin| self.lists(origin), |_| {})
-    }
+/// The mistakes in the files that are `wanted`. After each file, `progress` is told how many there are.
+pub(crate) fn check_where(
+    catalogue: &Catalogue,
+    wanted: impl Fn(&Origin) -> bool + Sync,
+    progress: impl Fn(usize) + Sync,
+) -> Vec<Diagnostic> {
+    report(catalogue, Depth::Whole(None), &wanted, &progress).finish()
+}
 
-    /// The mistakes in the files that are `wanted`. After each file, `progress` is told how many there are.
-    pub(crate) fn check_where(
-        &self,
-        wanted: impl Fn(&Origin) -> bool + Sync,
-        progress: impl Fn(usize) + Sync,
-    ) -> Vec<Diagnostic> {
-        self.report(Depth::Whole(None), &wanted, &progress).finish()
-    }
+/// The mistakes in the names and values of the files that are `wanted`, which include every one that has a safe
+/// fix. This opens no art and runs no script.
+pub(crate) fn check_text(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
+    report(catalogue, Depth::Text, &wanted, &|_| {}).finish()
+}
 
-    /// The mistakes in the names and values of the files that are `wanted`, which include every one that has a safe
-    /// fix. This opens no art and runs no script.
-    pub(crate) fn check_text(&self, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
-        self.report(Depth::Text, &wanted, &|_| {}).finish()
-    }
+/// As [`check_where`], starting from the art that is `kept` and leaving there what it decodes.
+pub(crate) fn check_keeping(
+    catalogue: &Catalogue,
+    kept: &KeptArt,
+    wanted: impl Fn(&Origin) -> bool + Sync,
+) -> Vec<Diagnostic> {
+    report(catalogue, Depth::Whole(Some(kept)), &wanted, &|_| {}).finish()
+}
 
-    /// As [`Self::check_where`], starting from the art that is `kept` and leaving there what it decodes.
-    pub(crate) fn check_keeping(&self, kept: &KeptArt, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
-        self.report(Depth::Whole(Some(kept)), &wanted, &|_| {}).finish()
-    }
+/// As [`check_where`], with the names that could not be looked up for want of the game.
+pub(crate) fn check_naming_unchecked(
+    catalogue: &Catalogue,
+    wanted: impl Fn(&Origin) -> bool + Sync,
+) -> (Vec<Diagnostic>, BTreeSet<String>) {
+    let report = report(catalogue, Depth::Whole(None), &wanted, &|_| {});
+    let unchecked = report.unresolved.iter().map(|(name, _)| name).chain(&report.unchecked).cloned().collect();
+    (report.finish(), unchecked)
+}
 
-    /// As [`Self::check_where`], with the names that could not be looked up for want of the game.
-    pub(crate) fn check_naming_unchecked(
-        &self,
-        wanted: impl Fn(&Origin) -> bool + Sync,
-    ) -> (Vec<Diagnostic>, BTreeSet<String>) {
-        let report = self.report(Depth::Whole(None), &wanted, &|_| {});
-        let unchecked = report.unresolved.iter().map(|(name, _)| name).chain(&report.unchecked).cloned().collect();
-        (report.finish(), unchecked)
-    }
-
-    fn report(
-        &self,
-        depth: Depth,
-        wanted: &(dyn Fn(&Origin) -> bool + Sync),
-        progress: &(dyn Fn(usize) + Sync),
-    ) -> Report<'_> {
-        let (kept, is_whole) = if let Depth::Whole(kept) = depth { (kept, true) } else { (None, false) };
-        // A script is checked by running the ship or outfit that uses it, so that file is needed too.
-        let has_wanted_script = |file: &DataFile| {
-            let scripts = file.definitions.iter().filter_map(Definition::script);
-            scripts.filter_map(|script| self.origin_of(script)).any(|origin| wanted(&origin))
-        };
-        let mut files: Vec<&Arc<DataFile>> =
-            self.files().filter(|file| wanted(&file.source.origin) || has_wanted_script(file)).collect();
-        // Ships that share a picture are checked one after another, so that it is decoded once and then dropped.
-        files.sort_by_cached_key(|file| self.graphic_in(file));
-        let share_art = |a: &&Arc<DataFile>, b: &&Arc<DataFile>| {
-            self.graphic_in(a).is_some_and(|own| Some(own) == self.graphic_in(b))
-        };
-        let peers = balance::Peers::of(self);
-        let check_group = |group: &[&Arc<DataFile>]| {
-            let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
-            let reports = group
-                .iter()
-                .map(|file| Report::on(self, file, &peers, is_whole.then_some(&mut decoded)))
-                .inspect(|_| progress(files.len()))
-                .collect::<Vec<_>>();
-            if let Some(kept) = kept {
-                kept.swap(decoded);
-            }
-            reports
-        };
-        let reports: Vec<Report> = files.par_chunk_by(share_art).flat_map_iter(check_group).collect();
-        let of_layers = self.layers.iter().flat_map(|layer| &layer.problems);
-        let mut all = Report::new(self, self.era());
-        for problem in of_layers.chain(self.readings.broken.values()).chain(&self.definitions.problems) {
-            match problem.code {
-                _ if !wanted(problem.at.origin()) => {}
-                Code::UnknownParent => all.unknown_name(problem.clone(), problem.at.text()),
-                _ => all.add(problem.clone()),
-            }
-        }
-        // A syntax error in `constants.lua` is found with those of the other scripts.
-        let of_constants = self.definitions.constants_problem.clone().filter(|problem| problem.code != Code::LuaSyntax);
-        all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
-        all.findings.extend(scripts::check_syntax(self, self.script_files().filter(|file| is_whole && wanted(file))));
-        for report in reports {
-            all.findings.extend(report.findings);
-            all.unresolved.extend(report.unresolved);
-            all.unchecked.extend(report.unchecked);
-        }
-        all
-    }
-
-    /// The name of the picture or model of the ship that `file` defines.
-    fn graphic_in(&self, file: &DataFile) -> Option<&str> {
-        art::name_of(self.definitions.ships.get(file.ship()?.name.as_str())?).map(|name| name.as_str())
-    }
-
-    /// The mistakes in each plugin that was asked for.
-    #[cfg(feature = "engine")]
-    pub(crate) fn check_plugins(&self) -> Vec<Diagnostic> {
-        let is_open = |layer: &Layer| layer.role == Role::Plugin && !layer.discovered;
-        self.check_where(|origin| self.layers.at_height(origin.height).is_some_and(is_open), |_| {})
-    }
-
-    /// The mistakes in one ship or vehicle, in what it is built from, and in any file that cannot be read.
-    #[cfg(feature = "engine")]
-    pub(crate) fn check_craft(&self, name: &str, fitted: &BTreeSet<String>) -> Vec<Diagnostic> {
-        let mut paths: BTreeSet<&str> = self.readings.broken.keys().map(String::as_str).collect();
-        if let Some(ship) = self.definitions.ships.get(name) {
-            let outfits = fitted.iter().filter_map(|name| self.definitions.outfits.get(name));
-            paths.extend(
-                outfits.map(|outfit| &outfit.name).chain([&ship.name]).map(|name| name.at.origin().path.as_str()),
-            );
-        }
-        let mut scripts: Vec<Origin> =
-            self.definitions.constants_problem.iter().map(|problem| problem.at.origin().clone()).collect();
-        let named = paths
+fn report<'a>(
+    catalogue: &'a Catalogue,
+    depth: Depth,
+    wanted: &(dyn Fn(&Origin) -> bool + Sync),
+    progress: &(dyn Fn(usize) + Sync),
+) -> Report<'a> {
+    let (kept, is_whole) = if let Depth::Whole(kept) = depth { (kept, true) } else { (None, false) };
+    // A script is checked by running the ship or outfit that uses it, so that file is needed too.
+    let has_wanted_script = |file: &DataFile| {
+        let scripts = file.definitions.iter().filter_map(Definition::script);
+        scripts.filter_map(|script| scripts::origin_of(catalogue, script)).any(|origin| wanted(&origin))
+    };
+    let mut files: Vec<&Arc<DataFile>> =
+        catalogue.files().filter(|file| wanted(&file.source.origin) || has_wanted_script(file)).collect();
+    // Ships that share a picture are checked one after another, so that it is decoded once and then dropped.
+    files.sort_by_cached_key(|file| graphic_in(catalogue, file));
+    let share_art = |a: &&Arc<DataFile>, b: &&Arc<DataFile>| {
+        graphic_in(catalogue, a).is_some_and(|own| Some(own) == graphic_in(catalogue, b))
+    };
+    let peers = balance::Peers::of(catalogue);
+    let check_group = |group: &[&Arc<DataFile>]| {
+        let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
+        let reports = group
             .iter()
-            .filter_map(|path| self.file(path))
-            .flat_map(|file| &file.definitions)
-            .filter_map(Definition::script);
-        scripts.extend(named.filter_map(|script| self.origin_of(script)));
-        paths.extend(scripts.iter().map(|origin| origin.path.as_str()));
-        paths.extend(self.vehicles.get(name).map(|vehicle| vehicle.at.origin().path.as_str()));
-        let is_shared =
-            |path: &str| ["plugin.", "trails", "slots", "vehicles/"].iter().any(|start| path.starts_with(start));
-        let counts = |origin: &Origin| origin.path.is_empty() || (is_shared(&origin.path) && !origin.built_in);
-        self.check_where(|origin| paths.contains(origin.path.as_str()) || counts(origin), |_| {})
+            .map(|file| Report::on(catalogue, file, &peers, is_whole.then_some(&mut decoded)))
+            .inspect(|_| progress(files.len()))
+            .collect::<Vec<_>>();
+        if let Some(kept) = kept {
+            kept.swap(decoded);
+        }
+        reports
+    };
+    let reports: Vec<Report> = files.par_chunk_by(share_art).flat_map_iter(check_group).collect();
+    let of_layers = catalogue.layers.iter().flat_map(|layer| &layer.problems);
+    let mut all = Report::new(catalogue, catalogue.era());
+    for problem in of_layers.chain(catalogue.readings.broken.values()).chain(&catalogue.definitions.problems) {
+        match problem.code {
+            _ if !wanted(problem.at.origin()) => {}
+            Code::UnknownParent => all.unknown_name(problem.clone(), problem.at.text()),
+            _ => all.add(problem.clone()),
+        }
     }
+    // A syntax error in `constants.lua` is found with those of the other scripts.
+    let of_constants =
+        catalogue.definitions.constants_problem.clone().filter(|problem| problem.code != Code::LuaSyntax);
+    all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
+    all.findings
+        .extend(scripts::check_syntax(catalogue, script_files(catalogue).filter(|file| is_whole && wanted(file))));
+    for report in reports {
+        all.findings.extend(report.findings);
+        all.unresolved.extend(report.unresolved);
+        all.unchecked.extend(report.unchecked);
+    }
+    all
+}
+
+/// The name of the picture or model of the ship that `file` defines.
+fn graphic_in<'a>(catalogue: &'a Catalogue, file: &DataFile) -> Option<&'a str> {
+    art::name_of(catalogue.definitions.ships.get(file.ship()?.name.as_str())?).map(|name| name.as_str())
+}
+
+/// The mistakes in each plugin that was asked for.
+pub(crate) fn check_plugins(catalogue: &Catalogue) -> Vec<Diagnostic> {
+    let is_open = |layer: &Layer| layer.role == Role::Plugin && !layer.discovered;
+    check_where(catalogue, |origin| catalogue.layers.at_height(origin.height).is_some_and(is_open), |_| {})
+}
+
+/// The mistakes in one ship or vehicle, in what it is built from, and in any file that cannot be read.
+pub(crate) fn check_craft(catalogue: &Catalogue, name: &str, fitted: &BTreeSet<String>) -> Vec<Diagnostic> {
+    let mut paths: BTreeSet<&str> = catalogue.readings.broken.keys().map(String::as_str).collect();
+    if let Some(ship) = catalogue.definitions.ships.get(name) {
+        let outfits = fitted.iter().filter_map(|name| catalogue.definitions.outfits.get(name));
+        paths.extend(outfits.map(|outfit| &outfit.name).chain([&ship.name]).map(|name| name.at.origin().path.as_str()));
+    }
+    let mut scripts: Vec<Origin> =
+        catalogue.definitions.constants_problem.iter().map(|problem| problem.at.origin().clone()).collect();
+    let named = paths
+        .iter()
+        .filter_map(|path| catalogue.file(path))
+        .flat_map(|file| &file.definitions)
+        .filter_map(Definition::script);
+    scripts.extend(named.filter_map(|script| scripts::origin_of(catalogue, script)));
+    paths.extend(scripts.iter().map(|origin| origin.path.as_str()));
+    paths.extend(catalogue.vehicles.get(name).map(|vehicle| vehicle.at.origin().path.as_str()));
+    let is_shared =
+        |path: &str| ["plugin.", "trails", "slots", "vehicles/"].iter().any(|start| path.starts_with(start));
+    let counts = |origin: &Origin| origin.path.is_empty() || (is_shared(&origin.path) && !origin.built_in);
+    check_where(catalogue, |origin| paths.contains(origin.path.as_str()) || counts(origin), |_| {})
 }
 
 /// Collects the findings on one file, or on all of them once they are merged.
@@ -300,10 +296,9 @@ impl<'a> Report<'a> {
         // Each of the game's slot properties is one word in lower case, so the base game cannot define any other.
         let cannot_be_games =
             finding.code == Code::UnknownSlotProperty && name.contains(|c: char| c == ' ' || c.is_uppercase());
-        let stands_alone = cannot_be_games
-            || self.catalogue.is_of_fleet(finding.at.origin())
-            || (is_hidden_by_conversion && manifests().any(|manifest| manifest.total_conversion));
-        if self.catalogue.detected.has_base_game || stands_alone {
+        let stands_alone =
+            cannot_be_games || (is_hidden_by_conversion && manifests().any(|manifest| manifest.total_conversion));
+        if self.catalogue.is_complete_for(finding.at.origin()) || stands_alone {
             self.add(finding);
         } else {
             self.unresolved.push((name.to_owned(), finding.at));

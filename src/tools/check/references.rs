@@ -30,7 +30,7 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
             Referent::Image(folder) => report.image(folder, name),
             // These are opened by the checks of art and of scripts.
             Referent::Body | Referent::Script | Referent::ShipScript => {}
-            Referent::DamageType if report.catalogue.is_apart_from_game(name.at.origin()) => {}
+            Referent::DamageType if report.catalogue.layers.is_apart_from_game(name.at.origin()) => {}
             // The emitter names no trail and so uses the default, which a game with no trails does not have.
             Referent::Trail if name.at.text() != **name && !report.catalogue.game_has("trails") => {}
             referent if report.can_know(referent) => report.name(referent, name),
@@ -126,7 +126,7 @@ impl Report<'_> {
             true => catalogue.game_has("snd/sounds/"),
             false => catalogue.layers.users_have("snd/"),
         };
-        if is_knowable || catalogue.is_of_fleet(name.at.origin()) {
+        if is_knowable || catalogue.layers.is_of_fleet(name.at.origin()) {
             self.file(Referent::Sound, name, Code::UnknownSound);
         } else if search.find(&catalogue.layers).is_none() && !self.wrong_case(name, &search) {
             self.unchecked.push(name.value.clone());
@@ -136,7 +136,7 @@ impl Report<'_> {
     fn image(&mut self, folder: &'static str, name: &At<String>) {
         let catalogue = self.catalogue;
         let Some(path) = layers::join(folder, name) else { return };
-        let is_own = catalogue.is_of_fleet(name.at.origin());
+        let is_own = catalogue.layers.is_of_fleet(name.at.origin());
         let search = Search::image(folder, name);
         // Without the game's pictures, one that is absent may be the game's.
         let home = if folder.is_empty() { layers::parent(&path) } else { folder };

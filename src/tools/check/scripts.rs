@@ -20,50 +20,48 @@ use crate::{
 /// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.
 const FOLDERS: [&str; 4] = ["ships/", "outfits/", "effects/", "constants"];
 
-impl Catalogue {
-    /// The Lua files that `check` covers.
-    pub(crate) fn script_files(&self) -> impl Iterator<Item = Origin> {
-        let origins = self.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
-        origins.filter_map(|path| self.layers.origin(path)).filter(|origin| {
-            let is_plugins = self.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Plugin);
-            FOLDERS.iter().any(|folder| origin.path.starts_with(folder))
-                || (is_plugins && origin.path.starts_with("scripts/"))
+/// The Lua files that `check` covers.
+pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
+    let origins = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
+    origins.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
+        let is_plugins = catalogue.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Plugin);
+        FOLDERS.iter().any(|folder| origin.path.starts_with(folder))
+            || (is_plugins && origin.path.starts_with("scripts/"))
+    })
+}
+
+/// The file that `script` names.
+pub(super) fn origin_of(catalogue: &Catalogue, script: &Script) -> Option<Origin> {
+    catalogue.layers.origin(&ScriptFiles::search(script)?.find(&catalogue.layers)?)
+}
+
+/// A ship to try the script of `outfit` on, and whether the outfit really fits that ship.
+fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
+    let fitting = |ship: &Arc<Ship>| {
+        let slot = Fitted::before_scripts(catalogue, ship, &Fit::default()).place_for(outfit, |_| true)?;
+        Some((Fitted::before_scripts(catalogue, ship, &Fit::default().with(slot, &outfit.name)), true))
+    };
+    let has_slot = |ship: &&Arc<Ship>| {
+        ship.slots.iter().any(|slot| {
+            let prop = outfit.prop.as_deref();
+            Some(slot.id.kind) == outfit.slot
+                && slot.size >= outfit.size
+                && (prop.is_none() || prop == slot.prop.as_deref())
         })
-    }
-
-    /// The file that `script` names.
-    pub(super) fn origin_of(&self, script: &Script) -> Option<Origin> {
-        self.layers.origin(&ScriptFiles::search(script)?.find(&self.layers)?)
-    }
-
-    /// A ship to try the script of `outfit` on, and whether the outfit really fits that ship.
-    fn test_bed(&self, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
-        let fitting = |ship: &Arc<Ship>| {
-            let slot = Fitted::before_scripts(self, ship, &Fit::default()).place_for(outfit, |_| true)?;
-            Some((Fitted::before_scripts(self, ship, &Fit::default().with(slot, &outfit.name)), true))
-        };
-        let has_slot = |ship: &&Arc<Ship>| {
-            ship.slots.iter().any(|slot| {
-                let prop = outfit.prop.as_deref();
-                Some(slot.id.kind) == outfit.slot
-                    && slot.size >= outfit.size
-                    && (prop.is_none() || prop == slot.prop.as_deref())
-            })
-        };
-        let carrying = || {
-            let mut bed = Fitted::before_scripts(
-                self,
-                self.ships().chain(self.definitions.ships.values()).next()?,
-                &Fit::default(),
-            );
-            bed.intrinsics.push(outfit.clone());
-            Some((bed, outfit.slot.is_none()))
-        };
-        let (mut bed, fits) = self.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
-        let origin = outfit.name.at.origin();
-        bed.rules = self.libraries.of(origin).definitions.rules(self.era_of(origin));
-        Some((bed, fits))
-    }
+    };
+    let carrying = || {
+        let mut bed = Fitted::before_scripts(
+            catalogue,
+            catalogue.ships().chain(catalogue.definitions.ships.values()).next()?,
+            &Fit::default(),
+        );
+        bed.intrinsics.push(outfit.clone());
+        Some((bed, outfit.slot.is_none()))
+    };
+    let (mut bed, fits) = catalogue.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
+    let origin = outfit.name.at.origin();
+    bed.rules = catalogue.libraries.of(origin).definitions.rules(catalogue.era_of(origin));
+    Some((bed, fits))
 }
 
 /// Compiles each file without running it, since some are only libraries.
@@ -100,7 +98,7 @@ pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>) {
         return report.add(Diagnostic::new(Code::WrongEra, script.at(), message).graded(Severity::Warning));
     }
     check_named(report, Some(script), "outfits/");
-    if let Some((bed, fits)) = report.catalogue.test_bed(outfit) {
+    if let Some((bed, fits)) = test_bed(report.catalogue, outfit) {
         // On a ship that the outfit does not fit, its script may rightly warn about the ship.
         let findings = bed.try_outfit(&outfit.name).into_iter();
         add(report, findings.filter(|finding| fits || finding.code != Code::ScriptWarning));
@@ -150,19 +148,15 @@ fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
     let catalogue = report.catalogue;
     for finding in findings {
         let is_lua = finding.at.origin().path.ends_with(".lua");
-        match finding.code {
+        match (finding.code, finding.missing_module.as_deref()) {
             // `check_syntax` reports these, once for each file.
-            Code::LuaSyntax if is_lua && catalogue.script_files().any(|origin| origin == *finding.at.origin()) => {}
-            // `check_named` reports a missing script. Only a missing module has a traceback as its help.
-            Code::MissingFile if finding.help.is_none() => {}
-            Code::MissingFile
-                if !catalogue.detected.has_base_game && !catalogue.layers.is_of_fleet(finding.at.origin()) =>
-            {
-                // The message ends with the module's name, in quotes.
-                let module = finding.message.rsplit('`').nth(1).unwrap_or_default();
-                report.unresolved.push((module.to_owned(), finding.at));
+            (Code::LuaSyntax, _) if is_lua && script_files(catalogue).any(|origin| origin == *finding.at.origin()) => {}
+            // `check_named` reports a missing script.
+            (Code::MissingFile, None) => {}
+            (_, Some(module)) if !catalogue.is_complete_for(finding.at.origin()) => {
+                report.unresolved.push((module.to_owned(), finding.at))
             }
-            Code::MissingFile if !catalogue.libraries.whole.files.has_games_own() => {
+            (_, Some(_)) if !catalogue.libraries.whole.files.has_games_own() => {
                 report.add(
                     finding.graded(Severity::Warning).advise("if it is the game's, add the game's data with `--data`"),
                 );

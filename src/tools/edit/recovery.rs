@@ -54,12 +54,7 @@ impl UnsavedWork {
     pub fn new<'a>(ship: &str, drafts: impl Iterator<Item = &'a Draft>, layers: &Layers) -> Self {
         let edit = |draft: &Draft| {
             let origin = draft.origin();
-            let zip = || {
-                layers
-                    .iter()
-                    .find(|layer| layer.name == origin.layer && !origin.built_in && !layer.holds_only_unsaved())
-                    .map(|layer| layer.place.clone())
-            };
+            let zip = || layers.layer_of(origin).filter(|layer| layer.is_on_disk()).map(|layer| layer.place.clone());
             UnsavedEdit {
                 path: origin.path.clone(),
                 // TOML cannot hold a path that is not Unicode. The edits are still worth keeping without it.

@@ -29,7 +29,6 @@ pub(crate) use nose::Nose;
 pub(crate) use recipe::Recipes;
 pub(crate) use remake::Remake;
 pub(crate) use source::{Art, Kind};
-#[cfg(feature = "engine")]
 pub(crate) use {
     new::{Made, free_name, one_line},
     preview::Preview,

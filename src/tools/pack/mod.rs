@@ -31,6 +31,7 @@ use crate::{
         catalogue::{Catalogue, Choices},
         layers::{Layer, Layers, Manifest},
     },
+    tools::check::check_naming_unchecked,
 };
 
 /// Records the showcase of a ship as a GIF.
@@ -146,7 +147,7 @@ impl Packing {
         catalogue: &Catalogue,
         plugin: &str,
     ) -> Result<(Vec<Diagnostic>, BTreeSet<String>), Vec<Diagnostic>> {
-        let (mut findings, unchecked) = catalogue.check_naming_unchecked(|origin| &*origin.layer == plugin);
+        let (mut findings, unchecked) = check_naming_unchecked(catalogue, |origin| &*origin.layer == plugin);
         findings.retain(|finding| finding.severity != Severity::Note || finding.code == Code::BaseGameMissing);
         findings.sort_by_key(Diagnostic::severity);
         let (mistakes, others): (Vec<_>, Vec<_>) = findings

@@ -35,6 +35,7 @@ use crate::{
         layers::{Layer, Overlay},
         naev::{Era, Eras, Kind},
     },
+    tools::check::check_text,
 };
 
 /// What an upgrade would do. Nothing has been written.
@@ -197,7 +198,7 @@ impl Upgrader {
             let is_backwards = is_ahead && finding.code == Code::WrongEra;
             finding.safe_fix().is_some() && is_own(finding.at.origin()) && !is_backwards
         };
-        let mended = Mended::all(&self.catalogue, &self.catalogue.check_text(is_own), is_wanted);
+        let mended = Mended::all(&self.catalogue, &check_text(&self.catalogue, is_own), is_wanted);
         self.fixes += mended.fixes;
         for source in mended.texts() {
             self.put(&source.origin.path, source.encode());

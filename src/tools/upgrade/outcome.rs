@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use crate::{
     base::diagnostic::{Code, Diagnostic, Origin, Severity},
     data::catalogue::{Catalogue, DataFile},
-    model::fitting::Figure,
+    model::fitting::{Figure, Fitted},
+    tools::check::check_text,
 };
 
 /// The figures of one ship as it is sold that an upgrade changes, each as it is shown before and after.
@@ -36,9 +37,9 @@ pub(super) fn of(
 ) -> (Vec<Diagnostic>, Vec<Moved>) {
     let is_own = |origin: &Origin| &*origin.layer == plugin && DataFile::is_data(&origin.path);
     let key = |finding: &Diagnostic| (finding.at.origin().path.clone(), finding.message.clone());
-    let known: HashSet<_> = before.check_text(is_own).iter().map(key).collect();
+    let known: HashSet<_> = check_text(before, is_own).iter().map(key).collect();
     let has_new_game = given.detected.has_base_game && given.era() == after.era();
-    let mut left = after.check_text(is_own);
+    let mut left = check_text(after, is_own);
     left.retain(|finding| {
         let is_new =
             OF_FORM.contains(&finding.code) && (finding.code == Code::WrongEra || !known.contains(&key(finding)));
@@ -46,7 +47,7 @@ pub(super) fn of(
     });
 
     let moved = |ship: &str| {
-        let (old, new) = (before.figures(ship)?, after.figures(ship)?);
+        let (old, new) = (Fitted::stock(before, ship)?.figures(), Fitted::stock(after, ship)?.figures());
         let figures = Figure::all().map(|figure| (figure, figure.show(old[figure]), figure.show(new[figure])));
         let figures: Vec<_> = figures.filter(|(_, old, new)| old != new).collect();
         (!figures.is_empty()).then(|| Moved { ship: ship.to_owned(), figures })

@@ -18,7 +18,6 @@ macro_rules! table {
         $($(#[$doc:meta])* $row:ident: $kind:ty = $first:expr $(, $era:ident => $value:expr)*;)*
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
-        #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the simulation reads the rows of flight"))]
         pub(crate) struct Rules {
             pub era: Era,
             $($(#[$about])* pub $derived: $its_kind,)*

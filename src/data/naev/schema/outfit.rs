@@ -75,7 +75,7 @@ const GENERAL: &[Field] = &[
     flag("unique", "The player can have only one, and cannot sell it."),
     name("license", Referent::Licence, "The licence that a buyer must hold."),
     name("licence", Referent::Licence, "The licence that a buyer must hold.").since(V0_13).also_called("license"),
-    CONDITION, CONDITION_TEXT.game_only(),
+    CONDITION.game_only(), CONDITION_TEXT.game_only(),
     group("illegalto", "Who forbids it.", &[name("faction", Referent::Faction, "One such faction.").repeated()])
         .game_only().since(V0_9),
     flag("shoot_dry", "It runs its script and pays for each shot, but fires nothing itself.").since(V0_10),

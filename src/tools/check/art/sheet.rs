@@ -79,7 +79,10 @@ pub(super) fn check(
         None if !report.wrong_case(name, &pictures.comm) => report.add(Diagnostic::new(
             Code::CommImage,
             &name.at,
-            format!("there is no comm image at {}", pictures.comm.describe()),
+            match pictures.comm.files().next() {
+                Some(_) => format!("there is no comm image at {}", pictures.comm.describe()),
+                None => "this ship names no comm image that lies in the data".to_owned(),
+            },
         )),
         other => report.findings.extend(other.and_then(Result::err)),
     }

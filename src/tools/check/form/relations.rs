@@ -49,7 +49,7 @@ impl SchemaCheck<'_, '_> {
         // These games do not look in the subfolders of `ships/`.
         if let Some((_, name)) = origin.path.strip_prefix("ships/").and_then(|path| path.rsplit_once('/'))
             && era <= Era::Naikari
-            && !self.report.catalogue.is_of_fleet(origin)
+            && !self.report.catalogue.layers.is_of_fleet(origin)
         {
             wrong_era::unread_file(self.report, at_ship, &origin.path, &quoted(&format!("ships/{name}")));
         }
