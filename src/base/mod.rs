@@ -4,6 +4,7 @@ pub(crate) mod diagnostic;
 pub(crate) mod diff;
 pub(crate) mod limits;
 pub(crate) mod lua;
+pub(crate) mod prelude;
 pub(crate) mod shown;
 pub(crate) mod storage;
 pub(crate) mod user_files;

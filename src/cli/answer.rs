@@ -3,17 +3,15 @@
 //! An [`Answer`] cannot be made without its [`Basis`], so no command can leave out what it could not read.
 
 use std::{
-    collections::HashSet,
-    io::{self, BufWriter, IsTerminal, Write},
+    io::{BufWriter, IsTerminal, Write},
     process::ExitCode,
 };
 
 use serde::Serialize;
 
 use crate::{
-    base::diagnostic::{Diagnostic, printable, tidy},
     data::catalogue::NameError,
-    model::{blueprint::Blueprint, fitting::FitError},
+    model::{fitting::FitError, prelude::*},
     tools::change::Refusal,
 };
 

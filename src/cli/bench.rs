@@ -20,7 +20,6 @@ use super::{
     table, within,
 };
 use crate::{
-    base::limits,
     engine::{
         app,
         hud::Overlays,
@@ -29,9 +28,9 @@ use crate::{
         view::{CameraSettings, Framing, Speakers},
     },
     model::{
-        blueprint::Aids,
         demo::{Behaviour, Scene, Target},
         flight::STEP,
+        prelude::*,
     },
 };
 

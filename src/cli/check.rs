@@ -1,25 +1,13 @@
 //! `shakedown check`: finds mistakes in the files, and makes or shows their fixes.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-    str::FromStr,
-};
+use std::str::FromStr;
 
 use walkdir::WalkDir;
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table, writing::Writing};
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Severity, counted, tidy},
-        shown::Shown,
-        storage::{self, Canonical},
-    },
-    data::{
-        catalogue::{Catalogue, DataFile},
-        layers::{Foreign, Layer, Layers, Manifest},
-        naev::Era,
-    },
+    data::layers::Foreign,
+    model::prelude::*,
     tools::{
         change::Change,
         check::{check_where, grouped, script_files},

@@ -1,7 +1,5 @@
 //! `shakedown compare`: prints the figures of several ships side by side.
 
-use std::{path::PathBuf, sync::Arc};
-
 use serde_json::json;
 
 use super::{
@@ -13,9 +11,8 @@ use super::{
 };
 use crate::{
     model::{
-        blueprint::Aids,
-        fitting::Fit,
         measure::{Measures, Quantity},
+        prelude::*,
     },
     tools::report,
 };

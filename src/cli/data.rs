@@ -1,25 +1,9 @@
 //! The flags that say which data to read.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use super::{Failure, answer::print_note};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin},
-        limits,
-        shown::Shown,
-        storage,
-    },
-    data::{
-        catalogue::{Catalogue, Choices, Readings},
-        dirtside::RuleTable,
-        layers::Layers,
-        naev::{Era, Eras},
-    },
+    data::{catalogue::Readings, dirtside::RuleTable, naev::Eras},
+    model::prelude::*,
     tools::change,
 };
 

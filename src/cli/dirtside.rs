@@ -1,19 +1,15 @@
 //! `shakedown dirtside`: costs the vehicles and army lists in one file, and prints them as cards, JSON or a web page.
 
-use std::{path::PathBuf, sync::Arc};
-
 use serde_json::{Value, json};
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, table};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Severity, printable, tidy},
-        user_files::has_extension,
-    },
-    data::{catalogue::DataFile, dirtside::RuleTable},
+    base::user_files::has_extension,
+    data::dirtside::RuleTable,
     model::{
         costing::{Appraisal, Card, CostedArmy, page},
         measure::JsonNumber,
+        prelude::*,
     },
     tools::change::{OutputKind, Outputs},
 };

@@ -1,18 +1,9 @@
 //! Reads ships from the command line, where each is written `SHIP[@FIT][+OUTFIT]...` and `SHIP` is a name or a file.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use super::{Data, Failure, answer::print_note};
-use crate::{
-    base::user_files,
-    data::catalogue::Catalogue,
-    model::{
-        blueprint::{Aids, Blueprint},
-        fitting::{Fit, FitError, Fitted, resolve_with_fit, ship_and_fit},
-    },
+use crate::model::{
+    fitting::{FitError, resolve_with_fit, ship_and_fit},
+    prelude::*,
 };
 
 /// One fitted ship in a comparison or a duel.

@@ -1,6 +1,6 @@
 //! The picture of `shakedown compare --line-up`.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::time::Duration;
 
 use bevy::math::UVec2;
 
@@ -12,7 +12,7 @@ use crate::{
         sim::{Cancel, StageRequest},
         view::{CameraSettings, Exhibits, Framing},
     },
-    model::{blueprint::Blueprint, demo::Scene},
+    model::{demo::Scene, prelude::*},
     tools::change::{OutputKind, Outputs},
 };
 

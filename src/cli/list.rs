@@ -3,10 +3,7 @@
 use serde_json::json;
 
 use super::{Answer, Basis, Body, Data, Outcome, table};
-use crate::{
-    base::diagnostic::counted,
-    data::{catalogue::Catalogue, naev::Kind},
-};
+use crate::{data::naev::Kind, model::prelude::*};
 
 #[derive(clap::Args)]
 pub(super) struct Options {

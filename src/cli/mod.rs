@@ -33,7 +33,7 @@ mod upgrade;
 mod without_engine;
 mod writing;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
 use answer::{Answer, Basis, Body, Failure, Outcome};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -43,7 +43,7 @@ use without_engine::{
     self as bench, self as duel, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
-use crate::{base::diagnostic::printable, data::naev::reference_page};
+use crate::{data::naev::reference_page, model::prelude::*};
 
 /// A ship viewer and flight sandbox for people who design ships for Naev.
 #[derive(Parser)]

@@ -1,7 +1,5 @@
 //! `shakedown new`: makes a ship from an artist's file, with the numbers of an existing ship.
 
-use std::path::PathBuf;
-
 use super::{
     Answer, Basis, Body, Data, Failure, Outcome,
     entrants::{blueprint, files_among},
@@ -9,9 +7,7 @@ use super::{
     writing::Writing,
 };
 use crate::{
-    base::{diagnostic::Diagnostic, limits},
-    data::naev::Grid,
-    model::{blueprint::Aids, fitting::Fit},
+    model::prelude::*,
     tools::import::{Art, Kind, NewShip, Nose, Progress, Refusal},
 };
 

@@ -1,11 +1,10 @@
 //! `shakedown pack`: checks a plugin and zips it for publishing.
 
-use std::path::PathBuf;
-
 use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people};
 use crate::{
-    base::{shown::Shown, storage::Canonical, user_files::has_extension},
-    data::layers::{DEFAULT_PRIORITY, Manifest},
+    base::user_files::has_extension,
+    data::layers::DEFAULT_PRIORITY,
+    model::prelude::*,
     tools::{
         change::{self, Change},
         manifest::provide_manifests,

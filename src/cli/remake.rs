@@ -1,7 +1,5 @@
 //! `shakedown remake`: makes a ship's polygons, sheets, model or portrait again.
 
-use std::path::PathBuf;
-
 use clap::ArgGroup;
 
 use super::{
@@ -10,7 +8,7 @@ use super::{
     new::{Reading, rendering},
     writing::Writing,
 };
-use crate::{base::shown::Shown, tools::import::Remake};
+use crate::{model::prelude::*, tools::import::Remake};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("what").args(["polygons", "sheets", "portrait", "art"]).multiple(true).required(true))]

@@ -1,7 +1,5 @@
 //! `shakedown [SHIP]`: opens the sandbox window.
 
-use std::path::{Path, PathBuf};
-
 use bevy::{
     prelude::*,
     window::WindowResizeConstraints,
@@ -10,13 +8,11 @@ use bevy::{
 
 use super::{Answer, Basis, Body, Data, Outcome, entrants::files_among};
 use crate::{
-    base::user_files,
-    data::catalogue::Catalogue,
     engine::{
         app,
         sim::{Pace, TimeRule},
     },
-    model::demo::Demo,
+    model::{demo::Demo, prelude::*},
     sandbox::{self, ConfigFolder, Opening, SettingsFile},
 };
 

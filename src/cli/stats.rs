@@ -1,7 +1,5 @@
 //! `shakedown stats`: prints the figures of one fitted ship or vehicle.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::{
@@ -9,13 +7,11 @@ use super::{
     entrants::{blueprint, files_among, with_outfits, with_saved_fit},
     table, within,
 };
-use crate::{
-    base::{diagnostic::printable, limits},
-    model::{
-        blueprint::{Aids, Blueprint, Design, ShipDesign},
-        fitting::{Figure, Figures, Fit, Term},
-        measure::{self, Measure, WeaponMeasures},
-    },
+use crate::model::{
+    blueprint::{Design, ShipDesign},
+    fitting::Term,
+    measure::{self, Measure, WeaponMeasures},
+    prelude::*,
 };
 
 /// The footnote for a table in which a figure is marked as uncertain.

@@ -1,13 +1,7 @@
 //! `shakedown undo`: takes back the latest change to a folder, or lists the changes.
 
-use std::path::PathBuf;
-
 use super::{Answer, Basis, Body, Outcome, answer::print_note};
-use crate::{
-    base::{shown::Shown, writer},
-    data::layers::{self, Layers},
-    tools::change::Undo,
-};
+use crate::{base::writer, model::prelude::*, tools::change::Undo};
 
 #[derive(clap::Args)]
 pub(super) struct Options {

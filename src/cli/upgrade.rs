@@ -1,15 +1,9 @@
 //! `shakedown upgrade`: rewrites a plugin for a later game, and reports what is left for its author.
 
-use std::path::PathBuf;
-
 use super::{Answer, Basis, Body, Data, Failure, Outcome, writing::Writing};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, counted, printable, tidy},
-        shown::Shown,
-        storage::Canonical,
-    },
-    data::naev::{Era, Eras},
+    data::naev::Eras,
+    model::prelude::*,
     tools::{
         check::grouped,
         upgrade::{Moved, Upgrade, UpgradeError},

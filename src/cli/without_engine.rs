@@ -1,9 +1,9 @@
 //! What stands in for each command that needs Bevy, in a build that has none.
 
-use std::{ffi::OsString, path::Path, sync::Arc};
+use std::ffi::OsString;
 
 use super::{Basis, Data, Failure, Outcome};
-use crate::model::blueprint::Blueprint;
+use crate::model::prelude::*;
 
 #[derive(clap::Args)]
 #[group(skip)]

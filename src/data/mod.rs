@@ -6,4 +6,5 @@ pub(crate) mod dirtside;
 pub(crate) mod eras;
 pub(crate) mod layers;
 pub(crate) mod naev;
+pub(crate) mod prelude;
 pub(crate) mod scripts;

@@ -1,13 +1,9 @@
 //! Fights the flown ship against a list of opponents in the background, while the Arena page is open.
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, Weak},
-};
+use std::sync::Weak;
 
 use super::{DemoRequest, Idle, Job, SlotsChanged, prelude::*};
 use crate::{
-    base::diagnostic::{Diagnostic, tidy},
     data::naev::Definitions,
     engine::sim::{Duel, Fought, Wing},
     model::{

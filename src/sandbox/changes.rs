@@ -1,15 +1,9 @@
 //! Tracks which figures the last reload, edit or refit changed, and sets the ghost that flies beside the ship.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::{Action, prelude::*};
-use crate::{
-    engine::sim::Ghost,
-    model::{blueprint::Aids, fitting::Fit, measure::Change},
-};
+use crate::{engine::sim::Ghost, model::measure::Change};
 
 /// Changes closer together than this, as in a drag, count as one.
 const GESTURE: Duration = Duration::from_millis(900);

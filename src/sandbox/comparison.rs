@@ -1,21 +1,12 @@
 //! The state behind the Compare page: the ships and fits that are pinned, and the figures of the whole fleet.
 
-use std::{
-    io,
-    sync::{Arc, Weak},
-};
+use std::sync::Weak;
 
 use super::{SlotsChanged, prelude::*};
 use crate::{
-    base::diagnostic::{Diagnostic, tidy},
     data::naev::{Definitions, Kind},
     engine::view::Exhibits,
-    model::{
-        blueprint::{Aids, Performance},
-        demo::Scene,
-        fitting::{Figure, Figures, Fit, Fitted},
-        flight::Defences,
-    },
+    model::{blueprint::Performance, demo::Scene, flight::Defences},
     tools::report,
 };
 

@@ -1,7 +1,5 @@
 //! Which dialog, file picker and tool windows are open. Panels change this only by a [`DialogRequest`].
 
-use std::io;
-
 use enumset::{EnumSet, EnumSetType};
 
 use super::{NewItem, prelude::*};

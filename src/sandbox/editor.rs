@@ -1,24 +1,9 @@
 //! Unsaved edits to files: making, undoing and saving them, and merging them with changes on disk.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-    sync::Arc,
-};
-
 use bevy::window::WindowCloseRequested;
 
 use super::{Dialog, Review, Tab, prelude::*};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Location},
-        limits,
-        xml::Route,
-    },
-    data::{
-        catalogue::DataFile,
-        naev::{Referent, SlotId},
-    },
     engine::loading::LiveLayers,
     tools::{
         change::Refusal,

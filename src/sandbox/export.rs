@@ -5,21 +5,14 @@
 //! it went. Its stderr is only shown to the user, whole.
 
 use std::{
-    collections::BTreeSet,
     ffi::OsString,
-    fs, io,
-    path::{self, PathBuf},
+    fs, path,
     process::{Command, ExitStatus, Stdio},
 };
 
 use super::{AnyError, ClipSettings, Job, prelude::*};
 use crate::{
-    base::{
-        diagnostic::quoted,
-        limits, storage,
-        writer::own::{NewName, Scratch},
-    },
-    data::layers::Role,
+    base::writer::own::{NewName, Scratch},
     model::demo::Demo,
 };
 

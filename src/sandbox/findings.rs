@@ -1,20 +1,15 @@
 //! The findings that the Problems panel lists. `check`'s rules run in the background after every change, on the flown
 //! ship and on the open plugins. A click on a finding shows it or fixes it.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::{Editor, Job, Tab, prelude::*};
 use crate::{
-    base::diagnostic::{Code, Diagnostic, tidy},
-    data::{art::MODEL_HEADINGS, catalogue::DataFile, naev::Ship},
+    data::art::MODEL_HEADINGS,
     engine::{
         loading::ArtStore,
         sim::{Lua, Pilot, Previous},
     },
-    model::flight::{Attitude, Motion},
     tools::{
         check::{check_craft, check_plugins},
         edit::Part,

@@ -1,17 +1,13 @@
 //! Each ship's last fit and its named fits. They are kept between runs, and follow the ship's slots as those change.
 
-use std::{
-    collections::BTreeMap,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::prelude::*;
 use crate::{
-    data::naev::{Definitions, SlotId},
+    data::naev::Definitions,
     model::{
         demo::Scene,
-        fitting::{Displaced, Fit, SavedFits, SlotLayout},
+        fitting::{Displaced, SavedFits, SlotLayout},
     },
 };
 

@@ -9,12 +9,9 @@ use bevy::{
 };
 
 use super::{Findings, Job, prelude::*};
-use crate::{
-    engine::{
-        loading::{ArtStore, DataFiles, DataState, LiveLayers},
-        sim::{Armed, Effect, Energy, Engine, Health, Pilot, Shot, Tick, TrailEmitter},
-    },
-    model::flight::{Controls, Motion},
+use crate::engine::{
+    loading::{ArtStore, DataFiles, DataState, LiveLayers},
+    sim::{Armed, Effect, Energy, Engine, Health, Pilot, Shot, Tick, TrailEmitter},
 };
 
 /// The number of frames drawn after the last change, so that loads can finish and layouts settle.

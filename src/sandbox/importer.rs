@@ -1,15 +1,7 @@
 //! Makes a ship, or new art for one, from an artist's file. The rendering is done in the background.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use super::{AnyError, Dialog, Job, Open, Picking, prelude::*};
-use crate::{
-    data::naev::{Grid, Ship},
-    tools::import::{Art, Kind, Made, NewShip, Nose, Preview, Progress, Refusal, Remade, Remake},
-};
+use crate::tools::import::{Art, Kind, Made, NewShip, Nose, Preview, Progress, Refusal, Remade, Remake};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ArtRequest>()

@@ -11,7 +11,7 @@ use enumset::EnumSet;
 use super::{Action, Dialogs, ToolWindow, prelude::*};
 use crate::{
     engine::{sim, view::CameraSettings},
-    model::{fitting::Switchable, flight::Controls},
+    model::fitting::Switchable,
     tools::edit::Part,
 };
 

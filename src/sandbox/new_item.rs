@@ -1,14 +1,8 @@
 //! Makes a new ship, outfit, Dirtside vehicle or army, and shows it once its file has been read.
 
-use std::{path::PathBuf, sync::Arc};
-
 use super::{AnyError, Destination, EditRequest, Fly, Open, Subject, Tab, prelude::*};
 use crate::{
-    data::{
-        catalogue::DataFile,
-        dirtside::Vehicle,
-        naev::{Referent, Ship},
-    },
+    data::dirtside::Vehicle,
     tools::{
         change::Change,
         edit::{

@@ -1,13 +1,8 @@
 //! Short messages that show over the scene for a few seconds, and are printed to stderr.
 
-use std::{
-    io,
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::prelude::*;
-use crate::base::diagnostic::printable;
 
 #[derive(Resource, Default)]
 pub(crate) struct Notices(Vec<Notice>);

@@ -1,13 +1,11 @@
 //! Small pictures of crafts for the panels. Those of ships are made in the background, one at a time, as needed.
 
-use std::{collections::HashMap, sync::Arc};
-
 use bevy_egui::{EguiContexts, egui};
 use image::RgbaImage;
 
 use super::{Idle, Job, prelude::*};
 use crate::{
-    data::{dirtside::Vehicle, naev::Ship},
+    data::dirtside::Vehicle,
     engine::{
         loading::ArtStore,
         view::{Plate, Pose, plates},

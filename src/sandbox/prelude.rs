@@ -4,13 +4,11 @@ pub(super) use bevy::prelude::*;
 
 pub(super) use super::{SandboxSystems, notices::Notices, page::Page, settings::Settings, workspace::Workspace};
 pub(super) use crate::{
-    base::{diagnostic::counted, shown::Shown},
-    data::catalogue::Catalogue,
     engine::{
         hud::Overlays,
         sim::{Built, Pace, Playback, Player, Stage, StageRequest},
     },
-    model::blueprint::Blueprint,
+    model::prelude::*,
 };
 
 /// The blueprint of the craft being flown. A system that takes it does not run until there is one.

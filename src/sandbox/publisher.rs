@@ -1,17 +1,8 @@
 //! The state behind the Publish window: it saves a plugin's manifest, and packs the plugin in the background.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
-
 use super::{AnyError, Dialogs, Idle, Job, ToolWindow, film_showcase, prelude::*};
 use crate::{
-    base::{diagnostic::Diagnostic, writer::own::NewName},
-    data::{
-        layers::{Layer, Role},
-        naev::Era,
-    },
+    base::writer::own::NewName,
     tools::{
         change::Change,
         manifest::Manifests,

@@ -2,8 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    fs, io,
-    path::PathBuf,
+    fs,
     time::{Duration, Instant},
 };
 
@@ -11,17 +10,14 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use super::{Action, Dialogs, ToolWindow, prelude::*};
 use crate::{
-    base::{limits, writer::own::NewName},
+    base::writer::own::NewName,
     engine::{
         capture,
         loading::LiveChoices,
         sim::{self, Tick},
         view::CameraSettings,
     },
-    model::{
-        demo::Demo,
-        flight::{Motion, STEPS_PER_SECOND},
-    },
+    model::{demo::Demo, flight::STEPS_PER_SECOND},
 };
 
 /// A demo is written out this often while it is flown, so that a crash loses no more than this.

@@ -1,10 +1,6 @@
 //! Keeps unsaved edits on disk as they are made, and offers back those that a killed window left.
 
-use std::{
-    io,
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::{ConfigFolder, Dialog, Fits, Opening, prelude::*};
 use crate::{

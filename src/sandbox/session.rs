@@ -1,19 +1,14 @@
 //! Opens files and folders, decides which craft is flown, and keeps the window's title up to date.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
-
 use bevy::window::PrimaryWindow;
 
 use super::{Action, ArtRequest, DemoRequest, Editor, Findings, Fits, Intent, prelude::*};
 use crate::{
-    base::diagnostic::printable,
-    data::{layers::Manifest, naev::Era},
     engine::loading::LiveChoices,
-    model::demo::{Behaviour, Demo},
-    model::fitting::resolve_with_fit,
+    model::{
+        demo::{Behaviour, Demo},
+        fitting::resolve_with_fit,
+    },
     tools::{change, import::Art},
 };
 

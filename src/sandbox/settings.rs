@@ -1,12 +1,6 @@
 //! The settings that are kept between runs, in `settings.toml`.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::time::Duration;
 
 use bevy::{
     time::common_conditions::on_real_timer,
@@ -17,12 +11,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::{Action, prelude::*};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Source},
-        storage,
-        writer::own::{self, NewName},
-    },
-    data::naev::Ship,
+    base::writer::own::{self, NewName},
     engine::{sim::TimeRule, view::Speakers},
     model::fitting::SavedFits,
 };

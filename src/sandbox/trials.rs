@@ -1,7 +1,5 @@
 //! Runs the flown craft's sea trials in the background, while the Trials page is open.
 
-use std::sync::Arc;
-
 use super::{Changes, Idle, Job, prelude::*};
 use crate::engine::sim::trials::Trials;
 

@@ -3,18 +3,12 @@
 //! Working one out may run the ship's Lua scripts. So a panel only asks, and a system here answers in the next frame
 //! and keeps the answer until the data or the flown ship changes.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::{Arc, Weak},
-};
+use std::sync::Weak;
 
 use super::prelude::*;
-use crate::{
-    data::naev::SlotId,
-    model::{
-        fitting::{Figures, Fit, Fitted, TestPilot, Verdict},
-        measure::Change,
-    },
+use crate::model::{
+    fitting::{TestPilot, Verdict},
+    measure::Change,
 };
 
 pub(super) fn plugin(app: &mut App) {

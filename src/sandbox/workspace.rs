@@ -1,16 +1,10 @@
 //! What the systems that change files share: the plugin that takes new files, and the way to write a change.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
-
 use bevy::ecs::system::SystemParam;
 
 use super::{ConfigFolder, Dialogs, Editor, Idle, prelude::*};
 use crate::{
-    base::{user_files, writer::own::NewName},
-    data::layers,
+    base::writer::own::NewName,
     engine::loading::LiveLayers,
     tools::{
         change::{Change, Refusal},

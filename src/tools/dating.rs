@@ -4,16 +4,9 @@
 //! converting one twice, or not at all, gives a wrong ship that no check can find.
 
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Location, Splice, rounded},
-        xml::{Document, Element, Reader, number::exact},
-    },
-    data::{
-        art::Search,
-        catalogue::{Catalogue, DataFile},
-        layers::{Layer, Layers, Role},
-        naev::{Entry, Era, Eras, Field, Referent, Scope, Spelling, Types, Value},
-    },
+    base::xml::{Reader, number::exact},
+    data::naev::{Entry, Eras, Scope, Spelling, Types, Value},
+    model::prelude::*,
 };
 
 /// A value that is written differently from some era on, under the same name.

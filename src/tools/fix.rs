@@ -1,17 +1,7 @@
 //! Applies the fixes that findings carry, in memory, and returns them as a change.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use super::{change::Change, import::Remake};
-use crate::{
-    base::diagnostic::{Diagnostic, Origin, Source, Splice, counted},
-    data::{
-        catalogue::{Catalogue, DataFile},
-        layers::Foreign,
-        naev::Ship,
-    },
-    tools::check::check_text,
-};
+use crate::{data::layers::Foreign, model::prelude::*, tools::check::check_text};
 
 /// How many times files are fixed and checked again. One fix can bring another to light, as when a group's letter case
 /// is mended and its children are checked for the first time.

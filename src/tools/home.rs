@@ -1,17 +1,9 @@
 //! Where edits are saved: in the file itself, or as an override in a plugin of the user's own.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
-
 use super::{change::Change, manifest::provide_manifests};
 use crate::{
-    base::{diagnostic::Origin, storage},
-    data::{
-        layers::{DEFAULT_PRIORITY, Foreign, Layer, Layers, Role},
-        naev::Era,
-    },
+    data::layers::{DEFAULT_PRIORITY, Foreign},
+    model::prelude::*,
 };
 
 /// The `priority` of a plugin that is made to hold overrides, which puts it above most others.

@@ -1,16 +1,12 @@
 //! Finds the files that a ship or an outfit depends on, so that a plugin can include those that the game lacks.
 
-use std::{collections::BTreeSet, io, path::Path};
-
 use super::change::Change;
 use crate::{
-    base::{diagnostic::At, limits, xml::Route},
     data::{
-        art::{Pictures, Search},
-        catalogue::Catalogue,
-        naev::{Definition, Outfit, Script, Ship, Weapon},
+        naev::{Definition, Script, Weapon},
         scripts::is_stand_in,
     },
+    model::prelude::*,
 };
 
 /// Collects paths by following references from file to file. Slot properties are not followed, since the game has its

@@ -1,12 +1,9 @@
 //! Figures as documents for other programs: CSV for spreadsheets, and Markdown for pull requests.
 
-use crate::model::combat::Tally;
-use crate::{
-    base::diagnostic::printable,
-    model::{
-        fitting::Figure,
-        measure::{self, Measure, Measures},
-    },
+use crate::model::{
+    combat::Tally,
+    measure::{self, Measure, Measures},
+    prelude::*,
 };
 
 /// A CSV table with a row for each craft's name, class and figures. A figure that a craft lacks is empty, and the last

@@ -1,20 +1,18 @@
 //! `duel --cases`: fights a list of pairings, in the format of the fights recorded from the game in `tests/oracle`.
 
-use std::{fmt::Display, path::Path, sync::Arc};
+use std::fmt::Display;
 
 use serde::Deserialize;
 
 use super::{Options, RUNS, fight, summary::Summary};
 use crate::{
-    base::{limits, shown::Shown, storage},
     cli::{
         Answer, Body, Data, Failure, Outcome,
         entrants::{blueprint, holding_only},
         simulate::parse_json,
     },
-    data::catalogue::Catalogue,
     engine::sim::{Duel, Wing},
-    model::{blueprint::Aids, fitting::FitError},
+    model::{fitting::FitError, prelude::*},
 };
 
 #[derive(Deserialize)]

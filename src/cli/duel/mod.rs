@@ -4,21 +4,14 @@ mod cases;
 mod sides;
 mod summary;
 
-use std::{path::PathBuf, sync::Arc};
-
 pub(super) use sides::Lineup;
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, within};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, tidy},
-        limits,
-        shown::Shown,
-    },
     engine::sim::{Cancel, Duel},
     model::{
-        blueprint::Aids,
         combat::{self, Bout},
+        prelude::*,
     },
     tools::change::{OutputKind, Outputs},
 };

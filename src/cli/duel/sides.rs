@@ -1,20 +1,16 @@
 //! The sides of a duel as the command line names them: ships with commas between, each with an optional count.
 
-use std::{path::Path, sync::Arc};
-
 use crate::{
-    base::{diagnostic::quoted, limits},
     cli::{
         Data, Failure,
         entrants::{Entrant, enter},
     },
-    data::catalogue::Catalogue,
     engine::sim::{Duel, Wing},
     model::{
-        blueprint::{Aids, Blueprint},
         combat::{Bout, Entry, Outcome},
         demo::{Demo, Scene},
         fitting::ship_and_fit,
+        prelude::*,
     },
 };
 

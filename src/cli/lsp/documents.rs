@@ -1,18 +1,14 @@
 //! The files that the editor has open, and the workspaces that they are read in.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::collections::VecDeque;
 
 use lsp_types::TextDocumentContentChangeEvent;
 
 use super::{text::Text, uri};
 use crate::{
-    base::{diagnostic::Diagnostic, storage},
     cli::Data,
-    data::layers::{Manifest, is_known_by_contents, root_around},
+    data::layers::{is_known_by_contents, root_around},
+    model::prelude::*,
     tools::assist::{Workspace, as_saved},
 };
 

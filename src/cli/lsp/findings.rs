@@ -4,10 +4,7 @@ use lsp_types::{DiagnosticSeverity, NumberOrString, Range};
 use serde_json::{Value, json};
 
 use super::{documents::Document, text::Text, uri};
-use crate::base::{
-    diagnostic::{Diagnostic, Fix, Location, Severity, Splice, counted},
-    storage::Canonical,
-};
+use crate::{base::diagnostic::Fix, model::prelude::*};
 
 pub(super) const QUICK_FIX: &str = "quickfix";
 pub(super) const FIX_ALL: &str = "source.fixAll";

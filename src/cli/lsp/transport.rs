@@ -2,7 +2,7 @@
 //! message that is not JSON, and allocates whatever length a header claims.
 
 use std::{
-    io::{self, BufRead, Read, Write},
+    io::{BufRead, Read, Write},
     sync::mpsc::{self, Receiver},
     thread,
 };
@@ -10,7 +10,7 @@ use std::{
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
-use crate::base::limits;
+use crate::model::prelude::*;
 
 const LONGEST_HEADER: u64 = 4096;
 

@@ -8,14 +8,13 @@ use image::{RgbaImage, imageops};
 use super::{Options, Plan, RUN_UP};
 use crate::{
     cli::{Failure, progress_bar},
-    data::art::picture,
     engine::{
         capture::{Clip, Mixer, Offscreen, RenderError},
         hud::Overlays,
         sim::{self, Pace, Playback, Player, Previous, StageRequest, Tick},
         view::{Backdrop, CameraSettings, Framing, Pose},
     },
-    model::flight::Motion,
+    model::prelude::*,
 };
 
 /// Stages the demo in `camera`, and renders a first frame so that its art is loaded.

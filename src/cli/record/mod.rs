@@ -3,7 +3,7 @@
 mod film;
 mod note;
 
-use std::{error::Error, path::PathBuf, time::Duration};
+use std::{error::Error, time::Duration};
 
 use bevy::prelude::*;
 use serde_json::json;
@@ -14,8 +14,6 @@ use super::{
     within,
 };
 use crate::{
-    base::{diagnostic::counted, limits, shown::Shown},
-    data::catalogue::Catalogue,
     engine::{
         app,
         capture::{Clip, ClipError, Format, Offscreen},
@@ -23,9 +21,10 @@ use crate::{
         sim::{Cancel, Lua, Pace, TimeRule},
     },
     model::{
-        blueprint::{Blueprint, in_flight, is_flight_in_doubt},
+        blueprint::{in_flight, is_flight_in_doubt},
         demo::{Demo, Scene},
-        flight::{Motion, STEPS_PER_SECOND},
+        flight::STEPS_PER_SECOND,
+        prelude::*,
     },
     tools::change::{OutputKind, Outputs},
 };

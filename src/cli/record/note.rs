@@ -1,7 +1,5 @@
 //! The note of `record --against`: the figures that changed, and the win rates.
 
-use std::sync::Arc;
-
 use super::{Options, Plan};
 use crate::{
     cli::{
@@ -9,9 +7,8 @@ use crate::{
         duel::{self, Lineup},
         entrants::blueprint,
     },
-    data::catalogue::Catalogue,
     engine::sim::Duel,
-    model::{blueprint::Aids, combat::Bout, demo::Scene},
+    model::{combat::Bout, demo::Scene, prelude::*},
     tools::report,
 };
 

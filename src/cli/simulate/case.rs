@@ -1,7 +1,5 @@
 //! One case of `simulate`: its fields, their checks, and how its scene is set up. `docs/commands.md` lists the fields.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -12,18 +10,15 @@ use super::{
     watch::Column,
 };
 use crate::{
-    base::limits,
     cli::{
         Basis,
         entrants::{blueprint, holding_only},
     },
-    data::catalogue::Catalogue,
     data::naev::starting_ship,
     engine::sim::{Latching, TestFlight},
     model::{
-        blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
-        fitting::Fit,
-        flight::Motion,
+        blueprint::{in_flight, is_flight_in_doubt},
+        prelude::*,
     },
 };
 

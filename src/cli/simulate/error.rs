@@ -1,9 +1,6 @@
 //! Why a case of `simulate` cannot be answered.
 
-use crate::{
-    base::{diagnostic::quoted, limits},
-    model::fitting::FitError,
-};
+use crate::model::{fitting::FitError, prelude::*};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CaseError {

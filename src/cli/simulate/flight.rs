@@ -1,22 +1,12 @@
 //! Flies the phases of a case of `simulate`, and logs what happens.
 
-use std::collections::BTreeMap;
-
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{case::Phase, error::CaseError, watch::Column};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, did_you_mean},
-        limits,
-    },
-    data::naev::Outfit,
     engine::sim::{Cooling, Switched, TestFlight},
-    model::{
-        fitting::{Place, State},
-        flight::{Controls, Motion, Vitals},
-    },
+    model::{fitting::State, flight::Vitals, prelude::*},
 };
 
 /// The logs of a case's flight. They are kept as plain numbers, which take a tenth of the memory of JSON values.

@@ -5,11 +5,7 @@ mod error;
 mod flight;
 mod watch;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::time::Duration;
 
 use case::{Answered, Case};
 use error::CaseError;
@@ -18,12 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Answer, Basis, Body, Data, Failure, Outcome, within};
-use crate::base::{
-    diagnostic::{did_you_mean, quoted},
-    limits,
-    shown::Shown,
-    storage,
-};
+use crate::model::prelude::*;
 
 /// The fields that a case is asked with.
 #[rustfmt::skip]

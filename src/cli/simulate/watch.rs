@@ -2,13 +2,8 @@
 
 use super::error::CaseError;
 use crate::{
-    base::diagnostic::did_you_mean,
-    data::naev::Stat,
     engine::sim::{Energy, Health, TestFlight},
-    model::{
-        fitting::{Figure, Fitted, Place, State},
-        flight::Motion,
-    },
+    model::{fitting::State, prelude::*},
 };
 
 #[derive(Clone, Copy)]

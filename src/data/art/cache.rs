@@ -1,15 +1,12 @@
 //! Decoded art that several ships share, kept only while one of them holds it.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError, Weak},
-};
+use std::sync::{Mutex, PoisonError, Weak};
 
 use glam::DVec2;
 
 use super::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, frame_at, model_silhouette, picture};
 use crate::{
-    base::diagnostic::Diagnostic,
+    base::prelude::*,
     data::{
         layers::Layers,
         naev::{Era, Grid},

@@ -3,13 +3,7 @@
 use gltf::{Gltf, Node, json::Extras, material::AlphaMode};
 use serde_json::Value;
 
-use crate::{
-    base::{
-        diagnostic::{did_you_mean, quoted},
-        limits,
-    },
-    data::naev::Era,
-};
+use crate::{base::prelude::*, data::naev::Era};
 
 /// The glTF custom properties that make a node a marker for a weapon mount or a trail.
 pub(crate) const MOUNT: &str = "NAEV_weapon_mount";

@@ -2,7 +2,7 @@
 
 use super::picture::EXTENSIONS;
 use crate::{
-    base::diagnostic::{At, did_you_mean},
+    base::prelude::*,
     data::{
         layers::{self, Layers},
         naev::{Era, ModelName, Ship},

@@ -2,8 +2,6 @@
 //!
 //! Geometry comes out flattened, in ship axes (x forward, y to port, z up) and with a radius of 1.
 
-use std::collections::BTreeSet;
-
 use glam::{Mat3, Mat4, Vec3, Vec4};
 use gltf::{
     Accessor, Gltf, Node, Primitive, Semantic,
@@ -17,10 +15,7 @@ use serde_json::Value;
 use self::ModelError::Malformed;
 use super::{Flaw, Search, flaws};
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Source, quoted},
-        limits,
-    },
+    base::prelude::*,
     data::{
         layers::{self, Layers},
         naev::{Era, Rules},

@@ -1,20 +1,14 @@
 //! Reads, writes and cuts up pictures. PNG, WebP, JPEG and AVIF are read, and a picture that is too large is refused
 //! from its header.
 
-use std::{
-    f64::consts::TAU,
-    io::{self, Cursor},
-};
+use std::{f64::consts::TAU, io::Cursor};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
 
 use super::avif;
 pub(crate) use super::shot::GAMMA;
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin},
-        limits,
-    },
+    base::prelude::*,
     data::{layers::Layers, naev::Grid},
 };
 

@@ -6,9 +6,8 @@ use rayon::prelude::*;
 use super::Silhouette;
 use crate::{
     base::{
-        diagnostic::{At, Code, Diagnostic, quoted, rounded},
-        limits,
-        xml::{Document, Node, Reader},
+        prelude::*,
+        xml::{Node, Reader},
     },
     data::layers::Layers,
 };

@@ -1,14 +1,8 @@
 //! One data file, read without reference to any other.
 
-use std::{path::Path, sync::Arc};
-
 use super::Reading;
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Source},
-        limits, storage,
-        xml::Document,
-    },
+    base::prelude::*,
     data::{
         dirtside::{DirtsideFile, Vehicle},
         eras::Evidence,

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Catalogue;
 use crate::{
-    base::diagnostic::{Code, Diagnostic, Origin, Severity},
+    base::prelude::*,
     data::{layers::Role, naev::Kind},
 };
 

@@ -10,18 +10,12 @@ mod names;
 mod readings;
 mod referents;
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 pub(crate) use file::DataFile;
 pub(crate) use names::{NameError, loosely};
 pub(crate) use readings::{Reading, Readings};
 
 use crate::{
-    base::diagnostic::{Code, Diagnostic, Origin, quoted},
+    base::prelude::*,
     data::{
         art::ArtCache,
         dirtside::{Army, RuleTable, Vehicle},

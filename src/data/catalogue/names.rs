@@ -1,16 +1,8 @@
 //! Finds the ship, vehicle or outfit that the user means by a name or a file.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use super::Catalogue;
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin, did_you_mean, quoted},
-        shown::Shown,
-    },
+    base::prelude::*,
     data::{dirtside::Army, naev::Kind},
 };
 

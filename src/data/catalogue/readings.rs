@@ -1,14 +1,9 @@
 //! The result of reading each data file.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
-
 use rayon::prelude::*;
 
 use super::DataFile;
-use crate::{base::diagnostic::Diagnostic, data::layers::Layers};
+use crate::{base::prelude::*, data::layers::Layers};
 
 /// A file's contents, or the finding that says why it cannot be read.
 pub(crate) type Reading = Result<Arc<DataFile>, Diagnostic>;

@@ -1,16 +1,12 @@
 //! The things that a name in a file can refer to: which there are, and where each is defined.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use super::Catalogue;
 use crate::{
-    base::{
-        diagnostic::{Location, Origin},
-        limits,
-        xml::Document,
-    },
+    base::prelude::*,
     data::{
         art::{Search, picture::EXTENSIONS},
         layers::{self, Layers},

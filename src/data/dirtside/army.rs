@@ -1,11 +1,7 @@
 //! Reads Dirtside army lists.
 
 use super::vehicle::bounded;
-use crate::base::{
-    diagnostic::{At, Location},
-    limits,
-    xml::Node,
-};
+use crate::base::{prelude::*, xml::Node};
 
 /// An `<import-army-list>`.
 #[derive(Debug)]

@@ -1,10 +1,6 @@
 //! The costs and ratings of Dirtside II, from `assets/dirtside/rules.toml`, with any house rules laid over them.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::{Arc, LazyLock},
-};
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use toml::{
@@ -12,10 +8,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Source, did_you_mean, quoted},
-    limits, storage,
-};
+use crate::base::prelude::*;
 
 const STANDARD: &str = include_str!("../../../assets/dirtside/rules.toml");
 const VERSION: u32 = 1;

@@ -1,12 +1,9 @@
 //! Reads Dirtside vehicles, which may be anywhere in a Yagsbook document.
 
-use std::{path::Path, sync::Arc};
-
 use super::Army;
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location, Severity},
-    limits,
-    xml::{Document, Node, Reader},
+    prelude::*,
+    xml::{Node, Reader},
 };
 
 /// The XML namespace of statistics and army lists. The rest of a Yagsbook document uses it without `/dirtside`.

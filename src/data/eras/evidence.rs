@@ -1,12 +1,7 @@
 //! Guesses the era of data that does not state one, from its spellings and from how its files are laid out.
 
-use std::sync::Arc;
-
 use crate::{
-    base::{
-        limits,
-        xml::{Document, Element},
-    },
+    base::prelude::*,
     data::{
         catalogue::DataFile,
         layers::{Layer, Layers, Role},

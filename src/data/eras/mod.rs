@@ -12,13 +12,11 @@
 mod claims;
 mod evidence;
 
-use std::sync::Arc;
-
 pub(super) use claims::manifest_era;
 pub(crate) use evidence::Evidence;
 
 use crate::{
-    base::diagnostic::Origin,
+    base::prelude::*,
     data::{catalogue::DataFile, layers::Layers, naev::Era},
 };
 

@@ -1,18 +1,12 @@
 //! Where Naev and its plugins are installed on each platform.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::env;
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 use semver::Version;
 
 use super::installs::installs;
-use crate::{
-    base::storage::{self, Canonical},
-    data::naev::Era,
-};
+use crate::{base::prelude::*, data::naev::Era};
 
 /// The folder of plugins, within the user's folder.
 pub(super) const PLUGINS: &str = "plugins";

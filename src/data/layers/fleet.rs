@@ -3,14 +3,12 @@
 //! It is read like any other layer. What sets it apart is that the game does not have it, so the fleet and the plugins
 //! made from it are kept out of an installed game that happens to be open too. Only this file knows which those are.
 
-use std::{path::Path, sync::Arc};
-
 use super::{
     EMBEDDED, Layer, Layers, Role,
     layer::Store,
     scan::{Entry, relative},
 };
-use crate::{base::diagnostic::Origin, data::naev::Era};
+use crate::{base::prelude::*, data::naev::Era};
 
 /// The fleet's folder among the embedded assets.
 pub(super) const FOLDER: &str = "fleet";

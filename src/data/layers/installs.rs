@@ -1,14 +1,11 @@
 //! Where each system's installers and Steam put the game's data, going by the game's `ndata::setup` and packaging
 //! scripts.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
+use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::base::storage;
+use crate::base::prelude::*;
 
 /// Data roots, under the home folder when they are relative.
 const USUAL: &[&str] = if cfg!(target_os = "macos") {

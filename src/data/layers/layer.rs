@@ -1,11 +1,6 @@
 //! One layer: an index of its files, and the way to their bytes.
 
-use std::{
-    io,
-    ops::Bound,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::ops::Bound;
 
 use super::{
     EMBEDDED, Manifest, Overlay, discover, fleet, manifest,
@@ -13,12 +8,7 @@ use super::{
     zipped::Zipped,
 };
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin},
-        limits,
-        shown::Shown,
-        storage::{self, Canonical},
-    },
+    base::prelude::*,
     data::naev::{Era, Kind},
 };
 

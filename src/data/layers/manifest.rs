@@ -1,7 +1,5 @@
 //! Reads a plugin's manifest, which is `plugin.xml` up to Naev 0.12 and `plugin.toml` from 0.13.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
-
 use encoding_rs::UTF_8;
 use regex::Regex;
 use semver::{Version, VersionReq};
@@ -9,11 +7,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use toml::Spanned;
 
 use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Origin, Severity, Source, Splice, quoted},
-        storage,
-        xml::{Document, Reader},
-    },
+    base::{prelude::*, xml::Reader},
     data::naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML, Value},
 };
 

@@ -14,12 +14,7 @@ mod scan;
 mod unsaved;
 mod zipped;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-    path::PathBuf,
-    sync::{Arc, OnceLock},
-};
+use std::sync::OnceLock;
 
 use include_dir::{Dir, include_dir};
 
@@ -34,10 +29,7 @@ pub(crate) use scan::relative;
 pub(crate) use unsaved::Overlay;
 
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin},
-        storage,
-    },
+    base::prelude::*,
     data::{
         eras::{self, Evidence},
         naev::Era,

@@ -1,22 +1,13 @@
 //! Opens the folders, zips and files that the user names as a stack of layers.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::fs;
 
 use super::{
     Layer, Layers, Manifest, Role, discover, owner,
     scan::{FOLDERS, REFERRED_TO, relative},
 };
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin},
-        limits,
-        storage::{self, Canonical},
-        xml::{self, Document},
-    },
+    base::{prelude::*, xml},
     data::{dirtside::DirtsideFile, naev::Era},
 };
 

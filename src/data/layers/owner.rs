@@ -1,12 +1,9 @@
 //! Which layers are the user's own to change.
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::fmt;
 
 use super::{Layer, Layers, Role, discover, layer::Store};
-use crate::base::{diagnostic::Origin, writer};
+use crate::base::{prelude::*, writer};
 
 /// Why a layer's files are not changed where they lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,14 +1,8 @@
 //! Listing the files of a folder.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use walkdir::WalkDir;
 
-use crate::base::{limits, storage::Canonical};
+use crate::base::prelude::*;
 
 /// The folders of a data root that matter to ships, by which a root is known.
 pub(super) const FOLDERS: [&str; 11] = [

@@ -3,18 +3,12 @@
 //! The window's drafts, an editor's open files and a tool's trial of its own changes all lie here, so whatever reads
 //! the layers sees them alike.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-    sync::Arc,
-};
-
 use super::{
     Layer, Layers, Manifest,
     layer::Store,
     scan::{is_indexed, relative},
 };
-use crate::base::diagnostic::Origin;
+use crate::base::prelude::*;
 
 impl Layers {
     /// Makes the file at `place` read as `bytes`, or with `None` as it is on disk. `place` has its links resolved, and

@@ -1,20 +1,15 @@
 //! A plugin in a zip.
 
 use std::{
-    collections::BTreeMap,
     fs::File,
-    io::{self, BufReader},
-    path::Path,
+    io::BufReader,
     sync::{Mutex, PoisonError},
 };
 
 use zip::{System, ZipArchive};
 
 use super::scan::FOLDERS;
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Location, quoted},
-    limits, storage,
-};
+use crate::base::prelude::*;
 
 pub(super) struct Zipped {
     archive: Mutex<ZipArchive<BufReader<File>>>,

@@ -1,15 +1,12 @@
 //! Hands each data file to its reader, and gathers what they define by name, with inheritance resolved.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use super::{
     DamageType, Effect, Entry, Era, Outfit, Purpose, Rules, Script, Ship, Trail, Weapon, faction, slot::SlotProperty,
     trail::TrailDraft,
 };
 use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location, Severity, Source, quoted},
-    limits,
-    xml::{Document, Node, Reader, edit::rewrite},
+    prelude::*,
+    xml::{Node, Reader, edit::rewrite},
 };
 
 /// What a file holds, which its path decides.

@@ -1,7 +1,7 @@
 //! Reads a file of `effects/`, which holds stats that a script puts on a ship for a while.
 
 use super::{Entry, Script, stat::StatTerm};
-use crate::base::{diagnostic::At, limits};
+use crate::base::prelude::*;
 
 #[derive(Debug)]
 pub(crate) struct Effect {

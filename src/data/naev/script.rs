@@ -1,6 +1,6 @@
 //! The ways in which a ship, an outfit or an effect gives its Lua script.
 
-use crate::base::diagnostic::{At, Location};
+use crate::base::prelude::*;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Script {

@@ -1,13 +1,7 @@
 //! Reads a ship's file, and applies what the ship inherits.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use super::{Entry, Field, Script, SlotId, SlotKind, Stat, slot::Slot, stat::StatTerm};
-use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location},
-    limits,
-    xml::{Document, Reader},
-};
+use crate::base::{prelude::*, xml::Reader};
 
 /// A hull, with whatever it inherits already applied if it came from [`super::Definitions`].
 #[derive(Clone, Debug)]

@@ -1,15 +1,12 @@
 //! Reads the slots on a hull, and the slot properties that restrict what they take.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{Entry, Point, Rules};
-use crate::base::{
-    diagnostic::{At, Diagnostic, Location, Source},
-    storage,
-};
+use crate::base::prelude::*;
 
 /// What a slot takes. The kinds are in the order that the game adds outfits up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,9 +1,6 @@
 //! What a new player starts with, from the game's `start.xml`, or from 0.13 its `start.toml`.
 
-use crate::{
-    base::{diagnostic::Source, limits, storage, xml::Document},
-    data::layers::Layers,
-};
+use crate::{base::prelude::*, data::layers::Layers};
 
 /// The name of the ship that a new player flies, if the layers have a game that says.
 pub(crate) fn starting_ship(layers: &Layers) -> Option<String> {

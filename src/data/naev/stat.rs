@@ -1,10 +1,7 @@
 //! The table of ship stats, which a ship's `<stats>` and an outfit's `<specific>` may hold.
 
 use super::{Era, Eras, era::spans::*};
-use crate::base::{
-    diagnostic::{At, Location},
-    xml::Node,
-};
+use crate::base::{prelude::*, xml::Node};
 
 /// How the number that is written for a stat is to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

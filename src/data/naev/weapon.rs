@@ -1,15 +1,11 @@
 //! Reads the `<specific>` part of a weapon or of its ammunition, and the damage types.
 
-use std::{f64::consts::PI, sync::Arc};
+use std::f64::consts::PI;
 
 use serde::Deserialize;
 
 use super::{Emitter, Entry, Grid, Range, Stat};
-use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Source},
-    limits, storage,
-    xml::Node,
-};
+use crate::base::{prelude::*, xml::Node};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum WeaponKind {

@@ -5,8 +5,8 @@ use mlua::{Table, Value};
 use super::{ScriptFiles, add_common, compile_module};
 use crate::{
     base::{
-        diagnostic::{Diagnostic, Origin, Source},
         lua::{self, Allowance, Failure, Fault},
+        prelude::*,
     },
     data::layers::{self, Layers},
 };

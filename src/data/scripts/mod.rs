@@ -4,9 +4,8 @@
 mod constants;
 
 use std::{
-    collections::{HashMap, HashSet},
     fmt,
-    sync::{Arc, LazyLock, Mutex, PoisonError},
+    sync::{LazyLock, Mutex, PoisonError},
 };
 
 pub(crate) use constants::enumerate;
@@ -15,9 +14,8 @@ use regex::Regex;
 
 use crate::{
     base::{
-        diagnostic::{At, Diagnostic, Origin, Source},
-        limits,
         lua::{self, Failure, Stop},
+        prelude::*,
     },
     data::{
         art::Search,

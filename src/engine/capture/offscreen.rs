@@ -1,9 +1,6 @@
 //! An app with no window, which is advanced and read back one frame at a time.
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use bevy::{
     camera::RenderTarget,
@@ -24,7 +21,6 @@ use bevy::{
 use image::RgbaImage;
 
 use crate::{
-    data::catalogue::Catalogue,
     engine::{
         app,
         graphics::StartError,
@@ -32,6 +28,7 @@ use crate::{
         sim::Cancel,
         view::{MainCamera, Soundscape},
     },
+    model::prelude::*,
 };
 
 /// How long one frame may wait for its art and shaders.

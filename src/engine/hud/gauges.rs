@@ -13,8 +13,8 @@ use crate::{
     },
     model::{
         blueprint::INCH,
-        fitting::{ActiveEffect, Place, State},
-        flight::Motion,
+        fitting::{ActiveEffect, State},
+        prelude::*,
     },
 };
 

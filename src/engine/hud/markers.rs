@@ -7,18 +7,12 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Shape, Stroke};
 
 use super::{HudPainter, Overlays, labels::tag, theme};
 use crate::{
-    data::{
-        art::{Outline, frame_at},
-        naev::WeaponKind,
-    },
+    data::art::{Outline, frame_at},
     engine::{
         sim::{Armed, Built, GroundVehicle, Mount, Player, Slot, Space, Spacecraft, Stage},
         view::{CameraSettings, Exhibits, Pose},
     },
-    model::{
-        blueprint::{Blueprint, INCH},
-        flight::{Anchor, Attitude},
-    },
+    model::{blueprint::INCH, prelude::*},
     tools::edit::Part,
 };
 

@@ -1,6 +1,6 @@
 //! Loads art and sound on demand. A file is reloaded when it changes, and dropped once no frame asks for it.
 
-use std::{collections::HashMap, hash::Hash, time::Duration};
+use std::{hash::Hash, time::Duration};
 
 use bevy::{
     asset::AssetLoadFailedEvent,
@@ -17,10 +17,7 @@ use super::{
     loaders::register,
     source::{self, asset_path},
 };
-use crate::{
-    base::{diagnostic::Diagnostic, limits},
-    data::{art::picture, catalogue::Catalogue, layers::Layers, naev::Grid},
-};
+use crate::model::prelude::*;
 
 /// The frames for which an asset outlives its last use.
 const IDLE_FRAMES_KEPT: u32 = 3;

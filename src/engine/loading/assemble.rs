@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{DataFiles, DataState, LiveLayers, LoadingSystems};
-use crate::data::catalogue::{Catalogue, Choices};
+use crate::model::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     let pass_on_era = pass_on_era.run_if(resource_changed::<LiveChoices>);

@@ -3,7 +3,7 @@
 //! Files load in batches, and one batch lands before the next starts. So a slow load of an old version can never land
 //! on top of a newer one.
 
-use std::{collections::BTreeSet, marker::PhantomData, time::Duration};
+use std::{marker::PhantomData, time::Duration};
 
 use bevy::{asset::AssetLoadFailedEvent, platform::collections::HashMap, prelude::*};
 use bevy_asset_loader::prelude::*;
@@ -13,10 +13,9 @@ use super::{
     loaders::{DataAsset, HoldsDataFile},
     source::{self, asset_path},
 };
-use crate::data::{
-    catalogue::{DataFile, Readings},
-    layers::Layers,
-    naev::Kind,
+use crate::{
+    data::{catalogue::Readings, naev::Kind},
+    model::prelude::*,
 };
 
 /// How long a frame waits for a batch that it has started, so that a save usually shows in that frame.

@@ -1,6 +1,6 @@
 //! The asset loaders for data files. Each fetches a file's bytes and hands them to the parsers in `data`.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::marker::PhantomData;
 
 use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
@@ -8,17 +8,7 @@ use bevy::{
 };
 
 use super::{LiveLayers, source};
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin},
-        storage,
-        xml::Document,
-    },
-    data::{
-        catalogue::DataFile,
-        naev::{Kind, Ship},
-    },
-};
+use crate::{data::naev::Kind, model::prelude::*};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((register::<ShipAsset>, register::<DataAsset>));

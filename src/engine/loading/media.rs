@@ -1,6 +1,6 @@
 //! Pictures and sounds as assets.
 
-use std::{io::Cursor, sync::Arc};
+use std::io::Cursor;
 
 use bevy::{
     asset::{LoadContext, RenderAssetUsages},
@@ -12,13 +12,7 @@ use image::{RgbaImage, imageops};
 use rodio::Source;
 
 use super::{loaders::Decode, stencil::Stencil};
-use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Severity},
-        limits,
-    },
-    data::art::picture,
-};
+use crate::{base::diagnostic::Severity, model::prelude::*};
 
 /// A sprite sheet, premultiplied by alpha.
 #[derive(Asset, TypePath, Clone)]

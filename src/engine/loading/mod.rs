@@ -12,8 +12,6 @@ mod source;
 mod stencil;
 mod watch;
 
-use std::path::PathBuf;
-
 use bevy::{
     asset::{AssetTrackingSystems, io::AssetSourceBuilder},
     prelude::*,
@@ -31,13 +29,7 @@ pub(crate) use source::LiveLayers;
 use source::SourceReader;
 pub(crate) use watch::Watch;
 
-use crate::{
-    base::diagnostic::Diagnostic,
-    data::{
-        catalogue::{Catalogue, Choices},
-        layers::Layers,
-    },
-};
+use crate::model::prelude::*;
 
 /// Offers a [`Catalogue`]'s layers to Bevy as the asset source `data://`.
 ///

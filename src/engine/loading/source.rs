@@ -1,9 +1,7 @@
 //! The asset sources: the layers at `data://`, and at `shakedown://` the files compiled into the program.
 
 use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::{Arc, PoisonError, RwLock},
+    sync::{PoisonError, RwLock},
     time::{Duration, Instant},
 };
 
@@ -15,16 +13,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin},
-        limits,
-    },
-    data::{
-        catalogue::DataFile,
-        layers::{EMBEDDED, Layers},
-    },
-};
+use crate::{data::layers::EMBEDDED, model::prelude::*};
 
 pub(super) const DATA: &str = "data";
 

@@ -1,9 +1,7 @@
 //! Watches the layers on disk. Bevy's own watcher misses deletions and some renames, and waits 300 ms.
 
 use std::{
-    collections::BTreeSet,
-    path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -20,10 +18,7 @@ use notify_debouncer_full::{
 };
 
 use super::{LiveLayers, LoadingSystems};
-use crate::{
-    base::shown::Shown,
-    data::layers::{Layer, Layers},
-};
+use crate::model::prelude::*;
 
 /// A change is passed on this long after it was made, so that a save is seen whole. Other files' changes do not delay it.
 const DEBOUNCE: Duration = Duration::from_millis(8);

@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{AimsAt, Armed, Mount, Pilot, Previous, Shot, Signature, Space, Step, StepLength, StepSystems, TimeRate};
-use crate::model::flight::{Controls, GunState, Lock, Motion, Sighting, aim};
+use super::*;
+use crate::model::{
+    flight::{GunState, Lock, Sighting, aim},
+    prelude::*,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, take_aim.in_set(StepSystems::Aim));

@@ -5,15 +5,11 @@ use std::cell::LazyCell;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Energy, Health, Latching, Mass, Mount, Pilot, Referee, Side, Slot, Space, Step, StepLength, StepSystems,
-    TimeRate,
     colliders::Colliders,
     damage::{Strike, Strikes},
+    *,
 };
-use crate::model::{
-    fitting::Place,
-    flight::{Controls, Motion},
-};
+use crate::model::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, burn.in_set(StepSystems::Beams)).add_systems(Step, recoil.in_set(StepSystems::BeamRecoil));

@@ -1,21 +1,11 @@
 //! Gives each [`Craft`] its blueprint, and a new one whenever the craft or the data changes.
 
-use std::sync::Arc;
-
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{Built, Craft, craft::Source};
 use crate::{
-    base::diagnostic::quoted,
-    data::{
-        catalogue::Catalogue,
-        naev::{Ship, SlotId, SlotKind},
-    },
     engine::loading::{DataAssets, ShipAsset},
-    model::{
-        blueprint::{Aids, Blueprint},
-        fitting::{Fit, Fitted},
-    },
+    model::prelude::*,
 };
 
 /// Puts a test weapon on each empty mount, so that every mount can be seen to fire. It weighs nothing and draws no

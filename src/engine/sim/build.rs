@@ -1,23 +1,17 @@
 //! Turns a craft's blueprint into components, with a child for each slot and each trail emitter.
 
-use std::sync::Arc;
-
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Armed, Built, CraftNotFound, Cues, GroundVehicle, HullHeat, Mount, OutfitRefused, Pilot, Player, Prepare,
-    PrepareSystems, Scripted, Side, Slot, Spacecraft, Switched, TrailEmitter, Unwatched,
     blueprints::find_blueprints,
     figures::{Cause, put_in_force},
+    *,
 };
-use crate::{
-    data::naev::{Point, SlotId, SlotKind},
-    model::{
-        blueprint::{Blueprint, Design},
-        fitting::Place,
-        flight::{Attitude, Motion, Wake, heat},
-        script::Cue,
-    },
+use crate::model::{
+    blueprint::Design,
+    flight::{Wake, heat},
+    prelude::*,
+    script::Cue,
 };
 
 pub(super) fn plugin(app: &mut App) {

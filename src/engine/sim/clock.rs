@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Cancel, Playback, Player, SimulationSystems, Tick, TimeMod, prepare, step};
+use super::*;
 use crate::{base::limits, model::flight::STEP};
 
 pub(super) fn plugin(app: &mut App) {

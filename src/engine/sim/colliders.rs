@@ -5,10 +5,7 @@ use std::f64::consts::TAU;
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{Built, Health, Side, Signature, Space};
-use crate::{
-    base::limits,
-    model::flight::{Motion, Presence},
-};
+use crate::model::{flight::Presence, prelude::*};
 
 /// A shot's path is tested against a hull at points this many pixels apart.
 const STRIDE: f64 = 2.0;

@@ -2,14 +2,11 @@
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
-use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, Mass, Pilot, Slot, Spacecraft, Step, StepLength, StepSystems,
-    TimeRate, TopSpeed, Turn,
-};
+use super::*;
 use crate::model::{
     combat::{self, CombatPilot, Doctrine, Foe, Weapon},
-    fitting::{Place, State},
-    flight::{Controls, Motion},
+    fitting::State,
+    prelude::*,
 };
 
 pub(super) fn plugin(app: &mut App) {

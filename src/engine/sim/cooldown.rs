@@ -2,16 +2,8 @@
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
-use super::{
-    Armed, Cues, Health, HullHeat, Latching, Scripted, Spacecraft, Step, StepLength, StepSystems, Switched, TimeRate,
-};
-use crate::{
-    data::naev::Stat,
-    model::{
-        flight::{Controls, Motion, heat},
-        script::Cue,
-    },
-};
+use super::*;
+use crate::model::{flight::heat, prelude::*, script::Cue};
 
 /// The pixels a second below which a ship counts as stopped.
 const STOPPED: f64 = 5.0;

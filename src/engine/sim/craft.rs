@@ -1,17 +1,14 @@
 //! The components that say what a craft and its slots are. Those that hold its figures are in `figures`.
 
-use std::sync::Arc;
-
 use bevy::{math::DVec2, prelude::*};
 
 use super::{AimsAt, Cooling, Engine, Pilot, combat::Tactics};
 use crate::{
-    data::naev::{SlotId, SlotKind},
     engine::loading::ShipAsset,
     model::{
-        blueprint::{Aids, Blueprint, Chassis, ShipDesign},
-        fitting::{Figures, Fit, Fitted},
-        flight::{Anchor, Controls, Motion, heat},
+        blueprint::{Chassis, ShipDesign},
+        flight::heat,
+        prelude::*,
     },
 };
 

@@ -1,15 +1,10 @@
 //! Tells scripts of key presses, of time passing, and of their ship being disabled or destroyed.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
-use super::{
-    Armed, Cooling, Cues, Health, Latching, Pilot, Player, Scripted, Slot, Spacecraft, Step, StepLength, StepSystems,
-    TimeRate,
-};
+use super::*;
 use crate::model::{
-    flight::Controls,
+    prelude::*,
     script::{Cue, Hook},
 };
 

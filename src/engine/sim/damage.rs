@@ -1,21 +1,13 @@
 //! Damage: from a strike on a hull, through the craft's defences, to the [`Hit`] that is announced.
 
-use std::sync::Arc;
-
 use bevy::{math::DVec2, prelude::*};
 
-use super::{
-    Cues, Effect, Energy, Health, Mass, Pilot, Protection, RangeStats, Referee, Scripted, Side, Spacecraft, Step,
-    StepLength, StepSystems, Tick, TimeRate, Unwatched,
-};
-use crate::{
-    data::naev::{Stat, WeaponKind},
-    model::{
-        blueprint::Gun,
-        fitting::Place,
-        flight::{Blow, Harm, Motion},
-        script::{Cue, Hook, Impact},
-    },
+use super::*;
+use crate::model::{
+    blueprint::Gun,
+    flight::{Blow, Harm},
+    prelude::*,
+    script::{Cue, Hook, Impact},
 };
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,9 +1,7 @@
 //! Fights the bouts of a duel with no window, on several threads.
 
 use std::{
-    collections::{BTreeMap, HashSet},
     sync::{
-        Arc,
         atomic::{AtomicUsize, Ordering},
         mpsc,
     },
@@ -12,14 +10,14 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Cancel, Craft, Cues, Lua, Referee, StageRequest, Unwatched, stage};
+use super::*;
 use crate::{
-    base::diagnostic::Diagnostic,
-    data::catalogue::{Catalogue, NameError},
+    data::catalogue::NameError,
     model::{
-        blueprint::{Aids, Blueprint, in_flight, is_flight_in_doubt},
+        blueprint::{in_flight, is_flight_in_doubt},
         combat::{Entry, Outcome, Tally},
         demo::Scene,
+        prelude::*,
     },
 };
 

@@ -1,18 +1,12 @@
 //! Flashes, sparks, explosions and abandoned trails. They affect no craft, but they age by the step so that a replay
 //! looks the same every time.
 
-use std::sync::Arc;
-
 use bevy::{math::DVec2, prelude::*};
 
 use super::{Side, Step, StepLength, StepSystems};
 use crate::{
-    base::limits,
     data::naev::Trail,
-    model::{
-        blueprint::Gun,
-        flight::{Motion, Wake},
-    },
+    model::{blueprint::Gun, flight::Wake, prelude::*},
 };
 
 pub(super) fn plugin(app: &mut App) {

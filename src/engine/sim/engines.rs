@@ -4,15 +4,13 @@ use std::f64::consts::{FRAC_PI_8, PI};
 
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
-use super::{
-    Cooling, Cues, Energy, GroundVehicle, Health, HullHeat, Mass, Mount, Pilot, Player, Previous, Scripted, Spacecraft,
-    Speed, Step, StepLength, StepSystems, Switched, Thrust, Tick, TimeRate, Turn,
-};
+use super::*;
 use crate::{
-    data::naev::{Rules, Stat, TrailState},
+    data::naev::TrailState,
     model::{
         demo::Behaviour,
-        flight::{Attitude, Controls, Motion, Push, aim, angle_between, fade_glow},
+        flight::{Push, aim, angle_between, fade_glow},
+        prelude::*,
         script::Cue,
     },
 };

@@ -3,8 +3,6 @@
 //! Every other system flies a craft by these components. They are written when the craft is built, and again when a
 //! switch, a script or spent ammunition changes the figures.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::{Armed, Built, Spacecraft, Step, StepSystems};
@@ -12,8 +10,8 @@ use crate::{
     data::naev::Ammunition,
     model::{
         blueprint::Performance,
-        fitting::{Figure, Figures},
         flight::{Defences, Presence, Vitals, rescale_energy},
+        prelude::*,
     },
 };
 

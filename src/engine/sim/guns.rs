@@ -1,21 +1,15 @@
 //! Decides which guns fire in each step, and launches their shots and fighters.
 
-use std::sync::Arc;
-
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
-use super::{
-    Cooling, Craft, Cues, Effect, Energy, Health, HullHeat, Mass, Mount, Pilot, Previous, Protection, RangeStats,
-    Referee, Scripted, Shot, Side, Slot, Space, Spacecraft, Step, StepLength, StepSystems, TimeRate, Unwatched,
-    craft::CraftRng, shots::Launch,
-};
+use super::{craft::CraftRng, shots::Launch, *};
 use crate::{
-    base::limits,
-    data::naev::{Guidance, WeaponKind},
+    data::naev::Guidance,
     model::{
         blueprint::Gun,
-        fitting::{Place, Rating},
-        flight::{Controls, GunState, Lock, Motion},
+        fitting::Rating,
+        flight::{GunState, Lock},
+        prelude::*,
         script::{Cue, Hook},
     },
 };

@@ -73,7 +73,7 @@ pub use trails::TrailEmitter;
 pub(crate) use transforms::Interpolation;
 pub use wrecks::{Destroyed, RespawnPlugin};
 
-use crate::model::flight::{Controls, Motion};
+use crate::model::prelude::*;
 
 /// The group of plugins that need no renderer: [`FlightPlugin`], [`TestWeaponsPlugin`] and [`RespawnPlugin`].
 pub struct SimulationPlugin;

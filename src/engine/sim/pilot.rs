@@ -2,16 +2,11 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{
-    Armed, Built, Contestant, Craft, GroundVehicle, Health, Player, Side, Speed, Step, StepLength, StepSystems, Thrust,
-    TopSpeed, Turn,
-};
-use crate::{
-    base::limits,
-    model::{
-        demo::Behaviour,
-        flight::{Controls, Motion, aim, angle_between},
-    },
+use super::*;
+use crate::model::{
+    demo::Behaviour,
+    flight::{aim, angle_between},
+    prelude::*,
 };
 
 pub(super) fn plugin(app: &mut App) {

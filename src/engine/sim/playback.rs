@@ -2,11 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Cancel, Pilot, Player, Referee, Stage, StageRequest, Step, StepSystems, Tick, Unwatched};
-use crate::{
-    data::catalogue::Catalogue,
-    model::{combat::Bout, demo::Demo, flight::Controls},
-};
+use super::*;
+use crate::model::{combat::Bout, demo::Demo, prelude::*};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Playback>()

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{AimsAt, Armed, Effect, Health, Mount, Shot, Side, Signature, Space, Step, StepLength, StepSystems};
+use super::*;
 use crate::model::flight::Motion;
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,21 +1,16 @@
 //! Outfits that switch on and off, and the slow changes of energy, heat and health.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::{
-    Armed, Cooling, Cues, Energy, Health, HullHeat, Latching, Mass, Protection, Scripted, Slot, Spacecraft, Step,
-    StepLength, StepSystems, TimeRate,
     figures::{Cause, put_in_force},
+    *,
 };
-use crate::{
-    data::naev::{Outfit, Stat},
-    model::{
-        fitting::State,
-        flight::{Controls, heat, recharged},
-        script::Cue,
-    },
+use crate::model::{
+    fitting::State,
+    flight::{heat, recharged},
+    prelude::*,
+    script::Cue,
 };
 
 pub(super) fn plugin(app: &mut App) {

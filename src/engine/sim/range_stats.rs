@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::{Armed, Energy, Player, Slot, Step, StepSystems, Tick};
+use super::*;
 use crate::model::flight::Controls;
 
 /// Rates are averaged over this many seconds.

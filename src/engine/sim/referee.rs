@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Built, Craft, Health, Pilot, Player, Side, Step, StepSystems, Tick, craft::CraftRng};
+use super::{craft::CraftRng, *};
 use crate::model::{
     blueprint::Gun,
     combat::{Bout, Condition, Outcome, WeaponScore},

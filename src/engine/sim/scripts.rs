@@ -1,27 +1,23 @@
 //! Runs scripts in flight. Other systems queue [`Cues`]. At set points in the step, every ship's state is copied into
 //! Lua, the cues are answered, and the state is copied back.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
 };
 
 use super::{
-    AimsAt, Armed, Built, Cooling, Energy, Health, HullHeat, Mass, Pilot, Player, Prepare, PrepareSystems, Referee,
-    Shot, Side, Slot, Spacecraft, Step, StepSystems, Tick,
     craft::CraftRng,
     damage::{Wound, Wounds},
     figures::{Cause, put_in_force},
     shots::Launch,
+    *,
 };
 use crate::{
-    base::diagnostic::Diagnostic,
     data::scripts::Libraries,
     model::{
-        fitting::Place,
-        flight::{Motion, aim, heat},
+        flight::{aim, heat},
+        prelude::*,
         script::{self, Cue, Hook, PilotFacts, PilotId, ScriptAction, ScriptState, Scripts},
     },
 };

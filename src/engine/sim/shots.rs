@@ -1,21 +1,22 @@
 //! Bolts and missiles in flight.
 
-use std::{cell::LazyCell, sync::Arc};
+use std::cell::LazyCell;
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Cues, Effect, Scripted, Side, Step, StepLength, StepSystems, Tick,
     colliders::{Colliders, Sides},
     damage::{Strike, Strikes},
     point_defence::Interceptable,
+    *,
 };
 use crate::{
     data::naev::{Blast, Guidance},
     model::{
         blueprint::Gun,
-        fitting::{Place, Rating},
-        flight::{Blow, Motion, Push, Seeker, Wake, aim, trail_state},
+        fitting::Rating,
+        flight::{Blow, Push, Seeker, Wake, aim, trail_state},
+        prelude::*,
         script::{Cue, Impact},
     },
 };

@@ -1,20 +1,15 @@
 //! Spawns the crafts of a [`Scene`], and keeps them in step with it. The sandbox and `record` change the scene by
 //! triggering a [`StageRequest`].
 
-use std::{f64::consts::PI, sync::Arc};
+use std::f64::consts::PI;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{
-    Built, Contestant, Craft, Effect, Lua, Pilot, Playback, Prepare, PrepareSystems, RangeStats, Referee, Shot, Side,
-    Spacecraft, Tick, craft::CraftRng,
-};
+use super::{craft::CraftRng, *};
 use crate::model::{
-    blueprint::{Aids, Blueprint},
     combat::{Bout, Entry},
     demo::{Behaviour, Scene},
-    fitting::Fit,
-    flight::Motion,
+    prelude::*,
 };
 
 pub(super) fn plugin(app: &mut App) {

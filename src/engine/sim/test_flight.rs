@@ -1,21 +1,11 @@
 //! One ship in a world of its own, stepped by hand, for `simulate` and sea trials.
 
-use std::sync::Arc;
-
 use bevy::{math::DVec2, prelude::*};
 
-use super::{
-    Armed, Craft, Cues, Energy, Fired, Health, HullHeat, Lua, Mass, Mount, Pilot, Player, Protection, Scripted, Side,
-    Slot, Spacecraft, StepLength, Switched, scripts::answer_cues,
-};
-use crate::{
-    base::diagnostic::Diagnostic,
-    data::naev::SlotId,
-    model::{
-        blueprint::Blueprint,
-        flight::{Controls, Motion},
-        script::{CallRecord, Cue, Instance, Scripts},
-    },
+use super::{scripts::answer_cues, *};
+use crate::model::{
+    prelude::*,
+    script::{CallRecord, Cue, Instance, Scripts},
 };
 
 pub(crate) struct TestFlight {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Effect, Engine, Health, Side, Space, Step, StepLength, StepSystems, Unwatched};
+use super::*;
 use crate::model::{
     blueprint::Exhaust,
     flight::{Motion, Wake},

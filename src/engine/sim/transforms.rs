@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Armed, Craft, Engine, Mount, Previous, Space, TrailEmitter};
+use super::*;
 use crate::model::flight::Motion;
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,17 +1,15 @@
 //! Sea trials: handling and firepower, measured by flying.
 
-use std::{f64::consts::PI, sync::Arc};
+use std::f64::consts::PI;
 
 use bevy::math::DVec2;
 use serde::Serialize;
 
 use super::{Cancel, Energy, RangeStats, TestFlight, Tick};
-use crate::{
-    base::{diagnostic::Diagnostic, limits},
-    model::{
-        blueprint::{Blueprint, in_flight, is_flight_in_doubt},
-        flight::{Barrage, Controls, Motion, STEP, STEPS_PER_SECOND, angle_between},
-    },
+use crate::model::{
+    blueprint::{in_flight, is_flight_in_doubt},
+    flight::{Barrage, STEP, STEPS_PER_SECOND, angle_between},
+    prelude::*,
 };
 
 /// No manoeuvre is waited for longer than this many seconds.

@@ -3,18 +3,10 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Armed, Built, Contestant, Effect, Energy, Health, Hit, Mass, Pilot, Previous, Protection, Side, SoundEvent,
-    Spacecraft, Step, StepLength, StepSystems, Tick,
     damage::{Strike, Strikes},
+    *,
 };
-use crate::{
-    base::limits,
-    model::{
-        demo::Behaviour,
-        fitting::Figure,
-        flight::{Detonation, Motion},
-    },
-};
+use crate::model::{demo::Behaviour, flight::Detonation, prelude::*};
 
 /// Seconds from an explosion until the ship is back.
 const RESPAWN_SECONDS: f64 = 2.0;

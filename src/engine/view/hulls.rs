@@ -6,18 +6,12 @@ use super::{
     Brush, CameraSettings, Canvas, Exhibits, Layer, Pose, Viewpoint, ink, light, models::ModelBatches, vehicles,
 };
 use crate::{
-    data::{
-        art::{Body, frame_at},
-        naev::{Grid, Point},
-    },
+    data::art::{Body, frame_at},
     engine::{
         loading::{ArtLoader, Picture},
         sim::{Armed, Built, Player},
     },
-    model::{
-        blueprint::{Blueprint, Design},
-        flight::Anchor,
-    },
+    model::{blueprint::Design, prelude::*},
 };
 
 /// The zoom from which a sheet's pixels are drawn as squares rather than blurred together.

@@ -1,7 +1,5 @@
 //! Where things are on the picture, which is the world squashed by the camera's tilt.
 
-use std::sync::Arc;
-
 use bevy::{math::DVec2, prelude::*};
 
 use super::ViewSystems;
@@ -9,10 +7,7 @@ use crate::{
     engine::sim::{
         Craft, Engine, Health, Interpolation, Previous, Side, Slot, Space, TrailEmitter, may_step, transforms,
     },
-    model::{
-        blueprint::Blueprint,
-        flight::{Anchor, Attitude, Motion},
-    },
+    model::prelude::*,
 };
 
 pub(super) fn plugin(app: &mut App) {

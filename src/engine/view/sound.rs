@@ -1,16 +1,15 @@
 //! Works out what should be heard in each frame, and plays it. A recording mixes the same sounds into its track.
 
-use std::collections::{HashMap, HashSet};
-
 use bevy::{audio::Volume, math::DVec2, prelude::*};
 
 use super::{ViewSystems, Viewpoint};
 use crate::{
-    data::naev::{TrailState, WeaponKind},
+    data::naev::TrailState,
     engine::{
         loading::{ArtLoader, SceneAssets},
         sim::{Armed, Built, Engine, Fired, Pace, Player, SoundEvent, Space},
     },
+    model::prelude::*,
 };
 
 /// The most sounds that start in one frame, and that play at once.

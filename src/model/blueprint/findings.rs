@@ -1,16 +1,10 @@
 //! The findings on the files that a blueprint is made from, and the doubts that they cast on its figures and flights.
 
-use std::collections::BTreeSet;
-
 use super::{Blueprint, ShipDesign};
 use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Severity, quoted, tidy},
-        limits,
-    },
     data::{
-        catalogue::Catalogue,
-        naev::{Kind, Ship, Weapon},
+        naev::{Kind, Weapon},
+        prelude::*,
     },
     model::{
         costing::Appraisal,

@@ -2,22 +2,17 @@
 
 use std::{
     cmp::Reverse,
-    collections::HashMap,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Mutex, OnceLock, PoisonError},
 };
 
 use glam::DVec2;
 
 use super::{Aids, Blueprint, findings, shot_shape::ShotShape, stand_in};
 use crate::{
-    base::{
-        diagnostic::{At, Diagnostic},
-        limits,
-    },
     data::{
-        art::{ArtCache, Body, Search},
-        catalogue::Catalogue,
-        naev::{DamageType, Outfit, Round, Rules, Ship, Size, SlotKind, Stat, StatTerm, Trail, Weapon, WeaponKind},
+        art::{ArtCache, Body},
+        naev::{DamageType, Round, Size, StatTerm, Trail, Weapon},
+        prelude::*,
     },
     model::{
         fitting::{Figures, Fit, Fitted, FittedSlot, Modifiers, Rating},

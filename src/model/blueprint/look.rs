@@ -1,17 +1,16 @@
 //! How a ship is drawn, and where its mounts and emitters lie on that picture.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::Vec3;
 use image::{DynamicImage, RgbaImage};
 
 use super::{Exhaust, TrailDepth, stand_in};
 use crate::{
-    base::limits,
     data::{
-        art::{ArtCache, Body, Model, Outline, Pictures, model_portrait, picture},
-        catalogue::Catalogue,
-        naev::{Emitter, Era, Grid, Hull, Point, Projection, Rules, Ship},
+        art::{ArtCache, Body, Model, Outline, model_portrait},
+        naev::{Emitter, Projection},
+        prelude::*,
     },
     model::flight::Anchor,
 };

@@ -9,8 +9,6 @@ mod shot_shape;
 mod stand_in;
 mod vehicle;
 
-use std::sync::Arc;
-
 pub(crate) use findings::{in_flight, is_flight_in_doubt};
 pub(crate) use gun::Gun;
 pub(crate) use look::Look;
@@ -20,8 +18,7 @@ pub(crate) use ship::ShipDesign;
 pub(crate) use vehicle::{Chassis, INCH};
 
 use crate::{
-    base::diagnostic::{Diagnostic, Origin},
-    data::{catalogue::Catalogue, naev::Trail},
+    data::{naev::Trail, prelude::*},
     model::{
         fitting::Fit,
         flight::{Anchor, Defences},

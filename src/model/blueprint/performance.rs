@@ -1,8 +1,7 @@
 //! The numbers that flight and combat run on, which ships and vehicles both have.
 
 use crate::{
-    base::limits,
-    data::naev::Stat,
+    data::prelude::*,
     model::{
         fitting::{Figure, Figures},
         flight::{Defences, Presence},

@@ -1,17 +1,10 @@
 //! A Naev ship as something to fly.
 
-use std::sync::Arc;
-
 use serde::{Serialize, Serializer};
 
 use super::{Aids, Blueprint, Design, Exhaust, Look, Mount, Sounds, gun, stand_in};
 use crate::{
-    base::diagnostic::{At, quoted},
-    data::{
-        art::Search,
-        catalogue::Catalogue,
-        naev::{DamageType, Ship},
-    },
+    data::{naev::DamageType, prelude::*},
     model::fitting::{Figures, Fit, Fitted},
 };
 

@@ -1,13 +1,9 @@
 //! What is lent to a ship that lacks the game's cores, trails or sounds, so that it can still be flown, seen and heard.
 
-use std::sync::Arc;
-
 use crate::{
-    base::diagnostic::quoted,
     data::{
-        art::Search,
-        catalogue::Catalogue,
-        naev::{Emitter, Hull, Ship, StatTerm, Trail},
+        naev::{Emitter, StatTerm, Trail},
+        prelude::*,
     },
     model::fitting::{Figure, Figures, Fitted, FittedSlot},
 };

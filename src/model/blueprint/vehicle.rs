@@ -1,18 +1,15 @@
 //! A Dirtside vehicle as something to drive. Its sizes, rates and damage are our own illustration.
 
-use std::{f64::consts::PI, sync::Arc};
+use std::f64::consts::PI;
 
 use serde::{Serialize, Serializer};
 
 use super::{Blueprint, Design, Exhaust, Gun, Look, Mount, Performance, Sounds, findings};
 use crate::{
-    base::limits,
     data::{
-        art::Search,
-        catalogue::Catalogue,
         dirtside::{Gait, Vehicle},
-        layers,
-        naev::{Damage, Guidance, Point, Projection, Round, ShotLook, Trail, TrailLook, Weapon, WeaponKind},
+        naev::{Damage, Guidance, Projection, Round, ShotLook, Trail, TrailLook, Weapon},
+        prelude::*,
     },
     model::{
         costing::{Appraisal, Armament},

@@ -1,11 +1,12 @@
 //! A vehicle under a rule table: its points, its capacity, and what is illegal about it.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use super::total;
 use crate::{
-    base::diagnostic::{At, Code, Diagnostic, Location, quoted, unknown_value},
-    data::dirtside::{Fitting, Graded, Mobility, RuleTable, Vehicle, WeaponRule},
+    base::diagnostic::unknown_value,
+    data::{
+        dirtside::{Fitting, Graded, Mobility, RuleTable, Vehicle, WeaponRule},
+        prelude::*,
+    },
 };
 
 /// One item in a vehicle's cost, in points and in capacity used.

@@ -1,14 +1,9 @@
 //! The cost of an army list, whose vehicles may be in another file.
 
-use std::sync::Arc;
-
 use super::{Appraisal, total};
-use crate::{
-    base::diagnostic::{At, Code, Diagnostic, Severity, did_you_mean, quoted},
-    data::{
-        catalogue::{Catalogue, DataFile},
-        dirtside::{Army, RuleTable, Vehicle},
-    },
+use crate::data::{
+    dirtside::{Army, RuleTable, Vehicle},
+    prelude::*,
 };
 
 #[derive(Debug, Default)]

@@ -3,13 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    base::{
-        diagnostic::{did_you_mean, quoted},
-        limits,
-    },
-    model::flight::Controls,
-};
+use crate::{data::prelude::*, model::flight::Controls};
 
 /// The controls that take no value.
 const FLAGS: [&str; 8] = ["thrust", "reverse", "left", "right", "primary", "secondary", "afterburn", "cooldown"];

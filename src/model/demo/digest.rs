@@ -2,16 +2,13 @@
 //!
 //! Line endings, encodings, trails, sounds and pictures that nothing collides with do not affect the hash.
 
-use std::collections::BTreeSet;
-
 use encoding_rs::UTF_8;
 
 use crate::{
-    base::limits,
     data::{
         art::Body,
-        layers::Layers,
-        naev::{DamageType, Outfit, Script},
+        naev::{DamageType, Script},
+        prelude::*,
         scripts::Library,
     },
     model::blueprint::{Blueprint, Design, Look, ShipDesign},

@@ -4,18 +4,12 @@ mod controls;
 mod digest;
 mod showcase;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
-
 use controls::{ControlsText, Tick};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Source},
-        limits, storage,
-    },
-    data::{catalogue::Catalogue, naev::Era},
+    data::prelude::*,
     model::{
         blueprint::{Aids, Blueprint},
         combat::{Bout, Entry, Outcome},

@@ -1,17 +1,13 @@
 //! Which of a fitted ship's figures may differ in the game, and why.
 
-use std::collections::BTreeSet;
+use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport, modifiers::Contribution};
+use crate::data::prelude::*;
 
 #[rustfmt::skip]
 use super::Figure::{
     Absorb, Armour, ArmourDamage, ArmourRegen, BatteryLasts, BurstDamage, CargoCapacity, Cpu, CpuMax, DamagePerSecond,
     Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
     Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
-};
-use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport, modifiers::Contribution};
-use crate::{
-    base::diagnostic::quoted,
-    data::naev::{Field, Hull, SlotKind, Stat, WeaponKind},
 };
 
 /// The figures that an engine core can change. The next three lists are for a systems core, a hull core and a weapon.

@@ -6,8 +6,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{Modifiers, WeaponGroup};
 use crate::{
-    base::diagnostic::{Location, rounded},
-    data::naev::SlotId,
+    data::prelude::*,
     model::{
         flight::{Barrage, Blow, Period},
         measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures},

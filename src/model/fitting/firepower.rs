@@ -1,12 +1,13 @@
 //! A ship's weapons as figures: what each kind deals, how far, and at what cost.
 
-use std::sync::Arc;
-
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{Figure, Fitted, Modifiers, Rating};
 use crate::{
-    data::naev::{Ammunition, DamageType, Guidance, Outfit, Round, Rules, Tracking, Weapon, WeaponKind},
+    data::{
+        naev::{Ammunition, DamageType, Guidance, Round, Tracking, Weapon},
+        prelude::*,
+    },
     model::{
         flight::Blow,
         measure::{JsonNumber, Measure, Quantity},

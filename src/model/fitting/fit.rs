@@ -1,13 +1,8 @@
 //! A fit: how a ship's outfits and cargo differ from stock.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    base::diagnostic::quoted,
-    data::{catalogue::NameError, naev::SlotId},
-};
+use crate::data::{catalogue::NameError, prelude::*};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,17 +1,10 @@
 //! A hull with outfits in its slots, and the rules for what fits where.
 
-use std::sync::Arc;
-
 use super::{Caveat, Fit, Place, Tuning};
-use crate::{
-    base::diagnostic::{Diagnostic, quoted},
-    data::{
-        catalogue::Catalogue,
-        naev::{
-            DamageType, Definitions, Kind, Outfit, Rules, Ship, Slot, SlotId, SlotProperty, StatTerm, Switch, Weapon,
-        },
-        scripts::{Libraries, Library},
-    },
+use crate::data::{
+    naev::{DamageType, Definitions, Kind, Slot, SlotProperty, StatTerm, Switch, Weapon},
+    prelude::*,
+    scripts::{Libraries, Library},
 };
 
 /// A ship with its outfits in place, from which its [`Figures`](super::Figures) are worked out.

@@ -5,13 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Fit;
-use crate::{
-    base::{
-        diagnostic::Origin,
-        xml::{Document, pair},
-    },
-    data::naev::{Ship, SlotId, SlotKind},
-};
+use crate::{base::xml::pair, data::prelude::*};
 
 /// A ship's slots, each as its XML, in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

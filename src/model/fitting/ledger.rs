@@ -4,8 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Figure, Figures, Fitted, Modifiers, Term, WeaponGroup, modifiers::Contribution};
 use crate::{
-    base::diagnostic::{Location, rounded},
-    data::naev::{Ammunition, Hull, Stat},
+    data::{naev::Ammunition, prelude::*},
     model::flight::Blow,
 };
 

@@ -3,9 +3,9 @@
 use std::ops::Index;
 
 use super::{Fitted, Place, State};
-use crate::{
-    base::diagnostic::Location,
-    data::naev::{Era, Spelling, Stacking, Stat, StatKind, StatTerm},
+use crate::data::{
+    naev::{Spelling, Stacking, StatKind, StatTerm},
+    prelude::*,
 };
 
 /// One stat from the hull, an outfit, a script or an effect.

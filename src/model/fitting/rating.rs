@@ -3,11 +3,9 @@
 use std::f64::consts::PI;
 
 use super::Modifiers;
-use crate::{
-    base::limits,
-    data::naev::{
-        BeamHeat, BeamStats, FireRate, Guidance, Locking, Motor, Recoil, Rules, Stat, Tracking, Weapon, WeaponKind,
-    },
+use crate::data::{
+    naev::{BeamHeat, BeamStats, FireRate, Guidance, Locking, Motor, Recoil, Tracking, Weapon},
+    prelude::*,
 };
 
 /// A weapon's numbers on one ship. Times are in seconds, lengths in pixels and angles in radians.

@@ -1,13 +1,8 @@
 //! Whether a pilot may buy a ship: its licence, and its `cond` run in Lua.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::{
-    base::{
-        diagnostic::At,
-        lua::{self, Allowance, Failure},
-    },
-    data::naev::Ship,
+    base::lua::{self, Allowance, Failure},
+    data::prelude::*,
 };
 
 /// The part of the game's Lua API that conditions use. Any other call stops the condition, and its name is reported.

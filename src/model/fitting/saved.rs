@@ -1,24 +1,13 @@
 //! Fits that are kept on disk: those with a name, and for each ship the one that it last had.
 
-use std::{
-    collections::BTreeMap,
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Fit, FitError, layout::SlotLayout};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, quoted},
-        storage, user_files,
-        writer::own::{self, NewName},
-    },
-    data::{
-        catalogue::{Catalogue, loosely},
-        naev::Ship,
-    },
+    base::writer::own::{self, NewName},
+    data::{catalogue::loosely, prelude::*},
 };
 
 /// Version 2 adds `slots`, and the fit with no name.

@@ -3,8 +3,8 @@
 use super::{Figure, Figures, Fitted, Rating};
 use crate::{
     data::{
-        catalogue::{Catalogue, Choices},
-        naev::Era::{self, Naikari, V0_8, V0_9, V0_10, V0_11, V0_12, V0_13, V0_14},
+        naev::Era::{Naikari, V0_8, V0_9, V0_10, V0_11, V0_12, V0_13, V0_14},
+        prelude::*,
     },
     testing,
 };

@@ -1,10 +1,13 @@
 //! What switches, scripts and effects do to a fitted ship, beyond what its files say.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::fmt;
 
 use serde::Serialize;
 
-use crate::data::naev::{Effect, SlotId, StatTerm};
+use crate::data::{
+    naev::{Effect, StatTerm},
+    prelude::*,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tuning {

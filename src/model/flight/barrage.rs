@@ -5,7 +5,7 @@
 
 use super::{Blow, GunState, STEP, STEPS_PER_SECOND, heat, recharged};
 use crate::{
-    data::naev::{Stat, WeaponKind},
+    data::prelude::*,
     model::{
         blueprint::Performance,
         fitting::{Figure, Figures, WeaponGroup},

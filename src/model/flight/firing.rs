@@ -2,8 +2,7 @@
 
 use super::heat;
 use crate::{
-    base::limits,
-    data::naev::{Rules, Weapon, WeaponKind},
+    data::{naev::Weapon, prelude::*},
     model::fitting::Rating,
 };
 

@@ -1,7 +1,10 @@
 //! How hits damage and disable a craft, and how its shield, armour and energy recover.
 
 use crate::{
-    data::naev::{Absorption, DamageType, Knockback, Recharge, Recoil, Rules, Stat, Stress},
+    data::{
+        naev::{Absorption, DamageType, Knockback, Recharge, Recoil, Stress},
+        prelude::*,
+    },
     model::fitting::{Figure, Figures, Modifiers},
 };
 

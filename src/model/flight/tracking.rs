@@ -6,7 +6,10 @@ use glam::DVec2;
 
 use super::{Motion, aim, angle_between};
 use crate::{
-    data::naev::{Aiming, Guidance, Locking, Rules, Stat, Tracking, Weapon, WeaponKind},
+    data::{
+        naev::{Aiming, Guidance, Locking, Tracking, Weapon},
+        prelude::*,
+    },
     model::fitting::{Modifiers, Rating},
 };
 

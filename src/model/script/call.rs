@@ -1,6 +1,6 @@
 //! Runs one hook of a script: sets its `mem`, passes its arguments, applies its limits, and reports any failure.
 
-use std::{sync::Arc, time::Instant};
+use std::time::Instant;
 
 use glam::DVec2;
 use mlua::{Function, IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
@@ -14,12 +14,8 @@ use super::{
     pilot::{Instance, PilotId},
 };
 use crate::{
-    base::{
-        diagnostic::Severity,
-        limits,
-        lua::{self, Allowance, Failure, Fault},
-    },
-    data::naev::Outfit,
+    base::lua::{self, Allowance, Failure, Fault},
+    data::prelude::*,
     model::fitting::{Place, State},
 };
 

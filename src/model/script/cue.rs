@@ -1,7 +1,5 @@
 //! The events that can happen to a ship, and the hooks that the game runs for each.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 use mlua::{Function, Lua, Value};
 
@@ -20,7 +18,7 @@ use super::{
     pilot::{Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
 };
 use crate::{
-    data::naev::{Outfit, Rules, SlotId},
+    data::prelude::*,
     model::{
         fitting::{Place, State},
         flight::Harm,

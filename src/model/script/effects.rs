@@ -1,7 +1,5 @@
 //! Adds effects to a pilot and removes them, and runs the effects' own hooks.
 
-use std::sync::Arc;
-
 use mlua::Lua;
 
 use super::{
@@ -13,8 +11,8 @@ use super::{
     pilot::PilotId,
 };
 use crate::{
-    base::{limits, lua::Stop},
-    data::naev::Effect,
+    base::lua::Stop,
+    data::{naev::Effect, prelude::*},
     model::fitting::ActiveEffect,
 };
 

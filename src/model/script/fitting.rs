@@ -1,7 +1,5 @@
 //! Runs a ship's scripts on that ship alone and at rest, to find the figures that they give it and any errors in them.
 
-use std::sync::Arc;
-
 use super::{
     Scripts,
     cue::Cue,
@@ -12,14 +10,8 @@ use super::{
     pilot::{Instance, Pilot, PilotId},
 };
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, quoted},
-        lua::Fault,
-    },
-    data::{
-        catalogue::Catalogue,
-        naev::{Effect, Ship},
-    },
+    base::lua::Fault,
+    data::{naev::Effect, prelude::*},
     model::fitting::{Caveat, Figure, Fit, Fitted, Place, ScriptReport},
 };
 

@@ -2,8 +2,6 @@
 //!
 //! A handle's methods are the functions of its module in `api`, which is looked up by name in Lua's registry.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 use mlua::{
     Either, FromLua, IntoLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, UserDataRef,
@@ -11,15 +9,7 @@ use mlua::{
 };
 
 use super::{host::host, pilot::PilotId};
-use crate::{
-    base::{
-        diagnostic::{did_you_mean, quoted},
-        limits,
-        lua::Stop,
-    },
-    data::naev::{Outfit, Ship},
-    model::fitting::Place,
-};
+use crate::{base::lua::Stop, data::prelude::*, model::fitting::Place};
 
 /// One outfit's place on one pilot: the `po` that its hooks are given.
 #[derive(Clone, Copy, PartialEq)]

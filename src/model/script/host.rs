@@ -1,6 +1,6 @@
 //! The Rust state that scripts work on: the ships that they can reach, and which script is running for which ship.
 
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::time::Instant;
 
 use mlua::{AppDataRefMut, Lua};
 
@@ -10,14 +10,8 @@ use super::{
     pilot::{Instance, Pilot, PilotId},
 };
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Location},
-        lua::{self, Failure},
-    },
-    data::{
-        naev::{Outfit, Rules},
-        scripts::Library,
-    },
+    base::lua::{self, Failure},
+    data::{prelude::*, scripts::Library},
     model::{
         fitting::{Fitted, Place},
         flight::{Harm, Motion},

@@ -1,15 +1,9 @@
 //! The record of a Lua state: each finding on its scripts, once, and the hooks that were called on a watched pilot.
 
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 
 use super::{hook::Hook, loaded::Script, pilot::PilotId};
-use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic},
-        limits,
-    },
-    data::scripts::Library,
-};
+use crate::data::{prelude::*, scripts::Library};
 
 #[derive(Default)]
 pub(super) struct Journal {

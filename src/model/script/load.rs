@@ -1,7 +1,5 @@
 //! Loads the script of each type of ship, outfit or effect once, into globals of its own.
 
-use std::sync::Arc;
-
 use mlua::{Function, Lua, Table, Value};
 
 use super::{
@@ -12,13 +10,10 @@ use super::{
     pilot::UPDATE_INTERVAL,
 };
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, quoted},
-        limits,
-        lua::{self, Failure, Fault},
-    },
+    base::lua::{self, Failure, Fault},
     data::{
         naev,
+        prelude::*,
         scripts::{self, ScriptFiles},
     },
     model::fitting::Fitted,

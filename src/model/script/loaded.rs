@@ -1,17 +1,15 @@
 //! The record that is kept of each script: whose it is, whether it has loaded, and which hooks it defines.
 
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 
 use mlua::RegistryKey;
 
 use super::hook::Hooks;
 use crate::{
-    base::{
-        diagnostic::{At, Location, quoted},
-        lua::Fault,
-    },
+    base::lua::Fault,
     data::{
-        naev::{self, Effect, Outfit, Rules, Ship},
+        naev::{self, Effect},
+        prelude::*,
         scripts::Library,
     },
 };

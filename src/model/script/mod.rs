@@ -33,8 +33,6 @@ mod pilot;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 pub(crate) use cue::{Cue, Impact};
 pub(crate) use hook::Hook;
 pub(crate) use host::ScriptAction;
@@ -44,8 +42,8 @@ use mlua::Lua;
 pub(crate) use pilot::{Instance, Pilot, PilotFacts, PilotId, ScriptState};
 
 use crate::{
-    base::{diagnostic::Diagnostic, lua},
-    data::scripts::Libraries,
+    base::lua,
+    data::{prelude::*, scripts::Libraries},
 };
 
 /// One Lua state, in which each type of ship, outfit or effect has its own globals.

@@ -1,6 +1,6 @@
 //! Starts the scripts of a ship and its outfits, and adds or removes an outfit when a script asks during that start.
 
-use std::{collections::VecDeque, sync::Arc, time::Instant};
+use std::{collections::VecDeque, time::Instant};
 
 use mlua::Lua;
 
@@ -13,12 +13,8 @@ use super::{
     pilot::{Instance, Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
 };
 use crate::{
-    base::{
-        diagnostic::quoted,
-        limits,
-        lua::{Allowance, Stop},
-    },
-    data::naev::{Outfit, Purpose, SlotId},
+    base::lua::{Allowance, Stop},
+    data::{naev::Purpose, prelude::*},
     model::fitting::{Place, Setting, Tuning},
 };
 

@@ -1,13 +1,10 @@
 //! Tests of scripts on a ship at rest. Each expected figure is worked out beside its script.
 
-use std::sync::Arc;
-
 use super::*;
 use crate::{
-    base::diagnostic::{Code, Severity},
     data::{
-        catalogue::{Catalogue, Choices},
-        naev::Era::{self, V0_9, V0_12, V0_13, V0_14},
+        naev::Era::{V0_9, V0_12, V0_13, V0_14},
+        prelude::*,
     },
     model::fitting::{Figure, Fitted},
     testing,

@@ -1,10 +1,7 @@
 //! The Capture window: a screenshot, the demos that have been recorded, and exporting a clip.
 
 use super::{prelude::*, windows};
-use crate::{
-    base::limits,
-    sandbox::{Action, ClipFormat, ClipSettings, DialogRequest, Export, Open, Recorder, ToolWindow},
-};
+use crate::sandbox::{Action, ClipFormat, ClipSettings, DialogRequest, Export, Open, Recorder, ToolWindow};
 
 const SIZES: [[u32; 2]; 4] = [[480, 270], [640, 360], [1280, 720], [1920, 1080]];
 

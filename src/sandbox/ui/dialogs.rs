@@ -1,7 +1,5 @@
 //! Draws the modal dialog that `Dialogs` says is open, and the file picker. The larger dialogs have files of their own.
 
-use std::path::Path;
-
 use bevy_egui::egui::Key;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 

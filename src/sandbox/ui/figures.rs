@@ -1,12 +1,7 @@
 //! The Figures tab of a ship.
 
 use super::prelude::*;
-use crate::{
-    base::diagnostic::Code,
-    data::naev::Referent,
-    model::fitting::{Figure, Figures},
-    sandbox::EditRequest,
-};
+use crate::sandbox::EditRequest;
 
 pub(super) fn show(
     mut layout: Layout,

@@ -1,10 +1,7 @@
 //! The dialog that names a new ship, outfit, vehicle or army, and says where its file goes.
 
-use std::path::Path;
-
 use super::{dialogs, prelude::*};
 use crate::{
-    data::layers,
     sandbox::{ItemKind, NewItem},
     tools::edit::dirtside::NewVehicle,
 };

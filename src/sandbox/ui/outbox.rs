@@ -2,8 +2,6 @@
 //!
 //! Requests wait in egui's context until [`deliver`] hands them to the world.
 
-use std::sync::Arc;
-
 use bevy::ecs::world::CommandQueue;
 use bevy_egui::egui::{Response, mutex::Mutex};
 

@@ -3,7 +3,7 @@
 
 use super::prelude::*;
 use crate::{
-    base::diagnostic::{Diagnostic, Severity},
+    base::diagnostic::Severity,
     sandbox::{FindingRequest, Findings, History, UndoRequest},
     tools::{check::grouped, fix::bar_to_fix},
 };

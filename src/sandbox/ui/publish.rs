@@ -1,10 +1,7 @@
 //! The Publish window: a form for a plugin's manifest, and the button that packs it.
 
-use std::collections::BTreeMap;
-
 use super::{prelude::*, windows};
 use crate::{
-    data::layers::Layer,
     sandbox::{DialogRequest, Editor, ManifestPreview, Picking, PublishRequest, Publisher, ToolWindow},
     tools::{manifest::Manifests, pack::Refusal},
 };

@@ -2,11 +2,10 @@
 
 use super::prelude::*;
 use crate::{
-    base::limits,
     engine::sim::{Ghost, RangeStats, Tick},
     model::{
         demo::{Behaviour, Scene},
-        fitting::{Fitted, Place, State},
+        fitting::State,
     },
     sandbox::{Intent, ShowGhost},
     tools::edit::Part,

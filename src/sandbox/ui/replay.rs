@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::{
     engine::sim::{BoutRecording, Tick},
-    model::{combat::Bout, demo::Demo, flight::Motion},
+    model::{combat::Bout, demo::Demo},
     sandbox::{DemoRequest, Export, Recorder},
 };
 

@@ -1,7 +1,5 @@
 //! The dialogs that come before a save: the diff of each edited file, and the choice between conflicting values.
 
-use std::path::Path;
-
 use super::{
     dialogs::{default_button, footer},
     prelude::*,

@@ -4,11 +4,10 @@ use serde_json::Value;
 
 use super::prelude::*;
 use crate::{
-    base::diagnostic::rounded,
-    data::naev::{Era, StatTerm},
+    data::naev::StatTerm,
     engine::sim::{Lua, Scripted, Spacecraft},
     model::{
-        fitting::{Fitted, Place, State},
+        fitting::State,
         script::{Instance, Scripts},
     },
     sandbox::Intent,

@@ -1,14 +1,9 @@
 //! The panel on the left: the ships and vehicles, to search, group, filter and choose from.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use bevy_egui::egui::{Align2, FontId, Sense, vec2};
 
 use super::prelude::*;
-use crate::{
-    base::diagnostic::Location,
-    sandbox::{DialogRequest, Editor, Fly, NewItem, Portraits},
-};
+use crate::sandbox::{DialogRequest, Editor, Fly, NewItem, Portraits};
 
 const ROW: f32 = 32.0;
 const HEADING: f32 = 22.0;

@@ -1,16 +1,10 @@
 //! The Shipyard page: a ship as the shop shows it.
 
-use std::{collections::BTreeSet, sync::Arc};
-
 use bevy_egui::egui::Color32;
 
 use super::prelude::*;
 use crate::{
-    data::naev::{Hull, Ship},
-    model::{
-        blueprint::ShipDesign,
-        fitting::{Figure, Verdict},
-    },
+    model::{blueprint::ShipDesign, fitting::Verdict},
     sandbox::{Fly, Portraits, WhatIf},
 };
 

@@ -10,7 +10,6 @@ mod vehicles;
 
 use std::{
     fs,
-    path::PathBuf,
     time::{Duration, Instant},
 };
 
@@ -23,17 +22,12 @@ use egui_kittest::{
 use tempfile::TempDir;
 
 use crate::{
-    data::{
-        catalogue::{Catalogue, Choices},
-        layers::Layers,
-        naev::SlotId,
-    },
     engine::{
         app,
         sim::{Built, Mass, Playback, Player, Stage, StageRequest},
         view::Speakers,
     },
-    model::fitting::{Figure, Fit},
+    model::prelude::*,
     sandbox::{self, Action, ConfigFolder, Opening, SettingsFile, page::Page, settings::Settings},
 };
 

@@ -4,7 +4,6 @@ use egui_plot::{Line, Plot};
 
 use super::prelude::*;
 use crate::{
-    base::diagnostic::rounded,
     engine::sim::trials::{Row, Trials},
     sandbox::TrialResults,
 };

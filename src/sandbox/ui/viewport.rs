@@ -7,13 +7,12 @@ use bevy_egui::egui::{Key, Modifiers, PointerButton, Response, Sense};
 
 use super::{edit_tab, prelude::*};
 use crate::{
-    data::{art::frame_at, naev::Point},
+    data::art::frame_at,
     engine::{
         hud,
         sim::{Pilot, Previous, Space},
         view::{CameraSettings, Exhibits, Pose, Viewpoint},
     },
-    model::flight::{Anchor, Motion},
     sandbox::{Dialogs, EditRequest, Intent},
     tools::edit::{Edit, Part, Record},
 };

@@ -1,15 +1,14 @@
 //! Small pieces that several panels use.
 
-use std::{ops::RangeInclusive, path::Path, sync::Arc};
+use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{Color32, Response};
 use egui_plot::{GridInput, Plot};
 
 use super::prelude::*;
 use crate::{
-    base::diagnostic::{Diagnostic, Location, tidy},
     model::{
-        fitting::{Figure, WeaponGroup},
+        fitting::WeaponGroup,
         measure::{Change, Measure},
     },
     sandbox::{Action, EditRequest},

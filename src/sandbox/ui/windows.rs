@@ -2,10 +2,6 @@
 
 use super::prelude::*;
 use crate::{
-    data::{
-        layers::{Layers, Role},
-        naev::Era,
-    },
     engine::{
         loading::{LiveLayers, Watch},
         view::Speakers,

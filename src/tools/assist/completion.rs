@@ -5,7 +5,10 @@ use std::ops::Range;
 use quick_xml::escape::{escape, partial_escape};
 
 use super::{Question, cursor::Spot};
-use crate::data::naev::{Field, Stat, Value, When};
+use crate::{
+    data::naev::{Value, When},
+    model::prelude::*,
+};
 
 /// One completion.
 pub(crate) struct Offer {

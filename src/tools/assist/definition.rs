@@ -1,13 +1,7 @@
 //! Finds the definition or the file that the name under the cursor refers to.
 
 use super::{Question, question::Target};
-use crate::{
-    base::diagnostic::Location,
-    data::{
-        art::{Body, Pictures, Search},
-        naev::Referent,
-    },
-};
+use crate::{data::art::Body, model::prelude::*};
 
 impl Question<'_> {
     pub fn definition(&self) -> Option<Location> {

@@ -1,7 +1,5 @@
 //! Shows, in a hover, the figures of a fitted ship that the element under the cursor affects.
 
-use std::sync::Arc;
-
 use super::{
     Question,
     cursor::{Cursor, Spot},
@@ -9,9 +7,8 @@ use super::{
     question::{Meaning, Target},
 };
 use crate::{
-    base::diagnostic::{Location, rounded},
-    data::naev::{Definition, Hull, Referent, Ship},
-    model::fitting::{Figure, Figures, Fit, Fitted, Term},
+    data::naev::Definition,
+    model::{fitting::Term, prelude::*},
 };
 
 /// The figures that are shown for the `<ship>` element itself.

@@ -2,9 +2,8 @@
 
 use super::Question;
 use crate::{
-    base::diagnostic::{At, rounded},
-    data::naev::{Outfit, Point, Referent, Size, Slot, SlotId, SlotKind},
-    model::fitting::FittedSlot,
+    data::naev::{Size, Slot},
+    model::{fitting::FittedSlot, prelude::*},
 };
 
 impl<'a> Question<'a> {

@@ -1,14 +1,11 @@
 //! Joins the cursor in one file to the schema, to say what the tags around it mean.
 
-use std::{borrow::Cow, ops::Range, sync::Arc};
+use std::{borrow::Cow, ops::Range};
 
 use super::cursor::{Cursor, Spot};
 use crate::{
-    base::diagnostic::Origin,
-    data::{
-        catalogue::Catalogue,
-        naev::{Field, Kind, PLUGIN_TOML, PLUGIN_XML, Referent, Scope, Ship, Spelling, Value},
-    },
+    data::naev::{Kind, PLUGIN_TOML, PLUGIN_XML, Scope, Spelling, Value},
+    model::prelude::*,
 };
 
 /// A request for help at one place in one file. Completion, hover and go-to-definition are its methods.

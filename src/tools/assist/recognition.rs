@@ -6,11 +6,9 @@ use encoding_rs::UTF_8;
 use regex::Regex;
 
 use crate::{
-    base::{diagnostic::Origin, limits, xml},
-    data::{
-        catalogue::Catalogue,
-        naev::{Field, Kind, PLUGIN_TOML, PLUGIN_XML},
-    },
+    base::xml,
+    data::naev::{Kind, PLUGIN_TOML, PLUGIN_XML},
+    model::prelude::*,
 };
 
 /// This pattern and the next find names in a file that may be too broken to parse.

@@ -1,23 +1,12 @@
 //! A catalogue that follows an editor's unsaved text and the files on disk.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use encoding_rs::UTF_8;
 
 use super::recognition::is_naev_layer;
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin, Source},
-        limits, storage, xml,
-    },
-    data::{
-        catalogue::{Catalogue, Choices, DataFile},
-        layers::{Layers, Stamps},
-    },
+    base::xml,
+    data::layers::Stamps,
+    model::prelude::*,
     tools::check::{KeptArt, check_keeping},
 };
 

@@ -1,18 +1,15 @@
 //! The rules on which files a change may write. `docs/changes.md` lists them for users.
 
-use std::path::{Path, PathBuf};
-
 use image::ImageFormat;
 
 use super::{Change, FileChange};
 use crate::{
     base::{
-        shown::Shown,
-        storage,
         writer::{self, WriteError},
         xml,
     },
-    data::layers::{self, Foreign, Layers},
+    data::layers::Foreign,
+    model::prelude::*,
 };
 
 /// Why nothing was written.

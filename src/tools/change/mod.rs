@@ -8,12 +8,6 @@ mod judge;
 mod output;
 mod undo;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-    path::{Path, PathBuf},
-};
-
 use encoding_rs::{Encoding, UTF_8};
 pub(crate) use judge::Refusal;
 pub(crate) use output::{OutputKind, Outputs, PAGE_MARK};
@@ -22,16 +16,10 @@ pub(crate) use undo::{Undo, recover};
 
 use crate::{
     base::{
-        diagnostic::Source,
-        diff, limits,
-        shown::Shown,
-        storage,
+        diff,
         writer::{Transaction, WriteError, digest},
     },
-    data::{
-        catalogue::DataFile,
-        layers::{self, Layers},
-    },
+    model::prelude::*,
 };
 
 /// New bytes for some files, none of which is written yet.

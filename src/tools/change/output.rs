@@ -2,10 +2,9 @@
 //! may replace only an earlier file of its own kind.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, btree_map::Entry},
+    collections::btree_map::Entry,
     fs::File,
     io::{Read, Write},
-    path::{Path, PathBuf},
 };
 
 use encoding_rs::UTF_8;
@@ -16,14 +15,8 @@ use super::{
     judge::{Content, keeps_extension},
 };
 use crate::{
-    base::{
-        limits, storage,
-        writer::{self, Transaction, WriteError},
-    },
-    data::{
-        catalogue::{Catalogue, DataFile},
-        layers::{self, Layer, Layers, Manifest},
-    },
+    base::writer::{self, Transaction, WriteError},
+    model::prelude::*,
     tools::import::Recipes,
 };
 

@@ -1,19 +1,8 @@
 //! Takes back the latest change to a folder, and recovers changes that a killed run left unfinished.
 
-use std::{
-    collections::BTreeSet,
-    io,
-    path::{Path, PathBuf},
-};
-
 use crate::{
-    base::{
-        diagnostic::{counted, quoted},
-        shown::Shown,
-        storage,
-        writer::{self, Record, WriteError},
-    },
-    data::layers::{Layer, Layers},
+    base::writer::{self, Record, WriteError},
+    model::prelude::*,
 };
 
 /// A change that can be taken back. It holds one record for each folder, and is never empty.

@@ -1,16 +1,7 @@
 //! Notes a ship's figures that are far from those of other ships in its class.
 
-use std::collections::HashMap;
-
 use super::Report;
-use crate::{
-    base::diagnostic::{At, Code, Diagnostic, rounded},
-    data::{
-        catalogue::Catalogue,
-        layers::Layer,
-        naev::{Hull, Ship},
-    },
-};
+use crate::model::prelude::*;
 
 /// Each figure, and the factor from its class's median at which it is worth a note.
 const FIGURES: [(Hull, f64); 3] = [(Hull::Price, 6.0), (Hull::Mass, 5.0), (Hull::TimeMod, 1.9)];

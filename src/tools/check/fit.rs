@@ -1,13 +1,7 @@
 //! Checks that a ship as it is sold, with its stock outfits, can take off, move and jump.
 
-use std::sync::Arc;
-
 use super::Report;
-use crate::{
-    base::diagnostic::{Code, Diagnostic, Location, Severity, quoted},
-    data::naev::{Hull, Ship},
-    model::fitting::{Fault, Figure, Figures, Fit, Fitted},
-};
+use crate::model::{fitting::Fault, prelude::*};
 
 pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     let fitted = Fitted::of(report.catalogue, ship, &Fit::default());

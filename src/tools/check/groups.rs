@@ -1,8 +1,6 @@
 //! Groups the repeats of a finding, so that they can be shown once.
 
-use std::collections::{HashMap, HashSet};
-
-use crate::base::diagnostic::Diagnostic;
+use crate::model::prelude::*;
 
 /// Findings that differ only in their names and numbers stay apart, unless there are more such messages than this.
 const MOST_VARIANTS: usize = 15;

@@ -11,27 +11,21 @@ mod references;
 mod scripts;
 mod wrong_era;
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, Mutex},
-};
+use std::sync::Mutex;
 
 pub(crate) use groups::grouped;
 use rayon::prelude::*;
 pub(crate) use scripts::script_files;
 
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Location, Origin, Severity, quoted, tidy},
-        limits,
-    },
     data::{
-        art::{Body, Pictures},
-        catalogue::{Catalogue, DataFile},
-        layers::{Layer, Role},
-        naev::{Definition, Era, Kind, Referent, Ship},
+        art::Body,
+        naev::{Definition, Kind},
     },
-    model::costing::{Appraisal, CostedArmy},
+    model::{
+        costing::{Appraisal, CostedArmy},
+        prelude::*,
+    },
 };
 
 /// The decoded art of one file, kept from one check of it to the next. It must be dropped when that art changes.

@@ -1,20 +1,7 @@
 //! Looks up the names that a file refers to, and reports those that nothing defines.
 
-use std::collections::HashSet;
-
 use super::{Report, wrong_era};
-use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Severity, quoted},
-        limits,
-        xml::edit::rewrite,
-    },
-    data::{
-        art::Search,
-        layers,
-        naev::{Era, Referent, Ship},
-    },
-};
+use crate::{base::xml::edit::rewrite, model::prelude::*};
 
 /// Folders whose outfits a checkout holds only as templates and scripts.
 const GENERATED: [&str; 2] = ["outfits/bioship/", "outfits/generated/"];

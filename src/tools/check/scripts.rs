@@ -1,20 +1,13 @@
 //! Checks scripts by compiling each one, and by starting it on a ship.
 
-use std::sync::Arc;
-
 use super::Report;
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Severity, quoted},
-        lua::{self, Failure},
-    },
+    base::lua::{self, Failure},
     data::{
-        catalogue::Catalogue,
-        layers::Role,
-        naev::{Effect, Outfit, Referent, Script, Ship},
+        naev::{Effect, Script},
         scripts::ScriptFiles,
     },
-    model::fitting::{Fit, Fitted},
+    model::prelude::*,
 };
 
 /// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.

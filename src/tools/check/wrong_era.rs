@@ -1,16 +1,7 @@
 //! Reports names and files that Shakedown reads in every era, but that the data's own era does not.
 
-use std::collections::HashSet;
-
 use super::Report;
-use crate::{
-    base::diagnostic::{Code, Diagnostic, Location, Severity, Splice, quoted},
-    data::{
-        eras::Detected,
-        layers::{Layer, Role},
-        naev::Era,
-    },
-};
+use crate::{data::eras::Detected, model::prelude::*};
 
 /// Reports a name that only other eras read. If this era has its own name for the thing, `instead` holds that and the
 /// fix.

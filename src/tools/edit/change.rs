@@ -1,19 +1,10 @@
 //! The edits that can be made to any XML file.
 
-use std::sync::Arc;
-
 use regex::Regex;
 
 use crate::{
-    base::{
-        diagnostic::rounded,
-        limits,
-        xml::{
-            Document, Route,
-            edit::{Splice, text_element},
-        },
-    },
-    data::naev::SlotId,
+    base::xml::edit::{Splice, text_element},
+    model::prelude::*,
 };
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,18 +1,9 @@
 //! A new ship or outfit, made as a copy of another in a plugin of the user's own.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
-
 use super::Edit;
 use crate::{
-    base::{diagnostic::quoted, user_files, xml::Route},
-    data::{
-        catalogue::Catalogue,
-        layers::DEFAULT_PRIORITY,
-        naev::{Outfit, Ship},
-    },
+    data::layers::DEFAULT_PRIORITY,
+    model::prelude::*,
     tools::{
         change::Change,
         import::{free_name, one_line, renaming},

@@ -1,16 +1,7 @@
 //! The unsaved edits to one file, with their history.
 
-use std::sync::Arc;
-
 use super::{Conflict, Edit, merge::merge};
-use crate::{
-    base::{
-        diagnostic::{Origin, Source},
-        diff,
-        xml::Document,
-    },
-    data::{catalogue::DataFile, dirtside::Vehicle},
-};
+use crate::{base::diff, data::dirtside::Vehicle, model::prelude::*};
 
 pub(crate) struct Draft {
     /// What was on disk when the edits began, or when they were last saved.

@@ -3,17 +3,17 @@
 //!
 //! The result is their text with our changes spliced in, so their comments and layout are kept.
 
-use std::collections::BTreeSet;
-
 use similar::DiffOp;
 
-use crate::base::{
-    diff,
-    xml::{
-        Document, Element, Route,
-        edit::Splice,
-        pair::{self, Partner, in_brief},
+use crate::{
+    base::{
+        diff,
+        xml::{
+            edit::Splice,
+            pair::{self, Partner, in_brief},
+        },
     },
+    model::prelude::*,
 };
 
 /// One value that the two versions changed in different ways. A side that removed it has `None`.

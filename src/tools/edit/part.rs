@@ -1,10 +1,7 @@
 //! Mounts, trail emitters and slots, and the edits that place, copy and add them.
 
 use super::Edit;
-use crate::{
-    base::xml::{Document, Route},
-    data::naev::{Point, SlotId, SlotKind},
-};
+use crate::model::prelude::*;
 
 /// A weapon mount or a trail emitter, by its index among those of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

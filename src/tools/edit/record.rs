@@ -1,18 +1,7 @@
 //! One ship, outfit or trail as a form sees it: what its own file says, what it inherits, and how to change either.
 
-use std::sync::Arc;
-
 use super::Edit;
-use crate::{
-    base::{
-        limits,
-        xml::{Document, Element, Route},
-    },
-    data::{
-        catalogue::Catalogue,
-        naev::{Referent, Ship},
-    },
-};
+use crate::model::prelude::*;
 
 /// An element, and the file that it is in.
 #[derive(Clone, Copy)]

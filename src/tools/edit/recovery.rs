@@ -2,25 +2,15 @@
 //!
 //! Each window writes a file of its own, and locks a second file beside it. A file whose lock is free was left behind.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File},
-    io,
-    path::{Path, PathBuf},
-};
+use std::fs::{self, File};
 
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
 use super::Draft;
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin, Source},
-        limits, storage,
-        writer::own::{self, NewName},
-    },
-    data::layers::Layers,
-    model::fitting::Fit,
+    base::writer::own::{self, NewName},
+    model::prelude::*,
 };
 
 const VERSION: u32 = 1;

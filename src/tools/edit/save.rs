@@ -1,11 +1,8 @@
 //! Saving several drafts as one change.
 
-use std::{collections::BTreeMap, io, path::Path};
-
 use super::{Draft, Home};
 use crate::{
-    base::limits,
-    data::catalogue::Catalogue,
+    model::prelude::*,
     tools::change::{self, Change},
 };
 

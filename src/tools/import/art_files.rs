@@ -3,10 +3,9 @@
 use image::RgbaImage;
 
 use super::{Hull, Progress, Refusal, gltf_writer, source::Content};
-use crate::data::{
-    art::{Part, Polygons, Silhouette, model_silhouette, picture},
-    layers,
-    naev::{Era, Grid},
+use crate::{
+    data::art::{Part, Polygons, Silhouette, model_silhouette},
+    model::prelude::*,
 };
 
 /// How many headings a model's collision file has, as in the game's own.

@@ -1,18 +1,6 @@
 //! Why an artist's file cannot be used, and why a ship or its art was not made.
 
-use std::{io, path::PathBuf};
-
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, quoted},
-        limits,
-        shown::Shown,
-    },
-    data::{
-        art::ModelError,
-        naev::{Era, Grid},
-    },
-};
+use crate::{data::art::ModelError, model::prelude::*};
 
 /// Why a ship or its art was not made.
 #[derive(Debug, thiserror::Error)]

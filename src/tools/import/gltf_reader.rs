@@ -1,7 +1,7 @@
 //! Reads a `.glb` or `.gltf` as a modelling program exports it. It accepts much that the game does not, such as
 //! embedded textures, and `gltf_writer` then writes the model in the game's form.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Component;
 
 use image::ImageFormat;
 use percent_encoding::percent_decode_str;
@@ -12,14 +12,8 @@ use super::{
     source::{Content, ReadLog, decode, read_bytes},
 };
 use crate::{
-    base::{
-        diagnostic::{Origin, Source, quoted},
-        limits,
-    },
-    data::{
-        art::{MOUNT, Model, TRAIL, Textures, copy_texture_sources, list, picture},
-        naev::{Era, Rules},
-    },
+    data::art::{MOUNT, Model, TRAIL, Textures, copy_texture_sources, list},
+    model::prelude::*,
 };
 
 /// Words that make an empty node a marker by its name, since Blender exports no custom properties by default.

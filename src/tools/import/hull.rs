@@ -1,6 +1,6 @@
 //! Art that is turned nose forward and fitted with mounts and emitters, ready to be drawn at any size.
 
-use std::{f32::consts::TAU, sync::Arc};
+use std::f32::consts::TAU;
 
 use glam::{Affine3A, Mat3, Vec3};
 use image::RgbaImage;
@@ -12,19 +12,10 @@ use super::{
     source::{Content, Sheet},
 };
 use crate::{
-    base::{
-        diagnostic::{counted, quoted},
-        limits,
+    data::art::{
+        Painted, Part, STOCK_LIGHTS, Silhouette, Studio, bounds, close_up, model_silhouette, raster::game_view,
     },
-    data::{
-        art::{
-            Painted, Part, STOCK_LIGHTS, Silhouette, Studio, bounds, close_up, model_silhouette, picture,
-            raster::game_view,
-        },
-        catalogue::Catalogue,
-        naev::{Era, Grid, Ship},
-    },
-    model::blueprint::Look,
+    model::{blueprint::Look, prelude::*},
 };
 
 /// The heading of a portrait, in radians. The game's portraits face the lower left.

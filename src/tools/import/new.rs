@@ -1,10 +1,6 @@
 //! A new ship from an artist's file, with the numbers and slots of one that exists.
 
-use std::{
-    borrow::Cow,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::borrow::Cow;
 
 use super::{
     Art, Hull, Nose, Progress, Refusal,
@@ -15,20 +11,9 @@ use super::{
     ship_text::ShipText,
 };
 use crate::{
-    base::{
-        diagnostic::{counted, quoted},
-        limits,
-        shown::Shown,
-        storage::resolved,
-        user_files,
-    },
-    data::{
-        art::Search,
-        catalogue::Catalogue,
-        layers::{self, DEFAULT_PRIORITY, Layer, Layers},
-        naev::{Era, Grid, ModelName, Ship},
-    },
-    model::blueprint::Look,
+    base::storage::resolved,
+    data::{layers::DEFAULT_PRIORITY, naev::ModelName},
+    model::{blueprint::Look, prelude::*},
     tools::{change::Change, manifest::provide_manifests, needs::Needs},
 };
 

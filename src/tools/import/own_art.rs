@@ -1,24 +1,10 @@
 //! Art that several ships share, and giving one of them files of its own.
 
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
-
 use super::{
     art_files::ArtFiles,
     ship_text::{ART, gfx_element, replacing},
 };
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Source},
-        limits, storage, user_files,
-    },
-    data::{
-        art::Search,
-        catalogue::Catalogue,
-        layers,
-        naev::{Field, Kind, Outfit, Ship},
-    },
-    tools::needs::Needs,
-};
+use crate::{data::naev::Kind, model::prelude::*, tools::needs::Needs};
 
 /// Names, for a message, everything but `ship` that is drawn from a file at `paths`. An heir that inherits its picture
 /// from `ship` is meant to change with it, and does not count.

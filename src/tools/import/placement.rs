@@ -4,11 +4,8 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::{
-    data::{
-        art::Silhouette,
-        naev::{Point, Slot},
-    },
-    model::flight::{Anchor, Attitude},
+    data::{art::Silhouette, naev::Slot},
+    model::prelude::*,
 };
 
 /// The number of sample points along the picture's radius, forward and to port. Heights are sampled twice as closely.

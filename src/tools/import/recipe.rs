@@ -1,20 +1,14 @@
 //! A plugin's `.shakedown-art.toml`. It records which artist's file each ship was made from, so that the art can be
 //! made again, and which files Shakedown made, so that it never removes any others.
 
-use std::{
-    collections::BTreeMap,
-    path::{Component, Path, PathBuf},
-};
+use std::path::Component;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Hull, Kind, Nose, Refusal, art_files::File};
 use crate::{
-    base::{
-        limits,
-        storage::{self, resolved},
-        writer::digest,
-    },
+    base::{storage::resolved, writer::digest},
+    model::prelude::*,
     tools::change::Change,
 };
 

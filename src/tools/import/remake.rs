@@ -1,8 +1,6 @@
 //! Makes an existing ship's polygons, sheets or portrait again. Its XML changes only if it shared those files with
 //! another ship, and so must name new ones.
 
-use std::path::{Path, PathBuf};
-
 use glam::DVec3;
 
 use super::{
@@ -13,18 +11,9 @@ use super::{
     recipe::{Recipe, Recipes},
 };
 use crate::{
-    base::{
-        diagnostic::{Origin, quoted},
-        limits,
-        storage::resolved,
-    },
-    data::{
-        art::{Body, Pictures, Search, Silhouette, picture},
-        catalogue::Catalogue,
-        layers::{self, Layer, Role},
-        naev::{Era, Point, Ship},
-    },
-    model::blueprint::Look,
+    base::storage::resolved,
+    data::art::{Body, Silhouette},
+    model::{blueprint::Look, prelude::*},
     tools::{change::Change, home::Home},
 };
 

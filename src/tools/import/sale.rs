@@ -3,18 +3,9 @@
 //! A shipyard sells what its planet's `<tech>` lists, and an item there may name a further list. The plugin gets its
 //! own copy of each file that lists the other ship, with one item added.
 
-use std::{collections::BTreeSet, sync::Arc};
-
 use rayon::prelude::*;
 
-use crate::{
-    base::{
-        diagnostic::Source,
-        limits,
-        xml::{Document, Element},
-    },
-    data::layers::Layers,
-};
+use crate::model::prelude::*;
 
 /// The path prefixes of the files that hold `<tech>` lists, and of those that list each system's planets.
 const LISTS: [&str; 3] = ["tech", "assets/", "spob/"];

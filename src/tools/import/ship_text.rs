@@ -1,23 +1,10 @@
 //! Writes a new ship's XML, as a copy of another ship's with a new name, art, mounts and emitters.
 
-use std::sync::Arc;
-
 use glam::{DVec2, Vec3};
 use quick_xml::escape::escape;
 
 use super::Hull;
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Source, Splice, rounded},
-        limits,
-        xml::{Document, Element, edit::text_element},
-    },
-    data::{
-        catalogue::Catalogue,
-        naev::{Era, Grid, Point, Projection, Ship},
-    },
-    model::flight::{Anchor, Attitude},
-};
+use crate::{base::xml::edit::text_element, data::naev::Projection, model::prelude::*};
 
 /// The elements that say which art a ship has.
 pub(super) const ART: [&str; 4] = ["gfx", "gfx_space", "gfx_engine", "gfx_comm"];

@@ -1,10 +1,5 @@
 //! Loads an artist's file, and works out whether it is a model, one picture from above or a finished sheet.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +10,9 @@ use super::{
     relief,
 };
 use crate::{
-    base::{diagnostic::Origin, limits, storage, user_files::has_extension},
-    data::{
-        art::{Model, Silhouette, Textures, picture},
-        naev::Grid,
-    },
+    base::user_files::has_extension,
+    data::art::{Model, Silhouette, Textures},
+    model::prelude::*,
 };
 
 /// A picture with fewer frames than this is taken for one ship, which may well have several hulls.

@@ -1,19 +1,12 @@
 //! One `plugin.xml` or `plugin.toml`, whose values are read and set by key in the same way for both.
 
-use std::sync::Arc;
-
 use encoding_rs::UTF_8;
 
 use super::toml_keys;
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Source},
-        xml::{Document, edit::text_element},
-    },
-    data::{
-        layers::Manifest,
-        naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML},
-    },
+    base::xml::edit::text_element,
+    data::naev::{PLUGIN_TOML, PLUGIN_XML},
+    model::prelude::*,
 };
 
 #[derive(Clone)]

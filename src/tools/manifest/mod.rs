@@ -4,21 +4,10 @@ mod file;
 mod new;
 mod toml_keys;
 
-use std::{io, path::Path, sync::Arc};
-
 pub(crate) use file::ManifestFile;
 
 use super::change::Change;
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin, Source},
-        limits, storage,
-    },
-    data::{
-        layers::{Layers, Manifest, Role},
-        naev::Era,
-    },
-};
+use crate::model::prelude::*;
 
 /// The manifests in one plugin's folder, `plugin.toml` first, with any edits that are not yet written.
 #[derive(Clone)]

@@ -1,17 +1,9 @@
 //! Manifests for a plugin that lacks them.
 
-use std::sync::Arc;
-
 use super::{ManifestFile, file::version_range, toml_keys::value_of};
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin, Source},
-        xml::Document,
-    },
-    data::{
-        layers::{ABSTRACT_BYTES, IDENTIFIER_LETTERS},
-        naev::Era,
-    },
+    data::layers::{ABSTRACT_BYTES, IDENTIFIER_LETTERS},
+    model::prelude::*,
 };
 
 const AUTHOR: &str = "Unknown";

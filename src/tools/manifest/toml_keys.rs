@@ -1,17 +1,12 @@
 //! Reads and sets the top-level keys of a `plugin.toml`, by splicing its text at the parser's spans. `toml_edit` is not
 //! used because it writes the whole file again, which drops CRs, adds a final newline and regroups dotted keys.
 
-use std::sync::Arc;
-
 use toml::{
     Spanned, Value,
     de::{DeString, DeTable, DeValue},
 };
 
-use crate::base::{
-    diagnostic::{Diagnostic, Source, Splice},
-    storage,
-};
+use crate::model::prelude::*;
 
 pub(super) fn parse(source: &Arc<Source>) -> Result<DeTable<'_>, Diagnostic> {
     DeTable::parse(&source.text).map(Spanned::into_inner).map_err(|error| storage::malformed_toml(source, &error))

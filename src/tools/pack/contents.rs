@@ -3,8 +3,7 @@
 use std::{
     fmt,
     fs::File,
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    io::{BufWriter, Write},
 };
 
 use walkdir::WalkDir;
@@ -12,13 +11,9 @@ use zip::{CompressionMethod, System, ZipWriter, write::SimpleFileOptions};
 
 use super::{Packing, Refusal, referred::Referred, stray};
 use crate::{
-    base::{
-        limits,
-        shown::Shown,
-        storage::{self, Canonical},
-        writer::{RECORDS, interrupt},
-    },
-    data::layers::{Layers, Manifest, relative},
+    base::writer::{RECORDS, interrupt},
+    data::layers::relative,
+    model::prelude::*,
 };
 
 /// Formats that are already compressed, so deflating them takes long and gains nothing.

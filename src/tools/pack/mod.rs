@@ -5,12 +5,6 @@ mod page;
 mod referred;
 mod stray;
 
-use std::{
-    collections::BTreeSet,
-    io,
-    path::{Path, PathBuf},
-};
-
 use contents::Contents;
 pub(crate) use contents::LeftOut;
 use page::Page;
@@ -20,19 +14,7 @@ use super::{
     change::{self, OutputKind, Outputs},
     manifest::Manifests,
 };
-use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Severity, counted, quoted},
-        limits,
-        shown::Shown,
-        storage::Canonical,
-    },
-    data::{
-        catalogue::{Catalogue, Choices},
-        layers::{Layer, Layers, Manifest},
-    },
-    tools::check::check_naming_unchecked,
-};
+use crate::{model::prelude::*, tools::check::check_naming_unchecked};
 
 /// Records the showcase of a ship as a GIF.
 pub(crate) type Film = fn(&Catalogue, &str) -> io::Result<Vec<u8>>;

@@ -1,17 +1,12 @@
 //! A Markdown page for a plugin's README, with each ship's picture, figures and clip.
 
-use std::{collections::BTreeSet, io, path::Path, sync::Arc};
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Film, Refusal};
 use crate::{
-    base::user_files,
-    data::{art::picture, catalogue::Catalogue, naev::Ship},
     model::{
-        blueprint::{Aids, Blueprint},
-        fitting::Fit,
         measure::{Measure, Measures},
+        prelude::*,
     },
     tools::{
         change::{OutputKind, Outputs, PAGE_MARK},

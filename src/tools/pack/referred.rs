@@ -1,23 +1,11 @@
 //! The files that a plugin's data refers to, which are packed whatever their kind.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    path::Path,
-    sync::LazyLock,
-};
+use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::stray;
-use crate::{
-    base::{limits, storage},
-    data::{
-        catalogue::Catalogue,
-        layers::{self, Layer},
-        naev::Definition,
-    },
-    tools::needs::Needs,
-};
+use crate::{data::naev::Definition, model::prelude::*, tools::needs::Needs};
 
 /// Each pattern matches a comment, which names nothing, or else captures a string.
 static IN_LUA: LazyLock<Regex> =

@@ -1,14 +1,6 @@
 //! One XML file during one step of an upgrade. It is parsed again after each small edit, so edits never overlap.
 
-use std::sync::Arc;
-
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Source, Splice},
-        xml::{Document, Element, Route, number},
-    },
-    data::naev::{Era, Field, Scope},
-};
+use crate::{base::xml::number, data::naev::Scope, model::prelude::*};
 
 pub(super) struct FileEdit {
     pub document: Document,

@@ -3,14 +3,7 @@
 use encoding_rs::UTF_8;
 
 use super::Upgrader;
-use crate::{
-    base::{
-        diagnostic::{Diagnostic, Source},
-        limits,
-    },
-    data::layers::{Manifest, Role},
-    tools::manifest::ManifestFile,
-};
+use crate::{model::prelude::*, tools::manifest::ManifestFile};
 
 pub(super) fn update(upgrader: &mut Upgrader) -> Result<(), Diagnostic> {
     let (layer, to) = (upgrader.layer().clone(), upgrader.to);

@@ -13,8 +13,6 @@ mod spellings;
 mod start;
 mod trail;
 
-use std::{collections::BTreeSet, sync::Arc};
-
 use file_edit::FileEdit;
 pub(crate) use outcome::Moved;
 use start::{Start, Verdict};
@@ -25,16 +23,11 @@ use super::{
     fix::Mended,
 };
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Origin, Source, quoted},
-        limits, user_files,
-        xml::Document,
-    },
     data::{
-        catalogue::{Catalogue, Choices, DataFile},
-        layers::{Layer, Overlay},
-        naev::{Era, Eras, Kind},
+        layers::Overlay,
+        naev::{Eras, Kind},
     },
+    model::prelude::*,
     tools::check::check_text,
 };
 

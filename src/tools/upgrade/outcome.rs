@@ -1,13 +1,6 @@
 //! Compares a plugin before and after an upgrade, to find what is still wrong and which ships' figures have moved.
 
-use std::collections::HashSet;
-
-use crate::{
-    base::diagnostic::{Code, Diagnostic, Origin, Severity},
-    data::catalogue::{Catalogue, DataFile},
-    model::fitting::{Figure, Fitted},
-    tools::check::check_text,
-};
+use crate::{model::prelude::*, tools::check::check_text};
 
 /// The figures of one ship as it is sold that an upgrade changes, each as it is shown before and after.
 pub(crate) struct Moved {

@@ -1,17 +1,10 @@
 //! Upgrades what an outfit needs beyond renamed fields.
 
-use std::sync::Arc;
-
 use super::{FileEdit, Upgrader};
 use crate::{
-    base::{
-        diagnostic::rounded,
-        xml::{Document, edit::text_element, number},
-    },
-    data::{
-        catalogue::{Catalogue, DataFile},
-        naev::{Era, Purpose},
-    },
+    base::xml::{edit::text_element, number},
+    data::naev::Purpose,
+    model::prelude::*,
     tools::dating::loaded_mass,
 };
 

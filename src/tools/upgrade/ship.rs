@@ -1,14 +1,7 @@
 //! Upgrades what a ship needs beyond renamed fields.
 
 use super::FileEdit;
-use crate::{
-    base::diagnostic::rounded,
-    data::{
-        art::{Body, Pictures, picture},
-        catalogue::Catalogue,
-        naev::Era,
-    },
-};
+use crate::{data::art::Body, model::prelude::*};
 
 /// Each class that 0.10 dropped, and the class that the game's own ships of it were given.
 const CLASSES: [(&str, &str); 3] = [("Luxury Yacht", "Yacht"), ("Drone", "Interceptor"), ("Heavy Drone", "Fighter")];

@@ -2,11 +2,9 @@
 
 use super::{FileEdit, Upgrader};
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Splice, rounded},
-        xml::{Document, Element, number},
-    },
-    data::naev::{Era, Eras, Field, Scope, Spelling, Stat},
+    base::xml::number,
+    data::naev::{Eras, Scope, Spelling},
+    model::prelude::*,
     tools::dating::inverted,
 };
 

@@ -1,13 +1,7 @@
 //! Decides the era that an upgrade starts from, and so which values it converts.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use crate::{
-    data::{
-        catalogue::{Catalogue, DataFile},
-        layers::{Layer, Role},
-        naev::Era,
-    },
+    model::prelude::*,
     tools::dating::{AllowedEras, claimed},
 };
 

@@ -1,14 +1,10 @@
 //! Holds the schema to itself, and the readers to the schema.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-    sync::Arc,
-};
+use std::ops::Range;
 
 use super::{types::TYPE_NAMES, *};
 use crate::{
-    base::{diagnostic::Origin, xml::Document},
+    base::prelude::*,
     data::naev::{Definition, Kind, Ship},
 };
 

@@ -5,21 +5,14 @@ mod duels;
 mod eras;
 mod scripts;
 
-use std::sync::Arc;
-
 use bevy::{math::DVec2, prelude::*};
 
 use super::*;
 use crate::{
-    data::{
-        catalogue::{Catalogue, Choices},
-        naev::{Era, SlotId, WeaponKind},
-    },
     model::{
-        blueprint::{Aids, Blueprint},
         demo::{Behaviour, Demo, Scene, Target},
-        fitting::Fit,
-        flight::{Controls, Motion, STEP},
+        flight::STEP,
+        prelude::*,
     },
     testing,
 };

@@ -3,13 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{
-    base::diagnostic::Code,
-    model::{
-        fitting::{Figure, Place, State},
-        script::Hook,
-    },
-};
+use crate::model::{fitting::State, prelude::*, script::Hook};
 
 const PRESS: Controls = Controls { presses: 1, ..Controls::NONE };
 const BOLT: &str = "<speed>1000</speed><range>1000</range><energy>10</energy>";

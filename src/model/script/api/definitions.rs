@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     base::lua::Stop,
-    data::naev::{Guidance, Hull, Outfit, Purpose, WeaponKind},
+    data::{
+        naev::{Guidance, Purpose},
+        prelude::*,
+    },
     model::fitting::FittedSlot,
 };
 

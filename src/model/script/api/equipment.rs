@@ -4,8 +4,8 @@ use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
 use super::{prelude::*, stats};
 use crate::{
-    base::{diagnostic::quoted, limits, lua},
-    data::naev::{SlotId, SlotKind, Stat},
+    base::lua,
+    data::prelude::*,
     model::{
         fitting::{ActiveEffect, Place, Tuning},
         script::{

@@ -1,13 +1,11 @@
 //! The Lua module `pilotoutfit`: the methods of the `po` that an outfit's hooks are given.
 
-use std::sync::Arc;
-
 use mlua::{Lua, Result, Table};
 
 use super::{prelude::*, stats};
 use crate::{
-    base::{diagnostic::quoted, lua},
-    data::naev::{Outfit, WeaponKind},
+    base::lua,
+    data::prelude::*,
     model::{
         fitting::{FittedSlot, Place, State},
         flight::Motion,

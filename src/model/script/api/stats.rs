@@ -4,12 +4,11 @@ use mlua::{Either, IntoLua, Lua, Result, Table, Value};
 
 use super::prelude::*;
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Location, Severity, did_you_mean, quoted},
-        limits,
-        lua::{self, Stop},
+    base::lua::{self, Stop},
+    data::{
+        naev::{Spelling, StatKind, StatTerm},
+        prelude::*,
     },
-    data::naev::{Rules, Spelling, Stat, StatKind, StatTerm},
     model::fitting::Modifiers,
 };
 

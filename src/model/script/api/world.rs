@@ -4,11 +4,8 @@ use mlua::{Function, Lua, Result, Table};
 
 use super::{prelude::*, stats};
 use crate::{
-    base::{
-        diagnostic::{Code, did_you_mean, printable, quoted},
-        lua::Stop,
-    },
-    data::scripts,
+    base::lua::Stop,
+    data::{prelude::*, scripts},
     model::{
         fitting::Place,
         script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE},

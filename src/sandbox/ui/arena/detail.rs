@@ -6,7 +6,6 @@ use bevy_egui::egui::{Sense, Stroke, StrokeKind, WidgetInfo, WidgetType, vec2};
 
 use super::pick_member;
 use crate::{
-    base::limits,
     model::{
         combat::{SideTally, Tally},
         demo::Scene,

@@ -4,10 +4,7 @@ mod chart;
 mod detail;
 
 use super::prelude::*;
-use crate::{
-    base::limits,
-    sandbox::{Arena, ArenaRequest, Match, Member},
-};
+use crate::sandbox::{Arena, ArenaRequest, Match, Member};
 
 pub(super) fn show(
     mut layout: Layout,

@@ -3,10 +3,7 @@
 use egui_plot::Line;
 
 use crate::{
-    model::{
-        fitting::Figures,
-        flight::{Barrage, Blow, Defences},
-    },
+    model::flight::{Barrage, Blow, Defences},
     sandbox::{CompareRequest, Comparison, ui::prelude::*},
 };
 

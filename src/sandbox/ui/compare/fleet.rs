@@ -3,10 +3,7 @@
 use bevy_egui::egui::Align;
 
 use super::table::Table;
-use crate::{
-    model::fitting::Figure,
-    sandbox::{CompareRequest, Comparison, Fly, SortKey, ui::prelude::*},
-};
+use crate::sandbox::{CompareRequest, Comparison, Fly, SortKey, ui::prelude::*};
 
 /// `flown` is the name of the ship whose row is marked.
 pub(super) fn show(ui: &mut Ui, Comparison { fleet, order, .. }: &Comparison, flown: &str) {

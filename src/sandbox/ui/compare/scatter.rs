@@ -2,11 +2,7 @@
 
 use egui_plot::{HoverPosition, Plot, Points};
 
-use crate::{
-    base::diagnostic::rounded,
-    model::fitting::{Figure, Figures},
-    sandbox::{FleetShip, ui::prelude::*},
-};
+use crate::sandbox::{FleetShip, ui::prelude::*};
 
 #[derive(Clone, Copy, Debug, Hash)]
 struct Axis {

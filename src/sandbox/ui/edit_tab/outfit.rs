@@ -1,10 +1,6 @@
 //! The form of an outfit, with its figures as it fires, and the changes that edits make to the ships sold with it.
 
-use std::sync::Arc;
-
 use crate::{
-    base::xml::Route,
-    data::naev::{Field, Ship},
     model::{blueprint::ShipDesign, fitting::WeaponGroup},
     sandbox::{
         DialogRequest, Intent, NewItem, WhatIf,

@@ -1,9 +1,7 @@
 //! Mounts and trail emitters: choosing, placing, copying and firing one.
 
 use crate::{
-    data::naev::{Field, Point, Referent, SlotKind},
     engine::hud,
-    model::flight::Anchor,
     sandbox::{
         EditRequest, Intent,
         ui::{

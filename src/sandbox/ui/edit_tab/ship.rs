@@ -1,12 +1,8 @@
 //! The form of a whole ship.
 
 use crate::{
-    base::xml::Route,
-    data::{
-        art::Body,
-        naev::{Field, Value},
-    },
-    model::{blueprint::ShipDesign, fitting::Fit},
+    data::{art::Body, naev::Value},
+    model::blueprint::ShipDesign,
     sandbox::{
         ArtRequest, DialogRequest, Importer, ItemKind, NewItem, Picking,
         ui::{

@@ -4,8 +4,7 @@ use bevy::math::DVec2;
 use bevy_egui::egui::Color32;
 
 use crate::{
-    base::xml::Route,
-    data::naev::{Field, Trail, TrailState},
+    data::naev::{Trail, TrailState},
     model::{
         blueprint::Performance,
         flight::{STEP, Wake},

@@ -3,11 +3,7 @@
 use bevy_egui::egui::{DragValue, Response};
 
 use super::Form;
-use crate::{
-    base::{diagnostic::rounded, limits, xml::Route},
-    sandbox::ui::prelude::*,
-    tools::edit::Edit,
-};
+use crate::{sandbox::ui::prelude::*, tools::edit::Edit};
 
 /// The room that a field leaves on its right, for the button that removes it.
 const MARGIN: f32 = 26.0;

@@ -9,8 +9,6 @@ use bevy_egui::egui::Response;
 
 use super::prelude::*;
 use crate::{
-    base::xml::Route,
-    model::fitting::Fitted,
     sandbox::{EditRequest, Editor},
     tools::edit::{Edit, Record},
 };

@@ -5,8 +5,8 @@ use bevy_egui::egui::Response;
 
 use super::{Form, LABEL_WIDTH, fold};
 use crate::{
-    base::xml::{Element, Route, edit::text_element},
-    data::naev::{Field, Referent, Scope, SlotId, SlotKind, Spelling, Stat, Value, When},
+    base::xml::edit::text_element,
+    data::naev::{Scope, Spelling, Value, When},
     sandbox::{EditRequest, ui::prelude::*},
     tools::edit::Edit,
 };

@@ -2,14 +2,10 @@
 
 mod preview;
 
-use std::path::Path;
-
 use bevy_egui::egui::DragValue;
 
 use super::{dialogs, prelude::*};
 use crate::{
-    base::limits,
-    data::naev::Grid,
     sandbox::{ArtRequest, DialogRequest, Drawing, Importer, Order},
     tools::import::{Kind, Nose, Preview},
 };

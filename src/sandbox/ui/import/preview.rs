@@ -1,7 +1,5 @@
 //! The import dialog's preview: the new ship beside the ship that it is modelled on, to one scale.
 
-use std::sync::Arc;
-
 use bevy_egui::egui::{Align2, FontId, Rect, TextureHandle, Vec2, vec2};
 use image::RgbaImage;
 

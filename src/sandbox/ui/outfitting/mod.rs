@@ -8,11 +8,7 @@ use saved::FitList;
 
 use super::{figures, prelude::*};
 use crate::{
-    data::naev::{Outfit, SlotId, SlotKind},
-    model::{
-        blueprint::ShipDesign,
-        fitting::{Figure, Fit, Fitted},
-    },
+    model::blueprint::ShipDesign,
     sandbox::{Fits, WhatIf},
     tools::edit::Part,
 };

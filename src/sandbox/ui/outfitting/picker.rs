@@ -1,13 +1,7 @@
 //! The outfits that fit one slot, and what each would do to the ship.
 
-use std::collections::HashMap;
-
 use crate::{
-    data::naev::{Referent, Ship, SlotId},
-    model::{
-        blueprint::ShipDesign,
-        fitting::{Figure, Figures, FittedSlot},
-    },
+    model::{blueprint::ShipDesign, fitting::FittedSlot},
     sandbox::{
         DialogRequest, EditRequest, NewItem, WhatIf,
         ui::{figures, prelude::*},

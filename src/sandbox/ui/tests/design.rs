@@ -8,9 +8,8 @@ use egui_kittest::kittest::Queryable;
 
 use super::{KITE, Panels, User};
 use crate::{
-    data::{catalogue::Catalogue, naev::SlotId},
     engine::sim::{Shot, Stage},
-    model::fitting::{Figure, SavedFits},
+    model::{fitting::SavedFits, prelude::*},
     sandbox::Action,
     testing,
 };

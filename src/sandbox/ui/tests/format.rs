@@ -5,20 +5,7 @@ use std::fs;
 use image::{Rgba, RgbaImage};
 
 use super::User;
-use crate::{
-    data::{
-        art::Body,
-        catalogue::{Catalogue, Choices},
-        layers::Layers,
-        naev::Era,
-    },
-    model::{
-        blueprint::{Aids, Blueprint},
-        fitting::{Figure, Fit},
-        flight::Anchor,
-    },
-    testing::NAEV,
-};
+use crate::{data::art::Body, model::prelude::*, testing::NAEV};
 
 const SHIP: &str = include_str!("../../../../tests/fixtures/format-ship.xml");
 

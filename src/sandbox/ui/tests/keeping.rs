@@ -4,9 +4,8 @@ use std::fs;
 
 use super::{KITE, Panels, User};
 use crate::{
-    data::naev::SlotId,
     engine::sim::{Stage, StageRequest},
-    model::fitting::{Figure, Fit},
+    model::prelude::*,
 };
 
 impl Panels {

@@ -1,13 +1,10 @@
 //! The armies that can field a vehicle, and the form of one.
 
-use std::sync::Arc;
-
 use super::{
     fields::{self, MARGIN},
     heading, print_button, printed_link, scroll_rest,
 };
 use crate::{
-    base::{limits, xml::Route},
     data::dirtside::Vehicle,
     model::costing::{Card, CostedArmy, Unit, page, total},
     sandbox::{

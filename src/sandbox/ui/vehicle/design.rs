@@ -1,14 +1,11 @@
 //! The form of a vehicle's design, under its points and capacity.
 
-use std::collections::BTreeMap;
-
 use super::{
     army, card,
     fields::{self, MARGIN},
     print_card_button, printed_link, scroll_rest,
 };
 use crate::{
-    base::{limits, xml::Route},
     data::dirtside::{Electronics, Vehicle},
     model::costing::{Appraisal, Card},
     sandbox::{

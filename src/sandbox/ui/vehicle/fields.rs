@@ -3,7 +3,6 @@
 use bevy_egui::egui::Response;
 
 use crate::{
-    base::xml::Route,
     sandbox::ui::{
         form::{Form, number_field},
         prelude::*,

@@ -9,7 +9,6 @@ mod fields;
 
 use super::{form::Form, prelude::*};
 use crate::{
-    base::xml::Route,
     model::costing::{Appraisal, Card, page},
     sandbox::{EditRequest, Editor, Export, Exports, Subject},
 };

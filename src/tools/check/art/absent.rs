@@ -2,11 +2,8 @@
 
 use super::{Report, mounts};
 use crate::{
-    base::diagnostic::{At, Code, Diagnostic},
-    data::{
-        art::{EXPORT_ADVICE, Pictures, picture},
-        naev::{Era, ModelName, Ship},
-    },
+    data::{art::EXPORT_ADVICE, naev::ModelName},
+    model::prelude::*,
 };
 
 /// The extensions of model formats that the game does not read.

@@ -3,13 +3,7 @@
 use image::ImageFormat;
 
 use super::{Report, absent::extension};
-use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Severity},
-        limits,
-    },
-    data::naev::Era,
-};
+use crate::model::prelude::*;
 
 /// Judges the picture at `path` by its bytes. `name` is where the ship asks for it.
 pub(super) fn check(report: &mut Report, era: Era, name: &At<String>, path: &str) {

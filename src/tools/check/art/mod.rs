@@ -7,16 +7,10 @@ mod mounts;
 mod polygon;
 mod sheet;
 
-use std::{collections::HashMap, sync::Arc};
-
 use super::Report;
 use crate::{
-    base::diagnostic::{At, Diagnostic},
-    data::{
-        art::{Body, MODEL_HEADINGS, Model, Pictures, Polygons, Silhouette, model_silhouette},
-        naev::{Grid, Ship},
-    },
-    model::blueprint::Look,
+    data::art::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, model_silhouette},
+    model::{blueprint::Look, prelude::*},
 };
 
 /// What has been worked out from the art of a group of ships, so that none of it is decoded twice.

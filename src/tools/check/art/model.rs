@@ -1,16 +1,11 @@
 //! Checks a model that loads: the files that it needs, its markers, and what its era cannot draw.
 
-use std::collections::BTreeSet;
-
 use percent_encoding::percent_decode_str;
 
 use super::{Report, format};
 use crate::{
-    base::diagnostic::{At, Code, Diagnostic, Severity, counted, quoted},
-    data::{
-        art::{Flaw, Model, Search, picture},
-        naev::{Era, Point, Ship},
-    },
+    data::art::{Flaw, Model},
+    model::prelude::*,
 };
 
 pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, model: &Model) {

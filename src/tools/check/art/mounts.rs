@@ -2,18 +2,8 @@
 
 use super::Report;
 use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Location, Severity, counted, quoted, rounded},
-        limits,
-    },
-    data::{
-        art::{Body, Silhouette},
-        naev::{Point, Ship},
-    },
-    model::{
-        blueprint::Look,
-        flight::{Anchor, Attitude},
-    },
+    data::art::{Body, Silhouette},
+    model::{blueprint::Look, prelude::*},
 };
 
 /// A tolerance that grows with the hull: a `share` of its size, but at `least` this many pixels.

@@ -2,12 +2,8 @@
 
 use super::{Report, absent, mounts::describe_frame};
 use crate::{
-    base::diagnostic::{At, Code, Diagnostic, Severity, quoted},
-    data::{
-        art::{Body, Pictures, Polygons, Silhouette, frame_at},
-        naev::{Era, Ship},
-    },
-    model::flight::Attitude,
+    data::art::{Body, Polygons, Silhouette, frame_at},
+    model::prelude::*,
 };
 
 /// The share of a frame's solid pixels that its polygon must cover.

@@ -1,21 +1,9 @@
 //! Checks a ship's sprite sheet, with its engine sheet and comm image.
 
-use std::sync::Arc;
-
 use image::RgbaImage;
 
 use super::{Decoded, Report, format};
-use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Severity, Splice},
-        xml::Element,
-    },
-    data::{
-        art::{Pictures, Silhouette, picture},
-        naev::{Era, Grid, Ship},
-    },
-    tools::check::wrong_era,
-};
+use crate::{data::art::Silhouette, model::prelude::*, tools::check::wrong_era};
 
 /// The share of a sheet that is clear around even the bulkiest ship. A disc that fills its frame leaves 21%.
 const LEAST_CLEAR: f64 = 0.02;

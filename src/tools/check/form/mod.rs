@@ -6,15 +6,9 @@ mod values;
 
 use super::{Report, wrong_era};
 use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Location, quoted},
-        limits,
-        xml::{Document, Element, Node, Reader, edit::Splice},
-    },
-    data::{
-        catalogue::DataFile,
-        naev::{Entry, Field, Referent, Scope, Spelling, Stat, Types},
-    },
+    base::xml::{Node, Reader, edit::Splice},
+    data::naev::{Entry, Scope, Spelling, Types},
+    model::prelude::*,
 };
 
 /// The check of one ship, outfit, slot property, trail or effect.

@@ -1,14 +1,9 @@
 //! Finds values that are wrong only beside another value, or only for one type of outfit.
 
-use std::collections::HashSet;
-
 use super::{SchemaCheck, wrong_era};
 use crate::{
-    base::{
-        diagnostic::{At, Code, Diagnostic, Location, Severity, quoted, rounded},
-        limits,
-    },
-    data::naev::{Ammunition, Entry, Era, Types},
+    data::naev::{Ammunition, Entry, Types},
+    model::prelude::*,
 };
 
 impl SchemaCheck<'_, '_> {

@@ -2,11 +2,9 @@
 
 use super::SchemaCheck;
 use crate::{
-    base::{
-        diagnostic::{Code, Diagnostic, Severity},
-        xml::{Element, Node, number},
-    },
-    data::naev::{Era, Field, Need, Referent, Types, Value, When},
+    base::xml::{Node, number},
+    data::naev::{Need, Types, Value, When},
+    model::prelude::*,
 };
 
 impl<'a> SchemaCheck<'a, '_> {

@@ -3,11 +3,11 @@
 use super::{SchemaCheck, wrong_era};
 use crate::{
     base::{
-        diagnostic::{At, Code, Diagnostic, Severity, quoted},
         lua,
         xml::{Node, edit::rewrite, number},
     },
-    data::naev::{Choice, Era, Field, Referent, Value},
+    data::naev::{Choice, Value},
+    model::prelude::*,
 };
 
 impl SchemaCheck<'_, '_> {

@@ -1,9 +1,7 @@
 //! The edits to an army list. Routes start at its `<import-army-list>`.
 
-use std::path::Path;
-
 use crate::{
-    base::xml::{Element, Route},
+    model::prelude::*,
     tools::edit::{Edit, Record},
 };
 

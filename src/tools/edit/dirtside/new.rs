@@ -1,23 +1,10 @@
 //! Creates vehicles and armies. An army can use the vehicles of only one file, so a new vehicle joins an existing list
 //! where it can.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
 use super::{add_unit, named_record, record_at};
 use crate::{
-    base::{
-        diagnostic::{Origin, Source, quoted},
-        xml::{Document, Route},
-    },
-    data::{
-        catalogue::{Catalogue, DataFile},
-        dirtside::{DIRTSIDE, Vehicle},
-        layers,
-    },
+    data::dirtside::{DIRTSIDE, Vehicle},
+    model::prelude::*,
     tools::{
         change::Change,
         edit::{Edit, Home, copy::free_path},
