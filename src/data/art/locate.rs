@@ -85,6 +85,11 @@ impl Search {
         did_you_mean(path.strip_prefix(&folder)?, stems.filter_map(|stem| stem.strip_prefix(&folder)))
     }
 
+    /// The first path that is tried, as it is written. It is empty if the name leads out of the data.
+    pub fn first_path(&self) -> &str {
+        self.paths.first().map_or("", String::as_str)
+    }
+
     /// Each path, with the first of its extensions.
     pub fn files(&self) -> impl Iterator<Item = String> {
         let ending = self.extensions.first().map(|extension| format!(".{extension}")).unwrap_or_default();

@@ -36,10 +36,10 @@ fn check_missing(report: &mut Report, name: &At<String>, search: &Search, era: E
         return;
     }
     let wanted = search.describe();
-    let path = &search.files().next().unwrap_or_default();
+    let path = search.first_path();
     let finding = Diagnostic::new(Code::MissingFile, &name.at, format!("the model needs {wanted}, which no layer has"));
     let unescaped = percent_decode_str(path).decode_utf8_lossy();
-    if era.rules().decodes_uris || unescaped == **path {
+    if era.rules().decodes_uris || unescaped == path {
         return report.unknown_name(finding, path);
     }
     let finding = finding.help(format!(
