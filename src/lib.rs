@@ -48,8 +48,8 @@ pub use engine::{
     loading::{DataPlugin, DataState, LoadingPlugin, ShipAsset},
     sim::{
         Craft, CraftNotFound, Destroyed, Energy, Fired, FlightPlugin, Health, Hit, Mass, Mount, OutfitRefused, Player,
-        RespawnPlugin, Side, SimulationPlugin, SimulationSystems, Slot, Speed, TestWeaponsPlugin, Thrust, TimeMod,
-        TrailEmitter, Turn,
+        RespawnPlugin, Side, SimulationPlugin, SimulationSystems, Slot, Space, Speed, TestWeaponsPlugin, Thrust,
+        TimeMod, TrailEmitter, Turn,
     },
     view::{FollowCameraPlugin, SoundPlugin, ViewPlugin},
 };

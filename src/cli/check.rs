@@ -228,7 +228,7 @@ impl Survey {
             if given.is_empty() {
                 return catalogue.lists(origin);
             }
-            let zip = || Some(catalogue.layers.at_height(origin.height)?.place.clone());
+            let zip = || Some(catalogue.layers.at_index(origin.layer_index)?.place.clone());
             let place = origin.disk.clone().or_else(zip).unwrap_or_default();
             let lies_within = |place: &Path| places.iter().any(|named| place.starts_with(named));
             ships.contains(&origin.path)

@@ -10,6 +10,13 @@ pub(crate) mod view;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
+/// Panics unless the plugin `P` has been added. Bevy's own panic would come later, and name only a resource.
+#[track_caller]
+fn assert_added<P: Plugin>(app: &App, needed_by: &str) {
+    let needed = ShortName::of::<P>();
+    assert!(app.is_plugin_added::<P>(), "`{needed_by}` needs `{needed}`, so add that first or leave out both");
+}
+
 /// The group of plugins that load, fly, draw and sound every [`Craft`](crate::Craft), and reload the data when it is
 /// saved. None of them reads input.
 ///

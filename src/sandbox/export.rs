@@ -80,7 +80,11 @@ impl Run {
     /// All that the run printed when it failed. One that was killed has printed nothing.
     fn failure(&self) -> io::Error {
         let log = fs::read_to_string(self.scratch.path(Self::LOG)).unwrap_or_default();
-        io::Error::other(if log.trim().is_empty() { "the export was stopped" } else { log.trim() })
+        io::Error::other(if log.trim().is_empty() {
+            "the export was stopped"
+        } else {
+            log.trim().trim_start_matches("error: ")
+        })
     }
 }
 
@@ -132,7 +136,7 @@ fn serve(
             Some(Ok(status)) if status.success() => notices.wrote(path, Ok(())),
             // A run that has written its file fails only if the files that it read have errors.
             Some(_) if path.exists() => notices.fail(format!("Saved {}, from files that have errors", path.shown())),
-            Some(_) => notices.wrote(path, Err(run.failure())),
+            Some(_) => notices.fail(format!("Cannot export: {}", run.failure())),
         }
         job.is_running()
     });

@@ -140,7 +140,7 @@ fn follow_slots(
         let removed = editor.removed_slot.as_ref().filter(is_edited).map(|(_, slot)| *slot);
         let removed = removed.filter(|_| ship.slots.len() < was.slots.len());
         has_seen_removal |= removed.is_some();
-        if let Some(Err(error)) = config.saved_fits(was).map(|saved| saved.note_layout()) {
+        if let Some(Err(error)) = config.saved_fits(was).map(|saved| saved.upgrade_version_1_files()) {
             notices.fail(format!("The saved fits of the {name} cannot follow its slots: {error}"));
         }
         if let Some(LastFit { fit, displaced, .. }) = fits.last.get_mut(name) {

@@ -58,7 +58,7 @@ impl NewItem {
         let flown = catalogue.vehicles.get(flown).cloned();
         let own = flown.as_ref().map(|vehicle| &vehicle.at.origin().path);
         let origins = Self::vehicle_files(catalogue).map(|file| &file.source.origin);
-        let file = origins.max_by_key(|it| (Some(&it.path) == own, it.height)).map(|origin| origin.path.clone());
+        let file = origins.max_by_key(|it| (Some(&it.path) == own, it.layer_index)).map(|origin| origin.path.clone());
         let name = flown.as_ref().filter(|_| is_copy).map(|original| format!("{} II", *original.name));
         Self { name: name.unwrap_or_default(), kind: ItemKind::Vehicle { flown, is_copy, file } }
     }

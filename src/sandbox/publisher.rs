@@ -139,7 +139,7 @@ fn update_preview(
 ) {
     let is_open = dialogs.windows.contains(ToolWindow::Publish);
     // The window opens on the flown ship's plugin, and then stays on the chosen one for as long as that is open.
-    let flown = flown.filter(|_| !is_open).and_then(|craft| catalogue.layers.at_height(craft.origin().height));
+    let flown = flown.filter(|_| !is_open).and_then(|craft| catalogue.layers.at_index(craft.origin().layer_index));
     let wanted = flown.map_or(&publisher.folder, |layer| &layer.place);
     let plugin = Publisher::plugins(&catalogue).find(|layer| layer.place == *wanted);
     let plugin = plugin.or_else(|| Publisher::plugins(&catalogue).next().filter(|_| is_open));

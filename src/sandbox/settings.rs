@@ -162,7 +162,9 @@ impl Settings {
 
     /// Reserves an unused file name in the output folder.
     pub fn new_output(&self, name: &str, extension: &str) -> io::Result<NewName> {
-        NewName::claim(&self.output_folder(), name, extension)
+        let folder = self.output_folder();
+        NewName::claim(&folder, name, extension)
+            .map_err(|error| io::Error::other(format!("{}: {error}", folder.shown())))
     }
 }
 

@@ -6,6 +6,8 @@ use std::sync::{Arc, LazyLock};
 use proptest::{prelude::*, sample::Index};
 use regex::bytes::Regex;
 
+#[cfg(feature = "engine")]
+use crate::model::demo::Demo;
 use crate::{
     base::{
         diagnostic::{Diagnostic, Origin, Source},
@@ -17,7 +19,6 @@ use crate::{
     },
     model::{
         blueprint::{Aids, Blueprint},
-        demo::Demo,
         fitting::Fit,
     },
     testing,
@@ -40,6 +41,7 @@ const CORE: &str = "<outfit name='Breeze Drive'><general><slot prop='engines'>st
 {'mass', 6, 14}, {\"speed\", 2.5e2,}, {'accel', 100, -3}, --[[ {'turn', 1}, ]] {'engine_limit', true},
 })</lua_inline></specific></outfit>";
 
+#[cfg(feature = "engine")]
 const DEMO: &str = "version = 1\nticks = 90\nend = [1.5, 2]\n[scene]\nship = 'Petrel'\nseed = 3\nfleet = 2
 fit = { cargo = 1, slots = { 'weapon 1' = 'Pulse Cannon' } }
 targets = [{ ship = 'Tern', behaviour = 'orbiting', at = [300, 0], tick = 5 }]\n[camera]\n0 = 1.5
@@ -144,6 +146,7 @@ proptest! {
     }
 
     #[test]
+    #[cfg(feature = "engine")]
     fn demos(damage in damage()) {
         let text = String::from_utf8_lossy(&damaged(DEMO.as_bytes(), &damage)).into_owned();
         match Demo::parse(&Source::new(Origin::default(), text)) {
@@ -155,6 +158,7 @@ proptest! {
 
 #[test]
 fn the_undamaged_samples_are_valid() {
+    #[cfg(feature = "engine")]
     Demo::parse(&Source::new(Origin::default(), DEMO.to_owned())).unwrap();
     let core = DataFile::parse(fleet_file("outfits/shakedown/breeze_drive.xml").0, CORE.as_bytes()).unwrap();
     assert!(core.findings.is_empty(), "{:?}", core.findings);

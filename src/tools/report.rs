@@ -1,7 +1,8 @@
 //! Figures as documents for other programs: CSV for spreadsheets, and Markdown for pull requests.
 
+#[cfg(feature = "engine")]
+use crate::model::combat::Tally;
 use crate::model::{
-    combat::Tally,
     measure::{self, Measure, Measures},
     prelude::*,
 };
@@ -58,6 +59,7 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
 }
 
 /// A table of the win rate against each of some opponents, before a change and after it.
+#[cfg(feature = "engine")]
 pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
     let row = |[before, after]: &[Tally; 2]| {
         let [old, new] = [before, after].map(|tally| tally.sides[0].rate);
@@ -70,7 +72,7 @@ pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
     let runs = tallies.first().map_or(0, |[tally, _]| tally.runs);
     format!(
         "\n| Win rate against | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}\n\
-        Each is of {runs} bouts, with its 95% interval.\n"
+        Each rate comes from {runs} bouts, and has its 95% interval.\n"
     )
 }
 

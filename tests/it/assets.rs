@@ -74,3 +74,29 @@ fn a_malformed_file_fails_its_load_and_the_state_until_it_is_mended() {
     home.write("mod/ships/a.xml", ship(5));
     until(&mut app, "the ready state", |world| (state(world) == DataState::Ready).then_some(()));
 }
+
+#[test]
+fn loading_an_outfit_as_a_ship_does_not_count_against_the_file() {
+    let home = Home::new();
+    home.write("mod/outfits/o.xml", "<outfit name='O'><specific type='modification'/></outfit>");
+    let mut app = host(&home);
+    until(&mut app, "the first load", |world| (state(world) == DataState::Ready).then_some(()));
+    let wrong = load(&app, "data://outfits/o.xml");
+    until(&mut app, "the failure", |world| {
+        world.resource::<AssetServer>().load_state(&wrong).is_failed().then_some(())
+    });
+    (0..5).for_each(|_| app.update());
+    assert_eq!(state(app.world()), DataState::Ready);
+}
+
+#[test]
+#[should_panic(expected = "add `DataPlugin` before `DefaultPlugins`")]
+fn data_that_is_added_after_the_asset_server_is_refused() {
+    App::new().add_plugins((MinimalPlugins, AssetPlugin::default(), DataPlugin::open(&[]).unwrap()));
+}
+
+#[test]
+#[should_panic(expected = "`ViewPlugin` needs `LoadingPlugin`")]
+fn a_plugin_names_the_one_that_it_lacks() {
+    App::new().add_plugins((MinimalPlugins, SimulationPlugin, shakedown::ViewPlugin));
+}

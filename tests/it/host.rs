@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy::{app::PluginGroupBuilder, prelude::*, time::TimeUpdateStrategy};
 use shakedown::{
-    Catalogue, Controls, Craft, Destroyed, Health, Hit, Mass, Motion, Mount, OutfitRefused, Player, RespawnPlugin,
-    Side, SimulationPlugin, SimulationSystems, Slot, SlotKind, TestWeaponsPlugin, Thrust, TrailEmitter,
+    Catalogue, Controls, Craft, Destroyed, Fired, Health, Hit, Mass, Motion, Mount, OutfitRefused, Player,
+    RespawnPlugin, Side, SimulationPlugin, SimulationSystems, Slot, SlotKind, TestWeaponsPlugin, Thrust, TrailEmitter,
 };
 
 use crate::support::{Home, assert_near};
@@ -22,6 +22,11 @@ const TURRET: &str = "<outfit name='Turret'><general><slot>weapon</slot><size>sm
 const BALLAST: &str = "<outfit name='Ballast'><general><slot>structure</slot><size>small</size><mass>7</mass></general>
 <specific type='modification'/></outfit>";
 
+const RACER: &str = "<ship name='Racer'><characteristics><mass>50</mass></characteristics>
+<slots><utility size='small'/><utility size='small'>Boost</utility></slots></ship>";
+const BOOST: &str = "<outfit name='Boost'><general><slot>utility</slot><size>small</size><limit>boost</limit></general>
+<specific type='modification'/></outfit>";
+
 /// An app whose frames last 1/50 s, and which keeps each message in a `Log`.
 struct Host(App);
 
@@ -32,12 +37,13 @@ impl Host {
     fn new(plugins: PluginGroupBuilder) -> Self {
         let home = Home::new();
         home.write("ships/skiff.xml", SHIP).write("outfits/turret.xml", TURRET).write("outfits/ballast.xml", BALLAST);
+        home.write("ships/racer.xml", RACER).write("outfits/boost.xml", BOOST);
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, plugins))
             .insert_resource(Catalogue::open(&[home.path("")]).unwrap())
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)))
             .update();
-        Self(app).logging::<Hit>().logging::<Destroyed>().logging::<OutfitRefused>()
+        Self(app).logging::<Fired>().logging::<Hit>().logging::<Destroyed>().logging::<OutfitRefused>()
     }
 
     fn logging<M: Message + Clone>(mut self) -> Self {
@@ -186,7 +192,7 @@ fn outfits_are_fitted_at_spawning_and_changed_in_flight() {
 }
 
 #[test]
-fn a_slot_refuses_what_the_game_would_and_keeps_its_stock_outfit() {
+fn a_slot_refuses_what_the_game_would_and_has_its_stock_outfit() {
     for (index, outfit, why) in
         [(0, "Ballast", "structure slot"), (0, "Turet", "`Turret`"), (2, "Turret", "no such slot")]
     {
@@ -197,4 +203,48 @@ fn a_slot_refuses_what_the_game_would_and_keeps_its_stock_outfit() {
         assert!((refusal.craft, refusal.index) == (skiff, index) && refusal.reason.contains(why), "{refusal:?}");
         assert_eq!(host.outfits(skiff, SlotKind::Weapon), [Some("Turret"), None]);
     }
+}
+
+#[test]
+fn a_stock_outfit_that_a_refusal_puts_back_counts_against_the_other_slots() {
+    let mut host = Host::new(SimulationPlugin.build());
+    let swapped = Craft::named("Racer").with_outfit(SlotKind::Utility, 0, "Boost");
+    let racer = host.spawn(swapped.with_outfit(SlotKind::Utility, 1, "Typo"));
+    assert_eq!(host.outfits(racer, SlotKind::Utility), [None, Some("Boost")]);
+    assert_eq!(host.log::<OutfitRefused>().len(), 2);
+}
+
+#[test]
+fn a_reload_undoes_none_of_the_apps_changes_and_repeats_no_refusal() {
+    let mut host = Host::new(SimulationPlugin.build());
+    let skiff = host.spawn((Craft::named("Skiff").with_outfit(SlotKind::Weapon, 0, "Typo"), Name::new("Mine")));
+    host.0.world_mut().entity_mut(skiff).insert(Thrust(999.0));
+    host.0.world_mut().resource_mut::<Catalogue>().set_changed();
+    host.run(3);
+    host.0.world_mut().get_mut::<Craft>(skiff).unwrap().fit(SlotKind::Structure, 0, Some("Ballast"));
+    host.run(3);
+    assert_eq!(
+        (host.get::<Name>(skiff).as_str(), host.get(skiff), host.get(skiff)),
+        ("Mine", &Thrust(999.0), &Mass(57.0))
+    );
+    assert_eq!(host.log::<OutfitRefused>().len(), 1);
+}
+
+#[test]
+fn a_craft_aims_at_fighters_when_they_are_its_only_enemies() {
+    let mut host = Host::new(SimulationPlugin.build());
+    let mut first_mount = Controls::default();
+    first_mount.mount = Some(0);
+    let carrier = host.spawn((Craft::named("Albatross"), first_mount));
+    host.run(100);
+    host.0.world_mut().entity_mut(carrier).insert((Side::Apart, Controls::default()));
+    let mut motion = Motion::default();
+    motion.position.x = 3000.0;
+    let theirs = host.spawn((Craft::named("Skiff"), Side::Theirs, motion));
+    host.run(10);
+    host.0.world_mut().entity_mut(theirs).insert(first_mount);
+    host.run(2);
+    // With no target the turret would fire ahead, and the fighters are astern.
+    let shot = host.log::<Fired>().iter().find(|shot| shot.craft == theirs).unwrap();
+    assert!(shot.direction.cos() < 0.0, "{shot:?}");
 }

@@ -4,13 +4,16 @@ use std::{
     fs,
     sync::atomic::{AtomicBool, Ordering},
     thread,
+    time::Duration,
 };
 
 use bevy::{
     gilrs::GilrsPlugin, log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin,
-    window::ExitCondition, winit::WinitPlugin,
+    time::TimeUpdateStrategy, window::ExitCondition, winit::WinitPlugin,
 };
-use shakedown::{Catalogue, Code, Controls, Craft, DataPlugin, Energy, Figure, Player, ShakedownPlugin};
+use shakedown::{
+    Catalogue, Code, Controls, Craft, DataPlugin, Energy, Figure, Motion, Player, ShakedownPlugin, SimulationSystems,
+};
 
 use crate::support::{Home, wait_for};
 
@@ -233,4 +236,21 @@ fn a_thousand_reloads_and_switches_leave_no_entity_or_asset_behind() {
     }
     // A leak of one in each cycle of four ships would add 125.
     assert!((0..3).all(|kind| most[1][kind] < most[0][kind] + 30), "{most:?}");
+}
+
+#[test]
+fn a_craft_is_drawn_where_it_is_while_the_app_holds_the_simulation() {
+    #[derive(Resource)]
+    struct Held;
+    let home = Home::new();
+    let mut app = Running::on(home.write("game/ships/a.xml", ship("A", 1)), &["game"]);
+    app.0.configure_sets(FixedUpdate, SimulationSystems.run_if(not(resource_exists::<Held>)));
+    let mut motion = Motion::default();
+    motion.velocity.x = 600.0;
+    let craft = app.0.world_mut().spawn((Craft::named("Tern"), motion)).id();
+    let x = |world: &World| world.get::<Motion>(craft).unwrap().position.x as f32;
+    app.until("it to move", |world| x(world) > 0.0);
+    app.0.insert_resource(Held).insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+    (0..3).for_each(|_| app.0.update());
+    assert_eq!(app.0.world().get::<Transform>(craft).unwrap().translation.x, x(app.0.world()));
 }

@@ -24,7 +24,7 @@ pub(crate) struct Origin {
     /// The name of the layer that holds the file.
     pub layer: Arc<str>,
     /// That layer's index, where 0 is the bottom layer.
-    pub height: usize,
+    pub layer_index: usize,
     pub built_in: bool,
 }
 

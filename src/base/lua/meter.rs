@@ -45,7 +45,7 @@ pub(super) fn install(lua: &Lua) -> mlua::Result<()> {
     })
 }
 
-/// Charges the running call for work that was done outside Lua.
+/// Charges the running call for some instructions, and stops it at a limit.
 pub(crate) fn spend(lua: &Lua, instructions: u32) -> mlua::Result<()> {
     let Some(mut meter) = lua.app_data_mut::<Meter>() else { return Ok(()) };
     meter.left.instructions -= f64::from(instructions);

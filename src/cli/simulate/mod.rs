@@ -18,9 +18,9 @@ use crate::model::prelude::*;
 
 /// The fields that a case is asked with.
 #[rustfmt::skip]
-const QUESTIONS: [&str; 12] = [
-    "ship", "outfits", "cargo", "drive", "sample", "target", "target_like", "target_ship", "target_velocity", "heading",
-    "watch", "attacker",
+const QUESTIONS: [&str; 11] = [
+    "ship", "outfits", "cargo", "drive", "sample", "target", "target_ship", "target_velocity", "heading", "watch",
+    "attacker",
 ];
 /// The fields that are added to a case. Earlier output is valid input, so these are dropped from it first.
 #[rustfmt::skip]

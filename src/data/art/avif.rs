@@ -87,6 +87,10 @@ fn to_rgba(picture: &Picture, alpha: Option<&Picture>) -> RgbaImage {
         let [r, g, b] = match &chroma {
             None => [luma; 3],
             Some([u, v]) if matrix == MatrixCoefficients::Identity => [v(x, y), luma, u(x, y)],
+            Some([green, orange]) if matrix == MatrixCoefficients::YCgCo => {
+                let (green, orange) = (green(x, y), orange(x, y));
+                [luma - green + orange, luma + green, luma - green - orange]
+            }
             Some([u, v]) => {
                 let (r, b) = (luma + 2.0 * (1.0 - red) * v(x, y), luma + 2.0 * (1.0 - blue) * u(x, y));
                 [r, (luma - red * r - blue * b) / (1.0 - red - blue), b]
@@ -133,7 +137,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [png, avif] = ["a.png", "a.avif"].map(|name| folder.path().join(name));
         RgbaImage::from_fn(63, 63, |x, y| Rgba(colours[(x / 32 + y / 32 * 2) as usize])).save(&png).unwrap();
-        for options in ["-y 420 -r limited --cicp 1/13/1", "-y 422 -d 10 --cicp 9/13/9", "-y 444 -d 12", "--lossless"] {
+        let matrices = ["-y 420 -r limited --cicp 1/13/1", "-y 422 -d 10 --cicp 9/13/9", "-y 444 --cicp 1/13/8"];
+        for options in matrices.into_iter().chain(["-y 444 -d 12", "--lossless"]) {
             let mut encoder = Command::new("avifenc");
             encoder.args(["--min", "0", "--max", "0"]).args(options.split(' ')).args([&png, &avif]);
             assert!(encoder.output().expect("`./dev test` installs avifenc").status.success(), "{options}");

@@ -66,7 +66,7 @@ impl Catalogue {
     /// may hide a file of the game, so all of them bear on those.
     pub(crate) fn layer_errors<'a>(&'a self, origin: Option<&'a Origin>) -> impl Iterator<Item = &'a Diagnostic> {
         let is_games =
-            |origin: &Origin| self.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Game);
+            |origin: &Origin| self.layers.at_index(origin.layer_index).is_some_and(|layer| layer.role == Role::Game);
         self.layers
             .iter()
             .filter(move |layer| origin.is_none_or(|origin| layer.has(&origin.path) || is_games(origin)))

@@ -119,7 +119,7 @@ impl Catalogue {
         let mut files: Vec<&Arc<DataFile>> = readings.good.values().collect();
         files.sort_by_cached_key(|file| {
             let origin = &file.source.origin;
-            (named.iter().rposition(|path| *path == origin.path), origin.height)
+            (named.iter().rposition(|path| *path == origin.path), origin.layer_index)
         });
         let detected = Detected::of(&layers, &files);
         let definitions = files.iter().flat_map(|file| &file.definitions);

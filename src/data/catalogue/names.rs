@@ -43,12 +43,12 @@ impl Catalogue {
     /// The craft to fly when none is named. It comes from the topmost layer that the user opened, and is `preferred` if
     /// that layer has it.
     pub(crate) fn any_craft(&self, preferred: Option<&str>) -> String {
-        let was_asked_for = |height: &usize| {
-            self.layers.at_height(*height).is_some_and(|layer| layer.is_on_disk() && !layer.discovered)
+        let was_asked_for =
+            |height: &usize| self.layers.at_index(*height).is_some_and(|layer| layer.is_on_disk() && !layer.discovered);
+        let top = self.crafts().map(|(_, origin)| origin.layer_index).filter(was_asked_for).max();
+        let choices = || {
+            self.crafts().filter(|(_, origin)| top.is_none_or(|top| origin.layer_index == top)).map(|(name, _)| name)
         };
-        let top = self.crafts().map(|(_, origin)| origin.height).filter(was_asked_for).max();
-        let choices =
-            || self.crafts().filter(|(_, origin)| top.is_none_or(|top| origin.height == top)).map(|(name, _)| name);
         choices()
             .find(|name| preferred == Some(name))
             .or(top.and_then(|_| choices().next()))

@@ -137,7 +137,7 @@ impl Catalogue {
             (Definition::DamageType(own, _), Referent::DamageType) if own == name => Some(file.source.at(0..0)),
             _ => None,
         });
-        places.max_by_key(|at| at.origin().height)
+        places.max_by_key(|at| at.origin().layer_index)
     }
 
     /// Whether the game's own files under `prefix` are here. An extract of its data may lack whole folders.

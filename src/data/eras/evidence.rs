@@ -64,7 +64,7 @@ impl Evidence {
 pub(super) fn guess(layers: &Layers, files: &[&Arc<DataFile>]) -> Option<(Era, &'static str)> {
     let has_game = layers.games().next().is_some();
     let tells = |layer: &Layer| if has_game { layer.role == Role::Game } else { layer.role != Role::BuiltIn };
-    let files = files.iter().filter(|file| layers.at_height(file.source.origin.height).is_some_and(tells));
+    let files = files.iter().filter(|file| layers.at_index(file.source.origin.layer_index).is_some_and(tells));
     let displaced = has_game.then(|| Evidence::of_displaced(layers));
     let Evidence(spelling) = files.map(|file| file.evidence).chain(displaced).max().unwrap_or_default();
     let telling = || layers.iter().filter(|layer| tells(layer));

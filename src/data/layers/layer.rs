@@ -223,21 +223,21 @@ impl Layer {
         }
     }
 
-    pub fn origin(&self, path: &str, height: usize) -> Origin {
+    pub fn origin(&self, path: &str, layer_index: usize) -> Origin {
         let shown = self.on_disk(&self.shown, path).unwrap_or_else(|| self.shown.join(path));
         Origin {
             path: path.to_owned(),
             display: shown.shown(),
             disk: self.on_disk(&self.place, path),
             layer: self.name.clone(),
-            height,
+            layer_index,
             built_in: self.role == Role::BuiltIn,
         }
     }
 
     /// A file's origin and bytes, or else the finding that says why it cannot be read.
-    pub fn load(&self, path: &str, height: usize, limit: u64) -> Result<(Origin, Vec<u8>), Diagnostic> {
-        let origin = self.origin(path, height);
+    pub fn load(&self, path: &str, layer_index: usize, limit: u64) -> Result<(Origin, Vec<u8>), Diagnostic> {
+        let origin = self.origin(path, layer_index);
         let bytes = self.read(path, limit).map_err(|error| storage::unreadable(&origin, &error))?;
         Ok((origin, bytes))
     }

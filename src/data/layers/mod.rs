@@ -83,11 +83,11 @@ impl Layers {
         self.iter().filter(|layer| layer.role == Role::Game)
     }
 
-    pub fn at_height(&self, height: usize) -> Option<&Layer> {
-        self.stack.get(height).map(Arc::as_ref)
+    pub fn at_index(&self, layer_index: usize) -> Option<&Layer> {
+        self.stack.get(layer_index).map(Arc::as_ref)
     }
 
-    /// The layer that supplies `path`, and its height.
+    /// The layer that supplies `path`, and its index.
     fn find(&self, path: &str) -> Option<(usize, &Layer)> {
         self.iter().enumerate().rev().find(|(_, layer)| layer.has(path) && !self.hides(layer, path))
     }
@@ -123,15 +123,15 @@ impl Layers {
     }
 
     pub fn origin(&self, path: &str) -> Option<Origin> {
-        self.find(path).map(|(height, layer)| layer.origin(path, height))
+        self.find(path).map(|(layer_index, layer)| layer.origin(path, layer_index))
     }
 
     pub fn read(&self, path: &str, limit: u64) -> Result<(Origin, Vec<u8>), Diagnostic> {
-        let Some((height, layer)) = self.find(path) else {
+        let Some((layer_index, layer)) = self.find(path) else {
             let nowhere = Origin { path: path.to_owned(), display: path.to_owned(), ..Origin::default() };
             return Err(storage::unreadable(&nowhere, &io::Error::new(io::ErrorKind::NotFound, "no layer has it")));
         };
-        layer.load(path, height, limit)
+        layer.load(path, layer_index, limit)
     }
 
     /// The visible paths that start with `prefix`, in order.
@@ -141,12 +141,12 @@ impl Layers {
 
     /// Each file that a higher layer covers: its path, and its place on disk or else its zip's.
     pub fn covered(&self) -> impl Iterator<Item = (&str, PathBuf)> {
-        self.iter().enumerate().flat_map(move |(height, layer)| {
-            let is_covered = move |path: &&str| self.iter().skip(height + 1).any(|higher| higher.has(path));
+        self.iter().enumerate().flat_map(move |(layer_index, layer)| {
+            let is_covered = move |path: &&str| self.iter().skip(layer_index + 1).any(|higher| higher.has(path));
             layer
                 .list("")
                 .filter(is_covered)
-                .map(move |path| (path, layer.origin(path, height).disk.unwrap_or_else(|| layer.place.clone())))
+                .map(move |path| (path, layer.origin(path, layer_index).disk.unwrap_or_else(|| layer.place.clone())))
         })
     }
 
@@ -163,7 +163,7 @@ impl Layers {
     }
 
     /// Whether any layer but the built-in one has files under `prefix`.
-    pub fn users_have(&self, prefix: &str) -> bool {
+    pub fn has_outside_fleet(&self, prefix: &str) -> bool {
         self.iter().any(|layer| layer.is_on_disk() && layer.list(prefix).next().is_some())
     }
 

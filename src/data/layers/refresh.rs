@@ -81,9 +81,9 @@ impl Layers {
         };
         for mut layer in super::open::layers_at(other, self.game_version)? {
             match self.stack.iter().rposition(|mounted| mounted.role == layer.role && shares_ships(mounted, &layer)) {
-                Some(height) => {
-                    layer.given = self.stack[height].given;
-                    self.stack[height] = Arc::new(layer);
+                Some(layer_index) => {
+                    layer.given = self.stack[layer_index].given;
+                    self.stack[layer_index] = Arc::new(layer);
                 }
                 None => self.push(layer),
             }
@@ -92,21 +92,21 @@ impl Layers {
         Ok(())
     }
 
-    /// Puts the zip at `zip` in place of the layer at `height`, under that layer's name.
-    pub fn replace_with_zip(&mut self, height: usize, zip: &std::path::Path) -> std::io::Result<()> {
-        let old = &self.stack[height];
+    /// Puts the zip at `zip` in place of the layer at `layer_index`, under that layer's name.
+    pub fn replace_with_zip(&mut self, layer_index: usize, zip: &std::path::Path) -> std::io::Result<()> {
+        let old = &self.stack[layer_index];
         let mut layer = Layer::zip(zip)?;
         (layer.name, layer.shown, layer.given) = (old.name.clone(), old.shown.clone(), old.given);
         layer.read_manifest();
-        self.stack[height] = Arc::new(layer);
+        self.stack[layer_index] = Arc::new(layer);
         self.restack();
         Ok(())
     }
 
-    /// Removes the layer at `height`, unless it is the built-in one.
-    pub fn remove(&mut self, height: usize) {
-        if (1..self.stack.len()).contains(&height) {
-            self.stack.remove(height);
+    /// Removes the layer at `layer_index`, unless it is the built-in one.
+    pub fn remove(&mut self, layer_index: usize) {
+        if (1..self.stack.len()).contains(&layer_index) {
+            self.stack.remove(layer_index);
             self.restack();
         }
         if let [only] = &mut self.stack[..] {

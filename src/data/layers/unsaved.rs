@@ -15,7 +15,7 @@ impl Layers {
     /// need not exist. Returns whether anything changed.
     pub fn set_unsaved(&mut self, place: &Path, bytes: Option<&Arc<[u8]>>) -> bool {
         let paths: Vec<Option<String>> = self.iter().map(|layer| layer.path_for(place)).collect();
-        self.edit_overlay(|height, overlay| match (&paths[height], bytes) {
+        self.edit_overlay(|layer_index, overlay| match (&paths[layer_index], bytes) {
             (Some(path), Some(bytes)) => drop(overlay.insert(path.clone(), Some(bytes.clone()))),
             (Some(path), None) => drop(overlay.remove(path)),
             (None, _) => {}
@@ -24,9 +24,9 @@ impl Layers {
 
     /// Adds `files` to the overlay of the layer named `layer`.
     pub fn lay_over(&mut self, layer: &str, files: Overlay) {
-        let height = self.iter().position(|mounted| &*mounted.name == layer);
+        let layer_index = self.iter().position(|mounted| &*mounted.name == layer);
         self.edit_overlay(|at, overlay| {
-            if Some(at) == height {
+            if Some(at) == layer_index {
                 overlay.extend(files.clone());
             }
         });
@@ -48,13 +48,13 @@ impl Layers {
             self.stack.push(Arc::new(Layer::for_unsaved_text()));
             self.restack();
         }
-        let heights: Vec<Option<usize>> = files.keys().map(|path| holder(self, path)).collect();
-        self.edit_overlay(|height, overlay| {
-            let own = files.iter().zip(&heights).filter(|(_, holder)| **holder == Some(height));
+        let layer_indices: Vec<Option<usize>> = files.keys().map(|path| holder(self, path)).collect();
+        self.edit_overlay(|layer_index, overlay| {
+            let own = files.iter().zip(&layer_indices).filter(|(_, holder)| **holder == Some(layer_index));
             *overlay = own.map(|((path, bytes), _)| (path.clone(), Some(bytes.clone()))).collect();
         });
         let unused = self.iter().position(|layer| layer.holds_only_unsaved() && layer.unsaved.is_empty());
-        unused.into_iter().for_each(|height| self.remove(height));
+        unused.into_iter().for_each(|layer_index| self.remove(layer_index));
     }
 
     /// These layers as they are on disk, except for the paths that `stays` picks, which keep their unsaved text.
@@ -86,18 +86,17 @@ impl Layers {
 
     /// The file at `place` as the merged tree shows it, unless another layer covers it. It may be unsaved.
     pub fn origin_at(&self, place: &Path) -> Option<Origin> {
-        self.iter()
-            .enumerate()
-            .rev()
-            .find_map(|(height, layer)| self.origin(&layer.path_for(place)?).filter(|origin| origin.height == height))
+        self.iter().enumerate().rev().find_map(|(layer_index, layer)| {
+            self.origin(&layer.path_for(place)?).filter(|origin| origin.layer_index == layer_index)
+        })
     }
 
-    /// Calls `edit` with each layer's height and overlay. Returns whether any overlay changed.
+    /// Calls `edit` with each layer's index and overlay. Returns whether any overlay changed.
     fn edit_overlay(&mut self, mut edit: impl FnMut(usize, &mut Overlay)) -> bool {
         let mut affected = BTreeSet::new();
-        for (height, layer) in self.stack.iter_mut().enumerate() {
+        for (layer_index, layer) in self.stack.iter_mut().enumerate() {
             let mut overlay = layer.unsaved.clone();
-            edit(height, &mut overlay);
+            edit(layer_index, &mut overlay);
             let paths = overlay.keys().chain(layer.unsaved.keys());
             let changed: Vec<String> =
                 paths.filter(|path| overlay.get(*path) != layer.unsaved.get(*path)).cloned().collect();

@@ -3,7 +3,7 @@
 //! Files load in batches, and one batch lands before the next starts. So a slow load of an old version can never land
 //! on top of a newer one.
 
-use std::{marker::PhantomData, time::Duration};
+use std::{any::TypeId, marker::PhantomData, time::Duration};
 
 use bevy::{asset::AssetLoadFailedEvent, platform::collections::HashMap, prelude::*};
 use bevy_asset_loader::prelude::*;
@@ -135,7 +135,13 @@ fn receive<A: HoldsDataFile>(
     (assets, server, handles): (Res<Assets<A>>, Res<AssetServer>, Res<DataAssets>),
 ) {
     for (path, outcome) in source::landed(&mut events, &mut failures, &assets, &server) {
-        if handles.ships.contains_key(&path) || handles.others.contains_key(&path) {
+        // An app may have loaded the same path as another type of asset, which says nothing about the file.
+        let is_ours = if TypeId::of::<A>() == TypeId::of::<ShipAsset>() {
+            handles.ships.contains_key(&path)
+        } else {
+            handles.others.contains_key(&path)
+        };
+        if is_ours {
             files.pending.remove(&path);
             files.readings.note(path, outcome.map(|asset| asset.file().clone()));
         }

@@ -49,6 +49,7 @@ impl DataPlugin {
 
 impl Plugin for DataPlugin {
     fn build(&self, app: &mut App) {
+        assert!(!app.is_plugin_added::<AssetPlugin>(), "add `DataPlugin` before `DefaultPlugins`");
         let Self(catalogue) = self;
         let layers = LiveLayers::new(catalogue.layers.clone());
         let reader = SourceReader::Layers(layers.clone());
@@ -58,6 +59,12 @@ impl Plugin for DataPlugin {
             .insert_resource(DataFiles::new(catalogue.readings.clone()))
             .insert_resource(LiveChoices(catalogue.choices.clone()))
             .insert_resource(catalogue.clone());
+    }
+
+    fn finish(&self, app: &mut App) {
+        if !self.0.is_read() {
+            super::assert_added::<LoadingPlugin>(app, "DataPlugin::open");
+        }
     }
 }
 

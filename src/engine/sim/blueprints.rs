@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Puts a test weapon on each empty mount, so that every mount can be seen to fire. It weighs nothing and draws no
-/// energy. Without this plugin a [`Craft`] has only its stock outfits and those that the app fits.
+/// energy. With or without this plugin, a ship that has no engine or battery is lent one.
 pub struct TestWeaponsPlugin;
 
 impl Plugin for TestWeaponsPlugin {
@@ -31,8 +31,7 @@ pub struct CraftNotFound {
     pub reason: String,
 }
 
-/// Written when a craft is built and one of its slots cannot take what [`Craft::fit`] asked for. The slot keeps its
-/// stock outfit.
+/// Written once when a slot cannot take what [`Craft::fit`] asked for. The slot returns to its stock outfit.
 #[derive(Message, Clone, Debug, Reflect)]
 #[non_exhaustive]
 pub struct OutfitRefused {
@@ -54,8 +53,11 @@ pub(super) struct Reported;
 #[derive(Component)]
 pub(super) struct BuiltFrom(Arc<Ship>);
 
-/// A blueprint, and each slot that refused what the app asked for, with the reason.
-type Drawn = (Arc<Blueprint>, Vec<(SlotId, String)>);
+/// Each slot that refused what the app asked for, with the reason.
+#[derive(Component, Clone, Default)]
+pub(super) struct Refusals(Vec<(SlotId, String)>);
+
+type Drawn = (Arc<Blueprint>, Refusals);
 
 /// The ship assets. An app that has no `LoadingPlugin` has none.
 #[derive(SystemParam)]
@@ -87,16 +89,29 @@ impl ShipAssets<'_> {
 pub(super) fn find_blueprints(
     mut commands: Commands,
     (catalogue, ships): (Option<Res<Catalogue>>, ShipAssets),
-    crafts: Query<(Entity, Ref<Craft>, Option<&BuiltFrom>, Has<Built>, Has<Reported>)>,
+    crafts: Query<(
+        Entity,
+        Ref<Craft>,
+        Option<&BuiltFrom>,
+        Option<&Built>,
+        Option<&Name>,
+        Option<&Refusals>,
+        Has<Reported>,
+    )>,
     lends_test_weapons: Option<Res<LendsTestWeapons>>,
 ) {
     let data_changed = catalogue.as_ref().is_some_and(DetectChanges::is_changed);
     let catalogue = catalogue.as_deref().filter(|catalogue| catalogue.is_read());
     // Crafts that are alike, such as a fleet of one design, share a blueprint.
     let mut drawn: Vec<(Craft, Option<Drawn>)> = Vec::new();
-    for (entity, craft, built_from, is_built, is_reported) in &crafts {
+    for (entity, craft, built_from, built, label, refused, is_reported) in &crafts {
         let mut give = |blueprint: Arc<Blueprint>| {
-            commands.entity(entity).insert((Name::new(blueprint.name.clone()), Built(blueprint)));
+            // A name that the app gave stays.
+            let follows_design = || label.is_none_or(|label| built.is_some_and(|built| built.name == label.as_str()));
+            commands
+                .entity(entity)
+                .insert_if(Name::new(blueprint.name.clone()), follows_design)
+                .insert(Built(blueprint));
         };
         let (catalogue, has_new_design) = match (&craft.source, catalogue) {
             (Source::Fixed(blueprint), _) if craft.is_changed() => {
@@ -126,12 +141,14 @@ pub(super) fn find_blueprints(
                 if let Some(ship) = ship {
                     commands.entity(entity).insert(BuiltFrom(ship.clone()));
                 }
-                for (slot, reason) in refusals {
-                    warn!("{slot} keeps its stock outfit: {reason}");
+                let is_new = |refusal: &&_| refused.is_none_or(|before| !before.0.contains(refusal));
+                for (slot, reason) in refusals.0.iter().filter(is_new).cloned() {
+                    warn!("{slot} has its stock outfit: {reason}");
                     commands.write_message(OutfitRefused { craft: entity, kind: slot.kind, index: slot.index, reason });
                 }
+                commands.entity(entity).insert(refusals);
             }
-            (None, Source::Named(name)) if craft.is_changed() || !(is_built || is_reported) => {
+            (None, Source::Named(name)) if craft.is_changed() || !(built.is_some() || is_reported) => {
                 let reason = catalogue.no_such_craft(name).to_string();
                 warn!("{reason}");
                 commands.write_message(CraftNotFound { craft: entity, reason }).entity(entity).insert(Reported);
@@ -147,37 +164,40 @@ fn draw(catalogue: &Catalogue, craft: &Craft, ship: Option<&Arc<Ship>>, aids: Ai
         let Source::Named(name) = &craft.source else { return None };
         let vehicle = Blueprint::of_vehicle(catalogue, name, catalogue.vehicles.get(name)?);
         let refusals = craft.fit.slots.keys().map(|slot| (*slot, "a vehicle takes no outfits".to_owned()));
-        return Some((Arc::new(vehicle), refusals.filter(|_| craft.aids.is_none()).collect()));
+        return Some((Arc::new(vehicle), Refusals(refusals.filter(|_| craft.aids.is_none()).collect())));
     };
     let ship = catalogue.definitions.inherited(ship, &mut Vec::new());
     // The sandbox flies an illegal fit too, and lists its faults.
     let (fit, refusals) = match craft.aids {
-        Some(_) => (craft.fit.clone(), Vec::new()),
-        None => legal_part(catalogue, &ship, &craft.fit),
+        Some(_) => (craft.fit.clone(), Refusals::default()),
+        None => legal_part(catalogue, &ship, craft.fit.clone()),
     };
     Some((Arc::new(Blueprint::of_ship(catalogue, &ship, &fit, aids, 0)), refusals))
 }
 
 /// As much of `wanted` as the game would let a player fit to `ship`, and why each other slot refuses.
-fn legal_part(catalogue: &Catalogue, ship: &Arc<Ship>, wanted: &Fit) -> (Fit, Vec<(SlotId, String)>) {
+fn legal_part(catalogue: &Catalogue, ship: &Arc<Ship>, mut wanted: Fit) -> (Fit, Refusals) {
+    let mut refusals = Refusals::default();
+    // A slot that refuses has its stock outfit back, which may clash with an outfit that had been accepted.
+    while let Some((slot, reason)) = first_refusal(catalogue, ship, &wanted) {
+        wanted.slots.remove(&slot);
+        refusals.0.push((slot, reason));
+    }
+    (wanted, refusals)
+}
+
+fn first_refusal(catalogue: &Catalogue, ship: &Arc<Ship>, wanted: &Fit) -> Option<(SlotId, String)> {
     // The slots start empty, so that an outfit does not clash with one that is about to be replaced.
     let mut fit = wanted.slots.keys().fold(Fit::default(), |fit, slot| fit.with(*slot, ""));
-    let mut refusals = Vec::new();
-    for (&id, name) in &wanted.slots {
+    wanted.slots.iter().find_map(|(&id, name)| {
         let fitted = Fitted::before_scripts(catalogue, ship, &fit);
+        fit.slots.insert(id, name.clone());
         let refusal = match (fitted.slot(id), catalogue.definitions.outfits.get(name)) {
             (None, _) => Some(format!("{} has no such slot", quoted(&ship.name))),
             (Some(slot), Some(outfit)) => fitted.refusal(slot, outfit),
             (Some(slot), None) if name.is_empty() => slot.is_locked().then(|| "the slot is locked".to_owned()),
             (Some(_), None) => Some(catalogue.no_such_outfit(name).to_string()),
         };
-        match refusal {
-            Some(reason) => {
-                fit.slots.remove(&id);
-                refusals.push((id, reason));
-            }
-            None => fit = fit.with(id, name),
-        }
-    }
-    (fit, refusals)
+        Some((id, refusal?))
+    })
 }

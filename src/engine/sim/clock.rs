@@ -11,12 +11,14 @@ use crate::{base::limits, model::flight::STEP};
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_duration(STEP))
         .init_resource::<Pace>()
+        .init_resource::<Stepped>()
         .add_systems(
             RunFixedMainLoop,
             (prepare, set_timestep).chain().in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
         )
         .add_systems(FixedFirst, drop_due_steps.run_if(|cancel: Res<Cancel>| cancel.is_set()))
-        .add_systems(FixedUpdate, step.run_if(may_step).in_set(SimulationSystems));
+        .add_systems(FixedPreUpdate, |mut stepped: ResMut<Stepped>| stepped.0 = false)
+        .add_systems(FixedUpdate, step_on_time.run_if(may_step).in_set(SimulationSystems));
 }
 
 /// What a `time_mod` above 1 does.
@@ -73,6 +75,15 @@ fn set_timestep(pace: Res<Pace>, player: Query<&TimeMod, With<Player>>, mut time
         time.accumulate_overstep(timestep.mul_f64(share));
         time.set_timestep(timestep);
     }
+}
+
+/// Whether the latest run of `FixedUpdate` took a step. An app's run condition on [`SimulationSystems`] can prevent it.
+#[derive(Resource, Default)]
+pub(crate) struct Stepped(pub bool);
+
+fn step_on_time(world: &mut World) {
+    step(world);
+    world.resource_mut::<Stepped>().0 = true;
 }
 
 /// Whether the simulation is running, rather than paused, cancelled or at the end of a demo.

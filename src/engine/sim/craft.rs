@@ -52,7 +52,8 @@ impl Craft {
         Self::stock(Source::Named(name.to_owned()))
     }
 
-    /// The ship in this asset, with its stock outfits. It appears once the asset has loaded.
+    /// The ship in this asset, with its stock outfits. It appears once the asset has loaded. If the asset cannot be
+    /// loaded, Bevy writes its own `AssetLoadFailedEvent`.
     pub fn from_asset(ship: Handle<ShipAsset>) -> Self {
         Self::stock(Source::Asset(ship))
     }
@@ -60,7 +61,7 @@ impl Craft {
     /// Puts the outfit of this name in a slot, or empties the slot if `outfit` is `None`. `index` counts the slots of
     /// that `kind` from 0, as [`Slot::index`] does.
     ///
-    /// If the game would not allow that, the slot keeps its stock outfit and an
+    /// If the game would not allow that, the slot returns to its stock outfit and an
     /// [`OutfitRefused`](super::OutfitRefused) is written.
     pub fn fit(&mut self, kind: SlotKind, index: usize, outfit: Option<&str>) {
         self.fit.slots.insert(SlotId { kind, index }, outfit.unwrap_or_default().to_owned());
@@ -75,6 +76,11 @@ impl Craft {
 
     pub(crate) fn staged(name: &str, fit: &Fit, aids: Aids) -> Self {
         Self { fit: fit.clone(), aids: Some(aids), ..Self::named(name) }
+    }
+
+    /// Whether an app spawned the craft, and not a scene or a bay.
+    pub(super) fn is_apps_own(&self) -> bool {
+        self.aids.is_none() && !matches!(self.source, Source::Fixed(_))
     }
 
     pub(crate) fn fixed(blueprint: Arc<Blueprint>) -> Self {

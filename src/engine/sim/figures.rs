@@ -19,7 +19,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, weigh.in_set(StepSystems::Weigh));
 }
 
-/// A craft's mass in tonnes, less the ammunition that it has spent.
+/// A craft's mass in tonnes, less the ammunition that it has spent. [`Thrust`], [`Turn`] and [`Speed`] already allow
+/// for it, so writing it does not change them.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 pub struct Mass(pub f64);
@@ -162,22 +163,35 @@ pub(super) fn put_in_force(cause: Cause) -> impl EntityCommand {
             Protection(defences),
             Signature(performance.presence),
             TopSpeed(performance.top_speed),
-            TimeMod(performance.time_mod),
             TimeRate(performance.time_rate),
         ));
+        write_if_new(&mut craft, TimeMod(performance.time_mod));
         if cause == Cause::Build {
-            craft.insert((
-                Mass(performance.mass),
-                Thrust(performance.thrust),
-                Turn(performance.turn.to_radians()),
-                Speed(performance.speed),
-                Weighed { figures: figures.clone(), spent: 0.0 },
-            ));
+            write_handling(&mut craft, performance.mass, [performance.thrust, performance.turn, performance.speed]);
+            craft.insert(Weighed { figures: figures.clone(), spent: 0.0 });
         }
         if let Some(figures) = figures {
             Armed::for_each(craft, |armed| armed.rating = armed.gun.weapon.rated(&figures.modifiers, &figures.rules));
         }
     }
+}
+
+/// The value that was last worked out for the component `C`, which an app may since have changed.
+#[derive(Component)]
+struct WorkedOut<C: Component>(C);
+
+/// Writes `figure` only if it differs from the last one worked out, so that an app's change outlasts an unrelated save.
+fn write_if_new<C: Component + Copy + PartialEq>(craft: &mut EntityWorldMut, figure: C) {
+    if craft.get::<WorkedOut<C>>().is_none_or(|last| last.0 != figure) {
+        craft.insert((figure, WorkedOut(figure)));
+    }
+}
+
+fn write_handling(craft: &mut EntityWorldMut, mass: f64, [thrust, degrees, speed]: [f64; 3]) {
+    write_if_new(craft, Mass(mass));
+    write_if_new(craft, Thrust(thrust));
+    write_if_new(craft, Turn(degrees.to_radians()));
+    write_if_new(craft, Speed(speed));
 }
 
 /// What a ship's mass and handling were last worked out from.
@@ -190,10 +204,11 @@ struct Weighed {
 
 /// Spent rounds and launched fighters lighten a ship, which changes its handling if it is over its engine's limit.
 fn weigh(
-    mut ships: Query<(&Spacecraft, &Children, &mut Weighed, &mut Mass, &mut Thrust, &mut Turn, &mut Speed)>,
+    mut commands: Commands,
+    mut ships: Query<(Entity, &Spacecraft, &Children, &mut Weighed)>,
     guns: Query<&Armed>,
 ) {
-    for (ship, parts, mut weighed, mut mass, mut thrust, mut turn, mut speed) in &mut ships {
+    for (entity, ship, parts, mut weighed) in &mut ships {
         let (rules, figures) = (&ship.fitted.rules, &ship.in_force);
         let spent_by =
             |armed: &Armed| (f64::from(armed.rating.capacity) - f64::from(armed.ammo)) * armed.gun.weapon.round.mass;
@@ -203,9 +218,9 @@ fn weigh(
             continue;
         }
         *weighed = Weighed { figures: Some(figures.clone()), spent };
-        mass.0 = figures[Figure::Mass] - spent;
-        let share = rules.overload_factor(mass.0, figures[Figure::EngineLimit]);
-        let [acceleration, degrees, pixels] = figures.unladen.map(|figure| figure * share);
-        (thrust.0, turn.0, speed.0) = (acceleration, degrees.to_radians(), pixels);
+        let mass = figures[Figure::Mass] - spent;
+        let share = rules.overload_factor(mass, figures[Figure::EngineLimit]);
+        let handling = figures.unladen.map(|figure| figure * share);
+        commands.entity(entity).queue(move |mut craft: EntityWorldMut| write_handling(&mut craft, mass, handling));
     }
 }

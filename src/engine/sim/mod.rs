@@ -40,7 +40,7 @@ mod wrecks;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 pub use blueprints::{CraftNotFound, OutfitRefused, TestWeaponsPlugin};
-pub(crate) use clock::{Pace, TimeRule, may_step};
+pub(crate) use clock::{Pace, Stepped, TimeRule, may_step};
 pub(crate) use cooldown::Cooling;
 pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Spacecraft};
 pub use craft::{Craft, Mount, Side, Slot};
@@ -67,7 +67,8 @@ use scripts::Cues;
 pub(crate) use scripts::{Lua, Scripted};
 pub(crate) use shots::Shot;
 pub use stage::Player;
-pub(crate) use stage::{Ghost, Space, Stage, StageRequest};
+pub use stage::Space;
+pub(crate) use stage::{Ghost, Stage, StageRequest};
 pub(crate) use test_flight::TestFlight;
 pub use trails::TrailEmitter;
 pub(crate) use transforms::Interpolation;

@@ -84,26 +84,34 @@ fn echo_player(player: Single<&Controls, With<Player>>, mut others: Query<(&Pilo
 
 /// Gives each craft that is flown from outside the enemy that its [`Controls::target`] picks, or the next that is alive.
 fn choose_targets(
-    mut crafts: Query<(&Pilot, &Side, &Controls, &mut AimsAt)>,
+    mut crafts: Query<(&Craft, &Pilot, &Side, &Controls, &mut AimsAt)>,
     others: Query<(Entity, &Pilot, &Side, &Health, Option<&Contestant>, Has<Player>)>,
     mut targets: Local<Vec<(usize, Entity, Side, bool)>>,
 ) {
+    /// The rank of a launched fighter, which comes after every other craft.
+    const FIGHTER: usize = usize::MAX;
     targets.clear();
     for (entity, pilot, side, health, contestant, is_player) in &others {
         let rank = match (pilot, contestant) {
             (_, Some(Contestant(place))) => *place,
             (Pilot::Target { index, .. }, _) => limits::WING + index,
             (Pilot::Outside | Pilot::Nobody, _) if is_player => 0,
-            (Pilot::Outside | Pilot::Nobody, _) => usize::MAX,
+            (Pilot::Outside | Pilot::Nobody, _) => FIGHTER - 1,
+            (Pilot::Escort { .. }, _) => FIGHTER,
             _ => continue,
         };
         targets.push((rank, entity, *side, health.is_alive()));
     }
     // A query's order changes as crafts gain components, and the chosen target must not change with it.
     targets.sort_unstable_by_key(|(rank, entity, ..)| (*rank, entity.index_u32()));
-    for (pilot, side, controls, mut aims_at) in &mut crafts {
-        let enemy = if *side == Side::Theirs { Side::Ours } else { Side::Theirs };
-        let mut enemies = targets.iter().filter(|target| target.2 == enemy).map(|target| (target.1, target.3));
+    for (craft, pilot, side, controls, mut aims_at) in &mut crafts {
+        // The ghost belongs to neither side, and aims as the player does.
+        let side = if *pilot == Pilot::Ghost { Side::Ours } else { *side };
+        // A demo stores its target as a place among the scene's own crafts, so fighters must not join that list.
+        let enemies = targets
+            .iter()
+            .filter(|(rank, _, other, _)| side.opposes(*other) && (*rank != FIGHTER || craft.is_apps_own()));
+        let mut enemies = enemies.map(|&(_, target, _, is_alive)| (target, is_alive));
         aims_at.0 = match pilot {
             Pilot::Drill { neighbour, .. } => neighbour.or_else(|| Some(enemies.next()?.0)),
             Pilot::Outside | Pilot::Ghost => {

@@ -62,10 +62,11 @@ pub(crate) enum StageRequest {
         behaviour: Behaviour,
     },
     ClearTargets,
+    /// Sets how many of the benchmark's ships fly.
     Fleet(usize),
     /// Starts this bout from this seed, with no targets and no fleet.
     Fight(Bout, u32),
-    /// Takes the player's ship from the combat pilot, where it is.
+    /// Gives the user control of the player's ship, without restarting the bout.
     TakeOver,
     /// Starts again with no bout, if one is on.
     LeaveBout,
@@ -139,13 +140,21 @@ impl Stage {
 #[derive(Resource, Default)]
 pub(crate) struct Ghost(pub Option<Arc<Blueprint>>);
 
-/// The kind of world that the crafts are in, which follows from the player's.
+/// The kind of world that the crafts are in, which depends on the [`Player`]'s craft.
 #[derive(Resource, Clone, Copy, PartialEq)]
-pub(crate) struct Space {
+pub struct Space {
     /// Pixels on the picture for each pixel of the world, along each axis.
-    pub squash: DVec2,
-    pub nebula: bool,
-    pub is_ground: bool,
+    pub(crate) squash: DVec2,
+    pub(crate) nebula: bool,
+    pub(crate) is_ground: bool,
+}
+
+impl Space {
+    /// Where a position of the world, such as that of a [`Motion`] or a [`Hit`](super::Hit), lies in the units of
+    /// `Transform`. The two differ in the eras that draw the world tilted.
+    pub fn to_picture(&self, position: DVec2) -> Vec2 {
+        (position * self.squash).as_vec2()
+    }
 }
 
 impl Default for Space {

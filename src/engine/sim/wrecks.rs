@@ -17,8 +17,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, (explode, light_fuses, age_wrecks).chain().in_set(StepSystems::Wrecks));
 }
 
-/// Brings a destroyed craft back whole after two seconds. Without this plugin the craft stays where it is, unseen and
-/// harmless, until the app despawns it. A fighter that a bay launched is always despawned.
+/// Brings a destroyed craft back whole after two seconds. Without this plugin the craft drifts on, unseen and harmless,
+/// until the app despawns it. A fighter that a bay launched is always despawned.
 pub struct RespawnPlugin;
 
 impl Plugin for RespawnPlugin {

@@ -32,6 +32,7 @@ pub struct FollowCameraPlugin;
 
 impl Plugin for FollowCameraPlugin {
     fn build(&self, app: &mut App) {
+        crate::engine::assert_added::<super::ViewPlugin>(app, "FollowCameraPlugin");
         let projection = OrthographicProjection { near: -DEPTH, far: DEPTH, ..OrthographicProjection::default_2d() };
         // Each of these would be a pass over the whole screen, which is most of a frame on a software adapter.
         let plain = (Msaa::Off, Tonemapping::None, DebandDither::Disabled);

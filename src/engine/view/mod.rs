@@ -25,7 +25,11 @@ pub use sound::SoundPlugin;
 pub(crate) use sound::{SoundCue, Soundscape, Speakers};
 pub(crate) use vehicles::{Plate, plates};
 
-use crate::engine::loading::{DataState, await_pictures};
+use crate::engine::{
+    assert_added,
+    loading::{DataState, LoadingPlugin, await_pictures},
+    sim::FlightPlugin,
+};
 
 /// Draws every [`Craft`](crate::Craft), with its trails, its shots and its explosions, for any 2D camera.
 pub struct ViewPlugin;
@@ -33,6 +37,8 @@ pub struct ViewPlugin;
 impl Plugin for ViewPlugin {
     fn build(&self, app: &mut App) {
         use ViewSystems::{Aim, Flush, Paint, Place};
+        assert_added::<FlightPlugin>(app, "ViewPlugin");
+        assert_added::<LoadingPlugin>(app, "ViewPlugin");
         app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
             .add_plugins(crate::engine::loading::art_plugin)
             .add_plugins((

@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::ViewSystems;
 use crate::{
     engine::sim::{
-        Craft, Engine, Health, Interpolation, Previous, Side, Slot, Space, TrailEmitter, may_step, transforms,
+        Craft, Engine, Health, Interpolation, Previous, Side, Slot, Space, Stepped, TrailEmitter, may_step, transforms,
     },
     model::prelude::*,
 };
@@ -90,8 +90,13 @@ impl Exhibits {
 }
 
 /// While the simulation runs, a frame is drawn part of the way through the latest step.
-fn interpolate(In(is_running): In<bool>, mut interpolation: ResMut<Interpolation>, time: Res<Time<Fixed>>) {
-    interpolation.0 = if is_running { time.overstep_fraction_f64() } else { 1.0 };
+fn interpolate(
+    In(may_step): In<bool>,
+    mut interpolation: ResMut<Interpolation>,
+    (stepped, fixed_time, virtual_time): (Res<Stepped>, Res<Time<Fixed>>, Res<Time<Virtual>>),
+) {
+    let is_running = may_step && stepped.0 && !virtual_time.is_paused();
+    interpolation.0 = if is_running { fixed_time.overstep_fraction_f64() } else { 1.0 };
 }
 
 pub(super) fn opacity(side: Side) -> f32 {

@@ -25,6 +25,7 @@ pub struct SoundPlugin;
 
 impl Plugin for SoundPlugin {
     fn build(&self, app: &mut App) {
+        crate::engine::assert_added::<super::ViewPlugin>(app, "SoundPlugin");
         app.init_resource::<Speakers>().add_systems(Update, play.after(listen).in_set(ViewSystems::Flush));
     }
 }

@@ -130,15 +130,12 @@ impl Ledger<'_> {
         let rules = self.fitted.rules;
         self.open(Figure::EngineLimit).plus(Stat::EngineLimit).times(Stat::EngineLimitRel);
         let overload = rules.overload_factor(self.figures[Figure::Mass], self.figures[Figure::EngineLimit]);
-        let parts = [
-            (Figure::Thrust, Hull::Accel, Stat::Accel, Stat::AccelMod),
-            (Figure::Turn, Hull::Turn, Stat::Turn, Stat::TurnMod),
-            (Figure::Speed, Hull::Speed, Stat::Speed, Stat::SpeedMod),
-        ];
-        for (index, (figure, hull, amount, factor)) in parts.into_iter().enumerate() {
-            self.hull(figure, hull).plus(amount).times(factor);
+        self.hull(Figure::Thrust, Hull::Accel).plus(Stat::Accel).times(Stat::AccelMod);
+        self.hull(Figure::Turn, Hull::Turn).plus(Stat::Turn).times(Stat::TurnMod);
+        self.hull(Figure::Speed, Hull::Speed).plus(Stat::Speed).times(Stat::SpeedMod);
+        for (index, figure) in [Figure::Thrust, Figure::Turn, Figure::Speed].into_iter().enumerate() {
             self.figures.unladen[index] = self.figures[figure];
-            self.multiply(overload, "mass is over the engine's limit");
+            self.open(figure).multiply(overload, "mass is over the engine's limit");
         }
         if rules.speed_mod_eases_drag {
             // With a drag above 50, a step of 1/60 s would overshoot.

@@ -90,7 +90,7 @@ impl SavedFits {
     }
 
     /// Saves each version 1 fit again with the ship's present slots, so that it can follow later changes to them.
-    pub fn note_layout(mut self) -> io::Result<()> {
+    pub fn upgrade_version_1_files(mut self) -> io::Result<()> {
         let old = self.paths.iter().filter(|(_, (_, has_layout))| !has_layout);
         let old: Vec<(String, Fit)> =
             old.filter_map(|(name, _)| Some((name.clone(), self.fits.get(name)?.clone()))).collect();

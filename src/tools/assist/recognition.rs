@@ -17,7 +17,7 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^\s*([\w-]+)\s*=
 
 /// Whether any file in the layer that holds `origin` is plainly Naev's or Dirtside's.
 pub(super) fn is_naev_layer(catalogue: &Catalogue, origin: &Origin) -> bool {
-    let Some(layer) = catalogue.layers.at_height(origin.height) else { return false };
+    let Some(layer) = catalogue.layers.at_index(origin.layer_index) else { return false };
     let is_sign = |path: &str| {
         let bytes = || layer.read(path, limits::TEXT_BYTES).unwrap_or_default();
         let has_root = |name: &str| xml::root_name(&bytes()).is_some_and(|root| root == name);
@@ -32,7 +32,7 @@ pub(super) fn is_naev_layer(catalogue: &Catalogue, origin: &Origin) -> bool {
             _ => path.ends_with(".lua") && ["outfits/", "ships/lua/"].iter().any(|folder| path.starts_with(folder)),
         }
     };
-    let mut files = catalogue.files().filter(|file| file.source.origin.height == origin.height);
+    let mut files = catalogue.files().filter(|file| file.source.origin.layer_index == origin.layer_index);
     files.any(|file| !file.definitions.is_empty() || !file.dirtside.is_empty()) || layer.list("").any(is_sign)
 }
 

@@ -101,7 +101,7 @@ fn far_from(class: &str, number: Hull, given: &At<f64>, typical: f64) -> Diagnos
 /// A game gives each class one or two values of `time_mod`, so a small step outside them already stands out.
 fn odd_time_mod(ship: &Ship, given: &At<f64>, peers: &Peers) -> Option<Diagnostic> {
     let class = ship.class();
-    let height = |ship: &Ship| ship.name.at.origin().height;
+    let height = |ship: &Ship| ship.name.at.origin().layer_index;
     // Lower layers set the standard if they have enough ships, so that a mistake repeated in a plugin does not become
     // the norm.
     let beneath = peers.values(class, Hull::TimeMod, |peer| height(peer) < height(ship));

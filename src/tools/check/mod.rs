@@ -145,7 +145,7 @@ fn graphic_in<'a>(catalogue: &'a Catalogue, file: &DataFile) -> Option<&'a str> 
 /// The mistakes in each plugin that was asked for.
 pub(crate) fn check_plugins(catalogue: &Catalogue) -> Vec<Diagnostic> {
     let is_open = |layer: &Layer| layer.role == Role::Plugin && !layer.discovered;
-    check_where(catalogue, |origin| catalogue.layers.at_height(origin.height).is_some_and(is_open), |_| {})
+    check_where(catalogue, |origin| catalogue.layers.at_index(origin.layer_index).is_some_and(is_open), |_| {})
 }
 
 /// The mistakes in one ship or vehicle, in what it is built from, and in any file that cannot be read.
@@ -329,8 +329,9 @@ impl<'a> Report<'a> {
     /// Gives one finding for a game without its art, which would otherwise get an error for each ship and weapon.
     fn merge_missing_art(&mut self) {
         let catalogue = self.catalogue;
-        let in_game =
-            |origin: &Origin| catalogue.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Game);
+        let in_game = |origin: &Origin| {
+            catalogue.layers.at_index(origin.layer_index).is_some_and(|layer| layer.role == Role::Game)
+        };
         let is_lost = |finding: &Diagnostic| finding.code == Code::MissingFile && in_game(finding.at.origin());
         let ships: Vec<&Arc<Ship>> = catalogue.ships().filter(|ship| in_game(ship.name.at.origin())).collect();
         let body = |ship: &Ship| Pictures::of(ship, catalogue.art_era(ship)).body(&catalogue.layers);

@@ -27,7 +27,7 @@ pub(super) fn check(report: &mut Report, referent: Referent, name: &At<String>) 
 /// The name that is defined by the file which this one covers in a lower layer.
 fn replaced_name(catalogue: &Catalogue, name: &At<String>) -> Option<String> {
     let own = name.at.origin();
-    let lower = catalogue.layers.iter().take(own.height).skip(1).rfind(|layer| layer.has(&own.path))?;
+    let lower = catalogue.layers.iter().take(own.layer_index).skip(1).rfind(|layer| layer.has(&own.path))?;
     let document = Document::from_bytes(own.clone(), &lower.read(&own.path, limits::TEXT_BYTES).ok()?).ok()?;
     Some(document.root.attribute("name")?.value.clone())
 }

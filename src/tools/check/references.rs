@@ -111,7 +111,7 @@ impl Report<'_> {
         // Sounds can be judged only if the game's own are here, which in a checkout without its art they are not.
         let is_knowable = match catalogue.detected.has_base_game {
             true => catalogue.game_has("snd/sounds/"),
-            false => catalogue.layers.users_have("snd/"),
+            false => catalogue.layers.has_outside_fleet("snd/"),
         };
         if is_knowable || catalogue.layers.is_of_fleet(name.at.origin()) {
             self.file(Referent::Sound, name, Code::UnknownSound);
@@ -129,7 +129,7 @@ impl Report<'_> {
         let home = if folder.is_empty() { layers::parent(&path) } else { folder };
         let is_knowable = is_own || catalogue.game_has(&format!("{home}/"));
         if !is_knowable && search.find(&catalogue.layers).is_none() {
-            if catalogue.layers.users_have(&format!("{home}/")) {
+            if catalogue.layers.has_outside_fleet(&format!("{home}/")) {
                 self.wrong_case(name, &search);
             }
             return self.unchecked.push(name.value.clone());

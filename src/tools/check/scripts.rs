@@ -17,7 +17,7 @@ const FOLDERS: [&str; 4] = ["ships/", "outfits/", "effects/", "constants"];
 pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
     let origins = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
     origins.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
-        let is_plugins = catalogue.layers.at_height(origin.height).is_some_and(|layer| layer.role == Role::Plugin);
+        let is_plugins = catalogue.layers.at_index(origin.layer_index).is_some_and(|layer| layer.role == Role::Plugin);
         FOLDERS.iter().any(|folder| origin.path.starts_with(folder))
             || (is_plugins && origin.path.starts_with("scripts/"))
     })
@@ -123,7 +123,7 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
     let is_users =
         |path: &&str| path.ends_with(".lua") && catalogue.layers.origin(path).is_some_and(|origin| !origin.built_in);
     let is_plugins =
-        catalogue.layers.at_height(name.at.origin().height).is_some_and(|layer| layer.role == Role::Plugin);
+        catalogue.layers.at_index(name.at.origin().layer_index).is_some_and(|layer| layer.role == Role::Plugin);
     if let Some(search) = ScriptFiles::search(script).filter(|_| files.of(script).is_none())
         && (is_plugins || catalogue.layers.list(folder).iter().any(is_users))
     {

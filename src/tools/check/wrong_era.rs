@@ -71,7 +71,7 @@ pub(super) fn merge_later_names(report: &mut Report) {
     let ([(_, at, _), _, ..], Some(era)) = (&later[..], later.iter().map(|(.., era)| *era).max()) else { return };
     let catalogue = report.catalogue;
     let is_for_this_era = |layer: &Layer| layer.role == Role::Game || layer.supports(report.era) == Some(true);
-    if catalogue.layers.at_height(at.origin().height).is_some_and(is_for_this_era) {
+    if catalogue.layers.at_index(at.origin().layer_index).is_some_and(is_for_this_era) {
         return;
     }
     let names: Vec<String> = later.iter().map(|(name, ..)| quoted(name)).collect();

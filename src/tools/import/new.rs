@@ -86,7 +86,7 @@ impl NewShip {
 
     /// Whether the file in force at `path` is the plugin's.
     fn holds(&self, Catalogue { layers, .. }: &Catalogue, path: &str) -> bool {
-        layers.origin(path).is_some_and(|origin| Some(origin.height) == self.height_in(layers))
+        layers.origin(path).is_some_and(|origin| Some(origin.layer_index) == self.height_in(layers))
     }
 
     /// Works out every file, and writes none.
@@ -146,7 +146,7 @@ impl NewShip {
     fn warnings(&self, catalogue: &Catalogue, era: Era) -> Vec<String> {
         let is_heir = |ship: &&Arc<Ship>| ship.parent.as_ref().is_some_and(|parent| **parent == self.name.trim());
         let heirs = catalogue.definitions.ships.values().filter(is_heir);
-        let own = self.height_in(&catalogue.layers).and_then(|height| catalogue.layers.at_height(height));
+        let own = self.height_in(&catalogue.layers).and_then(|height| catalogue.layers.at_index(height));
         let claimed = own.filter(|own| own.supports(era) == Some(false)).and_then(Layer::first_supported);
         let mismatch = claimed.map(|claimed| {
             let (plugin, game) = (self.plugin.shown(), claimed.game());
@@ -168,12 +168,12 @@ impl NewShip {
         let mut report = self.directions(&sale, era, layers::installed_era());
         for (before, after) in &sale.files {
             let origin = &before.origin;
-            if Some(origin.height) == own {
+            if Some(origin.layer_index) == own {
                 change.rewrite(&self.plugin, &origin.path, before, after);
             } else {
                 change.create(&self.plugin, &origin.path, after.encode());
             }
-            let above = layers.origin(&origin.path).filter(|winner| own.is_some_and(|own| winner.height > own));
+            let above = layers.origin(&origin.path).filter(|winner| own.is_some_and(|own| winner.layer_index > own));
             report.extend(above.map(|it| {
                 format!("{} lies above the plugin and hides its {}, so that list is not in use.", it.layer, it.path)
             }));

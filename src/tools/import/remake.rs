@@ -214,7 +214,7 @@ impl<'a> PresentArt<'a> {
         let art = searches.into_iter().filter_map(|search| layers.origin(&search.find(layers)?));
         // A file that was opened alone lies in no folder where the game would look for art.
         let rank = |origin: &Origin| {
-            (layers.at_height(origin.height).is_some_and(|layer| layer.role != Role::File), origin.height)
+            (layers.at_index(origin.layer_index).is_some_and(|layer| layer.role != Role::File), origin.layer_index)
         };
         let own = self.ship.name.at.origin();
         art.chain([own.clone()]).max_by_key(rank).unwrap_or_else(|| own.clone())

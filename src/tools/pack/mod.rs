@@ -92,7 +92,7 @@ impl Packing {
         let (layers, height) =
             without_overrides(layers.saved(), &root).ok_or_else(|| Refusal::NotARoot(self.folder.clone()))?;
         let folder = Catalogue::read(layers, choices);
-        let plugin = folder.layers.at_height(height).expect("it has just been found");
+        let plugin = folder.layers.at_index(height).expect("it has just been found");
         let mut referred = Referred::of(&folder, plugin);
         let contents = Contents::of(&root, self, &folder.layers, &mut referred)?;
 
@@ -181,7 +181,7 @@ fn notes(
 fn without_overrides(mut layers: Layers, root: &Path) -> Option<(Layers, usize)> {
     loop {
         let height = layers.iter().position(|layer| layer.place == root)?;
-        let plugin = layers.at_height(height)?;
+        let plugin = layers.at_index(height)?;
         // Top-level files do not count, because every plugin has its own manifest, licence and README.
         let covers = |other: &Layer| plugin.list("").any(|path| path.contains('/') && other.has(path));
         let above = layers.iter().rposition(covers).filter(|&other| other > height);

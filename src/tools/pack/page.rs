@@ -42,7 +42,7 @@ impl Page<'_> {
             about("version").zip(about("author")).map(|(version, author)| format!("Version {version}, by {author}.")),
         );
 
-        let ships: Vec<_> = self.catalogue.ships().filter(|ship| ship.name.at.origin().height == height).collect();
+        let ships: Vec<_> = self.catalogue.ships().filter(|ship| ship.name.at.origin().layer_index == height).collect();
         let mut stems = BTreeSet::new();
         for (index, ship) in ships.iter().enumerate() {
             progress(format!("Picturing ship {} of {}", index + 1, ships.len()));

@@ -71,7 +71,7 @@ fn ammunition<'a>(catalogue: &'a Catalogue, name: &str) -> Option<&'a Document> 
     catalogue.file(&outfit.name.at.origin().path)?.document.as_deref()
 }
 
-/// Retires the files of the ammunition and fighters that the plugin's launchers and bays have taken over.
+/// Renames to `.old` each file of ammunition or of a fighter whose fields were copied into a launcher or a bay.
 pub(super) fn retire_ammunition(upgrader: &mut Upgrader, files: &[Arc<DataFile>]) {
     let outfits = || files.iter().filter_map(|file| file.outfit());
     let used: Vec<&str> = outfits().filter_map(|outfit| Some(outfit.weapon()?.ammo.as_ref()?.as_str())).collect();

@@ -27,7 +27,7 @@ impl Form<'_> {
         field
     }
 
-    /// A name that other files refer to. It is edited only when the typing ends, and is never left blank.
+    /// A name that other files refer to. The draft changes only when the field loses focus, and never to a blank name.
     pub fn name(&self, ui: &mut Ui, route: &Route) -> Response {
         let (field, typed) = self.typing(ui, route, false);
         // egui reports the loss of focus twice, and the second time the field has the old name again.

@@ -24,7 +24,7 @@ pub(super) fn check(
     }
     let message = format!("there are {} polygons for the {frames} frames of {}", polygons.frames(), quoted(&ship.name));
     let first = &polygons.0[0].at;
-    if first.origin().height != name.at.origin().height {
+    if first.origin().layer_index != name.at.origin().layer_index {
         let advice = format!("match `sx` and `sy` to `{}`, or supply polygons of its own", first.origin().path);
         report.add(Diagnostic::new(Code::Collision, &name.at, &message).help(advice));
     }
@@ -82,14 +82,15 @@ pub(super) fn check_absent(
     let finding = |message: String| Diagnostic::new(Code::Collision, &name.at, message);
     let nearby = ["collision", "gfx/ship"].into_iter().flat_map(|folder| layers.list(folder));
     // A polygon of this name in a lower layer is the game's, for another body, and not one that the author misplaced.
-    let is_own = |path: &&str| layers.origin(path).is_some_and(|origin| origin.height >= name.at.origin().height);
+    let is_own =
+        |path: &&str| layers.origin(path).is_some_and(|origin| origin.layer_index >= name.at.origin().layer_index);
     let strays = absent::same_named(nearby.filter(|path| absent::extension(path) == "xml"), &file);
     if let Some(stray) = strays.into_iter().find(is_own) {
         let message = format!("{} reads this ship's polygon only from {places}, and not `{stray}`", report.era.game());
         return report.add(finding(message).help(format!("move it to `{file}`")));
     }
     // Data with no polygons at all is only part of a game, so a missing one proves nothing.
-    if !["collision/", "gfx/ship_polygon/"].iter().any(|folder| layers.users_have(folder)) {
+    if !["collision/", "gfx/ship_polygon/"].iter().any(|folder| layers.has_outside_fleet(folder)) {
         return;
     }
     let needs_sheet = report.era == Era::V0_12 && matches!(body, Body::Model(_));

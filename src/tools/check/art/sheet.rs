@@ -5,7 +5,8 @@ use image::RgbaImage;
 use super::{Decoded, Report, format};
 use crate::{data::art::Silhouette, model::prelude::*, tools::check::wrong_era};
 
-/// The share of a sheet that is clear around even the bulkiest ship. A disc that fills its frame leaves 21%.
+/// A sheet with less than this share of transparent pixels is taken to have a background. A disc that fills its frame
+/// leaves 21%.
 const LEAST_CLEAR: f64 = 0.02;
 
 /// What the checks need to know of a picture, so that its pixels can be dropped.
@@ -28,7 +29,8 @@ pub(super) struct Sheet {
     likely_grid: Option<Grid>,
 }
 
-/// Returns the sheet's solid pixels, unless a wrong grid or a lack of transparency makes them useless as an outline.
+/// Checks the sheet, the engine sheet and the comm image. Returns the sheet's solid pixels, unless a wrong grid or a
+/// lack of transparency makes them useless as an outline.
 pub(super) fn check(
     report: &mut Report,
     ship: &Ship,
@@ -133,7 +135,8 @@ fn wrong_grid(ship: &Ship, name: &At<String>, sheet: &Sheet) -> Option<Diagnosti
     let message =
         format!("a grid of {}×{} does not match the ships on this {width}×{height} sheet", grid.columns, grid.rows);
     let finding = Diagnostic::new(Code::SheetGrid, &name.at, message);
-    // Too coarse a grid cuts nothing, and art that fills its frames looks cut under any grid.
+    // `looks_cut` misses a grid with too few frames, and misfires on art that fills its frames, so compare with the
+    // likely grid too.
     let is_better = |likely: &Grid| {
         *likely != grid
             && (is_cut || (likely.frames() > grid.frames() && width / likely.columns == height / likely.rows))
