@@ -25,8 +25,20 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) enum ArenaRequest {
     /// Reads every ship's saved fits from disk, for the `roster`.
     ListEntrants,
+    /// Sets the ships that fight beside the flown one.
+    Wingmates(Vec<Member>),
+    /// Sets the wing of the match at this index. An empty wing removes the match.
+    Opponents(usize, Vec<Member>),
+    /// Adds a match against this ship, before the others.
+    AddMatch(Member),
+    ClearMatches,
+    FollowClass(bool),
+    Runs(usize),
     /// Stages a new bout against this wing. With `autopilot`, the combat pilot flies the user's ship too.
-    Fight { opponents: Vec<Member>, autopilot: bool },
+    Fight {
+        opponents: Vec<Member>,
+        autopilot: bool,
+    },
     /// Replays the bout of this scene that had this outcome.
     Replay(Box<Scene>, Outcome),
 }
@@ -86,7 +98,7 @@ pub(super) struct Match {
 }
 
 impl Match {
-    pub fn against(opponents: Vec<Member>) -> Self {
+    fn against(opponents: Vec<Member>) -> Self {
         Self { opponents, ..default() }
     }
 
@@ -122,6 +134,12 @@ impl Arena {
 
     fn plan(&self) -> (Vec<Vec<Member>>, usize) {
         (self.matches.iter().map(|one| one.opponents.clone()).collect(), self.runs)
+    }
+
+    /// Once the user has changed the matches, they no longer follow the flown ship's class.
+    fn choose_matches(&mut self, change: impl FnOnce(&mut Vec<Match>)) {
+        change(&mut self.matches);
+        self.follows_class = false;
     }
 
     /// Makes the opponents the other ships of `flown`'s class, or every other ship if it is alone in its class.
@@ -195,6 +213,17 @@ fn serve(
                     }
                 }
             }
+            ArenaRequest::Wingmates(wing) => arena.wingmates.clone_from(wing),
+            ArenaRequest::Opponents(index, wing) => arena.choose_matches(|matches| {
+                matches.get_mut(*index).into_iter().for_each(|one| one.opponents.clone_from(wing));
+                matches.retain(|one| !one.opponents.is_empty());
+            }),
+            ArenaRequest::AddMatch(member) => {
+                arena.choose_matches(|matches| matches.insert(0, Match::against(vec![member.clone()])));
+            }
+            ArenaRequest::ClearMatches => arena.choose_matches(Vec::clear),
+            ArenaRequest::FollowClass(follows) => arena.follows_class = *follows,
+            ArenaRequest::Runs(runs) => arena.runs = *runs,
             ArenaRequest::Fight { opponents, autopilot } => {
                 if matches!(*playback, Playback::Playing(_)) {
                     *playback = Playback::Idle;

@@ -14,9 +14,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (note_change, set_ghost).chain().in_set(SandboxSystems));
 }
 
-/// Asks for the stock craft of this name to fly as the ghost.
+/// Asks for the stock craft of this name to fly as the ghost, or with `None` for no ghost.
 #[derive(Message)]
-pub(crate) struct ShowGhost(pub String);
+pub(crate) struct ShowGhost(pub Option<String>);
 
 #[derive(Resource, Default)]
 pub(crate) struct Changes {
@@ -65,7 +65,8 @@ fn set_ghost(
     (mut ghost, mut notices): (ResMut<Ghost>, ResMut<Notices>),
 ) {
     for ShowGhost(name) in requests.read() {
-        ghost.0 = Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL).map(Arc::new);
+        let stock = |name: &String| Blueprint::named(&catalogue, name, &Fit::default(), Aids::ALL);
+        ghost.0 = name.as_ref().and_then(stock).map(Arc::new);
     }
     for _ in actions.read().filter(|action| **action == Action::Ghost) {
         if ghost.0.is_none() && changes.before.is_none() {

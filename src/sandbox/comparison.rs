@@ -27,6 +27,10 @@ pub(super) enum CompareRequest {
     PinStock(String),
     /// Pins the other crafts of the flown one's class.
     PinClass,
+    /// Removes the pin with this label.
+    Unpin(String),
+    UnpinAll,
+    Show(CompareView),
     /// Counts damage against the stock defences of this ship. An empty name stands for no defences.
     Target(String),
     /// Sorts the fleet by this key, or reverses it if it is sorted so already.
@@ -172,6 +176,9 @@ fn serve(
                     comparison.pin(name, None, &Fit::default());
                 }
             }
+            CompareRequest::Unpin(label) => comparison.pinned.retain(|pin| pin.label != *label),
+            CompareRequest::UnpinAll => comparison.pinned.clear(),
+            CompareRequest::Show(view) => comparison.view = *view,
             CompareRequest::Target(name) => {
                 let fitted = Fitted::stock(catalogue, name);
                 comparison.target = fitted.map(|fitted| (name.clone(), Performance::from(&fitted.figures()).defences));

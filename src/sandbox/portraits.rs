@@ -50,7 +50,7 @@ impl Portraits {
         made.and_then(|(_, picture)| picture.clone())
     }
 
-    /// Textures the vehicle of this name as large as fits in `place`.
+    /// Paints the vehicle of this name as large as fits in `place`.
     pub fn paint_vehicle(&mut self, painter: &egui::Painter, catalogue: &Catalogue, name: &str, place: egui::Rect) {
         let Some(vehicle) = catalogue.vehicles.get(name) else { return };
         if self.vehicles.get(name).is_none_or(|(drawn, _)| !Arc::ptr_eq(drawn, vehicle)) {

@@ -99,7 +99,7 @@ pub(super) fn paint(
     Ok(())
 }
 
-/// Textures corners round the target, or an arrow at the edge of the screen if it is out of sight.
+/// Paints corners round the target, or an arrow at the edge of the screen if it is out of sight.
 fn paint_brackets(painter: &Painter, centre: Pos2, radius: f32) {
     let area = painter.clip_rect().shrink(14.0);
     let stroke = Stroke::new(1.5, theme::BAD);

@@ -1,4 +1,4 @@
-//! Textures the overlays on the player's craft: mounts, emitters, arcs of fire and the collision outline.
+//! Paints the overlays on the player's craft: mounts, emitters, arcs of fire and the collision outline.
 
 use std::f64::consts::{PI, TAU};
 

@@ -75,7 +75,7 @@ struct HudPainter<'w, 's> {
 }
 
 impl HudPainter<'_, '_> {
-    /// Textures on the part of the screen that the panels leave clear.
+    /// Paints on the part of the screen that the panels leave clear.
     fn painter(&mut self) -> Result<egui::Painter> {
         let Rect { min, max } = self.viewpoint.area;
         let area = egui::Rect::from_min_max(min.to_array().into(), max.to_array().into());

@@ -1,4 +1,4 @@
-//! Textures the scoreboard of a bout: both sides' health, the clock and the result, and a health bar over each ship.
+//! Paints the scoreboard of a bout: both sides' health, the clock and the result, and a health bar over each ship.
 
 use bevy::{math::DVec2, prelude::*};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Rect, pos2, vec2};
@@ -69,7 +69,7 @@ pub(super) fn paint(
     Ok(())
 }
 
-/// Textures a bar of shield in the side's colour, above a bar of armour.
+/// Paints a bar of shield in the side's colour, above a bar of armour.
 fn bars(painter: &Painter, place: Rect, left: Condition, colour: Color32) {
     let (upper, lower) = place.split_top_bottom_at_fraction(0.5);
     for (track, share, colour) in [(upper, left.shield, colour), (lower, left.armour, theme::ARMOUR)] {

@@ -3,14 +3,14 @@
 //! Files load in batches, and one batch lands before the next starts. So a slow load of an old version can never land
 //! on top of a newer one.
 
-use std::{any::TypeId, marker::PhantomData, time::Duration};
+use std::{marker::PhantomData, time::Duration};
 
 use bevy::{asset::AssetLoadFailedEvent, platform::collections::HashMap, prelude::*};
 use bevy_asset_loader::prelude::*;
 
 use super::{
     DataState, LiveLayers, LoadingSystems, ShipAsset,
-    loaders::{DataAsset, HoldsDataFile},
+    loaders::DataAsset,
     source::{self, asset_path},
 };
 use crate::{
@@ -36,6 +36,33 @@ pub(crate) struct DataAssets {
     pub ships: HashMap<String, Handle<ShipAsset>>,
     #[asset(key = "shakedown.others", collection(typed, mapped))]
     others: HashMap<String, Handle<DataAsset>>,
+}
+
+/// An asset that holds a data file.
+trait HoldsDataFile: Asset + Sized {
+    fn file(&self) -> &Arc<DataFile>;
+    /// The part of the collection that holds assets of this type.
+    fn handles(collection: &DataAssets) -> &HashMap<String, Handle<Self>>;
+}
+
+impl HoldsDataFile for ShipAsset {
+    fn file(&self) -> &Arc<DataFile> {
+        &self.file
+    }
+
+    fn handles(collection: &DataAssets) -> &HashMap<String, Handle<Self>> {
+        &collection.ships
+    }
+}
+
+impl HoldsDataFile for DataAsset {
+    fn file(&self) -> &Arc<DataFile> {
+        &self.0
+    }
+
+    fn handles(collection: &DataAssets) -> &HashMap<String, Handle<Self>> {
+        &collection.others
+    }
 }
 
 /// The paths behind one key of [`DataAssets`]. bevy_asset_loader's own lists of files make untyped loads, which
@@ -136,12 +163,7 @@ fn receive<A: HoldsDataFile>(
 ) {
     for (path, outcome) in source::landed(&mut events, &mut failures, &assets, &server) {
         // An app may have loaded the same path as another type of asset, which says nothing about the file.
-        let is_ours = if TypeId::of::<A>() == TypeId::of::<ShipAsset>() {
-            handles.ships.contains_key(&path)
-        } else {
-            handles.others.contains_key(&path)
-        };
-        if is_ours {
+        if A::handles(&handles).contains_key(&path) {
             files.pending.remove(&path);
             files.readings.note(path, outcome.map(|asset| asset.file().clone()));
         }

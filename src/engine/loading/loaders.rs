@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 /// ```
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct ShipAsset {
-    file: Arc<DataFile>,
+    pub(super) file: Arc<DataFile>,
     pub(crate) ship: Arc<Ship>,
 }
 
@@ -56,31 +56,14 @@ impl Decode for ShipAsset {
     }
 }
 
-impl HoldsDataFile for ShipAsset {
-    fn file(&self) -> &Arc<DataFile> {
-        &self.file
-    }
-}
-
 /// Any other data file: an outfit, a slot, a trail, a faction, constants or vehicles.
 #[derive(Asset, TypePath)]
-pub(super) struct DataAsset(Arc<DataFile>);
+pub(super) struct DataAsset(pub Arc<DataFile>);
 
 impl Decode for DataAsset {
     fn decode(origin: Origin, bytes: Vec<u8>, _: &mut LoadContext) -> Result<Self, Diagnostic> {
         DataFile::parse(origin, &bytes).map(|file| Self(Arc::new(file)))
     }
-}
-
-impl HoldsDataFile for DataAsset {
-    fn file(&self) -> &Arc<DataFile> {
-        &self.0
-    }
-}
-
-/// An asset that holds a data file.
-pub(super) trait HoldsDataFile: Asset {
-    fn file(&self) -> &Arc<DataFile>;
 }
 
 /// An asset that is made from the bytes of one file.

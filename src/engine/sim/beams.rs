@@ -40,7 +40,7 @@ fn burn(
             continue;
         }
         referee.count_shots(*side, pilot, &gun, 1);
-        let from = motion.position + mount.offset / space.squash;
+        let from = mount.position(motion, &space);
         let direction = DVec2::from_angle(armed.aim);
         let to = from + direction * rating.range;
         let in_the_way = sides.opposing(*side).iter().filter(|_| !weapon.round.misses_ships);

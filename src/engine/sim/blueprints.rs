@@ -1,6 +1,9 @@
 //! Gives each [`Craft`] its blueprint, and a new one whenever the craft or the data changes.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{Built, Craft, craft::Source};
 use crate::{
@@ -86,25 +89,29 @@ impl ShipAssets<'_> {
     }
 }
 
+/// A craft, with what is known of its last blueprint.
+#[derive(QueryData)]
+pub(super) struct Known {
+    entity: Entity,
+    craft: Ref<'static, Craft>,
+    built_from: Option<&'static BuiltFrom>,
+    built: Option<&'static Built>,
+    label: Option<&'static Name>,
+    refused: Option<&'static Refusals>,
+    is_reported: Has<Reported>,
+}
+
 pub(super) fn find_blueprints(
     mut commands: Commands,
     (catalogue, ships): (Option<Res<Catalogue>>, ShipAssets),
-    crafts: Query<(
-        Entity,
-        Ref<Craft>,
-        Option<&BuiltFrom>,
-        Option<&Built>,
-        Option<&Name>,
-        Option<&Refusals>,
-        Has<Reported>,
-    )>,
+    crafts: Query<Known>,
     lends_test_weapons: Option<Res<LendsTestWeapons>>,
 ) {
     let data_changed = catalogue.as_ref().is_some_and(DetectChanges::is_changed);
     let catalogue = catalogue.as_deref().filter(|catalogue| catalogue.is_read());
     // Crafts that are alike, such as a fleet of one design, share a blueprint.
     let mut drawn: Vec<(Craft, Option<Drawn>)> = Vec::new();
-    for (entity, craft, built_from, built, label, refused, is_reported) in &crafts {
+    for KnownItem { entity, craft, built_from, built, label, refused, is_reported } in &crafts {
         let mut give = |blueprint: Arc<Blueprint>| {
             // A name that the app gave stays.
             let follows_design = || label.is_none_or(|label| built.is_some_and(|built| built.name == label.as_str()));
@@ -164,14 +171,12 @@ fn draw(catalogue: &Catalogue, craft: &Craft, ship: Option<&Arc<Ship>>, aids: Ai
         let Source::Named(name) = &craft.source else { return None };
         let vehicle = Blueprint::of_vehicle(catalogue, name, catalogue.vehicles.get(name)?);
         let refusals = craft.fit.slots.keys().map(|slot| (*slot, "a vehicle takes no outfits".to_owned()));
-        return Some((Arc::new(vehicle), Refusals(refusals.filter(|_| craft.aids.is_none()).collect())));
+        return Some((Arc::new(vehicle), Refusals(refusals.filter(|_| craft.is_apps_own()).collect())));
     };
     let ship = catalogue.definitions.inherited(ship, &mut Vec::new());
     // The sandbox flies an illegal fit too, and lists its faults.
-    let (fit, refusals) = match craft.aids {
-        Some(_) => (craft.fit.clone(), Refusals::default()),
-        None => legal_part(catalogue, &ship, craft.fit.clone()),
-    };
+    let wanted = craft.fit.clone();
+    let (fit, refusals) = if craft.is_apps_own() { legal_part(catalogue, &ship, wanted) } else { (wanted, default()) };
     Some((Arc::new(Blueprint::of_ship(catalogue, &ship, &fit, aids, 0)), refusals))
 }
 

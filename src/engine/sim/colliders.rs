@@ -52,8 +52,12 @@ impl Colliders<'_, '_> {
 
     /// The motion and signature of a craft for a missile to follow, unless the craft is gone or destroyed.
     pub fn target(&self, craft: Entity) -> Option<(&Motion, &Presence)> {
-        let (_, _, motion, ..) = self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive())?;
-        Some((motion, self.signatures.get(craft).ok()?))
+        Some((self.alive(craft)?.0, self.signatures.get(craft).ok()?))
+    }
+
+    fn alive(&self, craft: Entity) -> Option<(&Motion, &Built)> {
+        let (_, _, motion, blueprint, health) = self.crafts.get(craft).ok()?;
+        health.is_alive().then_some((motion, blueprint))
     }
 
     /// Where a shot that moves from `from` to `to` first touches a craft. `extent` is how far the shot reaches ahead of
@@ -70,7 +74,7 @@ impl Colliders<'_, '_> {
     /// The first point of a shot's edge that lies within a craft. The `points` are offsets from the shot's centre,
     /// `at`.
     pub fn overlap(&self, craft: Entity, at: DVec2, points: &[DVec2]) -> Option<DVec2> {
-        let (_, _, motion, blueprint, _) = self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive())?;
+        let (motion, blueprint) = self.alive(craft)?;
         let from_centre = (at - motion.position) * self.space.squash;
         let is_near = from_centre.length() < 0.75 * blueprint.look.size + 2.0 * points.first()?.length();
         let covers = |point: &&DVec2| blueprint.look.outline().contains(motion.heading, from_centre + **point);
@@ -87,7 +91,7 @@ impl Colliders<'_, '_> {
 
     /// Where a line from `from` to `to` first touches a craft, if it does.
     fn first_contact(&self, craft: Entity, from: DVec2, to: DVec2) -> Option<DVec2> {
-        let (_, _, motion, blueprint, _) = self.crafts.get(craft).ok().filter(|(.., health)| health.is_alive())?;
+        let (motion, blueprint) = self.alive(craft)?;
         let [start, end] = [from, to].map(|place| (place - motion.position) * self.space.squash);
         let (direction, length) = (end - start).normalize_and_length();
         // Only the stretch that crosses the picture's bounding circle is worth sampling.

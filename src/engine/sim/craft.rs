@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{AimsAt, Cooling, Engine, Pilot, combat::Tactics};
+use super::{AimsAt, Cooling, Engine, Pilot, Space, combat::Tactics};
 use crate::{
     engine::loading::ShipAsset,
     model::{
@@ -200,4 +200,11 @@ pub struct Mount {
     pub(crate) barrel: f64,
     /// How fast the gun turns, in radians a second. With `None` it turns at once.
     pub(super) traverse: Option<f64>,
+}
+
+impl Mount {
+    /// Where the mount is in the world, on a craft that has this `motion`.
+    pub(super) fn position(&self, motion: &Motion, space: &Space) -> DVec2 {
+        motion.position + self.offset / space.squash
+    }
 }

@@ -201,7 +201,7 @@ fn fire(
             if craft.energy.level < rating.energy {
                 continue;
             }
-            let at = craft.motion.position + mount.offset / space.squash + DVec2::from_angle(armed.aim) * mount.barrel;
+            let at = mount.position(&craft.motion, &space) + DVec2::from_angle(armed.aim) * mount.barrel;
             let launched = &mut launched[*craft.side as usize];
             let power = armed.discharge(&gun.weapon, craft.energy.level);
             match (gun.weapon.kind, &gun.fighter) {

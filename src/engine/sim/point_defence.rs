@@ -75,7 +75,7 @@ fn shoot_down(
             !hits
         });
         for (armed, mount, (motion, _)) in beams.iter().filter(|(.., (_, side))| missile.side.opposes(**side)) {
-            let from = motion.position + mount.offset / space.squash - at;
+            let from = mount.position(motion, &space) - at;
             if touches(from, from + DVec2::from_angle(armed.aim) * armed.rating.range, armed.gun.shape().extent) {
                 blows.push(armed.gun.blow(&armed.rating, dt.0));
             }

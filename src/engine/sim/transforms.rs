@@ -34,7 +34,7 @@ pub(crate) fn place(
 ) {
     for (mut transform, motion, previous, engine, children) in &mut crafts {
         let motion = interpolation.motion(motion, previous);
-        set(&mut transform, motion.position * space.squash, motion.heading);
+        set(&mut transform, space.to_picture(motion.position), motion.heading);
         let mut parts = parts.iter_many_mut(children.into_iter().flatten());
         while let Some((mut transform, (mount, emitter), armed)) = parts.fetch_next() {
             let Some(anchor) = mount.map(|mount| mount.anchor).or(emitter.map(|emitter| emitter.exhaust.anchor)) else {
@@ -42,13 +42,13 @@ pub(crate) fn place(
             };
             // The picture is a tilted view of the hull, so a point moves in the craft's own frame as that turns.
             let local = DVec2::from_angle(-motion.heading).rotate(anchor.offset(engine.attitude(&motion)));
-            set(&mut transform, local, armed.map_or(0.0, |armed| armed.aim - motion.heading));
+            set(&mut transform, local.as_vec2(), armed.map_or(0.0, |armed| armed.aim - motion.heading));
         }
     }
 }
 
 /// Moves and turns `transform` in the plane. Its depth and its scale stay as they are.
-fn set(transform: &mut Mut<Transform>, place: DVec2, angle: f64) {
-    let translation = place.as_vec2().extend(transform.translation.z);
+fn set(transform: &mut Mut<Transform>, place: Vec2, angle: f64) {
+    let translation = place.extend(transform.translation.z);
     transform.set_if_neq(Transform { translation, rotation: Quat::from_rotation_z(angle as f32), ..**transform });
 }

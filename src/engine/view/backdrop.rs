@@ -1,4 +1,4 @@
-//! Textures the background: stars and gas in parallax for ships, and ground with a grid of inches for vehicles.
+//! Paints the background: stars and gas in parallax for ships, and ground with a grid of inches for vehicles.
 
 use bevy::{
     image::{ImageAddressMode, ImageSampler},

@@ -118,7 +118,7 @@ impl Viewpoint {
         self.area.center() + ((place - self.centre) * self.zoom).as_vec2() * Vec2::new(1.0, -1.0)
     }
 
-    pub fn to_picture(self, pixel: Vec2) -> DVec2 {
+    pub fn place_at(self, pixel: Vec2) -> DVec2 {
         self.centre + ((pixel - self.area.center()) * Vec2::new(1.0, -1.0)).as_dvec2() / self.zoom
     }
 
@@ -227,7 +227,7 @@ fn move_camera(
 ) {
     let (camera, mut transform, mut projection) = camera.into_inner();
     transform.translation =
-        viewpoint.to_picture(camera.logical_viewport_size().unwrap_or_default() / 2.0).as_vec2().extend(0.0);
+        viewpoint.place_at(camera.logical_viewport_size().unwrap_or_default() / 2.0).as_vec2().extend(0.0);
     if let Projection::Orthographic(projection) = &mut *projection {
         projection.scale = viewpoint.zoom.recip() as f32;
     }

@@ -1,4 +1,4 @@
-//! Textures each craft's hull: a frame of its sheet, its model, a vehicle's shapes, or a stand-in.
+//! Paints each craft's hull: a frame of its sheet, its model, a vehicle's shapes, or a stand-in.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Textures bolts, missiles and beams.
+//! Paints bolts, missiles and beams.
 
 use std::{collections::HashMap, sync::Arc};
 

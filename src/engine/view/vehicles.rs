@@ -20,7 +20,7 @@ const WEDGE: &[(f32, f32)] = &[(1.0, 0.3), (0.3, 0.85), (-0.7, 0.95), (-1.0, 0.5
 const FUSELAGE: &[(f32, f32)] = &[(1.0, 0.15), (0.7, 0.5), (0.0, 0.6), (-1.0, 0.14)];
 const TURRET: &[(f32, f32)] = &[(1.0, 0.5), (0.4, 0.95), (-0.8, 0.9), (-1.15, 0.55)];
 
-/// Textures a vehicle. `aims` has the direction of each gun, or is `None` for guns at rest. An `image` replaces the hull,
+/// Paints a vehicle. `aims` has the direction of each gun, or is `None` for guns at rest. An `image` replaces the hull,
 /// and has its nose to the right.
 pub(super) fn paint(
     canvas: &mut Canvas,

@@ -16,7 +16,7 @@ pub(super) fn show(
 
     (flown, ship): (Flown, Option<FlownShip>),
     (catalogue, range_stats, tick): (Res<Catalogue>, Res<RangeStats>, Res<Tick>),
-    (stage, mut intent, mut overlays, mut ghost): (Res<Stage>, ResMut<Intent>, ResMut<Overlays>, ResMut<Ghost>),
+    (stage, mut intent, mut overlays, ghost): (Res<Stage>, ResMut<Intent>, ResMut<Overlays>, Res<Ghost>),
     mut behaviour: Local<Behaviour>,
 ) {
     let (blueprint, ship) = (*flown, ship.map(|ship| ship.1));
@@ -65,10 +65,10 @@ pub(super) fn show(
             let label =
                 ghost.0.as_ref().map_or("Fly against a ghost…".to_owned(), |ghost| format!("Ghost: {}", ghost.name));
             if let Some(name) = widgets::pick(ui, label, names()) {
-                ui.send(ShowGhost(name));
+                ui.send(ShowGhost(Some(name)));
             }
-            if ghost.0.is_some() && ui.button("Dismiss").clicked() {
-                ghost.0 = None;
+            if ghost.0.is_some() {
+                ui.button("Dismiss").sends(ShowGhost(None));
             }
         });
     });

@@ -53,7 +53,7 @@ pub(super) fn show(
     let mut ui = layout.rest("viewport");
     camera_settings.clear_area = Some(Rect::new(room.min.x, room.min.y, room.max.x, room.max.y));
     let response = ui.allocate_rect(room, Sense::CLICK | Sense::DRAG);
-    let on_picture = |pointer: egui::Pos2| viewpoint.to_picture(Vec2::new(pointer.x, pointer.y));
+    let on_picture = |pointer: egui::Pos2| viewpoint.place_at(Vec2::new(pointer.x, pointer.y));
     if let Some(pointer) = response.hover_pos() {
         intent.pointer = Some((on_picture(pointer) - pose.centre) / space.squash);
         camera_settings

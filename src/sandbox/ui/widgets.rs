@@ -43,13 +43,13 @@ pub(super) fn place(ui: &mut Ui, at: &Location) {
     }
 }
 
-/// Textures a whole texture so that it fills `place`.
+/// Paints a whole texture so that it fills `place`.
 pub(super) fn picture(painter: &egui::Painter, texture: &egui::TextureHandle, place: egui::Rect) {
     let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
     painter.image(texture.id(), place, whole, Color32::WHITE);
 }
 
-/// Textures a ship's portrait as large as fits in `place`, but at no more than twice its own size.
+/// Paints a ship's portrait as large as fits in `place`, but at no more than twice its own size.
 pub(super) fn portrait(painter: &egui::Painter, texture: &egui::TextureHandle, place: egui::Rect) {
     let size = texture.size_vec2() * (place.size() / texture.size_vec2()).min_elem().min(2.0);
     picture(painter, texture, egui::Rect::from_center_size(place.center(), size));

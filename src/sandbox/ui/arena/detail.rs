@@ -10,14 +10,15 @@ use crate::{
         combat::{SideTally, Tally},
         demo::Scene,
     },
-    sandbox::{ArenaRequest, Match, Member, ui::prelude::*},
+    sandbox::{Arena, ArenaRequest, Match, Member, ui::prelude::*},
 };
 
 /// The most bouts that get a square.
 const SQUARES: usize = 200;
 
-/// `staged` is the scene that is being flown. "Remove" empties the match's wing, and the caller then drops the match.
-pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &[Member], staged: &Scene) {
+/// The match at `index`. `staged` is the scene that is being flown.
+pub(super) fn show(ui: &mut Ui, arena: &Arena, index: usize, staged: &Scene) {
+    let one = &arena.matches[index];
     ui.horizontal(|ui| {
         for (label, hint, autopilot) in [
             ("Fly against it", "You fly your ship", false),
@@ -26,11 +27,14 @@ pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &[Member], staged: &Sce
             let button = ui.add_enabled(one.problem.is_none(), egui::Button::new(label)).on_hover_text(hint);
             button.sends(ArenaRequest::Fight { opponents: one.opponents.clone(), autopilot });
         }
-        if ui.button("Remove").on_hover_text("Take this opponent off the chart").clicked() {
-            one.opponents.clear();
+        let remove = ui.button("Remove").on_hover_text("Take this opponent off the chart");
+        remove.sends(ArenaRequest::Opponents(index, Vec::new()));
+    });
+    ui.horizontal_wrapped(|ui| {
+        if let Some(wing) = edit_wing(ui, &one.opponents, 1..=limits::WING, "Add to its wing…", arena) {
+            ui.send(ArenaRequest::Opponents(index, wing));
         }
     });
-    ui.horizontal_wrapped(|ui| edit_wing(ui, &mut one.opponents, 1..=limits::WING, "Add to its wing…", roster));
     if let Some(problem) = &one.problem {
         widgets::note(ui, theme::WARN, problem);
     }
@@ -44,25 +48,24 @@ pub(super) fn show(ui: &mut Ui, one: &mut Match, roster: &[Member], staged: &Sce
     bouts(ui, one, tally, staged);
 }
 
-/// Buttons that add ships to `wing` and take them out, keeping its number of ships within `size`.
+/// Buttons that add ships to `wing` and take them out, within `size`. Returns the new wing if one was clicked.
 pub(super) fn edit_wing(
     ui: &mut Ui,
-    wing: &mut Vec<Member>,
+    wing: &[Member],
     size: RangeInclusive<usize>,
     label: &str,
-    roster: &[Member],
-) {
-    if let Some(member) = pick_member(ui, label, wing.len() < *size.end(), roster) {
-        let beside = wing.iter().position(|other| *other == member).unwrap_or(wing.len());
-        wing.insert(beside, member);
+    arena: &Arena,
+) -> Option<Vec<Member>> {
+    let (mut edited, place_of) = (wing.to_vec(), |member: &Member| wing.iter().position(|other| other == member));
+    if let Some(member) = pick_member(ui, label, wing.len() < *size.end(), &arena.roster) {
+        edited.insert(place_of(&member).unwrap_or(wing.len()), member);
     }
-    let mut gone = None;
     for alike in wing.chunk_by(PartialEq::eq).filter(|_| wing.len() > *size.start()) {
         if ui.small_button(format!("{} −", Member::name_of(alike))).on_hover_text("Take one out").clicked() {
-            gone = wing.iter().position(|member| *member == alike[0]);
+            edited.remove(place_of(&alike[0])?);
         }
     }
-    gone.map(|index| wing.remove(index));
+    (edited != wing).then_some(edited)
 }
 
 fn figures(ui: &mut Ui, tally: &Tally) {

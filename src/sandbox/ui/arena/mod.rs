@@ -4,15 +4,9 @@ mod chart;
 mod detail;
 
 use super::prelude::*;
-use crate::sandbox::{Arena, ArenaRequest, Match, Member};
+use crate::sandbox::{Arena, ArenaRequest, Member};
 
-pub(super) fn show(
-    mut layout: Layout,
-    flown: Flown,
-    stage: Res<Stage>,
-    mut arena: ResMut<Arena>,
-    mut chosen: Local<usize>,
-) {
+pub(super) fn show(mut layout: Layout, flown: Flown, stage: Res<Stage>, arena: Res<Arena>, mut chosen: Local<usize>) {
     let panel = egui::Panel::right("arena panel").default_size(360.0).size_range(340.0..=560.0);
     layout.panel("arena", panel, |ui, _| {
         ui.add_space(4.0);
@@ -21,22 +15,17 @@ pub(super) fn show(
             return;
         }
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            own_side(ui, &flown.name, &mut arena, stage.scene().test_weapons);
-            opponents(ui, &mut arena, &mut chosen);
-            let Arena { matches, follows_class, roster, .. } = &mut *arena;
-            *chosen = (*chosen).min(matches.len().saturating_sub(1));
-            let open = *chosen;
-            for (index, one) in matches.iter_mut().enumerate() {
+            own_side(ui, &flown.name, &arena, stage.scene().test_weapons);
+            opponents(ui, &arena, &mut chosen);
+            let open = (*chosen).min(arena.matches.len().saturating_sub(1));
+            for (index, one) in arena.matches.iter().enumerate() {
                 if chart::row(ui, one, index == open).clicked() {
                     *chosen = index;
                 }
                 if index == open {
-                    let size = one.opponents.len();
-                    widgets::well(ui, 8, |ui| detail::show(ui, one, roster, stage.scene()));
-                    *follows_class &= one.opponents.len() == size;
+                    widgets::well(ui, 8, |ui| detail::show(ui, &arena, index, stage.scene()));
                 }
             }
-            matches.retain(|one| !one.opponents.is_empty());
         });
     });
 }
@@ -49,10 +38,12 @@ fn pick_member(ui: &mut Ui, label: &str, is_enabled: bool, roster: &[Member]) ->
     roster.iter().find(|member| member.label == chosen).cloned()
 }
 
-fn own_side(ui: &mut Ui, flown: &str, arena: &mut Arena, mut test_weapons: bool) {
+fn own_side(ui: &mut Ui, flown: &str, arena: &Arena, mut test_weapons: bool) {
     ui.add(egui::Label::new(RichText::new(flown).heading()).truncate());
     ui.horizontal_wrapped(|ui| {
-        detail::edit_wing(ui, &mut arena.wingmates, 0..=limits::WING - 1, "Add a wingmate…", &arena.roster)
+        if let Some(wing) = detail::edit_wing(ui, &arena.wingmates, 0..=limits::WING - 1, "Add a wingmate…", arena) {
+            ui.send(ArenaRequest::Wingmates(wing));
+        }
     });
     ui.horizontal(|ui| {
         let checkbox = ui.checkbox(&mut test_weapons, "Test weapons on empty mounts");
@@ -61,24 +52,23 @@ fn own_side(ui: &mut Ui, flown: &str, arena: &mut Arena, mut test_weapons: bool)
             .sends(StageRequest::TestWeapons(test_weapons));
         egui::ComboBox::from_id_salt("bouts").selected_text(format!("{} bouts", arena.runs)).show_ui(ui, |ui| {
             for runs in [20, 100, 200, 1000] {
-                ui.selectable_value(&mut arena.runs, runs, format!("{runs} bouts"));
+                ui.selectable_label(arena.runs == runs, format!("{runs} bouts")).sends(ArenaRequest::Runs(runs));
             }
         });
     });
 }
 
-fn opponents(ui: &mut Ui, arena: &mut Arena, chosen: &mut usize) {
+fn opponents(ui: &mut Ui, arena: &Arena, chosen: &mut usize) {
     widgets::section(ui, "Win rate against");
     ui.horizontal(|ui| {
-        ui.toggle_value(&mut arena.follows_class, "Its class").on_hover_text("If it is alone in its class, every ship");
+        ui.selectable_label(arena.follows_class, "Its class")
+            .on_hover_text("If it is alone in its class, every ship")
+            .sends(ArenaRequest::FollowClass(!arena.follows_class));
         if let Some(member) = pick_member(ui, "Add an opponent…", true, &arena.roster) {
-            arena.matches.insert(0, Match::against(vec![member]));
-            (arena.follows_class, *chosen) = (false, 0);
+            ui.send(ArenaRequest::AddMatch(member));
+            *chosen = 0;
         }
-        if ui.add_enabled(!arena.matches.is_empty(), egui::Button::new("Clear")).clicked() {
-            arena.matches.clear();
-            arena.follows_class = false;
-        }
+        ui.add_enabled(!arena.matches.is_empty(), egui::Button::new("Clear")).sends(ArenaRequest::ClearMatches);
     });
     let state = match arena.progress() {
         (_, 0) => "Add an opponent to fight.".to_owned(),

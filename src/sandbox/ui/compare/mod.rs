@@ -22,14 +22,14 @@ pub(super) fn show(
     mut layout: Layout,
     flown: Flown,
     catalogue: Res<Catalogue>,
-    mut comparison: ResMut<Comparison>,
+    comparison: Res<Comparison>,
     (mut against, mut scatter): (Local<damage::Against>, Local<scatter::Scatter>),
 ) {
     layout.panel("compare", egui::Panel::top("compare bar"), |ui, _| {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             for (view, label) in VIEWS {
-                ui.selectable_value(&mut comparison.view, view, label);
+                ui.selectable_label(comparison.view == view, label).sends(CompareRequest::Show(view));
             }
             ui.separator();
             if comparison.view == CompareView::LineUp {
@@ -40,7 +40,7 @@ pub(super) fn show(
             }
         });
         if !comparison.shows_fleet() {
-            ui.horizontal_wrapped(|ui| pins(ui, &mut comparison, &catalogue));
+            ui.horizontal_wrapped(|ui| pins(ui, &comparison, &catalogue));
         }
         ui.add_space(2.0);
     });
@@ -60,7 +60,7 @@ pub(super) fn show(
     }
 }
 
-fn pins(ui: &mut Ui, comparison: &mut Comparison, catalogue: &Catalogue) {
+fn pins(ui: &mut Ui, comparison: &Comparison, catalogue: &Catalogue) {
     let hint = "Keep the current ship and fit here, to compare another with";
     ui.button("Pin this fit").on_hover_text(hint).sends(CompareRequest::PinCurrentFit);
     ui.button("Add its saved fits").sends(CompareRequest::PinSavedFits);
@@ -68,8 +68,9 @@ fn pins(ui: &mut Ui, comparison: &mut Comparison, catalogue: &Catalogue) {
         ui.send(CompareRequest::PinStock(ship));
     }
     ui.button("Add its class").sends(CompareRequest::PinClass);
-    if ui.add_enabled(!comparison.pinned.is_empty(), egui::Button::new("Clear")).clicked() {
-        comparison.pinned.clear();
+    ui.add_enabled(!comparison.pinned.is_empty(), egui::Button::new("Clear")).sends(CompareRequest::UnpinAll);
+    for pin in &comparison.pinned {
+        let button = ui.small_button(format!("{} ×", pin.label)).on_hover_text("Unpin");
+        button.sends(CompareRequest::Unpin(pin.label.clone()));
     }
-    comparison.pinned.retain(|pin| !ui.small_button(format!("{} ×", pin.label)).on_hover_text("Unpin").clicked());
 }
