@@ -125,13 +125,25 @@ impl fmt::Display for Code {
     }
 }
 
-impl FromStr for Code {
-    type Err = String;
+/// The error of parsing text that names no [`Code`]. Its message suggests the nearest name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no rule has this code; {}", .advice.as_deref().unwrap_or("`check --list-codes` lists them"))]
+pub struct UnknownCode {
+    advice: Option<String>,
+}
 
-    fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            let advice = did_you_mean(name, Self::ALL.iter().map(|code| code.name()));
-            format!("no rule has this code; {}", advice.as_deref().unwrap_or("`check --list-codes` lists them"))
-        })
+/// Lets `?` pass the error on in a function that fails with a `String`.
+impl From<UnknownCode> for String {
+    fn from(error: UnknownCode) -> Self {
+        error.to_string()
+    }
+}
+
+impl FromStr for Code {
+    type Err = UnknownCode;
+
+    fn from_str(name: &str) -> Result<Self, UnknownCode> {
+        let code = Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name.trim()));
+        code.ok_or_else(|| UnknownCode { advice: did_you_mean(name, Self::ALL.iter().map(|code| code.name())) })
     }
 }

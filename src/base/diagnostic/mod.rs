@@ -10,7 +10,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub use code::Code;
+pub use code::{Code, UnknownCode};
 pub(crate) use fix::{Fix, Splice};
 pub(crate) use source::{At, Location, Origin, Source, line_starts};
 pub(crate) use suggest::{did_you_mean, unknown_value};

@@ -179,10 +179,6 @@ impl<'a> Node<'a> {
     pub fn number(self) -> At<f64> {
         self.to_number(self.text(), false)
     }
-
-    pub fn number_attribute(self, name: &str) -> Option<At<f64>> {
-        self.attribute(name).map(|text| self.to_number(text, false))
-    }
 }
 
 fn wrong_case(at: &Location, proper: &str) -> Diagnostic {

@@ -3,12 +3,10 @@
 use encoding_rs::UTF_8;
 use regex::Regex;
 use semver::{Version, VersionReq};
-use serde::{Deserialize, de::IgnoredAny};
-use toml::Spanned;
 
 use crate::{
     base::{prelude::*, xml::Reader},
-    data::naev::{Era, Field, PLUGIN_TOML, PLUGIN_XML, Value},
+    data::naev::{Entry, Era, Field, Keys, PLUGIN_TOML, PLUGIN_XML, RELEASE_STATUS},
 };
 
 pub(crate) const DEFAULT_PRIORITY: i64 = 5;
@@ -34,31 +32,6 @@ pub(crate) struct Manifest {
     version_range: Option<VersionReq>,
 }
 
-#[derive(Deserialize)]
-struct Toml {
-    name: String,
-    identifier: Option<Spanned<String>>,
-    version: Option<Spanned<String>>,
-    r#abstract: Option<Spanned<String>>,
-    release_status: Option<Spanned<String>>,
-    naev_version: Option<Spanned<String>>,
-    image_url: Option<Spanned<String>>,
-    source: Option<Spanned<toml::Value>>,
-    priority: Option<i32>,
-    #[serde(default)]
-    depends: Vec<Spanned<String>>,
-    #[serde(default)]
-    recommends: Vec<Spanned<String>>,
-    #[serde(default)]
-    conflicts: Vec<Spanned<String>>,
-    #[serde(default)]
-    total_conversion: bool,
-    #[serde(default)]
-    blacklist: Vec<Spanned<String>>,
-    #[serde(default)]
-    whitelist: Vec<Spanned<String>>,
-}
-
 impl Manifest {
     /// The names of a manifest, the newer first.
     pub const FILES: [&str; 2] = ["plugin.toml", "plugin.xml"];
@@ -80,25 +53,22 @@ impl Manifest {
     }
 
     fn from_toml(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
-        let toml: Toml = storage::parse_toml(source)?;
-        let mut faults = Vec::new();
-        check_keys(source, &mut faults)?;
-        toml.check_values(source, &mut faults);
-        let version_range = toml.naev_version.and_then(|text| parsed(&placed(source, &text), &mut faults));
-        let mut patterns =
-            |list: Vec<_>| list.iter().filter_map(|text| parsed(&placed(source, text), problems)).collect();
+        let keys = Keys::parse(&PLUGIN_TOML, source)?;
+        let mut faults = check_keys(&keys);
+        check_values(&keys, &mut faults)?;
+        let version_range = keys.placed("naev_version")?.and_then(|text| parsed(&text, &mut faults));
+        let (blacklist, whitelist) = (keys.list("blacklist")?, keys.list("whitelist")?);
         let manifest = Self {
             file: source.origin.path.clone(),
             is_refused: !faults.is_empty(),
-            name: toml.name,
-            priority: toml.priority.map_or(DEFAULT_PRIORITY, i64::from),
-            total_conversion: toml.total_conversion,
-            blacklist: patterns(toml.blacklist),
-            whitelist: patterns(toml.whitelist),
+            priority: keys.get::<i32>("priority")?.map_or(DEFAULT_PRIORITY, i64::from),
+            total_conversion: keys.get("total_conversion")?.unwrap_or_default(),
+            name: keys.name()?.value,
+            blacklist: blacklist.iter().filter_map(|text| parsed(text, problems)).collect(),
+            whitelist: whitelist.iter().filter_map(|text| parsed(text, problems)).collect(),
             version_pattern: None,
             version_range,
         };
-
         // A refused manifest that sets a priority or a blacklist changes which files the game loads, so any fault in it
         // is an error.
         let sets_something =
@@ -112,36 +82,31 @@ impl Manifest {
 
     fn from_xml(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
         let reader = Reader::new(document);
-        let root = reader.root();
+        let (node, root) = (reader.root(), Entry::new(&PLUGIN_XML, reader.root()));
         let names = |wanted: fn(&&Field) -> bool| {
             Vec::from_iter(PLUGIN_XML.inside.iter().filter(wanted).map(|field| field.name))
         };
-        root.known_children(&names(|field| !field.is_attribute()), &names(|field| field.repeats));
-        let is_given = |name: &str| match name.strip_prefix('@') {
-            Some(name) => root.attribute(name).is_some(),
-            None => root.child(name).or(root.child("naev_version").filter(|_| name == "compatibility")).is_some(),
-        };
-        if let Some(message) = lacking(&PLUGIN_XML, is_given) {
-            root.report(Diagnostic::new(Code::Missing, &root.at_name(), message).graded(Severity::Note));
+        node.known_children(&names(|field| !field.is_attribute()), &names(|field| field.repeats));
+        let has = |name: &str| root.get(name).is_written();
+        if let Some(message) =
+            lacking(&PLUGIN_XML, |name| has(name) || (name == "compatibility" && has("naev_version")))
+        {
+            node.report(Diagnostic::new(Code::Missing, &node.at_name(), message).graded(Severity::Note));
         }
-        let mut patterns = |name| {
-            root.children()
-                .filter(|child| child.element.is(name))
-                .filter_map(|child| parsed(&child.text(), problems))
-                .collect()
+        let mut patterns = |name: &str| {
+            let entries = root.children().filter(|entry| entry.field.name == name);
+            entries.filter_map(|entry| parsed(&entry.text()?, problems)).collect()
         };
         let manifest = Self {
             file: document.source.origin.path.clone(),
             is_refused: false,
-            name: root.attribute("name").map(|name| name.value).unwrap_or_default(),
-            priority: root
-                .child("priority")
-                .map_or(DEFAULT_PRIORITY, |node| node.to_number(node.text(), true).value as i64),
-            total_conversion: root.child("total_conversion").is_some(),
+            name: root.get("@name").string().unwrap_or_default(),
+            priority: root.get("priority").number() as i64,
+            total_conversion: has("total_conversion"),
             blacklist: patterns("blacklist"),
             whitelist: patterns("whitelist"),
-            version_pattern: root.child("compatibility").and_then(|node| parsed(&node.text(), problems)),
-            version_range: root.child("naev_version").and_then(|node| parsed(&node.text(), problems)),
+            version_pattern: root.get("compatibility").text().and_then(|text| parsed(&text, problems)),
+            version_range: root.get("naev_version").text().and_then(|text| parsed(&text, problems)),
         };
         // An element that we do not know may belong to a later version of the game.
         let graded = |finding: Diagnostic| {
@@ -176,70 +141,52 @@ impl Manifest {
     }
 }
 
-impl Toml {
-    /// Reports the values for which the game refuses a `plugin.toml`.
-    fn check_values(&self, source: &Arc<Source>, problems: &mut Vec<Diagnostic>) {
-        let mut refuse = |text: &Spanned<String>, message: &str| {
-            problems
-                .push(Diagnostic::new(Code::UnknownValue, &source.at(text.span()), message).graded(Severity::Warning));
-        };
-        for text in self.identifier.iter().chain(&self.depends).chain(&self.recommends).chain(&self.conflicts) {
-            let name = text.get_ref();
-            if name.len() > IDENTIFIER_LETTERS || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-                refuse(text, "an identifier may have only ASCII letters and digits, and at most 25");
-            } else if name.starts_with("ERROR") {
-                refuse(text, "an identifier may not start with `ERROR`");
-            }
-        }
-        if let Some(text) = self.version.as_ref().filter(|text| Version::parse(text.get_ref()).is_err()) {
-            refuse(text, "`version` must have three numbers, as `1.0.0` does");
-        }
-        if let Some(text) = self.r#abstract.as_ref().filter(|text| text.get_ref().len() > ABSTRACT_BYTES) {
-            refuse(text, "`abstract` is longer than 200 bytes");
-        }
-        let row = PLUGIN_TOML.inside.iter().find(|field| field.name == "release_status");
-        if let (Some(text), Some(Value::Choice(statuses))) = (&self.release_status, row.map(|field| field.value))
-            && !statuses.allows(text.get_ref(), Era::V0_13)
-        {
-            let words: Vec<&str> = statuses.words_in(Era::V0_13).collect();
-            refuse(text, &format!("`release_status` must be one of `{}`", words.join("`, `")));
-        }
-        if let Some(text) = self.image_url.as_ref().filter(|text| !text.get_ref().contains("://")) {
-            refuse(text, "`image_url` must be a whole address, as `https://…` is");
-        }
-        let is_source = |value: &toml::Value| match value.as_table() {
-            Some(table) => table.len() == 1 && table.keys().all(|key| key == "git" || key == "download"),
-            None => value.as_str() == Some("local"),
-        };
-        if let Some(value) = self.source.as_ref().filter(|value| !is_source(value.get_ref())) {
-            let message = "`source` must be `{ git = \"…\" }`, `{ download = \"…\" }` or `\"local\"`";
-            refuse(&Spanned::new(value.span(), String::new()), message);
+/// Reports the values for which the game refuses a `plugin.toml`.
+fn check_values(keys: &Keys, faults: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    let mut refuse = |at: &Location, message: &str| {
+        faults.push(Diagnostic::new(Code::UnknownValue, at, message).graded(Severity::Warning));
+    };
+    let others = [keys.list("depends")?, keys.list("recommends")?, keys.list("conflicts")?].concat();
+    for name in keys.placed::<String>("identifier")?.iter().chain(&others) {
+        if name.len() > IDENTIFIER_LETTERS || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            refuse(&name.at, "an identifier may have only ASCII letters and digits, and at most 25");
+        } else if name.starts_with("ERROR") {
+            refuse(&name.at, "an identifier may not start with `ERROR`");
         }
     }
-}
-
-fn placed(source: &Arc<Source>, text: &Spanned<String>) -> At<String> {
-    At { at: source.at(text.span()), value: text.get_ref().clone() }
-}
-
-/// Reports unknown and missing keys, for either of which the game refuses a `plugin.toml`.
-fn check_keys(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
-    let keys: BTreeMap<Spanned<String>, IgnoredAny> = storage::parse_toml(source)?;
-    let known = || PLUGIN_TOML.inside.iter().map(|field| field.name);
-    let is_given = |name: &str| keys.keys().any(|key| key.get_ref() == name);
-    for key in keys.keys().filter(|key| known().all(|known| known != key.get_ref())) {
-        let finding = Diagnostic::new(
-            Code::UnknownValue,
-            &source.at(key.span()),
-            format!("a manifest has no key {}", quoted(key.get_ref())),
-        );
-        let write = |right: &str| Vec::from_iter((!is_given(right)).then(|| Splice::new(key.span(), right)));
-        problems.push(finding.graded(Severity::Warning).suggesting(key.get_ref(), known(), write));
+    let statuses = Vec::from_iter(RELEASE_STATUS.words_in(Era::V0_13)).join("`, `");
+    let rules: [(&str, fn(&str) -> bool, &str); 4] = [
+        ("version", |text| Version::parse(text).is_ok(), "must have three numbers, as `1.0.0` does"),
+        ("abstract", |text| text.len() <= ABSTRACT_BYTES, "is longer than 200 bytes"),
+        ("release_status", |text| RELEASE_STATUS.allows(text, Era::V0_13), &format!("must be one of `{statuses}`")),
+        ("image_url", |text| text.contains("://"), "must be a whole address, as `https://…` is"),
+    ];
+    for (key, is_allowed, fault) in rules {
+        if let Some(text) = keys.placed::<String>(key)?.filter(|text| !is_allowed(text)) {
+            refuse(&text.at, &format!("`{key}` {fault}"));
+        }
     }
-    problems.extend(
-        lacking(&PLUGIN_TOML, is_given).map(|message| Diagnostic::new(Code::Missing, &source.at(0..0), message)),
-    );
+    let is_source = |value: &toml::Value| match value.as_table() {
+        Some(table) => table.len() == 1 && table.keys().all(|key| key == "git" || key == "download"),
+        None => value.as_str() == Some("local"),
+    };
+    if let Some(source) = keys.placed::<toml::Value>("source")?.filter(|source| !is_source(source)) {
+        refuse(&source.at, "`source` must be `{ git = \"…\" }`, `{ download = \"…\" }` or `\"local\"`");
+    }
     Ok(())
+}
+
+/// The findings on unknown and missing keys, for either of which the game refuses a `plugin.toml`.
+fn check_keys(Keys { source, table, .. }: &Keys) -> Vec<Diagnostic> {
+    let known = || PLUGIN_TOML.inside.iter().map(|field| field.name);
+    let unknown = table.keys().filter(|key| known().all(|known| known != key.get_ref())).map(|key| {
+        let message = format!("a manifest has no key {}", quoted(key.get_ref()));
+        let finding = Diagnostic::new(Code::UnknownValue, &source.at(key.span()), message).graded(Severity::Warning);
+        let write = |right: &str| Vec::from_iter((!table.contains_key(right)).then(|| Splice::new(key.span(), right)));
+        finding.suggesting(key.get_ref(), known(), write)
+    });
+    let absent = lacking(&PLUGIN_TOML, |key| table.contains_key(key));
+    unknown.chain(absent.map(|message| Diagnostic::new(Code::Missing, &source.at(0..0), message))).collect()
 }
 
 /// A message naming what `manifest` requires and is not given, if there is any.

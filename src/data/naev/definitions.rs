@@ -61,15 +61,7 @@ impl Kind {
 
     /// The name of the XML element that defines one thing of this kind.
     pub fn element(self) -> &'static str {
-        match self {
-            Self::Ship => "ship",
-            Self::Outfit => "outfit",
-            Self::Slot | Self::SlotToml => "slot",
-            Self::Trail => "trail",
-            Self::Faction => "faction",
-            Self::DamageType | Self::DamageTypeToml => "dtype",
-            Self::Effect => "effect",
-        }
+        self.row().name
     }
 }
 
@@ -115,21 +107,20 @@ impl Definition {
     }
 
     fn read_one(kind: Kind, node: Node, document: &Arc<Document>) -> Result<Self, Diagnostic> {
-        let name =
-            node.some_attribute("name").or_else(|| node.child("name").filter(|_| kind == Kind::Faction)?.some_text());
+        let root = Entry::new(kind.row(), node);
+        let name = if kind == Kind::Faction { faction::name(root) } else { root.get("@name").some_text() };
         let name = name.ok_or_else(|| {
             let message = format!("this `<{}>` has no `name`, so nothing can refer to it", kind.element());
             Diagnostic::new(Code::Missing, &node.at_name(), message).graded(Severity::Error)
         })?;
-        // The schema does not describe factions and damage types, of which Shakedown needs only a few values.
-        Ok(match (kind, Entry::root(node)) {
-            (Kind::Ship, Some(root)) => Self::Ship(Arc::new(Ship::read(root, name, document.clone()))),
-            (Kind::Outfit, Some(root)) => Self::Outfit(Arc::new(Outfit::read(root, name))),
-            (Kind::Trail, Some(root)) => Self::Trail(Arc::new(TrailDraft::read(root, name))),
-            (Kind::Effect, Some(root)) => Self::Effect(Arc::new(Effect::read(root, name))),
-            (_, Some(root)) => Self::Slot(Arc::new(SlotProperty::read(root, name))),
-            (Kind::Faction, None) => Self::Faction(name, faction::colour(node)),
-            (_, None) => Self::DamageType(name.value, DamageType::read(node)),
+        Ok(match kind {
+            Kind::Ship => Self::Ship(Arc::new(Ship::read(root, name, document.clone()))),
+            Kind::Outfit => Self::Outfit(Arc::new(Outfit::read(root, name))),
+            Kind::Trail => Self::Trail(Arc::new(TrailDraft::read(root, name))),
+            Kind::Effect => Self::Effect(Arc::new(Effect::read(root, name))),
+            Kind::Slot | Kind::SlotToml => Self::Slot(Arc::new(SlotProperty::read(root, name))),
+            Kind::Faction => Self::Faction(name, faction::colour(root)),
+            Kind::DamageType | Kind::DamageTypeToml => Self::DamageType(name.value, DamageType::read(root)),
         })
     }
 

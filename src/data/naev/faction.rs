@@ -1,6 +1,7 @@
-//! Reads a faction's colour, which is all that the shipyard needs of it.
+//! Reads a faction's name and colour, which are all that the shipyard needs of it.
 
-use crate::base::xml::Node;
+use super::Entry;
+use crate::base::diagnostic::At;
 
 /// The game's colour names, in sRGB.
 const COLOURS: &[(&str, [f32; 3])] = &[
@@ -28,14 +29,16 @@ const COLOURS: &[(&str, [f32; 3])] = &[
     ("primeblue", [0.0, 0.0, 1.0]),
 ];
 
+pub(super) fn name(faction: Entry) -> Option<At<String>> {
+    faction.get("@name").some_text().or_else(|| faction.get("name").some_text())
+}
+
 /// The colour of a `<faction>`, by name or else by its `r`, `g` and `b`.
-pub(super) fn colour(faction: Node) -> Option<[f32; 3]> {
-    let node = faction.child("colour")?;
-    let name = node.element.text.to_lowercase();
+pub(super) fn colour(faction: Entry) -> Option<[f32; 3]> {
+    let colour = faction.get("colour");
+    let name = colour.text()?.to_lowercase();
     if name.is_empty() {
-        return Some(
-            ["r", "g", "b"].map(|channel| node.number_attribute(channel).map_or(0.0, |level| level.value as f32)),
-        );
+        return Some(["@r", "@g", "@b"].map(|channel| colour.get(channel).number() as f32));
     }
     let grey =
         name.strip_prefix("grey").and_then(|level| level.parse::<u8>().ok()).map(|level| [f32::from(level) / 100.0; 3]);

@@ -3,9 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
 
-use super::{Entry, Point, Rules};
+use super::{Entry, Keys, Kind, Point, Rules};
 use crate::base::prelude::*;
 
 /// What a slot takes. The kinds are in the order that the game adds outfits up.
@@ -181,23 +180,14 @@ impl SlotProperty {
     }
 
     pub(super) fn from_toml(source: &Arc<Source>) -> Result<Self, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Toml {
-            name: Spanned<String>,
-            display: Option<String>,
-            exclusive: Option<bool>,
-            required: Option<bool>,
-            locked: Option<bool>,
-            tags: Option<Vec<String>>,
-        }
-        let toml: Toml = storage::parse_toml(source)?;
+        let keys = Keys::parse(Kind::Slot.row(), source)?;
         Ok(Self {
-            name: At { at: source.at(toml.name.span()), value: toml.name.into_inner() },
-            display: toml.display,
-            exclusive: toml.exclusive.unwrap_or_default(),
-            required: toml.required.unwrap_or_default(),
-            locked: toml.locked.unwrap_or_default(),
-            tags: toml.tags.unwrap_or_default(),
+            display: keys.get("display")?,
+            exclusive: keys.get("exclusive")?.unwrap_or_default(),
+            required: keys.get("required")?.unwrap_or_default(),
+            locked: keys.get("locked")?.unwrap_or_default(),
+            tags: keys.get("tags")?.unwrap_or_default(),
+            name: keys.name()?,
         })
     }
 }

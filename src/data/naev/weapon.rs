@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use serde::Deserialize;
 
 use super::{Emitter, Entry, Grid, Range, Stat};
-use crate::base::{prelude::*, xml::Node};
+use crate::base::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum WeaponKind {
@@ -147,18 +147,15 @@ impl Default for DamageType {
 }
 
 impl DamageType {
-    pub(super) fn read(node: Node) -> Self {
-        let factor = |name, absent| node.child(name).map_or(absent, |factor| factor.number().value);
-        Self {
-            shield: factor("shield", 1.0),
-            armour: factor("armour", 1.0),
-            knockback: factor("knockback", 0.0),
-            recoil: factor("recoil", 0.0),
-            resisted_by: ["shield", "armour"].map(|name| Stat::named(&node.child(name)?.attribute("stat")?)),
-        }
+    pub(super) fn read(root: Entry) -> Self {
+        let [shield, armour, knockback, recoil] =
+            ["shield", "armour", "knockback", "recoil"].map(|name| root.get(name).number());
+        let resisted_by = ["shield/@stat", "armour/@stat"].map(|path| Stat::named(&root.get(path).text()?));
+        Self { shield, armour, knockback, recoil, resisted_by }
     }
 
-    /// Reads a damage type's name and factors from the TOML that later eras use.
+    /// Reads a damage type's name and factors from the TOML that later eras use. Its keys differ from the XML's rows, so
+    /// they are listed only here.
     pub(super) fn from_toml(source: &Arc<Source>) -> Result<(String, Self), Diagnostic> {
         #[derive(Deserialize)]
         struct Toml {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Field, Need, PLUGIN_TOML, ROOTS, Types, Value, When};
+use super::{Field, Need, PLUGIN_TOML, ROOTS, Types, Value, When, other};
 use crate::data::naev::{Era, Eras, Spelling, Stat, StatKind};
 
 impl Field {
@@ -99,7 +99,7 @@ counts as absent. A type such as `bolt` covers its turret too. [rules.md](rules.
 /// The text of `docs/reference.md`.
 pub(crate) fn reference_page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for root in ROOTS.into_iter().chain([&PLUGIN_TOML]) {
+    for root in ROOTS.into_iter().chain([&PLUGIN_TOML, &other::FACTION, &other::DAMAGE_TYPE]) {
         let has_types = root.name == "outfit";
         let (heading, rule) = if has_types { (" Types |", " --- |") } else { ("", "") };
         let _ = write!(page, "\n## `{}`\n\n{}\n\n", root.name, root.help);

@@ -18,10 +18,14 @@ pub(crate) struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// The entry of a top-level element, if the schema describes that kind of file.
+    /// The entry of a top-level element, which `field` describes.
+    pub fn new(field: &'static Field, node: Node<'a>) -> Self {
+        Self { field, node: Some(node), outfit_type: Scope::of(node.element, Era::LATEST).outfit_type }
+    }
+
+    /// The entry of a top-level element, if the schema describes that kind of file in full.
     pub fn root(node: Node<'a>) -> Option<Self> {
-        let outfit_type = Scope::of(node.element, Era::LATEST).outfit_type;
-        Some(Self { field: Field::root(node.name())?, node: Some(node), outfit_type })
+        Some(Self::new(Field::root(node.name())?, node))
     }
 
     /// The entry at a `path` such as `slot/@prop`. Panics if the schema has no such field.

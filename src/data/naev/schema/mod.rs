@@ -1,11 +1,12 @@
-//! The schema: the one description of ships, outfits, slot properties, trails, effects and manifests.
+//! The schema: the one description of Naev's data files and manifests.
 //!
-//! Readers reach a file through an [`Entry`], which knows only the schema's rows. `check`, `upgrade`, the language
-//! server, the Edit tab and `docs/reference.md` use the same rows.
+//! Readers reach an XML file through an [`Entry`] and a TOML file through [`Keys`], which know only the schema's rows.
+//! `check`, `upgrade`, the language server, the Edit tab and `docs/reference.md` use the same rows.
 
 mod describe;
 mod entry;
 mod field;
+mod keys;
 mod other;
 mod outfit;
 mod ship;
@@ -16,13 +17,15 @@ mod types;
 pub(crate) use describe::reference_page;
 pub(crate) use entry::Entry;
 pub(crate) use field::{Choice, Field, Need, Range, Referent, Value, When};
-pub(crate) use other::{PLUGIN_TOML, PLUGIN_XML};
+pub(crate) use keys::Keys;
+pub(crate) use other::{PLUGIN_TOML, PLUGIN_XML, RELEASE_STATUS};
 pub(crate) use types::Types;
 
-use super::{Era, Eras};
+use super::{Era, Eras, Kind};
 use crate::base::xml::Element;
 
-/// The top-level element of each kind of file.
+/// The top-level element of each kind of file that the schema describes in full, so that any other name in it is a
+/// mistake. Factions and damage types are described only as far as Shakedown reads them.
 const ROOTS: [&Field; 6] = [&ship::SHIP, &outfit::OUTFIT, &other::SLOT, &other::TRAIL, &other::EFFECT, &PLUGIN_XML];
 
 /// What decides which fields a file may have.
@@ -50,7 +53,7 @@ impl Scope {
 }
 
 impl Field {
-    /// The top-level element of this name, in any letter case.
+    /// The one of [`ROOTS`] with this name, in any letter case.
     pub fn root(name: &str) -> Option<&'static Self> {
         ROOTS.into_iter().find(|root| root.name.eq_ignore_ascii_case(name))
     }
@@ -89,6 +92,21 @@ impl Field {
     /// The row that `names` lead to from `<ship>`.
     pub fn of_ship(names: &[&str]) -> &'static Self {
         ship::SHIP.at(&names.join("/"), Types::ALL)
+    }
+}
+
+impl Kind {
+    /// The row of the element that defines one thing of this kind.
+    pub(crate) fn row(self) -> &'static Field {
+        match self {
+            Self::Ship => &ship::SHIP,
+            Self::Outfit => &outfit::OUTFIT,
+            Self::Slot | Self::SlotToml => &other::SLOT,
+            Self::Trail => &other::TRAIL,
+            Self::Faction => &other::FACTION,
+            Self::DamageType | Self::DamageTypeToml => &other::DAMAGE_TYPE,
+            Self::Effect => &other::EFFECT,
+        }
     }
 }
 

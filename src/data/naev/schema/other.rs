@@ -1,4 +1,4 @@
-//! The schema's rows for slot properties, trails, effects and manifests, and the rows that ships and outfits share.
+//! The schema's rows for every file but a ship's or an outfit's, and the rows that those two share.
 
 use super::{Types, field::*};
 use crate::data::naev::{Era::*, Eras, era::spans::*};
@@ -79,46 +79,70 @@ pub(super) const EFFECT: Field = group("effect",
     STATS,
 ]);
 
+const PRIORITY: Field =
+    count("priority", "", "Where two plugins have one file, the lower number wins.").or("5").within(Range::Any);
+
 #[rustfmt::skip]
 pub(crate) const PLUGIN_XML: Field = group("plugin", "`plugin.xml`, the manifest from 0.10 to 0.12.", &[
     text("@name", "The plugin's name.").required(),
-    text("author", "Who made it.").required(),
-    text("version", "Its own version.").required(),
-    text("description", "What it does.").required(),
+    text("author", "Who made it.").game_only().required(),
+    text("version", "Its own version.").game_only().required(),
+    text("description", "What it does.").game_only().required(),
     text("compatibility", "A regular expression for the versions of the game that it suits.").required(),
     text("naev_version", "The same, as a range of versions."),
-    text("source", "The address where it is published. The game warns if there is none."),
-    count("priority", "", "Where two plugins have one file, the lower number wins.").or("5").within(Range::Any),
+    text("source", "The address where it is published. The game warns if there is none.").game_only(),
+    PRIORITY,
     text("blacklist", "A regular expression for files of the game to hide.").repeated(),
     text("whitelist", "A regular expression for files to keep in spite of that.").repeated(),
     flag("total_conversion", "It hides the game's ships, outfits, factions and universe."),
 ]).during(Eras::between(V0_10, V0_12));
 
-const RELEASE_STATUS: Choice = Choice::exact("status", &[(ALL, &["stable", "testing", "development"])]);
+pub(crate) const RELEASE_STATUS: Choice = Choice::exact("status", &[(ALL, &["stable", "testing", "development"])]);
 
 #[rustfmt::skip]
 pub(crate) const PLUGIN_TOML: Field = group("plugin.toml",
     "The manifest from 0.13. With any fault the game ignores all of it.", &[
     text("identifier", "What other plugins call it: at most 25 ASCII letters and digits.").required(),
     text("name", "The name that players see.").required(),
-    text("author", "Who made it.").required(),
+    text("author", "Who made it.").game_only().required(),
     text("version", "Its own version, as three numbers.").required(),
     text("abstract", "What it does, in at most 200 bytes.").required(),
     text("naev_version", "The range of the game's versions that it suits.").required(),
-    text("description", "What it does, at length."),
-    text("license", "The terms that it is shared under."),
+    text("description", "What it does, at length.").game_only(),
+    text("license", "The terms that it is shared under.").game_only(),
     choice("release_status", &RELEASE_STATUS, "How finished it is.").or("stable"),
-    text("tags", "A list of words to find it by."),
+    text("tags", "A list of words to find it by.").game_only(),
     text("image_url", "The address of a picture of it."),
     text("depends", "A list of the plugins that it needs."),
     text("recommends", "A list of the plugins that go well with it."),
     text("conflicts", "A list of the plugins that it cannot be used with."),
     text("source", "Where it is published: `{ git = … }`, `{ download = … }` or `\"local\"`.").or("local"),
-    count("priority", "", "Where two plugins have one file, the lower number wins.").or("5").within(Range::Any),
+    PRIORITY,
     flag("total_conversion", "If `true`, it hides the game's ships, outfits, factions and universe."),
     text("blacklist", "A list of regular expressions for files of the game to hide."),
     text("whitelist", "A list of regular expressions for files to keep in spite of that."),
-    flag("compatible", "The game accepts this, and then sets it itself."),
-    text("mountpoint", "The game accepts this, and then sets it itself."),
-    flag("disabled", "The game accepts this, and then sets it itself."),
+    flag("compatible", "The game accepts this, and then sets it itself.").game_only(),
+    text("mountpoint", "The game accepts this, and then sets it itself.").game_only(),
+    flag("disabled", "The game accepts this, and then sets it itself.").game_only(),
 ]).since(V0_13);
+
+#[rustfmt::skip]
+pub(super) const FACTION: Field = group("faction",
+    "A faction, in `faction.xml` or a file under `factions/`. Only what Shakedown reads is listed.", &[
+    text("@name", "What ships and outfits call it."),
+    text("name", "The same, if there is no such attribute."),
+    text("colour", "The name of the colour that the shop shows its ships in. If empty, the attributes give it.")
+        .with(STYLE.split_at(3).0),
+]);
+
+const RESISTED_BY: Field = text("@stat", "The victim's stat that lessens this damage.");
+
+#[rustfmt::skip]
+pub(super) const DAMAGE_TYPE: Field = group("dtype",
+    "A damage type, in `damagetype.xml` or a file under `damagetype/`. Only what Shakedown reads is listed.", &[
+    text("@name", "What a weapon's `damage` calls it."),
+    number("shield", "×", "A factor on damage to shields.").or("1").with(&[RESISTED_BY]),
+    number("armour", "×", "A factor on damage to armour.").or("1").with(&[RESISTED_BY]),
+    number("knockback", "", "How hard a hit pushes its target.").or("0"),
+    number("recoil", "", "How hard a shot pushes the ship that fires it.").or("0").during(NAIKARI),
+]);
