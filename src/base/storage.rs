@@ -2,9 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read},
-    path::{Path, PathBuf},
-    sync::Arc,
+    io::Read,
     thread,
     time::Duration,
 };
@@ -12,10 +10,7 @@ use std::{
 use encoding_rs::UTF_8;
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Origin, Source},
-    limits,
-};
+use crate::base::prelude::*;
 
 pub(crate) trait Canonical {
     /// The absolute path with every link resolved. On Windows it omits the `\\?\` prefix where it can, since people and

@@ -1,7 +1,7 @@
 //! The fuzzer: real files are damaged at random, and each reader must accept or refuse them without a panic.
 //! `docs/limits.md` shows how to run it for longer.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use proptest::{prelude::*, sample::Index};
 use regex::bytes::Regex;
@@ -9,13 +9,9 @@ use regex::bytes::Regex;
 #[cfg(feature = "engine")]
 use crate::model::demo::Demo;
 use crate::{
-    base::{
-        diagnostic::{Diagnostic, Origin, Source},
-        limits,
-    },
     data::{
-        art::{Model, model_silhouette, picture},
-        catalogue::{Catalogue, DataFile},
+        art::{Model, model_silhouette},
+        prelude::*,
     },
     model::{
         blueprint::{Aids, Blueprint},

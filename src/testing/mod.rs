@@ -2,15 +2,10 @@
 
 mod fuzz;
 
-use std::fs;
-
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
-use crate::data::{
-    catalogue::{Catalogue, Choices},
-    layers::Layers,
-};
+use crate::{base::writer::own, data::prelude::*};
 
 /// A proptest configuration that runs the same cases every time. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` override it.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -23,14 +18,16 @@ pub(crate) fn fleet() -> Catalogue {
     Catalogue::read(Layers::built_in(), Choices::default())
 }
 
+/// A temporary folder that holds `files`, each given as its path and its text.
+pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(path, text)| own::write(&folder.path().join(path), text.as_bytes()).unwrap());
+    folder
+}
+
 /// A plugin made of `files`, over the built-in fleet.
 pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
-    let folder = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
+    let folder = folder(files);
     let catalogue = Catalogue::open(&[folder.path().to_owned()]).unwrap();
     (folder, catalogue)
 }

@@ -147,3 +147,15 @@ impl FromStr for Code {
         code.ok_or_else(|| UnknownCode { advice: did_you_mean(name, Self::ALL.iter().map(|code| code.name())) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelt_code_names_the_nearest() {
+        assert_eq!("Wrong-Era".parse(), Ok(Code::WrongEra));
+        let error = "wrong-ear".parse::<Code>().unwrap_err();
+        assert_eq!(String::from(error), "no rule has this code; did you mean `wrong-era`?");
+    }
+}

@@ -38,7 +38,8 @@ impl fmt::Display for Severity {
 }
 
 /// One problem at one place in a file. `Display` gives `file:line:column: message`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}:{}:{}: {message}", printable(self.file()), self.line(), self.column())]
 pub struct Diagnostic {
     pub(crate) code: Code,
     pub(crate) severity: Severity,
@@ -161,14 +162,6 @@ impl Diagnostic {
         self.at.column()
     }
 }
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}: {}", printable(self.file()), self.line(), self.column(), self.message)
-    }
-}
-
-impl std::error::Error for Diagnostic {}
 
 /// Sorts findings by file and position, and drops repeats, such as a parent's mistake that each of its heirs reports.
 pub(crate) fn tidy(findings: &mut Vec<Diagnostic>) {

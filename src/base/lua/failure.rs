@@ -3,10 +3,7 @@
 use mlua::{IntoLua, Lua, UserData, Value};
 
 use super::Chunks;
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Location, quoted},
-    limits,
-};
+use crate::base::prelude::*;
 
 /// What Lua raises when an allocation is refused.
 const NO_MEMORY: &str = "not enough memory";

@@ -8,16 +8,11 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
 pub(crate) use failure::{Failure, Fault, Stop, frames};
 pub(crate) use meter::{Allowance, spend};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, chunk::ChunkMode};
 
-use crate::base::{
-    diagnostic::{At, Location},
-    limits,
-};
+use crate::base::prelude::*;
 
 /// The names under which `library.lua` leaves its two helpers in the registry.
 const PROTECT: &str = "protect";

@@ -4,15 +4,12 @@
 //! Two files lie beside the plan for its Nth step: `N.new` holds the new bytes and is renamed into place, and `N.old`
 //! is a backup of the old ones.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
 use serde::{Deserialize, Serialize};
 
 use super::{inside, remove_empty, rename, write_new};
-use crate::base::{limits, shown::Shown, storage};
+use crate::base::prelude::*;
 
 const VERSION: u32 = 1;
 const FILE: &str = "plan.toml";

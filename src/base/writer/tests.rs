@@ -1,12 +1,10 @@
 //! Tests that a change is all or nothing, survives a kill at any step, can be undone, and stays inside its folder.
 
-use std::collections::BTreeMap;
-
 use proptest::prelude::*;
 use walkdir::WalkDir;
 
 use super::{own::NewName, plan::Plan, *};
-use crate::base::limits;
+use crate::{base::prelude::*, testing};
 
 type Files = BTreeMap<String, String>;
 
@@ -15,9 +13,7 @@ fn files(listed: &[(&str, &str)]) -> Files {
 }
 
 fn folder_of(files: &Files) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(path, text)| own::write(&folder.path().join(path), text.as_bytes()).unwrap());
-    folder
+    testing::folder(&Vec::from_iter(files.iter().map(|(path, text)| (path.as_str(), text.as_str()))))
 }
 
 /// What a user sees in `folder`. An empty folder is listed as a file that says so.
@@ -192,7 +188,7 @@ fn a_record_of_version_1_is_undone() {
 
 #[test]
 fn a_plan_that_came_with_a_plugin_reaches_nothing_outside_it() {
-    let outer = folder_of(&files(&[("notes.txt", "mine"), ("plugin/.git/config", "mine")]));
+    let outer = testing::folder(&[("notes.txt", "mine"), ("plugin/.git/config", "mine")]);
     let (plugin, before) = (outer.path().join("plugin"), held(outer.path()));
     for path in [Path::new("../notes.txt"), &outer.path().join("notes.txt"), Path::new(".git/config")] {
         let mut plan = Plan::new(Some("Edit".to_owned()));
@@ -206,7 +202,7 @@ fn a_plan_that_came_with_a_plugin_reaches_nothing_outside_it() {
 #[cfg(unix)]
 #[test]
 fn a_link_is_followed_only_while_it_stays_in_the_folder() {
-    let outer = folder_of(&files(&[("plugin/art/a.png", ""), ("game/a.png", "")]));
+    let outer = testing::folder(&[("plugin/art/a.png", ""), ("game/a.png", "")]);
     let plugin = outer.path().join("plugin");
     std::os::unix::fs::symlink("art", plugin.join("near")).unwrap();
     std::os::unix::fs::symlink("../game", plugin.join("far")).unwrap();
@@ -219,7 +215,7 @@ fn a_link_is_followed_only_while_it_stays_in_the_folder() {
 #[cfg(unix)]
 #[test]
 fn a_settings_file_that_is_a_link_stays_one() {
-    let folder = folder_of(&files(&[("real", "old")]));
+    let folder = testing::folder(&[("real", "old")]);
     let link = folder.path().join("link");
     std::os::unix::fs::symlink("real", &link).unwrap();
     own::write(&link, b"new").unwrap();
@@ -243,7 +239,7 @@ fn a_file_that_an_editor_holds_is_left_whole() {
 
 #[test]
 fn a_new_name_is_neither_taken_nor_claimed() {
-    let folder = folder_of(&files(&[("kite.gif", "")]));
+    let folder = testing::folder(&[("kite.gif", "")]);
     let names = [(); 2].map(|()| NewName::claim(folder.path(), "Kite", "gif").unwrap());
     assert_eq!(names.each_ref().map(|name| name.path.file_name().unwrap()), ["kite-2.gif", "kite-3.gif"]);
     drop(names);
@@ -251,7 +247,7 @@ fn a_new_name_is_neither_taken_nor_claimed() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(24))]
+    #![proptest_config(testing::seeded(24))]
 
     #[test]
     fn undoing_goes_back_through_every_state(

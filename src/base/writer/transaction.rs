@@ -5,10 +5,8 @@
 //! next run finishes the work.
 
 use std::{
-    collections::BTreeSet,
     fs::{self, File},
-    io::{self, Write},
-    path::{Path, PathBuf},
+    io::Write,
     time::SystemTime,
 };
 
@@ -20,7 +18,7 @@ use super::{
     work_area::{self, FOR_CHANGES, WorkArea},
     write_new,
 };
-use crate::base::{limits, shown::Shown, storage};
+use crate::base::prelude::*;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum WriteError {

@@ -3,17 +3,12 @@
 //!
 //! A run holds a lock on a file beside its area, so an area whose lock is free belongs to a run that was killed.
 
-use std::{
-    collections::BTreeSet,
-    fs::{self, File, TryLockError},
-    io,
-    path::{Path, PathBuf},
-};
+use std::fs::{self, File, TryLockError};
 
 use same_file::Handle;
 
 use super::{RECORDS, Record, history, ignore_not_found, interrupt, own, plan::Plan};
-use crate::base::{diagnostic::quoted, shown::Shown, storage};
+use crate::base::prelude::*;
 
 const PREFIX: &str = "work-";
 /// Every recorded change to a folder uses this area, so they take turns. Outputs have areas of their own.

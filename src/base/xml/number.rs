@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::edit::rewrite;
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Location, Severity, quoted},
-    limits,
-};
+use crate::base::prelude::*;
 
 static DECIMAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?").expect("the pattern is valid"));

@@ -1,6 +1,6 @@
 //! Parses a file's bytes into a [`Document`], from quick-xml's events, and puts its errors into plain words.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::{
@@ -16,10 +16,7 @@ use super::{
     Attribute, Document, Element,
     strict::{Breaches, is_name},
 };
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Origin, Source, quoted},
-    limits,
-};
+use crate::base::prelude::*;
 
 impl Document {
     pub fn from_bytes(origin: Origin, bytes: &[u8]) -> Result<Self, Diagnostic> {

@@ -1,12 +1,9 @@
 //! Reads text and numbers from a [`Document`], carrying on past mistakes and noting each one.
 
-use std::{cell::RefCell, collections::HashSet, ops::Range};
+use std::{cell::RefCell, ops::Range};
 
 use super::{Attribute, Document, Element, number};
-use crate::base::{
-    diagnostic::{At, Code, Diagnostic, Location, Splice, quoted},
-    limits,
-};
+use crate::base::prelude::*;
 
 /// Collects the findings of one pass over a document.
 pub(crate) struct Reader<'a> {

@@ -1,18 +1,12 @@
 //! Finds what XML forbids and quick-xml lets pass. Such a file's meaning is clear, but the game's libxml2 refuses it.
 
-use std::{
-    ops::Range,
-    sync::{Arc, LazyLock},
-};
+use std::{ops::Range, sync::LazyLock};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use quick_xml::events::Event;
 use regex::Regex;
 
-use crate::base::{
-    diagnostic::{Code, Diagnostic, Source, quoted},
-    limits,
-};
+use crate::base::prelude::*;
 
 /// Productions of XML 1.0, which the patterns below name in braces.
 const GRAMMAR: [(&str, &str); 8] = [
@@ -163,10 +157,8 @@ impl<'a> Breaches<'a> {
         let is_ascii = label.as_str().to_ascii_lowercase().ends_with("ascii");
         let message = match Encoding::for_label_no_replacement(label.as_str().as_bytes()) {
             None => "is no encoding that is known",
-            Some(stated) if is_wide(stated) && !is_wide(source.encoding) => {
-                "is not the encoding that the file is saved in"
-            }
-            Some(stated) if is_wide(source.encoding) && !is_wide(stated) && stated != encoding_rs::UTF_8 => {
+            // The game forgives a wide file that claims to be UTF-8, but not the reverse.
+            Some(stated) if is_wide(stated) != is_wide(source.encoding) && stated != encoding_rs::UTF_8 => {
                 "is not the encoding that the file is saved in"
             }
             Some(_) if is_ascii && !source.text.is_ascii() => "lacks some of the characters in the file",

@@ -5,13 +5,7 @@ use std::sync::{Mutex, PoisonError, Weak};
 use glam::DVec2;
 
 use super::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, frame_at, model_silhouette, picture};
-use crate::{
-    base::prelude::*,
-    data::{
-        layers::Layers,
-        naev::{Era, Grid},
-    },
-};
+use crate::data::prelude::*;
 
 /// The shape of a ship that shots collide with.
 #[derive(Debug)]
@@ -47,15 +41,13 @@ impl ArtCache {
 
     /// Whether the cache is still valid for `layers`, which is so if no art file has changed.
     pub fn is_current(&self, layers: &Layers) -> bool {
-        let is_art = |path: &str| {
-            ["gfx/", "collision/"].iter().any(|folder| path.starts_with(folder))
-                || path.rsplit_once('.').is_some_and(|(_, extension)| picture::EXTENSIONS.contains(&extension))
-        };
+        let is_art =
+            |path: &str| path.starts_with("gfx/") || path.starts_with("collision/") || picture::is_picture(path);
         !layers.changed_since(&self.layers, is_art)
     }
 
     pub fn model(&self, path: &str, era: Era) -> Result<Arc<Model>, Diagnostic> {
-        self.models.get_or_make(format!("{era} {path}"), || Model::load(&self.layers, path, era))
+        get_or_make(&self.models, format!("{era} {path}"), || Model::load(&self.layers, path, era))
     }
 
     /// The collision polygon if there is one, else the solid pixels of the body, drawn `size` wide.
@@ -65,7 +57,7 @@ impl ArtCache {
             None => self.silhouette(body, grid, size, era).map(Outline::Pixels).ok_or(()),
         };
         let key = format!("{polygon:?} {body:?} {grid:?} {size} {era}");
-        self.outlines.get_or_make(key, make).unwrap_or_else(|()| Arc::new(Outline::Disc(size * 0.4)))
+        get_or_make(&self.outlines, key, make).unwrap_or_else(|()| Arc::new(Outline::Disc(size * 0.4)))
     }
 
     fn silhouette(&self, body: &Body, grid: Grid, size: f64, era: Era) -> Option<Silhouette> {
@@ -83,23 +75,15 @@ impl ArtCache {
 }
 
 /// Values by key, each remembered only while something else holds it.
-struct WeakCache<T>(Mutex<HashMap<String, Weak<T>>>);
+type WeakCache<T> = Mutex<HashMap<String, Weak<T>>>;
 
-impl<T> Default for WeakCache<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
+fn get_or_make<T, E>(cache: &WeakCache<T>, key: String, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
+    let entries = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(held) = entries().get(&key).and_then(Weak::upgrade) {
+        return Ok(held);
     }
-}
-
-impl<T> WeakCache<T> {
-    fn get_or_make<E>(&self, key: String, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
-        let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(held) = entries().get(&key).and_then(Weak::upgrade) {
-            return Ok(held);
-        }
-        // The lock is released while `make` runs, so that other threads can decode other art.
-        let made = Arc::new(make()?);
-        entries().insert(key, Arc::downgrade(&made));
-        Ok(made)
-    }
+    // The lock is released while `make` runs, so that other threads can decode other art.
+    let made = Arc::new(make()?);
+    entries().insert(key, Arc::downgrade(&made));
+    Ok(made)
 }

@@ -1,13 +1,7 @@
 //! The game's rules for finding the file that a name in the data refers to.
 
-use super::picture::EXTENSIONS;
-use crate::{
-    base::prelude::*,
-    data::{
-        layers::{self, Layers},
-        naev::{Era, ModelName, Ship},
-    },
-};
+use super::picture::{EXTENSIONS, is_picture};
+use crate::data::{naev::ModelName, prelude::*};
 
 /// The paths at which one file may be, each with or without an extension.
 #[derive(Clone, Debug, Default)]
@@ -51,11 +45,13 @@ impl Search {
     }
 
     pub fn find(&self, layers: &Layers) -> Option<String> {
-        let mut preferred =
-            self.paths.iter().flat_map(|path| self.preferred.iter().map(move |ending| format!("{path}.{ending}")));
-        preferred
-            .find(|path| layers.has(path))
-            .or_else(|| self.paths.iter().find_map(|path| layers.probe(path, self.extensions)))
+        let preferred = self.paths.iter().flat_map(|path| with_each(path, self.preferred));
+        preferred.chain(self.paths.iter().flat_map(|path| self.candidates(path))).find(|path| layers.has(path))
+    }
+
+    /// `path` as it is written, and then with each extension.
+    fn candidates(&self, path: &str) -> impl Iterator<Item = String> {
+        [path.to_owned()].into_iter().chain(with_each(path, self.extensions))
     }
 
     /// Narrows the search to the extension of `sheet`. The game expects a ship's other images to share it.
@@ -66,14 +62,17 @@ impl Search {
 
     /// The paths that the game tries, for a message, if the file that was `found` is not among them.
     pub fn instead_of(&self, found: &str) -> Option<String> {
-        let stem = self.paths.last()?;
-        let paths: Vec<String> = self.preferred.iter().map(|ending| format!("{stem}.{ending}")).collect();
+        let paths: Vec<String> = with_each(self.paths.last()?, self.preferred).collect();
         (!paths.is_empty() && paths.iter().all(|path| path != found)).then(|| alternatives(&paths))
     }
 
     /// The file that would be found if letter case did not count.
     pub fn find_any_case(&self, layers: &Layers) -> Option<String> {
-        self.paths.iter().find_map(|path| layers.probe_any_case(path, self.extensions))
+        self.paths.iter().find_map(|path| {
+            let wanted: Vec<String> = self.candidates(path).collect();
+            let mut all = layers.iter().flat_map(|layer| layer.list(""));
+            all.find(|found| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(found))).map(str::to_owned)
+        })
     }
 
     /// Advice naming a file with nearly the right name, in the folder where it should be.
@@ -99,8 +98,7 @@ impl Search {
     /// The path to give a new image so that this search finds it. `extension` is added unless the name has one.
     pub fn new_image(&self, extension: &str) -> Option<String> {
         let path = self.paths.first()?;
-        let has_extension = path.rsplit_once('.').is_some_and(|(_, own)| EXTENSIONS.contains(&own));
-        Some(if has_extension { path.clone() } else { format!("{path}.{extension}") })
+        Some(if is_picture(path) { path.clone() } else { format!("{path}.{extension}") })
     }
 
     /// Like [`Self::describe`], but each path has its extension.
@@ -112,6 +110,10 @@ impl Search {
     pub fn describe(&self) -> String {
         alternatives(&self.paths)
     }
+}
+
+fn with_each(path: &str, extensions: &[&str]) -> impl Iterator<Item = String> {
+    extensions.iter().map(move |extension| format!("{path}.{extension}"))
 }
 
 fn alternatives(paths: &[String]) -> String {

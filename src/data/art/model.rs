@@ -14,13 +14,7 @@ use serde_json::Value;
 
 use self::ModelError::Malformed;
 use super::{Flaw, Search, flaws};
-use crate::{
-    base::prelude::*,
-    data::{
-        layers::{self, Layers},
-        naev::{Era, Rules},
-    },
-};
+use crate::data::prelude::*;
 
 /// Advice on exporting a model that the game can read.
 pub(crate) const EXPORT_ADVICE: &str =

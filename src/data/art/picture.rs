@@ -7,13 +7,15 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, ima
 
 use super::avif;
 pub(crate) use super::shot::GAMMA;
-use crate::{
-    base::prelude::*,
-    data::{layers::Layers, naev::Grid},
-};
+use crate::data::prelude::*;
 
 /// The extensions of pictures, in the order in which the game tries them.
 pub(crate) const EXTENSIONS: [&str; 5] = ["avif", "webp", "png", "jpeg", "jpg"];
+
+/// Whether `path` ends in one of [`EXTENSIONS`].
+pub(crate) fn is_picture(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+}
 
 pub(crate) fn load(layers: &Layers, path: &str) -> Result<RgbaImage, Diagnostic> {
     let (origin, bytes) = layers.read(path, limits::BINARY_BYTES)?;
@@ -148,12 +150,9 @@ pub(crate) fn trimmed(image: &RgbaImage) -> RgbaImage {
 mod tests {
     use super::*;
 
-    fn png(width: u32, height: u32) -> Vec<u8> {
-        encode(RgbaImage::new(width, height), "png").unwrap()
-    }
-
     #[test]
     fn truncated_and_oversize_images_are_refused() {
+        let png = |width, height| encode(RgbaImage::new(width, height), "png").unwrap();
         let code = |bytes: &[u8]| decode(&Origin::default(), bytes).unwrap_err().code;
         assert_eq!(code(&png(64, 64)[..50]), Code::BadImage);
         assert_eq!(code(&png(limits::IMAGE_SIDE + 1, 1)), Code::OverLimit);

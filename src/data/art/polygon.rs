@@ -5,11 +5,8 @@ use rayon::prelude::*;
 
 use super::Silhouette;
 use crate::{
-    base::{
-        prelude::*,
-        xml::{Node, Reader},
-    },
-    data::layers::Layers,
+    base::xml::{Node, Reader},
+    data::prelude::*,
 };
 
 /// One polygon for each heading, and at least one. Corners are in pixels from the ship's centre, with y up.

@@ -1,14 +1,11 @@
 //! One data file, read without reference to any other.
 
 use super::Reading;
-use crate::{
-    base::prelude::*,
-    data::{
-        dirtside::{DirtsideFile, Vehicle},
-        eras::Evidence,
-        layers::Layers,
-        naev::{Definition, Kind, Outfit, Ship},
-    },
+use crate::data::{
+    dirtside::{DirtsideFile, Vehicle},
+    eras::Evidence,
+    naev::{Definition, Kind},
+    prelude::*,
 };
 
 /// Everything that was read from one file.
@@ -67,15 +64,7 @@ impl DataFile {
     /// Reads `document` as a file of this `kind`, wherever it lies.
     pub fn of_kind(kind: Kind, document: &Arc<Document>) -> Result<Self, Diagnostic> {
         let (definitions, findings) = Definition::read_xml(kind, document)?;
-        let breaches = document.breaches.clone();
-        Ok(Self {
-            definitions,
-            findings,
-            breaches,
-            document: Some(document.clone()),
-            evidence: Evidence::of(&document.root),
-            ..Self::empty(document.source.clone())
-        })
+        Ok(Self { definitions, findings, evidence: Evidence::of(&document.root), ..Self::of_document(document) })
     }
 
     pub fn from_xml(document: &Arc<Document>) -> Result<Self, Diagnostic> {
@@ -87,12 +76,13 @@ impl DataFile {
         let (dirtside, findings) = DirtsideFile::read(document);
         match findings.iter().find(|finding| finding.code == Code::Unreadable) {
             Some(fatal) => Err(fatal.clone()),
-            None => {
-                let breaches = document.breaches.clone();
-                let source = document.source.clone();
-                Ok(Self { dirtside, findings, breaches, document: Some(document.clone()), ..Self::empty(source) })
-            }
+            None => Ok(Self { dirtside, findings, ..Self::of_document(document) }),
         }
+    }
+
+    fn of_document(document: &Arc<Document>) -> Self {
+        let breaches = document.breaches.clone();
+        Self { document: Some(document.clone()), breaches, ..Self::empty(document.source.clone()) }
     }
 
     fn empty(source: Arc<Source>) -> Self {

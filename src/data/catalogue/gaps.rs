@@ -6,10 +6,7 @@ use quick_xml::escape::unescape;
 use regex::Regex;
 
 use super::Catalogue;
-use crate::{
-    base::prelude::*,
-    data::{layers::Role, naev::Kind},
-};
+use crate::data::{naev::Kind, prelude::*};
 
 /// A `name` in XML or TOML, found without parsing, so that a broken file can still say what it defines.
 static NAME: LazyLock<Regex> =

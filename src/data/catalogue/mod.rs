@@ -14,16 +14,14 @@ pub(crate) use file::DataFile;
 pub(crate) use names::{NameError, loosely};
 pub(crate) use readings::{Reading, Readings};
 
-use crate::{
-    base::prelude::*,
-    data::{
-        art::ArtCache,
-        dirtside::{Army, RuleTable, Vehicle},
-        eras::Detected,
-        layers::{self, Layers, Overlay},
-        naev::{Definitions, Era, Outfit, Rules, Ship},
-        scripts::{Libraries, Library},
-    },
+use crate::data::{
+    art::ArtCache,
+    dirtside::{Army, RuleTable, Vehicle},
+    eras::Detected,
+    layers::Overlay,
+    naev::Definitions,
+    prelude::*,
+    scripts::{Libraries, Library},
 };
 
 /// How the user wants the data read.

@@ -31,7 +31,7 @@ impl Catalogue {
     /// Whether `given` is meant as a file rather than a name.
     pub(crate) fn names_a_file(given: &str) -> bool {
         let path = Path::new(given);
-        path.is_file() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"))
+        path.is_file() || user_files::has_extension(path, &["xml"])
     }
 
     /// Each listed ship and then each listed vehicle, with where it comes from.

@@ -5,13 +5,10 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::Catalogue;
-use crate::{
-    base::prelude::*,
-    data::{
-        art::{Search, picture::EXTENSIONS},
-        layers::{self, Layers},
-        naev::{Definition, Era, ModelName, Purpose, Referent},
-    },
+use crate::data::{
+    art::picture::is_picture,
+    naev::{Definition, ModelName, Purpose},
+    prelude::*,
 };
 
 /// The names of the game's special effects, systems and planets. Nothing else of them matters, so each list is read
@@ -88,13 +85,12 @@ impl Catalogue {
     fn bodies<'a>(&'a self, element: &str, offered: impl Fn(&Origin) -> bool, era: Era) -> Vec<&'a str> {
         let is_offered = |path: &&str| self.layers.origin(path).is_some_and(|origin| offered(&origin));
         let files = |folder| self.layers.list(folder).into_iter().filter(is_offered);
-        let is_picture = |path: &&str| path.rsplit_once('.').is_some_and(|(_, ending)| EXTENSIONS.contains(&ending));
+        let pictures = files("gfx/ship/").filter(|path| is_picture(path));
         if !element.eq_ignore_ascii_case("gfx") {
-            return files("gfx/ship/").filter(is_picture).filter_map(|path| path.strip_prefix("gfx/")).collect();
+            return pictures.filter_map(|path| path.strip_prefix("gfx/")).collect();
         }
         let stem = |path: &'a str| Some(layers::file_name(path).rsplit_once('.')?.0);
-        let sheets = files("gfx/ship/").filter(is_picture).filter_map(stem);
-        let sheets = sheets.filter(|stem| !stem.ends_with("_engine") && !stem.ends_with("_comm"));
+        let sheets = pictures.filter_map(stem).filter(|stem| !stem.ends_with("_engine") && !stem.ends_with("_comm"));
         let reads_models = era.rules().model_name != ModelName::NoModels;
         let models = files("gfx/ship3d/").filter(|path| reads_models && path.ends_with(".gltf")).filter_map(stem);
         let mut all: Vec<&str> = sheets.chain(models).collect();
@@ -142,7 +138,7 @@ impl Catalogue {
 
     /// Whether the game's own files under `prefix` are here. An extract of its data may lack whole folders.
     pub(crate) fn game_has(&self, prefix: &str) -> bool {
-        self.layers.games().any(|game| game.list(prefix).next().is_some())
+        self.layers.games().any(|game| game.holds(prefix))
     }
 
     /// Whether the game's own files for one list of [`PlaceNames`] are here.

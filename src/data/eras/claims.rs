@@ -1,9 +1,6 @@
 //! What a layer says of its own era: a game in its `VERSION` file, and a plugin in its manifest.
 
-use crate::data::{
-    layers::{Layer, Role},
-    naev::Era,
-};
+use crate::data::prelude::*;
 
 /// How many of a game's ships are read in order to tell Naikari from Naev.
 const SAMPLED_SHIPS: usize = 8;

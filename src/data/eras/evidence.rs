@@ -1,13 +1,6 @@
 //! Guesses the era of data that does not state one, from its spellings and from how its files are laid out.
 
-use crate::{
-    base::prelude::*,
-    data::{
-        catalogue::DataFile,
-        layers::{Layer, Layers, Role},
-        naev::{Era, Kind},
-    },
-};
+use crate::data::{naev::Kind, prelude::*};
 
 /// The earliest era that knows every spelling in a file, with the spelling that shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

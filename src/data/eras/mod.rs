@@ -15,10 +15,7 @@ mod evidence;
 pub(super) use claims::manifest_era;
 pub(crate) use evidence::Evidence;
 
-use crate::{
-    base::prelude::*,
-    data::{catalogue::DataFile, layers::Layers, naev::Era},
-};
+use crate::data::prelude::*;
 
 /// The era of some data, and how it was decided.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -23,7 +23,7 @@ impl Layers {
             let paths = folder.files().filter_map(|file| relative(file.path(), FOLDER.as_ref()));
             fleet.files.extend(paths.map(|path| (path.into(), Entry::File)));
         }
-        Self { stack: vec![Arc::new(fleet)], ..Self::empty() }
+        Self { stack: vec![Arc::new(fleet)], ..Self::default() }
     }
 
     /// Whether `origin` is a file of the fleet, or an override of one.

@@ -75,9 +75,8 @@ mod tests {
 
     #[test]
     fn each_of_steams_libraries_is_looked_in() {
-        let steam = tempfile::tempdir().unwrap();
         let list = "\"libraryfolders\"\n{\n\t\"1\"\n\t{\n\t\t\"path\"\t\t\"D:\\\\Jeux vidéo\"\n\t\t\"label\"\t\t\"\"\n\t}\n}\n";
-        crate::base::writer::own::write(&steam.path().join("steamapps/libraryfolders.vdf"), list.as_bytes()).unwrap();
+        let steam = crate::testing::folder(&[("steamapps/libraryfolders.vdf", list)]);
         let roots = in_steam(steam.path());
         for library in [steam.path(), Path::new(r"D:\Jeux vidéo")] {
             assert!(roots.contains(&library.join("steamapps/common/Naev/dat")), "{roots:?}");

@@ -7,27 +7,26 @@ use super::{
     scan::{self, Entry, Index},
     zipped::Zipped,
 };
-use crate::{
-    base::prelude::*,
-    data::naev::{Era, Kind},
-};
+use crate::data::{naev::Kind, prelude::*};
 
 /// What a layer is to the stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Role {
     BuiltIn,
     /// A whole game's data, or its art.
     Game,
     Plugin,
     /// One file that was opened by name.
+    #[default]
     File,
 }
 
 /// Where a layer's bytes are.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) enum Store {
     Embedded,
     /// Nowhere: the layer holds only unsaved text.
+    #[default]
     Nowhere,
     Folder,
     Zip(Arc<Zipped>),
@@ -35,7 +34,7 @@ pub(super) enum Store {
     File(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Layer {
     pub name: Arc<str>,
     pub role: Role,
@@ -65,10 +64,6 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    pub(super) fn for_unsaved_text() -> Self {
-        Self::unread(Role::File, Path::new("unsaved"), Store::Nowhere)
-    }
-
     pub(super) fn of_folder(shown: &Path, role: Role) -> io::Result<Self> {
         Self::open(shown, role, Store::Folder)
     }
@@ -77,31 +72,11 @@ impl Layer {
         Self::open(shown, Role::Plugin, Store::Zip(Arc::new(Zipped::open(shown)?)))
     }
 
-    pub(super) fn file(shown: &Path, listed_as: String) -> io::Result<Self> {
-        Self::open(shown, Role::File, Store::File(listed_as))
-    }
-
     pub(super) fn unread(role: Role, shown: &Path, store: Store) -> Self {
-        Self {
-            name: shown.shown().into(),
-            role,
-            manifests: Vec::new(),
-            read_by: None,
-            problems: Vec::new(),
-            discovered: false,
-            is_listed: true,
-            is_installed_game: false,
-            is_someone_elses: false,
-            given: 0,
-            shown: shown.to_owned(),
-            place: PathBuf::new(),
-            store,
-            files: Index::new(),
-            unsaved: Overlay::new(),
-        }
+        Self { name: shown.shown().into(), role, is_listed: true, shown: shown.to_owned(), store, ..Self::default() }
     }
 
-    fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
+    pub(super) fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
         let mut layer = Self { place: shown.canonical()?, ..Self::unread(role, shown, store) };
         layer.is_installed_game = discover::is_installed(&layer.place);
         layer.files = layer.scan("");
@@ -114,35 +89,31 @@ impl Layer {
 
     /// Whether the layer is a whole game: it has no manifest, and has either a `VERSION` or slots, outfits and ships.
     fn looks_like_a_game(&self) -> bool {
-        let holds = |prefix| self.list(prefix).next().is_some();
         // A plugin may keep its own number in a `VERSION`.
         let minor = self.text("VERSION").and_then(|version| Era::minor_of(&version));
-        !holds("plugin.")
+        !self.holds("plugin.")
             && (minor.is_some_and(|minor| minor >= Era::V0_8.minor())
-                || (holds("slots") && holds("outfits/") && holds("ships/")))
+                || (self.holds("slots") && self.holds("outfits/") && self.holds("ships/")))
     }
 
     pub(super) fn read_manifest(&mut self) {
-        self.problems.clear();
+        let (mut problems, whole) = (Vec::new(), Origin::on_disk(&self.shown).location());
         if let Store::Zip(zip) = &self.store {
-            self.problems.extend(zip.faults(&Origin::on_disk(&self.shown).location()));
+            problems.extend(zip.faults(&whole));
         }
         if self.files.len() >= limits::LAYER_FILES {
             let message = format!("more than {} files; the rest are left out", limits::LAYER_FILES);
-            self.problems.push(Diagnostic::new(Code::OverLimit, &Origin::on_disk(&self.shown).location(), message));
+            problems.push(Diagnostic::new(Code::OverLimit, &whole, message));
         }
-        let mut problems = Vec::new();
         let files = Manifest::FILES.into_iter().filter(|path| self.role != Role::File && self.has(path));
-        self.manifests = files
-            .filter_map(|path| {
-                self.load(path, 0, limits::TEXT_BYTES)
-                    .and_then(|(origin, bytes)| Manifest::parse(origin, &bytes, &mut problems))
-                    .map_err(|fatal| problems.push(fatal))
-                    .ok()
-            })
-            .collect();
+        let read = |path| {
+            let loaded = self.load(path, 0, limits::TEXT_BYTES);
+            let manifest = loaded.and_then(|(origin, bytes)| Manifest::parse(origin, &bytes, &mut problems));
+            manifest.map_err(|fatal| problems.push(fatal)).ok()
+        };
+        self.manifests = files.filter_map(read).collect();
         problems.extend(self.unread_manifest());
-        self.problems.extend(problems);
+        self.problems = problems;
     }
 
     /// A finding if the layer's only manifest is of a kind that the game does not read.
@@ -193,6 +164,11 @@ impl Layer {
 
     pub fn has(&self, path: &str) -> bool {
         self.unsaved.get(path).map_or_else(|| self.has_saved(path), Option::is_some)
+    }
+
+    /// Whether any of its paths starts with `prefix`.
+    pub fn holds(&self, prefix: &str) -> bool {
+        self.list(prefix).next().is_some()
     }
 
     pub(super) fn has_saved(&self, path: &str) -> bool {

@@ -22,25 +22,21 @@ pub(crate) use discover::{installed_era, user_plugin_folder};
 pub(crate) use layer::{Layer, Role};
 pub(crate) use manifest::{ABSTRACT_BYTES, DEFAULT_PRIORITY, IDENTIFIER_LETTERS, Manifest};
 pub(crate) use open::{is_among_art, is_known_by_contents, is_root, root_around};
-pub(crate) use owner::Foreign;
-pub(crate) use owner::{default_plugin, is_users_own};
+pub(crate) use owner::{Foreign, default_plugin, is_users_own};
 pub(crate) use refresh::Stamps;
 pub(crate) use scan::relative;
 pub(crate) use unsaved::Overlay;
 
-use crate::{
-    base::prelude::*,
-    data::{
-        eras::{self, Evidence},
-        naev::Era,
-    },
+use crate::data::{
+    eras::{self, Evidence},
+    prelude::*,
 };
 
 /// The `assets` folder, compiled into the program.
 pub(crate) static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
-/// A snapshot of the stack. Cloning is cheap.
-#[derive(Clone)]
+/// A snapshot of the stack. Cloning is cheap. Start from [`Self::built_in`] or [`Self::open`], which add the fleet.
+#[derive(Clone, Default)]
 pub(crate) struct Layers {
     /// Bottom first. The built-in fleet is always the bottom one.
     stack: Vec<Arc<Layer>>,
@@ -60,19 +56,6 @@ pub(crate) struct Layers {
 }
 
 impl Layers {
-    fn empty() -> Self {
-        let (displaced_evidence, touched) = Default::default();
-        Self {
-            stack: Vec::new(),
-            chosen: None,
-            game_version: None,
-            displaced_evidence,
-            clock: 0,
-            restacked: 0,
-            touched,
-        }
-    }
-
     /// Bottom first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Layer> + ExactSizeIterator {
         self.stack.iter().map(Arc::as_ref)
@@ -150,21 +133,9 @@ impl Layers {
         })
     }
 
-    /// The first file that is `path`, or `path` with one of `extensions` added.
-    pub fn probe(&self, path: &str, extensions: &[&str]) -> Option<String> {
-        candidates(path, extensions).find(|candidate| self.has(candidate))
-    }
-
-    /// The file that [`Self::probe`] would find where letter case does not count.
-    pub fn probe_any_case(&self, path: &str, extensions: &[&str]) -> Option<String> {
-        let wanted: Vec<String> = candidates(path, extensions).collect();
-        let mut all = self.iter().flat_map(|layer| layer.list(""));
-        all.find(|found| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(found))).map(str::to_owned)
-    }
-
     /// Whether any layer but the built-in one has files under `prefix`.
     pub fn has_outside_fleet(&self, prefix: &str) -> bool {
-        self.iter().any(|layer| layer.is_on_disk() && layer.list(prefix).next().is_some())
+        self.iter().any(|layer| layer.is_on_disk() && layer.holds(prefix))
     }
 
     /// Reads each plugin's manifest by the right era, and sorts the plugins so that a lower `priority` lies higher. Any
@@ -192,10 +163,6 @@ impl Layers {
             self.stack[place] = plugin;
         }
     }
-}
-
-fn candidates<'a>(path: &'a str, extensions: &'a [&str]) -> impl Iterator<Item = String> + 'a {
-    std::iter::once(path.to_owned()).chain(extensions.iter().map(move |extension| format!("{path}.{extension}")))
 }
 
 /// Resolves a path from data against `folder`. A leading `/` starts from the root of the layers,

@@ -3,13 +3,12 @@
 use std::fs;
 
 use super::{
-    Layer, Layers, Manifest, Role, discover, owner,
+    Layer, Layers, Manifest, Role, discover,
+    layer::Store,
+    owner,
     scan::{FOLDERS, REFERRED_TO, relative},
 };
-use crate::{
-    base::{prelude::*, xml},
-    data::{dirtside::DirtsideFile, naev::Era},
-};
+use crate::{base::xml, data::prelude::*};
 
 /// The files that the game reads at the top of a data root. Any other file there is opened as a file by itself.
 const TOP_FILES: [&str; 7] =
@@ -58,7 +57,7 @@ impl Layers {
         if self.iter().any(|mounted| mounted.place == place) {
             return Ok(());
         }
-        self.push(Layer::file(path, listed_as).map_err(failed)?);
+        self.push(Layer::open(path, Role::File, Store::File(listed_as)).map_err(failed)?);
         designs_named_in(path).iter().try_for_each(|designs| self.add(designs))
     }
 
@@ -151,12 +150,10 @@ pub(super) fn layers_at(path: &Path, era: Option<Era>) -> Result<Vec<Layer>, Dia
 }
 
 fn open_layers(path: &Path, era: Option<Era>) -> io::Result<Vec<Layer>> {
-    if !fs::metadata(path)?.is_dir() {
-        return if is_zip(path) {
-            Ok(vec![Layer::zip(path)?])
-        } else {
-            Err(io::Error::other("it is not a folder or a zip"))
-        };
+    if is_zip(path) {
+        return Ok(vec![Layer::zip(path)?]);
+    } else if !fs::metadata(path)?.is_dir() {
+        return Err(io::Error::other("it is not a folder or a zip"));
     }
     let dat = path.join("dat");
     if is_root(&dat) {
@@ -197,7 +194,7 @@ fn plugins_in(folder: &Path, era: Option<Era>) -> Vec<PathBuf> {
 }
 
 fn is_zip(path: &Path) -> bool {
-    path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    path.is_file() && user_files::has_extension(path, &["zip"])
 }
 
 pub(crate) fn is_root(folder: &Path) -> bool {
@@ -253,9 +250,7 @@ fn holds_data(folder: &Path) -> bool {
 
 /// The folder of a data root in which `file` belongs, going by its top element. That works even if the rest is broken.
 fn home_folder(file: &Path) -> Option<&'static str> {
-    let bytes = storage::read(file, limits::TEXT_BYTES)
-        .ok()
-        .filter(|_| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml")))?;
+    let bytes = user_files::has_extension(file, &["xml"]).then(|| storage::read(file, limits::TEXT_BYTES))?.ok()?;
     match xml::root_name(&bytes)?.as_str() {
         "ship" => Some("ships"),
         "outfit" => Some("outfits"),
@@ -267,14 +262,10 @@ fn home_folder(file: &Path) -> Option<&'static str> {
 
 /// The files that the armies in `file` take their vehicles from.
 fn designs_named_in(file: &Path) -> Vec<PathBuf> {
-    let bytes = storage::read(file, limits::TEXT_BYTES).unwrap_or_default();
-    let Ok(document) = Document::from_bytes(Origin::on_disk(file), &bytes) else { return Vec::new() };
-    let (read, _) = DirtsideFile::read(&Arc::new(document));
-    let hrefs = read.armies.iter().filter_map(|army| army.href.as_deref());
-    hrefs
-        .map(|href| file.with_file_name("").join(href))
-        .filter(|place| home_folder(place) == Some("vehicles"))
-        .collect()
+    let Ok(read) = DataFile::load_dirtside(file) else { return Vec::new() };
+    let hrefs = read.dirtside.armies.iter().filter_map(|army| army.href.as_deref());
+    let places = hrefs.map(|href| file.with_file_name("").join(href));
+    places.filter(|place| home_folder(place) == Some("vehicles")).collect()
 }
 
 /// The path in the layers for a file that lies in no data root. `number` gives each such file a folder of its own.

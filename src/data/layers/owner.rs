@@ -1,37 +1,25 @@
 //! Which layers are the user's own to change.
 
-use std::fmt;
-
 use super::{Layer, Layers, Role, discover, layer::Store};
 use crate::base::{prelude::*, writer};
 
-/// Why a layer's files are not changed where they lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Why a layer's files are not changed where they lie. Each message completes the sentence "the file is…".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub(crate) enum Foreign {
+    #[error("built in")]
     BuiltIn,
+    #[error("in a zip")]
     Zipped,
-    /// The layer holds only unsaved text, whose file is gone.
+    /// The layer holds only unsaved text.
+    #[error("no longer there")]
     Nowhere,
+    #[error("part of an installed game")]
     InstalledGame,
-    /// The layer was found among the game's plugins, and the user has neither opened it nor had Shakedown change it
-    /// before.
+    /// The user has neither opened the plugin nor had Shakedown change it before.
+    #[error("in an installed plugin that you have not opened")]
     InstalledPlugin,
-    /// The layer is a game that was opened only to lie beneath a plugin.
+    #[error("part of the game beneath your plugin")]
     GameBeneath,
-}
-
-/// Completes the sentence "the file is…".
-impl fmt::Display for Foreign {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::BuiltIn => "built in",
-            Self::Zipped => "in a zip",
-            Self::Nowhere => "no longer there",
-            Self::InstalledGame => "part of an installed game",
-            Self::InstalledPlugin => "in an installed plugin that you have not opened",
-            Self::GameBeneath => "part of the game beneath your plugin",
-        })
-    }
 }
 
 /// The plugin that takes the user's edits when they are working on no other.

@@ -4,7 +4,7 @@
 //! the layers sees them alike.
 
 use super::{
-    Layer, Layers, Manifest,
+    Layer, Layers, Manifest, Role,
     layer::Store,
     scan::{is_indexed, relative},
 };
@@ -45,7 +45,7 @@ impl Layers {
                 .or_else(|| layers.iter().position(Layer::holds_only_unsaved))
         };
         if files.keys().any(|path| holder(self, path).is_none()) {
-            self.stack.push(Arc::new(Layer::for_unsaved_text()));
+            self.stack.push(Arc::new(Layer::unread(Role::File, Path::new("unsaved"), Store::Nowhere)));
             self.restack();
         }
         let layer_indices: Vec<Option<usize>> = files.keys().map(|path| holder(self, path)).collect();

@@ -34,5 +34,4 @@ pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};
 pub(crate) use start::starting_ship;
 pub(crate) use stat::{Spelling, Stat, StatKind, StatTerm};
 pub(crate) use trail::{Trail, TrailLook, TrailState};
-pub(crate) use weapon::Blast;
-pub(crate) use weapon::{Damage, DamageType, Guidance, Round, ShotLook, Weapon, WeaponKind};
+pub(crate) use weapon::{Blast, Damage, DamageType, Guidance, Round, ShotLook, Weapon, WeaponKind};

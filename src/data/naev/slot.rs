@@ -46,16 +46,6 @@ impl Size {
         ["small", "medium", "large"][self as usize]
     }
 
-    /// The size of a slot that states none, on a ship of this `class`.
-    pub fn implied(class: &str, rules: &Rules) -> Self {
-        match class {
-            _ if !rules.slots_take_size => Self::Small,
-            "Bulk Carrier" | "Cruiser" | "Carrier" | "Mothership" => Self::Large,
-            "Cruise Ship" | "Freighter" | "Destroyer" | "Corvette" | "Armoured Transport" => Self::Medium,
-            _ => Self::Small,
-        }
-    }
-
     pub fn named(text: &str) -> Option<Self> {
         [Self::Small, Self::Medium, Self::Large].into_iter().find(|size| size.name().eq_ignore_ascii_case(text))
     }
@@ -148,9 +138,15 @@ impl Slot {
         })
     }
 
-    /// This slot with the size that it has on a ship of this `class`.
+    /// This slot with the size that it has on a ship of this `class`, which may decide a size that is not stated.
     pub fn sized(&self, class: &str, rules: &Rules) -> Self {
-        Self { size: if self.states_size { self.size } else { Size::implied(class, rules) }, ..self.clone() }
+        let size = match class {
+            _ if self.states_size || !rules.slots_take_size => self.size,
+            "Bulk Carrier" | "Cruiser" | "Carrier" | "Mothership" => Size::Large,
+            "Cruise Ship" | "Freighter" | "Destroyer" | "Corvette" | "Armoured Transport" => Size::Medium,
+            _ => Size::Small,
+        };
+        Self { size, ..self.clone() }
     }
 }
 

@@ -4,11 +4,8 @@ use mlua::{Table, Value};
 
 use super::{ScriptFiles, add_common, compile_module};
 use crate::{
-    base::{
-        lua::{self, Allowance, Failure, Fault},
-        prelude::*,
-    },
-    data::layers::{self, Layers},
+    base::lua::{self, Allowance, Failure, Fault},
+    data::prelude::*,
 };
 
 /// Runs `constants.lua`, and returns the name and value of each constant that is a number.

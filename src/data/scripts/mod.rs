@@ -13,14 +13,11 @@ use mlua::{Function, Lua, Table};
 use regex::Regex;
 
 use crate::{
-    base::{
-        lua::{self, Failure, Stop},
-        prelude::*,
-    },
+    base::lua::{self, Failure, Stop},
     data::{
-        art::Search,
-        layers::{self, EMBEDDED, Layers, Role},
+        layers::EMBEDDED,
         naev::{Definition, Definitions, Script},
+        prelude::*,
     },
 };
 
@@ -62,8 +59,7 @@ pub(crate) struct Libraries {
 impl Libraries {
     /// The library for the ship, outfit or effect at `origin`.
     pub fn of(&self, origin: &Origin) -> &Arc<Library> {
-        let is_games =
-            || self.whole.files.layers.iter().any(|layer| layer.role == Role::Game && layer.has(&origin.path));
+        let is_games = || self.whole.files.layers.games().any(|game| game.has(&origin.path));
         let holds = |library: &&Arc<Library>| library.files.layers.layer_of(origin).is_some() && !is_games();
         self.fleets.as_ref().filter(holds).unwrap_or(&self.whole)
     }
@@ -137,7 +133,7 @@ impl ScriptFiles {
 
     /// Whether the game's own libraries are here. Without them, a missing script may be one that the game has.
     pub fn has_games_own(&self) -> bool {
-        self.layers.iter().any(|layer| layer.role == Role::Game && layer.list("scripts/").next().is_some())
+        self.layers.games().any(|game| game.holds("scripts/"))
     }
 
     /// The stand-in for `path`, unless the game's own libraries are here.

@@ -1,10 +1,7 @@
 //! One row of the schema, and the constant functions that the tables of rows are written with.
 
 use super::Types;
-use crate::{
-    base::diagnostic::Code,
-    data::naev::{Era, Eras},
-};
+use crate::data::{naev::Eras, prelude::*};
 
 /// An element, an attribute or a manifest's key.
 #[derive(Clone, Copy, Debug)]

@@ -3,13 +3,9 @@
 use std::ops::Range;
 
 use super::{types::TYPE_NAMES, *};
-use crate::{
-    base::prelude::*,
-    data::{
-        catalogue::DataFile,
-        layers::Manifest,
-        naev::{Definition, Kind, Ship},
-    },
+use crate::data::{
+    naev::{Definition, Kind},
+    prelude::*,
 };
 
 /// A path for each kind of XML file.
