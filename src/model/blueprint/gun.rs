@@ -11,7 +11,7 @@ use super::{Aids, Blueprint, findings, shot_shape::ShotShape, stand_in};
 use crate::{
     data::{
         art::{ArtCache, Body},
-        naev::{DamageType, Round, Size, StatTerm, Trail, Weapon},
+        naev::{DamageType, Size, StatTerm, Trail, Weapon},
         prelude::*,
     },
     model::{
@@ -168,14 +168,9 @@ impl Gun {
             weapon.round.mass = 0.0;
         }
         if !rules.blasts {
-            let plain = Round {
-                blast: None,
-                point_defence: false,
-                misses_ships: false,
-                hits_only_target: false,
-                ..weapon.round
-            };
-            weapon.round = plain;
+            let round = &mut weapon.round;
+            (round.blast, round.point_defence, round.misses_ships, round.hits_only_target) =
+                (None, false, false, false);
         }
         let round = &weapon.round;
         let find =

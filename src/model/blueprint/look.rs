@@ -27,7 +27,7 @@ pub(crate) struct Look {
     pub polygon: Option<String>,
     era: Era,
     outline: OnceLock<Arc<Outline>>,
-    art: Arc<ArtCache>,
+    pub(super) art: Arc<ArtCache>,
 }
 
 impl Look {
@@ -44,11 +44,6 @@ impl Look {
             outline: OnceLock::new(),
             art: art.clone(),
         }
-    }
-
-    /// A stand-in `size` pixels wide, from the same data.
-    pub(super) fn disc(&self, size: f64) -> Self {
-        Self::blank(&self.art, size)
     }
 
     /// Finds the art of `ship`. If it cannot be drawn, the reason is added to `lacks`.
@@ -71,7 +66,7 @@ impl Look {
             Body::Model(path) => {
                 catalogue.art.model(&path, era).map_err(|problem| problem.to_string()).and_then(|model| {
                     let model = look.model.insert(model);
-                    let first = model.missing.first().map(crate::data::art::Search::describe).unwrap_or_default();
+                    let first = model.missing.first().map(Search::describe).unwrap_or_default();
                     if model.is_drawable() {
                         Ok(())
                     } else {

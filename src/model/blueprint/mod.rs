@@ -162,7 +162,7 @@ impl Blueprint {
             class: String::new(),
             design: self.design.clone(),
 
-            look: self.look.disc(self.look.size.max(200.0) * 2.0),
+            look: Look::blank(&self.look.art, self.look.size.max(200.0) * 2.0),
             mounts: Vec::new(),
             exhausts: Vec::new(),
             sounds: Sounds::default(),

@@ -48,15 +48,10 @@ impl Chassis {
         &self.appraisal.weapons[self.armaments[mount]]
     }
 
-    /// In pixels a second.
-    fn top_speed(&self) -> f64 {
-        self.appraisal.mobility.inches * INCH / TURN_SECONDS
-    }
-
     pub(super) fn performance(&self) -> Performance {
         let vehicle = &self.appraisal.vehicle;
         let size = vehicle.size.clamp(1.0, 10.0);
-        let speed = self.top_speed();
+        let speed = self.appraisal.mobility.inches * INCH / TURN_SECONDS;
         Performance {
             mass: 10.0 * size * size,
             thrust: self.gait().acceleration(speed),
@@ -65,14 +60,14 @@ impl Chassis {
             top_speed: speed,
             time_mod: 1.0,
             time_rate: 1.0,
-            energy: 0.0,
+
             defences: Defences {
                 armour: 20.0 * (size + 2.0 * *vehicle.front),
                 stress_dissipation: 1.0,
                 damage_taken: 1.0,
                 ..Defences::default()
             },
-            presence: crate::model::flight::Presence::default(),
+            ..Performance::default()
         }
     }
 

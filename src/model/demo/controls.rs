@@ -31,16 +31,10 @@ fn split(word: &str) -> (&str, &str) {
     word.split_once('=').unwrap_or((word, ""))
 }
 
-/// A step's number, which TOML needs as text when it is a key.
+/// A step's number, which is read from a key of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[serde(try_from = "String")]
 pub(super) struct Tick(pub u32);
-
-impl From<Tick> for String {
-    fn from(tick: Tick) -> Self {
-        tick.0.to_string()
-    }
-}
 
 impl TryFrom<String> for Tick {
     type Error = LineError;

@@ -114,12 +114,10 @@ impl Digest {
 #[cfg(test)]
 mod tests {
     use crate::{
-        base::diagnostic::Source,
-        data::naev::SlotId,
         model::{
             combat::{Bout, Entry},
             demo::{Demo, Scene},
-            fitting::Fit,
+            prelude::*,
         },
         testing,
     };

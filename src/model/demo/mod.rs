@@ -323,10 +323,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{
-        base::diagnostic::Origin,
-        data::{catalogue::Choices, layers::Layers, naev::SlotId},
-    };
 
     const WRITTEN: &str = r#"
 version = 1
@@ -351,14 +347,10 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
         let demo = parse(WRITTEN).unwrap();
         assert_eq!(demo.controls_at(19), Controls { thrust: true, turn: 1.0, ..Controls::default() });
         assert_eq!(demo.controls_at(99), Controls::default());
-        assert_eq!(
-            demo.controls_at(100),
-            Controls { mount: Some(1), aim: Some(DVec2::new(3.0, -4.0)), ..Controls::default() }
-        );
-        assert_eq!(
-            (demo.ticks, demo.zoom_at(5), demo.scene.targets[0].behaviour),
-            (160, Some(1.5), Behaviour::Orbiting)
-        );
+        let aim = Some(DVec2::new(3.0, -4.0));
+        assert_eq!(demo.controls_at(100), Controls { mount: Some(1), aim, ..Controls::default() });
+        assert_eq!((demo.ticks, demo.zoom_at(5)), (160, Some(1.5)));
+        assert_eq!(demo.scene.targets[0].behaviour, Behaviour::Orbiting);
         assert_eq!(demo.scene.fit, Fit::default().with(SlotId::weapon(0), "Gun"));
     }
 
@@ -370,7 +362,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
         assert_eq!([&ours[0], &ours[1], &theirs[0]].map(|entry| &*entry.ship), ["Petrel", "Petrel", "Skua"]);
         assert_eq!((demo.ticks, demo.scene.seed, demo.scene.is_on_autopilot()), (180 * 60, 7, true));
         assert_eq!(theirs[0].fit, Fit::default().with(SlotId::weapon(0), "Ember Cannon"));
-        assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
+        assert_eq!(parse(&demo.text()).unwrap(), demo);
         assert!(parse(text.split("opponents").next().unwrap()).unwrap_err().message.contains("from 1 to"));
     }
 
@@ -384,7 +376,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     fn a_demo_is_replayed_by_the_era_that_it_was_flown_by_unless_another_is_chosen() {
         let fleet = |era, demo| Catalogue::read(Layers::built_in(), Choices { era, demo, ..Choices::default() });
 
-        let text = toml::to_string(&Demo::flown_in(&fleet(Some(Era::V0_11), None), Scene::of("Petrel"))).unwrap();
+        let text = Demo::flown_in(&fleet(Some(Era::V0_11), None), Scene::of("Petrel")).text();
         assert!(text.contains("era = \"0.11\""), "{text}");
         for (text, chosen, expected) in
             [(&*text, None, Era::V0_11), (&text, Some(Era::V0_8), Era::V0_8), (WRITTEN, None, Era::BUILT_IN)]
@@ -422,7 +414,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
                 let held = Controls { thrust, reverse, turn, primary, secondary, afterburn, ..Controls::NONE };
                 demo.push(Controls { mount, aim, target, switches, presses, cooldown, ..held }, Some(1.0));
             }
-            prop_assert_eq!(parse(&toml::to_string(&demo).unwrap()).unwrap(), demo);
+            prop_assert_eq!(parse(&demo.text()).unwrap(), demo);
         }
     }
 }

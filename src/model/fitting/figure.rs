@@ -138,30 +138,23 @@ fn as_text<S: Serializer>(at: &Option<Location>, serializer: S) -> Result<S::Ok,
 }
 
 /// A reason that a ship cannot take off.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum Fault {
+    #[error("the outfit in {0} does not fit: {1}")]
     Misfit(SlotId, String),
+    #[error("{0} is required and empty")]
     EmptySlot(SlotId),
+    #[error("{}", match .0 {
+        Figure::Cpu => "its outfits need more CPU than it has".to_owned(),
+        figure => format!("its {} is below zero", figure.label().to_lowercase()),
+    })]
     Negative(Figure),
-    /// A figure that must be above zero is zero.
+    #[error("it has no {}", .0.label().to_lowercase())]
     Zero(Figure),
+    #[error("it is too heavy for its engine to move it")]
     Overloaded,
-    /// The ship's `fuel_regen` is below zero.
+    #[error("its `fuel_regen` is below zero")]
     Leaks,
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Misfit(slot, why) => write!(f, "the outfit in {slot} does not fit: {why}"),
-            Self::EmptySlot(slot) => write!(f, "{slot} is required and empty"),
-            Self::Zero(figure) => write!(f, "it has no {}", figure.label().to_lowercase()),
-            Self::Overloaded => f.write_str("it is too heavy for its engine to move it"),
-            Self::Leaks => f.write_str("its `fuel_regen` is below zero"),
-            Self::Negative(Figure::Cpu) => f.write_str("its outfits need more CPU than it has"),
-            Self::Negative(figure) => write!(f, "its {} is below zero", figure.label().to_lowercase()),
-        }
-    }
 }
 
 /// All the figures of a fitted ship, indexed by [`Figure`]. It serialises to the JSON that `stats --json` prints.
@@ -173,7 +166,7 @@ pub struct Figures {
     pub(super) caveats: [Vec<String>; Figure::COUNT],
     pub(crate) faults: Vec<Fault>,
     pub(crate) modifiers: Modifiers,
-    pub(crate) rules: crate::data::naev::Rules,
+    pub(crate) rules: Rules,
     /// Thrust, turn and speed before any penalty for mass.
     pub(crate) unladen: [f64; 3],
     /// Deceleration per unit of speed above `speed`, per second.

@@ -147,7 +147,6 @@ impl Fitted {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::diagnostic::Origin;
 
     fn stacked(stat: Stat, stacking: Stacking, terms: &[(Group, f64)]) -> f64 {
         let at = &Origin::default().location();

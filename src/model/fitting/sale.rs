@@ -53,57 +53,49 @@ pub(crate) enum Verdict {
     Broken(String),
 }
 
-/// The factions and the unmodelled call that a condition asked for while it ran.
-#[derive(Default)]
-struct Asked {
-    factions: BTreeSet<String>,
-    unmodelled: Option<String>,
-}
-
 impl TestPilot {
     /// Whether this pilot may buy `ship`, and the factions whose standing was asked for.
     pub fn try_buying(&self, ship: &Ship) -> (Verdict, BTreeSet<String>) {
-        let (verdict, factions) =
-            ship.info.cond.as_ref().map_or((Verdict::CanBuy, BTreeSet::new()), |cond| self.meets(cond));
+        let mut factions = BTreeSet::new();
+        let of_cond = ship.info.cond.as_ref().map_or(Verdict::CanBuy, |cond| self.meets(cond, &mut factions));
         let unlicensed = ship.info.licence.as_ref().filter(|licence| !self.licences.contains(licence.as_str()));
-        match (verdict, unlicensed, &ship.info.condstr) {
-            (Verdict::Broken(why), ..) => (Verdict::Broken(why), factions),
-            (_, Some(licence), _) => (Verdict::Refused(format!("You need the {}.", licence.value)), factions),
-            (Verdict::Refused(_), _, Some(condstr)) => (Verdict::Refused(condstr.value.clone()), factions),
-            (verdict, ..) => (verdict, factions),
-        }
-    }
-
-    fn meets(&self, cond: &At<String>) -> (Verdict, BTreeSet<String>) {
-        let mut asked = Asked::default();
-        let result = self.run(cond, &mut asked);
-        let verdict = match (asked.unmodelled, result) {
-            (Some(call), _) => Verdict::CannotTell(call),
-            (None, Ok(Some(true))) => Verdict::CanBuy,
-            (None, Ok(Some(false))) => Verdict::Refused("The condition is not met.".to_owned()),
-            (None, Ok(None)) => Verdict::Broken("the condition must give true or false".to_owned()),
-            (None, Err(failure)) => Verdict::Broken(failure.message),
+        let verdict = match (of_cond, unlicensed, &ship.info.condstr) {
+            (Verdict::Broken(why), ..) => Verdict::Broken(why),
+            (_, Some(licence), _) => Verdict::Refused(format!("You need the {}.", licence.value)),
+            (Verdict::Refused(_), _, Some(condstr)) => Verdict::Refused(condstr.value.clone()),
+            (verdict, ..) => verdict,
         };
-        (verdict, asked.factions)
+        (verdict, factions)
     }
 
-    fn run(&self, cond: &At<String>, asked: &mut Asked) -> Result<Option<bool>, Failure> {
-        let lua = lua::sandbox()?;
-        let globals = lua::environment(&lua, None)?;
-        let condition = lua::compile_condition(&lua, cond, globals.clone())?;
-        let outcome = lua.scope(|scope| {
-            let standing = scope.create_function_mut(|_, faction: String| {
-                asked.factions.insert(faction.clone());
-                Ok(self.standings.get(&faction).copied().unwrap_or(0.0))
-            })?;
-            let unmodelled = scope.create_function_mut(|_, call: String| -> mlua::Result<()> {
-                asked.unmodelled = Some(call);
-                Err(mlua::Error::runtime("not modelled"))
-            })?;
-            lua.load(API).call::<()>((&globals, standing, unmodelled))?;
-            Ok(lua::run(&lua, &mut Allowance::default(), &condition, ()))
-        });
-        Ok(outcome??.as_boolean())
+    /// Runs `cond`, and adds to `factions` each one whose standing it asks for.
+    fn meets(&self, cond: &At<String>, factions: &mut BTreeSet<String>) -> Verdict {
+        let mut lacking = None;
+        let mut run = || -> Result<Option<bool>, Failure> {
+            let lua = lua::sandbox()?;
+            let globals = lua::environment(&lua, None)?;
+            let condition = lua::compile_condition(&lua, cond, globals.clone())?;
+            let outcome = lua.scope(|scope| {
+                let standing = scope.create_function_mut(|_, faction: String| {
+                    factions.insert(faction.clone());
+                    Ok(self.standings.get(&faction).copied().unwrap_or(0.0))
+                })?;
+                let unmodelled = scope.create_function_mut(|_, call: String| -> mlua::Result<()> {
+                    lacking = Some(call);
+                    Err(mlua::Error::runtime("not modelled"))
+                })?;
+                lua.load(API).call::<()>((&globals, standing, unmodelled))?;
+                Ok(lua::run(&lua, &mut Allowance::default(), &condition, ()))
+            });
+            Ok(outcome??.as_boolean())
+        };
+        match (run(), lacking) {
+            (_, Some(call)) => Verdict::CannotTell(call),
+            (Ok(Some(true)), None) => Verdict::CanBuy,
+            (Ok(Some(false)), None) => Verdict::Refused("The condition is not met.".to_owned()),
+            (Ok(None), None) => Verdict::Broken("the condition must give true or false".to_owned()),
+            (Err(failure), None) => Verdict::Broken(failure.message),
+        }
     }
 }
 
@@ -112,8 +104,9 @@ mod tests {
     use super::*;
 
     fn verdict(cond: &str) -> Verdict {
-        let cond = &crate::base::diagnostic::Source::new(Default::default(), cond.to_owned()).whole();
-        TestPilot { standings: [("Empire".to_owned(), 19.6)].into(), ..TestPilot::default() }.meets(cond).0
+        let cond = &Source::new(Default::default(), cond.to_owned()).whole();
+        let pilot = TestPilot { standings: [("Empire".to_owned(), 19.6)].into(), ..TestPilot::default() };
+        pilot.meets(cond, &mut BTreeSet::new())
     }
 
     #[test]
@@ -150,11 +143,8 @@ mod tests {
             ),
             ("1", "true or false"),
         ] {
-            assert!(
-                matches!(verdict(cond), Verdict::Broken(why) if why.contains(reason)),
-                "{cond}: {:?}",
-                verdict(cond)
-            );
+            let verdict = verdict(cond);
+            assert!(matches!(&verdict, Verdict::Broken(why) if why.contains(reason)), "{cond}: {verdict:?}");
         }
     }
 }

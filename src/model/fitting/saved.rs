@@ -33,7 +33,7 @@ pub(crate) struct SavedFits {
     pub fits: BTreeMap<String, Fit>,
     pub unnamed: Option<Fit>,
     /// For each fit's name, the outfits that it has lost because their slots are gone.
-    pub displaced: BTreeMap<String, Vec<String>>,
+    displaced: BTreeMap<String, Vec<String>>,
     /// Files that could not be read. They are left as they are.
     pub problems: Vec<Diagnostic>,
     /// For each fit's name, its file and whether that file records the ship's slots.
@@ -177,29 +177,33 @@ pub(crate) fn resolve_with_fit(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::naev::SlotId;
+
+    fn open(folder: &tempfile::TempDir) -> SavedFits {
+        SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default())
+    }
 
     #[test]
     fn names_that_share_a_file_stem_do_not_overwrite_each_other() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default());
         let armed = Fit::default().with(SlotId::weapon(1), "Laser");
-        open().save("Mk 1", armed.clone()).unwrap();
-        open().save("mk/1", Fit::default()).unwrap();
-        assert_eq!(open().fits, BTreeMap::from([("Mk 1".to_owned(), armed), ("mk/1".to_owned(), Fit::default())]));
+        open(&folder).save("Mk 1", armed.clone()).unwrap();
+        open(&folder).save("mk/1", Fit::default()).unwrap();
+        assert_eq!(
+            open(&folder).fits,
+            BTreeMap::from([("Mk 1".to_owned(), armed), ("mk/1".to_owned(), Fit::default())])
+        );
     }
 
     #[test]
     fn a_fit_is_renamed_or_deleted_on_disk_and_never_over_another() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default());
         let laden = Fit { cargo: 3.0, ..Fit::default() };
-        open().save("a", laden.clone()).unwrap();
-        open().save("b", Fit::default()).unwrap();
-        assert!(open().rename("a", "b").is_err());
-        open().delete("b").unwrap();
-        open().rename("a", "A").unwrap();
-        assert_eq!(open().fits, BTreeMap::from([("A".to_owned(), laden)]));
+        open(&folder).save("a", laden.clone()).unwrap();
+        open(&folder).save("b", Fit::default()).unwrap();
+        assert!(open(&folder).rename("a", "b").is_err());
+        open(&folder).delete("b").unwrap();
+        open(&folder).rename("a", "A").unwrap();
+        assert_eq!(open(&folder).fits, BTreeMap::from([("A".to_owned(), laden)]));
     }
 
     #[test]
@@ -208,7 +212,7 @@ mod tests {
         let text = include_str!("../../../tests/fixtures/fit-1.toml");
         fs::write(folder.path().join("guns.toml"), text).unwrap();
         fs::write(folder.path().join("later.toml"), "version = 3").unwrap();
-        let saved = SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default());
+        let saved = open(&folder);
         assert_eq!(saved.fits["Guns"], Fit { cargo: 5.0, ..Fit::default() }.with(SlotId::weapon(1), "Laser"));
         assert!(saved.problems[0].message.contains("version 3"));
     }

@@ -54,11 +54,8 @@ fn assert_by_era(expected: &[(Era, f64)], value: impl Fn(Era) -> f64) {
 
 #[test]
 fn a_launchers_mass_includes_its_rounds_from_0_11() {
-    let launcher = weapon("launcher", "<amount>10</amount><ammo_mass>2</ammo_mass>");
-    let mass = |stats: &'static str| {
-        let launcher = &launcher;
-        move |era| fitted(era, &armed(stats), launcher).figures()[Figure::Mass]
-    };
+    let launcher = &weapon("launcher", "<amount>10</amount><ammo_mass>2</ammo_mass>");
+    let mass = |stats| move |era| fitted(era, &armed(stats), launcher).figures()[Figure::Mass];
     assert_by_era(&[(V0_10, 150.0), (V0_11, 130.0), (V0_13, 130.0)], mass(""));
     assert_by_era(&[(V0_10, 160.0), (V0_13, 140.0), (V0_14, 130.0)], mass("<ammo_capacity>50</ammo_capacity>"));
 }

@@ -46,8 +46,6 @@ pub struct Controls {
 pub(crate) struct Triggers([u64; limits::SLOTS / 64]);
 
 impl Triggers {
-    const NONE: Self = Self([0; _]);
-
     pub fn holds(&self, slot: usize) -> bool {
         self.0.get(slot / 64).is_some_and(|bits| bits >> (slot % 64) & 1 == 1)
     }
@@ -55,7 +53,7 @@ impl Triggers {
 
 impl FromIterator<usize> for Triggers {
     fn from_iter<Slots: IntoIterator<Item = usize>>(slots: Slots) -> Self {
-        let mut triggers = Self::NONE;
+        let mut triggers = Self::default();
         for slot in slots.into_iter().filter(|slot| *slot < limits::SLOTS) {
             triggers.0[slot / 64] |= 1 << (slot % 64);
         }
@@ -84,6 +82,6 @@ impl Controls {
         switches: 0,
         presses: 0,
         cooldown: false,
-        triggers: Triggers::NONE,
+        triggers: Triggers([0; _]),
     };
 }

@@ -6,7 +6,7 @@ use crate::{
     model::fitting::Rating,
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct GunState {
     pub rating: Rating,
     /// The seconds until the gun can fire again.
@@ -35,17 +35,7 @@ pub(crate) struct Burn {
 impl GunState {
     /// A gun that is cold, loaded and ready. Its `mass`, in tonnes, sets its heat capacity.
     pub fn new(rating: Rating, mass: f64) -> Self {
-        let heat = heat::Body::outfit(mass);
-        Self {
-            rating,
-            timer: 0.0,
-            ammo: rating.capacity,
-            heat,
-            burn: None,
-            fighters_out: 0,
-            reloading: 0.0,
-            charge: 0.0,
-        }
+        Self { rating, ammo: rating.capacity, heat: heat::Body::outfit(mass), ..Self::default() }
     }
 
     /// This new gun with the timer, heat and spent ammunition of the gun `before` it, whose rating was `old`. It is

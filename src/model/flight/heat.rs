@@ -23,7 +23,7 @@ pub(crate) fn cooldown_seconds(core_mass: f64, outfit_mass: f64, excess: f64) ->
 }
 
 /// A hull or an outfit, as something that holds heat.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Body {
     pub temperature: f64,
     capacity: f64,

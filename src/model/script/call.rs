@@ -9,8 +9,7 @@ use serde_json::json;
 use super::{
     handles::{OutfitRef, SlotRef, Vector},
     hook::Hook,
-    host::{Caller, Host, host},
-    journal::CallRecord,
+    host::{CallRecord, Caller, Host, host},
     pilot::{Instance, PilotId},
 };
 use crate::{
@@ -81,7 +80,7 @@ pub(super) fn hook(lua: &Lua, caller: Caller, which: Hook, arguments: Vec<Argume
     };
     let outcome = call();
     if let Some(index) = record {
-        host(lua).journal.calls[index].result = match &outcome {
+        host(lua).calls[index].result = match &outcome {
             Ok(value) => (which == Hook::Toggle).then(|| json!(is_true(value))),
             Err(_) => Some(json!("error")),
         };
@@ -97,10 +96,9 @@ pub(super) fn is_true(value: &Value) -> bool {
     !matches!(value, Value::Nil | Value::Boolean(false))
 }
 
-/// Adds the call to the journal if its pilot is watched, and returns its index there. A hook that a script has called
-/// is not recorded.
+/// Records the call if its pilot is watched and no script made it, and returns its index in `calls`.
 fn start_record(host: &mut Host, caller: Caller, hook: Hook, arguments: &[Argument]) -> Option<usize> {
-    let pilot = caller.pilot.filter(|pilot| host.journal.watched == Some(*pilot) && host.callers.is_empty())?;
+    let pilot = caller.pilot.filter(|pilot| host.watched == Some(*pilot) && host.callers.is_empty())?;
     let owner = host.pilots.get(&pilot)?.fitted.name_at(caller.place?)?.to_owned();
     let shown = |argument: &Argument| match argument {
         Argument::Number(number) => json!(number),
@@ -111,8 +109,8 @@ fn start_record(host: &mut Host, caller: Caller, hook: Hook, arguments: &[Argume
         Argument::Outfit(outfit) => json!(*outfit.name),
         Argument::Any(value) => json!(value.type_name()),
     };
-    host.journal.calls.push(CallRecord { owner, hook, arguments: arguments.iter().map(shown).collect(), result: None });
-    Some(host.journal.calls.len() - 1)
+    host.calls.push(CallRecord { owner, hook, arguments: arguments.iter().map(shown).collect(), result: None });
+    Some(host.calls.len() - 1)
 }
 
 /// Runs `function` with the global `mem` set to the caller's own.
@@ -171,20 +169,19 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
         host.inner_limit.get_or_insert_with(|| failure.clone());
         return;
     }
-    let Host { scripts, journal, pilots, .. } = &mut *host;
-    let Some(script) = scripts.get_mut(&caller.script) else { return };
+    let Some(script) = host.scripts.get_mut(&caller.script) else { return };
     let mut finding = failure.finding(&script.title(), &script.at);
     if let (Fault::Error, Some(Fault::Lack(call))) = (&failure.fault, &script.first_fault) {
         finding.message += &format!(", perhaps because Shakedown lacks `{call}`");
         finding = finding.graded(Severity::Note);
     }
-    journal.add(script, finding);
     script.first_fault.get_or_insert_with(|| failure.fault.clone());
     if failure.fault != Fault::Limit {
-        return;
+        return host.note_on(caller.script, finding);
     }
     (script.loaded, script.halt) = (None, Some("switched off"));
-    for pilot in pilots.values_mut() {
+    host.note_on(caller.script, finding);
+    for pilot in host.pilots.values_mut() {
         let instances = pilot.running.instances.iter_mut().filter(|instance| instance.script == caller.script);
         let release = |instance: &mut Instance| {
             (instance.mem, instance.spfx) = (None, None);

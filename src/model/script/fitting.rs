@@ -56,8 +56,8 @@ impl Fitted {
     pub fn try_outfit(self, name: &str) -> Vec<Diagnostic> {
         let mut scripts = Scripts::default();
         let _keeps_library = scripts.start_alone(self);
-        let entries = std::mem::take(&mut host(&scripts.lua).journal.entries);
-        entries.into_iter().filter(|entry| entry.owner == name).map(|entry| entry.finding).collect()
+        let host = host(&scripts.lua);
+        host.findings().filter(|(script, _)| **script.owner.name() == name).map(|(_, found)| found.clone()).collect()
     }
 
     /// Loads an effect's script with this ship's data and era, and returns the findings on it.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use mlua::{AppDataRefMut, Lua};
 
 use super::{
-    journal::Journal,
+    hook::Hook,
     loaded::{Script, ScriptId},
     pilot::{Instance, Pilot, PilotId},
 };
@@ -29,7 +29,11 @@ pub(super) struct Host {
     pub inner_limit: Option<Failure>,
     /// The time by which a ship's scripts must have started. It is `None` except during fitting.
     pub deadline: Option<Instant>,
-    pub journal: Journal,
+    /// Each finding, with the script that it concerns.
+    pub findings: Vec<(ScriptId, Diagnostic)>,
+    /// The pilot whose hooks are recorded in `calls`.
+    pub watched: Option<PilotId>,
+    pub calls: Vec<CallRecord>,
     pub actions: Vec<ScriptAction>,
     /// Game seconds since the scene began.
     pub time: f64,
@@ -42,6 +46,17 @@ pub(super) struct Caller {
     pub pilot: Option<PilotId>,
     /// The place of the instance whose `mem` and allowance the script uses.
     pub place: Option<Place>,
+}
+
+/// One call of a hook.
+pub(crate) struct CallRecord {
+    /// The name of the outfit or the ship.
+    pub owner: String,
+    pub hook: Hook,
+    /// The arguments after the pilot and the slot.
+    pub arguments: Vec<serde_json::Value>,
+    /// What `ontoggle` returned, or `"error"`.
+    pub result: Option<serde_json::Value>,
 }
 
 /// A change that a script has asked for, and that the simulation must make because it reaches beyond a [`Pilot`].
@@ -102,7 +117,28 @@ impl Host {
 
     /// Records a finding against the script that is running.
     pub fn note(&mut self, finding: Diagnostic) {
-        self.journal.add(&self.scripts[&self.caller().script], finding);
+        self.note_on(self.caller().script, finding);
+    }
+
+    /// Keeps `finding` unless it repeats one. Errors are compared by line, since the numbers in their text may differ.
+    pub fn note_on(&mut self, id: ScriptId, finding: Diagnostic) {
+        let script = &self.scripts[&id];
+        let is_same = |(other, earlier): (&Script, &Diagnostic)| {
+            let is_here = earlier.at.origin() == finding.at.origin() && earlier.at.span == finding.at.span;
+            earlier.code == finding.code
+                && match finding.code {
+                    Code::StandIn | Code::UnsupportedCall => earlier.message == finding.message,
+                    _ => is_here && **other.owner.name() == **script.owner.name(),
+                }
+        };
+        let earlier = || self.findings().filter(|(other, _)| other.library.ptr_eq(&script.library));
+        if earlier().count() < limits::FINDINGS && !earlier().any(is_same) {
+            self.findings.push((id, finding));
+        }
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = (&Script, &Diagnostic)> {
+        self.findings.iter().map(|(id, finding)| (&self.scripts[id], finding))
     }
 
     /// Updates the figures of each pilot for which a hook has asked that.

@@ -5,7 +5,7 @@ use mlua::{Function, Lua, Table, Value};
 use super::{
     call,
     hook::{Hook, Hooks},
-    host::{Caller, here, host},
+    host::{Caller, Host, here, host},
     loaded::{Loaded, Owner, Script, ScriptId},
     pilot::UPDATE_INTERVAL,
 };
@@ -28,9 +28,8 @@ pub(super) fn script_of(lua: &Lua, owner: &Owner, Fitted { libraries, rules, .. 
     let named = owner.script().filter(|_| rules.runs_scripts)?;
     let id = {
         let mut host = host(lua);
-        let is_same = |script: &Script| {
-            script.owner.is(owner) && script.library.as_ptr() == Arc::as_ptr(library) && script.rules.era == rules.era
-        };
+        let is_same =
+            |script: &Script| script.owner.is(owner) && script.is_from(library) && script.rules.era == rules.era;
         if let Some((id, _)) = host.scripts.iter().find(|(_, script)| is_same(script)) {
             return Some(*id);
         }
@@ -115,8 +114,9 @@ fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Valu
 /// Drops the scripts and findings of data that has been reloaded, once no ship uses the old version.
 pub(super) fn forget_replaced(lua: &Lua) {
     let mut host = host(lua);
-    host.scripts.retain(|_, script| script.library.strong_count() > 0);
-    host.journal.entries.retain(|entry| entry.library.strong_count() > 0);
+    let Host { scripts, findings, .. } = &mut *host;
+    scripts.retain(|_, script| script.library.strong_count() > 0);
+    findings.retain(|(id, _)| scripts.contains_key(id));
     drop(host);
     lua.expire_registry_values();
 }

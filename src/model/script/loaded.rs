@@ -74,6 +74,10 @@ pub(super) struct Loaded {
 }
 
 impl Script {
+    pub fn is_from(&self, library: &Arc<Library>) -> bool {
+        self.library.as_ptr() == Arc::as_ptr(library)
+    }
+
     /// The words by which findings refer to the script.
     pub fn title(&self) -> String {
         format!("the script of {}", quoted(self.owner.name()))

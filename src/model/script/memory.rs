@@ -1,6 +1,6 @@
 //! Converts a script's `mem` to JSON for display, without running any of the script's code.
 
-use mlua::Value;
+use mlua::{LuaString, Value};
 use serde_json::{Map, Value as Json, json};
 
 use super::handles::{OutfitRef, Vector};
@@ -14,6 +14,12 @@ pub(super) fn as_json(value: &Value) -> Json {
     convert(value, 0, &mut { MOST_VALUES })
 }
 
+/// As much of a script's `text` as is worth showing.
+pub(super) fn clipped(text: &LuaString) -> String {
+    let bytes = text.as_bytes();
+    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]).into_owned()
+}
+
 /// `room` counts down the values that may still be converted, since a table may be huge or contain itself.
 fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
     *room = room.saturating_sub(1);
@@ -23,10 +29,7 @@ fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
         Value::Integer(whole) => json!(whole),
         Value::Number(number) if number.is_finite() => json!(JsonNumber(*number)),
         Value::Number(number) => json!(number.to_string()),
-        Value::String(text) => {
-            let bytes = text.as_bytes();
-            json!(String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]))
-        }
+        Value::String(text) => json!(clipped(text)),
         Value::UserData(data) if let Ok(vector) = data.borrow::<Vector>() => json!(vector.0),
         Value::UserData(data) if let Ok(outfit) = data.borrow::<OutfitRef>() => json!(*outfit.0.name),
         Value::Table(table) if depth < MOST_DEPTH => {

@@ -1,13 +1,13 @@
 //! Runs the Lua of ships, outfits and effects, as the game does. `docs/scripts.md` lists the hooks and the calls.
 //!
 //! [`Scripts`] is one Lua state. Its owner lends it the [`Pilot`]s of a scene, and has it answer each [`Cue`], which is
-//! something that happened to a ship. The owner then takes the pilots back, with a [`ScriptAction`] for each change that only
-//! the simulation can make. Each file uses only those above it in this table.
+//! something that happened to a ship. The owner then takes the pilots back, with a [`ScriptAction`] for each change
+//! that only the simulation can make. Each file uses only those above it in this table.
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `hook`, `loaded`, `pilot`, `journal` | The data: hooks, scripts, ships as scripts see them, and findings |
-//! | `host` | Holds that data inside the Lua state |
+//! | `hook`, `loaded`, `pilot` | The data: hooks, scripts, and ships as scripts see them |
+//! | `host` | Holds that data and the findings inside the Lua state |
 //! | `handles`, `memory` | Turn Rust values into Lua values and back |
 //! | `call` | Runs one hook within its limits |
 //! | `load` | Loads a script, and the modules that it requires |
@@ -24,7 +24,7 @@ mod fitting;
 mod handles;
 mod hook;
 mod host;
-mod journal;
+
 mod load;
 mod loaded;
 mod memory;
@@ -35,9 +35,9 @@ mod tests;
 
 pub(crate) use cue::{Cue, Impact};
 pub(crate) use hook::Hook;
-pub(crate) use host::ScriptAction;
+pub(crate) use host::{CallRecord, ScriptAction};
 use host::{Host, host};
-pub(crate) use journal::CallRecord;
+
 use mlua::Lua;
 pub(crate) use pilot::{Instance, Pilot, PilotFacts, PilotId, ScriptState};
 
@@ -84,17 +84,18 @@ impl Scripts {
     /// The findings on the scripts of `libraries`, each one once.
     pub fn findings(&self, libraries: &Libraries) -> Vec<Diagnostic> {
         let host = host(&self.lua);
-        libraries.iter().flat_map(|library| host.journal.findings(library)).cloned().collect()
+        let of = |library| host.findings().filter(move |(script, _)| script.is_from(library));
+        libraries.iter().flat_map(of).map(|(_, finding)| finding.clone()).collect()
     }
 
     /// Starts recording each hook that is called on `pilot`.
     pub fn watch(&mut self, pilot: PilotId) {
-        host(&self.lua).journal.watched = Some(pilot);
+        host(&self.lua).watched = Some(pilot);
     }
 
     /// Takes the hook calls that have been recorded so far.
     pub fn take_calls(&mut self) -> Vec<CallRecord> {
-        std::mem::take(&mut host(&self.lua).journal.calls)
+        std::mem::take(&mut host(&self.lua).calls)
     }
 
     /// What is in an instance's `mem`, if it has one.

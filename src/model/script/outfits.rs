@@ -37,12 +37,7 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
     };
     // Until its cores' scripts have run again the ship has no shield or battery, and would lose its share of each.
     let before = host(lua).pilots[&id].levels();
-    let restore = || {
-        let mut host = host(lua);
-        let pilot = host.pilot(id).expect("it was lent");
-        pilot.recalculate();
-        pilot.restore(&before);
-    };
+    let restore = || host(lua).pilot(id).expect("it was lent").restore(&before);
     for (place, owner) in &owners {
         attach(lua, id, *place, owner);
     }

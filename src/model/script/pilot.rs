@@ -43,7 +43,7 @@ pub(crate) struct Pilot {
 }
 
 /// The facts about a ship that scripts can read but not change.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct PilotFacts {
     /// `true` for the player's side and `false` for its enemies. A pilot with no side has neither enemies nor allies.
     pub side: Option<bool>,
@@ -109,11 +109,10 @@ impl Pilot {
         let facts = PilotFacts {
             side: Some(true),
             is_player: true,
-            target: None,
-            leader: None,
-            is_cooling: false,
+
             size: fitted.ship.art.size.as_ref().map(|size| size.value),
             temperature: heat::AMBIENT,
+            ..PilotFacts::default()
         };
         Self {
             fitted,
@@ -181,6 +180,7 @@ impl Pilot {
 
     /// Gives the ship the shares of health and energy that it had `before`, unless a script has set them since.
     pub(super) fn restore(&mut self, before: &Levels) {
+        self.recalculate();
         let performance = Performance::from(&*self.figures);
         if !self.running.is_health_set {
             self.vitals = before.vitals.rescaled(&performance.defences);

@@ -180,14 +180,14 @@ fn damage(lua: &Lua, (victim, physical, disable, penetration, kind, attacker): D
         kind: pilot.fitted.library().definitions.damage_type(kind.as_deref().unwrap_or("raw")),
         ..Blow::default()
     };
-    if pilot.vitals.is_dead() || blow.physical + blow.disable == 0.0 {
+    if pilot.vitals.is_dead() || blow.total() == 0.0 {
         return Ok(0.0);
     }
     let defences = Performance::from(&*pilot.figures).defences;
     let harm = pilot.vitals.hit(&blow, &defences, pilot.mass, pilot.facts.side == Some(true));
     pilot.running.is_health_set = true;
     host.actions.push(ScriptAction::Wound { victim, attacker, harm });
-    Ok(harm.armour + harm.shield + harm.disable)
+    Ok(harm.lost() + harm.disable)
 }
 
 fn install_figures(pilot: &Module) -> Result<()> {

@@ -8,13 +8,12 @@ use crate::{
     data::{prelude::*, scripts},
     model::{
         fitting::Place,
-        script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE},
+        script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE, memory::clipped},
     },
 };
 
-/// How many of its printed lines an instance keeps, and the most bytes of each.
+/// How many of its printed lines an instance keeps.
 const PRINTED_LINES: usize = 20;
-const LONGEST_LINE: usize = 200;
 
 /// Calls that the game has and Shakedown lacks, which must not be taken for misspellings of calls that it has.
 const LOOKALIKES: [&str; 3] = ["pilot.disable", "planet.getS", "spob.getS"];
@@ -34,12 +33,9 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
         note(lua, Code::UnsupportedCall, message);
         Ok(())
     })?;
-    natives.add("print", |lua, text: mlua::LuaString| {
-        print(lua, shortened(&text));
-        Ok(())
-    })?;
+    natives.add("print", print)?;
     natives.add("warn", |lua, text: mlua::LuaString| {
-        warn(lua, &shortened(&text));
+        warn(lua, &printable(&clipped(&text)));
         Ok(())
     })?;
     natives.add("time", |lua, ()| Ok(host(lua).time))?;
@@ -56,15 +52,10 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     lua.set_named_registry_value(ADVANCE_SPFX, advance)
 }
 
-fn shortened(text: &mlua::LuaString) -> String {
-    let bytes = text.as_bytes();
-    printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_LINE)]))
-}
-
-fn print(lua: &Lua, line: String) {
+fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {
+    let (line, caller) = (printable(&clipped(&text)), host(lua).caller());
     let mut host = host(lua);
-    let caller = host.caller();
-    let Some(instance) = host.instance(caller) else { return };
+    let Some(instance) = host.instance(caller) else { return Ok(()) };
     match instance.printed.back_mut() {
         Some((last, times)) if *last == line => *times = times.saturating_add(1),
         _ => instance.printed.push_back((line, 1)),
@@ -72,6 +63,7 @@ fn print(lua: &Lua, line: String) {
     if instance.printed.len() > PRINTED_LINES {
         instance.printed.pop_front();
     }
+    Ok(())
 }
 
 /// Stops a script that calls `name`, which is not among a module's `known` functions. The game has many more functions
