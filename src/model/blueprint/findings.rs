@@ -2,14 +2,8 @@
 
 use super::{Blueprint, ShipDesign};
 use crate::{
-    data::{
-        naev::{Kind, Weapon},
-        prelude::*,
-    },
-    model::{
-        costing::Appraisal,
-        fitting::{Fault, Figure, Fitted},
-    },
+    data::naev::{Kind, Weapon},
+    model::{costing::Appraisal, fitting::Fault, prelude::*},
 };
 
 impl Fitted {

@@ -10,9 +10,8 @@ use crate::{
     data::{
         art::{ArtCache, Body, Model, Outline, model_portrait},
         naev::{Emitter, Projection},
-        prelude::*,
     },
-    model::flight::Anchor,
+    model::prelude::*,
 };
 
 pub(crate) struct Look {

@@ -18,12 +18,8 @@ pub(crate) use ship::ShipDesign;
 pub(crate) use vehicle::{Chassis, INCH};
 
 use crate::{
-    data::{naev::Trail, prelude::*},
-    model::{
-        fitting::Fit,
-        flight::{Anchor, Defences},
-        measure::Measures,
-    },
+    data::naev::Trail,
+    model::{flight::Defences, measure::Measures, prelude::*},
 };
 
 /// What the sandbox lends a ship so that it can be tried. The game lends nothing.

@@ -1,11 +1,8 @@
 //! The numbers that flight and combat run on, which ships and vehicles both have.
 
-use crate::{
-    data::prelude::*,
-    model::{
-        fitting::{Figure, Figures},
-        flight::{Defences, Presence},
-    },
+use crate::model::{
+    flight::{Defences, Presence},
+    prelude::*,
 };
 
 /// A craft's figures in the form that flight and combat use. Units are those of the [`Figure`]s of the same names.

@@ -3,10 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Aids, Blueprint, Design, Exhaust, Look, Mount, Sounds, gun, stand_in};
-use crate::{
-    data::{naev::DamageType, prelude::*},
-    model::fitting::{Figures, Fit, Fitted},
-};
+use crate::{data::naev::DamageType, model::prelude::*};
 
 pub(crate) struct ShipDesign {
     /// The ship as its files and its fit give it.

@@ -1,11 +1,8 @@
 //! What is lent to a ship that lacks the game's cores, trails or sounds, so that it can still be flown, seen and heard.
 
 use crate::{
-    data::{
-        naev::{Emitter, StatTerm, Trail},
-        prelude::*,
-    },
-    model::fitting::{Figure, Figures, Fitted, FittedSlot},
+    data::naev::{Emitter, StatTerm, Trail},
+    model::{fitting::FittedSlot, prelude::*},
 };
 
 const TRAIL: &str = "ion wake";

@@ -8,14 +8,11 @@ use controls::{ControlsText, Tick};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    data::prelude::*,
-    model::{
-        blueprint::{Aids, Blueprint},
-        combat::{Bout, Entry, Outcome},
-        fitting::{Fit, FitError},
-        flight::{Controls, STEPS_PER_SECOND},
-    },
+use crate::model::{
+    combat::{Bout, Entry, Outcome},
+    fitting::FitError,
+    flight::STEPS_PER_SECOND,
+    prelude::*,
 };
 
 /// Version 2 adds bouts. Version 3 makes `data` with BLAKE3.

@@ -5,10 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::{Behaviour, Demo, Scene, Target};
-use crate::model::{
-    blueprint::Blueprint,
-    flight::{Controls, STEPS_PER_SECOND},
-};
+use crate::model::{flight::STEPS_PER_SECOND, prelude::*};
 
 impl Demo {
     /// A demo of `ticks` steps in which the ship weaves after a copy of itself. Each mount fires alone, and then all

@@ -5,12 +5,10 @@ use std::{ops::Index, sync::OnceLock};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{Modifiers, WeaponGroup};
-use crate::{
-    data::prelude::*,
-    model::{
-        flight::{Barrage, Blow, Period},
-        measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures},
-    },
+use crate::model::{
+    flight::{Barrage, Blow, Period},
+    measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures},
+    prelude::*,
 };
 
 macro_rules! figures {

@@ -4,13 +4,11 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{Figure, Fitted, Modifiers, Rating};
 use crate::{
-    data::{
-        naev::{Ammunition, DamageType, Guidance, Round, Tracking, Weapon},
-        prelude::*,
-    },
+    data::naev::{Ammunition, DamageType, Guidance, Round, Tracking, Weapon},
     model::{
         flight::Blow,
         measure::{JsonNumber, Measure, Quantity},
+        prelude::*,
     },
 };
 

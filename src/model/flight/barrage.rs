@@ -4,13 +4,7 @@
 //! This steps the same guns and battery as a flight does, but with no shots, no target and no scripts.
 
 use super::{Blow, GunState, STEP, STEPS_PER_SECOND, heat, recharged};
-use crate::{
-    data::prelude::*,
-    model::{
-        blueprint::Performance,
-        fitting::{Figure, Figures, WeaponGroup},
-    },
-};
+use crate::model::{blueprint::Performance, fitting::WeaponGroup, prelude::*};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Barrage {

@@ -1,11 +1,8 @@
 //! How hits damage and disable a craft, and how its shield, armour and energy recover.
 
 use crate::{
-    data::{
-        naev::{Absorption, DamageType, Knockback, Recharge, Recoil, Stress},
-        prelude::*,
-    },
-    model::fitting::{Figure, Figures, Modifiers},
+    data::naev::{Absorption, DamageType, Knockback, Recharge, Recoil, Stress},
+    model::{fitting::Modifiers, prelude::*},
 };
 
 /// Seconds for which a shield that has been down recharges with a boost.

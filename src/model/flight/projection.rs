@@ -4,10 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2, TAU};
 
 use glam::{DMat2, DVec2};
 
-use crate::data::{
-    art::frame_at,
-    naev::{Point, Projection},
-};
+use crate::data::{art::frame_at, naev::Projection, prelude::*};
 
 /// How a hull is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

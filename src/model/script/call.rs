@@ -3,19 +3,17 @@
 use std::time::Instant;
 
 use glam::DVec2;
-use mlua::{Function, IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
+use mlua::{IntoLuaMulti, MultiValue};
 use serde_json::json;
 
 use super::{
     handles::{OutfitRef, SlotRef, Vector},
-    hook::Hook,
-    host::{CallRecord, Caller, Host, host},
-    pilot::{Instance, PilotId},
+    host::CallRecord,
+    prelude::*,
 };
 use crate::{
-    base::lua::{self, Allowance, Failure, Fault},
-    data::prelude::*,
-    model::fitting::{Place, State},
+    base::lua::{Allowance, Fault},
+    model::fitting::State,
 };
 
 /// An argument that a hook gets after the pilot and the slot.

@@ -1,7 +1,6 @@
 //! The events that can happen to a ship, and the hooks that the game runs for each.
 
 use glam::DVec2;
-use mlua::{Function, Lua, Value};
 
 use super::{
     call::{
@@ -9,21 +8,11 @@ use super::{
         Argument::{self, Flag, Number},
         is_true,
     },
-    effects,
-    hook::Hook,
-    host::{Caller, host},
-    load,
-    loaded::Owner,
-    outfits,
-    pilot::{Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
+    effects, load, outfits,
+    pilot::ScriptState,
+    prelude::*,
 };
-use crate::{
-    data::prelude::*,
-    model::{
-        fitting::{Place, State},
-        flight::Harm,
-    },
-};
+use crate::model::{fitting::State, flight::Harm};
 
 /// The registry key of the function in `world.lua` that updates the `spfx` objects of the running instance.
 pub(super) const ADVANCE_SPFX: &str = "advance_spfx";

@@ -1,20 +1,7 @@
 //! Adds effects to a pilot and removes them, and runs the effects' own hooks.
 
-use mlua::Lua;
-
-use super::{
-    call,
-    hook::Hook,
-    host::{Caller, fitted, host},
-    load,
-    loaded::Owner,
-    pilot::PilotId,
-};
-use crate::{
-    base::lua::Stop,
-    data::{naev::Effect, prelude::*},
-    model::fitting::ActiveEffect,
-};
+use super::{call, load, prelude::*};
+use crate::{data::naev::Effect, model::fitting::ActiveEffect};
 
 /// Adds an effect. It replaces one with the same `overwrite` tag unless that has priority, or is a better copy of it.
 pub(super) fn add(lua: &Lua, id: PilotId, new: ActiveEffect) -> mlua::Result<()> {

@@ -1,18 +1,10 @@
 //! Runs a ship's scripts on that ship alone and at rest, to find the figures that they give it and any errors in them.
 
-use super::{
-    Scripts,
-    cue::Cue,
-    hook::Hook,
-    host::host,
-    load,
-    loaded::{Owner, Script},
-    pilot::{Instance, Pilot, PilotId},
-};
+use super::{Scripts, cue::Cue, load, loaded::Script, prelude::*};
 use crate::{
     base::lua::Fault,
-    data::{naev::Effect, prelude::*},
-    model::fitting::{Caveat, Figure, Fit, Fitted, Place, ScriptReport},
+    data::naev::Effect,
+    model::fitting::{Caveat, ScriptReport},
 };
 
 impl Fitted {

@@ -4,12 +4,10 @@
 
 use glam::DVec2;
 use mlua::{
-    Either, FromLua, IntoLua, Lua, MetaMethod, Result, Table, UserData, UserDataFields, UserDataMethods, UserDataRef,
-    UserDataRegistry, Value,
+    Either, FromLua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, UserDataRef, UserDataRegistry,
 };
 
-use super::{host::host, pilot::PilotId};
-use crate::{base::lua::Stop, data::prelude::*, model::fitting::Place};
+use super::prelude::*;
 
 /// One outfit's place on one pilot: the `po` that its hooks are given.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,11 +11,8 @@ use super::{
 };
 use crate::{
     base::lua::{self, Failure},
-    data::{prelude::*, scripts::Library},
-    model::{
-        fitting::{Fitted, Place},
-        flight::{Harm, Motion},
-    },
+    data::scripts::Library,
+    model::{flight::Harm, prelude::*},
 };
 
 /// Everything that the API's calls work on. It is stored in the Lua state, and reached through [`host`].

@@ -1,22 +1,17 @@
 //! Loads the script of each type of ship, outfit or effect once, into globals of its own.
 
-use mlua::{Function, Lua, Table, Value};
-
 use super::{
     call,
-    hook::{Hook, Hooks},
-    host::{Caller, Host, here, host},
-    loaded::{Loaded, Owner, Script, ScriptId},
-    pilot::UPDATE_INTERVAL,
+    hook::Hooks,
+    loaded::{Loaded, Script, ScriptId},
+    prelude::*,
 };
 use crate::{
-    base::lua::{self, Failure, Fault},
+    base::lua::Fault,
     data::{
         naev,
-        prelude::*,
         scripts::{self, ScriptFiles},
     },
-    model::fitting::Fitted,
 };
 
 /// The registry key of the function in `world.lua` that gives a substitute for a module that draws or asks the player.

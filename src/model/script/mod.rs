@@ -8,6 +8,7 @@
 //! | --- | --- |
 //! | `hook`, `loaded`, `pilot` | The data: hooks, scripts, and ships as scripts see them |
 //! | `host` | Holds that data and the findings inside the Lua state |
+//! | `prelude` | Names the above for the files below |
 //! | `handles`, `memory` | Turn Rust values into Lua values and back |
 //! | `call` | Runs one hook within its limits |
 //! | `load` | Loads a script, and the modules that it requires |
@@ -30,6 +31,7 @@ mod loaded;
 mod memory;
 mod outfits;
 mod pilot;
+mod prelude;
 #[cfg(test)]
 mod tests;
 

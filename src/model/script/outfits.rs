@@ -2,20 +2,11 @@
 
 use std::{collections::VecDeque, time::Instant};
 
-use mlua::Lua;
-
-use super::{
-    call,
-    hook::Hook,
-    host::{Host, fitted, host},
-    load,
-    loaded::Owner,
-    pilot::{Instance, Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
-};
+use super::{call, load, pilot::ScriptState, prelude::*};
 use crate::{
-    base::lua::{Allowance, Stop},
-    data::{naev::Purpose, prelude::*},
-    model::fitting::{Place, Setting, Tuning},
+    base::lua::Allowance,
+    data::naev::Purpose,
+    model::fitting::{Setting, Tuning},
 };
 
 /// Forgets what the ship's scripts have done so far, and runs the hooks of fitting and take-off in the game's order.

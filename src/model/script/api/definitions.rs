@@ -1,18 +1,12 @@
 //! The Lua modules `outfit` and `ship`, which give scripts what the XML files define.
 
-use mlua::{IntoLua, Lua, Result, Table, Value};
-
 use super::{
     prelude::*,
     slot::{capitalised, describe},
     stats,
 };
 use crate::{
-    base::lua::Stop,
-    data::{
-        naev::{Guidance, Purpose},
-        prelude::*,
-    },
+    data::naev::{Guidance, Purpose},
     model::fitting::FittedSlot,
 };
 

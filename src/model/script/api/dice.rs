@@ -4,13 +4,9 @@
 use std::f64::consts::TAU;
 
 use fastrand::Rng;
-use mlua::{Either, Lua, Result, Table, Value};
 
 use super::prelude::*;
-use crate::{
-    base::lua,
-    model::{flight::aim, script::host::Host},
-};
+use crate::model::flight::aim;
 
 fn roll<T>(lua: &Lua, draw: impl FnOnce(&mut Rng) -> T) -> T {
     let mut host = host(lua);

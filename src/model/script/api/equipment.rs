@@ -1,20 +1,13 @@
 //! The calls of the Lua module `pilot` that concern a ship's outfits, stats and effects.
 
-use mlua::{Either, IntoLua, Lua, Result, Table, Value};
-
 use super::{prelude::*, stats};
-use crate::{
-    base::lua,
-    data::prelude::*,
-    model::{
-        fitting::{ActiveEffect, Place, Tuning},
-        script::{
-            call::{self, Argument},
-            cue, effects,
-            handles::unknown,
-            hook::Hook,
-            outfits,
-        },
+use crate::model::{
+    fitting::{ActiveEffect, Tuning},
+    script::{
+        call::{self, Argument},
+        cue, effects,
+        handles::unknown,
+        outfits,
     },
 };
 

@@ -2,16 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use mlua::{Either, IntoLua, Lua, Result, Table, Value};
-
 use super::prelude::*;
-use crate::{
-    base::lua::{self, Stop},
-    model::{
-        blueprint::Performance,
-        fitting::Figure,
-        flight::{Blow, Motion, collide},
-    },
+use crate::model::{
+    blueprint::Performance,
+    flight::{Blow, collide},
 };
 
 /// The Lua instructions that a script is charged for `damage`, since each call also runs the victim's hooks.

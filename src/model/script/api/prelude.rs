@@ -1,17 +1,13 @@
 //! What calls are written with, which each file of calls imports whole: [`Module`] to add them to, the handles and
 //! checked numbers that they take, and ways to reach the host and to report on the running script.
 
-use mlua::{FromLua, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value};
+pub(super) use mlua::{Either, Result};
+use mlua::{FromLua, FromLuaMulti, IntoLuaMulti};
 
-use crate::base::{
-    diagnostic::{Code, Diagnostic},
-    limits,
-    lua::Stop,
-};
 pub(super) use crate::model::script::{
     handles::{OutfitRef, ShipRef, SlotRef, Vector},
-    host::{ScriptAction, fitted, here, host},
-    pilot::{Pilot, PilotId},
+    host::ScriptAction,
+    prelude::*,
 };
 
 /// A Lua table of functions, such as `pilot` or `vec2`.

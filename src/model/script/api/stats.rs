@@ -1,14 +1,8 @@
 //! Ship stats as scripts name, set and read them. Scripts use the units of the XML.
 
-use mlua::{Either, IntoLua, Lua, Result, Table, Value};
-
 use super::prelude::*;
 use crate::{
-    base::lua::{self, Stop},
-    data::{
-        naev::{Spelling, StatKind, StatTerm},
-        prelude::*,
-    },
+    data::naev::{Spelling, StatKind, StatTerm},
     model::fitting::Modifiers,
 };
 

@@ -1,9 +1,6 @@
 //! The calls of the Lua module `pilot` that find other ships. Every ship in the scene counts as visible.
 
-use mlua::{Either, Lua, Result, Value};
-
 use super::prelude::*;
-use crate::base::lua;
 
 /// The pilots that exist and are `wanted`.
 fn find(lua: &Lua, wanted: impl Fn(PilotId, &Pilot) -> bool) -> Result<Vec<PilotId>> {

@@ -1,7 +1,7 @@
 //! The Lua module `vec2`. The operators on vectors are in `handles`.
 
 use glam::DVec2;
-use mlua::{FromLua, Lua, Result, UserDataRefMut, Value};
+use mlua::{FromLua, UserDataRefMut};
 
 use super::prelude::*;
 use crate::model::script::handles::{OPERATIONS, Operand, parts};

@@ -1,15 +1,9 @@
 //! Loads `world.lua`, and gives it the few functions that it needs from Rust.
 
-use mlua::{Function, Lua, Result, Table};
-
 use super::{prelude::*, stats};
 use crate::{
-    base::lua::Stop,
-    data::{prelude::*, scripts},
-    model::{
-        fitting::Place,
-        script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE, memory::clipped},
-    },
+    data::scripts,
+    model::script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE, memory::clipped},
 };
 
 /// How many of its printed lines an instance keeps.

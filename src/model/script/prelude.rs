@@ -1,0 +1,14 @@
+//! The names that all code which runs scripts needs. The files from `handles` onwards import it whole.
+
+pub(super) use mlua::{Function, IntoLua, Lua, Table, Value};
+
+pub(super) use super::{
+    hook::Hook,
+    host::{Caller, Host, fitted, here, host},
+    loaded::Owner,
+    pilot::{Instance, Pilot, PilotId, UPDATE_INTERVAL},
+};
+pub(super) use crate::{
+    base::lua::{self, Failure, Stop},
+    model::prelude::*,
+};
