@@ -166,3 +166,8 @@ impl Serialize for JsonNumber {
         }
     }
 }
+
+/// Serialises an optional value as the text that it displays.
+pub(super) fn as_text<S: Serializer>(value: &Option<impl ToString>, serializer: S) -> Result<S::Ok, S::Error> {
+    value.as_ref().map(ToString::to_string).serialize(serializer)
+}

@@ -12,12 +12,8 @@ impl Fitted {
         let definitions = &catalogue.definitions;
         let ship = &self.ship;
         // A missing script is left out here, because the figures carry a caveat for it.
-        let of_scripts = self
-            .scripts
-            .findings
-            .iter()
-            .chain(&self.scripts.later_findings)
-            .filter(|finding| finding.code != Code::MissingFile);
+        let of_scripts = self.scripts.findings.iter().chain(&self.scripts.later_findings);
+        let of_scripts = of_scripts.filter(|finding| finding.code != Code::MissingFile);
         let mut found: Vec<Diagnostic> =
             of_scripts.chain(&self.library().definitions.constants_problem).map(as_logged).collect();
         found.extend(self.scripts.removals.iter().map(|(slot, why)| {
@@ -43,10 +39,8 @@ impl Fitted {
         }
         let mut of_line = Vec::new();
         if ship.parent.is_some() {
-            definitions.inherited(
-                definitions.ships.get(ship.name.as_str()).filter(|own| own.owns(&ship.name.at)).unwrap_or(ship),
-                &mut of_line,
-            );
+            let own = definitions.ships.get(ship.name.as_str()).filter(|own| own.owns(&ship.name.at));
+            definitions.inherited(own.unwrap_or(ship), &mut of_line);
         }
         // A plugin that is opened without its game still flies, as far as it can.
         found.extend(of_line.into_iter().map(|problem| match problem.code {
@@ -101,12 +95,8 @@ pub(super) fn of_vehicle(catalogue: &Catalogue, appraisal: &Appraisal) -> Vec<Di
     let path = &appraisal.vehicle.at.origin().path;
     let of_file = catalogue.file(path).into_iter().flat_map(|file| file.findings_on(&appraisal.vehicle));
     let of_costing = appraisal.findings.iter().filter(|finding| !Appraisal::is_only_illegal(finding));
-    of_file
-        .chain(of_costing)
-        .chain(catalogue.readings.broken.get(path))
-        .filter(|finding| finding.is_error())
-        .cloned()
-        .collect()
+    let all = of_file.chain(of_costing).chain(catalogue.readings.broken.get(path));
+    all.filter(|finding| finding.is_error()).cloned().collect()
 }
 
 /// The findings that bear on what a weapon does in flight, beyond those on the outfit itself.

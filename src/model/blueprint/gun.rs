@@ -175,13 +175,9 @@ impl Gun {
         let round = &weapon.round;
         let find =
             |name: &Option<At<String>>, search: fn(&str) -> Search| search(name.as_ref()?).find(&catalogue.layers);
-        let fighter = round
-            .ship
-            .as_ref()
-            .filter(|_| depth < limits::BAY_DEPTH)
-            .and_then(|name| definitions.ships.get(name.as_str()));
+        let fighter = round.ship.as_ref().and_then(|name| definitions.ships.get(name.as_str()));
         let aids = Aids { test_weapons: aids.armed_fighters, ..aids };
-        let fighter = fighter.map(|ship| {
+        let fighter = fighter.filter(|_| depth < limits::BAY_DEPTH).map(|ship| {
             Arc::new(Blueprint::of_ship(catalogue, &as_launched(ship, stats), &Fit::default(), aids, depth + 1))
         });
         Some(Self {

@@ -150,17 +150,11 @@ impl Look {
             true => TrailDepth::Under,
             false => TrailDepth::ByHeading,
         };
+        let of_marker = |(trail, place): &(String, Vec3)| exhaust(self.marker(*place), trail, TrailDepth::ByHeading);
+        let of_xml = |emitter: &Emitter| exhaust(Anchor::Trail(emitter.point), &emitter.trail, depth(emitter));
         match self.model.as_ref().filter(|model| !model.emitters.is_empty()) {
-            Some(model) => model
-                .emitters
-                .iter()
-                .map(|(trail, place)| exhaust(self.marker(*place), trail, TrailDepth::ByHeading))
-                .collect(),
-            None => ship
-                .emitters
-                .iter()
-                .map(|emitter| exhaust(Anchor::Trail(emitter.point), &emitter.trail, depth(emitter)))
-                .collect(),
+            Some(model) => model.emitters.iter().map(of_marker).collect(),
+            None => ship.emitters.iter().map(of_xml).collect(),
         }
     }
 }

@@ -46,40 +46,30 @@ impl Blueprint {
         let guns = gun::arm(catalogue, &fitted, &flown_figures.modifiers, aids, depth);
         let armoury = fitted.scripts.acts_in_flight.then(|| gun::Armoury::new(catalogue));
         let anchors = look.mounts(ship, fitted.rules.projection);
+        let mount = |(anchor, gun)| Mount { anchor, barrel: 0.0, traverse: None, gun };
         let exhausts = look.exhausts(catalogue, ship, &fitted.rules);
         let is_lent =
             |exhaust: &&Exhaust| exhaust.trail.is_some() && !catalogue.definitions.trails.contains_key(&exhaust.name);
-        let lent = exhausts.iter().find(is_lent);
-        lacks.extend(
-            lent.map(|lent| format!("Leaving a stand-in trail, since there is no trail {}.", quoted(&lent.name))),
-        );
+        if let Some(lent) = exhausts.iter().find(is_lent) {
+            lacks.push(format!("Leaving a stand-in trail, since there is no trail {}.", quoted(&lent.name)));
+        }
         let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
         let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
         let splash = fitted.library().definitions.damage_type("explosion_splash");
+        let design = ShipDesign { fitted, figures, flown: Arc::new(flown), flown_figures, armoury, splash };
         Self {
             name: ship.name.value.clone(),
             class: ship.class().to_owned(),
 
-            mounts: anchors
-                .into_iter()
-                .zip(guns)
-                .map(|(anchor, gun)| Mount { anchor, barrel: 0.0, traverse: None, gun })
-                .collect(),
+            mounts: anchors.into_iter().zip(guns).map(mount).collect(),
             exhausts,
             sounds: Sounds {
                 engine: stand_in::engine_sound(catalogue, ship, &mut lacks),
                 engine_pitch: ship.info.sound_pitch.as_ref().map(|pitch| pitch.value.clamp(0.1, 10.0) as f32),
                 afterburner,
             },
-            findings: fitted.findings(catalogue),
-            design: Design::Ship(Arc::new(ShipDesign {
-                fitted,
-                figures,
-                flown: Arc::new(flown),
-                flown_figures,
-                armoury,
-                splash,
-            })),
+            findings: design.fitted.findings(catalogue),
+            design: Design::Ship(Arc::new(design)),
             lacks,
             look,
         }

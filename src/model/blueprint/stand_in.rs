@@ -40,12 +40,8 @@ pub(super) fn lend(flown: &mut Fitted, figures: &Figures, lacks: &mut Vec<String
             ("turn", 125.0 * bulk.powf(-0.3)),
             ("speed", 270.0 * bulk.powf(-0.25)),
         ];
-        stats.extend(
-            lent.into_iter()
-                .zip(figures.unladen)
-                .filter(|(_, own)| *own <= 0.0)
-                .map(|((name, lent), own)| (name, lent - own)),
-        );
+        let lacking = lent.into_iter().zip(figures.unladen).filter(|(_, own)| *own <= 0.0);
+        stats.extend(lacking.map(|((name, lent), own)| (name, lent - own)));
         lacks.push("Flying on a stand-in engine, since it has no thrust, turn or speed of its own.".to_owned());
     }
     if flown.rules.needs_engine_limit && figures[Figure::EngineLimit] <= 0.0 {
@@ -59,8 +55,6 @@ pub(super) fn lend(flown: &mut Fitted, figures: &Figures, lacks: &mut Vec<String
         }
         lacks.push(format!("Missing outfits: {}.", missing.join(", ")));
     }
-    flown.lent = stats
-        .into_iter()
-        .filter_map(|(name, value)| StatTerm::named(name, value, flown.ship.name.at.clone()))
-        .collect();
+    let at = &flown.ship.name.at;
+    flown.lent = stats.into_iter().filter_map(|(name, value)| StatTerm::named(name, value, at.clone())).collect();
 }

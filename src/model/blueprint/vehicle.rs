@@ -118,11 +118,8 @@ impl Blueprint {
         let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
         let gait = appraisal.mobility.gait;
         let length = 26.0 + 11.0 * vehicle.size.clamp(1.0, 10.0);
-        let barrels = appraisal
-            .weapons
-            .iter()
-            .enumerate()
-            .flat_map(|(index, weapon)| std::iter::repeat_n(index, weapon.number as usize));
+        let weapons = appraisal.weapons.iter().enumerate();
+        let barrels = weapons.flat_map(|(index, weapon)| std::iter::repeat_n(index, weapon.number as usize));
         let folder = layers::parent(&vehicle.at.origin().path);
         let image = vehicle.image.as_ref().map(|image| Search::image(folder, image));
         let chassis = Chassis {
@@ -144,10 +141,9 @@ impl Blueprint {
                 engine: Search::sound("shakedown/engine_heavy").find(&catalogue.layers),
                 ..Sounds::default()
             },
-            lacks: lost
-                .map(|search| format!("Drawn from its figures: there is no {}.", search.describe()))
-                .into_iter()
-                .collect(),
+            lacks: Vec::from_iter(
+                lost.map(|search| format!("Drawn from its figures: there is no {}.", search.describe())),
+            ),
             findings: findings::of_vehicle(catalogue, &chassis.appraisal),
             design: Design::Vehicle(Arc::new(chassis)),
         }
@@ -195,13 +191,8 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
     };
     let range = armament.ranges.last().copied().unwrap_or(12.0) * INCH;
     let is_guided = armament.kind.starts_with("GMS");
-    let punch = if armament.class > 0.0 {
-        armament.class
-    } else if is_guided {
-        3.0
-    } else {
-        0.2
-    };
+    let unclassed = if is_guided { 3.0 } else { 0.2 };
+    let punch = if armament.class > 0.0 { armament.class } else { unclassed };
     let round = Round {
         range,
         falloff: range * 0.85,

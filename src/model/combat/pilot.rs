@@ -125,18 +125,14 @@ impl CombatPilot {
         if tries {
             self.next_try = self.clock + RETRY_SECONDS;
         }
+        let firing = craft.weapons.iter().filter(|weapon| engagement.fires(weapon));
         Controls {
             thrust,
             turn: aim::rudder(craft.motion.heading, course, craft.turn),
             afterburn: thrust && !engagement.is_near() && !self.is_saving_energy,
             switches: if is_engaged { u32::MAX } else { 0 },
             presses: if tries { craft.idle_outfits } else { 0 },
-            triggers: craft
-                .weapons
-                .iter()
-                .filter(|weapon| engagement.fires(weapon))
-                .map(|weapon| weapon.slot)
-                .collect(),
+            triggers: firing.map(|weapon| weapon.slot).collect(),
             ..Controls::NONE
         }
     }

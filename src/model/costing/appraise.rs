@@ -3,8 +3,10 @@
 use super::total;
 use crate::{
     base::diagnostic::unknown_value,
-    data::dirtside::{Fitting, Graded, Mobility, RuleTable, Vehicle, WeaponRule},
-    model::prelude::*,
+    data::{
+        dirtside::{Fitting, Graded, Mobility, RuleTable, Vehicle, WeaponRule},
+        prelude::*,
+    },
 };
 
 /// One item in a vehicle's cost, in points and in capacity used.

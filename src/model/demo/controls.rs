@@ -51,19 +51,11 @@ pub(super) struct ControlsText(pub Controls);
 
 impl From<ControlsText> for String {
     fn from(ControlsText(held): ControlsText) -> Self {
-        let flags = [
-            held.thrust,
-            held.reverse,
-            held.turn == 1.0,
-            held.turn == -1.0,
-            held.primary,
-            held.secondary,
-            held.afterburn,
-            held.cooldown,
-        ];
+        let Controls { thrust, reverse, turn, primary, secondary, afterburn, cooldown, .. } = held;
+        let flags = [thrust, reverse, turn == 1.0, turn == -1.0, primary, secondary, afterburn, cooldown];
         let mut words: Vec<Self> =
             FLAGS.into_iter().zip(flags).filter(|(_, is_held)| *is_held).map(|(word, _)| word.to_owned()).collect();
-        words.extend((held.turn.fract() != 0.0).then(|| format!("turn={}", held.turn)));
+        words.extend((turn.fract() != 0.0).then(|| format!("turn={turn}")));
         words.extend(held.mount.map(|mount| format!("mount={}", mount + 1)));
         words.extend(held.aim.map(|aim| format!("aim={},{}", aim.x, aim.y)));
         words.extend((held.target > 0).then(|| format!("target={}", held.target + 1)));

@@ -52,13 +52,15 @@ impl Digest {
         }
         self.script(fitted.library(), fitted.ship.info.script.as_ref());
         for (_, outfit) in fitted.places() {
-            self.outfit(outfit);
+            self.text(&outfit.name.at.source.text);
             self.script(libraries.of(outfit.name.at.origin()), outfit.script.as_ref());
         }
         for gun in craft.guns() {
             // The loop above misses test weapons, which are in no slot, and ammunition, which has a file of its own.
             let names = [&gun.name].into_iter().chain(gun.weapon.ammo.as_deref());
-            names.filter_map(|name| definitions.outfits.get(name)).for_each(|outfit| self.outfit(outfit));
+            names
+                .filter_map(|name| definitions.outfits.get(name))
+                .for_each(|outfit| self.text(&outfit.name.at.source.text));
             self.damage_type(gun.damage_type);
             gun.fighter.iter().for_each(|fighter| self.bytes(&of_craft(fighter)));
         }
@@ -88,10 +90,6 @@ impl Digest {
                 _ => self.bytes(&bytes),
             }
         }
-    }
-
-    fn outfit(&mut self, outfit: &Outfit) {
-        self.text(&outfit.name.at.source.text);
     }
 
     fn damage_type(&mut self, DamageType { shield, armour, knockback, recoil, .. }: DamageType) {

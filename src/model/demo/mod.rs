@@ -6,12 +6,13 @@ mod showcase;
 
 use controls::{ControlsText, Tick};
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::model::{
     combat::{Bout, Entry, Outcome},
     fitting::FitError,
     flight::STEPS_PER_SECOND,
+    measure::as_text,
     prelude::*,
 };
 
@@ -144,7 +145,12 @@ pub(crate) struct Demo {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<String>,
     /// The era whose rules the ship was flown by.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "era_by_name")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "as_text",
+        deserialize_with = "era_named"
+    )]
     era: Option<Era>,
     /// The length in steps. If the file gives none, the demo ends a second after its last control, or at a bout's time
     /// limit.
@@ -162,19 +168,8 @@ pub(crate) struct Demo {
     controls: BTreeMap<Tick, ControlsText>,
 }
 
-/// Stores an era as its name, such as `0.13`.
-mod era_by_name {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    use super::Era;
-
-    pub fn serialize<S: Serializer>(era: &Option<Era>, serializer: S) -> Result<S::Ok, S::Error> {
-        era.map(|era| era.to_string()).serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Era>, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Some).map_err(Error::custom)
-    }
+fn era_named<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Era>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
 
 impl Demo {
@@ -285,7 +280,6 @@ impl Demo {
         (gap >= 1.0).then(|| format!("it ends {gap:.0} px from where it did when it was flown"))
     }
 
-    /// The demo as TOML.
     pub fn text(&self) -> String {
         toml::to_string(self).expect("every part of a demo has a form in TOML")
     }

@@ -1,14 +1,7 @@
 //! Which of a fitted ship's figures may differ in the game, and why.
 
-use super::{Figure, Figures, Fitted, FittedSlot, Place, ScriptReport, modifiers::Contribution};
+use super::{Figure, Figure::*, Figures, Fitted, FittedSlot, Place, ScriptReport, modifiers::Contribution};
 use crate::data::prelude::*;
-
-#[rustfmt::skip]
-use super::Figure::{
-    Absorb, Armour, ArmourDamage, ArmourRegen, BatteryLasts, BurstDamage, CargoCapacity, Cpu, CpuMax, DamagePerSecond,
-    Disable, EffectiveHealth, Energy, EnergyRegen, EngineLimit, FuelMax, Jumps, Mass, Shield, ShieldDamage, ShieldRegen,
-    Speed, SpeedMax, SustainedDamage, Thrust, Turn, WeaponEnergy, WeaponRange,
-};
 
 /// The figures that an engine core can change. The next three lists are for a systems core, a hull core and a weapon.
 const OF_ENGINE: &[Figure] = &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, FuelMax, Jumps, EnergyRegen];

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use super::{Modifiers, WeaponGroup};
 use crate::model::{
     flight::{Barrage, Blow, Period},
-    measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures},
+    measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures, as_text},
     prelude::*,
 };
 
@@ -129,10 +129,6 @@ pub(crate) struct Term {
     pub what: String,
     #[serde(rename = "source", serialize_with = "as_text")]
     pub at: Option<Location>,
-}
-
-fn as_text<S: Serializer>(at: &Option<Location>, serializer: S) -> Result<S::Ok, S::Error> {
-    at.as_ref().map(Location::to_string).serialize(serializer)
 }
 
 /// A reason that a ship cannot take off.

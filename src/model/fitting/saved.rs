@@ -106,7 +106,6 @@ impl SavedFits {
         }
     }
 
-    /// Renames a fit. It fails if another fit has the `new` name.
     pub fn rename(&mut self, old: &str, new: &str) -> io::Result<()> {
         if self.fits.contains_key(new) {
             return Err(io::Error::other(format!("there is already a fit named {}", quoted(new))));

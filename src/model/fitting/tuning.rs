@@ -87,7 +87,6 @@ impl ActiveEffect {
 }
 
 impl Tuning {
-    /// The stats that the script in `place` has set.
     pub fn stats_set_by(&self, place: Place) -> &[StatTerm] {
         self.scripted.get(&place).map_or(&[], |setting| &setting.stats)
     }

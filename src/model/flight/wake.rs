@@ -52,7 +52,6 @@ impl Wake {
         ends.is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
     }
 
-    /// Ages the particles by `dt`.
     pub fn age(&mut self, trail: &Trail, dt: f64) {
         let ageing = dt / trail.ttl.max(1e-3);
         for particle in &mut self.0 {

@@ -9,11 +9,8 @@ use serde_json::json;
 use super::{
     handles::{OutfitRef, SlotRef, Vector},
     host::CallRecord,
+    loaded::ScriptId,
     prelude::*,
-};
-use crate::{
-    base::lua::{Allowance, Fault},
-    model::fitting::State,
 };
 
 /// An argument that a hook gets after the pilot and the slot.
@@ -174,13 +171,20 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
         finding = finding.graded(Severity::Note);
     }
     script.first_fault.get_or_insert_with(|| failure.fault.clone());
-    if failure.fault != Fault::Limit {
-        return host.note_on(caller.script, finding);
-    }
-    (script.loaded, script.halt) = (None, Some("switched off"));
     host.note_on(caller.script, finding);
+    drop(host);
+    if failure.fault == Fault::Limit {
+        switch_off(lua, caller.script);
+    }
+}
+
+/// Unloads a script, frees its memory, and undoes what it has set on each ship.
+fn switch_off(lua: &Lua, id: ScriptId) {
+    let mut host = host(lua);
+    let script = host.scripts.get_mut(&id).expect("it has just failed");
+    (script.loaded, script.halt) = (None, Some("switched off"));
     for pilot in host.pilots.values_mut() {
-        let instances = pilot.running.instances.iter_mut().filter(|instance| instance.script == caller.script);
+        let instances = pilot.running.instances.iter_mut().filter(|instance| instance.script == id);
         let release = |instance: &mut Instance| {
             (instance.mem, instance.spfx) = (None, None);
             instance.place

@@ -12,7 +12,7 @@ use super::{
     pilot::ScriptState,
     prelude::*,
 };
-use crate::model::{fitting::State, flight::Harm};
+use crate::model::flight::Harm;
 
 /// The registry key of the function in `world.lua` that updates the `spfx` objects of the running instance.
 pub(super) const ADVANCE_SPFX: &str = "advance_spfx";
@@ -28,7 +28,6 @@ pub(crate) enum Cue {
     FirstStep,
     /// The pilot has pressed an outfit's key, which switches it on from `Off` and off from `On`.
     Press(SlotId),
-    /// The ship has been disabled.
     Disable,
     Die,
     /// An afterburner has gone out, or a weapon's trigger has been let go.
@@ -248,12 +247,9 @@ impl CueTarget<'_> {
     /// Updates the `spfx` objects that the pilot's scripts have made. They are not drawn, but some of them are mines.
     fn advance_spfx(&self) {
         let Ok(advance) = self.lua.named_registry_value::<Function>(ADVANCE_SPFX) else { return };
-        let callers: Vec<Caller> = self.with(|pilot| {
-            let owners = pilot.running.instances.iter().filter(|instance| instance.spfx.is_some());
-            owners
-                .map(|owner| Caller { script: owner.script, pilot: Some(self.id), place: Some(owner.place) })
-                .collect()
-        });
+        let caller = |owner: &Instance| Caller { script: owner.script, pilot: Some(self.id), place: Some(owner.place) };
+        let callers: Vec<Caller> =
+            self.with(|pilot| pilot.running.instances.iter().filter(|one| one.spfx.is_some()).map(caller).collect());
         for caller in callers {
             let any_left = call::with_memory(self.lua, caller, &advance, UPDATE_INTERVAL);
             if !matches!(any_left, Ok(Value::Boolean(true)))

@@ -2,7 +2,6 @@
 
 use super::{Scripts, cue::Cue, load, loaded::Script, prelude::*};
 use crate::{
-    base::lua::Fault,
     data::naev::Effect,
     model::fitting::{Caveat, ScriptReport},
 };
@@ -79,12 +78,8 @@ impl Scripts {
         let report = report_of(&mut fitted);
         report.findings = findings;
 
-        report.acts_in_flight = running.is_health_set
-            || running.is_energy_set
-            || running
-                .instances
-                .iter()
-                .any(|one| one.hooks.iter().any(|hook| hook >= Hook::Update) || one.spfx.is_some());
+        let acts = |one: &Instance| one.hooks.iter().any(|hook| hook >= Hook::Update) || one.spfx.is_some();
+        report.acts_in_flight = running.is_health_set || running.is_energy_set || running.instances.iter().any(acts);
         (fitted, pilot)
     }
 

@@ -99,7 +99,6 @@ impl Host {
         *self.callers.last().expect("scripts run only through `call::enter`")
     }
 
-    /// The script that is running.
     pub fn script(&self) -> &Script {
         &self.scripts[&self.caller().script]
     }

@@ -6,12 +6,9 @@ use super::{
     loaded::{Loaded, Script, ScriptId},
     prelude::*,
 };
-use crate::{
-    base::lua::Fault,
-    data::{
-        naev,
-        scripts::{self, ScriptFiles},
-    },
+use crate::data::{
+    naev,
+    scripts::{self, ScriptFiles},
 };
 
 /// The registry key of the function in `world.lua` that gives a substitute for a module that draws or asks the player.

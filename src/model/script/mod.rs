@@ -95,7 +95,6 @@ impl Scripts {
         host(&self.lua).watched = Some(pilot);
     }
 
-    /// Takes the hook calls that have been recorded so far.
     pub fn take_calls(&mut self) -> Vec<CallRecord> {
         std::mem::take(&mut host(&self.lua).calls)
     }

@@ -4,7 +4,6 @@ use std::{collections::VecDeque, time::Instant};
 
 use super::{call, load, pilot::ScriptState, prelude::*};
 use crate::{
-    base::lua::Allowance,
     data::naev::Purpose,
     model::fitting::{Setting, Tuning},
 };

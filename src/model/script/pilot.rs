@@ -178,7 +178,7 @@ impl Pilot {
         Levels { vitals, energy, energy_max: self.energy_max(), mass, full_mass: self.figures[Figure::Mass] }
     }
 
-    /// Gives the ship the shares of health and energy that it had `before`, unless a script has set them since.
+    /// Recalculates, and gives the ship the shares of health and energy that it had `before`, unless a script set them.
     pub(super) fn restore(&mut self, before: &Levels) {
         self.recalculate();
         let performance = Performance::from(&*self.figures);

@@ -9,6 +9,6 @@ pub(super) use super::{
     pilot::{Instance, Pilot, PilotId, UPDATE_INTERVAL},
 };
 pub(super) use crate::{
-    base::lua::{self, Failure, Stop},
-    model::prelude::*,
+    base::lua::{self, Allowance, Failure, Fault, Stop},
+    model::{fitting::State, prelude::*},
 };

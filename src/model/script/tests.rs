@@ -2,11 +2,8 @@
 
 use super::*;
 use crate::{
-    data::{
-        naev::Era::{V0_9, V0_12, V0_13, V0_14},
-        prelude::*,
-    },
-    model::fitting::{Figure, Fitted},
+    data::naev::Era::{V0_9, V0_12, V0_13, V0_14},
+    model::prelude::*,
     testing,
 };
 

@@ -1,7 +1,7 @@
 //! The Lua module `pilotoutfit`: the methods of the `po` that an outfit's hooks are given.
 
 use super::{prelude::*, stats};
-use crate::model::fitting::{FittedSlot, State};
+use crate::model::fitting::FittedSlot;
 
 /// The Lua instructions that a script is charged for `munition`. This limits it to 200 shots a second.
 const COST_OF_A_SHOT: u32 = 5000;
