@@ -3,9 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
 
-use super::{Entry, Point, Rules};
+use super::{Entry, Keys, Kind, Point, Rules};
 use crate::base::prelude::*;
 
 /// What a slot takes. The kinds are in the order that the game adds outfits up.
@@ -45,16 +44,6 @@ pub(crate) enum Size {
 impl Size {
     pub fn name(self) -> &'static str {
         ["small", "medium", "large"][self as usize]
-    }
-
-    /// The size of a slot that states none, on a ship of this `class`.
-    pub fn implied(class: &str, rules: &Rules) -> Self {
-        match class {
-            _ if !rules.slots_take_size => Self::Small,
-            "Bulk Carrier" | "Cruiser" | "Carrier" | "Mothership" => Self::Large,
-            "Cruise Ship" | "Freighter" | "Destroyer" | "Corvette" | "Armoured Transport" => Self::Medium,
-            _ => Self::Small,
-        }
     }
 
     pub fn named(text: &str) -> Option<Self> {
@@ -149,9 +138,15 @@ impl Slot {
         })
     }
 
-    /// This slot with the size that it has on a ship of this `class`.
+    /// This slot with the size that it has on a ship of this `class`, which may decide a size that is not stated.
     pub fn sized(&self, class: &str, rules: &Rules) -> Self {
-        Self { size: if self.states_size { self.size } else { Size::implied(class, rules) }, ..self.clone() }
+        let size = match class {
+            _ if self.states_size || !rules.slots_take_size => self.size,
+            "Bulk Carrier" | "Cruiser" | "Carrier" | "Mothership" => Size::Large,
+            "Cruise Ship" | "Freighter" | "Destroyer" | "Corvette" | "Armoured Transport" => Size::Medium,
+            _ => Size::Small,
+        };
+        Self { size, ..self.clone() }
     }
 }
 
@@ -181,23 +176,14 @@ impl SlotProperty {
     }
 
     pub(super) fn from_toml(source: &Arc<Source>) -> Result<Self, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Toml {
-            name: Spanned<String>,
-            display: Option<String>,
-            exclusive: Option<bool>,
-            required: Option<bool>,
-            locked: Option<bool>,
-            tags: Option<Vec<String>>,
-        }
-        let toml: Toml = storage::parse_toml(source)?;
+        let keys = Keys::parse(Kind::Slot.row(), source)?;
         Ok(Self {
-            name: At { at: source.at(toml.name.span()), value: toml.name.into_inner() },
-            display: toml.display,
-            exclusive: toml.exclusive.unwrap_or_default(),
-            required: toml.required.unwrap_or_default(),
-            locked: toml.locked.unwrap_or_default(),
-            tags: toml.tags.unwrap_or_default(),
+            display: keys.get("display")?,
+            exclusive: keys.get("exclusive")?.unwrap_or_default(),
+            required: keys.get("required")?.unwrap_or_default(),
+            locked: keys.get("locked")?.unwrap_or_default(),
+            tags: keys.get("tags")?.unwrap_or_default(),
+            name: keys.name()?,
         })
     }
 }

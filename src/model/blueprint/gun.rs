@@ -11,7 +11,7 @@ use super::{Aids, Blueprint, findings, shot_shape::ShotShape, stand_in};
 use crate::{
     data::{
         art::{ArtCache, Body},
-        naev::{DamageType, Round, Size, StatTerm, Trail, Weapon},
+        naev::{DamageType, Size, StatTerm, Trail, Weapon},
         prelude::*,
     },
     model::{
@@ -168,25 +168,16 @@ impl Gun {
             weapon.round.mass = 0.0;
         }
         if !rules.blasts {
-            let plain = Round {
-                blast: None,
-                point_defence: false,
-                misses_ships: false,
-                hits_only_target: false,
-                ..weapon.round
-            };
-            weapon.round = plain;
+            let round = &mut weapon.round;
+            (round.blast, round.point_defence, round.misses_ships, round.hits_only_target) =
+                (None, false, false, false);
         }
         let round = &weapon.round;
         let find =
             |name: &Option<At<String>>, search: fn(&str) -> Search| search(name.as_ref()?).find(&catalogue.layers);
-        let fighter = round
-            .ship
-            .as_ref()
-            .filter(|_| depth < limits::BAY_DEPTH)
-            .and_then(|name| definitions.ships.get(name.as_str()));
+        let fighter = round.ship.as_ref().and_then(|name| definitions.ships.get(name.as_str()));
         let aids = Aids { test_weapons: aids.armed_fighters, ..aids };
-        let fighter = fighter.map(|ship| {
+        let fighter = fighter.filter(|_| depth < limits::BAY_DEPTH).map(|ship| {
             Arc::new(Blueprint::of_ship(catalogue, &as_launched(ship, stats), &Fit::default(), aids, depth + 1))
         });
         Some(Self {

@@ -10,9 +10,8 @@ use crate::{
     data::{
         art::{ArtCache, Body, Model, Outline, model_portrait},
         naev::{Emitter, Projection},
-        prelude::*,
     },
-    model::flight::Anchor,
+    model::prelude::*,
 };
 
 pub(crate) struct Look {
@@ -27,7 +26,7 @@ pub(crate) struct Look {
     pub polygon: Option<String>,
     era: Era,
     outline: OnceLock<Arc<Outline>>,
-    art: Arc<ArtCache>,
+    pub(super) art: Arc<ArtCache>,
 }
 
 impl Look {
@@ -44,11 +43,6 @@ impl Look {
             outline: OnceLock::new(),
             art: art.clone(),
         }
-    }
-
-    /// A stand-in `size` pixels wide, from the same data.
-    pub(super) fn disc(&self, size: f64) -> Self {
-        Self::blank(&self.art, size)
     }
 
     /// Finds the art of `ship`. If it cannot be drawn, the reason is added to `lacks`.
@@ -71,7 +65,7 @@ impl Look {
             Body::Model(path) => {
                 catalogue.art.model(&path, era).map_err(|problem| problem.to_string()).and_then(|model| {
                     let model = look.model.insert(model);
-                    let first = model.missing.first().map(crate::data::art::Search::describe).unwrap_or_default();
+                    let first = model.missing.first().map(Search::describe).unwrap_or_default();
                     if model.is_drawable() {
                         Ok(())
                     } else {
@@ -156,17 +150,11 @@ impl Look {
             true => TrailDepth::Under,
             false => TrailDepth::ByHeading,
         };
+        let of_marker = |(trail, place): &(String, Vec3)| exhaust(self.marker(*place), trail, TrailDepth::ByHeading);
+        let of_xml = |emitter: &Emitter| exhaust(Anchor::Trail(emitter.point), &emitter.trail, depth(emitter));
         match self.model.as_ref().filter(|model| !model.emitters.is_empty()) {
-            Some(model) => model
-                .emitters
-                .iter()
-                .map(|(trail, place)| exhaust(self.marker(*place), trail, TrailDepth::ByHeading))
-                .collect(),
-            None => ship
-                .emitters
-                .iter()
-                .map(|emitter| exhaust(Anchor::Trail(emitter.point), &emitter.trail, depth(emitter)))
-                .collect(),
+            Some(model) => model.emitters.iter().map(of_marker).collect(),
+            None => ship.emitters.iter().map(of_xml).collect(),
         }
     }
 }

@@ -18,12 +18,8 @@ pub(crate) use ship::ShipDesign;
 pub(crate) use vehicle::{Chassis, INCH};
 
 use crate::{
-    data::{naev::Trail, prelude::*},
-    model::{
-        fitting::Fit,
-        flight::{Anchor, Defences},
-        measure::Measures,
-    },
+    data::naev::Trail,
+    model::{flight::Defences, measure::Measures, prelude::*},
 };
 
 /// What the sandbox lends a ship so that it can be tried. The game lends nothing.
@@ -162,7 +158,7 @@ impl Blueprint {
             class: String::new(),
             design: self.design.clone(),
 
-            look: self.look.disc(self.look.size.max(200.0) * 2.0),
+            look: Look::blank(&self.look.art, self.look.size.max(200.0) * 2.0),
             mounts: Vec::new(),
             exhausts: Vec::new(),
             sounds: Sounds::default(),

@@ -48,15 +48,10 @@ impl Chassis {
         &self.appraisal.weapons[self.armaments[mount]]
     }
 
-    /// In pixels a second.
-    fn top_speed(&self) -> f64 {
-        self.appraisal.mobility.inches * INCH / TURN_SECONDS
-    }
-
     pub(super) fn performance(&self) -> Performance {
         let vehicle = &self.appraisal.vehicle;
         let size = vehicle.size.clamp(1.0, 10.0);
-        let speed = self.top_speed();
+        let speed = self.appraisal.mobility.inches * INCH / TURN_SECONDS;
         Performance {
             mass: 10.0 * size * size,
             thrust: self.gait().acceleration(speed),
@@ -65,14 +60,14 @@ impl Chassis {
             top_speed: speed,
             time_mod: 1.0,
             time_rate: 1.0,
-            energy: 0.0,
+
             defences: Defences {
                 armour: 20.0 * (size + 2.0 * *vehicle.front),
                 stress_dissipation: 1.0,
                 damage_taken: 1.0,
                 ..Defences::default()
             },
-            presence: crate::model::flight::Presence::default(),
+            ..Performance::default()
         }
     }
 
@@ -123,11 +118,8 @@ impl Blueprint {
         let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
         let gait = appraisal.mobility.gait;
         let length = 26.0 + 11.0 * vehicle.size.clamp(1.0, 10.0);
-        let barrels = appraisal
-            .weapons
-            .iter()
-            .enumerate()
-            .flat_map(|(index, weapon)| std::iter::repeat_n(index, weapon.number as usize));
+        let weapons = appraisal.weapons.iter().enumerate();
+        let barrels = weapons.flat_map(|(index, weapon)| std::iter::repeat_n(index, weapon.number as usize));
         let folder = layers::parent(&vehicle.at.origin().path);
         let image = vehicle.image.as_ref().map(|image| Search::image(folder, image));
         let chassis = Chassis {
@@ -149,10 +141,9 @@ impl Blueprint {
                 engine: Search::sound("shakedown/engine_heavy").find(&catalogue.layers),
                 ..Sounds::default()
             },
-            lacks: lost
-                .map(|search| format!("Drawn from its figures: there is no {}.", search.describe()))
-                .into_iter()
-                .collect(),
+            lacks: Vec::from_iter(
+                lost.map(|search| format!("Drawn from its figures: there is no {}.", search.describe())),
+            ),
             findings: findings::of_vehicle(catalogue, &chassis.appraisal),
             design: Design::Vehicle(Arc::new(chassis)),
         }
@@ -200,13 +191,8 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
     };
     let range = armament.ranges.last().copied().unwrap_or(12.0) * INCH;
     let is_guided = armament.kind.starts_with("GMS");
-    let punch = if armament.class > 0.0 {
-        armament.class
-    } else if is_guided {
-        3.0
-    } else {
-        0.2
-    };
+    let unclassed = if is_guided { 3.0 } else { 0.2 };
+    let punch = if armament.class > 0.0 { armament.class } else { unclassed };
     let round = Round {
         range,
         falloff: range * 0.85,

@@ -31,16 +31,10 @@ fn split(word: &str) -> (&str, &str) {
     word.split_once('=').unwrap_or((word, ""))
 }
 
-/// A step's number, which TOML needs as text when it is a key.
+/// A step's number, which is read from a key of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[serde(try_from = "String")]
 pub(super) struct Tick(pub u32);
-
-impl From<Tick> for String {
-    fn from(tick: Tick) -> Self {
-        tick.0.to_string()
-    }
-}
 
 impl TryFrom<String> for Tick {
     type Error = LineError;
@@ -57,19 +51,11 @@ pub(super) struct ControlsText(pub Controls);
 
 impl From<ControlsText> for String {
     fn from(ControlsText(held): ControlsText) -> Self {
-        let flags = [
-            held.thrust,
-            held.reverse,
-            held.turn == 1.0,
-            held.turn == -1.0,
-            held.primary,
-            held.secondary,
-            held.afterburn,
-            held.cooldown,
-        ];
+        let Controls { thrust, reverse, turn, primary, secondary, afterburn, cooldown, .. } = held;
+        let flags = [thrust, reverse, turn == 1.0, turn == -1.0, primary, secondary, afterburn, cooldown];
         let mut words: Vec<Self> =
             FLAGS.into_iter().zip(flags).filter(|(_, is_held)| *is_held).map(|(word, _)| word.to_owned()).collect();
-        words.extend((held.turn.fract() != 0.0).then(|| format!("turn={}", held.turn)));
+        words.extend((turn.fract() != 0.0).then(|| format!("turn={turn}")));
         words.extend(held.mount.map(|mount| format!("mount={}", mount + 1)));
         words.extend(held.aim.map(|aim| format!("aim={},{}", aim.x, aim.y)));
         words.extend((held.target > 0).then(|| format!("target={}", held.target + 1)));

@@ -1,7 +1,6 @@
 //! The events that can happen to a ship, and the hooks that the game runs for each.
 
 use glam::DVec2;
-use mlua::{Function, Lua, Value};
 
 use super::{
     call::{
@@ -9,21 +8,11 @@ use super::{
         Argument::{self, Flag, Number},
         is_true,
     },
-    effects,
-    hook::Hook,
-    host::{Caller, host},
-    load,
-    loaded::Owner,
-    outfits,
-    pilot::{Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
+    effects, load, outfits,
+    pilot::ScriptState,
+    prelude::*,
 };
-use crate::{
-    data::prelude::*,
-    model::{
-        fitting::{Place, State},
-        flight::Harm,
-    },
-};
+use crate::model::flight::Harm;
 
 /// The registry key of the function in `world.lua` that updates the `spfx` objects of the running instance.
 pub(super) const ADVANCE_SPFX: &str = "advance_spfx";
@@ -39,7 +28,6 @@ pub(crate) enum Cue {
     FirstStep,
     /// The pilot has pressed an outfit's key, which switches it on from `Off` and off from `On`.
     Press(SlotId),
-    /// The ship has been disabled.
     Disable,
     Die,
     /// An afterburner has gone out, or a weapon's trigger has been let go.
@@ -259,12 +247,9 @@ impl CueTarget<'_> {
     /// Updates the `spfx` objects that the pilot's scripts have made. They are not drawn, but some of them are mines.
     fn advance_spfx(&self) {
         let Ok(advance) = self.lua.named_registry_value::<Function>(ADVANCE_SPFX) else { return };
-        let callers: Vec<Caller> = self.with(|pilot| {
-            let owners = pilot.running.instances.iter().filter(|instance| instance.spfx.is_some());
-            owners
-                .map(|owner| Caller { script: owner.script, pilot: Some(self.id), place: Some(owner.place) })
-                .collect()
-        });
+        let caller = |owner: &Instance| Caller { script: owner.script, pilot: Some(self.id), place: Some(owner.place) };
+        let callers: Vec<Caller> =
+            self.with(|pilot| pilot.running.instances.iter().filter(|one| one.spfx.is_some()).map(caller).collect());
         for caller in callers {
             let any_left = call::with_memory(self.lua, caller, &advance, UPDATE_INTERVAL);
             if !matches!(any_left, Ok(Value::Boolean(true)))

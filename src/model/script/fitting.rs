@@ -1,18 +1,9 @@
 //! Runs a ship's scripts on that ship alone and at rest, to find the figures that they give it and any errors in them.
 
-use super::{
-    Scripts,
-    cue::Cue,
-    hook::Hook,
-    host::host,
-    load,
-    loaded::{Owner, Script},
-    pilot::{Instance, Pilot, PilotId},
-};
+use super::{Scripts, cue::Cue, load, loaded::Script, prelude::*};
 use crate::{
-    base::lua::Fault,
-    data::{naev::Effect, prelude::*},
-    model::fitting::{Caveat, Figure, Fit, Fitted, Place, ScriptReport},
+    data::naev::Effect,
+    model::fitting::{Caveat, ScriptReport},
 };
 
 impl Fitted {
@@ -56,8 +47,8 @@ impl Fitted {
     pub fn try_outfit(self, name: &str) -> Vec<Diagnostic> {
         let mut scripts = Scripts::default();
         let _keeps_library = scripts.start_alone(self);
-        let entries = std::mem::take(&mut host(&scripts.lua).journal.entries);
-        entries.into_iter().filter(|entry| entry.owner == name).map(|entry| entry.finding).collect()
+        let host = host(&scripts.lua);
+        host.findings().filter(|(script, _)| **script.owner.name() == name).map(|(_, found)| found.clone()).collect()
     }
 
     /// Loads an effect's script with this ship's data and era, and returns the findings on it.
@@ -87,12 +78,8 @@ impl Scripts {
         let report = report_of(&mut fitted);
         report.findings = findings;
 
-        report.acts_in_flight = running.is_health_set
-            || running.is_energy_set
-            || running
-                .instances
-                .iter()
-                .any(|one| one.hooks.iter().any(|hook| hook >= Hook::Update) || one.spfx.is_some());
+        let acts = |one: &Instance| one.hooks.iter().any(|hook| hook >= Hook::Update) || one.spfx.is_some();
+        report.acts_in_flight = running.is_health_set || running.is_energy_set || running.instances.iter().any(acts);
         (fitted, pilot)
     }
 

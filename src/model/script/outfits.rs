@@ -2,20 +2,10 @@
 
 use std::{collections::VecDeque, time::Instant};
 
-use mlua::Lua;
-
-use super::{
-    call,
-    hook::Hook,
-    host::{Host, fitted, host},
-    load,
-    loaded::Owner,
-    pilot::{Instance, Pilot, PilotId, ScriptState, UPDATE_INTERVAL},
-};
+use super::{call, load, pilot::ScriptState, prelude::*};
 use crate::{
-    base::lua::{Allowance, Stop},
-    data::{naev::Purpose, prelude::*},
-    model::fitting::{Place, Setting, Tuning},
+    data::naev::Purpose,
+    model::fitting::{Setting, Tuning},
 };
 
 /// Forgets what the ship's scripts have done so far, and runs the hooks of fitting and take-off in the game's order.
@@ -37,12 +27,7 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
     };
     // Until its cores' scripts have run again the ship has no shield or battery, and would lose its share of each.
     let before = host(lua).pilots[&id].levels();
-    let restore = || {
-        let mut host = host(lua);
-        let pilot = host.pilot(id).expect("it was lent");
-        pilot.recalculate();
-        pilot.restore(&before);
-    };
+    let restore = || host(lua).pilot(id).expect("it was lent").restore(&before);
     for (place, owner) in &owners {
         attach(lua, id, *place, owner);
     }

@@ -2,16 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use mlua::{Either, IntoLua, Lua, Result, Table, Value};
-
 use super::prelude::*;
-use crate::{
-    base::lua::{self, Stop},
-    model::{
-        blueprint::Performance,
-        fitting::Figure,
-        flight::{Blow, Motion, collide},
-    },
+use crate::model::{
+    blueprint::Performance,
+    flight::{Blow, collide},
 };
 
 /// The Lua instructions that a script is charged for `damage`, since each call also runs the victim's hooks.
@@ -180,14 +174,14 @@ fn damage(lua: &Lua, (victim, physical, disable, penetration, kind, attacker): D
         kind: pilot.fitted.library().definitions.damage_type(kind.as_deref().unwrap_or("raw")),
         ..Blow::default()
     };
-    if pilot.vitals.is_dead() || blow.physical + blow.disable == 0.0 {
+    if pilot.vitals.is_dead() || blow.total() == 0.0 {
         return Ok(0.0);
     }
     let defences = Performance::from(&*pilot.figures).defences;
     let harm = pilot.vitals.hit(&blow, &defences, pilot.mass, pilot.facts.side == Some(true));
     pilot.running.is_health_set = true;
     host.actions.push(ScriptAction::Wound { victim, attacker, harm });
-    Ok(harm.armour + harm.shield + harm.disable)
+    Ok(harm.lost() + harm.disable)
 }
 
 fn install_figures(pilot: &Module) -> Result<()> {
