@@ -36,7 +36,7 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
-pub use base::diagnostic::{Code, Diagnostic, Severity};
+pub use base::diagnostic::{Code, Diagnostic, Severity, UnknownCode};
 pub use cli::run;
 pub use data::{
     catalogue::Catalogue,

@@ -32,6 +32,12 @@ pub(crate) fn plugin(files: &[(&str, &str)]) -> (TempDir, Catalogue) {
     (folder, catalogue)
 }
 
+/// As [`plugin`], read by the rules of `era`.
+pub(crate) fn plugin_in(era: Era, files: &[(&str, &str)]) -> (TempDir, Catalogue) {
+    let (folder, found) = plugin(files);
+    (folder, Catalogue::read(found.layers, Choices { era: Some(era), ..Choices::default() }))
+}
+
 /// Writes a change that must be allowed.
 #[track_caller]
 pub(crate) fn write(change: &crate::tools::change::Change) {

@@ -30,12 +30,8 @@ struct Gauge {
 
 impl Gauge {
     fn new(label: &str, value: f64, full: f64, colour: Color32) -> Self {
-        Self {
-            label: label.to_owned(),
-            share: if full > 0.0 { (value / full).clamp(0.0, 1.0) } else { 0.0 },
-            value: format!("{value:.0}"),
-            colour,
-        }
+        let share = if full > 0.0 { (value / full).clamp(0.0, 1.0) } else { 0.0 };
+        Self { label: label.to_owned(), share, value: format!("{value:.0}"), colour }
     }
 
     fn showing(self, value: String) -> Self {
@@ -193,13 +189,8 @@ pub(super) fn paint(
 fn bar(painter: &Painter, place: Rect, gauge: &Gauge) {
     let font = FontId::proportional(11.5);
     let value = painter.text(place.right_top(), Align2::RIGHT_TOP, &gauge.value, font.clone(), Color32::WHITE);
-    painter.with_clip_rect(place.with_max_x(value.left() - 4.0)).text(
-        place.left_top(),
-        Align2::LEFT_TOP,
-        &gauge.label,
-        font,
-        theme::TEXT,
-    );
+    let beside_value = painter.with_clip_rect(place.with_max_x(value.left() - 4.0));
+    beside_value.text(place.left_top(), Align2::LEFT_TOP, &gauge.label, font, theme::TEXT);
     let track = place.with_min_y(place.bottom() - 2.5);
     painter.rect_filled(track, 0.0, gauge.colour.gamma_multiply(0.18));
     painter.rect_filled(track.with_max_x(track.left() + track.width() * gauge.share as f32), 0.0, gauge.colour);
@@ -210,11 +201,8 @@ fn stack(painter: &Painter, corner: Pos2, align: Align2, gauges: &[Gauge]) -> Re
     let place = align.anchor_size(corner, vec2(176.0, (ROW + 3.0) * gauges.len() as f32 + 9.0));
     painter.rect_filled(place, 4.0, if gauges.is_empty() { Color32::TRANSPARENT } else { theme::BACKING });
     for (row, gauge) in gauges.iter().enumerate() {
-        bar(
-            painter,
-            Rect::from_min_size(place.min + vec2(8.0, 5.0 + (ROW + 3.0) * row as f32), vec2(160.0, ROW)),
-            gauge,
-        );
+        let corner = place.min + vec2(8.0, 5.0 + (ROW + 3.0) * row as f32);
+        bar(painter, Rect::from_min_size(corner, vec2(160.0, ROW)), gauge);
     }
     place
 }
@@ -225,11 +213,8 @@ fn strip(painter: &Painter, area: Rect, gauges: &[Gauge]) -> Rect {
     let place = Align2::CENTER_BOTTOM.anchor_size(area.center_bottom(), vec2(cell * gauges.len() as f32, ROW + 10.0));
     painter.rect_filled(place, 4.0, theme::BACKING);
     for (column, gauge) in gauges.iter().enumerate() {
-        bar(
-            painter,
-            Rect::from_min_size(place.min + vec2(cell * column as f32 + 8.0, 4.0), vec2(cell - 16.0, ROW)),
-            gauge,
-        );
+        let corner = place.min + vec2(cell * column as f32 + 8.0, 4.0);
+        bar(painter, Rect::from_min_size(corner, vec2(cell - 16.0, ROW)), gauge);
     }
     place
 }
@@ -238,13 +223,8 @@ fn strip(painter: &Painter, area: Rect, gauges: &[Gauge]) -> Rect {
 fn console(painter: &Painter, corner: Pos2, gauges: &[Gauge]) -> Rect {
     const DIAL: f32 = 58.0;
     let place = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(DIAL * gauges.len() as f32 + 10.0, DIAL + 16.0));
-    painter.rect(
-        place,
-        8.0,
-        Color32::from_rgb(42, 48, 58),
-        Stroke::new(1.0, Color32::from_rgb(96, 106, 122)),
-        egui::StrokeKind::Inside,
-    );
+    let (metal, rim) = (Color32::from_rgb(42, 48, 58), Color32::from_rgb(96, 106, 122));
+    painter.rect(place, 8.0, metal, (1.0, rim), egui::StrokeKind::Inside);
     for (column, gauge) in gauges.iter().enumerate() {
         let centre = pos2(place.left() + 5.0 + DIAL * (column as f32 + 0.5), place.top() + 31.0);
         let sweep = |share: f32| {
@@ -258,13 +238,8 @@ fn console(painter: &Painter, corner: Pos2, gauges: &[Gauge]) -> Rect {
             painter.line(sweep(gauge.share as f32), Stroke::new(4.0, gauge.colour));
         }
         painter.text(centre, Align2::CENTER_CENTER, &gauge.value, FontId::proportional(12.0), Color32::WHITE);
-        painter.text(
-            centre + vec2(0.0, 33.0),
-            Align2::CENTER_CENTER,
-            &gauge.label,
-            FontId::proportional(10.5),
-            theme::TEXT,
-        );
+        let below = centre + vec2(0.0, 33.0);
+        painter.text(below, Align2::CENTER_CENTER, &gauge.label, FontId::proportional(10.5), theme::TEXT);
     }
     place
 }

@@ -28,7 +28,6 @@ pub(super) fn paint(
 ) -> Result {
     let (player, flown, aims_at) = *player;
     let painter = hud.painter()?;
-    let area = painter.clip_rect();
     let small = FontId::proportional(12.0);
     let below = |pose: &Pose, size: f64| hud.at(pose.centre - DVec2::Y * 0.42 * size * pose.scale);
     for exhibit in &exhibits.hulls {
@@ -39,12 +38,8 @@ pub(super) fn paint(
         } else {
             format!("{degrees:.0}°")
         };
-        let mut job = egui::text::LayoutJob::simple(
-            text,
-            small.clone(),
-            theme::FAINT,
-            (size.max(100.0) * hud.viewpoint.zoom) as f32,
-        );
+        let width = (size.max(100.0) * hud.viewpoint.zoom) as f32;
+        let mut job = egui::text::LayoutJob::simple(text, small.clone(), theme::FAINT, width);
         job.halign = egui::Align::Center;
         painter.galley(below(&exhibit.pose, size * 0.9), painter.layout_job(job), theme::FAINT);
     }
@@ -67,36 +62,26 @@ pub(super) fn paint(
             paint_brackets(&painter, hud.at(pose.centre), (0.5 * blueprint.look.size * hud.viewpoint.zoom) as f32);
         }
     }
-    let scale = (area.height() / 360.0).clamp(0.6, 3.0);
     if hud.overlays.title {
-        let corner = area.left_top() + vec2(20.0, 14.0) * scale;
-        let class = flown.as_ship().and_then(|ship| ship.hull().info.class_display.as_deref()).unwrap_or(&flown.class);
-        let name =
-            painter.text(corner, Align2::LEFT_TOP, &flown.name, FontId::proportional(26.0 * scale), Color32::WHITE);
-        let class = painter.text(
-            name.left_bottom(),
-            Align2::LEFT_TOP,
-            class.to_uppercase(),
-            FontId::proportional(12.0 * scale),
-            theme::ACCENT,
-        );
-        painter.vline(
-            corner.x - 7.0 * scale,
-            name.top() + 4.0..=class.bottom(),
-            Stroke::new(2.0 * scale, theme::ACCENT),
-        );
+        paint_title(&painter, flown);
     }
     if let Some(caption) = &hud.overlays.caption {
-        tag(
-            &painter,
-            area.right_top() + vec2(-12.0, 10.0),
-            Align2::RIGHT_TOP,
-            caption,
-            FontId::proportional(16.0),
-            Color32::WHITE,
-        );
+        let corner = painter.clip_rect().right_top() + vec2(-12.0, 10.0);
+        tag(&painter, corner, Align2::RIGHT_TOP, caption, FontId::proportional(16.0), Color32::WHITE);
     }
     Ok(())
+}
+
+/// Paints a craft's name and class in the corner, at a size that suits the picture's.
+fn paint_title(painter: &Painter, craft: &Built) {
+    let scale = (painter.clip_rect().height() / 360.0).clamp(0.6, 3.0);
+    let line = |at, text: &str, size: f32, colour| {
+        painter.text(at, Align2::LEFT_TOP, text, FontId::proportional(size * scale), colour)
+    };
+    let class = craft.as_ship().and_then(|ship| ship.hull().info.class_display.as_deref()).unwrap_or(&craft.class);
+    let name = line(painter.clip_rect().left_top() + vec2(20.0, 14.0) * scale, &craft.name, 26.0, Color32::WHITE);
+    let class = line(name.left_bottom(), &class.to_uppercase(), 12.0, theme::ACCENT);
+    painter.vline(name.left() - 7.0 * scale, name.top() + 4.0..=class.bottom(), (2.0 * scale, theme::ACCENT));
 }
 
 /// Paints corners round the target, or an arrow at the edge of the screen if it is out of sight.

@@ -47,32 +47,19 @@ pub(super) fn paint_parts(
             let is_selected = hud.overlays.selected == Some(part);
             let at = hud.at(pose.locate(anchor));
             let colour = theme::of_part(part);
-            let label = part.to_string();
+
             if is_large || (is_selected && stage.is_standing()) {
                 let path = (0..96_u8).map(|step| {
                     hud.at(Pose { attitude: Attitude::level(f64::from(step) * TAU / 96.0), ..*pose }.locate(anchor))
                 });
-                painter.add(Shape::closed_line(
-                    path.collect(),
-                    Stroke::new(1.0, colour.gamma_multiply(if is_selected { 0.9 } else { 0.45 })),
-                ));
+                let colour = colour.gamma_multiply(if is_selected { 0.9 } else { 0.45 });
+                painter.add(Shape::closed_line(path.collect(), (1.0, colour)));
             }
             let radius = if is_large { 6.0 } else { 3.0 } + if is_selected { 1.5 } else { 0.0 };
-            painter.circle(
-                at,
-                radius,
-                colour,
-                Stroke::new(1.5, if is_selected { Color32::WHITE } else { theme::WELL }),
-            );
+            painter.circle(at, radius, colour, (1.5, if is_selected { Color32::WHITE } else { theme::WELL }));
             if is_main {
-                tag(
-                    &painter,
-                    at + egui::vec2(radius + 2.0, -radius),
-                    Align2::LEFT_BOTTOM,
-                    &label,
-                    FontId::monospace(if is_large { 13.0 } else { 10.0 }),
-                    colour,
-                );
+                let (corner, size) = (at + egui::vec2(radius + 2.0, -radius), if is_large { 13.0 } else { 10.0 });
+                tag(&painter, corner, Align2::LEFT_BOTTOM, &part.to_string(), FontId::monospace(size), colour);
             }
         }
     }
@@ -85,10 +72,8 @@ fn paint_outline(hud: &HudPainter, painter: &Painter, blueprint: &Blueprint, pos
     let frame = |frames| frame_at(pose.attitude.heading, frames);
     match blueprint.look.outline() {
         Outline::Polygons(polygons) => {
-            painter.add(Shape::closed_line(
-                polygons.0[frame(polygons.frames()) as usize].iter().map(at).collect(),
-                stroke,
-            ));
+            let corners = &polygons.0[frame(polygons.frames()) as usize];
+            painter.add(Shape::closed_line(corners.iter().map(at).collect(), stroke));
         }
         Outline::Pixels(pixels) => {
             for edge in pixels.edges(frame(pixels.frames())) {

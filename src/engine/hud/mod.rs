@@ -22,6 +22,8 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
+    let on_craft = (markers::paint_arcs, markers::paint_bands, markers::paint_parts).chain();
+    let instruments = (gauges::paint, scoreboard::paint).chain();
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Overlays>()
@@ -29,19 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
             commands.entity(*camera).insert(PrimaryEguiContext);
         })
         .add_systems(EguiPrimaryContextPass, theme::apply.run_if(run_once).before(HudSystems))
-        .add_systems(
-            EguiPrimaryContextPass,
-            (
-                markers::paint_arcs,
-                markers::paint_bands,
-                markers::paint_parts,
-                labels::paint,
-                gauges::paint,
-                scoreboard::paint,
-            )
-                .chain()
-                .in_set(HudSystems),
-        )
+        .add_systems(EguiPrimaryContextPass, (on_craft, labels::paint, instruments).chain().in_set(HudSystems))
         // Otherwise a letter that egui has not drawn before reaches its font's image a frame late.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .configure_sets(EguiPrimaryContextPass, HudSystems.run_if(not(in_state(DataState::Loading))));

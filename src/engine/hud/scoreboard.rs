@@ -36,35 +36,19 @@ pub(super) fn paint(
         let place = align.align_size_within_rect(vec2(width, 32.0), board.shrink2(vec2(8.0, 0.0)));
         let (name, colour) = (&names[side as usize], theme::SIDES[side as usize]);
         let corner = egui::Align2([align.x(), egui::Align::Min]);
-        painter.with_clip_rect(place).text(
-            corner.pos_in_rect(&place),
-            corner,
-            name,
-            FontId::proportional(13.0),
-            colour,
-        );
+        let font = FontId::proportional(13.0);
+        painter.with_clip_rect(place).text(corner.pos_in_rect(&place), corner, name, font, colour);
         let left = condition(ships.iter().filter(|ship| *ship.0 == side).map(|ship| ship.1));
         bars(&painter, place.with_min_y(place.bottom() - 13.0), left, colour);
     }
     let seconds = referee.outcome.as_ref().map_or(tick.seconds(), |outcome| outcome.seconds());
-    painter.text(
-        board.center(),
-        Align2::CENTER_CENTER,
-        format!("{seconds:.0} s"),
-        FontId::proportional(15.0),
-        theme::TEXT,
-    );
+    let clock = format!("{seconds:.0} s");
+    painter.text(board.center(), Align2::CENTER_CENTER, clock, FontId::proportional(15.0), theme::TEXT);
     if let Some(outcome) = &referee.outcome {
         let result = outcome.describe(names.each_ref().map(String::as_str));
         let colour = outcome.winner.map_or(theme::TEXT, |side| theme::SIDES[side]);
-        tag(
-            &painter,
-            board.center_bottom() + vec2(0.0, 8.0),
-            Align2::CENTER_TOP,
-            &result,
-            FontId::proportional(18.0),
-            colour,
-        );
+        let below = board.center_bottom() + vec2(0.0, 8.0);
+        tag(&painter, below, Align2::CENTER_TOP, &result, FontId::proportional(18.0), colour);
     }
     Ok(())
 }

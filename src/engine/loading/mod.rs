@@ -83,15 +83,11 @@ impl Plugin for LoadingPlugin {
         let first_load = LoadingState::new(DataState::Loading)
             .continue_to_state(DataState::Ready)
             .on_failure_continue_to_state(DataState::Failed);
+        let in_order = (LoadingSystems::Watch, LoadingSystems::Load, LoadingSystems::Assemble).chain();
         app.init_state::<DataState>()
             .add_plugins(ProgressPlugin::<DataState>::new())
             .add_loading_state(first_load)
-            .configure_sets(
-                PreUpdate,
-                (LoadingSystems::Watch, LoadingSystems::Load, LoadingSystems::Assemble)
-                    .chain()
-                    .after(AssetTrackingSystems),
-            )
+            .configure_sets(PreUpdate, in_order.after(AssetTrackingSystems))
             .add_plugins((loaders::plugin, watch::plugin, files::plugin, assemble::plugin));
     }
 }

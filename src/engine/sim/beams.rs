@@ -46,15 +46,8 @@ fn burn(
         let in_the_way = sides.opposing(*side).iter().filter(|_| !weapon.round.misses_ships);
         for &victim in in_the_way.filter(|victim| !weapon.round.hits_only_target || armed.target == Some(**victim)) {
             if let Some(at) = colliders.swept_contact(victim, [from, to], direction, gun.shape().extent) {
-                strikes.0.push(Strike {
-                    victim,
-                    at,
-                    gun: Some(gun.clone()),
-                    from: Some((craft.parent(), Place::Slot(slot.id()))),
-                    blow: gun.blow(&rating, dt),
-                    velocity: DVec2::ZERO,
-                    steps: 0,
-                });
+                let (blow, from) = (gun.blow(&rating, dt), Some((craft.parent(), Place::Slot(slot.id()))));
+                strikes.0.push(Strike { gun: Some(gun.clone()), from, ..Strike::new(victim, at, blow) });
             }
         }
     }

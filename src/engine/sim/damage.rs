@@ -52,6 +52,13 @@ pub(super) struct Strike {
     pub steps: u32,
 }
 
+impl Strike {
+    /// A strike that comes from no gun, and knocks nothing back.
+    pub fn new(victim: Entity, at: DVec2, blow: Blow) -> Self {
+        Self { victim, at, gun: None, from: None, blow, velocity: DVec2::ZERO, steps: 0 }
+    }
+}
+
 /// The strikes of this step that have yet to do their damage.
 #[derive(Resource, Default)]
 pub(super) struct Strikes(pub Vec<Strike>);
@@ -89,15 +96,7 @@ fn harm_over_time(
             [Stat::Damage, Stat::Disable].map(|stat| ship.in_force.modifiers[stat].max(0.0) * time_rate.own_time(dt.0));
         if physical + disable > 0.0 {
             let blow = Blow { physical, disable, penetration: f64::INFINITY, is_lingering: true, ..default() };
-            strikes.0.push(Strike {
-                victim,
-                at: motion.position,
-                gun: None,
-                from: None,
-                blow,
-                velocity: DVec2::ZERO,
-                steps: 0,
-            });
+            strikes.0.push(Strike::new(victim, motion.position, blow));
         }
     }
 }

@@ -44,34 +44,25 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
+    fn new(kind: EffectKind, motion: Motion, size: f64, seconds: f64) -> Self {
+        Self { kind, motion, size, progress: 0.0, seconds }
+    }
+
     pub(super) fn flash(position: DVec2, velocity: DVec2, heading: f64, gun: &Arc<Gun>) -> Self {
-        let kind = EffectKind::Flash(gun.clone());
-        Self {
-            kind,
-            motion: Motion { position, velocity, heading },
-            size: flash_size(gun),
-            progress: 0.0,
-            seconds: 0.12,
-        }
+        Self::new(EffectKind::Flash(gun.clone()), Motion { position, velocity, heading }, flash_size(gun), 0.12)
     }
 
     pub(super) fn impact(position: DVec2, velocity: DVec2, on_shield: bool, gun: &Gun) -> Self {
         let kind = if on_shield { EffectKind::ShieldHit } else { EffectKind::ArmourHit };
-        Self {
-            kind,
-            motion: Motion { position, velocity, heading: position.x },
-            size: 1.5 * flash_size(gun),
-            progress: 0.0,
-            seconds: 0.28,
-        }
+        Self::new(kind, Motion { position, velocity, heading: position.x }, 1.5 * flash_size(gun), 0.28)
     }
 
     pub(super) fn explosion(motion: &Motion, size: f64, seed: u32) -> Self {
-        Self { kind: EffectKind::Explosion { seed }, motion: *motion, size, progress: 0.0, seconds: 1.4 }
+        Self::new(EffectKind::Explosion { seed }, *motion, size, 1.4)
     }
 
     pub(super) fn embers(motion: &Motion, size: f64, seconds: f64) -> Self {
-        Self { kind: EffectKind::Embers, motion: *motion, size, progress: 0.0, seconds }
+        Self::new(EffectKind::Embers, *motion, size, seconds)
     }
 
     /// The trail that fades where it is once its emitter is gone. There is none if `wake` is empty.
@@ -79,7 +70,7 @@ impl Effect {
         let (trail, position) = (trail?.clone(), wake.particles().next()?.position);
         let seconds = trail.ttl.clamp(1e-3, limits::SHOT_SECONDS);
         let kind = EffectKind::Trail(trail, std::mem::take(wake), side);
-        Some(Self { kind, motion: Motion { position, ..default() }, size: 0.0, progress: 0.0, seconds })
+        Some(Self::new(kind, Motion { position, ..default() }, 0.0, seconds))
     }
 }
 

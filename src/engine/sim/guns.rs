@@ -218,13 +218,8 @@ fn fire(
                         station: 2 * armed.fighters_out + slot.index as u32 % 2,
                     };
                     let motion = Motion { position: at, ..*craft.motion };
-                    commands.spawn((
-                        Craft::fixed(fighter.clone()),
-                        pilot,
-                        motion,
-                        *craft.side,
-                        CraftRng(craft.rng.0.fork()),
-                    ));
+                    let rng = CraftRng(craft.rng.0.fork());
+                    commands.spawn((Craft::fixed(fighter.clone()), pilot, motion, *craft.side, rng));
                     armed.fighters_out += 1;
                     *launched += 1;
                 }

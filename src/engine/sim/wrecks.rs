@@ -99,15 +99,7 @@ fn blow_up(
             let offset = motion.position - at;
             let blow = wreck.detonation.blow(offset, blueprint.look.size);
             let blow = blow.filter(|_| victim != wreck.of && *side != Side::Apart);
-            strikes.0.extend(blow.map(|blow| Strike {
-                victim,
-                at,
-                gun: None,
-                from: None,
-                blow,
-                velocity: offset,
-                steps: 0,
-            }));
+            strikes.0.extend(blow.map(|blow| Strike { velocity: offset, ..Strike::new(victim, at, blow) }));
         }
         commands.entity(entity).despawn();
         commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, tick.0));

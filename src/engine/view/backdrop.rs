@@ -38,13 +38,8 @@ fn tile(scene_assets: Res<SceneAssets>, mut images: ResMut<Assets<Image>>) {
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     mut camera: Single<&mut Camera, With<MainCamera>>,
-    (backdrop, viewpoint, camera_settings, space, scene_assets): (
-        Res<Backdrop>,
-        Res<Viewpoint>,
-        Res<CameraSettings>,
-        Res<Space>,
-        Res<SceneAssets>,
-    ),
+    (backdrop, scene_assets): (Res<Backdrop>, Res<SceneAssets>),
+    (viewpoint, camera_settings, space): (Res<Viewpoint>, Res<CameraSettings>, Res<Space>),
 ) {
     let is_plain = matches!(camera_settings.framing, Framing::Turntable { .. } | Framing::Exhibits);
     camera.clear_color = ClearColorConfig::Custom(match *backdrop {
@@ -100,12 +95,8 @@ fn paint_clouds(canvas: &mut Canvas, viewpoint: Viewpoint, gas: &Handle<Image>) 
         let in_tiles = |place: DVec2| DVec2::from_angle(angle).rotate(place) / tile;
         for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|corner| half * DVec2::from(corner)) {
             let uv = in_tiles(viewpoint.centre * parallax).fract() + in_tiles(corner);
-            strokes.vertex(
-                (viewpoint.centre + corner / viewpoint.zoom).as_vec2(),
-                uv.as_vec2(),
-                light(colour, 1.0),
-                Vec2::ZERO,
-            );
+            let place = viewpoint.centre + corner / viewpoint.zoom;
+            strokes.vertex(place.as_vec2(), uv.as_vec2(), light(colour, 1.0), Vec2::ZERO);
         }
         strokes.join(2);
     }
@@ -115,14 +106,8 @@ fn paint_ground(canvas: &mut Canvas, viewpoint: Viewpoint, ground: &Handle<Image
     const TILE: f32 = 768.0;
     let Rect { min, max } = viewpoint.bounds().inflate(2.0 / viewpoint.zoom as f32);
     let uv = Rect { min: Vec2::new(min.x, -max.y) / TILE, max: Vec2::new(max.x, -min.y) / TILE };
-    canvas.with(Layer::Backdrop, &Brush::Picture(ground.clone())).sprite(
-        min.midpoint(max),
-        Vec2::X * (max.x - min.x) / 2.0,
-        (max.y - min.y) / (max.x - min.x),
-        uv,
-        Vec4::ONE,
-        0.0,
-    );
+    let (strokes, size) = (canvas.with(Layer::Backdrop, &Brush::Picture(ground.clone())), max - min);
+    strokes.sprite(min.midpoint(max), Vec2::X * size.x / 2.0, size.y / size.x, uv, Vec4::ONE, 0.0);
     // A line for each inch and a stronger one for each foot, until the inches are too close to tell apart.
     let strokes = canvas.with(Layer::Backdrop, &Brush::Soft);
     let step = if viewpoint.zoom * INCH < 7.0 { 12 } else { 1 };

@@ -15,6 +15,9 @@ use super::{MainCamera, ViewSystems, camera::DEPTH};
 /// The frames for which an unused batch keeps its entity, in case it is wanted again.
 const IDLE_FRAMES_KEPT: u32 = 2;
 
+/// The `uv` of a whole picture.
+pub(super) const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(Material2dPlugin::<CanvasMaterial>::default())
         .init_resource::<Canvas>()

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::{Brush, Canvas, Exhibits, Layer, Viewpoint, ink, light, ordnance::Sheets};
+use super::{Brush, Canvas, Exhibits, Layer, Viewpoint, canvas::WHOLE, ink, light, ordnance::Sheets};
 use crate::{
     engine::{
         loading::{ArtLoader, SceneAssets},
@@ -20,13 +20,8 @@ pub(super) fn paint(
     effects: Query<&Effect>,
     mut canvas: ResMut<Canvas>,
     mut art: ArtLoader,
-    (interpolation, space, viewpoint, scene_assets, exhibits): (
-        Res<Interpolation>,
-        Res<Space>,
-        Res<Viewpoint>,
-        Res<SceneAssets>,
-        Res<Exhibits>,
-    ),
+    (interpolation, space, viewpoint): (Res<Interpolation>, Res<Space>, Res<Viewpoint>),
+    (scene_assets, exhibits): (Res<SceneAssets>, Res<Exhibits>),
 ) {
     let mut sheets = Sheets::default();
     for effect in effects.iter().filter(|_| !exhibits.alone) {
@@ -53,12 +48,8 @@ pub(super) fn paint(
                 strokes.dot(centre, size * (0.5 + 0.6 * progress), light(FIRE, 2.0 * left * left));
                 for spark in 0..4_u8 {
                     let away = Vec2::from_angle(effect.motion.heading as f32 + 1.9 * f32::from(spark));
-                    strokes.glow(
-                        centre + away * size * 2.0 * progress,
-                        away * 0.5 * size,
-                        0.25,
-                        light(WHITE_HOT, left),
-                    );
+                    let spark = centre + away * size * 2.0 * progress;
+                    strokes.glow(spark, away * 0.5 * size, 0.25, light(WHITE_HOT, left));
                 }
             }
             EffectKind::Explosion { seed } => explode(&mut canvas, &scene_assets.puff, centre, size, progress, *seed),
@@ -82,21 +73,10 @@ fn explode(canvas: &mut Canvas, puff: &Handle<Image>, centre: Vec2, size: f32, p
         let colour = ink([0.3, 0.28, 0.28], 0.5 * left) + light(FIRE, 1.5 * heat);
         let place = centre + away * size * (0.1 + 0.5 * spread) * rng.f32();
         let half = away * size * (0.15 + 0.25 * spread);
-        canvas.with(Layer::Effects, &Brush::Picture(puff.clone())).sprite(
-            place,
-            half,
-            1.0,
-            Rect::new(0.0, 0.0, 1.0, 1.0),
-            colour,
-            0.0,
-        );
+        canvas.with(Layer::Effects, &Brush::Picture(puff.clone())).sprite(place, half, 1.0, WHOLE, colour, 0.0);
         let spark = Vec2::from_angle(TAU * rng.f32());
-        canvas.with(Layer::Effects, &Brush::Soft).glow(
-            centre + spark * size * spread * (0.5 + rng.f32()),
-            spark * (3.0 + 0.08 * size),
-            0.2,
-            light(WHITE_HOT, left * left),
-        );
+        let (place, half) = (centre + spark * size * spread * (0.5 + rng.f32()), spark * (3.0 + 0.08 * size));
+        canvas.with(Layer::Effects, &Brush::Soft).glow(place, half, 0.2, light(WHITE_HOT, left * left));
     }
     canvas.with(Layer::Effects, &Brush::Soft).dot(centre, size * (0.5 + spread), light(WHITE_HOT, 2.0 * left.powi(10)));
 }

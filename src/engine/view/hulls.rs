@@ -49,14 +49,8 @@ pub(super) fn paint(
         match (&blueprint.design, &look.body, &look.model) {
             (Design::Vehicle(chassis), ..) => {
                 let aims = parts.map(|parts| guns.iter_many(parts).map(|armed| armed.aim).collect());
-                vehicles::paint(
-                    &mut canvas,
-                    layer,
-                    (blueprint, chassis),
-                    pose,
-                    aims,
-                    chassis.image.as_ref().and_then(|path| art.picture(path)),
-                );
+                let image = chassis.image.as_ref().and_then(|path| art.picture(path));
+                vehicles::paint(&mut canvas, layer, (blueprint, chassis), pose, aims, image);
             }
             (_, Body::Model(_), Some(model)) => {
                 canvas.has_hard_edges |= pose.opacity > 0.0;
@@ -65,13 +59,8 @@ pub(super) fn paint(
             // A line-up shows one frame of each ship, and whole sheets would take gigabytes.
             (_, Body::Sheet { plain, .. }, _) if exhibits.alone => match art.still(plain, look.grid) {
                 Some(still) => {
-                    let frame = Frame {
-                        sheet: &still,
-                        next: None,
-                        grid: Grid { columns: 1, rows: 1 },
-                        index: 0,
-                        is_magnified: false,
-                    };
+                    let grid = Grid { columns: 1, rows: 1 };
+                    let frame = Frame { sheet: &still, next: None, grid, index: 0, is_magnified: false };
                     let scale = pose.scale * look.size / f64::from(still.size.max_element());
                     frame.paint(&mut canvas, layer, &Pose { scale, ..*pose });
                 }
@@ -131,14 +120,9 @@ impl Frame<'_> {
         };
         let to_pixels = self.sheet.size.as_vec2() * pose.scale as f32;
         let size = uv.size() * to_pixels;
-        canvas.with(layer, &brush).sprite(
-            pose.centre.as_vec2() + (uv.center() - whole.center()) * to_pixels * Vec2::new(1.0, -1.0),
-            Vec2::X * size.x / 2.0,
-            size.y / size.x,
-            uv,
-            Vec4::splat(pose.opacity),
-            pose.glow,
-        );
+        let centre = pose.centre.as_vec2() + (uv.center() - whole.center()) * to_pixels * Vec2::new(1.0, -1.0);
+        let (half, opacity) = (Vec2::X * size.x / 2.0, Vec4::splat(pose.opacity));
+        canvas.with(layer, &brush).sprite(centre, half, size.y / size.x, uv, opacity, pose.glow);
     }
 }
 

@@ -101,18 +101,11 @@ fn flush(
                         *entity.1 = tag;
                         *entity.2 = visibility;
                     }
-                    None => piece.entities.push(
-                        commands
-                            .spawn((
-                                Mesh2d(piece.mesh.clone()),
-                                MeshMaterial2d(piece.material.clone()),
-                                transform,
-                                tag,
-                                visibility,
-                                NoFrustumCulling,
-                            ))
-                            .id(),
-                    ),
+                    None => {
+                        let drawn =
+                            (Mesh2d(piece.mesh.clone()), MeshMaterial2d(piece.material.clone()), NoFrustumCulling);
+                        piece.entities.push(commands.spawn((drawn, transform, tag, visibility)).id());
+                    }
                 }
             }
         }

@@ -68,12 +68,8 @@ impl Ribbon<'_> {
             let extra = Vec2::new(self.trail.look as u8 as f32, particle.along as f32);
             // Without a vertex in the middle, the bright core would bend wherever the width changes.
             for side in [-1.0, 0.0, 1.0] {
-                strokes.vertex(
-                    *position + across * side * half_width,
-                    Vec2::new(particle.life as f32, side),
-                    colour,
-                    extra,
-                );
+                let uv = Vec2::new(particle.life as f32, side);
+                strokes.vertex(*position + across * side * half_width, uv, colour, extra);
             }
             if index > 0 {
                 strokes.join(3);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::{Brush, Canvas, Layer, Pose, ink, light};
+use super::{Brush, Canvas, Layer, Pose, canvas::WHOLE, ink, light};
 use crate::{
     data::dirtside::Gait,
     engine::loading::Picture,
@@ -50,14 +50,8 @@ pub(super) fn paint(
     );
     if let Some(image) = &image {
         let size = image.size.as_vec2();
-        canvas.with(layer, &Brush::Picture(image.image.clone())).sprite(
-            centre,
-            forward * half.x * size.x / size.max_element(),
-            size.y / size.x,
-            Rect::new(0.0, 0.0, 1.0, 1.0),
-            Vec4::splat(pose.opacity),
-            0.0,
-        );
+        let (brush, along) = (Brush::Picture(image.image.clone()), forward * half.x * size.x / size.max_element());
+        canvas.with(layer, &brush).sprite(centre, along, size.y / size.x, WHOLE, Vec4::splat(pose.opacity), 0.0);
     }
     let strokes = canvas.with(layer, &Brush::Soft);
     let has_hull = image.is_none();

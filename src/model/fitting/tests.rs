@@ -13,8 +13,8 @@ use crate::{
 fn fitted(era: Era, hull: &str, part: &str) -> Fitted {
     let ship = format!("<ship name='Probe'><characteristics><mass>100</mass></characteristics>{hull}</ship>");
     let outfit = format!("<outfit name='Part'>{part}</outfit>");
-    let (_folder, found) = testing::plugin(&[("ships/probe.xml", &ship), ("outfits/part.xml", &outfit)]);
-    let catalogue = Catalogue::read(found.layers.clone(), Choices { era: Some(era), ..Choices::default() });
+    let (_folder, catalogue) = testing::plugin_in(era, &[("ships/probe.xml", &ship), ("outfits/part.xml", &outfit)]);
+
     Fitted::stock(&catalogue, "Probe").unwrap()
 }
 

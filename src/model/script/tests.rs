@@ -18,8 +18,8 @@ fn fitted_with(era: Era, script: &str, more: &[(&str, &str)]) -> Fitted {
     let part = "<outfit name='Part'><general><slot>utility</slot></general>\
         <specific type='modification'><speed_mod>20</speed_mod><lua>outfits/part.lua</lua></specific></outfit>";
     let files = [("ships/probe.xml", &*ship), ("outfits/part.xml", part), ("outfits/part.lua", script)];
-    let (_folder, found) = testing::plugin(&[&files, more].concat());
-    let catalogue = Catalogue::read(found.layers.clone(), Choices { era: Some(era), ..Choices::default() });
+    let (_folder, catalogue) = testing::plugin_in(era, &[&files, more].concat());
+
     Fitted::stock(&catalogue, "Probe").unwrap()
 }
 

@@ -66,8 +66,8 @@ fn probe(era: Era, kind: &str, outfit: &str, stats: &str) -> Arc<Blueprint> {
     let ship = format!("<ship name='Probe'><characteristics><mass>100</mass></characteristics>{slots}{stats}</ship>");
     let outfit = format!("<outfit name='Part'><general><slot>{kind}</slot><mass>25</mass></general>{outfit}</outfit>");
     let files = [("ships/probe.xml", &*ship), ("outfits/part.xml", &outfit), ("damagetype.xml", DAMAGE_TYPES)];
-    let (_folder, found) = testing::plugin(&files);
-    let catalogue = Catalogue::read(found.layers.clone(), Choices { era: Some(era), ..Choices::default() });
+    let (_folder, catalogue) = testing::plugin_in(era, &files);
+
     Arc::new(Blueprint::named(&catalogue, "Probe", &Fit::default(), Aids::NONE).unwrap())
 }
 
