@@ -3,17 +3,14 @@
 //! An [`Answer`] cannot be made without its [`Basis`], so no command can leave out what it could not read.
 
 use std::{
+    error::Error,
     io::{BufWriter, IsTerminal, Write},
     process::ExitCode,
 };
 
 use serde::Serialize;
 
-use crate::{
-    data::catalogue::NameError,
-    model::{fitting::FitError, prelude::*},
-    tools::change::Refusal,
-};
+use crate::{model::prelude::*, tools::change::Refusal};
 
 pub(super) struct Answer {
     body: Body,
@@ -31,9 +28,7 @@ pub(super) enum Body {
     Lines(Vec<String>),
     /// A diff. It is exact, so that `patch` takes it, unless it goes to a terminal.
     Diff(String),
-    /// Our own text, such as a completion script. It holds nothing from the user's files, so it is printed as it is.
-    Script(Vec<u8>),
-    /// Findings as [`Diagnostic::render`] draws them. The only escape sequences in them are its colours.
+    /// Text whose only escape sequences are our own colours, such as findings as [`Diagnostic::render`] draws them.
     Rendered(String),
     /// JSON is streamed, since a trace may have a million rows.
     Json(Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>),
@@ -119,9 +114,7 @@ impl Answer {
             anstream::eprintln!("{}\n", finding.render());
         }
         let mut seen = HashSet::new();
-        for note in notes.iter().filter(|note| seen.insert(*note)) {
-            print_note(note);
-        }
+        print_notes(notes.iter().filter(|note| seen.insert(*note)));
         for remark in remarks {
             anstream::eprintln!("{}", printable(&remark));
         }
@@ -129,9 +122,9 @@ impl Answer {
     }
 }
 
-/// Prints a note at once, so that the user sees it even if the command then fails.
-pub(super) fn print_note(note: &str) {
-    anstream::eprintln!("note: {}", printable(note));
+/// Prints notes at once, so that the user sees them even if the command then fails.
+pub(super) fn print_notes<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    notes.into_iter().for_each(|note| anstream::eprintln!("note: {}", printable(note)));
 }
 
 fn print_body(body: Body) -> io::Result<()> {
@@ -142,7 +135,6 @@ fn print_body(body: Body) -> io::Result<()> {
         Body::Lines(lines) => lines.iter().map(String::as_str).try_for_each(print_line),
         Body::Diff(text) if io::stdout().is_terminal() => text.lines().try_for_each(print_line),
         Body::Diff(text) => write!(io::stdout(), "{text}"),
-        Body::Script(script) => io::stdout().write_all(&script),
         Body::Rendered(text) => write!(anstream::stdout(), "{text}"),
         Body::Json(write) => {
             let mut out = BufWriter::new(io::stdout().lock());
@@ -179,40 +171,16 @@ pub(super) enum Failure {
     /// The command was given wrongly.
     Usage(String),
     /// The data or a name in it is wrong, or the output could not be written.
-    Input(String),
-    Unreadable(Diagnostic),
+    Input(Box<dyn Error + Send + Sync>),
 }
 
-/// Lets `?` turn each of these errors into a [`Failure::Input`].
-macro_rules! input_failures {
-    ($($error:ty),*) => {$(
-        impl From<$error> for Failure {
-            fn from(error: $error) -> Self {
-                Self::Input(error.to_string())
-            }
-        }
-    )*};
-}
-
-input_failures!(String, io::Error, NameError, FitError);
-#[cfg(feature = "engine")]
-input_failures!(
-    crate::engine::sim::DuelError,
-    crate::engine::graphics::StartError,
-    crate::engine::capture::RenderError
-);
-
-impl From<Diagnostic> for Failure {
-    fn from(problem: Diagnostic) -> Self {
-        Self::Unreadable(problem)
-    }
-}
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::IsInput(_) | Refusal::IsData(_) => Self::Usage(refusal.to_string()),
-            _ => Self::Input(refusal.to_string()),
+impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        match error.downcast_ref() {
+            // The user named a path that no output may have.
+            Some(Refusal::IsInput(_) | Refusal::IsData(_)) => Self::Usage(error.to_string()),
+            _ => Self::Input(error),
         }
     }
 }
@@ -230,8 +198,9 @@ pub(super) fn deliver(outcome: Outcome) -> ExitCode {
     let (message, code) = match outcome.and_then(|answer| Ok(answer.print()?)) {
         Ok(code) => return code,
         Err(Failure::Usage(message)) => (error_lines(&message), 2),
-        Err(Failure::Input(message)) => (error_lines(&message), 1),
-        Err(Failure::Unreadable(problem)) => (problem.render(), 1),
+        Err(Failure::Input(error)) => {
+            (error.downcast_ref().map_or_else(|| error_lines(&error.to_string()), Diagnostic::render), 1)
+        }
     };
     anstream::eprintln!("{message}");
     ExitCode::from(code)

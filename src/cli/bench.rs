@@ -14,11 +14,7 @@ use bevy::{
 };
 use serde::Serialize;
 
-use super::{
-    Answer, Basis, Body, Data, Failure, Outcome,
-    entrants::{blueprint, with_outfits},
-    table, within,
-};
+use super::{entrants::with_outfits, prelude::*};
 use crate::{
     engine::{
         app,
@@ -30,7 +26,6 @@ use crate::{
     model::{
         demo::{Behaviour, Scene, Target},
         flight::STEP,
-        prelude::*,
     },
 };
 
@@ -112,7 +107,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     .run();
     let timings: Vec<Timing> = timings.try_iter().collect();
     if timings.len() < options.ships.len() {
-        return Err(Failure::Input("the window closed before every scene was timed".to_owned()));
+        return Err("the window closed before every scene was timed".into());
     } else if options.json {
         return Ok(Answer::new(Body::json(serde_json::json!({ "ship": ship, "frames": timings })), basis));
     }
@@ -120,9 +115,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let peak = timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}"));
         [timing.ships.to_string(), format!("{:.1}", timing.mean_frame_ms), peak]
     };
-    let rows: Vec<_> =
-        std::iter::once(["ships", "ms a frame", "peak MB"].map(str::to_owned)).chain(timings.iter().map(row)).collect();
-    Ok(Answer::new(Body::Text(table(&rows, ..)), basis))
+    Ok(Answer::new(Body::Text(headed(["ships", "ms a frame", "peak MB"], timings.iter().map(row), 0)), basis))
 }
 
 fn quit(mut exit: MessageWriter<AppExit>) {
@@ -135,7 +128,7 @@ fn time_frames(
     mut player: Single<&mut Pilot, With<Player>>,
     shots: Query<&Shot>,
     art_store: Res<ArtStore>,
-    mut exit: MessageWriter<AppExit>,
+    exit: MessageWriter<AppExit>,
 ) {
     player.set_if_neq(Pilot::Drill { home: DVec2::ZERO, neighbour: None });
     benchmark.frame = if art_store.is_loading() { 0 } else { benchmark.frame + 1 };
@@ -161,9 +154,7 @@ fn time_frames(
             commands.trigger(StageRequest::Load(next.clone()));
             benchmark.frame = 0;
         }
-        _ => {
-            exit.write(AppExit::Success);
-        }
+        _ => quit(exit),
     }
 }
 

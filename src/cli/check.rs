@@ -4,15 +4,10 @@ use std::str::FromStr;
 
 use walkdir::WalkDir;
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, table, writing::Writing};
-use crate::{
-    data::layers::Foreign,
-    model::prelude::*,
-    tools::{
-        change::Change,
-        check::{check_where, grouped, script_files},
-        fix::{Mended, bar_to_fix},
-    },
+use super::prelude::*;
+use crate::tools::{
+    check::{check_where, grouped, script_files},
+    fix::{Mended, bar_to_fix},
 };
 
 #[derive(clap::Args)]
@@ -218,9 +213,8 @@ impl Survey {
         let catalogue = Catalogue::read(layers, data.choices(&[])?);
         let mut ships = BTreeSet::new();
         for name in names {
-            let name = catalogue
-                .resolve_name(&name.to_string_lossy())
-                .map_err(|why| format!("there is no file {}, and {why}", name.shown()))?;
+            let unknown = |why| format!("there is no file {}, and {why}", name.shown());
+            let name = catalogue.resolve_name(&name.to_string_lossy()).map_err(unknown)?;
             ships.extend(catalogue.crafts().filter(|(known, _)| *known == name).map(|(_, origin)| origin.path.clone()));
         }
         let places: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonical().ok()).collect();
@@ -235,12 +229,7 @@ impl Survey {
                 || lies_within(&place)
                 || place.canonical().is_ok_and(|place| lies_within(&place))
         };
-        let bar = progress_bar(0, "Checking");
-        let mut findings = check_where(&catalogue, is_wanted, |files| {
-            bar.set_length(files as u64);
-            bar.inc(1);
-        });
-        bar.finish_and_clear();
+        let mut findings = with_progress("Checking", |progress| check_where(&catalogue, is_wanted, progress));
         findings.retain(|finding| !options.allow.contains(&finding.code));
         let mut barred = BTreeMap::new();
         for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
@@ -255,13 +244,13 @@ impl Survey {
         let unread =
             catalogue.readings.broken.values().map(|problem| problem.at.origin()).filter(|origin| is_wanted(origin));
         let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
-        let manifests = catalogue.layers.iter().flat_map(|layer| {
-            Manifest::FILES.into_iter().filter(|path| layer.has(path)).map(|path| layer.origin(path, 0))
-        });
         let mut files: BTreeSet<String> =
             files.chain(script_files(&catalogue).filter(is_wanted).map(|origin| origin.display)).collect();
         // A plugin may hold nothing that Shakedown reads but its manifest.
         if files.is_empty() {
+            let manifests = catalogue.layers.iter().flat_map(|layer| {
+                Manifest::FILES.into_iter().filter(|path| layer.has(path)).map(|path| layer.origin(path, 0))
+            });
             files.extend(manifests.filter(is_wanted).map(|origin| origin.display));
         }
 
@@ -297,7 +286,7 @@ fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic>
     if layers.iter().skip(1).any(covers) {
         return Ok(());
     }
-    let is_xml = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
+    let is_xml = |path: &PathBuf| user_files::has_extension(path, &["xml"]);
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     entries.map(walkdir::DirEntry::into_path).filter(is_xml).try_for_each(|file| layers.add(&file))
 }
@@ -312,11 +301,8 @@ pub(super) fn for_people(findings: &[Diagnostic], all: bool) -> String {
             return format!("{first}\n\n");
         }
         let places: String = others.iter().take(PLACES).map(|finding| format!("    {finding}\n")).collect();
-        format!(
-            "{first}\n  and {} more like it, of {} in all; `--all` shows each:\n{places}\n",
-            others.len(),
-            group.len()
-        )
+        let (more, total) = (others.len(), group.len());
+        format!("{first}\n  and {more} more like it, of {total} in all; `--all` shows each:\n{places}\n")
     };
     groups.iter().map(show).collect()
 }

@@ -3,17 +3,13 @@
 use serde_json::json;
 
 use super::{
-    Answer, Basis, Body, Data, Failure, Outcome,
     entrants::{Entrant, enter},
     line_up, list,
+    prelude::*,
     stats::{UNCERTAIN, weapon_table},
-    table,
 };
 use crate::{
-    model::{
-        measure::{Measures, Quantity},
-        prelude::*,
-    },
+    model::measure::{Measures, Quantity},
     tools::report,
 };
 
@@ -43,10 +39,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     let plain = Arc::new(data.read(&[])?);
     let entrants = if options.all {
-        plain
-            .ship_names()
-            .map(|name| Entrant::new(&plain, name, Fit::default(), Aids::NONE))
-            .collect::<Result<_, _>>()?
+        let stock = |name| Entrant::new(&plain, name, Fit::default(), Aids::NONE);
+        plain.ship_names().map(stock).collect::<Result<_, _>>()?
     } else {
         enter(data, &plain, &options.ships, Aids::NONE)?
     };
@@ -59,10 +53,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let ships = entrants.iter().map(|entrant| entrant.ship.clone()).collect();
         basis = basis.and(line_up::draw(data, &options.ships, ships, path)?);
     }
-    let rows: Vec<_> = entrants
-        .iter()
-        .map(|Entrant { label, ship, .. }| (label.as_str(), ship.class.as_str(), ship.measures()))
-        .collect();
+    let rows: Vec<_> = entrants.iter().map(|one| (&*one.label, &*one.ship.class, one.ship.measures())).collect();
     let body = if options.json {
         let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.design });
         Body::json(entrants.iter().map(row).collect::<Vec<_>>())

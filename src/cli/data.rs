@@ -1,13 +1,12 @@
 //! The flags that say which data to read.
 
-use super::{Failure, answer::print_note};
+use super::prelude::*;
 use crate::{
-    data::{catalogue::Readings, dirtside::RuleTable, naev::Eras},
-    model::prelude::*,
+    data::{catalogue::Readings, dirtside::RuleTable},
     tools::change,
 };
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Data")]
 pub(super) struct Data {
     /// A data root, a checkout, or a plugin folder or zip. Repeat it to lay each over the last
@@ -33,7 +32,7 @@ impl Data {
         let open = || Layers::open(&self.data, &[&self.open, named].concat());
         let mut layers = open()?;
         let recovered = change::recover(&mut layers);
-        recovered.iter().for_each(|note| print_note(note));
+        print_notes(&recovered);
         if !recovered.is_empty() {
             // A manifest may have changed, and with it the game that lies beneath.
             layers = open()?;
@@ -53,19 +52,14 @@ impl Data {
         Ok(Choices { era: self.era, demo: None, named_files: [&self.open, named].concat(), table })
     }
 
-    /// The catalogue of `layers`. Only the files that `known` lacks are read.
-    fn index(&self, layers: Layers, named: &[PathBuf], known: &Readings) -> Result<Catalogue, Diagnostic> {
-        Ok(Catalogue::index(layers.clone(), Readings::of(&layers, known), self.choices(named)?))
-    }
-
     /// The catalogue, with the `named` files on top.
     pub fn read(&self, named: &[PathBuf]) -> Result<Catalogue, Diagnostic> {
-        self.index(self.layers(named)?, named, &Readings::default())
+        Ok(Catalogue::read(self.layers(named)?, self.choices(named)?))
     }
 
     /// The catalogue with no file read yet, for an app to load through its asset server.
     pub fn unread(&self, named: &[PathBuf]) -> Result<Catalogue, Diagnostic> {
-        Ok(Catalogue::index(self.layers(named)?, Readings::default(), self.choices(named)?))
+        Ok(Catalogue::unread(self.layers(named)?, self.choices(named)?))
     }
 
     /// The catalogue and the name of each of `ships`. A name is looked up in `plain`, which is the data alone. A file
@@ -85,9 +79,8 @@ impl Data {
                 Some(known) => known.clone(),
                 None => {
                     let layers = if self.data.is_empty() { self.layers(&named)? } else { with_file(plain, &named[0])? };
-                    let known = &catalogues.last().unwrap_or(plain).readings;
-                    let catalogue = Arc::new(self.index(layers, &named, known)?);
-                    catalogues.push_mut(catalogue).clone()
+                    let readings = Readings::of(&layers, &catalogues.last().unwrap_or(plain).readings);
+                    catalogues.push_mut(Arc::new(Catalogue::index(layers, readings, self.choices(&named)?))).clone()
                 }
             };
             let name = holder.resolve_file(&named[0])?;

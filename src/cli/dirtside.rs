@@ -2,16 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, table};
+use super::prelude::*;
 use crate::{
-    base::user_files::has_extension,
     data::dirtside::RuleTable,
     model::{
         costing::{Appraisal, Card, CostedArmy, page},
         measure::JsonNumber,
-        prelude::*,
     },
-    tools::change::{OutputKind, Outputs},
 };
 
 #[derive(clap::Args)]
@@ -34,19 +31,15 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Some(place) = &options.file else {
         return Ok(Answer::new(Body::Text(RuleTable::standard_text().trim_end().to_owned()), Basis::none()));
     };
-    if options.html.as_ref().is_some_and(|page| !has_extension(page, &["html", "htm"])) {
-        return Err(Failure::Usage("the page must end in .html or .htm".to_owned()));
-    }
+    require_extension("page", options.html.as_ref(), &["html", "htm"])?;
     let catalogue = data.unread(&[])?;
     let file = DataFile::load_dirtside(place)?;
     let own = &file.dirtside.vehicles;
     let vehicles: Vec<Appraisal> = own.iter().map(|vehicle| Appraisal::of(vehicle, &catalogue.choices.table)).collect();
     let armies: Vec<CostedArmy> =
         file.dirtside.armies.iter().map(|army| CostedArmy::of(&catalogue, army, &file)).collect();
-    let fielded = armies
-        .iter()
-        .flat_map(|army| &army.vehicles)
-        .filter(|used| !own.iter().any(|own| Arc::ptr_eq(own, &used.vehicle)));
+    let is_borrowed = |used: &&Appraisal| !own.iter().any(|own| Arc::ptr_eq(own, &used.vehicle));
+    let fielded = armies.iter().flat_map(|army| &army.vehicles).filter(is_borrowed);
     let designs: Vec<&Appraisal> = vehicles.iter().chain(fielded).collect();
     let cards: Vec<Card> = designs.iter().copied().map(Card::of).collect();
 
@@ -61,8 +54,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let vehicles: Value = vehicles.iter().map(vehicle_json).collect();
         Body::json(json!({ "vehicles": vehicles, "armies": armies.iter().map(army_json).collect::<Value>() }))
     } else {
-        let lists =
-            armies.iter().map(|army| format!("Army list\n\n{}\n", headed(CostedArmy::COLUMNS, &army.rows(), 1)));
+        let lists = armies.iter().map(|army| format!("Army list\n\n{}\n", headed(CostedArmy::COLUMNS, army.rows(), 1)));
         Body::Text(cards.iter().map(describe).chain(lists).collect::<Vec<_>>().join("\n"))
     };
     let of_designs = vehicles.iter().flat_map(|design| &design.findings);
@@ -91,19 +83,12 @@ fn army_json(army: &CostedArmy) -> Value {
     json!({ "points": JsonNumber(army.points()), "units": units })
 }
 
-/// A table under `headings`, whose columns from `first_numeric` on are aligned right.
-fn headed<const N: usize>(headings: [&str; N], rows: &[[String; N]], first_numeric: usize) -> String {
-    table(&[&[headings.map(str::to_owned)], rows].concat(), first_numeric..)
-}
-
 fn describe(card: &Card) -> String {
     let facts: Vec<[String; 2]> =
         card.facts.iter().map(|(label, value)| [(*label).to_owned(), value.clone()]).collect();
     let title = printable(&format!("{}  {}", card.name, card.subtitle));
-    let tables = [
-        table(&facts, 0..0),
-        headed(Card::WEAPON_COLUMNS, &card.weapons, 9),
-        headed(Card::BILL_COLUMNS, &card.bill, 1),
-    ];
-    format!("{}\n{}\n{}\n", title.trim_end(), "=".repeat(title.trim_end().chars().count()), tables.join("\n\n"))
+    let title = title.trim_end();
+    let weapons = headed(Card::WEAPON_COLUMNS, card.weapons.clone(), 9);
+    let bill = headed(Card::BILL_COLUMNS, card.bill.clone(), 1);
+    format!("{title}\n{}\n{}\n\n{weapons}\n\n{bill}\n", "=".repeat(title.chars().count()), table(&facts, 0..0))
 }

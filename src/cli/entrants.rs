@@ -1,13 +1,9 @@
 //! Reads ships from the command line, where each is written `SHIP[@FIT][+OUTFIT]...` and `SHIP` is a name or a file.
 
-use super::{Data, Failure, answer::print_note};
-use crate::model::{
-    fitting::{FitError, resolve_with_fit, ship_and_fit},
-    prelude::*,
-};
+use super::prelude::*;
+use crate::model::fitting::{FitError, resolve_with_fit, ship_and_fit};
 
 /// One fitted ship in a comparison or a duel.
-#[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only a duel needs the fit and the catalogue"))]
 pub(super) struct Entrant {
     pub label: String,
     pub ship: Arc<Blueprint>,
@@ -59,15 +55,15 @@ pub(super) fn enter(
 }
 
 /// The paths of those `ships` that are given as files.
-pub(super) fn files_among(ships: &[String]) -> Vec<PathBuf> {
+pub(super) fn files_among<'a>(ships: impl IntoIterator<Item = &'a String>) -> Vec<PathBuf> {
     let file = |given| ship_and_fit(given).map(|(ship, _)| ship).find(|ship| Catalogue::names_a_file(ship));
-    ships.iter().map(String::as_str).filter_map(file).map(PathBuf::from).collect()
+    ships.into_iter().map(String::as_str).filter_map(file).map(PathBuf::from).collect()
 }
 
 /// Resolves `SHIP` or `SHIP@FIT` to a name and a fit, and prints a note if that fit has lost an outfit.
 pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), FitError> {
     let (ship, fit, loss) = resolve_with_fit(catalogue, given, user_files::config_folder().as_deref())?;
-    loss.iter().for_each(|loss| print_note(loss));
+    print_notes(&loss);
     Ok((ship, fit))
 }
 
@@ -88,11 +84,8 @@ pub(super) fn with_outfits(
     for given in outfits {
         let name = catalogue.resolve_outfit(given)?;
         let outfit = &catalogue.definitions.outfits[&name];
-        let fitted = Fitted::before_scripts(
-            catalogue,
-            catalogue.definitions.ships.get(ship).ok_or(FitError::OutfitOnVehicle)?,
-            &fit,
-        );
+        let hull = catalogue.definitions.ships.get(ship).ok_or(FitError::OutfitOnVehicle)?;
+        let fitted = Fitted::before_scripts(catalogue, hull, &fit);
         let free = fitted.place_for(outfit, |slot| slot.wanted.is_none());
         let Some(slot) = free.or_else(|| fitted.place_for(outfit, |slot| !taken.contains(&slot.id()))) else {
             let of_its_kind = fitted.slots.iter().filter(|slot| Some(slot.id().kind) == outfit.slot);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::math::UVec2;
 
-use super::{Basis, Data, Failure, entrants::files_among};
+use super::prelude::*;
 use crate::{
     engine::{
         capture::{Format, Offscreen, png_of},
@@ -12,8 +12,7 @@ use crate::{
         sim::{Cancel, StageRequest},
         view::{CameraSettings, Exhibits, Framing},
     },
-    model::{demo::Scene, prelude::*},
-    tools::change::{OutputKind, Outputs},
+    model::demo::Scene,
 };
 
 /// Draws `ships` to one scale, and writes the PNG to `path`. `given` is the arguments that named them.
@@ -21,7 +20,7 @@ pub(super) fn draw(data: &Data, given: &[String], ships: Vec<Arc<Blueprint>>, pa
     if Format::of(path) != Some(Format::Still) {
         return Err(Failure::Usage("the line-up must end in .png".to_owned()));
     }
-    let first = ships.first().ok_or(Failure::Input("there are no ships to draw".to_owned()))?.name.clone();
+    let first = ships.first().ok_or("there are no ships to draw")?.name.clone();
     let size = UVec2::new(1400, 800) * if ships.len() > 20 { 2 } else { 1 };
     let mut offscreen = Offscreen::new(data.unread(&files_among(given))?, size, Cancel::default())?;
     let camera = CameraSettings { framing: Framing::Exhibits, ..CameraSettings::default() };

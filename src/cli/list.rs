@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Answer, Basis, Body, Data, Outcome, table};
-use crate::{data::naev::Kind, model::prelude::*};
+use super::prelude::*;
+use crate::data::naev::Kind;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -14,22 +14,16 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let catalogue = data.read(&[])?;
-    let rows: Vec<[String; 3]> = catalogue
-        .ships()
-        .map(|ship| [&ship.name, ship.class(), &ship.name.at.origin().display].map(str::to_owned))
-        .collect();
+    let row = |ship: &Arc<Ship>| [&ship.name, ship.class(), &ship.name.at.origin().display].map(str::to_owned);
+    let rows: Vec<_> = catalogue.ships().map(row).collect();
     let basis = basis(&catalogue);
     if options.json {
         let ships: Vec<_> =
             rows.iter().map(|[name, class, file]| json!({ "name": name, "class": class, "file": file })).collect();
         return Ok(Answer::new(Body::json(ships), basis));
     }
-    let summary = format!(
-        "{}, read by the rules of {} ({})",
-        counted(rows.len(), "ship"),
-        catalogue.era().game(),
-        catalogue.detected.reason
-    );
+    let (ships, game) = (counted(rows.len(), "ship"), catalogue.era().game());
+    let summary = format!("{ships}, read by the rules of {game} ({})", catalogue.detected.reason);
     Ok(Answer::new(Body::Text(table(&rows, 0..0)), basis).remarking([summary]))
 }
 

@@ -10,6 +10,7 @@ mod dirtside;
 #[cfg(feature = "engine")]
 mod duel;
 mod entrants;
+mod layout;
 #[cfg(feature = "engine")]
 mod line_up;
 mod list;
@@ -17,6 +18,7 @@ mod lsp;
 mod manual;
 mod new;
 mod pack;
+mod prelude;
 #[cfg(feature = "engine")]
 mod record;
 mod remake;
@@ -29,21 +31,21 @@ mod stats;
 mod trials;
 mod undo;
 mod upgrade;
+mod values;
 #[cfg(not(feature = "engine"))]
 mod without_engine;
 mod writing;
 
 use std::process::ExitCode;
 
-use answer::{Answer, Basis, Body, Failure, Outcome};
 use clap::{CommandFactory, Parser, Subcommand};
-use data::Data;
+use prelude::*;
 #[cfg(not(feature = "engine"))]
 use without_engine::{
     self as bench, self as duel, self as line_up, self as record, self as sandbox, self as simulate, self as trials,
 };
 
-use crate::{data::naev::reference_page, model::prelude::*};
+use crate::data::naev::reference_page;
 
 /// A ship viewer and flight sandbox for people who design ships for Naev.
 #[derive(Parser)]
@@ -127,50 +129,8 @@ pub fn run() -> ExitCode {
         Some(Command::Dirtside(options)) => dirtside::run(&data, &options),
         Some(Command::Bench(options)) => bench::run(&data, &options),
         Some(Command::Lsp(_)) => lsp::run(&data),
-        Some(Command::Reference) => Ok(Answer::new(Body::Script(reference_page().into_bytes()), Basis::none())),
-        Some(Command::Manual { folder }) => manual::run(Cli::command(), &folder),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "shakedown", &mut script);
-            Ok(Answer::new(Body::Script(script), Basis::none()))
-        }
+        Some(Command::Reference) => Ok(Answer::new(Body::Rendered(reference_page()), Basis::none())),
+        Some(Command::Manual { folder }) => manual::pages(Cli::command(), &folder),
+        Some(Command::Completions { shell }) => manual::completions(Cli::command(), shell),
     })
-}
-
-/// Lays `rows` out as columns of text. The columns in `numeric` are aligned to the right.
-fn table<Row: AsRef<[String]>>(rows: &[Row], numeric: impl std::ops::RangeBounds<usize>) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.as_ref().get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0)).map(width).collect();
-    let line = |row: &Row| {
-        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
-        };
-        printable(row.as_ref().iter().zip(&widths).enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-/// A bar that shows only on a terminal.
-fn progress_bar(length: usize, what: &'static str) -> indicatif::ProgressBar {
-    let style =
-        indicatif::ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {eta}").expect("the template is valid");
-    indicatif::ProgressBar::new(length as u64)
-        .with_style(style)
-        .with_message(what)
-        .with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-/// A parser for a number within `range`.
-fn within<T: std::str::FromStr + PartialOrd + std::fmt::Display + Clone>(
-    range: std::ops::RangeInclusive<T>,
-) -> impl Fn(&str) -> Result<T, String> + Clone {
-    move |text| {
-        text.trim()
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number))
-            .ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
-    }
 }

@@ -1,15 +1,7 @@
 //! `shakedown new`: makes a ship from an artist's file, with the numbers of an existing ship.
 
-use super::{
-    Answer, Basis, Body, Data, Failure, Outcome,
-    entrants::{blueprint, files_among},
-    progress_bar, within,
-    writing::Writing,
-};
-use crate::{
-    model::prelude::*,
-    tools::import::{Art, Kind, NewShip, Nose, Progress, Refusal},
-};
+use super::prelude::*;
+use crate::tools::import::{Art, Kind, NewShip, Nose, Refusal};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -33,7 +25,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "PIXELS", value_parser = within(limits::NEW_SIZE))]
     size: Option<u32>,
     /// The columns and rows of its sheet, such as 8x8 [default: those of --like, or of a finished sheet]
-    #[arg(long, value_name = "CxR", value_parser = grid)]
+    #[arg(long, value_name = "CxR", value_parser = super::values::grid)]
     grid: Option<Grid>,
     /// Replace a ship of this name in the plugin, and any file in the way
     #[arg(long, visible_alias = "overwrite")]
@@ -54,20 +46,9 @@ pub(super) struct Reading {
     pub kind: Option<Kind>,
 }
 
-fn grid(text: &str) -> Result<Grid, String> {
-    let (columns, rows) = text.split_once(['x', 'X', '×']).ok_or("give columns and rows, such as 8x8")?;
-    let count = within(1..=limits::FRAMES);
-    let grid = Grid { columns: count(columns)?, rows: count(rows)? };
-    if grid.frames() <= limits::FRAMES {
-        Ok(grid)
-    } else {
-        Err(format!("a sheet has at most {} frames", limits::FRAMES))
-    }
-}
-
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Options { name, like, into, reading, .. } = options;
-    let mut named = files_among(std::slice::from_ref(like));
+    let mut named = files_among([like]);
     named.extend(into.is_dir().then(|| into.clone()));
     let catalogue = data.read(&named)?;
     let like = catalogue.resolve(like)?;
@@ -88,24 +69,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         sprites: options.sprites,
         overwrite: options.force,
     };
-    let made = rendering(|progress| order.make(&catalogue, progress))?;
+    let made = match with_progress("Rendering", |progress| order.make(&catalogue, progress)) {
+        Err(Refusal::InTheWay(what)) => return Err(format!("{what}; `--force` replaces it").into()),
+        made => made?,
+    };
     let written = options.writing.write(made.change, &catalogue.layers)?;
     let basis = Basis::of_findings(findings).noting(order.art.notes.clone());
     Ok(Answer::new(Body::Lines(made.report), basis).remarking(written))
-}
-
-/// Runs `work` with a progress bar that counts the frames it renders.
-pub(super) fn rendering<T>(work: impl FnOnce(Progress) -> T) -> T {
-    let bar = progress_bar(0, "Rendering");
-    work(&|frames| {
-        bar.set_length(frames as u64);
-        bar.inc(1);
-    })
-}
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        let advice = if matches!(refusal, Refusal::InTheWay(_)) { "; `--force` replaces it" } else { "" };
-        Self::Input(format!("{refusal}{advice}"))
-    }
 }

@@ -1,15 +1,10 @@
 //! `shakedown pack`: checks a plugin and zips it for publishing.
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, check::for_people};
-use crate::{
-    base::user_files::has_extension,
-    data::layers::DEFAULT_PRIORITY,
-    model::prelude::*,
-    tools::{
-        change::{self, Change},
-        manifest::provide_manifests,
-        pack::{Film, Packing, Refusal},
-    },
+use super::{check::for_people, prelude::*};
+use crate::tools::{
+    change,
+    manifest::provide_manifests,
+    pack::{Film, Packing, Refusal},
 };
 
 #[cfg(feature = "engine")]
@@ -47,11 +42,9 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Options { folder, output, page, .. } = options;
-    if !has_extension(output, &["zip"]) {
-        return Err(Failure::Usage("the output must end in .zip".to_owned()));
-    } else if page.as_ref().is_some_and(|page| !has_extension(page, &["md"])) {
-        return Err(Failure::Usage("the page must end in .md".to_owned()));
-    } else if !folder.is_dir() {
+    require_extension("output", Some(output), &["zip"])?;
+    require_extension("page", page.as_ref(), &["md"])?;
+    if !folder.is_dir() {
         return Err(format!("there is no folder {}", folder.shown()).into());
     }
 
@@ -62,9 +55,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let (mut catalogue, mut change) = (data.read(named)?, Change::new("Add a manifest"));
         provide_manifests(&mut change, &catalogue.layers, folder, &name, catalogue.era(), DEFAULT_PRIORITY)?;
         if change.is_empty() {
-            return Err(
-                format!("{} holds a whole game's data, or its `VERSION`, and so is no plugin", folder.shown()).into()
-            );
+            let folder = folder.shown();
+            return Err(format!("{folder} holds a whole game's data, or its `VERSION`, and so is no plugin").into());
         }
         change.write(&mut catalogue.layers)?;
         notes.push("the manifest is new, so look over its author, version and description".to_owned());
@@ -93,21 +85,19 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let left_out = packed.left_out.iter().map(|stray| format!("Left out {stray}"));
     let zip = format!("Wrote {}: {}", output.shown(), packed.summary());
     let page = page.iter().map(|page| format!("Wrote {}", page.shown()));
-    let answer = Answer::new(
-        Body::Rendered(for_people(&packed.warnings, false)),
-        Basis::none().noting(notes).noting(packed.notes.clone()),
-    );
+    let basis = Basis::none().noting(notes).noting(packed.notes);
+    let answer = Answer::new(Body::Rendered(for_people(&packed.warnings, false)), basis);
     Ok(answer.remarking(left_out.chain(page).chain([zip])))
 }
 
 /// Reports why nothing was packed, with the flag that would get past it.
 fn refuse(refusal: &Refusal, notes: Vec<String>) -> Outcome {
-    let (findings, advice) = match refusal {
-        Refusal::Mistakes(findings) => (findings.as_slice(), ""),
-        Refusal::NoManifest(_) => (&[][..], "; `--add-manifest` writes one"),
-        Refusal::OutwardLink { .. } => (&[][..], "; `--follow-links` packs what it leads to"),
-        Refusal::Incomplete(findings) => (findings.as_slice(), "; `--keep PATH` packs a file that is left out"),
-        _ => (&[][..], ""),
+    let (findings, advice): (&[Diagnostic], _) = match refusal {
+        Refusal::Mistakes(findings) => (findings, ""),
+        Refusal::NoManifest(_) => (&[], "; `--add-manifest` writes one"),
+        Refusal::OutwardLink { .. } => (&[], "; `--follow-links` packs what it leads to"),
+        Refusal::Incomplete(findings) => (findings, "; `--keep PATH` packs a file that is left out"),
+        _ => (&[], ""),
     };
     let answer = Answer::new(Body::Rendered(for_people(findings, false)), Basis::none().noting(notes));
     Ok(answer.remarking([format!("error: not packed: {refusal}{advice}")]).failing_if(true))

@@ -2,13 +2,8 @@
 
 use clap::ArgGroup;
 
-use super::{
-    Answer, Basis, Body, Data, Outcome,
-    entrants::files_among,
-    new::{Reading, rendering},
-    writing::Writing,
-};
-use crate::{model::prelude::*, tools::import::Remake};
+use super::{new::Reading, prelude::*};
+use crate::tools::import::Remake;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("what").args(["polygons", "sheets", "portrait", "art"]).multiple(true).required(true))]
@@ -38,7 +33,7 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let Options { ship, polygons, sheets, portrait, art, reading, into, writing } = options;
-    let mut named = files_among(std::slice::from_ref(ship));
+    let mut named = files_among([ship]);
     named.extend(into.clone().filter(|into| into.is_dir()));
     let catalogue = data.read(&named)?;
     let name = catalogue.resolve(ship)?;
@@ -54,7 +49,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         kind: reading.kind,
         plugin: into.clone(),
     };
-    let remade = rendering(|progress| order.make(&catalogue, ship, progress))?;
+    let remade = with_progress("Rendering", |progress| order.make(&catalogue, ship, progress))?;
     let written = writing.write(remade.change, &catalogue.layers)?;
     let done = match written.is_empty() {
         true => format!("Made the art of the {name} again, and it is just as it was."),

@@ -6,13 +6,13 @@ use bevy::{
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
 
-use super::{Answer, Basis, Body, Data, Outcome, entrants::files_among};
+use super::prelude::*;
 use crate::{
     engine::{
         app,
         sim::{Pace, TimeRule},
     },
-    model::{demo::Demo, prelude::*},
+    model::demo::Demo,
     sandbox::{self, ConfigFolder, Opening, SettingsFile},
 };
 
@@ -41,7 +41,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             (Opening::Demo(Box::new(Demo::load(path)?)), None)
         }
         (Some(path), _) => (Opening::of_path(path), Some(path.to_owned())),
-        (None, Some(name)) => (Opening::Name(name.clone()), files_among(std::slice::from_ref(name)).pop()),
+        (None, Some(name)) => (Opening::Name(name.clone()), files_among([name]).pop()),
         (None, None) => (Opening::Anything, None),
     };
     let catalogue = data.unread(named.as_slice())?;

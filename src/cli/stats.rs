@@ -3,15 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{
-    Answer, Basis, Body, Data, Failure, Outcome,
-    entrants::{blueprint, files_among, with_outfits, with_saved_fit},
-    table, within,
+    entrants::{with_outfits, with_saved_fit},
+    prelude::*,
 };
 use crate::model::{
     blueprint::{Design, ShipDesign},
     fitting::Term,
     measure::{self, Measure, WeaponMeasures},
-    prelude::*,
 };
 
 /// The footnote for a table in which a figure is marked as uncertain.
@@ -44,7 +42,7 @@ pub(super) struct Options {
 
 impl Subject {
     pub fn build(&self, data: &Data) -> Result<Arc<Blueprint>, Failure> {
-        let catalogue = data.read(&files_among(std::slice::from_ref(&self.ship)))?;
+        let catalogue = data.read(&files_among([&self.ship]))?;
         let (name, saved) = with_saved_fit(&catalogue, &self.ship)?;
         let fit =
             with_outfits(&catalogue, &name, Fit { cargo: self.cargo.unwrap_or(saved.cargo), ..saved }, &self.fit)?;
@@ -87,10 +85,8 @@ pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &
     };
     let owners: Option<Vec<String>> = [Some("")].into_iter().chain(ships).map(|ship| Some(ship?.to_owned())).collect();
     let mut rows = Vec::from_iter(owners);
-    rows.extend([
-        line("Each weapon", &|weapon| weapon.name.clone()),
-        line("Fitted", &|weapon| weapon.count.to_string()),
-    ]);
+    rows.push(line("Each weapon", &|weapon| weapon.name.clone()));
+    rows.push(line("Fitted", &|weapon| weapon.count.to_string()));
     for quantity in measure::quantities(weapons.iter().map(|weapon| &weapon.measures)) {
         let value =
             |weapon: &WeaponMeasures| measure::find(&weapon.measures, quantity).map_or("-".to_owned(), Measure::shown);

@@ -1,16 +1,12 @@
 //! `shakedown trials`: prints a ship's handling and firepower, as measured by flying it.
 
 use super::{
-    Answer, Basis, Body, Data, Outcome,
+    prelude::*,
     stats::{Subject, UNCERTAIN},
-    table,
 };
-use crate::{
-    base::diagnostic::rounded,
-    engine::sim::{
-        Cancel,
-        trials::{Row, Trials},
-    },
+use crate::engine::sim::{
+    Cancel,
+    trials::{Row, Trials},
 };
 
 pub(super) type Options = Subject;
@@ -19,11 +15,10 @@ pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
     let blueprint = subject.build(data)?;
     let trials = Trials::run(&blueprint, &Cancel::default()).expect("nothing cancels it");
     let basis = Basis::of_flight([&*blueprint]).and(Basis::of_findings(trials.findings.clone()));
-    let basis = basis.noting(trials.caveat()).noting(blueprint.grounding(&blueprint.name));
     let is_still = blueprint.as_ship().is_some_and(|ship| !ship.figures.can_move());
-    let basis = basis.noting(
-        is_still.then(|| format!("{} lacks thrust, turn or speed, and `trials` lends it no engine", blueprint.name)),
-    );
+    let name = &blueprint.name;
+    let still = is_still.then(|| format!("{name} lacks thrust, turn or speed, and `trials` lends it no engine"));
+    let basis = basis.noting(trials.caveat()).noting(blueprint.grounding(name)).noting(still);
     let row = |Row { label, value, unit, mark, .. }| {
         [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
     };

@@ -1,7 +1,7 @@
 //! `shakedown undo`: takes back the latest change to a folder, or lists the changes.
 
-use super::{Answer, Basis, Body, Outcome, answer::print_note};
-use crate::{base::writer, model::prelude::*, tools::change::Undo};
+use super::prelude::*;
+use crate::{base::writer, tools::change::Undo};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -20,7 +20,7 @@ pub(super) fn run(Options { folder: given, list }: &Options) -> Outcome {
     let nearest = if given.is_dir() { given.clone() } else { given.with_file_name(".") };
     let mut candidates = [nearest.clone(), nearest.join("dat")].into_iter().chain(layers::root_around(given));
     let folder = candidates.find(|folder| folder.join(writer::RECORDS).exists()).unwrap_or(nearest);
-    writer::recover(&folder).iter().for_each(|note| print_note(note));
+    print_notes(&writer::recover(&folder));
     let none = format!("Shakedown has no record of a change to {}", folder.shown());
 
     if *list {
@@ -31,7 +31,7 @@ pub(super) fn run(Options { folder: given, list }: &Options) -> Outcome {
     }
     let undo = Undo::latest(&folder).ok_or(format!("there is nothing to undo, since {none}"))?;
     let undo = undo.map_err(|why| format!("the latest change cannot be taken back: {why}"))?;
-    undo.apply(&mut Layers::built_in()).map_err(|why| why.to_string())?;
+    undo.apply(&mut Layers::built_in())?;
     let file = |(file, is_restored): (PathBuf, bool)| {
         format!("{} {}", if is_restored { "Restored" } else { "Removed" }, file.shown())
     };

@@ -1,13 +1,9 @@
 //! `shakedown upgrade`: rewrites a plugin for a later game, and reports what is left for its author.
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, writing::Writing};
-use crate::{
-    data::naev::Eras,
-    model::prelude::*,
-    tools::{
-        check::grouped,
-        upgrade::{Moved, Upgrade, UpgradeError},
-    },
+use super::prelude::*;
+use crate::tools::{
+    check::grouped,
+    upgrade::{Upgrade, UpgradeError},
 };
 
 #[derive(clap::Args)]
@@ -34,7 +30,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let layer = catalogue.layers.iter().rfind(|layer| places.iter().flatten().any(|place| *place == layer.place));
     let layer =
         layer.ok_or_else(|| format!("{} is not the folder of a plugin; a zip must be unpacked first", path.shown()))?;
-    let Upgrade { from, change, fixes, mut tasks, mut doubts, moved } = match Upgrade::plan(&catalogue, layer, *to) {
+    let Upgrade { from, change, fixes, tasks, doubts, moved } = match Upgrade::plan(&catalogue, layer, *to) {
         Ok(upgrade) => upgrade,
         Err(UpgradeError::Unusable(problem)) => return Err(problem.into()),
         Err(ref error @ UpgradeError::UnknownEra { ref values, .. }) => {
@@ -43,10 +39,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             return Ok(Answer::new(Body::Nothing, Basis::none()).remarking(lines).failing_if(true));
         }
     };
-    tidy(&mut tasks);
-    tidy(&mut doubts);
-    let mut report = Vec::new();
-    report.extend(section("Figures that move, for each ship as it is sold:", moved.iter().map(describe_ship)));
+    let mut report = section("Figures that move, for each ship as it is sold:", moved.into_iter());
     report.extend(section("For a person to do:", grouped(&tasks).iter().flat_map(|group| describe_task(group))));
     report.extend(section("Values whose era is in doubt, to look over:", doubts.iter().map(ToString::to_string)));
     let verb = if *diff { "Would change" } else { "Changed" };
@@ -63,12 +56,6 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 fn section(title: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
     let lines: Vec<String> = lines.map(|line| format!("  {line}")).collect();
     if lines.is_empty() { lines } else { [vec![title.to_owned()], lines, vec![String::new()]].concat() }
-}
-
-fn describe_ship(Moved { ship, figures }: &Moved) -> String {
-    let changes: Vec<String> =
-        figures.iter().map(|(figure, old, new)| format!("{} {old} → {new}", figure.label())).collect();
-    format!("{}: {}", printable(ship), changes.join(", "))
 }
 
 /// The lines for one group of tasks: what to do, and then each place to do it.

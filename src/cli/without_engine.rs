@@ -2,8 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::{Basis, Data, Failure, Outcome};
-use crate::model::prelude::*;
+use super::prelude::*;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -1,10 +1,7 @@
 //! The `--follow-links` option, and the writing of a change, for every command that changes a plugin.
 
-use super::Failure;
-use crate::{
-    data::layers::Layers,
-    tools::change::{Change, FileChange, Refusal},
-};
+use super::prelude::*;
+use crate::tools::change::{FileChange, Refusal};
 
 #[derive(clap::Args)]
 pub(super) struct Writing {
@@ -22,6 +19,7 @@ impl Writing {
             Err(refusal @ Refusal::LeadsOut { .. }) if !self.follow_links => {
                 Err(format!("{refusal}; `--follow-links` writes through a link").into())
             }
+            // Passed on as text, since only a refused output counts as wrong usage.
             Err(refusal) => Err(refusal.to_string().into()),
         }
     }

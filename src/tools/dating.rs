@@ -5,8 +5,8 @@
 
 use crate::{
     base::xml::{Reader, number::exact},
-    data::naev::{Entry, Eras, Scope, Spelling, Types, Value},
-    model::prelude::*,
+    data::naev::{Entry, Value},
+    tools::prelude::*,
 };
 
 /// A value that is written differently from some era on, under the same name.

@@ -1,7 +1,7 @@
 //! Applies the fixes that findings carry, in memory, and returns them as a change.
 
-use super::{change::Change, import::Remake};
-use crate::{data::layers::Foreign, model::prelude::*, tools::check::check_text};
+use super::import::Remake;
+use crate::tools::{check::check_text, prelude::*};
 
 /// How many times files are fixed and checked again. One fix can bring another to light, as when a group's letter case
 /// is mended and its children are checked for the first time.
@@ -32,10 +32,8 @@ impl Mended {
                 break;
             }
             for source in &changed {
-                layers.lay_over(
-                    &source.origin.layer,
-                    [(source.origin.path.clone(), Some(source.encode().into()))].into(),
-                );
+                let Origin { layer, path, .. } = &source.origin;
+                layers.lay_over(layer, [(path.clone(), Some(source.encode().into()))].into());
             }
             let names: Vec<&str> = changed.iter().map(|source| source.origin.display.as_str()).collect();
             let is_changed = |origin: &Origin| names.binary_search(&origin.display.as_str()).is_ok();
@@ -58,11 +56,8 @@ impl Mended {
     /// Traces the collision polygons again for each ship that one of `findings` asks that for.
     fn trace(&mut self, catalogue: &Catalogue, findings: &[Diagnostic]) {
         let remake = Remake { polygons: true, ..Remake::default() };
-        let ships: BTreeMap<&str, &Arc<Ship>> = findings
-            .iter()
-            .filter_map(|finding| ship_to_trace(catalogue, finding))
-            .map(|ship| (ship.name.as_str(), ship))
-            .collect();
+        let ships = findings.iter().filter_map(|finding| ship_to_trace(catalogue, finding));
+        let ships: BTreeMap<&str, &Arc<Ship>> = ships.map(|ship| (ship.name.as_str(), ship)).collect();
         for (name, ship) in ships {
             match remake.make(catalogue, ship, &|_| {}) {
                 // Tracing would edit the ship's XML as it was, and so undo the fixes just made to it.
@@ -89,7 +84,7 @@ impl Mended {
             }
         }
         let mend = |(name, (source, splices)): (&str, (&Arc<Source>, Vec<Splice>))| {
-            let after = source.rewritten(source.origin.clone(), Splice::apply_all(&source.text, splices));
+            let after = source.spliced(splices);
             self.files.entry(name.to_owned()).or_insert((source.clone(), after.clone())).1 = after.clone();
             after
         };

@@ -1,10 +1,7 @@
 //! Where edits are saved: in the file itself, or as an override in a plugin of the user's own.
 
-use super::{change::Change, manifest::provide_manifests};
-use crate::{
-    data::layers::{DEFAULT_PRIORITY, Foreign},
-    model::prelude::*,
-};
+use super::manifest::provide_manifests;
+use crate::tools::prelude::*;
 
 /// The `priority` of a plugin that is made to hold overrides, which puts it above most others.
 const OF_OVERRIDES: i64 = 1;

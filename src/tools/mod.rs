@@ -12,6 +12,7 @@ pub(crate) mod import;
 pub(crate) mod manifest;
 pub(crate) mod needs;
 pub(crate) mod pack;
+pub(crate) mod prelude;
 pub(crate) mod report;
 
 pub(crate) mod upgrade;

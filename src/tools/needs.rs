@@ -1,12 +1,11 @@
 //! Finds the files that a ship or an outfit depends on, so that a plugin can include those that the game lacks.
 
-use super::change::Change;
 use crate::{
     data::{
-        naev::{Definition, Script, Weapon},
+        naev::{Script, Weapon},
         scripts::is_stand_in,
     },
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// Collects paths by following references from file to file. Slot properties are not followed, since the game has its
@@ -95,10 +94,8 @@ impl<'a> Needs<'a> {
         let catalogue = self.catalogue;
         let Some(script) = script else { return };
         let codes = catalogue.libraries.whole.files.with_modules(script);
-        let files = codes
-            .iter()
-            .map(|code| code.at.origin())
-            .filter(|origin| origin.path.ends_with(".lua") && !is_stand_in(origin));
+        let origins = codes.iter().map(|code| code.at.origin());
+        let files = origins.filter(|origin| origin.path.ends_with(".lua") && !is_stand_in(origin));
         self.paths.extend(files.map(|origin| origin.path.clone()));
         for effect in catalogue.definitions.effects_named_in(&codes) {
             if self.definition(&effect.name) {

@@ -2,22 +2,21 @@
 
 #[cfg(feature = "engine")]
 use crate::model::combat::Tally;
-use crate::model::{
-    measure::{self, Measure, Measures},
-    prelude::*,
+use crate::{
+    model::measure::{self, Measure, Measures},
+    tools::prelude::*,
 };
 
 /// A CSV table with a row for each craft's name, class and figures. A figure that a craft lacks is empty, and the last
 /// column lists the figures that may differ in the game.
-pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> std::io::Result<Vec<u8>> {
+pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> io::Result<Vec<u8>> {
     let mut quantities = measure::quantities(crafts.iter().map(|(.., measures)| &measures.own));
     if crafts.is_empty() {
         quantities.extend(Figure::all().map(Figure::quantity));
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(
-        ["name", "class"].into_iter().chain(quantities.iter().map(|quantity| quantity.key)).chain(["uncertain"]),
-    )?;
+    let keys = quantities.iter().map(|quantity| quantity.key);
+    writer.write_record(["name", "class"].into_iter().chain(keys).chain(["uncertain"]))?;
     for (name, class, measures) in crafts {
         let values =
             quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::rounded).unwrap_or_default());
@@ -102,9 +101,8 @@ mod tests {
             testing::plugin(&[("outfits/g.xml", &gun), ("ships/s.xml", ship)]).1.figures("S").unwrap().measures()
         };
         assert!(markdown("S", &measures(8, 0), &measures(4, 0)).contains("| Damage | 8 | 4 | -50.0% |"));
-        assert!(
-            markdown("S", &measures(8, 5), &measures(8, 10)).ends_with("| G\\*\\: Penetration | 5 | 10 | +100.0% |\n")
-        );
+        let deeper = markdown("S", &measures(8, 5), &measures(8, 10));
+        assert!(deeper.ends_with("| G\\*\\: Penetration | 5 | 10 | +100.0% |\n"));
     }
 
     #[test]

@@ -6,13 +6,9 @@ use serde::Deserialize;
 
 use super::{Options, RUNS, fight, summary::Summary};
 use crate::{
-    cli::{
-        Answer, Body, Data, Failure, Outcome,
-        entrants::{blueprint, holding_only},
-        simulate::parse_json,
-    },
+    cli::{entrants::holding_only, prelude::*, simulate::parse_json},
     engine::sim::{Duel, Wing},
-    model::{fitting::FitError, prelude::*},
+    model::fitting::FitError,
 };
 
 #[derive(Deserialize)]
@@ -62,7 +58,7 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     let duel = |(index, pairing): (usize, &Pairing)| {
         let wing =
             |side: usize| pairing.sides[side].wing(&ships[2 * index + side], Aids::in_flight(options.test_weapons));
-        let failure = |why: &dyn Display| Failure::Input(format!("{}: pairing {}: {why}", file.shown(), index + 1));
+        let failure = |why: &dyn Display| Failure::from(format!("{}: pairing {}: {why}", file.shown(), index + 1));
         let [first, second] = [0, 1].map(|side| wing(side).map_err(|why| failure(&why)));
         Duel::new([first?, second?]).map_err(|why| failure(&why))
     };
@@ -86,8 +82,8 @@ fn agreement(pairings: &[Pairing], rows: &[Summary]) -> Vec<String> {
         }
     }
     if clear > 0 {
-        lines
-            .push(format!("The same winner in {} of the {clear} pairings that have a clear one.", clear - lines.len()));
+        let same = clear - lines.len();
+        lines.push(format!("The same winner in {same} of the {clear} pairings that have a clear one."));
     }
     lines
 }

@@ -6,14 +6,10 @@ mod summary;
 
 pub(super) use sides::Lineup;
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, progress_bar, within};
+use super::prelude::*;
 use crate::{
     engine::sim::{Cancel, Duel},
-    model::{
-        combat::{self, Bout},
-        prelude::*,
-    },
-    tools::change::{OutputKind, Outputs},
+    model::combat::{self, Bout},
 };
 
 /// The number of bouts unless the user gives another.
@@ -55,12 +51,10 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return cases::run(data, options, file);
     }
     let runs = options.runs.unwrap_or(RUNS);
-    let is_toml = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     if options.bout.is_some_and(|bout| bout > runs) {
         return Err(Failure::Usage(format!("--bout must be one of the {runs} that are fought")));
-    } else if !options.save.iter().all(is_toml) {
-        return Err(Failure::Usage("the demo must end in .toml".to_owned()));
     }
+    require_extension("demo", options.save.as_ref(), &["toml"])?;
     let plain = Arc::new(data.read(&[])?);
     let lineup =
         Lineup::enter(data, &plain, [&options.sides[0], &options.sides[1]], Aids::in_flight(options.test_weapons))?;

@@ -2,15 +2,14 @@
 
 use crate::{
     cli::{
-        Data, Failure,
         entrants::{Entrant, enter},
+        prelude::*,
     },
     engine::sim::{Duel, Wing},
     model::{
         combat::{Bout, Entry, Outcome},
         demo::{Demo, Scene},
         fitting::ship_and_fit,
-        prelude::*,
     },
 };
 
@@ -58,7 +57,7 @@ impl Lineup {
         let ships = || self.0.iter().flatten().map(|(entrant, _)| &entrant.ship);
         if let Some(ship) = ships().find(|ship| ships().any(|other| is_another_version(ship, other))) {
             let name = quoted(&ship.name);
-            return Err(Failure::Input(format!("a demo goes by names, so it cannot hold two versions of {name}")));
+            return Err(format!("a demo goes by names, so it cannot hold two versions of {name}").into());
         }
         let mut wingmates = self.entries(0);
         let Entry { ship, fit } = wingmates.remove(0);

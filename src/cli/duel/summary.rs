@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::Bouts;
 use crate::{
-    base::diagnostic::counted,
-    cli::{stats::UNCERTAIN, table},
+    cli::{prelude::*, stats::UNCERTAIN},
     engine::sim::Duel,
     model::combat::{SideTally, Tally},
 };
@@ -27,36 +26,26 @@ impl Summary {
         Self { label: None, verdict: tally.verdict(), uncertain: duel.is_in_doubt(&bouts.findings), tally }
     }
 
+    /// The verdict, a table of the two sides, and a table of their weapons.
     pub fn text(&self) -> String {
-        let text = tables(&self.tally, if self.uncertain { " *" } else { "" });
-        if self.uncertain { format!("{text}\n{UNCERTAIN}") } else { text }
+        let Self { tally, verdict, .. } = self;
+        let (mark, footnote) = if self.uncertain { (" *", format!("\n{UNCERTAIN}")) } else { ("", String::new()) };
+        if tally.sides.iter().all(|side| !side.is_armed) {
+            return format!("{verdict}{mark}{footnote}");
+        }
+        let [first, second] = tally.sides.each_ref().map(SideTally::rows);
+        let rows = first.into_iter().zip(second).map(|((label, first), (_, second))| [label.to_owned(), first, second]);
+        let sides = headed(["", &tally.sides[0].name, &tally.sides[1].name], rows, 1);
+        let weapons = tally.sides.iter().flat_map(|side| {
+            side.weapons.iter().map(|weapon| {
+                let [damage, disable] = [weapon.damage, weapon.disable].map(|amount| format!("{amount:.0}"));
+                let [share, hits] = [weapon.share, weapon.hit_rate].map(|share| format!("{:.0}%", 100.0 * share));
+                [side.name.clone(), weapon.label(), damage, disable, share, hits]
+            })
+        });
+        let weapons = headed(["Side", "Weapon", "Damage", "Disable", "Share", "Hits"], weapons, 2);
+        let (bouts, draws) = (counted(tally.runs, "bout"), tally.draws_in_words());
+        let key = "Brackets are 95% intervals. Damage is the mean of a bout, and Hits the share of shots that hit.";
+        format!("{verdict} {bouts}, with {draws}.{mark}\n\n{sides}\n\n{weapons}\n\n{key}{footnote}")
     }
-}
-
-/// The verdict followed by `mark`, a table of the two sides, and a table of their weapons.
-fn tables(tally: &Tally, mark: &str) -> String {
-    if tally.sides.iter().all(|side| !side.is_armed) {
-        return tally.verdict() + mark;
-    }
-    let [first, second] = tally.sides.each_ref().map(SideTally::rows);
-    let heading = [String::new(), tally.sides[0].name.clone(), tally.sides[1].name.clone()];
-    let rows = first.into_iter().zip(second).map(|((label, first), (_, second))| [label.to_owned(), first, second]);
-    let sides = table(&[heading].into_iter().chain(rows).collect::<Vec<_>>(), 1..);
-
-    let heading = ["Side", "Weapon", "Damage", "Disable", "Share", "Hits"].map(str::to_owned);
-    let weapons = tally.sides.iter().flat_map(|side| {
-        side.weapons.iter().map(|weapon| {
-            let [damage, disable] = [weapon.damage, weapon.disable].map(|amount| format!("{amount:.0}"));
-            let [share, hits] = [weapon.share, weapon.hit_rate].map(|share| format!("{:.0}%", 100.0 * share));
-            [side.name.clone(), weapon.label(), damage, disable, share, hits]
-        })
-    });
-    let weapons = table(&[heading].into_iter().chain(weapons).collect::<Vec<_>>(), 2..);
-    format!(
-        "{} {}, with {}.{mark}\n\n{sides}\n\n{weapons}\n\n\
-        Brackets are 95% intervals. Damage is the mean of a bout, and Hits the share of shots that hit.",
-        tally.verdict(),
-        counted(tally.runs, "bout"),
-        tally.draws_in_words(),
-    )
 }

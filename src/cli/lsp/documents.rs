@@ -6,13 +6,12 @@ use lsp_types::TextDocumentContentChangeEvent;
 
 use super::{text::Text, uri};
 use crate::{
-    cli::Data,
+    cli::prelude::*,
     data::layers::{is_known_by_contents, root_around},
-    model::prelude::*,
     tools::assist::{Workspace, as_saved},
 };
 
-pub(super) struct Document {
+pub(super) struct OpenFile {
     pub version: Option<i32>,
     pub text: Text,
     pub place: PathBuf,
@@ -25,35 +24,29 @@ pub(super) struct Document {
     pub published: Option<serde_json::Value>,
 }
 
-pub(super) struct Documents<'a> {
-    data: &'a Data,
+#[derive(Default)]
+pub(super) struct Documents {
+    data: Data,
     /// By URI, as the editor spells it.
-    open: BTreeMap<String, Document>,
+    open: BTreeMap<String, OpenFile>,
     workspaces: BTreeMap<PathBuf, Workspace>,
     /// The URIs whose findings may be out of date. The file being typed in comes first.
     unchecked: VecDeque<String>,
     /// Whether a file may have been opened or changed on disk since the last [`Self::catch_up`].
-    is_stale: bool,
+    pub is_stale: bool,
     /// The reasons why workspaces could not be opened, kept until the user has been told.
     pub failures: Vec<Diagnostic>,
 }
 
-impl<'a> Documents<'a> {
-    pub fn new(data: &'a Data) -> Self {
-        Self {
-            data,
-            open: BTreeMap::new(),
-            workspaces: BTreeMap::new(),
-            unchecked: VecDeque::new(),
-            is_stale: false,
-            failures: Vec::new(),
-        }
+impl Documents {
+    pub fn new(data: &Data) -> Self {
+        Self { data: data.clone(), ..Self::default() }
     }
 
     pub fn open(&mut self, uri: String, version: Option<i32>, text: String) {
         let Some(place) = uri::to_path(&uri).as_deref().map(storage::resolved) else { return };
         let document =
-            Document { version, text: Text::new(text), place, bytes: Arc::default(), root: None, published: None };
+            OpenFile { version, text: Text::new(text), place, bytes: Arc::default(), root: None, published: None };
         self.open.insert(uri.clone(), document);
         self.is_stale = true;
         self.share_text(uri);
@@ -73,10 +66,6 @@ impl<'a> Documents<'a> {
         let Some(closed) = self.open.remove(uri) else { return };
         self.drop_unused_workspaces();
         self.set_unsaved(&closed.place, None);
-    }
-
-    pub fn note_change_on_disk(&mut self) {
-        self.is_stale = true;
     }
 
     /// Passes a document's new text to the workspaces, and puts it first in line for checking.
@@ -135,7 +124,7 @@ impl<'a> Documents<'a> {
                     Err(problem) => self.failures.push(problem),
                 }
             }
-            self.workspaces.get(root).is_some_and(|workspace| workspace.origin_at(place).is_some())
+            self.workspaces.get(root).is_some_and(|workspace| workspace.layers.origin_at(place).is_some())
         })
     }
 
@@ -157,7 +146,7 @@ impl<'a> Documents<'a> {
     }
 
     /// An open file, with its workspace if it is game data.
-    pub fn get(&mut self, uri: &str) -> Option<(&mut Document, Option<&mut Workspace>)> {
+    pub fn get(&mut self, uri: &str) -> Option<(&mut OpenFile, Option<&mut Workspace>)> {
         self.catch_up();
         let document = self.open.get_mut(uri)?;
         let workspace = document.root.as_ref().and_then(|root| self.workspaces.get_mut(root));

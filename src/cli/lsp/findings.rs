@@ -1,10 +1,10 @@
 //! Converts findings to the protocol's diagnostics, and their fixes to code actions.
 
-use lsp_types::{DiagnosticSeverity, NumberOrString, Range};
+use lsp_types::{DiagnosticSeverity, NumberOrString, Range, TextEdit};
 use serde_json::{Value, json};
 
-use super::{documents::Document, text::Text, uri};
-use crate::{base::diagnostic::Fix, model::prelude::*};
+use super::{documents::OpenFile, text::Text, uri};
+use crate::{base::diagnostic::Fix, cli::prelude::*};
 
 pub(super) const QUICK_FIX: &str = "quickfix";
 pub(super) const FIX_ALL: &str = "source.fixAll";
@@ -15,10 +15,10 @@ pub(super) fn location(at: &Location) -> Option<Value> {
     Some(json!({ "uri": uri::of_path(at.origin().disk.as_ref()?)?, "range": range }))
 }
 
-impl Document {
+impl OpenFile {
     /// Whether `at` is in this text, as opposed to another file's.
     fn holds(&self, at: &Location) -> bool {
-        let is_here = |disk: &std::path::Path| disk == self.place || disk.canonical().is_ok_and(|to| to == self.place);
+        let is_here = |disk: &Path| disk == self.place || disk.canonical().is_ok_and(|to| to == self.place);
         at.origin().disk.as_deref().is_some_and(is_here)
     }
 
@@ -56,10 +56,8 @@ impl Document {
             let covers = |wanted: &String| format!("{kind}.").starts_with(&format!("{wanted}."));
             only.is_none_or(|only| only.iter().any(covers))
         };
-        let edit = |splices: &[Splice]| {
-            let edits: Vec<_> = splices.iter().map(|splice| self.text.edit(splice)).collect();
-            json!({ "changes": { uri: edits } })
-        };
+        let replace = |splice: &Splice| TextEdit::new(self.text.range(&splice.span), splice.text.clone());
+        let edit = |splices: &[Splice]| json!({ "changes": { uri: Vec::from_iter(splices.iter().map(replace)) } });
         let mut actions = Vec::new();
         for (finding, fix) in fixable.iter().filter(|_| is_wanted(QUICK_FIX)) {
             let Range { start, end } = self.text.range(&finding.at.span);

@@ -9,7 +9,7 @@ mod text;
 mod transport;
 mod uri;
 
-use super::{Answer, Basis, Body, Data, Outcome};
+use super::prelude::*;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

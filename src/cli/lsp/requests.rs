@@ -33,7 +33,7 @@ pub(super) fn definition(documents: &mut Documents, uri: &str, at: Position) -> 
 fn question<'a>(documents: &'a mut Documents, uri: &str, at: Position) -> Option<(Question<'a>, &'a Text)> {
     let (document, workspace) = documents.get(uri)?;
     let (workspace, text) = (workspace?, &document.text);
-    let origin = workspace.origin_at(&document.place)?;
+    let origin = workspace.layers.origin_at(&document.place)?;
     Some((Question::new(workspace.catalogue(), origin, text.body(), text.offset(at))?, text))
 }
 

@@ -1,6 +1,6 @@
 //! The server's life from `initialize` to `exit`, and the routing of each message to the code that answers it.
 
-use std::{collections::HashSet, io, sync::mpsc::TryRecvError};
+use std::sync::mpsc::TryRecvError;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{MessageType, ShowMessageParams, TextDocumentSyncKind};
@@ -11,27 +11,26 @@ use super::{
     documents::Documents,
     findings::{FIX_ALL, QUICK_FIX},
     requests,
-    transport::{self, Incoming, send},
+    transport::{self, Incoming, Refusal, send},
 };
-use crate::cli::Data;
+use crate::cli::prelude::*;
 
 /// The files whose changes on disk the editor is asked to report.
 const WATCHED: &str = "**/*.{xml,toml,lua,png,webp,avif,jpg,jpeg,gltf,glb,bin,ogg,wav,opus,zip}";
 
 const URI: &str = "/textDocument/uri";
 
-/// An error of the protocol, with its message.
-type Refusal = (ErrorCode, String);
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
+    #[default]
     Starting,
     Running,
     ShutDown,
 }
 
-struct Server<'a> {
-    documents: Documents<'a>,
+#[derive(Default)]
+struct Server {
+    documents: Documents,
     phase: Phase,
 
     /// The capabilities that the editor gave in `initialize`.
@@ -43,12 +42,7 @@ struct Server<'a> {
 /// Answers the editor until it sends `exit` or closes stdin. Returns whether it asked for a `shutdown` first.
 pub(super) fn serve(data: &Data) -> io::Result<bool> {
     let inbox = transport::listen();
-    let mut server = Server {
-        documents: Documents::new(data),
-        phase: Phase::Starting,
-        capabilities: Value::Null,
-        shown: HashSet::new(),
-    };
+    let mut server = Server { documents: Documents::new(data), ..Server::default() };
     loop {
         // Files are checked only while no message waits, so a burst of keystrokes is checked once.
         let incoming = match inbox.try_recv() {
@@ -65,7 +59,7 @@ pub(super) fn serve(data: &Data) -> io::Result<bool> {
     Ok(server.phase == Phase::ShutDown)
 }
 
-impl Server<'_> {
+impl Server {
     fn receive(&mut self, incoming: Incoming) -> io::Result<()> {
         match incoming {
             Ok(Message::Request(Request { id, method, params })) => send(match self.answer(&method, &params) {
@@ -129,7 +123,7 @@ impl Server<'_> {
                 self.documents.close(&uri);
                 return Ok(Some(publication(json!({ "uri": uri, "diagnostics": [] })).into()));
             }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.documents.note_change_on_disk(),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.documents.is_stale = true,
             _ => {}
         }
         Ok(None)

@@ -2,9 +2,9 @@
 
 use std::ops::Range as Span;
 
-use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
+use lsp_types::{Position, Range, TextDocumentContentChangeEvent};
 
-use crate::base::diagnostic::{Splice, line_starts};
+use crate::base::diagnostic::line_starts;
 
 const BOM: char = '\u{feff}';
 
@@ -32,9 +32,8 @@ impl Text {
     pub fn apply(&mut self, change: TextDocumentContentChangeEvent) {
         let Some(range) = change.range else { return *self = Self::new(change.text) };
         let [start, end] = [range.start, range.end].map(|position| self.index(position));
-        let mut whole = std::mem::take(&mut self.whole);
-        whole.replace_range(start.min(end)..start.max(end), &change.text);
-        *self = Self::new(whole);
+        self.whole.replace_range(start.min(end)..start.max(end), &change.text);
+        self.line_starts = line_starts(&self.whole);
     }
 
     pub fn offset(&self, position: Position) -> usize {
@@ -60,10 +59,6 @@ impl Text {
 
     pub fn range(&self, span: &Span<usize>) -> Range {
         Range::new(self.position(span.start), self.position(span.end))
-    }
-
-    pub fn edit(&self, splice: &Splice) -> TextEdit {
-        TextEdit::new(self.range(&splice.span), splice.text.clone())
     }
 }
 

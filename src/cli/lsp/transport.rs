@@ -10,12 +10,14 @@ use std::{
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
-use crate::model::prelude::*;
+use crate::cli::prelude::*;
 
 const LONGEST_HEADER: u64 = 4096;
 
+/// An error of the protocol, with its message.
+pub(super) type Refusal = (ErrorCode, String);
 /// A message, or the error to answer with when what came is not one.
-pub(super) type Incoming = Result<Message, (ErrorCode, String)>;
+pub(super) type Incoming = Result<Message, Refusal>;
 
 /// Reads stdin on a thread of its own, until the input ends or a bad header makes the next message impossible to find.
 pub(super) fn listen() -> Receiver<io::Result<Incoming>> {

@@ -7,14 +7,13 @@ use image::{RgbaImage, imageops};
 
 use super::{Options, Plan, RUN_UP};
 use crate::{
-    cli::{Failure, progress_bar},
+    cli::prelude::*,
     engine::{
         capture::{Clip, Mixer, Offscreen, RenderError},
         hud::Overlays,
         sim::{self, Pace, Playback, Player, Previous, StageRequest, Tick},
         view::{Backdrop, CameraSettings, Framing, Pose},
     },
-    model::prelude::*,
 };
 
 /// Stages the demo in `camera`, and renders a first frame so that its art is loaded.

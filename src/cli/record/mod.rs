@@ -3,15 +3,14 @@
 mod film;
 mod note;
 
-use std::{error::Error, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use serde_json::json;
 
 use super::{
-    Answer, Basis, Body, Data, Failure, Outcome,
-    entrants::{files_among, with_outfits, with_saved_fit},
-    within,
+    entrants::{with_outfits, with_saved_fit},
+    prelude::*,
 };
 use crate::{
     engine::{
@@ -24,9 +23,7 @@ use crate::{
         blueprint::{in_flight, is_flight_in_doubt},
         demo::{Demo, Scene},
         flight::STEPS_PER_SECOND,
-        prelude::*,
     },
-    tools::change::{OutputKind, Outputs},
 };
 
 /// The steps that a showcase flies before its first frame, so that the ship is already under way.
@@ -48,7 +45,7 @@ pub(super) struct Options {
     /// The clip's length, or the moment of a still [default: the demo's length, or 6]
     #[arg(long, value_name = "N", value_parser = within(0.01..=limits::FLIGHT_SECONDS))]
     seconds: Option<f64>,
-    #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = super::values::clip_size)]
     size: UVec2,
     #[arg(long, value_name = "N", default_value_t = 25, value_parser = within(limits::CLIP_RATE))]
     fps: u32,
@@ -86,11 +83,6 @@ pub(super) struct Options {
     /// Print the number of frames and the ship's final state as JSON
     #[arg(long)]
     json: bool,
-}
-
-fn parse_size(text: &str) -> Result<UVec2, Box<dyn Error + Send + Sync>> {
-    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("write it as 640x360")?;
-    Ok(UVec2::new(within(limits::CLIP_SIDE)(width)?, within(limits::CLIP_SIDE)(height)?))
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
@@ -134,10 +126,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     });
     let miss = plan.demo.miss(end.position).filter(|_| options.is_whole_replay());
     let miss = miss.map(|miss| format!("the demo is replayed, but {miss}"));
-    let of_scripts = in_flight(cameras.iter().flat_map(|camera| {
-        let lua = camera.app.world().resource::<Lua>();
-        lua.findings(&camera.catalogue().libraries)
-    }));
+    let run_by = |camera: &Offscreen| camera.app.world().resource::<Lua>().findings(&camera.catalogue().libraries);
+    let of_scripts = in_flight(cameras.iter().flat_map(run_by));
     let uncertain = is_flight_in_doubt(&plan.cast, &of_scripts);
     let basis =
         basis.and(Basis::of_findings(of_scripts)).noting(of_art.map(ToString::to_string).chain(stale).chain(miss));
@@ -180,7 +170,7 @@ impl Options {
 
     /// An app for each version of the data, the earlier first.
     fn load_versions(&self, data: &Data, demo: Option<&Demo>, cancel: &Cancel) -> Result<Vec<Offscreen>, Failure> {
-        let mut versions = vec![data.unread(&files_among(self.ship.as_slice()))?];
+        let mut versions = vec![data.unread(&files_among(&self.ship))?];
         versions[0].choices.demo = demo.and_then(Demo::ship_and_era);
         if let Some(earlier) = &self.against {
             let mut layers = versions[0].layers.clone();

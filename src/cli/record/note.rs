@@ -3,12 +3,11 @@
 use super::{Options, Plan};
 use crate::{
     cli::{
-        Basis, Data, Failure,
         duel::{self, Lineup},
-        entrants::blueprint,
+        prelude::*,
     },
     engine::sim::Duel,
-    model::{combat::Bout, demo::Scene, prelude::*},
+    model::{combat::Bout, demo::Scene},
     tools::report,
 };
 

@@ -10,16 +10,10 @@ use super::{
     watch::Column,
 };
 use crate::{
-    cli::{
-        Basis,
-        entrants::{blueprint, holding_only},
-    },
+    cli::{entrants::holding_only, prelude::*},
     data::naev::starting_ship,
     engine::sim::{Latching, TestFlight},
-    model::{
-        blueprint::{in_flight, is_flight_in_doubt},
-        prelude::*,
-    },
+    model::blueprint::{in_flight, is_flight_in_doubt},
 };
 
 #[derive(Deserialize)]
@@ -30,9 +24,9 @@ pub(super) struct Case {
     cargo: Option<f64>,
     drive: Option<Vec<Phase>>,
     sample: Option<f64>,
-    target: Option<DVec2>,
+    pub target: Option<DVec2>,
     /// Makes the target this stock ship, which has no pilot and can be hurt.
-    target_ship: Option<String>,
+    pub target_ship: Option<String>,
     target_velocity: Option<DVec2>,
     /// In degrees.
     heading: Option<f64>,
@@ -100,7 +94,7 @@ pub(super) struct Answered {
 }
 
 impl Case {
-    fn phases(&self) -> &[Phase] {
+    pub fn phases(&self) -> &[Phase] {
         self.drive.as_deref().unwrap_or_default()
     }
 
@@ -108,7 +102,7 @@ impl Case {
         self.phases().iter().map(|phase| phase.seconds).sum()
     }
 
-    fn steps_between_rows(&self, dt: f64) -> u32 {
+    pub fn steps_between_rows(&self, dt: f64) -> u32 {
         ((self.sample.unwrap_or(0.1) / dt).round() as u32).max(1)
     }
 
@@ -164,18 +158,16 @@ impl Case {
         set("ammo", (!ammo.is_empty()).then(|| json!(ammo)));
         set("rejected", (!rejected.is_empty()).then(|| json!(rejected)));
         set("mounts", self.heading.map(|_| test_flight.mounts().map(|mount| json!(mount.offset)).collect()));
-        let Some(drive) = &self.drive else {
+        if self.drive.is_none() {
             let (log, _) = Flight::new(test_flight, dt).finish();
             return Ok((Answered { fields, log }, Basis::of_figures([&*ship])));
-        };
+        }
         let others = self.stage(catalogue, &ship, &mut test_flight)?;
         let columns = self.columns(&ship)?;
         set("dt", Some(json!(dt)));
         set("columns", Some(columns.iter().map(|(name, _)| name.as_str()).collect()));
         let mut flight = Flight::new(test_flight, dt);
-        let columns = columns.into_iter().map(|(_, column)| column).collect();
-        flight.start_log(columns, self.target.is_some(), self.target_ship.is_some());
-        flight.fly(drive, self.steps_between_rows(dt))?;
+        flight.fly(self, columns.into_iter().map(|(_, column)| column).collect())?;
         let (log, findings) = flight.finish();
         let flown = || others.iter().chain([&ship]).map(Arc::as_ref);
         set("uncertain", Some(json!(is_flight_in_doubt(flown(), &findings))));

@@ -1,6 +1,6 @@
 //! Why a case of `simulate` cannot be answered.
 
-use crate::model::{fitting::FitError, prelude::*};
+use crate::{cli::prelude::*, model::fitting::FitError};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CaseError {

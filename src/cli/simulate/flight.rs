@@ -3,10 +3,15 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{case::Phase, error::CaseError, watch::Column};
+use super::{
+    case::{Case, Phase},
+    error::CaseError,
+    watch::Column,
+};
 use crate::{
+    cli::prelude::*,
     engine::sim::{Cooling, Switched, TestFlight},
-    model::{fitting::State, flight::Vitals, prelude::*},
+    model::{fitting::State, flight::Vitals},
 };
 
 /// The logs of a case's flight. They are kept as plain numbers, which take a tenth of the memory of JSON values.
@@ -62,19 +67,16 @@ impl Flight {
         flight
     }
 
-    /// Starts the logs that only a case with a `drive` has.
-    pub fn start_log(&mut self, columns: Vec<Column>, has_target: bool, target_is_hurt: bool) {
+    /// Flies the `drive` of `case`, with the logs that only such a case has.
+    pub fn fly(&mut self, case: &Case, columns: Vec<Column>) -> Result<(), CaseError> {
         self.log.trace = Some(Trace { columns, cells: Vec::new() });
-        self.log.shots = has_target.then(Vec::new);
-        self.log.hits = target_is_hurt.then(Vec::new);
+        self.log.shots = case.target.map(|_| Vec::new());
+        self.log.hits = case.target_ship.as_ref().map(|_| Vec::new());
         self.log.states = self.log.calls.as_ref().map(|_| Vec::new());
-    }
-
-    pub fn fly(&mut self, drive: &[Phase], steps_between_rows: u32) -> Result<(), CaseError> {
         self.log_scripts();
         self.log_row();
         let mut ends = 0.0;
-        for phase in drive {
+        for phase in case.phases() {
             ends += phase.seconds;
             let mut pressed = self.begin(phase)?;
             while (f64::from(self.steps) + 0.5) * self.dt < ends {
@@ -87,7 +89,7 @@ impl Flight {
                     switches: self.switches,
                     ..std::mem::take(&mut pressed)
                 });
-                if self.steps.is_multiple_of(steps_between_rows) {
+                if self.steps.is_multiple_of(case.steps_between_rows(self.dt)) {
                     self.log_row();
                 }
                 if self.log.calls.as_ref().is_some_and(|calls| calls.len() > limits::TRACE_CALLS) {
@@ -129,10 +131,8 @@ impl Flight {
             let fitted = || ship.outfits().map(|(_, outfit)| &**outfit);
             let named = fitted().find(|outfit| outfit.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
                 let advice = did_you_mean(name, fitted().map(|outfit| outfit.name.as_str()));
-                CaseError::NotFitted {
-                    outfit: name.clone(),
-                    advice: advice.map(|advice| format!("; {advice}")).unwrap_or_default(),
-                }
+                let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
+                CaseError::NotFitted { outfit: name.clone(), advice }
             })?;
             let is_meant =
                 |outfit: &Outfit| *outfit.name == *named.name || (named.group.is_some() && outfit.group == named.group);

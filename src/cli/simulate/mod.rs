@@ -13,8 +13,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Answer, Basis, Body, Data, Failure, Outcome, within};
-use crate::model::prelude::*;
+use super::prelude::*;
 
 /// The fields that a case is asked with.
 #[rustfmt::skip]
@@ -50,13 +49,13 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     // The step is cut to whole nanoseconds, as it was when the game was recorded.
     let dt = Duration::from_nanos((1e9 / options.hz) as u64).as_secs_f64();
     let place = |index: usize| format!("{}: case {}", options.cases.shown(), index + 1);
-    let failure = |index: usize, why: CaseError| Failure::Input(format!("{}: {why}", place(index)));
+    let failure = |index: usize, why: CaseError| format!("{}: {why}", place(index));
     for (index, case) in cases.iter().enumerate() {
         case.validate().map_err(|why| failure(index, why))?;
     }
     if cases.iter().map(|case| case.rows(dt)).sum::<f64>() > limits::TRACE_ROWS {
         let (file, most) = (options.cases.shown(), limits::TRACE_ROWS);
-        return Err(Failure::Input(format!("{file}: the traces would have more than {most} rows; raise `sample`")));
+        return Err(format!("{file}: the traces would have more than {most} rows; raise `sample`").into());
     }
 
     let answer = |(index, mut fields): (usize, Map<String, Value>)| {
@@ -79,5 +78,5 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
 /// Parses `text`, which was read from `file`. An error names its line and column.
 pub(super) fn parse_json<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, Failure> {
     serde_json::from_str(text)
-        .map_err(|error| Failure::Input(format!("{}:{}:{}: {error}", file.shown(), error.line(), error.column())))
+        .map_err(|error| format!("{}:{}:{}: {error}", file.shown(), error.line(), error.column()).into())
 }

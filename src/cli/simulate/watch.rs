@@ -2,8 +2,9 @@
 
 use super::error::CaseError;
 use crate::{
+    cli::prelude::*,
     engine::sim::{Energy, Health, TestFlight},
-    model::{fitting::State, prelude::*},
+    model::fitting::State,
 };
 
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use quick_xml::escape::{escape, partial_escape};
 use super::{Question, cursor::Spot};
 use crate::{
     data::naev::{Value, When},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// One completion.

@@ -34,28 +34,16 @@ pub(super) struct Tag {
 /// nothing is typed yet.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Spot {
-    StartName {
-        tag: usize,
-    },
+    /// In the name of a start tag.
+    StartName { tag: usize },
     /// In an end tag, which should be that of `tag`.
-    EndName {
-        tag: usize,
-        name: Span,
-    },
-    AttributeName {
-        tag: usize,
-        name: Span,
-    },
-    AttributeValue {
-        tag: usize,
-        name: Span,
-        value: Span,
-    },
+    EndName { tag: usize, name: Span },
+    /// In the name of an attribute, or where one could be added.
+    AttributeName { tag: usize, name: Span },
+    /// Between the quotes of the attribute `name`.
+    AttributeValue { tag: usize, name: Span, value: Span },
     /// Between tags, inside `tag` if there is one.
-    Content {
-        tag: Option<usize>,
-        text: Span,
-    },
+    Content { tag: Option<usize>, text: Span },
 }
 
 impl<'a> Cursor<'a> {
@@ -114,14 +102,8 @@ impl<'a> Cursor<'a> {
             }
         };
         let content = self.trimmed(end..if is_open { self.until(end, |letter| letter == '<') } else { end });
-        self.tags.push(Tag {
-            name,
-            parent: open.last().copied(),
-            attributes,
-            is_finished,
-            has_end_tag: false,
-            content,
-        });
+        let parent = open.last().copied();
+        self.tags.push(Tag { name, parent, attributes, is_finished, has_end_tag: false, content });
         if is_open && open.len() < limits::NESTING {
             open.push(tag);
         }

@@ -1,7 +1,7 @@
 //! Finds the definition or the file that the name under the cursor refers to.
 
 use super::{Question, question::Target};
-use crate::{data::art::Body, model::prelude::*};
+use crate::{data::art::Body, tools::prelude::*};
 
 impl Question<'_> {
     pub fn definition(&self) -> Option<Location> {

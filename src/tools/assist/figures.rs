@@ -6,10 +6,7 @@ use super::{
     hover::verbatim,
     question::{Meaning, Target},
 };
-use crate::{
-    data::naev::Definition,
-    model::{fitting::Term, prelude::*},
-};
+use crate::{model::fitting::Term, tools::prelude::*};
 
 /// The figures that are shown for the `<ship>` element itself.
 const HEADLINE: [Figure; 9] = [

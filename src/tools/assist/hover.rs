@@ -7,7 +7,7 @@ use super::{
     names::in_brief,
     question::{Meaning, Target},
 };
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 impl Question<'_> {
     /// The hover's text, and the piece of the file that it is about.

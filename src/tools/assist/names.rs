@@ -3,7 +3,8 @@
 use super::Question;
 use crate::{
     data::naev::{Size, Slot},
-    model::{fitting::FittedSlot, prelude::*},
+    model::fitting::FittedSlot,
+    tools::prelude::*,
 };
 
 impl<'a> Question<'a> {

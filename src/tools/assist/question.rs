@@ -4,8 +4,8 @@ use std::{borrow::Cow, ops::Range};
 
 use super::cursor::{Cursor, Spot};
 use crate::{
-    data::naev::{Kind, PLUGIN_TOML, PLUGIN_XML, Scope, Spelling, Value},
-    model::prelude::*,
+    data::naev::{Kind, PLUGIN_TOML, PLUGIN_XML, Value},
+    tools::prelude::*,
 };
 
 /// A request for help at one place in one file. Completion, hover and go-to-definition are its methods.

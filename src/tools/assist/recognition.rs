@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::{
     base::xml,
     data::naev::{Kind, PLUGIN_TOML, PLUGIN_XML},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// This pattern and the next find names in a file that may be too broken to parse.

@@ -6,13 +6,15 @@ use super::recognition::is_naev_layer;
 use crate::{
     base::xml,
     data::layers::Stamps,
-    model::prelude::*,
-    tools::check::{KeptArt, check_keeping},
+    tools::{
+        check::{KeptArt, check_keeping},
+        prelude::*,
+    },
 };
 
 pub(crate) struct Workspace {
     /// The layers as they are now. While `is_behind`, the catalogue has yet to read their latest changes.
-    layers: Layers,
+    pub layers: Layers,
     catalogue: Catalogue,
     is_behind: bool,
     stamps: Stamps,
@@ -50,11 +52,6 @@ impl Workspace {
         changed
     }
 
-    /// The origin of the file at `place`, if it is in the layers and no higher layer covers it.
-    pub fn origin_at(&self, place: &Path) -> Option<Origin> {
-        self.layers.origin_at(place)
-    }
-
     pub fn catalogue(&mut self) -> &Catalogue {
         if std::mem::take(&mut self.is_behind) {
             if !self.catalogue.art.is_current(&self.layers) {
@@ -67,7 +64,7 @@ impl Workspace {
 
     /// What `check` finds in the file at `place`. Some of it may lie in other files, such as a ship's pictures.
     pub fn findings(&mut self, place: &Path) -> Vec<Diagnostic> {
-        let Some(own) = self.origin_at(place) else { return Vec::new() };
+        let Some(own) = self.layers.origin_at(place) else { return Vec::new() };
         if !is_naev_layer(self.catalogue(), &own) {
             return Vec::new();
         }

@@ -8,8 +8,7 @@ use crate::{
         writer::{self, WriteError},
         xml,
     },
-    data::layers::Foreign,
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// Why nothing was written.

@@ -99,11 +99,8 @@ impl Outputs {
             inputs.extend(catalogue.layers.iter().filter_map(Layer::folder).flat_map(Recipes::sources));
             layers.push(catalogue.layers.clone());
         }
-        Self {
-            inputs: inputs.iter().filter(|place| place.exists()).map(|place| storage::resolved(place)).collect(),
-            layers,
-            transactions: BTreeMap::new(),
-        }
+        let inputs = inputs.iter().filter(|place| place.exists()).map(|place| storage::resolved(place)).collect();
+        Self { inputs, layers, transactions: BTreeMap::new() }
     }
 
     /// Fails if an output of this `kind` may not be written at `path` within `folder`.

@@ -2,7 +2,7 @@
 
 use crate::{
     base::writer::{self, Record, WriteError},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// A change that can be taken back. It holds one record for each folder, and is never empty.
@@ -38,9 +38,8 @@ impl Undo {
     /// Of the folders that the user may change in `layers`, the one that was changed last.
     pub fn latest_folder(layers: &Layers) -> Option<PathBuf> {
         let own = layers.iter().filter(|layer| layers.foreign(layer).is_none()).filter_map(Layer::folder);
-        own.filter_map(|folder| Some((Record::time_of_latest(folder)?, folder)))
-            .max()
-            .map(|(_, folder)| folder.to_owned())
+        let (_, folder) = own.filter_map(|folder| Some((Record::time_of_latest(folder)?, folder))).max()?;
+        Some(folder.to_owned())
     }
 
     pub fn title(&self) -> String {

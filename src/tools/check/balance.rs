@@ -1,7 +1,7 @@
 //! Notes a ship's figures that are far from those of other ships in its class.
 
 use super::Report;
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// Each figure, and the factor from its class's median at which it is worth a note.
 const FIGURES: [(Hull, f64); 3] = [(Hull::Price, 6.0), (Hull::Mass, 5.0), (Hull::TimeMod, 1.9)];
@@ -63,12 +63,11 @@ pub(super) fn check(report: &mut Report, ship: &Ship, peers: &Peers) {
         let values = peers.values(class, number, |_| true);
         let typical =
             typical(given.value, &values, usual(class).filter(|_| !has_own_scale).map(|usual| usual[index]), tolerance);
-        let finding = match typical.filter(|typical| factor(given.value, *typical) >= tolerance) {
+        report.findings.extend(match typical.filter(|typical| factor(given.value, *typical) >= tolerance) {
             Some(typical) => Some(far_from(class, number, given, typical)),
             None if number == Hull::TimeMod => odd_time_mod(ship, given, peers),
             None => None,
-        };
-        report.findings.extend(finding);
+        });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Checks that a ship as it is sold, with its stock outfits, can take off, move and jump.
 
 use super::Report;
-use crate::model::{fitting::Fault, prelude::*};
+use crate::{model::fitting::Fault, tools::prelude::*};
 
 pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
     let fitted = Fitted::of(report.catalogue, ship, &Fit::default());
@@ -52,27 +52,22 @@ fn place_of(ship: &Ship, number: Hull) -> &Location {
 
 /// Checks that the ship can move as it should, and can jump out of the system.
 fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
-    let ship = &fitted.ship;
+    let (ship, name) = (&fitted.ship, quoted(&fitted.ship.name));
     let mass = figures[Figure::Mass];
     let limit = figures[Figure::EngineLimit];
     let share = fitted.rules.overload_factor(mass, limit);
     if share < 1.0 && limit > 0.0 && is_certain(figures, Figure::EngineLimit) {
-        let name = quoted(&ship.name);
         let loss = (100.0 * (1.0 - share)).round().clamp(1.0, 99.0);
-        let message = format!(
-            "{name} weighs {} t, over its engine's limit of {} t, and loses {loss}% of its agility",
-            figures.shown(Figure::Mass),
-            figures.shown(Figure::EngineLimit)
-        );
-
+        let [weight, most] = [Figure::Mass, Figure::EngineLimit].map(|figure| figures.shown(figure));
+        let message =
+            format!("{name} weighs {weight} t, over its engine's limit of {most} t, and loses {loss}% of its agility");
         let grounded = if share < fitted.rules.least_agility { ", so it cannot take off" } else { "" };
         let advice = format!("shed {} t, or fit a stronger engine", Figure::Mass.show(mass - limit));
         report.add(Diagnostic::new(Code::Overloaded, place_of(ship, Hull::Mass), message + grounded).help(advice));
     }
     if limit <= 0.0 && fitted.rules.needs_engine_limit && figures.can_move() && is_certain(figures, Figure::EngineLimit)
     {
-        let message =
-            format!("{} has no engine limit, and {} holds such a ship still", quoted(&ship.name), report.era.game());
+        let message = format!("{name} has no engine limit, and {} holds such a ship still", report.era.game());
         report.add(
             Diagnostic::new(Code::Immobile, &ship.name.at, message)
                 .advise("give it an engine, or an `engine_limit` stat"),
@@ -89,7 +84,7 @@ fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
     if !figures.can_move() && is_certain(figures, Figure::Thrust) && !is_explained {
         let motion = ["thrust", "turn", "speed"].into_iter().zip(figures.unladen);
         let lacking: Vec<&str> = motion.filter(|(_, value)| *value <= 0.0).map(|(name, _)| name).collect();
-        let message = format!("{} has no {}", quoted(&ship.name), lacking.join(" or "));
+        let message = format!("{name} has no {}", lacking.join(" or "));
         let finding = Diagnostic::new(Code::Immobile, &ship.name.at, message);
         let has_pair = fitted.slots.iter().any(|slot| slot.prop() == Some("engines_secondary"));
         let is_named = ship.slots.iter().any(|slot| slot.name.as_ref().is_some_and(|name| **name == "engines"));
@@ -108,12 +103,9 @@ fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
     if !(0.0..per_jump).contains(&fuel) || !is_certain || !figures.can_move() {
         return None;
     }
-    let message = format!(
-        "{} cannot make one jump: it holds {} fuel, and a jump takes {}",
-        quoted(&ship.name),
-        figures.shown(Figure::FuelMax),
-        figures.shown(Figure::FuelConsumption)
-    );
+    let [holds, takes] = [Figure::FuelMax, Figure::FuelConsumption].map(|figure| figures.shown(figure));
+    let message =
+        format!("{} cannot make one jump: it holds {holds} fuel, and a jump takes {takes}", quoted(&ship.name));
     let finding = Diagnostic::new(Code::CannotJump, place_of(ship, Hull::FuelConsumption), message)
         .advise("lower `fuel_consumption`, or add fuel to the hull or its engine");
     // A ship that no player can have, such as a drone, may be meant to stay in its system.
@@ -142,9 +134,7 @@ fn check_slots(report: &mut Report, fitted: &Fitted) {
             true => finding(format!("{why}, so the ship cannot take off")),
             false => finding(why).graded(Severity::Warning),
         };
-        if let Some(finding) = slot.misfit(outfit).map(misfit).or_else(clash) {
-            report.add(finding);
-        }
+        report.findings.extend(slot.misfit(outfit).map(misfit).or_else(clash));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Groups the repeats of a finding, so that they can be shown once.
 
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// Findings that differ only in their names and numbers stay apart, unless there are more such messages than this.
 const MOST_VARIANTS: usize = 15;
@@ -30,7 +30,6 @@ pub(crate) fn grouped(findings: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::diagnostic::{Code, Origin};
 
     #[test]
     fn the_same_message_is_grouped_and_so_are_very_many_like_ones() {

@@ -18,14 +18,9 @@ use rayon::prelude::*;
 pub(crate) use scripts::script_files;
 
 use crate::{
-    data::{
-        art::Body,
-        naev::{Definition, Kind},
-    },
-    model::{
-        costing::{Appraisal, CostedArmy},
-        prelude::*,
-    },
+    data::{art::Body, naev::Kind},
+    model::costing::{Appraisal, CostedArmy},
+    tools::prelude::*,
 };
 
 /// The decoded art of one file, kept from one check of it to the next. It must be dropped when that art changes.
@@ -90,8 +85,7 @@ fn report<'a>(
     let (kept, is_whole) = if let Depth::Whole(kept) = depth { (kept, true) } else { (None, false) };
     // A script is checked by running the ship or outfit that uses it, so that file is needed too.
     let has_wanted_script = |file: &DataFile| {
-        let scripts = file.definitions.iter().filter_map(Definition::script);
-        scripts.filter_map(|script| scripts::origin_of(catalogue, script)).any(|origin| wanted(&origin))
+        file.definitions.iter().filter_map(|it| scripts::origin_of(catalogue, it)).any(|origin| wanted(&origin))
     };
     let mut files: Vec<&Arc<DataFile>> =
         catalogue.files().filter(|file| wanted(&file.source.origin) || has_wanted_script(file)).collect();
@@ -103,11 +97,11 @@ fn report<'a>(
     let peers = balance::Peers::of(catalogue);
     let check_group = |group: &[&Arc<DataFile>]| {
         let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
-        let reports = group
-            .iter()
-            .map(|file| Report::on(catalogue, file, &peers, is_whole.then_some(&mut decoded)))
-            .inspect(|_| progress(files.len()))
-            .collect::<Vec<_>>();
+        let mut reports = Vec::new();
+        for file in group {
+            reports.push(Report::on(catalogue, file, &peers, is_whole.then_some(&mut decoded)));
+            progress(files.len());
+        }
         if let Some(kept) = kept {
             kept.swap(decoded);
         }
@@ -137,6 +131,10 @@ fn report<'a>(
     all
 }
 
+fn role_of(catalogue: &Catalogue, origin: &Origin) -> Option<Role> {
+    catalogue.layers.at_index(origin.layer_index).map(|layer| layer.role)
+}
+
 /// The name of the picture or model of the ship that `file` defines.
 fn graphic_in<'a>(catalogue: &'a Catalogue, file: &DataFile) -> Option<&'a str> {
     art::name_of(catalogue.definitions.ships.get(file.ship()?.name.as_str())?).map(|name| name.as_str())
@@ -157,12 +155,8 @@ pub(crate) fn check_craft(catalogue: &Catalogue, name: &str, fitted: &BTreeSet<S
     }
     let mut scripts: Vec<Origin> =
         catalogue.definitions.constants_problem.iter().map(|problem| problem.at.origin().clone()).collect();
-    let named = paths
-        .iter()
-        .filter_map(|path| catalogue.file(path))
-        .flat_map(|file| &file.definitions)
-        .filter_map(Definition::script);
-    scripts.extend(named.filter_map(|script| scripts::origin_of(catalogue, script)));
+    let definitions = paths.iter().filter_map(|path| catalogue.file(path)).flat_map(|file| &file.definitions);
+    scripts.extend(definitions.filter_map(|definition| scripts::origin_of(catalogue, definition)));
     paths.extend(scripts.iter().map(|origin| origin.path.as_str()));
     paths.extend(catalogue.vehicles.get(name).map(|vehicle| vehicle.at.origin().path.as_str()));
     let is_shared =
@@ -243,10 +237,10 @@ impl<'a> Report<'a> {
             _ if !is_whole => {}
             Some(decoded) => {
                 fit::check(self, ship);
-                art::check(self, ship, decoded);
+                art::check(self, ship, Some(decoded));
                 balance::check(self, ship, peers);
             }
-            None => art::check_name(self, ship),
+            None => art::check(self, ship, None),
         }
     }
 
@@ -329,9 +323,7 @@ impl<'a> Report<'a> {
     /// Gives one finding for a game without its art, which would otherwise get an error for each ship and weapon.
     fn merge_missing_art(&mut self) {
         let catalogue = self.catalogue;
-        let in_game = |origin: &Origin| {
-            catalogue.layers.at_index(origin.layer_index).is_some_and(|layer| layer.role == Role::Game)
-        };
+        let in_game = |origin: &Origin| role_of(catalogue, origin) == Some(Role::Game);
         let is_lost = |finding: &Diagnostic| finding.code == Code::MissingFile && in_game(finding.at.origin());
         let ships: Vec<&Arc<Ship>> = catalogue.ships().filter(|ship| in_game(ship.name.at.origin())).collect();
         let body = |ship: &Ship| Pictures::of(ship, catalogue.art_era(ship)).body(&catalogue.layers);

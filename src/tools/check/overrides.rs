@@ -1,7 +1,7 @@
 //! Reports a file that replaces one of the game's but changes its name, while other files still use the old name.
 
 use super::Report;
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// The starts of the paths of the game's lists of shop goods and of fleets.
 const LISTS: [&str; 2] = ["tech", "fleet.xml"];

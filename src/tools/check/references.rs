@@ -1,7 +1,7 @@
 //! Looks up the names that a file refers to, and reports those that nothing defines.
 
 use super::{Report, wrong_era};
-use crate::{base::xml::edit::rewrite, model::prelude::*};
+use crate::{base::xml::edit::rewrite, tools::prelude::*};
 
 /// Folders whose outfits a checkout holds only as templates and scripts.
 const GENERATED: [&str; 2] = ["outfits/bioship/", "outfits/generated/"];
@@ -177,10 +177,8 @@ impl Report<'_> {
         }
         // Only the names of this era's form are offered, so that a fix leaves nothing more to mend.
         let has_extension = name.contains('.');
-        let names = self.catalogue.names_of(referent);
-        let names = names
-            .into_iter()
-            .map(|name| name.rsplit_once('.').filter(|_| !has_extension).map_or(name, |(stem, _)| stem));
+        let names = self.catalogue.names_of(referent).into_iter();
+        let names = names.map(|name| name.rsplit_once('.').filter(|_| !has_extension).map_or(name, |(stem, _)| stem));
         let suggest = |finding: Diagnostic| finding.suggesting(name, names, |right| rewrite(&name.at, right));
         match self.other_case(name, &search) {
             Some(finding) => self.add(suggest(finding)),

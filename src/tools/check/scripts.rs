@@ -1,13 +1,13 @@
 //! Checks scripts by compiling each one, and by starting it on a ship.
 
-use super::Report;
+use super::{Report, role_of};
 use crate::{
-    base::lua::{self, Failure},
+    base::lua,
     data::{
         naev::{Effect, Script},
         scripts::ScriptFiles,
     },
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.
@@ -17,21 +17,21 @@ const FOLDERS: [&str; 4] = ["ships/", "outfits/", "effects/", "constants"];
 pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
     let origins = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
     origins.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
-        let is_plugins = catalogue.layers.at_index(origin.layer_index).is_some_and(|layer| layer.role == Role::Plugin);
         FOLDERS.iter().any(|folder| origin.path.starts_with(folder))
-            || (is_plugins && origin.path.starts_with("scripts/"))
+            || (role_of(catalogue, origin) == Some(Role::Plugin) && origin.path.starts_with("scripts/"))
     })
 }
 
-/// The file that `script` names.
-pub(super) fn origin_of(catalogue: &Catalogue, script: &Script) -> Option<Origin> {
-    catalogue.layers.origin(&ScriptFiles::search(script)?.find(&catalogue.layers)?)
+/// The file of the script that `definition` names.
+pub(super) fn origin_of(catalogue: &Catalogue, definition: &Definition) -> Option<Origin> {
+    catalogue.layers.origin(&ScriptFiles::search(definition.script()?)?.find(&catalogue.layers)?)
 }
 
 /// A ship to try the script of `outfit` on, and whether the outfit really fits that ship.
 fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
-    let fitting = |ship: &Arc<Ship>| {
-        let slot = Fitted::before_scripts(catalogue, ship, &Fit::default()).place_for(outfit, |_| true)?;
+    let stock = |ship| Fitted::before_scripts(catalogue, ship, &Fit::default());
+    let fitting = |ship| {
+        let slot = stock(ship).place_for(outfit, |_| true)?;
         Some((Fitted::before_scripts(catalogue, ship, &Fit::default().with(slot, &outfit.name)), true))
     };
     let has_slot = |ship: &&Arc<Ship>| {
@@ -43,11 +43,7 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
         })
     };
     let carrying = || {
-        let mut bed = Fitted::before_scripts(
-            catalogue,
-            catalogue.ships().chain(catalogue.definitions.ships.values()).next()?,
-            &Fit::default(),
-        );
+        let mut bed = stock(catalogue.ships().chain(catalogue.definitions.ships.values()).next()?);
         bed.intrinsics.push(outfit.clone());
         Some((bed, outfit.slot.is_none()))
     };
@@ -60,16 +56,15 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
 /// Compiles each file without running it, since some are only libraries.
 pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = Origin>) -> Vec<Diagnostic> {
     let mut lua = None;
-    let mut check = |origin: Origin| {
+    let check = |origin: Origin| {
         let code = match catalogue.libraries.whole.files.file(&origin.path)? {
             Ok(code) => code,
             Err(problem) => return Some(problem),
         };
         let lua = lua.get_or_insert_with(lua::sandbox).as_ref().ok()?;
-        let failure: Failure = lua::compile(lua, &code, lua.globals()).err()?;
-        Some(failure.finding("this file", &code.at))
+        Some(lua::compile(lua, &code, lua.globals()).err()?.finding("this file", &code.at))
     };
-    origins.filter_map(&mut check).collect()
+    origins.filter_map(check).collect()
 }
 
 /// Reports what the scripts of a ship as it is sold get wrong.
@@ -102,11 +97,8 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     let catalogue = report.catalogue;
     check_named(report, effect.script.as_ref(), "effects/");
     if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
-        let library = catalogue.libraries.of(effect.name.at.origin());
-        let bed = Fitted {
-            rules: library.definitions.rules(report.era),
-            ..Fitted::before_scripts(catalogue, ship, &Fit::default())
-        };
+        let rules = catalogue.libraries.of(effect.name.at.origin()).definitions.rules(report.era);
+        let bed = Fitted { rules, ..Fitted::before_scripts(catalogue, ship, &Fit::default()) };
         add(report, bed.try_effect(effect));
     }
 }
@@ -114,16 +106,12 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
 /// Reports a script whose file is missing. Extracts of a game often leave scripts out, so a game is checked only if it
 /// has some in `folder`.
 fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
+    let Some(script @ (Script::File(name) | Script::ShipFile(name))) = script else { return };
     let catalogue = report.catalogue;
-    let (Some(script @ (Script::File(name) | Script::ShipFile(name))), files) =
-        (script, &catalogue.libraries.whole.files)
-    else {
-        return;
-    };
+    let files = &catalogue.libraries.whole.files;
     let is_users =
         |path: &&str| path.ends_with(".lua") && catalogue.layers.origin(path).is_some_and(|origin| !origin.built_in);
-    let is_plugins =
-        catalogue.layers.at_index(name.at.origin().layer_index).is_some_and(|layer| layer.role == Role::Plugin);
+    let is_plugins = role_of(catalogue, name.at.origin()) == Some(Role::Plugin);
     if let Some(search) = ScriptFiles::search(script).filter(|_| files.of(script).is_none())
         && (is_plugins || catalogue.layers.list(folder).iter().any(is_users))
     {

@@ -1,7 +1,7 @@
 //! Reports names and files that Shakedown reads in every era, but that the data's own era does not.
 
 use super::Report;
-use crate::{data::eras::Detected, model::prelude::*};
+use crate::{data::eras::Detected, tools::prelude::*};
 
 /// Reports a name that only other eras read. If this era has its own name for the thing, `instead` holds that and the
 /// fix.
@@ -44,7 +44,7 @@ pub(super) fn unread_file(report: &mut Report, at: &Location, found: &str, wante
 fn finding(report: &Report, at: &Location, name: &str, advice: String) -> Diagnostic {
     let detected = &report.catalogue.detected;
     let finding = Diagnostic::new(Code::WrongEra, at, format!("{} does not read `{name}`", report.era.game()));
-    let is_installed = report.catalogue.layers.iter().any(|layer| layer.role == Role::Game && layer.discovered);
+    let is_installed = report.catalogue.layers.games().any(|layer| layer.discovered);
     if detected.certain && is_installed {
         finding.help(format!("{advice}; if it is not for the installed game, name another with `--data`"))
     } else if detected.certain {
@@ -79,22 +79,17 @@ pub(super) fn merge_later_names(report: &mut Report) {
     let help = format!("read it as {} does with `--era {era}`, or put that game beneath it with `--data`", era.game());
     let finding = Diagnostic::new(Code::WrongEra, at, message).help(help);
     let Detected { certain, has_base_game, .. } = catalogue.detected;
+    let mut is_grave = certain;
     if certain || has_base_game {
-        let hidden: Vec<Diagnostic> =
-            report.findings.extract_if(.., |finding| !WRONG_IN_EVERY_ERA.contains(&finding.code)).collect();
-        report.unresolved.clear();
         // The one finding is never milder than those that it replaces.
-        report.add(if certain || hidden.iter().any(Diagnostic::is_error) {
-            finding
-        } else {
-            finding.graded(Severity::Warning)
-        });
+        let is_replaced = |finding: &Diagnostic| !WRONG_IN_EVERY_ERA.contains(&finding.code);
+        is_grave |= report.findings.iter().any(|finding| is_replaced(finding) && finding.is_error());
+        report.findings.retain(|finding| !is_replaced(finding));
+        report.unresolved.clear();
     } else {
-        report
-            .findings
-            .retain(|other| other.code != Code::WrongEra || !seen.iter().any(|name| other.at.text() == name));
-        report.add(finding.graded(Severity::Warning));
+        report.findings.retain(|other| other.code != Code::WrongEra || !seen.contains(other.at.text()));
     }
+    report.add(if is_grave { finding } else { finding.graded(Severity::Warning) });
 }
 
 /// The findings that hold whichever era a file is for.

@@ -2,10 +2,7 @@
 
 use regex::Regex;
 
-use crate::{
-    base::xml::edit::{Splice, text_element},
-    model::prelude::*,
-};
+use crate::tools::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
@@ -129,27 +126,23 @@ fn reread(document: &Arc<Document>, splices: Vec<Splice>) -> Option<Arc<Document
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::base::diagnostic::Origin;
 
-    const SHIP: &str = "<ship name='A'>\r\n\t<slots>\r\n\t\t<weapon name='n' x='+7' y='3'>Gun</weapon> <!--nose-->\
+    pub const SHIP: &str = "<ship name='A'>\r\n\t<slots>\r\n\t\t<weapon name='n' x='+7' y='3'>Gun</weapon> <!--nose-->\
         \r\n\t\t<utility/>\r\n\t</slots>\r\n</ship>";
 
-    pub fn ship() -> Arc<Document> {
-        Arc::new(Document::from_bytes(Origin::default(), SHIP.as_bytes()).unwrap())
+    pub fn read(text: &str) -> Arc<Document> {
+        Arc::new(Document::from_bytes(Origin::default(), text.as_bytes()).unwrap())
     }
 
     #[track_caller]
     pub fn check(edit: &Edit, old: &str, new: &str) {
-        assert_eq!(edit.apply(&ship()).unwrap().source.text, SHIP.replacen(old, new, 1));
+        assert_eq!(edit.apply(&read(SHIP)).unwrap().source.text, SHIP.replacen(old, new, 1));
     }
 
     #[test]
     fn a_new_group_is_laid_out_like_the_rest() {
-        check(
-            &Edit::Number(Route::of("stats/turn_mod"), 5.0),
-            "</slots>",
-            "</slots>\r\n\t<stats>\r\n\t\t<turn_mod>5</turn_mod>\r\n\t</stats>",
-        );
+        let added = "</slots>\r\n\t<stats>\r\n\t\t<turn_mod>5</turn_mod>\r\n\t</stats>";
+        check(&Edit::Number(Route::of("stats/turn_mod"), 5.0), "</slots>", added);
     }
 
     #[test]
@@ -168,7 +161,7 @@ pub(super) mod tests {
         let absent = Edit::Set(Route::of("slots").nth("weapon", 1), "Gun".to_owned());
         let numbers = [f64::NAN, f64::INFINITY, 1e300].map(|bad| Edit::Number(Route::of("price"), bad));
         for edit in numbers.into_iter().chain([absent, Edit::Remove(Route::of("")), Edit::Copy(Route::of(""))]) {
-            assert!(edit.apply(&ship()).is_none(), "{edit:?}");
+            assert!(edit.apply(&read(SHIP)).is_none(), "{edit:?}");
         }
     }
 }

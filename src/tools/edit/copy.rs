@@ -1,15 +1,11 @@
 //! A new ship or outfit, made as a copy of another in a plugin of the user's own.
 
 use super::Edit;
-use crate::{
-    data::layers::DEFAULT_PRIORITY,
-    model::prelude::*,
-    tools::{
-        change::Change,
-        import::{free_name, one_line, renaming},
-        manifest::provide_manifests,
-        needs::Needs,
-    },
+use crate::tools::{
+    import::{free_name, one_line, renaming},
+    manifest::provide_manifests,
+    needs::Needs,
+    prelude::*,
 };
 
 /// The change that puts a copy of `ship` called `name` in `plugin`, and the copy's file. Nothing there is replaced.
@@ -85,7 +81,7 @@ fn copy_outfit(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{base::diagnostic::Severity, model::fitting::Figure, testing};
+    use crate::testing;
 
     /// The plugin that a copy of `original` makes, and the files in it.
     fn copy_of(original: &str, name: &str) -> (tempfile::TempDir, Catalogue, Vec<String>) {
@@ -101,10 +97,8 @@ mod tests {
     fn a_new_ship_is_a_plugin_that_checks_clean_and_has_its_originals_figures() {
         let name = "Fish & \"Chips\"";
         let (_folder, plugin, _) = copy_of("Petrel", name);
-        assert_eq!(
-            plugin.figures(name).unwrap()[Figure::Mass],
-            testing::fleet().figures("Petrel").unwrap()[Figure::Mass]
-        );
+        let mass = |catalogue: &Catalogue, ship| catalogue.figures(ship).unwrap()[Figure::Mass];
+        assert_eq!(mass(&plugin, name), mass(&testing::fleet(), "Petrel"));
         assert_eq!(plugin.layers.iter().last().unwrap().manifest().unwrap().name, name);
         let findings = plugin.check();
         assert!(findings.iter().all(|finding| finding.severity == Severity::Note), "{findings:#?}");
@@ -112,17 +106,11 @@ mod tests {
 
     #[test]
     fn a_new_ship_takes_along_what_it_needs_and_no_other_ship() {
+        let of_petrel = ["petrel_engine.webp", "breeze_drive.xml", "ion.xml", "engine_light.wav", "guild.xml"];
+        let of_albatross = ["tern.webp", "tern_bay.xml", "squib_rockets.xml"];
         for (original, ships, needed) in [
-            (
-                "Petrel",
-                &["copy"][..],
-                &["petrel_engine.webp", "breeze_drive.xml", "ion.xml", "engine_light.wav", "guild.xml"][..],
-            ),
-            (
-                "Albatross",
-                &["copy", "shakedown/petrel", "shakedown/tern"],
-                &["tern.webp", "tern_bay.xml", "squib_rockets.xml"],
-            ),
+            ("Petrel", &["copy"][..], &of_petrel[..]),
+            ("Albatross", &["copy", "shakedown/petrel", "shakedown/tern"], &of_albatross),
             ("Skua Raider", &["copy", "shakedown/skua"], &["skua.bin", "skua_raider_paint.webp", "skua.gltf"]),
         ] {
             let (_folder, _, files) = copy_of(original, "Copy");

@@ -1,7 +1,7 @@
 //! The unsaved edits to one file, with their history.
 
 use super::{Conflict, Edit, merge::merge};
-use crate::{base::diff, data::dirtside::Vehicle, model::prelude::*};
+use crate::{base::diff, data::dirtside::Vehicle, tools::prelude::*};
 
 pub(crate) struct Draft {
     /// What was on disk when the edits began, or when they were last saved.
@@ -147,15 +147,13 @@ mod tests {
 
     use super::*;
     use crate::{
-        base::{limits, xml::Route},
-        data::{catalogue::Catalogue, naev::Point},
         testing,
         tools::edit::{Part, Save},
     };
 
     const SHIP: &str = "<ship name='A'><price>5</price></ship>";
 
-    fn edited() -> (tempfile::TempDir, Catalogue, std::path::PathBuf, Draft) {
+    fn edited() -> (tempfile::TempDir, Catalogue, PathBuf, Draft) {
         let (folder, catalogue) = testing::plugin(&[("ships/a.xml", SHIP)]);
         let mut draft = Draft::of(catalogue.file("ships/a.xml").unwrap());
         draft.apply(Edit::Number(Route::of("price"), 6.0));
@@ -205,11 +203,8 @@ mod tests {
 
     fn any_edit() -> impl Strategy<Value = Edit> {
         let part = || prop_oneof![(0..3_usize).prop_map(Part::Mount), (0..2_usize).prop_map(Part::Emitter)];
-        let point = || {
-            [-99..99, -99..99, -9..9]
-                .prop_map(|axes| axes.map(|axis: i32| f64::from(axis) / 2.0))
-                .prop_map(|[x, y, h]| Point { x, y, h })
-        };
+        let at = |[x, y, h]: [f64; 3]| Point { x, y, h };
+        let point = || [-99..99, -99..99, -9..9].prop_map(move |axes| at(axes.map(|axis: i32| f64::from(axis) / 2.0)));
         let route = || {
             prop::sample::select(vec!["price", "health/armour", "stats/turn_mod", "class/@display", "tags/tag"])
                 .prop_map(Route::of)
@@ -267,10 +262,8 @@ mod tests {
         if written.is_match(slot.at.text()) {
             assert_eq!(edited, written.replace(slot.at.text(), &new));
         } else {
-            assert_eq!(
-                edited.split_once(&format!(" {new}")).map(|(before, after)| [before, after].concat()).unwrap(),
-                slot.at.text()
-            );
+            let (before, after) = edited.split_once(&format!(" {new}")).unwrap();
+            assert_eq!([before, after].concat(), slot.at.text());
         }
     }
 
@@ -282,12 +275,8 @@ mod tests {
     #[test]
     #[ignore = "needs Naev's data and the reference files"]
     fn reference_edits_to_real_ships_are_local_and_reversible() {
-        for catalogue in [
-            Catalogue::open(&[testing::NAEV.into()]).unwrap(),
-            testing::corpus("naikari"),
-            testing::corpus("naev-0.13"),
-        ] {
-            edits_are_local_and_reversible(&catalogue);
-        }
+        edits_are_local_and_reversible(&Catalogue::open(&[testing::NAEV.into()]).unwrap());
+        edits_are_local_and_reversible(&testing::corpus("naikari"));
+        edits_are_local_and_reversible(&testing::corpus("naev-0.13"));
     }
 }

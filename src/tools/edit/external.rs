@@ -35,11 +35,7 @@ pub(crate) fn open_in_editor(chosen: &str, file: &Path, line: usize, column: usi
         "xdg-open"
     };
     let editor = named.iter().flatten().map(|command| command.trim()).find(|command| !command.is_empty());
-    start(&command_line(editor.or_else(|| installed().copied()).unwrap_or(opener), file, line, column))
-}
-
-/// Starts a program with its arguments, and does not wait for it.
-fn start(words: &[OsString]) -> io::Result<()> {
+    let words = command_line(editor.or_else(|| installed().copied()).unwrap_or(opener), file, line, column);
     let started = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).spawn();
     let mut child =
         started.map_err(|error| io::Error::other(format!("cannot start {}: {error}", words[0].display())))?;

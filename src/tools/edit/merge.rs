@@ -8,12 +8,9 @@ use similar::DiffOp;
 use crate::{
     base::{
         diff,
-        xml::{
-            edit::Splice,
-            pair::{self, Partner, in_brief},
-        },
+        xml::pair::{self, Partner, in_brief},
     },
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// One value that the two versions changed in different ways. A side that removed it has `None`.
@@ -59,14 +56,10 @@ impl Merger<'_> {
         // Appending children and setting text would each expand a self-closing element, so at most one of them is done
         // to one.
         let takes_text = self.takes_ours(route, [base, ours, theirs].map(|it| Some(it.text.as_str())));
-        let mut names: Vec<String> = Vec::new();
-        for child in ours.children.iter().chain(&base.children) {
-            if !names.iter().any(|name| child.is(name)) {
-                names.push(child.name.clone());
-            }
-        }
-        let appended: Vec<String> =
-            names.iter().flat_map(|name| self.children(route, name, [base, ours, theirs])).collect();
+        let mut seen = HashSet::new();
+        let names = ours.children.iter().chain(&base.children).map(|child| &child.name);
+        let names = names.filter(|name| seen.insert(name.to_ascii_lowercase()));
+        let appended: Vec<String> = names.flat_map(|name| self.children(route, name, [base, ours, theirs])).collect();
         if !appended.is_empty() {
             let lead = match theirs.children.last() {
                 Some(last) => self.theirs.lead(last).to_owned(),
@@ -168,19 +161,17 @@ fn unpaired(count: usize, partners: &[Option<Partner>]) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
 
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{base::diagnostic::Origin, testing, tools::edit::Edit};
+    use crate::{
+        testing,
+        tools::edit::{Edit, change::tests::read},
+    };
 
     const BASE: &str = "<ship name='A'>\n <price>5</price>\n <slots>\n  <weapon x='1' y='1'/>\n  \
         <weapon x='2' y='2'/>\n  <weapon x='3' y='3'/>\n </slots>\n</ship>";
-
-    fn read(text: &str) -> Arc<Document> {
-        Arc::new(Document::from_bytes(Origin::default(), text.as_bytes()).unwrap())
-    }
 
     fn changed(changes: &[(&str, &str)]) -> String {
         changes.iter().fold(BASE.to_owned(), |text, (old, new)| text.replacen(old, new, 1))

@@ -1,7 +1,7 @@
 //! Mounts, trail emitters and slots, and the edits that place, copy and add them.
 
 use super::Edit;
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// A weapon mount or a trail emitter, by its index among those of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +84,7 @@ fn with_quotes(document: &Document, xml: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tools::edit::change::tests::{check, ship};
+    use crate::tools::edit::change::tests::{SHIP, check, read};
 
     const NOSE: Point = Point { x: 7.0, y: 3.0, h: 0.0 };
 
@@ -102,6 +102,6 @@ mod tests {
     #[test]
     fn a_new_mount_has_every_axis_and_follows_the_last_one() {
         let added = "<!--nose-->\r\n\t\t<weapon size='small' x='0' y='0' h='0' />";
-        check(&Edit::add_slot(&ship(), SlotKind::Weapon), "<!--nose-->", added);
+        check(&Edit::add_slot(&read(SHIP), SlotKind::Weapon), "<!--nose-->", added);
     }
 }

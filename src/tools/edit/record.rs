@@ -1,7 +1,7 @@
 //! One ship, outfit or trail as a form sees it: what its own file says, what it inherits, and how to change either.
 
 use super::Edit;
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// An element, and the file that it is in.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Draft;
 use crate::{
     base::writer::own::{self, NewName},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 const VERSION: u32 = 1;
@@ -124,8 +124,6 @@ impl RecoveryFile {
 mod tests {
     use super::*;
     use crate::{
-        base::xml::Route,
-        data::naev::{Hull, SlotId},
         testing,
         tools::edit::{Edit, Save},
     };

@@ -1,10 +1,7 @@
 //! Saving several drafts as one change.
 
 use super::{Draft, Home};
-use crate::{
-    model::prelude::*,
-    tools::change::{self, Change},
-};
+use crate::tools::{change, prelude::*};
 
 /// What saving would do. Nothing has been written.
 pub(crate) struct Save {

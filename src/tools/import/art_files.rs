@@ -4,8 +4,8 @@ use image::RgbaImage;
 
 use super::{Hull, Progress, Refusal, gltf_writer, source::Content};
 use crate::{
-    data::art::{Part, Polygons, Silhouette, model_silhouette},
-    model::prelude::*,
+    data::art::{Part, Polygons, model_silhouette},
+    tools::prelude::*,
 };
 
 /// How many headings a model's collision file has, as in the game's own.

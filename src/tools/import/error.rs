@@ -1,8 +1,7 @@
 //! Why an artist's file cannot be used, and why a ship or its art was not made.
 
-use crate::{data::art::ModelError, model::prelude::*};
+use crate::{data::art::ModelError, tools::prelude::*};
 
-/// Why a ship or its art was not made.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
     /// Says which ship or file is in the way. Overwriting would get past it.

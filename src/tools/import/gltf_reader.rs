@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     data::art::{MOUNT, Model, TRAIL, Textures, copy_texture_sources, list},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// Words that make an empty node a marker by its name, since Blender exports no custom properties by default.

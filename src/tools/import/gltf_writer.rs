@@ -27,10 +27,8 @@ pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &
         json!({ "name": "engine", "nodes": Vec::from_iter(1..nodes.len()) }),
     ];
     let first_marker = nodes.len();
-    let marker = |name: String, place: &Vec3, extras| {
-        let translation = in_gltf_axes(*place);
-        json!({ "name": name, "translation": translation, "extras": extras })
-    };
+    let marker =
+        |name: String, at: &Vec3, extras| json!({ "name": name, "translation": in_gltf_axes(*at), "extras": extras });
     for (index, place) in hull.mounts.iter().enumerate().filter(|_| hull.mounts_are_marked) {
         nodes.push(marker(format!("mount {index}"), place, json!({ MOUNT: index.to_string() })));
     }
@@ -154,9 +152,8 @@ impl Writer {
         let start = self.bytes.len();
         self.bytes.extend(numbers.flatten());
         self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start }));
-        self.accessors.push(
-            json!({ "bufferView": self.views.len() - 1, "componentType": component, "count": count, "type": kind }),
-        );
+        let view = self.views.len() - 1;
+        self.accessors.push(json!({ "bufferView": view, "componentType": component, "count": count, "type": kind }));
         self.accessors.len() - 1
     }
 }

@@ -6,16 +6,10 @@ use glam::{Affine3A, Mat3, Vec3};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::{
-    Art, Nose, Progress, Refusal, glow,
-    placement::HullPoints,
-    source::{Content, Sheet},
-};
+use super::{Art, Nose, Progress, Refusal, glow, placement::HullPoints, source::Content};
 use crate::{
-    data::art::{
-        Painted, Part, STOCK_LIGHTS, Silhouette, Studio, bounds, close_up, model_silhouette, raster::game_view,
-    },
-    model::{blueprint::Look, prelude::*},
+    data::art::{Painted, Part, STOCK_LIGHTS, Studio, bounds, close_up, model_silhouette, raster::game_view},
+    tools::prelude::*,
 };
 
 /// The heading of a portrait, in radians. The game's portraits face the lower left.
@@ -67,8 +61,8 @@ impl Hull {
                 hull.fit(if model.engine.is_empty() { glow::HULL_RADIUS } else { LIT_RADIUS });
                 model_silhouette(&hull.parts, 128.0, 16)
             }
-            Content::Sheet(sheet) => {
-                Silhouette::of_sheet(&picture::sheet(&hull.frames_of(&sheet.plain, sheet.grid), sheet.grid), sheet.grid)
+            Content::Sheet { plain, grid, .. } => {
+                Silhouette::of_sheet(&picture::sheet(&hull.frames_of(plain, *grid), *grid), *grid)
             }
         };
         let points = HullPoints::of(&silhouette);
@@ -182,7 +176,7 @@ impl Hull {
                     [plain, shot.image()]
                 })
             }
-            Content::Sheet(Sheet { plain, engine, grid, .. }) => {
+            Content::Sheet { plain, engine, grid, .. } => {
                 let plain = self.frames_of(plain, *grid);
                 let engine = engine.as_ref().map(|engine| self.frames_of(engine, *grid));
                 each(&|heading| {
@@ -202,8 +196,8 @@ impl Hull {
     pub fn portrait(&self, side: u32) -> RgbaImage {
         match &self.art.content {
             Content::Solid { paints, .. } => close_up(&self.parts, paints, PORTRAIT_HEADING, side),
-            Content::Sheet(Sheet { comm: Some(comm), .. }) => comm.clone(),
-            Content::Sheet(Sheet { plain, grid, .. }) => portrait_among(&self.frames_of(plain, *grid), side),
+            Content::Sheet { comm: Some(comm), .. } => comm.clone(),
+            Content::Sheet { plain, grid, .. } => portrait_among(&self.frames_of(plain, *grid), side),
         }
     }
 }

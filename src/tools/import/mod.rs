@@ -24,17 +24,13 @@ mod source;
 use error::ArtError;
 pub(crate) use error::Refusal;
 use hull::Hull;
-pub(crate) use new::NewShip;
+pub(crate) use new::{Made, NewShip, free_name, one_line};
 pub(crate) use nose::Nose;
+pub(crate) use preview::Preview;
 pub(crate) use recipe::Recipes;
-pub(crate) use remake::Remake;
+pub(crate) use remake::{Remade, Remake};
+pub(crate) use ship_text::renaming;
 pub(crate) use source::{Art, Kind};
-pub(crate) use {
-    new::{Made, free_name, one_line},
-    preview::Preview,
-    remake::Remade,
-    ship_text::renaming,
-};
 
 /// Called after each frame is rendered, with the total number of frames.
 pub(crate) type Progress<'a> = &'a (dyn Fn(usize) + Sync);

@@ -1,7 +1,5 @@
 //! A new ship from an artist's file, with the numbers and slots of one that exists.
 
-use std::borrow::Cow;
-
 use super::{
     Art, Hull, Nose, Progress, Refusal,
     art_files::{ArtFiles, File},
@@ -12,9 +10,8 @@ use super::{
 };
 use crate::{
     base::storage::resolved,
-    data::{layers::DEFAULT_PRIORITY, naev::ModelName},
-    model::{blueprint::Look, prelude::*},
-    tools::{change::Change, manifest::provide_manifests, needs::Needs},
+    data::naev::ModelName,
+    tools::{manifest::provide_manifests, needs::Needs, prelude::*},
 };
 
 /// Shipyards that are named when a ship goes on sale.
@@ -91,17 +88,14 @@ impl NewShip {
 
     /// Works out every file, and writes none.
     pub fn make(&self, catalogue: &Catalogue, progress: Progress) -> Result<Made, Refusal> {
-        let catalogue = &*with_plugin(catalogue, &self.plugin)?;
+        let catalogue = &with_plugin(catalogue, &self.plugin)?;
         let (name, era, size) = (self.name.trim(), self.era(catalogue), self.size(catalogue));
         let namesake = self.namesake(catalogue);
         if namesake.is_none() {
             free_name(catalogue, name)?;
         } else if !self.overwrite {
-            return Err(Refusal::InTheWay(format!(
-                "{} already has a ship named {}",
-                self.plugin.shown(),
-                quoted(name)
-            )));
+            let plugin = self.plugin.shown();
+            return Err(Refusal::InTheWay(format!("{plugin} already has a ship named {}", quoted(name))));
         }
         let (plugin, mut recipes) = (&self.plugin, Recipes::of(&self.plugin)?);
         let stem = self.stem(catalogue, era, &recipes);
@@ -149,11 +143,8 @@ impl NewShip {
         let own = self.height_in(&catalogue.layers).and_then(|height| catalogue.layers.at_index(height));
         let claimed = own.filter(|own| own.supports(era) == Some(false)).and_then(Layer::first_supported);
         let mismatch = claimed.map(|claimed| {
-            let (plugin, game) = (self.plugin.shown(), claimed.game());
-            format!(
-                "But {plugin} is for {game}, and this ship is not. \
-                 Make it like one of that game's ships, or upgrade the plugin."
-            )
+            let advice = "Make it like one of that game's ships, or upgrade the plugin.";
+            format!("But {} is for {}, and this ship is not. {advice}", self.plugin.shown(), claimed.game())
         });
         heirs.map(|heir| format!("The {} inherits from it, so check that too.", *heir.name)).chain(mismatch).collect()
     }
@@ -270,16 +261,16 @@ impl NewShip {
 }
 
 /// `catalogue` with `plugin` among its layers, if that exists yet.
-fn with_plugin<'a>(catalogue: &'a Catalogue, plugin: &Path) -> Result<Cow<'a, Catalogue>, Refusal> {
-    if !plugin.exists() {
-        return Ok(Cow::Borrowed(catalogue));
-    } else if !plugin.is_dir() {
+fn with_plugin(catalogue: &Catalogue, plugin: &Path) -> Result<Catalogue, Refusal> {
+    let mut layers = catalogue.layers.clone();
+    if plugin.is_dir() {
+        layers.add(plugin)?;
+    } else if plugin.exists() {
         return Err(Refusal::NotAFolder(plugin.to_owned()));
     }
-    let mut layers = catalogue.layers.clone();
-    layers.add(plugin)?;
-    if layers.iter().len() == catalogue.layers.iter().len() {
-        return Ok(Cow::Borrowed(catalogue));
-    }
-    Ok(Cow::Owned(catalogue.following(layers)))
+    Ok(if layers.iter().len() == catalogue.layers.iter().len() {
+        catalogue.clone()
+    } else {
+        catalogue.following(layers)
+    })
 }

@@ -4,7 +4,10 @@ use super::{
     art_files::ArtFiles,
     ship_text::{ART, gfx_element, replacing},
 };
-use crate::{data::naev::Kind, model::prelude::*, tools::needs::Needs};
+use crate::{
+    data::naev::Kind,
+    tools::{needs::Needs, prelude::*},
+};
 
 /// Names, for a message, everything but `ship` that is drawn from a file at `paths`. An heir that inherits its picture
 /// from `ship` is meant to change with it, and does not count.
@@ -17,26 +20,19 @@ pub(super) fn other_users(catalogue: &Catalogue, ship: Option<&Ship>, paths: &[S
     if places.is_empty() {
         return Vec::new();
     }
-    let meets_places = |needs: Needs| needs.paths.iter().filter_map(place).any(|used| places.contains(&used));
+    let uses_one = |collect: &dyn Fn(&mut Needs)| {
+        let mut needs = Needs::new(catalogue);
+        collect(&mut needs);
+        needs.paths.iter().filter_map(place).any(|used| places.contains(&used))
+    };
     let has_parts_of_models = paths.iter().any(|path| path.starts_with("gfx/ship3d/") && catalogue.layers.has(path));
     let shares = |other: &&Arc<Ship>| {
         let follows =
             |ship: &Ship| *other.name == *ship.name || other.art.gfx.as_ref().is_some_and(|gfx| ship.owns(&gfx.at));
-        let mut needs = Needs::new(catalogue);
-        if ship.is_some_and(follows) {
-            return false;
-        } else if has_parts_of_models {
-            needs.art_of(other);
-        } else {
-            needs.pictures_of(other);
-        }
-        meets_places(needs)
+        ship.is_none_or(|ship| !follows(ship))
+            && uses_one(&|needs| if has_parts_of_models { needs.art_of(other) } else { drop(needs.pictures_of(other)) })
     };
-    let shows = |outfit: &&Arc<Outfit>| {
-        let mut needs = Needs::new(catalogue);
-        needs.store_picture_of(outfit);
-        meets_places(needs)
-    };
+    let shows = |outfit: &&Arc<Outfit>| uses_one(&|needs| needs.store_picture_of(outfit));
     let ships = catalogue.definitions.ships.values().filter(shares).map(|other| &other.name);
     let outfits = catalogue.definitions.outfits.values().filter(shows).map(|outfit| &outfit.name);
     let mut users: Vec<String> = ships.chain(outfits).map(|name| format!("the {}", **name)).collect();

@@ -3,10 +3,7 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::{
-    data::{art::Silhouette, naev::Slot},
-    model::prelude::*,
-};
+use crate::{data::naev::Slot, tools::prelude::*};
 
 /// The number of sample points along the picture's radius, forward and to port. Heights are sampled twice as closely.
 const STEPS: i32 = 32;

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::{Hull, NewShip, Refusal, ship_text::in_pixels};
 use crate::{
     data::art::{Body, Painted, STOCK_LIGHTS, Studio, Textures, raster::game_view},
-    model::{blueprint::Look, prelude::*},
+    tools::prelude::*,
 };
 
 /// A larger ship is drawn at this size, and shown enlarged.

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Hull, Kind, Nose, Refusal, art_files::File};
 use crate::{
     base::{storage::resolved, writer::digest},
-    model::prelude::*,
-    tools::change::Change,
+    tools::prelude::*,
 };
 
 /// The name starts with a dot so that the game ignores the file and `pack` leaves it out.
@@ -107,10 +106,8 @@ mod tests {
             std::fs::write(plugin.join(FILE), text).unwrap();
             let recipes = Recipes::of(plugin).unwrap();
             let recipe = Recipe { art: plugin.join("kite.png"), nose: Nose::Up, kind: Some(Kind::Picture) };
-            assert_eq!(
-                (recipes.get(plugin, "Kite"), recipes.made(plugin, "sheet.webp")),
-                (Some(recipe), knows_its_files)
-            );
+            assert_eq!(recipes.get(plugin, "Kite"), Some(recipe));
+            assert_eq!(recipes.made(plugin, "sheet.webp"), knows_its_files);
         }
         std::fs::write(plugin.join("sheet.webp"), "repainted").unwrap();
         assert!(!Recipes::of(plugin).unwrap().made(plugin, "sheet.webp"));

@@ -12,9 +12,8 @@ use super::{
 };
 use crate::{
     base::storage::resolved,
-    data::art::{Body, Silhouette},
-    model::{blueprint::Look, prelude::*},
-    tools::{change::Change, home::Home},
+    data::art::Body,
+    tools::{home::Home, prelude::*},
 };
 
 /// A request to make some of a ship's art again.
@@ -166,10 +165,9 @@ impl Remake {
         };
         let mut files = draw(&asked)?;
         files.extend(current.copies(&own.files, &files)?);
+        let (name, others) = (&*ship.name, others.join(" and "));
         notes.push(format!(
-            "the {} shared its art with {}, so it now has files of its own, and its XML names them",
-            *ship.name,
-            others.join(" and ")
+            "the {name} shared its art with {others}, so it now has files of its own, and its XML names them"
         ));
         Ok((files, Some(own)))
     }

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// The path prefixes of the files that hold `<tech>` lists, and of those that list each system's planets.
 const LISTS: [&str; 3] = ["tech", "assets/", "spob/"];
@@ -37,8 +37,7 @@ impl Sale {
             sellers.insert(list);
         }
         let is_shipyard = |planet: &&Element| {
-            let services = planet.child("general").and_then(|general| general.child("services"));
-            services.is_some_and(|services| services.child("shipyard").is_some())
+            Route::of("general/services/shipyard").element(planet).is_some()
                 && planet.child("tech").is_some_and(|list| sells(list, &sellers))
         };
         let planets: BTreeSet<&str> =

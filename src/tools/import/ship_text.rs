@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 use quick_xml::escape::escape;
 
 use super::Hull;
-use crate::{base::xml::edit::text_element, data::naev::Projection, model::prelude::*};
+use crate::{data::naev::Projection, tools::prelude::*};
 
 /// The elements that say which art a ship has.
 pub(super) const ART: [&str; 4] = ["gfx", "gfx_space", "gfx_engine", "gfx_comm"];
@@ -42,8 +42,7 @@ impl ShipText<'_> {
         splices.extend(replacing(&document, &ART, &[self.gfx()]));
         splices.extend(replacing(&document, &["description"], &[text_element("description", &description)]));
         splices.extend(replacing(&document, &["trail_generator"], &self.emitters()));
-        let weapons =
-            document.root.child("slots").into_iter().flat_map(|slots| &slots.children).filter(|slot| slot.is("weapon"));
+        let weapons = document.root.child("slots").into_iter().flat_map(|slots| slots.named("weapon"));
         splices.extend(weapons.zip(&self.hull.mounts).flat_map(|(slot, mount)| self.mount(&document, slot, *mount)));
         Ok(document.source.spliced(splices))
     }

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     base::user_files::has_extension,
-    data::art::{Model, Silhouette, Textures},
-    model::prelude::*,
+    data::art::{Model, Textures},
+    tools::prelude::*,
 };
 
 /// A picture with fewer frames than this is taken for one ship, which may well have several hulls.
@@ -41,20 +41,9 @@ pub(crate) struct Art {
 
 pub(super) enum Content {
     /// A model, or with no `materials` a picture that was raised into one.
-    Solid {
-        model: Model,
-        paints: Textures,
-        materials: Option<Materials>,
-    },
-    Sheet(Sheet),
-}
-
-/// A finished sheet, with the `_engine` and `_comm` images that lay beside it.
-pub(super) struct Sheet {
-    pub plain: RgbaImage,
-    pub engine: Option<RgbaImage>,
-    pub comm: Option<RgbaImage>,
-    pub grid: Grid,
+    Solid { model: Model, paints: Textures, materials: Option<Materials> },
+    /// A finished sheet, with the `_engine` and `_comm` images that lay beside it.
+    Sheet { plain: RgbaImage, engine: Option<RgbaImage>, comm: Option<RgbaImage>, grid: Grid },
 }
 
 impl Art {
@@ -75,13 +64,13 @@ impl Art {
     pub fn kind(&self) -> Option<Kind> {
         match &self.content {
             Content::Solid { materials, .. } => materials.is_none().then_some(Kind::Picture),
-            Content::Sheet(_) => Some(Kind::Sheet),
+            Content::Sheet { .. } => Some(Kind::Sheet),
         }
     }
 
     /// The grid of a finished sheet, and the width of its frames.
     pub fn frames(&self) -> Option<(Grid, u32)> {
-        let Content::Sheet(Sheet { plain, grid, .. }) = &self.content else { return None };
+        let Content::Sheet { plain, grid, .. } = &self.content else { return None };
         Some((*grid, (plain.width() / grid.columns).max(plain.height() / grid.rows)))
     }
 
@@ -92,7 +81,7 @@ impl Art {
             Content::Solid { model, .. } => {
                 format!("a model of {} triangles", model.hull.iter().map(|part| part.indices.len() / 3).sum::<usize>())
             }
-            Content::Sheet(Sheet { grid, .. }) => format!("a finished sheet of {}×{} frames", grid.columns, grid.rows),
+            Content::Sheet { grid, .. } => format!("a finished sheet of {}×{} frames", grid.columns, grid.rows),
         }
     }
 }
@@ -154,7 +143,7 @@ fn read(file: &Path, kind: Option<Kind>, grid: Option<Grid>, log: &mut ReadLog) 
         return Err(ArtError::WrongGrid(grid));
     }
     let engine = companion(file, "engine", log)?.map(|engine| picture::resized(engine, image.width(), image.height()));
-    Ok((Content::Sheet(Sheet { engine, comm: companion(file, "comm", log)?, plain: image, grid }), Nose::Right))
+    Ok((Content::Sheet { engine, comm: companion(file, "comm", log)?, plain: image, grid }, Nose::Right))
 }
 
 /// Loads the image beside `sheet` whose name adds `suffix`, such as `kite_engine.png`, if there is one.

@@ -4,9 +4,8 @@ use encoding_rs::UTF_8;
 
 use super::toml_keys;
 use crate::{
-    base::xml::edit::text_element,
     data::naev::{PLUGIN_TOML, PLUGIN_XML},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 #[derive(Clone)]
@@ -80,8 +79,7 @@ impl ManifestFile {
                     _ if is_attribute && text.is_empty() => document.remove_attribute(root, key),
                     _ if is_attribute => document.set_attribute(root, key, &text),
                     Some(element) if text.is_empty() => document.remove(element),
-                    Some(element) => document.set_text(element, &text),
-                    None => document.append(root, &text_element(key, &text)),
+                    _ => document.put_child(root, key, &text),
                 };
                 Self::Xml(Arc::new(Document::parse(source.spliced(splices))?))
             }

@@ -6,8 +6,7 @@ mod toml_keys;
 
 pub(crate) use file::ManifestFile;
 
-use super::change::Change;
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// The manifests in one plugin's folder, `plugin.toml` first, with any edits that are not yet written.
 #[derive(Clone)]
@@ -51,7 +50,7 @@ impl Manifests {
     }
 
     /// The schema's row for `key`, if any of the manifests allows it.
-    pub fn field(&self, key: &str) -> Option<&'static crate::data::naev::Field> {
+    pub fn field(&self, key: &str) -> Option<&'static Field> {
         self.files().find_map(|file| file.field(key).filter(|_| file.takes(key)))
     }
 
@@ -105,7 +104,7 @@ pub(crate) fn provide_manifests(
     era: Era,
     priority: i64,
 ) -> io::Result<()> {
-    let is_game = layers.iter().any(|layer| layer.role == Role::Game && layer.place == storage::resolved(plugin));
+    let is_game = layers.games().any(|layer| layer.place == storage::resolved(plugin));
     if !Manifest::is_in(plugin) && !is_game {
         let mut manifests = Manifests::new(plugin, name, era).map_err(io::Error::other)?;
         manifests.set("priority", &priority.to_string()).map_err(io::Error::other)?;

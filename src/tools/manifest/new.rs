@@ -3,7 +3,7 @@
 use super::{ManifestFile, file::version_range, toml_keys::value_of};
 use crate::{
     data::layers::{ABSTRACT_BYTES, IDENTIFIER_LETTERS},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 const AUTHOR: &str = "Unknown";
@@ -44,8 +44,7 @@ impl ManifestFile {
         if let Self::Xml(document) = xml {
             values.extend(document.root.child("total_conversion").map(|_| ("total_conversion", true.into())));
             for list in ["blacklist", "whitelist"] {
-                let patterns = document.root.children.iter().filter(|child| child.is(list));
-                let patterns: Vec<&str> = patterns.map(|child| child.text.as_str()).collect();
+                let patterns: Vec<&str> = document.root.named(list).map(|child| child.text.as_str()).collect();
                 values.extend((!patterns.is_empty()).then(|| (list, patterns.into())));
             }
         }

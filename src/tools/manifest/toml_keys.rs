@@ -6,7 +6,7 @@ use toml::{
     de::{DeString, DeTable, DeValue},
 };
 
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 pub(super) fn parse(source: &Arc<Source>) -> Result<DeTable<'_>, Diagnostic> {
     DeTable::parse(&source.text).map(Spanned::into_inner).map_err(|error| storage::malformed_toml(source, &error))

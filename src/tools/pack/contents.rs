@@ -1,7 +1,6 @@
 //! Chooses the files for a plugin's zip, and writes it so that the same files always give the same bytes.
 
 use std::{
-    fmt,
     fs::File,
     io::{BufWriter, Write},
 };
@@ -13,23 +12,11 @@ use super::{Packing, Refusal, referred::Referred, stray};
 use crate::{
     base::writer::{RECORDS, interrupt},
     data::layers::relative,
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// Formats that are already compressed, so deflating them takes long and gains nothing.
 const COMPRESSED: [&str; 6] = [".png", ".webp", ".avif", ".jpg", ".ogg", ".opus"];
-
-/// A file or a whole folder that is not packed, and the reason.
-pub(crate) struct LeftOut {
-    path: String,
-    why: &'static str,
-}
-
-impl fmt::Display for LeftOut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path, self.why)
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -40,13 +27,14 @@ pub(super) struct Contents {
     pub from_fleet: Vec<String>,
     /// Those of `files` that are packed only since a script seems to open them.
     pub guessed: Vec<String>,
-    pub left_out: Vec<LeftOut>,
+    /// Each file or whole folder that is not packed, and the reason.
+    pub left_out: Vec<(String, &'static str)>,
 }
 
 impl Contents {
     /// `root` is the plugin's folder, with links resolved.
     pub fn of(root: &Path, packing: &Packing, layers: &Layers, referred: &mut Referred) -> Result<Self, Refusal> {
-        let keep = packing.kept_paths(root)?;
+        let keep: Vec<String> = packing.keep.iter().map(|given| path_within(root, given)).collect::<Result<_, _>>()?;
 
         let mut contents = Self { root: root.to_owned(), ..Self::default() };
         let mut doubtful = Vec::new();
@@ -66,7 +54,7 @@ impl Contents {
                 contents.guessed.push(path.clone());
                 contents.files.push(path);
             } else {
-                contents.left_out.push(LeftOut { path, why });
+                contents.left_out.push((path, why));
             }
         }
         contents.files.iter().try_for_each(|path| require_packable(root, path, packing))?;
@@ -74,7 +62,7 @@ impl Contents {
         contents.from_fleet = referred.needed.iter().filter(is_built_in).cloned().collect();
         contents.files.extend(contents.from_fleet.clone());
         contents.files.sort_unstable_by_key(|path| (!Manifest::FILES.contains(&path.as_str()), path.clone()));
-        contents.left_out.sort_by(|a, b| a.path.cmp(&b.path));
+        contents.left_out.sort();
         Ok(contents)
     }
 
@@ -112,9 +100,9 @@ impl Contents {
             match why {
                 Some(why) if is_folder => {
                     walk.skip_current_dir();
-                    self.left_out.push(LeftOut { path: format!("{path}/"), why });
+                    self.left_out.push((format!("{path}/"), why));
                 }
-                Some(why) => self.left_out.push(LeftOut { path, why }),
+                Some(why) => self.left_out.push((path, why)),
                 None => files.extend((!is_folder).then_some((path, stray))),
             }
             if files.len() + self.left_out.len() > limits::LAYER_FILES {
@@ -145,18 +133,12 @@ impl Contents {
     }
 }
 
-impl Packing {
-    /// Each of `keep` as a path in the plugin at `root`.
-    fn kept_paths(&self, root: &Path) -> Result<Vec<String>, Refusal> {
-        let within = |given: &PathBuf| {
-            let from_here = || relative(&storage::resolved(given.parent()?).join(given.file_name()?), root);
-            let paths = [relative(given, root), Some(given.shown()), from_here()].into_iter().flatten();
-            let path =
-                paths.filter_map(|path| crate::data::layers::join("", &path)).find(|path| root.join(path).exists());
-            path.ok_or_else(|| Refusal::NothingToKeep(given.clone()))
-        };
-        self.keep.iter().map(within).collect()
-    }
+/// The path in the plugin at `root` of a file or folder that the user has `given` to keep.
+fn path_within(root: &Path, given: &Path) -> Result<String, Refusal> {
+    let from_here = || relative(&storage::resolved(given.parent()?).join(given.file_name()?), root);
+    let paths = [relative(given, root), Some(given.shown()), from_here()].into_iter().flatten();
+    let path = paths.filter_map(|path| layers::join("", &path)).find(|path| root.join(path).exists());
+    path.ok_or_else(|| Refusal::NothingToKeep(given.to_owned()))
 }
 
 /// Whether `path` is in `keep`, or lies in a kept folder with no hidden or private name in between.

@@ -6,15 +6,11 @@ mod referred;
 mod stray;
 
 use contents::Contents;
-pub(crate) use contents::LeftOut;
 use page::Page;
 use referred::Referred;
 
-use super::{
-    change::{self, OutputKind, Outputs},
-    manifest::Manifests,
-};
-use crate::{model::prelude::*, tools::check::check_naming_unchecked};
+use super::{change, manifest::Manifests};
+use crate::tools::{check::check_naming_unchecked, prelude::*};
 
 /// Records the showcase of a ship as a GIF.
 pub(crate) type Film = fn(&Catalogue, &str) -> io::Result<Vec<u8>>;
@@ -38,7 +34,8 @@ pub(crate) struct Packed {
     pub files: usize,
     /// The size of the zip.
     pub bytes: u64,
-    pub left_out: Vec<LeftOut>,
+    /// A line on each file or folder that is not packed.
+    pub left_out: Vec<String>,
     pub warnings: Vec<Diagnostic>,
     /// Further sentences for the plugin's author.
     pub notes: Vec<String>,
@@ -119,7 +116,8 @@ impl Packing {
         }
         outputs.commit()?;
         let notes = notes(&folder, plugin, &referred, &contents, &unchecked);
-        Ok(Packed { files: contents.files.len(), bytes, left_out: contents.left_out, warnings, notes })
+        let left_out = contents.left_out.iter().map(|(path, why)| format!("{path}: {why}")).collect();
+        Ok(Packed { files: contents.files.len(), bytes, left_out, warnings, notes })
     }
 
     /// Checks the layer named `plugin`. `Err` holds the findings that stop the packing. `Ok` holds the lesser findings,
@@ -147,33 +145,28 @@ fn notes(
     contents: &Contents,
     unchecked: &BTreeSet<String>,
 ) -> Vec<String> {
-    let list = |names: &mut dyn Iterator<Item = &str>| names.map(quoted).collect::<Vec<_>>().join(", ");
     let origins = referred.needed.iter().filter_map(|path| catalogue.layers.origin(path));
     let layers = origins.filter_map(|origin| catalogue.layers.layer_of(&origin));
     let others: BTreeSet<&str> =
         layers.filter(|layer| layer.name != plugin.name).filter_map(Layer::plugin_name).collect();
-    let mut notes = Vec::new();
-    if !contents.from_fleet.is_empty() {
-        let paths = list(&mut contents.from_fleet.iter().map(String::as_str));
-        notes.push(format!(
-            "the plugin uses files of the built-in fleet, which the game lacks, so the zip has them too: {paths}"
-        ));
-    }
-    if !contents.guessed.is_empty() {
-        let paths = list(&mut contents.guessed.iter().map(String::as_str));
-        notes.push(format!("these are packed since a script seems to open them: {paths}"));
-    }
-    if !others.is_empty() {
-        notes.push(format!(
-            "the plugin uses files of {}, which players will need as well",
-            list(&mut others.into_iter())
-        ));
-    }
-    if !unchecked.is_empty() {
-        let (count, names) = (counted(unchecked.len(), "name"), list(&mut unchecked.iter().map(String::as_str)));
-        notes.push(format!("{count} could not be checked, for want of the game's own data: {names}"));
-    }
-    notes
+    let count = counted(unchecked.len(), "name");
+    let notes = [
+        listed(&contents.from_fleet).map(|paths| {
+            format!(
+                "the plugin uses files of the built-in fleet, which the game lacks, so the zip has them too: {paths}"
+            )
+        }),
+        listed(&contents.guessed).map(|paths| format!("these are packed since a script seems to open them: {paths}")),
+        listed(others).map(|plugins| format!("the plugin uses files of {plugins}, which players will need as well")),
+        listed(unchecked)
+            .map(|names| format!("{count} could not be checked, for want of the game's own data: {names}")),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// `names` in backticks with commas between, unless there are none.
+fn listed(names: impl IntoIterator<Item: AsRef<str>>) -> Option<String> {
+    names.into_iter().map(|name| quoted(name.as_ref())).reduce(|list, name| format!("{list}, {name}"))
 }
 
 /// Drops each layer that overrides a file of the plugin at `root`, since that file would go unchecked. Returns the

@@ -4,15 +4,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Film, Refusal};
 use crate::{
-    model::{
-        measure::{Measure, Measures},
-        prelude::*,
-    },
-    tools::{
-        change::{OutputKind, Outputs, PAGE_MARK},
-        manifest::Manifests,
-        report::markdown_text,
-    },
+    model::measure::{Measure, Measures},
+    tools::{change::PAGE_MARK, manifest::Manifests, prelude::*, report::markdown_text},
 };
 
 /// The pictures and clips go in a folder with the page's name and this extension.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::stray;
-use crate::{data::naev::Definition, model::prelude::*, tools::needs::Needs};
+use crate::tools::{needs::Needs, prelude::*};
 
 /// Each pattern matches a comment, which names nothing, or else captures a string.
 static IN_LUA: LazyLock<Regex> =

@@ -1,24 +1,20 @@
 //! One XML file during one step of an upgrade. It is parsed again after each small edit, so edits never overlap.
 
-use crate::{base::xml::number, data::naev::Scope, model::prelude::*};
+use super::Remark;
+use crate::tools::prelude::*;
 
 pub(super) struct FileEdit {
     pub document: Document,
     pub from: Era,
     pub to: Era,
     /// Whether the file may be written for an earlier era than `to`.
-    is_behind: bool,
-    /// The tasks for the user, each as the text to point at once the edits are done, and what to do there.
-    tasks: Vec<(String, String)>,
+    pub is_behind: bool,
+    pub tasks: Vec<Remark>,
     /// Why an edit left text that does not parse, if one did.
-    failure: Option<Diagnostic>,
+    pub failure: Option<Diagnostic>,
 }
 
 impl FileEdit {
-    pub fn new(document: Document, from: Era, to: Era, is_behind: bool) -> Self {
-        Self { document, from, to, is_behind, tasks: Vec::new(), failure: None }
-    }
-
     pub fn root(&self) -> &Element {
         &self.document.root
     }
@@ -56,8 +52,7 @@ impl FileEdit {
 
     pub fn splice(&mut self, splices: Vec<Splice>) {
         if !splices.is_empty() {
-            let source = &self.document.source;
-            match Document::parse(source.rewritten(source.origin.clone(), self.document.spliced(splices))) {
+            match Document::parse(self.document.source.spliced(splices)) {
                 Ok(document) => self.document = document,
                 Err(failure) => self.failure = Some(failure),
             }
@@ -91,11 +86,7 @@ impl FileEdit {
 
     /// Leaves a task for a person, at the first place where the finished file says `near`.
     pub fn leave_task(&mut self, near: &str, what: impl Into<String>) {
-        self.tasks.push((near.to_owned(), what.into()));
-    }
-
-    /// The new text, and the tasks.
-    pub fn finish(self) -> Result<(Arc<Source>, Vec<(String, String)>), Diagnostic> {
-        self.failure.map_or(Ok((self.document.source, self.tasks)), Err)
+        let path = self.document.source.origin.path.clone();
+        self.tasks.push(Remark { path, near: near.to_owned(), what: what.into() });
     }
 }

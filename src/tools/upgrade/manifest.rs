@@ -3,7 +3,7 @@
 use encoding_rs::UTF_8;
 
 use super::Upgrader;
-use crate::{model::prelude::*, tools::manifest::ManifestFile};
+use crate::tools::{manifest::ManifestFile, prelude::*};
 
 pub(super) fn update(upgrader: &mut Upgrader) -> Result<(), Diagnostic> {
     let (layer, to) = (upgrader.layer().clone(), upgrader.to);

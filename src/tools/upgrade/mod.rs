@@ -14,21 +14,15 @@ mod start;
 mod trail;
 
 use file_edit::FileEdit;
-pub(crate) use outcome::Moved;
 use start::{Start, Verdict};
 
 use super::{
-    change::Change,
     dating::{self, Conversion},
     fix::Mended,
 };
 use crate::{
-    data::{
-        layers::Overlay,
-        naev::{Eras, Kind},
-    },
-    model::prelude::*,
-    tools::check::check_text,
+    data::{layers::Overlay, naev::Kind},
+    tools::{check::check_text, prelude::*},
 };
 
 /// What an upgrade would do. Nothing has been written.
@@ -41,16 +35,20 @@ pub(crate) struct Upgrade {
     pub tasks: Vec<Diagnostic>,
     /// The values that the user should look over, because the plugin gives conflicting signs of their era.
     pub doubts: Vec<Diagnostic>,
-    pub moved: Vec<Moved>,
+    /// A line on each ship whose figures the upgrade changes.
+    pub moved: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UpgradeError {
     #[error(transparent)]
     Unusable(#[from] Diagnostic),
-    /// The plugin could be for any of several `eras`, and the meaning of these `values` depends on which.
-    #[error("nothing tells which of {eras} this is written for, and the values above depend on it")]
-    UnknownEra { eras: String, values: Vec<Diagnostic> },
+    /// The plugin could be for any era from `earliest` to `latest`, and the meaning of these `values` depends on which.
+    #[error(
+        "nothing tells which of {} to {latest} this is written for, and the values above depend on it",
+        .earliest.game()
+    )]
+    UnknownEra { earliest: Era, latest: Era, values: Vec<Diagnostic> },
 }
 
 /// The state of an upgrade, between one era's step and the next.
@@ -110,15 +108,17 @@ impl Upgrade {
         }
         if !upgrader.unknown.is_empty() {
             let values = upgrader.unknown.iter().map(|remark| remark.placed(layer)).collect();
-            return Err(UpgradeError::UnknownEra { eras: upgrader.start.range(), values });
+            return Err(UpgradeError::UnknownEra { earliest: from, latest: upgrader.start.latest, values });
         }
         upgrader.list_other_data(from);
         let placed =
             |remarks: &[Remark]| remarks.iter().map(|remark| remark.placed(upgrader.layer())).collect::<Vec<_>>();
-        let (mut tasks, doubts) = (placed(&upgrader.tasks), placed(&upgrader.doubts));
+        let (mut tasks, mut doubts) = (placed(&upgrader.tasks), placed(&upgrader.doubts));
         tasks.extend(spellings::check_scripts(&upgrader));
         let (left, moved) = outcome::of(catalogue, &read_by(catalogue, from), &upgrader.catalogue, &layer.name);
         tasks.extend(left);
+        tidy(&mut tasks);
+        tidy(&mut doubts);
         Ok(Self { from, change: upgrader.change(layer)?, fixes: upgrader.fixes, tasks, doubts, moved })
     }
 }
@@ -267,9 +267,9 @@ impl Upgrader {
     }
 
     fn convert(&mut self, source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
-        let path = source.origin.path.clone();
-        let is_behind = !self.start.has_reached(&path, self.to);
-        let mut edit = FileEdit::new(Document::parse(source)?, self.from, self.to, is_behind);
+        let (from, to, is_behind) = (self.from, self.to, !self.start.has_reached(&source.origin.path, self.to));
+        let document = Document::parse(source)?;
+        let mut edit = FileEdit { document, from, to, is_behind, tasks: Vec::new(), failure: None };
         match edit.root().name.to_ascii_lowercase().as_str() {
             "ship" => ship::convert(&mut edit, &self.catalogue),
             "outfit" => outfit::convert(&mut edit, &self.catalogue),
@@ -282,9 +282,8 @@ impl Upgrader {
             edit.splice(values.into_iter().flat_map(|value| value.splices).collect());
         }
         spellings::convert(&mut edit);
-        let (source, tasks) = edit.finish()?;
-        self.tasks.extend(tasks.into_iter().map(|(near, what)| Remark { path: path.clone(), near, what }));
-        Ok(source)
+        self.tasks.extend(edit.tasks);
+        edit.failure.map_or(Ok(edit.document.source), Err)
     }
 
     /// Splits `slots.xml` or `trails.xml` into a file for each entry, as the game needs from 0.10.
@@ -316,9 +315,8 @@ impl Upgrader {
         for (old, new) in folders {
             let Some(home) = new.last() else { continue };
             for gone in old.iter().filter(|folder| !new.contains(folder)) {
-                copies.extend(
-                    layer.list(&format!("{gone}/")).map(|path| (path.to_owned(), path.replacen(gone, home, 1))),
-                );
+                let copy = |path: &str| (path.to_owned(), path.replacen(gone, home, 1));
+                copies.extend(layer.list(&format!("{gone}/")).map(copy));
             }
         }
         if self.start.earliest == Era::V0_8 && self.from == Era::V0_8 && self.to > self.from {

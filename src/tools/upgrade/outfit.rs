@@ -2,10 +2,8 @@
 
 use super::{FileEdit, Upgrader};
 use crate::{
-    base::xml::{edit::text_element, number},
     data::naev::Purpose,
-    model::prelude::*,
-    tools::dating::loaded_mass,
+    tools::{dating::loaded_mass, prelude::*},
 };
 
 const AMMO: &str = "outfit/specific/ammo";
@@ -48,7 +46,7 @@ fn take_over_ammunition(edit: &mut FileEdit, catalogue: &Catalogue) -> bool {
     };
     let Some(round) = ammo.root.child("specific") else { return false };
     let mass_name = if round.child("ship").is_some() { "ship_mass" } else { "ammo_mass" };
-    let mass = ammo.root.child("general").and_then(|general| general.child("mass"));
+    let mass = Route::of("general/mass").element(&ammo.root);
     let has_thrust = round.child("thrust").and_then(|thrust| number::exact(&thrust.text)).is_some_and(|by| by != 0.0);
     let lacks = |edit: &FileEdit, name| edit.get("specific").is_some_and(|specific| specific.child(name).is_none());
     edit.remove("specific/ammo");

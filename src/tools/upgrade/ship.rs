@@ -1,7 +1,7 @@
 //! Upgrades what a ship needs beyond renamed fields.
 
 use super::FileEdit;
-use crate::{data::art::Body, model::prelude::*};
+use crate::{data::art::Body, tools::prelude::*};
 
 /// Each class that 0.10 dropped, and the class that the game's own ships of it were given.
 const CLASSES: [(&str, &str); 3] = [("Luxury Yacht", "Yacht"), ("Drone", "Interceptor"), ("Heavy Drone", "Fighter")];
@@ -35,10 +35,8 @@ pub(super) fn convert(edit: &mut FileEdit, catalogue: &Catalogue) {
         edit.leave_task("playerStanding", what);
     }
     if edit.is_new_to(Era::V0_14) && edit.number("health/absorb").is_some_and(|absorb| absorb != 0.0) {
-        edit.leave_task(
-            "<absorb",
-            "`absorb` is no longer a percentage, and each point now takes off 1% of what is left",
-        );
+        let what = "`absorb` is no longer a percentage, and each point now takes off 1% of what is left";
+        edit.leave_task("<absorb", what);
     }
 }
 
@@ -91,9 +89,8 @@ fn describe_sheet(edit: &mut FileEdit, catalogue: &Catalogue) {
 fn move_intrinsics(edit: &mut FileEdit) {
     let written = edit.get("slots").into_iter().flat_map(|slots| slots.named("intrinsic"));
     for xml in Vec::from_iter(written.map(|intrinsic| edit.document.written(intrinsic).to_owned())) {
-        edit.apply("slots", |document, slots| {
-            slots.named("intrinsic").next().map_or(Vec::new(), |it| document.remove(it))
-        });
+        let first = Route::of("slots").nth("intrinsic", 0).element(edit.root());
+        edit.splice(first.map(|first| edit.document.remove(first)).unwrap_or_default());
         if edit.get("intrinsics").is_some() {
             edit.append("intrinsics", &xml);
         } else {

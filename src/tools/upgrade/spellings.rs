@@ -1,16 +1,12 @@
 //! Renames the elements, attributes and stats that the next era calls something else, and removes those that it lacks.
 
 use super::{FileEdit, Upgrader};
-use crate::{
-    base::xml::number,
-    data::naev::{Eras, Scope, Spelling},
-    model::prelude::*,
-    tools::dating::inverted,
-};
+use crate::tools::{dating::inverted, prelude::*};
 
 pub(super) fn convert(edit: &mut FileEdit) {
     let Some(field) = Field::root(&edit.root().name) else { return };
-    let mut pass = Pass { edit, scope: Scope::of(edit.root(), edit.to), splices: Vec::new(), tasks: Vec::new() };
+    let scope = Scope::of(edit.root(), edit.to);
+    let mut pass = Pass { document: &edit.document, scope, splices: Vec::new(), tasks: Vec::new() };
     pass.visit(edit.root(), field);
     let Pass { splices, tasks, .. } = pass;
     edit.splice(splices);
@@ -19,17 +15,13 @@ pub(super) fn convert(edit: &mut FileEdit) {
 
 /// One walk over a file, which gathers its edits so that they can be made together.
 struct Pass<'a> {
-    edit: &'a FileEdit,
+    document: &'a Document,
     scope: Scope,
     splices: Vec<Splice>,
     tasks: Vec<(String, String)>,
 }
 
-impl<'a> Pass<'a> {
-    fn document(&self) -> &'a Document {
-        &self.edit.document
-    }
-
+impl Pass<'_> {
     /// Whether the last of `eras` comes before the era that is being entered.
     fn is_past(&self, eras: Eras) -> bool {
         eras.iter().all(|era| era < self.scope.era)
@@ -41,7 +33,7 @@ impl<'a> Pass<'a> {
             let old =
                 field.member_of_other_eras(&name, self.scope).filter(|_| field.member(&name, self.scope).is_none());
             let Some(old) = old.filter(|old| self.is_past(old.eras)) else { continue };
-            self.splices.extend(self.document().remove_attribute(element, &attribute.name));
+            self.splices.extend(self.document.remove_attribute(element, &attribute.name));
             if !old.is_dropped {
                 let what =
                     format!("`{}` of `<{}>` was taken out, since it is no longer read", attribute.name, element.name);
@@ -68,7 +60,7 @@ impl<'a> Pass<'a> {
             (None, Some(stat), _) if stat.eras.contains(scope.era) => {}
             (.., Some(old)) => match old.other_name.and_then(|name| field.member(name, scope)) {
                 Some(new) if parent.children.iter().all(|other| other.name != new.name) => {
-                    self.splices.extend(self.document().rename(child, new.name));
+                    self.splices.extend(self.document.rename(child, new.name));
                     self.visit(child, new);
                 }
                 _ => self.remove_or_comment_out(child, old.is_dropped),
@@ -82,7 +74,7 @@ impl<'a> Pass<'a> {
     }
 
     fn convert_stat(&mut self, stat: &Element, parent: &Element, name: &str) {
-        let document = self.document();
+        let document = self.document;
         // The values in `dating` keep their names. This one is renamed too, so its old name shows that it is in the old
         // units.
         if stat.name == "ew_evade" {
@@ -106,7 +98,7 @@ impl<'a> Pass<'a> {
     /// Removes an element that has no successor. Unless it `is_dropped`, it stays as a comment, for a person to carry
     /// over.
     fn remove_or_comment_out(&mut self, element: &Element, is_dropped: bool) {
-        let document = self.document();
+        let document = self.document;
         if is_dropped {
             return self.splices.extend(document.remove(element));
         }

@@ -1,8 +1,8 @@
 //! Decides the era that an upgrade starts from, and so which values it converts.
 
-use crate::{
-    model::prelude::*,
-    tools::dating::{AllowedEras, claimed},
+use crate::tools::{
+    dating::{AllowedEras, claimed},
+    prelude::*,
 };
 
 /// What is known of the era that a plugin is written for.
@@ -11,7 +11,7 @@ pub(super) struct Start {
     pub claimed: Era,
     /// The plugin can be for any era from `earliest` to `latest`, given its claim and its spellings.
     pub earliest: Era,
-    latest: Era,
+    pub latest: Era,
     /// Whether the era was taken from the game beneath, as the plugin itself does not say.
     is_from_game: bool,
     /// The eras that the spellings of all the files allow.
@@ -45,8 +45,8 @@ impl Start {
         }
         let mut earliest = if claimed == latest { claimed } else { claimed.max(allowed.first) };
         latest = if allowed.last >= earliest { latest.min(allowed.last) } else { latest }.max(earliest);
-        let is_named_game = |game: &&Layer| game.role == Role::Game && !game.discovered && game.name != layer.name;
-        let beneath = catalogue.layers.iter().rev().filter(is_named_game).find_map(Layer::version);
+        let is_named_game = |game: &&Layer| !game.discovered && game.name != layer.name;
+        let beneath = catalogue.layers.games().rev().filter(is_named_game).find_map(Layer::version);
         let from_game = beneath.filter(|game| earliest < latest && (earliest..=latest).contains(game) && *game < to);
         (earliest, latest) = from_game.map_or((earliest, latest), |game| (game, game));
         Self { claimed, earliest, latest, is_from_game: from_game.is_some(), allowed, files }
@@ -69,10 +69,5 @@ impl Start {
             false if self.is_from_game || entered <= self.allowed.first => Verdict::ConvertAndList,
             false => Verdict::Convert,
         }
-    }
-
-    /// The eras that the plugin can be for, such as "Naev 0.10 to 0.12".
-    pub fn range(&self) -> String {
-        format!("{} to {}", self.earliest.game(), self.latest)
     }
 }

@@ -14,10 +14,8 @@ pub(super) fn convert(edit: &mut FileEdit) {
             edit.rename("type", "shader");
             edit.set("shader", &format!("trail/{}.frag", kind.trim_start_matches("trail_")));
             if inherits {
-                edit.leave_task(
-                    "<shader",
-                    "a trail that inherits is now drawn by its parent's shader, whatever it names",
-                );
+                let what = "a trail that inherits is now drawn by its parent's shader, whatever it names";
+                edit.leave_task("<shader", what);
             }
         }
         None if !inherits => edit.append("", &text_element("shader", "trail/default.frag")),

@@ -1,21 +1,20 @@
 //! Reports a ship whose sheet or model cannot be found, with advice drawn from similar files that are there.
 
-use super::{Report, mounts};
+use super::{Report, ShipArt, mounts};
 use crate::{
     data::{art::EXPORT_ADVICE, naev::ModelName},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 /// The extensions of model formats that the game does not read.
 const OTHER_MODELS: [&str; 6] = ["glb", "blend", "fbx", "obj", "dae", "stl"];
 
-pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, pictures: &Pictures) {
+pub(super) fn check(report: &mut Report, &ShipArt { ship, name, era, ref pictures, .. }: &ShipArt) {
     if report.wrong_case(name, &pictures.model) || report.wrong_case(name, &pictures.sheet) {
         return;
     }
     mounts::check_reach(report, ship);
     let layers = &report.catalogue.layers;
-    let era = report.catalogue.art_era(ship);
     let same_named = same_named(layers.list("gfx/ship"), name);
     let has_models = era.rules().model_name != ModelName::NoModels;
     let gltf = same_named.iter().find(|path| extension(path) == "gltf");
@@ -53,10 +52,8 @@ pub(super) fn not_gltf(name: &At<String>, path: &str, era: Era) -> Option<Diagno
     let write = format!("write `{}`", stem(name));
     let (message, advice) = if OTHER_MODELS.contains(&kind.as_str()) {
         let rename = if stem(name) == name.as_str() { String::new() } else { format!(", and {write}") };
-        (
-            format!("`{path}` is there, but {} reads only a `.gltf` model", era.game()),
-            format!("{EXPORT_ADVICE}{rename}"),
-        )
+        let message = format!("`{path}` is there, but {} reads only a `.gltf` model", era.game());
+        (message, format!("{EXPORT_ADVICE}{rename}"))
     } else if name.strip_prefix('/') == Some(path)
         && era.rules().model_name == ModelName::StemOrFile
         && picture::EXTENSIONS.contains(&kind.as_str())
@@ -71,10 +68,8 @@ pub(super) fn not_gltf(name: &At<String>, path: &str, era: Era) -> Option<Diagno
 
 /// Those of `paths` that have the file name of `name`, whatever their folder, extension and letter case.
 pub(super) fn same_named<'a>(paths: impl IntoIterator<Item = &'a str>, name: &str) -> Vec<&'a str> {
-    fn bare(path: &str) -> &str {
-        stem(path.rsplit_once('/').map_or(path, |(_, file)| file))
-    }
-    paths.into_iter().filter(|path| bare(path).eq_ignore_ascii_case(bare(name))).collect()
+    let wanted = stem(layers::file_name(name));
+    paths.into_iter().filter(|path| stem(layers::file_name(path)).eq_ignore_ascii_case(wanted)).collect()
 }
 
 fn stem(name: &str) -> &str {

@@ -3,7 +3,7 @@
 use image::ImageFormat;
 
 use super::{Report, absent::extension};
-use crate::model::prelude::*;
+use crate::tools::prelude::*;
 
 /// Judges the picture at `path` by its bytes. `name` is where the ship asks for it.
 pub(super) fn check(report: &mut Report, era: Era, name: &At<String>, path: &str) {

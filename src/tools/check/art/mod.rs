@@ -9,8 +9,8 @@ mod sheet;
 
 use super::Report;
 use crate::{
-    data::art::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, model_silhouette},
-    model::{blueprint::Look, prelude::*},
+    data::art::{Body, MODEL_HEADINGS, Model, Polygons, model_silhouette},
+    tools::prelude::*,
 };
 
 /// What has been worked out from the art of a group of ships, so that none of it is decoded twice.
@@ -30,42 +30,55 @@ pub(super) fn name_of(ship: &Ship) -> Option<&At<String>> {
     ship.art.gfx_space.as_ref().or(ship.art.gfx.as_ref())
 }
 
-/// Reports a ship whose art cannot be found, without opening any art.
-pub(super) fn check_name(report: &mut Report, ship: &Ship) {
-    let pictures = Pictures::of(ship, report.catalogue.art_era(ship));
-    if let Some(name) = name_of(ship).filter(|_| pictures.body(&report.catalogue.layers) == Body::Missing) {
-        absent::check(report, ship, name, &pictures);
-    }
+/// The art that one ship asks for.
+struct ShipArt<'a> {
+    ship: &'a Ship,
+    /// Where the ship names its sheet or model. Most findings on its art point there.
+    name: &'a At<String>,
+    /// The era whose rules find and read the art.
+    era: Era,
+    pictures: Pictures,
+    body: Body,
 }
 
-pub(super) fn check(report: &mut Report, ship: &Ship, decoded: &mut Decoded) {
+/// Checks the art of `ship`. With no cache of `decoded` art nothing is opened, so only a missing file is reported.
+pub(super) fn check(report: &mut Report, ship: &Ship, decoded: Option<&mut Decoded>) {
     let Some(name) = name_of(ship) else { return };
     let catalogue = report.catalogue;
     let era = catalogue.art_era(ship);
     let pictures = Pictures::of(ship, era);
-    let body = pictures.body(&catalogue.layers);
+    let art = &ShipArt { ship, name, era, body: pictures.body(&catalogue.layers), pictures };
+    match decoded {
+        Some(decoded) => check_contents(report, art, decoded),
+        None if art.body == Body::Missing => absent::check(report, art),
+        None => {}
+    }
+}
+
+fn check_contents(report: &mut Report, art: &ShipArt, decoded: &mut Decoded) {
+    let (catalogue, &ShipArt { ship, name, era, .. }) = (report.catalogue, art);
     let look = Look::of(catalogue, ship, &mut Vec::new());
     mounts::check_written(report, ship, &look);
-    let silhouette = match &body {
+    let silhouette = match &art.body {
         Body::Model(path) => match catalogue.art.model(path, era) {
             Ok(model) => {
-                model::check(report, ship, name, &model);
+                model::check(report, art, &model);
                 let trace = || (model.clone(), Arc::new(model_silhouette(&model.hull, look.size, MODEL_HEADINGS)));
                 let key = (path.clone(), look.size.to_bits());
                 model.is_drawable().then(|| decoded.models.entry(key).or_insert_with(trace).1.clone())
             }
             Err(problem) => return report.add(absent::not_gltf(name, path, era).unwrap_or(problem)),
         },
-        Body::Sheet { plain, engine } => sheet::check(report, ship, name, &pictures, plain, engine.as_deref(), decoded),
-        Body::Missing => return absent::check(report, ship, name, &pictures),
+        Body::Sheet { plain, engine } => sheet::check(report, art, plain, engine.as_deref(), decoded),
+        Body::Missing => return absent::check(report, art),
     };
     if let Some(silhouette) = &silhouette {
         mounts::check_on_hull(report, ship, name, &look, silhouette);
     }
     let load = |path: &String| Polygons::load(&catalogue.layers, path);
     match look.polygon.clone().map(|path| decoded.polygons.entry(path).or_insert_with_key(load)) {
-        Some(Ok(polygons)) => polygon::check(report, ship, name, &body, polygons, silhouette.as_deref()),
+        Some(Ok(polygons)) => polygon::check(report, art, polygons, silhouette.as_deref()),
         Some(Err(problem)) => report.add(problem.clone()),
-        None => polygon::check_absent(report, ship, name, &pictures, &body, silhouette.is_some()),
+        None => polygon::check_absent(report, art, silhouette.is_some()),
     }
 }

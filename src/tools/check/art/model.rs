@@ -2,14 +2,13 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Report, format};
+use super::{Report, ShipArt, format};
 use crate::{
     data::art::{Flaw, Model},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
-pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, model: &Model) {
-    let era = report.catalogue.art_era(ship);
+pub(super) fn check(report: &mut Report, art @ &ShipArt { ship, name, era, .. }: &ShipArt, model: &Model) {
     for search in &model.missing {
         check_missing(report, name, search, era);
     }
@@ -27,7 +26,7 @@ pub(super) fn check(report: &mut Report, ship: &Ship, name: &At<String>, model: 
                 .advise("add `size`, its width in pixels"),
         );
     }
-    check_markers(report, ship, name, model);
+    check_markers(report, art, model);
     report.findings.extend(lost_markers(ship, name, model));
 }
 
@@ -91,8 +90,7 @@ fn describe(flaw: &Flaw, name: &At<String>, era: Era) -> Diagnostic {
     }
 }
 
-fn check_markers(report: &mut Report, ship: &Ship, name: &At<String>, model: &Model) {
-    let era = report.catalogue.art_era(ship);
+fn check_markers(report: &mut Report, &ShipArt { ship, name, era, .. }: &ShipArt, model: &Model) {
     if model.ignored_markers > 0 {
         let markers = counted(model.ignored_markers, "marker");
         let message = format!("{} ignores {markers} of the model, for having a parent", era.game());

@@ -1,10 +1,7 @@
 //! Checks the places where shots and trails start, against the hull and against each other.
 
 use super::Report;
-use crate::{
-    data::art::{Body, Silhouette},
-    model::{blueprint::Look, prelude::*},
-};
+use crate::{data::art::Body, tools::prelude::*};
 
 /// A tolerance that grows with the hull: a `share` of its size, but at `least` this many pixels.
 struct Slack {
@@ -71,11 +68,8 @@ fn askew(all: &[Placed], size: f64) -> Vec<Diagnostic> {
             _ => None,
         };
         let Some((index, (axis, first, second, _))) = single.iter().enumerate().rev().find_map(near) else { continue };
-        let message = format!(
-            "{} and {} are nearly a mirrored pair, but their `{axis}` is {first} and {second}",
-            single.remove(index).what,
-            later.what
-        );
+        let pair = format!("{} and {}", single.remove(index).what, later.what);
+        let message = format!("{pair} are nearly a mirrored pair, but their `{axis}` is {first} and {second}");
         let mirrored = rounded(if axis == "y" { -first } else { first }, 3);
         let advice = format!("for a pair, write `{axis}=\"{mirrored}\"`");
         found.push(Diagnostic::new(Code::Askew, later.at, message).help(advice));

@@ -1,23 +1,17 @@
 //! Checks that a ship's collision polygon is where the game looks, and that it matches the picture.
 
-use super::{Report, absent, mounts::describe_frame};
+use super::{Report, ShipArt, absent, mounts::describe_frame};
 use crate::{
-    data::art::{Body, Polygons, Silhouette, frame_at},
-    model::prelude::*,
+    data::art::{Body, Polygons, frame_at},
+    tools::prelude::*,
 };
 
 /// The share of a frame's solid pixels that its polygon must cover.
 const LEAST_COVER: f64 = 0.5;
 const REMAKE: &str = "make the polygons again from the picture, as `shakedown remake SHIP --polygons` does";
 
-pub(super) fn check(
-    report: &mut Report,
-    ship: &Ship,
-    name: &At<String>,
-    body: &Body,
-    polygons: &Polygons,
-    silhouette: Option<&Silhouette>,
-) {
+pub(super) fn check(report: &mut Report, art: &ShipArt, polygons: &Polygons, silhouette: Option<&Silhouette>) {
+    let ShipArt { ship, name, body, .. } = art;
     let frames = ship.art.grid.frames();
     if matches!(body, Body::Model(_)) || report.era >= Era::V0_12 || polygons.frames() == frames {
         return report.findings.extend(silhouette.and_then(|silhouette| poor_cover(ship, polygons, silhouette)));
@@ -47,35 +41,21 @@ fn poor_cover(ship: &Ship, polygons: &Polygons, silhouette: &Silhouette) -> Opti
     };
     let poor: Vec<(u32, u32, f64)> = (0..frames).filter_map(cover).filter(|(.., share)| *share < LEAST_COVER).collect();
     let &(frame, outline, share) = poor.iter().min_by(|a, b| a.2.total_cmp(&b.2))?;
-    let others = if poor.len() > 1 {
-        format!(", and misses most of it in {} other frames", poor.len() - 1)
-    } else {
-        String::new()
-    };
-    let message = format!(
-        "the polygon of {} covers {:.0}% of the hull in {}{others}",
-        quoted(&ship.name),
-        share * 100.0,
-        describe_frame(frame, frames)
-    );
+    let (name, percent, worst) = (quoted(&ship.name), share * 100.0, describe_frame(frame, frames));
+    let mut message = format!("the polygon of {name} covers {percent:.0}% of the hull in {worst}");
+    if poor.len() > 1 {
+        message += &format!(", and misses most of it in {} other frames", poor.len() - 1);
+    }
     let finding = Diagnostic::new(Code::Collision, &polygons.0[outline as usize].at, message);
     Some(finding.advise(REMAKE).perhaps_fixed_by_tracing(&ship.name).in_frame(frame))
 }
 
 /// Reports that there is no polygon where the game looks.
-pub(super) fn check_absent(
-    report: &mut Report,
-    ship: &Ship,
-    name: &At<String>,
-    pictures: &Pictures,
-    body: &Body,
-    can_trace: bool,
-) {
-    let catalogue = report.catalogue;
-    let layers = &catalogue.layers;
+pub(super) fn check_absent(report: &mut Report, ShipArt { ship, name, pictures, body, .. }: &ShipArt, can_trace: bool) {
+    let layers = &report.catalogue.layers;
     let search = pictures.polygon(body);
     let Some(file) = search.files().next() else { return };
-    if catalogue.layers.is_of_fleet(name.at.origin()) || report.wrong_case(name, search) {
+    if layers.is_of_fleet(name.at.origin()) || report.wrong_case(name, search) {
         return;
     }
     let places = search.describe_files();

@@ -2,8 +2,8 @@
 
 use image::RgbaImage;
 
-use super::{Decoded, Report, format};
-use crate::{data::art::Silhouette, model::prelude::*, tools::check::wrong_era};
+use super::{Decoded, Report, ShipArt, format};
+use crate::tools::{check::wrong_era, prelude::*};
 
 /// A sheet with less than this share of transparent pixels is taken to have a background. A disc that fills its frame
 /// leaves 21%.
@@ -33,15 +33,12 @@ pub(super) struct Sheet {
 /// lack of transparency makes them useless as an outline.
 pub(super) fn check(
     report: &mut Report,
-    ship: &Ship,
-    name: &At<String>,
-    pictures: &Pictures,
+    &ShipArt { ship, name, era, ref pictures, .. }: &ShipArt,
     plain: &str,
     engine: Option<&str>,
     Decoded { sheets, companions, .. }: &mut Decoded,
 ) -> Option<Arc<Silhouette>> {
     let layers = &report.catalogue.layers;
-    let era = report.catalogue.art_era(ship);
     let grid = ship.art.grid;
     let [engine_search, comm_search] = [&pictures.engine, &pictures.comm].map(|search| search.beside(plain));
     let comm = comm_search.find(layers);
@@ -66,19 +63,17 @@ pub(super) fn check(
         || (companion(engine), companion(comm.as_deref())),
     );
     match comm_facts {
-        None if !report.wrong_case(name, &pictures.comm) => report.add(Diagnostic::new(
-            Code::CommImage,
-            &name.at,
-            match pictures.comm.files().next() {
+        None if !report.wrong_case(name, &pictures.comm) => {
+            let message = match pictures.comm.files().next() {
                 Some(_) => format!("there is no comm image at {}", pictures.comm.describe()),
                 None => "this ship names no comm image that lies in the data".to_owned(),
-            },
-        )),
+            };
+            report.add(Diagnostic::new(Code::CommImage, &name.at, message));
+        }
         other => report.findings.extend(other.and_then(Result::err)),
     }
     let sheet = sheet.map_err(|problem| report.add(problem)).ok()?;
     let (width, height) = sheet.facts.size;
-    let backdrop = transparency(name, plain, sheet.facts);
     match engine.zip(engine_facts) {
         Some((_, Err(problem))) => report.add(problem),
         Some((path, Ok(facts))) => {
@@ -96,11 +91,7 @@ pub(super) fn check(
         }
         None => {}
     }
-    if let Some(finding) = backdrop {
-        report.add(finding);
-        return None;
-    }
-    if let Some(finding) = wrong_grid(ship, name, &sheet) {
+    if let Some(finding) = transparency(name, plain, sheet.facts).or_else(|| wrong_grid(ship, name, &sheet)) {
         report.add(finding);
         return None;
     }

@@ -5,11 +5,7 @@ mod required;
 mod values;
 
 use super::{Report, wrong_era};
-use crate::{
-    base::xml::{Node, Reader, edit::Splice},
-    data::naev::{Entry, Scope, Spelling, Types},
-    model::prelude::*,
-};
+use crate::{base::xml::Reader, data::naev::Entry, tools::prelude::*};
 
 /// The check of one ship, outfit, slot property, trail or effect.
 struct SchemaCheck<'a, 'r> {
@@ -181,7 +177,7 @@ impl<'a> SchemaCheck<'a, '_> {
         }
         let mut meant = None;
         let names = members.clone().map(|member| member.name).chain(stats.map(|stat| stat.name));
-        let write = |right: &str| -> Vec<Splice> {
+        let write = |right: &str| {
             meant = members.clone().find(|member| member.name == right);
             if meant.is_some_and(|meant| meant.repeats) {
                 self.document.rename(node.element, right)

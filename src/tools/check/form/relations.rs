@@ -2,8 +2,8 @@
 
 use super::{SchemaCheck, wrong_era};
 use crate::{
-    data::naev::{Ammunition, Entry, Types},
-    model::prelude::*,
+    data::naev::{Ammunition, Entry},
+    tools::prelude::*,
 };
 
 impl SchemaCheck<'_, '_> {
@@ -154,11 +154,8 @@ impl SchemaCheck<'_, '_> {
         if era >= Era::V0_14 && kind.is_among(Types::BOLT.and(Types::LAUNCHER)) {
             for (one, other) in [("range", "duration"), ("falloff", "duration_falloff")] {
                 if let Some(second) = specific.get(other).node.filter(|_| specific.get(one).is_written()) {
-                    self.conflict(
-                        &second.at_name(),
-                        format!("`<{one}>` and `<{other}>` say the same thing"),
-                        "keep one",
-                    );
+                    let message = format!("`<{one}>` and `<{other}>` say the same thing");
+                    self.conflict(&second.at_name(), message, "keep one");
                 }
             }
             if value("range") + value("duration") == 0.0 {

@@ -2,9 +2,8 @@
 
 use super::SchemaCheck;
 use crate::{
-    base::xml::{Node, number},
-    data::naev::{Need, Types, Value, When},
-    model::prelude::*,
+    data::naev::{Need, Value, When},
+    tools::prelude::*,
 };
 
 impl<'a> SchemaCheck<'a, '_> {

@@ -2,12 +2,9 @@
 
 use super::{SchemaCheck, wrong_era};
 use crate::{
-    base::{
-        lua,
-        xml::{Node, edit::rewrite, number},
-    },
+    base::{lua, xml::edit::rewrite},
     data::naev::{Choice, Value},
-    model::prelude::*,
+    tools::prelude::*,
 };
 
 impl SchemaCheck<'_, '_> {

@@ -1,8 +1,8 @@
 //! The edits to an army list. Routes start at its `<import-army-list>`.
 
-use crate::{
-    model::prelude::*,
-    tools::edit::{Edit, Record},
+use crate::tools::{
+    edit::{Edit, Record},
+    prelude::*,
 };
 
 /// A title for an army list, which has no name: its file's name, with a number if it is not the first in that file.

@@ -1,9 +1,11 @@
 //! The weapons and equipment that the rules offer, and the edits that fit them. Routes start at `<statistics>`.
 
 use crate::{
-    base::xml::Route,
     data::dirtside::{Graded, RuleTable},
-    tools::edit::{Edit, Record},
+    tools::{
+        edit::{Edit, Record},
+        prelude::*,
+    },
 };
 
 /// One of the two lists of things that a vehicle carries.
@@ -93,12 +95,7 @@ impl Kit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        data::{catalogue::DataFile, dirtside::DIRTSIDE},
-        model::costing::Appraisal,
-        testing,
-        tools::edit::dirtside::record_at,
-    };
+    use crate::{data::dirtside::DIRTSIDE, model::costing::Appraisal, testing, tools::edit::dirtside::record_at};
 
     fn tank() -> String {
         format!(

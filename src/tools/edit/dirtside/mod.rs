@@ -9,7 +9,7 @@ pub(crate) use kit::{Kit, Offer};
 pub(crate) use new::{NewVehicle, new_army, takes_more_vehicles};
 
 use super::Record;
-use crate::{data::dirtside::Vehicle, model::prelude::*};
+use crate::{data::dirtside::Vehicle, tools::prelude::*};
 
 /// The element that is written at `at`, such as a vehicle's `<statistics>` or an army's list.
 pub(crate) fn record_at<'a>(catalogue: &'a Catalogue, at: &Location) -> Option<Record<'a>> {

@@ -4,10 +4,9 @@
 use super::{add_unit, named_record, record_at};
 use crate::{
     data::dirtside::{DIRTSIDE, Vehicle},
-    model::prelude::*,
     tools::{
-        change::Change,
         edit::{Edit, Home, copy::free_path},
+        prelude::*,
     },
 };
 
@@ -52,9 +51,8 @@ impl NewVehicle<'_> {
         let namespace = DIRTSIDE.trim_end_matches("/dirtside");
         let (blank, placeholder) = blank(&format!("vehicles xmlns=\"{namespace}\""))?;
         let edit = Edit::All(vec![self.added_to(&Route::default()), placeholder]);
-        let text = self
-            .text_after(&edit, &blank)
-            .ok_or_else(|| io::Error::other("it can be copied only within its own file"))?;
+        let text =
+            self.text_after(&edit, &blank).ok_or(io::Error::other("it can be copied only within its own file"))?;
         let path = free_path(self.catalogue, "vehicles", self.name, &plugin.join("vehicles"));
         let mut change = Change::new(format!("Make the {}", self.name.trim()));
         change.create(plugin, &path, text.into_bytes());
@@ -155,13 +153,9 @@ mod tests {
     fn a_new_list_and_its_army_check_clean_and_replace_nothing() {
         let (folder, fleet) = (tempfile::tempdir().unwrap(), testing::fleet());
         let open = || Catalogue::open(&[folder.path().to_owned()]).unwrap();
-        testing::write(
-            &NewVehicle { catalogue: &fleet, name: "R & D", original: None }.starting_list(folder.path()).unwrap().0,
-        );
-        let original = Some(&*fleet.vehicles["Badger"]);
-        testing::write(
-            &NewVehicle { catalogue: &fleet, name: "R, D", original }.starting_list(folder.path()).unwrap().0,
-        );
+        for (name, original) in [("R & D", None), ("R, D", Some(&*fleet.vehicles["Badger"]))] {
+            testing::write(&NewVehicle { catalogue: &fleet, name, original }.starting_list(folder.path()).unwrap().0);
+        }
         let plugin = open();
         // The hull is 15 × 1.4, and its drive 40% of that.
         assert_eq!((points(&plugin, "R & D"), points(&plugin, "R, D")), (21.0 + 8.0, points(&fleet, "Badger")));
