@@ -109,7 +109,7 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(source: &Arc<Source>, newest:
     let Header { version } = parse_toml(source)?;
     if !(1..=newest).contains(version.get_ref()) {
         let message = format!("the file is version {}, and this Shakedown reads up to {newest}", version.get_ref());
-        return Err(Diagnostic::new(Code::Unreadable, &source.at(version.span()), message).advise("update Shakedown"));
+        return Err(Diagnostic::new(Code::Unreadable, &source.at(version.span()), message).help("update Shakedown"));
     }
     parse_toml(source)
 }

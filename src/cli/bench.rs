@@ -89,22 +89,17 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     };
     let mut app = app::windowed(catalogue, window)?;
     app.world_mut().trigger(StageRequest::Load(scenes[0].clone()));
-    app.insert_resource(Benchmark {
-        scenes,
-        longest: Duration::from_secs_f64(options.seconds),
-        frame: 0,
-        began: Instant::now(),
-        results,
-    })
-    .insert_resource(WinitSettings::continuous())
-    .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
-    .insert_resource(Pace { rule: TimeRule::Off, ..default() })
-    .insert_resource(CameraSettings { framing: Framing::Fixed, ..default() })
-    .insert_resource(Overlays { gauges: true, ..default() })
-    .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
-    .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>))
-    .add_systems(Last, time_frames.run_if(not(in_state(DataState::Loading))))
-    .run();
+    let longest = Duration::from_secs_f64(options.seconds);
+    app.insert_resource(Benchmark { scenes, longest, frame: 0, began: Instant::now(), results })
+        .insert_resource(WinitSettings::continuous())
+        .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+        .insert_resource(Pace { rule: TimeRule::Off, ..default() })
+        .insert_resource(CameraSettings { framing: Framing::Fixed, ..default() })
+        .insert_resource(Overlays { gauges: true, ..default() })
+        .add_systems(Startup, |mut speakers: ResMut<Speakers>| speakers.volume = 0.0)
+        .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>))
+        .add_systems(Last, time_frames.run_if(not(in_state(DataState::Loading))))
+        .run();
     let timings: Vec<Timing> = timings.try_iter().collect();
     if timings.len() < options.ships.len() {
         return Err("the window closed before every scene was timed".into());

@@ -60,7 +60,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let of_designs = vehicles.iter().flat_map(|design| &design.findings);
     let mut findings: Vec<Diagnostic> =
         file.findings.iter().chain(of_designs).chain(armies.iter().flat_map(|army| &army.findings)).cloned().collect();
-    findings.extend(file.breaches.iter().map(|breach| breach.clone().graded(Severity::Warning)));
+    findings.extend(file.breaches().iter().map(|breach| breach.clone().graded(Severity::Warning)));
     tidy(&mut findings);
     // An illegal design can still be costed, so it is only remarked on here. `check` fails on it.
     let (illegal, uncostable): (Vec<_>, Vec<_>) = findings.into_iter().partition(Appraisal::is_only_illegal);

@@ -68,14 +68,14 @@ impl Diagnostic {
         }
     }
 
-    /// Sets the advice on what to do. `None` keeps any earlier advice.
-    pub(crate) fn help(mut self, help: impl Into<Option<String>>) -> Self {
-        self.help = help.into().as_deref().map(printable).or(self.help);
-        self
+    /// Sets the advice on what to do.
+    pub(crate) fn help(self, help: impl AsRef<str>) -> Self {
+        Self { help: Some(printable(help.as_ref())), ..self }
     }
 
-    pub(crate) fn advise(self, help: &str) -> Self {
-        self.help(help.to_owned())
+    /// As [`Self::help`], where `None` keeps any earlier advice.
+    pub(crate) fn help_if_any(self, help: Option<String>) -> Self {
+        help.iter().fold(self, Self::help)
     }
 
     /// Attaches a safe fix, titled "write `right`". Empty `splices` attach no fix.

@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn a_file_name_or_message_cannot_start_another_workflow_command() {
         let source = Source::new(Origin::on_disk("a,b.xml".as_ref()), "<x/>".into());
-        let finding = Diagnostic::new(Code::Malformed, &source.at(1..2), "50%\n::stop").advise("so");
+        let finding = Diagnostic::new(Code::Malformed, &source.at(1..2), "50%\n::stop").help("so");
         assert_eq!(
             finding.github_annotation(),
             "::error file=a%2Cb.xml,line=1,col=2,title=malformed::50%25 ::stop%0Aso"

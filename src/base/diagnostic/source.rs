@@ -75,7 +75,7 @@ impl Source {
         let bad = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let message = format!("these bytes are not valid {}", encoding.name());
         Err(Diagnostic::new(Code::Encoding, &source.at(bad..bad), message)
-            .advise("save the file as UTF-8, or name its encoding in the XML declaration"))
+            .help("save the file as UTF-8, or name its encoding in the XML declaration"))
     }
 
     /// The file's bytes. Characters that its encoding lacks become XML character references.

@@ -51,7 +51,7 @@ impl Diagnostic {
         write: impl FnOnce(&str) -> Vec<Splice>,
     ) -> Self {
         let Some((right, is_likely)) = nearest(wrong, candidates) else { return self };
-        let advised = self.help(did_you_mean(right, [right]));
+        let advised = self.help_if_any(did_you_mean(right, [right]));
         match is_likely && advised.fix.is_none() {
             true if right.to_lowercase() == wrong.to_lowercase() => advised.fixed_by(right, write(right)),
             true => advised.perhaps_fixed_by(right, write(right)),

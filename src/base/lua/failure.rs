@@ -166,7 +166,7 @@ impl Failure {
         let has_run = !lines.is_empty() && (self.fault != Fault::Syntax || lines.len() > 1);
         let missing_module = if let Fault::NoModule(name) = &self.fault { Some(name.as_str().into()) } else { None };
         Diagnostic { missing_module, ..Diagnostic::new(code, self.place().unwrap_or(home), message) }
-            .help(has_run.then(|| format!("traceback: {}", lines.join(", from "))))
+            .help_if_any(has_run.then(|| format!("traceback: {}", lines.join(", from "))))
     }
 }
 

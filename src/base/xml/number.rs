@@ -14,7 +14,7 @@ static DECIMAL: LazyLock<Regex> =
 pub(crate) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagnostic>) {
     if text.is_empty() {
         let finding = Diagnostic::new(Code::EmptyNumber, at, "this number is empty");
-        return (0.0, Some(finding.advise("write `0` if that is meant")));
+        return (0.0, Some(finding.help("write `0` if that is meant")));
     }
     let digits = DECIMAL.find(text).map_or("", |found| found.as_str());
     let meant: f64 = digits.parse().unwrap_or(0.0);
@@ -36,7 +36,7 @@ pub(crate) fn read(text: &str, whole: bool, at: &Location) -> (f64, Option<Diagn
                 finding.help(format!("write `{right}` or `{decimal}`, whichever is meant"))
             }
             Some(right) => finding.help(format!("did you mean `{right}`?")),
-            None => finding.advise("write digits, with a point for decimals"),
+            None => finding.help("write digits, with a point for decimals"),
         })
     } else if value == meant {
         None

@@ -117,13 +117,8 @@ impl Pairing<'_> {
             let partner = nearest(self.old[place], &new, self.new);
             if let Some(index) = partner.filter(|&index| nearest(self.new[index], &old, self.old) == Some(place)) {
                 let is_only_change = old.len() == 1 && new.len() == 1 || self.old[place].attribute("x").is_some();
-                self.pair(
-                    place,
-                    index,
-                    is_only_change
-                        && differences(self.old[place], self.new[index]) == 1
-                        && keeps_side(self.old[place], self.new[index]),
-                );
+                let (old, new) = (self.old[place], self.new[index]);
+                self.pair(place, index, is_only_change && differences(old, new) == 1 && keeps_side(old, new));
             }
         }
     }

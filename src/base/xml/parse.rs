@@ -57,7 +57,7 @@ impl Parser<'_> {
         if source.text.starts_with('\u{feff}') {
             return Err(self
                 .malformed(0..3, "the file starts with two byte order marks")
-                .advise("save it again as UTF-8"));
+                .help("save it again as UTF-8"));
         }
         let mut reader = NsReader::from_str(&source.text);
         loop {
@@ -104,7 +104,7 @@ impl Parser<'_> {
         } else if self.root.is_some() {
             return Err(self.malformed(name_span, "a second top-level element; a file holds one"));
         } else if !is_name(name) {
-            return Err(self.malformed(name_span, "a stray `<`").advise("write `&lt;` for a less-than sign"));
+            return Err(self.malformed(name_span, "a stray `<`").help("write `&lt;` for a less-than sign"));
         }
         self.breaches.check_name(name_span.clone());
         let namespace = match namespace {
@@ -142,12 +142,8 @@ impl Parser<'_> {
                 .normalized_value(XmlVersion::Implicit1_0)
                 .map_err(|_| self.stray_ampersand(value_span.clone()))?;
             if attribute.key.as_namespace_binding().is_none() {
-                attributes.push(Attribute {
-                    name: name.to_owned(),
-                    value: value.trim().to_owned(),
-                    name_span,
-                    value_span,
-                });
+                let (name, value) = (name.to_owned(), value.trim().to_owned());
+                attributes.push(Attribute { name, value, name_span, value_span });
             }
         }
         Ok(attributes)
@@ -215,7 +211,7 @@ impl Parser<'_> {
     }
 
     fn stray_ampersand(&self, span: Range<usize>) -> Diagnostic {
-        self.malformed(span, "`&` starts no reference that XML knows").advise("write `&amp;` for an ampersand")
+        self.malformed(span, "`&` starts no reference that XML knows").help("write `&amp;` for an ampersand")
     }
 
     fn malformed(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {

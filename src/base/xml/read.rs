@@ -121,7 +121,7 @@ impl<'a> Node<'a> {
 
     pub fn repeated(self) -> Diagnostic {
         let message = format!("`<{}>` is given more than once", self.name());
-        Diagnostic::new(Code::Repeated, &self.at_name(), message).advise("keep one")
+        Diagnostic::new(Code::Repeated, &self.at_name(), message).help("keep one")
     }
 
     pub fn attribute_in_wrong_case(self, attribute: &Attribute, proper: &str) -> Diagnostic {

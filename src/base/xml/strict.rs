@@ -173,7 +173,7 @@ impl<'a> Breaches<'a> {
 
     fn add(&mut self, span: Range<usize>, message: impl Into<String>, advice: &str) {
         if self.found.len() < limits::FINDINGS {
-            self.found.push(Diagnostic::new(Code::Malformed, &self.source.at(span), message).advise(advice));
+            self.found.push(Diagnostic::new(Code::Malformed, &self.source.at(span), message).help(advice));
         }
     }
 }

@@ -112,7 +112,7 @@ impl Model {
         if bytes.contains(&0) && encoding_rs::Encoding::for_bom(bytes).is_none() {
             let kind = if bytes.starts_with(b"glTF") { "binary glTF (`.glb`)" } else { "a binary file" };
             let message = format!("cannot use the model: it is {kind}, and the game reads only the text form");
-            return Err(Diagnostic::new(Code::BadModel, &origin.location(), message).advise(EXPORT_ADVICE));
+            return Err(Diagnostic::new(Code::BadModel, &origin.location(), message).help(EXPORT_ADVICE));
         }
         let source = Source::decode(origin, bytes, encoding_rs::UTF_8)?;
         let json: Value = serde_json::from_str(&source.text).map_err(|error| {
@@ -128,7 +128,7 @@ impl Model {
         };
         read().map_err(|cause| {
             Diagnostic::new(Code::BadModel, &source.at(0..0), format!("cannot use the model: {cause}"))
-                .help((matches!(cause, ModelError::Embeds)).then(|| EXPORT_ADVICE.to_owned()))
+                .help_if_any((matches!(cause, ModelError::Embeds)).then(|| EXPORT_ADVICE.to_owned()))
         })
     }
 

@@ -69,9 +69,7 @@ fn outline(polygon: Node) -> Result<At<Vec<DVec2>>, Diagnostic> {
     let (x, y) = (axis("x")?, axis("y")?);
     if x.len() != y.len() {
         let message = format!("this polygon has {} values of `x` and {} of `y`", x.len(), y.len());
-        return Err(
-            Diagnostic::new(Code::Collision, &polygon.at_name(), message).advise("give each corner one of each")
-        );
+        return Err(Diagnostic::new(Code::Collision, &polygon.at_name(), message).help("give each corner one of each"));
     }
     let corners = x.into_iter().zip(y).map(DVec2::from).collect();
     Ok(At { value: corners, at: polygon.at_name() })

@@ -18,8 +18,7 @@ pub(crate) struct DataFile {
     pub dirtside: DirtsideFile,
     /// The mistakes that did not stop it being read.
     pub findings: Vec<Diagnostic>,
-    /// Breaches of XML that leave the meaning clear, but for which the game refuses the file.
-    pub breaches: Vec<Diagnostic>,
+
     /// What the file's spellings say of its era.
     pub evidence: Evidence,
 }
@@ -81,8 +80,7 @@ impl DataFile {
     }
 
     fn of_document(document: &Arc<Document>) -> Self {
-        let breaches = document.breaches.clone();
-        Self { document: Some(document.clone()), breaches, ..Self::empty(document.source.clone()) }
+        Self { document: Some(document.clone()), ..Self::empty(document.source.clone()) }
     }
 
     fn empty(source: Arc<Source>) -> Self {
@@ -92,9 +90,14 @@ impl DataFile {
             definitions: Vec::new(),
             dirtside: DirtsideFile::default(),
             findings: Vec::new(),
-            breaches: Vec::new(),
+
             evidence: Evidence::default(),
         }
+    }
+
+    /// Breaches of XML that leave the meaning clear, but for which the game refuses the file.
+    pub fn breaches(&self) -> &[Diagnostic] {
+        self.document.as_ref().map_or(&[], |document| &document.breaches)
     }
 
     /// Its tree, if it is one of Naev's XML files.

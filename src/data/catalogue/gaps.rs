@@ -55,7 +55,7 @@ impl Catalogue {
         let stale = self.readings.broken.get(&origin.path);
         // The game refuses a file with such a breach of XML, but its meaning is clear, so an answer only warns of it.
         let breaches =
-            file.iter().flat_map(|file| &file.breaches).map(|breach| breach.clone().graded(Severity::Warning));
+            file.iter().flat_map(|file| file.breaches()).map(|breach| breach.clone().graded(Severity::Warning));
         numbers.chain(stale).chain(self.layer_errors(Some(origin))).cloned().chain(breaches).collect()
     }
 

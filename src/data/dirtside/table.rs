@@ -127,7 +127,7 @@ impl RuleTable {
 
     fn overridden(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let house: Table = storage::parse_toml(source)
-            .map_err(|problem| problem.advise("house rules are TOML, as `dirtside --print-rules` shows"))?;
+            .map_err(|problem| problem.help("house rules are TOML, as `dirtside --print-rules` shows"))?;
         if house.contains_key("version") {
             storage::parse_versioned::<Table>(source, VERSION)?;
         }
@@ -151,7 +151,7 @@ fn overlay(table: &mut Table, house: &Table, written: &DeTable, source: &Arc<Sou
         let advice = did_you_mean(name, table.keys().map(String::as_str));
         let Some((_, standard)) = table.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
             let message = format!("the rule table has no {} here", quoted(name));
-            return Err(Diagnostic::new(Code::UnknownValue, &at, message).help(advice));
+            return Err(Diagnostic::new(Code::UnknownValue, &at, message).help_if_any(advice));
         };
         match (standard, &house[name], placed.get_ref()) {
             (Value::Table(table), Value::Table(house), DeValue::Table(written)) => {

@@ -51,11 +51,11 @@ impl Zipped {
         let wrapped = self.wrapper.as_ref().map(|wrapper| {
             let message = format!("everything in this zip lies inside the folder {}", quoted(wrapper));
             Diagnostic::new(Code::WrappedZip, at, message)
-                .advise("zip what is in the plugin's folder, and not the folder itself")
+                .help("zip what is in the plugin's folder, and not the folder itself")
         });
         let misnamed = self.misnamed.as_ref().map(|name| {
             Diagnostic::new(Code::ZipNames, at, format!("this zip names a file {}", quoted(name)))
-                .advise("write paths with `/` alone and no `./` in front, as `shakedown pack` does")
+                .help("write paths with `/` alone and no `./` in front, as `shakedown pack` does")
         });
         wrapped.into_iter().chain(misnamed)
     }

@@ -145,12 +145,8 @@ pub(super) fn paint(
     ship.push(if space.is_ground { speedometer.showing(format!("{:.1}\"/s", speed / INCH)) } else { speedometer });
     let magazines = guns.iter_many(parts).filter(|armed| armed.gun.weapon.uses_ammunition()).map(|armed| {
         let is_locking = armed.needs_lock() && !armed.lock.holds(armed.rating.lockon);
-        let gauge = Gauge::new(
-            &armed.gun.name,
-            armed.ammo.into(),
-            armed.rating.capacity.into(),
-            if is_locking { theme::FAINT } else { theme::WARN },
-        );
+        let colour = if is_locking { theme::FAINT } else { theme::WARN };
+        let gauge = Gauge::new(&armed.gun.name, armed.ammo.into(), armed.rating.capacity.into(), colour);
         let lock = format!("lock {:.0}%  ", (100.0 * armed.lock.progress / armed.rating.lockon.max(1e-9)).floor());
         gauge.showing(format!("{}{}", if is_locking { &lock } else { "" }, armed.ammo))
     });

@@ -44,7 +44,7 @@ impl ShipAsset {
     /// The findings on values that the game reads differently from how they look, and on XML that it refuses.
     /// `Catalogue::check` finds every other mistake.
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.file.findings.iter().chain(&self.file.breaches)
+        self.file.findings.iter().chain(self.file.breaches())
     }
 }
 

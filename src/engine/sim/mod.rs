@@ -46,7 +46,7 @@ pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Spacecraft};
 pub use craft::{Craft, Mount, Side, Slot};
 pub use damage::Hit;
 pub(crate) use damage::SoundEvent;
-pub(crate) use duel::{Duel, DuelError, Fought, Wing};
+pub(crate) use duel::{Duel, Fought, Wing};
 use effects::Unwatched;
 pub(crate) use effects::{Effect, EffectKind};
 pub(crate) use engines::Engine;

@@ -1,6 +1,6 @@
 //! Who flies each craft, which enemy it aims at, and the autopilots of crafts that are not fighting.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::*;
 use crate::model::{
@@ -149,36 +149,19 @@ fn find_enemies(
 
 /// Writes the controls of each autopiloted craft that has no enemy to fight.
 fn steer(
-    mut crafts: Query<(
-        &Pilot,
-        &Built,
-        &Motion,
-        (&Thrust, &Turn, &Speed, &TopSpeed),
-        &AimsAt,
-        Has<GroundVehicle>,
-        &mut Controls,
-    )>,
+    mut crafts: Query<(&Pilot, &Built, Autopilot, &AimsAt, &mut Controls)>,
     places: Query<(&Motion, &Built)>,
     player: Query<&Motion, With<Player>>,
     dt: Res<StepLength>,
 ) {
-    for (pilot, blueprint, motion, (thrust, turn, speed, top_speed), aims_at, is_on_ground, mut controls) in &mut crafts
-    {
-        let autopilot = Autopilot {
-            motion,
-            thrust: thrust.0,
-            speed: speed.0,
-            top_speed: top_speed.0,
-            is_on_ground,
-            turn_per_step: turn.0 * dt.0,
-        };
+    for (pilot, blueprint, autopilot, aims_at, mut controls) in &mut crafts {
         *controls = match *pilot {
             Pilot::Outside | Pilot::Stand { .. } | Pilot::Ghost | Pilot::Sentry | Pilot::Nobody => continue,
             _ if pilot.fights() && aims_at.0.is_some() => continue,
             Pilot::Drill { .. } => Controls { thrust: true, turn: 1.0, primary: true, ..default() },
             Pilot::Target { behaviour: Behaviour::Leading, .. } => Controls { thrust: true, ..default() },
             Pilot::Target { behaviour: Behaviour::Orbiting, distance, home, .. } => {
-                autopilot.orbit(player.single().map_or(home, |player| player.position), distance)
+                autopilot.orbit(player.single().map_or(home, |player| player.position), distance, dt.0)
             }
             Pilot::Target { .. } | Pilot::Combat => Controls::default(),
             Pilot::Escort { carrier, station, .. } => {
@@ -187,45 +170,47 @@ fn steer(
                 let side = if station % 2 == 0 { 1.0 } else { -1.0 };
                 let offset = DVec2::new(-rank, side * (1.0 + 0.6 * rank)) * blueprint.look.size * 0.7
                     + DVec2::Y * side * carrier.look.size * 0.4;
-                autopilot.keep_station(lead, offset)
+                autopilot.keep_station(lead, offset, dt.0)
             }
         };
     }
 }
 
-struct Autopilot<'a> {
-    motion: &'a Motion,
-    thrust: f64,
-    speed: f64,
-    top_speed: f64,
-    turn_per_step: f64,
-    is_on_ground: bool,
+/// What an autopilot knows of its craft.
+#[derive(QueryData)]
+struct Autopilot {
+    motion: &'static Motion,
+    thrust: &'static Thrust,
+    turn: &'static Turn,
+    speed: &'static Speed,
+    top_speed: &'static TopSpeed,
+    is_on_ground: Has<GroundVehicle>,
 }
 
-impl Autopilot<'_> {
+impl AutopilotItem<'_, '_> {
     /// Flies to `offset` from the `lead` ship, where +x is ahead of that ship.
-    fn keep_station(&self, lead: &Motion, offset: DVec2) -> Controls {
+    fn keep_station(&self, lead: &Motion, offset: DVec2, dt: f64) -> Controls {
         let place = lead.position + lead.forward().rotate(offset);
-        self.fly_at(lead.velocity + (place - self.motion.position) * 0.7, lead.heading)
+        self.fly_at(lead.velocity + (place - self.motion.position) * 0.7, lead.heading, dt)
     }
 
-    fn orbit(&self, centre: DVec2, radius: f64) -> Controls {
+    fn orbit(&self, centre: DVec2, radius: f64, dt: f64) -> Controls {
         let outwards = (self.motion.position - centre).normalize_or(DVec2::X);
         let gap = self.motion.position.distance(centre) - radius;
         // Holding a circle takes v² / r of thrust.
-        let speed = (0.7 * self.speed).min((0.5 * self.thrust * radius).max(0.0).sqrt());
-        self.fly_at(outwards.perp() * speed - outwards * (0.8 * gap + 0.3 * speed), outwards.perp().to_angle())
+        let speed = (0.7 * self.speed.0).min((0.5 * self.thrust.0 * radius).max(0.0).sqrt());
+        self.fly_at(outwards.perp() * speed - outwards * (0.8 * gap + 0.3 * speed), outwards.perp().to_angle(), dt)
     }
 
     /// Works towards `velocity`. Once the craft has it, it turns to the heading `at_rest`.
-    fn fly_at(&self, velocity: DVec2, at_rest: f64) -> Controls {
-        let velocity = velocity.clamp_length_max(self.top_speed.max(0.0));
+    fn fly_at(&self, velocity: DVec2, at_rest: f64, dt: f64) -> Controls {
+        let velocity = velocity.clamp_length_max(self.top_speed.0.max(0.0));
         // A vehicle goes where it points.
         let change = if self.is_on_ground { velocity } else { velocity - self.motion.velocity };
         let bearing = if change.length() > 20.0 { change.to_angle() } else { at_rest };
         Controls {
             thrust: change.length() > 20.0 && angle_between(self.motion.heading, bearing).abs() < 0.6,
-            turn: aim::rudder(self.motion.heading, bearing, self.turn_per_step),
+            turn: aim::rudder(self.motion.heading, bearing, self.turn.0 * dt),
             ..default()
         }
     }

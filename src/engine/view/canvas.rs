@@ -75,13 +75,8 @@ impl Canvas {
     pub fn with(&mut self, layer: Layer, brush: &Brush) -> &mut Strokes {
         let index =
             self.batches.iter().position(|batch| batch.layer == layer && batch.brush == *brush).unwrap_or_else(|| {
-                self.batches.push(Batch {
-                    layer,
-                    brush: brush.clone(),
-                    strokes: Strokes { z: layer.z(), ..default() },
-                    shown: None,
-                    unused_for: 0,
-                });
+                let strokes = Strokes { z: layer.z(), ..default() };
+                self.batches.push(Batch { layer, brush: brush.clone(), strokes, shown: None, unused_for: 0 });
                 self.batches.len() - 1
             });
         &mut self.batches[index].strokes
@@ -198,13 +193,8 @@ fn flush(
             }
             None if is_used => {
                 let handle = meshes.add(mesh);
-                let parts = (
-                    Name::new("Canvas batch"),
-                    Mesh2d(handle.clone()),
-                    MeshMaterial2d(materials.add(CanvasMaterial::of(&batch.brush))),
-                    transform,
-                    NoFrustumCulling,
-                );
+                let material = MeshMaterial2d(materials.add(CanvasMaterial::of(&batch.brush)));
+                let parts = (Name::new("Canvas batch"), Mesh2d(handle.clone()), material, transform, NoFrustumCulling);
                 batch.shown = Some((commands.spawn(parts).id(), handle));
             }
             None => {}

@@ -39,31 +39,14 @@ impl Plugin for ViewPlugin {
         use ViewSystems::{Aim, Flush, Paint, Place};
         assert_added::<FlightPlugin>(app, "ViewPlugin");
         assert_added::<LoadingPlugin>(app, "ViewPlugin");
+        let scene = (backdrop::paint, trails::paint, hulls::paint).chain();
+        let fire = (ordnance::paint_shots, ordnance::paint_beams, effects::paint).chain();
         app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
             .add_plugins(crate::engine::loading::art_plugin)
-            .add_plugins((
-                pose::plugin,
-                camera::plugin,
-                canvas::plugin,
-                models::plugin,
-                backdrop::plugin,
-                sound::plugin,
-            ))
+            .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin))
+            .add_plugins((backdrop::plugin, sound::plugin))
             // Within a layer, later strokes cover earlier ones, so the order is fixed.
-            .add_systems(
-                Update,
-                (
-                    hulls::ask_ahead.pipe(await_pictures),
-                    backdrop::paint,
-                    trails::paint,
-                    hulls::paint,
-                    ordnance::paint_shots,
-                    ordnance::paint_beams,
-                    effects::paint,
-                )
-                    .chain()
-                    .in_set(Paint),
-            );
+            .add_systems(Update, (hulls::ask_ahead.pipe(await_pictures), scene, fire).chain().in_set(Paint));
     }
 }
 

@@ -42,12 +42,9 @@ pub(super) fn paint(
         Gait::Grav => 8.0,
         _ => 2.5,
     };
-    canvas.with(Layer::Under, &Brush::Soft).glow(
-        centre + Vec2::new(0.7, -1.0) * height * pose.scale as f32,
-        forward * half.x * 1.7,
-        1.1 * half.y / half.x,
-        ink([0.0; 3], 0.9 * pose.opacity),
-    );
+    let (shadow, dark) =
+        (centre + Vec2::new(0.7, -1.0) * height * pose.scale as f32, ink([0.0; 3], 0.9 * pose.opacity));
+    canvas.with(Layer::Under, &Brush::Soft).glow(shadow, forward * half.x * 1.7, 1.1 * half.y / half.x, dark);
     if let Some(image) = &image {
         let size = image.size.as_vec2();
         let (brush, along) = (Brush::Picture(image.image.clone()), forward * half.x * size.x / size.max_element());

@@ -7,6 +7,14 @@ use crate::{
 };
 
 impl Fitted {
+    /// A finding on each slot that a script emptied.
+    pub fn removals(&self) -> impl Iterator<Item = Diagnostic> {
+        self.scripts.removals.iter().map(|(slot, why)| {
+            let at = self.slot(*slot).map_or(&self.ship.name.at, |slot| &slot.slot.at);
+            Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning)
+        })
+    }
+
     /// The findings on the files that this ship's figures come from.
     pub fn findings(&self, catalogue: &Catalogue) -> Vec<Diagnostic> {
         let definitions = &catalogue.definitions;
@@ -16,10 +24,7 @@ impl Fitted {
         let of_scripts = of_scripts.filter(|finding| finding.code != Code::MissingFile);
         let mut found: Vec<Diagnostic> =
             of_scripts.chain(&self.library().definitions.constants_problem).map(as_logged).collect();
-        found.extend(self.scripts.removals.iter().map(|(slot, why)| {
-            let at = self.slot(*slot).map_or(&ship.name.at, |slot| &slot.slot.at);
-            Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning)
-        }));
+        found.extend(self.removals());
         let mut rest_on = |kind, name: &str, defined: Option<&At<String>>| {
             found.extend(catalogue.unreadable_sources(kind, name, defined.is_none()).cloned());
             found.extend(defined.into_iter().flat_map(|name| catalogue.misreadings(name.at.origin())));
@@ -49,8 +54,8 @@ impl Fitted {
                     format!("the parent {} is missing, so nothing is inherited from it", quoted(problem.at.text()));
                 Diagnostic::new(problem.code, &problem.at, message)
                     .graded(Severity::Warning)
-                    .advise("add the base game with `--data`")
-                    .help(problem.help)
+                    .help("add the base game with `--data`")
+                    .help_if_any(problem.help)
             }
             _ => problem,
         }));

@@ -247,6 +247,6 @@ impl Appraisal {
     }
 
     fn report(&mut self, code: Code, at: &Location, message: String, help: impl Into<Option<String>>) {
-        self.findings.push(Diagnostic::new(code, at, message).help(help));
+        self.findings.push(Diagnostic::new(code, at, message).help_if_any(help.into()));
     }
 }

@@ -76,7 +76,7 @@ impl CostedArmy {
             let advice = did_you_mean(name, designs.iter().map(|design| design.name.as_str()));
             let finding =
                 Diagnostic::new(Code::UnknownVehicle, &name.at, format!("no vehicle is named {}", quoted(name)));
-            self.findings.push(finding.advise("give it a `cost`, as for infantry").help(advice));
+            self.findings.push(finding.help("give it a `cost`, as for infantry").help_if_any(advice));
             return 0.0;
         };
         if let Some(known) = self.vehicles.iter().find(|known| Arc::ptr_eq(&known.vehicle, design)) {

@@ -98,7 +98,7 @@ fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Valu
     {
         let message = format!("the game's {} is not here, so a stand-in runs", quoted(&name.replace('/', ".")));
         let finding = Diagnostic::new(Code::StandIn, &here(lua), message);
-        host(lua).note(finding.advise("put the game's data beneath the plugin with `--data`"));
+        host(lua).note(finding.help("put the game's data beneath the plugin with `--data`"));
     }
     scripts::compile_module(lua, &name, code, globals).map(Value::Function)
 }

@@ -3,6 +3,7 @@
 pub(super) use bevy_egui::egui::{self, RichText, Ui};
 
 pub(super) use super::{
+    form::{Form, fold},
     layout::Layout,
     outbox::{SendOnClick, SendRequest},
     widgets,

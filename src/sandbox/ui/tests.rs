@@ -235,16 +235,10 @@ fn player<C: Component + Clone>(world: &mut World) -> Option<C> {
 fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
     let user = User::new();
     let mut panels = user.opens("Kite");
+    let of_ship = |figures| [("Outfit", "Energy when firing"), ("Edit", "Add a mount"), ("Figures", figures)];
     for (craft, tabs) in [
-        ("Albatross", [("Outfit", "Energy when firing"), ("Edit", "Add a mount"), ("Figures", "Top speed")]),
-        (
-            "Skua",
-            [
-                ("Outfit", "Energy when firing"),
-                ("Edit", "Add a mount"),
-                ("Figures", "Naev 0.13, going by the built-in"),
-            ],
-        ),
+        ("Albatross", of_ship("Top speed")),
+        ("Skua", of_ship("Naev 0.13, going by the built-in")),
         ("Badger", [("Outfit", "Add a weapon"), ("Edit", "Front armour"), ("Figures", "Target die")]),
     ] {
         panels.click(craft);

@@ -94,7 +94,7 @@ fn far_from(class: &str, number: Hull, given: &At<f64>, typical: f64) -> Diagnos
     let advice = (1.0..=3.0)
         .contains(&zeros.abs())
         .then(|| format!("did you mean `{}`?", rounded(given.value / 10f64.powf(zeros), 3)));
-    Diagnostic::new(Code::Balance, &given.at, message).help(advice)
+    Diagnostic::new(Code::Balance, &given.at, message).help_if_any(advice)
 }
 
 /// A game gives each class one or two values of `time_mod`, so a small step outside them already stands out.

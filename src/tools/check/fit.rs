@@ -18,7 +18,7 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
                 let Some(slot) = fitted.slot(*id).filter(|slot| slot.wanted.is_none()) else { continue };
                 let message = format!("{id} is required, and has no default outfit");
                 let finding = Diagnostic::new(Code::EmptyRequiredSlot, &slot.slot.at, message);
-                report.add(finding.advise("write an outfit's name inside the element"));
+                report.add(finding.help("write an outfit's name inside the element"));
             }
             Fault::Negative(figure) if is_certain(&figures, *figure) => {
                 report.findings.extend(deficit(&fitted, &figures, *figure))
@@ -70,7 +70,7 @@ fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
         let message = format!("{name} has no engine limit, and {} holds such a ship still", report.era.game());
         report.add(
             Diagnostic::new(Code::Immobile, &ship.name.at, message)
-                .advise("give it an engine, or an `engine_limit` stat"),
+                .help("give it an engine, or an `engine_limit` stat"),
         );
     }
 
@@ -88,7 +88,7 @@ fn check_travel(report: &mut Report, fitted: &Fitted, figures: &Figures) {
         let finding = Diagnostic::new(Code::Immobile, &ship.name.at, message);
         let has_pair = fitted.slots.iter().any(|slot| slot.prop() == Some("engines_secondary"));
         let is_named = ship.slots.iter().any(|slot| slot.name.as_ref().is_some_and(|name| **name == "engines"));
-        report.add(finding.advise(if has_pair && !is_named {
+        report.add(finding.help(if has_pair && !is_named {
             "paired engines report to the slot named `engines`, so write `name=\"engines\"` on the first"
         } else {
             "give it a default engine or a `<movement>`, and see that no stat takes away 100%"
@@ -107,7 +107,7 @@ fn cannot_jump(ship: &Ship, figures: &Figures) -> Option<Diagnostic> {
     let message =
         format!("{} cannot make one jump: it holds {holds} fuel, and a jump takes {takes}", quoted(&ship.name));
     let finding = Diagnostic::new(Code::CannotJump, place_of(ship, Hull::FuelConsumption), message)
-        .advise("lower `fuel_consumption`, or add fuel to the hull or its engine");
+        .help("lower `fuel_consumption`, or add fuel to the hull or its engine");
     // A ship that no player can have, such as a drone, may be meant to stay in its system.
     Some(if ship.is_for_no_player() { finding.graded(Severity::Note) } else { finding })
 }
@@ -119,7 +119,7 @@ fn check_slots(report: &mut Report, fitted: &Fitted) {
             let game = fitted.rules.era.game();
             let message = format!("{game} lets {id} be left empty, although its property is a required one");
             let finding = Diagnostic::new(Code::Missing, &written.at, message).graded(Severity::Warning);
-            report.add(finding.advise("write `required=\"1\" exclusive=\"1\"` on the slot"));
+            report.add(finding.help("write `required=\"1\" exclusive=\"1\"` on the slot"));
         }
         let Some((outfit, stock)) = slot.outfit.as_ref().zip(written.stock.as_ref()).filter(|_| !slot.is_locked())
         else {
@@ -127,7 +127,7 @@ fn check_slots(report: &mut Report, fitted: &Fitted) {
         };
         let finding = |why| {
             Diagnostic::new(Code::Misfit, &stock.at, format!("{} does not fit {id}: {why}", quoted(stock)))
-                .advise("change the slot, or choose another outfit")
+                .help("change the slot, or choose another outfit")
         };
         let clash = || fitted.clash(slot, outfit).map(|why| finding(why).graded(Severity::Warning));
         let misfit = |why| match fitted.rules.misfit_grounds {

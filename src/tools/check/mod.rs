@@ -195,7 +195,7 @@ impl<'a> Report<'a> {
         for finding in &file.findings {
             report.add_read(finding.clone(), file.outfit().is_some());
         }
-        report.findings.extend_from_slice(&file.breaches);
+        report.findings.extend_from_slice(file.breaches());
         match file.ship() {
             Some(own) => report.ship(own, file, peers, decoded),
             None => {
@@ -334,7 +334,7 @@ impl<'a> Report<'a> {
             let message =
                 format!("{bare} of the game's {} ships have no image, so its art is not checked", ships.len());
             let advice = "in a checkout, run `git submodule update --init`; otherwise add the art with `--data`";
-            self.add(Diagnostic::new(Code::BaseGameMissing, &first, message).advise(advice));
+            self.add(Diagnostic::new(Code::BaseGameMissing, &first, message).help(advice));
         }
     }
 }

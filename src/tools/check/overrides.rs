@@ -20,7 +20,7 @@ pub(super) fn check(report: &mut Report, referent: Referent, name: &At<String>) 
     if let Some(user) = in_data.map(|file| file.source.origin.path.as_str()).chain(in_lists).next() {
         let message = format!("this file replaces the one that defines {}, which `{user}` still names", quoted(&old));
         let advice = "keep the old name, or give the file a path of its own";
-        report.add(Diagnostic::new(Code::LostName, &name.at, message).advise(advice));
+        report.add(Diagnostic::new(Code::LostName, &name.at, message).help(advice));
     }
 }
 

@@ -101,8 +101,7 @@ impl Report<'_> {
     fn unbuilt_outfit(&mut self, name: &At<String>) {
         let message = format!("{} is not here until the game is built", quoted(name));
         self.add(
-            Diagnostic::new(Code::UnbuiltOutfit, &name.at, message)
-                .advise("add the build's `dat` folder with `--data`"),
+            Diagnostic::new(Code::UnbuiltOutfit, &name.at, message).help("add the build's `dat` folder with `--data`"),
         );
     }
 
@@ -198,7 +197,7 @@ impl Report<'_> {
     fn other_case(&self, name: &At<String>, search: &Search) -> Option<Diagnostic> {
         let found = search.find_any_case(&self.catalogue.layers)?;
         let message = format!("{} finds `{found}` only where letter case does not count", quoted(name));
-        let finding = Diagnostic::new(Code::PathCase, &name.at, message).advise("make the name and the file agree");
+        let finding = Diagnostic::new(Code::PathCase, &name.at, message).help("make the name and the file agree");
         // The last piece of the path that reads as the name is how the name should be written.
         let start = found.to_ascii_lowercase().rfind(&name.to_ascii_lowercase());
         let right = start.and_then(|start| found.get(start..start + name.len())).filter(|right| *right != **name);

@@ -71,11 +71,9 @@ pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = 
 pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
     check_named(report, fitted.ship.info.script.as_ref(), "ships/lua/");
     add(report, fitted.scripts.findings.iter().cloned());
-    for (slot, why) in &fitted.scripts.removals {
-        let at = fitted.slot(*slot).map_or(&fitted.ship.name.at, |slot| &slot.slot.at);
-        let finding = Diagnostic::new(Code::Misfit, at, format!("{why} of {slot}")).graded(Severity::Warning);
-        report.add(finding.advise("leave the slot empty, or choose other outfits"));
-    }
+    report
+        .findings
+        .extend(fitted.removals().map(|finding| finding.help("leave the slot empty, or choose other outfits")));
 }
 
 pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>) {
@@ -139,7 +137,7 @@ fn add(report: &mut Report, findings: impl IntoIterator<Item = Diagnostic>) {
             }
             (_, Some(_)) if !catalogue.libraries.whole.files.has_games_own() => {
                 report.add(
-                    finding.graded(Severity::Warning).advise("if it is the game's, add the game's data with `--data`"),
+                    finding.graded(Severity::Warning).help("if it is the game's, add the game's data with `--data`"),
                 );
             }
             _ => report.add(finding),

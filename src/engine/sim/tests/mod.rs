@@ -300,12 +300,8 @@ fn new_data_leaves_a_fight_exactly_as_it_was() {
         seek(&mut world, 500);
         let mut states: Vec<String> =
             world.query::<(&Motion, &Health, &Energy)>().iter(&world).map(|craft| format!("{craft:.6?}")).collect();
-        states.extend(
-            world
-                .query::<&Armed>()
-                .iter(&world)
-                .map(|armed| format!("{} {:.6} {:.6?}", armed.ammo, armed.timer, armed.heat)),
-        );
+        let of_gun = |armed: &Armed| format!("{} {:.6} {:.6?}", armed.ammo, armed.timer, armed.heat);
+        states.extend(world.query::<&Armed>().iter(&world).map(of_gun));
         states.extend(
             world.query::<&TrailEmitter>().iter(&world).map(|emitter| emitter.wake.particles().len().to_string()),
         );

@@ -28,13 +28,13 @@ pub(super) fn term(lua: &Lua, name: &str, Finite(value): Finite) -> Option<StatT
         let advice = did_you_mean(name, Stat::spellings().iter().map(|spelling| spelling.name));
         let severity = if advice.is_some() { Severity::Error } else { Severity::Warning };
         let finding = Diagnostic::new(Code::UnknownStat, &at, format!("{} is not a stat", quoted(name)));
-        host.note(finding.graded(severity).help(advice));
+        host.note(finding.graded(severity).help_if_any(advice));
         return None;
     };
     if !spelling.eras.contains(rules.era) {
         let finding = Diagnostic::new(Code::WrongEra, &at, format!("{} does not read `{name}`", rules.era.game()));
         let advice = spelling.stat.and_then(|stat| stat.name_in(rules.era)).map(|name| format!("write `{name}`"));
-        host.note(finding.graded(Severity::Warning).help(advice));
+        host.note(finding.graded(Severity::Warning).help_if_any(advice));
     }
     let value = match spelling.stat {
         _ if spelling.is_flag() => f64::from(u8::from((value != 0.0) != rules.script_slips)),

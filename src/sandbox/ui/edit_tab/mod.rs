@@ -5,7 +5,7 @@ mod parts;
 mod ship;
 mod trail;
 
-use super::{form::Form, prelude::*};
+use super::prelude::*;
 use crate::{
     sandbox::{EditRequest, Editor, Importer, Intent, WhatIf},
     tools::edit::Record,

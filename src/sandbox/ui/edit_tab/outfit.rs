@@ -2,13 +2,7 @@
 
 use crate::{
     model::{blueprint::ShipDesign, fitting::WeaponGroup},
-    sandbox::{
-        DialogRequest, Intent, NewItem, WhatIf,
-        ui::{
-            form::{Form, fold},
-            prelude::*,
-        },
-    },
+    sandbox::{DialogRequest, Intent, NewItem, WhatIf, ui::prelude::*},
 };
 
 /// `ship` is the flown ship. While `keeps_firing` is set, it holds its triggers so that edits can be seen at once.

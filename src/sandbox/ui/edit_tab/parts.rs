@@ -4,10 +4,7 @@ use crate::{
     engine::hud,
     sandbox::{
         EditRequest, Intent,
-        ui::{
-            form::{Form, number_field},
-            prelude::*,
-        },
+        ui::{form::number_field, prelude::*},
     },
     tools::edit::{Edit, Part},
 };

@@ -3,13 +3,7 @@
 use crate::{
     data::{art::Body, naev::Value},
     model::blueprint::ShipDesign,
-    sandbox::{
-        ArtRequest, DialogRequest, Importer, ItemKind, NewItem, Picking,
-        ui::{
-            form::{Form, fold},
-            prelude::*,
-        },
-    },
+    sandbox::{ArtRequest, DialogRequest, Importer, ItemKind, NewItem, Picking, ui::prelude::*},
     tools::{edit::Edit, import::Remake},
 };
 

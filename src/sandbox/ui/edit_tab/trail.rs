@@ -9,10 +9,7 @@ use crate::{
         blueprint::Performance,
         flight::{STEP, Wake},
     },
-    sandbox::{
-        Intent,
-        ui::{form::Form, prelude::*},
-    },
+    sandbox::{Intent, ui::prelude::*},
 };
 
 const STRIP_HEIGHT: f32 = 34.0;

@@ -7,10 +7,7 @@ use super::{
 use crate::{
     data::dirtside::Vehicle,
     model::costing::{Card, CostedArmy, Unit, page, total},
-    sandbox::{
-        DialogRequest, EditRequest, Editor, Exports, ItemKind, NewItem, Subject,
-        ui::{form::Form, prelude::*},
-    },
+    sandbox::{DialogRequest, EditRequest, Editor, Exports, ItemKind, NewItem, Subject, ui::prelude::*},
     tools::edit::dirtside::{add_infantry, add_unit, add_vehicle, army_title, record_at},
 };
 

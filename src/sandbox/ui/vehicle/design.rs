@@ -8,13 +8,7 @@ use super::{
 use crate::{
     data::dirtside::{Electronics, Vehicle},
     model::costing::{Appraisal, Card},
-    sandbox::{
-        DialogRequest, Editor, Exports, NewItem,
-        ui::{
-            form::{Form, fold},
-            prelude::*,
-        },
-    },
+    sandbox::{DialogRequest, Editor, Exports, NewItem, ui::prelude::*},
     tools::edit::{
         Edit,
         dirtside::{Kit, Offer, named_record, record_at},

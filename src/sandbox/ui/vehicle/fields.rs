@@ -3,10 +3,7 @@
 use bevy_egui::egui::Response;
 
 use crate::{
-    sandbox::ui::{
-        form::{Form, number_field},
-        prelude::*,
-    },
+    sandbox::ui::{form::number_field, prelude::*},
     tools::edit::Edit,
 };
 

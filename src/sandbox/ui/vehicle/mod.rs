@@ -7,7 +7,7 @@ mod design;
 
 mod fields;
 
-use super::{form::Form, prelude::*};
+use super::prelude::*;
 use crate::{
     model::costing::{Appraisal, Card, page},
     sandbox::{EditRequest, Editor, Export, Exports, Subject},

@@ -43,7 +43,7 @@ pub(super) fn check(report: &mut Report, &ShipArt { ship, name, era, ref picture
     };
     let advice = advice.or_else(misplaced).or_else(|| pictures.sheet.near_miss(layers));
     let finding = Diagnostic::new(Code::MissingFile, &name.at, format!("there is no {}", pictures.describe_body()));
-    report.unknown_name(finding.help(advice), name);
+    report.unknown_name(finding.help_if_any(advice), name);
 }
 
 /// The finding on a file that is offered as a model, if its extension shows that it is something else.

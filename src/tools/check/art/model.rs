@@ -23,7 +23,7 @@ pub(super) fn check(report: &mut Report, art @ &ShipArt { ship, name, era, .. }:
     if ship.art.size.is_none() {
         report.add(
             Diagnostic::new(Code::SpriteSize, &name.at, "a model with no `size` is drawn one pixel wide")
-                .advise("add `size`, its width in pixels"),
+                .help("add `size`, its width in pixels"),
         );
     }
     check_markers(report, art, model);
@@ -60,33 +60,33 @@ fn describe(flaw: &Flaw, name: &At<String>, era: Era) -> Diagnostic {
     match flaw {
         Flaw::MaskedMaterial(material) => {
             finding(Code::BadModel, format!("{game} refuses the model, since material {material} has alpha mode MASK"))
-                .advise("make the material opaque or blended; Blender writes MASK for Alpha Clip")
+                .help("make the material opaque or blended; Blender writes MASK for Alpha Clip")
         }
         Flaw::ZeroScale(node) => {
             finding(Code::BadModel, format!("{game} crashes on drawing node {node}, whose scale is zero"))
-                .advise("delete the object, or give it some size on each axis")
+                .help("delete the object, or give it some size on each axis")
         }
         Flaw::Unindexed(node) => {
             finding(Code::BadModel, format!("{game} does not draw node {node}, whose triangles have no indices"))
                 .graded(Severity::Warning)
-                .advise("export it with indexed vertices, as Blender does")
+                .help("export it with indexed vertices, as Blender does")
         }
         Flaw::WrongFirstScene(scene) => {
             finding(Code::BadModel, format!("the scene `{scene}` comes first, so {game} draws it as the hull"))
                 .graded(Severity::Warning)
-                .advise("name the hull's scene `body`")
+                .help("name the hull's scene `body`")
         }
         Flaw::UnreadMarker { node, property, value, wanted } => finding(
             Code::BadMarker,
             format!("{game} drops the marker on node {node}, whose `{property}` is {value} and not {wanted}"),
         )
-        .advise("give the custom property the type String, with a mount's number from 0 or a trail's name"),
+        .help("give the custom property the type String, with a mount's number from 0 or a trail's name"),
         Flaw::MisspeltMarker { node, written, property } => {
             finding(Code::BadMarker, format!("node {node} has the property {written}, which marks nothing"))
                 .help(format!("did you mean `{property}`?"))
         }
         Flaw::MarkerOnMesh(mesh) => finding(Code::BadMarker, format!("{game} does not see the marker on mesh {mesh}"))
-            .advise("put the custom property on an object, and not on its data"),
+            .help("put the custom property on an object, and not on its data"),
     }
 }
 
@@ -95,7 +95,7 @@ fn check_markers(report: &mut Report, &ShipArt { ship, name, era, .. }: &ShipArt
         let markers = counted(model.ignored_markers, "marker");
         let message = format!("{} ignores {markers} of the model, for having a parent", era.game());
         let finding = Diagnostic::new(Code::WrongEra, &name.at, message).graded(Severity::Warning);
-        report.add(finding.advise("clear each marker's parent, keeping its place"));
+        report.add(finding.help("clear each marker's parent, keeping its place"));
     }
     report.findings.extend(misnumbered(name, &model.mount_numbers, era));
     let trails = &report.catalogue.definitions.trails;

@@ -150,5 +150,5 @@ fn off_hull(hull: &Silhouette, anchor: Anchor, code: Code, at: &Location, what: 
         Anchor::Marker(_) => "move it on to the hull in the modelling program, and export again",
         _ => "drag it on to the hull in the sandbox's workbench",
     };
-    Some(Diagnostic::new(code, at, message).graded(severity).advise(advice).in_frame(frame))
+    Some(Diagnostic::new(code, at, message).graded(severity).help(advice).in_frame(frame))
 }

@@ -24,8 +24,7 @@ pub(super) fn check(report: &mut Report, art: &ShipArt, polygons: &Polygons, sil
     }
     // With no silhouette it is the sheet or its grid that is wrong, and the polygons may be right.
     if silhouette.is_some() {
-        report
-            .add(Diagnostic::new(Code::Collision, first, message).advise(REMAKE).perhaps_fixed_by_tracing(&ship.name));
+        report.add(Diagnostic::new(Code::Collision, first, message).help(REMAKE).perhaps_fixed_by_tracing(&ship.name));
     }
 }
 
@@ -47,7 +46,7 @@ fn poor_cover(ship: &Ship, polygons: &Polygons, silhouette: &Silhouette) -> Opti
         message += &format!(", and misses most of it in {} other frames", poor.len() - 1);
     }
     let finding = Diagnostic::new(Code::Collision, &polygons.0[outline as usize].at, message);
-    Some(finding.advise(REMAKE).perhaps_fixed_by_tracing(&ship.name).in_frame(frame))
+    Some(finding.help(REMAKE).perhaps_fixed_by_tracing(&ship.name).in_frame(frame))
 }
 
 /// Reports that there is no polygon where the game looks.

@@ -86,8 +86,7 @@ pub(super) fn check(
         }
         None if !ship.art.no_engine && ship.art.gfx_space.is_none() && !report.wrong_case(name, &pictures.engine) => {
             let message = format!("there is no engine sheet at {}", pictures.engine.describe());
-            report
-                .add(Diagnostic::new(Code::EngineImage, &name.at, message).advise("draw one, or set `noengine=\"1\"`"));
+            report.add(Diagnostic::new(Code::EngineImage, &name.at, message).help("draw one, or set `noengine=\"1\"`"));
         }
         None => {}
     }
@@ -98,7 +97,7 @@ pub(super) fn check(
     if era >= Era::V0_14 && !divides(grid, sheet.facts.size) {
         let message = format!("a grid of {}×{} does not divide this {width}×{height} sheet", grid.columns, grid.rows);
         let finding = Diagnostic::new(Code::SheetGrid, &name.at, message).graded(Severity::Warning);
-        report.add(finding.advise("make each frame a whole number of pixels"));
+        report.add(finding.help("make each frame a whole number of pixels"));
     }
     report.findings.extend(wrong_size(ship, sheet.silhouette.size().x));
     Some(sheet.silhouette)
@@ -112,7 +111,7 @@ fn transparency(name: &At<String>, path: &str, ImageFacts { clear_share, .. }: I
         1.0.. => ("is transparent all over, so the ship cannot be seen", "export it again with the ship's layer shown"),
         _ => return None,
     };
-    Some(Diagnostic::new(Code::Transparency, &name.at, format!("`{path}` {fault}")).advise(advice))
+    Some(Diagnostic::new(Code::Transparency, &name.at, format!("`{path}` {fault}")).help(advice))
 }
 
 fn divides(grid: Grid, (width, height): (u32, u32)) -> bool {

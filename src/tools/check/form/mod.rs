@@ -133,8 +133,7 @@ impl<'a> SchemaCheck<'a, '_> {
         let rename = |right: &str| node.renamed_among(parent, right);
         if let Some(member) = field.member(name, scope) {
             if let Some(advice) = member.deprecation(scope.era) {
-                let finding =
-                    Diagnostic::new(Code::Deprecated, &at, format!("`<{name}>` is deprecated")).advise(advice);
+                let finding = Diagnostic::new(Code::Deprecated, &at, format!("`<{name}>` is deprecated")).help(advice);
                 self.add(match member.other_name {
                     Some(right) => finding.fixed_by(right, rename(right)),
                     None => finding,

@@ -21,7 +21,7 @@ impl SchemaCheck<'_, '_> {
     }
 
     fn conflict(&mut self, at: &Location, message: impl Into<String>, advice: &str) {
-        self.add(Diagnostic::new(Code::Mismatch, at, message).advise(advice));
+        self.add(Diagnostic::new(Code::Mismatch, at, message).help(advice));
     }
 
     /// Requires that `holder` has both a `cond` and the `condstr` that explains it, or neither.
@@ -65,7 +65,7 @@ impl SchemaCheck<'_, '_> {
         let names = root.get("slots").children().filter_map(|slot| slot.node?.some_attribute("name"));
         for name in names.filter(|name| !seen.insert(name.value.clone())) {
             let message = format!("two slots are named {}", quoted(&name));
-            self.add(Diagnostic::new(Code::Repeated, &name.at, message).advise("rename one"));
+            self.add(Diagnostic::new(Code::Repeated, &name.at, message).help("rename one"));
         }
     }
 

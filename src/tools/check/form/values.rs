@@ -45,7 +45,7 @@ impl SchemaCheck<'_, '_> {
         let finding = Diagnostic::new(Code::Missing, &text.at, format!("`{}` is empty", field.bare_name()));
         let is_looked_up = matches!(field.value, Value::Name(Sound | Spfx | DamageType | Outfit | Image(_)));
         self.add(if is_looked_up && self.root.field.name == "outfit" && self.scope.era == Era::V0_8 {
-            finding.graded(Severity::Error).advise("the game can crash on an empty name here, so write one")
+            finding.graded(Severity::Error).help("the game can crash on an empty name here, so write one")
         } else {
             finding
         });

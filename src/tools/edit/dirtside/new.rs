@@ -85,7 +85,7 @@ impl NewVehicle<'_> {
     fn text_after(&self, edit: &Edit, document: &Arc<Document>) -> Option<String> {
         let file = DataFile::from_xml(&edit.apply(document)?).ok()?;
         let is_there = file.dirtside.vehicles.iter().any(|vehicle| *vehicle.name == self.name.trim());
-        (is_there && file.breaches.len() <= document.breaches.len()).then(|| file.source.text.clone())
+        (is_there && file.breaches().len() <= document.breaches.len()).then(|| file.source.text.clone())
     }
 }
 
