@@ -67,6 +67,8 @@ pub(crate) const LUA_BYTES: usize = 128 * MB as usize;
 pub(crate) const LUA_START: Duration = Duration::from_secs(5);
 /// The depth of hooks that call other hooks, as a message from one slot to another does.
 pub(crate) const LUA_DEPTH: usize = 16;
+/// The stack that one call of a script may use. Windows gives a program's first thread 1 MB.
+pub(crate) const LUA_STACK_BYTES: usize = 512 << 10;
 /// Effects on one ship.
 pub(crate) const EFFECTS: usize = 1000;
 

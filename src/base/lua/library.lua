@@ -2,17 +2,21 @@
 -- again in Lua, where each instruction is counted.
 local natives = ...
 local search, is_fatal, describe, load_text = natives.search, natives.is_fatal, natives.describe, natives.load_text
-local error_as_text, next, rawget = natives.error_as_text, next, rawget
+local error_as_text, spend = natives.error_as_text, natives.spend
 local shared, error, select, type, tostring, tonumber, unpack = _G, error, select, type, tostring, tonumber, unpack
-local pcall, xpcall, setfenv, setmetatable = pcall, xpcall, setfenv, setmetatable
-local sub, rep, format, concat, sort = string.sub, string.rep, string.format, table.concat, table.sort
+local pcall, xpcall, setfenv, setmetatable, next, rawget = pcall, xpcall, setfenv, setmetatable, next, rawget
+local rawequal, sub, concat, insert, sort = rawequal, string.sub, table.concat, table.insert, table.sort
 
-for _, name in ipairs { "collectgarbage", "coroutine", "dofile", "gcinfo", "getfenv", "load", "loadfile", "loadstring",
-   "module", "newproxy", "require" } do
+-- The game removes most of these too. `newproxy` could give an object a finaliser, which runs outside any limit.
+for _, name in ipairs { "collectgarbage", "dofile", "gcinfo", "getfenv", "load", "loadfile", "loadstring", "module",
+   "newproxy", "require", "unpack" } do
    shared[name] = nil
 end
-string.dump, string.gfind = nil, nil
+string.dump = nil
 function shared.print() end
+
+-- LuaJIT's own `tostring` can be made its own `__tostring`, and then loops where no instruction is counted.
+function shared.tostring(...) return (tostring(...)) end
 
 -- Errors.
 
@@ -24,7 +28,7 @@ end
 
 function shared.pcall(...) return unless_fatal(pcall(...)) end
 
--- Lua's own `xpcall` runs the handler with the instruction count switched off, if that count raised the error.
+-- LuaJIT's own `xpcall` runs the handler with the instruction count switched off, if that count raised the error.
 function shared.xpcall(body, handler, ...)
    local function finish(ok, ...)
       if ok then return true, ... end
@@ -33,54 +37,107 @@ function shared.xpcall(body, handler, ...)
    return finish(unless_fatal(pcall(body, ...)))
 end
 
+local create, resume = coroutine.create, coroutine.resume
+function coroutine.resume(...) return unless_fatal(resume(...)) end
+
+local function or_raise(ok, ...)
+   if not ok then error((...), 0) end
+   return ...
+end
+
+function coroutine.wrap(body)
+   local thread = create(body)
+   return function(...) return or_raise(resume(thread, ...)) end
+end
+
 -- Tables.
 
--- Lua's own `unpack` counts the range in a C `int`, and writes past its stack if that overflows.
-local FURTHEST_INDEX = 2^30 - 1
-function shared.unpack(list, first, last)
-   if type(list) ~= "table" then error("bad argument #1 to 'unpack' (table expected, got " .. type(list) .. ")", 0) end
-   first, last = tonumber(first or 1), tonumber(last or #list)
-   if not (first and last) then error("bad argument to 'unpack' (number expected)", 0) end
-   if first >= last + 1 then return end
-   if not (first >= -FURTHEST_INDEX and last <= FURTHEST_INDEX) then error("too many results to unpack", 0) end
-   return unpack(list, first, last)
-end
-table.unpack = shared.unpack
-function table.pack(...) return { ... } end
-
-function table.insert(list, ...)
-   local last = #list + 1
-   local place, value = ...
-   if select("#", ...) == 1 then place, value = last, place end
-   for index = last, place + 1, -1 do list[index] = list[index - 1] end
-   list[place] = value
+local function check_table(value, name)
+   if type(value) ~= "table" then
+      error("bad argument #1 to '" .. name .. "' (table expected, got " .. type(value) .. ")", 0)
+   end
 end
 
-function table.remove(list, place)
-   local last = #list
-   place = place or last
-   if place < 1 or place > last then return end
-   local value = list[place]
-   for index = place, last do list[index] = list[index + 1] end
-   return value
+-- The keys of a table in a fixed order: its list, its other numbers, its strings, and then the rest. LuaJIT's own order
+-- changes from run to run, so no demo would replay. `cleared` is a key to list although its value is now nil.
+local function keys_of(entries, cleared)
+   local keys, numbers, strings, others, length = {}, {}, {}, {}, 0
+   while rawget(entries, length + 1) ~= nil or cleared == length + 1 do
+      length = length + 1
+      keys[length] = length
+   end
+   local function note(key)
+      local kind = type(key)
+      local group = kind == "string" and strings or kind ~= "number" and others or keys[key] == nil and numbers
+      if group then group[#group + 1] = key end
+   end
+   for key in next, entries do note(key) end
+   if cleared ~= nil and rawget(entries, cleared) == nil then note(cleared) end
+   sort(numbers)
+   sort(strings)
+   for index = 1, #numbers do keys[#keys + 1] = numbers[index] end
+   for index = 1, #strings do keys[#keys + 1] = strings[index] end
+   for index = 1, #others do keys[#keys + 1] = others[index] end
+   return keys
 end
 
--- Lua's own `foreach` and `foreachi` can be made to call each other in C, where no instruction is counted.
+-- For each table that `next` is going through, the key that follows each of its keys.
+local followers, LAST = setmetatable({}, { __mode = "k" }), {}
+
+local function ordered_next(entries, key)
+   check_table(entries, "next")
+   if key == nil then
+      followers[entries] = nil
+      if rawget(entries, 1) ~= nil then return 1, rawget(entries, 1) end
+      if next(entries) == nil then return nil end
+   end
+   local after = followers[entries]
+   if key == nil or not (after and after[key] ~= nil) then
+      local keys, last = keys_of(entries, key), LAST
+      after = {}
+      for index = 1, #keys do after[last], last = keys[index], keys[index] end
+      after[last], followers[entries] = LAST, after
+   end
+   if key == nil then key = LAST end
+   repeat key = after[key] until rawequal(key, LAST) or rawget(entries, key) ~= nil
+   if not rawequal(key, LAST) then return key, rawget(entries, key) end
+   followers[entries] = nil
+   return nil
+end
+shared.next = ordered_next
+
+local function ordered_pairs(entries)
+   check_table(entries, "pairs")
+   local keys, index = keys_of(entries), 0
+   return function(_, last)
+      -- Only a script that calls this function itself can pass another key than the one that it was last given.
+      if not rawequal(last, keys[index]) then return ordered_next(entries, last) end
+      repeat index = index + 1 until keys[index] == nil or rawget(entries, keys[index]) ~= nil
+      if keys[index] == nil then return nil end
+      return keys[index], rawget(entries, keys[index])
+   end, entries, nil
+end
+shared.pairs = ordered_pairs
+
 function table.foreach(entries, visit)
-   for key, value in next, entries do
+   for key, value in ordered_pairs(entries) do
       local result = visit(key, value)
       if result ~= nil then return result end
    end
 end
 
-function table.foreachi(list, visit)
-   for index = 1, #list do
-      local result = visit(index, rawget(list, index))
-      if result ~= nil then return result end
-   end
+table.unpack = unpack
+function table.pack(...) return { ... } end
+
+-- Inserting shifts each later item in one call, so that is charged first. A place beyond 32 bits wraps to a negative one.
+function table.insert(list, ...)
+   local place = select("#", ...) == 2 and type(list) == "table" and tonumber((...))
+   if place then spend(place < 2^31 and #list - place or 2^32) end
+   insert(list, ...)
 end
 
 function table.sort(list, before)
+   if before ~= nil and type(before) ~= "function" then error("bad argument #2 to 'sort' (function expected)", 0) end
    sort(list, function(a, b)
       if before then return before(a, b) end
       return a < b
@@ -88,17 +145,6 @@ function table.sort(list, before)
 end
 
 -- Strings.
-
-function string.rep(text, count) return text == "" and "" or rep(text, count) end
-
--- The game's LuaJIT takes any value for `%s`.
-function string.format(template, ...)
-   local values, count = { ... }, select("#", ...)
-   for index = 1, count do
-      if type(values[index]) ~= "number" then values[index] = tostring(values[index]) end
-   end
-   return format(template, unpack(values, 1, count))
-end
 
 local function as_text(value) return type(value) == "number" and tostring(value) or value end
 
@@ -183,10 +229,7 @@ end
 
 -- The two functions that `mod.rs` calls.
 
-local function protect(body, ...)
-   local arguments, count = { ... }, select("#", ...)
-   return xpcall(function() return (body(unpack(arguments, 1, count))) end, describe)
-end
+local function protect(body, ...) return xpcall(body, describe, ...) end
 
 local gsub, LOADING = string.gsub, {}
 

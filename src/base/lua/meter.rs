@@ -37,10 +37,20 @@ struct Meter {
     left: Allowance,
     began: Instant,
     depth: usize,
+    /// The [`stack_address`] at which the call began.
+    stack_start: usize,
+    most_bytes: usize,
+}
+
+/// Where the top of this thread's stack is. LuaJIT does not bound the stack that a script uses by recursing through a
+/// library call, such as `table.sort`, or through coroutines.
+fn stack_address() -> usize {
+    let marker = 0_u8;
+    std::hint::black_box(&raw const marker).addr()
 }
 
 pub(super) fn install(lua: &Lua) -> mlua::Result<()> {
-    lua.set_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), |lua, _| {
+    lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHECK), |lua, _| {
         spend(lua, INSTRUCTIONS_PER_CHECK).map(|()| VmState::Continue)
     })
 }
@@ -53,6 +63,10 @@ pub(crate) fn spend(lua: &Lua, instructions: u32) -> mlua::Result<()> {
         Err(Stop::Limit(format!("stopped after {} instructions", limits::LUA_INSTRUCTIONS)).into())
     } else if meter.began.elapsed().as_secs_f64() > meter.left.seconds {
         Err(Stop::Limit(format!("stopped after {} seconds", limits::LUA_TIME.as_secs())).into())
+    } else if meter.stack_start.abs_diff(stack_address()) > limits::LUA_STACK_BYTES {
+        Err(Stop::Limit("stopped for calling itself too deeply".to_owned()).into())
+    } else if lua.used_memory() > meter.most_bytes {
+        Err(mlua::Error::MemoryError(String::new()))
     } else {
         Ok(())
     }
@@ -75,13 +89,16 @@ pub(super) fn metered<T>(
         deepen(-1);
         return result;
     }
-    lua.set_memory_limit((lua.used_memory() + limits::LUA_CALL_BYTES).min(limits::LUA_BYTES))?;
-    lua.set_app_data(Meter { left: *allowance, began: Instant::now(), depth: 1 });
+    let most_bytes = (lua.used_memory() + limits::LUA_CALL_BYTES).min(limits::LUA_BYTES);
+    // Where addresses pass 47 bits, as on Linux for ARM, LuaJIT allocates for itself and only `spend` holds this limit.
+    let _ = lua.set_memory_limit(most_bytes);
+    let stack_start = stack_address();
+    lua.set_app_data(Meter { left: *allowance, began: Instant::now(), depth: 1, stack_start, most_bytes });
     let result = call();
     if let Some(Meter { left, began, .. }) = lua.remove_app_data() {
         *allowance = Allowance { seconds: left.seconds - began.elapsed().as_secs_f64(), ..left };
     }
     // Between calls only Shakedown allocates, and that must not fail for what a script has hoarded.
-    lua.set_memory_limit(0)?;
+    let _ = lua.set_memory_limit(0);
     result
 }

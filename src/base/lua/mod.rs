@@ -1,4 +1,5 @@
-//! Lua 5.1 from data files, run with no access to files or the system, and in bounded time and memory.
+//! Runs the Lua of data files on LuaJIT, as the game does, but with no access to files or the system, and in bounded
+//! time and memory. LuaJIT's FFI is not opened, and its compiler stays off, since compiled code counts no instructions.
 //!
 //! Make a state with [`sandbox`], [`compile`] code into an [`environment`], and [`run`] it on an [`Allowance`].
 
@@ -24,7 +25,7 @@ struct Chunks(HashMap<String, Location>);
 
 /// A state that holds only what is safe for a stranger's script to call.
 pub(crate) fn sandbox() -> mlua::Result<Lua> {
-    let lua = Lua::new_with(StdLib::MATH | StdLib::TABLE | StdLib::STRING, LuaOptions::new())?;
+    let lua = Lua::new_with(StdLib::MATH | StdLib::TABLE | StdLib::STRING | StdLib::BIT, LuaOptions::new())?;
     lua.set_app_data(Chunks::default());
     meter::install(&lua)?;
     let load_text = lua.create_function(|lua, code: LuaString| {
@@ -35,6 +36,7 @@ pub(crate) fn sandbox() -> mlua::Result<Lua> {
     })?;
     let natives = lua.create_table_from([
         ("search", lua.create_function(pattern::search)?),
+        ("spend", lua.create_function(|lua, instructions: f64| spend(lua, instructions as u32))?),
         ("is_fatal", lua.create_function(|_, error: Value| Ok(failure::is_fatal(&error)))?),
         ("error_as_text", lua.create_function(failure::error_as_text)?),
         ("describe", lua.create_function(failure::describe)?),

@@ -224,6 +224,7 @@ fn is_of_class(class: u8, byte: u8) -> bool {
         b'a' => byte.is_ascii_alphabetic(),
         b'c' => byte.is_ascii_control(),
         b'd' => byte.is_ascii_digit(),
+        b'g' => byte.is_ascii_graphic(),
         b'l' => byte.is_ascii_lowercase(),
         b'p' => byte.is_ascii_punctuation(),
         b's' => byte.is_ascii_whitespace() || byte == b'\x0b',

@@ -1,14 +1,20 @@
 //! Finds Lua scripts and modules in the layers. Where the game's own libraries are absent, small stand-ins replace the
 //! few that plugins cannot do without.
 
+mod calls;
 mod constants;
+mod dropped;
+mod hooks;
 
 use std::{
     fmt,
     sync::{LazyLock, Mutex, PoisonError},
 };
 
+pub(crate) use calls::{MODULES, Module};
 pub(crate) use constants::enumerate;
+pub(crate) use dropped::{Dropped, Successor};
+pub(crate) use hooks::{GameHook, ScriptKind};
 use mlua::{Function, Lua, Table};
 use regex::Regex;
 

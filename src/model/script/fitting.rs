@@ -1,10 +1,7 @@
 //! Runs a ship's scripts on that ship alone and at rest, to find the figures that they give it and any errors in them.
 
-use super::{Scripts, cue::Cue, load, loaded::Script, prelude::*};
-use crate::{
-    data::naev::Effect,
-    model::fitting::{Caveat, ScriptReport},
-};
+use super::{Scripts, cue::Cue, loaded::Script, prelude::*};
+use crate::model::fitting::{Caveat, ScriptReport};
 
 impl Fitted {
     /// `ship` with the outfits of `fit`, as it is when its scripts have started.
@@ -42,21 +39,6 @@ impl Fitted {
         let has_some = self.ship.info.script.is_some() || self.places().any(|(_, outfit)| outfit.script.is_some());
         has_some && self.rules.runs_scripts
     }
-
-    /// Starts this ship's scripts, and returns the findings on the script of the outfit `name`.
-    pub fn try_outfit(self, name: &str) -> Vec<Diagnostic> {
-        let mut scripts = Scripts::default();
-        let _keeps_library = scripts.start_alone(self);
-        let host = host(&scripts.lua);
-        host.findings().filter(|(script, _)| **script.owner.name() == name).map(|(_, found)| found.clone()).collect()
-    }
-
-    /// Loads an effect's script with this ship's data and era, and returns the findings on it.
-    pub fn try_effect(&self, effect: &Arc<Effect>) -> Vec<Diagnostic> {
-        let scripts = Scripts::default();
-        load::script_of(&scripts.lua, &Owner::Effect(effect.clone()), self);
-        scripts.findings(&self.libraries)
-    }
 }
 
 impl Scripts {
@@ -71,7 +53,7 @@ impl Scripts {
     }
 
     /// Starts the scripts of `slotted`. Returns the ship as they leave it, and its pilot for any further cues.
-    fn start_alone(&mut self, slotted: Fitted) -> (Fitted, Pilot) {
+    pub(super) fn start_alone(&mut self, slotted: Fitted) -> (Fitted, Pilot) {
         let pilot = self.answer_alone(Pilot::at_rest(Arc::new(slotted)), &[Cue::Start]);
         let (mut fitted, running) = (Fitted::clone(&pilot.fitted), &pilot.running);
         let findings = self.findings(&fitted.libraries);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::data::{
     naev,
-    scripts::{self, ScriptFiles},
+    scripts::{self, Dropped, ScriptFiles},
 };
 
 /// The registry key of the function in `world.lua` that gives a substitute for a module that draws or asks the player.
@@ -59,6 +59,9 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
         script.at = code.at.clone();
     }
     let globals = lua::environment(lua, Some(lua.create_function(find_module)?))?;
+    if !Dropped::by(host(lua).scripts[&caller.script].rules.era).any(|dropped| dropped.name == "unpack") {
+        globals.raw_set("unpack", globals.get::<Table>("table")?.raw_get::<Value>("unpack")?)?;
+    }
     let common = files.file("common.lua").transpose().map_err(|problem| Failure::of_file(&problem))?;
     for code in common.iter().chain([&code]) {
         match call::enter(lua, caller, &lua::compile(lua, code, globals.clone())?, ()) {

@@ -32,6 +32,7 @@ mod memory;
 mod outfits;
 mod pilot;
 mod prelude;
+mod rehearsal;
 #[cfg(test)]
 mod tests;
 

@@ -163,7 +163,7 @@ local function advance_spfx(dt)
    return #list > 0
 end
 
-for name in each [[asteroid bit commodity coroutine data debug diff evt faction file hook jump linopt misn munition
+for name in each [[asteroid commodity data debug diff evt faction file hook jit jump linopt misn munition
    naev news os outfit pilot pilotoutfit planet player rnd safelanes ship shiplog spfx spob system time tk var vec2]] do
    _G[name] = lacking(name .. ".", _G[name] or {})
 end
@@ -174,7 +174,7 @@ function collectgarbage() host.lack("collectgarbage") end
 
 -- The game's modules that `require` does not run, by the start of their names.
 local ONLY_DRAW = "love love_shaders pp_shaders outfits/shaders"
-local LACKING = "bit cmark enet luatk minigames ryaml utf8 vn"
+local LACKING = "cmark enet luatk minigames ryaml utf8 vn"
 
 local function replace_module(name)
    local function is_in(starts)
@@ -182,6 +182,7 @@ local function replace_module(name)
          if name == start or name:sub(1, #start + 1) == start .. "/" then return true end
       end
    end
+   if name == "bit" then return function() return bit end end
    if is_in(ONLY_DRAW) then return itself end
    if is_in(LACKING) then return function() return lacking(match(name, "[^/]*$") .. ".", {}) end end
 end
