@@ -61,6 +61,8 @@ pub(crate) const LUA_TIME: Duration = Duration::from_secs(2);
 pub(crate) const LUA_CALL_BYTES: usize = 16 * MB as usize;
 /// The words `and`, `or`, `elseif` and `break` in one piece of Lua. The most in a file of Naev 0.10.4 is 144.
 pub(crate) const LUA_BRANCHES: usize = 5000;
+/// The longest Lua whose names `check` reads. The longest file of Naev 0.10.4 has 87 kB.
+pub(crate) const LUA_OUTLINE_BYTES: usize = 512 << 10;
 /// The memory of one Lua state, which serves one ship at rest or one whole scene.
 pub(crate) const LUA_BYTES: usize = 128 * MB as usize;
 /// How long all the scripts of one ship may take to start.

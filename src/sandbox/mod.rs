@@ -57,7 +57,7 @@ use settings::{ClipFormat, ClipSettings, Tab};
 pub(crate) use settings::{ConfigFolder, SettingsFile};
 use trials::TrialResults;
 use undo::{History, UndoRequest};
-use what_if::WhatIf;
+use what_if::{Answers, WhatIf};
 use workspace::Destination;
 
 use crate::engine::view::ViewSystems;

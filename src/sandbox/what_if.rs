@@ -21,6 +21,8 @@ pub(super) struct WhatIf {
     pub with_outfit: Answers<(SlotId, String), Figures>,
     /// By the path of an edited file and a ship's name, what the unsaved edits in that file do to the stock ship.
     pub with_edits: Answers<(String, String), Vec<Change>>,
+    /// By the name of an outfit, or with `None` for the flown ship, the text that the shop adds after its figures.
+    pub shop_text: Answers<Option<String>, Option<String>>,
     /// The licences and standings of the pilot who tries to buy the flown ship on the Shipyard page.
     pub buyer: TestPilot,
     /// The pilot who last tried, the shop's verdict, and the factions whose standing its condition asked about.
@@ -65,12 +67,17 @@ fn answer(
     mut without_edits: Local<BTreeMap<String, Catalogue>>,
 ) {
     let Some(hull) = flown.as_ship().map(|ship| ship.hull()) else { return };
-    let WhatIf { with_outfit, with_edits, buyer, sale, flown: known } = &mut *what_if;
+    let WhatIf { with_outfit, with_edits, shop_text, buyer, sale, flown: known } = &mut *what_if;
     let is_stale = !std::mem::replace(known, Arc::downgrade(&flown.0)).ptr_eq(known) || catalogue.is_changed();
     with_outfit.fill(is_stale, |(slot, outfit)| {
         Fitted::of(&catalogue, hull, &stage.scene().fit.clone().with(*slot, outfit)).figures()
     });
 
+    shop_text.fill(is_stale, |outfit| {
+        let fitted = Fitted::before_scripts(&catalogue, hull, &stage.scene().fit);
+        let Some(name) = outfit else { return fitted.shop_text(None) };
+        fitted.shop_text(Some(catalogue.definitions.outfits.get(name)?))
+    });
     without_edits.retain(|_, _| !is_stale);
     with_edits.fill(is_stale, |(path, ship)| {
         let Some(ship) = catalogue.definitions.ships.get(ship).filter(|_| catalogue.layers.is_unsaved(path)) else {

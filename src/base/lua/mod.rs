@@ -5,12 +5,14 @@
 
 mod failure;
 mod meter;
+mod outline;
 mod pattern;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use failure::{Failure, Fault, Stop, frames};
 pub(crate) use meter::{Allowance, spend};
+pub(crate) use outline::{Argument, Call, Name, Object, Outline, Usage};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, chunk::ChunkMode};
 
 use crate::base::prelude::*;

@@ -267,6 +267,21 @@ impl Spelling {
         self.eras.contains(era) && !(in_stats && era == Era::V0_8 && self.is_of_modifications)
     }
 
+    /// The finding on a stat's `name` in a script, if `era` does not read it. `at` gives where it is written.
+    pub fn doubt(name: &str, era: Era, at: impl FnOnce() -> Location) -> Option<Diagnostic> {
+        let Some(spelling) = Self::named(name) else {
+            let advice = did_you_mean(name, Stat::spellings().iter().map(|spelling| spelling.name));
+            let severity = if advice.is_some() { Severity::Error } else { Severity::Warning };
+            let finding = Diagnostic::new(Code::UnknownStat, &at(), format!("{} is not a stat", quoted(name)));
+            return Some(finding.graded(severity).help_if_any(advice));
+        };
+        (!spelling.eras.contains(era)).then(|| {
+            let finding = Diagnostic::new(Code::WrongEra, &at(), format!("{} does not read `{name}`", era.game()));
+            let advice = spelling.stat.and_then(|stat| stat.name_in(era)).map(|name| format!("write `{name}`"));
+            finding.graded(Severity::Warning).help_if_any(advice)
+        })
+    }
+
     /// Whether the stat is only on or off, and has no amount.
     pub fn is_flag(self) -> bool {
         self.is_flag

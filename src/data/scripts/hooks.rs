@@ -83,6 +83,11 @@ impl ScriptKind {
         }
     }
 
+    /// The name of each hook and each setting.
+    pub fn globals(self) -> impl Iterator<Item = &'static str> {
+        self.hooks().iter().map(|hook| hook.name).chain(self.settings().iter().map(|(name, _)| *name))
+    }
+
     /// The other globals that the game reads, each with what it means.
     pub fn settings(self) -> &'static [(&'static str, &'static str)] {
         match self {

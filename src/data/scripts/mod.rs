@@ -4,6 +4,7 @@
 mod calls;
 mod constants;
 mod dropped;
+mod globals;
 mod hooks;
 
 use std::{
@@ -12,6 +13,7 @@ use std::{
 };
 
 pub(crate) use calls::{MODULES, Module};
+pub(crate) use globals::{MISSION_GLOBALS, SCRIPT_GLOBALS};
 pub(crate) use constants::enumerate;
 pub(crate) use dropped::{Dropped, Successor};
 pub(crate) use hooks::{GameHook, ScriptKind};
@@ -124,17 +126,30 @@ impl ScriptFiles {
 
     /// The code of `script`, then that of each module which it names in a `require`, and so on.
     pub fn with_modules(&self, script: &Script) -> Vec<At<String>> {
+        self.of(script).and_then(Result::ok).map_or(Vec::new(), |own| self.with_required(own).0)
+    }
+
+    /// As [`Self::with_modules`], for any code. Also returns whether each of the modules was found.
+    pub fn with_required(&self, own: At<String>) -> (Vec<At<String>>, bool) {
+        /// The modules that are part of the game's program, and have no file.
+        const NATIVE: [&str; 5] = ["bit", "cmark", "enet", "ryaml", "utf8"];
         static REQUIRE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#"\brequire\s*\(?\s*["']([^"'\n]+)["']"#).expect("the pattern is valid"));
-        let mut all = Vec::from_iter(self.of(script).and_then(Result::ok));
-        let (mut seen, mut next) = (HashSet::new(), 0);
+        let (mut all, mut seen, mut next, mut is_whole) = (vec![own], HashSet::new(), 0, true);
         while let Some(code) = all.get(next) {
-            let names = REQUIRE.captures_iter(code).map(|found| found[1].replace('.', "/"));
-            let new: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
-            all.extend(new.iter().filter_map(|name| self.module(name)?.ok()));
+            let is_in_comment = |start: usize| code[..start].rsplit('\n').next().is_some_and(|line| line.contains("--"));
+            let found = REQUIRE.captures_iter(code).map(|found| (found[1].replace('.', "/"), found.get_match().start()));
+            let new: Vec<_> = found.filter(|(name, _)| seen.insert(name.clone())).collect();
+            let mut modules = Vec::new();
+            for (name, start) in new {
+                let module = self.module(&name).and_then(Result::ok);
+                is_whole &= module.is_some() || NATIVE.contains(&&*name) || is_in_comment(start);
+                modules.extend(module);
+            }
+            all.extend(modules);
             next += 1;
         }
-        all
+        (all, is_whole)
     }
 
     /// Whether the game's own libraries are here. Without them, a missing script may be one that the game has.

@@ -115,12 +115,9 @@ fn age_effects(
     for (entity, mut ship, time_rate, health) in
         ships.iter_mut().filter(|(_, ship, ..)| !ship.current.tuning.effects.is_empty())
     {
-        let effects = &mut Arc::make_mut(&mut ship.current).tuning.effects;
-        for active in effects.iter_mut() {
-            active.left = if health.is_alive() { active.left - time_rate.own_time(dt.0) } else { 0.0 };
-        }
-        if effects.iter().any(|active| active.left <= 0.0) {
-            cues.add(entity, Cue::EndEffects);
+        let dt = if health.is_alive() { time_rate.own_time(dt.0) } else { f64::INFINITY };
+        if Arc::make_mut(&mut ship.current).tuning.age_effects(dt) {
+cues.add(entity, Cue::EndEffects);
         }
     }
 }

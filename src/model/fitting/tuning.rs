@@ -87,6 +87,12 @@ impl ActiveEffect {
 }
 
 impl Tuning {
+    /// Runs the effects down by `dt` seconds. Returns whether any has run out.
+    pub fn age_effects(&mut self, dt: f64) -> bool {
+        self.effects.iter_mut().for_each(|active| active.left -= dt);
+        self.effects.iter().any(|active| active.left <= 0.0)
+    }
+
     pub fn stats_set_by(&self, place: Place) -> &[StatTerm] {
         self.scripted.get(&place).map_or(&[], |setting| &setting.stats)
     }

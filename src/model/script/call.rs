@@ -66,7 +66,7 @@ pub(super) fn hook(lua: &Lua, caller: Caller, which: Hook, arguments: Vec<Argume
     };
     let record = start_record(&mut host(lua), caller, which, &arguments);
     let call = || -> Result<Value, Failure> {
-        let takes_slot = !matches!(which, Hook::Impact | Hook::Miss);
+        let takes_slot = !matches!(which, Hook::Impact | Hook::Miss | Hook::Describe);
         let slot = caller.pilot.zip(caller.place).filter(|(_, place)| *place != Place::Hull && takes_slot);
         let pilot = caller.pilot.map(|pilot| pilot.into_lua(lua));
         let slot = slot.map(|(pilot, place)| SlotRef { pilot, place }.into_lua(lua));
@@ -108,7 +108,7 @@ fn start_record(host: &mut Host, caller: Caller, hook: Hook, arguments: &[Argume
     Some(host.calls.len() - 1)
 }
 
-/// Runs `function` with the global `mem` set to the caller's own.
+/// Runs `function` with the global `mem` set to the caller's own, if it has one.
 pub(super) fn with_memory(
     lua: &Lua,
     caller: Caller,
@@ -123,7 +123,9 @@ pub(super) fn with_memory(
         (globals, mem.map(|mem| lua.registry_value::<Table>(mem)).transpose()?)
     };
     let outer: Value = globals.raw_get("mem")?;
-    globals.raw_set("mem", mem)?;
+    if let Some(mem) = mem {
+globals.raw_set("mem", mem)?;
+}
     let outcome = enter(lua, caller, function, arguments);
     globals.raw_set("mem", outer)?;
     outcome

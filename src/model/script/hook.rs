@@ -18,8 +18,18 @@ macro_rules! hooks {
 
 pub(super) type Hooks = EnumSet<Hook>;
 
-// `Update` and the hooks after it run in flight. The earlier ones can run as a ship is fitted.
+// `Update` and the hooks after it run in flight. The earlier ones run as a ship is fitted, or only for `check`.
 hooks! {
+    Describe "descextra",
+    Stealth "onstealth",
+    Scan "onscan",
+    Scanned "onscanned",
+    Board "board",
+    Land "land",
+    TakeOff "takeoff",
+    JumpIn "jumpin",
+    StartExploding "explode_init",
+    Explode "explode_update",
     Load "onload",
     Fit "onadd",
     Unfit "onremove",

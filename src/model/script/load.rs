@@ -59,7 +59,12 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
         script.at = code.at.clone();
     }
     let globals = lua::environment(lua, Some(lua.create_function(find_module)?))?;
-    if !Dropped::by(host(lua).scripts[&caller.script].rules.era).any(|dropped| dropped.name == "unpack") {
+    let rules = host(lua).scripts[&caller.script].rules;
+    // This `mem` serves code that runs for no slot.
+    if !rules.script_slips {
+        globals.raw_set("mem", lua.create_table()?)?;
+    }
+    if !Dropped::by(rules.era).any(|dropped| dropped.name == "unpack") {
         globals.raw_set("unpack", globals.get::<Table>("table")?.raw_get::<Value>("unpack")?)?;
     }
     let common = files.file("common.lua").transpose().map_err(|problem| Failure::of_file(&problem))?;

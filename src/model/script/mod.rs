@@ -16,6 +16,7 @@
 //! | `cue` | Runs the hooks for each event of a flight |
 //! | `api` | The game's functions that scripts call. Its first lines say how to add one |
 //! | `fitting` | Uses [`Scripts`] on one ship at rest, to work out its figures |
+//! | `shop`, `rehearsal` | Use it for the text of `descextra`, and to run every hook for `check` |
 
 mod api;
 mod call;
@@ -33,6 +34,7 @@ mod outfits;
 mod pilot;
 mod prelude;
 mod rehearsal;
+mod shop;
 #[cfg(test)]
 mod tests;
 
@@ -43,6 +45,9 @@ use host::{Host, host};
 
 use mlua::Lua;
 pub(crate) use pilot::{Instance, Pilot, PilotFacts, PilotId, ScriptState};
+
+
+pub(crate) use rehearsal::Rehearsal;
 
 use crate::{
     base::lua,

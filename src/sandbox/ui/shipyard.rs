@@ -21,7 +21,7 @@ pub(super) fn show(
             ui.columns_const(|[left, right]| {
                 picture(left, &catalogue, ship, &mut portraits);
                 sale(left, &catalogue, ship, &mut what_if);
-                details(right, design);
+                details(right, design, what_if.shop_text.ask(None).and_then(Option::as_deref));
                 widgets::findings(right, &blueprint.findings);
                 widgets::section(right, &format!("Variants of the {}", ship.base_type()));
                 right.horizontal_wrapped(|ui| {
@@ -60,16 +60,16 @@ fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut
     }
 }
 
-fn details(ui: &mut Ui, design: &ShipDesign) {
+fn details(ui: &mut Ui, design: &ShipDesign, shop_text: Option<&str>) {
     let ship = design.hull();
     let figures = &design.figures;
     let info = &ship.info;
     ui.label(RichText::new(info.display.as_deref().unwrap_or(&ship.name)).size(26.0).strong());
     let class = info.class_display.as_ref().map(|display| format!("{} ({})", display.value, ship.class()));
     ui.colored_label(theme::ACCENT, class.as_deref().unwrap_or(ship.class()));
-    for text in [&info.description, &info.desc_extra].into_iter().flatten() {
-        ui.add_space(4.0);
-        ui.label(text.as_str());
+    for text in info.description.as_deref().map(String::as_str).into_iter().chain(shop_text) {
+ui.add_space(4.0);
+ui.label(text);
     }
     ui.separator();
     for (label, text) in [

@@ -94,12 +94,12 @@ fn report<'a>(
     let share_art = |a: &&Arc<DataFile>, b: &&Arc<DataFile>| {
         graphic_in(catalogue, a).is_some_and(|own| Some(own) == graphic_in(catalogue, b))
     };
-    let peers = balance::Peers::of(catalogue);
+    let (peers, outlines) = (balance::Peers::of(catalogue), scripts::Outlines::default());
     let check_group = |group: &[&Arc<DataFile>]| {
         let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
         let mut reports = Vec::new();
         for file in group {
-            reports.push(Report::on(catalogue, file, &peers, is_whole.then_some(&mut decoded)));
+            reports.push(Report::on(catalogue, file, &peers, &outlines, is_whole.then_some(&mut decoded)));
             progress(files.len());
         }
         if let Some(kept) = kept {
@@ -121,13 +121,14 @@ fn report<'a>(
     let of_constants =
         catalogue.definitions.constants_problem.clone().filter(|problem| problem.code != Code::LuaSyntax);
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
-    all.findings
-        .extend(scripts::check_syntax(catalogue, script_files(catalogue).filter(|file| is_whole && wanted(file))));
+    let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
+    all.findings.extend(scripts::check_syntax(catalogue, if is_whole { &lua_files } else { &[] }));
     for report in reports {
         all.findings.extend(report.findings);
         all.unresolved.extend(report.unresolved);
         all.unchecked.extend(report.unchecked);
-    }
+}
+scripts::merge(scripts::check_names(catalogue, &lua_files, &files, &outlines), &mut all.findings);
     all
 }
 
@@ -188,8 +189,9 @@ impl<'a> Report<'a> {
         catalogue: &'a Catalogue,
         file: &Arc<DataFile>,
         peers: &balance::Peers,
-        decoded: Option<&mut art::Decoded>,
-    ) -> Self {
+outlines: &scripts::Outlines,
+decoded: Option<&mut art::Decoded>,
+) -> Self {
         let runs_scripts = decoded.is_some();
         let mut report = Self::new(catalogue, catalogue.era_of(&file.source.origin));
         for finding in &file.findings {
@@ -208,7 +210,7 @@ impl<'a> Report<'a> {
                 Definition::Outfit(outfit) => {
                     overrides::check(&mut report, Referent::Outfit, &outfit.name);
                     if runs_scripts {
-                        scripts::check_outfit(&mut report, outfit);
+                        scripts::check_outfit(&mut report, outfit, outlines);
                     }
                 }
                 Definition::Effect(effect) if runs_scripts => scripts::check_effect(&mut report, effect),

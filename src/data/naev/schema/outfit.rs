@@ -64,7 +64,7 @@ const GENERAL: &[Field] = &[
     count("rarity", "", "How rare it is, which the shop shows as stars.").game_only().or("0"),
     count("priority", "", "Where it comes in lists.").game_only().or("0").within(Range::Any),
     text("description", "What the shop says of it.").required_when(When::Sold, ALL, Types::ALL),
-    text("desc_extra", "More for the shop, set after its figures.").game_only().since(Naikari),
+    text("desc_extra", "More for the shop, set after its figures.").since(Naikari),
     text("display", "The name that players see, if not its own.").game_only().since(V0_14),
     text("shortname", "A name for where there is little room.").game_only().since(V0_10),
     text("typename", "What the shop calls its kind, if not by its type."),

@@ -24,18 +24,10 @@ pub(super) fn term(lua: &Lua, name: &str, Finite(value): Finite) -> Option<StatT
     let at = source_of(lua, name);
     let mut host = host(lua);
     let rules = *host.rules();
-    let Some(spelling) = Spelling::named(name) else {
-        let advice = did_you_mean(name, Stat::spellings().iter().map(|spelling| spelling.name));
-        let severity = if advice.is_some() { Severity::Error } else { Severity::Warning };
-        let finding = Diagnostic::new(Code::UnknownStat, &at, format!("{} is not a stat", quoted(name)));
-        host.note(finding.graded(severity).help_if_any(advice));
-        return None;
-    };
-    if !spelling.eras.contains(rules.era) {
-        let finding = Diagnostic::new(Code::WrongEra, &at, format!("{} does not read `{name}`", rules.era.game()));
-        let advice = spelling.stat.and_then(|stat| stat.name_in(rules.era)).map(|name| format!("write `{name}`"));
-        host.note(finding.graded(Severity::Warning).help_if_any(advice));
+    if let Some(finding) = Spelling::doubt(name, rules.era, || at.clone()) {
+        host.note(finding);
     }
+    let spelling = Spelling::named(name)?;
     let value = match spelling.stat {
         _ if spelling.is_flag() => f64::from(u8::from((value != 0.0) != rules.script_slips)),
         Some(Stat::Absorb | Stat::JamChance | Stat::NebuAbsorb) if rules.script_slips => 100.0 * value,

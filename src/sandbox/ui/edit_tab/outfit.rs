@@ -28,6 +28,9 @@ pub(super) fn show(
         });
         intent.holds_triggers = *keeps_firing;
     }
+    if let Some(Some(text)) = what_if.shop_text.ask(Some(name.to_owned())) {
+        fold(ui, "What the shop adds", true, |ui| _ = ui.label(text));
+    }
     // A weapon's damage is the value that is edited most, so it comes first.
     if let Some(specific) = outfit.inside.iter().find(|member| member.name == "specific") {
         let route = root.to(specific.name);

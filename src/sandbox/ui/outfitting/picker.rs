@@ -3,7 +3,7 @@
 use crate::{
     model::{blueprint::ShipDesign, fitting::FittedSlot},
     sandbox::{
-        DialogRequest, EditRequest, NewItem, WhatIf,
+        Answers, DialogRequest, EditRequest, NewItem, WhatIf,
         ui::{figures, prelude::*},
     },
 };
@@ -87,7 +87,7 @@ impl Picker {
             {
                 let mut row = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(place));
                 row.shrink_clip_rect(place);
-                if self.row(&mut row, catalogue, [&ship.figures, after], slot, name) {
+                if self.row(&mut row, catalogue, [&ship.figures, after], slot, name, &mut what_if.shop_text) {
                     chosen = Some(name);
                 }
             }
@@ -119,7 +119,8 @@ impl Picker {
         [before, after]: [&Figures; 2],
         slot: &FittedSlot,
         name: &str,
-    ) -> bool {
+shop_text: &mut Answers<Option<String>, Option<String>>,
+) -> bool {
         let outfit = catalogue.definitions.outfits.get(name);
         let weapon = outfit.and_then(|outfit| catalogue.definitions.weapon(outfit));
         let aside = match self.sort_by {
@@ -145,6 +146,7 @@ impl Picker {
         let details = |ui: &mut Ui| {
             ui.set_max_width(300.0);
             outfit.inspect(|outfit| drop(ui.label(&outfit.description)));
+shop_text.ask(Some(name.to_owned())).into_iter().flatten().for_each(|text| _ = ui.label(text));
             if let Some(group) = after.weapons.iter().find(|group| *group.outfit.name == name) {
                 widgets::section(ui, "This weapon");
                 widgets::weapon(ui, group);

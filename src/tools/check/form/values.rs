@@ -1,6 +1,6 @@
 //! Checks each value by itself: its type, its range, and the words that it may be.
 
-use super::{SchemaCheck, wrong_era};
+use super::{super::scripts, SchemaCheck, wrong_era};
 use crate::{
     base::{lua, xml::edit::rewrite},
     data::naev::{Choice, Value},
@@ -72,6 +72,7 @@ impl SchemaCheck<'_, '_> {
             .and_then(|lua| lua::compile_condition(&lua, code, lua.globals()).map(drop));
         if let Err(failure) = compiled {
             self.flag(Code::LuaSyntax, &code.at, format!("this condition is not valid Lua: {}", failure.message));
-        }
+}
+self.report.findings.extend(scripts::check_condition(self.report.catalogue, code));
     }
 }

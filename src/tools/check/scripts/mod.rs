@@ -1,26 +1,25 @@
-//! Checks scripts by compiling each one, and by starting it on a ship.
+//! Checks Lua. `reading` and `names` judge its text, this file runs each script on a ship, and `stats` judges what that
+//! does to an outfit's stats.
+
+mod names;
+mod program;
+mod reading;
+mod stats;
+
+pub(super) use program::Outlines;
+use program::Program;
+pub(crate) use reading::script_files;
+pub(super) use reading::{check_condition, check_names, check_syntax};
 
 use super::{Report, role_of};
 use crate::{
-    base::lua,
     data::{
         naev::{Effect, Script},
         scripts::ScriptFiles,
     },
+    model::script::Rehearsal,
     tools::prelude::*,
 };
-
-/// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.
-const FOLDERS: [&str; 4] = ["ships/", "outfits/", "effects/", "constants"];
-
-/// The Lua files that `check` covers.
-pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
-    let origins = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
-    origins.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
-        FOLDERS.iter().any(|folder| origin.path.starts_with(folder))
-            || (role_of(catalogue, origin) == Some(Role::Plugin) && origin.path.starts_with("scripts/"))
-    })
-}
 
 /// The file of the script that `definition` names.
 pub(super) fn origin_of(catalogue: &Catalogue, definition: &Definition) -> Option<Origin> {
@@ -53,41 +52,34 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
     Some((bed, fits))
 }
 
-/// Compiles each file without running it, since some are only libraries.
-pub(super) fn check_syntax(catalogue: &Catalogue, origins: impl Iterator<Item = Origin>) -> Vec<Diagnostic> {
-    let mut lua = None;
-    let check = |origin: Origin| {
-        let code = match catalogue.libraries.whole.files.file(&origin.path)? {
-            Ok(code) => code,
-            Err(problem) => return Some(problem),
-        };
-        let lua = lua.get_or_insert_with(lua::sandbox).as_ref().ok()?;
-        Some(lua::compile(lua, &code, lua.globals()).err()?.finding("this file", &code.at))
-    };
-    origins.filter_map(check).collect()
-}
 
 /// Reports what the scripts of a ship as it is sold get wrong.
 pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
     check_named(report, fitted.ship.info.script.as_ref(), "ships/lua/");
     add(report, fitted.scripts.findings.iter().cloned());
+    if fitted.ship.info.script.is_some() && fitted.rules.runs_scripts {
+        let rehearsal = Fitted::before_scripts(report.catalogue, &fitted.ship, &Fit::default()).rehearse(Place::Hull);
+        add_rehearsed(report, &rehearsal, true);
+    }
     report
         .findings
         .extend(fitted.removals().map(|finding| finding.help("leave the slot empty, or choose other outfits")));
 }
 
-pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>) {
-    let Some(script) = &outfit.script else { return };
+pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>, outlines: &Outlines) {
+let Some(script) = &outfit.script else { return };
     if !report.era.rules().runs_scripts {
         let message =
             format!("{} runs no outfit's script, so {}'s stats always count", report.era.game(), quoted(&outfit.name));
         return report.add(Diagnostic::new(Code::WrongEra, script.at(), message).graded(Severity::Warning));
     }
     check_named(report, Some(script), "outfits/");
-    if let Some((bed, fits)) = test_bed(report.catalogue, outfit) {
-        // On a ship that the outfit does not fit, its script may rightly warn about the ship.
-        let findings = bed.try_outfit(&outfit.name).into_iter();
-        add(report, findings.filter(|finding| fits || finding.code != Code::ScriptWarning));
+    let Some((bed, fits)) = test_bed(report.catalogue, outfit) else { return };
+    let Some((place, _)) = bed.places().filter(|(_, fitted)| *fitted.name == *outfit.name).last() else { return };
+    let rehearsal = bed.rehearse(place);
+    add_rehearsed(report, &rehearsal, fits);
+    if let Some(program) = Program::of_definition(report.catalogue, &Definition::Outfit(outfit.clone()), outlines) {
+        stats::check(report, outfit, script.at(), &program, &rehearsal);
     }
 }
 
@@ -97,7 +89,7 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
         let rules = catalogue.libraries.of(effect.name.at.origin()).definitions.rules(report.era);
         let bed = Fitted { rules, ..Fitted::before_scripts(catalogue, ship, &Fit::default()) };
-        add(report, bed.try_effect(effect));
+        add_rehearsed(report, &bed.rehearse_effect(effect), true);
     }
 }
 
@@ -120,6 +112,38 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
             report.unresolved.push((name.value.clone(), name.at.clone()));
         }
     }
+}
+
+/// `fits` says that the script was on a ship that it suits. On any other it may rightly warn about the ship.
+fn add_rehearsed(report: &mut Report, rehearsal: &Rehearsal, fits: bool) {
+    let catalogue = report.catalogue;
+    let in_flight = rehearsal.in_flight.iter().map(|finding| spare_game(catalogue, finding.clone()));
+    let all = rehearsal.on_starting.iter().cloned().chain(in_flight);
+    add(report, all.filter(|finding| fits || finding.code != Code::ScriptWarning));
+}
+
+/// Makes an error in a game's own script a warning. The game was released with it, and it must not stop a plugin.
+fn spare_game(catalogue: &Catalogue, finding: Diagnostic) -> Diagnostic {
+    let is_spared = finding.is_error() && role_of(catalogue, finding.at.origin()) == Some(Role::Game);
+    if is_spared { finding.graded(Severity::Warning) } else { finding }
+}
+
+/// Of two findings on one name in one line of Lua, from `reading` it and from running it, keeps the graver. Of equals
+/// it keeps the first, which knows the column and has the fix.
+pub(super) fn merge(reading: Vec<Diagnostic>, others: &mut Vec<Diagnostic>) {
+    let mut kept = Vec::new();
+    for read in reading {
+        let is_twin = |run: &Diagnostic| {
+            matches!(run.code, Code::ScriptError | Code::UnsupportedCall | Code::UnknownStat | Code::WrongEra)
+                && (run.at.origin(), run.line()) == (read.at.origin(), read.line())
+                && run.message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == read.at.text())
+        };
+        if !others.iter().any(|run| is_twin(run) && run.severity < read.severity) {
+            others.retain(|run| !is_twin(run));
+            kept.push(read);
+        }
+    }
+    others.extend(kept);
 }
 
 /// Adds the findings of a run of scripts, without those that other checks report.

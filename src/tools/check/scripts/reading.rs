@@ -1,0 +1,113 @@
+//! Chooses the Lua that is read without being run, and finds the scripts that each piece of it is part of.
+
+use rayon::prelude::*;
+
+use super::{
+    names::{NameCheck, TAKE_STATS},
+    program::{Outlines, Program},
+    role_of,
+};
+use crate::{
+    base::lua,
+    data::{
+        naev::Script,
+        scripts::{Dropped, ScriptKind},
+    },
+    tools::prelude::*,
+};
+
+/// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.
+const FOLDERS: [(&str, Option<ScriptKind>); 4] = [
+    ("ships/", Some(ScriptKind::Ship)),
+    ("outfits/", Some(ScriptKind::Outfit)),
+    ("effects/", Some(ScriptKind::Effect)),
+    ("constants", None),
+];
+
+/// The other folders from which the game runs Lua.
+const OTHER_FOLDERS: [&str; 8] = ["ai/", "bkg/", "events/", "factions/", "gui/", "missions/", "scripts/", "spob/"];
+
+/// The Lua files that `check` covers: those in [`FOLDERS`], and of a plugin those in [`OTHER_FOLDERS`] too.
+pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
+    let paths = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
+    paths.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
+        let is_in = |folder: &str| origin.path.starts_with(folder);
+        FOLDERS.iter().any(|(folder, _)| is_in(folder))
+            || (role_of(catalogue, origin) == Some(Role::Plugin) && OTHER_FOLDERS.into_iter().any(is_in))
+    })
+}
+
+/// Compiles each file without running it, since some are only libraries.
+pub(in crate::tools::check) fn check_syntax(catalogue: &Catalogue, origins: &[Origin]) -> Vec<Diagnostic> {
+    let mut lua = None;
+    let check = |origin: &Origin| {
+        let code = match catalogue.libraries.whole.files.file(&origin.path)? {
+            Ok(code) => code,
+            Err(problem) => return Some(problem),
+        };
+        let lua = lua.get_or_insert_with(lua::sandbox).as_ref().ok()?;
+        Some(lua::compile(lua, &code, lua.globals()).err()?.finding("this file", &code.at))
+    };
+    origins.iter().filter_map(check).collect()
+}
+
+/// The mistaken names in the Lua files at `origins`, and in the scripts that are written inside `files`.
+pub(in crate::tools::check) fn check_names(
+    catalogue: &Catalogue,
+    origins: &[Origin],
+    files: &[&Arc<DataFile>],
+    outlines: &Outlines,
+) -> Vec<Diagnostic> {
+    let scripts = files.iter().flat_map(|file| &file.definitions).filter_map(Definition::script);
+    let inline = scripts.filter_map(|script| if let Script::Inline(code) = script { Some(code.clone()) } else { None });
+    let in_files = origins.iter().filter_map(|origin| catalogue.libraries.whole.files.file(&origin.path)?.ok());
+    let codes: Vec<At<String>> = in_files.chain(inline).filter(|code| !code.is_empty()).collect();
+
+    // Only the scripts of a module's own layer are taken as its users, so that a plugin's check need not read the game's.
+    let layers: BTreeSet<usize> = codes.iter().map(|code| code.at.origin().layer_index).collect();
+    let neighbours = catalogue.files().filter(|file| layers.contains(&file.source.origin.layer_index));
+    let definitions: Vec<&Definition> = neighbours.flat_map(|file| &file.definitions).collect();
+    let programs: Vec<Program> =
+        definitions.par_iter().filter_map(|definition| Program::of_definition(catalogue, definition, outlines)).collect();
+    let mut users: HashMap<(&str, usize), Vec<&Program>> = HashMap::new();
+    for program in &programs {
+        program.codes.iter().for_each(|code| users.entry(key(code)).or_default().push(program));
+    }
+    let check = |code: &At<String>| match users.get(&key(code)) {
+        Some(programs) => check_code(catalogue, code, programs, outlines),
+        None => check_code(catalogue, code, &Vec::from_iter(&unnamed_program(catalogue, code, outlines)), outlines),
+    };
+    codes.par_iter().flat_map_iter(check).collect()
+}
+
+fn key(code: &At<String>) -> (&str, usize) {
+    (&code.at.origin().path, code.at.span.start)
+}
+
+/// The script that `code` would be, if it lies where scripts do but no XML names it yet.
+fn unnamed_program<'a>(catalogue: &Catalogue, code: &At<String>, outlines: &'a Outlines) -> Option<Program<'a>> {
+    let origin = code.at.origin();
+    let kind = FOLDERS.iter().find(|(folder, _)| origin.path.starts_with(folder))?.1?;
+    let mut program = Program::of(&catalogue.libraries.of(origin).files, kind, code.clone(), outlines);
+    program.is_named = false;
+    Some(program)
+}
+
+/// The mistaken names in a `<cond>`.
+pub(in crate::tools::check) fn check_condition(catalogue: &Catalogue, code: &At<String>) -> Vec<Diagnostic> {
+    check_code(catalogue, code, &[], &Outlines::default())
+}
+
+fn check_code(catalogue: &Catalogue, code: &At<String>, programs: &[&Program], outlines: &Outlines) -> Vec<Diagnostic> {
+    let era = catalogue.era_of(code.at.origin());
+    // Outside a script only dropped calls and stats are judged, so most missions need not be parsed.
+    let mut telling = Dropped::by(era).map(|dropped| dropped.name).chain(TAKE_STATS);
+    if !era.rules().runs_scripts || (programs.is_empty() && !telling.any(|word| code.contains(word))) {
+        return Vec::new();
+    } else if code.len() > limits::LUA_OUTLINE_BYTES {
+        let message = format!("the names in Lua of over {} kB are not checked", limits::LUA_OUTLINE_BYTES >> 10);
+        return vec![Diagnostic::new(Code::OverLimit, &code.at, message).graded(Severity::Note)];
+    }
+    let findings = outlines.of(code).map(|outline| NameCheck { code, outline: &outline, era, programs }.findings());
+    findings.into_iter().flatten().map(|finding| super::spare_game(catalogue, finding)).collect()
+}

@@ -1,0 +1,177 @@
+//! What `check` finds in scripts, by reading them and by flying them. In each script, `--!` marks a line that must get a
+//! finding, and is followed by its severity and code.
+
+use crate::support::*;
+
+/// A plugin with an outfit whose `<specific>` has `stats` and names `script`.
+fn plugin(stats: &str, script: &str) -> Home {
+    let home = with_game();
+    let outfit = format!(
+        "<outfit name='Part'><general><slot>utility</slot><size>small</size><mass>2</mass><price>1</price>\
+        <description>A part.</description><gfx_store>shakedown</gfx_store></general><specific type='modification'>\n\
+        {stats}\n<lua>outfits/part.lua</lua></specific></outfit>"
+    );
+    home.write("mod/plugin.toml", manifest("")).write("mod/outfits/part.xml", outfit).write("mod/outfits/part.lua", script);
+    home
+}
+
+/// Each finding on the plugin, as its file's name, its line, its severity and its code.
+fn findings(home: &Home) -> Vec<String> {
+    let all = home.run(&["check", "mod", "--data", "game", "--json", "--allow", "stand-in-library"]).json();
+    let brief = |one: &serde_json::Value| {
+        let [file, severity, code] = ["file", "severity", "code"].map(|key| one[key].as_str().unwrap());
+        format!("{}:{} {severity} {code}", file.rsplit(['/', '\\']).next().unwrap(), one["line"])
+    };
+    list(&all).iter().map(brief).collect()
+}
+
+fn marked(file: &str, script: &str) -> Vec<String> {
+    let mark = |(line, number): (&str, u32)| Some(format!("{file}:{number} {}", line.split_once("--! ")?.1));
+    script.lines().zip(1..).filter_map(mark).collect()
+}
+
+#[track_caller]
+fn check(script: &str) {
+    assert_eq!(findings(&plugin("", script)), marked("part.lua", script), "{script}");
+}
+
+#[test]
+fn a_global_that_nothing_defines_is_found_even_where_no_flight_goes() {
+    check(
+        "local COOLDOWN = 10
+        function buy()
+           mem.timer = COOLDWN --! error undefined-global
+           mem.boost = tuning.boost --! error undefined-global
+           mem.other = anything --! warning undefined-global
+           if VERBOSE then print(VERBOSE.level) end --! warning undefined-global
+           later() --! error undefined-global
+           return shared, _('text'), bit.band(1, 3), vec2.new(), COOLDOWN
+        end
+        local function later() shared = 1 end",
+    );
+}
+
+#[test]
+fn a_module_and_its_user_share_their_globals() {
+    let module = "local before = init\nfunction helper() return setting + stray end --! error undefined-global";
+    let home = plugin("", "require 'outfits.lib.mine' setting = 1 function buy() helper() end");
+    home.write("mod/outfits/lib/mine.lua", module);
+    assert_eq!(findings(&home), marked("mine.lua", module));
+}
+
+#[test]
+fn near_misses_of_hooks_calls_and_stats_are_found_and_other_names_are_let_be() {
+    check(
+        "not_active = true --! warning unknown-hook
+        function onToggle() end --! warning unknown-hook
+        local function onhit() end --! warning unknown-hook
+        function updates() end
+        local own = { sheild = function() end }
+        function onscan(ship, slot)
+           if mem.never then
+              updates() own:sheild()
+              ship:setHeath(1) --! error unknown-call
+              slot:progres(1) --! error unknown-call
+              rnd.unifrom(1, 2) --! error unknown-call
+              mem.target:efectAdd('A') --! warning unknown-call
+              slot:set('shield_regen_mods', 5) --! error unknown-stat
+              ship:shippropSet{ speed_mod = 1, armor = 2 } --! error unknown-stat
+              ship:somethingOfALaterGame() mem.place:set(1, 2)
+           end
+        end",
+    );
+}
+
+#[test]
+fn a_mistake_that_is_both_read_and_run_is_reported_once() {
+    check("function init(p, po)\n po:set('sheild', 1) --! error unknown-stat\n p:sheild() --! error unknown-call\nend");
+}
+
+#[test]
+fn a_dropped_call_is_found_in_scripts_missions_and_xml_and_its_fix_changes_only_the_name() {
+    let home = plugin("", "local unpack = table.unpack or unpack\nfunction buy() return unpack {} end");
+    let mission = "\u{feff}-- é\r\nlocal a = faction.playerStanding('A') --! error wrong-era\r\n\
+        local b = mem.f:playerStanding() --! warning wrong-era\r\n";
+    let outfit = read(home.path("mod/outfits/part.xml"));
+    let outfit = edited(&outfit, "</general>", "<cond>1 &lt; faction.playerStanding('A')</cond><condstr>a</condstr></general>");
+    home.write("mod/missions/a.lua", mission).write("mod/outfits/part.xml", &outfit);
+    assert_eq!(findings(&home), [marked("a.lua", mission), vec!["part.xml:1 error wrong-era".to_owned()]].concat());
+    home.run(&["check", "mod", "--data", "game", "--fix"]).exits(0);
+    let mended = |text: &str| text.replace("faction.playerStanding", "faction.reputationGlobal");
+    assert_eq!(read(home.path("mod/missions/a.lua")), mended(mission));
+    assert_eq!(read(home.path("mod/outfits/part.xml")), mended(&outfit));
+}
+
+#[test]
+fn every_hook_is_run() {
+    let hooks = "onload descextra onadd onoutfitchange init update ontoggle onshootany onhit onanyimpact outofenergy \
+        cooldown keydoubletap keyrelease onstealth onscan onscanned board land takeoff jumpin ondeath cleanup onremove";
+    check(&String::from_iter(hooks.split(' ').map(|hook| format!("function {hook}() error 'no' end --! error script-error\n"))));
+
+    let home = plugin("", "function update(p) p:effectAdd 'Glow' end");
+    let failing = |hooks: &str| String::from_iter(hooks.split(' ').map(|hook| format!("function {hook}() error 'no' end --! error script-error\n")));
+    let (of_effect, of_ship) = (failing("add extend remove"), failing("descextra update explode_init explode_update"));
+    let effect = "<effect name='Glow'><description>A</description><duration>5</duration>\
+        <icon>gfx/outfit/store/shakedown</icon><buff/><overwrite>glow</overwrite><lua>effects/glow.lua</lua></effect>";
+    home.write("mod/effects/glow.xml", effect).write("mod/effects/glow.lua", &of_effect);
+    home.write("mod/ships/heir.xml", "<ship name='Heir' inherits='Skua'><lua>heir.lua</lua></ship>");
+    home.write("mod/ships/lua/heir.lua", &of_ship);
+    let in_lua = Vec::from_iter(findings(&home).into_iter().filter(|finding| finding.contains(".lua")));
+    assert_eq!(in_lua, [marked("glow.lua", &of_effect), marked("heir.lua", &of_ship)].concat());
+}
+
+#[test]
+fn an_error_that_waits_for_the_switch_to_run_out_stops_the_packing() {
+    let script = "function ontoggle(p, po, on) mem.left = 3 po:state('on') return true end
+        function update(p, po, dt)
+           mem.left = (mem.left or 99) - dt
+           if mem.left < 0 then mem.rest = mem.rest + 1 end --! error script-error
+        end";
+    check(script);
+    plugin("", script).run(&["pack", "mod", "--data", "game", "-o", "out.zip"]).exits(1).says("part.lua:4");
+}
+
+#[test]
+fn shop_text_must_do_without_a_pilot() {
+    check("function descextra(p)\n return 'For ' .. p:mass() .. ' t' --! error script-error\nend");
+    check("function descextra(p, o, po) return o:name() .. (p and p:mass() or '') .. (po and po:id() or '') end");
+}
+
+#[test]
+fn stats_that_never_count_or_count_twice_are_reported() {
+    const NEVER: &[&str] = &["part.xml:3 warning stats-never-count"];
+    const TWICE: &[&str] = &["part.xml:2 warning stat-counts-twice"];
+    for (script, expected) in [
+        ("function init() mem.hits = 0 end", NEVER),
+        ("function ontoggle(p, po) po:state 'cooldown' return true end", NEVER),
+        ("function buy() mem.slot:state(mem.next) end", &[]),
+        ("function ontoggle(p, po) po:state 'on' return true end", &[]),
+        ("notactive = true", &[]),
+        ("notactive = true function ontoggle() end", &["part.xml:3 warning conflicting-values"]),
+        ("notactive = true function init(p, po) po:set('shield', 40) end", TWICE),
+        ("notactive = true function init(p, po) po:set('shield', 5) end", &[]),
+        ("require('outfits.lib.multicore').init { { 'shield', 5, 5 } }", TWICE),
+        ("notactive = true function onhit(p) p:effectAdd 'Ward' end", &["part.xml:2 note stat-counts-twice"]),
+    ] {
+        let home = plugin("<shield>40</shield>", script);
+        let effect = "<effect name='Ward'><description>A</description><duration>5</duration>\
+            <icon>gfx/outfit/store/shakedown</icon><buff/><stats><shield>40</shield></stats></effect>";
+        assert_eq!(findings(home.write("mod/effects/ward.xml", effect)), expected, "{script}");
+    }
+}
+
+#[test]
+fn luajits_syntax_and_library_give_the_figures_that_arithmetic_does() {
+    let script = "notactive = true
+        function init(p, po)
+           local sum = 0
+           for i = 1, 4 do if i % 2 == 0 then goto skip end sum = sum + i ::skip:: end
+           po:set('cargo', sum + bit.band(12, 10) + math.log(8, 2))
+        end";
+    let home = plugin("", script);
+    assert_eq!(findings(&home), [""; 0]);
+    let hold = |more: &[&str]| {
+        number(&home.json(&[&["stats", "Tern", "--data", "game", "--data", "mod", "--json"], more].concat())["cargo_capacity"])
+    };
+    assert_eq!(hold(&["--fit", "Part"]) - hold(&[]), (1.0 + 3.0) + 8.0 + 3.0);
+}
