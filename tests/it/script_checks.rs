@@ -11,7 +11,9 @@ fn plugin(stats: &str, script: &str) -> Home {
         <description>A part.</description><gfx_store>shakedown</gfx_store></general><specific type='modification'>\n\
         {stats}\n<lua>outfits/part.lua</lua></specific></outfit>"
     );
-    home.write("mod/plugin.toml", manifest("")).write("mod/outfits/part.xml", outfit).write("mod/outfits/part.lua", script);
+    home.write("mod/plugin.toml", manifest(""))
+        .write("mod/outfits/part.xml", outfit)
+        .write("mod/outfits/part.lua", script);
     home
 }
 
@@ -93,7 +95,8 @@ fn a_dropped_call_is_found_in_scripts_missions_and_xml_and_its_fix_changes_only_
     let mission = "\u{feff}-- é\r\nlocal a = faction.playerStanding('A') --! error wrong-era\r\n\
         local b = mem.f:playerStanding() --! warning wrong-era\r\n";
     let outfit = read(home.path("mod/outfits/part.xml"));
-    let outfit = edited(&outfit, "</general>", "<cond>1 &lt; faction.playerStanding('A')</cond><condstr>a</condstr></general>");
+    let outfit =
+        edited(&outfit, "</general>", "<cond>1 &lt; faction.playerStanding('A')</cond><condstr>a</condstr></general>");
     home.write("mod/missions/a.lua", mission).write("mod/outfits/part.xml", &outfit);
     assert_eq!(findings(&home), [marked("a.lua", mission), vec!["part.xml:1 error wrong-era".to_owned()]].concat());
     home.run(&["check", "mod", "--data", "game", "--fix"]).exits(0);
@@ -106,10 +109,16 @@ fn a_dropped_call_is_found_in_scripts_missions_and_xml_and_its_fix_changes_only_
 fn every_hook_is_run() {
     let hooks = "onload descextra onadd onoutfitchange init update ontoggle onshootany onhit onanyimpact outofenergy \
         cooldown keydoubletap keyrelease onstealth onscan onscanned board land takeoff jumpin ondeath cleanup onremove";
-    check(&String::from_iter(hooks.split(' ').map(|hook| format!("function {hook}() error 'no' end --! error script-error\n"))));
+    check(&String::from_iter(
+        hooks.split(' ').map(|hook| format!("function {hook}() error 'no' end --! error script-error\n")),
+    ));
 
     let home = plugin("", "function update(p) p:effectAdd 'Glow' end");
-    let failing = |hooks: &str| String::from_iter(hooks.split(' ').map(|hook| format!("function {hook}() error 'no' end --! error script-error\n")));
+    let failing = |hooks: &str| {
+        String::from_iter(
+            hooks.split(' ').map(|hook| format!("function {hook}() error 'no' end --! error script-error\n")),
+        )
+    };
     let (of_effect, of_ship) = (failing("add extend remove"), failing("descextra update explode_init explode_update"));
     let effect = "<effect name='Glow'><description>A</description><duration>5</duration>\
         <icon>gfx/outfit/store/shakedown</icon><buff/><overwrite>glow</overwrite><lua>effects/glow.lua</lua></effect>";
@@ -171,7 +180,9 @@ fn luajits_syntax_and_library_give_the_figures_that_arithmetic_does() {
     let home = plugin("", script);
     assert_eq!(findings(&home), [""; 0]);
     let hold = |more: &[&str]| {
-        number(&home.json(&[&["stats", "Tern", "--data", "game", "--data", "mod", "--json"], more].concat())["cargo_capacity"])
+        number(
+            &home.json(&[&["stats", "Tern", "--data", "game", "--data", "mod", "--json"], more].concat())["cargo_capacity"],
+        )
     };
     assert_eq!(hold(&["--fit", "Part"]) - hold(&[]), (1.0 + 3.0) + 8.0 + 3.0);
 }

@@ -12,8 +12,8 @@ mod tests;
 
 pub(crate) use failure::{Failure, Fault, Stop, frames};
 pub(crate) use meter::{Allowance, spend};
-pub(crate) use outline::{Argument, Call, Name, Object, Outline, Usage};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, chunk::ChunkMode};
+pub(crate) use outline::{Argument, Call, Name, Object, Outline, Usage};
 
 use crate::base::prelude::*;
 

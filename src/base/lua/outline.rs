@@ -429,7 +429,8 @@ mod tests {
     #[test]
     fn a_string_is_placed_without_its_quotes() {
         let code = "p:f('é', \"b\", [==[c]==])";
-        let place = |argument: &Argument| if let Argument::Text(text) = argument { &code[text.span.clone()] } else { "" };
+        let place =
+            |argument: &Argument| if let Argument::Text(text) = argument { &code[text.span.clone()] } else { "" };
         assert_eq!(Vec::from_iter(Outline::of(code).unwrap().calls[0].arguments.iter().map(place)), ["é", "b", "c"]);
     }
 

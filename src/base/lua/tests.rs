@@ -36,7 +36,10 @@ fn a_range_too_wide_for_an_int_is_an_error() {
     }
     assert_eq!(evaluate("select(-2^31, 1)").unwrap_err().fault, Fault::Error);
     assert_eq!(evaluate("return select('#', ('abc'):byte(-2^31, 2^31 - 1))").unwrap(), "3");
-    assert_eq!(evaluate("return table.concat({table.unpack({1, 2, 3}, 2)}) .. select('#', table.unpack({}))").unwrap(), "230");
+    assert_eq!(
+        evaluate("return table.concat({table.unpack({1, 2, 3}, 2)}) .. select('#', table.unpack({}))").unwrap(),
+        "230"
+    );
 }
 
 #[test]
@@ -53,7 +56,9 @@ fn a_chain_that_would_be_slow_to_compile_is_refused() {
 
 #[test]
 fn nothing_outside_can_be_reached() {
-    for name in ["io", "os", "debug", "package", "dofile", "loadfile", "load", "getfenv", "newproxy", "ffi", "jit", "('').dump"] {
+    for name in
+        ["io", "os", "debug", "package", "dofile", "loadfile", "load", "getfenv", "newproxy", "ffi", "jit", "('').dump"]
+    {
         assert_eq!(evaluate(&format!("return {name}")).unwrap(), "nil", "{name}");
     }
     let bytecode = Lua::new().load("return 1").into_function().unwrap().dump(true);
@@ -133,7 +138,8 @@ const EXPRESSIONS: &str = "table.insert(T, V); table.insert(T, N, V); table.inse
     coroutine.resume(coroutine.create(error), V); loadstring(S) ~= nil; \
     (function() for i = 1, 3 do if i < N then goto skip end do return i end ::skip:: end end)()";
 const NUMBERS: &str = "0; 1; 2; 3; 4; 7; -1; -3; 1.5; 2.9; '2'";
-const STRINGS: &str = "(''); ('a'); ('ab1 ab'); ('%a+'); ('(a)(.)'); ('%1%%'); ('^.'); ('0x1F'); ('\\x41\\z  b'); ('x=1')";
+const STRINGS: &str =
+    "(''); ('a'); ('ab1 ab'); ('%a+'); ('(a)(.)'); ('%1%%'); ('^.'); ('0x1F'); ('\\x41\\z  b'); ('x=1')";
 const TABLES: &str = "list; words; guarded; mixed";
 
 /// What each seeded program starts with. `try` writes down what an expression gave, and what the tables then hold.
@@ -170,7 +176,8 @@ fn seeded_expression(dice: &mut fastrand::Rng) -> String {
 fn seeded_programs_give_what_they_give_in_luajit() {
     let dice = &mut fastrand::Rng::with_seed(1);
     let program = |_| {
-        let tries: String = (0..3).map(|_| format!("\ntry(function() return {} end)", seeded_expression(dice))).collect();
+        let tries: String =
+            (0..3).map(|_| format!("\ntry(function() return {} end)", seeded_expression(dice))).collect();
         format!("{PROGRAM}{tries}\nreturn (table.concat(log, ' '):gsub('%c', '?'))")
     };
     let programs: Vec<String> = (0..600).map(program).collect();
@@ -181,7 +188,8 @@ fn seeded_programs_give_what_they_give_in_luajit() {
     assert_eq!(answers.lines().count(), programs.len(), "{}", String::from_utf8_lossy(&judged.stderr));
     let differs = |(program, answer): (&String, &str)| {
         let ours = evaluate(program).unwrap();
-        (ours != answer).then(|| format!("{}\n  ours   {ours}\n  theirs {answer}", &program[PROGRAM.len()..]).replace(" nil", " -"))
+        (ours != answer)
+            .then(|| format!("{}\n  ours   {ours}\n  theirs {answer}", &program[PROGRAM.len()..]).replace(" nil", " -"))
     };
     let differences: Vec<String> = programs.iter().zip(answers.lines()).filter_map(differs).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));

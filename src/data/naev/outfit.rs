@@ -19,8 +19,8 @@ pub(crate) struct Outfit {
     /// A ship may carry one outfit for each such word.
     pub limit: Option<String>,
     pub description: String,
-/// More for the shop, unless a script gives its own.
-pub desc_extra: Option<String>,
+    /// More for the shop, unless a script gives its own.
+    pub desc_extra: Option<String>,
     pub licence: Option<At<String>>,
     pub stats: Vec<StatTerm>,
     /// What the shop calls the outfit's kind, if not by its `type`.
@@ -89,7 +89,7 @@ impl Outfit {
             limit: general.get("limit").string().or(general.get("unique").is_written().then(|| name.value.clone())),
             description: general.get("description").string().unwrap_or_default(),
             desc_extra: general.get("desc_extra").string(),
-licence: general.get("licence").some_text(),
+            licence: general.get("licence").some_text(),
             stats: [root.get("stats").stats(), equipment.stats()].concat(),
             type_name: general.get("typename").string(),
             tags: root.get("tags").children().filter_map(Entry::string).collect(),

@@ -13,9 +13,9 @@ use std::{
 };
 
 pub(crate) use calls::{MODULES, Module};
-pub(crate) use globals::{MISSION_GLOBALS, SCRIPT_GLOBALS};
 pub(crate) use constants::enumerate;
 pub(crate) use dropped::{Dropped, Successor};
+pub(crate) use globals::{MISSION_GLOBALS, SCRIPT_GLOBALS};
 pub(crate) use hooks::{GameHook, ScriptKind};
 use mlua::{Function, Lua, Table};
 use regex::Regex;
@@ -137,8 +137,10 @@ impl ScriptFiles {
             LazyLock::new(|| Regex::new(r#"\brequire\s*\(?\s*["']([^"'\n]+)["']"#).expect("the pattern is valid"));
         let (mut all, mut seen, mut next, mut is_whole) = (vec![own], HashSet::new(), 0, true);
         while let Some(code) = all.get(next) {
-            let is_in_comment = |start: usize| code[..start].rsplit('\n').next().is_some_and(|line| line.contains("--"));
-            let found = REQUIRE.captures_iter(code).map(|found| (found[1].replace('.', "/"), found.get_match().start()));
+            let is_in_comment =
+                |start: usize| code[..start].rsplit('\n').next().is_some_and(|line| line.contains("--"));
+            let found =
+                REQUIRE.captures_iter(code).map(|found| (found[1].replace('.', "/"), found.get_match().start()));
             let new: Vec<_> = found.filter(|(name, _)| seen.insert(name.clone())).collect();
             let mut modules = Vec::new();
             for (name, start) in new {

@@ -117,7 +117,7 @@ fn age_effects(
     {
         let dt = if health.is_alive() { time_rate.own_time(dt.0) } else { f64::INFINITY };
         if Arc::make_mut(&mut ship.current).tuning.age_effects(dt) {
-cues.add(entity, Cue::EndEffects);
+            cues.add(entity, Cue::EndEffects);
         }
     }
 }

@@ -124,8 +124,8 @@ pub(super) fn with_memory(
     };
     let outer: Value = globals.raw_get("mem")?;
     if let Some(mem) = mem {
-globals.raw_set("mem", mem)?;
-}
+        globals.raw_set("mem", mem)?;
+    }
     let outcome = enter(lua, caller, function, arguments);
     globals.raw_set("mem", outer)?;
     outcome

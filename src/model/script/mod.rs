@@ -46,7 +46,6 @@ use host::{Host, host};
 use mlua::Lua;
 pub(crate) use pilot::{Instance, Pilot, PilotFacts, PilotId, ScriptState};
 
-
 pub(crate) use rehearsal::Rehearsal;
 
 use crate::{

@@ -50,7 +50,8 @@ impl Fitted {
         flight.cue(Cue::Die);
         flight.cue(Cue::Leave);
         flight.hook(Hook::Unfit, Vec::new());
-        (rehearsal.in_flight, rehearsal.was_on) = (flight.findings().split_off(rehearsal.on_starting.len()), flight.was_on);
+        (rehearsal.in_flight, rehearsal.was_on) =
+            (flight.findings().split_off(rehearsal.on_starting.len()), flight.was_on);
         rehearsal
     }
 
@@ -96,7 +97,8 @@ impl Flight {
 
     fn started(&self) -> Rehearsal {
         let on_starting = self.findings();
-        let has_failed = host(&self.scripts.lua).scripts.values().any(|it| it.owner.is(&self.owner) && it.first_fault.is_some());
+        let has_failed =
+            host(&self.scripts.lua).scripts.values().any(|it| it.owner.is(&self.owner) && it.first_fault.is_some());
         self.with(|pilot| Rehearsal {
             on_starting,
             at_rest: pilot.fitted.tuning.scripted.get(&self.place).filter(|_| !has_failed).cloned(),
@@ -180,7 +182,9 @@ impl Flight {
     }
 
     fn press(&mut self) {
-        let switched = self.with(|pilot| pilot.fitted.switchable().find(|one| Place::Slot(one.slot) == self.place).map(|one| one.slot));
+        let switched = self.with(|pilot| {
+            pilot.fitted.switchable().find(|one| Place::Slot(one.slot) == self.place).map(|one| one.slot)
+        });
         switched.map(|slot| self.cue(Cue::Press(slot)));
     }
 
@@ -213,7 +217,9 @@ impl Flight {
             self.hook(Hook::Stealth, vec![Argument::Flag(is_hidden)]);
         }
         [Hook::Scan, Hook::Scanned, Hook::Board].into_iter().for_each(|hook| self.hook(hook, vec![enemy.clone()]));
-        [Hook::Land, Hook::TakeOff, Hook::JumpIn, Hook::StartExploding].into_iter().for_each(|hook| self.hook(hook, Vec::new()));
+        [Hook::Land, Hook::TakeOff, Hook::JumpIn, Hook::StartExploding]
+            .into_iter()
+            .for_each(|hook| self.hook(hook, Vec::new()));
         self.hook(Hook::Explode, vec![Argument::Number(UPDATE_INTERVAL)]);
         let findings = &mut host(&self.scripts.lua).findings;
         findings.extract_if(known.., |(_, finding)| finding.severity == Severity::Note).for_each(drop);

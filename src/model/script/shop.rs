@@ -64,7 +64,8 @@ impl Scripts {
                 (Some(id), Some(place), vec![subject, Argument::Any(SlotRef { pilot: id, place }.into_lua(lua).ok()?)])
             }
         };
-        let text = lua.coerce_string(call::hook(lua, Caller { script, pilot, place }, Hook::Describe, arguments)?).ok()?;
+        let text =
+            lua.coerce_string(call::hook(lua, Caller { script, pilot, place }, Hook::Describe, arguments)?).ok()?;
         let bytes = text.as_ref().map_or(Vec::new(), |text| text.as_bytes().iter().copied().take(LONGEST).collect());
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }

@@ -68,8 +68,8 @@ fn details(ui: &mut Ui, design: &ShipDesign, shop_text: Option<&str>) {
     let class = info.class_display.as_ref().map(|display| format!("{} ({})", display.value, ship.class()));
     ui.colored_label(theme::ACCENT, class.as_deref().unwrap_or(ship.class()));
     for text in info.description.as_deref().map(String::as_str).into_iter().chain(shop_text) {
-ui.add_space(4.0);
-ui.label(text);
+        ui.add_space(4.0);
+        ui.label(text);
     }
     ui.separator();
     for (label, text) in [

@@ -127,8 +127,8 @@ fn report<'a>(
         all.findings.extend(report.findings);
         all.unresolved.extend(report.unresolved);
         all.unchecked.extend(report.unchecked);
-}
-scripts::merge(scripts::check_names(catalogue, &lua_files, &files, &outlines), &mut all.findings);
+    }
+    scripts::merge(scripts::check_names(catalogue, &lua_files, &files, &outlines), &mut all.findings);
     all
 }
 
@@ -189,9 +189,9 @@ impl<'a> Report<'a> {
         catalogue: &'a Catalogue,
         file: &Arc<DataFile>,
         peers: &balance::Peers,
-outlines: &scripts::Outlines,
-decoded: Option<&mut art::Decoded>,
-) -> Self {
+        outlines: &scripts::Outlines,
+        decoded: Option<&mut art::Decoded>,
+    ) -> Self {
         let runs_scripts = decoded.is_some();
         let mut report = Self::new(catalogue, catalogue.era_of(&file.source.origin));
         for finding in &file.findings {

@@ -119,8 +119,8 @@ impl Picker {
         [before, after]: [&Figures; 2],
         slot: &FittedSlot,
         name: &str,
-shop_text: &mut Answers<Option<String>, Option<String>>,
-) -> bool {
+        shop_text: &mut Answers<Option<String>, Option<String>>,
+    ) -> bool {
         let outfit = catalogue.definitions.outfits.get(name);
         let weapon = outfit.and_then(|outfit| catalogue.definitions.weapon(outfit));
         let aside = match self.sort_by {
@@ -146,7 +146,7 @@ shop_text: &mut Answers<Option<String>, Option<String>>,
         let details = |ui: &mut Ui| {
             ui.set_max_width(300.0);
             outfit.inspect(|outfit| drop(ui.label(&outfit.description)));
-shop_text.ask(Some(name.to_owned())).into_iter().flatten().for_each(|text| _ = ui.label(text));
+            shop_text.ask(Some(name.to_owned())).into_iter().flatten().for_each(|text| _ = ui.label(text));
             if let Some(group) = after.weapons.iter().find(|group| *group.outfit.name == name) {
                 widgets::section(ui, "This weapon");
                 widgets::weapon(ui, group);

@@ -72,7 +72,7 @@ impl SchemaCheck<'_, '_> {
             .and_then(|lua| lua::compile_condition(&lua, code, lua.globals()).map(drop));
         if let Err(failure) = compiled {
             self.flag(Code::LuaSyntax, &code.at, format!("this condition is not valid Lua: {}", failure.message));
-}
-self.report.findings.extend(scripts::check_condition(self.report.catalogue, code));
+        }
+        self.report.findings.extend(scripts::check_condition(self.report.catalogue, code));
     }
 }

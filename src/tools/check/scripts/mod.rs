@@ -52,7 +52,6 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
     Some((bed, fits))
 }
 
-
 /// Reports what the scripts of a ship as it is sold get wrong.
 pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
     check_named(report, fitted.ship.info.script.as_ref(), "ships/lua/");
@@ -67,7 +66,7 @@ pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
 }
 
 pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>, outlines: &Outlines) {
-let Some(script) = &outfit.script else { return };
+    let Some(script) = &outfit.script else { return };
     if !report.era.rules().runs_scripts {
         let message =
             format!("{} runs no outfit's script, so {}'s stats always count", report.era.game(), quoted(&outfit.name));

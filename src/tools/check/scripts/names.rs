@@ -27,7 +27,11 @@ impl NameCheck<'_> {
         let of_calls = calls.iter().filter_map(|call| self.dropped_call(call).or_else(|| self.misspelt_call(call)));
         let stats = calls.iter().flat_map(|call| self.stats_in(call));
         let of_stats = stats.filter_map(|name| Spelling::doubt(&name.text, self.era, || name.location_in(self.code)));
-        let all = dropped_globals.chain(of_calls).chain(of_stats).chain(self.undefined_globals()).chain(self.misspelt_hooks());
+        let all = dropped_globals
+            .chain(of_calls)
+            .chain(of_stats)
+            .chain(self.undefined_globals())
+            .chain(self.misspelt_hooks());
         all.take(limits::FINDINGS).collect()
     }
 
@@ -55,14 +59,14 @@ impl NameCheck<'_> {
     }
 
     fn undefined_globals(&self) -> impl Iterator<Item = Diagnostic> {
-        let is_module = self.own_programs().next().is_none();
+        let (is_module, games) = (self.own_programs().next().is_none(), self.games_globals());
         let mut by_name: BTreeMap<&str, Vec<&(Name, Usage)>> = BTreeMap::new();
         for read in self.outline.reads.iter().filter(|_| !self.programs.is_empty()) {
             by_name.entry(&read.0.text).or_default().push(read);
         }
         by_name.into_iter().filter_map(move |(text, reads)| {
             let is_tested = reads.iter().any(|(_, usage)| *usage == Usage::Tested);
-            let is_games = self.games_globals().any(|known| known == text)
+            let is_games = games.contains(text)
                 || Dropped::by(Era::LATEST).any(|dropped| dropped.module.is_empty() && dropped.name == text);
             // A module may look for a global that some of its users set, and may serve missions too.
             let is_optional = is_module && (is_tested || MISSION_GLOBALS.split(' ').any(|known| known == text));
@@ -74,7 +78,7 @@ impl NameCheck<'_> {
             let finding = self.finding(Code::UndefinedGlobal, name, format!("nothing defines {}", quoted(text)));
             let written = self.outline.writes.iter().map(|written| &written.text);
             let own = self.outline.locals.iter().chain(written).map(String::as_str);
-            let near = near_miss(text, own.chain(self.games_globals()), 2);
+            let near = near_miss(text, own.chain(games.iter().copied()), 2);
             let will_fail = !is_tested && (needed.is_some() || near.is_some()) && self.is_sure();
             let finding = finding.graded(if will_fail { Severity::Error } else { Severity::Warning });
             Some(match near {
@@ -87,9 +91,9 @@ impl NameCheck<'_> {
         })
     }
 
-    fn games_globals(&self) -> impl Iterator<Item = &'static str> {
+    fn games_globals(&self) -> BTreeSet<&'static str> {
         let of_kinds = self.programs.iter().flat_map(|program| program.kind.globals());
-        SCRIPT_GLOBALS.split_whitespace().chain(MODULES.iter().map(|module| module.name)).chain(of_kinds)
+        SCRIPT_GLOBALS.split_whitespace().chain(MODULES.iter().map(|module| module.name)).chain(of_kinds).collect()
     }
 
     /// A global that nothing reads and that is nearly a hook's name, or a local that has a hook's very name.
@@ -99,11 +103,13 @@ impl NameCheck<'_> {
         let mut seen = HashSet::new();
         let unknown = self.outline.writes.iter().filter(|name| !is_games(name) && seen.insert(&name.text));
         let misspelt = unknown.take(limits::FINDINGS).filter_map(|name| {
-            let right = near_miss(&name.text, program.kind.globals(), 2).filter(|_| !program.reads_global(&name.text))?;
+            let right =
+                near_miss(&name.text, program.kind.globals(), 2).filter(|_| !program.reads_global(&name.text))?;
             let message = format!("the game looks for no {}, and nothing else uses it", quoted(&name.text));
             Some(suggest(self.finding(Code::UnknownHook, name, message), name, right))
         });
-        let hidden = self.outline.unread_locals.iter().filter(|name| is_games(name) && !self.defines_global(&name.text));
+        let hidden =
+            self.outline.unread_locals.iter().filter(|name| is_games(name) && !self.defines_global(&name.text));
         let hidden = hidden.map(|name| {
             let message = format!("{} is local, so the game cannot see it", quoted(&name.text));
             self.finding(Code::UnknownHook, name, message).help("remove `local`")
@@ -151,7 +157,8 @@ impl NameCheck<'_> {
         let dropped = Dropped::by(self.era).find(|dropped| dropped.module.is_empty() && dropped.name == name.text)?;
         // `table.unpack or unpack` is how a script serves both.
         let is_fallback = self.code.contains(&format!("or {}", name.text)) && usage != Usage::Needed;
-        (usage != Usage::Tested && !is_fallback && !self.defines_global(&name.text)).then(|| self.dropped(dropped, name, true))
+        (usage != Usage::Tested && !is_fallback && !self.defines_global(&name.text))
+            .then(|| self.dropped(dropped, name, true))
     }
 
     fn dropped_call(&self, call: &Call) -> Option<Diagnostic> {
@@ -184,7 +191,8 @@ impl NameCheck<'_> {
     /// The names of stats that are written out in the arguments of `call`.
     fn stats_in<'c>(&self, call: &'c Call) -> &'c [Name] {
         let module = self.module_of(call).map(|module| module.name);
-        let is_slot = module == Some("pilotoutfit") || matches!(&call.object, Object::Local { name, .. } if name == "po");
+        let is_slot =
+            module == Some("pilotoutfit") || matches!(&call.object, Object::Local { name, .. } if name == "po");
         let takes_stats = TAKE_STATS.contains(&&*call.name.text) || (call.name.text == "set" && is_slot);
         let takes_rows = call.name.text == "init" && self.own_programs().any(|program| program.is_of_core());
         // Without the colon, the object is the first argument.

@@ -59,7 +59,10 @@ impl<'a> Program<'a> {
     /// Whether `holds` for any code that has `word` in its text. No other is parsed, since the game's modules are large.
     /// Code that cannot be parsed may do anything.
     pub fn any(&self, word: &str, holds: impl Fn(&Outline) -> bool) -> bool {
-        self.codes.iter().filter(|code| code.contains(word)).any(|code| self.outlines.of(code).is_none_or(|it| holds(&it)))
+        self.codes
+            .iter()
+            .filter(|code| code.contains(word))
+            .any(|code| self.outlines.of(code).is_none_or(|it| holds(&it)))
     }
 
     pub fn defines_global(&self, name: &str) -> bool {

@@ -67,8 +67,10 @@ pub(in crate::tools::check) fn check_names(
     let layers: BTreeSet<usize> = codes.iter().map(|code| code.at.origin().layer_index).collect();
     let neighbours = catalogue.files().filter(|file| layers.contains(&file.source.origin.layer_index));
     let definitions: Vec<&Definition> = neighbours.flat_map(|file| &file.definitions).collect();
-    let programs: Vec<Program> =
-        definitions.par_iter().filter_map(|definition| Program::of_definition(catalogue, definition, outlines)).collect();
+    let programs: Vec<Program> = definitions
+        .par_iter()
+        .filter_map(|definition| Program::of_definition(catalogue, definition, outlines))
+        .collect();
     let mut users: HashMap<(&str, usize), Vec<&Program>> = HashMap::new();
     for program in &programs {
         program.codes.iter().for_each(|code| users.entry(key(code)).or_default().push(program));
