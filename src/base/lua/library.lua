@@ -5,7 +5,7 @@ local search, is_fatal, describe, load_text = natives.search, natives.is_fatal, 
 local error_as_text, spend = natives.error_as_text, natives.spend
 local shared, error, select, type, tostring, tonumber, unpack = _G, error, select, type, tostring, tonumber, unpack
 local pcall, xpcall, setfenv, setmetatable, next, rawget = pcall, xpcall, setfenv, setmetatable, next, rawget
-local rawequal, sub, concat, insert, sort = rawequal, string.sub, table.concat, table.insert, table.sort
+local rawequal, floor, sub, concat, insert, sort = rawequal, math.floor, string.sub, table.concat, table.insert, table.sort
 
 -- The game removes most of these too. `newproxy` could give an object a finaliser, which runs outside any limit.
 for _, name in ipairs { "collectgarbage", "dofile", "gcinfo", "getfenv", "load", "loadfile", "loadstring", "module",
@@ -58,23 +58,40 @@ local function check_table(value, name)
    end
 end
 
--- The keys of a table in a fixed order: its list, its other numbers, its strings, and then the rest. LuaJIT's own order
--- changes from run to run, so no demo would replay. `cleared` is a key to list although its value is now nil.
+local function is_less(a, b) return a < b end
+
+-- A number for each key that is neither a number nor a string, by which such keys are ordered.
+local serials, latest_serial = setmetatable({ [false] = -1, [true] = 0 }, { __mode = "k" }), 0
+local function by_serial(a, b) return serials[a] < serials[b] end
+
+-- The keys of a table in a fixed order: whole numbers from 1, other numbers, strings, and then the rest. LuaJIT's own
+-- order changes from run to run, so no demo would replay. `cleared` is a key to list although its value is now nil.
 local function keys_of(entries, cleared)
-   local keys, numbers, strings, others, length = {}, {}, {}, {}, 0
-   while rawget(entries, length + 1) ~= nil or cleared == length + 1 do
-      length = length + 1
-      keys[length] = length
-   end
+   local keys, numbers, strings, others = {}, {}, {}, {}
    local function note(key)
-      local kind = type(key)
-      local group = kind == "string" and strings or kind ~= "number" and others or keys[key] == nil and numbers
-      if group then group[#group + 1] = key end
+      local kind, group = type(key), others
+      if kind == "string" then
+         group = strings
+      elseif kind == "number" then
+         group = key >= 1 and key % 1 == 0 and keys or numbers
+      elseif not serials[key] then
+         latest_serial = latest_serial + 1
+         serials[key] = latest_serial
+      end
+      group[#group + 1] = key
    end
    for key in next, entries do note(key) end
    if cleared ~= nil and rawget(entries, cleared) == nil then note(cleared) end
-   sort(numbers)
+   -- A list comes out in order. Sorting in C is not counted, and an order chosen for it could make that quadratic.
+   for index = 2, #keys do
+      if keys[index] < keys[index - 1] then
+         sort(keys, is_less)
+         break
+      end
+   end
+   sort(numbers, is_less)
    sort(strings)
+   sort(others, by_serial)
    for index = 1, #numbers do keys[#keys + 1] = numbers[index] end
    for index = 1, #strings do keys[#keys + 1] = strings[index] end
    for index = 1, #others do keys[#keys + 1] = others[index] end
@@ -138,10 +155,7 @@ end
 
 function table.sort(list, before)
    if before ~= nil and type(before) ~= "function" then error("bad argument #2 to 'sort' (function expected)", 0) end
-   sort(list, function(a, b)
-      if before then return before(a, b) end
-      return a < b
-   end)
+   sort(list, before and function(a, b) return (before(a, b)) end or is_less)
 end
 
 -- Strings.
@@ -209,7 +223,12 @@ local function replace(replacement, whole, ...)
 end
 
 function string.gsub(text, pattern, replacement, most)
-   text = as_text(text)
+   text, replacement = as_text(text), as_text(replacement)
+   local kind = type(replacement)
+   if kind ~= "string" and kind ~= "table" and kind ~= "function" then
+      error("bad argument #3 to 'gsub' (string/function/table expected)", 0)
+   end
+   most = floor(most or #text + 1)
    local pieces, from, count = {}, 1, 0
    local function take(first, last, ...)
       if not first then return false end
@@ -223,7 +242,7 @@ function string.gsub(text, pattern, replacement, most)
       end
       return sub(pattern, 1, 1) ~= "^"
    end
-   while count < (most or #text + 1) and take(search(text, pattern, from)) do end
+   while count < most and take(search(text, pattern, from)) do end
    return concat(pieces) .. sub(text, from), count
 end
 

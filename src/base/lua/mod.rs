@@ -13,7 +13,7 @@ mod tests;
 pub(crate) use failure::{Failure, Fault, Stop, frames};
 pub(crate) use meter::{Allowance, spend};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, chunk::ChunkMode};
-pub(crate) use outline::{Argument, Call, Name, Object, Outline, Usage};
+pub(crate) use outline::{Argument, Call, Name, NoOutline, Object, Outline, Usage};
 
 use crate::base::prelude::*;
 

@@ -117,7 +117,7 @@ fn a_table_is_gone_through_in_the_same_order_every_time() {
     let table = "local t, seen = {'x', 'y', [-1] = 1, [7] = 1, pear = 1, apple = 1, fig = 1, [true] = 1}, ''";
     for keys in ["pairs(t)", "next, t"] {
         let all = format!("{table} for key in {keys} do seen = seen .. tostring(key) .. ' ' end return seen");
-        assert_eq!(evaluate(&all).unwrap(), "1 2 -1 7 apple fig pear true ");
+        assert_eq!(evaluate(&all).unwrap(), "1 2 7 -1 apple fig pear true ");
         // Lua lets a loop clear any key, and ask whether any is left.
         let clear = "t[key], t.fig = nil, nil seen = seen .. (next(t) and '.' or '!')";
         assert_eq!(evaluate(&format!("{table} for key in {keys} do {clear} end return seen")).unwrap(), "......!");
@@ -180,7 +180,7 @@ fn seeded_programs_give_what_they_give_in_luajit() {
             (0..3).map(|_| format!("\ntry(function() return {} end)", seeded_expression(dice))).collect();
         format!("{PROGRAM}{tries}\nreturn (table.concat(log, ' '):gsub('%c', '?'))")
     };
-    let programs: Vec<String> = (0..600).map(program).collect();
+    let programs: Vec<String> = (0..2000).map(program).collect();
     let printing: String = programs.iter().map(|program| format!("print(loadstring([=[{program}]=])())\n")).collect();
     let folder = crate::testing::folder(&[("all.lua", &format!("table.unpack = unpack {printing}"))]);
     let judged = std::process::Command::new("luajit").arg(folder.path().join("all.lua")).output().expect("luajit runs");

@@ -163,7 +163,7 @@ local function advance_spfx(dt)
    return #list > 0
 end
 
-for name in each [[asteroid commodity data debug diff evt faction file hook jit jump linopt misn munition
+for name in each [[asteroid commodity data debug diff evt faction file hook jump linopt misn munition
    naev news os outfit pilot pilotoutfit planet player rnd safelanes ship shiplog spfx spob system time tk var vec2]] do
    _G[name] = lacking(name .. ".", _G[name] or {})
 end

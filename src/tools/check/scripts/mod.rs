@@ -116,7 +116,12 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
 /// `fits` says that the script was on a ship that it suits. On any other it may rightly warn about the ship.
 fn add_rehearsed(report: &mut Report, rehearsal: &Rehearsal, fits: bool) {
     let catalogue = report.catalogue;
-    let in_flight = rehearsal.in_flight.iter().map(|finding| spare_game(catalogue, finding.clone()));
+    // A stand-in does less than the game's library, so it may be the cause of an error.
+    let has_stand_in = rehearsal.on_starting.iter().any(|finding| finding.code == Code::StandIn);
+    let in_flight = rehearsal.in_flight.iter().cloned().map(|finding| match finding.code {
+        Code::ScriptError if has_stand_in && finding.is_error() => finding.graded(Severity::Warning),
+        _ => spare_game(catalogue, finding),
+    });
     let all = rehearsal.on_starting.iter().cloned().chain(in_flight);
     add(report, all.filter(|finding| fits || finding.code != Code::ScriptWarning));
 }

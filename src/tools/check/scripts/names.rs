@@ -140,7 +140,10 @@ impl NameCheck<'_> {
             Some(module) if module.calls().any(|known| known == text) => return None,
             Some(module) => {
                 let right = near_miss(text, module.calls(), 2)?;
-                (format!("the game has no call `{}.{text}`", module.name), right, Severity::Error)
+                // The list of calls has gaps, and two edits often lead from one real call to another.
+                let is_slip = near_miss(text, module.calls(), 1).is_some_and(|it| it.get(1..) != text.get(1..));
+                let severity = if is_slip { Severity::Error } else { Severity::Warning };
+                (format!("the game has no call `{}.{text}`", module.name), right, severity)
             }
             None if call.is_method && !self.programs.is_empty() => {
                 let calls = OF_OBJECTS.into_iter().filter_map(Module::named).flat_map(Module::calls);
@@ -156,7 +159,7 @@ impl NameCheck<'_> {
     fn dropped_global(&self, name: &Name, usage: Usage) -> Option<Diagnostic> {
         let dropped = Dropped::by(self.era).find(|dropped| dropped.module.is_empty() && dropped.name == name.text)?;
         // `table.unpack or unpack` is how a script serves both.
-        let is_fallback = self.code.contains(&format!("or {}", name.text)) && usage != Usage::Needed;
+        let is_fallback = self.code[..name.span.start].split_whitespace().next_back() == Some("or");
         (usage != Usage::Tested && !is_fallback && !self.defines_global(&name.text))
             .then(|| self.dropped(dropped, name, true))
     }

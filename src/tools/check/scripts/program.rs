@@ -1,25 +1,27 @@
 //! The code that runs together as one script: its own, the modules that it requires, and the data's `common.lua`.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use crate::{
-    base::lua::Outline,
+    base::lua::{NoOutline, Outline},
     data::scripts::{ScriptFiles, ScriptKind},
     tools::prelude::*,
 };
 
 /// The outline of each piece of code that one check has needed, by its file and its place in that.
 #[derive(Default)]
-pub(in crate::tools::check) struct Outlines(Mutex<HashMap<(String, usize), Option<Arc<Outline>>>>);
+pub(in crate::tools::check) struct Outlines(Mutex<HashMap<(String, usize), Result<Arc<Outline>, NoOutline>>>);
 
 impl Outlines {
-    pub fn of(&self, code: &At<String>) -> Option<Arc<Outline>> {
+    pub fn of(&self, code: &At<String>) -> Result<Arc<Outline>, NoOutline> {
         let key = (code.at.origin().display.clone(), code.at.span.start);
-        if let Some(known) = self.0.lock().ok()?.get(&key) {
-            return known.clone();
-        }
-        let outline = Outline::of(code).map(Arc::new);
-        self.0.lock().ok()?.entry(key).or_insert(outline).clone()
+        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // The lock is not held while parsing, so that other threads can parse other files.
+        let known = all().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let outline = Outline::of(code).map(Arc::new);
+            all().entry(key).or_insert(outline).clone()
+        })
     }
 }
 
@@ -53,7 +55,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn own_outline(&self) -> Option<Arc<Outline>> {
-        self.outlines.of(&self.codes[0])
+        self.outlines.of(&self.codes[0]).ok()
     }
 
     /// Whether `holds` for any code that has `word` in its text. No other is parsed, since the game's modules are large.
@@ -62,7 +64,7 @@ impl<'a> Program<'a> {
         self.codes
             .iter()
             .filter(|code| code.contains(word))
-            .any(|code| self.outlines.of(code).is_none_or(|it| holds(&it)))
+            .any(|code| self.outlines.of(code).ok().is_none_or(|it| holds(&it)))
     }
 
     pub fn defines_global(&self, name: &str) -> bool {

@@ -8,7 +8,7 @@ use super::{
     role_of,
 };
 use crate::{
-    base::lua,
+    base::lua::{self, NoOutline},
     data::{
         naev::Script,
         scripts::{Dropped, ScriptKind},
@@ -106,10 +106,20 @@ fn check_code(catalogue: &Catalogue, code: &At<String>, programs: &[&Program], o
     let mut telling = Dropped::by(era).map(|dropped| dropped.name).chain(TAKE_STATS);
     if !era.rules().runs_scripts || (programs.is_empty() && !telling.any(|word| code.contains(word))) {
         return Vec::new();
-    } else if code.len() > limits::LUA_OUTLINE_BYTES {
-        let message = format!("the names in Lua of over {} kB are not checked", limits::LUA_OUTLINE_BYTES >> 10);
-        return vec![Diagnostic::new(Code::OverLimit, &code.at, message).graded(Severity::Note)];
     }
-    let findings = outlines.of(code).map(|outline| NameCheck { code, outline: &outline, era, programs }.findings());
-    findings.into_iter().flatten().map(|finding| super::spare_game(catalogue, finding)).collect()
+    match outlines.of(code) {
+        Ok(outline) => {
+            let findings = NameCheck { code, outline: &outline, era, programs }.findings();
+            findings.into_iter().map(|finding| super::spare_game(catalogue, finding)).collect()
+        }
+        // Compiling it reports that.
+        Err(NoOutline::NotLua) => Vec::new(),
+        Err(why) => {
+            let message = format!("the names in this Lua are not checked, since {why}");
+            vec![
+                Diagnostic::new(Code::OverLimit, &code.at.source.at_line(code.at.line()), message)
+                    .graded(Severity::Note),
+            ]
+        }
+    }
 }
