@@ -28,7 +28,7 @@ pub(super) enum Body {
     Lines(Vec<String>),
     /// A diff. It is exact, so that `patch` takes it, unless it goes to a terminal.
     Diff(String),
-    /// Text whose only escape sequences are our own colours, such as findings as [`Diagnostic::render`] draws them.
+    /// Text that is printed as it is, since Shakedown wrote it or has made it printable. It may have colours.
     Rendered(String),
     /// JSON is streamed, since a trace may have a million rows.
     Json(Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>),

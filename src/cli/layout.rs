@@ -34,7 +34,7 @@ pub(super) fn progress_bar(length: usize, what: &'static str) -> ProgressBar {
     ProgressBar::new(length as u64).with_style(style).with_message(what).with_finish(ProgressFinish::AndClear)
 }
 
-/// Runs `work` with a bar, which it advances by one item each time that it reports how many there are.
+/// Runs `work` under a progress bar. `work` calls its argument after each item, with the number of items in all.
 pub(super) fn with_progress<T>(what: &'static str, work: impl FnOnce(Progress) -> T) -> T {
     let bar = progress_bar(0, what);
     work(&|items| {

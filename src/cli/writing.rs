@@ -19,7 +19,7 @@ impl Writing {
             Err(refusal @ Refusal::LeadsOut { .. }) if !self.follow_links => {
                 Err(format!("{refusal}; `--follow-links` writes through a link").into())
             }
-            // Passed on as text, since only a refused output counts as wrong usage.
+            // `Failure::from` takes a `Refusal` for wrong usage, which this is not, so only its text is passed on.
             Err(refusal) => Err(refusal.to_string().into()),
         }
     }

@@ -157,7 +157,7 @@ impl<'a> Breaches<'a> {
         let is_ascii = label.as_str().to_ascii_lowercase().ends_with("ascii");
         let message = match Encoding::for_label_no_replacement(label.as_str().as_bytes()) {
             None => "is no encoding that is known",
-            // The game forgives a wide file that claims to be UTF-8, but not the reverse.
+            // The game forgives a UTF-16 file that claims to be UTF-8, but not the reverse.
             Some(stated) if is_wide(stated) != is_wide(source.encoding) && stated != encoding_rs::UTF_8 => {
                 "is not the encoding that the file is saved in"
             }

@@ -90,7 +90,6 @@ impl DataFile {
             definitions: Vec::new(),
             dirtside: DirtsideFile::default(),
             findings: Vec::new(),
-
             evidence: Evidence::default(),
         }
     }

@@ -81,7 +81,7 @@ impl Watch {
         let Some(watcher) = &mut self.watcher else { return Vec::new() };
         let mut wanted: BTreeSet<(PathBuf, bool)> =
             layers.iter().flat_map(Layer::watched).filter(|(folder, _)| folder.is_dir()).collect();
-        // Watching a folder again by itself would stop the deep watch that it is part of.
+        // A shallow watch on a folder would stop the recursive watch that already covers it.
         let deep: Vec<PathBuf> =
             wanted.iter().filter(|(_, is_deep)| *is_deep).map(|(folder, _)| folder.clone()).collect();
         wanted.retain(|(folder, is_deep)| *is_deep || deep.iter().all(|outer| !folder.starts_with(outer)));
@@ -120,7 +120,7 @@ fn relay(mut watch: ResMut<Watch>, mut live: ResMut<LiveLayers>) {
     places.extend(fresh.into_iter().filter(|_| !live.is_changed()));
     watch.last_look = Some(Instant::now());
     if !places.is_empty() {
-        // The tests above must see only layers that the user added or removed, so this change is not flagged.
+        // `live.is_changed()` must mean that the user added or removed a layer, so this change is not flagged.
         live.bypass_change_detection().change(|layers| layers.refresh(&places));
     }
 }

@@ -22,7 +22,7 @@ use crate::{
     model::{flight::Defences, measure::Measures, prelude::*},
 };
 
-/// What the sandbox lends a ship so that it can be tried. The game lends nothing.
+/// What the sandbox lends a ship, beyond what its files give, so that it can be tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Aids {
     /// A gun for each empty weapon slot.

@@ -60,7 +60,6 @@ impl Chassis {
             top_speed: speed,
             time_mod: 1.0,
             time_rate: 1.0,
-
             defences: Defences {
                 armour: 20.0 * (size + 2.0 * *vehicle.front),
                 stress_dissipation: 1.0,
@@ -133,7 +132,6 @@ impl Blueprint {
         Self {
             name: name.to_owned(),
             class: "Vehicle".to_owned(),
-
             look: Look::blank(&catalogue.art, length),
             mounts: mounts(catalogue, &chassis),
             exhausts: marks(&chassis),

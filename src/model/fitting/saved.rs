@@ -106,6 +106,7 @@ impl SavedFits {
         }
     }
 
+    /// Fails if a fit is called `new` already.
     pub fn rename(&mut self, old: &str, new: &str) -> io::Result<()> {
         if self.fits.contains_key(new) {
             return Err(io::Error::other(format!("there is already a fit named {}", quoted(new))));

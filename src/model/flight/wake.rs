@@ -32,7 +32,7 @@ impl Wake {
         self.0.iter()
     }
 
-    /// The particles without those that an afterburner's faster ones have overtaken, which would fold the ribbon back.
+    /// The particles to draw. Any that a faster one has overtaken is left out, since it would fold the ribbon back.
     pub fn unfolded(&self) -> Vec<&Particle> {
         let mut kept: Vec<&Particle> = Vec::with_capacity(self.0.len());
         for particle in &self.0 {

@@ -109,7 +109,6 @@ impl Pilot {
         let facts = PilotFacts {
             side: Some(true),
             is_player: true,
-
             size: fitted.ship.art.size.as_ref().map(|size| size.value),
             temperature: heat::AMBIENT,
             ..PilotFacts::default()

@@ -1,4 +1,4 @@
-//! The names that all code which runs scripts needs. The files from `handles` onwards import it whole.
+//! The names that all code which runs scripts needs.
 
 pub(super) use mlua::{Function, IntoLua, Lua, Table, Value};
 

@@ -24,8 +24,8 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
     Ok((change, plugin.join(path)))
 }
 
-/// A path in `folder` of the layers for the file of `name`. No layer has it, since it would override that file, and its
-/// file name is free in the folder `on_disk`.
+/// A path in `folder` for a new file about `name`. No layer has that path, so the new file overrides nothing, and the
+/// folder `on_disk` has no file of that name.
 pub(super) fn free_path(catalogue: &Catalogue, folder: &str, name: &str, on_disk: &Path) -> String {
     let stem = user_files::file_stem(name);
     let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.xml"));

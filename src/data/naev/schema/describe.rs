@@ -91,6 +91,7 @@ const INTRODUCTION: &str = "\
 
 Every element and attribute that the game reads in ships, outfits, slots, trails, effects and manifests. This page is
 the output of `shakedown reference`, from the table that `check`, `upgrade`, the language server and the Edit tab use.
+Factions and damage types are listed too, but are not checked.
 
 `@` marks an attribute. **Required** says when the game warns of one that is absent or empty; a number that is 0 mostly
 counts as absent. A type such as `bolt` covers its turret too. [rules.md](rules.md) says how well each era is known.

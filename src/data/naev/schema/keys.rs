@@ -6,7 +6,7 @@ use toml::{Spanned, de::DeTable};
 use super::Field;
 use crate::base::prelude::*;
 
-/// A TOML file that has a key for each row inside `field`. A value of the wrong type makes the file unreadable.
+/// A TOML file whose keys are the rows of `field`. A value of the wrong type makes the file unreadable.
 pub(crate) struct Keys<'a> {
     field: &'static Field,
     pub source: &'a Arc<Source>,
@@ -15,6 +15,7 @@ pub(crate) struct Keys<'a> {
 
 impl<'a> Keys<'a> {
     pub fn parse(field: &'static Field, source: &'a Arc<Source>) -> Result<Self, Diagnostic> {
+        storage::parse_toml::<toml::Table>(source)?;
         let table = DeTable::parse(&source.text).map_err(|error| storage::malformed_toml(source, &error))?;
         Ok(Self { field, source, table: table.into_inner() })
     }

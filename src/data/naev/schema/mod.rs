@@ -1,7 +1,7 @@
 //! The schema: the one description of Naev's data files and manifests.
 //!
-//! Readers reach an XML file through an [`Entry`] and a TOML file through [`Keys`], which know only the schema's rows.
-//! `check`, `upgrade`, the language server, the Edit tab and `docs/reference.md` use the same rows.
+//! Readers reach XML through an [`Entry`], and TOML slots and manifests through [`Keys`], which know only the schema's
+//! rows. `check`, `upgrade`, the language server, the Edit tab and `docs/reference.md` use the same rows.
 
 mod describe;
 mod entry;

@@ -30,13 +30,11 @@ const TRAIL_TYPE: Choice = Choice::exact("kind of trail", &[(ALL, &[
     "trail_split",
 ])]);
 
-const STYLE: &[Field] = &[
-    amount("@r", "", "Red, from 0 to 1.").or("0"),
-    amount("@g", "", "Green, from 0 to 1.").or("0"),
-    amount("@b", "", "Blue, from 0 to 1.").or("0"),
-    amount("@a", "", "Opacity, from 0 to 1.").or("0"),
-    amount("@scale", "×", "A factor on its thickness.").or("1"),
-];
+const RED: Field = amount("@r", "", "Red, from 0 to 1.").or("0");
+const GREEN: Field = amount("@g", "", "Green, from 0 to 1.").or("0");
+const BLUE: Field = amount("@b", "", "Blue, from 0 to 1.").or("0");
+const OPACITY: Field = amount("@a", "", "Opacity, from 0 to 1.").or("0");
+const STYLE: &[Field] = &[RED, GREEN, BLUE, OPACITY, amount("@scale", "×", "A factor on its thickness.").or("1")];
 
 #[rustfmt::skip]
 pub(super) const TRAIL: Field = group("trail", "A trail, in `trails.xml` or, from 0.10, a file under `trails/`.", &[
@@ -132,14 +130,14 @@ pub(super) const FACTION: Field = group("faction",
     text("@name", "What ships and outfits call it."),
     text("name", "The same, if there is no such attribute."),
     text("colour", "The name of the colour that the shop shows its ships in. If empty, the attributes give it.")
-        .with(STYLE.split_at(3).0),
+        .with(&[RED, GREEN, BLUE]),
 ]);
 
 const RESISTED_BY: Field = text("@stat", "The victim's stat that lessens this damage.");
 
 #[rustfmt::skip]
 pub(super) const DAMAGE_TYPE: Field = group("dtype",
-    "A damage type, in `damagetype.xml` or a file under `damagetype/`. Only what Shakedown reads is listed.", &[
+    "A damage type, in `damagetype.xml` or an XML file under `damagetype/`. Only what Shakedown reads is listed.", &[
     text("@name", "What a weapon's `damage` calls it."),
     number("shield", "×", "A factor on damage to shields.").or("1").with(&[RESISTED_BY]),
     number("armour", "×", "A factor on damage to armour.").or("1").with(&[RESISTED_BY]),

@@ -18,6 +18,7 @@ pub(super) fn show(mut layout: Layout, flown: Flown, stage: Res<Stage>, arena: R
             own_side(ui, &flown.name, &arena, stage.scene().test_weapons);
             opponents(ui, &arena, &mut chosen);
             let open = (*chosen).min(arena.matches.len().saturating_sub(1));
+            *chosen = open;
             for (index, one) in arena.matches.iter().enumerate() {
                 if chart::row(ui, one, index == open).clicked() {
                     *chosen = index;

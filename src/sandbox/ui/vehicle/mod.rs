@@ -1,5 +1,4 @@
-//! The panels of a Dirtside vehicle: its record card, the form of its design, and those of the armies that can field
-//! it.
+//! The panels of a Dirtside vehicle: its record card, and the forms of its design and of its armies.
 
 mod army;
 mod card;
@@ -31,7 +30,7 @@ pub(super) fn show_forms(
     layout.inspector(|ui, _| match (army, vehicle) {
         (Some(list), _) => army::show(ui, &Form::new(ui, &catalogue, list), vehicle, &editor, &exports),
         (None, Some(_)) => design::show(ui, &catalogue, &blueprint.name, &editor, &exports),
-        // The vehicle has been deleted, or its making undone. Undo and Redo can bring it back.
+        // The vehicle was deleted, or its creation was undone. Undo and Redo can bring it back.
         (None, None) => {
             let file = Subject { path: blueprint.origin().path.clone(), route: Route::default() };
             if let Some(record) = file.record(&catalogue) {
