@@ -65,5 +65,6 @@ fn describe_task(group: &[&Diagnostic]) -> Vec<String> {
         true => format!("    {}", printable(&task.at.to_string())),
         false => format!("    {task}"),
     };
-    std::iter::once(first.message.clone()).chain(group.iter().map(place)).collect()
+    let advice = first.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+    std::iter::once(format!("{}{advice}", first.message)).chain(group.iter().map(place)).collect()
 }

@@ -68,7 +68,7 @@ pub(crate) fn conversions(document: &Document, era: Era, layers: &Layers) -> Vec
 }
 
 /// Each element at or under `entry` that names a picture, with the folder that the picture is in.
-fn pictures_in(entry: Entry<'_>) -> Vec<(&Element, &'static str)> {
+pub(crate) fn pictures_in(entry: Entry<'_>) -> Vec<(&Element, &'static str)> {
     match (entry.node, entry.field.value) {
         (Some(node), Value::Name(Referent::Image(folder))) => vec![(node.element, folder)],
         _ => entry.children().flat_map(pictures_in).collect(),
@@ -149,9 +149,11 @@ pub(crate) fn claimed(layer: &Layer) -> (Era, Era) {
     version.map(|era| (era, era)).or_else(|| layer.claimed_eras()).unwrap_or((Era::V0_8, Era::LATEST))
 }
 
-/// Whether the fix of `finding` writes another era's name for something.
+/// Whether the fix of `finding` writes another era's name for something in a file whose spellings date the plugin,
+/// which a script's do not.
 fn respells(finding: &Diagnostic) -> bool {
     matches!(finding.code, Code::WrongEra | Code::Deprecated | Code::LetterCase)
+        && !finding.at.origin().path.ends_with(".lua")
 }
 
 /// Turns fixes that write another era's names into suggestions, in a plugin with values that `upgrade` has yet to

@@ -27,7 +27,7 @@ impl Mended {
         let mut changed = mended.apply(&findings);
         let mut layers = catalogue.layers.clone();
         for _ in 1..ROUNDS {
-            changed.retain(|source| DataFile::is_data(&source.origin.path));
+            changed.retain(|source| DataFile::is_data(&source.origin.path) || source.origin.path.ends_with(".lua"));
             if changed.is_empty() {
                 break;
             }

@@ -20,6 +20,7 @@ mod lsp;
 mod lsp_client;
 mod meaning;
 mod pack;
+mod ports;
 mod schema;
 mod scripts;
 mod support;

@@ -47,10 +47,13 @@ fn the_zip_has_the_plugin_and_nothing_stray_and_serves_as_the_folder_does() {
     for stray in strays {
         home.write(&format!("mod/{stray}{}", if stray.ends_with('/') { "inside" } else { "" }), "");
     }
-    home.write("mod/LICENSE", "").write("mod/glsl/é.frag", "").write("mod/gfx/kept.xcf", "");
+    home.write("mod/LICENSE", "").write("mod/shaders/é.frag", "").write("mod/gfx/kept.xcf", "");
     let run = pack(&home, "-o mod.zip --keep gfx/kept.xcf").exits(0).says("Wrote mod.zip: 5 files");
     strays.iter().fold(run, |run, stray| run.says(&format!("Left out {stray}: ")));
-    assert_eq!(names_in(&home, "mod.zip"), ["plugin.toml", "LICENSE", "gfx/kept.xcf", "glsl/é.frag", "ships/kite.xml"]);
+    assert_eq!(
+        names_in(&home, "mod.zip"),
+        ["plugin.toml", "LICENSE", "gfx/kept.xcf", "shaders/é.frag", "ships/kite.xml"]
+    );
     let stats = |ship| home.json(&["stats", ship, "--json", "--data", "game", "--data", "mod.zip"]);
     assert_eq!(stats("Kite <b>"), stats("Tern"));
 }

@@ -6,7 +6,7 @@ use crate::support::{Home, read, reference};
 
 /// Upgrades `mod`, and returns the output. Neither `--diff` before it nor a second run after it may change a file.
 #[track_caller]
-fn upgrade(home: &Home, to: &str, more: &[&str]) -> String {
+pub fn upgrade(home: &Home, to: &str, more: &[&str]) -> String {
     let run = |flags: &[&str]| home.run(&[&["upgrade", "mod", "--to", to], more, flags].concat()).exits(0);
     let before = home.files("mod");
     run(&["--diff"]).says("\n+++ ");
@@ -41,14 +41,14 @@ fn names_units_and_the_manifest_go_from_0_10_to_0_13() {
     };
     let old_stats = "<ew_evade>25</ew_evade><ew_hide>100</ew_hide><heat_dissipation>5</heat_dissipation>";
     home.write("mod/plugin.xml", MANIFEST).write("mod/ships/wren.xml", ship("GFX", "license", "thrust", old_stats));
-    home.write("mod/outfits/rack.xml", rack(4, "thrust")).write("mod/outfits/a.lua", "\nlocal stat = 'thrust_mod'");
+    home.write("mod/outfits/rack.xml", rack(4, "thrust"));
     let report = upgrade(home.write("mod/missions/errand.lua", ""), "0.13", &[]);
     assert!(report.contains("not upgraded") && report.contains("errand.lua"), "{report}");
     // Hiding 25% better is being seen at 1/1.25 of the distance.
     let new_stats = "<ew_signature>-20</ew_signature><ew_hide>-50</ew_hide>";
     assert_eq!(read(home.path("mod/ships/wren.xml")), ship("gfx", "licence", "accel", new_stats));
     assert_eq!(read(home.path("mod/outfits/rack.xml")), rack(4 + 5, "accel"));
-    assert!(report.contains("now `accel_mod`") && report.contains("a.lua:2"), "{report}");
+
     let toml: toml::Table = read(home.path("mod/plugin.toml")).parse().unwrap();
     let values = ["identifier", "version", "priority"].map(|key| toml[key].to_string());
     assert_eq!(values, ["\"OldMod\"", "\"1.2.0\"", "3"]);

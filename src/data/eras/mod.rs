@@ -29,6 +29,8 @@ pub(crate) struct Detected {
     imposed: bool,
     /// Whether a game of this era lies among the layers.
     pub has_base_game: bool,
+    /// The era of the topmost game among the layers, whatever the user or a manifest asks for.
+    pub game_era: Option<Era>,
 }
 
 impl Detected {
@@ -46,6 +48,7 @@ impl Detected {
             certain: layers.game_version().is_some(),
             imposed: false,
             has_base_game: game.is_some(),
+            game_era: game.map(|_| era),
         };
         // A game that the user opened is the one that runs. One that merely lies on this computer need not be.
         let is_merely_installed = game.is_some_and(|game| game.discovered);

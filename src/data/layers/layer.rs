@@ -139,7 +139,7 @@ impl Layer {
         self.manifests
             .iter()
             .find(|manifest| wanted.is_none_or(|wanted| manifest.file == wanted))
-            .filter(|manifest| !manifest.is_refused)
+            .filter(|manifest| !manifest.is_refused_by(self.read_by))
     }
 
     pub fn plugin_name(&self) -> Option<&str> {

@@ -22,7 +22,9 @@ pub(crate) struct Manifest {
     /// Which of [`Self::FILES`] it is.
     pub file: String,
     /// Whether the game finds fault with it, and so loads its plugin as if it set nothing.
-    pub(super) is_refused: bool,
+    is_refused: bool,
+    /// The first era that knows all its keys. An earlier one refuses it.
+    first_reader: Era,
     pub name: String,
     pub priority: i64,
     pub total_conversion: bool,
@@ -54,13 +56,14 @@ impl Manifest {
 
     fn from_toml(source: &Arc<Source>, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         let keys = Keys::parse(&PLUGIN_TOML, source)?;
-        let mut faults = check_keys(&keys);
+        let (written, mut faults) = (written_keys(&keys), check_keys(&keys));
         check_values(&keys, &mut faults)?;
         let version_range = keys.placed("naev_version")?.and_then(|text| parsed(&text, &mut faults));
         let (blacklist, whitelist) = (keys.list("blacklist")?, keys.list("whitelist")?);
         let manifest = Self {
             file: source.origin.path.clone(),
             is_refused: !faults.is_empty(),
+            first_reader: written.iter().filter_map(|(field, _)| field.eras.iter().next()).max().unwrap_or(Era::V0_8),
             priority: keys.get::<i32>("priority")?.map_or(DEFAULT_PRIORITY, i64::from),
             total_conversion: keys.get("total_conversion")?.unwrap_or_default(),
             name: keys.name()?.value,
@@ -77,7 +80,22 @@ impl Manifest {
             fault.message.push_str("; the game then ignores the whole manifest");
             if sets_something { fault.graded(Severity::Error) } else { fault }
         }));
+        problems.extend(written.iter().filter_map(|(field, at)| manifest.unknown_to_claimed_era(field, at)));
         Ok(manifest)
+    }
+
+    /// A finding if the manifest claims an era that does not know the key `field`, which is written `at`.
+    fn unknown_to_claimed_era(&self, field: &Field, at: &Location) -> Option<Diagnostic> {
+        let is_claimed = |era: &Era| self.supports(era.minor()) == Some(true);
+        let era = PLUGIN_TOML.eras.iter().filter(is_claimed).find(|era| !field.eras.contains(*era))?;
+        let message = format!("{} has no key `{}`, and so ignores the whole manifest", era.game(), field.name);
+        let advice = format!("remove it, or ask for {} or later in `naev_version`", field.eras.iter().next()?);
+        Some(Diagnostic::new(Code::WrongEra, at, message).help(advice))
+    }
+
+    /// Whether the game of `era`, or with `None` the latest game, finds fault with it.
+    pub(super) fn is_refused_by(&self, era: Option<Era>) -> bool {
+        self.is_refused || era.is_some_and(|era| era < self.first_reader)
     }
 
     fn from_xml(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
@@ -100,6 +118,7 @@ impl Manifest {
         let manifest = Self {
             file: document.source.origin.path.clone(),
             is_refused: false,
+            first_reader: Era::V0_8,
             name: root.get("@name").string().unwrap_or_default(),
             priority: root.get("priority").number() as i64,
             total_conversion: has("total_conversion"),
@@ -187,6 +206,12 @@ fn check_keys(Keys { source, table, .. }: &Keys) -> Vec<Diagnostic> {
     });
     let absent = lacking(&PLUGIN_TOML, |key| table.contains_key(key));
     unknown.chain(absent.map(|message| Diagnostic::new(Code::Missing, &source.at(0..0), message))).collect()
+}
+
+/// The schema's row for each key that is written, with the key's place.
+fn written_keys(Keys { source, table, .. }: &Keys) -> Vec<(&'static Field, Location)> {
+    let written = |field: &'static Field| Some((field, source.at(table.get_key_value(field.name)?.0.span())));
+    PLUGIN_TOML.inside.iter().filter_map(written).collect()
 }
 
 /// A message naming what `manifest` requires and is not given, if there is any.

@@ -19,10 +19,13 @@ pub(super) const FOLDERS: [&str; 11] = [
     "vehicles",
 ];
 
-/// The further folders that scripts and names refer to. They do not mark a data root, since other projects have folders
-/// of these names. Any other folder is neither indexed nor watched.
-pub(super) const REFERRED_TO: [&str; 10] =
-    ["effects", "scripts", "ai", "events", "missions", "spfx", "ssys", "assets", "spob", "tech"];
+/// The further folders that scripts and names refer to, or that an upgrade looks into. They do not mark a data root,
+/// since other projects have folders of these names. Any other folder is neither indexed nor watched.
+#[rustfmt::skip]
+pub(super) const REFERRED_TO: [&str; 15] = [
+    "effects", "scripts", "ai", "events", "missions", "spfx", "ssys", "assets", "spob", "tech", "unidiff", "gui",
+    "bkg", "glsl", "shaders",
+];
 
 /// What a path in a layer is on disk.
 #[derive(Clone)]

@@ -9,6 +9,7 @@ mod groups;
 mod overrides;
 mod references;
 mod scripts;
+mod shaders;
 mod wrong_era;
 
 use std::sync::Mutex;
@@ -123,6 +124,7 @@ fn report<'a>(
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
     all.findings
         .extend(scripts::check_syntax(catalogue, script_files(catalogue).filter(|file| is_whole && wanted(file))));
+    all.findings.extend(shaders::check(catalogue, wanted));
     for report in reports {
         all.findings.extend(report.findings);
         all.unresolved.extend(report.unresolved);

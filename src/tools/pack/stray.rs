@@ -62,11 +62,11 @@ fn extension(name: &str) -> &str {
 
 /// The folders at the top of a plugin that some era of the game reads.
 #[rustfmt::skip]
-const GAME_FOLDERS: [&str; 35] = [
+const GAME_FOLDERS: [&str; 36] = [
     "ai", "assets", "asteroids", "bkg", "collision", "commodities", "constants", "damagetype", "difficulty", "effects",
     "events", "factions", "fonts", "gettext", "gettext_stats", "gfx", "glsl", "gui", "lua-repl", "map_decorator",
-    "missions", "naevpedia", "outfits", "scripts", "ships", "slots", "snd", "spfx", "spob", "spob_virtual", "ssys",
-    "tech", "trails", "unidiff", "vehicles",
+    "missions", "naevpedia", "outfits", "scripts", "shaders", "ships", "slots", "snd", "spfx", "spob", "spob_virtual",
+    "ssys", "tech", "trails", "unidiff", "vehicles",
 ];
 
 /// The files at the top of a plugin that some era reads, besides Lua.

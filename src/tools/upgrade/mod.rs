@@ -2,18 +2,24 @@
 //!
 //! An upgrade goes an era at a time, each step working on what the last one left, so several runs give the same files
 //! as one. Each era's safe fixes are made on the way, so running `check --fix` first makes no difference either.
-//! Renamed fields are found from the schema, and values that change their units from `dating`.
+//! Renamed fields are found from the schema, and values that change their units from `dating`. Renamed Lua calls are
+//! among the safe fixes.
 
+mod cores;
 mod file_edit;
 mod manifest;
 mod outcome;
 mod outfit;
+mod pictures;
+mod shaders;
 mod ship;
 mod spellings;
 mod start;
+mod stock;
 mod trail;
 
 use file_edit::FileEdit;
+use outcome::Outcome;
 use start::{Start, Verdict};
 
 use super::{
@@ -114,9 +120,9 @@ impl Upgrade {
         let placed =
             |remarks: &[Remark]| remarks.iter().map(|remark| remark.placed(upgrader.layer())).collect::<Vec<_>>();
         let (mut tasks, mut doubts) = (placed(&upgrader.tasks), placed(&upgrader.doubts));
-        tasks.extend(spellings::check_scripts(&upgrader));
-        let (left, moved) = outcome::of(catalogue, &read_by(catalogue, from), &upgrader.catalogue, &layer.name);
-        tasks.extend(left);
+        let outcome = Outcome { before: &read_by(catalogue, from), after: &upgrader.catalogue, plugin: &layer.name };
+        tasks.extend([stock::mentions(&upgrader), outcome.findings_left(), outcome.grounded_ships()].concat());
+        let moved = outcome.moved_figures();
         tidy(&mut tasks);
         tidy(&mut doubts);
         Ok(Self { from, change: upgrader.change(layer)?, fixes: upgrader.fixes, tasks, doubts, moved })
@@ -127,6 +133,11 @@ impl Upgrade {
 fn read_by(catalogue: &Catalogue, era: Era) -> Catalogue {
     let choices = Choices { era: Some(era), ..catalogue.choices.clone() };
     Catalogue::index(catalogue.layers.clone(), catalogue.readings.clone(), choices)
+}
+
+/// Whether the files of `layer` will still be beside `plugin` in `era`. Only an earlier game's will not.
+fn lasts(layer: &Layer, era: Era, catalogue: &Catalogue, plugin: &str) -> bool {
+    layer.role != Role::Game || &*layer.name == plugin || catalogue.detected.game_era >= Some(era)
 }
 
 /// The data files of `layer`, even those that another layer covers. One that cannot be read stops the upgrade.
@@ -169,6 +180,8 @@ impl Upgrader {
         }
         outfit::retire_ammunition(self, &files);
         self.copy_polygons();
+        shaders::relocate(self);
+        pictures::convert_models(self);
         if claims {
             manifest::update(self)?;
         }
@@ -212,12 +225,14 @@ impl Upgrader {
         Ok(())
     }
 
-    /// Lists the folders of the game's other data, which no step touches.
+    /// Lists the folders of the game's other data, where a step touches only the calls in scripts.
     fn list_other_data(&mut self, from: Era) {
-        const OTHERS: [&str; 9] = ["ai", "assets", "events", "factions", "missions", "spob", "ssys", "tech", "unidiff"];
+        const OTHERS: [&str; 11] =
+            ["ai", "assets", "bkg", "events", "factions", "gui", "missions", "spob", "ssys", "tech", "unidiff"];
         let first_in = |folder: &str| Some(self.layer().list(&format!("{folder}/")).next()?.to_owned());
         for path in Vec::from_iter(OTHERS.into_iter().filter(|_| from < self.to).filter_map(first_in)) {
-            self.leave_task(&path, "the files in this folder are not upgraded, so try them in the game".to_owned());
+            let what = "apart from their Lua calls, the files in this folder are not upgraded, so try them in the game";
+            self.leave_task(&path, what.to_owned());
         }
     }
 
@@ -282,6 +297,7 @@ impl Upgrader {
             edit.splice(values.into_iter().flat_map(|value| value.splices).collect());
         }
         spellings::convert(&mut edit);
+        pictures::convert(&mut edit, self);
         self.tasks.extend(edit.tasks);
         edit.failure.map_or(Ok(edit.document.source), Err)
     }
@@ -329,6 +345,22 @@ impl Upgrader {
                 Some(Ok(bytes)) => self.put(&new, bytes),
                 Some(Err(error)) => self.leave_task(&old, format!("copy this to `{new}`; {error}")),
                 None => {}
+            }
+        }
+    }
+
+    /// Gives each file whose name ends with `ending` the bytes that `rewrite` makes of its path and its bytes. Working
+    /// on bytes keeps whatever encoding and line endings it has.
+    fn rewrite_each(&mut self, ending: &str, rewrite: impl Fn(&Self, &str, &[u8]) -> Vec<u8>) {
+        for path in Vec::from_iter(self.layer().list("").filter(|path| path.ends_with(ending)).map(str::to_owned)) {
+            match self.layer().read(&path, limits::TEXT_BYTES) {
+                Ok(before) => {
+                    let after = rewrite(self, &path, &before);
+                    if after != before {
+                        self.put(&path, after);
+                    }
+                }
+                Err(error) => self.leave_task(&path, format!("this file is not upgraded; {error}")),
             }
         }
     }

@@ -1,9 +1,12 @@
 //! Compares a plugin before and after an upgrade, to find what is still wrong and which ships' figures have moved.
 
-use crate::tools::{check::check_text, prelude::*};
+use crate::{
+    model::fitting::Fault,
+    tools::{check::check_text, prelude::*},
+};
 
 /// The findings on a file's form, which hold whatever game lies beneath the plugin.
-const OF_FORM: [Code; 5] = [Code::WrongEra, Code::Missing, Code::Mismatch, Code::UnknownClass, Code::UnknownValue];
+const OF_FORM: [Code; 4] = [Code::Missing, Code::Mismatch, Code::UnknownClass, Code::UnknownValue];
 /// The findings on names, which mean something only if the game beneath is the one being upgraded to.
 const OF_NAMES: [Code; 6] = [
     Code::UnknownOutfit,
@@ -13,35 +16,98 @@ const OF_NAMES: [Code; 6] = [
     Code::UnknownShip,
     Code::UnknownSound,
 ];
+/// The findings on a script that cannot be read, and whose calls have therefore not been upgraded.
+const OF_UNREAD_SCRIPTS: [Code; 2] = [Code::LuaSyntax, Code::Encoding];
 
-/// The findings left for a person, and a line on each ship whose figures moved. `given` is the data as the user opened
-/// it. `before` and `after` are that data with the layer named `plugin` old and upgraded, each read by its own era's
-/// rules.
-pub(super) fn of(
-    given: &Catalogue,
-    before: &Catalogue,
-    after: &Catalogue,
-    plugin: &str,
-) -> (Vec<Diagnostic>, Vec<String>) {
-    let is_own = |origin: &Origin| &*origin.layer == plugin && DataFile::is_data(&origin.path);
-    let key = |finding: &Diagnostic| (finding.at.origin().path.clone(), finding.message.clone());
-    let known: HashSet<_> = check_text(before, is_own).iter().map(key).collect();
-    let has_new_game = given.detected.has_base_game && given.era() == after.era();
-    let mut left = check_text(after, is_own);
-    left.retain(|finding| {
-        let is_new =
-            OF_FORM.contains(&finding.code) && (finding.code == Code::WrongEra || !known.contains(&key(finding)));
-        finding.severity != Severity::Note && (is_new || (has_new_game && OF_NAMES.contains(&finding.code)))
-    });
+/// Some data with the layer named `plugin` as it was and as it is upgraded, each read by its own era's rules.
+pub(super) struct Outcome<'a> {
+    pub before: &'a Catalogue,
+    pub after: &'a Catalogue,
+    pub plugin: &'a str,
+}
 
-    let moved = |ship: &str| {
-        let (old, new) = (Fitted::stock(before, ship)?.figures(), Fitted::stock(after, ship)?.figures());
+impl Outcome<'_> {
+    fn is_own(&self, origin: &Origin) -> bool {
+        &*origin.layer == self.plugin
+    }
+
+    /// The findings that are left for a person.
+    pub fn findings_left(&self) -> Vec<Diagnostic> {
+        let is_own_data = |origin: &Origin| self.is_own(origin) && DataFile::is_data(&origin.path);
+        let key = |finding: &Diagnostic| (finding.at.origin().path.clone(), finding.message.clone());
+        let known: HashSet<_> = check_text(self.before, is_own_data).iter().map(key).collect();
+        let has_new_game = self.after.detected.game_era == Some(self.after.era());
+        let is_left = |finding: &Diagnostic| match finding.code {
+            Code::WrongEra => true,
+            code if !is_own_data(finding.at.origin()) => OF_UNREAD_SCRIPTS.contains(&code),
+            code if OF_FORM.contains(&code) => !known.contains(&key(finding)),
+            code => has_new_game && OF_NAMES.contains(&code),
+        };
+        let mut left = check_text(self.after, |origin| self.is_own(origin));
+        left.retain(|finding| {
+            finding.severity != Severity::Note && self.is_own(finding.at.origin()) && is_left(finding)
+        });
+        left
+    }
+
+    /// A finding for each new reason that a ship cannot take off as it is sold. It covers the plugin's ships, and any
+    /// other that is sold with one of the plugin's outfits.
+    pub fn grounded_ships(&self) -> Vec<Diagnostic> {
+        let definitions = &self.after.definitions;
+        let is_affected = |ship: &&Arc<Ship>| {
+            let outfits = ship.slots.iter().filter_map(|slot| definitions.outfits.get(slot.stock.as_ref()?.as_str()));
+            outfits.map(|outfit| &outfit.name).chain([&ship.name]).any(|name| self.is_own(name.at.origin()))
+        };
+        // Without every ancestor, too little of a ship is known.
+        let is_whole = |ship: &&Arc<Ship>| {
+            ship.ancestry(&definitions.ships).take(limits::INHERITANCE + 1).any(|ancestor| ancestor.parent.is_none())
+        };
+        let mut findings = Vec::new();
+        for ship in self.after.ships().filter(is_affected).filter(is_whole) {
+            let [old, new] = [self.before, self.after].map(|catalogue| sure_faults(catalogue, &ship.name));
+            for fault in new.iter().filter(|fault| !old.contains(fault)) {
+                let message = format!("{} can no longer take off, since {fault}", quoted(&ship.name));
+                findings.push(Diagnostic::new(Code::Deficit, &ship.name.at, message));
+            }
+        }
+        findings
+    }
+
+    /// A line on each of the plugin's ships whose figures moved.
+    pub fn moved_figures(&self) -> Vec<String> {
+        let ships = self.before.ships().filter(|ship| self.is_own(ship.name.at.origin()));
+        ships.filter_map(|ship| Some(format!("{}: {}", printable(&ship.name), self.moves_of(&ship.name)?))).collect()
+    }
+
+    fn moves_of(&self, ship: &str) -> Option<String> {
+        let fitted = [Fitted::stock(self.before, ship)?, Fitted::stock(self.after, ship)?];
+        // No one game has a renamed core under both its names, so one side would be counted without it.
+        let [lacked, lacks] = fitted
+            .each_ref()
+            .map(|fitted| BTreeSet::from_iter(fitted.slots.iter().filter_map(|slot| Some(quoted(slot.missing()?)))));
+        if let Some(outfit) = lacked.symmetric_difference(&lacks).next() {
+            return Some(format!("not compared, since the data has no {outfit}"));
+        }
+        let figures = fitted.each_ref().map(Fitted::figures);
         let change = |figure: Figure| {
-            let [old, new] = [&old, &new].map(|figures| figure.show(figures[figure]));
+            let [old, new] = figures.each_ref().map(|figures| figure.show(figures[figure]));
             (old != new).then(|| format!("{} {old} → {new}", figure.label()))
         };
         let changes: Vec<String> = Figure::all().filter_map(change).collect();
-        (!changes.is_empty()).then(|| format!("{}: {}", printable(ship), changes.join(", ")))
+        (!changes.is_empty()).then(|| changes.join(", "))
+    }
+}
+
+/// Why `ship` cannot take off as it is sold, leaving out what a missing outfit or a failed script could explain.
+fn sure_faults(catalogue: &Catalogue, ship: &str) -> Vec<String> {
+    let Some(fitted) = Fitted::stock(catalogue, ship) else { return Vec::new() };
+    let figures = fitted.figures();
+    let is_certain = |figure| figures.caveats(figure).is_empty();
+    let is_sure = |fault: &&Fault| match fault {
+        Fault::Negative(figure) | Fault::Zero(figure) => is_certain(*figure),
+        Fault::Overloaded => is_certain(Figure::EngineLimit) && is_certain(Figure::Mass),
+        Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.missing().is_none()),
+        Fault::Misfit(..) | Fault::Leaks => true,
     };
-    (left, before.ships().filter(|ship| is_own(ship.name.at.origin())).filter_map(|ship| moved(&ship.name)).collect())
+    figures.faults.iter().filter(is_sure).map(ToString::to_string).collect()
 }

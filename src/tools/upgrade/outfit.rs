@@ -1,6 +1,6 @@
 //! Upgrades what an outfit needs beyond renamed fields.
 
-use super::{FileEdit, Upgrader};
+use super::{FileEdit, Upgrader, cores::CORES};
 use crate::{
     data::naev::Purpose,
     tools::{dating::loaded_mass, prelude::*},
@@ -31,7 +31,7 @@ pub(super) fn convert(edit: &mut FileEdit, catalogue: &Catalogue) {
         let what = "`penetrate` is no longer a percentage, and is taken from the target's points of `absorb`";
         edit.leave_task("<penetrate", what);
     }
-    let is_core = |prop: String| ["engines", "hull", "systems"].contains(&prop.as_str());
+    let is_core = |prop: String| CORES.contains(&prop.as_str());
     if edit.is_new_to(Era::V0_13) && edit.text("general/slot/@prop").is_some_and(is_core) {
         let what = "this core fits only the main slot; to pair it, give it `prop_extra`, figures for the second slot \
             and the tag `core`";

@@ -1,6 +1,6 @@
 //! Upgrades what a ship needs beyond renamed fields.
 
-use super::FileEdit;
+use super::{FileEdit, cores, stock};
 use crate::{data::art::Body, tools::prelude::*};
 
 /// Each class that 0.10 dropped, and the class that the game's own ships of it were given.
@@ -21,6 +21,8 @@ pub(super) fn convert(edit: &mut FileEdit, catalogue: &Catalogue) {
     if edit.to.reads("ship/intrinsics") {
         move_intrinsics(edit);
     }
+    cores::convert(edit, catalogue);
+    stock::rename_outfits(edit, catalogue);
     if edit.to >= Era::V0_13 {
         part_sheet_from_extension(edit);
     }
@@ -29,10 +31,6 @@ pub(super) fn convert(edit: &mut FileEdit, catalogue: &Catalogue) {
     {
         let from_root = if catalogue.layers.has(&script) { format!("/{script}") } else { script.clone() };
         edit.set("lua", script.strip_prefix("ships/lua/").unwrap_or(&from_root));
-    }
-    if edit.is_new_to(Era::V0_12) && edit.text("cond").is_some_and(|code| code.contains("playerStanding")) {
-        let what = "`playerStanding` is on its way out from 0.12, where reputation is kept for each system";
-        edit.leave_task("playerStanding", what);
     }
     if edit.is_new_to(Era::V0_14) && edit.number("health/absorb").is_some_and(|absorb| absorb != 0.0) {
         let what = "`absorb` is no longer a percentage, and each point now takes off 1% of what is left";

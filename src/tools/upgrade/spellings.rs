@@ -1,6 +1,6 @@
 //! Renames the elements, attributes and stats that the next era calls something else, and removes those that it lacks.
 
-use super::{FileEdit, Upgrader};
+use super::FileEdit;
 use crate::tools::{dating::inverted, prelude::*};
 
 pub(super) fn convert(edit: &mut FileEdit) {
@@ -110,26 +110,4 @@ impl Pass<'_> {
         let what = format!("`<{}>` is now a comment, since {} does not read it", element.name, self.scope.era.game());
         self.tasks.push((format!("<!-- <{}", element.name), what));
     }
-}
-
-/// A task for each stat that the plugin's scripts name and the new era lacks. Scripts are never rewritten.
-pub(super) fn check_scripts(upgrader: &Upgrader) -> Vec<Diagnostic> {
-    let mut tasks = Vec::new();
-    let was_read = |stat: &Spelling| stat.eras.without(Era::Naikari).iter().any(|era| era < upgrader.to);
-    let gone =
-        Vec::from_iter(Stat::spellings().iter().filter(|stat| was_read(stat) && !stat.eras.contains(upgrader.to)));
-    let (layer, files) = (upgrader.layer(), &upgrader.catalogue.libraries.whole.files);
-    let scripts = ["outfits/", "ships/", "effects/"].into_iter().flat_map(|folder| layer.list(folder));
-    for code in scripts.filter(|path| path.ends_with(".lua")).filter_map(|path| files.file(path)?.ok()) {
-        for stat in &gone {
-            let Some(start) = ['"', '\''].iter().find_map(|mark| code.find(&format!("{mark}{}{mark}", stat.name)))
-            else {
-                continue;
-            };
-            let now = stat.replacement_in(upgrader.to).map_or("gone".to_owned(), |new| format!("now `{new}`"));
-            let what = format!("this script names the stat `{}`, which is {now}", stat.name);
-            tasks.push(Diagnostic::new(Code::WrongEra, &code.at.source.at(start..start), what));
-        }
-    }
-    tasks
 }

@@ -14,7 +14,7 @@
  <fabricator>Halcyon Yards</fabricator>
  <faction>Pilots' Guild</faction>
  <licence>Guild Charter</licence>
- <cond>faction.playerStanding("Pilots' Guild") &gt;= 40</cond>
+ <cond>faction.reputationGlobal("Pilots' Guild") &gt;= 40</cond>
  <condstr>Your standing with the Pilots' Guild must be at least 40.</condstr>
  <description>Two flight decks on one long keel. An Albatross stays out for years at a time, and most of its crew have never seen it dock.</description>
  <characteristics>

@@ -13,7 +13,7 @@
  <fabricator>Halcyon Yards</fabricator>
  <faction>Pilots' Guild</faction>
  <licence>Guild Charter</licence>
- <cond>faction.playerStanding("Pilots' Guild") &gt;= 10</cond>
+ <cond>faction.reputationGlobal("Pilots' Guild") &gt;= 10</cond>
  <condstr>Your standing with the Pilots' Guild must be at least 10.</condstr>
  <description>A line of turrets with a ship built under it. Cormorants keep station beside a convoy and make the approach expensive from every side.</description>
  <characteristics>

@@ -80,6 +80,8 @@ table! {
     decodes_uris: bool = true, V0_13 => false;
     /// Whether a model's triangle strips and fans are drawn. `Model::from_path`.
     draws_strips: bool = false, V0_13 => true;
+    /// The folder that a shader's name and its `#include` lines start from. `GLSL_PATH`.
+    shader_folder: &'static str = "glsl/", V0_13 => "shaders/";
 
     // Loading.
 
