@@ -29,6 +29,8 @@ pub(crate) struct Outline {
     pub unread_locals: Vec<Name>,
     /// The name of each field that it gives to any table.
     pub fields: BTreeSet<String>,
+    /// The name of each field whose presence it asks about, as in `if player.outfitNum then`.
+    pub tested_fields: BTreeSet<String>,
     pub calls: Vec<Call>,
 }
 
@@ -322,7 +324,12 @@ impl Walk {
     fn expression(&mut self, expression: &Expression, usage: Usage) {
         match expression {
             Expression::Var(Var::Name(name)) => drop(self.read(name, usage)),
-            Expression::Var(Var::Expression(path)) => self.chain(path.prefix(), path.suffixes()),
+            Expression::Var(Var::Expression(path)) => {
+                self.chain(path.prefix(), path.suffixes());
+                if let (Usage::Tested, Some(Suffix::Index(Index::Dot { name, .. }))) = (usage, path.suffixes().last()) {
+                    self.outline.tested_fields.insert(self.name(name).text);
+                }
+            }
             Expression::FunctionCall(call) => self.chain(call.prefix(), call.suffixes()),
             Expression::Function(function) => self.function(function.body(), None),
             Expression::TableConstructor(table) => drop(self.table(table)),

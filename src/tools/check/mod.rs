@@ -9,6 +9,7 @@ mod groups;
 mod overrides;
 mod references;
 mod scripts;
+mod shaders;
 mod wrong_era;
 
 use std::sync::Mutex;
@@ -123,6 +124,7 @@ fn report<'a>(
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
     let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
     all.findings.extend(scripts::check_syntax(catalogue, if is_whole { &lua_files } else { &[] }));
+    all.findings.extend(shaders::check(catalogue, wanted));
     for report in reports {
         all.findings.extend(report.findings);
         all.unresolved.extend(report.unresolved);

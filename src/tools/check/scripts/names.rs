@@ -12,6 +12,9 @@ pub(super) const TAKE_STATS: [&str; 5] = ["intrinsicSet", "intrinsicGet", "shipp
 /// The modules whose objects scripts pass about, so that a method on an unknown object is probably of one of them.
 const OF_OBJECTS: [&str; 5] = ["pilot", "pilotoutfit", "outfit", "ship", "vec2"];
 
+/// The other modules that have objects. Missions use these most.
+const OF_PLACES: [&str; 5] = ["faction", "jump", "planet", "spob", "system"];
+
 pub(super) struct NameCheck<'a> {
     pub code: &'a At<String>,
     pub outline: &'a Outline,
@@ -170,10 +173,17 @@ impl NameCheck<'_> {
             (Some(module), _) => dropped.module == module.name,
             (None, Object::Global(name)) if !call.is_method => dropped.module == name && !self.defines_global(name),
             // Another kind of object may still have a method of this name.
-            (None, _) => call.is_method && !dropped.module.is_empty() && !has_current_call(text),
+            (None, _) => {
+                let has_objects = OF_OBJECTS.contains(&dropped.module) || OF_PLACES.contains(&dropped.module);
+                call.is_method && has_objects && !has_current_call(text)
+            }
         };
         let dropped = Dropped::by(self.era).filter(|dropped| dropped.name == text).find(is_its)?;
-        (!self.defines_field(text)).then(|| self.dropped(dropped, &call.name, module.is_some() || !call.is_method))
+        // A script may serve two eras, by asking which name this one has.
+        let is_tested = |name: &str| self.outline.tested_fields.contains(name);
+        let is_guarded = is_tested(text) || matches!(dropped.successor, Successor::Renamed(right) if is_tested(right));
+        (!is_guarded && !self.defines_field(text))
+            .then(|| self.dropped(dropped, &call.name, module.is_some() || !call.is_method))
     }
 
     /// `is_certain` says that the call is surely the game's, and not a method of a script's own object.
