@@ -7,7 +7,7 @@ use crate::{
     engine::loading::LiveLayers,
     tools::{
         change::Refusal,
-        edit::{Conflict, Draft, Edit, Record, Save, open_in_editor},
+        edit::{Conflict, Draft, Edit, Record, Save},
     },
 };
 
@@ -94,6 +94,11 @@ impl Editor {
         self.drafts.iter().filter(|(_, draft)| draft.is_dirty())
     }
 
+    /// The bytes of each edited file, by its path.
+    pub fn unsaved_texts(&self) -> BTreeMap<String, Arc<[u8]>> {
+        self.unsaved().map(|(path, draft)| (path.clone(), draft.file().source.encode().into())).collect()
+    }
+
     pub fn has_unsaved(&self) -> bool {
         self.unsaved().next().is_some()
     }
@@ -147,9 +152,9 @@ fn share_drafts(mut workspace: Workspace, mut shared: Local<Vec<Arc<DataFile>>>)
     // A change to the layers may have put another file beneath a draft.
     if files().map(Arc::as_ptr).ne(shared.iter().map(Arc::as_ptr)) || (catalogue.is_changed() && !shared.is_empty()) {
         *shared = files().cloned().collect();
-        let texts = editor.unsaved().map(|(path, draft)| (path.clone(), draft.file().source.encode().into()));
+
         // No folder has come or gone, so the watcher need not hear of this change.
-        layers.bypass_change_detection().change(|layers| layers.replace_unsaved(&texts.collect()));
+        layers.bypass_change_detection().change(|layers| layers.replace_unsaved(&editor.unsaved_texts()));
     }
 }
 
@@ -170,10 +175,7 @@ fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flo
             EditRequest::Back => _ = editor.opened.pop(),
             EditRequest::CloseForms => editor.opened.clear(),
             EditRequest::Reveal(at) => {
-                let open = |file| open_in_editor(&settings.editor, file, at.line(), at.column());
-                if let Some(Err(error)) = at.origin().disk.as_deref().map(open) {
-                    notices.fail(format!("{error}. Name your editor in `editor` in the settings file, or in $VISUAL."));
-                }
+                at.origin().disk.iter().for_each(|file| workspace.reveal(file, at.line(), at.column()));
             }
             EditRequest::Merge { path, yielded } => merge(&mut workspace, path, yielded),
             EditRequest::EndGesture => editor.drafts.values_mut().for_each(Draft::end_gesture),

@@ -22,6 +22,7 @@ mod prelude;
 mod publisher;
 mod recorder;
 mod recovery;
+mod scripting;
 mod session;
 mod settings;
 mod trials;
@@ -51,6 +52,7 @@ use portraits::Portraits;
 use publisher::{ManifestPreview, PublishRequest, Publisher};
 use recorder::{DemoRequest, Recorder};
 use recovery::{Recover, Recovery};
+use scripting::OpenScript;
 pub(crate) use session::Opening;
 use session::{Fly, LayerRequest, Open};
 use settings::{ClipFormat, ClipSettings, Tab};
@@ -68,7 +70,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((settings::plugin, keys::plugin, session::plugin, page::plugin, dialogs::plugin, idle::plugin))
         .add_plugins((workspace::plugin, editor::plugin, new_item::plugin, importer::plugin, fits::plugin))
         .add_plugins((undo::plugin, recovery::plugin, changes::plugin, findings::plugin, what_if::plugin))
-        .add_plugins((trials::plugin, arena::plugin, comparison::plugin, portraits::plugin))
+        .add_plugins((trials::plugin, arena::plugin, comparison::plugin, portraits::plugin, scripting::plugin))
         .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
 }
 

@@ -8,6 +8,7 @@ use crate::{
     engine::loading::LiveLayers,
     tools::{
         change::{Change, Refusal},
+        edit::open_in_editor,
         home::plugin_in_use,
     },
 };
@@ -48,6 +49,30 @@ impl Workspace<'_, '_> {
             }
             change.write(layers)
         })
+    }
+
+    /// As [`Self::write`], for a `change` that was worked out from the saved file at `path`. Any unsaved edits to that
+    /// file stay unsaved on top of it, and give way where the change has set the same value.
+    pub fn write_beneath_draft(&mut self, change: &Change, path: &str) -> Result<(), Refusal> {
+        let mut others = self.editor.unsaved_texts();
+        if others.remove(path).is_none() {
+            return self.write(change);
+        }
+        self.layers.change(|layers| layers.replace_unsaved(&others));
+        let outcome = self.write(change);
+        let saved = DataFile::load(&self.layers.get().saved(), path).ok().filter(|_| outcome.is_ok());
+        if let Some((draft, saved)) = self.editor.drafts.get_mut(path).zip(saved) {
+            draft.merge_with(&saved, &draft.conflicts_with(&saved));
+        }
+        self.layers.change(|layers| layers.replace_unsaved(&self.editor.unsaved_texts()));
+        outcome
+    }
+
+    /// Opens the user's own text editor at a place in `file`.
+    pub fn reveal(&mut self, file: &Path, line: usize, column: usize) {
+        if let Err(error) = open_in_editor(&self.settings.editor, file, line, column) {
+            self.notices.fail(format!("{error}. Name your editor in `editor` in the settings file, or in $VISUAL."));
+        }
     }
 
     /// Writes a file in the output folder under an unused name, says how that went, and returns its path.

@@ -18,6 +18,7 @@ mod layers;
 mod limits;
 mod lsp;
 mod lsp_client;
+mod lsp_lua;
 mod meaning;
 mod pack;
 mod schema;

@@ -8,7 +8,7 @@ use lsp_types::{
 use serde_json::Value;
 
 use super::{documents::Documents, findings::location, text::Text};
-use crate::tools::assist::{Offer, OfferKind, Question};
+use crate::tools::assist::{Inquiry, Offer, OfferKind};
 
 pub(super) fn completion(
     documents: &mut Documents,
@@ -30,17 +30,17 @@ pub(super) fn definition(documents: &mut Documents, uri: &str, at: Position) -> 
     location(&question(documents, uri, at)?.0.definition()?)
 }
 
-fn question<'a>(documents: &'a mut Documents, uri: &str, at: Position) -> Option<(Question<'a>, &'a Text)> {
+fn question<'a>(documents: &'a mut Documents, uri: &str, at: Position) -> Option<(Inquiry<'a>, &'a Text)> {
     let (document, workspace) = documents.get(uri)?;
     let (workspace, text) = (workspace?, &document.text);
     let origin = workspace.layers.origin_at(&document.place)?;
-    Some((Question::new(workspace.catalogue(), origin, text.body(), text.offset(at))?, text))
+    Some((Inquiry::new(workspace.catalogue(), origin, text.body(), text.offset(at))?, text))
 }
 
 /// Converts an offer, unless it would replace more than one line, which the protocol forbids.
 fn item(offer: Offer, text: &Text, has_snippets: bool) -> Option<CompletionItem> {
     let range = Some(text.range(&offer.span)).filter(|range| range.start.line == range.end.line)?;
-    // Only names from the schema have a closing tag, and those hold no `$` or other snippet syntax to escape.
+    // Only elements and hooks have a closing part, and their names hold no `$` or other snippet syntax to escape.
     let is_snippet = has_snippets && !offer.closing.is_empty();
     let new_text = if is_snippet { format!("{}$0{}", offer.text, offer.closing) } else { offer.text };
     Some(CompletionItem {
@@ -51,6 +51,8 @@ fn item(offer: Offer, text: &Text, has_snippets: bool) -> Option<CompletionItem>
             OfferKind::Stat => CompletionItemKind::VARIABLE,
             OfferKind::Word => CompletionItemKind::ENUM_MEMBER,
             OfferKind::Name => CompletionItemKind::REFERENCE,
+            OfferKind::Function => CompletionItemKind::FUNCTION,
+            OfferKind::Module => CompletionItemKind::MODULE,
         }),
         detail: offer.detail,
         documentation: offer.help.map(|help| Documentation::MarkupContent(markdown(help))),

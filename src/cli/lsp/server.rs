@@ -166,7 +166,7 @@ fn initialize_result() -> Value {
             "positionEncoding": "utf-16",
             "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::INCREMENTAL, "save": {} },
             "codeActionProvider": { "codeActionKinds": [QUICK_FIX, FIX_ALL] },
-            "completionProvider": { "triggerCharacters": ["<", ">", "/", "\"", "'"] },
+            "completionProvider": { "triggerCharacters": ["<", ">", "/", "\"", "'", ".", ":"] },
             "hoverProvider": true,
             "definitionProvider": true,
         },

@@ -21,6 +21,7 @@ mod publish;
 mod range;
 mod replay;
 mod review;
+mod script_button;
 mod scripts;
 mod ship_list;
 mod shipyard;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::prelude::*;
+use super::{prelude::*, script_button};
 use crate::{
     data::naev::StatTerm,
     engine::sim::{Lua, Scripted, Spacecraft},
@@ -11,12 +11,13 @@ use crate::{
         script::{Instance, Scripts},
     },
     sandbox::Intent,
+    tools::edit::{ScriptOwner, ScriptPlace},
 };
 
 pub(super) fn show(
     mut layout: Layout,
     player: Single<(Option<&Spacecraft>, Option<&Scripted>), With<Player>>,
-    lua: Res<Lua>,
+    (lua, catalogue): (Res<Lua>, Res<Catalogue>),
     mut intent: ResMut<Intent>,
 ) {
     let (ship, scripted) = *player;
@@ -25,29 +26,53 @@ pub(super) fn show(
             return drop(widgets::note(ui, theme::FAINT, "A vehicle has no scripts."));
         };
         effects(ui, ship);
-        let Some((scripted, scripts)) = scripted.zip(lua.0.as_ref()) else { return explain_none(ui, ship) };
+        let Some((scripted, scripts)) = scripted.zip(lua.0.as_ref()) else {
+            explain_none(ui, ship);
+            return offer_scripts(ui, &catalogue, ship, true);
+        };
         widgets::note(ui, theme::FAINT, "Save a script, and they all start again.");
         for instance in &scripted.instances {
             ui.push_id(format!("{:?}", instance.place), |ui| {
-                show_instance(ui, ship, instance, scripts, settings, &mut intent)
+                show_instance(ui, &catalogue, ship, instance, scripts, settings, &mut intent)
             });
         }
         if !ship.tuning.intrinsic.is_empty() {
             widgets::section(ui, "Intrinsic stats");
             stats(ui, &ship.tuning.intrinsic);
         }
+        offer_scripts(ui, &catalogue, ship, false);
     });
 }
 
 fn explain_none(ui: &mut Ui, ship: &Fitted) {
     let text = if ship.rules.runs_scripts {
-        "Neither this ship nor its outfits have a script. To see one run, fly a built-in ship and fit a Slipstream \
-         Coil or an Ember Cannon on the Outfit tab."
+        "Neither this ship nor its outfits have a script. Add one below. Or to see one run, fly a built-in ship and \
+         fit a Slipstream Coil or an Ember Cannon on the Outfit tab."
             .to_owned()
     } else {
         format!("{} has no scripts on ships or outfits. They came in {}.", ship.rules.era.game(), Era::V0_9)
     };
     widgets::note(ui, theme::FAINT, text);
+}
+
+/// A row for the hull and for each outfit that could have a script and has none.
+fn offer_scripts(ui: &mut Ui, catalogue: &Catalogue, ship: &Fitted, starts_open: bool) {
+    let mut seen = HashSet::new();
+    let outfits = ship.places().map(|(_, outfit)| outfit).filter(|outfit| seen.insert(outfit.name.as_str()));
+    let mut owners = vec![ScriptOwner::Ship(&ship.ship)];
+    owners.extend(outfits.map(|outfit| ScriptOwner::Outfit(outfit)));
+    owners.retain(|owner| matches!(owner.place(catalogue), Some(ScriptPlace::Vacant)));
+    if owners.is_empty() {
+        return;
+    }
+    ui.push_id(starts_open, |ui| {
+        fold(ui, "Without a script", starts_open, |ui| {
+            for owner in owners {
+                let sides = egui::Sides::new().shrink_left().truncate();
+                sides.show(ui, |ui| ui.label(owner.name().as_str()), |ui| script_button::show(ui, catalogue, owner));
+            }
+        });
+    });
 }
 
 fn effects(ui: &mut Ui, ship: &Fitted) {
@@ -62,6 +87,7 @@ fn effects(ui: &mut Ui, ship: &Fitted) {
 
 fn show_instance(
     ui: &mut Ui,
+    catalogue: &Catalogue,
     ship: &Fitted,
     instance: &Instance,
     scripts: &Scripts,
@@ -93,6 +119,8 @@ fn show_instance(
             ui.add(egui::ProgressBar::new(instance.progress as f32).desired_height(4.0).fill(theme::of_state(state)));
         }
     });
+    let owner = ship.outfit_at(place).map_or(ScriptOwner::Ship(&ship.ship), |outfit| ScriptOwner::Outfit(outfit));
+    script_button::show(ui, catalogue, owner);
     if let Some(set) = setting.map(|setting| &setting.stats).filter(|set| !set.is_empty()) {
         part(ui, "Has set", |ui| stats(ui, set));
     }

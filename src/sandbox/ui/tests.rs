@@ -6,6 +6,8 @@ mod format;
 mod import;
 mod keeping;
 mod publish;
+#[cfg(unix)]
+mod scripts;
 mod vehicles;
 
 use std::{

@@ -33,6 +33,8 @@ pub(crate) enum OfferKind {
     Stat,
     Word,
     Name,
+    Function,
+    Module,
 }
 
 impl Offer {

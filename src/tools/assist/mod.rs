@@ -5,6 +5,8 @@ mod cursor;
 mod definition;
 mod figures;
 mod hover;
+mod language;
+mod lua;
 mod manifest;
 mod names;
 mod question;
@@ -12,5 +14,6 @@ mod recognition;
 mod workspace;
 
 pub(crate) use completion::{Offer, OfferKind};
-pub(crate) use question::Question;
+pub(crate) use language::Inquiry;
+use question::Question;
 pub(crate) use workspace::{Workspace, as_saved};

@@ -1,6 +1,6 @@
 //! A new ship or outfit, made as a copy of another in a plugin of the user's own.
 
-use super::Edit;
+use super::{Edit, ScriptOwner};
 use crate::tools::{
     import::{free_name, one_line, renaming},
     manifest::provide_manifests,
@@ -8,15 +8,22 @@ use crate::tools::{
     prelude::*,
 };
 
-/// The change that puts a copy of `ship` called `name` in `plugin`, and the copy's file. Nothing there is replaced.
+/// The change that puts a copy of `ship` called `name` in `plugin`, and the copy's file. Nothing there is replaced. Its
+/// script is copied too, even if it is inherited.
 pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &Path) -> io::Result<(Change, PathBuf)> {
     let name = free_name(catalogue, name).map_err(io::Error::other)?;
     let document = &ship.document;
     let origin = ship.name.at.origin();
-    let path = free_path(catalogue, "ships", name, &plugin.join("ships"));
+    let path = free_path(catalogue, "ships", name, "xml", &plugin.join("ships"));
     let mut change = Change::new(format!("Make the {name}"));
 
-    change.create(plugin, &path, document.source.spliced(renaming(document, name)).encode());
+    let mut copy =
+        Arc::new(Document::parse(document.source.spliced(renaming(document, name))).map_err(io::Error::other)?);
+    if let Some((script, _)) = ScriptOwner::Ship(ship).script_for_copy(catalogue, name, plugin)? {
+        copy = script.naming.apply(&copy).ok_or(io::Error::other("the copy has no place for a script's name"))?;
+        change.create(plugin, &script.path, script.bytes);
+    }
+    change.create(plugin, &path, copy.source.encode());
     let mut needs = Needs::new(catalogue);
     needs.parts_of(ship);
     needs.copy_built_in_files(&mut change, plugin)?;
@@ -26,42 +33,47 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
 
 /// A path in `folder` of the layers for the file of `name`. No layer has it, since it would override that file, and its
 /// file name is free in the folder `on_disk`.
-pub(super) fn free_path(catalogue: &Catalogue, folder: &str, name: &str, on_disk: &Path) -> String {
+pub(super) fn free_path(catalogue: &Catalogue, folder: &str, name: &str, extension: &str, on_disk: &Path) -> String {
     let stem = user_files::file_stem(name);
-    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.xml"));
+    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.{extension}"));
     let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !on_disk.join(name).exists());
     format!("{folder}/{}", free.unwrap_or_default())
 }
 
 /// The change that puts a copy of `outfit` called `name` in `plugin`. Nothing there is replaced.
 ///
-/// If the outfit's ammunition is a separate outfit, that is copied too, so that editing it affects no other weapon.
+/// Its script is copied too, and so is ammunition that is a separate outfit, so that editing those affects nothing
+/// else.
 pub(crate) fn new_outfit(catalogue: &Catalogue, outfit: &Outfit, name: &str, plugin: &Path) -> io::Result<Change> {
     let name = one_line(name).ok_or(io::Error::other("give the outfit a name, on one line"))?;
     let round = outfit.weapon().and_then(|weapon| catalogue.definitions.outfits.get(weapon.ammo.as_ref()?.as_str()));
     let round_name = format!("{name} Round");
     let reload = round.map(|_| Edit::Set(Route::of("specific/ammo"), round_name.clone()));
     let mut change = Change::new(format!("Make the {name}"));
-    let mut files = vec![copy_outfit(catalogue, outfit, name, reload, plugin)?];
-    files.extend(round.map(|round| copy_outfit(catalogue, round, &round_name, None, plugin)).transpose()?);
+    let (script, original_script) = ScriptOwner::Outfit(outfit).script_for_copy(catalogue, name, plugin)?.unzip();
+    let edits = reload.into_iter().chain(script.iter().map(|script| script.naming.clone())).collect();
+    let mut files = vec![copy_outfit(catalogue, outfit, name, edits, plugin)?];
+    files.extend(script.map(|script| (script.path, script.bytes)));
+    files.extend(round.map(|round| copy_outfit(catalogue, round, &round_name, Vec::new(), plugin)).transpose()?);
     files.into_iter().for_each(|(path, bytes)| change.create(plugin, &path, bytes));
     let mut needs = Needs::new(catalogue);
     needs.outfit(&outfit.name);
     for original in round.map(AsRef::as_ref).into_iter().chain([outfit]) {
         needs.paths.remove(&original.name.at.origin().path);
     }
+    needs.paths.retain(|path| Some(path) != original_script.as_ref());
     needs.copy_built_in_files(&mut change, plugin)?;
     let era = catalogue.era_of(outfit.name.at.origin());
     provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;
     Ok(change)
 }
 
-/// The path and bytes of a copy of `outfit` called `name`, with the edit `also` applied.
+/// The path and bytes of a copy of `outfit` called `name`, with the edits in `also` applied.
 fn copy_outfit(
     catalogue: &Catalogue,
     outfit: &Outfit,
     name: &str,
-    also: Option<Edit>,
+    also: Vec<Edit>,
     plugin: &Path,
 ) -> io::Result<(String, Vec<u8>)> {
     if catalogue.definitions.outfits.contains_key(name) {
@@ -75,7 +87,7 @@ fn copy_outfit(
     let shown = shown.filter(|route| route.element(&document.root).is_some()).map(Edit::Remove);
     let edits = shown.chain([Edit::Set(Route::of("@name"), name.to_owned())]).chain(also);
     let renamed = Edit::All(edits.collect()).apply(document).ok_or_else(unreadable)?;
-    Ok((free_path(catalogue, "outfits", name, &plugin.join("outfits")), renamed.source.encode()))
+    Ok((free_path(catalogue, "outfits", name, "xml", &plugin.join("outfits")), renamed.source.encode()))
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod part;
 mod record;
 mod recovery;
 mod save;
+mod script;
 
 pub(crate) use change::Edit;
 pub(crate) use copy::{new_outfit, new_ship};
@@ -22,5 +23,6 @@ pub(crate) use part::Part;
 pub(crate) use record::Record;
 pub(crate) use recovery::{RecoveryFile, UnsavedWork};
 pub(crate) use save::Save;
+pub(crate) use script::{OwnScript, ScriptOwner, ScriptPlace};
 
 pub(crate) use super::home::Home;

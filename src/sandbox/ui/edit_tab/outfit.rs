@@ -16,7 +16,10 @@ pub(super) fn show(
 ) {
     let (Some(outfit), name, root) = (Field::root("outfit"), form.record.name(), Route::default()) else { return };
     let copy = NewItem::outfit(form.catalogue, ship.hull(), name);
-    ui.button("New outfit from this one…").sends(DialogRequest::New(copy));
+    ui.horizontal_wrapped(|ui| {
+        ui.button("New outfit from this one…").sends(DialogRequest::New(copy));
+        form.script_button(ui);
+    });
     let fires = |group: &&WeaponGroup| {
         *group.outfit.name == name || group.weapon.ammo.as_deref().is_some_and(|ammo| ammo == name)
     };

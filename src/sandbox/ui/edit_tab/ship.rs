@@ -50,6 +50,7 @@ pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit) {
     ui.horizontal_wrapped(|ui| {
         let copy = NewItem { name: format!("{} II", *design.hull().name), kind: ItemKind::Ship(design.hull().clone()) };
         ui.button("New ship from this one…").sends(DialogRequest::New(copy));
+        form.script_button(ui);
         if ui.add_enabled(!flown.slots.is_empty(), egui::Button::new("Make this fit the stock one")).clicked() {
             let slots = flown.slots.iter().filter(|(id, _)| design.fitted.slot(**id).is_some());
             form.edit(Edit::All(slots.map(|(id, outfit)| Edit::Set(id.route(), outfit.clone())).collect()));

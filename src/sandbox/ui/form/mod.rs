@@ -7,10 +7,10 @@ mod schema;
 
 use bevy_egui::egui::Response;
 
-use super::prelude::*;
+use super::{prelude::*, script_button};
 use crate::{
     sandbox::{EditRequest, Editor},
-    tools::edit::{Edit, Record},
+    tools::edit::{Edit, Record, ScriptOwner},
 };
 
 pub(super) use fields::number_field;
@@ -66,6 +66,13 @@ impl<'a> Form<'a> {
         });
         if editor.is_in_conflict(path) {
             widgets::note(ui, theme::WARN, "The file on disk clashes with these edits. Saving will ask which to keep.");
+        }
+    }
+
+    /// "Add a script" or "Open the script", for a ship or an outfit.
+    pub fn script_button(&self, ui: &mut Ui) {
+        if let Some(owner) = ScriptOwner::at(self.catalogue, self.record.path()) {
+            script_button::show(ui, self.catalogue, owner);
         }
     }
 

@@ -53,7 +53,7 @@ impl NewVehicle<'_> {
         let edit = Edit::All(vec![self.added_to(&Route::default()), placeholder]);
         let text =
             self.text_after(&edit, &blank).ok_or(io::Error::other("it can be copied only within its own file"))?;
-        let path = free_path(self.catalogue, "vehicles", self.name, &plugin.join("vehicles"));
+        let path = free_path(self.catalogue, "vehicles", self.name, "xml", &plugin.join("vehicles"));
         let mut change = Change::new(format!("Make the {}", self.name.trim()));
         change.create(plugin, &path, text.into_bytes());
         let home = Home { folder: plugin.to_owned(), path: path.clone(), foreign: None, priority: None };
@@ -111,7 +111,7 @@ pub(crate) fn new_army(
     let origin = vehicle.at.origin();
     let home = Home::of(&catalogue.layers, origin, plugin);
     let href = Edit::Set(Route::of("@href"), layers::file_name(&home.path).to_owned());
-    let free = free_path(catalogue, layers::parent(&origin.path), name, &home.file().with_file_name(""));
+    let free = free_path(catalogue, layers::parent(&origin.path), name, "xml", &home.file().with_file_name(""));
     let path = layers::join(layers::parent(&home.path), layers::file_name(&free)).unwrap_or(free);
     let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
     let army = Edit::All(vec![href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);

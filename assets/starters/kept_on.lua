@@ -1,0 +1,17 @@
+
+-- Runs when the ship appears, takes off or jumps in.
+function init(p, po)
+   -- This version of the game may not read `notactive`, so the outfit is also kept on.
+   po:state("on")
+   -- A stat has the name and the unit that it has in the XML, so this is a tenth more speed.
+   --po:set("speed_mod", 10)
+end
+
+-- Runs ten times a second. `dt` is the seconds since the last time.
+function update(p, po, dt)
+   -- The game switches outfits off at times, as when a flight starts.
+   po:state("on")
+   -- Setting a stat again replaces it. This turns the ship faster while its shield is under half.
+   --local armour, shield = p:health()
+   --po:set("turn_mod", shield < 50 and 25 or 0)
+end

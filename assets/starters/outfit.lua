@@ -1,0 +1,3 @@
+-- The script of an outfit. As it stands it changes nothing. To try an example, take away the two dashes before it and
+-- save. The game calls these functions by name. `p` is the pilot, `po` is the outfit in its slot, and `mem` is a table
+-- that each slot keeps for itself.
