@@ -11,9 +11,16 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Message, Clone)]
 pub(crate) struct OpenScript(pub String);
 
-fn serve(mut requests: MessageReader<OpenScript>, mut workspace: Workspace) {
-    let Some(OpenScript(path)) = requests.read().last() else { return };
-    match provide(&mut workspace, path) {
+fn serve(mut requests: MessageReader<OpenScript>, mut workspace: Workspace, mut waiting: Local<Option<String>>) {
+    if let Some(OpenScript(path)) = requests.read().last() {
+        *waiting = Some(path.clone());
+    }
+    // A request waits until the catalogue has read the owner's file, or a double click would make a second script.
+    let is_read = |path: &mut String| {
+        !workspace.layers.get().changed_since(&workspace.catalogue.layers, |it| it == path.as_str())
+    };
+    let Some(path) = waiting.take_if(is_read) else { return };
+    match provide(&mut workspace, &path) {
         Ok(script) => workspace.reveal(&script.file, script.line, 1),
         Err(why) => workspace.notices.fail(format!("Cannot open a script: {why}")),
     }

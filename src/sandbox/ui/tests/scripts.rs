@@ -5,7 +5,7 @@ use std::fs;
 use super::{KITE, Panels, User};
 use crate::{
     model::prelude::*,
-    sandbox::{Editor, settings::Settings},
+    sandbox::{Editor, OpenScript, settings::Settings},
 };
 
 impl Panels {
@@ -60,4 +60,18 @@ fn the_scripts_tab_adds_a_script_that_runs_when_it_is_saved() {
     // The script's tenth adds to the 15% that the hull has.
     let speed = crate::testing::fleet().figures("Tern").unwrap()[Figure::Speed] / 1.15 * 1.25;
     panels.until_figure(Figure::Speed, speed);
+}
+
+#[test]
+fn a_double_click_makes_one_script() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    panels.app.world_mut().resource_mut::<Settings>().editor = "true".to_owned();
+    for _ in 0..2 {
+        panels.app.world_mut().write_message(OpenScript("ships/kite.xml".to_owned()));
+        panels.app.update();
+    }
+    panels.until_kite_has_script(true);
+    panels.app.update();
+    assert_eq!(fs::read_dir(user.path("mod/ships/lua")).unwrap().count(), 1);
 }

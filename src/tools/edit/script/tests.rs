@@ -101,7 +101,7 @@ fn in_each_era_a_starter_changes_no_figure_and_neither_it_nor_its_examples_get_a
             let (folder, before) = probe(era, specific);
             let Ok(script) = plan(&before, path, folder.path()) else { continue };
             let (started, known) = (after(&before, &script.change), findings(&before));
-            let stock = |catalogue| figures(catalogue, "Probe", &Fit::default());
+            let stock = |catalogue: &Catalogue| figures(catalogue, "Probe", &Fit::default());
             assert_eq!((stock(&started), findings(&started)), (stock(&before), known.clone()), "{era} {specific}");
 
             let mut tried = Change::new("Try");
@@ -143,7 +143,7 @@ fn in_flight_a_passive_outfit_keeps_its_stats_and_a_switched_one_its_times() {
 #[test]
 fn each_built_in_outfit_takes_a_starter_by_an_override_and_keeps_its_figures() {
     let fleet = testing::fleet();
-    let stock = |ship| Fitted::before_scripts(&fleet, ship, &Fit::default());
+    let stock = |ship: &Arc<Ship>| Fitted::before_scripts(&fleet, ship, &Fit::default());
     let is_vacant = |outfit: &&Arc<Outfit>| outfit.slot.is_some() && outfit.script.is_none();
     for outfit in fleet.definitions.outfits.values().filter(is_vacant) {
         let (folder, name) = (tempfile::tempdir().unwrap(), outfit.name.as_str());
