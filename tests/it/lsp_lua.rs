@@ -11,9 +11,8 @@ const XML: &str = "mod/outfits/charm.xml";
 const LUA: &str = "mod/outfits/charm.lua";
 
 fn outfit(general: &str, specific: &str) -> String {
-    format!(
-        "<outfit name='Charm'><general>{general}</general>\n<specific type='modification'>{specific}</specific></outfit>"
-    )
+    let specific = format!("<specific type='modification'>{specific}</specific>");
+    format!("<outfit name='Charm'><general>{general}</general>\n{specific}</outfit>")
 }
 
 fn plugin() -> Home {
