@@ -1,5 +1,7 @@
 //! The flags that say which data to read.
 
+use std::sync::Once;
+
 use super::prelude::*;
 use crate::{
     data::{catalogue::Readings, dirtside::RuleTable},
@@ -37,6 +39,10 @@ impl Data {
             // A manifest may have changed, and with it the game that lies beneath.
             layers = open()?;
         }
+        // A command may open the same `--data` several times.
+        static NOTED: Once = Once::new();
+        NOTED
+            .call_once(|| print_notes(&Vec::from_iter(self.data.iter().filter_map(|path| layers.note_if_empty(path)))));
         layers.choose_era(self.era);
         let read = |[path, file]: &[PathBuf; 2]| match storage::read(file, limits::TEXT_BYTES) {
             Ok(bytes) => Ok((path.shown(), bytes.into())),

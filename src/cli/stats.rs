@@ -104,10 +104,10 @@ fn describe(ship: &ShipDesign, explain: bool) -> String {
     let figures = &ship.figures;
     let mut rows = Vec::new();
     let is_shown = |group: &[Figure]| !figures.weapons.is_empty() || !group.contains(&Figure::DamagePerSecond);
-    for (title, group) in Figure::GROUPS.into_iter().filter(|(_, group)| is_shown(group)) {
+    for (title, group) in figures.groups().filter(|(_, group)| is_shown(group)) {
         rows.extend((!rows.is_empty()).then(Default::default));
         rows.push([title.to_uppercase(), String::new(), String::new()]);
-        for &figure in group {
+        for figure in group {
             rows.push(row(&figures.measure(figure)));
             rows.extend(figures.terms(figure).iter().filter(|_| explain).map(term_row));
         }

@@ -18,7 +18,7 @@ pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
     let is_still = blueprint.as_ship().is_some_and(|ship| !ship.figures.can_move());
     let name = &blueprint.name;
     let still = is_still.then(|| format!("{name} lacks thrust, turn or speed, and `trials` lends it no engine"));
-    let basis = basis.noting(trials.caveat()).noting(blueprint.grounding(name)).noting(still);
+    let basis = basis.noting(trials.caveats()).noting(blueprint.grounding(name)).noting(still);
     let row = |Row { label, value, unit, mark, .. }| {
         [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
     };

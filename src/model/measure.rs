@@ -47,13 +47,19 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
-    /// The value, rounded, for CSV.
+    /// The value, rounded, for CSV. It is empty if there is no limit, as it is `null` in JSON.
     pub fn rounded(&self) -> String {
+        if self.value.is_infinite() {
+            return String::new();
+        }
         rounded(self.value, if matches!(self.quantity.key, "absorb" | "time_mod") { 3 } else { 2 })
     }
 
     /// The value in its displayed unit, rounded. A battery that outlasts the barrage gets a `+`, as it may last longer.
     pub fn shown(&self) -> String {
+        if self.value.is_infinite() {
+            return "no limit".to_owned();
+        }
         let is_least = self.quantity == Figure::BatteryLasts.quantity() && self.value >= Barrage::SECONDS as f64;
         format!("{}{}", rounded(self.quantity.in_unit(self.value), 2), if is_least { "+" } else { "" })
     }
@@ -61,7 +67,7 @@ impl Measure {
     /// The displayed value, followed by its unit.
     pub fn with_unit(&self) -> String {
         match self.quantity.unit {
-            "" => self.shown(),
+            unit if unit.is_empty() || self.value.is_infinite() => self.shown(),
             "%" => format!("{}%", self.shown()),
             "periods" if self.shown() == "1" => "1 period".to_owned(),
             unit => format!("{} {unit}", self.shown()),
@@ -76,7 +82,7 @@ impl Measure {
     /// Whether this value is better than `before`. It is `None` if they are equal, or if neither direction is better.
     pub fn improves_on(&self, before: &Self) -> Option<bool> {
         let gain = (self.value - before.value) * f64::from(self.quantity.better);
-        (gain != 0.0).then_some(gain > 0.0)
+        (gain.abs() > 0.0).then_some(gain > 0.0)
     }
 }
 

@@ -88,7 +88,9 @@ fn open(
         let opened = if Opening::is_demo(path) {
             Demo::load(path).map(|demo| Opening::Demo(Box::new(demo)))
         } else {
-            let recovered = layers.change(|layers| layers.add(path).map(|()| change::recover(layers)));
+            let recovered = layers.change(|layers| {
+                layers.add(path).map(|()| change::recover(layers).into_iter().chain(layers.note_if_empty(path)))
+            });
             recovered.map(|notes| notices.note(notes)).map(|()| Opening::of_path(path))
         };
         match opened {

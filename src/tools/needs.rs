@@ -74,7 +74,7 @@ impl<'a> Needs<'a> {
     pub fn all_but_art_of(&mut self, ship: &Ship) {
         ship.parent.iter().for_each(|parent| self.ship(parent));
         ship.emitters.iter().for_each(|emitter| self.trail(&emitter.trail));
-        ship.info.sound.iter().for_each(|sound| self.file(&Search::sound(sound)));
+        ship.info.sound.iter().for_each(|sound| self.file(&self.catalogue.sound(sound)));
         self.licence(ship.info.licence.as_ref());
         self.script(ship.info.script.as_ref());
         for name in ship.slots.iter().filter_map(|slot| slot.stock.as_ref()).chain(&ship.intrinsics) {
@@ -128,12 +128,16 @@ impl<'a> Needs<'a> {
         self.licence(outfit.licence.as_ref());
         self.script(outfit.script.as_ref());
         self.store_picture_of(outfit);
-        outfit.afterburner().iter().flat_map(|burner| &burner.sound).for_each(|sound| self.file(&Search::sound(sound)));
+        outfit
+            .afterburner()
+            .iter()
+            .flat_map(|burner| &burner.sound)
+            .for_each(|sound| self.file(&self.catalogue.sound(sound)));
         let Some(Weapon { ammo, round, .. }) = definitions.weapon(outfit) else { return };
         ammo.iter().for_each(|ammo| self.outfit(ammo));
         round.ship.iter().for_each(|fighter| self.ship(fighter));
         round.trail.iter().for_each(|emitter| self.trail(&emitter.trail));
-        round.sound.iter().chain(&round.sound_hit).for_each(|sound| self.file(&Search::sound(sound)));
+        round.sound.iter().chain(&round.sound_hit).for_each(|sound| self.file(&self.catalogue.sound(sound)));
         round.look.image.iter().chain(&round.look.image_end).for_each(|image| self.file(&Search::shot(image)));
     }
 

@@ -41,7 +41,7 @@ pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> Strin
         if one.is_uncertain { format!("{value} (uncertain)") } else { value }
     };
     let row = |measure::Change { label, before, after }| {
-        let change = if before.value == 0.0 {
+        let change = if before.value == 0.0 || !(after.value - before.value).is_finite() {
             String::new()
         } else {
             format!("{:+.1}%", 100.0 * (after.value - before.value) / before.value.abs())

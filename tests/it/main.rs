@@ -43,6 +43,8 @@ mod probe;
 mod record;
 #[cfg(feature = "engine")]
 mod reload;
+#[cfg(feature = "engine")]
+mod rules;
 
 #[cfg(all(feature = "engine", target_os = "linux"))]
 mod desktop;

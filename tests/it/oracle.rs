@@ -82,6 +82,14 @@ fn every_stock_ship_and_loadout_has_the_games_figures() {
 
 #[test]
 #[ignore = "needs Naev's data"]
+fn every_stock_ship_is_detected_and_identified_as_far_off_as_in_the_game() {
+    for (game, ours) in pairs(recorded("sensors.json")) {
+        assert_same_stats(&game["stats"], &ours["stats"], &game["ship"].to_string());
+    }
+}
+
+#[test]
+#[ignore = "needs Naev's data"]
 fn a_ship_with_no_outfits_named_is_stock() {
     let game = recorded("stock.json");
     let ours = simulate(&game.iter().map(|case| json!({ "ship": case["ship"] })).collect::<Vec<_>>());

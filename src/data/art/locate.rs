@@ -11,12 +11,14 @@ pub(crate) struct Search {
     /// The extensions that the game tries for this file, if it tries only some. [`Self::find`] tries them first, and
     /// then the rest, so that art which the game would miss can still be shown.
     preferred: &'static [&'static str],
+    /// Whether this is one of a ship's images that the game gives its sheet's extension.
+    follows_sheet: bool,
 }
 
 impl Search {
     fn new(places: &[(&str, &str)], extensions: &'static [&'static str]) -> Self {
         let paths = places.iter().filter_map(|(folder, name)| layers::join(folder, name)).collect();
-        Self { paths, extensions, preferred: &[] }
+        Self { paths, extensions, preferred: &[], follows_sheet: false }
     }
 
     pub fn image(folder: &str, name: &str) -> Self {
@@ -32,8 +34,9 @@ impl Search {
         Self::new(&[("gfx/outfit/space_polygon", name), ("gfx/outfit/space_polygon", stem)], &["xml"])
     }
 
-    pub fn sound(name: &str) -> Self {
-        Self::new(&[("snd/sounds", name)], &["ogg", "wav", "opus"])
+    pub fn sound(name: &str, era: Era) -> Self {
+        let any_era = Self::new(&[("snd/sounds", name)], Era::LATEST.rules().sound_extensions);
+        Self { preferred: era.rules().sound_extensions, ..any_era }
     }
 
     pub fn script(name: &str) -> Self {
@@ -56,7 +59,8 @@ impl Search {
 
     /// Narrows the search to the extension of `sheet`. The game expects a ship's other images to share it.
     pub fn beside(&self, sheet: &str) -> Self {
-        let shared = self.preferred.chunks(1).find(|ending| sheet.rsplit('.').next() == Some(ending[0]));
+        let tried = if self.follows_sheet && self.preferred.is_empty() { self.extensions } else { self.preferred };
+        let shared = tried.chunks(1).find(|ending| sheet.rsplit('.').next() == Some(ending[0]));
         Self { preferred: shared.unwrap_or(self.preferred), ..self.clone() }
     }
 
@@ -153,7 +157,7 @@ impl Pictures {
             let exact = format!("{bare}.{extension}");
             let places = [(folder.as_str(), exact.as_str()), (&folder, &bare)];
             let places = if name.is_empty() { &[] } else { &places[usize::from(!EXTENSIONS.contains(&extension))..] };
-            Search { preferred: rules.sheet_extensions, ..Search::new(places, &EXTENSIONS) }
+            Search { preferred: rules.sheet_extensions, follows_sheet: true, ..Search::new(places, &EXTENSIONS) }
         };
         let explicit = |path: &Option<At<String>>| path.as_ref().map(|path| Search::image("gfx", path));
         let model_folder = ship.model_folder();

@@ -22,9 +22,9 @@ const LISTED_IN: [(Referent, &[&str]); 3] =
 
 impl Referent {
     /// Where the file called `name` may be, if this is a kind of file.
-    pub fn search(self, name: &str) -> Option<Search> {
+    pub fn search(self, name: &str, era: Era) -> Option<Search> {
         match self {
-            Self::Sound => Some(Search::sound(name)),
+            Self::Sound => Some(Search::sound(name, era)),
             Self::Image(folder) => Some(Search::image(folder, name)),
             Self::Script => Some(Search::script(name)),
             Self::ShipScript => Some(Search::ship_script(name)),
@@ -34,6 +34,11 @@ impl Referent {
 }
 
 impl Catalogue {
+    /// Where the sound `name` may be, by the era of the file that names it.
+    pub(crate) fn sound(&self, name: &At<String>) -> Search {
+        Search::sound(name, self.era_of(name.at.origin()))
+    }
+
     /// Every name that there is for `referent`. A picture's has its extension, and a sound's has none.
     pub(crate) fn names_of(&self, referent: Referent) -> Vec<&str> {
         fn keys<V>(table: &BTreeMap<String, V>) -> Vec<&str> {
@@ -111,7 +116,7 @@ impl Catalogue {
     /// Where `name` is defined, or the start of the file that it names. A [`Referent::Body`] has no one place.
     pub(crate) fn place_of(&self, referent: Referent, name: &str) -> Option<Location> {
         let definitions = &self.definitions;
-        if let Some(search) = referent.search(name) {
+        if let Some(search) = referent.search(name, self.era()) {
             return Some(self.layers.origin(&search.find(&self.layers)?)?.location());
         }
         let defined = match referent {

@@ -5,7 +5,7 @@ use std::env;
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 use semver::Version;
 
-use super::installs::installs;
+use super::installs::{installs, packaged_in};
 use crate::{base::prelude::*, data::naev::Era};
 
 /// The folder of plugins, within the user's folder.
@@ -23,7 +23,9 @@ fn newest(roots: Vec<PathBuf>) -> Option<PathBuf> {
 /// The data of the newest installed game. `SHAKEDOWN_NAEV` names another place, or none when it is empty.
 pub(super) fn installed_game() -> Option<PathBuf> {
     match env::var_os("SHAKEDOWN_NAEV") {
-        Some(place) => Some(PathBuf::from(place)).filter(|place| place.is_dir()),
+        Some(place) => {
+            Some(PathBuf::from(place)).filter(|place| place.is_dir()).map(|top| packaged_in(&top).unwrap_or(top))
+        }
         None => newest(installs().to_vec()),
     }
 }

@@ -31,6 +31,14 @@ const STEAM: &[&str] = if cfg!(target_os = "macos") {
     &[".local/share/Steam", ".steam/steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam"]
 };
 
+/// Where the game's data lies in an unpacked AppImage, under an install's prefix, and in a macOS app.
+pub(super) const PACKAGED: [&str; 3] = ["usr/share/naev/dat", "share/naev/dat", "Contents/Resources/dat"];
+
+/// The game's data, if `top` is the top folder of a packaged game.
+pub(super) fn packaged_in(top: &Path) -> Option<PathBuf> {
+    PACKAGED.iter().map(|inner| top.join(inner)).find(|data| super::is_root(data))
+}
+
 /// The data roots to try. They need not exist.
 pub(super) fn installs() -> &'static [PathBuf] {
     static INSTALLS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::{
     Layer, Layers, Manifest, Role, discover,
+    installs::{PACKAGED, packaged_in},
     layer::Store,
     owner,
     scan::{FOLDERS, REFERRED_TO, relative},
@@ -40,7 +41,7 @@ impl Layers {
     pub fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let failed = |error: io::Error| storage::unreadable(&Origin::on_disk(path), &error);
         let place = path.canonical().map_err(failed)?;
-        if is_zip(path) || (path.is_dir() && enclosing_root(path).is_none()) {
+        if is_zip(path) || is_app_image(path) || (path.is_dir() && enclosing_root(path).is_none()) {
             return self.add_root(path);
         }
         let root = enclosing_root(path);
@@ -75,6 +76,27 @@ impl Layers {
             };
             path.filter(shows)
         })
+    }
+
+    /// A note if the folder or zip at `path` was opened and holds nothing that a game or a plugin could.
+    pub fn note_if_empty(&self, path: &Path) -> Option<String> {
+        let place = path.canonical().ok()?;
+        let layer = self.iter().find(|layer| layer.place == place && layer.role != Role::File)?;
+        let is_data = |path: &str| match path.split_once('/') {
+            Some((top, _)) => FOLDERS.contains(&top) || path.ends_with(".lua") || path.ends_with(".xml"),
+            None => TOP_FILES.contains(&path),
+        };
+        if layer.list("").any(is_data) {
+            return None;
+        }
+        let advice = enclosing_root(path).map(|root| format!("; it lies within {}, so name that", root.shown()));
+        Some(format!(
+            "{} holds no ships or other data. Shakedown looked for files in `ships/`, `outfits/` and the like, a \
+             `plugin.toml` or `plugin.xml`, a game in `dat/` or `{}/`, and plugins one folder down{}",
+            path.shown(),
+            PACKAGED[0],
+            advice.unwrap_or_default(),
+        ))
     }
 
     /// Adds a data root, a checkout, a plugin or a folder of plugins.
@@ -153,7 +175,15 @@ fn open_layers(path: &Path, era: Option<Era>) -> io::Result<Vec<Layer>> {
     if is_zip(path) {
         return Ok(vec![Layer::zip(path)?]);
     } else if !fs::metadata(path)?.is_dir() {
-        return Err(io::Error::other("it is not a folder or a zip"));
+        return Err(io::Error::other(match is_app_image(path) {
+            true => {
+                "it is a packed AppImage; run it with `--appimage-extract`, and open the `squashfs-root` that it makes"
+            }
+            false => "it is not a folder or a zip",
+        }));
+    }
+    if let Some(data) = packaged_in(path) {
+        return Ok(vec![Layer::of_folder(&data, Role::Game)?]);
     }
     let dat = path.join("dat");
     if is_root(&dat) {
@@ -195,6 +225,10 @@ fn plugins_in(folder: &Path, era: Option<Era>) -> Vec<PathBuf> {
 
 fn is_zip(path: &Path) -> bool {
     path.is_file() && user_files::has_extension(path, &["zip"])
+}
+
+fn is_app_image(path: &Path) -> bool {
+    path.is_file() && user_files::has_extension(path, &["appimage"])
 }
 
 pub(crate) fn is_root(folder: &Path) -> bool {

@@ -148,8 +148,8 @@ pub(crate) struct Definitions {
     pub effects: BTreeMap<String, Arc<Effect>>,
     /// The numbers that `constants.lua` sets.
     pub constants: Vec<(String, f64)>,
-    /// Why `constants.lua` could not be run.
-    pub constants_problem: Option<Diagnostic>,
+    /// Why `constants.lua` could not be run, or why a constant does not act as it is written.
+    pub constants_problems: Vec<Diagnostic>,
     /// Names used twice, and parents that are missing or circular.
     pub problems: Vec<Diagnostic>,
 }

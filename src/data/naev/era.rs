@@ -150,6 +150,7 @@ pub(super) mod spans {
     pub const NAIKARI: Eras = Eras::only(Naikari);
     pub const ONLY_8: Eras = Eras::only(V0_8);
     pub const AFTER_8: Eras = Eras::since(Naikari);
+    pub const AFTER_8_TO_13: Eras = Eras::between(Naikari, V0_13);
     pub const IN_9_AND_10: Eras = Eras::between(V0_9, V0_10);
     pub const TO_9: Eras = Eras::until(V0_9);
     pub const TO_10: Eras = Eras::until(V0_10);

@@ -17,7 +17,7 @@ pub(crate) enum StatKind {
 macro_rules! stats {
     ($($name:literal $eras:ident $(| $more:ident)? $(=> $variant:ident $($kind:ident)?)?
         $(.$note:ident($($with:expr)?))*,)*) => {
-        /// A stat that Shakedown works out. Some, such as those of stealth and jumps, are only for scripts to read.
+        /// A stat that Shakedown works out. Some, such as those of jumps and landing, are only for scripts to read.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Stat { $($($(#[doc = stringify!($kind)] $variant,)?)?)* }
 
@@ -54,7 +54,7 @@ stats! {
     "ammo_capacity" ALL => AmmoCapacity Percent,
     "accel_mod" FROM_11 => AccelMod Percent,
     "fuel_mod" AFTER_8 => FuelMod Percent,
-    "time_speedup" AFTER_8 => TimeSpeedup Percent,
+    "time_speedup" AFTER_8_TO_13 => TimeSpeedup Percent,
     "launch_reload" AFTER_8 => LaunchReload Percent,
     "fbay_capacity" AFTER_8 => FbayCapacity Percent,
     "fbay_rate" AFTER_8 => FbayRate Percent,
@@ -191,6 +191,12 @@ stats! {
     "mining_bonus" AFTER_8 => MiningBonus Percent,
     "ew_jump_detect" ALL => EwJumpDetect Percent,
     "tur_tracking" ALL => TurTracking Percent,
+    "fwd_tracking" FROM_14 => FwdTracking Percent,
+    "fuel_regen" AFTER_8 => FuelRegen Amount,
+    "ew_stealth" AFTER_8 => EwStealth Cost,
+    "ew_detected" FROM_13 => EwDetected Cost,
+    "ew_stealth_min" FROM_13 => EwStealthMin Cost,
+    "invincible" FROM_13 => Invincible Amount .flag(),
 
     // Other names for the stats above.
     "thrust" TO_10 => Accel .of_modifications(),
@@ -202,13 +208,8 @@ stats! {
 
     // Stats that the game knows and Shakedown does not work out.
     "misc_asteroid_scan" TO_9 .flag(),
-    "fuel_regen" AFTER_8,
-    "ew_stealth" AFTER_8,
     "ew_stealth_timer" AFTER_8,
     "ew_scanned_time" AFTER_8,
-    "ew_detected" FROM_13,
-    "ew_stealth_min" FROM_13,
-    "invincible" FROM_13 .flag(),
     "rdr_range" NAIKARI,
     "rdr_jump_range" NAIKARI,
     "rdr_jump_range_mod" NAIKARI,

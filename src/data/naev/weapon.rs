@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use serde::Deserialize;
 
-use super::{Emitter, Entry, Grid, Range, Stat};
+use super::{Emitter, Entry, Grid, Range, Rules, Stat};
 use crate::base::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +71,8 @@ pub(crate) struct Round {
     pub range: f64,
     /// The distance at which a bolt starts to fade.
     pub falloff: f64,
+    /// The age at which a missile, or a bolt that flies as one, starts to fade.
+    pub fades_after: Option<f64>,
     pub speed: f64,
     pub speed_max: f64,
     pub accel: f64,
@@ -127,6 +129,8 @@ pub(crate) struct Damage {
     pub disable: f64,
     /// The share of a target's absorption that the damage ignores.
     pub penetration: f64,
+    /// In 0.14, the momentum that a hit gives its target, in tonnes times pixels a second.
+    pub knockback: f64,
 }
 
 /// What a kind of damage does to shields and to armour, as factors.
@@ -247,8 +251,35 @@ impl Weapon {
         }
     }
 
+    /// The weapon without what only a later era reads of a bolt's or a missile's flight.
+    pub fn in_era(mut self, rules: &Rules) -> Self {
+        if !rules.rounds_are_alike {
+            self.round.fades_after = None;
+            if self.kind == WeaponKind::Bolt {
+                (self.round.guidance, self.round.accel, self.amount) = (Guidance::Unguided, 0.0, 0.0);
+            }
+        }
+        self
+    }
+
     pub fn uses_ammunition(&self) -> bool {
-        matches!(self.kind, WeaponKind::Launcher | WeaponKind::Bay)
+        match self.kind {
+            WeaponKind::Launcher | WeaponKind::Bay => true,
+            WeaponKind::Bolt => self.amount > 0.0,
+            WeaponKind::Beam => false,
+        }
+    }
+
+    /// Whether its rounds steer, and so need a target and a lock.
+    pub fn is_guided(&self) -> bool {
+        matches!(self.kind, WeaponKind::Bolt | WeaponKind::Launcher) && self.round.guidance != Guidance::Unguided
+    }
+
+    /// Whether its rounds fly as missiles do, which a bolt does if it has a motor or guidance.
+    pub fn fires_missiles(&self) -> bool {
+        self.kind == WeaponKind::Launcher
+            || self.is_guided()
+            || (self.kind == WeaponKind::Bolt && self.round.accel > 0.0)
     }
 
     /// The kind of weapon in a word or two, for lists.
@@ -273,9 +304,12 @@ impl Round {
         // From 0.14 a bolt may give its life in place of its range, and a missile its range in place of its life.
         let (speed, accel) = (amount("speed"), number("accel"));
         let range = if has("range") { amount("range") } else { speed * amount("duration") };
-        let to_cover_range =
-            2.0 * amount("range") / (speed + (speed * speed + 4.0 * accel.max(0.0) * amount("range")).sqrt()).max(1e-9);
-        let falloff_by_age = specific.get("duration_falloff").some_number().map(|age| age * speed);
+        // The game counts the whole of `accel · t²` here, and not half, so a round with a motor falls short.
+        let time_to_cover = |distance: f64| {
+            2.0 * distance / (speed + (speed * speed + 4.0 * accel.max(0.0) * distance).sqrt()).max(1e-9)
+        };
+        let fades_after = specific.get("duration_falloff").some_number();
+        let falloff_by_age = fades_after.map(|age| age * speed);
         Self {
             energy: amount("energy"),
             mass: specific.get("ammo_mass").or(specific.get("ship_mass")).number().max(0.0),
@@ -288,8 +322,9 @@ impl Round {
             duration: if has("duration") || speed + accel.max(0.0) == 0.0 {
                 amount("duration")
             } else {
-                to_cover_range
+                time_to_cover(amount("range"))
             },
+            fades_after: has("falloff").then(|| time_to_cover(amount("falloff"))).or(fades_after),
             steer_after: amount("iflockon"),
             guidance: match specific.get("ai").string().unwrap_or_default().to_ascii_lowercase().as_str() {
                 "seek" => Guidance::Seek,
@@ -312,6 +347,7 @@ impl Round {
                 physical: amount("damage/physical"),
                 disable: amount("damage/disable"),
                 penetration: number("damage/penetrate") / 100.0,
+                knockback: number("damage/knockback"),
             },
             look: ShotLook::read(specific),
             sound: specific.get("sound").some_text(),
@@ -320,11 +356,6 @@ impl Round {
             ship: specific.get("ship").some_text(),
             negative: [specific, specific.get("damage")].map(negative_amounts).concat(),
         }
-    }
-
-    /// Whether the round changes its speed or its course in flight.
-    pub fn is_powered(&self) -> bool {
-        self.accel != 0.0 || self.guidance != Guidance::Unguided
     }
 }
 

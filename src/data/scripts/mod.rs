@@ -44,10 +44,7 @@ impl Library {
     /// If two `definitions` have one name, the later wins.
     pub fn new<'a>(layers: Layers, definitions: impl Iterator<Item = &'a Definition>, has_base_game: bool) -> Self {
         let mut definitions = Definitions::gather(definitions);
-        match constants::constants(&layers) {
-            Ok(constants) => definitions.constants = constants,
-            Err(problem) => definitions.constants_problem = Some(problem),
-        }
+        (definitions.constants, definitions.constants_problems) = constants::constants(&layers);
         Self { files: ScriptFiles::new(layers), definitions: Arc::new(definitions), has_base_game }
     }
 }

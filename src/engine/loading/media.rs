@@ -1,6 +1,4 @@
-//! Pictures and sounds as assets.
-
-use std::io::Cursor;
+//! Pictures as assets.
 
 use bevy::{
     asset::{LoadContext, RenderAssetUsages},
@@ -9,10 +7,9 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 use image::{RgbaImage, imageops};
-use rodio::Source;
 
 use super::{loaders::Decode, stencil::Stencil};
-use crate::{base::diagnostic::Severity, model::prelude::*};
+use crate::model::prelude::*;
 
 /// A sprite sheet, premultiplied by alpha.
 #[derive(Asset, TypePath, Clone)]
@@ -72,43 +69,4 @@ fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat, sampler: ImageSam
         sampler: ImageSampler::Descriptor(sampler),
         ..Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD)
     }
-}
-
-/// A sound that has been decoded once on loading, since Bevy panics on playing one that cannot be.
-#[derive(Asset, TypePath, Clone)]
-pub(crate) struct Sound(pub Handle<AudioSource>);
-
-impl Decode for Sound {
-    fn decode(origin: Origin, bytes: Vec<u8>, context: &mut LoadContext) -> Result<Self, Diagnostic> {
-        let source = AudioSource { bytes: bytes.into() };
-        let silent = |cause| {
-            Diagnostic::new(Code::UnknownSound, &origin.location(), format!("cannot play the sound: {cause}"))
-                .graded(Severity::Note)
-        };
-        decode_sound(&source).map_err(silent)?;
-        Ok(Self(context.add_labeled_asset("sound".to_owned(), source)))
-    }
-}
-
-/// Why a sound cannot be played.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SoundError {
-    #[error(transparent)]
-    Undecodable(#[from] rodio::decoder::DecoderError),
-    #[error("it holds no samples")]
-    Empty,
-}
-
-/// A sound's samples in mono, and how many there are to a second.
-pub(crate) fn decode_sound(source: &AudioSource) -> Result<(Vec<f32>, u32), SoundError> {
-    let decoder = rodio::Decoder::builder()
-        .with_byte_len(source.bytes.len() as u64)
-        .with_data(Cursor::new(source.clone()))
-        .build()?;
-    let channels = usize::from(decoder.channels().get());
-    let rate = decoder.sample_rate().get();
-    let samples: Vec<f32> = decoder.take(limits::SOUND_SAMPLES).collect();
-    let mono: Vec<f32> =
-        samples.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32).collect();
-    if mono.is_empty() { Err(SoundError::Empty) } else { Ok((mono, rate)) }
 }

@@ -8,6 +8,7 @@ mod assemble;
 mod files;
 mod loaders;
 mod media;
+mod sound;
 mod source;
 mod stencil;
 mod watch;
@@ -24,7 +25,8 @@ pub(crate) use art::{ArtLoader, ArtStore, SceneAssets, await_pictures, plugin as
 pub(crate) use assemble::LiveChoices;
 pub(crate) use files::{DataAssets, DataFiles};
 pub use loaders::ShipAsset;
-pub(crate) use media::{Picture, Sound, Texture, decode_sound};
+pub(crate) use media::{Picture, Texture};
+pub(crate) use sound::{Sound, decode_sound};
 pub(crate) use source::LiveLayers;
 use source::SourceReader;
 pub(crate) use watch::Watch;

@@ -47,7 +47,12 @@ fn burn(
         for &victim in in_the_way.filter(|victim| !weapon.round.hits_only_target || armed.target == Some(**victim)) {
             if let Some(at) = colliders.swept_contact(victim, [from, to], direction, gun.shape().extent) {
                 let (blow, from) = (gun.blow(&rating, dt), Some((craft.parent(), Place::Slot(slot.id()))));
-                strikes.0.push(Strike { gun: Some(gun.clone()), from, ..Strike::new(victim, at, blow) });
+                strikes.0.push(Strike {
+                    gun: Some(gun.clone()),
+                    from,
+                    heading: armed.aim,
+                    ..Strike::new(victim, at, blow)
+                });
             }
         }
     }

@@ -78,7 +78,11 @@ fn fight(
             reach: foe.blueprint.reach(),
             is_stronger: foe.blueprint.strength() > own.blueprint.strength(),
         };
-        *cockpit.controls = cockpit.tactics.0.fly(&craft, &foe, dt);
+        let mut controls = cockpit.tactics.0.fly(&craft, &foe, dt);
+        // The pilot counts on drag to hold its speed down, and without any its passes would grow ever longer.
+        let has_no_drag = cockpit.ship.is_some_and(|ship| ship.in_force.drag == 0.0);
+        controls.thrust &= !has_no_drag || own.motion.velocity.dot(own.motion.forward()) < own.top_speed.0;
+        *cockpit.controls = controls;
     }
 }
 

@@ -133,6 +133,7 @@ fn update(
     for (entity, mut scripted, ship, time_rate, health, cooling) in &mut ships {
         let is_idle = health.is_disabled() || cooling.is_running();
         if health.is_alive() && (!is_idle || ship.fitted.rules.updates_while_idle) {
+            scripted.regain_fuel(&ship.in_force, time_rate.own_time(dt.0));
             scripted.advance(time_rate.own_time(dt.0)).for_each(|cue| cues.add(entity, cue));
         }
     }

@@ -48,6 +48,8 @@ pub(super) struct Strike {
     pub blow: Blow,
     /// The velocity of the shot, which knocks the victim back.
     pub velocity: DVec2,
+    /// The direction in which a weapon's own knockback pushes.
+    pub heading: f64,
     /// The number of steps since the shot was fired.
     pub steps: u32,
 }
@@ -55,7 +57,7 @@ pub(super) struct Strike {
 impl Strike {
     /// A strike that comes from no gun, and knocks nothing back.
     pub fn new(victim: Entity, at: DVec2, blow: Blow) -> Self {
-        Self { victim, at, gun: None, from: None, blow, velocity: DVec2::ZERO, steps: 0 }
+        Self { victim, at, gun: None, from: None, blow, velocity: DVec2::ZERO, heading: 0.0, steps: 0 }
     }
 }
 
@@ -133,6 +135,7 @@ fn take_strikes(
         // Shots carry their ship's velocity, so with no bound two ships could knock each other ever faster.
         motion.velocity +=
             strike.velocity * if strike.gun.is_some() { harm.knockback.clamp(-1.0, 1.0) } else { harm.knockback };
+        motion.velocity += DVec2::from_angle(strike.heading) * harm.kick;
         energy.level = (energy.level + harm.energy).min(energy.max);
         let dealt = (strike.gun.is_some() || blow.is_lingering).then_some(blow.total());
         let attacker = strike.from.map(|(shooter, _)| shooter);

@@ -45,7 +45,8 @@ pub struct Speed(pub f64);
 #[reflect(Component)]
 pub struct TimeMod(pub f64);
 
-/// The pixels a second at which drag balances a craft's thrust, with full magazines.
+/// The pixels a second at which drag balances a craft's thrust, with full magazines. With no drag it is the craft's
+/// [`Speed`], which autopilots then keep to.
 #[derive(Component)]
 pub(crate) struct TopSpeed(pub f64);
 
@@ -162,7 +163,7 @@ pub(super) fn put_in_force(cause: Cause) -> impl EntityCommand {
             Energy { max, ..energy },
             Protection(defences),
             Signature(performance.presence),
-            TopSpeed(performance.top_speed),
+            TopSpeed(performance.cruising_speed()),
             TimeRate(performance.time_rate),
         ));
         write_if_new(&mut craft, TimeMod(performance.time_mod));

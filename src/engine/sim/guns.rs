@@ -3,15 +3,12 @@
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{craft::CraftRng, shots::Launch, *};
-use crate::{
-    data::naev::Guidance,
-    model::{
-        blueprint::Gun,
-        fitting::Rating,
-        flight::{GunState, Lock},
-        prelude::*,
-        script::{Cue, Hook},
-    },
+use crate::model::{
+    blueprint::Gun,
+    fitting::Rating,
+    flight::{GunState, Lock},
+    prelude::*,
+    script::{Cue, Hook},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,7 +84,7 @@ impl Armed {
     }
 
     pub fn needs_lock(&self) -> bool {
-        self.gun.weapon.kind == WeaponKind::Launcher && self.gun.weapon.round.guidance != Guidance::Unguided
+        self.gun.weapon.is_guided()
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     *,
 };
 use crate::{
-    data::naev::{Blast, Guidance},
+    data::naev::Blast,
     model::{
         blueprint::Gun,
         fitting::Rating,
@@ -66,8 +66,7 @@ impl Shot {
         let heading = heading + if rating.spread > 0.0 { rating.spread * (rng.f64() - 0.5) } else { 0.0 };
         let speed = rating.speed + weapon.speed_dispersion * aim::random_normal(rng, 1.0);
         let motion = Motion { velocity: start.velocity + DVec2::from_angle(heading) * speed, heading, ..start };
-        let is_guided = weapon.round.guidance != Guidance::Unguided;
-        let seeker = is_guided.then(|| Seeker::new(&motion, tracking, &gun.rules, rng.fork()));
+        let seeker = weapon.is_guided().then(|| Seeker::new(&motion, tracking, &gun.rules, rng.fork()));
         let previous = start.position;
         Self {
             gun,
@@ -226,6 +225,7 @@ fn strike(
             from: Some(shot.from),
             blow: shot.blow(),
             velocity: shot.motion.velocity,
+            heading: shot.motion.velocity.to_angle(),
             steps: shot.steps,
         };
         strikes.0.extend(struck.into_iter().map(hit));

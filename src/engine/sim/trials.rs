@@ -35,6 +35,9 @@ pub(crate) struct Trials {
     /// Whether the limit on fighters kept some in their bays, which makes the damage too low.
     #[serde(skip)]
     pub held_fighters_back: bool,
+    /// Whether no drag limits its speed.
+    #[serde(skip)]
+    has_no_top_speed: bool,
     /// What went wrong in its scripts.
     #[serde(skip)]
     pub findings: Vec<Diagnostic>,
@@ -76,10 +79,11 @@ impl Trials {
         (!cancel.is_set()).then_some(trials)
     }
 
-    /// Why the results may differ from the game's, beyond what the ship's figures say.
-    pub fn caveat(&self) -> Option<String> {
-        self.held_fighters_back
-            .then(|| format!("the damage is that of the first {} fighters, which is the limit", limits::FIGHTERS))
+    /// Why results are missing, or may differ from the game's beyond what the ship's figures say.
+    pub fn caveats(&self) -> Vec<String> {
+        let held = format!("the damage is that of the first {} fighters, which is the limit", limits::FIGHTERS);
+        let unlimited = "with no drag there is no top speed to reach or to stop from".to_owned();
+        self.held_fighters_back.then_some(held).into_iter().chain(self.has_no_top_speed.then_some(unlimited)).collect()
     }
 
     pub fn rows(&self) -> [Row; 7] {
@@ -104,8 +108,10 @@ impl Trials {
     /// Measures the time to top speed, and then the distance to stop.
     fn sprint(&mut self, blueprint: &Arc<Blueprint>) {
         let mut flight = Manoeuvre::new(blueprint);
-        let top = blueprint.performance().top_speed;
-        self.time_to_top_speed = flight.until(|_| THRUST, |motion| top > 0.0 && motion.velocity.length() >= 0.99 * top);
+        let top = blueprint.performance().cruising_speed();
+        self.has_no_top_speed = blueprint.performance().top_speed.is_infinite();
+        let sprint = flight.until(|_| THRUST, |motion| top > 0.0 && motion.velocity.length() >= 0.99 * top);
+        self.time_to_top_speed = sprint.filter(|_| !self.has_no_top_speed);
         let start = flight.motion().position.x;
         let brake = |motion: &Motion| Controls {
             reverse: true,

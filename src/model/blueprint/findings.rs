@@ -23,7 +23,7 @@ impl Fitted {
         let of_scripts = self.scripts.findings.iter().chain(&self.scripts.later_findings);
         let of_scripts = of_scripts.filter(|finding| finding.code != Code::MissingFile);
         let mut found: Vec<Diagnostic> =
-            of_scripts.chain(&self.library().definitions.constants_problem).map(as_logged).collect();
+            of_scripts.chain(&self.library().definitions.constants_problems).map(as_logged).collect();
         found.extend(self.removals());
         let mut rest_on = |kind, name: &str, defined: Option<&At<String>>| {
             found.extend(catalogue.unreadable_sources(kind, name, defined.is_none()).cloned());
@@ -166,7 +166,7 @@ impl Blueprint {
     pub fn grounding(&self, label: &str) -> Option<String> {
         let ShipDesign { fitted, figures, .. } = self.as_ship()?;
         let is_certain = |fault: &&Fault| match fault {
-            Fault::Misfit(..) | Fault::Leaks => true,
+            Fault::Misfit(..) | Fault::Leaks | Fault::Frozen => true,
             Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.wanted.is_none()),
             Fault::Negative(figure) | Fault::Zero(figure) => figures.caveats(*figure).is_empty(),
             Fault::Overloaded => figures.caveats(Figure::EngineLimit).is_empty(),

@@ -162,7 +162,7 @@ impl Gun {
         depth: usize,
     ) -> Option<Self> {
         let (definitions, rules) = (&catalogue.definitions, fitted.rules);
-        let mut weapon = definitions.weapon(outfit)?;
+        let mut weapon = definitions.weapon(outfit)?.in_era(&rules);
         if is_test {
             weapon.round.energy = 0.0;
             weapon.round.mass = 0.0;
@@ -173,8 +173,8 @@ impl Gun {
                 (None, false, false, false);
         }
         let round = &weapon.round;
-        let find =
-            |name: &Option<At<String>>, search: fn(&str) -> Search| search(name.as_ref()?).find(&catalogue.layers);
+        let image = |name: &Option<At<String>>| Search::shot(name.as_ref()?).find(&catalogue.layers);
+        let sound = |name: &Option<At<String>>| catalogue.sound(name.as_ref()?).find(&catalogue.layers);
         let fighter = round.ship.as_ref().and_then(|name| definitions.ships.get(name.as_str()));
         let aids = Aids { test_weapons: aids.armed_fighters, ..aids };
         let fighter = fighter.filter(|_| depth < limits::BAY_DEPTH).map(|ship| {
@@ -190,10 +190,10 @@ impl Gun {
             art: Some(catalogue.art.clone()),
             shape: OnceLock::new(),
             damage_type: fitted.damage_type(outfit, &round.damage.kind),
-            image: find(&round.look.image, Search::shot),
-            image_end: find(&round.look.image_end, Search::shot),
-            sound: find(&round.sound, Search::sound),
-            sound_hit: find(&round.sound_hit, Search::sound),
+            image: image(&round.look.image),
+            image_end: image(&round.look.image_end),
+            sound: sound(&round.sound),
+            sound_hit: sound(&round.sound_hit),
             trail: round.trail.as_ref().and_then(|emitter| stand_in::trail(catalogue, &emitter.trail)),
             findings: findings::of_weapon(catalogue, &weapon, fighter.as_deref()),
             rating: weapon.rated(stats, &rules),

@@ -12,6 +12,7 @@ pub(crate) struct Performance {
     pub thrust: f64,
     pub turn: f64,
     pub speed: f64,
+    /// It is infinite where there is no drag.
     pub top_speed: f64,
     pub time_mod: f64,
     /// The seconds that pass for this craft in each second of the world.
@@ -19,6 +20,14 @@ pub(crate) struct Performance {
     pub energy: f64,
     pub defences: Defences,
     pub presence: Presence,
+}
+
+#[cfg(feature = "engine")]
+impl Performance {
+    /// The fastest that autopilots fly and gauges show: the top speed, or `speed` if there is none.
+    pub fn cruising_speed(&self) -> f64 {
+        if self.top_speed.is_finite() { self.top_speed } else { self.speed }
+    }
 }
 
 impl From<&Figures> for Performance {
@@ -44,9 +53,10 @@ impl From<&Figures> for Performance {
                 damage_taken: stats[Stat::DamageTaken],
                 dynamos: [Stat::ShieldDynamo, Stat::ArmourDynamo, Stat::AbsorbDynamo]
                     .map(|stat| (stats[stat] / 100.0).clamp(0.0, 1.0)),
+                is_invincible: stats[Stat::Invincible] > 0.0,
                 rules: figures.rules,
             },
-            presence: Presence::of(figures[Figure::Mass], stats, figures.rules.tracking),
+            presence: Presence::of(figures),
         }
     }
 }

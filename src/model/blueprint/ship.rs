@@ -53,7 +53,7 @@ impl Blueprint {
         if let Some(lent) = exhausts.iter().find(is_lent) {
             lacks.push(format!("Leaving a stand-in trail, since there is no trail {}.", quoted(&lent.name)));
         }
-        let sound = |name: &Option<At<String>>| Search::sound(name.as_ref()?).find(&catalogue.layers);
+        let sound = |name: &Option<At<String>>| catalogue.sound(name.as_ref()?).find(&catalogue.layers);
         let afterburner = fitted.outfits().find_map(|(_, outfit)| sound(&outfit.afterburner()?.sound));
         let splash = fitted.library().definitions.damage_type("explosion_splash");
         let design = ShipDesign { fitted, figures, flown: Arc::new(flown), flown_figures, armoury, splash };

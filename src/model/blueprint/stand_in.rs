@@ -20,7 +20,8 @@ pub(super) fn trail(catalogue: &Catalogue, name: &str) -> Option<Arc<Trail>> {
 /// The path of the sound of `ship`'s engine. Where the game's own sounds are absent, one stands in for it.
 pub(super) fn engine_sound(catalogue: &Catalogue, ship: &Ship, lacks: &mut Vec<String>) -> Option<String> {
     let name = ship.info.sound.as_ref()?;
-    let find = |name| Search::sound(name).find(&catalogue.layers);
+    let era = catalogue.era_of(name.at.origin());
+    let find = |name| Search::sound(name, era).find(&catalogue.layers);
     find(name).or_else(|| {
         let lent = find(ENGINE_SOUND).filter(|_| !catalogue.game_has("snd/sounds/"))?;
         lacks.push(format!("Heard with a stand-in, since there is no sound {}.", quoted(name)));

@@ -138,7 +138,7 @@ impl Blueprint {
             mounts: mounts(catalogue, &chassis),
             exhausts: marks(&chassis),
             sounds: Sounds {
-                engine: Search::sound("shakedown/engine_heavy").find(&catalogue.layers),
+                engine: Search::sound("shakedown/engine_heavy", Era::BUILT_IN).find(&catalogue.layers),
                 ..Sounds::default()
             },
             lacks: Vec::from_iter(
@@ -236,7 +236,7 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
     };
     Gun {
         name: armament.title.clone(),
-        sound: Search::sound(&format!("shakedown/{sound}")).find(&catalogue.layers),
+        sound: Search::sound(&format!("shakedown/{sound}"), Era::BUILT_IN).find(&catalogue.layers),
         trail: (kind == Launcher).then(|| Arc::new(Trail::plain(2.5, 0.8, TrailLook::Plain, [0.9, 0.9, 0.88, 0.55]))),
         weapon,
         rating,

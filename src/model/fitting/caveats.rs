@@ -99,9 +99,6 @@ impl Fitted {
             let name = || quoted(&outfit.name);
             let negative = weapon.negative.iter().chain(&weapon.round.negative);
             caveats.extend(negative.map(|field| format!("takes the negative `{field}` of {} as 0", name())));
-            if weapon.kind == WeaponKind::Bolt && weapon.round.is_powered() && self.rules.powered_bolts {
-                caveats.push(format!("flies the shots of {} straight and at one speed", name()));
-            }
         }
         caveats.sort_unstable();
         caveats.dedup();

@@ -5,10 +5,13 @@ use std::{ops::Index, sync::OnceLock};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{Modifiers, WeaponGroup};
-use crate::model::{
-    flight::{Barrage, Blow, Period},
-    measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures, as_text},
-    prelude::*,
+use crate::{
+    data::naev::Tracking,
+    model::{
+        flight::{Barrage, Blow, Period},
+        measure::{JsonNumber, Measure, Measures, Quantity, WeaponMeasures, as_text},
+        prelude::*,
+    },
 };
 
 macro_rules! figures {
@@ -60,6 +63,10 @@ figures! {
     WeaponRange "weapon_range" "Weapon range" "px" 1,
     WeaponEnergy "energy_per_second" "Energy to fire" "MW" -1,
     BatteryLasts "battery_seconds" "Battery lasts" "s" 1,
+    FuelRegen "fuel_regen" "Fuel regen" "units/s" 1,
+    Detection "ew_detection" "Detection range" "px" -1,
+    Signature "ew_signature" "Signature range" "px" -1,
+    Stealth "ew_stealth" "Stealth range" "px" -1,
 }
 
 impl Figure {
@@ -67,17 +74,18 @@ impl Figure {
 
     /// Every figure, in the order and under the headings of the tables that users see.
     #[rustfmt::skip]
-    pub(crate) const GROUPS: [(&str, &[Self]); 6] = {
+    pub(crate) const GROUPS: [(&str, &[Self]); 7] = {
         use Figure::*;
         [
             ("Handling", &[Mass, EngineLimit, Thrust, Turn, Speed, SpeedMax, TimeMod]),
             ("Defence", &[EffectiveHealth, Armour, ArmourRegen, Absorb, Shield, ShieldRegen]),
+            ("Visibility", &[Detection, Signature, Stealth]),
             ("Weapons", &[
                 DamagePerSecond, ShieldDamage, ArmourDamage, Disable, BurstDamage, SustainedDamage, WeaponRange,
                 WeaponEnergy, BatteryLasts,
             ]),
             ("Power", &[Energy, EnergyRegen, CpuMax, Cpu]),
-            ("Stores", &[Crew, CargoCapacity, FuelMax, FuelConsumption, Jumps, JumpDelay]),
+            ("Stores", &[Crew, CargoCapacity, FuelMax, FuelRegen, FuelConsumption, Jumps, JumpDelay]),
             ("Price", &[PriceHull, PriceStock, PriceFitted]),
         ]
     };
@@ -149,9 +157,12 @@ pub(crate) enum Fault {
     Overloaded,
     #[error("its `fuel_regen` is below zero")]
     Leaks,
+    #[error("its `action_speed` stops its time")]
+    Frozen,
 }
 
 /// All the figures of a fitted ship, indexed by [`Figure`]. It serialises to the JSON that `stats --json` prints.
+/// The top speed is infinite if the data sets a drag of 0.
 #[derive(Clone, Debug)]
 pub struct Figures {
     pub(super) values: [f64; Figure::COUNT],
@@ -221,6 +232,21 @@ impl Figures {
         &self.barrage.get_or_init(|| BarrageFigures::of(self)).0
     }
 
+    /// Whether the ship's era has `figure`. One that it lacks reads as 0, and is `null` in JSON.
+    pub fn has(&self, figure: Figure) -> bool {
+        match figure {
+            Figure::Detection | Figure::Signature => self.rules.tracking != Tracking::Radar,
+            Figure::Stealth => matches!(self.rules.tracking, Tracking::SignatureDivided | Tracking::Signature),
+            _ => true,
+        }
+    }
+
+    /// The groups of [`Figure::GROUPS`], with only the figures that the ship's era has.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = (&'static str, Vec<Figure>)> {
+        let own = |group: &[Figure]| Vec::from_iter(group.iter().copied().filter(|&figure| self.has(figure)));
+        Figure::GROUPS.map(|(title, group)| (title, own(group))).into_iter().filter(|(_, group)| !group.is_empty())
+    }
+
     /// Whether the game would let the ship take off.
     pub fn is_spaceworthy(&self) -> bool {
         self.faults.is_empty()
@@ -249,7 +275,7 @@ impl Figures {
             measures: group.measures(),
         };
         Measures {
-            own: Figure::all().map(|figure| self.measure(figure)).collect(),
+            own: Figure::all().filter(|&figure| self.has(figure)).map(|figure| self.measure(figure)).collect(),
             weapons: self.weapons.iter().map(weapon).collect(),
         }
     }
@@ -262,12 +288,11 @@ impl Figures {
 impl Serialize for Figures {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
-        // The tanks are full, so `fuel` is `fuel_max`.
-        for (key, value) in
-            Figure::all().map(|figure| (figure.key(), self[figure])).chain([("fuel", self[Figure::FuelMax])])
-        {
-            object.serialize_entry(key, &JsonNumber(value))?;
+        for figure in Figure::all() {
+            object.serialize_entry(figure.key(), &self.has(figure).then(|| JsonNumber(self[figure])))?;
         }
+        // The tanks are full.
+        object.serialize_entry("fuel", &JsonNumber(self[Figure::FuelMax]))?;
         object.serialize_entry("spaceworthy", &self.is_spaceworthy())?;
         let uncertain = Figure::all().filter(|figure| !self.caveats(*figure).is_empty());
         object.serialize_entry("uncertain", &uncertain.map(Figure::key).collect::<Vec<_>>())?;

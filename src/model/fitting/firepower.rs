@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{Figure, Fitted, Modifiers, Rating};
 use crate::{
-    data::naev::{Ammunition, DamageType, Guidance, Round, Tracking, Weapon},
+    data::naev::{Ammunition, DamageType, Round, Tracking, Weapon},
     model::{
         flight::Blow,
         measure::{JsonNumber, Measure, Quantity},
@@ -77,17 +77,16 @@ impl WeaponGroup {
     /// The figures of one copy, without those that do not apply to its kind of weapon.
     pub fn measures(&self) -> Vec<Measure> {
         let Self { weapon, rating, .. } = self;
-        let is_launcher = weapon.kind == WeaponKind::Launcher;
-        let (is_beam, is_guided) = (weapon.kind == WeaponKind::Beam, weapon.round.guidance != Guidance::Unguided);
-        let speed = if is_launcher { rating.range / rating.life.max(1e-9) } else { rating.speed };
+        let (is_beam, has_magazine) = (weapon.kind == WeaponKind::Beam, weapon.uses_ammunition());
         let others = [
             (true, quantity("penetration", "Penetration", "%", 1), 100.0 * self.volley.penetration),
             (true, quantity("range", "Range", "px", 1), rating.range),
-            (!is_beam, quantity("shot_speed", "Shot speed", "px/s", 1), speed),
+            (!is_beam, quantity("shot_speed", "Shot speed", "px/s", 1), rating.mean_speed(weapon)),
             (true, quantity("swivel", "Swivel", "°", 1), rating.swivel.to_degrees()),
-            (is_launcher && is_guided, quantity("lock_time", "Lock time", "s", -1), rating.lockon),
-            (is_launcher, quantity("ammunition", "Ammunition", "", 1), rating.capacity.into()),
-            (is_launcher, quantity("reload_time", "Reload", "s", -1), rating.reload),
+            (weapon.is_guided(), quantity("lock_time", "Lock time", "s", -1), rating.lockon),
+            (has_magazine, quantity("ammunition", "Ammunition", "", 1), rating.capacity.into()),
+            (has_magazine, quantity("reload_time", "Reload", "s", -1), rating.reload),
+            (rating.knockback != 0.0, quantity("knockback", "Knockback", "t·px/s", 1), rating.knockback),
         ];
         let others = others.into_iter().filter(|(applies, ..)| *applies).map(|(_, quantity, value)| quantity.at(value));
         let rates = self.rates().into_iter().map(|(figure, rate)| figure.quantity().at(rate));
@@ -110,8 +109,8 @@ impl WeaponGroup {
     pub fn volleys_at(&self, distance: f64) -> f64 {
         let strength = match self.weapon.kind {
             _ if distance > self.rating.range => 0.0,
-            WeaponKind::Bolt => self.rating.strength(distance / self.rating.speed.max(1.0)),
-            _ => 1.0,
+            WeaponKind::Beam => 1.0,
+            _ => self.rating.strength(distance / self.rating.mean_speed(&self.weapon).max(1.0)),
         };
         strength * self.rating.cadence(self.weapon.kind) * self.count as f64
     }
@@ -144,7 +143,10 @@ impl Weapon {
         );
         let [shield, armour] =
             exchange([kind.shield, kind.armour], [converts.shield_to_armour, converts.armour_to_shield]);
-        Blow { physical, disable, kind: DamageType { shield, armour, ..kind }, ..plain }
+        // A weapon's own knockback takes the place of its damage type's, and does not fade.
+        let knockback = if rating.knockback == 0.0 { kind.knockback } else { 0.0 };
+        let momentum = rating.knockback * if self.kind == WeaponKind::Beam { share } else { 1.0 };
+        Blow { physical, disable, momentum, kind: DamageType { shield, armour, knockback, ..kind }, ..plain }
     }
 
     /// The damage of one hit before any of the ship's stats are applied.

@@ -164,7 +164,7 @@ impl Fitted {
             let wanted = fit.slots.get(&slot.id).or(stock).filter(|name| !name.is_empty()).cloned();
             let fitted = wanted.as_deref().and_then(outfit);
             FittedSlot {
-                weapon: fitted.as_ref().and_then(|outfit| definitions.weapon(outfit)).map(Arc::new),
+                weapon: fitted.as_ref().and_then(|outfit| Some(Arc::new(definitions.weapon(outfit)?.in_era(&rules)))),
                 is_unreadable: wanted.as_deref().is_some_and(|name| {
                     catalogue.unreadable_sources(Kind::Outfit, name, fitted.is_none()).next().is_some()
                 }),

@@ -4,14 +4,24 @@ use std::sync::OnceLock;
 
 use super::{Figure, Figures, Fitted, Modifiers, Term, WeaponGroup, modifiers::Contribution};
 use crate::{
-    data::{naev::Ammunition, prelude::*},
-    model::flight::Blow,
+    data::{
+        naev::{Ammunition, Tracking},
+        prelude::*,
+    },
+    model::flight::{Blow, Presence},
 };
 
 /// The least fraction of damage that a ship is taken to suffer, so that its effective health stays finite.
 const LEAST_DAMAGE_TAKEN: f64 = 0.01;
-/// The game's time units that one jump takes.
-const JUMP_TIME: f64 = 10_000.0;
+/// The range of every ship's sensors in 0.8, in pixels.
+const SENSOR_RANGE: f64 = 7500.0;
+/// Each figure that is in doubt whenever another is, with that other.
+const FOLLOWERS: [(Figure, Figure); 4] = [
+    (Figure::Detection, Figure::Mass),
+    (Figure::Signature, Figure::Mass),
+    (Figure::Stealth, Figure::Mass),
+    (Figure::FuelRegen, Figure::FuelMax),
+];
 
 impl Fitted {
     /// The figures with tanks and magazines full.
@@ -20,6 +30,11 @@ impl Fitted {
         let mut figures = self.add_up(&contributions);
         figures.faults = self.faults(&figures);
         self.add_caveats(&mut figures, contributions);
+        for (follower, leader) in FOLLOWERS {
+            let is_new = |why: &&String| figures.has(follower) && !figures.caveats(follower).contains(why);
+            let shared: Vec<String> = figures.caveats(leader).iter().filter(is_new).cloned().collect();
+            figures.caveats[follower as usize].extend(shared);
+        }
         figures
     }
 
@@ -48,6 +63,7 @@ impl Fitted {
         ledger.mass();
         ledger.movement();
         ledger.health();
+        ledger.visibility();
         ledger.prices();
         ledger.weapons();
 
@@ -75,13 +91,17 @@ impl Ledger<'_> {
             .plus(Stat::Crew)
             .whole(f64::round);
         self.hull(Figure::FuelMax, Hull::Fuel).plus(Stat::Fuel).times(Stat::FuelMod).whole(f64::trunc);
+        self.hull(Figure::FuelRegen, Hull::FuelRegen).plus(Stat::FuelRegen);
         self.hull(Figure::FuelConsumption, Hull::FuelConsumption).times(Stat::FuelUsageMod);
         let fuel = self.figures[Figure::FuelMax];
         let per_jump = self.figures[Figure::FuelConsumption];
         self.open(Figure::Jumps)
             .add(if per_jump > 0.0 { fuel / per_jump } else { 0.0 }, "fuel ÷ fuel per jump", None)
             .whole(f64::floor);
-        self.open(Figure::JumpDelay).add(JUMP_TIME, "every ship", None).times(Stat::JumpDelay).whole(f64::trunc);
+        self.open(Figure::JumpDelay)
+            .add(fitted.rules.jump_time, "every ship", None)
+            .times(Stat::JumpDelay)
+            .whole(f64::trunc);
         self.hull(Figure::TimeMod, Hull::TimeMod).times(Stat::TimeMod);
         self.hull(Figure::CpuMax, Hull::Cpu).plus(Stat::CpuMax).times(Stat::CpuMod).whole(f64::floor);
         let cpu = self.figures[Figure::CpuMax];
@@ -137,13 +157,48 @@ impl Ledger<'_> {
             self.figures.unladen[index] = self.figures[figure];
             self.open(figure).multiply(overload, "mass is over the engine's limit");
         }
-        if rules.speed_mod_eases_drag {
-            // With a drag above 50, a step of 1/60 s would overshoot.
-            self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod].max(0.0)).min(50.0);
+        if rules.speed_mod_eases_drag && rules.drag > 0.0 {
+            self.figures.drag = (rules.drag / self.figures.modifiers[Stat::SpeedMod].max(0.0)).min(Rules::MOST_DRAG);
         }
         let (speed, thrust, drag) = (self.figures[Figure::Speed], self.figures[Figure::Thrust], self.figures.drag);
         self.open(Figure::SpeedMax).add(speed, "speed", None);
-        self.add(thrust / drag, &format!("thrust ÷ {} drag", rounded(drag, 4)), None);
+        if drag > 0.0 {
+            self.add(thrust / drag, &format!("thrust ÷ {} drag", rounded(drag, 4)), None);
+        } else if thrust > 0.0 {
+            *self.value() = f64::INFINITY;
+            self.note("→ no limit".to_owned(), false, "`PHYSICS_SPEED_DAMP` is 0, so no drag holds it back", None);
+        }
+    }
+
+    /// The distances from which plain sensors notice the ship, identify it and uncover it, in open space.
+    fn visibility(&mut self) {
+        let (rules, mass) = (self.fitted.rules, self.figures[Figure::Mass].max(0.0));
+        let (signature, divides) = match rules.tracking {
+            Tracking::Radar => return,
+            Tracking::Evasion => {
+                let plain = format!("{SENSOR_RANGE} × (0.3 + √mass ÷ 30)");
+                self.open(Figure::Detection).add(SENSOR_RANGE * Presence::bulk(mass), &plain, None);
+                let detection = *self.shown_by(&[Stat::EwHide], true).value();
+                self.open(Figure::Signature).add(detection, "detection range", None);
+                self.multiply(1.0 / 1.15, "a ship at rest is identified only this much nearer");
+                return;
+            }
+            Tracking::SignatureDivided => (Stat::EwEvade, true),
+            Tracking::Signature => (Stat::EwSignature, false),
+        };
+        let least = rules.least_stealth_range * self.figures.modifiers[Stat::EwStealthMin];
+        for (figure, scale, own) in [
+            (Figure::Detection, 350.0, Stat::EwDetected),
+            (Figure::Signature, 262.5, signature),
+            (Figure::Stealth, 87.5, Stat::EwStealth),
+        ] {
+            self.open(figure).add(scale * mass.powf(1.0 / 1.8), &format!("{scale} × mass^(1/1.8)"), None);
+            self.shown_by(&[Stat::EwHide, own], divides);
+            if (rules.floors_every_range || figure == Figure::Stealth) && *self.value() < least {
+                self.note_sources(Stat::EwStealthMin, 1.0, percentage);
+                self.at_least(least);
+            }
+        }
     }
 
     fn health(&mut self) {
@@ -265,9 +320,23 @@ impl Ledger<'_> {
 
     /// Multiplies by the stacked factor of `stat`.
     fn times(&mut self, stat: Stat) -> &mut Self {
-        self.note_sources(stat, 1.0, |value| format!("({})", signed(value, "%")));
+        self.note_sources(stat, 1.0, percentage);
         let name = stat.name_in(self.fitted.rules.era).unwrap_or("these percentages");
         self.multiply(self.figures.modifiers[stat], &format!("{name}, stacked"))
+    }
+
+    /// Multiplies a range by the factors of `stats`, or divides it by them in an era where they say how well a ship
+    /// hides.
+    fn shown_by(&mut self, stats: &[Stat], divides: bool) -> &mut Self {
+        stats.iter().for_each(|&stat| self.note_sources(stat, 1.0, percentage));
+        let factor: f64 = stats.iter().map(|&stat| self.figures.modifiers[stat]).product();
+        let names = stats.iter().filter(|&&stat| self.figures.modifiers[stat] != 1.0);
+        let names = names.map(|stat| stat.name_in(self.fitted.rules.era).unwrap_or("these percentages"));
+        let names = Vec::from_iter(names).join(" and ");
+        match divides {
+            true => self.multiply(factor.max(1e-6).recip(), &format!("1 ÷ {names}, stacked")),
+            false => self.multiply(factor, &format!("{names}, stacked")),
+        }
     }
 
     fn replace(&mut self, value: f64, what: &str) -> &mut Self {
@@ -296,6 +365,10 @@ impl Ledger<'_> {
     fn floored(&mut self, applies: bool) -> &mut Self {
         if applies { self.at_least(0.0) } else { self }
     }
+}
+
+fn percentage(value: f64) -> String {
+    format!("({})", signed(value, "%"))
 }
 
 fn signed(value: f64, unit: &str) -> String {

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::Modifiers;
 use crate::data::{
-    naev::{BeamHeat, BeamStats, FireRate, Guidance, Locking, Motor, Recoil, Tracking, Weapon},
+    naev::{BeamHeat, BeamStats, FireRate, Locking, Motor, Recoil, Tracking, Weapon},
     prelude::*,
 };
 
@@ -23,6 +23,8 @@ pub(crate) struct Rating {
     pub converts: Conversion,
     /// The momentum that the ship loses with each volley, or each second of a beam.
     pub recoil: f64,
+    /// The momentum that the target gains with each hit, or each second of a beam.
+    pub knockback: f64,
     /// The most idle time that the weapon can store to strengthen its next volley.
     pub charge: f64,
     /// How far to either side of the nose the weapon can aim.
@@ -64,9 +66,9 @@ impl Weapon {
     /// The rounds or fighters that the weapon holds.
     pub fn capacity(&self, stats: &Modifiers, rules: &Rules) -> u32 {
         match self.kind {
-            WeaponKind::Bolt | WeaponKind::Beam => 0,
+            WeaponKind::Beam => 0,
             WeaponKind::Launcher if self.is_endless(rules) => 1,
-            WeaponKind::Launcher => (self.amount * stats[Stat::AmmoCapacity]).round() as u32,
+            WeaponKind::Bolt | WeaponKind::Launcher => (self.amount * stats[Stat::AmmoCapacity]).round() as u32,
             WeaponKind::Bay => (self.amount * stats[Stat::FbayCapacity]).round() as u32,
         }
     }
@@ -125,6 +127,7 @@ impl Rater<'_> {
             damage: stats[Stat::WeaponDamage] * hitting.by_mount(Stat::FwdDamage, Stat::TurDamage),
             converts: hitting.conversion(),
             recoil: if rules.recoil == Recoil::ByOutfit { weapon.recoil } else { 0.0 },
+            knockback: if rules.weapons_knock_back { weapon.round.damage.knockback } else { 0.0 },
             swivel: if is_converted { PI } else { weapon.swivel },
             arc: if is_converted { 0.0 } else { weapon.arc },
             energy: weapon.round.energy
@@ -134,7 +137,7 @@ impl Rater<'_> {
                 Tracking::Evasion => stats[Stat::EwDetect].powi(2),
                 Tracking::Radar => stats[Stat::RadarRange],
                 Tracking::SignatureDivided | Tracking::Signature => stats[Stat::EwDetect] * stats[Stat::EwTrack],
-            },
+            } * if rules.mounts_track { self.by_mount(Stat::FwdTracking, Stat::TurTracking) } else { 1.0 },
             ..Rating::default()
         }
     }
@@ -236,8 +239,11 @@ impl Rater<'_> {
             life: range / speed.max(1.0),
             // Range stats make the fade longer, but do not move the distance at which it starts.
             fades_at: round.falloff.min(range) / speed.max(1.0),
+            reload: self.reload(Stat::LaunchReload),
             ..plain
         };
+        let gains = Gains { pace, life: 1.0, accel: 1.0, turn: 1.0 };
+        let rating = if self.weapon.fires_missiles() { self.missile(gains, rating) } else { rating };
         self.volley([Stat::BoltSalvo, Stat::BoltSalvoMod, Stat::BoltSpread], rating)
     }
 
@@ -262,6 +268,7 @@ impl Rater<'_> {
             damage: plain.damage * power,
             heat: heat * self.heat() * stats[Stat::BeamHeat],
             recoil: plain.recoil * clock,
+            knockback: plain.knockback * clock,
             range: round.range * self.reach() * stats[Stat::BeamRange],
             life: round.duration * stats[Stat::BeamDuration] / clock,
             turn: round.turn * stats[Stat::BeamTurn],
@@ -271,7 +278,28 @@ impl Rater<'_> {
 
     fn launcher(&self) -> Rating {
         let Self { weapon, stats, rules, .. } = *self;
-        let (round, plain, pace) = (&weapon.round, self.plain(), stats[Stat::LaunchSpeed]);
+        let plain = self.plain();
+        let rating = Rating {
+            delay: self.delay(stats[Stat::LaunchRate] * self.fire_rate()),
+            energy: plain.energy * stats[Stat::LaunchEnergy],
+            damage: plain.damage * stats[Stat::LaunchDamage],
+            reload: if weapon.is_endless(rules) { 0.0 } else { self.reload(Stat::LaunchReload) },
+            ..plain
+        };
+        let gains = Gains {
+            pace: stats[Stat::LaunchSpeed]
+                * if rules.weapon_speed_covers_launchers { stats[Stat::WeaponSpeed] } else { 1.0 },
+            life: stats[Stat::LaunchRange],
+            accel: stats[Stat::LaunchAccel],
+            turn: stats[Stat::LaunchTurn],
+        };
+        self.volley([Stat::LaunchSalvo, Stat::LaunchSalvoMod, Stat::LaunchSpread], self.missile(gains, rating))
+    }
+
+    /// `rating` with the flight and the lock of a missile, or of a bolt that flies as one.
+    fn missile(&self, gains: Gains, rating: Rating) -> Rating {
+        let Self { weapon, stats, rules, .. } = *self;
+        let (round, pace) = (&weapon.round, gains.pace);
         // If the file describes its motor in another era's way, use that era's kind of motor.
         let motor = match rules.motor {
             Motor::Free if weapon.ammo.is_some() => Motor::FromRest,
@@ -279,41 +307,52 @@ impl Rater<'_> {
             motor => motor,
         };
         // An unguided missile's free motor fires only to gain speed, but a seeker's negative `accel` brakes it.
-        let can_brake = motor != Motor::Free || round.guidance != Guidance::Unguided;
-        let accel = stats[Stat::LaunchAccel] * if can_brake { round.accel } else { round.accel.max(0.0) };
-        let life = round.duration * stats[Stat::LaunchRange] * self.reach()
-            / if rules.speed_shortens_life { pace.max(1e-3) } else { 1.0 };
-        let mut rating = Rating {
-            delay: self.delay(stats[Stat::LaunchRate] * self.fire_rate()),
-            energy: plain.energy * stats[Stat::LaunchEnergy],
-            damage: plain.damage * stats[Stat::LaunchDamage],
+        let can_brake = motor != Motor::Free || weapon.is_guided();
+        let accel = gains.accel * if can_brake { round.accel } else { round.accel.max(0.0) };
+        let stretched = |seconds: f64| {
+            seconds * gains.life * self.reach() / if rules.speed_shortens_life { pace.max(1e-3) } else { 1.0 }
+        };
+        let life = stretched(round.duration);
+        let rating = Rating {
             speed: if motor == Motor::FromRest && accel != 0.0 { 0.0 } else { round.speed * pace },
             top_speed: pace * if round.speed_max > 0.0 { round.speed_max } else { round.speed },
             accel,
             has_drag: motor != Motor::Free,
-            turn: round.turn * stats[Stat::LaunchTurn],
+            turn: round.turn * gains.turn,
             life,
-            fades_at: life,
+            fades_at: round.fades_after.map_or(life, |age| stretched(age.max(0.0)).min(life)),
             steers_at: round.steer_after * stats[Stat::LaunchCalibration],
-            reload: if weapon.is_endless(rules) { 0.0 } else { self.reload(Stat::LaunchReload) },
             lockon: weapon.lockon,
             lock_rate: match rules.locking {
                 Locking::ByHiding | Locking::Steady => 1.0,
                 Locking::TrackingTimesStat => stats[Stat::LaunchLockon],
                 Locking::TrackingOverStat => stats[Stat::LaunchLockon].max(1e-6).recip(),
             },
-            ..plain
+            ..rating
         };
-        let gains_for_ever = motor == Motor::Free && round.guidance == Guidance::Unguided && rating.speed > 0.0;
-        rating.range = rating.missile_range(if gains_for_ever { f64::INFINITY } else { rating.top_speed });
-        self.volley([Stat::LaunchSalvo, Stat::LaunchSalvoMod, Stat::LaunchSpread], rating)
+        let gains_for_ever = motor == Motor::Free && !weapon.is_guided() && rating.speed > 0.0;
+        Rating { range: rating.missile_range(if gains_for_ever { f64::INFINITY } else { rating.top_speed }), ..rating }
     }
+}
+
+/// The factors that a missile takes from the stats for its kind of weapon.
+#[derive(Clone, Copy)]
+struct Gains {
+    pace: f64,
+    life: f64,
+    accel: f64,
+    turn: f64,
 }
 
 impl Rating {
     /// Volleys in a second of steady fire, or for a beam the share of that second that it burns.
     pub fn cadence(&self, kind: WeaponKind) -> f64 {
         if kind == WeaponKind::Beam { self.life / (self.life + self.delay) } else { self.delay.recip() }
+    }
+
+    /// The speed of a shot of `weapon` over its whole flight.
+    pub fn mean_speed(&self, weapon: &Weapon) -> f64 {
+        if weapon.fires_missiles() { self.range / self.life.max(1e-9) } else { self.speed }
     }
 
     /// The strength of a shot of this `age`, which falls from 1 to 0 as it fades.

@@ -1,7 +1,7 @@
 //! The reasons for which the game would not let a ship take off.
 
 use super::{Fault, Figure, Figures, Fitted, FittedSlot};
-use crate::data::naev::{Hull, NeedsPower};
+use crate::data::naev::{NeedsPower, Stat};
 
 /// The figures that may not be negative in any era.
 #[rustfmt::skip]
@@ -34,14 +34,8 @@ impl Fitted {
         faults.extend(vital.filter(|&figure| figures[figure] < 0.0).map(Fault::Negative));
         faults.extend(needed.into_iter().flatten().filter(|&figure| figures[figure] == 0.0).map(Fault::Zero));
         faults.extend((agility < rules.least_agility).then_some(Fault::Overloaded));
-        faults.extend((rules.leak_grounds && self.fuel_regen() < 0.0).then_some(Fault::Leaks));
+        faults.extend((rules.leak_grounds && figures[Figure::FuelRegen] < 0.0).then_some(Fault::Leaks));
+        faults.extend((rules.needs_time && figures.modifiers[Stat::TimeSpeedup] <= 0.0).then_some(Fault::Frozen));
         faults
-    }
-
-    /// The total `fuel_regen`. Flights here use no fuel, so it is not a [`Figure`] and is read only for this check.
-    fn fuel_regen(&self) -> f64 {
-        let stats = self.places().flat_map(|(_, outfit)| &outfit.stats).chain(&self.ship.stats);
-        let given = stats.filter(|term| term.spelling.name == "fuel_regen").map(|term| term.value);
-        given.sum::<f64>() + self.ship.number(Hull::FuelRegen)
     }
 }

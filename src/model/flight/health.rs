@@ -17,6 +17,8 @@ pub(crate) struct Blow {
     pub kind: DamageType,
     /// The mass of the shot in tonnes, which adds to its knockback.
     pub mass: f64,
+    /// The momentum that the hit gives its victim, in tonnes times pixels a second.
+    pub momentum: f64,
     /// The fractions of the damage that the victim's stats resist, on shields and on armour.
     pub resisted: [f64; 2],
     /// Whether this is one step of an effect's damage over time, which does not delay a shield's recovery.
@@ -65,7 +67,7 @@ impl Blow {
 }
 
 /// The result of a hit on the craft that took it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Harm {
     /// The shield that was lost.
     pub shield: f64,
@@ -74,6 +76,8 @@ pub(crate) struct Harm {
     pub disable: f64,
     /// The share of the round's velocity that the victim gains.
     pub knockback: f64,
+    /// The speed that the victim gains from the blow's momentum.
+    pub kick: f64,
     /// The energy that the victim's dynamo stats gain from the hit.
     pub energy: f64,
 }
@@ -114,6 +118,7 @@ pub(crate) struct Defences {
     pub damage_taken: f64,
     /// The fractions of shield damage, of armour damage and of absorbed damage that are turned into energy.
     pub dynamos: [f64; 3],
+    pub is_invincible: bool,
     pub rules: Rules,
 }
 
@@ -161,6 +166,9 @@ impl Vitals {
 
     /// Takes a hit on a craft of `mass` tonnes. Low armour does not disable one that is `on_players_side`.
     pub fn hit(&mut self, blow: &Blow, defences: &Defences, mass: f64, on_players_side: bool) -> Harm {
+        if defences.is_invincible {
+            return Harm::default();
+        }
         let (before, rules) = (*self, &defences.rules);
         let passes = blow.passes(defences.absorb, rules.absorption);
         let [to_shield, to_armour] = blow.damage(defences);
@@ -215,6 +223,7 @@ impl Vitals {
             armour: lost[1],
             disable: blow.disable * passes,
             knockback: blow.kind.knockback * blow.shove(severity, mass),
+            kick: blow.momentum / mass.max(1.0),
             energy: lost[0] * of_shield + lost[1] * of_armour + absorbed * of_absorbed,
         }
     }

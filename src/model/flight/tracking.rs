@@ -7,10 +7,10 @@ use glam::DVec2;
 use super::{Motion, aim, angle_between};
 use crate::{
     data::{
-        naev::{Aiming, Guidance, Locking, Tracking, Weapon},
+        naev::{Aiming, Locking, Tracking, Weapon},
         prelude::*,
     },
-    model::fitting::{Modifiers, Rating},
+    model::fitting::{Figure, Figures, Rating},
 };
 
 /// How a craft appears to weapons.
@@ -27,18 +27,19 @@ pub(crate) struct Presence {
 }
 
 impl Presence {
-    pub fn of(mass: f64, stats: &Modifiers, law: Tracking) -> Self {
-        let mass = mass.max(0.0);
-        let showing = match law {
-            Tracking::SignatureDivided => (stats[Stat::EwHide] * stats[Stat::EwEvade]).max(1e-6).recip(),
-            _ => stats[Stat::EwHide] * stats[Stat::EwSignature],
-        };
+    pub fn of(figures: &Figures) -> Self {
+        let stats = &figures.modifiers;
         Self {
-            hiding: (stats[Stat::EwHide] / (0.3 + mass.sqrt() / 30.0)).powi(2),
-            signature: 262.5 * mass.powf(1.0 / 1.8) * showing,
+            hiding: (stats[Stat::EwHide] / Self::bulk(figures[Figure::Mass])).powi(2),
+            signature: figures[Figure::Signature],
             radar: stats[Stat::RadarEnemyRange],
             jamming: stats[Stat::JamChance] / 100.0,
         }
+    }
+
+    /// How much a `mass` in tonnes gives a ship away in 0.8, as a factor on the range of sensors.
+    pub fn bulk(mass: f64) -> f64 {
+        0.3 + mass.max(0.0).sqrt() / 30.0
     }
 }
 
@@ -86,11 +87,11 @@ impl Sighting<'_> {
     pub fn direction(&self, muzzle: DVec2, is_players: bool) -> f64 {
         let Self { weapon, rating, shooter, target, .. } = *self;
         // A guided missile keeps none of the ship's drift.
-        let is_guided = weapon.round.guidance != Guidance::Unguided;
-        let drift = target.velocity - if is_guided { DVec2::ZERO } else { shooter.velocity };
+        let drift = target.velocity - if weapon.is_guided() { DVec2::ZERO } else { shooter.velocity };
         let time = match weapon.kind {
-            WeaponKind::Bolt => aim::time_to_meet(self.offset(), drift, rating.speed),
-            WeaponKind::Launcher => aim::time_to_meet(self.offset(), drift, rating.range / rating.life),
+            WeaponKind::Bolt | WeaponKind::Launcher => {
+                aim::time_to_meet(self.offset(), drift, rating.mean_speed(weapon))
+            }
             WeaponKind::Beam | WeaponKind::Bay => 0.0,
         };
         let led_by = |share: f64| (self.offset() - muzzle + drift * time * share).to_angle();

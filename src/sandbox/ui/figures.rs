@@ -26,14 +26,14 @@ pub(super) fn show(
         verdict(ui, figures);
         widgets::note(ui, theme::FAINT, "Click a figure to see where it comes from.");
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (title, group) in Figure::GROUPS {
+        for (title, group) in figures.groups() {
             widgets::section(ui, title);
             if group.contains(&Figure::DamagePerSecond) && figures.weapons.is_empty() {
                 let note = "It has no gun or launcher. Test weapons do not count, so fit some in Outfit.";
                 widgets::note(ui, theme::FAINT, note);
                 continue;
             }
-            for &figure in group {
+            for &figure in &group {
                 if figure_row(ui, figures, figure) {
                     *explained = Some(figure).filter(|_| *explained != Some(figure));
                 }

@@ -21,7 +21,7 @@ pub(super) fn show(mut layout: Layout, blueprint: Flown, results: Res<TrialResul
         let lent = if has_test_weapon { " Test weapons are firing, and they draw no energy." } else { "" };
         let before = if results.done.len() > 1 { " Grey is the version before the last change." } else { "" };
         widgets::note(ui, theme::FAINT, format!("Measured by flying the simulation, in game seconds.{lent}{before}"));
-        let caveats = blueprint.flight_caveats().into_iter().chain(now.caveat());
+        let caveats = blueprint.flight_caveats().into_iter().chain(now.caveats());
         let caveats = caveats.map(|caveat| format!("The game may differ: {caveat}"));
         widgets::caveats(ui, &Vec::from_iter(blueprint.grounding("It").into_iter().chain(caveats)));
         egui::Grid::new("results").min_col_width(ui.available_width() / 7.0 - 9.0).show(ui, |ui| {

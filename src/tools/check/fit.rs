@@ -26,7 +26,7 @@ pub(super) fn check(report: &mut Report, ship: &Arc<Ship>) {
             Fault::Zero(figure) if is_certain(&figures, *figure) && !lacks_a_core(&figures) => {
                 report.add(grounded(fault))
             }
-            Fault::Leaks => report.add(grounded(fault)),
+            Fault::Leaks | Fault::Frozen => report.add(grounded(fault)),
             // Misfits and overload are reported whether or not they ground the ship.
             Fault::Negative(_) | Fault::Zero(_) | Fault::Misfit(..) | Fault::Overloaded => {}
         }

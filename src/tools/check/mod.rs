@@ -119,8 +119,8 @@ fn report<'a>(
     }
     // A syntax error in `constants.lua` is found with those of the other scripts.
     let of_constants =
-        catalogue.definitions.constants_problem.clone().filter(|problem| problem.code != Code::LuaSyntax);
-    all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
+        catalogue.definitions.constants_problems.iter().filter(|problem| problem.code != Code::LuaSyntax);
+    all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())).cloned());
     all.findings
         .extend(scripts::check_syntax(catalogue, script_files(catalogue).filter(|file| is_whole && wanted(file))));
     for report in reports {
@@ -154,7 +154,7 @@ pub(crate) fn check_craft(catalogue: &Catalogue, name: &str, fitted: &BTreeSet<S
         paths.extend(outfits.map(|outfit| &outfit.name).chain([&ship.name]).map(|name| name.at.origin().path.as_str()));
     }
     let mut scripts: Vec<Origin> =
-        catalogue.definitions.constants_problem.iter().map(|problem| problem.at.origin().clone()).collect();
+        catalogue.definitions.constants_problems.iter().map(|problem| problem.at.origin().clone()).collect();
     let definitions = paths.iter().filter_map(|path| catalogue.file(path)).flat_map(|file| &file.definitions);
     scripts.extend(definitions.filter_map(|definition| scripts::origin_of(catalogue, definition)));
     paths.extend(scripts.iter().map(|origin| origin.path.as_str()));

@@ -106,7 +106,12 @@ impl Report<'_> {
     }
 
     fn sound(&mut self, name: &At<String>) {
-        let (catalogue, search) = (self.catalogue, Search::sound(name));
+        let (catalogue, search) = (self.catalogue, self.catalogue.sound(name));
+        // A name that has its own extension is not looked for by the era's.
+        let found = search.find(&catalogue.layers).filter(|found| found != search.first_path());
+        if let Some((found, wanted)) = found.as_ref().and_then(|found| Some((found, search.instead_of(found)?))) {
+            return super::wrong_era::unread_file(self, &name.at, found, &wanted);
+        }
         // Sounds can be judged only if the game's own are here, which in a checkout without its art they are not.
         let is_knowable = match catalogue.detected.has_base_game {
             true => catalogue.game_has("snd/sounds/"),
@@ -169,7 +174,7 @@ impl Report<'_> {
 
     /// The path of the file that `name` refers to. If there is none, that is reported.
     pub(super) fn file(&mut self, referent: Referent, name: &At<String>, code: Code) -> Option<String> {
-        let search = referent.search(name)?;
+        let search = referent.search(name, self.era)?;
         let found = search.find(&self.catalogue.layers);
         if found.is_some() {
             return found;

@@ -40,7 +40,8 @@ pub(super) fn of(
             let [old, new] = [&old, &new].map(|figures| figure.show(figures[figure]));
             (old != new).then(|| format!("{} {old} → {new}", figure.label()))
         };
-        let changes: Vec<String> = Figure::all().filter_map(change).collect();
+        let changes: Vec<String> =
+            Figure::all().filter(|&figure| old.has(figure) && new.has(figure)).filter_map(change).collect();
         (!changes.is_empty()).then(|| format!("{}: {}", printable(ship), changes.join(", ")))
     };
     (left, before.ships().filter(|ship| is_own(ship.name.at.origin())).filter_map(|ship| moved(&ship.name)).collect())

@@ -2,10 +2,12 @@
 //!
 //! Each row ends with the functions of the game in which it was read. `docs/rules.md` says which are also measured.
 
+mod constants;
 mod laws;
 
 use std::{f64::consts::FRAC_1_SQRT_2, sync::LazyLock};
 
+pub(crate) use constants::Constant;
 pub(crate) use laws::*;
 
 use super::{Era, PLUGIN_TOML, PLUGIN_XML};
@@ -45,6 +47,10 @@ table! {
         blasts: bool = |era| era.reads("outfit/specific/radius");
         /// Whether a bolt gun's `<charge>` does anything. `pilot_update`, `pilot_shootWeapon`.
         guns_charge: bool = |era| era.reads("outfit/specific/charge");
+        /// Whether a bolt may have a motor, guidance and a magazine, and a missile may fade. `outfit_parseSMunition`.
+        rounds_are_alike: bool = |era| era.reads("outfit/specific/duration_falloff");
+        /// Whether a weapon's own `<knockback>` pushes what it hits. `weapon_hit`, `weapon_hitBeam`.
+        weapons_knock_back: bool = |era| era.reads("outfit/specific/damage/knockback");
         /// Whether outfits may have scripts. `outfit_parseSMod`.
         runs_scripts: bool = |era| era.reads("outfit/specific/lua");
         /// Whether an emitter's `always_over` does anything. `pilot_sample_trails`.
@@ -61,9 +67,13 @@ table! {
     reads_user_folder: bool = false, Naikari => false, V0_9 => true;
     /// The game's folder in the user's `Application Support`, on macOS. `migrate_pref`.
     macos_folder: &'static str = "org.naev.Naev", V0_13 => "naev";
-    /// The extensions that are tried for a sheet, in order. Its `_engine` and `_comm` images must have the same one.
-    /// With an empty list, each of the three may be any kind of image. `ship_loadGFX`, `ship_gfxLoad`, `image_path`.
+    /// The extensions that are tried for a sheet, in order, or none if it may be any kind of image. Its `_engine` and
+    /// `_comm` images must have the same one. `ship_loadGFX`, `ship_gfxLoad`, `ship_gfxLoad2D`.
     sheet_extensions: &'static [&'static str] = &["png"], V0_9 => &["webp", "png"], V0_13 => &[];
+    /// The extensions that are tried for a sound, in order. `sound_makeList`, `Buffer::get_valid_path`, and the
+    /// changelog for when the last two came.
+    sound_extensions: &'static [&'static str] = &["ogg", "wav"], V0_13 => &["opus", "ogg", "flac", "wav"],
+        V0_14 => &["opus", "ogg", "flac", "wav", "aac", "mp3"];
     /// How `<gfx>` names a model. `ship_gfxLoad`.
     model_name: ModelName = ModelName::NoModels, V0_12 => ModelName::Stem, V0_13 => ModelName::StemOrFile;
     /// The folders of a model's collision polygon. That of 0.12 is inferred from plugins. `ship_loadPLG`.
@@ -116,6 +126,12 @@ table! {
     overload: Overload = Overload::Ratio, Naikari => Overload::RatioCubed, V0_11 => Overload::Polynomial;
     /// Whether a ship with no engine limit cannot move. `pilot_massFactor`.
     needs_engine_limit: bool = false, V0_14 => true;
+    /// The game's time units that one jump takes. `pilot_hyperspaceDelay`.
+    jump_time: f64 = 10_000.0;
+    /// The least that a ship's stealth range can be, before `ew_stealth_min`. `pilot_ewUpdate`.
+    least_stealth_range: f64 = 1000.0;
+    /// Whether detection and signature also stop at that range. From the changelog.
+    floors_every_range: bool = false, V0_13 => true;
 
     // Spaceworthiness, all in `pilot_checkSpaceworthy` or `pilot_reportSpaceworthy`.
 
@@ -131,6 +147,8 @@ table! {
     needs_armour: bool = false, Naikari => true;
     /// Whether a negative `fuel_regen` keeps a ship on the ground.
     leak_grounds: bool = false, Naikari => true;
+    /// Whether a ship needs an `action_speed` above −100%.
+    needs_time: bool = false, V0_14 => true;
 
     // Flight.
 
@@ -174,8 +192,10 @@ table! {
         V0_13 => Steering::Direct;
     /// Whether `jam_chance` does anything. `think_seeker`.
     jamming: bool = false, Naikari => false, V0_9 => true;
-    /// Whether a bolt may have a motor and guidance, which Shakedown does not fly. `outfit_parseSMunition`.
-    powered_bolts: bool = false, V0_14 => true;
+    /// Whether `weapon_speed` reaches launchers. `weapon_createMunition`.
+    weapon_speed_covers_launchers: bool = false, V0_14 => true;
+    /// Whether `fwd_tracking` and `tur_tracking` do anything. From the changelog.
+    mounts_track: bool = false, V0_14 => true;
     /// Whether a launcher with no `<amount>` never runs out. `outfit_parseSMunition`.
     endless_ammunition: bool = false, V0_14 => true;
     /// How much heat a beam makes. `outfit_parseSBeam`, `think_beam`.
@@ -321,20 +341,6 @@ impl Rules {
     /// How much an outfit whose file gives this `cpu` adds to a ship's free CPU.
     pub fn cpu_added(&self, cpu: f64) -> f64 {
         if self.cpu_is_use { -cpu } else { cpu }
-    }
-
-    /// Applies one of the constants that data may set from 0.13. An unknown name or an unreasonable value is ignored.
-    pub(super) fn set_constant(&mut self, name: &str, value: f64) {
-        match name {
-            "PHYSICS_SPEED_DAMP" if (0.01..=50.0).contains(&value) => self.drag = value,
-            "SHIP_MIN_MASS" if (0.0..=1.0).contains(&value) => self.least_mass = value,
-            "PILOT_REVERSE_THRUST" if (0.0..=10.0).contains(&value) => self.reverse_thrust = value,
-            "PILOT_SHIELD_DOWN_TIME" if value >= 0.0 => self.shield_down = value,
-            "PILOT_STRESS_RECOVERY_TIME" if value >= 0.0 => self.stress_wait = value,
-            "PILOT_DISABLED_ARMOUR" if (0.0..=1.0).contains(&value) => self.disabled_armour = value,
-            "CAMERA_ANGLE" if value.sin() >= 0.1 => self.world_squash = value.sin(),
-            _ => {}
-        }
     }
 }
 

@@ -128,7 +128,7 @@ const DAMAGE: Field = group("damage", "What a hit does, or a second of a beam.",
     amount("physical", "MJ", "The damage.").required_when(When::Fires, TO_13, Types::ALL),
     amount("disable", "MJ", "The stress, which disables a ship."),
     number("penetrate", "%", "How much of the target's absorption it ignores."),
-    number("knockback", "", "How hard it pushes the target.").game_only().since(V0_14),
+    number("knockback", "t·px/s", "The push that it gives its target.").since(V0_14),
 ]);
 
 /// The row as a launcher has it from 0.10, when launchers took over the fields of their ammunition.
@@ -201,7 +201,7 @@ pub(super) const SPECIFIC: &[Field] = &[
     TURN.of(BEAM.and(AMMO)).required_of(BEAM.but(BEAM.but(Types::TURRET)), ALL).required_of(BEAM, NAIKARI)
         .required_when(When::Seeks, ALL, AMMO),
     of_launchers(TURN).required_when(When::Seeks, ALL, LAUNCHER),
-    of_bolts(TURN),
+    of_bolts(TURN).required_when(When::Seeks, ALL, BOLT),
     amount("track", "", "How well it leads a target.").of(BOLT).during(ONLY_8).required_when(When::Aims, ALL, BOLT),
     amount("ew_lockon", "", "The game reads this, and does not use it.").dropped().game_only().of(BOLT).during(ONLY_8),
     amount("trackmin", "px", "The signature below which it cannot follow a target.").of(SHOOTER).since(V0_9)

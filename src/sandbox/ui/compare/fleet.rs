@@ -23,6 +23,7 @@ pub(super) fn show(ui: &mut Ui, Comparison { fleet, order, .. }: &Comparison, fl
         let text = match key {
             SortKey::Name => ship.name.clone(),
             SortKey::Class => ship.class.clone(),
+            SortKey::Figure(figure) if !ship.figures.has(figure) => "-".to_owned(),
             SortKey::Figure(figure) => {
                 let measure = ship.figures.measure(figure);
                 format!("{}{}", measure.shown(), measure.mark())

@@ -15,6 +15,9 @@ impl Axis {
     /// A ship's position along this axis. A logarithmic axis has none for zero or less.
     fn place(self, figures: &Figures) -> Option<f64> {
         let value = self.figure.quantity().in_unit(figures[self.figure]);
+        if !figures.has(self.figure) || value.is_infinite() {
+            return None;
+        }
         if self.is_logarithmic { (value > 0.0).then(|| value.log10()) } else { Some(value) }
     }
 

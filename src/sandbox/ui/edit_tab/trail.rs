@@ -67,7 +67,13 @@ fn wake(trail: &Trail, state: TrailState, performance: &Performance) -> Wake {
     let (mut wake, dt) = (Wake::default(), STEP.as_secs_f64());
     let exhaust = DVec2::NEG_X * if state == TrailState::Idle { 0.0 } else { performance.thrust };
     for steps_left in (0..=(trail.ttl.min(LONGEST) / dt) as u32 + 2).rev() {
-        wake.advance(trail, DVec2::NEG_X * performance.top_speed * dt * f64::from(steps_left), exhaust, state, dt);
+        wake.advance(
+            trail,
+            DVec2::NEG_X * performance.cruising_speed() * dt * f64::from(steps_left),
+            exhaust,
+            state,
+            dt,
+        );
     }
     wake
 }
