@@ -180,9 +180,11 @@ fn check_images(version: &str, attributes: &str, images: &[&str]) -> String {
 #[test]
 fn a_sheet_and_its_companions_need_the_extension_that_their_era_tries() {
     let images = ["auk.avif", "auk.webp", "auk_engine.png", "auk_comm.avif", "auk_comm.webp"];
-    for (version, expected) in
-        [("0.8.2", &["auk.avif", "auk_comm.avif"][..]), ("0.12.6", &["auk_engine.png"]), ("0.13.0", &["auk_engine.png"])]
-    {
+    for (version, expected) in [
+        ("0.8.2", &["auk.avif", "auk_comm.avif"][..]),
+        ("0.12.6", &["auk_engine.png"]),
+        ("0.13.0", &["auk_engine.png"]),
+    ] {
         let said = check_images(version, "", &images);
         let is_unread = |image: &&str| said.contains(&format!("does not read `gfx/ship/auk/{image}`"));
         assert_eq!(images.into_iter().filter(is_unread).collect::<Vec<_>>(), expected, "{version}");

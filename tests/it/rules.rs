@@ -71,8 +71,12 @@ fn a_guided_bolt_seeks_from_0_14_and_before_that_flies_straight() {
 
 #[test]
 fn a_bolt_with_a_motor_speeds_up_and_one_with_a_magazine_runs_out() {
-    let home = probe("", "bolt", "<speed>100</speed><accel>400</accel><duration>2</duration><amount>2</amount>\
-        <reload_time>60</reload_time>");
+    let home = probe(
+        "",
+        "bolt",
+        "<speed>100</speed><accel>400</accel><duration>2</duration><amount>2</amount>\
+        <reload_time>60</reload_time>",
+    );
     let gun = &stats(&home, "0.14")["weapons"][0];
     assert_eq!([number(&gun["range"]), number(&gun["ammunition"])], [100.0 * 2.0 + 400.0 * 2.0 * 2.0 / 2.0, 2.0]);
     assert_eq!(shots_and_hits(&shoot(&home, "0.14", [900.0, 0.0])), [2, 2]);
@@ -129,14 +133,17 @@ fn an_invincible_ship_loses_nothing() {
 #[test]
 fn time_speedup_is_action_speed_in_0_14_where_stopped_time_grounds_a_ship() {
     let home = with_game();
-    let tern = edited(&read(fleet("ships/tern.xml")), "<stats>", "<stats><time_speedup>10</time_speedup>");
-    home.write("mod/ships/tern.xml", tern).write("mod/plugin.toml", manifest(""));
+    let tern = edited(&read(fleet("ships/shakedown/tern.xml")), "<stats>", "<stats><time_speedup>10</time_speedup>");
+    home.write("mod/ships/shakedown/tern.xml", tern).write("mod/plugin.toml", manifest(""));
     let said = |era| home.run(&["check", "mod", "--data", "game", "--era", era]).stdout;
     assert!(!said("0.13").contains("time_speedup"));
     assert!(said("0.14").contains("does not read `time_speedup`") && said("0.14").contains("action_speed"));
 
     let is_spaceworthy = |given| stats(&with_stats(given), "0.14")["spaceworthy"] == true;
-    assert_eq!(["<action_speed>-99</action_speed>", "<action_speed>-100</action_speed>"].map(is_spaceworthy), [true, false]);
+    assert_eq!(
+        ["<action_speed>-99</action_speed>", "<action_speed>-100</action_speed>"].map(is_spaceworthy),
+        [true, false]
+    );
 }
 
 #[test]
@@ -166,12 +173,18 @@ fn with_no_drag_a_ship_keeps_gaining_and_has_no_top_speed() {
     let trials = run(&["trials", "Probe", "--json"]).says("no top speed").json();
     assert_eq!([&trials["time_to_top_speed"], &trials["stopping_distance"]], [&Value::Null; 2]);
     // A thrust of 100 at a quarter of a turn a second holds a circle of radius 100 / (π/2)².
-    assert_near(number(&trials["turning_circle"]), 2.0 * 100.0 / std::f64::consts::FRAC_PI_2.powi(2), 3.0, "the circle");
+    assert_near(
+        number(&trials["turning_circle"]),
+        2.0 * 100.0 / std::f64::consts::FRAC_PI_2.powi(2),
+        3.0,
+        "the circle",
+    );
 }
 
 #[test]
 fn a_constant_is_followed_or_else_reported() {
-    let home = with_constants("PHYSICS_SPEED_DAMP = '2', SHIP_MIN_MASS = 3, TIMEDATE_HYPERSPACE_INCREMENTS = 500, OWN = 'a'");
+    let home =
+        with_constants("PHYSICS_SPEED_DAMP = '2', SHIP_MIN_MASS = 3, TIMEDATE_HYPERSPACE_INCREMENTS = 500, OWN = 'a'");
     let run = home.run(&["stats", "Probe", "--data", "mod", "--era", "0.14", "--json"]);
     assert_eq!(["speed_max", "mass", "jump_delay"].map(|key| number(&run.json()[key])), [250.0, 300.0, 500.0]);
     assert!(!run.stderr.contains("own.lua"), "{}", run.stderr);
@@ -217,8 +230,8 @@ fn the_ranges_follow_each_eras_formula() {
 /// A game, and a plugin whose Tern hums. Each of `files` is made by ffmpeg as a tone of that many hertz.
 fn humming(files: &[(&str, u32)]) -> Home {
     let home = with_game();
-    let tern = edited(&read(fleet("ships/tern.xml")), "shakedown/engine_light", "hum");
-    home.write("mod/ships/tern.xml", tern).write("mod/plugin.toml", manifest(""));
+    let tern = edited(&read(fleet("ships/shakedown/tern.xml")), "shakedown/engine_light", "hum");
+    home.write("mod/ships/shakedown/tern.xml", tern).write("mod/plugin.toml", manifest(""));
     for (extension, hertz) in files {
         let path = format!("mod/snd/sounds/hum.{extension}");
         let tone = format!("-y -v error -f lavfi -i sine={hertz}:d=1,volume=6");
@@ -230,7 +243,7 @@ fn humming(files: &[(&str, u32)]) -> Home {
 
 /// The pitch of the Tern's engine in a recording, in hertz, going by how often its sound crosses zero.
 fn recorded_pitch(home: &Home, era: &str) -> f64 {
-    let record = format!("record Tern --data mod --era {era} --size 32x32 --fps 10 --seconds 1.2 --force -o a.webm");
+    let record = format!("record Tern --data mod --era {era} --size 32x32 --fps 10 --seconds 1.2 -o a.webm");
     let run = home.run(&Vec::from_iter(record.split(' '))).exits(0);
     assert!(!run.stderr.contains("cannot play"), "{}", run.stderr);
     let mut ffmpeg = Command::new("ffmpeg");
@@ -272,7 +285,7 @@ fn an_unpacked_app_image_opens_from_its_top_folder() {
     let home = Home::new();
     let data = "squashfs-root/usr/share/naev/dat";
     home.copy(fleet(""), data).write(&format!("{data}/VERSION"), "0.14.0").write("squashfs-root/AppRun", "");
-    home.run(&["list", "--data", "squashfs-root"]).exits(0).says("dat/ships/tern.xml").says("Naev 0.14");
+    home.run(&["list", "--data", "squashfs-root"]).exits(0).says("dat/ships/shakedown/tern.xml").says("Naev 0.14");
     home.write("naev.AppImage", "").run(&["list", "--data", "naev.AppImage"]).says("--appimage-extract");
 }
 

@@ -71,7 +71,7 @@ pub(crate) struct Impact {
 }
 
 impl ScriptState {
-    /// Refills the tanks for `dt` seconds of the ship's time. Only scripts use fuel here, so only they keep count of it.
+    /// Refills the tanks for `dt` seconds of the ship's time. Only scripts use fuel, so only they keep count of it.
     pub fn regain_fuel(&mut self, figures: &Figures, dt: f64) {
         self.fuel_spent = (self.fuel_spent - figures[Figure::FuelRegen] * dt).min(figures[Figure::FuelMax]).max(0.0);
     }
