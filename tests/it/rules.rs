@@ -1,7 +1,8 @@
 //! The rules of the latest eras: bolts that seek, constants, new stats, ranges, sounds, and how a game is packaged.
 
-use std::process::Command;
+use std::{f32::consts::TAU, process::Command};
 
+use glam::Vec2;
 use serde_json::{Value, json};
 
 use crate::support::{Home, assert_near, edited, fleet, list, manifest, number, read, with_game};
@@ -241,8 +242,8 @@ fn humming(files: &[(&str, u32)]) -> Home {
     home
 }
 
-/// The pitch of the Tern's engine in a recording, in hertz, going by how often its sound crosses zero.
-fn recorded_pitch(home: &Home, era: &str) -> f64 {
+/// The loudest tone in a recording of the Tern, to the nearest 100 Hz.
+fn recorded_pitch(home: &Home, era: &str) -> u32 {
     let record = format!("record Tern --data mod --era {era} --size 32x32 --fps 10 --seconds 1.2 -o a.webm");
     let run = home.run(&Vec::from_iter(record.split(' '))).exits(0);
     assert!(!run.stderr.contains("cannot play"), "{}", run.stderr);
@@ -250,17 +251,19 @@ fn recorded_pitch(home: &Home, era: &str) -> f64 {
     ffmpeg.arg("-i").arg(home.path("a.webm")).args("-ss 0.6 -t 0.2 -f f32le -ar 8000 -ac 1 -".split(' '));
     let bytes = ffmpeg.output().unwrap().stdout;
     let levels: Vec<f32> = bytes.as_chunks().0.iter().map(|level| f32::from_le_bytes(*level)).collect();
-    levels.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count() as f64 / 0.2
+    let loudness = |hertz: &u32| {
+        let turned = |(at, level): (usize, &f32)| Vec2::from_angle(TAU * *hertz as f32 * at as f32 / 8000.0) * *level;
+        levels.iter().enumerate().map(turned).sum::<Vec2>().length() as u32
+    };
+    (1..40).map(|hundreds| 100 * hundreds).max_by_key(loudness).unwrap()
 }
 
 #[test]
 fn each_format_of_sound_is_heard_in_a_recording_in_its_eras_order() {
     let home = humming(&[("opus", 300), ("ogg", 400), ("flac", 500), ("wav", 600), ("aac", 700), ("mp3", 800)]);
-    assert_near(recorded_pitch(&home, "0.12"), 400.0, 15.0, "Vorbis, in 0.12");
-    for (hertz, then_removed) in
-        [(300.0, &["opus", "ogg"][..]), (500.0, &["flac", "wav"]), (700.0, &["aac"]), (800.0, &[])]
-    {
-        assert_near(recorded_pitch(&home, "0.14"), hertz, 15.0, "the pitch");
+    assert_eq!(recorded_pitch(&home, "0.12"), 400);
+    for (hertz, then_removed) in [(300, &["opus", "ogg"][..]), (500, &["flac", "wav"]), (700, &["aac"]), (800, &[])] {
+        assert_eq!(recorded_pitch(&home, "0.14"), hertz);
         for extension in then_removed {
             std::fs::remove_file(home.path(&format!("mod/snd/sounds/hum.{extension}"))).unwrap();
         }
