@@ -120,8 +120,8 @@ fn report<'a>(
     }
     // A syntax error in `constants.lua` is found with those of the other scripts.
     let of_constants =
-        catalogue.definitions.constants_problem.clone().filter(|problem| problem.code != Code::LuaSyntax);
-    all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())));
+        catalogue.definitions.constants_problems.iter().filter(|problem| problem.code != Code::LuaSyntax);
+    all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())).cloned());
     let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
     all.findings.extend(scripts::check_syntax(catalogue, if is_whole { &lua_files } else { &[] }));
     all.findings.extend(shaders::check(catalogue, wanted));
@@ -157,7 +157,7 @@ pub(crate) fn check_craft(catalogue: &Catalogue, name: &str, fitted: &BTreeSet<S
         paths.extend(outfits.map(|outfit| &outfit.name).chain([&ship.name]).map(|name| name.at.origin().path.as_str()));
     }
     let mut scripts: Vec<Origin> =
-        catalogue.definitions.constants_problem.iter().map(|problem| problem.at.origin().clone()).collect();
+        catalogue.definitions.constants_problems.iter().map(|problem| problem.at.origin().clone()).collect();
     let definitions = paths.iter().filter_map(|path| catalogue.file(path)).flat_map(|file| &file.definitions);
     scripts.extend(definitions.filter_map(|definition| scripts::origin_of(catalogue, definition)));
     paths.extend(scripts.iter().map(|origin| origin.path.as_str()));

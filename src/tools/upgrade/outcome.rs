@@ -93,7 +93,8 @@ impl Outcome<'_> {
             let [old, new] = figures.each_ref().map(|figures| figure.show(figures[figure]));
             (old != new).then(|| format!("{} {old} → {new}", figure.label()))
         };
-        let changes: Vec<String> = Figure::all().filter_map(change).collect();
+        let in_both = Figure::all().filter(|figure| figures.iter().all(|figures| figures.has(*figure)));
+        let changes: Vec<String> = in_both.filter_map(change).collect();
         (!changes.is_empty()).then(|| changes.join(", "))
     }
 }
