@@ -11,4 +11,8 @@ end
 
 function format.number(value) return ("%.0f"):format(value) end
 
+function format.tonnes(value) return format.number(value) .. (value == 1 and " tonne" or " tonnes") end
+function format.tonnes_short(value) return format.number(value) .. " t" end
+function format.credits(value) return format.number(value) .. " ¤" end
+
 return lacking("format.", format)

@@ -71,6 +71,11 @@ pub(crate) const LUA_DEPTH: usize = 16;
 pub(crate) const LUA_STACK_BYTES: usize = 512 << 10;
 /// Effects on one ship.
 pub(crate) const EFFECTS: usize = 1000;
+/// The pilots that scripts have added to one scene at a time, and the tasks that one pilot has yet to do.
+pub(crate) const ADDED_PILOTS: usize = 100;
+pub(crate) const TASKS: usize = 100;
+/// The factions that the scripts of one scene name.
+pub(crate) const FACTIONS: usize = 1000;
 
 /// A demo, a recording or a simulated drive, in seconds.
 pub(crate) const FLIGHT_SECONDS: f64 = 3600.0;

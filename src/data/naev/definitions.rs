@@ -72,7 +72,7 @@ pub(crate) enum Definition {
     Outfit(Arc<Outfit>),
     Slot(Arc<SlotProperty>),
     Trail(Arc<TrailDraft>),
-    Faction(At<String>, Option<[f32; 3]>),
+    Faction(At<String>, faction::Faction),
     DamageType(String, DamageType),
     Effect(Arc<Effect>),
 }
@@ -119,7 +119,7 @@ impl Definition {
             Kind::Trail => Self::Trail(Arc::new(TrailDraft::read(root, name))),
             Kind::Effect => Self::Effect(Arc::new(Effect::read(root, name))),
             Kind::Slot | Kind::SlotToml => Self::Slot(Arc::new(SlotProperty::read(root, name))),
-            Kind::Faction => Self::Faction(name, faction::colour(root)),
+            Kind::Faction => Self::Faction(name, faction::Faction::read(root)),
             Kind::DamageType | Kind::DamageTypeToml => Self::DamageType(name.value, DamageType::read(root)),
         })
     }
@@ -141,7 +141,7 @@ pub(crate) struct Definitions {
     pub outfits: BTreeMap<String, Arc<Outfit>>,
     pub slots: BTreeMap<String, Arc<SlotProperty>>,
     pub trails: BTreeMap<String, Arc<Trail>>,
-    pub factions: BTreeMap<String, Option<[f32; 3]>>,
+    pub factions: BTreeMap<String, faction::Faction>,
     /// The outfit that provides each licence.
     pub licences: BTreeMap<String, Arc<Outfit>>,
     pub damage_types: BTreeMap<String, DamageType>,
@@ -173,7 +173,7 @@ impl Definitions {
                     problems.extend(clash.map(|clash| clash.graded(Severity::Warning)));
                 }
                 Definition::Trail(trail) => problems.extend(insert(&mut trails, trail, |trail| &trail.name)),
-                Definition::Faction(name, colour) => drop(all.factions.insert(name.value.clone(), *colour)),
+                Definition::Faction(name, faction) => drop(all.factions.insert(name.value.clone(), faction.clone())),
                 Definition::DamageType(name, factors) => drop(all.damage_types.insert(name.clone(), *factors)),
                 Definition::Effect(effect) => problems.extend(insert(&mut all.effects, effect, |effect| &effect.name)),
             }

@@ -1,4 +1,4 @@
-//! Reads a faction's name and colour, which are all that the shipyard needs of it.
+//! Reads as much of a faction as the shipyard and scripts need.
 
 use super::Entry;
 use crate::base::diagnostic::At;
@@ -34,7 +34,7 @@ pub(super) fn name(faction: Entry) -> Option<At<String>> {
 }
 
 /// The colour of a `<faction>`, by name or else by its `r`, `g` and `b`.
-pub(super) fn colour(faction: Entry) -> Option<[f32; 3]> {
+fn colour(faction: Entry) -> Option<[f32; 3]> {
     let colour = faction.get("colour");
     let name = colour.text()?.to_lowercase();
     if name.is_empty() {
@@ -43,4 +43,23 @@ pub(super) fn colour(faction: Entry) -> Option<[f32; 3]> {
     let grey =
         name.strip_prefix("grey").and_then(|level| level.parse::<u8>().ok()).map(|level| [f32::from(level) / 100.0; 3]);
     grey.or_else(|| COLOURS.iter().find(|(known, _)| *known == name).map(|(_, colour)| *colour))
+}
+
+/// What the shop and scripts need of a faction.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Faction {
+    pub colour: Option<[f32; 3]>,
+    /// The player's reputation with it at the start.
+    pub reputation: f64,
+    pub allies: Vec<String>,
+    pub enemies: Vec<String>,
+    pub tags: Vec<String>,
+}
+
+impl Faction {
+    pub(super) fn read(root: Entry) -> Self {
+        let [allies, enemies, tags] =
+            ["allies", "enemies", "tags"].map(|list| root.get(list).children().filter_map(Entry::string).collect());
+        Self { colour: colour(root), reputation: root.get("player").number(), allies, enemies, tags }
+    }
 }

@@ -24,6 +24,7 @@ pub(crate) use definitions::{Definition, Definitions, Kind};
 pub(crate) use effect::Effect;
 pub(crate) use era::Eras;
 pub use era::{Era, UnknownEra};
+pub(crate) use faction::Faction;
 pub(crate) use outfit::{Outfit, Purpose, Switch};
 pub(crate) use rules::*;
 pub(crate) use schema::*;

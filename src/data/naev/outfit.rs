@@ -18,6 +18,10 @@ pub(crate) struct Outfit {
     pub price: f64,
     /// A ship may carry one outfit for each such word.
     pub limit: Option<String>,
+    pub is_unique: bool,
+    pub short_name: Option<String>,
+    /// The factions that forbid the outfit.
+    pub illegal_to: Vec<String>,
     pub description: String,
     pub licence: Option<At<String>>,
     pub stats: Vec<StatTerm>,
@@ -85,6 +89,9 @@ impl Outfit {
             cpu: general.get("cpu").written_number(),
             price: general.get("price").number(),
             limit: general.get("limit").string().or(general.get("unique").is_written().then(|| name.value.clone())),
+            is_unique: general.get("unique").is_written(),
+            short_name: general.get("shortname").string(),
+            illegal_to: general.get("illegalto").children().filter_map(Entry::string).collect(),
             description: general.get("description").string().unwrap_or_default(),
             licence: general.get("licence").some_text(),
             stats: [root.get("stats").stats(), equipment.stats()].concat(),

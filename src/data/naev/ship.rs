@@ -78,6 +78,11 @@ impl Default for Grid {
 }
 
 impl Grid {
+    /// The longer side of one frame, in a sheet of this width and height.
+    pub fn frame_width(self, (width, height): (u32, u32)) -> f64 {
+        f64::from((width / self.columns).max(height / self.rows).max(1))
+    }
+
     pub fn frames(self) -> u32 {
         self.columns * self.rows
     }

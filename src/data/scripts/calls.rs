@@ -108,7 +108,7 @@ pub(crate) const MODULES: &[Module] = &[
         earlier: "disable evasion inrangeAsteroid setNoboard setTemp showEmitters temp thrust weapsetActive weapsetHeat" },
     Module { name: "pilotoutfit",
         current: "clear id mount munition outfit progress set shoot slot state",
-        earlier: "" },
+        earlier: "heat heatup" },
     Module { name: "player",
         current: "allowSave autonav autonavAbort autonavDest autonavEnd autonavReset autonavRoute autonavSetPos \
         autonavSetSpeed autonavSetTarget canDiscover chapter chapterSet cinematics cinematicsCheck commClose \

@@ -18,6 +18,15 @@ function tmerge(into, from)
    return into
 end
 
+function tmerge_r(into, from)
+   for key, value in next, from or {} do
+      into[key] = type(value) == "table" and tmerge_r(into[key] or {}, value) or value
+   end
+   return into
+end
+
+function math.log2(number) return math.log(number, 2) end
+
 function tcopy(from, into) return tmerge(into or {}, from) end
 
 function tmergei(into, from)

@@ -20,9 +20,10 @@ fn take_aim(
 ) {
     for (mut armed, mount, craft) in &mut guns {
         let Ok((motion, _, _, time_rate, controls, aims_at, pilot)) = crafts.get(craft.parent()) else { continue };
-        let Armed { gun, state: GunState { rating, burn, .. }, aim, lock, target, tracking, .. } = &mut *armed;
+        let Armed { gun, state: GunState { rating, burn, .. }, aim, lock, target, tracking, order, .. } = &mut *armed;
         let (weapon, dt) = (&gun.weapon, time_rate.own_time(dt.0));
-        let is_new = !gun.is_automatic && std::mem::replace(target, aims_at.0) != aims_at.0;
+        let wanted = order.or((!gun.is_automatic).then_some(aims_at.0));
+        let is_new = wanted.is_some_and(|wanted| std::mem::replace(target, wanted) != wanted);
         let sight = |target, presence, last_speed| Sighting {
             weapon,
             rating,
@@ -46,7 +47,7 @@ fn take_aim(
         }
 
         let muzzle = mount.offset / space.squash;
-        let by_hand = controls.aim.filter(|mark| mark.is_finite() && !gun.is_automatic);
+        let by_hand = controls.aim.filter(|mark| mark.is_finite() && !gun.is_automatic && order.is_none());
         let is_players = matches!(pilot, Pilot::Outside | Pilot::Ghost);
         let direction = by_hand
             .map(|mark| (mark - muzzle).to_angle())

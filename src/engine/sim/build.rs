@@ -33,13 +33,15 @@ struct Refit {
     children: Option<&'static Children>,
     pilot: &'static Pilot,
     is_player: Has<Player>,
+    ship: Option<&'static Spacecraft>,
+    by_script: Option<&'static FittedByScript>,
 }
 
 type Slots<'w, 's> = Query<'w, 's, (Entity, &'static Slot, Option<&'static Armed>, Option<&'static Switched>)>;
 
 /// Gives a craft its figures and its children. A reload must not disturb a flight, so the craft keeps its motion, its
 /// shares of health and energy, its heat, its trails and the state of each outfit that it still has. Its scripts start
-/// again.
+/// again, unless the new blueprint is their doing.
 fn fit_out(
     mut commands: Commands,
     crafts: Query<Refit, Changed<Built>>,
@@ -52,18 +54,28 @@ fn fit_out(
         let switched_on = fit_slots(&mut commands, &craft, children, &slots);
         fit_emitters(&mut commands, &craft, children, &mut emitters);
         let mut entity = commands.entity(craft.entity);
-        entity.remove_with_requires::<Scripted>();
+        let by_script = craft.by_script.filter(|given| Arc::ptr_eq(&given.0, craft.blueprint));
+        let running = craft.ship.filter(|_| by_script.is_some());
+        entity.remove::<FittedByScript>();
+        if running.is_none() {
+            entity.remove_with_requires::<Scripted>();
+        }
+        if running.is_none() && craft.ship.is_some() {
+            entity.queue(added::release);
+        }
         match &craft.blueprint.design {
             Design::Ship(design) => {
                 let (mut current, mut in_force) = (design.flown.clone(), design.flown_figures.clone());
-                if !switched_on.is_empty() {
+                if let Some(running) = running {
+                    (current, in_force) = (running.current.clone(), running.in_force.clone());
+                } else if !switched_on.is_empty() {
                     Arc::make_mut(&mut current).tuning.on = switched_on;
                     in_force = Arc::new(current.figures());
                 }
                 // Scripts with no hook for flight need not run again, except on the player's ship, where the Scripts
                 // panel shows them.
                 let is_in_panel = craft.is_player && !craft.pilot.fights() && current.has_scripts();
-                if current.scripts.acts_in_flight || is_in_panel {
+                if running.is_none() && (current.scripts.acts_in_flight || is_in_panel) {
                     entity.insert(Scripted::default());
                     cues.add(craft.entity, Cue::Start);
                 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{Built, Health, Side, Signature, Space};
+use super::{Built, Directed, Health, Side, Signature, Space};
 use crate::model::{flight::Presence, prelude::*};
 
 /// A shot's path is tested against a hull at points this many pixels apart.
@@ -15,6 +15,7 @@ const STRIDE: f64 = 2.0;
 pub(super) struct Colliders<'w, 's> {
     crafts: Query<'w, 's, (Entity, &'static Side, &'static Motion, &'static Built, &'static Health)>,
     signatures: Query<'w, 's, &'static Signature>,
+    directed: Query<'w, 's, &'static Directed>,
     space: Res<'w, Space>,
 }
 
@@ -43,7 +44,7 @@ impl Colliders<'_, '_> {
             let members = self.crafts.iter().filter(|(_, side, ..)| **side == wanted);
             let mut members: Vec<Entity> = members.map(|(entity, ..)| entity).collect();
             // Only the benchmark's fleet is larger, and its ships take no damage, so their order does not matter.
-            if members.len() <= limits::WING + limits::FIGHTERS {
+            if members.len() <= limits::WING + limits::FIGHTERS + limits::ADDED_PILOTS {
                 members.sort_by(|a, b| x(a).total_cmp(&x(b)));
             }
             members
@@ -57,7 +58,8 @@ impl Colliders<'_, '_> {
 
     fn alive(&self, craft: Entity) -> Option<(&Motion, &Built)> {
         let (_, _, motion, blueprint, health) = self.crafts.get(craft).ok()?;
-        health.is_alive().then_some((motion, blueprint))
+        let is_solid = self.directed.get(craft).ok().is_none_or(|directed| directed.can_be_hit());
+        (health.is_alive() && is_solid).then_some((motion, blueprint))
     }
 
     /// Where a shot that moves from `from` to `to` first touches a craft. `extent` is how far the shot reaches ahead of

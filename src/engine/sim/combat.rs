@@ -33,6 +33,7 @@ struct Cockpit {
     own: Seen,
     time_rate: &'static TimeRate,
     pilot: &'static Pilot,
+    directed: Option<&'static Directed>,
     aims_at: &'static AimsAt,
     ship: Option<&'static Spacecraft>,
     turn: &'static Turn,
@@ -51,7 +52,7 @@ fn fight(
     dt: Res<StepLength>,
     mut weapons: Local<Vec<Weapon>>,
 ) {
-    for mut cockpit in cockpits.iter_mut().filter(|cockpit| cockpit.pilot.fights()) {
+    for mut cockpit in cockpits.iter_mut().filter(|cockpit| Directed::fights(cockpit.directed, cockpit.pilot)) {
         let Some(foe) = cockpit.aims_at.0.and_then(|foe| foes.get(foe).ok()) else { continue };
         weapons.clear();
         let armed = guns.iter_many(cockpit.parts);

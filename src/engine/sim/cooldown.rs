@@ -3,10 +3,11 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::*;
-use crate::model::{flight::heat, prelude::*, script::Cue};
-
-/// The pixels a second below which a ship counts as stopped.
-const STOPPED: f64 = 5.0;
+use crate::model::{
+    flight::{STOPPED, heat},
+    prelude::*,
+    script::Cue,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, start_or_stop.in_set(StepSystems::StartCooldowns))
@@ -42,7 +43,7 @@ struct Cooler {
     ship: &'static Spacecraft,
     hull: Option<&'static mut HullHeat>,
     parts: &'static Children,
-    is_scripted: Has<Scripted>,
+    scripted: Option<&'static mut Scripted>,
 }
 
 /// Starts and ends cooldowns. Flying or firing breaks off the player's, but not that of a [`Latching`] ship.
@@ -74,7 +75,7 @@ fn start_or_stop(
             }
         };
         *cooler.cooling = next;
-        if let Some(cue) = cue.filter(|_| cooler.is_scripted) {
+        if let Some(cue) = cue.filter(|_| cooler.scripted.is_some()) {
             cues.add(cooler.entity, cue);
         }
     }
@@ -94,6 +95,9 @@ fn cool(
         // Magazines fill gradually in the eras that have heat, and otherwise all at once at the end.
         let filled = if cooler.hull.is_some() || left < 0.0 { cooled } else { 0.0 };
         cooler.hull.iter_mut().for_each(|hull| hull.0.cool_to(kept));
+        for instance in cooler.scripted.iter_mut().flat_map(|scripted| &mut scripted.0.instances) {
+            instance.heat.iter_mut().for_each(|body| body.cool_to(kept));
+        }
         let mut parts = parts.iter_many_mut(cooler.parts);
         while let Some((armed, switched)) = parts.fetch_next() {
             switched.into_iter().for_each(|mut switched| switched.heat.cool_to(kept));
@@ -103,7 +107,7 @@ fn cool(
             }
         }
         *cooler.cooling = if left < 0.0 { Cooling::Idle } else { Cooling::Running { left, length, cooled } };
-        if left < 0.0 && cooler.is_scripted {
+        if left < 0.0 && cooler.scripted.is_some() {
             cues.add(cooler.entity, Cue::EndCooling(true));
         }
     }

@@ -141,6 +141,15 @@ pub enum Side {
 }
 
 impl Side {
+    /// The side as scripts have it: true for the player's, and `None` for neither.
+    pub(super) fn for_scripts(self) -> Option<bool> {
+        (self != Self::Apart).then_some(self == Self::Ours)
+    }
+
+    pub(super) fn of(for_scripts: Option<bool>) -> Self {
+        for_scripts.map_or(Self::Apart, |is_ours| if is_ours { Self::Ours } else { Self::Theirs })
+    }
+
     /// Whether the two sides fight.
     pub fn opposes(self, other: Self) -> bool {
         matches!((self, other), (Self::Ours, Self::Theirs) | (Self::Theirs, Self::Ours))

@@ -87,11 +87,18 @@ fn let_go(
 }
 
 /// A ship that comes back from being destroyed starts its scripts again.
-fn watch_health(mut ships: Query<(Entity, &Health, &mut LastStep), With<Scripted>>, mut cues: ResMut<Cues>) {
+fn watch_health(
+    mut commands: Commands,
+    mut ships: Query<(Entity, &Health, &mut LastStep), With<Scripted>>,
+    mut cues: ResMut<Cues>,
+) {
     for (entity, health, mut last) in &mut ships {
         match (last.was_dead, !health.is_alive()) {
             (false, true) => cues.add(entity, Cue::Die),
-            (true, false) => cues.add(entity, Cue::Start),
+            (true, false) => {
+                commands.entity(entity).queue(added::release);
+                cues.add(entity, Cue::Start);
+            }
             (false, false) if health.is_disabled() && !last.was_disabled => cues.add(entity, Cue::Disable),
             _ => {}
         }

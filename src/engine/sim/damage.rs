@@ -7,7 +7,7 @@ use crate::model::{
     blueprint::Gun,
     flight::{Blow, Harm},
     prelude::*,
-    script::{Cue, Hook, Impact},
+    script::{Cue, Flag, Hook, Impact},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -106,6 +106,7 @@ fn take_strikes(
     (mut strikes, mut wounds, mut cues): (ResMut<Strikes>, ResMut<Wounds>, ResMut<Cues>),
     mut victims: Query<(&mut Health, &mut Energy, &Protection, &Pilot, &Side, &mut Motion, &Mass)>,
     (ships, scripted): (Query<&Spacecraft>, Query<&Scripted>),
+    (directed, player): (Query<&Directed>, Query<(), With<Player>>),
     (mut sounds, mut referee): (MessageWriter<SoundEvent>, ResMut<Referee>),
     (tick, unwatched): (Res<Tick>, Option<Res<Unwatched>>),
 ) {
@@ -117,6 +118,11 @@ fn take_strikes(
         else {
             continue;
         };
+        let directed = directed.get(strike.victim).ok();
+        let is_players = || strike.from.is_some_and(|(shooter, _)| player.contains(shooter));
+        if directed.is_some_and(|it| !it.can_be_hit() || (it.has(Flag::SafeFromPlayer) && is_players())) {
+            continue;
+        }
         let is_beam = strike.gun.as_ref().is_some_and(|gun| gun.weapon.kind == WeaponKind::Beam);
 
         if let Some(gun) = strike.gun.as_ref().filter(|_| unwatched.is_none() && (!is_beam || tick.0.is_multiple_of(5)))
@@ -129,6 +135,7 @@ fn take_strikes(
         let resisted = |ship: &Spacecraft| strike.blow.against(&ship.in_force.modifiers, &ship.fitted.rules);
         let blow = ships.get(strike.victim).map_or(strike.blow, resisted);
         let harm = health.vitals.hit(&blow, protection, mass.0, *side == Side::Ours && !referee.is_impartial);
+        directed.iter().for_each(|directed| directed.protect(&mut health.vitals, protection, mass.0));
         strike.gun.iter().for_each(|gun| referee.count_hit(*side, gun, &harm));
         // Shots carry their ship's velocity, so with no bound two ships could knock each other ever faster.
         motion.velocity +=

@@ -16,7 +16,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Fired>()
-        .add_systems(Step, pick.in_set(StepSystems::PickGuns))
+        .add_systems(Step, (pick, spend_orders).chain().in_set(StepSystems::PickGuns))
         .add_systems(Step, fire.in_set(StepSystems::Fire))
         .add_systems(Step, run_timers.in_set(StepSystems::GunTimers));
 }
@@ -40,6 +40,10 @@ pub(crate) struct Armed {
     pub(super) is_due: bool,
     /// Whether the gun's script has been asked for leave to fire since the trigger was pulled.
     pub(super) was_asked: bool,
+    /// A script's order to fire once, with what to aim at. It lasts until the guns are next picked.
+    pub(super) order: Option<Option<Entity>>,
+    /// Whether the gun is due by such an order, so that its script is not asked again.
+    pub(super) is_ordered: bool,
 }
 
 /// Written when a volley or a fighter leaves a mount, or a beam is lit.
@@ -66,14 +70,27 @@ impl Armed {
             None => {
                 state.fighters_out = before.map_or(0, |before| before.fighters_out);
                 let lock = Lock::default();
-                Self { gun, state, lock, target: None, tracking: 1.0, aim, is_due: false, was_asked: false }
+                let (target, order, is_ordered) = (None, None, false);
+                Self {
+                    gun,
+                    state,
+                    lock,
+                    target,
+                    tracking: 1.0,
+                    aim,
+                    is_due: false,
+                    was_asked: false,
+                    order,
+                    is_ordered,
+                }
             }
         }
     }
 
     pub(super) fn is_triggered(&self, controls: &Controls, slot: &Slot) -> bool {
         let trigger = if self.gun.weapon.secondary { controls.secondary } else { controls.primary };
-        let is_named = controls.mount == Some(slot.index) || controls.triggers.holds(slot.index);
+        let is_named =
+            controls.mount == Some(slot.index) || controls.triggers.holds(slot.index) || self.order.is_some();
         is_named || if self.gun.is_automatic { self.target.is_some() } else { trigger }
     }
 
@@ -164,14 +181,22 @@ fn pick(
         let mut next = guns.iter_many_mut(next);
         while let Some((_, mut armed, _)) = next.fetch_next() {
             let rating = armed.rating;
-            let has_lock =
-                is_test || !armed.needs_lock() || (armed.target.is_some() && armed.lock.holds(rating.lockon));
+            let has_lock = is_test
+                || armed.order.is_some()
+                || !armed.needs_lock()
+                || (armed.target.is_some() && armed.lock.holds(rating.lockon));
             // A beam needs enough for a second of burning, and pays as it burns.
             armed.is_due = has_lock && energy >= rating.energy;
             if armed.is_due && armed.gun.weapon.kind != WeaponKind::Beam {
                 energy -= rating.energy;
             }
         }
+    }
+}
+
+fn spend_orders(mut guns: Query<&mut Armed>) {
+    for mut armed in guns.iter_mut().filter(|armed| armed.order.is_some() || armed.is_ordered) {
+        armed.is_ordered = armed.order.take().is_some();
     }
 }
 
@@ -252,7 +277,8 @@ fn is_next(entity: Entity, armed: &Armed, triggered: &[(Entity, &Armed)]) -> boo
     let weapon = &armed.gun.weapon;
     let twins = triggered.iter().filter(|(_, twin)| Arc::ptr_eq(&twin.gun, &armed.gun));
     let twins = twins.map(|(entity, twin)| (*entity, &twin.state));
-    armed.is_ready(weapon) && (weapon.kind == WeaponKind::Beam || GunState::next_of(twins, weapon) == Some(entity))
+    let takes_turns = weapon.kind != WeaponKind::Beam && armed.order.is_none();
+    armed.is_ready(weapon) && (!takes_turns || GunState::next_of(twins, weapon) == Some(entity))
 }
 
 fn run_timers(mut guns: Query<(&mut Armed, &ChildOf)>, crafts: Query<&TimeRate>, dt: Res<StepLength>) {

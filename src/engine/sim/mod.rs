@@ -4,6 +4,7 @@
 //! not. Start with `schedule`, which lists a step's parts in order, and `craft` and `figures`, which define the
 //! components.
 
+mod added;
 mod aiming;
 mod beams;
 mod blueprints;
@@ -20,6 +21,7 @@ mod effects;
 mod engines;
 mod figures;
 mod guns;
+mod orders;
 mod pilot;
 mod playback;
 mod point_defence;
@@ -38,6 +40,7 @@ pub(crate) mod transforms;
 pub(crate) mod trials;
 mod wrecks;
 
+use added::{AddedByScript, FittedByScript};
 use bevy::{app::PluginGroupBuilder, prelude::*};
 pub use blueprints::{CraftNotFound, OutfitRefused, TestWeaponsPlugin};
 pub(crate) use clock::{Pace, Stepped, TimeRule, may_step};
@@ -55,6 +58,7 @@ pub use figures::{Energy, Health, Mass, Speed, Thrust, TimeMod, Turn};
 use figures::{Protection, Signature, TimeRate};
 pub(crate) use guns::Armed;
 pub use guns::Fired;
+use orders::Directed;
 pub(crate) use pilot::{AimsAt, Latching, Pilot};
 pub(crate) use playback::{BoutRecording, Playback, seek};
 pub(crate) use power::Switched;
@@ -97,7 +101,14 @@ impl Plugin for FlightPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((schedule::plugin, clock::plugin, stage::plugin, build::plugin, figures::plugin))
             .add_plugins((playback::plugin, pilot::plugin, combat::plugin, referee::plugin, range_stats::plugin))
-            .add_plugins((engines::plugin, power::plugin, cooldown::plugin, scripts::plugin, cues::plugin))
+            .add_plugins((
+                engines::plugin,
+                power::plugin,
+                cooldown::plugin,
+                scripts::plugin,
+                cues::plugin,
+                orders::plugin,
+            ))
             .add_plugins((aiming::plugin, guns::plugin, shots::plugin, beams::plugin, point_defence::plugin))
             .add_plugins((damage::plugin, wrecks::plugin, trails::plugin, effects::plugin, transforms::plugin))
             .configure_sets(Step, StepSystems::Prepare.run_if(has_anything_to_prepare));
@@ -111,7 +122,11 @@ impl Plugin for FlightPlugin {
 }
 
 /// In a duel only a new craft or a script leaves anything to prepare, and looking anyway costs a tenth of the time.
-fn has_anything_to_prepare(unwatched: Option<Res<Unwatched>>, new: Query<(), Changed<Craft>>, cues: Res<Cues>) -> bool {
+fn has_anything_to_prepare(
+    unwatched: Option<Res<Unwatched>>,
+    new: Query<(), Or<(Changed<Craft>, With<FittedByScript>)>>,
+    cues: Res<Cues>,
+) -> bool {
     unwatched.is_none() || !new.is_empty() || !cues.is_empty()
 }
 

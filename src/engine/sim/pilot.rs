@@ -86,13 +86,18 @@ fn echo_player(player: Single<&Controls, With<Player>>, mut others: Query<(&Pilo
 fn choose_targets(
     mut crafts: Query<(&Craft, &Pilot, &Side, &Controls, &mut AimsAt)>,
     others: Query<(Entity, &Pilot, &Side, &Health, Option<&Contestant>, Has<Player>)>,
+    scripted: Query<(&Directed, Option<&AddedByScript>)>,
     mut targets: Local<Vec<(usize, Entity, Side, bool)>>,
 ) {
     /// The rank of a launched fighter, which comes after every other craft.
     const FIGHTER: usize = usize::MAX;
     targets.clear();
     for (entity, pilot, side, health, contestant, is_player) in &others {
+        let (directed, added) = scripted.get(entity).ok().unzip();
         let rank = match (pilot, contestant) {
+            _ if let Some(order) = added.flatten().and_then(|added| added.id.added_as()) => {
+                limits::WING + limits::TARGETS + order
+            }
             (_, Some(Contestant(place))) => *place,
             (Pilot::Target { index, .. }, _) => limits::WING + index,
             (Pilot::Outside | Pilot::Nobody, _) if is_player => 0,
@@ -100,7 +105,7 @@ fn choose_targets(
             (Pilot::Escort { .. }, _) => FIGHTER,
             _ => continue,
         };
-        targets.push((rank, entity, *side, health.is_alive()));
+        targets.push((rank, entity, *side, health.is_alive() && directed.is_none_or(|it| it.can_be_targeted())));
     }
     // A query's order changes as crafts gain components, and the chosen target must not change with it.
     targets.sort_unstable_by_key(|(rank, entity, ..)| (*rank, entity.index_u32()));
@@ -129,14 +134,16 @@ fn choose_targets(
 fn find_enemies(
     mut crafts: Query<(&Pilot, &Side, &Motion, &mut AimsAt)>,
     others: Query<(Entity, &Side, &Motion, &Health, Has<Contestant>)>,
+    directed: Query<&Directed>,
 ) {
     /// The present target counts as this much nearer than it is.
     const STICKINESS: f64 = 0.6;
     for (_, side, motion, mut aims_at) in
         crafts.iter_mut().filter(|(pilot, ..)| pilot.fights() || **pilot == Pilot::Sentry)
     {
-        let foes = others.iter().filter(|(_, other, _, health, is_contestant)| {
-            side.opposes(**other) && if *is_contestant { health.can_act() } else { health.is_alive() }
+        let foes = others.iter().filter(|(foe, other, _, health, is_contestant)| {
+            let can_fight = if *is_contestant { health.can_act() } else { health.is_alive() };
+            side.opposes(**other) && can_fight && directed.get(*foe).ok().is_none_or(|it| it.can_be_targeted())
         });
         let foes = foes.map(|(foe, _, place, health, _)| {
             let distance =
@@ -178,10 +185,10 @@ fn steer(
 
 /// What an autopilot knows of its craft.
 #[derive(QueryData)]
-struct Autopilot {
-    motion: &'static Motion,
+pub(super) struct Autopilot {
+    pub motion: &'static Motion,
     thrust: &'static Thrust,
-    turn: &'static Turn,
+    pub turn: &'static Turn,
     speed: &'static Speed,
     top_speed: &'static TopSpeed,
     is_on_ground: Has<GroundVehicle>,
@@ -189,7 +196,7 @@ struct Autopilot {
 
 impl AutopilotItem<'_, '_> {
     /// Flies to `offset` from the `lead` ship, where +x is ahead of that ship.
-    fn keep_station(&self, lead: &Motion, offset: DVec2, dt: f64) -> Controls {
+    pub fn keep_station(&self, lead: &Motion, offset: DVec2, dt: f64) -> Controls {
         let place = lead.position + lead.forward().rotate(offset);
         self.fly_at(lead.velocity + (place - self.motion.position) * 0.7, lead.heading, dt)
     }
@@ -203,7 +210,7 @@ impl AutopilotItem<'_, '_> {
     }
 
     /// Works towards `velocity`. Once the craft has it, it turns to the heading `at_rest`.
-    fn fly_at(&self, velocity: DVec2, at_rest: f64, dt: f64) -> Controls {
+    pub fn fly_at(&self, velocity: DVec2, at_rest: f64, dt: f64) -> Controls {
         let velocity = velocity.clamp_length_max(self.top_speed.0.max(0.0));
         // A vehicle goes where it points.
         let change = if self.is_on_ground { velocity } else { velocity - self.motion.velocity };

@@ -10,7 +10,7 @@ use crate::model::{
     fitting::State,
     flight::{heat, recharged},
     prelude::*,
-    script::Cue,
+    script::{Cue, Flag},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,6 +30,9 @@ pub(crate) struct Switched {
     pub heat: heat::Body,
     /// Whether the craft's figures now count the outfit as on.
     is_counted: bool,
+    /// What a script has switched the outfit to, which holds until its own control changes from `was_held`.
+    ordered: Option<bool>,
+    was_held: bool,
 }
 
 impl Switched {
@@ -38,7 +41,9 @@ impl Switched {
         let heat = heat::Body::outfit(outfit.mass());
         match before.filter(|before| *before.outfit.name == *outfit.name) {
             Some(before) => Self { heat: heat.as_hot_as(&before.heat), outfit, bit, ..*before },
-            None => Self { heat, outfit, bit, is_on: false, timer: 0.0, is_counted: false },
+            None => {
+                Self { heat, outfit, bit, is_on: false, timer: 0.0, is_counted: false, ordered: None, was_held: false }
+            }
         }
     }
 
@@ -55,8 +60,25 @@ impl Switched {
         }
     }
 
+    /// Switches the outfit for a script.
+    pub(super) fn order(&mut self, on: bool) {
+        if !on {
+            self.turn_off();
+        }
+        self.ordered = Some(on);
+    }
+
+    /// Whether the outfit should be on, given whether its control `is_held`.
+    fn is_asked_for(&mut self, is_held: bool) -> bool {
+        if std::mem::replace(&mut self.was_held, is_held) != is_held {
+            self.ordered = None;
+        }
+        self.ordered.unwrap_or(is_held)
+    }
+
     pub(super) fn turn_off(&mut self) {
         if self.is_on {
+            self.ordered = None;
             self.is_on = false;
             self.timer = self.outfit.switch().map_or(0.0, |switch| switch.cooldown);
         }
@@ -75,6 +97,7 @@ fn throw_switches(
         let rules = &ship.fitted.rules;
         let is_ready = switched.efficiency() >= rules.burner_least_efficiency;
         let is_held = switched.bit.map_or(controls.afterburn, |bit| controls.switches >> bit & 1 == 1);
+        let is_held = switched.is_asked_for(is_held);
         let is_latched = latches && switched.is_on && switched.bit.is_none();
         let is_wanted = health.can_act() && !cooling.is_running() && (is_held || is_latched);
         switched.timer -= time_rate.own_time(dt.0);
@@ -118,11 +141,13 @@ fn count_switches(
 }
 
 fn spread_heat(
-    mut crafts: Query<(&Spacecraft, &TimeRate, &Children, &mut HullHeat, &Cooling)>,
+    mut crafts: Query<(&Spacecraft, &TimeRate, &Children, &mut HullHeat, Option<&mut Scripted>, &Cooling)>,
     mut parts: Query<AnyOf<(&mut Armed, &mut Switched)>>,
     dt: Res<StepLength>,
 ) {
-    for (ship, time_rate, children, mut hull, _) in crafts.iter_mut().filter(|(.., cooling)| !cooling.is_running()) {
+    for (ship, time_rate, children, mut hull, scripted, _) in
+        crafts.iter_mut().filter(|(.., cooling)| !cooling.is_running())
+    {
         let dt = time_rate.own_time(dt.0);
         let mut passed = 0.0;
         let mut parts = parts.iter_many_mut(children);
@@ -132,6 +157,9 @@ fn spread_heat(
                 .into_iter()
                 .chain(switched.map(|switched| &mut switched.into_inner().heat));
             passed += bodies.map(|body| body.conduct(&hull.0, dt)).sum::<f64>();
+        }
+        for instance in scripted.into_iter().flat_map(|scripted| &mut scripted.into_inner().0.instances) {
+            instance.heat.iter_mut().for_each(|body| passed += body.conduct(&hull.0, dt));
         }
         hull.0.radiate(passed, ship.in_force.modifiers[Stat::HeatDissipation], dt);
     }
@@ -154,8 +182,10 @@ fn recharge(
     }
 }
 
-fn repair(mut crafts: Query<(&TimeRate, &Protection, &Mass, &mut Health)>, dt: Res<StepLength>) {
-    for (time_rate, protection, mass, mut health) in crafts.iter_mut().filter(|(.., health)| health.is_alive()) {
-        health.vitals.recover(protection, mass.0, time_rate.own_time(dt.0));
+fn repair(mut crafts: Query<(&TimeRate, &Protection, &Mass, &mut Health, Option<&Directed>)>, dt: Res<StepLength>) {
+    for (time_rate, protection, mass, mut health, directed) in &mut crafts {
+        if health.is_alive() && !directed.is_some_and(|directed| directed.has(Flag::StaysDisabled)) {
+            health.vitals.recover(protection, mass.0, time_rate.own_time(dt.0));
+        }
     }
 }

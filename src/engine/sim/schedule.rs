@@ -73,6 +73,8 @@ pub(super) enum StepSystems {
     Demo,
     /// Every craft gets its target, and those that do not fight are steered.
     Autopilots,
+    /// Targets and tasks from scripts replace those.
+    Orders,
     CombatPilots,
     /// An active cooldown starts or is broken off.
     StartCooldowns,
@@ -121,6 +123,8 @@ pub(super) enum StepSystems {
     MoveCrafts,
     /// Shots move, in the eras in which they do so after the ships.
     MoveShots,
+    /// A ship in stealth is asked whether it still is.
+    WatchStealth,
     /// Each script's `update` is queued if it is due.
     QueueUpdates,
     ScriptsAfterUpdate,
@@ -128,6 +132,8 @@ pub(super) enum StepSystems {
     EmitTrails,
     /// The firing range takes its readings.
     Measure,
+    /// Controls that scripts took for this step go back to their usual writer.
+    HandBack,
     CountStep,
     /// The referee ends a bout that is decided.
     Judge,

@@ -7,18 +7,22 @@ use bevy::{
 };
 
 use super::{
+    added::Roster,
     craft::CraftRng,
     damage::{Wound, Wounds},
     figures::{Cause, put_in_force},
+    point_defence::Interceptable,
     shots::Launch,
     *,
 };
 use crate::{
     data::scripts::Libraries,
     model::{
-        flight::{aim, heat},
+        blueprint::ShipDesign,
+        fitting::State,
+        flight::heat,
         prelude::*,
-        script::{self, Cue, Hook, PilotFacts, PilotId, ScriptAction, ScriptState, Scripts},
+        script::{self, Conduct, Cue, Hook, Mark, Part, PilotFacts, PilotId, ScriptAction, ScriptState, Scripts},
     },
 };
 
@@ -67,21 +71,12 @@ impl Cues {
     }
 }
 
-impl From<Entity> for PilotId {
-    fn from(entity: Entity) -> Self {
-        Self(entity.to_bits())
-    }
-}
-
-fn entity_of(id: PilotId) -> Option<Entity> {
-    Entity::try_from_bits(id.0)
-}
-
 pub(super) fn answer_cues(mut access: ScriptAccess) {
     let cues = std::mem::take(&mut access.cues.0);
-    access.lend(|scripts| {
+    access.lend(|scripts, roster| {
         for (ship, cue) in cues {
-            scripts.answer(ship.into(), cue);
+            // Other systems name a pilot by its entity, which is not how scripts know one that they added.
+            scripts.answer(roster.id(ship), cue.renamed(|id| roster.entity(id).map_or(id, |entity| roster.id(entity))));
         }
     });
 }
@@ -92,15 +87,20 @@ fn ask_to_fire(mut access: ScriptAccess, scripted: Query<Entity, With<Scripted>>
     for ship in access.ships.iter_many(&scripted) {
         for (gun, armed, slot) in access.guns.iter_many(ship.parts) {
             let is_guarded = || ship.scripted.is_some_and(|running| running.can_stop_firing(Place::Slot(slot.id())));
-            asked.extend((armed.is_due && is_guarded()).then_some((ship.entity, gun, slot.id(), true)));
+            asked.extend((armed.is_due && !armed.is_ordered && is_guarded()).then_some((
+                ship.entity,
+                gun,
+                slot.id(),
+                true,
+            )));
         }
     }
     if asked.is_empty() {
         return;
     }
-    access.lend(|scripts| {
+    access.lend(|scripts, roster| {
         for (ship, _, slot, may_fire) in &mut asked {
-            *may_fire = scripts.answer((*ship).into(), Cue::MayFire(*slot));
+            *may_fire = scripts.answer(roster.id(*ship), Cue::MayFire(*slot));
         }
     });
     for (_, gun, _, may_fire) in asked {
@@ -124,17 +124,19 @@ struct ScriptedView {
 
     rng: &'static mut CraftRng,
     blueprint: &'static Built,
-    side: &'static Side,
+    side: &'static mut Side,
+    directed: Option<&'static mut Directed>,
+    added: Option<&'static AddedByScript>,
     pilot: &'static Pilot,
     aims_at: &'static AimsAt,
     cooling: &'static Cooling,
-    hull_heat: Option<&'static HullHeat>,
+    hull_heat: Option<&'static mut HullHeat>,
     is_player: Has<Player>,
     parts: &'static Children,
 }
 
 impl ScriptedViewItem<'_, '_> {
-    fn lend(&mut self) -> script::Pilot {
+    fn lend(&mut self, roster: &Roster, parts: Vec<Part>) -> script::Pilot {
         let stand_in = self.ship.flown.clone();
         script::Pilot {
             // The fit is moved out rather than shared, so that a script can change it without a copy being made.
@@ -146,30 +148,57 @@ impl ScriptedViewItem<'_, '_> {
             mass: self.mass.0,
             dice: self.rng.0.clone(),
             facts: PilotFacts {
-                side: (*self.side != Side::Apart).then_some(*self.side == Side::Ours),
+                side: self.side.for_scripts(),
                 is_player: self.is_player && !self.pilot.fights(),
-                target: self.aims_at.0.map(PilotId::from),
-                leader: if let Pilot::Escort { carrier, .. } = *self.pilot { Some(carrier.into()) } else { None },
+                target: self.aims_at.0.map(|target| roster.id(target)),
+                carrier: if let Pilot::Escort { carrier, .. } = *self.pilot { Some(roster.id(carrier)) } else { None },
+                maker: self.added.and_then(|added| added.maker),
                 is_cooling: self.cooling.is_running(),
                 size: Some(self.blueprint.look.size),
-                temperature: self.hull_heat.map_or(heat::AMBIENT, |hull| hull.0.temperature),
+                temperature: self.hull_heat.as_ref().map_or(heat::AMBIENT, |hull| hull.0.temperature),
             },
+            conduct: self.directed.as_mut().map(|directed| std::mem::take(&mut directed.conduct)).unwrap_or_default(),
+            blueprint: Some(self.blueprint.0.clone()),
+            parts,
             running: self.scripted.as_mut().map(|scripted| std::mem::take(&mut scripted.0)).unwrap_or_default(),
         }
     }
 
-    /// Copies back what the scripts left. Returns whether the ship's figures changed.
-    fn take_back(&mut self, pilot: script::Pilot) -> bool {
+    /// Copies back what the scripts left. If they have changed the ship's outfits, `source` draws up its new blueprint.
+    fn take_back(&mut self, mut pilot: script::Pilot, source: Option<&ShipDesign>, mut entity: EntityCommands) {
+        let is_refitted = std::mem::take(&mut pilot.running.is_refitted) && !self.is_built_as(&pilot.fitted);
+        let armoury = source.and_then(|design| design.armoury.as_ref()).filter(|_| is_refitted);
+        if let Some(armoury) = armoury {
+            let blueprint = armoury.blueprint(&pilot.fitted, self.blueprint.guns().any(|gun| gun.is_test));
+            entity.insert_if(Craft::fixed(blueprint.clone()), || self.added.is_some());
+            entity.insert((Built(blueprint.clone()), FittedByScript(blueprint)));
+        }
         self.ship.current = pilot.fitted;
         *self.motion = pilot.motion;
         self.health.vitals = pilot.vitals;
         self.energy.level = pilot.energy;
         self.mass.0 = pilot.mass;
         self.rng.0 = pilot.dice;
-        if let Some(scripted) = &mut self.scripted {
-            scripted.0 = pilot.running;
+        self.side.set_if_neq(Side::of(pilot.facts.side));
+        match &mut self.directed {
+            Some(directed) => directed.conduct = pilot.conduct,
+            None if pilot.conduct != Conduct::default() => _ = entity.insert(Directed::new(pilot.conduct)),
+            None => {}
         }
-        !Arc::ptr_eq(&std::mem::replace(&mut self.ship.in_force, pilot.figures), &self.ship.in_force)
+        match &mut self.scripted {
+            Some(scripted) => scripted.0 = pilot.running,
+            None if !pilot.running.instances.is_empty() => _ = entity.insert(Scripted(pilot.running)),
+            None => {}
+        }
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.ship.in_force, pilot.figures), &self.ship.in_force) {
+            entity.queue(put_in_force(Cause::Script));
+        }
+    }
+
+    /// Whether the ship's blueprint has the outfits of `fitted`.
+    fn is_built_as(&self, fitted: &Fitted) -> bool {
+        let outfits = |fitted: &Fitted| Vec::from_iter(fitted.places().map(|(place, it)| (place, Arc::as_ptr(it))));
+        self.blueprint.as_ship().is_none_or(|built| outfits(&built.fitted) == outfits(fitted))
     }
 }
 
@@ -180,6 +209,9 @@ pub(super) struct ScriptAccess<'w, 's> {
     lua: ResMut<'w, Lua>,
     ships: Query<'w, 's, ScriptedView>,
     guns: Query<'w, 's, (Entity, &'static mut Armed, &'static Slot)>,
+    switches: Query<'w, 's, (&'static mut Switched, &'static Slot)>,
+    shots: Query<'w, 's, (Entity, &'static Shot, Has<Interceptable>)>,
+    roster: Roster<'w, 's>,
     cues: ResMut<'w, Cues>,
     wounds: ResMut<'w, Wounds>,
     referee: ResMut<'w, Referee>,
@@ -187,21 +219,49 @@ pub(super) struct ScriptAccess<'w, 's> {
 }
 
 impl ScriptAccess<'_, '_> {
-    fn lend(&mut self, ask: impl FnOnce(&mut Scripts)) {
-        let mut pilots: BTreeMap<PilotId, script::Pilot> =
-            self.ships.iter_mut().map(|mut ship| (ship.entity.into(), ship.lend())).collect();
-        // Scripts know only ships, so a ship that aims at a vehicle has no target for them.
-        let known: Vec<PilotId> = pilots.keys().copied().collect();
-        for pilot in pilots.values_mut() {
-            pilot.facts.target.take_if(|target| known.binary_search(target).is_err());
+    fn lend(&mut self, ask: impl FnOnce(&mut Scripts, &Roster)) {
+        let (roster, mut pilots) = (&self.roster, BTreeMap::new());
+        for mut ship in &mut self.ships {
+            let children = if ship.scripted.is_some() { &ship.parts[..] } else { &[] };
+            let guns = self.guns.iter_many(children).map(|(_, armed, slot)| Part {
+                slot: slot.id(),
+                gun: Some(armed.state),
+                heat: armed.heat,
+                state: State::Off,
+                timer: 0.0,
+            });
+            let switches = self.switches.iter_many(children).map(|(switched, slot)| Part {
+                slot: slot.id(),
+                gun: None,
+                heat: switched.heat,
+                state: switched.state(),
+                timer: switched.timer,
+            });
+            let parts = guns.chain(switches).collect();
+            pilots.insert(roster.id(ship.entity), ship.lend(roster, parts));
         }
         let scripts = self.lua.0.get_or_insert_default();
         scripts.lend(pilots, self.tick.seconds());
-        ask(scripts);
+        if scripts.wants_munitions() {
+            let shots = self.shots.iter();
+            let munitions = shots.map(|(entity, shot, is_hit)| (shot.id(entity), shot.for_scripts(is_hit, roster)));
+            scripts.show_munitions(munitions.collect());
+        }
+        ask(scripts, roster);
+
         let (mut pilots, actions) = scripts.take_back();
+        // Every ship whose scripts act in flight has an armoury, and any of them will do.
+        let source = self.ships.iter().find(|ship| ship.ship.armoury.is_some()).map(|ship| ship.ship.design.clone());
         for mut ship in &mut self.ships {
-            if pilots.remove(&ship.entity.into()).is_some_and(|pilot| ship.take_back(pilot)) {
-                self.commands.entity(ship.entity).queue(put_in_force(Cause::Script));
+            if let Some(pilot) = pilots.remove(&roster.id(ship.entity)) {
+                let entity = self.commands.entity(ship.entity);
+                ship.take_back(pilot, source.as_deref(), entity);
+            }
+        }
+        if let Some(armoury) = source.as_ref().and_then(|design| design.armoury.as_ref()) {
+            for (id, pilot) in pilots.into_iter().filter(|(_, pilot)| !pilot.conduct.has(script::Flag::Removed)) {
+                let blueprint = armoury.blueprint(&pilot.fitted, false);
+                added::spawn(&mut self.commands, id, pilot, blueprint);
             }
         }
         for action in actions {
@@ -209,13 +269,22 @@ impl ScriptAccess<'_, '_> {
         }
     }
 
+    /// The child of a pilot's ship that is the slot in `place`.
+    fn part(&self, pilot: PilotId, place: Place) -> Option<Entity> {
+        let ship = self.ships.get(self.roster.entity(pilot)?).ok()?;
+        ship.parts.iter().find(|part| {
+            let slot = self.guns.get(*part).map(|(.., slot)| slot).or(self.switches.get(*part).map(|(_, slot)| slot));
+            slot.is_ok_and(|slot| Place::Slot(slot.id()) == place)
+        })
+    }
+
     fn carry_out(&mut self, action: ScriptAction) -> Option<()> {
         match action {
             ScriptAction::Wound { victim, attacker, harm } => {
-                let ship = self.ships.get(entity_of(victim)?).ok()?;
+                let ship = self.ships.get(self.roster.entity(victim)?).ok()?;
                 self.wounds.0.push(Wound {
                     victim: ship.entity,
-                    attacker: attacker.and_then(entity_of),
+                    attacker: attacker.and_then(|attacker| self.roster.entity(attacker)),
                     at: ship.motion.position,
                     harm,
                     dealt: Some(harm.lost() + harm.disable),
@@ -227,24 +296,58 @@ impl ScriptAccess<'_, '_> {
             }
             ScriptAction::FillMagazines(ship) => {
                 let refill = |ship: EntityWorldMut| Armed::for_each(ship, |armed| armed.refill(1.0));
-                self.commands.entity(self.ships.get(entity_of(ship)?).ok()?.entity).queue(refill);
+                self.commands.entity(self.ships.get(self.roster.entity(ship)?).ok()?.entity).queue(refill);
             }
-            ScriptAction::Launch { shooter, place, outfit, target, mut start } => {
-                let target = target.and_then(entity_of);
-                let mark = target.and_then(|target| self.ships.get(target).ok()).map(|target| *target.motion);
-                let mut ship = self.ships.get_mut(entity_of(shooter)?).ok()?;
+            ScriptAction::Launch { shooter, place, outfit, target, start, munition } => {
+                let target = target.and_then(|target| self.roster.entity(target));
+                let mut ship = self.ships.get_mut(self.roster.entity(shooter)?).ok()?;
                 let figures = &ship.ship.in_force;
                 let gun = ship.ship.armoury.as_ref()?.gun(&outfit, &ship.ship.fitted, figures)?;
                 let rating = gun.weapon.rated(&figures.modifiers, &figures.rules);
-                if let Some(mark) = mark {
-                    let lead = aim::lead(mark.position - start.position, mark.velocity - start.velocity, rating.speed);
-                    start.heading = aim::within(start.heading, rating.swivel, lead.to_angle());
-                }
                 self.referee.count_shots(*ship.side, ship.pilot, &gun, 1);
                 let from = (ship.entity, place);
                 let launch = Launch { gun, rating, start, scatter: 0.0, side: *ship.side, from, target, tracking: 1.0 };
-                Shot::new(launch, &mut ship.rng.0).spawn(&mut self.commands);
+                let mut shot = Shot::new(launch, &mut ship.rng.0);
+                shot.munition = Some(munition);
+                shot.spawn(&mut self.commands);
             }
+            ScriptAction::Shoot { shooter, slot, mark } => {
+                let target = mark.and_then(|mark| match mark {
+                    Mark::Pilot(id) => self.roster.entity(id),
+                    Mark::Munition(id) => self.shots.iter().find(|it| it.1.id(it.0) == id).map(|(entity, ..)| entity),
+                });
+                let gun = self.part(shooter, Place::Slot(slot))?;
+                self.guns.get_mut(gun).ok()?.1.order = Some(target);
+            }
+            ScriptAction::Switch { pilot, slot, on } => {
+                let part = self.part(pilot, Place::Slot(slot))?;
+                self.switches.get_mut(part).ok()?.0.order(on);
+            }
+            ScriptAction::Heat { pilot, place: Place::Hull, kelvin } => {
+                self.ships.get_mut(self.roster.entity(pilot)?).ok()?.hull_heat?.0.temperature = kelvin;
+            }
+            ScriptAction::Heat { pilot, place, kelvin } => {
+                // Nothing would ever cool a gun in an era that has no heat.
+                self.ships.get(self.roster.entity(pilot)?).ok()?.hull_heat?;
+                let part = self.part(pilot, place)?;
+                match self.guns.get_mut(part) {
+                    Ok((_, mut armed, _)) => armed.heat.temperature = kelvin,
+                    Err(_) => self.switches.get_mut(part).ok()?.0.heat.temperature = kelvin,
+                }
+            }
+            // These two wait their turn, so that they also reach a shot that an earlier action has launched.
+            ScriptAction::SetStrength(id, strength) => self.commands.queue(move |world: &mut World| {
+                for (entity, mut shot) in world.query::<(Entity, &mut Shot)>().iter_mut(world) {
+                    if shot.id(entity) == id {
+                        shot.set_strength(strength);
+                    }
+                }
+            }),
+            ScriptAction::ClearMunitions => self.commands.queue(|world: &mut World| {
+                let shots: Vec<Entity> = world.query_filtered::<Entity, With<Shot>>().iter(world).collect();
+                shots.into_iter().for_each(|shot| Shot::end(&mut world.commands(), shot));
+                world.flush();
+            }),
         }
         Some(())
     }

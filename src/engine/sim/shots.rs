@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
+    added::Roster,
     colliders::{Colliders, Sides},
     damage::{Strike, Strikes},
     point_defence::Interceptable,
@@ -17,7 +18,7 @@ use crate::{
         fitting::Rating,
         flight::{Blow, Push, Seeker, Wake, aim, trail_state},
         prelude::*,
-        script::{Cue, Impact},
+        script::{Cue, Impact, Munition, MunitionId},
     },
 };
 
@@ -40,6 +41,10 @@ pub(crate) struct Shot {
     from: (Entity, Place),
     aims_at: Option<Entity>,
     seeker: Option<Seeker>,
+    /// The number that the script which fired it knows it by.
+    pub(super) munition: Option<MunitionId>,
+    /// A factor that a script has put on its damage.
+    power: f64,
 }
 
 /// What a new shot is made from.
@@ -81,6 +86,8 @@ impl Shot {
             from,
             aims_at: target,
             seeker,
+            munition: None,
+            power: 1.0,
         }
     }
 
@@ -116,7 +123,29 @@ impl Shot {
     }
 
     pub(super) fn blow(&self) -> Blow {
-        self.gun.blow(&self.rating, self.strength())
+        self.gun.blow(&self.rating, self.strength() * self.power)
+    }
+
+    /// The number that scripts know this shot by, if it is `entity`.
+    pub(super) fn id(&self, entity: Entity) -> MunitionId {
+        self.munition.unwrap_or(MunitionId(entity.to_bits()))
+    }
+
+    pub(super) fn for_scripts(&self, is_hittable: bool, roster: &Roster) -> Munition {
+        Munition {
+            outfit: self.gun.outfit.clone(),
+            motion: self.motion,
+            parent: roster.id(self.from.0),
+            target: self.aims_at.map(|target| roster.id(target)),
+            side: self.side.for_scripts(),
+            strength: self.strength() * self.power,
+            is_hittable,
+        }
+    }
+
+    /// Makes the shot this strong now. It goes on fading from there.
+    pub(super) fn set_strength(&mut self, strength: f64) {
+        self.power = strength / self.strength().max(1e-6);
     }
 
     fn advance(&mut self, colliders: &Colliders, dt: f64) {

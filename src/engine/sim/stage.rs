@@ -218,7 +218,7 @@ fn spawn_targets(
     let stage = stage.bypass_change_detection();
     let wanted = if stage.standing { 0 } else { stage.scene.targets.len() };
     for gone in stage.targets.drain(wanted.min(stage.targets.len())..).flatten() {
-        commands.entity(gone).despawn();
+        commands.entity(gone).queue(added::release).despawn();
     }
     stage.targets.resize(wanted, None);
     for (index, target) in stage.scene.targets.iter().enumerate().take(wanted) {
@@ -250,7 +250,7 @@ fn spawn_fleet(
         return;
     }
     for gone in stage.fleet.drain(..) {
-        commands.entity(gone).despawn();
+        commands.entity(gone).queue(added::release).despawn();
     }
     stage.fleet = (0..count).map(|_| commands.spawn_empty().id()).collect();
     let columns = ((count as f64 * 16.0 / 9.0).sqrt().ceil() as usize).max(1);
@@ -272,16 +272,16 @@ fn spawn_ghost(
     mut commands: Commands,
     (ghost, stage, playback): (Res<Ghost>, Res<Stage>, Res<Playback>),
     player: Single<&Motion, With<Player>>,
-    crafts: Query<(Entity, &Side)>,
+    crafts: Query<(Entity, &Pilot)>,
 ) {
     let wanted = ghost
         .0
         .as_ref()
         .filter(|_| !stage.standing && stage.scene.bout.is_none() && matches!(*playback, Playback::Idle));
-    let present = crafts.iter().find(|(_, side)| **side == Side::Apart).map(|(entity, _)| entity);
+    let present = crafts.iter().find(|(_, pilot)| **pilot == Pilot::Ghost).map(|(entity, _)| entity);
     if ghost.is_changed() || wanted.is_some() != present.is_some() {
         if let Some(old) = present {
-            commands.entity(old).despawn();
+            commands.entity(old).queue(added::release).despawn();
         }
         if let Some(blueprint) = wanted {
             commands.spawn((Craft::fixed(blueprint.clone()), Pilot::Ghost, Side::Apart, **player));

@@ -6,7 +6,7 @@ use super::{
     damage::{Strike, Strikes},
     *,
 };
-use crate::model::{demo::Behaviour, flight::Detonation, prelude::*};
+use crate::model::{demo::Behaviour, flight::Detonation, prelude::*, script::Flag};
 
 /// Seconds from an explosion until the ship is back.
 const RESPAWN_SECONDS: f64 = 2.0;
@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Brings a destroyed craft back whole after two seconds. Without this plugin the craft drifts on, unseen and harmless,
-/// until the app despawns it. A fighter that a bay launched is always despawned.
+/// until the app despawns it. A ship that a bay launched or a script added is always despawned.
 pub struct RespawnPlugin;
 
 impl Plugin for RespawnPlugin {
@@ -107,15 +107,17 @@ fn blow_up(
     }
 }
 
-/// Counts each wreck's time. A destroyed fighter is removed instead, which frees its place in its bay.
+/// Counts each wreck's time. A destroyed fighter is removed instead, which frees its place in its bay. So is any craft
+/// that a script has taken out, and one that a script added, once its own scripts have heard of its end.
 fn age_wrecks(
     mut commands: Commands,
-    mut crafts: Query<(Entity, &mut Health, &Pilot)>,
+    mut crafts: Query<(Entity, &mut Health, &Pilot, Option<&Directed>, Has<AddedByScript>)>,
     mut bays: Query<&mut Armed>,
     dt: Res<StepLength>,
 ) {
-    for (entity, mut health, pilot) in &mut crafts {
-        if health.is_alive() {
+    for (entity, mut health, pilot, directed, is_added) in &mut crafts {
+        let is_removed = directed.is_some_and(|directed| directed.has(Flag::Removed));
+        if health.is_alive() && !is_removed {
             let vitals = health.vitals;
             let is_damaged = vitals.shield < vitals.shield_max || vitals.armour < vitals.armour_max;
             health.first_hit = health.first_hit.filter(|_| is_damaged);
@@ -123,6 +125,8 @@ fn age_wrecks(
             if let Ok(mut bay) = bays.get_mut(*bay) {
                 bay.fighters_out = bay.fighters_out.saturating_sub(1);
             }
+            commands.entity(entity).despawn();
+        } else if is_removed || (is_added && health.wrecked_for > 0.0) {
             commands.entity(entity).despawn();
         } else {
             health.wrecked_for += dt.0;

@@ -138,12 +138,9 @@ impl Blueprint {
             .collect()
     }
 
-    /// Why a flight of this craft or of its fighters may differ in the game. The caveat on a script's first `update` is
-    /// left out, because a flight does run `update`.
+    /// Why a flight of this craft or of its fighters may differ in the game.
     pub fn flight_caveats(&self) -> BTreeSet<String> {
-        let of_update = self.as_ship().and_then(|ship| Some(&ship.fitted.scripts.first_update.as_ref()?.1));
-        let mut caveats: BTreeSet<String> =
-            self.caveats().into_iter().filter(|caveat| Some(*caveat) != of_update).cloned().collect();
+        let mut caveats: BTreeSet<String> = self.caveats().into_iter().cloned().collect();
         for fighter in self.guns().filter_map(|gun| gun.fighter.as_ref()) {
             let of_fighter = fighter.flight_caveats().into_iter();
             caveats.extend(of_fighter.map(|caveat| format!("its fighter {}: {caveat}", quoted(&fighter.name))));

@@ -68,7 +68,7 @@ pub(super) fn arm(
     fitted.slots.iter().filter(|slot| slot.id().kind == SlotKind::Weapon).map(&mut gun).collect()
 }
 
-/// Makes guns on demand for a ship's scripts, which may fire any outfit, fitted or not.
+/// Makes guns and blueprints on demand for a ship's scripts, which may fire any outfit and fit any ship.
 pub(crate) struct Armoury {
     catalogue: Catalogue,
     made: Mutex<HashMap<String, Option<Arc<Gun>>>>,
@@ -77,6 +77,14 @@ pub(crate) struct Armoury {
 impl Armoury {
     pub(super) fn new(catalogue: &Catalogue) -> Self {
         Self { catalogue: catalogue.clone(), made: Mutex::default() }
+    }
+
+    /// The blueprint of a ship that scripts have added or refitted in flight.
+    pub fn blueprint(&self, fitted: &Fitted, test_weapons: bool) -> Arc<Blueprint> {
+        let mut fitted = fitted.clone();
+        Arc::make_mut(&mut fitted.scripts).acts_in_flight = true;
+        let aids = Aids { stand_ins: false, ..Aids::in_flight(test_weapons) };
+        Arc::new(Blueprint::of_fitted(&self.catalogue, fitted, aids, 0))
     }
 
     pub fn gun(&self, outfit: &Arc<Outfit>, fitted: &Fitted, figures: &Figures) -> Option<Arc<Gun>> {

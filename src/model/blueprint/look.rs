@@ -74,9 +74,7 @@ impl Look {
                 })
             }
             Body::Sheet { plain, .. } => picture::measure(layers, &plain)
-                .map(|(width, height)| {
-                    look.size = f64::from((width / look.grid.columns).max(height / look.grid.rows).max(1))
-                })
+                .map(|size| look.size = look.grid.frame_width(size))
                 .map_err(|problem| problem.to_string()),
             Body::Missing if ship.art.gfx.is_none() && ship.art.gfx_space.is_none() => {
                 Err("it names no graphic".to_owned())

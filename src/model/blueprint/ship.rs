@@ -12,7 +12,7 @@ pub(crate) struct ShipDesign {
     /// The ship with any stand-ins added, as it starts a flight.
     pub flown: Arc<Fitted>,
     pub flown_figures: Arc<Figures>,
-    /// The source of the guns that its scripts fire, if they act in flight.
+    /// The source of the guns that its scripts fire and the ships that they fit, if they act in flight.
     pub armoury: Option<gun::Armoury>,
     /// The kind of damage that its wreck deals.
     pub splash: DamageType,
@@ -34,13 +34,17 @@ impl Blueprint {
     /// The blueprint of `ship`. `depth` is 0 for a ship of its own, 1 for its fighter, and so on, which ends a loop of
     /// bays.
     pub fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit, aids: Aids, depth: usize) -> Self {
-        let fitted = Fitted::of(catalogue, ship, fit);
-        let figures = fitted.figures();
+        Self::of_fitted(catalogue, Fitted::of(catalogue, ship, fit), aids, depth)
+    }
+
+    pub(super) fn of_fitted(catalogue: &Catalogue, fitted: Fitted, aids: Aids, depth: usize) -> Self {
+        let (ship, figures) = (&fitted.ship.clone(), fitted.figures());
         let mut lacks = Vec::new();
         let look = Look::of(catalogue, ship, &mut lacks);
-        let mut flown = fitted.clone();
+        let mut flown = fitted.at_start();
         if aids.stand_ins {
-            stand_in::lend(&mut flown, &figures, &mut lacks);
+            let before_update = fitted.scripts.before_update.is_some().then(|| flown.figures());
+            stand_in::lend(&mut flown, before_update.as_ref().unwrap_or(&figures), &mut lacks);
         }
         let flown_figures = Arc::new(flown.figures());
         let guns = gun::arm(catalogue, &fitted, &flown_figures.modifiers, aids, depth);

@@ -64,8 +64,8 @@ impl Fitted {
         let of_failure = |(place, doubt): &(Place, String)| {
             (figures_affected_by(if let Place::Slot(id) = place { self.slot(*id) } else { None }), doubt.clone())
         };
-        let ScriptReport { doubts, second_init, first_update, .. } = &*self.scripts;
-        doubts.iter().map(of_failure).chain(second_init.clone()).chain(first_update.clone()).collect()
+        let ScriptReport { doubts, second_init, .. } = &*self.scripts;
+        doubts.iter().map(of_failure).chain(second_init.clone()).collect()
     }
 
     /// Shakedown reads the stat names of every era, so that a ship flies as its author meant. The game skips names from

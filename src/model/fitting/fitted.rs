@@ -43,8 +43,10 @@ pub(crate) struct ScriptReport {
     pub later_findings: Vec<Diagnostic>,
     /// The figures that a second `init` would change.
     pub second_init: Option<Caveat>,
-    /// The figures that the first `update` in flight would change.
-    pub first_update: Option<Caveat>,
+    /// The tuning as it was before the first `update`, which the figures count but a flight has yet to run.
+    pub before_update: Option<Tuning>,
+    /// The slots that scripts filled.
+    pub additions: Vec<SlotId>,
     /// Each slot that a script emptied, and why.
     pub removals: Vec<(SlotId, String)>,
     /// How many of the ship's intrinsic outfits, at the end of the list, its scripts gave it.
@@ -155,9 +157,36 @@ impl FittedSlot {
 impl Fitted {
     /// `ship` with the outfits of `fit` in its slots, before any script has run.
     pub fn before_scripts(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Self {
-        let definitions = &catalogue.definitions;
+        let is_unreadable =
+            |name: &str, is_missing| catalogue.unreadable_sources(Kind::Outfit, name, is_missing).next().is_some();
+        Self::slotted(&catalogue.libraries, catalogue.rules_of(ship), ship, fit, is_unreadable)
+    }
+
+    /// Another stock ship under this one's data and rules, before any script has run.
+    pub fn sibling(&self, ship: &Arc<Ship>) -> Self {
+        Self::slotted(&self.libraries, self.rules, ship, &Fit::default(), |_, _| false)
+    }
+
+    /// The ship as it starts a flight, which is before its scripts' first `update`.
+    pub fn at_start(&self) -> Self {
+        let mut ship = self.clone();
+        if self.scripts.before_update.is_some() {
+            ship.tuning = Arc::make_mut(&mut ship.scripts).before_update.take().unwrap_or_default();
+        }
+        ship
+    }
+
+    /// `is_unreadable` is given an outfit's name and whether it is missing.
+    fn slotted(
+        libraries: &Libraries,
+        rules: Rules,
+        ship: &Arc<Ship>,
+        fit: &Fit,
+        is_unreadable: impl Fn(&str, bool) -> bool,
+    ) -> Self {
+        let definitions = &libraries.whole.definitions;
         let outfit = |name: &str| definitions.outfits.get(name).cloned();
-        let (rules, library) = (catalogue.rules_of(ship), catalogue.libraries.of(ship.name.at.origin()));
+        let library = libraries.of(ship.name.at.origin());
         let slots = ship.slots.iter().map(|slot| {
             let slot = &slot.sized(ship.class(), &rules);
             let stock = slot.stock.as_ref().map(|name| &name.value);
@@ -165,9 +194,7 @@ impl Fitted {
             let fitted = wanted.as_deref().and_then(outfit);
             FittedSlot {
                 weapon: fitted.as_ref().and_then(|outfit| definitions.weapon(outfit)).map(Arc::new),
-                is_unreadable: wanted.as_deref().is_some_and(|name| {
-                    catalogue.unreadable_sources(Kind::Outfit, name, fitted.is_none()).next().is_some()
-                }),
+                is_unreadable: wanted.as_deref().is_some_and(|name| is_unreadable(name, fitted.is_none())),
                 outfit: fitted,
                 wanted,
                 stock: stock.and_then(|name| outfit(name)),
@@ -183,7 +210,7 @@ impl Fitted {
             ship: ship.clone(),
             lent: Vec::new(),
             tuning: Tuning::default(),
-            libraries: catalogue.libraries.clone(),
+            libraries: libraries.clone(),
             scripts: Arc::default(),
         }
     }

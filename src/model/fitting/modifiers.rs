@@ -136,6 +136,7 @@ impl Fitted {
         }
         all.extend(contributions_of(&self.lent, "stand-in", Group::Outfits, false));
         all.extend(contributions_of(&tuning.intrinsic, "intrinsic stats", Group::Apart, true));
+        all.extend(contributions_of(&tuning.stealth, "stealth", Group::Apart, true));
         for active in &tuning.effects {
             let terms = contributions_of(&active.effect.stats, &active.effect.name, Group::Apart, false);
             all.extend(terms.map(|term| Contribution { value: term.value * active.scale, ..term }));

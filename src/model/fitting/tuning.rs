@@ -18,6 +18,8 @@ pub(crate) struct Tuning {
     /// The stats that scripts have set with `intrinsicSet`.
     pub intrinsic: Vec<StatTerm>,
     pub effects: Vec<ActiveEffect>,
+    /// What slows the ship while it is in stealth.
+    pub stealth: Vec<StatTerm>,
 }
 
 /// A part of a ship that can have a script. Places sort in the order in which their hooks run.

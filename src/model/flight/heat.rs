@@ -51,9 +51,18 @@ impl Body {
     /// Warms an outfit by `seconds` of use, where `heatup` seconds would overheat it.
     pub fn work(&mut self, seconds: f64, heatup: f64) {
         if heatup > 0.0 {
-            self.temperature +=
-                (OVERHEATED - AMBIENT) * (self.capacity + CONDUCTIVITY * self.area) * seconds / heatup / self.capacity;
+            self.temperature += self.heat_to_overheat() * seconds / heatup / self.capacity;
         }
+    }
+
+    /// The heat that overheats a cold outfit, allowing for what it passes to the hull in a second.
+    pub fn heat_to_overheat(&self) -> f64 {
+        (OVERHEATED - AMBIENT) * (self.capacity + CONDUCTIVITY * self.area)
+    }
+
+    /// Adds `heat`, or takes it away down to the temperature of space.
+    pub fn warm(&mut self, heat: f64) {
+        self.temperature = (self.temperature + heat / self.capacity).max(AMBIENT);
     }
 
     /// Passes heat from an outfit to the hull, and returns how much.

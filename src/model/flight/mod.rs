@@ -32,3 +32,5 @@ pub(crate) use wreck::Detonation;
 /// One fixed step: a sixtieth of a second, cut to whole nanoseconds as it was when the game was recorded.
 pub(crate) const STEP: Duration = Duration::from_nanos(16_666_666);
 pub(crate) const STEPS_PER_SECOND: u32 = 60;
+/// The pixels a second below which a ship counts as stopped.
+pub(crate) const STOPPED: f64 = 5.0;

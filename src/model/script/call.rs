@@ -171,6 +171,10 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
         finding = finding.graded(Severity::Note);
     }
     script.first_fault.get_or_insert_with(|| failure.fault.clone());
+    script.has_met_lack |= match failure.fault {
+        Fault::NoModule(_) => script.library.upgrade().is_some_and(|library| !library.files.has_games_own()),
+        ref fault => matches!(fault, Fault::Lack(_)),
+    };
     host.note_on(caller.script, finding);
     drop(host);
     if failure.fault == Fault::Limit {

@@ -11,6 +11,7 @@ use super::{
     effects, load, outfits,
     pilot::ScriptState,
     prelude::*,
+    stealth,
 };
 use crate::model::flight::Harm;
 
@@ -54,6 +55,9 @@ pub(crate) enum Cue {
     UpdateOutfits,
     /// At least one of the ship's effects has run out.
     EndEffects,
+    /// A step has passed in stealth, which ends if an enemy is near. The flag says whether the ship fired or was hit,
+    /// which ends it too.
+    Lurk(bool),
     /// The ship is being taken out of the scene.
     Leave,
 }
@@ -68,6 +72,16 @@ pub(crate) struct Impact {
     pub struck: Option<(PilotId, Harm)>,
     pub position: DVec2,
     pub velocity: DVec2,
+}
+
+impl Cue {
+    /// This cue with each pilot that it names passed through `rename`.
+    pub fn renamed(mut self, rename: impl Fn(PilotId) -> PilotId) -> Self {
+        if let Self::Hit { attacker: Some(id), .. } | Self::Impact(Impact { struck: Some((id, _)), .. }) = &mut self {
+            *id = rename(*id);
+        }
+        self
+    }
 }
 
 impl ScriptState {
@@ -93,15 +107,15 @@ impl ScriptState {
 
 /// Runs the hooks for `cue`. Returns false if one of them forbids what was about to happen.
 pub(super) fn answer(lua: &Lua, id: PilotId, cue: Cue) -> bool {
-    let rules = host(lua).pilots[&id].fitted.rules;
-    let target = CueTarget { lua, id, rules };
+    let target = CueTarget::new(lua, id);
+    let rules = target.rules;
     let mut is_allowed = true;
     match cue {
         Cue::Start => outfits::start(lua, id),
         Cue::Init => outfits::init(lua, id),
         Cue::FirstStep if rules.script_slips => target.first_step(),
         Cue::FirstStep => {}
-        Cue::Press(slot) => target.press(Place::Slot(slot)),
+        Cue::Press(slot) => drop(target.press(Place::Slot(slot))),
         Cue::Disable => target.switch_all_off(),
         Cue::Die => {
             target.switch_all_off();
@@ -145,6 +159,11 @@ pub(super) fn answer(lua: &Lua, id: PilotId, cue: Cue) -> bool {
             target.advance_spfx();
         }
         Cue::EndEffects => effects::remove(lua, id, usize::MAX, |_, active| active.left <= 0.0),
+        Cue::Lurk(has_shown_itself) => {
+            if has_shown_itself || stealth::is_exposed(&host(lua), id) {
+                stealth::set(lua, id, false);
+            }
+        }
         Cue::Leave => {
             target.switch_all_off();
             target.with(|pilot| pilot.running.is_leaving = true);
@@ -165,13 +184,18 @@ pub(super) fn cooldown(lua: &Lua, id: PilotId, is_done: bool, detail: Argument) 
 }
 
 /// The pilot that a cue is for, with the steps that several cues share.
-struct CueTarget<'a> {
+pub(super) struct CueTarget<'a> {
     lua: &'a Lua,
     id: PilotId,
     rules: Rules,
 }
 
-impl CueTarget<'_> {
+impl<'a> CueTarget<'a> {
+    /// The pilot must be in the scene.
+    pub fn new(lua: &'a Lua, id: PilotId) -> Self {
+        Self { lua, id, rules: host(lua).pilots[&id].fitted.rules }
+    }
+
     fn with<T>(&self, act: impl FnOnce(&mut Pilot) -> T) -> T {
         act(host(self.lua).pilots.get_mut(&self.id).expect("no pilot leaves during a cue"))
     }
@@ -201,7 +225,8 @@ impl CueTarget<'_> {
         call::at(self.lua, self.id, place, Hook::Toggle, arguments.collect()).as_ref().map(is_true)
     }
 
-    fn press(&self, place: Place) {
+    /// Presses the key of the outfit in `place`, and returns whether its script accepts.
+    pub fn press(&self, place: Place) -> bool {
         let is_accepted = match self.state(place) {
             State::Off => self.toggle(place, true, true),
             State::On => self.toggle(place, false, true),
@@ -210,9 +235,10 @@ impl CueTarget<'_> {
         if self.rules.script_slips {
             self.with(|pilot| pilot.running.is_touched = is_accepted == Some(true));
         }
+        is_accepted == Some(true)
     }
 
-    fn switch_all_off(&self) {
+    pub fn switch_all_off(&self) {
         for place in self.in_state(State::On) {
             if self.toggle(place, false, false).is_none() && self.rules.script_slips {
                 self.set_state(place, State::Cooldown);
@@ -229,9 +255,15 @@ impl CueTarget<'_> {
     }
 
     /// Whether the weapon in `place` may fire. As in the game, a hook that refuses but also changes the ship lets it
-    /// fire.
+    /// fire. So does a script that has met a call which Shakedown lacks, since that may be why it refuses.
     fn may_fire(&self, place: Place) -> bool {
-        let agrees = |answer: Option<bool>| answer != Some(false) || self.with(|pilot| pilot.running.is_touched);
+        let has_met_lack = || {
+            let script = self.with(|pilot| pilot.instance(place).map(|instance| instance.script));
+            script.is_some_and(|script| host(self.lua).scripts[&script].has_met_lack)
+        };
+        let agrees = |answer: Option<bool>| {
+            answer != Some(false) || self.with(|pilot| pilot.running.is_touched) || has_met_lack()
+        };
         if !self.rules.own_onshoot || self.state(place) == State::Off {
             match self.toggle(place, true, true) {
                 answer if !agrees(answer) => return false,

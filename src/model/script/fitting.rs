@@ -1,32 +1,32 @@
 //! Runs a ship's scripts on that ship alone and at rest, to find the figures that they give it and any errors in them.
 
-use super::{Scripts, cue::Cue, loaded::Script, prelude::*};
+use super::{Conduct, Scripts, cue::Cue, loaded::Script, prelude::*};
 use crate::model::fitting::{Caveat, ScriptReport};
 
 impl Fitted {
-    /// `ship` with the outfits of `fit`, as it is when its scripts have started.
+    /// `ship` with the outfits of `fit`, as it is when its scripts have started and had their first `update`.
     pub fn of(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Self {
         let slotted = Self::before_scripts(catalogue, ship, fit);
         if !slotted.has_scripts() {
             return slotted;
         }
         let mut scripts = Scripts::default();
-        let (mut fitted, mut pilot) = scripts.start_alone(slotted);
+        let (mut fitted, mut pilot) = scripts.start_alone(slotted.clone());
         // Only intrinsic stats and effects add up from call to call, so without them a second `init` changes nothing.
         let may_stack = !fitted.tuning.intrinsic.is_empty() || !fitted.tuning.effects.is_empty();
-        if fitted.rules.inits_twice && may_stack {
-            (report_of(&mut fitted).second_init, pilot) =
-                scripts.try_cues(pilot, &[Cue::Init], "the game runs `init` twice on a new ship, which makes");
-        }
         if pilot.running.has(Hook::Update) {
-            let cues = [Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits];
-            (report_of(&mut fitted).first_update, pilot) =
-                scripts.try_cues(pilot, &cues, "in flight, the first `update` of its scripts makes");
+            pilot = scripts.answer_alone(pilot, &[Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits]);
+            let before = std::mem::replace(&mut fitted.tuning, pilot.fitted.tuning.clone());
+            report_of(&mut fitted).before_update = Some(before);
         }
-        let mut findings = scripts.findings(&fitted.libraries);
-        let report = report_of(&mut fitted);
-        findings.retain(|later| report.findings.iter().all(|known| known.message != later.message));
-        (report.doubts, report.later_findings) = (scripts.doubts(&pilot), findings);
+        scripts.report_failures(&pilot, &mut fitted);
+        if fitted.rules.inits_twice && may_stack {
+            let mut scripts = Scripts::default();
+            let (_, pilot) = scripts.start_alone(slotted);
+            let (caveat, pilot) = scripts.init_again(pilot);
+            report_of(&mut fitted).second_init = caveat;
+            scripts.report_failures(&pilot, &mut fitted);
+        }
         fitted
     }
 
@@ -42,14 +42,17 @@ impl Fitted {
 }
 
 impl Scripts {
-    /// Answers `cues` in a scene that holds only `pilot`, and returns the pilot as its scripts leave it.
+    /// Answers `cues` in a scene that holds only `pilot` and those that its scripts have added, which stay in the
+    /// scene. Returns the pilot as its scripts leave it.
     pub(super) fn answer_alone(&mut self, pilot: Pilot, cues: &[Cue]) -> Pilot {
         let id = PilotId(0);
-        self.lend([(id, pilot)].into(), 0.0);
+        host(&self.lua).pilots.insert(id, pilot);
         for cue in cues {
             self.answer(id, cue.clone());
         }
-        self.take_back().0.remove(&id).expect("it was lent")
+        let mut host = host(&self.lua);
+        host.actions.clear();
+        host.pilots.remove(&id).expect("it was lent")
     }
 
     /// Starts the scripts of `slotted`. Returns the ship as they leave it, and its pilot for any further cues.
@@ -61,8 +64,22 @@ impl Scripts {
         report.findings = findings;
 
         let acts = |one: &Instance| one.hooks.iter().any(|hook| hook >= Hook::Update) || one.spfx.is_some();
-        report.acts_in_flight = running.is_health_set || running.is_energy_set || running.instances.iter().any(acts);
+        let has_changed_scene = pilot.conduct != Conduct::default() || !host(&self.lua).pilots.is_empty();
+        report.acts_in_flight =
+            running.is_health_set || running.is_energy_set || has_changed_scene || running.instances.iter().any(acts);
         (fitted, pilot)
+    }
+
+    /// Adds to the report of `fitted` what has gone wrong since its scripts started on `pilot`.
+    fn report_failures(&self, pilot: &Pilot, fitted: &mut Fitted) {
+        let mut findings = self.findings(&fitted.libraries);
+        let mut doubts = self.doubts(pilot);
+        let report = report_of(fitted);
+        let known = || report.findings.iter().chain(&report.later_findings);
+        findings.retain(|later| known().all(|known| known.message != later.message));
+        doubts.retain(|doubt| !report.doubts.contains(doubt));
+        report.later_findings.extend(findings);
+        report.doubts.extend(doubts);
     }
 
     /// Why each script that has failed on `pilot` may have left the figures wrong.
@@ -75,11 +92,11 @@ impl Scripts {
         running.instances.iter().filter_map(doubt_on).chain(of_placeless).collect()
     }
 
-    /// Answers `cues`. Returns a caveat that starts with `cause` for any figures that they change, and the pilot
-    /// afterwards.
-    fn try_cues(&mut self, pilot: Pilot, cues: &[Cue], cause: &str) -> (Option<Caveat>, Pilot) {
+    /// Runs `init` a second time. Returns a caveat for any figures that this changes, and the pilot afterwards.
+    fn init_again(&mut self, pilot: Pilot) -> (Option<Caveat>, Pilot) {
+        let cause = "the game runs `init` twice on a new ship, which makes";
         let before = pilot.figures.clone();
-        let pilot = self.answer_alone(pilot, cues);
+        let pilot = self.answer_alone(pilot, &[Cue::Init]);
         let changed = before.differences(&pilot.figures);
         let value = |figure: &Figure| {
             format!("{} {}", figure.label().to_lowercase(), pilot.figures.measure(*figure).with_unit())

@@ -1,4 +1,4 @@
-//! The Rust values that scripts hold as userdata: pilots, slots, outfits, ships and vectors.
+//! The Rust values that scripts hold as userdata: pilots, slots, munitions, outfits, ships, factions and vectors.
 //!
 //! A handle's methods are the functions of its module in `api`, which is looked up by name in Lua's registry.
 
@@ -7,7 +7,10 @@ use mlua::{
     Either, FromLua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, UserDataRef, UserDataRegistry,
 };
 
-use super::prelude::*;
+use super::{
+    ordnance::{Mark, MunitionId},
+    prelude::*,
+};
 
 /// One outfit's place on one pilot: the `po` that its hooks are given.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +33,49 @@ macro_rules! arguments {
     )*};
 }
 
-arguments!(PilotId: "pilot", SlotRef: "pilot outfit", Vector: "vec2");
+arguments!(PilotId: "pilot", SlotRef: "pilot outfit", MunitionId: "munition", Vector: "vec2");
+
+impl FromLua for Mark {
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        let munition = MunitionId::from_lua(value.clone(), lua).map(Self::Munition);
+        munition.or_else(|_| PilotId::from_lua(value, lua).map(Self::Pilot))
+    }
+}
+
+/// A faction, by its name. As in the game, a call that takes one also takes the name.
+#[derive(Clone, PartialEq)]
+pub(super) struct FactionRef(pub String);
+
+impl FromLua for FactionRef {
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        let Value::String(name) = value else { return handle_in(value, lua, "faction") };
+        Ok(Self(clipped(&name)))
+    }
+}
+
+impl UserData for FactionRef {
+    fn register(registry: &mut UserDataRegistry<Self>) {
+        add_module_and_equality(registry, "faction", Self::eq);
+        registry.add_meta_method(MetaMethod::ToString, |_, own, ()| Ok(own.0.clone()));
+    }
+}
+
+impl UserData for MunitionId {
+    fn register(registry: &mut UserDataRegistry<Self>) {
+        add_module_and_equality(registry, "munition", Self::eq);
+        registry.add_meta_function(MetaMethod::ToString, |lua, id: Self| {
+            let outfit = host(lua).munitions.get(&id).and_then(|munition| munition.outfit.clone());
+            Ok(outfit.map_or("(inexistent munition)".to_owned(), |outfit| outfit.name.value.clone()))
+        });
+    }
+}
+
+/// As much of a script's `text` as is worth keeping.
+pub(super) fn clipped(text: &mlua::LuaString) -> String {
+    const LONGEST: usize = 200;
+    let bytes = text.as_bytes();
+    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]).into_owned()
+}
 
 /// Declares a handle on a definition. As in the game, a call that takes one also takes the definition's name.
 macro_rules! definition {
@@ -63,7 +108,7 @@ impl UserData for PilotId {
     fn register(registry: &mut UserDataRegistry<Self>) {
         add_module_and_equality(registry, "pilot", Self::eq);
         registry.add_meta_function(MetaMethod::ToString, |lua, id: Self| {
-            let name = host(lua).pilots.get(&id).map(|pilot| pilot.fitted.ship.name.value.clone());
+            let name = host(lua).pilots.get(&id).map(Pilot::name);
             Ok(name.unwrap_or("(inexistent pilot)".to_owned()))
         });
     }

@@ -30,6 +30,7 @@ hooks! {
     EffectAdded "add",
     EffectExtended "extend",
     EffectRemoved "remove",
+    Stealth "onstealth",
     Update "update",
     Toggle "ontoggle",
     Shoot "onshoot",

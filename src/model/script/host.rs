@@ -5,9 +5,11 @@ use std::time::Instant;
 use mlua::{AppDataRefMut, Lua};
 
 use super::{
+    conduct::PilotId,
     hook::Hook,
     loaded::{Script, ScriptId},
-    pilot::{Instance, Pilot, PilotId},
+    ordnance::{Mark, Munition, MunitionId},
+    pilot::{Instance, Pilot},
 };
 use crate::{
     base::lua::{self, Failure},
@@ -19,6 +21,11 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Host {
     pub pilots: BTreeMap<PilotId, Pilot>,
+    pub munitions: BTreeMap<MunitionId, Munition>,
+    pub wants_munitions: bool,
+    /// How many pilots scripts have added, and how many shots they have fired.
+    pub pilots_added: u64,
+    pub munitions_added: u64,
     pub scripts: BTreeMap<ScriptId, Script>,
     /// The hooks that are running, the innermost last.
     pub callers: Vec<Caller>,
@@ -71,7 +78,28 @@ pub(crate) enum ScriptAction {
         outfit: Arc<Outfit>,
         target: Option<PilotId>,
         start: Motion,
+        munition: MunitionId,
     },
+    /// A script fires the gun in `slot`, as the pilot would.
+    Shoot {
+        shooter: PilotId,
+        slot: SlotId,
+        mark: Option<Mark>,
+    },
+    /// A script switches an afterburner or an outfit with `<active>`.
+    Switch {
+        pilot: PilotId,
+        slot: SlotId,
+        on: bool,
+    },
+    /// A script has brought the hull or a [`Part`](super::Part) to this temperature.
+    Heat {
+        pilot: PilotId,
+        place: Place,
+        kelvin: f64,
+    },
+    SetStrength(MunitionId, f64),
+    ClearMunitions,
     FillMagazines(PilotId),
 }
 
@@ -88,6 +116,17 @@ pub(super) fn fitted(lua: &Lua, id: PilotId) -> mlua::Result<Arc<Fitted>> {
 impl Host {
     pub fn pilot(&mut self, id: PilotId) -> mlua::Result<&mut Pilot> {
         self.pilots.get_mut(&id).ok_or_else(|| mlua::Error::runtime("the pilot no longer exists"))
+    }
+
+    pub fn munition(&mut self, id: MunitionId) -> mlua::Result<&mut Munition> {
+        self.munitions.get_mut(&id).ok_or_else(|| mlua::Error::runtime("the munition no longer exists"))
+    }
+
+    pub fn motion_of(&self, mark: Mark) -> Option<Motion> {
+        match mark {
+            Mark::Pilot(id) => self.pilots.get(&id).map(|pilot| pilot.motion),
+            Mark::Munition(id) => self.munitions.get(&id).map(|munition| munition.motion),
+        }
     }
 
     pub fn instance(&mut self, caller: Caller) -> Option<&mut Instance> {

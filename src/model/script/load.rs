@@ -34,6 +34,7 @@ pub(super) fn script_of(lua: &Lua, owner: &Owner, Fitted { libraries, rules, .. 
             loaded: None,
             halt: Some("did not load"),
             first_fault: None,
+            has_met_lack: false,
             dice: fastrand::Rng::with_seed(0),
         };
         host.scripts.insert(id, script);
@@ -62,6 +63,7 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
     if !Dropped::by(host(lua).scripts[&caller.script].rules.era).any(|dropped| dropped.name == "unpack") {
         globals.raw_set("unpack", globals.get::<Table>("table")?.raw_get::<Value>("unpack")?)?;
     }
+    note_use_of_munitions(lua, &code);
     let common = files.file("common.lua").transpose().map_err(|problem| Failure::of_file(&problem))?;
     for code in common.iter().chain([&code]) {
         match call::enter(lua, caller, &lua::compile(lua, code, globals.clone())?, ()) {
@@ -103,7 +105,13 @@ fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Valu
         let finding = Diagnostic::new(Code::StandIn, &here(lua), message);
         host(lua).note(finding.help("put the game's data beneath the plugin with `--data`"));
     }
+    code.iter().flatten().for_each(|code| note_use_of_munitions(lua, code));
     scripts::compile_module(lua, &name, code, globals).map(Value::Function)
+}
+
+/// A scene may hold thousands of shots, so they are shown to scripts only once some code has the word for them.
+fn note_use_of_munitions(lua: &Lua, code: &str) {
+    host(lua).wants_munitions |= code.contains("munition");
 }
 
 /// Drops the scripts and findings of data that has been reloaded, once no ship uses the old version.

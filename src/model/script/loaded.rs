@@ -59,6 +59,8 @@ pub(super) struct Script {
     pub halt: Option<&'static str>,
     /// The first failure or missing call that kept the script from doing all that it does in the game.
     pub first_fault: Option<Fault>,
+    /// Whether the script has ever stopped for something that the game has and Shakedown lacks.
+    pub has_met_lack: bool,
     /// The random generator for code that runs with no pilot, such as `onload`.
     pub dice: fastrand::Rng,
 }

@@ -1,28 +1,20 @@
 //! Converts a script's `mem` to JSON for display, without running any of the script's code.
 
-use mlua::{LuaString, Value};
+use mlua::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::handles::{OutfitRef, Vector};
+use super::handles::{OutfitRef, Vector, clipped};
 use crate::model::measure::JsonNumber;
 
 const MOST_DEPTH: usize = 6;
 const MOST_VALUES: usize = 1000;
-const LONGEST_TEXT: usize = 200;
 
 pub(super) fn as_json(value: &Value) -> Json {
     convert(value, 0, &mut { MOST_VALUES })
 }
 
-/// As much of a script's `text` as is worth showing.
-pub(super) fn clipped(text: &LuaString) -> String {
-    let bytes = text.as_bytes();
-    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]).into_owned()
-}
-
 /// `room` counts down the values that may still be converted, since a table may be huge or contain itself.
 fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
-    *room = room.saturating_sub(1);
     match value {
         Value::Nil => Json::Null,
         Value::Boolean(flag) => json!(flag),
@@ -33,14 +25,18 @@ fn convert(value: &Value, depth: usize, room: &mut usize) -> Json {
         Value::UserData(data) if let Ok(vector) = data.borrow::<Vector>() => json!(vector.0),
         Value::UserData(data) if let Ok(outfit) = data.borrow::<OutfitRef>() => json!(*outfit.0.name),
         Value::Table(table) if depth < MOST_DEPTH => {
-            let mut entries = Vec::new();
-            for (key, value) in table.pairs::<Value, Value>().flatten() {
-                if *room == 0 {
-                    entries.push((json!("…"), json!("…")));
-                    break;
-                }
-                entries.push((convert(&key, MOST_DEPTH, &mut 1), convert(&value, depth + 1, room)));
+            // Lua lists a table in another order in each run, so one that does not fit shows only its first items.
+            let mut pairs: Vec<(Value, Value)> = table.pairs().flatten().take(*room + 1).collect();
+            let is_cut = pairs.len() > *room;
+            if is_cut {
+                pairs = (1..).map(Value::Integer).zip(table.sequence_values().flatten()).take(*room).collect();
             }
+            *room = if is_cut { 0 } else { *room - pairs.len() };
+            let mut keyed: Vec<_> = pairs.iter().map(|(key, value)| (convert(key, MOST_DEPTH, room), value)).collect();
+            keyed.sort_by_cached_key(|(key, _)| (key.as_u64(), key.to_string()));
+            let mut entries: Vec<_> =
+                keyed.into_iter().map(|(key, value)| (key, convert(value, depth + 1, room))).collect();
+            entries.extend(is_cut.then(|| (json!("…"), json!("…"))));
             if !entries.is_empty() && entries.iter().zip(1..).all(|((key, _), index)| *key == index) {
                 return entries.into_iter().map(|(_, value)| value).collect();
             }

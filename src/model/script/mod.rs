@@ -6,19 +6,20 @@
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `hook`, `loaded`, `pilot` | The data: hooks, scripts, and ships as scripts see them |
+//! | `hook`, `loaded`, `conduct`, `ordnance`, `pilot` | The data: hooks, scripts, and the scene as scripts see it |
 //! | `host` | Holds that data and the findings inside the Lua state |
 //! | `prelude` | Names the above for the files below |
 //! | `handles`, `memory` | Turn Rust values into Lua values and back |
 //! | `call` | Runs one hook within its limits |
 //! | `load` | Loads a script, and the modules that it requires |
-//! | `effects`, `outfits` | Change what a ship carries, and run the hooks that follow |
+//! | `effects`, `outfits`, `stealth` | Change what a ship carries or how it shows, and run the hooks that follow |
 //! | `cue` | Runs the hooks for each event of a flight |
 //! | `api` | The game's functions that scripts call. Its first lines say how to add one |
 //! | `fitting` | Uses [`Scripts`] on one ship at rest, to work out its figures |
 
 mod api;
 mod call;
+mod conduct;
 mod cue;
 mod effects;
 mod fitting;
@@ -29,20 +30,24 @@ mod host;
 mod load;
 mod loaded;
 mod memory;
+mod ordnance;
 mod outfits;
 mod pilot;
 mod prelude;
 mod rehearsal;
+mod stealth;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use conduct::{Conduct, Flag, PilotId, Task};
 pub(crate) use cue::{Cue, Impact};
 pub(crate) use hook::Hook;
 pub(crate) use host::{CallRecord, ScriptAction};
 use host::{Host, host};
 
 use mlua::Lua;
-pub(crate) use pilot::{Instance, Pilot, PilotFacts, PilotId, ScriptState};
+pub(crate) use ordnance::{Mark, Munition, MunitionId, Part};
+pub(crate) use pilot::{Instance, Pilot, PilotFacts, ScriptState};
 
 use crate::{
     base::lua,
@@ -69,18 +74,32 @@ impl Default for Scripts {
 impl Scripts {
     /// Hands the scene's pilots to the scripts until [`Self::take_back`]. `time` is the game seconds since the scene
     /// began.
-    pub fn lend(&mut self, pilots: BTreeMap<PilotId, Pilot>, time: f64) {
+    pub fn lend(&mut self, mut pilots: BTreeMap<PilotId, Pilot>, time: f64) {
         let mut host = host(&self.lua);
-        (host.pilots, host.time) = (pilots, time);
+        host.pilots.append(&mut pilots);
+        host.time = time;
+    }
+
+    /// Whether any script may ask about the shots in flight.
+    pub fn wants_munitions(&self) -> bool {
+        host(&self.lua).wants_munitions
+    }
+
+    /// Shows the scripts the shots in flight until [`Self::take_back`].
+    pub fn show_munitions(&mut self, munitions: BTreeMap<MunitionId, Munition>) {
+        host(&self.lua).munitions = munitions;
     }
 
     /// Runs the hooks for `cue`. Returns false if one forbids what was about to happen.
     pub fn answer(&mut self, pilot: PilotId, cue: Cue) -> bool {
-        !host(&self.lua).pilots.contains_key(&pilot) || cue::answer(&self.lua, pilot, cue)
+        let is_gone = host(&self.lua).pilots.get(&pilot).is_none_or(|pilot| pilot.conduct.has(Flag::Removed));
+        is_gone || cue::answer(&self.lua, pilot, cue)
     }
 
+    /// The pilots that were lent, with any that scripts have added, and what remains for the simulation to do.
     pub fn take_back(&mut self) -> (BTreeMap<PilotId, Pilot>, Vec<ScriptAction>) {
         let mut host = host(&self.lua);
+        host.munitions.clear();
         (std::mem::take(&mut host.pilots), std::mem::take(&mut host.actions))
     }
 

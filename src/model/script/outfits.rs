@@ -1,4 +1,4 @@
-//! Starts the scripts of a ship and its outfits, and adds or removes an outfit when a script asks during that start.
+//! Starts the scripts of a ship and its outfits, and adds or removes an outfit when a script asks.
 
 use std::{collections::VecDeque, time::Instant};
 
@@ -11,17 +11,21 @@ use crate::{
 /// Forgets what the ship's scripts have done so far, and runs the hooks of fitting and take-off in the game's order.
 pub(super) fn start(lua: &Lua, id: PilotId) {
     load::forget_replaced(lua);
+    let outer_deadline = host(lua).deadline;
     let owners: Vec<(Place, Owner)> = {
         let mut host = host(lua);
-        host.deadline = Some(Instant::now() + limits::LUA_START);
+        host.deadline.get_or_insert(Instant::now() + limits::LUA_START);
         let pilot = host.pilots.get_mut(&id).expect("it was lent");
-        pilot.running = ScriptState::default();
+        pilot.running = ScriptState { is_refitted: true, ..ScriptState::default() };
         // Undo what scripts did before, so that a restarted ship begins as its files define it.
         let tuning = pilot.tune();
         *tuning = Tuning { on: std::mem::take(&mut tuning.on), ..Tuning::default() };
         let fitted = Arc::make_mut(&mut pilot.fitted);
         let granted = std::mem::take(&mut Arc::make_mut(&mut fitted.scripts).granted);
         fitted.intrinsics.truncate(fitted.intrinsics.len() - granted);
+        for slot in std::mem::take(&mut Arc::make_mut(&mut fitted.scripts).additions) {
+            put(fitted, slot, None);
+        }
         let outfits = fitted.places().map(|(place, outfit)| (place, Owner::Outfit(outfit.clone())));
         [(Place::Hull, Owner::Ship(fitted.ship.clone()))].into_iter().chain(outfits).collect()
     };
@@ -39,7 +43,7 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
     restore();
     init(lua, id);
     restore();
-    host(lua).deadline = None;
+    host(lua).deadline = outer_deadline;
 }
 
 pub(super) fn init(lua: &Lua, id: PilotId) {
@@ -60,6 +64,7 @@ fn attach(lua: &Lua, id: PilotId, place: Place, owner: &Owner) {
         place,
         progress: 0.0,
         printed: VecDeque::new(),
+        heat: None,
         script,
         hooks,
         update_interval: loaded.map_or(UPDATE_INTERVAL, |loaded| loaded.update_interval),
@@ -76,36 +81,69 @@ fn attach(lua: &Lua, id: PilotId, place: Place, owner: &Owner) {
     }
 }
 
-/// Stops the script unless the ship is being fitted, since the simulation cannot change a ship's slots in flight.
-fn ensure_fitting(lua: &Lua, call: &str) -> mlua::Result<()> {
-    host(lua).deadline.map(drop).ok_or_else(|| Stop::Lack(format!("{call} in flight")).into())
+/// The Lua instructions that a script is charged for a change of outfit, which recalculates the ship's figures.
+const COST_OF_A_CHANGE: u32 = 500;
+
+/// Puts `outfit` in a slot, or empties it, and runs no hook.
+pub(super) fn put(fitted: &mut Fitted, id: SlotId, outfit: Option<&Arc<Outfit>>) {
+    let weapon = outfit.and_then(|outfit| fitted.libraries.whole.definitions.weapon(outfit)).map(Arc::new);
+    if let Some(slot) = fitted.slots.iter_mut().find(|slot| slot.id() == id) {
+        slot.wanted = outfit.map(|outfit| outfit.name.value.clone());
+        (slot.outfit, slot.weapon) = (outfit.cloned(), weapon);
+    }
+}
+
+/// Changes what is in a slot, and forgets the script that was there.
+fn exchange(pilot: &mut Pilot, slot: SlotId, outfit: Option<&Arc<Outfit>>) {
+    put(Arc::make_mut(&mut pilot.fitted), slot, outfit);
+    pilot.running.instances.retain(|instance| instance.place != Place::Slot(slot));
+    pilot.running.is_refitted = true;
+    pilot.parts.retain(|part| part.slot != slot);
+    pilot.tune().scripted.remove(&Place::Slot(slot));
+    pilot.recalculate();
 }
 
 /// Empties a slot for a script. Returns whether there was anything in it.
 pub(super) fn remove_outfit(lua: &Lua, id: PilotId, slot: SlotId) -> mlua::Result<bool> {
     let place = Place::Slot(slot);
     let Some(outfit) = host(lua).pilot(id)?.fitted.outfit_at(place).cloned() else { return Ok(false) };
-    ensure_fitting(lua, "pilot.outfitRmSlot")?;
-    let why = format!("{} takes {} out", host(lua).script().title(), quoted(&outfit.name));
+    lua::spend(lua, COST_OF_A_CHANGE)?;
     call::at(lua, id, place, Hook::Unfit, Vec::new());
-    empty_slot(host(lua).pilot(id)?, slot, why);
+    let mut host = host(lua);
+    let why = host.deadline.map(|_| format!("{} takes {} out", host.script().title(), quoted(&outfit.name)));
+    let pilot = host.pilot(id)?;
+    exchange(pilot, slot, None);
+    Arc::make_mut(&mut Arc::make_mut(&mut pilot.fitted).scripts).removals.extend(why.map(|why| (slot, why)));
+    drop(host);
     call::on_outfits(lua, id, Hook::Refit, &[]);
     Ok(true)
 }
 
-fn empty_slot(pilot: &mut Pilot, slot: SlotId, why: String) {
-    let fitted = Arc::make_mut(&mut pilot.fitted);
-    Arc::make_mut(&mut fitted.scripts).removals.push((slot, why));
-    for emptied in fitted.slots.iter_mut().filter(|other| other.id() == slot) {
-        (emptied.wanted, emptied.outfit, emptied.weapon) = (None, None, None);
-    }
-    pilot.running.instances.retain(|instance| instance.place != Place::Slot(slot));
-    pilot.tune().scripted.remove(&Place::Slot(slot));
-    pilot.recalculate();
+/// Puts `outfit` in a slot for a script, in place of whatever is there, and starts its own script.
+pub(super) fn add_outfit(lua: &Lua, id: PilotId, slot: SlotId, outfit: &Arc<Outfit>) -> mlua::Result<()> {
+    lua::spend(lua, COST_OF_A_CHANGE)?;
+    let place = Place::Slot(slot);
+    call::at(lua, id, place, Hook::Unfit, Vec::new());
+    let before = {
+        let mut host = host(lua);
+        let is_starting = host.deadline.is_some();
+        let pilot = host.pilot(id)?;
+        let before = pilot.levels();
+        exchange(pilot, slot, Some(outfit));
+        Arc::make_mut(&mut Arc::make_mut(&mut pilot.fitted).scripts).additions.extend(is_starting.then_some(slot));
+        before
+    };
+    attach(lua, id, place, &Owner::Outfit(outfit.clone()));
+    host(lua).pilot(id)?.running.instances.sort_by_key(|instance| instance.place);
+    call::at(lua, id, place, Hook::Fit, Vec::new());
+    call::on_outfits(lua, id, Hook::Refit, &[]);
+    call::at(lua, id, place, Hook::Init, Vec::new());
+    // A scripted core gives no shield or battery until its hooks have run, and the ship would lose its share of each.
+    host(lua).pilot(id)?.rescale_from(&before);
+    Ok(())
 }
 
 pub(super) fn add_intrinsic(lua: &Lua, id: PilotId, outfit: Arc<Outfit>) -> mlua::Result<()> {
-    ensure_fitting(lua, "pilot.outfitAddIntrinsic")?;
     let place = {
         let mut host = host(lua);
         let pilot = host.pilot(id)?;
@@ -113,6 +151,7 @@ pub(super) fn add_intrinsic(lua: &Lua, id: PilotId, outfit: Arc<Outfit>) -> mlua
             return Err(Stop::Limit(format!("stopped at {} intrinsic outfits", limits::SLOTS)).into());
         }
         pilot.tune();
+        pilot.running.is_refitted = true;
         let fitted = Arc::make_mut(&mut pilot.fitted);
         Arc::make_mut(&mut fitted.scripts).granted += 1;
         fitted.intrinsics.push(outfit.clone());

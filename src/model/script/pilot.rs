@@ -5,13 +5,15 @@ use std::{collections::VecDeque, sync::Arc};
 use mlua::RegistryKey;
 
 use super::{
+    conduct::{Conduct, Flag, PilotId},
     hook::{Hook, Hooks},
     loaded::ScriptId,
+    ordnance::Part,
 };
 use crate::{
     base::lua::Allowance,
     model::{
-        blueprint::Performance,
+        blueprint::{Blueprint, Performance},
         fitting::{Figure, Figures, Fitted, Place, Setting, State, Tuning},
         flight::{Motion, Vitals, heat, rescale_energy},
     },
@@ -19,14 +21,6 @@ use crate::{
 
 /// The seconds between calls of an outfit's `update`, and of a ship's unless it sets `update_dt`.
 pub(super) const UPDATE_INTERVAL: f64 = 0.1;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PilotId(pub u64);
-
-impl PilotId {
-    /// The attacker in a hit that nobody dealt.
-    pub(super) const NOBODY: Self = Self(u64::MAX);
-}
 
 /// What scripts can read of a ship, and what they can change.
 pub(crate) struct Pilot {
@@ -39,17 +33,25 @@ pub(crate) struct Pilot {
     pub mass: f64,
     pub dice: fastrand::Rng,
     pub facts: PilotFacts,
+    pub conduct: Conduct,
+    /// The ship's picture and mounts, once the simulation has built it.
+    pub blueprint: Option<Arc<Blueprint>>,
+    /// The ship's guns and plain switches, while it is flown with scripts.
+    pub parts: Vec<Part>,
     pub running: ScriptState,
 }
 
-/// The facts about a ship that scripts can read but not change.
+/// Where a ship stands in its scene.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PilotFacts {
     /// `true` for the player's side and `false` for its enemies. A pilot with no side has neither enemies nor allies.
     pub side: Option<bool>,
     pub is_player: bool,
     pub target: Option<PilotId>,
-    pub leader: Option<PilotId>,
+    /// The ship whose bay launched this one.
+    pub carrier: Option<PilotId>,
+    /// The pilot whose script added this one.
+    pub maker: Option<PilotId>,
     pub is_cooling: bool,
     /// The width of the ship's picture in pixels. During fitting it is known only if the XML gives it.
     pub size: Option<f64>,
@@ -61,6 +63,8 @@ pub(crate) struct PilotFacts {
 pub(crate) struct ScriptState {
     /// The ship's scripts, in the order in which their hooks run.
     pub instances: Vec<Instance>,
+    /// Whether the ship's outfits may have changed since the simulation last looked.
+    pub is_refitted: bool,
     pub(super) fuel_spent: f64,
     /// Whether the ship is being taken out of the scene.
     pub(super) is_leaving: bool,
@@ -83,6 +87,8 @@ pub(crate) struct Instance {
     pub progress: f64,
     /// The last lines that the script printed, each with how many times in a row it did so.
     pub printed: VecDeque<(String, u32)>,
+    /// The heat of an outfit that is no [`Part`], once its script has asked about it.
+    pub heat: Option<heat::Body>,
     pub(super) script: ScriptId,
     pub(super) hooks: Hooks,
     pub(super) update_interval: f64,
@@ -123,16 +129,56 @@ impl Pilot {
             mass,
             dice: fastrand::Rng::with_seed(0),
             facts,
+            conduct: Conduct::default(),
+            blueprint: None,
+            parts: Vec::new(),
             running: ScriptState::default(),
         }
     }
 
     pub(super) fn exists(&self) -> bool {
-        !self.vitals.is_dead() && !self.running.is_leaving
+        !self.vitals.is_dead() && !self.running.is_leaving && !self.conduct.has(Flag::Removed)
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.conduct.name.as_ref().unwrap_or(&self.fitted.ship.name.value).clone()
+    }
+
+    pub(super) fn leader(&self) -> Option<PilotId> {
+        self.conduct.leader.or(self.facts.carrier)
+    }
+
+    pub(super) fn part(&mut self, place: Place) -> Option<&mut Part> {
+        self.parts.iter_mut().find(|part| Place::Slot(part.slot) == place)
+    }
+
+    pub(super) fn signature(&self) -> f64 {
+        Performance::from(&*self.figures).presence.signature
+    }
+
+    /// The distance at which the ship is detected.
+    pub(super) fn detection(&self) -> f64 {
+        self.signature() / 0.75
+    }
+
+    /// The distance within which an enemy keeps the ship out of stealth.
+    pub(super) fn stealth_range(&self) -> f64 {
+        (0.25 * self.detection()).max(1000.0)
+    }
+
+    /// Sets armour, shield and stress, which may disable the ship or end its being disabled.
+    pub(super) fn set_health(&mut self, levels: [f64; 3]) {
+        self.vitals.set(levels, &Performance::from(&*self.figures).defences, self.mass);
+        self.conduct.set(Flag::StaysDisabled, false);
+        self.running.is_health_set = true;
     }
 
     pub(super) fn is_enemy_of(&self, side: Option<bool>) -> bool {
         self.facts.side.zip(side).is_some_and(|(own, other)| own != other)
+    }
+
+    pub(super) fn is_ally_of(&self, side: Option<bool>) -> bool {
+        side.is_some() && self.facts.side == side
     }
 
     pub(super) fn energy_max(&self) -> f64 {
@@ -178,17 +224,26 @@ impl Pilot {
         Levels { vitals, energy, energy_max: self.energy_max(), mass, full_mass: self.figures[Figure::Mass] }
     }
 
-    /// Recalculates, and gives the ship the shares of health and energy that it had `before`, unless a script set them.
-    pub(super) fn restore(&mut self, before: &Levels) {
+    /// Recalculates, and gives the ship the shares of health and energy that it had `before`.
+    pub(super) fn rescale_from(&mut self, before: &Levels) {
         self.recalculate();
         let performance = Performance::from(&*self.figures);
-        if !self.running.is_health_set {
-            self.vitals = before.vitals.rescaled(&performance.defences);
-        }
-        if !self.running.is_energy_set {
-            self.energy = rescale_energy(before.energy, before.energy_max, performance.energy);
-        }
+        self.vitals = before.vitals.rescaled(&performance.defences);
+        self.energy = rescale_energy(before.energy, before.energy_max, performance.energy);
         self.mass = before.mass + (performance.mass - before.full_mass);
+    }
+
+    /// Like [`Self::rescale_from`], but keeping any health or energy that a script has set.
+    pub(super) fn restore(&mut self, before: &Levels) {
+        self.recalculate();
+        let (vitals, energy) = (self.vitals, self.energy);
+        self.rescale_from(before);
+        if self.running.is_health_set {
+            self.vitals = vitals;
+        }
+        if self.running.is_energy_set {
+            self.energy = energy;
+        }
     }
 }
 

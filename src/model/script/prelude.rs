@@ -3,10 +3,11 @@
 pub(super) use mlua::{Function, IntoLua, Lua, Table, Value};
 
 pub(super) use super::{
+    conduct::{Flag, PilotId},
     hook::Hook,
     host::{Caller, Host, fitted, here, host},
     loaded::Owner,
-    pilot::{Instance, Pilot, PilotId, UPDATE_INTERVAL},
+    pilot::{Instance, Pilot, UPDATE_INTERVAL},
 };
 pub(super) use crate::{
     base::lua::{self, Allowance, Failure, Fault, Stop},

@@ -38,7 +38,7 @@ pub(super) fn show(
 fn picture(ui: &mut Ui, catalogue: &Catalogue, ship: &Arc<Ship>, portraits: &mut Portraits) {
     let (_, place) =
         ui.allocate_space(egui::vec2(ui.available_width() - 12.0, (0.72 * ui.available_width()).min(380.0)));
-    let faction_colour = |name: &str| *catalogue.definitions.factions.get(name)?;
+    let faction_colour = |name: &str| catalogue.definitions.factions.get(name)?.colour;
     let colour = ship.info.faction.as_ref().and_then(|name| faction_colour(name)).unwrap_or([0.3, 0.34, 0.42]);
     let [red, green, blue] = colour.map(|level| (level * 190.0) as u8);
     let mut gradient = egui::Mesh::default();

@@ -37,15 +37,16 @@ end
 
 -- Sets this slot's figures. Of paired engines, only the one that `collects` sets any movement.
 local function give(p, po, collects)
-   local paired, given = is_paired(p, po), figures(po)
-   po:clear()
-   for _, row in ipairs(rows) do
-      local stat = row[1]
-      if given[stat] and not (paired and MOVEMENT[stat]) then po:set(stat, given[stat]) end
+   local paired, own = is_paired(p, po), collects and pool(p) or {}
+   for stat, value in pairs(figures(po)) do
+      if not (paired and MOVEMENT[stat]) then own[stat] = value end
    end
-   if collects then
-      for stat, value in pairs(pool(p)) do po:set(stat, value) end
+   -- Other libraries set stats on this slot too, so only what this one set before is taken back.
+   for stat in pairs(mem.core_stats or {}) do
+      if not own[stat] then po:set(stat, 0) end
    end
+   for stat, value in pairs(own) do po:set(stat, value) end
+   mem.core_stats = own
    if finish then finish(p, po) end
 end
 
@@ -71,6 +72,7 @@ function multicore.init(given_rows, after_setting)
       if kind == "collect" then return give(p, po, true) end
       return own_message and own_message(p, po, kind, data)
    end
+   return multicore
 end
 
 return multicore

@@ -256,6 +256,9 @@ table! {
     script_full_absorb: f64 = 1.0, V0_14 => 100.0;
     /// The least that `rnd.rnd(n)` gives. `rndL_int`, `rng::open_rnd`.
     script_least_roll: i64 = 0, V0_14 => 1;
+    /// Whether `weapstats` gives one table, in which the energy is that of a shot, and not a row of numbers.
+    /// `outfitL_weapStats`.
+    weapstats_in_table: bool = false, V0_14 => true;
 
     // The picture.
 

@@ -133,6 +133,10 @@ pub(super) const FACTION: Field = group("faction",
     text("name", "The same, if there is no such attribute."),
     text("colour", "The name of the colour that the shop shows its ships in. If empty, the attributes give it.")
         .with(STYLE.split_at(3).0),
+    text("player", "The player's reputation with it at the start."),
+    group("allies", "The factions that it helps.", &[text("ally", "One such faction.").repeated()]),
+    group("enemies", "The factions that it fights.", &[text("enemy", "One such faction.").repeated()]),
+    group("tags", "Words that scripts look for.", &[text("tag", "One such word.").repeated()]),
 ]);
 
 const RESISTED_BY: Field = text("@stat", "The victim's stat that lessens this damage.");

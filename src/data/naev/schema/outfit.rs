@@ -66,7 +66,7 @@ const GENERAL: &[Field] = &[
     text("description", "What the shop says of it.").required_when(When::Sold, ALL, Types::ALL),
     text("desc_extra", "More for the shop, set after its figures.").game_only().since(Naikari),
     text("display", "The name that players see, if not its own.").game_only().since(V0_14),
-    text("shortname", "A name for where there is little room.").game_only().since(V0_10),
+    text("shortname", "A name for where there is little room.").since(V0_10),
     text("typename", "What the shop calls its kind, if not by its type."),
     name("gfx_store", Referent::Image("gfx/outfit/store"), "Its picture in the shop.").game_only()
         .required_when(When::Sold, ALL, Types::ALL),
@@ -77,7 +77,7 @@ const GENERAL: &[Field] = &[
     name("licence", Referent::Licence, "The licence that a buyer must hold.").since(V0_13).also_called("license"),
     CONDITION.game_only(), CONDITION_TEXT.game_only(),
     group("illegalto", "Who forbids it.", &[name("faction", Referent::Faction, "One such faction.").repeated()])
-        .game_only().since(V0_9),
+        .since(V0_9),
     flag("shoot_dry", "It runs its script and pays for each shot, but fires nothing itself.").since(V0_10),
     flag("template", "It is only a pattern for scripts, and needs no slot, size, picture or description.").game_only()
         .since(V0_11),

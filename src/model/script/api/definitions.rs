@@ -6,12 +6,15 @@ use super::{
     stats,
 };
 use crate::{
-    data::naev::{Guidance, Purpose},
+    data::{
+        art::Body,
+        naev::{Guidance, Purpose, Round},
+    },
     model::fitting::FittedSlot,
 };
 
 /// All the tags as a set, or if one is `wanted`, whether it is among them.
-fn tags(lua: &Lua, tags: &[String], wanted: Option<String>) -> Result<Value> {
+pub(super) fn tags(lua: &Lua, tags: &[String], wanted: Option<String>) -> Result<Value> {
     match wanted {
         Some(wanted) => Ok(Value::Boolean(tags.contains(&wanted))),
         None => set_of(lua, tags.iter().map(String::as_str))?.into_lua(lua),
@@ -46,7 +49,57 @@ pub(super) fn install_outfit(module: &Module) -> Result<()> {
     module.add("shipstat", |lua, (OutfitRef(outfit), name, is_raw)| {
         stats::read_terms(lua, &outfit.stats, name, is_raw)
     })?;
+    module.add("getAll", |lua, ()| {
+        let library = host(lua).library()?;
+        all(lua, &library.definitions.outfits, OutfitRef)
+    })?;
+    module.add("shortname", |_, OutfitRef(outfit)| {
+        Ok(outfit.short_name.as_ref().unwrap_or(&outfit.name.value).clone())
+    })?;
+    module.add("description", |_, OutfitRef(outfit)| Ok(outfit.description.clone()))?;
+    module.add("licence", |_, OutfitRef(outfit)| Ok(outfit.licence.as_deref().cloned()))?;
+    module.alias("license", "licence")?;
+    module.add("unique", |_, OutfitRef(outfit)| Ok(outfit.is_unique))?;
+    module.add("illegality", |_, OutfitRef(outfit)| {
+        Ok(Vec::from_iter(outfit.illegal_to.iter().cloned().map(FactionRef)))
+    })?;
+    let of_rounds: [(&str, fn(&Round) -> bool); 4] = [
+        ("friendlyfire", |round| round.blast.is_some_and(|blast| blast.friendly_fire)),
+        ("pointdefence", |round| round.point_defence),
+        ("pointdefense", |round| round.point_defence),
+        ("missShips", |round| round.misses_ships),
+    ];
+    for (name, holds) in of_rounds {
+        module.add(name, move |_, OutfitRef(outfit)| Ok(outfit.weapon().is_some_and(|weapon| holds(&weapon.round))))?;
+    }
     module.add("specificstats", specifics)
+}
+
+/// A handle on each of the `definitions`, in the order of their names.
+fn all<T, H>(lua: &Lua, definitions: &BTreeMap<String, Arc<T>>, handle: fn(Arc<T>) -> H) -> Result<Vec<H>> {
+    spend_on(lua, 10 * definitions.len())?;
+    Ok(definitions.values().cloned().map(handle).collect())
+}
+
+/// The width of a ship's picture in pixels: as its XML gives it, or else as it is flown, or else as its sheet measures.
+pub(super) fn width(lua: &Lua, ship: &Ship) -> Result<f64> {
+    /// The Lua instructions that a script is charged for finding a sheet and reading its size.
+    const COST_OF_MEASURING: u32 = 5000;
+    let flown = || {
+        let host = host(lua);
+        host.pilots.values().filter(|pilot| *pilot.fitted.ship.name == *ship.name).find_map(|pilot| pilot.facts.size)
+    };
+    if let Some(known) = ship.art.size.as_ref().map(|size| size.value).or_else(flown) {
+        return Ok(known);
+    }
+    lua::spend(lua, COST_OF_MEASURING)?;
+    let (library, era) = (host(lua).library()?, host(lua).rules().era);
+    let layers = &library.files.layers;
+    let size = match Pictures::of(ship, era).body(layers) {
+        Body::Sheet { plain, .. } => picture::measure(layers, &plain).ok(),
+        _ => None,
+    };
+    Ok(ship.art.grid.frame_width(size.ok_or_else(|| Stop::Lack("the size of a ship with no picture".to_owned()))?))
 }
 
 /// The names that the game gives for an outfit's `type` and its `typeBroad`.
@@ -118,11 +171,52 @@ pub(super) fn install_ship(module: &Module) -> Result<()> {
     module.add("baseType", |_, ShipRef(ship)| Ok(ship.base_type().to_owned()))?;
     module.add("class", |_, ShipRef(ship)| Ok(ship.class().to_owned()))?;
     module.add("size", |lua, ShipRef(ship)| Ok(size(ship.class(), host(lua).rules().script_slips)))?;
-    module.add("dims", |_, ShipRef(ship)| {
-        let size = ship.art.size.as_ref().ok_or_else(|| Stop::Lack("ship.dims of a ship with no size".to_owned()))?;
-        Ok((size.value, size.value))
+    module.add("dims", |lua, ShipRef(ship)| width(lua, &ship).map(|width| (width, width)))?;
+    module.add("getAll", |lua, ()| {
+        let library = host(lua).library()?;
+        all(lua, &library.definitions.ships, ShipRef)
     })?;
-    module.add("points", |_, ShipRef(ship)| Ok(ship.number(Hull::Points)))?;
+    for (name, number) in [
+        ("points", Hull::Points),
+        ("armour", Hull::Armour),
+        ("cargo", Hull::Cargo),
+        ("cpu", Hull::Cpu),
+        ("crew", Hull::Crew),
+        ("mass", Hull::Mass),
+        ("fuelConsumption", Hull::FuelConsumption),
+    ] {
+        module.add(name, move |_, ShipRef(ship)| Ok(ship.number(number)))?;
+    }
+    module.add("time_mod", |_, ShipRef(ship)| Ok(ship.numbers.get(&Hull::TimeMod).map_or(1.0, |given| given.value)))?;
+    module.add("price", |lua, ShipRef(ship)| {
+        let (library, hull) = (host(lua).library()?, ship.number(Hull::Price));
+        let stock = ship.slots.iter().filter_map(|slot| library.definitions.outfits.get(slot.stock.as_deref()?));
+        Ok((hull + stock.map(|outfit| outfit.price).sum::<f64>(), hull))
+    })?;
+    let texts: [(&str, fn(&Ship) -> Option<&At<String>>); 5] = [
+        ("classDisplay", |ship| ship.info.class_display.as_ref().or(ship.info.class.as_ref())),
+        ("description", |ship| ship.info.description.as_ref()),
+        ("fabricator", |ship| ship.info.fabricator.as_ref()),
+        ("licence", |ship| ship.info.licence.as_ref()),
+        ("license", |ship| ship.info.licence.as_ref()),
+    ];
+    for (name, text) in texts {
+        module.add(name, move |_, ShipRef(ship)| Ok(text(&ship).map(|text| text.value.clone())))?;
+    }
+    module.add("faction", |_, ShipRef(ship)| Ok(ship.info.faction.as_deref().cloned().map(FactionRef)))?;
+    module.add("inherits", |lua, ShipRef(ship)| {
+        ship.parent.as_ref().map(|parent| lua.convert::<ShipRef>(parent.as_str())).transpose()
+    })?;
+    module.add("slots", |_, ShipRef(ship)| {
+        let count = |kind| ship.slots.iter().filter(|slot| slot.id.kind == kind).count();
+        Ok((count(SlotKind::Weapon), count(SlotKind::Utility), count(SlotKind::Structure)))
+    })?;
+    module.add("fitsSlot", |lua, (ShipRef(ship), number, OutfitRef(outfit)): (_, usize, _)| {
+        let (library, rules) = (host(lua).library()?, *host(lua).rules());
+        let slot = ship.slots.get(number.wrapping_sub(1));
+        let slot = slot.ok_or_else(|| mlua::Error::runtime(format!("the ship has no slot {number}")))?;
+        Ok(FittedSlot::empty(&slot.sized(ship.class(), &rules), &library.definitions, &rules).misfit(&outfit).is_none())
+    })?;
     module.add("tags", |lua, (ShipRef(ship), wanted)| tags(lua, &ship.tags, wanted))?;
     module.add("shipstat", |lua, (ShipRef(ship), name, is_raw)| stats::read_terms(lua, &ship.stats, name, is_raw))?;
     module.add("getSlots", |lua, (ShipRef(ship), skips_locked): (_, bool)| {

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::prelude::*;
 use crate::model::flight::aim;
 
-fn roll<T>(lua: &Lua, draw: impl FnOnce(&mut Rng) -> T) -> T {
+pub(super) fn roll<T>(lua: &Lua, draw: impl FnOnce(&mut Rng) -> T) -> T {
     let mut host = host(lua);
     let caller = host.caller();
     let Host { pilots, scripts, .. } = &mut *host;

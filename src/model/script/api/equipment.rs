@@ -7,7 +7,6 @@ use crate::model::{
         call::{self, Argument},
         cue, effects,
         handles::unknown,
-        outfits,
     },
 };
 
@@ -15,10 +14,10 @@ use crate::model::{
 const COST_OF_FIGURES: u32 = 500;
 
 /// A slot's number from 1, or its name.
-type SlotKey = Either<usize, String>;
+pub(super) type SlotKey = Either<usize, String>;
 
 /// The slot that `key` names. As in the game, an unknown number is an error, but an unknown name is only a warning.
-fn slot(lua: &Lua, id: PilotId, key: SlotKey) -> Result<Option<SlotId>> {
+pub(super) fn slot(lua: &Lua, id: PilotId, key: SlotKey) -> Result<Option<SlotId>> {
     let slots = &fitted(lua, id)?.slots;
     match key {
         Either::Left(number) => match slots.get(number.wrapping_sub(1)) {
@@ -60,11 +59,9 @@ fn install_outfits(pilot: &Module) -> Result<()> {
         let fitted = fitted(lua, id)?;
         Ok(slot(lua, id, key)?.and_then(|slot| fitted.outfit_at(Place::Slot(slot)).cloned()).map(OutfitRef))
     })?;
-    pilot.add("outfitRmSlot", |lua, (id, key)| {
-        slot(lua, id, key)?.map_or(Ok(false), |slot| outfits::remove_outfit(lua, id, slot))
-    })?;
-    pilot.add("outfitAddIntrinsic", |lua, (id, OutfitRef(outfit))| {
-        outfits::add_intrinsic(lua, id, outfit).map(|()| true)
+    pilot.alias("outfitGet", "outfitSlot")?;
+    pilot.on_pilot("outfitHasIntrinsic", |pilot, OutfitRef(wanted)| {
+        pilot.fitted.intrinsics.iter().any(|outfit| *outfit.name == *wanted.name)
     })?;
     let run = |lua: &Lua, id, key, hook, arguments| -> Result<Option<Value>> {
         let answer = slot(lua, id, key)?.and_then(|slot| call::at(lua, id, Place::Slot(slot), hook, arguments));

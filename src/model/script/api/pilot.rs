@@ -2,19 +2,14 @@
 
 use std::f64::consts::TAU;
 
-use super::prelude::*;
+use super::{geometry, prelude::*};
 use crate::model::{
     blueprint::Performance,
-    flight::{Blow, collide},
+    flight::{Blow, STOPPED, collide},
 };
 
 /// The Lua instructions that a script is charged for `damage`, since each call also runs the victim's hooks.
 const COST_OF_A_BLOW: u32 = 500;
-
-/// The pilot flags of the game that are always false in the sandbox.
-const UNSET_FLAGS: &str = "stealth refueling refuelling invisible disabled_perm landing takingoff jumpprep jumpingin \
-    jumpingout manualcontrol hailing bribed boardable nojump noland nodeath nodisable visible visplayer hilight \
-    norender hide invincible invinc_player";
 
 /// `value` itself, or as a percentage of `full`.
 fn amount(value: f64, full: f64, is_absolute: bool) -> f64 {
@@ -33,30 +28,11 @@ fn level(Finite(given): Finite, full: f64, is_absolute: bool) -> f64 {
 pub(super) fn install(pilot: &Module) -> Result<()> {
     pilot.add("exists", |lua, id: PilotId| Ok(host(lua).pilots.get(&id).is_some_and(Pilot::exists)))?;
     pilot.add("id", |_, id: PilotId| Ok(id.0 as f64))?;
-    pilot.on_pilot("name", |pilot, ()| pilot.fitted.ship.name.value.clone())?;
-    pilot.add("flags", flags)?;
+    pilot.on_pilot("name", |pilot, ()| pilot.name())?;
+
     install_motion(pilot)?;
     install_health(pilot)?;
     install_figures(pilot)
-}
-
-fn flags(lua: &Lua, (id, name): (PilotId, Option<String>)) -> Result<Value> {
-    let mut host = host(lua);
-    let pilot = host.pilot(id)?;
-    let known = [
-        ("disabled", pilot.vitals.is_disabled()),
-        ("carried", pilot.facts.leader.is_some()),
-        ("hostile", pilot.facts.side == Some(false)),
-        ("friendly", pilot.facts.side == Some(true) && !pilot.facts.is_player),
-    ];
-    let mut all = known.into_iter().chain(UNSET_FLAGS.split_whitespace().map(|flag| (flag, false)));
-    match name {
-        None => lua.create_table_from(all)?.into_lua(lua),
-        Some(name) => {
-            let found = all.find(|(flag, _)| *flag == name);
-            Ok(Value::Boolean(found.ok_or_else(|| Stop::Lack(format!("the flag {name}")))?.1))
-        }
-    }
 }
 
 fn install_motion(pilot: &Module) -> Result<()> {
@@ -79,6 +55,7 @@ fn install_motion(pilot: &Module) -> Result<()> {
         host(lua).pilot(id)?.motion.heading = (angle * unit).rem_euclid(TAU);
         Ok(())
     })?;
+    pilot.on_pilot("isStopped", |pilot, ()| pilot.motion.velocity.length() <= STOPPED)?;
     pilot.add("knockback", knockback)
 }
 
@@ -115,7 +92,13 @@ fn install_health(pilot: &Module) -> Result<()> {
         0.0 if !is_absolute => 100.0,
         full => amount(pilot.vitals.shield, full, is_absolute),
     })?;
+    pilot.on_pilot("stress", |pilot, is_absolute| amount(pilot.vitals.stress, pilot.vitals.armour, is_absolute))?;
     pilot.on_pilot("disabled", |pilot, ()| pilot.vitals.is_disabled())?;
+    pilot.on_pilot("setDisable", |pilot, recovers: bool| {
+        pilot.set_health([pilot.vitals.armour, 0.0, pilot.vitals.armour]);
+        pilot.conduct.set(Flag::StaysDisabled, !recovers);
+    })?;
+    pilot.alias("disable", "setDisable")?;
     for (name, is_absolute) in [("setHealth", false), ("setHealthAbs", true)] {
         type Levels = (Option<Finite>, Option<Finite>, Option<Finite>);
         pilot.on_pilot(name, move |pilot, (armour, shield, stress): Levels| {
@@ -124,8 +107,7 @@ fn install_health(pilot: &Module) -> Result<()> {
             let shield = shield.map_or(vitals.shield, |given| level(given, vitals.shield_max, is_absolute));
             let kept = if is_absolute { vitals.stress } else { 0.0 };
             let stress = stress.map_or(kept, |given| level(given, armour, is_absolute));
-            pilot.vitals.set([armour, shield, stress], &Performance::from(&*pilot.figures).defences, pilot.mass);
-            pilot.running.is_health_set = true;
+            pilot.set_health([armour, shield, stress]);
         })?;
     }
     pilot.on_pilot("addHealth", |pilot, (armour, shield): (Option<Finite>, Option<Finite>)| {
@@ -153,8 +135,7 @@ fn install_health(pilot: &Module) -> Result<()> {
         };
         pilot.running.fuel_spent = full - given;
         given
-    })?;
-    pilot.on_pilot("temp", |pilot, ()| pilot.facts.temperature)
+    })
 }
 
 fn fuel(pilot: &Pilot) -> f64 {
@@ -174,11 +155,12 @@ fn damage(lua: &Lua, (victim, physical, disable, penetration, kind, attacker): D
         kind: pilot.fitted.library().definitions.damage_type(kind.as_deref().unwrap_or("raw")),
         ..Blow::default()
     };
-    if pilot.vitals.is_dead() || blow.total() == 0.0 {
+    if pilot.vitals.is_dead() || !pilot.conduct.can_be_hit() || blow.total() == 0.0 {
         return Ok(0.0);
     }
     let defences = Performance::from(&*pilot.figures).defences;
     let harm = pilot.vitals.hit(&blow, &defences, pilot.mass, pilot.facts.side == Some(true));
+    pilot.conduct.protect(&mut pilot.vitals, &defences, pilot.mass);
     pilot.running.is_health_set = true;
     host.actions.push(ScriptAction::Wound { victim, attacker, harm });
     Ok(harm.lost() + harm.disable)
@@ -193,17 +175,23 @@ fn install_figures(pilot: &Module) -> Result<()> {
     }
     pilot.on_pilot("turn", |pilot, ()| pilot.figures[Figure::Turn].to_radians())?;
     pilot.on_pilot("cargoFree", |pilot, ()| pilot.figures[Figure::CargoCapacity] - pilot.figures.cargo)?;
-    pilot.on_pilot("signature", |pilot, ()| Performance::from(&*pilot.figures).presence.signature)?;
+    pilot.on_pilot("signature", |pilot, ()| pilot.signature())?;
+    pilot.on_pilot("detectedDistance", |pilot, ()| pilot.detection())?;
+    pilot.on_pilot("stealthRange", |pilot, ()| pilot.stealth_range())?;
     pilot.alias("evasion", "signature")?;
-    pilot.add("radius", |lua, id| {
-        let size = host(lua).pilot(id)?.facts.size;
-        Ok(0.4 * size.ok_or_else(|| Stop::Lack("pilot.radius at fitting".to_owned()))?)
-    })
+    pilot.alias("thrust", "accel")?;
+    pilot.on_pilot("points", |pilot, ()| pilot.fitted.ship.number(Hull::Points))?;
+    pilot.on_pilot("worth", |pilot, ()| pilot.figures[Figure::PriceFitted])?;
+    pilot.on_pilot("spaceworthy", |pilot, ()| {
+        let faults: Vec<String> = pilot.figures.faults.iter().map(ToString::to_string).collect();
+        (faults.is_empty(), faults.join("\n"))
+    })?;
+    pilot.add("radius", |lua, id| Ok(geometry::RADIUS * geometry::width_of(lua, id)?))
 }
 
 fn figures(lua: &Lua, pilot: &Pilot) -> Result<Table> {
     let figures = &pilot.figures;
-    let signature = Performance::from(&**figures).presence.signature;
+    let signature = pilot.signature();
     let own = [
         ("mass", pilot.mass),
         ("accel", figures[Figure::Thrust]),
@@ -212,6 +200,8 @@ fn figures(lua: &Lua, pilot: &Pilot) -> Result<Table> {
         ("dmg_absorb", figures[Figure::Absorb]),
         ("ew_signature", signature),
         ("ew_evasion", signature),
+        ("ew_detection", pilot.detection()),
+        ("ew_stealth", pilot.stealth_range()),
     ];
     let known = Figure::all().filter(|figure| !figure.is_of_barrage());
     let table = lua.create_table_from(known.map(|figure| (figure.key(), figures[figure])).chain(own))?;

@@ -5,7 +5,7 @@ pub(super) use mlua::{Either, Result};
 use mlua::{FromLua, FromLuaMulti, IntoLuaMulti};
 
 pub(super) use crate::model::script::{
-    handles::{OutfitRef, ShipRef, SlotRef, Vector},
+    handles::{FactionRef, OutfitRef, ShipRef, SlotRef, Vector},
     host::ScriptAction,
     prelude::*,
 };
@@ -93,4 +93,20 @@ pub(super) fn warn(lua: &Lua, text: &str) {
 /// The radians in one unit of angle for the running script, since scripts for 0.9 use degrees.
 pub(super) fn angle_unit(lua: &Lua) -> f64 {
     if host(lua).rules().script_degrees { 1_f64.to_radians() } else { 1.0 }
+}
+
+/// The argument of a call that sets a flag, which is true if the script leaves it out.
+pub(super) fn is_wanted(given: &mlua::MultiValue) -> bool {
+    given.front().is_none_or(crate::model::script::call::is_true)
+}
+
+/// Records that a script goes on without `call`, which returns nothing.
+pub(super) fn skip(lua: &Lua, call: &str) {
+    let message = format!("Shakedown lacks {}, so {} goes on without it", quoted(call), host(lua).script().title());
+    note(lua, Code::UnsupportedCall, message);
+}
+
+/// Charges the script for a list with `count` items.
+pub(super) fn spend_on(lua: &Lua, count: usize) -> Result<()> {
+    lua::spend(lua, count.try_into().unwrap_or(u32::MAX))
 }

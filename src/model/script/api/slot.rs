@@ -3,9 +3,6 @@
 use super::{prelude::*, stats};
 use crate::model::fitting::FittedSlot;
 
-/// The Lua instructions that a script is charged for `munition`. This limits it to 200 shots a second.
-const COST_OF_A_SHOT: u32 = 5000;
-
 impl SlotRef {
     /// Runs `act` on the slot's pilot, unless the outfit has been taken out.
     fn with<T: Default>(self, lua: &Lua, act: impl FnOnce(&mut Pilot) -> T) -> Result<T> {
@@ -14,7 +11,7 @@ impl SlotRef {
         Ok(if pilot.instance(self.place).is_some() { act(pilot) } else { T::default() })
     }
 
-    fn outfit(self, lua: &Lua) -> Result<Arc<Outfit>> {
+    pub(super) fn outfit(self, lua: &Lua) -> Result<Arc<Outfit>> {
         let outfit = host(lua).pilot(self.pilot)?.fitted.outfit_at(self.place).cloned();
         outfit.ok_or_else(|| mlua::Error::runtime("the outfit has been taken out"))
     }
@@ -83,25 +80,5 @@ pub(super) fn install(po: &Module) -> Result<()> {
                 pilot.setting(po.place).stats.clear();
             }
         })
-    })?;
-    po.add("munition", munition)
-}
-
-type Munition = (SlotRef, PilotId, Option<OutfitRef>, Option<PilotId>, Option<Finite>, Option<Vector>, Option<Vector>);
-
-fn munition(lua: &Lua, (po, shooter, outfit, target, direction, position, velocity): Munition) -> Result<()> {
-    lua::spend(lua, COST_OF_A_SHOT)?;
-    let outfit = outfit.map_or_else(|| po.outfit(lua), |outfit| Ok(outfit.0))?;
-    if !outfit.weapon().is_some_and(|weapon| matches!(weapon.kind, WeaponKind::Bolt | WeaponKind::Launcher)) {
-        return Err(mlua::Error::runtime(format!("{} is no bolt weapon or launcher", quoted(&outfit.name))));
-    }
-    let unit = angle_unit(lua);
-    let own = host(lua).pilot(shooter)?.motion;
-    let start = Motion {
-        position: position.map_or(Ok(own.position), Vector::finite)?,
-        velocity: velocity.map_or(Ok(own.velocity), Vector::finite)?,
-        heading: or(direction, own.heading / unit) * unit,
-    };
-    host(lua).actions.push(ScriptAction::Launch { shooter, place: po.place, outfit, target, start });
-    Ok(())
+    })
 }

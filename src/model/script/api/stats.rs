@@ -47,12 +47,18 @@ pub(super) fn term(lua: &Lua, name: &str, Finite(value): Finite) -> Option<StatT
 
 /// The stats of a call that takes a name and a value, or a table of them.
 pub(super) fn terms(lua: &Lua, given: Either<String, Table>, value: Value) -> Result<Vec<StatTerm>> {
-    let mut pairs: Vec<(String, Finite)> = match given {
-        Either::Left(name) => vec![(name, lua.unpack(value)?)],
-        Either::Right(table) => table.pairs().take(2 * Stat::spellings().len()).collect::<Result<_>>()?,
+    let most = 2 * Stat::spellings().len();
+    let mut pairs: Vec<(String, Value)> = match given {
+        Either::Left(name) => vec![(name, value)],
+        Either::Right(table) => table.pairs().take(most + 1).collect::<Result<_>>()?,
     };
+    if pairs.len() > most {
+        return Err(mlua::Error::runtime("the table has far more entries than there are stats"));
+    }
+    // Lua lists a table in another order in each run.
     pairs.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(pairs.into_iter().filter_map(|(name, value)| term(lua, &name, value)).collect())
+    let terms = pairs.into_iter().map(|(name, value)| Ok(term(lua, &name, lua.unpack(value)?)));
+    terms.filter_map(Result::transpose).collect()
 }
 
 /// Adds `term` to `terms`, replacing any term of the same name.

@@ -15,10 +15,14 @@ local function functions_of(module)
    return names
 end
 
--- Makes a call of any function that `known` lacks stop the script, with a finding that names the call.
+-- Makes a call of any function that `known` lacks stop the script, with a finding that names the call. A function that
+-- the script's era has dropped is nil, as it is in the game, so those are kept apart from the rest.
 function lacking(prefix, known)
+   local module, earlier = prefix:sub(1, -2), {}
+   for _, name in ipairs(host.dropped(module)) do earlier[name], known[name] = known[name], nil end
    return setmetatable(known, { __index = function(_, name)
-      return function() host.call_unknown(prefix, tostring(name), functions_of(known)) end
+      if host.is_dropped(module, tostring(name)) then return nil end
+      return earlier[name] or function() host.call_unknown(module, tostring(name), functions_of(known)) end
    end })
 end
 local lacking = lacking
@@ -48,20 +52,24 @@ end
 math.randomseed = nothing
 
 -- Shakedown lacks these calls. They return nothing, so the script gets a note and goes on.
-for name in each [[attack brake changeAI control face follow moveto pushtask runaway setActiveBoard setFriendly setHide
-   setHostile setInvincible setInvincPlayer setInvisible setNoBoard setNoboard setNoDeath setNoDisable setNoJump
-   setNoLand setSpeedLimit setTarget taskClear]] do
+for name in each [[jamLockons setCooldown setHide setSpeedLimit stealth weapsetAdd weapsetAddType weapsetAuto
+   weapsetCleanup weapsetRm weapsetSetInrange weapsetType]] do
    pilot[name] = function() host.skip("pilot." .. name) end
 end
-for name in each "broadcast comm msg setHilight setNoRender setVisible setVisplayer" do pilot[name] = nothing end
-pilot.render, pilot.renderTo, pilot.targetAsteroid = itself, itself, nothing
+-- These only show something, or concern what an empty system does not have.
+for name in each "broadcast comm distress hailPlayer hookClear msg navJump navSpob showEmitters targetAsteroid" do
+   pilot[name] = nothing
+end
+pilot.render, pilot.renderComm, pilot.renderTo, pilot.colour, outfit.icon = itself, itself, itself, itself, itself
+for name in each "gfx gfxComm gfxStore gfxTarget render" do ship[name] = itself end
+faction.colour, faction.logo, player.msg = itself, itself, print
 
 -- Makes a function that gives each pilot a table of its own, which lasts between hooks.
 local memories = {}
 local function memory(kind)
    return function(p)
       local key = kind .. pilot.id(p)
-      memories[key] = memories[key] or {}
+      memories[key] = memories[key] or { carried = kind == "pilot" and pilot.flags(p, "carried") or nil }
       return memories[key]
    end
 end
@@ -69,24 +77,8 @@ pilot.memory = memory "pilot"
 local memory_of_plain_ship = memory "ship"
 function pilot.shipMemory(p) return host.ship_memory(p) or memory_of_plain_ship(p) end
 
--- The sandbox has no factions, so `pilot.faction` gives an object that stands for the pilot's side.
-local sides, side_of = {}, pilot.side
-pilot.side = nil
-function pilot.faction(p)
-   local side = side_of(p)
-   sides[side] = sides[side] or lacking("faction.", {
-      member = p,
-      areEnemies = function(own, other) return pilot.areEnemies(own.member, other.member) end,
-      areAllies = function(own, other) return own == other end,
-   })
-   sides[side].member = p
-   return sides[side]
-end
-local enemies_of = pilot.getEnemies
-function pilot.getEnemies(who, ...) return enemies_of(type(who) == "table" and who.member or who, ...) end
-
 -- The game's libraries look these up as they load. Each handle gives its name, and lacks every other call.
-for kind in each "commodity faction spob planet system" do
+for kind in each "commodity spob planet system" do
    local handles = {}
    _G[kind] = { get = function(name)
       local function own_name() return name end
@@ -98,20 +90,11 @@ end
 local function none() return {} end
 local here = lacking("system.", {
    nebula = function() return 0, 0 end, tags = none, faction = nothing, spobs = none, jumps = none,
-   asteroidFields = none,
+   asteroidFields = none, interference = function() return 0 end,
 })
 function system.cur() return here end
 asteroid = { get = nothing, getAll = none }
-player = { pilot = host.player, isLanded = function() return false end, msg = print, outfitAdd = nothing,
-   autonavReset = nothing }
 file = { enumerate = host.enumerate }
-
-local variables = {}
-var = {
-   peek = function(name) return variables[name] end,
-   push = function(name, value) variables[name] = value end,
-   pop = function(name) variables[name] = nil end,
-}
 
 local cache, stats = {}, nil
 naev = {
@@ -120,7 +103,11 @@ naev = {
       stats = stats or host.shipstats()
       return stats
    end,
-   ticks = host.time, ticksGame = host.time,
+   ticks = host.time, ticksGame = host.time, clock = host.time,
+   isPaused = function() return false end, isSimulation = function() return false end,
+   fps = function() return 60 end,
+   difficulty = function() return "Normal" end,
+   keyGet = function(name) return name end,
    language = function() return "en" end,
    unit = function(name) return name end,
    -- Only missions and events listen for a trigger, and none runs here.
@@ -139,13 +126,14 @@ local spfx_methods = lacking("spfx.", {
    sfx = itself,
 })
 local spfx_metatable = { __index = spfx_methods }
-spfx = { new = function(seconds, update, _back, _middle, _front, position, velocity)
+spfx = { debris = nothing, nebulaColour = nothing }
+function spfx.new(seconds, update, _back, _middle, _front, position, velocity, _sound, _radius, remove, data)
    local function copy(vector) return type(vector) == "userdata" and vector * 1 end
-   local made = { own = {}, left = type(seconds) == "number" and seconds or 0, step = update or false,
-      position = copy(position), velocity = copy(velocity) }
-   if update then table.insert(host.spfx(), made) end
+   local made = { own = type(data) == "table" and data or {}, left = type(seconds) == "number" and seconds or 0,
+      step = update or nothing, finish = remove or nothing, position = copy(position), velocity = copy(velocity) }
+   if update or remove then table.insert(host.spfx(), made) end
    return setmetatable(made, spfx_metatable)
-end }
+end
 
 -- Updates the running instance's special effects by `dt`, and returns whether any is left.
 local function advance_spfx(dt)
@@ -155,6 +143,7 @@ local function advance_spfx(dt)
       one.left = one.left - dt
       if one.left <= 0 then
          table.remove(list, index)
+         one.finish(one)
       else
          if one.position and one.velocity then one.position = one.position + one.velocity * dt end
          one.step(one, dt)
@@ -163,14 +152,19 @@ local function advance_spfx(dt)
    return #list > 0
 end
 
-for name in each [[asteroid commodity data debug diff evt faction file hook jit jump linopt misn munition
+for name in each [[asteroid collide commodity data debug diff evt faction file hook jit jump linopt misn munition
    naev news os outfit pilot pilotoutfit planet player rnd safelanes ship shiplog spfx spob system time tk var vec2]] do
    _G[name] = lacking(name .. ".", _G[name] or {})
 end
-for name in each "asteroid audio camera colour faction gfx outfit pilot player rnd ship system var vec2" do
+for name in each "asteroid audio camera colour faction gfx munition outfit pilot player rnd ship system time var vec2" do
    naev[name] = _G[name]
 end
-function collectgarbage() host.lack("collectgarbage") end
+
+-- Shakedown decides when to collect, since a script could otherwise spend any amount of time on it.
+function collectgarbage(option)
+   if option == "count" then return host.memory_used() / 1024 end
+   return option == "step" or option == "isrunning" or 0
+end
 
 -- The game's modules that `require` does not run, by the start of their names.
 local ONLY_DRAW = "love love_shaders pp_shaders outfits/shaders"

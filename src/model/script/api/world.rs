@@ -1,20 +1,23 @@
-//! Loads `world.lua`, and gives it the few functions that it needs from Rust.
+//! Loads `campaign.lua` and `world.lua`, and gives them the few functions that they need from Rust.
 
 use super::{prelude::*, stats};
 use crate::{
-    data::scripts,
-    model::script::{cue::ADVANCE_SPFX, load::REPLACE_MODULE, memory::clipped},
+    data::scripts::{self, Dropped},
+    model::script::{cue::ADVANCE_SPFX, handles::clipped, load::REPLACE_MODULE},
 };
 
 /// How many of its printed lines an instance keeps.
 const PRINTED_LINES: usize = 20;
 
-/// Calls that the game has and Shakedown lacks, which must not be taken for misspellings of calls that it has.
-const LOOKALIKES: [&str; 3] = ["pilot.disable", "planet.getS", "spob.getS"];
-
 pub(super) fn install(lua: &Lua) -> Result<()> {
     let natives = Module { lua, table: lua.create_table()? };
-    natives.add("lack", |_, call: String| -> Result<()> { Err(Stop::Lack(call).into()) })?;
+    natives.add("memory_used", |lua, ()| Ok(lua.used_memory()))?;
+    natives.add("dropped", |_, module: String| Ok(Vec::from_iter(ever_dropped(&module))))?;
+    natives.add("is_dropped", |lua, (module, name): (String, String)| {
+        let host = host(lua);
+        let is_it = |dropped: &Dropped| dropped.module == module && dropped.name == name;
+        Ok(!host.callers.is_empty() && Dropped::by(host.rules().era).any(is_it))
+    })?;
     natives.add("call_unknown", call_unknown)?;
     natives.add("ship_memory", |lua, id: PilotId| {
         let mut host = host(lua);
@@ -22,9 +25,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
         mem.map(|mem| lua.registry_value::<Table>(mem)).transpose()
     })?;
     natives.add("skip", |lua, call: String| {
-        let message =
-            format!("Shakedown lacks {}, so {} goes on without it", quoted(&call), host(lua).script().title());
-        note(lua, Code::UnsupportedCall, message);
+        skip(lua, &call);
         Ok(())
     })?;
     natives.add("print", print)?;
@@ -40,10 +41,22 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     natives
         .add("enumerate", |lua, folder: String| Ok(scripts::enumerate(&host(lua).library()?.files.layers, &folder)))?;
     natives.add("spfx", spfx)?;
+    lua.load(include_str!("campaign.lua")).set_name("=campaign").call::<()>(&natives.table)?;
     let (replace_module, advance): (Function, Function) =
         lua.load(include_str!("world.lua")).set_name("=world").call(natives.table)?;
     lua.set_named_registry_value(REPLACE_MODULE, replace_module)?;
     lua.set_named_registry_value(ADVANCE_SPFX, advance)
+}
+
+/// The calls of `module` that some era has dropped.
+fn ever_dropped(module: &str) -> impl Iterator<Item = &'static str> {
+    Era::ALL
+        .into_iter()
+        .max()
+        .into_iter()
+        .flat_map(Dropped::by)
+        .filter(move |dropped| dropped.module == module)
+        .map(|dropped| dropped.name)
 }
 
 fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {
@@ -60,15 +73,20 @@ fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {
     Ok(())
 }
 
-/// Stops a script that calls `name`, which is not among a module's `known` functions. The game has many more functions
-/// with similar names, so only a name that is one letter out is reported as a misspelling.
-fn call_unknown(_: &Lua, (prefix, name, known): (String, String, Vec<String>)) -> Result<()> {
-    let call = format!("{prefix}{name}");
+/// Stops a script that calls `name`, which is not among the functions that Shakedown has in `module`. It is a mistake if
+/// the game has no such call but has one that is a letter away. Any other may be newer than the list of the game's.
+fn call_unknown(lua: &Lua, (module, name, known): (String, String, Vec<String>)) -> Result<()> {
+    let (call, era) = (format!("{module}.{name}"), host(lua).rules().era);
+    let listed = scripts::Module::named(if module == "planet" { "spob" } else { &module });
+    let mut games: Vec<&str> = listed.into_iter().flat_map(scripts::Module::calls).collect();
+    games.extend(ever_dropped(&module));
     let is_one_letter_out = |other: &&str| {
         other.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&other.to_lowercase(), &name.to_lowercase()) <= 1
     };
-    Err(match did_you_mean(&name, known.iter().map(String::as_str).filter(is_one_letter_out)) {
-        Some(advice) if !LOOKALIKES.contains(&call.as_str()) => {
+    let is_kept = |other: &&str| !Dropped::by(era).any(|dropped| dropped.module == module && dropped.name == *other);
+    let near = games.iter().copied().chain(known.iter().map(String::as_str)).filter(is_one_letter_out).filter(is_kept);
+    Err(match did_you_mean(&name, near) {
+        Some(advice) if !games.contains(&name.as_str()) => {
             mlua::Error::runtime(format!("there is no call {}; {advice}", quoted(&call)))
         }
         _ => Stop::Lack(call).into(),
