@@ -35,8 +35,8 @@ fn codes(home: &Home, arguments: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn what_the_first_update_changes_is_marked_in_text_json_and_csv() {
-    let home = with_script("function update(p, po) po:set('cargo', 60) end");
+fn what_a_second_init_changes_is_marked_in_text_json_and_csv() {
+    let home = with_script("function init(p) p:intrinsicSet('cargo', 30) end");
     let cargo = number(&run(&home, "stats Petrel --json").json()["cargo_capacity"]) + 60.0;
     run(&home, "stats Petrel --fit Gizmo").exits(0).says(&format!("makes its cargo {cargo} t")).says("t *");
     assert_eq!(run(&home, "stats Petrel --fit Gizmo --json").json()["uncertain"], json!(["cargo_capacity"]));

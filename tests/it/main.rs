@@ -21,6 +21,7 @@ mod lsp_client;
 mod meaning;
 mod pack;
 mod schema;
+mod script_calls;
 mod scripts;
 mod support;
 mod upgrade;

@@ -102,16 +102,13 @@ fn a_failure_is_reported_once_and_keeps_what_was_set_before_it() {
 fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
     for (body, code, is_uncertain) in [
         ("camera.shake(2) require('love.audio').newSource('a'):play() player.msg('Hello')", None, false),
-        ("p:setInvisible(true)", Some(Code::UnsupportedCall), false),
+        ("p:setHide(true)", Some(Code::UnsupportedCall), false),
         ("warn('odd')", Some(Code::ScriptWarning), false),
         ("po:set('sped', 1)", Some(Code::UnknownStat), false),
-        ("p:tryStealth()", Some(Code::UnsupportedCall), true),
-        ("p:disable()", Some(Code::UnsupportedCall), true),
-        ("p:stealth()", Some(Code::UnsupportedCall), true),
-        ("p:outfitAddSlot('Part', 1)", Some(Code::UnsupportedCall), true),
-        ("p:setNoboard(true)", Some(Code::UnsupportedCall), false),
+        ("p:land()", Some(Code::UnsupportedCall), true),
+        ("p:setNoBoard(true)", None, false),
         ("if jit then jit.off() end", None, false),
-        ("pcall(p.tryStealth, p)", Some(Code::UnsupportedCall), true),
+        ("pcall(p.lockon, p)", Some(Code::UnsupportedCall), true),
         ("po:set('speed', gfx.dim() / 2)", Some(Code::UnsupportedCall), true),
         ("p:effectAdd('Of the Base Game')", Some(Code::UnsupportedCall), true),
         ("po:set('speed', 0/0)", Some(Code::ScriptError), true),
@@ -125,7 +122,7 @@ fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
 
 #[test]
 fn a_lacking_call_gives_no_value() {
-    assert_speed(&fitted("function init(p, po) if not p:tryStealth() then po:set('speed', 1) end end"), 220.0);
+    assert_speed(&fitted("function init(p, po) if not p:lockon() then po:set('speed', 1) end end"), 220.0);
 }
 
 #[test]
@@ -327,7 +324,7 @@ fn the_docs_list_every_hook_and_every_function() {
     let page = include_str!("../../../docs/scripts.md");
     let scripts = Scripts::default();
     let mut names: Vec<String> = hook::Hooks::all().iter().map(|hook| hook.name().to_owned()).collect();
-    for module in ["pilot", "pilotoutfit", "outfit", "ship", "vec2", "rnd", "player", "var"] {
+    for module in "pilot pilotoutfit outfit ship munition faction vec2 collide rnd player time var".split(' ') {
         let functions: mlua::Table = scripts.lua.globals().get(module).unwrap();
         names.extend(functions.pairs::<String, mlua::Value>().map(|pair| pair.unwrap().0));
     }

@@ -93,9 +93,9 @@ pub(super) fn width(lua: &Lua, ship: &Ship) -> Result<f64> {
         return Ok(known);
     }
     lua::spend(lua, COST_OF_MEASURING)?;
-    let (library, era) = (host(lua).library()?, host(lua).rules().era);
+    let (library, rules) = library_and_rules(lua)?;
     let layers = &library.files.layers;
-    let size = match Pictures::of(ship, era).body(layers) {
+    let size = match Pictures::of(ship, rules.era).body(layers) {
         Body::Sheet { plain, .. } => picture::measure(layers, &plain).ok(),
         _ => None,
     };
@@ -212,7 +212,7 @@ pub(super) fn install_ship(module: &Module) -> Result<()> {
         Ok((count(SlotKind::Weapon), count(SlotKind::Utility), count(SlotKind::Structure)))
     })?;
     module.add("fitsSlot", |lua, (ShipRef(ship), number, OutfitRef(outfit)): (_, usize, _)| {
-        let (library, rules) = (host(lua).library()?, *host(lua).rules());
+        let (library, rules) = library_and_rules(lua)?;
         let slot = ship.slots.get(number.wrapping_sub(1));
         let slot = slot.ok_or_else(|| mlua::Error::runtime(format!("the ship has no slot {number}")))?;
         Ok(FittedSlot::empty(&slot.sized(ship.class(), &rules), &library.definitions, &rules).misfit(&outfit).is_none())

@@ -4,6 +4,7 @@
 pub(super) use mlua::{Either, Result};
 use mlua::{FromLua, FromLuaMulti, IntoLuaMulti};
 
+use crate::data::scripts::Library;
 pub(super) use crate::model::script::{
     handles::{FactionRef, OutfitRef, ShipRef, SlotRef, Vector},
     host::ScriptAction,
@@ -109,4 +110,10 @@ pub(super) fn skip(lua: &Lua, call: &str) {
 /// Charges the script for a list with `count` items.
 pub(super) fn spend_on(lua: &Lua, count: usize) -> Result<()> {
     lua::spend(lua, count.try_into().unwrap_or(u32::MAX))
+}
+
+/// The definitions and the rules that the running script sees.
+pub(super) fn library_and_rules(lua: &Lua) -> Result<(Arc<Library>, Rules)> {
+    let host = host(lua);
+    Ok((host.library()?, *host.rules()))
 }

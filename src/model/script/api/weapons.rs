@@ -101,7 +101,7 @@ fn shoot(lua: &Lua, (po, _, mark, takes_turns): (SlotRef, PilotId, Option<Mark>,
 /// A weapon's figures, with a pilot's stats if one is given. As in the game, the damage is the mean of that to shields
 /// and that to armour, a volley counts as one shot, and the range is the outfit's own.
 fn weapon_stats(lua: &Lua, (OutfitRef(outfit), pilot): (OutfitRef, Option<PilotId>)) -> Result<MultiValue> {
-    let (library, rules) = (host(lua).library()?, *host(lua).rules());
+    let (library, rules) = library_and_rules(lua)?;
     let Some(weapon) = library.definitions.weapon(&outfit) else { return Ok(MultiValue::new()) };
     let plain = weapon.rated(&Modifiers::of_terms(&[], rules.stacking), &rules);
     let rating = match pilot {
