@@ -226,7 +226,8 @@ mod in_flight {
     fn a_lunge_takes_the_controls_until_the_ships_touch() {
         let script = "function ontoggle(p) p:control() p:pushtask('lunge', p:target()) return true end
             function update(p)
-               if not mem.gap and p:collisionTest(p:target()) then mem.gap = 300 - p:pos().x p:control(false) end end";
+               local touches = p:target() and p:collisionTest(p:target())
+               if touches and not mem.gap then mem.gap = 300 - p:pos().x p:control(false) end end";
         let answer = fly(&plugin(script, ""), "0.13", pressed(4.0), json!({}));
         assert!((0.0..=40.0).contains(&number(&mem(&answer, "Part")["gap"])), "{answer}");
     }
@@ -254,9 +255,9 @@ mod in_flight {
     #[test]
     fn a_script_fits_an_outfit_in_flight_and_switches_it() {
         let script = "function ontoggle(p) mem.slot = select(2, p:outfitAdd('Booster')) return true end
-            function update(p) p:outfitToggle(mem.slot or 3, true) mem.speed = p:speed() end";
+            function update(p) p:outfitToggle(mem.slot or 2, true) mem.speed = p:speed() end";
         let answer = fly(&plugin(script, ""), "0.13", pressed(1.0), json!({}));
-        assert_eq!(*mem(&answer, "Part"), json!({ "slot": 3, "speed": 250 }));
+        assert_eq!(*mem(&answer, "Part"), json!({ "slot": 2, "speed": 250 }));
     }
 
     #[test]
@@ -271,8 +272,10 @@ mod in_flight {
     #[test]
     fn figures_count_the_first_update_and_a_flight_gains_none() {
         let script = "function update(p, po) mem.count = (mem.count or 0) + 1 po:set('cargo', 10 * mem.count) end";
-        let answer = fly(&plugin(script, ""), "0.13", json!([{ "seconds": 0.25 }]), json!({}));
-        assert_eq!((number(&answer["stats"]["cargo_capacity"]), &mem(&answer, "Part")["count"]), (10.0, &json!(2)));
+        let home = plugin(script, "");
+        let (figures, answer) = (stats(&home, "0.13"), fly(&home, "0.13", json!([{ "seconds": 0.25 }]), json!({})));
+        assert_eq!((number(&figures.json()["cargo_capacity"]), figures.stderr.as_str()), (10.0, ""));
+        assert_eq!((number(&answer["stats"]["cargo_capacity"]), &mem(&answer, "Part")["count"]), (0.0, &json!(2)));
     }
 
     #[test]

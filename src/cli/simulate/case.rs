@@ -154,7 +154,8 @@ impl Case {
         let outfits = ship.as_ship().into_iter().flat_map(|ship| ship.fitted.outfits());
         set("outfits", Some(outfits.map(|(_, outfit)| outfit.name.as_str()).collect()));
         set("cargo", Some(json!(ship.as_ship().map_or(0, |ship| ship.figures.cargo as u64))));
-        set("stats", Some(json!(ship.design)));
+        // As in the game's recordings, these are the figures before any script's first `update`.
+        set("stats", Some(ship.as_ship().map_or_else(|| json!(ship.design), |ship| json!(*ship.flown_figures))));
         set("ammo", (!ammo.is_empty()).then(|| json!(ammo)));
         set("rejected", (!rejected.is_empty()).then(|| json!(rejected)));
         set("mounts", self.heading.map(|_| test_flight.mounts().map(|mount| json!(mount.offset)).collect()));

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Instant};
 use super::{call, load, pilot::ScriptState, prelude::*};
 use crate::{
     data::naev::Purpose,
-    model::fitting::{Setting, Tuning},
+    model::fitting::{ScriptReport, Setting, Tuning},
 };
 
 /// Forgets what the ship's scripts have done so far, and runs the hooks of fitting and take-off in the game's order.
@@ -16,7 +16,7 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
         let mut host = host(lua);
         host.deadline.get_or_insert(Instant::now() + limits::LUA_START);
         let pilot = host.pilots.get_mut(&id).expect("it was lent");
-        pilot.running = ScriptState { is_refitted: true, ..ScriptState::default() };
+        pilot.running = ScriptState { is_refitted: true, is_starting: true, ..ScriptState::default() };
         // Undo what scripts did before, so that a restarted ship begins as its files define it.
         let tuning = pilot.tune();
         *tuning = Tuning { on: std::mem::take(&mut tuning.on), ..Tuning::default() };
@@ -43,7 +43,9 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
     restore();
     init(lua, id);
     restore();
-    host(lua).deadline = outer_deadline;
+    let mut host = host(lua);
+    host.deadline = outer_deadline;
+    host.pilot(id).expect("it was lent").running.is_starting = false;
 }
 
 pub(super) fn init(lua: &Lua, id: PilotId) {
@@ -103,6 +105,10 @@ fn exchange(pilot: &mut Pilot, slot: SlotId, outfit: Option<&Arc<Outfit>>) {
     pilot.recalculate();
 }
 
+fn report_of(pilot: &mut Pilot) -> &mut ScriptReport {
+    Arc::make_mut(&mut Arc::make_mut(&mut pilot.fitted).scripts)
+}
+
 /// Empties a slot for a script. Returns whether there was anything in it.
 pub(super) fn remove_outfit(lua: &Lua, id: PilotId, slot: SlotId) -> mlua::Result<bool> {
     let place = Place::Slot(slot);
@@ -110,10 +116,12 @@ pub(super) fn remove_outfit(lua: &Lua, id: PilotId, slot: SlotId) -> mlua::Resul
     lua::spend(lua, COST_OF_A_CHANGE)?;
     call::at(lua, id, place, Hook::Unfit, Vec::new());
     let mut host = host(lua);
-    let why = host.deadline.map(|_| format!("{} takes {} out", host.script().title(), quoted(&outfit.name)));
+    let why = format!("{} takes {} out", host.script().title(), quoted(&outfit.name));
     let pilot = host.pilot(id)?;
     exchange(pilot, slot, None);
-    Arc::make_mut(&mut Arc::make_mut(&mut pilot.fitted).scripts).removals.extend(why.map(|why| (slot, why)));
+    if pilot.running.is_starting {
+        report_of(pilot).removals.push((slot, why));
+    }
     drop(host);
     call::on_outfits(lua, id, Hook::Refit, &[]);
     Ok(true)
@@ -126,11 +134,13 @@ pub(super) fn add_outfit(lua: &Lua, id: PilotId, slot: SlotId, outfit: &Arc<Outf
     call::at(lua, id, place, Hook::Unfit, Vec::new());
     let before = {
         let mut host = host(lua);
-        let is_starting = host.deadline.is_some();
+
         let pilot = host.pilot(id)?;
         let before = pilot.levels();
         exchange(pilot, slot, Some(outfit));
-        Arc::make_mut(&mut Arc::make_mut(&mut pilot.fitted).scripts).additions.extend(is_starting.then_some(slot));
+        if pilot.running.is_starting {
+            report_of(pilot).additions.push(slot);
+        }
         before
     };
     attach(lua, id, place, &Owner::Outfit(outfit.clone()));

@@ -65,6 +65,8 @@ pub(crate) struct ScriptState {
     pub instances: Vec<Instance>,
     /// Whether the ship's outfits may have changed since the simulation last looked.
     pub is_refitted: bool,
+    /// Whether the hooks of fitting and take-off are running, which run again whenever the ship's scripts restart.
+    pub(super) is_starting: bool,
     pub(super) fuel_spent: f64,
     /// Whether the ship is being taken out of the scene.
     pub(super) is_leaving: bool,
