@@ -49,8 +49,8 @@ impl Roster<'_, '_> {
     }
 }
 
-/// Spawns the ship of a pilot that a script has added. Scripts go on seeing it in this step, so it gets at once all that
-/// they read. Its guns and trails come when it is built, before the next.
+/// Spawns the ship of a pilot that a script has added. Scripts go on seeing it in this step, so it gets at once all
+/// that they read. Its guns and trails come when it is built, before the next step.
 pub(super) fn spawn(commands: &mut Commands, id: PilotId, pilot: script::Pilot, blueprint: Arc<Blueprint>) {
     let Design::Ship(design) = blueprint.design.clone() else { return };
     let Performance { defences, energy: max, .. } = Performance::from(&*pilot.figures);

@@ -13,7 +13,7 @@ struct Standings(BTreeMap<String, Standing>);
 
 #[derive(Clone, Default)]
 struct Standing {
-    /// The game's libraries look factions up as they load, so one that the data lacks is an error only if it must fight.
+    /// The game's libraries look factions up as they load, so an undefined one is an error only if it must fight.
     is_defined: bool,
     faction: Faction,
     side: Option<bool>,

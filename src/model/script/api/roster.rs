@@ -1,6 +1,6 @@
 //! The calls of the Lua module `pilot` that add ships to the scene and take them out.
 //!
-//! A new pilot exists for scripts at once. The simulation, if there is one, gives it a body when it takes the pilots back.
+//! A new pilot exists for scripts at once. The simulation, if there is one, builds it on taking the pilots back.
 
 use std::f64::consts::TAU;
 

@@ -1,5 +1,5 @@
-//! The calls that fire a weapon from a script, or tell of one: a slot's `mount`, `munition` and `shoot`, and an outfit's
-//! `weapstats`.
+//! The calls that fire a weapon from a script, or tell of one: a slot's `mount`, `munition` and `shoot`, and an
+//! outfit's `weapstats`.
 
 use glam::DVec2;
 use mlua::{IntoLuaMulti, MultiValue};

@@ -156,7 +156,8 @@ for name in each [[asteroid collide commodity data debug diff evt faction file h
    naev news os outfit pilot pilotoutfit planet player rnd safelanes ship shiplog spfx spob system time tk var vec2]] do
    _G[name] = lacking(name .. ".", _G[name] or {})
 end
-for name in each "asteroid audio camera colour faction gfx munition outfit pilot player rnd ship system time var vec2" do
+for name in each [[asteroid audio camera colour faction gfx munition outfit pilot player rnd ship system time var
+   vec2]] do
    naev[name] = _G[name]
 end
 

@@ -73,8 +73,8 @@ fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {
     Ok(())
 }
 
-/// Stops a script that calls `name`, which is not among the functions that Shakedown has in `module`. It is a mistake if
-/// the game has no such call but has one that is a letter away. Any other may be newer than the list of the game's.
+/// Stops a script that calls `name`, which is not among the functions that Shakedown has in `module`. It is a mistake
+/// if the game has no such call but has one that is a letter away. Any other may be newer than the list of the game's.
 fn call_unknown(lua: &Lua, (module, name, known): (String, String, Vec<String>)) -> Result<()> {
     let (call, era) = (format!("{module}.{name}"), host(lua).rules().era);
     let listed = scripts::Module::named(if module == "planet" { "spob" } else { &module });
