@@ -95,6 +95,8 @@ local here = lacking("system.", {
 function system.cur() return here end
 asteroid = { get = nothing, getAll = none }
 file = { enumerate = host.enumerate }
+-- The compiler stays off here, and what a script asks of it changes no result.
+jit = { on = nothing, off = nothing, flush = nothing }
 
 local cache, stats = {}, nil
 naev = {
