@@ -23,6 +23,7 @@ mod meaning;
 mod pack;
 mod ports;
 mod schema;
+mod script_calls;
 mod script_checks;
 mod scripts;
 mod support;

@@ -21,7 +21,6 @@ pub(super) type Hooks = EnumSet<Hook>;
 // `Update` and the hooks after it run in flight. The earlier ones run as a ship is fitted, or only for `check`.
 hooks! {
     Describe "descextra",
-    Stealth "onstealth",
     Scan "onscan",
     Scanned "onscanned",
     Board "board",
@@ -40,6 +39,7 @@ hooks! {
     EffectAdded "add",
     EffectExtended "extend",
     EffectRemoved "remove",
+    Stealth "onstealth",
     Update "update",
     Toggle "ontoggle",
     Shoot "onshoot",

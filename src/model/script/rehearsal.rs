@@ -227,5 +227,5 @@ impl Flight {
 }
 
 fn harm(shield: f64, armour: f64) -> Harm {
-    Harm { shield, armour, disable: 0.0, knockback: 0.0, energy: 0.0 }
+    Harm { shield, armour, disable: 0.0, knockback: 0.0, kick: 0.0, energy: 0.0 }
 }

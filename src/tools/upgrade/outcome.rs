@@ -108,7 +108,7 @@ fn sure_faults(catalogue: &Catalogue, ship: &str) -> Vec<String> {
         Fault::Negative(figure) | Fault::Zero(figure) => is_certain(*figure),
         Fault::Overloaded => is_certain(Figure::EngineLimit) && is_certain(Figure::Mass),
         Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.missing().is_none()),
-        Fault::Misfit(..) | Fault::Leaks => true,
+        Fault::Misfit(..) | Fault::Leaks | Fault::Frozen => true,
     };
     figures.faults.iter().filter(is_sure).map(ToString::to_string).collect()
 }
