@@ -76,6 +76,8 @@ const DROPPED: &[Dropped] = &[
     removed(V0_13, "pilot", "temp", NO_HEAT),
     removed(V0_13, "pilot", "setTemp", NO_HEAT),
     removed(V0_13, "pilot", "weapsetHeat", NO_HEAT),
+    removed(V0_13, "pilotoutfit", "heat", NO_HEAT),
+    removed(V0_13, "pilotoutfit", "heatup", NO_HEAT),
     removed(V0_13, "outfit", "heatFor", NO_HEAT),
     removed(V0_13, "ship", "gfxTarget", "take another picture of the ship, from `gfxStore` or `gfxComm`"),
     removed(V0_13, "spob", "landOverride", "use `landAllow`, or `landDeny` to forbid a landing"),

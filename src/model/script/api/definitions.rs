@@ -128,7 +128,9 @@ fn specifics(lua: &Lua, OutfitRef(outfit): OutfitRef) -> Result<Table> {
             movement.into_iter().chain([("energy", burner.energy), ("mass_limit", burner.mass_limit)]),
         );
     }
-    let Some(weapon) = host(lua).library()?.definitions.weapon(&outfit) else { return lua.create_table() };
+    let (library, rules) = library_and_rules(lua)?;
+    let Some(weapon) = library.definitions.weapon(&outfit) else { return lua.create_table() };
+    let weapon = weapon.in_era(&rules);
     let round = &weapon.round;
     let table = lua.create_table_from([
         ("delay", weapon.delay),
@@ -144,7 +146,7 @@ fn specifics(lua: &Lua, OutfitRef(outfit): OutfitRef) -> Result<Table> {
         ("energy", round.energy),
         ("damage", round.damage.physical),
         ("disable", round.damage.disable),
-        ("penetration", round.damage.penetration * host(lua).rules().script_full_absorb),
+        ("penetration", round.damage.penetration * rules.script_full_absorb),
         ("speed", round.speed),
         ("speed_max", round.speed_max),
         ("accel", round.accel),

@@ -104,6 +104,7 @@ fn shoot(lua: &Lua, (po, _, mark, takes_turns): (SlotRef, PilotId, Option<Mark>,
 fn weapon_stats(lua: &Lua, (OutfitRef(outfit), pilot): (OutfitRef, Option<PilotId>)) -> Result<MultiValue> {
     let (library, rules) = library_and_rules(lua)?;
     let Some(weapon) = library.definitions.weapon(&outfit) else { return Ok(MultiValue::new()) };
+    let weapon = weapon.in_era(&rules);
     let plain = weapon.rated(&Modifiers::of_terms(&[], rules.stacking), &rules);
     let rating = match pilot {
         Some(id) => weapon.rated(&host(lua).pilot(id)?.figures.modifiers, &rules),
