@@ -1,10 +1,7 @@
 //! `shakedown upgrade`: rewrites a plugin for a later game, and reports what is left for its author.
 
 use super::prelude::*;
-use crate::tools::{
-    check::grouped,
-    upgrade::{Upgrade, UpgradeError},
-};
+use crate::tools::upgrade::{Upgrade, UpgradeError};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -40,7 +37,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         }
     };
     let mut report = section("Figures that move, for each ship as it is sold:", moved.into_iter());
-    report.extend(section("For a person to do:", grouped(&tasks).iter().flat_map(|group| describe_task(group))));
+    report.extend(section("For a person to do:", describe_tasks(&tasks)));
     report.extend(section("Values whose era is in doubt, to look over:", doubts.iter().map(ToString::to_string)));
     let verb = if *diff { "Would change" } else { "Changed" };
     let fixes =
@@ -58,13 +55,13 @@ fn section(title: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
     if lines.is_empty() { lines } else { [vec![title.to_owned()], lines, vec![String::new()]].concat() }
 }
 
-/// The lines for one group of tasks: what to do, and then each place to do it.
-fn describe_task(group: &[&Diagnostic]) -> Vec<String> {
-    let first = group[0];
-    let place = |task: &&Diagnostic| match task.message == first.message {
-        true => format!("    {}", printable(&task.at.to_string())),
-        false => format!("    {task}"),
-    };
-    let advice = first.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-    std::iter::once(format!("{}{advice}", first.message)).chain(group.iter().map(place)).collect()
+/// Each thing to do, followed by each place to do it.
+fn describe_tasks(tasks: &[Diagnostic]) -> impl Iterator<Item = String> {
+    let mut places: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for task in tasks {
+        let advice = task.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        let place = format!("    {}", printable(&task.at.to_string()));
+        places.entry(format!("{}{advice}", task.message)).or_default().push(place);
+    }
+    places.into_iter().flat_map(|(what, places)| [what].into_iter().chain(places))
 }

@@ -241,3 +241,49 @@ fn the_fleets_conditions_of_sale_use_the_call_that_0_13_has() {
         assert!(read(fleet(&format!("ships/shakedown/{name}.xml"))).contains("<cond>faction.reputationGlobal("));
     }
 }
+
+#[test]
+fn the_condition_in_a_missions_header_and_a_shader_named_in_xml_are_rewritten() {
+    let mission = |call: &str| {
+        format!("--[[\n<mission name='A'>\n <cond>0 &lt; player.{call}('X')</cond>\n</mission>\n--]]\nlocal a\n")
+    };
+    let outfit = |stat: &str, folder: &str| {
+        let code = format!("<lua_inline>path = [[{folder}/a.frag]]</lua_inline>");
+        format!("<outfit name='Glow'><specific type='modification'><{stat}>5</{stat}>{code}</specific></outfit>")
+    };
+    let home = Home::new();
+    plugin(&home, 10).write("mod/missions/a.lua", mission("numOutfit"));
+    home.write("mod/outfits/glow.xml", outfit("thrust_mod", "glsl"));
+    upgrade(&home, "0.13", &[]);
+    assert_eq!(read(home.path("mod/missions/a.lua")), mission("outfitNum"));
+    assert_eq!(read(home.path("mod/outfits/glow.xml")), outfit("accel_mod", "shaders"));
+}
+
+#[test]
+fn lua_that_cannot_be_upgraded_safely_is_listed_and_kept() {
+    for (script, advice) in [
+        ("local value, text = faction.playerStanding('A')", "`reputationText`"),
+        ("player.pilot():intrinsicSet { ew_hide = 25 }", "into −20"),
+        ("player.pilot():intrinsicSet('Detection', 25)", "not a stat"),
+        ("player.numOutfit('A'", "not valid Lua"),
+    ] {
+        let home = Home::new();
+        plugin(&home, 10).write("mod/events/a.lua", script);
+        home.run(&["upgrade", "mod", "--to", "0.13"]).exits(0).says(advice).says("a.lua:1");
+        assert_eq!(read(home.path("mod/events/a.lua")), script);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_shader_is_removed_through_a_link() {
+    for (real, link, target) in
+        [("shaders/a.frag", "glsl", "shaders"), ("glsl/a.frag", "shaders", "glsl"), ("gfx/a.frag", "glsl", "gfx")]
+    {
+        let home = Home::new();
+        plugin(&home, 12).write(&format!("mod/{real}"), "glow");
+        std::os::unix::fs::symlink(target, home.path(&format!("mod/{link}"))).unwrap();
+        upgrade(&home, "0.13", &[]);
+        assert_eq!([real, "shaders/a.frag"].map(|path| read(home.path(&format!("mod/{path}")))), ["glow"; 2]);
+    }
+}

@@ -78,7 +78,10 @@ fn near_misses_of_hooks_calls_and_stats_are_found_and_other_names_are_let_be() {
               mem.target:efectAdd('A') --! warning unknown-call
               slot:set('shield_regen_mods', 5) --! error unknown-stat
               ship:shippropSet{ speed_mod = 1, armor = 2 } --! error unknown-stat
-              ship:somethingOfALaterGame() mem.place:set(1, 2)
+              ship:somethingOfALaterGame() --! warning unknown-call
+              mem.n = math.flor(1.5) --! error unknown-call
+              if ship.optional then ship:optional() end
+              function pilot.own() end ship:own() mem.place:set(1, 2)
            end
         end",
     );
@@ -160,6 +163,9 @@ fn stats_that_never_count_or_count_twice_are_reported() {
         ("notactive = true function ontoggle() end", &["part.xml:3 warning conflicting-values"]),
         ("notactive = true function init(p, po) po:set('shield', 40) end", TWICE),
         ("notactive = true function init(p, po) po:set('shield', 5) end", &[]),
+        ("notactive = true function init(p) p:intrinsicSet('shield', 40) end", TWICE),
+        ("function ontoggle(p, po) po:state 'on' po:set('shield', 40) return true end", TWICE),
+        ("notactive = true function onhit(p, po) po:set('shield', 40) end", &["part.xml:2 note stat-counts-twice"]),
         ("require('outfits.lib.multicore').init { { 'shield', 5, 5 } }", TWICE),
         ("notactive = true function onhit(p) p:effectAdd 'Ward' end", &["part.xml:2 note stat-counts-twice"]),
     ] {
@@ -186,4 +192,95 @@ fn luajits_syntax_and_library_give_the_figures_that_arithmetic_does() {
         )
     };
     assert_eq!(hold(&["--fit", "Part"]) - hold(&[]), (1.0 + 3.0) + 8.0 + 3.0);
+}
+
+#[test]
+fn a_field_of_the_scripts_own_hides_no_dropped_call_and_a_guard_makes_one_a_warning() {
+    check(
+        "local own = { disable = 1 }
+        function own.numOutfit(name) return player.numOutfit(name) end --! error wrong-era
+        function buy()
+           mem.temp = player.pilot():temp() --! warning wrong-era
+           if mem.disable then mem.p:disable() end --! warning wrong-era
+           local allow = player.allowLand --! error wrong-era
+           pcall(function() player.addOutfit('A') end) --! warning wrong-era
+           if type(prints) == 'function' then prints(allow) end --! warning undefined-global
+        end",
+    );
+}
+
+#[test]
+fn a_module_that_is_required_in_another_way_may_define_a_global() {
+    for require in ["local name = 'outfits.m' require(name)", "require [[outfits.m]]", "pcall(require, 'outfits.m')"] {
+        let home = plugin("", &format!("{require} function init() helper() end"));
+        let all = findings(home.write("mod/outfits/m.lua", "function helper() end"));
+        assert!(all.iter().all(|finding| !finding.contains("error")), "{require}: {all:?}");
+    }
+}
+
+#[test]
+fn without_the_game_packing_is_stopped_by_a_scripts_own_errors_alone() {
+    let pack = |script: &str| plugin("", script).run(&["pack", "mod", "-o", "out.zip"]);
+    pack("local pir function onload() pir = require 'common.pirate' end function onhit() pir.isPirate() end").exits(0);
+    pack("local fmt = require 'format' function onhit() mem.n = mem.n + 1 end").exits(1).says("part.lua:1");
+}
+
+#[test]
+fn a_lacking_call_excuses_an_error_only_if_it_stopped_the_script_from_starting() {
+    let with_lack_in = |hook: &str| {
+        findings(&plugin("", &format!("function {hook}(p) p:weapset() end\nfunction onhit() mem.n = mem.n + 1 end")))
+    };
+    assert_eq!(with_lack_in("init")[1], "part.lua:2 note script-error");
+    assert_eq!(with_lack_in("update")[1], "part.lua:2 warning script-error");
+}
+
+#[test]
+fn the_flight_has_a_spell_with_no_target_and_runs_init_again_after_a_landing() {
+    check("function ontoggle(p) p:target():addHealth(-1) end --! error script-error");
+    check("function init() mem.s = {} end function land() mem.s = nil end function takeoff() mem.s.n = 0 end");
+    check("function init() mem.s = {} end function cleanup() mem.s = nil end function onremove() mem.s.n = 0 end");
+    check(
+        "function init() assert(not mem.on) end function ontoggle(p, po, on) mem.on = on po:state(on and 'on' or 'off') end",
+    );
+}
+
+#[test]
+fn what_only_draws_still_answers_with_numbers() {
+    check(
+        "function update(p)
+           local red = colour.new('Red'):rgb()
+           mem.n = math.max(camera.getZoom(), red, p:pos():dist(camera.get()), audio.new('a'):getDuration())
+        end",
+    );
+}
+
+#[test]
+fn an_outfit_that_fits_no_ship_is_tried_in_a_slot_of_its_own_size() {
+    let home = plugin("", "function init(p, po) assert(po:slot().size == 'Small') end");
+    home.write(
+        "mod/outfits/part.xml",
+        edited(&read(home.path("mod/outfits/part.xml")), "<slot>", "<slot prop='mine'>"),
+    );
+    home.write("mod/slots/mine.xml", "<slot name='mine'><display>Mine</display><description>A</description></slot>");
+    assert!(findings(&home).iter().all(|finding| !finding.contains(".lua")));
+}
+
+#[test]
+fn going_through_a_long_list_or_emptying_a_table_is_within_a_scripts_time() {
+    check(
+        "local list, set = {}, {}
+        function init()
+           for i = 1, 2000 do list[i] = i end
+           for i = 1, 200 do set['key' .. i] = i end
+           while next(set) do set[next(set)] = nil end
+        end
+        function update() for _, item in pairs(list) do mem.last = item end end",
+    );
+}
+
+#[test]
+fn a_mission_can_be_checked_by_its_own_path() {
+    let home = plugin("", "");
+    home.write("mod/missions/a.lua", "player.numOutfit('A')");
+    home.run(&["check", "mod/missions/a.lua"]).exits(1).says("has no `player.numOutfit`");
 }

@@ -98,6 +98,30 @@ local function keys_of(entries, cleared)
    return keys
 end
 
+-- The first of `keys_of`, without sorting, if that is a whole number or a string.
+local function first_key(entries)
+   local whole, text, has_fraction
+   for key in next, entries do
+      local kind = type(key)
+      if kind == "string" then
+         if not text or key < text then text = key end
+      elseif kind == "number" then
+         if key < 1 or key % 1 ~= 0 then has_fraction = true elseif not whole or key < whole then whole = key end
+      end
+   end
+   return whole or not has_fraction and text
+end
+
+-- How many items a table has, if LuaJIT lists just 1, 2, 3 and so on.
+local function length_of_list(entries)
+   local count = 0
+   for key in next, entries do
+      count = count + 1
+      if key ~= count then return nil end
+   end
+   return count
+end
+
 -- For each table that `next` is going through, the key that follows each of its keys.
 local followers, LAST = setmetatable({}, { __mode = "k" }), {}
 
@@ -107,6 +131,8 @@ local function ordered_next(entries, key)
       followers[entries] = nil
       if rawget(entries, 1) ~= nil then return 1, rawget(entries, 1) end
       if next(entries) == nil then return nil end
+      local first = first_key(entries)
+      if first then return first, rawget(entries, first) end
    end
    local after = followers[entries]
    if key == nil or not (after and after[key] ~= nil) then
@@ -125,6 +151,16 @@ shared.next = ordered_next
 
 local function ordered_pairs(entries)
    check_table(entries, "pairs")
+   local length = length_of_list(entries)
+   if length then
+      return function(_, index)
+         for place = (index or 0) + 1, length do
+            local value = rawget(entries, place)
+            if value ~= nil then return place, value end
+         end
+         return nil
+      end, entries, nil
+   end
    local keys, index = keys_of(entries), 0
    return function(_, last)
       -- Only a script that calls this function itself can pass another key than the one that it was last given.

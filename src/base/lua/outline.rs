@@ -27,11 +27,15 @@ pub(crate) struct Outline {
     pub locals: BTreeSet<String>,
     /// The locals of the outermost block that nothing reads.
     pub unread_locals: Vec<Name>,
-    /// The name of each field that it gives to any table.
+    /// The name of each field that it gives to any table, and that may be a function.
     pub fields: BTreeSet<String>,
+    /// Each field that it gives to a table which it names outright, as `table.field`.
+    pub named_fields: BTreeSet<String>,
     /// The name of each field whose presence it asks about, as in `if player.outfitNum then`.
     pub tested_fields: BTreeSet<String>,
     pub calls: Vec<Call>,
+    /// The fields of globals that it takes without calling them, as in `local count = player.outfitNum`.
+    pub references: Vec<Call>,
 }
 
 /// An identifier or the text of a string, and its bytes in the code.
@@ -59,6 +63,10 @@ pub(crate) struct Call {
     pub name: Name,
     pub is_method: bool,
     pub arguments: Vec<Argument>,
+    /// Whether it is written inside the arguments of `pcall` or `xpcall`.
+    pub is_protected: bool,
+    /// Whether an assignment takes more than its first result.
+    pub gives_several: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -152,6 +160,8 @@ struct Walk {
     scope: Vec<Local>,
     /// The bytes that were put in front of the code.
     skipped: usize,
+    /// Whether the walk is inside the arguments of `pcall` or `xpcall`.
+    is_protected: bool,
 }
 
 impl Walk {
@@ -193,8 +203,29 @@ impl Walk {
         self.local(&name).is_none().then(|| self.outline.writes.push_mut(name).text.clone())
     }
 
-    fn define_field(&mut self, token: &TokenReference) {
-        self.outline.fields.insert(self.name(token).text);
+    /// Notes a field that is given to `table`, if that is a name, or else to some table.
+    fn define_field(&mut self, table: Option<&TokenReference>, field: &TokenReference, may_be_function: bool) {
+        let field = self.name(field).text;
+        let named = table.map(|table| format!("{}.{field}", self.name(table).text));
+        self.outline.named_fields.extend(named);
+        self.outline.fields.extend(may_be_function.then_some(field));
+    }
+
+    /// Notes that the last of `values`, which has just been walked, fills several of `count` variables.
+    fn note_results<'a>(&mut self, values: impl IntoIterator<Item = &'a Expression>, count: usize) {
+        if let Some((place, Expression::FunctionCall(last))) = values.into_iter().enumerate().last()
+            && place + 1 < count
+            && let Some(call) = self.outline.calls.last_mut()
+        {
+            // A call of a plain name is not listed, so the last that is listed may be one of its arguments.
+            let is_method = matches!(last.suffixes().last(), Some(Suffix::Call(ast::Call::MethodCall(_))));
+            call.gives_several |= is_method || last.suffixes().count() > 1;
+        }
+    }
+
+    fn new_call(&self, object: Object, name: Name) -> Call {
+        let is_protected = self.is_protected;
+        Call { object, name, is_method: false, arguments: Vec::new(), is_protected, gives_several: false }
     }
 
     /// Runs `walk` in a scope of its own.
@@ -220,6 +251,7 @@ impl Walk {
             Stmt::Assignment(assignment) => self.assignment(assignment),
             Stmt::LocalAssignment(assignment) => {
                 self.expressions(assignment.expressions());
+                self.note_results(assignment.expressions(), assignment.names().len());
                 assignment.names().iter().for_each(|name| self.declare(self.name(name), None));
             }
             Stmt::LocalFunction(function) => {
@@ -269,23 +301,24 @@ impl Walk {
     fn assignment(&mut self, assignment: &ast::Assignment) {
         let mut values = assignment.expressions().iter();
         for variable in assignment.variables() {
-            let mut global = None;
+            let (mut global, value) = (None, values.next());
             match variable {
                 Var::Name(name) => global = self.write(name),
                 Var::Expression(path) => {
                     self.chain(path.prefix(), path.suffixes());
                     if let Some(Suffix::Index(Index::Dot { name, .. })) = path.suffixes().last() {
-                        self.define_field(name);
+                        self.define_field(table_of(path), name, value.is_some_and(may_be_function));
                     }
                 }
                 _ => {}
             }
-            match values.next() {
+            match value {
                 Some(Expression::Function(function)) => self.function(function.body(), global),
                 value => self.expressions(value),
             }
         }
         self.expressions(values);
+        self.note_results(assignment.expressions(), assignment.variables().len());
     }
 
     fn declaration(&mut self, function: &ast::FunctionDeclaration) {
@@ -297,7 +330,7 @@ impl Walk {
         };
         if let Some((table, field)) = path {
             self.read(table, Usage::Needed);
-            self.define_field(field);
+            self.define_field(Some(table), field, true);
         }
         self.scoped(|walk| {
             method.into_iter().for_each(|name| walk.declare(Name { text: "self".to_owned(), ..walk.name(name) }, None));
@@ -324,12 +357,7 @@ impl Walk {
     fn expression(&mut self, expression: &Expression, usage: Usage) {
         match expression {
             Expression::Var(Var::Name(name)) => drop(self.read(name, usage)),
-            Expression::Var(Var::Expression(path)) => {
-                self.chain(path.prefix(), path.suffixes());
-                if let (Usage::Tested, Some(Suffix::Index(Index::Dot { name, .. }))) = (usage, path.suffixes().last()) {
-                    self.outline.tested_fields.insert(self.name(name).text);
-                }
-            }
+            Expression::Var(Var::Expression(path)) => self.lookup(path, usage),
             Expression::FunctionCall(call) => self.chain(call.prefix(), call.suffixes()),
             Expression::Function(function) => self.function(function.body(), None),
             Expression::TableConstructor(table) => drop(self.table(table)),
@@ -349,13 +377,30 @@ impl Walk {
         }
     }
 
+    /// Walks something like `a.b` that is used for its value.
+    fn lookup(&mut self, path: &ast::VarExpression, usage: Usage) {
+        self.chain(path.prefix(), path.suffixes());
+        let Some(Suffix::Index(Index::Dot { name, .. })) = path.suffixes().last() else { return };
+        let (field, table) = (self.name(name), table_of(path).map(|table| self.name(table)));
+        match (usage, table) {
+            // `mem` holds a script's own data, so to test it is not to ask what the game has.
+            (_, Some(table)) if table.text == "mem" => {}
+            (Usage::Tested, _) => _ = self.outline.tested_fields.insert(field.text),
+            (_, Some(table)) if self.local(&table).is_none() => {
+                let reference = self.new_call(Object::Global(table.text), field);
+                self.outline.references.push(reference);
+            }
+            _ => {}
+        }
+    }
+
     fn table(&mut self, table: &ast::TableConstructor) -> Argument {
         let (mut keys, mut rows) = (Vec::new(), Vec::new());
         for field in table.fields() {
             match field {
                 Field::NameKey { key, value, .. } => {
                     keys.push(self.name(key));
-                    self.define_field(key);
+                    self.define_field(None, key, may_be_function(value));
                     self.expression(value, Usage::Passed);
                 }
                 Field::ExpressionKey { key, value, .. } => self.expressions([&**key, &**value]),
@@ -388,13 +433,26 @@ impl Walk {
             match suffix {
                 Suffix::Index(Index::Dot { name, .. }) => field = Some((object, self.name(name))),
                 Suffix::Index(Index::Brackets { expression, .. }) => self.expression(expression, Usage::Passed),
-                Suffix::Call(ast::Call::AnonymousCall(arguments)) => self.call(looked_up, false, arguments),
+                Suffix::Call(ast::Call::AnonymousCall(arguments)) => match object {
+                    Object::Global(function) => self.call_of_global(&function, arguments),
+                    _ => self.call(looked_up, false, arguments),
+                },
                 Suffix::Call(ast::Call::MethodCall(call)) => {
                     self.call(Some((object, self.name(call.name()))), true, call.args());
                 }
                 _ => {}
             }
         }
+    }
+
+    fn call_of_global(&mut self, function: &str, arguments: &FunctionArgs) {
+        if let ("type", FunctionArgs::Parentheses { arguments, .. }) = (function, arguments) {
+            return arguments.iter().for_each(|one| self.expression(one, Usage::Tested));
+        }
+        let outer = self.is_protected;
+        self.is_protected |= matches!(function, "pcall" | "xpcall");
+        self.call(None, false, arguments);
+        self.is_protected = outer;
     }
 
     fn call(&mut self, function: Option<(Object, Name)>, is_method: bool, arguments: &FunctionArgs) {
@@ -404,7 +462,8 @@ impl Walk {
             FunctionArgs::TableConstructor(table) => vec![self.table(table)],
             _ => Vec::new(),
         };
-        self.outline.calls.extend(function.map(|(object, name)| Call { object, name, is_method, arguments }));
+        let call = function.map(|(object, name)| Call { is_method, arguments, ..self.new_call(object, name) });
+        self.outline.calls.extend(call);
     }
 
     fn argument(&mut self, expression: &Expression) -> Argument {
@@ -416,6 +475,19 @@ impl Walk {
                 Argument::Other
             }
         }
+    }
+}
+
+/// The `a` of a path that is just `a.b`.
+fn table_of(path: &ast::VarExpression) -> Option<&TokenReference> {
+    if let (Prefix::Name(table), 1) = (path.prefix(), path.suffixes().count()) { Some(table) } else { None }
+}
+
+/// A call can return a function too, but seldom does.
+fn may_be_function(value: &Expression) -> bool {
+    match value {
+        Expression::BinaryOperator { binop: BinOp::Or(_), rhs, .. } => may_be_function(rhs),
+        value => matches!(value, Expression::Function(_) | Expression::Var(_)),
     }
 }
 

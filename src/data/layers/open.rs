@@ -44,7 +44,7 @@ impl Layers {
         if is_zip(path) || is_app_image(path) || (path.is_dir() && enclosing_root(path).is_none()) {
             return self.add_root(path);
         }
-        let root = enclosing_root(path);
+        let root = if user_files::has_extension(path, &["lua"]) { root_around(path) } else { enclosing_root(path) };
         if let Some(root) = &root {
             self.add_root(root)?;
         }

@@ -235,6 +235,11 @@ impl Definitions {
         }
         Some(weapon)
     }
+
+    /// [`Self::weapon`] as a game with these `rules` reads it.
+    pub fn weapon_under(&self, outfit: &Outfit, rules: &Rules) -> Option<Weapon> {
+        Some(self.weapon(outfit)?.in_era(rules))
+    }
 }
 
 /// Adds `item`, and reports an earlier one of its name, unless that is the built-in fleet's, which anyone may replace.

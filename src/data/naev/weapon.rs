@@ -252,7 +252,7 @@ impl Weapon {
     }
 
     /// The weapon without what only a later era reads of a bolt's or a missile's flight.
-    pub fn in_era(mut self, rules: &Rules) -> Self {
+    pub(super) fn in_era(mut self, rules: &Rules) -> Self {
         if !rules.rounds_are_alike {
             self.round.fades_after = None;
             if self.kind == WeaponKind::Bolt {

@@ -1,6 +1,9 @@
 //! The names of the functions that the game gives scripts, whether or not Shakedown has them. They come from snapshots of
 //! the game between releases, so a name that is not here is doubted only if it is near one that is.
 
+/// The calls whose first argument is the name of a stat, or a table with such names for keys. A slot's `set` is one too.
+pub(crate) const TAKE_STATS: [&str; 5] = ["intrinsicSet", "intrinsicGet", "shippropSet", "shippropGet", "shipstat"];
+
 /// A global table of functions, which are also the methods of its objects.
 pub(crate) struct Module {
     pub name: &'static str,
@@ -27,6 +30,27 @@ impl Module {
 
 #[rustfmt::skip]
 pub(crate) const MODULES: &[Module] = &[
+    // LuaJIT's, as the game leaves them.
+    Module { name: "bit",
+        current: "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex",
+        earlier: "" },
+    Module { name: "coroutine",
+        current: "create isyieldable resume running status wrap yield",
+        earlier: "" },
+    Module { name: "math",
+        current: "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp ldexp log log10 log2 max min modf \
+        pow rad random randomseed sin sinh sqrt tan tanh",
+        earlier: "" },
+    Module { name: "os",
+        current: "getenv",
+        earlier: "" },
+    Module { name: "string",
+        current: "byte char dump find format gmatch gsub len lower match rep reverse sub upper",
+        earlier: "" },
+    Module { name: "table",
+        current: "concat foreach foreachi getn insert maxn move pack remove sort unpack",
+        earlier: "" },
+    // The game's own.
     Module { name: "asteroid",
         current: "alertRange armour exists field get getAll materials pos scanned setArmour setPos setState setTimer \
         setVel state timer vel",

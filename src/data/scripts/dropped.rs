@@ -13,8 +13,11 @@ pub(crate) struct Dropped {
     /// The first era without it.
     pub since: Era,
     pub successor: Successor,
+    /// The advice for a script that takes a second result, which the renamed call does not give.
+    pub for_second_result: Option<&'static str>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Successor {
     /// This name does the same, with the same arguments, so it can be written in the old one's place.
     Renamed(&'static str),
@@ -30,11 +33,11 @@ impl Dropped {
 }
 
 const fn renamed(since: Era, module: &'static str, name: &'static str, now: &'static str) -> Dropped {
-    Dropped { module, name, since, successor: Successor::Renamed(now) }
+    Dropped { module, name, since, successor: Successor::Renamed(now), for_second_result: None }
 }
 
 const fn removed(since: Era, module: &'static str, name: &'static str, advice: &'static str) -> Dropped {
-    Dropped { module, name, since, successor: Successor::Advice(advice) }
+    Dropped { module, name, since, successor: Successor::Advice(advice), for_second_result: None }
 }
 
 const NO_HEAT: &str = "ships have no heat now, so leave it out";
@@ -61,7 +64,10 @@ const DROPPED: &[Dropped] = &[
     // A published plugin had to change this one between 0.10 and 0.11.
     renamed(V0_11, "time", "create", "new"),
     // 0.12 keeps the old calls for standing, with a warning. It may already lack some of the others.
-    renamed(V0_13, "faction", "playerStanding", "reputationGlobal"),
+    Dropped {
+        for_second_result: Some("use `reputationGlobal` for the number, and `reputationText` for its text"),
+        ..renamed(V0_13, "faction", "playerStanding", "reputationGlobal")
+    },
     renamed(V0_13, "faction", "playerStandingDefault", "reputationDefault"),
     renamed(V0_13, "faction", "setPlayerStanding", "setReputationGlobal"),
     renamed(V0_13, "faction", "modPlayer", "hit"),

@@ -35,7 +35,7 @@ const OF_OUTFIT: &[GameHook] = game_hooks! {
     ontoggle(p, po, on, natural) "Runs when the outfit is switched. Return true to accept.",
     onshoot(p, po) "Runs before this weapon fires. Return true to let it.",
     onshootany(p, po) "Runs when any weapon of the ship fires.",
-    onhit(p, po, armour, shield) "Runs after the ship takes damage.",
+    onhit(p, po, armour, shield) "Runs after damage. `attacker` and `pos` follow, and in 0.14 `disable` first.",
     onimpact(p, target, pos, vel, o) "Runs when a shot of this weapon hits.",
     onanyimpact(p, po, target, pos, vel, o) "Runs when any shot of the ship hits.",
     onmiss(p, pos, vel, o) "Runs when a shot of this weapon runs out.",

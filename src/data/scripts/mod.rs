@@ -12,7 +12,7 @@ use std::{
     sync::{LazyLock, Mutex, PoisonError},
 };
 
-pub(crate) use calls::{MODULES, Module};
+pub(crate) use calls::{MODULES, Module, TAKE_STATS};
 pub(crate) use constants::enumerate;
 pub(crate) use dropped::{Dropped, Successor};
 pub(crate) use globals::{MISSION_GLOBALS, SCRIPT_GLOBALS};
@@ -131,7 +131,12 @@ impl ScriptFiles {
         /// The modules that are part of the game's program, and have no file.
         const NATIVE: [&str; 5] = ["bit", "cmark", "enet", "ryaml", "utf8"];
         static REQUIRE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"\brequire\s*\(?\s*["']([^"'\n]+)["']"#).expect("the pattern is valid"));
+            LazyLock::new(|| Regex::new(r#"\brequire\s*[(,]?\s*["']([^"'\n]+)["']"#).expect("the pattern is valid"));
+        /// Code that is loaded by a name which is not written out in quotes.
+        static UNKNOWN_CODE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"\brequire\s*(\(\s*[^\s"']|\[\[)|\(\s*require\s*,\s*[^\s"']|\bloadstring\b"#)
+                .expect("the pattern is valid")
+        });
         let (mut all, mut seen, mut next, mut is_whole) = (vec![own], HashSet::new(), 0, true);
         while let Some(code) = all.get(next) {
             let is_in_comment =
@@ -139,6 +144,7 @@ impl ScriptFiles {
             let found =
                 REQUIRE.captures_iter(code).map(|found| (found[1].replace('.', "/"), found.get_match().start()));
             let new: Vec<_> = found.filter(|(name, _)| seen.insert(name.clone())).collect();
+            is_whole &= UNKNOWN_CODE.find_iter(code).all(|found| is_in_comment(found.start()));
             let mut modules = Vec::new();
             for (name, start) in new {
                 let module = self.module(&name).and_then(Result::ok);

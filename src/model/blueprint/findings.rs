@@ -3,7 +3,7 @@
 use super::{Blueprint, ShipDesign};
 use crate::{
     data::naev::{Kind, Weapon},
-    model::{costing::Appraisal, fitting::Fault, prelude::*},
+    model::{costing::Appraisal, prelude::*},
 };
 
 impl Fitted {
@@ -162,13 +162,7 @@ impl Blueprint {
     /// explain is left out.
     pub fn grounding(&self, label: &str) -> Option<String> {
         let ShipDesign { fitted, figures, .. } = self.as_ship()?;
-        let is_certain = |fault: &&Fault| match fault {
-            Fault::Misfit(..) | Fault::Leaks | Fault::Frozen => true,
-            Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.wanted.is_none()),
-            Fault::Negative(figure) | Fault::Zero(figure) => figures.caveats(*figure).is_empty(),
-            Fault::Overloaded => figures.caveats(Figure::EngineLimit).is_empty(),
-        };
-        let faults: Vec<String> = figures.faults.iter().filter(is_certain).map(Fault::to_string).collect();
+        let faults = fitted.sure_faults(figures);
         (!faults.is_empty()).then(|| format!("{label} cannot take off in the game: {}", faults.join(", and ")))
     }
 }

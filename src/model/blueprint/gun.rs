@@ -170,7 +170,7 @@ impl Gun {
         depth: usize,
     ) -> Option<Self> {
         let (definitions, rules) = (&catalogue.definitions, fitted.rules);
-        let mut weapon = definitions.weapon(outfit)?.in_era(&rules);
+        let mut weapon = definitions.weapon_under(outfit, &rules)?;
         if is_test {
             weapon.round.energy = 0.0;
             weapon.round.mass = 0.0;

@@ -193,7 +193,7 @@ impl Fitted {
             let wanted = fit.slots.get(&slot.id).or(stock).filter(|name| !name.is_empty()).cloned();
             let fitted = wanted.as_deref().and_then(outfit);
             FittedSlot {
-                weapon: fitted.as_ref().and_then(|outfit| Some(Arc::new(definitions.weapon(outfit)?.in_era(&rules)))),
+                weapon: fitted.as_ref().and_then(|outfit| definitions.weapon_under(outfit, &rules)).map(Arc::new),
                 is_unreadable: wanted.as_deref().is_some_and(|name| is_unreadable(name, fitted.is_none())),
                 outfit: fitted,
                 wanted,

@@ -12,6 +12,17 @@ const VITAL: [Figure; 13] = [
 ];
 
 impl Fitted {
+    /// Why a ship with these `figures` cannot take off, leaving out what missing data or a failed script may explain.
+    pub fn sure_faults(&self, figures: &Figures) -> Vec<String> {
+        let is_sure = |fault: &&Fault| match fault {
+            Fault::Misfit(..) | Fault::Leaks | Fault::Frozen => true,
+            Fault::EmptySlot(id) => self.slot(*id).is_some_and(|slot| slot.wanted.is_none()),
+            Fault::Negative(figure) | Fault::Zero(figure) => figures.caveats(*figure).is_empty(),
+            Fault::Overloaded => figures.caveats(Figure::EngineLimit).is_empty(),
+        };
+        figures.faults.iter().filter(is_sure).map(Fault::to_string).collect()
+    }
+
     pub(super) fn faults(&self, figures: &Figures) -> Vec<Fault> {
         let rules = &self.rules;
         let of_slot = |slot: &FittedSlot| match &slot.outfit {

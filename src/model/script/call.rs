@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{
     handles::{OutfitRef, SlotRef, Vector},
     host::CallRecord,
-    loaded::ScriptId,
+    loaded::{Lack, ScriptId},
     prelude::*,
 };
 
@@ -166,17 +166,21 @@ pub(super) fn report(lua: &Lua, caller: Caller, failure: &Failure) {
         host.inner_limit.get_or_insert_with(|| failure.clone());
         return;
     }
+    let was_starting = host.deadline.is_some();
     let Some(script) = host.scripts.get_mut(&caller.script) else { return };
     let mut finding = failure.finding(&script.title(), &script.at);
-    if let (Fault::Error, Some(Fault::Lack(call))) = (&failure.fault, &script.first_fault) {
-        finding.message += &format!(", perhaps because Shakedown lacks `{call}`");
-        finding = finding.graded(Severity::Note);
+    if let (Fault::Error, Some(lack)) = (&failure.fault, &script.first_lack) {
+        finding.message += &format!(", perhaps because {}", lack.what);
+        finding = finding.graded(if lack.was_starting { Severity::Note } else { Severity::Warning });
     }
     script.first_fault.get_or_insert_with(|| failure.fault.clone());
-    script.has_met_lack |= match failure.fault {
-        Fault::NoModule(_) => script.library.upgrade().is_some_and(|library| !library.files.has_games_own()),
-        ref fault => matches!(fault, Fault::Lack(_)),
+    let lacks_game = || script.library.upgrade().is_some_and(|library| !library.files.has_games_own());
+    let what = match &failure.fault {
+        Fault::Lack(call) => Some(format!("Shakedown lacks `{call}`")),
+        Fault::NoModule(name) if lacks_game() => Some(format!("the module {} is not here", quoted(name))),
+        _ => None,
     };
+    script.first_lack = script.first_lack.take().or(what.map(|what| Lack { what, was_starting }));
     host.note_on(caller.script, finding);
     drop(host);
     if failure.fault == Fault::Limit {

@@ -264,7 +264,7 @@ impl<'a> CueTarget<'a> {
     fn may_fire(&self, place: Place) -> bool {
         let has_met_lack = || {
             let script = self.with(|pilot| pilot.instance(place).map(|instance| instance.script));
-            script.is_some_and(|script| host(self.lua).scripts[&script].has_met_lack)
+            script.is_some_and(|script| host(self.lua).scripts[&script].first_lack.is_some())
         };
         let agrees = |answer: Option<bool>| {
             answer != Some(false) || self.with(|pilot| pilot.running.is_touched) || has_met_lack()

@@ -34,7 +34,8 @@ pub(super) fn script_of(lua: &Lua, owner: &Owner, Fitted { libraries, rules, .. 
             loaded: None,
             halt: Some("did not load"),
             first_fault: None,
-            has_met_lack: false,
+            first_lack: None,
+            rests_on_stand_in: false,
             dice: fastrand::Rng::with_seed(0),
         };
         host.scripts.insert(id, script);
@@ -96,6 +97,8 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
 
 /// Finds and compiles the module `name` for `require`.
 fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Value> {
+    /// The stand-ins that only make text, sights and sounds.
+    const ONLY_SHOW: [&str; 3] = ["format", "luaspfx", "outfits/lib/helper"];
     let files = &host(lua).library()?.files;
     // This module only draws, but in the 0.9 alpha it defines globals that outfits call.
     let must_run = name == "outfits/shaders" && host(lua).rules().script_slips && files.module(&name).is_some();
@@ -108,7 +111,12 @@ fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Valu
     {
         let message = format!("the game's {} is not here, so a stand-in runs", quoted(&name.replace('/', ".")));
         let finding = Diagnostic::new(Code::StandIn, &here(lua), message);
-        host(lua).note(finding.help("put the game's data beneath the plugin with `--data`"));
+        let mut host = host(lua);
+        host.note(finding.help("put the game's data beneath the plugin with `--data`"));
+        let running = host.caller().script;
+        if let Some(script) = host.scripts.get_mut(&running) {
+            script.rests_on_stand_in |= !ONLY_SHOW.contains(&name.as_str());
+        }
     }
     code.iter().flatten().for_each(|code| note_use_of_munitions(lua, code));
     scripts::compile_module(lua, &name, code, globals).map(Value::Function)

@@ -59,8 +59,10 @@ pub(super) struct Script {
     pub halt: Option<&'static str>,
     /// The first failure or missing call that kept the script from doing all that it does in the game.
     pub first_fault: Option<Fault>,
-    /// Whether the script has ever stopped for something that the game has and Shakedown lacks.
-    pub has_met_lack: bool,
+    /// The first thing that the script stopped for, and that the game has but Shakedown or the open data lacks.
+    pub first_lack: Option<Lack>,
+    /// Whether a stand-in gives the script hooks or state, and so may cause an error by doing less than the game's.
+    pub rests_on_stand_in: bool,
     /// The random generator for code that runs with no pilot, such as `onload`.
     pub dice: fastrand::Rng,
 }
@@ -84,4 +86,12 @@ impl Script {
     pub fn title(&self) -> String {
         format!("the script of {}", quoted(self.owner.name()))
     }
+}
+
+/// Something missing that stopped a hook, and that may therefore be the cause of a later error.
+pub(super) struct Lack {
+    /// What is missing, as a clause.
+    pub what: String,
+    /// Whether the script was starting, when it sets up what its other hooks need.
+    pub was_starting: bool,
 }

@@ -88,11 +88,10 @@ const COST_OF_A_CHANGE: u32 = 500;
 
 /// Puts `outfit` in a slot, or empties it, and runs no hook.
 pub(super) fn put(fitted: &mut Fitted, id: SlotId, outfit: Option<&Arc<Outfit>>) {
-    let weapon = outfit.and_then(|outfit| fitted.libraries.whole.definitions.weapon(outfit));
-    let weapon = weapon.map(|weapon| Arc::new(weapon.in_era(&fitted.rules)));
+    let weapon = outfit.and_then(|outfit| fitted.libraries.whole.definitions.weapon_under(outfit, &fitted.rules));
     if let Some(slot) = fitted.slots.iter_mut().find(|slot| slot.id() == id) {
         slot.wanted = outfit.map(|outfit| outfit.name.value.clone());
-        (slot.outfit, slot.weapon) = (outfit.cloned(), weapon);
+        (slot.outfit, slot.weapon) = (outfit.cloned(), weapon.map(Arc::new));
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     prelude::*,
 };
 use crate::{
-    data::naev::Effect,
+    data::naev::{Effect, StatTerm},
     model::{
         fitting::{ActiveEffect, Setting},
         flight::Harm,
@@ -34,6 +34,12 @@ pub(crate) struct Rehearsal {
     pub has_toggle: bool,
     /// Whether its state was `On` at any time.
     pub was_on: bool,
+    /// The intrinsic stats of the ship once its scripts had started.
+    pub intrinsic: Vec<StatTerm>,
+    /// The stats that it set in flight while the outfit's own counted, each the first time.
+    pub set_in_flight: Vec<StatTerm>,
+    /// Whether a stand-in gave it hooks or state.
+    pub rests_on_stand_in: bool,
 }
 
 impl Fitted {
@@ -41,32 +47,32 @@ impl Fitted {
     pub fn rehearse(self, place: Place) -> Rehearsal {
         let owner = self.outfit_at(place).cloned().map_or_else(|| Owner::Ship(self.ship.clone()), Owner::Outfit);
         let mut flight = Flight::start(self, owner, place);
-        let mut rehearsal = flight.started();
+        let rehearsal = flight.started();
         flight.scripts.shop_texts(&flight.owner, OWN, place);
         if flight.with(|pilot| pilot.fitted.scripts.acts_in_flight) {
             flight.fight();
+            flight.fly_alone();
         }
         flight.travel();
         flight.cue(Cue::Die);
         flight.cue(Cue::Leave);
+        // No outfit is taken off a ship that has left.
+        flight.cue(Cue::Start);
         flight.hook(Hook::Unfit, Vec::new());
-        (rehearsal.in_flight, rehearsal.was_on) =
-            (flight.findings().split_off(rehearsal.on_starting.len()), flight.was_on);
-        rehearsal
+        flight.finish(rehearsal)
     }
 
     /// Rehearses the script of `effect`, by putting it on this ship twice and letting it run out.
     pub fn rehearse_effect(self, effect: &Arc<Effect>) -> Rehearsal {
         let mut flight = Flight::start(self, Owner::Effect(effect.clone()), Place::Hull);
-        let mut rehearsal = flight.started();
+        let rehearsal = flight.started();
         let active = ActiveEffect { effect: effect.clone(), duration: 1.0, left: 1.0, scale: 1.0 };
         for _ in 0..2 {
             // This fails only past the limit on effects, which the ship's own scripts would have to reach.
             let _ = effects::add(&flight.scripts.lua, OWN, active.clone());
         }
         flight.wait(1.5);
-        rehearsal.in_flight = flight.findings().split_off(rehearsal.on_starting.len());
-        rehearsal
+        flight.finish(rehearsal)
     }
 }
 
@@ -75,6 +81,7 @@ struct Flight {
     owner: Owner,
     place: Place,
     was_on: bool,
+    set_in_flight: Vec<StatTerm>,
 }
 
 impl Flight {
@@ -92,7 +99,7 @@ impl Flight {
             pilot.facts.size.get_or_insert(50.0);
         }
         scripts.lend([(OWN, own), (ENEMY, enemy)].into(), 0.0);
-        Self { scripts, owner, place, was_on: false }
+        Self { scripts, owner, place, was_on: false, set_in_flight: Vec::new() }
     }
 
     fn started(&self) -> Rehearsal {
@@ -103,8 +110,17 @@ impl Flight {
             on_starting,
             at_rest: pilot.fitted.tuning.scripted.get(&self.place).filter(|_| !has_failed).cloned(),
             has_toggle: pilot.instance(self.place).is_some_and(|instance| instance.hooks.contains(Hook::Toggle)),
+            intrinsic: pilot.fitted.tuning.intrinsic.clone(),
             ..Rehearsal::default()
         })
+    }
+
+    /// Adds what came of the flight to `started`.
+    fn finish(self, started: Rehearsal) -> Rehearsal {
+        let in_flight = self.findings().split_off(started.on_starting.len());
+        let rests_on_stand_in =
+            host(&self.scripts.lua).scripts.values().any(|it| it.owner.is(&self.owner) && it.rests_on_stand_in);
+        Rehearsal { in_flight, was_on: self.was_on, set_in_flight: self.set_in_flight, rests_on_stand_in, ..started }
     }
 
     fn findings(&self) -> Vec<Diagnostic> {
@@ -118,7 +134,15 @@ impl Flight {
 
     fn cue(&mut self, cue: Cue) -> bool {
         let is_allowed = self.scripts.answer(OWN, cue);
-        self.was_on |= self.with(|pilot| pilot.fitted.tuning.state(self.place) == State::On);
+        let fitted = self.with(|pilot| pilot.fitted.clone());
+        let setting = fitted.tuning.scripted.get(&self.place);
+        let is_on = setting.is_some_and(|setting| setting.state == State::On);
+        self.was_on |= is_on;
+        for term in setting.filter(|setting| is_on || !setting.is_switched).iter().flat_map(|setting| &setting.stats) {
+            if self.set_in_flight.iter().all(|known| known.spelling.name != term.spelling.name) {
+                self.set_in_flight.push(term.clone());
+            }
+        }
         is_allowed
     }
 
@@ -175,10 +199,21 @@ impl Flight {
             self.cue(Cue::Release(key));
         }
         self.with(|pilot| pilot.energy = 0.0);
-        for cue in [Cue::RunDry, Cue::BeginCooling(1.0), Cue::EndCooling(true), Cue::Disable] {
+        // A ship may ask for its `update` less often than the flight is long.
+        for cue in [Cue::UpdateHull, Cue::RunDry, Cue::BeginCooling(1.0), Cue::EndCooling(true), Cue::Disable] {
             self.cue(cue);
             self.wait(0.2);
         }
+    }
+
+    /// The scripts start again with no target, and the switch is pressed.
+    fn fly_alone(&mut self) {
+        self.with(|pilot| (pilot.facts.target, pilot.energy) = (None, pilot.energy_max()));
+        self.cue(Cue::Start);
+        self.cue(Cue::FirstStep);
+        self.wait(0.2);
+        self.press();
+        self.wait(0.3);
     }
 
     fn press(&mut self) {
@@ -217,7 +252,9 @@ impl Flight {
             self.hook(Hook::Stealth, vec![Argument::Flag(is_hidden)]);
         }
         [Hook::Scan, Hook::Scanned, Hook::Board].into_iter().for_each(|hook| self.hook(hook, vec![enemy.clone()]));
-        [Hook::Land, Hook::TakeOff, Hook::JumpIn, Hook::StartExploding]
+        // The game switches every outfit off before a ship lands or jumps.
+        self.cue(Cue::Disable);
+        [Hook::Land, Hook::Init, Hook::TakeOff, Hook::Init, Hook::JumpIn, Hook::StartExploding]
             .into_iter()
             .for_each(|hook| self.hook(hook, Vec::new()));
         self.hook(Hook::Explode, vec![Argument::Number(UPDATE_INTERVAL)]);

@@ -109,7 +109,7 @@ fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
         ("p:setNoBoard(true)", None, false),
         ("if jit then jit.off() end", None, false),
         ("pcall(p.lockon, p)", Some(Code::UnsupportedCall), true),
-        ("po:set('speed', gfx.dim() / 2)", Some(Code::UnsupportedCall), true),
+        ("po:set('speed', tex.open('a'):sprites() / 2)", Some(Code::UnsupportedCall), true),
         ("p:effectAdd('Of the Base Game')", Some(Code::UnsupportedCall), true),
         ("po:set('speed', 0/0)", Some(Code::ScriptError), true),
         ("po:state('sideways')", Some(Code::ScriptError), true),

@@ -123,7 +123,7 @@ fn report<'a>(
         catalogue.definitions.constants_problems.iter().filter(|problem| problem.code != Code::LuaSyntax);
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())).cloned());
     let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
-    all.findings.extend(scripts::check_syntax(catalogue, if is_whole { &lua_files } else { &[] }));
+    all.findings.extend(scripts::check_syntax(catalogue, &lua_files));
     all.findings.extend(shaders::check(catalogue, wanted));
     for report in reports {
         all.findings.extend(report.findings);

@@ -35,7 +35,9 @@ pub(super) fn convert(edit: &mut FileEdit, catalogue: &Catalogue) {
             add_secondary(edit, prop, &secondary);
         }
     }
-    if !has_secondary(edit) && may_need_pairs(edit, parent.is_some(), catalogue) {
+    // A parent of the plugin's own is seen here as it was before its upgrade.
+    let is_parent_known = parent.is_some_and(|it| it.name.at.origin().layer != edit.document.source.origin.layer);
+    if !has_secondary(edit) && may_need_pairs(edit, is_parent_known, catalogue) {
         let what = "from 0.13 the game's heavier cores are pairs, so give this ship slots such as \
             `engines_secondary` if the game's ships of its kind have them";
         edit.leave_task("<slots", what);
@@ -116,13 +118,13 @@ fn add_secondary(edit: &mut FileEdit, prop: &str, Secondary { size, outfit }: &S
 }
 
 /// Whether a ship with one of each core takes the game's cores, and may be of a kind that the game gives two.
-fn may_need_pairs(edit: &FileEdit, is_parent_here: bool, catalogue: &Catalogue) -> bool {
+fn may_need_pairs(edit: &FileEdit, is_parent_known: bool, catalogue: &Catalogue) -> bool {
     let is_games = |slot: &Element| {
         let origin = catalogue.definitions.outfits.get(slot.text.as_str()).map(|outfit| outfit.name.at.origin());
         let is_own = |origin: &Origin| origin.layer == edit.document.source.origin.layer;
         origin.is_none_or(|origin| !is_own(origin) && !catalogue.layers.is_of_fleet(origin))
     };
-    let parent_tells = is_parent_here && catalogue.detected.game_era >= Some(Era::V0_13);
+    let parent_tells = is_parent_known && catalogue.detected.game_era >= Some(Era::V0_13);
     let may_be_paired = match edit.text("class") {
         Some(class) => PAIRED_CLASSES.contains(&class.as_str()),
         None => edit.text("@inherits").is_some(),

@@ -121,7 +121,15 @@ impl Upgrade {
             |remarks: &[Remark]| remarks.iter().map(|remark| remark.placed(upgrader.layer())).collect::<Vec<_>>();
         let (mut tasks, mut doubts) = (placed(&upgrader.tasks), placed(&upgrader.doubts));
         let outcome = Outcome { before: &read_by(catalogue, from), after: &upgrader.catalogue, plugin: &layer.name };
-        tasks.extend([stock::mentions(&upgrader), outcome.findings_left(), outcome.grounded_ships()].concat());
+        tasks.extend(
+            [
+                stock::mentions(&upgrader),
+                spellings::inverted_in_scripts(&upgrader),
+                outcome.findings_left(),
+                outcome.grounded_ships(),
+            ]
+            .concat(),
+        );
         let moved = outcome.moved_figures();
         tidy(&mut tasks);
         tidy(&mut doubts);
@@ -353,7 +361,12 @@ impl Upgrader {
     /// on bytes keeps whatever encoding and line endings it has.
     fn rewrite_each(&mut self, ending: &str, rewrite: impl Fn(&Self, &str, &[u8]) -> Vec<u8>) {
         for path in Vec::from_iter(self.layer().list("").filter(|path| path.ends_with(ending)).map(str::to_owned)) {
-            match self.layer().read(&path, limits::TEXT_BYTES) {
+            let latest = match self.pending.get(&path) {
+                Some(Some(changed)) => Ok(changed.to_vec()),
+                Some(None) => continue,
+                None => self.layer().read(&path, limits::TEXT_BYTES),
+            };
+            match latest {
                 Ok(before) => {
                     let after = rewrite(self, &path, &before);
                     if after != before {

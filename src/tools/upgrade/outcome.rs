@@ -1,9 +1,6 @@
 //! Compares a plugin before and after an upgrade, to find what is still wrong and which ships' figures have moved.
 
-use crate::{
-    model::fitting::Fault,
-    tools::{check::check_text, prelude::*},
-};
+use crate::tools::{check::check_text, prelude::*};
 
 /// The findings on a file's form, which hold whatever game lies beneath the plugin.
 const OF_FORM: [Code; 4] = [Code::Missing, Code::Mismatch, Code::UnknownClass, Code::UnknownValue];
@@ -16,8 +13,8 @@ const OF_NAMES: [Code; 6] = [
     Code::UnknownShip,
     Code::UnknownSound,
 ];
-/// The findings on a script that cannot be read, and whose calls have therefore not been upgraded.
-const OF_UNREAD_SCRIPTS: [Code; 2] = [Code::LuaSyntax, Code::Encoding];
+/// The findings on a script that cannot be read, and so was not upgraded, or that names a stat which is none.
+const OF_SCRIPTS: [Code; 3] = [Code::LuaSyntax, Code::Encoding, Code::UnknownStat];
 
 /// Some data with the layer named `plugin` as it was and as it is upgraded, each read by its own era's rules.
 pub(super) struct Outcome<'a> {
@@ -39,7 +36,7 @@ impl Outcome<'_> {
         let has_new_game = self.after.detected.game_era == Some(self.after.era());
         let is_left = |finding: &Diagnostic| match finding.code {
             Code::WrongEra => true,
-            code if !is_own_data(finding.at.origin()) => OF_UNREAD_SCRIPTS.contains(&code),
+            code if !is_own_data(finding.at.origin()) => OF_SCRIPTS.contains(&code),
             code if OF_FORM.contains(&code) => !known.contains(&key(finding)),
             code => has_new_game && OF_NAMES.contains(&code),
         };
@@ -64,7 +61,9 @@ impl Outcome<'_> {
         };
         let mut findings = Vec::new();
         for ship in self.after.ships().filter(is_affected).filter(is_whole) {
-            let [old, new] = [self.before, self.after].map(|catalogue| sure_faults(catalogue, &ship.name));
+            let [old, new] = [self.before, self.after].map(|catalogue| {
+                Fitted::stock(catalogue, &ship.name).map_or(Vec::new(), |fitted| fitted.sure_faults(&fitted.figures()))
+            });
             for fault in new.iter().filter(|fault| !old.contains(fault)) {
                 let message = format!("{} can no longer take off, since {fault}", quoted(&ship.name));
                 findings.push(Diagnostic::new(Code::Deficit, &ship.name.at, message));
@@ -97,18 +96,4 @@ impl Outcome<'_> {
         let changes: Vec<String> = in_both.filter_map(change).collect();
         (!changes.is_empty()).then(|| changes.join(", "))
     }
-}
-
-/// Why `ship` cannot take off as it is sold, leaving out what a missing outfit or a failed script could explain.
-fn sure_faults(catalogue: &Catalogue, ship: &str) -> Vec<String> {
-    let Some(fitted) = Fitted::stock(catalogue, ship) else { return Vec::new() };
-    let figures = fitted.figures();
-    let is_certain = |figure| figures.caveats(figure).is_empty();
-    let is_sure = |fault: &&Fault| match fault {
-        Fault::Negative(figure) | Fault::Zero(figure) => is_certain(*figure),
-        Fault::Overloaded => is_certain(Figure::EngineLimit) && is_certain(Figure::Mass),
-        Fault::EmptySlot(id) => fitted.slot(*id).is_some_and(|slot| slot.missing().is_none()),
-        Fault::Misfit(..) | Fault::Leaks | Fault::Frozen => true,
-    };
-    figures.faults.iter().filter(is_sure).map(ToString::to_string).collect()
 }

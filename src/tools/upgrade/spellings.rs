@@ -1,6 +1,10 @@
 //! Renames the elements, attributes and stats that the next era calls something else, and removes those that it lacks.
 
-use super::FileEdit;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{FileEdit, Upgrader};
 use crate::tools::{dating::inverted, prelude::*};
 
 pub(super) fn convert(edit: &mut FileEdit) {
@@ -110,4 +114,22 @@ impl Pass<'_> {
         let what = format!("`<{}>` is now a comment, since {} does not read it", element.name, self.scope.era.game());
         self.tasks.push((format!("<!-- <{}", element.name), what));
     }
+}
+
+/// A task for each place where a script names a stat whose sense 0.11 reversed. Only a person can tell its new value.
+pub(super) fn inverted_in_scripts(upgrader: &Upgrader) -> Vec<Diagnostic> {
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"["']ew_(hide|stealth|evade)["']|\bew_(hide|stealth|evade)\s*="#).expect("the pattern is valid")
+    });
+    const WHAT: &str = "from 0.11 `ew_hide`, `ew_stealth` and `ew_signature`, which was `ew_evade`, say how far away a \
+        ship is seen, so make +25 here into −20";
+    let (layer, has_crossed) = (upgrader.layer(), upgrader.start.earliest < Era::V0_11 && upgrader.to >= Era::V0_11);
+    let may_hold_lua = |path: &&str| has_crossed && (path.ends_with(".lua") || DataFile::is_data(path));
+    let mut tasks = Vec::new();
+    for path in layer.list("").filter(may_hold_lua) {
+        let source = Source::new(layer.origin(path, 0), layer.text(path).unwrap_or_default());
+        let places = NAMED.find_iter(&source.text).map(|found| source.at(found.range()));
+        tasks.extend(places.map(|at| Diagnostic::new(Code::WrongEra, &at, WHAT)));
+    }
+    tasks
 }

@@ -129,8 +129,7 @@ fn specifics(lua: &Lua, OutfitRef(outfit): OutfitRef) -> Result<Table> {
         );
     }
     let (library, rules) = library_and_rules(lua)?;
-    let Some(weapon) = library.definitions.weapon(&outfit) else { return lua.create_table() };
-    let weapon = weapon.in_era(&rules);
+    let Some(weapon) = library.definitions.weapon_under(&outfit, &rules) else { return lua.create_table() };
     let round = &weapon.round;
     let table = lua.create_table_from([
         ("delay", weapon.delay),

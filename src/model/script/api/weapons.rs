@@ -47,8 +47,7 @@ fn munition(
     let unit = angle_unit(lua);
     let mut host = host(lua);
     let pilot = host.pilot(shooter)?;
-    let weapon = pilot.fitted.libraries.whole.definitions.weapon(&outfit);
-    let weapon = weapon.map(|weapon| weapon.in_era(&pilot.fitted.rules));
+    let weapon = pilot.fitted.libraries.whole.definitions.weapon_under(&outfit, &pilot.fitted.rules);
     let Some(weapon) = weapon.filter(|weapon| matches!(weapon.kind, WeaponKind::Bolt | WeaponKind::Launcher)) else {
         return Err(mlua::Error::runtime(format!("{} is no bolt weapon or launcher", quoted(&outfit.name))));
     };
@@ -103,8 +102,7 @@ fn shoot(lua: &Lua, (po, _, mark, takes_turns): (SlotRef, PilotId, Option<Mark>,
 /// and that to armour, a volley counts as one shot, and the range is the outfit's own.
 fn weapon_stats(lua: &Lua, (OutfitRef(outfit), pilot): (OutfitRef, Option<PilotId>)) -> Result<MultiValue> {
     let (library, rules) = library_and_rules(lua)?;
-    let Some(weapon) = library.definitions.weapon(&outfit) else { return Ok(MultiValue::new()) };
-    let weapon = weapon.in_era(&rules);
+    let Some(weapon) = library.definitions.weapon_under(&outfit, &rules) else { return Ok(MultiValue::new()) };
     let plain = weapon.rated(&Modifiers::of_terms(&[], rules.stacking), &rules);
     let rating = match pilot {
         Some(id) => weapon.rated(&host(lua).pilot(id)?.figures.modifiers, &rules),

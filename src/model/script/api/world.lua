@@ -2,7 +2,7 @@
 -- the error for each call that Shakedown lacks. `host` is the table of functions that world.rs makes.
 local host = ...
 local type, pairs, tostring, setmetatable, concat = type, pairs, tostring, setmetatable, table.concat
-local gmatch, match = string.gmatch, string.match
+local gmatch, match, unpack = string.gmatch, string.match, table.unpack
 
 local function nothing() end
 local function each(words) return gmatch(words, "%S+") end
@@ -30,12 +30,28 @@ local lacking = lacking
 -- Stands for any object that draws or plays sound. Indexing it, calling it or doing arithmetic on it gives it again.
 local inert = {}
 local function itself() return inert end
+-- These calls of such objects give numbers and flags, which scripts compare and print.
+local readings = {}
+local function reads(names, ...)
+   local values = { ... }
+   for name in each(names) do readings[name] = function() return unpack(values) end end
+end
+reads("getZoom getDuration getPitch getVolume", 1)
+reads("hsv rgb", 1, 1, 1)
+reads("rgba", 1, 1, 1, 1)
+reads("dim getDimensions", 1280, 720)
+reads("getWidth getHeight printDim", 100)
+reads("isLooping isPaused isPlaying", false)
+reads("isStopped", true)
+local function member(_, name) return readings[name] or inert end
 setmetatable(inert, {
-   is_inert = true, __metatable = false, __newindex = nothing, __index = itself, __unm = itself,
+   is_inert = true, __metatable = false, __newindex = nothing, __index = member, __unm = itself,
    __add = itself, __sub = itself, __mul = itself, __div = itself, __mod = itself, __pow = itself, __concat = itself,
    __call = function() return inert, inert, inert, inert end,
 })
-for name in each "audio audiodata camera canvas colour font gfx music shader tex transform" do _G[name] = inert end
+for name in each "audio audiodata canvas colour font gfx music shader tex transform" do _G[name] = inert end
+local function watched() return player.pos() or vec2.new() end
+camera = setmetatable({ get = watched, pos = watched }, { __index = member })
 
 local function joined(...)
    local words = { ... }

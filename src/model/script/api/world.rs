@@ -50,13 +50,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
 
 /// The calls of `module` that some era has dropped.
 fn ever_dropped(module: &str) -> impl Iterator<Item = &'static str> {
-    Era::ALL
-        .into_iter()
-        .max()
-        .into_iter()
-        .flat_map(Dropped::by)
-        .filter(move |dropped| dropped.module == module)
-        .map(|dropped| dropped.name)
+    Dropped::by(Era::LATEST).filter(move |dropped| dropped.module == module).map(|dropped| dropped.name)
 }
 
 fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {

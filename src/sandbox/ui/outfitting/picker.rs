@@ -146,7 +146,10 @@ impl Picker {
         let details = |ui: &mut Ui| {
             ui.set_max_width(300.0);
             outfit.inspect(|outfit| drop(ui.label(&outfit.description)));
-            shop_text.ask(Some(name.to_owned())).into_iter().flatten().for_each(|text| _ = ui.label(text));
+            if let Some(Some(text)) = shop_text.ask(Some(name.to_owned())) {
+                widgets::section(ui, "What the shop adds");
+                ui.label(text);
+            }
             if let Some(group) = after.weapons.iter().find(|group| *group.outfit.name == name) {
                 widgets::section(ui, "This weapon");
                 widgets::weapon(ui, group);

@@ -75,3 +75,15 @@ fn a_double_click_makes_one_script() {
     panels.app.update();
     assert_eq!(fs::read_dir(user.path("mod/ships/lua")).unwrap().count(), 1);
 }
+
+#[test]
+fn the_shipyard_shows_the_text_of_descextra_without_its_colour_codes() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    panels.click("Scripts");
+    panels.opened_by(&user, "Add a script");
+    let script = "function descextra(p, s) return '#gA fine#0 ' .. s:name() end";
+    fs::write(user.path("mod/ships/lua/kite.lua"), script).unwrap();
+    panels.click("Shipyard");
+    panels.sees("A fine Kite");
+}

@@ -10,12 +10,9 @@ use objects::{is_member, module_after};
 use tokens::{Token, TokenKind, ends_with, is_in_word, nesting, open_bracket};
 
 use crate::{
-    data::scripts::{Module, ScriptFiles, ScriptKind},
+    data::scripts::{Module, ScriptFiles, ScriptKind, TAKE_STATS},
     tools::prelude::*,
 };
-
-/// The methods that take a stat's name first, or a table whose keys are stats. A slot's `set` does too.
-const TAKE_STATS: [&str; 5] = ["intrinsicSet", "intrinsicGet", "shippropSet", "shippropGet", "shipstat"];
 
 /// The kind of script that each folder usually holds.
 const FOLDERS: [(&str, ScriptKind); 3] =

@@ -14,7 +14,7 @@ pub(super) use reading::{check_condition, check_names, check_syntax};
 use super::{Report, role_of};
 use crate::{
     data::{
-        naev::{Effect, Script},
+        naev::{Effect, Script, Slot},
         scripts::ScriptFiles,
     },
     model::script::Rehearsal,
@@ -28,7 +28,7 @@ pub(super) fn origin_of(catalogue: &Catalogue, definition: &Definition) -> Optio
 
 /// A ship to try the script of `outfit` on, and whether the outfit really fits that ship.
 fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool)> {
-    let stock = |ship| Fitted::before_scripts(catalogue, ship, &Fit::default());
+    let stock = |ship: &Arc<Ship>| Fitted::before_scripts(catalogue, ship, &Fit::default());
     let fitting = |ship| {
         let slot = stock(ship).place_for(outfit, |_| true)?;
         Some((Fitted::before_scripts(catalogue, ship, &Fit::default().with(slot, &outfit.name)), true))
@@ -42,14 +42,36 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
         })
     };
     let carrying = || {
-        let mut bed = stock(catalogue.ships().chain(catalogue.definitions.ships.values()).next()?);
-        bed.intrinsics.push(outfit.clone());
-        Some((bed, outfit.slot.is_none()))
+        let any = catalogue.ships().chain(catalogue.definitions.ships.values()).next()?;
+        Some((stock(&Arc::new(built_for(any, outfit))), outfit.slot.is_none()))
     };
     let (mut bed, fits) = catalogue.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
     let origin = outfit.name.at.origin();
     bed.rules = catalogue.libraries.of(origin).definitions.rules(catalogue.era_of(origin));
     Some((bed, fits))
+}
+
+/// `ship` with `outfit` in a new slot that is made for it, or as part of the hull if it takes no slot.
+fn built_for(ship: &Ship, outfit: &Outfit) -> Ship {
+    let mut ship = ship.clone();
+    let Some(kind) = outfit.slot else {
+        ship.intrinsics.push(outfit.name.clone());
+        return ship;
+    };
+    ship.slots.push(Slot {
+        id: SlotId { kind, index: ship.slots.iter().filter(|slot| slot.id.kind == kind).count() },
+        at: outfit.name.at.clone(),
+        size: outfit.size,
+        states_size: true,
+        name: outfit.prop.clone(),
+        prop: outfit.prop.clone(),
+        exclusive: None,
+        required: None,
+        locked: None,
+        mount: Default::default(),
+        stock: Some(outfit.name.clone()),
+    });
+    ship
 }
 
 /// Reports what the scripts of a ship as it is sold get wrong.
@@ -116,10 +138,9 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
 /// `fits` says that the script was on a ship that it suits. On any other it may rightly warn about the ship.
 fn add_rehearsed(report: &mut Report, rehearsal: &Rehearsal, fits: bool) {
     let catalogue = report.catalogue;
-    // A stand-in does less than the game's library, so it may be the cause of an error.
-    let has_stand_in = rehearsal.on_starting.iter().any(|finding| finding.code == Code::StandIn);
+
     let in_flight = rehearsal.in_flight.iter().cloned().map(|finding| match finding.code {
-        Code::ScriptError if has_stand_in && finding.is_error() => finding.graded(Severity::Warning),
+        Code::ScriptError if rehearsal.rests_on_stand_in && finding.is_error() => finding.graded(Severity::Warning),
         _ => spare_game(catalogue, finding),
     });
     let all = rehearsal.on_starting.iter().cloned().chain(in_flight);

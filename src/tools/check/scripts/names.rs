@@ -3,12 +3,10 @@
 use super::program::Program;
 use crate::{
     base::lua::{Argument, Call, Name, Object, Outline, Usage},
-    data::scripts::{Dropped, MISSION_GLOBALS, MODULES, Module, SCRIPT_GLOBALS, Successor},
+    data::scripts::{Dropped, MISSION_GLOBALS, MODULES, Module, SCRIPT_GLOBALS, Successor, TAKE_STATS},
     tools::prelude::*,
 };
 
-/// The pilot's calls whose first argument is the name of a stat, or a table with such names for keys.
-pub(super) const TAKE_STATS: [&str; 5] = ["intrinsicSet", "intrinsicGet", "shippropSet", "shippropGet", "shipstat"];
 /// The modules whose objects scripts pass about, so that a method on an unknown object is probably of one of them.
 const OF_OBJECTS: [&str; 5] = ["pilot", "pilotoutfit", "outfit", "ship", "vec2"];
 
@@ -25,13 +23,14 @@ pub(super) struct NameCheck<'a> {
 
 impl NameCheck<'_> {
     pub fn findings(&self) -> Vec<Diagnostic> {
-        let Outline { reads, calls, .. } = self.outline;
+        let Outline { reads, calls, references, .. } = self.outline;
         let dropped_globals = reads.iter().filter_map(|(name, usage)| self.dropped_global(name, *usage));
         let of_calls = calls.iter().filter_map(|call| self.dropped_call(call).or_else(|| self.misspelt_call(call)));
         let stats = calls.iter().flat_map(|call| self.stats_in(call));
         let of_stats = stats.filter_map(|name| Spelling::doubt(&name.text, self.era, || name.location_in(self.code)));
         let all = dropped_globals
             .chain(of_calls)
+            .chain(references.iter().filter_map(|reference| self.dropped_call(reference)))
             .chain(of_stats)
             .chain(self.undefined_globals())
             .chain(self.misspelt_hooks());
@@ -54,6 +53,13 @@ impl NameCheck<'_> {
 
     fn defines_field(&self, name: &str) -> bool {
         self.outline.fields.contains(name) || self.programs.iter().any(|program| program.defines_field(name))
+    }
+
+    /// Whether the script itself gives the game's `module` a function of this `name`.
+    fn extends(&self, module: &str, name: &str) -> bool {
+        let path = format!("{module}.{name}");
+        let holds = |outline: &Outline| outline.named_fields.contains(&path);
+        holds(self.outline) || self.programs.iter().any(|program| program.any(name, holds))
     }
 
     /// A finding is an error only if the code is sure to be run as it was read here.
@@ -101,13 +107,13 @@ impl NameCheck<'_> {
 
     /// A global that nothing reads and that is nearly a hook's name, or a local that has a hook's very name.
     fn misspelt_hooks(&self) -> Vec<Diagnostic> {
-        let Some(program) = self.own_programs().next() else { return Vec::new() };
-        let is_games = |name: &Name| self.own_programs().any(|one| one.kind.globals().any(|known| known == name.text));
+        let Some(program) = self.own_programs().next().or(self.programs.first()) else { return Vec::new() };
+        let is_games = |name: &Name| self.programs.iter().any(|one| one.kind.globals().any(|known| known == name.text));
         let mut seen = HashSet::new();
         let unknown = self.outline.writes.iter().filter(|name| !is_games(name) && seen.insert(&name.text));
         let misspelt = unknown.take(limits::FINDINGS).filter_map(|name| {
-            let right =
-                near_miss(&name.text, program.kind.globals(), 2).filter(|_| !program.reads_global(&name.text))?;
+            let is_unread = |_: &&str| !self.programs.iter().any(|one| one.reads_global(&name.text));
+            let right = near_miss(&name.text, program.kind.globals(), 2).filter(is_unread)?;
             let message = format!("the game looks for no {}, and nothing else uses it", quoted(&name.text));
             Some(suggest(self.finding(Code::UnknownHook, name, message), name, right))
         });
@@ -139,24 +145,35 @@ impl NameCheck<'_> {
 
     fn misspelt_call(&self, call: &Call) -> Option<Diagnostic> {
         let (name, text) = (&call.name, &*call.name.text);
-        let (message, right, severity) = match self.module_of(call).filter(|_| !self.programs.is_empty()) {
-            Some(module) if module.calls().any(|known| known == text) => return None,
+        if self.programs.is_empty() || Dropped::by(Era::LATEST).any(|dropped| dropped.name == text) {
+            return None;
+        }
+        let (message, right, severity) = match self.module_of(call) {
+            Some(module) if module.calls().any(|known| known == text) || self.extends(module.name, text) => {
+                return None;
+            }
+            Some(_) if self.outline.tested_fields.contains(text) => return None,
             Some(module) => {
-                let right = near_miss(text, module.calls(), 2)?;
                 // The list of calls has gaps, and two edits often lead from one real call to another.
                 let is_slip = near_miss(text, module.calls(), 1).is_some_and(|it| it.get(1..) != text.get(1..));
+                let right = near_miss(text, module.calls(), 2);
+                let game = if right.is_some() { "the game has no" } else { "no known version of the game has a" };
                 let severity = if is_slip { Severity::Error } else { Severity::Warning };
-                (format!("the game has no call `{}.{text}`", module.name), right, severity)
+                (format!("{game} call `{}.{text}`", module.name), right, severity)
             }
-            None if call.is_method && !self.programs.is_empty() => {
+            None if call.is_method => {
                 let calls = OF_OBJECTS.into_iter().filter_map(Module::named).flat_map(Module::calls);
-                let right = near_miss(text, calls, 1).filter(|_| text.len() > 4 && !has_call(text))?;
-                (format!("no object of the game has a method `{text}`"), right, Severity::Warning)
+                let is_stray = |_: &&str| text.len() > 4 && !has_call(text) && !self.defines_field(text);
+                let right = near_miss(text, calls, 1).filter(is_stray)?;
+                (format!("no object of the game has a method `{text}`"), Some(right), Severity::Warning)
             }
             None => return None,
         };
-        let finding = || suggest(self.finding(Code::UnknownCall, name, message).graded(severity), name, right);
-        (!self.defines_field(text) && !Dropped::by(Era::LATEST).any(|dropped| dropped.name == text)).then(finding)
+        let finding = self.finding(Code::UnknownCall, name, message).graded(severity);
+        Some(match right {
+            Some(right) => suggest(finding, name, right),
+            None => finding,
+        })
     }
 
     fn dropped_global(&self, name: &Name, usage: Usage) -> Option<Diagnostic> {
@@ -182,11 +199,22 @@ impl NameCheck<'_> {
         // A script may serve two eras, by asking which name this one has.
         let is_tested = |name: &str| self.outline.tested_fields.contains(name);
         let is_guarded = is_tested(text) || matches!(dropped.successor, Successor::Renamed(right) if is_tested(right));
-        (!is_guarded && !self.defines_field(text))
-            .then(|| self.dropped(dropped, &call.name, module.is_some() || !call.is_method))
+        let is_games = module.is_some() || !call.is_method;
+        if is_guarded || if is_games { self.extends(dropped.module, text) } else { self.defines_field(text) } {
+            return None;
+        }
+        // Or it may be ready for the call to fail, or ask which game it is in.
+        let asks_version = self.outline.calls.iter().any(|call| call.name.text == "versionTest");
+        let successor =
+            dropped.for_second_result.filter(|_| call.gives_several).map_or(dropped.successor, Successor::Advice);
+        Some(self.dropped(
+            &Dropped { successor, ..*dropped },
+            &call.name,
+            is_games && !call.is_protected && !asks_version,
+        ))
     }
 
-    /// `is_certain` says that the call is surely the game's, and not a method of a script's own object.
+    /// `is_certain` says that the call is surely the game's, and surely fails.
     fn dropped(&self, dropped: &Dropped, name: &Name, is_certain: bool) -> Diagnostic {
         let call = [dropped.module, dropped.name].join(".");
         let message = format!("{} has no `{}`", self.era.game(), call.trim_start_matches('.'));

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{
-    names::{NameCheck, TAKE_STATS},
+    names::NameCheck,
     program::{Outlines, Program},
     role_of,
 };
@@ -11,7 +11,7 @@ use crate::{
     base::lua::{self, NoOutline},
     data::{
         naev::Script,
-        scripts::{Dropped, ScriptKind},
+        scripts::{Dropped, ScriptKind, TAKE_STATS},
     },
     tools::prelude::*,
 };
@@ -25,7 +25,8 @@ const FOLDERS: [(&str, Option<ScriptKind>); 4] = [
 ];
 
 /// The other folders from which the game runs Lua.
-const OTHER_FOLDERS: [&str; 8] = ["ai/", "bkg/", "events/", "factions/", "gui/", "missions/", "scripts/", "spob/"];
+const OTHER_FOLDERS: [&str; 9] =
+    ["ai/", "bkg/", "events/", "factions/", "gui/", "missions/", "scripts/", "snd/", "spob/"];
 
 /// The Lua files that `check` covers: those in [`FOLDERS`], and of a plugin those in [`OTHER_FOLDERS`] too.
 pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
@@ -79,7 +80,20 @@ pub(in crate::tools::check) fn check_names(
         Some(programs) => check_code(catalogue, code, programs, outlines),
         None => check_code(catalogue, code, &Vec::from_iter(&unnamed_program(catalogue, code, outlines)), outlines),
     };
-    codes.par_iter().flat_map_iter(check).collect()
+    let conditions = codes.iter().filter_map(condition_in_header);
+    let mut findings: Vec<Diagnostic> = codes.par_iter().flat_map_iter(check).collect();
+    findings.extend(conditions.flat_map(|condition| check_condition(catalogue, &condition)));
+    findings
+}
+
+/// The `<cond>` in the XML that a mission or an event has in its first comment.
+fn condition_in_header(code: &At<String>) -> Option<At<String>> {
+    let source = &code.at.source;
+    let is_scenario = ["missions/", "events/"].iter().any(|folder| source.origin.path.starts_with(folder));
+    let (header, _) = source.text.split_once("]]").filter(|_| is_scenario)?;
+    let start = header.find("<cond>")? + "<cond>".len();
+    let span = start..start + header[start..].find("</cond>")?;
+    Some(At { value: quick_xml::escape::unescape(&header[span.clone()]).ok()?.into_owned(), at: source.at(span) })
 }
 
 fn key(code: &At<String>) -> (&str, usize) {

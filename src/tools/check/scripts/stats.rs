@@ -22,19 +22,24 @@ pub(super) fn check(report: &mut Report, outfit: &Outfit, script: &Location, pro
         let advice = "set `notactive = true` in the script for stats that always count, or call `po:state(\"on\")`";
         report.add(Diagnostic::new(Code::StatsNeverCount, script, message).help(advice));
     }
-    if at_rest.is_switched && at_rest.state != State::On {
-        return;
-    }
+    let counts_at_rest = !at_rest.is_switched || at_rest.state == State::On;
+    let is_own = |set: &&StatTerm| program.codes.iter().any(|code| code.at.origin() == set.at.origin());
     for term in &outfit.stats {
         // A script may rightly add a bonus of another size to the XML's. A core's rows are meant to replace the XML.
         let is_repeat = |set: &&StatTerm| repeats(term, set) || (program.is_of_core() && is_same_stat(term, set));
-        if let Some(set) = at_rest.stats.iter().find(is_repeat) {
+        let always = at_rest.stats.iter().chain(rehearsal.intrinsic.iter().filter(is_own));
+        let always = always.filter(|_| counts_at_rest || rehearsal.was_on).find(is_repeat);
+        if let Some(set) = always.or_else(|| rehearsal.set_in_flight.iter().find(is_repeat)) {
             let message = format!("the script of {name} sets `{}` too, so both count", term.spelling.name);
             let advice = format!("remove this, or the one at {}:{}", set.at.origin().path, set.at.line());
-            report.add(Diagnostic::new(Code::StatCountsTwice, &term.at, message).help(advice));
+            // An outfit that always gives a bonus may be meant to double it for a while.
+            let severity = if always.is_some() || at_rest.is_switched { Severity::Warning } else { Severity::Note };
+            report.add(Diagnostic::new(Code::StatCountsTwice, &term.at, message).graded(severity).help(advice));
         }
     }
-    check_effects(report, outfit, program);
+    if counts_at_rest {
+        check_effects(report, outfit, program);
+    }
 }
 
 /// Notes each stat that the outfit always gives, and that an effect which it puts on its own ship gives again.
