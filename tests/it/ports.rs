@@ -92,6 +92,27 @@ fn an_heir_whose_parent_is_not_here_is_listed_and_a_plugins_own_core_keeps_its_n
 }
 
 #[test]
+fn an_heir_with_slots_of_its_own_is_listed_when_its_parent_is_upgraded_with_it() {
+    let home = with_game();
+    let engine = |name: &str| format!("<structure size='large' prop='engines'>{name}</structure>");
+    plugin(&home, 12).write("mod/ships/ox.xml", ship("name='Ox'", &[&engine("Unicorp Eagle 6500 Engine")]));
+    home.write("mod/ships/calf.xml", ship("name='Calf' inherits='Ox'", &[&engine("Krain Remige Engine")]));
+    let report = upgrade(&home, "0.13", &["--data", "game"]);
+    assert!(read(home.path("mod/ships/ox.xml")).contains("engines_secondary"));
+    assert!(report.contains("slots such as `engines_secondary`") && report.contains("calf.xml:2"), "{report}");
+}
+
+#[test]
+fn a_task_is_given_once_with_each_of_its_places_under_it() {
+    let home = Home::new();
+    plugin(&home, 12).write("mod/scripts/kit.lua", "return { 'Nexus Stealth Coating',\n'Nexus Stealth Coating' }");
+    let report = upgrade(&home, "0.13", &[]);
+    let lines = Vec::from_iter(report.lines().skip_while(|line| !line.contains("Nexus Concealment Coating")));
+    assert!(lines[1].contains("kit.lua:1") && lines[2].contains("kit.lua:2"), "{report}");
+    assert_eq!(report.matches("Nexus Concealment Coating").count(), 1, "{report}");
+}
+
+#[test]
 #[ignore = "needs the reference files"]
 fn reference_an_heir_of_the_peacemaker_keeps_its_parents_engine_limit() {
     let (home, game) = (Home::new(), reference("corpus/naev-0.13"));

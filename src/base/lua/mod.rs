@@ -9,6 +9,7 @@ mod outline;
 mod pattern;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub(crate) use failure::{Failure, Fault, Stop, frames};
 pub(crate) use meter::{Allowance, spend};

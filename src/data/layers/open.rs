@@ -44,7 +44,7 @@ impl Layers {
         if is_zip(path) || is_app_image(path) || (path.is_dir() && enclosing_root(path).is_none()) {
             return self.add_root(path);
         }
-        let root = if user_files::has_extension(path, &["lua"]) { root_around(path) } else { enclosing_root(path) };
+        let root = root_around(path);
         if let Some(root) = &root {
             self.add_root(root)?;
         }
@@ -263,7 +263,8 @@ fn enclosing_root(path: &Path) -> Option<PathBuf> {
 pub(crate) fn root_around(file: &Path) -> Option<PathBuf> {
     let is_part = |folder: &&Path| REFERRED_TO.iter().any(|name| folder.ends_with(name));
     let above_others = || file.ancestors().filter(is_part).filter_map(Path::parent).find(|root| holds_data(root));
-    enclosing_root(file).or_else(|| above_others().map(Path::to_owned))
+    // A ship or the like is read wherever it lies, but is part of a root only in its own folder there.
+    enclosing_root(file).or_else(|| above_others().filter(|_| !is_known_by_contents(file)).map(Path::to_owned))
 }
 
 /// Whether the file at `place` is among the pictures, sounds or polygons of some game or plugin.

@@ -1,5 +1,7 @@
 //! The globals of a script that the game looks for: its hooks, and its settings.
 
+use crate::data::naev::Definition;
+
 /// The kind of thing that a script belongs to, which decides its hooks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ScriptKind {
@@ -75,6 +77,28 @@ const OF_EFFECT: &[GameHook] = game_hooks! {
 };
 
 impl ScriptKind {
+    pub fn of(owner: &Definition) -> Self {
+        match owner {
+            Definition::Ship(_) => Self::Ship,
+            Definition::Effect(_) => Self::Effect,
+            _ => Self::Outfit,
+        }
+    }
+
+    /// The folder in which scripts of this kind usually lie.
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Outfit => "outfits/",
+            Self::Ship => "ships/",
+            Self::Effect => "effects/",
+        }
+    }
+
+    /// The kind of script that a file at `path` usually is.
+    pub fn usually_at(path: &str) -> Option<Self> {
+        [Self::Outfit, Self::Ship, Self::Effect].into_iter().find(|kind| path.starts_with(kind.folder()))
+    }
+
     pub fn hooks(self) -> &'static [GameHook] {
         match self {
             Self::Outfit => OF_OUTFIT,

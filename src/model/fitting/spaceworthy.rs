@@ -18,7 +18,9 @@ impl Fitted {
             Fault::Misfit(..) | Fault::Leaks | Fault::Frozen => true,
             Fault::EmptySlot(id) => self.slot(*id).is_some_and(|slot| slot.wanted.is_none()),
             Fault::Negative(figure) | Fault::Zero(figure) => figures.caveats(*figure).is_empty(),
-            Fault::Overloaded => figures.caveats(Figure::EngineLimit).is_empty(),
+            Fault::Overloaded => {
+                [Figure::Mass, Figure::EngineLimit].into_iter().all(|figure| figures.caveats(figure).is_empty())
+            }
         };
         figures.faults.iter().filter(is_sure).map(Fault::to_string).collect()
     }

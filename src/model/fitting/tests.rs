@@ -172,3 +172,15 @@ fn in_0_8_and_0_9_a_slot_with_no_size_takes_that_of_its_class() {
     assert_eq!([sizes(V0_8, "Carrier"), sizes(V0_9, "Corvette")], [["large", "small"], ["medium", "small"]]);
     assert_eq!([sizes(V0_8, "Bomber"), sizes(Naikari, "Carrier"), sizes(V0_10, "Carrier")], [["small"; 2]; 3]);
 }
+
+#[test]
+fn a_ship_is_surely_overloaded_only_if_all_its_mass_is_known() {
+    for (gun, is_sure) in [("", true), ("Unknown Gun", false)] {
+        let ship = format!(
+            "<ship name='S'><characteristics><mass>9000</mass></characteristics>\
+            <stats><engine_limit>100</engine_limit></stats><slots><weapon>{gun}</weapon></slots></ship>"
+        );
+        let fitted = Fitted::stock(&crate::testing::plugin_in(Era::V0_13, &[("ships/s.xml", &ship)]).1, "S").unwrap();
+        assert_eq!(fitted.sure_faults(&fitted.figures()).iter().any(|why| why.contains("too heavy")), is_sure);
+    }
+}

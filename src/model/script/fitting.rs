@@ -17,14 +17,14 @@ impl Fitted {
         if pilot.running.has(Hook::Update) {
             pilot = scripts.answer_alone(pilot, &[Cue::FirstStep, Cue::UpdateHull, Cue::UpdateOutfits]);
             let before = std::mem::replace(&mut fitted.tuning, pilot.fitted.tuning.clone());
-            report_of(&mut fitted).before_update = Some(before);
+            fitted.script_report().before_update = Some(before);
         }
         scripts.report_failures(&pilot, &mut fitted);
         if fitted.rules.inits_twice && may_stack {
             let mut scripts = Scripts::default();
             let (_, pilot) = scripts.start_alone(slotted);
             let (caveat, pilot) = scripts.init_again(pilot);
-            report_of(&mut fitted).second_init = caveat;
+            fitted.script_report().second_init = caveat;
             scripts.report_failures(&pilot, &mut fitted);
         }
         fitted
@@ -38,6 +38,10 @@ impl Fitted {
     pub fn has_scripts(&self) -> bool {
         let has_some = self.ship.info.script.is_some() || self.places().any(|(_, outfit)| outfit.script.is_some());
         has_some && self.rules.runs_scripts
+    }
+
+    pub(super) fn script_report(&mut self) -> &mut ScriptReport {
+        Arc::make_mut(&mut self.scripts)
     }
 }
 
@@ -60,7 +64,7 @@ impl Scripts {
         let pilot = self.answer_alone(Pilot::at_rest(Arc::new(slotted)), &[Cue::Start]);
         let (mut fitted, running) = (Fitted::clone(&pilot.fitted), &pilot.running);
         let findings = self.findings(&fitted.libraries);
-        let report = report_of(&mut fitted);
+        let report = fitted.script_report();
         report.findings = findings;
 
         let acts = |one: &Instance| one.hooks.iter().any(|hook| hook >= Hook::Update) || one.spfx.is_some();
@@ -74,7 +78,7 @@ impl Scripts {
     fn report_failures(&self, pilot: &Pilot, fitted: &mut Fitted) {
         let mut findings = self.findings(&fitted.libraries);
         let mut doubts = self.doubts(pilot);
-        let report = report_of(fitted);
+        let report = fitted.script_report();
         let known = || report.findings.iter().chain(&report.later_findings);
         findings.retain(|later| known().all(|known| known.message != later.message));
         doubts.retain(|doubt| !report.doubts.contains(doubt));
@@ -82,7 +86,7 @@ impl Scripts {
         report.doubts.extend(doubts);
     }
 
-    /// Why each script that has failed on `pilot` may have left the figures wrong.
+    /// Why the scripts on `pilot` may have left the figures wrong.
     fn doubts(&self, Pilot { running, .. }: &Pilot) -> Vec<(Place, String)> {
         let host = host(&self.lua);
         let doubt_on = |instance: &Instance| Some((instance.place, doubt(&host.scripts[&instance.script])?));
@@ -106,18 +110,15 @@ impl Scripts {
     }
 }
 
-fn report_of(fitted: &mut Fitted) -> &mut ScriptReport {
-    Arc::make_mut(&mut fitted.scripts)
-}
-
 /// Why the figures that `script` gave may not be the game's.
 fn doubt(script: &Script) -> Option<String> {
-    let why = match script.first_fault.as_ref()? {
-        Fault::Syntax | Fault::Error => "failed".to_owned(),
-        Fault::Limit => "was switched off".to_owned(),
-        Fault::NoFile => "is missing".to_owned(),
-        Fault::NoModule(name) => format!("needs {}, which is missing", quoted(name)),
-        Fault::Lack(call) => format!("stopped at {}, which Shakedown lacks", quoted(call)),
+    let why = match &script.first_fault {
+        Some(Fault::Syntax | Fault::Error) => "failed".to_owned(),
+        Some(Fault::Limit) => "was switched off".to_owned(),
+        Some(Fault::NoFile) => "is missing".to_owned(),
+        Some(Fault::NoModule(name)) => format!("needs {}, which is missing", quoted(name)),
+        Some(Fault::Lack(call)) => format!("stopped at {}, which Shakedown lacks", quoted(call)),
+        None => format!("got a made-up value from {}", quoted(script.first_reading.as_ref()?)),
     };
     Some(format!("{} {why}", script.title()))
 }

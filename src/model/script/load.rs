@@ -35,6 +35,7 @@ pub(super) fn script_of(lua: &Lua, owner: &Owner, Fitted { libraries, rules, .. 
             halt: Some("did not load"),
             first_fault: None,
             first_lack: None,
+            first_reading: None,
             rests_on_stand_in: false,
             dice: fastrand::Rng::with_seed(0),
         };

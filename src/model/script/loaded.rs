@@ -61,6 +61,8 @@ pub(super) struct Script {
     pub first_fault: Option<Fault>,
     /// The first thing that the script stopped for, and that the game has but Shakedown or the open data lacks.
     pub first_lack: Option<Lack>,
+    /// The first call for which the script was given a made-up value, such as the size of the screen.
+    pub first_reading: Option<String>,
     /// Whether a stand-in gives the script hooks or state, and so may cause an error by doing less than the game's.
     pub rests_on_stand_in: bool,
     /// The random generator for code that runs with no pilot, such as `onload`.

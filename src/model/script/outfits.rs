@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Instant};
 use super::{call, load, pilot::ScriptState, prelude::*};
 use crate::{
     data::naev::Purpose,
-    model::fitting::{ScriptReport, Setting, Tuning},
+    model::fitting::{Setting, Tuning},
 };
 
 /// Forgets what the ship's scripts have done so far, and runs the hooks of fitting and take-off in the game's order.
@@ -21,9 +21,9 @@ pub(super) fn start(lua: &Lua, id: PilotId) {
         let tuning = pilot.tune();
         *tuning = Tuning { on: std::mem::take(&mut tuning.on), ..Tuning::default() };
         let fitted = Arc::make_mut(&mut pilot.fitted);
-        let granted = std::mem::take(&mut Arc::make_mut(&mut fitted.scripts).granted);
+        let granted = std::mem::take(&mut fitted.script_report().granted);
         fitted.intrinsics.truncate(fitted.intrinsics.len() - granted);
-        for slot in std::mem::take(&mut Arc::make_mut(&mut fitted.scripts).additions) {
+        for slot in std::mem::take(&mut fitted.script_report().additions) {
             put(fitted, slot, None);
         }
         let outfits = fitted.places().map(|(place, outfit)| (place, Owner::Outfit(outfit.clone())));
@@ -105,10 +105,6 @@ fn exchange(pilot: &mut Pilot, slot: SlotId, outfit: Option<&Arc<Outfit>>) {
     pilot.recalculate();
 }
 
-fn report_of(pilot: &mut Pilot) -> &mut ScriptReport {
-    Arc::make_mut(&mut Arc::make_mut(&mut pilot.fitted).scripts)
-}
-
 /// Empties a slot for a script. Returns whether there was anything in it.
 pub(super) fn remove_outfit(lua: &Lua, id: PilotId, slot: SlotId) -> mlua::Result<bool> {
     let place = Place::Slot(slot);
@@ -120,7 +116,7 @@ pub(super) fn remove_outfit(lua: &Lua, id: PilotId, slot: SlotId) -> mlua::Resul
     let pilot = host.pilot(id)?;
     exchange(pilot, slot, None);
     if pilot.running.is_starting {
-        report_of(pilot).removals.push((slot, why));
+        Arc::make_mut(&mut pilot.fitted).script_report().removals.push((slot, why));
     }
     drop(host);
     call::on_outfits(lua, id, Hook::Refit, &[]);
@@ -139,7 +135,7 @@ pub(super) fn add_outfit(lua: &Lua, id: PilotId, slot: SlotId, outfit: &Arc<Outf
         let before = pilot.levels();
         exchange(pilot, slot, Some(outfit));
         if pilot.running.is_starting {
-            report_of(pilot).additions.push(slot);
+            Arc::make_mut(&mut pilot.fitted).script_report().additions.push(slot);
         }
         before
     };
@@ -163,7 +159,7 @@ pub(super) fn add_intrinsic(lua: &Lua, id: PilotId, outfit: Arc<Outfit>) -> mlua
         pilot.tune();
         pilot.running.is_refitted = true;
         let fitted = Arc::make_mut(&mut pilot.fitted);
-        Arc::make_mut(&mut fitted.scripts).granted += 1;
+        fitted.script_report().granted += 1;
         fitted.intrinsics.push(outfit.clone());
         Place::Intrinsic(fitted.intrinsics.len() - 1)
     };

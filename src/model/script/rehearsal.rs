@@ -252,7 +252,8 @@ impl Flight {
             self.hook(Hook::Stealth, vec![Argument::Flag(is_hidden)]);
         }
         [Hook::Scan, Hook::Scanned, Hook::Board].into_iter().for_each(|hook| self.hook(hook, vec![enemy.clone()]));
-        // The game switches every outfit off before a ship lands or jumps.
+        // The game switches every outfit off as a ship lands, and runs `init` again before `takeoff` and before
+        // `jumpin`. `pilot_outfitOffAll`, `takeoff`, `player_brokeHyperspace`.
         self.cue(Cue::Disable);
         [Hook::Land, Hook::Init, Hook::TakeOff, Hook::Init, Hook::JumpIn, Hook::StartExploding]
             .into_iter()

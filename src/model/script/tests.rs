@@ -109,6 +109,8 @@ fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
         ("p:setNoBoard(true)", None, false),
         ("if jit then jit.off() end", None, false),
         ("pcall(p.lockon, p)", Some(Code::UnsupportedCall), true),
+        ("po:set('speed', gfx.dim() / 2)", Some(Code::UnsupportedCall), true),
+        ("if camera.getZoom() > 0 then po:set('speed', 5) end", Some(Code::UnsupportedCall), true),
         ("po:set('speed', tex.open('a'):sprites() / 2)", Some(Code::UnsupportedCall), true),
         ("p:effectAdd('Of the Base Game')", Some(Code::UnsupportedCall), true),
         ("po:set('speed', 0/0)", Some(Code::ScriptError), true),
@@ -118,6 +120,12 @@ fn only_a_failure_or_a_lacking_call_makes_a_figure_uncertain() {
         assert_eq!(findings(&fitted), Vec::from_iter(code.map(|code| (code, 2))), "{body}");
         assert_eq!(!fitted.figures().caveats(Figure::Speed).is_empty(), is_uncertain, "{body}");
     }
+}
+
+#[test]
+fn a_made_up_value_in_the_first_update_makes_a_figure_uncertain() {
+    let fitted = fitted("function update(p, po) po:set('speed', gfx.dim() / 2) end");
+    assert!(!fitted.figures().caveats(Figure::Speed).is_empty());
 }
 
 #[test]

@@ -16,7 +16,7 @@ use std::sync::Mutex;
 
 pub(crate) use groups::grouped;
 use rayon::prelude::*;
-pub(crate) use scripts::script_files;
+pub(crate) use scripts::{check_syntax, script_files};
 
 use crate::{
     data::{art::Body, naev::Kind},
@@ -123,7 +123,9 @@ fn report<'a>(
         catalogue.definitions.constants_problems.iter().filter(|problem| problem.code != Code::LuaSyntax);
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())).cloned());
     let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
-    all.findings.extend(scripts::check_syntax(catalogue, &lua_files));
+    if is_whole {
+        all.findings.extend(check_syntax(catalogue, &lua_files));
+    }
     all.findings.extend(shaders::check(catalogue, wanted));
     for report in reports {
         all.findings.extend(report.findings);

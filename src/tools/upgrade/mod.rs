@@ -179,6 +179,13 @@ impl Upgrader {
         self.catalogue.layers.iter().rfind(|layer| layer.name == self.name).expect("no step removes a layer")
     }
 
+    /// The text of each of the plugin's files whose path is `wanted`.
+    fn sources(&self, wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Arc<Source>> {
+        let layer = self.layer();
+        let paths = layer.list("").filter(move |path| wanted(path));
+        paths.map(|path| Source::new(layer.origin(path, 0), layer.text(path).unwrap_or_default()))
+    }
+
     /// Takes the plugin into the era `to`. With `claims`, its manifest is made to name that era.
     fn step(&mut self, to: Era, claims: bool) -> Result<(), Diagnostic> {
         (self.from, self.to) = (self.to, to);

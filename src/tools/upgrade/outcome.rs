@@ -1,6 +1,9 @@
 //! Compares a plugin before and after an upgrade, to find what is still wrong and which ships' figures have moved.
 
-use crate::tools::{check::check_text, prelude::*};
+use crate::tools::{
+    check::{check_syntax, check_text, script_files},
+    prelude::*,
+};
 
 /// The findings on a file's form, which hold whatever game lies beneath the plugin.
 const OF_FORM: [Code; 4] = [Code::Missing, Code::Mismatch, Code::UnknownClass, Code::UnknownValue];
@@ -41,6 +44,8 @@ impl Outcome<'_> {
             code => has_new_game && OF_NAMES.contains(&code),
         };
         let mut left = check_text(self.after, |origin| self.is_own(origin));
+        let scripts = Vec::from_iter(script_files(self.after).filter(|origin| self.is_own(origin)));
+        left.extend(check_syntax(self.after, &scripts));
         left.retain(|finding| {
             finding.severity != Severity::Note && self.is_own(finding.at.origin()) && is_left(finding)
         });

@@ -123,11 +123,9 @@ pub(super) fn inverted_in_scripts(upgrader: &Upgrader) -> Vec<Diagnostic> {
     });
     const WHAT: &str = "from 0.11 `ew_hide`, `ew_stealth` and `ew_signature`, which was `ew_evade`, say how far away a \
         ship is seen, so make +25 here into −20";
-    let (layer, has_crossed) = (upgrader.layer(), upgrader.start.earliest < Era::V0_11 && upgrader.to >= Era::V0_11);
-    let may_hold_lua = |path: &&str| has_crossed && (path.ends_with(".lua") || DataFile::is_data(path));
+    let has_crossed = upgrader.start.earliest < Era::V0_11 && upgrader.to >= Era::V0_11;
     let mut tasks = Vec::new();
-    for path in layer.list("").filter(may_hold_lua) {
-        let source = Source::new(layer.origin(path, 0), layer.text(path).unwrap_or_default());
+    for source in upgrader.sources(|path| has_crossed && (path.ends_with(".lua") || DataFile::is_data(path))) {
         let places = NAMED.find_iter(&source.text).map(|found| source.at(found.range()));
         tasks.extend(places.map(|at| Diagnostic::new(Code::WrongEra, &at, WHAT)));
     }

@@ -134,10 +134,8 @@ pub(super) fn mentions(upgrader: &Upgrader) -> Vec<Diagnostic> {
         );
     }
     let is_art = |path: &str| path.starts_with("gfx/") || path.starts_with("collision/");
-    let may_name = |path: &&str| path.ends_with(".lua") || (path.ends_with(".xml") && !is_art(path));
     let mut tasks = Vec::new();
-    for path in layer.list("").filter(may_name) {
-        let source = Source::new(layer.origin(path, 0), layer.text(path).unwrap_or_default());
+    for source in upgrader.sources(|path| path.ends_with(".lua") || (path.ends_with(".xml") && !is_art(path))) {
         let is_whole = |start: usize, end: usize| {
             source.text[..start].ends_with(['"', '\'', '>']) && source.text[end..].starts_with(['"', '\'', '<'])
         };

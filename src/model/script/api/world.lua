@@ -30,11 +30,16 @@ local lacking = lacking
 -- Stands for any object that draws or plays sound. Indexing it, calling it or doing arithmetic on it gives it again.
 local inert = {}
 local function itself() return inert end
--- These calls of such objects give numbers and flags, which scripts compare and print.
+-- These calls of such objects give numbers and flags, which scripts compare and print. The values are made up.
 local readings = {}
 local function reads(names, ...)
    local values = { ... }
-   for name in each(names) do readings[name] = function() return unpack(values) end end
+   for name in each(names) do
+      readings[name] = function()
+         host.take_reading(name)
+         return unpack(values)
+      end
+   end
 end
 reads("getZoom getDuration getPitch getVolume", 1)
 reads("hsv rgb", 1, 1, 1)

@@ -28,6 +28,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
         skip(lua, &call);
         Ok(())
     })?;
+    natives.add("take_reading", take_reading)?;
     natives.add("print", print)?;
     natives.add("warn", |lua, text: mlua::LuaString| {
         warn(lua, &printable(&clipped(&text)));
@@ -63,6 +64,20 @@ fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {
     }
     if instance.printed.len() > PRINTED_LINES {
         instance.printed.pop_front();
+    }
+    Ok(())
+}
+
+/// Records that a script has been given a made-up number for the screen or the sound. Scripts often ask for one in flight
+/// only to draw, so there is a note only if the script is starting, which is when it sets its figures.
+fn take_reading(lua: &Lua, call: String) -> Result<()> {
+    let running = host(lua).caller().script;
+    if host(lua).deadline.is_some() {
+        let message = format!("{} gets a made-up value from {}", host(lua).script().title(), quoted(&call));
+        note(lua, Code::UnsupportedCall, message);
+    }
+    if let Some(script) = host(lua).scripts.get_mut(&running) {
+        script.first_reading.get_or_insert(call);
     }
     Ok(())
 }

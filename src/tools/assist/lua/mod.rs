@@ -14,10 +14,6 @@ use crate::{
     tools::prelude::*,
 };
 
-/// The kind of script that each folder usually holds.
-const FOLDERS: [(&str, ScriptKind); 3] =
-    [("outfits/", ScriptKind::Outfit), ("ships/", ScriptKind::Ship), ("effects/", ScriptKind::Effect)];
-
 /// A request for help at one place in some Lua.
 pub(crate) struct LuaQuestion<'a> {
     catalogue: &'a Catalogue,
@@ -55,17 +51,11 @@ impl<'a> LuaQuestion<'a> {
         let owner = |definition: &'a Definition| {
             let script = definition.script()?;
             ScriptFiles::search(script)?.find(&catalogue.layers).filter(|path| *path == origin.path)?;
-            let kind = match definition {
-                Definition::Ship(_) => ScriptKind::Ship,
-                Definition::Effect(_) => ScriptKind::Effect,
-                _ => ScriptKind::Outfit,
-            };
-            Some((kind, script.at().origin()))
+            Some((ScriptKind::of(definition), script.at().origin()))
         };
         let (kind, dated) = catalogue.files().flat_map(|file| &file.definitions).find_map(owner).unzip();
-        let by_folder = FOLDERS.iter().find(|(folder, _)| origin.path.starts_with(folder)).map(|(_, kind)| *kind);
         let era = catalogue.era_of(dated.unwrap_or(origin));
-        Self::new(catalogue, era, kind.or(by_folder), text, &(0..text.len()), offset)
+        Self::new(catalogue, era, kind.or(ScriptKind::usually_at(&origin.path)), text, &(0..text.len()), offset)
     }
 
     /// A question on the Lua at `span` in `text`, which must hold `offset`.

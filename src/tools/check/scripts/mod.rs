@@ -8,14 +8,14 @@ mod stats;
 
 pub(super) use program::Outlines;
 use program::Program;
-pub(crate) use reading::script_files;
-pub(super) use reading::{check_condition, check_names, check_syntax};
+pub(super) use reading::{check_condition, check_names};
+pub(crate) use reading::{check_syntax, script_files};
 
 use super::{Report, role_of};
 use crate::{
     data::{
         naev::{Effect, Script, Slot},
-        scripts::ScriptFiles,
+        scripts::{ScriptFiles, ScriptKind},
     },
     model::script::Rehearsal,
     tools::prelude::*,
@@ -76,7 +76,7 @@ fn built_for(ship: &Ship, outfit: &Outfit) -> Ship {
 
 /// Reports what the scripts of a ship as it is sold get wrong.
 pub(super) fn check_fitted(report: &mut Report, fitted: &Fitted) {
-    check_named(report, fitted.ship.info.script.as_ref(), "ships/lua/");
+    check_named(report, fitted.ship.info.script.as_ref(), ScriptKind::Ship);
     add(report, fitted.scripts.findings.iter().cloned());
     if fitted.ship.info.script.is_some() && fitted.rules.runs_scripts {
         let rehearsal = Fitted::before_scripts(report.catalogue, &fitted.ship, &Fit::default()).rehearse(Place::Hull);
@@ -94,7 +94,7 @@ pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>, outlines: 
             format!("{} runs no outfit's script, so {}'s stats always count", report.era.game(), quoted(&outfit.name));
         return report.add(Diagnostic::new(Code::WrongEra, script.at(), message).graded(Severity::Warning));
     }
-    check_named(report, Some(script), "outfits/");
+    check_named(report, Some(script), ScriptKind::Outfit);
     let Some((bed, fits)) = test_bed(report.catalogue, outfit) else { return };
     let Some((place, _)) = bed.places().filter(|(_, fitted)| *fitted.name == *outfit.name).last() else { return };
     let rehearsal = bed.rehearse(place);
@@ -106,7 +106,7 @@ pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>, outlines: 
 
 pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
     let catalogue = report.catalogue;
-    check_named(report, effect.script.as_ref(), "effects/");
+    check_named(report, effect.script.as_ref(), ScriptKind::Effect);
     if let Some(ship) = catalogue.definitions.ships.values().next().filter(|_| effect.script.is_some()) {
         let rules = catalogue.libraries.of(effect.name.at.origin()).definitions.rules(report.era);
         let bed = Fitted { rules, ..Fitted::before_scripts(catalogue, ship, &Fit::default()) };
@@ -115,8 +115,8 @@ pub(super) fn check_effect(report: &mut Report, effect: &Arc<Effect>) {
 }
 
 /// Reports a script whose file is missing. Extracts of a game often leave scripts out, so a game is checked only if it
-/// has some in `folder`.
-fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
+/// has some of this `kind`.
+fn check_named(report: &mut Report, script: Option<&Script>, kind: ScriptKind) {
     let Some(script @ (Script::File(name) | Script::ShipFile(name))) = script else { return };
     let catalogue = report.catalogue;
     let files = &catalogue.libraries.whole.files;
@@ -124,7 +124,7 @@ fn check_named(report: &mut Report, script: Option<&Script>, folder: &str) {
         |path: &&str| path.ends_with(".lua") && catalogue.layers.origin(path).is_some_and(|origin| !origin.built_in);
     let is_plugins = role_of(catalogue, name.at.origin()) == Some(Role::Plugin);
     if let Some(search) = ScriptFiles::search(script).filter(|_| files.of(script).is_none())
-        && (is_plugins || catalogue.layers.list(folder).iter().any(is_users))
+        && (is_plugins || catalogue.layers.list(kind.folder()).iter().any(is_users))
     {
         if files.has_games_own() || !is_plugins {
             let referent = if matches!(script, Script::ShipFile(_)) { Referent::ShipScript } else { Referent::Script };

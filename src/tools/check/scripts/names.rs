@@ -14,14 +14,21 @@ const OF_OBJECTS: [&str; 5] = ["pilot", "pilotoutfit", "outfit", "ship", "vec2"]
 const OF_PLACES: [&str; 5] = ["faction", "jump", "planet", "spob", "system"];
 
 pub(super) struct NameCheck<'a> {
-    pub code: &'a At<String>,
-    pub outline: &'a Outline,
-    pub era: Era,
+    code: &'a At<String>,
+    outline: &'a Outline,
+    era: Era,
     /// Each script that the code is part of. A mission or a condition is part of none, so its globals are unknown.
-    pub programs: &'a [&'a Program<'a>],
+    programs: &'a [&'a Program<'a>],
+    /// Whether the code asks which version of the game it is in, and so may serve several.
+    asks_version: bool,
 }
 
-impl NameCheck<'_> {
+impl<'a> NameCheck<'a> {
+    pub fn new(code: &'a At<String>, outline: &'a Outline, era: Era, programs: &'a [&'a Program<'a>]) -> Self {
+        let asks_version = outline.calls.iter().any(|call| call.name.text == "versionTest");
+        Self { code, outline, era, programs, asks_version }
+    }
+
     pub fn findings(&self) -> Vec<Diagnostic> {
         let Outline { reads, calls, references, .. } = self.outline;
         let dropped_globals = reads.iter().filter_map(|(name, usage)| self.dropped_global(name, *usage));
@@ -60,6 +67,12 @@ impl NameCheck<'_> {
         let path = format!("{module}.{name}");
         let holds = |outline: &Outline| outline.named_fields.contains(&path);
         holds(self.outline) || self.programs.iter().any(|program| program.any(name, holds))
+    }
+
+    /// Whether the code asks if the game has a call of this `name`. To test a field of `mem`, its own data, is not to ask.
+    fn tests_for(&self, name: &str) -> bool {
+        let tables = self.outline.tested_fields.get(name);
+        tables.is_some_and(|tables| tables.iter().any(|table| table.as_deref() != Some("mem")))
     }
 
     /// A finding is an error only if the code is sure to be run as it was read here.
@@ -152,7 +165,7 @@ impl NameCheck<'_> {
             Some(module) if module.calls().any(|known| known == text) || self.extends(module.name, text) => {
                 return None;
             }
-            Some(_) if self.outline.tested_fields.contains(text) => return None,
+            Some(_) if self.tests_for(text) => return None,
             Some(module) => {
                 // The list of calls has gaps, and two edits often lead from one real call to another.
                 let is_slip = near_miss(text, module.calls(), 1).is_some_and(|it| it.get(1..) != text.get(1..));
@@ -197,21 +210,18 @@ impl NameCheck<'_> {
         };
         let dropped = Dropped::by(self.era).filter(|dropped| dropped.name == text).find(is_its)?;
         // A script may serve two eras, by asking which name this one has.
-        let is_tested = |name: &str| self.outline.tested_fields.contains(name);
-        let is_guarded = is_tested(text) || matches!(dropped.successor, Successor::Renamed(right) if is_tested(right));
+
+        let is_guarded =
+            self.tests_for(text) || matches!(dropped.successor, Successor::Renamed(right) if self.tests_for(right));
         let is_games = module.is_some() || !call.is_method;
         if is_guarded || if is_games { self.extends(dropped.module, text) } else { self.defines_field(text) } {
             return None;
         }
-        // Or it may be ready for the call to fail, or ask which game it is in.
-        let asks_version = self.outline.calls.iter().any(|call| call.name.text == "versionTest");
         let successor =
             dropped.for_second_result.filter(|_| call.gives_several).map_or(dropped.successor, Successor::Advice);
-        Some(self.dropped(
-            &Dropped { successor, ..*dropped },
-            &call.name,
-            is_games && !call.is_protected && !asks_version,
-        ))
+        // Or it may be ready for the call to fail, or ask which game it is in.
+        let is_certain = is_games && !call.is_protected && !self.asks_version;
+        Some(self.dropped(&Dropped { successor, ..*dropped }, &call.name, is_certain))
     }
 
     /// `is_certain` says that the call is surely the game's, and surely fails.

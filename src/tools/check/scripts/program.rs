@@ -44,14 +44,9 @@ impl<'a> Program<'a> {
     }
 
     pub fn of_definition(catalogue: &Catalogue, definition: &Definition, outlines: &'a Outlines) -> Option<Self> {
-        let kind = match definition {
-            Definition::Ship(_) => ScriptKind::Ship,
-            Definition::Effect(_) => ScriptKind::Effect,
-            _ => ScriptKind::Outfit,
-        };
         let script = definition.script()?;
         let files = &catalogue.libraries.of(script.at().origin()).files;
-        Some(Self::of(files, kind, files.of(script)?.ok()?, outlines))
+        Some(Self::of(files, ScriptKind::of(definition), files.of(script)?.ok()?, outlines))
     }
 
     pub fn own_outline(&self) -> Option<Arc<Outline>> {

@@ -16,30 +16,24 @@ use crate::{
     tools::prelude::*,
 };
 
-/// The folders of the scripts that ships, outfits and effects use. The rest of a game's Lua is missions and pilots.
-const FOLDERS: [(&str, Option<ScriptKind>); 4] = [
-    ("ships/", Some(ScriptKind::Ship)),
-    ("outfits/", Some(ScriptKind::Outfit)),
-    ("effects/", Some(ScriptKind::Effect)),
-    ("constants", None),
-];
-
-/// The other folders from which the game runs Lua.
+/// The folders of missions, pilots and the like, from which the game also runs Lua.
 const OTHER_FOLDERS: [&str; 9] =
     ["ai/", "bkg/", "events/", "factions/", "gui/", "missions/", "scripts/", "snd/", "spob/"];
 
-/// The Lua files that `check` covers: those in [`FOLDERS`], and of a plugin those in [`OTHER_FOLDERS`] too.
+/// The Lua files that `check` covers: the constants, the scripts of ships, outfits and effects, and of a plugin those
+/// in [`OTHER_FOLDERS`] too.
 pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
     let paths = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
     paths.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
         let is_in = |folder: &str| origin.path.starts_with(folder);
-        FOLDERS.iter().any(|(folder, _)| is_in(folder))
+        ScriptKind::usually_at(&origin.path).is_some()
+            || is_in("constants")
             || (role_of(catalogue, origin) == Some(Role::Plugin) && OTHER_FOLDERS.into_iter().any(is_in))
     })
 }
 
 /// Compiles each file without running it, since some are only libraries.
-pub(in crate::tools::check) fn check_syntax(catalogue: &Catalogue, origins: &[Origin]) -> Vec<Diagnostic> {
+pub(crate) fn check_syntax(catalogue: &Catalogue, origins: &[Origin]) -> Vec<Diagnostic> {
     let mut lua = None;
     let check = |origin: &Origin| {
         let code = match catalogue.libraries.whole.files.file(&origin.path)? {
@@ -103,7 +97,7 @@ fn key(code: &At<String>) -> (&str, usize) {
 /// The script that `code` would be, if it lies where scripts do but no XML names it yet.
 fn unnamed_program<'a>(catalogue: &Catalogue, code: &At<String>, outlines: &'a Outlines) -> Option<Program<'a>> {
     let origin = code.at.origin();
-    let kind = FOLDERS.iter().find(|(folder, _)| origin.path.starts_with(folder))?.1?;
+    let kind = ScriptKind::usually_at(&origin.path)?;
     let mut program = Program::of(&catalogue.libraries.of(origin).files, kind, code.clone(), outlines);
     program.is_named = false;
     Some(program)
@@ -123,7 +117,7 @@ fn check_code(catalogue: &Catalogue, code: &At<String>, programs: &[&Program], o
     }
     match outlines.of(code) {
         Ok(outline) => {
-            let findings = NameCheck { code, outline: &outline, era, programs }.findings();
+            let findings = NameCheck::new(code, &outline, era, programs).findings();
             findings.into_iter().map(|finding| super::spare_game(catalogue, finding)).collect()
         }
         // Compiling it reports that.
