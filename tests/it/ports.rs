@@ -295,6 +295,15 @@ fn lua_that_cannot_be_upgraded_safely_is_listed_and_kept() {
     }
 }
 
+#[test]
+fn a_script_inside_xml_that_is_not_lua_is_listed() {
+    let home = Home::new();
+    let script = "<lua_inline>player.numOutfit('A'</lua_inline>";
+    let outfit = format!("<outfit name='A'><specific type='modification'>\n{script}</specific></outfit>");
+    plugin(&home, 12).write("mod/outfits/a.xml", outfit);
+    home.run(&["upgrade", "mod", "--to", "0.13"]).exits(0).says("not valid Lua").says("a.xml:2");
+}
+
 #[cfg(unix)]
 #[test]
 fn no_shader_is_removed_through_a_link() {

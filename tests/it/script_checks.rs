@@ -249,7 +249,7 @@ fn what_only_draws_still_answers_with_numbers() {
     check(
         "function update(p)
            local red = colour.new('Red'):rgb()
-           mem.n = math.max(camera.getZoom(), red, p:pos():dist(camera.get()), audio.new('a'):getDuration())
+           mem.n = math.max(camera.getZoom(), red, p:pos():dist(camera.pos()), audio.new('a'):getDuration())
         end",
     );
 }
@@ -283,4 +283,60 @@ fn a_mission_can_be_checked_by_its_own_path() {
     let home = plugin("", "");
     home.write("mod/missions/a.lua", "player.numOutfit('A')");
     home.run(&["check", "mod/missions/a.lua"]).exits(1).says("has no `player.numOutfit`");
+}
+
+#[test]
+fn the_camera_and_the_screen_give_as_many_numbers_as_in_the_game() {
+    check(
+        "function update(p)
+           local x, y, zoom = camera.get()
+           local _, _, scale = gfx.dim()
+           mem.big = x + y + zoom * scale > colour.new('Red'):alpha()
+        end",
+    );
+}
+
+#[test]
+fn a_test_guards_a_dropped_call_only_if_it_asks_the_game() {
+    check(
+        "local settings = { temp = true }
+        function onscanned(p)
+           if mem.never and settings.temp then p:temp() end --! error wrong-era
+           if mem.never and p.setTemp then p:setTemp(1) end
+        end",
+    );
+}
+
+#[test]
+fn a_pilots_call_on_a_slot_is_a_mistake() {
+    check(
+        "local function slow(p) mem.speed = p:shipstat('speed_mod') end --! error script-error
+        function init(p, po) slow(po) end",
+    );
+}
+
+#[test]
+fn a_script_that_is_not_lua_is_reported_with_the_file_that_names_it() {
+    let home = plugin("", "function init(p) if p then end");
+    home.run(&["check", "mod/outfits/part.xml", "--data", "game"]).exits(1).says("lua-syntax");
+}
+
+#[test]
+fn lua_is_checked_wherever_it_lies_in_a_plugin_and_however_it_is_named() {
+    let (home, code) = (plugin("", ""), "return player.numOutfit('Pulse Cannon')");
+    for path in ["mod/top.lua", "mod/lib/a.lua", "mod/missions/a.lua"] {
+        home.write(path, code).run(&["check", path, "--data", "game"]).exits(1).says("wrong-era");
+    }
+    home.run(&["check", "mod/missions", "--data", "game"]).exits(1).says("wrong-era");
+    let inside = home.command(&["check", "a.lua"]).current_dir(home.path("mod/missions")).output().unwrap();
+    Run::from(inside).exits(1).says("wrong-era");
+    home.write("notes/a.lua", code).run(&["check", "notes/a.lua"]).exits(1).says("from which Lua is read");
+}
+
+#[test]
+fn the_condition_of_a_mission_is_compiled_and_one_in_a_comment_is_not() {
+    let home = plugin("", "");
+    let header = "<mission name='A'>\n<!-- <cond>an old idea</cond> -->\n<cond>1 &gt;</cond></mission>";
+    home.write("mod/missions/a.lua", format!("--[[\n{header}\n--]]"));
+    assert_eq!(findings(&home), ["a.lua:4 error lua-syntax"]);
 }

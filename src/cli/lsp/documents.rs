@@ -117,10 +117,7 @@ impl Documents {
     /// a higher layer overrides the file there. The file then gets a workspace of its own.
     fn choose_workspace(&mut self, place: &Path) -> Option<PathBuf> {
         let lone = is_known_by_contents(place).then(|| place.to_owned());
-        // A script may lie at the top of its plugin, or in a folder such as `scripts/outfits` that looks like a root's.
-        let of_script =
-            place.ancestors().find(|folder| user_files::has_extension(place, &["lua"]) && Manifest::is_in(folder));
-        of_script.map(Path::to_owned).into_iter().chain(root_around(place)).chain(lone).find(|root| {
+        root_around(place).into_iter().chain(lone).find(|root| {
             if !self.workspaces.contains_key(root) {
                 match self.open_workspace(root) {
                     Ok(workspace) => drop(self.workspaces.insert(root.clone(), workspace)),

@@ -41,17 +41,21 @@ impl Layers {
     pub fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let failed = |error: io::Error| storage::unreadable(&Origin::on_disk(path), &error);
         let place = path.canonical().map_err(failed)?;
-        if is_zip(path) || is_app_image(path) || (path.is_dir() && enclosing_root(path).is_none()) {
+        if is_zip(path) || is_app_image(path) || (path.is_dir() && root_around(path).is_none()) {
             return self.add_root(path);
         }
         let root = root_around(path);
         if let Some(root) = &root {
             self.add_root(root)?;
         }
-        let has_a_meaning = |path: String| path.contains('/') || TOP_FILES.contains(&path.as_str());
+        let is_lua = user_files::has_extension(path, &["lua"]);
+        let has_a_meaning = |path: String| is_lua || path.contains('/') || TOP_FILES.contains(&path.as_str());
         if path.is_dir() || self.path_of(&place).is_some_and(has_a_meaning) {
             return Ok(());
+        } else if is_lua {
+            return Err(failed(io::Error::other("it lies in no folder of a plugin or a game from which Lua is read")));
         }
+
         let in_root = root.and_then(|root| relative(&place, &root.canonical().ok()?));
         let listed_as =
             in_root.filter(|path| path.ends_with(".xml")).unwrap_or_else(|| loose_path(path, self.stack.len()));
@@ -253,18 +257,35 @@ fn enclosing_root(path: &Path) -> Option<PathBuf> {
                     && (!ART.contains(&name(part).as_str()) || holds_data(&part.join("..")))
             }
         };
-        let root = path.ancestors().find(is_part)?.parent()?;
-        Some(if root.as_os_str().is_empty() { PathBuf::from(".") } else { root.to_owned() })
+        path.ancestors().find(is_part)?.parent().map(or_here)
     };
     search(path).or_else(|| search(&path.canonical().ok()?))
 }
 
 /// The data root that `file` lies in, even if it is only referred to, as a script is, or is not on disk yet.
 pub(crate) fn root_around(file: &Path) -> Option<PathBuf> {
-    let is_part = |folder: &&Path| REFERRED_TO.iter().any(|name| folder.ends_with(name));
-    let above_others = || file.ancestors().filter(is_part).filter_map(Path::parent).find(|root| holds_data(root));
+    // A script may lie at the top of its plugin, or in a folder such as `scripts/outfits` that looks like a root's.
+    let is_lua = user_files::has_extension(file, &["lua"]);
+    let plugin_around = |file: &Path| file.ancestors().find(|folder| is_lua && Manifest::is_in(folder)).map(or_here);
+    let above_others = |file: &Path| {
+        let is_part = |part: &&Path| REFERRED_TO.iter().any(|name| part.ends_with(name));
+        let beside = file.parent().filter(|_| is_lua);
+        file.ancestors()
+            .filter(is_part)
+            .filter_map(Path::parent)
+            .chain(beside)
+            .find(|root| holds_data(root))
+            .map(or_here)
+    };
     // A ship or the like is read wherever it lies, but is part of a root only in its own folder there.
-    enclosing_root(file).or_else(|| above_others().filter(|_| !is_known_by_contents(file)).map(Path::to_owned))
+    let may_be_referred_to = || !is_known_by_contents(file) && !is_root(file);
+    let referring = || above_others(file).or_else(|| above_others(&file.canonical().ok()?));
+    plugin_around(file).or_else(|| enclosing_root(file)).or_else(|| may_be_referred_to().then(referring)?)
+}
+
+/// `folder`, or `.` for the empty path that is the parent of a bare name.
+fn or_here(folder: &Path) -> PathBuf {
+    if folder.as_os_str().is_empty() { PathBuf::from(".") } else { folder.to_owned() }
 }
 
 /// Whether the file at `place` is among the pictures, sounds or polygons of some game or plugin.

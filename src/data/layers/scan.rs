@@ -22,9 +22,9 @@ pub(super) const FOLDERS: [&str; 11] = [
 /// The further folders that scripts and names refer to, or that an upgrade looks into. They do not mark a data root,
 /// since other projects have folders of these names. Any other folder is neither indexed nor watched.
 #[rustfmt::skip]
-pub(super) const REFERRED_TO: [&str; 15] = [
+pub(super) const REFERRED_TO: [&str; 17] = [
     "effects", "scripts", "ai", "events", "missions", "spfx", "ssys", "assets", "spob", "tech", "unidiff", "gui",
-    "bkg", "glsl", "shaders",
+    "bkg", "glsl", "shaders", "lib", "commodities",
 ];
 
 /// What a path in a layer is on disk.

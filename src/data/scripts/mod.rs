@@ -5,6 +5,7 @@ mod calls;
 mod constants;
 mod dropped;
 mod globals;
+mod header;
 mod hooks;
 
 use std::{
@@ -16,6 +17,7 @@ pub(crate) use calls::{MODULES, Module, TAKE_STATS};
 pub(crate) use constants::enumerate;
 pub(crate) use dropped::{Dropped, Successor};
 pub(crate) use globals::{MISSION_GLOBALS, SCRIPT_GLOBALS};
+pub(crate) use header::Header;
 pub(crate) use hooks::{GameHook, ScriptKind};
 use mlua::{Function, Lua, Table};
 use regex::Regex;

@@ -124,7 +124,10 @@ fn report<'a>(
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())).cloned());
     let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
     if is_whole {
-        all.findings.extend(check_syntax(catalogue, &lua_files));
+        // The script of a file that is wanted is compiled with it, even if the script itself is not wanted.
+        let named = files.iter().flat_map(|file| &file.definitions).filter_map(|it| scripts::origin_of(catalogue, it));
+        let paths: BTreeSet<String> = lua_files.iter().cloned().chain(named).map(|origin| origin.path).collect();
+        all.findings.extend(check_syntax(paths.iter().filter_map(|path| catalogue.libraries.whole.files.file(path))));
     }
     all.findings.extend(shaders::check(catalogue, wanted));
     for report in reports {

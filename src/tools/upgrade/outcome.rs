@@ -1,5 +1,6 @@
 //! Compares a plugin before and after an upgrade, to find what is still wrong and which ships' figures have moved.
 
+use crate::data::naev::Script;
 use crate::tools::{
     check::{check_syntax, check_text, script_files},
     prelude::*,
@@ -16,8 +17,8 @@ const OF_NAMES: [Code; 6] = [
     Code::UnknownShip,
     Code::UnknownSound,
 ];
-/// The findings on a script that cannot be read, and so was not upgraded, or that names a stat which is none.
-const OF_SCRIPTS: [Code; 3] = [Code::LuaSyntax, Code::Encoding, Code::UnknownStat];
+/// The findings on a script that cannot be decoded, and so was not upgraded, or that names a stat which is none.
+const OF_SCRIPTS: [Code; 2] = [Code::Encoding, Code::UnknownStat];
 
 /// Some data with the layer named `plugin` as it was and as it is upgraded, each read by its own era's rules.
 pub(super) struct Outcome<'a> {
@@ -38,14 +39,18 @@ impl Outcome<'_> {
         let known: HashSet<_> = check_text(self.before, is_own_data).iter().map(key).collect();
         let has_new_game = self.after.detected.game_era == Some(self.after.era());
         let is_left = |finding: &Diagnostic| match finding.code {
-            Code::WrongEra => true,
+            Code::WrongEra | Code::LuaSyntax => true,
             code if !is_own_data(finding.at.origin()) => OF_SCRIPTS.contains(&code),
             code if OF_FORM.contains(&code) => !known.contains(&key(finding)),
             code => has_new_game && OF_NAMES.contains(&code),
         };
         let mut left = check_text(self.after, |origin| self.is_own(origin));
-        let scripts = Vec::from_iter(script_files(self.after).filter(|origin| self.is_own(origin)));
-        left.extend(check_syntax(self.after, &scripts));
+        let files = &self.after.libraries.whole.files;
+        let in_files =
+            script_files(self.after).filter(|origin| self.is_own(origin)).filter_map(|it| files.file(&it.path));
+        let scripts = self.after.files().flat_map(|file| &file.definitions).filter_map(Definition::script);
+        let inline = scripts.filter(|script| matches!(script, Script::Inline(code) if self.is_own(code.at.origin())));
+        left.extend(check_syntax(in_files.chain(inline.filter_map(|script| files.of(script)))));
         left.retain(|finding| {
             finding.severity != Severity::Note && self.is_own(finding.at.origin()) && is_left(finding)
         });

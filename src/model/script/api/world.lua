@@ -41,10 +41,11 @@ local function reads(names, ...)
       end
    end
 end
-reads("getZoom getDuration getPitch getVolume", 1)
+reads("alpha getZoom getDuration getPitch getVolume", 1)
 reads("hsv rgb", 1, 1, 1)
 reads("rgba", 1, 1, 1, 1)
-reads("dim getDimensions", 1280, 720)
+reads("dim", 1280, 720, 1)
+reads("getDimensions", 1280, 720)
 reads("getWidth getHeight printDim", 100)
 reads("isLooping isPaused isPlaying", false)
 reads("isStopped", true)
@@ -56,7 +57,12 @@ setmetatable(inert, {
 })
 for name in each "audio audiodata canvas colour font gfx music shader tex transform" do _G[name] = inert end
 local function watched() return player.pos() or vec2.new() end
-camera = setmetatable({ get = watched, pos = watched }, { __index = member })
+camera = setmetatable({ pos = watched }, { __index = member })
+function camera.get()
+   if host.camera_gives_vector() then return watched() end
+   local x, y = watched():get()
+   return x, y, readings.getZoom()
+end
 
 local function joined(...)
    local words = { ... }

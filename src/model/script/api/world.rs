@@ -29,6 +29,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
         Ok(())
     })?;
     natives.add("take_reading", take_reading)?;
+    natives.add("camera_gives_vector", |lua, ()| Ok(host(lua).rules().camera_gives_vector))?;
     natives.add("print", print)?;
     natives.add("warn", |lua, text: mlua::LuaString| {
         warn(lua, &printable(&clipped(&text)));
@@ -94,7 +95,11 @@ fn call_unknown(lua: &Lua, (module, name, known): (String, String, Vec<String>))
     };
     let is_kept = |other: &&str| !Dropped::by(era).any(|dropped| dropped.module == module && dropped.name == *other);
     let near = games.iter().copied().chain(known.iter().map(String::as_str)).filter(is_one_letter_out).filter(is_kept);
+    let is_pilots = || scripts::Module::named("pilot").is_some_and(|pilot| pilot.calls().any(|known| known == name));
     Err(match did_you_mean(&name, near) {
+        _ if module == "pilotoutfit" && !games.contains(&name.as_str()) && is_pilots() => {
+            mlua::Error::runtime(format!("{} is a pilot's call, and this is an outfit's slot", quoted(&name)))
+        }
         Some(advice) if !games.contains(&name.as_str()) => {
             mlua::Error::runtime(format!("there is no call {}; {advice}", quoted(&call)))
         }

@@ -2,7 +2,7 @@
 
 use super::{super::scripts, SchemaCheck, wrong_era};
 use crate::{
-    base::{lua, xml::edit::rewrite},
+    base::xml::edit::rewrite,
     data::naev::{Choice, Value},
     tools::prelude::*,
 };
@@ -67,12 +67,7 @@ impl SchemaCheck<'_, '_> {
     }
 
     fn condition(&mut self, code: &At<String>) {
-        let compiled = lua::sandbox()
-            .map_err(Into::into)
-            .and_then(|lua| lua::compile_condition(&lua, code, lua.globals()).map(drop));
-        if let Err(failure) = compiled {
-            self.flag(Code::LuaSyntax, &code.at, format!("this condition is not valid Lua: {}", failure.message));
-        }
+        self.report.findings.extend(scripts::check_condition_syntax(code));
         self.report.findings.extend(scripts::check_condition(self.report.catalogue, code));
     }
 }

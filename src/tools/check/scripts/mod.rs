@@ -8,7 +8,7 @@ mod stats;
 
 pub(super) use program::Outlines;
 use program::Program;
-pub(super) use reading::{check_condition, check_names};
+pub(super) use reading::{check_condition, check_condition_syntax, check_names};
 pub(crate) use reading::{check_syntax, script_files};
 
 use super::{Report, role_of};

@@ -69,10 +69,15 @@ impl<'a> NameCheck<'a> {
         holds(self.outline) || self.programs.iter().any(|program| program.any(name, holds))
     }
 
-    /// Whether the code asks if the game has a call of this `name`. To test a field of `mem`, its own data, is not to ask.
-    fn tests_for(&self, name: &str) -> bool {
-        let tables = self.outline.tested_fields.get(name);
-        tables.is_some_and(|tables| tables.iter().any(|table| table.as_deref() != Some("mem")))
+    /// Whether the code asks if the object of `call`, or one of the game's modules, has a function of this `name`.
+    fn tests_for(&self, call: &Call, name: &str) -> bool {
+        let object = match &call.object {
+            Object::Global(name) | Object::Local { name, .. } => Some(name),
+            Object::Other => None,
+        };
+        let is_asked =
+            |table: &Option<String>| table.as_ref() == object || table.as_deref().and_then(Module::named).is_some();
+        self.outline.tested_fields.get(name).is_some_and(|tables| tables.iter().any(is_asked))
     }
 
     /// A finding is an error only if the code is sure to be run as it was read here.
@@ -165,7 +170,7 @@ impl<'a> NameCheck<'a> {
             Some(module) if module.calls().any(|known| known == text) || self.extends(module.name, text) => {
                 return None;
             }
-            Some(_) if self.tests_for(text) => return None,
+            Some(_) if self.tests_for(call, text) => return None,
             Some(module) => {
                 // The list of calls has gaps, and two edits often lead from one real call to another.
                 let is_slip = near_miss(text, module.calls(), 1).is_some_and(|it| it.get(1..) != text.get(1..));
@@ -211,8 +216,8 @@ impl<'a> NameCheck<'a> {
         let dropped = Dropped::by(self.era).filter(|dropped| dropped.name == text).find(is_its)?;
         // A script may serve two eras, by asking which name this one has.
 
-        let is_guarded =
-            self.tests_for(text) || matches!(dropped.successor, Successor::Renamed(right) if self.tests_for(right));
+        let is_guarded = self.tests_for(call, text)
+            || matches!(dropped.successor, Successor::Renamed(right) if self.tests_for(call, right));
         let is_games = module.is_some() || !call.is_method;
         if is_guarded || if is_games { self.extends(dropped.module, text) } else { self.defines_field(text) } {
             return None;

@@ -11,39 +11,46 @@ use crate::{
     base::lua::{self, NoOutline},
     data::{
         naev::Script,
-        scripts::{Dropped, ScriptKind, TAKE_STATS},
+        scripts::{self, Dropped, Header, ScriptKind, TAKE_STATS},
     },
     tools::prelude::*,
 };
 
-/// The folders of missions, pilots and the like, from which the game also runs Lua.
-const OTHER_FOLDERS: [&str; 9] =
-    ["ai/", "bkg/", "events/", "factions/", "gui/", "missions/", "scripts/", "snd/", "spob/"];
-
-/// The Lua files that `check` covers: the constants, the scripts of ships, outfits and effects, and of a plugin those
-/// in [`OTHER_FOLDERS`] too.
+/// The Lua files that `check` covers: the constants, the scripts of ships, outfits and effects, and all of a plugin's.
+/// The rest of a game's Lua is missions and pilots.
 pub(crate) fn script_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
     let paths = catalogue.layers.list("").into_iter().filter(|path| path.ends_with(".lua"));
     paths.filter_map(|path| catalogue.layers.origin(path)).filter(|origin| {
-        let is_in = |folder: &str| origin.path.starts_with(folder);
         ScriptKind::usually_at(&origin.path).is_some()
-            || is_in("constants")
-            || (role_of(catalogue, origin) == Some(Role::Plugin) && OTHER_FOLDERS.into_iter().any(is_in))
+            || origin.path.starts_with("constants")
+            || role_of(catalogue, origin) == Some(Role::Plugin)
     })
 }
 
-/// Compiles each file without running it, since some are only libraries.
-pub(crate) fn check_syntax(catalogue: &Catalogue, origins: &[Origin]) -> Vec<Diagnostic> {
-    let mut lua = None;
-    let check = |origin: &Origin| {
-        let code = match catalogue.libraries.whole.files.file(&origin.path)? {
-            Ok(code) => code,
-            Err(problem) => return Some(problem),
-        };
-        let lua = lua.get_or_insert_with(lua::sandbox).as_ref().ok()?;
-        Some(lua::compile(lua, &code, lua.globals()).err()?.finding("this file", &code.at))
-    };
-    origins.iter().filter_map(check).collect()
+/// Compiles each piece of code without running it, since some are only libraries. The conditions in the headers of
+/// missions and events are compiled too.
+pub(crate) fn check_syntax(codes: impl Iterator<Item = scripts::Code>) -> Vec<Diagnostic> {
+    let (mut lua, mut findings) = (None, Vec::new());
+    for code in codes {
+        match (code, lua.get_or_insert_with(lua::sandbox)) {
+            (Err(problem), _) => findings.push(problem),
+            (Ok(code), Ok(lua)) => {
+                let what = if code.at.origin().path.ends_with(".lua") { "this file" } else { "this script" };
+                findings.extend(lua::compile(lua, &code, lua.globals()).err().map(|why| why.finding(what, &code.at)));
+                findings.extend(condition_in_header(&code).as_ref().and_then(check_condition_syntax));
+            }
+            (Ok(_), Err(_)) => {}
+        }
+    }
+    findings
+}
+
+/// A finding if a `<cond>` is not valid Lua.
+pub(in crate::tools::check) fn check_condition_syntax(code: &At<String>) -> Option<Diagnostic> {
+    let compiled =
+        lua::sandbox().map_err(Into::into).and_then(|lua| lua::compile_condition(&lua, code, lua.globals()).map(drop));
+    let message = format!("this condition is not valid Lua: {}", compiled.err()?.message);
+    Some(Diagnostic::new(Code::LuaSyntax, &code.at, message))
 }
 
 /// The mistaken names in the Lua files at `origins`, and in the scripts that are written inside `files`.
@@ -80,14 +87,8 @@ pub(in crate::tools::check) fn check_names(
     findings
 }
 
-/// The `<cond>` in the XML that a mission or an event has in its first comment.
 fn condition_in_header(code: &At<String>) -> Option<At<String>> {
-    let source = &code.at.source;
-    let is_scenario = ["missions/", "events/"].iter().any(|folder| source.origin.path.starts_with(folder));
-    let (header, _) = source.text.split_once("]]").filter(|_| is_scenario)?;
-    let start = header.find("<cond>")? + "<cond>".len();
-    let span = start..start + header[start..].find("</cond>")?;
-    Some(At { value: quick_xml::escape::unescape(&header[span.clone()]).ok()?.into_owned(), at: source.at(span) })
+    Header::of(&code.at.source)?.condition()
 }
 
 fn key(code: &At<String>) -> (&str, usize) {
