@@ -6,8 +6,9 @@ use walkdir::WalkDir;
 
 use super::prelude::*;
 use crate::tools::{
-    check::{check_where, grouped, script_files},
+    check::{chart_files, check_where, grouped, script_files},
     fix::{Mended, bar_to_fix},
+    names::stale_fits,
 };
 
 #[derive(clap::Args)]
@@ -230,6 +231,8 @@ impl Survey {
                 || place.canonical().is_ok_and(|place| lies_within(&place))
         };
         let mut findings = with_progress("Checking", |progress| check_where(&catalogue, is_wanted, progress));
+        findings
+            .extend(user_files::config_folder().iter().flat_map(|config| stale_fits(&catalogue, config, is_wanted)));
         findings.retain(|finding| !options.allow.contains(&finding.code));
         let mut barred = BTreeMap::new();
         for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
@@ -246,6 +249,10 @@ impl Survey {
         let files = read.iter().map(|file| &file.source.origin).chain(unread).map(|origin| origin.display.clone());
         let mut files: BTreeSet<String> =
             files.chain(script_files(&catalogue).filter(is_wanted).map(|origin| origin.display)).collect();
+        // A game has thousands of planets, which would hide how many of its ships and outfits were checked.
+        let is_counted =
+            |origin: &Origin| is_wanted(origin) && (catalogue.layers.is_plugins(origin) || read.is_empty());
+        files.extend(chart_files(&catalogue).filter(is_counted).map(|origin| origin.display));
         // A plugin may hold nothing that Shakedown reads but its manifest.
         if files.is_empty() {
             let manifests = catalogue.layers.iter().flat_map(|layer| {
@@ -277,7 +284,7 @@ fn covered(catalogue: &Catalogue, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
 }
 
 /// Adds each XML file of a `folder` that is not a data root, since it may still hold ships or vehicles.
-fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic> {
+pub(super) fn add_loose_files(layers: &mut Layers, folder: &Path) -> Result<(), Diagnostic> {
     let Some(place) = folder.canonical().ok().filter(|place| place.is_dir()) else { return Ok(()) };
     let covers = |layer: &Layer| {
         (layer.place.starts_with(&place) || place.starts_with(&layer.place))

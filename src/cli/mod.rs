@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod compare;
 mod data;
+mod diff;
 mod dirtside;
 #[cfg(feature = "engine")]
 mod duel;
@@ -16,6 +17,7 @@ mod line_up;
 mod list;
 mod lsp;
 mod manual;
+mod names;
 mod new;
 mod pack;
 mod prelude;
@@ -67,10 +69,18 @@ enum Command {
     Stats(stats::Options),
     /// Fly cases from a JSON file, with no renderer
     Simulate(simulate::Options),
-    /// Make a ship from a model, a picture or a sheet
+    /// Make a ship from a model, a picture or a sheet, or as a variant of another
     New(new::Options),
     /// Make a ship's collision polygons, sheets or portrait again
     Remake(remake::Options),
+    /// Rename a ship, an outfit or the like, and all that refers to it
+    Rename(names::RenameOptions),
+    /// List what refers to a ship, an outfit or the like, and where it is sold
+    Uses(names::UsesOptions),
+    /// Put a ship or an outfit on sale wherever another is
+    Sell(names::SellOptions),
+    /// Say what differs between two versions of a plugin or a game, as release notes
+    Diff(diff::Options),
     /// Find mistakes, on the line where they are
     Check(check::Options),
     /// Rewrite a plugin for a later game
@@ -118,6 +128,10 @@ pub fn run() -> ExitCode {
         Some(Command::Simulate(options)) => simulate::run(&data, &options),
         Some(Command::New(options)) => new::run(&data, &options),
         Some(Command::Remake(options)) => remake::run(&data, &options),
+        Some(Command::Rename(options)) => names::rename(&data, &options),
+        Some(Command::Uses(options)) => names::uses(&data, &options),
+        Some(Command::Sell(options)) => names::sell(&data, &options),
+        Some(Command::Diff(options)) => diff::run(&data, &options),
         Some(Command::Check(options)) => check::run(&data, &options),
         Some(Command::Upgrade(options)) => upgrade::run(&data, &options),
         Some(Command::Undo(options)) => undo::run(&options),

@@ -6,5 +6,6 @@ pub(crate) mod dirtside;
 pub(crate) mod eras;
 pub(crate) mod layers;
 pub(crate) mod naev;
+pub(crate) mod names;
 pub(crate) mod prelude;
 pub(crate) mod scripts;

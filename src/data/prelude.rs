@@ -5,5 +5,6 @@ pub(crate) use super::{
     catalogue::{Catalogue, Choices, DataFile},
     layers::{self, Layer, Layers, Manifest, Role},
     naev::{Era, Field, Grid, Hull, Outfit, Point, Referent, Rules, Ship, SlotId, SlotKind, Stat, WeaponKind},
+    names::Thing,
 };
 pub(crate) use crate::base::prelude::*;

@@ -2,7 +2,7 @@
 
 use enumset::{EnumSet, EnumSetType};
 
-use super::{NewItem, prelude::*};
+use super::{NewItem, RenameForm, prelude::*};
 use crate::tools::{
     change::Undo,
     edit::{Conflict, Save},
@@ -33,6 +33,7 @@ pub(crate) enum Dialog {
     /// Asks what to do with unsaved edits before quitting.
     Quit,
     New(NewItem),
+    Rename(RenameForm),
     /// Makes a ship, or new art for one, from an artist's file. The `Importer` holds its form.
     Import,
     /// Offers the unsaved work that an earlier run left.
@@ -65,6 +66,10 @@ pub(crate) enum Picking {
     Plugin,
     /// The folder that takes screenshots, demos and exports.
     Output,
+    /// The version that the Changes window compares with.
+    EarlierVersion {
+        is_zip: bool,
+    },
 }
 
 /// A window that floats over the page, and leaves the rest usable.
@@ -72,6 +77,7 @@ pub(crate) enum Picking {
 pub(crate) enum ToolWindow {
     Keys,
     Data,
+    Changes,
     Publish,
     Capture,
 }

@@ -118,7 +118,8 @@ fn serve(mut requests: MessageReader<FitRequest>, mut fits: ResMut<Fits>, mut wo
     }
 }
 
-/// When a ship's slots change, moves each outfit of its fits to where its slot now is.
+/// When a ship's slots change, moves each outfit of its fits to where its slot now is. When an outfit's name changes,
+/// by an edit or by an undo, they take the new one.
 fn follow_slots(
     mut workspace: Workspace,
     (mut fits, playback): (ResMut<Fits>, Res<Playback>),
@@ -129,6 +130,19 @@ fn follow_slots(
         return;
     }
     let earlier = std::mem::replace(&mut *earlier, catalogue.definitions.clone());
+    let renamed = renamed_outfits(&earlier, &catalogue.definitions);
+    if !renamed.is_empty() {
+        fits.named = None;
+        for (ship, LastFit { fit, is_unwritten, .. }) in &mut fits.last {
+            let mut names =
+                fit.slots.values_mut().filter_map(|name| Some((*renamed.get(name.as_str())?, name))).peekable();
+            *is_unwritten |= names.peek().is_some();
+            names.for_each(|(new, name)| new.clone_into(name));
+            if *ship == stage.scene().ship && *fit != stage.scene().fit && !matches!(*playback, Playback::Playing(_)) {
+                commands.trigger(StageRequest::Refit(fit.clone()));
+            }
+        }
+    }
     let mut has_seen_removal = false;
     for (name, ship) in &catalogue.definitions.ships {
         let Some(was) = earlier.ships.get(name).filter(|was| !Arc::ptr_eq(was, ship)) else { continue };
@@ -158,6 +172,16 @@ fn follow_slots(
     if has_seen_removal {
         editor.removed_slot = None;
     }
+}
+
+/// By its old name, the new name of each outfit whose file now calls it something else.
+fn renamed_outfits<'a>(earlier: &'a Definitions, now: &'a Definitions) -> HashMap<&'a str, &'a str> {
+    let only_in = |one: &'a Definitions, other: &'a Definitions| {
+        let outfits = one.outfits.iter().filter(|(name, _)| !other.outfits.contains_key(*name));
+        HashMap::<_, _>::from_iter(outfits.map(|(name, outfit)| (&outfit.name.at.origin().display, name.as_str())))
+    };
+    let new = only_in(now, earlier);
+    only_in(earlier, now).into_iter().filter_map(|(file, old)| Some((old, *new.get(file)?))).collect()
 }
 
 /// Notes any change to the flown fit as that ship's last fit.

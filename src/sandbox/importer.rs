@@ -66,7 +66,8 @@ enum Outcome {
 impl Drawing {
     fn new_ship(&self, art: Arc<Art>, like: Arc<Ship>) -> NewShip {
         let Self { nose, size, grid, sprites, .. } = *self;
-        NewShip { name: String::new(), art, like, plugin: PathBuf::new(), nose, size, grid, sprites, overwrite: false }
+        let (name, plugin) = Default::default();
+        NewShip { name, art, like, is_variant: false, plugin, nose, size, grid, sprites, overwrite: false }
     }
 }
 

@@ -22,12 +22,15 @@ mod prelude;
 mod publisher;
 mod recorder;
 mod recovery;
+mod release_notes;
+mod renaming;
 mod scripting;
 mod session;
 mod settings;
 mod trials;
 mod ui;
 mod undo;
+mod usage;
 mod what_if;
 mod workspace;
 
@@ -52,6 +55,8 @@ use portraits::Portraits;
 use publisher::{ManifestPreview, PublishRequest, Publisher};
 use recorder::{DemoRequest, Recorder};
 use recovery::{Recover, Recovery};
+use release_notes::{NotesRequest, ReleaseNotes, Report};
+use renaming::{Planned, RenameForm, RenameRequest};
 use scripting::OpenScript;
 pub(crate) use session::Opening;
 use session::{Fly, LayerRequest, Open};
@@ -59,6 +64,7 @@ use settings::{ClipFormat, ClipSettings, Tab};
 pub(crate) use settings::{ConfigFolder, SettingsFile};
 use trials::TrialResults;
 use undo::{History, UndoRequest};
+use usage::{Sell, Usage, Uses};
 use what_if::{Answers, WhatIf};
 use workspace::Destination;
 
@@ -71,6 +77,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((workspace::plugin, editor::plugin, new_item::plugin, importer::plugin, fits::plugin))
         .add_plugins((undo::plugin, recovery::plugin, changes::plugin, findings::plugin, what_if::plugin))
         .add_plugins((trials::plugin, arena::plugin, comparison::plugin, portraits::plugin, scripting::plugin))
+        .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin))
         .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
 }
 

@@ -1,4 +1,4 @@
-//! Makes a new ship, outfit, Dirtside vehicle or army, and shows it once its file has been read.
+//! Makes a new ship, variant, outfit, trail, Dirtside vehicle or army, and shows it once its file has been read.
 
 use super::{AnyError, Destination, EditRequest, Fly, Open, Subject, Tab, prelude::*};
 use crate::{
@@ -6,10 +6,11 @@ use crate::{
     tools::{
         change::Change,
         edit::{
-            Edit, Record,
+            Edit, Part, Record,
             dirtside::{NewVehicle, new_army, takes_more_vehicles},
-            new_outfit, new_ship,
+            new_outfit, new_ship, new_trail,
         },
+        import::NewVariant,
     },
 };
 
@@ -29,6 +30,17 @@ pub(crate) struct NewItem {
 pub(crate) enum ItemKind {
     /// A copy of this ship.
     Ship(Arc<Ship>),
+    Variant {
+        parent: Arc<Ship>,
+        /// Whether it goes on sale wherever its parent is.
+        is_sold: bool,
+    },
+    /// A copy of the `original`.
+    Trail {
+        original: String,
+        /// Whether the flown ship's emitters are to leave the copy in place of the original.
+        is_used: bool,
+    },
     /// A copy of the `original`, which takes its place on the flown ship.
     Outfit {
         original: String,
@@ -72,7 +84,7 @@ impl NewItem {
     /// The folder of the plugin that would take the item's file.
     pub fn plugin(&self, destination: &Destination, settings: &Settings) -> PathBuf {
         match self.kind {
-            ItemKind::Ship(_) => destination.folder_for_ship(&self.name, settings),
+            ItemKind::Ship(_) | ItemKind::Variant { .. } => destination.folder_for_ship(&self.name, settings),
             _ => destination.folder(settings),
         }
     }
@@ -82,6 +94,7 @@ impl NewItem {
 #[derive(Resource)]
 enum Awaited {
     Outfit { name: String, original: String, is_stock: bool },
+    Trail { name: String, replaces: Option<String> },
     Vehicle(String),
     Army { path: String },
 }
@@ -103,6 +116,19 @@ fn write_item(item: &NewItem, workspace: &mut Workspace) -> Result<(), AnyError>
             workspace.write(&change)?;
             workspace.notices.say(format!("Made the {name} in {}", plugin.shown()));
             workspace.commands.write_message(Open(file));
+        }
+        ItemKind::Variant { parent, is_sold } => {
+            let made =
+                NewVariant { name, parent, plugin: &plugin, is_sold: *is_sold, overwrite: false }.make(catalogue)?;
+            workspace.write(&made.change)?;
+            workspace.notices.note(made.report.into_iter().take(1));
+            workspace.commands.write_message(Open(made.file));
+        }
+        ItemKind::Trail { original, is_used } => {
+            workspace.write(&new_trail(catalogue, original, name, &plugin)?)?;
+            workspace.notices.say(format!("Made the trail {name} in {}", plugin.shown()));
+            let replaces = is_used.then(|| original.clone());
+            workspace.commands.insert_resource(Awaited::Trail { name: name.to_owned(), replaces });
         }
         ItemKind::Outfit { original, is_stock } => {
             let outfit = catalogue.definitions.outfits.get(original).ok_or("the original is gone")?;
@@ -156,6 +182,15 @@ fn show_when_read(awaited: Res<Awaited>, mut workspace: Workspace, flown: Flown,
             commands.trigger(StageRequest::Refit(fit));
             editor.opened.clear();
             commands.write_message(EditRequest::Open(Referent::Outfit, name.clone()));
+        }
+        Awaited::Trail { name, replaces } if catalogue.defines(Referent::Trail, name) => {
+            let Some(ship) = flown.as_ship().map(|ship| ship.hull()) else { return };
+            let emitters =
+                (0..ship.emitters.len()).filter(|index| Some(&*ship.emitters[*index].trail) == replaces.as_ref());
+            let edits = emitters.map(|index| Edit::Set(Part::Emitter(index).route(), name.clone()));
+            commands.write_message(EditRequest::edit(&Record::of_ship(catalogue, ship), Edit::All(edits.collect())));
+            editor.opened.clear();
+            commands.write_message(EditRequest::Open(Referent::Trail, name.clone()));
         }
         Awaited::Vehicle(name) if catalogue.has_craft(name) => _ = commands.write_message(Fly(name.clone())),
         Awaited::Army { path } if catalogue.file(path).is_some() => {

@@ -19,8 +19,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct WhatIf {
     /// By slot and outfit, the flown ship's figures with that outfit in that slot.
     pub with_outfit: Answers<(SlotId, String), Figures>,
-    /// By the path of an edited file and a ship's name, what the unsaved edits in that file do to the stock ship.
-    pub with_edits: Answers<(String, String), Vec<Change>>,
+    /// By the path of an edited file and a ship's name, what the unsaved edits in that file do to the stock ship,
+    /// and why it cannot take off if it cannot.
+    pub with_edits: Answers<(String, String), (Vec<Change>, Vec<String>)>,
     /// By the name of an outfit, or with `None` for the flown ship, the text that the shop adds after its figures.
     pub shop_text: Answers<Option<String>, Option<String>>,
     /// The licences and standings of the pilot who tries to buy the flown ship on the Shipyard page.
@@ -80,14 +81,16 @@ fn answer(
     });
     without_edits.retain(|_, _| !is_stale);
     with_edits.fill(is_stale, |(path, ship)| {
-        let Some(ship) = catalogue.definitions.ships.get(ship).filter(|_| catalogue.layers.is_unsaved(path)) else {
-            return Vec::new();
-        };
+        let Some(ship) = catalogue.definitions.ships.get(ship) else { return default() };
+        let fitted = Fitted::of(&catalogue, ship, &Fit::default());
+        let figures = fitted.figures();
         let read_saved = || catalogue.following(catalogue.layers.saved_except(|other| other != path));
-        let measures = |data: &Catalogue| Fitted::of(data, ship, &Fit::default()).figures().measures();
-        measures(without_edits.entry(path.clone()).or_insert_with(read_saved)).changes(&measures(&catalogue))
+        let saved =
+            catalogue.layers.is_unsaved(path).then(|| without_edits.entry(path.clone()).or_insert_with(read_saved));
+        let changes = saved
+            .map(|saved| Fitted::of(saved, ship, &Fit::default()).figures().measures().changes(&figures.measures()));
+        (changes.unwrap_or_default(), fitted.sure_faults(&figures))
     });
-
     sale.take_if(|(pilot, ..)| is_stale || pilot != buyer);
     if sale.is_none() && *page == Page::Shipyard {
         let (verdict, factions) = buyer.try_buying(hull);

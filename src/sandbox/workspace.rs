@@ -54,18 +54,26 @@ impl Workspace<'_, '_> {
     /// As [`Self::write`], for a `change` that was worked out from the saved file at `path`. Any unsaved edits to that
     /// file stay unsaved on top of it, and give way where the change has set the same value.
     pub fn write_beneath_draft(&mut self, change: &Change, path: &str) -> Result<(), Refusal> {
-        let mut others = self.editor.unsaved_texts();
-        if others.remove(path).is_none() {
+        if !self.editor.unsaved_texts().contains_key(path) {
             return self.write(change);
         }
-        self.layers.change(|layers| layers.replace_unsaved(&others));
-        let outcome = self.write(change);
-        let saved = DataFile::load(&self.layers.get().saved(), path).ok().filter(|_| outcome.is_ok());
+        self.write_over_drafts(change, &[path.to_owned()])?;
+        let saved = DataFile::load(&self.layers.get().saved(), path).ok();
         if let Some((draft, saved)) = self.editor.drafts.get_mut(path).zip(saved) {
             draft.merge_with(&saved, &draft.conflicts_with(&saved));
         }
         self.layers.change(|layers| layers.replace_unsaved(&self.editor.unsaved_texts()));
-        outcome
+        Ok(())
+    }
+
+    /// As [`Self::write`], although the files at `paths` have unsaved edits. If it succeeds, the layers no longer have those
+    /// edits, and the caller must merge or drop their drafts.
+    pub fn write_over_drafts(&mut self, change: &Change, paths: &[String]) -> Result<(), Refusal> {
+        let all = self.editor.unsaved_texts();
+        let mut others = all.clone();
+        others.retain(|path, _| !paths.contains(path));
+        self.layers.change(|layers| layers.replace_unsaved(&others));
+        self.write(change).inspect_err(|_| self.layers.change(|layers| layers.replace_unsaved(&all)))
     }
 
     /// Opens the user's own text editor at a place in `file`.
@@ -101,6 +109,10 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
+    pub fn in_use(&self) -> Option<&Path> {
+        self.in_use.as_deref()
+    }
+
     /// With no plugin in use, this falls back on the folder that was last picked in any run.
     fn known(&self, settings: &Settings) -> Option<PathBuf> {
         self.picked.as_ref().or(self.in_use.as_ref()).or(settings.plugin.as_ref()).cloned()

@@ -67,3 +67,12 @@ pub(crate) fn plugin_in_use<'a>(layers: &'a Layers, flown: Option<&Origin>) -> O
     let opened = || layers.iter().rev().filter(is_own).find(|layer| layer.role == Role::Plugin && !layer.discovered);
     Some(&flown.and_then(|origin| layers.layer_of(origin)).filter(is_own).or_else(opened)?.place)
 }
+
+/// A path in `folder` for a new file about `name`. No layer has that path, so the new file overrides nothing, and the
+/// folder `on_disk` has no file of that name.
+pub(crate) fn free_path(catalogue: &Catalogue, folder: &str, name: &str, extension: &str, on_disk: &Path) -> String {
+    let stem = user_files::file_stem(name);
+    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.{extension}"));
+    let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !on_disk.join(name).exists());
+    format!("{folder}/{}", free.unwrap_or_default())
+}

@@ -3,16 +3,20 @@
 pub(crate) mod assist;
 pub(crate) mod change;
 pub(crate) mod check;
+pub(crate) mod copied_stats;
 pub(crate) mod dating;
+pub(crate) mod difference;
 #[cfg(feature = "engine")]
 pub(crate) mod edit;
 pub(crate) mod fix;
 pub(crate) mod home;
 pub(crate) mod import;
 pub(crate) mod manifest;
+pub(crate) mod names;
 pub(crate) mod needs;
 pub(crate) mod pack;
 pub(crate) mod prelude;
 pub(crate) mod report;
 
+pub(crate) mod sale;
 pub(crate) mod upgrade;

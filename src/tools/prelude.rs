@@ -2,7 +2,11 @@
 
 pub(crate) use super::change::{Change, OutputKind, Outputs};
 pub(crate) use crate::{
-    base::xml::{Node, edit::text_element, number},
+    base::xml::{
+        Node,
+        edit::{DECLARATION, text_element},
+        number,
+    },
     data::{
         art::Silhouette,
         layers::{DEFAULT_PRIORITY, Foreign},

@@ -33,30 +33,6 @@ fn defuse_formula(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-/// A Markdown table of the figures that differ between `before` and `after`.
-pub(crate) fn markdown(name: &str, before: &Measures, after: &Measures) -> String {
-    // The unit is shown only where it differs from the file's, since a bare number would then mislead.
-    let shown = |one: Measure| {
-        let value = if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
-        if one.is_uncertain { format!("{value} (uncertain)") } else { value }
-    };
-    let row = |measure::Change { label, before, after }| {
-        let change = if before.value == 0.0 || !(after.value - before.value).is_finite() {
-            String::new()
-        } else {
-            format!("{:+.1}%", 100.0 * (after.value - before.value) / before.value.abs())
-        };
-        format!("| {} | {} | {} | {change} |\n", markdown_text(&label), shown(before), shown(after))
-    };
-    let rows: String = before.changes(after).into_iter().map(row).collect();
-    let body = if rows.is_empty() {
-        "No figure changed.\n".to_owned()
-    } else {
-        format!("| Figure | Before | After | Change |\n| --- | ---: | ---: | ---: |\n{rows}")
-    };
-    format!("### {}\n\n{body}", markdown_text(name))
-}
-
 /// A table of the win rate against each of some opponents, before a change and after it.
 #[cfg(feature = "engine")]
 pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
@@ -93,23 +69,10 @@ mod tests {
     use crate::testing;
 
     #[test]
-    fn a_change_to_a_gun_is_reported_even_where_no_total_moves() {
-        let measures = |physical: u32, penetrate: u32| {
-            let damage = format!("<damage><physical>{physical}</physical><penetrate>{penetrate}</penetrate></damage>");
-            let gun = format!("<outfit name='G*'><specific type='bolt'><delay>1</delay>{damage}</specific></outfit>");
-            let ship = "<ship name='S'><slots><weapon>G*</weapon></slots></ship>";
-            testing::plugin(&[("outfits/g.xml", &gun), ("ships/s.xml", ship)]).1.figures("S").unwrap().measures()
-        };
-        assert!(markdown("S", &measures(8, 0), &measures(4, 0)).contains("| Damage | 8 | 4 | -50.0% |"));
-        let deeper = markdown("S", &measures(8, 5), &measures(8, 10));
-        assert!(deeper.ends_with("| G\\*\\: Penetration | 5 | 10 | +100.0% |\n"));
-    }
-
-    #[test]
     fn names_stay_text() {
         let figures = testing::fleet().figures("Tern").unwrap().measures();
-        let csv = String::from_utf8(csv(&[("=cmd|'/c',1", "@x", figures.clone())]).unwrap()).unwrap();
+        let csv = String::from_utf8(csv(&[("=cmd|'/c',1", "@x", figures)]).unwrap()).unwrap();
         assert!(csv.lines().nth(1).unwrap().starts_with("\"'=cmd|'/c',1\",'@x,"), "{csv}");
-        assert_eq!(markdown("<b>|\n", &figures, &figures), "### \\<b\\>\\| \n\nNo figure changed.\n");
+        assert_eq!(markdown_text("<b>|\n"), "\\<b\\>\\| ");
     }
 }

@@ -1,6 +1,7 @@
 //! A file's text, and places in it.
 
 use std::{
+    collections::BTreeSet,
     fmt,
     ops::{Deref, Range},
     path::{Path, PathBuf},
@@ -8,6 +9,7 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use quick_xml::escape::{escape, partial_escape};
 
 use super::{Code, Diagnostic, Splice};
 use crate::base::shown::Shown;
@@ -111,6 +113,23 @@ impl Source {
     pub fn at(self: &Arc<Self>, span: Range<usize>) -> Location {
         let start = self.text.floor_char_boundary(span.start);
         Location { source: self.clone(), span: start..self.text.floor_char_boundary(span.end).max(start) }
+    }
+
+    /// Each place where `name` is all of a string, of an element's text or of a key in Lua, as it is or escaped for XML.
+    pub fn whole_names<'a>(self: &'a Arc<Self>, name: &str) -> impl Iterator<Item = Location> + use<'a> {
+        let spellings =
+            BTreeSet::from([name.into(), partial_escape(name), escape(name), name.replace('\'', "\\'").into()]);
+        let spans = spellings
+            .iter()
+            .flat_map(|written| self.text.match_indices(&**written).map(|(start, _)| start..start + written.len()));
+        let is_whole = |span: &Range<usize>| {
+            let (before, after) = (&self.text[..span.start], &self.text[span.end..]);
+            let is_quoted = (before.ends_with(['"', '\'']) || before.trim_end().ends_with('>'))
+                && (after.starts_with(['"', '\'']) || after.trim_start().starts_with('<'));
+            let value = after.trim_start().strip_prefix('=').filter(|value| !value.starts_with('='));
+            is_quoted || (before.trim_end().ends_with(['{', ',']) && value.is_some())
+        };
+        Vec::from_iter(spans.filter(is_whole)).into_iter().map(|span| self.at(span))
     }
 
     /// The whole text, with a location that spans it.

@@ -9,6 +9,7 @@ mod outline;
 mod pattern;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tokens;
 mod walk;
 
 pub(crate) use failure::{Failure, Fault, Stop, frames};

@@ -8,6 +8,9 @@ use super::{Document, Element};
 use crate::base::diagnostic::Location;
 pub(crate) use crate::base::diagnostic::Splice;
 
+/// The first line of a new file.
+pub(crate) const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+
 fn splice(span: Range<usize>, text: impl Into<String>) -> Vec<Splice> {
     vec![Splice::new(span, text)]
 }

@@ -140,6 +140,21 @@ impl Documents {
         self.workspaces.retain(|root, _| self.open.values().any(|document| document.root.as_ref() == Some(root)));
     }
 
+    /// The URI of the file that `source` was read from, and its text as the editor counts it. There is none if the file is
+    /// not on disk, or if the editor has other text for it.
+    pub fn text_of(&self, source: &Source) -> Option<(String, Text)> {
+        let place = storage::resolved(source.origin.disk.as_ref()?);
+        match self.open.iter().find(|(_, document)| document.place == place) {
+            Some((uri, open)) => (open.text.body() == source.text).then(|| (uri.clone(), open.text.clone())),
+            None => Some((uri::of_path(&place)?, Text::new(source.text.clone()))),
+        }
+    }
+
+    /// The protocol's `Location`.
+    pub fn location(&self, at: &Location) -> Option<serde_json::Value> {
+        self.text_of(&at.source).map(|(uri, text)| serde_json::json!({ "uri": uri, "range": text.range(&at.span) }))
+    }
+
     pub fn next_unchecked(&mut self) -> Option<String> {
         self.catch_up();
         self.unchecked.pop_front()

@@ -9,7 +9,7 @@ use crate::{base::diagnostic::Fix, cli::prelude::*};
 pub(super) const QUICK_FIX: &str = "quickfix";
 pub(super) const FIX_ALL: &str = "source.fixAll";
 
-/// The protocol's `Location`, unless the file is built in or lies in a zip.
+/// The protocol's `Location` in the file as it is saved, unless that is built in or lies in a zip.
 pub(super) fn location(at: &Location) -> Option<Value> {
     let range = Text::new(at.source.text.clone()).range(&at.span);
     Some(json!({ "uri": uri::of_path(at.origin().disk.as_ref()?)?, "range": range }))

@@ -3,6 +3,7 @@
 mod documents;
 mod findings;
 
+mod names;
 mod requests;
 mod server;
 mod text;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{
     documents::Documents,
     findings::{FIX_ALL, QUICK_FIX},
-    requests,
+    names, requests,
     transport::{self, Incoming, Refusal, send},
 };
 use crate::cli::prelude::*;
@@ -37,6 +37,8 @@ struct Server {
     capabilities: Value,
     /// The failures that the user has been shown, so that each shows only once.
     shown: HashSet<String>,
+    /// What the user is to be told along with the answer to a request.
+    warning: Option<String>,
 }
 
 /// Answers the editor until it sends `exit` or closes stdin. Returns whether it asked for a `shutdown` first.
@@ -62,10 +64,19 @@ pub(super) fn serve(data: &Data) -> io::Result<bool> {
 impl Server {
     fn receive(&mut self, incoming: Incoming) -> io::Result<()> {
         match incoming {
-            Ok(Message::Request(Request { id, method, params })) => send(match self.answer(&method, &params) {
-                Ok(result) => Response::new_ok(id, result),
-                Err((code, why)) => Response::new_err(id, code as i32, why),
-            }),
+            Ok(Message::Request(Request { id, method, params })) => {
+                let answer = self.answer(&method, &params);
+                if let Some(message) = self.warning.take() {
+                    send(Notification::new(
+                        "window/showMessage".to_owned(),
+                        ShowMessageParams { typ: MessageType::WARNING, message },
+                    ))?;
+                }
+                send(match answer {
+                    Ok(result) => Response::new_ok(id, result),
+                    Err((code, why)) => Response::new_err(id, code as i32, why),
+                })
+            }
             Ok(Message::Notification(Notification { method, params })) => match self.notified(&method, &params) {
                 Ok(reply) => reply.map_or(Ok(()), send),
                 Err((_, why)) => report_error("window/logMessage", format!("{method} is ignored: {why}")),
@@ -103,7 +114,21 @@ impl Server {
                 Ok(json!(requests::completion(documents, &uri()?, position()?, *snippets == true)))
             }
             (_, "textDocument/hover") => Ok(json!(requests::hover(documents, &uri()?, position()?))),
-            (_, "textDocument/definition") => Ok(json!(requests::definition(documents, &uri()?, position()?))),
+            (_, "textDocument/definition") => {
+                let (uri, at) = (uri()?, position()?);
+                Ok(json!(requests::definition(documents, &uri, at).or_else(|| names::definition(documents, &uri, at))))
+            }
+            (_, "textDocument/references") => {
+                let with_definition = params["context"]["includeDeclaration"] == true;
+                Ok(json!(names::references(documents, &uri()?, position()?, with_definition)))
+            }
+            (_, "textDocument/prepareRename") => names::prepare_rename(documents, &uri()?, position()?),
+            (_, "textDocument/rename") => {
+                let (edit, warning) =
+                    names::rename(documents, &uri()?, position()?, &read::<String>(params, "/newName")?)?;
+                self.warning = warning;
+                Ok(edit)
+            }
             _ => refuse(ErrorCode::MethodNotFound, &format!("there is no method `{method}`")),
         }
     }
@@ -169,6 +194,8 @@ fn initialize_result() -> Value {
             "completionProvider": { "triggerCharacters": ["<", ">", "/", "\"", "'", ".", ":"] },
             "hoverProvider": true,
             "definitionProvider": true,
+            "referencesProvider": true,
+            "renameProvider": { "prepareProvider": true },
         },
     })
 }

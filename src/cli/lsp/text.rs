@@ -10,6 +10,7 @@ const BOM: char = '\u{feff}';
 
 /// Converts between byte offsets and the protocol's positions. Offsets start after any byte order mark, as those of
 /// findings do, while positions count the mark.
+#[derive(Clone)]
 pub(super) struct Text {
     whole: String,
     line_starts: Vec<usize>,

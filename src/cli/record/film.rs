@@ -14,13 +14,14 @@ use crate::{
         sim::{self, Pace, Playback, Player, Previous, StageRequest, Tick},
         view::{Backdrop, CameraSettings, Framing, Pose},
     },
+    model::demo::Demo,
 };
 
 /// Stages the demo in `camera`, and renders a first frame so that its art is loaded.
 pub(super) fn set_up(
     camera: &mut Offscreen,
     options: &Options,
-    plan: &Plan,
+    mut demo: Demo,
     caption: Option<&str>,
 ) -> Result<(), RenderError> {
     let framing = match (options.turntable, &options.demo) {
@@ -28,7 +29,7 @@ pub(super) fn set_up(
         (false, Some(_)) => Framing::Follow,
         (false, None) => Framing::Chase,
     };
-    let mut demo = plan.demo.clone();
+
     if !options.is_whole_replay() {
         // A clip that is longer than its demo flies on with the last controls.
         demo.ticks = u32::MAX;

@@ -6,6 +6,7 @@ mod note;
 use std::time::Duration;
 
 use bevy::prelude::*;
+use note::Note;
 use serde_json::json;
 
 use super::{
@@ -13,6 +14,7 @@ use super::{
     prelude::*,
 };
 use crate::{
+    data::layers::Version,
     engine::{
         app,
         capture::{Clip, ClipError, Format, Offscreen},
@@ -24,6 +26,7 @@ use crate::{
         demo::{Demo, Scene},
         flight::STEPS_PER_SECOND,
     },
+    tools::home::plugin_in_use,
 };
 
 /// The steps that a showcase flies before its first frame, so that the ship is already under way.
@@ -67,9 +70,10 @@ pub(super) struct Options {
     /// Leave the background clear, in a PNG or an APNG
     #[arg(long)]
     transparent: bool,
-    /// Fly it on this earlier version of the data too, on the left, and write the changed figures as Markdown
+    /// Fly it on this earlier version too, on the left, and write what changed as Markdown. It is a folder, a zip or a
+    /// git revision. Repeat it to name the earlier game as well
     #[arg(long, value_name = "DIR")]
-    against: Option<PathBuf>,
+    against: Vec<PathBuf>,
     /// Add to that Markdown the change in win rate against this side, which is as for `duel`
     #[arg(long, value_name = "SIDE", requires = "against")]
     versus: Vec<String>,
@@ -100,17 +104,16 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
     let (plan, mut basis) = options.plan(newest.catalogue(), given, format)?;
-    let mut changes = None;
-    if let (Some(folder), [before]) = (&options.against, earlier) {
-        plan.demo.clone().resolve(before.catalogue()).map_err(|why| format!("in {}, {why}", folder.shown()))?;
-        let (text, of_note) = note::write(data, options, [before.catalogue(), newest.catalogue()], &plan)?;
-        (changes, basis) = (Some(text), basis.and(of_note));
+    let (mut changes, mut demos) = (None, vec![(plan.demo.clone(), None)]);
+    if let [before] = earlier {
+        let note = Note::write(data, options, [before.catalogue(), newest.catalogue()], &plan)?;
+        demos = vec![(note.earlier_demo, Some("Before")), (plan.demo.clone(), Some("After"))];
+        (changes, basis) = (Some(note.text), basis.and(note.basis));
+    }
+    for (camera, (demo, caption)) in cameras.iter_mut().zip(demos) {
+        film::set_up(camera, options, demo, caption)?;
     }
 
-    let captions = if cameras.len() == 1 { [None, None] } else { [Some("Before"), Some("After")] };
-    for (camera, caption) in cameras.iter_mut().zip(captions) {
-        film::set_up(camera, options, &plan, caption)?;
-    }
     let inputs = cameras.iter().flat_map(Offscreen::pictures_in_use).chain(options.demo.clone());
     let mut outputs = Outputs::protecting(cameras.iter().map(Offscreen::catalogue), inputs);
     let note_path = options.output.with_added_extension("md");
@@ -172,9 +175,10 @@ impl Options {
     fn load_versions(&self, data: &Data, demo: Option<&Demo>, cancel: &Cancel) -> Result<Vec<Offscreen>, Failure> {
         let mut versions = vec![data.unread(&files_among(&self.ship))?];
         versions[0].choices.demo = demo.and_then(Demo::ship_and_era);
-        if let Some(earlier) = &self.against {
+        if !self.against.is_empty() {
             let mut layers = versions[0].layers.clone();
-            layers.replace_with(earlier)?;
+            let folder = plugin_in_use(&layers, None).unwrap_or(Path::new(".")).to_owned();
+            self.against.iter().try_for_each(|earlier| layers.replace_with(&Version::named(earlier, &folder)))?;
             versions.insert(0, Catalogue::unread(layers, versions[0].choices.clone()));
         }
         let size = self.size.with_x(self.size.x.div_ceil(versions.len() as u32));

@@ -20,6 +20,7 @@ use crate::data::{
     eras::Detected,
     layers::Overlay,
     naev::Definitions,
+    names::Index,
     prelude::*,
     scripts::{Libraries, Library},
 };
@@ -57,7 +58,7 @@ pub struct Catalogue {
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
     pub(crate) art: Arc<ArtCache>,
     pub(crate) libraries: Libraries,
-    pub(crate) place_names: Arc<referents::PlaceNames>,
+    pub(crate) index: Arc<Index>,
 }
 
 impl Catalogue {
@@ -94,14 +95,16 @@ impl Catalogue {
     /// The catalogue of `layers`, which are a later state of this one's. Only the files that differ are read.
     pub(crate) fn following(&self, layers: Layers) -> Self {
         let readings = self.readings.following(&self.layers, &layers);
-        let mut next = Self::index(layers, readings, self.choices.clone());
-        if self.art.is_current(&next.layers) {
-            next.art = self.art.clone();
+        Self::index(layers, readings, self.choices.clone()).keeping_caches_of(self)
+    }
+
+    /// Takes over what `earlier` has decoded and read, as far as those files are unchanged.
+    pub(crate) fn keeping_caches_of(mut self, earlier: &Self) -> Self {
+        if earlier.art.is_current(&self.layers) {
+            self.art = earlier.art.clone();
         }
-        if !next.layers.changed_since(&self.layers, |path| !DataFile::is_data(path) && !path.ends_with(".lua")) {
-            next.place_names = self.place_names.clone();
-        }
-        next
+        self.index = Arc::new(earlier.index.following(&earlier.layers, &self.layers));
+        self
     }
 
     /// The catalogue as it would be if the layer named `layer` held `files`. Tools try their changes this way.
@@ -134,7 +137,7 @@ impl Catalogue {
             vehicles: name_vehicles(&files, &libraries.whole.definitions),
             definitions: libraries.whole.definitions.clone(),
             libraries,
-            place_names: Arc::default(),
+            index: Arc::default(),
             art: Arc::new(ArtCache::new(layers.clone())),
             layers,
             readings,

@@ -110,9 +110,11 @@ impl Catalogue {
             .ok_or_else(|| self.readings.broken.get(&path).cloned().map_or_else(nothing, NameError::BrokenFile))?;
         let fielded = |army: &Arc<Army>| {
             let designs = self.designs_for(army, file).ok()?;
-            let named =
-                |name: &str| designs.dirtside.vehicles.iter().find(|design| design.name.eq_ignore_ascii_case(name));
-            army.units.iter().flat_map(|(_, entries)| entries).find_map(|entry| named(&entry.vehicle)).cloned()
+            army.units
+                .iter()
+                .flat_map(|(_, entries)| entries)
+                .find_map(|entry| designs.dirtside.design(&entry.vehicle))
+                .cloned()
         };
         let vehicle = file.dirtside.vehicles.first().cloned().or_else(|| file.dirtside.armies.iter().find_map(fielded));
         let vehicle_name =

@@ -1,24 +1,12 @@
 //! The things that a name in a file can refer to: which there are, and where each is defined.
 
-use std::sync::OnceLock;
-
-use rayon::prelude::*;
-
 use super::Catalogue;
 use crate::data::{
     art::picture::is_picture,
     naev::{Definition, ModelName, Purpose},
+    names::GOODS,
     prelude::*,
 };
-
-/// The names of the game's special effects, systems and planets. Nothing else of them matters, so each list is read
-/// only when it is first wanted.
-#[derive(Default)]
-pub(crate) struct PlaceNames([OnceLock<BTreeMap<String, Location>>; 3]);
-
-/// For each list of [`PlaceNames`], how the paths of its files start.
-const LISTED_IN: [(Referent, &[&str]); 3] =
-    [(Referent::Spfx, &["spfx"]), (Referent::System, &["ssys/"]), (Referent::Spob, &["assets/", "spob/"])];
 
 impl Referent {
     /// Where the file called `name` may be, if this is a kind of file.
@@ -57,9 +45,15 @@ impl Catalogue {
             Referent::Faction => keys(&definitions.factions),
             Referent::Licence => keys(&definitions.licences),
             Referent::DamageType => keys(&definitions.damage_types),
-            Referent::Spfx | Referent::System | Referent::Spob => {
-                self.names_in_files(referent).map(keys).unwrap_or_default()
-            }
+            Referent::Effect => keys(&definitions.effects),
+            Referent::Vehicle => keys(&self.vehicles),
+            Referent::Goods => GOODS.into_iter().flat_map(|kind| self.names_of(kind)).collect(),
+            Referent::Spfx
+            | Referent::System
+            | Referent::Spob
+            | Referent::List
+            | Referent::Commodity
+            | Referent::Unidiff => self.charted(referent).map(keys).unwrap_or_default(),
             Referent::Sound => within("snd/sounds/").filter_map(|name| Some(name.rsplit_once('.')?.0)).collect(),
             Referent::Image("") => self.layers.list("gfx/").into_iter().collect(),
             Referent::Image(folder) => within(&format!("{folder}/")).collect(),
@@ -125,9 +119,17 @@ impl Catalogue {
             Referent::SlotProperty => &definitions.slots.get(name)?.name,
             Referent::Licence => &definitions.licences.get(name)?.name,
             Referent::Trail | Referent::Faction | Referent::DamageType => return self.find_in_files(referent, name),
-            _ => return self.names_in_files(referent)?.get(name).cloned(),
+            Referent::Effect => &definitions.effects.get(name)?.name,
+            Referent::Vehicle => &self.vehicles.get(name)?.name,
+            Referent::Goods => return self.place_of(self.goods_named(name)?, name),
+            _ => return self.charted(referent)?.get(name).cloned(),
         };
         Some(defined.at.clone())
+    }
+
+    /// The kind of thing that an item of this `name` in a list of goods is.
+    pub(crate) fn goods_named(&self, name: &str) -> Option<Referent> {
+        GOODS.into_iter().find(|kind| self.defines(*kind, name))
     }
 
     fn find_in_files(&self, referent: Referent, name: &str) -> Option<Location> {
@@ -145,29 +147,4 @@ impl Catalogue {
     pub(crate) fn game_has(&self, prefix: &str) -> bool {
         self.layers.games().any(|game| game.holds(prefix))
     }
-
-    /// Whether the game's own files for one list of [`PlaceNames`] are here.
-    pub(crate) fn has_chart_of(&self, referent: Referent) -> bool {
-        LISTED_IN.iter().any(|(own, starts)| *own == referent && starts.iter().any(|start| self.game_has(start)))
-    }
-
-    fn names_in_files(&self, referent: Referent) -> Option<&BTreeMap<String, Location>> {
-        let index = LISTED_IN.iter().position(|(own, _)| *own == referent)?;
-        Some(self.place_names.0[index].get_or_init(|| read_names(&self.layers, LISTED_IN[index].1)))
-    }
-}
-
-/// The names in the XML files whose paths begin with one of `starts`: that of the top element, or else those of its
-/// children.
-fn read_names(layers: &Layers, starts: &[&str]) -> BTreeMap<String, Location> {
-    let paths: Vec<&str> =
-        starts.iter().flat_map(|start| layers.list(start)).filter(|path| path.ends_with(".xml")).collect();
-    let names_in = |path: &&str| {
-        let (origin, bytes) = layers.read(path, limits::TEXT_BYTES).ok()?;
-        let Document { source, root, .. } = Document::from_bytes(origin, &bytes).ok()?;
-        let named = if root.attribute("name").is_some() { std::slice::from_ref(&root) } else { &root.children };
-        let names = named.iter().filter_map(|element| element.attribute("name"));
-        Some(names.map(|name| (name.value.clone(), source.at(name.value_span.clone()))).collect::<Vec<_>>())
-    };
-    paths.par_iter().filter_map(names_in).flatten().collect()
 }

@@ -64,6 +64,12 @@ impl DirtsideFile {
         (dirtside, reader.finish())
     }
 
+    /// The vehicle that an army means by `name`. That is the first with just that name, or else in any letter case.
+    pub fn design(&self, name: &str) -> Option<&Arc<Vehicle>> {
+        let exact = self.vehicles.iter().find(|design| *design.name == name);
+        exact.or_else(|| self.vehicles.iter().find(|design| design.name.eq_ignore_ascii_case(name)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.vehicles.is_empty() && self.armies.is_empty()
     }

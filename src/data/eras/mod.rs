@@ -85,7 +85,7 @@ impl Detected {
     pub(super) fn of_file(&self, layers: &Layers, origin: &Origin) -> (Era, &str) {
         let claimed = layers.plugin_of_fleet(origin).and_then(|plugin| plugin.nearest_supported(self.era));
         // A plugin for another version may have been opened over the installed game.
-        let of_game = layers.game_version().filter(|_| layers.games().any(|game| game.has(&origin.path)));
+        let of_game = layers.game_version().filter(|_| layers.is_in_game(&origin.path));
         match (claimed, of_game) {
             _ if self.imposed => (self.era, &self.reason),
             _ if layers.is_of_fleet(origin) => (Era::BUILT_IN, "the built-in fleet"),

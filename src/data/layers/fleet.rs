@@ -43,7 +43,7 @@ impl Layers {
 
     /// The plugin of the file at `origin`, if that plugin keeps to the fleet. An override of a game's file never does.
     pub fn plugin_of_fleet(&self, origin: &Origin) -> Option<&Layer> {
-        let overrides_game = || self.games().any(|game| game.has(&origin.path));
+        let overrides_game = || self.is_in_game(&origin.path);
         self.at_index(origin.layer_index).filter(|layer| self.keeps_to_fleet(layer) && !overrides_game())
     }
 

@@ -4,6 +4,7 @@ use std::ops::Bound;
 
 use super::{
     EMBEDDED, Manifest, Overlay, discover, fleet, manifest,
+    revision::Revision,
     scan::{self, Entry, Index},
     zipped::Zipped,
 };
@@ -30,6 +31,7 @@ pub(super) enum Store {
     Nowhere,
     Folder,
     Zip(Arc<Zipped>),
+    Revision(Arc<Revision>),
     /// One file, listed at this path. Its neighbours can be read but are not listed.
     File(String),
 }
@@ -76,15 +78,25 @@ impl Layer {
         Self { name: shown.shown().into(), role, is_listed: true, shown: shown.to_owned(), store, ..Self::default() }
     }
 
+    /// `folder` as it was in the git revision `name`. Such a layer has no place on disk.
+    pub(super) fn of_revision(folder: &Path, name: &str) -> io::Result<Self> {
+        let store = Store::Revision(Arc::new(Revision::open(folder, name)?));
+        Ok(Self { place: format!("git:{name}").into(), ..Self::unread(Role::Plugin, name.as_ref(), store) }.indexed())
+    }
+
     pub(super) fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
-        let mut layer = Self { place: shown.canonical()?, ..Self::unread(role, shown, store) };
-        layer.is_installed_game = discover::is_installed(&layer.place);
-        layer.files = layer.scan("");
-        layer.read_manifest();
-        if layer.role == Role::Plugin && layer.looks_like_a_game() {
-            layer.role = Role::Game;
+        let place = shown.canonical()?;
+        Ok(Self { is_installed_game: discover::is_installed(&place), place, ..Self::unread(role, shown, store) }
+            .indexed())
+    }
+
+    fn indexed(mut self) -> Self {
+        self.files = self.scan("");
+        self.read_manifest();
+        if self.role == Role::Plugin && self.looks_like_a_game() {
+            self.role = Role::Game;
         }
-        Ok(layer)
+        self
     }
 
     /// Whether the layer is a whole game: it has no manifest, and has either a `VERSION` or slots, outfits and ships.
@@ -148,7 +160,7 @@ impl Layer {
 
     /// Whether this is another version of the plugin `other`, such as its installed release. Such a copy would hide the
     /// loss of a file from `other` by supplying it.
-    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+    pub fn is_copy_of(&self, other: &Self) -> bool {
         self.place != other.place
             && self.plugin_name().is_some_and(|name| !name.is_empty() && other.plugin_name() == Some(name))
     }
@@ -190,7 +202,7 @@ impl Layer {
     /// Where `path` lies on disk, taking the layer to lie at `base`.
     fn on_disk(&self, base: &Path, path: &str) -> Option<PathBuf> {
         match &self.store {
-            Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
+            Store::Embedded | Store::Nowhere | Store::Zip(_) | Store::Revision(_) => None,
             Store::Folder => Some(base.join(path)),
             Store::File(listed) if listed == path => Some(base.to_owned()),
             Store::File(listed) => {
@@ -236,6 +248,7 @@ impl Layer {
             }
             Store::Nowhere => None,
             Store::Zip(zip) => Some(zip.read(path, limit)),
+            Store::Revision(revision) => Some(revision.read(path, limit)),
             Store::Folder | Store::File(_) => self.on_disk(&self.place, path).map(|file| storage::read(&file, limit)),
         };
         found.unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()))
@@ -246,6 +259,9 @@ impl Layer {
         match &self.store {
             Store::Embedded | Store::Nowhere => self.files.clone(),
             Store::Zip(zip) => zip.paths().filter(|path| scan::is_indexed(path, false)).map(listed).collect(),
+            Store::Revision(revision) => {
+                revision.paths().filter(|path| scan::is_indexed(path, false)).map(listed).collect()
+            }
             Store::File(path) => self.place.is_file().then(|| listed(path.as_str())).into_iter().collect(),
             Store::Folder => scan::scan(&self.place, path),
         }
@@ -258,7 +274,7 @@ impl Layer {
             ["VERSION", "start.toml"].contains(path) || Manifest::FILES.contains(path) || Kind::of(path).is_some()
         };
         match self.store {
-            Store::Embedded | Store::Nowhere => Vec::new(),
+            Store::Embedded | Store::Nowhere | Store::Revision(_) => Vec::new(),
             Store::Zip(_) | Store::File(_) => vec![self.place.clone()],
             Store::Folder => self.list("").filter(is_text).map(|path| self.place.join(path)).collect(),
         }

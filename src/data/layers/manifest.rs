@@ -135,7 +135,7 @@ impl Manifest {
         manifest
     }
 
-    pub(super) fn blacklists(&self, path: &str) -> bool {
+    pub fn blacklists(&self, path: &str) -> bool {
         let converted = path.ends_with(".xml") && CONVERTED.iter().any(|folder| path.starts_with(folder));
         (self.total_conversion && converted) || self.blacklist.iter().any(|pattern| pattern.is_match(path))
     }

@@ -10,8 +10,10 @@ mod manifest;
 mod open;
 mod owner;
 mod refresh;
+mod revision;
 mod scan;
 mod unsaved;
+mod versions;
 mod zipped;
 
 use std::sync::OnceLock;
@@ -26,6 +28,7 @@ pub(crate) use owner::{Foreign, default_plugin, is_users_own};
 pub(crate) use refresh::Stamps;
 pub(crate) use scan::relative;
 pub(crate) use unsaved::Overlay;
+pub(crate) use versions::Version;
 
 use crate::data::{
     eras::{self, Evidence},
@@ -81,6 +84,16 @@ impl Layers {
         layer.role == Role::Game
             && manifests().any(|manifest| manifest.blacklists(path))
             && !manifests().any(|manifest| manifest.whitelists(path))
+    }
+
+    /// Whether a game has a file at `path`, even if a plugin hides or replaces it.
+    pub fn is_in_game(&self, path: &str) -> bool {
+        self.games().any(|game| game.has(path))
+    }
+
+    /// The layer whose file the one at `origin` takes the place of.
+    pub fn beneath(&self, origin: &Origin) -> Option<&Layer> {
+        self.iter().take(origin.layer_index).rfind(|layer| layer.has(&origin.path))
     }
 
     /// Each file of the game that a plugin hides or replaces.

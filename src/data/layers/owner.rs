@@ -10,7 +10,7 @@ pub(crate) enum Foreign {
     BuiltIn,
     #[error("in a zip")]
     Zipped,
-    /// The layer holds only unsaved text.
+    /// The layer holds only unsaved text, or is a git revision.
     #[error("no longer there")]
     Nowhere,
     #[error("part of an installed game")]
@@ -39,12 +39,17 @@ impl Layers {
         self.iter().rfind(|layer| layer.name == origin.layer)
     }
 
+    /// Whether the file at `origin` is a plugin's.
+    pub fn is_plugins(&self, origin: &Origin) -> bool {
+        self.at_index(origin.layer_index).is_some_and(|layer| layer.role == Role::Plugin)
+    }
+
     /// Why the files of `layer` are not the user's to change, unless they are.
     pub fn foreign(&self, layer: &Layer) -> Option<Foreign> {
         let mut above = self.iter().skip_while(|other| other.name != layer.name);
         match layer.store {
             Store::Embedded => Some(Foreign::BuiltIn),
-            Store::Nowhere => Some(Foreign::Nowhere),
+            Store::Nowhere | Store::Revision(_) => Some(Foreign::Nowhere),
             Store::Zip(_) => Some(Foreign::Zipped),
             _ if layer.is_installed_game => Some(Foreign::InstalledGame),
             _ if layer.is_someone_elses => Some(Foreign::InstalledPlugin),
@@ -90,7 +95,7 @@ impl Layer {
         match self.store {
             Store::Folder => Some(&self.place),
             Store::File(_) => self.place.parent(),
-            Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
+            Store::Embedded | Store::Nowhere | Store::Zip(_) | Store::Revision(_) => None,
         }
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Stamps(BTreeMap<PathBuf, (u64, Option<SystemTime>)>);
 impl Stamps {
     pub fn of(layers: &Layers) -> Self {
         let places = layers.iter().flat_map(|layer| match layer.store {
-            Store::Embedded | Store::Nowhere => Vec::new(),
+            Store::Embedded | Store::Nowhere | Store::Revision(_) => Vec::new(),
             Store::Folder => layer.scan("").keys().map(|path| layer.place.join(&**path)).collect(),
             Store::Zip(_) | Store::File(_) => vec![layer.place.clone()],
         });
@@ -74,24 +74,6 @@ impl Layers {
         }
     }
 
-    /// Opens the layers at `other`. Each replaces the layer that it shares ships with, or else goes on top.
-    pub fn replace_with(&mut self, other: &std::path::Path) -> Result<(), crate::base::diagnostic::Diagnostic> {
-        let shares_ships = |a: &Layer, b: &Layer| {
-            ["ships/", "outfits/", "vehicles/"].iter().flat_map(|folder| a.list(folder)).any(|path| b.has(path))
-        };
-        for mut layer in super::open::layers_at(other, self.game_version)? {
-            match self.stack.iter().rposition(|mounted| mounted.role == layer.role && shares_ships(mounted, &layer)) {
-                Some(layer_index) => {
-                    layer.given = self.stack[layer_index].given;
-                    self.stack[layer_index] = Arc::new(layer);
-                }
-                None => self.push(layer),
-            }
-        }
-        self.restack();
-        Ok(())
-    }
-
     /// Puts the zip at `zip` in place of the layer at `layer_index`, under that layer's name.
     pub fn replace_with_zip(&mut self, layer_index: usize, zip: &std::path::Path) -> std::io::Result<()> {
         let old = &self.stack[layer_index];
@@ -101,6 +83,20 @@ impl Layers {
         self.stack[layer_index] = Arc::new(layer);
         self.restack();
         Ok(())
+    }
+
+    /// Removes each layer that overrides a file of the one at `place`, and returns that layer's index if there is one.
+    pub fn uncover(&mut self, place: &std::path::Path) -> Option<usize> {
+        loop {
+            let own = self.iter().position(|layer| layer.place == place)?;
+            // Top-level files do not count, because every plugin has its own manifest, licence and README.
+            let covers = |other: &Layer| self.stack[own].list("").any(|path| path.contains('/') && other.has(path));
+            let above = self.iter().rposition(covers).filter(|&other| other > own);
+            match above {
+                Some(other) => self.remove(other),
+                None => return Some(own),
+            }
+        }
     }
 
     /// Removes the layer at `layer_index`, unless it is the built-in one.
@@ -132,7 +128,7 @@ impl Layer {
     /// The layer's own places on disk that are among the `changed`, or that are links to one of those.
     fn touched_by(&self, changed: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
         let is_own = |place: &&PathBuf| match &self.store {
-            Store::Embedded | Store::Nowhere => false,
+            Store::Embedded | Store::Nowhere | Store::Revision(_) => false,
             Store::Folder | Store::Zip(_) => place.starts_with(&self.place) || self.place.starts_with(place),
             Store::File(_) => place.parent() == self.place.parent() || self.place.starts_with(place),
         };

@@ -123,7 +123,7 @@ impl Layer {
     /// The path in this layer of a file at `place`, whether or not that exists.
     fn path_for(&self, place: &Path) -> Option<String> {
         match &self.store {
-            Store::Embedded | Store::Nowhere | Store::Zip(_) => None,
+            Store::Embedded | Store::Nowhere | Store::Zip(_) | Store::Revision(_) => None,
             Store::File(listed) => (self.place == place).then(|| listed.clone()),
             Store::Folder => {
                 let linked = || self.links().find(|(_, target)| *target == place).map(|(path, _)| path.to_owned());

@@ -1,8 +1,8 @@
 //! Hands each data file to its reader, and gathers what they define by name, with inheritance resolved.
 
 use super::{
-    DamageType, Effect, Entry, Era, Outfit, Purpose, Rules, Script, Ship, Trail, Weapon, faction, slot::SlotProperty,
-    trail::TrailDraft,
+    DamageType, Effect, Entry, Era, Outfit, Purpose, Referent, Rules, Script, Ship, Trail, Weapon, faction,
+    slot::SlotProperty, trail::TrailDraft,
 };
 use crate::base::{
     prelude::*,
@@ -50,8 +50,21 @@ impl Kind {
             Code::UnknownTrail => &[Self::Trail],
             Code::UnknownSlotProperty => &[Self::Slot],
             Code::UnknownFaction => &[Self::Faction],
-            Code::UnknownName => &[Self::DamageType],
+            Code::UnknownName => &[Self::DamageType, Self::Ship, Self::Outfit, Self::Effect],
             _ => &[],
+        }
+    }
+
+    /// The kind of thing that such a file defines.
+    pub fn referent(self) -> Referent {
+        match self {
+            Self::Ship => Referent::Ship,
+            Self::Outfit => Referent::Outfit,
+            Self::Slot | Self::SlotToml => Referent::SlotProperty,
+            Self::Trail => Referent::Trail,
+            Self::Faction => Referent::Faction,
+            Self::DamageType | Self::DamageTypeToml => Referent::DamageType,
+            Self::Effect => Referent::Effect,
         }
     }
 

@@ -119,6 +119,11 @@ impl Eras {
         Self(enum_set_union!(own, others))
     }
 
+    /// The eras that are in both sets.
+    pub fn within(self, Self(others): Self) -> Self {
+        Self(self.0 & others)
+    }
+
     pub const fn without(self, era: Era) -> Self {
         let own = self.0;
         Self(enum_set_difference!(own, era))

@@ -66,7 +66,7 @@ pub(crate) struct Libraries {
 impl Libraries {
     /// The library for the ship, outfit or effect at `origin`.
     pub fn of(&self, origin: &Origin) -> &Arc<Library> {
-        let is_games = || self.whole.files.layers.games().any(|game| game.has(&origin.path));
+        let is_games = || self.whole.files.layers.is_in_game(&origin.path);
         let holds = |library: &&Arc<Library>| library.files.layers.layer_of(origin).is_some() && !is_games();
         self.fleets.as_ref().filter(holds).unwrap_or(&self.whole)
     }

@@ -29,10 +29,7 @@ fn assemble(
     // Files that changed together come into force together.
     let Some((layers, readings)) = files.settled().filter(|_| *is_stale) else { return };
     *is_stale = false;
-    let mut next = Catalogue::index(layers.clone(), readings.clone(), choices.0.clone());
-    if catalogue.art.is_current(layers) {
-        next.art = catalogue.art.clone();
-    }
+    let next = Catalogue::index(layers.clone(), readings.clone(), choices.0.clone()).keeping_caches_of(&catalogue);
     match (state.get(), catalogue.has_unreadable_file(), next.has_unreadable_file()) {
         (DataState::Ready, _, true) => next_state.set(DataState::Failed),
         (DataState::Failed, true, false) => next_state.set(DataState::Ready),

@@ -2,7 +2,7 @@
 
 use super::{Appraisal, total};
 use crate::data::{
-    dirtside::{Army, RuleTable, Vehicle},
+    dirtside::{Army, DirtsideFile, RuleTable},
     prelude::*,
 };
 
@@ -35,7 +35,8 @@ impl CostedArmy {
     pub fn of(catalogue: &Catalogue, army: &Army, home: &Arc<DataFile>) -> Self {
         let mut costed = Self::default();
         let file = catalogue.designs_for(army, home).map_err(|problem| costed.findings.push(problem)).ok();
-        let designs = file.as_ref().map_or(&[][..], |file| &file.dirtside.vehicles);
+        let none = DirtsideFile::default();
+        let designs = file.as_ref().map_or(&none, |file| &file.dirtside);
         for (name, entries) in &army.units {
             let elements = entries.iter().map(|entry| {
                 let each =
@@ -69,10 +70,9 @@ impl CostedArmy {
     }
 
     /// The points for one of the vehicle `name`. Each design is costed, and reported on, only the first time.
-    fn price(&mut self, name: &At<String>, designs: &[Arc<Vehicle>], table: &Arc<RuleTable>) -> f64 {
-        let exact = designs.iter().find(|design| *design.name == **name);
-        let Some(design) = exact.or_else(|| designs.iter().find(|design| design.name.eq_ignore_ascii_case(name)))
-        else {
+    fn price(&mut self, name: &At<String>, file: &DirtsideFile, table: &Arc<RuleTable>) -> f64 {
+        let designs = &file.vehicles;
+        let Some(design) = file.design(name) else {
             let advice = did_you_mean(name, designs.iter().map(|design| design.name.as_str()));
             let finding =
                 Diagnostic::new(Code::UnknownVehicle, &name.at, format!("no vehicle is named {}", quoted(name)));

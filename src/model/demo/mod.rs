@@ -43,6 +43,23 @@ impl Scene {
         Self { ship: ship.to_owned(), ..Self::default() }
     }
 
+    /// This scene with the name that `name_of` gives for each ship, vehicle and outfit.
+    pub fn renamed(&self, name_of: impl Fn(Referent, &str) -> String) -> Self {
+        let craft = |name: &mut String| *name = name_of(Referent::Vehicle, &name_of(Referent::Ship, name));
+        let mut scene = self.clone();
+        scene.targets.iter_mut().for_each(|target| craft(&mut target.ship));
+        for (ship, fit) in scene.contestants_mut() {
+            craft(ship);
+            fit.slots.values_mut().for_each(|outfit| *outfit = name_of(Referent::Outfit, outfit));
+        }
+        scene
+    }
+
+    fn contestants_mut(&mut self) -> impl Iterator<Item = (&mut String, &mut Fit)> {
+        let others = self.bout.iter_mut().flat_map(|bout| bout.wingmates.iter_mut().chain(&mut bout.opponents));
+        others.map(|Entry { ship, fit }| (ship, fit)).chain([(&mut self.ship, &mut self.fit)])
+    }
+
     /// The scene's own ship, and then any others in its bout.
     fn contestants(&self) -> impl Iterator<Item = Entry> {
         let others = self.bout.iter().flat_map(|bout| bout.wingmates.iter().chain(&bout.opponents));
@@ -250,13 +267,11 @@ impl Demo {
     /// Respells the demo's names as the catalogue has them, and fails on an unknown ship. An unknown outfit only leaves
     /// its slot empty, and a note about each one is returned.
     pub fn resolve(&mut self, catalogue: &Catalogue) -> Result<Vec<String>, FitError> {
-        let Scene { ship, targets, fit, bout, .. } = &mut self.scene;
-        for target in targets {
+        for target in &mut self.scene.targets {
             target.ship = catalogue.resolve_name(&target.ship)?;
         }
-        let others = bout.iter_mut().flat_map(|bout| bout.wingmates.iter_mut().chain(&mut bout.opponents));
         let mut notes = Vec::new();
-        for (ship, fit) in others.map(|Entry { ship, fit }| (ship, fit)).chain([(ship, fit)]) {
+        for (ship, fit) in self.scene.contestants_mut() {
             *ship = catalogue.resolve_name(ship)?;
             for (slot, name) in fit.slots.iter_mut().filter(|(_, name)| !name.is_empty()) {
                 match catalogue.resolve_outfit(name) {

@@ -39,21 +39,34 @@ impl WeaponGroup {
                 group.count += 1;
                 continue;
             }
-            let rating = weapon.rated(stats, rules);
-            let shot = weapon.blow(fitted.damage_type(outfit, &weapon.round.damage.kind), (&rating, rules), 1.0);
-            let shots = f64::from(rating.shots);
-            groups.push(Self {
-                outfit: outfit.clone(),
-                weapon: weapon.clone(),
-                count: 1,
-                rating,
-                volley: Blow { physical: shot.physical * shots, disable: shot.disable * shots, ..shot },
-                mass: weapon.bare_mass(outfit, rules),
-                is_automatic: weapon.is_automatic(outfit, rules),
-                tracking: rules.tracking,
-            });
+            groups.push(Self::of(outfit, weapon, fitted.damage_type(outfit, &weapon.round.damage.kind), stats, rules));
         }
         groups
+    }
+
+    /// One copy of `outfit` on no ship, unless it is not a weapon or is a bay.
+    pub fn alone(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<Self> {
+        let origin = outfit.name.at.origin();
+        let own = &catalogue.libraries.of(origin).definitions;
+        let rules = own.rules(catalogue.era_of(origin));
+        let weapon = catalogue.definitions.weapon_under(outfit, &rules).filter(|it| it.kind != WeaponKind::Bay)?;
+        let (damage, stats) = (own.damage_type(&weapon.round.damage.kind), Modifiers::of_terms(&[], rules.stacking));
+        Some(Self::of(outfit, &Arc::new(weapon), damage, &stats, &rules))
+    }
+
+    fn of(outfit: &Arc<Outfit>, weapon: &Arc<Weapon>, damage: DamageType, stats: &Modifiers, rules: &Rules) -> Self {
+        let rating = weapon.rated(stats, rules);
+        let (shot, shots) = (weapon.blow(damage, (&rating, rules), 1.0), f64::from(rating.shots));
+        Self {
+            outfit: outfit.clone(),
+            weapon: weapon.clone(),
+            count: 1,
+            rating,
+            volley: Blow { physical: shot.physical * shots, disable: shot.disable * shots, ..shot },
+            mass: weapon.bare_mass(outfit, rules),
+            is_automatic: weapon.is_automatic(outfit, rules),
+            tracking: rules.tracking,
+        }
     }
 
     /// Such as `2 × Laser Cannon`.

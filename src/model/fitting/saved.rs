@@ -3,11 +3,13 @@
 use std::fs;
 
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
+use walkdir::WalkDir;
 
 use super::{Fit, FitError, layout::SlotLayout};
 use crate::{
     base::writer::own::{self, NewName},
-    data::{catalogue::loosely, prelude::*},
+    data::{catalogue::loosely, names::Mention, prelude::*},
 };
 
 /// Version 2 adds `slots`, and the fit with no name.
@@ -22,6 +24,41 @@ struct SavedFit {
     /// The ship's slots when the fit was saved, which the fit's slot numbers refer to.
     slots: Option<SlotLayout>,
     fit: Fit,
+}
+
+/// One saved fit, as far as it names a ship and outfits.
+pub(crate) struct FitFile {
+    pub path: PathBuf,
+    pub source: Arc<Source>,
+    /// The fit's name, which is empty for the fit that the ship last had.
+    pub name: String,
+    pub mentions: Vec<Mention>,
+}
+
+impl FitFile {
+    fn read(path: PathBuf) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Names {
+            ship: Spanned<String>,
+            name: String,
+            fit: Outfits,
+        }
+        #[derive(Deserialize)]
+        struct Outfits {
+            #[serde(default)]
+            slots: BTreeMap<String, Spanned<String>>,
+        }
+        let source = storage::read_text(&path).ok()?;
+        let Names { ship, name, fit } = storage::parse_versioned(&source, VERSION).ok()?;
+        let outfits = fit.slots.into_values().filter(|outfit| !outfit.get_ref().is_empty());
+        let named = [(Referent::Ship, ship)].into_iter().chain(outfits.map(|outfit| (Referent::Outfit, outfit)));
+        let mentions = named.map(|(kind, name)| Mention::in_toml(kind, name, &source, "saved fit")).collect();
+        Some(Self { path, source, name, mentions })
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "toml")
 }
 
 /// The fits saved for one ship, each in its own file. They are renumbered on loading to suit the ship's present slots.
@@ -43,17 +80,36 @@ pub(crate) struct SavedFits {
 impl SavedFits {
     /// Reads the fits of `ship` from under `config`, the folder of the settings.
     pub fn of(ship: &Ship, config: &Path) -> Self {
-        let (fits, stem) = (config.join("fits"), user_files::file_stem(&ship.name));
+        Self::in_folder(Self::folder_of(&ship.name, config), &ship.name, SlotLayout::of(ship))
+    }
+
+    /// The folder under `config` that has every ship's fits.
+    pub fn folder(config: &Path) -> PathBuf {
+        config.join("fits")
+    }
+
+    pub fn folder_of(ship: &str, config: &Path) -> PathBuf {
+        let (fits, stem) = (Self::folder(config), user_files::file_stem(ship));
         // `file_stem` adds `_` to names that Windows reserves, such as `aux`. On other systems the user may already
         // have a folder without it.
-        let plain = Some(fits.join(stem.trim_end_matches('_'))).filter(|folder| folder.is_dir());
-        Self::in_folder(plain.unwrap_or(fits.join(stem)), &ship.name, SlotLayout::of(ship))
+        Some(fits.join(stem.trim_end_matches('_'))).filter(|folder| folder.is_dir()).unwrap_or(fits.join(stem))
+    }
+
+    /// The file of every fit under `config` that can be read, in order of path.
+    pub fn files(config: &Path) -> Vec<FitFile> {
+        let entries = WalkDir::new(Self::folder(config)).min_depth(2).max_depth(2).sort_by_file_name().into_iter();
+        entries
+            .flatten()
+            .map(walkdir::DirEntry::into_path)
+            .filter(|path| is_toml(path))
+            .filter_map(FitFile::read)
+            .collect()
     }
 
     fn in_folder(folder: PathBuf, ship: &str, layout: SlotLayout) -> Self {
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut saved = Self { folder, ship: ship.to_owned(), layout, ..Self::default() };
-        for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
+        for path in paths.filter(|path| is_toml(path)) {
             match storage::read_text(&path).and_then(|source| storage::parse_versioned::<SavedFit>(&source, VERSION)) {
                 Ok(file) if file.ship == ship => saved.insert(path, file),
                 Ok(_) => {}

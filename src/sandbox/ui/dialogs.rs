@@ -3,11 +3,11 @@
 use bevy_egui::egui::Key;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 
-use super::{import, new_item, outbox::Request, prelude::*, review};
+use super::{import, new_item, outbox::Request, prelude::*, rename, review};
 use crate::{
     sandbox::{
-        ArtRequest, Destination, Dialog, DialogRequest, Dialogs, EditRequest, Editor, Importer, Open, Picking, Recover,
-        Recovery, UndoRequest,
+        ArtRequest, Destination, Dialog, DialogRequest, Dialogs, EditRequest, Editor, Importer, NotesRequest, Open,
+        Picking, Recover, Recovery, UndoRequest,
     },
     tools::{change::Undo, edit::UnsavedWork, import::Art},
 };
@@ -32,6 +32,7 @@ pub(super) fn show(
             let plugin = item.plugin(&destination, settings);
             new_item::show(ui, item, &catalogue, &stage.scene().ship, &plugin);
         }
+        Dialog::Rename(form) => rename::show(ui, form),
         Dialog::Import => {
             let plugin = destination.folder_for_ship(&importer.order.name, settings);
             import::show(ui, &mut importer, &mut art_preview, &catalogue, &plugin);
@@ -59,6 +60,16 @@ pub(super) fn default_button(ui: &mut Ui, label: &str, request: impl Request) {
     let is_clicked = ui.add(egui::Button::new(label).selected(ui.is_enabled())).clicked();
     if is_clicked || (ui.is_enabled() && ui.input_mut(|input| input.consume_key(default(), Key::Enter))) {
         ui.send(request);
+    }
+}
+
+/// A field that keeps the keyboard, and starts with its text selected so that typing replaces it.
+pub(super) fn name_field(ui: &mut Ui, name: &mut String) {
+    let mut field = egui::TextEdit::singleline(name).hint_text("Its name").desired_width(f32::INFINITY).show(ui);
+    if !field.response.has_focus() {
+        field.response.request_focus();
+        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), field.response.id);
     }
 }
 
@@ -142,6 +153,7 @@ pub(super) fn show_file_picker(
         }
         (DialogState::Picked(path), Picking::Folder | Picking::File) => context.send(Open(path)),
         (DialogState::Picked(path), Picking::Plugin) => destination.pick(&path, &mut layout.settings),
+        (DialogState::Picked(path), Picking::EarlierVersion { .. }) => context.send(NotesRequest::Since(path)),
         (DialogState::Picked(path), Picking::Output) => layout.settings.output = Some(path),
         _ => {}
     }
@@ -155,7 +167,7 @@ fn file_picker(what: Picking) -> FileDialog {
         picker = picker.title("Choose a model, a picture from above, or a finished sheet");
         picker = picker.add_file_filter(FILTER, Filter::new(Art::is_at)).default_file_filter(FILTER);
     }
-    if matches!(what, Picking::File | Picking::Art { .. }) {
+    if matches!(what, Picking::File | Picking::Art { .. } | Picking::EarlierVersion { is_zip: true }) {
         picker.pick_file()
     } else {
         picker.pick_directory()

@@ -19,6 +19,8 @@ mod prelude;
 mod problems;
 mod publish;
 mod range;
+mod release_notes;
+mod rename;
 mod replay;
 mod review;
 mod script_button;
@@ -29,6 +31,7 @@ mod shipyard;
 mod tests;
 mod top_bar;
 mod trials;
+mod usage;
 mod vehicle;
 mod viewport;
 mod widgets;
@@ -78,6 +81,7 @@ pub(crate) fn plugin(app: &mut App) {
         capture::show.run_if(is_open(ToolWindow::Capture)),
         windows::show_keys.run_if(is_open(ToolWindow::Keys)),
         windows::show_data.run_if(is_open(ToolWindow::Data)),
+        release_notes::show.run_if(is_open(ToolWindow::Changes)),
         publish::show.run_if(is_open(ToolWindow::Publish)),
         dialogs::show,
         dialogs::show_file_picker,

@@ -1,4 +1,4 @@
-//! The dialog that names a new ship, outfit, vehicle or army, and says where its file goes.
+//! The dialog that names a new ship, variant, outfit, trail, vehicle or army, and says where its file goes.
 
 use super::{dialogs, prelude::*};
 use crate::{
@@ -11,14 +11,29 @@ pub(super) fn show(ui: &mut Ui, item: &mut NewItem, catalogue: &Catalogue, flown
     ui.set_width(420.0);
     ui.heading(match &item.kind {
         ItemKind::Ship(_) => "New ship from this one".to_owned(),
+        ItemKind::Variant { parent, .. } => format!("New variant of the {}", *parent.name),
+        ItemKind::Trail { original, .. } => format!("New trail from {original}"),
         ItemKind::Outfit { original, .. } => format!("New outfit from the {original}"),
         ItemKind::Vehicle { .. } => "New Dirtside vehicle".to_owned(),
         ItemKind::Army(_) => "New army".to_owned(),
     });
-    name_field(ui, &mut item.name);
+    dialogs::name_field(ui, &mut item.name);
     let mut can_make = !item.name.trim().is_empty();
     let goes_in_plugin = match &mut item.kind {
         ItemKind::Ship(_) => true,
+        ItemKind::Variant { parent, is_sold } => {
+            let about = match catalogue.era_of(parent.name.at.origin()).reads("ship/@inherits") {
+                true => "Its file holds only what you change. For the rest it follows its parent, art included.",
+                false => "Ships cannot inherit in this version of the game, so it is a copy that shares the art.",
+            };
+            widgets::note(ui, theme::FAINT, about);
+            ui.checkbox(is_sold, format!("Sell it wherever the {} is sold", *parent.name));
+            true
+        }
+        ItemKind::Trail { is_used, .. } => {
+            ui.checkbox(is_used, format!("Give it to the {flown}, in place of the original"));
+            true
+        }
         ItemKind::Outfit { is_stock, .. } => {
             ui.checkbox(is_stock, format!("Sell the {flown} with it, in place of the original"));
             true
@@ -49,16 +64,6 @@ pub(super) fn show(ui: &mut Ui, item: &mut NewItem, catalogue: &Catalogue, flown
         dialogs::destination(ui, plugin);
     }
     dialogs::footer(ui, |ui| _ = ui.add_enabled_ui(can_make, |ui| dialogs::default_button(ui, "Create", item.clone())));
-}
-
-/// A field that keeps the keyboard, and starts with its text selected so that typing replaces it.
-fn name_field(ui: &mut Ui, name: &mut String) {
-    let mut field = egui::TextEdit::singleline(name).hint_text("Its name").desired_width(f32::INFINITY).show(ui);
-    if !field.response.has_focus() {
-        field.response.request_focus();
-        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-        field.state.store(ui.ctx(), field.response.id);
-    }
 }
 
 fn choose_vehicle_file(ui: &mut Ui, catalogue: &Catalogue, chosen: &mut Option<String>) {

@@ -9,7 +9,7 @@ use crate::{
     tools::edit::{Conflict, Save},
 };
 
-const WIDTH: f32 = 620.0;
+pub(super) const WIDTH: f32 = 620.0;
 
 pub(super) fn show(ui: &mut Ui, Review { save, failure, is_link }: &Review) {
     ui.set_width(WIDTH);
@@ -76,7 +76,7 @@ fn files(ui: &mut Ui, save: &Save) {
     }
 }
 
-fn diff(ui: &mut Ui, id: &str, diff: &str) {
+pub(super) fn diff(ui: &mut Ui, id: &str, diff: &str) {
     egui::Frame::new().fill(theme::WELL).inner_margin(6).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::horizontal().id_salt(id).auto_shrink([false, true]).show(ui, |ui| {

@@ -5,14 +5,14 @@ use bevy_egui::egui::Color32;
 use super::prelude::*;
 use crate::{
     model::{blueprint::ShipDesign, fitting::Verdict},
-    sandbox::{Fly, Portraits, WhatIf},
+    sandbox::{Fly, Portraits, Usage, WhatIf},
 };
 
 pub(super) fn show(
     mut layout: Layout,
     player: FlownShip,
     catalogue: Res<Catalogue>,
-    (mut portraits, mut what_if): (ResMut<Portraits>, ResMut<WhatIf>),
+    (mut portraits, mut what_if, mut usage): (ResMut<Portraits>, ResMut<WhatIf>, ResMut<Usage>),
 ) {
     let (blueprint, design) = *player;
     layout.page(|ui| {
@@ -23,6 +23,8 @@ pub(super) fn show(
                 sale(left, &catalogue, ship, &mut what_if);
                 details(right, design, what_if.shop_text.ask(None).and_then(Option::as_deref));
                 widgets::findings(right, &blueprint.findings);
+                widgets::section(right, "On sale");
+                super::usage::on_sale(right, usage.ask(Thing::new(Referent::Ship, &ship.name)));
                 widgets::section(right, &format!("Variants of the {}", ship.base_type()));
                 right.horizontal_wrapped(|ui| {
                     for variant in catalogue.ships().filter(|other| other.base_type() == ship.base_type()) {

@@ -32,6 +32,12 @@ pub(super) fn show(
             action_button(ui, settings, Action::Help, "Keys".into(), dialogs.windows.contains(ToolWindow::Keys));
             window_button(ui, ToolWindow::Data, "Data", "Layers, era and sound");
             window_button(ui, ToolWindow::Publish, "Publish", "Edit a plugin's manifest, and zip it");
+            window_button(
+                ui,
+                ToolWindow::Changes,
+                "Changes",
+                "What differs in your plugin since its last commit, as release notes",
+            );
             ui.button("New ship…")
                 .on_hover_text("From a model or a picture. You can also drop one on the window")
                 .sends(DialogRequest::Pick(Picking::Art { replaces_art: false }));

@@ -60,10 +60,15 @@ impl FileChange {
     pub fn diff(&self) -> String {
         let shown = self.place().shown();
         let name = |side: &Option<_>| if side.is_some() { shown.as_str() } else { "/dev/null" };
+        let hunks = self.hunks(3);
+        if hunks.is_empty() { hunks } else { format!("--- {}\n+++ {}\n{hunks}", name(&self.before), name(&self.after)) }
+    }
+
+    /// The changed lines, with `context` unchanged ones around each run of them.
+    pub fn hunks(&self, context: usize) -> String {
         let [before, after] =
             [&self.before, &self.after].map(|side| self.encoding.decode(side.as_deref().unwrap_or_default()).0);
-        let hunks = diff::hunks(&before, &after, 3, "\n\\ No newline at end of file\n");
-        if hunks.is_empty() { hunks } else { format!("--- {}\n+++ {}\n{hunks}", name(&self.before), name(&self.after)) }
+        diff::hunks(&before, &after, context, "\n\\ No newline at end of file\n")
     }
 }
 
@@ -176,7 +181,7 @@ impl Change {
 }
 
 /// What the file at `place` holds now, if it exists. An error names the file.
-pub(super) fn bytes_at(place: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn bytes_at(place: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     storage::read_if_there(place, limit)
         .map_err(|error| io::Error::other(format!("cannot read {}: {error}", place.shown())))
 }

@@ -5,6 +5,13 @@ use crate::tools::prelude::*;
 /// Findings that differ only in their names and numbers stay apart, unless there are more such messages than this.
 const MOST_VARIANTS: usize = 15;
 
+/// What a finding says apart from its numbers, so that it can be known again after a change has moved those.
+pub(crate) fn gist(finding: &Diagnostic) -> (Code, String) {
+    let pieces = finding.message.split('`').zip([false, true].into_iter().cycle());
+    let plain = |(piece, is_name): (&str, bool)| piece.replace(|it: char| !is_name && !it.is_alphabetic(), "");
+    (finding.code, Vec::from_iter(pieces.map(plain)).join("`"))
+}
+
 /// Groups `findings`, with the groups in the order of their first members.
 pub(crate) fn grouped(findings: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     let pattern = |finding: &Diagnostic| {

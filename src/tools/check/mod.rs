@@ -3,25 +3,29 @@
 
 mod art;
 mod balance;
+mod beneath;
+mod charts;
 mod fit;
 mod form;
 mod groups;
-mod overrides;
+
 mod references;
 mod scripts;
 mod shaders;
+mod unsold;
 mod wrong_era;
 
 use std::sync::Mutex;
 
-pub(crate) use groups::grouped;
+pub(crate) use charts::chart_files;
+pub(crate) use groups::{gist, grouped};
 use rayon::prelude::*;
-pub(crate) use scripts::{check_syntax, script_files};
+pub(crate) use scripts::{check_syntax, script_files, scripted_stats};
 
 use crate::{
-    data::{art::Body, naev::Kind},
+    data::{art::Body, naev::Kind, names::FileNames},
     model::costing::{Appraisal, CostedArmy},
-    tools::prelude::*,
+    tools::{copied_stats, prelude::*},
 };
 
 /// The decoded art of one file, kept from one check of it to the next. It must be dropped when that art changes.
@@ -39,8 +43,16 @@ impl KeptArt {
 enum Depth<'a> {
     /// Only names and values. No art is opened, and no script is run.
     Text,
+    /// Everything but the contents of the art.
+    SparingArt,
     /// Everything, reusing any art that an earlier check decoded.
     Whole(Option<&'a KeptArt>),
+}
+
+impl Depth<'_> {
+    fn runs_scripts(self) -> bool {
+        !matches!(self, Self::Text)
+    }
 }
 
 /// The mistakes in the files that are `wanted`. After each file, `progress` is told how many there are.
@@ -56,6 +68,11 @@ pub(crate) fn check_where(
 /// fix. This opens no art and runs no script.
 pub(crate) fn check_text(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
     report(catalogue, Depth::Text, &wanted, &|_| {}).finish()
+}
+
+/// As [`check_where`], but no art is opened, which is most of the work.
+pub(crate) fn check_sparing_art(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
+    report(catalogue, Depth::SparingArt, &wanted, &|_| {}).finish()
 }
 
 /// As [`check_where`], starting from the art that is `kept` and leaving there what it decodes.
@@ -83,7 +100,7 @@ fn report<'a>(
     wanted: &(dyn Fn(&Origin) -> bool + Sync),
     progress: &(dyn Fn(usize) + Sync),
 ) -> Report<'a> {
-    let (kept, is_whole) = if let Depth::Whole(kept) = depth { (kept, true) } else { (None, false) };
+    let kept = if let Depth::Whole(kept) = depth { kept } else { None };
     // A script is checked by running the ship or outfit that uses it, so that file is needed too.
     let has_wanted_script = |file: &DataFile| {
         file.definitions.iter().filter_map(|it| scripts::origin_of(catalogue, it)).any(|origin| wanted(&origin))
@@ -100,7 +117,7 @@ fn report<'a>(
         let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
         let mut reports = Vec::new();
         for file in group {
-            reports.push(Report::on(catalogue, file, &peers, &outlines, is_whole.then_some(&mut decoded)));
+            reports.push(Report::on(catalogue, file, &peers, &outlines, depth, &mut decoded));
             progress(files.len());
         }
         if let Some(kept) = kept {
@@ -123,19 +140,22 @@ fn report<'a>(
         catalogue.definitions.constants_problems.iter().filter(|problem| problem.code != Code::LuaSyntax);
     all.findings.extend(of_constants.filter(|problem| wanted(problem.at.origin())).cloned());
     let lua_files: Vec<Origin> = script_files(catalogue).filter(wanted).collect();
-    if is_whole {
+    if depth.runs_scripts() {
         // The script of a file that is wanted is compiled with it, even if the script itself is not wanted.
         let named = files.iter().flat_map(|file| &file.definitions).filter_map(|it| scripts::origin_of(catalogue, it));
         let paths: BTreeSet<String> = lua_files.iter().cloned().chain(named).map(|origin| origin.path).collect();
         all.findings.extend(check_syntax(paths.iter().filter_map(|path| catalogue.libraries.whole.files.file(path))));
     }
     all.findings.extend(shaders::check(catalogue, wanted));
-    for report in reports {
-        all.findings.extend(report.findings);
-        all.unresolved.extend(report.unresolved);
-        all.unchecked.extend(report.unchecked);
+    reports.into_iter().for_each(|report| all.absorb(report));
+    charts::check(&mut all, &lua_files, wanted);
+    let mut read = scripts::check_names(catalogue, &lua_files, &files, &outlines);
+    read.append(&mut all.read_in_scripts);
+    scripts::merge(read, &mut all.findings);
+    if depth.runs_scripts() {
+        beneath::check(&mut all, wanted);
+        unsold::check(&mut all, &files);
     }
-    scripts::merge(scripts::check_names(catalogue, &lua_files, &files, &outlines), &mut all.findings);
     all
 }
 
@@ -148,10 +168,15 @@ fn graphic_in<'a>(catalogue: &'a Catalogue, file: &DataFile) -> Option<&'a str> 
     art::name_of(catalogue.definitions.ships.get(file.ship()?.name.as_str())?).map(|name| name.as_str())
 }
 
-/// The mistakes in each plugin that was asked for.
+/// The mistakes in each plugin that was asked for, and in each file with unsaved edits.
 pub(crate) fn check_plugins(catalogue: &Catalogue) -> Vec<Diagnostic> {
     let is_open = |layer: &Layer| layer.role == Role::Plugin && !layer.discovered;
-    check_where(catalogue, |origin| catalogue.layers.at_index(origin.layer_index).is_some_and(is_open), |_| {})
+    let layers = &catalogue.layers;
+    check_where(
+        catalogue,
+        |origin| layers.at_index(origin.layer_index).is_some_and(is_open) || layers.is_unsaved(&origin.path),
+        |_| {},
+    )
 }
 
 /// The mistakes in one ship or vehicle, in what it is built from, and in any file that cannot be read.
@@ -184,43 +209,48 @@ struct Report<'a> {
     unchecked: Vec<String>,
     /// The names in the file that only later eras read, each with the first that does.
     later: Vec<(String, Location, Era)>,
+    /// The unknown names in the text of scripts, which running them may find too.
+    read_in_scripts: Vec<Diagnostic>,
 }
 
 impl<'a> Report<'a> {
     fn new(catalogue: &'a Catalogue, era: Era) -> Self {
-        Self { catalogue, era, findings: Vec::new(), unresolved: Vec::new(), unchecked: Vec::new(), later: Vec::new() }
+        let (findings, unresolved, unchecked, later, read_in_scripts) = Default::default();
+        Self { catalogue, era, findings, unresolved, unchecked, later, read_in_scripts }
     }
 
-    /// Checks one file. With no cache of `decoded` art, only its text is checked.
+    fn absorb(&mut self, of_file: Self) {
+        self.findings.extend(of_file.findings);
+        self.unresolved.extend(of_file.unresolved);
+        self.unchecked.extend(of_file.unchecked);
+        self.read_in_scripts.extend(of_file.read_in_scripts);
+    }
+
+    /// Checks one file. `decoded` is the art that the files before it have needed.
     fn on(
         catalogue: &'a Catalogue,
         file: &Arc<DataFile>,
         peers: &balance::Peers,
         outlines: &scripts::Outlines,
-        decoded: Option<&mut art::Decoded>,
+        depth: Depth,
+        decoded: &mut art::Decoded,
     ) -> Self {
-        let runs_scripts = decoded.is_some();
         let mut report = Self::new(catalogue, catalogue.era_of(&file.source.origin));
         for finding in &file.findings {
             report.add_read(finding.clone(), file.outfit().is_some());
         }
         report.findings.extend_from_slice(file.breaches());
         match file.ship() {
-            Some(own) => report.ship(own, file, peers, decoded),
+            Some(own) => report.ship(own, file, peers, depth, decoded),
             None => {
-                let names = form::check(&mut report, file, Some(&[]));
-                references::check(&mut report, &names, None);
+                form::check(&mut report, file, Some(&[]));
+                references::check(&mut report, &FileNames::of_data(catalogue, file), None);
             }
         }
-        for definition in &file.definitions {
+        for definition in file.definitions.iter().filter(|_| depth.runs_scripts()) {
             match definition {
-                Definition::Outfit(outfit) => {
-                    overrides::check(&mut report, Referent::Outfit, &outfit.name);
-                    if runs_scripts {
-                        scripts::check_outfit(&mut report, outfit, outlines);
-                    }
-                }
-                Definition::Effect(effect) if runs_scripts => scripts::check_effect(&mut report, effect),
+                Definition::Outfit(outfit) => scripts::check_outfit(&mut report, outfit, outlines),
+                Definition::Effect(effect) => scripts::check_effect(&mut report, effect),
                 _ => {}
             }
         }
@@ -231,25 +261,33 @@ impl<'a> Report<'a> {
         report
     }
 
-    fn ship(&mut self, own: &Arc<Ship>, file: &DataFile, peers: &balance::Peers, decoded: Option<&mut art::Decoded>) {
+    fn ship(
+        &mut self,
+        own: &Arc<Ship>,
+        file: &Arc<DataFile>,
+        peers: &balance::Peers,
+        depth: Depth,
+        decoded: &mut art::Decoded,
+    ) {
         let ships = &self.catalogue.definitions.ships;
         let ship = ships.get(own.name.as_str()).filter(|resolved| resolved.owns(&own.name.at)).unwrap_or(own);
         let line: Vec<&Ship> = ship.ancestry(ships).take(limits::INHERITANCE + 1).collect();
         let is_whole = line.iter().any(|ancestor| ancestor.parent.is_none());
         let ancestors: Vec<_> = line[1..].iter().map(|ancestor| &ancestor.document.root).collect();
-        let names = form::check(self, file, is_whole.then_some(&ancestors));
-        references::check(self, &names, Some(ship));
+        form::check(self, file, is_whole.then_some(&ancestors));
+        references::check(self, &FileNames::of_data(self.catalogue, file), Some(ship));
         references::check_parent(self, ship);
-        overrides::check(self, Referent::Ship, &own.name);
         // Without every ancestor, too little of a ship is known to judge the whole.
-        match decoded {
-            _ if !is_whole => {}
-            Some(decoded) => {
-                fit::check(self, ship);
-                art::check(self, ship, Some(decoded));
-                balance::check(self, ship, peers);
-            }
-            None => art::check(self, ship, None),
+        if !is_whole {
+            return;
+        }
+        art::check(self, ship, matches!(depth, Depth::Whole(_)).then_some(decoded));
+        if depth.runs_scripts() {
+            fit::check(self, ship);
+            balance::check(self, ship, peers);
+        }
+        if self.catalogue.layers.is_plugins(&file.source.origin) {
+            self.findings.extend(copied_stats::drift(self.catalogue, ship));
         }
     }
 

@@ -1,17 +1,32 @@
 //! Looks up the names that a file refers to, and reports those that nothing defines.
 
-use super::{Report, wrong_era};
-use crate::{base::xml::edit::rewrite, tools::prelude::*};
+use super::{Report, role_of, scripts, wrong_era};
+use crate::{
+    base::xml::edit::rewrite,
+    data::names::{Demand, FileNames, Listing, Mention},
+    tools::prelude::*,
+};
 
 /// Folders whose outfits a checkout holds only as templates and scripts.
 const GENERATED: [&str; 2] = ["outfits/bioship/", "outfits/generated/"];
 
 /// Looks up the `names` in one file, which may be that of a `ship`.
-pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship: Option<&Ship>) {
-    let unbuilt = ship.map(|ship| may_be_unbuilt(report, ship)).unwrap_or_default();
-    for (referent, name) in names {
-        match *referent {
-            _ if report.findings.len() + report.unresolved.len() >= limits::FINDINGS => return,
+pub(super) fn check(report: &mut Report, names: &FileNames, ship: Option<&Ship>) {
+    let (unbuilt, era) = (ship.map(|ship| may_be_unbuilt(report, ship)).unwrap_or_default(), report.era);
+    // A script that asks whether something exists is ready for the answer.
+    let asked: HashSet<&str> =
+        names.mentions.iter().filter(|it| it.role == "exists").map(|it| it.name.as_str()).collect();
+    for mention in names.mentions.iter().filter(|mention| mention.eras.contains(era)) {
+        let (name, owner) = (&mention.name, mention.owner.as_ref().map(|owner| owner.kind));
+        match mention.referent {
+            _ if report.findings.len() + report.unresolved.len() + report.read_in_scripts.len() >= limits::FINDINGS => {
+                return;
+            }
+            // A missing parent is reported when the definitions are gathered.
+            _ if mention.demand == Demand::Asked || mention.role == "inherits" => {}
+            _ if mention.is_in_lua() && asked.contains(name.as_str()) => {}
+            Referent::Faction if !matches!(owner, Some(Referent::Ship | Referent::Outfit)) => {}
+            Referent::Goods if report.may_be_games_goods(name) => {}
             Referent::Outfit if unbuilt.contains(name.as_str()) => report.unbuilt_outfit(name),
             Referent::Sound => report.sound(name),
             Referent::Image(folder) => report.image(folder, name),
@@ -20,19 +35,23 @@ pub(super) fn check(report: &mut Report, names: &[(Referent, At<String>)], ship:
             Referent::DamageType if report.catalogue.layers.is_apart_from_game(name.at.origin()) => {}
             // The emitter names no trail and so uses the default, which a game with no trails does not have.
             Referent::Trail if name.at.text() != **name && !report.catalogue.game_has("trails") => {}
-            referent if report.can_know(referent) => report.name(referent, name),
+            referent if report.can_know(referent) => report.name(mention),
             referent if !report.catalogue.defines(referent, name) => report.unchecked.push(name.value.clone()),
             _ => {}
         }
     }
 }
 
+fn has_templates(catalogue: &Catalogue) -> bool {
+    let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
+    GENERATED.iter().any(|folder| catalogue.layers.list(folder).iter().any(is_source))
+}
+
 /// The ship's stock outfits that are absent, but that the game's build may make from templates.
 fn may_be_unbuilt<'a>(report: &Report, ship: &'a Ship) -> HashSet<&'a str> {
     let catalogue = report.catalogue;
     let outfits = &catalogue.definitions.outfits;
-    let is_source = |path: &&str| path.ends_with(".template") || path.ends_with(".py");
-    let has_templates = GENERATED.iter().any(|folder| catalogue.layers.list(folder).iter().any(is_source));
+    let has_templates = has_templates(catalogue);
     let mut names = Vec::new();
     for slot in &ship.slots {
         let is_organ = slot.prop.as_ref().is_some_and(|prop| prop.starts_with("bio_"));
@@ -71,19 +90,35 @@ impl Report<'_> {
         match referent {
             Referent::Licence => !catalogue.detected.has_base_game || has_licences(),
             Referent::DamageType => catalogue.game_has("damagetype"),
-            Referent::Spfx | Referent::System | Referent::Spob => catalogue.has_chart_of(referent),
+            Referent::Effect => !catalogue.detected.has_base_game || catalogue.game_has("effects/"),
+            Referent::Spfx | Referent::System | Referent::Spob | Referent::List | Referent::Unidiff => {
+                catalogue.has_chart_of(referent)
+            }
             _ => true,
         }
     }
 
-    fn name(&mut self, referent: Referent, name: &At<String>) {
+    /// Whether an item that is not defined here may be one that the game has, since the game's own lists name it. An
+    /// extract may lack the commodities, and a checkout the outfits that its build makes.
+    fn may_be_games_goods(&self, name: &str) -> bool {
+        let catalogue = self.catalogue;
+        let is_games = |listing: &Listing| role_of(catalogue, listing.at.origin()) == Some(Role::Game);
+        !catalogue.defines(Referent::Goods, name)
+            && (!catalogue.has_chart_of(Referent::Commodity) || has_templates(catalogue))
+            && catalogue.shops().listings_of(name).iter().any(is_games)
+    }
+
+    fn name(&mut self, mention: &Mention) {
+        let (referent, name) = (mention.referent, &mention.name);
         // The game falls back on these kinds of damage, with or without a file for them.
         if self.catalogue.defines(referent, name)
             || (referent == Referent::DamageType && ["raw", "normal"].contains(&name.as_str()))
         {
             return;
         }
+        let is_of_data = DataFile::is_data(&name.at.origin().path) && !mention.is_in_lua();
         let code = match referent {
+            _ if !is_of_data => Code::UnknownName,
             Referent::Outfit => Code::UnknownOutfit,
             Referent::Ship => Code::UnknownShip,
             Referent::Trail => Code::UnknownTrail,
@@ -95,7 +130,18 @@ impl Report<'_> {
         let finding =
             Diagnostic::new(code, &name.at, format!("there is no {} named {}", referent.noun(), quoted(name)));
         let known = self.catalogue.names_of(referent);
-        self.unknown_name(finding.suggesting(name, known, |right| rewrite(&name.at, right)), name);
+        let finding = finding.suggesting(name, known, |right| mention.rewrite(right));
+        // Without the game's lists, an item may be one of them.
+        let may_be_list =
+            referent == Referent::Goods && !self.catalogue.has_chart_of(Referent::List) && finding.help.is_none();
+        let finding =
+            if may_be_list || mention.demand == Demand::Wanted { finding.graded(Severity::Warning) } else { finding };
+        let known = self.findings.len();
+        self.unknown_name(finding, name);
+        if mention.is_in_lua() {
+            let own = self.findings.split_off(known).into_iter();
+            self.read_in_scripts.extend(own.map(|finding| scripts::spare_game(self.catalogue, finding)));
+        }
     }
 
     fn unbuilt_outfit(&mut self, name: &At<String>) {

@@ -1,7 +1,8 @@
-//! A new ship or outfit, made as a copy of another in a plugin of the user's own.
+//! A new ship, outfit or trail, made as a copy of another in a plugin of the user's own.
 
-use super::{Edit, ScriptOwner};
+use super::{Edit, Home, Record, ScriptOwner};
 use crate::tools::{
+    home::free_path,
     import::{free_name, one_line, renaming},
     manifest::provide_manifests,
     needs::Needs,
@@ -31,15 +32,6 @@ pub(crate) fn new_ship(catalogue: &Catalogue, ship: &Ship, name: &str, plugin: &
     Ok((change, plugin.join(path)))
 }
 
-/// A path in `folder` for a new file about `name`. No layer has that path, so the new file overrides nothing, and the
-/// folder `on_disk` has no file of that name.
-pub(super) fn free_path(catalogue: &Catalogue, folder: &str, name: &str, extension: &str, on_disk: &Path) -> String {
-    let stem = user_files::file_stem(name);
-    let mut names = user_files::numbered(&stem).map(|stem| format!("{stem}.{extension}"));
-    let free = names.find(|name| !catalogue.layers.has(&format!("{folder}/{name}")) && !on_disk.join(name).exists());
-    format!("{folder}/{}", free.unwrap_or_default())
-}
-
 /// The change that puts a copy of `outfit` called `name` in `plugin`. Nothing there is replaced.
 ///
 /// Its script is copied too, and so is ammunition that is a separate outfit, so that editing those affects nothing
@@ -65,6 +57,40 @@ pub(crate) fn new_outfit(catalogue: &Catalogue, outfit: &Outfit, name: &str, plu
     needs.copy_built_in_files(&mut change, plugin)?;
     let era = catalogue.era_of(outfit.name.at.origin());
     provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;
+    Ok(change)
+}
+
+/// The change that puts a copy of the trail `original` called `name` in `plugin`.
+pub(crate) fn new_trail(catalogue: &Catalogue, original: &str, name: &str, plugin: &Path) -> io::Result<Change> {
+    let name = one_line(name).ok_or(io::Error::other("give the trail a name, on one line"))?;
+    if catalogue.defines(Referent::Trail, name) {
+        return Err(io::Error::other(format!("there is already a trail named {}", quoted(name))));
+    }
+    let place = Record::place_of(catalogue, Referent::Trail, original);
+    let found = place.and_then(|(document, route)| Some((document, route.element(&document.root)?)));
+    let (document, trail) = found.ok_or(io::Error::other("the original is gone"))?;
+    let (copy, origin) =
+        (document.written_with(trail, document.set_attribute(trail, "name", name)), &document.source.origin);
+    let (mut change, layers, era) =
+        (Change::new(format!("Make the trail {name}")), &catalogue.layers, catalogue.era_of(origin));
+    if std::ptr::eq(trail, &document.root) {
+        let text = document.source.spliced(vec![Splice::new(trail.span.clone(), copy)]);
+        change.create(plugin, &free_path(catalogue, "trails", name, "xml", &plugin.join("trails")), text.encode());
+    } else {
+        // Before 0.10 the game reads one file of all its trails.
+        let (home, text) =
+            (Home::of(layers, origin, plugin), document.source.spliced(document.insert_after(trail, &copy)));
+        change.replace(
+            &home.folder,
+            &home.path,
+            home.foreign.is_none().then(|| document.source.encode()),
+            Some(text.encode()),
+        );
+    }
+    let mut needs = Needs::new(catalogue);
+    trail.attribute("inherits").inspect(|parent| needs.trail(&parent.value));
+    needs.copy_built_in_files(&mut change, plugin)?;
+    provide_manifests(&mut change, layers, plugin, name, era, DEFAULT_PRIORITY)?;
     Ok(change)
 }
 

@@ -15,7 +15,7 @@ mod save;
 mod script;
 
 pub(crate) use change::Edit;
-pub(crate) use copy::{new_outfit, new_ship};
+pub(crate) use copy::{new_outfit, new_ship, new_trail};
 pub(crate) use draft::Draft;
 pub(crate) use external::open_in_editor;
 pub(crate) use merge::Conflict;

@@ -1,7 +1,7 @@
 //! One ship, outfit or trail as a form sees it: what its own file says, what it inherits, and how to change either.
 
 use super::Edit;
-use crate::tools::prelude::*;
+use crate::tools::{copied_stats, prelude::*};
 
 /// An element, and the file that it is in.
 #[derive(Clone, Copy)]
@@ -86,7 +86,49 @@ impl<'a> Record<'a> {
         self.inherited_from(route)?;
         let whole = self.inherited_as(route).filter(|whole| whole.steps.len() == 1 && self.own.element.is("ship"))?;
         let Written { document, element } = self.find(&whole)?;
-        Some(Edit::Add(self.route.clone(), document.written(element).to_owned()))
+        let xml = if element.is("stats") {
+            copied_stats::copy_of(document, element)
+        } else {
+            document.written(element).to_owned()
+        };
+        Some(Edit::Add(self.route.clone(), xml))
+    }
+
+    /// The thing that this record defines, if it is one that other files can name.
+    pub fn thing(&self, catalogue: &Catalogue) -> Option<Thing> {
+        let name = self.own.element.attribute("name")?;
+        catalogue.name_at(self.path(), name.value_span.start).map(|(thing, _)| thing)
+    }
+
+    /// Whether `route` is to a ship's group that an heir either inherits or replaces, and cannot add to.
+    pub fn is_taken_whole(&self, route: &Route) -> bool {
+        self.own.element.is("ship")
+            && route.steps.len() == 1
+            && self.inherited_as(&route.to("any")).as_ref() == Some(route)
+    }
+
+    /// The ancestor that would decide the value at `route` if this record did not.
+    fn next_holder(&self, route: &Route) -> Option<Written<'a>> {
+        let whole = self.inherited_as(route)?;
+        self.ancestors.iter().copied().find(|ancestor| whole.value(ancestor.element).is_some())
+    }
+
+    pub fn parents_value(&self, route: &Route) -> Option<&'a str> {
+        route.value(self.next_holder(route)?.element)
+    }
+
+    /// The edit that makes the value at `route` an ancestor's again, and that ancestor's name. A value that is part of
+    /// something inherited whole can only be set to the ancestor's.
+    pub fn giving_back(&self, route: &Route) -> Option<(&'a str, Edit)> {
+        let (own, theirs) = (route.value(self.own.element)?, self.parents_value(route)?);
+        let edit = if self.inherited_as(route)? != *route {
+            (own != theirs).then(|| Edit::Set(route.clone(), theirs.to_owned()))?
+        } else {
+            let group = route.up_to(1);
+            let is_last = route.steps.len() == 2 && group.element(self.own.element)?.children.len() == 1;
+            Edit::Remove(if is_last { group } else { route.clone() })
+        };
+        Some((Route::of("@name").value(self.next_holder(route)?.element)?, edit))
     }
 
     /// The definition that decides the value at `route`: this one or an ancestor.

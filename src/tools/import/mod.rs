@@ -17,9 +17,10 @@ mod preview;
 mod recipe;
 mod relief;
 mod remake;
-mod sale;
+
 mod ship_text;
 mod source;
+mod variant;
 
 use error::ArtError;
 pub(crate) use error::Refusal;
@@ -31,6 +32,7 @@ pub(crate) use recipe::Recipes;
 pub(crate) use remake::{Remade, Remake};
 pub(crate) use ship_text::renaming;
 pub(crate) use source::{Art, Kind};
+pub(crate) use variant::NewVariant;
 
 /// Called after each frame is rendered, with the total number of frames.
 pub(crate) type Progress<'a> = &'a (dyn Fn(usize) + Sync);

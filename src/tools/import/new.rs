@@ -5,17 +5,19 @@ use super::{
     art_files::{ArtFiles, File},
     own_art::{other_users, plain_stem},
     recipe::Recipes,
-    sale::Sale,
     ship_text::ShipText,
+    variant::{inherits_from, text_of_variant},
 };
 use crate::{
     base::storage::resolved,
     data::naev::ModelName,
-    tools::{manifest::provide_manifests, needs::Needs, prelude::*},
+    tools::{
+        manifest::provide_manifests,
+        needs::Needs,
+        prelude::*,
+        sale::{Sale, Unsold},
+    },
 };
-
-/// Shipyards that are named when a ship goes on sale.
-const NAMED_SHIPYARDS: usize = 3;
 
 /// A request for a new ship. An option that is `None` follows from the art, or from the ship that it is `like`.
 #[derive(Clone)]
@@ -23,6 +25,8 @@ pub(crate) struct NewShip {
     pub name: String,
     pub art: Arc<Art>,
     pub like: Arc<Ship>,
+    /// Whether it is of the family of `like`, and inherits from it where the era allows.
+    pub is_variant: bool,
     pub plugin: PathBuf,
     pub nose: Option<Nose>,
     pub size: Option<u32>,
@@ -104,7 +108,9 @@ impl NewShip {
         let mut hull = self.hull(catalogue)?;
         let mut report = vec![self.summary(&hull, era, size, grid), hull.placement()];
         report.extend(hull.name_trails(catalogue, &self.like));
-        let text = ShipText { name, stem: &stem, hull: &hull, size, grid, era }.like(catalogue, &self.like);
+        let heir = self.is_variant.then(|| text_of_variant(catalogue, &self.like, name)).transpose()?;
+        let text =
+            ShipText { name, stem: &stem, hull: &hull, size, grid, era }.like(catalogue, &self.like, heir.as_ref());
         let xml = (path, text?.encode());
         let art = ArtFiles::named(&stem, era, hull.stays_a_model).of(&hull, size, grid, progress)?;
 
@@ -124,10 +130,14 @@ impl NewShip {
         for path in namesake.map(|old| self.stale_art(catalogue, old, &art, &recipes)).unwrap_or_default() {
             change.put(plugin, &path, None)?;
         }
-        report.extend(self.put_on_sale(&mut change, &catalogue.layers, era));
+        let sale = Sale { catalogue, thing: Thing::new(Referent::Ship, name), like: &self.like.name, plugin };
+        report.extend(directions(&sale, Some(&mut change), &self.like, era));
         report.extend(self.warnings(catalogue, era));
         let mut needs = Needs::new(catalogue);
         needs.all_but_art_of(&self.like);
+        if self.is_variant && inherits_from(&self.like, era) && self.like.name.at.origin().built_in {
+            needs.ship(&self.like.name);
+        }
         hull.emitters.iter().for_each(|(trail, _)| needs.trail(trail));
         needs.copy_built_in_files(&mut change, plugin)?;
         recipes.note(plugin, name, &hull);
@@ -147,29 +157,6 @@ impl NewShip {
             format!("But {} is for {}, and this ship is not. {advice}", self.plugin.shown(), claimed.game())
         });
         heirs.map(|heir| format!("The {} inherits from it, so check that too.", *heir.name)).chain(mismatch).collect()
-    }
-
-    /// Adds the ship to the shipyards' lists, and returns sentences on how to find it. A list that the plugin lacks is
-    /// copied from the layers beneath it.
-    fn put_on_sale(&self, change: &mut Change, layers: &Layers, era: Era) -> Vec<String> {
-        let own = self.height_in(layers);
-        let mut beneath = layers.clone();
-        (own.map_or(usize::MAX, |own| own + 1)..layers.iter().len()).rev().for_each(|height| beneath.remove(height));
-        let sale = Sale::beside(&beneath, &self.like.name, self.name.trim());
-        let mut report = self.directions(&sale, era, layers::installed_era());
-        for (before, after) in &sale.files {
-            let origin = &before.origin;
-            if Some(origin.layer_index) == own {
-                change.rewrite(&self.plugin, &origin.path, before, after);
-            } else {
-                change.create(&self.plugin, &origin.path, after.encode());
-            }
-            let above = layers.origin(&origin.path).filter(|winner| own.is_some_and(|own| winner.layer_index > own));
-            report.extend(above.map(|it| {
-                format!("{} lies above the plugin and hides its {}, so that list is not in use.", it.layer, it.path)
-            }));
-        }
-        report
     }
 
     /// Picks a name for the ship's files. They must not replace another ship's art, another layer's files, or anything
@@ -223,45 +210,38 @@ impl NewShip {
         let (name, art) = (self.name.trim(), self.art.describe());
         format!("Made the {name} for {} as {form}, from {art} with its nose pointing {nose}.", era.game())
     }
+}
 
-    /// Sentences on how to install the plugin and get the ship in the game. `installed` is the era of the game on this
-    /// computer, if there is one.
-    fn directions(&self, sale: &Sale, era: Era, installed: Option<Era>) -> Vec<String> {
-        let (plugin, like) = (self.plugin.shown(), &*self.like.name);
-        let install = match layers::user_plugin_folder().filter(|_| era.rules().manifest.is_some()) {
-            _ if let Some(installed) = installed.filter(|installed| *installed != era) => format!(
-                "The installed {} cannot load it. \
+/// Sentences on how to install the plugin and get a new ship in the game. With a `change`, the ship is put on sale in it.
+pub(super) fn directions(sale: &Sale, change: Option<&mut Change>, like: &Ship, era: Era) -> Vec<String> {
+    let (plugin, installed) = (sale.plugin.shown(), layers::installed_era());
+    let install = match layers::user_plugin_folder().filter(|_| era.rules().manifest.is_some()) {
+        _ if let Some(installed) = installed.filter(|installed| *installed != era) => format!(
+            "The installed {} cannot load it. \
                  For that game, make it like one of that game's own ships, as with `--like Lancelot`.",
-                installed.game()
-            ),
-            None => {
-                format!("{} loads no plugins, so copy what is in {plugin} into the game's `dat` folder.", era.game())
-            }
-            Some(folder) if resolved(&self.plugin).parent() == Some(&resolved(&folder)) => {
-                "The game loads the plugin when it next starts.".to_owned()
-            }
-            Some(folder) => format!("To play it, put {plugin} in {}.", folder.shown()),
-        };
-        let (named, more) = sale.shipyards.split_at(sale.shipyards.len().min(NAMED_SHIPYARDS));
-        let more =
-            if more.is_empty() { String::new() } else { format!(" and {}", counted(more.len(), "more shipyard")) };
-        let licence = self.like.info.licence.as_ref().map(|licence| format!(", to holders of the {}", **licence));
-        let buy = match named {
-            [] if sale.files.is_empty() => {
-                format!("This data does not sell the {like}, so no shipyard has the new ship.")
-            }
-            [] => format!("It is on every list of goods that has the {like}."),
-            _ => format!("It is sold beside the {like} at {}{more}{}.", named.join(", "), licence.unwrap_or_default()),
-        };
-        let name = self.name.trim().replace('\\', "\\\\").replace('"', "\\\"");
-        let console =
-            format!("To be given one, land, press F2 and enter: (player.shipAdd or player.addShip)(\"{name}\")");
-        vec![install, buy, console]
-    }
+            installed.game()
+        ),
+        None => {
+            format!("{} loads no plugins, so copy what is in {plugin} into the game's `dat` folder.", era.game())
+        }
+        Some(folder) if resolved(sale.plugin).parent() == Some(&resolved(&folder)) => {
+            "The game loads the plugin when it next starts.".to_owned()
+        }
+        Some(folder) => format!("To play it, put {plugin} in {}.", folder.shown()),
+    };
+    let licence = like.info.licence.as_ref().map(|licence| format!(", to holders of the {}", **licence));
+    let buy = change.map(|change| match sale.add_to(change) {
+        Ok(whereabouts) => format!("{whereabouts}{}.", licence.unwrap_or_default()),
+        Err(Unsold::Already(_, like)) => format!("It is still sold beside the {like}."),
+        Err(why) => format!("No shipyard has it, since {why}."),
+    });
+    let name = sale.thing.name.replace('\\', "\\\\").replace('"', "\\\"");
+    let console = format!("To be given one, land, press F2 and enter: (player.shipAdd or player.addShip)(\"{name}\")");
+    [Some(install), buy, Some(console)].into_iter().flatten().collect()
 }
 
 /// `catalogue` with `plugin` among its layers, if that exists yet.
-fn with_plugin(catalogue: &Catalogue, plugin: &Path) -> Result<Catalogue, Refusal> {
+pub(super) fn with_plugin(catalogue: &Catalogue, plugin: &Path) -> Result<Catalogue, Refusal> {
     let mut layers = catalogue.layers.clone();
     if plugin.is_dir() {
         layers.add(plugin)?;

@@ -3,11 +3,13 @@
 
 use std::path::Component;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use toml::Spanned;
 
 use super::{Hull, Kind, Nose, Refusal, art_files::File};
 use crate::{
     base::{storage::resolved, writer::digest},
+    data::names::Mention,
     tools::prelude::*,
 };
 
@@ -54,6 +56,23 @@ impl Recipes {
     /// The artist's files that the ships of `plugin` are made from.
     pub fn sources(plugin: &Path) -> Vec<PathBuf> {
         Self::of(plugin).unwrap_or_default().ships.into_values().map(|recipe| plugin.join(recipe.art)).collect()
+    }
+
+    /// Where the recipes in the folder of `layer`, which has this `index`, name their ships.
+    pub fn mentions(layer: &Layer, index: usize) -> Vec<Mention> {
+        #[derive(Deserialize)]
+        struct Names {
+            #[serde(default)]
+            ships: BTreeMap<Spanned<String>, IgnoredAny>,
+        }
+        let read = || {
+            let origin = Some(layer.origin(FILE, index)).filter(|_| layer.role != Role::File)?;
+            let bytes = storage::read(origin.disk.as_ref()?, limits::TEXT_BYTES).ok()?;
+            let source = Source::decode(origin, &bytes, encoding_rs::UTF_8).ok()?;
+            let Names { ships } = storage::parse_versioned(&source, VERSION).ok()?;
+            Some(ships.into_keys().map(|name| Mention::in_toml(Referent::Ship, name, &source, "art recipe")).collect())
+        };
+        read().unwrap_or_default()
     }
 
     /// Whether the file at `path` in `plugin` is just as Shakedown made it.

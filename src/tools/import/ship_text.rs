@@ -27,8 +27,14 @@ pub(super) struct ShipText<'a> {
 }
 
 impl ShipText<'_> {
-    pub fn like(&self, catalogue: &Catalogue, like: &Ship) -> Result<Arc<Source>, Diagnostic> {
-        let original = &like.document;
+    /// A `variant` is the file to start from in place of that of `like`. It keeps the family and the description.
+    pub fn like(
+        &self,
+        catalogue: &Catalogue,
+        like: &Ship,
+        variant: Option<&Document>,
+    ) -> Result<Arc<Source>, Diagnostic> {
+        let original = variant.unwrap_or(&like.document);
         // The new ship needs mounts of its own, so inherited slots are copied into its file.
         let mut line = like.ancestry(&catalogue.definitions.ships).take(limits::INHERITANCE);
         let slots = line.find_map(|ship| Some(ship.document.written(ship.document.root.child("slots")?)));
@@ -38,18 +44,23 @@ impl ShipText<'_> {
 
         let mut splices = renaming(&document, self.name);
         let description = format!("The {} is a new {}.", self.name, like.class().to_lowercase());
-        splices.extend(replacing(&document, &["base_type"], &[self.base_type()]));
+        if variant.is_none() || self.hull.stays_a_model {
+            let family = if variant.is_some() { like.base_type() } else { self.name };
+            splices.extend(replacing(&document, &["base_type"], &[self.base_type(family)]));
+        }
         splices.extend(replacing(&document, &ART, &[self.gfx()]));
-        splices.extend(replacing(&document, &["description"], &[text_element("description", &description)]));
+        if variant.is_none() {
+            splices.extend(replacing(&document, &["description"], &[text_element("description", &description)]));
+        }
         splices.extend(replacing(&document, &["trail_generator"], &self.emitters()));
         let weapons = document.root.child("slots").into_iter().flat_map(|slots| slots.named("weapon"));
         splices.extend(weapons.zip(&self.hull.mounts).flat_map(|(slot, mount)| self.mount(&document, slot, *mount)));
         Ok(document.source.spliced(splices))
     }
 
-    fn base_type(&self) -> String {
+    fn base_type(&self, family: &str) -> String {
         let path = if self.hull.stays_a_model { format!(" path=\"{}\"", self.stem) } else { String::new() };
-        format!("<base_type{path}>{}</base_type>", escape(self.name))
+        format!("<base_type{path}>{}</base_type>", escape(family))
     }
 
     fn gfx(&self) -> String {

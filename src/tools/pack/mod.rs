@@ -86,8 +86,9 @@ impl Packing {
         if !Manifest::is_in(&root) {
             return Err(Refusal::NoManifest(self.folder.clone()));
         }
-        let (layers, height) =
-            without_overrides(layers.saved(), &root).ok_or_else(|| Refusal::NotARoot(self.folder.clone()))?;
+        // A file that another plugin overrides would go unchecked.
+        let mut layers = layers.saved();
+        let height = layers.uncover(&root).ok_or_else(|| Refusal::NotARoot(self.folder.clone()))?;
         let folder = Catalogue::read(layers, choices);
         let plugin = folder.layers.at_index(height).expect("it has just been found");
         let mut referred = Referred::of(&folder, plugin);
@@ -167,20 +168,4 @@ fn notes(
 /// `names` in backticks with commas between, unless there are none.
 fn listed(names: impl IntoIterator<Item: AsRef<str>>) -> Option<String> {
     names.into_iter().map(|name| quoted(name.as_ref())).reduce(|list, name| format!("{list}, {name}"))
-}
-
-/// Drops each layer that overrides a file of the plugin at `root`, since that file would go unchecked. Returns the
-/// remaining layers, and the plugin's height among them.
-fn without_overrides(mut layers: Layers, root: &Path) -> Option<(Layers, usize)> {
-    loop {
-        let height = layers.iter().position(|layer| layer.place == root)?;
-        let plugin = layers.at_index(height)?;
-        // Top-level files do not count, because every plugin has its own manifest, licence and README.
-        let covers = |other: &Layer| plugin.list("").any(|path| path.contains('/') && other.has(path));
-        let above = layers.iter().rposition(covers).filter(|&other| other > height);
-        match above {
-            Some(other) => layers.remove(other),
-            None => return Some((layers, height)),
-        }
-    }
 }

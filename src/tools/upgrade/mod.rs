@@ -323,7 +323,7 @@ impl Upgrader {
             let stem = user_files::file_stem(item.attribute("name").map_or("", |name| &name.value));
             let mut paths = user_files::numbered(&stem).map(|stem| format!("{folder}/{stem}.xml"));
             let path = paths.find(|path| self.is_free(path)).unwrap_or_default();
-            let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", list.written(item));
+            let text = format!("{DECLARATION}\n{}\n", list.written(item));
             let source = self.convert(Source::new(self.layer().origin(&path, 0), text))?;
             self.put(&path, source.encode());
         }

@@ -2,8 +2,6 @@
 //!
 //! The names are those that the game gives to the outfits in an old saved game.
 
-use quick_xml::escape::partial_escape;
-
 use super::{FileEdit, Upgrader, lasts};
 use crate::{
     data::naev::Era::{V0_11, V0_12, V0_13},
@@ -126,23 +124,13 @@ pub(super) fn mentions(upgrader: &Upgrader) -> Vec<Diagnostic> {
         let Some(new) = Replacement::of(old, upgrader.to, &upgrader.catalogue, &layer.name) else { continue };
         let what =
             format!("{game} has {}`{}` in place of `{old}`", if new.is_pair { "a pair of " } else { "" }, new.name);
-        // A script writes `&` as it is, and XML escapes it.
-        replaced.extend(
-            BTreeSet::from([old.to_owned(), partial_escape(old).into_owned()])
-                .into_iter()
-                .map(|written| (written, what.clone())),
-        );
+        replaced.push((old, what));
     }
     let is_art = |path: &str| path.starts_with("gfx/") || path.starts_with("collision/");
     let mut tasks = Vec::new();
     for source in upgrader.sources(|path| path.ends_with(".lua") || (path.ends_with(".xml") && !is_art(path))) {
-        let is_whole = |start: usize, end: usize| {
-            source.text[..start].ends_with(['"', '\'', '>']) && source.text[end..].starts_with(['"', '\'', '<'])
-        };
         for (old, what) in &replaced {
-            let spans = source.text.match_indices(old.as_str()).map(|(start, _)| start..start + old.len());
-            let spans = spans.filter(|span| is_whole(span.start, span.end));
-            tasks.extend(spans.map(|span| Diagnostic::new(Code::WrongEra, &source.at(span), what)));
+            tasks.extend(source.whole_names(old).map(|at| Diagnostic::new(Code::WrongEra, &at, what)));
         }
     }
     tasks

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Field, Need, PLUGIN_TOML, ROOTS, Types, Value, When, other};
+use super::{Field, Need, PLUGIN_TOML, ROOTS, Types, Value, When, other, universe};
 use crate::data::naev::{Era, Eras, Spelling, Stat, StatKind};
 
 impl Field {
@@ -91,7 +91,7 @@ const INTRODUCTION: &str = "\
 
 Every element and attribute that the game reads in ships, outfits, slots, trails, effects and manifests. This page is
 the output of `shakedown reference`, from the table that `check`, `upgrade`, the language server and the Edit tab use.
-Factions and damage types are listed too, but are not checked.
+Factions, damage types and the files that say what is sold where follow, as far as Shakedown reads them.
 
 `@` marks an attribute. **Required** says when the game warns of one that is absent or empty; a number that is 0 mostly
 counts as absent. A type such as `bolt` covers its turret too. [rules.md](rules.md) says how well each era is known.
@@ -100,7 +100,8 @@ counts as absent. A type such as `bolt` covers its turret too. [rules.md](rules.
 /// The text of `docs/reference.md`.
 pub(crate) fn reference_page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for root in ROOTS.into_iter().chain([&PLUGIN_TOML, &other::FACTION, &other::DAMAGE_TYPE]) {
+    for root in ROOTS.into_iter().chain([&PLUGIN_TOML, &other::FACTION, &other::DAMAGE_TYPE]).chain(universe::DESCRIBED)
+    {
         let has_types = root.name == "outfit";
         let (heading, rule) = if has_types { (" Types |", " --- |") } else { ("", "") };
         let _ = write!(page, "\n## `{}`\n\n{}\n\n", root.name, root.help);

@@ -78,10 +78,12 @@ impl Choice {
 }
 
 /// The kind of thing that a name in a file refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Referent {
-    Outfit,
     Ship,
+    Outfit,
+    Vehicle,
+    Effect,
     Trail,
     SlotProperty,
     Faction,
@@ -90,6 +92,12 @@ pub(crate) enum Referent {
     Spfx,
     System,
     Spob,
+    /// A list of goods, which the game calls a tech group.
+    List,
+    Commodity,
+    /// An item in a list of goods, which may be any of several kinds.
+    Goods,
+    Unidiff,
     Sound,
     /// A picture in this folder.
     Image(&'static str),
@@ -104,6 +112,8 @@ impl Referent {
         match self {
             Self::Outfit => "outfit",
             Self::Ship => "ship",
+            Self::Vehicle => "vehicle",
+            Self::Effect => "effect",
             Self::Trail => "trail",
             Self::SlotProperty => "slot property",
             Self::Faction => "faction",
@@ -112,6 +122,10 @@ impl Referent {
             Self::Spfx => "special effect",
             Self::System => "system",
             Self::Spob => "planet or station",
+            Self::List => "list of goods",
+            Self::Commodity => "commodity",
+            Self::Goods => "ship, outfit, commodity or list",
+            Self::Unidiff => "unidiff",
             Self::Sound => "sound",
             Self::Image(_) => "image",
             Self::Body => "sheet or model",
@@ -219,6 +233,10 @@ impl Field {
 
     pub fn needs(&self) -> impl Iterator<Item = Need> {
         self.needs.into_iter().flatten()
+    }
+
+    pub(super) const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
     pub(super) const fn during(self, eras: Eras) -> Self {

@@ -13,6 +13,7 @@ mod ship;
 #[cfg(test)]
 mod tests;
 mod types;
+pub(crate) mod universe;
 
 pub(crate) use describe::reference_page;
 pub(crate) use entry::Entry;

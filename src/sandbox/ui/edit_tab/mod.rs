@@ -7,7 +7,8 @@ mod trail;
 
 use super::prelude::*;
 use crate::{
-    sandbox::{EditRequest, Editor, Importer, Intent, WhatIf},
+    data::naev::Kind,
+    sandbox::{EditRequest, Editor, Importer, Intent, Usage, WhatIf},
     tools::edit::Record,
 };
 
@@ -18,28 +19,34 @@ pub(super) fn show(
     player: FlownShip,
     (catalogue, stage, importer, editor): (Res<Catalogue>, Res<Stage>, Res<Importer>, Res<Editor>),
     (mut overlays, mut intent, mut what_if): (ResMut<Overlays>, ResMut<Intent>, ResMut<WhatIf>),
-    mut keeps_firing: Local<bool>,
+    (mut keeps_firing, mut usage): (Local<bool>, ResMut<Usage>),
 ) {
     let (blueprint, design) = *player;
     let opened = editor.opened.last().and_then(|subject| subject.record(&catalogue));
     let subject = opened.as_ref().map_or(String::new(), |record| record.path().to_owned());
     let fitted = opened.is_none().then_some(&design.fitted);
     let record = opened.unwrap_or_else(|| Record::of_ship(&catalogue, design.hull()));
+    let kind = Kind::of(record.path()).map_or(Referent::Ship, Kind::referent);
+    let thing = Thing::new(kind, record.name());
+    let uses = usage.ask(thing.clone());
+    let show_usage = |ui: &mut Ui| super::usage::show(ui, &thing, uses);
     let mut form = Form::new(&layout.context(), &catalogue, record);
     form.fitted = fitted;
     layout.inspector_of(&subject, |ui, _| {
         form.history(ui, &editor);
         ui.push_id(form.record.path(), |ui| {
             if form.fitted.is_some() {
+                ship::heading(ui, &form, design.hull());
                 parts::show(ui, &form, blueprint, &mut overlays.selected, &mut intent);
                 ship::art_buttons(ui, blueprint, &importer);
-                return ship::show(ui, &form, design, &stage.scene().fit);
+                return ship::show(ui, &form, design, &stage.scene().fit, show_usage);
             }
             heading(ui, &form);
             if form.record.own.element.is("trail") {
                 trail::show(ui, &form, blueprint, &mut intent);
+                show_usage(ui);
             } else {
-                outfit::show(ui, &form, design, &mut what_if, &mut keeps_firing, &mut intent);
+                outfit::show(ui, &form, design, &mut what_if, &mut keeps_firing, &mut intent, show_usage);
             }
         });
     });

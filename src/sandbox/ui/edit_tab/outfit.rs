@@ -13,10 +13,12 @@ pub(super) fn show(
     what_if: &mut WhatIf,
     keeps_firing: &mut bool,
     intent: &mut Intent,
+    show_usage: impl FnOnce(&mut Ui),
 ) {
     let (Some(outfit), name, root) = (Field::root("outfit"), form.record.name(), Route::default()) else { return };
     let copy = NewItem::outfit(form.catalogue, ship.hull(), name);
     ui.horizontal_wrapped(|ui| {
+        form.rename_button(ui);
         ui.button("New outfit from this one…").sends(DialogRequest::New(copy));
         form.script_button(ui);
     });
@@ -44,18 +46,19 @@ pub(super) fn show(
         });
     }
     form.members(ui, outfit, &root, |member| !matches!(member.name, "specific" | "@name"));
+    show_usage(ui);
     let carriers: Vec<&Arc<Ship>> = form.catalogue.ships().filter(|ship| carries(form.catalogue, ship, name)).collect();
-    fold(ui, "Name", false, |ui| {
-        form.members(ui, outfit, &root, |member| member.name == "@name");
-        widgets::note(ui, theme::FAINT, "Whatever names it must be changed to match. Problems lists those.");
-    });
     fold(ui, "Ships that it moves", true, |ui| {
         widgets::note(ui, theme::FAINT, format!("{} sold with it.", counted(carriers.len(), "ship")));
         for carrier in carriers {
             // Only ships that are in sight, or were scrolled past, are worked out.
             if ui.label(carrier.name.as_str()).rect.top() < ui.clip_rect().bottom() {
-                let changes = what_if.with_edits.ask((form.record.path().to_owned(), carrier.name.value.clone()));
-                for change in changes.into_iter().flatten() {
+                let asked = (form.record.path().to_owned(), carrier.name.value.clone());
+                let Some((changes, faults)) = what_if.with_edits.ask(asked) else { continue };
+                for fault in faults {
+                    widgets::note(ui, theme::BAD, format!("It cannot take off, since {fault}."));
+                }
+                for change in changes {
                     ui.indent(carrier.name.as_str(), |ui| ui.add(egui::Label::new(widgets::change(change)).truncate()));
                 }
             }

@@ -3,7 +3,7 @@
 use crate::{
     data::{art::Body, naev::Value},
     model::blueprint::ShipDesign,
-    sandbox::{ArtRequest, DialogRequest, Importer, ItemKind, NewItem, Picking, ui::prelude::*},
+    sandbox::{ArtRequest, DialogRequest, Fly, Importer, ItemKind, NewItem, Picking, ui::prelude::*},
     tools::{edit::Edit, import::Remake},
 };
 
@@ -43,13 +43,34 @@ pub(super) fn art_buttons(ui: &mut Ui, blueprint: &Blueprint, importer: &Importe
     });
 }
 
+/// The ship's name and parent, and the buttons that make another ship from it.
+pub(super) fn heading(ui: &mut Ui, form: &Form, ship: &Arc<Ship>) {
+    ui.separator();
+    ui.add(egui::Label::new(RichText::new(ship.name.as_str()).heading().strong()).truncate());
+    if let Some(parent) = &ship.parent {
+        ui.horizontal_wrapped(|ui| {
+            widgets::note(ui, theme::FAINT, "Values in italics come from");
+            ui.link(RichText::new(parent.as_str()).small()).sends(Fly(parent.value.clone()));
+        });
+    }
+    ui.horizontal_wrapped(|ui| {
+        form.rename_button(ui);
+        let name = format!("{} II", *ship.name);
+        let variant = NewItem { name: name.clone(), kind: ItemKind::Variant { parent: ship.clone(), is_sold: true } };
+        ui.button("New variant…")
+            .on_hover_text("A ship of this family, whose file holds only what differs")
+            .sends(DialogRequest::New(variant));
+        ui.button("New ship from this one…")
+            .on_hover_text("A copy that stands alone")
+            .sends(DialogRequest::New(NewItem { name, kind: ItemKind::Ship(ship.clone()) }));
+    });
+}
+
 /// `flown` is the fit that the ship is flying with.
-pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit) {
+pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit, show_usage: impl FnOnce(&mut Ui)) {
     let (Some(ship), root) = (Field::root("ship"), Route::default()) else { return };
     widgets::section(ui, "Whole ship");
     ui.horizontal_wrapped(|ui| {
-        let copy = NewItem { name: format!("{} II", *design.hull().name), kind: ItemKind::Ship(design.hull().clone()) };
-        ui.button("New ship from this one…").sends(DialogRequest::New(copy));
         form.script_button(ui);
         if ui.add_enabled(!flown.slots.is_empty(), egui::Button::new("Make this fit the stock one")).clicked() {
             let slots = flown.slots.iter().filter(|(id, _)| design.fitted.slot(**id).is_some());
@@ -57,6 +78,7 @@ pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit) {
             ui.send(StageRequest::Refit(Fit { cargo: flown.cargo, ..Fit::default() }));
         }
     });
+    show_usage(ui);
     let is_value = |member: &Field| !matches!(member.value, Value::Group) && !member.repeats;
     let heading_of = |member: &Field| HEADINGS.iter().position(|(_, names)| names.contains(&member.name)).unwrap_or(0);
     for (index, (heading, _)) in HEADINGS.into_iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::{
         blueprint::Performance,
         flight::{STEP, Wake},
     },
-    sandbox::{Intent, ui::prelude::*},
+    sandbox::{DialogRequest, Intent, ItemKind, NewItem, ui::prelude::*},
 };
 
 const STRIP_HEIGHT: f32 = 34.0;
@@ -18,6 +18,13 @@ const LONGEST: f64 = 20.0;
 
 pub(super) fn show(ui: &mut Ui, form: &Form, blueprint: &Blueprint, intent: &mut Intent) {
     let name = form.record.name();
+    let is_used =
+        blueprint.as_ship().is_some_and(|ship| ship.hull().emitters.iter().any(|emitter| *emitter.trail == name));
+    ui.horizontal_wrapped(|ui| {
+        form.rename_button(ui);
+        let copy = NewItem { name: format!("{name} II"), kind: ItemKind::Trail { original: name.to_owned(), is_used } };
+        ui.button("New trail from this one…").sends(DialogRequest::New(copy));
+    });
     if let Some(trail) = form.catalogue.definitions.trails.get(name) {
         picture(ui, trail, &blueprint.performance());
     }

@@ -3,7 +3,10 @@
 use bevy_egui::egui::{DragValue, Response};
 
 use super::Form;
-use crate::{sandbox::ui::prelude::*, tools::edit::Edit};
+use crate::{
+    sandbox::{RenameRequest, ui::prelude::*},
+    tools::edit::Edit,
+};
 
 /// The room that a field leaves on its right, for the button that removes it.
 const MARGIN: f32 = 26.0;
@@ -27,13 +30,17 @@ impl Form<'_> {
         field
     }
 
-    /// A name that other files refer to. The draft changes only when the field loses focus, and never to a blank name.
+    /// A name, which changes only when the field loses focus, and never to a blank one. The record's own name changes
+    /// through the dialog that carries it to all that refers to it.
     pub fn name(&self, ui: &mut Ui, route: &Route) -> Response {
         let (field, typed) = self.typing(ui, route, false);
         // egui reports the loss of focus twice, and the second time the field has the old name again.
         let is_new = !typed.trim().is_empty() && self.record.value(route) != Some(typed.trim());
         if field.lost_focus() && is_new && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.edit(Edit::Set(route.clone(), typed));
+            match self.record.thing(self.catalogue).filter(|_| *route == Route::of("@name")) {
+                Some(thing) => ui.send(RenameRequest::Ask(thing, typed)),
+                None => self.edit(Edit::Set(route.clone(), typed)),
+            }
         }
         field
     }

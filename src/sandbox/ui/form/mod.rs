@@ -3,13 +3,14 @@
 //! `fields` has one widget for each kind of value, and `schema` lays a whole element out from its rows in the schema.
 
 mod fields;
+mod inheritance;
 mod schema;
 
 use bevy_egui::egui::Response;
 
 use super::{prelude::*, script_button};
 use crate::{
-    sandbox::{EditRequest, Editor},
+    sandbox::{EditRequest, Editor, RenameRequest},
     tools::edit::{Edit, Record, ScriptOwner},
 };
 
@@ -66,6 +67,13 @@ impl<'a> Form<'a> {
         });
         if editor.is_in_conflict(path) {
             widgets::note(ui, theme::WARN, "The file on disk clashes with these edits. Saving will ask which to keep.");
+        }
+    }
+
+    /// "Rename…", if the record is of something that other files can name.
+    pub fn rename_button(&self, ui: &mut Ui) {
+        if ui.button("Rename…").on_hover_text("Gives it a new name, here and in all that refers to it").clicked() {
+            self.record.thing(self.catalogue).inspect(|it| ui.send(RenameRequest::Ask(it.clone(), it.name.clone())));
         }
     }
 

@@ -52,7 +52,10 @@ impl Form<'_> {
         for group in members.iter().filter(is_group).filter(|it| !it.inside.is_empty() || it.holds_stats(scope)) {
             let route = route.to(group.name);
             let title = group.name.replace('_', " ");
-            fold(ui, &title, self.record.find(&route).is_some(), |ui| self.all(ui, group, &route));
+            fold(ui, &title, self.record.find(&route).is_some(), |ui| {
+                self.whole_group_notes(ui, &route);
+                self.all(ui, group, &route);
+            });
         }
     }
 
@@ -131,9 +134,7 @@ impl Form<'_> {
         let width = if is_wide { ui.available_width() } else { LABEL_WIDTH };
         self.row_within(width, ui, route, (label, &field.describe()), |ui| {
             let widget = self.widget(ui, field, route);
-            if is_removable {
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.remove_button(ui, route));
-            }
+            self.row_button(ui, route, is_removable);
             widget
         });
     }
@@ -200,7 +201,7 @@ impl Form<'_> {
             self.row(ui, &route, (stat.name, &format!("{}. {}", stat.name, stat.describe())), |ui| {
                 let widget = if stat.is_flag() { ui.label("yes") } else { self.number(ui, &route, 4) };
                 ui.weak(if stat.stat.is_some_and(Stat::is_relative) { "%" } else { "" });
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.remove_button(ui, &route));
+                self.row_button(ui, &route, true);
                 widget
             });
         }

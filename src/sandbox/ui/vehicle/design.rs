@@ -27,8 +27,9 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, listed: &str, editor: &Ed
     form.history(ui, editor);
     ui.separator();
     totals(ui, &appraisal);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         print_card_button(ui, &appraisal);
+        about.iter().for_each(|about| about.rename_button(ui));
         for (label, is_copy) in [("Copy…", true), ("New vehicle…", false)] {
             if ui.button(label).clicked() {
                 ui.send(DialogRequest::New(NewItem::vehicle(catalogue, listed, is_copy)));

@@ -2,14 +2,13 @@
 
 mod objects;
 mod offers;
-mod tokens;
 
 use std::ops::Range;
 
 use objects::{is_member, module_after};
-use tokens::{Token, TokenKind, ends_with, is_in_word, nesting, open_bracket};
 
 use crate::{
+    base::lua::tokens::{self, Token, TokenKind, ends_with, is_in_word, nesting, open_bracket},
     data::scripts::{Module, ScriptFiles, ScriptKind, TAKE_STATS},
     tools::prelude::*,
 };

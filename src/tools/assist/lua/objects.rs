@@ -1,6 +1,6 @@
 //! Guesses which of the game's objects an expression is, so that its methods can be offered.
 
-use super::tokens::{Token, TokenKind, ends_with, nesting, open_bracket};
+use crate::base::lua::tokens::{Token, TokenKind, ends_with, nesting, open_bracket};
 use crate::data::scripts::{Module, ScriptKind};
 
 /// The most names and calls that are followed back from one expression.

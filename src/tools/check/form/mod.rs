@@ -15,33 +15,24 @@ struct SchemaCheck<'a, 'r> {
     scope: Scope,
     /// Whether all of a ship's ancestors are known. If not, any absent field may be inherited.
     knows_ancestors: bool,
-    /// Collects the names that the file refers to, for `references` to look up.
-    names: &'a mut Vec<(Referent, At<String>)>,
 }
 
-/// Checks what `file` defines, and returns the names that it refers to. The `ancestors` are a ship's, nearest first,
-/// or `None` if one of them is missing.
-pub(super) fn check(
-    report: &mut Report,
-    file: &DataFile,
-    ancestors: Option<&[&Element]>,
-) -> Vec<(Referent, At<String>)> {
-    let mut names = Vec::new();
-    let Some(document) = file.naev_document() else { return names };
+/// Checks what `file` defines. The `ancestors` are a ship's, nearest first, or `None` if one of them is missing.
+pub(super) fn check(report: &mut Report, file: &DataFile, ancestors: Option<&[&Element]>) {
+    let Some(document) = file.naev_document() else { return };
     let reader = Reader::new(document);
     let top = reader.root();
     // Before 0.10 one file holds all the slot properties, and one all the trails.
     let roots = if Field::root(top.name()).is_some() { vec![top] } else { top.children().collect() };
     for (node, root) in roots.into_iter().filter_map(|node| Some((node, Entry::root(node)?))) {
         let (scope, knows_ancestors) = (Scope::of(node.element, report.era), ancestors.is_some());
-        let mut form = SchemaCheck { report, document, root, scope, knows_ancestors, names: &mut names };
+        let mut form = SchemaCheck { report, document, root, scope, knows_ancestors };
         if node.name() != root.field.name {
             form.add(node.in_wrong_case(root.field.name));
         }
         form.element(node, root.field, ancestors.unwrap_or_default());
         form.relations();
     }
-    names
 }
 
 /// What an element turns out to be.
@@ -67,7 +58,7 @@ impl<'a> SchemaCheck<'a, '_> {
 
     /// Checks `node` and all that is inside it. `inherited` holds the same element of each ancestor that has it.
     fn element(&mut self, node: Node<'a>, field: &'static Field, inherited: &[&Element]) {
-        self.value(field, node.text(), node);
+        self.value(field, node.text());
         let mut given = self.attributes(node, field);
         if field.name == "specific" && self.scope.outfit_type == Types::ALL {
             // With no type there is nothing to judge its children by.
@@ -108,7 +99,7 @@ impl<'a> SchemaCheck<'a, '_> {
                 if attribute.name != member.bare_name() {
                     self.add(node.attribute_in_wrong_case(attribute, member.bare_name()));
                 }
-                self.value(member, text, node);
+                self.value(member, text);
                 given.push(member.name);
             } else if let Some(member) = field.member_of_other_eras(&name, self.scope) {
                 let (at, scope) = (node.place(attribute.name_span.clone()), self.scope);

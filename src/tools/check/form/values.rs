@@ -8,14 +8,10 @@ use crate::{
 };
 
 impl SchemaCheck<'_, '_> {
-    /// Checks the `text` of `node`, or of one of its attributes, against its `field`.
-    pub(super) fn value(&mut self, field: &Field, text: At<String>, node: Node) {
+    /// Checks the `text` of an element or an attribute against its `field`. Names are looked up by `references`.
+    pub(super) fn value(&mut self, field: &Field, text: At<String>) {
         match field.value {
-            _ if text.is_empty() && field.may_be_blank => {
-                if let (Value::Name(referent), false) = (field.value, field.default.is_empty()) {
-                    self.names.push((referent, At { value: field.default.to_owned(), ..text }));
-                }
-            }
+            _ if text.is_empty() && field.may_be_blank => {}
             Value::Group | Value::Flag | Value::Text => {}
             // Only conditions are compiled here. An inline script is compiled with the other scripts.
             Value::Lua if field.name != "cond" || text.is_empty() => {}
@@ -24,10 +20,7 @@ impl SchemaCheck<'_, '_> {
             Value::Number | Value::Whole | Value::Switch => self.number(field, &text),
             Value::Choice(_) | Value::Name(_) if text.is_empty() => self.blank(field, &text),
             Value::Choice(choice) => self.word(choice, &text),
-            Value::Name(Referent::Image(_)) if node.attribute("type").is_some() => {}
-            // A missing parent is reported when the definitions are gathered.
-            Value::Name(_) if field.name == "@inherits" => {}
-            Value::Name(referent) => self.names.push((referent, text)),
+            Value::Name(_) => {}
         }
     }
 

@@ -14,7 +14,7 @@ pub(crate) use reading::{check_syntax, script_files};
 use super::{Report, role_of};
 use crate::{
     data::{
-        naev::{Effect, Script, Slot},
+        naev::{Effect, Script, Slot, StatTerm},
         scripts::{ScriptFiles, ScriptKind},
     },
     model::script::Rehearsal,
@@ -49,6 +49,19 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
     let origin = outfit.name.at.origin();
     bed.rules = catalogue.libraries.of(origin).definitions.rules(catalogue.era_of(origin));
     Some((bed, fits))
+}
+
+/// What comes of flying the script of `outfit`, and whether the ship that it was flown on suits it.
+fn rehearse(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Rehearsal, bool)> {
+    let (bed, fits) = test_bed(catalogue, outfit)?;
+    let (place, _) = bed.places().filter(|(_, fitted)| *fitted.name == *outfit.name).last()?;
+    Some((bed.rehearse(place), fits))
+}
+
+/// The stats that the script of `outfit` gives it once it has started.
+pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Vec<StatTerm> {
+    let at_rest = outfit.script.as_ref().and_then(|_| rehearse(catalogue, outfit)?.0.at_rest);
+    at_rest.map(|setting| setting.stats).unwrap_or_default()
 }
 
 /// `ship` with `outfit` in a new slot that is made for it, or as part of the hull if it takes no slot.
@@ -95,9 +108,7 @@ pub(super) fn check_outfit(report: &mut Report, outfit: &Arc<Outfit>, outlines: 
         return report.add(Diagnostic::new(Code::WrongEra, script.at(), message).graded(Severity::Warning));
     }
     check_named(report, Some(script), ScriptKind::Outfit);
-    let Some((bed, fits)) = test_bed(report.catalogue, outfit) else { return };
-    let Some((place, _)) = bed.places().filter(|(_, fitted)| *fitted.name == *outfit.name).last() else { return };
-    let rehearsal = bed.rehearse(place);
+    let Some((rehearsal, fits)) = rehearse(report.catalogue, outfit) else { return };
     add_rehearsed(report, &rehearsal, fits);
     if let Some(program) = Program::of_definition(report.catalogue, &Definition::Outfit(outfit.clone()), outlines) {
         stats::check(report, outfit, script.at(), &program, &rehearsal);
@@ -148,7 +159,7 @@ fn add_rehearsed(report: &mut Report, rehearsal: &Rehearsal, fits: bool) {
 }
 
 /// Makes an error in a game's own script a warning. The game was released with it, and it must not stop a plugin.
-fn spare_game(catalogue: &Catalogue, finding: Diagnostic) -> Diagnostic {
+pub(super) fn spare_game(catalogue: &Catalogue, finding: Diagnostic) -> Diagnostic {
     let is_spared = finding.is_error() && role_of(catalogue, finding.at.origin()) == Some(Role::Game);
     if is_spared { finding.graded(Severity::Warning) } else { finding }
 }
@@ -156,12 +167,15 @@ fn spare_game(catalogue: &Catalogue, finding: Diagnostic) -> Diagnostic {
 /// Of two findings on one name in one line of Lua, from `reading` it and from running it, keeps the graver. Of equals
 /// it keeps the first, which knows the column and has the fix.
 pub(super) fn merge(reading: Vec<Diagnostic>, others: &mut Vec<Diagnostic>) {
+    const OF_RUNNING: [Code; 5] =
+        [Code::ScriptError, Code::ScriptWarning, Code::UnsupportedCall, Code::UnknownStat, Code::WrongEra];
     let mut kept = Vec::new();
     for read in reading {
         let is_twin = |run: &Diagnostic| {
-            matches!(run.code, Code::ScriptError | Code::UnsupportedCall | Code::UnknownStat | Code::WrongEra)
+            let (name, mut words) = (read.at.text(), run.message.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            OF_RUNNING.contains(&run.code)
                 && (run.at.origin(), run.line()) == (read.at.origin(), read.line())
-                && run.message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == read.at.text())
+                && (words.any(|word| word == name) || run.message.contains(&quoted(name)))
         };
         if !others.iter().any(|run| is_twin(run) && run.severity < read.severity) {
             others.retain(|run| !is_twin(run));

@@ -5,7 +5,8 @@ use super::{add_unit, named_record, record_at};
 use crate::{
     data::dirtside::{DIRTSIDE, Vehicle},
     tools::{
-        edit::{Edit, Home, copy::free_path},
+        edit::{Edit, Home},
+        home::free_path,
         prelude::*,
     },
 };

@@ -4,13 +4,13 @@ mod starter;
 #[cfg(test)]
 mod tests;
 
-use super::{Edit, Home, copy::free_path};
+use super::{Edit, Home};
 use crate::{
     data::{
         naev::Script,
         scripts::{ScriptFiles, is_stand_in},
     },
-    tools::prelude::*,
+    tools::{home::free_path, prelude::*},
 };
 
 /// The folder that a ship's `<lua>` is a path from.

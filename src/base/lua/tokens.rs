@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub(crate) enum TokenKind {
     /// A name or a keyword.
     Word,
     Number,
@@ -13,7 +13,7 @@ pub(super) enum TokenKind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub kind: TokenKind,
     /// The token as it is written, with any quotes.
     pub text: &'a str,
@@ -28,12 +28,12 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn is_in_word(letter: char) -> bool {
+pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 /// The tokens of the Lua at `span` in `text`.
-pub(super) fn tokens<'a>(text: &'a str, span: &Range<usize>) -> Vec<Token<'a>> {
+pub(crate) fn tokens<'a>(text: &'a str, span: &Range<usize>) -> Vec<Token<'a>> {
     let mut all = Vec::new();
     let mut rest = text[span.clone()].trim_start();
     while let Some(first) = rest.chars().next() {
@@ -82,7 +82,7 @@ fn quoted(text: &str, quote: char) -> (usize, bool) {
 }
 
 /// The index of the bracket that is still open after the last of `tokens`.
-pub(super) fn open_bracket(tokens: &[Token]) -> Option<usize> {
+pub(crate) fn open_bracket(tokens: &[Token]) -> Option<usize> {
     let mut depth = 0;
     tokens.iter().rposition(|token| {
         depth += nesting(token);
@@ -91,7 +91,7 @@ pub(super) fn open_bracket(tokens: &[Token]) -> Option<usize> {
 }
 
 /// 1 for a bracket that opens, and −1 for one that closes.
-pub(super) fn nesting(token: &Token) -> isize {
+pub(crate) fn nesting(token: &Token) -> isize {
     match token.text {
         "(" | "{" | "[" => 1,
         ")" | "}" | "]" => -1,
@@ -100,7 +100,7 @@ pub(super) fn nesting(token: &Token) -> isize {
 }
 
 /// Whether the last of `tokens` are written as `words`.
-pub(super) fn ends_with(tokens: &[Token], words: &[&str]) -> bool {
+pub(crate) fn ends_with(tokens: &[Token], words: &[&str]) -> bool {
     tokens.len() >= words.len() && tokens.iter().rev().zip(words.iter().rev()).all(|(token, word)| token.text == *word)
 }
 

@@ -1,0 +1,168 @@
+//! The numbers of one thing, and how they move from one version to the next.
+
+use super::{fields::Leaf, pairing::Entry};
+use crate::{
+    data::naev::StatTerm,
+    model::{fitting::WeaponGroup, measure::Measure},
+    tools::{check::scripted_stats, prelude::*},
+};
+
+/// A weapon's fields that one of its figures already shows, each with the key of that figure.
+const SHOWN_AS: [(&str, &str); 4] =
+    [("damage_penetrate", "penetration"), ("amount", "ammunition"), ("lockon", "lock_time"), ("speed", "shot_speed")];
+
+#[derive(Clone)]
+pub(crate) struct Number {
+    pub value: f64,
+    /// The value as people read it.
+    pub shown: String,
+    pub is_uncertain: bool,
+}
+
+impl Number {
+    fn plain(value: f64) -> Self {
+        Self { value, shown: rounded(value, 6), is_uncertain: false }
+    }
+}
+
+/// A number that differs between the versions.
+pub(crate) struct Move {
+    /// Its name in JSON.
+    pub key: String,
+    pub label: String,
+    pub old: Number,
+    pub new: Number,
+}
+
+impl Move {
+    pub fn is_uncertain(&self) -> bool {
+        self.old.is_uncertain || self.new.is_uncertain
+    }
+
+    /// The change in per cent, such as "+12.5%", or nothing if it has no such measure.
+    pub fn share(&self) -> String {
+        let share = (self.new.value - self.old.value) / self.old.value.abs();
+        if share.is_finite() { format!("{:+.1}%", 100.0 * share) } else { String::new() }
+    }
+}
+
+struct Row {
+    key: String,
+    label: String,
+    number: Number,
+    /// What it is in a version that does not give it. With `None` it is then not compared.
+    if_absent: Option<f64>,
+}
+
+#[derive(Default)]
+pub(super) struct Numbers {
+    rows: Vec<Row>,
+    /// Why some of them may differ in the game.
+    pub doubts: Vec<String>,
+}
+
+impl Numbers {
+    fn get(&self, key: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| row.key == key)
+    }
+
+    /// Adds a number, unless one has that key already.
+    fn add(&mut self, key: &str, label: &str, number: Number, if_absent: Option<f64>) {
+        if self.get(key).is_none() {
+            self.rows.push(Row { key: key.to_owned(), label: label.to_owned(), number, if_absent });
+        }
+    }
+
+    fn add_measures(&mut self, measures: &[Measure]) {
+        for one in measures {
+            // The unit is shown only where it differs from the file's, since a bare number would then mislead.
+            let shown = if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
+            let number = Number { value: one.value, shown, is_uncertain: one.is_uncertain };
+            self.add(one.quantity.key, one.quantity.label, number, None);
+        }
+    }
+
+    /// Stats go by their latest names, so that an upgrade moves none.
+    fn add_stats(&mut self, terms: &[StatTerm]) {
+        let mut sums: BTreeMap<&str, f64> = BTreeMap::new();
+        for StatTerm { spelling, value, .. } in terms {
+            *sums.entry(spelling.stat.and_then(|it| it.name_in(Era::LATEST)).unwrap_or(spelling.name)).or_default() +=
+                value;
+        }
+        sums.into_iter().for_each(|(name, sum)| self.add(name, name, Number::plain(sum), Some(0.0)));
+    }
+
+    pub fn moves_to(&self, later: &Self) -> Vec<Move> {
+        let rows = self.rows.iter().chain(later.rows.iter().filter(|row| self.get(&row.key).is_none()));
+        let moved = |row: &Row| {
+            let value_in =
+                |numbers: &Self| numbers.get(&row.key).map(|it| it.number.clone()).or(row.if_absent.map(Number::plain));
+            let (old, new) = (value_in(self)?, value_in(later)?);
+            (old.shown != new.shown).then(|| Move { key: row.key.clone(), label: row.label.clone(), old, new })
+        };
+        rows.filter_map(moved).collect()
+    }
+}
+
+impl Entry<'_> {
+    /// A ship's are those that it has with `fit`. With `runs_scripts`, an outfit's include what its script sets.
+    pub(super) fn numbers(&self, fit: &Fit, runs_scripts: bool) -> Numbers {
+        let (catalogue, name, mut numbers) = (self.catalogue, &self.thing.name, Numbers::default());
+        let definitions = &catalogue.definitions;
+        match self.thing.kind {
+            Referent::Ship => return of_ship(catalogue, &definitions.ships[name], fit),
+            Referent::Vehicle => {
+                let blueprint = Blueprint::named(catalogue, name, fit, Aids::NONE);
+                blueprint.inspect(|blueprint| numbers.add_measures(&blueprint.measures().own));
+            }
+            Referent::Outfit => {
+                let outfit = &definitions.outfits[name];
+                let cpu = outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value);
+                for (key, label, value) in
+                    [("mass", "Mass", outfit.mass()), ("cpu", "CPU", cpu), ("price", "Price", outfit.price)]
+                {
+                    numbers.add(key, label, Number::plain(value), None);
+                }
+                numbers
+                    .add_measures(&WeaponGroup::alone(catalogue, outfit).map(|it| it.measures()).unwrap_or_default());
+                let scripted = if runs_scripts { scripted_stats(catalogue, outfit) } else { Vec::new() };
+                numbers.add_stats(&[&outfit.stats[..], &scripted].concat());
+            }
+            Referent::Effect => numbers.add_stats(&definitions.effects[name].stats),
+            _ => {}
+        }
+        for (key, leaf) in self.fields() {
+            let is_shown = SHOWN_AS.iter().any(|(own, figure)| *own == key && numbers.get(figure).is_some());
+            if let (Leaf::Number { value, default }, false) = (leaf, is_shown) {
+                numbers.add(&key, &key, Number::plain(value), Some(default));
+            }
+        }
+        numbers
+    }
+
+    /// The Lua of its script and of the modules that this requires.
+    pub(super) fn code(&self) -> Vec<String> {
+        let files = &self.catalogue.libraries.of(self.origin()).files;
+        let script = self.file.definitions.iter().find_map(Definition::script);
+        let codes = script.map(|script| files.with_modules(script)).unwrap_or_default();
+        // Layout and line endings change nothing.
+        codes.iter().map(|code| Vec::from_iter(code.split_whitespace()).join(" ")).collect()
+    }
+}
+
+fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Numbers {
+    let figures = Fitted::of(catalogue, ship, fit).figures();
+    let doubts = BTreeSet::from_iter(Figure::all().flat_map(|figure| figures.caveats(figure)));
+    let mut numbers = Numbers { doubts: doubts.into_iter().cloned().collect(), ..Numbers::default() };
+    numbers.add_measures(&figures.measures().own);
+    for (kind, label) in SlotKind::ALL.map(|kind| (kind, kind.name())) {
+        let count = ship.slots.iter().filter(|slot| slot.id.kind == kind).count();
+        let title = format!("{}{} slots", label[..1].to_uppercase(), &label[1..]);
+        numbers.add(&format!("{label}_slots"), &title, Number::plain(count as f64), None);
+    }
+    for (number, label) in [(Hull::Points, "Fleet points"), (Hull::Rarity, "Rarity")] {
+        numbers.add(number.name(), label, Number::plain(ship.number(number)), None);
+    }
+    numbers.add_stats(&ship.stats);
+    numbers
+}
