@@ -121,7 +121,9 @@ fn write_item(item: &NewItem, workspace: &mut Workspace) -> Result<(), AnyError>
             let made =
                 NewVariant { name, parent, plugin: &plugin, is_sold: *is_sold, overwrite: false }.make(catalogue)?;
             workspace.write(&made.change)?;
-            workspace.notices.note(made.report.into_iter().take(1));
+            if let Some(done) = made.report.into_iter().next() {
+                workspace.notices.say(done);
+            }
             workspace.commands.write_message(Open(made.file));
         }
         ItemKind::Trail { original, is_used } => {

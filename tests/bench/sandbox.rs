@@ -106,6 +106,14 @@ fn data(desktop: &Desktop, copies: usize) {
     show("list", median(5, || timed(|| drop(home.run(&["list", "--data", "dat"]).exits(0)))));
     show("check one ship", median(5, || timed(|| drop(home.run(&["check", LLAMA]).exits(0)))));
     show("check everything", median(1, || timed(|| drop(home.run(&["check", "dat"]).exits(0)))));
+    let other = Home::new();
+    lay_out(&other, copies);
+    for (path, bytes) in other.files("dat/outfits") {
+        let heavier = String::from_utf8_lossy(&bytes).replace("<mass>", "<mass>1");
+        other.write(&format!("dat/outfits/{}", path.display()), heavier);
+    }
+    let later = other.path("dat").display().to_string();
+    show("diff", median(3, || timed(|| drop(home.run(&["diff", "dat", &later]).exits(0)))));
     show("launch to the ship on screen", median(5, || launch(desktop, &home, FLY_THE_LLAMA).1));
 
     let (program, _) = launch(desktop, &home, FLY_THE_LLAMA);

@@ -143,7 +143,9 @@ fn a_picture_becomes_a_tilted_sheet_with_paired_guns_and_goes_on_sale() {
     let home = with_old_game();
     new(&home, "dart.png", "sloop", &["--size", "32"]).exits(0).says("sold beside the Sloop at Port (Sol).");
     assert_eq!(art_findings(&home), [""; 0]);
-    assert_eq!(read(home.path("mod/tech.xml")), TECH.replace("Sloop</item>", "Sloop</item>\n  <item>Kite</item>"));
+    assert!(read(home.path("mod/unidiff/kite_shops.xml")).contains("<tech name=\"Boats\">\n  <add>Kite</add>"));
+    assert!(read(home.path("mod/events/kite_shops.lua")).contains("<trigger>load</trigger>"));
+    assert!(!home.path("mod/tech.xml").exists());
 
     // A quarter turn on, the camera's 45° shortens the way to the nose by √2.
     let plain = sheet(&home, "");
@@ -279,8 +281,9 @@ fn ships_from_a_model_and_a_picture_check_clean_over_the_real_game() {
             .says("shipyards");
     }
     home.run(&["check", "mod", "--data", NAEV, "--deny-warnings"]).exits(0);
-    let tech = read(home.path("mod/tech.xml"));
-    let [llamas, kites, papers] = [">Llama<", ">Kite<", ">Paper Kite<"].map(|item| tech.matches(item).count());
+    let llamas = read(format!("{NAEV}/tech.xml")).matches(">Llama<").count();
+    let unidiff = read(home.path("mod/unidiff/kite_shops.xml"));
+    let [kites, papers] = [">Kite<", ">Paper Kite<"].map(|item| unidiff.matches(item).count());
     assert!(llamas > 0 && kites == llamas && papers == llamas);
 }
 

@@ -41,7 +41,7 @@ fn wrong_messages_get_the_protocols_errors_and_only_a_shutdown_earns_exit_code_0
     assert_eq!(editor.request("shutdown", Value::Null)["error"]["code"], -32002);
     let mut editor = editor.greet(json!({}));
     assert_eq!(editor.request("initialize", json!({}))["error"]["code"], -32600);
-    assert_eq!(editor.request("textDocument/rename", json!({}))["error"]["code"], -32601);
+    assert_eq!(editor.request("textDocument/formatting", json!({}))["error"]["code"], -32601);
     assert_eq!(editor.request("textDocument/hover", json!({ "position": "here" }))["error"]["code"], -32602);
     for (body, code) in [("{ half", -32700), ("[]", -32600)] {
         editor.write(body);

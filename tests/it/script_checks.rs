@@ -97,7 +97,7 @@ fn a_dropped_call_is_found_in_scripts_missions_and_xml_and_its_fix_changes_only_
     let home = plugin("", "local unpack = table.unpack or unpack\nfunction buy() return unpack {} end");
     let mission = "\u{feff}-- é\r\nlocal a = faction.playerStanding('A') --! error wrong-era\r\n\
         local b = mem.f:playerStanding() --! warning wrong-era\r\n\
-        if player.outfitNum then player.outfitNum('A') else player.numOutfit('A') end\r\n";
+        if player.outfitNum then player.outfitNum('Part') else player.numOutfit('Part') end\r\n";
     let outfit = read(home.path("mod/outfits/part.xml"));
     let outfit =
         edited(&outfit, "</general>", "<cond>1 &lt; faction.playerStanding('A')</cond><condstr>a</condstr></general>");

@@ -130,7 +130,8 @@ impl FileNames {
 fn toml_name(source: &Arc<Source>, key: &'static str, referent: Referent) -> Option<Mention> {
     let table = DeTable::parse(&source.text).ok()?;
     let value = table.get_ref().get(key)?;
-    Some(Mention::in_toml(referent, Spanned::new(value.span(), value.get_ref().as_str()?.to_owned()), source, key))
+    let name = value.get_ref().as_str().filter(|name| !name.is_empty())?;
+    Some(Mention::in_toml(referent, Spanned::new(value.span(), name.to_owned()), source, key))
 }
 
 fn trails_of_model(source: &Arc<Source>) -> Vec<Mention> {

@@ -5,6 +5,7 @@ mod design;
 mod format;
 mod import;
 mod keeping;
+mod names;
 mod publish;
 #[cfg(unix)]
 mod scripts;

@@ -52,6 +52,8 @@ fn check_form(report: &mut Report, names: &FileNames) {
     let own = names.defines.iter().filter(|_| catalogue.layers.is_plugins(&names.origin));
     for name in own.map(|one| &one.name).filter(|name| catalogue.shops().timing_of(name) == Timing::Never) {
         let finding = Diagnostic::new(Code::UnappliedUnidiff, &name.at, format!("no script applies {}", quoted(name)));
+        // Without the game, it may be an override of one that the game applies.
+        let finding = if catalogue.detected.has_base_game { finding } else { finding.graded(Severity::Note) };
         report.add(finding.help("call `diff.apply` with its name, from an event that starts on `load`"));
     }
 }

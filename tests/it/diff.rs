@@ -1,0 +1,171 @@
+//! `shakedown diff`.
+
+use std::{fs, process::Command};
+
+use serde_json::{Value, json};
+
+use crate::{
+    family::{ENGINE, GUN, KITE, fleet_file, in_brief, with_family},
+    support::{Home, NAEV, assert_near, edited, list, number, read, reference},
+};
+
+/// [`with_family`], with a copy of the plugin in `old`.
+fn with_versions() -> Home {
+    let home = with_family();
+    home.copy(home.path("mod"), "old");
+    home
+}
+
+fn diff(home: &Home) -> Value {
+    home.over_game(&["diff", "old", "mod", "--json"]).exits(0).json()
+}
+
+fn names(things: &Value) -> Vec<&str> {
+    list(things).iter().map(|thing| thing["name"].as_str().unwrap()).collect()
+}
+
+/// The old and the new value of a figure of the thing `name`.
+#[track_caller]
+fn moved(difference: &Value, name: &str, key: &str) -> [f64; 2] {
+    let thing = list(&difference["changed"]).iter().find(|thing| thing["name"] == name).expect(name);
+    [0, 1].map(|side| number(&thing["figures"][key][side]))
+}
+
+fn git(home: &Home, arguments: &[&str]) {
+    let mut command = Command::new("git");
+    command.args(["-c", "user.name=A", "-c", "user.email=a@example.org"]).args(arguments).current_dir(home.path(""));
+    let output = command.env("GIT_CONFIG_GLOBAL", home.path("none")).output().expect("git is needed");
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
+fn layout_encoding_and_the_place_of_a_file_change_nothing() {
+    let home = with_versions();
+    let ship = read(home.path(KITE)).replace('\n', "\r\n").replace("<mass>70<", "<!-- dry --><mass>70.0<");
+    fs::remove_file(home.path(KITE)).unwrap();
+    home.write("mod/ships/moved/kite.xml", format!("\u{feff}{ship}"));
+    let nothing = json!({ "added": [], "removed": [], "renamed": [], "changed": [], "edited": [], "broken": [] });
+    assert_eq!(diff(&home), nothing);
+    home.over_game(&["diff", "old", "mod"]).exits(0).says("Nothing has changed.");
+}
+
+#[test]
+fn a_figure_moves_in_an_outfit_and_in_every_ship_that_carries_it() {
+    let home = with_versions();
+    home.edit(GUN, "<physical>9", "<physical>18");
+    let difference = diff(&home);
+    assert_eq!(names(&difference["changed"]), ["Kite", "Red Kite", "Thorn"]);
+    // The gun fires every 0.36 s. The Kite has two, and adds 10% to their damage.
+    assert_eq!(moved(&difference, "Thorn", "damage_per_second"), [25.0, 50.0]);
+    let [before, after] = moved(&difference, "Red Kite", "damage_per_second");
+    assert_near(after - before, 2.0 * 25.0 * 1.1, 1e-3, "the gain in damage");
+    home.over_game(&["diff", "old", "mod"]).says("### Thorn").says("| 25 | 50 | +100.0% |");
+}
+
+#[test]
+fn things_are_added_removed_and_renamed_and_a_rename_changes_nothing_else() {
+    let home = with_versions();
+    for (old, new) in [("Kite", "Harrier"), ("Thorn", "*Briar*")] {
+        home.over_game(&["rename", old, new, "--in", "mod"]).exits(0);
+    }
+    fs::rename(home.path(GUN), home.path("mod/outfits/briar.xml")).unwrap();
+    fs::remove_file(home.path("mod/outfits/hangar.xml")).unwrap();
+    home.over_game(&["new", "Wren", "--variant-of", "Tern", "--into", "mod"]).exits(0);
+    let renamed = [("ship", "Kite", "Harrier"), ("outfit", "Thorn", "*Briar*")];
+    let expected = json!({
+        "added": [{ "kind": "ship", "name": "Wren" }], "removed": [{ "kind": "outfit", "name": "Hangar" }],
+        "renamed": renamed.map(|(kind, from, to)| json!({ "kind": kind, "from": from, "to": to })),
+        "changed": [], "edited": [], "broken": [],
+    });
+    assert_eq!(diff(&home), expected);
+    home.over_game(&["diff", "old", "mod"])
+        .says("- **Wren** (ship): Scout, a variant of the Tern; sold at Port (Sol)")
+        .says(r"- Thorn is now **\*Briar\*** (outfit)");
+}
+
+#[test]
+fn a_removed_slot_is_seen_though_it_was_empty() {
+    let home = with_versions();
+    home.edit(KITE, "<structure size=\"small\" />", "");
+    assert_eq!(moved(&diff(&home), "Kite", "structure_slots"), [4.0, 3.0]);
+    home.over_game(&["diff", "old", "mod"]).says("It loses a small structure slot.");
+}
+
+#[test]
+fn only_a_mistake_that_is_new_is_reported_as_broken() {
+    let home = with_family();
+    home.edit(KITE, "Retro Jets", "Retro Jest").copy(home.path("mod"), "old");
+    // The old mistake moves down a line, in a ship with a new name.
+    home.edit(KITE, "<slots>", "\n<slots>").over_game(&["rename", "Kite", "Harrier", "--in", "mod"]).exits(0);
+    assert_eq!(diff(&home)["broken"], json!([]));
+
+    home.edit("mod/tech/own.xml", "Harrier", "Kite");
+    let broken = Vec::from_iter(list(&diff(&home)["broken"]).iter().map(in_brief));
+    assert!(matches!(&broken[..], [only] if only.starts_with("error mod/tech/own.xml:2 ")), "{broken:?}");
+}
+
+#[test]
+fn a_new_override_changes_the_games_outfit_and_shows_what_it_grounds() {
+    let home = with_versions();
+    let greedy = edited(&fleet_file(ENGINE), "<fuel>", "<energy_regen_malus>90</energy_regen_malus><fuel>");
+    let difference = diff(home.write(&format!("mod/{ENGINE}"), greedy));
+    assert_eq!(names(&difference["changed"]), ["Kite", "Petrel", "Red Kite", "Tern", "Breeze Drive"]);
+    let [before, after] = moved(&difference, "Tern", "energy_regen");
+    assert_eq!((before - after, &difference["added"]), (90.0, &json!([])));
+    assert!(list(&difference["broken"]).iter().any(|one| in_brief(one).contains("breaks the game's `Tern`")));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_broken_and_not_removed() {
+    let home = with_versions();
+    let difference =
+        home.edit("mod/outfits/hangar.xml", "</general>", "").over_game(&["diff", "old", "mod", "--json"]).json();
+    assert_eq!(difference["removed"], json!([]));
+    assert!(in_brief(&difference["broken"][0]).starts_with("error mod/outfits/hangar.xml"));
+}
+
+#[test]
+fn a_zip_and_a_git_revision_give_what_a_folder_does_and_git_is_left_as_it_was() {
+    let home = with_versions();
+    home.over_game(&["pack", "mod", "-o", "old.zip"]).exits(0);
+    for step in [&["init", "-q"][..], &["add", "mod"], &["commit", "-qm", "One"], &["tag", "v1"]] {
+        git(&home, step);
+    }
+    let expected = diff(home.edit(GUN, "<physical>9", "<physical>18"));
+    git(&home, &["commit", "-qam", "Two"]);
+    let repository = home.files(".git");
+    for versions in [&["old.zip", "mod"][..], &["v1", "mod"], &["HEAD~1", "HEAD", "--in", "mod"], &["v1:mod", "mod"]] {
+        assert_eq!(home.over_game(&[&["diff", "--json"], versions].concat()).exits(0).json(), expected, "{versions:?}");
+    }
+    assert!(home.files(".git") == repository);
+    home.over_game(&["diff", "v2", "mod"]).exits(1).says("git has no such revision");
+    home.over_game(&["diff", "--", "--output=x", "mod"]).exits(2);
+    home.over_game(&["diff", "old", KITE]).exits(2).says("`compare` takes the files of ships");
+}
+
+#[test]
+fn the_old_version_can_lie_over_an_older_game_whose_own_changes_are_left_out() {
+    let home = with_versions();
+    home.copy(home.path("game"), "older").edit(&format!("older/{ENGINE}"), "<speed>280", "<speed>200");
+    let difference = home.over_game(&["diff", "old", "mod", "--old-data", "older", "--json"]).exits(0).json();
+    assert_eq!(names(&difference["changed"]), ["Kite", "Red Kite"]);
+    assert_eq!(moved(&difference, "Kite", "speed"), [200.0, 280.0]);
+
+    let of_games = home.json(&["diff", "older", "game", "--json"]);
+    assert_eq!(names(&of_games["changed"]), ["Petrel", "Tern", "Breeze Drive"]);
+    assert_near(moved(&of_games, "Tern", "speed")[0], 200.0 * 1.15, 1e-6, "the Tern's old speed");
+}
+
+#[test]
+#[ignore = "needs Naev's data and the reference files"]
+fn reference_games_differ_as_their_files_do() {
+    let difference = Home::new().run(&["diff", NAEV, &reference("corpus/naev-0.10.4"), "--json"]).json();
+    let price = |path: String| {
+        let text = read(path);
+        text.split(['<', '>']).skip_while(|piece| *piece != "price").nth(1).unwrap().parse::<f64>().unwrap()
+    };
+    let prices =
+        [format!("{NAEV}/ships/kestrel.xml"), reference("corpus/naev-0.10.4/ships/neutral/kestrel.xml")].map(price);
+    assert_eq!(moved(&difference, "Kestrel", "price_hull"), prices);
+    assert!(!names(&difference["removed"]).contains(&"Llama") && names(&difference["added"]).contains(&"Starbridge"));
+}
