@@ -53,12 +53,19 @@ pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
 
 /// Escapes text from a file, so that Markdown shows it as plain text on one line.
 pub(crate) fn markdown_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in printable(text).chars() {
-        // A `.` or `)` after a digit could start a numbered list.
-        let is_plain =
-            ",;?'\"%/(".contains(c) || (".)".contains(c) && !escaped.ends_with(|c: char| c.is_ascii_digit()));
-        escaped.extend((c.is_ascii_punctuation() && !is_plain).then_some('\\').into_iter().chain([c]));
+    let (text, mut escaped) = (printable(text), String::new());
+    for (index, c) in text.char_indices() {
+        let (before, after) = (&text[..index], &text[index + c.len_utf8()..]);
+        let is_plain = match c {
+            // These could start a list.
+            '.' | ')' => before.is_empty() || !before.bytes().all(|byte| byte.is_ascii_digit() || byte == b' '),
+            '-' | '+' => !before.trim_start().is_empty(),
+            // This could join an address, or name an emoji.
+            ':' => after.starts_with(' '),
+            '_' => before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric),
+            _ => !c.is_ascii_punctuation() || ",;?'\"%/(".contains(c),
+        };
+        escaped.extend((!is_plain).then_some('\\').into_iter().chain([c]));
     }
     escaped
 }
@@ -74,5 +81,8 @@ mod tests {
         let csv = String::from_utf8(csv(&[("=cmd|'/c',1", "@x", figures)]).unwrap()).unwrap();
         assert!(csv.lines().nth(1).unwrap().starts_with("\"'=cmd|'/c',1\",'@x,"), "{csv}");
         assert_eq!(markdown_text("<b>|\n"), "\\<b\\>\\| ");
+        for (text, escaped) in [("1. _a_", r"1\. \_a\_"), ("- a:b:", r"\- a\:b\:"), ("PT-16: cpu_max 1.5", "PT-16: cpu_max 1.5")] {
+            assert_eq!(markdown_text(text), escaped);
+        }
     }
 }

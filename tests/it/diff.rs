@@ -63,6 +63,16 @@ fn a_figure_moves_in_an_outfit_and_in_every_ship_that_carries_it() {
 }
 
 #[test]
+fn an_outfits_figures_include_what_its_script_sets() {
+    let home = with_family();
+    let script = "<lua_inline>function init(p, po) po:set('mass', 20) end</lua_inline></specific>";
+    let plate = edited(&fleet_file(ENGINE), "</specific>", script).replace("Breeze Drive", "Plate");
+    home.write("mod/outfits/plate.xml", &plate).copy(home.path("mod"), "old");
+    assert_eq!(moved(&diff(home.edit("mod/outfits/plate.xml", "<mass>10", "<mass>15")), "Plate", "mass"), [30.0, 35.0]);
+    assert_eq!(moved(&diff(home.edit("mod/outfits/plate.xml", "', 20", "', 1")), "Plate", "mass"), [30.0, 16.0]);
+}
+
+#[test]
 fn things_are_added_removed_and_renamed_and_a_rename_changes_nothing_else() {
     let home = with_versions();
     for (old, new) in [("Kite", "Harrier"), ("Thorn", "*Briar*")] {
@@ -102,6 +112,16 @@ fn only_a_mistake_that_is_new_is_reported_as_broken() {
     home.edit("mod/tech/own.xml", "Harrier", "Kite");
     let broken = Vec::from_iter(list(&diff(&home)["broken"]).iter().map(in_brief));
     assert!(matches!(&broken[..], [only] if only.starts_with("error mod/tech/own.xml:2 ")), "{broken:?}");
+}
+
+#[test]
+fn a_figure_that_rests_on_a_missing_outfit_is_marked() {
+    let home = with_versions();
+    home.edit("old/ships/kite.xml", "Clinker Plating", "Lost Plating").edit(KITE, "<crew>1", "<crew>2");
+    let difference = diff(&home);
+    let is_marked = |key: &str| list(&difference["changed"][0]["uncertain"]).contains(&json!(key));
+    assert_eq!(["armour", "price_stock", "crew"].map(is_marked), [true, true, false]);
+    home.over_game(&["diff", "old", "mod"]).says("| Armour | 45 (uncertain) |").says("Before: leaves out");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::{
 use image::{AnimationDecoder, RgbaImage, codecs::png::PngDecoder, imageops};
 
 use crate::{
+    family::{ENGINE, KITE, with_family},
     probe::{self, BOLT, ENGINE, HULL, SPARE, count},
     support::{Home, Run, assert_near, edited, fleet, number, read, reference},
 };
@@ -204,6 +205,20 @@ fn against_puts_the_old_version_on_the_left_and_writes_what_changed() {
     };
     assert_eq!([shown(0), shown(320)], [[true, false], [false, true]]);
     assert!(read(home.path("pr.png.md")).contains("| Turn | 90 | 99 | +10.0% |"));
+}
+
+#[test]
+fn against_follows_a_renamed_ship_over_an_older_game_and_sees_a_lost_slot() {
+    let home = with_family();
+    home.copy(home.path("mod"), "old").copy(home.path("game"), "older");
+    home.edit(&format!("older/{ENGINE}"), "<speed>280", "<speed>200").edit(KITE, "<structure size=\"small\" />", "");
+    home.over_game(&["rename", "Kite", "Harrier", "--in", "mod"]).exits(0);
+    let against = ["--against", "old", "--against", "older", "--seconds", "0.1", "-o", "pr.png"];
+    home.run(&[&["record", "Harrier", "--data", "game", "--data", "mod"], &against[..]].concat()).exits(0);
+    let note = read(home.path("pr.png.md"));
+    for words in ["renamed from Kite", "| Speed | 200 | 280 | +40.0% |", "It loses a small structure slot"] {
+        assert!(note.contains(words), "{note}");
+    }
 }
 
 #[test]

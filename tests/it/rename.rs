@@ -53,7 +53,7 @@ fn saved_fits_follow_a_ship_and_a_gun() {
 fn an_army_follows_a_vehicle() {
     let home = Home::new();
     home.copy(fleet("vehicles/shakedown"), "mod/vehicles").write("mod/plugin.toml", manifest(""));
-    let cost = || home.json(&["cost", "mod/vehicles/army.xml", "--json"]).to_string();
+    let cost = || home.json(&["dirtside", "mod/vehicles/army.xml", "--json"]).to_string();
     let before = cost();
     home.run(&["rename", "Badger", "Wolverine", "--in", "mod"]).exits(0);
     assert!(before.contains("Badger"));

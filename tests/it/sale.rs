@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     family::{KITE, with_family, with_shops},
-    support::{Home, NAEV, Run, assert_near, list, manifest, number, read},
+    support::{Home, NAEV, Run, assert_near, list, number, read},
 };
 
 fn sell(home: &Home, name: &str, like: &str) -> Run {
@@ -21,17 +21,19 @@ fn variant(home: &Home, name: &str, parent: &str, plugin: &str) -> Run {
 }
 
 fn stats(home: &Home, ship: &str) -> Value {
-    list(&home.over_game(&["stats", ship, "--data", "mod", "--json"]).exits(0).json())[0]["stats"].clone()
+    home.over_game(&["stats", ship, "--data", "mod", "--json"]).exits(0).json()
 }
 
 #[test]
 fn goods_go_on_sale_by_one_unidiff_that_an_event_applies() {
     let home = with_family();
     let unsold = |name: &str| home.coded("not-on-sale", &[]).iter().any(|note| note.contains(&format!("`{name}`,")));
-    assert!(unsold("Thorn") && unsold("Red Kite"));
+    // The mission hands out the Thorn, so that needs no shop.
+    assert!(!unsold("Thorn") && unsold("Red Kite"));
+    assert_eq!(outlets(&home, "Thorn", &["game", "mod"]), json!([]));
     sell(&home, "thorn", "pulse cannon").exits(0).says("beside the Pulse Cannon at Port (Sol)");
     sell(&home, "Red Kite", "Tern").exits(0);
-    assert!(!unsold("Thorn") && !unsold("Red Kite") && unsold("Hangar"));
+    assert!(!unsold("Red Kite") && unsold("Hangar"));
 
     let adding = " <tech name=\"Boats\">\n  <item_add>Thorn</item_add>\n  <item_add>Red Kite</item_add>\n </tech>\n";
     assert!(read(home.path("mod/unidiff/mod_shops.xml")).ends_with(&format!("\"mod_shops\">\n{adding}</unidiff>\n")));
@@ -118,7 +120,7 @@ fn stats_that_an_heir_copied_are_noted_once_the_parent_moves_on() {
 }
 
 #[test]
-fn a_unidiff_and_its_event_are_upgraded_to_the_spellings_of_a_later_game() {
+fn an_earlier_games_spellings_sell_nothing_until_they_are_fixed() {
     let home = with_family();
     sell(&home, "Thorn", "Pulse Cannon").exits(0);
     let current = home.files("mod");
@@ -128,7 +130,6 @@ fn a_unidiff_and_its_event_are_upgraded_to_the_spellings_of_a_later_game() {
         let path = format!("mod/{file}");
         home.write(&path, read(home.path(&path)).replace(now, earlier));
     }
-    home.write("mod/plugin.toml", manifest(""));
     assert_eq!(outlets(&home, "Thorn", &["game", "mod"]), json!([]));
     home.over_game(&["check", "mod", "--fix"]).exits(0);
     assert!(home.files("mod") == current);

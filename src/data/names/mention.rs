@@ -114,6 +114,7 @@ impl Mention {
             }
             Quoting::Xml => return rewrite(at, name),
             Quoting::Lua { quote, within } => in_lua(name, quote, within),
+            Quoting::Json if at.text().starts_with('\'') && !name.contains('\'') => Some(format!("'{name}'")),
             // JSON's escapes are also TOML's.
             Quoting::Json => serde_json::to_string(name).ok(),
             Quoting::Implied => None,

@@ -302,3 +302,25 @@ impl std::fmt::Display for Outlet {
         write!(f, "{} ({}{after})", self.place, self.system)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    #[ignore = "needs Naev's data"]
+    fn each_ship_and_outfit_has_as_many_shops_as_in_a_new_game_of_0_8_2() {
+        let recorded: BTreeMap<String, BTreeMap<String, usize>> =
+            serde_json::from_str(include_str!("../../../tests/oracle/naev-0.8.2/shops.json")).unwrap();
+        let catalogue = Catalogue::open(&[testing::NAEV.into()]).unwrap();
+        for (kind, key) in [(Referent::Ship, "ships"), (Referent::Outfit, "outfits")] {
+            let count = |name: &str| {
+                let outlets = catalogue.shops().availability(&catalogue, &Thing::new(kind, name)).outlets;
+                (name.to_owned(), outlets.iter().filter(|outlet| outlet.after.is_none()).count())
+            };
+            let counts = catalogue.names_of(kind).into_iter().map(count).filter(|(_, count)| *count > 0);
+            assert_eq!(BTreeMap::from_iter(counts), recorded[key]);
+        }
+    }
+}

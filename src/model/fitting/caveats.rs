@@ -52,7 +52,10 @@ impl Fitted {
         let of_slot = |slot: &FittedSlot| {
             let why =
                 if slot.is_unreadable { "whose file cannot be read" } else { "which is missing or not built yet" };
-            Some((figures_affected_by(Some(slot)), format!("leaves out {}, {why}", quoted(slot.missing()?))))
+            let is_stock = slot.stock.is_none() && slot.slot.stock.is_some();
+            let prices = is_stock.then_some(PriceStock).into_iter().chain([PriceFitted]);
+            let affected = figures_affected_by(Some(slot)).into_iter().chain(prices).collect();
+            Some((affected, format!("leaves out {}, {why}", quoted(slot.missing()?))))
         };
         let lacks_intrinsic = self.intrinsics.len() - self.scripts.granted < self.ship.intrinsics.len();
         let of_intrinsic =

@@ -44,7 +44,12 @@ fn add_members(fields: &mut BTreeMap<String, Leaf>, element: &Element, row: &Fie
         }
         // A value goes by its latest name, so that an upgrade changes none.
         let latest = member.other_name.filter(|_| !member.eras.contains(Era::LATEST)).unwrap_or(member.bare_name());
-        let key = if PLAIN_GROUPS.contains(&latest) { String::new() } else { format!("{prefix}{latest}") };
+        let key = match latest {
+            _ if PLAIN_GROUPS.contains(&latest) => String::new(),
+            // Each `tag` goes by the name of its group.
+            _ if member.repeats && prefix.strip_suffix("s_") == Some(latest) => format!("{latest} list"),
+            _ => format!("{prefix}{latest}"),
+        };
         match (member.value, number::exact(text)) {
             (Value::Group, _) => {}
             (Value::Number | Value::Whole, Some(value)) if !member.repeats => {

@@ -14,8 +14,8 @@ impl Difference {
             self.renamed.iter().map(|(thing, old)| format!("- {} is now {}\n", markdown_text(old), titled(thing)));
         // A path in the plugin means the same to every reader, as one on this computer does not.
         let broken = self.broken.iter().map(|finding| {
-            let place = markdown_text(&format!("{}:{}", finding.at.origin().path, finding.line()));
-            format!("- **{}** at {place}: {}\n", finding.severity, markdown_text(&finding.message.replace('`', "\"")))
+            let place = markdown_text(&format!("{}, line {}", finding.at.origin().path, finding.line()));
+            format!("- **{}** in {place}: {}\n", finding.severity, markdown_text(&finding.message.replace('`', "\"")))
         });
         let sections = [
             ("Added", String::from_iter(added)),

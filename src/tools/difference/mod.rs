@@ -167,11 +167,13 @@ impl<'a> Versions<'a> {
     fn compare(&self, [old, new]: &[Entry; 2], fits: Option<[&Fit; 2]>) -> Changed {
         let stock = Fit::default();
         let [old_fit, new_fit] = fits.unwrap_or([&stock; 2]);
-        let runs_scripts = old.code() != new.code();
+        let is_script_changed = old.code() != new.code();
+        // Running a script is slow, and what it sets is wanted only beside something that has changed.
+        let runs_scripts = is_script_changed || old.file.source.text != new.file.source.text;
         let (before, after) = (old.numbers(old_fit, runs_scripts), new.numbers(new_fit, runs_scripts));
         let moves = before.moves_to(&after);
         let mut details = self.details(old, new);
-        details.extend(runs_scripts.then(|| "Its script has changed".to_owned()));
+        details.extend(is_script_changed.then(|| "Its script has changed".to_owned()));
         details.extend(self.change_of_sale(old, new));
         let is_in_doubt = moves.iter().any(Move::is_uncertain);
         let doubts = [("Before", before.doubts), ("Now", after.doubts)].into_iter().filter(|_| is_in_doubt);
@@ -184,7 +186,10 @@ impl<'a> Versions<'a> {
             let listings = entry.catalogue.shops().listings_of(&entry.thing.name).iter();
             BTreeSet::from_iter(listings.map(|listing| &listing.holder))
         });
-        if !matches!(new.thing.kind, Referent::Ship | Referent::Outfit) || holders[0] == holders[1] {
+        // An extract of a game may have no lists, and then says nothing of what is sold.
+        let [had_lists, has_lists] = [old, new].map(|entry| entry.catalogue.has_chart_of(Referent::List));
+        let is_goods = matches!(new.thing.kind, Referent::Ship | Referent::Outfit);
+        if !is_goods || had_lists != has_lists || holders[0] == holders[1] {
             return None;
         }
         let [before, after] =

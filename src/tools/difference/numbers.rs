@@ -39,10 +39,10 @@ impl Move {
         self.old.is_uncertain || self.new.is_uncertain
     }
 
-    /// The change in per cent, such as "+12.5%", or nothing if it has no such measure.
+    /// The change in per cent, such as "+12.5%", or nothing if it starts from zero or crosses it.
     pub fn share(&self) -> String {
         let share = (self.new.value - self.old.value) / self.old.value.abs();
-        if share.is_finite() { format!("{:+.1}%", 100.0 * share) } else { String::new() }
+        if share.is_finite() && self.old.value * self.new.value >= 0.0 { format!("{:+.1}%", 100.0 * share) } else { String::new() }
     }
 }
 
@@ -118,15 +118,16 @@ impl Entry<'_> {
             Referent::Outfit => {
                 let outfit = &definitions.outfits[name];
                 let cpu = outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value);
-                for (key, label, value) in
-                    [("mass", "Mass", outfit.mass()), ("cpu", "CPU", cpu), ("price", "Price", outfit.price)]
-                {
+                let scripted = if runs_scripts { scripted_stats(catalogue, outfit) } else { Vec::new() };
+                let stats = [&outfit.stats[..], &scripted].concat();
+                let of_mass = stats.iter().filter(|term| term.spelling.stat == Some(Stat::Mass));
+                let mass = of_mass.fold(outfit.mass(), |mass, term| mass + term.value);
+                for (key, label, value) in [("mass", "Mass", mass), ("cpu", "CPU", cpu), ("price", "Price", outfit.price)] {
                     numbers.add(key, label, Number::plain(value), None);
                 }
                 numbers
                     .add_measures(&WeaponGroup::alone(catalogue, outfit).map(|it| it.measures()).unwrap_or_default());
-                let scripted = if runs_scripts { scripted_stats(catalogue, outfit) } else { Vec::new() };
-                numbers.add_stats(&[&outfit.stats[..], &scripted].concat());
+                numbers.add_stats(&stats);
             }
             Referent::Effect => numbers.add_stats(&definitions.effects[name].stats),
             _ => {}
