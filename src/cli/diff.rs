@@ -44,13 +44,13 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         revision => Side::instead(&catalogue, &place, Some(&revision), &[])?,
     };
 
+    if let Some(why) = new.emptiness() {
+        return Err(format!("{why}; for a plugin in a part of a repository, name its folder with `--in`").into());
+    }
     let difference = Versions::new(&old, &new).difference();
     let mismatch = old.mismatch().map(|why| format!("{why}; name its own game with `--old-data`"));
     let basis = Basis::of_findings(old.unreadable().chain(new.unreadable()).cloned());
     let body =
         if *json { Body::json(difference.json()) } else { Body::Text(difference.markdown().trim_end().to_owned()) };
-    Ok(Answer::new(
-        body,
-        basis.noting(mismatch).noting(new.mismatch()).noting([&old, &new].into_iter().filter_map(Side::emptiness)),
-    ))
+    Ok(Answer::new(body, basis.noting(mismatch).noting(new.mismatch()).noting(old.emptiness())))
 }

@@ -47,9 +47,15 @@ impl Target {
     /// The data with the plugin on top, and the plugin's place.
     fn read(&self, data: &Data) -> Result<(Catalogue, PathBuf), Failure> {
         if !self.folder.is_dir() {
-            return Err(format!("{} is not a folder; a zip must be unpacked first", self.folder.shown()).into());
+            let advice = if self.folder.exists() { "; a zip must be unpacked first" } else { "" };
+            return Err(format!("{} is not a folder{advice}", self.folder.shown()).into());
         }
         let (mut layers, place) = (data.layers(std::slice::from_ref(&self.folder))?, storage::resolved(&self.folder));
+        let holds_it = |layer: &&Layer| layer.place != place && place.starts_with(&layer.place);
+        if let Some(layer) = layers.iter().find(holds_it).filter(|_| layers.opened_at(&place).next().is_none()) {
+            let (folder, top) = (self.folder.shown(), layer.place.shown());
+            return Err(format!("{folder} is only a part of {top}, so name that with `--in`").into());
+        }
         add_loose_files(&mut layers, &self.folder)?;
         layers.uncover(&place);
         Ok((Catalogue::read(layers, data.choices(&[])?), place))
@@ -92,6 +98,10 @@ pub(super) fn rename(data: &Data, RenameOptions { old, new, which, target }: &Re
     let change = rename.change(&catalogue.layers)?;
 
     let mut report = vec![rename.summary(if target.diff { "Would rename" } else { "Renamed" })];
+    if !rename.guessed.is_empty() {
+        report.push("Among them is each string in Lua that is the whole name, and may be meant otherwise:".to_owned());
+        report.extend(rename.guessed.iter().map(|at| format!("  {at}")));
+    }
     if !rename.left.is_empty() {
         report.push(format!("{} the old name:", if rename.left.len() == 1 { "This keeps" } else { "These keep" }));
         report.extend(rename.left.iter().map(|Left { at, why }| format!("  {at}: {why}")));
@@ -160,6 +170,9 @@ pub(super) fn sell(data: &Data, SellOptions { name, beside, which, target }: &Se
     let (catalogue, place) = target.read(data)?;
     let mut kinds = which.kinds();
     kinds.retain(|kind| matches!(kind, Referent::Ship | Referent::Outfit));
+    if kinds.is_empty() {
+        return Err(Failure::Usage("only a ship or an outfit can be sold".to_owned()));
+    }
     let thing = thing_named(&catalogue, name, &kinds, |origin| lies_in(&catalogue, origin, &place))?;
     let like = thing_named(&catalogue, beside, &[thing.kind], |_| false).map_err(|why| {
         match catalogue.detected.has_base_game {

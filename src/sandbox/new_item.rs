@@ -92,11 +92,22 @@ impl NewItem {
 
 /// An item that has been made, and that the catalogue does not have yet.
 #[derive(Resource)]
-enum Awaited {
-    Outfit { name: String, original: String, is_stock: bool },
-    Trail { name: String, replaces: Option<String> },
+pub(super) enum Awaited {
+    Outfit {
+        name: String,
+        original: String,
+        is_stock: bool,
+    },
+    Trail {
+        name: String,
+        replaces: Option<String>,
+    },
     Vehicle(String),
-    Army { path: String },
+    Army {
+        path: String,
+    },
+    /// Something whose file has moved as it was renamed.
+    Moved(Thing),
 }
 
 fn make(mut requests: MessageReader<NewItem>, mut workspace: Workspace) {
@@ -194,7 +205,13 @@ fn show_when_read(awaited: Res<Awaited>, mut workspace: Workspace, flown: Flown,
             editor.opened.clear();
             commands.write_message(EditRequest::Open(Referent::Trail, name.clone()));
         }
-        Awaited::Vehicle(name) if catalogue.has_craft(name) => _ = commands.write_message(Fly(name.clone())),
+        Awaited::Vehicle(name) | Awaited::Moved(Thing { kind: Referent::Ship, name }) if catalogue.has_craft(name) => {
+            commands.write_message(Fly(name.clone()));
+        }
+        Awaited::Moved(Thing { kind, name }) if catalogue.defines(*kind, name) => {
+            editor.opened.clear();
+            commands.write_message(EditRequest::Open(*kind, name.clone()));
+        }
         Awaited::Army { path } if catalogue.file(path).is_some() => {
             editor.opened = vec![Subject { path: path.clone(), route: default() }];
         }

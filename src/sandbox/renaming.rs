@@ -1,6 +1,6 @@
 //! Gives a ship, an outfit, a trail or a vehicle a new name, once the user has seen all that changes with it.
 
-use super::{AnyError, Dialog, prelude::*};
+use super::{AnyError, Dialog, new_item::Awaited, prelude::*};
 use crate::tools::{
     change::{Change, Refusal},
     names::{Rename, Renaming},
@@ -96,6 +96,9 @@ fn write(workspace: &mut Workspace, planned: &Planned, follows_links: bool) -> R
     workspace.write_over_drafts(&change, &planned.unsaved)?;
     workspace.editor.drafts.retain(|path, _| !planned.unsaved.contains(path));
     workspace.notices.say(format!("{}.", planned.rename.summary("Renamed").replace('`', "")));
+    if let Rename { thing, name, moved: Some(_), .. } = &planned.rename {
+        workspace.commands.insert_resource(Awaited::Moved(Thing::new(thing.kind, name)));
+    }
     if let Err(why) = planned.rename.follow_last_fits() {
         workspace.notices.fail(format!("The last fit of a ship keeps the old name: {why}"));
     }

@@ -68,9 +68,9 @@ pub(crate) fn drift(catalogue: &Catalogue, ship: &Ship) -> Option<Diagnostic> {
     let renewed = record.map(|(_, span)| Splice::new(span, comment(&theirs)));
     let splices = drifted.iter().filter(|_| !own.children.is_empty()).flat_map(follow).chain(renewed).collect();
     let finding = Diagnostic::new(Code::Drifted, &document.source.at(own.name_span.clone()), message);
-    Some(
-        finding
-            .help("write the parent's values here, unless they are meant to differ")
-            .perhaps_fixed_by("the parent's values", splices),
-    )
+    Some(finding.help("write the parent's values here, unless they are meant to differ").with_fix(
+        "write the parent's values".to_owned(),
+        splices,
+        false,
+    ))
 }

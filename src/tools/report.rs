@@ -81,7 +81,9 @@ mod tests {
         let csv = String::from_utf8(csv(&[("=cmd|'/c',1", "@x", figures)]).unwrap()).unwrap();
         assert!(csv.lines().nth(1).unwrap().starts_with("\"'=cmd|'/c',1\",'@x,"), "{csv}");
         assert_eq!(markdown_text("<b>|\n"), "\\<b\\>\\| ");
-        for (text, escaped) in [("1. _a_", r"1\. \_a\_"), ("- a:b:", r"\- a\:b\:"), ("PT-16: cpu_max 1.5", "PT-16: cpu_max 1.5")] {
+        for (text, escaped) in
+            [("1. _a_", r"1\. \_a\_"), ("- a:b:", r"\- a\:b\:"), ("PT-16: cpu_max 1.5", "PT-16: cpu_max 1.5")]
+        {
             assert_eq!(markdown_text(text), escaped);
         }
     }

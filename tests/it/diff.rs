@@ -5,7 +5,7 @@ use std::{fs, process::Command};
 use serde_json::{Value, json};
 
 use crate::{
-    family::{ENGINE, GUN, KITE, fleet_file, in_brief, with_family},
+    family::{DRIVE, GUN, KITE, fleet_file, in_brief, with_family},
     support::{Home, NAEV, assert_near, edited, list, number, read, reference},
 };
 
@@ -43,7 +43,11 @@ fn layout_encoding_and_the_place_of_a_file_change_nothing() {
     let home = with_versions();
     let ship = read(home.path(KITE)).replace('\n', "\r\n").replace("<mass>70<", "<!-- dry --><mass>70.0<");
     fs::remove_file(home.path(KITE)).unwrap();
-    home.write("mod/ships/moved/kite.xml", format!("\u{feff}{ship}"));
+    let tags = ship.replace(">guild<", ">was<").replace(">military<", ">guild<").replace(">was<", ">military<");
+    home.write("mod/ships/moved/kite.xml", format!("\u{feff}{tags}"));
+    home.edit("mod/ships/red.xml", "/>", "><class>Fighter</class></ship>");
+    let script = fleet_file("outfits/shakedown/ember_cannon.lua");
+    home.write("mod/outfits/shakedown/ember_cannon.lua", format!("-- A copy.\r\n{}", script.replace('\n', "\r\n")));
     let nothing = json!({ "added": [], "removed": [], "renamed": [], "changed": [], "edited": [], "broken": [] });
     assert_eq!(diff(&home), nothing);
     home.over_game(&["diff", "old", "mod"]).exits(0).says("Nothing has changed.");
@@ -66,7 +70,7 @@ fn a_figure_moves_in_an_outfit_and_in_every_ship_that_carries_it() {
 fn an_outfits_figures_include_what_its_script_sets() {
     let home = with_family();
     let script = "<lua_inline>function init(p, po) po:set('mass', 20) end</lua_inline></specific>";
-    let plate = edited(&fleet_file(ENGINE), "</specific>", script).replace("Breeze Drive", "Plate");
+    let plate = edited(&fleet_file(DRIVE), "</specific>", script).replace("Breeze Drive", "Plate");
     home.write("mod/outfits/plate.xml", &plate).copy(home.path("mod"), "old");
     assert_eq!(moved(&diff(home.edit("mod/outfits/plate.xml", "<mass>10", "<mass>15")), "Plate", "mass"), [30.0, 35.0]);
     assert_eq!(moved(&diff(home.edit("mod/outfits/plate.xml", "', 20", "', 1")), "Plate", "mass"), [30.0, 16.0]);
@@ -102,6 +106,67 @@ fn a_removed_slot_is_seen_though_it_was_empty() {
 }
 
 #[test]
+fn each_change_that_is_no_number_gets_a_sentence_and_reaches_the_heirs() {
+    for (old, new, sentence, ships) in [
+        ("\"small\">Retro", "\"small\" locked=\"1\">Retro", "It gains a small structure slot (locked)", 2),
+        ("<class>Fighter", "<class>Bomber", "Its class is now Bomber, and was Fighter", 2),
+        ("<tags>", "<flags><noescort/></flags><tags>", "It is now marked noescort", 2),
+        (">guild<", ">rare<", "It gains rare among its tags", 2),
+        ("x=\"-26\"", "x=\"-4\"", "Its trail emitters have moved", 1),
+        ("ion wake", "vapour wake", "It loses the trail ion wake", 1),
+    ] {
+        let home = with_versions();
+        let difference = diff(home.edit(KITE, old, new));
+        let says_it =
+            list(&difference["edited"]).iter().filter(|ship| list(&ship["details"]).contains(&json!(sentence)));
+        assert_eq!(says_it.count(), ships, "{sentence}: {difference}");
+    }
+}
+
+#[test]
+fn a_change_of_shops_is_seen_however_it_comes_about() {
+    let home = with_family();
+    home.over_game(&["sell", "Kite", "--beside", "Tern", "--in", "mod"]).exits(0);
+    home.copy(home.path("mod"), "old");
+    let dock =
+        "<spob name='Dock'><general><services><shipyard/></services></general><tech><item>Own</item></tech></spob>";
+    home.write("mod/spob/dock.xml", dock)
+        .write("mod/ssys/far.xml", "<ssys name='Far'><spobs><spob>Dock</spob></spobs></ssys>");
+    fs::remove_file(home.path("mod/events/mod_shops.lua")).unwrap();
+    let details = ["It is now sold at Dock (Far)", "It is no longer sold at Port (Sol)"];
+    assert_eq!(diff(&home)["edited"], json!([{ "kind": "ship", "name": "Kite", "details": details }]));
+}
+
+#[test]
+fn two_new_ships_are_not_taken_for_one_by_their_stock_description() {
+    let home = with_versions();
+    let ship = |name, price| {
+        let description = format!("<description>The {name} is a new scout.</description>");
+        format!("<ship name='{name}' inherits='Tern'><price>{price}</price>{description}</ship>")
+    };
+    let difference = diff(home.write("old/ships/a.xml", ship("Minnow", 1)).write("mod/ships/b.xml", ship("Whale", 2)));
+    assert_eq!([names(&difference["removed"]), names(&difference["added"])], [["Minnow"], ["Whale"]]);
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_a_cores_figures_are_given_for_both_of_its_slots() {
+    let home = Home::new();
+    let core = |rows| {
+        let general = "<slot prop='hull' prop_extra='hull_secondary'>structure</slot><size>small</size>";
+        let script = format!("<lua_inline>require('outfits.lib.multicore').init({{ {rows} }})</lua_inline>");
+        format!(
+            "<outfit name='Plate'><general>{general}</general><specific type='modification'>{script}</specific></outfit>"
+        )
+    };
+    home.write("old/outfits/plate.xml", core("{'mass', 8}, {'armour', 50, 30}"))
+        .write("new/outfits/plate.xml", core("{'mass', 20}, {'armour', 50, 45}"));
+    let difference = home.json(&["diff", "old", "new", "--data", &reference("corpus/naev-0.13"), "--json"]);
+    let figures = json!({ "mass": [8, 20], "secondary_mass": [8, 20], "secondary_armour": [30, 45] });
+    assert_eq!(difference["changed"][0]["figures"], figures);
+}
+
+#[test]
 fn only_a_mistake_that_is_new_is_reported_as_broken() {
     let home = with_family();
     home.edit(KITE, "Retro Jets", "Retro Jest").copy(home.path("mod"), "old");
@@ -127,8 +192,8 @@ fn a_figure_that_rests_on_a_missing_outfit_is_marked() {
 #[test]
 fn a_new_override_changes_the_games_outfit_and_shows_what_it_grounds() {
     let home = with_versions();
-    let greedy = edited(&fleet_file(ENGINE), "<fuel>", "<energy_regen_malus>90</energy_regen_malus><fuel>");
-    let difference = diff(home.write(&format!("mod/{ENGINE}"), greedy));
+    let greedy = edited(&fleet_file(DRIVE), "<fuel>", "<energy_regen_malus>90</energy_regen_malus><fuel>");
+    let difference = diff(home.write(&format!("mod/{DRIVE}"), greedy));
     assert_eq!(names(&difference["changed"]), ["Kite", "Petrel", "Red Kite", "Tern", "Breeze Drive"]);
     let [before, after] = moved(&difference, "Tern", "energy_regen");
     assert_eq!((before - after, &difference["added"]), (90.0, &json!([])));
@@ -136,12 +201,11 @@ fn a_new_override_changes_the_games_outfit_and_shows_what_it_grounds() {
 }
 
 #[test]
-fn a_file_that_cannot_be_read_is_broken_and_not_removed() {
+fn a_ship_that_cannot_be_read_is_broken_and_neither_it_nor_its_heir_is_compared() {
     let home = with_versions();
-    let difference =
-        home.edit("mod/outfits/hangar.xml", "</general>", "").over_game(&["diff", "old", "mod", "--json"]).json();
-    assert_eq!(difference["removed"], json!([]));
-    assert!(in_brief(&difference["broken"][0]).starts_with("error mod/outfits/hangar.xml"));
+    let difference = home.edit(KITE, "</health>", "").over_game(&["diff", "old", "mod", "--json"]).exits(1).json();
+    assert!(list(&difference["removed"]).is_empty() && !names(&difference["changed"]).contains(&"Red Kite"));
+    assert!(list(&difference["broken"]).iter().any(|one| in_brief(one).starts_with("error mod/ships/kite.xml")));
 }
 
 #[test]
@@ -158,6 +222,7 @@ fn a_zip_and_a_git_revision_give_what_a_folder_does_and_git_is_left_as_it_was() 
         assert_eq!(home.over_game(&[&["diff", "--json"], versions].concat()).exits(0).json(), expected, "{versions:?}");
     }
     assert!(home.files(".git") == repository);
+    home.over_game(&["diff", "v1", "HEAD"]).exits(1);
     home.over_game(&["diff", "v2", "mod"]).exits(1).says("git has no such revision");
     home.over_game(&["diff", "--", "--output=x", "mod"]).exits(2);
     home.over_game(&["diff", "old", KITE]).exits(2).says("`compare` takes the files of ships");
@@ -166,7 +231,7 @@ fn a_zip_and_a_git_revision_give_what_a_folder_does_and_git_is_left_as_it_was() 
 #[test]
 fn the_old_version_can_lie_over_an_older_game_whose_own_changes_are_left_out() {
     let home = with_versions();
-    home.copy(home.path("game"), "older").edit(&format!("older/{ENGINE}"), "<speed>280", "<speed>200");
+    home.copy(home.path("game"), "older").edit(&format!("older/{DRIVE}"), "<speed>280", "<speed>200");
     let difference = home.over_game(&["diff", "old", "mod", "--old-data", "older", "--json"]).exits(0).json();
     assert_eq!(names(&difference["changed"]), ["Kite", "Red Kite"]);
     assert_eq!(moved(&difference, "Kite", "speed"), [200.0, 280.0]);

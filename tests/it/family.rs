@@ -7,7 +7,7 @@ use crate::support::{Home, Run, edited, fleet, list, manifest, read, with_game};
 pub const KITE: &str = "mod/ships/kite.xml";
 pub const GUN: &str = "mod/outfits/thorn.xml";
 pub const MISSION: &str = "mod/missions/patrol.lua";
-pub const ENGINE: &str = "outfits/shakedown/breeze_drive.xml";
+pub const DRIVE: &str = "outfits/shakedown/breeze_drive.xml";
 
 pub const PATROL: &str = r#"-- The Kite is the first ship that a patrol meets.
 local ships = { "Kite", 'Petrel' }

@@ -1,7 +1,7 @@
 //! What `check` and `uses` make of the names that lead from one file to another.
 
 use crate::{
-    family::{ENGINE, GUN, KITE, MISSION, fleet_file, with_family, with_shops},
+    family::{DRIVE, GUN, KITE, MISSION, fleet_file, with_family, with_shops},
     support::{Home, NAEV, edited, line_of, list, manifest, read},
 };
 
@@ -10,7 +10,10 @@ fn a_stale_name_is_found_in_every_kind_of_file_and_its_suggestion_mends_it() {
     let home = with_family();
     let unidiff = "<unidiff name='own'>\n<tech name='Boats'>\n<item_add>Kite</item_add></tech></unidiff>";
     home.write("mod/unidiff/own.xml", unidiff)
-        .write("mod/events/own.lua", "diff.apply('own')\nplayer.pilot():effectAdd[[Embers]]")
+        .write(
+            "mod/events/own.lua",
+            "diff.apply('own')\nplayer.pilot():effectAdd[[Embers]]\nfleet.add(2, { 'Tern', 'Skua' })",
+        )
         .write("mod/spob/yard.xml", "<spob name='Yard'><tech><item>Boats</item></tech></spob>")
         .write("mod/start.toml", "ship_model = 'Kite'\nlocal_map_default = ''\n");
     assert_eq!(home.coded("unknown-name", &[]), [""; 0]);
@@ -21,6 +24,7 @@ fn a_stale_name_is_found_in_every_kind_of_file_and_its_suggestion_mends_it() {
         ("mod/unidiff/own.xml", ">Kite<", ">Kitte<", 3),
         ("mod/spob/yard.xml", "Boats", "boats", 1),
         ("mod/events/own.lua", "Embers", "Embrs", 2),
+        ("mod/events/own.lua", "Skua", "Scua", 3),
         ("mod/start.toml", "Kite", "Kitte", 1),
         (MISSION, "add(\"Kite", "add(\"Kitte", 4),
         (MISSION, "'Thorn'", "'Thorm'", 5),
@@ -37,20 +41,20 @@ fn a_stale_name_is_found_in_every_kind_of_file_and_its_suggestion_mends_it() {
 fn a_name_that_a_script_is_ready_to_miss_is_no_mistake() {
     let home = with_family();
     let script = "-- ship.get('Gone')\nif outfit.exists('Extra') then outfit.get('Extra') end\n\
-                  pcall(function() return ship.get('Other') end)\nship.get('Ki' .. 'te')\nplayer.pilot():outfitRm('all')";
+                  pcall(function() print(1, 2, 3, 4, 5, 6) return ship.get('Other') end)\noutfit.get('\\84horn')\nship.get('Ki' .. 'te')\nplayer.pilot():outfitRm('all')";
     assert_eq!(home.write(MISSION, script).coded("unknown-name", &[]), [""; 0]);
 }
 
 #[test]
 fn an_override_that_grounds_the_games_ships_is_an_error_on_its_own_line_and_is_not_packed() {
     let home = with_shops();
-    let engine = fleet_file(ENGINE);
-    home.write(&format!("mod/{ENGINE}"), edited(&engine, "<speed>280", "<speed>270"));
+    let engine = fleet_file(DRIVE);
+    home.write(&format!("mod/{DRIVE}"), edited(&engine, "<speed>280", "<speed>270"));
     home.over_game(&["check", "mod", "--deny-warnings"]).exits(0);
 
     let greedy = edited(&engine, "<fuel>", "<energy_regen_malus>90</energy_regen_malus>\n<fuel>");
-    let found = home.write(&format!("mod/{ENGINE}"), &greedy).coded("negative-figure", &[]);
-    let place = format!("error mod/{ENGINE}:{} this breaks the game's", line_of(&greedy, "malus"));
+    let found = home.write(&format!("mod/{DRIVE}"), &greedy).coded("negative-figure", &[]);
+    let place = format!("error mod/{DRIVE}:{} this breaks the game's", line_of(&greedy, "malus"));
     let ships = Vec::from_iter(found.iter().map(|one| one.strip_prefix(&place).unwrap().split('`').nth(1).unwrap()));
     assert_eq!(ships, ["Petrel", "Tern"]);
     home.over_game(&["pack", "mod", "-o", "mod.zip"]).exits(1);
@@ -61,7 +65,7 @@ fn an_override_that_grounds_the_games_ships_is_an_error_on_its_own_line_and_is_n
 fn a_mistake_that_the_game_has_by_itself_is_not_laid_on_a_plugin() {
     let home = with_shops();
     home.edit("game/ships/shakedown/tern.xml", "<turn_mod>", "<energy_regen_malus>90</energy_regen_malus><turn_mod>");
-    home.write(&format!("mod/{ENGINE}"), edited(&fleet_file(ENGINE), "<speed>280", "<speed>270"));
+    home.write(&format!("mod/{DRIVE}"), edited(&fleet_file(DRIVE), "<speed>280", "<speed>270"));
     home.over_game(&["check", "mod", "--deny-warnings"]).exits(0);
 }
 

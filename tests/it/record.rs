@@ -10,7 +10,7 @@ use std::{
 use image::{AnimationDecoder, RgbaImage, codecs::png::PngDecoder, imageops};
 
 use crate::{
-    family::{ENGINE, KITE, with_family},
+    family::{DRIVE, KITE, with_family},
     probe::{self, BOLT, ENGINE, HULL, SPARE, count},
     support::{Home, Run, assert_near, edited, fleet, number, read, reference},
 };
@@ -211,7 +211,7 @@ fn against_puts_the_old_version_on_the_left_and_writes_what_changed() {
 fn against_follows_a_renamed_ship_over_an_older_game_and_sees_a_lost_slot() {
     let home = with_family();
     home.copy(home.path("mod"), "old").copy(home.path("game"), "older");
-    home.edit(&format!("older/{ENGINE}"), "<speed>280", "<speed>200").edit(KITE, "<structure size=\"small\" />", "");
+    home.edit(&format!("older/{DRIVE}"), "<speed>280", "<speed>200").edit(KITE, "<structure size=\"small\" />", "");
     home.over_game(&["rename", "Kite", "Harrier", "--in", "mod"]).exits(0);
     let against = ["--against", "old", "--against", "older", "--seconds", "0.1", "-o", "pr.png"];
     home.run(&[&["record", "Harrier", "--data", "game", "--data", "mod"], &against[..]].concat()).exits(0);

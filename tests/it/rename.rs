@@ -5,8 +5,8 @@ use std::fs;
 use proptest::prelude::*;
 
 use crate::{
-    family::{GUN, KITE, MISSION, PATROL, with_family},
-    support::{Home, Run, fleet, list, manifest, read, seeded},
+    family::{GUN, KITE, MISSION, PATROL, fleet_file, with_family},
+    support::{Home, Run, edited, fleet, list, manifest, read, seeded},
 };
 
 fn rename(home: &Home, old: &str, new: &str, more: &[&str]) -> Run {
@@ -82,6 +82,104 @@ fn a_string_that_may_be_a_systems_name_is_listed_and_not_changed() {
     home.write("game/ssys/kite.xml", "<ssys name='Kite'/>").write(MISSION, format!("{PATROL}system.get('Kite')"));
     rename(&home, "Kite", "Harrier", &[]).exits(0).says("patrol.lua:2").says("it may mean something else");
     assert_eq!(read(home.path(MISSION)), PATROL.replace("add(\"Kite", "add(\"Harrier") + "system.get('Kite')");
+}
+
+#[test]
+fn a_word_that_a_script_also_uses_in_its_own_way_is_listed_and_not_changed() {
+    for script in [
+        "ship.get('Kite' .. ' Ace')",
+        "hook.timer(1, 'Kite') function Kite() end",
+        "vn.menu{ { 'Go on', 'Kite' } } vn.label('Kite')",
+    ] {
+        let home = with_family();
+        home.write("mod/events/own.lua", script);
+        let run = rename(&home, "Kite", "Harrier", &[]).exits(0).says("own.lua:1").says("it may mean something else");
+        run.says("may be meant otherwise").says("patrol.lua:2");
+        assert_eq!(read(home.path("mod/events/own.lua")), script);
+    }
+}
+
+#[test]
+fn a_licence_follows_its_outfit_only_if_it_has_that_outfits_name() {
+    for (provides, kind, licence) in [
+        ("", "outfit", "Pass"),
+        ("<provides>Permit</provides>", "outfit", "Pass"),
+        ("<provides>Permit</provides>", "licence", "Pass"),
+        ("<provides>Leave</provides>", "outfit", "Leave"),
+    ] {
+        let home = with_family();
+        let permit = fleet_file("outfits/shakedown/guild_charter.xml");
+        let permit = edited(&permit, "<provides>Guild Charter</provides>", provides).replace("Guild Charter", "Permit");
+        let needed = if licence == "Pass" { "Permit" } else { licence };
+        home.write("mod/outfits/permit.xml", permit).edit(
+            KITE,
+            "<class>",
+            &format!("<licence>{needed}</licence><class>"),
+        );
+        rename(&home, "Permit", "Pass", &["--kind", kind]).exits(0);
+        assert!(read(home.path(KITE)).contains(&format!("<licence>{licence}<")));
+        assert_eq!(home.coded("unknown-licence", &[]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_faction_is_followed_through_factions_unidiffs_and_the_header_of_a_mission() {
+    let home = with_family();
+    let files = [
+        ("factions/a.xml", "<faction name='Corsairs'/>"),
+        (
+            "factions/b.xml",
+            "<faction name='B'><generator>Corsairs</generator><allies><ally>Corsairs</ally></allies></faction>",
+        ),
+        ("unidiff/a.xml", "<unidiff name='a'><spob name='Port'><faction>Corsairs</faction></spob></unidiff>"),
+        (
+            "unidiff/b.xml",
+            "<unidiff name='b'><faction name='B'><faction name='Corsairs'>ally</faction></faction></unidiff>",
+        ),
+        ("missions/a.lua", "--[[\n<mission name='A'><avail><faction>Corsairs</faction></avail></mission>\n--]]"),
+    ];
+    for (path, text) in files {
+        home.write(&format!("mod/{path}"), text);
+    }
+    rename(&home, "Corsairs", "Raiders", &[]).exits(0);
+    for (path, text) in files {
+        assert_eq!(read(home.path(&format!("mod/{path}"))), text.replace("Corsairs", "Raiders"));
+    }
+}
+
+#[test]
+fn the_copy_of_a_built_in_gun_moves_so_that_the_built_in_ships_and_their_fits_keep_theirs() {
+    let home = Home::new();
+    home.run(&[
+        "new",
+        "Kite",
+        "--art",
+        fleet("gfx/ship/tern/tern.webp").to_str().unwrap(),
+        "--like",
+        "Petrel",
+        "--into",
+        "mod",
+    ])
+    .exits(0);
+    let fit = "version = 1\nship = 'Petrel'\nname = 'Guns'\n[fit.slots]\n'weapon 3' = 'Pulse Cannon'\n";
+    home.write("config/fits/petrel/guns.toml", fit).copy(home.path("mod"), "old");
+    home.run(&["rename", "Pulse Cannon", "Thorn", "--in", "mod"]).exits(0);
+    assert!(
+        home.path("mod/outfits/thorn.xml").exists() && !home.path("mod/outfits/shakedown/pulse_cannon.xml").exists()
+    );
+    assert_eq!(read(home.path("config/fits/petrel/guns.toml")), fit);
+    let notes = home.run(&["diff", "old", "mod"]).exits(0).stdout;
+    assert_eq!(notes, "## Renamed\n\n- Pulse Cannon is now **Thorn** (outfit)\n");
+}
+
+#[test]
+fn a_part_of_a_plugin_is_refused() {
+    let home = with_family();
+    let before = home.files("");
+    for command in [&["rename", "Kite", "Harrier"][..], &["sell", "Kite", "--beside", "Tern"]] {
+        home.over_game(&[command, &["--in", "mod/ships"]].concat()).exits(1).says("is only a part of");
+    }
+    assert!(home.files("") == before);
 }
 
 #[test]

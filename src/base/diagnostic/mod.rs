@@ -80,16 +80,15 @@ impl Diagnostic {
 
     /// Attaches a safe fix, titled "write `right`". Empty `splices` attach no fix.
     pub(crate) fn fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
-        self.with_fix(right, splices, true)
+        self.with_fix(format!("write {}", quoted(right)), splices, true)
     }
 
     /// Attaches a suggested fix, for when `right` is only the likeliest meaning.
     pub(crate) fn perhaps_fixed_by(self, right: &str, splices: Vec<Splice>) -> Self {
-        self.with_fix(right, splices, false)
+        self.with_fix(format!("write {}", quoted(right)), splices, false)
     }
 
-    fn with_fix(self, right: &str, splices: Vec<Splice>, is_safe: bool) -> Self {
-        let title = format!("write {}", quoted(right));
+    pub(crate) fn with_fix(self, title: String, splices: Vec<Splice>, is_safe: bool) -> Self {
         Self { fix: (!splices.is_empty()).then(|| Box::new(Fix { title, is_safe, splices, traces: None })), ..self }
     }
 

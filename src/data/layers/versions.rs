@@ -26,7 +26,8 @@ impl Version {
             Self::Files(path) => layers_at(path, era),
             Self::Revision { folder, name } => {
                 let layer = Layer::of_revision(folder, name);
-                Ok(vec![layer.map_err(|error| storage::unreadable(&Origin::on_disk(name.as_ref()), &error))?])
+                let at = Origin::on_disk(name.as_ref()).location();
+                Ok(vec![layer.map_err(|error| Diagnostic::new(Code::Unreadable, &at, error.to_string()))?])
             }
         }
     }

@@ -9,7 +9,7 @@ use toml::{Spanned, de::DeTable};
 use super::{Chart, Demand, Mention, Quoting, Thing, lua::Literal, mention::Within};
 use crate::data::{
     dirtside::Vehicle,
-    naev::{Kind, Scope},
+    naev::{Kind, Scope, universe},
     prelude::*,
     scripts::Header,
 };
@@ -74,8 +74,11 @@ impl FileNames {
         let mut names = Self::of_source(&source);
         match chart {
             Chart::Scripts => {
-                if let Some(condition) = Header::of(&source).and_then(|header| header.condition()) {
-                    names.add_lua(&source, &condition.at.span, Within::Element, None);
+                if let Some(Header { root, .. }) = Header::of(&source) {
+                    // Older missions have what limits them inside `<avail>`.
+                    for element in root.named("avail").chain([&root]) {
+                        names.add_element(&source, element, &universe::EVENT);
+                    }
                 }
                 names.add_lua(&source, &(0..source.text.len()), Within::File, None);
             }
@@ -108,22 +111,25 @@ impl FileNames {
         self.source.iter().flat_map(|source| self.literals.iter().map(|literal| literal.value(source)))
     }
 
-    /// Those of [`Self::strings`] that are the name of `thing`.
+    /// Those of [`Self::strings`] that are the name of `thing`, unless the file also uses that word in another way.
     pub(super) fn strings_like(&self, thing: &Thing) -> Vec<Mention> {
         let Some(source) = &self.source else { return Vec::new() };
         let alike = self.literals.iter().filter(|literal| literal.value(source) == thing.name);
+        if alike.clone().any(|literal| !literal.may_be_name) {
+            return Vec::new();
+        }
         let owner = self.defines.first().map(|own| Arc::new(Thing::new(own.referent, &own.name)));
         let mention = |literal: &Literal| Mention {
             demand: Demand::Asked,
             owner: owner.clone(),
-            ..Mention::new(thing.kind, literal.placed(source), literal.quoting, "a string")
+            ..Mention::new(thing.kind, literal.placed(source), literal.quoting, Mention::GUESSED)
         };
         alike.map(mention).collect()
     }
 
     pub(super) fn string_at(&self, offset: usize) -> Option<At<String>> {
         let literal = self.literals.iter().find(|literal| (literal.span.start..=literal.span.end).contains(&offset))?;
-        Some(literal.placed(self.source.as_ref()?))
+        literal.may_be_name.then_some(literal.placed(self.source.as_ref()?))
     }
 }
 

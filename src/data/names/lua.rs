@@ -69,6 +69,8 @@ const MANY_OUTFITS: [&str; 5] = ["all", "cores", "clean", "purge", "intrinsic"];
 /// The calls whose first argument names a module, a mission, an event or a variable.
 const TAKE_OTHER_NAMES: [&str; 10] =
     ["require", "evtActive", "evtDone", "eventStart", "misnActive", "misnDone", "missionStart", "peek", "pop", "push"];
+/// The modules whose other calls take names of their own, such as those of functions, labels and variables.
+const TAKE_OWN_NAMES: [&str; 10] = ["audio", "evt", "faction", "hook", "misn", "naev", "tex", "tk", "var", "vn"];
 /// How far back a string's call is looked for, in tokens.
 const REACH: usize = 100;
 const LONGEST_NAME: usize = 200;
@@ -77,6 +79,8 @@ const LONGEST_NAME: usize = 200;
 pub(super) struct Literal {
     pub span: Range<usize>,
     pub quoting: Quoting,
+    /// Whether it could be the name of a ship or the like. A piece of a longer string cannot, and nor can a hook's name.
+    pub may_be_name: bool,
 }
 
 impl Literal {
@@ -89,7 +93,10 @@ impl Literal {
         let before = &text[..token.start];
         let is_cdata = within == Within::Element && before.rfind("<![CDATA[") > before.rfind("]]>");
         let quoting = Quoting::Lua { quote, within: if is_cdata { Within::Cdata } else { within } };
-        (!token.is_open && (1..=LONGEST_NAME).contains(&span.len())).then_some(Self { span, quoting })
+        let is_readable = !token.is_open && (1..=LONGEST_NAME).contains(&span.len());
+        let mut escapes = token.text.split("\\\\").flat_map(|piece| piece.split('\\').skip(1));
+        let has_rare_escape = quote != ']' && escapes.any(|rest| !rest.starts_with(['\'', '"', '&']));
+        (is_readable && !has_rare_escape).then_some(Self { span, quoting, may_be_name: true })
     }
 
     /// The string that Lua sees. Only the escapes that a name would have are resolved.
@@ -110,7 +117,7 @@ impl Literal {
     }
 }
 
-/// The call that a string is an argument of, by itself.
+/// The call that a string is an argument of, by itself or in the list of ships that `fleet.add` takes.
 struct Call<'a> {
     module: &'a str,
     name: &'a str,
@@ -119,11 +126,11 @@ struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// The call of the string that comes between `before` and `next`.
-    fn around(before: &[Token<'a>], next: Option<&Token>) -> Option<Self> {
+    fn around(before: &[Token<'a>], next: Option<&str>) -> Option<Self> {
         let (callee, argument) = match before.last()? {
             // Lua lets a lone string go without brackets.
             last if last.kind == TokenKind::Word => (before, 0),
-            last if matches!(last.text, "(" | ",") && matches!(next?.text, ")" | ",") => {
+            last if matches!(last.text, "(" | "{" | ",") && matches!(next?, ")" | "}" | ",") => {
                 let (mut depth, mut commas) = (0, 0);
                 let open = before.iter().rev().take(REACH).position(|token| {
                     depth += nesting(token);
@@ -131,7 +138,11 @@ impl<'a> Call<'a> {
                     depth > 0
                 })?;
                 let (bracket, callee) = before[..before.len() - open].split_last()?;
-                Some((callee, commas)).filter(|_| bracket.text == "(")?
+                match bracket.text {
+                    "(" => (callee, commas),
+                    "{" => return Self::around(callee, Some(",")).filter(|call| call.module == "fleet"),
+                    _ => return None,
+                }
             }
             _ => return None,
         };
@@ -160,24 +171,38 @@ impl FileNames {
     ) {
         let mut tokens = tokens(&source.text, span);
         tokens.retain(|token| token.kind != TokenKind::Comment);
-        for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Text) {
-            let Some(literal) = Literal::of(token, &source.text, within) else { continue };
-            let (before, next) = (&tokens[..index], tokens.get(index + 1));
+        // For each round bracket that is open, whether it lies in a `pcall`.
+        let mut brackets = vec![false];
+        for (index, token) in tokens.iter().enumerate() {
+            let (before, next) = (&tokens[..index], tokens.get(index + 1).map(|next| next.text));
+            let (last, is_protected) = (before.last().map_or("", |last| last.text), brackets.last() == Some(&true));
+            match token.text {
+                "(" => brackets.push(is_protected || last.ends_with("pcall")),
+                ")" => _ = brackets.pop(),
+                _ => {}
+            }
+            let literal = (token.kind == TokenKind::Text).then(|| Literal::of(token, &source.text, within));
+            let Some(literal) = literal.flatten() else { continue };
             let call = Call::around(before, next);
             match call.as_ref().and_then(Call::taking) {
                 Some(_) if MANY_OUTFITS.contains(&&*literal.value(source)) => {}
                 Some((row, role)) => {
-                    // A script that wraps the call in `pcall` is ready for it to fail.
-                    let is_protected = before.iter().rev().take(12).any(|token| token.text.ends_with("pcall"));
                     self.mentions.push(Mention {
+                        // A script that wraps the call in `pcall` is ready for it to fail.
                         demand: if is_protected { Asked } else { row.demand },
                         eras: row.eras,
                         owner: owner.cloned(),
                         ..Mention::new(row.kind, literal.placed(source), literal.quoting, role)
                     });
                 }
-                None if call.is_some_and(|call| call.argument == 0 && TAKE_OTHER_NAMES.contains(&call.name)) => {}
-                None => self.literals.push(literal),
+                None if call
+                    .as_ref()
+                    .is_some_and(|call| call.argument == 0 && TAKE_OTHER_NAMES.contains(&call.name)) => {}
+                None => {
+                    let is_piece = last == ".." || next == Some("..");
+                    let is_own_name = call.is_some_and(|call| TAKE_OWN_NAMES.contains(&call.module));
+                    self.literals.push(Literal { may_be_name: !is_piece && !is_own_name, ..literal });
+                }
             }
         }
     }

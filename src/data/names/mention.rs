@@ -77,6 +77,9 @@ pub(crate) enum Within {
 }
 
 impl Mention {
+    /// The role of a string in Lua that no known call takes, and that is the name of only one thing.
+    pub const GUESSED: &str = "a string";
+
     /// A mention that every era needs.
     pub fn new(referent: Referent, name: At<String>, quoting: Quoting, role: &'static str) -> Self {
         Self { referent, name, quoting, role, demand: Demand::Needed, eras: Eras::ALL, owner: None }

@@ -180,12 +180,18 @@ impl Catalogue {
         self.definitions.licences.get(name).is_some_and(|outfit| *outfit.name == name)
     }
 
+    /// `thing` itself or, for a licence that is known by its outfit's name, that outfit. The two are renamed as one.
+    pub(crate) fn holder_of_name(&self, thing: Thing) -> Thing {
+        let is_outfits = thing.kind == Referent::Licence && self.is_licence_of_its_name(&thing.name);
+        if is_outfits { Thing { kind: Referent::Outfit, ..thing } } else { thing }
+    }
+
     /// The name at `offset` in the file at `path`, and the thing that it defines or means.
     pub(crate) fn name_at(&self, path: &str, offset: usize) -> Option<(Thing, Location)> {
         let file = self.names_in(path)?;
         let holds = |span: &std::ops::Range<usize>| (span.start..=span.end).contains(&offset);
         if let Some(mention) = file.defines.iter().chain(&file.mentions).find(|it| holds(&it.name.at.span)) {
-            return Some((self.meaning_of(mention), mention.name.at.clone()));
+            return Some((self.holder_of_name(self.meaning_of(mention)), mention.name.at.clone()));
         }
         let string = file.string_at(offset)?;
         let [Some(only)] = Vec::from_iter(self.meanings_of_string(&string))[..] else { return None };

@@ -280,6 +280,14 @@ impl Availability {
         self.goes_beyond_data || !self.outlets.is_empty()
     }
 
+    /// The shops and the lists that this has, and `other` does not.
+    pub fn without(&self, other: &Self) -> Self {
+        let outlets = self.outlets.iter().filter(|outlet| other.outlets.binary_search(outlet).is_err());
+        let lists = &self.lists - &other.lists;
+        let goes_beyond_data = self.goes_beyond_data && !(other.goes_beyond_data && lists.is_empty());
+        Self { outlets: outlets.cloned().collect(), lists, goes_beyond_data, unapplied: None, ..*self }
+    }
+
     /// Where it is sold, to follow the word "sold", such as "at Darkshed (Alteris) and 12 more shops".
     pub fn whereabouts(&self) -> Option<String> {
         let (named, more) = self.outlets.split_at(self.outlets.len().min(NAMED_PLACES));

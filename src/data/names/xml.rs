@@ -29,6 +29,15 @@ impl FileNames {
             Walk { names: self, source, scope: scope_of(entry), owner }.element(entry, row, Eras::ALL);
         }
     }
+
+    /// Adds the names in an `element` of `source` that defines nothing.
+    pub(super) fn add_element(&mut self, source: &Arc<Source>, element: &Element, row: &'static Field) {
+        Walk { names: self, source, scope: Scope::new(Era::LATEST, None), owner: None }.element(
+            element,
+            row,
+            Eras::ALL,
+        );
+    }
 }
 
 impl Document {

@@ -26,7 +26,10 @@ pub(super) fn check(report: &mut Report, files: &[&Arc<DataFile>]) {
         if !availability.is_sold() {
             let message =
                 format!("nobody can buy {}, since {}", quoted(&thing.name), why(catalogue, &thing, &availability));
-            let advice = "to put it on sale, run `shakedown sell`, or use “Sell it beside…” in its form";
+            let advice = match catalogue.goods_named(&thing.name) == Some(thing.kind) {
+                true => "to put it on sale, run `shakedown sell`, or use “Sell it beside…” in its form",
+                false => "rename one of the two",
+            };
             report.add(Diagnostic::new(Code::NotOnSale, at, message).help(advice));
         }
     }
@@ -65,7 +68,7 @@ fn given_otherwise(catalogue: &Catalogue) -> HashSet<String> {
 fn why(catalogue: &Catalogue, thing: &Thing, availability: &Availability) -> String {
     let is_listed = !catalogue.shops().listings_of(&thing.name).is_empty();
     match (catalogue.goods_named(&thing.name), &availability.unapplied, availability.lists.first()) {
-        (Some(kind), ..) if kind != thing.kind => format!("a list takes that name for the {}'s", kind.noun()),
+        (Some(kind), ..) if kind != thing.kind => format!("shops take it for the {} of that name", kind.noun()),
         (_, Some(unidiff), _) => format!("no script applies the unidiff {}", quoted(unidiff)),
         (_, _, Some(list)) => format!("no shop for it has the list {}", quoted(list)),
         _ if is_listed => "no shop that a player can reach has it".to_owned(),

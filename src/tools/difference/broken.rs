@@ -44,10 +44,7 @@ impl Versions<'_> {
     /// The gist of a finding on the old version, with the names that things have now.
     fn gist_now(&self, finding: &Diagnostic) -> (Code, String) {
         let (code, words) = gist(finding);
-        let renamed = |name| {
-            [Referent::Ship, Referent::Outfit].into_iter().fold(name, |name, kind| self.pairing.new_name(kind, name))
-        };
-        (code, Vec::from_iter(words.split('`').map(renamed)).join("`"))
+        (code, Vec::from_iter(words.split('`').map(|name| self.pairing.any_new_name(name))).join("`"))
     }
 
     /// A finding wherever a name that has gone is still used. A check cannot know that of a plugin without its game.

@@ -13,7 +13,7 @@ pub(crate) use numbers::Move;
 use pairing::{Entry, Pairing};
 
 use crate::{
-    data::{catalogue::Readings, layers::Version},
+    data::{catalogue::Readings, layers::Version, names::Chart},
     model::measure::JsonNumber,
     tools::prelude::*,
 };
@@ -74,10 +74,12 @@ impl Side {
         self.catalogue.readings.broken.values().filter(|problem| self.owns(problem.at.origin()))
     }
 
-    /// A sentence if it holds no data, as when the wrong folder is named.
+    /// A sentence if it is neither a plugin nor a game, as when the wrong folder is named.
     pub fn emptiness(&self) -> Option<String> {
-        let is_empty = !self.catalogue.files().any(|file| self.owns(&file.source.origin));
-        self.own.first().filter(|_| is_empty).map(|name| format!("{name} has no ship, outfit or other data file"))
+        let is_data = |path: &str| DataFile::is_data(path) || Chart::of(path).is_some_and(|it| it != Chart::Scripts);
+        let mut own = self.catalogue.layers.iter().filter(|layer| self.own.contains(&layer.name));
+        let is_empty = own.all(|layer| layer.manifest().is_none() && !layer.list("").any(is_data));
+        self.own.first().filter(|_| is_empty).map(|name| format!("{name} has no manifest or data file at its top"))
     }
 
     /// A sentence if it is a plugin for another era than that of the game beneath it.
@@ -144,7 +146,12 @@ impl<'a> Versions<'a> {
             added: added.iter().map(|entry| (entry.thing.clone(), self.introduce(entry))).collect(),
             removed: removed.iter().map(|entry| entry.thing.clone()).collect(),
             renamed: old_names.clone().into_iter().collect(),
-            changed: pairs.par_iter().map(|pair| self.compare(pair, None)).filter(|it| !it.is_empty()).collect(),
+            changed: pairs
+                .par_iter()
+                .filter(|[old, new]| old.is_orphan() == new.is_orphan())
+                .map(|pair| self.compare(pair, None))
+                .filter(|it| !it.is_empty())
+                .collect(),
             broken: self.newly_broken(),
         }
     }
@@ -167,7 +174,8 @@ impl<'a> Versions<'a> {
     fn compare(&self, [old, new]: &[Entry; 2], fits: Option<[&Fit; 2]>) -> Changed {
         let stock = Fit::default();
         let [old_fit, new_fit] = fits.unwrap_or([&stock; 2]);
-        let is_script_changed = old.code() != new.code();
+        let rename = |text: &str| self.pairing.any_new_name(text).to_owned();
+        let is_script_changed = old.code(rename) != new.code(rename);
         // Running a script is slow, and what it sets is wanted only beside something that has changed.
         let runs_scripts = is_script_changed || old.file.source.text != new.file.source.text;
         let (before, after) = (old.numbers(old_fit, runs_scripts), new.numbers(new_fit, runs_scripts));
@@ -181,23 +189,20 @@ impl<'a> Versions<'a> {
         Changed { thing: new.thing.clone(), moves, details, doubts }
     }
 
-    fn change_of_sale(&self, old: &Entry, new: &Entry) -> Option<String> {
-        let holders = [old, new].map(|entry| {
-            let listings = entry.catalogue.shops().listings_of(&entry.thing.name).iter();
-            BTreeSet::from_iter(listings.map(|listing| &listing.holder))
-        });
+    /// A sentence on the shops that have gained it, and one on those that have lost it.
+    fn change_of_sale(&self, old: &Entry, new: &Entry) -> Vec<String> {
         // An extract of a game may have no lists, and then says nothing of what is sold.
-        let [had_lists, has_lists] = [old, new].map(|entry| entry.catalogue.has_chart_of(Referent::List));
-        let is_goods = matches!(new.thing.kind, Referent::Ship | Referent::Outfit);
-        if !is_goods || had_lists != has_lists || holders[0] == holders[1] {
-            return None;
+        let charts = [old, new].map(|it| [Referent::List, Referent::Spob].map(|kind| it.catalogue.has_chart_of(kind)));
+        if !matches!(new.thing.kind, Referent::Ship | Referent::Outfit) || charts[0] != charts[1] {
+            return Vec::new();
         }
-        let [before, after] =
-            [old, new].map(|entry| entry.catalogue.shops().availability(entry.catalogue, &entry.thing));
-        match after.whereabouts() {
-            None => before.is_sold().then(|| "It is no longer sold".to_owned()),
-            Some(now) => (before.whereabouts().as_ref() != Some(&now)).then(|| format!("It is now sold {now}")),
-        }
+        let [before, after] = [old, new].map(|it| it.catalogue.shops().availability(it.catalogue, &it.thing));
+        let gained = after.without(&before).whereabouts().map(|at| format!("It is now sold {at}"));
+        let lost = match before.without(&after).whereabouts() {
+            Some(_) if !after.is_sold() => Some("It is no longer sold".to_owned()),
+            at => at.map(|at| format!("It is no longer sold {at}")),
+        };
+        gained.into_iter().chain(lost).collect()
     }
 
     /// A few words on a new thing, such as its class and where it is sold.

@@ -2,6 +2,7 @@
 
 use super::{fields::Leaf, pairing::Entry};
 use crate::{
+    base::lua::tokens::{Token, TokenKind, tokens},
     data::naev::StatTerm,
     model::{fitting::WeaponGroup, measure::Measure},
     tools::{check::scripted_stats, prelude::*},
@@ -42,7 +43,11 @@ impl Move {
     /// The change in per cent, such as "+12.5%", or nothing if it starts from zero or crosses it.
     pub fn share(&self) -> String {
         let share = (self.new.value - self.old.value) / self.old.value.abs();
-        if share.is_finite() && self.old.value * self.new.value >= 0.0 { format!("{:+.1}%", 100.0 * share) } else { String::new() }
+        if share.is_finite() && self.old.value * self.new.value >= 0.0 {
+            format!("{:+.1}%", 100.0 * share)
+        } else {
+            String::new()
+        }
     }
 }
 
@@ -83,13 +88,16 @@ impl Numbers {
     }
 
     /// Stats go by their latest names, so that an upgrade moves none.
-    fn add_stats(&mut self, terms: &[StatTerm]) {
+    fn add_stats(&mut self, prefix: &str, terms: &[StatTerm]) {
         let mut sums: BTreeMap<&str, f64> = BTreeMap::new();
         for StatTerm { spelling, value, .. } in terms {
             *sums.entry(spelling.stat.and_then(|it| it.name_in(Era::LATEST)).unwrap_or(spelling.name)).or_default() +=
                 value;
         }
-        sums.into_iter().for_each(|(name, sum)| self.add(name, name, Number::plain(sum), Some(0.0)));
+        for (name, sum) in sums {
+            let key = format!("{prefix}{name}");
+            self.add(&key, &key, Number::plain(sum), Some(0.0));
+        }
     }
 
     pub fn moves_to(&self, later: &Self) -> Vec<Move> {
@@ -118,18 +126,22 @@ impl Entry<'_> {
             Referent::Outfit => {
                 let outfit = &definitions.outfits[name];
                 let cpu = outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value);
-                let scripted = if runs_scripts { scripted_stats(catalogue, outfit) } else { Vec::new() };
+                let [scripted, as_second] =
+                    if runs_scripts { scripted_stats(catalogue, outfit) } else { Default::default() };
                 let stats = [&outfit.stats[..], &scripted].concat();
                 let of_mass = stats.iter().filter(|term| term.spelling.stat == Some(Stat::Mass));
                 let mass = of_mass.fold(outfit.mass(), |mass, term| mass + term.value);
-                for (key, label, value) in [("mass", "Mass", mass), ("cpu", "CPU", cpu), ("price", "Price", outfit.price)] {
+                for (key, label, value) in
+                    [("mass", "Mass", mass), ("cpu", "CPU", cpu), ("price", "Price", outfit.price)]
+                {
                     numbers.add(key, label, Number::plain(value), None);
                 }
                 numbers
                     .add_measures(&WeaponGroup::alone(catalogue, outfit).map(|it| it.measures()).unwrap_or_default());
-                numbers.add_stats(&stats);
+                numbers.add_stats("", &stats);
+                numbers.add_stats("secondary_", &as_second);
             }
-            Referent::Effect => numbers.add_stats(&definitions.effects[name].stats),
+            Referent::Effect => numbers.add_stats("", &definitions.effects[name].stats),
             _ => {}
         }
         for (key, leaf) in self.fields() {
@@ -141,13 +153,18 @@ impl Entry<'_> {
         numbers
     }
 
-    /// The Lua of its script and of the modules that this requires.
-    pub(super) fn code(&self) -> Vec<String> {
+    /// The tokens of its script and of the modules that this requires, without comments. Each string has lost its quotes,
+    /// and has been through `rename`.
+    pub(super) fn code(&self, rename: impl Fn(&str) -> String) -> Vec<String> {
         let files = &self.catalogue.libraries.of(self.origin()).files;
         let script = self.file.definitions.iter().find_map(Definition::script);
         let codes = script.map(|script| files.with_modules(script)).unwrap_or_default();
-        // Layout and line endings change nothing.
-        codes.iter().map(|code| Vec::from_iter(code.split_whitespace()).join(" ")).collect()
+        let word = |token: Token| match token.kind {
+            TokenKind::Comment => None,
+            TokenKind::Text => Some(rename(&token.text.trim_matches(['"', '\'', '[', ']']).replace(['\\', '\r'], ""))),
+            _ => Some(token.text.to_owned()),
+        };
+        codes.iter().flat_map(|code| tokens(code, &(0..code.len()))).filter_map(word).collect()
     }
 }
 
@@ -164,6 +181,6 @@ fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Numbers {
     for (number, label) in [(Hull::Points, "Fleet points"), (Hull::Rarity, "Rarity")] {
         numbers.add(number.name(), label, Number::plain(ship.number(number)), None);
     }
-    numbers.add_stats(&ship.stats);
+    numbers.add_stats("", &ship.stats);
     numbers
 }

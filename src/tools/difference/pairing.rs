@@ -1,7 +1,10 @@
 //! Matches the things of two versions: by name, and then by signs that one is the other under a new name.
 
 use super::Side;
-use crate::{data::naev::Kind, tools::prelude::*};
+use crate::{
+    data::naev::{Kind, Purpose},
+    tools::prelude::*,
+};
 
 /// The kinds of thing that are compared.
 #[rustfmt::skip]
@@ -9,6 +12,9 @@ const KINDS: [Referent; 7] = [
     Referent::Ship, Referent::Outfit, Referent::Vehicle, Referent::Effect, Referent::Trail, Referent::SlotProperty,
     Referent::Faction,
 ];
+
+/// A shorter description, such as the one that a new ship starts with, may be alike in two things by chance.
+const TELLING_LENGTH: usize = 40;
 
 /// One thing in one version.
 #[derive(Clone)]
@@ -47,6 +53,14 @@ impl<'a> Entry<'a> {
         &self.file.source.origin
     }
 
+    /// Whether it is an heir that lacks a parent, and so has no figures to speak of.
+    pub fn is_orphan(&self) -> bool {
+        let ships = &self.catalogue.definitions.ships;
+        let ship = ships.get(&self.thing.name).filter(|_| self.thing.kind == Referent::Ship);
+        let eldest = ship.and_then(|ship| ship.ancestry(ships).take(limits::INHERITANCE + 1).last());
+        eldest.is_some_and(|eldest| eldest.parent.is_some())
+    }
+
     /// Its path, if the file has nothing else.
     fn own_path(&self) -> Option<String> {
         (self.file.definitions.len() + self.file.dirtside.vehicles.len() == 1).then(|| self.origin().path.clone())
@@ -72,7 +86,7 @@ impl<'a> Entry<'a> {
     fn description(&self) -> Option<String> {
         let text =
             ["description", "general/description"].into_iter().find_map(|route| Route::of(route).value(self.element?));
-        text.filter(|text| !text.is_empty()).map(|text| text.replace(&self.thing.name, ""))
+        text.map(|text| text.replace(&self.thing.name, "")).filter(|text| text.len() >= TELLING_LENGTH)
     }
 }
 
@@ -85,7 +99,7 @@ impl<'a> Pairing<'a> {
     /// With `covers_all`, what lies beneath the versions is compared too.
     pub fn of(sides: [&'a Side; 2], covers_all: bool) -> Self {
         let things = sides.map(|side| things_of(side, covers_all));
-        let mut pairing = Self::default();
+        let (mut pairing, mut uncovered) = (Self::default(), BTreeMap::new());
         for thing in BTreeSet::from_iter(things.iter().flat_map(BTreeMap::keys)) {
             // A thing that is in only one version's scope may still be in the game beneath the other.
             let [old, new] = [0, 1].map(|side| {
@@ -100,6 +114,11 @@ impl<'a> Pairing<'a> {
                         .is_some_and(|kind| catalogue.unreadable_sources(kind, &thing.name, false).next().is_some())
             };
             match (old, new) {
+                // The copy of a built-in thing may have been renamed, which uncovers the original.
+                (Some(old), Some(new)) if new.origin().built_in && !old.origin().built_in => {
+                    pairing.removed.push(old);
+                    uncovered.insert(thing, new);
+                }
                 (Some(old), Some(new)) => pairing.pairs.push([old, new]),
                 (Some(old), None) if !may_be_unread(sides[1], &old) => pairing.removed.push(old),
                 (None, Some(new)) if !may_be_unread(sides[0], &new) => pairing.added.push(new),
@@ -109,6 +128,11 @@ impl<'a> Pairing<'a> {
         for sign in [Entry::own_path, Entry::contents, Entry::description] {
             pairing.match_by(sign);
         }
+        for old in pairing.removed.extract_if(.., |old| uncovered.contains_key(&old.thing)) {
+            let new = uncovered[&old.thing].clone();
+            pairing.pairs.push([old, new]);
+        }
+        pairing.match_licences();
         pairing.pairs.sort_by(|[_, a], [_, b]| a.thing.cmp(&b.thing));
         pairing
     }
@@ -132,9 +156,28 @@ impl<'a> Pairing<'a> {
         self.added.retain(|entry| !self.old_names.contains_key(&entry.thing));
     }
 
+    /// Takes a licence as renamed if its outfit now provides another, and nothing else provides it.
+    fn match_licences(&mut self) {
+        for pair in self.pairs.iter().filter(|[_, new]| new.thing.kind == Referent::Outfit) {
+            let purposes = pair.each_ref().map(|it| &it.catalogue.definitions.outfits[&it.thing.name].purpose);
+            let [Purpose::Licence(old), Purpose::Licence(new)] = purposes else { continue };
+            if *old != pair[0].thing.name && !pair[1].catalogue.defines(Referent::Licence, old) {
+                self.old_names.insert(Thing::new(Referent::Licence, new), old.clone());
+                self.new_names.insert(Thing::new(Referent::Licence, old), new.clone());
+            }
+        }
+    }
+
     /// What the old version's `name` is now, as that of a thing of this `kind`.
     pub fn new_name<'n>(&'n self, kind: Referent, name: &'n str) -> &'n str {
-        self.new_names.get(&Thing::new(kind, name)).map_or(name, String::as_str)
+        let of = |kind| self.new_names.get(&Thing::new(kind, name));
+        // A licence may go by its outfit's name.
+        of(kind).or_else(|| of(Referent::Outfit).filter(|_| kind == Referent::Licence)).map_or(name, String::as_str)
+    }
+
+    /// The same, for a `name` whose kind is not known.
+    pub fn any_new_name<'n>(&'n self, name: &'n str) -> &'n str {
+        KINDS.into_iter().find_map(|kind| self.new_names.get(&Thing::new(kind, name))).map_or(name, String::as_str)
     }
 }
 

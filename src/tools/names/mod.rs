@@ -50,9 +50,8 @@ pub(crate) fn thing_named(
     is_own: impl Fn(&Origin) -> bool,
 ) -> Result<Thing, Unclear> {
     let named = |kind: &Referent| Some(Thing::new(*kind, loosely(given, catalogue.names_of(*kind).into_iter())?));
-    let mut things = Vec::from_iter(kinds.iter().filter_map(named));
-    // Such a licence is renamed with its outfit.
-    things.retain(|it| it.kind != Referent::Licence || !catalogue.is_licence_of_its_name(&it.name));
+    let things = BTreeSet::from_iter(kinds.iter().filter_map(named).map(|thing| catalogue.holder_of_name(thing)));
+    let mut things = Vec::from_iter(things);
     let rank = |thing: &Thing| {
         let place = catalogue.place_of(thing.kind, &thing.name);
         let holds = |test: &dyn Fn(&Origin) -> bool| place.as_ref().is_some_and(|at| test(at.origin()));

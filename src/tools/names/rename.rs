@@ -8,7 +8,7 @@ use crate::{
         names::{Chart, GOODS, Mention},
     },
     model::fitting::{FitFile, SavedFits},
-    tools::{change, import::one_line, prelude::*},
+    tools::{change, home::free_path, import::one_line, prelude::*},
 };
 
 /// A request for a new name.
@@ -31,7 +31,11 @@ pub(crate) struct Rename {
     pub edits: BTreeMap<String, (Arc<Source>, Vec<Splice>)>,
     /// How many places change, besides the definition.
     pub followed: usize,
+    /// Those of them that are strings in Lua which no known call takes.
+    pub guessed: Vec<Location>,
     pub left: Vec<Left>,
+    /// The file of the definition and its new path, if it is to move.
+    pub moved: Option<(Origin, String)>,
     /// Each saved fit that changes, with its new text.
     fits: Vec<(FitFile, Arc<Source>)>,
     config: Option<PathBuf>,
@@ -87,8 +91,9 @@ impl Renaming<'_> {
         let Self { catalogue, thing, .. } = *self;
         let name = one_line(self.name).ok_or(RenameError::BadName)?;
         let config = self.config.map(Path::to_owned);
-        let (edits, left, fits) = Default::default();
-        let mut rename = Rename { thing: thing.clone(), name: name.to_owned(), edits, followed: 0, left, fits, config };
+        let (edits, followed, guessed, left, moved, fits) = Default::default();
+        let mut rename =
+            Rename { thing: thing.clone(), name: name.to_owned(), edits, followed, guessed, left, moved, fits, config };
         let uses = uses(catalogue, thing, None);
         match catalogue.place_of(thing.kind, &thing.name) {
             Some(at) => {
@@ -96,16 +101,24 @@ impl Renaming<'_> {
                 self.require_free(name, &definition, &uses)?;
                 rename.splice(&definition.name.at, definition.rewrite(name));
                 self.follow_labels(&mut rename, at.origin());
+                rename.moved = self.path_apart(at.origin(), name).map(|path| (at.origin().clone(), path));
             }
-            None if catalogue.defines(thing.kind, name) => {}
-            None => return Err(RenameError::Undefined(thing.clone())),
+            None => {
+                let at = catalogue.place_of(thing.kind, name).ok_or_else(|| RenameError::Undefined(thing.clone()))?;
+                if self.owns(at.origin()) {
+                    self.follow_labels(&mut rename, at.origin());
+                }
+            }
         }
         // The game does not have the built-in fleet, so nothing breaks there.
         for mention in uses.iter().filter(|mention| !mention.origin().built_in) {
             let (at, splices) = (mention.name.at.clone(), mention.rewrite(name));
             match self.owns(mention.origin()) {
                 true if splices.is_empty() => rename.leave(at, "the new name cannot be written there".to_owned()),
-                true => rename.followed += usize::from(rename.splice(&at, splices)),
+                true => {
+                    rename.followed += usize::from(rename.splice(&at, splices));
+                    rename.guessed.extend((mention.role == Mention::GUESSED).then_some(at));
+                }
                 false => rename.leave(at, format!("{} lies outside the plugin", mention.user())),
             }
         }
@@ -128,6 +141,17 @@ impl Renaming<'_> {
         defined.into_iter().find(is_it).ok_or_else(|| RenameError::Unwritten(thing.clone(), at.clone()))
     }
 
+    /// A new path for the file at `origin`, if it is a copy of a built-in one. Where it lies it would go on hiding that
+    /// one, which the built-in ships still need under the old name.
+    fn path_apart(&self, origin: &Origin, name: &str) -> Option<String> {
+        let catalogue = self.catalogue;
+        catalogue.layers.beneath(origin).filter(|lower| lower.role == Role::BuiltIn)?;
+        catalogue.file(&origin.path).filter(|file| file.definitions.len() == 1)?;
+        let (folder, _) = origin.path.split_once('/')?;
+        let on_disk = catalogue.layers.layer_of(origin)?.folder()?.join(folder);
+        Some(free_path(catalogue, folder, name, "xml", &on_disk))
+    }
+
     fn require_free(&self, name: &str, definition: &Mention, uses: &[Mention]) -> Result<(), RenameError> {
         let (catalogue, kind) = (self.catalogue, self.thing.kind);
         if name == self.thing.name || name == definition.name.at.text() {
@@ -139,7 +163,8 @@ impl Renaming<'_> {
             Referent::Ship | Referent::Vehicle => &[Referent::Ship, Referent::Vehicle],
             _ => &[],
         };
-        for kind in rivals.iter().chain([&kind]) {
+        let licence = catalogue.is_licence_of_its_name(&self.thing.name).then_some(&Referent::Licence);
+        for kind in rivals.iter().chain([&kind]).chain(licence) {
             if let Some(at) = catalogue.place_of(*kind, name).filter(|at| catalogue.lists(at.origin())) {
                 return Err(RenameError::Taken(Thing::new(*kind, name), at));
             }
@@ -147,11 +172,12 @@ impl Renaming<'_> {
         Ok(())
     }
 
-    /// Changes the words that only repeat the name: what players see it as, and a family of ships that is named after it.
+    /// Changes the words that only repeat the name: what players see it as, the licence that it provides, and a
+    /// family of ships that is named after it.
     fn follow_labels(&self, rename: &mut Rename, origin: &Origin) {
         let (catalogue, old, name) = (self.catalogue, self.thing.name.as_str(), rename.name.clone());
         let own = catalogue.file(&origin.path).and_then(|file| file.naev_document());
-        for route in ["display", "general/display", "general/shortname"].map(Route::of) {
+        for route in ["display", "general/display", "general/shortname", "specific/provides"].map(Route::of) {
             let label =
                 own.and_then(|document| Some((document, route.element(&document.root).filter(|it| it.text == old)?)));
             label.inspect(|(document, label)| {
@@ -221,7 +247,14 @@ impl Renaming<'_> {
     }
 
     fn follow_fits(&self, rename: &mut Rename) {
-        for fit in self.config.map(SavedFits::files).unwrap_or_default() {
+        // What a moved file uncovers keeps the old name, and so do the fits of other ships than the plugin's.
+        let is_own_ship = |one: &Mention| {
+            let place = self.catalogue.place_of(Referent::Ship, &one.name).filter(|_| one.referent == Referent::Ship);
+            place.is_some_and(|at| self.owns(at.origin()) && self.catalogue.layers.beneath(at.origin()).is_none())
+        };
+        let mut fits = self.config.map(SavedFits::files).unwrap_or_default();
+        fits.retain(|fit| rename.moved.is_none() || fit.mentions.iter().any(is_own_ship));
+        for fit in fits {
             let named =
                 fit.mentions.iter().filter(|one| one.referent == self.thing.kind && *one.name == self.thing.name);
             let splices = Vec::from_iter(named.flat_map(|mention| mention.rewrite(&rename.name)));
@@ -268,8 +301,14 @@ impl Rename {
         let mut change = Change::new(format!("Rename {} to {}", self.thing.name, self.name));
         for (source, splices) in self.edits.values() {
             let (origin, after) = (&source.origin, source.spliced(splices.clone()));
-            match layers.layer_of(origin).and_then(|layer| layer.folder_and_path(&origin.path)) {
-                Some((folder, path)) if layers.is_unsaved(&origin.path) => {
+            let place = |path: &str| layers.layer_of(origin)?.folder_and_path(path);
+            let moved = self.moved.as_ref().filter(|(from, _)| from == origin).and_then(|(_, to)| place(to));
+            match (place(&origin.path), moved) {
+                (Some((folder, path)), Some((_, new_path))) => {
+                    change.put(&folder, &path, None)?;
+                    change.create(&folder, &new_path, after.encode());
+                }
+                (Some((folder, path)), None) if layers.is_unsaved(&origin.path) => {
                     change.put(&folder, &path, Some(after.encode()))?
                 }
                 _ => change.edit(layers, source, &after),

@@ -40,6 +40,7 @@ const fn goods(element: &'static str, help: &'static str) -> Field {
 #[rustfmt::skip]
 const PLACE_CHANGE: Field = group("spob", "Changes to a planet or a station.", &[
     name("@name", Referent::Spob, "Which one."),
+    name("faction", Referent::Faction, "Who takes it over."),
     goods("tech_add", "Goods that it gains.").since(V0_9),
     goods("tech_remove", "Goods that it loses.").since(V0_9),
     text("service_add", "A service that it gains, such as `shipyard`.").repeated().since(V0_9),
@@ -65,7 +66,11 @@ pub(crate) const UNIDIFF: Field = group("unidiff",
         JOINING.named("asset").during(TO_9).also_called("spob"),
         JOINING.since(V0_10).also_called("asset"),
     ]).repeated(),
-    group("faction", "Changes to a faction.", &[name("@name", Referent::Faction, "Which one.")]).repeated(),
+    group("faction", "Changes to a faction.", &[
+        name("@name", Referent::Faction, "Which one."),
+        text("faction", "`ally`, `enemy` or `neutral`: how it now stands to another.").repeated()
+            .with(&[name("@name", Referent::Faction, "That other.")]),
+    ]).repeated(),
 ]);
 
 #[rustfmt::skip]
@@ -77,6 +82,8 @@ pub(crate) const EVENT: Field = group("event",
         .also_called("trigger"),
     amount("chance", "%", "How likely it is to start then."),
     lua("cond", "A Lua condition that must hold for it to start."),
+    name("faction", Referent::Faction, "A faction at whose places it may start. A mission's header has the same.")
+        .repeated(),
 ]);
 
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bevy_egui::egui::accesskit::Role;
+use bevy_egui::egui::{Key, accesskit::Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{Panels, User};
@@ -100,10 +100,10 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     panels.sees("878 points, 3 of these");
     panels.click("NAME AND DESCRIPTION");
     panels.type_in("Name", " II");
-    panels.app.update();
-    panels.type_in("Type", "Tank");
+    panels.press(Key::Enter);
+    panels.click("Rename");
     panels.until_flying("Wolverine II");
-    panels.sees("20 points, 0 of these");
+    panels.sees("878 points, 3 of these");
 }
 
 #[test]

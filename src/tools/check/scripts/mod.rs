@@ -17,7 +17,7 @@ use crate::{
         naev::{Effect, Script, Slot, StatTerm},
         scripts::{ScriptFiles, ScriptKind},
     },
-    model::script::Rehearsal,
+    model::{fitting::Place, script::Rehearsal},
     tools::prelude::*,
 };
 
@@ -43,7 +43,7 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
     };
     let carrying = || {
         let any = catalogue.ships().chain(catalogue.definitions.ships.values()).next()?;
-        Some((stock(&Arc::new(built_for(any, outfit))), outfit.slot.is_none()))
+        Some((stock(&Arc::new(built_for(any, outfit, outfit.prop.as_ref()))), outfit.slot.is_none()))
     };
     let (mut bed, fits) = catalogue.ships().filter(has_slot).find_map(fitting).or_else(carrying)?;
     let origin = outfit.name.at.origin();
@@ -58,14 +58,24 @@ fn rehearse(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Rehearsal, b
     Some((bed.rehearse(place), fits))
 }
 
-/// The stats that the script of `outfit` gives it once it has started.
-pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Vec<StatTerm> {
-    let at_rest = outfit.script.as_ref().and_then(|_| rehearse(catalogue, outfit)?.0.at_rest);
-    at_rest.map(|setting| setting.stats).unwrap_or_default()
+/// The stats that the script of `outfit` gives it once it has started: in its usual slot, and in one for its `prop_extra`,
+/// as a core has when it is the second of a pair.
+pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> [Vec<StatTerm>; 2] {
+    let as_second = || {
+        let (bed, _) = test_bed(catalogue, outfit)?;
+        let ship = Arc::new(built_for(&bed.ship, outfit, Some(outfit.prop_extra.as_ref()?)));
+        let place = Place::Slot(ship.slots.last()?.id);
+        let second = Fitted { rules: bed.rules, ..Fitted::before_scripts(catalogue, &ship, &Fit::default()) };
+        Some(second.rehearse(place))
+    };
+    let rehearsals = outfit.script.as_ref().map(|_| [rehearse(catalogue, outfit).map(|(it, _)| it), as_second()]);
+    rehearsals
+        .unwrap_or_default()
+        .map(|it| it.and_then(|it| it.at_rest).map(|setting| setting.stats).unwrap_or_default())
 }
 
-/// `ship` with `outfit` in a new slot that is made for it, or as part of the hull if it takes no slot.
-fn built_for(ship: &Ship, outfit: &Outfit) -> Ship {
+/// `ship` with `outfit` in a new slot for `prop`, or as part of the hull if it takes no slot.
+fn built_for(ship: &Ship, outfit: &Outfit, prop: Option<&At<String>>) -> Ship {
     let mut ship = ship.clone();
     let Some(kind) = outfit.slot else {
         ship.intrinsics.push(outfit.name.clone());
@@ -76,8 +86,8 @@ fn built_for(ship: &Ship, outfit: &Outfit) -> Ship {
         at: outfit.name.at.clone(),
         size: outfit.size,
         states_size: true,
-        name: outfit.prop.clone(),
-        prop: outfit.prop.clone(),
+        name: prop.cloned(),
+        prop: prop.cloned(),
         exclusive: None,
         required: None,
         locked: None,
