@@ -98,6 +98,7 @@ pub(super) fn rename(data: &Data, RenameOptions { old, new, which, target }: &Re
     let change = rename.change(&catalogue.layers)?;
 
     let mut report = vec![rename.summary(if target.diff { "Would rename" } else { "Renamed" })];
+    report.extend(rename.moving());
     if !rename.guessed.is_empty() {
         report.push("Among them is each string in Lua that is the whole name, and may be meant otherwise:".to_owned());
         report.extend(rename.guessed.iter().map(|at| format!("  {at}")));
@@ -136,8 +137,8 @@ pub(super) fn uses(data: &Data, UsesOptions { name, which, json }: &UsesOptions)
     let basis = Basis::of_findings(catalogue.readings.broken.values().cloned());
     if *json {
         let place = |one: &Mention| {
-            let at = &one.name.at;
-            json!({ "file": at.origin().display, "line": at.line(), "column": at.column(), "user": one.user(), "role": one.role })
+            let (file, line, column) = (&one.origin().display, one.name.at.line(), one.name.at.column());
+            json!({ "file": file, "line": line, "column": column, "user": one.user(), "role": one.role })
         };
         let (uses, sold) = (Vec::from_iter(uses.iter().map(place)), availability.map(|it| it.outlets));
         return Ok(Answer::new(

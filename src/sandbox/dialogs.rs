@@ -33,7 +33,7 @@ pub(crate) enum Dialog {
     /// Asks what to do with unsaved edits before quitting.
     Quit,
     New(NewItem),
-    Rename(RenameForm),
+    Rename(Box<RenameForm>),
     /// Makes a ship, or new art for one, from an artist's file. The `Importer` holds its form.
     Import,
     /// Offers the unsaved work that an earlier run left.

@@ -74,8 +74,8 @@ fn serve(mut requests: MessageReader<RenameRequest>, mut workspace: Workspace) {
         match (request.clone(), workspace.dialogs.modal.take()) {
             (RenameRequest::Ask(thing, name), _) => {
                 let can_be_renamed = Renaming::home_of(&workspace.catalogue, &thing).is_ok();
-                workspace.dialogs.modal =
-                    Some(Dialog::Rename(RenameForm { thing, name, can_be_renamed, planned: None, failure: None }));
+                let form = RenameForm { thing, name, can_be_renamed, planned: None, failure: None };
+                workspace.dialogs.modal = Some(Dialog::Rename(Box::new(form)));
             }
             (RenameRequest::Confirm { follows_links }, Some(Dialog::Rename(mut form))) => {
                 let planned = form.outcome().and_then(|outcome| outcome.as_ref().ok());

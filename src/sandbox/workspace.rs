@@ -66,8 +66,8 @@ impl Workspace<'_, '_> {
         Ok(())
     }
 
-    /// As [`Self::write`], although the files at `paths` have unsaved edits. If it succeeds, the layers no longer have those
-    /// edits, and the caller must merge or drop their drafts.
+    /// As [`Self::write`], although the files at `paths` have unsaved edits. If it succeeds, the layers no longer have
+    /// those edits, and the caller must merge or drop their drafts.
     pub fn write_over_drafts(&mut self, change: &Change, paths: &[String]) -> Result<(), Refusal> {
         let all = self.editor.unsaved_texts();
         let mut others = all.clone();

@@ -1,7 +1,7 @@
 //! An heir's copy of its parent's stats, and how the two drift apart.
 //!
-//! The game takes an heir's `<stats>` in place of all its parent's, so to change one is to copy the rest. A comment in the
-//! copy records what the parent had, which tells a value that was left behind from one that is meant to differ.
+//! The game takes an heir's `<stats>` in place of all its parent's, so to change one is to copy the rest. A comment in
+//! the copy records what the parent had, which tells a value that was left behind from one that is meant to differ.
 
 use std::ops::Range;
 

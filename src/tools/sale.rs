@@ -1,7 +1,7 @@
 //! Puts a ship or an outfit on sale wherever another is.
 //!
-//! A plugin's copy of one of the game's lists would hide every other plugin's. So the item is added by a unidiff, which an
-//! event applies whenever a game is loaded. Only a list that is already the plugin's own is edited.
+//! A plugin's copy of one of the game's lists would hide every other plugin's. So the item is added by a unidiff, which
+//! an event applies whenever a game is loaded. Only a list that is already the plugin's own is edited.
 
 use quick_xml::escape::escape;
 
@@ -174,8 +174,8 @@ impl Sale<'_> {
         splices
     }
 
-    /// Adds a unidiff for `holders`, and the event that applies it. Both are named after the plugin, since the game knows
-    /// them by their names alone.
+    /// Adds a unidiff for `holders`, and the event that applies it. Both are named after the plugin, since the game
+    /// knows them by their names alone.
     fn start_unidiff(&self, change: &mut Change, own: Option<&Layer>, holders: &BTreeSet<&Thing>) {
         let catalogue = self.catalogue;
         let plugin = own.and_then(Layer::plugin_name).filter(|name| !name.is_empty()).unwrap_or(&self.thing.name);

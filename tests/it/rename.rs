@@ -56,8 +56,9 @@ fn an_army_follows_a_vehicle() {
     let cost = || home.json(&["dirtside", "mod/vehicles/army.xml", "--json"]).to_string();
     let before = cost();
     home.run(&["rename", "Badger", "Wolverine", "--in", "mod"]).exits(0);
-    assert!(before.contains("Badger"));
-    assert_eq!(cost(), before.replace("\"Badger\"", "\"Wolverine\""));
+    let [army, original] = [home.path("mod/vehicles/army.xml"), fleet("vehicles/shakedown/army.xml")].map(read);
+    assert!(army.contains("Wolverine") && army == original.replace("Badger", "Wolverine"));
+    assert_eq!(cost(), before);
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! What `check` finds in scripts, by reading them and by flying them. In each script, `--!` marks a line that must get a
-//! finding, and is followed by its severity and code.
+//! What `check` finds in scripts, by reading them and by flying them. In each script, `--!` marks a line that must get
+//! a finding, and is followed by its severity and code.
 
 use crate::support::*;
 

@@ -115,7 +115,8 @@ impl Source {
         Location { source: self.clone(), span: start..self.text.floor_char_boundary(span.end).max(start) }
     }
 
-    /// Each place where `name` is all of a string, of an element's text or of a key in Lua, as it is or escaped for XML.
+    /// Each place where `name` is all of a string, of an element's text or of a key in Lua, as it is or escaped for
+    /// XML.
     pub fn whole_names<'a>(self: &'a Arc<Self>, name: &str) -> impl Iterator<Item = Location> + use<'a> {
         let spellings =
             BTreeSet::from([name.into(), partial_escape(name), escape(name), name.replace('\'', "\\'").into()]);

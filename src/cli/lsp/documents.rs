@@ -140,8 +140,8 @@ impl Documents {
         self.workspaces.retain(|root, _| self.open.values().any(|document| document.root.as_ref() == Some(root)));
     }
 
-    /// The URI of the file that `source` was read from, and its text as the editor counts it. There is none if the file is
-    /// not on disk, or if the editor has other text for it.
+    /// The URI of the file that `source` was read from, and its text as the editor counts it. There is none if the file
+    /// is not on disk, or if the editor has other text for it.
     pub fn text_of(&self, source: &Source) -> Option<(String, Text)> {
         let place = storage::resolved(source.origin.disk.as_ref()?);
         match self.open.iter().find(|(_, document)| document.place == place) {

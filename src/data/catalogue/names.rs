@@ -101,7 +101,8 @@ impl Catalogue {
         }
     }
 
-    /// The name of the ship in the file at `place`, or else of its first vehicle, or else of the first vehicle in its army.
+    /// The name of the ship in the file at `place`, or else of its first vehicle, or else of the first vehicle in its
+    /// army.
     pub(crate) fn resolve_file(&self, place: &Path) -> Result<String, NameError> {
         let nothing = || NameError::EmptyFile(place.to_owned());
         let path = self.layers.path_of(place).ok_or_else(nothing)?;

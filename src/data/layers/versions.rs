@@ -34,8 +34,8 @@ impl Version {
 }
 
 impl Layers {
-    /// Puts `version` in place of the layers at `place`, which has its links resolved. With no version, those layers are
-    /// only taken away. Returns the names of the new layers.
+    /// Puts `version` in place of the layers at `place`, which has its links resolved. With no version, those layers
+    /// are only taken away. Returns the names of the new layers.
     pub fn exchange(&mut self, place: &Path, version: Option<&Version>) -> Result<Vec<Arc<str>>, Diagnostic> {
         let new = version.map(|version| version.layers(self.game_version)).transpose()?.unwrap_or_default();
         let names = new.iter().map(|layer| layer.name.clone()).collect();
@@ -62,7 +62,10 @@ impl Layers {
         for layers in [game].into_iter().chain(plugins.into_iter().map(|plugin| vec![plugin])) {
             let Some(top) = layers.last() else { continue };
             let of_role = || self.iter().rev().filter(|layer| layer.role == top.role);
-            let is_in_git = |layer: &&Layer| matches!(version, Version::Revision { folder, .. } if layer.is_data_of(&storage::resolved(folder)));
+            let is_in_git = |layer: &&Layer| match version {
+                Version::Revision { folder, .. } => layer.is_data_of(&storage::resolved(folder)),
+                Version::Files(_) => false,
+            };
             let same = of_role()
                 .find(is_in_git)
                 .or_else(|| of_role().find(|layer| top.is_copy_of(layer) || top.shares_files_with(layer)));

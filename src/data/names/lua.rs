@@ -1,4 +1,5 @@
-//! Finds the names that Lua writes out in strings. It goes by tokens, which is quick enough for all of a game's missions.
+//! Finds the names that Lua writes out in strings. It goes by tokens, which is quick enough for all of a game's
+//! missions.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -79,7 +80,8 @@ const LONGEST_NAME: usize = 200;
 pub(super) struct Literal {
     pub span: Range<usize>,
     pub quoting: Quoting,
-    /// Whether it could be the name of a ship or the like. A piece of a longer string cannot, and nor can a hook's name.
+    /// Whether it could be the name of a ship or the like. A piece of a longer string cannot, and nor can a hook's
+    /// name.
     pub may_be_name: bool,
 }
 

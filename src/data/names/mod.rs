@@ -1,8 +1,8 @@
 //! The index of what refers to what. `check`, `rename`, `diff`, the forms and the language server all read it.
 //!
 //! A file's names come from its rows in the schema, or for Lua from the table of calls that take a name. A game has
-//! thousands of files besides its ships and outfits, so each [`Chart`] of them is read only when it is first wanted, and
-//! is kept until its files change.
+//! thousands of files besides its ships and outfits, so each [`Chart`] of them is read only when it is first wanted,
+//! and is kept until its files change.
 
 mod chart;
 mod file;

@@ -1,7 +1,7 @@
 //! What is sold where.
 //!
-//! A planet sells what its `<tech>` lists, and an item there may name a further list. A unidiff adds items to either, once
-//! a script applies it.
+//! A planet sells what its `<tech>` lists, and an item there may name a further list. A unidiff adds items to either,
+//! once a script applies it.
 
 use std::{collections::VecDeque, sync::LazyLock};
 
@@ -14,7 +14,9 @@ use crate::data::{
     scripts::Header,
 };
 
-/// The lists of everything. Only a system for testing has them, and no jump leads there.
+/// The game's system for testing, to which no jump leads.
+const UNREACHABLE: &str = "Zied";
+/// The lists of everything, which only that system has.
 const FOR_TESTING: [&str; 2] = ["All Outfits", "All Ships"];
 /// How many places a sentence names.
 const NAMED_PLACES: usize = 3;
@@ -199,8 +201,9 @@ impl Shops {
         found
     }
 
-    /// Queues the holder of each of `listings`, which lie behind `gate`. Those that hold from the start go first, so that a
-    /// place is found by its most open way. Returns any unidiff that is passed over because no script applies it.
+    /// Queues the holder of each of `listings`, which lie behind `gate`. Those that hold from the start go first, so
+    /// that a place is found by its most open way. Returns any unidiff that is passed over because no script applies
+    /// it.
     fn follow<'a>(
         &self,
         listings: &'a [Listing],
@@ -225,7 +228,7 @@ impl Shops {
     fn outlet(&self, name: &str, kind: Referent, gate: Gate) -> Option<Outlet> {
         let place = self.places.get(name)?;
         let of_service = place.services.get(if kind == Referent::Ship { "shipyard" } else { "outfits" })?;
-        let (system, of_system) = place.system.clone()?;
+        let (system, of_system) = place.system.clone().filter(|(system, _)| system != UNREACHABLE)?;
         Some(Outlet { after: gate.or(of_service.clone()).or(of_system), place: name.to_owned(), system })
     }
 }
@@ -264,7 +267,8 @@ fn timing(name: &str, scripts: &[Arc<FileNames>], is_games: bool) -> Timing {
     }
 }
 
-/// Whether `source` is an event that starts whenever a game is loaded, and asks nothing but what it has applied already.
+/// Whether `source` is an event that starts whenever a game is loaded, and asks nothing but what it has applied
+/// already.
 fn always_runs(source: &Arc<Source>) -> bool {
     static TEST: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^[^-\n]*\bif\b(.*)").expect("the pattern is valid"));

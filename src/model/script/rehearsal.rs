@@ -1,6 +1,7 @@
 //! Runs one script through a short, scripted flight under fire, so that `check` sees each of its hooks run.
 //!
-//! The flight needs no simulation. The ship and an enemy keep their places, and the script is told of what would happen.
+//! The flight needs no simulation. The ship and an enemy keep their places, and the script is told of what would
+//! happen.
 
 use glam::DVec2;
 

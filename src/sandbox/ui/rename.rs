@@ -44,6 +44,7 @@ fn show_plan(ui: &mut Ui, Planned { rename, change, unsaved }: &Planned) {
         rename.summary("This renames").replace('`', ""),
         counted(change.files().len(), "file")
     ));
+    rename.moving().inspect(|moving| _ = widgets::note(ui, theme::TEXT, format!("{moving}.")));
     rename.caution().inspect(|caution| _ = widgets::note(ui, theme::FAINT, format!("{caution}.")));
     if !unsaved.is_empty() {
         widgets::note(ui, theme::WARN, format!("Your unsaved edits to {} are saved with it.", unsaved.join(", ")));

@@ -31,8 +31,8 @@ impl Side {
         Self { own: catalogue.layers.opened_at(place).map(|layer| layer.name.clone()).collect(), catalogue }
     }
 
-    /// `version` in place of what is open at `place`, as that is saved. With none, it is what lies beneath alone. Each of
-    /// `beneath` replaces the game or the plugin that it is another version of.
+    /// `version` in place of what is open at `place`, as that is saved. With none, it is what lies beneath alone. Each
+    /// of `beneath` replaces the game or the plugin that it is another version of.
     pub fn instead(
         catalogue: &Catalogue,
         place: &Path,

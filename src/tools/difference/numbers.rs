@@ -153,8 +153,8 @@ impl Entry<'_> {
         numbers
     }
 
-    /// The tokens of its script and of the modules that this requires, without comments. Each string has lost its quotes,
-    /// and has been through `rename`.
+    /// The tokens of its script and of the modules that this requires, without comments. Each string has lost its
+    /// quotes, and has been through `rename`.
     pub(super) fn code(&self, rename: impl Fn(&str) -> String) -> Vec<String> {
         let files = &self.catalogue.libraries.of(self.origin()).files;
         let script = self.file.definitions.iter().find_map(Definition::script);

@@ -212,7 +212,8 @@ impl NewShip {
     }
 }
 
-/// Sentences on how to install the plugin and get a new ship in the game. With a `change`, the ship is put on sale in it.
+/// Sentences on how to install the plugin and get a new ship in the game. With a `change`, the ship is put on sale in
+/// it.
 pub(super) fn directions(sale: &Sale, change: Option<&mut Change>, like: &Ship, era: Era) -> Vec<String> {
     let (plugin, installed) = (sale.plugin.shown(), layers::installed_era());
     let install = match layers::user_plugin_folder().filter(|_| era.rules().manifest.is_some()) {

@@ -49,8 +49,8 @@ impl NewVariant<'_> {
     }
 }
 
-/// Whether a variant of `parent` is written as its heir. The game follows a chain of heirs only by luck, so a variant of
-/// an heir is a copy of that heir's file.
+/// Whether a variant of `parent` is written as its heir. The game follows a chain of heirs only by luck, so a variant
+/// of an heir is a copy of that heir's file.
 pub(super) fn inherits_from(parent: &Ship, era: Era) -> bool {
     era.reads("ship/@inherits") && parent.parent.is_none()
 }

@@ -1,8 +1,10 @@
 //! Follows a name through the layers, and through the art recipes and saved fits that lie beside them.
 
 mod rename;
+mod renaming;
 
-pub(crate) use rename::{Left, Rename, Renaming};
+pub(crate) use rename::{Left, Rename};
+pub(crate) use renaming::Renaming;
 
 use super::import::Recipes;
 use crate::{

@@ -263,8 +263,8 @@ table! {
     inits_twice: bool = false, V0_13 => true;
     /// Whether scripts give and take angles in degrees. `pilotL_dir`, `vectorL_newP`.
     script_degrees: bool = true, V0_10 => false;
-    /// Whether `camera.get` gives a vector. Later it gives x, y and the zoom. From the game's scripts, with the era of the
-    /// change inferred.
+    /// Whether `camera.get` gives a vector. Later it gives x, y and the zoom. From the game's scripts, with the era of
+    /// the change inferred.
     camera_gives_vector: bool = true, V0_11 => false;
     /// Whether `onshoot` is a weapon's own hook, and `onshootany` that of any shot. Before, a weapon's `ontoggle` is
     /// asked and `onshoot` follows any shot. `pilot_shootWeapon`.

@@ -69,8 +69,8 @@ fn print(lua: &Lua, text: mlua::LuaString) -> Result<()> {
     Ok(())
 }
 
-/// Records that a script has been given a made-up number for the screen or the sound. Scripts often ask for one in flight
-/// only to draw, so there is a note only if the script is starting, which is when it sets its figures.
+/// Records that a script has been given a made-up number for the screen or the sound. Scripts often ask for one in
+/// flight only to draw, so there is a note only if the script is starting, which is when it sets its figures.
 fn take_reading(lua: &Lua, call: String) -> Result<()> {
     let running = host(lua).caller().script;
     if host(lua).deadline.is_some() {

@@ -4,8 +4,8 @@ use super::Form;
 use crate::{sandbox::ui::prelude::*, tools::copied_stats::drift};
 
 impl Form<'_> {
-    /// The button at the end of a row. It gives the value back to the parent if that has one, and otherwise removes it if
-    /// it `is_removable`.
+    /// The button at the end of a row. It gives the value back to the parent if that has one, and otherwise removes it
+    /// if it `is_removable`.
     pub(super) fn row_button(&self, ui: &mut Ui, route: &Route, is_removable: bool) {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match self.record.giving_back(route) {
             Some((parent, edit)) => {
@@ -35,15 +35,11 @@ impl Form<'_> {
             );
             widgets::note(ui, theme::FAINT, note.replace('`', ""));
         } else if let Some((parent, edit)) = self.record.giving_back(route) {
-            widgets::note(
-                ui,
-                theme::FAINT,
-                format!("These replace all the {parent}'s {route}, and do not follow changes to those."),
-            );
-            let drift = drift(self.catalogue, ship).filter(|_| *route == Route::of("stats"));
-            drift.inspect(|finding| {
-                _ = widgets::note(ui, theme::WARN, format!("Note that {}.", finding.message.replace('`', "")))
-            });
+            let note = format!("These replace all the {parent}'s {route}, and do not follow changes to those.");
+            match drift(self.catalogue, ship).filter(|_| *route == Route::of("stats")) {
+                Some(drift) => widgets::note(ui, theme::WARN, format!("Note that {}.", drift.message.replace('`', ""))),
+                None => widgets::note(ui, theme::FAINT, note),
+            };
             if ui.button(format!("Inherit the {parent}'s {route} again")).clicked() {
                 self.edit(edit);
             }

@@ -4,6 +4,7 @@ use std::fs;
 
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use super::{KITE, Panels, User};
 use crate::{model::prelude::*, testing};
@@ -100,7 +101,9 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
     let saved = user.read("mod/ships/kite.xml");
     assert!(saved.contains("<!-- copied from the parent: speed_mod 15, turn_mod 15 -->") && !saved.contains("mass"));
 
+    panels.until("the dialog to close", |root, _| root.query_by_label("Save").is_none().then_some(()));
     panels.click("Inherit the Tern's stats again");
+    panels.sees("These are the Tern's. The game takes stats whole");
     panels.save_all(1);
     assert!(!user.read("mod/ships/kite.xml").contains("stats"));
 }

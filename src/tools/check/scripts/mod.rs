@@ -58,8 +58,8 @@ fn rehearse(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Rehearsal, b
     Some((bed.rehearse(place), fits))
 }
 
-/// The stats that the script of `outfit` gives it once it has started: in its usual slot, and in one for its `prop_extra`,
-/// as a core has when it is the second of a pair.
+/// The stats that the script of `outfit` gives it once it has started: in its usual slot, and in one for its
+/// `prop_extra`, as a core has when it is the second of a pair.
 pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> [Vec<StatTerm>; 2] {
     let as_second = || {
         let (bed, _) = test_bed(catalogue, outfit)?;

@@ -53,8 +53,8 @@ impl<'a> Program<'a> {
         self.outlines.of(&self.codes[0]).ok()
     }
 
-    /// Whether `holds` for any code that has `word` in its text. No other is parsed, since the game's modules are large.
-    /// Code that cannot be parsed may do anything.
+    /// Whether `holds` for any code that has `word` in its text. No other is parsed, since the game's modules are
+    /// large. Code that cannot be parsed may do anything.
     pub fn any(&self, word: &str, holds: impl Fn(&Outline) -> bool) -> bool {
         self.codes
             .iter()

@@ -65,7 +65,8 @@ pub(in crate::tools::check) fn check_names(
     let in_files = origins.iter().filter_map(|origin| catalogue.libraries.whole.files.file(&origin.path)?.ok());
     let codes: Vec<At<String>> = in_files.chain(inline).filter(|code| !code.is_empty()).collect();
 
-    // Only the scripts of a module's own layer are taken as its users, so that a plugin's check need not read the game's.
+    // Only the scripts of a module's own layer are taken as its users, so that a plugin's check need not read the
+    // game's.
     let layers: BTreeSet<usize> = codes.iter().map(|code| code.at.origin().layer_index).collect();
     let neighbours = catalogue.files().filter(|file| layers.contains(&file.source.origin.layer_index));
     let definitions: Vec<&Definition> = neighbours.flat_map(|file| &file.definitions).collect();
