@@ -63,6 +63,8 @@ impl Basis {
         for craft in crafts {
             basis.findings.extend_from_slice(&craft.findings);
             basis.notes.extend(craft.caveats().into_iter().map(|caveat| format!("{}: {caveat}", craft.name)));
+            let of_bays = craft.hangars().into_iter().filter_map(|hangar| hangar.doubt());
+            basis.notes.extend(of_bays.map(|doubt| format!("{}: {doubt}", craft.name)));
         }
         basis
     }

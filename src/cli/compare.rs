@@ -1,12 +1,14 @@
-//! `shakedown compare`: prints the figures of several ships side by side.
+//! `shakedown compare`: prints the figures of several ships, or of outfits, side by side.
 
 use serde_json::json;
 
 use super::{
     entrants::{Entrant, enter},
+    layout::{short_labels, wrapped_table},
     line_up, list,
+    outfits::Sheets,
     prelude::*,
-    stats::{UNCERTAIN, weapon_table},
+    stats::{UNCERTAIN, figures_json, weapon_table},
 };
 use crate::{
     model::measure::{Measures, Quantity},
@@ -16,16 +18,22 @@ use crate::{
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// Two or more ships, by name or file. For another fit, name a saved one or add outfits: "Llama@Trader", "Llama+Ion
-    /// Cannon"
-    #[arg(value_name = "SHIP", required_unless_present = "all")]
+    /// Cannon", "Llama+2xIon Cannon". Or two or more outfits
+    #[arg(value_name = "SHIP", required_unless_present_any = ["all", "kind"])]
     ships: Vec<String>,
     /// Every ship in the data
     #[arg(long, conflicts_with = "ships")]
     all: bool,
+    /// Every outfit whose kind has these words in it, such as "small engines" or "bay". "" takes them all
+    #[arg(long, value_name = "WORDS", conflicts_with_all = ["ships", "line_up"])]
+    kind: Option<String>,
+    /// Sort those outfits by the figure that has this key in JSON, with the best first
+    #[arg(long, value_name = "KEY", requires = "kind")]
+    sort: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Print CSV, one row for each ship
+    /// Print CSV, one row for each ship or outfit
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     /// Also draw the ships to one scale, in this PNG
@@ -35,14 +43,23 @@ pub(super) struct Options {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     if options.ships.len() == 1 && options.line_up.is_none() {
-        return Err(Failure::Usage("compare needs two ships or more".to_owned()));
+        return Err(Failure::Usage("compare needs two ships or more, or two outfits, or --kind".to_owned()));
     }
     let plain = Arc::new(data.read(&[])?);
+    if let Some(words) = &options.kind {
+        return of_outfits(&Sheets::of_kind(&plain, words, options.sort.as_deref())?, options, Sheets::rows);
+    }
     let entrants = if options.all {
         let stock = |name| Entrant::new(&plain, name, Fit::default(), Aids::NONE);
         plain.ship_names().map(stock).collect::<Result<_, _>>()?
     } else {
-        enter(data, &plain, &options.ships, Aids::NONE)?
+        match enter(data, &plain, &options.ships, Aids::NONE) {
+            Ok(entrants) => entrants,
+            Err(why) => {
+                let sheets = Sheets::named(data, &plain, &options.ships).filter(|_| options.line_up.is_none());
+                return of_outfits(&sheets.unwrap_or(Err(why))?, options, Sheets::side_by_side);
+            }
+        }
     };
     let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship))
         .noting(entrants.iter().filter_map(|entrant| entrant.ship.grounding(&entrant.label)));
@@ -55,24 +72,37 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     }
     let rows: Vec<_> = entrants.iter().map(|one| (&*one.label, &*one.ship.class, one.ship.measures())).collect();
     let body = if options.json {
-        let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": entrant.ship.design });
+        let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": figures_json(&entrant.ship) });
         Body::json(entrants.iter().map(row).collect::<Vec<_>>())
     } else if options.csv {
-        Body::Text(String::from_utf8_lossy(&report::csv(&rows)?).trim_end_matches('\n').to_owned())
+        csv_body(&report::csv(&rows)?)
     } else {
-        Body::Text(side_by_side(&rows))
+        Body::Text(side_by_side(&rows, Measures::by_group(rows.iter().map(|(.., measures)| measures))))
     };
     Ok(Answer::new(body, basis))
 }
 
-/// The table of figures. One that differs from the first ship's is marked `+` if it is better, `-` if it is worse, and
+fn of_outfits(sheets: &Sheets, options: &Options, text: fn(&Sheets) -> String) -> Outcome {
+    let body = match (options.json, options.csv) {
+        (true, _) => Body::json(sheets.json()),
+        (_, true) => csv_body(&sheets.csv()?),
+        _ => Body::Text(text(sheets)),
+    };
+    Ok(Answer::new(body, sheets.basis()))
+}
+
+fn csv_body(bytes: &[u8]) -> Body {
+    Body::Text(String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned())
+}
+
+/// The table of `quantities`. One that differs from the first ship's is marked `+` if it is better, `-` if it is worse, and
 /// `~` if it is neither.
-fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
+pub(super) fn side_by_side(ships: &[(&str, &str, Measures)], quantities: Vec<Quantity>) -> String {
+    let (labels, legend) = short_labels(ships.iter().map(|(label, ..)| *label));
     let all = || ships.iter().map(|(.., measures)| measures);
     let has_doubt = all().flat_map(Measures::iter).any(|measure| measure.is_uncertain);
     let margin = if has_doubt { "    " } else { "  " };
-    let heading =
-        std::iter::once(String::new()).chain(ships.iter().map(|(label, ..)| format!("{label}{margin}"))).collect();
+    let heading = std::iter::once(String::new()).chain(labels.iter().map(|label| format!("{label}{margin}"))).collect();
     let row = |quantity: Quantity| {
         let first = ships[0].2.get(quantity);
         let cell = |measures: &Measures| {
@@ -83,10 +113,9 @@ fn side_by_side(ships: &[(&str, &str, Measures)]) -> String {
         };
         std::iter::once(quantity.heading()).chain(all().map(cell)).collect::<Vec<_>>()
     };
-    let quantities = Measures::by_group(all());
     let rows: Vec<_> = std::iter::once(heading).chain(quantities.into_iter().map(row)).collect();
     let weapons =
-        ships.iter().flat_map(|(label, _, measures)| measures.weapons.iter().map(|weapon| (Some(*label), weapon)));
-    let parts = [Some(table(&rows, 1..)), weapon_table(weapons), has_doubt.then(|| UNCERTAIN.to_owned())];
+        labels.iter().zip(all()).flat_map(|(label, it)| it.weapons.iter().map(|weapon| (Some(label.as_str()), weapon)));
+    let parts = [legend, Some(wrapped_table(&rows)), weapon_table(weapons), has_doubt.then(|| UNCERTAIN.to_owned())];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

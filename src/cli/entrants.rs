@@ -73,16 +73,27 @@ pub(super) fn blueprint(catalogue: &Catalogue, name: &str, fit: &Fit, aids: Aids
     blueprint.map(Arc::new).ok_or_else(|| catalogue.no_such_craft(name).into())
 }
 
-/// `fit` with `outfits` added. Each takes a free slot, or else replaces an outfit that this call has not added.
+/// The count and the name in such as "4xLaser Cannon".
+pub(super) fn with_count(given: &str) -> Option<(usize, &str)> {
+    let (count, name) = given.split_once(['x', 'X', '×', '*'])?;
+    Some((count.trim().parse().ok()?, name.trim()))
+}
+
+/// `fit` with `outfits` added, each of which may have a count. Each takes a free slot, or else replaces an outfit that this call has not added.
 pub(super) fn with_outfits(
     catalogue: &Catalogue,
     ship: &str,
     mut fit: Fit,
     outfits: &[String],
 ) -> Result<Fit, FitError> {
-    let mut taken = Vec::new();
+    let (mut taken, mut names) = (Vec::new(), Vec::new());
     for given in outfits {
-        let name = catalogue.resolve_outfit(given)?;
+        let counted = with_count(given).filter(|(count, _)| *count > 0 && catalogue.resolve_outfit(given).is_err());
+        let (count, given) = counted.unwrap_or((1, given));
+        // No ship has a slot for one more than this.
+        names.extend(std::iter::repeat_n(catalogue.resolve_outfit(given)?, count.min(limits::SLOTS + 1)));
+    }
+    for name in names {
         let outfit = &catalogue.definitions.outfits[&name];
         let hull = catalogue.definitions.ships.get(ship).ok_or(FitError::OutfitOnVehicle)?;
         let fitted = Fitted::before_scripts(catalogue, hull, &fit);

@@ -19,6 +19,7 @@ mod lsp;
 mod manual;
 mod names;
 mod new;
+mod outfits;
 mod pack;
 mod prelude;
 #[cfg(feature = "engine")]
@@ -65,7 +66,7 @@ struct Cli {
 enum Command {
     /// List the ships that were found
     List(list::Options),
-    /// Show a ship's fitted figures
+    /// Show a ship's fitted figures, or an outfit's own
     Stats(stats::Options),
     /// Fly cases from a JSON file, with no renderer
     Simulate(simulate::Options),
@@ -89,8 +90,10 @@ enum Command {
     Undo(undo::Options),
     /// Check a plugin, and zip it for publishing
     Pack(pack::Options),
-    /// Show ships' figures side by side
+    /// Show the figures of ships, or of outfits, side by side
     Compare(compare::Options),
+    /// Give outfits the numbers in a table from a spreadsheet
+    Retune(outfits::RetuneOptions),
     /// Measure a ship's handling and firepower
     Trials(trials::Options),
     /// Fight bouts between two sides, and give the win rate
@@ -137,6 +140,7 @@ pub fn run() -> ExitCode {
         Some(Command::Undo(options)) => undo::run(&options),
         Some(Command::Pack(options)) => pack::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
+        Some(Command::Retune(options)) => outfits::retune(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
         Some(Command::Duel(options)) => duel::run(&data, &options),
         Some(Command::Record(options)) => record::run(&data, &options),

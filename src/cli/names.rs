@@ -35,17 +35,17 @@ impl Which {
 pub(super) struct Target {
     /// The plugin's folder
     #[arg(long = "in", value_name = "DIR")]
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Show the changes as a diff, and write nothing
     #[arg(long)]
-    diff: bool,
+    pub diff: bool,
     #[command(flatten)]
-    writing: Writing,
+    pub writing: Writing,
 }
 
 impl Target {
     /// The data with the plugin on top, and the plugin's place.
-    fn read(&self, data: &Data) -> Result<(Catalogue, PathBuf), Failure> {
+    pub fn read(&self, data: &Data) -> Result<(Catalogue, PathBuf), Failure> {
         if !self.folder.is_dir() {
             let advice = if self.folder.exists() { "; a zip must be unpacked first" } else { "" };
             return Err(format!("{} is not a folder{advice}", self.folder.shown()).into());

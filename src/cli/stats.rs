@@ -4,12 +4,14 @@ use serde_json::{Value, json};
 
 use super::{
     entrants::{with_outfits, with_saved_fit},
+    layout::wrapped_table,
+    outfits::Sheets,
     prelude::*,
 };
 use crate::model::{
-    blueprint::{Design, ShipDesign},
+    blueprint::{Design, Hangar, ShipDesign},
     fitting::Term,
-    measure::{self, Measure, WeaponMeasures},
+    measure::{self, JsonNumber, Measure, Measures, WeaponMeasures},
 };
 
 /// The footnote for a table in which a figure is marked as uncertain.
@@ -18,9 +20,9 @@ pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 /// The arguments that choose a ship and its fit, which `trials` takes too.
 #[derive(clap::Args)]
 pub(super) struct Subject {
-    /// A ship's name, or its XML file. SHIP@FIT names a saved fit
+    /// A ship's name, or its XML file. SHIP@FIT names a saved fit. `stats` takes an outfit too
     ship: String,
-    /// An outfit to add. It takes the first free slot that it fits, or else replaces a stock outfit
+    /// An outfit to add, or several as "4xLaser Cannon". Each takes the first free slot that it fits, or else replaces a stock outfit
     #[arg(long, value_name = "OUTFIT")]
     fit: Vec<String>,
     /// Tonnes of cargo to load
@@ -51,11 +53,14 @@ impl Subject {
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
-    let blueprint = options.subject.build(data)?;
+    let blueprint = match options.subject.build(data) {
+        Ok(blueprint) => blueprint,
+        Err(why) => return of_outfit(data, &options.subject).unwrap_or(Err(why)),
+    };
     let body = match (&blueprint.design, options.subject.json) {
-        (Design::Ship(ship), true) if options.explain => Body::json(explained(&ship.figures)),
-        (design, true) => Body::json(design.clone()),
-        (Design::Ship(ship), false) => Body::Text(describe(ship, options.explain)),
+        (Design::Ship(ship), true) if options.explain => Body::json(explained(&ship.figures, figures_json(&blueprint))),
+        (_, true) => Body::json(figures_json(&blueprint)),
+        (Design::Ship(ship), false) => Body::Text(describe(ship, &blueprint.measures(), options.explain)),
         (Design::Vehicle(_), false) => {
             let rows: Vec<[String; 3]> = blueprint.measures().iter().map(row).collect();
             let title = format!("{}, a Dirtside vehicle", printable(&blueprint.name));
@@ -65,10 +70,40 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, Basis::of_figures([&*blueprint])))
 }
 
-fn explained(figures: &Figures) -> Value {
+/// The answer if the subject is an outfit by itself.
+fn of_outfit(data: &Data, subject: &Subject) -> Option<Outcome> {
+    let plain = data.read(&[]).ok().filter(|_| subject.fit.is_empty() && subject.cargo.is_none())?;
+    let sheets = Sheets::named(data, &plain, std::slice::from_ref(&subject.ship))?.ok()?;
+    let body =
+        if subject.json { Body::json(sheets.json()[0]["stats"].take()) } else { Body::Text(sheets.side_by_side()) };
+    Some(Ok(Answer::new(body, sheets.basis())))
+}
+
+/// The figures of `craft`, with those of its fighters if it has any bays.
+pub(super) fn figures_json(craft: &Blueprint) -> Value {
+    let (mut object, hangars) = (json!(craft.design), craft.hangars());
+    let add = |object: &mut Value, measures: &[Measure]| {
+        measures.iter().for_each(|one| object[one.quantity.key] = json!(JsonNumber(one.value)));
+    };
+    let bay = |hangar: &Hangar| {
+        let WeaponMeasures { name, count, measures } = hangar.as_weapon();
+        let mut object = json!({ "name": name, "count": count });
+        add(&mut object, &measures);
+        object
+    };
+    if !hangars.is_empty() {
+        let totals = Hangar::totals(&hangars);
+        add(&mut object, &totals);
+        object["bays"] = hangars.iter().map(bay).collect();
+        let uncertain = totals.iter().filter(|one| one.is_uncertain).map(|one| json!(one.quantity.key));
+        object["uncertain"].as_array_mut().expect("a ship's figures have this list").extend(uncertain);
+    }
+    object
+}
+
+fn explained(figures: &Figures, mut object: Value) -> Value {
     let explain =
         |figure: Figure| (figure.key(), json!({ "terms": figures.terms(figure), "caveats": figures.caveats(figure) }));
-    let mut object = json!(figures);
     object["explain"] = Figure::all().map(explain).collect();
     object
 }
@@ -92,7 +127,7 @@ pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &
             |weapon: &WeaponMeasures| measure::find(&weapon.measures, quantity).map_or("-".to_owned(), Measure::shown);
         rows.push(line(&quantity.heading(), &value));
     }
-    (!weapons.is_empty()).then(|| table(&rows, 1..))
+    (!weapons.is_empty()).then(|| wrapped_table(&rows))
 }
 
 fn term_row(term: &Term) -> [String; 3] {
@@ -100,7 +135,7 @@ fn term_row(term: &Term) -> [String; 3] {
     [String::new(), term.step.clone(), format!("  {}{source}", term.what)]
 }
 
-fn describe(ship: &ShipDesign, explain: bool) -> String {
+fn describe(ship: &ShipDesign, measures: &Measures, explain: bool) -> String {
     let figures = &ship.figures;
     let mut rows = Vec::new();
     let is_shown = |group: &[Figure]| !figures.weapons.is_empty() || !group.contains(&Figure::DamagePerSecond);
@@ -112,9 +147,13 @@ fn describe(ship: &ShipDesign, explain: bool) -> String {
             rows.extend(figures.terms(figure).iter().filter(|_| explain).map(term_row));
         }
     }
+    let of_fighters = Vec::from_iter(Hangar::QUANTITIES.into_iter().filter_map(|it| measures.get(it)).map(row));
+    if !of_fighters.is_empty() {
+        rows.extend([Default::default(), ["BAYS".to_owned(), String::new(), String::new()]]);
+        rows.extend(of_fighters);
+    }
     let mut verdict: Vec<String> = figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect();
     verdict.extend(figures.is_spaceworthy().then(|| "Spaceworthy.".to_owned()));
-    let measures = figures.measures();
     verdict.extend(measures.iter().any(|measure| measure.is_uncertain).then(|| UNCERTAIN.to_owned()));
     let hull = ship.hull();
     let class = hull.info.class.as_deref().map_or("no class", String::as_str);

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{fitting::Figure, flight::Barrage};
+use super::{blueprint::Hangar, fitting::Figure, flight::Barrage};
 use crate::base::diagnostic::rounded;
 
 /// The name and the unit of a figure, without a value.
@@ -17,6 +17,15 @@ pub(crate) struct Quantity {
 }
 
 impl Quantity {
+    pub const fn new(key: &'static str, label: &'static str, unit: &'static str, better: i8) -> Self {
+        Self { key, label, unit, better }
+    }
+
+    /// Whether it is a stat, which goes by its name in the files and is shown as it is written there.
+    pub fn is_stat(self) -> bool {
+        self.key == self.label
+    }
+
     /// The label and the unit, to head a row or an axis.
     pub fn heading(self) -> String {
         if self.unit.is_empty() { self.label.to_owned() } else { format!("{}, {}", self.label, self.unit) }
@@ -25,6 +34,7 @@ impl Quantity {
     /// Converts `value` from the unit of the files and the JSON to the `unit` that the game shows.
     pub fn in_unit(self, value: f64) -> f64 {
         match self.key {
+            _ if self.is_stat() => value,
             "absorb" | "time_mod" => 100.0 * value,
             // A period is 10,000 seconds of the game's calendar.
             "jump_delay" => value / 10_000.0,
@@ -118,10 +128,11 @@ impl Measures {
     }
 
     /// Every quantity that any craft in `all` has, in the order of [`Figure::GROUPS`]. Those of vehicles alone come
-    /// first.
+    /// first, and those of fighters last.
     pub fn by_group<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<Quantity> {
         let mut quantities = quantities(all.into_iter().map(|measures| &measures.own));
-        quantities.sort_by_key(|quantity| Figure::by_group().position(|figure| figure.key() == quantity.key));
+        let place = |quantity: &Quantity| Figure::by_group().position(|figure| figure.key() == quantity.key);
+        quantities.sort_by_key(|quantity| (Hangar::QUANTITIES.contains(quantity), place(quantity)));
         quantities
     }
 

@@ -46,6 +46,8 @@ pub(super) enum CompareView {
     LineUp,
     Table,
     Plot,
+    Outfits,
+    OutfitPlot,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

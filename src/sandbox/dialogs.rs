@@ -66,6 +66,8 @@ pub(crate) enum Picking {
     Plugin,
     /// The folder that takes screenshots, demos and exports.
     Output,
+    /// A table of outfits from a spreadsheet.
+    Table,
     /// The version that the Changes window compares with.
     EarlierVersion {
         is_zip: bool,

@@ -23,6 +23,8 @@ pub(crate) enum EditRequest {
         path: String,
         edit: Edit,
     },
+    /// An edit for each of these paths, which Undo takes back together.
+    Batch(Vec<(String, Edit)>),
     /// Shows the form of an outfit or a trail.
     Open(Referent, String),
     /// Shows the form of this element, such as an army.
@@ -40,7 +42,8 @@ pub(crate) enum EditRequest {
     },
     /// Ends a drag or a period of typing, so that the next edit is a new step for Undo.
     EndGesture,
-    /// Undoes (−1) or redoes (1) a step in the file whose form is open.
+    /// Undoes (−1) or redoes (1) a batch if one was the latest edit, and otherwise a step in the file whose form
+    /// is open.
     Step(isize),
     /// Opens the dialog that shows what saving would change.
     Review,
@@ -87,6 +90,9 @@ pub(crate) struct Editor {
     pub removed_slot: Option<(String, SlotId)>,
     /// The forms that have been opened, each from the one before. The last shows; with none, the flown craft's does.
     pub opened: Vec<Subject>,
+    /// The paths that each batch changed, for those since the last edit of any other kind.
+    pub batches: Vec<Vec<String>>,
+    pub undone_batches: Vec<Vec<String>>,
 }
 
 impl Editor {
@@ -162,8 +168,12 @@ fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flo
     for request in requests.read() {
         let flown_path = flown.as_ref().map_or("", |craft| &craft.origin().path);
         let Workspace { editor, catalogue, settings, notices, .. } = &mut workspace;
+        if matches!(request, EditRequest::Edit { .. } | EditRequest::Discard(_)) {
+            (editor.batches, editor.undone_batches) = default();
+        }
         match request {
-            EditRequest::Edit { path, edit } => apply(&mut workspace, path, edit, flown_path),
+            EditRequest::Edit { path, edit } => _ = apply(&mut workspace, path, edit, flown_path),
+            EditRequest::Batch(edits) => apply_batch(&mut workspace, edits, flown_path),
             EditRequest::Open(referent, name) => {
                 let Some((document, route)) = Record::place_of(catalogue, *referent, name) else { continue };
                 let subject = Subject { path: document.source.origin.path.clone(), route };
@@ -180,8 +190,12 @@ fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flo
             EditRequest::Merge { path, yielded } => merge(&mut workspace, path, yielded),
             EditRequest::EndGesture => editor.drafts.values_mut().for_each(Draft::end_gesture),
             EditRequest::Step(by) => {
-                let path = editor.opened.last().map_or(flown_path, |subject| &subject.path).to_owned();
-                editor.drafts.get_mut(&path).into_iter().for_each(|draft| draft.step(*by));
+                let Editor { batches, undone_batches, opened, drafts, .. } = &mut **editor;
+                let (from, to) = if *by < 0 { (batches, undone_batches) } else { (undone_batches, batches) };
+                let open = || vec![opened.last().map_or(flown_path, |subject| &subject.path).to_owned()];
+                for path in from.pop().inspect(|batch| to.push(batch.clone())).unwrap_or_else(open) {
+                    drafts.get_mut(&path).into_iter().for_each(|draft| draft.step(*by));
+                }
             }
             EditRequest::Review if !editor.has_unsaved() => notices.say("There is nothing to save."),
             EditRequest::Review => review(&mut workspace, None, false),
@@ -211,8 +225,14 @@ fn read_saved(layers: &LiveLayers, path: &str) -> Option<DataFile> {
     DataFile::load(&layers.get().saved(), path).ok()
 }
 
-/// Makes `edit` in the draft of the file at `path`, and starts that draft if there is none.
-fn apply(Workspace { editor, catalogue, layers, .. }: &mut Workspace, path: &str, edit: &Edit, flown_path: &str) {
+/// Makes `edit` in the draft of the file at `path`, and starts that draft if there is none. Returns whether that
+/// changed anything.
+fn apply(
+    Workspace { editor, catalogue, layers, .. }: &mut Workspace,
+    path: &str,
+    edit: &Edit,
+    flown_path: &str,
+) -> bool {
     if !editor.drafts.contains_key(path) {
         // Just after edits are discarded the catalogue still has them, so the draft must start from the disk.
         let file = match catalogue.layers.is_unsaved(path) {
@@ -222,7 +242,7 @@ fn apply(Workspace { editor, catalogue, layers, .. }: &mut Workspace, path: &str
         editor.drafts.extend(file.map(|file| (path.to_owned(), Draft::of(&file))));
     }
     if !editor.drafts.get_mut(path).is_some_and(|draft| draft.apply(edit.clone())) {
-        return;
+        return false;
     }
     if let Some(slot) = edit.removed_slot() {
         editor.removed_slot = Some((path.to_owned(), slot));
@@ -230,6 +250,19 @@ fn apply(Workspace { editor, catalogue, layers, .. }: &mut Workspace, path: &str
     // A drag on the hull brings the ship's form back, so that Undo takes back that drag.
     if path == flown_path && editor.opened.last().is_some_and(|subject| subject.path != path) {
         editor.opened.clear();
+    }
+    true
+}
+
+fn apply_batch(workspace: &mut Workspace, edits: &[(String, Edit)], flown_path: &str) {
+    workspace.editor.drafts.values_mut().for_each(Draft::end_gesture);
+    let changed = edits.iter().filter(|(path, edit)| apply(workspace, path, edit, flown_path));
+    let paths = Vec::from_iter(changed.map(|(path, _)| path.clone()));
+    let editor = &mut workspace.editor;
+    editor.drafts.values_mut().for_each(Draft::end_gesture);
+    if !paths.is_empty() {
+        editor.batches.push(paths);
+        editor.undone_batches.clear();
     }
 }
 

@@ -16,6 +16,7 @@ mod job;
 mod keys;
 mod new_item;
 mod notices;
+mod outfit_table;
 mod page;
 mod portraits;
 mod prelude;
@@ -51,6 +52,7 @@ use importer::{ArtRequest, Drawing, Importer, Order};
 use job::Job;
 use keys::{Intent, Rebinding};
 use new_item::{ItemKind, NewItem};
+use outfit_table::{Operation, OutfitRequest, OutfitTable};
 use portraits::Portraits;
 use publisher::{ManifestPreview, PublishRequest, Publisher};
 use recorder::{DemoRequest, Recorder};
@@ -76,7 +78,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((settings::plugin, keys::plugin, session::plugin, page::plugin, dialogs::plugin, idle::plugin))
         .add_plugins((workspace::plugin, editor::plugin, new_item::plugin, importer::plugin, fits::plugin))
         .add_plugins((undo::plugin, recovery::plugin, changes::plugin, findings::plugin, what_if::plugin))
-        .add_plugins((trials::plugin, arena::plugin, comparison::plugin, portraits::plugin, scripting::plugin))
+        .add_plugins((
+            trials::plugin,
+            arena::plugin,
+            comparison::plugin,
+            outfit_table::plugin,
+            portraits::plugin,
+            scripting::plugin,
+        ))
         .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin))
         .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
 }

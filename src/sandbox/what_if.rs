@@ -15,13 +15,16 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<WhatIf>().add_systems(Update, answer.in_set(SandboxSystems));
 }
 
+/// The figures that change, and why the ship cannot take off.
+type Outcome = (Vec<Change>, Vec<String>);
+
 #[derive(Resource, Default)]
 pub(super) struct WhatIf {
     /// By slot and outfit, the flown ship's figures with that outfit in that slot.
     pub with_outfit: Answers<(SlotId, String), Figures>,
     /// By the path of an edited file and a ship's name, what the unsaved edits in that file do to the stock ship,
-    /// and why it cannot take off if it cannot.
-    pub with_edits: Answers<(String, String), (Vec<Change>, Vec<String>)>,
+    /// and why it cannot take off if it cannot. With no path, the edits of every file count.
+    pub with_edits: Answers<(Option<String>, String), Outcome>,
     /// By the name of an outfit, or with `None` for the flown ship, the text that the shop adds after its figures.
     pub shop_text: Answers<Option<String>, Option<String>>,
     /// The licences and standings of the pilot who tries to buy the flown ship on the Shipyard page.
@@ -65,7 +68,7 @@ fn answer(
     flown: Flown,
     (catalogue, stage, page): (Res<Catalogue>, Res<Stage>, Res<State<Page>>),
     // By path, the data with that one file as it is saved.
-    mut without_edits: Local<BTreeMap<String, Catalogue>>,
+    mut without_edits: Local<BTreeMap<Option<String>, Catalogue>>,
 ) {
     let Some(hull) = flown.as_ship().map(|ship| ship.hull()) else { return };
     let WhatIf { with_outfit, with_edits, shop_text, buyer, sale, flown: known } = &mut *what_if;
@@ -84,9 +87,10 @@ fn answer(
         let Some(ship) = catalogue.definitions.ships.get(ship) else { return default() };
         let fitted = Fitted::of(&catalogue, ship, &Fit::default());
         let figures = fitted.figures();
-        let read_saved = || catalogue.following(catalogue.layers.saved_except(|other| other != path));
-        let saved =
-            catalogue.layers.is_unsaved(path).then(|| without_edits.entry(path.clone()).or_insert_with(read_saved));
+        let stays_edited = |other: &str| path.as_ref().is_some_and(|path| other != path);
+        let read_saved = || catalogue.following(catalogue.layers.saved_except(stays_edited));
+        let is_edited = path.as_ref().is_none_or(|path| catalogue.layers.is_unsaved(path));
+        let saved = is_edited.then(|| without_edits.entry(path.clone()).or_insert_with(read_saved));
         let changes = saved
             .map(|saved| Fitted::of(saved, ship, &Fit::default()).figures().measures().changes(&figures.measures()));
         (changes.unwrap_or_default(), fitted.sure_faults(&figures))

@@ -14,9 +14,9 @@ pub(crate) mod import;
 pub(crate) mod manifest;
 pub(crate) mod names;
 pub(crate) mod needs;
+pub(crate) mod outfits;
 pub(crate) mod pack;
 pub(crate) mod prelude;
 pub(crate) mod report;
-
 pub(crate) mod sale;
 pub(crate) mod upgrade;

@@ -23,6 +23,7 @@ mod lsp_lua;
 mod lsp_names;
 mod meaning;
 mod names;
+mod outfits;
 mod pack;
 mod ports;
 mod rename;

@@ -2,7 +2,7 @@
 
 use crate::{
     cli::{
-        entrants::{Entrant, enter},
+        entrants::{Entrant, enter, with_count},
         prelude::*,
     },
     engine::sim::{Duel, Wing},
@@ -78,9 +78,8 @@ fn members(catalogue: &Catalogue, side: &str) -> Result<Vec<(String, usize)>, Fa
         is_ship(given) || ship_and_fit(head).any(|(ship, _)| is_ship(ship))
     };
     let member = |given: &str| {
-        let split = given.split_once(['x', 'X', '×', '*']).filter(|_| !is_one(given));
-        let counted = split.and_then(|(count, ship)| Some((ship.trim().to_owned(), count.trim().parse().ok()?)));
-        counted.unwrap_or((given.to_owned(), 1))
+        let (count, ship) = with_count(given).filter(|_| !is_one(given)).unwrap_or((1, given));
+        (ship.to_owned(), count)
     };
     let is_whole = Path::new(side).is_file() || catalogue.resolve_name(side).is_ok();
     let members: Vec<(String, usize)> =

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Bouts;
 use crate::{
-    cli::{prelude::*, stats::UNCERTAIN},
+    cli::{layout::short_labels, prelude::*, stats::UNCERTAIN},
     engine::sim::Duel,
     model::combat::{SideTally, Tally},
 };
@@ -28,10 +28,13 @@ impl Summary {
 
     /// The verdict, a table of the two sides, and a table of their weapons.
     pub fn text(&self) -> String {
-        let Self { tally, verdict, .. } = self;
+        let mut tally = self.tally.clone();
+        let (labels, legend) = short_labels(tally.sides.iter().map(|side| side.name.as_str()));
+        tally.sides.iter_mut().zip(labels).for_each(|(side, label)| side.name = label);
+        let (verdict, legend) = (tally.verdict(), legend.map(|legend| format!("\n\n{legend}")).unwrap_or_default());
         let (mark, footnote) = if self.uncertain { (" *", format!("\n{UNCERTAIN}")) } else { ("", String::new()) };
         if tally.sides.iter().all(|side| !side.is_armed) {
-            return format!("{verdict}{mark}{footnote}");
+            return format!("{verdict}{mark}{legend}{footnote}");
         }
         let [first, second] = tally.sides.each_ref().map(SideTally::rows);
         let rows = first.into_iter().zip(second).map(|((label, first), (_, second))| [label.to_owned(), first, second]);
@@ -46,6 +49,6 @@ impl Summary {
         let weapons = headed(["Side", "Weapon", "Damage", "Disable", "Share", "Hits"], weapons, 2);
         let (bouts, draws) = (counted(tally.runs, "bout"), tally.draws_in_words());
         let key = "Brackets are 95% intervals. Damage is the mean of a bout, and Hits the share of shots that hit.";
-        format!("{verdict} {bouts}, with {draws}.{mark}\n\n{sides}\n\n{weapons}\n\n{key}{footnote}")
+        format!("{verdict} {bouts}, with {draws}.{mark}{legend}\n\n{sides}\n\n{weapons}\n\n{key}{footnote}")
     }
 }

@@ -118,6 +118,10 @@ impl Outfit {
         }
     }
 
+    pub fn is_for_no_player(&self) -> bool {
+        self.tags.iter().any(|tag| tag == "noplayer")
+    }
+
     pub fn mass(&self) -> f64 {
         self.mass.as_ref().map_or(0.0, |mass| mass.value)
     }

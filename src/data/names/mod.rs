@@ -37,6 +37,7 @@ pub(crate) struct Index {
     defined: [OnceLock<BTreeMap<String, Location>>; Chart::ALL.len()],
     mentions: OnceLock<BTreeMap<Thing, Vec<Mention>>>,
     shops: OnceLock<Shops>,
+    listed_goods: OnceLock<HashSet<String>>,
 }
 
 impl Index {
@@ -196,6 +197,14 @@ impl Catalogue {
         let string = file.string_at(offset)?;
         let [Some(only)] = Vec::from_iter(self.meanings_of_string(&string))[..] else { return None };
         Some((Thing::new(only, &string), string.at)).filter(|(thing, _)| is_telling(thing))
+    }
+
+    /// Whether `outfit` is for players and, if it is from a game with lists of goods, is in one. This reads no places,
+    /// and so is much quicker than [`Self::shops`].
+    pub(crate) fn may_be_bought(&self, outfit: &Outfit) -> bool {
+        let listed = || cached(&self.index.listed_goods, || shops::listed_goods(self));
+        let needs_no_list = outfit.name.at.origin().built_in || !self.has_chart_of(Referent::List);
+        !outfit.is_for_no_player() && (needs_no_list || listed().contains(outfit.name.as_str()))
     }
 
     pub(crate) fn shops(&self) -> &Shops {

@@ -233,6 +233,13 @@ impl Shops {
     }
 }
 
+/// The names in every list of goods but those for testing.
+pub(super) fn listed_goods(catalogue: &Catalogue) -> HashSet<String> {
+    let files = catalogue.chart(Chart::Lists, |_| true);
+    let lists = entries(&files, &universe::LIST).filter(|(.., name)| !FOR_TESTING.contains(name));
+    lists.flat_map(|(_, list, _)| list.named("item")).map(|item| item.text.clone()).collect()
+}
+
 /// Whether `holder` is a list or a place that may lead to shops which the data does not have.
 fn is_beyond_data(catalogue: &Catalogue, holder: &Thing) -> bool {
     let is_games = |at: Location| catalogue.layers.is_in_game(&at.origin().path);

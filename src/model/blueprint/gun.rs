@@ -112,10 +112,10 @@ fn as_launched(fighter: &Arc<Ship>, carrier: &Modifiers) -> Arc<Ship> {
 }
 
 /// The test weapon for an empty slot: the cheapest plain gun of the largest size that fits. A large slot gets a turret,
-/// and any other a cannon.
+/// and any other a cannon. What no player can buy is never lent.
 fn test_weapon<'a>(catalogue: &'a Catalogue, fitted: &Fitted, slot: &FittedSlot) -> Option<&'a Arc<Outfit>> {
     let rank = |outfit: &'a Arc<Outfit>| {
-        let weapon = outfit.weapon()?;
+        let weapon = outfit.weapon().filter(|_| catalogue.may_be_bought(outfit))?;
         let is_plain = weapon.kind == WeaponKind::Bolt && !weapon.secondary && weapon.round.damage.physical > 0.0;
         let is_sold = outfit.price > 0.0 && outfit.script.is_none();
         let fits = slot.misfit(outfit).is_none();

@@ -2,6 +2,7 @@
 
 mod findings;
 mod gun;
+mod hangar;
 mod look;
 mod performance;
 mod ship;
@@ -11,6 +12,7 @@ mod vehicle;
 
 pub(crate) use findings::{in_flight, is_flight_in_doubt};
 pub(crate) use gun::Gun;
+pub(crate) use hangar::Hangar;
 pub(crate) use look::Look;
 pub(crate) use performance::Performance;
 use serde::Serialize;
@@ -145,7 +147,12 @@ impl Blueprint {
     /// The figures that the craft's files give it, with no stand-ins.
     pub fn measures(&self) -> Measures {
         match &self.design {
-            Design::Ship(ship) => ship.figures.measures(),
+            Design::Ship(ship) => {
+                let (mut measures, hangars) = (ship.figures.measures(), self.hangars());
+                measures.own.extend(Hangar::totals(&hangars));
+                measures.weapons.extend(hangars.iter().map(Hangar::as_weapon));
+                measures
+            }
             Design::Vehicle(chassis) => chassis.measures(),
         }
     }

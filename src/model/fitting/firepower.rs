@@ -27,10 +27,6 @@ pub(crate) struct WeaponGroup {
     tracking: Tracking,
 }
 
-const fn quantity(key: &'static str, label: &'static str, unit: &'static str, better: i8) -> Quantity {
-    Quantity { key, label, unit, better }
-}
-
 impl WeaponGroup {
     pub(super) fn all(fitted: &Fitted, stats: &Modifiers) -> Vec<Self> {
         let (rules, mut groups) = (&fitted.rules, Vec::<Self>::new());
@@ -92,14 +88,14 @@ impl WeaponGroup {
         let Self { weapon, rating, .. } = self;
         let (is_beam, has_magazine) = (weapon.kind == WeaponKind::Beam, weapon.uses_ammunition());
         let others = [
-            (true, quantity("penetration", "Penetration", "%", 1), 100.0 * self.volley.penetration),
-            (true, quantity("range", "Range", "px", 1), rating.range),
-            (!is_beam, quantity("shot_speed", "Shot speed", "px/s", 1), rating.mean_speed(weapon)),
-            (true, quantity("swivel", "Swivel", "°", 1), rating.swivel.to_degrees()),
-            (weapon.is_guided(), quantity("lock_time", "Lock time", "s", -1), rating.lockon),
-            (has_magazine, quantity("ammunition", "Ammunition", "", 1), rating.capacity.into()),
-            (has_magazine, quantity("reload_time", "Reload", "s", -1), rating.reload),
-            (rating.knockback != 0.0, quantity("knockback", "Knockback", "t·px/s", 1), rating.knockback),
+            (true, Quantity::new("penetration", "Penetration", "%", 1), 100.0 * self.volley.penetration),
+            (true, Quantity::new("range", "Range", "px", 1), rating.range),
+            (!is_beam, Quantity::new("shot_speed", "Shot speed", "px/s", 1), rating.mean_speed(weapon)),
+            (true, Quantity::new("swivel", "Swivel", "°", 1), rating.swivel.to_degrees()),
+            (weapon.is_guided(), Quantity::new("lock_time", "Lock time", "s", -1), rating.lockon),
+            (has_magazine, Quantity::new("ammunition", "Ammunition", "", 1), rating.capacity.into()),
+            (has_magazine, Quantity::new("reload_time", "Reload", "s", -1), rating.reload),
+            (rating.knockback != 0.0, Quantity::new("knockback", "Knockback", "t·px/s", 1), rating.knockback),
         ];
         let others = others.into_iter().filter(|(applies, ..)| *applies).map(|(_, quantity, value)| quantity.at(value));
         let rates = self.rates().into_iter().map(|(figure, rate)| figure.quantity().at(rate));
@@ -110,10 +106,10 @@ impl WeaponGroup {
     fn tracking(&self) -> Measure {
         let (weapon, sensors) = (&self.weapon, self.rating.sensors.max(1e-9));
         match self.tracking {
-            Tracking::Evasion => quantity("tracking", "Tracking", "", 1).at(weapon.track * sensors),
-            Tracking::Radar => quantity("tracking", "Tracks within", "px", 1).at(weapon.radar.0 * sensors),
+            Tracking::Evasion => Quantity::new("tracking", "Tracking", "", 1).at(weapon.track * sensors),
+            Tracking::Radar => Quantity::new("tracking", "Tracks within", "px", 1).at(weapon.radar.0 * sensors),
             Tracking::SignatureDivided | Tracking::Signature => {
-                quantity("tracking", "Tracks signature", "px", -1).at(weapon.signatures.1 / sensors)
+                Quantity::new("tracking", "Tracks signature", "px", -1).at(weapon.signatures.1 / sensors)
             }
         }
     }

@@ -46,7 +46,7 @@ pub(crate) struct Rehearsal {
 impl Fitted {
     /// Rehearses the script in `place` on this ship, whose scripts have not started.
     pub fn rehearse(self, place: Place) -> Rehearsal {
-        let owner = self.outfit_at(place).cloned().map_or_else(|| Owner::Ship(self.ship.clone()), Owner::Outfit);
+        let owner = self.owner_at(place);
         let mut flight = Flight::start(self, owner, place);
         let rehearsal = flight.started();
         flight.scripts.shop_texts(&flight.owner, OWN, place);
@@ -61,6 +61,16 @@ impl Fitted {
         flight.cue(Cue::Start);
         flight.hook(Hook::Unfit, Vec::new());
         flight.finish(rehearsal)
+    }
+
+    /// As [`Self::rehearse`], but only as far as the script's start.
+    pub fn rehearse_start(self, place: Place) -> Rehearsal {
+        let owner = self.owner_at(place);
+        Flight::start(self, owner, place).started()
+    }
+
+    fn owner_at(&self, place: Place) -> Owner {
+        self.outfit_at(place).cloned().map_or_else(|| Owner::Ship(self.ship.clone()), Owner::Outfit)
     }
 
     /// Rehearses the script of `effect`, by putting it on this ship twice and letting it run out.

@@ -7,7 +7,7 @@ use super::{import, new_item, outbox::Request, prelude::*, rename, review};
 use crate::{
     sandbox::{
         ArtRequest, Destination, Dialog, DialogRequest, Dialogs, EditRequest, Editor, Importer, NotesRequest, Open,
-        Picking, Recover, Recovery, UndoRequest,
+        OutfitRequest, Picking, Recover, Recovery, UndoRequest,
     },
     tools::{change::Undo, edit::UnsavedWork, import::Art},
 };
@@ -154,6 +154,7 @@ pub(super) fn show_file_picker(
         (DialogState::Picked(path), Picking::Folder | Picking::File) => context.send(Open(path)),
         (DialogState::Picked(path), Picking::Plugin) => destination.pick(&path, &mut layout.settings),
         (DialogState::Picked(path), Picking::EarlierVersion { .. }) => context.send(NotesRequest::Since(path)),
+        (DialogState::Picked(path), Picking::Table) => context.send(OutfitRequest::Import(path)),
         (DialogState::Picked(path), Picking::Output) => layout.settings.output = Some(path),
         _ => {}
     }
@@ -167,7 +168,7 @@ fn file_picker(what: Picking) -> FileDialog {
         picker = picker.title("Choose a model, a picture from above, or a finished sheet");
         picker = picker.add_file_filter(FILTER, Filter::new(Art::is_at)).default_file_filter(FILTER);
     }
-    if matches!(what, Picking::File | Picking::Art { .. } | Picking::EarlierVersion { is_zip: true }) {
+    if matches!(what, Picking::File | Picking::Table | Picking::Art { .. } | Picking::EarlierVersion { is_zip: true }) {
         picker.pick_file()
     } else {
         picker.pick_directory()

@@ -11,6 +11,7 @@ mod import;
 mod layout;
 mod loading;
 mod modifiers;
+mod moved_ships;
 mod new_item;
 mod outbox;
 mod outfitting;

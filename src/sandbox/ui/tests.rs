@@ -6,6 +6,7 @@ mod format;
 mod import;
 mod keeping;
 mod names;
+mod outfits;
 mod publish;
 #[cfg(unix)]
 mod scripts;
@@ -49,6 +50,16 @@ impl User {
 
     fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
+    }
+
+    fn write(&self, path: &str, text: &str) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+        self
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_default()
     }
 
     fn kite(&self) -> PathBuf {

@@ -9,6 +9,7 @@ mod fit;
 mod form;
 mod groups;
 
+mod outliers;
 mod references;
 mod scripts;
 mod shaders;
@@ -112,7 +113,8 @@ fn report<'a>(
     let share_art = |a: &&Arc<DataFile>, b: &&Arc<DataFile>| {
         graphic_in(catalogue, a).is_some_and(|own| Some(own) == graphic_in(catalogue, b))
     };
-    let (peers, outlines) = (balance::Peers::of(catalogue), scripts::Outlines::default());
+    let (peers, outlines) =
+        ((balance::Peers::of(catalogue), outliers::Peers::of(catalogue)), scripts::Outlines::default());
     let check_group = |group: &[&Arc<DataFile>]| {
         let mut decoded = kept.map(|kept| kept.swap(art::Decoded::default())).unwrap_or_default();
         let mut reports = Vec::new();
@@ -230,7 +232,7 @@ impl<'a> Report<'a> {
     fn on(
         catalogue: &'a Catalogue,
         file: &Arc<DataFile>,
-        peers: &balance::Peers,
+        (peers, of_outfits): &(balance::Peers, outliers::Peers),
         outlines: &scripts::Outlines,
         depth: Depth,
         decoded: &mut art::Decoded,
@@ -249,7 +251,10 @@ impl<'a> Report<'a> {
         }
         for definition in file.definitions.iter().filter(|_| depth.runs_scripts()) {
             match definition {
-                Definition::Outfit(outfit) => scripts::check_outfit(&mut report, outfit, outlines),
+                Definition::Outfit(outfit) => {
+                    scripts::check_outfit(&mut report, outfit, outlines);
+                    outliers::check(&mut report, outfit, of_outfits);
+                }
                 Definition::Effect(effect) => scripts::check_effect(&mut report, effect),
                 _ => {}
             }

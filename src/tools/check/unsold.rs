@@ -42,7 +42,7 @@ fn for_players<'a>(catalogue: &Catalogue, file: &'a DataFile) -> Option<(Thing, 
         let is_flown = !ship.is_for_no_player() && !ship.is_moored();
         return is_flown.then(|| (Thing::new(Referent::Ship, &own.name), &own.name.at));
     }
-    let outfit = file.outfit().filter(|outfit| !outfit.tags.iter().any(|tag| tag == "noplayer"))?;
+    let outfit = file.outfit().filter(|outfit| !outfit.is_for_no_player())?;
     let is_goods = outfit.slot.is_some() || matches!(outfit.purpose, Purpose::Licence(_));
     is_goods.then(|| (Thing::new(Referent::Outfit, &outfit.name), &outfit.name.at))
 }

@@ -3,9 +3,11 @@
 use super::{fields::Leaf, pairing::Entry};
 use crate::{
     base::lua::tokens::{Token, TokenKind, tokens},
-    data::naev::StatTerm,
-    model::{fitting::WeaponGroup, measure::Measure},
-    tools::{check::scripted_stats, prelude::*},
+    model::measure::Measure,
+    tools::{
+        outfits::{Sheet, sums},
+        prelude::*,
+    },
 };
 
 /// A weapon's fields that one of its figures already shows, each with the key of that figure.
@@ -78,25 +80,25 @@ impl Numbers {
         }
     }
 
-    fn add_measures(&mut self, measures: &[Measure]) {
+    /// Those that are `written` in a file are compared in full, and the others as they are shown.
+    fn add_measures(&mut self, measures: &[Measure], written: &[&str]) {
         for one in measures {
             // The unit is shown only where it differs from the file's, since a bare number would then mislead.
-            let shown = if one.quantity.in_unit(1.0) == 1.0 { one.shown() } else { one.with_unit() };
+            let shown = match one.quantity.in_unit(1.0) == 1.0 {
+                true if written.contains(&one.quantity.key) => rounded(one.value, 6),
+                true => one.shown(),
+                false => one.with_unit(),
+            };
             let number = Number { value: one.value, shown, is_uncertain: one.is_uncertain };
             self.add(one.quantity.key, one.quantity.label, number, None);
         }
     }
 
-    /// Stats go by their latest names, so that an upgrade moves none.
-    fn add_stats(&mut self, prefix: &str, terms: &[StatTerm]) {
-        let mut sums: BTreeMap<&str, f64> = BTreeMap::new();
-        for StatTerm { spelling, value, .. } in terms {
-            *sums.entry(spelling.stat.and_then(|it| it.name_in(Era::LATEST)).unwrap_or(spelling.name)).or_default() +=
-                value;
-        }
-        for (name, sum) in sums {
-            let key = format!("{prefix}{name}");
-            self.add(&key, &key, Number::plain(sum), Some(0.0));
+    /// A stat that a version does not give is 0 there.
+    fn add_stats<'a>(&mut self, prefix: &str, stats: impl IntoIterator<Item = &'a Measure>) {
+        for stat in stats {
+            let key = format!("{prefix}{}", stat.quantity.key);
+            self.add(&key, &key, Number { is_uncertain: stat.is_uncertain, ..Number::plain(stat.value) }, Some(0.0));
         }
     }
 
@@ -121,27 +123,19 @@ impl Entry<'_> {
             Referent::Ship => return of_ship(catalogue, &definitions.ships[name], fit),
             Referent::Vehicle => {
                 let blueprint = Blueprint::named(catalogue, name, fit, Aids::NONE);
-                blueprint.inspect(|blueprint| numbers.add_measures(&blueprint.measures().own));
+                blueprint.inspect(|blueprint| numbers.add_measures(&blueprint.measures().own, &[]));
             }
             Referent::Outfit => {
-                let outfit = &definitions.outfits[name];
-                let cpu = outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value);
-                let [scripted, as_second] =
-                    if runs_scripts { scripted_stats(catalogue, outfit) } else { Default::default() };
-                let stats = [&outfit.stats[..], &scripted].concat();
-                let of_mass = stats.iter().filter(|term| term.spelling.stat == Some(Stat::Mass));
-                let mass = of_mass.fold(outfit.mass(), |mass, term| mass + term.value);
-                for (key, label, value) in
-                    [("mass", "Mass", mass), ("cpu", "CPU", cpu), ("price", "Price", outfit.price)]
-                {
-                    numbers.add(key, label, Number::plain(value), None);
-                }
-                numbers
-                    .add_measures(&WeaponGroup::alone(catalogue, outfit).map(|it| it.measures()).unwrap_or_default());
+                // Stats go by their latest names, so that an upgrade moves none.
+                let sheet = Sheet::with(catalogue, &definitions.outfits[name], Era::LATEST, runs_scripts);
+                let (stats, figures): (Vec<_>, Vec<_>) =
+                    sheet.figures.into_iter().partition(|it| it.quantity.is_stat());
+                numbers.add_measures(&figures, &Vec::from_iter(sheet.places.into_keys()));
                 numbers.add_stats("", &stats);
-                numbers.add_stats("secondary_", &as_second);
+                numbers.add_stats("secondary_", &sheet.as_second);
+                numbers.doubts = sheet.doubts;
             }
-            Referent::Effect => numbers.add_stats("", &definitions.effects[name].stats),
+            Referent::Effect => numbers.add_stats("", &sums(&definitions.effects[name].stats, Era::LATEST)),
             _ => {}
         }
         for (key, leaf) in self.fields() {
@@ -172,7 +166,7 @@ fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Numbers {
     let figures = Fitted::of(catalogue, ship, fit).figures();
     let doubts = BTreeSet::from_iter(Figure::all().flat_map(|figure| figures.caveats(figure)));
     let mut numbers = Numbers { doubts: doubts.into_iter().cloned().collect(), ..Numbers::default() };
-    numbers.add_measures(&figures.measures().own);
+    numbers.add_measures(&figures.measures().own, &[]);
     for (kind, label) in SlotKind::ALL.map(|kind| (kind, kind.name())) {
         let count = ship.slots.iter().filter(|slot| slot.id.kind == kind).count();
         let title = format!("{}{} slots", label[..1].to_uppercase(), &label[1..]);
@@ -181,6 +175,6 @@ fn of_ship(catalogue: &Catalogue, ship: &Arc<Ship>, fit: &Fit) -> Numbers {
     for (number, label) in [(Hull::Points, "Fleet points"), (Hull::Rarity, "Rarity")] {
         numbers.add(number.name(), label, Number::plain(ship.number(number)), None);
     }
-    numbers.add_stats("", &ship.stats);
+    numbers.add_stats("", &sums(&ship.stats, Era::LATEST));
     numbers
 }

@@ -1,21 +1,24 @@
-//! The Compare page: a few ships and fits side by side, their damage and a line-up, and the whole fleet as a table and
-//! as a plot.
+//! The Compare page: a few ships and fits side by side, their damage and a line-up. The whole fleet, and each kind of
+//! outfit, has a table and a plot.
 
 mod damage;
 mod fleet;
+mod outfits;
 mod scatter;
 mod side_by_side;
 mod table;
 
 use super::prelude::*;
-use crate::sandbox::{CompareRequest, CompareView, Comparison, Export};
+use crate::sandbox::{CompareRequest, CompareView, Comparison, Editor, Export, OutfitRequest, OutfitTable, WhatIf};
 
-const VIEWS: [(CompareView, &str); 5] = [
+const VIEWS: [(CompareView, &str); 7] = [
     (CompareView::SideBySide, "Side by side"),
     (CompareView::Damage, "Damage plots"),
     (CompareView::LineUp, "Line-up"),
     (CompareView::Table, "Fleet table"),
     (CompareView::Plot, "Scatter plot"),
+    (CompareView::Outfits, "Outfit table"),
+    (CompareView::OutfitPlot, "Outfit plot"),
 ];
 
 pub(super) fn show(
@@ -23,8 +26,10 @@ pub(super) fn show(
     flown: Flown,
     catalogue: Res<Catalogue>,
     comparison: Res<Comparison>,
-    (mut against, mut scatter): (Local<damage::Against>, Local<scatter::Scatter>),
+    (table, editor, mut what_if): (Res<OutfitTable>, Res<Editor>, ResMut<WhatIf>),
+    (mut against, mut scatter, mut bar): (Local<damage::Against>, Local<scatter::Scatter>, Local<outfits::Bar>),
 ) {
+    let shows_outfits = matches!(comparison.view, CompareView::Outfits | CompareView::OutfitPlot);
     layout.panel("compare", egui::Panel::top("compare bar"), |ui, _| {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
@@ -35,11 +40,20 @@ pub(super) fn show(
             if comparison.view == CompareView::LineUp {
                 let ships = comparison.columns.iter().map(|column| column.craft.name.clone()).collect();
                 ui.button("Save as PNG").sends(Export::LineUp(ships));
+            } else if shows_outfits {
+                ui.button("Export CSV").sends(OutfitRequest::Export);
             } else {
                 ui.button("Export CSV").sends(CompareRequest::ExportCsv);
             }
         });
-        if !comparison.shows_fleet() {
+        if shows_outfits {
+            ui.horizontal_wrapped(|ui| {
+                outfits::choose_kind(ui, &table);
+                if comparison.view == CompareView::Outfits {
+                    bar.show(ui, &table, &editor);
+                }
+            });
+        } else if !comparison.shows_fleet() {
             ui.horizontal_wrapped(|ui| pins(ui, &comparison, &catalogue));
         }
         ui.add_space(2.0);
@@ -49,12 +63,20 @@ pub(super) fn show(
         CompareView::LineUp => {}
         CompareView::SideBySide => layout.page(|ui| side_by_side::show(ui, &comparison.columns)),
         CompareView::Damage => layout.page(|ui| damage::show(ui, &catalogue, &comparison, &mut against)),
+        CompareView::Outfits => {
+            if editor.has_unsaved() {
+                let panel = egui::Panel::right("moved ships").exact_size(270.0);
+                layout.panel("moved", panel, |ui, _| outfits::show_moved(ui, &catalogue, &mut what_if));
+            }
+            layout.page(|ui| outfits::show(ui, &catalogue, &table));
+        }
+        CompareView::OutfitPlot => layout.page(|ui| scatter.show_outfits(ui, &table, &flown)),
         CompareView::Table | CompareView::Plot => layout.page(|ui| {
             widgets::findings(ui, &comparison.fleet_findings);
             if comparison.view == CompareView::Table {
                 fleet::show(ui, &comparison, &flown.name);
             } else {
-                scatter.show(ui, &comparison.fleet, &flown);
+                scatter.show_ships(ui, &comparison.fleet, &flown);
             }
         }),
     }

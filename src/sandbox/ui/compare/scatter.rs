@@ -1,23 +1,28 @@
-//! Any two figures of the whole fleet against each other, with the current ship marked among its class.
+//! Any two figures against each other, for the whole fleet or for one kind of outfit. What is flown is marked.
 
 use egui_plot::{HoverPosition, Plot, Points};
 
-use crate::sandbox::{FleetShip, ui::prelude::*};
+use crate::{
+    model::measure::Quantity,
+    sandbox::{FleetShip, OutfitTable, ui::prelude::*},
+    tools::outfits,
+};
 
-#[derive(Clone, Copy, Debug, Hash)]
+const FLOWN: (egui::Color32, f32) = (theme::WARN, 7.0);
+const ALIKE: (egui::Color32, f32) = (theme::ACCENT, 4.5);
+const OTHER: (egui::Color32, f32) = (theme::FAINT, 3.0);
+
+#[derive(Clone, Copy)]
 struct Axis {
-    figure: Figure,
+    quantity: Quantity,
     /// A logarithmic scale suits figures such as mass and price, which span several powers of ten.
     is_logarithmic: bool,
 }
 
 impl Axis {
-    /// A ship's position along this axis. A logarithmic axis has none for zero or less.
-    fn place(self, figures: &Figures) -> Option<f64> {
-        let value = self.figure.quantity().in_unit(figures[self.figure]);
-        if !figures.has(self.figure) || value.is_infinite() {
-            return None;
-        }
+    /// The position of `value` along this axis. A logarithmic axis has none for zero or less.
+    fn place(self, value: Option<f64>) -> Option<f64> {
+        let value = self.quantity.in_unit(value.filter(|value| value.is_finite())?);
         if self.is_logarithmic { (value > 0.0).then(|| value.log10()) } else { Some(value) }
     }
 
@@ -27,61 +32,107 @@ impl Axis {
     }
 }
 
-/// The horizontal axis and the vertical one.
-pub struct Scatter([Axis; 2]);
+/// The horizontal axis and the vertical one of each plot.
+pub struct Scatter {
+    of_ships: [Axis; 2],
+    of_outfits: [Axis; 2],
+}
 
 impl Default for Scatter {
     fn default() -> Self {
-        Self([
-            Axis { figure: Figure::Mass, is_logarithmic: true },
-            Axis { figure: Figure::SpeedMax, is_logarithmic: false },
-        ])
+        let axes = |across, up| {
+            [(across, true), (up, false)].map(|(quantity, is_logarithmic)| Axis { quantity, is_logarithmic })
+        };
+        Self {
+            of_ships: axes(Figure::Mass.quantity(), Figure::SpeedMax.quantity()),
+            of_outfits: axes(outfits::PRICE, Figure::DamagePerSecond.quantity()),
+        }
     }
 }
 
 impl Scatter {
-    pub(super) fn show(&mut self, ui: &mut Ui, fleet: &[FleetShip], current: &Blueprint) {
+    pub(super) fn show_ships(&mut self, ui: &mut Ui, fleet: &[FleetShip], current: &Blueprint) {
         let own_class = &current.class;
         ui.horizontal_wrapped(|ui| {
-            self.choose_axes(ui);
-            ui.colored_label(theme::WARN, format!("• {}", current.name));
-            ui.colored_label(theme::ACCENT, format!("• {own_class}"));
-            ui.colored_label(theme::FAINT, "• other classes");
-        });
-        let others = fleet.iter().filter(|ship| ship.name != current.name).map(|FleetShip { name, class, figures }| {
-            (name, figures, if class == own_class { (theme::ACCENT, 4.5) } else { (theme::FAINT, 3.0) })
-        });
-        let [across, up] = self.0;
-        let plot = Plot::new(("scatter", self.0))
-            .x_axis_label(across.figure.quantity().heading())
-            .y_axis_label(up.figure.quantity().heading())
-            .x_axis_formatter(|mark, _| across.text_at(mark.value))
-            .y_axis_formatter(|mark, _| up.text_at(mark.value))
-            .label_formatter(|hovered| match hovered {
-                HoverPosition::NearDataPoint { plot_name, position, .. } => {
-                    Some(format!("{plot_name}\n{}, {}", across.text_at(position.x), up.text_at(position.y)))
-                }
-                HoverPosition::Elsewhere { .. } => None,
+            choose_axes(ui, &mut self.of_ships, |ui, chosen| {
+                widgets::figure_menu(ui, |figure| figure.quantity() == chosen).map(Figure::quantity)
             });
-        plot.show(ui, |plot| {
-            for (name, figures, (colour, radius)) in
-                others.chain(current.as_ship().map(|ship| (&current.name, &ship.figures, (theme::WARN, 7.0))))
-            {
-                if let (Some(x), Some(y)) = (across.place(figures), up.place(figures)) {
-                    plot.points(Points::new(name, [x, y]).color(colour).radius(radius));
-                }
-            }
+            ui.colored_label(FLOWN.0, format!("• {}", current.name));
+            ui.colored_label(ALIKE.0, format!("• {own_class}"));
+            ui.colored_label(OTHER.0, "• other classes");
         });
+        let others = fleet.iter().filter(|ship| ship.name != current.name);
+        let others = others.map(|it| (&*it.name, &it.figures, if it.class == *own_class { ALIKE } else { OTHER }));
+        let ships = others.chain(current.as_ship().map(|ship| (&*current.name, &ship.figures, FLOWN)));
+        let plotted = self.of_ships.map(|axis| Figure::all().find(|figure| figure.quantity() == axis.quantity));
+        let values = |figures: &Figures| plotted.map(|it| it.filter(|it| figures.has(*it)).map(|it| figures[it]));
+        plot(ui, self.of_ships, ships.map(|(name, figures, look)| (name, values(figures), look)));
     }
 
-    fn choose_axes(&mut self, ui: &mut Ui) {
-        for (axis, label) in self.0.iter_mut().zip(["Across", "Up"]) {
-            ui.weak(label);
-            egui::ComboBox::from_id_salt(label).selected_text(axis.figure.label()).height(420.0).show_ui(ui, |ui| {
-                axis.figure = widgets::figure_menu(ui, |figure| figure == axis.figure).unwrap_or(axis.figure);
-            });
-            ui.checkbox(&mut axis.is_logarithmic, "log");
-            ui.separator();
+    pub(super) fn show_outfits(
+        &mut self,
+        ui: &mut Ui,
+        OutfitTable { sheets, columns, .. }: &OutfitTable,
+        current: &Blueprint,
+    ) {
+        // The first figures are mass, CPU and price, which every outfit has.
+        let fallback = columns.get(3).copied().unwrap_or(outfits::MASS);
+        for axis in self.of_outfits.iter_mut().filter(|axis| !columns.is_empty() && !columns.contains(&axis.quantity)) {
+            axis.quantity = fallback;
         }
+        ui.horizontal_wrapped(|ui| {
+            choose_axes(ui, &mut self.of_outfits, |ui, chosen| {
+                columns.iter().filter(|it| ui.selectable_label(**it == chosen, it.label).clicked()).copied().last()
+            });
+            ui.colored_label(FLOWN.0, format!("• on the {}", current.name));
+            ui.colored_label(ALIKE.0, "• the others");
+        });
+        let fitted = current.as_ship().into_iter().flat_map(|ship| ship.fitted.places());
+        let fitted = BTreeSet::from_iter(fitted.map(|(_, outfit)| outfit.name.as_str()));
+        let points = sheets.iter().map(|sheet| {
+            let values = self.of_outfits.map(|axis| sheet.get(axis.quantity.key).map(|figure| figure.value));
+            let name = sheet.outfit.name.as_str();
+            (name, values, if fitted.contains(name) { FLOWN } else { ALIKE })
+        });
+        plot(ui, self.of_outfits, points);
     }
+}
+
+/// `menu` shows the quantities with the chosen one marked, and returns any that is clicked.
+fn choose_axes(ui: &mut Ui, axes: &mut [Axis; 2], menu: impl Fn(&mut Ui, Quantity) -> Option<Quantity>) {
+    for (axis, label) in axes.iter_mut().zip(["Across", "Up"]) {
+        ui.weak(label);
+        egui::ComboBox::from_id_salt(label).selected_text(axis.quantity.label).height(420.0).show_ui(ui, |ui| {
+            axis.quantity = menu(ui, axis.quantity).unwrap_or(axis.quantity);
+        });
+        ui.checkbox(&mut axis.is_logarithmic, "log");
+        ui.separator();
+    }
+}
+
+/// Each of `points` has a name, its two values, and a colour and a radius.
+fn plot<'a>(
+    ui: &mut Ui,
+    axes: [Axis; 2],
+    points: impl Iterator<Item = (&'a str, [Option<f64>; 2], (egui::Color32, f32))>,
+) {
+    let [across, up] = axes;
+    let plot = Plot::new(("scatter", axes.map(|axis| (axis.quantity.key, axis.is_logarithmic))))
+        .x_axis_label(across.quantity.heading())
+        .y_axis_label(up.quantity.heading())
+        .x_axis_formatter(|mark, _| across.text_at(mark.value))
+        .y_axis_formatter(|mark, _| up.text_at(mark.value))
+        .label_formatter(|hovered| match hovered {
+            HoverPosition::NearDataPoint { plot_name, position, .. } => {
+                Some(format!("{plot_name}\n{}, {}", across.text_at(position.x), up.text_at(position.y)))
+            }
+            HoverPosition::Elsewhere { .. } => None,
+        });
+    plot.show(ui, |plot| {
+        for (name, [x, y], (colour, radius)) in points {
+            if let (Some(x), Some(y)) = (across.place(x), up.place(y)) {
+                plot.points(Points::new(name, [x, y]).color(colour).radius(radius));
+            }
+        }
+    });
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     model::{blueprint::ShipDesign, fitting::WeaponGroup},
-    sandbox::{DialogRequest, Intent, NewItem, WhatIf, ui::prelude::*},
+    sandbox::{
+        DialogRequest, Intent, NewItem, WhatIf,
+        ui::{moved_ships, prelude::*},
+    },
 };
 
 /// `ship` is the flown ship. While `keeps_firing` is set, it holds its triggers so that edits can be seen at once.
@@ -47,28 +50,9 @@ pub(super) fn show(
     }
     form.members(ui, outfit, &root, |member| !matches!(member.name, "specific" | "@name"));
     show_usage(ui);
-    let carriers: Vec<&Arc<Ship>> = form.catalogue.ships().filter(|ship| carries(form.catalogue, ship, name)).collect();
+    let carriers = moved_ships::carriers(form.catalogue, |outfit| *outfit.name == name);
     fold(ui, "Ships that it moves", true, |ui| {
         widgets::note(ui, theme::FAINT, format!("{} sold with it.", counted(carriers.len(), "ship")));
-        for carrier in carriers {
-            // Only ships that are in sight, or were scrolled past, are worked out.
-            if ui.label(carrier.name.as_str()).rect.top() < ui.clip_rect().bottom() {
-                let asked = (form.record.path().to_owned(), carrier.name.value.clone());
-                let Some((changes, faults)) = what_if.with_edits.ask(asked) else { continue };
-                for fault in faults {
-                    widgets::note(ui, theme::BAD, format!("It cannot take off, since {fault}."));
-                }
-                for change in changes {
-                    ui.indent(carrier.name.as_str(), |ui| ui.add(egui::Label::new(widgets::change(change)).truncate()));
-                }
-            }
-        }
+        moved_ships::show(ui, &carriers, Some(form.record.path()), what_if);
     });
-}
-
-/// Whether `ship` is sold with the outfit, or with a weapon that fires it.
-fn carries(catalogue: &Catalogue, ship: &Ship, outfit: &str) -> bool {
-    let round = |name: &str| catalogue.definitions.outfits.get(name)?.weapon()?.ammo.as_ref().map(|ammo| ammo.as_str());
-    let mut names = ship.slots.iter().flat_map(|slot| &slot.stock).chain(&ship.intrinsics);
-    names.any(|name| **name == outfit || round(name) == Some(outfit))
 }

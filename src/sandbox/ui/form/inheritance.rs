@@ -24,6 +24,17 @@ impl Form<'_> {
         });
     }
 
+    /// The button that drops an heir's own copy of such a group as `stats`. It goes below the rows, so that they do not
+    /// move under the pointer when an edit makes that copy.
+    pub(super) fn whole_group_button(&self, ui: &mut Ui, route: &Route) {
+        let giving_back = self.record.giving_back(route).filter(|_| self.record.is_taken_whole(route));
+        if let Some((parent, edit)) = giving_back
+            && ui.button(format!("Inherit the {parent}'s {route} again")).clicked()
+        {
+            self.edit(edit);
+        }
+    }
+
     /// For a group that an heir has all of or none of, such as `stats`, says how it stands between parents and heirs.
     pub(super) fn whole_group_notes(&self, ui: &mut Ui, route: &Route) {
         let (Some(ship), true) = (self.fitted.map(|fitted| &fitted.ship), self.record.is_taken_whole(route)) else {
@@ -34,15 +45,12 @@ impl Form<'_> {
                 "These are the {parent}'s. The game takes `{route}` whole, so changing one copies them all here."
             );
             widgets::note(ui, theme::FAINT, note.replace('`', ""));
-        } else if let Some((parent, edit)) = self.record.giving_back(route) {
+        } else if let Some((parent, _)) = self.record.giving_back(route) {
             let note = format!("These replace all the {parent}'s {route}, and do not follow changes to those.");
             match drift(self.catalogue, ship).filter(|_| *route == Route::of("stats")) {
                 Some(drift) => widgets::note(ui, theme::WARN, format!("Note that {}.", drift.message.replace('`', ""))),
                 None => widgets::note(ui, theme::FAINT, note),
             };
-            if ui.button(format!("Inherit the {parent}'s {route} again")).clicked() {
-                self.edit(edit);
-            }
         }
         let is_apart = |heir: &&Arc<Ship>| {
             heir.parent.as_deref() == Some(&ship.name.value) && route.element(&heir.document.root).is_some()

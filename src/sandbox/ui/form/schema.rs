@@ -55,6 +55,7 @@ impl Form<'_> {
             fold(ui, &title, self.record.find(&route).is_some(), |ui| {
                 self.whole_group_notes(ui, &route);
                 self.all(ui, group, &route);
+                self.whole_group_button(ui, &route);
             });
         }
     }

@@ -1,7 +1,5 @@
 //! A family of ships: variants, renaming, shops and release notes.
 
-use std::fs;
-
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use egui_kittest::kittest::Queryable;
@@ -10,16 +8,6 @@ use super::{KITE, Panels, User};
 use crate::{model::prelude::*, testing};
 
 impl User {
-    fn write(&self, path: &str, text: &str) -> &Self {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), text).unwrap();
-        self
-    }
-
-    fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap_or_default()
-    }
-
     /// Adds the Shrike, which is a copy of the Petrel, and a yard that sells it.
     fn with_shrike() -> Self {
         let (user, fleet) = (Self::new(), testing::fleet());
@@ -99,6 +87,7 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
     panels.sees("These replace all the Tern's stats");
     panels.save_all(1);
     let saved = user.read("mod/ships/kite.xml");
+    assert!(saved.contains("<speed_mod>20<"), "{saved}");
     assert!(saved.contains("<!-- copied from the parent: speed_mod 15, turn_mod 15 -->") && !saved.contains("mass"));
 
     panels.until("the dialog to close", |root, _| root.query_by_label("Save").is_none().then_some(()));

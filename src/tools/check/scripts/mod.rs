@@ -54,24 +54,32 @@ fn test_bed(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Fitted, bool
 /// What comes of flying the script of `outfit`, and whether the ship that it was flown on suits it.
 fn rehearse(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<(Rehearsal, bool)> {
     let (bed, fits) = test_bed(catalogue, outfit)?;
-    let (place, _) = bed.places().filter(|(_, fitted)| *fitted.name == *outfit.name).last()?;
+    let place = place_of(&bed, outfit)?;
     Some((bed.rehearse(place), fits))
 }
 
-/// The stats that the script of `outfit` gives it once it has started: in its usual slot, and in one for its
-/// `prop_extra`, as a core has when it is the second of a pair.
-pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> [Vec<StatTerm>; 2] {
-    let as_second = || {
-        let (bed, _) = test_bed(catalogue, outfit)?;
-        let ship = Arc::new(built_for(&bed.ship, outfit, Some(outfit.prop_extra.as_ref()?)));
-        let place = Place::Slot(ship.slots.last()?.id);
-        let second = Fitted { rules: bed.rules, ..Fitted::before_scripts(catalogue, &ship, &Fit::default()) };
-        Some(second.rehearse(place))
+/// The stats that the script of `outfit` gives it once it has started, and what keeps those from being sure. The first
+/// are for its usual slot, and the second for one of its `prop_extra`, as when a core is the second of a pair.
+pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> [(Vec<StatTerm>, Vec<String>); 2] {
+    let Some((bed, _)) = outfit.script.as_ref().and_then(|_| test_bed(catalogue, outfit)) else {
+        return Default::default();
     };
-    let rehearsals = outfit.script.as_ref().map(|_| [rehearse(catalogue, outfit).map(|(it, _)| it), as_second()]);
-    rehearsals
-        .unwrap_or_default()
-        .map(|it| it.and_then(|it| it.at_rest).map(|setting| setting.stats).unwrap_or_default())
+    let second = outfit.prop_extra.as_ref().map(|prop| {
+        let ship = Arc::new(built_for(&bed.ship, outfit, Some(prop)));
+        let place = ship.slots.last().map(|slot| Place::Slot(slot.id));
+        (Fitted { rules: bed.rules, ..Fitted::before_scripts(catalogue, &ship, &Fit::default()) }, place)
+    });
+    let place = place_of(&bed, outfit);
+    [Some((bed, place)), second].map(|it| {
+        let Some((bed, Some(place))) = it else { return Default::default() };
+        let Rehearsal { at_rest, on_starting, .. } = bed.rehearse_start(place);
+        let faults = on_starting.into_iter().filter(|it| it.is_error() || it.code == Code::UnsupportedCall);
+        (at_rest.map(|setting| setting.stats).unwrap_or_default(), faults.map(|it| it.message).collect())
+    })
+}
+
+fn place_of(bed: &Fitted, outfit: &Outfit) -> Option<Place> {
+    bed.places().filter(|(_, fitted)| *fitted.name == *outfit.name).last().map(|(place, _)| place)
 }
 
 /// `ship` with `outfit` in a new slot for `prop`, or as part of the hull if it takes no slot.

@@ -1,0 +1,181 @@
+//! New values for outfits' numbers, and the reading of them from a table that a spreadsheet has saved.
+
+use encoding_rs::UTF_8;
+
+use super::Sheet;
+use crate::{
+    data::catalogue::loosely,
+    model::measure::Measure,
+    tools::{home::Home, prelude::*},
+};
+
+/// The columns that hold no figure.
+const WORDS: [&str; 3] = ["name", "class", "uncertain"];
+
+/// One new value.
+#[derive(Clone)]
+pub(crate) struct Retuning {
+    pub outfit: Arc<Outfit>,
+    pub route: Route,
+    pub value: f64,
+}
+
+/// What a table asks for, where it differs from the data.
+#[derive(Default)]
+pub(crate) struct Table {
+    pub retunings: Vec<Retuning>,
+    /// Each cell that differs, but whose figure is not one number in the outfit's file.
+    pub passed_over: Vec<TableFault>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}:{}: {message}", at.origin().display, at.line())]
+pub(crate) struct TableFault {
+    at: Location,
+    message: String,
+}
+
+impl From<Diagnostic> for TableFault {
+    fn from(Diagnostic { at, message, .. }: Diagnostic) -> Self {
+        Self { at, message }
+    }
+}
+
+fn fault(at: &Location, message: impl ToString) -> TableFault {
+    TableFault { at: at.clone(), message: message.to_string() }
+}
+
+/// Such as "; did you mean `mass`?", or nothing.
+fn advice<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> String {
+    did_you_mean(given, names).map(|advice| format!("; {advice}")).unwrap_or_default()
+}
+
+impl Table {
+    /// Reads the CSV file at `path`. It has a `name` column, and others that are headed by the keys of figures.
+    pub fn read(catalogue: &Catalogue, path: &Path) -> Result<Self, TableFault> {
+        let origin = Origin::on_disk(path);
+        let bytes = storage::read(path, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error))?;
+        let source = Source::decode(origin, &bytes, UTF_8)?;
+        let heading = source.text.lines().find(|line| line.to_lowercase().contains("name")).unwrap_or_default();
+        let separator = [b'\t', b';'].into_iter().find(|sign| heading.as_bytes().contains(sign)).unwrap_or(b',');
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+
+        let (mut table, mut keys, mut seen) = (Self::default(), Vec::new(), HashSet::new());
+        for record in reader.from_reader(source.text.as_bytes()).into_records() {
+            let record = record.map_err(|why| fault(&source.at(0..0), why))?;
+            // A record starts where the last ended, which may be before a line break.
+            let from = record.position().map_or(0, |position| position.byte() as usize);
+            let rest = source.text[from..].trim_start_matches(['\r', '\n']);
+            let start = source.text.len() - rest.len();
+            let at = source.at(start..start + rest.find(['\r', '\n']).unwrap_or(rest.len()));
+            let first = record.get(0).unwrap_or_default();
+            if record.iter().all(str::is_empty) || first.starts_with('#') || first.starts_with("sep=") {
+                continue;
+            } else if keys.is_empty() {
+                keys = record.iter().map(str::to_lowercase).collect();
+                if !keys.iter().any(|key| key == "name") {
+                    return Err(fault(&at, "no column is headed `name`"));
+                }
+                continue;
+            } else if record.iter().skip(keys.len()).any(|cell| !cell.is_empty()) {
+                return Err(fault(&at, "this row has more cells than there are headings"));
+            }
+            let cells = Vec::from_iter(keys.iter().map(String::as_str).zip(&record));
+            let outfit = outfit_of(catalogue, &cells, &at)?;
+            if !seen.insert(outfit.name.as_str()) {
+                return Err(fault(&at, format!("{} has a row already", quoted(&outfit.name))));
+            }
+            let sheet = Sheet::of(catalogue, outfit);
+            for (key, cell) in cells.into_iter().filter(|(key, cell)| !cell.is_empty() && !WORDS.contains(key)) {
+                table.add(&sheet, key, (cell, separator), &at)?;
+            }
+        }
+        Ok(table)
+    }
+
+    fn add(
+        &mut self,
+        sheet: &Sheet,
+        key: &str,
+        (cell, separator): (&str, u8),
+        at: &Location,
+    ) -> Result<(), TableFault> {
+        let outfit = &sheet.outfit;
+        let Some(figure) = sheet.get(key) else {
+            let message = format!("{} has no figure {}, so that cell is left out", quoted(&outfit.name), quoted(key));
+            self.passed_over.push(fault(at, message + &advice(key, sheet.all().map(|figure| figure.quantity.key))));
+            return Ok(());
+        };
+        let value = number_in(cell, separator)
+            .map_err(|why| fault(at, format!("{} under {} {why}", quoted(cell), quoted(key))))?;
+        // A table has its figures rounded.
+        let is_same = value == figure.value || number::exact(&Measure::rounded(figure)) == Some(value);
+        match sheet.places.get(key) {
+            _ if is_same => {}
+            Some(route) => self.retunings.push(Retuning { outfit: outfit.clone(), route: route.clone(), value }),
+            None => {
+                let message =
+                    format!("{} of {} is worked out, so that cell is left out", quoted(key), quoted(&outfit.name));
+                self.passed_over.push(fault(at, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// The change that writes the new values in `plugin`. Any outfit from beneath it gets an override there.
+    pub fn change(&self, catalogue: &Catalogue, plugin: &Path) -> io::Result<Change> {
+        let outfits = self.retunings.chunk_by(|a, b| Arc::ptr_eq(&a.outfit, &b.outfit));
+        let (layers, place) = (&catalogue.layers, storage::resolved(plugin));
+        let mut change = Change::new(format!("Retune {}", counted(outfits.clone().count(), "outfit")));
+        let mut overrides = BTreeMap::new();
+        for of_one in outfits {
+            let origin = of_one[0].outfit.name.at.origin();
+            let Some(document) = catalogue.file(&origin.path).and_then(|file| file.document.as_ref()) else { continue };
+            let splices =
+                |one: &Retuning| Some(document.set_text(one.route.element(&document.root)?, &rounded(one.value, 6)));
+            let after = document.source.spliced(of_one.iter().filter_map(splices).flatten().collect());
+            if layers.layer_of(origin).is_some_and(|layer| layer.place.starts_with(&place)) {
+                change.edit(layers, &document.source, &after);
+            } else {
+                let home = Home::within(layers, origin, plugin);
+                change.create(plugin, &home.path, after.encode());
+                overrides.insert(home.priority.unwrap_or(i64::MAX), (home, catalogue.era_of(origin)));
+            }
+        }
+        // One manifest serves every override, so it takes the lowest `priority` that any of them needs.
+        overrides.values().take(1).try_for_each(|(home, era)| home.prepare(&mut change, layers, *era))?;
+        Ok(change)
+    }
+}
+
+fn outfit_of<'a>(
+    catalogue: &'a Catalogue,
+    cells: &[(&str, &str)],
+    at: &Location,
+) -> Result<&'a Arc<Outfit>, TableFault> {
+    let outfits = &catalogue.definitions.outfits;
+    let names = || outfits.keys().map(String::as_str);
+    let given = cells.iter().find(|(key, _)| *key == "name").map_or("", |(_, name)| name);
+    // An exported name that starts like a formula has an apostrophe before it.
+    let name = loosely(given, names()).or_else(|| loosely(given.strip_prefix('\'')?, names()));
+    name.map(|name| &outfits[name])
+        .ok_or_else(|| fault(at, format!("no outfit is named {}{}", quoted(given), advice(given, names()))))
+}
+
+/// The number in `cell`. Where commas do not part the cells, a spreadsheet may write one for the decimal point.
+fn number_in(cell: &str, separator: u8) -> Result<f64, &'static str> {
+    let marks: &[char] = if separator == b',' { &[','] } else { &[',', '.'] };
+    let may_be_grouped = cell
+        .trim_start_matches(['-', '+'])
+        .split_once(marks)
+        .is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3);
+    match number::exact(&cell.replace(',', ".")) {
+        Some(_) if may_be_grouped => {
+            Err("could be thousands or a fraction; write it with no mark, or with a fourth decimal")
+        }
+        Some(value) if value.abs() <= limits::NUMBER => Ok(value),
+        Some(_) => Err("is too large"),
+        None => Err("is not a plain number"),
+    }
+}
