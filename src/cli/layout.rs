@@ -24,7 +24,8 @@ pub(super) fn table<Row: AsRef<[String]>>(rows: &[Row], numeric: impl std::ops::
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// A table of numbers, split into as many as it takes to fit a terminal. Each repeats the first column.
+/// A table of numbers, split into as many as it takes to fit a terminal. Each repeats the first column, and
+/// leaves out the rows in which it would have only dashes.
 pub(super) fn wrapped_table(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|it| it.chars().count()).max();
     let (first, mut blocks) = (width(0).unwrap_or(0), Vec::<(Vec<usize>, usize)>::new());
@@ -39,7 +40,8 @@ pub(super) fn wrapped_table(rows: &[Vec<String>]) -> String {
     }
     let block = |(columns, _): &(Vec<usize>, usize)| {
         let cells = |row: &Vec<String>| Vec::from_iter(columns.iter().filter_map(|column| row.get(*column).cloned()));
-        table(&Vec::from_iter(rows.iter().map(cells)), 1..)
+        let says_something = |row: &Vec<String>| row[1..].iter().any(|cell| cell != "-");
+        table(&Vec::from_iter(rows.iter().map(cells).filter(says_something)), 1..)
     };
     Vec::from_iter(blocks.iter().map(block)).join("\n\n")
 }

@@ -58,7 +58,7 @@ fn a_figure_moves_in_an_outfit_and_in_every_ship_that_carries_it() {
     let home = with_versions();
     home.edit(GUN, "<physical>9", "<physical>18");
     let difference = diff(&home);
-    assert_eq!(names(&difference["changed"]), ["Kite", "Red Kite", "Thorn"]);
+    assert_eq!(names(&difference["changed"]), ["Kite", "Red Kite", "Hangar", "Thorn"]);
     // The gun fires every 0.36 s. The Kite has two, and adds 10% to their damage.
     assert_eq!(moved(&difference, "Thorn", "damage_per_second"), [25.0, 50.0]);
     let [before, after] = moved(&difference, "Red Kite", "damage_per_second");

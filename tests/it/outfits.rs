@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     family::{DRIVE, GUN, fleet_file, with_family, with_shops},
-    support::{Home, NAEV, assert_near, edited, line_of, list, number, read},
+    support::{Home, NAEV, assert_near, edited, line_of, list, number, read, reference},
 };
 
 fn stats(home: &Home, arguments: &[&str]) -> Value {
@@ -165,12 +165,25 @@ fn no_gun_that_a_player_cannot_buy_is_lent() {
         if is_listed {
             home.edit("game/tech/boats.xml", "<item>", "<item>Cheat</item><item>");
         }
-        let result = home.over_game(&["duel", "Tern", "Tern", "--test-weapons", "--runs", "2", "--json"]).json();
+        home.write("game/ships/kite.xml", "<ship name='Kite' inherits='Tern'/>");
+        let result = home.over_game(&["duel", "Kite", "Tern", "--test-weapons", "--runs", "2", "--json"]).json();
         result["sides"][0]["weapons"][0]["name"].clone()
     };
     assert_eq!(lent("</outfit>", true), "Cheat");
     assert_eq!(lent("</outfit>", false), "Pulse Cannon");
     assert_eq!(lent("<tags><tag>noplayer</tag></tags></outfit>", true), "Pulse Cannon");
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_an_engines_figures_are_its_own_rows_and_no_mix_with_another_engine() {
+    let stats =
+        Home::new().json(&["stats", "Unicorp Hawk 160 Engine", "--data", &reference("corpus/naev-0.13"), "--json"]);
+    let figures = |stats: &Value| ["mass", "accel", "speed", "engine_limit"].map(|key| number(&stats[key]).round());
+    assert_eq!(
+        [figures(&stats), figures(&stats["secondary"])],
+        [[6.0, 299.0, 295.0, 160.0], [14.0, 116.0, 222.0, 185.0]]
+    );
 }
 
 #[test]

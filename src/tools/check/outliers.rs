@@ -3,9 +3,12 @@
 use std::sync::OnceLock;
 
 use super::Report;
-use crate::tools::{
-    outfits::{self, Sheet},
-    prelude::*,
+use crate::{
+    model::measure::Quantity,
+    tools::{
+        outfits::{self, Sheet},
+        prelude::*,
+    },
 };
 
 /// A figure is judged only if this many peers have it.
@@ -22,11 +25,19 @@ pub(super) struct Peers<'a>(BTreeMap<String, (Vec<&'a Arc<Outfit>>, OnceLock<Vec
 impl<'a> Peers<'a> {
     pub fn of(catalogue: &'a Catalogue) -> Self {
         let kinds = outfits::by_kind(catalogue).into_iter().map(|(kind, mut outfits)| {
-            outfits.retain(|outfit| outfit.price > 0.0 && !outfit.is_for_no_player());
+            outfits.retain(|outfit| match catalogue.layers.is_plugins(outfit.name.at.origin()) {
+                true => !outfit.is_for_no_player(),
+                false => catalogue.may_be_bought(outfit),
+            });
             (kind, (outfits, OnceLock::new()))
         });
         Self(kinds.collect())
     }
+}
+
+/// A weapon's hit and its delay make up for each other, so only what they come to is judged.
+fn is_judged(quantity: Quantity) -> bool {
+    quantity.is_stat() || ["mass", "cpu", "price", "damage_per_second", "range"].contains(&quantity.key)
 }
 
 pub(super) fn check(report: &mut Report, outfit: &Arc<Outfit>, peers: &Peers) {
@@ -38,11 +49,11 @@ pub(super) fn check(report: &mut Report, outfit: &Arc<Outfit>, peers: &Peers) {
     let sheets = sheets.get_or_init(|| outfits.iter().map(|outfit| Sheet::of(catalogue, outfit)).collect());
     let Some(own) = sheets.iter().find(|sheet| Arc::ptr_eq(&sheet.outfit, outfit)) else { return };
     let Some(document) = own.document(catalogue) else { return };
-    for figure in own.figures.iter().filter(|figure| figure.value != 0.0 && !figure.is_uncertain) {
+    let disables = own.get(Figure::Disable.key()).is_some_and(|figure| figure.value > 0.0);
+    for figure in own.figures.iter().filter(|it| it.value != 0.0 && !it.is_uncertain && is_judged(it.quantity)) {
         let key = figure.quantity.key;
         let written = own.places.get(key).and_then(|route| route.element(&document.root));
-        let of_script = (outfit.script.is_some() && figure.quantity.is_stat()).then(|| outfit.name.at.clone());
-        let Some(at) = written.map(|element| document.source.at(element.value_span())).or(of_script) else { continue };
+        let at = written.map_or_else(|| outfit.name.at.clone(), |element| document.source.at(element.value_span()));
 
         let others = sheets.iter().filter(|sheet| !Arc::ptr_eq(&sheet.outfit, outfit));
         let values = others.filter_map(|sheet| sheet.get(key)).map(|other| other.value * figure.value.signum());
@@ -51,7 +62,9 @@ pub(super) fn check(report: &mut Report, outfit: &Arc<Outfit>, peers: &Peers) {
         let Some((&least, &most)) = sizes.first().zip(sizes.last()).filter(|_| sizes.len() >= QUORUM) else { continue };
         let size = figure.value.abs();
         let gap = if figure.quantity == outfits::PRICE { GAP_IN_PRICE } else { GAP };
-        if (size / most).max(least / size) >= gap.max(most / least) {
+        // A weapon that disables may deal next to no damage.
+        let shortfall = if key == "damage_per_second" && disables { 0.0 } else { least / size };
+        if (size / most).max(shortfall) >= gap.max(most / least) {
             let [least, most] = [least, most].map(|size| rounded(size * figure.value.signum(), 2));
             let range = if least == most { least } else { format!("{least} to {most}") };
             let (value, count, kind) = (rounded(figure.value, 2), sizes.len(), &own.kind);

@@ -12,6 +12,8 @@ pub(crate) enum Edit {
     Number(Route, f64),
     /// Adds this XML inside an element, after the last child of the same name.
     Add(Route, String),
+    /// Adds this XML as the element at the route, unless there is one. A form may ask twice before it sees the first.
+    Provide(Route, String),
     /// Adds a copy of an element, after the last of the same name.
     Copy(Route),
     Remove(Route),
@@ -28,7 +30,7 @@ impl Edit {
     pub(super) fn each_route(&mut self, visit: &mut impl FnMut(&mut Route)) {
         match self {
             Self::Set(route, _) | Self::Number(route, _) | Self::Add(route, _) => visit(route),
-            Self::Copy(route) | Self::Remove(route) => visit(route),
+            Self::Provide(route, _) | Self::Copy(route) | Self::Remove(route) => visit(route),
             Self::All(edits) => edits.iter_mut().for_each(|edit| edit.each_route(visit)),
         }
     }
@@ -62,6 +64,8 @@ impl Edit {
             }
             Self::Number(route, value) => Self::Set(route.clone(), rounded(*value, 4)).apply(document),
             Self::Add(route, xml) => add_new(&create_missing(document, route)?, route, xml),
+            Self::Provide(route, _) if route.element(root).is_some() => Some(document.clone()),
+            Self::Provide(route, xml) => add_new(document, &route.up_to(route.steps.len().checked_sub(1)?), xml),
             Self::Copy(route) => {
                 add(document, &route.up_to(route.steps.len().checked_sub(1)?), document.written(route.element(root)?))
             }

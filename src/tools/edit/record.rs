@@ -91,7 +91,7 @@ impl<'a> Record<'a> {
         } else {
             document.written(element).to_owned()
         };
-        Some(Edit::Add(self.route.clone(), xml))
+        Some(Edit::Provide(self.route.join(&whole), xml))
     }
 
     /// The thing that this record defines, if it is one that other files can name.
@@ -177,7 +177,10 @@ mod tests {
                 "<slots><utility size='small'>X</utility><utility size='large'>X</utility></slots></ship>",
             ),
         ] {
-            assert_eq!(record.edit(edit).apply(record.own.document).unwrap().source.text, HEIR.replace(old, new));
+            // A drag sends its edit again before the form has seen what the first did.
+            let (edit, expected) = (record.edit(edit), HEIR.replace(old, new));
+            let once = edit.apply(record.own.document).unwrap();
+            assert_eq!([&once.source.text, &edit.apply(&once).unwrap().source.text], [&expected; 2]);
         }
     }
 

@@ -182,9 +182,9 @@ fn name_of(term: &StatTerm, naming: Era) -> &'static str {
     term.spelling.stat.and_then(|stat| stat.name_in(naming)).unwrap_or(term.spelling.name)
 }
 
-/// The total of each stat among `terms`, in order of name.
+/// The total of each stat among `terms`, in the order in which they first come.
 pub(crate) fn sums<'a>(terms: impl IntoIterator<Item = &'a StatTerm>, naming: Era) -> Vec<Measure> {
-    let mut sums: BTreeMap<&str, Measure> = BTreeMap::new();
+    let mut sums: Vec<Measure> = Vec::new();
     for term in terms {
         let name = name_of(term, naming);
         let is_burden = ["malus", "usage", "loss", "mass"].iter().any(|ending| name.ends_with(ending));
@@ -194,9 +194,12 @@ pub(crate) fn sums<'a>(terms: impl IntoIterator<Item = &'a StatTerm>, naming: Er
             Some(StatKind::Amount) => ("", if is_burden { -1 } else { 1 }),
             None => ("", 0),
         };
-        sums.entry(name).or_insert(Quantity::new(name, name, unit, better).at(0.0)).value += term.value;
+        match sums.iter_mut().find(|sum| sum.quantity.key == name) {
+            Some(sum) => sum.value += term.value,
+            None => sums.push(Quantity::new(name, name, unit, better).at(term.value)),
+        }
     }
-    sums.into_values().collect()
+    sums
 }
 
 fn yields(figures: &[Measure]) -> Vec<Measure> {

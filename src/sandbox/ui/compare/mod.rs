@@ -50,9 +50,12 @@ pub(super) fn show(
             ui.horizontal_wrapped(|ui| {
                 outfits::choose_kind(ui, &table);
                 if comparison.view == CompareView::Outfits {
-                    bar.show(ui, &table, &editor);
+                    outfits::file_buttons(ui, &editor);
                 }
             });
+            if comparison.view == CompareView::Outfits {
+                ui.horizontal(|ui| bar.show(ui, &table));
+            }
         } else if !comparison.shows_fleet() {
             ui.horizontal_wrapped(|ui| pins(ui, &comparison, &catalogue));
         }
@@ -64,10 +67,8 @@ pub(super) fn show(
         CompareView::SideBySide => layout.page(|ui| side_by_side::show(ui, &comparison.columns)),
         CompareView::Damage => layout.page(|ui| damage::show(ui, &catalogue, &comparison, &mut against)),
         CompareView::Outfits => {
-            if editor.has_unsaved() {
-                let panel = egui::Panel::right("moved ships").exact_size(270.0);
-                layout.panel("moved", panel, |ui, _| outfits::show_moved(ui, &catalogue, &mut what_if));
-            }
+            let panel = egui::Panel::right("moved ships").exact_size(230.0);
+            layout.panel("moved", panel, |ui, _| outfits::show_moved(ui, &catalogue, &mut what_if));
             layout.page(|ui| outfits::show(ui, &catalogue, &table));
         }
         CompareView::OutfitPlot => layout.page(|ui| scatter.show_outfits(ui, &table, &flown)),

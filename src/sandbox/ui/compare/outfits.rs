@@ -24,20 +24,22 @@ pub(super) fn choose_kind(ui: &mut Ui, table: &OutfitTable) {
     }
 }
 
+pub(super) fn file_buttons(ui: &mut Ui, editor: &Editor) {
+    ui.button("Import CSV…")
+        .on_hover_text("Takes the numbers that you have changed in a spreadsheet, as unsaved edits")
+        .sends(DialogRequest::Pick(Picking::Table));
+    ui.separator();
+    for (label, is_usable, request) in [
+        ("Undo", !editor.batches.is_empty(), EditRequest::Step(-1)),
+        ("Redo", !editor.undone_batches.is_empty(), EditRequest::Step(1)),
+        ("Review and save…", editor.has_unsaved(), EditRequest::Review),
+    ] {
+        ui.add_enabled(is_usable, egui::Button::new(label)).sends(request);
+    }
+}
+
 impl Bar {
-    pub(super) fn show(&mut self, ui: &mut Ui, table: &OutfitTable, editor: &Editor) {
-        ui.button("Import CSV…")
-            .on_hover_text("Takes the numbers that you have changed in a spreadsheet, as unsaved edits")
-            .sends(DialogRequest::Pick(Picking::Table));
-        ui.separator();
-        for (label, is_usable, request) in [
-            ("Undo", !editor.batches.is_empty(), EditRequest::Step(-1)),
-            ("Redo", !editor.undone_batches.is_empty(), EditRequest::Step(1)),
-            ("Review and save…", editor.has_unsaved(), EditRequest::Review),
-        ] {
-            ui.add_enabled(is_usable, egui::Button::new(label)).sends(request);
-        }
-        ui.end_row();
+    pub(super) fn show(&mut self, ui: &mut Ui, table: &OutfitTable) {
         if table.selected.is_empty() {
             return drop(ui.weak("Click the bright numbers to change them. Shift and a click takes a whole column."));
         }
@@ -62,7 +64,7 @@ pub(super) fn show_moved(ui: &mut Ui, catalogue: &Catalogue, what_if: &mut WhatI
     let is_edited = |outfit: &Outfit| catalogue.layers.is_unsaved(&outfit.name.at.origin().path);
     let carriers = moved_ships::carriers(catalogue, is_edited);
     if carriers.is_empty() {
-        widgets::note(ui, theme::FAINT, "No ship is sold with an outfit that you have changed.");
+        widgets::note(ui, theme::FAINT, "Change an outfit, and the ships that are sold with it show here.");
     }
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| moved_ships::show(ui, &carriers, None, what_if));
 }
@@ -72,8 +74,8 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, table: &OutfitTable) {
     widgets::findings(ui, &table.findings);
     let key = |column: usize| column.checked_sub(1).map(|column| columns[column].key);
     let heading = |column: usize| column.checked_sub(1).map_or("Outfit".to_owned(), |it| columns[it].heading());
-    let width = |column| ((heading(column).chars().count() as f32 * 6.6 + 32.0).max(70.0), Align::Max);
-    let widths = [(230.0, Align::Min)].into_iter().chain((1..=columns.len()).map(width)).collect();
+    let width = |column| ((heading(column).chars().count() as f32 * 6.6 + 32.0).max(60.0), Align::Max);
+    let widths = [(200.0, Align::Min)].into_iter().chain((1..=columns.len()).map(width)).collect();
     let clicked = Table { name: "outfits", rows: sheets.len() + 1, columns: widths }.show(ui, |row, column| {
         let Some(sheet) = row.checked_sub(1).map(|row| &sheets[row]) else {
             let arrow = if order.1 { " ↓" } else { " ↑" };

@@ -87,7 +87,7 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
     panels.sees("These replace all the Tern's stats");
     panels.save_all(1);
     let saved = user.read("mod/ships/kite.xml");
-    assert!(saved.contains("<speed_mod>20<"), "{saved}");
+    assert!(saved.contains("<speed_mod>20<") && saved.matches("<stats>").count() == 1, "{saved}");
     assert!(saved.contains("<!-- copied from the parent: speed_mod 15, turn_mod 15 -->") && !saved.contains("mass"));
 
     panels.until("the dialog to close", |root, _| root.query_by_label("Save").is_none().then_some(()));

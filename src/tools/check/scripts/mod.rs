@@ -64,14 +64,13 @@ pub(crate) fn scripted_stats(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> [(V
     let Some((bed, _)) = outfit.script.as_ref().and_then(|_| test_bed(catalogue, outfit)) else {
         return Default::default();
     };
-    let second = outfit.prop_extra.as_ref().map(|prop| {
-        let ship = Arc::new(built_for(&bed.ship, outfit, Some(prop)));
-        let place = ship.slots.last().map(|slot| Place::Slot(slot.id));
-        (Fitted { rules: bed.rules, ..Fitted::before_scripts(catalogue, &ship, &Fit::default()) }, place)
-    });
-    let place = place_of(&bed, outfit);
-    [Some((bed, place)), second].map(|it| {
-        let Some((bed, Some(place))) = it else { return Default::default() };
+    // The hull is bare, since an engine's script mixes its figures with those of any other engine.
+    let mut hull = Ship { slots: Vec::new(), intrinsics: Vec::new(), ..Ship::clone(&bed.ship) };
+    hull.info.script = None;
+    [Some(outfit.prop.as_ref()), outfit.prop_extra.as_ref().map(Some)].map(|prop| {
+        let Some(ship) = prop.map(|prop| Arc::new(built_for(&hull, outfit, prop))) else { return Default::default() };
+        let bed = Fitted { rules: bed.rules, ..Fitted::before_scripts(catalogue, &ship, &Fit::default()) };
+        let Some(place) = place_of(&bed, outfit) else { return Default::default() };
         let Rehearsal { at_rest, on_starting, .. } = bed.rehearse_start(place);
         let faults = on_starting.into_iter().filter(|it| it.is_error() || it.code == Code::UnsupportedCall);
         (at_rest.map(|setting| setting.stats).unwrap_or_default(), faults.map(|it| it.message).collect())
