@@ -18,6 +18,7 @@ fn widest(text: &str) -> usize {
 /// [`with_shops`], and a small engine in `mod` for each of `speeds`.
 fn with_engines(speeds: &[u32]) -> Home {
     let home = with_shops();
+    home.edit("game/tech/boats.xml", "<item>", "<item>Breeze Drive</item><item>");
     for (index, speed) in speeds.iter().enumerate() {
         let drive = fleet_file(DRIVE).replace("Breeze Drive", &format!("Drive {index}"));
         home.write(&format!("mod/outfits/{index}.xml"), edited(&drive, "<speed>280", &format!("<speed>{speed}")));
@@ -179,11 +180,9 @@ fn no_gun_that_a_player_cannot_buy_is_lent() {
 fn reference_an_engines_figures_are_its_own_rows_and_no_mix_with_another_engine() {
     let stats =
         Home::new().json(&["stats", "Unicorp Hawk 160 Engine", "--data", &reference("corpus/naev-0.13"), "--json"]);
-    let figures = |stats: &Value| ["mass", "accel", "speed", "engine_limit"].map(|key| number(&stats[key]).round());
-    assert_eq!(
-        [figures(&stats), figures(&stats["secondary"])],
-        [[6.0, 299.0, 295.0, 160.0], [14.0, 116.0, 222.0, 185.0]]
-    );
+    let own = ["mass", "accel", "speed", "engine_limit"].map(|key| number(&stats[key]));
+    assert_eq!(own, [6.0, 299.0, 295.0, 160.0]);
+    assert_eq!(["mass", "fuel"].map(|key| number(&stats["secondary"][key])), [14.0, 100.0]);
 }
 
 #[test]
