@@ -95,8 +95,8 @@ fn csv_body(bytes: &[u8]) -> Body {
     Body::Text(String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned())
 }
 
-/// The table of `quantities`. One that differs from the first ship's is marked `+` if it is better, `-` if it is worse, and
-/// `~` if it is neither.
+/// The table of `quantities`. One that differs from the first ship's is marked `+` if it is better, `-` if it is worse,
+/// and `~` if it is neither.
 pub(super) fn side_by_side(ships: &[(&str, &str, Measures)], quantities: Vec<Quantity>) -> String {
     let (labels, legend) = short_labels(ships.iter().map(|(label, ..)| *label));
     let all = || ships.iter().map(|(.., measures)| measures);

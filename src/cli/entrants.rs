@@ -79,7 +79,8 @@ pub(super) fn with_count(given: &str) -> Option<(usize, &str)> {
     Some((count.trim().parse().ok()?, name.trim()))
 }
 
-/// `fit` with `outfits` added, each of which may have a count. Each takes a free slot, or else replaces an outfit that this call has not added.
+/// `fit` with `outfits` added, each of which may have a count. Each takes a free slot, or else replaces an outfit that
+/// this call has not added.
 pub(super) fn with_outfits(
     catalogue: &Catalogue,
     ship: &str,

@@ -22,7 +22,8 @@ pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 pub(super) struct Subject {
     /// A ship's name, or its XML file. SHIP@FIT names a saved fit. `stats` takes an outfit too
     ship: String,
-    /// An outfit to add, or several as "4xLaser Cannon". Each takes the first free slot that it fits, or else replaces a stock outfit
+    /// An outfit to add, or several as "4xLaser Cannon". Each takes the first free slot that it fits, or else replaces
+    /// a stock outfit
     #[arg(long, value_name = "OUTFIT")]
     fit: Vec<String>,
     /// Tonnes of cargo to load
