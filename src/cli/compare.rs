@@ -28,7 +28,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "WORDS", conflicts_with_all = ["ships", "line_up"])]
     kind: Option<String>,
     /// Sort those outfits by the figure that has this key in JSON, with the best first
-    #[arg(long, value_name = "KEY", requires = "kind")]
+    #[arg(long, value_name = "KEY", requires = "kind", conflicts_with = "ships")]
     sort: Option<String>,
     /// Print JSON
     #[arg(long)]

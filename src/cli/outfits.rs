@@ -4,11 +4,9 @@ use serde_json::{Value, json};
 
 use super::{compare::side_by_side, layout::wrapped_table, names::Target, prelude::*, stats::UNCERTAIN};
 use crate::{
+    data::naev::Kind,
     model::measure::{JsonNumber, Measure},
-    tools::{
-        outfits::{self, Sheet, Table},
-        report,
-    },
+    tools::outfits::{self, Retuning, Sheet, Table},
 };
 
 /// Some outfits' figures, and the problems in their files.
@@ -69,7 +67,7 @@ impl Sheets {
             let column = column.ok_or_else(|| Failure::Usage(format!("--sort takes one of {}", keys())))?;
             outfits::sort(&mut sheets, column.key, column.better >= 0);
         }
-        let unread = catalogue.unreadable(crate::data::naev::Kind::Outfit).cloned();
+        let unread = catalogue.unreadable(Kind::Outfit).cloned();
         let findings = sheets.iter().flat_map(|sheet| sheet.findings(catalogue)).chain(unread).collect();
         Ok(Self { labels: sheets.iter().map(|sheet| sheet.outfit.name.value.clone()).collect(), sheets, findings })
     }
@@ -99,7 +97,7 @@ impl Sheets {
     }
 
     pub fn csv(&self) -> io::Result<Vec<u8>> {
-        report::csv(&Vec::from_iter(self.labelled().map(|(label, sheet)| (&**label, &*sheet.kind, sheet.measures()))))
+        outfits::csv(self.labelled().map(|(label, sheet)| (label.as_str(), sheet)))
     }
 
     /// A column for each outfit.
@@ -132,7 +130,7 @@ pub(super) struct RetuneOptions {
 }
 
 pub(super) fn retune(data: &Data, RetuneOptions { table, target }: &RetuneOptions) -> Outcome {
-    let (catalogue, _) = target.read(data)?;
+    let (catalogue, place) = target.read(data)?;
     let table = Table::read(&catalogue, table)?;
     let (change, numbers) = (table.change(&catalogue, &target.folder)?, counted(table.retunings.len(), "number"));
     let basis = Basis::none().noting(table.passed_over.iter().map(ToString::to_string));
@@ -140,5 +138,12 @@ pub(super) fn retune(data: &Data, RetuneOptions { table, target }: &RetuneOption
         return Ok(Answer::new(Body::Diff(change.diff()), basis).remarking([format!("Would change {numbers}")]));
     }
     let written = target.writing.write(change, &catalogue.layers)?;
+    let layers = data.layers(std::slice::from_ref(&target.folder))?;
+    let hidden = |one: &Retuning| {
+        let winner = layers.origin(&one.outfit.name.at.origin().path)?.layer;
+        let is_own = layers.opened_at(&place).any(|layer| layer.name == winner);
+        (!is_own).then(|| format!("{winner} lies above the plugin, and has its own {}", quoted(&one.outfit.name)))
+    };
+    let basis = basis.noting(table.retunings.iter().filter_map(hidden));
     Ok(Answer::new(Body::Lines(vec![format!("Changed {numbers}")]), basis).remarking(written))
 }

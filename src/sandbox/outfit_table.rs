@@ -9,7 +9,6 @@ use crate::{
     tools::{
         edit::Edit,
         outfits::{self, Retuning, Sheet, Table},
-        report,
     },
 };
 
@@ -118,8 +117,8 @@ fn serve(mut requests: MessageReader<OutfitRequest>, mut table: ResMut<OutfitTab
                 workspace.commands.write_message(batch(table.retunings(*operation, *amount)));
             }
             OutfitRequest::Export => {
-                let rows = table.sheets.iter().map(|it| (it.outfit.name.as_str(), &*it.kind, it.measures()));
-                workspace.write_output(&table.kind, "csv", report::csv(&Vec::from_iter(rows)));
+                let rows = table.sheets.iter().map(|sheet| (sheet.outfit.name.as_str(), sheet));
+                workspace.write_output(&table.kind, "csv", outfits::csv(rows));
             }
             OutfitRequest::Import(file) => import(&mut workspace, file),
         }

@@ -10,6 +10,11 @@ use crate::{
 /// A CSV table with a row for each craft's name, class and figures. A figure that a craft lacks is empty, and the last
 /// column lists the figures that may differ in the game.
 pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> io::Result<Vec<u8>> {
+    csv_with(crafts, Measure::rounded)
+}
+
+/// As [`csv()`], with each figure written by `cell`.
+pub(crate) fn csv_with(crafts: &[(&str, &str, Measures)], cell: fn(&Measure) -> String) -> io::Result<Vec<u8>> {
     let mut quantities = measure::quantities(crafts.iter().map(|(.., measures)| &measures.own));
     if crafts.is_empty() {
         quantities.extend(Figure::all().map(Figure::quantity));
@@ -18,8 +23,7 @@ pub(crate) fn csv(crafts: &[(&str, &str, Measures)]) -> io::Result<Vec<u8>> {
     let keys = quantities.iter().map(|quantity| quantity.key);
     writer.write_record(["name", "class"].into_iter().chain(keys).chain(["uncertain"]))?;
     for (name, class, measures) in crafts {
-        let values =
-            quantities.iter().map(|quantity| measures.get(*quantity).map(Measure::rounded).unwrap_or_default());
+        let values = quantities.iter().map(|quantity| measures.get(*quantity).map(cell).unwrap_or_default());
         let uncertain: Vec<&str> = measures.iter().filter(|one| one.is_uncertain).map(|one| one.quantity.key).collect();
         writer
             .write_record([*name, *class].map(defuse_formula).into_iter().chain(values).chain([uncertain.join(" ")]))?;

@@ -74,6 +74,9 @@ fn an_outfits_figures_include_what_its_script_sets() {
     home.write("mod/outfits/plate.xml", &plate).copy(home.path("mod"), "old");
     assert_eq!(moved(&diff(home.edit("mod/outfits/plate.xml", "<mass>10", "<mass>15")), "Plate", "mass"), [30.0, 35.0]);
     assert_eq!(moved(&diff(home.edit("mod/outfits/plate.xml", "', 20", "', 1")), "Plate", "mass"), [30.0, 16.0]);
+    home.edit("old/outfits/plate.xml", "po:set(", "po:set('shield', 9) po:set(");
+    let broken = diff(home.edit("mod/outfits/plate.xml", "po:set(", "p.none.none = po:set("));
+    assert!(list(&broken["changed"][0]["uncertain"]).contains(&json!("shield")), "{broken}");
 }
 
 #[test]

@@ -136,6 +136,44 @@ fn a_table_comes_back_as_a_spreadsheet_saves_it_and_the_games_outfit_gets_an_ove
 }
 
 #[test]
+fn no_change_in_a_table_is_lost_and_none_is_made_up() {
+    let home = with_family();
+    home.edit(GUN, "<delay>0.36", "<delay>1.125");
+    let changed = |table: &str| {
+        let diff = home.write("t.csv", table).over_game(&["retune", "t.csv", "--in", "mod", "--diff"]).exits(0).stdout;
+        String::from_iter(diff.lines().filter_map(|line| Some(line.strip_prefix("+ ")?.trim())))
+    };
+    assert_eq!(changed(&home.over_game(&["compare", "--kind", "cannon", "--csv", "--data", "mod"]).stdout), "");
+    for (table, written) in [
+        ("name;delay\nThorn;1,125", ""),
+        ("name,delay\nThorn,1.13", "<delay>1.13</delay>"),
+        ("Table 1\nid,name,mass,notes; why\n#1,Thorn,7,", "<mass>7</mass>"),
+        ("name,penetration,shot_speed\nThorn,8,", "<penetrate>8</penetrate>"),
+    ] {
+        assert_eq!(changed(table), written, "{table}");
+    }
+}
+
+#[test]
+fn a_game_inside_the_plugins_folder_is_overridden_and_not_edited() {
+    let home = with_shops();
+    let game = home.copy(home.path("game"), "mod/naev").files("mod/naev");
+    home.write("t.csv", "name,boost_speed\nSprint Burner,60");
+    home.run(&["retune", "t.csv", "--in", "mod", "--data", "mod/naev"]).exits(0);
+    assert!(home.files("mod/naev") == game);
+    assert!(read(home.path("mod/outfits/shakedown/sprint_burner.xml")).contains("<speed>60<"));
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn reference_a_loaded_bay_weighs_what_it_adds_to_a_ship() {
+    let (home, game) = (Home::new(), reference("corpus/naev-0.10.4"));
+    let stats = |arguments: &[&str]| home.json(&[&["stats", "--json", "--data", &game], arguments].concat());
+    let [bare, laden] = [&["Kestrel"][..], &["Kestrel", "--fit", "Hyena Dock"]].map(|it| number(&stats(it)["mass"]));
+    assert_near(number(&stats(&["Hyena Dock"])["mass_loaded"]), laden - bare, 1e-9, "the loaded mass");
+}
+
+#[test]
 fn a_doubtful_table_names_its_line_and_changes_nothing() {
     let home = with_family();
     let before = home.files("mod");
@@ -146,13 +184,19 @@ fn a_doubtful_table_names_its_line_and_changes_nothing() {
         ("name,price\nThorn,\"9,500\"", "t.csv:2: `9,500` under `price` could be thousands or a fraction"),
         ("name;price\nThorn;9.500", "could be thousands or a fraction"),
         ("name,price\nThorn,9,500", "more cells than there are headings"),
+        ("name,mass,Mass\nThorn,7,8", "t.csv:1: two columns are headed `mass`"),
+        ("name,mass\nThorn,−7", "is below zero"),
+        ("", "no column is headed `name`"),
         ("name,mass\nThorn,=A1", "is not a plain number"),
         ("name,mass\nThorn,NaN", "is not a plain number"),
         ("outfit,mass\nThorn,5", "t.csv:1: no column is headed `name`"),
     ] {
         retune(table).exits(1).says(why);
     }
-    retune("name,damage_per_second,mas\nThorn,99,5").exits(0).says("is worked out").says("did you mean `mass`?");
+    retune("name,damage_per_second,mas\nThorn,99,5")
+        .exits(0)
+        .says("is not one number in the file")
+        .says("did you mean `mass`?");
     assert!(home.files("mod") == before);
 }
 

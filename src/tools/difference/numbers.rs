@@ -66,6 +66,7 @@ pub(super) struct Numbers {
     rows: Vec<Row>,
     /// Why some of them may differ in the game.
     pub doubts: Vec<String>,
+    has_failed_script: bool,
 }
 
 impl Numbers {
@@ -105,8 +106,11 @@ impl Numbers {
     pub fn moves_to(&self, later: &Self) -> Vec<Move> {
         let rows = self.rows.iter().chain(later.rows.iter().filter(|row| self.get(&row.key).is_none()));
         let moved = |row: &Row| {
-            let value_in =
-                |numbers: &Self| numbers.get(&row.key).map(|it| it.number.clone()).or(row.if_absent.map(Number::plain));
+            let value_in = |numbers: &Self| {
+                // A script that has failed might have given it.
+                let absent = |value| Number { is_uncertain: numbers.has_failed_script, ..Number::plain(value) };
+                numbers.get(&row.key).map(|it| it.number.clone()).or(row.if_absent.map(absent))
+            };
             let (old, new) = (value_in(self)?, value_in(later)?);
             (old.shown != new.shown).then(|| Move { key: row.key.clone(), label: row.label.clone(), old, new })
         };
@@ -128,11 +132,16 @@ impl Entry<'_> {
             Referent::Outfit => {
                 // Stats go by their latest names, so that an upgrade moves none.
                 let sheet = Sheet::with(catalogue, &definitions.outfits[name], Era::LATEST, runs_scripts);
-                let (stats, figures): (Vec<_>, Vec<_>) =
-                    sheet.figures.into_iter().partition(|it| it.quantity.is_stat());
+                let (stats, figures): (Vec<_>, Vec<_>) = sheet
+                    .figures
+                    .iter()
+                    .filter(|it| !sheet.is_field(it.quantity))
+                    .copied()
+                    .partition(|it: &Measure| it.quantity.is_stat());
                 numbers.add_measures(&figures, &Vec::from_iter(sheet.places.into_keys()));
                 numbers.add_stats("", &stats);
                 numbers.add_stats("secondary_", &sheet.as_second);
+                numbers.has_failed_script = figures.first().is_some_and(|mass| mass.is_uncertain);
                 numbers.doubts = sheet.doubts;
             }
             Referent::Effect => numbers.add_stats("", &sums(&definitions.effects[name].stats, Era::LATEST)),

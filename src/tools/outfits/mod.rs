@@ -5,7 +5,7 @@ mod retuning;
 use rayon::prelude::*;
 pub(crate) use retuning::{Retuning, Table};
 
-use super::check::scripted_stats;
+use super::{check::scripted_stats, report};
 use crate::{
     data::naev::{Kind, StatKind, StatTerm},
     model::{
@@ -21,11 +21,37 @@ pub(crate) const PRICE: Quantity = Quantity::new("price", "Price", "¤", -1);
 /// Negative for an outfit that uses CPU, in every era.
 const CPU: Quantity = Quantity::new("cpu", "CPU", "", 1);
 
+/// The mass with a full magazine or bay, in an era where `mass` leaves that out.
+const LOADED: Quantity = Quantity::new("mass_loaded", "Mass, loaded", "t", -1);
+const ENERGY_USE: Quantity = Quantity::new("energy_use", "Energy use", "", -1);
+const BOOST: Quantity = Quantity::new("boost_accel", "Extra thrust", "%", 1);
+
 /// The numbers of a weapon's file that its figures are worked out from, each with its place in the file.
 const OF_WEAPON: [(Quantity, &str); 3] = [
     (Quantity::new("damage_physical", "Damage of a hit", "MJ", 1), "specific/damage/physical"),
     (Quantity::new("delay", "Delay", "s", -1), "specific/delay"),
-    (Quantity::new("energy", "Energy use", "", -1), "specific/energy"),
+    (ENERGY_USE, "specific/energy"),
+];
+/// The same for an afterburner, whose thrust has had two spellings.
+const OF_AFTERBURNER: [(Quantity, &str); 5] = [
+    (BOOST, "specific/accel"),
+    (BOOST, "specific/thrust"),
+    (Quantity::new("boost_speed", "Extra speed", "%", 1), "specific/speed"),
+    (Quantity::new("mass_limit", "Mass limit", "t", 1), "specific/mass_limit"),
+    (ENERGY_USE, "specific/energy"),
+];
+/// The figures that are often one number in the file, each with its place there.
+const USUAL_PLACES: [(&str, &str); 10] = [
+    ("mass", "general/mass"),
+    ("cpu", "general/cpu"),
+    ("price", "general/price"),
+    ("range", "specific/range"),
+    ("penetration", "specific/damage/penetrate"),
+    ("shot_speed", "specific/speed"),
+    ("swivel", "specific/swivel"),
+    ("lock_time", "specific/lockon"),
+    ("ammunition", "specific/amount"),
+    ("fighters", "specific/amount"),
 ];
 
 /// Damage for each of what it costs: that cost, how much of it is one unit, and the figure.
@@ -99,6 +125,9 @@ impl Sheet {
             CPU.at(outfit.cpu.as_ref().map_or(0.0, |cpu| rules.cpu_added(cpu.value))),
             PRICE.at(outfit.price),
         ];
+        let weapon = catalogue.definitions.weapon_under(outfit, &rules);
+        let loaded = weapon.map(|weapon| weapon.bare_mass(outfit, &rules) + weapon.amount * weapon.round.mass);
+        figures.extend(loaded.filter(|loaded| *loaded > outfit.mass() + 1e-9).map(|loaded| LOADED.at(loaded)));
         figures.extend(WeaponGroup::alone(catalogue, outfit).iter().flat_map(WeaponGroup::measures));
         let hangar = Hangar::alone(catalogue, outfit);
         figures.extend(hangar.iter().flat_map(Hangar::measures));
@@ -111,7 +140,7 @@ impl Sheet {
             places: BTreeMap::new(),
             doubts,
         };
-        sheet.add_weapons_numbers(catalogue);
+        sheet.add_fields(catalogue);
         for stat in sums(stats, naming) {
             sheet.figures.extend(sheet.get(stat.quantity.key).is_none().then_some(stat));
         }
@@ -145,22 +174,36 @@ impl Sheet {
         catalogue.file(&self.outfit.name.at.origin().path)?.document.as_ref()
     }
 
-    fn add_weapons_numbers(&mut self, catalogue: &Catalogue) {
-        let Some(document) = self.document(catalogue).filter(|_| self.outfit.weapon().is_some()) else { return };
-        let written = |route| number::exact(Route::of(route).value(&document.root)?);
-        self.figures.extend(OF_WEAPON.into_iter().filter_map(|(it, route)| Some(it.at(written(route)?))));
+    /// The figures that are only a field of the file under a plainer name, each with that field's place.
+    fn fields(&self) -> &'static [(Quantity, &'static str)] {
+        match (self.outfit.weapon(), self.outfit.afterburner()) {
+            (Some(_), _) => &OF_WEAPON,
+            (_, Some(_)) => &OF_AFTERBURNER,
+            _ => &[],
+        }
+    }
+
+    pub fn is_field(&self, quantity: Quantity) -> bool {
+        self.fields().iter().any(|(field, _)| *field == quantity)
+    }
+
+    fn add_fields(&mut self, catalogue: &Catalogue) {
+        let Some(document) = self.document(catalogue) else { return };
+        for (quantity, route) in self.fields() {
+            let written = Route::of(route).value(&document.root).and_then(number::exact);
+            self.figures.extend(written.filter(|_| self.get(quantity.key).is_none()).map(|value| quantity.at(value)));
+        }
     }
 
     /// A figure has a place only if it is the very number that is written there, and not a sum or a script's doing.
     fn find_places(&mut self, catalogue: &Catalogue, naming: Era) {
         let Some(Document { root, .. }) = self.document(catalogue).map(Arc::as_ref) else { return };
-        let general = [("mass", "general/mass"), ("cpu", "general/cpu"), ("price", "general/price")];
-        let of_weapon = OF_WEAPON.map(|(quantity, route)| (quantity.key, route));
-        let fixed = general.into_iter().chain(of_weapon).chain([("range", "specific/range")]);
+        let fixed = USUAL_PLACES.into_iter().chain(self.fields().iter().map(|(it, route)| (it.key, *route)));
         let of_stat = |term: &StatTerm| (name_of(term, naming), Route::holding(root, term.at.span.start, 2));
         let routes = fixed.map(|(key, route)| (key, Route::of(route))).chain(self.outfit.stats.iter().map(of_stat));
         let is_it = |(key, route): &(&str, Route)| {
-            self.get(key).is_some_and(|figure| route.value(root).and_then(number::exact) == Some(figure.value))
+            let both = self.get(key).zip(route.value(root).and_then(number::exact));
+            both.is_some_and(|(figure, written)| (figure.value - written).abs() < 1e-9)
         };
         self.places = routes.filter(is_it).collect();
     }
@@ -169,6 +212,13 @@ impl Sheet {
 /// Every quantity that any of `sheets` has, with the yields last.
 pub(crate) fn columns(sheets: &[Sheet]) -> Vec<Quantity> {
     measure::quantities(sheets.iter().map(|sheet| &sheet.figures).chain(sheets.iter().map(|sheet| &sheet.yields)))
+}
+
+/// A table with a row for each of `sheets`, under the label that comes with it. Numbers are not rounded as a ship's
+/// are, since they may come back as edits.
+pub(crate) fn csv<'a>(sheets: impl Iterator<Item = (&'a str, &'a Sheet)>) -> io::Result<Vec<u8>> {
+    let rows = Vec::from_iter(sheets.map(|(label, sheet)| (label, &*sheet.kind, sheet.measures())));
+    report::csv_with(&rows, |one| if one.value.is_finite() { rounded(one.value, 6) } else { String::new() })
 }
 
 /// Sorts `sheets` by the figure `key`, from the least unless `is_descending`. Those that lack it come last.
@@ -206,7 +256,8 @@ fn yields(figures: &[Measure]) -> Vec<Measure> {
     let damage =
         [Figure::DamagePerSecond.quantity(), Hangar::DAMAGE].into_iter().find_map(|it| measure::find(figures, it));
     let yielded = |(cost, unit, quantity): (Quantity, f64, Quantity)| {
-        let (damage, cost) = (damage?, measure::find(figures, cost)?.value / unit);
+        let loaded = measure::find(figures, LOADED).filter(|_| cost == MASS);
+        let (damage, cost) = (damage?, loaded.or(measure::find(figures, cost))?.value / unit);
         (cost > 0.0).then(|| Measure { quantity, value: damage.value / cost, ..*damage })
     };
     YIELDS.into_iter().filter_map(yielded).collect()

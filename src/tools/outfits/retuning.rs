@@ -5,7 +5,6 @@ use encoding_rs::UTF_8;
 use super::Sheet;
 use crate::{
     data::catalogue::loosely,
-    model::measure::Measure,
     tools::{home::Home, prelude::*},
 };
 
@@ -45,19 +44,15 @@ fn fault(at: &Location, message: impl ToString) -> TableFault {
     TableFault { at: at.clone(), message: message.to_string() }
 }
 
-/// Such as "; did you mean `mass`?", or nothing.
-fn advice<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> String {
-    did_you_mean(given, names).map(|advice| format!("; {advice}")).unwrap_or_default()
-}
-
 impl Table {
     /// Reads the CSV file at `path`. It has a `name` column, and others that are headed by the keys of figures.
     pub fn read(catalogue: &Catalogue, path: &Path) -> Result<Self, TableFault> {
         let origin = Origin::on_disk(path);
         let bytes = storage::read(path, limits::TEXT_BYTES).map_err(|error| storage::unreadable(&origin, &error))?;
-        let source = Source::decode(origin, &bytes, UTF_8)?;
-        let heading = source.text.lines().find(|line| line.to_lowercase().contains("name")).unwrap_or_default();
-        let separator = [b'\t', b';'].into_iter().find(|sign| heading.as_bytes().contains(sign)).unwrap_or(b',');
+        let source = Source::decode(origin, &bytes, UTF_8)
+            .map_err(|why| fault(&why.at, format!("{}; save it as \"CSV UTF-8\"", why.message)))?;
+        let separator =
+            separator_of(&source.text).ok_or_else(|| fault(&source.at(0..0), "no column is headed `name`"))?;
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
 
@@ -69,13 +64,15 @@ impl Table {
             let rest = source.text[from..].trim_start_matches(['\r', '\n']);
             let start = source.text.len() - rest.len();
             let at = source.at(start..start + rest.find(['\r', '\n']).unwrap_or(rest.len()));
-            let first = record.get(0).unwrap_or_default();
-            if record.iter().all(str::is_empty) || first.starts_with('#') || first.starts_with("sep=") {
+            let mut filled = record.iter().filter(|cell| !cell.is_empty());
+            let is_comment = filled.next().is_none_or(|first| first.starts_with('#') && filled.next().is_none());
+            if is_comment || (keys.is_empty() && !record.iter().any(is_name)) {
                 continue;
             } else if keys.is_empty() {
                 keys = record.iter().map(str::to_lowercase).collect();
-                if !keys.iter().any(|key| key == "name") {
-                    return Err(fault(&at, "no column is headed `name`"));
+                let mut known = HashSet::new();
+                if let Some(key) = keys.iter().find(|key| !key.is_empty() && !known.insert(*key)) {
+                    return Err(fault(&at, format!("two columns are headed {}", quoted(key))));
                 }
                 continue;
             } else if record.iter().skip(keys.len()).any(|cell| !cell.is_empty()) {
@@ -104,20 +101,28 @@ impl Table {
         let outfit = &sheet.outfit;
         let Some(figure) = sheet.get(key) else {
             let message = format!("{} has no figure {}, so that cell is left out", quoted(&outfit.name), quoted(key));
-            self.passed_over.push(fault(at, message + &advice(key, sheet.all().map(|figure| figure.quantity.key))));
+            let advice = did_you_mean(key, sheet.all().map(|figure| figure.quantity.key));
+            self.passed_over
+                .push(fault(at, advice.iter().fold(message, |message, advice| format!("{message}; {advice}"))));
             return Ok(());
         };
-        let value = number_in(cell, separator)
-            .map_err(|why| fault(at, format!("{} under {} {why}", quoted(cell), quoted(key))))?;
-        // A table has its figures rounded.
-        let is_same = value == figure.value || number::exact(&Measure::rounded(figure)) == Some(value);
-        match sheet.places.get(key) {
-            _ if is_same => {}
+        let cell = &cell.replace('−', "-");
+        let route = sheet.places.get(key);
+        // A spreadsheet may have rounded a figure that nobody meant to change.
+        let tolerance = if route.is_some() { 1e-6 } else { 0.0051 };
+        if number::exact(&cell.replace(',', ".")).is_some_and(|value| (value - figure.value).abs() < tolerance) {
+            return Ok(());
+        }
+        let value = number_in(cell, separator).and_then(|value| possible(key, value));
+        let value = value.map_err(|why| fault(at, format!("{} under {} {why}", quoted(cell), quoted(key))))?;
+        match route {
             Some(route) => self.retunings.push(Retuning { outfit: outfit.clone(), route: route.clone(), value }),
             None => {
-                let message =
-                    format!("{} of {} is worked out, so that cell is left out", quoted(key), quoted(&outfit.name));
-                self.passed_over.push(fault(at, message));
+                let (key, name) = (quoted(key), quoted(&outfit.name));
+                self.passed_over.push(fault(
+                    at,
+                    format!("{key} is not one number in the file of {name}, so that cell is left out"),
+                ));
             }
         }
         Ok(())
@@ -135,7 +140,7 @@ impl Table {
             let splices =
                 |one: &Retuning| Some(document.set_text(one.route.element(&document.root)?, &rounded(one.value, 6)));
             let after = document.source.spliced(of_one.iter().filter_map(splices).flatten().collect());
-            if layers.layer_of(origin).is_some_and(|layer| layer.place.starts_with(&place)) {
+            if layers.opened_at(&place).any(|layer| layer.name == origin.layer && layers.foreign(layer).is_none()) {
                 change.edit(layers, &document.source, &after);
             } else {
                 let home = Home::within(layers, origin, plugin);
@@ -159,8 +164,7 @@ fn outfit_of<'a>(
     let given = cells.iter().find(|(key, _)| *key == "name").map_or("", |(_, name)| name);
     // An exported name that starts like a formula has an apostrophe before it.
     let name = loosely(given, names()).or_else(|| loosely(given.strip_prefix('\'')?, names()));
-    name.map(|name| &outfits[name])
-        .ok_or_else(|| fault(at, format!("no outfit is named {}{}", quoted(given), advice(given, names()))))
+    name.map(|name| &outfits[name]).ok_or_else(|| fault(at, catalogue.no_such_outfit(given)))
 }
 
 /// The number in `cell`. Where commas do not part the cells, a spreadsheet may write one for the decimal point.
@@ -178,4 +182,23 @@ fn number_in(cell: &str, separator: u8) -> Result<f64, &'static str> {
         Some(_) => Err("is too large"),
         None => Err("is not a plain number"),
     }
+}
+
+/// `value`, unless no outfit can have it as its figure `key`.
+fn possible(key: &str, value: f64) -> Result<f64, &'static str> {
+    match key {
+        "mass" | "price" | "range" if value < 0.0 => Err("is below zero"),
+        "delay" if value < 1e-3 => Err("is too short"),
+        _ => Ok(value),
+    }
+}
+
+fn is_name(heading: &str) -> bool {
+    heading.trim().trim_matches('"').eq_ignore_ascii_case("name")
+}
+
+/// The sign that parts `name` from the other headings, in the first line that has it as one.
+fn separator_of(text: &str) -> Option<u8> {
+    let parts = |line: &str, sign: &u8| line.split(char::from(*sign)).any(is_name);
+    text.split(['\r', '\n']).find_map(|line| [b',', b';', b'\t'].into_iter().find(|sign| parts(line, sign)))
 }

@@ -133,7 +133,8 @@ pub(super) const FACTION: Field = group("faction",
     text("colour", "The name of the colour that the shop shows its ships in. If empty, the attributes give it.")
         .with(&[RED, GREEN, BLUE]),
     text("player", "The player's reputation with it at the start."),
-    name("generator", Referent::Faction, "A faction that is also present wherever this one is.").game_only().repeated().since(V0_9),
+    name("generator", Referent::Faction, "A faction that is also present wherever this one is.")
+        .game_only().repeated().since(V0_9),
     group("allies", "The factions that it helps.", &[name("ally", Referent::Faction, "One of them.").repeated()]),
     group("enemies", "The factions that it fights.", &[name("enemy", Referent::Faction, "One of them.").repeated()]),
     group("tags", "Words that scripts look for.", &[text("tag", "One such word.").repeated()]),
