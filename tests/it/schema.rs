@@ -157,8 +157,9 @@ const ON_REFERENCE_GAMES: [(&str, &[&str]); 4] = [
         "over-engine-limit: pirate_ancestor pirate_rhino pirate_shark pirate_vendetta raelid_outpost raglan_outpost \
             sindbad",
         "repeated-element: zalek_bomber_drone_fighter_bay",
-        "unusual-for-class: hyena proteron_kahan raelid_outpost raglan_outpost raglan_outpost sindbad sindbad \
-            zalek_drone_bomber",
+        "unusual-for-class: ultralight_shell_stage_2 emp_grenade_launcher base_ripper_mk2 base_ripper_mk2 \
+            base_ripper_mk2 base_ripper_mk2 cheaters_laser_cannon hyena proteron_kahan raelid_outpost raglan_outpost \
+            raglan_outpost sindbad sindbad zalek_drone_bomber",
     ]),
     ("naikari", &[
         "askew-pair: sindbad soromid_vox soromid_vox thurion_certitude thurion_certitude",
@@ -167,7 +168,9 @@ const ON_REFERENCE_GAMES: [(&str, &[&str]); 4] = [
         "empty-number: active_plating adaptive_stealth_plating biometal_armor nanobond_plating plasteel_plating \
             zalek_drone_bomber",
         "repeated-element: gawain pirate_phalanx",
-        "unusual-for-class: hyena pirate_phalanx zalek_diablo zalek_drone_scout",
+        "unusual-for-class: ultralight_shell_stage_2 beat_up_large_engine beat_up_medium_engine \
+            beat_up_small_engine ngl_large_cargo_hull trv250m_venom_grenade_turret base_ripper base_ripper hyena \
+            pirate_phalanx zalek_diablo zalek_drone_scout",
     ]),
     ("naev-0.10.4", &[
         "askew-pair: sindbad soromid_vox soromid_vox thurion_certitude thurion_certitude zalek_mammon",
@@ -175,7 +178,7 @@ const ON_REFERENCE_GAMES: [(&str, &[&str]); 4] = [
         "empty-number: adaptive_stealth_plating",
         "over-engine-limit: pirate_ancestor pirate_rhino pirate_shark pirate_vendetta",
         "repeated-element: adrenal_gland_iii",
-        "unusual-for-class: drone_carrier zalek_drone_bomber zalek_drone_heavy",
+        "unusual-for-class: neutron_disruptor drone_carrier zalek_drone_bomber zalek_drone_heavy",
     ]),
     ("naev-0.13", &[
         "base-game-missing: empire_peacemaker",
