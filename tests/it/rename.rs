@@ -66,12 +66,15 @@ fn what_lies_outside_the_plugin_or_cannot_be_read_is_listed_and_left_alone() {
     let home = with_family();
     home.write("other/plugin.toml", manifest("").replace("mod", "other").replace("Mod", "Other"))
         .write("other/ships/blue.xml", "<ship name='Blue' inherits='Kite'/>")
+        .write("mod/own/helper.lua", "\n\nship.get('Kite')")
         .write("mod/ships/torn.xml", "<ship name='Torn'\n inherits='Kite'><mass></ship>");
     let before = (home.files("other"), read(home.path("mod/ships/torn.xml")));
     rename(&home, "Kite", "Harrier", &["--data", "other"])
         .exits(0)
         .says("blue.xml:1")
         .says("lies outside the plugin")
+        .says("helper.lua:3")
+        .says("reads no scripts in that folder")
         .says("torn.xml:2")
         .says("its file cannot be read");
     assert!((home.files("other"), read(home.path("mod/ships/torn.xml"))) == before);

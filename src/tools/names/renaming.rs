@@ -1,5 +1,7 @@
 //! Works out how a new name is carried to all that refers to a thing in one folder.
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::{Rename, uses};
 use crate::{
     data::{
@@ -98,6 +100,7 @@ impl Renaming<'_> {
             }
         }
         self.list_look_alikes(&mut rename);
+        self.list_unread_scripts(&mut rename);
         self.follow_fits(&mut rename);
         rename.left.sort_by_cached_key(|left| (left.at.origin().display.clone(), left.at.span.start));
         Ok(rename)
@@ -216,6 +219,26 @@ impl Renaming<'_> {
                 let is_of_art = |at: &Location| source.text[..at.span.start].ends_with("path=\"");
                 for at in source.whole_names(old).filter(|at| !settled.contains(&at.span.start) && !is_of_art(at)) {
                     rename.leave(at, why.to_owned());
+                }
+            }
+        }
+    }
+
+    /// Lists the old name in Lua that lies in a folder of the author's own naming, which the layers do not index.
+    fn list_unread_scripts(&self, rename: &mut Rename) {
+        let layers = &self.catalogue.layers;
+        let is_apart = |entry: &DirEntry| {
+            let is_another_layer = layers.iter().any(|layer| layer.place == entry.path());
+            entry.depth() > 0 && (is_another_layer || entry.file_name().as_encoded_bytes().starts_with(b"."))
+        };
+        for layer in layers.iter().filter(|layer| layer.role == Role::Plugin && self.is_own(layer)) {
+            let entries = WalkDir::new(&layer.place).into_iter().filter_entry(|entry| !is_apart(entry));
+            let files = entries.flatten().take(limits::LAYER_FILES).map(DirEntry::into_path);
+            let is_unread = |file: &PathBuf| layers::relative(file, &layer.place).is_some_and(|path| !layer.has(&path));
+            let scripts = files.filter(|file| user_files::has_extension(file, &["lua"])).filter(is_unread);
+            for source in scripts.filter_map(|file| storage::read_text(&file).ok()) {
+                for at in source.whole_names(&self.thing.name) {
+                    rename.leave(at, "Shakedown reads no scripts in that folder".to_owned());
                 }
             }
         }
