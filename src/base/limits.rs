@@ -67,6 +67,18 @@ pub(crate) const LUA_OUTLINE_BYTES: usize = 512 << 10;
 pub(crate) const LUA_BYTES: usize = 128 * MB as usize;
 /// How long all the scripts of one ship may take to start.
 pub(crate) const LUA_START: Duration = Duration::from_secs(5);
+/// How many times the instructions and the time of one call a faction's script may take to fit a ship.
+pub(crate) const LUA_FITTING: u32 = 10;
+/// The columns, the rows and the coefficients of one integer program. Naev 0.10.4's largest has under 1,000 columns.
+pub(crate) const PROGRAM_SIDE: usize = 20_000;
+pub(crate) const PROGRAM_ENTRIES: usize = 200_000;
+/// The branches that the solver tries for one program, and the time that it takes, before it gives its best so far.
+pub(crate) const SOLVER_BRANCHES: u64 = 50_000;
+pub(crate) const SOLVER_TIME: Duration = Duration::from_secs(10);
+/// The fits that `equip` makes at once.
+pub(crate) const FITS: RangeInclusive<u32> = 1..=10_000;
+/// The values that one sweep tries.
+pub(crate) const SWEEP_STEPS: RangeInclusive<usize> = 2..=50;
 /// The depth of hooks that call other hooks, as a message from one slot to another does.
 pub(crate) const LUA_DEPTH: usize = 16;
 /// The stack that one call of a script may use. Windows gives a program's first thread 1 MB.

@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Two or more ships, by name or file. For another fit, name a saved one or add outfits: "Llama@Trader", "Llama+Ion
+    /// Two or more ships, by name or file. For another fit, name a saved one or a faction, or add outfits: "Llama@Trader", "Llama+Ion
     /// Cannon", "Llama+2xIon Cannon". Or two or more outfits
     #[arg(value_name = "SHIP", required_unless_present_any = ["all", "kind"])]
     ships: Vec<String>,
@@ -50,10 +50,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         return of_outfits(&Sheets::of_kind(&plain, words, options.sort.as_deref())?, options, Sheets::rows);
     }
     let entrants = if options.all {
-        let stock = |name| Entrant::new(&plain, name, Fit::default(), Aids::NONE);
-        plain.ship_names().map(stock).collect::<Result<_, _>>()?
+        plain.ship_names().map(|name| Entrant::stock(&plain, name)).collect()
     } else {
-        match enter(data, &plain, &options.ships, Aids::NONE) {
+        match enter(data, &plain, &options.ships) {
             Ok(entrants) => entrants,
             Err(why) => {
                 let sheets = Sheets::named(data, &plain, &options.ships).filter(|_| options.line_up.is_none());
@@ -61,19 +60,20 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
             }
         }
     };
-    let mut basis = Basis::of_figures(entrants.iter().map(|entrant| &*entrant.ship))
-        .noting(entrants.iter().filter_map(|entrant| entrant.ship.grounding(&entrant.label)));
+    let ships = entrants.iter().map(Entrant::build).collect::<Result<Vec<_>, _>>()?;
+    let labelled = || entrants.iter().map(|entrant| &*entrant.label).zip(&ships);
+    let mut basis = Basis::of_figures(ships.iter().map(Arc::as_ref))
+        .noting(labelled().filter_map(|(label, ship)| ship.grounding(label)));
     if options.all {
         basis = basis.and(list::basis(&plain));
     }
     if let Some(path) = &options.line_up {
-        let ships = entrants.iter().map(|entrant| entrant.ship.clone()).collect();
-        basis = basis.and(line_up::draw(data, &options.ships, ships, path)?);
+        basis = basis.and(line_up::draw(data, &options.ships, ships.clone(), path)?);
     }
-    let rows: Vec<_> = entrants.iter().map(|one| (&*one.label, &*one.ship.class, one.ship.measures())).collect();
+    let rows: Vec<_> = labelled().map(|(label, ship)| (label, &*ship.class, ship.measures())).collect();
     let body = if options.json {
-        let row = |entrant: &Entrant| json!({ "name": entrant.label, "stats": figures_json(&entrant.ship) });
-        Body::json(entrants.iter().map(row).collect::<Vec<_>>())
+        let row = |(label, ship): (&str, &Arc<Blueprint>)| json!({ "name": label, "stats": figures_json(ship) });
+        Body::json(labelled().map(row).collect::<Vec<_>>())
     } else if options.csv {
         csv_body(&report::csv(&rows)?)
     } else {

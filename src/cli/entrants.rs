@@ -1,32 +1,35 @@
-//! Reads ships from the command line, where each is written `SHIP[@FIT][+OUTFIT]...` and `SHIP` is a name or a file.
+//! Reads ships from the command line, where each is written `SHIP[@FIT][+OUTFIT]...`. `SHIP` is a name or a file,
+//! and `FIT` a saved fit or a faction.
 
 use super::prelude::*;
-use crate::model::fitting::{FitError, resolve_with_fit, ship_and_fit};
+use crate::model::{
+    fitting::{FitError, ship_and_fit},
+    outfitting::{Named, resolve_with_fit},
+};
 
-/// One fitted ship in a comparison or a duel.
+/// One ship in a comparison or a duel.
 pub(super) struct Entrant {
     pub label: String,
-    pub ship: Arc<Blueprint>,
-
-    pub fit: Fit,
-
+    pub named: Named,
     pub catalogue: Arc<Catalogue>,
 }
 
 impl Entrant {
-    pub fn new(catalogue: &Arc<Catalogue>, name: &str, fit: Fit, aids: Aids) -> Result<Self, FitError> {
-        let ship = blueprint(catalogue, name, &fit, aids)?;
-        Ok(Self { label: name.to_owned(), ship, fit, catalogue: catalogue.clone() })
+    pub fn stock(catalogue: &Arc<Catalogue>, ship: &str) -> Self {
+        let named = Named { ship: ship.to_owned(), ..Named::default() };
+        Self { label: ship.to_owned(), named, catalogue: catalogue.clone() }
+    }
+
+    /// The ship with one fit, of which any notes are printed.
+    pub fn build(&self) -> Result<Arc<Blueprint>, FitError> {
+        let (fit, notes) = self.named.settled(&self.catalogue);
+        print_notes(&notes);
+        blueprint(&self.catalogue, &self.named.ship, &fit, Aids::NONE)
     }
 }
 
-/// Builds each of the `given` ships. `plain` is the data without any files that they name.
-pub(super) fn enter(
-    data: &Data,
-    plain: &Arc<Catalogue>,
-    given: &[String],
-    aids: Aids,
-) -> Result<Vec<Entrant>, Failure> {
+/// Finds each of the `given` ships. `plain` is the data without any files that they name.
+pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Result<Vec<Entrant>, Failure> {
     // A ship's name may itself contain `+` or `@`, and that ship may be found only in the folder of a given file.
     let files: Vec<PathBuf> = files_among(given).into_iter().filter(|file| file.is_file()).collect();
     let has_sign = given.iter().any(|ship| ship.contains(['+', '@']));
@@ -45,11 +48,16 @@ pub(super) fn enter(
     let found = data.find_each(plain, &ships)?;
     let mut entrants = Vec::new();
     for (((catalogue, name), (saved, outfits)), given) in found.iter().zip(fits).zip(given) {
-        let start = saved.as_ref().map(|saved| with_saved_fit(catalogue, &format!("{name}@{saved}"))).transpose()?;
-        let fit = with_outfits(catalogue, name, start.map(|(_, fit)| fit).unwrap_or_default(), &outfits)?;
+        let named = match &saved {
+            Some(saved) => named_with(catalogue, &format!("{name}@{saved}"), &outfits)?,
+            None => Named {
+                fit: with_outfits(catalogue, name, Fit::default(), &outfits)?,
+                ..Entrant::stock(catalogue, name).named
+            },
+        };
         let is_namesake = Catalogue::names_a_file(given) && found.iter().filter(|(_, other)| other == name).count() > 1;
         let label = if is_namesake || saved.is_some() || !outfits.is_empty() { given } else { name };
-        entrants.push(Entrant { label: label.clone(), ..Entrant::new(catalogue, name, fit, aids)? });
+        entrants.push(Entrant { label: label.clone(), named, catalogue: catalogue.clone() });
     }
     Ok(entrants)
 }
@@ -60,11 +68,18 @@ pub(super) fn files_among<'a>(ships: impl IntoIterator<Item = &'a String>) -> Ve
     ships.into_iter().map(String::as_str).filter_map(file).map(PathBuf::from).collect()
 }
 
-/// Resolves `SHIP` or `SHIP@FIT` to a name and a fit, and prints a note if that fit has lost an outfit.
-pub(super) fn with_saved_fit(catalogue: &Catalogue, given: &str) -> Result<(String, Fit), FitError> {
-    let (ship, fit, loss) = resolve_with_fit(catalogue, given, user_files::config_folder().as_deref())?;
-    print_notes(&loss);
-    Ok((ship, fit))
+/// Resolves `SHIP` or `SHIP@FIT`, and adds `outfits`.
+fn named_with(catalogue: &Catalogue, given: &str, outfits: &[String]) -> Result<Named, FitError> {
+    let named = resolve_with_fit(catalogue, given, user_files::config_folder().as_deref())?;
+    Ok(Named { fit: with_outfits(catalogue, &named.ship, named.fit.clone(), outfits)?, ..named })
+}
+
+/// The name of the ship that is `given`, and one fit for it with `outfits` added. Any notes on that fit are printed.
+pub(super) fn settled(catalogue: &Catalogue, given: &str, outfits: &[String]) -> Result<(String, Fit), FitError> {
+    let named = named_with(catalogue, given, outfits)?;
+    let (fit, notes) = named.settled(catalogue);
+    print_notes(&notes);
+    Ok((named.ship, fit))
 }
 
 /// The blueprint of a name that the catalogue has resolved.

@@ -11,6 +11,7 @@ mod dirtside;
 #[cfg(feature = "engine")]
 mod duel;
 mod entrants;
+mod equip;
 mod layout;
 #[cfg(feature = "engine")]
 mod line_up;
@@ -94,6 +95,8 @@ enum Command {
     Compare(compare::Options),
     /// Give outfits the numbers in a table from a spreadsheet
     Retune(outfits::RetuneOptions),
+    /// Fit a ship as the game would, or as a player could for a budget
+    Equip(equip::Options),
     /// Measure a ship's handling and firepower
     Trials(trials::Options),
     /// Fight bouts between two sides, and give the win rate
@@ -141,6 +144,7 @@ pub fn run() -> ExitCode {
         Some(Command::Pack(options)) => pack::run(&data, &options),
         Some(Command::Compare(options)) => compare::run(&data, &options),
         Some(Command::Retune(options)) => outfits::retune(&data, &options),
+        Some(Command::Equip(options)) => equip::run(&data, &options),
         Some(Command::Trials(options)) => trials::run(&data, &options),
         Some(Command::Duel(options)) => duel::run(&data, &options),
         Some(Command::Record(options)) => record::run(&data, &options),

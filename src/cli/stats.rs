@@ -2,12 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    entrants::{with_outfits, with_saved_fit},
-    layout::wrapped_table,
-    outfits::Sheets,
-    prelude::*,
-};
+use super::{entrants::settled, layout::wrapped_table, outfits::Sheets, prelude::*};
 use crate::model::{
     blueprint::{Design, Hangar, ShipDesign},
     fitting::Term,
@@ -20,7 +15,7 @@ pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 /// The arguments that choose a ship and its fit, which `trials` takes too.
 #[derive(clap::Args)]
 pub(super) struct Subject {
-    /// A ship's name, or its XML file. SHIP@FIT names a saved fit. `stats` takes an outfit too
+    /// A ship's name, or its XML file. SHIP@FIT names a saved fit, and SHIP@FACTION one that the faction would give it. `stats` takes an outfit too
     ship: String,
     /// An outfit to add, or several as "4xLaser Cannon". Each takes the first free slot that it fits, or else replaces
     /// a stock outfit
@@ -46,9 +41,8 @@ pub(super) struct Options {
 impl Subject {
     pub fn build(&self, data: &Data) -> Result<Arc<Blueprint>, Failure> {
         let catalogue = data.read(&files_among([&self.ship]))?;
-        let (name, saved) = with_saved_fit(&catalogue, &self.ship)?;
-        let fit =
-            with_outfits(&catalogue, &name, Fit { cargo: self.cargo.unwrap_or(saved.cargo), ..saved }, &self.fit)?;
+        let (name, mut fit) = settled(&catalogue, &self.ship, &self.fit)?;
+        fit.cargo = self.cargo.unwrap_or(fit.cargo);
         Ok(blueprint(&catalogue, &name, &fit, Aids::NONE)?)
     }
 }
@@ -109,7 +103,7 @@ fn explained(figures: &Figures, mut object: Value) -> Value {
     object
 }
 
-fn row(measure: &Measure) -> [String; 3] {
+pub(super) fn row(measure: &Measure) -> [String; 3] {
     [measure.quantity.label.to_owned(), measure.shown(), format!("{}{}", measure.quantity.unit, measure.mark())]
 }
 
@@ -129,6 +123,12 @@ pub(super) fn weapon_table<'a>(weapons: impl Iterator<Item = (Option<&'a str>, &
         rows.push(line(&quantity.heading(), &value));
     }
     (!weapons.is_empty()).then(|| wrapped_table(&rows))
+}
+
+/// A line for each reason that a ship cannot take off, or one that says it can.
+pub(super) fn spaceworthiness(figures: &Figures) -> String {
+    let faults = Vec::from_iter(figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")));
+    if faults.is_empty() { "Spaceworthy.".to_owned() } else { faults.join("\n") }
 }
 
 fn term_row(term: &Term) -> [String; 3] {
@@ -153,8 +153,7 @@ fn describe(ship: &ShipDesign, measures: &Measures, explain: bool) -> String {
         rows.extend([Default::default(), ["BAYS".to_owned(), String::new(), String::new()]]);
         rows.extend(of_fighters);
     }
-    let mut verdict: Vec<String> = figures.faults.iter().map(|fault| format!("Not spaceworthy: {fault}.")).collect();
-    verdict.extend(figures.is_spaceworthy().then(|| "Spaceworthy.".to_owned()));
+    let mut verdict = vec![spaceworthiness(figures)];
     verdict.extend(measures.iter().any(|measure| measure.is_uncertain).then(|| UNCERTAIN.to_owned()));
     let hull = ship.hull();
     let class = hull.info.class.as_deref().map_or("no class", String::as_str);

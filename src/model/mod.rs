@@ -9,5 +9,7 @@ pub(crate) mod demo;
 pub(crate) mod fitting;
 pub(crate) mod flight;
 pub(crate) mod measure;
+pub(crate) mod outfitting;
 pub(crate) mod prelude;
+pub(crate) mod program;
 pub(crate) mod script;

@@ -39,6 +39,8 @@ pub(crate) enum FitRequest {
 pub(crate) struct Fits {
     /// The flown ship's named fits. It is `None` for a vehicle, or if there is no folder for settings.
     pub named: Option<SavedFits>,
+    /// A fit that a demo or a bout has put on the flown ship. It is not remembered as the user's own.
+    pub borrowed: Option<Fit>,
     /// By ship, for those flown in this run. Any other ship's last fit is read from disk when it is first flown.
     last: BTreeMap<String, LastFit>,
 }
@@ -82,6 +84,11 @@ impl Fits {
             LastFit { fit, ..default() }
         };
         self.last.entry(ship.to_owned()).or_insert_with(from_disk).fit.clone()
+    }
+
+    /// The user's own fit for a ship that has been flown in this run.
+    pub fn last_of(&self, ship: &str) -> Fit {
+        self.last.get(ship).map(|last| last.fit.clone()).unwrap_or_default()
     }
 
     /// Sets the first fit of `ship` in this run. It is a named fit, so it need not be written to disk.
@@ -185,15 +192,14 @@ fn renamed_outfits<'a>(earlier: &'a Definitions, now: &'a Definitions) -> HashMa
 }
 
 /// Notes any change to the flown fit as that ship's last fit.
-fn remember(stage: Res<Stage>, playback: Res<Playback>, mut fits: ResMut<Fits>, mut demos_fit: Local<Option<Fit>>) {
+fn remember(stage: Res<Stage>, playback: Res<Playback>, mut fits: ResMut<Fits>) {
     let Scene { ship, fit, .. } = stage.scene();
-    // A demo's fit is not remembered as the user's own, even after the demo has ended.
     if matches!(*playback, Playback::Playing(_)) {
-        *demos_fit = Some(fit.clone());
+        fits.borrowed = Some(fit.clone());
     }
-    demos_fit.take_if(|demos| demos != fit);
+    fits.borrowed.take_if(|borrowed| borrowed != fit);
     let is_known = fits.last.get(ship).map_or(fit.is_stock(), |last| last.fit == *fit);
-    if stage.is_changed() && !is_known && demos_fit.is_none() {
+    if stage.is_changed() && !is_known && fits.borrowed.is_none() {
         fits.keep(ship, fit);
     }
 }

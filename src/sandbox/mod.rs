@@ -17,6 +17,7 @@ mod keys;
 mod new_item;
 mod notices;
 mod outfit_table;
+mod outfitter;
 mod page;
 mod portraits;
 mod prelude;
@@ -38,7 +39,7 @@ mod workspace;
 use bevy::prelude::*;
 
 use actions::{Action, key_label};
-use arena::{Arena, ArenaRequest, Match, Member};
+use arena::{Arena, ArenaRequest, Match, Sweep, SweepRequest};
 use changes::{Changes, ShowGhost};
 use comparison::{Column, CompareRequest, CompareView, Comparison, FleetShip, SortKey};
 use dialogs::{Dialog, DialogRequest, Dialogs, Picking, Review, ToolWindow};
@@ -53,6 +54,7 @@ use job::Job;
 use keys::{Intent, Rebinding};
 use new_item::{ItemKind, NewItem};
 use outfit_table::{Operation, OutfitRequest, OutfitTable};
+use outfitter::{FitterRequest, Outfitter};
 use portraits::Portraits;
 use publisher::{ManifestPreview, PublishRequest, Publisher};
 use recorder::{DemoRequest, Recorder};
@@ -86,7 +88,7 @@ pub(crate) fn plugin(app: &mut App) {
             portraits::plugin,
             scripting::plugin,
         ))
-        .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin))
+        .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin, outfitter::plugin))
         .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
 }
 

@@ -7,7 +7,7 @@ use crate::{
     engine::loading::LiveChoices,
     model::{
         demo::{Behaviour, Demo},
-        fitting::resolve_with_fit,
+        outfitting::resolve_with_fit,
     },
     tools::{change, import::Art},
 };
@@ -129,12 +129,13 @@ fn finish_opening(
     let wanted = std::mem::replace(&mut *opening, Opening::Nothing);
     let name = match &wanted {
         Opening::Nothing | Opening::Anything => Ok(catalogue.any_craft(settings.ship.as_deref())),
-        Opening::Name(given) => resolve_with_fit(catalogue, given, config.0.as_deref()).map(|(name, fit, loss)| {
+        Opening::Name(given) => resolve_with_fit(catalogue, given, config.0.as_deref()).map(|named| {
+            let (fit, notes) = named.settled(catalogue);
             if !fit.is_stock() {
-                fits.start_with(&name, fit);
+                fits.start_with(&named.ship, fit);
             }
-            notices.note(loss);
-            name
+            notes.into_iter().for_each(|note| notices.note(Some(note)));
+            named.ship
         }),
         Opening::Again(name) => catalogue.resolve_name(name).map_err(Into::into),
         Opening::File(path) => catalogue.resolve_file(path).map_err(Into::into),

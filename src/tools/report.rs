@@ -44,7 +44,7 @@ pub(crate) fn win_rates(tallies: &[[Tally; 2]]) -> String {
         let [old, new] = [before, after].map(|tally| tally.sides[0].rate);
         let is_clear = old.interval[0] > new.interval[1] || new.interval[0] > old.interval[1];
         let doubt = if is_clear || old == new { "" } else { ", within the error" };
-        let (opponent, points) = (markdown_text(&after.sides[1].name), 100.0 * (new.share - old.share));
+        let (opponent, points) = (markdown_text(&after.sides[1].name), 100.0 * (new.value - old.value));
         format!("| {opponent} | {} | {} | {points:+.0} points{doubt} |\n", old.shown(), new.shown())
     };
     let rows: String = tallies.iter().map(row).collect();

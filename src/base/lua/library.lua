@@ -62,7 +62,17 @@ local function is_less(a, b) return a < b end
 
 -- A number for each key that is neither a number nor a string, by which such keys are ordered.
 local serials, latest_serial = setmetatable({ [false] = -1, [true] = 0 }, { __mode = "k" }), 0
-local function by_serial(a, b) return serials[a] < serials[b] end
+-- A handle, such as an outfit's, is ordered by its name first, since serials are given out in LuaJIT's own order.
+local names = setmetatable({}, { __mode = "k" })
+local function name_of(key)
+   local name = type(key) == "userdata" and tostring(key)
+   return name and not search(name, ": 0x", 1, true) and name or nil
+end
+local function by_serial(a, b)
+   local first, second = names[a] or "", names[b] or ""
+   if first ~= second then return first < second end
+   return serials[a] < serials[b]
+end
 
 -- The keys of a table in a fixed order: whole numbers from 1, other numbers, strings, and then the rest. LuaJIT's own
 -- order changes from run to run, so no demo would replay. `cleared` is a key to list although its value is now nil.
@@ -76,7 +86,7 @@ local function keys_of(entries, cleared)
          group = key >= 1 and key % 1 == 0 and keys or numbers
       elseif not serials[key] then
          latest_serial = latest_serial + 1
-         serials[key] = latest_serial
+         serials[key], names[key] = latest_serial, name_of(key)
       end
       group[#group + 1] = key
    end

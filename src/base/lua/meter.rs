@@ -15,18 +15,26 @@ const INSTRUCTIONS_PER_CHECK: u32 = 100;
 pub(crate) struct Allowance {
     instructions: f64,
     seconds: f64,
+    /// How many times the usual limits it started with.
+    times: u32,
 }
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self { instructions: limits::LUA_INSTRUCTIONS.into(), seconds: limits::LUA_TIME.as_secs_f64() }
+        Self::times(1)
     }
 }
 
 impl Allowance {
+    /// The usual limits, so many `times` over.
+    pub fn times(times: u32) -> Self {
+        let instructions = f64::from(limits::LUA_INSTRUCTIONS) * f64::from(times);
+        Self { instructions, seconds: (limits::LUA_TIME * times).as_secs_f64(), times }
+    }
+
     /// Gives back what a script may spend in `dt` seconds of flight.
     pub fn refill(&mut self, dt: f64) {
-        let full = Self::default();
+        let full = Self::times(self.times);
         self.instructions = (self.instructions + full.instructions * dt).min(full.instructions);
         self.seconds = (self.seconds + limits::LUA_SHARE_OF_FLIGHT * dt).min(full.seconds);
     }
@@ -60,9 +68,9 @@ pub(crate) fn spend(lua: &Lua, instructions: u32) -> mlua::Result<()> {
     let Some(mut meter) = lua.app_data_mut::<Meter>() else { return Ok(()) };
     meter.left.instructions -= f64::from(instructions);
     if meter.left.instructions < 0.0 {
-        Err(Stop::Limit(format!("stopped after {} instructions", limits::LUA_INSTRUCTIONS)).into())
+        Err(Stop::Limit(format!("stopped after {} instructions", limits::LUA_INSTRUCTIONS * meter.left.times)).into())
     } else if meter.began.elapsed().as_secs_f64() > meter.left.seconds {
-        Err(Stop::Limit(format!("stopped after {} seconds", limits::LUA_TIME.as_secs())).into())
+        Err(Stop::Limit(format!("stopped after {} seconds", (limits::LUA_TIME * meter.left.times).as_secs())).into())
     } else if meter.stack_start.abs_diff(stack_address()) > limits::LUA_STACK_BYTES {
         Err(Stop::Limit("stopped for calling itself too deeply".to_owned()).into())
     } else if lua.used_memory() > meter.most_bytes {

@@ -1,14 +1,17 @@
 //! `duel --cases`: fights a list of pairings, in the format of the fights recorded from the game in `tests/oracle`.
 
-use std::fmt::Display;
-
 use serde::Deserialize;
 
 use super::{Options, RUNS, fight, summary::Summary};
 use crate::{
     cli::{entrants::holding_only, prelude::*, simulate::parse_json},
-    engine::sim::{Duel, Wing},
-    model::fitting::FitError,
+    engine::sim::Duel,
+    model::{
+        combat::{Contender, Entry, Member, Terms, Unarmed},
+        fitting::FitError,
+        measure::mean,
+        outfitting::{Fitter, resolve_faction},
+    },
 };
 
 #[derive(Deserialize)]
@@ -16,6 +19,8 @@ struct Pairing {
     label: Option<String>,
     sides: [Side; 2],
     runs: Option<u32>,
+    /// The number of bouts that were drawn in the game.
+    draws: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -23,25 +28,34 @@ struct Side {
     ship: String,
     /// Every outfit to fit, cores included. Without this list the ship has its stock outfits.
     outfits: Option<Vec<String>>,
+    /// The faction that fits the ship for each bout, if there is no such list.
+    faction: Option<String>,
     /// The number of bouts that this side won in the game.
     wins: Option<u32>,
 }
 
 impl Pairing {
-    /// The side that won at least four in five of the game's bouts.
-    fn clear_winner(&self) -> Option<usize> {
-        let runs = u64::from(self.runs.filter(|runs| *runs > 0)?);
-        self.sides.iter().position(|side| side.wins.is_some_and(|wins| 5 * u64::from(wins) >= 4 * runs))
+    /// The first side's wins and half the draws, as a share of the game's bouts.
+    fn share(&self) -> Option<f64> {
+        let (wins, losses) = (f64::from(self.sides[0].wins?), self.sides[1].wins.map(f64::from));
+        let runs = f64::from(self.runs.filter(|runs| *runs > 0)?);
+        Some((wins + self.draws.map(f64::from).or(losses.map(|losses| runs - wins - losses))? / 2.0) / runs)
     }
 }
 
 impl Side {
-    fn wing(&self, (catalogue, name): &(Arc<Catalogue>, String), aids: Aids) -> Result<Wing, FitError> {
+    fn contender(&self, fitter: &Arc<Fitter>, name: &str, mut terms: Terms) -> Result<Contender, FitError> {
+        let catalogue = &fitter.catalogue;
         let (fit, rejected) = holding_only(catalogue, name, self.outfits.as_deref())?;
         if let Some(outfit) = rejected.into_iter().next() {
-            return Err(FitError::NoSlot { ship: name.clone(), outfit, why: None });
+            return Err(FitError::NoSlot { ship: name.to_owned(), outfit, why: None });
         }
-        Ok(Wing { name: name.clone(), ships: vec![blueprint(catalogue, name, &fit, aids)?] })
+        if self.outfits.is_some() && terms.unarmed == Unarmed::Fitted {
+            terms.unarmed = Unarmed::AsSold;
+        }
+        let given = self.faction.as_ref().filter(|_| self.outfits.is_none()).zip(catalogue.definitions.ships.get(name));
+        let faction = given.map(|(faction, hull)| resolve_faction(catalogue, hull, faction)).transpose()?;
+        Contender::new(fitter, &Member { faction, ..Member::of(Entry { ship: name.to_owned(), fit }) }, terms)
     }
 }
 
@@ -55,15 +69,19 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     }
     let names: Vec<String> = pairings.iter().flat_map(|pairing| &pairing.sides).map(|side| side.ship.clone()).collect();
     let ships = data.find_each(&Arc::new(data.read(&[])?), &names)?;
+    let mut fitters = HashMap::new();
     let duel = |(index, pairing): (usize, &Pairing)| {
-        let wing =
-            |side: usize| pairing.sides[side].wing(&ships[2 * index + side], Aids::in_flight(options.test_weapons));
-        let failure = |why: &dyn Display| Failure::from(format!("{}: pairing {}: {why}", file.shown(), index + 1));
-        let [first, second] = [0, 1].map(|side| wing(side).map_err(|why| failure(&why)));
-        Duel::new([first?, second?]).map_err(|why| failure(&why))
+        let [first, second] = [0, 1].map(|side| {
+            let (catalogue, name) = &ships[2 * index + side];
+            let fitter =
+                fitters.entry(Arc::as_ptr(catalogue)).or_insert_with(|| Arc::new(Fitter::new(catalogue.clone())));
+            let ship = pairing.sides[side].contender(fitter, name, options.terms());
+            ship.map_err(|why| format!("{}: pairing {}: {why}", file.shown(), index + 1))
+        });
+        Ok::<_, String>(Duel { sides: [vec![first?], vec![second?]], terms: options.terms() })
     };
     let duels: Vec<Duel> = pairings.iter().enumerate().map(duel).collect::<Result<_, _>>()?;
-    let (results, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs);
+    let (results, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs, 0);
     let summaries = duels.iter().zip(&results).map(|(duel, bouts)| Summary::of(duel, bouts));
     let rows: Vec<_> =
         summaries.zip(&pairings).map(|(row, pairing)| Summary { label: pairing.label.clone(), ..row }).collect();
@@ -71,19 +89,26 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     Ok(Answer::new(Body::json(rows), basis).remarking(remarks))
 }
 
-/// A line for each pairing whose clear winner in the game did not win here, and then a count of those that agree.
+/// A line for each pairing whose share here is far from the one in the file, and then how far they are on the whole.
 fn agreement(pairings: &[Pairing], rows: &[Summary]) -> Vec<String> {
-    let (mut lines, mut clear) = (Vec::new(), 0);
+    /// The points of share by which a pairing may differ without being named.
+    const FAR: f64 = 20.0;
+    let (mut lines, mut gaps) = (Vec::new(), Vec::new());
     for ((pairing, row), number) in pairings.iter().zip(rows).zip(1..) {
-        let Some(winner) = pairing.clear_winner() else { continue };
-        clear += 1;
-        if row.tally.leader() != Some(winner) {
-            lines.push(format!("Differs: pairing {number}, {}", pairing.label.as_deref().unwrap_or("")));
+        let Some(there) = pairing.share() else { continue };
+        let ([first, second], there) = (&row.tally.sides, 100.0 * there);
+        let here = 100.0 * first.share.value;
+        gaps.push((here - there).abs());
+        if (here - there).abs() > FAR {
+            let label = pairing.label.clone().unwrap_or_else(|| format!("{} v {}", first.name, second.name));
+            lines.push(format!("Differs: pairing {number}, {label}: {here:.0}% here and {there:.0}% in the file"));
         }
     }
-    if clear > 0 {
-        let same = clear - lines.len();
-        lines.push(format!("The same winner in {same} of the {clear} pairings that have a clear one."));
+    if let Some(worst) = gaps.iter().copied().reduce(f64::max) {
+        let (count, mean) = (counted(gaps.len(), "pairing"), mean(gaps.into_iter()));
+        lines.push(format!(
+            "Over {count}, the share is {mean:.1} points from the file's on average, and {worst:.1} at worst."
+        ));
     }
     lines
 }

@@ -1,73 +1,79 @@
 //! The sides of a duel as the command line names them: ships with commas between, each with an optional count.
 
+use std::collections::hash_map;
+
 use crate::{
     cli::{
         entrants::{Entrant, enter, with_count},
         prelude::*,
     },
-    engine::sim::{Duel, Wing},
+    engine::sim::Duel,
     model::{
-        combat::{Bout, Entry, Outcome},
-        demo::{Demo, Scene},
+        combat::{Contender, Entry, Member, Terms},
         fitting::ship_and_fit,
+        outfitting::{Fitter, Named},
     },
 };
 
-/// The ships of each side, and how many there are of each.
-pub(in crate::cli) struct Lineup([Vec<(Entrant, usize)>; 2]);
+/// The ships of each side, each with its catalogue. Ships that were given as files may come from different ones.
+pub(in crate::cli) struct Lineup(pub [Vec<(Member, Arc<Catalogue>)>; 2]);
 
 impl Lineup {
-    /// Parses both sides, and builds their ships. `plain` is the data without any files that the sides name.
-    pub fn enter(data: &Data, plain: &Arc<Catalogue>, sides: [&str; 2], aids: Aids) -> Result<Self, Failure> {
+    /// Parses both sides, and finds their ships. `plain` is the data without any files that the sides name.
+    pub fn enter(data: &Data, plain: &Arc<Catalogue>, sides: [&str; 2]) -> Result<Self, Failure> {
         let [ours, theirs] = sides.map(|side| members(plain, side));
         let (ours, theirs) = (ours?, theirs?);
         let (names, counts): (Vec<String>, Vec<usize>) = ours.iter().chain(&theirs).cloned().unzip();
-        let mut entrants: Vec<_> = enter(data, plain, &names, aids)?.into_iter().zip(counts).collect();
-        let theirs = entrants.split_off(ours.len());
-        Ok(Self([entrants, theirs]))
+        let copies = |(Entrant { label, named, catalogue }, count)| {
+            let Named { ship, fit, faction, loss } = named;
+            print_notes(&loss);
+            vec![(Member { label, entry: Entry { ship, fit }, faction }, catalogue); count]
+        };
+        let all = Vec::from_iter(enter(data, plain, &names)?.into_iter().zip(counts).map(copies));
+        Ok(Self([all[..ours.len()].concat(), all[ours.len()..].concat()]))
     }
 
-    /// The ships and fits of one side, as a scene holds them.
-    pub fn wing(data: &Data, plain: &Arc<Catalogue>, side: &str) -> Result<Vec<Entry>, Failure> {
-        Ok(Self::enter(data, plain, [side, side], Aids::NONE)?.entries(0))
+    /// The ships of one side.
+    pub fn wing(data: &Data, plain: &Arc<Catalogue>, side: &str) -> Result<Vec<Member>, Failure> {
+        let Self([wing, _]) = Self::enter(data, plain, [side, side])?;
+        Ok(wing.into_iter().map(|(member, _)| member).collect())
     }
 
-    /// The catalogue of each ship. Ships that were given as files may come from different catalogues.
     pub fn catalogues(&self) -> impl Iterator<Item = &Catalogue> {
-        self.0.iter().flatten().map(|(entrant, _)| &*entrant.catalogue)
+        self.0.iter().flatten().map(|(_, catalogue)| &**catalogue)
     }
 
-    fn ships(&self, side: usize) -> impl Iterator<Item = &Entrant> {
-        self.0[side].iter().flat_map(|(entrant, count)| std::iter::repeat_n(entrant, *count))
-    }
-
-    fn entries(&self, side: usize) -> Vec<Entry> {
-        self.ships(side).map(|entrant| Entry { ship: entrant.ship.name.clone(), fit: entrant.fit.clone() }).collect()
-    }
-
-    pub fn duel(&self) -> Result<Duel, Failure> {
-        Ok(Duel::new([0, 1].map(|side| Wing {
-            name: Wing::name_of(self.ships(side).map(|entrant| &*entrant.label)),
-            ships: self.ships(side).map(|entrant| entrant.ship.clone()).collect(),
-        }))?)
-    }
-
-    /// A demo that replays the bout which had this `outcome`.
-    pub fn demo(&self, outcome: &Outcome, test_weapons: bool) -> Result<Demo, Failure> {
-        let ships = || self.0.iter().flatten().map(|(entrant, _)| &entrant.ship);
-        if let Some(ship) = ships().find(|ship| ships().any(|other| is_another_version(ship, other))) {
-            let name = quoted(&ship.name);
-            return Err(format!("a demo goes by names, so it cannot hold two versions of {name}").into());
+    /// The duel, with the data that `changed` gives in place of each catalogue.
+    pub fn duel_under(
+        &self,
+        terms: Terms,
+        changed: impl Fn(&Arc<Catalogue>) -> Result<Arc<Catalogue>, Failure>,
+    ) -> Result<Duel, Failure> {
+        let (mut fitters, mut sides) = (HashMap::new(), [Vec::new(), Vec::new()]);
+        for (side, wing) in sides.iter_mut().zip(&self.0) {
+            for alike in wing.chunk_by(|a, b| a.0 == b.0) {
+                let (member, catalogue) = &alike[0];
+                let fitter = match fitters.entry(Arc::as_ptr(catalogue)) {
+                    hash_map::Entry::Occupied(known) => known.into_mut(),
+                    hash_map::Entry::Vacant(new) => new.insert(Arc::new(Fitter::new(changed(catalogue)?))),
+                };
+                side.extend(vec![Contender::new(fitter, member, terms)?; alike.len()]);
+            }
         }
-        let mut wingmates = self.entries(0);
-        let Entry { ship, fit } = wingmates.remove(0);
-        let bout = Some(Bout { autopilot: true, wingmates, opponents: self.entries(1) });
-        Ok(Demo::of_bout(ships().map(Arc::as_ref), &Scene { fit, test_weapons, bout, ..Scene::of(&ship) }, outcome))
+        Ok(Duel { sides, terms })
     }
-}
 
-fn is_another_version(ship: &Blueprint, other: &Blueprint) -> bool {
-    ship.name == other.name && ship.origin().display != other.origin().display
+    /// Fails if a demo could not tell two of the ships apart.
+    pub fn require_one_version_of_each(&self) -> Result<(), Failure> {
+        let mut files = HashMap::new();
+        for (Member { entry: Entry { ship, .. }, .. }, catalogue) in self.0.iter().flatten() {
+            let file = catalogue.definitions.ships.get(ship).map(|hull| &hull.name.at.origin().display);
+            if *files.entry(ship).or_insert(file) != file {
+                return Err(format!("a demo goes by names, so it cannot hold two versions of {}", quoted(ship)).into());
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Splits `side` into ships and their counts. A ship whose own name looks like a list or a count is not split.

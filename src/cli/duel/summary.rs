@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::Bouts;
 use crate::{
     cli::{layout::short_labels, prelude::*, stats::UNCERTAIN},
-    engine::sim::Duel,
+    engine::sim::{Bouts, Duel},
     model::combat::{SideTally, Tally},
 };
 
@@ -16,6 +15,10 @@ pub(super) struct Summary {
     pub verdict: String,
     /// Whether the result depends on something that is missing, or on a script that failed.
     pub uncertain: bool,
+    /// The path of the data's AI, if that flew the ships and not Shakedown's pilot.
+    pub ai: Option<&'static str>,
+    /// Sentences on how the ships were fitted and flown.
+    pub method: Vec<String>,
     #[serde(flatten)]
     pub tally: Tally,
 }
@@ -23,7 +26,12 @@ pub(super) struct Summary {
 impl Summary {
     pub fn of(duel: &Duel, bouts: &Bouts) -> Self {
         let tally = duel.tally(&bouts.outcomes);
-        Self { label: None, verdict: tally.verdict(), uncertain: duel.is_in_doubt(&bouts.findings), tally }
+        let (uncertain, method) = (bouts.is_in_doubt, duel.method(bouts));
+        Self { label: None, verdict: tally.verdict(), uncertain, ai: duel.ai(), method, tally }
+    }
+
+    pub fn method(&self) -> String {
+        Vec::from_iter(self.method.iter().map(|sentence| printable(sentence))).join("\n")
     }
 
     /// The verdict, a table of the two sides, and a table of their weapons.
@@ -40,7 +48,7 @@ impl Summary {
         let rows = first.into_iter().zip(second).map(|((label, first), (_, second))| [label.to_owned(), first, second]);
         let sides = headed(["", &tally.sides[0].name, &tally.sides[1].name], rows, 1);
         let weapons = tally.sides.iter().flat_map(|side| {
-            side.weapons.iter().map(|weapon| {
+            side.main_weapons().iter().map(|weapon| {
                 let [damage, disable] = [weapon.damage, weapon.disable].map(|amount| format!("{amount:.0}"));
                 let [share, hits] = [weapon.share, weapon.hit_rate].map(|share| format!("{:.0}%", 100.0 * share));
                 [side.name.clone(), weapon.label(), damage, disable, share, hits]
@@ -48,7 +56,9 @@ impl Summary {
         });
         let weapons = headed(["Side", "Weapon", "Damage", "Disable", "Share", "Hits"], weapons, 2);
         let (bouts, draws) = (counted(tally.runs, "bout"), tally.draws_in_words());
-        let key = "Brackets are 95% intervals. Damage is the mean of a bout, and Hits the share of shots that hit.";
-        format!("{verdict} {bouts}, with {draws}.{mark}{legend}\n\n{sides}\n\n{weapons}\n\n{key}{footnote}")
+        let key = "Brackets are 95% intervals. The margin is the percentage of its health that a side had left, less \
+                   the\nother's. Damage is the mean of a bout, and Hits the share of shots that hit.";
+        let method = self.method();
+        format!("{verdict} {bouts}, with {draws}.{mark}{legend}\n\n{sides}\n\n{weapons}\n\n{method}\n{key}{footnote}")
     }
 }

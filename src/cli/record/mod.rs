@@ -10,7 +10,7 @@ use note::Note;
 use serde_json::json;
 
 use super::{
-    entrants::{with_outfits, with_saved_fit},
+    entrants::{settled, with_outfits},
     prelude::*,
 };
 use crate::{
@@ -188,13 +188,15 @@ impl Options {
     /// `given` is the demo of `--demo` or `--scene`.
     fn plan(&self, catalogue: &Catalogue, given: Option<Demo>, format: Format) -> Result<(Plan, Basis), Failure> {
         let mut demo = given.unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
-        let named = self.ship.as_ref().map(|ship| with_saved_fit(catalogue, ship)).transpose()?;
-        if let Some((ship, fit)) = named.filter(|(ship, fit)| *ship != demo.scene.ship || !fit.is_stock()) {
+        let named = self.ship.as_ref().map(|ship| settled(catalogue, ship, &self.fit)).transpose()?;
+        let named = named.filter(|(ship, _)| *ship != demo.scene.ship || self.ship.iter().any(|it| it.contains('@')));
+        let outfits = if named.is_some() { &[] } else { &self.fit[..] };
+        if let Some((ship, fit)) = named {
             (demo.scene.ship, demo.scene.fit, demo.data) = (ship, fit, None);
         }
         let mut notes = demo.resolve(catalogue)?;
         let scene = &mut demo.scene;
-        scene.fit = with_outfits(catalogue, &scene.ship, scene.fit.clone(), &self.fit)?;
+        scene.fit = with_outfits(catalogue, &scene.ship, scene.fit.clone(), outfits)?;
         let cast = scene.cast(catalogue);
         let ship = cast.first().ok_or_else(|| catalogue.no_such_craft(&scene.ship))?;
         notes.extend_from_slice(&ship.lacks);

@@ -8,8 +8,9 @@ use crate::{
     },
     engine::sim::Duel,
     model::{
-        combat::Bout,
+        combat::{Entry, Member, Terms},
         demo::{Demo, Scene},
+        outfitting::Fitter,
     },
     tools::{
         difference::{Changed, Side, Versions},
@@ -41,18 +42,24 @@ impl Note {
         };
         let mut text = Vec::from_iter(changes.iter().map(section)).join("\n");
 
+        let fitters = catalogues.map(|catalogue| Arc::new(Fitter::new(Arc::new(catalogue.clone()))));
+        let old_name = |kind, name: &str| versions.old_name(&Thing::new(kind, name)).to_owned();
+        let as_it_was = |Member { label, entry: Entry { ship, fit }, faction }: Member| Member {
+            label,
+            entry: Entry { ship: old_name(Referent::Ship, &ship), fit: fit.renamed(&old_name) },
+            faction,
+        };
         let mut duels = Vec::new();
         for side in &options.versus {
-            let opponents = Lineup::wing(data, &Arc::new(catalogues[1].clone()), side)?;
-            let scene =
-                Scene { bout: Some(Bout { autopilot: true, wingmates: Vec::new(), opponents }), ..scene.clone() };
-            for (catalogue, scene) in catalogues.into_iter().zip([earlier(&scene), scene]) {
-                let mut duel = Duel::of_scene(catalogue, &scene)?;
-                duel.0[1].name.clone_from(side);
-                duels.push(duel);
+            let own = vec![Member::of(Entry { ship: scene.ship.clone(), fit: scene.fit.clone() })];
+            let now = [own, Lineup::wing(data, &fitters[1].catalogue, side)?];
+            let before = now.clone().map(|wing| Vec::from_iter(wing.into_iter().map(as_it_was)));
+            for (fitter, [ours, theirs]) in fitters.iter().zip([before, now]) {
+                duels.push(Duel::of(fitter, [&ours, &theirs], Terms::default())?);
             }
         }
-        let (results, basis) = duel::fight(&duels.iter().map(|duel| (duel, options.runs)).collect::<Vec<_>>(), 1, None);
+        let (results, basis) =
+            duel::fight(&duels.iter().map(|duel| (duel, options.runs)).collect::<Vec<_>>(), 1, None, 0);
         let tallies: Vec<_> = duels.iter().zip(&results).map(|(duel, bouts)| duel.tally(&bouts.outcomes)).collect();
         if !tallies.is_empty() {
             text += &report::win_rates(tallies.as_chunks().0);

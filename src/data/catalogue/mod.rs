@@ -204,7 +204,11 @@ impl Catalogue {
     }
 
     pub(crate) fn rules_of(&self, ship: &Ship) -> Rules {
-        let origin = ship.name.at.origin();
+        self.rules_at(ship.name.at.origin())
+    }
+
+    /// The rules of the file at `origin`: those of its era, with its data's own constants.
+    pub(crate) fn rules_at(&self, origin: &Origin) -> Rules {
         self.libraries.of(origin).definitions.rules(self.era_of(origin))
     }
 

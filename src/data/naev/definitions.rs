@@ -230,6 +230,12 @@ impl Definitions {
         rules
     }
 
+    /// What `ship` costs with its stock outfits.
+    pub fn stock_price(&self, ship: &Ship) -> f64 {
+        let stock = ship.slots.iter().filter_map(|slot| self.outfits.get(slot.stock.as_deref()?));
+        ship.number(super::Hull::Price) + stock.map(|outfit| outfit.price).sum::<f64>()
+    }
+
     pub fn damage_type(&self, name: &str) -> DamageType {
         self.damage_types.get(name).copied().unwrap_or_default()
     }

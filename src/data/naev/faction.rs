@@ -51,6 +51,8 @@ pub(crate) struct Faction {
     pub colour: Option<[f32; 3]>,
     /// The player's reputation with it at the start.
     pub reputation: f64,
+    /// The stem of the script that fits its pilots' ships.
+    pub equip: Option<String>,
     pub allies: Vec<String>,
     pub enemies: Vec<String>,
     pub tags: Vec<String>,
@@ -60,6 +62,7 @@ impl Faction {
     pub(super) fn read(root: Entry) -> Self {
         let [allies, enemies, tags] =
             ["allies", "enemies", "tags"].map(|list| root.get(list).children().filter_map(Entry::string).collect());
-        Self { colour: colour(root), reputation: root.get("player").number(), allies, enemies, tags }
+        let (reputation, equip) = (root.get("player").number(), root.get("equip").string());
+        Self { colour: colour(root), reputation, equip, allies, enemies, tags }
     }
 }

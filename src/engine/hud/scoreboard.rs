@@ -6,10 +6,11 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Rect, pos2, vec2};
 use super::{HudPainter, labels::tag, theme};
 use crate::{
     engine::{
-        sim::{Built, Contestant, Health, Referee, Side, Stage, Tick, Wing, condition},
+        sim::{Built, Contestant, Health, Referee, Side, Stage, Tick, condition},
         view::{Exhibits, Pose},
     },
     model::combat::Condition,
+    model::combat::wing_name,
 };
 
 /// The logical pixels that the scoreboard takes at the top of the scene.
@@ -28,7 +29,7 @@ pub(super) fn paint(
         bars(&painter, Rect::from_center_size(above, vec2(28.0, 5.0)), left, theme::SIDES[*side as usize]);
     }
     let area = painter.clip_rect();
-    let names = sides.each_ref().map(|side| Wing::name_of(side.iter().map(|entry| &*entry.ship)));
+    let names = sides.each_ref().map(|side| wing_name(side.iter().map(|entry| &*entry.ship)));
     let width = ((area.width() - 90.0) / 2.0).clamp(40.0, 220.0);
     let board = Rect::from_center_size(pos2(area.center().x, area.top() + 30.0), vec2(2.0 * width + 80.0, 42.0));
     painter.rect_filled(board, 4.0, theme::BACKING);

@@ -34,6 +34,7 @@ struct Cockpit {
     time_rate: &'static TimeRate,
     pilot: &'static Pilot,
     directed: Option<&'static Directed>,
+    has_ai: Has<GameAi>,
     aims_at: &'static AimsAt,
     ship: Option<&'static Spacecraft>,
     turn: &'static Turn,
@@ -53,6 +54,9 @@ fn fight(
     mut weapons: Local<Vec<Weapon>>,
 ) {
     for mut cockpit in cockpits.iter_mut().filter(|cockpit| Directed::fights(cockpit.directed, cockpit.pilot)) {
+        if cockpit.has_ai && GameAi::flies(cockpit.directed, cockpit.pilot) {
+            continue;
+        }
         let Some(foe) = cockpit.aims_at.0.and_then(|foe| foes.get(foe).ok()) else { continue };
         weapons.clear();
         let armed = guns.iter_many(cockpit.parts);

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::*;
+use super::{added::Roster, *};
 use crate::model::{
     blueprint::Gun,
     flight::{Blow, Harm},
@@ -172,12 +172,16 @@ fn take_strikes(
 fn report_wounds(
     mut wounds: ResMut<Wounds>,
     mut hits: MessageWriter<Hit>,
-    mut victims: Query<(&mut Health, &Side)>,
+    mut victims: Query<(&mut Health, &Side, Option<&mut GameAi>)>,
+    roster: Roster,
     (mut range_stats, tick): (ResMut<RangeStats>, Res<Tick>),
 ) {
     let now = tick.seconds();
     for Wound { victim, attacker, at, harm, dealt, steps } in wounds.0.drain(..) {
-        let Ok((mut health, side)) = victims.get_mut(victim) else { continue };
+        let Ok((mut health, side, ai)) = victims.get_mut(victim) else { continue };
+        if let Some((mut ai, attacker)) = ai.zip(attacker).filter(|_| health.can_act()) {
+            ai.mind.note_attacker(roster.id(attacker));
+        }
         let Harm { shield, armour, disable, .. } = harm;
         hits.write(Hit { craft: victim, attacker, position: at, shield, armour, disable });
         health.hits += 1;

@@ -11,131 +11,158 @@ use std::{
 use bevy::prelude::*;
 
 use super::*;
-use crate::{
-    data::catalogue::NameError,
-    model::{
-        blueprint::{in_flight, is_flight_in_doubt},
-        combat::{Entry, Outcome, Tally},
-        demo::Scene,
-        prelude::*,
-    },
+use crate::model::{
+    blueprint::{in_flight, is_flight_in_doubt},
+    combat::{Bout, Contender, Drawn, Entry, Member, Outcome, Tally, Terms, Unarmed},
+    demo::{Demo, Scene},
+    fitting::FitError,
+    outfitting::{Bench, Fitter},
+    prelude::*,
 };
-
-/// The number of bouts in a row that share a world, since making one takes a tenth as long as a short bout. The
-/// grouping is the same for any number of threads, and so are the results.
-const BOUTS_TO_A_WORLD: usize = 4;
-
-/// The ships of one side.
-#[derive(Clone)]
-pub(crate) struct Wing {
-    pub name: String,
-    pub ships: Vec<Arc<Blueprint>>,
-}
-
-impl Wing {
-    /// The name of a wing of these ships, such as `2 × Shark, Hyena`.
-    pub fn name_of<'a>(ships: impl IntoIterator<Item = &'a str>) -> String {
-        let ships = Vec::from_iter(ships);
-        let name = |alike: &[&str]| match alike.len() {
-            1 => alike[0].to_owned(),
-            count => format!("{count} × {}", alike[0]),
-        };
-        ships.chunk_by(PartialEq::eq).map(name).collect::<Vec<_>>().join(", ")
-    }
-
-    fn of(catalogue: &Catalogue, entries: &[Entry], aids: Aids) -> Result<Self, DuelError> {
-        let mut ships = Vec::new();
-        for alike in entries.chunk_by(PartialEq::eq) {
-            let Entry { ship, fit } = &alike[0];
-            let blueprint =
-                Blueprint::named(catalogue, ship, fit, aids).ok_or_else(|| catalogue.no_such_craft(ship))?;
-            ships.extend(std::iter::repeat_n(Arc::new(blueprint), alike.len()));
-        }
-        Ok(Self { name: Self::name_of(entries.iter().map(|entry| &*entry.ship)), ships })
-    }
-}
 
 /// Two sides that fight any number of bouts.
 #[derive(Clone)]
-pub(crate) struct Duel(pub [Wing; 2]);
-
-/// Why two sides cannot fight.
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum DuelError {
-    #[error(transparent)]
-    Unknown(#[from] NameError),
-    #[error("{0} is a vehicle, and only ships fight duels")]
-    Vehicle(String),
-    #[error("the scene has no bout")]
-    NoBout,
+pub(crate) struct Duel {
+    pub sides: [Vec<Contender>; 2],
+    pub terms: Terms,
 }
 
-/// A bout that has been fought, and what went wrong in its ships' scripts.
+/// A bout that has been fought.
 pub(crate) struct Fought {
     pub outcome: Outcome,
+    /// The ships of each side, with the fits that they had in it.
+    pub entries: [Vec<Entry>; 2],
+    /// What went wrong in the ships' files and scripts.
     pub findings: Vec<Diagnostic>,
+    /// A sentence on how each ship was fitted, if it was fitted for the bout.
+    pub fitting: Vec<String>,
+    /// Reasons to doubt the result.
+    pub notes: Vec<String>,
+    /// Whether missing data, or a script that failed, may make the result differ from the game's.
+    pub is_in_doubt: bool,
+}
+
+/// The bouts of one duel that have been fought, in the order of their seeds.
+#[derive(Clone, Default)]
+pub(crate) struct Bouts {
+    pub outcomes: Vec<Outcome>,
+    /// The entries of the first bouts, as many as are kept.
+    pub entries: Vec<[Vec<Entry>; 2]>,
+    pub findings: Vec<Diagnostic>,
+    pub fitting: Vec<String>,
+    pub notes: Vec<String>,
+    pub is_in_doubt: bool,
+}
+
+impl Bouts {
+    /// Adds the next bout. Its entries are dropped if `kept` bouts have theirs already.
+    pub fn add(&mut self, fought: Fought, kept: usize) {
+        self.outcomes.push(fought.outcome);
+        self.entries.extend((self.entries.len() < kept).then_some(fought.entries));
+        self.findings.extend(fought.findings);
+        tidy(&mut self.findings);
+        for (known, new) in [(&mut self.fitting, fought.fitting), (&mut self.notes, fought.notes)] {
+            for sentence in new {
+                known.extend((known.len() < limits::FINDINGS && !known.contains(&sentence)).then_some(sentence));
+            }
+        }
+        self.is_in_doubt |= fought.is_in_doubt;
+    }
 }
 
 impl Duel {
-    pub fn new(sides: [Wing; 2]) -> Result<Self, DuelError> {
-        match sides.iter().flat_map(|side| &side.ships).find(|craft| craft.as_ship().is_none()) {
-            Some(vehicle) => Err(DuelError::Vehicle(vehicle.name.clone())),
-            None => Ok(Self(sides)),
-        }
+    /// The number of bouts in a row that share a world and a [`Bench`], since making those takes as long as a short
+    /// bout. The grouping is the same for any number of threads, and so are the results.
+    pub const BOUTS_TO_A_WORLD: usize = 10;
+
+    /// The duel between two wings from one catalogue.
+    pub fn of(fitter: &Arc<Fitter>, wings: [&[Member]; 2], terms: Terms) -> Result<Self, FitError> {
+        let [ours, theirs] = wings.map(|wing| {
+            let each = wing
+                .chunk_by(PartialEq::eq)
+                .map(|alike| Ok(vec![Contender::new(fitter, &alike[0], terms)?; alike.len()]));
+            each.collect::<Result<Vec<_>, FitError>>()
+        });
+        Ok(Self { sides: [ours?.concat(), theirs?.concat()], terms })
     }
 
-    /// The duel between the two sides of `scene`. Its bouts go exactly as they do when the sandbox stages them.
-    pub fn of_scene(catalogue: &Catalogue, scene: &Scene) -> Result<Self, DuelError> {
-        let sides = scene.sides().ok_or(DuelError::NoBout)?;
-        let [ours, theirs] = sides.map(|side| Wing::of(catalogue, &side, Aids::in_flight(scene.test_weapons)));
-        Self::new([ours?, theirs?])
-    }
-
-    pub fn ships(&self) -> impl Iterator<Item = &Blueprint> + Clone {
-        self.0.iter().flat_map(|side| &side.ships).map(Arc::as_ref)
-    }
-
-    /// A note on each ship that no player could fly as it fights here.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for (side, ship) in self.0.iter().flat_map(|side| side.ships.iter().map(move |ship| (side, ship))) {
-            let label =
-                if side.ships.len() == 1 { side.name.clone() } else { format!("the {} of {}", ship.name, side.name) };
-            notes.extend(
-                ship.has_loan().then(|| format!("{label} lacks an engine or a battery, and fights with a stand-in")),
-            );
-            notes.extend(ship.grounding(&label));
-        }
-        let mut seen = HashSet::new();
-        notes.retain(|note| seen.insert(note.clone()));
-        notes
-    }
-
-    /// Whether missing data, or one of the `findings` of its bouts, may make the result differ from the game's.
-    pub fn is_in_doubt(&self, findings: &[Diagnostic]) -> bool {
-        is_flight_in_doubt(self.ships(), findings)
+    pub fn names(&self) -> [String; 2] {
+        self.sides.each_ref().map(|side| Member::name_of(side.iter().map(|ship| &ship.member)))
     }
 
     pub fn tally(&self, outcomes: &[Outcome]) -> Tally {
-        Tally::of(outcomes, self.0.each_ref().map(|side| (&*side.name, side.ships.iter().any(|ship| ship.is_armed()))))
+        Tally::of(outcomes, self.names())
+    }
+
+    /// Who flies the ships: the path of the data's AI, or `None` for Shakedown's pilot. It goes by the first ship.
+    pub fn ai(&self) -> Option<&'static str> {
+        self.sides[0][0].ai().filter(|_| !self.terms.own_pilot)
+    }
+
+    /// A sentence on how each ship was fitted for `bouts`, if it was, and one on who flew them.
+    pub fn method(&self, bouts: &Bouts) -> Vec<String> {
+        let pilot = self.ai().map_or("Shakedown's pilot".to_owned(), |path| format!("The data's own AI, {path},"));
+        bouts.fitting.iter().map(|how| format!("{how}.")).chain([format!("{pilot} flies the ships.")]).collect()
+    }
+
+    /// The ships as they are fitted for the bout of `seed`.
+    pub fn draw(&self, bench: &mut Bench, seed: u32) -> [Vec<Drawn>; 2] {
+        [0, 1].map(|side| {
+            // Such a seed follows a ship's starting place, so the two bouts of a pair of like ships swap their fits.
+            let draw =
+                |(index, ship): (usize, &Contender)| ship.draw(bench, Bout::start(seed, side, index).1.fork().u64(..));
+            self.sides[side].iter().enumerate().map(draw).collect()
+        })
+    }
+
+    /// The scene in which the sandbox stages the bout of `seed` between `entries`, exactly as it is fought here.
+    pub fn scene(&self, [ours, opponents]: [Vec<Entry>; 2], seed: u32) -> Scene {
+        let mut wingmates = ours;
+        let Entry { ship, fit } = wingmates.remove(0);
+        let bout = Some(Bout { autopilot: true, own_pilot: self.terms.own_pilot, wingmates, opponents });
+        Scene { fit, seed, bout, test_weapons: self.terms.unarmed == Unarmed::TestWeapons, ..Scene::of(&ship) }
+    }
+
+    /// A demo of the bout that `entries` fought to this `outcome`.
+    pub fn demo(&self, entries: &[Vec<Entry>; 2], outcome: &Outcome) -> Demo {
+        let ships = self.sides.iter().flatten().zip(entries.iter().flatten());
+        let cast = Vec::from_iter(ships.map(|(ship, entry)| ship.blueprint(&entry.fit)));
+        Demo::of_bout(&cast, &self.scene(entries.clone(), outcome.seed), outcome)
     }
 
     /// Fights one bout in `world`. Returns `None` if it is cancelled.
-    pub(super) fn fight(&self, world: &mut World, seed: u32, cancel: &Cancel) -> Option<Fought> {
+    pub(super) fn fight(&self, world: &mut World, bench: &mut Bench, seed: u32, cancel: &Cancel) -> Option<Fought> {
         world.insert_resource(Unwatched);
         world.insert_resource(Cues::default());
         world.trigger(StageRequest::Restart);
         world.run_system_cached(stage::clear).expect("the world has the simulation");
-        let sides = self.0.each_ref().map(|side| side.ships.iter().cloned().map(Craft::fixed).collect());
-        Referee::begin(&mut world.commands(), sides, seed, true);
+        let drawn = self.draw(bench, seed);
+        let crafts =
+            drawn.each_ref().map(|side| side.iter().map(|ship| Craft::fixed(ship.blueprint.clone())).collect());
+        let bout = Bout { autopilot: true, own_pilot: self.terms.own_pilot, ..default() };
+        Referee::begin(&mut world.commands(), crafts, seed, &bout);
         world.flush();
         while world.resource::<Referee>().outcome.is_none() && !cancel.is_set() {
             super::step(world);
             super::discard_messages(world);
         }
-        let libraries = self.ships().filter_map(Blueprint::as_ship).map(|ship| &ship.fitted.libraries);
-        let findings = in_flight(libraries.flat_map(|own| world.resource::<Lua>().findings(own)));
-        Some(Fought { outcome: world.resource_mut::<Referee>().outcome.take()?, findings })
+
+        let ships = || self.sides.iter().flatten().zip(drawn.iter().flatten());
+        let cast = || drawn.iter().flatten().map(|ship| &*ship.blueprint);
+        let mut findings = Vec::from_iter(cast().flat_map(Blueprint::findings_in_flight));
+        for catalogue in ships().map(|(ship, _)| &ship.fitter.catalogue) {
+            findings.extend(in_flight(world.resource::<Lua>().findings(&catalogue.libraries)));
+            findings.extend(bench.findings(catalogue));
+        }
+        let caveats = cast().flat_map(Blueprint::named_flight_caveats);
+        Some(Fought {
+            outcome: world.resource_mut::<Referee>().outcome.take()?,
+            fitting: ships().filter_map(|(ship, drawn)| Some(ship.how_fitted(drawn.method.as_ref()?))).collect(),
+            notes: ships().flat_map(|(ship, drawn)| notes_on(ship, drawn)).chain(caveats).collect(),
+            is_in_doubt: is_flight_in_doubt(cast(), &findings),
+            entries: drawn.map(|side| side.into_iter().map(|ship| ship.entry).collect()),
+            findings,
+        })
     }
 
     /// Fights each of `bouts`, a duel and a seed, and reports each with its index, in order.
@@ -146,11 +173,11 @@ impl Duel {
             for sender in std::iter::repeat_n(sender, threads.clamp(1, bouts.len().max(1))) {
                 scope.spawn(move || -> Option<()> {
                     loop {
-                        let first = taken.fetch_add(BOUTS_TO_A_WORLD, Ordering::Relaxed);
-                        let batch = bouts.get(first..)?.chunks(BOUTS_TO_A_WORLD).next()?;
-                        let mut world = super::bare_world();
+                        let first = taken.fetch_add(Self::BOUTS_TO_A_WORLD, Ordering::Relaxed);
+                        let batch = bouts.get(first..)?.chunks(Self::BOUTS_TO_A_WORLD).next()?;
+                        let (mut world, mut bench) = (super::bare_world(), Bench::default());
                         for (index, (duel, seed)) in (first..).zip(batch) {
-                            sender.send((index, duel.fight(&mut world, *seed, cancel)?)).ok()?;
+                            sender.send((index, duel.fight(&mut world, &mut bench, *seed, cancel)?)).ok()?;
                         }
                     }
                 });
@@ -165,4 +192,18 @@ impl Duel {
             }
         });
     }
+}
+
+/// Why no player could fly a ship as it is in a bout.
+fn notes_on(ship: &Contender, drawn: &Drawn) -> impl Iterator<Item = String> {
+    let (label, blueprint) = (&ship.member.label, &drawn.blueprint);
+    let loan =
+        blueprint.has_loan().then(|| format!("{label} lacks an engine or a battery, and fights with a stand-in"));
+    let grounding = match drawn.method {
+        None => blueprint.grounding(label),
+        // The game's own pilots fly whatever they are given, so only what the user has added can be at fault.
+        Some(_) if ship.member.entry.fit.is_stock() => None,
+        Some(_) => blueprint.grounding(&format!("with some of its fits, {label}")),
+    };
+    loan.into_iter().chain(grounding)
 }

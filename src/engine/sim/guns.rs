@@ -8,7 +8,7 @@ use crate::model::{
     fitting::Rating,
     flight::{GunState, Lock},
     prelude::*,
-    script::{Cue, Hook},
+    script::{Cue, Hook, Mind},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -110,6 +110,7 @@ impl Armed {
 struct Shooter {
     entity: Entity,
     has_heat: Has<HullHeat>,
+    has_ai: Has<GameAi>,
     ship: Option<&'static Spacecraft>,
     protection: &'static Protection,
     mass: &'static Mass,
@@ -241,7 +242,9 @@ fn fire(
                     };
                     let motion = Motion { position: at, ..*craft.motion };
                     let rng = CraftRng(craft.rng.0.fork());
-                    commands.spawn((Craft::fixed(fighter.clone()), pilot, motion, *craft.side, rng));
+                    commands
+                        .spawn((Craft::fixed(fighter.clone()), pilot, motion, *craft.side, rng))
+                        .insert_if(GameAi::from(Mind::escort()), || craft.has_ai && craft.pilot.fights());
                     armed.fighters_out += 1;
                     *launched += 1;
                 }

@@ -21,6 +21,7 @@ mod effects;
 mod engines;
 mod figures;
 mod guns;
+mod minds;
 mod orders;
 mod pilot;
 mod playback;
@@ -49,7 +50,7 @@ pub(crate) use craft::{Built, GroundVehicle, HullHeat, Previous, Spacecraft};
 pub use craft::{Craft, Mount, Side, Slot};
 pub use damage::Hit;
 pub(crate) use damage::SoundEvent;
-pub(crate) use duel::{Duel, Fought, Wing};
+pub(crate) use duel::{Bouts, Duel, Fought};
 use effects::Unwatched;
 pub(crate) use effects::{Effect, EffectKind};
 pub(crate) use engines::Engine;
@@ -58,6 +59,7 @@ pub use figures::{Energy, Health, Mass, Speed, Thrust, TimeMod, Turn};
 use figures::{Protection, Signature, TimeRate};
 pub(crate) use guns::Armed;
 pub use guns::Fired;
+use minds::GameAi;
 use orders::Directed;
 pub(crate) use pilot::{AimsAt, Latching, Pilot};
 pub(crate) use playback::{BoutRecording, Playback, seek};
@@ -108,6 +110,7 @@ impl Plugin for FlightPlugin {
                 scripts::plugin,
                 cues::plugin,
                 orders::plugin,
+                minds::plugin,
             ))
             .add_plugins((aiming::plugin, guns::plugin, shots::plugin, beams::plugin, point_defence::plugin))
             .add_plugins((damage::plugin, wrecks::plugin, trails::plugin, effects::plugin, transforms::plugin))

@@ -132,7 +132,7 @@ fn choose_targets(
 
 /// Gives each craft that fights the nearest enemy that can still fight. It keeps that until another is much nearer.
 fn find_enemies(
-    mut crafts: Query<(&Pilot, &Side, &Motion, &mut AimsAt)>,
+    mut crafts: Query<(&Pilot, &Side, &Motion, &mut AimsAt), Without<GameAi>>,
     others: Query<(Entity, &Side, &Motion, &Health, Has<Contestant>)>,
     directed: Query<&Directed>,
 ) {

@@ -9,6 +9,7 @@ use crate::model::{
     blueprint::Gun,
     combat::{Bout, Condition, Outcome, WeaponScore},
     flight::Harm,
+    script::Mind,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,8 +32,9 @@ pub(crate) struct Referee {
 }
 
 impl Referee {
-    /// Spawns the two sides. The first ship of the first is the [`Player`].
-    pub(super) fn begin(commands: &mut Commands, sides: [Vec<Craft>; 2], seed: u32, autopilot: bool) {
+    /// Spawns the two sides, with the pilots that `bout` asks for. The first ship of the first is the [`Player`].
+    pub(super) fn begin(commands: &mut Commands, sides: [Vec<Craft>; 2], seed: u32, bout: &Bout) {
+        let autopilot = bout.autopilot;
         for (side, crafts) in [Side::Ours, Side::Theirs].into_iter().zip(sides) {
             for (place, craft) in crafts.into_iter().enumerate() {
                 let (motion, dice) = Bout::start(seed, side as usize, place);
@@ -40,7 +42,8 @@ impl Referee {
                 let pilot = if is_player && !autopilot { Pilot::Outside } else { Pilot::Combat };
                 commands
                     .spawn((craft, Contestant(place), pilot, side, motion, CraftRng(dice)))
-                    .insert_if(Player, || is_player);
+                    .insert_if(Player, || is_player)
+                    .insert_if(GameAi::from(Mind::duellist()), || pilot.fights() && !bout.own_pilot);
             }
         }
         commands.insert_resource(Self { seed: Some(seed), is_impartial: autopilot, ..default() });
@@ -69,11 +72,17 @@ impl Referee {
 
 /// The shares of shield and armour that `ships` have left between them.
 pub(crate) fn condition<'a>(ships: impl Iterator<Item = &'a Health>) -> Condition {
-    let [shield, shield_max, armour, armour_max] = ships.fold([0.0; 4], |[a, b, c, d], health| {
+    let [shield, shield_max, armour, armour_max, able] = ships.fold([0.0; 5], |[a, b, c, d, e], health| {
         let shield = if health.is_alive() { health.shield() } else { 0.0 };
-        [a + shield, b + health.shield_max(), c + health.armour(), d + health.armour_max()]
+        let able = if health.can_act() { shield + health.armour() } else { 0.0 };
+        [a + shield, b + health.shield_max(), c + health.armour(), d + health.armour_max(), e + able]
     });
-    Condition { shield: shield / shield_max.max(1e-9), armour: armour / armour_max.max(1e-9) }
+    let share = |left: f64, full: f64| left / full.max(1e-9);
+    Condition {
+        shield: share(shield, shield_max),
+        armour: share(armour, armour_max),
+        health: share(able, shield_max + armour_max),
+    }
 }
 
 fn call_the_end(
@@ -84,7 +93,8 @@ fn call_the_end(
     let Some(seed) = referee.seed.filter(|_| referee.outcome.is_none()) else { return };
     let members = |wanted: Side| ships.iter().filter(move |(side, ..)| **side == wanted).map(|(_, health, _)| health);
     let is_standing = [Side::Ours, Side::Theirs].map(|side| members(side).any(Health::can_act));
-    let is_pointless = tick.0 == 1 && !ships.iter().any(|(.., blueprint)| blueprint.is_armed());
+    let is_armed = |wanted: Side| ships.iter().any(|(side, _, blueprint)| *side == wanted && blueprint.is_armed());
+    let is_pointless = tick.0 == 1 && !is_armed(Side::Ours) && !is_armed(Side::Theirs);
     if is_standing == [true; 2] && tick.0 < Bout::TIME_LIMIT && !is_pointless {
         return;
     }
@@ -97,6 +107,7 @@ fn call_the_end(
         seed,
         winner: (0..2).find(|side| is_standing[*side] && !is_standing[1 - side]),
         ticks: if is_pointless { 0 } else { tick.0 },
+        is_armed: [Side::Ours, Side::Theirs].map(is_armed),
         left: [Side::Ours, Side::Theirs].map(|side| condition(members(side))),
         weapons,
     });

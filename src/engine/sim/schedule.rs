@@ -73,6 +73,8 @@ pub(super) enum StepSystems {
     Demo,
     /// Every craft gets its target, and those that do not fight are steered.
     Autopilots,
+    /// The data's own AI chooses the targets and the controls of the ships that it flies.
+    GameAi,
     /// Targets and tasks from scripts replace those.
     Orders,
     CombatPilots,

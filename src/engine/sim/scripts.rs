@@ -153,7 +153,9 @@ impl ScriptedViewItem<'_, '_> {
                 target: self.aims_at.0.map(|target| roster.id(target)),
                 carrier: if let Pilot::Escort { carrier, .. } = *self.pilot { Some(roster.id(carrier)) } else { None },
                 maker: self.added.and_then(|added| added.maker),
+                bay: None,
                 is_cooling: self.cooling.is_running(),
+                is_braking: *self.cooling == Cooling::Braking,
                 size: Some(self.blueprint.look.size),
                 temperature: self.hull_heat.as_ref().map_or(heat::AMBIENT, |hull| hull.0.temperature),
             },
@@ -219,10 +221,10 @@ pub(super) struct ScriptAccess<'w, 's> {
 }
 
 impl ScriptAccess<'_, '_> {
-    fn lend(&mut self, ask: impl FnOnce(&mut Scripts, &Roster)) {
+    pub fn lend(&mut self, ask: impl FnOnce(&mut Scripts, &Roster)) {
         let (roster, mut pilots) = (&self.roster, BTreeMap::new());
         for mut ship in &mut self.ships {
-            let children = if ship.scripted.is_some() { &ship.parts[..] } else { &[] };
+            let children = if ship.ship.current.rules.runs_scripts { &ship.parts[..] } else { &[] };
             let guns = self.guns.iter_many(children).map(|(_, armed, slot)| Part {
                 slot: slot.id(),
                 gun: Some(armed.state),

@@ -116,6 +116,11 @@ impl Shot {
         self.rating.strength(self.age)
     }
 
+    /// What the shot was aimed at, and whether it steers towards that.
+    pub(super) fn quarry(&self) -> Option<(Entity, bool)> {
+        Some((self.aims_at?, self.seeker.is_some()))
+    }
+
     /// The share of its life that has passed.
     pub fn spent(&self) -> f64 {
         (self.age / self.rating.life).clamp(0.0, 1.0)

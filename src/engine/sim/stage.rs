@@ -199,10 +199,10 @@ fn spawn_player(
         if is_contestant && !scene.is_on_autopilot() {
             pilot.set_if_neq(Pilot::Outside);
         }
-    } else if let Some(sides) = scene.sides().filter(|_| !stage.standing) {
+    } else if let Some((sides, bout)) = scene.sides().zip(scene.bout.as_ref()).filter(|_| !stage.standing) {
         let craft = |Entry { ship, fit }: &Entry| Craft::staged(ship, fit, stage.scene.aids());
         let sides = sides.map(|side| side.iter().map(craft).collect());
-        Referee::begin(&mut commands, sides, scene.seed, scene.is_on_autopilot());
+        Referee::begin(&mut commands, sides, scene.seed, bout);
     } else {
         let pilot = if stage.standing { Pilot::Stand { spin: 0.0 } } else { Pilot::Outside };
         commands.spawn((Player, stage.craft(), pilot, stage.rng(0)));

@@ -184,9 +184,11 @@ impl Gun {
         let image = |name: &Option<At<String>>| Search::shot(name.as_ref()?).find(&catalogue.layers);
         let sound = |name: &Option<At<String>>| catalogue.sound(name.as_ref()?).find(&catalogue.layers);
         let fighter = round.ship.as_ref().and_then(|name| definitions.ships.get(name.as_str()));
-        let aids = Aids { test_weapons: aids.armed_fighters, ..aids };
         let fighter = fighter.filter(|_| depth < limits::BAY_DEPTH).map(|ship| {
-            Arc::new(Blueprint::of_ship(catalogue, &as_launched(ship, stats), &Fit::default(), aids, depth + 1))
+            let fit = fitted.fit.fighters.get(ship.name.as_str());
+            let aids = Aids { test_weapons: aids.armed_fighters && fit.is_none(), ..aids };
+            let (ship, stock) = (as_launched(ship, stats), Fit::default());
+            Arc::new(Blueprint::of_ship(catalogue, &ship, fit.unwrap_or(&stock), aids, depth + 1))
         });
         Some(Self {
             name: outfit.name.value.clone(),

@@ -13,7 +13,7 @@ pub(crate) struct Hangar {
     bays: usize,
     /// The fighters in one bay.
     capacity: f64,
-    /// A fighter with its stock fit, and with what its carrier's stats give it.
+    /// A fighter with its carrier's fit for it, and with what its carrier's stats give it.
     fighter: Arc<Blueprint>,
 }
 
@@ -25,7 +25,7 @@ impl Hangar {
 
     /// One copy of `outfit` on no ship, if it is a bay whose fighter is known.
     pub fn alone(catalogue: &Catalogue, outfit: &Outfit) -> Option<Self> {
-        let rules = catalogue.era_of(outfit.name.at.origin()).rules();
+        let rules = catalogue.rules_at(outfit.name.at.origin());
         let weapon = catalogue.definitions.weapon_under(outfit, &rules)?;
         let fighter = Blueprint::named(catalogue, weapon.round.ship.as_ref()?, &Fit::default(), Aids::NONE)?;
         let capacity = weapon.rated(&Modifiers::of_terms(&[], rules.stacking), &rules).capacity.into();

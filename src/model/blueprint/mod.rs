@@ -29,7 +29,7 @@ use crate::{
 pub(crate) struct Aids {
     /// A gun for each empty weapon slot.
     pub test_weapons: bool,
-    /// A gun for each empty slot of the fighters that the ship launches, since the game arms those as they leave.
+    /// A gun for each empty slot of any fighter that the ship launches and has no fit for.
     pub armed_fighters: bool,
     /// An engine or a battery for a ship that has none.
     pub stand_ins: bool,

@@ -20,8 +20,11 @@ const SPACING: f64 = 250.0;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Bout {
-    /// Whether the combat pilot flies the scene's ship too.
+    /// Whether a computer pilot flies the scene's ship too.
     pub autopilot: bool,
+    /// Whether Shakedown's pilot flies even the ships whose data has an AI.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub own_pilot: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub wingmates: Vec<Entry>,
     pub opponents: Vec<Entry>,
@@ -68,6 +71,7 @@ pub(crate) struct Outcome {
     /// The side that still had a ship able to fight when the other had none. It is `None` for a draw.
     pub winner: Option<usize>,
     pub ticks: u32,
+    pub is_armed: [bool; 2],
     pub left: [Condition; 2],
     pub weapons: [Vec<WeaponScore>; 2],
 }
@@ -81,10 +85,17 @@ impl Outcome {
         self.winner.is_none() && self.ticks >= Bout::TIME_LIMIT
     }
 
+    /// By how much `side` came out ahead, from −1 to 1: the share of its health that it has left, less the other's.
+    pub fn margin(&self, side: usize) -> f64 {
+        self.left[side].health - self.left[1 - side].health
+    }
+
     /// The result in a sentence, given the names of the two sides.
     pub fn describe(&self, names: [&str; 2]) -> String {
         match self.winner {
-            Some(side) => format!("{} won in {:.1} s", names[side], self.seconds()),
+            Some(side) => {
+                format!("{} won in {:.1} s, with {:.0}% left", names[side], self.seconds(), 100.0 * self.margin(side))
+            }
             None if self.is_stalemate() => "A draw: time ran out".to_owned(),
             None if self.ticks == 0 => "A draw: neither side is armed".to_owned(),
             None => format!("A draw: both sides fell at {:.1} s", self.seconds()),
@@ -97,6 +108,8 @@ impl Outcome {
 pub(crate) struct Condition {
     pub shield: f64,
     pub armour: f64,
+    /// The two together, in which a ship that is out of the fight counts for nothing.
+    pub health: f64,
 }
 
 /// The totals in one bout for all copies of one weapon on one side.

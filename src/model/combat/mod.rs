@@ -1,11 +1,17 @@
 //! Fights: how a pilot flies one, how a bout is set up, and what many bouts add up to.
 
 mod bout;
+mod contender;
 mod doctrine;
+mod estimate;
 mod pilot;
+mod rivals;
 mod tally;
 
 pub(crate) use bout::{Bout, Condition, Entry, Outcome, WeaponScore};
+pub(crate) use contender::{Contender, Drawn, Member, Terms, Unarmed, wing_name};
 pub(crate) use doctrine::Doctrine;
+pub(crate) use estimate::{Estimate, even_at};
 pub(crate) use pilot::{CombatPilot, Craft, Foe, Weapon};
-pub(crate) use tally::{SideTally, Tally, WinRate};
+pub(crate) use rivals::Likeness;
+pub(crate) use tally::{SideTally, Tally};

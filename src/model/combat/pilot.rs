@@ -9,6 +9,7 @@ use crate::{
     model::{
         blueprint::Gun,
         flight::{Controls, GunState, Motion, aim, angle_between},
+        measure::mean,
     },
 };
 
@@ -256,11 +257,6 @@ impl<'a> Engagement<'a> {
         let is_hot = 2 * weapons.iter().filter(|weapon| weapon.is_hot).count() > weapons.len();
         (is_cooling || (is_safe && is_hot)).then_some(Controls { cooldown: is_cooling != is_safe, ..Controls::NONE })
     }
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
-    sum / f64::max(count, 1.0)
 }
 
 #[cfg(test)]

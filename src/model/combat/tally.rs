@@ -1,12 +1,9 @@
 //! The statistics of a duel: win rates, times and each weapon's damage over many bouts, and the verdict from them.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{Condition, Outcome, WeaponScore};
+use super::{Condition, Estimate, Outcome, WeaponScore};
 use crate::base::diagnostic::counted;
-
-/// 95% of a normal distribution lies within this many standard deviations of its mean.
-const Z: f64 = 1.959_964;
 
 /// The totals of a duel. Its fields are those of `duel --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -23,8 +20,15 @@ pub(crate) struct Tally {
 pub(crate) struct SideTally {
     pub name: String,
     pub wins: usize,
-    #[serde(flatten)]
-    pub rate: WinRate,
+    /// The share of all bouts that this side won.
+    #[serde(flatten, serialize_with = "as_win_rate")]
+    pub rate: Estimate,
+    /// The same, with each draw as half a win.
+    #[serde(flatten, serialize_with = "as_share")]
+    pub share: Estimate,
+    /// The mean of [`Outcome::margin`] over all the bouts.
+    #[serde(flatten, serialize_with = "as_margin")]
+    pub margin: Estimate,
     pub is_armed: bool,
     /// The median length in seconds of the bouts that this side won.
     pub time_to_kill: Option<f64>,
@@ -34,12 +38,21 @@ pub(crate) struct SideTally {
     pub weapons: Vec<WeaponTally>,
 }
 
-/// The share of all bouts that a side won, with its 95% interval.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct WinRate {
-    #[serde(rename = "win_rate")]
-    pub share: f64,
-    pub interval: [f64; 2],
+/// Declares functions that write an [`Estimate`] as two fields, for its value and its interval.
+macro_rules! field_names {
+    ($($function:ident: $value:literal $interval:literal,)*) => {$(
+        fn $function<S: Serializer>(estimate: &Estimate, serializer: S) -> Result<S::Ok, S::Error> {
+            let mut fields = serializer.serialize_map(Some(2))?;
+            fields.serialize_entry($value, &estimate.value)?;
+            fields.serialize_entry($interval, &estimate.interval)?;
+            fields.end()
+        }
+    )*};
+}
+field_names! {
+    as_win_rate: "win_rate" "interval",
+    as_share: "share" "share_interval",
+    as_margin: "margin" "margin_interval",
 }
 
 /// What all copies of one weapon did. `damage` and `disable` are means per bout.
@@ -56,14 +69,14 @@ pub(crate) struct WeaponTally {
 }
 
 impl Tally {
-    /// `outcomes` must be in the order of their seeds. `sides` gives each side's name, and whether it is armed.
-    pub fn of(outcomes: &[Outcome], sides: [(&str, bool); 2]) -> Self {
+    /// `outcomes` must be in the order of their seeds.
+    pub fn of(outcomes: &[Outcome], names: [String; 2]) -> Self {
         Self {
             runs: outcomes.len(),
             draws: outcomes.iter().filter(|bout| bout.winner.is_none()).count(),
             stalemates: outcomes.iter().filter(|bout| bout.is_stalemate()).count(),
             game_seconds: outcomes.iter().fold(0.0, |sum, bout| sum + bout.seconds()),
-            sides: [0, 1].map(|side| SideTally::of(outcomes, side, sides[side])),
+            sides: [0, 1].map(|side| SideTally::of(outcomes, side, &names[side])),
         }
     }
 
@@ -105,60 +118,47 @@ impl Tally {
 }
 
 impl SideTally {
-    fn of(outcomes: &[Outcome], side: usize, (name, is_armed): (&str, bool)) -> Self {
+    fn of(outcomes: &[Outcome], side: usize, name: &str) -> Self {
         let won: Vec<&Outcome> = outcomes.iter().filter(|bout| bout.winner == Some(side)).collect();
         let mut seconds: Vec<f64> = won.iter().map(|bout| bout.seconds()).collect();
         seconds.sort_unstable_by(f64::total_cmp);
         let mean =
             |of: fn(Condition) -> f64| won.iter().map(|bout| of(bout.left[side])).sum::<f64>() / won.len() as f64;
+        let each = |of: &dyn Fn(&Outcome) -> f64| Vec::from_iter(outcomes.iter().map(of));
         Self {
             name: name.to_owned(),
             wins: won.len(),
-            rate: WinRate::of(&outcomes.iter().map(|bout| bout.winner == Some(side)).collect::<Vec<_>>()),
-            is_armed,
+            rate: Estimate::of_share(&each(&|bout| f64::from(bout.winner == Some(side)))),
+            share: Estimate::of_share(&each(&|bout| bout.winner.map_or(0.5, |winner| f64::from(winner == side)))),
+            margin: Estimate::of_margin(&each(&|bout| bout.margin(side))),
+            is_armed: outcomes.iter().any(|bout| bout.is_armed[side]),
             time_to_kill: (!won.is_empty()).then(|| seconds[(won.len() - 1) / 2].midpoint(seconds[won.len() / 2])),
-            left: (!won.is_empty()).then(|| Condition { shield: mean(|it| it.shield), armour: mean(|it| it.armour) }),
+            left: (!won.is_empty()).then(|| Condition {
+                shield: mean(|it| it.shield),
+                armour: mean(|it| it.armour),
+                health: mean(|it| it.health),
+            }),
             weapons: WeaponTally::all(outcomes, side),
         }
     }
 
+    /// The weapons that did the most, as many as a table has room for.
+    pub fn main_weapons(&self) -> &[WeaponTally] {
+        &self.weapons[..self.weapons.len().min(8)]
+    }
+
     /// The side's column of the results table, as labels and values.
-    pub fn rows(&self) -> [(&'static str, String); 5] {
+    pub fn rows(&self) -> [(&'static str, String); 6] {
         let or_dash = |text: Option<String>| text.unwrap_or("-".to_owned());
         let left = |of: fn(Condition) -> f64| or_dash(self.left.map(|left| format!("{:.0}%", 100.0 * of(left))));
         [
             ("Wins", self.wins.to_string()),
             ("Win rate", self.rate.shown()),
+            ("Margin", self.margin.shown_signed()),
             ("Time to kill", or_dash(self.time_to_kill.map(|seconds| format!("{seconds:.1} s")))),
             ("Shield left", left(|left| left.shield)),
             ("Armour left", left(|left| left.armour)),
         ]
-    }
-}
-
-impl WinRate {
-    /// The win rate with Wilson's interval. The two bouts of a pair share their starting conditions, so their results
-    /// are correlated. The sample size is divided by the measured variance of pairs over that of independent bouts.
-    fn of(won: &[bool]) -> Self {
-        let count = won.len() as f64;
-        if won.is_empty() {
-            return Self { share: 0.0, interval: [0.0, 1.0] };
-        }
-        let excess = |bouts: &[bool], share| bouts.iter().map(|won| f64::from(*won) - share).sum::<f64>();
-        let share = excess(won, 0.0) / count;
-        let of_pairs: f64 = won.chunks(2).map(|pair| excess(pair, share).powi(2)).sum();
-        let if_independent = count * share * (1.0 - share);
-        let count = count / if if_independent > 0.0 { (of_pairs / if_independent).max(1.0) } else { 1.0 };
-        let weight = Z * Z / count;
-        let margin = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt();
-        let bound = |margin: f64| (share + weight / 2.0 + margin) / (1.0 + weight);
-        Self { share, interval: [bound(-margin).clamp(0.0, share), bound(margin).clamp(share, 1.0)] }
-    }
-
-    /// Such as `64% (57–70)`.
-    pub fn shown(&self) -> String {
-        let [share, low, high] = [self.share, self.interval[0], self.interval[1]].map(|share| 100.0 * share);
-        format!("{share:.0}% ({low:.0}–{high:.0})")
     }
 }
 
@@ -191,18 +191,6 @@ mod tests {
     use super::*;
     use crate::model::combat::Bout;
 
-    fn interval(won: impl IntoIterator<Item = bool>) -> [f64; 2] {
-        WinRate::of(&Vec::from_iter(won)).interval.map(|bound| (1000.0 * bound).round() / 10.0)
-    }
-
-    #[test]
-    fn the_interval_is_wilsons_and_pairs_that_end_alike_count_once() {
-        // The published intervals of 0 in 20, 50 in 100 and 25 in 50.
-        assert_eq!(interval([false; 20]), [0.0, 16.1]);
-        assert_eq!(interval((0..100).map(|bout| bout % 2 == 0)), [40.4, 59.6]);
-        assert_eq!(interval((0..100).map(|bout| bout % 4 < 2)), [36.6, 63.4]);
-    }
-
     #[test]
     fn the_verdict_names_a_winner_only_beyond_the_error() {
         let verdict = |counts: [usize; 3], is_armed| {
@@ -210,12 +198,13 @@ mod tests {
                 seed: 0,
                 winner,
                 ticks: winner.map_or(Bout::TIME_LIMIT, |_| 600),
+                is_armed: [true, is_armed],
                 left: Default::default(),
                 weapons: Default::default(),
             };
             let bouts = [Some(0), Some(1), None].into_iter().zip(counts);
             let bouts: Vec<_> = bouts.flat_map(|(winner, count)| vec![bout(winner); count]).collect();
-            Tally::of(&bouts, [("A", true), ("B", is_armed)]).verdict()
+            Tally::of(&bouts, ["A", "B"].map(str::to_owned)).verdict()
         };
         assert_eq!(verdict([10, 90, 0], true), "B wins.");
         assert_eq!(verdict([6, 4, 0], true), "Too close to call from this many bouts.");

@@ -16,7 +16,7 @@ use crate::model::{
     prelude::*,
 };
 
-/// Version 2 adds bouts. Version 3 makes `data` with BLAKE3.
+/// Version 2 adds bouts. Version 3 makes `data` with BLAKE3, lets the data's AI fly a bout, and gives fighters fits.
 const VERSION: u32 = 3;
 
 /// The ships and settings of a flight. With the data and the controls, they decide everything that happens in it.
@@ -50,7 +50,7 @@ impl Scene {
         scene.targets.iter_mut().for_each(|target| craft(&mut target.ship));
         for (ship, fit) in scene.contestants_mut() {
             craft(ship);
-            fit.slots.values_mut().for_each(|outfit| *outfit = name_of(Referent::Outfit, outfit));
+            *fit = fit.renamed(&name_of);
         }
         scene
     }
@@ -228,6 +228,7 @@ impl Demo {
 
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let mut demo: Self = storage::parse_versioned(source, VERSION)?;
+        demo.scene.bout.iter_mut().for_each(|bout| bout.own_pilot |= demo.version < 3);
         if demo.ticks == 0 && demo.scene.is_on_autopilot() {
             demo.ticks = Bout::TIME_LIMIT;
         } else if demo.ticks == 0 {

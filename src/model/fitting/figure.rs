@@ -95,7 +95,7 @@ impl Figure {
     }
 
     /// Every figure.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
         TABLE.iter().map(|row| row.0)
     }
 

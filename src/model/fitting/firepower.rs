@@ -43,8 +43,7 @@ impl WeaponGroup {
     /// One copy of `outfit` on no ship, unless it is not a weapon or is a bay.
     pub fn alone(catalogue: &Catalogue, outfit: &Arc<Outfit>) -> Option<Self> {
         let origin = outfit.name.at.origin();
-        let own = &catalogue.libraries.of(origin).definitions;
-        let rules = own.rules(catalogue.era_of(origin));
+        let (own, rules) = (&catalogue.libraries.of(origin).definitions, catalogue.rules_at(origin));
         let weapon = catalogue.definitions.weapon_under(outfit, &rules).filter(|it| it.kind != WeaponKind::Bay)?;
         let (damage, stats) = (own.damage_type(&weapon.round.damage.kind), Modifiers::of_terms(&[], rules.stacking));
         Some(Self::of(outfit, &Arc::new(weapon), damage, &stats, &rules))

@@ -15,8 +15,8 @@ pub(crate) struct Fitted {
     /// The slots, in the order in which the game adds up their outfits' stats.
     pub slots: Vec<FittedSlot>,
     pub intrinsics: Vec<Arc<Outfit>>,
-    /// The tonnes of cargo that were asked for, which may be more than the hold takes.
-    pub cargo: f64,
+    /// The fit that was asked for. Its cargo may be more than the hold takes.
+    pub fit: Arc<Fit>,
     /// The stats of a stand-in engine or battery, for a ship that could not otherwise be flown.
     pub lent: Vec<StatTerm>,
     pub tuning: Tuning,
@@ -201,11 +201,11 @@ impl Fitted {
                 ..FittedSlot::empty(slot, &library.definitions, &rules)
             }
         });
-        let intrinsics = ship.intrinsics.iter().filter_map(|name| outfit(name)).collect();
+        let intrinsics = ship.intrinsics.iter().map(|name| &name.value).chain(&fit.intrinsics).take(limits::SLOTS);
         Self {
             slots: slots.collect(),
-            intrinsics,
-            cargo: fit.cargo,
+            intrinsics: intrinsics.filter_map(|name| outfit(name)).collect(),
+            fit: Arc::new(fit.clone()),
             rules,
             ship: ship.clone(),
             lent: Vec::new(),
@@ -281,7 +281,7 @@ impl Fitted {
     /// This fit with every slot stated, so that it stays the same if the stock outfits change.
     pub fn pinned(&self) -> Fit {
         let slots = self.slots.iter().map(|slot| (slot.id(), slot.wanted.clone().unwrap_or_default()));
-        Fit { cargo: self.cargo, slots: slots.collect() }
+        Fit { slots: slots.collect(), ..Fit::clone(&self.fit) }
     }
 
     /// This fit with nothing in any slot that can be emptied and that `empties` picks.

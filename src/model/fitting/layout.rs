@@ -34,7 +34,7 @@ impl SlotLayout {
     /// when that slot returns.
     pub fn carry(&self, fit: &Fit, new: &Self, removed: Option<SlotId>, displaced: &mut Vec<Displaced>) -> Fit {
         let Some((old, new)) = self.tree().zip(new.tree()).filter(|_| self != new) else { return fit.clone() };
-        let mut carried = Fit { cargo: fit.cargo, ..Fit::default() };
+        let mut carried = Fit { slots: BTreeMap::new(), ..fit.clone() };
         let mut newly_displaced = Vec::new();
         for kind in SlotKind::ALL {
             let [old, new] = [&old, &new].map(|slots| Vec::from_iter(slots.root.named(kind.name())));

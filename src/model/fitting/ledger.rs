@@ -138,7 +138,7 @@ impl Ledger<'_> {
             self.times(Stat::MassMod);
         }
         self.at_least(rules.least_mass * hull);
-        let cargo = fitted.cargo.min(self.figures[Figure::CargoCapacity]).max(0.0).trunc();
+        let cargo = fitted.fit.cargo.min(self.figures[Figure::CargoCapacity]).max(0.0).trunc();
         let inertia = self.figures.modifiers[Stat::CargoInertia];
         self.add(cargo * inertia, &format!("{cargo} t of cargo × {} cargo_inertia", rounded(inertia, 4)), None);
         self.figures.cargo = cargo;

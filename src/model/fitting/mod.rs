@@ -26,5 +26,5 @@ pub(crate) use layout::{Displaced, SlotLayout};
 pub(crate) use modifiers::Modifiers;
 pub(crate) use rating::Rating;
 pub(crate) use sale::{TestPilot, Verdict};
-pub(crate) use saved::{FitFile, SavedFits, resolve_with_fit, ship_and_fit};
+pub(crate) use saved::{FitFile, SavedFits, ship_and_fit};
 pub(crate) use tuning::{ActiveEffect, Place, Setting, State, Tuning};

@@ -355,6 +355,12 @@ impl Rating {
         if weapon.fires_missiles() { self.range / self.life.max(1e-9) } else { self.speed }
     }
 
+    /// The range that the game's scripts are told of. For a bolt it is where the bolt has faded by half.
+    pub fn useful_range(&self, weapon: &Weapon) -> f64 {
+        let fades = weapon.kind == WeaponKind::Bolt && !weapon.fires_missiles();
+        if fades { self.range.midpoint(self.fades_at * self.speed) } else { self.range }
+    }
+
     /// The strength of a shot of this `age`, which falls from 1 to 0 as it fades.
     pub fn strength(&self, age: f64) -> f64 {
         let fade = self.life - self.fades_at;

@@ -47,12 +47,20 @@ impl FitFile {
         struct Outfits {
             #[serde(default)]
             slots: BTreeMap<String, Spanned<String>>,
+            #[serde(default)]
+            intrinsics: Vec<Spanned<String>>,
+            #[serde(default)]
+            fighters: BTreeMap<Spanned<String>, Outfits>,
         }
         let source = storage::read_text(&path).ok()?;
         let Names { ship, name, fit } = storage::parse_versioned(&source, VERSION).ok()?;
-        let outfits = fit.slots.into_values().filter(|outfit| !outfit.get_ref().is_empty());
-        let named = [(Referent::Ship, ship)].into_iter().chain(outfits.map(|outfit| (Referent::Outfit, outfit)));
-        let mentions = named.map(|(kind, name)| Mention::in_toml(kind, name, &source, "saved fit")).collect();
+        let (mut unread, mut mentions) = (vec![(ship, fit)], Vec::new());
+        while let Some((ship, Outfits { slots, intrinsics, fighters })) = unread.pop() {
+            let outfits = slots.into_values().chain(intrinsics).filter(|outfit| !outfit.get_ref().is_empty());
+            let named = [(Referent::Ship, ship)].into_iter().chain(outfits.map(|outfit| (Referent::Outfit, outfit)));
+            mentions.extend(named.map(|(kind, name)| Mention::in_toml(kind, name, &source, "saved fit")));
+            unread.extend(fighters);
+        }
         Some(Self { path, source, name, mentions })
     }
 }
@@ -180,7 +188,7 @@ impl SavedFits {
 
     /// The fit called `name`, in any letter case if that is unambiguous, with a sentence on any outfits that it has
     /// lost.
-    fn find(&self, name: &str) -> Result<(Fit, Option<String>), FitError> {
+    pub fn find(&self, ship: &str, name: &str) -> Result<(Fit, Option<String>), FitError> {
         if let Some(found) = loosely(name, self.fits.keys().map(String::as_str)) {
             return Ok((self.fits[found].clone(), self.loss_of(found)));
         }
@@ -192,7 +200,7 @@ impl SavedFits {
         };
         let unread =
             self.problems.first().map(|problem| format!(". One cannot be read: {problem}")).unwrap_or_default();
-        Err(FitError::NotSaved { ship: self.ship.clone(), fit: name.to_owned(), advice: known + &unread })
+        Err(FitError::NotSaved { ship: ship.to_owned(), fit: name.to_owned(), advice: known + &unread })
     }
 
     /// Saves `fit`, replacing only an earlier fit of exactly this name.
@@ -213,26 +221,10 @@ pub(crate) fn ship_and_fit(given: &str) -> impl Iterator<Item = (&str, Option<&s
     std::iter::once((given, None)).chain(splits)
 }
 
-/// Resolves `SHIP` to a name and the stock fit, or `SHIP@FIT` to a name and a fit saved under `config`. The third
-/// value is a sentence on any outfits that the saved fit has lost.
-pub(crate) fn resolve_with_fit(
-    catalogue: &Catalogue,
-    given: &str,
-    config: Option<&Path>,
-) -> Result<(String, Fit, Option<String>), FitError> {
-    let (ship, fit) = match ship_and_fit(given).find_map(|(ship, fit)| Some((catalogue.resolve(ship).ok()?, fit))) {
-        Some(found) => found,
-        None => (catalogue.resolve(given.split('@').next().unwrap_or(given))?, None),
-    };
-    let Some(fit) = fit else { return Ok((ship, Fit::default(), None)) };
-    let config = config.ok_or(FitError::NoSettingsFolder)?;
-    let hull = catalogue.definitions.ships.get(&ship).ok_or(FitError::SavedFitOfVehicle)?;
-    SavedFits::of(hull, config).find(fit).map(|(fit, loss)| (ship, fit, loss))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::outfitting::{Named, resolve_with_fit};
 
     fn open(folder: &tempfile::TempDir) -> SavedFits {
         SavedFits::in_folder(folder.path().to_owned(), "Llama", SlotLayout::default())
@@ -280,7 +272,7 @@ mod tests {
             ("ships/a.xml", ship),
             ("fits/llama/a.toml", include_str!("../../../tests/fixtures/fit-2.toml")),
         ]);
-        let (_, fit, loss) = resolve_with_fit(&catalogue, "Llama@Guns", Some(folder.path())).unwrap();
+        let Named { fit, loss, .. } = resolve_with_fit(&catalogue, "Llama@Guns", Some(folder.path())).unwrap();
         assert_eq!(fit, Fit { cargo: 5.0, ..Fit::default() }.with(SlotId::weapon(0), "Laser"));
         assert!(loss.unwrap().contains("`Ion Cannon`"));
     }

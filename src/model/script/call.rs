@@ -131,32 +131,45 @@ pub(super) fn with_memory(
     outcome
 }
 
-/// Runs `function` on the caller's allowance of instructions. All of a script's code is run through here.
+/// Runs `function` on the allowance of the caller's instance, or on a new one if it has none.
 pub(super) fn enter(
     lua: &Lua,
     caller: Caller,
     function: &Function,
     arguments: impl IntoLuaMulti,
 ) -> Result<Value, Failure> {
-    let mut allowance = {
+    let mut allowance = host(lua).instance(caller).map_or(Allowance::default(), |instance| instance.allowance);
+    let outcome = enter_on(lua, caller, &mut allowance, function, arguments);
+    let mut host = host(lua);
+    if host.callers.is_empty()
+        && let Some(instance) = host.instance(caller)
+    {
+        instance.allowance = allowance;
+    }
+    outcome
+}
+
+/// Runs `function` on `allowance`, unless another script is running and pays. All of a script's code is run through
+/// here.
+pub(super) fn enter_on(
+    lua: &Lua,
+    caller: Caller,
+    allowance: &mut Allowance,
+    function: &Function,
+    arguments: impl IntoLuaMulti,
+) -> Result<Value, Failure> {
+    {
         let mut host = host(lua);
         if host.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             let message = format!("stopped once the ship's scripts had taken {} seconds", limits::LUA_START.as_secs());
             return Err(Failure::new(Fault::Limit, &message));
         }
         host.callers.push(caller);
-        host.instance(caller).map_or(Allowance::default(), |instance| instance.allowance)
-    };
-    let outcome = lua::run(lua, &mut allowance, function, arguments);
+    }
+    let outcome = lua::run(lua, allowance, function, arguments);
     let mut host = host(lua);
     host.callers.pop();
-    if !host.callers.is_empty() {
-        return outcome;
-    }
-    if let Some(instance) = host.instance(caller) {
-        instance.allowance = allowance;
-    }
-    host.inner_limit.take().map_or(outcome, Err)
+    if host.callers.is_empty() { host.inner_limit.take().map_or(outcome, Err) } else { outcome }
 }
 
 /// Records a failure as a finding. A script that has passed a limit is also switched off on every ship.

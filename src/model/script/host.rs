@@ -5,6 +5,7 @@ use std::time::Instant;
 use mlua::{AppDataRefMut, Lua};
 
 use super::{
+    ai::Helm,
     conduct::PilotId,
     hook::Hook,
     loaded::{Script, ScriptId},
@@ -39,6 +40,8 @@ pub(super) struct Host {
     pub watched: Option<PilotId>,
     pub calls: Vec<CallRecord>,
     pub actions: Vec<ScriptAction>,
+    /// The pilot whose AI is running, with its controls.
+    pub helm: Option<(PilotId, Helm)>,
     /// Game seconds since the scene began.
     pub time: f64,
 }
@@ -116,6 +119,14 @@ pub(super) fn fitted(lua: &Lua, id: PilotId) -> mlua::Result<Arc<Fitted>> {
 impl Host {
     pub fn pilot(&mut self, id: PilotId) -> mlua::Result<&mut Pilot> {
         self.pilots.get_mut(&id).ok_or_else(|| mlua::Error::runtime("the pilot no longer exists"))
+    }
+
+    /// Puts a new pilot in the scene, under a number of its own.
+    pub fn enlist(&mut self, pilot: Pilot) -> PilotId {
+        let id = PilotId(PilotId::FIRST_ADDED + self.pilots_added);
+        self.pilots_added += 1;
+        self.pilots.insert(id, pilot);
+        id
     }
 
     pub fn munition(&mut self, id: MunitionId) -> mlua::Result<&mut Munition> {

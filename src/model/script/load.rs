@@ -17,7 +17,7 @@ pub(super) const REPLACE_MODULE: &str = "replace_module";
 /// The script of `owner` under a fitted ship's data and era, if it has one. It is loaded on first use.
 pub(super) fn script_of(lua: &Lua, owner: &Owner, Fitted { libraries, rules, .. }: &Fitted) -> Option<ScriptId> {
     let library = libraries.of(owner.name().at.origin());
-    let named = owner.script().filter(|_| rules.runs_scripts)?;
+    let named = owner.script().filter(|_| rules.runs_scripts || matches!(owner, Owner::Routine(_)))?;
     let id = {
         let mut host = host(lua);
         let is_same =
@@ -70,6 +70,12 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
     if !Dropped::by(rules.era).any(|dropped| dropped.name == "unpack") {
         globals.raw_set("unpack", globals.get::<Table>("table")?.raw_get::<Value>("unpack")?)?;
     }
+    let owner = host(lua).scripts[&caller.script].owner.clone();
+    if let Owner::Routine(routine) = &owner
+        && let Some(prepare) = routine.prepare
+    {
+        lua.named_registry_value::<Function>(prepare)?.call::<()>(&globals)?;
+    }
     note_use_of_munitions(lua, &code);
     let common = files.file("common.lua").transpose().map_err(|problem| Failure::of_file(&problem))?;
     for code in common.iter().chain([&code]) {
@@ -96,11 +102,18 @@ fn load(lua: &Lua, caller: Caller, named: &naev::Script, files: &ScriptFiles) ->
     Ok(())
 }
 
+/// The globals of a script, unless it did not load or has been switched off.
+pub(super) fn globals_of(lua: &Lua, script: ScriptId) -> Option<Table> {
+    lua.registry_value(&host(lua).scripts.get(&script)?.loaded.as_ref()?.globals).ok()
+}
+
 /// Finds and compiles the module `name` for `require`.
 fn find_module(lua: &Lua, (name, globals): (String, Table)) -> mlua::Result<Value> {
     /// The stand-ins that only make text, sights and sounds.
     const ONLY_SHOW: [&str; 3] = ["format", "luaspfx", "outfits/lib/helper"];
     let files = &host(lua).library()?.files;
+    // `require` has turned the dot of `.lua` into a slash.
+    let name = name.strip_suffix("/lua").filter(|_| host(lua).rules().requires_files).map_or(name.clone(), Into::into);
     // This module only draws, but in the 0.9 alpha it defines globals that outfits call.
     let must_run = name == "outfits/shaders" && host(lua).rules().script_slips && files.module(&name).is_some();
     if !must_run && let Some(replacement) = lua.named_registry_value::<Function>(REPLACE_MODULE)?.call(&*name)? {

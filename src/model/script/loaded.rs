@@ -17,20 +17,38 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ScriptId(pub u64);
 
-/// The ship, outfit or effect whose XML names a script.
+/// The ship, outfit or effect whose XML names a script, or a script that stands by itself.
 #[derive(Clone)]
 pub(super) enum Owner {
     Ship(Arc<Ship>),
     Outfit(Arc<Outfit>),
     Effect(Arc<Effect>),
+    Routine(Arc<Routine>),
+}
+
+/// A script that the game finds by its path: one that fits a faction's ships, or an AI.
+pub(super) struct Routine {
+    /// The path, at the script's own text.
+    path: At<String>,
+    script: naev::Script,
+    /// The registry key of a function that is given the script's globals before the script runs.
+    pub prepare: Option<&'static str>,
 }
 
 impl Owner {
+    /// The script at `path`, if there is such a file.
+    pub fn routine(library: &Library, path: &str, prepare: Option<&'static str>) -> Option<Self> {
+        let at = library.files.file(path)?.map_or_else(|problem| problem.at.clone(), |code| code.at);
+        let path = At { value: path.to_owned(), at };
+        Some(Self::Routine(Arc::new(Routine { script: naev::Script::File(path.clone()), path, prepare })))
+    }
+
     pub fn name(&self) -> &At<String> {
         match self {
             Self::Ship(ship) => &ship.name,
             Self::Outfit(outfit) => &outfit.name,
             Self::Effect(effect) => &effect.name,
+            Self::Routine(routine) => &routine.path,
         }
     }
 
@@ -39,6 +57,7 @@ impl Owner {
             Self::Ship(ship) => ship.info.script.as_ref(),
             Self::Outfit(outfit) => outfit.script.as_ref(),
             Self::Effect(effect) => effect.script.as_ref(),
+            Self::Routine(routine) => Some(&routine.script),
         }
     }
 
@@ -86,7 +105,8 @@ impl Script {
 
     /// The words by which findings refer to the script.
     pub fn title(&self) -> String {
-        format!("the script of {}", quoted(self.owner.name()))
+        let of = if matches!(self.owner, Owner::Routine(_)) { "" } else { "of " };
+        format!("the script {of}{}", quoted(self.owner.name()))
     }
 }
 

@@ -17,12 +17,15 @@
 //! | `api` | The game's functions that scripts call. Its first lines say how to add one |
 //! | `fitting` | Uses [`Scripts`] on one ship at rest, to work out its figures |
 //! | `shop`, `rehearsal` | Use it for the text of `descextra`, and to run every hook for `check` |
+//! | `equip`, `ai` | Use it to run the scripts that fit a faction's ships, and those that fly them |
 
+mod ai;
 mod api;
 mod call;
 mod conduct;
 mod cue;
 mod effects;
+mod equip;
 mod fitting;
 mod handles;
 mod hook;
@@ -41,8 +44,10 @@ mod stealth;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use ai::{Mind, Thought};
 pub(crate) use conduct::{Conduct, Flag, PilotId, Task};
 pub(crate) use cue::{Cue, Impact};
+pub(crate) use equip::{Carried, FactionScript};
 pub(crate) use hook::Hook;
 pub(crate) use host::{CallRecord, ScriptAction};
 use host::{Host, host};
@@ -59,6 +64,8 @@ use crate::{
 /// One Lua state, in which each type of ship, outfit or effect has its own globals.
 pub(crate) struct Scripts {
     lua: Lua,
+    /// The function that runs a pilot's AI for one step, once any pilot has had one.
+    think: Option<mlua::Function>,
 }
 
 impl Default for Scripts {
@@ -69,7 +76,7 @@ impl Default for Scripts {
             api::install(&lua)?;
             Ok(lua)
         };
-        Self { lua: make().expect("only Shakedown's own Lua has run") }
+        Self { lua: make().expect("only Shakedown's own Lua has run"), think: None }
     }
 }
 

@@ -169,3 +169,31 @@ pub(super) fn add_intrinsic(lua: &Lua, id: PilotId, outfit: Arc<Outfit>) -> mlua
     host(lua).recalculate_touched();
     Ok(())
 }
+
+/// Takes out the intrinsic outfit at `index`. The scripts of those after it move up a place.
+pub(super) fn remove_intrinsic(lua: &Lua, id: PilotId, index: usize) -> mlua::Result<()> {
+    lua::spend(lua, COST_OF_A_CHANGE)?;
+    call::at(lua, id, Place::Intrinsic(index), Hook::Unfit, Vec::new());
+    let moved = |place| match place {
+        Place::Intrinsic(other) if other == index => None,
+        Place::Intrinsic(other) if other > index => Some(Place::Intrinsic(other - 1)),
+        place => Some(place),
+    };
+    {
+        let mut host = host(lua);
+        let pilot = host.pilot(id)?;
+        // The outfit's own `onremove` may have taken it out already.
+        let Some(from_end) = pilot.fitted.intrinsics.len().checked_sub(index + 1) else { return Ok(()) };
+        pilot.running.instances.retain_mut(|one| moved(one.place).map(|place| one.place = place).is_some());
+        pilot.running.is_refitted = true;
+        let settings = std::mem::take(&mut pilot.tune().scripted).into_iter();
+        pilot.tune().scripted = settings.filter_map(|(place, setting)| Some((moved(place)?, setting))).collect();
+        let fitted = Arc::make_mut(&mut pilot.fitted);
+        fitted.intrinsics.remove(index);
+        let granted = &mut fitted.script_report().granted;
+        *granted -= usize::from(from_end < *granted);
+        pilot.recalculate();
+    }
+    call::on_outfits(lua, id, Hook::Refit, &[]);
+    Ok(())
+}

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     base::lua::Allowance,
+    data::naev::SlotId,
     model::{
         blueprint::{Blueprint, Performance},
         fitting::{Figure, Figures, Fitted, Place, Setting, State, Tuning},
@@ -50,9 +51,13 @@ pub(crate) struct PilotFacts {
     pub target: Option<PilotId>,
     /// The ship whose bay launched this one.
     pub carrier: Option<PilotId>,
+    /// That ship's bay. It is known only while the fighter is being fitted.
+    pub bay: Option<SlotId>,
     /// The pilot whose script added this one.
     pub maker: Option<PilotId>,
     pub is_cooling: bool,
+    /// Whether the ship is stopping in order to cool down.
+    pub is_braking: bool,
     /// The width of the ship's picture in pixels. During fitting it is known only if the XML gives it.
     pub size: Option<f64>,
     pub temperature: f64,

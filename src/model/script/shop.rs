@@ -54,7 +54,7 @@ impl Scripts {
         let subject = match owner {
             Owner::Outfit(outfit) => Argument::Outfit(outfit.clone()),
             Owner::Ship(ship) => Argument::Any(ShipRef(ship.clone()).into_lua(lua).ok()?),
-            Owner::Effect(_) => return None,
+            Owner::Effect(_) | Owner::Routine(_) => return None,
         };
         let (pilot, place, arguments) = match buyer {
             Buyer::Nobody => (None, None, vec![Argument::Any(Value::Nil), subject]),

@@ -47,7 +47,7 @@ pub(crate) fn plugin(app: &mut App) {
     let has_panels = |settings: Res<Settings>| settings.panels;
     let on_tab = |tab| {
         move |settings: Res<Settings>, page: Res<State<Page>>| {
-            settings.panels && settings.tab == tab && matches!(**page, Page::Fly | Page::Workbench)
+            settings.panels && settings.tab == tab && page.shows_scene()
         }
     };
     let is_open = |window| move |dialogs: Res<Dialogs>| dialogs.windows.contains(window);
@@ -62,12 +62,12 @@ pub(crate) fn plugin(app: &mut App) {
         range::show.run_if(on_tab(Tab::Range)),
         edit_tab::show.run_if(on_tab(Tab::Edit)),
         scripts::show.run_if(on_tab(Tab::Scripts)),
-        arena::show.run_if(has_panels).run_if(in_state(Page::Arena)),
     );
     let panels = (
         layout::begin,
         top_bar::show,
-        ship_list::show.run_if(has_panels),
+        ship_list::show.run_if(has_panels).run_if(not(in_state(Page::Arena))),
+        arena::show.run_if(has_panels).run_if(in_state(Page::Arena)),
         inspector.chain(),
         problems::show,
         replay::show,

@@ -119,7 +119,7 @@ impl Sheet {
         let [(scripted, doubts), (as_second, _)] = scripted;
         let (of_mass, stats): (Vec<_>, Vec<_>) =
             outfit.stats.iter().chain(&scripted).partition(|term| term.spelling.stat == Some(Stat::Mass));
-        let rules = catalogue.era_of(outfit.name.at.origin()).rules();
+        let rules = catalogue.rules_at(outfit.name.at.origin());
         let mut figures = vec![
             MASS.at(of_mass.iter().fold(outfit.mass(), |mass, term| mass + term.value)),
             CPU.at(outfit.cpu.as_ref().map_or(0.0, |cpu| rules.cpu_added(cpu.value))),

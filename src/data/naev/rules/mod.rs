@@ -259,6 +259,12 @@ table! {
     /// outfits off. Ships have three sizes, and `outfits` skips empty slots. `ss_statsSet`, `ship_size`,
     /// `pilot_outfitLOntoggle`, `pilot_update`.
     script_slips: bool = true, V0_10 => false;
+    /// Whether `require` is given a file's name, with its `.lua`, and not a module's. `nlua_packfileLoader`.
+    requires_files: bool = true, Naikari => false, V0_9 => false;
+    /// Whether Shakedown has the calls that the era's `ai/` scripts make, in the units that they use. `ai_think`.
+    runs_ai: bool = true, Naikari => false, V0_9 => false, V0_10 => true, V0_11 => false;
+    /// The seconds in one unit of `ai.settimer`. `aiL_settimer`.
+    ai_timer_unit: f64 = 0.001, V0_10 => 1.0;
     /// Whether `init` runs twice on a new ship. `pilot_init`, `pilot_create`.
     inits_twice: bool = false, V0_13 => true;
     /// Whether scripts give and take angles in degrees. `pilotL_dir`, `vectorL_newP`.

@@ -133,6 +133,7 @@ pub(super) const FACTION: Field = group("faction",
     text("colour", "The name of the colour that the shop shows its ships in. If empty, the attributes give it.")
         .with(&[RED, GREEN, BLUE]),
     text("player", "The player's reputation with it at the start."),
+    text("equip", "The script in `factions/equip/` that fits its pilots' ships, without `.lua`."),
     name("generator", Referent::Faction, "A faction that is also present wherever this one is.")
         .game_only().repeated().since(V0_9),
     group("allies", "The factions that it helps.", &[name("ally", Referent::Faction, "One of them.").repeated()]),

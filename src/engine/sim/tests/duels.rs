@@ -1,24 +1,32 @@
 //! Bouts, with no window and on the stage.
 
 use super::*;
-use crate::model::combat::{Bout, Entry, Outcome};
+use crate::model::{
+    combat::{Bout, Entry, Member, Outcome, Terms},
+    outfitting::{Bench, Fitter},
+};
 
 fn bout(ours: &[&str], theirs: &[&str]) -> Scene {
     let entries =
         |ships: &[&str]| ships.iter().map(|ship| Entry { ship: (*ship).to_owned(), fit: default() }).collect();
-    let bout = Bout { autopilot: true, wingmates: entries(&ours[1..]), opponents: entries(theirs) };
+    let bout = Bout { autopilot: true, own_pilot: false, wingmates: entries(&ours[1..]), opponents: entries(theirs) };
     Scene { test_weapons: false, bout: Some(bout), ..Scene::of(ours[0]) }
 }
 
+fn duel(catalogue: &Catalogue, scene: &Scene) -> Duel {
+    let [ours, theirs] = scene.sides().unwrap().map(|side| Vec::from_iter(side.into_iter().map(Member::of)));
+    Duel::of(&Arc::new(Fitter::new(Arc::new(catalogue.clone()))), [&ours, &theirs], Terms::default()).unwrap()
+}
+
 fn fight(catalogue: &Catalogue, scene: &Scene, seed: u32) -> Outcome {
-    Duel::of_scene(catalogue, scene).unwrap().fight(&mut bare_world(), seed, &Cancel::default()).unwrap().outcome
+    duel(catalogue, scene).fight(&mut bare_world(), &mut Bench::default(), seed, &Cancel::default()).unwrap().outcome
 }
 
 #[test]
 fn a_bout_goes_the_same_whatever_was_fought_before_it() {
     let fleet = testing::fleet();
     let scenes = [bout(&["Albatross"], &["Cormorant"]), bout(&["Petrel", "Petrel"], &["Skua"])];
-    let duels = scenes.each_ref().map(|scene| Duel::of_scene(&fleet, scene).unwrap());
+    let duels = scenes.each_ref().map(|scene| duel(&fleet, scene));
     let mut outcomes = Vec::new();
     let bouts = [(&duels[1], 0), (&duels[0], 1), (&duels[1], 2)];
     Duel::fight_all(&bouts, 1, &Cancel::default(), |_, fought| outcomes.push(fought.outcome));

@@ -25,7 +25,10 @@ function pilot.shipvarPeek(p, name) return variables_of(p)[name] end
 function pilot.shipvarPush(p, name, value) variables_of(p)[name] = value end
 function pilot.shipvarPop(p, name) variables_of(p)[name] = nil end
 
--- A hold has only nameless tonnes in it, which no script can list or unload.
+-- No unidiff has been applied.
+diff = { isApplied = always(false) }
+-- A hold has only nameless tonnes in it, which no script can list, load or unload.
+pilot.cargoAdd = always(0)
 pilot.cargoList, pilot.cargoHas, pilot.cargoRm, pilot.cargoJet = none, always(0), always(0), always(0)
 
 local own, credits, chapter = host.player, 0, "0"

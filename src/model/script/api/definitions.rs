@@ -190,9 +190,7 @@ pub(super) fn install_ship(module: &Module) -> Result<()> {
     }
     module.add("time_mod", |_, ShipRef(ship)| Ok(ship.numbers.get(&Hull::TimeMod).map_or(1.0, |given| given.value)))?;
     module.add("price", |lua, ShipRef(ship)| {
-        let (library, hull) = (host(lua).library()?, ship.number(Hull::Price));
-        let stock = ship.slots.iter().filter_map(|slot| library.definitions.outfits.get(slot.stock.as_deref()?));
-        Ok((hull + stock.map(|outfit| outfit.price).sum::<f64>(), hull))
+        Ok((host(lua).library()?.definitions.stock_price(&ship), ship.number(Hull::Price)))
     })?;
     let texts: [(&str, fn(&Ship) -> Option<&At<String>>); 5] = [
         ("classDisplay", |ship| ship.info.class_display.as_ref().or(ship.info.class.as_ref())),
@@ -216,7 +214,8 @@ pub(super) fn install_ship(module: &Module) -> Result<()> {
         let (library, rules) = library_and_rules(lua)?;
         let slot = ship.slots.get(number.wrapping_sub(1));
         let slot = slot.ok_or_else(|| mlua::Error::runtime(format!("the ship has no slot {number}")))?;
-        Ok(FittedSlot::empty(&slot.sized(ship.class(), &rules), &library.definitions, &rules).misfit(&outfit).is_none())
+        let slot = FittedSlot::empty(&slot.sized(ship.class(), &rules), &library.definitions, &rules);
+        Ok(!slot.is_locked() && slot.misfit(&outfit).is_none())
     })?;
     module.add("tags", |lua, (ShipRef(ship), wanted)| tags(lua, &ship.tags, wanted))?;
     module.add("shipstat", |lua, (ShipRef(ship), name, is_raw)| stats::read_terms(lua, &ship.stats, name, is_raw))?;

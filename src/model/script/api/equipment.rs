@@ -73,7 +73,7 @@ fn install_outfits(pilot: &Module) -> Result<()> {
     })?;
     pilot.add("outfitInitSlot", move |lua, (id, key)| run(lua, id, key, Hook::Init, Vec::new()).map(drop))?;
     pilot.add("fillAmmo", fill_magazines)?;
-    pilot.on_pilot("cooldown", |pilot, ()| (pilot.facts.is_cooling, false))?;
+    pilot.on_pilot("cooldown", |pilot, ()| (pilot.facts.is_cooling, pilot.facts.is_braking))?;
     pilot.add("cooldownCycle", |lua, id| {
         cue::cooldown(lua, id, false, Argument::Number(0.0));
         cue::cooldown(lua, id, true, Argument::Flag(true));

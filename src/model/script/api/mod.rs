@@ -18,10 +18,11 @@ mod equipment;
 mod faction;
 mod geometry;
 mod heat;
+mod linopt;
 mod munition;
 mod orders;
 mod pilot;
-mod prelude;
+pub(super) mod prelude;
 mod refit;
 mod roster;
 mod slot;
@@ -33,6 +34,7 @@ mod weapons;
 mod world;
 
 use mlua::{Lua, Result};
+pub(super) use pilot::listed_figures;
 use prelude::Module;
 
 use crate::data::scripts;
@@ -59,6 +61,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     vector::install(&vectors)?;
     geometry::install(&global("collide")?, &vectors, &pilots)?;
     dice::install(&Module::global(lua, "rnd")?)?;
+    linopt::install(lua)?;
     // Last, because it wraps the modules above.
     world::install(lua)
 }

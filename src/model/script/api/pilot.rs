@@ -191,19 +191,23 @@ fn install_figures(pilot: &Module) -> Result<()> {
     pilot.add("radius", |lua, id| Ok(geometry::RADIUS * geometry::width_of(lua, id)?))
 }
 
-fn figures(lua: &Lua, pilot: &Pilot) -> Result<Table> {
+/// What `stats` gives, by key. Of two with one key, the later counts.
+pub(in crate::model::script) fn listed_figures(pilot: &Pilot) -> impl DoubleEndedIterator<Item = (&'static str, f64)> {
     let figures = &pilot.figures;
-
     let own = [
-        ("mass", pilot.mass),
         ("accel", figures[Figure::Thrust]),
         ("fuel", fuel(pilot)),
         ("absorb", figures[Figure::Absorb] * pilot.fitted.rules.script_full_absorb),
         ("dmg_absorb", figures[Figure::Absorb]),
         ("ew_evasion", figures[Figure::Signature]),
+        ("mass", pilot.mass),
     ];
     let known = Figure::all().filter(|figure| !figure.is_of_barrage());
-    let table = lua.create_table_from(known.map(|figure| (figure.key(), figures[figure])).chain(own))?;
+    known.map(|figure| (figure.key(), figures[figure])).chain(own)
+}
+
+fn figures(lua: &Lua, pilot: &Pilot) -> Result<Table> {
+    let table = lua.create_table_from(listed_figures(pilot))?;
     let lacking = lua.create_function(|_, (_, name): (Value, Option<String>)| match name {
         Some(name) if name.starts_with("ew_") => Err(Stop::Lack(format!("the figure {name}")).into()),
         _ => Ok(Value::Nil),

@@ -1,18 +1,18 @@
 //! What calls are written with, which each file of calls imports whole: [`Module`] to add them to, the handles and
 //! checked numbers that they take, and ways to reach the host and to report on the running script.
 
-pub(super) use mlua::{Either, Result};
+pub(in crate::model::script) use mlua::{Either, Result};
 use mlua::{FromLua, FromLuaMulti, IntoLuaMulti};
 
 use crate::data::scripts::Library;
-pub(super) use crate::model::script::{
+pub(in crate::model::script) use crate::model::script::{
     handles::{FactionRef, OutfitRef, ShipRef, SlotRef, Vector},
     host::ScriptAction,
     prelude::*,
 };
 
 /// A Lua table of functions, such as `pilot` or `vec2`.
-pub(super) struct Module<'a> {
+pub(in crate::model::script) struct Module<'a> {
     pub lua: &'a Lua,
     pub table: Table,
 }
@@ -52,7 +52,7 @@ impl<'a> Module<'a> {
 
 /// A numeric argument that is safe for the simulation: NaN is refused, and the rest is clamped to ±[`limits::NUMBER`].
 #[derive(Clone, Copy)]
-pub(super) struct Finite(pub f64);
+pub(in crate::model::script) struct Finite(pub f64);
 
 impl FromLua for Finite {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
@@ -70,50 +70,50 @@ impl FromLua for Finite {
 }
 
 /// An optional argument's value, or `default` if the script left it out.
-pub(super) fn or(number: Option<Finite>, default: f64) -> f64 {
+pub(in crate::model::script) fn or(number: Option<Finite>, default: f64) -> f64 {
     number.map_or(default, |number| number.0)
 }
 
 /// A table in which each of `words` is true.
-pub(super) fn set_of<'a>(lua: &Lua, words: impl IntoIterator<Item = &'a str>) -> Result<Table> {
+pub(in crate::model::script) fn set_of<'a>(lua: &Lua, words: impl IntoIterator<Item = &'a str>) -> Result<Table> {
     lua.create_table_from(words.into_iter().map(|word| (word, true)))
 }
 
 /// Records a finding at the line of the script that is running.
-pub(super) fn note(lua: &Lua, code: Code, message: String) {
+pub(in crate::model::script) fn note(lua: &Lua, code: Code, message: String) {
     let finding = Diagnostic::new(code, &here(lua), message);
     host(lua).note(finding);
 }
 
 /// Records a warning, for a mistake that the game would log without stopping the script.
-pub(super) fn warn(lua: &Lua, text: &str) {
+pub(in crate::model::script) fn warn(lua: &Lua, text: &str) {
     let message = format!("{} warns: {text}", host(lua).script().title());
     note(lua, Code::ScriptWarning, message);
 }
 
 /// The radians in one unit of angle for the running script, since scripts for 0.9 use degrees.
-pub(super) fn angle_unit(lua: &Lua) -> f64 {
+pub(in crate::model::script) fn angle_unit(lua: &Lua) -> f64 {
     if host(lua).rules().script_degrees { 1_f64.to_radians() } else { 1.0 }
 }
 
 /// The argument of a call that sets a flag, which is true if the script leaves it out.
-pub(super) fn is_wanted(given: &mlua::MultiValue) -> bool {
+pub(in crate::model::script) fn is_wanted(given: &mlua::MultiValue) -> bool {
     given.front().is_none_or(crate::model::script::call::is_true)
 }
 
 /// Records that a script goes on without `call`, which returns nothing.
-pub(super) fn skip(lua: &Lua, call: &str) {
+pub(in crate::model::script) fn skip(lua: &Lua, call: &str) {
     let message = format!("Shakedown lacks {}, so {} goes on without it", quoted(call), host(lua).script().title());
     note(lua, Code::UnsupportedCall, message);
 }
 
 /// Charges the script for a list with `count` items.
-pub(super) fn spend_on(lua: &Lua, count: usize) -> Result<()> {
+pub(in crate::model::script) fn spend_on(lua: &Lua, count: usize) -> Result<()> {
     lua::spend(lua, count.try_into().unwrap_or(u32::MAX))
 }
 
 /// The definitions and the rules that the running script sees.
-pub(super) fn library_and_rules(lua: &Lua) -> Result<(Arc<Library>, Rules)> {
+pub(in crate::model::script) fn library_and_rules(lua: &Lua) -> Result<(Arc<Library>, Rules)> {
     let host = host(lua);
     Ok((host.library()?, *host.rules()))
 }

@@ -27,10 +27,9 @@ impl Leniency {
             slot.outfit.as_ref().is_none_or(|held| slot.stock.as_ref().is_some_and(|it| Arc::ptr_eq(it, held)));
         let fits = if self.ignores_slot { outfit.slot == Some(slot.id().kind) } else { slot.misfit(outfit).is_none() };
         let has_cpu = || {
-            let mut trial = Fitted::clone(&pilot.fitted);
-            outfits::put(&mut trial, slot.id(), Some(&Arc::new(outfit.clone())));
-            let left = trial.figures()[Figure::Cpu];
-            left >= 0.0 || left >= pilot.figures[Figure::Cpu]
+            let cpu = |outfit: &Outfit| pilot.fitted.rules.cpu_added(outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value));
+            let gain = cpu(outfit) - slot.outfit.as_deref().map_or(0.0, cpu);
+            gain >= 0.0 || pilot.figures[Figure::Cpu] + gain >= 0.0
         };
         let is_lenient = self.ignores_cpu || self.ignores_slot;
         is_free && fits && (is_lenient || (pilot.fitted.clash(slot, outfit).is_none() && has_cpu()))
@@ -72,6 +71,10 @@ pub(super) fn install(pilot: &Module) -> Result<()> {
         }
         Ok(true)
     })?;
+    pilot.add("outfitRmIntrinsic", |lua, (id, OutfitRef(outfit))| {
+        let index = fitted(lua, id)?.intrinsics.iter().rposition(|held| *held.name == *outfit.name);
+        index.map_or(Ok(false), |index| outfits::remove_intrinsic(lua, id, index).map(|()| true))
+    })?;
     pilot.add("outfitAddIntrinsic", |lua, (id, OutfitRef(outfit))| {
         outfits::add_intrinsic(lua, id, outfit).map(|()| true)
     })
@@ -108,7 +111,10 @@ fn remove(lua: &Lua, (id, which, count): (PilotId, Value, Option<Finite>)) -> Re
         Some("cores") => pick(&|slot| !slot.is_locked() && !is_no_core(slot)),
         Some("clean") => pick(&|slot| !slot.is_locked()),
         Some("purge") => pick(&|_| true),
-        Some("intrinsic") => return Err(Stop::Lack("pilot.outfitRm of intrinsic outfits".to_owned()).into()),
+        Some("intrinsic") => {
+            (0..before.intrinsics.len()).rev().try_for_each(|index| outfits::remove_intrinsic(lua, id, index))?;
+            return Ok(before.intrinsics.len());
+        }
         _ => {
             let OutfitRef(outfit) = lua.unpack(which)?;
             let mut slots = pick(&|slot| slot.wanted.as_ref() == Some(&outfit.name.value));

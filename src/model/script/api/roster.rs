@@ -89,9 +89,7 @@ fn enlist(lua: &Lua, mut new: Pilot) -> Result<PilotId> {
     let maker = host.caller().pilot;
     let is_apart = maker.and_then(|maker| host.pilots.get(&maker)).is_some_and(|maker| maker.facts.side.is_none());
     new.facts = PilotFacts { is_player: false, maker, side: new.facts.side.filter(|_| !is_apart), ..new.facts };
-    let id = PilotId(PilotId::FIRST_ADDED + host.pilots_added);
-    host.pilots_added += 1;
-    host.pilots.insert(id, new);
+    let id = host.enlist(new);
     drop(host);
     outfits::start(lua, id);
     Ok(id)

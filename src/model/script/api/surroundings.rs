@@ -39,6 +39,14 @@ pub(super) fn install(pilot: &Module) -> Result<()> {
     })?;
     pilot.on_pilot("leader", |pilot, ()| pilot.leader())?;
     pilot.on_pilot("mothership", |pilot, ()| pilot.facts.carrier)?;
+    let bay_of = |lua: &Lua, id: PilotId| -> Result<Option<(usize, Option<OutfitRef>)>> {
+        let facts = host(lua).pilot(id)?.facts;
+        let Some((carrier, bay)) = facts.carrier.zip(facts.bay) else { return Ok(None) };
+        let slots = &fitted(lua, carrier)?.slots;
+        Ok(slots.iter().position(|slot| slot.id() == bay).map(|at| (at + 1, slots[at].outfit.clone().map(OutfitRef))))
+    };
+    pilot.add("dockslot", move |lua, id| Ok(bay_of(lua, id)?.map(|(number, _)| number)))?;
+    pilot.add("dockoutfit", move |lua, id| Ok(bay_of(lua, id)?.and_then(|(_, outfit)| outfit)))?;
     pilot.add("withPlayer", |lua, id| {
         let mut host = host(lua);
         let (is_player, leader) = host.pilot(id).map(|own| (own.facts.is_player, own.leader()))?;

@@ -116,7 +116,7 @@ fn weapon_stats(lua: &Lua, (OutfitRef(outfit), pilot): (OutfitRef, Option<PilotI
         ("dps", rate * damage.physical),
         ("disable", rate * damage.disable),
         ("eps", rating.energy * if is_per_shot { 1.0 } else { cadence }),
-        ("range", plain.range),
+        ("range", plain.useful_range(&weapon)),
         ("trackmin", weapon.signatures.0),
         ("trackmax", weapon.signatures.1),
         ("lockon", weapon.lockon),

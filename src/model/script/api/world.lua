@@ -115,11 +115,14 @@ for kind in each "commodity spob planet system" do
 end
 
 local function none() return {} end
+local function unnamed() return "Nowhere" end
 local here = lacking("system.", {
    nebula = function() return 0, 0 end, tags = none, faction = nothing, spobs = none, jumps = none,
+   adjacentSystems = none, planets = none, name = unnamed, nameRaw = unnamed,
    asteroidFields = none, interference = function() return 0 end,
 })
 function system.cur() return here end
+function commodity.getStandard() return { commodity.get "Cargo" } end
 asteroid = { get = nothing, getAll = none }
 file = { enumerate = host.enumerate }
 -- The compiler stays off here, and what a script asks of it changes no result.
@@ -200,6 +203,7 @@ end
 local ONLY_DRAW = "love love_shaders pp_shaders outfits/shaders"
 local LACKING = "cmark enet luatk minigames ryaml utf8 vn"
 
+local files = { getDirectoryItems = host.enumerate }
 local function replace_module(name)
    local function is_in(starts)
       for start in each(starts) do
@@ -207,6 +211,7 @@ local function replace_module(name)
       end
    end
    if name == "bit" then return function() return bit end end
+   if name == "love/filesystem" then return function() return setmetatable(files, { __index = member }) end end
    if is_in(ONLY_DRAW) then return itself end
    if is_in(LACKING) then return function() return lacking(match(name, "[^/]*$") .. ".", {}) end end
 end

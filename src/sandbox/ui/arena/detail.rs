@@ -7,45 +7,51 @@ use bevy_egui::egui::{Sense, Stroke, StrokeKind, WidgetInfo, WidgetType, vec2};
 use super::pick_member;
 use crate::{
     model::{
-        combat::{SideTally, Tally},
+        combat::{Member, SideTally, Tally},
         demo::Scene,
     },
-    sandbox::{Arena, ArenaRequest, Match, Member, ui::prelude::*},
+    sandbox::{Arena, ArenaRequest, Match, ui::prelude::*},
 };
 
-/// The most bouts that get a square.
-const SQUARES: usize = 200;
-
-/// The match at `index`. `staged` is the scene that is being flown.
-pub(super) fn show(ui: &mut Ui, arena: &Arena, index: usize, staged: &Scene) {
+/// The verdict on the match at `index`, and what can be done with the match.
+pub(super) fn summary(ui: &mut Ui, arena: &Arena, index: usize) {
     let one = &arena.matches[index];
+    let verdict = one.tally.as_ref().map(|tally| format!(": {}", tally.verdict())).unwrap_or_default();
+    ui.add(egui::Label::new(RichText::new(format!("{}{verdict}", Member::name_of(&one.opponents))).strong()).wrap());
     ui.horizontal(|ui| {
-        for (label, hint, autopilot) in [
-            ("Fly against it", "You fly your ship", false),
-            ("Watch a bout", "The combat pilot flies both sides", true),
-        ] {
+        for (label, hint, autopilot) in
+            [("Fly against it", "You fly your ship", false), ("Watch a bout", "Computer pilots fly both sides", true)]
+        {
             let button = ui.add_enabled(one.problem.is_none(), egui::Button::new(label)).on_hover_text(hint);
-            button.sends(ArenaRequest::Fight { opponents: one.opponents.clone(), autopilot });
+            button.sends(ArenaRequest::Fight { index, autopilot });
         }
         let remove = ui.button("Remove").on_hover_text("Take this opponent off the chart");
         remove.sends(ArenaRequest::Opponents(index, Vec::new()));
     });
+    if let Some(problem) = &one.problem {
+        widgets::note(ui, theme::WARN, problem);
+    }
+    widgets::findings(ui, &one.bouts.findings);
+    widgets::caveats(ui, &one.bouts.notes);
+}
+
+/// The figures of the match at `index`, and a square for each bout. `staged` is the scene that is being flown.
+pub(super) fn figures_and_bouts(ui: &mut Ui, arena: &Arena, index: usize, staged: &Scene) {
+    let one = &arena.matches[index];
+    widgets::section(ui, "The bouts");
+    if let Some((tally, duel)) = one.tally.as_ref().zip(one.duel.as_ref()) {
+        let summary =
+            format!("{}, with {}. Click one to watch it.", counted(tally.runs, "bout"), tally.draws_in_words());
+        widgets::note(ui, theme::FAINT, summary);
+        bouts(ui, one, index, tally, staged);
+        figures(ui, tally);
+        widgets::note(ui, theme::FAINT, duel.method(&one.bouts).join(" "));
+    }
     ui.horizontal_wrapped(|ui| {
         if let Some(wing) = edit_wing(ui, &one.opponents, 1..=limits::WING, "Add to its wing…", arena) {
             ui.send(ArenaRequest::Opponents(index, wing));
         }
     });
-    if let Some(problem) = &one.problem {
-        widgets::note(ui, theme::WARN, problem);
-    }
-    widgets::findings(ui, &one.findings);
-    widgets::caveats(ui, &one.notes);
-    let Some(tally) = &one.tally else { return };
-    ui.add(egui::Label::new(RichText::new(tally.verdict()).strong()).wrap());
-    figures(ui, tally);
-    let summary = format!("{}, with {}. Click one to watch it.", counted(tally.runs, "bout"), tally.draws_in_words());
-    widgets::note(ui, theme::FAINT, summary);
-    bouts(ui, one, tally, staged);
 }
 
 /// Buttons that add ships to `wing` and take them out, within `size`. Returns the new wing if one was clicked.
@@ -89,7 +95,7 @@ fn figures(ui: &mut Ui, tally: &Tally) {
         ui.add_space(3.0);
         line(ui, faint("Weapon"), ["Damage a bout", "Shots that hit"].map(faint));
         for (side, colour) in tally.sides.iter().zip(theme::SIDES) {
-            for weapon in &side.weapons {
+            for weapon in side.main_weapons() {
                 let values =
                     [format!("{:.0}", weapon.damage + weapon.disable), format!("{:.0}%", 100.0 * weapon.hit_rate)];
                 line(ui, RichText::new(weapon.label()).color(colour), values.map(Into::into));
@@ -99,23 +105,23 @@ fn figures(ui: &mut Ui, tally: &Tally) {
 }
 
 /// A square for each bout, in its winner's colour. A click on one replays that bout.
-fn bouts(ui: &mut Ui, one: &Match, tally: &Tally, staged: &Scene) {
+fn bouts(ui: &mut Ui, one: &Match, index: usize, tally: &Tally, staged: &Scene) {
     let names = tally.sides.each_ref().map(|side| side.name.as_str());
 
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         ui.set_row_height(10.0);
-        for (index, outcome) in one.outcomes.iter().enumerate().take(SQUARES) {
+        for (bout, outcome) in one.bouts.outcomes.iter().enumerate().take(one.bouts.entries.len()) {
             let (square, response) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::CLICK);
-            let words = || format!("Bout {}. {}", index + 1, outcome.describe(names));
+            let words = || format!("Bout {}. {}", bout + 1, outcome.describe(names));
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, words()));
             let colour = outcome.winner.map_or(theme::FAINT, |side| theme::SIDES[side]);
             ui.painter().rect_filled(square, 1.0, colour.gamma_multiply(if response.hovered() { 1.0 } else { 0.7 }));
-            if staged.seed == outcome.seed && staged.bout == one.scene.bout {
+            if one.is_staged(bout, staged) {
                 ui.painter().rect_stroke(square, 1.0, Stroke::new(1.5, egui::Color32::WHITE), StrokeKind::Outside);
             }
             if response.on_hover_ui(|ui| drop(ui.label(words()))).clicked() {
-                ui.send(ArenaRequest::Replay(Box::new(one.scene.clone()), outcome.clone()));
+                ui.send(ArenaRequest::Replay { index, bout });
             }
         }
     });

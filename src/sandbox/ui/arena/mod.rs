@@ -1,37 +1,66 @@
-//! The Arena's panel: who fights, a chart of win rates, and each bout to watch.
+//! The Arena's panel: who fights, a chart of win rates, and each bout to watch. It takes the ship list's place, so that
+//! the tabs on the right stay in reach.
 
 mod chart;
 mod detail;
+mod sweep;
 
 use super::prelude::*;
-use crate::sandbox::{Arena, ArenaRequest, Member};
+use crate::{
+    model::{
+        combat::{Likeness, Member, Terms, Unarmed},
+        outfitting,
+    },
+    sandbox::{Arena, ArenaRequest, Fly, Sweep},
+};
 
-pub(super) fn show(mut layout: Layout, flown: Flown, stage: Res<Stage>, arena: Res<Arena>, mut chosen: Local<usize>) {
-    let panel = egui::Panel::right("arena panel").default_size(360.0).size_range(340.0..=560.0);
+pub(super) fn show(
+    mut layout: Layout,
+    flown: Flown,
+    (stage, catalogue, arena, sweep): (Res<Stage>, Res<Catalogue>, Res<Arena>, Res<Sweep>),
+    (mut chosen, mut form): (Local<usize>, Local<sweep::Form>),
+) {
+    let panel = egui::Panel::left("arena panel").default_size(370.0).size_range(350.0..=560.0);
     layout.panel("arena", panel, |ui, _| {
         ui.add_space(4.0);
-        if flown.as_ship().is_none() {
-            ui.label("Only ships fight here. Choose one from the list.");
+        let heading =
+            ui.button(RichText::new(format!("{} ⏷", flown.name)).heading()).on_hover_text("Choose another ship");
+        widgets::pick_from(&heading, false, || catalogue.ship_names().collect())
+            .into_iter()
+            .for_each(|it| ui.send(Fly(it)));
+        let Some(ship) = flown.as_ship() else {
+            ui.label("Only ships fight here. Choose one above.");
             return;
-        }
+        };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            own_side(ui, &flown.name, &arena, stage.scene().test_weapons);
+            terms(ui, &arena, &catalogue, ship.hull());
             opponents(ui, &arena, &mut chosen);
             let open = (*chosen).min(arena.matches.len().saturating_sub(1));
             *chosen = open;
             for (index, one) in arena.matches.iter().enumerate() {
-                if chart::row(ui, one, index == open).clicked() {
+                let hull = catalogue.definitions.ships.get(&one.opponents[0].entry.ship);
+                let likeness = arena
+                    .likeness
+                    .filter(|it| *it != Likeness::Class)
+                    .zip(hull)
+                    .map(|(it, hull)| it.of(&catalogue, hull));
+                if chart::row(ui, one, likeness, index == open).clicked() {
                     *chosen = index;
                 }
-                if index == open {
-                    widgets::well(ui, 8, |ui| detail::show(ui, &arena, index, stage.scene()));
-                }
+            }
+            if let Some(one) = arena.matches.get(open) {
+                ui.add_space(4.0);
+                widgets::well(ui, 8, |ui| {
+                    detail::summary(ui, &arena, open);
+                    sweep::show(ui, one, &sweep, &mut form, &catalogue, &flown);
+                    detail::figures_and_bouts(ui, &arena, open, stage.scene());
+                });
             }
         });
     });
 }
 
-/// A button that offers the ships and saved fits of the `roster`. Returns the one that is chosen.
+/// A button that offers the ships and fits of the `roster`. Returns the one that is chosen.
 fn pick_member(ui: &mut Ui, label: &str, is_enabled: bool, roster: &[Member]) -> Option<Member> {
     let button = ui.add_enabled(is_enabled, egui::Button::new(label));
     button.sends(ArenaRequest::ListEntrants);
@@ -39,32 +68,51 @@ fn pick_member(ui: &mut Ui, label: &str, is_enabled: bool, roster: &[Member]) ->
     roster.iter().find(|member| member.label == chosen).cloned()
 }
 
-fn own_side(ui: &mut Ui, flown: &str, arena: &Arena, mut test_weapons: bool) {
-    ui.add(egui::Label::new(RichText::new(flown).heading()).truncate());
+/// How the flown ship is fitted, who is beside it, and the rules of the bouts.
+fn terms(ui: &mut Ui, arena: &Arena, catalogue: &Catalogue, ship: &Ship) {
     ui.horizontal_wrapped(|ui| {
+        let words = |faction: Option<&str>| faction.map_or("With my fit".to_owned(), |it| format!("As {it} fits it"));
+        let menu =
+            egui::ComboBox::from_id_salt("fit as").selected_text(words(arena.faction.as_deref())).show_ui(ui, |ui| {
+                for faction in [None].into_iter().chain(outfitting::factions(catalogue, ship).into_iter().map(Some)) {
+                    let item = ui.selectable_label(arena.faction.as_deref() == faction, words(faction));
+                    item.sends(ArenaRequest::FitAs(faction.map(str::to_owned)));
+                }
+            });
+        menu.response
+            .on_hover_text("A faction fits it afresh for each bout, and keeps the outfits that you have added");
+        ui.menu_button("Terms ⏷", |ui| {
+            ui.label(RichText::new("A ship with no gun").color(theme::FAINT));
+            for (unarmed, label) in [
+                (Unarmed::Fitted, "Is fitted as the game would, for each bout"),
+                (Unarmed::TestWeapons, "Gets test weapons, as does any empty mount"),
+                (Unarmed::AsSold, "Fights as it is sold"),
+            ] {
+                ui.radio(arena.terms.unarmed == unarmed, label)
+                    .sends(ArenaRequest::Terms(Terms { unarmed, ..arena.terms }));
+            }
+            ui.separator();
+            let mut own_pilot = arena.terms.own_pilot;
+            let checkbox = ui.checkbox(&mut own_pilot, "Shakedown's pilot flies, even if the data has an AI");
+            checkbox.sends(ArenaRequest::Terms(Terms { own_pilot, ..arena.terms }));
+            ui.separator();
+            for runs in [20, 100, 200, 1000] {
+                ui.radio(arena.runs == runs, format!("{runs} bouts")).sends(ArenaRequest::Runs(runs));
+            }
+        });
         if let Some(wing) = detail::edit_wing(ui, &arena.wingmates, 0..=limits::WING - 1, "Add a wingmate…", arena) {
             ui.send(ArenaRequest::Wingmates(wing));
         }
     });
-    ui.horizontal(|ui| {
-        let checkbox = ui.checkbox(&mut test_weapons, "Test weapons on empty mounts");
-        checkbox
-            .on_hover_text("On both sides. They weigh nothing and draw no energy")
-            .sends(StageRequest::TestWeapons(test_weapons));
-        egui::ComboBox::from_id_salt("bouts").selected_text(format!("{} bouts", arena.runs)).show_ui(ui, |ui| {
-            for runs in [20, 100, 200, 1000] {
-                ui.selectable_label(arena.runs == runs, format!("{runs} bouts")).sends(ArenaRequest::Runs(runs));
-            }
-        });
-    });
 }
 
 fn opponents(ui: &mut Ui, arena: &Arena, chosen: &mut usize) {
-    widgets::section(ui, "Win rate against");
+    widgets::section(ui, "Rivals");
     ui.horizontal(|ui| {
-        ui.selectable_label(arena.follows_class, "Its class")
-            .on_hover_text("If it is alone in its class, every ship")
-            .sends(ArenaRequest::FollowClass(!arena.follows_class));
+        for likeness in Likeness::ALL {
+            ui.selectable_label(arena.likeness == Some(likeness), format!("{likeness:?}"))
+                .sends(ArenaRequest::Rivals(likeness));
+        }
         if let Some(member) = pick_member(ui, "Add an opponent…", true, &arena.roster) {
             ui.send(ArenaRequest::AddMatch(member));
             *chosen = 0;
@@ -77,7 +125,13 @@ fn opponents(ui: &mut Ui, arena: &Arena, chosen: &mut usize) {
         _ if arena.matches.iter().any(|one| one.earlier.is_some()) => {
             "Grey is the result before the last change.".to_owned()
         }
-        _ => "Lines are 95% intervals. It runs again after a save.".to_owned(),
+        _ => "Lines are 95% intervals. It runs again after an edit.".to_owned(),
     };
+    if arena.likeness.is_some() {
+        widgets::note(ui, theme::FAINT, &arena.rivalry);
+    }
     widgets::note(ui, theme::FAINT, state);
+    if !arena.matches.is_empty() {
+        chart::heading(ui);
+    }
 }

@@ -1,24 +1,26 @@
 //! The Outfit tab: the slots, and what is in them.
 
+mod fitter;
 mod picker;
 mod saved;
 
+use fitter::FitterForm;
 use picker::Picker;
 use saved::FitList;
 
 use super::{figures, prelude::*};
 use crate::{
     model::blueprint::ShipDesign,
-    sandbox::{Fits, WhatIf},
+    sandbox::{Fits, Outfitter, WhatIf},
     tools::edit::Part,
 };
 
 pub(super) fn show(
     mut layout: Layout,
     player: FlownShip,
-    (catalogue, stage, fits): (Res<Catalogue>, Res<Stage>, Res<Fits>),
+    (catalogue, stage, fits, outfitter): (Res<Catalogue>, Res<Stage>, Res<Fits>, Res<Outfitter>),
     (mut overlays, mut what_if): (ResMut<Overlays>, ResMut<WhatIf>),
-    (mut picker, mut fit_list): (Local<Picker>, Local<FitList>),
+    (mut picker, mut fit_list, mut fitter): (Local<Picker>, Local<FitList>, Local<FitterForm>),
 ) {
     let (blueprint, ship) = *player;
     let mut fit = stage.scene().fit.clone();
@@ -29,6 +31,7 @@ pub(super) fn show(
             fit.slots.extend(picker.list(ui, &catalogue, ship, slot, &mut what_if).map(|name| (slot.id(), name)));
         } else {
             meters(ui, blueprint, ship);
+            fitter.show(ui, &catalogue, ship, &outfitter, &stage);
             whole_fit(ui, &catalogue, ship, &mut fit);
             if let Some(id) = slots(ui, blueprint, ship) {
                 picker.open(&blueprint.name, id);

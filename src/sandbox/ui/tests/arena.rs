@@ -27,7 +27,7 @@ fn the_chart_runs_again_after_a_save_and_any_of_its_bouts_is_watched_and_saved()
     panels.sees("Against Skua: 0% (0–66), was 100% (34–100)");
 
     panels.click_on("Bout 2. Skua won");
-    let listed = panels.app.world().resource::<Arena>().matches[0].outcomes[1].clone();
+    let listed = panels.app.world().resource::<Arena>().matches[0].bouts.outcomes[1].clone();
     panels.until("the replay", |_, world| {
         (matches!(world.resource(), Playback::Playing(_)) && world.resource::<Stage>().scene().seed == listed.seed)
             .then_some(())

@@ -1,0 +1,132 @@
+//! The ships of a duel, which may be fitted afresh for each bout.
+
+use super::Entry;
+use crate::model::{
+    fitting::FitError,
+    outfitting::{self, Bench, Fitter, GENERIC, Method},
+    prelude::*,
+    script::Mind,
+};
+
+/// A ship as a user has entered it, with its label, such as "Llama@Trader".
+#[derive(Clone, PartialEq)]
+pub(crate) struct Member {
+    pub label: String,
+    pub entry: Entry,
+    /// The faction whose script fits the ship, around any outfits that the entry has chosen.
+    pub faction: Option<String>,
+}
+
+impl Member {
+    pub fn stock(ship: &str) -> Self {
+        Self::of(Entry { ship: ship.to_owned(), fit: Fit::default() })
+    }
+
+    pub fn of(entry: Entry) -> Self {
+        Self { label: entry.ship.clone(), entry, faction: None }
+    }
+
+    /// The name of a wing, such as `2 × Shark, Hyena`.
+    pub fn name_of<'a>(wing: impl IntoIterator<Item = &'a Self>) -> String {
+        wing_name(wing.into_iter().map(|member| &*member.label))
+    }
+}
+
+/// The name of a wing of these ships.
+pub(crate) fn wing_name<'a>(ships: impl IntoIterator<Item = &'a str>) -> String {
+    let name = |alike: &[&str]| match alike.len() {
+        1 => alike[0].to_owned(),
+        count => format!("{count} × {}", alike[0]),
+    };
+    Vec::from_iter(Vec::from_iter(ships).chunk_by(PartialEq::eq).map(name)).join(", ")
+}
+
+/// What is done for a ship that has no gun.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Unarmed {
+    /// It is fitted as the game would fit it.
+    #[default]
+    Fitted,
+    /// Every ship gets a test weapon on each empty mount.
+    TestWeapons,
+    AsSold,
+}
+
+/// How the ships of a duel are armed and flown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Terms {
+    pub unarmed: Unarmed,
+    /// Whether Shakedown's pilot flies even the ships whose data has an AI.
+    pub own_pilot: bool,
+}
+
+impl Terms {
+    pub fn aids(self) -> Aids {
+        Aids::in_flight(self.unarmed == Unarmed::TestWeapons)
+    }
+}
+
+/// One ship of a duel.
+#[derive(Clone)]
+pub(crate) struct Contender {
+    pub fitter: Arc<Fitter>,
+    pub member: Member,
+    hull: Arc<Ship>,
+    aids: Aids,
+    /// The faction that fits it for each bout, if any does.
+    faction: Option<String>,
+    /// The ship as it was entered.
+    entered: Arc<Blueprint>,
+}
+
+/// A contender as it is in one bout.
+pub(crate) struct Drawn {
+    pub entry: Entry,
+    pub blueprint: Arc<Blueprint>,
+    /// What fitted it, if it was fitted for the bout.
+    pub method: Option<Method>,
+}
+
+impl Contender {
+    pub fn new(fitter: &Arc<Fitter>, member: &Member, terms: Terms) -> Result<Self, FitError> {
+        let (catalogue, Entry { ship, fit }, aids) = (&fitter.catalogue, &member.entry, terms.aids());
+        let entered = Blueprint::named(catalogue, ship, fit, aids).ok_or_else(|| catalogue.no_such_craft(ship))?;
+        let hull = entered.as_ship().ok_or_else(|| FitError::Vehicle(ship.clone(), "fight duels"))?.hull().clone();
+        let needs_guns = terms.unarmed == Unarmed::Fitted && !entered.is_armed() && !entered.mounts.is_empty();
+        let faction =
+            member.faction.clone().or_else(|| needs_guns.then(|| outfitting::usual_faction(catalogue, &hull)));
+        Ok(Self { fitter: fitter.clone(), member: member.clone(), hull, aids, faction, entered: Arc::new(entered) })
+    }
+
+    /// The ship for a bout, in which its fit and its fighters' follow from `seed`.
+    pub fn draw(&self, bench: &mut Bench, seed: u64) -> Drawn {
+        let Self { fitter, hull, member: Member { entry, .. }, .. } = self;
+        let (fit, method) = match &self.faction {
+            Some(faction) => {
+                let (fit, method) = fitter.fit(bench, hull, faction, &entry.fit, seed);
+                (fit, Some(method))
+            }
+            None => (fitter.with_fighters(bench, hull, entry.fit.clone(), seed), None),
+        };
+        let blueprint = if fit == entry.fit { self.entered.clone() } else { Arc::new(self.blueprint(&fit)) };
+        Drawn { entry: Entry { ship: entry.ship.clone(), fit }, blueprint, method }
+    }
+
+    pub fn blueprint(&self, fit: &Fit) -> Blueprint {
+        Blueprint::of_ship(&self.fitter.catalogue, &self.hull, fit, self.aids, 0)
+    }
+
+    /// A sentence on how it was fitted for each bout, by `method`.
+    pub fn how_fitted(&self, method: &Method) -> String {
+        let label = &self.member.label;
+        let why = if self.member.faction.is_some() { "" } else { " has no gun, so it" };
+        let faction = self.faction.as_deref().filter(|faction| *faction != GENERIC && *method != Method::Plain);
+        let faction = faction.map(|faction| format!(" as {faction} fits it,")).unwrap_or_default();
+        format!("{label}{why} is fitted afresh for each bout,{faction} by {method}")
+    }
+
+    /// The data's script that flies it, if there is one that Shakedown can run.
+    pub fn ai(&self) -> Option<&'static str> {
+        Mind::duellist().script_for(&self.entered.as_ship()?.fitted)
+    }
+}
