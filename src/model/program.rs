@@ -90,3 +90,42 @@ impl Program {
         Ok(variables.into_iter().zip(&self.columns).map(value).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    const SLOTS: usize = 4;
+    const OUTFITS: usize = 4;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        /// The programs have the shape of a ship's: one outfit at most in each slot, within two shared limits.
+        #[test]
+        fn no_choice_beats_the_solvers(
+            offers in prop::collection::vec([-5.0..50.0, -10.0..40.0, 0.0..40.0], SLOTS * OUTFITS),
+            most in [-15.0..80.0, 0.0..80.0],
+        ) {
+            let column = |offer: &[f64; 3]| Column { worth: offer[0], bounds: (0.0, 1.0), is_whole: true };
+            let shared = (0..2).map(|it| Row::at_most(most[it], offers.iter().map(|offer| offer[it + 1]).enumerate()));
+            let of_slot = |slot| Row::at_most(1.0, (slot * OUTFITS..(slot + 1) * OUTFITS).map(|column| (column, 1.0)));
+            let rows = shared.chain((0..SLOTS).map(of_slot)).collect();
+            let program = Program { maximises: true, columns: offers.iter().map(column).collect(), rows };
+
+            let is_allowed = |values: &Vec<f64>| program.rows.iter().all(|row| row.value(values) <= row.bounds.1 + 1e-6);
+            let choice = |number: usize| {
+                let chosen = |slot: usize| number / (OUTFITS + 1).pow(slot as u32) % (OUTFITS + 1);
+                Vec::from_iter((0..offers.len()).map(|column| f64::from(chosen(column / OUTFITS) == column % OUTFITS)))
+            };
+            let all = (0..(OUTFITS + 1).pow(SLOTS as u32)).map(choice).filter(is_allowed);
+            match (program.solve(), all.map(|values| program.objective(&values)).reduce(f64::max)) {
+                (Ok(values), Some(best)) => prop_assert!(is_allowed(&values) && program.objective(&values) > best - 1e-6),
+                (solved, best) => prop_assert_eq!((solved, best), (Err(Unsolved::Infeasible), None)),
+            }
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::support::{Home, NAEV, list, number, read, recorded, with_game};
+use crate::{equip::with_corsairs, support::{Home, NAEV, list, number, read, recorded, with_game}};
 
 fn wins(result: &Value) -> [f64; 2] {
     [0, 1].map(|side| number(&result["sides"][side]["wins"]))
@@ -35,10 +35,80 @@ fn a_wing_beats_one_of_its_ships_and_the_bout_is_saved_as_a_demo_that_records() 
 #[test]
 fn an_unarmed_side_and_a_stalemate_are_said_plainly() {
     let home = Home::new();
-    home.run(&["duel", "Pelican", "Tern"]).exits(0).says("Neither side is armed").says("--test-weapons");
+    home.run(&["duel", "Pelican", "Tern", "--as-sold"]).exits(0).says("Neither side is armed").says("SHIP+OUTFIT");
     let wall = "<ship name='Wall' inherits='Tern'><health><armour>1e9</armour></health></ship>";
     home.write("wall.xml", wall);
-    home.run(&["duel", "Petrel", "wall.xml", "--runs", "1"]).exits(0).says("Wall is unarmed. A stalemate");
+    home.run(&["duel", "Petrel", "wall.xml", "--runs", "1", "--as-sold"]).exits(0).says("Wall is unarmed. A stalemate");
+}
+
+/// The Corsairs give each ship one of two guns, by the toss of a coin.
+fn with_two_guns() -> Home {
+    with_corsairs("p:outfitRm('all') p:outfitAdd(rnd.rnd() < 0.5 and 'Pulse Cannon' or 'Ember Cannon')")
+}
+
+fn weapons(side: &Value) -> Vec<&str> {
+    let mut names = Vec::from_iter(list(&side["weapons"]).iter().filter_map(|weapon| weapon["name"].as_str()));
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn a_factions_ship_is_fitted_afresh_for_each_bout_and_one_with_no_gun_is_armed() {
+    let home = with_two_guns();
+    let duel = |sides: [&str; 2], jobs| home.over_game(&["duel", sides[0], sides[1], "--runs", "12", "--jobs", jobs, "--json"]);
+    let mirror = duel(["Tern@Corsairs"; 2], "1").exits(0).json();
+    assert_eq!(mirror, duel(["Tern@Corsairs"; 2], "2").json());
+    assert_eq!((weapons(&mirror["sides"][0]), &mirror["sides"][0]["share"]), (vec!["Ember Cannon", "Pulse Cannon"], &json!(0.5)));
+    assert!(number(&mirror["sides"][0]["margin"]).abs() < 1e-9);
+
+    let cases = json!([{ "sides": [{ "ship": "Tern", "faction": "Corsairs" }, { "ship": "Tern", "faction": "corsairs" }] }]);
+    home.write("cases.json", cases.to_string());
+    let listed = home.over_game(&["duel", "--cases", "cases.json", "--runs", "12"]).exits(0).json();
+    assert_eq!(listed[0]["game_seconds"], mirror["game_seconds"]);
+
+    let kept = duel(["Tern@Corsairs+Squib Rockets", "Tern"], "2").exits(0).says("Tern has no gun, so it is fitted afresh");
+    let kept = kept.says("plain fitter").json();
+    assert_eq!((weapons(&kept["sides"][0]), &kept["sides"][1]["is_armed"]), (vec!["Squib Rockets"], &json!(true)));
+}
+
+#[test]
+fn a_saved_bout_holds_the_fits_that_it_was_fought_with() {
+    let home = with_two_guns();
+    let duel = ["duel", "Tern@Corsairs", "Albatross@Corsairs", "--runs", "1", "--json", "--save", "bout.toml"];
+    home.edit("game/factions/equip/corsair.lua", "p:outfitRm('all')", "");
+    let result = home.over_game(&duel).exits(0).json();
+    let demo: toml::Table = read(home.path("bout.toml")).parse().unwrap();
+    assert_eq!([demo["scene"]["fit"]["slots"]["weapon 1"].as_str().unwrap()], weapons(&result["sides"][0])[..]);
+    let fighters = &demo["scene"]["bout"]["opponents"][0]["fit"]["fighters"];
+    assert!(fighters["Tern"]["slots"]["weapon 1"].as_str().unwrap().ends_with("Cannon"));
+}
+
+#[test]
+fn a_sweep_shows_the_margin_growing_where_the_win_rate_says_no_more() {
+    let home = with_game();
+    let kite = "<ship name='Kite' inherits='Petrel'><health><armour>50</armour></health></ship>";
+    home.write("game/ships/kite.xml", kite);
+    let sweep = |range: &str, more: &[&str]| {
+        home.over_game(&[&["duel", "Kite", "Petrel", "--runs", "4", "--steps", "3", "--sweep", range], more].concat())
+    };
+    let points = sweep("kite:Armour=1000..3000", &["--json"]).exits(0).json();
+    let each = |key: &str| Vec::from_iter(list(&points).iter().map(|point| number(point.pointer(key).unwrap())));
+    assert_eq!((each("/value"), each("/sides/0/share")), (vec![1000.0, 2000.0, 3000.0], vec![1.0; 3]));
+    assert!(each("/sides/0/margin").is_sorted_by(|less, more| less < more), "{points}");
+    assert_eq!(read(home.path("game/ships/kite.xml")), kite);
+
+    // A point of the sweep is the duel that the edited file gives.
+    home.edit("game/ships/kite.xml", "50", "2000");
+    let edited = home.over_game(&["duel", "Kite", "Petrel", "--runs", "4", "--json"]).exits(0).json();
+    assert_eq!(edited["sides"], points[1]["sides"]);
+
+    sweep("Siege Turret:damage_physical=1..2", &[]).exits(0).says("specific/damage/physical").says("changed nothing");
+    sweep("Pulse Canon:physical=1..2", &[]).exits(1).says("`Pulse Cannon`");
+    sweep("Kite:shield=1..2", &[]).exits(1).says("`health/armour`");
+    sweep("Petrel:@x=1..2", &[]).exits(1).says("slots/weapon[2]/@x");
+    for wrong in ["Kite:armour=1..1", "Kite:armour=1..nan", "armour=1..2", "Kite:armour"] {
+        sweep(wrong, &[]).exits(2).says("write it as");
+    }
 }
 
 #[test]

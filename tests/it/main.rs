@@ -10,6 +10,7 @@ mod detection;
 mod diff;
 mod dirtside;
 mod doubts;
+mod equip;
 mod eras;
 mod family;
 mod firepower;

@@ -2,8 +2,6 @@
 
 mod named;
 mod plain;
-#[cfg(test)]
-mod tests;
 
 use std::sync::{Mutex, PoisonError};
 

@@ -19,12 +19,15 @@ const ENOUGH_RANGE: f64 = 800.0;
 /// How many times the program is solved again, when outfits together use more than they do apart.
 const RETRIES: usize = 6;
 
-/// What a ship has to spare of CPU, mass, power and credits. Less than none of the last is its price.
-type Spare = [f64; 4];
+/// What a ship has to spare of CPU, mass, power at rest, power in a fight, and credits, where less than none is its
+/// price.
+type Spare = [f64; 5];
+const CREDITS: usize = 4;
 
 fn spare(figures: &Figures) -> Spare {
-    let power = figures[Figure::EnergyRegen] + figures[Figure::Energy] / FIGHT - FIRING * figures[Figure::WeaponEnergy];
-    [figures[Figure::Cpu], figures[Figure::EngineLimit] - figures[Figure::Mass], power, -figures[Figure::PriceFitted]]
+    let (mass, power) = (figures[Figure::EngineLimit] - figures[Figure::Mass], figures[Figure::EnergyRegen]);
+    let in_a_fight = power + figures[Figure::Energy] / FIGHT - FIRING * figures[Figure::WeaponEnergy];
+    [figures[Figure::Cpu], mass, power, in_a_fight, -figures[Figure::PriceFitted]]
 }
 
 /// What there is to choose from for one ship.
@@ -33,6 +36,7 @@ pub(super) struct Menu {
     /// The ship with only its cores and what is locked in place.
     bare: Fit,
     bare_spare: Spare,
+    bare_faults: usize,
     /// The limits that what is locked in place has used.
     taken: Vec<String>,
     shelves: Vec<Shelf>,
@@ -99,13 +103,14 @@ impl Menu {
             taken: locked.chain(&stock.intrinsics).filter_map(|outfit| outfit.limit.clone()).collect(),
             shelves: alike.iter().map(shelf).collect(),
             bare_spare: spare(&of_bare),
+            bare_faults: of_bare.faults.len(),
             ship: ship.clone(),
             bare,
         }
     }
 
     pub fn bare_price(&self) -> f64 {
-        -self.bare_spare[3]
+        -self.bare_spare[CREDITS]
     }
 
     /// The best fit within `budget`, with each outfit's worth multiplied by a new `liking`. It has enough CPU, and lacks
@@ -114,18 +119,19 @@ impl Menu {
         /// Of two outfits that are as good, this makes the cheaper win, and an empty slot win over a useless outfit.
         const THRIFT: f64 = 1e-4;
         let offers = || self.shelves.iter().flat_map(|shelf| shelf.offers.iter().map(move |offer| (shelf, offer)));
-        let dearest = offers().map(|(_, offer)| offer.gain[3].abs()).fold(1.0, f64::max);
+        let dearest = offers().map(|(_, offer)| offer.gain[CREDITS].abs()).fold(1.0, f64::max);
         let column = |(shelf, offer): (&Shelf, &Offer)| Column {
-            worth: offer.worth * liking() + THRIFT * (offer.gain[3] / dearest - 0.01),
+            worth: offer.worth * liking() + THRIFT * (offer.gain[CREDITS] / dearest - 0.01),
             bounds: (0.0, shelf.slots.len() as f64),
             is_whole: true,
         };
         let mut program = Program { maximises: true, columns: offers().map(column).collect(), rows: Vec::new() };
 
-        let [_, mass, power, _] = self.bare_spare;
+        let [_, mass, power, in_a_fight, _] = self.bare_spare;
         // A ship with no engine has no limit to its mass, and one with no battery is lent one.
-        let floors = [0.0, if mass < 0.0 { f64::NEG_INFINITY } else { 0.0 }, power.min(0.0), -budget];
-        let scales = [1.0, 1.0, 1.0, dearest];
+        let mass = if mass < 0.0 { f64::NEG_INFINITY } else { 0.0 };
+        let floors = [0.0, mass, power.min(1.0), in_a_fight.min(0.0), -budget];
+        let scales = [1.0, 1.0, 1.0, 1.0, dearest];
         for index in 0..floors.len() {
             let uses = offers().map(|(_, offer)| -offer.gain[index] / scales[index]).enumerate();
             program.rows.push(Row::at_most((self.bare_spare[index] - floors[index]) / scales[index], uses));
@@ -145,7 +151,8 @@ impl Menu {
         for _ in 0..RETRIES {
             let counts = program.solve().ok()?;
             let fit = self.fit_of(&counts);
-            let left = spare(&Fitted::of(catalogue, &self.ship, &fit).figures());
+            let figures = Fitted::of(catalogue, &self.ship, &fit).figures();
+            let left = spare(&figures);
             let mut is_sound = true;
             for (index, row) in program.rows.iter_mut().enumerate().take(floors.len()) {
                 let shortfall = (floors[index] - left[index]) / scales[index];
@@ -153,9 +160,13 @@ impl Menu {
                     (row.bounds.1, is_sound) = (row.value(&counts) - shortfall - 1e-6, false);
                 }
             }
-            if is_sound {
+            if is_sound && figures.faults.len() <= self.bare_faults {
                 return Some(fit);
             }
+            // Some outfit grounds the ship in another way, so the next try must do without one of those chosen.
+            let chosen = counts.iter().enumerate().filter(|(_, count)| is_sound && **count > 0.0);
+            let (columns, total): (Vec<_>, Vec<f64>) = chosen.map(|(column, count)| ((column, 1.0), count)).unzip();
+            program.rows.extend(is_sound.then(|| Row::at_most(total.iter().sum::<f64>() - 1.0, columns)));
         }
         (self.bare_price() <= budget).then(|| self.bare.clone())
     }

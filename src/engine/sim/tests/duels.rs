@@ -6,14 +6,14 @@ use crate::model::{
     outfitting::{Bench, Fitter},
 };
 
-fn bout(ours: &[&str], theirs: &[&str]) -> Scene {
+pub(super) fn bout(ours: &[&str], theirs: &[&str]) -> Scene {
     let entries =
         |ships: &[&str]| ships.iter().map(|ship| Entry { ship: (*ship).to_owned(), fit: default() }).collect();
     let bout = Bout { autopilot: true, own_pilot: false, wingmates: entries(&ours[1..]), opponents: entries(theirs) };
     Scene { test_weapons: false, bout: Some(bout), ..Scene::of(ours[0]) }
 }
 
-fn duel(catalogue: &Catalogue, scene: &Scene) -> Duel {
+pub(super) fn duel(catalogue: &Catalogue, scene: &Scene) -> Duel {
     let [ours, theirs] = scene.sides().unwrap().map(|side| Vec::from_iter(side.into_iter().map(Member::of)));
     Duel::of(&Arc::new(Fitter::new(Arc::new(catalogue.clone()))), [&ours, &theirs], Terms::default()).unwrap()
 }
@@ -33,7 +33,7 @@ fn a_bout_goes_the_same_whatever_was_fought_before_it() {
     assert_eq!(outcomes[1..], [fight(&fleet, &scenes[0], 1), fight(&fleet, &scenes[1], 2)]);
 }
 
-fn until_the_end(world: &mut World) -> Outcome {
+pub(super) fn until_the_end(world: &mut World) -> Outcome {
     loop {
         let next = world.resource::<Tick>().0 + 1;
         seek(world, next);

@@ -3,6 +3,7 @@
 mod combat;
 mod duels;
 mod eras;
+mod minds;
 mod scripts;
 
 use bevy::{math::DVec2, prelude::*};

@@ -152,3 +152,19 @@ fn install_stopping(ai: &Module) -> Result<()> {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_intercept_leads_a_goal_that_is_ahead_by_its_sideways_drift() {
+        let course = |x: f64, drift: f64| {
+            let goal = Motion { position: DVec2::new(x, 1.0), velocity: DVec2::Y * drift, heading: 0.0 };
+            let (turn, is_ahead) = intercept(&Motion::default(), &goal);
+            (turn.to_degrees().round(), is_ahead)
+        };
+        assert_eq!([course(1e4, 200.0), course(1e4, -600.0)], [(45.0, true), (-67.0, true)]);
+        assert_eq!(course(-1e4, 200.0), (180.0, false));
+    }
+}

@@ -29,9 +29,9 @@ pub(super) fn install_outfit(module: &Module) -> Result<()> {
     module.add("nameRaw", |_, OutfitRef(outfit)| Ok(outfit.name.value.clone()))?;
     module.alias("name", "nameRaw")?;
     module.add("type", |_, OutfitRef(outfit)| {
-        outfit.type_name.clone().map_or_else(|| Ok(kind(&outfit)?[0].to_owned()), Ok)
+        Ok(outfit.type_name.clone().unwrap_or_else(|| kind(&outfit)[0].to_owned()))
     })?;
-    module.add("typeBroad", |_, OutfitRef(outfit)| Ok(kind(&outfit)?[1]))?;
+    module.add("typeBroad", |_, OutfitRef(outfit)| Ok(kind(&outfit)[1]))?;
     module.add("mass", |_, OutfitRef(outfit)| Ok(outfit.mass()))?;
     module.add("cpu", |_, OutfitRef(outfit)| Ok(outfit.cpu.as_ref().map_or(0.0, |cpu| cpu.value)))?;
     module.add("price", |_, OutfitRef(outfit)| Ok(outfit.price))?;
@@ -103,8 +103,8 @@ pub(super) fn width(lua: &Lua, ship: &Ship) -> Result<f64> {
 }
 
 /// The names that the game gives for an outfit's `type` and its `typeBroad`.
-fn kind(outfit: &Outfit) -> Result<[&'static str; 2]> {
-    Ok(match &outfit.purpose {
+fn kind(outfit: &Outfit) -> [&'static str; 2] {
+    match &outfit.purpose {
         Purpose::Modification(_) => ["Ship Modification", "Modification"],
         Purpose::Afterburner(_) => ["Afterburner"; 2],
         Purpose::Weapon(weapon) => match (weapon.kind, weapon.turret) {
@@ -116,8 +116,12 @@ fn kind(outfit: &Outfit) -> Result<[&'static str; 2]> {
             (WeaponKind::Launcher, true) => ["Turret Launcher", "Launcher"],
             (WeaponKind::Bay, _) => ["Fighter Bay"; 2],
         },
-        _ => return Err(Stop::Lack("outfit.type of what cannot be fitted".to_owned()).into()),
-    })
+        Purpose::Ammunition(round) if round.ship.is_some() => ["Fighter"; 2],
+        Purpose::Ammunition(_) => ["Ammunition", "Ammo"],
+        Purpose::Licence(_) => ["License"; 2],
+        // Local maps and interfaces are not told apart from these.
+        Purpose::Other => ["Map"; 2],
+    }
 }
 
 /// `outfit.specificstats`: the numbers of an afterburner or a weapon.
