@@ -46,21 +46,16 @@ fn main() {
 /// The time of one bout is taken off, since that run reads the data as well.
 fn duels() {
     let home = Home::new();
-    for (what, sides) in [
-        ("two fighters", ["Shark+Vulcan Gun+Vulcan Gun+Vulcan Gun", "Hyena+Razor MK2+Razor MK2+Razor MK2"]),
-        ("two cruisers", ["Hawking+Heavy Laser+Heavy Laser+Heavy Laser+Heavy Laser+Heavy Laser"; 2]),
+    for sides in [
+        &["Shark", "Hyena"][..],
+        &["Shark", "Hyena", "--own-pilot"],
+        &["Dvaered Vendetta", "Empire Lancelot"],
+        &["Hawking", "Kestrel"],
     ] {
-        let [one, all] = ["1", "200"].map(|runs| {
-            let start = Instant::now();
-            let result =
-                home.json(&["duel", sides[0], sides[1], "--runs", runs, "--jobs", "1", "--json", "--data", NAEV]);
-            (number(&result["game_seconds"]), start.elapsed().as_secs_f64())
-        });
-        println!(
-            "{what}, on one core: 200 bouts in {:.2} s, at {:.0} times real time",
-            all.1,
-            (all.0 - one.0) / (all.1 - one.1)
-        );
+        let start = Instant::now();
+        let result = home.json(&[&["duel", "--json", "--data", NAEV], sides].concat());
+        let (fought, took) = (number(&result["game_seconds"]), start.elapsed().as_secs_f64());
+        println!("duel {}: 200 bouts in {took:.2} s, at {:.0} times real time", sides.join(" "), fought / took);
     }
 }
 

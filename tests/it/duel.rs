@@ -1,9 +1,11 @@
-//! The `duel` command, and how often it names the same winner as fights recorded from the game.
+//! The `duel` command, and how near it comes to fights recorded from the game.
 
-use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::{equip::with_corsairs, support::{Home, NAEV, list, number, read, recorded, with_game}};
+use crate::{
+    equip::with_corsairs,
+    support::{Home, NAEV, list, number, read, recorded, with_game},
+};
 
 fn wins(result: &Value) -> [f64; 2] {
     [0, 1].map(|side| number(&result["sides"][side]["wins"]))
@@ -55,18 +57,25 @@ fn weapons(side: &Value) -> Vec<&str> {
 #[test]
 fn a_factions_ship_is_fitted_afresh_for_each_bout_and_one_with_no_gun_is_armed() {
     let home = with_two_guns();
-    let duel = |sides: [&str; 2], jobs| home.over_game(&["duel", sides[0], sides[1], "--runs", "12", "--jobs", jobs, "--json"]);
+    let duel = |sides: [&str; 2], jobs| {
+        home.over_game(&["duel", sides[0], sides[1], "--runs", "12", "--jobs", jobs, "--json"])
+    };
     let mirror = duel(["Tern@Corsairs"; 2], "1").exits(0).json();
     assert_eq!(mirror, duel(["Tern@Corsairs"; 2], "2").json());
-    assert_eq!((weapons(&mirror["sides"][0]), &mirror["sides"][0]["share"]), (vec!["Ember Cannon", "Pulse Cannon"], &json!(0.5)));
+    assert_eq!(
+        (weapons(&mirror["sides"][0]), &mirror["sides"][0]["share"]),
+        (vec!["Ember Cannon", "Pulse Cannon"], &json!(0.5))
+    );
     assert!(number(&mirror["sides"][0]["margin"]).abs() < 1e-9);
 
-    let cases = json!([{ "sides": [{ "ship": "Tern", "faction": "Corsairs" }, { "ship": "Tern", "faction": "corsairs" }] }]);
+    let cases =
+        json!([{ "sides": [{ "ship": "Tern", "faction": "Corsairs" }, { "ship": "Tern", "faction": "corsairs" }] }]);
     home.write("cases.json", cases.to_string());
     let listed = home.over_game(&["duel", "--cases", "cases.json", "--runs", "12"]).exits(0).json();
     assert_eq!(listed[0]["game_seconds"], mirror["game_seconds"]);
 
-    let kept = duel(["Tern@Corsairs+Squib Rockets", "Tern"], "2").exits(0).says("Tern has no gun, so it is fitted afresh");
+    let kept =
+        duel(["Tern@Corsairs+Squib Rockets", "Tern"], "2").exits(0).says("Tern has no gun, so it is fitted afresh");
     let kept = kept.says("plain fitter").json();
     assert_eq!((weapons(&kept["sides"][0]), &kept["sides"][1]["is_armed"]), (vec!["Squib Rockets"], &json!(true)));
 }
@@ -133,48 +142,42 @@ fn the_note_of_a_change_gives_the_win_rate_before_and_after() {
     assert!(read(home.path("a.png.md")).contains("| Skua | 0% (0–66) | 100% (34–100) | +100 points"));
 }
 
-/// The side that won at least four in five of the game's bouts.
-fn clear_winner(game: &Value) -> Option<usize> {
-    wins(game).iter().position(|wins| *wins >= 0.8 * number(&game["runs"]))
+/// The first side's wins and half the draws, as a share of the bouts.
+fn share(result: &Value) -> f64 {
+    (wins(result)[0] + number(&result["draws"]) / 2.0) / number(&result["runs"])
 }
 
-fn clear_pairings(file: &str) -> Vec<Value> {
-    let games: Vec<Value> = serde_json::from_str(&read(recorded(file))).unwrap();
-    games.into_iter().filter(|game| clear_winner(game).is_some()).collect()
-}
-
-/// Fights `runs` bouts of each pairing, and gives the lead in wins of the side that won in the game.
-fn leads(games: &[Value], runs: &str) -> Vec<f64> {
+/// The figure in the docs takes thousands of bouts. This fights a few of each pairing, and asks whether they stray
+/// further from the game's than chance and a true gap of 7 points would take them.
+#[test]
+#[ignore = "needs Naev's data"]
+fn the_share_of_wins_is_the_games_in_pairings_that_nothing_was_tuned_on() {
+    const RUNS: f64 = 20.0;
+    const TRUE_GAP: f64 = 0.07;
+    let games: Vec<Value> = serde_json::from_str(&read(recorded("naev-0.8.2/fresh-duels.json"))).unwrap();
+    // The two long fights between capital ships would take as long as all the rest.
+    let games = Vec::from_iter(games.into_iter().filter(|game| number(&game["median_seconds"]) < 60.0));
     let home = Home::new();
     home.write("cases.json", json!(games).to_string());
-    let ours = home.json(&["duel", "--cases", "cases.json", "--runs", runs, "--data", NAEV]);
-    let lead = |(game, ours)| clear_winner(game).map(|winner| wins(ours)[winner] - wins(ours)[1 - winner]);
-    games.iter().zip(list(&ours)).filter_map(lead).collect()
+    let ours = home.json(&["duel", "--cases", "cases.json", "--runs", &RUNS.to_string(), "--data", NAEV]);
+    let score = |(game, ours): (&Value, &Value)| {
+        let variance = share(game) * (1.0 - share(game)) * (1.0 / RUNS + 1.0 / number(&game["runs"]));
+        (share(ours) - share(game)) / (variance + TRUE_GAP.powi(2)).sqrt()
+    };
+    let scores = Vec::from_iter(games.iter().zip(list(&ours)).map(score));
+    let mean_square = scores.iter().map(|score| score * score).sum::<f64>() / scores.len() as f64;
+    assert!(scores.len() == 18 && mean_square < 1.0 && scores.iter().all(|score| score.abs() < 3.0), "{scores:?}");
 }
 
 #[test]
 #[ignore = "needs Naev's data"]
-fn the_pilot_names_the_games_winner_in_four_pairings_of_five() {
-    let leads = leads(&clear_pairings("naev-0.8.2/duels.json"), "2");
-    assert_eq!(leads.len(), 24);
-    assert!(leads.iter().filter(|lead| **lead > 0.0).count() >= 20, "{leads:?}");
-}
-
-/// The README's figure is for 20 bouts of each pairing, which is too slow for a test. Most pairings end the same way
-/// every time, so this fights two bouts of each, and eight only where the game's winner does not win both.
-#[test]
-#[ignore = "needs Naev's data"]
-fn the_pilot_names_the_games_winner_as_often_as_the_readme_says() {
-    let readme = include_str!("../../README.md");
-    let claim = Regex::new(r"(\d+)\s+of\s+(\d+)\s+clear\s+pairings").unwrap().captures(readme).unwrap();
-    let [claimed, total]: [usize; 2] = [1, 2].map(|group| claim[group].parse().unwrap());
-    let games = clear_pairings("naev-0.8.2/random-duels.json");
-    assert_eq!(games.len(), total);
-
-    let first = leads(&games, "2");
-    let doubtful = games.into_iter().zip(&first).filter(|(_, lead)| **lead < 2.0);
-    let doubtful: Vec<Value> = doubtful.map(|(game, _)| game).collect();
-    let second = leads(&doubtful, "8");
-    let agreed = total - second.iter().filter(|lead| **lead <= 0.0).count();
-    assert!(agreed >= claimed, "only {agreed} of {total}: {first:?}, and then {second:?}");
+fn shakedowns_own_pilot_names_the_games_winner_in_four_clear_pairings_of_five() {
+    let games: Vec<Value> = serde_json::from_str(&read(recorded("naev-0.8.2/duels.json"))).unwrap();
+    let is_clear = |game: &Value| wins(game).iter().any(|wins| *wins >= 0.8 * number(&game["runs"]));
+    let (home, games) = (Home::new(), Vec::from_iter(games.into_iter().filter(is_clear)));
+    home.write("cases.json", json!(games).to_string());
+    let ours = home.json(&["duel", "--cases", "cases.json", "--runs", "2", "--own-pilot", "--data", NAEV]);
+    let agreed = games.iter().zip(list(&ours)).filter(|(game, ours)| (share(game) - 0.5) * (share(ours) - 0.5) > 0.0);
+    let agreed = agreed.count();
+    assert!(games.len() == 24 && agreed >= 20, "{agreed} of {}", games.len());
 }

@@ -41,12 +41,17 @@ fn a_factions_script_fits_the_ship_and_a_seed_repeats_its_choices() {
     assert_ne!(first, fits("6"));
     let mut guns = std::collections::BTreeSet::new();
     for fit in list(&first) {
-        assert_eq!([&fit["ship"], &fit["faction"], &fit["spaceworthy"]], [&json!("Tern"), &json!("Corsairs"), &json!(true)]);
+        assert_eq!(
+            [&fit["ship"], &fit["faction"], &fit["spaceworthy"]],
+            [&json!("Tern"), &json!("Corsairs"), &json!(true)]
+        );
         assert_eq!(outfits(fit)[..3], ["Breeze Drive", "Clinker Plating", "Candle Core"]);
         guns.insert(outfits(fit)[3..].join("+"));
     }
     assert_eq!(Vec::from_iter(guns), ["Ember Cannon", "Pulse Cannon", "Squib Rockets"]);
-    home.over_game(&["equip", "Tern@Corsairs", "--count", "30"]).says("factions/equip/corsair.lua").says("30 of 30 fits");
+    home.over_game(&["equip", "Tern@Corsairs", "--count", "30"])
+        .says("factions/equip/corsair.lua")
+        .says("30 of 30 fits");
 }
 
 #[test]
@@ -63,7 +68,7 @@ fn a_ship_at_a_faction_keeps_added_outfits_and_a_saved_fit_of_that_name_wins() {
     assert_eq!(number(&both[1]["stats"]["price_fitted"]) - number(&both[0]["stats"]["price_fitted"]), -10_000.0);
 
     let saved = "version = 2\nship = 'Tern'\nname = 'Corsairs'\n[fit.slots]\n'weapon 1' = 'Squib Rockets'";
-    home.write(".config/shakedown/fits/tern/corsairs.toml", saved);
+    home.write("config/fits/tern/corsairs.toml", saved);
     assert_eq!(gun(&["Tern@Corsairs"]), "Squib Rockets");
     home.over_game(&["stats", "Tern@Corsiars"]).exits(1).says("no faction has that name").says("`Corsairs`");
     home.over_game(&["equip", "Tern", "--as", "Nobody"]).exits(1).says("no faction named `Nobody`").says("`generic`");
@@ -156,7 +161,10 @@ fn a_budget_buys_only_what_is_on_sale_and_what_it_can_afford() {
     let cores = ["Breeze Drive", "Clinker Plating", "Candle Core"];
     assert_eq!(outfits(&buy("145999")), cores);
     for budget in ["146000", "1e9"] {
-        assert_eq!((outfits(&buy(budget)), number(&buy(budget)["price"])), ([&cores[..], &["Pulse Cannon"]].concat(), 146e3));
+        assert_eq!(
+            (outfits(&buy(budget)), number(&buy(budget)["price"])),
+            ([&cores[..], &["Pulse Cannon"]].concat(), 146e3)
+        );
     }
     home.over_game(&["equip", "Tern", "--budget", "136999"]).exits(1).says("costs 137000");
 }
@@ -169,7 +177,8 @@ fn each_outfit_is_chosen_as_often_as_in_the_game() {
     let (home, mut scores) = (Home::new(), Vec::new());
     for game in list(&serde_json::from_str(&read(recorded("naev-0.8.2/fits.json"))).unwrap()) {
         let [ship, faction] = ["ship", "faction"].map(|key| game[key].as_str().unwrap());
-        let fits = home.json(&["equip", ship, "--as", faction, "--count", &COUNT.to_string(), "--json", "--data", NAEV]);
+        let fits =
+            home.json(&["equip", ship, "--as", faction, "--count", &COUNT.to_string(), "--json", "--data", NAEV]);
         let means = game["mean"].as_object().unwrap();
         let ours = list(&fits).iter().flat_map(outfits);
         for name in std::collections::BTreeSet::from_iter(ours.chain(means.keys().map(String::as_str))) {

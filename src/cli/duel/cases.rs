@@ -81,7 +81,10 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
         Ok::<_, String>(Duel { sides: [vec![first?], vec![second?]], terms: options.terms() })
     };
     let duels: Vec<Duel> = pairings.iter().enumerate().map(duel).collect::<Result<_, _>>()?;
-    let (results, basis) = fight(&duels.iter().zip(runs).collect::<Vec<_>>(), options.seed, options.jobs, 0);
+    // Each pairing has the next seed, so that one run of luck does not tilt them all.
+    let each =
+        duels.iter().zip(runs).zip(0..).map(|((duel, runs), index)| (duel, runs, options.seed.wrapping_add(index)));
+    let (results, basis) = fight(&Vec::from_iter(each), options.jobs, 0);
     let summaries = duels.iter().zip(&results).map(|(duel, bouts)| Summary::of(duel, bouts));
     let rows: Vec<_> =
         summaries.zip(&pairings).map(|(row, pairing)| Summary { label: pairing.label.clone(), ..row }).collect();

@@ -93,7 +93,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         outputs.judge_file(path, OutputKind::Demo)?;
     }
     let kept = options.save.as_ref().map_or(0, |_| options.bout.map_or(MOST_TO_SAVE_FROM, |bout| bout as usize));
-    let (mut results, basis) = fight(&[(&duel, runs)], options.seed, options.jobs, kept);
+    let (mut results, basis) = fight(&[(&duel, runs, options.seed)], options.jobs, kept);
     let bouts = results.remove(0);
 
     let mut remarks = Vec::new();
@@ -113,10 +113,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, basis).remarking(remarks))
 }
 
-/// Fights each duel for its number of bouts, and shows a progress bar. The first `kept` bouts of each keep their fits.
-pub(super) fn fight(duels: &[(&Duel, u32)], seed: u64, jobs: Option<usize>, kept: usize) -> (Vec<Bouts>, Basis) {
-    let each = |(index, (duel, runs)): (usize, &(_, u32))| {
-        Bout::seeds(seed).take(*runs as usize).map(|seed| (index, (*duel, seed))).collect::<Vec<_>>()
+/// Fights each duel for its number of bouts from its seed, and shows a progress bar. The first `kept` bouts of each keep
+/// their fits.
+pub(super) fn fight(duels: &[(&Duel, u32, u64)], jobs: Option<usize>, kept: usize) -> (Vec<Bouts>, Basis) {
+    let each = |(index, (duel, runs, seed)): (usize, &(_, u32, u64))| {
+        Bout::seeds(*seed).take(*runs as usize).map(|seed| (index, (*duel, seed))).collect::<Vec<_>>()
     };
     let (owners, bouts): (Vec<usize>, Vec<(&Duel, u32)>) = duels.iter().enumerate().flat_map(each).unzip();
     let mut results = vec![Bouts::default(); duels.len()];

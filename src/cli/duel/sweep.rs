@@ -64,7 +64,7 @@ pub(super) fn run(lineup: &Lineup, sweep: &Sweep, options: &Options) -> Outcome 
         lineup.duel_under(options.terms(), turned)
     };
     let duels = values.iter().map(duel_at).collect::<Result<Vec<_>, _>>()?;
-    let (results, basis) = fight(&Vec::from_iter(duels.iter().map(|duel| (duel, runs))), options.seed, options.jobs, 0);
+    let (results, basis) = fight(&Vec::from_iter(duels.iter().map(|duel| (duel, runs, options.seed))), options.jobs, 0);
 
     let is_idle = results.iter().all(|bouts| bouts.outcomes == results[0].outcomes);
     let basis = basis.noting(is_idle.then(|| format!("{dial} changed nothing in any bout, so perhaps no ship has it")));

@@ -59,7 +59,7 @@ impl Note {
             }
         }
         let (results, basis) =
-            duel::fight(&duels.iter().map(|duel| (duel, options.runs)).collect::<Vec<_>>(), 1, None, 0);
+            duel::fight(&duels.iter().map(|duel| (duel, options.runs, 1)).collect::<Vec<_>>(), None, 0);
         let tallies: Vec<_> = duels.iter().zip(&results).map(|(duel, bouts)| duel.tally(&bouts.outcomes)).collect();
         if !tallies.is_empty() {
             text += &report::win_rates(tallies.as_chunks().0);

@@ -154,6 +154,7 @@ impl Duel {
             findings.extend(in_flight(world.resource::<Lua>().findings(&catalogue.libraries)));
             findings.extend(bench.findings(catalogue));
         }
+        tidy(&mut findings);
         let caveats = cast().flat_map(Blueprint::named_flight_caveats);
         Some(Fought {
             outcome: world.resource_mut::<Referee>().outcome.take()?,

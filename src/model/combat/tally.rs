@@ -148,12 +148,13 @@ impl SideTally {
     }
 
     /// The side's column of the results table, as labels and values.
-    pub fn rows(&self) -> [(&'static str, String); 6] {
+    pub fn rows(&self) -> [(&'static str, String); 7] {
         let or_dash = |text: Option<String>| text.unwrap_or("-".to_owned());
         let left = |of: fn(Condition) -> f64| or_dash(self.left.map(|left| format!("{:.0}%", 100.0 * of(left))));
         [
             ("Wins", self.wins.to_string()),
             ("Win rate", self.rate.shown()),
+            ("With half the draws", self.share.shown()),
             ("Margin", self.margin.shown_signed()),
             ("Time to kill", or_dash(self.time_to_kill.map(|seconds| format!("{seconds:.1} s")))),
             ("Shield left", left(|left| left.shield)),

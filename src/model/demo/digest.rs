@@ -11,12 +11,20 @@ use crate::{
         prelude::*,
         scripts::Library,
     },
-    model::blueprint::{Blueprint, Design, Look, ShipDesign},
+    model::{
+        blueprint::{Blueprint, Design, Look, ShipDesign},
+        demo::Scene,
+        fitting::Fitted,
+        script::Mind,
+    },
 };
 
-/// The digest of all of `cast`, as 32 hexadecimal digits. The order of the crafts and any repeats do not count.
-pub(super) fn of<'a>(cast: impl IntoIterator<Item = &'a Blueprint>) -> String {
-    let each: BTreeSet<_> = cast.into_iter().map(of_craft).collect();
+/// The digest of all of `cast` in `scene`, as 32 hexadecimal digits. The order of the crafts and any repeats do not
+/// count.
+pub(super) fn of<'a>(scene: &Scene, cast: impl IntoIterator<Item = &'a Blueprint>) -> String {
+    let (cast, has_ai) = (Vec::from_iter(cast), scene.bout.as_ref().is_some_and(|bout| !bout.own_pilot));
+    let ai = cast.iter().filter(|_| has_ai).find_map(|craft| of_ai(&craft.as_ship()?.fitted));
+    let each: BTreeSet<_> = cast.into_iter().map(of_craft).chain(ai).collect();
     blake3::hash(Vec::from_iter(each).as_flattened()).to_hex()[..32].to_owned()
 }
 
@@ -27,6 +35,15 @@ fn of_craft(craft: &Blueprint) -> [u8; blake3::OUT_LEN] {
         Design::Vehicle(chassis) => digest.text(&chassis.appraisal.vehicle.at.source.text),
     }
     digest.hasher.finalize().into()
+}
+
+/// The digest of every script in `ai/`, if those would fly `ship`.
+fn of_ai(ship: &Fitted) -> Option<[u8; blake3::OUT_LEN]> {
+    Mind::duellist().script_for(ship)?;
+    let (files, mut digest) = (&ship.library().files, Digest::default());
+    let scripts = files.layers.list("ai/").into_iter().filter(|path| path.ends_with(".lua"));
+    scripts.filter_map(|path| files.file(path)?.ok()).for_each(|code| digest.text(&code));
+    Some(digest.hasher.finalize().into())
 }
 
 #[derive(Default)]
@@ -136,12 +153,26 @@ mod tests {
     fn a_demo_is_outdated_by_any_file_that_its_flight_rests_on_and_by_no_other() {
         let (_folder, catalogue) = testing::plugin(&FILES);
         let opponents = vec![Entry { ship: "Foe".to_owned(), fit: Fit::default().with(SlotId::weapon(0), "Bay") }];
-        let bout = Some(Bout { autopilot: true, wingmates: Vec::new(), opponents });
+        let bout = Some(Bout { autopilot: true, opponents, ..Bout::default() });
         let demo = Demo::flown_in(&catalogue, Scene { bout, ..Scene::of("Skua") });
         let plugin = &catalogue.layers.iter().next_back().unwrap().name;
         for (path, text) in FILES {
             let edited = catalogue.trying(plugin, [(path.into(), Some(format!("{text} ").as_bytes().into()))].into());
             assert_eq!(demo.is_outdated_by(&demo.scene.cast(&edited)), !path.contains("bystander"), "{path}");
+        }
+    }
+
+    #[test]
+    fn the_datas_ai_counts_only_in_a_bout_that_it_flies() {
+        let files =
+            [("VERSION", "0.8.2"), ("ships/a.xml", "<ship name='A'/>"), ("ai/noidle.lua", ""), ("ai/b.lua", "")];
+        let (_folder, catalogue) = testing::plugin(&files);
+        let plugin = &catalogue.layers.iter().next_back().unwrap().name;
+        let edited = catalogue.trying(plugin, [("ai/b.lua".into(), Some(b"x = 1"[..].into()))].into());
+        for (own_pilot, is_outdated) in [(None, false), (Some(true), false), (Some(false), true)] {
+            let bout = own_pilot.map(|own_pilot| Bout { own_pilot, ..Bout::default() });
+            let demo = Demo::flown_in(&catalogue, Scene { bout, ..Scene::of("A") });
+            assert_eq!(demo.is_outdated_by(&demo.scene.cast(&edited)), is_outdated, "{own_pilot:?}");
         }
     }
 

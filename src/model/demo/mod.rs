@@ -212,7 +212,7 @@ impl Demo {
     pub fn record_digest<'a>(&mut self, cast: impl IntoIterator<Item = &'a Blueprint>) {
         let cast = Vec::from_iter(cast);
         self.era = cast.first().and_then(|player| player.as_ship()).map(|ship| ship.fitted.rules.era);
-        self.data = (!cast.is_empty()).then(|| digest::of(cast));
+        self.data = (!cast.is_empty()).then(|| digest::of(&self.scene, cast));
         self.version = VERSION;
     }
 
@@ -287,7 +287,7 @@ impl Demo {
     /// Whether the files of `cast` differ from those that the demo was flown with. Before version 3 the digest was made
     /// another way and cannot be compared, so for such a demo only [`Self::miss`] shows a change.
     pub fn is_outdated_by(&self, cast: &[Blueprint]) -> bool {
-        self.version >= 3 && self.data.as_ref().is_some_and(|flown| *flown != digest::of(cast))
+        self.version >= 3 && self.data.as_ref().is_some_and(|flown| *flown != digest::of(&self.scene, cast))
     }
 
     /// Words for how far a finished replay, whose ship is at `end`, is from the recorded end. It is `None` within 1 px.
@@ -369,6 +369,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
         assert_eq!([&ours[0], &ours[1], &theirs[0]].map(|entry| &*entry.ship), ["Petrel", "Petrel", "Skua"]);
         assert_eq!((demo.ticks, demo.scene.seed, demo.scene.is_on_autopilot()), (180 * 60, 7, true));
         assert_eq!(theirs[0].fit, Fit::default().with(SlotId::weapon(0), "Ember Cannon"));
+        assert!(demo.scene.bout.as_ref().unwrap().own_pilot, "it was flown before any data's AI could");
         assert_eq!(parse(&demo.text()).unwrap(), demo);
         assert!(parse(text.split("opponents").next().unwrap()).unwrap_err().message.contains("from 1 to"));
     }
@@ -377,6 +378,13 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
     fn a_version_3_demo_opens_whole() {
         let text = include_str!("../../../tests/fixtures/demo-3.toml");
         assert_eq!(parse(text).unwrap().text(), text);
+
+        let demo = parse(include_str!("../../../tests/fixtures/demo-3-bout.toml")).unwrap();
+        let bout = demo.scene.bout.as_ref().unwrap();
+        let fit = &bout.opponents[0].fit;
+        assert_eq!((bout.own_pilot, &fit.intrinsics[..]), (false, &["Trim Gyro".to_owned()][..]));
+        assert_eq!(fit.fighters["Tern"], Fit::default().with(SlotId::weapon(0), "Ember Cannon"));
+        assert_eq!(parse(&demo.text()).unwrap(), demo);
     }
 
     #[test]

@@ -95,7 +95,7 @@ pub(super) struct Match {
     pub problem: Option<String>,
     pub bouts: Bouts,
     pub tally: Option<Tally>,
-    /// The last complete win rate from before the data or the fit changed.
+    /// The last complete share of wins from before the data or the fit changed.
     pub earlier: Option<Estimate>,
 }
 
@@ -106,7 +106,7 @@ impl Match {
 
     /// Drops the bouts, and prepares to fight with `ours`.
     fn start_again(&mut self, ours: (Vec<Member>, Terms), fitter: &Arc<Fitter>, runs: usize) {
-        let whole = self.tally.take().filter(|tally| tally.runs >= runs).map(|tally| tally.sides[0].rate);
+        let whole = self.tally.take().filter(|tally| tally.runs >= runs).map(|tally| tally.sides[0].share);
         let is_same_ship = self.ours.0.first().is_some_and(|was| was.entry.ship == ours.0[0].entry.ship);
         self.earlier = whole.or(self.earlier).filter(|_| is_same_ship);
         let duel = Duel::of(fitter, [&ours.0, &self.opponents], ours.1);

@@ -49,9 +49,12 @@ fn the_stage_fights_the_very_bout_that_was_fought_unseen_whatever_it_held_before
     seek(&mut world, 60);
     for scene in [bout(&["Petrel", "Petrel"], &["Skua"]), bout(&["Albatross"], &["Cormorant"])] {
         world.insert_resource(Playback::Idle);
-        world.trigger(StageRequest::Load(Scene { seed: 5, ..scene.clone() }));
+        let duel = duel(&testing::fleet(), &scene);
+        let Fought { outcome: unwatched, entries, .. } =
+            duel.fight(&mut bare_world(), &mut Bench::default(), 5, &Cancel::default()).unwrap();
+        world.trigger(StageRequest::Load(duel.scene(entries, 5)));
         prepare(&mut world);
-        let (staged, unwatched) = (until_the_end(&mut world), fight(&testing::fleet(), &scene, 5));
+        let staged = until_the_end(&mut world);
         assert_eq!((staged.winner, staged.ticks), (unwatched.winner, unwatched.ticks));
         assert!(unwatched.winner.is_some());
     }

@@ -65,7 +65,7 @@ fn an_ai_is_told_its_ranges_and_angles_in_the_units_of_its_era() {
              assert(ai.getweaprange(1) == (own:ship():nameRaw() == 'Dart' and 700 or 0) and ai.getweaprange(2) == 0)
              assert(math.abs(math.abs(ai.dir(own:pos() - vec2.newP(100, own:dir()))) - {half_turn}) < 1e-6)
              if not mem.waits then mem.waits = true ai.settimer(0, 100 * {timer}) end
-             if ai.timeup(0) then ai.settarget(target) ai.face(target) ai.accel() ai.shoot() end"
+             if ai.timeup(0) then {CLOSE_AND_FIRE} end"
         );
         let fought = fight(&game(version, &task).1, false);
         assert_eq!((fought.outcome.winner, scripts_findings(&fought)), (Some(0), vec![]), "{version}");

@@ -1,4 +1,4 @@
-//! The Arena's panel: who fights, a chart of win rates, and each bout to watch. It takes the ship list's place, so that
+//! The Arena's panel: who fights, a chart of the results, and each bout to watch. It takes the ship list's place, so that
 //! the tabs on the right stay in reach.
 
 mod chart;

@@ -78,7 +78,7 @@ fn the_outfit_tab_fits_as_the_game_would_and_again_when_the_script_is_saved() {
     until_gun(&mut panels, Some("Ember Cannon"));
     with_script(&user, "Squib Rockets");
     until_gun(&mut panels, Some("Squib Rockets"));
-    panels.click("Best buy for");
+    panels.click("Best buy");
     panels.sees("plain fitter");
 }
 
