@@ -65,10 +65,16 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, Basis::of_figures([&*blueprint])))
 }
 
-/// The answer if the subject is an outfit by itself.
+/// The answer if the subject is an outfit by itself, or a near miss of one.
 fn of_outfit(data: &Data, subject: &Subject) -> Option<Outcome> {
     let plain = data.read(&[]).ok().filter(|_| subject.fit.is_empty() && subject.cargo.is_none())?;
-    let sheets = Sheets::named(data, &plain, std::slice::from_ref(&subject.ship))?.ok()?;
+    let Some(sheets) = Sheets::named(data, &plain, std::slice::from_ref(&subject.ship)) else {
+        let is_near = |names: &mut dyn Iterator<Item = &str>| did_you_mean(&subject.ship, names).is_some();
+        let means_outfit =
+            is_near(&mut plain.definitions.outfits.keys().map(String::as_str)) && !is_near(&mut plain.ship_names());
+        return means_outfit.then(|| Err(plain.no_such_outfit(&subject.ship).into()));
+    };
+    let sheets = sheets.ok()?;
     let body =
         if subject.json { Body::json(sheets.json()[0]["stats"].take()) } else { Body::Text(sheets.side_by_side()) };
     Some(Ok(Answer::new(body, sheets.basis())))

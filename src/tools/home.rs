@@ -50,6 +50,13 @@ impl Home {
         self.priority.map_or(Ok(()), |highest| super::manifest::lower_priority(change, &self.folder, highest))
     }
 
+    /// [`Self::prepare`] for several `overrides` in one folder, each with its original's era. One manifest serves them
+    /// all, so it takes the lowest `priority` that any of them needs.
+    pub fn prepare_all(overrides: &[(Self, Era)], change: &mut Change, layers: &Layers) -> io::Result<()> {
+        let neediest = overrides.iter().rev().min_by_key(|(home, _)| home.priority.unwrap_or(i64::MAX));
+        neediest.map_or(Ok(()), |(home, era)| home.prepare(change, layers, *era))
+    }
+
     /// A warning if a higher layer overrides the file that was saved for `path`, so that the save has no effect.
     pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
         let winner = layers.origin(path).filter(|_| layers.path_of(&self.file()).as_deref() != Some(path))?;

@@ -239,3 +239,10 @@ fn every_outfit_of_the_real_game_comes_back_from_its_table_unchanged() {
     let run = home.run(&["retune", "t.csv", "--in", "mod", "--data", NAEV, "--diff"]).exits(0);
     assert_eq!((run.stdout.as_str(), run.stderr.contains("left out")), ("", false), "{}", run.stderr);
 }
+
+#[test]
+fn a_misspelt_name_is_answered_as_an_outfit_or_a_ship_by_which_it_is_near() {
+    let home = Home::new();
+    home.run(&["stats", "Pulse Canon"]).exits(1).says("no outfit is named").says("`Pulse Cannon`");
+    home.run(&["stats", "Petrle"]).exits(1).says("no ship is named").says("`Petrel`");
+}

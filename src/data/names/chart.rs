@@ -24,6 +24,11 @@ impl Chart {
         Self::Start, Self::Scripts, Self::Models,
     ];
 
+    /// Whether the file at `path` is game data, or of any chart that is text.
+    pub fn may_hold_names(path: &str) -> bool {
+        DataFile::is_data(path) || Self::of(path).is_some_and(|chart| chart != Self::Models)
+    }
+
     /// How the paths of its files start.
     pub(super) fn starts(self) -> &'static [&'static str] {
         match self {

@@ -34,9 +34,9 @@ pub(super) fn on_sale(ui: &mut Ui, uses: Option<&Uses>) {
         }
         _ => widgets::note(ui, theme::WARN, "Nobody can buy it."),
     };
-    ui.add_enabled_ui(!on_sale.is_empty(), |ui| {
+    ui.horizontal(|ui| {
         let button = ui
-            .button("Sell it beside…")
+            .add_enabled(!on_sale.is_empty(), egui::Button::new("Sell it beside…"))
             .on_hover_text("Puts it on sale wherever another is, by a unidiff in your plugin");
         if let Some(like) = widgets::pick_from(&button, false, || on_sale.iter().map(String::as_str).collect()) {
             ui.send(Sell { thing: thing.clone(), like });

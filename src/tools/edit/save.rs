@@ -29,9 +29,7 @@ impl Save {
             [first, rest @ ..] => format!("Save {} and {} more", first.origin().path, rest.len()),
             [] => String::new(),
         });
-        let mut files = Vec::new();
-        // One manifest serves every override, so it takes the lowest `priority` that any of them needs.
-        let mut overrides = BTreeMap::new();
+        let (mut files, mut overrides) = (Vec::new(), Vec::new());
         for draft in drafts {
             let home = Home::of(&catalogue.layers, draft.origin(), plugin);
             let there = change::bytes_at(&home.file(), limits::TEXT_BYTES)?;
@@ -39,13 +37,11 @@ impl Save {
             let diff = draft.diff_from(there.as_deref());
             change.replace(&home.folder, &home.path, there, Some(draft.file().source.encode()));
             if home.foreign.is_some() {
-                overrides.insert(home.priority.unwrap_or(i64::MAX), (home.clone(), catalogue.era_of(draft.origin())));
+                overrides.push((home.clone(), catalogue.era_of(draft.origin())));
             }
             files.push(SavedFile { path: draft.origin().path.clone(), home, is_unseen, diff });
         }
-        if let Some((home, era)) = overrides.values().next() {
-            home.prepare(&mut change, &catalogue.layers, *era)?;
-        }
+        Home::prepare_all(&overrides, &mut change, &catalogue.layers)?;
         Ok(Self { files, change })
     }
 }

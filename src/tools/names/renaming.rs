@@ -188,9 +188,8 @@ impl Renaming<'_> {
     /// Lists each other place in the folder where the old name stands whole, since it may mean the same thing.
     fn list_look_alikes(&self, rename: &mut Rename) {
         let (catalogue, old) = (self.catalogue, &self.thing.name);
-        let has_names = |path: &&str| DataFile::is_data(path) || Chart::of(path).is_some_and(|it| it != Chart::Models);
         for (index, layer) in catalogue.layers.iter().enumerate().filter(|(_, layer)| self.is_own(layer)) {
-            for path in layer.list("").filter(has_names) {
+            for path in layer.list("").filter(|path| Chart::may_hold_names(path)) {
                 let is_in_force = catalogue.layers.origin(path).is_some_and(|origin| origin.layer_index == index);
                 let names =
                     catalogue.names_in(path).filter(|_| is_in_force && !catalogue.readings.broken.contains_key(path));

@@ -133,7 +133,7 @@ impl Table {
         let outfits = self.retunings.chunk_by(|a, b| Arc::ptr_eq(&a.outfit, &b.outfit));
         let (layers, place) = (&catalogue.layers, storage::resolved(plugin));
         let mut change = Change::new(format!("Retune {}", counted(outfits.clone().count(), "outfit")));
-        let mut overrides = BTreeMap::new();
+        let mut overrides = Vec::new();
         for of_one in outfits {
             let origin = of_one[0].outfit.name.at.origin();
             let Some(document) = catalogue.file(&origin.path).and_then(|file| file.document.as_ref()) else { continue };
@@ -145,11 +145,10 @@ impl Table {
             } else {
                 let home = Home::within(layers, origin, plugin);
                 change.create(plugin, &home.path, after.encode());
-                overrides.insert(home.priority.unwrap_or(i64::MAX), (home, catalogue.era_of(origin)));
+                overrides.push((home, catalogue.era_of(origin)));
             }
         }
-        // One manifest serves every override, so it takes the lowest `priority` that any of them needs.
-        overrides.values().take(1).try_for_each(|(home, era)| home.prepare(&mut change, layers, *era))?;
+        Home::prepare_all(&overrides, &mut change, layers)?;
         Ok(change)
     }
 }

@@ -19,11 +19,10 @@ pub(super) fn check(report: &mut Report, wanted: &(dyn Fn(&Origin) -> bool + Syn
 fn overrides(layers: &Layers, wanted: impl Fn(&Origin) -> bool) -> Vec<Origin> {
     let of_plugins = layers.iter().filter(|layer| layer.role == Role::Plugin).flat_map(|layer| layer.list(""));
     let paths: BTreeSet<&str> = of_plugins.chain(layers.unsaved_paths().map(String::as_str)).collect();
-    let has_names = |path: &&str| DataFile::is_data(path) || Chart::of(path).is_some_and(|it| it != Chart::Models);
     let is_override = |origin: &Origin| match layers.is_plugins(origin) {
         true => layers.beneath(origin).is_some(),
         false => layers.foreign_file(origin).is_some(),
     };
-    let origins = paths.into_iter().filter(has_names).filter_map(|path| layers.origin(path));
+    let origins = paths.into_iter().filter(|path| Chart::may_hold_names(path)).filter_map(|path| layers.origin(path));
     origins.filter(|origin| is_override(origin) && wanted(origin)).collect()
 }
