@@ -1,10 +1,10 @@
-//! Decoded art that several ships share, kept only while one of them holds it.
+//! Decoded art that several ships share. Models and outlines are kept only while a ship holds them.
 
-use std::sync::{Mutex, PoisonError, Weak};
+use std::sync::{Mutex, OnceLock, PoisonError, Weak};
 
 use glam::DVec2;
 
-use super::{Body, MODEL_HEADINGS, Model, Polygons, Silhouette, frame_at, model_silhouette, picture};
+use super::{Body, MODEL_HEADINGS, Model, Polygons, ShotShape, Silhouette, frame_at, model_silhouette, picture};
 use crate::data::prelude::*;
 
 /// The shape of a ship that shots collide with.
@@ -32,11 +32,13 @@ pub(crate) struct ArtCache {
     pub layers: Layers,
     models: WeakCache<Model>,
     outlines: WeakCache<Outline>,
+    /// These are small and slow to make, and each bout of a duel has new guns, so they are all kept.
+    shots: Mutex<HashMap<String, Arc<OnceLock<Arc<ShotShape>>>>>,
 }
 
 impl ArtCache {
     pub fn new(layers: Layers) -> Self {
-        Self { layers, models: WeakCache::default(), outlines: WeakCache::default() }
+        Self { layers, models: WeakCache::default(), outlines: WeakCache::default(), shots: Mutex::default() }
     }
 
     /// Whether the cache is still valid for `layers`, which is so if no art file has changed.
@@ -58,6 +60,14 @@ impl ArtCache {
         };
         let key = format!("{polygon:?} {body:?} {grid:?} {size} {era}");
         get_or_make(&self.outlines, key, make).unwrap_or_else(|()| Arc::new(Outline::Disc(size * 0.4)))
+    }
+
+    /// The shape of a shot that is drawn from the sheet at `image`.
+    pub fn shot_shape(&self, polygon: Option<&str>, image: &str, grid: Grid, era: Era) -> Arc<ShotShape> {
+        let key = format!("{polygon:?} {image} {grid:?}");
+        let shape = self.shots.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let body = Body::Sheet { plain: image.to_owned(), engine: None };
+        shape.get_or_init(|| ShotShape::of(&self.outline(polygon, &body, grid, 0.0, era), grid.frames()).into()).clone()
     }
 
     fn silhouette(&self, body: &Body, grid: Grid, size: f64, era: Era) -> Option<Silhouette> {

@@ -38,7 +38,7 @@ impl GameAi {
 fn observe(
     mut ships: Query<(Entity, &mut GameAi, &Health, &Pilot, Option<&Directed>, &TimeRate, &Children), With<Spacecraft>>,
     (guns, shots): (Query<(&Armed, &Slot)>, Query<&Shot>),
-    dt: Res<StepLength>,
+    (dt, tick): (Res<StepLength>, Res<Tick>),
     mut hunted: Local<Vec<(Entity, bool)>>,
 ) {
     let beams = guns.iter().filter(|(armed, _)| armed.burn.is_some()).filter_map(|(armed, _)| armed.target);
@@ -48,7 +48,9 @@ fn observe(
         let own = guns.iter_many(parts).map(|(armed, slot)| (slot.index, &armed.gun, &armed.state));
         let incoming = (hunted.iter().any(|(quarry, _)| *quarry == ship), hunted.contains(&(ship, true)));
         ai.mind.observe(time_rate.own_time(dt.0), own, incoming);
-        ai.is_due = health.can_act() && GameAi::flies(directed, pilot);
+        let has_helm = health.can_act() && GameAi::flies(directed, pilot);
+        ai.thought.take_if(|_| !has_helm);
+        ai.is_due = has_helm && (ai.thought.is_none() || tick.0.is_multiple_of(Mind::STEPS_TO_A_THOUGHT));
     }
 }
 
@@ -58,6 +60,7 @@ fn think(mut access: ScriptAccess, mut ships: Query<(Entity, &mut GameAi, &Built
         ai.is_due = blueprint.as_ship().is_some_and(|design| ai.mind.can_fly(&design.fitted));
         can_think |= ai.is_due;
         if !ai.is_due {
+            ai.thought = None;
             commands.entity(ship).remove::<GameAi>();
         }
     }
@@ -76,13 +79,14 @@ fn think(mut access: ScriptAccess, mut ships: Query<(Entity, &mut GameAi, &Built
 
 fn act(
     mut commands: Commands,
-    mut ships: Query<(Entity, &mut GameAi, &Pilot, &mut Controls, &mut AimsAt)>,
+    mut ships: Query<(Entity, &mut GameAi, &Pilot, &Motion, &mut Controls, &mut AimsAt)>,
     mut bays: Query<&mut Armed>,
     roster: Roster,
 ) {
-    for (ship, mut ai, pilot, mut controls, mut aims_at) in &mut ships {
-        let Some(thought) = ai.thought.take() else { continue };
-        (*controls, aims_at.0) = (thought.controls, thought.target.and_then(|target| roster.entity(target)));
+    for (ship, mut ai, pilot, motion, mut controls, mut aims_at) in &mut ships {
+        let Some(thought) = &mut ai.thought else { continue };
+        *controls = thought.next_controls(motion.heading);
+        aims_at.0 = thought.target.and_then(|target| roster.entity(target));
         if let Pilot::Escort { bay, .. } = pilot
             && let Some(mut bay) = bays.get_mut(*bay).ok().filter(|_| thought.docks)
         {

@@ -7,10 +7,10 @@ use std::{
 
 use glam::DVec2;
 
-use super::{Aids, Blueprint, findings, shot_shape::ShotShape, stand_in};
+use super::{Aids, Blueprint, findings, stand_in};
 use crate::{
     data::{
-        art::{ArtCache, Body},
+        art::{ArtCache, ShotShape},
         naev::{DamageType, Size, StatTerm, Trail, Weapon},
         prelude::*,
     },
@@ -46,7 +46,7 @@ pub(crate) struct Gun {
     /// What could not be read of its fighter or its kind of damage.
     pub findings: Vec<Diagnostic>,
     pub(super) art: Option<Arc<ArtCache>>,
-    pub(super) shape: OnceLock<ShotShape>,
+    pub(super) shape: OnceLock<Arc<ShotShape>>,
 }
 
 /// The gun in each weapon slot. Slots with the same outfit share one.
@@ -147,16 +147,15 @@ impl Gun {
     pub fn shape(&self) -> &ShotShape {
         let look = &self.weapon.round.look;
         let of_image = || {
-            let (art, body) = (self.art.as_ref()?, Body::Sheet { plain: self.image.clone()?, engine: None });
+            let art = self.art.as_ref()?;
             let polygon = Search::shot_polygon(look.image.as_ref()?).find(&art.layers);
-            let outline = art.outline(polygon.as_deref(), &body, look.grid, 0.0, self.rules.era);
-            Some(ShotShape::of(&outline, look.grid.frames()))
+            Some(art.shot_shape(polygon.as_deref(), self.image.as_ref()?, look.grid, self.rules.era))
         };
         self.shape.get_or_init(|| match (self.weapon.kind, look.radius) {
             (WeaponKind::Beam, _) => {
-                ShotShape::reaching(DVec2::Y * look.size.filter(|_| self.rules.wide_beams).unwrap_or(0.0) / 2.0)
+                ShotShape::reaching(DVec2::Y * look.size.filter(|_| self.rules.wide_beams).unwrap_or(0.0) / 2.0).into()
             }
-            (_, Some(radius)) => ShotShape::reaching(DVec2::splat(radius)),
+            (_, Some(radius)) => ShotShape::reaching(DVec2::splat(radius)).into(),
             (_, None) => of_image().unwrap_or_default(),
         })
     }

@@ -6,7 +6,6 @@ mod hangar;
 mod look;
 mod performance;
 mod ship;
-mod shot_shape;
 mod stand_in;
 mod vehicle;
 

@@ -1,9 +1,10 @@
-//! The controls that an AI works in one step, and the calls that choose, fire and tell of its weapons.
+//! The controls that an AI works, and the calls that choose, fire and tell of its weapons.
 
 use super::{
     Thought,
     arsenal::{self, Arsenal, Kind, Reach, SETS},
     at_helm,
+    steering::Rudder,
 };
 use crate::model::{measure::mean, script::api::prelude::*};
 
@@ -21,11 +22,11 @@ pub(in crate::model::script) struct Helm {
     pub(super) held: Held,
 }
 
-/// The controls that last for one step.
+/// The controls that last until the pilot next thinks.
 #[derive(Default)]
 pub(super) struct Held {
     pub thrust: bool,
-    pub turn: f64,
+    pub rudder: Rudder,
     pub docks: bool,
     triggers: [bool; 2],
     /// The sets that fire at once.
@@ -54,11 +55,12 @@ impl Helm {
 
         let is_cooling = own.facts.is_cooling || own.facts.is_braking;
         controls.cooldown = held.cools.is_some_and(|cools| cools != is_cooling);
+        let mut rudder = Rudder::default();
         if held.cools != Some(true) && !is_cooling {
-            (controls.thrust, controls.turn) = (held.thrust, held.turn);
+            (controls.thrust, rudder) = (held.thrust, held.rudder);
             self.throw_switches(&own.fitted, &mut controls);
         }
-        Thought { controls, target: self.target, docks: held.docks }
+        Thought { controls, rudder, target: self.target, docks: held.docks }
     }
 
     fn throw_switches(&self, ship: &Fitted, controls: &mut Controls) {

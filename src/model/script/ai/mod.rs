@@ -34,15 +34,31 @@ pub(crate) struct Mind {
     attackers: Vec<PilotId>,
 }
 
-/// What an AI has decided in one step.
+/// What an AI has decided, which holds until it next thinks.
 pub(crate) struct Thought {
-    pub controls: Controls,
+    controls: Controls,
+    rudder: steering::Rudder,
     pub target: Option<PilotId>,
     /// Whether a fighter has come back to its bay.
     pub docks: bool,
 }
 
+impl Thought {
+    /// The controls for the next step of a ship that is on `heading`. An order to cool is given only once.
+    pub fn next_controls(&mut self, heading: f64) -> Controls {
+        Controls {
+            turn: self.rudder.at(heading),
+            cooldown: std::mem::take(&mut self.controls.cooldown),
+            ..self.controls
+        }
+    }
+}
+
 impl Mind {
+    /// The game's AI thinks in every frame, which would be half the cost of a bout here. With the rudder following its
+    /// course in between, thinking in every third step matches the game's bouts as well.
+    pub const STEPS_TO_A_THOUGHT: u32 = 3;
+
     /// The AI of a ship in a bout. It attacks on sight, and never flees, lands or jumps.
     pub fn duellist() -> Self {
         Self::of("ai/noidle.lua")
@@ -98,7 +114,7 @@ impl Mind {
 }
 
 impl Scripts {
-    /// Runs the AI of pilot `id` for one step. It gives `None` if the script cannot fly the ship here, because it did
+    /// Runs the AI of pilot `id` once. It gives `None` if the script cannot fly the ship here, because it did
     /// not load, passed a limit or needs a call that Shakedown lacks. After any other error it flies on, as in the game.
     pub fn think(&mut self, id: PilotId, mind: &mut Mind) -> Option<Thought> {
         let lua = &self.lua;

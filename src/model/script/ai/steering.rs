@@ -21,6 +21,34 @@ const BRAKING_ERROR: f64 = 0.5_f64.to_radians();
 /// A fighter can dock when its speed is within this many pixels a second of its carrier's.
 const DOCKING_SPEED: f64 = 25.0;
 
+/// How a pilot steers until it next thinks.
+#[derive(Clone, Copy)]
+pub(super) enum Rudder {
+    Fixed(f64),
+    /// It turns to this heading, and eases off as it nears it.
+    EasedTo(f64),
+    /// It turns to this heading as hard as it can.
+    HardTo(f64),
+}
+
+impl Default for Rudder {
+    fn default() -> Self {
+        Self::Fixed(0.0)
+    }
+}
+
+impl Rudder {
+    /// The turn of a ship that is on `heading`.
+    pub fn at(self, heading: f64) -> f64 {
+        match self {
+            Self::Fixed(turn) => turn,
+            Self::EasedTo(course) => GAIN * angle_between(heading, course),
+            Self::HardTo(course) if course == heading => 0.0,
+            Self::HardTo(course) => angle_between(heading, course).signum(),
+        }
+    }
+}
+
 /// Adds a call that gives an angle, which `act` works out in radians.
 fn add_angle<A: mlua::FromLuaMulti>(
     ai: &Module,
@@ -35,9 +63,8 @@ fn add_angle<A: mlua::FromLuaMulti>(
 
 /// Turns towards `direction`, and returns how far off it the nose is.
 fn turn_to(own: &Motion, helm: &mut Helm, direction: DVec2) -> f64 {
-    let error = angle_between(own.heading, direction.to_angle());
-    helm.held.turn = GAIN * error;
-    error.abs()
+    helm.held.rudder = Rudder::EasedTo(direction.to_angle());
+    angle_between(own.heading, direction.to_angle()).abs()
 }
 
 /// The turn that puts the nose on a course which meets `goal`, and whether the goal is ahead. If it is not, this is the
@@ -53,12 +80,16 @@ fn intercept(own: &Motion, goal: &Motion) -> (f64, bool) {
 
 pub(super) fn install(ai: &Module) -> Result<()> {
     ai.add("accel", |lua, ()| at_helm(lua, |_, helm, _| Ok(helm).map(|helm| helm.held.thrust = true)))?;
-    ai.add("turn", |lua, Finite(rudder)| at_helm(lua, |_, helm, _| Ok(helm).map(|helm| helm.held.turn = rudder)))?;
+    ai.add("turn", |lua, Finite(rudder)| {
+        at_helm(lua, |_, helm, _| Ok(helm).map(|helm| helm.held.rudder = Rudder::Fixed(rudder)))
+    })?;
     add_angle(ai, "face", |own, helm, scene, (goal, turns_away, allows_for_drift): (Goal, bool, bool)| {
         let offset = scene.motion(goal)?.position - own.motion.position;
         let drift = if allows_for_drift { own.motion.velocity.reject_from(offset) } else { DVec2::ZERO };
         let error = turn_to(&own.motion, helm, offset - DRIFT_SECONDS * drift);
-        helm.held.turn *= if turns_away { -1.0 } else { 1.0 };
+        if turns_away {
+            helm.held.rudder = Rudder::Fixed(-helm.held.rudder.at(own.motion.heading));
+        }
         Ok(error)
     })?;
     // The game's also steers clear of other enemies.
@@ -70,7 +101,7 @@ pub(super) fn install(ai: &Module) -> Result<()> {
     })?;
     add_angle(ai, "iface", |own, helm, scene, goal| {
         let (turn, is_ahead) = intercept(&own.motion, &scene.motion(goal)?);
-        helm.held.turn = if turn == 0.0 { 0.0 } else { turn.signum() };
+        helm.held.rudder = Rudder::HardTo(own.motion.heading + turn);
         Ok(if is_ahead { turn.abs() } else { PI })
     })?;
     // The game gives this one with the opposite sign to `dir`.

@@ -115,7 +115,7 @@ function pilot.msg(sender, receivers, kind, data)
    end
 end
 
--- An AI asks for one figure in each step, so it is not given all of them.
+-- An AI asks for one figure at a time, so it is not given all of them.
 local all_figures, figure = pilot.stats, host.figure
 local of_figures = { __index = function(figures, key) return figure(figures[1], key) end }
 function pilot.stats(p) return own and setmetatable({ p }, of_figures) or all_figures(p) end

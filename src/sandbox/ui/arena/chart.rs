@@ -20,8 +20,10 @@ pub(super) fn heading(ui: &mut Ui) {
         let edge = place.right_center() - vec2(4.0 + inset, 0.0);
         ui.painter().text(edge, Align2::RIGHT_CENTER, title, FontId::proportional(11.0), theme::FAINT);
     }
-    response.on_hover_text("The share is your side's wins and half the draws.\n\
-         The margin is the percentage of its health that your side has left, less the other's");
+    response.on_hover_text(
+        "The share is your side's wins and half the draws.\n\
+         The margin is the percentage of its health that your side has left, less the other's",
+    );
 }
 
 /// One match's name, bar, share and margin, as a row that can be clicked. `likeness` says why it is a rival.
@@ -39,7 +41,8 @@ pub(super) fn row(ui: &mut Ui, one: &Match, likeness: Option<String>, is_chosen:
     let label = widgets::truncated(ui, &name, NAME - 10.0);
     painter.galley(place.left_center() + vec2(4.0, -label.size().y / 2.0), label, theme::TEXT);
 
-    let track = place.with_min_x(place.left() + NAME).with_max_x(place.right() - SHARE - MARGIN).shrink2(vec2(0.0, 3.0));
+    let track =
+        place.with_min_x(place.left() + NAME).with_max_x(place.right() - SHARE - MARGIN).shrink2(vec2(0.0, 3.0));
     painter.rect_filled(track, 0.0, theme::WELL);
     let (now, before) = track.split_top_bottom_at_fraction(if one.earlier.is_some() { 0.6 } else { 1.0 });
     if let Some(tally) = &one.tally {

@@ -43,7 +43,8 @@ impl FitterForm {
             }
         });
         ui.horizontal(|ui| {
-            let button = ui.button("Best buy").on_hover_text("The best of what is on sale. The budget includes the hull");
+            let button =
+                ui.button("Best buy").on_hover_text("The best of what is on sale. The budget includes the hull");
             let label = ui.label("for at most");
             let field = egui::DragValue::new(budget).speed(2000.0).max_decimals(0).range(0.0..=limits::NUMBER);
             ui.add(field.suffix(" ¤").custom_parser(widgets::typed_number)).labelled_by(label.id);

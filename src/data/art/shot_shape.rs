@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, IVec2};
 
-use crate::data::art::{Outline, frame_at};
+use super::{Outline, frame_at};
 
 /// An outline is searched this many pixels out from its middle, which is well beyond any shot of the game's.
 const WIDEST: f64 = 48.0;
@@ -25,7 +25,7 @@ impl ShotShape {
         Self { extent: extent.clamp(DVec2::ZERO, DVec2::splat(WIDEST)), edges: Vec::new() }
     }
 
-    pub fn of(outline: &Outline, frames: u32) -> Self {
+    pub(super) fn of(outline: &Outline, frames: u32) -> Self {
         let level = edge(outline, 0.0, WIDEST);
         let extent = level.iter().fold(DVec2::ZERO, |most, place| most.max(place.with_y(place.y.abs())));
         let reach = level.iter().map(|place| place.length()).fold(0.0, f64::max) + 3.0;
