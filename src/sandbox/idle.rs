@@ -29,6 +29,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Idle {
     /// The number of frames since anything last changed.
     frames: u32,
+    /// Whether some long work has asked, in this frame, to be looked in on.
+    has_slow_work: bool,
     /// With no window manager a window may never get focus, and must not count as being in the background.
     has_had_focus: bool,
     pub is_in_background: bool,
@@ -38,6 +40,11 @@ impl Idle {
     /// Keeps the window drawing for a few more frames.
     pub fn keep_awake(&mut self) {
         self.frames = 0;
+    }
+
+    /// Has a resting window draw a few frames a second. Drawing them all would take a core from the work.
+    pub fn look_in_soon(&mut self) {
+        self.has_slow_work = true;
     }
 
     /// Polls `job`, and keeps the window drawing while it runs, so that its progress and its result show at once.
@@ -116,6 +123,7 @@ fn rest(
     pace.asleep = is_resting || !may_run;
     // A gamepad raises no window event, so while one is connected the window wakes often to poll it.
     let wait = if activity.gamepads.is_empty() || idle.is_in_background { HEARTBEAT } else { HEARTBEAT / 16 };
+    let wait = if std::mem::take(&mut idle.has_slow_work) { wait.min(HEARTBEAT / 8) } else { wait };
     let mode = if is_resting { UpdateMode::reactive_low_power(wait) } else { UpdateMode::Continuous };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

@@ -19,6 +19,8 @@ use crate::{
 
 /// The bouts of a match that can be watched.
 const WATCHABLE: usize = 200;
+/// The bouts that an unfinished match needs for its result to be shown beside the next one.
+const WORTH_KEEPING: usize = 20;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ArenaRequest>()
@@ -95,7 +97,7 @@ pub(super) struct Match {
     pub problem: Option<String>,
     pub bouts: Bouts,
     pub tally: Option<Tally>,
-    /// The last complete share of wins from before the data or the fit changed.
+    /// The last share of wins from before the data or the fit changed.
     pub earlier: Option<Estimate>,
 }
 
@@ -106,9 +108,9 @@ impl Match {
 
     /// Drops the bouts, and prepares to fight with `ours`.
     fn start_again(&mut self, ours: (Vec<Member>, Terms), fitter: &Arc<Fitter>, runs: usize) {
-        let whole = self.tally.take().filter(|tally| tally.runs >= runs).map(|tally| tally.sides[0].share);
+        let last = self.tally.take().filter(|tally| tally.runs >= runs.min(WORTH_KEEPING)).map(|tally| tally.sides[0].share);
         let is_same_ship = self.ours.0.first().is_some_and(|was| was.entry.ship == ours.0[0].entry.ship);
-        self.earlier = whole.or(self.earlier).filter(|_| is_same_ship);
+        self.earlier = last.or(self.earlier).filter(|_| is_same_ship);
         let duel = Duel::of(fitter, [&ours.0, &self.opponents], ours.1);
         (self.problem, self.duel) = (duel.as_ref().err().map(ToString::to_string), duel.ok());
         (self.ours, self.bouts) = (ours, default());
@@ -147,15 +149,11 @@ impl Arena {
         (self.rivalry, self.chosen_for) = (rivals.description, Some((flown.name.value.clone(), likeness)));
     }
 
-    /// Starts to fight the bouts that are missing, one from each match in turn so that the chart fills evenly.
+    /// Starts to fight the bouts that are missing, a few of each match in turn so that the chart fills evenly.
     fn start(&mut self) {
         let duels: Vec<Option<Duel>> = self.matches.iter().map(|one| one.duel.clone()).collect();
-        let rounds = Bout::seeds(1).take(self.runs).enumerate();
-        let missing = rounds.flat_map(|(round, seed)| {
-            let due = self.matches.iter().enumerate().filter(move |(_, one)| round >= one.bouts.outcomes.len());
-            due.map(move |(index, _)| (index, seed))
-        });
-        let missing: Vec<(usize, u32)> = missing.filter(|(index, _)| duels[*index].is_some()).collect();
+        let is_due = |index: usize, bout| duels[index].is_some() && bout >= self.matches[index].bouts.outcomes.len();
+        let missing = in_turns(duels.len(), self.runs, is_due);
         self.job.start_streaming(move |worker| {
             let bouts: Vec<_> =
                 missing.iter().filter_map(|(index, seed)| Some((duels[*index].as_ref()?, *seed))).collect();
@@ -189,6 +187,16 @@ impl Arena {
         let had_test_weapons = self.lent.take().map_or(stage.scene().test_weapons, |(_, had)| had);
         self.lent = Some((fit.clone(), had_test_weapons));
     }
+}
+
+/// The index and the seed of each of `runs` bouts of `count` duels that `is_due`. Each duel has one bout, so that it shows
+/// early. Then they take turns at filling a world, which has to load the scripts of every faction in it.
+fn in_turns(count: usize, runs: usize, is_due: impl Fn(usize, usize) -> bool) -> Vec<(usize, u32)> {
+    let bouts = Vec::from_iter(Bout::seeds(1).take(runs).enumerate());
+    let (first, rest) = bouts.split_at(runs.min(1));
+    let turns = [first].into_iter().chain(rest.chunks(Duel::BOUTS_TO_A_WORLD));
+    let all = turns.flat_map(|turn| (0..count).flat_map(move |index| turn.iter().map(move |bout| (index, *bout))));
+    all.filter(|(index, (bout, _))| is_due(*index, *bout)).map(|(index, (_, seed))| (index, seed)).collect()
 }
 
 /// One core is left for the window.
@@ -324,7 +332,7 @@ fn run(
     arena.take_results();
     let (done, all) = arena.progress();
     if done < all {
-        idle.keep_awake();
+        idle.look_in_soon();
         if arena.started_for.is_none() {
             arena.start();
         }

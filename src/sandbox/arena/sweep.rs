@@ -1,10 +1,10 @@
 //! Fights one match of the Arena at each of several values of one number.
 
-use super::{Arena, spare_cores};
+use super::{Arena, in_turns, spare_cores};
 use crate::{
     engine::sim::{Duel, Fought},
     model::{
-        combat::{Bout, Member, Outcome, Tally, Terms},
+        combat::{Member, Outcome, Tally, Terms},
         outfitting::Fitter,
     },
     sandbox::{AnyError, Idle, Job, prelude::*},
@@ -64,12 +64,8 @@ impl Sweep {
             match values.iter().map(duel_at).collect::<Result<Vec<_>, _>>() {
                 Err(why) => worker.send(Err(why.to_string())),
                 Ok(duels) => {
-                    // Each value gets a few bouts in turn, so that the whole curve shows early.
-                    let seeds = Vec::from_iter(Bout::seeds(1).take(runs));
-                    let rounds = seeds.chunks(Duel::BOUTS_TO_A_WORLD).flat_map(|some| {
-                        (0..duels.len()).flat_map(move |point| some.iter().map(move |seed| (point, *seed)))
-                    });
-                    let (points, bouts): (Vec<_>, Vec<_>) = rounds.map(|(at, seed)| (at, (&duels[at], seed))).unzip();
+                    let turns = in_turns(duels.len(), runs, |_, _| true).into_iter();
+                    let (points, bouts): (Vec<_>, Vec<_>) = turns.map(|(at, seed)| (at, (&duels[at], seed))).unzip();
                     let send = |bout: usize, fought: Fought| worker.send(Ok((points[bout], fought.outcome)));
                     Duel::fight_all(&bouts, spare_cores(), &worker.cancel, send);
                 }
@@ -128,6 +124,6 @@ pub(super) fn run(
         }
     }
     if sweep.job.is_running() {
-        idle.keep_awake();
+        idle.look_in_soon();
     }
 }

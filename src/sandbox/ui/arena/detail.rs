@@ -16,8 +16,8 @@ use crate::{
 /// The verdict on the match at `index`, and what can be done with the match.
 pub(super) fn summary(ui: &mut Ui, arena: &Arena, index: usize) {
     let one = &arena.matches[index];
-    let verdict = one.tally.as_ref().map(|tally| format!(": {}", tally.verdict())).unwrap_or_default();
-    ui.add(egui::Label::new(RichText::new(format!("{}{verdict}", Member::name_of(&one.opponents))).strong()).wrap());
+    let verdict = one.tally.as_ref().map(|tally| format!(" {}", tally.verdict())).unwrap_or_default();
+    ui.add(egui::Label::new(RichText::new(format!("Against {}.{verdict}", Member::name_of(&one.opponents))).strong()).wrap());
     ui.horizontal(|ui| {
         for (label, hint, autopilot) in
             [("Fly against it", "You fly your ship", false), ("Watch a bout", "Computer pilots fly both sides", true)]

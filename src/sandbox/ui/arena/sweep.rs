@@ -31,10 +31,11 @@ pub(super) fn show(ui: &mut Ui, one: &Match, sweep: &Sweep, form: &mut Form, cat
     let even = even_at(&Vec::from_iter(shares.iter().map(|(value, share)| (*value, share.value))));
     ui.horizontal_wrapped(|ui| {
         match even.map(|value| rounded(value, if value.abs() < 10.0 { 2 } else { 1 })) {
-            _ if sweep.is_running() => drop(ui.label("Fighting…")),
+            None if sweep.is_running() => drop(ui.label("Fighting…")),
             None => drop(ui.label("They are even nowhere in this range.")),
             Some(value) => {
-                ui.label(format!("They are even at about {value}."));
+                let words = if sweep.is_running() { "Fighting… So far, even at" } else { "They are even at about" };
+                ui.label(format!("{words} {value}."));
                 let (path, edit) = dial.edit_to(value.parse().unwrap_or(dial.value));
                 let hint = "As an edit, which you can undo or save";
                 ui.button(format!("Use {value}")).on_hover_text(hint).sends(EditRequest::Batch(vec![(path, edit)]));
@@ -95,7 +96,7 @@ fn plot(ui: &mut Ui, dial: &Dial, sweep: &Sweep, shares: &[(f64, Estimate)]) {
     widgets::note(
         ui,
         theme::FAINT,
-        format!("Share of wins, by {} of {}. Draws count as half.", dial.short_key(), dial.owner),
+        format!("Your share, by {} of {}.", dial.short_key(), dial.owner),
     );
     let values = || sweep.points.iter().map(|point| point.value);
     let (least, most) = (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max));
