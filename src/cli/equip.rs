@@ -97,11 +97,22 @@ impl Equipped {
             fitted_by: method.to_string(),
         })
     }
+}
 
-    fn title(&self) -> String {
-        let faction = self.faction.as_ref().map(|faction| format!("@{faction}")).unwrap_or_default();
-        printable(&format!("{}{faction}, fitted by {}", self.ship, self.fitted_by))
-    }
+/// The ship, and what made `all` its fits.
+fn title(all: &[Equipped]) -> String {
+    let faction = all[0].faction.as_ref().map(|faction| format!("@{faction}")).unwrap_or_default();
+    let mut makers: BTreeMap<&str, usize> = BTreeMap::new();
+    all.iter().for_each(|one| *makers.entry(&one.fitted_by).or_default() += 1);
+    let by = |(maker, count): (&str, usize)| match count == all.len() {
+        true => format!("by {maker}"),
+        false => format!("by {maker} ({count} of {})", all.len()),
+    };
+    printable(&format!(
+        "{}{faction}, fitted {}",
+        all[0].ship,
+        Vec::from_iter(makers.into_iter().rev().map(by)).join(" and ")
+    ))
 }
 
 /// What is in each slot of one fit, and its main figures.
@@ -125,7 +136,8 @@ fn describe(blueprint: &Blueprint, equipped: &Equipped) -> String {
     });
     let figures = FIGURES.map(|figure| super::stats::row(&ship.figures.measure(figure)));
     let slots = table(&Vec::from_iter(slots.chain(intrinsics).chain(fighters)), 0..0);
-    [equipped.title(), slots, table(&figures, 1..2), super::stats::spaceworthiness(&ship.figures)].join("\n\n")
+    [title(std::slice::from_ref(equipped)), slots, table(&figures, 1..2), super::stats::spaceworthiness(&ship.figures)]
+        .join("\n\n")
 }
 
 /// How many of each outfit the ships carry on average.
@@ -143,5 +155,5 @@ fn summarise(all: &[Equipped]) -> String {
     };
     let outfits = headed(["Outfit", "On each ship", "Ships with it"], totals.into_iter().map(row), 1);
     let sound = all.iter().filter(|equipped| equipped.spaceworthy).count();
-    format!("{}\n\n{outfits}\n\n{sound} of {} are spaceworthy.", all[0].title(), counted(all.len(), "fit"))
+    format!("{}\n\n{outfits}\n\n{sound} of {} are spaceworthy.", title(all), counted(all.len(), "fit"))
 }

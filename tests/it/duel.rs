@@ -81,6 +81,16 @@ fn a_factions_ship_is_fitted_afresh_for_each_bout_and_one_with_no_gun_is_armed()
 }
 
 #[test]
+fn the_answer_says_who_fights_as_it_is_and_in_how_many_bouts_a_script_failed() {
+    let home = with_corsairs("calls = (calls or 0) + 1 assert(calls ~= 2) p:outfitAdd('Ember Cannon')");
+    home.write("game/ships/pod.xml", "<ship name='Pod' inherits='Petrel'><tags><tag>bioship</tag></tags></ship>");
+    let run = home.over_game(&["duel", "Tern@Corsairs", "Petrel,Pod", "--runs", "4"]);
+    let run = run.says("corsair.lua (in 3 of 4 bouts)").says("corsair.lua failed (in 1 of 4 bouts)");
+    run.says("Petrel has a gun, so it fights as it is").says("Pod is a bioship that has yet to grow, so it is fitted");
+    home.over_game(&["equip", "Tern@Corsairs", "--count", "5"]).says("corsair.lua (4 of 5)").says("failed (1 of 5)");
+}
+
+#[test]
 fn a_saved_bout_holds_the_fits_that_it_was_fought_with() {
     let home = with_two_guns();
     let duel = ["duel", "Tern@Corsairs", "Albatross@Corsairs", "--runs", "1", "--json", "--save", "bout.toml"];
@@ -115,7 +125,7 @@ fn a_sweep_shows_the_margin_growing_where_the_win_rate_says_no_more() {
     sweep("Pulse Canon:physical=1..2", &[]).exits(1).says("`Pulse Cannon`");
     sweep("Kite:shield=1..2", &[]).exits(1).says("`health/armour`");
     sweep("Petrel:@x=1..2", &[]).exits(1).says("slots/weapon[2]/@x");
-    for wrong in ["Kite:armour=1..1", "Kite:armour=1..nan", "armour=1..2", "Kite:armour"] {
+    for wrong in ["Kite:armour=1..1", "Kite:armour=1..nan", "Kite:armour=1...5", "armour=1..2", "Kite:armour"] {
         sweep(wrong, &[]).exits(2).says("write it as");
     }
 }
@@ -129,6 +139,9 @@ fn a_wrong_side_or_case_is_refused_with_its_cause() {
     home.run(&["duel", "Petrel"]).exits(2);
     home.write("cases.json", r#"[{"sides": [{"ship": "Tern", "outfits": ["Siege Turret"]}, {"ship": "Tern"}]}]"#);
     home.run(&["duel", "--cases", "cases.json"]).exits(1).says("cases.json: pairing 1").says("Siege Turret");
+    home.write("cases.json", r#"[{"runs": 2, "sides": [{"ship": "Tern", "wins": 50}, {"ship": "Tern"}]}]"#);
+    home.run(&["duel", "--cases", "cases.json"]).exits(1).says("pairing 1 has more wins");
+    home.run(&["duel", ",", "Tern"]).exits(2).says("from 1 to 32");
 }
 
 #[test]

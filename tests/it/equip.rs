@@ -98,6 +98,7 @@ fn a_script_solves_an_integer_program() {
          lp:set_row(1, 'weight', 17, nil)
          local none, why = lp:solve()
          assert(none == nil and type(why) == 'string')
+         require('luatk').msg('A message', 'is passed over.')
          p:outfitAdd('Ember Cannon')",
     );
     let fit = &equip(&home, &["Tern@Corsairs"])[0];
@@ -157,6 +158,10 @@ fn the_plain_fitter_arms_each_ship_of_the_fleet_so_that_it_can_take_off() {
 fn a_budget_buys_only_what_is_on_sale_and_what_it_can_afford() {
     // Only the Pulse Cannon is sold, at 9,000. The Tern with its three cores costs 95,000 + 15,000 + 18,000 + 9,000.
     let home = with_shops();
+    home.write(
+        "game/tech/secret.xml",
+        "<tech name='In no shop'><item>Squib Rockets</item><item>Trim Gyro</item></tech>",
+    );
     let buy = |budget| equip(&home, &["Tern", "--budget", budget])[0].clone();
     let cores = ["Breeze Drive", "Clinker Plating", "Candle Core"];
     assert_eq!(outfits(&buy("145999")), cores);

@@ -35,6 +35,11 @@ struct Side {
 }
 
 impl Pairing {
+    fn has_too_many_results(&self) -> bool {
+        let results = [self.sides[0].wins, self.sides[1].wins, self.draws].into_iter().flatten().map(u64::from);
+        self.runs.is_some_and(|runs| results.sum::<u64>() > runs.into())
+    }
+
     /// The first side's wins and half the draws, as a share of the game's bouts.
     fn share(&self) -> Option<f64> {
         let (wins, losses) = (f64::from(self.sides[0].wins?), self.sides[1].wins.map(f64::from));
@@ -66,6 +71,9 @@ pub(super) fn run(data: &Data, options: &Options, file: &Path) -> Outcome {
     if runs.contains(&0) || total > u64::from(*limits::BOUTS.end()) {
         let most = limits::BOUTS.end();
         return Err(format!("{}: each pairing needs a bout, and all together may have {most}", file.shown()).into());
+    }
+    if let Some(index) = pairings.iter().position(Pairing::has_too_many_results) {
+        return Err(format!("{}: pairing {} has more wins and draws than `runs`", file.shown(), index + 1).into());
     }
     let names: Vec<String> = pairings.iter().flat_map(|pairing| &pairing.sides).map(|side| side.ship.clone()).collect();
     let ships = data.find_each(&Arc::new(data.read(&[])?), &names)?;

@@ -88,10 +88,14 @@ fn members(catalogue: &Catalogue, side: &str) -> Result<Vec<(String, usize)>, Fa
         (ship.to_owned(), count)
     };
     let is_whole = Path::new(side).is_file() || catalogue.resolve_name(side).is_ok();
-    let members: Vec<(String, usize)> =
-        side.splitn(if is_whole { 1 } else { usize::MAX }, ',').map(str::trim).map(member).collect();
+    let members: Vec<(String, usize)> = side
+        .splitn(if is_whole { 1 } else { usize::MAX }, ',')
+        .map(str::trim)
+        .filter(|it| !it.is_empty())
+        .map(member)
+        .collect();
     let total = members.iter().fold(0_usize, |total, (_, count)| total.saturating_add(*count));
-    if total > limits::WING || members.iter().any(|(_, count)| *count == 0) {
+    if !(1..=limits::WING).contains(&total) || members.iter().any(|(_, count)| *count == 0) {
         return Err(Failure::Usage(format!("a side has from 1 to {} ships, and no count of 0", limits::WING)));
     }
     Ok(members)

@@ -26,7 +26,7 @@ pub(super) struct Summary {
 impl Summary {
     pub fn of(duel: &Duel, bouts: &Bouts) -> Self {
         let tally = duel.tally(&bouts.outcomes);
-        let (uncertain, method) = (bouts.is_in_doubt, duel.method(bouts));
+        let (uncertain, method) = (bouts.is_in_doubt, bouts.method());
         Self { label: None, verdict: tally.verdict(), uncertain, ai: duel.ai(), method, tally }
     }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Lineup, Options, RUNS, fight, summary::Summary};
 use crate::{
     cli::{prelude::*, stats::UNCERTAIN},
-    model::combat::{Estimate, even_at},
+    model::combat::{Balance, Estimate},
     tools::dial::{self, Dial},
 };
 
@@ -22,7 +22,7 @@ pub(super) struct Sweep {
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "write it as \"Laser Cannon:physical=5..8\": a ship or an outfit, a number in its file, and two different values"
+    "write it as \"Laser Cannon:physical=5..8\": a ship or an outfit, a number in its file, and two different values within ±10¹²"
 )]
 pub(super) struct NotASweep;
 
@@ -32,7 +32,8 @@ impl std::str::FromStr for Sweep {
     fn from_str(given: &str) -> Result<Self, NotASweep> {
         let parse = || {
             let (number, range) = given.rsplit_once('=')?;
-            let ((owner, key), (from, to)) = (number.rsplit_once(':')?, range.split_once("..")?);
+            let ((owner, key), (from, to)) =
+                (number.rsplit_once(':')?, range.split_once("..").filter(|_| !range.contains("..."))?);
             let [from, to] = [from, to].map(|end| within(-limits::NUMBER..=limits::NUMBER)(end).ok());
             Some(Self { owner: owner.trim().to_owned(), key: key.to_owned(), ends: [from?, to?] })
         };
@@ -67,7 +68,8 @@ pub(super) fn run(lineup: &Lineup, sweep: &Sweep, options: &Options) -> Outcome 
     let (results, basis) = fight(&Vec::from_iter(duels.iter().map(|duel| (duel, runs, options.seed))), options.jobs, 0);
 
     let is_idle = results.iter().all(|bouts| bouts.outcomes == results[0].outcomes);
-    let basis = basis.noting(is_idle.then(|| format!("{dial} changed nothing in any bout, so perhaps no ship has it")));
+    let advice = "if no ship carries that outfit, add it as in \"SHIP+OUTFIT\"";
+    let basis = basis.noting(is_idle.then(|| format!("{dial} changed nothing in any bout; {advice}")));
     let summaries = duels.iter().zip(&results).map(|(duel, bouts)| Summary::of(duel, bouts));
     let points = Vec::from_iter(values.into_iter().zip(summaries).map(|(value, summary)| Point { value, summary }));
     Ok(Answer::new(if options.json { Body::json(points) } else { Body::Text(text(&dial, &points)) }, basis))
@@ -83,11 +85,8 @@ fn text(dial: &Dial, points: &[Point]) -> String {
     let scale = format!("{:<half$}50{:>half$}", "0", "100", half = PLOT_WIDTH / 2).replacen("  ", " ", 1);
     let heading = ["Value", "Share", "Margin", &scale].map(str::to_owned);
     let rows = table(&Vec::from_iter([heading].into_iter().chain(points.iter().map(row))), ..3);
-    let shares = Vec::from_iter(points.iter().map(|point| (point.value, point.summary.tally.sides[0].share.value)));
-    let even = match even_at(&shares) {
-        Some(value) => format!("They are even at about {}.", rounded(value, 2)),
-        None => "They are even nowhere in this range.".to_owned(),
-    };
+    let shares = Vec::from_iter(points.iter().map(|point| (point.value, point.summary.tally.sides[0].share)));
+    let even = Balance::of(&shares).in_words();
     let doubt =
         if points.iter().any(|point| point.summary.uncertain) { format!("\n{UNCERTAIN}") } else { String::new() };
     let [title, now] =

@@ -203,8 +203,17 @@ impl Catalogue {
     /// and so is much quicker than [`Self::shops`].
     pub(crate) fn may_be_bought(&self, outfit: &Outfit) -> bool {
         let listed = || cached(&self.index.listed_goods, || shops::listed_goods(self));
-        let needs_no_list = outfit.name.at.origin().built_in || !self.has_chart_of(Referent::List);
-        !outfit.is_for_no_player() && (needs_no_list || listed().contains(outfit.name.as_str()))
+        !outfit.is_for_no_player() && (self.needs_no_list(outfit) || listed().contains(outfit.name.as_str()))
+    }
+
+    /// Whether [`Self::may_be_bought`] holds, and one of the lists reaches a shop.
+    pub(crate) fn can_be_bought(&self, outfit: &Outfit) -> bool {
+        let thing = Thing { kind: Referent::Outfit, name: outfit.name.value.clone() };
+        self.may_be_bought(outfit) && (self.needs_no_list(outfit) || self.shops().availability(self, &thing).is_sold())
+    }
+
+    fn needs_no_list(&self, outfit: &Outfit) -> bool {
+        outfit.name.at.origin().built_in || !self.has_chart_of(Referent::List)
     }
 
     pub(crate) fn shops(&self) -> &Shops {

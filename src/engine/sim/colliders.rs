@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{Built, Directed, Health, Side, Signature, Space};
+use crate::data::art::ShotShape;
 use crate::model::{flight::Presence, prelude::*};
 
 /// A shot's path is tested against a hull at points this many pixels apart.
@@ -73,14 +74,13 @@ impl Colliders<'_, '_> {
         })
     }
 
-    /// The first point of a shot's edge that lies within a craft. The `points` are offsets from the shot's centre,
-    /// `at`.
-    pub fn overlap(&self, craft: Entity, at: DVec2, points: &[DVec2]) -> Option<DVec2> {
+    /// Where a shot of this `shape` touches a craft, as the two lie now.
+    pub fn overlap(&self, craft: Entity, shot: &Motion, shape: &ShotShape) -> Option<DVec2> {
         let (motion, blueprint) = self.alive(craft)?;
-        let from_centre = (at - motion.position) * self.space.squash;
-        let is_near = from_centre.length() < 0.75 * blueprint.look.size + 2.0 * points.first()?.length();
-        let covers = |point: &&DVec2| blueprint.look.outline().contains(motion.heading, from_centre + **point);
-        Some(at + is_near.then(|| points.iter().find(covers))??)
+        let place = (shot.position - motion.position) * self.space.squash;
+        let is_near = place.length() < 0.75 * blueprint.look.size + 2.0 * shape.edge(shot.heading).first()?.length();
+        let touch = || shape.touch(place, blueprint.look.outline(), [shot.heading, motion.heading]);
+        Some(shot.position + is_near.then(touch)??)
     }
 
     /// Where a circle touches a craft, if it does.

@@ -10,7 +10,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::*;
+use super::{minds::AiFailed, *};
 use crate::model::{
     blueprint::{in_flight, is_flight_in_doubt},
     combat::{Bout, Contender, Drawn, Entry, Member, Outcome, Tally, Terms, Unarmed},
@@ -34,8 +34,8 @@ pub(crate) struct Fought {
     pub entries: [Vec<Entry>; 2],
     /// What went wrong in the ships' files and scripts.
     pub findings: Vec<Diagnostic>,
-    /// A sentence on how each ship was fitted, if it was fitted for the bout.
-    pub fitting: Vec<String>,
+    /// Sentences on how the ships were fitted and flown.
+    pub method: Vec<String>,
     /// Reasons to doubt the result.
     pub notes: Vec<String>,
     /// Whether missing data, or a script that failed, may make the result differ from the game's.
@@ -49,7 +49,8 @@ pub(crate) struct Bouts {
     /// The entries of the first bouts, as many as are kept.
     pub entries: Vec<[Vec<Entry>; 2]>,
     pub findings: Vec<Diagnostic>,
-    pub fitting: Vec<String>,
+    /// Each sentence on how the ships were fitted and flown, with the number of bouts that it is true of.
+    method: Vec<(String, usize)>,
     pub notes: Vec<String>,
     pub is_in_doubt: bool,
 }
@@ -61,12 +62,26 @@ impl Bouts {
         self.entries.extend((self.entries.len() < kept).then_some(fought.entries));
         self.findings.extend(fought.findings);
         tidy(&mut self.findings);
-        for (known, new) in [(&mut self.fitting, fought.fitting), (&mut self.notes, fought.notes)] {
-            for sentence in new {
-                known.extend((known.len() < limits::FINDINGS && !known.contains(&sentence)).then_some(sentence));
+        for sentence in fought.method {
+            match self.method.iter_mut().find(|(known, _)| *known == sentence) {
+                Some((_, count)) => *count += 1,
+                None => self.method.push((sentence, 1)),
             }
         }
+        for note in fought.notes {
+            self.notes.extend((self.notes.len() < limits::FINDINGS && !self.notes.contains(&note)).then_some(note));
+        }
         self.is_in_doubt |= fought.is_in_doubt;
+    }
+
+    /// Sentences on how the ships were fitted and flown.
+    pub fn method(&self) -> Vec<String> {
+        let runs = self.outcomes.len();
+        let said = |(sentence, count): &(String, usize)| match *count < runs {
+            true => format!("{sentence} (in {count} of {runs} bouts)."),
+            false => format!("{sentence}."),
+        };
+        self.method.iter().map(said).collect()
     }
 }
 
@@ -99,10 +114,15 @@ impl Duel {
         self.sides[0][0].ai().filter(|_| !self.terms.own_pilot)
     }
 
-    /// A sentence on how each ship was fitted for `bouts`, if it was, and one on who flew them.
-    pub fn method(&self, bouts: &Bouts) -> Vec<String> {
-        let pilot = self.ai().map_or("Shakedown's pilot".to_owned(), |path| format!("The data's own AI, {path},"));
-        bouts.fitting.iter().map(|how| format!("{how}.")).chain([format!("{pilot} flies the ships.")]).collect()
+    /// A sentence on who flew the bout that has just been fought in `world`.
+    fn how_flown(&self, world: &World) -> String {
+        match self.ai() {
+            None => "Shakedown's pilot flies the ships".to_owned(),
+            Some(path) if world.contains_resource::<AiFailed>() => {
+                format!("Shakedown's pilot takes over from the data's AI, {path}, which cannot fly here")
+            }
+            Some(path) => format!("The data's own AI, {path}, flies the ships"),
+        }
     }
 
     /// The ships as they are fitted for the bout of `seed`.
@@ -134,6 +154,7 @@ impl Duel {
     pub(super) fn fight(&self, world: &mut World, bench: &mut Bench, seed: u32, cancel: &Cancel) -> Option<Fought> {
         world.insert_resource(Unwatched);
         world.insert_resource(Cues::default());
+        world.remove_resource::<AiFailed>();
         world.trigger(StageRequest::Restart);
         world.run_system_cached(stage::clear).expect("the world has the simulation");
         let drawn = self.draw(bench, seed);
@@ -156,9 +177,14 @@ impl Duel {
         }
         tidy(&mut findings);
         let caveats = cast().flat_map(Blueprint::named_flight_caveats);
+        let mut method = Vec::new();
+        for sentence in ships().filter_map(|(ship, drawn)| ship.how_fitted(drawn.method.as_ref())) {
+            method.extend((!method.contains(&sentence)).then_some(sentence));
+        }
+        method.push(self.how_flown(world));
         Some(Fought {
             outcome: world.resource_mut::<Referee>().outcome.take()?,
-            fitting: ships().filter_map(|(ship, drawn)| Some(ship.how_fitted(drawn.method.as_ref()?))).collect(),
+            method,
             notes: ships().flat_map(|(ship, drawn)| notes_on(ship, drawn)).chain(caveats).collect(),
             is_in_doubt: is_flight_in_doubt(cast(), &findings),
             entries: drawn.map(|side| side.into_iter().map(|ship| ship.entry).collect()),

@@ -21,6 +21,10 @@ pub(super) struct GameAi {
     thought: Option<Thought>,
 }
 
+/// Present once some ship's AI has failed, and Shakedown's pilot has taken over.
+#[derive(Resource)]
+pub(super) struct AiFailed;
+
 impl From<Mind> for GameAi {
     fn from(mind: Mind) -> Self {
         Self { mind, is_due: false, thought: None }
@@ -71,6 +75,7 @@ fn think(mut access: ScriptAccess, mut ships: Query<(Entity, &mut GameAi, &Built
         for (ship, mut ai, _) in ships.iter_mut().filter(|(_, ai, _)| ai.is_due) {
             ai.thought = scripts.think(roster.id(ship), &mut ai.mind);
             if ai.thought.is_none() {
+                commands.insert_resource(AiFailed);
                 commands.entity(ship).remove::<GameAi>();
             }
         }

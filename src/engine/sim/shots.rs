@@ -206,7 +206,7 @@ impl Shot {
         let shape = || self.gun.shape();
         let touch = |victim| match shape().edge(self.motion.heading) {
             // In these eras a shot is tested only where it is now, so a fast one can pass through a thin hull.
-            edge @ [_, ..] if !self.gun.rules.shots_sweep => colliders.overlap(victim, self.motion.position, edge),
+            [_, ..] if !self.gun.rules.shots_sweep => colliders.overlap(victim, &self.motion, shape()),
             _ => colliders.swept_contact(victim, path, self.motion.forward(), shape().extent),
         };
         aimed_at.iter().chain(others).filter(|_| !round.misses_ships).find_map(|&victim| Some((victim, touch(victim)?)))

@@ -3,7 +3,7 @@
 use super::Entry;
 use crate::model::{
     fitting::FitError,
-    outfitting::{self, Bench, Fitter, GENERIC, Method},
+    outfitting::{self, Bench, Fitter, Method},
     prelude::*,
     script::Mind,
 };
@@ -44,7 +44,7 @@ pub(crate) fn wing_name<'a>(ships: impl IntoIterator<Item = &'a str>) -> String 
 /// What is done for a ship that has no gun.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Unarmed {
-    /// It is fitted as the game would fit it.
+    /// It is fitted as the game would fit it. So is a bioship, whose stock guns are only those of its first stage.
     #[default]
     Fitted,
     /// Every ship gets a test weapon on each empty mount.
@@ -92,7 +92,9 @@ impl Contender {
         let (catalogue, Entry { ship, fit }, aids) = (&fitter.catalogue, &member.entry, terms.aids());
         let entered = Blueprint::named(catalogue, ship, fit, aids).ok_or_else(|| catalogue.no_such_craft(ship))?;
         let hull = entered.as_ship().ok_or_else(|| FitError::Vehicle(ship.clone(), "fight duels"))?.hull().clone();
-        let needs_guns = terms.unarmed == Unarmed::Fitted && !entered.is_armed() && !entered.mounts.is_empty();
+        let is_ungrown = fit.is_stock() && hull.tags.iter().any(|tag| tag == "bioship");
+        let is_unarmed = !entered.is_armed() && !entered.mounts.is_empty();
+        let needs_guns = terms.unarmed == Unarmed::Fitted && (is_unarmed || is_ungrown);
         let faction =
             member.faction.clone().or_else(|| needs_guns.then(|| outfitting::usual_faction(catalogue, &hull)));
         Ok(Self { fitter: fitter.clone(), member: member.clone(), hull, aids, faction, entered: Arc::new(entered) })
@@ -116,13 +118,26 @@ impl Contender {
         Blueprint::of_ship(&self.fitter.catalogue, &self.hull, fit, self.aids, 0)
     }
 
-    /// A sentence on how it was fitted for each bout, by `method`.
-    pub fn how_fitted(&self, method: &Method) -> String {
-        let label = &self.member.label;
-        let why = if self.member.faction.is_some() { "" } else { " has no gun, so it" };
-        let faction = self.faction.as_deref().filter(|faction| *faction != GENERIC && *method != Method::Plain);
+    /// A sentence on how it was fitted for a bout, by `method`. With none, there is one only if it has slots to spare.
+    pub fn how_fitted(&self, method: Option<&Method>) -> Option<String> {
+        let (label, catalogue) = (&self.member.label, &self.fitter.catalogue);
+        let Some(method) = method else {
+            let ship = self.entered.as_ship().filter(|_| self.entered.is_armed())?;
+            let empty = ship.fitted.slots.iter().filter(|slot| slot.wanted.is_none() && !slot.is_locked()).count();
+            let (slots, faction) = (counted(empty, "slot"), outfitting::usual_faction(catalogue, &self.hull));
+            let filled = format!("{}@{faction}", *self.hull.name);
+            return (empty > 0)
+                .then(|| format!("{label} has a gun, so it fights as it is, with {slots} empty; {filled} fills them"));
+        };
+        let why = match (&self.member.faction, self.entered.is_armed()) {
+            (Some(_), _) => "",
+            (None, true) => " is a bioship that has yet to grow, so it",
+            (None, false) => " has no gun, so it",
+        };
+        let is_real = |faction: &&str| catalogue.definitions.factions.contains_key(*faction);
+        let faction = self.faction.as_deref().filter(is_real).filter(|_| matches!(method, Method::Script(_)));
         let faction = faction.map(|faction| format!(" as {faction} fits it,")).unwrap_or_default();
-        format!("{label}{why} is fitted afresh for each bout,{faction} by {method}")
+        Some(format!("{label}{why} is fitted afresh for each bout,{faction} by {method}"))
     }
 
     /// The data's script that flies it, if there is one that Shakedown can run.

@@ -3,7 +3,7 @@
 //! The two bouts of a pair share their starting conditions, so their results are correlated, and each interval allows
 //! for that. Results must therefore be given in the order of their seeds.
 
-use crate::model::measure::mean;
+use crate::model::{measure::mean, prelude::*};
 
 /// 95% of a normal distribution lies within this many standard deviations of its mean.
 const Z: f64 = 1.959_964;
@@ -62,12 +62,48 @@ fn spread(results: &[f64]) -> f64 {
     results.chunks(2).map(|pair| pair.iter().map(|result| result - mean).sum::<f64>().powi(2)).sum()
 }
 
-/// The first value at which a line through `points`, each a value and a share, passes through one half.
-pub(crate) fn even_at(points: &[(f64, f64)]) -> Option<f64> {
-    points.array_windows().find_map(|&[(from, before), (to, after)]| {
-        let along = if before == 0.5 { 0.0 } else { (0.5 - before) / (after - before) };
-        (0.0..=1.0).contains(&along).then(|| from + along * (to - from))
-    })
+/// What a sweep shows of where two sides are even.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Balance {
+    /// The first value at which a line through the shares passes through one half.
+    EvenAt(f64),
+    /// The share is the same at every value, and may be one half.
+    Unmoved,
+    /// The line does not pass through one half, but an interval does.
+    Unclear,
+    Uneven,
+}
+
+impl Balance {
+    /// Each of `points` is a value and the share at it.
+    pub fn of(points: &[(f64, Estimate)]) -> Self {
+        let crossing = points.array_windows().find_map(|&[(from, before), (to, after)]| {
+            let along = if before.value == 0.5 { 0.0 } else { (0.5 - before.value) / (after.value - before.value) };
+            (0.0..=1.0).contains(&along).then(|| from + along * (to - from))
+        });
+        let may_be_even = points.iter().any(|(_, share)| (share.interval[0]..=share.interval[1]).contains(&0.5));
+        match crossing {
+            _ if !may_be_even && crossing.is_none() => Self::Uneven,
+            _ if points.array_windows().all(|[(_, one), (_, next)]| one.value == next.value) => Self::Unmoved,
+            Some(value) => Self::EvenAt(value),
+            None => Self::Unclear,
+        }
+    }
+
+    /// The value at which they are even, to no more digits than a sweep can tell.
+    pub fn value(self) -> Option<String> {
+        let Self::EvenAt(value) = self else { return None };
+        Some(rounded(value, (2.0 - value.abs().log10().floor()).clamp(0.0, 4.0) as i32))
+    }
+
+    pub fn in_words(self) -> String {
+        match self {
+            Self::EvenAt(_) => format!("They are even at about {}.", self.value().unwrap_or_default()),
+            Self::Unmoved => "The share is the same at every value.".to_owned(),
+            Self::Unclear => "They may be even in this range, but that takes more bouts to tell.".to_owned(),
+            Self::Uneven => "They are even nowhere in this range.".to_owned(),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -97,7 +133,12 @@ mod tests {
 
     #[test]
     fn the_sides_are_even_where_the_share_crosses_a_half() {
-        assert_eq!(even_at(&[(6.0, 0.0), (7.0, 0.25), (8.0, 1.0)]), Some(7.0 + 1.0 / 3.0));
-        assert_eq!([even_at(&[(1.0, 0.9), (2.0, 0.6)]), even_at(&[(1.0, 0.5), (2.0, 0.5)])], [None, Some(1.0)]);
+        let balance = |shares: [f64; 3]| {
+            let share = |value: f64| Estimate { value, interval: [value - 0.15, value + 0.15] };
+            Balance::of(&Vec::from_iter([6.0, 7.0, 8.0].into_iter().zip(shares.map(share))))
+        };
+        assert_eq!(balance([0.0, 0.25, 1.0]).in_words(), "They are even at about 7.33.");
+        let others = [[0.9, 0.8, 0.7], [0.9, 0.8, 0.6], [0.5; 3], [1.0; 3]].map(balance);
+        assert_eq!(others, [Balance::Uneven, Balance::Unclear, Balance::Unmoved, Balance::Uneven]);
     }
 }

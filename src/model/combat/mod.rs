@@ -11,7 +11,7 @@ mod tally;
 pub(crate) use bout::{Bout, Condition, Entry, Outcome, WeaponScore};
 pub(crate) use contender::{Contender, Drawn, Member, Terms, Unarmed, wing_name};
 pub(crate) use doctrine::Doctrine;
-pub(crate) use estimate::{Estimate, even_at};
+pub(crate) use estimate::{Balance, Estimate};
 pub(crate) use pilot::{CombatPilot, Craft, Foe, Weapon};
 pub(crate) use rivals::Likeness;
 pub(crate) use tally::{SideTally, Tally};

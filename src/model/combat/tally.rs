@@ -110,7 +110,9 @@ impl Tally {
             Some(name) if 2 * self.stalemates > self.runs => format!("Mostly a stalemate, but {name} has the edge."),
             None if 2 * self.stalemates > self.runs => "Mostly a stalemate: time ran out.".to_owned(),
             Some(name) => format!("{name} wins."),
-            None if first.wins == second.wins => "They are even.".to_owned(),
+            None if first.wins == second.wins && (first.wins == 0 || first.share.interval[0] > 0.4) => {
+                "They are even.".to_owned()
+            }
             None => "Too close to call from this many bouts.".to_owned(),
         };
         unarmed + &result
@@ -209,6 +211,8 @@ mod tests {
         };
         assert_eq!(verdict([10, 90, 0], true), "B wins.");
         assert_eq!(verdict([6, 4, 0], true), "Too close to call from this many bouts.");
+        assert_eq!(verdict([2, 2, 0], true), "Too close to call from this many bouts.");
+        assert_eq!(verdict([200, 200, 0], true), "They are even.");
         assert_eq!(verdict([0, 0, 8], false), "B is unarmed. A stalemate: time ran out in every bout.");
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Bench(Option<Scripts>);
 pub(crate) enum Method {
     Script(FactionScript),
     Plain,
+    /// The plain fitter, in place of this script, which failed.
+    StandIn(FactionScript),
 }
 
 impl std::fmt::Display for Method {
@@ -44,6 +46,7 @@ impl std::fmt::Display for Method {
         match self {
             Self::Script(script) => f.write_str(&script.path()),
             Self::Plain => f.write_str("Shakedown's plain fitter, from what is on sale"),
+            Self::StandIn(script) => write!(f, "Shakedown's plain fitter, since {} failed", script.path()),
         }
     }
 }
@@ -94,14 +97,18 @@ impl Fitter {
     ) -> (Fit, Method) {
         /// How far the plain fitter's liking for an outfit varies from fit to fit.
         const WHIM: f64 = 0.2;
-        let by_script = script_of(&self.catalogue, ship, faction).and_then(|script| {
+        let script = script_of(&self.catalogue, ship, faction);
+        let by_script = script.clone().and_then(|script| {
             let stock = Fitted::before_scripts(&self.catalogue, ship, &Fit::default());
             let fit = bench.0.get_or_insert_default().equip(&script, faction, stock, carried, dice.fork())?;
             Some((fit, Method::Script(script)))
         });
         by_script.unwrap_or_else(|| {
             let liking = || 1.0 + WHIM * (2.0 * dice.f64() - 1.0);
-            (self.menu(ship).choose(&self.catalogue, f64::INFINITY, liking).unwrap_or_default(), Method::Plain)
+            (
+                self.menu(ship).choose(&self.catalogue, f64::INFINITY, liking).unwrap_or_default(),
+                script.map_or(Method::Plain, Method::StandIn),
+            )
         })
     }
 
@@ -171,12 +178,15 @@ pub(crate) fn factions<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Vec<&'a str
     [GENERIC].into_iter().chain(names).chain(unused).collect()
 }
 
-/// The faction that most likely flies `ship`: the one that its file names, or else the one that starts its name.
+/// The faction that most likely flies `ship`: the one that its file names, or else the faction or the script that starts its
+/// name.
 pub(crate) fn usual_faction(catalogue: &Catalogue, ship: &Ship) -> String {
     let (factions, name) = (factions(catalogue, ship), ship.name.to_lowercase());
-    let named = factions.iter().find(|faction| ship.info.faction.as_deref().is_some_and(|own| own == **faction));
-    let leading = factions.iter().filter(|faction| name.starts_with(&format!("{} ", faction.to_lowercase())));
-    named.or(leading.max_by_key(|faction| faction.len())).map_or(GENERIC, |faction| faction).to_owned()
+    let named = factions.iter().copied().find(|faction| ship.info.faction.as_deref().is_some_and(|own| own == faction));
+    // Of two that are as long the later wins, so a faction wins over its script.
+    let all = FactionScript::stems(catalogue.libraries.of(ship.name.at.origin())).chain(factions.iter().copied());
+    let leading = all.filter(|faction| name.starts_with(&format!("{} ", faction.to_lowercase())));
+    named.or(leading.max_by_key(|faction| faction.len())).unwrap_or(GENERIC).to_owned()
 }
 
 /// The proper name of the faction, or of the script, that the user has `given` for `ship`.

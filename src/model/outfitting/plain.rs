@@ -60,7 +60,7 @@ impl Menu {
         let stock = Fitted::before_scripts(catalogue, ship, &Fit::default());
         let bare = stock.stripped(|slot| !slot.is_required());
         let figures = |fit: &Fit| Fitted::of(catalogue, ship, fit).figures();
-        let on_sale = Vec::from_iter(catalogue.outfits_for(ship).filter(|outfit| catalogue.may_be_bought(outfit)));
+        let on_sale = Vec::from_iter(catalogue.outfits_for(ship).filter(|outfit| catalogue.can_be_bought(outfit)));
         let firepower = Firepower::of(catalogue, &on_sale);
 
         let mut alike: Vec<Vec<&FittedSlot>> = Vec::new();

@@ -108,7 +108,8 @@ impl Match {
 
     /// Drops the bouts, and prepares to fight with `ours`.
     fn start_again(&mut self, ours: (Vec<Member>, Terms), fitter: &Arc<Fitter>, runs: usize) {
-        let last = self.tally.take().filter(|tally| tally.runs >= runs.min(WORTH_KEEPING)).map(|tally| tally.sides[0].share);
+        let last =
+            self.tally.take().filter(|tally| tally.runs >= runs.min(WORTH_KEEPING)).map(|tally| tally.sides[0].share);
         let is_same_ship = self.ours.0.first().is_some_and(|was| was.entry.ship == ours.0[0].entry.ship);
         self.earlier = last.or(self.earlier).filter(|_| is_same_ship);
         let duel = Duel::of(fitter, [&ours.0, &self.opponents], ours.1);

@@ -82,6 +82,7 @@ fn an_ai_flies_on_after_an_error_but_gives_way_at_a_limit_or_a_call_that_is_lack
     ] {
         let fought = fight(&game("0.10.4", task).1, false);
         assert_eq!((fought.outcome.winner, scripts_findings(&fought), fought.is_in_doubt), (winner, vec![code], true));
+        assert_eq!(fought.method.last().unwrap().contains("takes over"), winner.is_some());
     }
 }
 

@@ -212,6 +212,7 @@ local function replace_module(name)
    end
    if name == "bit" then return function() return bit end end
    if name == "love/filesystem" then return function() return setmetatable(files, { __index = member }) end end
+   if name == "luatk" then return function() return lacking("luatk.", { msg = nothing }) end end
    if is_in(ONLY_DRAW) then return itself end
    if is_in(LACKING) then return function() return lacking(match(name, "[^/]*$") .. ".", {}) end end
 end

@@ -17,7 +17,10 @@ use crate::{
 pub(super) fn summary(ui: &mut Ui, arena: &Arena, index: usize) {
     let one = &arena.matches[index];
     let verdict = one.tally.as_ref().map(|tally| format!(" {}", tally.verdict())).unwrap_or_default();
-    ui.add(egui::Label::new(RichText::new(format!("Against {}.{verdict}", Member::name_of(&one.opponents))).strong()).wrap());
+    ui.add(
+        egui::Label::new(RichText::new(format!("Against {}.{verdict}", Member::name_of(&one.opponents))).strong())
+            .wrap(),
+    );
     ui.horizontal(|ui| {
         for (label, hint, autopilot) in
             [("Fly against it", "You fly your ship", false), ("Watch a bout", "Computer pilots fly both sides", true)]
@@ -39,13 +42,13 @@ pub(super) fn summary(ui: &mut Ui, arena: &Arena, index: usize) {
 pub(super) fn figures_and_bouts(ui: &mut Ui, arena: &Arena, index: usize, staged: &Scene) {
     let one = &arena.matches[index];
     widgets::section(ui, "The bouts");
-    if let Some((tally, duel)) = one.tally.as_ref().zip(one.duel.as_ref()) {
+    if let Some(tally) = &one.tally {
         let summary =
             format!("{}, with {}. Click one to watch it.", counted(tally.runs, "bout"), tally.draws_in_words());
         widgets::note(ui, theme::FAINT, summary);
         bouts(ui, one, index, tally, staged);
         figures(ui, tally);
-        widgets::note(ui, theme::FAINT, duel.method(&one.bouts).join(" "));
+        widgets::note(ui, theme::FAINT, one.bouts.method().join(" "));
     }
     ui.horizontal_wrapped(|ui| {
         if let Some(wing) = edit_wing(ui, &one.opponents, 1..=limits::WING, "Add to its wing…", arena) {

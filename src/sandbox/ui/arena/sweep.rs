@@ -3,7 +3,7 @@
 use egui_plot::{HLine, Line, LineStyle, Points, VLine};
 
 use crate::{
-    model::combat::{Estimate, Member, even_at},
+    model::combat::{Balance, Estimate, Member},
     sandbox::{EditRequest, Match, Sweep, SweepRequest, ui::prelude::*},
     tools::dial::Dial,
 };
@@ -28,18 +28,17 @@ pub(super) fn show(ui: &mut Ui, one: &Match, sweep: &Sweep, form: &mut Form, cat
     let shares = sweep.points.iter().filter_map(|point| Some((point.value, point.tally.as_ref()?.sides[0].share)));
     let shares = Vec::from_iter(shares);
     plot(ui, dial, sweep, &shares);
-    let even = even_at(&Vec::from_iter(shares.iter().map(|(value, share)| (*value, share.value))));
+    let balance = Balance::of(&shares);
     ui.horizontal_wrapped(|ui| {
-        match even.map(|value| rounded(value, if value.abs() < 10.0 { 2 } else { 1 })) {
-            None if sweep.is_running() => drop(ui.label("Fighting…")),
-            None => drop(ui.label("They are even nowhere in this range.")),
-            Some(value) => {
-                let words = if sweep.is_running() { "Fighting… So far, even at" } else { "They are even at about" };
-                ui.label(format!("{words} {value}."));
-                let (path, edit) = dial.edit_to(value.parse().unwrap_or(dial.value));
-                let hint = "As an edit, which you can undo or save";
-                ui.button(format!("Use {value}")).on_hover_text(hint).sends(EditRequest::Batch(vec![(path, edit)]));
-            }
+        ui.label(match balance.value() {
+            _ if !sweep.is_running() => balance.in_words(),
+            Some(value) => format!("Fighting… So far, even at {value}."),
+            None => "Fighting…".to_owned(),
+        });
+        if let Some(value) = balance.value() {
+            let (path, edit) = dial.edit_to(value.parse().unwrap_or(dial.value));
+            let hint = "As an edit, which you can undo or save";
+            ui.button(format!("Use {value}")).on_hover_text(hint).sends(EditRequest::Batch(vec![(path, edit)]));
         }
         ui.button("Close").sends(SweepRequest::Close);
     });
@@ -93,11 +92,7 @@ fn owners<'a>(catalogue: &'a Catalogue, flown: &'a Blueprint) -> Vec<&'a str> {
 
 /// The share at each value with its interval, and a line at the value that the number has now.
 fn plot(ui: &mut Ui, dial: &Dial, sweep: &Sweep, shares: &[(f64, Estimate)]) {
-    widgets::note(
-        ui,
-        theme::FAINT,
-        format!("Your share, by {} of {}.", dial.short_key(), dial.owner),
-    );
+    widgets::note(ui, theme::FAINT, format!("Your share, by {} of {}.", dial.short_key(), dial.owner));
     let values = || sweep.points.iter().map(|point| point.value);
     let (least, most) = (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max));
     let line = Vec::from_iter(shares.iter().map(|(value, share)| [*value, 100.0 * share.value]));
