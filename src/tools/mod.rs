@@ -5,6 +5,7 @@ pub(crate) mod change;
 pub(crate) mod check;
 pub(crate) mod copied_stats;
 pub(crate) mod dating;
+#[cfg(feature = "engine")]
 pub(crate) mod dial;
 pub(crate) mod difference;
 #[cfg(feature = "engine")]

@@ -168,7 +168,7 @@ fn the_share_of_wins_is_the_games_in_pairings_that_nothing_was_tuned_on() {
     const RUNS: f64 = 20.0;
     const TRUE_GAP: f64 = 0.07;
     let games: Vec<Value> = serde_json::from_str(&read(recorded("naev-0.8.2/fresh-duels.json"))).unwrap();
-    // The two long fights between capital ships would take as long as all the rest.
+    // The two longest fights, with their swarms of drones, would take as long as all the rest.
     let games = Vec::from_iter(games.into_iter().filter(|game| number(&game["median_seconds"]) < 60.0));
     let home = Home::new();
     home.write("cases.json", json!(games).to_string());
