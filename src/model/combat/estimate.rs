@@ -79,7 +79,7 @@ impl Balance {
     pub fn of(points: &[(f64, Estimate)]) -> Self {
         let crossing = points.array_windows().find_map(|&[(from, before), (to, after)]| {
             let along = if before.value == 0.5 { 0.0 } else { (0.5 - before.value) / (after.value - before.value) };
-            (0.0..=1.0).contains(&along).then(|| from + along * (to - from))
+            (0.0..=1.0).contains(&along).then_some(from + along * (to - from))
         });
         let may_be_even = points.iter().any(|(_, share)| (share.interval[0]..=share.interval[1]).contains(&0.5));
         match crossing {
