@@ -17,8 +17,8 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Two or more ships, by name or file. For another fit, name a saved one or a faction, or add outfits: "Llama@Trader", "Llama+Ion
-    /// Cannon", "Llama+2xIon Cannon". Or two or more outfits
+    /// Two or more ships, by name or file. For another fit, name a saved one or a faction, or add outfits:
+    /// "Llama@Trader", "Llama+Ion Cannon", "Llama+2xIon Cannon". Or two or more outfits
     #[arg(value_name = "SHIP", required_unless_present_any = ["all", "kind"])]
     ships: Vec<String>,
     /// Every ship in the data

@@ -15,7 +15,8 @@ pub(super) const UNCERTAIN: &str = "* The game may differ. The notes say why.";
 /// The arguments that choose a ship and its fit, which `trials` takes too.
 #[derive(clap::Args)]
 pub(super) struct Subject {
-    /// A ship's name, or its XML file. SHIP@FIT names a saved fit, and SHIP@FACTION one that the faction would give it. `stats` takes an outfit too
+    /// A ship's name, or its XML file. SHIP@FIT names a saved fit, and SHIP@FACTION one that the faction would give it.
+    /// `stats` takes an outfit too
     ship: String,
     /// An outfit to add, or several as "4xLaser Cannon". Each takes the first free slot that it fits, or else replaces
     /// a stock outfit

@@ -113,8 +113,8 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     Ok(Answer::new(body, basis).remarking(remarks))
 }
 
-/// Fights each duel for its number of bouts from its seed, and shows a progress bar. The first `kept` bouts of each keep
-/// their fits.
+/// Fights each duel for its number of bouts from its seed, and shows a progress bar. The first `kept` bouts of each
+/// keep their fits.
 pub(super) fn fight(duels: &[(&Duel, u32, u64)], jobs: Option<usize>, kept: usize) -> (Vec<Bouts>, Basis) {
     let each = |(index, (duel, runs, seed)): (usize, &(_, u32, u64))| {
         Bout::seeds(*seed).take(*runs as usize).map(|seed| (index, (*duel, seed))).collect::<Vec<_>>()

@@ -43,8 +43,8 @@ impl ShotShape {
     /// A point of its edge, from its middle, that touches `hull` when that middle is at `place` in the hull's picture.
     /// `headings` are the shot's and the hull's.
     ///
-    /// The game finds two polygons touching only where their edges cross. So a shot that has jumped wholly inside a hull
-    /// does no harm, and may jump out again.
+    /// The game finds two polygons touching only where their edges cross. So a shot that has jumped wholly inside a
+    /// hull does no harm, and may jump out again.
     pub fn touch(&self, place: DVec2, hull: &Outline, headings: [f64; 2]) -> Option<DVec2> {
         let edge = self.edge(headings[0]);
         let is_inside = |point: &&DVec2| hull.contains(headings[1], place + **point);

@@ -55,7 +55,8 @@ pub(crate) struct Latching;
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct AimsAt(pub Option<Entity>);
 
-/// When a carrier is refitted, its fighters take the new version of their design, or go if their bay no longer holds it.
+/// When a carrier is refitted, its fighters take the new version of their design, or go if their bay no longer holds
+/// it.
 fn follow_bays(
     mut commands: Commands,
     mut crafts: Query<(Entity, &Pilot, &Built, &mut Craft)>,
@@ -82,7 +83,8 @@ fn echo_player(player: Single<&Controls, With<Player>>, mut others: Query<(&Pilo
     }
 }
 
-/// Gives each craft that is flown from outside the enemy that its [`Controls::target`] picks, or the next that is alive.
+/// Gives each craft that is flown from outside the enemy that its [`Controls::target`] picks, or the next that is
+/// alive.
 fn choose_targets(
     mut crafts: Query<(&Craft, &Pilot, &Side, &Controls, &mut AimsAt)>,
     others: Query<(Entity, &Pilot, &Side, &Health, Option<&Contestant>, Has<Player>)>,

@@ -42,7 +42,8 @@ fn order<S: SystemSet + EnumSetType>(app: &mut App, schedule: impl ScheduleLabel
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SimulationSystems;
 
-/// Brings the entities up to date with the scene and the data. It runs every frame, paused or not, and before each step.
+/// Brings the entities up to date with the scene and the data. It runs every frame, paused or not, and before each
+/// step.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Prepare;
 

@@ -178,8 +178,8 @@ pub(crate) fn factions<'a>(catalogue: &'a Catalogue, ship: &Ship) -> Vec<&'a str
     [GENERIC].into_iter().chain(names).chain(unused).collect()
 }
 
-/// The faction that most likely flies `ship`: the one that its file names, or else the faction or the script that starts its
-/// name.
+/// The faction that most likely flies `ship`: the one that its file names, or else the faction or the script that
+/// starts its name.
 pub(crate) fn usual_faction(catalogue: &Catalogue, ship: &Ship) -> String {
     let (factions, name) = (factions(catalogue, ship), ship.name.to_lowercase());
     let named = factions.iter().copied().find(|faction| ship.info.faction.as_deref().is_some_and(|own| own == faction));

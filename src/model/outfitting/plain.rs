@@ -113,8 +113,8 @@ impl Menu {
         -self.bare_spare[CREDITS]
     }
 
-    /// The best fit within `budget`, with each outfit's worth multiplied by a new `liking`. It has enough CPU, and lacks
-    /// no more of engine or power than the bare ship does.
+    /// The best fit within `budget`, with each outfit's worth multiplied by a new `liking`. It has enough CPU, and
+    /// lacks no more of engine or power than the bare ship does.
     pub fn choose(&self, catalogue: &Catalogue, budget: f64, mut liking: impl FnMut() -> f64) -> Option<Fit> {
         /// Of two outfits that are as good, this makes the cheaper win, and an empty slot win over a useless outfit.
         const THRIFT: f64 = 1e-4;

@@ -190,8 +190,8 @@ impl Arena {
     }
 }
 
-/// The index and the seed of each of `runs` bouts of `count` duels that `is_due`. Each duel has one bout, so that it shows
-/// early. Then they take turns at filling a world, which has to load the scripts of every faction in it.
+/// The index and the seed of each of `runs` bouts of `count` duels that `is_due`. Each duel has one bout, so that it
+/// shows early. Then they take turns at filling a world, which has to load the scripts of every faction in it.
 fn in_turns(count: usize, runs: usize, is_due: impl Fn(usize, usize) -> bool) -> Vec<(usize, u32)> {
     let bouts = Vec::from_iter(Bout::seeds(1).take(runs).enumerate());
     let (first, rest) = bouts.split_at(runs.min(1));

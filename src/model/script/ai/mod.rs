@@ -115,7 +115,8 @@ impl Mind {
 
 impl Scripts {
     /// Runs the AI of pilot `id` once. It gives `None` if the script cannot fly the ship here, because it did
-    /// not load, passed a limit or needs a call that Shakedown lacks. After any other error it flies on, as in the game.
+    /// not load, passed a limit or needs a call that Shakedown lacks. After any other error it flies on, as in the
+    /// game.
     pub fn think(&mut self, id: PilotId, mind: &mut Mind) -> Option<Thought> {
         let lua = &self.lua;
         let think = self.think.get_or_insert_with(|| install(lua).expect("only Shakedown's own Lua runs"));

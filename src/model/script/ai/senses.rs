@@ -83,7 +83,8 @@ fn install_comparisons(ai: &Module) -> Result<()> {
     ai.add("canboard", |lua, other| at_helm(lua, |_, _, scene| Ok(scene.pilot(other)?.vitals.is_disabled())))
 }
 
-/// The other pilot for which `cost` is least. It is given the square of the distance, and gives `None` to pass one over.
+/// The other pilot for which `cost` is least. It is given the square of the distance, and gives `None` to pass one
+/// over.
 fn best(lua: &Lua, cost: impl Fn(&Pilot, &Pilot, f64) -> Option<f64>) -> Result<Option<PilotId>> {
     let search = |own: &Pilot, scene: &Scene| {
         let distance = |other: &Pilot| other.motion.position.distance_squared(own.motion.position);

@@ -1,5 +1,5 @@
-//! The Arena's panel: who fights, a chart of the results, and each bout to watch. It takes the ship list's place, so that
-//! the tabs on the right stay in reach.
+//! The Arena's panel: who fights, a chart of the results, and each bout to watch. It takes the ship list's place, so
+//! that the tabs on the right stay in reach.
 
 mod chart;
 mod detail;
@@ -11,13 +11,14 @@ use crate::{
         combat::{Likeness, Member, Terms, Unarmed},
         outfitting,
     },
-    sandbox::{Arena, ArenaRequest, Fly, Sweep},
+    sandbox::{Arena, ArenaRequest, EditRequest, Editor, Fly, Sweep},
 };
 
 pub(super) fn show(
     mut layout: Layout,
     flown: Flown,
     (stage, catalogue, arena, sweep): (Res<Stage>, Res<Catalogue>, Res<Arena>, Res<Sweep>),
+    editor: Res<Editor>,
     (mut chosen, mut form): (Local<usize>, Local<sweep::Form>),
 ) {
     let panel = egui::Panel::left("arena panel").default_size(370.0).size_range(350.0..=560.0);
@@ -33,6 +34,12 @@ pub(super) fn show(
             return;
         };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if editor.has_unsaved() {
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new("The bouts use your unsaved edits.").color(theme::WARN));
+                    ui.button("Review and save…").on_hover_text("Ctrl+S").sends(EditRequest::Review);
+                });
+            }
             terms(ui, &arena, &catalogue, ship.hull());
             opponents(ui, &arena, &mut chosen);
             let open = (*chosen).min(arena.matches.len().saturating_sub(1));
