@@ -64,12 +64,27 @@ pub(super) fn short_labels<'a>(names: impl IntoIterator<Item = &'a str>) -> (Vec
 
 /// "`label` is `name`", with a count for each outfit that repeats, in lines that fit a terminal.
 fn spelled_out(label: &str, name: &str) -> String {
-    let (parts, mut lines) = (Vec::from_iter(name.split('+')), vec![format!("{label} is ")]);
-    for (index, alike) in parts.chunk_by(|a, b| a == b).enumerate() {
+    let parts = Vec::from_iter(name.split('+'));
+    let part = |(index, alike): (usize, &[&str])| {
         let count = if alike.len() > 1 { format!("{}x", alike.len()) } else { String::new() };
-        let part = format!("{}{count}{}", if index > 0 { "+" } else { "" }, alike[0]);
+        format!("{}{count}{}", if index > 0 { "+" } else { "" }, alike[0])
+    };
+    broken(&format!("{label} is "), parts.chunk_by(|a, b| a == b).enumerate().map(part))
+}
+
+/// `sentence` in lines that fit a terminal, of which all but the first are indented.
+#[cfg(feature = "engine")]
+pub(super) fn wrapped(sentence: &str) -> String {
+    broken("", sentence.split_inclusive(' ')).replace(" \n", "\n")
+}
+
+/// `start` and then `parts`, with a new line before each part that would make one too long.
+fn broken(start: &str, parts: impl Iterator<Item = impl AsRef<str>>) -> String {
+    let mut lines = vec![start.to_owned()];
+    for part in parts {
+        let part = part.as_ref();
         match lines.last_mut().filter(|line| line.chars().count() + part.chars().count() <= WIDTH) {
-            Some(line) => *line += &part,
+            Some(line) => *line += part,
             None => lines.push(format!("  {part}")),
         }
     }

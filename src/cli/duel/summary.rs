@@ -3,7 +3,11 @@
 use serde::Serialize;
 
 use crate::{
-    cli::{layout::short_labels, prelude::*, stats::UNCERTAIN},
+    cli::{
+        layout::{short_labels, wrapped},
+        prelude::*,
+        stats::UNCERTAIN,
+    },
     engine::sim::{Bouts, Duel},
     model::combat::{SideTally, Tally},
 };
@@ -31,7 +35,7 @@ impl Summary {
     }
 
     pub fn method(&self) -> String {
-        Vec::from_iter(self.method.iter().map(|sentence| printable(sentence))).join("\n")
+        Vec::from_iter(self.method.iter().map(|sentence| wrapped(&printable(sentence)))).join("\n")
     }
 
     /// The verdict, a table of the two sides, and a table of their weapons.

@@ -125,9 +125,9 @@ impl Contender {
             let ship = self.entered.as_ship().filter(|_| self.entered.is_armed())?;
             let empty = ship.fitted.slots.iter().filter(|slot| slot.wanted.is_none() && !slot.is_locked()).count();
             let (slots, faction) = (counted(empty, "slot"), outfitting::usual_faction(catalogue, &self.hull));
-            let filled = format!("{}@{faction}", *self.hull.name);
+            let advice = format!("`@{faction}` after the ship's name fills them");
             return (empty > 0)
-                .then(|| format!("{label} has a gun, so it fights as it is, with {slots} empty; {filled} fills them"));
+                .then(|| format!("{label} has a gun, so it fights as it is, with {slots} empty; {advice}"));
         };
         let why = match (&self.member.faction, self.entered.is_armed()) {
             (Some(_), _) => "",
