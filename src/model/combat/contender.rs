@@ -125,7 +125,7 @@ impl Contender {
             let ship = self.entered.as_ship().filter(|_| self.entered.is_armed())?;
             let empty = ship.fitted.slots.iter().filter(|slot| slot.wanted.is_none() && !slot.is_locked()).count();
             let (slots, faction) = (counted(empty, "slot"), outfitting::usual_faction(catalogue, &self.hull));
-            let advice = format!("`@{faction}` after the ship's name fills them");
+            let advice = format!("as {}@{faction} it would fill them", *self.hull.name);
             return (empty > 0)
                 .then(|| format!("{label} has a gun, so it fights as it is, with {slots} empty; {advice}"));
         };
