@@ -6,8 +6,9 @@
 struct Surface {
     colour: vec4<f32>,
     emissive: vec3<f32>,
-    // Bit n is set if texture n uses the second set of coordinates.
-    second_uvs: u32,
+    // Six bits for each texture: two for its wrap across, two for its wrap down, whether it is blocky, and its set of
+    // coordinates. A wrap is 0 to repeat, 1 to clamp and 2 to mirror.
+    maps: u32,
     metallic: f32,
     roughness: f32,
     normal_scale: f32,
@@ -51,12 +52,28 @@ fn vertex(in: Vertex) -> Fragment {
 }
 
 fn uv_of(texture: u32, uvs: vec4<f32>) -> vec2<f32> {
-    return select(uvs.xy, uvs.zw, (surface.second_uvs >> texture & 1u) == 1u);
+    return select(uvs.xy, uvs.zw, (surface.maps >> (6u * texture + 5u) & 1u) == 1u);
+}
+
+// Every sampler repeats and blends, so any other way of laying a texture is worked out here.
+fn sampled(texture: u32, map: texture_2d<f32>, blender: sampler, uvs: vec4<f32>) -> vec4<f32> {
+    let bits = surface.maps >> (6u * texture);
+    let uv = uv_of(texture, uvs);
+    if (bits & 31u) == 0u {
+        return textureSample(map, blender, uv);
+    }
+    let wraps = vec2(bits & 3u, bits >> 2u & 3u);
+    let size = vec2<f32>(textureDimensions(map));
+    var place = select(uv, 1.0 - abs(2.0 * fract(uv / 2.0) - 1.0), wraps == vec2(2u));
+    place = select(place, clamp(place, 0.5 / size, 1.0 - 0.5 / size), wraps != vec2(0u));
+    place = select(place, (floor(place * size) + 0.5) / size, (bits & 16u) != 0u);
+    return textureSampleGrad(map, blender, place, dpdx(uv), dpdy(uv));
 }
 
 // Bends a normal by the normal map, with tangents taken from how the coordinates change on screen.
-fn bumped(normal: vec3<f32>, place: vec3<f32>, uv: vec2<f32>) -> vec3<f32> {
-    let bump = (textureSample(normal_map, normal_sampler, uv).xy * 2.0 - 1.0) * surface.normal_scale;
+fn bumped(normal: vec3<f32>, place: vec3<f32>, uvs: vec4<f32>) -> vec3<f32> {
+    let uv = uv_of(3u, uvs);
+    let bump = (sampled(3u, normal_map, normal_sampler, uvs).xy * 2.0 - 1.0) * surface.normal_scale;
     let across = cross(dpdy(place), normal);
     let down = cross(normal, dpdx(place));
     let tangent = across * dpdx(uv).x + down * dpdy(uv).x;
@@ -67,15 +84,15 @@ fn bumped(normal: vec3<f32>, place: vec3<f32>, uv: vec2<f32>) -> vec3<f32> {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let painted = textureSample(colour_map, colour_sampler, uv_of(0u, in.uvs));
+    let painted = sampled(0u, colour_map, colour_sampler, in.uvs);
     let colour = surface.colour.rgb * pow(painted.rgb, vec3(2.2));
-    let glow = surface.emissive * pow(textureSample(emissive_map, emissive_sampler, uv_of(1u, in.uvs)).rgb, vec3(2.2));
-    let finish = textureSample(metal_map, metal_sampler, uv_of(2u, in.uvs));
+    let glow = surface.emissive * pow(sampled(1u, emissive_map, emissive_sampler, in.uvs).rgb, vec3(2.2));
+    let finish = sampled(2u, metal_map, metal_sampler, in.uvs);
     let metallic = surface.metallic * finish.b;
     let roughness = clamp(surface.roughness * finish.g, 0.12, 1.0);
-    let openness = textureSample(occlusion_map, occlusion_sampler, uv_of(4u, in.uvs)).r;
-    // Models are drawn from both sides, so turn the normal to the eye.
-    let normal = bumped(normalize(in.normal) * select(1.0, -1.0, in.normal.z < -0.3 * length(in.normal)), in.place, uv_of(3u, in.uvs));
+    let openness = sampled(4u, occlusion_map, occlusion_sampler, in.uvs).r;
+    // A triangle may be seen from behind, so turn its normal to the eye.
+    let normal = bumped(normalize(in.normal) * select(1.0, -1.0, in.normal.z < -0.3 * length(in.normal)), in.place, in.uvs);
 
     let sun = normalize(vec3(-0.6, 0.62, 0.5));
     let sunlight = max(dot(normal, sun), 0.0);

@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use glam::Vec3;
+use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
 use crate::{
@@ -32,7 +33,7 @@ pub fn skua(folder: &Path) -> Outcome {
         // Both liveries have the same geometry.
         fs::write(folder.join("skua.bin"), buffer.bytes)?;
     }
-    Ok(())
+    save(&RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])), &folder.join("skua_glow.webp"))
 }
 
 /// glTF has the nose along +Z, port along +X and up along +Y.
@@ -65,7 +66,7 @@ let radius = design.nozzle_radius * scale;
             for nozzle in &design.nozzles {
                 mesh.tube(*nozzle, &[(-4.2 * radius, 0.05), (-1.6 * radius, 0.75 * radius), (0.0, 0.85 * radius)], Paint::Throat);
             }
-            let glow = json!({ "alphaMode": "BLEND", "emissiveFactor": colour, "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, alpha] } });
+            let glow = json!({ "alphaMode": "BLEND", "doubleSided": true, "emissiveFactor": colour, "emissiveTexture": { "index": 1 }, "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, alpha] } });
             self.primitive(mesh.0.iter(), glow)
         });
         let marker = |place: &Vec3, extras: Value| json!({ "translation": gltf_axes(*place), "extras": extras });
@@ -90,8 +91,8 @@ let radius = design.nozzle_radius * scale;
             "nodes": nodes,
             "meshes": [{ "primitives": hull }, { "primitives": flames }],
             "materials": self.materials,
-            "textures": [{ "extensions": { "EXT_texture_webp": { "source": 0 } } }],
-            "images": [{ "uri": format!("{name}_paint.webp") }],
+            "textures": ([0, 1].map(|source| json!({ "extensions": { "EXT_texture_webp": { "source": source } } }))),
+            "images": [{ "uri": format!("{name}_paint.webp") }, { "uri": "skua_glow.webp" }],
             "accessors": self.accessors,
             "bufferViews": self.views,
             "buffers": [{ "uri": "skua.bin", "byteLength": self.bytes.len() }],
@@ -146,7 +147,8 @@ fn material(design: &Design, paint: Paint) -> Value {
         _ => material["pbrMetallicRoughness"]["baseColorFactor"] = json!(colour.extend(1.0)),
     }
     if matches!(paint, Paint::Lamp(_) | Paint::Throat) {
-        material["emissiveFactor"] = json!(colour);
+        // From 0.13 the game multiplies the factor by a texture, and takes a missing one for black.
+        (material["emissiveFactor"], material["emissiveTexture"]) = (json!(colour), json!({ "index": 1 }));
     }
     material
 }

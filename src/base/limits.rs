@@ -41,6 +41,8 @@ pub(crate) const FRAMES: u32 = 4096;
 pub(crate) const IMAGE_SIDE: u32 = 8192;
 /// Vertices in one model, and triangles likewise, counting each use of a mesh.
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;
+/// The pixels in all the textures of an artist's model.
+pub(crate) const MODEL_TEXELS: u64 = 32 * 4096 * 4096;
 /// The drawn width of a model, in pixels.
 pub(crate) const MODEL_SIZE: f64 = 4096.0;
 /// The width of a new ship, and so of each frame that is rendered for it, in pixels.

@@ -13,6 +13,7 @@ pub(crate) mod edit;
 pub(crate) mod fix;
 pub(crate) mod home;
 pub(crate) mod import;
+mod lit;
 pub(crate) mod manifest;
 pub(crate) mod names;
 pub(crate) mod needs;

@@ -64,7 +64,7 @@ fn dart() -> RgbaImage {
     })
 }
 
-fn png(image: &RgbaImage) -> Vec<u8> {
+pub fn png(image: &RgbaImage) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).unwrap();
     bytes.into_inner()

@@ -23,6 +23,7 @@ mod lsp_client;
 mod lsp_lua;
 mod lsp_names;
 mod meaning;
+mod models;
 mod names;
 mod outfits;
 mod pack;

@@ -87,6 +87,8 @@ codes! {
     CannotJump "cannot-jump" Warning "the ship cannot leave the system as sold",
     BadImage "bad-image" Error "the game cannot draw it",
     BadModel "bad-model" Error "the game cannot draw it",
+    ModelLook "model-look" Warning "the game will not draw it as a modelling program does",
+    IgnoredShader "ignored-shader" Warning "a trail that inherits keeps its parent's shader",
     SheetGrid "sheet-grid" Error "the game cuts the sheet by `sx` and `sy`, whatever is drawn on it",
     Transparency "sheet-transparency" Warning "the game draws each frame whole, and only alpha shapes the ship",
     SpriteSize "sprite-size" Warning "`size` should be the width of one frame",

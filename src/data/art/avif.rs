@@ -3,7 +3,7 @@
 //! The rav1d here is the `re_rav1d` fork, since upstream's has only an unsafe C interface.
 
 use avif_parse::AvifData;
-use image::{Rgba, RgbaImage};
+use image::{Rgba, RgbaImage, metadata::Orientation};
 use re_rav1d::dav1d::{
     Decoder, Picture, PixelLayout, PlanarImageComponent as Component, Settings,
     pixel::{MatrixCoefficients, YUVRange},
@@ -50,6 +50,27 @@ impl File {
             picture::scale_by_alpha(&mut image, -1.0);
         }
         Ok(image)
+    }
+}
+
+/// The turn and then the flip that the file's `irot` and `imir` properties ask for, which avif-parse does not read.
+pub(super) fn orientations(file: &[u8]) -> Vec<Orientation> {
+    use Orientation::*;
+    // The contents of `meta` start with four bytes of version and flags.
+    let properties = || contents(contents(contents(file, b"meta")?.get(4..)?, b"iprp")?, b"ipco");
+    let setting = |name| Some(usize::from(*contents(properties()?, name)?.first()?));
+    let turn = setting(b"irot").map(|quarters| [NoTransforms, Rotate270, Rotate180, Rotate90][quarters & 3]);
+    turn.into_iter().chain(setting(b"imir").map(|axis| [FlipVertical, FlipHorizontal][axis & 1])).collect()
+}
+
+/// What the first of the `boxes` that has this `name` holds. Each box starts with its size and its name.
+fn contents<'a>(mut boxes: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    loop {
+        let (first, rest) = boxes.split_at_checked(u32::from_be_bytes(*boxes.first_chunk()?) as usize)?;
+        if first.get(4..8)? == name {
+            return first.get(8..);
+        }
+        boxes = rest;
     }
 }
 
@@ -130,6 +151,21 @@ mod tests {
     use std::process::Command;
 
     use super::*;
+
+    #[test]
+    fn a_picture_is_turned_anticlockwise_and_then_flipped_as_its_properties_say() {
+        let folder = tempfile::tempdir().unwrap();
+        let [png, avif] = ["a.png", "a.avif"].map(|name| folder.path().join(name));
+        // Only the top left corner is white.
+        RgbaImage::from_fn(4, 2, |x, y| Rgba([u8::from(x + y == 0) * 255; 4])).save(&png).unwrap();
+        for (options, corner) in [("--irot 1", (0, 3)), ("--irot 2", (3, 1)), ("--irot 1 --imir 1", (1, 3))] {
+            let mut encoder = Command::new("avifenc");
+            encoder.arg("--lossless").args(options.split(' ')).args([&png, &avif]);
+            assert!(encoder.output().expect("`./dev test` installs avifenc").status.success(), "{options}");
+            let image = picture::decode_upright(&Default::default(), &std::fs::read(&avif).unwrap()).unwrap();
+            assert_eq!(image[corner], Rgba([255; 4]), "{options}");
+        }
+    }
 
     #[test]
     fn each_layout_range_matrix_and_depth_gives_back_the_colours_that_were_encoded() {

@@ -1,9 +1,12 @@
 //! Finds mistakes in a model that Shakedown can draw anyway, but that make the game misread it.
 
-use gltf::{Gltf, Node, json::Extras, material::AlphaMode};
+use gltf::{Gltf, Node, Primitive, Semantic, json::Extras, material::AlphaMode, mesh::Mode};
 use serde_json::Value;
 
-use crate::{base::prelude::*, data::naev::Era};
+use crate::{
+    base::prelude::*,
+    data::naev::{Era, Rules},
+};
 
 /// The glTF custom properties that make a node a marker for a weapon mount or a trail.
 pub(crate) const MOUNT: &str = "NAEV_weapon_mount";
@@ -13,6 +16,12 @@ pub(crate) const TRAIL: &str = "NAEV_trail_generator";
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
     MaskedMaterial(String),
+    /// A material with an emissive colour and no texture for it.
+    DarkGlow(String),
+    /// A material whose colour is ignored, because it has a texture.
+    IgnoredColour(String),
+    NoMaterial(String),
+    NoNormals(String),
     ZeroScale(String),
     Unindexed(String),
     /// No scene is called `body`, so the game takes the first for the hull, and the first has this name.
@@ -36,7 +45,8 @@ impl Flaw {
         matches!(self, Self::UnreadMarker { .. } | Self::MisspeltMarker { .. } | Self::MarkerOnMesh(_))
     }
 
-    pub(super) fn all_in(gltf: &Gltf, era: Era) -> Vec<Self> {
+    pub(super) fn all_in(gltf: &Gltf, rules: &Rules) -> Vec<Self> {
+        let era = rules.era;
         let mut flaws: Vec<Self> = gltf.nodes().flat_map(|node| of_markers(&node, era)).take(limits::SLOTS).collect();
         let is_marked = |extras: Value| [MOUNT, TRAIL].iter().any(|property| extras.get(property).is_some());
         let marked = gltf.meshes().find(|mesh| is_marked(properties(mesh.extras())));
@@ -45,6 +55,7 @@ impl Flaw {
             let first = gltf.scenes().next().and_then(|scene| scene.name().map(str::to_owned));
             flaws.extend(first.filter(|name| name == "engine" || name == "meta").map(Self::WrongFirstScene));
         }
+        flaws.extend(of_surfaces(gltf, rules));
         if era >= Era::V0_13 {
             let masked = gltf.materials().enumerate().filter(|(_, material)| material.alpha_mode() == AlphaMode::Mask);
             let masked = masked.map(|(index, material)| Self::MaskedMaterial(label(material.name(), index)));
@@ -60,6 +71,29 @@ impl Flaw {
         }
         flaws
     }
+}
+
+/// What the game will draw black, unlit or in another colour.
+fn of_surfaces(gltf: &Gltf, rules: &Rules) -> Vec<Flaw> {
+    let first_with = |is_so: fn(&Primitive) -> bool| {
+        let is_drawn_so = |part: Primitive| part.mode() == Mode::Triangles && is_so(&part);
+        let node = gltf.nodes().find(|node| node.mesh().is_some_and(|mesh| mesh.primitives().any(is_drawn_so)))?;
+        Some(label(node.name(), node.index()))
+    };
+    let bare = first_with(|part| part.material().index().is_none()).filter(|_| rules.unset_is_black);
+    let flat = first_with(|part| part.get(&Semantic::Normals).is_none());
+    let parts = gltf.meshes().flat_map(|mesh| mesh.primitives());
+    let used = BTreeMap::from_iter(parts.filter_map(|part| Some((part.material().index()?, part.material()))));
+    let judge = |(index, material): (usize, gltf::Material)| {
+        let (name, pbr) = (label(material.name(), index), material.pbr_metallic_roughness());
+        let is_tinted = pbr.base_color_texture().is_some() && pbr.base_color_factor().iter().any(|part| *part < 0.99);
+        if rules.unset_is_black && material.emissive_texture().is_none() && material.emissive_factor() != [0.0; 3] {
+            return Some(Flaw::DarkGlow(name));
+        }
+        (rules.texture_replaces_colour && is_tinted).then_some(Flaw::IgnoredColour(name))
+    };
+    let of_materials = used.into_iter().filter_map(judge).take(limits::SLOTS);
+    bare.map(Flaw::NoMaterial).into_iter().chain(flat.map(Flaw::NoNormals)).chain(of_materials).collect()
 }
 
 /// The custom properties of a node or a mesh.

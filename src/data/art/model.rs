@@ -6,14 +6,13 @@ use glam::{Mat3, Mat4, Vec3, Vec4};
 use gltf::{
     Accessor, Gltf, Node, Primitive, Semantic,
     accessor::{DataType, Dimensions},
-    material::AlphaMode,
     mesh::Mode,
 };
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use self::ModelError::Malformed;
-use super::{Flaw, Search, flaws};
+use super::{Flaw, Material, Search, flaws};
 use crate::data::prelude::*;
 
 /// Advice on exporting a model that the game can read.
@@ -77,25 +76,17 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    /// The part with flat faces, as glTF asks of one that has no normals.
+    fn faceted(self) -> Self {
+        let uvs = self.uvs.each_ref().map(|uvs| self.indices.iter().map(|corner| uvs[*corner as usize]).collect());
+        let (positions, indices) =
+            (Vec::from_iter(self.triangles().flatten()), Vec::from_iter(0..self.indices.len() as u32));
+        Self { normals: face_normals(&positions, &indices), positions, uvs, indices, material: self.material }
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.indices.as_chunks().0.iter().map(|corners| corners.map(|corner| self.positions[corner as usize]))
     }
-}
-
-/// A glTF material, with linear colours.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Material {
-    /// The index among the file's materials. The default material has none.
-    pub index: Option<usize>,
-    pub colour: Vec4,
-    pub emissive: Vec3,
-    pub metallic: f32,
-    pub roughness: f32,
-    pub normal_scale: f32,
-    pub blended: bool,
-    /// The textures for colour, emission, metal and roughness, normals, and occlusion, in that order. Each is a path
-    /// and the index of its set of texture coordinates.
-    pub textures: [Option<(String, u32)>; 5],
 }
 
 impl Model {
@@ -151,7 +142,7 @@ pub(crate) fn list(value: &Value) -> &[Value] {
 
 /// Gives each texture a `source` of its own. Real models name it only in an extension such as `EXT_texture_webp`, which
 /// the gltf crate rejects.
-pub(crate) fn copy_texture_sources(json: &mut Value) {
+fn copy_texture_sources(json: &mut Value) {
     for texture in json.get_mut("textures").and_then(Value::as_array_mut).into_iter().flatten() {
         let extensions = texture["extensions"].as_object();
         if let Some(source) = extensions.and_then(|all| all.values().find_map(|one| one.get("source"))).cloned() {
@@ -248,7 +239,7 @@ impl Flattener {
         }
         self.mounts.sort_by_key(|(index, _)| *index);
         let (mount_numbers, mounts) = self.mounts.into_iter().unzip();
-        let (flaws, empty_nodes) = (Flaw::all_in(gltf, self.rules.era), flaws::empty_nodes(gltf));
+        let (flaws, empty_nodes) = (Flaw::all_in(gltf, &self.rules), flaws::empty_nodes(gltf));
         let mut model = Model { mounts, mount_numbers, empty_nodes, flaws, ..self.model };
         let vertices = model.hull.iter_mut().chain(&mut model.engine).flat_map(|part| &mut part.positions);
         for place in vertices.chain(&mut model.mounts).chain(model.emitters.iter_mut().map(|(_, place)| place)) {
@@ -348,16 +339,16 @@ impl Flattener {
         let normals = reader
             .read_normals()
             .map(|normals| normals.map(|normal| (turn * Vec3::from(normal)).normalize_or(Vec3::Z)).collect::<Vec<_>>());
-        let normals = normals
-            .filter(|normals| normals.len() == positions.len())
-            .unwrap_or_else(|| face_normals(&positions, &indices));
+        let normals = normals.filter(|normals| normals.len() == positions.len()).unwrap_or_default();
         let uvs = [0, 1].map(|set| {
             let given = reader.read_tex_coords(set).into_iter().flat_map(|uvs| uvs.into_f32());
             given.chain(std::iter::repeat([0.0; 2])).take(positions.len()).collect()
         });
         self.radius = positions.iter().map(|position| position.length()).fold(self.radius, f32::max);
-        let material = self.material(&primitive.material());
-        Ok((!indices.is_empty()).then_some(Part { positions, normals, uvs, indices, material }))
+        let material = Material::read(&primitive.material(), &self.images, &self.rules);
+        let part = Part { positions, normals, uvs, indices, material };
+        self.spend(if part.normals.is_empty() { part.indices.len() } else { 0 })?;
+        Ok((!part.indices.is_empty()).then(|| if part.normals.is_empty() { part.faceted() } else { part }))
     }
 
     /// Estimates the radius when the buffer is missing, from the middles of the faces of the bounding box.
@@ -372,37 +363,10 @@ impl Flattener {
                 self.radius.max(transform.transform_point3(min.midpoint(max) + reach * (max - min) / 2.0).length());
         }
     }
-
-    fn material(&self, material: &gltf::Material) -> Material {
-        let pbr = material.pbr_metallic_roughness();
-        let texture =
-            |texture: gltf::Texture, set: u32| Some((self.images.get(texture.source().index())?.clone()?, set.min(1)));
-        let plain = |info: Option<gltf::texture::Info>| info.and_then(|info| texture(info.texture(), info.tex_coord()));
-        let emissive = plain(material.emissive_texture());
-        // A glow that is shaped by a missing texture would light the whole hull.
-        let glows = emissive.is_some() || material.emissive_texture().is_none();
-        Material {
-            index: material.index(),
-            colour: pbr.base_color_factor().into(),
-            emissive: Vec3::from(material.emissive_factor())
-                * if glows { material.emissive_strength().unwrap_or(1.0) } else { 0.0 },
-            metallic: pbr.metallic_factor(),
-            roughness: pbr.roughness_factor(),
-            normal_scale: material.normal_texture().map_or(0.0, |normal| normal.scale()),
-            blended: material.alpha_mode() != AlphaMode::Opaque,
-            textures: [
-                plain(pbr.base_color_texture()),
-                emissive,
-                plain(pbr.metallic_roughness_texture()),
-                material.normal_texture().and_then(|normal| texture(normal.texture(), normal.tex_coord())),
-                material.occlusion_texture().and_then(|occlusion| texture(occlusion.texture(), occlusion.tex_coord())),
-            ],
-        }
-    }
 }
 
 /// Three indices for each triangle of a list, a strip or a fan.
-fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
+pub(crate) fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
     let runs = corners.windows(3);
     match mode {
         Mode::TriangleFan => runs.flat_map(|run| [corners[0], run[1], run[2]]).collect(),

@@ -37,7 +37,7 @@ impl Textures {
     fn keys(part: &Part) -> [Option<(String, bool)>; 2] {
         let material = &part.material;
         [COLOUR, GLOW]
-            .map(|role| Some((material.textures[role].as_ref()?.0.clone(), role == COLOUR && material.blended)))
+            .map(|role| Some((material.textures[role].as_ref()?.path.clone(), role == COLOUR && material.blended)))
     }
 }
 
@@ -70,16 +70,20 @@ impl Subject for Painted<'_> {
         !self.parts[self.sources[triangle].0].0.material.blended
     }
 
+    fn is_one_sided(&self, triangle: usize) -> bool {
+        self.parts[self.sources[triangle].0].0.material.one_sided
+    }
+
     fn surface(&self, Fragment { triangle, weights, .. }: Fragment, grain: f32) -> Surface {
         let (part, vertices) = self.sources[triangle];
         let (part, textures) = &self.parts[part];
         let material = &part.material;
         let paint = |role: usize| {
-            let (Some(texture), Some((_, set))) = (&textures[role], &material.textures[role]) else { return Vec4::ONE };
-            let [u, v, w] = vertices.map(|vertex| Vec2::from(part.uvs[*set as usize][vertex as usize]));
+            let (Some(texture), Some(map)) = (&textures[role], &material.textures[role]) else { return Vec4::ONE };
+            let [u, v, w] = vertices.map(|vertex| Vec2::from(part.uvs[map.set as usize][vertex as usize]));
             let [a, b, c] = self.triangles[triangle];
             let stretch = ((v - u).perp_dot(w - u).abs() / (b - a).cross(c - a).length()).sqrt();
-            texture.sample(u * weights.x + v * weights.y + w * weights.z, grain * stretch)
+            texture.sample(u * weights.x + v * weights.y + w * weights.z, grain * stretch, map.sampling)
         };
         let [a, b, c] = vertices.map(|vertex| part.normals[vertex as usize]);
         let colour = material.colour * paint(COLOUR);

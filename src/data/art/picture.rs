@@ -37,6 +37,17 @@ pub(crate) fn decode(origin: &Origin, bytes: &[u8]) -> Result<RgbaImage, Diagnos
     }
 }
 
+/// Decodes a picture, and turns it as its metadata says, as a viewer does. The game never turns one.
+pub(crate) fn decode_upright(origin: &Origin, bytes: &[u8]) -> Result<RgbaImage, Diagnostic> {
+    let turns = match open(origin, bytes)?.0 {
+        Opened::Avif(_) => avif::orientations(bytes),
+        Opened::Other(mut decoder) => Vec::from_iter(decoder.orientation().ok()),
+    };
+    let mut image = DynamicImage::from(decode(origin, bytes)?);
+    turns.into_iter().for_each(|turn| image.apply_orientation(turn));
+    Ok(image.into_rgba8())
+}
+
 enum Opened<'a> {
     Avif(avif::File),
     Other(Box<dyn ImageDecoder + 'a>),

@@ -29,8 +29,22 @@ pub(crate) trait Subject: Sync {
         true
     }
 
+    /// Whether a triangle is not drawn from behind.
+    fn is_one_sided(&self, _triangle: usize) -> bool {
+        false
+    }
+
     /// The surface at `fragment`. `grain` is the distance on the hull between samples; finer detail should be averaged.
     fn surface(&self, fragment: Fragment, grain: f32) -> Surface;
+}
+
+/// Each triangle of `subject` as `view` places it, with z towards the eye. One that cannot be seen has no size.
+fn seen(subject: &impl Subject, view: Affine3A) -> impl Iterator<Item = [Vec3; 3]> {
+    subject.triangles().iter().enumerate().map(move |(triangle, corners)| {
+        let [a, b, c] = corners.map(|corner| view.transform_point3(corner));
+        let is_turned_away = (b - a).xy().perp_dot((c - a).xy()) < 0.0;
+        if is_turned_away && subject.is_one_sided(triangle) { [Vec3::ZERO; 3] } else { [a, b, c] }
+    })
 }
 
 /// One point of a hull. Colours are linear.
@@ -65,8 +79,9 @@ impl Shadow {
     fn cast(subject: &impl Subject, towards_light: Vec3, side: u32) -> Self {
         let view = Mat3::from_quat(Quat::from_rotation_arc(towards_light, Vec3::Z)) * (side as f32 / 2.0);
         let mut depths = vec![f32::MIN; (side * side) as usize];
-        let opaque = subject.triangles().iter().enumerate().filter(|(triangle, _)| subject.is_opaque(*triangle));
-        scan(side, opaque.map(|(_, corners)| corners.map(|corner| view * corner)), |pixel, fragment| {
+        let opaque =
+            seen(subject, Affine3A::from_mat3(view)).enumerate().filter(|(triangle, _)| subject.is_opaque(*triangle));
+        scan(side, opaque.map(|(_, corners)| corners), |pixel, fragment| {
             depths[pixel] = depths[pixel].max(fragment.depth);
         });
         Self { view, side, depths }
@@ -108,7 +123,7 @@ impl<'a, S: Subject> Studio<'a, S> {
         let halfway = (towards_sun + towards_eye).normalize();
         let shadow = Shadow::cast(self.subject, towards_sun, (4 * side).clamp(64, 1024));
         self.expose(view, side, |place, surface| {
-            // Triangles are drawn from both sides.
+            // A triangle may be seen from behind.
             let normal = if surface.normal.dot(towards_eye) < -0.3 { -surface.normal } else { surface.normal };
             let sunlight = if shadow.reaches(place, normal) { normal.dot(towards_sun).max(0.0) } else { 0.0 };
             let light = sun * sunlight + sky * self.openness(place, normal) + rim * normal.dot(towards_rim).max(0.0);
@@ -125,8 +140,7 @@ impl<'a, S: Subject> Studio<'a, S> {
         let grain = to_samples.matrix3.x_axis.length().recip();
         let mut nearest: Vec<Option<Fragment>> = vec![None; (fine * fine) as usize];
         let mut translucent = Vec::new();
-        let seen = subject.triangles().iter().map(|corners| corners.map(|corner| to_samples.transform_point3(corner)));
-        scan(fine, seen, |sample, fragment| {
+        scan(fine, seen(subject, to_samples), |sample, fragment| {
             if nearest[sample].is_some_and(|known| known.depth >= fragment.depth) {
                 return;
             }

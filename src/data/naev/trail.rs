@@ -100,10 +100,13 @@ impl TrailDraft {
         let style = |state| {
             ["@r", "@g", "@b", "@a", "@scale"].map(|name| Some(root.get(state).get(name).some_number()? as f32))
         };
+        let parent = root.get("@inherits").some_text();
+        // The game compiles no shader for a trail that inherits.
+        let look = root.get("shader").text().filter(|_| parent.is_none()).or(root.get("type").text());
         Self {
             name,
-            parent: root.get("@inherits").some_text(),
-            look: root.get("shader").or(root.get("type")).text().map(|look| TrailLook::named(&look)),
+            parent,
+            look: look.map(|look| TrailLook::named(&look)),
             numbers: ["thickness", "ttl", "accel_mod", "accel_base", "nebula"].map(|name| root.get(name).some_number()),
             styles: ["idle", "glow", "afterburn"].map(style),
         }

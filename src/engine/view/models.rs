@@ -7,14 +7,14 @@ use bevy::{
     camera::visibility::NoFrustumCulling,
     mesh::{Indices, MeshTag, MeshVertexBufferLayoutRef, PrimitiveTopology},
     prelude::*,
-    render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError},
+    render::render_resource::{AsBindGroup, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError},
     shader::ShaderRef,
     sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin},
 };
 
 use super::{Pose, ViewSystems, canvas::premultiplied};
 use crate::{
-    data::art::{Model, Part, raster::game_view},
+    data::art::{Map, Model, Part, raster::game_view},
     engine::loading::ArtLoader,
 };
 
@@ -81,7 +81,7 @@ fn flush(
             }));
         }
         for (order, ((part, is_engine), piece)) in parts.zip(pieces).enumerate() {
-            let textures = part.material.textures.each_ref().map(|texture| art.texture(&texture.as_ref()?.0));
+            let textures = part.material.textures.each_ref().map(|texture| art.texture(&texture.as_ref()?.path));
             if piece.textures.as_ref() != Some(&textures) {
                 // The handle is strong, so its id is live and this cannot fail.
                 let _ = materials.insert(
@@ -122,11 +122,17 @@ fn mesh(part: &Part) -> Mesh {
         .with_inserted_indices(Indices::U32(part.indices.clone()))
 }
 
+/// How `map` is laid, in the six bits that the shader reads.
+fn bits(map: &Map) -> u32 {
+    let [across, down] = map.sampling.wraps.map(|wrap| wrap as u32);
+    across | down << 2 | u32::from(map.sampling.is_blocky) << 4 | map.set << 5
+}
+
 #[derive(ShaderType, Clone)]
 struct Surface {
     colour: Vec4,
     emissive: Vec3,
-    second_uvs: u32,
+    maps: u32,
     metallic: f32,
     roughness: f32,
     normal_scale: f32,
@@ -134,6 +140,7 @@ struct Surface {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Culling)]
 struct ModelMaterial {
     #[uniform(0)]
     surface: Surface,
@@ -154,6 +161,17 @@ struct ModelMaterial {
     occlusion: Option<Handle<Image>>,
     /// The part's place in the order of drawing, if it is translucent.
     layer: Option<f32>,
+    culling: Culling,
+}
+
+/// The side of its triangles that a material does not draw.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Culling(Option<Face>);
+
+impl From<&ModelMaterial> for Culling {
+    fn from(material: &ModelMaterial) -> Self {
+        material.culling
+    }
 }
 
 impl ModelMaterial {
@@ -169,12 +187,7 @@ impl ModelMaterial {
         let surface = Surface {
             colour: material.colour,
             emissive: if awaits_glow { Vec3::ZERO } else { material.emissive },
-            second_uvs: material
-                .textures
-                .iter()
-                .zip(0..)
-                .map(|(texture, bit)| texture.as_ref().map_or(0, |(_, set)| set << bit))
-                .sum(),
+            maps: material.textures.iter().zip(0..).map(|(map, at)| map.as_ref().map_or(0, bits) << (6 * at)).sum(),
             metallic: material.metallic,
             roughness: material.roughness,
             normal_scale: if normal.is_some() { material.normal_scale } else { 0.0 },
@@ -182,7 +195,16 @@ impl ModelMaterial {
         };
         let layer =
             (is_engine || material.blended).then_some(order as f32 * 0.01 + if material.blended { 100.0 } else { 0.0 });
-        Self { surface, colour, emissive, metal, normal, occlusion, layer }
+        Self {
+            surface,
+            colour,
+            emissive,
+            metal,
+            normal,
+            occlusion,
+            layer,
+            culling: Culling(material.one_sided.then_some(Face::Back)),
+        }
     }
 }
 
@@ -206,8 +228,9 @@ impl Material2d for ModelMaterial {
     fn specialize(
         pipeline: &mut RenderPipelineDescriptor,
         layout: &MeshVertexBufferLayoutRef,
-        _: Material2dKey<Self>,
+        key: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
+        pipeline.primitive.cull_mode = key.bind_group_data.0;
         premultiplied(
             pipeline,
             layout,

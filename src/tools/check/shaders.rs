@@ -1,9 +1,57 @@
-//! Reports a plugin's shaders that lie in the folder of another era, where the game does not look.
+//! Reports a shader that the game will not use: one that is named wrongly, or lies in the folder of another era.
 
 use super::{Report, wrong_era};
-use crate::tools::prelude::*;
+use crate::{base::xml::Reader, data::naev::Entry, tools::prelude::*};
 
 const EXTENSIONS: [&str; 5] = ["frag", "vert", "geom", "glsl", "wgsl"];
+
+/// The stems of the game's own files in `trail/`.
+const STOCK_TRAILS: [&str; 10] =
+    ["arc", "bubbles", "default", "flame", "melendez", "nebula", "pale", "pulse", "split", "wave"];
+
+/// Checks the shaders that `file` names.
+pub(super) fn check_names(catalogue: &Catalogue, file: &DataFile) -> Vec<Diagnostic> {
+    let Some(document) = &file.document else { return Vec::new() };
+    let (reader, era) = (Reader::new(document), catalogue.era_of(&file.source.origin));
+    let Some(root) = Entry::root(reader.root()) else { return Vec::new() };
+    let names = match &*document.root.name.to_lowercase() {
+        "trail" if era.reads("trail/shader") => vec![root.get("shader")],
+        "effect" => vec![root.get("shader"), root.get("shader/@vertex")],
+        "outfit" if root.get("specific/gfx/@type").string().is_some_and(|kind| kind == "shader") => {
+            vec![root.get("specific/gfx"), root.get("specific/gfx/@vertex")]
+        }
+        _ => Vec::new(),
+    };
+    let is_heir = document.root.is("trail") && root.get("@inherits").some_text().is_some();
+    let judge = |name: At<String>| match is_heir {
+        true => Some(
+            Diagnostic::new(Code::IgnoredShader, &name.at, "this trail inherits, so its own shader is not used")
+                .help("inherit from a trail that has this shader, or give every value and inherit from none"),
+        ),
+        false => missing(&catalogue.layers, &name, era),
+    };
+    names.into_iter().filter_map(Entry::some_text).filter_map(judge).collect()
+}
+
+/// The finding if no shader is called `name`. Without the game's own shaders, only a near miss can be told.
+fn missing(layers: &Layers, name: &At<String>, era: Era) -> Option<Diagnostic> {
+    // One in another era's folder has a finding of its own.
+    if Era::ALL.iter().any(|era| layers.has(&format!("{}{}", era.rules().shader_folder, name.value))) {
+        return None;
+    }
+    let folder = era.rules().shader_folder;
+    let advice = did_you_mean(name, layers.list(folder).into_iter().map(|path| &path[folder.len()..]));
+    let has_games = layers.iter().any(|layer| layer.role == Role::Game && layer.list(folder).next().is_some());
+    let trail = name.strip_prefix("trail/").and_then(|file| file.strip_suffix(".frag"));
+    let severity = match trail {
+        _ if has_games => Severity::Error,
+        Some(stem) if !STOCK_TRAILS.contains(&stem) && advice.is_some() => Severity::Warning,
+        None if advice.is_some() => Severity::Note,
+        _ => return None,
+    };
+    let message = format!("no layer has the shader {}", quoted(&format!("{folder}{}", name.value)));
+    Some(Diagnostic::new(Code::MissingFile, &name.at, message).graded(severity).help_if_any(advice))
+}
 
 pub(super) fn check(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bool) -> Vec<Diagnostic> {
     let folders = BTreeSet::from(Era::ALL.map(|era| era.rules().shader_folder));

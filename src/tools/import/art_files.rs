@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::{Hull, Progress, Refusal, gltf_writer, source::Content};
+use super::{Hull, Progress, Refusal, gltf, source::Content};
 use crate::{
     data::art::{Part, Polygons, model_silhouette},
     tools::prelude::*,
@@ -62,7 +62,7 @@ impl ArtFiles {
         if let (Some(path), Content::Solid { materials: Some(materials), .. }) = (&self.model, &hull.art.content) {
             let folder = layers::parent(path);
             let stem = path[folder.len()..].trim_start_matches('/').trim_end_matches(".gltf");
-            let model = gltf_writer::files(hull, materials, stem).into_iter();
+            let model = gltf::files(hull, materials, stem).into_iter();
             files.extend(model.map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
             files.extend(self.polygons_of_model(&hull.parts, size.into()));
         }

@@ -59,12 +59,16 @@ pub(crate) enum ArtError {
     TooSmall(u32, u32),
     #[error("its buffers and images come to more than {} MB", limits::BINARY_BYTES >> 20)]
     TooLarge,
+    #[error("its textures have more than {} million pixels in all; make them smaller", limits::MODEL_TEXELS / 1_000_000)]
+    TooManyTexels,
     #[error("it has {} frames, and the limit is {}", .0, limits::FRAMES)]
     TooManyFrames(u32),
     #[error("a grid of {}×{} cuts through its ships, or leaves frames empty", .0.columns, .0.rows)]
     WrongGrid(Grid),
     #[error("its buffer {} lies outside the model's folder", quoted(.0))]
     BufferOutside(String),
+    #[error("its meshes are packed with {}; export it again with Compression off", quoted(.0))]
+    Compressed(String),
     #[error("there is no {} beside the model", quoted(.0))]
     MissingFile(String),
     /// A fault in one of its parts, such as a texture.

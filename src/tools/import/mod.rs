@@ -6,8 +6,7 @@
 mod art_files;
 mod error;
 mod glow;
-mod gltf_reader;
-mod gltf_writer;
+mod gltf;
 mod hull;
 mod new;
 mod nose;

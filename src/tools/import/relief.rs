@@ -8,7 +8,7 @@ use super::{
     Nose,
     source::Content,
 };
-use crate::data::art::{Material, Model, Part, Silhouette, Textures, face_normals, picture};
+use crate::data::art::{Map, Material, Model, Part, Silhouette, Textures, face_normals, picture};
 
 /// Cells of the relief along the picture's longer side.
 const CELLS: u32 = 56;
@@ -94,7 +94,7 @@ pub(super) fn raise(image: &RgbaImage) -> (Content, Nose) {
         [first, first + corners, first + 1, first + 1, first + corners, first + corners + 1]
     };
     let indices: Vec<u32> = cells.enumerate_pixels().filter(|(.., cell)| cell[3] > 0).flat_map(square_at).collect();
-    let texture = Some((String::new(), 0));
+    let texture = Some(Map::default());
     let part = Part {
         normals: face_normals(&positions, &indices),
         uvs: [grid().map(|(row, column)| [column, row].map(|at| at as f32 / CELLS as f32)).collect(), Vec::new()],

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     ArtError::{self, Unsuitable},
     Nose, Refusal,
-    gltf_reader::{self, Materials},
+    gltf::{self, Materials},
     relief,
 };
 use crate::{
@@ -111,14 +111,14 @@ fn read(file: &Path, kind: Option<Kind>, grid: Option<Grid>, log: &mut ReadLog) 
     if bytes.is_empty() {
         return Err(Unsuitable("the file is empty"));
     } else if bytes.starts_with(b"glTF") || (!is_image && has_extension(file, &["glb", "gltf"])) {
-        return Ok((gltf_reader::read(file, &bytes, log)?, Nose::Down));
+        return Ok((gltf::read(file, &bytes, log)?, Nose::Down));
     } else if !is_image {
         return Err(Unsuitable(
             "it is not a glTF model, nor a PNG, WebP, JPEG or AVIF picture. \
             In Blender, File > Export > glTF 2.0 writes a model that will do",
         ));
     }
-    let image = relief::cut_out(decode(&bytes)?, &mut log.notes)?;
+    let image = relief::cut_out(picture::decode_upright(&Origin::default(), &bytes)?, &mut log.notes)?;
     let is_clean = |grid: &Grid| !Silhouette::of_sheet(&image, *grid).looks_cut();
     let is_square = |grid: &Grid| {
         let (width, height) = (image.width() / grid.columns, image.height() / grid.rows);

@@ -1,16 +1,21 @@
-//! Takes the extension off each picture that a plugin borrows from the game, as 0.13 needs.
+//! Takes the extension off each picture that a plugin borrows from the game, and keeps its models lit, as 0.13 needs.
 //!
 //! From 0.13 the game's own art is AVIF, and it tries other extensions only for a name that has none.
 
-use std::sync::LazyLock;
+use std::{cell::RefCell, sync::LazyLock};
 
 use regex::bytes::{Captures, Regex};
+use serde_json::{Map, Value};
 
 use super::{FileEdit, Upgrader, lasts};
 use crate::{
     base::xml::Reader,
     data::naev::Entry,
-    tools::{dating::pictures_in, prelude::*},
+    tools::{
+        dating::pictures_in,
+        lit::{keep_lit, white_pixel},
+        prelude::*,
+    },
 };
 
 static URI: LazyLock<Regex> =
@@ -52,5 +57,25 @@ pub(super) fn convert_models(upgrader: &mut Upgrader) {
             };
             URI.replace_all(bytes, rewrite).into_owned()
         });
+        keep_models_lit(upgrader);
     }
+}
+
+fn keep_models_lit(upgrader: &mut Upgrader) {
+    let needed = RefCell::new(BTreeSet::new());
+    upgrader.rewrite_each(".gltf", |upgrader, path, bytes| {
+        let beside = |name: &str| layers::join(layers::parent(path), name).unwrap_or_default();
+        let mut names = user_files::numbered("white").map(|stem| format!("{stem}.png"));
+        let white = names.find(|name| upgrader.is_free(&beside(name))).unwrap_or_default();
+        let Ok(source) = Source::decode(Origin::default(), bytes, encoding_rs::UTF_8) else { return bytes.to_vec() };
+        let Ok(before) = serde_json::from_str::<Map<String, Value>>(&source.text) else { return bytes.to_vec() };
+        let mut after = before.clone();
+        let is_needed = keep_lit(&mut after, &white);
+        // Naev 0.12 draws a masked material as opaque, and 0.13 refuses the whole model.
+        let materials = after.get_mut("materials").and_then(Value::as_array_mut).into_iter().flatten();
+        materials.filter(|it| it["alphaMode"] == "MASK").for_each(|it| it["alphaMode"] = "OPAQUE".into());
+        needed.borrow_mut().extend(is_needed.then(|| beside(&white)));
+        if after == before { bytes.to_vec() } else { format!("{:#}\n", Value::from(after)).into_bytes() }
+    });
+    needed.into_inner().iter().for_each(|path| upgrader.put(path, white_pixel()));
 }

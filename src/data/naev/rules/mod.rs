@@ -90,6 +90,13 @@ table! {
     decodes_uris: bool = true, V0_13 => false;
     /// Whether a model's triangle strips and fans are drawn. `Model::from_path`.
     draws_strips: bool = false, V0_13 => true;
+    /// Whether a mesh with no material is black, and a material with no emissive texture has no glow. Otherwise what is
+    /// missing is white. `gltf_loadMaterial`, `Material::from_gltf`.
+    unset_is_black: bool = false, V0_13 => true;
+    /// Whether a material's colour is ignored if it has a colour texture. `gltf_loadMaterial`, `Material::from_gltf`.
+    texture_replaces_colour: bool = true, V0_13 => false;
+    /// Whether a texture with no sampler stops at its edge, and does not repeat. `gltf_loadTexture`.
+    textures_clamp: bool = true, V0_13 => false;
     /// The folder that a shader's name and its `#include` lines start from. `GLSL_PATH`.
     shader_folder: &'static str = "glsl/", V0_13 => "shaders/";
 

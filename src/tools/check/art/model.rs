@@ -13,7 +13,7 @@ pub(super) fn check(report: &mut Report, art @ &ShipArt { ship, name, era, .. }:
         check_missing(report, name, search, era);
     }
     let textures = model.hull.iter().chain(&model.engine).flat_map(|part| part.material.textures.iter().flatten());
-    for path in textures.map(|(path, _)| path).collect::<BTreeSet<_>>() {
+    for path in textures.map(|map| &map.path).collect::<BTreeSet<_>>() {
         match picture::measure(&report.catalogue.layers, path) {
             Ok(_) => format::check(report, era, name, path),
             Err(problem) => report.add(problem),
@@ -61,6 +61,22 @@ fn describe(flaw: &Flaw, name: &At<String>, era: Era) -> Diagnostic {
         Flaw::MaskedMaterial(material) => {
             finding(Code::BadModel, format!("{game} refuses the model, since material {material} has alpha mode MASK"))
                 .help("make the material opaque or blended; Blender writes MASK for Alpha Clip")
+        }
+        Flaw::DarkGlow(material) => {
+            finding(Code::ModelLook, format!("material {material} does not glow in {game}, having no emissive texture"))
+                .help("give it one; a single white pixel will do")
+        }
+        Flaw::IgnoredColour(material) => {
+            finding(Code::ModelLook, format!("{game} ignores the colour of material {material}, which has a texture"))
+                .help("bake the colour and its alpha into the texture")
+        }
+        Flaw::NoMaterial(node) => {
+            finding(Code::ModelLook, format!("{game} draws node {node} black, as it has no material"))
+                .help("give each of its faces a material")
+        }
+        Flaw::NoNormals(node) => {
+            finding(Code::ModelLook, format!("{game} cannot light node {node}, which has no normals"))
+                .help("export it with Normals ticked")
         }
         Flaw::ZeroScale(node) => {
             finding(Code::BadModel, format!("{game} crashes on drawing node {node}, whose scale is zero"))

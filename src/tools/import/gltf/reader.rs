@@ -1,40 +1,50 @@
-//! Reads a `.glb` or `.gltf` as a modelling program exports it. It accepts much that the game does not, such as
-//! embedded textures, and `gltf_writer` then writes the model in the game's form.
+//! Opens a `.glb` or `.gltf` as a modelling program exports it, and finds its scenes and markers.
 
 use std::path::Component;
 
-use image::ImageFormat;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
-use super::{
-    ArtError::{self, Unsuitable},
-    source::{Content, ReadLog, decode, read_bytes},
-};
+use super::{accessors::Stored, bake::bake, index, palette::Palette};
 use crate::{
-    data::art::{MOUNT, Model, TRAIL, Textures, copy_texture_sources, list},
-    tools::prelude::*,
+    data::art::{MOUNT, Model, TRAIL, Textures, list},
+    tools::{
+        import::{
+            ArtError::{self, Unsuitable},
+            source::{Content, ReadLog, decode, read_bytes},
+        },
+        prelude::*,
+    },
 };
+
+/// The starts of the names of the extensions that are applied or that a material's own note names, and of those that do
+/// not change how a still model looks.
+#[rustfmt::skip]
+const KNOWN_EXTENSIONS: [&str; 10] = [
+    "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_mesh_quantization", "KHR_node_", "EXT_mesh_gpu_instancing",
+    "KHR_lights_", "KHR_animation_", "KHR_xmp", "EXT_lights_",
+];
 
 /// Words that make an empty node a marker by its name, since Blender exports no custom properties by default.
 const MOUNT_NAMES: [&str; 4] = ["mount", "weapon", "gun", "turret"];
 const TRAIL_NAMES: [&str; 5] = ["trail", "emitter", "engine", "exhaust", "thruster"];
 
-/// The parts of the artist's file that are needed to write its materials out again unchanged.
-pub(super) struct Materials {
-    /// The whole glTF document.
+/// What is needed to write the model's materials.
+pub(crate) struct Materials {
+    /// The model as plain glTF.
     pub json: Value,
     /// The bytes and the extension of each image.
     pub images: Vec<(Vec<u8>, &'static str)>,
 }
 
-pub(super) fn read(file: &Path, bytes: &[u8], log: &mut ReadLog) -> Result<Content, ArtError> {
+pub(in crate::tools::import) fn read(file: &Path, bytes: &[u8], log: &mut ReadLog) -> Result<Content, ArtError> {
     let (text, packed) = unpack(bytes)?;
     let text = Source::decode(Origin::on_disk(file), text, encoding_rs::UTF_8)?;
     let mut json: Value = serde_json::from_str(&text.text)?;
     if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
         return Err(Unsuitable("it is not glTF 2.0"));
     }
+    log.notes.extend(judge_extensions(&json)?);
     let folder = file.parent().unwrap_or(file);
     let uris = ["buffers", "images"].iter().flat_map(|key| list(&json[key])).filter_map(|part| part["uri"].as_str());
     log.inputs.extend(uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| locate(uri, folder)));
@@ -45,20 +55,27 @@ pub(super) fn read(file: &Path, bytes: &[u8], log: &mut ReadLog) -> Result<Conte
     };
     let buffers = list(&json["buffers"]).iter().map(|buffer| within_limit(read_buffer(buffer, folder, packed)?));
     let buffers: Vec<Vec<u8>> = buffers.collect::<Result<_, _>>()?;
-    let mut images = Vec::new();
-    for (index, image) in list(&json["images"]).iter().enumerate() {
-        let name = image["name"].as_str().map_or(index.to_string(), quoted);
-        let read = read_image(image, &json, &buffers, folder).and_then(&mut within_limit).and_then(in_common_format);
-        images.push(read.map_err(|cause| cause.within(format!("its texture {name}")))?);
+    if !list(&json["animations"]).is_empty() {
+        log.notes.push("its animations are left out".to_owned());
     }
-    json["images"] = (0..images.len()).map(|index| json!({ "uri": index.to_string() })).collect();
-    log.notes.extend(unused_features(&json));
-    choose_scenes(&mut json);
+    log.notes.extend(choose_scenes(&mut json));
     mark_by_name(&mut json);
-    copy_texture_sources(&mut json);
 
-    let rules = Rules { nested_markers: true, draws_strips: true, ..Era::V0_12.rules() };
-    let mut model = Model::from_json(json.clone(), buffers, rules)?;
+    let stored = Stored { json: &json, buffers: &buffers };
+    let mut read_image = |image: &Value| match image["uri"].as_str() {
+        Some(uri) => within_limit(fetch(uri, folder)?),
+        None => within_limit(
+            stored.view(&image["bufferView"]).ok_or(Unsuitable("it lies outside the model's buffer"))?.to_vec(),
+        ),
+    };
+    let mut palette = Palette::new(&json, &mut read_image);
+    let (plain, buffer) = bake(stored, &mut palette)?;
+    let Palette { images, notes, .. } = palette;
+    log.notes.extend(notes);
+
+    // These are the rules of glTF itself.
+    let rules = Rules { nested_markers: true, texture_replaces_colour: false, ..Era::V0_12.rules() };
+    let mut model = Model::from_json(plain.clone(), vec![buffer], rules)?;
     // Scaling an object to nothing is a common way to hide it.
     for parts in [&mut model.hull, &mut model.engine] {
         parts.retain(|part| part.triangles().any(|[a, b, c]| (b - a).cross(c - a) != glam::Vec3::ZERO));
@@ -69,7 +86,7 @@ pub(super) fn read(file: &Path, bytes: &[u8], log: &mut ReadLog) -> Result<Conte
     let paints = Textures::of(model.hull.iter().chain(&model.engine), |name| {
         decode(&images.get(name.parse::<usize>().ok()?)?.0).ok()
     });
-    Ok(Content::Solid { model, paints, materials: Some(Materials { json, images }) })
+    Ok(Content::Solid { model, paints, materials: Some(Materials { json: plain, images }) })
 }
 
 /// The text of a model, and the buffer that a `.glb` packs after it.
@@ -100,19 +117,6 @@ fn read_buffer(buffer: &Value, folder: &Path, packed: Option<&[u8]>) -> Result<V
     fetch(uri, folder).map_err(|cause| cause.within("its buffer".to_owned()))
 }
 
-fn read_image(image: &Value, json: &Value, buffers: &[Vec<u8>], folder: &Path) -> Result<Vec<u8>, ArtError> {
-    let packed = || {
-        let index = |value: &Value| usize::try_from(value.as_u64()?).ok();
-        let view = &json["bufferViews"][index(&image["bufferView"])?];
-        let rest = buffers.get(index(&view["buffer"])?)?.get(index(&view["byteOffset"]).unwrap_or(0)..)?;
-        Some(rest.get(..index(&view["byteLength"])?)?.to_vec())
-    };
-    match image["uri"].as_str() {
-        Some(uri) => fetch(uri, folder),
-        None => packed().ok_or(Unsuitable("it lies outside the model's buffer")),
-    }
-}
-
 /// The bytes that `uri` embeds, or those of the file that it names.
 fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>, ArtError> {
     if let Some(data) = uri.strip_prefix("data:") {
@@ -132,33 +136,22 @@ fn locate(uri: &str, folder: &Path) -> Option<PathBuf> {
     names.map(|name| folder.join(name)).find(|file| file.exists())
 }
 
-/// Checks that an image decodes, and converts it to PNG unless every era with models reads its format. Returns the
-/// bytes and their extension.
-fn in_common_format(bytes: Vec<u8>) -> Result<(Vec<u8>, &'static str), ArtError> {
-    let image = decode(&bytes)?;
-    Ok(match image::guess_format(&bytes) {
-        Ok(ImageFormat::Png) => (bytes, "png"),
-        Ok(ImageFormat::Jpeg) => (bytes, "jpg"),
-        Ok(ImageFormat::WebP) => (bytes, "webp"),
-        _ => (picture::encode(image, "png")?, "png"),
-    })
+/// Refuses a model whose meshes are compressed, and gives a note on each extension that is not known.
+fn judge_extensions(json: &Value) -> Result<Vec<String>, ArtError> {
+    let names = |key: &str| Vec::from_iter(list(&json[key]).iter().filter_map(Value::as_str));
+    let is_compression = |name: &&str| name.ends_with("_compression");
+    if let Some(name) = names("extensionsRequired").into_iter().find(is_compression) {
+        return Err(ArtError::Compressed(name.to_owned()));
+    }
+    let is_known = |name: &&str| is_compression(name) || KNOWN_EXTENSIONS.iter().any(|start| name.starts_with(start));
+    let unknown = BTreeSet::from_iter([names("extensionsUsed"), names("extensionsRequired")].concat()).into_iter();
+    let note = |name| format!("what its extension {} holds is left out; export it with that turned off", quoted(name));
+    Ok(unknown.filter(|name| !is_known(name)).take(limits::FINDINGS).map(note).collect())
 }
 
-/// A note on each feature of the model that is lost on import.
-fn unused_features(json: &Value) -> impl Iterator<Item = String> {
-    let mut primitives = list(&json["meshes"]).iter().flat_map(|mesh| list(&mesh["primitives"]));
-    let has_colours = primitives.any(|primitive| !primitive["attributes"]["COLOR_0"].is_null());
-    let has_mapping = list(&json["extensionsUsed"]).iter().any(|name| name == "KHR_texture_transform");
-    let features = [
-        (!list(&json["animations"]).is_empty(), "its animations are left out"),
-        (has_colours, "its vertex colours are left out; bake them to a texture"),
-        (has_mapping, "a Mapping node moves or scales a texture, which is not drawn; apply it to the UV map"),
-    ];
-    features.into_iter().filter(|(is_used, _)| *is_used).map(|(_, note)| note.to_owned())
-}
-
-/// Keeps only the hull's scene, renamed to `body`, and any `engine` scene.
-fn choose_scenes(json: &mut Value) {
+/// Keeps only the hull's scene, renamed to `body`, and any `engine` scene. Any other scene that has a mesh loses its
+/// markers too, and a note names the first.
+fn choose_scenes(json: &mut Value) -> Option<String> {
     let scenes = list(&json["scenes"]);
     let is_named = |scene: &Value, name: &str| scene["name"].as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
     let named = |name| scenes.iter().find(|scene| is_named(scene, name));
@@ -166,22 +159,49 @@ fn choose_scenes(json: &mut Value) {
     let mut others =
         active.into_iter().chain(scenes).filter(|scene| !is_named(scene, "engine") && !is_named(scene, "meta"));
     let hull = named("body").or(named("base")).or(others.next()).or(scenes.first());
-    let kept = [("body", hull), ("engine", named("engine"))].into_iter();
-    json["scenes"] =
-        kept.filter_map(|(name, scene)| Some(json!({ "name": name, "nodes": list(&scene?["nodes"]) }))).collect();
-    json["scene"] = json!((!list(&json["scenes"]).is_empty()).then_some(0));
+    let kept = [("body", hull), ("engine", named("engine"))].into_iter().filter_map(|(name, it)| Some((name, it?)));
+    let mut seen = BTreeSet::new();
+    kept.clone().map(|(_, scene)| scene).chain(named("meta")).for_each(|scene| _ = new_nodes(json, scene, &mut seen));
+    let with_mesh = |scene: &Value| {
+        let nodes = new_nodes(json, scene, &mut seen);
+        let name = quoted(scene["name"].as_str().unwrap_or("?"));
+        nodes.iter().any(|at| json["nodes"][*at].get("mesh").is_some()).then_some((name, nodes))
+    };
+    let dropped = Vec::from_iter(scenes.iter().filter_map(with_mesh));
+    json["scenes"] = kept.map(|(name, scene)| json!({ "name": name, "nodes": list(&scene["nodes"]) })).collect();
+    for at in dropped.iter().flat_map(|(_, nodes)| nodes) {
+        json["nodes"].get_mut(*at).into_iter().for_each(|node| *node = json!({}));
+    }
+    Some(format!("its scene {} is left out; name the one that is the ship `body`", dropped.first()?.0))
+}
+
+/// The nodes of `scene` that are not among those `seen`, to which they are added.
+fn new_nodes(json: &Value, scene: &Value, seen: &mut BTreeSet<usize>) -> Vec<usize> {
+    let (mut waiting, mut found) = (Vec::from_iter(list(&scene["nodes"])), Vec::new());
+    while let Some(reference) = waiting.pop() {
+        if let Some(at) = index(reference).filter(|at| seen.insert(*at)) {
+            waiting.extend(list(&json["nodes"][at]["children"]));
+            found.push(at);
+        }
+    }
+    found
 }
 
 /// Adds marker properties to empty nodes with names such as `gun 2`, unless the model already has markers of that kind.
 fn mark_by_name(json: &mut Value) {
+    let bones =
+        BTreeSet::from_iter(list(&json["skins"]).iter().flat_map(|skin| list(&skin["joints"])).filter_map(index));
     let Some(nodes) = json.get_mut("nodes").and_then(Value::as_array_mut) else { return };
     for (property, names) in [(MOUNT, &MOUNT_NAMES[..]), (TRAIL, &TRAIL_NAMES)] {
         if nodes.iter().any(|node| !node["extras"][property].is_null()) {
             continue;
         }
-        let is_empty =
-            |node: &&mut Map<String, Value>| ["mesh", "children", "camera"].iter().all(|key| !node.contains_key(*key));
-        for node in nodes.iter_mut().filter_map(Value::as_object_mut).filter(is_empty) {
+        let is_empty = |node: &&mut Map<String, Value>| {
+            let is_lamp = node.get("extensions").is_some_and(|all| all.get("KHR_lights_punctual").is_some());
+            !is_lamp && ["mesh", "children", "camera"].iter().all(|key| !node.contains_key(*key))
+        };
+        let objects = nodes.iter_mut().enumerate().filter(|(at, _)| !bones.contains(at));
+        for node in objects.filter_map(|(_, node)| node.as_object_mut()).filter(is_empty) {
             let name = node.get("name").and_then(Value::as_str).unwrap_or_default().to_ascii_lowercase();
             if name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| names.contains(&word)) {
                 let number: u32 = name.matches(char::is_numeric).collect::<String>().parse().unwrap_or(0);

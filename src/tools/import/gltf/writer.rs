@@ -4,19 +4,22 @@
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::{Hull, gltf_reader::Materials};
-use crate::data::art::{MOUNT, Material, Model, Part, TRAIL, list};
-
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
+use super::{Materials, accessors::Accessors, palette::place_in};
+use crate::{
+    data::art::{MOUNT, Material, Model, Part, TRAIL, list},
+    tools::{
+        import::Hull,
+        lit::{keep_lit, white_pixel},
+    },
+};
 
 /// The name and bytes of each file of the model, starting with the `.gltf`. Call [`Hull::name_trails`] first.
-pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &str) -> Vec<(String, Vec<u8>)> {
+pub(in crate::tools::import) fn files(
+    hull: &Hull,
+    Materials { json, images }: &Materials,
+    stem: &str,
+) -> Vec<(String, Vec<u8>)> {
     let mut writer = Writer { materials: list(&json["materials"]).to_vec(), ..Writer::default() };
-    for material in writer.materials.iter_mut().filter(|material| material["alphaMode"] == "MASK") {
-        material["alphaMode"] = "BLEND".into();
-        material.as_object_mut().map(|keys| keys.remove("alphaCutoff"));
-    }
     let meshes = [&hull.parts, &hull.lit_parts].map(|parts| writer.mesh(parts));
     let mut nodes = vec![json!({ "name": "hull", "mesh": 0 }), json!({ "name": "engine", "mesh": 1 })];
     if !hull.has_own_flames() {
@@ -52,19 +55,20 @@ pub(super) fn files(hull: &Hull, Materials { json, images }: &Materials, stem: &
         "textures": list(&json["textures"]),
         "samplers": list(&json["samplers"]),
         "images": image_names.iter().map(|name| json!({ "uri": name })).collect::<Value>(),
-        "accessors": writer.accessors,
-        "bufferViews": writer.views,
-        "buffers": [{ "uri": buffer_name, "byteLength": writer.bytes.len() }],
+        "accessors": writer.out.list,
+        "bufferViews": writer.out.views,
+        "buffers": [{ "uri": buffer_name, "byteLength": writer.out.bytes.len() }],
     });
     if let Some(copyright) = json["asset"].get("copyright") {
         gltf["asset"]["copyright"] = copyright.clone();
     }
+    let (white, keys) = (format!("{stem}_glow.png"), gltf.as_object_mut().expect("it was made above"));
+    let white = keep_lit(keys, &white).then(|| (white, white_pixel()));
     // glTF allows no empty list.
-    gltf.as_object_mut()
-        .into_iter()
-        .for_each(|keys| keys.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty())));
-    let own = [(format!("{stem}.gltf"), format!("{gltf:#}\n").into_bytes()), (buffer_name, writer.bytes)];
-    own.into_iter().chain(image_names.into_iter().zip(images.iter().map(|(bytes, _)| bytes.clone()))).collect()
+    keys.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
+    let own = [(format!("{stem}.gltf"), format!("{gltf:#}\n").into_bytes()), (buffer_name, writer.out.bytes)];
+    let textures = image_names.into_iter().zip(images.iter().map(|(bytes, _)| bytes.clone()));
+    own.into_iter().chain(textures).chain(white).collect()
 }
 
 fn in_gltf_axes(place: Vec3) -> Vec3 {
@@ -73,9 +77,7 @@ fn in_gltf_axes(place: Vec3) -> Vec3 {
 
 #[derive(Default)]
 struct Writer {
-    bytes: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
+    out: Accessors,
     materials: Vec<Value>,
 }
 
@@ -99,15 +101,13 @@ impl Writer {
         material.index.unwrap_or_else(|| {
             let written = json!({
                 "alphaMode": if material.blended { "BLEND" } else { "OPAQUE" },
+                "doubleSided": !material.one_sided,
                 "emissiveFactor": material.emissive,
                 "pbrMetallicRoughness": {
                     "baseColorFactor": material.colour, "metallicFactor": 0, "roughnessFactor": material.roughness,
                 },
             });
-            self.materials.iter().position(|known| *known == written).unwrap_or_else(|| {
-                self.materials.push(written);
-                self.materials.len() - 1
-            })
+            place_in(&mut self.materials, written)
         })
     }
 
@@ -123,37 +123,18 @@ impl Writer {
                     positions.push(in_gltf_axes(part.positions[old]));
                     normals.push(in_gltf_axes(part.normals[old]));
                     for (set, uvs) in uvs.iter_mut().enumerate() {
-                        uvs.extend(part.uvs[set].get(old).copied().unwrap_or_default());
+                        uvs.push(part.uvs[set].get(old).copied().unwrap_or_default());
                     }
                     positions.len() as u32 - 1
                 }));
             }
         }
-        let flat = |vectors: &[Vec3]| vectors.iter().flat_map(Vec3::to_array).collect::<Vec<_>>();
-        let position = self.floats(&flat(&positions), 3);
-        self.accessors[position]["min"] = json!(positions.iter().copied().reduce(Vec3::min));
-        self.accessors[position]["max"] = json!(positions.iter().copied().reduce(Vec3::max));
-        let mut attributes = json!({ "POSITION": position, "NORMAL": self.floats(&flat(&normals), 3) });
-        let sets = parts[0].material.textures.iter().flatten().map(|(_, set)| *set as usize + 1).max().unwrap_or(1);
-        for (set, uvs) in uvs.iter().enumerate().take(sets) {
-            attributes[format!("TEXCOORD_{set}")] = self.floats(uvs, 2).into();
+        let normals = self.out.floats(normals.iter().map(Vec3::to_array));
+        let mut attributes = json!({ "POSITION": self.out.positions(&positions), "NORMAL": normals });
+        let sets = parts[0].material.textures.iter().flatten().map(|map| map.set as usize + 1).max().unwrap_or(1);
+        for (set, uvs) in uvs.into_iter().enumerate().take(sets) {
+            attributes[format!("TEXCOORD_{set}")] = self.out.floats(uvs.into_iter()).into();
         }
-        let indices =
-            self.accessor(indices.iter().map(|index| index.to_le_bytes()), UNSIGNED_INT, indices.len(), "SCALAR");
-        json!({ "attributes": attributes, "indices": indices, "material": material })
-    }
-
-    fn floats(&mut self, numbers: &[f32], width: usize) -> usize {
-        let bytes = numbers.iter().map(|number| number.to_le_bytes());
-        self.accessor(bytes, FLOAT, numbers.len() / width, &format!("VEC{width}"))
-    }
-
-    fn accessor(&mut self, numbers: impl Iterator<Item = [u8; 4]>, component: u32, count: usize, kind: &str) -> usize {
-        let start = self.bytes.len();
-        self.bytes.extend(numbers.flatten());
-        self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start }));
-        let view = self.views.len() - 1;
-        self.accessors.push(json!({ "bufferView": view, "componentType": component, "count": count, "type": kind }));
-        self.accessors.len() - 1
+        json!({ "attributes": attributes, "indices": self.out.indices(&indices), "material": material })
     }
 }
