@@ -84,7 +84,9 @@ fn a_factions_ship_is_fitted_afresh_for_each_bout_and_one_with_no_gun_is_armed()
 fn the_answer_says_who_fights_as_it_is_and_in_how_many_bouts_a_script_failed() {
     let home = with_corsairs("calls = (calls or 0) + 1 assert(calls ~= 2) p:outfitAdd('Ember Cannon')");
     home.write("game/ships/pod.xml", "<ship name='Pod' inherits='Petrel'><tags><tag>bioship</tag></tags></ship>");
-    let run = home.over_game(&["duel", "Tern@Corsairs", "Petrel,Pod", "--runs", "4"]);
+    let mut run = home.over_game(&["duel", "Tern@Corsairs", "Petrel,Pod", "--runs", "4"]);
+    // Long sentences are wrapped.
+    run.stdout = run.stdout.replace("\n  ", " ");
     let run = run.says("corsair.lua (in 3 of 4 bouts)").says("corsair.lua failed (in 1 of 4 bouts)");
     run.says("Petrel has a gun, so it fights as it is").says("Pod is a bioship that has yet to grow, so it is fitted");
     home.over_game(&["equip", "Tern@Corsairs", "--count", "5"]).says("corsair.lua (4 of 5)").says("failed (1 of 5)");

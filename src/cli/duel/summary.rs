@@ -35,14 +35,20 @@ impl Summary {
     }
 
     pub fn method(&self) -> String {
-        Vec::from_iter(self.method.iter().map(|sentence| wrapped(&printable(sentence)))).join("\n")
+        as_lines(&self.method)
     }
 
     /// The verdict, a table of the two sides, and a table of their weapons.
     pub fn text(&self) -> String {
         let mut tally = self.tally.clone();
         let (labels, legend) = short_labels(tally.sides.iter().map(|side| side.name.as_str()));
-        tally.sides.iter_mut().zip(labels).for_each(|(side, label)| side.name = label);
+        let mut method = self.method.clone();
+        for (side, label) in tally.sides.iter_mut().zip(labels) {
+            let subject = format!("{} ", std::mem::replace(&mut side.name, label));
+            for sentence in method.iter_mut().filter(|sentence| sentence.starts_with(&subject)) {
+                sentence.replace_range(..subject.len() - 1, &side.name);
+            }
+        }
         let (verdict, legend) = (tally.verdict(), legend.map(|legend| format!("\n\n{legend}")).unwrap_or_default());
         let (mark, footnote) = if self.uncertain { (" *", format!("\n{UNCERTAIN}")) } else { ("", String::new()) };
         if tally.sides.iter().all(|side| !side.is_armed) {
@@ -60,9 +66,13 @@ impl Summary {
         });
         let weapons = headed(["Side", "Weapon", "Damage", "Disable", "Share", "Hits"], weapons, 2);
         let (bouts, draws) = (counted(tally.runs, "bout"), tally.draws_in_words());
-        let key = "Brackets are 95% intervals. The margin is the percentage of its health that a side had left, less \
-                   the\nother's. Damage is the mean of a bout, and Hits the share of shots that hit.";
-        let method = self.method();
+        let key = "Brackets are 95% intervals. The margin is the percentage of its health that a side had left, less\n\
+                   the other's. Damage is the mean of a bout, and Hits the share of shots that hit.";
+        let method = as_lines(&method);
         format!("{verdict} {bouts}, with {draws}.{mark}{legend}\n\n{sides}\n\n{weapons}\n\n{method}\n{key}{footnote}")
     }
+}
+
+fn as_lines(sentences: &[String]) -> String {
+    Vec::from_iter(sentences.iter().map(|sentence| wrapped(&printable(sentence)))).join("\n")
 }
