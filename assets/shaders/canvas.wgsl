@@ -54,6 +54,44 @@ fn trail(look: i32, life: f32, across: f32, along: f32) -> f32 {
     return pattern * min(1.0, 2.0 * life) * (1.0 - pow(abs(sin(1.5708 * clamp(v, -1.0, 1.0))), fullness));
 }
 
+// Smooth noise from 0 to 1, with about one bump in each unit.
+fn noise(place: vec2<f32>) -> f32 {
+    let corner = vec2<u32>(vec2<i32>(floor(place)));
+    var bits = (corner.xxxx + vec4(0u, 1u, 0u, 1u)) * 2654435761u + (corner.yyyy + vec4(0u, 0u, 1u, 1u)) * 40503u;
+    bits = (bits ^ (bits >> vec4(15u))) * 2246822519u;
+    let levels = vec4<f32>(bits >> vec4(16u)) / 65535.0;
+    let share = smoothstep(vec2(0.0), vec2(1.0), fract(place));
+    let rows = mix(levels.xz, levels.yw, share.x);
+    return mix(rows.x, rows.y, share.y);
+}
+
+// A billow of fire that cools to smoke and frays away. `uv` runs from -1 to 1, and `age` from 0 to 1.
+fn fire(uv: vec2<f32>, age: f32, seed: f32) -> vec4<f32> {
+    let reach = length(uv);
+    // The pattern is finer towards the rim, as on a ball, and rolls outwards.
+    let place = uv * (2.0 + 0.9 * reach * reach - 0.7 * age) + seed * vec2(97.0, 61.0);
+    let broad = noise(place);
+    let fine = noise(2.3 * place + 1.4 * broad + age);
+    let lumps = 0.5 * broad + 0.3 * fine + 0.2 * noise(5.1 * place - 1.6 * fine);
+    let body = (1.0 - reach * reach) * (0.35 + 1.3 * lumps);
+    let density = smoothstep(0.2 + 0.55 * age * age, 0.55 + 0.9 * age, body) * (1.0 - smoothstep(0.7, 1.0, age));
+    let heat = max(body * (1.25 - age) * (0.3 + 1.3 * lumps) - 0.75 * age, 0.0);
+    let flame = vec3(3.0 * heat, 1.3 * heat * heat, 0.7 * heat * heat * heat * heat) * min(3.0 * heat, 1.0);
+    let smoke = vec3(0.075, 0.068, 0.066) * (0.2 + 1.6 * lumps * lumps);
+    return vec4(min(flame + smoke, vec3(1.3)), 0.9) * density;
+}
+
+// How bright a shield is, as a ripple spreads over it from where `uv.x` is 1 to an angle of `reach`.
+fn shield(uv: vec2<f32>, age: f32, reach: f32) -> f32 {
+    let square = dot(uv, uv);
+    let point = vec3(uv, sqrt(max(1.0 - square, 0.0)));
+    let gap = acos(clamp(dot(point, vec3(0.94, 0.0, 0.34)), -1.0, 1.0)) / reach;
+    let behind = (sqrt(age) - gap) * 7.0;
+    let ripple = exp(-behind * behind) + 0.3 * smoothstep(0.0, 1.0, behind) * (0.6 + 0.4 * cos(3.0 * behind));
+    let rim = (0.25 + 1.2 * square * square) * (1.0 - smoothstep(0.9, 1.0, square));
+    return (ripple * (0.6 + 0.8 * noise(9.0 * uv + 3.0 * age)) + 0.04) * rim * (1.0 - age) * (1.0 - age);
+}
+
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 #ifdef SOFT
@@ -61,6 +99,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return in.colour * fall * fall * fall;
 #else ifdef TRAIL
     return in.colour * clamp(trail(i32(in.extra.x + 0.5), max(in.uv.x, 0.0), in.uv.y, in.extra.y), 0.0, 1.0);
+#else ifdef FIRE
+    return fire(in.uv, in.extra.x, in.colour.r);
+#else ifdef SHIELD
+    return vec4(in.colour.rgb * shield(in.uv, in.extra.x, in.colour.a), 0.0);
 #else ifdef PIXELS
     // Flat within each pixel of the picture, and blended over one pixel of the screen between them.
     let size = vec2<f32>(textureDimensions(first));

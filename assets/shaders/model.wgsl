@@ -1,38 +1,62 @@
-// A ship's model, lit by a sun from the upper left, a blue rim light and a soft sky.
-// The instance's transform holds the camera's tilt, so the eye looks straight down -z.
+// A ship's model, drawn into its tile of an atlas. `src/data/art/lighting.rs` has the lights, and explains the sums.
+// Directions are in the camera's axes, and a hull's radius is 1.
 
-#import bevy_sprite::mesh2d_functions as mesh
+struct Light {
+    // Turns the camera's axes into those of the light's shadow map.
+    view: mat3x3<f32>,
+    // `w` is 1 for a lamp, and 0 for a sun.
+    place: vec4<f32>,
+    strength: vec3<f32>,
+}
 
-struct Surface {
+struct Lights {
+    each: array<Light, 3>,
+    eye: vec3<f32>,
+    ambient: f32,
+    count: u32,
+}
+
+struct Material {
     colour: vec4<f32>,
     emissive: vec3<f32>,
-    // Six bits for each texture: two for its wrap across, two for its wrap down, whether it is blocky, and its set of
-    // coordinates. A wrap is 0 to repeat, 1 to clamp and 2 to mirror.
-    maps: u32,
+    glow_gamma: f32,
     metallic: f32,
     roughness: f32,
     normal_scale: f32,
+    // One bit for each texture that goes by the second set of coordinates.
+    second_sets: u32,
     blended: u32,
+    one_sided: u32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> surface: Surface;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var colour_map: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var colour_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var emissive_map: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(4) var emissive_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(5) var metal_map: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(6) var metal_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(7) var normal_map: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(8) var normal_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(9) var occlusion_map: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(10) var occlusion_sampler: sampler;
+@group(0) @binding(0) var<uniform> lights: Lights;
+@group(0) @binding(1) var shadows: texture_depth_2d_array;
+@group(0) @binding(2) var shadow_sampler: sampler;
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var colour_map: texture_2d<f32>;
+@group(1) @binding(2) var colour_sampler: sampler;
+@group(1) @binding(3) var emissive_map: texture_2d<f32>;
+@group(1) @binding(4) var emissive_sampler: sampler;
+@group(1) @binding(5) var metal_map: texture_2d<f32>;
+@group(1) @binding(6) var metal_sampler: sampler;
+@group(1) @binding(7) var normal_map: texture_2d<f32>;
+@group(1) @binding(8) var normal_sampler: sampler;
+@group(1) @binding(9) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(10) var occlusion_sampler: sampler;
+
+const PI = 3.14159265;
 
 struct Vertex {
-    @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
-    @location(2) uv: vec2<f32>,
-    @location(3) second_uv: vec2<f32>,
+    @location(2) uvs: vec4<f32>,
+    // The ship's axes as they are seen.
+    @location(3) forward: vec3<f32>,
+    @location(4) port: vec3<f32>,
+    @location(5) up: vec3<f32>,
+    // The middle of its tile and half of its size, in clip space.
+    @location(6) tile: vec4<f32>,
 }
 
 struct Fragment {
@@ -40,69 +64,127 @@ struct Fragment {
     @location(0) place: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uvs: vec4<f32>,
-    @location(3) opacity: f32,
+    @location(3) @interpolate(flat) tile: vec4<f32>,
 }
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
-    let transform = mesh::get_world_from_local(in.instance);
-    let clip = mesh::mesh2d_position_local_to_clip(transform, vec4(in.position, 1.0));
-    let opacity = f32(mesh::get_tag(in.instance)) / 255.0;
-    return Fragment(clip, (transform * vec4(in.position, 0.0)).xyz, (transform * vec4(in.normal, 0.0)).xyz, vec4(in.uv, in.second_uv), opacity);
+    let turn = mat3x3(in.forward, in.port, in.up);
+    let place = turn * in.position;
+    var depth = 0.5 + 0.49 * place.z;
+#ifdef EDGES
+    depth += 0.003;
+#endif
+    return Fragment(vec4(in.tile.xy + in.tile.zw * place.xy, depth, 1.0), place, turn * in.normal, in.uvs, in.tile);
 }
 
 fn uv_of(texture: u32, uvs: vec4<f32>) -> vec2<f32> {
-    return select(uvs.xy, uvs.zw, (surface.maps >> (6u * texture + 5u) & 1u) == 1u);
-}
-
-// Every sampler repeats and blends, so any other way of laying a texture is worked out here.
-fn sampled(texture: u32, map: texture_2d<f32>, blender: sampler, uvs: vec4<f32>) -> vec4<f32> {
-    let bits = surface.maps >> (6u * texture);
-    let uv = uv_of(texture, uvs);
-    if (bits & 31u) == 0u {
-        return textureSample(map, blender, uv);
-    }
-    let wraps = vec2(bits & 3u, bits >> 2u & 3u);
-    let size = vec2<f32>(textureDimensions(map));
-    var place = select(uv, 1.0 - abs(2.0 * fract(uv / 2.0) - 1.0), wraps == vec2(2u));
-    place = select(place, clamp(place, 0.5 / size, 1.0 - 0.5 / size), wraps != vec2(0u));
-    place = select(place, (floor(place * size) + 0.5) / size, (bits & 16u) != 0u);
-    return textureSampleGrad(map, blender, place, dpdx(uv), dpdy(uv));
+    return select(uvs.xy, uvs.zw, (material.second_sets >> texture & 1u) == 1u);
 }
 
 // Bends a normal by the normal map, with tangents taken from how the coordinates change on screen.
-fn bumped(normal: vec3<f32>, place: vec3<f32>, uvs: vec4<f32>) -> vec3<f32> {
-    let uv = uv_of(3u, uvs);
-    let bump = (sampled(3u, normal_map, normal_sampler, uvs).xy * 2.0 - 1.0) * surface.normal_scale;
-    let across = cross(dpdy(place), normal);
-    let down = cross(normal, dpdx(place));
-    let tangent = across * dpdx(uv).x + down * dpdy(uv).x;
-    let bitangent = across * dpdx(uv).y + down * dpdy(uv).y;
-    let scale = inverseSqrt(max(max(dot(tangent, tangent), dot(bitangent, bitangent)), 1e-30));
-    return normalize(normal - scale * (tangent * bump.x - bitangent * bump.y));
+fn bumped(in: Fragment, side: f32) -> vec3<f32> {
+    let normal = normalize(in.normal);
+    if material.normal_scale == 0.0 {
+        return normal * side;
+    }
+    let uv = uv_of(3u, in.uvs);
+    let bump = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+    let winding = sign(dpdx(uv).x * dpdy(uv).y - dpdy(uv).x * dpdx(uv).y);
+    let along = (dpdx(in.place) * dpdy(uv).y - dpdy(in.place) * dpdx(uv).y) * winding;
+    let upward = (dpdx(in.place) * dpdy(uv).x - dpdy(in.place) * dpdx(uv).x) * winding;
+    let bent = flat_on(along, normal) * bump.x + flat_on(upward, normal) * bump.y;
+    return normalize(bent * material.normal_scale + normal * max(bump.z, 1e-3)) * side;
+}
+
+// The direction of `vector` within the plane that has this `normal`.
+fn flat_on(vector: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    let within = vector - normal * dot(vector, normal);
+    return within * inverseSqrt(max(dot(within, within), 1e-30));
+}
+
+fn reaching(light: u32, in: Fragment) -> f32 {
+    let seen = lights.each[light].view * in.place;
+    let size = vec2<f32>(textureDimensions(shadows));
+    let at = ((in.tile.xy + in.tile.zw * seen.xy) * vec2(0.5, -0.5) + 0.5) * size - 0.5;
+    let four = textureGather(shadows, shadow_sampler, (floor(at) + 1.0) / size, light);
+    let rows = mix(four.wx, four.zy, fract(at.x));
+    let depth = max((mix(rows.x, rows.y, fract(at.y)) - 0.5) / 0.49 - seen.z, 0.0);
+    return max((4e-4 / (4e-4 + depth * depth) - 0.1) / 0.9, 0.0);
+}
+
+fn grazing(cosine: f32) -> f32 {
+    let square = (1.0 - cosine) * (1.0 - cosine);
+    return square * square * (1.0 - cosine);
+}
+
+fn reflects(normal: vec3<f32>, colour: vec3<f32>, metallic: f32, alpha: f32, towards: vec3<f32>) -> vec3<f32> {
+    let halfway = normalize(towards + lights.eye);
+    let lit = saturate(dot(normal, towards));
+    let seen = clamp(dot(normal, lights.eye), 1e-4, 1.0);
+    let aligned = saturate(dot(normal, halfway));
+    let between = saturate(dot(towards, halfway));
+
+    let rim = 2.0 * alpha * between * between - 0.5;
+    let scatter = (1.0 + rim * grazing(lit)) * (1.0 + rim * grazing(seen)) / PI;
+
+    let peak = alpha / max(1.0 - aligned * aligned * (1.0 - alpha * alpha), 1e-6);
+    let slopes = sqrt(max(vec2(seen * seen, lit * lit) * (1.0 - alpha * alpha) + alpha * alpha, vec2(0.0)));
+    let unmasked = 0.5 / max(dot(vec2(lit, seen), slopes), 1e-6);
+    let fresnel = mix(mix(vec3(0.04), colour, metallic), vec3(1.0), grazing(between));
+    return lit * (colour * (1.0 - metallic) * scatter + min(peak * peak / PI, 1.0) * min(unmasked, 1.0) * fresnel);
+}
+
+fn toned(unbounded: vec3<f32>) -> vec3<f32> {
+    let light = clamp(unbounded, vec3(0.0), vec3(100.0));
+    return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let painted = sampled(0u, colour_map, colour_sampler, in.uvs);
-    let colour = surface.colour.rgb * pow(painted.rgb, vec3(2.2));
-    let glow = surface.emissive * pow(sampled(1u, emissive_map, emissive_sampler, in.uvs).rgb, vec3(2.2));
-    let finish = sampled(2u, metal_map, metal_sampler, in.uvs);
-    let metallic = surface.metallic * finish.b;
-    let roughness = clamp(surface.roughness * finish.g, 0.12, 1.0);
-    let openness = sampled(4u, occlusion_map, occlusion_sampler, in.uvs).r;
-    // A triangle may be seen from behind, so turn its normal to the eye.
-    let normal = bumped(normalize(in.normal) * select(1.0, -1.0, in.normal.z < -0.3 * length(in.normal)), in.place, in.uvs);
+fn lit(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    let painted = textureSample(colour_map, colour_sampler, uv_of(0u, in.uvs));
+    let glowing = textureSample(emissive_map, emissive_sampler, uv_of(1u, in.uvs));
+    let finish = textureSample(metal_map, metal_sampler, uv_of(2u, in.uvs));
+    let openness = textureSample(occlusion_map, occlusion_sampler, uv_of(4u, in.uvs)).r;
+    let normal = bumped(in, select(-1.0, 1.0, is_front));
+    let colour = material.colour.rgb * pow(painted.rgb, vec3(2.2));
+    let metallic = material.metallic * finish.b;
+    let roughness = material.roughness * finish.g;
 
-    let sun = normalize(vec3(-0.6, 0.62, 0.5));
-    let sunlight = max(dot(normal, sun), 0.0);
-    let rim = vec3(0.12, 0.3, 0.5) * max(dot(normal, normalize(vec3(0.85, 0.3, -0.25))), 0.0);
-    let sky = vec3(0.17, 0.21, 0.29) * (0.75 + 0.45 * normal.y) * openness;
-    let sharpness = 2.0 / pow(roughness, 4.0);
-    let glint = sunlight * (sharpness + 8.0) / 8.0 * pow(max(dot(normal, normalize(sun + vec3(0.0, 0.0, 1.0))), 0.0), sharpness);
-    // With nothing around to reflect, a metal keeps some of its diffuse light so that it does not go black.
-    let lit = colour * (1.0 - 0.5 * metallic) * (vec3(1.1, 1.03, 0.92) * sunlight + sky + rim) + mix(vec3(0.04), colour, metallic) * min(glint, 8.0);
+    var sum = material.emissive * pow(glowing.rgb, vec3(material.glow_gamma)) * glowing.a;
+    sum += lights.ambient * openness * colour * (1.0 - metallic);
+    for (var index = 0u; index < lights.count; index++) {
+        let place = lights.each[index].place;
+        let towards = select(normalize(place.xyz), place.xyz - in.place, place.w == 1.0);
+        let arriving = lights.each[index].strength * reaching(index, in) / dot(towards, towards);
+        sum += arriving * reflects(normal, colour, metallic, roughness * roughness, normalize(towards));
+    }
+    return vec4(toned(sum), 1.0) * select(1.0, material.colour.a * painted.a, material.blended == 1u);
+}
 
-    let alpha = in.opacity * select(1.0, surface.colour.a * painted.a, surface.blended == 1u);
-    return vec4(min(lit + glow, vec3(1.0)) * alpha, alpha);
+// Red is to the right, green is up, and blue is towards the eye.
+@fragment
+fn normals(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    return vec4(pow(saturate(0.5 + 0.5 * bumped(in, select(-1.0, 1.0, is_front))), vec3(2.2)), 1.0);
+}
+
+// Plain shading by the slope of each face, which shows a hull's shape whatever its normals and its paint.
+fn clay(in: Fragment) -> f32 {
+    return 0.35 + 0.65 * abs(dot(normalize(cross(dpdx(in.place), dpdy(in.place))), normalize(vec3(-0.4, 0.5, 1.0))));
+}
+
+// A back face is red if the game leaves it out, and blue if its material has two sides.
+@fragment
+fn back_faces(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    let back = select(vec3(0.03, 0.2, 1.0), vec3(1.0, 0.01, 0.01), material.one_sided == 1u);
+    return vec4(select(back, vec3(0.4), is_front) * clay(in), 1.0);
+}
+
+@fragment
+fn wireframe(in: Fragment) -> @location(0) vec4<f32> {
+#ifdef EDGES
+    return vec4(1.0, 0.8, 0.35, 1.0);
+#else
+    return vec4(vec3(0.03, 0.04, 0.06) * clay(in), 1.0);
+#endif
 }

@@ -5,6 +5,8 @@
 
 mod designs;
 mod export;
+#[path = "../../src/data/art/lighting.rs"]
+mod lighting;
 mod mesh;
 #[path = "../../src/data/art/raster.rs"]
 mod raster;
@@ -28,7 +30,7 @@ use image::{RgbaImage, imageops};
 use quick_xml::events::Event;
 use rayon::prelude::*;
 
-use crate::{designs::Design, render::Hull};
+use crate::{designs::Design, lighting::Lighting, render::Hull};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -47,12 +49,11 @@ fn render_sheets(fleet: &Path, name: &str, mut design: Design) -> Outcome {
     let (size, columns) =
         fit_out(&mut design, &fs::read_to_string(fleet.join(format!("ships/shakedown/{name}.xml")))?)?;
     let hull = Hull::new(&design, size as f32);
-    let studio = hull.studio();
     let folder = fleet.join("gfx/ship").join(name);
     let frames = columns * columns;
     let pictures: Vec<[RgbaImage; 2]> = (0..frames)
         .into_par_iter()
-        .map(|frame| hull.photograph(&studio, frame as f32 * TAU / frames as f32, size))
+        .map(|frame| hull.photograph(Lighting::Star, frame as f32 * TAU / frames as f32, size))
         .collect();
     for (lit, suffix) in ["", "_engine"].into_iter().enumerate() {
         save(
@@ -60,7 +61,7 @@ fn render_sheets(fleet: &Path, name: &str, mut design: Design) -> Outcome {
             &folder.join(format!("{name}{suffix}.webp")),
         )?;
     }
-    save(&hull.photograph(&studio, -0.6, 512)[1], &folder.join(format!("{name}_comm.webp")))
+    save(&hull.photograph(Lighting::Shipyard, -0.6, 512)[1], &folder.join(format!("{name}_comm.webp")))
 }
 
 /// Adds a gun at each mount and a nozzle at each engine trail, and returns the sheet's `size` and `sx`.

@@ -1,19 +1,19 @@
 //! A design with its paint, as a subject for the program's own renderer.
 
-use glam::{Affine3A, Mat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use image::{RgbaImage, imageops};
 
 use crate::{
     designs::Design,
+    lighting::{Lighting, Surface},
     mesh::Paint,
     raster::{Fragment, game_view},
     shot::{Flames, GAMMA},
-    studio::{Lights, Studio, Subject, Surface},
+    studio::{Shadow, Subject, expose, photograph},
 };
 
-/// A warm sun and a blue sky, as the sandbox lights a model.
-const LIGHTS: Lights =
-    Lights { sun: Vec3::new(1.1, 1.03, 0.92), sky: Vec3::new(0.2, 0.25, 0.34), rim: Vec3::new(0.12, 0.3, 0.5) };
+/// How many directions of the sky are tried, to find how deep in a crevice a point lies.
+const SKY_DIRECTIONS: u8 = 20;
 
 pub struct Hull<'a> {
     design: &'a Design,
@@ -30,12 +30,13 @@ impl Subject for Hull<'_> {
         let face = &self.design.mesh.0[fragment.triangle];
         let mix = |[a, b, c]: [Vec3; 3]| Mat3::from_cols(a, b, c) * fragment.weights;
         let paint = self.colour(mix(face.corners), face.paint);
-        let (colour, glow, gloss) = match face.paint {
-            Paint::Lamp(_) => (Vec3::ZERO, paint, 0.0),
-            Paint::Glass => (paint, Vec3::ZERO, 2.5),
-            _ => (paint, Vec3::ZERO, 0.3),
+        let (colour, glow, roughness) = match face.paint {
+            Paint::Lamp(_) => (Vec3::ZERO, paint, 1.0),
+            Paint::Glass => (paint, Vec3::ZERO, 0.25),
+            _ => (paint, Vec3::ZERO, 0.55),
         };
-        Surface { normal: mix(face.normals).normalize_or(Vec3::Z), colour, opacity: 1.0, glow, gloss }
+        let normal = mix(face.normals).normalize_or(Vec3::Z);
+        Surface { normal, colour, opacity: 1.0, glow, metallic: 0.0, roughness, openness: 1.0 }
     }
 }
 
@@ -46,14 +47,10 @@ impl<'a> Hull<'a> {
         Self { design, size, triangles }
     }
 
-    pub fn studio(&self) -> Studio<'_, Self> {
-        Studio::new(self, LIGHTS, 512)
-    }
-
     /// With its engines cold, and lit.
-    pub fn photograph(&self, studio: &Studio<Self>, heading: f32, side: u32) -> [RgbaImage; 2] {
+    pub fn photograph(&self, lighting: Lighting, heading: f32, side: u32) -> [RgbaImage; 2] {
         let (design, scale) = (self.design, 2.0 / self.size);
-        let mut shot = studio.photograph(Affine3A::from_mat3(game_view(heading)), side);
+        let mut shot = photograph(self, lighting, Affine3A::from_mat3(game_view(heading)), side);
         let cold = shot.image();
         let nozzles = design.nozzles.iter().map(|nozzle| nozzle * scale).collect();
         shot.add_flames(&Flames { nozzles, radius: design.nozzle_radius * scale, colour: design.flame });
@@ -62,13 +59,22 @@ impl<'a> Hull<'a> {
 
     /// The paint seen from straight above, darkened in crevices, as a texture for a model.
     pub fn plan(&self, side: u32) -> RgbaImage {
-        let studio = self.studio();
+        // A golden-angle spiral spreads the directions evenly over the upper sky.
+        let sky = Vec::from_iter((0..SKY_DIRECTIONS).map(|index| {
+            let z = (f32::from(index) + 0.5) / f32::from(SKY_DIRECTIONS);
+            let towards = (Vec2::from_angle(2.399_963 * f32::from(index)) * (1.0 - z * z).sqrt()).extend(z);
+            (towards, Shadow::cast(self, Mat3::from_quat(Quat::from_rotation_arc(towards, Vec3::Z)), 512))
+        }));
         let paint = |place: Vec3, surface: &Surface| {
-            self.colour(place * self.size / 2.0, Paint::Hull) * (0.45 + 0.55 * studio.openness(place, surface.normal))
+            let weighed = sky
+                .iter()
+                .map(|(towards, shadow)| towards.dot(surface.normal).max(0.0) * Vec2::new(shadow.reaching(place), 1.0));
+            let [open, all] = (Vec2::new(0.05, 0.1) + weighed.sum::<Vec2>()).to_array();
+            self.colour(place * self.size / 2.0, Paint::Hull) * (0.45 + 0.55 * open / all)
         };
         let backdrop = (self.design.colour * 0.7).powf(1.0 / GAMMA).extend(1.0);
         let mut plan = RgbaImage::from_pixel(side, side, backdrop.to_array().map(|level| (level * 255.0) as u8).into());
-        imageops::overlay(&mut plan, &studio.expose(Affine3A::IDENTITY, side, paint).image(), 0, 0);
+        imageops::overlay(&mut plan, &expose(self, Affine3A::IDENTITY, side, paint).image(), 0, 0);
         plan
     }
 

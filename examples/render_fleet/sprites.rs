@@ -1,4 +1,4 @@
-//! Shots, smoke, gas, ground, and the badge that outfits wear in the shop.
+//! Shots, gas, ground, and the badge that outfits wear in the shop.
 
 use std::{f32::consts::TAU, path::Path};
 
@@ -18,14 +18,6 @@ pub fn write(assets: &Path) -> Outcome {
     }
     save(&headings(20, missile), &shots.join("missile.webp"))?;
     save(&picture(128, badge), &assets.join("fleet/gfx/outfit/store/shakedown.webp"))?;
-    let puff = |at: Vec2| {
-        Vec4::splat(
-            ((1.0 - at.length()) * 1.5 - 0.9 * clouds(at / 2.0 + 0.5, 3)).clamp(0.0, 1.0)
-                * (1.0 - at.length()).clamp(0.0, 0.5)
-                * 2.0,
-        )
-    };
-    save(&picture(64, puff), &assets.join("effects/puff.png"))?;
     DynamicImage::from(picture(384, gas)).into_luma8().save(assets.join("effects/nebula.png"))?;
     let ground = |at: Vec2| {
         let patch = clouds(at / 2.0 + 0.5, 3);

@@ -43,6 +43,18 @@ pub(crate) const IMAGE_SIDE: u32 = 8192;
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;
 /// The pixels in all the textures of an artist's model.
 pub(crate) const MODEL_TEXELS: u64 = 32 * 4096 * 4096;
+/// A shader with all that it includes. The largest of Naev 0.10.4 has 30 kB.
+pub(crate) const SHADER_BYTES: u64 = 512 << 10;
+/// The words that are handled while a shader's macros are expanded, and the words in one of its statements.
+pub(crate) const SHADER_TOKENS: usize = 500_000;
+pub(crate) const SHADER_STATEMENT: usize = 4000;
+/// A shader's functions and declarations, and the bytes of its variables.
+pub(crate) const SHADER_ITEMS: usize = 2000;
+pub(crate) const SHADER_MEMORY: u64 = 64 << 10;
+/// The operations in a shader, with each call counted and each loop once. Its loops may take `SHADER_LOOPS` more for
+/// one pixel, and then stop.
+pub(crate) const SHADER_OPERATIONS: u32 = 30_000;
+pub(crate) const SHADER_LOOPS: u32 = 300_000;
 /// The drawn width of a model, in pixels.
 pub(crate) const MODEL_SIZE: f64 = 4096.0;
 /// The width of a new ship, and so of each frame that is rendered for it, in pixels.

@@ -4,6 +4,7 @@ pub(crate) mod art;
 pub(crate) mod catalogue;
 pub(crate) mod dirtside;
 pub(crate) mod eras;
+pub(crate) mod glsl;
 pub(crate) mod layers;
 pub(crate) mod naev;
 pub(crate) mod names;

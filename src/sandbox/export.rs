@@ -13,6 +13,7 @@ use std::{
 use super::{AnyError, ClipSettings, Job, prelude::*};
 use crate::{
     base::writer::own::{NewName, Scratch},
+    engine::view::ModelLook,
     model::demo::Demo,
 };
 
@@ -92,7 +93,7 @@ fn serve(
     mut requests: MessageReader<Export>,
     mut exports: ResMut<Exports>,
     mut workspace: Workspace,
-    (playback, pace, overlays): (Res<Playback>, Res<Pace>, Res<Overlays>),
+    (playback, pace, overlays, look): (Res<Playback>, Res<Pace>, Res<Overlays>, Res<ModelLook>),
 ) {
     for request in requests.read() {
         let mut answer = || -> Result<(), AnyError> {
@@ -103,10 +104,17 @@ fn serve(
                         (_, Playback::Playing(demo)) => ("--demo", demo.clone()),
                         _ => ("--scene", Demo::new(workspace.stage.scene().clone(), None)),
                     };
-                    let ClipSettings { format, size: [width, height], fps, hud, title } = workspace.settings.clip;
+                    let ClipSettings { format, size: [width, height], fps, hud, title, backdrop } =
+                        workspace.settings.clip;
                     let mut run = Run::new(&["record", "--time-mod", &format!("{:?}", pace.rule).to_lowercase()])?;
                     run.command.arg(flag).arg(run.scratch.holding("demo.toml", demo.text().as_bytes())?);
                     run.command.args(["--size", &format!("{width}x{height}"), "--fps", &fps.to_string()]);
+                    run.command.args([
+                        "--backdrop",
+                        &String::from(backdrop),
+                        "--light",
+                        &format!("{:?}", look.lighting).to_lowercase(),
+                    ]);
                     let flags = [(overlays.mounts, "--mounts"), (hud, "--hud"), (title, "--title")];
                     run.command.args(flags.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag))).arg("-o");
                     let output = workspace.settings.new_output(&demo.scene.ship, &format.extension())?;

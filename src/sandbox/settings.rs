@@ -12,7 +12,10 @@ use toml_edit::{DocumentMut, Item, Table, TableLike};
 use super::{Action, prelude::*};
 use crate::{
     base::writer::own::{self, NewName},
-    engine::{sim::TimeRule, view::Speakers},
+    engine::{
+        sim::TimeRule,
+        view::{Backdrop, Speakers},
+    },
     model::fitting::SavedFits,
 };
 
@@ -86,6 +89,7 @@ pub(crate) struct ClipSettings {
     pub fps: u32,
     pub hud: bool,
     pub title: bool,
+    pub backdrop: Backdrop,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,7 +103,7 @@ pub(crate) enum ClipFormat {
 
 impl Default for ClipSettings {
     fn default() -> Self {
-        Self { format: ClipFormat::Gif, size: [640, 360], fps: 25, hud: false, title: false }
+        Self { format: ClipFormat::Gif, size: [640, 360], fps: 25, hud: false, title: false, backdrop: default() }
     }
 }
 

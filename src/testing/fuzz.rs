@@ -136,6 +136,16 @@ proptest! {
     }
 
     #[test]
+    fn shaders(damage in damage()) {
+        let (origin, clean) = fleet_file("shaders/shakedown/flame.frag");
+        let catalogue = FLEET.trying("built-in", [(origin.path.clone(), Some(damaged(&clean, &damage).into()))].into());
+        for finding in check_where(&catalogue, |other| other.path == origin.path, |_| {}) {
+            assert_placed(&finding);
+            prop_assert!(!finding.message.contains("gave up"), "{finding}");
+        }
+    }
+
+    #[test]
     fn images(damage in damage()) {
         let (origin, clean) = fleet_file("gfx/outfit/space/shakedown/pulse.webp");
         picture::decode(&origin, &damaged(&clean, &damage)).err().iter().for_each(assert_placed);

@@ -2,7 +2,8 @@
 
 use crate::{
     data::{
-        naev::{Script, Weapon},
+        glsl::Recipe,
+        naev::{Script, ShaderName, Weapon},
         scripts::is_stand_in,
     },
     tools::prelude::*,
@@ -34,6 +35,12 @@ impl<'a> Needs<'a> {
     /// Adds the file that defines `name`, and returns whether it is new.
     fn definition(&mut self, name: &At<String>) -> bool {
         self.paths.insert(name.at.origin().path.clone())
+    }
+
+    /// Adds a shader's files, and those that they include.
+    fn shader(&mut self, shader: Option<&Arc<ShaderName>>) {
+        let recipe = shader.map(|shader| Recipe::of(shader, self.catalogue.era_of(shader.name.at.origin())));
+        self.paths.extend(recipe.into_iter().flat_map(|recipe| recipe.files(&self.catalogue.layers)));
     }
 
     fn file(&mut self, search: &Search) {
@@ -100,6 +107,7 @@ impl<'a> Needs<'a> {
         for effect in catalogue.definitions.effects_named_in(&codes) {
             if self.definition(&effect.name) {
                 self.script(effect.script.as_ref());
+                self.shader(effect.shader.as_ref());
                 self.picture(&effect.name, "", "icon");
             }
         }
@@ -138,6 +146,7 @@ impl<'a> Needs<'a> {
         round.ship.iter().for_each(|fighter| self.ship(fighter));
         round.trail.iter().for_each(|emitter| self.trail(&emitter.trail));
         round.sound.iter().chain(&round.sound_hit).for_each(|sound| self.file(&self.catalogue.sound(sound)));
+        self.shader(round.look.shader.as_ref());
         round.look.image.iter().chain(&round.look.image_end).for_each(|image| self.file(&Search::shot(image)));
     }
 
@@ -147,6 +156,7 @@ impl<'a> Needs<'a> {
                 && *trail.name == name
                 && self.definition(&trail.name)
             {
+                self.shader(trail.shader.as_ref());
                 trail.parent.iter().for_each(|parent| self.trail(parent));
             }
         }

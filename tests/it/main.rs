@@ -57,6 +57,8 @@ mod record;
 mod reload;
 #[cfg(feature = "engine")]
 mod rules;
+#[cfg(feature = "engine")]
+mod shaders;
 
 #[cfg(all(feature = "engine", target_os = "linux"))]
 mod desktop;

@@ -264,3 +264,128 @@ fn a_shader_that_is_missing_or_that_an_heir_names_is_reported() {
     home.write("game/shaders/trail/default.frag", "");
     assert_eq!(count("missing-file"), 2);
 }
+
+#[test]
+fn bare_metal_is_reported_and_a_new_ship_has_none() {
+    let mut gltf = Gltf::new();
+    gltf.json["materials"][0]["pbrMetallicRoughness"] = json!({});
+    gltf.staged().run(&["check", "mod", "--data", "game"]).says("`paint` is bare metal");
+    gltf.import(&[]).1.says("Metallic is lowered");
+    assert_eq!(gltf.written()["materials"][0]["pbrMetallicRoughness"]["metallicFactor"], 0.5);
+}
+
+impl Gltf {
+    /// A home in which it is the model of the Kite, as it is.
+    fn staged(&mut self) -> Home {
+        let home = with_game();
+        self.write(&home, FOLDER);
+        let movement = "<movement><accel>9</accel><turn>9</turn><speed>9</speed></movement>";
+        home.write(
+            "mod/ships/kite.xml",
+            format!("<ship name='Kite'><gfx size='90'>kite</gfx><base_type>kite</base_type>{movement}</ship>"),
+        );
+        home
+    }
+}
+
+#[cfg(feature = "engine")]
+mod drawn {
+    use image::imageops;
+
+    use super::*;
+    use crate::support::fleet;
+
+    fn still(home: &Home, more: &[&str]) -> RgbaImage {
+        let record = "record --data game --data mod --transparent --size 201x201 -o a.png".split(' ');
+        home.run(&Vec::from_iter(record.chain(more.iter().copied())));
+        image::open(home.path("a.png")).unwrap().into_rgba8()
+    }
+
+    fn middle(home: &Home, more: &[&str]) -> [u8; 4] {
+        still(home, &[&["Kite", "--turntable"], more].concat())[(100, 100)].0
+    }
+
+    fn grey(metallic: f32, roughness: f32) -> Gltf {
+        let mut gltf = Gltf::new();
+        gltf.json["materials"][0]["pbrMetallicRoughness"] =
+            json!({ "baseColorFactor": [0.5, 0.5, 0.5, 1], "metallicFactor": metallic, "roughnessFactor": roughness });
+        gltf
+    }
+
+    #[test]
+    fn a_level_wing_is_as_bright_as_the_games_lights_and_formulas_make_it() {
+        let (paint, metal) = (grey(0.0, 1.0).staged(), grey(1.0, 0.2).staged());
+        for (home, light, red) in
+            [(&paint, "space", 222), (&paint, "shipyard", 239), (&paint, "star", 199), (&metal, "space", 0)]
+        {
+            let ours = middle(home, &["--light", light])[0];
+            assert!(ours.abs_diff(red) <= 2, "{light}: {ours}, and not {red}");
+        }
+    }
+
+    #[test]
+    fn an_opaque_part_casts_a_shadow_and_a_blended_one_does_not() {
+        let brightness = |mode: &str| {
+            let mut gltf = grey(0.0, 1.0);
+            let wing = gltf.primitive().take();
+            let mut parts = vec![wing];
+            let roof = gltf.floats(&[[0.7, 0.5, 0.0], [0.9, 0.5, -1.2], [-0.1, 0.5, -0.8]]);
+            (gltf.json["accessors"][roof]["min"], gltf.json["accessors"][roof]["max"]) =
+                (json!([-1, 0, -2]), json!([1, 1, 2]));
+            parts.push(json!({ "attributes": { "POSITION": roof }, "material": 1 }));
+            gltf.json["meshes"][0]["primitives"] = parts.into();
+            let black = json!({ "alphaMode": mode, "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] } });
+            gltf.json["materials"].as_array_mut().unwrap().push(black);
+            let picture = still(&gltf.staged(), &["Kite", "--turntable", "--light", "space"]);
+            picture.pixels().filter(|pixel| pixel[3] == 255 && (40..160).contains(&pixel[0])).count()
+        };
+        assert!(brightness("OPAQUE") > brightness("BLEND") + 100);
+    }
+
+    #[test]
+    fn a_flipped_face_is_a_hole_and_the_views_show_why() {
+        let mut flipped = grey(0.0, 1.0);
+        flipped.json["nodes"][0]["rotation"] = json!([0, 0, 1, 0]);
+        let home = flipped.staged();
+        assert_eq!(middle(&home, &[])[3], 0);
+        assert!(matches!(middle(&home, &["--view", "back-faces"]), [200.., ..40, ..40, 255]));
+        let home = grey(0.0, 1.0).staged();
+        // Up is halfway between the top of the screen and the eye, and 0.5 + 0.5 × √0.5 is 218 of 255.
+        assert!(matches!(middle(&home, &["--view", "normals"]), [126..=130, 216..=220, 216..=220, 255]));
+        let edges = still(&home, &["Kite", "--turntable", "--view", "wireframe"]);
+        assert!(edges[(100, 100)][0] < 60 && edges.pixels().filter(|pixel| pixel[0] > 150).count() > 200);
+    }
+
+    #[test]
+    fn a_part_that_the_engine_scene_lacks_vanishes_under_thrust() {
+        let mut gltf = grey(0.0, 1.0);
+        gltf.json["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0, "scale": [0.1, 0.1, 0.1] }]);
+        gltf.json["scenes"] = json!([{ "name": "body", "nodes": [0] }, { "name": "engine", "nodes": [1] }]);
+        let home = gltf.staged();
+        let solid = |controls: &str| {
+            home.write(
+                "demo.toml",
+                format!("version = 3\nticks = 300\n[scene]\nship = 'Kite'\n[controls]\n0 = '{controls}'"),
+            );
+            still(&home, &["--demo", "demo.toml"]).pixels().filter(|pixel| pixel[3] > 128).count()
+        };
+        assert!(solid("") > 20 * solid("thrust").max(1));
+    }
+
+    #[test]
+    fn a_sheet_is_lit_as_its_model_is_in_the_window() {
+        let (home, skua) = (with_game(), fleet("gfx/ship3d/Skua/skua.gltf"));
+        let new = ["new", "Kite", "--art", skua.to_str().unwrap(), "--like", "Tern", "--into", "mod", "--data", "game"];
+        home.run(&[&new, &["--sprites", "--size", "180", "--grid", "5x2"][..]].concat()).exits(0);
+        let [sheet, model] = ["Kite", "Skua"].map(|ship| {
+            let picture = still(&home, &[ship, "--turntable"]);
+            let solid = || picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 200).map(|(x, y, _)| [x, y]);
+            let [[left, right], [top, bottom]] = [0, 1]
+                .map(|axis| [solid().map(|at| at[axis]).min().unwrap(), solid().map(|at| at[axis]).max().unwrap()]);
+            imageops::thumbnail(&*imageops::crop_imm(&picture, left, top, right - left, bottom - top), 24, 24)
+        });
+        let both = Vec::from_iter(sheet.pixels().zip(model.pixels()).filter(|(a, b)| a[3].min(b[3]) == 255));
+        let gap: usize = both.iter().flat_map(|(a, b)| (0..3).map(|at| usize::from(a[at].abs_diff(b[at])))).sum();
+        assert!(both.len() > 80 && gap < 3 * 5 * both.len(), "{gap} over {}", both.len());
+    }
+}

@@ -90,7 +90,10 @@ fn an_outfit_can_have_a_count_and_long_fits_get_short_labels() {
     #[cfg(feature = "engine")]
     {
         let text = home.run(&["duel", &long, &format!("{long}+Gale Drive"), "--runs", "2"]).exits(0).stdout;
-        assert!(text.contains("Cormorant [2] is") && text.contains("Cormorant [2] has a gun") && widest(&text) <= 100, "{text}");
+        assert!(
+            text.contains("Cormorant [2] is") && text.contains("Cormorant [2] has a gun") && widest(&text) <= 100,
+            "{text}"
+        );
     }
 }
 

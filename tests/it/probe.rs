@@ -22,17 +22,27 @@ pub const SHIP: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
  </slots>
 </ship>
 "#;
+pub const GUN_FILE: &str = "mod/outfits/gun.xml";
 const GUN: &str = r#"<outfit name="Probe Gun"><general><slot>weapon</slot></general><specific type="bolt">
 <gfx sx="2" sy="2">bolt</gfx><delay>0.2</delay><speed>100</speed><range>200</range></specific></outfit>"#;
 
 /// A home with the plugin in `mod`.
 pub fn home() -> Home {
     let home = Home::new();
-    home.write(FILE, SHIP).write("mod/outfits/gun.xml", GUN);
+    home.write(FILE, SHIP).write(GUN_FILE, GUN);
     paint(&home, "ship/probe/probe", 48, HULL);
     paint(&home, "ship/probe/probe_engine", 48, ENGINE);
     paint(&home, "ship/spare/spare", 48, SPARE);
     paint(&home, "outfit/space/bolt", 16, BOLT);
+    home
+}
+
+/// As [`home`], for 0.13, with a bolt 20 px wide whose shader runs `code`. That includes the empty `tint.glsl`.
+pub fn with_shaded_bolt(code: &str) -> Home {
+    let home = home();
+    let shader = format!("#include \"tint.glsl\"\nin vec2 pos;\nout vec4 colour;\nvoid main() {{ {code} }}");
+    home.edit(GUN_FILE, r#"<gfx sx="2" sy="2">bolt"#, r#"<gfx type="shader" size="10">bolt.frag"#);
+    home.write("mod/shaders/bolt.frag", shader).write("mod/shaders/tint.glsl", "");
     home
 }
 

@@ -21,9 +21,13 @@ struct Sandbox {
 
 impl Sandbox {
     fn flying_the_probe() -> Self {
+        Self::flying(probe::home(), &[])
+    }
+
+    fn flying(home: Home, more: &[&str]) -> Self {
         let desktop = Desktop::new();
-        let home = probe::home();
-        let sandbox = Self { program: desktop.launch(&home, &["Probe", "--data", "mod"]), desktop, home };
+        let sandbox =
+            Self { program: desktop.launch(&home, &[&["Probe", "--data", "mod"], more].concat()), desktop, home };
         sandbox.desktop.wait_for_title("Probe");
         sandbox.wait_to_see(HULL);
         sandbox
@@ -101,6 +105,22 @@ fn it_thrusts_fires_and_shows_each_save_but_a_broken_one() {
     sandbox.wait_to_see([0, 255, 255]);
     let log = read(home.path("log"));
     assert!(!log.contains("ALSA") && !log.contains("XDG"), "{log}");
+}
+
+#[test]
+fn a_saved_include_shows_and_a_broken_one_leaves_the_last_good_shader() {
+    let home = probe::with_shaded_bolt("colour = tint;");
+    home.write("mod/shaders/tint.glsl", "vec4 tint = vec4(0, 1, 0, 1);");
+    let sandbox = Sandbox::flying(home, &["--era", "0.13"]);
+    let Sandbox { desktop, home, .. } = &sandbox;
+    desktop.xdotool("keydown space");
+    sandbox.wait_to_see(BOLT);
+    home.write("mod/shaders/tint.glsl", "vec4 tint = vec4(0, 1, 1, 1);");
+    sandbox.wait_to_see([0, 255, 255]);
+    // The second save is seen after the first, so by then the broken shader has been read.
+    home.write("mod/shaders/tint.glsl", "vec4 tint = ;").write(FILE, edited(SHIP, ">probe<", ">spare<"));
+    sandbox.wait_to_see(SPARE);
+    assert!(sandbox.sees([0, 255, 255]));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::{
         capture::{Clip, Mixer, Offscreen, RenderError},
         hud::Overlays,
         sim::{self, Pace, Playback, Player, Previous, StageRequest, Tick},
-        view::{Backdrop, CameraSettings, Framing, Pose},
+        view::{Backdrop, CameraSettings, Framing, ModelLook, Pose},
     },
     model::demo::Demo,
 };
@@ -41,7 +41,8 @@ pub(super) fn set_up(
     world.insert_resource(Playback::Playing(demo));
     world.insert_resource(Pace { rule: options.time_mod, paused: options.turntable, ..default() });
     world.insert_resource(CameraSettings { framing, ..default() });
-    world.insert_resource(if options.transparent { Backdrop::Transparent } else { Backdrop::Scenery });
+    world.insert_resource(if options.transparent { Backdrop::Transparent } else { options.backdrop });
+    world.insert_resource(ModelLook { lighting: options.light, shading: options.view });
     world.insert_resource(Overlays { gauges, mounts, title, caption: caption.map(str::to_owned), ..default() });
     sim::seek(world, if framing == Framing::Chase { RUN_UP } else { 0 });
     camera.shoot(Duration::ZERO).map(drop)

@@ -14,12 +14,13 @@ use super::{
     prelude::*,
 };
 use crate::{
-    data::layers::Version,
+    data::{art::Lighting, layers::Version},
     engine::{
         app,
         capture::{Clip, ClipError, Format, Offscreen},
         loading::ArtStore,
         sim::{Cancel, Lua, Pace, TimeRule},
+        view::{Backdrop, Shading},
     },
     model::{
         blueprint::{in_flight, is_flight_in_doubt},
@@ -67,6 +68,15 @@ pub(super) struct Options {
     /// Show the ship's name and class
     #[arg(long)]
     title: bool,
+    /// What lies behind: scene, stars, nebula, studio, black, white, or a colour such as 2b4a6f
+    #[arg(long, value_name = "NAME", default_value = "scene", conflicts_with = "transparent")]
+    backdrop: Backdrop,
+    /// The light on models. A sheet has its light painted in
+    #[arg(long, value_enum, value_name = "PLACE", default_value_t)]
+    light: Lighting,
+    /// What the surface of a model shows
+    #[arg(long, value_enum, value_name = "VIEW", default_value_t)]
+    view: Shading,
     /// Leave the background clear, in a PNG or an APNG
     #[arg(long)]
     transparent: bool,

@@ -15,12 +15,16 @@ pub(crate) struct Material {
     pub index: Option<usize>,
     pub colour: Vec4,
     pub emissive: Vec3,
+    /// Whether the emissive texture is taken as linear, and not as sRGB.
+    pub glow_is_linear: bool,
     pub metallic: f32,
     pub roughness: f32,
     pub normal_scale: f32,
     pub blended: bool,
     /// Whether a triangle is not drawn from behind.
     pub one_sided: bool,
+    /// Whether its colour has been shaded already, as a drawing has. No glTF material is so.
+    pub is_prelit: bool,
     /// The textures for colour, emission, metal and roughness, normals, and occlusion, in that order.
     pub textures: [Option<Map>; 5],
 }
@@ -42,7 +46,7 @@ pub(crate) struct Sampling {
     pub is_blocky: bool,
 }
 
-/// What lies beyond the edge of a texture. The model's shader knows these by their numbers.
+/// What lies beyond the edge of a texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Wrap {
     #[default]
@@ -76,6 +80,15 @@ impl Sampling {
 }
 
 impl Material {
+    /// Indices into `textures`.
+    pub const COLOUR: usize = 0;
+    pub const GLOW: usize = 1;
+    pub const FINISH: usize = 2;
+    pub const NORMALS: usize = 3;
+    pub const OCCLUSION: usize = 4;
+    /// A material that is this metallic takes so little light in the game that it is nearly black.
+    pub const BARE_METAL: f32 = 0.9;
+
     /// `images` has the path of each of the file's images that was found.
     pub(super) fn read(material: &gltf::Material, images: &[Option<String>], rules: &Rules) -> Self {
         if material.index().is_none() {
@@ -105,6 +118,8 @@ impl Material {
                 pbr.base_color_factor().into()
             },
             emissive: Vec3::from(material.emissive_factor()) * strength,
+            glow_is_linear: rules.glow_may_be_linear && paint.is_some(),
+            is_prelit: false,
             metallic: pbr.metallic_factor(),
             roughness: pbr.roughness_factor(),
             normal_scale: material.normal_texture().map_or(0.0, |normal| normal.scale()),

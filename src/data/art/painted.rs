@@ -2,25 +2,22 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
 use super::{
-    Part,
+    Lighting, Material, Part, Shot,
+    lighting::Surface,
+    picture::GAMMA,
     raster::Fragment,
-    studio::{Lights, Subject, Surface},
+    studio::{Subject, expose, photograph},
     texture::Texture,
 };
 
-/// Plain white light with deep shadows, as on the game's own sheets.
-pub(crate) const STOCK_LIGHTS: Lights =
-    Lights { sun: Vec3::splat(0.72), sky: Vec3::new(0.12, 0.125, 0.135), rim: Vec3::splat(0.12) };
+/// The share of a drawing's colour that shows whichever way it faces, and the share that facing the light adds.
+const PRELIT: [f32; 2] = [0.55, 0.6];
 
-/// Indices into a material's `textures`.
-const COLOUR: usize = 0;
-const GLOW: usize = 1;
-
-/// The decoded colour and glow textures of some parts, by path and by whether their alpha counts.
+/// The decoded textures of some parts, by path and by whether their alpha counts.
 #[derive(Default)]
 pub(crate) struct Textures(BTreeMap<(String, bool), Option<Arc<Texture>>>);
 
@@ -29,20 +26,20 @@ impl Textures {
     pub fn of<'a>(parts: impl IntoIterator<Item = &'a Part>, mut load: impl FnMut(&str) -> Option<RgbaImage>) -> Self {
         let mut paints = BTreeMap::new();
         for key in parts.into_iter().flat_map(Self::keys).flatten() {
-            paints.entry(key).or_insert_with_key(|(path, blended)| Some(Arc::new(Texture::new(load(path)?, *blended))));
+            paints.entry(key).or_insert_with_key(|(path, alpha)| Some(Arc::new(Texture::new(load(path)?, *alpha))));
         }
         Self(paints)
     }
 
-    fn keys(part: &Part) -> [Option<(String, bool)>; 2] {
+    fn keys(part: &Part) -> [Option<(String, bool)>; 5] {
         let material = &part.material;
-        [COLOUR, GLOW]
-            .map(|role| Some((material.textures[role].as_ref()?.path.clone(), role == COLOUR && material.blended)))
+        let has_alpha = |role| role == Material::GLOW || (role == Material::COLOUR && material.blended);
+        std::array::from_fn(|role| Some((material.textures[role].as_ref()?.path.clone(), has_alpha(role))))
     }
 }
 
 pub(crate) struct Painted<'a> {
-    parts: Vec<(&'a Part, [Option<Arc<Texture>>; 2])>,
+    parts: Vec<(&'a Part, [Option<Arc<Texture>>; 5])>,
     triangles: Vec<[Vec3; 3]>,
     /// For each triangle, the index of its part and of its three vertices there.
     sources: Vec<(usize, [u32; 3])>,
@@ -58,6 +55,18 @@ impl<'a> Painted<'a> {
             triangles: parts.iter().flat_map(Part::triangles).collect(),
             sources: parts.iter().enumerate().flat_map(of).collect(),
         }
+    }
+
+    /// Renders it `side` pixels wide. A drawing keeps its own colours, and only leans a little towards the light.
+    pub fn photograph(&self, lighting: Lighting, view: Affine3A, side: u32) -> Shot {
+        if !self.parts.iter().any(|(part, _)| part.material.is_prelit) {
+            return photograph(self, lighting, view, side);
+        }
+        let star = Lighting::Star.lights().each.pop().map_or(Vec3::Z, |star| star.place);
+        let towards = (Mat3::from(view.matrix3).transpose() * star).normalize();
+        expose(self, view, side, |_, surface| {
+            surface.colour * (PRELIT[0] + PRELIT[1] * surface.normal.dot(towards).max(0.0))
+        })
     }
 }
 
@@ -78,22 +87,36 @@ impl Subject for Painted<'_> {
         let (part, vertices) = self.sources[triangle];
         let (part, textures) = &self.parts[part];
         let material = &part.material;
-        let paint = |role: usize| {
-            let (Some(texture), Some(map)) = (&textures[role], &material.textures[role]) else { return Vec4::ONE };
-            let [u, v, w] = vertices.map(|vertex| Vec2::from(part.uvs[map.set as usize][vertex as usize]));
-            let [a, b, c] = self.triangles[triangle];
+        let [a, b, c] = self.triangles[triangle];
+        let uvs = |set: u32| vertices.map(|vertex| Vec2::from(part.uvs[set as usize][vertex as usize]));
+        let sampled = |role: usize| {
+            let (texture, map) = textures[role].as_ref().zip(material.textures[role].as_ref())?;
+            let [u, v, w] = uvs(map.set);
             let stretch = ((v - u).perp_dot(w - u).abs() / (b - a).cross(c - a).length()).sqrt();
-            texture.sample(u * weights.x + v * weights.y + w * weights.z, grain * stretch, map.sampling)
+            Some(texture.sample(u * weights.x + v * weights.y + w * weights.z, grain * stretch, map.sampling))
         };
-        let [a, b, c] = vertices.map(|vertex| part.normals[vertex as usize]);
-        let colour = material.colour * paint(COLOUR);
+        let [paint, glow, finish, occlusion] =
+            [Material::COLOUR, Material::GLOW, Material::FINISH, Material::OCCLUSION]
+                .map(|role| sampled(role).unwrap_or(Vec4::ONE));
+        let [first, second, third] = vertices.map(|vertex| part.normals[vertex as usize]);
+        let mut normal = (Mat3::from_cols(first, second, third) * weights).normalize_or(Vec3::Z);
+        if let Some((bump, map)) = sampled(Material::NORMALS).zip(material.textures[Material::NORMALS].as_ref()) {
+            let (bump, [u, v, w]) = (2.0 * bump - 1.0, uvs(map.set));
+            let (first, second) = (v - u, w - u);
+            // The ways in which the texture's right and its top lie on the hull.
+            let [right, top] = [(b - a) * second.y - (c - a) * first.y, (b - a) * second.x - (c - a) * first.x]
+                .map(|way| (way * first.perp_dot(second).signum()).reject_from_normalized(normal).normalize_or_zero());
+            normal = ((right * bump.x + top * bump.y) * material.normal_scale + normal * bump.z.max(1e-3))
+                .normalize_or(normal);
+        }
         Surface {
-            normal: (Mat3::from_cols(a, b, c) * weights).normalize_or(Vec3::Z),
-            // With nothing around to reflect, a metal keeps most of its colour so that it does not go black.
-            colour: colour.truncate() * (1.0 - 0.25 * material.metallic),
-            opacity: colour.w,
-            glow: material.emissive * paint(GLOW).truncate(),
-            gloss: (1.0 - material.roughness).powi(2) * (1.0 + material.metallic),
+            normal,
+            colour: material.colour.truncate() * paint.truncate().powf(GAMMA),
+            opacity: material.colour.w * paint.w,
+            glow: material.emissive * glow.truncate().powf(if material.glow_is_linear { 1.0 } else { GAMMA }) * glow.w,
+            metallic: material.metallic * finish.z,
+            roughness: material.roughness * finish.y,
+            openness: occlusion.x,
         }
     }
 }

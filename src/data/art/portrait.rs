@@ -7,7 +7,7 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::{
-    Model, Painted, Part, STOCK_LIGHTS, Silhouette, Studio, Textures, picture,
+    Lighting, Model, Painted, Part, Silhouette, Textures, picture,
     raster::{game_view, scan},
 };
 use crate::data::layers::Layers;
@@ -21,13 +21,14 @@ pub(crate) fn bounds(parts: &[Part], turn: Mat3) -> (Vec3, Vec3) {
     corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)))
 }
 
-/// Renders `parts` at `heading` from the game's angle, so close that they nearly fill a square `side` pixels wide.
+/// Renders `parts` at `heading` from the game's angle and in the shipyard's light, so close that they nearly fill a
+/// square `side` pixels wide.
 pub(crate) fn close_up(parts: &[Part], paints: &Textures, heading: f32, side: u32) -> RgbaImage {
     let view = game_view(heading);
     let (min, max) = bounds(parts, view);
     let zoom = 1.9 / (max - min).xy().max_element().max(1e-3);
     let view = Affine3A::from_mat3_translation(view * zoom, -zoom * min.midpoint(max));
-    Studio::new(&Painted::new(parts, paints), STOCK_LIGHTS, side).photograph(view, side).image()
+    Painted::new(parts, paints).photograph(Lighting::Shipyard, view, side).image()
 }
 
 /// A close-up of the model's hull, with its textures read from `layers`.

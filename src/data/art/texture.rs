@@ -5,7 +5,7 @@ use image::{DynamicImage, RgbaImage};
 
 use super::{
     material::{Sampling, Wrap},
-    picture::{self, GAMMA},
+    picture,
 };
 
 /// Levels with a longer side than this are dropped, since no picture of a ship shows so much detail.
@@ -17,9 +17,9 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
-    /// The alpha of `image` is ignored unless its material is `blended`.
-    pub fn new(mut image: RgbaImage, blended: bool) -> Self {
-        if blended {
+    /// The alpha of `image` is ignored unless it `has_alpha`.
+    pub fn new(mut image: RgbaImage, has_alpha: bool) -> Self {
+        if has_alpha {
             picture::scale_by_alpha(&mut image, 1.0);
         } else {
             image.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
@@ -32,7 +32,7 @@ impl Texture {
         Self { levels: levels.filter(|level| level.width().max(level.height()) <= FINEST).collect() }
     }
 
-    /// The linear colour and alpha at `uv`, averaged over a patch whose `width` is a share of the texture's.
+    /// The levels and the alpha at `uv`, from 0 to 1, averaged over a patch whose `width` is a share of the texture's.
     pub fn sample(&self, uv: Vec2, width: f32, Sampling { wraps, is_blocky }: Sampling) -> Vec4 {
         let texels = width * (self.levels[0].len() as f32 / 4.0).sqrt();
         let level = &self.levels[((texels as usize).max(1).ilog2() as usize).min(self.levels.len() - 1)];
@@ -47,7 +47,7 @@ impl Texture {
             Vec4::from(level.get_pixel(place.x, place.y).0.map(f32::from))
         };
         let mixed = texel(0, 0).lerp(texel(1, 0), share.x).lerp(texel(0, 1).lerp(texel(1, 1), share.x), share.y);
-        (mixed.truncate() / mixed.w.max(1.0)).powf(GAMMA).extend(mixed.w / 255.0)
+        (mixed.truncate() / mixed.w.max(1.0)).extend(mixed.w / 255.0)
     }
 }
 
@@ -65,7 +65,7 @@ mod tests {
         };
         let beyond = |wrap| [1.125, 1.875].map(|u| red(u, wrap, false));
         assert_eq!([Wrap::Repeat, Wrap::Clamp, Wrap::Mirror].map(beyond), [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0]]);
-        assert_eq!([red(0.5, Wrap::Clamp, false), red(0.5, Wrap::Clamp, true)], [0.5_f32.powf(GAMMA), 1.0]);
+        assert_eq!([red(0.5, Wrap::Clamp, false), red(0.5, Wrap::Clamp, true)], [0.5, 1.0]);
     }
 
     #[test]

@@ -10,12 +10,14 @@ mod names;
 mod readings;
 mod referents;
 
+use std::sync::OnceLock;
+
 pub(crate) use file::DataFile;
 pub(crate) use names::{NameError, loosely};
 pub(crate) use readings::{Reading, Readings};
 
 use crate::data::{
-    art::ArtCache,
+    art::{ArtCache, Bursts},
     dirtside::{Army, RuleTable, Vehicle},
     eras::Detected,
     layers::Overlay,
@@ -57,6 +59,7 @@ pub struct Catalogue {
     pub(crate) definitions: Arc<Definitions>,
     pub(crate) vehicles: BTreeMap<String, Arc<Vehicle>>,
     pub(crate) art: Arc<ArtCache>,
+    bursts: Arc<OnceLock<Arc<Bursts>>>,
     pub(crate) libraries: Libraries,
     pub(crate) index: Arc<Index>,
 }
@@ -138,6 +141,7 @@ impl Catalogue {
             definitions: libraries.whole.definitions.clone(),
             libraries,
             index: Arc::default(),
+            bursts: Arc::default(),
             art: Arc::new(ArtCache::new(layers.clone())),
             layers,
             readings,
@@ -148,6 +152,11 @@ impl Catalogue {
         let demo = demo.and_then(|(ship, era)| Some((catalogue.definitions.ships.get(&ship)?.name.at.origin(), era)));
         catalogue.detected.overrule(&catalogue.layers, catalogue.choices.era, demo);
         catalogue
+    }
+
+    /// The data's own hits and explosions, which are read when they are first asked for.
+    pub(crate) fn bursts(&self) -> &Arc<Bursts> {
+        self.bursts.get_or_init(|| Arc::new(Bursts::load(&self.layers, &self.era().rules())))
     }
 
     /// Each data file that could be read, and that no higher layer covers.

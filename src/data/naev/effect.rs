@@ -1,6 +1,6 @@
 //! Reads a file of `effects/`, which holds stats that a script puts on a ship for a while.
 
-use super::{Entry, Script, stat::StatTerm};
+use super::{Draws, Entry, Script, ShaderName, stat::StatTerm};
 use crate::base::prelude::*;
 
 #[derive(Debug)]
@@ -15,11 +15,14 @@ pub(crate) struct Effect {
     pub is_buff: bool,
     pub is_debuff: bool,
     pub script: Option<Script>,
+    /// What draws a hull that is under the effect, and the picture that is given to it.
+    pub shader: Option<Arc<ShaderName>>,
+    pub picture: Option<String>,
 }
 
 impl Effect {
     pub(super) fn read(root: Entry, name: At<String>) -> Self {
-        let duration = root.get("duration");
+        let (duration, shader) = (root.get("duration"), root.get("shader"));
         let is_endless = duration.text().is_some_and(|text| text.eq_ignore_ascii_case("inf"));
         Self {
             name,
@@ -30,6 +33,10 @@ impl Effect {
             is_buff: root.get("buff").is_written(),
             is_debuff: root.get("debuff").is_written(),
             script: root.get("lua").some_text().map(Script::File),
+            shader: shader
+                .some_text()
+                .map(|name| ShaderName::new(Draws::Hull, name, shader.get("@vertex").some_text())),
+            picture: shader.get("@img").string(),
         }
     }
 }

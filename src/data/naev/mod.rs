@@ -3,8 +3,8 @@
 //! A reader accepts every era's spellings and never depends on another file. Names are resolved afterwards, through
 //! [`Definitions`], and whatever differs by era comes from [`Rules`].
 
+mod burst;
 mod definitions;
-
 mod effect;
 mod era;
 mod faction;
@@ -12,6 +12,7 @@ mod outfit;
 mod rules;
 mod schema;
 mod script;
+mod shader;
 mod ship;
 mod slot;
 mod start;
@@ -19,8 +20,8 @@ mod stat;
 mod trail;
 mod weapon;
 
+pub(crate) use burst::{Burst, BurstLook};
 pub(crate) use definitions::{Definition, Definitions, Kind};
-
 pub(crate) use effect::Effect;
 pub(crate) use era::Eras;
 pub use era::{Era, UnknownEra};
@@ -29,6 +30,7 @@ pub(crate) use outfit::{Outfit, Purpose, Switch};
 pub(crate) use rules::*;
 pub(crate) use schema::*;
 pub(crate) use script::Script;
+pub(crate) use shader::{Draws, ShaderName, Uniform};
 pub(crate) use ship::{Emitter, Grid, Hull, Point, Ship};
 pub use slot::SlotKind;
 pub(crate) use slot::{Size, Slot, SlotId, SlotProperty};

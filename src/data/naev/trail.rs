@@ -1,7 +1,7 @@
 //! Reads trails, each of which may inherit from another.
 
-use super::Entry;
-use crate::base::diagnostic::At;
+use super::{Draws, Entry, ShaderName};
+use crate::base::prelude::*;
 
 /// What an engine is doing, which chooses its trail's colour and width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub(crate) enum TrailState {
     Afterburn,
 }
 
-/// The pattern that a trail is drawn with.
+/// Shakedown's own likeness of one of the game's patterns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum TrailLook {
     #[default]
@@ -58,12 +58,14 @@ impl Default for TrailStyle {
 }
 
 /// A trail with all that it inherits applied.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Trail {
     /// Half the trail's width, in pixels.
     pub thickness: f64,
     /// The life of a point, in seconds.
     pub ttl: f64,
+    pub shader: Option<Arc<ShaderName>>,
+    /// What is drawn where the shader cannot be.
     pub look: TrailLook,
     pub nebula_only: bool,
     /// Points drift astern at `accel_mod` times the ship's thrust, plus `accel_base`.
@@ -88,7 +90,7 @@ impl Trail {
 pub(crate) struct TrailDraft {
     pub name: At<String>,
     pub parent: Option<At<String>>,
-    look: Option<TrailLook>,
+    pub shader: Option<Arc<ShaderName>>,
     /// `thickness`, `ttl`, `accel_mod`, `accel_base` and `nebula`.
     numbers: [Option<f64>; 5],
     /// For each state: `r`, `g`, `b`, `a` and `scale`.
@@ -102,11 +104,13 @@ impl TrailDraft {
         };
         let parent = root.get("@inherits").some_text();
         // The game compiles no shader for a trail that inherits.
-        let look = root.get("shader").text().filter(|_| parent.is_none()).or(root.get("type").text());
+        let shader = root.get("shader").some_text().filter(|_| parent.is_none()).or(root.get("type").some_text());
+        let usual = || parent.is_none().then(|| At { value: "trail_default".to_owned(), at: name.at.clone() });
+        let shader = shader.or_else(usual).map(|name| ShaderName::new(Draws::Trail, name, None));
         Self {
             name,
             parent,
-            look: look.map(|look| TrailLook::named(&look)),
+            shader,
             numbers: ["thickness", "ttl", "accel_mod", "accel_base", "nebula"].map(|name| root.get(name).some_number()),
             styles: ["idle", "glow", "afterburn"].map(style),
         }
@@ -120,7 +124,9 @@ impl TrailDraft {
         trail.accel_mod = accel_mod.unwrap_or(trail.accel_mod);
         trail.accel_base = accel_base.unwrap_or(trail.accel_base);
         trail.nebula_only = nebula.map_or(trail.nebula_only, |flag| flag != 0.0);
-        trail.look = self.look.unwrap_or(trail.look);
+        if let Some(shader) = &self.shader {
+            (trail.look, trail.shader) = (TrailLook::named(&shader.name), Some(shader.clone()));
+        }
         for (style, given) in trail.styles.iter_mut().zip(self.styles) {
             for (value, given) in style.colour.iter_mut().chain([&mut style.scale]).zip(given) {
                 *value = given.unwrap_or(*value);

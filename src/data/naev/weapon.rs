@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use serde::Deserialize;
 
-use super::{Emitter, Entry, Grid, Range, Rules, Stat};
+use super::{Draws, Emitter, Entry, Grid, Range, Rules, ShaderName, Stat};
 use crate::base::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -195,7 +195,11 @@ pub(crate) struct ShotLook {
     pub size: Option<f64>,
     /// The radius with which the shot collides, if it does not use its image's outline.
     pub radius: Option<f64>,
-    pub colour: Option<[f32; 3]>,
+    /// A beam's colour, in sRGB, and its opacity.
+    pub colour: Option<[f32; 4]>,
+    pub shader: Option<Arc<ShaderName>>,
+    /// The names of the bursts for a hit on a shield, and on armour.
+    pub hits: [Option<String>; 2],
 }
 
 /// The names of the numbers in `parent` that are below zero where that makes no sense. The readers take them as 0.
@@ -364,6 +368,11 @@ impl ShotLook {
         let (gfx, beam) = (specific.get("gfx"), specific.get("shader"));
         let is_shader = gfx.get("@type").text().is_some_and(|kind| kind.eq_ignore_ascii_case("shader"));
         let size = gfx.get("@size").some_number();
+        let is_beam = specific.get("@type").text().is_some_and(|kind| kind.to_ascii_lowercase().contains("beam"));
+        let draws = is_shader.then_some(Draws::Bolt).or((is_beam && !beam.is_written()).then_some(Draws::PicturedBeam));
+        let shader = draws
+            .zip(gfx.some_text())
+            .map(|(draws, name)| ShaderName::new(draws, name, gfx.get("@vertex").some_text()));
         let channel = |name| beam.get(name).some_number().unwrap_or(1.0) as f32;
         Self {
             image: gfx.some_text().filter(|_| !is_shader),
@@ -372,7 +381,9 @@ impl ShotLook {
             spin: gfx.get("@spin").some_number().filter(|seconds| *seconds > 0.0),
             size: size.or(beam.get("@width").some_number()),
             radius: gfx.get("@col_size").some_number().or(size.filter(|_| is_shader).map(|size| 0.8 * size)),
-            colour: beam.is_written().then(|| ["@r", "@g", "@b"].map(channel)),
+            colour: beam.is_written().then(|| ["@r", "@g", "@b", "@a"].map(channel)),
+            shader: shader.or_else(|| Some(ShaderName::new(Draws::Beam, beam.some_text()?, None))),
+            hits: ["spfx_shield", "spfx_armour"].map(|name| specific.get(name).string()),
         }
     }
 }

@@ -15,9 +15,10 @@ use image::{DynamicImage, RgbaImage};
 use super::{
     DataState, LoadingSystems, Picture, Sound, Texture,
     loaders::register,
+    shaders::{self, Program, ShaderStore},
     source::{self, asset_path},
 };
-use crate::model::prelude::*;
+use crate::{data::naev::ShaderName, model::prelude::*};
 
 /// The frames for which an asset outlives its last use.
 const IDLE_FRAMES_KEPT: u32 = 3;
@@ -33,6 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_loading_state(LoadingStateConfig::new(DataState::Loading).load_collection::<SceneAssets>())
         .init_resource::<ArtStore>()
         .add_systems(PreUpdate, (receive_all, receive_still).in_set(LoadingSystems::Load))
+        .add_systems(PreUpdate, shaders::receive.after(LoadingSystems::Assemble))
         .add_systems(Last, sweep);
 }
 
@@ -42,8 +44,6 @@ pub(crate) struct SceneAssets {
     /// Materials name these by path. Holding them here loads them before anything is drawn.
     #[asset(paths("shakedown://shaders/canvas.wgsl", "shakedown://shaders/model.wgsl"), collection(typed))]
     shaders: Vec<Handle<Shader>>,
-    #[asset(path = "shakedown://effects/puff.png")]
-    pub puff: Handle<Image>,
     #[asset(path = "shakedown://effects/ground.png")]
     pub ground: Handle<Image>,
     #[asset(path = "shakedown://effects/nebula.png")]
@@ -54,7 +54,7 @@ pub(crate) struct SceneAssets {
 
 impl SceneAssets {
     pub fn are_loaded(&self, server: &AssetServer) -> bool {
-        let pictures = [&self.puff, &self.ground, &self.nebula].map(|picture| picture.id().untyped());
+        let pictures = [&self.ground, &self.nebula].map(|picture| picture.id().untyped());
         let others = pictures.into_iter().chain([self.explosion.id().untyped()]);
         self.shaders.iter().map(|shader| shader.id().untyped()).chain(others).all(|id| server.is_loaded(id))
     }
@@ -135,6 +135,7 @@ pub(crate) struct ArtStore {
     pictures: AssetCache<String, Picture>,
     textures: AssetCache<String, Texture>,
     sounds: AssetCache<String, Sound>,
+    pub shaders: ShaderStore,
     /// The first frames of sheets. They are cut one at a time, so that only one whole sheet is ever in memory.
     stills: AssetCache<Sheet, Picture>,
     cutting: Option<Task<(Sheet, Result<RgbaImage, Diagnostic>)>>,
@@ -142,7 +143,8 @@ pub(crate) struct ArtStore {
 
 impl ArtStore {
     fn states(&self) -> impl Iterator<Item = (bool, Option<&Diagnostic>)> {
-        self.pictures.states().chain(self.textures.states()).chain(self.sounds.states()).chain(self.stills.states())
+        let pictures = self.pictures.states().chain(self.textures.states()).chain(self.stills.states());
+        pictures.chain(self.sounds.states()).chain(self.shaders.states())
     }
 
     pub fn is_loading(&self) -> bool {
@@ -175,6 +177,14 @@ pub(crate) struct ArtLoader<'w> {
 impl ArtLoader<'_> {
     pub fn picture(&mut self, path: &str) -> Option<Picture> {
         self.store.pictures.get(path, &self.catalogue.layers, &self.server)
+    }
+
+    pub fn program(&mut self, name: &Arc<ShaderName>) -> Option<Program> {
+        self.store.shaders.get(name, &self.catalogue)
+    }
+
+    pub fn layers(&self) -> &Layers {
+        &self.catalogue.layers
     }
 
     pub fn texture(&mut self, path: &str) -> Option<Handle<Image>> {

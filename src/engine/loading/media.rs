@@ -2,7 +2,7 @@
 
 use bevy::{
     asset::{LoadContext, RenderAssetUsages},
-    image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor},
+    image::ImageSampler,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
@@ -34,7 +34,7 @@ impl Picture {
         let samples = pixels.as_chunks::<4>().0.iter().step_by(1 + pixels.len() / 40_000);
         let total: Vec3 = samples.map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).sum();
         let (size, stencil) = (UVec2::from(pixels.dimensions()), Arc::new(Stencil::of(&pixels)));
-        let image = on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb, ImageSamplerDescriptor::linear());
+        let image = on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb);
         Self { image: add(image), size, stencil, tint: total / total.max_element().max(1.0) }
     }
 }
@@ -52,21 +52,19 @@ impl Decode for Texture {
         let all = std::iter::successors(Some(picture::decode(&origin, &bytes)?), halve);
         let levels: Vec<RgbaImage> =
             all.filter(|level| level.width().max(level.height()) <= limits::TEXTURE_SIDE).collect();
-        let mut sampler = ImageSamplerDescriptor::linear();
-        sampler.set_address_mode(ImageAddressMode::Repeat);
         let pixels = levels.iter().map(|level| level.as_raw().as_slice()).collect::<Vec<_>>().concat();
-        let mut image = on_gpu(levels[0].dimensions().into(), pixels, TextureFormat::Rgba8Unorm, sampler);
+        let mut image = on_gpu(levels[0].dimensions().into(), pixels, TextureFormat::Rgba8Unorm);
         image.texture_descriptor.mip_level_count = levels.len() as u32;
         Ok(Self(context.add_labeled_asset("texture".to_owned(), image)))
     }
 }
 
 /// An image that leaves main memory once it has been uploaded.
-fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat, sampler: ImageSamplerDescriptor) -> Image {
+fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat) -> Image {
     let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
     Image {
         data: Some(pixels),
-        sampler: ImageSampler::Descriptor(sampler),
+        sampler: ImageSampler::linear(),
         ..Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD)
     }
 }

@@ -106,7 +106,7 @@ fn harm_over_time(
 fn take_strikes(
     mut commands: Commands,
     (mut strikes, mut wounds, mut cues): (ResMut<Strikes>, ResMut<Wounds>, ResMut<Cues>),
-    mut victims: Query<(&mut Health, &mut Energy, &Protection, &Pilot, &Side, &mut Motion, &Mass)>,
+    mut victims: Query<(&mut Health, &mut Energy, &Protection, &Pilot, &Side, &mut Motion, &Mass, &Built)>,
     (ships, scripted): (Query<&Spacecraft>, Query<&Scripted>),
     (directed, player): (Query<&Directed>, Query<(), With<Player>>),
     (mut sounds, mut referee): (MessageWriter<SoundEvent>, ResMut<Referee>),
@@ -115,7 +115,7 @@ fn take_strikes(
     // Queries list entities in an order that depends on what the world held before, and a replay must not.
     strikes.0.sort_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.blow.total().total_cmp(&b.blow.total())));
     for strike in strikes.0.drain(..) {
-        let Some((mut health, mut energy, protection, pilot, side, mut motion, mass)) =
+        let Some((mut health, mut energy, protection, pilot, side, mut motion, mass, blueprint)) =
             victims.get_mut(strike.victim).ok().filter(|(health, ..)| health.is_alive())
         else {
             continue;
@@ -129,7 +129,8 @@ fn take_strikes(
 
         if let Some(gun) = strike.gun.as_ref().filter(|_| unwatched.is_none() && (!is_beam || tick.0.is_multiple_of(5)))
         {
-            commands.spawn(Effect::impact(strike.at, motion.velocity, health.vitals.shield > 0.0, gun));
+            let shield = (health.vitals.shield > 0.0).then_some(blueprint.look.size / 2.0);
+            commands.spawn(Effect::impact(strike.at, &motion, shield, gun, *tick));
         }
         if matches!(pilot, Pilot::Drill { .. }) {
             continue;

@@ -3,10 +3,17 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Side, Step, StepLength, StepSystems};
+use super::{Side, Step, StepLength, StepSystems, Tick};
 use crate::{
-    data::naev::Trail,
-    model::{blueprint::Gun, flight::Wake, prelude::*},
+    data::{
+        art::Bursts,
+        naev::{Burst, Trail},
+    },
+    model::{
+        blueprint::{Gun, Look},
+        flight::Wake,
+        prelude::*,
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,13 +27,16 @@ pub(super) struct Unwatched;
 pub(crate) enum EffectKind {
     /// The flash at the muzzle of this gun.
     Flash(Arc<Gun>),
-    ShieldHit,
-    ArmourHit,
-    Explosion {
-        seed: u32,
+    /// A hit on a shield of this `radius`, whose middle lies at `hull` from the hit.
+    ShieldHit {
+        hull: DVec2,
+        radius: f64,
     },
-    /// A wreck that has yet to blow up.
-    Embers,
+    /// A hit whose sparks fly along the effect's heading.
+    ArmourHit,
+    Explosion,
+    /// A wreck that has yet to blow up, and the small explosion that its data has.
+    Embers(Option<Arc<Burst>>),
     /// The trail of a ship or a missile of this side that is gone.
     Trail(Arc<Trail>, Wake, Side),
 }
@@ -35,34 +45,50 @@ pub(crate) enum EffectKind {
 #[derive(Component)]
 pub(crate) struct Effect {
     pub kind: EffectKind,
+    /// The data's own look for it, each part with its place from the middle.
+    pub bursts: Vec<(DVec2, Arc<Burst>)>,
     pub motion: Motion,
     /// In pixels.
     pub size: f64,
-    /// From 0 when it starts to 1 when it is over.
-    pub progress: f64,
+    /// In seconds.
+    pub age: f64,
+    /// What its particles are drawn from. A replay has the same.
+    pub seed: u64,
     seconds: f64,
 }
 
 impl Effect {
     fn new(kind: EffectKind, motion: Motion, size: f64, seconds: f64) -> Self {
-        Self { kind, motion, size, progress: 0.0, seconds }
+        let seed = motion.position.x.to_bits() ^ motion.position.y.to_bits().rotate_left(32);
+        Self { kind, bursts: Vec::new(), motion, size, age: 0.0, seed, seconds }
+    }
+
+    /// From 0 when it starts to 1 when Shakedown's own look for it is over.
+    pub fn progress(&self) -> f64 {
+        self.age / self.seconds
     }
 
     pub(super) fn flash(position: DVec2, velocity: DVec2, heading: f64, gun: &Arc<Gun>) -> Self {
         Self::new(EffectKind::Flash(gun.clone()), Motion { position, velocity, heading }, flash_size(gun), 0.12)
     }
 
-    pub(super) fn impact(position: DVec2, velocity: DVec2, on_shield: bool, gun: &Gun) -> Self {
-        let kind = if on_shield { EffectKind::ShieldHit } else { EffectKind::ArmourHit };
-        Self::new(kind, Motion { position, velocity, heading: position.x }, 1.5 * flash_size(gun), 0.28)
+    /// A hit at `position` on something that moves as `struck` does. If that has a `shield`, this is its radius.
+    pub(super) fn impact(position: DVec2, struck: &Motion, shield: Option<f64>, gun: &Gun, tick: Tick) -> Self {
+        let hull = struck.position - position;
+        let kind = shield.map_or(EffectKind::ArmourHit, |radius| EffectKind::ShieldHit { hull, radius });
+        let motion = Motion { position, velocity: struck.velocity, heading: (-hull).to_angle() };
+        let plain = Self::new(kind, motion, 1.5 * flash_size(gun), 0.4);
+        let bursts = Vec::from_iter(gun.hit(shield.is_some()).map(|burst| (DVec2::ZERO, burst.clone())));
+        Self { bursts, seed: plain.seed ^ u64::from(tick.0), ..plain }
     }
 
-    pub(super) fn explosion(motion: &Motion, size: f64, seed: u32) -> Self {
-        Self::new(EffectKind::Explosion { seed }, *motion, size, 1.4)
+    pub(super) fn explosion(motion: &Motion, radius: f64, bursts: &Bursts) -> Self {
+        let plain = Self::new(EffectKind::Explosion, *motion, radius, (1.0 + radius / 100.0).min(2.5));
+        Self { bursts: bursts.of_blast(radius, &mut fastrand::Rng::with_seed(plain.seed)), ..plain }
     }
 
-    pub(super) fn embers(motion: &Motion, size: f64, seconds: f64) -> Self {
-        Self::new(EffectKind::Embers, *motion, size, seconds)
+    pub(super) fn embers(motion: &Motion, look: &Look, seconds: f64) -> Self {
+        Self::new(EffectKind::Embers(look.bursts.explosion("S").cloned()), *motion, look.size, seconds)
     }
 
     /// The trail that fades where it is once its emitter is gone. There is none if `wake` is empty.
@@ -82,11 +108,11 @@ fn age(mut commands: Commands, mut effects: Query<(Entity, &mut Effect)>, dt: Re
     for (entity, effect) in &mut effects {
         let effect = effect.into_inner();
         effect.motion.position += effect.motion.velocity * dt.0;
-        effect.progress += dt.0 / effect.seconds;
+        effect.age += dt.0;
         if let EffectKind::Trail(trail, wake, _) = &mut effect.kind {
             wake.age(trail, dt.0);
         }
-        if effect.progress >= 1.0 {
+        if effect.progress() >= 1.0 && effect.bursts.iter().all(|(_, burst)| effect.age >= burst.life) {
             commands.entity(entity).despawn();
         }
     }

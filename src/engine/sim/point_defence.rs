@@ -85,7 +85,7 @@ fn shoot_down(
             armour.0 -= blow.physical * blow.kind.armour * passes + blow.disable;
         }
         if armour.0 <= 0.0 {
-            commands.spawn(Effect::impact(at, missile.motion.velocity, false, &missile.gun));
+            commands.spawn(Effect::impact(at, &missile.motion, None, &missile.gun, Tick(missile.steps)));
             Shot::end(&mut commands, entity);
         }
     }

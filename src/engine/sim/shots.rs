@@ -36,7 +36,7 @@ pub(crate) struct Shot {
     pub age: f64,
     pub wake: Wake,
     /// The steps since the one that fired it.
-    steps: u32,
+    pub steps: u32,
     rating: Rating,
     from: (Entity, Place),
     aims_at: Option<Entity>,
@@ -227,7 +227,7 @@ fn strike(
     colliders: Colliders,
     (mut strikes, mut cues): (ResMut<Strikes>, ResMut<Cues>),
     scripted: Query<(), With<Scripted>>,
-    (dt, tick): (Res<StepLength>, Res<Tick>),
+    dt: Res<StepLength>,
 ) {
     let sides = LazyCell::new(|| colliders.by_side());
     for (entity, mut shot) in &mut shots {
@@ -247,7 +247,7 @@ fn strike(
         let struck = match shot.gun.weapon.round.blast.filter(|blast| contact.is_some() || blast.on_miss) {
             Some(blast) => {
                 let position = contact.map_or(shot.motion.position, |(_, at)| at);
-                commands.spawn(Effect::explosion(&Motion { position, ..default() }, blast.radius, tick.0));
+                commands.spawn(Effect::explosion(&Motion { position, ..default() }, blast.radius, &shot.gun.bursts));
                 shot.caught_in(blast, position, &colliders, &sides)
             }
             None => Vec::from_iter(contact),

@@ -6,7 +6,10 @@ use super::{
     damage::{Strike, Strikes},
     *,
 };
-use crate::model::{demo::Behaviour, flight::Detonation, prelude::*, script::Flag};
+use crate::{
+    data::art::Bursts,
+    model::{demo::Behaviour, flight::Detonation, prelude::*, script::Flag},
+};
 
 /// Seconds from an explosion until the ship is back.
 const RESPAWN_SECONDS: f64 = 2.0;
@@ -45,6 +48,7 @@ pub(super) struct Wreck {
     /// The ship that this was. It may respawn before the blast, and must not be caught in it.
     of: Entity,
     detonation: Detonation,
+    bursts: Arc<Bursts>,
 }
 
 fn explode(
@@ -52,13 +56,12 @@ fn explode(
     crafts: Query<(Entity, &Health, &Built, &Motion)>,
     mut hits: MessageReader<Hit>,
     (mut destroyed, mut sounds): (MessageWriter<Destroyed>, MessageWriter<SoundEvent>),
-    tick: Res<Tick>,
 ) {
     let hits: Vec<&Hit> = hits.read().collect();
     for (craft, _, blueprint, motion) in crafts.iter().filter(|(_, health, ..)| is_newly_destroyed(health)) {
         let attacker = hits.iter().rfind(|hit| hit.craft == craft).and_then(|hit| hit.attacker);
         destroyed.write(Destroyed { craft, attacker, position: motion.position });
-        commands.spawn(Effect::explosion(motion, blueprint.look.size, tick.0));
+        commands.spawn(Effect::explosion(motion, 0.6 * blueprint.look.size, &blueprint.look.bursts));
         sounds.write(SoundEvent::Explosion(motion.position));
     }
 }
@@ -74,9 +77,12 @@ fn light_fuses(mut commands: Commands, ships: Query<(Entity, &Health, &Spacecraf
             let figures = [mass.0, ship.in_force[Figure::FuelMax], blueprint.look.size];
             let mut detonation = Detonation::of(&health.vitals, figures, ship.splash, &ship.fitted.rules);
             detonation.fuse = detonation.fuse.min(limits::SHOT_SECONDS);
+            let look = &blueprint.look;
             // The embers are given longer than the fuse, so that it is the blast that ends them.
-            commands
-                .spawn((Wreck { of, detonation }, Effect::embers(motion, blueprint.look.size, 2.0 * detonation.fuse)));
+            commands.spawn((
+                Wreck { of, detonation, bursts: look.bursts.clone() },
+                Effect::embers(motion, look, 2.0 * detonation.fuse),
+            ));
         }
     }
 }
@@ -87,7 +93,7 @@ fn blow_up(
     mut wrecks: Query<(Entity, &mut Wreck, &Effect)>,
     crafts: Query<(Entity, &Motion, &Built, &Side)>,
     (mut strikes, mut sounds): (ResMut<Strikes>, MessageWriter<SoundEvent>),
-    (dt, tick): (Res<StepLength>, Res<Tick>),
+    dt: Res<StepLength>,
 ) {
     for (entity, mut wreck, embers) in &mut wrecks {
         wreck.detonation.fuse -= dt.0;
@@ -102,7 +108,7 @@ fn blow_up(
             strikes.0.extend(blow.map(|blow| Strike { velocity: offset, ..Strike::new(victim, at, blow) }));
         }
         commands.entity(entity).despawn();
-        commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, tick.0));
+        commands.spawn(Effect::explosion(&embers.motion, wreck.detonation.radius, &wreck.bursts));
         sounds.write(SoundEvent::Explosion(at));
     }
 }

@@ -1,10 +1,13 @@
 //! Paints the background: stars and gas in parallax for ships, and ground with a grid of inches for vehicles.
 
+use std::str::FromStr;
+
 use bevy::{
     image::{ImageAddressMode, ImageSampler},
     math::DVec2,
     prelude::*,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{Brush, CameraSettings, Canvas, Framing, Layer, MainCamera, Viewpoint, ink, light};
 use crate::{
@@ -19,11 +22,62 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Backdrop>().add_systems(Update, tile.run_if(on_message::<AssetEvent<Image>>));
 }
 
-#[derive(Resource, Clone, Copy, Default, PartialEq)]
+/// What lies behind the crafts.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) enum Backdrop {
+    /// Whatever the scene has: stars, a nebula or ground in flight, and the studio around a turntable.
     #[default]
-    Scenery,
+    Scene,
+    Stars,
+    Nebula,
+    /// A pool of light on slate blue, against which both the lit and the dark side of a hull show.
+    Studio,
+    /// In sRGB.
+    Colour([u8; 3]),
     Transparent,
+}
+
+impl Backdrop {
+    pub const NAMED: [(&str, Self); 6] = [
+        ("scene", Self::Scene),
+        ("stars", Self::Stars),
+        ("nebula", Self::Nebula),
+        ("studio", Self::Studio),
+        ("black", Self::Colour([0; 3])),
+        ("white", Self::Colour([255; 3])),
+    ];
+}
+
+impl FromStr for Backdrop {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let named = Self::NAMED.into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name)).map(|(_, named)| named);
+        let colour = Srgba::hex(text).ok().filter(|colour| colour.alpha == 1.0);
+        let names = Self::NAMED.map(|(name, _)| name).join(", ");
+        named
+            .or(colour.map(|colour| Self::Colour(colour.to_u8_array_no_alpha())))
+            .ok_or_else(|| format!("expected {names}, or a colour such as 2b4a6f"))
+    }
+}
+
+impl TryFrom<String> for Backdrop {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Backdrop> for String {
+    fn from(backdrop: Backdrop) -> Self {
+        match (Backdrop::NAMED.into_iter().find(|(_, named)| *named == backdrop), backdrop) {
+            (None, Backdrop::Colour([red, green, blue])) => Srgba::rgb_u8(red, green, blue).to_hex(),
+            (named, _) => named.map_or("scene", |(name, _)| name).to_owned(),
+        }
+    }
 }
 
 fn tile(scene_assets: Res<SceneAssets>, mut images: ResMut<Assets<Image>>) {
@@ -42,21 +96,31 @@ pub(super) fn paint(
     (viewpoint, camera_settings, space): (Res<Viewpoint>, Res<CameraSettings>, Res<Space>),
 ) {
     let is_plain = matches!(camera_settings.framing, Framing::Turntable { .. } | Framing::Exhibits);
-    camera.clear_color = ClearColorConfig::Custom(match *backdrop {
+    let backdrop = match *backdrop {
+        Backdrop::Scene if is_plain => Backdrop::Studio,
+        Backdrop::Scene if space.nebula => Backdrop::Nebula,
+        Backdrop::Scene if !space.is_ground => Backdrop::Stars,
+        chosen => chosen,
+    };
+    camera.clear_color = ClearColorConfig::Custom(match backdrop {
         Backdrop::Transparent => Color::NONE,
-        Backdrop::Scenery if is_plain => Color::srgb_u8(24, 29, 40),
-        Backdrop::Scenery if space.nebula => Color::srgb_u8(14, 9, 30),
-        Backdrop::Scenery => Color::srgb_u8(7, 9, 18),
+        Backdrop::Colour([red, green, blue]) => Color::srgb_u8(red, green, blue),
+        Backdrop::Studio => Color::srgb_u8(24, 29, 40),
+        Backdrop::Nebula => Color::srgb_u8(14, 9, 30),
+        Backdrop::Scene | Backdrop::Stars => Color::srgb_u8(7, 9, 18),
     });
-    match *backdrop {
-        Backdrop::Scenery if is_plain => {}
-        Backdrop::Scenery if space.is_ground => paint_ground(&mut canvas, *viewpoint, &scene_assets.ground),
-        Backdrop::Scenery if space.nebula => {
+    match backdrop {
+        Backdrop::Scene => paint_ground(&mut canvas, *viewpoint, &scene_assets.ground),
+        Backdrop::Stars => paint_stars(&mut canvas, *viewpoint),
+        Backdrop::Nebula => {
             paint_clouds(&mut canvas, *viewpoint, &scene_assets.nebula);
             paint_stars(&mut canvas, *viewpoint);
         }
-        Backdrop::Scenery => paint_stars(&mut canvas, *viewpoint),
-        Backdrop::Transparent => {}
+        Backdrop::Studio => {
+            let (bounds, strokes) = (viewpoint.bounds(), canvas.with(Layer::Backdrop, &Brush::Soft));
+            strokes.dot(bounds.center(), 0.6 * bounds.size().length(), light([0.26, 0.32, 0.42], 1.0));
+        }
+        Backdrop::Colour(_) | Backdrop::Transparent => {}
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     engine::sim::{AimsAt, Built, Contestant, Playback, Player, Tick},
 };
 
-/// The camera sees this far to either side of z = 0, where models are.
+/// The camera sees this far to either side of z = 0.
 pub(super) const DEPTH: f32 = 10_000.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -120,6 +120,11 @@ impl Viewpoint {
 
     pub fn place_at(self, pixel: Vec2) -> DVec2 {
         self.centre + ((pixel - self.area.center()) * Vec2::new(1.0, -1.0)).as_dvec2() / self.zoom
+    }
+
+    /// The zoom that a shader is told of. The game never magnifies, so beyond that its picture is only enlarged.
+    pub fn game_zoom(self) -> f32 {
+        self.zoom.min(1.0) as f32
     }
 
     /// The part of the picture that shows.

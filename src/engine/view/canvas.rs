@@ -3,20 +3,25 @@
 use bevy::{
     asset::RenderAssetUsages,
     camera::visibility::NoFrustumCulling,
-    mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology},
+    mesh::{Indices, PrimitiveTopology},
     prelude::*,
-    render::render_resource::{AsBindGroup, BlendState, RenderPipelineDescriptor, SpecializedMeshPipelineError},
-    shader::ShaderRef,
-    sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin},
+    sprite_render::Material2dPlugin,
 };
 
-use super::{MainCamera, ViewSystems, camera::DEPTH};
+use super::{
+    MainCamera, ViewSystems,
+    brush::{Brush, CanvasMaterial},
+    camera::DEPTH,
+    quads::{self, Quad},
+};
 
 /// The frames for which an unused batch keeps its entity, in case it is wanted again.
 const IDLE_FRAMES_KEPT: u32 = 2;
 
 /// The `uv` of a whole picture.
 pub(super) const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+/// The `uv` of a brush that draws about the middle of its stroke.
+pub(super) const ROUND: Rect = Rect { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(Material2dPlugin::<CanvasMaterial>::default())
@@ -24,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (flush, smooth_edges).in_set(ViewSystems::Flush));
 }
 
-/// The layers of the picture, from back to front. Models lie between `Player` and `Over`.
+/// The layers of the picture, from back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Layer {
     Backdrop,
@@ -40,20 +45,6 @@ impl Layer {
     fn z(self) -> f32 {
         DEPTH * [-0.9, -0.8, -0.7, -0.6, 0.6, 0.7, 0.8][self as usize]
     }
-}
-
-/// How the shader fills a stroke, from the `uv` and `extra` of its vertices.
-#[derive(Clone, PartialEq)]
-pub(super) enum Brush {
-    /// Solid where `uv` is zero, and fading to nothing where its length is 1.
-    Soft,
-    /// A trail. `uv` is the life left and the position across the ribbon. `extra` is the look and the pixels along it.
-    Trail,
-    Picture(Handle<Image>),
-    /// The first picture, faded into the second by `extra.x`.
-    CrossFade(Handle<Image>, Handle<Image>),
-    /// Like `CrossFade`, for a picture so magnified that its pixels should show as squares.
-    Pixels(Handle<Image>, Handle<Image>),
 }
 
 #[derive(Resource, Default)]
@@ -91,6 +82,8 @@ pub(super) struct Strokes {
     uvs: Vec<Vec2>,
     colours: Vec<Vec4>,
     extras: Vec<Vec2>,
+    /// What quads have in place of colours and extras.
+    of_quads: [Vec<Vec4>; quads::ATTRIBUTES.len()],
     indices: Vec<u32>,
 }
 
@@ -121,7 +114,7 @@ impl Strokes {
 
     /// A soft ellipse.
     pub fn glow(&mut self, centre: Vec2, half: Vec2, aspect: f32, colour: Vec4) {
-        self.sprite(centre, half, aspect, Rect::new(-1.0, -1.0, 1.0, 1.0), colour, 0.0);
+        self.sprite(centre, half, aspect, ROUND, colour, 0.0);
     }
 
     pub fn dot(&mut self, centre: Vec2, radius: f32, colour: Vec4) {
@@ -139,6 +132,28 @@ impl Strokes {
         self.join(2);
     }
 
+    /// An ellipse's outline, with soft sides.
+    pub fn ring(&mut self, centre: Vec2, radii: Vec2, half_width: f32, colour: Vec4) {
+        const SIDES: u8 = 48;
+        for corner in 0..=SIDES {
+            let way = Vec2::from_angle(std::f32::consts::TAU * f32::from(corner) / f32::from(SIDES));
+            for side in [-1.0, 1.0] {
+                self.vertex(centre + way * (radii + side * half_width), Vec2::Y * side, colour, Vec2::ZERO);
+            }
+            if corner > 0 {
+                self.join(2);
+            }
+        }
+    }
+
+    pub fn quad(&mut self, quad: &Quad) {
+        let first = quad.first;
+        self.positions.extend([quad.origin.extend(self.z); 4]);
+        self.uvs.extend([[first, first], [first, 1.0], [1.0, first], [1.0, 1.0]].map(Vec2::from));
+        self.of_quads.iter_mut().zip(quad.attributes()).for_each(|(all, value)| all.extend([value; 4]));
+        self.join(2);
+    }
+
     /// A solid convex shape.
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Vec4) {
         let first = self.positions.len() as u32;
@@ -149,14 +164,18 @@ impl Strokes {
     }
 
     fn take_mesh(&mut self) -> Mesh {
-        let Self { positions, uvs, colours, extras, indices, .. } =
+        let Self { positions, uvs, colours, extras, of_quads, indices, .. } =
             std::mem::replace(self, Self { z: self.z, ..default() });
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+            .with_inserted_indices(Indices::U32(indices));
+        if colours.is_empty() {
+            let attributes = quads::ATTRIBUTES.into_iter().zip(of_quads);
+            return attributes.fold(mesh, |mesh, (attribute, values)| mesh.with_inserted_attribute(attribute, values));
+        }
+        mesh.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, extras)
-            .with_inserted_indices(Indices::U32(indices))
     }
 }
 
@@ -205,83 +224,4 @@ fn flush(
 
 fn smooth_edges(mut canvas: ResMut<Canvas>, mut msaa: Single<&mut Msaa, With<MainCamera>>) {
     msaa.set_if_neq(if std::mem::take(&mut canvas.has_hard_edges) { Msaa::Sample4 } else { Msaa::Off });
-}
-
-#[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(ShaderFlag)]
-struct CanvasMaterial {
-    #[texture(0)]
-    #[sampler(1)]
-    first: Option<Handle<Image>>,
-    #[texture(2)]
-    #[sampler(3)]
-    second: Option<Handle<Image>>,
-    flag: ShaderFlag,
-}
-
-/// Each brush has a pipeline of its own, since a software adapter pays for every branch of a shader.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct ShaderFlag(&'static str);
-
-impl From<&CanvasMaterial> for ShaderFlag {
-    fn from(ink: &CanvasMaterial) -> Self {
-        ink.flag
-    }
-}
-
-impl CanvasMaterial {
-    fn of(brush: &Brush) -> Self {
-        let (flag, first, second) = match brush.clone() {
-            Brush::Soft => ("SOFT", None, None),
-            Brush::Trail => ("TRAIL", None, None),
-            Brush::Picture(image) => ("PICTURE", Some(image), None),
-            Brush::CrossFade(first, second) => ("CROSS_FADE", Some(first), Some(second)),
-            Brush::Pixels(first, second) => ("PIXELS", Some(first), Some(second)),
-        };
-        Self { first, second, flag: ShaderFlag(flag) }
-    }
-}
-
-impl Material2d for CanvasMaterial {
-    fn vertex_shader() -> ShaderRef {
-        Self::fragment_shader()
-    }
-
-    fn fragment_shader() -> ShaderRef {
-        "shakedown://shaders/canvas.wgsl".into()
-    }
-
-    fn alpha_mode(&self) -> AlphaMode2d {
-        AlphaMode2d::Blend
-    }
-
-    fn specialize(
-        pipeline: &mut RenderPipelineDescriptor,
-        layout: &MeshVertexBufferLayoutRef,
-        key: Material2dKey<Self>,
-    ) -> Result<(), SpecializedMeshPipelineError> {
-        if let Some(fragment) = &mut pipeline.fragment {
-            fragment.shader_defs.push(key.bind_group_data.0.into());
-        }
-        premultiplied(
-            pipeline,
-            layout,
-            [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_COLOR, Mesh::ATTRIBUTE_UV_1],
-        )
-    }
-}
-
-/// Makes a pipeline take `attributes` in this order, and blend premultiplied colours.
-pub(super) fn premultiplied(
-    pipeline: &mut RenderPipelineDescriptor,
-    layout: &MeshVertexBufferLayoutRef,
-    attributes: [bevy::mesh::MeshVertexAttribute; 4],
-) -> Result<(), SpecializedMeshPipelineError> {
-    let locations: Vec<_> =
-        attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
-    pipeline.vertex.buffers = vec![layout.0.get_layout(&locations)?];
-    for target in pipeline.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten()) {
-        target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    }
-    Ok(())
 }

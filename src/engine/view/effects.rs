@@ -1,61 +1,70 @@
-//! Muzzle flashes, hits and explosions.
+//! Muzzle flashes, hits and explosions: the data's own where it has them, and otherwise particles.
 
-use std::f32::consts::TAU;
+use bevy::{math::DVec2, prelude::*};
 
-use bevy::prelude::*;
-
-use super::{Brush, Canvas, Exhibits, Layer, Viewpoint, canvas::WHOLE, ink, light, ordnance::Sheets};
+use super::{
+    Brush, Exhibits, Layer, Pose, light,
+    likeness::{Likeness, Painter},
+    ordnance::Sheets,
+    particles::{self, Moment},
+    quads::Quad,
+    seeded,
+};
 use crate::{
+    data::{
+        glsl::Values,
+        naev::{Burst, BurstLook},
+    },
     engine::{
-        loading::{ArtLoader, SceneAssets},
+        loading::ArtLoader,
         sim::{Effect, EffectKind, Interpolation, Space},
     },
     model::flight::STEP,
 };
 
-const FIRE: [f32; 3] = [1.0, 0.55, 0.18];
-const WHITE_HOT: [f32; 3] = [1.0, 0.96, 0.85];
-
 pub(super) fn paint(
     effects: Query<&Effect>,
-    mut canvas: ResMut<Canvas>,
-    mut art: ArtLoader,
-    (interpolation, space, viewpoint): (Res<Interpolation>, Res<Space>, Res<Viewpoint>),
-    (scene_assets, exhibits): (Res<SceneAssets>, Res<Exhibits>),
+    mut painter: Painter,
+    (interpolation, space, exhibits): (Res<Interpolation>, Res<Space>, Res<Exhibits>),
 ) {
     let mut sheets = Sheets::default();
-    for effect in effects.iter().filter(|_| !exhibits.alone) {
-        let centre = (effect.motion.position - effect.motion.velocity * STEP.as_secs_f64() * (1.0 - interpolation.0))
-            * space.squash;
-        if !viewpoint.sees(centre, 3.0 * effect.size) {
+    // A query's order depends on what the world held before, and a replay's picture must not.
+    let mut effects = Vec::from_iter(effects.iter().filter(|_| !exhibits.alone));
+    effects.sort_by(|a, b| b.age.total_cmp(&a.age).then(a.seed.cmp(&b.seed)));
+    for effect @ &Effect { motion, size, age, seed, .. } in effects {
+        let place = (motion.position - motion.velocity * STEP.as_secs_f64() * (1.0 - interpolation.0)) * space.squash;
+        if !painter.viewpoint.sees(place, 3.0 * size.max(100.0)) {
             continue;
         }
-        let centre = centre.as_vec2();
-        let size = effect.size as f32;
-        let progress = effect.progress as f32;
-        let left = 1.0 - progress;
-        let strokes = canvas.with(Layer::Effects, &Brush::Soft);
+        let mut is_drawn = !effect.bursts.is_empty();
+        for (offset, burst) in &effect.bursts {
+            is_drawn &= paint_burst(&mut painter, burst, place + *offset, age, seed);
+        }
+        let at = Moment { centre: place.as_vec2(), size: size as f32, progress: effect.progress() as f32, seed };
+        let away = (motion.forward() * space.squash).as_vec2();
         match &effect.kind {
+            _ if is_drawn || at.progress >= 1.0 => {}
             EffectKind::Flash(gun) => {
-                let reach = (effect.motion.forward() * space.squash).as_vec2() * size;
-                let colour = Vec3::from(sheets.colour(gun, &mut art)).lerp(Vec3::ONE, 0.4);
-                strokes.glow(centre + reach * 0.45, reach * 1.5, 0.6, light(colour.into(), 2.5 * left));
+                let colour = Vec3::from(sheets.colour(gun, &mut painter.art)).lerp(Vec3::ONE, 0.4);
+                let (reach, colour) = (away * at.size, light(colour.into(), 2.5 * (1.0 - at.progress)));
+                painter.canvas.with(Layer::Effects, &Brush::Soft).glow(
+                    at.centre + reach * 0.45,
+                    reach * 1.5,
+                    0.6,
+                    colour,
+                );
             }
-            EffectKind::ShieldHit => {
-                strokes.dot(centre, size * (0.7 + progress), light([0.45, 0.75, 1.0], 1.6 * left * left))
+            EffectKind::ShieldHit { hull, radius } => {
+                particles::shield_hit(&mut painter.canvas, at, (place + *hull * space.squash).as_vec2(), *radius as f32)
             }
-            EffectKind::ArmourHit => {
-                strokes.dot(centre, size * (0.5 + 0.6 * progress), light(FIRE, 2.0 * left * left));
-                for spark in 0..4_u8 {
-                    let away = Vec2::from_angle(effect.motion.heading as f32 + 1.9 * f32::from(spark));
-                    let spark = centre + away * size * 2.0 * progress;
-                    strokes.glow(spark, away * 0.5 * size, 0.25, light(WHITE_HOT, left));
+            EffectKind::ArmourHit => particles::armour_hit(&mut painter.canvas, at, away),
+            EffectKind::Explosion => particles::explosion(&mut painter.canvas, at),
+            EffectKind::Embers(None) => particles::embers(&mut painter.canvas, at, age as f32),
+            EffectKind::Embers(Some(burst)) => {
+                for (age, mut rng) in particles::series(age as f32, burst.life as f32, seed) {
+                    let offset = DVec2::from_angle(std::f64::consts::TAU * rng.f64()) * size / 2.0 * rng.f64();
+                    paint_burst(&mut painter, burst, place + offset, age.into(), rng.u64(..));
                 }
-            }
-            EffectKind::Explosion { seed } => explode(&mut canvas, &scene_assets.puff, centre, size, progress, *seed),
-            EffectKind::Embers => {
-                let flicker = 1.0 + 0.3 * (progress * 150.0).sin();
-                strokes.dot(centre, size * (0.15 + 0.4 * progress), light(FIRE, flicker));
             }
             // It is painted with the other trails.
             EffectKind::Trail(..) => {}
@@ -63,20 +72,29 @@ pub(super) fn paint(
     }
 }
 
-fn explode(canvas: &mut Canvas, puff: &Handle<Image>, centre: Vec2, size: f32, progress: f32, seed: u32) {
-    let mut rng = fastrand::Rng::with_seed(seed.into());
-    let left = 1.0 - progress;
-    let spread = 1.0 - left.powi(3);
-    for _ in 0..14 {
-        let away = Vec2::from_angle(TAU * rng.f32());
-        let heat = (left * (0.6 + rng.f32())).powi(3).min(1.0);
-        let colour = ink([0.3, 0.28, 0.28], 0.5 * left) + light(FIRE, 1.5 * heat);
-        let place = centre + away * size * (0.1 + 0.5 * spread) * rng.f32();
-        let half = away * size * (0.15 + 0.25 * spread);
-        canvas.with(Layer::Effects, &Brush::Picture(puff.clone())).sprite(place, half, 1.0, WHOLE, colour, 0.0);
-        let spark = Vec2::from_angle(TAU * rng.f32());
-        let (place, half) = (centre + spark * size * spread * (0.5 + rng.f32()), spark * (3.0 + 0.08 * size));
-        canvas.with(Layer::Effects, &Brush::Soft).glow(place, half, 0.2, light(WHITE_HOT, left * left));
+/// Asks for the sheet or the shader of `burst`, so that it is there when it is first seen.
+pub(super) fn ask_for(burst: &Burst, art: &mut ArtLoader) {
+    match &burst.look {
+        BurstLook::Sheet(path, _) => drop(art.picture(path)),
+        BurstLook::Shader(shader, _) => drop(art.program(shader)),
     }
-    canvas.with(Layer::Effects, &Brush::Soft).dot(centre, size * (0.5 + spread), light(WHITE_HOT, 2.0 * left.powi(10)));
+}
+
+/// Returns whether the burst can be drawn, even if it is over.
+fn paint_burst(painter: &mut Painter, burst: &Burst, place: DVec2, age: f64, seed: u64) -> bool {
+    match &burst.look {
+        _ if age >= burst.life => true,
+        BurstLook::Sheet(path, grid) => {
+            let Some(sheet) = painter.art.picture(path) else { return !painter.art.store.has_failed(path) };
+            let index = (age / burst.animation * f64::from(grid.frames())) as u32 % grid.frames();
+            let pose = Pose::still(place, 0.0, 1.0);
+            painter.paint(&Likeness::of_sheet(&sheet, None, *grid, index), Layer::Effects, &pose, None);
+            true
+        }
+        BurstLook::Shader(shader, size) => {
+            let values = Values::Burst { age: age as f32, seed: seeded(seed), size: *size as f32 };
+            let quad = Quad::around(place.as_vec2(), Vec2::splat(*size as f32), values, 1.0);
+            painter.shade(Layer::Effects, shader, default(), &[quad])
+        }
+    }
 }

@@ -2,14 +2,19 @@
 //!
 //! Each frame is painted afresh on a [`Canvas`], which becomes one mesh for each texture and layer.
 
+mod allowance;
 mod backdrop;
+mod brush;
 mod camera;
 mod canvas;
 mod effects;
 mod hulls;
+mod likeness;
 mod models;
 mod ordnance;
+mod particles;
 mod pose;
+mod quads;
 mod sound;
 mod trails;
 mod vehicles;
@@ -17,9 +22,11 @@ mod vehicles;
 use bevy::prelude::*;
 
 pub(crate) use backdrop::Backdrop;
+use brush::Brush;
 pub use camera::FollowCameraPlugin;
 pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
-use canvas::{Brush, Canvas, Layer};
+use canvas::{Canvas, Layer};
+pub(crate) use models::{ModelLook, Shading};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
 pub use sound::SoundPlugin;
 pub(crate) use sound::{SoundCue, Soundscape, Speakers};
@@ -44,7 +51,7 @@ impl Plugin for ViewPlugin {
         app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
             .add_plugins(crate::engine::loading::art_plugin)
             .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin))
-            .add_plugins((backdrop::plugin, sound::plugin))
+            .add_plugins((allowance::plugin, backdrop::plugin, sound::plugin))
             // Within a layer, later strokes cover earlier ones, so the order is fixed.
             .add_systems(Update, (hulls::ask_ahead.pipe(await_pictures), scene, fire).chain().in_set(Paint));
     }
@@ -69,4 +76,9 @@ fn ink(colour: [f32; 3], alpha: f32) -> Vec4 {
 /// An sRGB colour as light, which adds to what is beneath and hides none of it.
 fn light(colour: [f32; 3], strength: f32) -> Vec4 {
     ink(colour, strength).with_w(0.0)
+}
+
+/// A number from 0 to 1 that is always the same for one `seed`.
+fn seeded(seed: u64) -> f32 {
+    fastrand::Rng::with_seed(seed).f32()
 }

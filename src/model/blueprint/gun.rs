@@ -10,8 +10,8 @@ use glam::DVec2;
 use super::{Aids, Blueprint, findings, stand_in};
 use crate::{
     data::{
-        art::{ArtCache, ShotShape},
-        naev::{DamageType, Size, StatTerm, Trail, Weapon},
+        art::{ArtCache, Bursts, ShotShape},
+        naev::{Burst, DamageType, Size, StatTerm, Trail, Weapon},
         prelude::*,
     },
     model::{
@@ -39,6 +39,8 @@ pub(crate) struct Gun {
     pub damage_type: DamageType,
     pub image: Option<String>,
     pub image_end: Option<String>,
+    /// The hits and explosions that its data has.
+    pub bursts: Arc<Bursts>,
     pub sound: Option<String>,
     pub sound_hit: Option<String>,
     pub trail: Option<Arc<Trail>>,
@@ -143,6 +145,11 @@ impl Gun {
         self.blow(&self.rating, 1.0).total() * f64::from(self.rating.shots) * self.rating.cadence(self.weapon.kind)
     }
 
+    /// What its file says that a hit looks like.
+    pub fn hit(&self, on_shield: bool) -> Option<&Arc<Burst>> {
+        self.bursts.named(self.weapon.round.look.hits[usize::from(!on_shield)].as_ref()?)
+    }
+
     /// The shape of what it fires. The first call may decode its image.
     pub fn shape(&self) -> &ShotShape {
         let look = &self.weapon.round.look;
@@ -201,6 +208,7 @@ impl Gun {
             damage_type: fitted.damage_type(outfit, &round.damage.kind),
             image: image(&round.look.image),
             image_end: image(&round.look.image_end),
+            bursts: catalogue.bursts().clone(),
             sound: sound(&round.sound),
             sound_hit: sound(&round.sound_hit),
             trail: round.trail.as_ref().and_then(|emitter| stand_in::trail(catalogue, &emitter.trail)),

@@ -8,7 +8,7 @@ use image::{DynamicImage, RgbaImage};
 use super::{Exhaust, TrailDepth, stand_in};
 use crate::{
     data::{
-        art::{ArtCache, Body, Model, Outline, model_portrait},
+        art::{ArtCache, Body, Bursts, Model, Outline, model_portrait},
         naev::{Emitter, Projection},
     },
     model::prelude::*,
@@ -24,6 +24,8 @@ pub(crate) struct Look {
     pub size: f64,
     pub comm: Option<String>,
     pub polygon: Option<String>,
+    /// The explosions that its data has.
+    pub bursts: Arc<Bursts>,
     era: Era,
     outline: OnceLock<Arc<Outline>>,
     pub(super) art: Arc<ArtCache>,
@@ -39,6 +41,7 @@ impl Look {
             size,
             comm: None,
             polygon: None,
+            bursts: Arc::default(),
             era: Era::BUILT_IN,
             outline: OnceLock::new(),
             art: art.clone(),
@@ -58,6 +61,7 @@ impl Look {
             comm: pictures.comm.find(layers),
             polygon: pictures.polygon(&body).find(layers),
             body,
+            bursts: catalogue.bursts().clone(),
             era,
             ..Self::blank(&catalogue.art, stated.unwrap_or(by_mass))
         };

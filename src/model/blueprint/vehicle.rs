@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use glam::Vec3;
 use serde::{Serialize, Serializer};
 
 use super::{Blueprint, Design, Exhaust, Gun, Look, Mount, Performance, Sounds, findings};
@@ -202,7 +203,11 @@ fn gun(catalogue: &Catalogue, armament: &Armament) -> Gun {
             physical: 8.0 * punch * if kind == Beam { 3.0 } else { delay / f64::from(shots) },
             ..Damage::default()
         },
-        look: ShotLook { size: Some(size + 0.6 * punch.min(6.0)), colour: Some(colour), ..ShotLook::default() },
+        look: ShotLook {
+            size: Some(size + 0.6 * punch.min(6.0)),
+            colour: Some(Vec3::from(colour).extend(1.0).into()),
+            ..ShotLook::default()
+        },
         ..Round::default()
     };
     let rating = Rating {

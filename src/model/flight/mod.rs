@@ -26,7 +26,7 @@ pub use motion::Motion;
 pub(crate) use motion::{Push, angle_between, collide, fade_glow};
 pub(crate) use projection::{Anchor, Attitude};
 pub(crate) use tracking::{Lock, Presence, Sighting};
-pub(crate) use wake::Wake;
+pub(crate) use wake::{Particle, Wake};
 pub(crate) use wreck::Detonation;
 
 /// One fixed step: a sixtieth of a second, cut to whole nanoseconds as it was when the game was recorded.

@@ -25,17 +25,23 @@ pub(crate) struct Particle {
 
 /// A trail's particles, newest first. The newest one moves with the emitter.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Wake(VecDeque<Particle>);
+pub(crate) struct Wake {
+    particles: VecDeque<Particle>,
+    /// The seconds since the first particle.
+    pub age: f64,
+    /// A number of its own, by which a shader can tell it from other trails.
+    pub seed: u64,
+}
 
 impl Wake {
     pub fn particles(&self) -> impl ExactSizeIterator<Item = &Particle> {
-        self.0.iter()
+        self.particles.iter()
     }
 
     /// The particles to draw. Any that a faster one has overtaken is left out, since it would fold the ribbon back.
     pub fn unfolded(&self) -> Vec<&Particle> {
-        let mut kept: Vec<&Particle> = Vec::with_capacity(self.0.len());
-        for particle in &self.0 {
+        let mut kept: Vec<&Particle> = Vec::with_capacity(self.particles.len());
+        for particle in &self.particles {
             let is_overtaken = matches!(kept[..], [.., before, last] if last.state == TrailState::Afterburn
                 && last.drift.length_squared() > particle.drift.length_squared()
                 && (particle.position - last.position).dot(last.position - before.position) < 0.0);
@@ -48,33 +54,37 @@ impl Wake {
 
     /// Whether the trail has any length. It has none when the ship has been at rest for a while.
     pub fn is_spread(&self) -> bool {
-        let ends = self.0.front().zip(self.0.back());
+        let ends = self.particles.front().zip(self.particles.back());
         ends.is_some_and(|(newest, oldest)| newest.position.distance(oldest.position) > 0.5)
     }
 
     pub fn age(&mut self, trail: &Trail, dt: f64) {
+        self.age += dt;
         let ageing = dt / trail.ttl.max(1e-3);
-        for particle in &mut self.0 {
+        for particle in &mut self.particles {
             particle.position += particle.drift * particle.life.max(0.0) * dt;
             particle.life -= ageing;
         }
         // One dead particle stays, so that the tail fades out rather than snapping short.
-        let alive = self.0.iter().take_while(|particle| particle.life > 0.0).count();
-        self.0.truncate((alive + 1).min(MOST_PARTICLES));
+        let alive = self.particles.iter().take_while(|particle| particle.life > 0.0).count();
+        self.particles.truncate((alive + 1).min(MOST_PARTICLES));
     }
 
     /// Ages the particles by `dt`, and emits at `position`. `exhaust` is the thrust, pointing astern.
     pub fn advance(&mut self, trail: &Trail, position: DVec2, exhaust: DVec2, state: TrailState, dt: f64) {
         let travelled =
             |last: &Particle| last.along + last.position.distance(position) + exhaust.length().min(60.0) * dt;
-        let along = self.0.front().map_or(0.0, travelled);
+        let along = self.particles.front().map_or(0.0, travelled);
         self.age(trail, dt);
+        if self.particles.is_empty() {
+            self.seed = position.x.to_bits() ^ position.y.to_bits().rotate_left(32);
+        }
         let drift = exhaust * trail.accel_mod + exhaust.normalize_or_zero() * trail.accel_base;
         let spacing = SPACING.min(LONGEST_GAP / trail.ttl) - 1e-9;
-        if self.0.get(1).is_some_and(|last_fixed| self.0[0].life - last_fixed.life < spacing) {
-            self.0.pop_front();
+        if self.particles.get(1).is_some_and(|last_fixed| self.particles[0].life - last_fixed.life < spacing) {
+            self.particles.pop_front();
         }
-        self.0.push_front(Particle { position, drift, life: 1.0, state, along });
+        self.particles.push_front(Particle { position, drift, life: 1.0, state, along });
     }
 }
 

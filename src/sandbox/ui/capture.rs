@@ -1,7 +1,10 @@
 //! The Capture window: a screenshot, the demos that have been recorded, and exporting a clip.
 
 use super::{prelude::*, windows};
-use crate::sandbox::{Action, ClipFormat, ClipSettings, DialogRequest, Export, Open, Recorder, ToolWindow};
+use crate::{
+    engine::view::Backdrop,
+    sandbox::{Action, ClipFormat, ClipSettings, DialogRequest, Export, Open, Recorder, ToolWindow},
+};
 
 const SIZES: [[u32; 2]; 4] = [[480, 270], [640, 360], [1280, 720], [1920, 1080]];
 
@@ -67,6 +70,9 @@ fn choose_clip(ui: &mut Ui, clip: &mut ClipSettings) {
         ui.add(egui::DragValue::new(&mut clip.fps).custom_parser(widgets::typed_number).range(1..=most))
             .labelled_by(label.id);
         ui.end_row();
+        ui.weak("Backdrop");
+        ui.horizontal(|ui| choose_backdrop(ui, &mut clip.backdrop));
+        ui.end_row();
         ui.weak("Show");
         ui.horizontal(|ui| {
             ui.checkbox(&mut clip.hud, "Instruments");
@@ -75,5 +81,20 @@ fn choose_clip(ui: &mut Ui, clip: &mut ClipSettings) {
     });
     if matches!(clip.format, ClipFormat::Mp4 | ClipFormat::WebM) {
         widgets::note(ui, theme::FAINT, "It has sound, and needs ffmpeg.");
+    }
+}
+
+fn choose_backdrop(ui: &mut Ui, backdrop: &mut Backdrop) {
+    let colour = if let Backdrop::Colour(colour) = *backdrop { colour } else { [43, 74, 111] };
+    let choices = [
+        (Backdrop::Scene, "As in the scene"),
+        (Backdrop::Stars, "Stars"),
+        (Backdrop::Nebula, "Nebula"),
+        (Backdrop::Studio, "Studio"),
+        (Backdrop::Colour(colour), "One colour"),
+    ];
+    widgets::choose(ui, "backdrop", backdrop, &choices);
+    if let Backdrop::Colour(colour) = backdrop {
+        ui.color_edit_button_srgb(colour);
     }
 }

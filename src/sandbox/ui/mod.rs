@@ -10,6 +10,7 @@ mod form;
 mod import;
 mod layout;
 mod loading;
+mod model_look;
 mod modifiers;
 mod moved_ships;
 mod new_item;

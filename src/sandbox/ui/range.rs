@@ -1,8 +1,11 @@
 //! The Range tab: targets, what they measure, single mounts, switches, overlays and the ghost.
 
-use super::prelude::*;
+use super::{model_look, prelude::*};
 use crate::{
-    engine::sim::{Ghost, RangeStats, Tick},
+    engine::{
+        sim::{Ghost, RangeStats, Tick},
+        view::ModelLook,
+    },
     model::{
         demo::{Behaviour, Scene},
         fitting::State,
@@ -13,7 +16,7 @@ use crate::{
 
 pub(super) fn show(
     mut layout: Layout,
-
+    mut look: ResMut<ModelLook>,
     (flown, ship): (Flown, Option<FlownShip>),
     (catalogue, range_stats, tick): (Res<Catalogue>, Res<RangeStats>, Res<Tick>),
     (stage, mut intent, mut overlays, ghost): (Res<Stage>, ResMut<Intent>, ResMut<Overlays>, Res<Ghost>),
@@ -56,6 +59,9 @@ pub(super) fn show(
         ui.checkbox(&mut overlays.polygon, "Collision polygon");
         if ui.checkbox(&mut nebula, "Nebula").on_hover_text("Some trails show only in a nebula").changed() {
             ui.send(StageRequest::Nebula(nebula));
+        }
+        if blueprint.look.model.is_some() {
+            ui.horizontal(|ui| model_look::lighting(ui, &mut look.lighting));
         }
         let slider = widgets::slider(&mut fleet, 0..=limits::SCENE_SHIPS / 5).clamping(egui::SliderClamping::Edits);
         if ui.add(slider.logarithmic(true).text("in a fleet")).changed() {

@@ -5,13 +5,13 @@ use std::f64::consts::TAU;
 use bevy::math::DVec2;
 use bevy_egui::egui::{Key, Modifiers, PointerButton, Response, Sense};
 
-use super::{edit_tab, prelude::*};
+use super::{edit_tab, model_look, prelude::*};
 use crate::{
     data::art::frame_at,
     engine::{
         hud,
         sim::{Pilot, Previous, Space},
-        view::{CameraSettings, Exhibits, Pose, Viewpoint},
+        view::{CameraSettings, Exhibits, ModelLook, Pose, Viewpoint},
     },
     sandbox::{Dialogs, EditRequest, Intent},
     tools::edit::{Edit, Part, Record},
@@ -33,7 +33,7 @@ pub(super) fn show(
     (page, viewpoint, exhibits, space): (Res<State<Page>>, Res<Viewpoint>, Res<Exhibits>, Res<Space>),
     (dialogs, catalogue): (Res<Dialogs>, Res<Catalogue>),
     (mut camera_settings, mut overlays, mut intent): (ResMut<CameraSettings>, ResMut<Overlays>, ResMut<Intent>),
-
+    mut look: ResMut<ModelLook>,
     mut grip: Local<Option<Grip>>,
 ) {
     let (blueprint, pose, mut motion, mut previous, mut pilot) = player.into_inner();
@@ -46,8 +46,11 @@ pub(super) fn show(
     };
     if let (Page::Workbench, Pilot::Stand { spin }) = (page, &mut *pilot) {
         layout.panel("turntable", egui::Panel::top("turntable bar"), |ui, _| {
-            turntable(ui, blueprint, &mut heading, spin, (&mut camera_settings, &mut overlays, &mut intent))
+            turntable(ui, blueprint, &mut heading, spin, (&mut camera_settings, &mut overlays, &mut intent, &mut look))
         });
+    }
+    if page != Page::Workbench {
+        look.shading = default();
     }
     let room = layout.room();
     let mut ui = layout.rest("viewport");
@@ -200,7 +203,7 @@ fn turntable(
     blueprint: &Blueprint,
     heading: &mut f64,
     spin: &mut f64,
-    (camera_settings, overlays, intent): (&mut CameraSettings, &mut Overlays, &mut Intent),
+    (camera_settings, overlays, intent, look): (&mut CameraSettings, &mut Overlays, &mut Intent, &mut ModelLook),
 ) {
     ui.horizontal(|ui| {
         let frames = blueprint.look.frames().unwrap_or(360);
@@ -218,8 +221,18 @@ fn turntable(
             camera_settings.tilt = 0.0;
         }
     });
+    if blueprint.look.model.is_some() {
+        ui.horizontal(|ui| {
+            model_look::lighting(ui, &mut look.lighting);
+            model_look::shading(ui, &mut look.shading);
+        });
+    }
     let orbit = if blueprint.look.model.is_some() { " Right-drag orbits the model." } else { "" };
     let help =
         format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}");
-    widgets::note(ui, theme::FAINT, help);
+    widgets::note(
+        ui,
+        theme::FAINT,
+        model_look::legend(look.shading).filter(|_| blueprint.look.model.is_some()).unwrap_or(&help),
+    );
 }

@@ -256,3 +256,11 @@ pub(super) fn well(ui: &mut Ui, margin: i8, contents: impl FnOnce(&mut Ui)) {
         contents(ui);
     });
 }
+
+/// A drop-down list of a few `choices`, each with its words.
+pub(super) fn choose<T: Copy + PartialEq>(ui: &mut Ui, id: &str, value: &mut T, choices: &[(T, &str)]) -> Response {
+    let words = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, words)| words);
+    let list =
+        |ui: &mut Ui| choices.iter().for_each(|(choice, words)| drop(ui.selectable_value(value, *choice, *words)));
+    egui::ComboBox::from_id_salt(id).selected_text(words).show_ui(ui, list).response
+}

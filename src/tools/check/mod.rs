@@ -156,6 +156,7 @@ fn report<'a>(
     read.append(&mut all.read_in_scripts);
     scripts::merge(read, &mut all.findings);
     if depth.runs_scripts() {
+        all.findings.extend(shaders::compile(catalogue, wanted));
         beneath::check(&mut all, wanted);
         unsold::check(&mut all, &files);
     }

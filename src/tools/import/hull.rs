@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Art, Nose, Progress, Refusal, glow, placement::HullPoints, source::Content};
 use crate::{
-    data::art::{Painted, Part, STOCK_LIGHTS, Studio, bounds, close_up, model_silhouette, raster::game_view},
+    data::art::{Lighting, Painted, Part, bounds, close_up, model_silhouette, raster::game_view},
     tools::prelude::*,
 };
 
@@ -163,14 +163,13 @@ impl Hull {
         match &self.art.content {
             Content::Solid { paints, .. } => {
                 let [cold, lit] = [&self.parts, &self.lit_parts].map(|parts| Painted::new(parts, paints));
-                let cold = Studio::new(&cold, STOCK_LIGHTS, size);
-                let lit = self.has_own_flames().then(|| Studio::new(&lit, STOCK_LIGHTS, size));
+                let lit = self.has_own_flames().then_some(lit);
                 each(&|heading| {
                     let view = Affine3A::from_mat3(game_view(heading));
-                    let mut shot = cold.photograph(view, size);
+                    let mut shot = cold.photograph(Lighting::Star, view, size);
                     let plain = shot.image();
                     match &lit {
-                        Some(lit) => shot = lit.photograph(view, size),
+                        Some(lit) => shot = lit.photograph(Lighting::Star, view, size),
                         None => shot.add_flames(&flames),
                     }
                     [plain, shot.image()]

@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::{Hull, NewShip, Refusal, ship_text::in_pixels};
 use crate::{
-    data::art::{Body, Painted, STOCK_LIGHTS, Studio, Textures, raster::game_view},
+    data::art::{Body, Lighting, Painted, Textures, raster::game_view},
     tools::prelude::*,
 };
 
@@ -52,8 +52,8 @@ fn frames_of(look: &Look, Catalogue { layers, .. }: &Catalogue) -> Vec<RgbaImage
         (Body::Model(_), Some(model)) => {
             let side = (look.size as u32).min(LARGEST);
             let hull = Painted::new(&model.hull, &Textures::of(&model.hull, |path| picture::load(layers, path).ok()));
-            let studio = Studio::new(&hull, STOCK_LIGHTS, side);
-            headings.map(|heading| studio.photograph(Affine3A::from_mat3(game_view(heading)), side).image()).collect()
+            let views = headings.map(|heading| Affine3A::from_mat3(game_view(heading)));
+            views.map(|view| hull.photograph(Lighting::Star, view, side).image()).collect()
         }
         _ => Vec::new(),
     }

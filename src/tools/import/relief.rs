@@ -14,8 +14,6 @@ use crate::data::art::{Map, Material, Model, Part, Silhouette, Textures, face_no
 const CELLS: u32 = 56;
 /// The relief's greatest height, as a share of the distance from its thickest place to the edge.
 const SLOPE: f32 = 0.4;
-/// The share of the picture's colour that shows regardless of the lights, since it has shading of its own.
-const UNLIT: f32 = 0.45;
 /// How far each channel may be from the backdrop's and still count as backdrop, out of 255.
 const BACKDROP_TOLERANCE: u8 = 28;
 /// The fewest pixels across that make a ship.
@@ -94,16 +92,14 @@ pub(super) fn raise(image: &RgbaImage) -> (Content, Nose) {
         [first, first + corners, first + 1, first + 1, first + corners, first + corners + 1]
     };
     let indices: Vec<u32> = cells.enumerate_pixels().filter(|(.., cell)| cell[3] > 0).flat_map(square_at).collect();
-    let texture = Some(Map::default());
     let part = Part {
         normals: face_normals(&positions, &indices),
         uvs: [grid().map(|(row, column)| [column, row].map(|at| at as f32 / CELLS as f32)).collect(), Vec::new()],
         material: Material {
             colour: Vec4::ONE,
-            emissive: Vec3::splat(UNLIT),
-            roughness: 0.8,
+            is_prelit: true,
             blended: true,
-            textures: [texture.clone(), texture, None, None, None],
+            textures: [Some(Map::default()), None, None, None, None],
             ..Material::default()
         },
         positions,

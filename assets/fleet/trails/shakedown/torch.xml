@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <trail name="torch wake">
- <shader>trail/flame.frag</shader>
+ <shader>shakedown/flame.frag</shader>
  <thickness>5.5</thickness>
  <ttl>0.8</ttl>
  <accel_mod>0.4</accel_mod>

@@ -97,6 +97,17 @@ table! {
     texture_replaces_colour: bool = true, V0_13 => false;
     /// Whether a texture with no sampler stops at its edge, and does not repeat. `gltf_loadTexture`.
     textures_clamp: bool = true, V0_13 => false;
+    /// Whether an emissive texture is read as linear, and so is brighter, in a material that has a colour texture too.
+    /// `Material::from_gltf`.
+    glow_may_be_linear: bool = false, V0_13 => true;
+    /// Whether shaders work with linear colours, and not with sRGB. The data of 0.10 does, and an alpha of 0.9 did not,
+    /// so 0.9 is a guess. `gl_defState`.
+    linear_light: bool = false, Naikari => false, V0_9 => true;
+    /// Whether a beam's shader is a file under `beam/`, and not a part of `beam.frag`. `outfit_parseSBeam`.
+    beams_have_files: bool = false, V0_14 => true;
+    /// Whether a special effect's times may be in seconds. They are in 0.14, and which era began it is not known.
+    /// `spfx_base_parse`.
+    bursts_may_use_seconds: bool = false, V0_11 => true;
     /// The folder that a shader's name and its `#include` lines start from. `GLSL_PATH`.
     shader_folder: &'static str = "glsl/", V0_13 => "shaders/";
 

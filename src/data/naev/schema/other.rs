@@ -70,7 +70,7 @@ pub(super) const EFFECT: Field = group("effect",
     count("priority", "", "Of two such effects, the lower number stays.").or("5").within(Range::Any),
     flag("buff", "It helps the ship."),
     flag("debuff", "It harms the ship."),
-    text("shader", "The file that draws it on the hull, under `glsl/` or, from 0.13, `shaders/`.").game_only().with(&[
+    text("shader", "The file that draws it on the hull, under `glsl/` or, from 0.13, `shaders/`.").with(&[
         text("@vertex", "The vertex shader that goes with it."),
         text("@img", "A picture for the shader to draw with."),
     ]),

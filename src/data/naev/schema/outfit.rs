@@ -105,8 +105,8 @@ const SOUND: Field = name("sound", Referent::Sound, "The sound that it makes.");
 const SOUND_HIT: Field = name("sound_hit", Referent::Sound, "The sound of a hit.");
 const SOUND_ON: Field = name("sound_on", Referent::Sound, "The sound of it starting.").game_only();
 const SOUND_OFF: Field = name("sound_off", Referent::Sound, "The sound of it stopping.").game_only();
-const ON_SHIELD: Field = name("spfx_shield", Referent::Spfx, "What a hit on a shield looks like.").game_only();
-const ON_ARMOUR: Field = name("spfx_armour", Referent::Spfx, "What a hit on armour looks like.").game_only();
+const ON_SHIELD: Field = name("spfx_shield", Referent::Spfx, "What a hit on a shield looks like.");
+const ON_ARMOUR: Field = name("spfx_armour", Referent::Spfx, "What a hit on armour looks like.");
 const SHIP: Field = name("ship", Referent::Ship, "The fighter that it launches.").required();
 const COLUMNS: Field = super::ship::COLUMNS.or("6");
 const ROWS: Field = super::ship::ROWS.or("6");
@@ -119,7 +119,7 @@ const SHOT: Field = name("gfx", Referent::Image("gfx/outfit/space"), "The pictur
     choice("@type", &DRAWN_BY, "With `shader`, the text names a shader and not a picture.").since(V0_11),
     amount("@size", "px", "How large a shader draws it.").since(V0_11),
     amount("@col_size", "px", "The radius with which it hits.").since(V0_11),
-    text("@vertex", "The vertex shader that goes with it.").game_only().since(V0_11),
+    text("@vertex", "The vertex shader that goes with it.").since(V0_11),
 ]);
 
 #[rustfmt::skip]
@@ -252,7 +252,7 @@ pub(super) const SPECIFIC: &[Field] = &[
     text("shader", "Which of the game's patterns draws the beam.").of(BEAM).since(Naikari).required().with(&[
         amount("@r", "", "Red, from 0 to 1."), amount("@g", "", "Green, from 0 to 1."),
         amount("@b", "", "Blue, from 0 to 1."),
-        amount("@a", "", "Opacity, from 0 to 1.").game_only(), amount("@width", "px", "The beam's width.").required(),
+        amount("@a", "", "Opacity, from 0 to 1."), amount("@width", "px", "The beam's width.").required(),
     ]),
     EMITTER.of(AMMO), of_launchers(EMITTER), of_bolts(EMITTER),
     ON_SHIELD.of(GUN.and(AMMO)).required_in(TO_12), of_launchers(ON_SHIELD).required_when(When::Fires, TO_12, LAUNCHER),

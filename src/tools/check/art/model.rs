@@ -70,6 +70,10 @@ fn describe(flaw: &Flaw, name: &At<String>, era: Era) -> Diagnostic {
             finding(Code::ModelLook, format!("{game} ignores the colour of material {material}, which has a texture"))
                 .help("bake the colour and its alpha into the texture")
         }
+        Flaw::BareMetal(material) => {
+            finding(Code::ModelLook, format!("material {material} is bare metal, which is nearly black in {game}"))
+                .help("the game has no surroundings to reflect, so lower Metallic to about 0.5; glTF's default is 1")
+        }
         Flaw::NoMaterial(node) => {
             finding(Code::ModelLook, format!("{game} draws node {node} black, as it has no material"))
                 .help("give each of its faces a material")

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{index, item, numbers, picked};
 use crate::{
-    data::art::ModelError::Malformed,
+    data::art::{Material, ModelError::Malformed},
     tools::{
         import::{ArtError, source::decode},
         prelude::*,
@@ -243,6 +243,11 @@ impl<'a> Palette<'a> {
             material["emissiveFactor"] = json!(colour.truncate());
             pbr.get("baseColorTexture").into_iter().for_each(|texture| material["emissiveTexture"] = texture.clone());
             pbr["baseColorFactor"] = json!([0.0, 0.0, 0.0, colour.w]);
+        }
+        let is_metal = numbers(&pbr["metallicFactor"], 1.0) >= Material::BARE_METAL;
+        if is_metal && pbr.get("metallicRoughnessTexture").is_none() && extensions.get(UNLIT).is_none() {
+            pbr["metallicFactor"] = json!(0.5);
+            self.note("bare metal is nearly black in the game, so its Metallic is lowered to 0.5");
         }
         if let Some(strength) = extensions.get(GLOW_STRENGTH) {
             material["extensions"] = json!({ GLOW_STRENGTH: strength });

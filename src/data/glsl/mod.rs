@@ -1,0 +1,103 @@
+//! Translates the data's own GLSL into WGSL that any graphics adapter can run safely.
+//!
+//! The game gives OpenGL one quad at a time, with its values in loose uniforms. Here a shader's uniforms, inputs and
+//! outputs become plain variables, and a `main` of ours fills them from vertex data and then calls the shader's own.
+//! So any number of quads are drawn at once, and the shader's code is left as it is.
+
+mod budget;
+mod condition;
+mod inputs;
+mod macros;
+mod outline;
+mod recipe;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::thread;
+
+pub(crate) use inputs::{PICTURES_GROUP, Values};
+use naga::ShaderStage;
+use outline::Outline;
+pub(crate) use recipe::Recipe;
+use stage::Stage;
+
+use crate::data::prelude::*;
+
+/// The stack of the thread that compiles. naga walks an expression by recursion.
+const STACK_BYTES: usize = 256 << 20;
+
+/// A pair of shaders in WGSL, each with the entry point `main`.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Program {
+    pub vertex: String,
+    pub fragment: String,
+    /// The most operations that one pixel can take.
+    pub cost: u32,
+}
+
+/// Why there is no program.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// No layer has a file that the recipe names.
+    Absent,
+    /// The shader includes a file that no layer has, which may be one of the game's.
+    Incomplete(Diagnostic),
+    /// The shader has these patterns, and the recipe asks for another.
+    NoSuchPattern(Vec<String>),
+    Faulty(Diagnostic),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(finding: Diagnostic) -> Self {
+        Self::Faulty(finding)
+    }
+}
+
+impl Recipe {
+    pub fn compile(&self, layers: &Layers) -> Result<Program, Failure> {
+        thread::scope(|scope| {
+            let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.link(layers));
+            compiler.ok().and_then(|compiler| compiler.join().ok()).unwrap_or_else(|| {
+                let origin = layers.origin(&self.fragment).unwrap_or_default();
+                Err(unsupported(&origin.location(), "its translator gave up").into())
+            })
+        })
+    }
+
+    /// The paths of the shader's files and of all that they include, as far as they can be read.
+    pub fn files(&self, layers: &Layers) -> BTreeSet<String> {
+        let mut paster = tokens::Paster::new(layers, self.folder);
+        for path in [&self.fragment].into_iter().chain(self.vertex(layers)) {
+            // A mistake only ends the list.
+            let _ = paster.open(path);
+        }
+        paster.files
+    }
+
+    fn link(&self, layers: &Layers) -> Result<Program, Failure> {
+        let outline = |source: Arc<Source>, stage| {
+            let lines = tokens::Paster::new(layers, self.folder).paste(&source)?;
+            Outline::of(macros::preprocess(lines, stage)?, self.pattern.as_deref(), source.at(0..0))
+        };
+        let fragment = outline(tokens::read(layers, &self.fragment)?, ShaderStage::Fragment)?;
+        let own_vertex = self.vertex(layers).map(|path| tokens::read(layers, path)).transpose()?;
+        let is_own = own_vertex.is_some();
+        let vertex = outline(own_vertex.unwrap_or_else(|| self.stand_in_vertex()), ShaderStage::Vertex)?;
+        let passed = stage::passed_between(&vertex, &fragment, is_own)?;
+        let (fragment, cost) = Stage::fragment(self, &fragment, &passed)?.translate()?;
+        let (vertex, _) = Stage::vertex(self, &vertex, &passed).translate()?;
+        Ok(Program { vertex, fragment, cost })
+    }
+}
+
+/// A mistake for which the game's driver refuses the shader too.
+fn mistake(at: &Location, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::BadShader, at, message)
+}
+
+/// Something that Shakedown cannot run, and that a driver might.
+fn unsupported(at: &Location, why: &str) -> Diagnostic {
+    Diagnostic::new(Code::UnrunShader, at, format!("this shader cannot be run here: {why}"))
+}

@@ -1,0 +1,143 @@
+//! The pipelines that draw models, and the layouts of what is bound to them.
+
+use bevy::{
+    mesh::VertexBufferLayout,
+    prelude::*,
+    render::render_resource::{binding_types::*, *},
+};
+
+use super::{FORMAT, Shading};
+use crate::data::art::Lighting;
+
+pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub(super) const MOST_LIGHTS: usize = 3;
+
+#[derive(ShaderType, Clone, Copy, Default)]
+struct GpuLight {
+    view: Mat3,
+    place: Vec4,
+    strength: Vec3,
+}
+
+#[derive(ShaderType, Default)]
+pub(super) struct GpuLights {
+    each: [GpuLight; MOST_LIGHTS],
+    eye: Vec3,
+    ambient: f32,
+    count: u32,
+}
+
+impl From<Lighting> for GpuLights {
+    fn from(lighting: Lighting) -> Self {
+        let lights = lighting.lights();
+        let mut all = Self { eye: lights.eye, ambient: lights.ambient, count: lights.each.len() as u32, ..default() };
+        for (own, light) in all.each.iter_mut().zip(lights.each) {
+            let place = light.place.extend(f32::from(light.is_lamp));
+            *own = GpuLight { view: light.view(), place, strength: light.strength };
+        }
+        all
+    }
+}
+
+#[derive(ShaderType)]
+pub(super) struct GpuMaterial {
+    pub colour: Vec4,
+    pub emissive: Vec3,
+    pub glow_gamma: f32,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub normal_scale: f32,
+    pub second_sets: u32,
+    pub blended: u32,
+    pub one_sided: u32,
+}
+
+#[derive(Resource)]
+pub(super) struct ModelPipelines {
+    shader: Handle<Shader>,
+    pub lights: BindGroupLayoutDescriptor,
+    pub material: BindGroupLayoutDescriptor,
+}
+
+pub(super) fn init(mut commands: Commands, server: Res<AssetServer>) {
+    let shadows = texture_2d_array(TextureSampleType::Depth);
+    let lights = (uniform_buffer::<GpuLights>(false), shadows, sampler(SamplerBindingType::NonFiltering));
+    let mut material =
+        DynamicBindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (uniform_buffer::<GpuMaterial>(false),));
+    for _texture in 0..5 {
+        let map = texture_2d(TextureSampleType::Float { filterable: true });
+        material = material.extend_sequential((map, sampler(SamplerBindingType::Filtering)));
+    }
+    let lights = BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, lights);
+    commands.insert_resource(ModelPipelines {
+        shader: server.load("shakedown://shaders/model.wgsl"),
+        lights: BindGroupLayoutDescriptor::new("model lights", &lights),
+        material: BindGroupLayoutDescriptor::new("model material", &material),
+    });
+}
+
+/// One way to draw a part.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Stroke {
+    /// Its depth alone, for a shadow map.
+    Depth,
+    Faces {
+        shading: Shading,
+        is_culled: bool,
+        is_blended: bool,
+    },
+    Edges,
+}
+
+impl SpecializedRenderPipeline for ModelPipelines {
+    type Key = Stroke;
+
+    fn specialize(&self, stroke: Stroke) -> RenderPipelineDescriptor {
+        use VertexFormat::{Float32x3, Float32x4};
+        let (entry, is_culled, is_blended) = match stroke {
+            Stroke::Depth => (None, false, false),
+            Stroke::Edges => (Some("wireframe"), false, false),
+            Stroke::Faces { shading, is_culled, is_blended } => {
+                (Some(["lit", "normals", "wireframe", "back_faces"][shading as usize]), is_culled, is_blended)
+            }
+        };
+        let shader_defs = Vec::from_iter((stroke == Stroke::Edges).then(|| "EDGES".into()));
+        let corners =
+            VertexBufferLayout::from_vertex_formats(VertexStepMode::Vertex, [Float32x3, Float32x3, Float32x4]);
+        let tiles = VertexBufferLayout::from_vertex_formats(
+            VertexStepMode::Instance,
+            [Float32x3, Float32x3, Float32x3, Float32x4],
+        );
+        let target =
+            ColorTargetState { blend: is_blended.then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..FORMAT.into() };
+        RenderPipelineDescriptor {
+            label: Some("model".into()),
+            layout: entry.map(|_| vec![self.lights.clone(), self.material.clone()]).unwrap_or_default(),
+            vertex: VertexState {
+                shader: self.shader.clone(),
+                shader_defs: shader_defs.clone(),
+                entry_point: Some("vertex".into()),
+                buffers: vec![corners, tiles.offset_locations_by(3)],
+            },
+            primitive: PrimitiveState {
+                topology: if stroke == Stroke::Edges { PrimitiveTopology::LineList } else { default() },
+                cull_mode: is_culled.then_some(Face::Back),
+                ..default()
+            },
+            depth_stencil: Some(DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(!is_blended),
+                depth_compare: Some(CompareFunction::GreaterEqual),
+                stencil: default(),
+                bias: default(),
+            }),
+            fragment: entry.map(|entry| FragmentState {
+                shader: self.shader.clone(),
+                shader_defs,
+                entry_point: Some(entry.into()),
+                targets: vec![Some(target)],
+            }),
+            ..default()
+        }
+    }
+}
