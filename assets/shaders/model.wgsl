@@ -170,7 +170,8 @@ fn normals(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) 
 
 // Plain shading by the slope of each face, which shows a hull's shape whatever its normals and its paint.
 fn clay(in: Fragment) -> f32 {
-    return 0.35 + 0.65 * abs(dot(normalize(cross(dpdx(in.place), dpdy(in.place))), normalize(vec3(-0.4, 0.5, 1.0))));
+    let facing = dot(normalize(cross(dpdx(in.place), dpdy(in.place))), normalize(vec3(-0.7, 0.6, 0.6)));
+    return 0.2 + 0.8 * facing * facing;
 }
 
 // A back face is red if the game leaves it out, and blue if its material has two sides.

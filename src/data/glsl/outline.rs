@@ -43,7 +43,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// If the shader has subroutines, it will call the one named `pattern`.
+    /// If the shader has subroutines, it will call the one named `pattern`, or else the first.
     pub fn of(tokens: Vec<Token>, pattern: Option<&str>, start: Location) -> Result<Self, Failure> {
         let mut outline = Self { code: Vec::new(), variables: Vec::new(), start };
         let (mut order, mut patterns, mut chooser) = (Vec::new(), Vec::new(), None);
@@ -61,8 +61,8 @@ impl Outline {
                 order.push(outline.untied(item)?);
             }
         }
-        outline.code = callees_first(order);
-        if let Some((chooser, pattern)) = chooser.zip(pattern) {
+        outline.code = with_lengths(&callees_first(order));
+        if let Some((chooser, pattern)) = chooser.zip(pattern.or(patterns.first().map(String::as_str))) {
             if !patterns.iter().any(|known| known == pattern) {
                 return Err(Failure::NoSuchPattern(patterns));
             }
@@ -71,6 +71,13 @@ impl Outline {
         }
         if !outline.code.iter().any(|token| token.is("main")) {
             return Err(mistake(&outline.start, "the shader has no `main`").into());
+        }
+        let is_other_sampler = |token: &&Token| {
+            let kind = token.text.trim_start_matches(['i', 'u']).strip_prefix("sampler");
+            !token.is("sampler2D") && kind.is_some_and(|kind| ["1D", "2D", "3D", "Cube", "Buffer"].iter().any(|it| kind.starts_with(it)))
+        };
+        if let Some(sampler) = outline.code.iter().find(is_other_sampler) {
+            return Err(unsupported(&sampler.at, "the game gives it no picture of this kind").into());
         }
         outline.code.iter_mut().chain(outline.variables.iter_mut().map(|it| &mut it.name)).for_each(respell);
         Ok(outline)
@@ -121,6 +128,31 @@ fn respell(token: &mut Token) {
     } else if RESERVED.iter().chain(&REPLACED).any(|name| token.is(name)) {
         *token = token.saying(&format!("{PREFIX}{}", token.text));
     }
+}
+
+/// `code` with a length in each array that leaves it to be counted from its values, which naga cannot do.
+fn with_lengths(code: &[Token]) -> Vec<Token> {
+    let length = |rest: &[Token]| {
+        let values = match rest {
+            [close, equals, values @ ..] | [close, _, equals, values @ ..] if close.is("]") && equals.is("=") => values,
+            _ => return None,
+        };
+        let values = values.iter().take_while(|token| !token.is(";"));
+        let (mut depth, mut commas) = (0, 0);
+        for token in values.skip_while(|token| !token.is("(") && !token.is("{")) {
+            depth += token.nesting();
+            commas += usize::from(depth == 1 && token.is(","));
+            if depth == 0 {
+                return Some(commas + 1);
+            }
+        }
+        None
+    };
+    let with_length = |(index, token): (usize, &Token)| {
+        let length = token.is("[").then(|| length(&code[index + 1..])).flatten();
+        [token.clone()].into_iter().chain(length.map(|length| token.saying(&length.to_string())))
+    };
+    code.iter().enumerate().flat_map(with_length).collect()
 }
 
 /// Splits a shader into its declarations and its functions.

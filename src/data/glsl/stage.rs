@@ -5,11 +5,11 @@
 use std::{error::Error, fmt::Write, iter};
 
 use naga::{
-    ShaderStage, Span,
+    ShaderStage, Span, WithSpan,
     back::wgsl,
     compact::{KeepUnused, compact},
     front::glsl::{self, ErrorKind},
-    valid::{Capabilities, ValidationFlags, Validator},
+    valid::{Capabilities, ComposeError, FunctionError, ValidationError, ValidationFlags, Validator},
 };
 
 use super::{
@@ -135,12 +135,8 @@ impl<'a> Stage<'a> {
         let parsed = glsl::Frontend::default().parse(&self.stage.into(), &self.text);
         let mut module = parsed.map_err(|all| self.explain(&all.errors[0]))?;
         let validate = |module: &naga::Module| {
-            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).map_err(|error| {
-                let at = error.spans().filter_map(|(span, _)| self.locate(*span)).last().unwrap_or(start);
-                let causes = iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
-                unsupported(at, &causes.last().map(ToString::to_string).unwrap_or_default())
-                    .help("look for a value of the wrong type here")
-            })
+            let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+            validator.validate(module).map_err(|error| self.explain_invalid(&error))
         };
         validate(&module)?;
         compact(&mut module, KeepUnused::No);
@@ -161,6 +157,19 @@ impl<'a> Stage<'a> {
 
     fn locate(&self, span: Span) -> Option<&Location> {
         Some(&self.outline.code[self.token_at(span)?].at)
+    }
+
+    /// naga is stricter with types than GLSL is, so only the plainest mismatches are taken for mistakes.
+    fn explain_invalid(&self, error: &WithSpan<ValidationError>) -> Diagnostic {
+        let at = error.spans().filter_map(|(span, _)| self.locate(*span)).last().unwrap_or(&self.outline.start);
+        let causes = iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
+        let cause = causes.last().expect("an error is its own first cause");
+        match cause.downcast_ref() {
+            Some(FunctionError::InvalidReturnType { .. }) => mistake(at, "this is not of the type that its function returns"),
+            Some(FunctionError::InvalidStoreTypes { .. }) => mistake(at, "this value is not of its variable's type"),
+            _ if cause.is::<ComposeError>() => mistake(at, "this is made of the wrong number or type of parts"),
+            _ => unsupported(at, "a value here has a type that does not suit its use").help(format!("naga says: {cause}")),
+        }
     }
 
     fn explain(&self, glsl::Error { kind, meta }: &glsl::Error) -> Diagnostic {
@@ -185,9 +194,11 @@ impl<'a> Stage<'a> {
                 }
             }
             ErrorKind::SemanticError(why) => match why.strip_prefix("Unknown function ") {
+                Some(name) if name.starts_with("'tex") => unsupported(at, &format!("it calls {name}")),
                 Some(name) => {
                     mistake(at, format!("no function {} takes these arguments", named(name.trim_matches('\''))))
                 }
+                None if why.starts_with("Invalid swizzle") => mistake(at, why.replace("Invalid", "invalid")),
                 None => unsupported(at, why),
             },
             _ => unsupported(at, &kind.to_string()),

@@ -89,6 +89,8 @@ fn a_mistake_is_placed_on_its_own_file_and_line() {
         ("return “amount”;", Code::BadShader, "has no meaning"),
         ("return vec2(amount).q2;", Code::BadShader, "q2"),
         ("return vec3(amount);", Code::BadShader, "type"),
+        ("vec4 v = vec3(amount); return v.x;", Code::BadShader, "type"),
+        ("return vec4(amount, 1.0).x;", Code::BadShader, "parts"),
         ("#endif", Code::BadShader, "follows no `#if`"),
         ("#include \"a.frag\"", Code::BadShader, "includes itself"),
         ("#include \"lib/c.glsl\"", Code::MissingFile, "`shaders/lib/c.glsl`"),

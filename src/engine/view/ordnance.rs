@@ -37,11 +37,13 @@ impl Sheets {
     }
 
     /// The colour of a gun's light: what its file says, or else its sprite's, or else one for its kind of damage.
+    /// Only its shader knows the colour of a bolt that has one, so that is white.
     pub fn colour(&mut self, gun: &Arc<Gun>, art: &mut ArtLoader) -> [f32; 3] {
         let round = &gun.weapon.round;
         let written = round.look.colour.map(|[red, green, blue, _]| [red, green, blue]);
         written.or_else(|| Some(self.of(gun, art)[0].as_ref()?.tint.into())).unwrap_or(
             match round.damage.kind.as_str() {
+                _ if round.look.shader.as_ref().is_some_and(|shader| art.program(shader).is_some()) => [1.0; 3],
                 "ion" => [0.4, 0.6, 1.0],
                 "kinetic" | "impact" => [1.0, 0.75, 0.4],
                 "radiation" => [0.6, 1.0, 0.3],

@@ -80,9 +80,9 @@ pub(super) fn explosion(canvas: &mut Canvas, at @ Moment { centre, size, progres
     let (strokes, wave) = (canvas.with(Layer::Effects, &Brush::Soft), progress / 0.35);
     if wave < 1.0 {
         let radii = Vec2::new(1.0, std::f32::consts::FRAC_1_SQRT_2) * 2.1 * size * eased(wave);
-        strokes.ring(centre, radii, 0.12 * size, light([0.8, 0.88, 1.0], 0.4 * (1.0 - wave).powi(2)));
+        strokes.ring(centre, radii, 0.07 * size, light([0.7, 0.85, 1.0], 0.5 * (1.0 - wave).powi(3)));
     }
-    strokes.dot(centre, 2.4 * size, light(FIRE, 0.3 * (1.0 - progress).powi(5)));
+    strokes.dot(centre, 1.9 * size, light(FIRE, 0.16 * (1.0 - progress).powi(5)));
     strokes.dot(centre, size * (0.7 + 6.0 * progress), light(WHITE_HOT, 3.0 * (1.0 - 9.0 * progress).max(0.0).powi(2)));
 }
 
