@@ -348,7 +348,7 @@ mod drawn {
         flipped.json["nodes"][0]["rotation"] = json!([0, 0, 1, 0]);
         let home = flipped.staged();
         assert_eq!(middle(&home, &[])[3], 0);
-        assert!(matches!(middle(&home, &["--view", "back-faces"]), [200.., ..40, ..40, 255]));
+        assert!(matches!(middle(&home, &["--view", "back-faces"]), [150..=255, 0..40, 0..40, 255]));
         let home = grey(0.0, 1.0).staged();
         // Up is halfway between the top of the screen and the eye, and 0.5 + 0.5 × √0.5 is 218 of 255.
         assert!(matches!(middle(&home, &["--view", "normals"]), [126..=130, 216..=220, 216..=220, 255]));

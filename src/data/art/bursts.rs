@@ -55,19 +55,19 @@ impl Bursts {
         self.named(&format!("Exp{size}")).or_else(|| self.named(&format!("Exp-{size}")))
     }
 
-    /// The bursts of a blast of this `radius`, each with its place from the middle. Data that has no large explosions
+    /// The bursts of a blast of this `radius`, from back to front, each with its place from the middle. Data that has no large explosions
     /// scatters small ones, as 0.8 does.
     pub fn of_blast(&self, radius: f64, rng: &mut fastrand::Rng) -> Vec<(DVec2, Arc<Burst>)> {
         let mut sizes = Vec::new();
         if self.explosion("200").is_some() {
             sizes.extend(BY_RADIUS.iter().find(|(most, _)| radius < *most).map(|(_, size)| (DVec2::ZERO, *size)));
         } else {
+            sizes.push((DVec2::ZERO, "L"));
             let count = ((PI * radius * radius / 100.0) as usize).min(MOST_SCATTERED);
             sizes.extend((0..count).map(|_| {
                 let place = DVec2::from_angle(TAU * rng.f64()) * (5.0 + (radius - 5.0) * rng.f64());
                 (place, if rng.u8(..3) == 0 { "M" } else { "S" })
             }));
-            sizes.push((DVec2::ZERO, "L"));
         }
         sizes.into_iter().filter_map(|(place, size)| Some((place, self.explosion(size)?.clone()))).collect()
     }

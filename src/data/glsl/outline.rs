@@ -74,7 +74,8 @@ impl Outline {
         }
         let is_other_sampler = |token: &&Token| {
             let kind = token.text.trim_start_matches(['i', 'u']).strip_prefix("sampler");
-            !token.is("sampler2D") && kind.is_some_and(|kind| ["1D", "2D", "3D", "Cube", "Buffer"].iter().any(|it| kind.starts_with(it)))
+            !token.is("sampler2D")
+                && kind.is_some_and(|kind| ["1D", "2D", "3D", "Cube", "Buffer"].iter().any(|it| kind.starts_with(it)))
         };
         if let Some(sampler) = outline.code.iter().find(is_other_sampler) {
             return Err(unsupported(&sampler.at, "the game gives it no picture of this kind").into());

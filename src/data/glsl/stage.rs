@@ -9,7 +9,7 @@ use naga::{
     back::wgsl,
     compact::{KeepUnused, compact},
     front::glsl::{self, ErrorKind},
-    valid::{Capabilities, ComposeError, FunctionError, ValidationError, ValidationFlags, Validator},
+    valid::{Capabilities, ExpressionError, FunctionError, ValidationError, ValidationFlags, Validator},
 };
 
 use super::{
@@ -165,10 +165,15 @@ impl<'a> Stage<'a> {
         let causes = iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
         let cause = causes.last().expect("an error is its own first cause");
         match cause.downcast_ref() {
-            Some(FunctionError::InvalidReturnType { .. }) => mistake(at, "this is not of the type that its function returns"),
+            Some(FunctionError::InvalidReturnType { .. }) => {
+                mistake(at, "this is not of the type that its function returns")
+            }
             Some(FunctionError::InvalidStoreTypes { .. }) => mistake(at, "this value is not of its variable's type"),
-            _ if cause.is::<ComposeError>() => mistake(at, "this is made of the wrong number or type of parts"),
-            _ => unsupported(at, "a value here has a type that does not suit its use").help(format!("naga says: {cause}")),
+            _ if matches!(cause.downcast_ref(), Some(ExpressionError::Compose(_))) => {
+                mistake(at, "this is made of the wrong number or type of parts")
+            }
+            _ => unsupported(at, "a value here has a type that does not suit its use")
+                .help(format!("naga says: {cause}")),
         }
     }
 

@@ -49,7 +49,9 @@ impl Layer {
 
 #[derive(Resource, Default)]
 pub(super) struct Canvas {
+    /// Those that this frame has used come first, in the order of their first strokes.
     batches: Vec<Batch>,
+    used: usize,
     /// Whether this frame has bare polygon edges, which need multisampling. Sprites and glows have soft ones.
     pub has_hard_edges: bool,
 }
@@ -70,7 +72,11 @@ impl Canvas {
                 self.batches.push(Batch { layer, brush: brush.clone(), strokes, shown: None, unused_for: 0 });
                 self.batches.len() - 1
             });
-        &mut self.batches[index].strokes
+        if index >= self.used {
+            self.batches.swap(index, self.used);
+            self.used += 1;
+        }
+        &mut self.batches[index.min(self.used - 1)].strokes
     }
 }
 
@@ -187,6 +193,7 @@ fn flush(
     mut placed: Query<(&mut Visibility, &mut Transform)>,
 ) {
     let mut order = 0.0;
+    canvas.used = 0;
     canvas.batches.retain_mut(|batch| {
         let is_used = !batch.strokes.indices.is_empty();
         batch.unused_for = if is_used { 0 } else { batch.unused_for + 1 };

@@ -171,7 +171,7 @@ impl Beam {
         let (start, width, repeats) = match (shader.draws, picture, look.size) {
             // This kind lies to the left of its line of fire, and not astride it.
             (Draws::PicturedBeam, Some(picture), _) => {
-                let frame = picture.size.as_vec2() / UVec2::new(look.grid.columns, look.grid.rows).as_vec2();
+                let frame = picture.size.as_vec2();
                 (start + across * frame.y / 2.0, frame.y, range / frame.x)
             }
             (Draws::Beam, _, Some(width)) => (start, width as f32, 1.0),
