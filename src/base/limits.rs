@@ -48,6 +48,8 @@ pub(crate) const SHADER_BYTES: u64 = 512 << 10;
 /// The words that are handled while a shader's macros are expanded, and the words in one of its statements.
 pub(crate) const SHADER_TOKENS: usize = 500_000;
 pub(crate) const SHADER_STATEMENT: usize = 4000;
+/// The time that one shader may take to translate.
+pub(crate) const SHADER_TIME: Duration = Duration::from_secs(20);
 /// A shader's functions and declarations, and the bytes of its variables.
 pub(crate) const SHADER_ITEMS: usize = 2000;
 pub(crate) const SHADER_MEMORY: u64 = 64 << 10;

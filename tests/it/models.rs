@@ -325,11 +325,12 @@ mod drawn {
 
     #[test]
     fn an_opaque_part_casts_a_shadow_and_a_blended_one_does_not() {
-        let brightness = |mode: &str| {
+        // A small roof hangs to starboard, between the wing and the lamp.
+        let in_shadow = |mode: &str| {
             let mut gltf = grey(0.0, 1.0);
             let wing = gltf.primitive().take();
             let mut parts = vec![wing];
-            let roof = gltf.floats(&[[0.7, 0.5, 0.0], [0.9, 0.5, -1.2], [-0.1, 0.5, -0.8]]);
+            let roof = gltf.floats(&[[-0.7, 0.5, 0.0], [-0.3, 0.5, -1.2], [-1.1, 0.5, -1.2]]);
             (gltf.json["accessors"][roof]["min"], gltf.json["accessors"][roof]["max"]) =
                 (json!([-1, 0, -2]), json!([1, 1, 2]));
             parts.push(json!({ "attributes": { "POSITION": roof }, "material": 1 }));
@@ -339,7 +340,7 @@ mod drawn {
             let picture = still(&gltf.staged(), &["Kite", "--turntable", "--light", "space"]);
             picture.pixels().filter(|pixel| pixel[3] == 255 && (40..160).contains(&pixel[0])).count()
         };
-        assert!(brightness("OPAQUE") > brightness("BLEND") + 100);
+        assert!(in_shadow("OPAQUE") > in_shadow("BLEND") + 100);
     }
 
     #[test]

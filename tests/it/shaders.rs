@@ -51,6 +51,27 @@ fn a_loop_without_end_stops_and_one_with_an_end_runs_whole() {
 }
 
 #[test]
+fn globals_see_the_uniforms_and_only_what_must_be_worked_out_is() {
+    let home = probe::with_shaded_bolt(
+        "float n = 0.0; bool b = later > 9.0 && bump(n) || later < 9.0 || bump(n); bump(colour.g);
+        colour.rba = vec3(n, step(0.2, later) * float(b), 1);",
+    );
+    let globals = "uniform float u_time; float twice = 2.0 * u_time, later = twice; bool bump(inout float x) { x += 1.0; return true; }";
+    home.write("mod/shaders/tint.glsl", globals);
+    middle(&still(&home, "0.13", "primary", "1", ""), CYAN);
+}
+
+#[test]
+fn check_reports_a_special_effect_that_the_game_cannot_load() {
+    let home = probe::home();
+    let shader = "<shader><vert>ovn.vert</vert><frag>own.frag</frag><size>9</size></shader>";
+    home.write("mod/spfx/a.xml", "<spfx name='A'>")
+        .write("mod/spfx/b.xml", format!("<spfx name='B'><anim>9</anim>{shader}</spfx>"));
+    home.write("mod/glsl/own.vert", "").write("mod/glsl/own.frag", "out vec4 c; void main() {}");
+    home.run(&["check", "mod", "--era", "0.12"]).exits(1).says("spfx/a.xml").says("did you mean `own.vert`?");
+}
+
+#[test]
 fn a_trail_is_given_its_colour_its_life_and_its_pattern_in_each_era() {
     let body = "uniform vec4 c1; in vec2 pos; out vec4 colour;\n";
     for (era, element, path, code) in [
@@ -72,7 +93,7 @@ fn a_trail_is_given_its_colour_its_life_and_its_pattern_in_each_era() {
     ] {
         let home = probe::home();
         let trail = format!(
-            "<trail name='own'>{element}<thickness>4</thickness><ttl>1.5</ttl><glow r='0' g='0.5' b='1' a='1'/></trail>"
+            "<trail name='own'>{element}<thickness>4</thickness><ttl>0.6</ttl><glow r='0' g='0.5' b='1' a='1'/></trail>"
         );
         let ship = edited(SHIP, "<slots>", "<trail_generator x='-20' y='0' h='0'>own</trail_generator><slots>");
         home.write(

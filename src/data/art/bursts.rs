@@ -18,36 +18,52 @@ const BY_RADIUS: [(f64, &str); 8] = [
 /// The most bursts that are scattered over one blast.
 const MOST_SCATTERED: usize = 400;
 
-/// Every burst that the layers define, by name.
+/// Every burst that the layers define.
 #[derive(Debug, Default)]
-pub(crate) struct Bursts(BTreeMap<String, Arc<Burst>>);
+pub(crate) struct Bursts {
+    by_name: BTreeMap<String, Arc<Burst>>,
+    /// Why each file that defines none could not be read.
+    pub problems: Vec<Diagnostic>,
+    /// The name of each sheet that no layer has.
+    pub missing: Vec<At<String>>,
+}
 
 impl Bursts {
-    /// A file that cannot be read defines none. `check` reports it.
+    pub const FOLDER: &str = "gfx/spfx/";
+
     pub fn load(layers: &Layers, rules: &Rules) -> Self {
-        let mut files: Vec<_> = layers.list("spfx").into_iter().filter(|path| Burst::is_file(path)).collect();
-        files.sort_by_cached_key(|path| layers.origin(path).map(|origin| origin.layer_index));
-        let documents = files.into_iter().filter_map(|path| {
-            let (origin, bytes) = layers.read(path, limits::TEXT_BYTES).ok()?;
-            Document::from_bytes(origin, &bytes).ok()
-        });
-        let mut bursts = BTreeMap::new();
-        for document in documents {
-            let reader = Reader::new(&document);
-            let nodes = [reader.root()].into_iter().chain(reader.root().children());
-            let read = |node| Burst::read(node, rules, |name| Search::image("gfx/spfx", name).find(layers));
-            let read = nodes.filter(|node| node.element.is("spfx")).filter_map(read);
-            bursts.extend(read.map(|burst| (burst.name.clone(), Arc::new(burst))));
+        let mut paths: Vec<_> = layers.list("spfx").into_iter().filter(|path| Burst::is_file(path)).collect();
+        paths.sort_by_cached_key(|path| layers.origin(path).map(|origin| origin.layer_index));
+        let mut all = Self::default();
+        for path in paths {
+            match layers.read(path, limits::TEXT_BYTES).and_then(|(origin, bytes)| Document::from_bytes(origin, &bytes))
+            {
+                Ok(document) => all.read(&document, layers, rules),
+                Err(problem) => all.problems.push(problem),
+            }
         }
-        Self(bursts)
+        all
+    }
+
+    fn read(&mut self, document: &Document, layers: &Layers, rules: &Rules) {
+        let reader = Reader::new(document);
+        for node in [reader.root()].into_iter().chain(reader.root().children()).filter(|node| node.element.is("spfx")) {
+            let find = |name: At<String>| {
+                let found = Search::image(Self::FOLDER, &name).find(layers);
+                self.missing.extend(found.is_none().then_some(name));
+                found
+            };
+            self.by_name.extend(Burst::read(node, rules, find).map(|burst| (burst.name.clone(), Arc::new(burst))));
+        }
+        self.problems.extend_from_slice(&document.breaches);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Burst>> {
-        self.0.values()
+        self.by_name.values()
     }
 
     pub fn named(&self, name: &str) -> Option<&Arc<Burst>> {
-        self.0.get(name)
+        self.by_name.get(name)
     }
 
     /// The game's explosion of this `size`, under either of the names that it has had.

@@ -127,5 +127,32 @@ pub(super) fn library(draws: Draws, is_linear: bool) -> String {
         format!("{} texture2D sd_{name}; {} sampler sd_{name}_sampler;\n", layout(binding), layout(binding + 1))
     });
     let switches = format!("const bool sd_is_linear = {is_linear}, sd_has_hull = {};\n", draws == Draws::Hull);
-    pictures.chain([switches, include_str!("library.glsl").to_owned()]).collect()
+    pictures.chain([switches, include_str!("library.glsl").to_owned()]).chain((1..=4).map(lacking)).collect()
+}
+
+/// The functions that naga lacks, for numbers, vectors and matrices of this `size`.
+fn lacking(size: usize) -> String {
+    let [float, truth, whole] = if size == 1 {
+        ["float", "bool", "uint"].map(str::to_owned)
+    } else {
+        ["vec", "bvec", "uvec"].map(|kind| format!("{kind}{size}"))
+    };
+    let bits = format!("{whole}(floatBitsToUint(x) & {whole}(0x7fffffffu))");
+    let [is_more, is_same] = [("greaterThan", ">"), ("equal", "==")].map(|(function, operator)| match size {
+        1 => format!("{bits} {operator} 0x7f800000u"),
+        _ => format!("{function}({bits}, {whole}(0x7f800000u))"),
+    });
+    let columns = |each: fn(usize) -> String| Vec::from_iter((0..size).map(each)).join(", ");
+    let (parts, outer) = (columns(|at| format!("a[{at}] * b[{at}]")), columns(|at| format!("a * b[{at}]")));
+    let of_matrices = format!(
+        "mat{size} sd_matrixCompMult(mat{size} a, mat{size} b) {{ return mat{size}({parts}); }}
+        mat{size} sd_outerProduct({float} a, {float} b) {{ return mat{size}({outer}); }}
+        mat2 sd_mat2(mat{size} m) {{ return mat2(m[0].xy, m[1].xy); }}\n"
+    );
+    format!(
+        "{float} sd_modf({float} x, out {float} whole) {{ whole = trunc(x); return x - whole; }}
+        {truth} sd_isnan({float} x) {{ return {is_more}; }}
+        {truth} sd_isinf({float} x) {{ return {is_same}; }}\n{}",
+        if size == 1 { "" } else { &of_matrices }
+    )
 }

@@ -54,3 +54,6 @@ vec4 sd_textureOffset(int unit, vec2 uv, ivec2 offset) {
 vec4 sd_texelFetch(int unit, ivec2 texel, int level) {
     return sd_texture(unit, (vec2(texel) + 0.5) / vec2(sd_textureSize(unit, 0)));
 }
+
+mat2 sd_mat2(float scale) { return mat2(scale, 0.0, 0.0, scale); }
+mat2 sd_mat2(vec4 parts) { return mat2(parts.xy, parts.zw); }

@@ -58,8 +58,11 @@ struct Preprocessor {
 impl Preprocessor {
     fn new(stage: ShaderStage) -> Self {
         let stage = if stage == ShaderStage::Vertex { "VERT" } else { "FRAG" };
-        let given =
-            [("__VERSION__", "330"), ("GLSL_VERSION", "330"), ("HAS_GL_ARB_shader_subroutine", "1"), (stage, "1")];
+        #[rustfmt::skip]
+        let given = [
+            ("__VERSION__", "330"), ("GLSL_VERSION", "330"), ("GL_core_profile", "1"),
+            ("HAS_GL_ARB_shader_subroutine", "1"), (stage, "1"),
+        ];
         let define = |(name, value): (&str, &str)| {
             let body = vec![Token { text: value.into(), at: Origin::default().location() }];
             (name.into(), Arc::new(Macro { parameters: None, body }))
@@ -189,7 +192,7 @@ impl Preprocessor {
             depth += isize::from(token.is("(")) - isize::from(token.is(")"));
             match depth {
                 0 => {
-                    arguments.extend((!argument.is_empty() || !arguments.is_empty()).then_some(argument));
+                    arguments.push(argument);
                     return Ok(arguments);
                 }
                 1 if token.is("(") => {}
@@ -209,7 +212,9 @@ impl Preprocessor {
         depth: usize,
     ) -> Result<Vec<Token>, Diagnostic> {
         let parameters = parameters.as_deref().unwrap_or_default();
-        if arguments.len() != parameters.len() {
+        // Empty brackets are one empty argument, or none.
+        let count = if parameters.is_empty() && arguments.iter().all(Vec::is_empty) { 0 } else { arguments.len() };
+        if count != parameters.len() {
             let wanted = counted(parameters.len(), "argument");
             return Err(mistake(&name.at, format!("the macro {} takes {wanted}", quoted(&name.text))));
         } else if depth > limits::NESTING {

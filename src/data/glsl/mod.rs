@@ -6,16 +6,21 @@
 
 mod budget;
 mod condition;
+mod explain;
 mod inputs;
+mod items;
 mod macros;
+mod mend;
 mod outline;
 mod recipe;
+mod rewrite;
 mod stage;
+mod strict;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-use std::thread;
+use std::{sync::mpsc, thread};
 
 pub(crate) use inputs::{PICTURES_GROUP, Values};
 use naga::ShaderStage;
@@ -57,12 +62,13 @@ impl From<Diagnostic> for Failure {
 
 impl Recipe {
     pub fn compile(&self, layers: &Layers) -> Result<Program, Failure> {
-        thread::scope(|scope| {
-            let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.link(layers));
-            compiler.ok().and_then(|compiler| compiler.join().ok()).unwrap_or_else(|| {
-                let origin = layers.origin(&self.fragment).unwrap_or_default();
-                Err(unsupported(&origin.location(), "its translator gave up").into())
-            })
+        let ((answer, answered), recipe, own_layers) = (mpsc::channel(), self.clone(), layers.clone());
+        // naga cannot be stopped, so one that takes too long is left behind.
+        let compiler =
+            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || answer.send(recipe.link(&own_layers)).is_ok());
+        compiler.ok().and_then(|_| answered.recv_timeout(limits::SHADER_TIME).ok()).unwrap_or_else(|| {
+            let origin = layers.origin(&self.fragment).unwrap_or_default();
+            Err(unsupported(&origin.location(), "its translator gave up").into())
         })
     }
 

@@ -2,19 +2,23 @@
 //!
 //! A vertex is the quad's origin and depth, the corner as the game gives it, the quad's two axes, and its values.
 
-use std::{error::Error, fmt::Write, iter};
+use std::fmt::Write;
 
 use naga::{
-    ShaderStage, Span, WithSpan,
+    ShaderStage,
     back::wgsl,
     compact::{KeepUnused, compact},
-    front::glsl::{self, ErrorKind},
-    valid::{Capabilities, ExpressionError, FunctionError, ValidationError, ValidationFlags, Validator},
+    front::glsl,
+    valid::{Capabilities, ValidationFlags, Validator},
 };
 
 use super::{
-    Recipe, budget, inputs, mistake,
-    outline::{Outline, PREFIX, Tie, Variable},
+    Recipe, budget,
+    explain::Places,
+    inputs,
+    mend::mend,
+    mistake,
+    outline::{Outline, Tie, Variable},
     unsupported,
 };
 use crate::data::prelude::*;
@@ -117,7 +121,9 @@ impl<'a> Stage<'a> {
             text.extend([&*token.text, " "]);
         }
         starts.push(text.len());
-        text += "\nvoid main() {\n";
+        let [early, late] =
+            outline.starts.each_ref().map(|all| String::from_iter(all.iter().map(|name| format!("{name}();\n"))));
+        let _ = write!(text, "\nvoid main() {{\n{early}");
         let fixed = recipe.uniforms.iter().map(|uniform| (&*uniform.kind, &*uniform.name, &*uniform.value));
         // OpenGL leaves a uniform alone if it is set as another type than it has.
         for (kind, name, value) in fixed.chain(inputs::uniforms(recipe.draws).iter().copied()) {
@@ -125,88 +131,37 @@ impl<'a> Stage<'a> {
                 let _ = writeln!(text, "{name} = {value};");
             }
         }
-        let _ = writeln!(text, "{before}sd_main();\n{after}}}");
+        let _ = writeln!(text, "{before}{late}sd_main();\n{after}}}");
         Self { stage, outline, text, starts }
     }
 
     /// The shader in WGSL, and the most operations that one run of it can take.
     pub fn translate(&self) -> Result<(String, u32), Diagnostic> {
-        let start = &self.outline.start;
+        let (start, places) = (&self.outline.start, Places { outline: self.outline, starts: &self.starts });
         let parsed = glsl::Frontend::default().parse(&self.stage.into(), &self.text);
-        let mut module = parsed.map_err(|all| self.explain(&all.errors[0]))?;
+        let mut module = parsed.map_err(|all| places.explain(&all.errors[0]))?;
         let validate = |module: &naga::Module| {
             let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
-            validator.validate(module).map_err(|error| self.explain_invalid(&error))
+            validator.validate(module).map_err(|error| places.explain_invalid(&error))
         };
-        validate(&module)?;
+        mend(&mut module);
+        places.check_remainders(&module, &validate(&module)?)?;
         compact(&mut module, KeepUnused::No);
-        let cost = budget::impose(&mut module, start)?;
+        let types = validate(&module)?;
+        let cost = budget::impose(&mut module, &types, start)?;
         let wgsl = wgsl::write_string(&module, &validate(&module)?, wgsl::WriterFlags::empty());
-        let wgsl = wgsl.map_err(|error| unsupported(start, &error.to_string()))?;
+        let wgsl = wgsl.map_err(|error| {
+            let (why, switch) = (error.to_string(), self.outline.code.iter().find(|token| token.is("switch")));
+            match switch.filter(|_| why.contains("fall-through")) {
+                Some(switch) => {
+                    unsupported(&switch.at, "a case of a `switch` runs on into the next").help("end each with `break`")
+                }
+                None => unsupported(start, &why),
+            }
+        })?;
         // The renderer reads the text again, and must never be given one that it would refuse.
         let again = naga::front::wgsl::parse_str(&wgsl).map_err(|error| unsupported(start, error.message()))?;
         validate(&again).map_err(|finding| Diagnostic { at: start.clone(), ..finding })?;
         Ok((wgsl, cost))
-    }
-
-    /// The index of the shader's own token at which `span` starts.
-    fn token_at(&self, span: Span) -> Option<usize> {
-        let start = span.to_range()?.start;
-        self.starts.partition_point(|own| *own <= start).checked_sub(1).filter(|at| *at < self.outline.code.len())
-    }
-
-    fn locate(&self, span: Span) -> Option<&Location> {
-        Some(&self.outline.code[self.token_at(span)?].at)
-    }
-
-    /// naga is stricter with types than GLSL is, so only the plainest mismatches are taken for mistakes.
-    fn explain_invalid(&self, error: &WithSpan<ValidationError>) -> Diagnostic {
-        let at = error.spans().filter_map(|(span, _)| self.locate(*span)).last().unwrap_or(&self.outline.start);
-        let causes = iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
-        let cause = causes.last().expect("an error is its own first cause");
-        match cause.downcast_ref() {
-            Some(FunctionError::InvalidReturnType { .. }) => {
-                mistake(at, "this is not of the type that its function returns")
-            }
-            Some(FunctionError::InvalidStoreTypes { .. }) => mistake(at, "this value is not of its variable's type"),
-            _ if matches!(cause.downcast_ref(), Some(ExpressionError::Compose(_))) => {
-                mistake(at, "this is made of the wrong number or type of parts")
-            }
-            _ => unsupported(at, "a value here has a type that does not suit its use")
-                .help(format!("naga says: {cause}")),
-        }
-    }
-
-    fn explain(&self, glsl::Error { kind, meta }: &glsl::Error) -> Diagnostic {
-        let (code, index) = (&self.outline.code, self.token_at(*meta));
-        let at = self.locate(*meta).unwrap_or(&self.outline.start);
-        let named = |name: &str| quoted(name.trim_start_matches(PREFIX));
-        match kind {
-            ErrorKind::UnknownVariable(name) if name.starts_with("gl_") => {
-                unsupported(at, &format!("it uses {}", named(name)))
-            }
-            ErrorKind::UnknownVariable(name) => mistake(at, format!("nothing is called {}", named(name)))
-                .help_if_any(did_you_mean(name, code.iter().map(|it| &*it.text).filter(|it| it != name))),
-            ErrorKind::UnknownType(name) => mistake(at, format!("there is no type {}", named(name))),
-            ErrorKind::UnknownField(name) => mistake(at, format!("this has no part {}", named(name))),
-            ErrorKind::VariableAlreadyDeclared(name) => mistake(at, format!("{} is declared twice", named(name))),
-            ErrorKind::InvalidToken(_, expected) => {
-                let found = index.map_or("the end".to_owned(), |index| named(&code[index].text));
-                let may_end = expected.iter().any(|token| token.to_string() == "Semicolon");
-                match index.and_then(|index| code.get(index.checked_sub(1)?)).filter(|_| may_end) {
-                    Some(last) => mistake(&last.at, format!("expected `;` after this, and not {found}")),
-                    None => mistake(at, format!("{found} cannot come here")),
-                }
-            }
-            ErrorKind::SemanticError(why) => match why.strip_prefix("Unknown function ") {
-                Some(name) if name.starts_with("'tex") => unsupported(at, &format!("it calls {name}")),
-                Some(name) => {
-                    mistake(at, format!("no function {} takes these arguments", named(name.trim_matches('\''))))
-                }
-                None if why.starts_with("Invalid swizzle") => mistake(at, why.replace("Invalid", "invalid")),
-                None => unsupported(at, why),
-            },
-            _ => unsupported(at, &kind.to_string()),
-        }
     }
 }

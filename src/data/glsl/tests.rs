@@ -59,6 +59,13 @@ fn what_opengl_takes_and_naga_does_not_is_translated() {
         "float last(float x); out vec4 c; float next(float x) { return last(x); } void main() { c = vec4(next(1.0)); }
         float late(float x) { return x; } float last(float x) { return late(x); }",
         "out vec4 c; const float few[] = float[](1.0, 2.0); void main() { c = vec4(few[1]); }",
+        "out vec4 c; uniform float t; const vec2 A = mix(vec2(0), vec2(1), 0.5), B = A * 2.0; const int N = 2;
+        void turn(inout float x, const in highp float by) { x += by; }
+        float pick(int n) { switch (n) { case 0: return 1.0; case 1: { n++; break; } default: n--; } while (true) { return 2.0; } }
+        void main() { precision highp float; const int M = N + 1; vec2 all[M]; all[M - 1] = B * mat2(cos(t + vec4(0, 11, 33, 0)));
+        turn(c.x, modf(pick(int(t)), c.y)); c.z = float(isnan(t)) + outerProduct(A, all[2])[0].x; }",
+        "float f(vec2 x); float f(float x) { return f(vec2(x)); } float f(vec2 x) { return x.y; }
+        out vec4 c; void main() { c = vec4(f(1.0)); }",
         &format!("\u{feff}{}", PLAIN.replace('\n', "\r\n")),
     ] {
         bolt(text).unwrap();
@@ -80,17 +87,22 @@ fn a_pattern_picks_its_subroutine() {
 
 #[test]
 fn a_mistake_is_placed_on_its_own_file_and_line() {
-    let main = "// One\n#include \"lib/b.glsl\"\nout vec4 c;\nvoid main() { c = vec4(f()); }";
+    let main = "uniform float u_time; // One\n#include \"lib/b.glsl\"\nout vec4 c;\nvoid main() { c = vec4(f()); }";
     for (line, code, words) in [
         ("return amuont;", Code::BadShader, "nothing is called `amuont`"),
         ("return amount", Code::BadShader, "expected `;`"),
         ("return g(amount);", Code::BadShader, "no function `g`"),
         ("return (amount;", Code::BadShader, "`(` is never closed"),
         ("return “amount”;", Code::BadShader, "has no meaning"),
-        ("return vec2(amount).q2;", Code::BadShader, "q2"),
+        ("return vec2(amount).q2;", Code::BadShader, "no such parts"),
         ("return vec3(amount);", Code::BadShader, "type"),
         ("vec4 v = vec3(amount); return v.x;", Code::BadShader, "type"),
         ("return vec4(amount, 1.0).x;", Code::BadShader, "parts"),
+        ("return amount % 2.0;", Code::BadShader, "whole numbers"),
+        ("int whole = 1.5; return 1.0;", Code::BadShader, "type"),
+        ("return (vec3(amount) + vec2(amount)).x;", Code::BadShader, "different sizes"),
+        ("float half = 0.5; return half;", Code::BadShader, "keeps the word"),
+        ("u_time *= 2.0; return u_time;", Code::BadShader, "cannot be changed"),
         ("#endif", Code::BadShader, "follows no `#if`"),
         ("#include \"a.frag\"", Code::BadShader, "includes itself"),
         ("#include \"lib/c.glsl\"", Code::MissingFile, "`shaders/lib/c.glsl`"),
@@ -123,12 +135,17 @@ fn an_input_that_the_vertex_shader_lacks_is_a_mistake_only_if_it_is_used() {
 fn a_shader_that_would_swamp_the_translator_or_the_adapter_is_refused() {
     let doubling = |each: fn(usize) -> String| String::from_iter((1..40).map(each));
     let main = |body: &str| format!("out vec4 c; uniform float u_r; void main() {{ {body} }}");
+    let structs =
+        (1..26).map(|n| format!("struct S{n} {{ S{0} a, b; }}; const S{n} C{n} = S{n}(C{0}, C{0});\n", n - 1));
+    let structs = String::from_iter(structs);
     let calls = doubling(|n| format!("float f{n}(float x) {{ return f{0}(x) + f{0}(x + 1.0); }}\n", n - 1));
     for text in [
         doubling(|n| format!("#define M{n} M{0} M{0}\n", n - 1)) + "M39",
         format!("#define D(x) x x\n{}1{}", "D(".repeat(40), ")".repeat(40)),
         format!("#define J(x) x ## x\n#define K(x) J(x)\n{}a{}", "K(".repeat(40), ")".repeat(40)),
         format!("float f0(float x) {{ return x; }}\n{calls}{}", main("c = vec4(f39(u_r));")),
+        main("float table[512]; c = vec4(table[int(u_r)], table[int(u_r) + 1], table[int(u_r) + 2], 1.0);"),
+        format!("struct S0 {{ float a; }}; const S0 C0 = S0(1.0);\n{structs}{}", main("c.x = u_r; S25 s = C25;")),
         main("float many[100000000]; many[int(u_r)] = 1.0; c = vec4(many[7]);"),
         main(&format!("c = vec4({}1.0{});", "(".repeat(5000), ")".repeat(5000))),
         main(&format!("c = vec4(u_r{});", " + u_r".repeat(50_000))),

@@ -24,6 +24,14 @@ impl Token {
         self.text.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_')
     }
 
+    pub fn assigns(&self) -> bool {
+        self.text.ends_with('=') && !["==", "!=", "<=", ">="].contains(&&*self.text)
+    }
+
+    pub fn steps(&self) -> bool {
+        self.is("++") || self.is("--")
+    }
+
     /// Another text in the same place.
     pub fn saying(&self, text: &str) -> Self {
         Self { text: text.into(), at: self.at.clone() }
@@ -41,8 +49,10 @@ impl Token {
 
 pub(super) type Line = Vec<Token>;
 
+/// The game has no such limits, so this is no error.
 pub(super) fn too_large(at: &Location, what: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(Code::OverLimit, at, format!("the shader has {what}"))
+    Diagnostic::new(Code::OverLimit, at, format!("this shader is not run here, since it has {what}"))
+        .graded(Severity::Warning)
 }
 
 pub(super) fn read(layers: &Layers, path: &str) -> Result<Arc<Source>, Failure> {
@@ -50,7 +60,8 @@ pub(super) fn read(layers: &Layers, path: &str) -> Result<Arc<Source>, Failure> 
         return Err(Failure::Absent);
     }
     let (origin, bytes) = layers.read(path, limits::SHADER_BYTES)?;
-    Ok(Source::decode(origin, &bytes, encoding_rs::UTF_8)?)
+    // A driver takes any bytes in a comment, and only ASCII outside one.
+    Ok(Source::new(origin, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
 /// Pastes includes as the game does: before any `#if` is looked at, and as often as each is named.

@@ -174,9 +174,10 @@ impl Layer {
 
 /// Whether a file at `path` could matter. A log or an editor's backup beside the data changes nothing.
 fn is_ever_read(path: &str) -> bool {
-    const EXTENSIONS: [&str; 10] = ["xml", "toml", "lua", "py", "template", "avif", "webp", "png", "jpeg", "jpg"];
+    const EXTENSIONS: [&str; 13] =
+        ["xml", "toml", "lua", "py", "template", "avif", "webp", "png", "jpeg", "jpg", "frag", "vert", "glsl"];
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     path == "VERSION"
-        || ["gfx/", "snd/"].iter().any(|folder| path.starts_with(folder))
+        || ["gfx/", "snd/", "glsl/", "shaders/"].iter().any(|folder| path.starts_with(folder))
         || EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }

@@ -28,9 +28,13 @@ impl Burst {
         path == "spfx.xml" || (path.starts_with("spfx/") && path.ends_with(".xml"))
     }
 
+    pub fn shader(&self) -> Option<&Arc<ShaderName>> {
+        if let BurstLook::Shader(shader, _) = &self.look { Some(shader) } else { None }
+    }
+
     /// Reads an `<spfx>`, unless it lacks something without which the game cannot draw it. `find` gives the
     /// path of a sheet.
-    pub fn read(node: Node, rules: &Rules, find: impl Fn(&str) -> Option<String>) -> Option<Self> {
+    pub fn read(node: Node, rules: &Rules, find: impl FnOnce(At<String>) -> Option<String>) -> Option<Self> {
         let number = |parent: Node, name| Some(parent.child(name)?.number().value).filter(|number| *number > 0.0);
         let look = match node.child("shader") {
             Some(shader) => {
@@ -42,7 +46,7 @@ impl Burst {
             None => {
                 let gfx = node.child("gfx")?;
                 let count = |name, usual| attribute(gfx, name).map_or(usual, |count| count.clamp(1.0, 64.0) as u32);
-                BurstLook::Sheet(find(&gfx.some_text()?)?, Grid { columns: count("sx", 6), rows: count("sy", 5) })
+                BurstLook::Sheet(find(gfx.some_text()?)?, Grid { columns: count("sx", 6), rows: count("sy", 5) })
             }
         };
         let animation = number(node, "anim")?;

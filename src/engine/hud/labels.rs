@@ -79,8 +79,12 @@ fn paint_title(painter: &Painter, craft: &Built) {
         painter.text(at, Align2::LEFT_TOP, text, FontId::proportional(size * scale), colour)
     };
     let class = craft.as_ship().and_then(|ship| ship.hull().info.class_display.as_deref()).unwrap_or(&craft.class);
+    // The backing cannot be seen against space, and keeps the words readable on a pale backdrop.
+    let backing = painter.add(egui::Shape::Noop);
     let name = line(painter.clip_rect().left_top() + vec2(20.0, 14.0) * scale, &craft.name, 26.0, Color32::WHITE);
     let class = line(name.left_bottom(), &class.to_uppercase(), 12.0, theme::ACCENT);
+    let place = name.union(class).expand2(vec2(13.0, 6.0) * scale);
+    painter.set(backing, egui::Shape::rect_filled(place, 4.0 * scale, Color32::from_rgba_unmultiplied(7, 9, 18, 215)));
     painter.vline(name.left() - 7.0 * scale, name.top() + 4.0..=class.bottom(), (2.0 * scale, theme::ACCENT));
 }
 

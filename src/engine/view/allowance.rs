@@ -5,7 +5,11 @@
 
 use std::time::Duration;
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    prelude::*,
+    time::TimeUpdateStrategy,
+    winit::{UpdateMode, WinitSettings},
+};
 
 use super::ViewSystems;
 use crate::engine::loading::ArtStore;
@@ -62,6 +66,7 @@ fn renew(
     mut allowance: ResMut<Allowance>,
     (time, strategy): (Res<Time<Real>>, Res<TimeUpdateStrategy>),
     (store, mut edition): (Res<ArtStore>, Local<u32>),
+    winit: Option<Res<WinitSettings>>,
 ) {
     if !matches!(*strategy, TimeUpdateStrategy::Automatic) {
         *allowance = Allowance { limit: MOST, ..default() };
@@ -69,7 +74,9 @@ fn renew(
         // What the earlier shaders could be trusted with says nothing of a new one.
         *allowance = Allowance::default();
     } else {
-        allowance.renew(time.delta());
+        // The time that a resting window sleeps says nothing of its shaders.
+        let is_resting = winit.is_some_and(|winit| winit.focused_mode != UpdateMode::Continuous);
+        allowance.renew(if is_resting { QUICK_FRAME } else { time.delta() });
     }
 }
 

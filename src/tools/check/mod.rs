@@ -149,6 +149,7 @@ fn report<'a>(
         all.findings.extend(check_syntax(paths.iter().filter_map(|path| catalogue.libraries.whole.files.file(path))));
     }
     all.findings.extend(shaders::check(catalogue, wanted));
+    all.findings.extend(shaders::check_bursts(catalogue, wanted));
     all.findings.extend(files.iter().flat_map(|file| shaders::check_names(catalogue, file)));
     reports.into_iter().for_each(|report| all.absorb(report));
     charts::check(&mut all, &lua_files, wanted);

@@ -7,8 +7,9 @@ use super::{Report, wrong_era};
 use crate::{
     base::xml::Reader,
     data::{
+        art::Bursts,
         glsl::{Failure, Recipe},
-        naev::{BurstLook, Draws, Entry, ShaderName},
+        naev::{Draws, Entry, ShaderName},
     },
     tools::prelude::*,
 };
@@ -115,7 +116,7 @@ pub(super) fn compile(catalogue: &Catalogue, wanted: &(dyn Fn(&Origin) -> bool +
             return Vec::new();
         }
         match recipe.compile(layers) {
-            Ok(_) => Vec::new(),
+            Ok(_) => recipe.files(layers).iter().filter_map(|path| byte_order_mark(layers, path)).collect(),
             Err(Failure::Faulty(finding)) => vec![finding],
             Err(Failure::Incomplete(finding)) if has_games(layers, recipe.folder) => vec![finding],
             // The file may be the game's, unless it is a near miss.
@@ -149,15 +150,36 @@ pub(super) fn compile(catalogue: &Catalogue, wanted: &(dyn Fn(&Origin) -> bool +
     names.into_par_iter().flat_map(check).collect()
 }
 
+/// Checks that the `wanted` special effects can be read, and that the sheets and the vertex shaders that they name are there.
+pub(super) fn check_bursts(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bool) -> Vec<Diagnostic> {
+    let (layers, bursts) = (&catalogue.layers, catalogue.bursts());
+    let sheets = bursts.missing.iter().filter(|_| catalogue.game_has(Bursts::FOLDER)).map(|name| {
+        let message = format!("there is no {}", Search::image(Bursts::FOLDER, name).describe());
+        Diagnostic::new(Code::MissingFile, &name.at, message)
+    });
+    let vertices = bursts.iter().filter_map(|burst| burst.shader()?.vertex.as_ref());
+    let vertices = vertices.filter_map(|name| missing(layers, name, catalogue.era_of(name.at.origin())));
+    bursts.problems.iter().cloned().chain(sheets).chain(vertices).filter(|it| wanted(it.at.origin())).collect()
+}
+
+/// The game hands a shader's bytes to the driver as they are.
+fn byte_order_mark(layers: &Layers, path: &str) -> Option<Diagnostic> {
+    let (origin, bytes) = layers.read(path, limits::SHADER_BYTES).ok()?;
+    encoding_rs::Encoding::for_bom(&bytes)?;
+    let finding = Diagnostic::new(
+        Code::BadShader,
+        &origin.location(),
+        "a driver may refuse the byte order mark that starts this file",
+    );
+    Some(finding.graded(Severity::Warning).help("save it as UTF-8 with no BOM"))
+}
+
 fn all_named(catalogue: &Catalogue) -> Vec<Arc<ShaderName>> {
     let definitions = &catalogue.definitions;
     let of_trails = definitions.trails.values().filter_map(|trail| trail.shader.clone());
     let of_effects = definitions.effects.values().filter_map(|effect| effect.shader.clone());
     let of_outfits = definitions.outfits.values().filter_map(|outfit| outfit.weapon()?.round.look.shader.clone());
-    let of_bursts = catalogue.bursts().iter().filter_map(|burst| match &burst.look {
-        BurstLook::Shader(shader, _) => Some(shader.clone()),
-        BurstLook::Sheet(..) => None,
-    });
+    let of_bursts = catalogue.bursts().iter().filter_map(|burst| burst.shader().cloned());
     of_trails.chain(of_effects).chain(of_outfits).chain(of_bursts).collect()
 }
 
@@ -170,6 +192,8 @@ fn unknown_pattern(shader: &ShaderName, recipe: &Recipe, known: &[String]) -> Op
     Some(finding.help(advice.unwrap_or_else(|| format!("it has {}", known.join(", ")))))
 }
 
+/// Whether the game's own shaders are there. A copy of the built-in fleet may be open as a game, and has only its own.
 fn has_games(layers: &Layers, folder: &str) -> bool {
-    layers.games().any(|layer| layer.list(folder).next().is_some())
+    let is_games = |path: &str| !path.starts_with(&format!("{folder}shakedown/"));
+    layers.games().any(|layer| layer.list(folder).any(is_games))
 }
