@@ -1,5 +1,8 @@
 // A ship's model, drawn into its tile of an atlas. `src/data/art/lighting.rs` has the lights, and explains the sums.
 // Directions are in the camera's axes, and a hull's radius is 1.
+//
+// No branch or loop here may depend on a uniform. Mesa's software adapter would compile the shader again for every
+// draw, and keep each copy.
 
 struct Light {
     // Turns the camera's axes into those of the light's shadow map.
@@ -13,7 +16,6 @@ struct Lights {
     each: array<Light, 3>,
     eye: vec3<f32>,
     ambient: f32,
-    count: u32,
 }
 
 struct Material {
@@ -85,9 +87,9 @@ fn uv_of(texture: u32, uvs: vec4<f32>) -> vec2<f32> {
 // Bends a normal by the normal map, with tangents taken from how the coordinates change on screen.
 fn bumped(in: Fragment, side: f32) -> vec3<f32> {
     let normal = normalize(in.normal);
-    if material.normal_scale == 0.0 {
-        return normal * side;
-    }
+#ifndef BUMPED
+    return normal * side;
+#else
     let uv = uv_of(3u, in.uvs);
     let bump = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
     let winding = sign(dpdx(uv).x * dpdy(uv).y - dpdy(uv).x * dpdx(uv).y);
@@ -95,6 +97,7 @@ fn bumped(in: Fragment, side: f32) -> vec3<f32> {
     let upward = (dpdx(in.place) * dpdy(uv).x - dpdy(in.place) * dpdx(uv).x) * winding;
     let bent = flat_on(along, normal) * bump.x + flat_on(upward, normal) * bump.y;
     return normalize(bent * material.normal_scale + normal * max(bump.z, 1e-3)) * side;
+#endif
 }
 
 // The direction of `vector` within the plane that has this `normal`.
@@ -153,7 +156,7 @@ fn lit(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4
 
     var sum = material.emissive * pow(glowing.rgb, vec3(material.glow_gamma)) * glowing.a;
     sum += lights.ambient * openness * colour * (1.0 - metallic);
-    for (var index = 0u; index < lights.count; index++) {
+    for (var index = 0u; index < #{LIGHTS}u; index++) {
         let place = lights.each[index].place;
         let towards = select(normalize(place.xyz), place.xyz - in.place, place.w == 1.0);
         let arriving = lights.each[index].strength * reaching(index, in) / dot(towards, towards);

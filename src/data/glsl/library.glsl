@@ -17,7 +17,9 @@ vec4 sd_colour(vec4 srgb) {
 // The shader's colour as the canvas blends it: linear, and premultiplied by alpha.
 vec4 sd_finished(vec4 colour) {
     vec4 kept = min(max(colour, 0.0), 1.0);
-    return vec4(sd_is_linear ? kept.rgb : sd_to_linear(kept.rgb), 1.0) * kept.a * sd_4.w;
+    // A game that blends sRGB shows less of a faint colour against space.
+    vec4 light = sd_is_linear ? kept : vec4(sd_to_linear(kept.rgb), pow(kept.a, 2.2));
+    return vec4(light.rgb, 1.0) * light.a * sd_4.w;
 }
 
 mat4 sd_stretch(vec2 scale, float shift) {

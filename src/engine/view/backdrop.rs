@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) enum Backdrop {
-    /// Whatever the scene has: stars, a nebula or ground in flight, and the studio around a turntable.
+    /// Whatever the scene has: stars, a nebula or ground in flight, and slate blue around a turntable.
     #[default]
     Scene,
     Stars,
@@ -97,7 +97,8 @@ pub(super) fn paint(
 ) {
     let is_plain = matches!(camera_settings.framing, Framing::Turntable { .. } | Framing::Exhibits);
     let backdrop = match *backdrop {
-        Backdrop::Scene if is_plain => Backdrop::Studio,
+        // One colour keeps a GIF small.
+        Backdrop::Scene if is_plain => Backdrop::Colour([44, 54, 73]),
         Backdrop::Scene if space.nebula => Backdrop::Nebula,
         Backdrop::Scene if !space.is_ground => Backdrop::Stars,
         chosen => chosen,

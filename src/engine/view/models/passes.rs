@@ -12,12 +12,12 @@ use bevy::{
 };
 
 use super::{
-    Atlases, Copies, Shading, Tile,
+    Atlases, Copies, ModelLook, Shading, Tile,
     gpu_model::{GpuPart, Uploader},
-    pipelines::{self, DEPTH, GpuLights, MOST_LIGHTS, ModelPipelines, Stroke},
+    pipelines::{self, DEPTH, Faces, GpuLights, MOST_LIGHTS, ModelPipelines, Stroke},
 };
 use crate::{
-    data::art::{Model, Part},
+    data::art::{Material, Model, Part},
     model::prelude::*,
 };
 
@@ -81,10 +81,16 @@ impl Depths {
 }
 
 /// The ways in which `part` is drawn. A blended part casts no shadow.
-fn strokes(part: &Part, shading: Shading) -> impl Iterator<Item = Stroke> {
+fn strokes(part: &Part, ModelLook { shading, lighting }: ModelLook) -> impl Iterator<Item = Stroke> {
     let is_lit = shading == Shading::Lit;
     let is_culled = part.material.one_sided && (is_lit || shading == Shading::Normals);
-    let faces = Stroke::Faces { shading, is_culled, is_blended: is_lit && part.material.blended };
+    let faces = Stroke::Faces(Faces {
+        shading,
+        lights: lighting.lights().each.len(),
+        is_culled,
+        is_blended: is_lit && part.material.blended,
+        is_bumped: part.material.textures[Material::NORMALS].is_some(),
+    });
     let shadow = (is_lit && !part.material.blended).then_some(Stroke::Depth);
     [shadow, Some(faces), (shading == Shading::Wireframe).then_some(Stroke::Edges)].into_iter().flatten()
 }
@@ -107,7 +113,7 @@ fn prepare(
         };
         for ((part, uploaded), textures) in parts().zip(&mut uploaded).zip(textures) {
             *is_stale |= uploaded.retexture(part, textures, &uploader);
-            for stroke in strokes(part, atlases.look.shading) {
+            for stroke in strokes(part, atlases.look) {
                 pipelines.insert(stroke, specialized.specialize(&uploader.cache, &uploader.pipelines, stroke));
             }
         }
@@ -139,9 +145,10 @@ fn render(mut context: RenderContext, mut studio: ResMut<Studio>, atlases: Res<A
         let tiles = scene.tiles(Mat3::IDENTITY);
         let mut pass = begin(&mut context, Some(&target.texture_view), &depths.buffer);
         pass.set_bind_group(0, &lights, &[]);
-        scene.draw(&mut pass, &tiles, |stroke| matches!(stroke, Stroke::Faces { is_blended: false, .. }));
-        scene
-            .draw(&mut pass, &tiles, |stroke| matches!(stroke, Stroke::Faces { is_blended: true, .. } | Stroke::Edges));
+        scene.draw(&mut pass, &tiles, |stroke| matches!(stroke, Stroke::Faces(Faces { is_blended: false, .. })));
+        scene.draw(&mut pass, &tiles, |stroke| {
+            matches!(stroke, Stroke::Faces(Faces { is_blended: true, .. }) | Stroke::Edges)
+        });
     }
     studio.is_stale = false;
 }
@@ -190,7 +197,7 @@ impl<'a> Scene<'a> {
             instances = instances.end..instances.end + tiles[self.atlas].len() as u32;
             let (parts, first) = if self.atlas == 0 { (&model.hull, 0) } else { (&model.engine, model.hull.len()) };
             for (part, uploaded) in parts.iter().zip(&uploaded[first..]).filter(|_| !instances.is_empty()) {
-                for stroke in strokes(part, self.atlases.look.shading).filter(|stroke| is_wanted(*stroke)) {
+                for stroke in strokes(part, self.atlases.look).filter(|stroke| is_wanted(*stroke)) {
                     let Some(pipeline) = self.uploader.cache.get_render_pipeline(self.studio.pipelines[&stroke]) else {
                         continue;
                     };

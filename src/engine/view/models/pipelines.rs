@@ -4,6 +4,7 @@ use bevy::{
     mesh::VertexBufferLayout,
     prelude::*,
     render::render_resource::{binding_types::*, *},
+    shader::ShaderDefVal,
 };
 
 use super::{FORMAT, Shading};
@@ -24,13 +25,12 @@ pub(super) struct GpuLights {
     each: [GpuLight; MOST_LIGHTS],
     eye: Vec3,
     ambient: f32,
-    count: u32,
 }
 
 impl From<Lighting> for GpuLights {
     fn from(lighting: Lighting) -> Self {
         let lights = lighting.lights();
-        let mut all = Self { eye: lights.eye, ambient: lights.ambient, count: lights.each.len() as u32, ..default() };
+        let mut all = Self { eye: lights.eye, ambient: lights.ambient, ..default() };
         for (own, light) in all.each.iter_mut().zip(lights.each) {
             let place = light.place.extend(f32::from(light.is_lamp));
             *own = GpuLight { view: light.view(), place, strength: light.strength };
@@ -81,12 +81,19 @@ pub(super) fn init(mut commands: Commands, server: Res<AssetServer>) {
 pub(super) enum Stroke {
     /// Its depth alone, for a shadow map.
     Depth,
-    Faces {
-        shading: Shading,
-        is_culled: bool,
-        is_blended: bool,
-    },
+    Faces(Faces),
     Edges,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Faces {
+    pub shading: Shading,
+    /// How many lights there are.
+    pub lights: usize,
+    pub is_culled: bool,
+    pub is_blended: bool,
+    /// Whether the material has a normal map.
+    pub is_bumped: bool,
 }
 
 impl SpecializedRenderPipeline for ModelPipelines {
@@ -94,14 +101,15 @@ impl SpecializedRenderPipeline for ModelPipelines {
 
     fn specialize(&self, stroke: Stroke) -> RenderPipelineDescriptor {
         use VertexFormat::{Float32x3, Float32x4};
-        let (entry, is_culled, is_blended) = match stroke {
-            Stroke::Depth => (None, false, false),
-            Stroke::Edges => (Some("wireframe"), false, false),
-            Stroke::Faces { shading, is_culled, is_blended } => {
-                (Some(["lit", "normals", "wireframe", "back_faces"][shading as usize]), is_culled, is_blended)
-            }
+        let Faces { shading, lights, is_culled, is_blended, is_bumped } = match stroke {
+            Stroke::Faces(faces) => faces,
+            Stroke::Depth | Stroke::Edges => Faces { shading: Shading::Wireframe, ..default() },
         };
-        let shader_defs = Vec::from_iter((stroke == Stroke::Edges).then(|| "EDGES".into()));
+        let entry =
+            (stroke != Stroke::Depth).then_some(["lit", "normals", "wireframe", "back_faces"][shading as usize]);
+        let flags = [("EDGES", stroke == Stroke::Edges), ("BUMPED", is_bumped)];
+        let flags = flags.into_iter().filter_map(|(flag, is_on)| is_on.then(|| flag.into()));
+        let shader_defs = Vec::from_iter(flags.chain([ShaderDefVal::UInt("LIGHTS".to_owned(), lights as u32)]));
         let corners =
             VertexBufferLayout::from_vertex_formats(VertexStepMode::Vertex, [Float32x3, Float32x3, Float32x4]);
         let tiles = VertexBufferLayout::from_vertex_formats(
