@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::prelude::*;
 use crate::tools::{
-    check::{chart_files, check_where, grouped, script_files},
+    check::{chart_files, check_where, grouped, script_files, shader_files},
     fix::{Mended, bar_to_fix},
     names::stale_fits,
 };
@@ -252,7 +252,9 @@ impl Survey {
         // A game has thousands of planets, which would hide how many of its ships and outfits were checked.
         let is_counted =
             |origin: &Origin| is_wanted(origin) && (catalogue.layers.is_plugins(origin) || read.is_empty());
-        files.extend(chart_files(&catalogue).filter(is_counted).map(|origin| origin.display));
+        files.extend(
+            chart_files(&catalogue).chain(shader_files(&catalogue)).filter(is_counted).map(|origin| origin.display),
+        );
         // A plugin may hold nothing that Shakedown reads but its manifest.
         if files.is_empty() {
             let manifests = catalogue.layers.iter().flat_map(|layer| {

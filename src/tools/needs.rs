@@ -24,10 +24,19 @@ impl<'a> Needs<'a> {
     /// Adds to `change` a copy in `plugin` of each collected file of the built-in fleet, since the game lacks those.
     pub fn copy_built_in_files(&self, change: &mut Change, plugin: &Path) -> io::Result<()> {
         let layers = self.catalogue.layers.saved();
-        let is_of_fleet =
-            |path: &&String| layers.origin(path).is_some_and(|origin| self.catalogue.layers.is_of_fleet(&origin));
-        for path in self.paths.iter().filter(is_of_fleet).filter(|path| !plugin.join(path).exists()) {
-            change.create(plugin, path, layers.read(path, limits::BINARY_BYTES).map_err(io::Error::other)?.1);
+        let origins = self.paths.iter().filter_map(|path| layers.origin(path));
+        for origin in origins.filter(|origin| self.catalogue.layers.is_of_fleet(origin)) {
+            // A shader goes where the game that the plugin is for will look for it.
+            let folder = self.catalogue.era_of(&origin).rules().shader_folder;
+            let shader = origin.path.strip_prefix(Era::BUILT_IN.rules().shader_folder);
+            let path = shader.map_or_else(|| origin.path.clone(), |name| format!("{folder}{name}"));
+            if !plugin.join(&path).exists() {
+                change.create(
+                    plugin,
+                    &path,
+                    layers.read(&origin.path, limits::BINARY_BYTES).map_err(io::Error::other)?.1,
+                );
+            }
         }
         Ok(())
     }
@@ -39,7 +48,7 @@ impl<'a> Needs<'a> {
 
     /// Adds a shader's files, and those that they include.
     fn shader(&mut self, shader: Option<&Arc<ShaderName>>) {
-        let recipe = shader.map(|shader| Recipe::of(shader, self.catalogue.era_of(shader.name.at.origin())));
+        let recipe = shader.map(|shader| Recipe::of(shader, self.catalogue));
         self.paths.extend(recipe.into_iter().flat_map(|recipe| recipe.files(&self.catalogue.layers)));
     }
 

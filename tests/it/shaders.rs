@@ -174,6 +174,20 @@ fn check_places_a_mistake_in_an_include_and_record_draws_a_plain_look() {
 }
 
 #[test]
+fn a_copy_of_the_fleets_trail_takes_its_shaders_to_its_eras_folder() {
+    for (era, folder) in [("0.12", "glsl"), ("0.13", "shaders")] {
+        let home = Home::new();
+        home.run(&["new", "Hauler", "--variant-of", "Pelican", "--into", "mod", "--era", era]).exits(0);
+        assert!(
+            ["flame.frag", "noise.glsl"]
+                .iter()
+                .all(|name| home.path(&format!("mod/{folder}/shakedown/{name}")).exists())
+        );
+        home.run(&["check", "mod", "--era", era, "--deny-warnings"]).exits(0);
+    }
+}
+
+#[test]
 fn a_clip_chooses_its_backdrop() {
     let home = Home::new();
     let corner = |name: &str| {

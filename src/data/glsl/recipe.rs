@@ -23,7 +23,13 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    pub fn of(shader: &ShaderName, era: Era) -> Self {
+    /// The built-in fleet's shaders stay where they are, whichever era its files are read by.
+    pub fn of(shader: &ShaderName, catalogue: &Catalogue) -> Self {
+        let origin = shader.name.at.origin();
+        Self::in_era(shader, if origin.built_in { Era::BUILT_IN } else { catalogue.era_of(origin) })
+    }
+
+    pub(super) fn in_era(shader: &ShaderName, era: Era) -> Self {
         let (rules, name) = (era.rules(), shader.name.as_str());
         let (fragment, pattern, vertices): (String, _, &[&str]) = match shader.draws {
             Draws::Trail if !name.ends_with(".frag") && era.reads("trail/type") => {

@@ -9,7 +9,7 @@ const PLAIN: &str = "out vec4 colour;\nvoid main() { colour = vec4(1.0); }\n";
 fn compile_as(draws: Draws, name: &str, era: Era, files: &[(&str, &str)]) -> Result<Program, Failure> {
     let (_folder, catalogue) = testing::plugin(&[files, &[("ships/a.xml", "<ship name='A'/>")]].concat());
     let name = At { value: name.to_owned(), at: Origin::default().location() };
-    Recipe::of(&ShaderName { draws, name, vertex: None, uniforms: Vec::new() }, era).compile(&catalogue.layers)
+    Recipe::in_era(&ShaderName { draws, name, vertex: None, uniforms: Vec::new() }, era).compile(&catalogue.layers)
 }
 
 fn bolt(text: &str) -> Result<Program, Failure> {

@@ -8,7 +8,7 @@ use crate::{
     data::art::Body,
     engine::{
         sim::{AimsAt, Built, Health, Player, Side},
-        view::{Exhibits, Pose},
+        view::{Backdrop, Exhibits, Pose},
     },
 };
 
@@ -24,7 +24,7 @@ pub(super) fn paint(
     mut hud: HudPainter,
     player: Single<(Entity, &Built, &AimsAt), With<Player>>,
     crafts: Query<(Entity, &Built, &Pose, &Side, &Health)>,
-    exhibits: Res<Exhibits>,
+    (exhibits, backdrop): (Res<Exhibits>, Res<Backdrop>),
 ) -> Result {
     let (player, flown, aims_at) = *player;
     let painter = hud.painter()?;
@@ -63,7 +63,7 @@ pub(super) fn paint(
         }
     }
     if hud.overlays.title {
-        paint_title(&painter, flown);
+        paint_title(&painter, flown, matches!(*backdrop, Backdrop::Colour(_)));
     }
     if let Some(caption) = &hud.overlays.caption {
         let corner = painter.clip_rect().right_top() + vec2(-12.0, 10.0);
@@ -73,18 +73,19 @@ pub(super) fn paint(
 }
 
 /// Paints a craft's name and class in the corner, at a size that suits the picture's.
-fn paint_title(painter: &Painter, craft: &Built) {
+fn paint_title(painter: &Painter, craft: &Built, needs_backing: bool) {
     let scale = (painter.clip_rect().height() / 360.0).clamp(0.6, 3.0);
     let line = |at, text: &str, size: f32, colour| {
         painter.text(at, Align2::LEFT_TOP, text, FontId::proportional(size * scale), colour)
     };
     let class = craft.as_ship().and_then(|ship| ship.hull().info.class_display.as_deref()).unwrap_or(&craft.class);
-    // The backing cannot be seen against space, and keeps the words readable on a pale backdrop.
     let backing = painter.add(egui::Shape::Noop);
     let name = line(painter.clip_rect().left_top() + vec2(20.0, 14.0) * scale, &craft.name, 26.0, Color32::WHITE);
     let class = line(name.left_bottom(), &class.to_uppercase(), 12.0, theme::ACCENT);
-    let place = name.union(class).expand2(vec2(13.0, 6.0) * scale);
-    painter.set(backing, egui::Shape::rect_filled(place, 4.0 * scale, Color32::from_rgba_unmultiplied(7, 9, 18, 215)));
+    if needs_backing {
+        let place = name.union(class).expand2(vec2(13.0, 6.0) * scale);
+        painter.set(backing, egui::Shape::rect_filled(place, 4.0 * scale, theme::WELL));
+    }
     painter.vline(name.left() - 7.0 * scale, name.top() + 4.0..=class.bottom(), (2.0 * scale, theme::ACCENT));
 }
 

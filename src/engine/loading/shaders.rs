@@ -55,7 +55,7 @@ impl ShaderStore {
     pub(super) fn get(&mut self, name: &Arc<ShaderName>, catalogue: &Catalogue) -> Option<Program> {
         let address = Arc::as_ptr(name).addr();
         let index = self.names.get(&address).map(|(_, index)| *index).unwrap_or_else(|| {
-            let index = self.look_up(Recipe::of(name, catalogue.era_of(name.name.at.origin())), &catalogue.layers);
+            let index = self.look_up(Recipe::of(name, catalogue), &catalogue.layers);
             self.names.insert(address, (name.clone(), index));
             index
         });

@@ -7,8 +7,8 @@ mod beneath;
 mod charts;
 mod fit;
 mod form;
+mod glsl;
 mod groups;
-
 mod outliers;
 mod references;
 mod scripts;
@@ -22,6 +22,7 @@ pub(crate) use charts::chart_files;
 pub(crate) use groups::{gist, grouped};
 use rayon::prelude::*;
 pub(crate) use scripts::{check_syntax, script_files, scripted_stats};
+pub(crate) use shaders::shader_files;
 
 use crate::{
     data::{art::Body, naev::Kind, names::FileNames},
@@ -157,7 +158,7 @@ fn report<'a>(
     read.append(&mut all.read_in_scripts);
     scripts::merge(read, &mut all.findings);
     if depth.runs_scripts() {
-        all.findings.extend(shaders::compile(catalogue, wanted));
+        all.findings.extend(glsl::check(catalogue, wanted));
         beneath::check(&mut all, wanted);
         unsold::check(&mut all, &files);
     }

@@ -1,15 +1,11 @@
-//! Reports a shader that the game will not use: one that is named wrongly, lies in the folder of another era, or does
-//! not compile.
-
-use rayon::prelude::*;
+//! Reports a shader that the game will not find: one that is named wrongly, or lies in the folder of another era.
 
 use super::{Report, wrong_era};
 use crate::{
     base::xml::Reader,
     data::{
         art::Bursts,
-        glsl::{Failure, Recipe},
-        naev::{Draws, Entry, ShaderName},
+        naev::{Burst, Entry},
     },
     tools::prelude::*,
 };
@@ -19,6 +15,16 @@ const EXTENSIONS: [&str; 5] = ["frag", "vert", "geom", "glsl", "wgsl"];
 /// The stems of the game's own files in `trail/`.
 const STOCK_TRAILS: [&str; 10] =
     ["arc", "bubbles", "default", "flame", "melendez", "nebula", "pale", "pulse", "split", "wave"];
+
+/// The plugins' shaders and special effects.
+pub(crate) fn shader_files(catalogue: &Catalogue) -> impl Iterator<Item = Origin> {
+    let layers = &catalogue.layers;
+    let is_shader = |path: &str| user_files::has_extension(Path::new(path), &EXTENSIONS);
+    let folders = BTreeSet::from(Era::ALL.map(|era| era.rules().shader_folder)).into_iter().chain(["spfx"]);
+    let paths =
+        folders.flat_map(|folder| layers.list(folder)).filter(move |path| is_shader(path) || Burst::is_file(path));
+    paths.filter_map(|path| layers.origin(path)).filter(|origin| layers.is_plugins(origin))
+}
 
 /// Checks the shaders that `file` names.
 pub(super) fn check_names(catalogue: &Catalogue, file: &DataFile) -> Vec<Diagnostic> {
@@ -45,7 +51,7 @@ pub(super) fn check_names(catalogue: &Catalogue, file: &DataFile) -> Vec<Diagnos
 }
 
 /// The finding if no shader is called `name`. Without the game's own shaders, only a near miss can be told.
-fn missing(layers: &Layers, name: &At<String>, era: Era) -> Option<Diagnostic> {
+pub(super) fn missing(layers: &Layers, name: &At<String>, era: Era) -> Option<Diagnostic> {
     // One in another era's folder has a finding of its own.
     if Era::ALL.iter().any(|era| layers.has(&format!("{}{}", era.rules().shader_folder, name.value))) {
         return None;
@@ -94,63 +100,8 @@ fn may_open(scripts: &str, path: &str) -> bool {
     ['"', '\''].iter().any(|mark| scripts.contains(&format!("{mark}{}/", layers::parent(path))))
 }
 
-/// Compiles each shader that the data names, if it is named in a file that is `wanted` or may be made of one.
-pub(super) fn compile(catalogue: &Catalogue, wanted: &(dyn Fn(&Origin) -> bool + Sync)) -> Vec<Diagnostic> {
-    let layers = &catalogue.layers;
-    let is_wanted = |path: &str| layers.origin(path).is_some_and(|origin| wanted(&origin));
-    let folders = BTreeSet::from(Era::ALL.map(|era| era.rules().shader_folder));
-    let folders =
-        BTreeSet::from_iter(folders.into_iter().filter(|folder| layers.list(folder).into_iter().any(is_wanted)));
-    let mut names: HashMap<Recipe, Vec<Arc<ShaderName>>> = HashMap::new();
-    for shader in all_named(catalogue) {
-        // The values of uniforms cannot stop a shader from compiling.
-        let origin = shader.name.at.origin();
-        let recipe = Recipe::of(&ShaderName { uniforms: Vec::new(), ..(*shader).clone() }, catalogue.era_of(origin));
-        if wanted(origin) || folders.contains(recipe.folder) {
-            names.entry(recipe).or_default().push(shader);
-        }
-    }
-    let check = |(recipe, names): (Recipe, Vec<Arc<ShaderName>>)| {
-        let mut named = names.iter().filter(|shader| wanted(shader.name.at.origin())).peekable();
-        if named.peek().is_none() && !recipe.files(layers).iter().any(|path| is_wanted(path)) {
-            return Vec::new();
-        }
-        match recipe.compile(layers) {
-            Ok(_) => recipe.files(layers).iter().filter_map(|path| byte_order_mark(layers, path)).collect(),
-            Err(Failure::Faulty(finding)) => vec![finding],
-            Err(Failure::Incomplete(finding)) if has_games(layers, recipe.folder) => vec![finding],
-            // The file may be the game's, unless it is a near miss.
-            Err(Failure::Incomplete(finding)) => {
-                let advice = "put the game's data beneath the plugin, to check and draw this shader";
-                let is_near = finding.help.is_some();
-                vec![if is_near {
-                    finding.graded(Severity::Warning)
-                } else {
-                    finding.graded(Severity::Note).help(advice)
-                }]
-            }
-            Err(Failure::NoSuchPattern(known)) => {
-                named.filter_map(|shader| unknown_pattern(shader, &recipe, &known)).collect()
-            }
-            // Other kinds are reported by their names.
-            Err(Failure::Absent) => {
-                let unchecked = named.filter(|shader| matches!(shader.draws, Draws::Beam | Draws::Burst));
-                let file = |shader: &Arc<ShaderName>| {
-                    let value = recipe.fragment.strip_prefix(recipe.folder)?.to_owned();
-                    missing(
-                        layers,
-                        &At { value, at: shader.name.at.clone() },
-                        catalogue.era_of(shader.name.at.origin()),
-                    )
-                };
-                unchecked.filter_map(file).collect()
-            }
-        }
-    };
-    names.into_par_iter().flat_map(check).collect()
-}
-
-/// Checks that the `wanted` special effects can be read, and that the sheets and the vertex shaders that they name are there.
+/// Checks that the `wanted` special effects can be read, and that the sheets and the vertex shaders that they name are
+/// there.
 pub(super) fn check_bursts(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bool) -> Vec<Diagnostic> {
     let (layers, bursts) = (&catalogue.layers, catalogue.bursts());
     let sheets = bursts.missing.iter().filter(|_| catalogue.game_has(Bursts::FOLDER)).map(|name| {
@@ -162,38 +113,8 @@ pub(super) fn check_bursts(catalogue: &Catalogue, wanted: impl Fn(&Origin) -> bo
     bursts.problems.iter().cloned().chain(sheets).chain(vertices).filter(|it| wanted(it.at.origin())).collect()
 }
 
-/// The game hands a shader's bytes to the driver as they are.
-fn byte_order_mark(layers: &Layers, path: &str) -> Option<Diagnostic> {
-    let (origin, bytes) = layers.read(path, limits::SHADER_BYTES).ok()?;
-    encoding_rs::Encoding::for_bom(&bytes)?;
-    let finding = Diagnostic::new(
-        Code::BadShader,
-        &origin.location(),
-        "a driver may refuse the byte order mark that starts this file",
-    );
-    Some(finding.graded(Severity::Warning).help("save it as UTF-8 with no BOM"))
-}
-
-fn all_named(catalogue: &Catalogue) -> Vec<Arc<ShaderName>> {
-    let definitions = &catalogue.definitions;
-    let of_trails = definitions.trails.values().filter_map(|trail| trail.shader.clone());
-    let of_effects = definitions.effects.values().filter_map(|effect| effect.shader.clone());
-    let of_outfits = definitions.outfits.values().filter_map(|outfit| outfit.weapon()?.round.look.shader.clone());
-    let of_bursts = catalogue.bursts().iter().filter_map(|burst| burst.shader().cloned());
-    of_trails.chain(of_effects).chain(of_outfits).chain(of_bursts).collect()
-}
-
-/// The schema lists the patterns of trails, so this is for a beam.
-fn unknown_pattern(shader: &ShaderName, recipe: &Recipe, known: &[String]) -> Option<Diagnostic> {
-    let ShaderName { draws: Draws::Beam, name, .. } = shader else { return None };
-    let finding =
-        Diagnostic::new(Code::UnknownName, &name.at, format!("`{}` has no pattern {}", recipe.fragment, quoted(name)));
-    let advice = did_you_mean(name, known.iter().map(String::as_str));
-    Some(finding.help(advice.unwrap_or_else(|| format!("it has {}", known.join(", ")))))
-}
-
 /// Whether the game's own shaders are there. A copy of the built-in fleet may be open as a game, and has only its own.
-fn has_games(layers: &Layers, folder: &str) -> bool {
+pub(super) fn has_games(layers: &Layers, folder: &str) -> bool {
     let is_games = |path: &str| !path.starts_with(&format!("{folder}shakedown/"));
     layers.games().any(|layer| layer.list(folder).any(is_games))
 }
