@@ -108,7 +108,7 @@ impl SpecializedRenderPipeline for ModelPipelines {
         let entry =
             (stroke != Stroke::Depth).then_some(["lit", "normals", "wireframe", "back_faces"][shading as usize]);
         let flags = [("EDGES", stroke == Stroke::Edges), ("BUMPED", is_bumped)];
-        let flags = flags.into_iter().filter_map(|(flag, is_on)| is_on.then(|| flag.into()));
+        let flags = flags.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into());
         let shader_defs = Vec::from_iter(flags.chain([ShaderDefVal::UInt("LIGHTS".to_owned(), lights as u32)]));
         let corners =
             VertexBufferLayout::from_vertex_formats(VertexStepMode::Vertex, [Float32x3, Float32x3, Float32x4]);
