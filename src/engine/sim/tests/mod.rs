@@ -117,7 +117,7 @@ fn each_weapon_leaves_its_mount(catalogue: &Catalogue, ship: &str) -> usize {
 
 #[test]
 fn each_built_in_weapon_leaves_its_mount() {
-    assert_eq!(each_weapon_leaves_its_mount(&testing::fleet(), "Albatross"), 11);
+    assert_eq!(each_weapon_leaves_its_mount(&testing::fleet(), "Albatross"), 12);
 }
 
 #[test]
