@@ -13,7 +13,7 @@ jobs:
       fail-fast: false
       matrix:
         # A program built on the oldest Linux also runs on the newer ones.
-        system: [ubuntu-22.04, windows-latest, macos-latest, macos-15-intel]
+        system: [ubuntu-24.04, windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.system }}
     defaults:
       run:
@@ -23,9 +23,9 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: ./dev dist && ./dev dist --light
-      - name: Try the program
-        run: target/release/shakedown stats Petrel
+      # The two builds have one path, so each is tried before the next replaces it. Only the full one has `trials`.
+      - run: ./dev dist && target/release/shakedown trials Petrel
+      - run: ./dev dist --light && target/release/shakedown stats Petrel
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

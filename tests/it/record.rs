@@ -109,6 +109,35 @@ fn a_good_run_complains_of_nothing_that_the_machine_lacks() {
     assert_eq!(String::from_utf8_lossy(&output.stderr).trim(), "Wrote a.png");
 }
 
+#[cfg(unix)]
+#[test]
+fn an_mp4_takes_whichever_encoder_is_there() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let home = Home::new();
+    let with = |encoder: &str| {
+        let script =
+            format!("#!/bin/sh\ncase $* in *-encoders) echo ' V..... {encoder} ';; *) echo \"$*\" >&2; exit 1;; esac");
+        home.write("bin/ffmpeg", script);
+        fs::set_permissions(home.path("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+        let mut command = home.command(&[&["record", "-o", "a.mp4"], &SHORT[..]].concat());
+        Run::from(command.env("PATH", home.path("bin")).output().unwrap()).exits(1)
+    };
+    with("libopenh264").says("-c:v libopenh264");
+    with("h264_nvenc").says("record a .webm instead");
+}
+
+#[test]
+fn a_showcase_keeps_both_ships_within_the_frame() {
+    let home = probe::home();
+    probe::paint(&home, "ship/probe/probe_engine", 48, HULL);
+    home.run(&["record", "Probe", "--data", "mod", "--size", "320x180", "--fps", "4", "-o", "a.apng"]).exits(0);
+    for frame in apng(home.path("a.apng")) {
+        let inside = imageops::crop_imm(&frame, 1, 1, 318, 178).to_image();
+        assert!(count(&inside, HULL) > 100 && count(&inside, HULL) == count(&frame, HULL));
+    }
+}
+
 #[test]
 fn without_ffmpeg_it_says_so() {
     let home = Home::new();

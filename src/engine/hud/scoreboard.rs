@@ -9,8 +9,7 @@ use crate::{
         sim::{Built, Contestant, Health, Referee, Side, Stage, Tick, condition},
         view::{Exhibits, Pose},
     },
-    model::combat::Condition,
-    model::combat::wing_name,
+    model::combat::{Bout, Condition, wing_name},
 };
 
 /// The logical pixels that the scoreboard takes at the top of the scene.
@@ -33,7 +32,10 @@ pub(super) fn paint(
     let width = ((area.width() - 90.0) / 2.0).clamp(40.0, 220.0);
     let board = Rect::from_center_size(pos2(area.center().x, area.top() + 30.0), vec2(2.0 * width + 80.0, 42.0));
     painter.rect_filled(board, 4.0, theme::BACKING);
-    for (side, align) in [(Side::Ours, Align2::LEFT_CENTER), (Side::Theirs, Align2::RIGHT_CENTER)] {
+    // Each side's bar is over the end at which it starts.
+    let starts_left = Bout::start(stage.scene().seed, Side::Ours as usize, 0).0.position.x < 0.0;
+    let from_left = if starts_left { [Side::Ours, Side::Theirs] } else { [Side::Theirs, Side::Ours] };
+    for (side, align) in from_left.into_iter().zip([Align2::LEFT_CENTER, Align2::RIGHT_CENTER]) {
         let place = align.align_size_within_rect(vec2(width, 32.0), board.shrink2(vec2(8.0, 0.0)));
         let (name, colour) = (&names[side as usize], theme::SIDES[side as usize]);
         let corner = egui::Align2([align.x(), egui::Align::Min]);

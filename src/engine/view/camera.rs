@@ -185,15 +185,15 @@ fn frame_subject(
             (pose.centre + (pose.velocity * seconds).clamp_length_max(0.18 * room.min_element() / zoom), zoom)
         }
         (Framing::Chase, Ok((pose, blueprint, aims_at))) => {
+            let target = aims_at.0.and_then(|target| poses.get(target).ok()).map_or(pose.centre, |it| it.centre);
+            let (apart, size) = ((target - pose.centre).abs(), blueprint.look.size);
             let gap = match &*playback {
                 Playback::Playing(demo) => demo.scene.targets.first().map_or(0.0, |target| target.at.length()),
-                _ => aims_at
-                    .0
-                    .and_then(|aims_at| poses.get(aims_at).ok())
-                    .map_or(0.0, |aims_at| aims_at.centre.distance(pose.centre)),
+                _ => apart.length(),
             };
-            let span = DVec2::new(1.25 * gap + 1.5 * blueprint.look.size, 0.75 * gap + blueprint.look.size);
-            (pose.centre + DVec2::from_angle(pose.attitude.heading) * 0.36 * gap, (room / span).min_element() * factor)
+            // The usual span holds both through a weave, so the zoom seldom has to change.
+            let usual = DVec2::new(1.25 * gap + 1.5 * size, 0.9 * gap + 1.2 * size);
+            (pose.centre.midpoint(target), (room / usual.max(apart + 1.2 * size)).min_element() * factor)
         }
         (Framing::Turntable { strip }, Ok((pose, blueprint, _))) => {
             let size = blueprint.look.size;

@@ -31,7 +31,7 @@ pub(super) fn show(mut layout: Layout, blueprint: Flown, results: Res<TrialResul
             for (trials, (colour, size)) in results.done.iter().zip([(theme::ACCENT, 18.0), (theme::FAINT, 13.0)]) {
                 ui.end_row();
                 for Row { label, value, unit, mark, .. } in trials.rows() {
-                    let absent = if label.starts_with("Energy") { "lasts" } else { "never" };
+                    let absent = if label.starts_with("Energy") { "unlimited" } else { "never" };
                     let text = value.map_or(absent.to_owned(), |value| format!("{} {unit}", rounded(value, 1)));
                     ui.label(RichText::new(text + mark).size(size).color(colour));
                 }
@@ -41,15 +41,29 @@ pub(super) fn show(mut layout: Layout, blueprint: Flown, results: Res<TrialResul
         let height = ui.available_height() / 2.0 - 26.0;
         ui.columns_const(|[left, right]| {
             let (plot, done) = (widgets::plot, &results.done[..]);
-            show_plot(left, "Speed, from rest to top speed and back (px/s by s)", plot("speed", height), done, |it| {
-                &it.speed
-            });
-            show_plot(left, "Damage a second, holding every trigger (by s)", plot("damage", height), done, |it| {
-                &it.damage
-            });
+            show_plot(
+                left,
+                "Speed in px/s over the seconds, from rest to top speed and back",
+                plot("speed", height),
+                done,
+                |it| &it.speed,
+            );
+            show_plot(
+                left,
+                "Damage a second over the seconds, with every trigger held",
+                plot("damage", height),
+                done,
+                |it| &it.damage,
+            );
             let to_scale = plot("path", height).data_aspect(1.0);
-            show_plot(right, "Path under full thrust and turn (px)", to_scale, done, |it| &it.circle);
-            show_plot(right, "Energy, holding every trigger (MJ by s)", plot("energy", height), done, |it| &it.energy);
+            show_plot(right, "Path in px, under full thrust and turn", to_scale, done, |it| &it.circle);
+            show_plot(
+                right,
+                "Energy in MJ over the seconds, with every trigger held",
+                plot("energy", height),
+                done,
+                |it| &it.energy,
+            );
         });
     });
 }

@@ -241,7 +241,9 @@ pub(super) fn plot<'a>(id: &str, height: f32) -> Plot<'a> {
         })
     };
     let plot = Plot::new(id).x_grid_spacer(marks(10.0)).y_grid_spacer(marks(4.0)).height(height).include_y(0.0);
-    plot.allow_scroll(false).allow_drag(false).allow_zoom(false)
+    // Its own labels have no decimals at a step of 0.5.
+    let label = |mark: egui_plot::GridMark, _: &RangeInclusive<f64>| rounded(mark.value, 6);
+    plot.x_axis_formatter(label).y_axis_formatter(label).allow_scroll(false).allow_drag(false).allow_zoom(false)
 }
 
 /// `words`, followed by the key that switches the outfit with this `bit`, if it has one.
