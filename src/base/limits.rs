@@ -43,7 +43,7 @@ pub(crate) const IMAGE_SIDE: u32 = 8192;
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;
 /// The pixels in all the textures of an artist's model.
 pub(crate) const MODEL_TEXELS: u64 = 32 * 4096 * 4096;
-/// A shader with all that it includes. The largest of Naev 0.10.4 has 30 kB.
+/// A shader with all that it includes. The largest of Naev 0.10.4 has 35 kB.
 pub(crate) const SHADER_BYTES: u64 = 512 << 10;
 /// The words that are handled while a shader's macros are expanded, and the words in one of its statements.
 pub(crate) const SHADER_TOKENS: usize = 500_000;
