@@ -32,8 +32,7 @@ struct Material {
 }
 
 @group(0) @binding(0) var<uniform> lights: Lights;
-@group(0) @binding(1) var shadows: texture_depth_2d_array;
-@group(0) @binding(2) var shadow_sampler: sampler;
+@group(0) @binding(1) var shadows: texture_2d_array<f32>;
 
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var colour_map: texture_2d<f32>;
@@ -110,8 +109,11 @@ fn reaching(light: u32, in: Fragment) -> f32 {
     let seen = lights.each[light].view * in.place;
     let size = vec2<f32>(textureDimensions(shadows));
     let at = ((in.tile.xy + in.tile.zw * seen.xy) * vec2(0.5, -0.5) + 0.5) * size - 0.5;
-    let four = textureGather(shadows, shadow_sampler, (floor(at) + 1.0) / size, light);
-    let rows = mix(four.wx, four.zy, fract(at.x));
+    // OpenGL 3.3 cannot gather the four texels in one call.
+    let low = clamp(vec2<i32>(floor(at)), vec2(0), vec2<i32>(size) - 2);
+    let left = vec2(textureLoad(shadows, low, light, 0).r, textureLoad(shadows, low + vec2(0, 1), light, 0).r);
+    let right = vec2(textureLoad(shadows, low + vec2(1, 0), light, 0).r, textureLoad(shadows, low + 1, light, 0).r);
+    let rows = mix(left, right, fract(at.x));
     let depth = max((mix(rows.x, rows.y, fract(at.y)) - 0.5) / 0.49 - seen.z, 0.0);
     return max((4e-4 / (4e-4 + depth * depth) - 0.1) / 0.9, 0.0);
 }

@@ -132,6 +132,8 @@ pub(crate) const ZOOM: RangeInclusive<f64> = 0.05..=16.0;
 /// Either side of a recording in pixels, and its frames a second.
 pub(crate) const CLIP_SIDE: RangeInclusive<u32> = 16..=4096;
 pub(crate) const CLIP_RATE: RangeInclusive<u32> = 1..=240;
+/// Either side of the view that a demo was flown in, in pixels.
+pub(crate) const VIEW_SIDE: u32 = 16_384;
 /// Frames a second in a GIF. Its delays are in hundredths of a second, and browsers slow down any under two.
 pub(crate) const GIF_RATE: u32 = 50;
 /// Either side of a model's texture, or of a frame in a line-up, as it is drawn.

@@ -41,7 +41,7 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let is_borrowed = |used: &&Appraisal| !own.iter().any(|own| Arc::ptr_eq(own, &used.vehicle));
     let fielded = armies.iter().flat_map(|army| &army.vehicles).filter(is_borrowed);
     let designs: Vec<&Appraisal> = vehicles.iter().chain(fielded).collect();
-    let cards: Vec<Card> = designs.iter().copied().map(Card::of).collect();
+    let cards: Vec<Card> = designs.iter().map(|design| Blueprint::card_of(&catalogue, &design.vehicle)).collect();
 
     if let Some(path) = &options.html {
         let of_designs = designs.iter().filter_map(|design| design.vehicle.at.origin().disk.as_ref());
@@ -54,7 +54,9 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         let vehicles: Value = vehicles.iter().map(vehicle_json).collect();
         Body::json(json!({ "vehicles": vehicles, "armies": armies.iter().map(army_json).collect::<Value>() }))
     } else {
-        let lists = armies.iter().map(|army| format!("Army list\n\n{}\n", headed(CostedArmy::COLUMNS, army.rows(), 1)));
+        let lists = armies
+            .iter()
+            .map(|army| format!("{}\n\n{}\n", printable(&army.name), headed(CostedArmy::COLUMNS, army.rows(), 1)));
         Body::Text(cards.iter().map(describe).chain(lists).collect::<Vec<_>>().join("\n"))
     };
     let of_designs = vehicles.iter().flat_map(|design| &design.findings);
@@ -80,7 +82,7 @@ fn vehicle_json(design: &Appraisal) -> Value {
 fn army_json(army: &CostedArmy) -> Value {
     let units: Value =
         army.units.iter().map(|unit| json!({ "name": unit.name, "points": JsonNumber(unit.points()) })).collect();
-    json!({ "points": JsonNumber(army.points()), "units": units })
+    json!({ "name": army.name, "points": JsonNumber(army.points()), "units": units })
 }
 
 fn describe(card: &Card) -> String {

@@ -23,7 +23,10 @@ pub(super) fn run(data: &Data, subject: &Subject) -> Outcome {
         [label.to_owned(), value.map_or("-".to_owned(), |value| rounded(value, 2)), format!("{unit}{mark}")]
     };
     let legend = if trials.uncertain.is_empty() { String::new() } else { format!("\n\n{UNCERTAIN}") };
-    let body =
-        if subject.json { Body::json(trials) } else { Body::Text(table(&trials.rows().map(row), 1..2) + &legend) };
+    let body = if subject.json {
+        Body::json(trials)
+    } else {
+        Body::Text(table(&Vec::from_iter(trials.rows().into_iter().map(row)), 1..2) + &legend)
+    };
     Ok(Answer::new(body, basis))
 }

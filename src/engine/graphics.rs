@@ -1,8 +1,25 @@
-//! Whether this machine can draw. Bevy panics when it cannot, and the user should read what to install instead.
+//! Opens the display and a graphics adapter. Bevy panics when it cannot, and the user should read what to install instead.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    path::Path,
+    sync::Arc,
+};
 
-use bevy::{prelude::*, render::settings::WgpuSettings, tasks::block_on, winit::EventLoopProxyWrapper};
+use bevy::{
+    prelude::*,
+    render::{
+        RenderPlugin,
+        renderer::{RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper},
+        settings::{RenderCreation, WgpuSettings},
+    },
+    tasks::block_on,
+    winit::{DisplayHandleWrapper, WinitPlugin},
+};
+use wgpu::{Adapter, Backend, Backends, DeviceType, Features, Instance};
+
+/// Holds the value of `WAYLAND_DISPLAY` while that is hidden from winit, for the programs that the window starts.
+pub(crate) const HIDDEN_WAYLAND_DISPLAY: &str = "SHAKEDOWN_WAYLAND_DISPLAY";
 
 /// Why the engine cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -15,48 +32,97 @@ pub(crate) enum StartError {
     NoDisplay,
     #[error(
         "there is no graphics adapter.\n  \
-        Install your card's Vulkan driver. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 also work with no card at all."
+        Install your card's driver for Vulkan or OpenGL. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 also work \
+        with no card at all."
     )]
     NoAdapter,
     #[error("the renderer could not start: {0}")]
-    Renderer(String),
+    Renderer(#[from] wgpu::RequestDeviceError),
 }
 
-/// Finds a graphics adapter. Keep it while Bevy starts, so that the drivers stay loaded and need not load twice.
-pub(super) fn require_adapter() -> Result<wgpu::Adapter, StartError> {
+/// Adds Bevy's plugin for windows. It reports a missing display only by panicking, so that panic is caught.
+pub(super) fn open_display(app: &mut App) -> Result<(), StartError> {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(WinitPlugin::default())));
+    panic::set_hook(usual_hook);
+    outcome.map_err(|_| StartError::NoDisplay)
+}
+
+/// Bevy's renderer, on the best adapter. Bevy would make the device itself, but it does not tell wgpu of the `display`,
+/// and OpenGL cannot draw in a window without that.
+pub(super) fn renderer(display: Option<&DisplayHandleWrapper>) -> Result<RenderPlugin, StartError> {
     let settings = WgpuSettings::default();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends: settings.backends.unwrap_or_default(),
-        flags: settings.instance_flags,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default())).map_err(|_| StartError::NoAdapter)
+    let (instance, adapter) = best_adapter(&settings, display).ok_or(StartError::NoAdapter)?;
+    let about = adapter.get_info();
+    // Across a card's bus, a mappable buffer is slow.
+    let slow =
+        if about.device_type == DeviceType::DiscreteGpu { Features::MAPPABLE_PRIMARY_BUFFERS } else { default() };
+    let mut required_limits = adapter.limits();
+    if about.backend == Backend::Gl {
+        // A driver for OpenGL 3.3 may offer these by extensions that its shading language lacks. Nothing here needs them.
+        (required_limits.max_storage_buffers_per_shader_stage, required_limits.max_compute_workgroup_size_x) = (0, 0);
+    }
+    let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        required_features: adapter.features() - Features::all_experimental_mask() - slow,
+        required_limits,
+        ..default()
+    }))?;
+    let render_creation = RenderCreation::manual(
+        device.into(),
+        RenderQueue(Arc::new(WgpuWrapper::new(queue))),
+        RenderAdapterInfo(WgpuWrapper::new(about)),
+        RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
+        RenderInstance(Arc::new(WgpuWrapper::new(instance))),
+    );
+    Ok(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
 }
 
-/// With no `XDG_RUNTIME_DIR`, Mesa's layer for choosing a card looks for Wayland, and prints an error that means nothing.
-/// A variable turns that layer off. Setting one is unsafe, so the program starts itself again with it set.
-pub(crate) fn quieten_drivers() {
+/// An adapter for Vulkan, Metal or Direct3D, or else for OpenGL. Loading a driver takes time and memory, so OpenGL is
+/// tried only where it may do better.
+fn best_adapter(settings: &WgpuSettings, display: Option<&DisplayHandleWrapper>) -> Option<(Instance, Adapter)> {
+    let find = |backends: Backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        (descriptor.backends, descriptor.flags) = (backends & settings.backends?, settings.instance_flags);
+        descriptor.backend_options.dx12.shader_compiler = settings.dx12_shader_compiler.clone();
+        if let Some(display) = display {
+            descriptor = descriptor.with_display_handle(Box::new(display.0.clone()));
+        }
+        let instance = Instance::new(descriptor);
+        let wishes = wgpu::RequestAdapterOptions { power_preference: settings.power_preference, ..default() };
+        block_on(instance.request_adapter(&wishes)).ok().map(|adapter| (instance, adapter))
+    };
+    let is_card = |(_, adapter): &(Instance, Adapter)| adapter.get_info().device_type != DeviceType::Cpu;
+    match find(Backends::PRIMARY) {
+        None => find(Backends::GL),
+        // Linux offers Vulkan in software beside a card that has only OpenGL.
+        Some(software) if !is_card(&software) && Path::new("/dev/dri").exists() => {
+            find(Backends::GL).filter(is_card).or(Some(software))
+        }
+        found => found,
+    }
+}
+
+/// On Linux, starts the program again if its libraries need other variables, since setting one is unsafe.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(crate) fn prepare_environment(opens_window: bool) {
     #[cfg(target_os = "linux")]
     {
         use std::{env, os::unix::process::CommandExt, process::Command};
 
-        const NO_LAYER: &str = "NODEVICE_SELECT";
-        let is_unset = |name| env::var_os(name).is_none_or(|value| value.is_empty());
-        if let Some(program) = env::current_exe().ok().filter(|_| is_unset("XDG_RUNTIME_DIR") && is_unset(NO_LAYER)) {
-            // `exec` returns only if it fails, and then the program carries on and the harmless error is printed.
-            let _ = Command::new(program).args(env::args_os().skip(1)).env(NO_LAYER, "1").exec();
+        let value_of = |name| env::var_os(name).filter(|value| !value.is_empty());
+        let Ok(mut again) = env::current_exe().map(Command::new) else { return };
+        // With no `XDG_RUNTIME_DIR`, Mesa's layer for choosing a card prints an error that means nothing.
+        if value_of("XDG_RUNTIME_DIR").is_none() && value_of("NODEVICE_SELECT").is_none() {
+            again.env("NODEVICE_SELECT", "1");
+        }
+        // winit takes no dropped files on Wayland, so the window goes through XWayland wherever that answers.
+        if let Some(wayland) = value_of("WAYLAND_DISPLAY").filter(|_| opens_window && x11rb::connect(None).is_ok()) {
+            again.env_remove("WAYLAND_DISPLAY").env(HIDDEN_WAYLAND_DISPLAY, wayland);
+        }
+        if again.get_envs().len() > 0 {
+            // `exec` returns only if it fails, and then the program carries on as it is.
+            let _ = again.args(env::args_os().skip(1)).exec();
         }
     }
-}
-
-/// Adds Bevy's plugins. Its window plugin reports a missing display only by panicking, so that panic is caught.
-pub(super) fn add_windowed(app: &mut App, plugins: impl PluginGroup) -> Result<(), StartError> {
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
-    panic::set_hook(usual_hook);
-    outcome.map_err(|cause| match app.world().contains_resource::<EventLoopProxyWrapper>() {
-        true => StartError::Renderer(cause.downcast_ref::<String>().cloned().unwrap_or_default()),
-        false => StartError::NoDisplay,
-    })
 }

@@ -1,10 +1,9 @@
 //! The actions that keys and gamepad buttons stand for, and the user's changes to those keys.
 
-use bevy::reflect::enums::Enum;
 use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};
 
-use super::prelude::*;
+use super::{key_label, prelude::*};
 
 macro_rules! actions {
     ($($variant:ident $label:literal [$($key:ident)*] [$($button:ident)*],)*) => {
@@ -52,20 +51,16 @@ actions! {
     Workbench "Workbench and turntable" [KeyV] [],
     ZoomIn "Zoom in" [Equal NumpadAdd] [],
     ZoomOut "Zoom out" [Minus NumpadSubtract] [],
-    NextShip "Next ship" [BracketRight PageDown] [],
-    PreviousShip "Previous ship" [BracketLeft PageUp] [],
+    NextShip "Next in the list" [BracketRight PageDown] [],
+    PreviousShip "Previous in the list" [BracketLeft PageUp] [],
     Mute "Mute" [KeyX] [],
-    Help "Keys" [F1] [],
+    Help "All the keys" [F1] [],
     Panels "Hide or show the panels" [F2] [],
-    Demo "Start or stop a demo" [F9] [],
+    Demo "Start or stop recording" [F9] [],
     Screenshot "Screenshot" [F12] [],
 }
 
 impl Action {
-    /// The actions whose keys a new user is shown, until each has been used.
-    pub const FIRST: [Self; 6] =
-        [Self::Thrust, Self::TurnLeft, Self::TurnRight, Self::Primary, Self::AddTarget, Self::Help];
-
     pub fn all() -> impl Iterator<Item = Self> {
         EnumSet::all().into_iter()
     }
@@ -103,7 +98,7 @@ impl Action {
 
     /// The label of this action's first key.
     pub fn key(self, settings: &Settings) -> Option<String> {
-        self.keys(settings).first().map(|key| key_label(key).to_owned())
+        self.keys(settings).first().map(|key| key_label(*key, settings))
     }
 
     /// A tooltip, such as "Pause (P)".
@@ -114,23 +109,6 @@ impl Action {
     /// `words`, followed by this action's first key in brackets.
     pub fn with_key(self, words: &str, settings: &Settings) -> String {
         self.key(settings).map_or(words.to_owned(), |key| format!("{words} ({key})"))
-    }
-}
-
-/// A key as it is printed on the keyboard.
-pub(crate) fn key_label(key: &KeyCode) -> &str {
-    match key {
-        KeyCode::Period => ".",
-        KeyCode::Comma => ",",
-        KeyCode::Semicolon => ";",
-        KeyCode::Equal => "=",
-        KeyCode::Minus => "-",
-        KeyCode::BracketLeft => "[",
-        KeyCode::BracketRight => "]",
-        KeyCode::ShiftLeft => "Left Shift",
-        KeyCode::NumpadAdd => "Num +",
-        KeyCode::NumpadSubtract => "Num -",
-        _ => key.variant_name().trim_start_matches("Key").trim_start_matches("Digit").trim_start_matches("Arrow"),
     }
 }
 

@@ -31,7 +31,7 @@ impl Changes {
     /// Each figure that differs, as it was and as it is.
     pub fn list(&self) -> Vec<Change> {
         let (Some(before), Some(now)) = (&self.before, &self.now) else { return Vec::new() };
-        before.measures().changes(&now.measures())
+        before.shown_measures().changes(&now.shown_measures())
     }
 }
 
@@ -70,7 +70,7 @@ fn set_ghost(
     }
     for _ in actions.read().filter(|action| **action == Action::Ghost) {
         if ghost.0.is_none() && changes.before.is_none() {
-            notices.say("Nothing has changed yet. The Range tab can make any other ship the ghost.");
+            notices.say("Nothing has changed yet. The Practice tab can make any other ship the ghost.");
         }
         ghost.0 = changes.before.clone().filter(|_| ghost.0.is_none());
     }

@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, systems.in_set(SandboxSystems));
 }
 
-#[derive(Message)]
+#[derive(Message, Clone)]
 pub(super) enum CompareRequest {
     PinCurrentFit,
     PinSavedFits,
@@ -189,7 +189,7 @@ fn serve(
                 comparison.order = (*key, comparison.order == (*key, false));
                 comparison.sort_fleet();
             }
-            CompareRequest::ExportCsv => _ = workspace.write_output("ships", "csv", comparison.csv()),
+            CompareRequest::ExportCsv => workspace.write_output("ships", "csv", comparison.csv()),
         }
     }
 }
@@ -207,7 +207,7 @@ fn update(mut comparison: ResMut<Comparison>, mut exhibits: ResMut<Exhibits>, ca
         let pinned = comparison.pinned.iter().filter_map(|Pin { label, ship, fit }| {
             Some(Column { label: label.clone(), craft: Arc::new(Blueprint::named(&catalogue, ship, fit, Aids::NONE)?) })
         });
-        let own = Column { label: format!("{}, as flown", flown.name), craft: flown.0.clone() };
+        let own = Column { label: format!("{}, as it is now", flown.name), craft: flown.0.clone() };
         comparison.columns = [own].into_iter().chain(pinned).collect();
         comparison.columns_input = (data, comparison.pinned.clone());
     }

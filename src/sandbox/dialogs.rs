@@ -1,6 +1,4 @@
-//! Which dialog, file picker and tool windows are open. Panels change this only by a [`DialogRequest`].
-
-use enumset::{EnumSet, EnumSetType};
+//! Which dialog, file picker or tool window is open. Only one shows at a time. Panels change this only by a [`DialogRequest`].
 
 use super::{NewItem, RenameForm, prelude::*};
 use crate::tools::{
@@ -18,12 +16,29 @@ pub(crate) struct Dialogs {
     pub modal: Option<Dialog>,
     /// What the file picker is open for. The picker hides the modal dialog until it closes.
     pub picking: Option<Picking>,
-    pub windows: EnumSet<ToolWindow>,
+    /// The tool window. A modal dialog closes it, and the picker hides it.
+    pub window: Option<ToolWindow>,
     /// Whether the window is to close as soon as nothing is unsaved.
     pub is_quitting: bool,
 }
 
+impl Dialogs {
+    pub fn toggle(&mut self, window: ToolWindow) {
+        self.window = Some(window).filter(|_| self.window != Some(window));
+    }
+
+    /// Whether keys go to a dialog, and so neither fly the ship nor work the menus.
+    pub fn has_keyboard(&self) -> bool {
+        self.modal.is_some() || self.picking.is_some()
+    }
+}
+
 pub(crate) enum Dialog {
+    /// The box that finds any ship, outfit or action, with what is typed and the row that Enter would take.
+    Search {
+        typed: String,
+        row: usize,
+    },
     Review(Review),
     /// Asks which side wins each conflict between a draft and its file. The file wins those that are `yielded`.
     Merge {
@@ -75,7 +90,7 @@ pub(crate) enum Picking {
 }
 
 /// A window that floats over the page, and leaves the rest usable.
-#[derive(EnumSetType)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ToolWindow {
     Keys,
     Data,
@@ -84,13 +99,16 @@ pub(crate) enum ToolWindow {
     Capture,
 }
 
-#[derive(Message)]
+#[derive(Message, Clone)]
 pub(crate) enum DialogRequest {
     New(NewItem),
+    Search,
     CloseModal,
     Pick(Picking),
     ClosePicker,
     Toggle(ToolWindow),
+    /// Closes the window, after asking about any unsaved edits.
+    Quit,
 }
 
 /// Runs between the panels and the dialogs, so that a dialog takes the keyboard in the frame that asks for it.
@@ -98,6 +116,7 @@ pub(super) fn serve(mut requests: ResMut<Messages<DialogRequest>>, mut dialogs: 
     for request in requests.drain() {
         match request {
             DialogRequest::New(item) => dialogs.modal = Some(Dialog::New(item)),
+            DialogRequest::Search => dialogs.modal = Some(Dialog::Search { typed: String::new(), row: 0 }),
             DialogRequest::CloseModal => {
                 // Backing out of a question about unsaved edits calls off the quitting that raised it.
                 if let Some(Dialog::Quit | Dialog::Review(_) | Dialog::Merge { .. }) = dialogs.modal.take() {
@@ -106,7 +125,11 @@ pub(super) fn serve(mut requests: ResMut<Messages<DialogRequest>>, mut dialogs: 
             }
             DialogRequest::Pick(what) => dialogs.picking = Some(what),
             DialogRequest::ClosePicker => dialogs.picking = None,
-            DialogRequest::Toggle(window) => dialogs.windows ^= window,
+            DialogRequest::Toggle(window) => dialogs.toggle(window),
+            DialogRequest::Quit => dialogs.is_quitting = true,
         }
+    }
+    if dialogs.modal.is_some() {
+        dialogs.window = None;
     }
 }

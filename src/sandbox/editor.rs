@@ -2,12 +2,12 @@
 
 use bevy::window::WindowCloseRequested;
 
-use super::{Dialog, Review, Tab, prelude::*};
+use super::{AnyError, Dialog, Review, Tab, prelude::*};
 use crate::{
     engine::loading::LiveLayers,
     tools::{
         change::Refusal,
-        edit::{Conflict, Draft, Edit, Record, Save},
+        edit::{Conflict, Draft, Edit, OwnFile, Record, Save},
     },
 };
 
@@ -35,6 +35,8 @@ pub(crate) enum EditRequest {
     CloseForms,
     /// Opens the user's own text editor at this place.
     Reveal(Location),
+    /// As `Reveal`, but first copies the file into the user's plugin if it is not theirs to change.
+    RevealOwn(Location),
     /// Merges a draft with the newer file on disk. The file wins the conflicts that are `yielded`.
     Merge {
         path: String,
@@ -103,6 +105,13 @@ impl Editor {
     /// The bytes of each edited file, by its path.
     pub fn unsaved_texts(&self) -> BTreeMap<String, Arc<[u8]>> {
         self.unsaved().map(|(path, draft)| (path.clone(), draft.file().source.encode().into())).collect()
+    }
+
+    /// Whether `EditRequest::Step(by)` would do anything, while the craft whose file is at `flown_path` is flown.
+    pub fn can_step(&self, by: isize, flown_path: &str) -> bool {
+        let batches = if by < 0 { &self.batches } else { &self.undone_batches };
+        let open = self.opened.last().map_or(flown_path, |subject| &subject.path);
+        !batches.is_empty() || self.drafts.get(open).is_some_and(|draft| draft.can_step(by))
     }
 
     pub fn has_unsaved(&self) -> bool {
@@ -187,6 +196,11 @@ fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flo
             EditRequest::Reveal(at) => {
                 at.origin().disk.iter().for_each(|file| workspace.reveal(file, at.line(), at.column()));
             }
+            EditRequest::RevealOwn(at) => {
+                if let Err(why) = reveal_own(&mut workspace, at) {
+                    workspace.notices.fail(format!("Cannot copy {} into your plugin: {why}", at.origin().path));
+                }
+            }
             EditRequest::Merge { path, yielded } => merge(&mut workspace, path, yielded),
             EditRequest::EndGesture => editor.drafts.values_mut().for_each(Draft::end_gesture),
             EditRequest::Step(by) => {
@@ -218,6 +232,24 @@ fn serve(mut requests: MessageReader<EditRequest>, mut workspace: Workspace, flo
         }
         _ => {}
     }
+}
+
+fn reveal_own(workspace: &mut Workspace, at: &Location) -> Result<(), AnyError> {
+    let path = &at.origin().path;
+    let OwnFile { change, home } = OwnFile::of(&workspace.catalogue, at.origin(), &workspace.plugin())?;
+    if let Some(why) = home.foreign {
+        if change.is_empty() {
+            workspace.layers.change(|layers| layers.add(&home.folder))?;
+        } else {
+            workspace.write_beneath_draft(&change, path)?;
+            workspace.notices.say(format!("The original is {why}, so you are editing a copy: {}", home.file().shown()));
+        }
+        if let Some(why) = home.hidden_in(&workspace.layers.get().saved(), path) {
+            workspace.notices.fail(format!("Your copy is not in use: {why}"));
+        }
+    }
+    workspace.reveal(&home.file(), at.line(), 1);
+    Ok(())
 }
 
 /// The file at `path` as it is on disk, if it can be read.
@@ -326,6 +358,7 @@ fn guard_exit(mut closing: MessageReader<WindowCloseRequested>, mut workspace: W
     if dialogs.is_quitting && !editor.has_unsaved() {
         commands.write_message(AppExit::Success);
     } else if dialogs.is_quitting {
+        dialogs.modal.take_if(|dialog| matches!(dialog, Dialog::Search { .. }));
         dialogs.modal.get_or_insert(Dialog::Quit);
     }
 }

@@ -2,15 +2,19 @@
 //!
 //! Pictures are rendered by another run of this program. A second renderer in this process would share the window's
 //! task pools and graphics driver, and would end when the window closed. The run's exit status and its file say how
-//! it went. Its stderr is only shown to the user, whole.
+//! it went, and its stdout how far it is. Its stderr is only shown to the user, whole.
 
 use std::{
     ffi::OsString,
-    fs, path,
-    process::{Command, ExitStatus, Stdio},
+    fs,
+    io::{BufRead, BufReader, Write},
+    path,
+    process::{ChildStdin, Command, ExitStatus, Stdio},
 };
 
-use super::{AnyError, ClipSettings, Job, prelude::*};
+use bevy::ecs::system::SystemParam;
+
+use super::{AnyError, ClipSettings, Idle, Job, job::Progress, prelude::*};
 use crate::{
     base::writer::own::{NewName, Scratch},
     engine::view::ModelLook,
@@ -18,31 +22,46 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Export>().init_resource::<Exports>().add_systems(Update, serve.in_set(SandboxSystems));
+    app.add_message::<Export>()
+        .init_resource::<Exports>()
+        .add_systems(Update, (serve, finish).chain().in_set(SandboxSystems));
 }
 
 #[derive(Message)]
 pub(crate) enum Export {
     /// A clip of the demo in this file. With no file, of the demo being replayed, or else of a showcase.
     Clip(Option<PathBuf>),
+    /// A clip of the demo that has just been recorded, under the name that was kept for it.
+    Recording(Box<Demo>, NewName),
+    /// Stops making this file.
+    Cancel(PathBuf),
     /// A picture of these ships, to one scale.
     LineUp(Vec<String>),
     /// A page of record cards, to print from a browser.
     Cards { name: String, html: String },
-    /// Opens a saved page in the user's browser.
+    /// Opens a file or a folder in the program that the system has for it.
     Browse(PathBuf),
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Exports {
-    /// The last page of cards that was saved.
-    pub cards: Option<PathBuf>,
-    running: Vec<(Job<io::Result<ExitStatus>>, NewName, Run)>,
+    running: Vec<Running>,
+}
+
+struct Running {
+    job: Job<io::Result<ExitStatus>>,
+    output: NewName,
+    run: Run,
+    /// A line written here asks the run to tidy up and stop. It is `None` once that has been asked.
+    stdin: Option<ChildStdin>,
 }
 
 impl Exports {
-    pub fn is_busy(&self) -> bool {
-        !self.running.is_empty()
+    /// Each file that is being made, with the share of it that is done.
+    pub fn progress(&self) -> impl Iterator<Item = (&Path, f32)> {
+        self.running.iter().filter(|it| it.stdin.is_some()).map(|Running { job, output, .. }| {
+            (&*output.path, job.progress().map_or(1.0, |so_far| so_far.done as f32 / so_far.total.max(1) as f32))
+        })
     }
 
     /// Starts `run` on the data as the window has it. The output's path and the `ships` become its last arguments.
@@ -54,10 +73,18 @@ impl Exports {
         for (number, (path, file)) in paths.into_iter().filter_map(|it| Some((it, catalogue.file(it)?))).enumerate() {
             command.arg("--draft").arg(path).arg(scratch.holding(&number.to_string(), &file.source.encode())?);
         }
-        let (mut process, mut job) = (command.arg("--").args(ships).spawn()?, Job::default());
-        job.start(move |_| process.wait());
-        workspace.notices.say(format!("Exporting {}", output.path.shown()));
-        self.running.push((job, output, run));
+        let mut process = command.arg("--").args(ships).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (stdin, stdout, mut job) = (process.stdin.take(), process.stdout.take(), Job::default());
+        job.start(move |worker| {
+            for line in stdout.into_iter().flat_map(|stdout| BufReader::new(stdout).lines().map_while(Result::ok)) {
+                if let Some((Ok(done), Ok(total))) = line.split_once('/').map(|(done, all)| (done.parse(), all.parse()))
+                {
+                    *worker.progress() = Progress { done, total, ..default() };
+                }
+            }
+            process.wait()
+        });
+        self.running.push(Running { job, output, run, stdin });
         Ok(())
     }
 }
@@ -89,61 +116,90 @@ impl Run {
     }
 }
 
+/// How the window shows the scene, which a clip follows.
+#[derive(SystemParam)]
+struct OnScreen<'w> {
+    playback: Res<'w, Playback>,
+    pace: Res<'w, Pace>,
+    overlays: Res<'w, Overlays>,
+    look: Res<'w, ModelLook>,
+}
+
+impl OnScreen<'_> {
+    /// The run that records `demo`, which `flag` passes to it. It still lacks the output's path.
+    fn clip(&self, flag: &str, demo: &Demo, settings: ClipSettings) -> io::Result<Run> {
+        let ClipSettings { size: [width, height], fps, hud, title, backdrop, .. } = settings;
+        let Overlays { mounts, arcs, polygon, .. } = *self.overlays;
+        let [rule, light] =
+            [format!("{:?}", self.pace.rule), format!("{:?}", self.look.lighting)].map(|it| it.to_lowercase());
+        let mut run = Run::new(&["record", "--supervised", "--time-mod", &rule, "--light", &light])?;
+        run.command.arg(flag).arg(run.scratch.holding("demo.toml", demo.text().as_bytes())?);
+        run.command.args(["--size", &format!("{width}x{height}"), "--fps", &fps.to_string()]);
+        run.command.args(["--backdrop", &String::from(backdrop)]);
+        let flags =
+            [(mounts, "--mounts"), (arcs, "--arcs"), (polygon, "--polygon"), (hud, "--hud"), (title, "--title")];
+        run.command.args(flags.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag))).arg("-o");
+        Ok(run)
+    }
+}
+
 fn serve(
-    mut requests: MessageReader<Export>,
+    mut requests: ResMut<Messages<Export>>,
     mut exports: ResMut<Exports>,
     mut workspace: Workspace,
-    (playback, pace, overlays, look): (Res<Playback>, Res<Pace>, Res<Overlays>, Res<ModelLook>),
+    scene: OnScreen,
 ) {
-    for request in requests.read() {
-        let mut answer = || -> Result<(), AnyError> {
-            match request {
-                Export::Clip(saved) => {
-                    let (flag, demo) = match (saved, &*playback) {
-                        (Some(saved), _) => ("--demo", Demo::load(saved)?),
-                        (_, Playback::Playing(demo)) => ("--demo", demo.clone()),
-                        _ => ("--scene", Demo::new(workspace.stage.scene().clone(), None)),
-                    };
-                    let ClipSettings { format, size: [width, height], fps, hud, title, backdrop } =
-                        workspace.settings.clip;
-                    let mut run = Run::new(&["record", "--time-mod", &format!("{:?}", pace.rule).to_lowercase()])?;
-                    run.command.arg(flag).arg(run.scratch.holding("demo.toml", demo.text().as_bytes())?);
-                    run.command.args(["--size", &format!("{width}x{height}"), "--fps", &fps.to_string()]);
-                    run.command.args([
-                        "--backdrop",
-                        &String::from(backdrop),
-                        "--light",
-                        &format!("{:?}", look.lighting).to_lowercase(),
-                    ]);
-                    let flags = [(overlays.mounts, "--mounts"), (hud, "--hud"), (title, "--title")];
-                    run.command.args(flags.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag))).arg("-o");
-                    let output = workspace.settings.new_output(&demo.scene.ship, &format.extension())?;
-                    exports.start(run, output, &[demo.scene.ship], &mut workspace)?;
-                }
-                Export::LineUp(ships) => {
-                    let output = workspace.settings.new_output("line-up", "png")?;
-                    exports.start(Run::new(&["compare", "--line-up"])?, output, ships, &mut workspace)?;
-                }
-                Export::Cards { name, html } => {
-                    let page = workspace.write_output(name, "html", Ok(html.clone().into()));
-                    exports.cards = page.or(exports.cards.take());
-                }
-                Export::Browse(page) => open::that_detached(path::absolute(page)?)?,
-            }
-            Ok(())
-        };
-        if let Err(error) = answer() {
-            let verb = if matches!(request, Export::Browse(_)) { "open the browser" } else { "export" };
+    for request in requests.drain() {
+        let verb = if matches!(request, Export::Browse(_)) { "open it" } else { "export" };
+        if let Err(error) = answer(request, &mut exports, &mut workspace, &scene) {
             workspace.notices.fail(format!("Cannot {verb}: {error}"));
         }
     }
-    let notices = &mut workspace.notices;
-    exports.running.retain_mut(|(job, NewName { path, .. }, run)| {
+}
+
+fn answer(request: Export, exports: &mut Exports, workspace: &mut Workspace, scene: &OnScreen) -> Result<(), AnyError> {
+    let clip = workspace.settings.clip;
+    match request {
+        Export::Clip(saved) => {
+            let (flag, demo) = match (saved, &*scene.playback) {
+                (Some(saved), _) => ("--demo", Demo::load(&saved)?),
+                (_, Playback::Playing(demo)) => ("--demo", demo.clone()),
+                _ => ("--scene", Demo::new(workspace.stage.scene().clone(), None)),
+            };
+            let output = workspace.settings.new_output(&demo.scene.ship, &clip.format.extension())?;
+            exports.start(scene.clip(flag, &demo, clip)?, output, &[demo.scene.ship], workspace)?;
+        }
+        Export::Recording(demo, output) => {
+            exports.start(scene.clip("--demo", &demo, clip)?, output, &[demo.scene.ship], workspace)?;
+        }
+        Export::Cancel(file) => {
+            let running = exports.running.iter_mut().find(|running| running.output.path == file);
+            // Writing fails only if the run has ended already.
+            running.and_then(|running| running.stdin.take()).into_iter().for_each(|mut stdin| _ = writeln!(stdin));
+        }
+        Export::LineUp(ships) => {
+            let output = workspace.settings.new_output("line-up", "png")?;
+            exports.start(Run::new(&["compare", "--line-up"])?, output, &ships, workspace)?;
+        }
+        Export::Cards { name, html } => workspace.write_output(&name, "html", Ok(html.into())),
+        Export::Browse(place) if !place.exists() => return Err(format!("there is no {}", place.shown()).into()),
+        Export::Browse(place) => open::that_detached(path::absolute(place)?)?,
+    }
+    Ok(())
+}
+
+/// Says how each run went, once it has ended.
+fn finish(mut exports: ResMut<Exports>, mut notices: ResMut<Notices>, mut idle: ResMut<Idle>) {
+    exports.running.retain_mut(|Running { job, output: NewName { path, .. }, run, stdin }| {
         match job.poll() {
-            None => {}
-            Some(Ok(status)) if status.success() => notices.wrote(path, Ok(())),
+            None => idle.look_in_soon(),
+            Some(Ok(status)) if status.success() => notices.made(path, Ok(())),
             // A run that has written its file fails only if the files that it read have errors.
-            Some(_) if path.exists() => notices.fail(format!("Saved {}, from files that have errors", path.shown())),
+            Some(_) if path.exists() => {
+                notices.latest_output = Some(path.clone());
+                notices.fail(format!("Saved {}, from files that have errors", path.shown()));
+            }
+            Some(_) if stdin.is_none() => notices.say(format!("Cancelled {}", path.shown())),
             Some(_) => notices.fail(format!("Cannot export: {}", run.failure())),
         }
         job.is_running()

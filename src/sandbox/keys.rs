@@ -45,6 +45,8 @@ pub(crate) struct Intent {
     pub holds_triggers: bool,
     /// Keeps the engines lit on the turntable.
     pub engines_lit: bool,
+    /// Lets a mount or an emitter be moved without its mirror twin.
+    pub moves_alone: bool,
     pub rebinding: Option<Rebinding>,
 }
 
@@ -82,7 +84,7 @@ impl Devices<'_, '_> {
     fn keys(&self, also_held: bool) -> Vec<KeyCode> {
         let modifiers = [ControlLeft, ControlRight, SuperLeft, SuperRight];
         let is_shortcut = self.keyboard.any_pressed(modifiers) || self.keyboard.any_just_released(modifiers);
-        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && self.dialogs.modal.is_none();
+        let is_ours = !is_shortcut && !self.egui.wants_keyboard_input() && !self.dialogs.has_keyboard();
         let keys = self.keyboard.get_just_pressed().chain(self.keyboard.get_pressed().filter(|_| also_held));
         keys.filter(|_| is_ours).copied().collect()
     }
@@ -148,7 +150,7 @@ fn hold(
 
 /// While the Keys window waits for a key, binds the next one that is pressed. Escape gives up.
 fn rebind(keyboard: Res<ButtonInput<KeyCode>>, mut intent: ResMut<Intent>, mut workspace: Workspace) {
-    intent.rebinding.take_if(|_| !workspace.dialogs.windows.contains(ToolWindow::Keys));
+    intent.rebinding.take_if(|_| workspace.dialogs.window != Some(ToolWindow::Keys));
     let Some(&key) = keyboard.get_just_pressed().next() else { return };
     let Some(rebinding) = intent.rebinding.take().filter(|_| key != Escape) else { return };
     let (Rebinding::Waiting(action) | Rebinding::Clash { action, .. }) = rebinding;
@@ -189,9 +191,6 @@ fn adjust(
         overlays.switch_keys = switch_keys;
     }
     for action in actions.read() {
-        if Action::FIRST.contains(action) {
-            settings.keys_used.insert(*action);
-        }
         match action {
             Action::Cooldown => intent.cooldown = true,
             Action::NextTarget => intent.target = (intent.target + 1) % stage.scene().enemies().max(1),
@@ -206,7 +205,7 @@ fn adjust(
             Action::Arcs => overlays.arcs ^= true,
             Action::Polygon => overlays.polygon ^= true,
             Action::Workbench => commands.set_state(if *page == Page::Workbench { Page::Fly } else { Page::Workbench }),
-            Action::Help => dialogs.windows ^= ToolWindow::Keys,
+            Action::Help => dialogs.toggle(ToolWindow::Keys),
             Action::ZoomIn => camera_settings.zoom_by(1.25),
             Action::ZoomOut => camera_settings.zoom_by(0.8),
             Action::Mute => settings.muted ^= true,

@@ -8,11 +8,13 @@ mod comparison;
 mod dialogs;
 mod editor;
 mod export;
+mod external;
 mod findings;
 mod fits;
 mod idle;
 mod importer;
 mod job;
+mod key_names;
 mod keys;
 mod new_item;
 mod notices;
@@ -38,7 +40,7 @@ mod workspace;
 
 use bevy::prelude::*;
 
-use actions::{Action, key_label};
+use actions::Action;
 use arena::{Arena, ArenaRequest, Match, Sweep, SweepRequest};
 use changes::{Changes, ShowGhost};
 use comparison::{Column, CompareRequest, CompareView, Comparison, FleetShip, SortKey};
@@ -51,8 +53,9 @@ use fits::{FitRequest, Fits, SlotsChanged};
 use idle::Idle;
 use importer::{ArtRequest, Drawing, Importer, Order};
 use job::Job;
+use key_names::key_label;
 use keys::{Intent, Rebinding};
-use new_item::{ItemKind, NewItem};
+use new_item::{Awaited, ItemKind, NewItem};
 use outfit_table::{Operation, OutfitRequest, OutfitTable};
 use outfitter::{FitterRequest, Outfitter};
 use portraits::Portraits;
@@ -88,7 +91,7 @@ pub(crate) fn plugin(app: &mut App) {
             portraits::plugin,
             scripting::plugin,
         ))
-        .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin, outfitter::plugin))
+        .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin, outfitter::plugin, key_names::plugin))
         .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
 }
 

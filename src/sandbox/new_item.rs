@@ -59,6 +59,14 @@ pub(crate) enum ItemKind {
 }
 
 impl NewItem {
+    pub fn variant(parent: &Arc<Ship>) -> Self {
+        Self { name: format!("{} II", *parent.name), kind: ItemKind::Variant { parent: parent.clone(), is_sold: true } }
+    }
+
+    pub fn copy(ship: &Arc<Ship>) -> Self {
+        Self { name: format!("{} II", *ship.name), kind: ItemKind::Ship(ship.clone()) }
+    }
+
     /// The first answers for a copy of an outfit. If the flown `ship` is the user's own, it is to be sold with it.
     pub fn outfit(catalogue: &Catalogue, ship: &Ship, original: &str) -> Self {
         let is_stock = catalogue.layers.foreign_file(ship.name.at.origin()).is_none();
@@ -90,9 +98,9 @@ impl NewItem {
     }
 }
 
-/// An item that has been made, and that the catalogue does not have yet.
+/// An item to show as soon as it can be, such as one that has been made and that the catalogue does not have yet.
 #[derive(Resource)]
-pub(super) enum Awaited {
+pub(crate) enum Awaited {
     Outfit {
         name: String,
         original: String,
@@ -106,8 +114,8 @@ pub(super) enum Awaited {
     Army {
         path: String,
     },
-    /// Something whose file has moved as it was renamed.
-    Moved(Thing),
+    /// Something that was searched for, or whose file has moved as it was renamed.
+    Thing(Thing),
 }
 
 fn make(mut requests: MessageReader<NewItem>, mut workspace: Workspace) {
@@ -205,10 +213,14 @@ fn show_when_read(awaited: Res<Awaited>, mut workspace: Workspace, flown: Flown,
             editor.opened.clear();
             commands.write_message(EditRequest::Open(Referent::Trail, name.clone()));
         }
-        Awaited::Vehicle(name) | Awaited::Moved(Thing { kind: Referent::Ship, name }) if catalogue.has_craft(name) => {
+        Awaited::Vehicle(name) | Awaited::Thing(Thing { kind: Referent::Ship, name }) if catalogue.has_craft(name) => {
             commands.write_message(Fly(name.clone()));
         }
-        Awaited::Moved(Thing { kind, name }) if catalogue.defines(*kind, name) => {
+        // The forms of outfits and trails open beside a ship.
+        Awaited::Thing(Thing { kind: Referent::Outfit | Referent::Trail, .. }) if flown.as_ship().is_none() => {
+            return catalogue.ship_names().take(1).for_each(|ship| _ = commands.write_message(Fly(ship.to_owned())));
+        }
+        Awaited::Thing(Thing { kind, name }) if catalogue.defines(*kind, name) => {
             editor.opened.clear();
             commands.write_message(EditRequest::Open(*kind, name.clone()));
         }
@@ -218,7 +230,7 @@ fn show_when_read(awaited: Res<Awaited>, mut workspace: Workspace, flown: Flown,
         _ => return,
     }
     commands.remove_resource::<Awaited>();
-    settings.tab = Tab::Edit;
+    (settings.tab, settings.panels) = (Tab::Edit, true);
     if !page.shows_scene() {
         commands.set_state(Page::Fly);
     }

@@ -1,16 +1,26 @@
-//! Short messages that show over the scene for a few seconds, and are printed to stderr.
+//! Short messages that show in the status bar for a few seconds, and are printed to stderr.
 
 use std::time::{Duration, Instant};
 
 use super::prelude::*;
 
 #[derive(Resource, Default)]
-pub(crate) struct Notices(Vec<Notice>);
+pub(crate) struct Notices {
+    list: Vec<Notice>,
+    /// The last screenshot, clip or other output that was saved. The status bar links to it.
+    pub latest_output: Option<PathBuf>,
+}
 
 pub(crate) struct Notice {
     pub text: String,
     pub is_failure: bool,
-    until: Instant,
+    since: Instant,
+}
+
+impl Notice {
+    fn is_current(&self) -> bool {
+        self.since.elapsed() < Duration::from_secs(if self.is_failure { 12 } else { 6 })
+    }
 }
 
 impl Notices {
@@ -35,15 +45,24 @@ impl Notices {
         }
     }
 
+    /// As [`Self::wrote`], for an output that the user will want to open.
+    pub fn made(&mut self, path: &Path, outcome: io::Result<()>) {
+        if outcome.is_ok() {
+            self.latest_output = Some(path.to_owned());
+        }
+        self.wrote(path, outcome);
+    }
+
     fn add(&mut self, text: String, is_failure: bool) {
         anstream::eprintln!("{}", printable(&text));
-        self.0.retain(|notice| notice.text != text && notice.until > Instant::now());
-        let until = Instant::now() + Duration::from_secs(if is_failure { 12 } else { 6 });
-        self.0.push(Notice { text, is_failure, until });
+        // Good news gives way to whatever comes next, unless the two are parts of one answer.
+        let is_kept = |notice: &Notice| notice.is_failure || notice.since.elapsed() < Duration::from_millis(500);
+        self.list.retain(|notice| notice.text != text && notice.is_current() && is_kept(notice));
+        self.list.push(Notice { text, is_failure, since: Instant::now() });
     }
 
     /// Those of the latest three that have not expired, the oldest first.
     pub fn current(&self) -> impl Iterator<Item = &Notice> {
-        self.0.iter().rev().take(3).rev().filter(|notice| notice.until > Instant::now())
+        self.list.iter().rev().take(3).rev().filter(|notice| notice.is_current())
     }
 }

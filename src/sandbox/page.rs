@@ -9,6 +9,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     // The scene is set up before the frame's steps, or a demo started from the workbench would begin on the turntable.
     app.init_state::<Page>()
+        .add_systems(Update, leave_what_is_absent.in_set(SandboxSystems))
         .add_systems(RunFixedMainLoop, set_up_scene.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
 }
 
@@ -24,6 +25,26 @@ pub(crate) enum Page {
 }
 
 impl Page {
+    /// The pages that a ship or a vehicle has, with their titles.
+    pub fn all(is_vehicle: bool) -> &'static [(Self, &'static str)] {
+        match is_vehicle {
+            true => &[
+                (Self::Fly, "Drive"),
+                (Self::Shipyard, "Record card"),
+                (Self::Trials, "Trials"),
+                (Self::Compare, "Compare"),
+            ],
+            false => &[
+                (Self::Fly, "Fly"),
+                (Self::Workbench, "Workbench"),
+                (Self::Shipyard, "Shipyard"),
+                (Self::Trials, "Trials"),
+                (Self::Compare, "Compare"),
+                (Self::Arena, "Arena"),
+            ],
+        }
+    }
+
     pub fn shows_scene(self) -> bool {
         matches!(self, Self::Fly | Self::Workbench | Self::Arena)
     }
@@ -31,6 +52,17 @@ impl Page {
     /// The page on which `scene` is flown.
     pub fn flying(scene: &Scene) -> Self {
         if scene.bout.is_some() { Self::Arena } else { Self::Fly }
+    }
+}
+
+/// A vehicle lacks some of a ship's pages and tabs.
+fn leave_what_is_absent(flown: Flown, page: Res<State<Page>>, mut settings: ResMut<Settings>, mut commands: Commands) {
+    let is_vehicle = flown.as_ship().is_none();
+    if Page::all(is_vehicle).iter().all(|(other, _)| other != page.get()) {
+        commands.set_state(Page::Fly);
+    }
+    if Tab::all(is_vehicle).iter().all(|(other, _)| *other != settings.tab) {
+        settings.tab = Tab::Edit;
     }
 }
 

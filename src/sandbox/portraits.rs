@@ -6,11 +6,8 @@ use image::RgbaImage;
 use super::{Idle, Job, prelude::*};
 use crate::{
     data::dirtside::Vehicle,
-    engine::{
-        loading::ArtStore,
-        view::{Plate, Pose, plates},
-    },
-    model::blueprint::{Design, Look},
+    engine::loading::ArtStore,
+    model::{blueprint::Look, costing::Drawing},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,7 +25,7 @@ pub(super) struct Portraits {
     wanted: Option<(Key, String, Arc<Ship>)>,
     job: Job<(Key, Option<RgbaImage>)>,
     /// Each vehicle's drawing, with the version of the vehicle that was drawn.
-    vehicles: HashMap<String, (Arc<Vehicle>, Vec<Plate>)>,
+    vehicles: HashMap<String, (Arc<Vehicle>, Drawing)>,
 }
 
 impl Portraits {
@@ -50,26 +47,14 @@ impl Portraits {
         made.and_then(|(_, picture)| picture.clone())
     }
 
-    /// Paints the vehicle of this name as large as fits in `place`.
-    pub fn paint_vehicle(&mut self, painter: &egui::Painter, catalogue: &Catalogue, name: &str, place: egui::Rect) {
-        let Some(vehicle) = catalogue.vehicles.get(name) else { return };
+    /// The drawing of the vehicle of this name.
+    pub fn of_vehicle(&mut self, catalogue: &Catalogue, name: &str) -> Option<&Drawing> {
+        let vehicle = catalogue.vehicles.get(name)?;
         if self.vehicles.get(name).is_none_or(|(drawn, _)| !Arc::ptr_eq(drawn, vehicle)) {
-            let blueprint = Blueprint::of_vehicle(catalogue, name, vehicle);
-            let Design::Vehicle(chassis) = &blueprint.design else { return };
-            let drawing = plates((&blueprint, chassis), &Pose::still(default(), 0.0, 1.0), None, true);
+            let drawing = Blueprint::of_vehicle(catalogue, name, vehicle).drawing();
             self.vehicles.insert(name.to_owned(), (vehicle.clone(), drawing));
         }
-        let (_, drawing) = &self.vehicles[name];
-        let point = |corner: &Vec2| egui::pos2(corner.x, -corner.y);
-        let bounds =
-            egui::Rect::from_points(&Vec::from_iter(drawing.iter().flat_map(|(corners, _)| corners).map(point)));
-        let scale = (place.size() / bounds.size()).min_elem();
-        for (corners, colour) in drawing {
-            let corners = corners.iter().map(|corner| place.center() + (point(corner) - bounds.center()) * scale);
-            let [red, green, blue] = (255.0 * *colour).to_array().map(|level| level as u8);
-            let fill = egui::Color32::from_rgb(red, green, blue);
-            painter.add(egui::Shape::convex_polygon(corners.collect(), fill, egui::Stroke::NONE));
-        }
+        Some(&self.vehicles[name].1)
     }
 }
 

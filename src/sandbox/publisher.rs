@@ -124,7 +124,7 @@ fn follow_job(mut publisher: ResMut<Publisher>, mut notices: ResMut<Notices>, mu
     }
     let files: Vec<PathBuf> = publisher.outputs.drain(..).map(|name| name.path.clone()).collect();
     match &outcome {
-        Some(Ok(_)) => notices.wrote(&files[0], Ok(())),
+        Some(Ok(_)) => notices.made(&files[0], Ok(())),
         Some(Err(refusal)) => notices.fail(format!("Not packed: {refusal}")),
         None => notices.fail("Not packed: the packing failed"),
     }
@@ -137,7 +137,7 @@ fn update_preview(
     dialogs: Res<Dialogs>,
     flown: Option<Flown>,
 ) {
-    let is_open = dialogs.windows.contains(ToolWindow::Publish);
+    let is_open = dialogs.window == Some(ToolWindow::Publish);
     // The window opens on the flown ship's plugin, and then stays on the chosen one for as long as that is open.
     let flown = flown.filter(|_| !is_open).and_then(|craft| catalogue.layers.at_index(craft.origin().layer_index));
     let wanted = flown.map_or(&publisher.folder, |layer| &layer.place);

@@ -6,16 +6,19 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::{
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    window::PrimaryWindow,
+};
 
-use super::{Action, Dialogs, ToolWindow, prelude::*};
+use super::{Action, Dialogs, Export, ToolWindow, prelude::*};
 use crate::{
     base::writer::own::NewName,
     engine::{
         capture,
         loading::LiveChoices,
         sim::{self, Tick},
-        view::CameraSettings,
+        view::{CameraSettings, Viewpoint},
     },
     model::{demo::Demo, flight::STEPS_PER_SECOND},
 };
@@ -54,8 +57,8 @@ pub(crate) struct Recorder {
     pub is_outdated: bool,
     /// The folder that `demos` lists. It is `None` when the list must be read again.
     listed: Option<PathBuf>,
-    /// The file of the demo that is being recorded.
-    file: Option<NewName>,
+    /// The names for the demo that is being recorded, and for its clip.
+    files: Option<[NewName; 2]>,
     saved_at: Option<Instant>,
     wants_stop: bool,
 }
@@ -72,12 +75,18 @@ fn start(
     for action in actions.read() {
         match (action, &*playback) {
             (Action::Screenshot, _) => {
-                _ = workspace.commands.spawn(Screenshot::primary_window()).observe(save_screenshot)
+                workspace.dialogs.window = None;
+                workspace.commands.spawn(Screenshot::primary_window()).observe(save_screenshot);
             }
             (Action::Demo | Action::Restart, Playback::Recording { .. }) => recorder.wants_stop = true,
             (Action::Demo, _) if flown.is_some() => {
                 let mut scene = workspace.stage.scene().clone();
-                let Some(file) = workspace.claim_output(&scene.ship, "demo.toml") else { continue };
+                let extensions = ["demo.toml", &workspace.settings.clip.format.extension()];
+                let files = workspace.settings.new_outputs(&scene.ship, extensions);
+                let Ok(files) = files.map_err(|why| workspace.notices.fail(format!("Cannot record in {why}"))) else {
+                    continue;
+                };
+                workspace.dialogs.window = None;
                 // A demo starts from rest, with its targets already there.
                 for target in &mut scene.targets {
                     target.tick = 0;
@@ -85,7 +94,7 @@ fn start(
                 workspace.commands.trigger(StageRequest::Load(scene.clone()));
                 workspace.commands.set_state(Page::flying(&scene));
                 *playback = Playback::Recording { demo: Demo::flown_in(&workspace.catalogue, scene), zoom: None };
-                (recorder.file, pace.paused) = (Some(file), false);
+                (recorder.files, pace.paused) = (Some(files), false);
             }
             (Action::Restart, Playback::Idle) => workspace.commands.trigger(StageRequest::RestartWithTargets),
             (Action::Restart, _) => workspace.commands.trigger(StageRequest::Restart),
@@ -94,21 +103,33 @@ fn start(
     }
 }
 
-fn save_screenshot(shot: On<ScreenshotCaptured>, mut workspace: Workspace) {
+/// Saves the part of the window that the panels leave clear.
+fn save_screenshot(
+    shot: On<ScreenshotCaptured>,
+    mut workspace: Workspace,
+    viewpoint: Res<Viewpoint>,
+    window: Single<&Window, With<PrimaryWindow>>,
+) {
+    let corner = (viewpoint.area.min * window.scale_factor()).ceil().as_uvec2();
+    let size = (viewpoint.area.max * window.scale_factor()).as_uvec2().saturating_sub(corner);
     let pixels = shot.image.clone().try_into_dynamic().map_err(io::Error::other);
+    let pixels = pixels.map(|pixels| pixels.crop_imm(corner.x, corner.y, size.x, size.y));
     let png = pixels.and_then(|pixels| capture::png_of(&pixels.into_rgb8().into()));
     workspace.write_output(&workspace.stage.scene().ship.clone(), "png", png);
 }
 
-/// Writes out the demo that is being recorded, and ends it when its scene changes or the user stops it.
+/// Writes out the demo that is being recorded. When its scene changes or the user stops it, ends it and has its clip made.
 fn keep_recording(
     (mut playback, mut recorder, mut notices): (ResMut<Playback>, ResMut<Recorder>, ResMut<Notices>),
-    (stage, camera_settings, catalogue): (Res<Stage>, Res<CameraSettings>, Res<Catalogue>),
+    (stage, catalogue): (Res<Stage>, Res<Catalogue>),
+    (mut camera_settings, viewpoint): (ResMut<CameraSettings>, Res<Viewpoint>),
     player: Query<&Motion, With<Player>>,
-    mut exits: MessageReader<AppExit>,
+    (mut exits, mut exports): (MessageReader<AppExit>, MessageWriter<Export>),
 ) {
     let recorder = &mut *recorder;
-    let (Playback::Recording { demo, zoom }, Some(file)) = (&mut *playback, &recorder.file) else { return };
+    let (Playback::Recording { demo, zoom }, Some([file, _])) = (&mut *playback, &recorder.files) else { return };
+    // A demo keeps the zoom and the size of the view, but not where a free camera looks.
+    camera_settings.free = None;
     *zoom = Some((camera_settings.zoom * 1000.0).round() / 1000.0);
     // A target may join a demo. Any other change of scene ends it.
     if stage.scene().targets.strip_prefix(&demo.scene.targets[..]).is_some_and(|new| !new.is_empty()) {
@@ -118,6 +139,10 @@ fn keep_recording(
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
     let is_over =
         std::mem::take(&mut recorder.wants_stop) || demo.scene != *stage.scene() || is_full || exits.read().count() > 0;
+    // A recording may end by a change of page, whose view is not the flight's.
+    if !is_over || demo.view.is_none() {
+        demo.view = Some(viewpoint.area.size().as_uvec2().clamp(UVec2::ONE, UVec2::splat(limits::VIEW_SIDE)));
+    }
     if !is_over && recorder.saved_at.is_some_and(|when| when.elapsed() < AUTOSAVE) {
         return;
     }
@@ -125,8 +150,12 @@ fn keep_recording(
     recorder.saved_at = Some(Instant::now());
     let saved = file.write(demo.text().as_bytes());
     if is_over || saved.is_err() {
+        let has_flight = saved.is_ok() && demo.ticks > 0;
         notices.wrote(&file.path, saved);
-        (recorder.file, recorder.listed, *playback) = (None, None, Playback::Idle);
+        if let Some([_, clip]) = recorder.files.take().filter(|_| has_flight) {
+            exports.write(Export::Recording(Box::new(demo.clone()), clip));
+        }
+        (recorder.listed, *playback) = (None, Playback::Idle);
     }
 }
 
@@ -179,7 +208,7 @@ fn replay(
 }
 
 fn list_demos(mut recorder: ResMut<Recorder>, settings: Res<Settings>, dialogs: Res<Dialogs>) {
-    let folder = dialogs.windows.contains(ToolWindow::Capture).then(|| settings.output_folder());
+    let folder = (dialogs.window == Some(ToolWindow::Capture)).then(|| settings.output_folder());
     if recorder.listed != folder {
         let files = folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let mut demos: Vec<_> =

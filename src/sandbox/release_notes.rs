@@ -79,7 +79,7 @@ fn serve(mut requests: MessageReader<NotesRequest>, mut notes: ResMut<ReleaseNot
 /// Compares again when the window opens, since a commit may have been made, and when the data changes while it is open.
 fn compare(mut notes: ResMut<ReleaseNotes>, mut workspace: Workspace) {
     let Workspace { catalogue, destination, dialogs, idle, .. } = &mut workspace;
-    let Some(folder) = destination.in_use().filter(|_| dialogs.windows.contains(ToolWindow::Changes)) else {
+    let Some(folder) = destination.in_use().filter(|_| dialogs.window == Some(ToolWindow::Changes)) else {
         return *notes = ReleaseNotes { since: std::mem::take(&mut notes.since), ..default() };
     };
     let ReleaseNotes { since, report, compared, job } = &mut *notes;

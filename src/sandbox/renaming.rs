@@ -95,9 +95,9 @@ fn write(workspace: &mut Workspace, planned: &Planned, follows_links: bool) -> R
     change.follows_links = follows_links;
     workspace.write_over_drafts(&change, &planned.unsaved)?;
     workspace.editor.drafts.retain(|path, _| !planned.unsaved.contains(path));
-    workspace.notices.say(format!("{}.", planned.rename.summary("Renamed").replace('`', "")));
+    workspace.notices.say(format!("{}.", planned.rename.summary("Renamed")));
     if let Rename { thing, name, moved: Some(_), .. } = &planned.rename {
-        workspace.commands.insert_resource(Awaited::Moved(Thing::new(thing.kind, name)));
+        workspace.commands.insert_resource(Awaited::Thing(Thing::new(thing.kind, name)));
     }
     if let Err(why) = planned.rename.follow_last_fits() {
         workspace.notices.fail(format!("The last fit of a ship keeps the old name: {why}"));

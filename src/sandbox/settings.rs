@@ -42,9 +42,26 @@ pub(crate) enum Tab {
     #[default]
     Figures,
     Outfit,
-    Range,
+    #[serde(rename = "range")]
+    Practice,
     Edit,
     Scripts,
+}
+
+impl Tab {
+    /// The tabs that a ship or a vehicle has, with their titles.
+    pub fn all(is_vehicle: bool) -> &'static [(Self, &'static str)] {
+        match is_vehicle {
+            true => &[(Self::Figures, "Card"), (Self::Edit, "Design"), (Self::Practice, "Practice")],
+            false => &[
+                (Self::Figures, "Figures"),
+                (Self::Outfit, "Outfit"),
+                (Self::Edit, "Edit"),
+                (Self::Practice, "Practice"),
+                (Self::Scripts, "Scripts"),
+            ],
+        }
+    }
 }
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,8 +92,8 @@ pub(crate) struct Settings {
     /// The keys of the actions that the user has rebound. Any other action has its default keys.
     #[serde(with = "super::actions::stored")]
     pub keys: BTreeMap<Action, Vec<KeyCode>>,
-    /// Those of `Action::FIRST` that the user has used, whose hints no longer show over the scene.
-    pub keys_used: BTreeSet<Action>,
+    /// What is printed on those keys of this keyboard that differ from an American one's, by the `KeyCode`'s name.
+    pub key_names: BTreeMap<String, String>,
     pub clip: ClipSettings,
 }
 
@@ -133,7 +150,7 @@ impl Default for Settings {
             output: None,
             plugin: None,
             keys: BTreeMap::new(),
-            keys_used: BTreeSet::new(),
+            key_names: BTreeMap::new(),
             clip: ClipSettings::default(),
         }
     }
@@ -166,8 +183,13 @@ impl Settings {
 
     /// Reserves an unused file name in the output folder.
     pub fn new_output(&self, name: &str, extension: &str) -> io::Result<NewName> {
+        self.new_outputs(name, [extension]).map(|[name]| name)
+    }
+
+    /// Reserves unused names in the output folder that differ only in their `extensions`.
+    pub fn new_outputs<const N: usize>(&self, name: &str, extensions: [&str; N]) -> io::Result<[NewName; N]> {
         let folder = self.output_folder();
-        NewName::claim(&folder, name, extension)
+        NewName::claim_alike(&folder, name, extensions)
             .map_err(|error| io::Error::other(format!("{}: {error}", folder.shown())))
     }
 }

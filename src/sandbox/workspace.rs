@@ -2,13 +2,11 @@
 
 use bevy::ecs::system::SystemParam;
 
-use super::{ConfigFolder, Dialogs, Editor, Idle, prelude::*};
+use super::{ConfigFolder, Dialogs, Editor, Idle, external::open_in_editor, prelude::*};
 use crate::{
-    base::writer::own::NewName,
     engine::loading::LiveLayers,
     tools::{
         change::{Change, Refusal},
-        edit::open_in_editor,
         home::plugin_in_use,
     },
 };
@@ -79,23 +77,17 @@ impl Workspace<'_, '_> {
     /// Opens the user's own text editor at a place in `file`.
     pub fn reveal(&mut self, file: &Path, line: usize, column: usize) {
         if let Err(error) = open_in_editor(&self.settings.editor, file, line, column) {
-            self.notices.fail(format!("{error}. Name your editor in `editor` in the settings file, or in $VISUAL."));
+            let advice = "Name your editor under File > Data and settings";
+            self.notices.fail(format!("Cannot open {}: {error}. {advice}.", file.shown()));
         }
     }
 
-    /// Writes a file in the output folder under an unused name, says how that went, and returns its path.
-    pub fn write_output(&mut self, name: &str, extension: &str, bytes: io::Result<Vec<u8>>) -> Option<PathBuf> {
-        let name = self.claim_output(name, extension)?;
-        let outcome = bytes.and_then(|bytes| name.write(&bytes));
-        let written = outcome.is_ok().then(|| name.path.clone());
-        self.notices.wrote(&name.path, outcome);
-        written
-    }
-
-    /// Reserves an unused name in the output folder, or else tells the user why there is none.
-    pub fn claim_output(&mut self, name: &str, extension: &str) -> Option<NewName> {
-        let claim = self.settings.new_output(name, extension);
-        claim.map_err(|error| self.notices.wrote(&self.settings.output_folder(), Err(error))).ok()
+    /// Writes a file in the output folder under an unused name, and says how that went.
+    pub fn write_output(&mut self, name: &str, extension: &str, bytes: io::Result<Vec<u8>>) {
+        match self.settings.new_output(name, extension) {
+            Ok(name) => self.notices.made(&name.path, bytes.and_then(|bytes| name.write(&bytes))),
+            Err(error) => self.notices.fail(format!("Cannot save in {error}")),
+        }
     }
 }
 

@@ -61,7 +61,7 @@ impl Home {
     pub fn hidden_in(&self, layers: &Layers, path: &str) -> Option<String> {
         let winner = layers.origin(path).filter(|_| layers.path_of(&self.file()).as_deref() != Some(path))?;
         Some(format!(
-            "{} lies above it, and has the same file. Remove that layer under Data to see the saved one.",
+            "{} lies above it, and has the same file. Remove that layer under File > Data and settings to see the saved one.",
             winner.layer
         ))
     }

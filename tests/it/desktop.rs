@@ -49,8 +49,12 @@ impl Desktop {
 
     /// Starts the program, with its output going to the file `log` in its home.
     pub fn launch(&self, home: &Home, arguments: &[&str]) -> Process {
+        self.start(&mut home.command(arguments), home)
+    }
+
+    pub fn start(&self, command: &mut Command, home: &Home) -> Process {
         let log = File::create(home.path("log")).unwrap();
-        home.command(arguments).env("DISPLAY", &self.display).stderr(log).spawn().map(Process).unwrap()
+        command.env("DISPLAY", &self.display).stdout(Stdio::null()).stderr(log).spawn().map(Process).unwrap()
     }
 
     pub fn xdotool(&self, words: &str) -> String {

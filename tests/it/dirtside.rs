@@ -75,7 +75,10 @@ fn an_army_adds_up_and_house_rules_change_it() {
         .write("army.xml", army("<element number='3'>Tank</element><element number='2' cost='20'>Rifles</element>"))
         .write("house.toml", include_str!("../fixtures/house-rules-1.toml"));
     let armies = |more: &[&str]| home.json(&[&["dirtside", "army.xml", "--json"], more].concat())["armies"].clone();
-    assert_eq!(armies(&[]), json!([{ "points": 3 * 72 + 40, "units": [{ "name": "A", "points": 256 }] }]));
+    assert_eq!(
+        armies(&[]),
+        json!([{ "name": "Army", "points": 3 * 72 + 40, "units": [{ "name": "A", "points": 256 }] }])
+    );
     assert_eq!(armies(&["--rules", "house.toml"])[0]["points"], 3 * (72 + 6) + 40);
 
     home.write("army.xml", army("<element>Tnak</element>"));
@@ -115,6 +118,17 @@ fn the_card_gives_dice_and_ranges_and_its_page_escapes_names() {
     }
     let page = read(home.path("cards.html"));
     assert!(page.contains("<h2>&lt;script&gt;</h2>") && !page.contains("<script"));
+    assert!(page.contains("<svg") && page.contains("<polygon"), "the card has no picture: {page}");
+}
+
+#[test]
+fn an_armys_name_heads_its_list_as_it_was_typed() {
+    let home = Home::new();
+    let named = edited(&army("<element>Tank</element>"), " href", " name='3rd NAC &lt;Lancers>' href");
+    home.write("tank.xml", TANK).write("army.xml", named);
+    home.run(&["dirtside", "army.xml", "--html", "cards.html"]).exits(0).says("3rd NAC <Lancers>\n");
+    assert!(read(home.path("cards.html")).contains(">3rd NAC &lt;Lancers&gt;</h2>"));
+    assert_eq!(home.findings(&["army.xml"]), []);
 }
 
 #[test]

@@ -36,9 +36,14 @@ fn ffmpeg(path: &Path, arguments: &str) -> Vec<u8> {
     output.expect("ffmpeg is needed; `./dev test` installs it").stdout
 }
 
-fn decoded(path: impl AsRef<Path>) -> Vec<RgbaImage> {
+pub fn decoded_at(path: impl AsRef<Path>, [width, height]: [u32; 2]) -> Vec<RgbaImage> {
     let pixels = ffmpeg(path.as_ref(), "-vsync passthrough -f rawvideo -pix_fmt rgba -");
-    pixels.chunks(160 * 90 * 4).map(|frame| RgbaImage::from_raw(160, 90, frame.to_vec()).unwrap()).collect()
+    let frames = pixels.chunks((4 * width * height) as usize);
+    frames.map(|frame| RgbaImage::from_raw(width, height, frame.to_vec()).unwrap()).collect()
+}
+
+fn decoded(path: impl AsRef<Path>) -> Vec<RgbaImage> {
+    decoded_at(path, [160, 90])
 }
 
 /// The pixels that differ by more than a codec's noise.
@@ -139,6 +144,54 @@ fn a_showcase_keeps_both_ships_within_the_frame() {
 }
 
 #[test]
+fn a_clip_shows_all_that_the_window_did_and_is_framed_alike_at_any_size() {
+    let home = probe::home();
+    home.write("mod/ships/mark.xml", "<ship name='Mark'><GFX sx='2' sy='2'>spare</GFX></ship>").write(
+        "a.toml",
+        "version = 3\nview = [800, 600]\n[scene]\nship = 'Probe'\ntargets = [{ ship = 'Mark', at = [0, 270] }]",
+    );
+    let mark = |[width, height]: [u32; 2]| {
+        let size = format!("{width}x{height}");
+        home.run(&["record", "--data", "mod", "--demo", "a.toml", "--size", &size, "-o", "a.png"]).exits(0);
+        let still = picture(home.path("a.png"));
+        assert_eq!(count(&imageops::crop_imm(&still, 0, 0, width, 1).to_image(), SPARE), 0, "it is cut at {size}");
+        count(&still, SPARE) as f64 / f64::from(height).powi(2)
+    };
+    // The mark is a square of 36 px, in a view that is 600 px high.
+    for size in [[640, 360], [1280, 720], [800, 600]] {
+        assert_near(mark(size).sqrt(), 36.0 / 600.0, 0.006, "the mark's share of the height");
+    }
+}
+
+#[test]
+fn a_bout_does_not_open_on_specks() {
+    let home = probe::home();
+    home.write("mod/ships/foe.xml", edited(&edited(probe::SHIP, ">probe<", ">spare<"), "\"Probe\"", "\"Foe\""));
+    home.write("a.toml", "version = 3\n[scene]\nship = 'Probe'\n[scene.bout]\nopponents = [{ ship = 'Foe' }]");
+    home.run(&["record", "--data", "mod", "--demo", "a.toml", "--seconds", "0.01", "-o", "a.png"]).exits(0);
+    let still = picture(home.path("a.png"));
+    assert!([HULL, SPARE].iter().all(|colour| count(&still, *colour) > 20 * 20));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_vulkan_it_draws_the_same_by_opengl_3_3() {
+    let home = Home::new();
+    for ship in ["Pelican", "Skua"] {
+        let [vulkan, opengl] = [false, true].map(|hides_vulkan| {
+            let mut command = home.command(&["record", ship, "--size", "320x180", "--seconds", "1", "-o", "a.png"]);
+            command.envs(
+                ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|it| (it, "none")).into_iter().filter(|_| hides_vulkan),
+            );
+            command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
+            Run::from(command.output().unwrap()).exits(0);
+            picture(home.path("a.png"))
+        });
+        assert!(difference(&vulkan, &RgbaImage::new(320, 180)) > 1000 && difference(&vulkan, &opengl) < 50, "{ship}");
+    }
+}
+
+#[test]
 fn without_ffmpeg_it_says_so() {
     let home = Home::new();
     Run::from(home.command(&["record", "-o", "a.mp4"]).env("PATH", "").output().unwrap()).exits(1).says("need ffmpeg");
@@ -217,7 +270,7 @@ fn each_overlay_adds_to_the_picture() {
         picture(home.path("a.png"))
     };
     let plain = still(&[]);
-    for overlay in ["--hud", "--mounts", "--title"] {
+    for overlay in ["--hud", "--mounts", "--arcs", "--polygon", "--title"] {
         assert!(difference(&plain, &still(&[overlay])) > 100, "{overlay}");
     }
 }
@@ -233,6 +286,7 @@ fn against_puts_the_old_version_on_the_left_and_writes_what_changed() {
         [HULL, SPARE].map(|colour| count(&imageops::crop_imm(&both, left, 0, 320, 360).to_image(), colour) > 1000)
     };
     assert_eq!([shown(0), shown(320)], [[true, false], [false, true]]);
+    assert!((0..360).all(|y| both[(320, y)] == both[(320, 0)] && both[(320, y)] != both[(325, y)]), "no divider");
     assert!(read(home.path("pr.png.md")).contains("| Turn | 90 | 99 | +10.0% |"));
 }
 

@@ -102,6 +102,25 @@ fn a_neighbour_that_is_written_all_the_time_does_not_hold_up_a_reload() {
 }
 
 #[test]
+fn a_save_that_sends_no_event_reloads_too() {
+    let home = Home::new();
+    home.write("elsewhere/a.xml", ship("A", 1)).write("mod/plugin.xml", "<plugin name='Mod'/>");
+    // A write through the other name of a hard link tells this folder nothing, as one on a network share does not.
+    fs::create_dir(home.path("mod/ships")).unwrap();
+    fs::hard_link(home.path("elsewhere/a.xml"), home.path("mod/ships/a.xml")).unwrap();
+    let mut app = Running::on(&home, &["mod"]);
+    app.until_mass("A", Some(1));
+    // The first save may come before the first poll, which only notes how the files are.
+    wait_for("the reload", || {
+        home.write("elsewhere/a.xml", ship("A", 22));
+        app.0.update();
+        (mass(app.0.world(), "A") == Some(22)).then_some(())
+    });
+    home.write("elsewhere/a.xml", ship("A", 333));
+    app.until_mass("A", Some(333));
+}
+
+#[test]
 #[cfg(unix)]
 fn a_ship_that_is_a_link_reloads_when_its_target_is_saved() {
     let home = Home::new();

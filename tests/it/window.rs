@@ -7,6 +7,7 @@ use image::RgbaImage;
 use crate::{
     desktop::{Desktop, Process, SCENE},
     probe::{self, BOLT, ENGINE, FILE, HULL, SHIP, SPARE, count},
+    record::decoded_at,
     support::{Home, Run, edited, list, number, read, wait_for},
 };
 
@@ -175,6 +176,9 @@ fn a_demo_flown_with_real_keys_replays_to_the_same_place() {
     let end = replay.exits(0).json()["position"].clone();
     assert_eq!(end, serde_json::json!(flown["end"]));
     assert!(number(&end[0]).hypot(number(&end[1])) > 1.0);
+
+    wait_for("the clip", || read(home.path("log")).contains("probe.gif").then_some(()));
+    assert!(decoded_at(home.path("Shakedown/probe.gif"), [640, 360]).iter().any(|frame| count(frame, ENGINE) > 30));
 }
 
 #[test]
@@ -187,7 +191,40 @@ fn a_kill_keeps_the_demo_so_far_and_the_settings() {
     sandbox.program.0.kill().unwrap();
     let replay = sandbox.home.json(&["record", "--data", "mod", "--demo", DEMO, "-o", "a.png", "--json"]);
     assert!(number(&replay["position"][0]) > 0.0);
-    assert_eq!(image::image_dimensions(sandbox.home.path("Shakedown/probe.png")).unwrap(), (1280, 720));
+    let screenshot = image::open(sandbox.home.path("Shakedown/probe.png")).unwrap().into_rgba8();
+    assert!(screenshot.width() < 1280 - 400 && screenshot.height() < 720 - 50, "the panels are in the screenshot");
+    assert!(count(&screenshot, HULL) + count(&screenshot, ENGINE) > 100);
+}
+
+#[test]
+fn with_no_vulkan_the_window_opens_by_opengl_and_names_a_french_keyboards_keys() {
+    let (desktop, home) = (Desktop::new(), probe::home());
+    assert!(Command::new("setxkbmap").args(["-display", &desktop.display, "fr"]).status().unwrap().success());
+    let mut command = home.command(&["Probe", "--data", "mod"]);
+    let program = desktop.start(command.env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none"), &home);
+    let sandbox = Sandbox { program, desktop, home };
+    sandbox.wait_to_see(HULL);
+    let settings = || fs::read_to_string(sandbox.home.path("config/settings.toml")).unwrap_or_default();
+    wait_for("the names of the keys", || settings().contains("KeyW = \"Z\"").then_some(()));
+}
+
+#[test]
+fn the_readmes_tour_runs_as_written_in_an_empty_folder() {
+    let (desktop, home) = (Desktop::new(), Home::new());
+    let lines = include_str!("../../README.md").lines().filter_map(|line| line.strip_prefix("shakedown "));
+    let tour: Vec<Vec<&str>> =
+        lines.map(|line| line.split_whitespace().take_while(|word| *word != "#").collect()).collect();
+    assert!(tour.len() > 5, "{tour:?}");
+    for words in tour {
+        let mut program = desktop.launch(&home, &words);
+        if words[0].ends_with(".xml") {
+            desktop.wait_for_title("Kite");
+            desktop.xdotool("key ctrl+q");
+        }
+        let status = wait_for("it to end", || program.0.try_wait().unwrap());
+        assert!(status.success(), "{words:?}: {}", read(home.path("log")));
+    }
+    assert!(home.path("kite.zip").exists() && read(home.path("kite/ships/kite.xml")).contains("name=\"Kite\""));
 }
 
 #[test]

@@ -77,22 +77,35 @@ pub(crate) struct NewName {
 impl NewName {
     /// The first of `name.extension`, `name-2.extension` and so on that is free in `folder`.
     pub fn claim(folder: &Path, name: &str, extension: &str) -> io::Result<Self> {
+        Self::claim_alike(folder, name, [extension]).map(|[name]| name)
+    }
+
+    /// As [`Self::claim`], for files that belong together, and so take the first number that is free for them all.
+    pub fn claim_alike<const N: usize>(folder: &Path, name: &str, extensions: [&str; N]) -> io::Result<[Self; N]> {
         fs::create_dir_all(folder)?;
         let stem = file_stem(name);
         let mut number = 0;
         loop {
             number += 1;
-            let file = if number == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{number}.{extension}") };
-            let (path, claim) = (folder.join(&file), folder.join(format!(".{file}.claimed")));
-            if path.exists() {
-                continue;
+            let stem = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
+            let names = extensions.iter().map(|extension| Self::claim_just(folder, &format!("{stem}.{extension}")));
+            if let Ok(names) = names.map_while(Result::transpose).collect::<io::Result<Vec<_>>>()?.try_into() {
+                return Ok(names);
             }
-            match File::create_new(&claim).map(|_| Self { path, claim }) {
-                // Another run may have written the file and released its claim since the check above.
-                Ok(name) if name.path.exists() => {}
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                outcome => return outcome,
-            }
+        }
+    }
+
+    /// Returns `None` if the name is taken.
+    fn claim_just(folder: &Path, file: &str) -> io::Result<Option<Self>> {
+        let (path, claim) = (folder.join(file), folder.join(format!(".{file}.claimed")));
+        if path.exists() {
+            return Ok(None);
+        }
+        match File::create_new(&claim) {
+            // Another run may have written the file and released its claim since the check above.
+            Ok(_) => Ok(Some(Self { path, claim }).filter(|name| !name.path.exists())),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(None),
+            Err(error) => Err(error),
         }
     }
 

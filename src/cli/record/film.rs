@@ -1,6 +1,6 @@
 //! Flies a demo in each version of the data, and passes the frames and the sound to a clip.
 
-use std::{f64::consts::TAU, panic, sync::mpsc::sync_channel, thread, time::Duration};
+use std::{f64::consts::TAU, io::Write, panic, sync::mpsc::sync_channel, thread, time::Duration};
 
 use bevy::prelude::*;
 use image::{RgbaImage, imageops};
@@ -16,6 +16,9 @@ use crate::{
     },
     model::demo::Demo,
 };
+
+/// The colour of the line between before and after.
+const DIVIDER: image::Rgba<u8> = image::Rgba([142, 153, 170, 255]);
 
 /// Stages the demo in `camera`, and renders a first frame so that its art is loaded.
 pub(super) fn set_up(
@@ -34,16 +37,18 @@ pub(super) fn set_up(
         // A clip that is longer than its demo flies on with the last controls.
         demo.ticks = u32::MAX;
     }
-    let Options { hud: gauges, mounts, title, .. } = *options;
+    let Options { hud: gauges, mounts, arcs, polygon, title, .. } = *options;
+    let watched_in = (framing == Framing::Follow).then(|| demo.view_for(camera.size()));
     let world = camera.app.world_mut();
     world.trigger(StageRequest::Load(demo.scene.clone()));
     world.trigger(StageRequest::Stand(options.turntable));
     world.insert_resource(Playback::Playing(demo));
     world.insert_resource(Pace { rule: options.time_mod, paused: options.turntable, ..default() });
-    world.insert_resource(CameraSettings { framing, ..default() });
+    world.insert_resource(CameraSettings { framing, watched_in, shows_reach: arcs, ..default() });
     world.insert_resource(if options.transparent { Backdrop::Transparent } else { options.backdrop });
     world.insert_resource(ModelLook { lighting: options.light, shading: options.view });
-    world.insert_resource(Overlays { gauges, mounts, title, caption: caption.map(str::to_owned), ..default() });
+    let caption = caption.map(str::to_owned);
+    world.insert_resource(Overlays { gauges, mounts, arcs, polygon, title, caption, ..default() });
     sim::seek(world, if framing == Framing::Chase { RUN_UP } else { 0 });
     camera.shoot(Duration::ZERO).map(drop)
 }
@@ -60,7 +65,13 @@ pub(super) fn record(
     let (frames, queue) = sync_channel::<(RgbaImage, Vec<f32>)>(2);
     let encoder =
         thread::spawn(move || queue.into_iter().try_for_each(|(frame, sound)| clip.push(frame, &sound)).map(|()| clip));
-    let rendered = bar.wrap_iter(0..plan.frames).map(|index| render(cameras, options, plan, index, &mut mixer));
+    let rendered = bar.wrap_iter(0..plan.frames).map(|index| {
+        if options.supervised {
+            // This fails only once the window has closed.
+            let _ = writeln!(io::stdout(), "{index}/{}", plan.frames);
+        }
+        render(cameras, options, plan, index, &mut mixer)
+    });
     // A failed send means that the encoder has stopped, and its own error says why.
     let rendered: Result<(), RenderError> =
         rendered.map_while(|frame| frame.map(|it| frames.send(it).ok()).transpose()).collect();
@@ -102,6 +113,10 @@ fn render(
         if side + 1 == count {
             sound = mixer.mix(heard, camera.app.world().resource(), f64::from(index + 1) / f64::from(options.fps));
         }
+    }
+    if count == 2 {
+        let divider = RgbaImage::from_pixel((options.size.x / 320).max(2), options.size.y, DIVIDER);
+        imageops::replace(&mut frame, &divider, i64::from(options.size.x / 2) - i64::from(divider.width() / 2), 0);
     }
     if options.transparent {
         unpremultiply(&mut frame);

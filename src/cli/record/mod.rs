@@ -65,6 +65,12 @@ pub(super) struct Options {
     /// Number the mounts and trail emitters
     #[arg(long)]
     mounts: bool,
+    /// Show each mount's arc and range
+    #[arg(long)]
+    arcs: bool,
+    /// Show the collision polygon
+    #[arg(long)]
+    polygon: bool,
     /// Show the ship's name and class
     #[arg(long)]
     title: bool,
@@ -97,6 +103,9 @@ pub(super) struct Options {
     /// Print the number of frames and the ship's final state as JSON
     #[arg(long)]
     json: bool,
+    /// Print `DONE/TOTAL` before each frame, and stop at a line on stdin. The sandbox follows an export this way
+    #[arg(long, hide = true, conflicts_with = "json")]
+    supervised: bool,
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
@@ -111,6 +120,11 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let given = options.demo.as_ref().or(options.scene.as_ref()).map(|path| Demo::load(path)).transpose()?;
     let cancel = Cancel::default();
     app::cancel_on_interrupt(&cancel, || {});
+    if options.supervised {
+        let cancel = cancel.clone();
+        // The end of stdin means that the window has closed, and the export goes on without it.
+        std::thread::spawn(move || io::stdin().lines().next().inspect(|_| cancel.set()));
+    }
     let mut cameras = options.load_versions(data, given.as_ref(), &cancel)?;
     let (newest, earlier) = cameras.split_last().expect("there is always one version");
     let (plan, mut basis) = options.plan(newest.catalogue(), given, format)?;

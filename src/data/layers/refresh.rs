@@ -18,8 +18,8 @@ use super::{
 pub(crate) struct Stamps(BTreeMap<PathBuf, (u64, Option<SystemTime>)>);
 
 impl Stamps {
-    pub fn of(layers: &Layers) -> Self {
-        let places = layers.iter().flat_map(|layer| match layer.store {
+    pub fn of<'a>(layers: impl Iterator<Item = &'a Layer>) -> Self {
+        let places = layers.flat_map(|layer| match layer.store {
             Store::Embedded | Store::Nowhere | Store::Revision(_) => Vec::new(),
             Store::Folder => layer.scan("").keys().map(|path| layer.place.join(&**path)).collect(),
             Store::Zip(_) | Store::File(_) => vec![layer.place.clone()],

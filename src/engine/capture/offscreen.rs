@@ -81,6 +81,10 @@ impl Offscreen {
         Ok(offscreen)
     }
 
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
     pub fn catalogue(&self) -> &Catalogue {
         self.app.world().resource()
     }

@@ -142,7 +142,7 @@ pub(super) fn paint(
         }),
     );
     let speedometer = Gauge::new("Speed", speed, top_speed.0, theme::WARN);
-    ship.push(if space.is_ground { speedometer.showing(format!("{:.1}\"/s", speed / INCH)) } else { speedometer });
+    ship.push(if space.is_ground { speedometer.showing(format!("{:.1} in/s", speed / INCH)) } else { speedometer });
     let magazines = guns.iter_many(parts).filter(|armed| armed.gun.weapon.uses_ammunition()).map(|armed| {
         let is_locking = armed.needs_lock() && !armed.lock.holds(armed.rating.lockon);
         let colour = if is_locking { theme::FAINT } else { theme::WARN };
@@ -157,8 +157,9 @@ pub(super) fn paint(
     stores
         .extend(Gauge::of_cooling(cooling).into_iter().chain(outfits.into_iter().flatten()).chain(magazines).take(14));
     let target = aims_at.0.and_then(|aims_at| targets.get(aims_at).ok()).map(|(foe, at, health, ship)| {
+        let (unit, pixels) = blueprint.unit_of_length();
         let heading = Gauge::new(&foe.name, 0.0, 0.0, theme::BAD)
-            .showing(format!("{:.0} px", at.position.distance(motion.position)));
+            .showing(format!("{:.0} {unit}", at.position.distance(motion.position) / pixels));
         let hits = Gauge::new("Damage", 0.0, 0.0, theme::BAD)
             .showing(format!("{:.1} /s", range_stats.damage_per_second(tick.seconds())));
         [heading]

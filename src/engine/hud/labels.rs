@@ -59,7 +59,8 @@ pub(super) fn paint(
             tag(&painter, below(pose, blueprint.look.size), Align2::CENTER_TOP, text, small.clone(), colour);
         }
         if aims_at.0 == Some(entity) && hud.overlays.gauges {
-            paint_brackets(&painter, hud.at(pose.centre), (0.5 * blueprint.look.size * hud.viewpoint.zoom) as f32);
+            let radius = 0.5 * blueprint.look.size * pose.scale * hud.viewpoint.zoom;
+            paint_brackets(&painter, hud.at(pose.centre), radius as f32);
         }
     }
     if hud.overlays.title {

@@ -43,11 +43,11 @@ pub(super) fn paint_parts(
         }
         let is_main = std::ptr::eq(pose, main);
         let is_large = stage.is_standing() && is_main;
-        for (part, anchor) in parts(blueprint).filter(|_| hud.overlays.mounts) {
-            let is_selected = hud.overlays.selected == Some(part);
-            let at = hud.at(pose.locate(anchor));
+        let placed = parts(blueprint).filter(|_| hud.overlays.mounts);
+        for (at, stack) in stacks(placed.map(|(part, anchor)| (hud.at(pose.locate(anchor)), (part, anchor)))) {
+            let selected = stack.iter().find(|(part, _)| hud.overlays.selected == Some(*part));
+            let (is_selected, (part, anchor)) = (selected.is_some(), *selected.unwrap_or(&stack[0]));
             let colour = theme::of_part(part);
-
             if is_large || (is_selected && stage.is_standing()) {
                 let path = (0..96_u8).map(|step| {
                     hud.at(Pose { attitude: Attitude::level(f64::from(step) * TAU / 96.0), ..*pose }.locate(anchor))
@@ -57,13 +57,30 @@ pub(super) fn paint_parts(
             }
             let radius = if is_large { 6.0 } else { 3.0 } + if is_selected { 1.5 } else { 0.0 };
             painter.circle(at, radius, colour, (1.5, if is_selected { Color32::WHITE } else { theme::WELL }));
+            if stack.len() > 1 {
+                painter.circle_stroke(at, radius + 3.0, (1.5, colour));
+            }
             if is_main {
                 let (corner, size) = (at + egui::vec2(radius + 2.0, -radius), if is_large { 13.0 } else { 10.0 });
-                tag(&painter, corner, Align2::LEFT_BOTTOM, &part.to_string(), FontId::monospace(size), colour);
+                let label = Vec::from_iter(stack.iter().map(|(part, _)| part.to_string())).join("+");
+                tag(&painter, corner, Align2::LEFT_BOTTOM, &label, FontId::monospace(size), colour);
             }
         }
     }
     Ok(())
+}
+
+/// Gathers the points that would hide one another on the screen. Each stack lies where its first point does.
+fn stacks<T>(points: impl Iterator<Item = (egui::Pos2, T)>) -> Vec<(egui::Pos2, Vec<T>)> {
+    const HIDDEN_WITHIN: f32 = 3.0;
+    let mut stacks: Vec<(egui::Pos2, Vec<T>)> = Vec::new();
+    for (at, point) in points {
+        match stacks.iter_mut().find(|(other, _)| other.distance(at) < HIDDEN_WITHIN) {
+            Some((_, stack)) => stack.push(point),
+            None => stacks.push((at, vec![point])),
+        }
+    }
+    stacks
 }
 
 fn paint_outline(hud: &HudPainter, painter: &Painter, blueprint: &Blueprint, pose: &Pose) {

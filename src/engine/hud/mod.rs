@@ -3,7 +3,7 @@
 mod gauges;
 mod labels;
 mod markers;
-pub(crate) mod scoreboard;
+mod scoreboard;
 pub(crate) mod theme;
 
 use bevy::{asset::AssetEventSystems, ecs::system::SystemParam, math::DVec2, prelude::*};

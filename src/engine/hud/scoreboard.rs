@@ -12,9 +12,6 @@ use crate::{
     model::combat::{Bout, Condition, wing_name},
 };
 
-/// The logical pixels that the scoreboard takes at the top of the scene.
-pub(crate) const HEIGHT: f32 = 58.0;
-
 pub(super) fn paint(
     mut hud: HudPainter,
     ships: Query<(&Side, &Health, &Pose, &Built), With<Contestant>>,
@@ -23,7 +20,7 @@ pub(super) fn paint(
     let Some(sides) = stage.scene().sides().filter(|_| !ships.is_empty() && !exhibits.alone) else { return Ok(()) };
     let painter = hud.painter()?;
     for (side, health, pose, blueprint) in ships.iter().filter(|(_, health, ..)| health.is_alive()) {
-        let above = hud.at(pose.centre + DVec2::Y * 0.5 * blueprint.look.size) - vec2(0.0, 8.0);
+        let above = hud.at(pose.centre + DVec2::Y * 0.5 * blueprint.look.size * pose.scale) - vec2(0.0, 8.0);
         let left = condition([health].into_iter());
         bars(&painter, Rect::from_center_size(above, vec2(28.0, 5.0)), left, theme::SIDES[*side as usize]);
     }

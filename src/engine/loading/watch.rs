@@ -1,13 +1,16 @@
 //! Watches the layers on disk. Bevy's own watcher misses deletions and some renames, and waits 300 ms.
+//!
+//! Some folders, such as a network share, send no events. So the layers are also polled, for what the watcher missed.
 
 use std::{
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError, Weak},
+    thread,
     time::{Duration, Instant},
 };
 
 use bevy::{
     prelude::*,
-    winit::{EventLoopProxyWrapper, WinitUserEvent},
+    winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
 use notify_debouncer_full::{
     DebounceEventResult, Debouncer, NoCache, new_debouncer_opt,
@@ -18,20 +21,29 @@ use notify_debouncer_full::{
 };
 
 use super::{LiveLayers, LoadingSystems};
-use crate::model::prelude::*;
+use crate::{
+    data::layers::{Foreign, Stamps},
+    model::prelude::*,
+};
 
 /// A change is passed on this long after it was made, so that a save is seen whole. Other files' changes do not delay it.
 const DEBOUNCE: Duration = Duration::from_millis(8);
 const TICK: Duration = Duration::from_millis(4);
 /// A folder that has vanished, or whose watch failed, is looked for this often.
 const RETRY: Duration = Duration::from_millis(500);
+/// The shortest pause between two polls.
+const POLL: Duration = Duration::from_secs(1);
+/// The pause is at least this many times as long as the poll took, so that a large folder costs little.
+const POLL_REST: u32 = 30;
+/// A change that a poll finds is left to the watcher for this long, so that it is not read twice.
+const GRACE: Duration = Duration::from_millis(200);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Watch>()
         .add_systems(PreUpdate, relay.run_if(resource_exists::<Watch>).in_set(LoadingSystems::Watch));
 }
 
-/// What the watcher's thread has seen since the last frame.
+/// What the watcher's and the poller's threads have seen since the last frame.
 #[derive(Default)]
 struct Changes {
     places: BTreeSet<PathBuf>,
@@ -39,39 +51,89 @@ struct Changes {
     overflowed: bool,
 }
 
+/// What the threads share.
+#[derive(Default)]
+struct Inbox {
+    changes: Mutex<Changes>,
+    /// The places that the watcher has reported since the last poll began.
+    heard: Mutex<BTreeSet<PathBuf>>,
+    /// The layers to poll.
+    layers: Mutex<Layers>,
+    window: Option<EventLoopProxy<WinitUserEvent>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Inbox {
+    /// Passes changed `places` on, and wakes the window for the first of them.
+    fn post(&self, places: impl IntoIterator<Item = PathBuf>) {
+        let known = &mut locked(&self.changes).places;
+        let was_empty = known.is_empty();
+        known.extend(places);
+        if let Some(window) = self.window.as_ref().filter(|_| was_empty && !known.is_empty()) {
+            // This fails only once the window has closed.
+            let _ = window.send_event(WinitUserEvent::WakeUp);
+        }
+    }
+
+    fn hear(&self, events: DebounceEventResult) {
+        // Opening a file to read it is reported too, and must not cause a reload.
+        let is_change =
+            |kind: EventKind| !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
+        let events = Vec::from_iter(events.into_iter().flatten().filter(|seen| is_change(seen.kind)));
+        let places = || events.iter().flat_map(|seen| seen.paths.iter().cloned());
+        locked(&self.changes).overflowed |= events.iter().any(|seen| seen.need_rescan());
+        locked(&self.heard).extend(places());
+        self.post(places());
+    }
+}
+
+/// Polls the layers for as long as the `inbox` has an owner. An installed game is large and is not edited, so it is left out.
+fn poll(inbox: &Weak<Inbox>) {
+    let mut known: HashMap<PathBuf, Stamps> = HashMap::new();
+    while let Some(inbox) = inbox.upgrade() {
+        let (started, layers) = (Instant::now(), locked(&inbox.layers).clone());
+        let mut heard = std::mem::take(&mut *locked(&inbox.heard));
+        let edited = layers.iter().filter(|layer| layers.foreign(layer) != Some(Foreign::InstalledGame));
+        let now: HashMap<_, _> = edited.map(|layer| (layer.place.clone(), Stamps::of([layer].into_iter()))).collect();
+        let changes = now.iter().filter_map(|(layer, stamps)| Some(stamps.changes_since(known.get(layer)?)));
+        let mut changes = Vec::from_iter(changes.flatten());
+        let rest = POLL.max(started.elapsed() * POLL_REST);
+        if !changes.is_empty() {
+            thread::sleep(GRACE);
+            heard.extend(locked(&inbox.heard).iter().cloned());
+            changes.retain(|file| !file.ancestors().any(|place| heard.contains(place)));
+            inbox.post(changes);
+        }
+        known = now;
+        drop((inbox, layers));
+        thread::park_timeout(rest);
+    }
+}
+
 #[derive(Resource)]
 pub(crate) struct Watch {
     watcher: Option<Debouncer<RecommendedWatcher, NoCache>>,
-    changes: Arc<Mutex<Changes>>,
+    inbox: Arc<Inbox>,
+    poller: thread::Thread,
     watched: BTreeSet<PathBuf>,
     last_look: Option<Instant>,
-    /// Why some changes may go unwatched.
+    /// Why some changes are seen only by polling.
     pub trouble: Option<String>,
 }
 
 impl FromWorld for Watch {
     fn from_world(world: &mut World) -> Self {
-        let changes = Arc::new(Mutex::new(Changes::default()));
-        let inbox = changes.clone();
         let window = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
-        let note = move |events: DebounceEventResult| {
-            // Opening a file to read it is reported too, and must not cause a reload.
-            let is_change =
-                |kind: EventKind| !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
-            let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
-            let was_empty = inbox.places.is_empty();
-            for seen in events.into_iter().flatten().filter(|seen| is_change(seen.kind)) {
-                inbox.overflowed |= seen.need_rescan();
-                inbox.places.extend(seen.event.paths);
-            }
-            if let Some(window) = window.as_ref().filter(|_| was_empty && !inbox.places.is_empty()) {
-                // This fails only once the window has closed.
-                let _ = window.send_event(WinitUserEvent::WakeUp);
-            }
-        };
-        let watcher = new_debouncer_opt(DEBOUNCE, Some(TICK), note, NoCache, Config::default());
-        let trouble = watcher.as_ref().err().map(|error| format!("Saves will not reload: {error}"));
-        Self { watcher: watcher.ok(), changes, watched: BTreeSet::new(), last_look: None, trouble }
+        let inbox = Arc::new(Inbox { window, ..default() });
+        let (of_watcher, of_poller) = (inbox.clone(), Arc::downgrade(&inbox));
+        let hear = move |events| of_watcher.hear(events);
+        let watcher = new_debouncer_opt(DEBOUNCE, Some(TICK), hear, NoCache, Config::default());
+        let trouble = watcher.as_ref().err().map(|error| format!("Saves take a second to reload: {error}"));
+        let poller = thread::spawn(move || poll(&of_poller)).thread().clone();
+        Self { watcher: watcher.ok(), inbox, poller, watched: BTreeSet::new(), last_look: None, trouble }
     }
 }
 
@@ -94,7 +156,7 @@ impl Watch {
             match watcher.watch(&folder, if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive }) {
                 Ok(()) => fresh.push(folder),
                 Err(error) if is_deep && folder.is_dir() => {
-                    self.trouble = Some(format!("Saves under {} may not reload: {error}", folder.shown()));
+                    self.trouble = Some(format!("Saves under {} take a second to reload: {error}", folder.shown()));
                 }
                 Err(_) => {}
             }
@@ -104,8 +166,15 @@ impl Watch {
 }
 
 fn relay(mut watch: ResMut<Watch>, mut live: ResMut<LiveLayers>) {
-    let Changes { mut places, overflowed } =
-        std::mem::take(&mut *watch.changes.lock().unwrap_or_else(PoisonError::into_inner));
+    let Changes { mut places, overflowed } = std::mem::take(&mut *locked(&watch.inbox.changes));
+    if live.is_changed() {
+        let layers = live.get().saved();
+        let places = |layers: &Layers| Vec::from_iter(layers.iter().map(|layer| layer.place.clone()));
+        // A layer's first poll only notes how its files are, so it must come before the user can save one.
+        if places(&layers) != places(&std::mem::replace(&mut *locked(&watch.inbox.layers), layers.clone())) {
+            watch.poller.unpark();
+        }
+    }
     if overflowed {
         places.extend(live.get().iter().map(|layer| layer.place.clone()));
     }

@@ -38,12 +38,18 @@ pub(crate) struct Trials {
     /// Whether no drag limits its speed.
     #[serde(skip)]
     has_no_top_speed: bool,
+    /// The unit in which lengths are shown, and the pixels in one.
+    #[serde(skip)]
+    length: (&'static str, f64),
+    /// Whether the craft has no energy to run out of, as a vehicle has none.
+    #[serde(skip)]
+    has_no_energy: bool,
     /// What went wrong in its scripts.
     #[serde(skip)]
     pub findings: Vec<Diagnostic>,
     /// The results that may differ in the game, by their names in JSON.
     pub uncertain: Vec<&'static str>,
-    /// This and the next three are series of points for the Trials page to plot.
+    /// This and the next three are series of points for the Trials page to plot, with lengths in the shown unit.
     #[serde(skip)]
     pub speed: Vec<[f64; 2]>,
     #[serde(skip)]
@@ -67,13 +73,14 @@ pub(crate) struct Row {
 impl Trials {
     /// Flies every trial. Returns `None` if it is cancelled.
     pub fn run(blueprint: &Arc<Blueprint>, cancel: &Cancel) -> Option<Self> {
-        let mut trials = Self::default();
+        let (length, has_no_energy) = (blueprint.unit_of_length(), blueprint.as_ship().is_none());
+        let mut trials = Self { length, has_no_energy, ..Self::default() };
         trials.sprint(blueprint);
         trials.turn(blueprint);
         trials.shoot(blueprint, cancel);
         trials.findings = in_flight(std::mem::take(&mut trials.findings));
         let is_in_doubt = is_flight_in_doubt([&**blueprint], &trials.findings);
-        let keys = trials.rows().map(|row| row.key).into_iter();
+        let keys = trials.rows().into_iter().map(|row| row.key);
         trials.uncertain =
             keys.filter(|key| is_in_doubt || (trials.held_fighters_back && key.ends_with("damage"))).collect();
         (!cancel.is_set()).then_some(trials)
@@ -86,16 +93,19 @@ impl Trials {
         self.held_fighters_back.then_some(held).into_iter().chain(self.has_no_top_speed.then_some(unlimited)).collect()
     }
 
-    pub fn rows(&self) -> [Row; 7] {
+    pub fn rows(&self) -> Vec<Row> {
+        let (length, pixels) = self.length;
         [
             ("time_to_top_speed", "Time to top speed", self.time_to_top_speed, "s"),
             ("half_turn", "180° turn", self.half_turn, "s"),
-            ("turning_circle", "Turning circle", self.turning_circle, "px"),
-            ("stopping_distance", "Stopping distance", self.stopping_distance, "px"),
+            ("turning_circle", "Turning circle", self.turning_circle.map(|it| it / pixels), length),
+            ("stopping_distance", "Stopping distance", self.stopping_distance.map(|it| it / pixels), length),
             ("burst_damage", "Burst damage", Some(self.burst_damage), "/s"),
             ("sustained_damage", "Sustained damage", Some(self.sustained_damage), "/s"),
             ("energy_endurance", "Energy endurance", self.energy_endurance, "s"),
         ]
+        .into_iter()
+        .filter(|(key, ..)| !(self.has_no_energy && *key == "energy_endurance"))
         .map(|(key, label, value, unit)| Row {
             key,
             label,
@@ -103,6 +113,7 @@ impl Trials {
             unit,
             mark: if self.uncertain.contains(&key) { " *" } else { "" },
         })
+        .collect()
     }
 
     /// Measures the time to top speed, and then the distance to stop.
@@ -122,8 +133,12 @@ impl Trials {
             .time_to_top_speed
             .and_then(|_| flight.until(brake, |motion| motion.velocity.x <= 0.0))
             .map(|_| flight.motion().position.x - start);
-        self.speed =
-            flight.path.iter().enumerate().map(|(step, motion)| [seconds(step), motion.velocity.length()]).collect();
+        self.speed = flight
+            .path
+            .iter()
+            .enumerate()
+            .map(|(step, motion)| [seconds(step), motion.velocity.length() / self.length.1])
+            .collect();
         self.findings.extend(flight.test_flight.script_findings());
     }
 
@@ -143,7 +158,7 @@ impl Trials {
                     / PI
             });
         }
-        self.circle = flight.path.iter().map(|motion| motion.position.to_array()).collect();
+        self.circle = flight.path.iter().map(|motion| (motion.position / self.length.1).to_array()).collect();
         self.findings.extend(flight.test_flight.script_findings());
     }
 

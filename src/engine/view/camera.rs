@@ -17,8 +17,13 @@ use crate::{
 /// The camera sees this far to either side of z = 0.
 pub(super) const DEPTH: f32 = 10_000.0;
 
+/// The shares of the picture's shorter side to which the smallest ship of a bout is enlarged, and which the largest may
+/// not pass by that.
+const LEGIBLE: [f64; 2] = [0.1, 0.25];
+
 pub(super) fn plugin(app: &mut App) {
-    let aim = (see_everything.run_if(not(any_with_component::<MainCamera>)), frame_subject, move_camera);
+    let aim =
+        (see_everything.run_if(not(any_with_component::<MainCamera>)), frame_subject, enlarge_specks, move_camera);
     app.init_resource::<CameraSettings>()
         .init_resource::<Viewpoint>()
         .add_systems(Update, aim.chain().in_set(ViewSystems::Aim));
@@ -75,6 +80,8 @@ pub(crate) struct CameraSettings {
     pub rival: Option<DVec2>,
     /// The part of the screen that panels leave clear, in logical pixels.
     pub clear_area: Option<Rect>,
+    /// The size of the view in which the flight was watched. A picture of any size then shows all that the view did.
+    pub watched_in: Option<UVec2>,
 }
 
 impl Default for CameraSettings {
@@ -87,6 +94,7 @@ impl Default for CameraSettings {
             shows_reach: false,
             rival: None,
             clear_area: None,
+            watched_in: None,
         }
     }
 }
@@ -154,7 +162,8 @@ fn frame_subject(
     let Some(whole) = camera.logical_viewport_size().map(|size| Rect::from_corners(Vec2::ZERO, size)) else { return };
     let area =
         camera_settings.clear_area.map(|area| area.intersect(whole)).filter(|area| !area.is_empty()).unwrap_or(whole);
-    let room = area.size().as_dvec2();
+    let own_room = area.size().as_dvec2();
+    let room = camera_settings.watched_in.map_or(own_room, |size| size.as_dvec2());
     let factor = match &*playback {
         Playback::Playing(demo) if camera_settings.free.is_none() => {
             demo.zoom_at(tick.0).unwrap_or(1.0) * camera_settings.zoom
@@ -212,7 +221,7 @@ fn frame_subject(
         }
     };
     let rival = camera_settings.rival.unwrap_or_default();
-    let (centre, zoom) = (centre + rival / 2.0, (room / (room / zoom + rival.abs())).min_element());
+    let (centre, zoom) = (centre + rival / 2.0, (own_room / (room / zoom + rival.abs())).min_element());
     *viewpoint = Viewpoint { centre: camera_settings.free.unwrap_or(centre), zoom: zoom.clamp(0.01, 200.0), area };
 }
 
@@ -222,8 +231,27 @@ fn hold_all<'a>(ships: impl Iterator<Item = (&'a Pose, &'a Built)>, room: DVec2,
         (low.min(pose.centre - blueprint.look.size), high.max(pose.centre + blueprint.look.size))
     });
     // Adding to the span, rather than bounding the zoom, keeps the camera from lurching as the ships pass.
-    let span = (high - low) / DVec2::new(0.9, 0.7) / room;
+    let span = (high - low) / DVec2::new(0.8, 0.64) / room;
     (low.midpoint(high), (span.length_squared() + 0.5).sqrt().recip() * factor)
+}
+
+/// The sides of a bout start so far apart that a view of both would show specks. Until they have closed, every ship is
+/// drawn larger by one factor.
+fn enlarge_specks(
+    (viewpoint, camera_settings): (Res<Viewpoint>, Res<CameraSettings>),
+    camera: Query<(), With<MainCamera>>,
+    mut ships: Query<(&mut Pose, &Built), With<Contestant>>,
+) {
+    if camera.is_empty() || camera_settings.framing != Framing::Follow || camera_settings.free.is_some() {
+        return;
+    }
+    let side = f64::from(viewpoint.bounds().size().min_element());
+    let sizes = || ships.iter().map(|(_, blueprint)| blueprint.look.size);
+    let (smallest, largest) = (sizes().fold(f64::INFINITY, f64::min), sizes().fold(1.0, f64::max));
+    let factor = (LEGIBLE[0] * side / smallest).min(LEGIBLE[1] * side / largest).max(1.0);
+    for (mut pose, _) in &mut ships {
+        pose.scale = factor;
+    }
 }
 
 fn move_camera(

@@ -16,6 +16,7 @@ mod particles;
 mod pose;
 mod quads;
 mod sound;
+mod speakers;
 mod trails;
 mod vehicles;
 
@@ -28,9 +29,9 @@ pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
 use canvas::{Canvas, Layer};
 pub(crate) use models::{ModelLook, Shading};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
-pub use sound::SoundPlugin;
-pub(crate) use sound::{SoundCue, Soundscape, Speakers};
-pub(crate) use vehicles::{Plate, plates};
+pub(crate) use sound::{SoundCue, Soundscape};
+pub use speakers::SoundPlugin;
+pub(crate) use speakers::Speakers;
 
 use crate::engine::{
     assert_added,

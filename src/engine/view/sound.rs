@@ -1,6 +1,6 @@
-//! Works out what should be heard in each frame, and plays it. A recording mixes the same sounds into its track.
+//! Works out what should be heard in each frame, for the speakers to play or a recording to mix into its track.
 
-use bevy::{audio::Volume, math::DVec2, prelude::*};
+use bevy::{math::DVec2, prelude::*};
 
 use super::{ViewSystems, Viewpoint};
 use crate::{
@@ -12,22 +12,11 @@ use crate::{
     model::prelude::*,
 };
 
-/// The most sounds that start in one frame, and that play at once.
+/// The most sounds that start in one frame.
 const MOST_NEW: usize = 4;
-const MOST_PLAYING: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Soundscape>().add_systems(Update, listen.in_set(ViewSystems::Flush));
-}
-
-/// Plays the sounds of engines, guns and hits on the audio device.
-pub struct SoundPlugin;
-
-impl Plugin for SoundPlugin {
-    fn build(&self, app: &mut App) {
-        crate::engine::assert_added::<super::ViewPlugin>(app, "SoundPlugin");
-        app.init_resource::<Speakers>().add_systems(Update, play.after(listen).in_set(ViewSystems::Flush));
-    }
 }
 
 #[derive(Clone)]
@@ -45,7 +34,7 @@ pub(crate) struct Soundscape {
     pub looping: Vec<SoundCue>,
 }
 
-fn listen(
+pub(super) fn listen(
     (mut fired, mut sounds): (MessageReader<Fired>, MessageReader<SoundEvent>),
     player: Query<(&Built, &Engine), With<Player>>,
     guns: Query<&Armed>,
@@ -86,61 +75,4 @@ fn listen(
     starting.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     starting.truncate(MOST_NEW);
     *soundscape = Soundscape { starting, looping };
-}
-
-#[derive(Resource)]
-pub(crate) struct Speakers {
-    /// From 0 to 1.
-    pub volume: f32,
-    /// Whether there seems to be no audio device. Bevy's only sign of that is a sound that never starts.
-    pub is_absent: bool,
-    loops: HashMap<AssetId<AudioSource>, Entity>,
-}
-
-impl Default for Speakers {
-    fn default() -> Self {
-        Self { volume: 0.7, is_absent: false, loops: HashMap::new() }
-    }
-}
-
-/// A sound that is playing, with the number of frames that it waited to start.
-#[derive(Component, Default)]
-struct Voice(u8);
-
-fn play(
-    mut commands: Commands,
-    soundscape: Res<Soundscape>,
-    mut speakers: ResMut<Speakers>,
-    mut voices: Query<(Entity, &mut Voice, Option<&mut AudioSink>)>,
-) {
-    for (entity, mut voice, _) in voices.iter_mut().filter(|(.., sink)| sink.is_none()) {
-        voice.0 += 1;
-        if voice.0 > 10 {
-            speakers.is_absent = true;
-            commands.entity(entity).try_despawn();
-        }
-    }
-    let Speakers { volume, is_absent, loops } = &mut *speakers;
-    let is_audible = *volume > 0.0 && !*is_absent;
-    let voice = |cue: &SoundCue, settings: PlaybackSettings| {
-        (
-            Voice::default(),
-            AudioPlayer(cue.sound.clone()),
-            settings.with_volume(Volume::Linear(cue.gain * *volume)).with_speed(cue.pitch),
-        )
-    };
-    for cue in soundscape.starting.iter().take(MOST_PLAYING.saturating_sub(voices.count())).filter(|_| is_audible) {
-        commands.spawn(voice(cue, PlaybackSettings::DESPAWN));
-    }
-    let wanted: Vec<&SoundCue> = soundscape.looping.iter().filter(|_| is_audible).collect();
-    for (_, stopped) in loops.extract_if(|sound, _| wanted.iter().all(|cue| cue.sound.id() != *sound)) {
-        commands.entity(stopped).try_despawn();
-    }
-    for cue in wanted {
-        let entity =
-            *loops.entry(cue.sound.id()).or_insert_with(|| commands.spawn(voice(cue, PlaybackSettings::LOOP)).id());
-        if let Ok((.., Some(mut sink))) = voices.get_mut(entity) {
-            sink.set_volume(Volume::Linear(cue.gain * *volume));
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! A ship or a vehicle with every name resolved: all that is needed to fly it and to draw it.
 
+mod drawing;
 mod findings;
 mod gun;
 mod hangar;

@@ -13,7 +13,7 @@ use crate::{
         prelude::*,
     },
     model::{
-        costing::{Appraisal, Armament},
+        costing::{Appraisal, Armament, Card},
         fitting::{Figure, Rating},
         flight::{Anchor, Defences},
         measure::{JsonNumber, Measures, Quantity},
@@ -71,11 +71,24 @@ impl Chassis {
         }
     }
 
-    /// The figures on its card, and then how it handles in the sandbox.
+    /// The figures on its card, and then how it handles in the sandbox, under the keys and in the units of a ship's.
     pub(super) fn measures(&self) -> Measures {
+        let (mut measures, performance) = (self.card_measures(), self.performance());
+        let handling = [
+            (Figure::Mass, performance.mass),
+            (Figure::Thrust, performance.thrust),
+            (Figure::Turn, performance.turn),
+            (Figure::Speed, performance.speed),
+            (Figure::SpeedMax, performance.top_speed),
+            (Figure::Armour, performance.defences.armour),
+        ];
+        measures.own.extend(handling.map(|(figure, value)| figure.quantity().at(value)));
+        measures
+    }
+
+    fn card_measures(&self) -> Measures {
         let appraisal = &self.appraisal;
         let vehicle = &appraisal.vehicle;
-        let performance = self.performance();
         let own = [
             ("points", "Points", "", -1, appraisal.points()),
             ("size", "Size", "", 0, *vehicle.size),
@@ -87,17 +100,8 @@ impl Chassis {
             ("signature", "Signature", "", -1, vehicle.signature),
             ("stealth", "Stealth", "", 1, *vehicle.stealth),
         ];
-        let shared = [
-            (Figure::Mass, performance.mass),
-            (Figure::Thrust, performance.thrust),
-            (Figure::Turn, performance.turn),
-            (Figure::Speed, performance.speed),
-            (Figure::SpeedMax, performance.top_speed),
-            (Figure::Armour, performance.defences.armour),
-        ];
         let own = own.map(|(key, label, unit, better, value)| Quantity { key, label, unit, better }.at(value));
-        let own = own.into_iter().chain(shared.map(|(figure, value)| figure.quantity().at(value))).collect();
-        Measures { own, weapons: Vec::new() }
+        Measures { own: own.into(), weapons: Vec::new() }
     }
 
     /// The length of a mount's barrel, in pixels.
@@ -114,6 +118,22 @@ impl Serialize for Chassis {
 }
 
 impl Blueprint {
+    /// The figures that the window shows. A vehicle has only those on its card.
+    pub fn shown_measures(&self) -> Measures {
+        if let Design::Vehicle(chassis) = &self.design { chassis.card_measures() } else { self.measures() }
+    }
+
+    /// The unit in which the craft's distances are shown, and the pixels in one.
+    pub fn unit_of_length(&self) -> (&'static str, f64) {
+        if self.as_ship().is_some() { ("px", 1.0) } else { ("in", INCH) }
+    }
+
+    /// The record card of `vehicle`, with its picture.
+    pub fn card_of(catalogue: &Catalogue, vehicle: &Arc<Vehicle>) -> Card {
+        let drawing = Self::of_vehicle(catalogue, &vehicle.name, vehicle).drawing();
+        Card { drawing, ..Card::of(&Appraisal::of(vehicle, &catalogue.choices.table)) }
+    }
+
     pub fn of_vehicle(catalogue: &Catalogue, name: &str, vehicle: &Arc<Vehicle>) -> Self {
         let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
         let gait = appraisal.mobility.gait;

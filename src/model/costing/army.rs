@@ -8,6 +8,7 @@ use crate::data::{
 
 #[derive(Debug, Default)]
 pub(crate) struct CostedArmy {
+    pub name: String,
     pub units: Vec<Unit>,
     /// Each design that the army uses, listed once.
     pub vehicles: Vec<Appraisal>,
@@ -33,7 +34,7 @@ impl CostedArmy {
 
     /// Costs `army`, which is in the file `home`. Of two designs with one name it takes the first.
     pub fn of(catalogue: &Catalogue, army: &Army, home: &Arc<DataFile>) -> Self {
-        let mut costed = Self::default();
+        let mut costed = Self { name: army.title(&home.dirtside), ..Self::default() };
         let file = catalogue.designs_for(army, home).map_err(|problem| costed.findings.push(problem)).ok();
         let none = DirtsideFile::default();
         let designs = file.as_ref().map_or(&none, |file| &file.dirtside);

@@ -1,14 +1,32 @@
 //! A vehicle's record card, as plain text that the terminal, the window and the printed page each lay out.
 
+use glam::Vec2;
+
 use super::{Appraisal, Armament, appraise::Line};
 
 const DICE: [f64; 5] = [4.0, 6.0, 8.0, 10.0, 12.0];
 const BANDS: [&str; 3] = ["close", "medium", "long"];
 
+/// A picture made of convex shapes, from the bottom up, with y running down. Each has its corners and its colour in sRGB.
+#[derive(Debug, Default)]
+pub(crate) struct Drawing {
+    pub shapes: Vec<(Vec<Vec2>, [u8; 3])>,
+}
+
+impl Drawing {
+    /// The top left corner and the size of the box that holds it.
+    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
+        let corners = || self.shapes.iter().flat_map(|(corners, _)| corners).copied();
+        let (low, high) = corners().reduce(Vec2::min).zip(corners().reduce(Vec2::max))?;
+        Some((low, high - low))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Card {
     pub name: String,
     pub subtitle: String,
+    pub drawing: Drawing,
     /// Pairs of a label and its value.
     pub facts: Vec<(&'static str, String)>,
     /// Rows under [`Card::WEAPON_COLUMNS`]. A weapon is named on its first row only.
@@ -21,6 +39,7 @@ impl Card {
     pub const WEAPON_COLUMNS: [&str; 4] = ["Weapon", "Range", "Die", "Valid chits"];
     pub const BILL_COLUMNS: [&str; 3] = ["Part", "Points", "Capacity"];
 
+    /// The card's words and figures, with no drawing.
     pub fn of(appraisal: &Appraisal) -> Self {
         let vehicle = &appraisal.vehicle;
         let dice = &appraisal.table.hull.target_dice;
@@ -50,6 +69,7 @@ impl Card {
         Self {
             name: vehicle.name.value.clone(),
             subtitle: subtitle.collect::<Vec<_>>().join(" · "),
+            drawing: Drawing::default(),
             facts: facts.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
             weapons: appraisal.weapons.iter().flat_map(|weapon| weapon_rows(weapon, appraisal.firecon.1)).collect(),
             bill: appraisal.lines.iter().map(row).chain([total]).collect(),

@@ -2,7 +2,7 @@
 
 use quick_xml::escape::escape;
 
-use super::{Card, CostedArmy};
+use super::{Card, CostedArmy, Drawing};
 
 const STYLE: &str = "
 body { font: 10pt/1.35 system-ui, sans-serif; color: #111; margin: 1.2em; }
@@ -10,6 +10,7 @@ h1 { font-size: 16pt; margin: 0 0 .6em; }
 h2 { font-size: 12pt; margin: 0; padding: .3em .6em; background: #263238; color: #fff; overflow-wrap: anywhere; }
 main { display: grid; grid-template-columns: repeat(auto-fill, minmax(88mm, 1fr)); gap: 4mm; align-items: start; }
 section { border: 1.5px solid #263238; border-radius: 4px; break-inside: avoid; print-color-adjust: exact; }
+svg { display: block; width: 100%; height: 22mm; margin: .4em 0; }
 p { margin: .3em .6em; color: #555; font-style: italic; }
 table { width: 100%; border-collapse: collapse; margin: .3em 0; }
 th, td { padding: .05em .6em; text-align: left; vertical-align: top; }
@@ -40,11 +41,23 @@ fn card(card: &Card) -> String {
         table("bill", &Card::BILL_COLUMNS, &card.bill),
     ];
     let (name, subtitle) = (escape(&card.name), escape(&card.subtitle));
-    format!("<section>\n<h2>{name}</h2>\n<p>{subtitle}</p>\n{}</section>\n", tables.concat())
+    let picture = picture(&card.drawing);
+    format!("<section>\n<h2>{name}</h2>\n<p>{subtitle}</p>\n{picture}{}</section>\n", tables.concat())
+}
+
+fn picture(drawing: &Drawing) -> String {
+    let Some((corner, size)) = drawing.bounds() else { return String::new() };
+    let shapes = drawing.shapes.iter().map(|(corners, [red, green, blue])| {
+        let points = Vec::from_iter(corners.iter().map(|at| format!("{:.1},{:.1}", at.x, at.y))).join(" ");
+        format!("<polygon points=\"{points}\" fill=\"#{red:02x}{green:02x}{blue:02x}\"/>")
+    });
+    let frame = format!("{:.1} {:.1} {:.1} {:.1}", corner.x, corner.y, size.x, size.y);
+    format!("<svg viewBox=\"{frame}\" role=\"img\" aria-label=\"From above\">{}</svg>\n", String::from_iter(shapes))
 }
 
 fn army(army: &CostedArmy) -> String {
-    format!("<section>\n<h2>Army list</h2>\n{}</section>\n", table("bill", &CostedArmy::COLUMNS, &army.rows()))
+    let list = table("bill", &CostedArmy::COLUMNS, &army.rows());
+    format!("<section>\n<h2>{}</h2>\n{list}</section>\n", escape(&army.name))
 }
 
 fn table<const N: usize>(class: &str, headings: &[&str], rows: &[[String; N]]) -> String {

@@ -7,7 +7,7 @@ mod html;
 
 pub(crate) use appraise::{Appraisal, Armament};
 pub(crate) use army::{CostedArmy, Unit};
-pub(crate) use card::Card;
+pub(crate) use card::{Card, Drawing};
 pub(crate) use html::page;
 
 /// The sum of `figures`. Adding zero turns the −0 that an empty sum gives into 0, so that it does not print as `-0`.

@@ -5,7 +5,7 @@ mod digest;
 mod showcase;
 
 use controls::{ControlsText, Tick};
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::model::{
@@ -16,7 +16,8 @@ use crate::model::{
     prelude::*,
 };
 
-/// Version 2 adds bouts. Version 3 makes `data` with BLAKE3, lets the data's AI fly a bout, and gives fighters fits.
+/// Version 2 adds bouts. Version 3 makes `data` with BLAKE3, lets the data's AI fly a bout, gives fighters fits, and
+/// adds `view`.
 const VERSION: u32 = 3;
 
 /// The ships and settings of a flight. With the data and the controls, they decide everything that happens in it.
@@ -176,6 +177,9 @@ pub(crate) struct Demo {
     /// Where the ship ended when the demo was recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end: Option<DVec2>,
+    /// The size of the scene in the window where it was flown, in logical pixels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view: Option<UVec2>,
     pub scene: Scene,
     /// The camera's zoom, by the step at which it changes.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -190,6 +194,9 @@ fn era_named<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Era>, 
 }
 
 impl Demo {
+    /// The view of a demo that gives none, which is that of a new window.
+    const USUAL_VIEW: UVec2 = UVec2::new(790, 636);
+
     pub fn new(scene: Scene, data: Option<String>) -> Self {
         Self { version: VERSION, scene, data, ..Self::default() }
     }
@@ -258,6 +265,8 @@ impl Demo {
             ("targets", "a target must be within a million pixels".to_owned())
         } else if scene.contestants().any(|entry| !is_sane(entry.fit.cargo) || entry.fit.cargo < 0.0) {
             ("cargo", "cargo must be from 0 to a million tonnes".to_owned())
+        } else if self.view.is_some_and(|view| view.min_element() == 0 || view.max_element() > limits::VIEW_SIDE) {
+            ("view", format!("each side of the view must be from 1 to {} pixels", limits::VIEW_SIDE))
         } else if !self.camera.values().all(|zoom| limits::ZOOM.contains(zoom)) {
             ("camera", format!("a zoom must be from {} to {}", limits::ZOOM.start(), limits::ZOOM.end()))
         } else {
@@ -307,6 +316,13 @@ impl Demo {
             Some((_, words)) => Controls { presses: 0, cooldown: false, ..words.0 },
             None => Controls::default(),
         }
+    }
+
+    /// The view that a `picture` of this size is framed by. A bout's camera holds every ship in a view of any shape, so
+    /// that takes the picture's.
+    pub fn view_for(&self, picture: UVec2) -> UVec2 {
+        let view = self.view.unwrap_or(Self::USUAL_VIEW);
+        if self.scene.bout.is_some() { view.with_x((view.y * picture.x).div_ceil(picture.y)) } else { view }
     }
 
     pub fn zoom_at(&self, tick: u32) -> Option<f64> {
@@ -409,6 +425,7 @@ targets = [{ ship = "Auk", behaviour = "orbiting", at = [300, 0] }]
             ("version = 1", "version = 1\nera = '0.99'", 3),
             ("20 =", "x =", 12),
             ("1.5", "nan", 7),
+            ("version = 1", "version = 1\nview = [0, 480]", 3),
             ("orbiting", "x", 6),
         ] {
             assert_eq!(parse(&WRITTEN.replace(old, new)).unwrap_err().line(), line, "{new}");

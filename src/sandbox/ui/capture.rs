@@ -1,39 +1,28 @@
-//! The Capture window: a screenshot, the demos that have been recorded, and exporting a clip.
+//! The Capture window: how clips are made, and the demos that have been recorded.
 
 use super::{prelude::*, windows};
 use crate::{
     engine::view::Backdrop,
-    sandbox::{Action, ClipFormat, ClipSettings, DialogRequest, Export, Open, Recorder, ToolWindow},
+    sandbox::{ClipFormat, ClipSettings, Export, Open, Recorder, ToolWindow},
 };
 
 const SIZES: [[u32; 2]; 4] = [[480, 270], [640, 360], [1280, 720], [1920, 1080]];
 
-pub(super) fn show(mut layout: Layout, playback: Res<Playback>, recorder: Res<Recorder>) {
+pub(super) fn show(mut layout: Layout, recorder: Res<Recorder>) {
     let (context, room, settings) = (layout.context(), layout.room(), &mut *layout.settings);
     let corner = if room.is_positive() { room.right_top() } else { egui::pos2(600.0, 60.0) } + egui::vec2(-10.0, 10.0);
-    let window = egui::Window::new("Capture").pivot(egui::Align2::RIGHT_TOP).default_pos(corner).default_width(320.0);
+    let window = egui::Window::new("Clip settings and demos")
+        .pivot(egui::Align2::RIGHT_TOP)
+        .default_pos(corner)
+        .default_width(320.0);
     windows::show(&context, ToolWindow::Capture, window, |ui| {
-        ui.horizontal(|ui| {
-            // The window closes, so that it is not in the picture.
-            if ui.button(Action::Screenshot.hint(settings)).clicked() {
-                ui.send(DialogRequest::Toggle(ToolWindow::Capture));
-                ui.send(Action::Screenshot);
-            }
-            let words =
-                if matches!(*playback, Playback::Recording { .. }) { "Stop recording" } else { "Record a demo" };
-            ui.button(Action::Demo.with_key(words, settings)).sends(Action::Demo);
-        });
-
-        widgets::section(ui, "Clip");
         choose_clip(ui, &mut settings.clip);
-        let subject = if matches!(*playback, Playback::Playing(_)) { "this demo" } else { "a showcase" };
-        ui.button(format!("Export {subject}")).sends(Export::Clip(None));
 
         widgets::section(ui, "Demos");
         for demo in &recorder.demos {
             ui.horizontal(|ui| {
                 ui.button("Replay").sends(Open(demo.clone()));
-                ui.button("Export").sends(Export::Clip(Some(demo.clone())));
+                ui.button("Make a clip").sends(Export::Clip(Some(demo.clone())));
                 ui.add(egui::Label::new(demo.file_name().unwrap_or_default().to_string_lossy()).truncate());
             });
         }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::Key;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 
-use super::{import, new_item, outbox::Request, prelude::*, rename, review};
+use super::{import, new_item, outbox::Request, prelude::*, rename, review, status_bar};
 use crate::{
     sandbox::{
         ArtRequest, Destination, Dialog, DialogRequest, Dialogs, EditRequest, Editor, Importer, NotesRequest, Open,
@@ -16,15 +16,20 @@ pub(super) fn show(
     layout: Layout,
     (mut dialogs, mut importer): (ResMut<Dialogs>, ResMut<Importer>),
     (catalogue, stage, destination): (Res<Catalogue>, Res<Stage>, Res<Destination>),
-    (editor, recovery): (Res<Editor>, Res<Recovery>),
+    (editor, recovery, notices): (Res<Editor>, Res<Recovery>, Res<Notices>),
     mut art_preview: Local<import::PreviewPane>,
 ) {
     let Dialogs { modal: Some(dialog), picking: None, .. } = &mut *dialogs else {
         return *art_preview = default();
     };
+    if matches!(dialog, Dialog::Search { .. }) {
+        return;
+    }
     let (context, settings) = (layout.context(), &*layout.settings);
     // Each kind has an id of its own, since egui keeps a dialog's size under it.
-    let modal = egui::Modal::new(egui::Id::new(std::mem::discriminant(dialog))).show(&context, |ui| match dialog {
+    let modal = egui::Modal::new(egui::Id::new(std::mem::discriminant(dialog)));
+    let mut contents = |ui: &mut Ui| match dialog {
+        Dialog::Search { .. } => {}
         Dialog::Review(review) => review::show(ui, review),
         Dialog::Merge { path, yielded } => review::show_merge(ui, &editor, path, yielded),
         Dialog::Quit => show_quit(ui, &editor),
@@ -39,6 +44,11 @@ pub(super) fn show(
         }
         Dialog::Recover => recovery.offered.iter().for_each(|(_, work)| show_recovery(ui, work)),
         Dialog::Undo { undo, obstacle } => show_undo(ui, undo, obstacle.as_deref()),
+    };
+    let modal = modal.show(&context, |ui| {
+        contents(ui);
+        // The status bar is dimmed behind the dialog.
+        status_bar::failures(ui, &notices);
     });
     // A stray click beside the import dialog would lose all that was set in it, so such a click does not close it.
     if !(matches!(dialog, Dialog::Import) && modal.backdrop_response.clicked()) && modal.should_close() {

@@ -7,7 +7,6 @@ pub(super) fn show(
     mut layout: Layout,
     player: FlownShip,
     catalogue: Res<Catalogue>,
-
     mut explained: Local<Option<Figure>>,
 ) {
     let (blueprint, ship) = *player;
@@ -20,7 +19,7 @@ pub(super) fn show(
         let has_no_parent = blueprint.findings.iter().any(|finding| finding.code == Code::UnknownParent);
         if (!blueprint.lacks.is_empty() || has_no_parent) && !catalogue.detected.has_base_game {
             let game = catalogue.era().game();
-            let advice = format!("The base game is not loaded. Open {game}'s dat folder from Data, above.");
+            let advice = format!("The base game is not loaded. Open {game}'s dat folder from the File menu.");
             widgets::note(ui, theme::ACCENT, advice);
         }
         verdict(ui, figures);
@@ -29,7 +28,12 @@ pub(super) fn show(
         for (title, group) in figures.groups() {
             widgets::section(ui, title);
             if group.contains(&Figure::DamagePerSecond) && figures.weapons.is_empty() {
-                let note = "It has no gun or launcher. Test weapons do not count, so fit some in Outfit.";
+                let note = match blueprint.guns().any(|gun| gun.is_test) {
+                    true => {
+                        "Its empty mounts fire test weapons, which have no figures. Fit real ones in the Outfit tab."
+                    }
+                    false => "No gun or launcher is fitted. Fit some in the Outfit tab.",
+                };
                 widgets::note(ui, theme::FAINT, note);
                 continue;
             }

@@ -11,18 +11,21 @@ pub(super) struct Screen {
     context: egui::Context,
     /// The part of the window that no panel has taken yet in this pass.
     room: egui::Rect,
+    /// The room that a page has filled in this pass, if one has.
+    page: Option<egui::Rect>,
+    is_of_vehicle: bool,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { context: default(), room: egui::Rect::ZERO }
+        Self { context: default(), room: egui::Rect::ZERO, page: None, is_of_vehicle: false }
     }
 }
 
 /// Starts a pass, with the whole window free.
-pub(super) fn begin(mut contexts: EguiContexts, mut screen: ResMut<Screen>) -> Result {
+pub(super) fn begin(mut contexts: EguiContexts, mut screen: ResMut<Screen>, vehicle: Option<FlownVehicle>) -> Result {
     let context = contexts.ctx_mut()?.clone();
-    *screen = Screen { room: context.viewport_rect(), context };
+    *screen = Screen { room: context.viewport_rect(), page: None, is_of_vehicle: vehicle.is_some(), context };
     Ok(())
 }
 
@@ -41,6 +44,11 @@ impl Layout<'_> {
     /// The part of the window that no panel has taken yet. It is empty once a page has been drawn.
     pub fn room(&self) -> egui::Rect {
         self.screen.room
+    }
+
+    /// The part of the window that the scene or the page has, between the panels.
+    pub fn middle(&self) -> egui::Rect {
+        self.screen.page.unwrap_or(self.screen.room)
     }
 
     /// A `Ui` that covers the room that is left.
@@ -65,11 +73,12 @@ impl Layout<'_> {
     /// As `inspector`, for a tab that shows one of several subjects. Each `subject` keeps its own scroll position.
     pub fn inspector_of(&mut self, subject: &str, contents: impl FnOnce(&mut Ui, &mut Settings)) {
         let panel = egui::Panel::right("inspector").default_size(self.settings.panel_widths[1]);
+        let tabs = Tab::all(self.screen.is_of_vehicle);
         let size = self.panel("right", panel.size_range(280.0..=480.0), |ui, settings| {
             ui.add_space(4.0);
             ui.horizontal(|ui| {
-                for tab in [Tab::Figures, Tab::Outfit, Tab::Range, Tab::Edit, Tab::Scripts] {
-                    ui.selectable_label(settings.tab == tab, format!("{tab:?}")).sends(tab);
+                for &(tab, title) in tabs {
+                    ui.selectable_label(settings.tab == tab, title).sends(tab);
                 }
             });
             ui.separator();
@@ -82,6 +91,6 @@ impl Layout<'_> {
     /// Shows a page that fills all the room that is left.
     pub fn page(&mut self, contents: impl FnOnce(&mut Ui)) {
         egui::CentralPanel::default_margins().show(&mut self.rest("page"), contents);
-        self.screen.room = egui::Rect::ZERO;
+        self.screen.page = Some(std::mem::replace(&mut self.screen.room, egui::Rect::ZERO));
     }
 }

@@ -10,25 +10,27 @@ mod form;
 mod import;
 mod layout;
 mod loading;
+mod menus;
 mod model_look;
 mod modifiers;
 mod moved_ships;
 mod new_item;
 mod outbox;
 mod outfitting;
-mod overlays;
+mod practice;
 mod prelude;
 mod problems;
 mod publish;
-mod range;
 mod release_notes;
 mod rename;
 mod replay;
 mod review;
 mod script_button;
 mod scripts;
+mod search;
 mod ship_list;
 mod shipyard;
+mod status_bar;
 #[cfg(test)]
 mod tests;
 mod top_bar;
@@ -51,7 +53,7 @@ pub(crate) fn plugin(app: &mut App) {
             settings.panels && settings.tab == tab && page.shows_scene()
         }
     };
-    let is_open = |window| move |dialogs: Res<Dialogs>| dialogs.windows.contains(window);
+    let is_open = |window| move |dialogs: Res<Dialogs>| dialogs.window == Some(window) && !dialogs.has_keyboard();
     let deliver = || (outbox::deliver, super::dialogs::serve).chain();
     // Each panel takes its room from what the earlier ones have left. A panel for ships alone, or for vehicles alone,
     // takes `FlownShip` or `FlownVehicle`, and so does not run for the other kind.
@@ -59,33 +61,36 @@ pub(crate) fn plugin(app: &mut App) {
         figures::show.run_if(on_tab(Tab::Figures)),
         outfitting::show.run_if(on_tab(Tab::Outfit)),
         vehicle::show_card.run_if(on_tab(Tab::Figures)),
-        vehicle::show_forms.run_if(on_tab(Tab::Outfit).or_else(on_tab(Tab::Edit))),
-        range::show.run_if(on_tab(Tab::Range)),
+        vehicle::show_forms.run_if(on_tab(Tab::Edit)),
+        practice::show.run_if(on_tab(Tab::Practice)),
         edit_tab::show.run_if(on_tab(Tab::Edit)),
         scripts::show.run_if(on_tab(Tab::Scripts)),
     );
     let panels = (
         layout::begin,
         top_bar::show,
+        status_bar::show,
         ship_list::show.run_if(has_panels).run_if(not(in_state(Page::Arena))),
         arena::show.run_if(has_panels).run_if(in_state(Page::Arena)),
         inspector.chain(),
         problems::show,
         replay::show,
+        status_bar::show_changes,
         (shipyard::show, vehicle::show_page).chain().run_if(in_state(Page::Shipyard)),
         trials::show.run_if(in_state(Page::Trials)),
         compare::show.run_if(in_state(Page::Compare)),
         viewport::show,
+        menus::answer_shortcuts,
         deliver(),
     );
     let floating = (
-        overlays::show,
         capture::show.run_if(is_open(ToolWindow::Capture)),
         windows::show_keys.run_if(is_open(ToolWindow::Keys)),
         windows::show_data.run_if(is_open(ToolWindow::Data)),
         release_notes::show.run_if(is_open(ToolWindow::Changes)),
         publish::show.run_if(is_open(ToolWindow::Publish)),
         dialogs::show,
+        search::show,
         dialogs::show_file_picker,
         deliver(),
     );

@@ -6,9 +6,13 @@ use bevy::ecs::world::CommandQueue;
 use bevy_egui::egui::{Response, mutex::Mutex};
 
 use super::prelude::*;
-use crate::sandbox::Tab;
+use crate::{
+    engine::sim::TimeRule,
+    sandbox::{Awaited, Tab},
+};
 
-/// Something that a panel can ask for: any message, a change to the stage, a page or a tab.
+/// Something that a panel can ask for: any message, a change to the stage, a page, a tab, a rule for time, or an item
+/// to show.
 pub(super) trait Request: Send + 'static {
     fn hand_to(self, world: &mut World);
 }
@@ -33,7 +37,21 @@ impl Request for Page {
 
 impl Request for Tab {
     fn hand_to(self, world: &mut World) {
-        world.resource_mut::<Settings>().tab = self;
+        let mut settings = world.resource_mut::<Settings>();
+        (settings.tab, settings.panels) = (self, true);
+    }
+}
+
+impl Request for TimeRule {
+    fn hand_to(self, world: &mut World) {
+        world.resource_mut::<Pace>().rule = self;
+        world.resource_mut::<Settings>().time_mod = self;
+    }
+}
+
+impl Request for Awaited {
+    fn hand_to(self, world: &mut World) {
+        world.insert_resource(self);
     }
 }
 

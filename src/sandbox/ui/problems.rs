@@ -4,14 +4,14 @@
 use super::prelude::*;
 use crate::{
     base::diagnostic::Severity,
-    sandbox::{FindingRequest, Findings, History, UndoRequest},
+    sandbox::{FindingRequest, Findings},
     tools::{check::grouped, fix::bar_to_fix},
 };
 
 /// The most groups that are listed, and the most findings in one group.
 const MOST_SHOWN: usize = 200;
 
-pub(super) fn show(mut layout: Layout, findings: Res<Findings>, catalogue: Res<Catalogue>, history: Res<History>) {
+pub(super) fn show(mut layout: Layout, findings: Res<Findings>, catalogue: Res<Catalogue>) {
     let is_open = (layout.settings.problems_open && !findings.list.is_empty()) || findings.has_broken_file;
     let panel = if is_open {
         egui::Panel::bottom("problems").resizable(true).default_size(150.0).size_range(80.0..=400.0)
@@ -22,11 +22,6 @@ pub(super) fn show(mut layout: Layout, findings: Res<Findings>, catalogue: Res<C
         ui.add_space(2.0);
         ui.horizontal(|ui| {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                // Undo always shows, so that it cannot slide under a second click on "Fix all".
-                ui.add_enabled(history.can_undo, egui::Button::new("Undo last file change…"))
-                    .on_hover_text("Takes back the latest save, fix or new ship in your plugin")
-                    .on_disabled_hover_text("Shakedown has not changed any of the open folders")
-                    .sends(UndoRequest::Ask);
                 fix_all(ui, &findings, &catalogue);
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                     settings.problems_open ^= summary(ui, &findings, is_open);
@@ -61,14 +56,20 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
             }
         };
         clicked
-            | ui.add(egui::Label::new(RichText::new(text).color(colour)).truncate().sense(egui::Sense::CLICK)).clicked()
+            | ui.add(
+                egui::Label::new(RichText::new(widgets::prose(text)).color(colour))
+                    .truncate()
+                    .sense(egui::Sense::CLICK),
+            )
+            .clicked()
     })
     .inner
 }
 
 fn fix_all(ui: &mut Ui, findings: &Findings, catalogue: &Catalogue) {
     let fixable = || findings.list.iter().filter(|it| it.safe_fix().is_some() && bar_to_fix(catalogue, it).is_none());
-    let (count, hint) = (fixable().count(), "Makes each safe fix, and saves the files");
+    let (count, hint) =
+        (fixable().count(), "Makes each safe fix, and saves the files. File > Undo last file change takes that back");
     if count > 0 && ui.button(format!("Fix all {count}")).on_hover_text(hint).clicked() {
         ui.send(FindingRequest::Fix(fixable().cloned().collect()));
     }
@@ -95,10 +96,10 @@ fn entry(ui: &mut Ui, finding: &Diagnostic, catalogue: &Catalogue) {
         ui.separator();
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(theme::of_severity(finding.severity), format!("{}[{}]", finding.severity, finding.code));
-            ui.label(&finding.message);
+            ui.label(widgets::prose(&finding.message));
             if let Some(fix) = finding.fix.as_ref().filter(|_| bar_to_fix(catalogue, finding).is_none()) {
                 let label = format!("{}: {}", if fix.is_safe { "Fix" } else { "Suggestion" }, fix.title);
-                ui.small_button(label).sends(FindingRequest::Fix(vec![finding.clone()]));
+                ui.small_button(widgets::prose(&label)).sends(FindingRequest::Fix(vec![finding.clone()]));
             }
         });
         let line = finding.at.source.text[finding.at.excerpt_span()].trim();

@@ -27,7 +27,7 @@ pub(super) fn show(layout: Layout, mut publisher: ResMut<Publisher>, catalogue: 
         ui.set_width(540.0);
         let plugins: Vec<&Layer> = Publisher::plugins(&catalogue).collect();
         let Some(plugin) = plugins.iter().find(|layer| layer.place == publisher.folder).or(plugins.first()) else {
-            ui.label("No plugin of yours is open. “New ship…” starts one, or open the folder of one that you have.");
+            ui.label("No plugin of yours is open. Start one with a new ship from the File menu, or open a folder.");
             return ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
         };
         choose_plugin(ui, &plugins, plugin, publisher);

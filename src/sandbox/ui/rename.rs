@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, form: &mut RenameForm) {
 fn show_plan(ui: &mut Ui, Planned { rename, change, unsaved }: &Planned) {
     ui.label(format!(
         "{}, in {}.",
-        rename.summary("This renames").replace('`', ""),
+        widgets::prose(&rename.summary("This renames")),
         counted(change.files().len(), "file")
     ));
     rename.moving().inspect(|moving| _ = widgets::note(ui, theme::TEXT, format!("{moving}.")));

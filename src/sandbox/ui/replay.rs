@@ -16,8 +16,8 @@ pub(super) fn show(
     match (&*playback, **page, &stage.scene().bout) {
         (Playback::Playing(demo), Page::Fly | Page::Arena, _) => {
             let is_over = playback.is_over(tick.0);
-            layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, settings| {
-                replay_bar(ui, demo, *tick, is_over, &mut pace, settings);
+            layout.panel("replay", egui::Panel::bottom("replay bar"), |ui, _| {
+                replay_bar(ui, demo, *tick, is_over, &mut pace);
                 let warning = match (recorder.is_outdated, demo.miss(motion.position).filter(|_| is_over)) {
                     (true, Some(miss)) => format!("The data has changed, and {miss}."),
                     (true, None) => "The data has changed since this demo was flown.".to_owned(),
@@ -36,7 +36,7 @@ pub(super) fn show(
     }
 }
 
-fn replay_bar(ui: &mut Ui, demo: &Demo, tick: Tick, is_over: bool, pace: &mut Pace, settings: &Settings) {
+fn replay_bar(ui: &mut Ui, demo: &Demo, tick: Tick, is_over: bool, pace: &mut Pace) {
     ui.add_space(4.0);
     let mut step = tick.0;
     ui.spacing_mut().slider_width = ui.available_width();
@@ -55,8 +55,10 @@ fn replay_bar(ui: &mut Ui, demo: &Demo, tick: Tick, is_over: bool, pace: &mut Pa
         if demo.scene.bout.is_some() {
             demo_button(ui, "Save as a demo", Some(demo), DemoRequest::Save);
         }
-        let export = ui.button(format!("Export {}", settings.clip.format.extension().to_uppercase()));
-        export.on_hover_text("Choose the format, size and frame rate under Capture").sends(Export::Clip(None));
+        let export = ui.button("Make a clip");
+        export
+            .on_hover_text("Choose the format, size and frame rate under Capture > Clip settings")
+            .sends(Export::Clip(None));
         ui.button("Take over").on_hover_text("Stop replaying, and fly on from here").sends(DemoRequest::TakeOver);
     });
 }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, FontId, Sense, vec2};
 
 use super::prelude::*;
-use crate::sandbox::{DialogRequest, Editor, Fly, NewItem, Portraits};
+use crate::sandbox::{Editor, Fly, Portraits};
 
 const ROW: f32 = 32.0;
 const HEADING: f32 = 22.0;
@@ -52,10 +52,6 @@ pub(super) fn show(
                     row.sends(Fly(name.to_owned()));
                 }
             }
-            ui.add_space(6.0);
-            if ui.button("New Dirtside vehicle…").clicked() {
-                ui.send(DialogRequest::New(NewItem::vehicle(&catalogue, &stage.scene().ship, false)));
-            }
         });
     });
     layout.settings.panel_widths[0] = size.x.round();
@@ -63,10 +59,10 @@ pub(super) fn show(
 
 fn show_filter(ui: &mut Ui, catalogue: &Catalogue, filter: &mut Filter, by_base_type: &mut bool) {
     ui.add_space(6.0);
-    ui.add(egui::TextEdit::singleline(&mut filter.search).hint_text("Search ships").desired_width(f32::INFINITY));
+    ui.add(egui::TextEdit::singleline(&mut filter.search).hint_text("Filter this list").desired_width(f32::INFINITY));
     ui.horizontal(|ui| {
         ui.selectable_value(by_base_type, false, "Class");
-        ui.selectable_value(by_base_type, true, "Type").on_hover_text("Group by base_type");
+        ui.selectable_value(by_base_type, true, "Type").on_hover_text("Group the ships by their base type");
         egui::ComboBox::from_id_salt("tag")
             .width(70.0)
             .truncate()
@@ -125,6 +121,8 @@ fn paint_thumbnail(ui: &Ui, row: egui::Rect, name: &str, catalogue: &Catalogue, 
     match catalogue.definitions.ships.get(name).map(|ship| portraits.get(catalogue, ship, Portraits::THUMBNAIL)) {
         Some(Some(picture)) => widgets::portrait(ui.painter(), &picture, frame),
         Some(None) => _ = ui.painter().circle_stroke(frame.center(), 4.0, (1.0, theme::FAINT)),
-        None => portraits.paint_vehicle(ui.painter(), catalogue, name, frame),
+        None => {
+            portraits.of_vehicle(catalogue, name).into_iter().for_each(|it| widgets::drawing(ui.painter(), it, frame))
+        }
     }
 }

@@ -5,6 +5,8 @@ mod design;
 mod format;
 mod import;
 mod keeping;
+mod menus;
+mod mounts;
 mod names;
 mod outfits;
 mod publish;
@@ -32,7 +34,7 @@ use crate::{
         view::Speakers,
     },
     model::prelude::*,
-    sandbox::{self, Action, ConfigFolder, Opening, SettingsFile, page::Page, settings::Settings},
+    sandbox::{self, ConfigFolder, Opening, SettingsFile, page::Page, settings::Settings},
 };
 
 const KITE: &str = "<ship name='Kite' inherits='Tern'>\n<characteristics><mass>77</mass></characteristics>\n</ship>\n";
@@ -147,6 +149,27 @@ impl Panels {
         });
     }
 
+    /// Chooses `item` from the menu that has this `title`.
+    #[track_caller]
+    fn menu(&mut self, title: &str, item: &str) {
+        self.click(title);
+        self.click(item);
+    }
+
+    /// Shows the side panel's tab that has this `title`. A menu has the title of one, but cannot be selected.
+    #[track_caller]
+    fn tab(&mut self, title: &str) {
+        self.until(title, |root, _| {
+            let is_tab = |node: &Node| node.accesskit_node().toggled().is_some();
+            root.query_all_by_label(title).find(is_tab).map(|node| node.click_accesskit())
+        });
+    }
+
+    #[track_caller]
+    fn until_gone(&mut self, label: &str) {
+        self.until(&format!("{label} to go"), |root, _| root.query_all_by_label(label).next().is_none().then_some(()));
+    }
+
     /// Types `text` over the number that has this label, and leaves the keyboard there.
     #[track_caller]
     fn type_number(&mut self, label: &str, text: &str) {
@@ -175,8 +198,11 @@ impl Panels {
     }
 
     fn press(&mut self, key: egui::Key) {
-        let event =
-            |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: default() };
+        self.press_with(egui::Modifiers::NONE, key);
+    }
+
+    fn press_with(&mut self, modifiers: egui::Modifiers, key: egui::Key) {
+        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         let context = self.context;
         self.app.world_mut().write_message_batch([true, false].map(|it| EguiInputEvent { context, event: event(it) }));
         self.app.update();
@@ -232,7 +258,7 @@ impl Panels {
     /// Takes back the latest change to the files.
     #[track_caller]
     fn take_back(&mut self) {
-        self.click("Undo last file change…");
+        self.menu("File", "Undo last file change…");
         self.click("Take it back");
     }
 
@@ -246,26 +272,37 @@ fn player<C: Component + Clone>(world: &mut World) -> Option<C> {
 }
 
 #[test]
-fn every_page_and_tab_opens_for_a_sprite_a_model_and_a_vehicle() {
+fn every_page_and_tab_opens_in_plain_words_for_a_sprite_a_model_and_a_vehicle() {
     let user = User::new();
+    // The Problems panel then has a message that sets a name off.
+    user.write("mod/ships/odd.xml", "<ship name='Odd' inherits='Tern' colour='red'/>");
     let mut panels = user.opens("Kite");
-    let of_ship = |figures| [("Outfit", "Energy when firing"), ("Edit", "Add a mount"), ("Figures", figures)];
-    for (craft, tabs) in [
-        ("Albatross", of_ship("Top speed")),
-        ("Skua", of_ship("Naev 0.13, going by the built-in")),
-        ("Badger", [("Outfit", "Add a weapon"), ("Edit", "Front armour"), ("Figures", "Target die")]),
+    panels.click("Problems");
+    let of_ship = |figures| vec![("Outfit", "Energy when firing"), ("Edit", "Add a mount"), ("Figures", figures)];
+    for (craft, tabs, banned) in [
+        ("Albatross", of_ship("Top speed"), &["`"][..]),
+        ("Skua", of_ship("Naev 0.13, going by the built-in"), &["`"]),
+        ("Badger", vec![("Design", "Front armour"), ("Card", "Target die")], &["`", "px", "Energy", "Sea trials"]),
     ] {
+        let read_all = |panels: &mut Panels| {
+            let words = panels.until("a frame", |root, _| Some(format!("{root:?}")));
+            assert!(banned.iter().all(|word| !words.contains(word)), "one of {banned:?} is in {words}");
+        };
         panels.click(craft);
         panels.until_flying(craft);
-        panels.click("Range");
-        for (tab, words) in tabs {
-            panels.click(tab);
+        for (tab, words) in [("Practice", "Time to kill")].into_iter().chain(tabs) {
+            panels.tab(tab);
             panels.sees(words);
+            read_all(&mut panels);
         }
-        for page in [Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Arena, Page::Fly] {
-            panels.click(&format!("{page:?}"));
+        for &(page, title) in Page::all(craft == "Badger").iter().rev() {
+            panels.tab(title);
             panels
                 .until("the page", |_, world| (*world.resource::<bevy::prelude::State<Page>>() == page).then_some(()));
+            if page == Page::Trials {
+                panels.sees("Stopping distance");
+            }
+            read_all(&mut panels);
         }
     }
 }
@@ -275,7 +312,7 @@ fn a_field_takes_a_number_but_not_nan_and_saving_changes_that_number_alone() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let outfits = panels.mass() - 77.0;
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.fill("mass", "nan");
     panels.fill("mass", "88");
     panels.until_mass(outfits + 88.0);
@@ -293,7 +330,7 @@ fn edits_that_a_kill_interrupted_are_offered_until_they_are_discarded() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let edited = panels.mass() + 11.0;
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.fill("mass", "88");
     let kept = || {
         let files = fs::read_dir(user.path("config/recovery")).into_iter().flatten();
@@ -315,24 +352,12 @@ fn edits_that_a_kill_interrupted_are_offered_until_they_are_discarded() {
 }
 
 #[test]
-fn a_first_key_is_shown_until_it_has_been_used() {
+fn a_demo_is_listed_and_replayed_and_the_choice_of_clip_is_kept() {
     let user = User::new();
+    user.write("out/tern.demo.toml", "version = 3\n[scene]\nship = 'Tern'");
     let mut panels = user.opens("Kite");
-    panels.sees(Action::Thrust.label());
-    panels.app.world_mut().write_message(Action::Thrust);
-    panels.until("the hint to go", |root, _| root.query_by_label(Action::Thrust.label()).is_none().then_some(()));
-    panels.sees(Action::TurnLeft.label());
-}
-
-#[test]
-fn capture_lists_the_demo_just_recorded_and_keeps_the_choice_of_clip() {
-    let user = User::new();
-    let mut panels = user.opens("Kite");
-    panels.click("Capture");
-    panels.sees("None has been recorded yet.");
+    panels.menu("Capture", "Clip settings and demos…");
     panels.click("WEBM");
-    panels.click_on("Record a demo");
-    panels.click_on("Stop recording");
     panels.click("Replay");
     panels.until("the replay", |_, world| matches!(world.resource(), Playback::Playing(_)).then_some(()));
     assert_eq!(panels.app.world().resource::<Settings>().clip.format.extension(), "webm");
@@ -401,7 +426,7 @@ fn a_mistake_in_another_file_of_the_plugin_is_fixed_and_the_fix_undone() {
     };
     panels.sees("Fix all 2");
     panels.click("Problems");
-    panels.click("Fix: write `90000`");
+    panels.click("Fix: write “90000”");
     let half = wrong.replace("90,000", "90000");
     until_it_holds(&mut panels, &half);
     panels.click("Fix all 1");
@@ -417,14 +442,14 @@ fn closing_the_window_asks_about_edits_and_cancel_calls_it_off() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let edited = panels.mass() + 11.0;
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.fill("mass", "88");
     panels.until_mass(edited);
     let close = bevy::window::WindowCloseRequested { window: Entity::PLACEHOLDER };
     panels.app.world_mut().write_message(close.clone());
     panels.sees("Quit with unsaved edits?");
     panels.click("Cancel");
-    panels.until("the dialog to close", |root, _| root.query_by_label("Cancel").is_none().then_some(()));
+    panels.until_gone("Cancel");
     panels.app.world_mut().write_message(close);
     panels.click("Discard them and quit");
     panels.until("the exit", |_, world| (!world.resource::<Messages<AppExit>>().is_empty()).then_some(()));

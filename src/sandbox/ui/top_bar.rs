@@ -1,70 +1,116 @@
-//! The top bar: the pages, the controls for time, and the buttons for recording and for the tool windows.
+//! The top bar: the menus, the pages, and the buttons for searching, editing and recording.
 
-use super::prelude::*;
-use crate::{
-    engine::sim::{TimeMod, TimeRule},
-    sandbox::{Action, DialogRequest, Dialogs, Exports, Picking, ToolWindow},
+use super::{
+    menus::{self, Group, Item, Menus},
+    prelude::*,
 };
+use crate::sandbox::DialogRequest;
 
-pub(super) fn show(
-    mut layout: Layout,
-    (page, mut pace, dialogs): (Res<State<Page>>, ResMut<Pace>, Res<Dialogs>),
-    (playback, exports, player): (Res<Playback>, Res<Exports>, Query<&TimeMod, With<Player>>),
-) {
-    let action_button = |ui: &mut Ui, settings: &Settings, action: Action, label: RichText, is_on: bool| {
-        ui.add(egui::Button::new(label).selected(is_on)).on_hover_text(action.hint(settings)).sends(action);
-    };
-    let window_button = |ui: &mut Ui, window: ToolWindow, label: &str, hint: &str| {
-        let button = ui.selectable_label(dialogs.windows.contains(window), label);
-        button.on_hover_text(hint).sends(DialogRequest::Toggle(window));
-    };
-    let mut bar = |ui: &mut Ui, settings: &mut Settings| {
-        for choice in [Page::Fly, Page::Workbench, Page::Shipyard, Page::Trials, Page::Compare, Page::Arena] {
-            ui.selectable_label(*page == choice, RichText::new(format!("{choice:?}")).size(14.0)).sends(choice);
-        }
-        ui.separator();
-        action_button(ui, settings, Action::Pause, "Pause".into(), pace.paused);
-        action_button(ui, settings, Action::SingleStep, "Step".into(), false);
-        action_button(ui, settings, Action::SlowMotion, "Slow".into(), pace.speed < 1.0);
-        let time_mod = player.single().map_or(1.0, |time_mod| time_mod.0);
-        ui.menu_button(format!("Time ×{:.2}", pace.rate(time_mod)), |ui| time_menu(ui, &mut pace, settings, time_mod));
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            action_button(ui, settings, Action::Help, "Keys".into(), dialogs.windows.contains(ToolWindow::Keys));
-            window_button(ui, ToolWindow::Data, "Data", "Layers, era and sound");
-            window_button(ui, ToolWindow::Publish, "Publish", "Edit a plugin's manifest, and zip it");
-            window_button(
-                ui,
-                ToolWindow::Changes,
-                "Changes",
-                "What differs in your plugin since its last commit, as release notes",
-            );
-            ui.button("New ship…")
-                .on_hover_text("From a model or a picture. You can also drop one on the window")
-                .sends(DialogRequest::Pick(Picking::Art { replaces_art: false }));
-            window_button(ui, ToolWindow::Capture, "Capture", "Screenshots, demos and clips");
-            let is_recording = matches!(*playback, Playback::Recording { .. });
-            let label = if is_recording { RichText::new("Stop recording").color(theme::BAD) } else { "Record".into() };
-            action_button(ui, settings, Action::Demo, label, false);
-            if exports.is_busy() {
-                ui.weak("Exporting…");
-            }
-        });
-    };
+/// In a narrower window the pages fold into a list, and in one narrower still the search box goes too.
+const ROOM_FOR_PAGES: f32 = 1100.0;
+const ROOM_FOR_SEARCH: f32 = 800.0;
+
+pub(super) fn show(mut layout: Layout, menus: Menus) {
+    let (page, width) = (**menus.page, layout.room().width());
     layout.panel("top", egui::Panel::top("top bar").exact_size(32.0), |ui, settings| {
-        ui.horizontal_centered(|ui| bar(ui, settings));
+        ui.horizontal_centered(|ui| {
+            ui.scope(|ui| menu_bar(ui, &menus, settings));
+            ui.separator();
+            let pages = Page::all(menus.is_vehicle());
+            if width >= ROOM_FOR_PAGES {
+                for &(choice, title) in pages {
+                    ui.selectable_label(page == choice, RichText::new(title).size(14.0)).sends(choice);
+                }
+            } else {
+                let mut chosen = page;
+                widgets::choose(ui, "page", &mut chosen, pages);
+                Some(chosen).filter(|chosen| *chosen != page).into_iter().for_each(|chosen| ui.send(chosen));
+            }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if page.shows_scene() {
+                    record_button(ui, &menus, settings);
+                }
+                if let Some(item) = menus.open_in_editor() {
+                    let hint = "Opens its file in your text editor, and each save shows here.\n\
+                        A built-in or installed file is first copied into a plugin of yours.";
+                    if ui.button(&item.label).on_hover_text(format!("{hint} ({})", item.keys(ui, settings))).clicked() {
+                        item.run(ui, page);
+                    }
+                }
+                if width >= ROOM_FOR_SEARCH {
+                    let button = egui::Button::new(RichText::new("Search").weak()).fill(theme::WELL);
+                    let button = button.shortcut_text(ui.ctx().format_shortcut(&menus::SEARCH));
+                    ui.add_sized([ui.available_width().min(170.0), 20.0], button).sends(DialogRequest::Search);
+                }
+            });
+        });
     });
 }
 
-fn time_menu(ui: &mut Ui, pace: &mut Pace, settings: &mut Settings, time_mod: f64) {
-    ui.label(format!("This ship's time_mod is {time_mod:.2}. Above 1, it should"));
-    let choices = [
-        (TimeRule::Game, "speed the world up, as the game does"),
-        (TimeRule::Spec, "slow the world down, as the format's description says"),
-        (TimeRule::Off, "do nothing"),
-    ];
-    for (rule, label) in choices {
-        if ui.radio_value(&mut pace.rule, rule, label).clicked() {
-            settings.time_mod = rule;
+fn record_button(ui: &mut Ui, menus: &Menus, settings: &Settings) {
+    let (item, dot) = (menus.record(), egui::Id::new("record dot"));
+    let button = egui::Button::new((egui::Atom::custom(dot, egui::Vec2::splat(10.0)), item.label.as_str())).atom_ui(ui);
+    if let Some(place) = button.rect(dot) {
+        ui.painter().rect_filled(place, if menus.is_recording() { 1.0 } else { 5.0 }, theme::BAD);
+    }
+    let format = settings.clip.format.extension().to_uppercase();
+    let hint = format!(
+        "Starts the scene again. When you stop, a clip of your flight is saved as {format}. ({})",
+        item.keys(ui, settings)
+    );
+    if button.response.on_hover_text(hint).clicked() {
+        item.run(ui, **menus.page);
+    }
+}
+
+/// The menus, without the items that this page has no use for. While one is open, pointing at another opens that.
+fn menu_bar(ui: &mut Ui, menus: &Menus, settings: &Settings) {
+    let (page, all) = (**menus.page, menus.all(settings));
+    let ids: [egui::Id; 6] = std::array::from_fn(|index| egui::Id::new(("menu", index)));
+    let is_any_open = ids.iter().any(|id| egui::Popup::is_id_open(ui, *id));
+    ui.spacing_mut().item_spacing.x = 4.0;
+    for ((title, mut groups), id) in all.into_iter().zip(ids) {
+        let is_open = egui::Popup::is_id_open(ui, id);
+        let button = ui.add(egui::Button::new(title).frame_when_inactive(is_open));
+        if is_any_open && !is_open && button.hovered() && !button.clicked() {
+            egui::Popup::open_id(ui, id);
         }
+        egui::Popup::menu(&button).id(id).show(|ui| {
+            groups.iter_mut().for_each(|group| group.items.retain(|item| page.shows_scene() || !item.needs_scene));
+            groups.retain(|group| !group.items.is_empty());
+            ui.set_min_width(220.0);
+            let has_ticks = groups.iter().flat_map(|group| &group.items).any(|item| item.is_on.is_some());
+            for (index, Group { title, items }) in groups.iter().enumerate() {
+                let list = |ui: &mut Ui| items.iter().for_each(|item| row(ui, item, has_ticks, page, settings));
+                match title {
+                    Some(title) => _ = ui.menu_button((tick(false, has_ticks), *title), list),
+                    None if index == 0 => list(ui),
+                    None => {
+                        ui.separator();
+                        list(ui);
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// The margin of a menu that has ticks, with a tick in it or none.
+fn tick(is_on: bool, has_ticks: bool) -> RichText {
+    RichText::new(if has_ticks { "✔" } else { "" }).color(if is_on {
+        theme::ACCENT
+    } else {
+        egui::Color32::TRANSPARENT
+    })
+}
+
+fn row(ui: &mut Ui, item: &Item, has_ticks: bool, page: Page, settings: &Settings) {
+    let button = egui::Button::new((tick(item.is_on == Some(true), has_ticks), item.label.as_str()));
+    let button = button.shortcut_text(item.keys(ui, settings)).wrap_mode(egui::TextWrapMode::Extend);
+    let response = ui.add_enabled(item.is_enabled, button);
+    widgets::named(&response, &item.label);
+    if response.clicked() {
+        item.run(ui, page);
+        ui.close();
     }
 }

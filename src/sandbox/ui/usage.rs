@@ -29,9 +29,11 @@ pub(super) fn on_sale(ui: &mut Ui, uses: Option<&Uses>) {
         (_, Some(unidiff)) => {
             widgets::note(ui, theme::WARN, format!("Not sold, since no script applies the unidiff {unidiff}."))
         }
-        _ if on_sale.is_empty() => {
-            widgets::note(ui, theme::FAINT, "This data has no shops. Open the game's data beneath it, under Data.")
-        }
+        _ if on_sale.is_empty() => widgets::note(
+            ui,
+            theme::FAINT,
+            "This data has no shops. Open the game's data beneath it, with File > Open a folder.",
+        ),
         _ => widgets::note(ui, theme::WARN, "Nobody can buy it."),
     };
     ui.horizontal(|ui| {

@@ -23,6 +23,8 @@ const REACH: f32 = 12.0;
 /// A point that is being dragged, the view in which it was grabbed, and its offset from the pointer.
 pub(super) struct Grip {
     part: Part,
+    /// Its mirror twin when it was grabbed. The two stay a pair through the drag, even across the keel.
+    twin: Option<Part>,
     pose: Pose,
     offset: DVec2,
 }
@@ -52,9 +54,9 @@ pub(super) fn show(
     if page != Page::Workbench {
         look.shading = default();
     }
-    let room = layout.room();
+    let (room, middle) = (layout.room(), layout.middle());
     let mut ui = layout.rest("viewport");
-    camera_settings.clear_area = Some(Rect::new(room.min.x, room.min.y, room.max.x, room.max.y));
+    camera_settings.clear_area = Some(Rect::new(middle.min.x, middle.min.y, middle.max.x, middle.max.y));
     let response = ui.allocate_rect(room, Sense::CLICK | Sense::DRAG);
     let on_picture = |pointer: egui::Pos2| viewpoint.place_at(Vec2::new(pointer.x, pointer.y));
     if let Some(pointer) = response.hover_pos() {
@@ -74,6 +76,15 @@ pub(super) fn show(
         }
         if response.clicked() || response.drag_started_by(PointerButton::Primary) {
             *grip = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos()).and_then(under);
+            if let Some(grip) = grip.as_mut() {
+                let placed = edit_tab::placed(blueprint);
+                // A click on the selected one of a stack goes on to the next.
+                if response.clicked() && selected == Some(grip.part) {
+                    let stack = placed.stacked_with(grip.part);
+                    grip.part = *stack.iter().find(|other| **other > grip.part).or(stack.first()).unwrap_or(&grip.part);
+                }
+                grip.twin = placed.twin(grip.part).filter(|_| !intent.moves_alone);
+            }
             overlays.selected =
                 grip.as_ref().map(|grip| grip.part).or(overlays.selected.filter(|_| !response.clicked()));
             ui.send(EditRequest::EndGesture);
@@ -83,11 +94,9 @@ pub(super) fn show(
         let modifiers = ui.input(|input| input.modifiers);
         send_edit(target.and_then(|(grip, pointer)| drag(blueprint, grip, on_picture(pointer), modifiers)));
     }
-    // Shortcuts come after the drag, or the drag's last move would redo what an undo in the same frame had undone.
-    if dialogs.modal.is_none() && !ui.ctx().egui_wants_keyboard_input() {
-        shortcuts(&ui).for_each(|request| ui.send(request));
+    if !dialogs.has_keyboard() && !ui.ctx().egui_wants_keyboard_input() {
         let selected = overlays.selected.filter(|_| page == Page::Workbench);
-        send_edit(selected.and_then(|part| nudge(&ui, blueprint, part)));
+        send_edit(selected.and_then(|part| nudge(&ui, blueprint, part, intent.moves_alone)));
     }
     if grip.is_none() {
         look_around(&response, page, blueprint, *viewpoint, &mut camera_settings, &mut heading);
@@ -142,7 +151,12 @@ fn nearest(
     reach: f64,
 ) -> Option<Grip> {
     let grips = views.flat_map(|pose| {
-        hud::parts(blueprint).map(move |(part, anchor)| Grip { part, pose, offset: pose.locate(anchor) - pointer })
+        hud::parts(blueprint).map(move |(part, anchor)| Grip {
+            part,
+            twin: None,
+            pose,
+            offset: pose.locate(anchor) - pointer,
+        })
     });
     // The selected part counts as nearer by half the reach, so it wins unless the pointer is plainly on another.
     let distance = |grip: &Grip| grip.offset.length() - if Some(grip.part) == selected { reach / 2.0 } else { 0.0 };
@@ -152,7 +166,7 @@ fn nearest(
 /// Where `part` is, if it can be moved.
 fn movable(blueprint: &Blueprint, part: Part) -> Option<Anchor> {
     let (_, anchor) = hud::parts(blueprint).find(|(other, _)| *other == part)?;
-    edit_tab::why_immovable(blueprint, anchor).is_none().then_some(anchor)
+    (!matches!(anchor, Anchor::Marker(_))).then_some(anchor)
 }
 
 /// The edit that moves a dragged part, by whole pixels or with Alt by tenths. With Shift only its height changes.
@@ -164,26 +178,16 @@ fn drag(blueprint: &Blueprint, grip: &Grip, pointer: DVec2, modifiers: Modifiers
     let attitude = grip.pose.attitude;
     let new = if modifiers.shift { anchor.raised_to(offset, attitude) } else { anchor.slid_to(offset, attitude) };
     let snap = |old: f64, new: f64| if (new - old).abs() * grain < 0.5 { old } else { (new * grain).round() / grain };
-    Some(grip.part.moved(old, Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) }))
+    let snapped = Point { x: snap(old.x, new.x), y: snap(old.y, new.y), h: snap(old.h, new.h) };
+    Some(edit_tab::placed(blueprint).moved(grip.part, grip.twin, snapped))
 }
 
 fn pressed(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
     ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) > 0
 }
 
-fn shortcuts(ui: &Ui) -> impl Iterator<Item = EditRequest> {
-    let command = Modifiers::COMMAND;
-    let all = [
-        (command | Modifiers::SHIFT, Key::Z, EditRequest::Step(1)),
-        (command, Key::Y, EditRequest::Step(1)),
-        (command, Key::Z, EditRequest::Step(-1)),
-        (command, Key::S, EditRequest::Review),
-    ];
-    all.into_iter().filter_map(|(modifiers, key, request)| pressed(ui, modifiers, key).then_some(request))
-}
-
 /// What the arrows and Delete do to the selected part.
-fn nudge(ui: &Ui, blueprint: &Blueprint, part: Part) -> Option<Edit> {
+fn nudge(ui: &Ui, blueprint: &Blueprint, part: Part, moves_alone: bool) -> Option<Edit> {
     let point = movable(blueprint, part)?.point();
     let axis = |modifiers, more, less| {
         f64::from(i8::from(pressed(ui, modifiers, more)) - i8::from(pressed(ui, modifiers, less)))
@@ -195,7 +199,8 @@ fn nudge(ui: &Ui, blueprint: &Blueprint, part: Part) -> Option<Edit> {
         h: point.h + rise,
     };
     let deletion = pressed(ui, Modifiers::NONE, Key::Delete).then(|| Edit::Remove(part.route()));
-    deletion.or((moved != point).then(|| part.moved(point, moved)))
+    let placed = edit_tab::placed(blueprint);
+    deletion.or((moved != point).then(|| placed.moved(part, placed.twin(part).filter(|_| !moves_alone), moved)))
 }
 
 fn turntable(
@@ -228,8 +233,7 @@ fn turntable(
         });
     }
     let orbit = if blueprint.look.model.is_some() { " Right-drag orbits the model." } else { "" };
-    let help =
-        format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it, and F fires it.{orbit}");
+    let help = format!("Drag a point in any view for x and y, with Shift for h. Arrows nudge it.{orbit}");
     widgets::note(
         ui,
         theme::FAINT,

@@ -8,6 +8,7 @@ use egui_plot::{GridInput, Plot};
 use super::prelude::*;
 use crate::{
     model::{
+        costing::Drawing,
         fitting::WeaponGroup,
         measure::{Change, Measure},
     },
@@ -20,7 +21,35 @@ pub(super) fn section(ui: &mut Ui, title: &str) {
 }
 
 pub(super) fn note(ui: &mut Ui, colour: Color32, text: impl Into<String>) -> Response {
-    ui.add(egui::Label::new(RichText::new(text).small().color(colour)).wrap())
+    ui.add(egui::Label::new(RichText::new(prose(&text.into())).small().color(colour)).wrap())
+}
+
+/// A message as the window shows it. Messages set names off with backticks, which suit only a terminal.
+pub(super) fn prose(message: &str) -> String {
+    let (mut shown, mut rest) = (String::new(), message);
+    while let Some((before, (name, after))) =
+        rest.split_once('`').and_then(|(it, more)| Some((it, more.split_once('`')?)))
+    {
+        shown.extend([before, "“", name, "”"]);
+        rest = after;
+    }
+    shown + rest
+}
+
+/// Gives a widget a name for screen readers, where its own words do not serve.
+pub(super) fn named(widget: &Response, name: impl Into<String>) {
+    widget.ctx.accesskit_node_builder(widget.id, |node| node.set_label(name.into()));
+}
+
+/// Paints a vehicle's drawing as large as fits in `place`.
+pub(super) fn drawing(painter: &egui::Painter, drawing: &Drawing, place: egui::Rect) {
+    let Some((corner, size)) = drawing.bounds() else { return };
+    let scale = (place.width() / size.x).min(place.height() / size.y);
+    for (corners, [red, green, blue]) in &drawing.shapes {
+        let corners = corners.iter().map(|at| (*at - corner - size / 2.0) * scale);
+        let corners = corners.map(|at| place.center() + egui::vec2(at.x, at.y)).collect();
+        painter.add(egui::Shape::convex_polygon(corners, Color32::from_rgb(*red, *green, *blue), egui::Stroke::NONE));
+    }
 }
 
 /// A label on the left, and its value on the right.
@@ -194,7 +223,7 @@ pub(super) fn caveats(ui: &mut Ui, sentences: &[String]) {
         note(ui, theme::WARN, format!("{sentence}."));
     }
     if !rest.is_empty() {
-        note(ui, theme::FAINT, format!("and {} more", rest.len())).on_hover_text(rest.join(".\n") + ".");
+        note(ui, theme::FAINT, format!("and {} more", rest.len())).on_hover_text(prose(&rest.join(".\n")) + ".");
     }
 }
 

@@ -6,14 +6,15 @@ use crate::{
         loading::{LiveLayers, Watch},
         view::Speakers,
     },
-    sandbox::{Action, DialogRequest, Intent, LayerRequest, Open, Picking, Rebinding, ToolWindow, key_label},
+    sandbox::{Action, DialogRequest, Intent, LayerRequest, Picking, Rebinding, ToolWindow, key_label},
 };
 
-/// Shows `window` with a button that closes it.
+/// Shows `window`. Its button closes it, and so does Escape unless that closes a list within it.
 pub(super) fn show(context: &egui::Context, which: ToolWindow, window: egui::Window, contents: impl FnOnce(&mut Ui)) {
     let mut is_open = true;
-    window.collapsible(false).resizable(false).open(&mut is_open).show(context, contents);
-    if !is_open {
+    let is_escaped = !egui::Popup::is_any_open(context) && context.input(|input| input.key_pressed(egui::Key::Escape));
+    window.collapsible(false).resizable(false).fade_out(false).open(&mut is_open).show(context, contents);
+    if !is_open || is_escaped {
         context.send(DialogRequest::Toggle(which));
     }
 }
@@ -43,7 +44,7 @@ pub(super) fn show_keys(mut layout: Layout, mut intent: ResMut<Intent>) {
                     let text = match &action.keys(settings)[..] {
                         _ if intent.rebinding == Some(Rebinding::Waiting(action)) => "Press a key…".to_owned(),
                         [] => "None".to_owned(),
-                        keys => Vec::from_iter(keys.iter().map(key_label)).join(" or "),
+                        keys => Vec::from_iter(keys.iter().map(|key| key_label(*key, settings))).join(" or "),
                     };
                     ui.label(action.label());
                     if ui.button(text).clicked() {
@@ -64,7 +65,7 @@ pub(super) fn show_keys(mut layout: Layout, mut intent: ResMut<Intent>) {
 /// Asks what to do when the key that was pressed belongs to another action.
 fn settle_clash(ui: &mut Ui, intent: &mut Intent, settings: &mut Settings) {
     let Some(Rebinding::Clash { action, key, holder }) = intent.rebinding else { return };
-    ui.colored_label(theme::WARN, format!("{} is already the key for “{}”.", key_label(&key), holder.label()));
+    ui.colored_label(theme::WARN, format!("{} is already the key for “{}”.", key_label(key, settings), holder.label()));
     ui.horizontal(|ui| {
         let own = action.keys(settings).first().copied();
         let swaps = ui.add_enabled(own.is_some(), egui::Button::new("Swap their keys")).clicked();
@@ -90,7 +91,7 @@ pub(super) fn show_data(
     show(&layout.context(), ToolWindow::Data, centred("Data and settings"), |ui| {
         let settings = &mut *layout.settings;
         ui.set_width(520.0);
-        widgets::section(ui, "Layers, the winning one first");
+        widgets::section(ui, "Open data. Where two have the same file, the upper one is used");
         egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| layers(ui, &live.get()));
         if let Some(trouble) = &watch.trouble {
             widgets::note(ui, theme::BAD, trouble);
@@ -98,9 +99,6 @@ pub(super) fn show_data(
         ui.horizontal(|ui| {
             ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
             ui.button("Open a file, zip or demo…").sends(DialogRequest::Pick(Picking::File));
-            ui.menu_button("Recent", |ui| {
-                settings.recent.iter().for_each(|path| ui.button(path.shown()).sends(Open(path.clone())));
-            });
         });
 
         widgets::section(ui, "Era");
@@ -117,10 +115,16 @@ pub(super) fn show_data(
             ui.add(egui::Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false));
             ui.checkbox(&mut settings.muted, "Mute");
         });
-        if speakers.is_absent {
+        if speakers.is_absent() {
             let note = "There is no audio device, so nothing can be heard. Recorded video still has sound.";
             widgets::note(ui, theme::FAINT, note);
         }
+
+        widgets::section(ui, "Text editor");
+        let hint = "Found for you. Or type a command, such as: code, nvim, or mine -l{line} {file}";
+        let field =
+            ui.add(egui::TextEdit::singleline(&mut settings.editor).hint_text(hint).desired_width(f32::INFINITY));
+        widgets::named(&field, "Text editor");
 
         widgets::section(ui, "Screenshots, demos and exports");
         output_folder(ui, settings.output_folder().shown());

@@ -24,7 +24,7 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     pub fn new(layers: Layers, choices: Choices) -> Self {
-        let stamps = Stamps::of(&layers);
+        let stamps = Stamps::of(layers.iter());
         let catalogue = Catalogue::read(layers.clone(), choices);
         Self { layers, catalogue, is_behind: false, stamps, art: HashMap::new() }
     }
@@ -42,7 +42,7 @@ impl Workspace {
 
     /// Takes in what has changed on disk, and returns those files.
     pub fn look_at_disk(&mut self) -> BTreeSet<PathBuf> {
-        let stamps = Stamps::of(&self.layers);
+        let stamps = Stamps::of(self.layers.iter());
         let changed = stamps.changes_since(&self.stamps);
         self.stamps = stamps;
         if !changed.is_empty() {

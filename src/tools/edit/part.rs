@@ -4,7 +4,7 @@ use super::Edit;
 use crate::tools::prelude::*;
 
 /// A weapon mount or a trail emitter, by its index among those of its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Part {
     Mount(usize),
     Emitter(usize),
@@ -41,7 +41,7 @@ impl Part {
     }
 
     /// The edit that moves the part. It writes only the axes that differ.
-    pub fn moved(self, from: Point, to: Point) -> Edit {
+    pub(super) fn moved(self, from: Point, to: Point) -> Edit {
         let changed = axes(to).into_iter().zip(axes(from)).filter(|(new, old)| new != old);
         Edit::All(changed.map(|((axis, value), _)| Edit::Number(self.route().to(axis), value)).collect())
     }
@@ -54,6 +54,59 @@ impl Part {
         let edits = [Edit::Copy(self.route()), Edit::Remove(copy.to("@name"))].into_iter();
         Edit::All(edits.chain(axes(point).map(|(axis, value)| Edit::Number(copy.to(axis), value))).collect())
     }
+}
+
+/// The points of a ship's mounts and emitters that its file places.
+pub(crate) struct Placed(pub Vec<(Part, Point)>);
+
+impl Placed {
+    fn point(&self, part: Part) -> Option<Point> {
+        self.0.iter().find(|(other, _)| *other == part).map(|(_, point)| *point)
+    }
+
+    /// The parts of the same kind as `part`, with their points.
+    fn like(&self, part: Part) -> impl Iterator<Item = (Part, Point)> {
+        self.0.iter().copied().filter(move |(other, _)| std::mem::discriminant(other) == std::mem::discriminant(&part))
+    }
+
+    /// The part at the exact mirror image of `part`. Two stacks are paired in order.
+    pub fn twin(&self, part: Part) -> Option<Part> {
+        let point = self.point(part).filter(|point| point.y != 0.0)?;
+        let at = |place: Point| self.like(part).filter(move |(_, other)| *other == place).map(|(other, _)| other);
+        at(mirrored(point)).nth(at(point).position(|other| other == part)?)
+    }
+
+    /// The part that Mirror would move: of those on the other side that have no twin, the nearest to the mirror image.
+    pub fn stray_twin(&self, part: Part) -> Option<Part> {
+        let image = mirrored(self.point(part).filter(|_| self.twin(part).is_none())?);
+        let strays = self.like(part).filter(|(other, at)| at.y * image.y > 0.0 && self.twin(*other).is_none());
+        let distance = |at: &Point| (at.x - image.x).hypot(at.y - image.y);
+        strays.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(other, _)| other)
+    }
+
+    /// The edit that gives `part` a twin, by moving its stray one or else adding a copy. A part that has a twin, or lies
+    /// on the keel, needs none.
+    pub fn mirror(&self, part: Part) -> Option<Edit> {
+        let image = mirrored(self.point(part).filter(|point| point.y != 0.0 && self.twin(part).is_none())?);
+        self.stray_twin(part).map_or(Some(part.copied(image)), |stray| Some(stray.moved(self.point(stray)?, image)))
+    }
+
+    /// The edit that moves `part` to a point, and any `twin` to the mirror image of that.
+    pub fn moved(&self, part: Part, twin: Option<Part>, to: Point) -> Edit {
+        let moves = [(part, to)].into_iter().chain(twin.map(|twin| (twin, mirrored(to))));
+        Edit::All(moves.filter_map(|(part, to)| Some(part.moved(self.point(part)?, to))).collect())
+    }
+
+    /// The other parts of its kind that lie just where `part` does.
+    pub fn stacked_with(&self, part: Part) -> Vec<Part> {
+        let point = self.point(part);
+        self.like(part).filter(|(other, at)| *other != part && Some(*at) == point).map(|(other, _)| other).collect()
+    }
+}
+
+fn mirrored(point: Point) -> Point {
+    // Subtracting keeps a zero from becoming −0.
+    Point { y: 0.0 - point.y, ..point }
 }
 
 impl Edit {
@@ -97,6 +150,19 @@ mod tests {
     fn a_mirror_image_keeps_the_outfit_but_not_the_name_and_has_every_axis() {
         let mirror = Part::Mount(0).copied(Point { y: -3.0, ..NOSE });
         check(&mirror, "<!--nose-->", "<!--nose-->\r\n\t\t<weapon x='+7' y='-3' h='0'>Gun</weapon>");
+    }
+
+    #[test]
+    fn twins_are_exact_images_and_mirror_takes_the_nearest_stray() {
+        let mounts = [(7.0, 3.0), (7.0, 3.0), (7.0, -3.0), (1.0, -9.0), (6.0, -4.0), (9.0, 0.0), (9.0, 0.0)];
+        let mounts = mounts.into_iter().enumerate().map(|(index, (x, y))| (Part::Mount(index), Point { x, y, h: 0.0 }));
+        let placed = Placed(mounts.chain([(Part::Emitter(0), mirrored(NOSE))]).collect());
+        let twins = [0, 1, 2, 5].map(|index| placed.twin(Part::Mount(index)));
+        assert_eq!(twins, [Some(Part::Mount(2)), None, Some(Part::Mount(0)), None]);
+        assert_eq!(placed.stray_twin(Part::Mount(1)), Some(Part::Mount(4)));
+        assert_eq!(placed.stray_twin(Part::Emitter(0)), None);
+        assert!([0, 5].iter().all(|index| placed.mirror(Part::Mount(*index)).is_none()));
+        assert_eq!(placed.stacked_with(Part::Mount(6)), [Part::Mount(5)]);
     }
 
     #[test]

@@ -129,11 +129,10 @@ fn render(mut context: RenderContext, mut studio: ResMut<Studio>, atlases: Res<A
         return;
     };
     let lights = uploader.uniform(GpuLights::from(atlases.look.lighting));
-    let sampler = uploader.device.create_sampler(&default());
     let lights = uploader.device.create_bind_group(
         "model lights",
         &uploader.cache.get_bind_group_layout(&uploader.pipelines.lights),
-        &BindGroupEntries::sequential((lights.as_entire_binding(), &depths.shadows, &sampler)),
+        &BindGroupEntries::sequential((lights.as_entire_binding(), &depths.shadows)),
     );
     let shown = targets.iter().enumerate().filter(|(at, _)| atlases.models.iter().any(|it| !it.tiles[*at].is_empty()));
     for (atlas, target) in shown {

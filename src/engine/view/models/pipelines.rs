@@ -60,8 +60,8 @@ pub(super) struct ModelPipelines {
 }
 
 pub(super) fn init(mut commands: Commands, server: Res<AssetServer>) {
-    let shadows = texture_2d_array(TextureSampleType::Depth);
-    let lights = (uniform_buffer::<GpuLights>(false), shadows, sampler(SamplerBindingType::NonFiltering));
+    let shadows = texture_2d_array(TextureSampleType::Float { filterable: false });
+    let lights = (uniform_buffer::<GpuLights>(false), shadows);
     let mut material =
         DynamicBindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (uniform_buffer::<GpuMaterial>(false),));
     for _texture in 0..5 {

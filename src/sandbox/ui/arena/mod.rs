@@ -37,7 +37,7 @@ pub(super) fn show(
             if editor.has_unsaved() {
                 ui.horizontal(|ui| {
                     ui.label(RichText::new("The bouts use your unsaved edits.").color(theme::WARN));
-                    ui.button("Review and save…").on_hover_text("Ctrl+S").sends(EditRequest::Review);
+                    ui.button("Review and save…").sends(EditRequest::Review);
                 });
             }
             terms(ui, &arena, &catalogue, ship.hull());

@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, comparison: &Comparison, 
     if !unarmed.is_empty() {
         let labels = Vec::from_iter(unarmed.iter().map(|(label, _)| *label)).join("; ");
         let advice = "Fit weapons in the Outfit tab, and pin each fit here.";
-        widgets::note(ui, theme::WARN, format!("No gun or launcher on: {labels}. {advice}"));
+        widgets::note(ui, theme::WARN, format!("No gun or launcher is fitted to: {labels}. {advice}"));
     }
     if fits.is_empty() {
         return;
@@ -47,10 +47,12 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, comparison: &Comparison, 
     });
     let height = (ui.available_height() / 2.0 - 26.0).max(80.0);
     let furthest = fits.iter().flat_map(|(_, it)| &it.weapons).map(|group| group.rating.range).fold(100.0, f64::max);
-    ui.weak("Damage a second by range (px), if every shot hits");
+    ui.weak("Damage a second at each range in px, if every shot hits");
     let lines = fits.iter().map(|(label, figures)| (*label, by_range(figures, 1.1 * furthest, &damage_of)));
     plot(ui, "range", height, lines);
-    ui.weak("Damage a second by time (s), holding every trigger as heat, energy and ammunition tell");
+    ui.weak(
+        "Damage a second over the seconds, with every trigger held, as heat builds and energy and ammunition run down",
+    );
     plot(ui, "time", height, fits.iter().map(|(label, figures)| (*label, by_time(figures, &damage_of))));
 }
 

@@ -21,6 +21,13 @@ const VIEWS: [(CompareView, &str); 7] = [
     (CompareView::OutfitPlot, "Outfit plot"),
 ];
 
+/// The views, with their titles. All but two are of ships and their outfits alone.
+pub(super) fn views(is_vehicle: bool) -> impl Iterator<Item = (CompareView, &'static str)> {
+    VIEWS
+        .into_iter()
+        .filter(move |(view, _)| !is_vehicle || matches!(view, CompareView::SideBySide | CompareView::LineUp))
+}
+
 pub(super) fn show(
     mut layout: Layout,
     flown: Flown,
@@ -29,11 +36,15 @@ pub(super) fn show(
     (table, editor, mut what_if): (Res<OutfitTable>, Res<Editor>, ResMut<WhatIf>),
     (mut against, mut scatter, mut bar): (Local<damage::Against>, Local<scatter::Scatter>, Local<outfits::Bar>),
 ) {
+    let views = || views(flown.as_ship().is_none());
+    if views().all(|(view, _)| view != comparison.view) {
+        layout.context().send(CompareRequest::Show(CompareView::SideBySide));
+    }
     let shows_outfits = matches!(comparison.view, CompareView::Outfits | CompareView::OutfitPlot);
     layout.panel("compare", egui::Panel::top("compare bar"), |ui, _| {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            for (view, label) in VIEWS {
+            for (view, label) in views() {
                 ui.selectable_label(comparison.view == view, label).sends(CompareRequest::Show(view));
             }
             ui.separator();
@@ -57,7 +68,7 @@ pub(super) fn show(
                 ui.horizontal(|ui| bar.show(ui, &table));
             }
         } else if !comparison.shows_fleet() {
-            ui.horizontal_wrapped(|ui| pins(ui, &comparison, &catalogue));
+            ui.horizontal_wrapped(|ui| pins(ui, &comparison, &catalogue, flown.as_ship().is_some()));
         }
         ui.add_space(2.0);
     });
@@ -83,14 +94,17 @@ pub(super) fn show(
     }
 }
 
-fn pins(ui: &mut Ui, comparison: &Comparison, catalogue: &Catalogue) {
-    let hint = "Keep the current ship and fit here, to compare another with";
-    ui.button("Pin this fit").on_hover_text(hint).sends(CompareRequest::PinCurrentFit);
-    ui.button("Add its saved fits").sends(CompareRequest::PinSavedFits);
-    if let Some(ship) = widgets::pick(ui, "Add a ship…", catalogue.crafts().map(|(name, _)| name)) {
-        ui.send(CompareRequest::PinStock(ship));
+fn pins(ui: &mut Ui, comparison: &Comparison, catalogue: &Catalogue, is_ship: bool) {
+    if is_ship {
+        let hint = "Keep the current ship and fit here, to compare another with";
+        ui.button("Pin this fit").on_hover_text(hint).sends(CompareRequest::PinCurrentFit);
+        ui.button("Add its saved fits").sends(CompareRequest::PinSavedFits);
     }
-    ui.button("Add its class").sends(CompareRequest::PinClass);
+    let [one, all] = if is_ship { ["Add a ship…", "Add its class"] } else { ["Add another…", "Add every vehicle"] };
+    if let Some(craft) = widgets::pick(ui, one, catalogue.crafts().map(|(name, _)| name)) {
+        ui.send(CompareRequest::PinStock(craft));
+    }
+    ui.button(all).sends(CompareRequest::PinClass);
     ui.add_enabled(!comparison.pinned.is_empty(), egui::Button::new("Clear")).sends(CompareRequest::UnpinAll);
     for pin in &comparison.pinned {
         let button = ui.small_button(format!("{} ×", pin.label)).on_hover_text("Unpin");

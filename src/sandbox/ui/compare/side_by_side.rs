@@ -15,7 +15,7 @@ enum Row {
 }
 
 pub(super) fn show(ui: &mut Ui, columns: &[Column]) {
-    let all: Vec<Measures> = columns.iter().map(|column| column.craft.measures()).collect();
+    let all: Vec<Measures> = columns.iter().map(|column| column.craft.shown_measures()).collect();
     widgets::findings(ui, columns.iter().flat_map(|column| &column.craft.findings));
     let mut rows: Vec<Row> = Measures::by_group(&all).into_iter().map(Row::Own).collect();
     for place in 0..all.iter().map(|measures| measures.weapons.len()).max().unwrap_or(0) {

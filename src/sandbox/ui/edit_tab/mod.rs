@@ -12,14 +12,14 @@ use crate::{
     tools::edit::Record,
 };
 
-pub(super) use parts::why_immovable;
+pub(super) use parts::placed;
 
 pub(super) fn show(
     mut layout: Layout,
     player: FlownShip,
     (catalogue, stage, importer, editor): (Res<Catalogue>, Res<Stage>, Res<Importer>, Res<Editor>),
     (mut overlays, mut intent, mut what_if): (ResMut<Overlays>, ResMut<Intent>, ResMut<WhatIf>),
-    (mut keeps_firing, mut usage): (Local<bool>, ResMut<Usage>),
+    (mut keeps_firing, mut usage, page): (Local<bool>, ResMut<Usage>, Res<State<Page>>),
 ) {
     let (blueprint, design) = *player;
     let opened = editor.opened.last().and_then(|subject| subject.record(&catalogue));
@@ -33,15 +33,24 @@ pub(super) fn show(
     let mut form = Form::new(&layout.context(), &catalogue, record);
     form.fitted = fitted;
     layout.inspector_of(&subject, |ui, _| {
-        form.history(ui, &editor);
         ui.push_id(form.record.path(), |ui| {
             if form.fitted.is_some() {
-                ship::heading(ui, &form, design.hull());
+                ship::heading(ui, design.hull());
+                form.history(ui, &editor);
+                // The workbench is for placing mounts, so there they come before the numbers.
+                let is_on_bench = *page == Page::Workbench;
+                if !is_on_bench {
+                    ship::numbers(ui, &form);
+                }
                 parts::show(ui, &form, blueprint, &mut overlays.selected, &mut intent);
                 ship::art_buttons(ui, blueprint, &importer);
+                if is_on_bench {
+                    ship::numbers(ui, &form);
+                }
                 return ship::show(ui, &form, design, &stage.scene().fit, show_usage);
             }
             heading(ui, &form);
+            form.history(ui, &editor);
             if form.record.own.element.is("trail") {
                 trail::show(ui, &form, blueprint, &mut intent);
                 show_usage(ui);
@@ -55,10 +64,11 @@ pub(super) fn show(
 /// The name and file of the outfit or trail that is open, and a button that goes back.
 fn heading(ui: &mut Ui, form: &Form) {
     let origin = &form.record.own.document.source.origin;
-    ui.separator();
     ui.horizontal(|ui| {
         ui.button("← Back").sends(EditRequest::Back);
         ui.add(egui::Label::new(RichText::new(form.record.name()).heading().strong()).truncate());
     });
     widgets::note(ui, theme::FAINT, format!("{} in {}", origin.path, origin.layer)).on_hover_text(&origin.display);
+    let start = form.record.own.document.source.at(form.record.own.element.span.clone());
+    ui.button("Open its file in your editor").sends(EditRequest::RevealOwn(start));
 }

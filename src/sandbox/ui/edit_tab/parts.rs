@@ -6,16 +6,14 @@ use crate::{
         EditRequest, Intent,
         ui::{form::number_field, prelude::*},
     },
-    tools::edit::{Edit, Part},
+    tools::edit::{Edit, Part, Placed},
 };
 
-/// Why a part cannot be moved here, if it cannot.
-pub fn why_immovable(blueprint: &Blueprint, anchor: Anchor) -> Option<&'static str> {
-    match anchor {
-        _ if blueprint.as_ship().is_none() => Some("A vehicle's mounts follow from its weapons."),
-        Anchor::Marker(_) => Some("A marker in the model places this, so move it there."),
-        _ => None,
-    }
+/// The parts that can be moved here. A model's markers cannot, and a vehicle's mounts follow from its weapons.
+pub fn placed(blueprint: &Blueprint) -> Placed {
+    let movable = hud::parts(blueprint)
+        .filter(|(_, anchor)| blueprint.as_ship().is_some() && !matches!(anchor, Anchor::Marker(_)));
+    Placed(movable.map(|(part, anchor)| (part, anchor.point())).collect())
 }
 
 pub(super) fn show(ui: &mut Ui, form: &Form, blueprint: &Blueprint, selected: &mut Option<Part>, intent: &mut Intent) {
@@ -44,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, form: &Form, blueprint: &Blueprint, selected: &m
     match hud::parts(blueprint).find(|(part, _)| Some(*part) == *selected) {
         Some((part, anchor)) => drop(ui.group(|ui| {
             ui.set_width(ui.available_width());
-            *selected = selected_part(ui, form, blueprint, part, anchor);
+            *selected = selected_part(ui, form, blueprint, (part, anchor), &mut intent.moves_alone);
             if let Part::Mount(index) = part
                 && ui.button("Hold to test-fire").is_pointer_button_down_on()
             {
@@ -61,12 +59,19 @@ fn next_emitter(form: &Form) -> Part {
 }
 
 /// The fields and buttons of the selected `part`. Returns the part that should be selected afterwards.
-fn selected_part(ui: &mut Ui, form: &Form, blueprint: &Blueprint, part: Part, anchor: Anchor) -> Option<Part> {
+fn selected_part(
+    ui: &mut Ui,
+    form: &Form,
+    blueprint: &Blueprint,
+    (part, anchor): (Part, Anchor),
+    moves_alone: &mut bool,
+) -> Option<Part> {
     let (point, route, mut selected) = (anchor.point(), part.route(), Some(part));
-    let fixed = why_immovable(blueprint, anchor);
-    match fixed {
-        Some(why) => drop(widgets::note(ui, theme::WARN, why)),
-        None => position(ui, form, part, point),
+    let (placed, is_fixed) = (placed(blueprint), matches!(anchor, Anchor::Marker(_)));
+    if is_fixed {
+        widgets::note(ui, theme::WARN, "A marker in the model places this, so move it there.");
+    } else {
+        position(ui, form, &placed, (part, point), moves_alone);
     }
     match part {
         Part::Mount(_) => {
@@ -74,22 +79,24 @@ fn selected_part(ui: &mut Ui, form: &Form, blueprint: &Blueprint, part: Part, an
             form.field(ui, field, &route, "sold with", false);
             form.members(ui, field, &route, |member| member.name == "@size");
         }
-        Part::Emitter(_) if fixed.is_none() => {
-            form.field(ui, Field::of_ship(&["trail_generator"]), &route, "trail", false)
-        }
+        Part::Emitter(_) if !is_fixed => form.field(ui, Field::of_ship(&["trail_generator"]), &route, "trail", false),
         Part::Emitter(index) => {
             let trail = &blueprint.exhausts[index].name;
             ui.button(format!("Open the trail {trail}")).sends(EditRequest::Open(Referent::Trail, trail.clone()));
         }
     }
     let copy = if matches!(part, Part::Mount(_)) { Part::Mount(blueprint.mounts.len()) } else { next_emitter(form) };
+    let stray = placed.stray_twin(part);
+    let mirror = stray.map_or("Mirror".to_owned(), |stray| format!("Mirror onto {stray}"));
+    let buttons = [
+        (&*mirror, placed.mirror(part), stray.or(Some(copy))),
+        ("Duplicate", Some(part.copied(Point { x: point.x - 3.0, ..point })), Some(copy)),
+        ("Delete", Some(Edit::Remove(route)), None),
+    ];
     ui.horizontal(|ui| {
-        for (label, edit, next) in [
-            ("Mirror", part.copied(Point { y: -point.y, ..point }), Some(copy)),
-            ("Duplicate", part.copied(Point { x: point.x - 3.0, ..point }), Some(copy)),
-            ("Delete", Edit::Remove(route), None),
-        ] {
-            if ui.add_enabled(fixed.is_none(), egui::Button::new(label)).clicked() {
+        for (label, edit, next) in buttons {
+            let Some(edit) = edit.filter(|_| !is_fixed) else { continue };
+            if ui.button(label).clicked() {
                 form.edit(edit);
                 selected = next;
             }
@@ -98,13 +105,28 @@ fn selected_part(ui: &mut Ui, form: &Form, blueprint: &Blueprint, part: Part, an
     selected
 }
 
-fn position(ui: &mut Ui, form: &Form, part: Part, point: Point) {
-    let mut moved = point;
+fn position(ui: &mut Ui, form: &Form, placed: &Placed, (part, point): (Part, Point), moves_alone: &mut bool) {
+    let (mut moved, twin) = (point, placed.twin(part));
     ui.horizontal(|ui| {
         let fields = [("x", &mut moved.x), ("y", &mut moved.y), ("h", &mut moved.h)].map(|(axis, value)| {
             let label = ui.weak(axis);
             ui.add(number_field(value, 1).speed(0.1)).labelled_by(label.id)
         });
-        fields.iter().for_each(|field| form.adjust(field, || part.moved(point, moved)));
+        fields
+            .iter()
+            .for_each(|field| form.adjust(field, || placed.moved(part, twin.filter(|_| !*moves_alone), moved)));
     });
+    if let Some(twin) = twin {
+        let mut is_paired = !*moves_alone;
+        ui.checkbox(&mut is_paired, format!("Move its mirror twin, {twin}, with it"));
+        *moves_alone = !is_paired;
+    }
+    let stack = Vec::from_iter(placed.stacked_with(part).iter().map(Part::to_string));
+    if !stack.is_empty() {
+        widgets::note(
+            ui,
+            theme::WARN,
+            format!("Stacked with {}. Each click on the hull picks the next.", stack.join(", ")),
+        );
+    }
 }

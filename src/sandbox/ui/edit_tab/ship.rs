@@ -3,12 +3,14 @@
 use crate::{
     data::{art::Body, naev::Value},
     model::blueprint::ShipDesign,
-    sandbox::{ArtRequest, DialogRequest, Fly, Importer, ItemKind, NewItem, Picking, ui::prelude::*},
+    sandbox::{ArtRequest, DialogRequest, Fly, Importer, NewItem, Picking, ui::prelude::*},
     tools::{edit::Edit, import::Remake},
 };
 
-/// The groups that decide how a ship flies and fights. They come before the other groups.
-const FIGURES: [&str; 5] = ["movement", "health", "characteristics", "stats", "slots"];
+/// The groups of numbers that the form starts with.
+const NUMBERS: [&str; 3] = ["movement", "characteristics", "health"];
+/// The other groups that decide how a ship flies and fights. They come before the rest.
+const FIGURES: [&str; 2] = ["stats", "slots"];
 
 /// Headings for the values that lie directly in `<ship>`. Any other goes under the first.
 const HEADINGS: [(&str, &[&str]); 3] = [
@@ -43,9 +45,8 @@ pub(super) fn art_buttons(ui: &mut Ui, blueprint: &Blueprint, importer: &Importe
     });
 }
 
-/// The ship's name and parent, and the buttons that make another ship from it.
-pub(super) fn heading(ui: &mut Ui, form: &Form, ship: &Arc<Ship>) {
-    ui.separator();
+/// The ship's name and parent.
+pub(super) fn heading(ui: &mut Ui, ship: &Ship) {
     ui.add(egui::Label::new(RichText::new(ship.name.as_str()).heading().strong()).truncate());
     if let Some(parent) = &ship.parent {
         ui.horizontal_wrapped(|ui| {
@@ -53,17 +54,13 @@ pub(super) fn heading(ui: &mut Ui, form: &Form, ship: &Arc<Ship>) {
             ui.link(RichText::new(parent.as_str()).small()).sends(Fly(parent.value.clone()));
         });
     }
-    ui.horizontal_wrapped(|ui| {
-        form.rename_button(ui);
-        let name = format!("{} II", *ship.name);
-        let variant = NewItem { name: name.clone(), kind: ItemKind::Variant { parent: ship.clone(), is_sold: true } };
-        ui.button("New variant…")
-            .on_hover_text("A ship of this family, whose file holds only what differs")
-            .sends(DialogRequest::New(variant));
-        ui.button("New ship from this one…")
-            .on_hover_text("A copy that stands alone")
-            .sends(DialogRequest::New(NewItem { name, kind: ItemKind::Ship(ship.clone()) }));
-    });
+}
+
+pub(super) fn numbers(ui: &mut Ui, form: &Form) {
+    let Some(ship) = Field::root("ship") else { return };
+    for group in NUMBERS {
+        form.members(ui, ship, &Route::default(), |member| member.name == group);
+    }
 }
 
 /// `flown` is the fit that the ship is flying with.
@@ -71,6 +68,13 @@ pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit, s
     let (Some(ship), root) = (Field::root("ship"), Route::default()) else { return };
     widgets::section(ui, "Whole ship");
     ui.horizontal_wrapped(|ui| {
+        form.rename_button(ui);
+        ui.button("New variant…")
+            .on_hover_text("A ship of this family, whose file holds only what differs")
+            .sends(DialogRequest::New(NewItem::variant(design.hull())));
+        ui.button("New ship from this one…")
+            .on_hover_text("A copy that stands alone")
+            .sends(DialogRequest::New(NewItem::copy(design.hull())));
         form.script_button(ui);
         if ui.add_enabled(!flown.slots.is_empty(), egui::Button::new("Make this fit the stock one")).clicked() {
             let slots = flown.slots.iter().filter(|(id, _)| design.fitted.slot(**id).is_some());
@@ -84,8 +88,9 @@ pub(super) fn show(ui: &mut Ui, form: &Form, design: &ShipDesign, flown: &Fit, s
     for (index, (heading, _)) in HEADINGS.into_iter().enumerate() {
         fold(ui, heading, false, |ui| form.members(ui, ship, &root, |it| is_value(it) && heading_of(it) == index));
     }
+    let is_listed = |member: &Field| NUMBERS.contains(&member.name) || FIGURES.contains(&member.name);
     for group in FIGURES {
         form.members(ui, ship, &root, |member| member.name == group);
     }
-    form.members(ui, ship, &root, |member| matches!(member.value, Value::Group) && !FIGURES.contains(&member.name));
+    form.members(ui, ship, &root, |member| matches!(member.value, Value::Group) && !is_listed(member));
 }

@@ -15,7 +15,7 @@ impl Form<'_> {
                 button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
                 let value =
                     value.filter(|value| !value.is_empty()).map(|value| format!(", which has {}", quoted(value)));
-                if button.on_hover_text(format!("{name}{}", value.unwrap_or_default()).replace('`', "")).clicked() {
+                if button.on_hover_text(widgets::prose(&format!("{name}{}", value.unwrap_or_default()))).clicked() {
                     self.edit(edit);
                 }
             }
@@ -44,11 +44,11 @@ impl Form<'_> {
             let note = format!(
                 "These are the {parent}'s. The game takes `{route}` whole, so changing one copies them all here."
             );
-            widgets::note(ui, theme::FAINT, note.replace('`', ""));
+            widgets::note(ui, theme::FAINT, note);
         } else if let Some((parent, _)) = self.record.giving_back(route) {
             let note = format!("These replace all the {parent}'s {route}, and do not follow changes to those.");
             match drift(self.catalogue, ship).filter(|_| *route == Route::of("stats")) {
-                Some(drift) => widgets::note(ui, theme::WARN, format!("Note that {}.", drift.message.replace('`', ""))),
+                Some(drift) => widgets::note(ui, theme::WARN, format!("Note that {}.", drift.message)),
                 None => widgets::note(ui, theme::FAINT, note),
             };
         }

@@ -8,7 +8,7 @@ mod schema;
 
 use bevy_egui::egui::Response;
 
-use super::{prelude::*, script_button};
+use super::{menus, prelude::*, script_button};
 use crate::{
     sandbox::{EditRequest, Editor, RenameRequest},
     tools::edit::{Edit, Record, ScriptOwner},
@@ -56,12 +56,13 @@ impl<'a> Form<'a> {
         let path = self.record.path();
         let can_step = |by| editor.drafts.get(path).is_some_and(|draft| draft.can_step(by));
         let buttons = [
-            ("Undo", "Ctrl+Z", can_step(-1), EditRequest::Step(-1)),
-            ("Redo", "Ctrl+Shift+Z", can_step(1), EditRequest::Step(1)),
-            ("Review and save…", "Ctrl+S", editor.has_unsaved(), EditRequest::Review),
+            ("Undo", menus::UNDO, can_step(-1), EditRequest::Step(-1)),
+            ("Redo", menus::REDO, can_step(1), EditRequest::Step(1)),
+            ("Review and save…", menus::SAVE, editor.has_unsaved(), EditRequest::Review),
         ];
         ui.horizontal(|ui| {
             for (label, keys, is_enabled, request) in buttons {
+                let keys = ui.ctx().format_shortcut(&keys);
                 ui.add_enabled(is_enabled, egui::Button::new(label)).on_hover_text(keys).sends(request);
             }
         });
@@ -104,7 +105,7 @@ impl<'a> Form<'a> {
                 if ancestor.is_some() { RichText::new(label).italics().color(theme::FAINT) } else { label.into() };
             let inherited = ancestor.map(|ancestor| format!("Inherited from the {ancestor}. ")).unwrap_or_default();
             let label = widgets::cell(ui, egui::vec2(width, ROW_HEIGHT), egui::Align::Min, text);
-            label.on_hover_text(format!("{inherited}{}", help.replace('`', ""))).id
+            label.on_hover_text(format!("{inherited}{}", widgets::prose(help))).id
         };
         let above = (width >= ui.available_width()).then(|| label(ui));
         // A field keeps the keyboard only while its id stays the same, whatever comes and goes above it.

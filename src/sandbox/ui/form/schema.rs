@@ -222,7 +222,7 @@ impl Form<'_> {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
             for Offer { label, help, edit } in offers {
                 let button = egui::Button::new(RichText::new(format!("+ {label}")).small()).fill(theme::WELL);
-                if ui.add(button).on_hover_text(help.replace('`', "")).clicked() {
+                if ui.add(button).on_hover_text(widgets::prose(help)).clicked() {
                     self.edit(edit);
                 }
             }

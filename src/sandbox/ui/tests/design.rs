@@ -29,7 +29,7 @@ fn a_slower_variant_gets_a_gun_of_its_own_and_both_are_saved_as_shown() {
     let user = User::new();
     let mut panels = user.opens("Tern");
     let plugin = user.path("mod");
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.click("New ship from this one…");
     panels.types("Shrike");
     panels.click("Create");
@@ -70,7 +70,7 @@ fn a_slower_variant_gets_a_gun_of_its_own_and_both_are_saved_as_shown() {
 fn words_slots_and_tags_are_edited_and_only_what_is_inherited_whole_is_copied() {
     let user = User::new();
     let mut panels = user.opens("Kite");
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.click("NAME, CLASS AND DESCRIPTION");
     panels.click("Scout ⏷");
     panels.types("yacht");
@@ -91,7 +91,7 @@ fn words_slots_and_tags_are_edited_and_only_what_is_inherited_whole_is_copied() 
 fn a_trail_is_opened_from_its_emitter_and_changed() {
     let user = User::new();
     let mut panels = user.opens("Tern");
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.click("t1");
     panels.click("Open");
     panels.sees("px long at top speed");
@@ -108,7 +108,7 @@ fn a_save_elsewhere_is_merged_and_only_a_true_conflict_is_asked_about() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let outfits = panels.mass() - 77.0;
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.fill("mass", "88");
     panels.until_mass(outfits + 88.0);
     let priced = KITE.replace("</ship>", "<!-- dear --><price>7</price>\n</ship>");
@@ -178,7 +178,7 @@ fn a_key_that_is_in_use_is_taken_only_once_the_user_agrees() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let keys = |world: &World| [Action::Afterburn, Action::Pause].map(|action| action.keys(world.resource()));
-    panels.click("Keys");
+    panels.menu("Help", "All the keys");
     panels.click("Z");
     panels.sees("Press a key…");
     let window = Entity::PLACEHOLDER;

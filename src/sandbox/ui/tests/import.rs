@@ -54,5 +54,5 @@ fn art_that_cannot_be_used_says_why_and_cannot_be_created() {
     panels.sees("it is transparent all over");
     assert!(panels.until("the button", |root, _| Some(root.query_by_label("Create")?.accesskit_node().is_disabled())));
     panels.click("Cancel");
-    panels.until("it to close", |root, _| root.query_by_label("Create").is_none().then_some(()));
+    panels.until_gone("Create");
 }

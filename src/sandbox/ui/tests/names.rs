@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
-use egui_kittest::kittest::Queryable;
 
 use super::{KITE, Panels, User};
 use crate::{model::prelude::*, testing};
@@ -36,7 +35,7 @@ impl Panels {
 fn a_variant_is_sold_and_follows_its_parents_new_name_with_the_unsaved_edits() {
     let user = User::with_shrike();
     let mut panels = user.opens("Shrike");
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.name("New variant…", "Shrike Raider", "Create");
     panels.until_flying("Shrike Raider");
     panels.sees("Sold at Yard (Sol).");
@@ -63,7 +62,7 @@ fn a_variant_is_sold_and_follows_its_parents_new_name_with_the_unsaved_edits() {
 fn a_ship_that_nobody_can_buy_is_put_on_sale_beside_another() {
     let user = User::with_shrike();
     let mut panels = user.opens("Kite");
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.sees("Nobody can buy it.");
     panels.click("Sell it beside…");
     panels.types("shr");
@@ -78,7 +77,7 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let outfits = panels.mass() - 77.0;
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.click("Give characteristics › mass back to the Tern");
     panels.until_mass(outfits + 24.0);
 
@@ -90,7 +89,7 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
     assert!(saved.contains("<speed_mod>20<") && saved.matches("<stats>").count() == 1, "{saved}");
     assert!(saved.contains("<!-- copied from the parent: speed_mod 15, turn_mod 15 -->") && !saved.contains("mass"));
 
-    panels.until("the dialog to close", |root, _| root.query_by_label("Save").is_none().then_some(()));
+    panels.until_gone("Save");
     panels.click("Inherit the Tern's stats again");
     panels.sees("These are the Tern's. The game takes stats whole");
     panels.save_all(1);
@@ -101,7 +100,7 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
 fn a_trail_is_copied_into_the_plugin_and_takes_the_originals_place() {
     let user = User::with_shrike();
     let mut panels = user.opens("Shrike");
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.click("t1");
     panels.click("Open");
     panels.name("New trail from this one…", "red wake", "Create");
@@ -119,9 +118,9 @@ fn changes_are_shown_against_an_earlier_folder_and_saved_as_release_notes() {
     user.write("old/ships/kite.xml", &KITE.replace("Kite", "Kestrel"));
     let mut panels = user.opens("Kite");
     let mass = panels.mass();
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.fill("mass", "88");
-    panels.click("Changes");
+    panels.menu("File", "Changes and release notes…");
     panels.sees("Git has no commit of this plugin");
     panels.sees("Kite (ship): Scout, a variant of the Tern");
 

@@ -15,9 +15,9 @@ fn the_form_changes_only_what_is_typed_and_packs_once_the_plugin_is_sound() {
     fs::write(user.path("mod/kite.blend"), "").unwrap();
     fs::write(user.kite(), KITE.replace("77", "heavy")).unwrap();
     let mut panels = user.opens("Kite");
-    panels.click("Publish");
+    panels.menu("File", "Publish a plugin…");
     panels.type_in("Priority", "x");
-    panels.sees("`priority` must be a whole number");
+    panels.sees("“priority” must be a whole number");
     panels.click("Revert");
     panels.type_in("Author", " & Bo");
     panels.type_in("Licence", "CC0");
@@ -48,7 +48,7 @@ fn the_form_changes_only_what_is_typed_and_packs_once_the_plugin_is_sound() {
 fn a_plugin_with_no_manifest_is_given_one() {
     let user = User::new();
     let mut panels = user.opens("Kite");
-    panels.click("Publish");
+    panels.menu("File", "Publish a plugin…");
     panels.type_in("Name", "est");
     panels.click("Save the manifest");
     panels.sees("Saved the manifest");

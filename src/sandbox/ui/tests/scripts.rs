@@ -30,7 +30,7 @@ fn a_script_is_added_beneath_unsaved_edits_and_taken_back_without_them() {
     let user = User::new();
     let mut panels = user.opens("Kite");
     let mass = panels.mass() + 11.0;
-    panels.click("Edit");
+    panels.tab("Edit");
     panels.fill("mass", "88");
     panels.until_mass(mass);
 

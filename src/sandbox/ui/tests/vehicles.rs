@@ -35,7 +35,7 @@ fn opens(user: &User, craft: &str) -> Panels {
 fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     let user = User::new();
     let mut panels = opens(&user, "Kite");
-    panels.click("New Dirtside vehicle…");
+    panels.menu("File", "New Dirtside vehicle…");
     panels.types("Wolverine");
     panels.click("A new file");
     panels.click("Create");
@@ -73,7 +73,10 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     panels.sees("Capacity 12 of 20");
 
     panels.click("New army…");
+    panels.types("3rd NAC");
     panels.click("Create");
+    panels.type_in("Army's name", " Lancers");
+    panels.press(Key::Enter);
     panels.type_number("Unit 1 element 1 number", "3");
     panels.sees("858 points");
     panels.click("Add infantry");
@@ -83,12 +86,13 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
     panels.click("Remove unit 2");
     panels.sees("878 points");
     panels.click("Review and save…");
-    for name in ["my_army.xml", "wolverine.xml"] {
+    for name in ["3rd_nac.xml", "wolverine.xml"] {
         panels.until(name, |root, _| root.query_by_label(&user.path("mod/vehicles").join(name).shown()).map(drop));
     }
     panels.click("Save all");
     panels.click("← Back");
     panels.sees("878 points, 3 of these");
+    panels.sees("Edit “3rd NAC Lancers”");
     panels.click("Print card");
     panels.sees("Open wolverine.html");
     let page = fs::read_to_string(user.path("out/wolverine.html")).unwrap();
@@ -96,7 +100,7 @@ fn a_tank_is_designed_from_nothing_put_in_a_new_army_and_printed() {
 
     panels.quit();
     let mut panels = opens(&user, "Wolverine");
-    panels.click("Edit");
+    panels.tab("Design");
     panels.sees("878 points, 3 of these");
     panels.click("NAME AND DESCRIPTION");
     panels.type_in("Name", " II");
@@ -125,7 +129,7 @@ fn a_copy_joins_an_existing_army_and_is_saved_merged_with_what_changed_on_disk()
     fs::write(&list_file, list(&mule)).unwrap();
     fs::write(&army_file, &army).unwrap();
     let mut panels = opens(&user, "Mule");
-    for label in ["Edit", "Copy…", "Create"] {
+    for label in ["Design", "Copy…", "Create"] {
         panels.click(label);
     }
     panels.until_flying("Mule II");

@@ -2,13 +2,13 @@
 
 use super::{
     fields::{self, MARGIN},
-    heading, print_button, printed_link, scroll_rest,
+    heading, print_button, scroll_rest,
 };
 use crate::{
     data::dirtside::Vehicle,
-    model::costing::{Card, CostedArmy, Unit, page, total},
-    sandbox::{DialogRequest, EditRequest, Editor, Exports, ItemKind, NewItem, Subject, ui::prelude::*},
-    tools::edit::dirtside::{add_infantry, add_unit, add_vehicle, army_title, record_at},
+    model::costing::{CostedArmy, Unit, page, total},
+    sandbox::{DialogRequest, EditRequest, Editor, ItemKind, NewItem, Subject, ui::prelude::*},
+    tools::edit::dirtside::{add_infantry, add_unit, add_vehicle, record_at},
 };
 
 /// The width of a column of points.
@@ -23,7 +23,7 @@ pub(super) fn list(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>) {
         let fielded = elements.filter(|(name, ..)| name.eq_ignore_ascii_case(&vehicle.name));
         let number = total(fielded.map(|(_, number, _)| *number));
         let open =
-            |ui: &mut Ui| ui.button(format!("Edit “{}”", army_title(&list))).on_hover_text(&file.source.origin.display);
+            |ui: &mut Ui| ui.button(format!("Edit “{}”", costed.name)).on_hover_text(&file.source.origin.display);
         let totals = |ui: &mut Ui| ui.weak(format!("{} points, {number} of these", costed.points()));
         let (button, _) = egui::Sides::new().shrink_left().truncate().show(ui, open, totals);
         button.sends(EditRequest::OpenAt(Subject { path: list.path().to_owned(), route: list.route }));
@@ -33,7 +33,7 @@ pub(super) fn list(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>) {
 }
 
 /// The form of an `<import-army-list>`. `flown` is the vehicle that it was opened from, which starts any new unit.
-pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, editor: &Editor, exports: &Exports) {
+pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, editor: &Editor) {
     let (catalogue, list) = (form.catalogue, form.record.own.element);
     let found = catalogue
         .file(form.record.path())
@@ -41,19 +41,20 @@ pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, edito
     let Some((file, army)) = found else {
         return ui.send(EditRequest::CloseForms);
     };
-    let (costed, title) = (CostedArmy::of(catalogue, army, file), army_title(&form.record));
+    let costed = CostedArmy::of(catalogue, army, file);
+    let title = &costed.name;
     let designs = catalogue.designs_for(army, file).ok();
     let mut names: Vec<&str> =
         designs.iter().flat_map(|file| &file.dirtside.vehicles).map(|it| it.name.as_str()).collect();
     names.sort_unstable();
 
+    heading(ui, title, costed.points());
     form.history(ui, editor);
-    ui.separator();
-    heading(ui, &title, costed.points());
     ui.horizontal(|ui| {
         ui.button("← Back").sends(EditRequest::CloseForms);
-        let cards = || Vec::from_iter(costed.vehicles.iter().map(Card::of));
-        print_button(ui, "Print army", &title, || page(&title, &cards(), std::slice::from_ref(&costed)));
+        let cards =
+            || Vec::from_iter(costed.vehicles.iter().map(|design| Blueprint::card_of(catalogue, &design.vehicle)));
+        print_button(ui, "Print army", title, || page(title, &cards(), std::slice::from_ref(&costed)));
         let first = flown.map(|vehicle| vehicle.name.as_str()).or(names.first().copied());
         if let Some(first) = first
             && ui.button("Add a unit").on_hover_text(format!("It starts with one {first}")).clicked()
@@ -61,8 +62,10 @@ pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, edito
             form.edit(add_unit(list, first));
         }
     });
-    printed_link(ui, exports);
     scroll_rest(ui, form.record.path(), |ui| {
+        let name = Route::of("@name");
+        form.row(ui, &name, ("Army's name", "It heads the printed list."), |ui| form.text(ui, &name, false));
+        ui.separator();
         for (index, costed) in costed.units.iter().enumerate() {
             ui.push_id(index, |ui| unit(ui, form, index, costed, &names));
             ui.separator();
@@ -76,22 +79,22 @@ pub(super) fn show(ui: &mut Ui, form: &Form, flown: Option<&Arc<Vehicle>>, edito
 fn unit(ui: &mut Ui, form: &Form, index: usize, costed: &Unit, names: &[&str]) {
     let (route, title) = (Route::default().nth("unit", index), format!("Unit {}", index + 1));
     row(ui, form, &route, costed.points(), theme::ACCENT, |ui| {
-        fields::named(form.text(ui, &route.to("@name"), false), format!("{title} name"));
+        widgets::named(&form.text(ui, &route.to("@name"), false), format!("{title} name"));
     });
     for (place, (name, number, each)) in costed.elements.iter().enumerate() {
         let (element, title) = (route.nth("element", place), format!("{title} element {}", place + 1));
         row(ui, form, &element, number * each, theme::FAINT, |ui| {
             let count = form.count(ui, &element.to("@number"), *number, limits::DIRTSIDE_NUMBER);
-            fields::named(count, format!("{title} number"));
+            widgets::named(&count, format!("{title} number"));
             let cost = element.to("@cost");
             if form.record.find(&cost).is_none() {
                 let field = form.one_of(ui, &element, ui.available_width(), &fields::plain(names.iter().copied()));
-                return fields::named(field, title);
+                return widgets::named(&field, title);
             }
             let room = egui::vec2(ui.available_width() - 28.0, 18.0);
-            fields::named(ui.allocate_ui(room, |ui| form.text(ui, &element, false)).inner, &title);
+            widgets::named(&ui.allocate_ui(room, |ui| form.text(ui, &element, false)).inner, &title);
             let each = form.count(ui, &cost, *each, limits::DIRTSIDE_NUMBER);
-            fields::named(each.on_hover_text(format!("The points of one {name}")), format!("{title} cost"));
+            widgets::named(&each.on_hover_text(format!("The points of one {name}")), format!("{title} cost"));
         });
     }
     ui.horizontal(|ui| {

@@ -3,12 +3,12 @@
 use super::{
     army, card,
     fields::{self, MARGIN},
-    print_card_button, printed_link, scroll_rest,
+    print_card_button, scroll_rest,
 };
 use crate::{
     data::dirtside::{Electronics, Vehicle},
     model::costing::{Appraisal, Card},
-    sandbox::{DialogRequest, Editor, Exports, NewItem, ui::prelude::*},
+    sandbox::{DialogRequest, Editor, NewItem, ui::prelude::*},
     tools::edit::{
         Edit,
         dirtside::{Kit, Offer, named_record, record_at},
@@ -19,16 +19,15 @@ const MOST: f64 = limits::SLOTS as f64;
 const SPECIALS: [&str; 2] = ["reactive", "ablative"];
 
 /// `listed` is the name that the catalogue knows the vehicle by.
-pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, listed: &str, editor: &Editor, exports: &Exports) {
+pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, listed: &str, editor: &Editor) {
     let vehicle = &catalogue.vehicles[listed];
     let Some(form) = record_at(catalogue, &vehicle.at).map(|record| Form::new(ui, catalogue, record)) else { return };
     let about = named_record(catalogue, vehicle).map(|record| Form::new(ui, catalogue, record));
     let appraisal = Appraisal::of(vehicle, &catalogue.choices.table);
-    form.history(ui, editor);
-    ui.separator();
     totals(ui, &appraisal);
+    form.history(ui, editor);
     ui.horizontal_wrapped(|ui| {
-        print_card_button(ui, &appraisal);
+        print_card_button(ui, catalogue, vehicle);
         about.iter().for_each(|about| about.rename_button(ui));
         for (label, is_copy) in [("Copy…", true), ("New vehicle…", false)] {
             if ui.button(label).clicked() {
@@ -36,7 +35,6 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, listed: &str, editor: &Ed
             }
         }
     });
-    printed_link(ui, exports);
     scroll_rest(ui, "design", |ui| {
         fold(ui, "Armies", true, |ui| army::list(ui, catalogue, vehicle));
         fold(ui, "Hull", true, |ui| hull(ui, &form, vehicle));
@@ -58,7 +56,7 @@ fn totals(ui: &mut Ui, appraisal: &Appraisal) {
     // The verdict always takes one line, so that the fields below do not move while they are being changed.
     let faults: Vec<&str> = appraisal.findings.iter().map(|finding| finding.message()).collect();
     let (colour, verdict) = match appraisal.findings.iter().map(|finding| finding.severity).min() {
-        Some(worst) => (theme::of_severity(worst), faults.join("; ").replace('`', "")),
+        Some(worst) => (theme::of_severity(worst), widgets::prose(&faults.join("; "))),
         None => (theme::GOOD, "A legal design".to_owned()),
     };
     ui.add(egui::Label::new(RichText::new(verdict).small().color(colour)).truncate());
@@ -140,10 +138,10 @@ fn kit(ui: &mut Ui, form: &Form, kit: Kit) {
 fn fitting(ui: &mut Ui, form: &Form, (kit, offers): (Kit, &[Offer]), route: &Route, title: &str) {
     let written = form.record.value(&route.to(kit.key())).unwrap_or_default();
     ui.horizontal(|ui| {
-        fields::named(form.count(ui, &route.to("@number"), 1.0, MOST), format!("{title} number"));
+        widgets::named(&form.count(ui, &route.to("@number"), 1.0, MOST), format!("{title} number"));
         let options: Vec<_> = offers.iter().map(|offer| (offer.name, offer.label.as_str())).collect();
         let (field, chosen) = fields::list(ui, route, ui.available_width() - MARGIN, written, &options);
-        fields::named(field, title);
+        widgets::named(&field, title);
         if let Some(index) = chosen {
             form.edit(kit.swap(&form.record, route, &offers[index]));
         }
@@ -162,7 +160,7 @@ fn fitting(ui: &mut Ui, form: &Form, (kit, offers): (Kit, &[Offer]), route: &Rou
                 ui.weak(name);
                 let options = fields::plain(grades.iter().copied());
                 let field = form.one_of(ui, &route.to(&format!("@{name}")), width, &options);
-                fields::named(field, format!("{title} {name}"));
+                widgets::named(&field, format!("{title} {name}"));
             }
         }
         if kit == Kit::Weapons && ui.checkbox(&mut has_turret, "Turret").changed() {

@@ -57,8 +57,3 @@ pub(super) fn list(
 pub(super) fn plain<'a>(values: impl IntoIterator<Item = &'a str>) -> Vec<(&'a str, &'a str)> {
     values.into_iter().map(|value| (value, value)).collect()
 }
-
-/// Gives `field` a name for screen readers, where it has no label beside it.
-pub(super) fn named(field: Response, name: impl Into<String>) {
-    field.ctx.accesskit_node_builder(field.id, |node| node.set_label(name.into()));
-}

@@ -3,23 +3,19 @@
 mod army;
 mod card;
 mod design;
-
 mod fields;
 
 use super::prelude::*;
 use crate::{
-    model::costing::{Appraisal, Card, page},
-    sandbox::{EditRequest, Editor, Export, Exports, Subject},
+    data::dirtside::Vehicle,
+    model::costing::page,
+    sandbox::{EditRequest, Editor, Export, Subject},
 };
 
 pub(super) use card::{show_card, show_page};
 
-/// Shows in place of the Outfit and Edit tabs: the form of the flown vehicle, or of an army opened from it.
-pub(super) fn show_forms(
-    mut layout: Layout,
-    player: FlownVehicle,
-    (catalogue, exports, editor): (Res<Catalogue>, Res<Exports>, Res<Editor>),
-) {
+/// Shows in the Edit tab's place: the form of the flown vehicle, or of an army opened from it.
+pub(super) fn show_forms(mut layout: Layout, player: FlownVehicle, (catalogue, editor): (Res<Catalogue>, Res<Editor>)) {
     let (blueprint, _) = *player;
     // The blueprint may be a frame behind the catalogue, whose text the form must match.
     let vehicle = catalogue.vehicles.get(&blueprint.name);
@@ -28,8 +24,8 @@ pub(super) fn show_forms(
         layout.context().send(EditRequest::CloseForms);
     }
     layout.inspector(|ui, _| match (army, vehicle) {
-        (Some(list), _) => army::show(ui, &Form::new(ui, &catalogue, list), vehicle, &editor, &exports),
-        (None, Some(_)) => design::show(ui, &catalogue, &blueprint.name, &editor, &exports),
+        (Some(list), _) => army::show(ui, &Form::new(ui, &catalogue, list), vehicle, &editor),
+        (None, Some(_)) => design::show(ui, &catalogue, &blueprint.name, &editor),
         // The vehicle was deleted, or its creation was undone. Undo and Redo can bring it back.
         (None, None) => {
             let file = Subject { path: blueprint.origin().path.clone(), route: Route::default() };
@@ -48,16 +44,10 @@ fn print_button(ui: &mut Ui, label: &str, name: &str, html: impl FnOnce() -> Str
     }
 }
 
-fn print_card_button(ui: &mut Ui, appraisal: &Appraisal) {
-    print_button(ui, "Print card", &appraisal.vehicle.name, || page("Record card", &[Card::of(appraisal)], &[]));
-}
-
-/// A link that opens the last page of cards that was saved.
-fn printed_link(ui: &mut Ui, exports: &Exports) {
-    if let Some(page) = &exports.cards {
-        let label = format!("Open {} in the browser", page.file_name().unwrap_or_default().display());
-        ui.link(label).on_hover_text(page.shown()).sends(Export::Browse(page.clone()));
-    }
+fn print_card_button(ui: &mut Ui, catalogue: &Catalogue, vehicle: &Arc<Vehicle>) {
+    print_button(ui, "Print card", &vehicle.name, || {
+        page("Record card", &[Blueprint::card_of(catalogue, vehicle)], &[])
+    });
 }
 
 /// A name on the left, and its points on the right.

@@ -1,19 +1,6 @@
 //! The edits to an army list. Routes start at its `<import-army-list>`.
 
-use crate::tools::{
-    edit::{Edit, Record},
-    prelude::*,
-};
-
-/// A title for an army list, which has no name: its file's name, with a number if it is not the first in that file.
-pub(crate) fn army_title(list: &Record) -> String {
-    let mut stem = Path::new(list.path()).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
-    stem.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    match list.route.steps.last().and_then(|step| step.index) {
-        Some(index @ 1..) => format!("{stem} {}", index + 1),
-        _ => stem,
-    }
-}
+use crate::tools::{edit::Edit, prelude::*};
 
 /// Adds a unit to `list`, with one of `vehicle` in it.
 pub(crate) fn add_unit(list: &Element, vehicle: &str) -> Edit {

@@ -4,7 +4,7 @@ mod army;
 mod kit;
 mod new;
 
-pub(crate) use army::{add_infantry, add_unit, add_vehicle, army_title};
+pub(crate) use army::{add_infantry, add_unit, add_vehicle};
 pub(crate) use kit::{Kit, Offer};
 pub(crate) use new::{NewVehicle, new_army, takes_more_vehicles};
 

@@ -115,7 +115,8 @@ pub(crate) fn new_army(
     let free = free_path(catalogue, layers::parent(&origin.path), name, "xml", &home.file().with_file_name(""));
     let path = layers::join(layers::parent(&home.path), layers::file_name(&free)).unwrap_or(free);
     let (blank, placeholder) = blank(&format!("import-army-list xmlns=\"{DIRTSIDE}\""))?;
-    let army = Edit::All(vec![href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);
+    let title = Edit::Set(Route::of("@name"), name.trim().to_owned());
+    let army = Edit::All(vec![title, href, add_unit(&blank.root, &vehicle.name), placeholder]).apply(&blank);
     let mut change = Change::new(format!("Make the army {}", name.trim()));
     let army = army.ok_or_else(|| io::Error::other("its names cannot be written"))?;
     change.create(&home.folder, &path, army.source.encode());
@@ -165,7 +166,7 @@ mod tests {
         testing::write(&change);
         assert_eq!(
             fs::read_to_string(army).unwrap().split_once("dirtside\"").unwrap().1,
-            ">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
+            " name=\"R D\">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
         );
         let plugin = open();
         let [(file, army)] = plugin.armies_drawing_on("vehicles/r_d.xml")[..] else { panic!("one army is expected") };

@@ -1,4 +1,4 @@
-//! The Range tab: targets, what they measure, single mounts, switches, overlays and the ghost.
+//! The Practice tab: targets, what they measure, single mounts, switches, overlays and the ghost.
 
 use super::{model_look, prelude::*};
 use crate::{
@@ -44,9 +44,9 @@ pub(super) fn show(
             let behaviour = format!("{:?}", target.behaviour).to_lowercase();
             ui.radio_value(&mut intent.target, index, format!("{}, {behaviour}", target.ship));
         }
-        measurements(ui, &range_stats, *tick);
+        measurements(ui, &range_stats, *tick, ship.is_some());
         guns(ui, blueprint, &mut intent, &mut overlays);
-        if ui.checkbox(&mut test_weapons, "Test weapons on empty mounts").changed() {
+        if ship.is_some() && ui.checkbox(&mut test_weapons, "Test weapons on empty mounts").changed() {
             ui.send(StageRequest::TestWeapons(test_weapons));
         }
         ui.checkbox(&mut intent.mouse_aim, "Aim with the mouse");
@@ -54,22 +54,23 @@ pub(super) fn show(
             switches(ui, &ship.current, settings, &mut intent);
         }
         widgets::section(ui, "Scene");
-        ui.checkbox(&mut overlays.mounts, "Number the mounts and emitters");
+        ui.checkbox(&mut overlays.mounts, "Number the mounts");
         ui.checkbox(&mut overlays.arcs, "Arcs and ranges");
         ui.checkbox(&mut overlays.polygon, "Collision polygon");
-        if ui.checkbox(&mut nebula, "Nebula").on_hover_text("Some trails show only in a nebula").changed() {
+        if ship.is_some()
+            && ui.checkbox(&mut nebula, "Nebula").on_hover_text("Some trails show only in a nebula").changed()
+        {
             ui.send(StageRequest::Nebula(nebula));
         }
         if blueprint.look.model.is_some() {
             ui.horizontal(|ui| model_look::lighting(ui, &mut look.lighting));
         }
         let slider = widgets::slider(&mut fleet, 0..=limits::SCENE_SHIPS / 5).clamping(egui::SliderClamping::Edits);
-        if ui.add(slider.logarithmic(true).text("in a fleet")).changed() {
+        if ui.add(slider.logarithmic(true).text("copies around it")).changed() {
             ui.send(StageRequest::Fleet(fleet));
         }
         ui.horizontal(|ui| {
-            let label =
-                ghost.0.as_ref().map_or("Fly against a ghost…".to_owned(), |ghost| format!("Ghost: {}", ghost.name));
+            let label = ghost.0.as_ref().map_or("Race a ghost…".to_owned(), |ghost| format!("Ghost: {}", ghost.name));
             if let Some(name) = widgets::pick(ui, label, names()) {
                 ui.send(ShowGhost(Some(name)));
             }
@@ -93,7 +94,7 @@ fn switches(ui: &mut Ui, ship: &Fitted, settings: &Settings, intent: &mut Intent
     }
 }
 
-fn measurements(ui: &mut Ui, range_stats: &RangeStats, tick: Tick) {
+fn measurements(ui: &mut Ui, range_stats: &RangeStats, tick: Tick, has_energy: bool) {
     let seconds = |time: Option<f64>| match time {
         None => "-".to_owned(),
         Some(time) if time.is_finite() => format!("{time:.1} s"),
@@ -102,8 +103,10 @@ fn measurements(ui: &mut Ui, range_stats: &RangeStats, tick: Tick) {
     widgets::section(ui, "Measured");
     widgets::row(ui, "Damage a second", format!("{:.1}", range_stats.damage_per_second(tick.seconds())));
     widgets::row(ui, "Time to kill", seconds(range_stats.time_to_kill));
-    widgets::row(ui, "Energy will last", seconds(range_stats.energy_lasts()));
-    widgets::row(ui, "Energy ran out after", seconds(range_stats.ran_dry_after));
+    if has_energy {
+        widgets::row(ui, "Energy will last", seconds(range_stats.energy_lasts()));
+        widgets::row(ui, "Energy ran out after", seconds(range_stats.ran_dry_after));
+    }
 }
 
 fn guns(ui: &mut Ui, blueprint: &Blueprint, intent: &mut Intent, overlays: &mut Overlays) {
