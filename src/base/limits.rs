@@ -41,6 +41,8 @@ pub(crate) const FRAMES: u32 = 4096;
 pub(crate) const IMAGE_SIDE: u32 = 8192;
 /// Vertices in one model, and triangles likewise, counting each use of a mesh.
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;
+/// The triangles of an artist's model that are quartered to fit them around the holes in its textures.
+pub(crate) const MODEL_SPLITS: usize = 20_000;
 /// The pixels in all the textures of an artist's model.
 pub(crate) const MODEL_TEXELS: u64 = 32 * 4096 * 4096;
 /// A shader with all that it includes. The largest of Naev 0.10.4 has 35 kB.

@@ -65,12 +65,18 @@ pub(super) fn enter(data: &Data, plain: &Arc<Catalogue>, given: &[String]) -> Re
 /// The paths of those `ships` that are given as files.
 pub(super) fn files_among<'a>(ships: impl IntoIterator<Item = &'a String>) -> Vec<PathBuf> {
     let file = |given| ship_and_fit(given).map(|(ship, _)| ship).find(|ship| Catalogue::names_a_file(ship));
+    let file = |given: &'a str| file(given).or_else(|| file(given.split_once('+')?.0));
     ships.into_iter().map(String::as_str).filter_map(file).map(PathBuf::from).collect()
 }
 
-/// Resolves `SHIP` or `SHIP@FIT`, and adds `outfits`.
-fn named_with(catalogue: &Catalogue, given: &str, outfits: &[String]) -> Result<Named, FitError> {
-    let named = resolve_with_fit(catalogue, given, user_files::config_folder().as_deref())?;
+/// Resolves `SHIP[@FIT][+OUTFIT]...`, and adds `outfits` too.
+pub(super) fn named_with(catalogue: &Catalogue, given: &str, outfits: &[String]) -> Result<Named, FitError> {
+    let resolve = |given| resolve_with_fit(catalogue, given, user_files::config_folder().as_deref());
+    let (named, added) = match (resolve(given), given.split_once('+')) {
+        (Err(_), Some((ship, added))) => (resolve(ship)?, Vec::from_iter(added.split('+').map(str::to_owned))),
+        (named, _) => (named?, Vec::new()),
+    };
+    let outfits = &[&added, outfits].concat();
     Ok(Named { fit: with_outfits(catalogue, &named.ship, named.fit.clone(), outfits)?, ..named })
 }
 

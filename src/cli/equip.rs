@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::prelude::*;
+use super::{entrants::named_with, prelude::*};
 use crate::model::{
     fitting::FitError,
-    outfitting::{self, Bench, Fitter, GENERIC, Method, resolve_with_fit},
+    outfitting::{self, Bench, Fitter, GENERIC, Method},
 };
 
 #[derive(clap::Args)]
@@ -49,7 +49,10 @@ struct Equipped {
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let catalogue = Arc::new(data.read(&files_among([&options.ship]))?);
-    let named = resolve_with_fit(&catalogue, &options.ship, user_files::config_folder().as_deref())?;
+    let named = named_with(&catalogue, &options.ship, &[])?;
+    if options.budget.is_some() && !named.fit.is_stock() {
+        return Err(Failure::Usage("`--budget` picks every outfit, so it takes no fit and no `+`".to_owned()));
+    }
     let hull = catalogue.definitions.ships.get(&named.ship);
     let hull = hull.ok_or_else(|| FitError::Vehicle(named.ship.clone(), "are fitted"))?;
     let given =

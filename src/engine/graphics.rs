@@ -16,7 +16,7 @@ use bevy::{
     tasks::block_on,
     winit::{DisplayHandleWrapper, WinitPlugin},
 };
-use wgpu::{Adapter, Backend, Backends, DeviceType, Features, Instance};
+use wgpu::{Adapter, Backend, Backends, DeviceType, Features, Instance, InstanceFlags};
 
 /// Holds the value of `WAYLAND_DISPLAY` while that is hidden from winit, for the programs that the window starts.
 pub(crate) const HIDDEN_WAYLAND_DISPLAY: &str = "SHAKEDOWN_WAYLAND_DISPLAY";
@@ -83,7 +83,12 @@ pub(super) fn renderer(display: Option<&DisplayHandleWrapper>) -> Result<RenderP
 fn best_adapter(settings: &WgpuSettings, display: Option<&DisplayHandleWrapper>) -> Option<(Instance, Adapter)> {
     let find = |backends: Backends| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        (descriptor.backends, descriptor.flags) = (backends & settings.backends?, settings.instance_flags);
+        descriptor.backends = backends & settings.backends?;
+        descriptor.flags = settings.instance_flags;
+        if backends == Backends::GL {
+            // Nothing is drawn indirectly, and the check of such calls is a compute shader, which OpenGL 3.3 lacks.
+            descriptor.flags -= InstanceFlags::VALIDATION_INDIRECT_CALL;
+        }
         descriptor.backend_options.dx12.shader_compiler = settings.dx12_shader_compiler.clone();
         if let Some(display) = display {
             descriptor = descriptor.with_display_handle(Box::new(display.0.clone()));

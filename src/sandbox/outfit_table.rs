@@ -83,8 +83,7 @@ impl OutfitTable {
                 Operation::Add => old + amount,
                 Operation::Scale => old * (1.0 + amount / 100.0),
             };
-            // The game reads a price as a whole number.
-            let value = if *key == outfits::PRICE.key { value.round() } else { value };
+            let value = if outfits::is_whole(key) { value.round() } else { value };
             Some(Retuning { outfit: sheet.outfit.clone(), route: sheet.places.get(key)?.clone(), value })
         };
         self.selected.iter().filter_map(retuning).collect()

@@ -28,6 +28,8 @@ pub(super) struct Outfitter {
 pub(super) struct Made {
     ship: String,
     fit: Fit,
+    /// The fit that the user had before any was made here.
+    pub before: Fit,
     request: FitterRequest,
     layers: Layers,
     pub method: Method,
@@ -49,6 +51,7 @@ fn serve(mut requests: MessageReader<FitterRequest>, mut outfitter: ResMut<Outfi
     let request = requests.read().last().or(again.map(|made| &made.request)).cloned();
     if let Some((request, ship)) = request.zip(catalogue.definitions.ships.get(&stage.scene().ship).cloned()) {
         let fitter = Fitter::new(Arc::new(catalogue.clone()));
+        let before = outfitter.maker_of(stage).map_or(&stage.scene().fit, |made| &made.before).clone();
         outfitter.job.start(move |_| {
             let mut bench = Bench::default();
             let (fit, method) = match &request {
@@ -56,7 +59,7 @@ fn serve(mut requests: MessageReader<FitterRequest>, mut outfitter: ResMut<Outfi
                 FitterRequest::BestBuy(budget) => (fitter.best_buy(&mut bench, &ship, *budget)?, Method::Plain),
             };
             let (layers, findings) = (fitter.catalogue.layers.clone(), bench.findings(&fitter.catalogue));
-            Ok(Made { ship: ship.name.value.clone(), fit, request, layers, method, findings })
+            Ok(Made { ship: ship.name.value.clone(), fit, before, request, layers, method, findings })
         });
     }
     match outfitter.job.poll() {

@@ -1,4 +1,5 @@
-//! Keeps a model from going dark in Naev 0.13, which takes a missing emissive texture or material for black.
+//! Keeps a model's look in Naev 0.13, which takes a missing emissive texture or material for black, and some emissive
+//! textures for linear.
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Map, Value, json};
@@ -33,6 +34,49 @@ pub(crate) fn keep_lit(gltf: &mut Map<String, Value>, white: &str) -> bool {
         push(gltf, "images", json!({ "uri": white }));
     }
     is_needed
+}
+
+/// Gives each material of `gltf` that has textures for both colour and glow a copy of the latter in linear light. `read`
+/// gives the bytes at a URI, and `name` a free one for a copy, from its number. Returns the URI and the PNG of each copy.
+pub(crate) fn linearise_glows(
+    gltf: &mut Map<String, Value>,
+    read: impl Fn(&str) -> Option<Vec<u8>>,
+    name: impl Fn(usize) -> String,
+) -> Vec<(String, Vec<u8>)> {
+    let original = Value::from(gltf.clone());
+    let item = |key: &str, index: &Value| original[key].get(index.as_u64()? as usize);
+    let (mut files, mut images) = (Vec::new(), HashMap::new());
+    let mut copy_of = |gltf: &mut Map<String, Value>, material: &Value| {
+        material["pbrMetallicRoughness"].get("baseColorTexture")?;
+        let texture = item("textures", &material["emissiveTexture"]["index"])?;
+        let source = texture.get("source").unwrap_or(&texture["extensions"]["EXT_texture_webp"]["source"]);
+        let uri = item("images", source)?["uri"].as_str()?;
+        let image = (*images.entry(uri).or_insert_with(|| {
+            let (png, uri) = (linearised(&read(uri)?)?, name(files.len()));
+            push(gltf, "images", json!({ "uri": uri }));
+            files.push((uri, png));
+            Some(count(gltf, "images") - 1)
+        }))?;
+        let sampler = texture.get("sampler").map(|sampler| ("sampler", sampler.clone()));
+        push(gltf, "textures", [("source", image.into())].into_iter().chain(sampler).collect());
+        Some(count(gltf, "textures") - 1)
+    };
+    for (at, material) in list(&original["materials"]).iter().enumerate() {
+        if let Some(texture) = copy_of(gltf, material) {
+            gltf["materials"][at]["emissiveTexture"]["index"] = texture.into();
+        }
+    }
+    files
+}
+
+/// A picture in linear light, as PNG, unless that would be the same.
+fn linearised(bytes: &[u8]) -> Option<Vec<u8>> {
+    let before = picture::decode(&Origin::default(), bytes).ok()?;
+    let linear: [u8; 256] =
+        std::array::from_fn(|level| (255.0 * (level as f32 / 255.0).powf(picture::GAMMA)).round() as u8);
+    let mut after = before.clone();
+    after.pixels_mut().flat_map(|texel| &mut texel.0[..3]).for_each(|level| *level = linear[usize::from(*level)]);
+    (after != before).then(|| picture::encode(after, "png").ok())?
 }
 
 fn count(owner: &Map<String, Value>, key: &str) -> usize {

@@ -93,6 +93,26 @@ fn the_answer_says_who_fights_as_it_is_and_in_how_many_bouts_a_script_failed() {
 }
 
 #[test]
+fn a_ship_with_empty_slots_is_said_to_be_at_a_loss_and_can_be_filled_around_its_guns() {
+    let home = with_game();
+    home.write(
+        "game/factions/equip/generic.lua",
+        "function equip_generic(p) p:outfitRm('all') p:outfitAdd('Ember Cannon') end",
+    );
+    let duel = |more: &[&str]| home.over_game(&[&["duel", "Petrel", "Tern", "--runs", "2"], more].concat()).exits(0);
+    duel(&[]).says("Petrel has 1 slot empty, while the other side is fitted in full");
+    let filled = duel(&["--fill", "--json"]).says("Petrel keeps its guns");
+    assert!(weapons(&filled.json()["sides"][0]).contains(&"Pulse Cannon") && !filled.stderr.contains("slot empty"));
+    assert!(!duel(&["--test-weapons"]).says("Tern is lent 1 test weapon").stdout.contains("Tern has a gun"));
+}
+
+#[test]
+fn a_sweep_does_not_take_stalemates_for_an_even_match() {
+    let sweep = "duel|Tern+Pulse Cannon|Tern|--as-sold|--runs|2|--steps|2|--sweep|Pulse Cannon:physical=0..90";
+    Home::new().run(&Vec::from_iter(sweep.split('|'))).exits(0).says("even only where most bouts are stalemates");
+}
+
+#[test]
 fn a_saved_bout_holds_the_fits_that_it_was_fought_with() {
     let home = with_two_guns();
     let duel = ["duel", "Tern@Corsairs", "Albatross@Corsairs", "--runs", "1", "--json", "--save", "bout.toml"];

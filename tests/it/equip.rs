@@ -63,6 +63,10 @@ fn a_ship_at_a_faction_keeps_added_outfits_and_a_saved_fit_of_that_name_wins() {
     };
     assert_eq!(gun(&["Tern@Corsairs"]), "Ember Cannon");
     assert_eq!(gun(&["Tern@corsair", "--fit", "Pulse Cannon"]), "Pulse Cannon");
+    assert_eq!(gun(&["Tern@corsair+Pulse Cannon"]), "Pulse Cannon");
+    // The Petrel is sold with two of these, which the script would take out.
+    let fit = &equip(&home, &["Petrel@Corsairs+3xPulse Cannon"])[0];
+    assert_eq!(outfits(fit).iter().filter(|name| **name == "Pulse Cannon").count(), 3);
     let both = home.over_game(&["compare", "Tern", "Tern@Corsairs+Pulse Cannon", "--json"]).exits(0).json();
     // It loses the Sprint Burner at 30,000, and gains the gun at 9,000 and the Trim Gyro at 11,000.
     assert_eq!(number(&both[1]["stats"]["price_fitted"]) - number(&both[0]["stats"]["price_fitted"]), -10_000.0);

@@ -18,6 +18,8 @@ const WING: [[f32; 3]; 3] = [[0.0, 0.0, 2.0], [1.0, 0.0, -2.0], [-1.0, 0.0, -2.0
 struct Gltf {
     json: Value,
     buffer: Vec<u8>,
+    /// Its one texture. At first that is red, green, blue and a faint white.
+    texels: [[u8; 4]; 4],
 }
 
 impl Gltf {
@@ -28,7 +30,8 @@ impl Gltf {
             "materials": [{ "name": "paint", "pbrMetallicRoughness": { "metallicFactor": 0 } }],
             "textures": [{ "source": 0 }], "images": [{ "uri": "paint.png" }],
         });
-        let mut gltf = Self { json, buffer: Vec::new() };
+        let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 100]];
+        let mut gltf = Self { json, buffer: Vec::new(), texels };
         gltf.floats(&WING);
         (gltf.json["accessors"][0]["min"], gltf.json["accessors"][0]["max"]) = (json!([-1, 0, -2]), json!([1, 0, 2]));
         gltf
@@ -50,13 +53,15 @@ impl Gltf {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
-    /// Writes it as `kite.gltf` in `folder`, beside a texture of four texels: red, green, blue and a faint white.
+    /// Writes it as `kite.gltf` in `folder`, beside its texture.
     fn write(&mut self, home: &Home, folder: &str) {
-        let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 100]];
         self.json["buffers"] = json!([{ "uri": "kite.bin", "byteLength": self.buffer.len() }]);
         home.write(&format!("{folder}/kite.gltf"), self.json.to_string())
             .write(&format!("{folder}/kite.bin"), &self.buffer)
-            .write(&format!("{folder}/paint.png"), png(&RgbaImage::from_fn(4, 1, |x, _| Rgba(texels[x as usize]))));
+            .write(
+                &format!("{folder}/paint.png"),
+                png(&RgbaImage::from_fn(4, 1, |x, _| Rgba(self.texels[x as usize]))),
+            );
     }
 
     fn import(&mut self, more: &[&str]) -> (Home, Run) {
@@ -274,6 +279,35 @@ fn bare_metal_is_reported_and_a_new_ship_has_none() {
     assert_eq!(gltf.written()["materials"][0]["pbrMetallicRoughness"]["metallicFactor"], 0.5);
 }
 
+#[test]
+fn metal_is_bare_only_if_its_texture_leaves_it_so() {
+    for (blue, is_bare) in [(255, true), (100, false)] {
+        let mut gltf = Gltf::textured(0, 0.5);
+        gltf.json["materials"][0]["pbrMetallicRoughness"] = json!({ "metallicRoughnessTexture": { "index": 0 } });
+        gltf.texels = [[0, 90, blue, 255]; 4];
+        assert_eq!(gltf.staged().run(&["check", "mod", "--data", "game"]).stdout.contains("bare metal"), is_bare);
+        assert_eq!(gltf.written()["materials"][0]["pbrMetallicRoughness"]["metallicFactor"] == 0.5, is_bare);
+    }
+}
+
+#[test]
+fn a_glow_that_the_game_takes_for_linear_is_written_so() {
+    let mut gltf = Gltf::textured(0, 0.5);
+    (gltf.json["materials"][0]["emissiveTexture"], gltf.texels) = (json!({ "index": 0 }), [[128, 0, 255, 255]; 4]);
+    gltf.json["materials"][0]["emissiveFactor"] = json!([1, 1, 1]);
+    let glow = |home: &Home| {
+        let written: Value = read(home.path(&format!("{FOLDER}/kite.gltf"))).parse().unwrap();
+        let item = |key: &str, index: &Value| &written[key][index.as_u64().unwrap() as usize];
+        let image = item("images", &item("textures", &written["materials"][0]["emissiveTexture"]["index"])["source"]);
+        image::open(home.path(&format!("{FOLDER}/{}", image["uri"].as_str().unwrap()))).unwrap().into_rgb8()[(0, 0)].0
+    };
+    // 128 of 255, to the power of 2.2, is 56 of 255.
+    let home = gltf.import(&["--era", "0.12"]).0;
+    assert_eq!([glow(&home), glow(&gltf.import(&[]).0)], [[128, 0, 255], [56, 0, 255]]);
+    home.run(&["upgrade", "mod", "--era", "0.12", "--to", "0.13"]).exits(0);
+    assert_eq!(glow(&home), [56, 0, 255]);
+}
+
 impl Gltf {
     /// A home in which it is the model of the Kite, as it is.
     fn staged(&mut self) -> Home {
@@ -341,6 +375,24 @@ mod drawn {
             picture.pixels().filter(|pixel| pixel[3] == 255 && (40..160).contains(&pixel[0])).count()
         };
         assert!(in_shadow("OPAQUE") > in_shadow("BLEND") + 100);
+    }
+
+    #[test]
+    fn the_solid_part_of_a_hull_with_holes_hides_what_is_behind_it() {
+        // The wing is green but for a clear tip. A blue one comes later in the file, and lies beneath it.
+        let mut gltf = Gltf::textured(0, 0.0);
+        gltf.texels = [[0, 255, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0; 4]];
+        gltf.json["materials"][0]["alphaMode"] = "MASK".into();
+        let mut wing = |height: f32, [near, far]: [f32; 2]| {
+            let places = gltf.floats(&WING.map(|[x, _, z]| [x, height, z]));
+            let uvs = gltf.floats(&[[far, 0.5], [near, 0.5], [near, 0.5]]);
+            json!({ "attributes": { "POSITION": places, "TEXCOORD_0": uvs }, "material": 0 })
+        };
+        gltf.json["meshes"][0]["primitives"] = json!([wing(0.0, [0.0, 0.8]), wing(-0.02, [0.6, 0.8])]);
+        let (home, run) = gltf.import(&[]);
+        run.exits(0);
+        let [_, green, blue, _] = middle(&home, &[]);
+        assert!(green > 150 && blue < 100, "{green} {blue}");
     }
 
     #[test]

@@ -148,7 +148,7 @@ fn a_clip_shows_all_that_the_window_did_and_is_framed_alike_at_any_size() {
     let home = probe::home();
     home.write("mod/ships/mark.xml", "<ship name='Mark'><GFX sx='2' sy='2'>spare</GFX></ship>").write(
         "a.toml",
-        "version = 3\nview = [800, 600]\n[scene]\nship = 'Probe'\ntargets = [{ ship = 'Mark', at = [0, 270] }]",
+        "version = 3\nview = [800, 600]\n[scene]\nship = 'Probe'\ntargets = [{ ship = 'Mark', at = [0, 170] }]",
     );
     let mark = |[width, height]: [u32; 2]| {
         let size = format!("{width}x{height}");
@@ -157,9 +157,9 @@ fn a_clip_shows_all_that_the_window_did_and_is_framed_alike_at_any_size() {
         assert_eq!(count(&imageops::crop_imm(&still, 0, 0, width, 1).to_image(), SPARE), 0, "it is cut at {size}");
         count(&still, SPARE) as f64 / f64::from(height).powi(2)
     };
-    // The mark is a square of 36 px, in a view that is 600 px high.
+    // The mark is a square of 36 px, which the camera enlarges by half, in a view that is 600 px high.
     for size in [[640, 360], [1280, 720], [800, 600]] {
-        assert_near(mark(size).sqrt(), 36.0 / 600.0, 0.006, "the mark's share of the height");
+        assert_near(mark(size).sqrt(), 1.5 * 36.0 / 600.0, 0.006, "the mark's share of the height");
     }
 }
 

@@ -45,9 +45,24 @@ fn a_bolt_is_a_square_that_heads_along_x_and_its_colour_is_linear() {
 }
 
 #[test]
-fn a_loop_without_end_stops_and_one_with_an_end_runs_whole() {
-    let endless = "float n = 0.0; for (int i = 0; i < 500; i++) n += 0.002; while (pos.x < 9.0) { for (;;) {} } colour = vec4(0, n, n, 1);";
-    middle(&still(&probe::with_shaded_bolt(endless), "0.13", "primary", "1", ""), CYAN);
+fn a_loop_with_an_end_runs_whole_and_one_without_stops_and_shows_as_stripes() {
+    let code = "float n = 0.0; for (int i = 0; i < 500; i++) n += 0.002; while (pos.x < 0.0) { for (;;) {} } colour = vec4(0, n, n, 1);";
+    let home = probe::with_shaded_bolt(code);
+    let picture = still(home.edit(GUN_FILE, "<delay>0.2", "<delay>9"), "0.13", "primary", "1", "");
+    assert!(middle(&picture, CYAN)[0] > middle(&picture, [255, 0, 255])[0] + 8.0);
+}
+
+#[test]
+fn check_reports_a_value_that_the_game_never_gives_a_shader() {
+    let home = probe::with_shaded_bolt("colour = vec4(u_time, dt, spare, given);");
+    let check =
+        |declared: &str| home.write("mod/shaders/tint.glsl", declared).run(&["check", "mod", "--era", "0.13"]).stdout;
+    let said = check("uniform float u_time, unused, given = 1.0;\nuniform float dt; float spare;");
+    assert!(
+        said.matches("[unset-uniform]").count() == 1 && said.contains("tint.glsl:2") && said.contains("u_fade"),
+        "{said}"
+    );
+    assert!(check("float u_time, dt, given; in float spare;").contains("gives no `float spare`"));
 }
 
 #[test]

@@ -184,8 +184,12 @@ fn a_demo_flown_with_real_keys_replays_to_the_same_place() {
 #[test]
 fn a_kill_keeps_the_demo_so_far_and_the_settings() {
     let mut sandbox = Sandbox::flying_the_probe();
-    sandbox.desktop.xdotool("key x key F12 key F9 keydown w");
-    for (file, words) in [(DEMO, "thrust"), ("config/settings.toml", "muted = true"), ("log", "probe.png")] {
+    for (keys, file, words) in [
+        ("key F12", "log", "probe.png"),
+        ("key x", "config/settings.toml", "muted = true"),
+        ("key F9 keydown w", DEMO, "thrust"),
+    ] {
+        sandbox.desktop.xdotool(keys);
         wait_for(words, || fs::read_to_string(sandbox.home.path(file)).ok().filter(|text| text.contains(words)));
     }
     sandbox.program.0.kill().unwrap();
@@ -193,7 +197,7 @@ fn a_kill_keeps_the_demo_so_far_and_the_settings() {
     assert!(number(&replay["position"][0]) > 0.0);
     let screenshot = image::open(sandbox.home.path("Shakedown/probe.png")).unwrap().into_rgba8();
     assert!(screenshot.width() < 1280 - 400 && screenshot.height() < 720 - 50, "the panels are in the screenshot");
-    assert!(count(&screenshot, HULL) + count(&screenshot, ENGINE) > 100);
+    assert!(count(&screenshot, HULL) > 100);
 }
 
 #[test]
@@ -217,11 +221,15 @@ fn the_readmes_tour_runs_as_written_in_an_empty_folder() {
     assert!(tour.len() > 5, "{tour:?}");
     for words in tour {
         let mut program = desktop.launch(&home, &words);
-        if words[0].ends_with(".xml") {
+        let has_window = words[0].ends_with(".xml");
+        if has_window {
             desktop.wait_for_title("Kite");
-            desktop.xdotool("key ctrl+q");
         }
-        let status = wait_for("it to end", || program.0.try_wait().unwrap());
+        // The title comes before the menus, whose keys do nothing until then.
+        let status = wait_for(words[0], || {
+            has_window.then(|| desktop.xdotool("key ctrl+q"));
+            program.0.try_wait().unwrap()
+        });
         assert!(status.success(), "{words:?}: {}", read(home.path("log")));
     }
     assert!(home.path("kite.zip").exists() && read(home.path("kite/ships/kite.xml")).contains("name=\"Kite\""));

@@ -90,6 +90,7 @@ codes! {
     ModelLook "model-look" Warning "the game will not draw it as a modelling program does",
     BadShader "bad-shader" Error "the game cannot compile it, and draws nothing with it",
     UnrunShader "unrun-shader" Warning "the game's driver may take it, but Shakedown draws a plain look in its place",
+    UnsetUniform "unset-uniform" Warning "it stays at zero",
     IgnoredShader "ignored-shader" Warning "a trail that inherits keeps its parent's shader",
     SheetGrid "sheet-grid" Error "the game cuts the sheet by `sx` and `sy`, whatever is drawn on it",
     Transparency "sheet-transparency" Warning "the game draws each frame whole, and only alpha shapes the ship",

@@ -40,6 +40,9 @@ pub(super) struct Options {
     /// Put a test weapon on each empty mount instead, as the sandbox does
     #[arg(long)]
     test_weapons: bool,
+    /// Let a ship that has guns keep them, and have the rest of it fitted for each bout as the game would
+    #[arg(long, conflicts_with_all = ["as_sold", "test_weapons", "cases"])]
+    fill: bool,
     /// Have Shakedown's pilot fly, even if the data has an AI of its own
     #[arg(long)]
     own_pilot: bool,
@@ -68,7 +71,7 @@ impl Options {
     fn terms(&self) -> Terms {
         let flags = [(self.as_sold, Unarmed::AsSold), (self.test_weapons, Unarmed::TestWeapons)];
         let unarmed = flags.into_iter().find(|(is_set, _)| *is_set).map_or(Unarmed::Fitted, |(_, unarmed)| unarmed);
-        Terms { unarmed, own_pilot: self.own_pilot }
+        Terms { unarmed, fills: self.fill, own_pilot: self.own_pilot }
     }
 }
 
@@ -128,7 +131,8 @@ pub(super) fn fight(duels: &[(&Duel, u32, u64)], jobs: Option<usize>, kept: usiz
     });
     let basis = Basis::of_findings(results.iter().flat_map(|bouts| bouts.findings.clone()));
     let basis = basis.noting(results.iter().flat_map(|bouts| bouts.notes.clone()));
-    (results, basis)
+    let handicaps = BTreeSet::from_iter(duels.iter().filter_map(|(duel, ..)| duel.handicap()));
+    (results, basis.noting(handicaps.into_iter().map(|it| format!("{it}; `duel --fill` fits it too, around its guns"))))
 }
 
 /// The index of the bout of median length among those with the commonest result.

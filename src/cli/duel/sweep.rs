@@ -80,13 +80,18 @@ fn text(dial: &Dial, points: &[Point]) -> String {
     let [ours, theirs] = first.tally.sides.each_ref().map(|side| &side.name);
     let row = |Point { value, summary: Summary { tally, uncertain, .. } }: &Point| {
         let (side, mark) = (&tally.sides[0], if *uncertain { " *" } else { "" });
-        [rounded(*value, 4), side.share.shown(), side.margin.shown_signed(), plot(side.share) + mark]
+        [
+            rounded(*value, 4),
+            tally.draws.to_string(),
+            side.share.shown(),
+            side.margin.shown_signed(),
+            plot(side.share) + mark,
+        ]
     };
     let scale = format!("{:<half$}50{:>half$}", "0", "100", half = PLOT_WIDTH / 2).replacen("  ", " ", 1);
-    let heading = ["Value", "Share", "Margin", &scale].map(str::to_owned);
-    let rows = table(&Vec::from_iter([heading].into_iter().chain(points.iter().map(row))), ..3);
-    let shares = Vec::from_iter(points.iter().map(|point| (point.value, point.summary.tally.sides[0].share)));
-    let even = Balance::of(&shares).in_words();
+    let heading = ["Value", "Draws", "Share", "Margin", &scale].map(str::to_owned);
+    let rows = table(&Vec::from_iter([heading].into_iter().chain(points.iter().map(row))), ..4);
+    let even = Balance::of(points.iter().map(|point| (point.value, &point.summary.tally))).in_words();
     let doubt =
         if points.iter().any(|point| point.summary.uncertain) { format!("\n{UNCERTAIN}") } else { String::new() };
     let [title, now] =

@@ -213,7 +213,8 @@ impl Options {
     fn plan(&self, catalogue: &Catalogue, given: Option<Demo>, format: Format) -> Result<(Plan, Basis), Failure> {
         let mut demo = given.unwrap_or_else(|| Demo::new(Scene::of(&catalogue.any_craft(None)), None));
         let named = self.ship.as_ref().map(|ship| settled(catalogue, ship, &self.fit)).transpose()?;
-        let named = named.filter(|(ship, _)| *ship != demo.scene.ship || self.ship.iter().any(|it| it.contains('@')));
+        let named =
+            named.filter(|(ship, _)| *ship != demo.scene.ship || self.ship.iter().any(|it| it.contains(['@', '+'])));
         let outfits = if named.is_some() { &[] } else { &self.fit[..] };
         if let Some((ship, fit)) = named {
             (demo.scene.ship, demo.scene.fit, demo.data) = (ship, fit, None);

@@ -21,8 +21,8 @@ pub(crate) enum Flaw {
     DarkGlow(String),
     /// A material whose colour is ignored, because it has a texture.
     IgnoredColour(String),
-    /// A material that is metal all over.
-    BareMetal(String),
+    /// A material, and its index, that is metal all over unless a texture says otherwise.
+    BareMetal(String, usize),
     NoMaterial(String),
     NoNormals(String),
     ZeroScale(String),
@@ -93,12 +93,12 @@ fn of_surfaces(gltf: &Gltf, rules: &Rules) -> Vec<Flaw> {
         if rules.unset_is_black && material.emissive_texture().is_none() && material.emissive_factor() != [0.0; 3] {
             return Some(Flaw::DarkGlow(name));
         }
-        let is_metal = pbr.metallic_factor() >= Material::BARE_METAL && pbr.metallic_roughness_texture().is_none();
+        let is_metal = pbr.metallic_factor() >= Material::BARE_METAL;
         if rules.texture_replaces_colour && is_tinted {
             return Some(Flaw::IgnoredColour(name));
         }
         let is_painted = pbr.base_color_factor()[..3].iter().any(|part| *part > 0.0);
-        (is_metal && is_painted && material.emissive_factor() == [0.0; 3]).then_some(Flaw::BareMetal(name))
+        (is_metal && is_painted && material.emissive_factor() == [0.0; 3]).then_some(Flaw::BareMetal(name, index))
     };
     let of_materials = used.into_iter().filter_map(judge).take(limits::SLOTS);
     bare.map(Flaw::NoMaterial).into_iter().chain(flat.map(Flaw::NoNormals)).chain(of_materials).collect()

@@ -89,6 +89,12 @@ impl Material {
     /// A material that is this metallic takes so little light in the game that it is nearly black.
     pub const BARE_METAL: f32 = 0.9;
 
+    /// How metallic a texture for metal and roughness is on the whole, from 0 to 1.
+    pub fn metal_in(finish: &image::RgbaImage) -> f32 {
+        let total: u64 = finish.pixels().map(|texel| u64::from(texel[2])).sum();
+        total as f32 / (255 * finish.pixels().len()).max(1) as f32
+    }
+
     /// `images` has the path of each of the file's images that was found.
     pub(super) fn read(material: &gltf::Material, images: &[Option<String>], rules: &Rules) -> Self {
         if material.index().is_none() {

@@ -29,7 +29,9 @@ pub(super) fn impose(module: &mut Module, types: &ModuleInfo, start: &Location) 
     let (space, memory_decorations) = (AddressSpace::Private, naga::MemoryDecorations::empty());
     let left = GlobalVariable { name: Some("budget".to_owned()), space, binding: None, ty, init, memory_decorations };
     let left = module.global_variables.append(left, Span::UNDEFINED);
-    let mut meter = Meter { left, costs: Vec::new(), weights: Vec::new(), has_loops: false };
+    let is_flag = |(_, it): &(_, &GlobalVariable)| it.name.as_deref() == Some("sd_is_cut_short");
+    let cut_short = module.global_variables.iter().find(is_flag).map(|(flag, _)| flag);
+    let mut meter = Meter { left, cut_short, costs: Vec::new(), weights: Vec::new(), has_loops: false };
     // A function comes after all that it calls.
     let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     for Function { body, expressions, .. } in module.functions.iter_mut().map(|(_, function)| function).chain(entries) {
@@ -94,6 +96,8 @@ fn check_memory(module: &Module, start: &Location) -> Result<(), Diagnostic> {
 struct Meter {
     /// The variable that holds what is left of the budget.
     left: Handle<GlobalVariable>,
+    /// The flag in `library.glsl` that a stopped loop sets. A vertex shader has none.
+    cut_short: Option<Handle<GlobalVariable>>,
     /// The operations in each function so far, with each loop's body counted once.
     costs: Vec<u32>,
     /// The operations that each expression of the present function counts as.
@@ -134,12 +138,17 @@ impl Meter {
         let mut add = |expression| expressions.append(expression, Span::UNDEFINED);
         let (pointer, right) =
             (add(Expression::GlobalVariable(self.left)), add(Expression::Literal(Literal::U32(cost))));
+        let mut stop = Vec::from_iter(self.cut_short.map(|flag| Statement::Store {
+            pointer: add(Expression::GlobalVariable(flag)),
+            value: add(Expression::Literal(Literal::Bool(true))),
+        }));
+        stop.push(Statement::Break);
         let left = add(Expression::Load { pointer });
         let condition = add(Expression::Binary { op: BinaryOperator::Less, left, right });
         let value = add(Expression::Binary { op: BinaryOperator::Subtract, left, right });
         Block::from_vec(vec![
             Statement::Emit(Range::new_from_bounds(left, value)),
-            Statement::If { condition, accept: Block::from_vec(vec![Statement::Break]), reject: Block::new() },
+            Statement::If { condition, accept: Block::from_vec(stop), reject: Block::new() },
             Statement::Store { pointer, value },
         ])
     }

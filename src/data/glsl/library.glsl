@@ -14,8 +14,13 @@ vec4 sd_colour(vec4 srgb) {
     return sd_is_linear ? vec4(sd_to_linear(srgb.rgb), srgb.a) : srgb;
 }
 
-// The shader's colour as the canvas blends it: linear, and premultiplied by alpha.
-vec4 sd_finished(vec4 colour) {
+// Whether a loop was stopped because the pixel's budget was spent.
+bool sd_is_cut_short = false;
+
+// The shader's colour as the canvas blends it: linear, and premultiplied by alpha. A pixel that was cut short has no true
+// colour, and is given stripes of magenta and black.
+vec4 sd_finished(vec4 own, vec2 pixel) {
+    vec4 colour = sd_is_cut_short ? vec4(vec3(1, 0, 1) * step(4.0, mod(pixel.x + pixel.y, 8.0)), 1) : own;
     vec4 kept = min(max(colour, 0.0), 1.0);
     // A game that blends sRGB shows less of a faint colour against space.
     vec4 light = sd_is_linear ? kept : vec4(sd_to_linear(kept.rgb), pow(kept.a, 2.2));

@@ -24,7 +24,7 @@ use std::{sync::mpsc, thread};
 
 pub(crate) use inputs::{PICTURES_GROUP, Values};
 use naga::ShaderStage;
-use outline::Outline;
+use outline::{Outline, Tie, Variable};
 pub(crate) use recipe::Recipe;
 use stage::Stage;
 
@@ -82,11 +82,31 @@ impl Recipe {
         paster.files
     }
 
-    fn link(&self, layers: &Layers) -> Result<Program, Failure> {
-        let outline = |source: Arc<Source>, stage| {
-            let lines = tokens::Paster::new(layers, self.folder).paste(&source)?;
-            Outline::of(macros::preprocess(lines, stage)?, self.pattern.as_deref(), source.at(0..0))
+    /// A finding for each plain uniform that the fragment shader reads, and that neither it nor the game gives a value.
+    pub fn unset_uniforms(&self, layers: &Layers) -> Vec<Diagnostic> {
+        let source = tokens::read(layers, &self.fragment);
+        let Ok(outline) = source.and_then(|it| self.outline(layers, it, ShaderStage::Fragment)) else {
+            return Vec::new();
         };
+        let set = Vec::from_iter(inputs::uniforms(self.draws).iter().map(|(kind, name, _)| format!("`{kind} {name}`")));
+        let read = outline.tied_by(Tie::Uniform).filter(|it| !it.has_value && outline.uses(it));
+        let judge = |Variable { kind, name, .. }: &Variable| {
+            let declared = format!("`{kind} {}`", name.text);
+            let is_unset = !set.contains(&declared) && kind != "sampler2D" && !kind.ends_with("[]");
+            let finding =
+                Diagnostic::new(Code::UnsetUniform, &name.at, format!("the game gives this shader no {declared}"));
+            is_unset.then(|| finding.help(format!("it gives {}", set.join(", "))))
+        };
+        read.filter_map(judge).collect()
+    }
+
+    fn outline(&self, layers: &Layers, source: Arc<Source>, stage: ShaderStage) -> Result<Outline, Failure> {
+        let lines = tokens::Paster::new(layers, self.folder).paste(&source)?;
+        Outline::of(macros::preprocess(lines, stage)?, self.pattern.as_deref(), source.at(0..0))
+    }
+
+    fn link(&self, layers: &Layers) -> Result<Program, Failure> {
+        let outline = |source, stage| self.outline(layers, source, stage);
         let fragment = outline(tokens::read(layers, &self.fragment)?, ShaderStage::Fragment)?;
         let own_vertex = self.vertex(layers).map(|path| tokens::read(layers, path)).transpose()?;
         let is_own = own_vertex.is_some();

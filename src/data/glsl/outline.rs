@@ -34,6 +34,8 @@ pub(super) struct Variable {
     /// Its type, with `[]` after it if it is an array.
     pub kind: String,
     pub name: Token,
+    /// Whether its declaration gives it a value.
+    pub has_value: bool,
 }
 
 pub(super) struct Outline {
@@ -118,7 +120,12 @@ impl Outline {
         for (index, name) in rest.iter().enumerate() {
             if depth == 0 && name.is_name() && (index == 0 || rest[index - 1].is(",")) {
                 let brackets = if rest.get(index + 1).is_some_and(|open| open.is("[")) { "[]" } else { "" };
-                self.variables.push(Variable { tie, kind: format!("{}{brackets}", kind.text), name: name.clone() });
+                self.variables.push(Variable {
+                    tie,
+                    kind: format!("{}{brackets}", kind.text),
+                    name: name.clone(),
+                    has_value: rest.get(index + 1).is_some_and(|next| next.is("=")),
+                });
             }
             depth += name.nesting();
         }

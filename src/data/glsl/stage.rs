@@ -28,7 +28,8 @@ const VALUES: usize = 5;
 /// Every adapter can pass this many more.
 const MOST_PASSED: usize = 10;
 
-/// The variables that the vertex shader passes to the fragment shader. Unless the former `is_own`, it may lack some.
+/// The variables that the vertex shader passes to the fragment shader. Unless the former `is_own`, it is a
+/// stand-in for the game's.
 pub(super) fn passed_between<'a>(
     vertex: &Outline,
     fragment: &'a Outline,
@@ -37,10 +38,16 @@ pub(super) fn passed_between<'a>(
     let mut passed = Vec::new();
     for wanted @ Variable { kind, name, .. } in fragment.tied_by(Tie::In).filter(|wanted| fragment.uses(wanted)) {
         if !vertex.tied_by(Tie::Out).any(|given| given.name.text == name.text && given.kind == *kind) {
-            let message = format!("`{}` has no `out {kind} {}`", vertex.start.origin().path, name.text);
-            if is_own {
-                return Err(mistake(&name.at, message));
-            }
+            let given = Vec::from_iter(vertex.tied_by(Tie::Out).map(|given| quoted(&given.name.text))).join(", ");
+            let finding = match is_own {
+                true => {
+                    mistake(&name.at, format!("`{}` has no `out {kind} {}`", vertex.start.origin().path, name.text))
+                }
+                false => {
+                    unsupported(&name.at, &format!("the game's usual vertex shader gives no `{kind} {}`", name.text))
+                }
+            };
+            return Err(finding.help(format!("it gives {given}")));
         } else if passed.len() < MOST_PASSED && ["float", "vec2", "vec3", "vec4"].contains(&kind.as_str()) {
             passed.push(wanted);
         } else {
@@ -108,7 +115,7 @@ impl<'a> Stage<'a> {
         }
         let output = outline.tied_by(Tie::Out).find(|output| output.kind == "vec4");
         let output = output.ok_or_else(|| unsupported(&outline.start, "it has no `out vec4` for its colour"))?;
-        let after = format!("sd_out = sd_finished({});\n", output.name.text);
+        let after = format!("sd_out = sd_finished({}, gl_FragCoord.xy);\n", output.name.text);
         Ok(Self::new(ShaderStage::Fragment, recipe, outline, [ties, before, after]))
     }
 

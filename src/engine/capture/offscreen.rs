@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bevy::{
     camera::RenderTarget,
     ecs::message::MessageCursor,
+    material::descriptor::PipelineDescriptor,
     prelude::*,
     render::{
         RenderApp,
@@ -134,7 +135,12 @@ impl Offscreen {
             || !world.resource::<SceneAssets>().are_loaded(world.resource())
             || world.resource::<ArtStore>().is_loading();
         let pipelines = cache.pipelines().count();
-        let is_waiting = cache.waiting_pipelines().next().is_some();
+        // On an adapter with no compute shaders, one of Bevy's compute pipelines waits for ever.
+        let draws = |index| {
+            let descriptor = cache.pipelines().nth(index).map(|pipeline| &pipeline.descriptor);
+            !matches!(descriptor, Some(PipelineDescriptor::ComputePipelineDescriptor(_)))
+        };
+        let is_waiting = cache.waiting_pipelines().any(draws);
         let has_new_image = self.image_events.read(world.resource()).count() > 0;
         std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
     }

@@ -105,6 +105,14 @@ impl Duel {
         self.sides.each_ref().map(|side| Member::name_of(side.iter().map(|ship| &ship.member)))
     }
 
+    /// A sentence, if a ship leaves slots empty against a side that is fitted in full.
+    pub fn handicap(&self) -> Option<String> {
+        let sides = [0, 1].into_iter().filter(|side| self.sides[1 - side].iter().any(Contender::is_fitted));
+        let ship = sides.flat_map(|side| &self.sides[side]).find(|ship| ship.spare_slots() > 0)?;
+        let slots = counted(ship.spare_slots(), "slot");
+        Some(format!("{} has {slots} empty, while the other side is fitted in full", ship.member.label))
+    }
+
     pub fn tally(&self, outcomes: &[Outcome]) -> Tally {
         Tally::of(outcomes, self.names())
     }

@@ -10,8 +10,8 @@ use crate::{
         naev::{Burst, Trail},
     },
     model::{
-        blueprint::{Gun, Look},
-        flight::Wake,
+        blueprint::Gun,
+        flight::{STEP, Wake},
         prelude::*,
     },
 };
@@ -35,8 +35,8 @@ pub(crate) enum EffectKind {
     /// A hit whose sparks fly along the effect's heading.
     ArmourHit,
     Explosion,
-    /// A wreck that has yet to blow up, and the small explosion that its data has.
-    Embers(Option<Arc<Burst>>),
+    /// A wreck that has yet to blow up, and whose hull still shows.
+    Embers(Arc<Blueprint>),
     /// The trail of a ship or a missile of this side that is gone.
     Trail(Arc<Trail>, Wake, Side),
 }
@@ -68,6 +68,11 @@ impl Effect {
         self.age / self.seconds
     }
 
+    /// Where it is in the simulation's space, at a `share` of the way through the latest step.
+    pub fn position(&self, share: f64) -> DVec2 {
+        self.motion.position - self.motion.velocity * STEP.as_secs_f64() * (1.0 - share)
+    }
+
     pub(super) fn flash(position: DVec2, velocity: DVec2, heading: f64, gun: &Arc<Gun>) -> Self {
         Self::new(EffectKind::Flash(gun.clone()), Motion { position, velocity, heading }, flash_size(gun), 0.12)
     }
@@ -87,8 +92,8 @@ impl Effect {
         Self { bursts: bursts.of_blast(radius, &mut fastrand::Rng::with_seed(plain.seed)), ..plain }
     }
 
-    pub(super) fn embers(motion: &Motion, look: &Look, seconds: f64) -> Self {
-        Self::new(EffectKind::Embers(look.bursts.explosion("S").cloned()), *motion, look.size, seconds)
+    pub(super) fn embers(motion: &Motion, ship: &Arc<Blueprint>, seconds: f64) -> Self {
+        Self::new(EffectKind::Embers(ship.clone()), *motion, ship.look.size, seconds)
     }
 
     /// The trail that fades where it is once its emitter is gone. There is none if `wake` is empty.

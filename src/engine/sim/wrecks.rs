@@ -61,7 +61,10 @@ fn explode(
     for (craft, _, blueprint, motion) in crafts.iter().filter(|(_, health, ..)| is_newly_destroyed(health)) {
         let attacker = hits.iter().rfind(|hit| hit.craft == craft).and_then(|hit| hit.attacker);
         destroyed.write(Destroyed { craft, attacker, position: motion.position });
-        commands.spawn(Effect::explosion(motion, 0.6 * blueprint.look.size, &blueprint.look.bursts));
+        // A ship burns for a while first, as a `Wreck`.
+        if blueprint.as_ship().is_none() {
+            commands.spawn(Effect::explosion(motion, 0.6 * blueprint.look.size, &blueprint.look.bursts));
+        }
         sounds.write(SoundEvent::Explosion(motion.position));
     }
 }
@@ -81,7 +84,7 @@ fn light_fuses(mut commands: Commands, ships: Query<(Entity, &Health, &Spacecraf
             // The embers are given longer than the fuse, so that it is the blast that ends them.
             commands.spawn((
                 Wreck { of, detonation, bursts: look.bursts.clone() },
-                Effect::embers(motion, look, 2.0 * detonation.fuse),
+                Effect::embers(motion, blueprint, 2.0 * detonation.fuse),
             ));
         }
     }

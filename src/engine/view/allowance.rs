@@ -20,6 +20,8 @@ const AT_FIRST: f32 = 4e9;
 const MOST: f32 = 1e12;
 const SLOW_FRAME: Duration = Duration::from_millis(400);
 const QUICK_FRAME: Duration = Duration::from_millis(120);
+/// After a slow frame, the limit is not raised for this many times as long as that took.
+const PATIENCE: u32 = 50;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Allowance>().add_systems(Update, renew.in_set(ViewSystems::Place));
@@ -32,11 +34,13 @@ pub(super) struct Allowance {
     has_refused: bool,
     /// What the frame before spent. With pipelined rendering, that is the one whose time is known.
     spent_before: f32,
+    /// How much longer the limit must not be raised.
+    held_for: Duration,
 }
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self { limit: AT_FIRST, spent: 0.0, has_refused: false, spent_before: 0.0 }
+        Self { limit: AT_FIRST, spent: 0.0, has_refused: false, spent_before: 0.0, held_for: Duration::ZERO }
     }
 }
 
@@ -55,10 +59,13 @@ impl Allowance {
         let lately = self.spent.max(self.spent_before);
         let limit = match took {
             _ if took > SLOW_FRAME => (lately / 2.0).clamp(AT_FIRST / 4.0, self.limit),
-            _ if took < QUICK_FRAME && self.has_refused => (1.5 * self.limit).min(MOST),
+            _ if took < QUICK_FRAME && self.has_refused && self.held_for.is_zero() => (1.5 * self.limit).min(MOST),
             _ => self.limit,
         };
-        *self = Self { limit, spent_before: self.spent, ..default() };
+        // A frame that had little of the shaders' work was slow for some other reason.
+        let has_stalled = took > SLOW_FRAME && lately > AT_FIRST;
+        let held_for = self.held_for.saturating_sub(took).max(took * PATIENCE * u32::from(has_stalled));
+        *self = Self { limit, held_for, spent_before: self.spent, ..default() };
     }
 }
 
@@ -101,5 +108,16 @@ mod tests {
         assert_eq!(run(1e13, 5000).1, 5000);
         let (seconds, drawn) = run(5e9, 5000);
         assert!(seconds.iter().all(|seconds| *seconds < 1.0) && seconds[199] <= 0.4 && drawn > 0);
+    }
+
+    #[test]
+    fn one_huge_quad_stalls_the_window_once() {
+        let mut allowance = Allowance::default();
+        let frame = |_: &u32| {
+            let stalls = allowance.affords(300_000, 100_000.0);
+            allowance.renew(Duration::from_millis(if stalls { 5000 } else { 20 }));
+            stalls
+        };
+        assert_eq!((0..10_000).filter(frame).count(), 1);
     }
 }

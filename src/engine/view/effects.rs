@@ -19,7 +19,6 @@ use crate::{
         loading::ArtLoader,
         sim::{Effect, EffectKind, Interpolation, Space},
     },
-    model::flight::STEP,
 };
 
 pub(super) fn paint(
@@ -32,7 +31,7 @@ pub(super) fn paint(
     let mut effects = Vec::from_iter(effects.iter().filter(|_| !exhibits.alone));
     effects.sort_by(|a, b| b.age.total_cmp(&a.age).then(a.seed.cmp(&b.seed)));
     for effect @ &Effect { motion, size, age, seed, .. } in effects {
-        let place = (motion.position - motion.velocity * STEP.as_secs_f64() * (1.0 - interpolation.0)) * space.squash;
+        let place = effect.position(interpolation.0) * space.squash;
         if !painter.viewpoint.sees(place, 3.0 * size.max(100.0)) {
             continue;
         }
@@ -59,8 +58,11 @@ pub(super) fn paint(
             }
             EffectKind::ArmourHit => particles::armour_hit(&mut painter.canvas, at, away),
             EffectKind::Explosion => particles::explosion(&mut painter.canvas, at),
-            EffectKind::Embers(None) => particles::embers(&mut painter.canvas, at, age as f32),
-            EffectKind::Embers(Some(burst)) => {
+            EffectKind::Embers(ship) => {
+                let Some(burst) = ship.look.bursts.explosion("S") else {
+                    particles::embers(&mut painter.canvas, at, age as f32);
+                    continue;
+                };
                 for (age, mut rng) in particles::series(age as f32, burst.life as f32, seed) {
                     let offset = DVec2::from_angle(std::f64::consts::TAU * rng.f64()) * size / 2.0 * rng.f64();
                     paint_burst(&mut painter, burst, place + offset, age.into(), rng.u64(..));

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Brush, CameraSettings, Canvas, Exhibits, Layer, Pose, ink, light,
+    Brush, CameraSettings, Canvas, Exhibit, Exhibits, Layer, Pose, ink, light,
     likeness::{Likeness, Painter, Wearing},
     models::{Sitter, Sitters},
     vehicles,
@@ -12,7 +12,7 @@ use crate::{
     data::art::{Body, frame_at},
     engine::{
         loading::ArtLoader,
-        sim::{Armed, Built, Player, Spacecraft},
+        sim::{Armed, Built, Effect, EffectKind, Interpolation, Player, Space, Spacecraft},
     },
     model::{blueprint::Design, prelude::*},
 };
@@ -31,7 +31,8 @@ pub(super) fn ask_ahead(player: Query<&Built, (With<Player>, Changed<Built>)>, m
 
 pub(super) fn paint(
     crafts: Query<(&Built, &Pose, &Children, Option<&Spacecraft>, Has<Player>)>,
-    guns: Query<&Armed>,
+    (guns, effects): (Query<&Armed>, Query<&Effect>),
+    (interpolation, space): (Res<Interpolation>, Res<Space>),
     (exhibits, camera_settings): (Res<Exhibits>, Res<CameraSettings>),
     (mut painter, mut sitters): (Painter, ResMut<Sitters>),
 ) {
@@ -39,7 +40,15 @@ pub(super) fn paint(
         let wearing = ship.and_then(|ship| Wearing::among(&ship.current.tuning.effects));
         (&*blueprint.0, pose, Some(parts), wearing, is_player)
     });
-    let shown = exhibits.hulls.iter().map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, None, false));
+    // A wreck is enlarged as much as the ships of its bout are.
+    let scale = crafts.iter().map(|(_, pose, ..)| pose.scale).fold(1.0, f64::max);
+    let wrecks = Vec::from_iter(effects.iter().filter(|_| !exhibits.alone).filter_map(|effect| {
+        let EffectKind::Embers(ship) = &effect.kind else { return None };
+        let pose = Pose::still(effect.position(interpolation.0) * space.squash, effect.motion.heading, scale);
+        Some(Exhibit { blueprint: ship.clone(), pose })
+    }));
+    let shown =
+        exhibits.hulls.iter().chain(&wrecks).map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, None, false));
     for (blueprint, pose, parts, wearing, is_player) in flying.chain(shown) {
         let look = &blueprint.look;
         let layer = if is_player { Layer::Player } else { Layer::Hulls };

@@ -43,7 +43,7 @@ impl Bout {
     /// A bout that lasts this many steps is a draw.
     pub const TIME_LIMIT: u32 = 180 * STEPS_PER_SECOND;
     /// The steps for which a demo goes on after the end, to show the wreck.
-    pub const AFTERMATH: u32 = 3 * STEPS_PER_SECOND;
+    pub const AFTERMATH: u32 = 4 * STEPS_PER_SECOND;
 
     /// The seed of each bout of a duel. They count up from an even number, so they form the pairs of [`Self::start`].
     pub fn seeds(of_duel: u64) -> impl Iterator<Item = u32> {

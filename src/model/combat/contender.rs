@@ -56,6 +56,8 @@ pub(crate) enum Unarmed {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Terms {
     pub unarmed: Unarmed,
+    /// Whether a ship keeps any guns that it has, and a faction fits the rest of it.
+    pub fills: bool,
     /// Whether Shakedown's pilot flies even the ships whose data has an AI.
     pub own_pilot: bool,
 }
@@ -75,6 +77,8 @@ pub(crate) struct Contender {
     aids: Aids,
     /// The faction that fits it for each bout, if any does.
     faction: Option<String>,
+    /// The outfits that the faction must leave in place.
+    kept: Fit,
     /// The ship as it was entered.
     entered: Arc<Blueprint>,
 }
@@ -94,10 +98,21 @@ impl Contender {
         let hull = entered.as_ship().ok_or_else(|| FitError::Vehicle(ship.clone(), "fight duels"))?.hull().clone();
         let is_ungrown = fit.is_stock() && hull.tags.iter().any(|tag| tag == "bioship");
         let is_unarmed = !entered.is_armed() && !entered.mounts.is_empty();
-        let needs_guns = terms.unarmed == Unarmed::Fitted && (is_unarmed || is_ungrown);
-        let faction =
-            member.faction.clone().or_else(|| needs_guns.then(|| outfitting::usual_faction(catalogue, &hull)));
-        Ok(Self { fitter: fitter.clone(), member: member.clone(), hull, aids, faction, entered: Arc::new(entered) })
+        let fills = terms.fills && !is_ungrown;
+        let needs_fit = (terms.unarmed == Unarmed::Fitted && (is_unarmed || is_ungrown)) || fills;
+        let slots = entered.as_ship().into_iter().flat_map(|ship| ship.fitted.outfits());
+        let guns = slots.filter(|(slot, _)| fills && slot.id().kind == SlotKind::Weapon);
+        let kept = guns.fold(fit.clone(), |kept, (slot, gun)| kept.with(slot.id(), &gun.name));
+        let faction = member.faction.clone().or_else(|| needs_fit.then(|| outfitting::usual_faction(catalogue, &hull)));
+        Ok(Self {
+            fitter: fitter.clone(),
+            member: member.clone(),
+            hull,
+            aids,
+            faction,
+            kept,
+            entered: Arc::new(entered),
+        })
     }
 
     /// The ship for a bout, in which its fit and its fighters' follow from `seed`.
@@ -105,7 +120,7 @@ impl Contender {
         let Self { fitter, hull, member: Member { entry, .. }, .. } = self;
         let (fit, method) = match &self.faction {
             Some(faction) => {
-                let (fit, method) = fitter.fit(bench, hull, faction, &entry.fit, seed);
+                let (fit, method) = fitter.fit(bench, hull, faction, &self.kept, seed);
                 (fit, Some(method))
             }
             None => (fitter.with_fighters(bench, hull, entry.fit.clone(), seed), None),
@@ -118,19 +133,36 @@ impl Contender {
         Blueprint::of_ship(&self.fitter.catalogue, &self.hull, fit, self.aids, 0)
     }
 
-    /// A sentence on how it was fitted for a bout, by `method`. With none, there is one only if it has slots to spare.
+    /// Whether it is fitted afresh for each bout.
+    pub fn is_fitted(&self) -> bool {
+        self.faction.is_some()
+    }
+
+    /// The slots that it leaves empty, if it fights with guns of its own and no more.
+    pub fn spare_slots(&self) -> usize {
+        let has_own_gun = self.entered.guns().any(|gun| !gun.is_test);
+        let ship = self.entered.as_ship().filter(|_| has_own_gun && !self.is_fitted() && !self.aids.test_weapons);
+        ship.map_or(0, |ship| {
+            ship.fitted.slots.iter().filter(|slot| slot.wanted.is_none() && !slot.is_locked()).count()
+        })
+    }
+
+    /// A sentence on how it was fitted for a bout, by `method`. With none, there is one only if it is not fully fitted.
     pub fn how_fitted(&self, method: Option<&Method>) -> Option<String> {
         let (label, catalogue) = (&self.member.label, &self.fitter.catalogue);
         let Some(method) = method else {
-            let ship = self.entered.as_ship().filter(|_| self.entered.is_armed())?;
-            let empty = ship.fitted.slots.iter().filter(|slot| slot.wanted.is_none() && !slot.is_locked()).count();
-            let (slots, faction) = (counted(empty, "slot"), outfitting::usual_faction(catalogue, &self.hull));
-            let advice = format!("as {}@{faction} it would fill them", *self.hull.name);
-            return (empty > 0)
-                .then(|| format!("{label} has a gun, so it fights as it is, with {slots} empty; {advice}"));
+            return match (self.entered.guns().filter(|gun| gun.is_test).count(), self.spare_slots()) {
+                (0, 0) => None,
+                (0, spare) => {
+                    Some(format!("{label} has a gun, so it fights as it is, with {} empty", counted(spare, "slot")))
+                }
+                (lent, _) => Some(format!("{label} is lent {}", counted(lent, "test weapon"))),
+            };
         };
-        let why = match (&self.member.faction, self.entered.is_armed()) {
+        let keeps_guns = !self.kept.is_stock();
+        let why = match (&self.member.faction, self.entered.guns().any(|gun| !gun.is_test)) {
             (Some(_), _) => "",
+            (None, true) if keeps_guns => " keeps its guns, and the rest of it",
             (None, true) => " is a bioship that has yet to grow, so it",
             (None, false) => " has no gun, so it",
         };

@@ -3,6 +3,7 @@
 //! The two bouts of a pair share their starting conditions, so their results are correlated, and each interval allows
 //! for that. Results must therefore be given in the order of their seeds.
 
+use super::Tally;
 use crate::model::{measure::mean, prelude::*};
 
 /// 95% of a normal distribution lies within this many standard deviations of its mean.
@@ -69,14 +70,24 @@ pub(crate) enum Balance {
     EvenAt(f64),
     /// The share is the same at every value, and may be one half.
     Unmoved,
+    /// Time ran out in most bouts, so a share of one half says nothing of who is stronger.
+    Stalled,
     /// The line does not pass through one half, but an interval does.
     Unclear,
     Uneven,
 }
 
 impl Balance {
-    /// Each of `points` is a value and the share at it.
-    pub fn of(points: &[(f64, Estimate)]) -> Self {
+    /// Each of `points` is a value and the results at it. Those that are mostly stalemates do not count.
+    pub fn of<'a>(points: impl Iterator<Item = (f64, &'a Tally)>) -> Self {
+        let (stalled, fought): (Vec<_>, Vec<_>) = points.partition(|(_, tally)| 2 * tally.stalemates > tally.runs);
+        match Self::of_shares(&Vec::from_iter(fought.iter().map(|(value, tally)| (*value, tally.sides[0].share)))) {
+            Self::Uneven | Self::Unmoved if !stalled.is_empty() => Self::Stalled,
+            balance => balance,
+        }
+    }
+
+    fn of_shares(points: &[(f64, Estimate)]) -> Self {
         let crossing = points.array_windows().find_map(|&[(from, before), (to, after)]| {
             let along = if before.value == 0.5 { 0.0 } else { (0.5 - before.value) / (after.value - before.value) };
             (0.0..=1.0).contains(&along).then_some(from + along * (to - from))
@@ -101,6 +112,7 @@ impl Balance {
             Self::EvenAt(_) => format!("They are even at about {}.", self.value().unwrap_or_default()),
             Self::Unmoved => "The share is the same at every value.".to_owned(),
             Self::Unclear => "They may be even in this range, but that takes more bouts to tell.".to_owned(),
+            Self::Stalled => "They are even only where most bouts are stalemates.".to_owned(),
             Self::Uneven => "They are even nowhere in this range.".to_owned(),
         }
     }
@@ -135,7 +147,7 @@ mod tests {
     fn the_sides_are_even_where_the_share_crosses_a_half() {
         let balance = |shares: [f64; 3]| {
             let share = |value: f64| Estimate { value, interval: [value - 0.15, value + 0.15] };
-            Balance::of(&Vec::from_iter([6.0, 7.0, 8.0].into_iter().zip(shares.map(share))))
+            Balance::of_shares(&Vec::from_iter([6.0, 7.0, 8.0].into_iter().zip(shares.map(share))))
         };
         assert_eq!(balance([0.0, 0.25, 1.0]).in_words(), "They are even at about 7.33.");
         let others = [[0.9, 0.8, 0.7], [0.9, 0.8, 0.6], [0.5; 3], [1.0; 3]].map(balance);

@@ -63,8 +63,8 @@ impl Fitter {
         Self { catalogue, menus: Mutex::default() }
     }
 
-    /// One of the fits that `faction` gives `ship`, with fits for its fighters. The slots in which `own` differs from
-    /// stock keep their outfits. If the faction's script fails, the plain fitter stands in.
+    /// One of the fits that `faction` gives `ship`, with fits for its fighters. The slots that `own` names keep
+    /// their outfits. If the faction's script fails, the plain fitter stands in.
     pub fn fit(&self, bench: &mut Bench, ship: &Arc<Ship>, faction: &str, own: &Fit, seed: u64) -> (Fit, Method) {
         let mut dice = fastrand::Rng::with_seed(seed);
         let (drawn, method) = self.draw(bench, ship, faction, None, &mut dice);
@@ -120,9 +120,7 @@ impl Fitter {
     /// `drawn` with what the user chose in `own`, less any outfit that cannot be carried together with that.
     fn keeping(&self, ship: &Arc<Ship>, mut drawn: Fit, own: &Fit) -> Fit {
         let chosen = Fitted::before_scripts(&self.catalogue, ship, own);
-        let chosen =
-            chosen.outfits().filter(|(slot, outfit)| slot.stock.as_ref().is_none_or(|it| !Arc::ptr_eq(it, outfit)));
-        let chosen = Vec::from_iter(chosen);
+        let chosen = Vec::from_iter(chosen.outfits().filter(|(slot, _)| own.slots.contains_key(&slot.id())));
         let outfits = &self.catalogue.definitions.outfits;
         for name in drawn.slots.values_mut() {
             let limit = outfits.get(name).and_then(|outfit| outfit.limit.as_ref());

@@ -152,8 +152,15 @@ impl Panels {
     /// Chooses `item` from the menu that has this `title`.
     #[track_caller]
     fn menu(&mut self, title: &str, item: &str) {
-        self.click(title);
-        self.click(item);
+        for label in [title, item] {
+            self.until(label, |root, _| {
+                let is_usable = |node: &Node| {
+                    node.accesskit_node().role() == egui::accesskit::Role::Button
+                        && !node.accesskit_node().is_disabled()
+                };
+                root.query_all_by_label(label).find(is_usable).map(|node| node.click_accesskit())
+            });
+        }
     }
 
     /// Shows the side panel's tab that has this `title`. A menu has the title of one, but cannot be selected.

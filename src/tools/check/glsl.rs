@@ -33,7 +33,16 @@ pub(super) fn check(catalogue: &Catalogue, wanted: &(dyn Fn(&Origin) -> bool + S
             return Vec::new();
         }
         match recipe.compile(layers) {
-            Ok(_) => recipe.files(layers).iter().filter_map(|path| byte_order_mark(layers, path)).collect(),
+            Ok(_) => {
+                // A special effect's file may set any uniform.
+                let unset = (names[0].draws != Draws::Burst).then(|| recipe.unset_uniforms(layers));
+                let files = recipe.files(layers);
+                files
+                    .iter()
+                    .filter_map(|path| byte_order_mark(layers, path))
+                    .chain(unset.into_iter().flatten())
+                    .collect()
+            }
             Err(Failure::Faulty(finding)) => vec![finding],
             Err(Failure::Incomplete(finding)) if has_games(layers, recipe.folder) => vec![finding],
             // The file may be the game's, unless it is a near miss.

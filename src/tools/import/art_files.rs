@@ -24,12 +24,17 @@ pub(super) struct ArtFiles {
     /// There are several paths if the era may read polygons from more than one folder.
     pub polygons: Vec<String>,
     pub portrait_side: u32,
+    pub glow_may_be_linear: bool,
 }
 
 impl ArtFiles {
-    /// An empty set, with the portrait size that `era` uses.
+    /// An empty set, with the portrait size and the kind of glow that `era` uses.
     pub fn none(era: Era) -> Self {
-        Self { portrait_side: if era == Era::V0_8 { 256 } else { 512 }, ..Self::default() }
+        Self {
+            portrait_side: if era == Era::V0_8 { 256 } else { 512 },
+            glow_may_be_linear: era.rules().glow_may_be_linear,
+            ..Self::default()
+        }
     }
 
     /// Every art file of a new ship whose art is called `stem`.
@@ -62,7 +67,7 @@ impl ArtFiles {
         if let (Some(path), Content::Solid { materials: Some(materials), .. }) = (&self.model, &hull.art.content) {
             let folder = layers::parent(path);
             let stem = path[folder.len()..].trim_start_matches('/').trim_end_matches(".gltf");
-            let model = gltf::files(hull, materials, stem).into_iter();
+            let model = gltf::files(hull, materials, stem, self.glow_may_be_linear).into_iter();
             files.extend(model.map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
             files.extend(self.polygons_of_model(&hull.parts, size.into()));
         }

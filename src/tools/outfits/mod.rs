@@ -3,7 +3,7 @@
 mod retuning;
 
 use rayon::prelude::*;
-pub(crate) use retuning::{Retuning, Table};
+pub(crate) use retuning::{Retuning, Table, is_whole};
 
 use super::{check::scripted_stats, report};
 use crate::{

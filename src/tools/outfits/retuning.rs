@@ -183,10 +183,16 @@ fn number_in(cell: &str, separator: u8) -> Result<f64, &'static str> {
     }
 }
 
+/// Whether the game reads the figure `key` as a whole number.
+pub(crate) fn is_whole(key: &str) -> bool {
+    ["price", "ammunition"].contains(&key)
+}
+
 /// `value`, unless no outfit can have it as its figure `key`.
 fn possible(key: &str, value: f64) -> Result<f64, &'static str> {
     match key {
-        "mass" | "price" | "range" if value < 0.0 => Err("is below zero"),
+        "mass" | "price" | "range" | "ammunition" if value < 0.0 => Err("is below zero"),
+        _ if is_whole(key) && value.fract() != 0.0 => Err("is not a whole number"),
         "delay" if value < 1e-3 => Err("is too short"),
         _ => Ok(value),
     }

@@ -13,7 +13,7 @@ use crate::{
     data::naev::Entry,
     tools::{
         dating::pictures_in,
-        lit::{keep_lit, white_pixel},
+        lit::{keep_lit, linearise_glows, white_pixel},
         prelude::*,
     },
 };
@@ -62,20 +62,26 @@ pub(super) fn convert_models(upgrader: &mut Upgrader) {
 }
 
 fn keep_models_lit(upgrader: &mut Upgrader) {
-    let needed = RefCell::new(BTreeSet::new());
+    let needed = RefCell::new(BTreeMap::new());
     upgrader.rewrite_each(".gltf", |upgrader, path, bytes| {
         let beside = |name: &str| layers::join(layers::parent(path), name).unwrap_or_default();
-        let mut names = user_files::numbered("white").map(|stem| format!("{stem}.png"));
-        let white = names.find(|name| upgrader.is_free(&beside(name))).unwrap_or_default();
+        let free = |stem: &str| {
+            let mut names = user_files::numbered(stem).map(|stem| format!("{stem}.png"));
+            names.find(|name| upgrader.is_free(&beside(name))).unwrap_or_default()
+        };
+        let (white, model) = (free("white"), user_files::file_stem(layers::file_name(path).trim_end_matches(".gltf")));
         let Ok(source) = Source::decode(Origin::default(), bytes, encoding_rs::UTF_8) else { return bytes.to_vec() };
         let Ok(before) = serde_json::from_str::<Map<String, Value>>(&source.text) else { return bytes.to_vec() };
         let mut after = before.clone();
+        let read = |uri: &str| upgrader.layer().read(&beside(uri), limits::BINARY_BYTES).ok();
+        let glows = linearise_glows(&mut after, read, |index| free(&format!("{model}_linear{index}")));
         let is_needed = keep_lit(&mut after, &white);
         // Naev 0.12 draws a masked material as opaque, and 0.13 refuses the whole model.
         let materials = after.get_mut("materials").and_then(Value::as_array_mut).into_iter().flatten();
         materials.filter(|it| it["alphaMode"] == "MASK").for_each(|it| it["alphaMode"] = "OPAQUE".into());
-        needed.borrow_mut().extend(is_needed.then(|| beside(&white)));
+        let pictures = glows.into_iter().chain(is_needed.then(|| (white, white_pixel())));
+        needed.borrow_mut().extend(pictures.map(|(name, png)| (beside(&name), png)));
         if after == before { bytes.to_vec() } else { format!("{:#}\n", Value::from(after)).into_bytes() }
     });
-    needed.into_inner().iter().for_each(|path| upgrader.put(path, white_pixel()));
+    needed.into_inner().into_iter().for_each(|(path, png)| upgrader.put(&path, png));
 }

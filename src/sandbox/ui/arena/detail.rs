@@ -81,9 +81,9 @@ fn figures(ui: &mut Ui, tally: &Tally) {
     let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
     let line = |ui: &mut Ui, label: RichText, values: [RichText; 2]| {
         ui.horizontal(|ui| {
-            widgets::cell(ui, vec2(width * 1.2, 13.0), egui::Align::Min, label.small());
+            widgets::cell(ui, vec2(width, 13.0), egui::Align::Min, label.small());
             for value in values {
-                widgets::cell(ui, vec2(width * 0.9, 13.0), egui::Align::Max, value.small());
+                widgets::cell(ui, vec2(width, 13.0), egui::Align::Max, value.small());
             }
         });
     };

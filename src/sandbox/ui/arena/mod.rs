@@ -41,6 +41,11 @@ pub(super) fn show(
                 });
             }
             terms(ui, &arena, &catalogue, ship.hull());
+            if let Some(handicap) = arena.matches.iter().find_map(|one| one.duel.as_ref()?.handicap()) {
+                widgets::note(ui, theme::WARN, format!("{handicap}."));
+                ui.button("Fit it too, around its guns")
+                    .sends(ArenaRequest::Terms(Terms { fills: true, ..arena.terms }));
+            }
             opponents(ui, &arena, &mut chosen);
             let open = (*chosen).min(arena.matches.len().saturating_sub(1));
             *chosen = open;
@@ -98,6 +103,9 @@ fn terms(ui: &mut Ui, arena: &Arena, catalogue: &Catalogue, ship: &Ship) {
                 ui.radio(arena.terms.unarmed == unarmed, label)
                     .sends(ArenaRequest::Terms(Terms { unarmed, ..arena.terms }));
             }
+            let mut fills = arena.terms.fills;
+            let checkbox = ui.checkbox(&mut fills, "A ship with guns keeps them, and the rest of it is fitted");
+            checkbox.sends(ArenaRequest::Terms(Terms { fills, ..arena.terms }));
             ui.separator();
             let mut own_pilot = arena.terms.own_pilot;
             let checkbox = ui.checkbox(&mut own_pilot, "Shakedown's pilot flies, even if the data has an AI");

@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, one: &Match, sweep: &Sweep, form: &mut Form, cat
     let shares = sweep.points.iter().filter_map(|point| Some((point.value, point.tally.as_ref()?.sides[0].share)));
     let shares = Vec::from_iter(shares);
     plot(ui, dial, sweep, &shares);
-    let balance = Balance::of(&shares);
+    let balance = Balance::of(sweep.points.iter().filter_map(|point| Some((point.value, point.tally.as_ref()?))));
     ui.horizontal_wrapped(|ui| {
         ui.label(match balance.value() {
             _ if !sweep.is_running() => balance.in_words(),

@@ -1,6 +1,6 @@
 //! Any two figures against each other, for the whole fleet or for one kind of outfit. What is flown is marked.
 
-use egui_plot::{HoverPosition, Plot, Points};
+use egui_plot::{HoverPosition, Plot, Points, Text};
 
 use crate::{
     model::measure::Quantity,
@@ -11,6 +11,8 @@ use crate::{
 const FLOWN: (egui::Color32, f32) = (theme::WARN, 7.0);
 const ALIKE: (egui::Color32, f32) = (theme::ACCENT, 4.5);
 const OTHER: (egui::Color32, f32) = (theme::FAINT, 3.0);
+/// With more points than this, a name shows only under the pointer.
+const MOST_NAMED: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Axis {
@@ -40,12 +42,12 @@ pub struct Scatter {
 
 impl Default for Scatter {
     fn default() -> Self {
-        let axes = |across, up| {
-            [(across, true), (up, false)].map(|(quantity, is_logarithmic)| Axis { quantity, is_logarithmic })
+        let axes = |across, is_logarithmic, up| {
+            [Axis { quantity: across, is_logarithmic }, Axis { quantity: up, is_logarithmic: false }]
         };
         Self {
-            of_ships: axes(Figure::Mass.quantity(), Figure::SpeedMax.quantity()),
-            of_outfits: axes(outfits::PRICE, Figure::DamagePerSecond.quantity()),
+            of_ships: axes(Figure::Mass.quantity(), true, Figure::SpeedMax.quantity()),
+            of_outfits: axes(outfits::PRICE, false, Figure::DamagePerSecond.quantity()),
         }
     }
 }
@@ -75,10 +77,13 @@ impl Scatter {
         OutfitTable { sheets, columns, .. }: &OutfitTable,
         current: &Blueprint,
     ) {
-        // The first figures are mass, CPU and price, which every outfit has.
-        let fallback = columns.get(3).copied().unwrap_or(outfits::MASS);
+        // The first figures are mass, CPU and price, which every outfit has. Of the rest, one that varies tells most.
+        let variety = |quantity: &&Quantity| {
+            BTreeSet::from_iter(sheets.iter().filter_map(|sheet| Some(sheet.get(quantity.key)?.value.to_bits()))).len()
+        };
+        let fallback = || columns.iter().skip(3).rev().max_by_key(variety).copied().unwrap_or(outfits::MASS);
         for axis in self.of_outfits.iter_mut().filter(|axis| !columns.is_empty() && !columns.contains(&axis.quantity)) {
-            axis.quantity = fallback;
+            axis.quantity = fallback();
         }
         ui.horizontal_wrapped(|ui| {
             choose_axes(ui, &mut self.of_outfits, |ui, chosen| {
@@ -117,7 +122,14 @@ fn plot<'a>(
     points: impl Iterator<Item = (&'a str, [Option<f64>; 2], (egui::Color32, f32))>,
 ) {
     let [across, up] = axes;
+    let points = Vec::from_iter(points.map(|(name, [x, y], look)| (name, across.place(x).zip(up.place(y)), look)));
+    let absent = Vec::from_iter(points.iter().filter(|(_, place, _)| place.is_none()).map(|(name, ..)| *name));
+    if !absent.is_empty() {
+        let note = format!("{} not shown, for want of a figure or, on a log scale, of one above zero.", absent.len());
+        widgets::note(ui, theme::WARN, note).on_hover_text(absent.join(", "));
+    }
     let plot = Plot::new(("scatter", axes.map(|axis| (axis.quantity.key, axis.is_logarithmic))))
+        .set_margin_fraction(egui::vec2(if points.len() <= MOST_NAMED { 0.2 } else { 0.05 }, 0.05))
         .x_axis_label(across.quantity.heading())
         .y_axis_label(up.quantity.heading())
         .x_axis_formatter(|mark, _| across.text_at(mark.value))
@@ -129,9 +141,17 @@ fn plot<'a>(
             HoverPosition::Elsewhere { .. } => None,
         });
     plot.show(ui, |plot| {
-        for (name, [x, y], (colour, radius)) in points {
-            if let (Some(x), Some(y)) = (across.place(x), up.place(y)) {
-                plot.points(Points::new(name, [x, y]).color(colour).radius(radius));
+        for &(name, place, (colour, radius)) in &points {
+            let Some(place) = place.map(<[f64; 2]>::from) else { continue };
+            plot.points(Points::new(name, place).color(colour).radius(radius));
+            if points.len() <= MOST_NAMED {
+                let words = RichText::new(format!("   {name}")).small();
+                plot.text(
+                    Text::new("", place.into(), words)
+                        .color(colour)
+                        .anchor(egui::Align2::LEFT_CENTER)
+                        .allow_hover(false),
+                );
             }
         }
     });

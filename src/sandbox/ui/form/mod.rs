@@ -54,7 +54,7 @@ impl<'a> Form<'a> {
     /// Undo, Redo and Save, and a warning if these edits clash with the file on disk.
     pub fn history(&self, ui: &mut Ui, editor: &Editor) {
         let path = self.record.path();
-        let can_step = |by| editor.drafts.get(path).is_some_and(|draft| draft.can_step(by));
+        let can_step = |by| editor.can_step(by, path);
         let buttons = [
             ("Undo", menus::UNDO, can_step(-1), EditRequest::Step(-1)),
             ("Redo", menus::REDO, can_step(1), EditRequest::Step(1)),

@@ -53,6 +53,9 @@ impl FitterForm {
         if let Some(made) = outfitter.maker_of(stage) {
             widgets::note(ui, theme::FAINT, format!("Fitted by {}.", made.method));
             widgets::findings(ui, &made.findings);
+            if ui.button("Back to my fit").clicked() {
+                ui.send(StageRequest::Refit(made.before.clone()));
+            }
         }
     }
 }

@@ -80,6 +80,8 @@ fn the_outfit_tab_fits_as_the_game_would_and_again_when_the_script_is_saved() {
     until_gun(&mut panels, Some("Squib Rockets"));
     panels.click("Best buy");
     panels.sees("plain fitter");
+    panels.click("Back to my fit");
+    until_gun(&mut panels, None);
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn a_fit_is_saved_renamed_pinned_plotted_and_deleted() {
     panels.sees("Kite@Guns");
     panels.sees("1 × Pulse Cannon");
     panels.click("Damage plots");
-    panels.sees("Damage a second by range");
+    panels.sees("Damage a second at each range");
     panels.click("Fly");
     panels.click("Delete");
     panels.click("Delete it for good");

@@ -8,6 +8,7 @@ use crate::sandbox::{Dialogs, ToolWindow};
 impl Panels {
     /// Runs the best match for `words` in the search box.
     fn search(&mut self, words: &str) {
+        self.sees("Search");
         self.press_with(Modifiers::COMMAND, Key::P);
         self.types(words);
         self.press(Key::Enter);
@@ -45,8 +46,11 @@ fn one_dialog_is_open_at_a_time_and_escape_closes_each() {
         let dialogs = world.resource::<Dialogs>();
         (dialogs.window.is_none() && !dialogs.has_keyboard()).then_some(())
     };
+    panels.menu("File", "Open a file…");
+    panels.sees("Cancel");
+    panels.press(Key::Escape);
+    panels.until("the picker to close", is_clear);
     for (menu, item, words) in [
-        ("File", "Open a file…", "Cancel"),
         ("File", "New variant of the Kite…", "Create"),
         ("File", "Changes and release notes…", "Since"),
         ("File", "Publish a plugin…", "Save the manifest"),
@@ -68,9 +72,9 @@ fn one_dialog_is_open_at_a_time_and_escape_closes_each() {
 #[test]
 fn the_status_bar_says_how_to_fire_one_mount() {
     let user = User::new();
-    let mut panels = user.opens("Skua");
+    let mut panels = user.opens("Petrel");
     panels.sees("Fire one mount");
-    panels.sees("1–4");
+    panels.sees("1–3");
 }
 
 #[test]
@@ -79,11 +83,10 @@ fn open_in_editor_copies_a_built_in_ship_whose_saves_then_fly() {
     let user = User::new();
     let mut panels = user.opens("Petrel");
     let mass = panels.mass();
-    let mut settings = panels.app.world_mut().resource_mut::<Settings>();
-    (settings.plugin, settings.editor) = (Some(user.path("mine")), "sed -i s/mass>70/mass>75/ {file}".to_owned());
+    panels.app.world_mut().resource_mut::<Settings>().editor = "sed -i s/mass>70/mass>75/ {file}".to_owned();
     panels.click("Open in editor");
     panels.until_mass(mass + 5.0);
-    assert!(user.read("mine/ships/shakedown/petrel.xml").contains("<mass>75<"));
+    assert!(user.read("mod/ships/shakedown/petrel.xml").contains("<mass>75<"));
 
     // The second time, the copy is opened as it is.
     panels.app.world_mut().resource_mut::<Settings>().editor = "sed -i s/mass>75/mass>79/ {file}".to_owned();

@@ -91,7 +91,7 @@ fn an_heir_gives_a_value_back_and_says_when_it_copies_the_stats() {
 
     panels.until_gone("Save");
     panels.click("Inherit the Tern's stats again");
-    panels.sees("These are the Tern's. The game takes stats whole");
+    panels.sees("These are the Tern's. The game takes “stats” whole");
     panels.save_all(1);
     assert!(!user.read("mod/ships/kite.xml").contains("stats"));
 }

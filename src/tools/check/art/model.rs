@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{Report, ShipArt, format};
 use crate::{
-    data::art::{Flaw, Model},
+    data::art::{Flaw, Material, Model},
     tools::prelude::*,
 };
 
@@ -19,7 +19,12 @@ pub(super) fn check(report: &mut Report, art @ &ShipArt { ship, name, era, .. }:
             Err(problem) => report.add(problem),
         }
     }
-    report.findings.extend(model.flaws.iter().map(|flaw| describe(flaw, name, era)));
+    let layers = &report.catalogue.layers;
+    let flaws = model
+        .flaws
+        .iter()
+        .filter(|flaw| !matches!(flaw, Flaw::BareMetal(_, at) if is_partly_painted(layers, model, *at)));
+    report.findings.extend(flaws.map(|flaw| describe(flaw, name, era)));
     if ship.art.size.is_none() {
         report.add(
             Diagnostic::new(Code::SpriteSize, &name.at, "a model with no `size` is drawn one pixel wide")
@@ -28,6 +33,15 @@ pub(super) fn check(report: &mut Report, art @ &ShipArt { ship, name, era, .. }:
     }
     check_markers(report, art, model);
     report.findings.extend(lost_markers(ship, name, model));
+}
+
+/// Whether the material at `index` has a texture that keeps it from being bare metal, or that cannot be read.
+fn is_partly_painted(layers: &Layers, model: &Model, index: usize) -> bool {
+    let mut materials = model.hull.iter().chain(&model.engine).map(|part| &part.material);
+    let Some(material) = materials.find(|material| material.index == Some(index)) else { return true };
+    let metal = |path| picture::load(layers, path).map_or(0.0, |finish| Material::metal_in(&finish));
+    let finish = material.textures[Material::FINISH].as_ref();
+    finish.is_some_and(|map| material.metallic * metal(&map.path) < Material::BARE_METAL)
 }
 
 fn check_missing(report: &mut Report, name: &At<String>, search: &Search, era: Era) {
@@ -70,7 +84,7 @@ fn describe(flaw: &Flaw, name: &At<String>, era: Era) -> Diagnostic {
             finding(Code::ModelLook, format!("{game} ignores the colour of material {material}, which has a texture"))
                 .help("bake the colour and its alpha into the texture")
         }
-        Flaw::BareMetal(material) => {
+        Flaw::BareMetal(material, _) => {
             finding(Code::ModelLook, format!("material {material} is bare metal, which is nearly black in {game}"))
                 .help("the game has no surroundings to reflect, so lower Metallic to about 0.5; glTF's default is 1")
         }

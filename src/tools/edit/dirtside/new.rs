@@ -166,11 +166,11 @@ mod tests {
         testing::write(&change);
         assert_eq!(
             fs::read_to_string(army).unwrap().split_once("dirtside\"").unwrap().1,
-            " name=\"R D\">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
+            ">\n <unit name=\"Unit 1\">\n  <element number=\"1\">R &amp; D</element>\n </unit>\n</import-army-list>\n"
         );
         let plugin = open();
         let [(file, army)] = plugin.armies_drawing_on("vehicles/r_d.xml")[..] else { panic!("one army is expected") };
-        assert_eq!(CostedArmy::of(&plugin, army, file).points(), 29.0);
+        assert_eq!((army.name.as_deref(), CostedArmy::of(&plugin, army, file).points()), (Some("R D"), 29.0));
         assert_eq!(plugin.check().len(), 0);
     }
 

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     accessors::{Accessors, Stored},
+    holes::Mesh,
     index, item, numbers,
     palette::Palette,
     picked,
@@ -37,6 +38,7 @@ pub(super) fn bake(stored: Stored, palette: &mut Palette) -> Result<(Value, Vec<
         meshes: Vec::new(),
         baked: HashMap::new(),
         budget,
+        splits: limits::MODEL_SPLITS,
     };
 
     let roots =
@@ -91,6 +93,8 @@ struct Baker<'a, 'b> {
     baked: HashMap<Option<usize>, Option<usize>>,
     /// How many more vertices and triangles may be read. A small file can deform one mesh without end.
     budget: usize,
+    /// How many more triangles may be split around holes.
+    splits: usize,
 }
 
 /// The vertices of one primitive. There may be no normals.
@@ -217,7 +221,7 @@ impl Baker<'_, '_> {
                 return Ok(Vec::new());
             }
         };
-        let Vertices { positions, normals } = self.vertices(primitive, weights, bones)?;
+        let Vertices { mut positions, mut normals } = self.vertices(primitive, weights, bones)?;
         let corners = match primitive.get("indices") {
             Some(indices) => self.stored.read(indices)?.into_iter().map(|[index]| index as u32).collect(),
             None => (0..positions.len() as u32).collect(),
@@ -245,8 +249,16 @@ impl Baker<'_, '_> {
             let given = self.attribute(reference, positions.len())?;
             uvs.push(Vec::from_iter(given.into_iter().map(|uv| mapping.transform_point2(Vec2::from(uv)))));
         }
+        let mut triangles = corners.as_chunks::<3>().0.to_vec();
+        if let Some(paint) = paint.as_ref().filter(|paint| paint.has_holes()) {
+            let mut mesh = Mesh { positions: &mut positions, normals: &mut normals, uvs: &mut uvs };
+            triangles = mesh.split(&triangles, |corners| paint.cover_at(corners), &mut self.splits);
+            if self.splits == 0 {
+                self.palette.note("around some of its holes the hull hides nothing behind it; model the holes instead");
+            }
+        }
         let mut groups: BTreeMap<Option<usize>, Vec<u32>> = BTreeMap::new();
-        for triangle in corners.as_chunks::<3>().0 {
+        for triangle in &triangles {
             let on_texture = || uvs.first().map(|uvs| triangle.map(|corner| uvs[corner as usize]));
             groups.entry(paint.as_ref().map(|paint| paint.material_at(on_texture()))).or_default().extend(triangle);
         }

@@ -5,6 +5,7 @@
 
 mod accessors;
 mod bake;
+mod holes;
 mod palette;
 mod reader;
 mod writer;

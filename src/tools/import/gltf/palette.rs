@@ -1,10 +1,13 @@
 //! Turns an artist's materials into ones that the game draws alike, and gathers the textures that they use.
 
-use glam::{Affine2, UVec2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 use image::{ImageFormat, RgbaImage};
 use serde_json::{Map, Value, json};
 
-use super::{index, item, numbers, picked};
+use super::{
+    holes::{Cover, Holes},
+    index, item, numbers, picked,
+};
 use crate::{
     data::art::{Material, ModelError::Malformed},
     tools::{
@@ -60,9 +63,19 @@ pub(super) struct Paint {
 impl Paint {
     /// The material for a triangle with these first texture coordinates.
     pub fn material_at(&self, corners: Option<[Vec2; 3]>) -> usize {
-        let Some(((laid, solid), [a, b, c])) = self.solid.as_ref().zip(corners) else { return self.material };
+        let solid = self.solid.as_ref().filter(|_| corners.is_some_and(|it| self.cover_at(it) == Cover::Solid));
+        solid.map_or(self.material, |(_, solid)| *solid)
+    }
+
+    pub fn has_holes(&self) -> bool {
+        self.solid.is_some()
+    }
+
+    pub fn cover_at(&self, [a, b, c]: [Vec2; 3]) -> Cover {
+        let Some((laid, _)) = &self.solid else { return Cover::Clear };
         let tile = if laid.repeats { a.min(b).min(c).floor() } else { Vec2::ZERO };
-        if laid.picture.is_opaque_at([a - tile, b - tile, c - tile]) { *solid } else { self.material }
+        let beyond = if laid.repeats { Cover::Mixed } else { Cover::Clear };
+        laid.picture.holes.cover_at([a - tile, b - tile, c - tile]).unwrap_or(beyond)
     }
 }
 
@@ -100,40 +113,9 @@ impl Retouch {
 
 struct Picture {
     index: usize,
-    /// For each corner of a grid over the picture, the number of cells above and to the left that have a clear texel.
-    clear_cells: Vec<u32>,
-    cells: UVec2,
-}
-
-impl Picture {
-    fn of(index: usize, image: &RgbaImage) -> Self {
-        let size = UVec2::from(image.dimensions());
-        let cells = size.min(UVec2::splat(256));
-        let mut clear_cells = vec![0; (cells + 1).element_product() as usize];
-        let at = |x: u32, y: u32| (y * (cells.x + 1) + x) as usize;
-        for (x, y, _) in image.enumerate_pixels().filter(|(.., texel)| texel[3] < u8::MAX) {
-            clear_cells[at(x * cells.x / size.x + 1, y * cells.y / size.y + 1)] = 1;
-        }
-        for (x, y) in (1..=cells.y).flat_map(|y| (1..=cells.x).map(move |x| (x, y))) {
-            clear_cells[at(x, y)] +=
-                clear_cells[at(x - 1, y)] + clear_cells[at(x, y - 1)] - clear_cells[at(x - 1, y - 1)];
-        }
-        Self { index, clear_cells, cells }
-    }
-
-    fn is_opaque(&self) -> bool {
-        self.clear_cells.last() == Some(&0)
-    }
-
-    /// Whether every texel in the box around `corners` is opaque. A box that leaves the picture may be anywhere on it.
-    fn is_opaque_at(&self, [a, b, c]: [Vec2; 3]) -> bool {
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        let first = (low * self.cells.as_vec2()).as_uvec2().min(self.cells - 1);
-        let end = (high * self.cells.as_vec2()).ceil().as_uvec2().clamp(first + 1, self.cells);
-        let before = |x: u32, y: u32| self.clear_cells[(y * (self.cells.x + 1) + x) as usize];
-        let is_within = low.min_element() >= 0.0 && high.max_element() <= 1.0;
-        is_within && before(end.x, end.y) + before(first.x, first.y) == before(first.x, end.y) + before(end.x, first.y)
-    }
+    holes: Holes,
+    /// The mean of its blue, from 0 to 1.
+    metal: f32,
 }
 
 impl<'a> Palette<'a> {
@@ -183,6 +165,7 @@ impl<'a> Palette<'a> {
         let retouch = Retouch { cutoff: cutoff.filter(|_| !is_opaque), tint };
 
         let (mut mappings, mut painted) = (Vec::new(), None);
+        let mut metal = numbers(&material["pbrMetallicRoughness"]["metallicFactor"], 1.0);
         for place in [
             "/pbrMetallicRoughness/baseColorTexture",
             "/emissiveTexture",
@@ -192,14 +175,26 @@ impl<'a> Palette<'a> {
         ] {
             let Some(info) = material.pointer_mut(place).filter(|info| !info.is_null()) else { continue };
             let is_colour = place.ends_with("baseColorTexture");
+            if place == "/normalTexture"
+                && numbers(&info["extensions"]["KHR_texture_transform"]["rotation"], 0.0) != 0.0
+            {
+                self.note(
+                    "a normal map is turned, so its bumps may be lit from the wrong side; turn the UV map instead",
+                );
+            }
             let laid = self.lay(info, &mut mappings, if is_colour { retouch } else { Retouch::NONE })?;
+            metal *= if place.ends_with("metallicRoughnessTexture") { laid.picture.metal } else { 1.0 };
             painted = painted.or(is_colour.then_some(laid));
+        }
+        if metal >= Material::BARE_METAL && original["extensions"].get(UNLIT).is_none() {
+            material["pbrMetallicRoughness"]["metallicFactor"] = json!(0.5);
+            self.note("bare metal is nearly black in the game, so its Metallic is lowered to 0.5");
         }
         let is_invisible = colour.w <= 0.0 || cutoff.is_some_and(|cutoff| cutoff > 1.0);
         let left = if painted.is_some() && tint == colour { Vec4::ONE } else { colour };
         material["pbrMetallicRoughness"]["baseColorFactor"] = json!(left);
 
-        let holed = painted.filter(|laid| !is_opaque && !laid.picture.is_opaque());
+        let holed = painted.filter(|laid| !is_opaque && laid.picture.holes.are_any());
         let mut add = |mode: &str| {
             material["alphaMode"] = mode.into();
             self.materials.push(material.clone());
@@ -243,11 +238,6 @@ impl<'a> Palette<'a> {
             material["emissiveFactor"] = json!(colour.truncate());
             pbr.get("baseColorTexture").into_iter().for_each(|texture| material["emissiveTexture"] = texture.clone());
             pbr["baseColorFactor"] = json!([0.0, 0.0, 0.0, colour.w]);
-        }
-        let is_metal = numbers(&pbr["metallicFactor"], 1.0) >= Material::BARE_METAL;
-        if is_metal && pbr.get("metallicRoughnessTexture").is_none() && extensions.get(UNLIT).is_none() {
-            pbr["metallicFactor"] = json!(0.5);
-            self.note("bare metal is nearly black in the game, so its Metallic is lowered to 0.5");
         }
         if let Some(strength) = extensions.get(GLOW_STRENGTH) {
             material["extensions"] = json!({ GLOW_STRENGTH: strength });
@@ -313,7 +303,8 @@ impl<'a> Palette<'a> {
             return Err(ArtError::TooManyTexels);
         }
         let is_changed = retouch.apply(&mut image);
-        let picture = Arc::new(Picture::of(self.images.len(), &image));
+        let picture =
+            Arc::new(Picture { index: self.images.len(), holes: Holes::of(&image), metal: Material::metal_in(&image) });
         self.images.push(match image::guess_format(&bytes).ok().filter(|_| !is_changed) {
             Some(ImageFormat::Png) => (bytes, "png"),
             Some(ImageFormat::Jpeg) => (bytes, "jpg"),
@@ -331,24 +322,4 @@ pub(super) fn place_in(items: &mut Vec<Value>, item: Value) -> usize {
         items.push(item);
         items.len() - 1
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use image::Rgba;
-
-    use super::*;
-
-    #[test]
-    fn a_triangle_is_opaque_unless_the_box_around_it_has_a_clear_texel() {
-        let picture =
-            Picture::of(0, &RgbaImage::from_fn(4, 2, |x, y| Rgba([0, 0, 0, if (x, y) == (2, 1) { 9 } else { 255 }])));
-        let is_opaque = |low: [f32; 2], high: [f32; 2]| picture.is_opaque_at([low, high, low].map(Vec2::from));
-        assert!(
-            is_opaque([0.0, 0.0], [1.0, 0.5]) && is_opaque([0.0, 0.0], [0.5, 1.0]) && is_opaque([1.0; 2], [1.0; 2])
-        );
-        assert!(
-            !is_opaque([0.6, 0.7], [0.6, 0.7]) && !is_opaque([0.0; 2], [0.51; 2]) && !is_opaque([-0.3; 2], [0.1; 2])
-        );
-    }
 }

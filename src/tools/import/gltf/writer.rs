@@ -9,7 +9,7 @@ use crate::{
     data::art::{MOUNT, Material, Model, Part, TRAIL, list},
     tools::{
         import::Hull,
-        lit::{keep_lit, white_pixel},
+        lit::{keep_lit, linearise_glows, white_pixel},
     },
 };
 
@@ -18,6 +18,7 @@ pub(in crate::tools::import) fn files(
     hull: &Hull,
     Materials { json, images }: &Materials,
     stem: &str,
+    glow_may_be_linear: bool,
 ) -> Vec<(String, Vec<u8>)> {
     let mut writer = Writer { materials: list(&json["materials"]).to_vec(), ..Writer::default() };
     let meshes = [&hull.parts, &hull.lit_parts].map(|parts| writer.mesh(parts));
@@ -63,12 +64,14 @@ pub(in crate::tools::import) fn files(
         gltf["asset"]["copyright"] = copyright.clone();
     }
     let (white, keys) = (format!("{stem}_glow.png"), gltf.as_object_mut().expect("it was made above"));
+    let read = |uri: &str| Some(images[image_names.iter().position(|name| name == uri)?].0.clone());
+    let glows = glow_may_be_linear.then(|| linearise_glows(keys, read, |index| format!("{stem}_linear{index}.png")));
     let white = keep_lit(keys, &white).then(|| (white, white_pixel()));
     // glTF allows no empty list.
     keys.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
     let own = [(format!("{stem}.gltf"), format!("{gltf:#}\n").into_bytes()), (buffer_name, writer.out.bytes)];
     let textures = image_names.into_iter().zip(images.iter().map(|(bytes, _)| bytes.clone()));
-    own.into_iter().chain(textures).chain(white).collect()
+    own.into_iter().chain(textures).chain(glows.into_iter().flatten()).chain(white).collect()
 }
 
 fn in_gltf_axes(place: Vec3) -> Vec3 {
