@@ -25,6 +25,9 @@ pub(super) struct Data {
     /// Read FILE in place of what is at PATH in the layers. The sandbox exports its unsaved edits this way
     #[arg(long, global = true, hide = true, num_args = 2, value_names = ["PATH", "FILE"])]
     draft: Vec<PathBuf>,
+    /// Stack plugins in the order given, whatever their priorities. The sandbox exports its layers this way
+    #[arg(long, global = true, hide = true)]
+    in_order: bool,
 }
 
 impl Data {
@@ -44,6 +47,9 @@ impl Data {
         NOTED
             .call_once(|| print_notes(&Vec::from_iter(self.data.iter().filter_map(|path| layers.note_if_empty(path)))));
         layers.choose_era(self.era);
+        if self.in_order {
+            layers.keep_given_order();
+        }
         let read = |[path, file]: &[PathBuf; 2]| match storage::read(file, limits::TEXT_BYTES) {
             Ok(bytes) => Ok((path.shown(), bytes.into())),
             Err(error) => Err(storage::unreadable(&Origin::on_disk(file), &error)),

@@ -60,7 +60,7 @@ pub(super) fn renderer(display: Option<&DisplayHandleWrapper>) -> Result<RenderP
         if about.device_type == DeviceType::DiscreteGpu { Features::MAPPABLE_PRIMARY_BUFFERS } else { default() };
     let mut required_limits = adapter.limits();
     if about.backend == Backend::Gl {
-        // A driver for OpenGL 3.3 may offer these by extensions that its shading language lacks. Nothing here needs them.
+        // A driver older than OpenGL 4.3 may offer these by extensions that wgpu cannot write for. Nothing here needs them.
         (required_limits.max_storage_buffers_per_shader_stage, required_limits.max_compute_workgroup_size_x) = (0, 0);
     }
     let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {

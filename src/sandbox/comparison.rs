@@ -207,7 +207,7 @@ fn update(mut comparison: ResMut<Comparison>, mut exhibits: ResMut<Exhibits>, ca
         let pinned = comparison.pinned.iter().filter_map(|Pin { label, ship, fit }| {
             Some(Column { label: label.clone(), craft: Arc::new(Blueprint::named(&catalogue, ship, fit, Aids::NONE)?) })
         });
-        let own = Column { label: format!("{}, as it is now", flown.name), craft: flown.0.clone() };
+        let own = Column { label: format!("{} (current)", flown.name), craft: flown.0.clone() };
         comparison.columns = [own].into_iter().chain(pinned).collect();
         comparison.columns_input = (data, comparison.pinned.clone());
     }

@@ -1,7 +1,5 @@
 //! Unsaved edits to files: making, undoing and saving them, and merging them with changes on disk.
 
-use bevy::window::WindowCloseRequested;
-
 use super::{AnyError, Dialog, Review, Tab, prelude::*};
 use crate::{
     engine::loading::LiveLayers,
@@ -14,7 +12,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<EditRequest>()
         .init_resource::<Editor>()
-        .add_systems(Update, (follow_disk, serve, share_drafts, guard_exit).chain().in_set(SandboxSystems));
+        .add_systems(Update, (follow_disk, serve, share_drafts).chain().in_set(SandboxSystems));
 }
 
 #[derive(Message, Clone)]
@@ -248,6 +246,11 @@ fn reveal_own(workspace: &mut Workspace, at: &Location) -> Result<(), AnyError> 
             workspace.notices.fail(format!("Your copy is not in use: {why}"));
         }
     }
+    if workspace.editor.unsaved().any(|(unsaved, _)| unsaved == path) {
+        workspace
+            .notices
+            .fail("The file lacks the edits that you have made here. File > Review and save writes them to it.");
+    }
     workspace.reveal(&home.file(), at.line(), 1);
     Ok(())
 }
@@ -348,17 +351,5 @@ fn save(workspace: &mut Workspace, overwriting: &[String], follows_links: bool) 
         if let Some(why) = file.home.hidden_in(&layers, &file.path) {
             notices.fail(format!("Saved {}, but it is not in use: {why}", file.home.file().shown()));
         }
-    }
-}
-
-/// Closes the window when asked to, but first asks about any unsaved edits.
-fn guard_exit(mut closing: MessageReader<WindowCloseRequested>, mut workspace: Workspace) {
-    let Workspace { commands, editor, dialogs, .. } = &mut workspace;
-    dialogs.is_quitting |= closing.read().count() > 0;
-    if dialogs.is_quitting && !editor.has_unsaved() {
-        commands.write_message(AppExit::Success);
-    } else if dialogs.is_quitting {
-        dialogs.modal.take_if(|dialog| matches!(dialog, Dialog::Search { .. }));
-        dialogs.modal.get_or_insert(Dialog::Quit);
     }
 }

@@ -31,8 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) enum Export {
     /// A clip of the demo in this file. With no file, of the demo being replayed, or else of a showcase.
     Clip(Option<PathBuf>),
-    /// A clip of the demo that has just been recorded, under the name that was kept for it.
-    Recording(Box<Demo>, NewName),
+    /// A clip of the demo that has just been flown with this data, under the name that was kept for it.
+    Recording(Box<(Demo, Catalogue)>, NewName),
     /// Stops making this file.
     Cancel(PathBuf),
     /// A picture of these ships, to one scale.
@@ -64,12 +64,28 @@ impl Exports {
         })
     }
 
-    /// Starts `run` on the data as the window has it. The output's path and the `ships` become its last arguments.
-    fn start(&mut self, mut run: Run, output: NewName, ships: &[String], workspace: &mut Workspace) -> io::Result<()> {
-        let (Run { command, scratch }, catalogue) = (&mut run, &workspace.catalogue);
+    /// Whether some run has yet to read its inputs, which go when the window does.
+    pub fn is_starting(&self) -> bool {
+        self.running.iter().any(|it| it.job.progress().is_some_and(|so_far| so_far.total == 0))
+    }
+
+    /// Starts `run` on the data of `catalogue`, whose files are `now` as the window has them. The output's path and the
+    /// `ships` become its last arguments.
+    fn start(
+        &mut self,
+        mut run: Run,
+        output: NewName,
+        ships: &[String],
+        [catalogue, now]: [&Catalogue; 2],
+    ) -> io::Result<()> {
+        let Run { command, scratch } = &mut run;
         command.arg(&output.path).args(data_arguments(catalogue));
-        // The window differs from the disk where a file has unsaved edits, or is broken and has its last good version.
-        let paths = BTreeSet::from_iter(catalogue.layers.unsaved_paths().chain(catalogue.readings.broken.keys()));
+        // The disk differs where a file has unsaved edits, is broken and has its last good version, or has just changed.
+        let is_stale = |file: &&Arc<DataFile>| {
+            now.file(&file.source.origin.path).is_none_or(|new| new.source.text != file.source.text)
+        };
+        let stale = catalogue.files().filter(is_stale).map(|file| &file.source.origin.path);
+        let paths = BTreeSet::from_iter(now.layers.unsaved_paths().chain(now.readings.broken.keys()).chain(stale));
         for (number, (path, file)) in paths.into_iter().filter_map(|it| Some((it, catalogue.file(it)?))).enumerate() {
             command.arg("--draft").arg(path).arg(scratch.holding(&number.to_string(), &file.source.encode())?);
         }
@@ -167,10 +183,16 @@ fn answer(request: Export, exports: &mut Exports, workspace: &mut Workspace, sce
                 _ => ("--scene", Demo::new(workspace.stage.scene().clone(), None)),
             };
             let output = workspace.settings.new_output(&demo.scene.ship, &clip.format.extension())?;
-            exports.start(scene.clip(flag, &demo, clip)?, output, &[demo.scene.ship], workspace)?;
+            exports.start(scene.clip(flag, &demo, clip)?, output, &[demo.scene.ship], [&workspace.catalogue; 2])?;
         }
-        Export::Recording(demo, output) => {
-            exports.start(scene.clip("--demo", &demo, clip)?, output, &[demo.scene.ship], workspace)?;
+        Export::Recording(flight, output) => {
+            let (demo, data) = *flight;
+            exports.start(
+                scene.clip("--demo", &demo, clip)?,
+                output,
+                &[demo.scene.ship],
+                [&data, &workspace.catalogue],
+            )?;
         }
         Export::Cancel(file) => {
             let running = exports.running.iter_mut().find(|running| running.output.path == file);
@@ -179,7 +201,7 @@ fn answer(request: Export, exports: &mut Exports, workspace: &mut Workspace, sce
         }
         Export::LineUp(ships) => {
             let output = workspace.settings.new_output("line-up", "png")?;
-            exports.start(Run::new(&["compare", "--line-up"])?, output, &ships, workspace)?;
+            exports.start(Run::new(&["compare", "--line-up"])?, output, &ships, [&workspace.catalogue; 2])?;
         }
         Export::Cards { name, html } => workspace.write_output(&name, "html", Ok(html.into())),
         Export::Browse(place) if !place.exists() => return Err(format!("there is no {}", place.shown()).into()),
@@ -226,5 +248,5 @@ fn data_arguments(catalogue: &Catalogue) -> impl Iterator<Item = OsString> {
     let places = places.chain(named.map(|file| ("--open", file.into())));
     let era = choices.era.map(|era| ("--era", era.to_string().into()));
     let rules = choices.table.house_rules.clone().map(|file| ("--rules", file.into()));
-    places.chain(era).chain(rules).flat_map(|(flag, value)| [flag.into(), value])
+    places.chain(era).chain(rules).flat_map(|(flag, value)| [flag.into(), value]).chain(["--in-order".into()])
 }

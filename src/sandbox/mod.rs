@@ -24,6 +24,7 @@ mod page;
 mod portraits;
 mod prelude;
 mod publisher;
+mod quitting;
 mod recorder;
 mod recovery;
 mod release_notes;
@@ -92,7 +93,7 @@ pub(crate) fn plugin(app: &mut App) {
             scripting::plugin,
         ))
         .add_plugins((renaming::plugin, usage::plugin, release_notes::plugin, outfitter::plugin, key_names::plugin))
-        .add_plugins((recorder::plugin, export::plugin, publisher::plugin, ui::plugin));
+        .add_plugins((recorder::plugin, export::plugin, publisher::plugin, quitting::plugin, ui::plugin));
 }
 
 /// The systems that answer requests. They run before the view is placed, so an answer shows in the same frame.

@@ -21,6 +21,9 @@ pub(crate) enum PublishRequest {
     SaveManifest,
     /// Saves the manifest, and then packs the plugin.
     Pack,
+    /// Saves what has been typed for any plugin.
+    SaveEvery,
+    DiscardEvery,
 }
 
 /// The text typed into the manifest's fields, by key.
@@ -60,6 +63,11 @@ impl Publisher {
         layers.iter().rev().filter(|layer| layer.role == Role::Plugin && layers.foreign(layer).is_none())
     }
 
+    /// The folder of each plugin for which something has been typed and not saved.
+    pub fn unsaved(&self) -> impl Iterator<Item = &PathBuf> {
+        self.typed.iter().filter(|(_, typed)| !typed.is_empty()).map(|(folder, _)| folder)
+    }
+
     /// Switches to the plugin in `folder`, unless another is being packed.
     pub fn choose(&mut self, folder: &Path) {
         if self.folder != folder && !self.job.is_running() {
@@ -77,6 +85,15 @@ impl Publisher {
     }
 
     fn answer(&mut self, request: PublishRequest, workspace: &mut Workspace) -> Result<(), AnyError> {
+        if request == PublishRequest::DiscardEvery {
+            self.typed.clear();
+            return Ok(());
+        } else if request == PublishRequest::SaveEvery {
+            return Vec::from_iter(self.unsaved().cloned()).into_iter().try_for_each(|folder| {
+                self.choose(&folder);
+                self.answer(PublishRequest::SaveManifest, workspace)
+            });
+        }
         let (manifests, mut change) = (self.manifests(workspace.catalogue.era())?, Change::new("Save the manifest"));
         manifests.add_to(&mut change, &self.folder);
         workspace.write(&change)?;

@@ -11,7 +11,7 @@ use bevy::{
     window::PrimaryWindow,
 };
 
-use super::{Action, Dialogs, Export, ToolWindow, prelude::*};
+use super::{Action, ClipFormat, Dialogs, Export, ToolWindow, prelude::*};
 use crate::{
     base::writer::own::NewName,
     engine::{
@@ -59,6 +59,8 @@ pub(crate) struct Recorder {
     listed: Option<PathBuf>,
     /// The names for the demo that is being recorded, and for its clip.
     files: Option<[NewName; 2]>,
+    /// The data that it is being flown with.
+    data: Option<Catalogue>,
     saved_at: Option<Instant>,
     wants_stop: bool,
 }
@@ -68,7 +70,7 @@ fn start(
     mut actions: MessageReader<Action>,
     mut workspace: Workspace,
     (mut recorder, mut playback, mut pace): (ResMut<Recorder>, ResMut<Playback>, ResMut<Pace>),
-    (page, flown): (Res<State<Page>>, Option<Flown>),
+    (page, flown, ghost): (Res<State<Page>>, Option<Flown>, Res<sim::Ghost>),
 ) {
     // Leaving the page ends a recording. This comes first, since a new recording's page opens only in the next frame.
     recorder.wants_stop |= matches!(&*playback, Playback::Recording { demo, .. } if *page != Page::flying(&demo.scene));
@@ -81,11 +83,12 @@ fn start(
             (Action::Demo | Action::Restart, Playback::Recording { .. }) => recorder.wants_stop = true,
             (Action::Demo, _) if flown.is_some() => {
                 let mut scene = workspace.stage.scene().clone();
-                let extensions = ["demo.toml", &workspace.settings.clip.format.extension()];
-                let files = workspace.settings.new_outputs(&scene.ship, extensions);
-                let Ok(files) = files.map_err(|why| workspace.notices.fail(format!("Cannot record in {why}"))) else {
+                let Ok(files) =
+                    claim_files(&workspace.settings, &scene.ship).map_err(|why| workspace.notices.fail(why))
+                else {
                     continue;
                 };
+                workspace.notices.note(ghost.0.as_ref().map(|_| "A recording leaves the ghost out".to_owned()));
                 workspace.dialogs.window = None;
                 // A demo starts from rest, with its targets already there.
                 for target in &mut scene.targets {
@@ -94,13 +97,23 @@ fn start(
                 workspace.commands.trigger(StageRequest::Load(scene.clone()));
                 workspace.commands.set_state(Page::flying(&scene));
                 *playback = Playback::Recording { demo: Demo::flown_in(&workspace.catalogue, scene), zoom: None };
-                (recorder.files, pace.paused) = (Some(files), false);
+                (recorder.files, recorder.data, pace.paused) = (Some(files), Some(workspace.catalogue.clone()), false);
             }
             (Action::Restart, Playback::Idle) => workspace.commands.trigger(StageRequest::RestartWithTargets),
             (Action::Restart, _) => workspace.commands.trigger(StageRequest::Restart),
             _ => {}
         }
     }
+}
+
+/// Names for a demo of `ship` and for its clip, or else why no clip could be made. That is told before the flight.
+fn claim_files(settings: &Settings, ship: &str) -> Result<[NewName; 2], String> {
+    let format = settings.clip.format;
+    if matches!(format, ClipFormat::Mp4 | ClipFormat::WebM) && which::which("ffmpeg").is_err() {
+        return Err("A video needs ffmpeg. Install it, or choose GIF under Capture > Clip settings.".to_owned());
+    }
+    let files = settings.new_outputs(ship, ["demo.toml", &format.extension()]);
+    files.map_err(|why| format!("Cannot record in {why}. Choose another folder under File > Data and settings."))
 }
 
 /// Saves the part of the window that the panels leave clear.
@@ -118,10 +131,11 @@ fn save_screenshot(
     workspace.write_output(&workspace.stage.scene().ship.clone(), "png", png);
 }
 
-/// Writes out the demo that is being recorded. When its scene changes or the user stops it, ends it and has its clip made.
+/// Writes out the demo that is being recorded. When the user stops it, or its scene or its ships change, ends it and has
+/// its clip made.
 fn keep_recording(
     (mut playback, mut recorder, mut notices): (ResMut<Playback>, ResMut<Recorder>, ResMut<Notices>),
-    (stage, catalogue): (Res<Stage>, Res<Catalogue>),
+    (stage, catalogue, dialogs): (Res<Stage>, Res<Catalogue>, Res<Dialogs>),
     (mut camera_settings, viewpoint): (ResMut<CameraSettings>, Res<Viewpoint>),
     player: Query<&Motion, With<Player>>,
     (mut exits, mut exports): (MessageReader<AppExit>, MessageWriter<Export>),
@@ -131,14 +145,21 @@ fn keep_recording(
     // A demo keeps the zoom and the size of the view, but not where a free camera looks.
     camera_settings.free = None;
     *zoom = Some((camera_settings.zoom * 1000.0).round() / 1000.0);
+    // A replay flies all of a demo by one version of the data.
+    let is_outdated = catalogue.is_changed() && demo.is_outdated_by(&demo.scene.cast(&catalogue));
+    if is_outdated {
+        notices.say("The recording ends here, since a ship in it has changed");
+    } else if catalogue.is_changed() {
+        recorder.data = Some(catalogue.clone());
+    }
     // A target may join a demo. Any other change of scene ends it.
-    if stage.scene().targets.strip_prefix(&demo.scene.targets[..]).is_some_and(|new| !new.is_empty()) {
+    if !is_outdated && stage.scene().targets.strip_prefix(&demo.scene.targets[..]).is_some_and(|new| !new.is_empty()) {
         demo.scene.targets.clone_from(&stage.scene().targets);
         demo.record_digest(&demo.scene.cast(&catalogue));
     }
     let is_full = f64::from(demo.ticks / STEPS_PER_SECOND) + 10.0 >= limits::FLIGHT_SECONDS;
-    let is_over =
-        std::mem::take(&mut recorder.wants_stop) || demo.scene != *stage.scene() || is_full || exits.read().count() > 0;
+    let is_stopped = std::mem::take(&mut recorder.wants_stop) || dialogs.is_quitting || exits.read().count() > 0;
+    let is_over = is_stopped || is_outdated || is_full || demo.scene != *stage.scene();
     // A recording may end by a change of page, whose view is not the flight's.
     if !is_over || demo.view.is_none() {
         demo.view = Some(viewpoint.area.size().as_uvec2().clamp(UVec2::ONE, UVec2::splat(limits::VIEW_SIDE)));
@@ -151,9 +172,12 @@ fn keep_recording(
     let saved = file.write(demo.text().as_bytes());
     if is_over || saved.is_err() {
         let has_flight = saved.is_ok() && demo.ticks > 0;
-        notices.wrote(&file.path, saved);
-        if let Some([_, clip]) = recorder.files.take().filter(|_| has_flight) {
-            exports.write(Export::Recording(Box::new(demo.clone()), clip));
+        match saved {
+            Ok(()) => notices.say(format!("The flight can be replayed from {}", file.path.shown())),
+            failure => notices.wrote(&file.path, failure),
+        }
+        if let Some(([_, clip], data)) = recorder.files.take().zip(recorder.data.take()).filter(|_| has_flight) {
+            exports.write(Export::Recording(Box::new((demo.clone(), data)), clip));
         }
         (recorder.listed, *playback) = (None, Playback::Idle);
     }

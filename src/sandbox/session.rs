@@ -184,13 +184,25 @@ fn follow_rename(player: Flown, mut workspace: Workspace, mut earlier: Local<BTr
     }
 }
 
+/// The list of crafts: each heading with the names under it, and the vehicles last.
+pub(super) fn craft_list<'a>(catalogue: &'a Catalogue, settings: &Settings) -> Vec<(&'a str, Vec<&'a str>)> {
+    let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for ship in catalogue.ships() {
+        let heading = if settings.group_by_base_type { ship.base_type() } else { ship.class() };
+        groups.entry(if heading.is_empty() { "No class" } else { heading }).or_default().push(&ship.name);
+    }
+    let vehicles = catalogue.listed_vehicles().map(|(name, _)| name.as_str());
+    groups.into_iter().chain([("Dirtside vehicles", vehicles.collect())]).collect()
+}
+
 /// Answers the keys that go to the next or the previous craft, or add a target.
 pub(super) fn change_craft(mut actions: MessageReader<Action>, mut workspace: Workspace) {
-    let Workspace { commands, catalogue, stage, .. } = &mut workspace;
+    let Workspace { commands, catalogue, stage, settings, .. } = &mut workspace;
     for action in actions.read() {
         match action {
             Action::NextShip | Action::PreviousShip => {
-                let mut names: Vec<&str> = catalogue.crafts().map(|(name, _)| name).collect();
+                let mut names =
+                    Vec::from_iter(craft_list(catalogue, settings).into_iter().flat_map(|(_, names)| names));
                 if *action == Action::PreviousShip {
                     names.reverse();
                 }

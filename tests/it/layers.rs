@@ -201,3 +201,25 @@ fn a_plugin_for_another_version_is_not_laid_over_the_installed_game() {
         assert_eq!((number(&run.json()["mass"]), run.stderr.contains("is missing")), (expected, expected == 0.0));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_was_tried_out_in_the_default_plugin_hides_no_folder_that_is_opened() {
+    let home = Home::new();
+    let petrel =
+        edited(&crate::support::read(crate::support::fleet("ships/shakedown/petrel.xml")), "<mass>70", "<mass>170");
+    let default = "share/naev/plugins/my-ships";
+    home.write(
+        &format!("{default}/plugin.toml"),
+        manifest("priority = 1").replace("'mod'", "'mine'").replace("'Mod'", "'Mine'"),
+    )
+    .write(&format!("{default}/ships/shakedown/petrel.xml"), &petrel);
+    let mass = |ship| number(&home.json(&["stats", ship, "--json"])["mass"]);
+    let tried = mass("Petrel");
+
+    home.run(&["new", "Kite", "--variant-of", "Petrel", "--into", "kite"]).exits(0);
+    assert_eq!(crate::support::read(home.path("kite/ships/shakedown/petrel.xml")), petrel);
+    home.write("kite/ships/shakedown/petrel.xml", edited(&petrel, "<mass>170", "<mass>171"))
+        .write(&format!("{default}/ships/kite.xml"), ship("Kite", 5));
+    assert_eq!([mass("kite/ships/kite.xml"), mass("Petrel")], [tried + 1.0, tried]);
+}

@@ -184,6 +184,7 @@ fn with_no_vulkan_it_draws_the_same_by_opengl_3_3() {
                 ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|it| (it, "none")).into_iter().filter(|_| hides_vulkan),
             );
             command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
+            command.env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object");
             Run::from(command.output().unwrap()).exits(0);
             picture(home.path("a.png"))
         });

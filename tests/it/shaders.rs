@@ -15,7 +15,7 @@ const TARGET: &str = "[[scene.targets]]\nship = 'Probe'\nat = [110, 0]\n";
 fn still(home: &Home, era: &str, controls: &str, seconds: &str, scene: &str) -> RgbaImage {
     home.write(
         "demo.toml",
-        format!("version = 3\nticks = 600\n[controls]\n0 = '{controls}'\n[scene]\nship = 'Probe'\n{scene}"),
+        format!("version = 3\nticks = 600\nview = [400, 200]\n[controls]\n0 = '{controls}'\n[scene]\nship = 'Probe'\n{scene}"),
     );
     let record = "record --data mod --demo demo.toml --size 400x200 --backdrop black -o a.png".split(' ');
     home.run(&Vec::from_iter(record.chain(["--era", era, "--seconds", seconds]))).exits(0);

@@ -182,6 +182,30 @@ fn a_demo_flown_with_real_keys_replays_to_the_same_place() {
 }
 
 #[test]
+fn a_save_ends_a_recording_whose_clip_is_of_the_ship_that_was_flown_and_so_does_quitting() {
+    let mut sandbox = Sandbox::flying_the_probe();
+    let Sandbox { desktop, home, .. } = &sandbox;
+    let record = |demo: &str| {
+        desktop.xdotool("key F9 keydown a");
+        wait_for(demo, || fs::read_to_string(home.path(demo)).ok().filter(|text| text.contains("left")));
+        desktop.xdotool("keyup a");
+    };
+    let shown_in = |clip: &str| {
+        wait_for(clip, || sandbox.home.path(clip).exists().then_some(()));
+        let first = decoded_at(sandbox.home.path(clip), [640, 360]).remove(0);
+        [HULL, SPARE].map(|colour| count(&first, colour) > 100)
+    };
+    record(DEMO);
+    home.write(FILE, edited(&edited(SHIP, ">probe<", ">spare<"), "<turn>90", "<turn>9"));
+    assert_eq!(shown_in("Shakedown/probe.gif"), [true, false]);
+
+    record("Shakedown/probe-2.demo.toml");
+    desktop.xdotool("key ctrl+q");
+    assert_eq!(shown_in("Shakedown/probe-2.gif"), [false, true]);
+    assert!(wait_for("it to end", || sandbox.program.0.try_wait().unwrap()).success());
+}
+
+#[test]
 fn a_kill_keeps_the_demo_so_far_and_the_settings() {
     let mut sandbox = Sandbox::flying_the_probe();
     for (keys, file, words) in [

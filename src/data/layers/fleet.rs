@@ -31,6 +31,11 @@ impl Layers {
         self.stack[0].has(&origin.path)
     }
 
+    /// Whether `origin` is built in, or the default plugin's copy of such a file. No player has either.
+    pub fn is_built_in_or_tried_out(&self, origin: &Origin) -> bool {
+        origin.built_in || (self.is_of_fleet(origin) && self.layer_of(origin).is_some_and(|layer| layer.is_default))
+    }
+
     /// Whether `plugin` holds copies or overrides of the fleet's files.
     pub(super) fn draws_on_fleet(&self, plugin: &Layer) -> bool {
         self.stack[0].list("").any(|path| plugin.has(path))

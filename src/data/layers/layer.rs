@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use super::{
-    EMBEDDED, Manifest, Overlay, discover, fleet, manifest,
+    EMBEDDED, Manifest, Overlay, discover, fleet, manifest, owner,
     revision::Revision,
     scan::{self, Entry, Index},
     zipped::Zipped,
@@ -53,6 +53,8 @@ pub(crate) struct Layer {
     pub(super) is_installed_game: bool,
     /// Whether the layer was found among the game's plugins, with nothing to show that it is the user's own work.
     pub(super) is_someone_elses: bool,
+    /// Whether it is the plugin that takes the user's edits when they are working on no other.
+    pub(super) is_default: bool,
     /// Its position in the order that the layers were given.
     pub(super) given: usize,
     /// The folder, zip or file as the user wrote it.
@@ -86,8 +88,14 @@ impl Layer {
 
     pub(super) fn open(shown: &Path, role: Role, store: Store) -> io::Result<Self> {
         let place = shown.canonical()?;
-        Ok(Self { is_installed_game: discover::is_installed(&place), place, ..Self::unread(role, shown, store) }
-            .indexed())
+        let is_default = place.ends_with(owner::DEFAULT_PLUGIN) && place == storage::resolved(&owner::default_plugin());
+        Ok(Self {
+            is_installed_game: discover::is_installed(&place),
+            is_default,
+            place,
+            ..Self::unread(role, shown, store)
+        }
+        .indexed())
     }
 
     fn indexed(mut self) -> Self {

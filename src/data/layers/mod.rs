@@ -43,7 +43,8 @@ pub(crate) static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 pub(crate) struct Layers {
     /// Bottom first. The built-in fleet is always the bottom one.
     stack: Vec<Arc<Layer>>,
-
+    /// Whether plugins stay in the order that they were given, whatever their priorities.
+    keeps_order: bool,
     /// The era that the user asked for.
     chosen: Option<Era>,
     /// The era that the topmost game's `VERSION` names.
@@ -114,6 +115,12 @@ impl Layers {
         }
     }
 
+    /// Stacks the plugins in the order that they were given, as another run of the program had them.
+    pub fn keep_given_order(&mut self) {
+        self.keeps_order = true;
+        self.restack();
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.find(path).is_some()
     }
@@ -171,7 +178,14 @@ impl Layers {
         }
         let places: Vec<usize> = (0..self.stack.len()).filter(|&i| self.stack[i].role == Role::Plugin).collect();
         let mut plugins: Vec<Arc<Layer>> = places.iter().map(|&i| self.stack[i].clone()).collect();
-        plugins.sort_by_key(|plugin| (std::cmp::Reverse(plugin.priority()), plugin.given));
+        plugins.sort_by_key(|plugin| ((!self.keeps_order).then(|| std::cmp::Reverse(plugin.priority())), plugin.given));
+        // What was once tried out in the default plugin must not hide the folder that the user has opened to work on.
+        let opened =
+            plugins.iter().position(|plugin| !plugin.discovered && matches!(plugin.store, layer::Store::Folder));
+        let default = plugins.iter().position(|plugin| plugin.is_default && !self.keeps_order);
+        if let Some((opened, default)) = opened.zip(default).filter(|(opened, default)| opened < default) {
+            plugins[opened..=default].rotate_right(1);
+        }
         for (place, plugin) in places.into_iter().zip(plugins) {
             self.stack[place] = plugin;
         }

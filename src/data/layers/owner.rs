@@ -22,9 +22,11 @@ pub(crate) enum Foreign {
     GameBeneath,
 }
 
+pub(super) const DEFAULT_PLUGIN: &str = "my-ships";
+
 /// The plugin that takes the user's edits when they are working on no other.
 pub(crate) fn default_plugin() -> PathBuf {
-    discover::user_plugin_folder().unwrap_or_default().join("my-ships")
+    discover::user_plugin_folder().unwrap_or_default().join(DEFAULT_PLUGIN)
 }
 
 /// Whether an installed plugin is the user's own work. It is if Shakedown has a record of changes to it, since that

@@ -38,11 +38,20 @@ impl Gauge {
         Self { value, ..self }
     }
 
-    fn of_health(health: &Health) -> Vec<Self> {
+    /// A vehicle's is called its hull, since its card has another figure for armour.
+    fn of_health(health: &Health, is_vehicle: bool) -> Vec<Self> {
         let vitals = &health.vitals;
         let shield =
             (vitals.shield_max > 0.0).then(|| Self::new("Shield", vitals.shield, vitals.shield_max, theme::ACCENT));
-        shield.into_iter().chain([Self::new("Armour", vitals.armour, vitals.armour_max, theme::ARMOUR)]).collect()
+        shield
+            .into_iter()
+            .chain([Self::new(
+                if is_vehicle { "Hull" } else { "Armour" },
+                vitals.armour,
+                vitals.armour_max,
+                theme::ARMOUR,
+            )])
+            .collect()
     }
 
     /// A gauge for each kind of effect on a ship, showing the time of the one that lasts longest.
@@ -128,7 +137,7 @@ pub(super) fn paint(
         return Ok(());
     }
     let speed = motion.velocity.length();
-    let mut ship = Gauge::of_health(health);
+    let mut ship = Gauge::of_health(health, space.is_ground);
     ship.extend((energy.max > 0.0).then(|| Gauge::new("Energy", energy.level, energy.max, theme::GOOD)));
     let hottest = hull.and_then(|hull| {
         guns.iter_many(parts)
@@ -164,7 +173,7 @@ pub(super) fn paint(
             .showing(format!("{:.1} /s", range_stats.damage_per_second(tick.seconds())));
         [heading]
             .into_iter()
-            .chain(Gauge::of_health(health))
+            .chain(Gauge::of_health(health, space.is_ground))
             .chain([hits])
             .chain(Gauge::of_effects(ship))
             .collect::<Vec<_>>()

@@ -165,7 +165,8 @@ pub(super) fn paint_bands(
         let at = |angle: f64| hud.at(pose.locate(mount.anchor) + DVec2::from_angle(angle) * inches * INCH);
         painter.add(Shape::line(sweep(heading, PI).map(at).collect(), Stroke::new(1.5, colour.gamma_multiply(0.8))));
         let label = format!("{} {band} {inches}\"", armament.title);
-        tag(&painter, at(heading), Align2::CENTER_CENTER, &label, FontId::proportional(12.0), colour);
+        // Astern, where it covers nothing that is aimed at.
+        tag(&painter, at(heading + PI), Align2::CENTER_CENTER, &label, FontId::proportional(12.0), colour);
     }
     Ok(())
 }

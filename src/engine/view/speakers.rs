@@ -74,7 +74,7 @@ fn keep_device_open(output: &Weak<Output>) {
     let _quiet = alsa::Output::local_error_handler();
     let publish = |mixer| output.upgrade().map(|it| *it.lock().unwrap_or_else(PoisonError::into_inner) = mixer);
     let host = cpal::default_host();
-    let others = std::iter::once_with(|| host.output_devices().into_iter().flatten()).flatten();
+    let others = std::iter::once_with(|| host.devices().into_iter().flatten()).flatten();
     let mut opened = host.default_output_device().into_iter().chain(others.filter(is_audible)).find_map(open);
     if opened.is_none() {
         return;
@@ -93,8 +93,10 @@ fn keep_device_open(output: &Weak<Output>) {
     }
 }
 
+/// ALSA lists a device that plays nothing, and one for JACK, which prints errors when that is not running.
 fn is_audible(device: &cpal::Device) -> bool {
-    cpal::traits::DeviceTrait::description(device).is_ok_and(|about| about.driver().is_some_and(|it| it != "null"))
+    cpal::traits::DeviceTrait::description(device)
+        .is_ok_and(|about| about.driver().is_some_and(|it| !["null", "jack"].contains(&it)))
 }
 
 /// The open `device`, and a channel that tells when it has failed.

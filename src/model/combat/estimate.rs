@@ -80,7 +80,8 @@ pub(crate) enum Balance {
 impl Balance {
     /// Each of `points` is a value and the results at it. Those that are mostly stalemates do not count.
     pub fn of<'a>(points: impl Iterator<Item = (f64, &'a Tally)>) -> Self {
-        let (stalled, fought): (Vec<_>, Vec<_>) = points.partition(|(_, tally)| 2 * tally.stalemates > tally.runs);
+        let is_stalled = |tally: &Tally| 2 * tally.stalemates > tally.runs || tally.sides.iter().all(|it| !it.is_armed);
+        let (stalled, fought): (Vec<_>, Vec<_>) = points.partition(|(_, tally)| is_stalled(tally));
         match Self::of_shares(&Vec::from_iter(fought.iter().map(|(value, tally)| (*value, tally.sides[0].share)))) {
             Self::Uneven | Self::Unmoved if !stalled.is_empty() => Self::Stalled,
             balance => balance,

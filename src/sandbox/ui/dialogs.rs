@@ -7,7 +7,7 @@ use super::{import, new_item, outbox::Request, prelude::*, rename, review, statu
 use crate::{
     sandbox::{
         ArtRequest, Destination, Dialog, DialogRequest, Dialogs, EditRequest, Editor, Importer, NotesRequest, Open,
-        OutfitRequest, Picking, Recover, Recovery, UndoRequest,
+        OutfitRequest, Picking, PublishRequest, Publisher, Recover, Recovery, UndoRequest,
     },
     tools::{change::Undo, edit::UnsavedWork, import::Art},
 };
@@ -16,7 +16,7 @@ pub(super) fn show(
     layout: Layout,
     (mut dialogs, mut importer): (ResMut<Dialogs>, ResMut<Importer>),
     (catalogue, stage, destination): (Res<Catalogue>, Res<Stage>, Res<Destination>),
-    (editor, recovery, notices): (Res<Editor>, Res<Recovery>, Res<Notices>),
+    (editor, publisher, recovery, notices): (Res<Editor>, Res<Publisher>, Res<Recovery>, Res<Notices>),
     mut art_preview: Local<import::PreviewPane>,
 ) {
     let Dialogs { modal: Some(dialog), picking: None, .. } = &mut *dialogs else {
@@ -32,7 +32,7 @@ pub(super) fn show(
         Dialog::Search { .. } => {}
         Dialog::Review(review) => review::show(ui, review),
         Dialog::Merge { path, yielded } => review::show_merge(ui, &editor, path, yielded),
-        Dialog::Quit => show_quit(ui, &editor),
+        Dialog::Quit => show_quit(ui, &editor, &publisher),
         Dialog::New(item) => {
             let plugin = item.plugin(&destination, settings);
             new_item::show(ui, item, &catalogue, &stage.scene().ship, &plugin);
@@ -89,16 +89,26 @@ pub(super) fn destination(ui: &mut Ui, plugin: &Path) {
     ui.button("Use another folder…").sends(DialogRequest::Pick(Picking::Plugin));
 }
 
-fn show_quit(ui: &mut Ui, editor: &Editor) {
+fn show_quit(ui: &mut Ui, editor: &Editor, publisher: &Publisher) {
     ui.set_width(400.0);
     ui.heading("Quit with unsaved edits?");
     let paths: Vec<String> = editor.unsaved().map(|(path, _)| path.clone()).collect();
     for path in &paths {
         ui.label(path);
     }
+    for folder in publisher.unsaved() {
+        ui.label(format!("The manifest of {}", folder.shown()));
+    }
     footer(ui, |ui| {
-        default_button(ui, "Review and save…", EditRequest::Review);
-        ui.button("Discard them and quit").sends(EditRequest::Discard(paths));
+        if paths.is_empty() {
+            default_button(ui, "Save and quit", PublishRequest::SaveEvery);
+        } else {
+            default_button(ui, "Review and save…", EditRequest::Review);
+        }
+        if ui.button("Discard them and quit").clicked() {
+            ui.send(EditRequest::Discard(paths));
+            ui.send(PublishRequest::DiscardEvery);
+        }
     });
 }
 

@@ -195,7 +195,7 @@ impl Menus<'_, '_> {
         let from_ship = self.ship().into_iter().flat_map(|ship| {
             [
                 Item::new(format!("New variant of the {flown}…"), || DialogRequest::New(NewItem::variant(ship))),
-                Item::new(format!("New copy of the {flown}…"), || DialogRequest::New(NewItem::copy(ship))),
+                Item::new(format!("New ship from the {flown}…"), || DialogRequest::New(NewItem::copy(ship))),
             ]
         });
         let vehicle = Item::new("New Dirtside vehicle…", move || {
@@ -315,7 +315,7 @@ impl Menus<'_, '_> {
         ];
         let crafts = [Item::action(Action::NextShip), Item::action(Action::PreviousShip)];
         let mute = Item::in_scene(Action::Mute).on(settings.muted).also("sound");
-        vec![group(time), submenu("A time_mod above 1", rules), group(targets), group(crafts), group([mute])]
+        vec![group(time), submenu("What a time_mod above 1 does", rules), group(targets), group(crafts), group([mute])]
     }
 
     pub fn record(&self) -> Item<'_> {
@@ -339,6 +339,33 @@ impl Menus<'_, '_> {
     }
 }
 
+/// Readies this pass for the shortcuts, before any panel is drawn.
+pub(super) fn prepare_for_keys(layout: Layout, dialogs: Res<Dialogs>, mut actions: MessageReader<Action>) {
+    let context = layout.context();
+    if actions.read().any(|action| *action == Action::Screenshot) {
+        egui::Popup::close_all(&context);
+    }
+    let is_save = |event: &egui::Event| {
+        matches!(event, egui::Event::Key { key: Key::S, modifiers: Modifiers { command: true, .. }, .. })
+    };
+    // A field that loses the keyboard turns what has been typed in it into an edit, which is then saved too.
+    if !dialogs.has_keyboard() && context.input(|input| input.events.iter().any(is_save)) {
+        context.memory_mut(egui::Memory::stop_text_input);
+    }
+    // On some keyboards the keys that are printed with digits type other signs.
+    context.input_mut(|input| {
+        for event in &mut input.events {
+            if let egui::Event::Key {
+                key, physical_key: Some(place), modifiers: Modifiers { command: true, .. }, ..
+            } = event
+                && PAGE_KEYS.contains(place)
+            {
+                *key = *place;
+            }
+        }
+    });
+}
+
 /// Answers the items' shortcuts. It runs after the viewport, or the last move of a drag would redo what an undo in the same
 /// frame had undone.
 pub(super) fn answer_shortcuts(layout: Layout, menus: Menus, dialogs: Res<Dialogs>) {
@@ -354,10 +381,8 @@ pub(super) fn answer_shortcuts(layout: Layout, menus: Menus, dialogs: Res<Dialog
         Vec::from_iter(items.filter_map(|it| if let Keys::Shortcut(keys) = it.keys { Some((keys, it)) } else { None }));
     // egui lets Ctrl+Shift+Z count as Ctrl+Z too.
     items.sort_by_key(|(keys, _)| !keys.modifiers.shift);
-    // A field has an undo of its own, and what is typed in it is not yet an edit that could be saved.
-    items.retain(|(keys, _)| {
-        !context.egui_wants_keyboard_input() || ![Key::Z, Key::Y, Key::S].contains(&keys.logical_key)
-    });
+    // A field has an undo of its own.
+    items.retain(|(keys, _)| !context.egui_wants_keyboard_input() || ![Key::Z, Key::Y].contains(&keys.logical_key));
     for (keys, item) in items {
         if context.input_mut(|input| input.consume_shortcut(&keys)) {
             item.run(&context, **menus.page);

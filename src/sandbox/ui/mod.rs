@@ -53,6 +53,10 @@ pub(crate) fn plugin(app: &mut App) {
             settings.panels && settings.tab == tab && page.shows_scene()
         }
     };
+    // The Arena's own panel is wide, and in a small window would leave no room for the scene.
+    let has_room_for_tabs = |page: Res<State<Page>>, window: Query<&Window>| {
+        *page != Page::Arena || window.iter().all(|window| window.width() >= 1000.0)
+    };
     let is_open = |window| move |dialogs: Res<Dialogs>| dialogs.window == Some(window) && !dialogs.has_keyboard();
     let deliver = || (outbox::deliver, super::dialogs::serve).chain();
     // Each panel takes its room from what the earlier ones have left. A panel for ships alone, or for vehicles alone,
@@ -68,11 +72,12 @@ pub(crate) fn plugin(app: &mut App) {
     );
     let panels = (
         layout::begin,
+        menus::prepare_for_keys,
         top_bar::show,
         status_bar::show,
         ship_list::show.run_if(has_panels).run_if(not(in_state(Page::Arena))),
         arena::show.run_if(has_panels).run_if(in_state(Page::Arena)),
-        inspector.chain(),
+        inspector.chain().run_if(has_room_for_tabs),
         problems::show,
         replay::show,
         status_bar::show_changes,

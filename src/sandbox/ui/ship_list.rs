@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, FontId, Sense, vec2};
 
 use super::prelude::*;
-use crate::sandbox::{Editor, Fly, Portraits};
+use crate::sandbox::{Editor, Fly, Portraits, session::craft_list};
 
 const ROW: f32 = 32.0;
 const HEADING: f32 = 22.0;
@@ -25,7 +25,9 @@ pub(super) fn show(
     let panel = egui::Panel::left("ships").default_size(layout.settings.panel_widths[0]).size_range(190.0..=360.0);
     let size = layout.panel("left", panel, |ui, settings| {
         show_filter(ui, &catalogue, &mut filter, &mut settings.group_by_base_type);
-        let groups = group(&catalogue, &filter, settings.group_by_base_type);
+        let mut groups = craft_list(&catalogue, settings);
+        groups.iter_mut().for_each(|(heading, names)| names.retain(|name| filter.passes(&catalogue, heading, name)));
+        groups.retain(|(_, names)| !names.is_empty());
         if groups.is_empty() {
             ui.weak("Nothing matches.");
         }
@@ -76,21 +78,11 @@ fn show_filter(ui: &mut Ui, catalogue: &Catalogue, filter: &mut Filter, by_base_
     });
 }
 
-/// Headings and the names under each, with the vehicles last.
-fn group<'a>(catalogue: &'a Catalogue, filter: &Filter, by_base_type: bool) -> Vec<(&'a str, Vec<&'a str>)> {
-    let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for ship in catalogue.ships().filter(|ship| filter.tag.as_ref().is_none_or(|tag| ship.tags.contains(tag))) {
-        let heading = if by_base_type { ship.base_type() } else { ship.class() };
-        if widgets::matches(&ship.name, &filter.search) || widgets::matches(heading, &filter.search) {
-            groups.entry(if heading.is_empty() { "No class" } else { heading }).or_default().push(&ship.name);
-        }
+impl Filter {
+    fn passes(&self, catalogue: &Catalogue, heading: &str, name: &str) -> bool {
+        let has_tag = |tag| catalogue.definitions.ships.get(name).is_some_and(|ship| ship.tags.contains(tag));
+        self.tag.as_ref().is_none_or(has_tag) && [name, heading].iter().any(|it| widgets::matches(it, &self.search))
     }
-    let vehicles: Vec<&str> = catalogue
-        .listed_vehicles()
-        .map(|(name, _)| name.as_str())
-        .filter(|name| filter.tag.is_none() && widgets::matches(name, &filter.search))
-        .collect();
-    groups.into_iter().chain((!vehicles.is_empty()).then_some(("Dirtside vehicles", vehicles))).collect()
 }
 
 /// Whether the craft of this name has unsaved edits. A vehicle shares its file, so only edits to its own element count.

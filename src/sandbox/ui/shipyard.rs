@@ -104,7 +104,7 @@ fn details(ui: &mut Ui, design: &ShipDesign, shop_text: Option<&str>) {
 /// Whether a test pilot could buy `ship`, with controls for that pilot's standings and licences.
 fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Ship, what_if: &mut WhatIf) {
     let WhatIf { buyer: pilot, sale: Some((_, verdict, factions)), .. } = what_if else { return };
-    widgets::section(ui, "Could a test pilot buy it?");
+    widgets::section(ui, "Would a shop that has it sell it to a test pilot?");
     match verdict {
         Verdict::CanBuy => ui.colored_label(theme::GOOD, "Yes."),
         Verdict::Refused(why) => ui.colored_label(theme::BAD, format!("No. {why}")),
@@ -122,7 +122,8 @@ fn sale(ui: &mut Ui, catalogue: &Catalogue, ship: &Ship, what_if: &mut WhatIf) {
     }
     for faction in factions.iter().chain(ship.info.faction.as_deref()).collect::<BTreeSet<_>>() {
         let slider = widgets::slider(pilot.standings.entry(faction.clone()).or_default(), -100.0..=100.0);
-        ui.add(slider.integer().text(format!("standing with {faction}")));
+        let label = ui.label(format!("Standing with {faction}"));
+        ui.add(slider.integer()).labelled_by(label.id);
     }
     let listed = catalogue.definitions.licences.iter().filter(|(_, outfit)| catalogue.lists(outfit.name.at.origin()));
     for licence in listed.map(|(name, _)| name).chain(ship.info.licence.as_deref()).collect::<BTreeSet<_>>() {

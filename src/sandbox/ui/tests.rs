@@ -173,6 +173,11 @@ impl Panels {
     }
 
     #[track_caller]
+    fn until_exit(&mut self) {
+        self.until("the exit", |_, world| (!world.resource::<Messages<AppExit>>().is_empty()).then_some(()));
+    }
+
+    #[track_caller]
     fn until_gone(&mut self, label: &str) {
         self.until(&format!("{label} to go"), |root, _| root.query_all_by_label(label).next().is_none().then_some(()));
     }
@@ -459,6 +464,6 @@ fn closing_the_window_asks_about_edits_and_cancel_calls_it_off() {
     panels.until_gone("Cancel");
     panels.app.world_mut().write_message(close);
     panels.click("Discard them and quit");
-    panels.until("the exit", |_, world| (!world.resource::<Messages<AppExit>>().is_empty()).then_some(()));
+    panels.until_exit();
     assert_eq!(fs::read_to_string(user.kite()).unwrap(), KITE);
 }

@@ -50,8 +50,8 @@ pub(super) fn show(mut layout: Layout, blueprint: Flown, results: Res<TrialResul
         let plots: [(String, Series, bool); 4] = [
             (format!("Speed in {unit} a second, over a sprint and a stop"), |it| &it.speed, false),
             (format!("Path in {unit}, under {full}"), |it| &it.circle, true),
-            ("Damage a second over the seconds, with every trigger held".to_owned(), |it| &it.damage, false),
-            ("Energy in MJ over the seconds, with every trigger held".to_owned(), |it| &it.energy, false),
+            ("Damage a second, as every trigger is held for two minutes".to_owned(), |it| &it.damage, false),
+            ("Energy left in MJ, as every trigger is held for two minutes".to_owned(), |it| &it.energy, false),
         ];
         let has_line = |series: Series| results.done.iter().flat_map(series).any(|[_, height]| *height != 0.0);
         let plots = Vec::from_iter(plots.into_iter().filter(|(_, series, _)| has_line(*series)));

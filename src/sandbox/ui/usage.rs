@@ -34,7 +34,7 @@ pub(super) fn on_sale(ui: &mut Ui, uses: Option<&Uses>) {
             theme::FAINT,
             "This data has no shops. Open the game's data beneath it, with File > Open a folder.",
         ),
-        _ => widgets::note(ui, theme::WARN, "Nobody can buy it."),
+        _ => widgets::note(ui, theme::WARN, "No shop sells it."),
     };
     ui.horizontal(|ui| {
         let button = ui

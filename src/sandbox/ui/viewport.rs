@@ -210,7 +210,7 @@ fn turntable(
     spin: &mut f64,
     (camera_settings, overlays, intent, look): (&mut CameraSettings, &mut Overlays, &mut Intent, &mut ModelLook),
 ) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let frames = blueprint.look.frames().unwrap_or(360);
         let mut frame = frame_at(*heading, frames);
         let mut turns = *spin != 0.0;
@@ -227,7 +227,7 @@ fn turntable(
         }
     });
     if blueprint.look.model.is_some() {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             model_look::lighting(ui, &mut look.lighting);
             model_look::shading(ui, &mut look.shading);
         });

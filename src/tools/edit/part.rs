@@ -76,10 +76,13 @@ impl Placed {
         at(mirrored(point)).nth(at(point).position(|other| other == part)?)
     }
 
-    /// The part that Mirror would move: of those on the other side that have no twin, the nearest to the mirror image.
+    /// The part that Mirror would move: of those that have no twin, the nearest to the mirror image. It must lie on the
+    /// other side, or else on the keel in a stack or abreast of `part`.
     pub fn stray_twin(&self, part: Part) -> Option<Part> {
         let image = mirrored(self.point(part).filter(|_| self.twin(part).is_none())?);
-        let strays = self.like(part).filter(|(other, at)| at.y * image.y > 0.0 && self.twin(*other).is_none());
+        let is_spare = |other, at: &Point| (at.x, at.h) == (image.x, image.h) || !self.stacked_with(other).is_empty();
+        let may_move = |(other, at): &(Part, Point)| at.y * image.y > 0.0 || (at.y == 0.0 && is_spare(*other, at));
+        let strays = self.like(part).filter(may_move).filter(|(other, _)| self.twin(*other).is_none());
         let distance = |at: &Point| (at.x - image.x).hypot(at.y - image.y);
         strays.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(other, _)| other)
     }
@@ -163,6 +166,8 @@ mod tests {
         assert_eq!(placed.stray_twin(Part::Emitter(0)), None);
         assert!([0, 5].iter().all(|index| placed.mirror(Part::Mount(*index)).is_none()));
         assert_eq!(placed.stacked_with(Part::Mount(6)), [Part::Mount(5)]);
+        let beside = |x| Placed(vec![(Part::Mount(0), NOSE), (Part::Mount(1), Point { x, y: 0.0, ..NOSE })]);
+        assert_eq!([NOSE.x, NOSE.x + 5.0].map(|x| beside(x).stray_twin(Part::Mount(0))), [Some(Part::Mount(1)), None]);
     }
 
     #[test]

@@ -135,7 +135,10 @@ impl NewShip {
         report.extend(self.warnings(catalogue, era));
         let mut needs = Needs::new(catalogue);
         needs.all_but_art_of(&self.like);
-        if self.is_variant && inherits_from(&self.like, era) && self.like.name.at.origin().built_in {
+        if self.is_variant
+            && inherits_from(&self.like, era)
+            && catalogue.layers.is_built_in_or_tried_out(self.like.name.at.origin())
+        {
             needs.ship(&self.like.name);
         }
         hull.emitters.iter().for_each(|(trail, _)| needs.trail(trail));

@@ -41,7 +41,7 @@ impl NewVariant<'_> {
         let mut report = vec![describe(parent, name, era)];
         let sale = Sale { catalogue, thing: Thing::new(Referent::Ship, name), like: &parent.name, plugin };
         report.extend(directions(&sale, self.is_sold.then_some(&mut change), parent, era));
-        if parent.name.at.origin().built_in {
+        if catalogue.layers.is_built_in_or_tried_out(parent.name.at.origin()) {
             needs_of_variant(catalogue, parent).copy_built_in_files(&mut change, plugin)?;
         }
         provide_manifests(&mut change, &catalogue.layers, plugin, name, era, DEFAULT_PRIORITY)?;

@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, comparison: &Comparison, 
     if !unarmed.is_empty() {
         let labels = Vec::from_iter(unarmed.iter().map(|(label, _)| *label)).join("; ");
         let advice = "Fit weapons in the Outfit tab, and pin each fit here.";
-        widgets::note(ui, theme::WARN, format!("No gun or launcher is fitted to: {labels}. {advice}"));
+        widgets::note(ui, theme::WARN, format!("Left out, for want of a fitted gun: {labels}. {advice}"));
     }
     if fits.is_empty() {
         return;
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, catalogue: &Catalogue, comparison: &Comparison, 
     let lines = fits.iter().map(|(label, figures)| (*label, by_range(figures, 1.1 * furthest, &damage_of)));
     plot(ui, "range", height, lines);
     ui.weak(
-        "Damage a second over the seconds, with every trigger held, as heat builds and energy and ammunition run down",
+        "Damage a second after so many seconds with every trigger held, as heat builds and energy and ammunition run down",
     );
     plot(ui, "time", height, fits.iter().map(|(label, figures)| (*label, by_time(figures, &damage_of))));
 }

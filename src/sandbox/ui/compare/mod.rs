@@ -43,7 +43,7 @@ pub(super) fn show(
     let shows_outfits = matches!(comparison.view, CompareView::Outfits | CompareView::OutfitPlot);
     layout.panel("compare", egui::Panel::top("compare bar"), |ui, _| {
         ui.add_space(4.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for (view, label) in views() {
                 ui.selectable_label(comparison.view == view, label).sends(CompareRequest::Show(view));
             }

@@ -87,7 +87,7 @@ fn selected_part(
     }
     let copy = if matches!(part, Part::Mount(_)) { Part::Mount(blueprint.mounts.len()) } else { next_emitter(form) };
     let stray = placed.stray_twin(part);
-    let mirror = stray.map_or("Mirror".to_owned(), |stray| format!("Mirror onto {stray}"));
+    let mirror = stray.map_or("Add a mirror twin".to_owned(), |stray| format!("Mirror onto {stray}"));
     let buttons = [
         (&*mirror, placed.mirror(part), stray.or(Some(copy))),
         ("Duplicate", Some(part.copied(Point { x: point.x - 3.0, ..point })), Some(copy)),

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The groups of numbers that the form starts with.
-const NUMBERS: [&str; 3] = ["movement", "characteristics", "health"];
+const NUMBERS: [&str; 3] = ["characteristics", "health", "movement"];
 /// The other groups that decide how a ship flies and fights. They come before the rest.
 const FIGURES: [&str; 2] = ["stats", "slots"];
 

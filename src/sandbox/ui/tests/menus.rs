@@ -93,3 +93,23 @@ fn open_in_editor_copies_a_built_in_ship_whose_saves_then_fly() {
     panels.press_with(Modifiers::COMMAND, Key::E);
     panels.until_mass(mass + 9.0);
 }
+
+#[test]
+fn saving_takes_in_what_is_still_being_typed() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    panels.tab("Edit");
+    panels.type_number("mass", "88");
+    panels.press_with(Modifiers::COMMAND, Key::S);
+    panels.click("Save");
+    panels.until("the save", |_, _| user.read("mod/ships/kite.xml").contains("<mass>88<").then_some(()));
+}
+
+#[test]
+fn the_next_craft_is_the_next_in_the_list() {
+    let user = User::new();
+    let mut panels = user.opens("Petrel");
+    // Freighters come after fighters. By name, the Skua would be next.
+    panels.menu("Flight", "Next in the list");
+    panels.until_flying("Pelican");
+}

@@ -63,13 +63,13 @@ fn a_ship_that_nobody_can_buy_is_put_on_sale_beside_another() {
     let user = User::with_shrike();
     let mut panels = user.opens("Kite");
     panels.tab("Edit");
-    panels.sees("Nobody can buy it.");
+    panels.sees("No shop sells it.");
     panels.click("Sell it beside…");
     panels.types("shr");
     panels.press(Key::Enter);
     panels.sees("Sold at Yard (Sol).");
     panels.take_back();
-    panels.sees("Nobody can buy it.");
+    panels.sees("No shop sells it.");
 }
 
 #[test]

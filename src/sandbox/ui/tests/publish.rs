@@ -55,3 +55,15 @@ fn a_plugin_with_no_manifest_is_given_one() {
     assert!(fs::read_to_string(user.path("mod/plugin.xml")).unwrap().contains("<plugin name=\"modest\">"));
     assert!(fs::read_to_string(user.path("mod/plugin.toml")).unwrap().contains("\nname = \"modest\"\n"));
 }
+
+#[test]
+fn quitting_asks_about_a_manifest_that_has_been_typed_in() {
+    let user = User::new();
+    let mut panels = user.write("mod/plugin.toml", MANIFEST).opens("Kite");
+    panels.menu("File", "Publish a plugin…");
+    panels.type_in("Author", " Lee");
+    panels.menu("File", "Quit");
+    panels.click("Save and quit");
+    panels.until_exit();
+    assert!(user.read("mod/plugin.toml").contains("Ann Lee"));
+}
