@@ -224,6 +224,7 @@ impl SettingsFile {
 }
 
 /// Moves the window to the first monitor if its saved place is out of sight, as when a monitor has been unplugged.
+/// Maximises it if it is too tall for every monitor, where the status bar would be off the screen.
 fn bring_on_screen(
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     monitors: Query<&Monitor>,
@@ -231,6 +232,11 @@ fn bring_on_screen(
 ) {
     if monitors.is_empty() || std::mem::replace(&mut *is_done, true) {
         return;
+    }
+    // A title bar and a task bar take about this many logical pixels.
+    let room = |monitor: &Monitor| f64::from(monitor.physical_height) / monitor.scale_factor - 80.0;
+    if monitors.iter().all(|monitor| room(monitor) < f64::from(window.height())) {
+        window.set_maximized(true);
     }
     let WindowPosition::At(corner) = window.position else { return };
     // A point on the title bar, which must be on a monitor for the user to drag the window.
