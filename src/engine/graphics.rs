@@ -16,7 +16,7 @@ use bevy::{
     tasks::block_on,
     winit::{DisplayHandleWrapper, WinitPlugin},
 };
-use wgpu::{Adapter, Backend, Backends, DeviceType, Features, Instance, InstanceFlags};
+use wgpu::{Adapter, Backend, Backends, DeviceType, Features, Instance, InstanceFlags, MemoryHints};
 
 /// Holds the value of `WAYLAND_DISPLAY` while that is hidden from winit, for the programs that the window starts.
 pub(crate) const HIDDEN_WAYLAND_DISPLAY: &str = "SHAKEDOWN_WAYLAND_DISPLAY";
@@ -66,6 +66,11 @@ pub(super) fn renderer(display: Option<&DisplayHandleWrapper>) -> Result<RenderP
     let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
         required_features: adapter.features() - Features::all_experimental_mask() - slow,
         required_limits,
+        // In software the adapter's memory is the program's. A sheet that is larger than a block is given back with it.
+        memory_hints: match about.device_type {
+            DeviceType::Cpu => MemoryHints::Manual { suballocated_device_memory_block_size: 8 << 20..8 << 20 },
+            _ => MemoryHints::MemoryUsage,
+        },
         ..default()
     }))?;
     let render_creation = RenderCreation::manual(

@@ -39,8 +39,12 @@ impl Changes {
 fn note_change(
     player: Single<&Built, (With<Player>, Changed<Built>)>,
     mut changes: ResMut<Changes>,
-    mut ghost: ResMut<Ghost>,
+    (mut ghost, stage): (ResMut<Ghost>, Res<Stage>),
 ) {
+    // A bout lends the ship a fit of its own, which is no change of the user's.
+    if stage.scene().bout.is_some() {
+        return;
+    }
     let Some(old) = changes.now.replace(player.0.clone()) else { return };
     let was_ghost =
         ghost.0.as_ref().zip(changes.before.as_ref()).is_some_and(|(ghost, before)| Arc::ptr_eq(ghost, before));

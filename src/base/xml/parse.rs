@@ -154,6 +154,10 @@ impl Parser<'_> {
         element.inner = end_tag_start.map(|inner_end| element.span.end..inner_end);
         element.span.end = end;
         element.text = element.text.trim().to_owned();
+        // Every file's tree is kept, and most of these lists hold one item in room for four.
+        element.attributes.shrink_to_fit();
+        element.children.shrink_to_fit();
+        element.text_spans.shrink_to_fit();
         match self.open.last_mut() {
             Some(parent) => parent.children.push(element),
             None => self.root = Some(element),

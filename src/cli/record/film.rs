@@ -109,7 +109,10 @@ fn render(
             }
         }
         let (picture, heard) = camera.shoot(plan.frame_time)?;
-        imageops::replace(&mut frame, &picture, (side * options.size.x / count).into(), 0);
+        match count {
+            1 => frame = picture,
+            _ => imageops::replace(&mut frame, &picture, (side * options.size.x / count).into(), 0),
+        }
         if side + 1 == count {
             sound = mixer.mix(heard, camera.app.world().resource(), f64::from(index + 1) / f64::from(options.fps));
         }

@@ -4,7 +4,7 @@ use super::Remark;
 use crate::tools::prelude::*;
 
 pub(super) struct FileEdit {
-    pub document: Document,
+    pub document: Arc<Document>,
     pub from: Era,
     pub to: Era,
     /// Whether the file may be written for an earlier era than `to`.
@@ -53,7 +53,7 @@ impl FileEdit {
     pub fn splice(&mut self, splices: Vec<Splice>) {
         if !splices.is_empty() {
             match Document::parse(self.document.source.spliced(splices)) {
-                Ok(document) => self.document = document,
+                Ok(document) => self.document = document.into(),
                 Err(failure) => self.failure = Some(failure),
             }
         }

@@ -87,7 +87,7 @@ struct Remark {
 impl Upgrade {
     /// Plans the upgrade of `layer`, which must be a folder.
     pub fn plan(catalogue: &Catalogue, layer: &Layer, to: Era) -> Result<Self, UpgradeError> {
-        let start = Start::of(catalogue, layer, &data_files(layer)?, to);
+        let start = Start::of(catalogue, layer, &data_files(layer, catalogue)?, to);
         let from = start.earliest;
         if from > to {
             let message = format!("this is for {} already, and cannot be taken back to {to}", from.game());
@@ -149,10 +149,13 @@ fn lasts(layer: &Layer, era: Era, catalogue: &Catalogue, plugin: &str) -> bool {
 }
 
 /// The data files of `layer`, even those that another layer covers. One that cannot be read stops the upgrade.
-fn data_files(layer: &Layer) -> Result<Vec<Arc<DataFile>>, Diagnostic> {
+/// A file that `catalogue` has read is not parsed again, unless its bytes have changed since.
+fn data_files(layer: &Layer, catalogue: &Catalogue) -> Result<Vec<Arc<DataFile>>, Diagnostic> {
     let read = |path| {
         let (origin, bytes) = layer.load(path, 0, limits::TEXT_BYTES)?;
-        DataFile::parse(origin, &bytes).map(Arc::new)
+        let is_same = |file: &&Arc<DataFile>| file.source.origin.layer == layer.name && file.source.encode() == bytes;
+        let known = catalogue.readings.good.get(path).filter(is_same).cloned();
+        known.map_or_else(|| DataFile::parse(origin, &bytes).map(Arc::new), Ok)
     };
     layer.list("").filter(|path| Kind::of(path).is_some()).map(read).collect()
 }
@@ -189,11 +192,12 @@ impl Upgrader {
     /// Takes the plugin into the era `to`. With `claims`, its manifest is made to name that era.
     fn step(&mut self, to: Era, claims: bool) -> Result<(), Diagnostic> {
         (self.from, self.to) = (self.to, to);
-        let files = data_files(self.layer())?;
+        let files = data_files(self.layer(), &self.catalogue)?;
         for file in &files {
             self.convert_file(file)?;
         }
         outfit::retire_ammunition(self, &files);
+        drop(files);
         self.copy_polygons();
         shaders::relocate(self);
         pictures::convert_models(self);
@@ -232,7 +236,7 @@ impl Upgrader {
     /// Lists the values in files whose spellings are older than the era that the plugin claims.
     fn list_values_left_behind(&mut self) -> Result<(), Diagnostic> {
         let claimed = self.start.claimed;
-        for document in data_files(self.layer())?.iter().filter_map(|file| file.naev_document()) {
+        for document in data_files(self.layer(), &self.catalogue)?.iter().filter_map(|file| file.naev_document()) {
             for era in Eras::until(claimed).iter() {
                 self.values_to_convert(document, era);
             }
@@ -289,16 +293,16 @@ impl Upgrader {
         {
             return self.split(document, folder);
         }
-        let source = self.convert(document.source.clone())?;
+        let source = self.convert(document.clone())?;
         if source.text != document.source.text {
             self.put(path, source.encode());
         }
         Ok(())
     }
 
-    fn convert(&mut self, source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
-        let (from, to, is_behind) = (self.from, self.to, !self.start.has_reached(&source.origin.path, self.to));
-        let document = Document::parse(source)?;
+    fn convert(&mut self, document: Arc<Document>) -> Result<Arc<Source>, Diagnostic> {
+        let (from, to) = (self.from, self.to);
+        let is_behind = !self.start.has_reached(&document.source.origin.path, to);
         let mut edit = FileEdit { document, from, to, is_behind, tasks: Vec::new(), failure: None };
         match edit.root().name.to_ascii_lowercase().as_str() {
             "ship" => ship::convert(&mut edit, &self.catalogue),
@@ -314,7 +318,7 @@ impl Upgrader {
         spellings::convert(&mut edit);
         pictures::convert(&mut edit, self);
         self.tasks.extend(edit.tasks);
-        edit.failure.map_or(Ok(edit.document.source), Err)
+        edit.failure.map_or(Ok(edit.document.source.clone()), Err)
     }
 
     /// Splits `slots.xml` or `trails.xml` into a file for each entry, as the game needs from 0.10.
@@ -324,7 +328,8 @@ impl Upgrader {
             let mut paths = user_files::numbered(&stem).map(|stem| format!("{folder}/{stem}.xml"));
             let path = paths.find(|path| self.is_free(path)).unwrap_or_default();
             let text = format!("{DECLARATION}\n{}\n", list.written(item));
-            let source = self.convert(Source::new(self.layer().origin(&path, 0), text))?;
+            let entry = Document::parse(Source::new(self.layer().origin(&path, 0), text))?;
+            let source = self.convert(entry.into())?;
             self.put(&path, source.encode());
         }
         self.retire(&list.source);
