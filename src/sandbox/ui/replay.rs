@@ -28,8 +28,9 @@ pub(super) fn show(
             });
         }
         (Playback::Idle, Page::Arena, Some(bout)) => {
-            layout.panel("bout", egui::Panel::bottom("bout bar").exact_size(30.0), |ui, _| {
-                ui.horizontal_centered(|ui| bout_bar(ui, bout, tape.0.as_ref(), &mut pace));
+            layout.panel("bout", egui::Panel::bottom("bout bar"), |ui, _| {
+                ui.add_space(4.0);
+                ui.horizontal_wrapped(|ui| bout_bar(ui, bout, tape.0.as_ref(), &mut pace));
             });
         }
         _ => {}

@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     engine::sim::{self, Referee},
     model::demo::Demo,
-    sandbox::{Arena, Fits},
+    sandbox::{Arena, Fits, changes::Changes},
 };
 
 #[test]
@@ -95,6 +95,7 @@ fn a_fit_that_was_drawn_for_a_bout_is_given_back_and_never_kept_as_the_users_own
     panels.click("Fly against it");
     until_gun(&mut panels, Some("Ember Cannon"));
     panels.sees("Kite has no gun, so it is fitted afresh");
+    assert!(panels.app.world().resource::<Changes>().list().is_empty());
     panels.click("Fly");
     until_gun(&mut panels, None);
     assert!(panels.app.world().resource::<Stage>().scene().test_weapons);
