@@ -3,6 +3,7 @@
 pub(crate) mod diagnostic;
 pub(crate) mod diff;
 pub(crate) mod limits;
+pub(crate) mod lock;
 pub(crate) mod lua;
 pub(crate) mod prelude;
 pub(crate) mod shown;

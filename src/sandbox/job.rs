@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         mpsc::{self, Receiver, Sender, TryRecvError},
     },
     thread,
@@ -11,7 +11,7 @@ use std::{
 use bevy::platform::cell::SyncCell;
 
 use super::prelude::*;
-use crate::engine::sim::Cancel;
+use crate::{base::lock::locked, engine::sim::Cancel};
 
 /// A place for one piece of background work, whose results are of type `T`.
 ///
@@ -105,7 +105,7 @@ impl<T> Worker<T> {
 
     /// The progress that the window shows, for the work to update.
     pub fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.progress)
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::{
     io,
-    sync::{Mutex, MutexGuard, Once, PoisonError},
+    sync::{Mutex, MutexGuard, Once},
 };
+
+use crate::base::lock::locked;
 
 struct State {
     /// How many [`Hold`]s are alive.
@@ -15,7 +17,7 @@ struct State {
 static STATE: Mutex<State> = Mutex::new(State { holds: 0, is_interrupted: false, listener: None });
 
 fn state() -> MutexGuard<'static, State> {
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&STATE)
 }
 
 /// The first interrupt is only noted if a [`Hold`] or a listener can stop in good order. A second ends the program.

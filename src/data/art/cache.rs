@@ -1,11 +1,11 @@
 //! Decoded art that several ships share. Models and outlines are kept only while a ship holds them.
 
-use std::sync::{Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Mutex, OnceLock, Weak};
 
 use glam::DVec2;
 
 use super::{Body, MODEL_HEADINGS, Model, Polygons, ShotShape, Silhouette, frame_at, model_silhouette, picture};
-use crate::data::prelude::*;
+use crate::{base::lock::locked, data::prelude::*};
 
 /// The shape of a ship that shots collide with.
 #[derive(Debug)]
@@ -65,7 +65,7 @@ impl ArtCache {
     /// The shape of a shot that is drawn from the sheet at `image`.
     pub fn shot_shape(&self, polygon: Option<&str>, image: &str, grid: Grid, era: Era) -> Arc<ShotShape> {
         let key = format!("{polygon:?} {image} {grid:?}");
-        let shape = self.shots.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let shape = locked(&self.shots).entry(key).or_default().clone();
         let body = Body::Sheet { plain: image.to_owned(), engine: None };
         shape.get_or_init(|| ShotShape::of(&self.outline(polygon, &body, grid, 0.0, era), grid.frames()).into()).clone()
     }
@@ -88,7 +88,7 @@ impl ArtCache {
 type WeakCache<T> = Mutex<HashMap<String, Weak<T>>>;
 
 fn get_or_make<T, E>(cache: &WeakCache<T>, key: String, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
-    let entries = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    let entries = || locked(cache);
     if let Some(held) = entries().get(&key).and_then(Weak::upgrade) {
         return Ok(held);
     }

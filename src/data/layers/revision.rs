@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use crate::base::prelude::*;
+use crate::base::{lock::locked, prelude::*};
 
 pub(super) struct Revision {
     /// What comes before a file's path in the name by which git knows it.
@@ -69,7 +69,7 @@ impl Revision {
     }
 
     pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = locked(&self.reader);
         let (child, answers) = &mut *reader;
         if path.contains('\n') {
             return Err(io::ErrorKind::NotFound.into());

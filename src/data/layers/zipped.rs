@@ -1,15 +1,11 @@
 //! A plugin in a zip.
 
-use std::{
-    fs::File,
-    io::BufReader,
-    sync::{Mutex, PoisonError},
-};
+use std::{fs::File, io::BufReader, sync::Mutex};
 
 use zip::{System, ZipArchive};
 
 use super::scan::FOLDERS;
-use crate::base::prelude::*;
+use crate::base::{lock::locked, prelude::*};
 
 pub(super) struct Zipped {
     archive: Mutex<ZipArchive<BufReader<File>>>,
@@ -66,7 +62,7 @@ impl Zipped {
 
     pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let index = *self.entries.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut archive = locked(&self.archive);
         let entry = archive.by_index(index)?;
         let size = entry.size();
         storage::read_bounded(entry, size, limit)

@@ -11,7 +11,7 @@ mod mention;
 mod shops;
 mod xml;
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 
@@ -20,7 +20,7 @@ pub(crate) use file::FileNames;
 pub(crate) use mention::{Demand, Mention, Quoting, Thing};
 pub(crate) use shops::{Availability, Listing, Shops, Timing};
 
-use crate::data::prelude::*;
+use crate::{base::lock::locked, data::prelude::*};
 
 /// The kinds of thing that an item in a list of goods may be, in the order in which the game tries them.
 pub(crate) const GOODS: [Referent; 4] = [Referent::List, Referent::Outfit, Referent::Ship, Referent::Commodity];
@@ -48,7 +48,7 @@ impl Index {
         if stale.is_empty() {
             return Self { files: self.files.clone(), ..Self::default() };
         }
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut files = locked(&self.files).clone();
         files.retain(|path, _| !stale.contains(path.as_str()));
         Self { files: Arc::new(files.into()), ..Self::default() }
     }
@@ -75,7 +75,7 @@ impl Catalogue {
             return Some(Arc::new(FileNames::of_data(self, file)));
         }
         let chart = Chart::of(path).filter(|_| self.layers.has(path))?;
-        let files = || self.index.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = || locked(&self.index.files);
         let known = files().get(path).cloned();
         Some(known.unwrap_or_else(|| {
             let names = Arc::new(FileNames::read(&self.layers, chart, path));

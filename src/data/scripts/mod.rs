@@ -10,7 +10,7 @@ mod hooks;
 
 use std::{
     fmt,
-    sync::{LazyLock, Mutex, PoisonError},
+    sync::{LazyLock, Mutex},
 };
 
 pub(crate) use calls::{MODULES, Module, TAKE_STATS};
@@ -23,7 +23,10 @@ use mlua::{Function, Lua, Table};
 use regex::Regex;
 
 use crate::{
-    base::lua::{self, Failure, Stop},
+    base::{
+        lock::locked,
+        lua::{self, Failure, Stop},
+    },
     data::{
         layers::EMBEDDED,
         naev::{Definition, Definitions, Script},
@@ -177,7 +180,7 @@ impl ScriptFiles {
             let (origin, bytes) = self.layers.read(path, limits::TEXT_BYTES)?;
             Ok(Source::decode(origin, &bytes, encoding_rs::UTF_8)?.whole())
         };
-        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut read = locked(&self.read);
         self.layers.has(path).then(|| read.entry(path.to_owned()).or_insert_with(load).clone())
     }
 }

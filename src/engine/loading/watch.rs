@@ -3,7 +3,7 @@
 //! Some folders, such as a network share, send no events. So the layers are also polled, for what the watcher missed.
 
 use std::{
-    sync::{Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Mutex, Weak},
     thread,
     time::{Duration, Instant},
 };
@@ -22,6 +22,7 @@ use notify_debouncer_full::{
 
 use super::{LiveLayers, LoadingSystems};
 use crate::{
+    base::lock::locked,
     data::layers::{Foreign, Stamps},
     model::prelude::*,
 };
@@ -60,10 +61,6 @@ struct Inbox {
     /// The layers to poll.
     layers: Mutex<Layers>,
     window: Option<EventLoopProxy<WinitUserEvent>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Inbox {

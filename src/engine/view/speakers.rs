@@ -4,7 +4,7 @@
 //! for ever, so the device is kept here.
 
 use std::{
-    sync::{Mutex, PoisonError, Weak, mpsc},
+    sync::{Mutex, Weak, mpsc},
     thread,
     time::Duration,
 };
@@ -20,7 +20,7 @@ use rodio::{
 };
 
 use super::{SoundCue, Soundscape, ViewSystems, sound::listen};
-use crate::model::prelude::*;
+use crate::{base::lock::locked, model::prelude::*};
 
 /// The most sounds that play at once, besides those that repeat.
 const MOST_PLAYING: usize = 24;
@@ -62,7 +62,7 @@ impl Speakers {
     }
 
     fn mixer(&self) -> Option<Mixer> {
-        self.output.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.output).clone()
     }
 }
 
@@ -72,7 +72,7 @@ fn keep_device_open(output: &Weak<Output>) {
     // ALSA would otherwise print a dozen lines for each device that it cannot open.
     #[cfg(target_os = "linux")]
     let _quiet = alsa::Output::local_error_handler();
-    let publish = |mixer| output.upgrade().map(|it| *it.lock().unwrap_or_else(PoisonError::into_inner) = mixer);
+    let publish = |mixer| output.upgrade().map(|it| *locked(&it) = mixer);
     let host = cpal::default_host();
     let others = std::iter::once_with(|| host.devices().into_iter().flatten()).flatten();
     let mut opened = host.default_output_device().into_iter().chain(others.filter(is_audible)).find_map(open);

@@ -2,13 +2,14 @@
 
 use std::{
     cmp::Reverse,
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::{Mutex, OnceLock},
 };
 
 use glam::DVec2;
 
 use super::{Aids, Blueprint, findings, stand_in};
 use crate::{
+    base::lock::locked,
     data::{
         art::{ArtCache, Bursts, ShotShape},
         naev::{Burst, DamageType, Size, StatTerm, Trail, Weapon},
@@ -91,7 +92,7 @@ impl Armoury {
 
     pub fn gun(&self, outfit: &Arc<Outfit>, fitted: &Fitted, figures: &Figures) -> Option<Arc<Gun>> {
         let make = || Gun::of(&self.catalogue, outfit, (&figures.modifiers, fitted), false, Aids::NONE, 0);
-        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut made = locked(&self.made);
         made.entry(outfit.name.value.clone()).or_insert_with(|| make().map(Arc::new)).clone()
     }
 }

@@ -3,12 +3,13 @@
 mod named;
 mod plain;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 pub(crate) use named::{Named, resolve_with_fit};
 use plain::Menu;
 
 use crate::{
+    base::lock::locked,
     data::catalogue::loosely,
     model::{
         blueprint::in_flight,
@@ -113,7 +114,7 @@ impl Fitter {
     }
 
     fn menu(&self, ship: &Arc<Ship>) -> Arc<Menu> {
-        let mut menus = self.menus.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut menus = locked(&self.menus);
         menus.entry(ship.name.value.clone()).or_insert_with(|| Arc::new(Menu::of(&self.catalogue, ship))).clone()
     }
 

@@ -123,6 +123,20 @@ fn submenu<'a>(title: &'static str, items: impl IntoIterator<Item = Item<'a>>) -
     Group { title: Some(title), ..group(items) }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Menu {
+    File,
+    Edit,
+    View,
+    Flight,
+    Capture,
+    Help,
+}
+
+impl Menu {
+    pub const ALL: [Self; 6] = [Self::File, Self::Edit, Self::View, Self::Flight, Self::Capture, Self::Help];
+}
+
 /// The state that decides what the menus offer.
 #[derive(SystemParam)]
 pub(super) struct Menus<'w, 's> {
@@ -139,17 +153,27 @@ pub(super) struct Menus<'w, 's> {
 }
 
 impl Menus<'_, '_> {
-    /// Each menu's title and groups.
-    pub fn all<'a>(&'a self, settings: &'a Settings) -> [(&'static str, Vec<Group<'a>>); 6] {
-        let help = [Item::action(Action::Help).also("controls keyboard bindings"), Self::search()];
-        [
-            ("File", self.file(settings)),
-            ("Edit", self.edit()),
-            ("View", self.view(settings)),
-            (if self.is_vehicle() { "Driving" } else { "Flight" }, self.flight(settings)),
-            ("Capture", self.capture(settings)),
-            ("Help", vec![group(help)]),
-        ]
+    pub fn title(&self, menu: Menu) -> &'static str {
+        match menu {
+            Menu::File => "File",
+            Menu::Edit => "Edit",
+            Menu::View => "View",
+            Menu::Flight if self.is_vehicle() => "Driving",
+            Menu::Flight => "Flight",
+            Menu::Capture => "Capture",
+            Menu::Help => "Help",
+        }
+    }
+
+    pub fn groups<'a>(&'a self, menu: Menu, settings: &'a Settings) -> Vec<Group<'a>> {
+        match menu {
+            Menu::File => self.file(settings),
+            Menu::Edit => self.edit(),
+            Menu::View => self.view(settings),
+            Menu::Flight => self.flight(settings),
+            Menu::Capture => self.capture(settings),
+            Menu::Help => vec![group([Item::action(Action::Help).also("controls keyboard bindings"), Self::search()])],
+        }
     }
 
     pub fn is_vehicle(&self) -> bool {
@@ -374,7 +398,7 @@ pub(super) fn answer_shortcuts(layout: Layout, menus: Menus, dialogs: Res<Dialog
     if dialogs.has_keyboard() || !context.input(|input| input.events.iter().any(is_shortcut)) {
         return;
     }
-    let groups = menus.all(&layout.settings).into_iter().flat_map(|(_, groups)| groups);
+    let groups = Menu::ALL.into_iter().flat_map(|menu| menus.groups(menu, &layout.settings));
     let other_redo = Item::new("", || EditRequest::Step(1)).shortcut(command(Key::Y));
     let items = groups.flat_map(|group| group.items).chain([other_redo]);
     let mut items =

@@ -2,7 +2,7 @@
 
 use super::{prelude::*, windows};
 use crate::{
-    sandbox::{DialogRequest, Editor, ManifestPreview, Picking, PublishRequest, Publisher, ToolWindow},
+    sandbox::{Editor, ManifestPreview, PublishRequest, Publisher, ToolWindow},
     tools::{manifest::Manifests, pack::Refusal},
 };
 
@@ -27,8 +27,7 @@ pub(super) fn show(layout: Layout, mut publisher: ResMut<Publisher>, catalogue: 
         ui.set_width(540.0);
         let plugins: Vec<&Layer> = Publisher::plugins(&catalogue).collect();
         let Some(plugin) = plugins.iter().find(|layer| layer.place == publisher.folder).or(plugins.first()) else {
-            ui.label("No plugin of yours is open. Start one with a new ship from the File menu, or open a folder.");
-            return ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
+            return windows::no_plugin(ui);
         };
         choose_plugin(ui, &plugins, plugin, publisher);
         let room = ui.ctx().content_rect().height() - 130.0;

@@ -13,8 +13,7 @@ pub(super) fn show(layout: Layout, notes: Res<ReleaseNotes>, destination: Res<De
     windows::show(&layout.context(), ToolWindow::Changes, windows::centred("Changes and release notes"), |ui| {
         ui.set_width(560.0);
         let Some(folder) = destination.in_use() else {
-            ui.label("No plugin of yours is open. Start one with a new ship from the File menu, or open a folder.");
-            return ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
+            return windows::no_plugin(ui);
         };
         widgets::note(ui, theme::FAINT, format!("{}, with any unsaved edits", folder.shown()));
         ui.horizontal(|ui| choose_version(ui, &notes, &mut typed));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::{
-    menus::{Item, Menus},
+    menus::{Item, Menu, Menus},
     prelude::*,
 };
 use crate::sandbox::{Awaited, Dialog, DialogRequest, Dialogs, Fly};
@@ -60,7 +60,8 @@ fn find<'a>(menus: &'a Menus, settings: &'a Settings, typed: &str) -> Vec<(Strin
             .map_or("Dirtside vehicle".to_owned(), |ship| format!("Ship, {}", ship.class()));
         (kind, Item::new(name, || Fly(name.to_owned())))
     });
-    let actions = menus.all(settings).into_iter().flat_map(|(menu, groups)| {
+    let actions = Menu::ALL.into_iter().flat_map(|menu| {
+        let (menu, groups) = (menus.title(menu), menus.groups(menu, settings));
         groups.into_iter().flat_map(move |group| {
             let place = group.title.map_or(menu.to_owned(), |title| format!("{menu} > {title}"));
             group.items.into_iter().map(move |item| (place.clone(), item))

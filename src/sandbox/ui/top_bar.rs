@@ -1,7 +1,7 @@
 //! The top bar: the menus, the pages, and the buttons for searching, editing and recording.
 
 use super::{
-    menus::{self, Group, Item, Menus},
+    menus::{self, Group, Item, Menu, Menus},
     prelude::*,
 };
 use crate::sandbox::DialogRequest;
@@ -65,17 +65,18 @@ fn record_button(ui: &mut Ui, menus: &Menus, settings: &Settings) {
 
 /// The menus, without the items that this page has no use for. While one is open, pointing at another opens that.
 fn menu_bar(ui: &mut Ui, menus: &Menus, settings: &Settings) {
-    let (page, all) = (**menus.page, menus.all(settings));
-    let ids: [egui::Id; 6] = std::array::from_fn(|index| egui::Id::new(("menu", index)));
+    let page = **menus.page;
+    let ids = Menu::ALL.map(|menu| egui::Id::new(("menu", menu as usize)));
     let is_any_open = ids.iter().any(|id| egui::Popup::is_id_open(ui, *id));
     ui.spacing_mut().item_spacing.x = 4.0;
-    for ((title, mut groups), id) in all.into_iter().zip(ids) {
+    for (menu, id) in Menu::ALL.into_iter().zip(ids) {
         let is_open = egui::Popup::is_id_open(ui, id);
-        let button = ui.add(egui::Button::new(title).frame_when_inactive(is_open));
+        let button = ui.add(egui::Button::new(menus.title(menu)).frame_when_inactive(is_open));
         if is_any_open && !is_open && button.hovered() && !button.clicked() {
             egui::Popup::open_id(ui, id);
         }
         egui::Popup::menu(&button).id(id).show(|ui| {
+            let mut groups = menus.groups(menu, settings);
             groups.iter_mut().for_each(|group| group.items.retain(|item| page.shows_scene() || !item.needs_scene));
             groups.retain(|group| !group.items.is_empty());
             ui.set_min_width(220.0);

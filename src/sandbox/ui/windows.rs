@@ -9,6 +9,12 @@ use crate::{
     sandbox::{Action, DialogRequest, Intent, LayerRequest, Picking, Rebinding, ToolWindow, key_label},
 };
 
+/// What a window on a plugin shows while the user has none.
+pub(super) fn no_plugin(ui: &mut Ui) {
+    ui.label("No plugin of yours is open. Start one with a new ship from the File menu, or open a folder.");
+    ui.button("Open a folder…").sends(DialogRequest::Pick(Picking::Folder));
+}
+
 /// Shows `window`. Its button closes it, and so does Escape unless that closes a list within it.
 pub(super) fn show(context: &egui::Context, which: ToolWindow, window: egui::Window, contents: impl FnOnce(&mut Ui)) {
     let mut is_open = true;

@@ -1,9 +1,12 @@
 //! The code that runs together as one script: its own, the modules that it requires, and the data's `common.lua`.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::{
-    base::lua::{NoOutline, Outline},
+    base::{
+        lock::locked,
+        lua::{NoOutline, Outline},
+    },
     data::scripts::{ScriptFiles, ScriptKind},
     tools::prelude::*,
 };
@@ -15,7 +18,7 @@ pub(in crate::tools::check) struct Outlines(Mutex<HashMap<(String, usize), Resul
 impl Outlines {
     pub fn of(&self, code: &At<String>) -> Result<Arc<Outline>, NoOutline> {
         let key = (code.at.origin().display.clone(), code.at.span.start);
-        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = || locked(&self.0);
         // The lock is not held while parsing, so that other threads can parse other files.
         let known = all().get(&key).cloned();
         known.unwrap_or_else(|| {
