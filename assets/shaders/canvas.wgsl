@@ -1,11 +1,11 @@
 // Everything flat. Colours are linear and premultiplied by alpha, so light with no alpha adds.
 
-#import bevy_sprite::mesh2d_view_bindings::view
+@group(0) @binding(0) var<uniform> clip_from_world: mat4x4<f32>;
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var first: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var first_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var second: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var second_sampler: sampler;
+@group(1) @binding(0) var first: texture_2d<f32>;
+@group(1) @binding(1) var first_sampler: sampler;
+@group(1) @binding(2) var second: texture_2d<f32>;
+@group(1) @binding(3) var second_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3<f32>,
@@ -21,11 +21,26 @@ struct Fragment {
     @location(2) extra: vec2<f32>,
 }
 
+fn from_srgb(colour: vec4<f32>) -> vec4<f32> {
+    let curve = pow((colour.rgb + 0.055) / 1.055, vec3(2.4));
+    return vec4(select(curve, colour.rgb / 12.92, colour.rgb < vec3(0.04045)), colour.a);
+}
+
+fn to_srgb(colour: vec4<f32>) -> vec4<f32> {
+    let curve = 1.055 * pow(colour.rgb, vec3(1.0 / 2.4)) - 0.055;
+    return vec4(select(curve, colour.rgb * 12.92, colour.rgb < vec3(0.0031308)), colour.a);
+}
+
 @vertex
 fn vertex(in: Vertex) -> Fragment {
-    let clip = view.clip_from_world * vec4(in.position, 1.0);
+    let clip = clip_from_world * vec4(in.position, 1.0);
+#ifdef PANEL
+    let colour = from_srgb(in.colour);
+#else
+    let colour = in.colour;
+#endif
     // The layers lie deeper than an app's own camera may see, and must not be cut off.
-    return Fragment(vec4(clip.xy, clamp(clip.z, 0.0, clip.w), clip.w), in.uv, in.colour, in.extra);
+    return Fragment(vec4(clip.xy, clamp(clip.z, 0.0, clip.w), clip.w), in.uv, colour, in.extra);
 }
 
 // A smooth wobble from -1 to 1 that does not visibly repeat.
@@ -103,6 +118,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return fire(in.uv, in.extra.x, in.colour.r);
 #else ifdef SHIELD
     return vec4(in.colour.rgb * shield(in.uv, in.extra.x, in.colour.a), 0.0);
+#else ifdef PANEL
+    return in.colour;
+#else ifdef WIDGET
+    return from_srgb(in.colour * to_srgb(textureSampleLevel(first, first_sampler, in.uv, 0.0)));
 #else ifdef PIXELS
     // Flat within each pixel of the picture, and blended over one pixel of the screen between them.
     let size = vec2<f32>(textureDimensions(first));

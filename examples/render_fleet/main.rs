@@ -23,6 +23,7 @@ use std::{
     f32::consts::{SQRT_2, TAU},
     fs,
     path::Path,
+    process::Command,
 };
 
 use glam::Vec3;
@@ -106,5 +107,9 @@ fn save(image: &RgbaImage, path: &Path) -> Outcome {
     for pixel in image.pixels_mut() {
         pixel.0 = if pixel[3] < 4 { [0; 4] } else { pixel.0.map(|level| level | 3) };
     }
-    Ok(image.save(path)?)
+    image.save(path)?;
+    // Every copy of the program holds these files, and libwebp packs the same pixels a quarter smaller.
+    let packed = Command::new("cwebp").args(["-quiet", "-exact", "-z", "7"]).arg(path).arg("-o").arg(path).status();
+    let packed = packed.map_err(|error| format!("cannot run cwebp, from Debian's webp: {error}"))?;
+    if packed.success() { Ok(()) } else { Err(format!("cwebp could not pack {}", path.display()).into()) }
 }

@@ -33,13 +33,17 @@ use crate::{
 const WARM_FRAMES: u32 = 60;
 /// The fewest and the most frames that a scene is timed for.
 const TIMED_FRAMES: std::ops::RangeInclusive<u32> = 10..=600;
+/// A ship of the built-in fleet that is a model, and whose trails have a shader.
+const MODEL: &str = "Skua Raider";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The ships in a scene. Repeat it for several scenes
-    #[arg(long, value_name = "N", num_args = 1.., default_values_t = [1, 100, 1000])]
-    #[arg(value_parser = within(1..=limits::SCENE_SHIPS))]
+    /// The ships in a scene. Repeat it for several scenes [default: 1, 100 and 1000, and then 100 models]
+    #[arg(long, value_name = "N", num_args = 1.., value_parser = within(1..=limits::SCENE_SHIPS))]
     ships: Vec<usize>,
+    /// The ships in a scene of lit models, whose trails have a shader. Repeat it for several scenes
+    #[arg(long, value_name = "N", num_args = 1.., value_parser = within(1..=limits::SCENE_SHIPS))]
+    models: Vec<usize>,
     /// The longest that a scene is timed for
     #[arg(long, default_value_t = 10.0, value_parser = within(0.1..=limits::FLIGHT_SECONDS))]
     seconds: f64,
@@ -72,15 +76,20 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
     let catalogue = data.read(&[])?;
     // With the game's data, this is the ship and the fit that `tests/oracle/peer-bench` times in the game itself.
     let ship = if catalogue.has_craft("Llama") { "Llama".to_owned() } else { catalogue.any_craft(None) };
-    let fit = with_outfits(&catalogue, &ship, default(), &vec!["Laser Cannon MK1".to_owned(); 2]).unwrap_or_default();
-    let scene = |&ships: &usize| {
-        // A ship with no fleet needs something to shoot at, so it gets a target just off the screen.
-        let target = Target { ship: ship.clone(), behaviour: Behaviour::Still, at: DVec2::Y * 430.0, tick: 0 };
-        let targets = if ships == 1 { vec![target] } else { Vec::new() };
-        Scene { fleet: ships - 1, fit: fit.clone(), targets, ..Scene::of(&ship) }
+    let armed = |ship: &str, gun: &str, guns: usize, ships: usize| {
+        let fit = with_outfits(&catalogue, ship, default(), &vec![gun.to_owned(); guns]).unwrap_or_default();
+        Scene { fit, ..fleet_of(ship, ships) }
     };
-    let (scenes, (results, timings)): (Vec<Scene>, _) = (options.ships.iter().map(scene).collect(), channel());
-    let basis = Basis::of_flight([&*blueprint(&catalogue, &ship, &fit, Aids::ALL)?]);
+    let (sprites, models) = match (&options.ships[..], &options.models[..]) {
+        ([], []) => (&[1, 100, 1000][..], &[100][..]),
+        given => given,
+    };
+    let mut scenes = Vec::from_iter(sprites.iter().map(|&ships| armed(&ship, "Laser Cannon MK1", 2, ships)));
+    // The model's own beams would hide it, and would take much of the time.
+    scenes.extend(models.iter().map(|&ships| armed(MODEL, "Pulse Cannon", 3, ships)));
+    let flown = scenes.iter().map(|scene| blueprint(&catalogue, &scene.ship, &scene.fit, Aids::ALL));
+    let basis = Basis::of_flight(flown.collect::<Result<Vec<_>, _>>()?.iter().map(|blueprint| &**blueprint));
+    let (results, timings) = channel();
     let window = Window {
         title: "Shakedown bench".to_owned(),
         resolution: [1280, 720].into(),
@@ -101,16 +110,26 @@ pub(super) fn run(data: &Data, options: &Options) -> Outcome {
         .add_systems(Last, time_frames.run_if(not(in_state(DataState::Loading))))
         .run();
     let timings: Vec<Timing> = timings.try_iter().collect();
-    if timings.len() < options.ships.len() {
+    if timings.len() < sprites.len() + models.len() {
         return Err("the window closed before every scene was timed".into());
-    } else if options.json {
-        return Ok(Answer::new(Body::json(serde_json::json!({ "ship": ship, "frames": timings })), basis));
     }
-    let row = |timing: &Timing| {
+    let (frames, models) = timings.split_at(sprites.len());
+    if options.json {
+        let report = serde_json::json!({ "ship": ship, "frames": frames, "models": models });
+        return Ok(Answer::new(Body::json(report), basis));
+    }
+    let row = |timing: &Timing, kind: &str| {
         let peak = timing.peak_rss_mb.map_or("-".to_owned(), |peak| format!("{peak:.0}"));
-        [timing.ships.to_string(), format!("{:.1}", timing.mean_frame_ms), peak]
+        [format!("{}{kind}", timing.ships), format!("{:.1}", timing.mean_frame_ms), peak]
     };
-    Ok(Answer::new(Body::Text(headed(["ships", "ms a frame", "peak MB"], timings.iter().map(row), 0)), basis))
+    let rows = frames.iter().map(|timing| row(timing, "")).chain(models.iter().map(|timing| row(timing, " models")));
+    Ok(Answer::new(Body::Text(headed(["ships", "ms a frame", "peak MB"], rows, 0)), basis))
+}
+
+fn fleet_of(ship: &str, ships: usize) -> Scene {
+    // A ship with no fleet needs something to shoot at, so it gets a target just off the screen.
+    let target = Target { ship: ship.to_owned(), behaviour: Behaviour::Still, at: DVec2::Y * 430.0, tick: 0 };
+    Scene { fleet: ships - 1, targets: Vec::from_iter((ships == 1).then_some(target)), ..Scene::of(ship) }
 }
 
 fn quit(mut exit: MessageWriter<AppExit>) {

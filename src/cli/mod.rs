@@ -125,7 +125,7 @@ pub fn run() -> ExitCode {
     let Cli { data, sandbox, command } = Cli::parse();
     #[cfg(feature = "engine")]
     if matches!(command, None | Some(Command::Record(_) | Command::Bench(_) | Command::Compare(_))) {
-        crate::engine::graphics::prepare_environment(command.is_none());
+        crate::engine::environment::prepare(matches!(command, None | Some(Command::Bench(_))));
     }
     answer::deliver(match command {
         None => sandbox::run(&data, &sandbox),

@@ -9,7 +9,7 @@ use bevy::{
 use super::prelude::*;
 use crate::{
     engine::{
-        app,
+        app, graphics,
         sim::{Pace, TimeRule},
     },
     model::demo::Demo,
@@ -30,6 +30,10 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(data: &Data, options: &Options) -> Outcome {
+    graphics::while_driver_loads(|| open(data, options))
+}
+
+fn open(data: &Data, options: &Options) -> Outcome {
     let is_path = |given: &&str| {
         Catalogue::names_a_file(given)
             || (Path::new(given).is_dir()

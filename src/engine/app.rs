@@ -1,14 +1,20 @@
 //! Builds the Bevy app, with a window or without.
 
 use bevy::{
-    app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin},
-    audio::{AudioLoader, AudioPlugin},
+    a11y::AccessibilityPlugin,
+    audio::AudioLoader,
+    camera::CameraPlugin,
+    diagnostic::FrameCountPlugin,
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
     gilrs::GilrsPlugin,
+    input::InputPlugin,
     log::{Level, LogPlugin},
+    mesh::MeshPlugin,
     prelude::*,
-    render::pipelined_rendering::PipelinedRenderingPlugin,
+    render::{RenderApp, pipelined_rendering::PipelinedRenderingPlugin},
+    state::app::StatesPlugin,
+    time::TimePlugin,
     window::ExitCondition,
-    winit::WinitPlugin,
 };
 
 use super::{
@@ -17,34 +23,56 @@ use super::{
     hud,
     loading::DataPlugin,
     sim::Cancel,
-    view::SoundPlugin,
+    view::{DirectRenderPlugin, SoundPlugin},
 };
 use crate::{base::writer::interrupt, data::catalogue::Catalogue};
 
-/// Adds Bevy's plugins, but for those of the display and the speakers, and Shakedown's data beneath them.
-fn add_engine(
-    app: &mut App,
-    catalogue: Catalogue,
-    adjust: impl FnOnce(PluginGroupBuilder) -> PluginGroupBuilder,
-) -> Result<(), StartError> {
-    // On a small machine Bevy has one thread for loading, which would decode a sheet and its glow one after the other.
-    let mut threads = TaskPoolOptions::default();
-    threads.io.min_threads = 2;
-    let engine = DefaultPlugins
-        .build()
-        // A process can have only one Ctrl+C handler, and `cancel_on_interrupt` sets that.
-        .disable::<TerminalCtrlCHandlerPlugin>()
-        .set(TaskPoolPlugin { task_pool_options: threads })
-        .set(graphics::renderer(app.world().get_resource())?)
-        .disable::<WinitPlugin>()
-        .disable::<AudioPlugin>()
-        // Bad files are reported as findings, and a software adapter or a silent machine is not worth a warning.
-        .set(LogPlugin { level: Level::ERROR, filter: "bevy_asset=off,gilrs=off,rodio=off".to_owned(), ..default() });
+/// Adds Shakedown's data, and those of Bevy's plugins that it uses. `DefaultPlugins` would build in all the others.
+fn add_engine(app: &mut App, catalogue: Catalogue, window: WindowPlugin) -> Result<(), StartError> {
     // A process can have only one logger, and `record --against` builds two apps.
-    let engine = if bevy::log::tracing::dispatcher::has_been_set() { engine.disable::<LogPlugin>() } else { engine };
-    app.add_plugins((DataPlugin(catalogue), adjust(engine)));
+    if !bevy::log::tracing::dispatcher::has_been_set() {
+        // Bad files are reported as findings, and a software adapter or a silent machine is not worth a warning.
+        let filter = "bevy_asset=off,gilrs=off,rodio=off".to_owned();
+        app.add_plugins(LogPlugin { level: Level::ERROR, filter, ..default() });
+    }
+    // On a small machine Bevy has one thread for loading, which would decode a sheet and its glow one after the other.
+    let mut task_pool_options = TaskPoolOptions::default();
+    task_pool_options.io.min_threads = 2;
+    let renderer = graphics::renderer(app.world().get_resource())?;
+    app.add_plugins((
+        TaskPoolPlugin { task_pool_options },
+        OneThreadPlugin,
+        FrameCountPlugin,
+        TimePlugin,
+        StatesPlugin,
+    ))
+    .add_plugins((TransformPlugin, InputPlugin, window, AccessibilityPlugin))
+    .add_plugins((DataPlugin(catalogue), AssetPlugin::default()))
+    .add_plugins((renderer, ImagePlugin::default(), MeshPlugin, CameraPlugin, DirectRenderPlugin));
     app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
     Ok(())
+}
+
+/// Runs each schedule's systems one after another. Most take less time than handing them to another thread would.
+struct OneThreadPlugin;
+
+impl Plugin for OneThreadPlugin {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        let use_one_thread = |world: &mut World| {
+            for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
+                // The commands of extraction wait for the renderer's thread, and a new executor must be told so.
+                let applies_commands = schedule.label() != ExtractSchedule.intern();
+                schedule.set_executor(SingleThreadedExecutor::new()).set_apply_final_deferred(applies_commands);
+            }
+        };
+        use_one_thread(app.world_mut());
+        // On macOS one of the renderer's systems must be handed to the main thread.
+        if !cfg!(target_os = "macos") {
+            use_one_thread(app.sub_app_mut(RenderApp).world_mut());
+        }
+    }
 }
 
 /// An app with a window, sound and the instruments.
@@ -52,8 +80,8 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, Star
     let mut app = App::new();
     let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     graphics::open_display(&mut app)?;
-    add_engine(&mut app, catalogue, |engine| engine.set(window))?;
-    app.add_plugins((ShakedownPlugin, hud::plugin));
+    add_engine(&mut app, catalogue, window)?;
+    app.add_plugins((PipelinedRenderingPlugin, GilrsPlugin, ShakedownPlugin, hud::plugin));
     Ok(app)
 }
 
@@ -61,9 +89,7 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, Star
 pub(crate) fn headless(catalogue: Catalogue) -> Result<App, StartError> {
     let mut app = App::new();
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-    add_engine(&mut app, catalogue, |engine| {
-        engine.set(window).disable::<PipelinedRenderingPlugin>().disable::<GilrsPlugin>()
-    })?;
+    add_engine(&mut app, catalogue, window)?;
     app.add_plugins((ShakedownPlugin.build().disable::<SoundPlugin>(), hud::plugin));
     Ok(app)
 }

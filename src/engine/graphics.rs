@@ -3,7 +3,8 @@
 use std::{
     panic::{self, AssertUnwindSafe},
     path::Path,
-    sync::Arc,
+    sync::{Arc, LazyLock},
+    thread,
 };
 
 use bevy::{
@@ -17,9 +18,6 @@ use bevy::{
     winit::{DisplayHandleWrapper, WinitPlugin},
 };
 use wgpu::{Adapter, Backend, Backends, DeviceType, Features, Instance, InstanceFlags, MemoryHints};
-
-/// Holds the value of `WAYLAND_DISPLAY` while that is hidden from winit, for the programs that the window starts.
-pub(crate) const HIDDEN_WAYLAND_DISPLAY: &str = "SHAKEDOWN_WAYLAND_DISPLAY";
 
 /// Why the engine cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -52,8 +50,7 @@ pub(super) fn open_display(app: &mut App) -> Result<(), StartError> {
 /// Bevy's renderer, on the best adapter. Bevy would make the device itself, but it does not tell wgpu of the `display`,
 /// and OpenGL cannot draw in a window without that.
 pub(super) fn renderer(display: Option<&DisplayHandleWrapper>) -> Result<RenderPlugin, StartError> {
-    let settings = WgpuSettings::default();
-    let (instance, adapter) = best_adapter(&settings, display).ok_or(StartError::NoAdapter)?;
+    let (instance, adapter) = best_adapter(display).ok_or(StartError::NoAdapter)?;
     let about = adapter.get_info();
     // Across a card's bus, a mappable buffer is slow.
     let slow =
@@ -83,56 +80,42 @@ pub(super) fn renderer(display: Option<&DisplayHandleWrapper>) -> Result<RenderP
     Ok(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
 }
 
-/// An adapter for Vulkan, Metal or Direct3D, or else for OpenGL. Loading a driver takes time and memory, so OpenGL is
-/// tried only where it may do better.
-fn best_adapter(settings: &WgpuSettings, display: Option<&DisplayHandleWrapper>) -> Option<(Instance, Adapter)> {
-    let find = |backends: Backends| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        descriptor.backends = backends & settings.backends?;
-        descriptor.flags = settings.instance_flags;
-        if backends == Backends::GL {
-            // Nothing is drawn indirectly, and the check of such calls is a compute shader, which OpenGL 3.3 lacks.
-            descriptor.flags -= InstanceFlags::VALIDATION_INDIRECT_CALL;
-        }
-        descriptor.backend_options.dx12.shader_compiler = settings.dx12_shader_compiler.clone();
-        if let Some(display) = display {
-            descriptor = descriptor.with_display_handle(Box::new(display.0.clone()));
-        }
-        let instance = Instance::new(descriptor);
-        let wishes = wgpu::RequestAdapterOptions { power_preference: settings.power_preference, ..default() };
-        block_on(instance.request_adapter(&wishes)).ok().map(|adapter| (instance, adapter))
-    };
-    let is_card = |(_, adapter): &(Instance, Adapter)| adapter.get_info().device_type != DeviceType::Cpu;
-    match find(Backends::PRIMARY) {
-        None => find(Backends::GL),
-        // Linux offers Vulkan in software beside a card that has only OpenGL.
-        Some(software) if !is_card(&software) && Path::new("/dev/dri").exists() => {
-            find(Backends::GL).filter(is_card).or(Some(software))
-        }
-        found => found,
-    }
+/// The best adapter for Vulkan, Metal or Direct3D, none of which needs to know of the display.
+static MODERN: LazyLock<Option<(Instance, Adapter)>> = LazyLock::new(|| find_adapter(Backends::PRIMARY, None));
+
+/// Does `work` while another thread loads the graphics driver, which takes as long as scanning a game's files does.
+pub(crate) fn while_driver_loads<T>(work: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        scope.spawn(|| LazyLock::force(&MODERN));
+        work()
+    })
 }
 
-/// On Linux, starts the program again if its libraries need other variables, since setting one is unsafe.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub(crate) fn prepare_environment(opens_window: bool) {
-    #[cfg(target_os = "linux")]
-    {
-        use std::{env, os::unix::process::CommandExt, process::Command};
+fn find_adapter(backends: Backends, display: Option<&DisplayHandleWrapper>) -> Option<(Instance, Adapter)> {
+    let settings = WgpuSettings::default();
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backends = backends & settings.backends?;
+    // Nothing is drawn indirectly, and the check of such calls is a compute shader, which OpenGL 3.3 lacks.
+    descriptor.flags = settings.instance_flags - InstanceFlags::VALIDATION_INDIRECT_CALL;
+    descriptor.backend_options.dx12.shader_compiler = settings.dx12_shader_compiler;
+    if let Some(display) = display {
+        descriptor = descriptor.with_display_handle(Box::new(display.0.clone()));
+    }
+    let instance = Instance::new(descriptor);
+    let wishes = wgpu::RequestAdapterOptions { power_preference: settings.power_preference, ..default() };
+    block_on(instance.request_adapter(&wishes)).ok().map(|adapter| (instance, adapter))
+}
 
-        let value_of = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let Ok(mut again) = env::current_exe().map(Command::new) else { return };
-        // With no `XDG_RUNTIME_DIR`, Mesa's layer for choosing a card prints an error that means nothing.
-        if value_of("XDG_RUNTIME_DIR").is_none() && value_of("NODEVICE_SELECT").is_none() {
-            again.env("NODEVICE_SELECT", "1");
+/// A modern adapter, or else one for OpenGL. Loading a driver takes time and memory, so OpenGL is tried only where it
+/// may do better.
+fn best_adapter(display: Option<&DisplayHandleWrapper>) -> Option<(Instance, Adapter)> {
+    let is_card = |(_, adapter): &(Instance, Adapter)| adapter.get_info().device_type != DeviceType::Cpu;
+    match MODERN.clone() {
+        None => find_adapter(Backends::GL, display),
+        // Linux offers Vulkan in software beside a card that has only OpenGL.
+        Some(software) if !is_card(&software) && Path::new("/dev/dri").exists() => {
+            find_adapter(Backends::GL, display).filter(is_card).or(Some(software))
         }
-        // winit takes no dropped files on Wayland, so the window goes through XWayland wherever that answers.
-        if let Some(wayland) = value_of("WAYLAND_DISPLAY").filter(|_| opens_window && x11rb::connect(None).is_ok()) {
-            again.env_remove("WAYLAND_DISPLAY").env(HIDDEN_WAYLAND_DISPLAY, wayland);
-        }
-        if again.get_envs().len() > 0 {
-            // `exec` returns only if it fails, and then the program carries on as it is.
-            let _ = again.args(env::args_os().skip(1)).exec();
-        }
+        found => found,
     }
 }

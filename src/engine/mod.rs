@@ -2,6 +2,7 @@
 
 pub(crate) mod app;
 pub(crate) mod capture;
+pub(crate) mod environment;
 pub(crate) mod graphics;
 pub(crate) mod hud;
 pub(crate) mod loading;

@@ -8,7 +8,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use crate::engine::graphics::HIDDEN_WAYLAND_DISPLAY;
+use crate::engine::environment;
 
 /// Each row has the names of some editors, the arguments that give them a place, and whether they need a terminal. With
 /// no editor named, the first that is installed is taken.
@@ -78,7 +78,7 @@ pub(super) fn open_in_editor(chosen: &str, file: &Path, line: usize, column: usi
     let machine = Machine { system: env::consts::OS, variable: &variable, program: &|name| which::which(name).ok() };
     let launch = machine.launch(chosen, &std::path::absolute(file)?, line, column).map_err(io::Error::other)?;
     let mut command = Command::new(&launch.words[0]);
-    command.args(&launch.words[1..]).envs(env::var_os(HIDDEN_WAYLAND_DISPLAY).map(|it| ("WAYLAND_DISPLAY", it)));
+    environment::restore(&mut command).args(&launch.words[1..]);
     #[cfg(windows)]
     {
         const CREATE_NEW_CONSOLE: u32 = 0x10;

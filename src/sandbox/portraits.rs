@@ -17,11 +17,24 @@ pub(super) fn plugin(app: &mut App) {
 /// A ship's name, and the side of its picture in pixels.
 type Key = (String, u32);
 
+/// The most pictures that are kept. A list on the tallest screen shows a third as many.
+const MOST_KEPT: usize = 200;
+
+#[derive(Default)]
+struct Portrait {
+    /// A description of the art that it shows, so that it is made again when that changes.
+    recipe: String,
+    texture: Option<egui::TextureHandle>,
+    /// What [`Portraits::requests`] was when it was last asked for.
+    last_asked: u64,
+}
+
 #[derive(Resource, Default)]
 pub(super) struct Portraits {
-    /// Each ship's picture, with a description of the art that it shows, so that it is made again when that changes.
-    made: HashMap<Key, (String, Option<egui::TextureHandle>)>,
-    /// The picture to make next, with that description.
+    made: HashMap<Key, Portrait>,
+    /// The number of times that any picture has been asked for.
+    requests: u64,
+    /// The picture to make next, with its recipe.
     wanted: Option<(Key, String, Arc<Ship>)>,
     job: Job<(Key, Option<RgbaImage>)>,
     /// Each vehicle's drawing, with the version of the vehicle that was drawn.
@@ -40,11 +53,14 @@ impl Portraits {
         let art = &ship.art;
         let names = [&art.gfx, &art.gfx_space, &art.gfx_comm, &art.comm].map(|name| name.as_deref());
         let recipe = format!("{:p} {names:?} {} {:?}", Arc::as_ptr(&catalogue.art), ship.base_type(), art.grid);
-        let made = self.made.get(&key);
-        if made.is_none_or(|(from, _)| *from != recipe) && (self.wanted.is_none() || side == Self::CARD) {
+        self.requests += 1;
+        let made = self.made.get_mut(&key);
+        if made.as_ref().is_none_or(|made| made.recipe != recipe) && (self.wanted.is_none() || side == Self::CARD) {
             self.wanted = Some((key, recipe, ship.clone()));
         }
-        made.and_then(|(_, picture)| picture.clone())
+        let made = made?;
+        made.last_asked = self.requests;
+        made.texture.clone()
     }
 
     /// The drawing of the vehicle of this name.
@@ -63,20 +79,25 @@ fn make_wanted(
     (catalogue, art_store): (Res<Catalogue>, Res<ArtStore>),
     mut contexts: EguiContexts,
 ) {
-    let Portraits { made, wanted, job, .. } = &mut *portraits;
+    let Portraits { made, requests, wanted, job, .. } = &mut *portraits;
     if let (Some((key, picture)), Ok(context)) = (idle.wait_for(job), contexts.ctx_mut()) {
         let texture = picture.map(|picture| {
             let size = [picture.width(), picture.height()].map(|side| side as usize);
             let pixels = egui::ColorImage::from_rgba_premultiplied(size, &picture);
             context.load_texture(&key.0, pixels, egui::TextureOptions::LINEAR)
         });
-        made.entry(key).or_default().1 = texture;
+        made.entry(key).or_default().texture = texture;
     }
     let Some((key, recipe, ship)) = wanted.take() else { return };
     idle.keep_awake();
     if !job.is_running() && !art_store.is_loading() {
         made.retain(|other, _| *other == key || other.1 != Portraits::CARD || key.1 != Portraits::CARD);
-        made.entry(key.clone()).or_default().0 = recipe;
+        if made.len() >= MOST_KEPT {
+            let stalest = made.values().map(|portrait| portrait.last_asked).min();
+            made.retain(|_, portrait| Some(portrait.last_asked) != stalest);
+        }
+        let portrait = made.entry(key.clone()).or_default();
+        (portrait.recipe, portrait.last_asked) = (recipe, *requests);
         let (catalogue, side) = (catalogue.clone(), key.1);
         job.start(move |_| (key, Look::of(&catalogue, &ship, &mut Vec::new()).portrait(side)));
     }

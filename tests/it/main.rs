@@ -42,6 +42,8 @@ mod xmllint;
 #[cfg(feature = "engine")]
 mod assets;
 #[cfg(feature = "engine")]
+mod cameras;
+#[cfg(feature = "engine")]
 mod duel;
 #[cfg(feature = "engine")]
 mod ecs;

@@ -8,8 +8,9 @@ use std::{
 };
 
 use bevy::{
-    gilrs::GilrsPlugin, log::LogPlugin, prelude::*, render::pipelined_rendering::PipelinedRenderingPlugin,
-    time::TimeUpdateStrategy, window::ExitCondition, winit::WinitPlugin,
+    app::PluginGroupBuilder, gilrs::GilrsPlugin, log::LogPlugin, prelude::*,
+    render::pipelined_rendering::PipelinedRenderingPlugin, time::TimeUpdateStrategy, window::ExitCondition,
+    winit::WinitPlugin,
 };
 use shakedown::{
     Catalogue, Code, Controls, Craft, DataPlugin, Energy, Figure, Motion, Player, ShakedownPlugin, SimulationSystems,
@@ -21,19 +22,22 @@ fn ship(name: &str, mass: u32) -> String {
     format!("<ship name='{name}'>\n<characteristics><mass>{mass}</mass></characteristics></ship>")
 }
 
+pub fn engine_with_no_window() -> PluginGroupBuilder {
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
+        .disable::<WinitPlugin>()
+        .disable::<LogPlugin>()
+        .disable::<GilrsPlugin>()
+        .disable::<PipelinedRenderingPlugin>()
+}
+
 struct Running(App);
 
 impl Running {
     fn on(home: &Home, layers: &[&str]) -> Self {
         let layers: Vec<_> = layers.iter().map(|layer| home.path(layer)).collect();
-        let engine = DefaultPlugins
-            .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
-            .disable::<WinitPlugin>()
-            .disable::<LogPlugin>()
-            .disable::<GilrsPlugin>()
-            .disable::<PipelinedRenderingPlugin>();
         let mut app = App::new();
-        app.add_plugins((DataPlugin(Catalogue::open(&layers).unwrap()), engine, ShakedownPlugin));
+        app.add_plugins((DataPlugin(Catalogue::open(&layers).unwrap()), engine_with_no_window(), ShakedownPlugin));
         app.finish();
         app.cleanup();
         app.update();

@@ -288,9 +288,10 @@ fn a_window_that_was_left_off_the_screen_opens_on_it() {
 fn bench_times_each_scene_with_its_guns_firing() {
     let desktop = Desktop::new();
     let home = Home::new();
-    let mut bench = home.command(&["bench", "--ships", "1", "--ships", "20", "--seconds", "0.1", "--json"]);
+    let mut bench =
+        home.command(&["bench", "--ships", "1", "--ships", "20", "--models", "2", "--seconds", "0.1", "--json"]);
     let report = Run::from(bench.env("DISPLAY", &desktop.display).output().unwrap()).exits(0).json();
     let [one, many] = list(&report["frames"]) else { panic!("{report}") };
-    assert_eq!([&one["ships"], &many["ships"]], [1, 20]);
+    assert_eq!([&one["ships"], &many["ships"], &report["models"][0]["ships"]], [1, 20, 2]);
     assert!(["mean_frame_ms", "peak_rss_mb", "shots_in_flight"].iter().all(|key| number(&many[key]) > 0.0), "{report}");
 }

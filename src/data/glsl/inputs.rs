@@ -8,7 +8,7 @@ use crate::data::naev::Draws;
 
 /// The bind group of the pictures: a hull, the same hull with its engines lit, and any picture that the file names.
 /// Each is followed by its sampler.
-pub(crate) const PICTURES_GROUP: usize = 2;
+pub(crate) const PICTURES_GROUP: usize = 1;
 
 /// The values of one quad. Colours are sRGB, times are in seconds, and a `seed` is a number from 0 to 1 of its own.
 pub(crate) enum Values {

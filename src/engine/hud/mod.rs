@@ -8,7 +8,7 @@ pub(crate) mod theme;
 
 use bevy::{asset::AssetEventSystems, ecs::system::SystemParam, math::DVec2, prelude::*};
 use bevy_egui::{
-    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContexts, EguiGlobalSettings, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 
 pub(crate) use markers::parts;
@@ -16,7 +16,7 @@ pub(crate) use markers::parts;
 use crate::{
     engine::{
         loading::DataState,
-        view::{MainCamera, Viewpoint},
+        view::{DirectEguiPlugin, MainCamera, Viewpoint},
     },
     tools::edit::Part,
 };
@@ -24,7 +24,7 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     let on_craft = (markers::paint_arcs, markers::paint_bands, markers::paint_parts).chain();
     let instruments = (gauges::paint, scoreboard::paint).chain();
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
+    app.add_plugins(DirectEguiPlugin)
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Overlays>()
         .add_systems(Startup, |mut commands: Commands, camera: Single<Entity, With<MainCamera>>| {

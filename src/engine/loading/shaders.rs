@@ -17,6 +17,8 @@ use crate::{
 
 /// The frames for which a shader's problem is still shown after its last use. Shots and effects come and go.
 const PROBLEM_FRAMES: u32 = 300;
+/// Bevy never frees a pipeline. So beyond this many entries, a new recipe takes over one that is no longer drawn.
+const ENTRIES_KEPT: usize = 32;
 
 /// A shader that is ready to draw with.
 #[derive(Clone)]
@@ -33,7 +35,8 @@ struct Entry {
     layers: Option<Layers>,
     task: Option<Task<Result<glsl::Program, Failure>>>,
     /// The last version that compiled, which stays in use while the next compiles or if that is broken.
-    good: Option<(Program, glsl::Program)>,
+    good: Option<glsl::Program>,
+    stages: Option<[Handle<Shader>; 2]>,
     problem: Option<Diagnostic>,
     unused_for: u32,
 }
@@ -61,20 +64,34 @@ impl ShaderStore {
         });
         let entry = &mut self.entries[index];
         entry.unused_for = 0;
-        entry.good.as_ref().map(|(program, _)| program.clone())
+        Some(Program { cost: entry.good.as_ref()?.cost, stages: entry.stages.clone()? })
+    }
+
+    /// The index of a blank entry, for a new recipe.
+    fn make_room(&mut self) -> usize {
+        let is_full = self.entries.len() >= ENTRIES_KEPT;
+        let stalest = self.entries.iter_mut().enumerate().max_by_key(|(_, entry)| entry.unused_for);
+        let Some((index, entry)) = stalest.filter(|(_, entry)| is_full && entry.unused_for > PROBLEM_FRAMES) else {
+            self.entries.push(Entry::default());
+            return self.entries.len() - 1;
+        };
+        *entry = Entry { stages: entry.stages.take(), ..default() };
+        self.recipes.retain(|_, other| *other != index);
+        self.names.retain(|_, (_, other)| *other != index);
+        index
     }
 
     /// The index of the entry for `recipe`, which is compiled unless no shader has changed since it last was.
     fn look_up(&mut self, recipe: Recipe, layers: &Layers) -> usize {
-        let index = *self.recipes.entry(recipe.clone()).or_insert(self.entries.len());
-        self.entries.resize_with(self.recipes.len(), Entry::default);
+        let index = self.recipes.get(&recipe).copied().unwrap_or_else(|| self.make_room());
+        self.recipes.insert(recipe.clone(), index);
         let entry = &mut self.entries[index];
         if entry.layers.as_ref().is_none_or(|read| layers.changed_since(read, |path| recipe.may_read(path))) {
             let layers = entry.layers.insert(layers.clone()).clone();
             if layers.has(&recipe.fragment) {
                 entry.task = Some(AsyncComputeTaskPool::get().spawn(async move { recipe.compile(&layers) }));
             } else {
-                *entry = Entry { layers: Some(layers), ..default() };
+                *entry = Entry { layers: Some(layers), stages: entry.stages.take(), ..default() };
             }
         }
         index
@@ -107,10 +124,9 @@ pub(super) fn receive(mut store: ResMut<ArtStore>, catalogue: Res<Catalogue>, mu
         let Some(outcome) = entry.task.as_mut().and_then(check_ready) else { continue };
         (entry.task, entry.problem) = (None, None);
         match outcome {
-            Ok(text) if entry.good.as_ref().is_some_and(|(_, known)| *known == text) => {}
+            Ok(text) if entry.good.as_ref() == Some(&text) => {}
             Ok(text) => {
-                let kept = entry.good.take().map(|(program, _)| program.stages);
-                let stages = kept.unwrap_or_else(|| [(); 2].map(|()| shaders.reserve_handle()));
+                let stages = entry.stages.get_or_insert_with(|| [(); 2].map(|()| shaders.reserve_handle()));
                 for (handle, (stage, wgsl)) in
                     stages.iter().zip([("vertex", &text.vertex), ("fragment", &text.fragment)])
                 {
@@ -118,12 +134,27 @@ pub(super) fn receive(mut store: ResMut<ArtStore>, catalogue: Res<Catalogue>, mu
                     // The handle is strong, so its id is live and this cannot fail.
                     let _ = shaders.insert(handle, Shader { validate_shader: ValidateShader::Enabled, ..shader });
                 }
-                entry.good = Some((Program { stages, cost: text.cost }, text));
+                entry.good = Some(text);
                 *edition += 1;
             }
             Err(Failure::Faulty(problem)) => entry.problem = Some(problem),
             // `check` knows whether the game might have what is missing.
             Err(Failure::Absent | Failure::Incomplete(_) | Failure::NoSuchPattern(_)) => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_store_reuses_only_an_entry_that_is_no_longer_drawn() {
+        let mut store = ShaderStore::default();
+        assert!((0..=ENTRIES_KEPT).all(|index| store.make_room() == index));
+        let stages = Some([Handle::default(), Handle::default()]);
+        store.entries[5] = Entry { unused_for: PROBLEM_FRAMES + 1, stages: stages.clone(), ..default() };
+        assert_eq!([store.make_room(), store.make_room()], [5, ENTRIES_KEPT + 1]);
+        assert_eq!(store.entries[5].stages, stages);
     }
 }

@@ -2,11 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use bevy::{
-    core_pipeline::tonemapping::{DebandDither, Tonemapping},
-    math::DVec2,
-    prelude::*,
-};
+use bevy::{math::DVec2, prelude::*};
 
 use super::{Exhibit, Exhibits, Pose, ViewSystems};
 use crate::{
@@ -39,9 +35,13 @@ impl Plugin for FollowCameraPlugin {
     fn build(&self, app: &mut App) {
         crate::engine::assert_added::<super::ViewPlugin>(app, "FollowCameraPlugin");
         let projection = OrthographicProjection { near: -DEPTH, far: DEPTH, ..OrthographicProjection::default_2d() };
-        // Each of these would be a pass over the whole screen, which is most of a frame on a software adapter.
-        let plain = (Msaa::Off, Tonemapping::None, DebandDither::Disabled);
-        app.world_mut().spawn((Name::new("Camera"), MainCamera, Camera2d, Projection::Orthographic(projection), plain));
+        app.world_mut().spawn((
+            Name::new("Camera"),
+            MainCamera,
+            Camera2d,
+            Projection::Orthographic(projection),
+            Msaa::Off,
+        ));
     }
 }
 

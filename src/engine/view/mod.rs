@@ -1,6 +1,6 @@
 //! Draws and sounds the simulation. It changes nothing in it.
 //!
-//! Each frame is painted afresh on a [`Canvas`], which becomes one mesh for each texture and layer.
+//! Each frame is painted afresh on a [`Canvas`], which `render` draws.
 
 mod allowance;
 mod backdrop;
@@ -15,6 +15,7 @@ mod ordnance;
 mod particles;
 mod pose;
 mod quads;
+mod render;
 mod sound;
 mod speakers;
 mod trails;
@@ -29,6 +30,7 @@ pub(crate) use camera::{CameraSettings, Framing, MainCamera, Viewpoint};
 use canvas::{Canvas, Layer};
 pub(crate) use models::{ModelLook, Shading};
 pub(crate) use pose::{Exhibit, Exhibits, Pose};
+pub(crate) use render::{DirectEguiPlugin, DirectRenderPlugin};
 pub(crate) use sound::{SoundCue, Soundscape};
 pub use speakers::SoundPlugin;
 pub(crate) use speakers::Speakers;
@@ -44,14 +46,14 @@ pub struct ViewPlugin;
 
 impl Plugin for ViewPlugin {
     fn build(&self, app: &mut App) {
-        use ViewSystems::{Aim, Flush, Paint, Place};
+        use ViewSystems::{Aim, Listen, Paint, Place};
         assert_added::<FlightPlugin>(app, "ViewPlugin");
         assert_added::<LoadingPlugin>(app, "ViewPlugin");
         let scene = (backdrop::paint, trails::paint, hulls::paint).chain();
         let fire = (ordnance::paint_shots, ordnance::paint_beams, effects::paint).chain();
-        app.configure_sets(Update, (Place, Aim, Paint, Flush).chain().run_if(not(in_state(DataState::Loading))))
+        app.configure_sets(Update, (Place, Aim, Paint, Listen).chain().run_if(not(in_state(DataState::Loading))))
             .add_plugins(crate::engine::loading::art_plugin)
-            .add_plugins((pose::plugin, camera::plugin, canvas::plugin, models::plugin))
+            .add_plugins((pose::plugin, camera::plugin, canvas::plugin, render::plugin, models::plugin))
             .add_plugins((allowance::plugin, backdrop::plugin, sound::plugin))
             // Within a layer, later strokes cover earlier ones, so the order is fixed.
             .add_systems(Update, (hulls::ask_ahead.pipe(await_pictures), scene, fire).chain().in_set(Paint));
@@ -65,8 +67,8 @@ pub(crate) enum ViewSystems {
     /// Where the camera looks.
     Aim,
     Paint,
-    /// Hands what was painted to the renderer.
-    Flush,
+    /// What is heard from where the camera looks.
+    Listen,
 }
 
 /// An sRGB colour as the canvas takes it: linear, and premultiplied by `alpha`.

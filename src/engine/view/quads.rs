@@ -1,22 +1,8 @@
 //! The quads that the data's own shaders draw, and their vertex data.
 
-use bevy::{
-    mesh::{MeshVertexAttribute, VertexFormat},
-    prelude::*,
-};
+use bevy::{prelude::*, render::render_resource::VertexFormat};
 
 use crate::data::glsl::Values;
-
-/// What a vertex has after its position and its corner: the quad's axes, and then its values.
-pub(super) const ATTRIBUTES: [MeshVertexAttribute; 6] = {
-    let mut attributes = [Mesh::ATTRIBUTE_COLOR; 6];
-    let mut index = 0;
-    while index < attributes.len() {
-        attributes[index] = MeshVertexAttribute::new("Quad", 0x5AED_0000 + index as u64, VertexFormat::Float32x4);
-        index += 1;
-    }
-    attributes
-};
 
 /// A parallelogram in the world, whose corners a shader sees as running from `first` to 1 along each axis.
 pub(super) struct Quad {
@@ -28,6 +14,13 @@ pub(super) struct Quad {
 }
 
 impl Quad {
+    /// A vertex has the quad's origin, its own corner, and then the [`attributes`](Self::attributes).
+    pub const VERTEX: [VertexFormat; 8] = {
+        let mut formats = [VertexFormat::Float32x4; 8];
+        (formats[0], formats[1]) = (VertexFormat::Float32x3, VertexFormat::Float32x2);
+        formats
+    };
+
     /// From 0 to 1, upright.
     pub fn around(centre: Vec2, size: Vec2, values: Values, opacity: f32) -> Self {
         Self::along(centre - Vec2::X * size.x / 2.0, Vec2::X * size.x, Vec2::Y * size.y, values, opacity)
@@ -47,9 +40,9 @@ impl Quad {
         self.axes[0].perp_dot(self.axes[1]).abs() * (1.0 - self.first).powi(2)
     }
 
-    /// The value of each of the [`ATTRIBUTES`].
-    pub fn attributes(&self) -> impl Iterator<Item = Vec4> {
+    /// Its axes, and then its values.
+    pub fn attributes(&self) -> [[f32; 4]; 6] {
         let [x, y] = self.axes;
-        [Vec4::new(x.x, x.y, y.x, y.y)].into_iter().chain(self.values)
+        std::array::from_fn(|index| if index == 0 { [x.x, x.y, y.x, y.y] } else { self.values[index - 1].to_array() })
     }
 }

@@ -16,7 +16,7 @@ use crate::{
 const MOST_NEW: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Soundscape>().add_systems(Update, listen.in_set(ViewSystems::Flush));
+    app.init_resource::<Soundscape>().add_systems(Update, listen.in_set(ViewSystems::Listen));
 }
 
 #[derive(Clone)]

@@ -36,7 +36,7 @@ impl Plugin for SoundPlugin {
         let speakers = Speakers::default();
         let output = Arc::downgrade(&speakers.output);
         thread::spawn(move || keep_device_open(&output));
-        app.insert_resource(speakers).add_systems(Update, play.after(listen).in_set(ViewSystems::Flush));
+        app.insert_resource(speakers).add_systems(Update, play.after(listen).in_set(ViewSystems::Listen));
     }
 }
 
