@@ -58,6 +58,7 @@ fn watch(app: &mut App, image: &Handle<Image>, what: &str, shows: impl Fn(&RgbaI
 #[test]
 fn an_apps_sprites_cover_hulls_and_are_covered_by_shots() {
     let home = probe::with_shaded_bolt("colour = vec4(0, 1, 0, 1);");
+    home.write("mod/VERSION", "0.13.0");
     let mut app = app_on(&home);
     let image = add_camera(&mut app, ());
     let craft = app.world_mut().spawn(Craft::named("Probe")).id();
