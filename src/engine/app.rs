@@ -2,6 +2,7 @@
 
 use bevy::{
     a11y::AccessibilityPlugin,
+    app::PluginGroupBuilder,
     audio::AudioLoader,
     camera::CameraPlugin,
     diagnostic::FrameCountPlugin,
@@ -21,7 +22,7 @@ use super::{
     ShakedownPlugin,
     graphics::{self, StartError},
     hud,
-    loading::DataPlugin,
+    loading::{DataPlugin, LoadingPlugin},
     sim::Cancel,
     view::{DirectRenderPlugin, SoundPlugin},
 };
@@ -38,7 +39,6 @@ fn add_engine(app: &mut App, catalogue: Catalogue, window: WindowPlugin) -> Resu
     // On a small machine Bevy has one thread for loading, which would decode a sheet and its glow one after the other.
     let mut task_pool_options = TaskPoolOptions::default();
     task_pool_options.io.min_threads = 2;
-    let renderer = graphics::renderer(app.world().get_resource())?;
     app.add_plugins((
         TaskPoolPlugin { task_pool_options },
         OneThreadPlugin,
@@ -47,10 +47,17 @@ fn add_engine(app: &mut App, catalogue: Catalogue, window: WindowPlugin) -> Resu
         StatesPlugin,
     ))
     .add_plugins((TransformPlugin, InputPlugin, window, AccessibilityPlugin))
-    .add_plugins((DataPlugin(catalogue), AssetPlugin::default()))
-    .add_plugins((renderer, ImagePlugin::default(), MeshPlugin, CameraPlugin, DirectRenderPlugin));
+    .add_plugins((DataPlugin(catalogue), AssetPlugin::default(), LoadingPlugin));
+    // The data's files are read while this waits for the driver.
+    let renderer = graphics::renderer(app.world().get_resource())?;
+    app.add_plugins((renderer, ImagePlugin::default(), MeshPlugin, CameraPlugin, DirectRenderPlugin));
     app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
     Ok(())
+}
+
+/// The plugins of Shakedown's that [`add_engine`] has not added.
+fn all_but_loading() -> PluginGroupBuilder {
+    ShakedownPlugin.build().disable::<LoadingPlugin>()
 }
 
 /// Runs each schedule's systems one after another. Most take less time than handing them to another thread would.
@@ -81,7 +88,7 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, Star
     let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     graphics::open_display(&mut app)?;
     add_engine(&mut app, catalogue, window)?;
-    app.add_plugins((PipelinedRenderingPlugin, GilrsPlugin, ShakedownPlugin, hud::plugin));
+    app.add_plugins((PipelinedRenderingPlugin, GilrsPlugin, all_but_loading(), hud::plugin));
     Ok(app)
 }
 
@@ -90,7 +97,7 @@ pub(crate) fn headless(catalogue: Catalogue) -> Result<App, StartError> {
     let mut app = App::new();
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     add_engine(&mut app, catalogue, window)?;
-    app.add_plugins((ShakedownPlugin.build().disable::<SoundPlugin>(), hud::plugin));
+    app.add_plugins((all_but_loading().disable::<SoundPlugin>(), hud::plugin));
     Ok(app)
 }
 

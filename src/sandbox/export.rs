@@ -17,7 +17,7 @@ use bevy::ecs::system::SystemParam;
 use super::{AnyError, ClipSettings, Idle, Job, job::Progress, prelude::*};
 use crate::{
     base::writer::own::{NewName, Scratch},
-    engine::view::ModelLook,
+    engine::{environment, view::ModelLook},
     model::demo::Demo,
 };
 
@@ -117,7 +117,8 @@ impl Run {
 
     fn new(arguments: &[&str]) -> io::Result<Self> {
         let (mut command, scratch) = (Command::new(std::env::current_exe()?), Scratch::new()?);
-        command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(scratch.create(Self::LOG)?);
+        environment::restore(&mut command).args(arguments);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(scratch.create(Self::LOG)?);
         Ok(Self { command, scratch })
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{
     desktop::Desktop,
     support::{Home, NAEV, Run, edited, list, number, read},
-    watch::{self, FIGURES, HULL, median},
+    watch::{self, FIGURES, HULL},
 };
 
 const KITE: &str = "mod/ships/kite.xml";
@@ -55,20 +55,25 @@ fn measure(desktop: &Desktop) -> Vec<Row> {
     let program = watch::open(desktop, &home, "Kite", DATA);
     let peak = watch::peak_in_flight(desktop, &program);
 
-    let save = |files: &[(&str, &[u8])], area| watch::save_time(desktop, &home, files, area);
-    let mut masses = [edited(&looks[0].0, "<mass>", "<mass>1"), looks[0].0.clone()].into_iter().cycle();
-    let renumber = median(10, || save(&[(KITE, masses.next().unwrap().as_bytes())], FIGURES));
-    let mut turns = looks.iter().cycle().skip(1);
-    let rename = median(10, || save(&[(KITE, turns.next().unwrap().0.as_bytes())], HULL));
-    let repaint = median(10, || {
-        let (_, plain, glow) = turns.next().unwrap();
-        save(&[("mod/gfx/ship/kite/kite_engine.png", glow), ("mod/gfx/ship/kite/kite.png", plain)], HULL)
+    let [(kite, ..), (hawk, ..)] = &looks;
+    let save = |other: &str, area| {
+        watch::save_time(desktop, &home, [&[(KITE, other.as_bytes())], &[(KITE, kite.as_bytes())]], area)
+    };
+    let (renumber, rename) = (save(&edited(kite, "<mass>", "<mass>1"), FIGURES), save(hawk, HULL));
+    let [own, other] = looks.each_ref().map(|(_, plain, glow)| {
+        [("mod/gfx/ship/kite/kite_engine.png", &glow[..]), ("mod/gfx/ship/kite/kite.png", &plain[..])]
     });
+    let repaint = watch::save_time(desktop, &home, [&other, &own], HULL);
     drop(program);
 
     let mut bench = home.command(&["bench", "--json", "--data", NAEV]);
     let report = Run::from(bench.env("DISPLAY", &desktop.display).output().unwrap()).exits(0).json();
-    let frame = |index: usize| number(&list(&report["frames"])[index]["mean_frame_ms"]);
+    assert_eq!(report["ship"], "Llama");
+    let frame = |index: usize| {
+        let timing = &list(&report["frames"])[index];
+        assert!(number(&timing["shots_in_flight"]) > 0.0, "nothing was firing");
+        number(&timing["mean_frame_ms"])
+    };
     println!("a frame with 100 models, ms: {:.1}", number(&report["models"][0]["mean_frame_ms"]));
     vec![
         ("a saved number to its pixels, s", RESTART, renumber),

@@ -87,10 +87,13 @@ fn data(desktop: &Desktop, copies: usize) {
     println!("launch to the ship on screen: {:.3} s", watch::launch_time(desktop, &home, "Llama", DATA));
     let program = watch::open(desktop, &home, "Llama", DATA);
     println!("peak memory, flying: {:.0} MB", watch::peak_in_flight(desktop, &program));
-    let llama = read(home.path(LLAMA));
-    let mut versions = [edited(&llama, "<mass>40", "<mass>41"), llama].into_iter().cycle();
-    let save = || watch::save_time(desktop, &home, &[(LLAMA, versions.next().unwrap().as_bytes())], FIGURES);
-    println!("a saved number to its pixels: {:.3} s", median(10, save));
+    println!("a saved number to its pixels: {:.3} s", renumber_time(desktop, &home));
+}
+
+fn renumber_time(desktop: &Desktop, home: &Home) -> f64 {
+    let llama = read(format!("{NAEV}/ships/llama.xml"));
+    let heavier = edited(&llama, "<mass>40", "<mass>41");
+    watch::save_time(desktop, home, [&[(LLAMA, heavier.as_bytes())], &[(LLAMA, llama.as_bytes())]], FIGURES)
 }
 
 /// Prints the median time of three runs, and the most memory that any was seen to take.
@@ -156,7 +159,11 @@ fn endure(desktop: &Desktop) {
         sleep((start + save * Duration::from_millis(120)).saturating_duration_since(Instant::now()));
         if save % 500 == 0 {
             let [now, peak] = ["VmRSS:", "VmHWM:"].map(|key| megabytes(&program, key));
+            assert!(now > 0.0, "the program has ended: {}", read(home.path("log")));
             println!("after {save} saves: {now:.0} MB, with a peak of {peak:.0} MB");
         }
     }
+    // The window must still answer a save.
+    home.write(LLAMA, "<ship");
+    wait_for("the broken file", || desktop.title().contains("(broken file)").then_some(()));
 }

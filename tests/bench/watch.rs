@@ -14,6 +14,8 @@ use crate::{
 /// The middle of the ship, and the figures beside it.
 pub const HULL: [u32; 4] = [580, 345, 30, 30];
 pub const FIGURES: [u32; 4] = [1180, 130, 90, 200];
+/// Long enough for the window to stop drawing after a save.
+const REST: Duration = Duration::from_millis(1700);
 
 pub fn seconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
@@ -54,18 +56,31 @@ pub fn peak_in_flight(desktop: &Desktop, program: &Process) -> f64 {
     megabytes(program, "VmHWM:")
 }
 
-/// The time from renaming `files` into place until `area` changes, starting from a window at rest.
-pub fn save_time(desktop: &Desktop, home: &Home, files: &[(&str, &[u8])], area: [u32; 4]) -> f64 {
-    for (index, (_, bytes)) in files.iter().enumerate() {
-        home.write(&index.to_string(), bytes);
-    }
-    sleep(Duration::from_millis(1700));
-    let before = desktop.capture(area);
-    seconds(|| {
-        for (index, (path, _)) in files.iter().enumerate() {
-            fs::rename(home.path(&index.to_string()), home.path(path)).unwrap();
-        }
-        wait_for("the change", || (desktop.capture(area) != before).then_some(()));
+/// The median time of ten saves, from renaming one of two `versions` of some files into place until `area` looks as it
+/// does once that version has settled. Each save finds the window at rest, and the second version is left in place.
+pub fn save_time(desktop: &Desktop, home: &Home, versions: [&[(&str, &[u8])]; 2], area: [u32; 4]) -> f64 {
+    let save = |files: &[(&str, &[u8])]| {
+        let drafts = Vec::from_iter(files.iter().enumerate().map(|(index, (path, bytes))| {
+            home.write(&index.to_string(), bytes);
+            (home.path(&index.to_string()), home.path(path))
+        }));
+        let start = Instant::now();
+        drafts.into_iter().for_each(|(draft, place)| fs::rename(draft, place).unwrap());
+        start
+    };
+    let settled = versions.map(|files| {
+        save(files);
+        sleep(REST);
+        desktop.capture(area)
+    });
+    assert!(settled[0] != settled[1], "the two versions look alike");
+    let mut turns = versions.iter().zip(&settled).cycle();
+    median(10, || {
+        let (files, settled) = turns.next().unwrap();
+        let start = save(files);
+        let took = wait_for("the change", || (desktop.capture(area) == *settled).then(|| start.elapsed()));
+        sleep(REST);
+        took.as_secs_f64()
     })
 }
 

@@ -62,11 +62,14 @@ impl Desktop {
         String::from_utf8(output.expect("xdotool is needed; `./dev test` installs it").stdout).unwrap()
     }
 
+    pub fn title(&self) -> String {
+        self.xdotool("search --onlyvisible --name Shakedown getwindowname")
+    }
+
     /// Waits for the window to have this title, and gives it the keyboard.
     #[track_caller]
     pub fn wait_for_title(&self, title: &str) {
-        let shown = || self.xdotool("search --onlyvisible --name Shakedown getwindowname");
-        wait_for(title, || (shown().trim() == format!("{title} - Shakedown")).then_some(()));
+        wait_for(title, || (self.title().trim() == format!("{title} - Shakedown")).then_some(()));
         self.xdotool("search --onlyvisible --name Shakedown windowfocus --sync");
     }
 

@@ -272,7 +272,7 @@ fn ctrl_c_keeps_unsaved_edits_for_the_next_start() {
     // Enter answers the offer, and does nothing before that is on the screen.
     wait_for("the edits to come back", || {
         sandbox.desktop.xdotool("key Return");
-        sandbox.desktop.xdotool("search --name Shakedown getwindowname").contains("(unsaved)").then_some(())
+        sandbox.desktop.title().contains("(unsaved)").then_some(())
     });
 }
 

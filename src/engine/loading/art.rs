@@ -41,7 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// The shaders, pictures and sound that every scene needs, whatever the data.
 #[derive(AssetCollection, Resource)]
 pub(crate) struct SceneAssets {
-    /// Materials name these by path. Holding them here loads them before anything is drawn.
+    /// The pipelines name these by path. Holding them here loads them before anything is drawn.
     #[asset(paths("shakedown://shaders/canvas.wgsl", "shakedown://shaders/model.wgsl"), collection(typed))]
     shaders: Vec<Handle<Shader>>,
     #[asset(path = "shakedown://effects/ground.png")]
@@ -220,12 +220,13 @@ fn shrunk(frame: RgbaImage) -> RgbaImage {
     }
 }
 
-/// If new pictures were just asked for, waits a moment for them, so that they can show in this very frame.
-pub(crate) fn await_pictures(In(are_new): In<bool>, world: &mut World) {
-    if are_new {
+/// Waits a moment for any of the pictures at `paths` that are loading, so that they can show in this very frame.
+pub(crate) fn await_pictures(In(paths): In<Vec<String>>, world: &mut World) {
+    if !paths.is_empty() {
         source::await_loads(world, LONGEST_WAIT, |world| {
             receive_all(world);
-            world.resource::<ArtStore>().pictures.states().all(|(is_loading, _)| !is_loading)
+            let pictures = &world.resource::<ArtStore>().pictures.0;
+            paths.iter().filter_map(|path| pictures.get(path)).all(|entry| !entry.is_loading)
         });
     }
 }

@@ -124,13 +124,17 @@ pub(crate) struct Watch {
 impl FromWorld for Watch {
     fn from_world(world: &mut World) -> Self {
         let window = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
-        let inbox = Arc::new(Inbox { window, ..default() });
+        let layers = world.resource::<LiveLayers>().get().saved();
+        let inbox = Arc::new(Inbox { window, layers: Mutex::new(layers.clone()), ..default() });
         let (of_watcher, of_poller) = (inbox.clone(), Arc::downgrade(&inbox));
         let hear = move |events| of_watcher.hear(events);
         let watcher = new_debouncer_opt(DEBOUNCE, Some(TICK), hear, NoCache, Config::default());
         let trouble = watcher.as_ref().err().map(|error| format!("Saves take a second to reload: {error}"));
         let poller = thread::spawn(move || poll(&of_poller)).thread().clone();
-        Self { watcher: watcher.ok(), inbox, poller, watched: BTreeSet::new(), last_look: None, trouble }
+        let mut watch =
+            Self { watcher: watcher.ok(), inbox, poller, watched: BTreeSet::new(), last_look: None, trouble };
+        watch.cover(&layers);
+        watch
     }
 }
 

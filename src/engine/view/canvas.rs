@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, render::render_resource::VertexFormat};
 
-use super::{Brush, MainCamera, ViewSystems, camera::DEPTH, quads::Quad};
+use super::{Brush, camera::DEPTH, quads::Quad};
 
 /// What [`Strokes::vertex`] writes: a position, a `uv`, a colour and an `extra`.
 pub(super) const VERTEX: [VertexFormat; 4] =
@@ -14,7 +14,7 @@ pub(super) const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
 pub(super) const ROUND: Rect = Rect { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Canvas>().add_systems(First, wipe).add_systems(Update, smooth_edges.after(ViewSystems::Paint));
+    app.init_resource::<Canvas>().add_systems(First, wipe);
 }
 
 /// The layers of the picture, from back to front.
@@ -57,6 +57,10 @@ impl Batch {
 }
 
 impl Canvas {
+    pub fn multisampling(&self) -> Msaa {
+        if self.has_hard_edges { Msaa::Sample4 } else { Msaa::Off }
+    }
+
     pub fn with(&mut self, layer: Layer, brush: &Brush) -> &mut Strokes {
         let index =
             self.batches.iter().position(|batch| batch.layer == layer && batch.brush == *brush).unwrap_or_else(|| {
@@ -162,8 +166,4 @@ impl Strokes {
 
 fn wipe(mut canvas: ResMut<Canvas>) {
     *canvas = Canvas::default();
-}
-
-fn smooth_edges(canvas: Res<Canvas>, mut msaa: Single<&mut Msaa, With<MainCamera>>) {
-    msaa.set_if_neq(if canvas.has_hard_edges { Msaa::Sample4 } else { Msaa::Off });
 }

@@ -55,6 +55,8 @@ impl Plugin for ViewPlugin {
             .add_plugins(crate::engine::loading::art_plugin)
             .add_plugins((pose::plugin, camera::plugin, canvas::plugin, render::plugin, models::plugin))
             .add_plugins((allowance::plugin, backdrop::plugin, sound::plugin))
+            // The player is built a few frames before the loading state ends, and its sheets can be decoded in those.
+            .add_systems(PostUpdate, hulls::ask_ahead.map(drop).run_if(in_state(DataState::Loading)))
             // Within a layer, later strokes cover earlier ones, so the order is fixed.
             .add_systems(Update, (hulls::ask_ahead.pipe(await_pictures), scene, fire).chain().in_set(Paint));
     }

@@ -9,7 +9,7 @@ use bevy::{
     image::ToExtents,
     prelude::*,
     render::{
-        Render, RenderApp, RenderSystems,
+        Extract, Render, RenderApp, RenderSystems,
         camera::{CameraRenderGraph, ExtractedCamera},
         render_resource::*,
         renderer::{
@@ -25,6 +25,7 @@ use super::{
     pipeline::{Pipelines, Target},
     widgets::WidgetDrawing,
 };
+use crate::engine::view::Canvas;
 
 /// Takes the place of Bevy's `CorePipelinePlugin`, in an app that draws nothing but Shakedown's canvas and egui.
 pub(crate) struct DirectRenderPlugin;
@@ -34,6 +35,8 @@ impl Plugin for DirectRenderPlugin {
         app.register_required_components_with::<Camera2d, CameraRenderGraph>(|| CameraRenderGraph::new(Direct));
         app.sub_app_mut(RenderApp)
             .init_resource::<WidgetDrawing>()
+            .insert_resource(Multisampling(Msaa::Off))
+            .add_systems(ExtractSchedule, extract)
             .add_systems(Render, prepare.in_set(RenderSystems::PrepareResources))
             .add_systems(RenderGraph, camera_driver.in_set(RenderGraphSystems::Render))
             .add_systems(RenderGraph, submit.in_set(RenderGraphSystems::Submit))
@@ -44,6 +47,14 @@ impl Plugin for DirectRenderPlugin {
 /// What a camera runs to draw its view.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Direct;
+
+/// What the scene needs in this frame. On the camera, it would have Bevy make a second such texture, in another format.
+#[derive(Resource)]
+struct Multisampling(Msaa);
+
+fn extract(mut multisampling: ResMut<Multisampling>, canvas: Extract<Res<Canvas>>) {
+    multisampling.0 = canvas.multisampling();
+}
 
 /// What a view needs for this frame.
 #[derive(Component)]
@@ -56,12 +67,13 @@ struct Prepared {
 
 fn prepare(
     mut commands: Commands,
-    views: Query<(Entity, &ExtractedCamera, &ViewTarget, &Msaa)>,
-    (scene, widgets): (Res<SceneDrawing>, Res<WidgetDrawing>),
+    views: Query<(Entity, &ExtractedCamera, &ViewTarget)>,
+    (scene, widgets, multisampling): (Res<SceneDrawing>, Res<WidgetDrawing>, Res<Multisampling>),
     (mut textures, device): (ResMut<TextureCache>, Res<RenderDevice>),
     mut pipelines: Pipelines,
 ) {
-    for (view, camera, target, msaa) in &views {
+    let Multisampling(msaa) = *multisampling;
+    for (view, camera, target) in &views {
         let Some((format, size)) = target.out_texture_view_format().zip(camera.physical_target_size) else { continue };
         let pipelines = [(&**scene, msaa.samples()), (&widgets.drawing, 1)].map(|(drawing, samples)| {
             let target = Target { format, samples, has_depth: false };
@@ -77,7 +89,7 @@ fn prepare(
             usage: TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         };
-        let multisampled = (*msaa != Msaa::Off).then(|| textures.get(&device, descriptor).default_view);
+        let multisampled = (msaa != Msaa::Off).then(|| textures.get(&device, descriptor).default_view);
         commands.entity(view).insert(Prepared { pipelines, multisampled });
     }
 }

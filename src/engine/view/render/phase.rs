@@ -18,13 +18,19 @@ use super::{
     SceneDrawing,
     pipeline::{Pipelines, Target},
 };
+use crate::engine::view::{Canvas, MainCamera, ViewSystems};
 
 pub(super) fn plugin(app: &mut App) {
     if app.is_plugin_added::<Core2dPlugin>() {
-        app.sub_app_mut(RenderApp)
+        app.add_systems(Update, smooth_edges.after(ViewSystems::Paint))
+            .sub_app_mut(RenderApp)
             .add_render_command::<Transparent2d, (SetItemPipeline, DrawBatch)>()
             .add_systems(Render, queue.in_set(RenderSystems::Queue));
     }
+}
+
+fn smooth_edges(canvas: Res<Canvas>, mut msaa: Single<&mut Msaa, With<MainCamera>>) {
+    msaa.set_if_neq(canvas.multisampling());
 }
 
 fn queue(
