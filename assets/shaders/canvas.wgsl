@@ -120,6 +120,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return vec4(in.colour.rgb * shield(in.uv, in.extra.x, in.colour.a), 0.0);
 #else ifdef PANEL
     return in.colour;
+#else ifdef LETTERS
+    return from_srgb(in.colour * textureSampleLevel(first, first_sampler, in.uv, 0.0).a);
 #else ifdef WIDGET
     return from_srgb(in.colour * to_srgb(textureSampleLevel(first, first_sampler, in.uv, 0.0)));
 #else ifdef PIXELS

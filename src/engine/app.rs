@@ -28,8 +28,10 @@ use super::{
 };
 use crate::{base::writer::interrupt, data::catalogue::Catalogue};
 
-/// Adds Shakedown's data, and those of Bevy's plugins that it uses. `DefaultPlugins` would build in all the others.
-fn add_engine(app: &mut App, catalogue: Catalogue, window: WindowPlugin) -> Result<(), StartError> {
+/// An app that has started to read the data, which goes on while the display and the driver are opened. It has only
+/// those of Bevy's plugins that Shakedown uses, since `DefaultPlugins` would build in all the others.
+fn reading(catalogue: Catalogue, window: WindowPlugin) -> App {
+    let mut app = App::new();
     // A process can have only one logger, and `record --against` builds two apps.
     if !bevy::log::tracing::dispatcher::has_been_set() {
         // Bad files are reported as findings, and a software adapter or a silent machine is not worth a warning.
@@ -48,14 +50,17 @@ fn add_engine(app: &mut App, catalogue: Catalogue, window: WindowPlugin) -> Resu
     ))
     .add_plugins((TransformPlugin, InputPlugin, window, AccessibilityPlugin))
     .add_plugins((DataPlugin(catalogue), AssetPlugin::default(), LoadingPlugin));
-    // The data's files are read while this waits for the driver.
+    app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
+    app
+}
+
+fn add_renderer(app: &mut App) -> Result<(), StartError> {
     let renderer = graphics::renderer(app.world().get_resource())?;
     app.add_plugins((renderer, ImagePlugin::default(), MeshPlugin, CameraPlugin, DirectRenderPlugin));
-    app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
     Ok(())
 }
 
-/// The plugins of Shakedown's that [`add_engine`] has not added.
+/// The plugins of Shakedown's that [`reading`] has not added.
 fn all_but_loading() -> PluginGroupBuilder {
     ShakedownPlugin.build().disable::<LoadingPlugin>()
 }
@@ -84,19 +89,19 @@ impl Plugin for OneThreadPlugin {
 
 /// An app with a window, sound and the instruments.
 pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, StartError> {
-    let mut app = App::new();
     let window = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
+    let mut app = reading(catalogue, window);
     graphics::open_display(&mut app)?;
-    add_engine(&mut app, catalogue, window)?;
+    add_renderer(&mut app)?;
     app.add_plugins((PipelinedRenderingPlugin, GilrsPlugin, all_but_loading(), hud::plugin));
     Ok(app)
 }
 
 /// An app with no window and no speakers. Finish it, and then update it by hand.
 pub(crate) fn headless(catalogue: Catalogue) -> Result<App, StartError> {
-    let mut app = App::new();
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-    add_engine(&mut app, catalogue, window)?;
+    let mut app = reading(catalogue, window);
+    add_renderer(&mut app)?;
     app.add_plugins((all_but_loading().disable::<SoundPlugin>(), hud::plugin));
     Ok(app)
 }

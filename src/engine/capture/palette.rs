@@ -78,9 +78,14 @@ impl<'a> Group<'a> {
 
     fn halves(self) -> [Self; 2] {
         let Self { shades, channel, mean, .. } = self;
-        shades.sort_unstable_by_key(|shade| shade.levels[channel]);
-        let (darker, lighter) =
-            shades.split_at_mut(shades.partition_point(|shade| f64::from(shade.levels[channel]) < mean));
+        let mut darker = 0;
+        for index in 0..shades.len() {
+            if f64::from(shades[index].levels[channel]) < mean {
+                shades.swap(darker, index);
+                darker += 1;
+            }
+        }
+        let (darker, lighter) = shades.split_at_mut(darker);
         [Self::of(darker), Self::of(lighter)]
     }
 

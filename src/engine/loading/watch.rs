@@ -3,7 +3,7 @@
 //! Some folders, such as a network share, send no events. So the layers are also polled, for what the watcher missed.
 
 use std::{
-    sync::{Mutex, Weak},
+    sync::{Mutex, OnceLock, Weak},
     thread,
     time::{Duration, Instant},
 };
@@ -41,6 +41,7 @@ const GRACE: Duration = Duration::from_millis(200);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Watch>()
+        .add_systems(Startup, learn_window)
         .add_systems(PreUpdate, relay.run_if(resource_exists::<Watch>).in_set(LoadingSystems::Watch));
 }
 
@@ -60,7 +61,7 @@ struct Inbox {
     heard: Mutex<BTreeSet<PathBuf>>,
     /// The layers to poll.
     layers: Mutex<Layers>,
-    window: Option<EventLoopProxy<WinitUserEvent>>,
+    window: OnceLock<EventLoopProxy<WinitUserEvent>>,
 }
 
 impl Inbox {
@@ -69,7 +70,7 @@ impl Inbox {
         let known = &mut locked(&self.changes).places;
         let was_empty = known.is_empty();
         known.extend(places);
-        if let Some(window) = self.window.as_ref().filter(|_| was_empty && !known.is_empty()) {
+        if let Some(window) = self.window.get().filter(|_| was_empty && !known.is_empty()) {
             // This fails only once the window has closed.
             let _ = window.send_event(WinitUserEvent::WakeUp);
         }
@@ -112,33 +113,48 @@ fn poll(inbox: &Weak<Inbox>) {
 
 #[derive(Resource)]
 pub(crate) struct Watch {
-    watcher: Option<Debouncer<RecommendedWatcher, NoCache>>,
+    folders: Arc<Mutex<Folders>>,
     inbox: Arc<Inbox>,
     poller: thread::Thread,
-    watched: BTreeSet<PathBuf>,
     last_look: Option<Instant>,
-    /// Why some changes are seen only by polling.
-    pub trouble: Option<String>,
 }
 
 impl FromWorld for Watch {
     fn from_world(world: &mut World) -> Self {
-        let window = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
         let layers = world.resource::<LiveLayers>().get().saved();
-        let inbox = Arc::new(Inbox { window, layers: Mutex::new(layers.clone()), ..default() });
+        let inbox = Arc::new(Inbox { layers: Mutex::new(layers.clone()), ..default() });
         let (of_watcher, of_poller) = (inbox.clone(), Arc::downgrade(&inbox));
         let hear = move |events| of_watcher.hear(events);
         let watcher = new_debouncer_opt(DEBOUNCE, Some(TICK), hear, NoCache, Config::default());
         let trouble = watcher.as_ref().err().map(|error| format!("Saves take a second to reload: {error}"));
+        let folders = Arc::new(Mutex::new(Folders { watcher: watcher.ok(), watched: BTreeSet::new(), trouble }));
+        // A game has hundreds of folders, so the first are watched while the rest of the app is being built.
+        let first_folders = folders.clone();
+        thread::spawn(move || locked(&first_folders).cover(&layers));
         let poller = thread::spawn(move || poll(&of_poller)).thread().clone();
-        let mut watch =
-            Self { watcher: watcher.ok(), inbox, poller, watched: BTreeSet::new(), last_look: None, trouble };
-        watch.cover(&layers);
-        watch
+        Self { folders, inbox, poller, last_look: None }
     }
 }
 
 impl Watch {
+    /// Why some changes are seen only by polling.
+    pub fn trouble(&self) -> Option<String> {
+        locked(&self.folders).trouble.clone()
+    }
+}
+
+fn learn_window(watch: If<Res<Watch>>, window: If<Res<EventLoopProxyWrapper>>) {
+    watch.inbox.window.get_or_init(|| EventLoopProxy::clone(&window));
+}
+
+/// The folders whose changes the system reports.
+struct Folders {
+    watcher: Option<Debouncer<RecommendedWatcher, NoCache>>,
+    watched: BTreeSet<PathBuf>,
+    trouble: Option<String>,
+}
+
+impl Folders {
     /// Watches each folder of `layers` that exists, and returns those that were not watched before.
     fn cover(&mut self, layers: &Layers) -> Vec<PathBuf> {
         let Some(watcher) = &mut self.watcher else { return Vec::new() };
@@ -183,8 +199,8 @@ fn relay(mut watch: ResMut<Watch>, mut live: ResMut<LiveLayers>) {
         return;
     }
     // A folder that was itself replaced is a new one, with no watch on it.
-    watch.watched.retain(|folder| !places.iter().any(|place| folder.starts_with(place)));
-    let fresh = watch.cover(&live.get());
+    locked(&watch.folders).watched.retain(|folder| !places.iter().any(|place| folder.starts_with(place)));
+    let fresh = locked(&watch.folders).cover(&live.get());
     // A folder that has come back may have gained files before it was watched, so it is scanned. A layer that was just
     // added has been scanned already.
     places.extend(fresh.into_iter().filter(|_| !live.is_changed()));

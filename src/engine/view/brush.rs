@@ -20,8 +20,12 @@ pub(super) enum Brush {
     CrossFade(Handle<Image>, Handle<Image>),
     /// Like `CrossFade`, for a picture so magnified that its pixels should show as squares.
     Pixels(Handle<Image>, Handle<Image>),
-    /// A picture of egui's, such as its letters, times a colour in sRGB.
-    Widget(Handle<Image>),
+    /// A picture of egui's, times a colour in sRGB.
+    Widget {
+        picture: Handle<Image>,
+        /// Whether it is the picture of egui's letters, which is white, so that only its alpha need be read.
+        is_letters: bool,
+    },
     /// One colour of egui's, in sRGB.
     Panel {
         is_opaque: bool,
@@ -47,7 +51,8 @@ impl Brush {
             Self::Picture(_) => "PICTURE",
             Self::CrossFade(..) => "CROSS_FADE",
             Self::Pixels(..) => "PIXELS",
-            Self::Widget(_) => "WIDGET",
+            Self::Widget { is_letters: true, .. } => "LETTERS",
+            Self::Widget { .. } => "WIDGET",
             Self::Panel { .. } => "PANEL",
         })
     }
@@ -56,7 +61,7 @@ impl Brush {
     pub fn pictures(&self) -> [Option<&Handle<Image>>; 3] {
         match self {
             Self::Shader(_, pictures) => pictures.each_ref().map(Option::as_ref),
-            Self::Picture(only) | Self::Widget(only) => [Some(only), None, None],
+            Self::Picture(only) | Self::Widget { picture: only, .. } => [Some(only), None, None],
             Self::CrossFade(first, second) | Self::Pixels(first, second) => [Some(first), Some(second), None],
             Self::Soft | Self::Trail | Self::Fire | Self::Shield | Self::Panel { .. } => [None; 3],
         }

@@ -20,19 +20,16 @@ use crate::{
 /// The zoom from which a sheet's pixels are drawn as squares rather than blurred together.
 const MAGNIFIED: f64 = 2.5;
 
-/// Asks for the player's sheets, unless a line-up hides it. Returns their paths if the player has just been built.
-pub(super) fn ask_ahead(
-    player: Query<Ref<Built>, With<Player>>,
-    exhibits: Res<Exhibits>,
-    mut art: ArtLoader,
-) -> Vec<String> {
-    let Some(blueprint) = player.single().ok().filter(|_| !exhibits.alone) else { return Vec::new() };
-    let Body::Sheet { plain, engine } = &blueprint.look.body else { return Vec::new() };
-    let sheets = [plain].into_iter().chain(engine);
-    for sheet in sheets.clone() {
+/// Asks for the player's sheets as soon as it is built, and returns their paths.
+pub(super) fn ask_ahead(player: Query<&Built, (With<Player>, Changed<Built>)>, mut art: ArtLoader) -> Vec<String> {
+    let Ok(Body::Sheet { plain, engine }) = player.single().map(|blueprint| &blueprint.look.body) else {
+        return Vec::new();
+    };
+    let sheets = Vec::from_iter([plain].into_iter().chain(engine).cloned());
+    for sheet in &sheets {
         art.picture(sheet);
     }
-    sheets.filter(|_| blueprint.is_changed()).cloned().collect()
+    sheets
 }
 
 pub(super) fn paint(

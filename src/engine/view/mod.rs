@@ -51,14 +51,15 @@ impl Plugin for ViewPlugin {
         assert_added::<LoadingPlugin>(app, "ViewPlugin");
         let scene = (backdrop::paint, trails::paint, hulls::paint).chain();
         let fire = (ordnance::paint_shots, ordnance::paint_beams, effects::paint).chain();
-        app.configure_sets(Update, (Place, Aim, Paint, Listen).chain().run_if(not(in_state(DataState::Loading))))
+        // Painting starts at once, so that the adapter compiles its shaders while the data and the art are read.
+        let has_loaded = || not(in_state(DataState::Loading));
+        let await_player = hulls::ask_ahead.pipe(await_pictures).run_if(has_loaded());
+        app.configure_sets(Update, (Place, Aim, Paint, Listen.run_if(has_loaded())).chain())
             .add_plugins(crate::engine::loading::art_plugin)
             .add_plugins((pose::plugin, camera::plugin, canvas::plugin, render::plugin, models::plugin))
             .add_plugins((allowance::plugin, backdrop::plugin, sound::plugin))
-            // The player is built a few frames before the loading state ends, and its sheets can be decoded in those.
-            .add_systems(PostUpdate, hulls::ask_ahead.map(drop).run_if(in_state(DataState::Loading)))
             // Within a layer, later strokes cover earlier ones, so the order is fixed.
-            .add_systems(Update, (hulls::ask_ahead.pipe(await_pictures), scene, fire).chain().in_set(Paint));
+            .add_systems(Update, (await_player, scene, fire).chain().in_set(Paint));
     }
 }
 

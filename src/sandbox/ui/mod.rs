@@ -100,8 +100,10 @@ pub(crate) fn plugin(app: &mut App) {
         deliver(),
     );
     let all = (panels.chain().before(HudSystems), floating.chain().after(HudSystems));
+    // The player is built a few frames before the loading state ends.
+    let has_opened = || any_with_component::<Built>.or_else(not(in_state(DataState::Loading)));
     app.add_plugins(modifiers::plugin)
         .init_resource::<layout::Screen>()
-        .add_systems(EguiPrimaryContextPass, all.run_if(not(in_state(DataState::Loading))))
-        .add_systems(EguiPrimaryContextPass, loading::show.run_if(in_state(DataState::Loading)));
+        .add_systems(EguiPrimaryContextPass, all.run_if(has_opened()))
+        .add_systems(EguiPrimaryContextPass, loading::show.run_if(not(has_opened())));
 }

@@ -99,7 +99,7 @@ pub(super) fn show_data(
         ui.set_width(520.0);
         widgets::section(ui, "Open data. Where two have the same file, the upper one is used");
         egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| layers(ui, &live.get()));
-        if let Some(trouble) = &watch.trouble {
+        if let Some(trouble) = &watch.trouble() {
             widgets::note(ui, theme::BAD, trouble);
         }
         ui.horizontal(|ui| {

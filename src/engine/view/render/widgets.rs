@@ -1,5 +1,7 @@
 //! Turns what egui painted into a drawing.
 
+use std::ops::Range;
+
 use bevy::{
     prelude::*,
     render::{Extract, Render, RenderApp, RenderSystems, render_resource::UniformBuffer},
@@ -15,8 +17,8 @@ use bevy_egui::{
 use super::{Drawing, Uploader};
 use crate::engine::view::{Brush, canvas::Strokes};
 
-/// The area in points from which a triangle of one colour is worth a draw of its own, which reads no picture.
-const LARGE: f32 = 2000.0;
+/// The area in points from which triangles of one colour are worth a draw of their own, which reads no picture.
+const LARGE: f32 = 1500.0;
 
 /// bevy_egui, with [`DirectRenderPlugin`](super::DirectRenderPlugin) in place of its own pass, which can draw only into
 /// the texture of Bevy's pipeline.
@@ -72,23 +74,36 @@ fn extract(
         }
         drawing.add_vertices(&strokes.numbers);
         for (fill, indices) in runs(mesh) {
-            let widget = || Brush::Widget(texture.handle.clone());
+            let widget = || Brush::Widget {
+                picture: texture.handle.clone(),
+                is_letters: mesh.texture_id == TextureId::default(),
+            };
             let brush = fill.map_or_else(widget, |colour| Brush::Panel { is_opaque: colour.is_opaque() });
             drawing.add_draw(brush, indices).clip = Some(clip);
         }
     }
 }
 
-/// Cuts the indices of `mesh` wherever its large triangles of one colour start or end, and gives that colour.
+/// Cuts the indices of `mesh` wherever a large area of one colour starts or ends, and gives that colour.
 fn runs(mesh: &egui::Mesh) -> impl Iterator<Item = (Option<egui::Color32>, &[u32])> {
-    let fill = move |corners: &[u32; 3]| {
-        let [a, b, c] = corners.map(|corner| &mesh.vertices[corner as usize]);
-        let is_plain = [a, b, c].iter().all(|corner| corner.uv == WHITE_UV && corner.color == a.color);
-        let is_large = || (b.pos - a.pos).rot90().dot(c.pos - a.pos).abs() >= 2.0 * LARGE;
-        (is_plain && mesh.texture_id == TextureId::default() && is_large()).then_some(a.color)
+    let corners = |triangle: &[u32; 3]| triangle.map(|corner| &mesh.vertices[corner as usize]);
+    let colour = |triangle: &[u32; 3]| {
+        let corners @ [first, ..] = corners(triangle);
+        let is_plain = corners.iter().all(|corner| corner.uv == WHITE_UV && corner.color == first.color);
+        (is_plain && mesh.texture_id == TextureId::default()).then_some(first.color)
     };
-    let triangles = mesh.indices.as_chunks().0;
-    triangles.chunk_by(move |a, b| fill(a) == fill(b)).map(move |run| (fill(&run[0]), run.as_flattened()))
+    let area = |[a, b, c]: [&Vertex; 3]| (b.pos - a.pos).rot90().dot(c.pos - a.pos).abs() / 2.0;
+    let mut runs: Vec<(_, Range<usize>)> = Vec::new();
+    for alike in mesh.indices.as_chunks().0.chunk_by(|a, b| colour(a) == colour(b)) {
+        let fill = colour(&alike[0]).filter(|_| alike.iter().map(corners).map(area).sum::<f32>() >= LARGE);
+        let start = runs.last().map_or(0, |(_, last)| last.end);
+        let end = start + 3 * alike.len();
+        match runs.last_mut() {
+            Some((None, last)) if fill.is_none() => last.end = end,
+            _ => runs.push((fill, start..end)),
+        }
+    }
+    runs.into_iter().map(|(fill, indices)| (fill, &mesh.indices[indices]))
 }
 
 fn upload(widgets: ResMut<WidgetDrawing>, uploader: Uploader) {
@@ -104,13 +119,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_large_triangles_of_one_colour_are_drawn_apart() {
+    fn only_large_areas_of_one_colour_are_drawn_apart() {
         let square = |side: f32| egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(side, side));
         let mut mesh = egui::Mesh::default();
-        mesh.add_colored_rect(square(100.0), Color32::RED);
+        // Its two triangles are large only together.
+        mesh.add_colored_rect(square(40.0), Color32::RED);
         mesh.add_colored_rect(square(100.0), Color32::BLUE);
         // One is small, one shows letters, and one has a corner of another colour in both of its triangles.
-        mesh.add_colored_rect(square(10.0), Color32::BLUE);
+        mesh.add_colored_rect(square(10.0), Color32::GREEN);
         mesh.add_rect_with_uv(square(100.0), square(1.0), Color32::BLUE);
         mesh.add_colored_rect(square(100.0), Color32::BLUE);
         mesh.vertices[17].color = Color32::RED;
