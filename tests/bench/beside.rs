@@ -59,11 +59,13 @@ fn measure(desktop: &Desktop) -> Vec<Row> {
     let save = |other: &str, area| {
         watch::save_time(desktop, &home, [&[(KITE, other.as_bytes())], &[(KITE, kite.as_bytes())]], area)
     };
-    let (renumber, rename) = (save(&edited(kite, "<mass>", "<mass>1"), FIGURES), save(hawk, HULL));
+    let rename = save(hawk, HULL);
     let [own, other] = looks.each_ref().map(|(_, plain, glow)| {
         [("mod/gfx/ship/kite/kite_engine.png", &glow[..]), ("mod/gfx/ship/kite/kite.png", &plain[..])]
     });
     let repaint = watch::save_time(desktop, &home, [&other, &own], HULL);
+    // This comes last, since the bar of changed figures moves the ship.
+    let renumber = save(&edited(kite, "<mass>", "<mass>1"), FIGURES);
     drop(program);
 
     let mut bench = home.command(&["bench", "--json", "--data", NAEV]);

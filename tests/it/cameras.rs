@@ -86,3 +86,19 @@ fn each_camera_on_the_first_render_layer_shows_the_crafts() {
     assert!((16 * 16..=18 * 18).contains(&small), "{small}");
     assert_eq!(count(&watch(&mut app, &other, "the sprite", |seen| count(seen, WHITE) > 0), HULL), 0);
 }
+
+#[test]
+fn a_model_is_never_shown_without_its_paint() {
+    let mut app = app_on(&probe::home());
+    let image = add_camera(&mut app, ());
+    let is_empty = |seen: &RgbaImage| seen.pixels().all(|pixel| *pixel == seen[(0, 0)]);
+    let has_red = |seen: &RgbaImage| seen.pixels().any(|pixel| pixel[0] > 100 && pixel[0] / 2 > pixel[1]);
+    // By the second visit the shaders are compiled, and the textures have been dropped.
+    for _ in 0..2 {
+        let craft = app.world_mut().spawn(Craft::named("Skua Raider")).id();
+        assert!(has_red(&watch(&mut app, &image, "the model", |seen| !is_empty(seen))));
+        app.world_mut().despawn(craft);
+        watch(&mut app, &image, "an empty picture", is_empty);
+        (0..10).for_each(|_| app.update());
+    }
+}

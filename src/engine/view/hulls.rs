@@ -12,9 +12,9 @@ use crate::{
     data::art::{Body, frame_at},
     engine::{
         loading::ArtLoader,
-        sim::{Armed, Built, Effect, EffectKind, Interpolation, Player, Space, Spacecraft},
+        sim::{Armed, Built, Effect, EffectKind, Interpolation, Pilot, Player, Space, Spacecraft},
     },
-    model::{blueprint::Design, prelude::*},
+    model::{blueprint::Design, demo::Behaviour, prelude::*},
 };
 
 /// The zoom from which a sheet's pixels are drawn as squares rather than blurred together.
@@ -33,15 +33,16 @@ pub(super) fn ask_ahead(player: Query<&Built, (With<Player>, Changed<Built>)>, m
 }
 
 pub(super) fn paint(
-    crafts: Query<(&Built, &Pose, &Children, Option<&Spacecraft>, Has<Player>)>,
+    crafts: Query<(&Built, &Pose, &Children, Option<&Spacecraft>, &Pilot, Has<Player>)>,
     (guns, effects): (Query<&Armed>, Query<&Effect>),
     (interpolation, space): (Res<Interpolation>, Res<Space>),
     (exhibits, camera_settings): (Res<Exhibits>, Res<CameraSettings>),
     (mut painter, mut sitters): (Painter, ResMut<Sitters>),
 ) {
-    let flying = crafts.iter().filter(|_| !exhibits.alone).map(|(blueprint, pose, parts, ship, is_player)| {
+    let flying = crafts.iter().filter(|_| !exhibits.alone).map(|(blueprint, pose, parts, ship, pilot, is_player)| {
         let wearing = ship.and_then(|ship| Wearing::among(&ship.current.tuning.effects));
-        (&*blueprint.0, pose, Some(parts), wearing, is_player)
+        let is_parked = matches!(pilot, Pilot::Target { behaviour: Behaviour::Still, .. });
+        (&*blueprint.0, pose, Some(parts), wearing, is_player, is_parked)
     });
     // A wreck is enlarged as much as the ships of its bout are.
     let scale = crafts.iter().map(|(_, pose, ..)| pose.scale).fold(1.0, f64::max);
@@ -50,9 +51,12 @@ pub(super) fn paint(
         let pose = Pose::still(effect.position(interpolation.0) * space.squash, effect.motion.heading, scale);
         Some(Exhibit { blueprint: ship.clone(), pose })
     }));
-    let shown =
-        exhibits.hulls.iter().chain(&wrecks).map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, None, false));
-    for (blueprint, pose, parts, wearing, is_player) in flying.chain(shown) {
+    let shown = exhibits
+        .hulls
+        .iter()
+        .chain(&wrecks)
+        .map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, None, false, false));
+    for (blueprint, pose, parts, wearing, is_player, is_parked) in flying.chain(shown) {
         let look = &blueprint.look;
         let layer = if is_player { Layer::Player } else { Layer::Hulls };
         // Art is asked for even when it does not show, so that it is there when it does.
@@ -80,7 +84,9 @@ pub(super) fn paint(
                 None => {}
             },
             (_, Body::Sheet { plain, engine }, _) => {
-                match (art.picture(plain), engine.as_ref().and_then(|path| art.picture(path))) {
+                // A parked target never lights its engines, and that sheet would double its memory.
+                let engine = engine.as_ref().filter(|_| !is_parked || pose.glow > 0.0);
+                match (art.picture(plain), engine.and_then(|path| art.picture(path))) {
                     (Some(plain), lit) if pose.opacity > 0.0 => {
                         let (lit, index) =
                             (lit.filter(|_| pose.glow > 0.0), frame_at(pose.attitude.heading, look.grid.frames()));

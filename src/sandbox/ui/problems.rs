@@ -49,7 +49,7 @@ fn summary(ui: &mut Ui, findings: &Findings, is_open: bool) -> bool {
             _ if findings.is_busy() && !findings.has_broken_file => (theme::FAINT, "Checking…"),
             None => (theme::GOOD, "None"),
             Some(_) if findings.has_broken_file => {
-                (theme::BAD, "A file cannot be read. Its last good version stays in use.")
+                (theme::BAD, "A file cannot be read. Its last good version, if any, stays in use.")
             }
             Some(worst) => {
                 (theme::FAINT, if is_open || worst.severity == Severity::Note { "" } else { &worst.message })

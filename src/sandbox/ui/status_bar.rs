@@ -25,7 +25,7 @@ pub(super) fn show(
         (rate != 1.0, theme::FAINT, format!("Time ×{}", rounded(rate, 2))),
     ];
     let is_watching = matches!(*playback, Playback::Playing(_)) || stage.scene().is_on_autopilot();
-    layout.panel("status", egui::Panel::bottom("status bar").resizable(false), |ui, settings| {
+    layout.panel("status", egui::Panel::bottom("status bar").resizable(false).default_size(25.0), |ui, settings| {
         let row = egui::vec2(ui.available_width(), 20.0);
         ui.allocate_ui_with_layout(row, egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.set_min_height(row.y);

@@ -396,7 +396,7 @@ fn a_renamed_ship_is_still_flown_and_a_broken_save_is_named() {
     panels.until_flying("Red Kite");
     fs::write(user.kite(), KITE.replace("</mass>", "")).unwrap();
     panels.sees("ships/kite.xml:2:");
-    panels.sees("Its last good version stays in use");
+    panels.sees("Its last good version, if any, stays in use");
 }
 
 #[test]

@@ -93,6 +93,8 @@ struct Copies {
     model: Arc<Model>,
     /// The textures that have loaded, for each part of the hull and then of the engine scene.
     textures: Vec<[Option<Handle<Image>>; 5]>,
+    /// Whether a texture is still on its way. Until it comes the model would be white, so it is not shown.
+    awaits_texture: bool,
     /// The tiles in each atlas.
     tiles: [Vec<Tile>; 2],
 }
@@ -125,7 +127,7 @@ fn paint(
         atlases.set_if_neq(Atlases::default());
         return;
     }
-    sitters.retain(|(_, sitter)| sitter.pose.opacity > 0.0);
+    sitters.retain(|(index, sitter)| sitter.pose.opacity > 0.0 && !models[*index].awaits_texture);
     let density = camera.single().ok().and_then(Camera::target_scaling_factor).unwrap_or(1.0);
     // Twice the pixels that show, to smooth the edges.
     let side = |sitter: &Sitter| (2.0 * sitter.size * sitter.pose.scale * viewpoint.zoom) as f32 * density;
@@ -156,8 +158,14 @@ fn paint(
 fn index_of(model: &Arc<Model>, models: &mut Vec<Copies>, art: &mut ArtLoader) -> usize {
     models.iter().position(|known| Arc::ptr_eq(&known.model, model)).unwrap_or_else(|| {
         let materials = model.hull.iter().chain(&model.engine).map(|part| &part.material);
-        let textures = materials.map(|it| it.textures.each_ref().map(|map| art.texture(&map.as_ref()?.path))).collect();
-        models.push(Copies { model: model.clone(), textures, tiles: default() });
+        let mut awaits_texture = false;
+        let mut load = |path: &str| {
+            let texture = art.texture(path);
+            awaits_texture |= texture.is_none() && !art.store.has_failed(path);
+            texture
+        };
+        let textures = materials.map(|it| it.textures.each_ref().map(|map| load(&map.as_ref()?.path))).collect();
+        models.push(Copies { model: model.clone(), textures, awaits_texture, tiles: default() });
         models.len() - 1
     })
 }
