@@ -19,6 +19,7 @@ mod render;
 mod sound;
 mod speakers;
 mod trails;
+mod uploader;
 mod vehicles;
 
 use bevy::prelude::*;

@@ -3,28 +3,17 @@
 use std::sync::OnceLock;
 
 use bevy::{
-    ecs::system::SystemParam,
     prelude::*,
-    render::{
-        render_asset::RenderAssets,
-        render_resource::*,
-        renderer::{RenderDevice, RenderQueue},
-        texture::{FallbackImage, GpuImage},
-    },
+    render::{render_resource::*, texture::GpuImage},
 };
 
 use super::pipelines::{GpuMaterial, ModelPipelines};
-use crate::data::art::{Material, Part, Sampling, Wrap, picture::GAMMA};
+use crate::{
+    data::art::{Material, Part, Sampling, Wrap, picture::GAMMA},
+    engine::view::uploader,
+};
 
-#[derive(SystemParam)]
-pub(super) struct Uploader<'w> {
-    pub device: Res<'w, RenderDevice>,
-    pub queue: Res<'w, RenderQueue>,
-    pub cache: Res<'w, PipelineCache>,
-    pub pipelines: Res<'w, ModelPipelines>,
-    pub images: Res<'w, RenderAssets<GpuImage>>,
-    white: Res<'w, FallbackImage>,
-}
+pub(super) type Uploader<'w> = uploader::Uploader<'w, ModelPipelines>;
 
 impl Uploader<'_> {
     pub fn vertices(&self, numbers: impl Iterator<Item = f32>) -> Buffer {

@@ -3,29 +3,17 @@
 use std::ops::Range;
 
 use bevy::{
-    ecs::system::SystemParam,
     prelude::*,
-    render::{
-        render_asset::RenderAssets,
-        render_phase::TrackedRenderPass,
-        render_resource::*,
-        renderer::{RenderDevice, RenderQueue},
-        texture::{FallbackImage, GpuImage},
-    },
+    render::{render_phase::TrackedRenderPass, render_resource::*},
 };
 
 use super::pipeline::CanvasPipeline;
-use crate::{data::glsl::PICTURES_GROUP, engine::view::Brush};
+use crate::{
+    data::glsl::PICTURES_GROUP,
+    engine::view::{Brush, uploader},
+};
 
-#[derive(SystemParam)]
-pub(super) struct Uploader<'w> {
-    pub device: Res<'w, RenderDevice>,
-    pub queue: Res<'w, RenderQueue>,
-    cache: Res<'w, PipelineCache>,
-    pipeline: Res<'w, CanvasPipeline>,
-    images: Res<'w, RenderAssets<GpuImage>>,
-    white: Res<'w, FallbackImage>,
-}
+pub(super) type Uploader<'w> = uploader::Uploader<'w, CanvasPipeline>;
 
 impl Uploader<'_> {
     /// Returns `None` while one of the brush's pictures is not on the adapter.
@@ -35,7 +23,7 @@ impl Uploader<'_> {
             let image = picture.map_or(Some(&self.white.d2), |picture| self.images.get(picture))?;
             entries = entries.extend_with_indices(((binding, &image.texture_view), (binding + 1, &image.sampler)));
         }
-        let layout = self.cache.get_bind_group_layout(&self.pipeline.pictures);
+        let layout = self.cache.get_bind_group_layout(&self.pipelines.pictures);
         Some(self.device.create_bind_group("canvas pictures", &layout, &entries))
     }
 }
@@ -91,13 +79,13 @@ impl Drawing {
 
     /// `views` holds the matrix of each view that will draw this.
     pub fn upload(&mut self, views: Option<BindingResource>, uploader: &Uploader) {
-        let Uploader { device, queue, cache, pipeline, .. } = uploader;
+        let Uploader { device, queue, cache, pipelines, .. } = uploader;
         // Without room to spare, a growing scene would need new buffers in every frame.
         self.numbers.reserve(self.numbers.len().next_power_of_two(), device);
         self.indices.reserve(self.indices.len().next_power_of_two(), device);
         self.numbers.write_buffer(device, queue);
         self.indices.write_buffer(device, queue);
-        let layout = cache.get_bind_group_layout(&pipeline.view);
+        let layout = cache.get_bind_group_layout(&pipelines.view);
         self.view =
             views.map(|views| device.create_bind_group("canvas view", &layout, &BindGroupEntries::single(views)));
         for draw in &mut self.draws {
