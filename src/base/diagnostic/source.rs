@@ -36,6 +36,12 @@ impl Origin {
         Self { display: path.shown(), disk: Some(path.to_owned()), ..Self::default() }
     }
 
+    /// The path in the layers, unless that is made up, as it is for a file that was opened alone.
+    pub fn short_name(&self) -> &str {
+        let is_true = !self.path.is_empty() && self.disk.as_ref().is_none_or(|disk| disk.ends_with(&self.path));
+        if is_true { &self.path } else { &self.display }
+    }
+
     /// The file as a whole, for a problem that has no line.
     pub fn location(&self) -> Location {
         Source::new(self.clone(), String::new()).at(0..0)
@@ -236,6 +242,14 @@ impl<T> Deref for At<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_name_is_never_a_made_up_path() {
+        let named = |path: &str, disk: &str| Origin { path: path.to_owned(), ..Origin::on_disk(Path::new(disk)) };
+        assert_eq!(named("ships/kite.xml", "mod/ships/kite.xml").short_name(), "ships/kite.xml");
+        assert_eq!(named("ships/kite.xml", "kite.xml").short_name(), "kite.xml");
+        assert_eq!(named("", "fit.json").short_name(), "fit.json");
+    }
 
     #[test]
     fn lines_and_columns_count_characters_under_every_line_ending() {

@@ -14,11 +14,10 @@ use crate::base::limits;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum AvifError {
-    #[error(transparent)]
+    #[error("it is cut short, damaged, or a kind of AVIF that Shakedown does not read ({0})")]
     Container(#[from] avif_parse::Error),
-    #[error(transparent)]
+    #[error("its pixels are damaged ({0})")]
     Av1(#[from] re_rav1d::dav1d::Error),
-
     #[error("it holds no picture")]
     Empty,
     #[error("its alpha is not the size of its colours")]

@@ -61,9 +61,7 @@ pub(super) fn row(ui: &mut Ui, label: &str, value: impl Into<RichText>) -> Respo
 /// A file, line and column. If the file is on disk, this is a link that opens the user's editor there.
 pub(super) fn place(ui: &mut Ui, at: &Location) {
     let origin = at.origin();
-    // A file that was opened alone has a made-up path in the layers.
-    let is_loose = origin.path.is_empty() || origin.disk.as_ref().is_some_and(|disk| !disk.ends_with(&origin.path));
-    let file = if is_loose { &origin.display } else { &origin.path };
+    let file = origin.short_name();
     let place = RichText::new(format!("{file}:{}:{}", at.line(), at.column())).small().color(theme::ACCENT);
     if origin.disk.is_none() {
         ui.label(place).on_hover_text(format!("In {}", origin.layer));
