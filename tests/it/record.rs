@@ -343,6 +343,19 @@ fn a_sheet_looks_the_same_in_png_jpeg_and_avif() {
 }
 
 #[test]
+fn a_small_sheet_and_a_large_one_both_show_the_artists_colour() {
+    const COLOUR: [u8; 3] = [201, 100, 9];
+    let home = probe::home();
+    // They lie on either side of the size up to which a sheet is decoded from sRGB beforehand.
+    for side in [256, 264] {
+        probe::paint(&home, "ship/probe/probe", side, COLOUR);
+        record(&home, &["Probe", "--data", "mod", "--turntable", "-o", "a.png"]);
+        let is_true = |pixel: &&image::Rgba<u8>| (0..3).all(|channel| pixel[channel].abs_diff(COLOUR[channel]) <= 1);
+        assert!(picture(home.path("a.png")).pixels().filter(is_true).count() > 500, "frames of {side} px");
+    }
+}
+
+#[test]
 fn a_line_up_draws_ships_to_one_scale() {
     let home = probe::home();
     probe::paint(&home, "ship/spare/spare", 96, SPARE);

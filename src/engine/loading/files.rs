@@ -29,13 +29,22 @@ pub(super) fn plugin(app: &mut App) {
     start_batch(app.world_mut());
 }
 
-/// A handle for each data file of the layers, by its path. Each batch makes the collection again.
+/// A handle for each data file of the layers, by its path. It is made again when a file comes or goes.
 #[derive(AssetCollection, Resource)]
 pub(crate) struct DataAssets {
     #[asset(key = "shakedown.ships", collection(typed, mapped))]
     pub ships: HashMap<String, Handle<ShipAsset>>,
     #[asset(key = "shakedown.others", collection(typed, mapped))]
     others: HashMap<String, Handle<DataAsset>>,
+}
+
+impl DataAssets {
+    /// The data files that differ between `read` and `now`, or `None` if one may have come or gone.
+    fn rewritten<'a>(&self, read: &Layers, now: &'a Layers) -> Option<Vec<&'a str>> {
+        let stays = |path: &&str| now.has(path) && (self.ships.contains_key(*path) || self.others.contains_key(*path));
+        let touched = now.touched_since(read)?.filter(|path| DataFile::is_data(path));
+        touched.map(|path| Some(path).filter(stays)).collect()
+    }
 }
 
 /// An asset that holds a data file.
@@ -120,32 +129,47 @@ fn start_batch(world: &mut World) -> bool {
         return false;
     }
     let layers = live.get();
-    let paths = DataFile::paths_in(&layers);
+    let rewritten = files.layers.as_ref().and_then(|read| world.resource::<DataAssets>().rewritten(read, &layers));
+    let needs_listing = rewritten.is_none();
+    let paths = rewritten.unwrap_or_else(|| DataFile::paths_in(&layers));
     let is_stale = |path: &&&str| files.layers.as_ref().is_none_or(|read| read.revision(path) != layers.revision(path));
     let pending: BTreeSet<String> = paths.iter().filter(is_stale).map(|path| (*path).to_owned()).collect();
 
-    let (ships, others) = paths.into_iter().map(str::to_owned).partition(|path| Kind::of(path) == Some(Kind::Ship));
-    list::<ShipAsset>(world, "shakedown.ships", ships, &pending);
-    list::<DataAsset>(world, "shakedown.others", others, &pending);
-    let collection = DataAssets::create(world);
-    world.insert_resource(collection);
-
+    for path in &pending {
+        let reload = if is_ship(path) { reload::<ShipAsset> } else { reload::<DataAsset> };
+        reload(world.resource(), path);
+    }
+    if needs_listing {
+        list(world, paths, &layers);
+    }
     let mut files = world.resource_mut::<DataFiles>();
-    files.readings.good.retain(|path, _| layers.has(path));
-    files.readings.broken.retain(|path, _| layers.has(path));
     (files.layers, files.pending) = (Some(layers), pending);
     true
 }
 
-/// Puts `paths` behind a `key` of the collection, which will load the new ones. The `stale` ones that the server
-/// already has are loaded again here.
-fn list<A: Asset>(world: &mut World, key: &str, paths: Vec<String>, stale: &BTreeSet<String>) {
-    let server = world.resource::<AssetServer>();
-    let stale = paths.iter().filter(|path| stale.contains(*path)).map(|path| asset_path(path));
-    for path in stale.filter(|path| server.get_handle::<A>(path).is_some()) {
-        source::load_afresh::<A>(server, path);
+fn is_ship(path: &str) -> bool {
+    Kind::of(path) == Some(Kind::Ship)
+}
+
+/// Loads a file again if the server has it.
+fn reload<A: Asset>(server: &AssetServer, path: &str) {
+    if server.get_handle::<A>(asset_path(path)).is_some() {
+        source::load_afresh::<A>(server, asset_path(path));
     }
-    world.resource_mut::<DynamicAssets>().register_asset(key, Box::new(TypedFiles::<A>(paths, PhantomData)));
+}
+
+/// Makes the collection of these `paths`, which loads the new ones, and forgets the files that `layers` no longer have.
+fn list(world: &mut World, paths: Vec<&str>, layers: &Layers) {
+    let (ships, others) = paths.into_iter().map(str::to_owned).partition(|path| is_ship(path));
+    let mut keys = world.resource_mut::<DynamicAssets>();
+    keys.register_asset("shakedown.ships", Box::new(TypedFiles::<ShipAsset>(ships, PhantomData)));
+    keys.register_asset("shakedown.others", Box::new(TypedFiles::<DataAsset>(others, PhantomData)));
+    let collection = DataAssets::create(world);
+    world.insert_resource(collection);
+
+    let readings = &mut world.resource_mut::<DataFiles>().into_inner().readings;
+    readings.good.retain(|path, _| layers.has(path));
+    readings.broken.retain(|path, _| layers.has(path));
 }
 
 fn collect(In(has_started): In<bool>, world: &mut World) {

@@ -6,10 +6,15 @@ use bevy::{
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
+use half::f16;
 use image::{RgbaImage, imageops};
 
 use super::{loaders::Decode, stencil::Stencil};
 use crate::model::prelude::*;
+
+/// The most pixels in a picture that is decoded from sRGB beforehand, which doubles its memory. A software adapter would
+/// decode four of its pixels for each that it draws, and the small pictures are those that come in crowds.
+const SMALL: u32 = 512 * 512;
 
 /// A sprite sheet, premultiplied by alpha.
 #[derive(Asset, TypePath, Clone)]
@@ -34,9 +39,25 @@ impl Picture {
         let samples = pixels.as_chunks::<4>().0.iter().step_by(1 + pixels.len() / 40_000);
         let total: Vec3 = samples.map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).sum();
         let (size, stencil) = (UVec2::from(pixels.dimensions()), Arc::new(Stencil::of(&pixels)));
-        let image = on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb);
+        let image = if size.element_product() <= SMALL {
+            on_gpu(size, in_linear_light(&pixels), TextureFormat::Rgba16Float)
+        } else {
+            on_gpu(size, pixels.into_raw(), TextureFormat::Rgba8UnormSrgb)
+        };
         Self { image: add(image), size, stencil, tint: total / total.max_element().max(1.0) }
     }
+}
+
+/// The bytes of `pixels` as 16-bit floats.
+fn in_linear_light(pixels: &RgbaImage) -> Vec<u8> {
+    let table = |decode: fn(f32) -> f32| -> [[u8; 2]; 256] {
+        std::array::from_fn(|level| f16::from_f32(decode(level as f32 / 255.0)).to_le_bytes())
+    };
+    let (colours, alphas) = (table(Srgba::gamma_function), table(|alpha| alpha));
+    let decode = |&[red, green, blue, alpha]: &[u8; 4]| {
+        [colours[red as usize], colours[green as usize], colours[blue as usize], alphas[alpha as usize]]
+    };
+    Vec::from_iter(pixels.as_chunks().0.iter().map(decode)).into_flattened().into_flattened()
 }
 
 /// A model's texture, with mipmaps. It may hold normals rather than colours, so the shader does any decoding.
@@ -66,5 +87,20 @@ fn on_gpu(size: UVec2, pixels: Vec<u8>, format: TextureFormat) -> Image {
         data: Some(pixels),
         sampler: ImageSampler::linear(),
         ..Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colours_are_decoded_from_srgb_and_alpha_is_not() {
+        let bytes = in_linear_light(&RgbaImage::from_pixel(1, 1, [255, 188, 10, 51].into()));
+        let expected = [1.0, ((188.0 / 255.0 + 0.055) / 1.055_f32).powf(2.4), 10.0 / 255.0 / 12.92, 0.2];
+        assert_eq!(bytes.len(), 8);
+        for (&bytes, expected) in bytes.as_chunks().0.iter().zip(expected) {
+            assert!((f16::from_le_bytes(bytes).to_f32() / expected - 1.0).abs() < 1e-3, "{expected}");
+        }
     }
 }

@@ -8,6 +8,7 @@ mod assemble;
 mod files;
 mod loaders;
 mod media;
+mod settling;
 mod shaders;
 mod sound;
 mod source;

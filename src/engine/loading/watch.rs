@@ -3,7 +3,7 @@
 //! Some folders, such as a network share, send no events. So the layers are also polled, for what the watcher missed.
 
 use std::{
-    sync::{Mutex, OnceLock, Weak},
+    sync::{Mutex, OnceLock, Weak, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -12,24 +12,15 @@ use bevy::{
     prelude::*,
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use notify_debouncer_full::{
-    DebounceEventResult, Debouncer, NoCache, new_debouncer_opt,
-    notify::{
-        Config, EventKind, RecommendedWatcher, RecursiveMode,
-        event::{AccessKind, AccessMode},
-    },
-};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{LiveLayers, LoadingSystems};
+use super::{LiveLayers, LoadingSystems, settling};
 use crate::{
     base::lock::locked,
     data::layers::{Foreign, Stamps},
     model::prelude::*,
 };
 
-/// A change is passed on this long after it was made, so that a save is seen whole. Other files' changes do not delay it.
-const DEBOUNCE: Duration = Duration::from_millis(8);
-const TICK: Duration = Duration::from_millis(4);
 /// A folder that has vanished, or whose watch failed, is looked for this often.
 const RETRY: Duration = Duration::from_millis(500);
 /// The shortest pause between two polls.
@@ -76,15 +67,18 @@ impl Inbox {
         }
     }
 
-    fn hear(&self, events: DebounceEventResult) {
-        // Opening a file to read it is reported too, and must not cause a reload.
-        let is_change =
-            |kind: EventKind| !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
-        let events = Vec::from_iter(events.into_iter().flatten().filter(|seen| is_change(seen.kind)));
-        let places = || events.iter().flat_map(|seen| seen.paths.iter().cloned());
-        locked(&self.changes).overflowed |= events.iter().any(|seen| seen.need_rescan());
-        locked(&self.heard).extend(places());
-        self.post(places());
+    /// A watcher whose changes come here once they have settled. The thread that settles them ends with it.
+    fn watcher(self: &Arc<Self>) -> notify::Result<RecommendedWatcher> {
+        let ((sender, changes), of_watcher, of_settler) = (mpsc::channel(), self.clone(), self.clone());
+        thread::spawn(move || settling::settle(&changes, |places| of_settler.post(places)));
+        notify::recommended_watcher(move |event: notify::Result<Event>| {
+            if let Some(change) = event.ok().filter(settling::is_change) {
+                locked(&of_watcher.changes).overflowed |= change.need_rescan();
+                locked(&of_watcher.heard).extend(change.paths.iter().cloned());
+                // The thread that receives outlives this sender.
+                let _ = sender.send(change);
+            }
+        })
     }
 }
 
@@ -123,9 +117,7 @@ impl FromWorld for Watch {
     fn from_world(world: &mut World) -> Self {
         let layers = world.resource::<LiveLayers>().get().saved();
         let inbox = Arc::new(Inbox { layers: Mutex::new(layers.clone()), ..default() });
-        let (of_watcher, of_poller) = (inbox.clone(), Arc::downgrade(&inbox));
-        let hear = move |events| of_watcher.hear(events);
-        let watcher = new_debouncer_opt(DEBOUNCE, Some(TICK), hear, NoCache, Config::default());
+        let (watcher, of_poller) = (inbox.watcher(), Arc::downgrade(&inbox));
         let trouble = watcher.as_ref().err().map(|error| format!("Saves take a second to reload: {error}"));
         let folders = Arc::new(Mutex::new(Folders { watcher: watcher.ok(), watched: BTreeSet::new(), trouble }));
         // A game has hundreds of folders, so the first are watched while the rest of the app is being built.
@@ -149,7 +141,7 @@ fn learn_window(watch: If<Res<Watch>>, window: If<Res<EventLoopProxyWrapper>>) {
 
 /// The folders whose changes the system reports.
 struct Folders {
-    watcher: Option<Debouncer<RecommendedWatcher, NoCache>>,
+    watcher: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
     trouble: Option<String>,
 }

@@ -20,16 +20,37 @@ use crate::{
 /// The zoom from which a sheet's pixels are drawn as squares rather than blurred together.
 const MAGNIFIED: f64 = 2.5;
 
-/// Asks for the player's sheets as soon as it is built, and returns their paths.
-pub(super) fn ask_ahead(player: Query<&Built, (With<Player>, Changed<Built>)>, mut art: ArtLoader) -> Vec<String> {
-    let Ok(Body::Sheet { plain, engine }) = player.single().map(|blueprint| &blueprint.look.body) else {
-        return Vec::new();
-    };
-    let sheets = Vec::from_iter([plain].into_iter().chain(engine).cloned());
+/// Asks for the sheets that show on the player as soon as it is built, and returns their paths. The glow of a cold
+/// engine is left for [`paint`] to ask for, so that it does not hold up the frame.
+pub(super) fn ask_ahead(
+    player: Query<(&Built, &Pose), (With<Player>, Changed<Built>)>,
+    mut art: ArtLoader,
+) -> Vec<String> {
+    let Ok((blueprint, pose)) = player.single() else { return Vec::new() };
+    let Body::Sheet { plain, engine } = &blueprint.look.body else { return Vec::new() };
+    let sheets = Vec::from_iter([plain].into_iter().chain(engine.iter().filter(|_| pose.glow > 0.0)).cloned());
     for sheet in &sheets {
         art.picture(sheet);
     }
     sheets
+}
+
+/// A hull to paint, be it a craft's or an exhibit.
+struct Subject<'a> {
+    blueprint: &'a Blueprint,
+    pose: &'a Pose,
+    layer: Layer,
+    /// A craft's slots and emitters.
+    parts: Option<&'a Children>,
+    wearing: Option<Wearing>,
+    /// Whether it is a target that stays still.
+    is_parked: bool,
+}
+
+impl<'a> From<&'a Exhibit> for Subject<'a> {
+    fn from(Exhibit { blueprint, pose }: &'a Exhibit) -> Self {
+        Self { blueprint, pose, layer: Layer::Hulls, parts: None, wearing: None, is_parked: false }
+    }
 }
 
 pub(super) fn paint(
@@ -39,11 +60,15 @@ pub(super) fn paint(
     (exhibits, camera_settings): (Res<Exhibits>, Res<CameraSettings>),
     (mut painter, mut sitters): (Painter, ResMut<Sitters>),
 ) {
-    let flying = crafts.iter().filter(|_| !exhibits.alone).map(|(blueprint, pose, parts, ship, pilot, is_player)| {
-        let wearing = ship.and_then(|ship| Wearing::among(&ship.current.tuning.effects));
-        let is_parked = matches!(pilot, Pilot::Target { behaviour: Behaviour::Still, .. });
-        (&*blueprint.0, pose, Some(parts), wearing, is_player, is_parked)
-    });
+    let flying =
+        crafts.iter().filter(|_| !exhibits.alone).map(|(built, pose, parts, ship, pilot, is_player)| Subject {
+            blueprint: &built.0,
+            pose,
+            layer: if is_player { Layer::Player } else { Layer::Hulls },
+            parts: Some(parts),
+            wearing: ship.and_then(|ship| Wearing::among(&ship.current.tuning.effects)),
+            is_parked: matches!(pilot, Pilot::Target { behaviour: Behaviour::Still, .. }),
+        });
     // A wreck is enlarged as much as the ships of its bout are.
     let scale = crafts.iter().map(|(_, pose, ..)| pose.scale).fold(1.0, f64::max);
     let wrecks = Vec::from_iter(effects.iter().filter(|_| !exhibits.alone).filter_map(|effect| {
@@ -51,14 +76,9 @@ pub(super) fn paint(
         let pose = Pose::still(effect.position(interpolation.0) * space.squash, effect.motion.heading, scale);
         Some(Exhibit { blueprint: ship.clone(), pose })
     }));
-    let shown = exhibits
-        .hulls
-        .iter()
-        .chain(&wrecks)
-        .map(|exhibit| (&*exhibit.blueprint, &exhibit.pose, None, None, false, false));
-    for (blueprint, pose, parts, wearing, is_player, is_parked) in flying.chain(shown) {
+    let shown = exhibits.hulls.iter().chain(&wrecks).map(Subject::from);
+    for Subject { blueprint, pose, layer, parts, wearing, is_parked } in flying.chain(shown) {
         let look = &blueprint.look;
-        let layer = if is_player { Layer::Player } else { Layer::Hulls };
         // Art is asked for even when it does not show, so that it is there when it does.
         let shows = painter.viewpoint.sees(pose.centre, look.size * pose.scale);
         let pose = &Pose { opacity: if shows { pose.opacity } else { 0.0 }, ..*pose };
