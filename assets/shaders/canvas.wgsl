@@ -14,10 +14,19 @@ struct Vertex {
     @location(3) extra: vec2<f32>,
 }
 
+// A software adapter pays for each value that it interpolates, and again to correct that for perspective.
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
+#ifdef NO_PERSPECTIVE
+    @location(0) @interpolate(linear) uv: vec2<f32>,
+#else
     @location(0) uv: vec2<f32>,
+#endif
+#ifdef PICTURE
+    @location(1) @interpolate(flat, either) colour: vec4<f32>,
+#else
     @location(1) colour: vec4<f32>,
+#endif
     @location(2) extra: vec2<f32>,
 }
 

@@ -23,7 +23,7 @@ use super::{
     graphics::{self, StartError},
     hud,
     loading::{DataPlugin, LoadingPlugin},
-    sim::Cancel,
+    sim::{Cancel, NoAttachments},
     view::{DirectRenderPlugin, SoundPlugin},
 };
 use crate::{base::writer::interrupt, data::catalogue::Catalogue};
@@ -50,7 +50,7 @@ fn reading(catalogue: Catalogue, window: WindowPlugin) -> App {
     ))
     .add_plugins((TransformPlugin, InputPlugin, window, AccessibilityPlugin))
     .add_plugins((DataPlugin(catalogue), AssetPlugin::default(), LoadingPlugin));
-    app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
+    app.insert_resource(NoAttachments).init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
     app
 }
 

@@ -6,7 +6,8 @@ use bevy::{
     camera::{RenderTarget, visibility::RenderLayers},
     prelude::*,
     render::{
-        render_resource::TextureFormat,
+        RenderApp,
+        render_resource::{PipelineCache, PipelineDescriptor, TextureFormat},
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
 };
@@ -100,5 +101,32 @@ fn a_model_is_never_shown_without_its_paint() {
         app.world_mut().despawn(craft);
         watch(&mut app, &image, "an empty picture", is_empty);
         (0..10).for_each(|_| app.update());
+    }
+}
+
+#[test]
+fn neither_lighting_nor_a_shader_is_compiled_for_a_ship_that_has_no_use_for_it() {
+    /// Whether the lighting of models, and any of the data's shaders, has been compiled.
+    fn compiled(app: &App) -> (bool, bool) {
+        let has_lighting = app.sub_app(RenderApp).world().resource::<PipelineCache>().pipelines().any(|pipeline| {
+            let PipelineDescriptor::RenderPipelineDescriptor(descriptor) = &pipeline.descriptor else { return false };
+            descriptor.label.as_deref() == Some("model")
+        });
+        let shaders = app.world().resource::<Assets<Shader>>();
+        (has_lighting, shaders.iter().any(|(_, shader)| shader.path.starts_with("data/")))
+    }
+    for (home, has_shader) in [(probe::home(), false), (probe::with_shaded_bolt("colour = vec4(0, 1, 0, 1);"), true)] {
+        home.write("mod/VERSION", "0.13.0");
+        let mut app = app_on(&home);
+        let image = add_camera(&mut app, ());
+        app.world_mut().spawn(Craft::named("Probe")).get_mut::<Controls>().unwrap().primary = true;
+        watch(&mut app, &image, "a bolt", |seen| seen[(120, 64)].0[..3] == BOLT);
+        assert_eq!(compiled(&app), (false, has_shader));
+
+        app.world_mut().spawn(Craft::named("Skua Raider"));
+        wait_for("the lighting", || {
+            app.update();
+            compiled(&app).0.then_some(())
+        });
     }
 }

@@ -1,24 +1,36 @@
 //! Records which pixels of a sprite sheet are visible, so that the transparent margin of each frame need not be drawn.
 
-use bevy::prelude::*;
+use std::sync::Mutex;
+
+use bevy::{platform::collections::HashMap, prelude::*};
 use image::RgbaImage;
+
+use crate::base::lock::locked;
 
 /// One bit for each pixel. Half of a typical frame is clear margin, which costs as much to draw as the rest.
 pub(crate) struct Stencil {
     size: UVec2,
     /// Each row starts a new word, and its first pixel is that word's lowest bit.
     words: Vec<u64>,
+    /// Each frame that has been trimmed, by the bits of its corners.
+    trimmed: Mutex<HashMap<[u32; 4], Rect>>,
 }
 
 impl Stencil {
     pub(super) fn of(picture: &RgbaImage) -> Self {
         let word = |pixels: &[[u8; 4]]| pixels.iter().rev().fold(0, |word, pixel| word << 1 | u64::from(pixel[3] > 0));
         let rows = picture.as_chunks::<4>().0.chunks(picture.width().max(1) as usize);
-        Self { size: picture.dimensions().into(), words: rows.flat_map(|row| row.chunks(64).map(word)).collect() }
+        let words = rows.flat_map(|row| row.chunks(64).map(word)).collect();
+        Self { size: picture.dimensions().into(), words, trimmed: default() }
     }
 
     /// The part of `uv` in which anything shows. It is empty if nothing does.
     pub fn trim(&self, uv: Rect) -> Rect {
+        let key = [uv.min.x, uv.min.y, uv.max.x, uv.max.y].map(f32::to_bits);
+        *locked(&self.trimmed).entry(key).or_insert_with(|| self.search(uv))
+    }
+
+    fn search(&self, uv: Rect) -> Rect {
         let size = self.size.as_vec2();
         // Filtering spreads a pixel by half of its width.
         let first = (uv.min * size - 0.5).floor().as_uvec2();
@@ -67,7 +79,10 @@ mod tests {
                 }
             }
             let middle = Rect::from_center_size(Vec2::splat(0.5), (side - 1) as f32 / size.as_vec2());
-            let trimmed = Stencil::of(&sheet).trim(middle);
+            let stencil = Stencil::of(&sheet);
+            // The answer for another frame must not be taken for this one's.
+            stencil.trim(Rect { min: Vec2::ZERO, ..middle });
+            let trimmed = stencil.trim(middle);
             prop_assert_eq!(trimmed.is_empty(), expected.is_empty());
             for (uv, pixel) in [(trimmed.min, expected.min), (trimmed.max, expected.max)] {
                 prop_assert!(expected.is_empty() || (uv * size.as_vec2()).distance(pixel) < 1e-3);

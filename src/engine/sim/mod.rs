@@ -77,7 +77,7 @@ pub use stage::Space;
 pub(crate) use stage::{Ghost, Stage, StageRequest};
 pub(crate) use test_flight::TestFlight;
 pub use trails::TrailEmitter;
-pub(crate) use transforms::Interpolation;
+pub(crate) use transforms::{Interpolation, NoAttachments};
 pub use wrecks::{Destroyed, RespawnPlugin};
 
 use crate::model::prelude::*;

@@ -6,9 +6,15 @@ use super::*;
 use crate::model::flight::Motion;
 
 pub(super) fn plugin(app: &mut App) {
+    let place = place.run_if(not(resource_exists::<NoAttachments>));
     app.init_resource::<Interpolation>()
         .add_systems(RunFixedMainLoop, place.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
 }
+
+/// Marks an app that hangs nothing on its crafts, and so need not keep their `Transform` in place, or know which are
+/// visible. Insert it before the plugins.
+#[derive(Resource)]
+pub(crate) struct NoAttachments;
 
 /// How far through the latest step this frame is drawn, from 0 to 1. With no view it stays at 1.
 #[derive(Resource)]

@@ -15,6 +15,7 @@ pub(super) enum Brush {
     Shield,
     /// A pair of the data's own shaders, and their pictures. Its strokes are quads.
     Shader([Handle<Shader>; 2], [Option<Handle<Image>>; 3]),
+    /// A picture, times a colour that is the same at each corner of a triangle.
     Picture(Handle<Image>),
     /// The first picture, faded into the second by `extra.x`.
     CrossFade(Handle<Image>, Handle<Image>),
@@ -27,9 +28,7 @@ pub(super) enum Brush {
         is_letters: bool,
     },
     /// One colour of egui's, in sRGB.
-    Panel {
-        is_opaque: bool,
-    },
+    Panel { is_opaque: bool },
 }
 
 /// The shaders of a brush. Each has a pipeline of its own, since a software adapter pays for every branch of a shader.

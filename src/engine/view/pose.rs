@@ -5,17 +5,20 @@ use bevy::{math::DVec2, prelude::*};
 use super::ViewSystems;
 use crate::{
     engine::sim::{
-        Craft, Engine, Health, Interpolation, Previous, Side, Slot, Space, Stepped, TrailEmitter, may_step, transforms,
+        Craft, Engine, Health, Interpolation, NoAttachments, Previous, Side, Slot, Space, Stepped, TrailEmitter,
+        may_step, transforms,
     },
     model::prelude::*,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    // With `Visibility` on each, whatever an app hangs on a craft or on its parts is drawn.
+    if !app.world().contains_resource::<NoAttachments>() {
+        // With `Visibility` on each, whatever an app hangs on a craft or on its parts is drawn.
+        app.register_required_components::<Craft, Visibility>()
+            .register_required_components::<Slot, Visibility>()
+            .register_required_components::<TrailEmitter, Visibility>();
+    }
     app.register_required_components::<Craft, Pose>()
-        .register_required_components::<Craft, Visibility>()
-        .register_required_components::<Slot, Visibility>()
-        .register_required_components::<TrailEmitter, Visibility>()
         .add_systems(
             RunFixedMainLoop,
             may_step.pipe(interpolate).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).before(transforms::place),

@@ -21,7 +21,7 @@ use bevy::{
 };
 
 use super::{
-    Drawing, SceneDrawing,
+    SceneDrawing,
     pipeline::{Pipelines, Target},
     widgets::WidgetDrawing,
 };
@@ -102,7 +102,10 @@ fn render(
 ) {
     let (camera, target, uniform, Prepared { pipelines, multisampled }) = view.into_inner();
     let colour = if let ClearColorConfig::Custom(colour) = camera.clear_color { colour } else { usual_colour.0 };
-    let mut pass = |drawing: &Drawing, pipelines: &[_], view_offset, multisampled: Option<&TextureView>| {
+    let drawings = [(&**scene, &pipelines[0], uniform.offset), (&widgets.drawing, &pipelines[1], 0)];
+    // Each pass makes a software adapter wait for all of its threads, so the widgets share the scene's if they can.
+    let drawings_per_pass = if multisampled.is_some() { 1 } else { 2 };
+    for (drawings, multisampled) in drawings.chunks(drawings_per_pass).zip([multisampled.as_ref(), None]) {
         // Only the first pass of a frame clears.
         let Some(mut output) = target.out_texture_color_attachment(Some(colour.into())) else { return };
         if let Some(multisampled) = multisampled {
@@ -115,15 +118,15 @@ fn render(
             color_attachments,
             ..default()
         });
-        for (index, pipeline) in pipelines.iter().enumerate() {
-            if let Some(pipeline) = cache.get_render_pipeline(*pipeline) {
-                pass.set_render_pipeline(pipeline);
-                drawing.draw(index, view_offset, &mut pass);
+        for &(drawing, pipelines, view_offset) in drawings {
+            for (index, pipeline) in pipelines.iter().enumerate() {
+                if let Some(pipeline) = cache.get_render_pipeline(*pipeline) {
+                    pass.set_render_pipeline(pipeline);
+                    drawing.draw(index, view_offset, &mut pass);
+                }
             }
         }
-    };
-    pass(&scene, &pipelines[0], uniform.offset, multisampled.as_ref());
-    pass(&widgets.drawing, &pipelines[1], 0, None);
+    }
 }
 
 fn submit(mut pending: ResMut<PendingCommandBuffers>, queue: Res<RenderQueue>) {

@@ -5,7 +5,10 @@ use bevy::{
     ecs::system::SystemParam,
     mesh::VertexBufferLayout,
     prelude::*,
-    render::render_resource::{binding_types::*, *},
+    render::{
+        render_resource::{binding_types::*, *},
+        renderer::RenderAdapterInfo,
+    },
 };
 
 use crate::engine::view::{Brush, brush::Filler, canvas, quads::Quad};
@@ -13,12 +16,14 @@ use crate::engine::view::{Brush, brush::Filler, canvas, quads::Quad};
 #[derive(Resource)]
 pub(super) struct CanvasPipeline {
     shader: Handle<Shader>,
+    /// Whether the adapter can interpolate with no perspective, which OpenGL ES cannot.
+    has_linear_interpolation: bool,
     /// The matrix from the world to clip space. Bevy's `ViewUniform` starts with it.
     pub view: BindGroupLayoutDescriptor,
     pub pictures: BindGroupLayoutDescriptor,
 }
 
-pub(super) fn init(mut commands: Commands, server: Res<AssetServer>) {
+pub(super) fn init(mut commands: Commands, server: Res<AssetServer>, adapter: Res<RenderAdapterInfo>) {
     let view = BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, uniform_buffer::<Mat4>(true));
     let texture = texture_2d(TextureSampleType::Float { filterable: true });
     let sampler = sampler(SamplerBindingType::Filtering);
@@ -27,6 +32,7 @@ pub(super) fn init(mut commands: Commands, server: Res<AssetServer>) {
     commands.init_resource::<SpecializedRenderPipelines<CanvasPipeline>>();
     commands.insert_resource(CanvasPipeline {
         shader: server.load("shakedown://shaders/canvas.wgsl"),
+        has_linear_interpolation: adapter.backend != wgpu::Backend::Gl,
         view: BindGroupLayoutDescriptor::new("canvas view", &view),
         pictures: BindGroupLayoutDescriptor::new("canvas pictures", &pictures),
     });
@@ -52,7 +58,10 @@ impl SpecializedRenderPipeline for CanvasPipeline {
 
     fn specialize(&self, Key { filler, is_opaque, target }: Key) -> RenderPipelineDescriptor {
         let ([vertex, fragment], shader_defs, formats) = match filler {
-            Filler::Own(flag) => ([(); 2].map(|()| self.shader.clone()), vec![flag.into()], &canvas::VERTEX[..]),
+            Filler::Own(flag) => {
+                let flags = [flag].into_iter().chain(self.has_linear_interpolation.then_some("NO_PERSPECTIVE"));
+                ([(); 2].map(|()| self.shader.clone()), flags.map(Into::into).collect(), &canvas::VERTEX[..])
+            }
             Filler::Data(stages) => (stages, Vec::new(), &Quad::VERTEX[..]),
         };
         let buffers = vec![VertexBufferLayout::from_vertex_formats(VertexStepMode::Vertex, formats.iter().copied())];
