@@ -94,6 +94,8 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, Star
     graphics::open_display(&mut app)?;
     add_renderer(&mut app)?;
     app.add_plugins((PipelinedRenderingPlugin, GilrsPlugin, all_but_loading(), hud::plugin));
+    #[cfg(target_os = "linux")]
+    app.add_plugins(super::presenting::plugin);
     Ok(app)
 }
 

@@ -6,6 +6,9 @@ pub(crate) mod environment;
 pub(crate) mod graphics;
 pub(crate) mod hud;
 pub(crate) mod loading;
+#[cfg(target_os = "linux")]
+mod presenting;
+mod readback;
 pub(crate) mod sim;
 pub(crate) mod view;
 

@@ -34,10 +34,16 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new() -> Self {
+        Self::with(&[])
+    }
+
+    /// With more `arguments` for Xvfb.
+    pub fn with(arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb")
             .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -nocursor -noreset -fbdir".split(' '))
             .arg(folder.path())
+            .args(arguments)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

@@ -26,7 +26,10 @@ impl Sandbox {
     }
 
     fn flying(home: Home, more: &[&str]) -> Self {
-        let desktop = Desktop::new();
+        Self::on(Desktop::new(), home, more)
+    }
+
+    fn on(desktop: Desktop, home: Home, more: &[&str]) -> Self {
         let sandbox =
             Self { program: desktop.launch(&home, &[&["Probe", "--data", "mod"], more].concat()), desktop, home };
         sandbox.desktop.wait_for_title("Probe");
@@ -234,6 +237,40 @@ fn with_no_vulkan_the_window_opens_by_opengl_and_names_a_french_keyboards_keys()
     sandbox.wait_to_see(HULL);
     let settings = || fs::read_to_string(sandbox.home.path("config/settings.toml")).unwrap_or_default();
     wait_for("the names of the keys", || settings().contains("KeyW = \"Z\"").then_some(()));
+}
+
+#[test]
+fn frames_in_shared_memory_are_those_that_mesa_would_send_at_any_size() {
+    let desktops = [Desktop::new(), Desktop::with(&["-extension", "MIT-SHM"])];
+    let both = desktops.map(|desktop| Sandbox::on(desktop, probe::home(), &[]));
+    let shares = |sandbox: &Sandbox| {
+        let files = fs::read_dir(format!("/proc/{}/fd", sandbox.program.0.id())).unwrap();
+        let files = files.filter_map(|file| fs::read_link(file.ok()?.path()).ok());
+        files.filter(|file| file.to_string_lossy().starts_with("/memfd:frame")).count()
+    };
+    // A row of 1,203 pixels is padded on its way.
+    for [width, height] in [[1203, 667], [1280, 720]] {
+        let picture = |sandbox: &Sandbox| sandbox.desktop.capture([0, 0, width, SCENE[1] + SCENE[3]]);
+        let before = picture(&both[1]);
+        for sandbox in &both {
+            sandbox.desktop.xdotool(&format!("search --onlyvisible --name Shakedown windowsize {width} {height}"));
+        }
+        wait_for("the two windows to match", || {
+            let [shared, sent] = both.each_ref().map(picture);
+            (shared == sent && sent != before && count(&sent, HULL) > 100).then_some(())
+        });
+        assert_eq!(both.each_ref().map(shares), [1, 0]);
+    }
+}
+
+#[test]
+fn a_screenshot_shows_the_ship_and_the_window_draws_on() {
+    let sandbox = Sandbox::flying_the_probe();
+    sandbox.desktop.xdotool("key F12");
+    let shot = wait_for("the screenshot", || image::open(sandbox.home.path("Shakedown/probe.png")).ok());
+    assert!(count(&shot.into_rgba8(), HULL) > 100);
+    sandbox.desktop.xdotool("keydown w");
+    sandbox.wait_to_see(ENGINE);
 }
 
 #[test]

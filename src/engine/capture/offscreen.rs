@@ -10,11 +10,7 @@ use bevy::{
     render::{
         RenderApp,
         render_asset::RenderAssets,
-        render_resource::{
-            BufferDescriptor, BufferUsages, MapMode, PipelineCache, PollType, TexelCopyBufferInfo,
-            TexelCopyBufferLayout, TextureFormat, TextureUsages,
-        },
-        renderer::{RenderDevice, RenderQueue},
+        render_resource::{PipelineCache, TextureFormat, TextureUsages},
         texture::GpuImage,
     },
     time::TimeUpdateStrategy,
@@ -26,6 +22,7 @@ use crate::{
         app,
         graphics::StartError,
         loading::{ArtStore, DataState, SceneAssets, Watch},
+        readback::Readback,
         sim::Cancel,
         view::{MainCamera, Soundscape},
     },
@@ -145,28 +142,13 @@ impl Offscreen {
         std::mem::replace(&mut self.pipelines, pipelines) != pipelines || is_loading || is_waiting || has_new_image
     }
 
-    /// Copies the frame from the GPU, and waits for it. Bevy's own read-backs arrive some updates later, so a frame
-    /// could be dropped or doubled.
     fn read_back(&self) -> Result<RgbaImage, RenderError> {
         let world = self.app.sub_app(RenderApp).world();
-        let device = world.resource::<RenderDevice>();
-        let queue = world.resource::<RenderQueue>();
-        let image = world.resource::<RenderAssets<GpuImage>>().get(&self.target);
-        let texture = &image.ok_or(RenderError::TooLarge)?.texture;
-        let row = 4 * self.size.x as usize;
-        let stride = RenderDevice::align_copy_bytes_per_row(row);
-        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let size = stride as u64 * u64::from(self.size.y);
-        let buffer = device.create_buffer(&BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        let mut encoder = device.create_command_encoder(&default());
-        let layout = TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
-        let destination = TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        queue.submit([encoder.finish()]);
-        buffer.slice(..).map_async(MapMode::Read, |_| {});
-        device.poll(PollType::wait_indefinitely())?;
-        let pixels =
-            buffer.slice(..).get_mapped_range().chunks(stride).map(|line| &line[..row]).collect::<Vec<_>>().concat();
+        let image = world.resource::<RenderAssets<GpuImage>>().get(&self.target).ok_or(RenderError::TooLarge)?;
+        let readback = Readback::of(image.texture.clone(), world.resource());
+        let width = 4 * self.size.x as usize;
+        let unpad = |rows: &[u8]| Vec::from_iter(rows.chunks(readback.stride).map(|row| &row[..width])).concat();
+        let pixels = readback.read(world.resource(), world.resource(), unpad)?;
         RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or(RenderError::NoFrame)
     }
 }
