@@ -22,7 +22,7 @@ use crate::{
         app,
         graphics::StartError,
         loading::{ArtStore, DataState, SceneAssets, Watch},
-        readback::Readback,
+        readback::{Readback, ReadbackError},
         sim::Cancel,
         view::{MainCamera, Soundscape},
     },
@@ -46,7 +46,7 @@ pub(crate) enum RenderError {
     #[error("the picture is too large for this adapter")]
     TooLarge,
     #[error(transparent)]
-    Device(#[from] wgpu::PollError),
+    Device(#[from] ReadbackError),
 }
 
 pub(crate) struct Offscreen {
@@ -148,7 +148,7 @@ impl Offscreen {
         let readback = Readback::of(image.texture.clone(), world.resource());
         let width = 4 * self.size.x as usize;
         let unpad = |rows: &[u8]| Vec::from_iter(rows.chunks(readback.stride).map(|row| &row[..width])).concat();
-        let pixels = readback.read(world.resource(), world.resource(), unpad)?;
+        let pixels = readback.start(world.resource(), world.resource()).read(unpad)?;
         RgbaImage::from_raw(self.size.x, self.size.y, pixels).ok_or(RenderError::NoFrame)
     }
 }

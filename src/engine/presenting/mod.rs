@@ -5,6 +5,12 @@
 
 mod server;
 
+use std::{
+    panic,
+    sync::Arc,
+    thread::{self, JoinHandle},
+};
+
 use bevy::{
     ecs::schedule::ScheduleCleanupPolicy,
     image::ToExtents,
@@ -43,6 +49,20 @@ pub(super) fn plugin(app: &mut App) {
 struct Presenter {
     server: Server,
     frame: Option<Frame>,
+    showing: Option<JoinHandle<Result>>,
+}
+
+impl Presenter {
+    fn finish_showing(&mut self) -> Result {
+        self.showing.take().map_or(Ok(()), |thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    }
+}
+
+impl Drop for Presenter {
+    /// The driver must be idle when the program ends.
+    fn drop(&mut self) {
+        let _ = self.showing.take().map(JoinHandle::join);
+    }
 }
 
 /// What the window is drawn in while it keeps one size.
@@ -50,7 +70,7 @@ struct Frame {
     size: UVec2,
     view: TextureView,
     readback: Readback,
-    shared: SharedPicture,
+    shared: Arc<SharedPicture>,
 }
 
 impl Frame {
@@ -70,7 +90,7 @@ impl Frame {
             view_formats: &[],
         });
         let (view, readback) = (texture.create_view(&default()), Readback::of(texture, device));
-        let shared = server.share(handle.window.try_into()?, size, readback.stride)?;
+        let shared = Arc::new(server.share(handle.window.try_into()?, size, readback.stride)?);
         Ok(Self { size, view, readback, shared })
     }
 }
@@ -87,7 +107,7 @@ fn take_over(world: &mut World) -> Result {
         world.schedule_scope(Render, |world, schedule| {
             schedule.remove_systems_in_set(prepare_windows, world, ScheduleCleanupPolicy::RemoveSystemsOnly)
         })?;
-        world.insert_resource(Presenter { server, frame: None });
+        world.insert_resource(Presenter { server, frame: None, showing: None });
     }
     Ok(())
 }
@@ -97,7 +117,7 @@ fn prepare(
     mut windows: ResMut<ExtractedWindows>,
     device: Res<RenderDevice>,
 ) -> Result {
-    let Presenter { server, frame } = &mut **presenter;
+    let Presenter { server, frame, .. } = &mut **presenter;
     let old = frame.take();
     let Some(window) = windows.primary.and_then(|primary| windows.get_mut(&primary)) else { return Ok(()) };
     let kept = old.filter(|old| old.size == size_of(window));
@@ -107,7 +127,11 @@ fn prepare(
     Ok(())
 }
 
-fn present(presenter: If<Res<Presenter>>, device: Res<RenderDevice>, queue: Res<RenderQueue>) -> Result {
+/// Has another thread wait for the frame and show it, so that the next can be prepared while this one is drawn.
+fn present(mut presenter: If<ResMut<Presenter>>, device: Res<RenderDevice>, queue: Res<RenderQueue>) -> Result {
+    presenter.finish_showing()?;
     let Some(frame) = &presenter.frame else { return Ok(()) };
-    frame.readback.read(&device, &queue, |rows| frame.shared.show(rows))?
+    let (copying, shared) = (frame.readback.start(&device, &queue), frame.shared.clone());
+    presenter.showing = Some(thread::spawn(move || copying.read(|rows| shared.show(rows))?));
+    Ok(())
 }
