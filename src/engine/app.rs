@@ -15,7 +15,7 @@ use bevy::{
     render::{RenderApp, pipelined_rendering::PipelinedRenderingPlugin},
     state::app::StatesPlugin,
     time::TimePlugin,
-    window::ExitCondition,
+    window::{ExitCondition, WindowDestroyed},
 };
 
 use super::{
@@ -96,7 +96,13 @@ pub(crate) fn windowed(catalogue: Catalogue, window: Window) -> Result<App, Star
     app.add_plugins((PipelinedRenderingPlugin, GilrsPlugin, all_but_loading(), hud::plugin));
     #[cfg(target_os = "linux")]
     app.add_plugins(super::presenting::plugin);
+    app.add_systems(PreUpdate, abandon.run_if(on_message::<WindowDestroyed>));
     Ok(app)
+}
+
+/// Ends the app when another program has destroyed its window without asking.
+fn abandon(mut exit: MessageWriter<AppExit>) {
+    exit.write(AppExit::error());
 }
 
 /// An app with no window and no speakers. Finish it, and then update it by hand.

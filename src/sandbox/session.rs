@@ -164,23 +164,38 @@ fn finish_opening(
     }
 }
 
-/// Keeps flying the same craft when an edit to its file gives it another name.
-fn follow_rename(player: Flown, mut workspace: Workspace, mut earlier: Local<BTreeSet<String>>) {
+/// The flown craft, as the last catalogue that had it defined it.
+#[derive(Default)]
+struct LastDefined {
+    name: String,
+    /// Its file in the layers, if any catalogue has had it.
+    file: Option<String>,
+    /// Every craft of that catalogue.
+    crafts: BTreeSet<String>,
+}
+
+/// Keeps flying the same craft when an edit to its file gives it another name, even if the file was gone for a while.
+fn follow_rename(mut workspace: Workspace, mut last: Local<LastDefined>) {
     let Workspace { commands, catalogue, stage, settings, .. } = &mut workspace;
-    if !catalogue.is_changed() && !earlier.is_empty() {
+    if last.name != stage.scene().ship {
+        *last = LastDefined { name: stage.scene().ship.clone(), ..default() };
+    } else if !catalogue.is_changed() {
         return;
     }
-    let known = std::mem::take(&mut *earlier);
-    earlier.extend(catalogue.definitions.ships.keys().chain(catalogue.vehicles.keys()).cloned());
-    let old = &stage.scene().ship;
-    let ships = catalogue.definitions.ships.iter().map(|(name, ship)| (name, ship.name.at.origin()));
-    let all = ships.chain(catalogue.vehicles.iter().map(|(name, vehicle)| (name, vehicle.at.origin())));
-    let mut newcomers = all.filter(|(name, origin)| origin.path == player.origin().path && !known.contains(*name));
-    if let Some((new, _)) = newcomers.next().filter(|_| known.contains(old) && *old == player.name)
-        && catalogue.file(&player.origin().path).is_some_and(|file| file.ship().is_some() || !catalogue.has_craft(old))
+    let ships = catalogue.definitions.ships.iter().map(|(name, ship)| (name, &ship.name.at));
+    let crafts = ships.chain(catalogue.vehicles.iter().map(|(name, vehicle)| (name, &vehicle.at)));
+    let files = BTreeMap::from_iter(crafts.map(|(name, at)| (name, &at.origin().path)));
+    let newcomer =
+        files.iter().find(|(name, file)| last.file.as_ref() == Some(**file) && !last.crafts.contains(**name));
+    // A file of vehicles may have gained one.
+    if let Some((&new, file)) = newcomer
+        && (catalogue.file(file).is_some_and(|file| file.ship().is_some()) || !catalogue.has_craft(&last.name))
     {
-        settings.ship = Some(new.clone());
+        (last.name, settings.ship) = (new.clone(), Some(new.clone()));
         commands.trigger(StageRequest::Fly { ship: new.clone(), fit: stage.scene().fit.clone() });
+    }
+    if let Some(&file) = files.get(&last.name) {
+        (last.file, last.crafts) = (Some(file.clone()), files.into_keys().cloned().collect());
     }
 }
 

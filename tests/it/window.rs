@@ -1,6 +1,6 @@
 //! The sandbox in a real window.
 
-use std::{fs, process::Command};
+use std::{fs, process::Command, thread};
 
 use image::RgbaImage;
 
@@ -261,6 +261,27 @@ fn frames_in_shared_memory_are_those_that_mesa_would_send_at_any_size() {
         });
         assert_eq!(both.each_ref().map(shares), [1, 0]);
     }
+}
+
+#[test]
+fn the_window_never_goes_black_while_it_is_resized() {
+    let sandbox = Sandbox::flying_the_probe();
+    let is_black = |left| sandbox.desktop.capture([left, 0, 10, 10]).pixels().all(|pixel| pixel.0[..3] == [0; 3]);
+    let steps = String::from_iter((1200..1240).map(|width| format!(" windowsize {width} 700 sleep 0.05")));
+    thread::scope(|scope| {
+        let drag = scope.spawn(|| sandbox.desktop.xdotool(&format!("search --onlyvisible --name Shakedown{steps}")));
+        while !drag.is_finished() {
+            assert!(!is_black(0));
+        }
+    });
+    assert!(is_black(1270), "the window did not shrink");
+}
+
+#[test]
+fn the_program_ends_when_its_window_is_destroyed() {
+    let mut sandbox = Sandbox::flying_the_probe();
+    sandbox.desktop.xdotool("search --onlyvisible --name Shakedown windowclose");
+    assert!(!wait_for("it to end", || sandbox.program.0.try_wait().unwrap()).success());
 }
 
 #[test]

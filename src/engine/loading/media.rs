@@ -12,8 +12,8 @@ use image::{RgbaImage, imageops};
 use super::{loaders::Decode, stencil::Stencil};
 use crate::model::prelude::*;
 
-/// The most pixels in a picture that is decoded from sRGB beforehand, which doubles its memory. A software adapter would
-/// decode four of its pixels for each that it draws, and the small pictures are those that come in crowds.
+/// The most pixels in a picture that is decoded from sRGB beforehand, which doubles its memory. Otherwise a software adapter
+/// decodes four samples for each pixel of the screen, and small pictures, such as bolts and fighters, come in crowds.
 const SMALL: u32 = 512 * 512;
 
 /// A sprite sheet, premultiplied by alpha.

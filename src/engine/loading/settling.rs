@@ -1,4 +1,4 @@
-//! Holds back each change to a file until its save is over, so that the file is not read half written.
+//! Holds back each change to a file until its save seems to be over, so that the file is seldom read half written.
 //!
 //! A general debouncer waits equally long after every event. This one hardly waits once the system has said that the
 //! file is whole, and it sleeps while nothing changes.

@@ -19,7 +19,7 @@ use bevy::{
         Render, RenderApp, RenderStartup, RenderSystems,
         render_resource::*,
         renderer::{RenderAdapterInfo, RenderDevice, RenderQueue, render_system},
-        view::{ExtractedWindow, ExtractedWindows, prepare_view_attachments, prepare_windows},
+        view::{ExtractedWindow, ExtractedWindows, create_surfaces, prepare_view_attachments, prepare_windows},
     },
     winit::DisplayHandleWrapper,
 };
@@ -38,7 +38,8 @@ pub(super) fn plugin(app: &mut App) {
     let display = app.world().resource::<DisplayHandleWrapper>().display_handle();
     if display.is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Xlib(_))) {
         let systems = (
-            prepare.in_set(RenderSystems::PrepareViews).before(prepare_view_attachments),
+            // `create_surfaces` takes the window's view away when its size changes.
+            prepare.in_set(RenderSystems::PrepareViews).after(create_surfaces).before(prepare_view_attachments),
             present.in_set(RenderSystems::Render).after(render_system),
         );
         app.sub_app_mut(RenderApp).add_systems(RenderStartup, take_over).add_systems(Render, systems);
@@ -78,7 +79,7 @@ impl Frame {
         let RawWindowHandle::Xlib(handle) = window.handle.get_window_handle() else {
             return Err("the window is not the X server's".into());
         };
-        let size = size_of(window);
+        let size = pixels_of(window);
         let texture = device.create_texture(&TextureDescriptor {
             label: Some("window"),
             size: size.to_extents(),
@@ -95,7 +96,7 @@ impl Frame {
     }
 }
 
-fn size_of(window: &ExtractedWindow) -> UVec2 {
+fn pixels_of(window: &ExtractedWindow) -> UVec2 {
     UVec2::new(window.physical_width, window.physical_height)
 }
 
@@ -103,7 +104,7 @@ fn size_of(window: &ExtractedWindow) -> UVec2 {
 fn take_over(world: &mut World) -> Result {
     let adapter = world.resource::<RenderAdapterInfo>();
     let is_software = (adapter.backend, adapter.device_type) == (Backend::Vulkan, DeviceType::Cpu);
-    if let Some(server) = is_software.then(Server::if_worth_sharing_with).flatten() {
+    if let Some(server) = is_software.then(Server::connect_if_suitable).flatten() {
         world.schedule_scope(Render, |world, schedule| {
             schedule.remove_systems_in_set(prepare_windows, world, ScheduleCleanupPolicy::RemoveSystemsOnly)
         })?;
@@ -120,7 +121,7 @@ fn prepare(
     let Presenter { server, frame, .. } = &mut **presenter;
     let old = frame.take();
     let Some(window) = windows.primary.and_then(|primary| windows.get_mut(&primary)) else { return Ok(()) };
-    let kept = old.filter(|old| old.size == size_of(window));
+    let kept = old.filter(|old| old.size == pixels_of(window));
     let frame = frame.insert(kept.map_or_else(|| Frame::new(window, server, &device), Ok)?);
     window.swap_chain_texture_view = Some(frame.view.clone());
     (window.swap_chain_texture_format, window.swap_chain_texture_view_format) = (Some(FORMAT), Some(FORMAT));

@@ -24,7 +24,7 @@ pub(super) struct Server {
 
 impl Server {
     /// The display's server, if it lacks DRI3, keeps pixels as BGRx, and takes shared memory, as a remote one does not.
-    pub fn if_worth_sharing_with() -> Option<Self> {
+    pub fn connect_if_suitable() -> Option<Self> {
         let (connection, screen) = x11rb::connect(None).ok()?;
         let (order, screen) = (connection.setup().image_byte_order, &connection.setup().roots[screen]);
         let suits = order == ImageOrder::LSB_FIRST
@@ -81,7 +81,7 @@ impl SharedPicture {
         // The server may still be reading the last frame.
         self.connection.sync()?;
         self.memory.write_all_at(rows, 0)?;
-        // The window may have just closed.
+        // Only the window can have gone, and the app learns of that from winit.
         self.connection.send_trait_request_without_reply(self.request)?.ignore_error();
         Ok(self.connection.flush()?)
     }

@@ -400,6 +400,23 @@ fn a_renamed_ship_is_still_flown_and_a_broken_save_is_named() {
 }
 
 #[test]
+fn a_ship_is_still_flown_when_its_file_comes_back_with_another_name_or_is_renamed_twice() {
+    let user = User::new();
+    let mut panels = user.opens("Kite");
+    fs::remove_file(user.kite()).unwrap();
+    panels.sees("No file defines this any more");
+    fs::write(user.kite(), KITE.replace("Kite", "Red Kite")).unwrap();
+    panels.until_flying("Red Kite");
+
+    // The second name arrives as soon as the first is asked for, as it may when two branches are checked out in turn.
+    for name in ["Kite", "Red Kite", "Kite", "Black Kite"] {
+        fs::write(user.kite(), KITE.replace("Kite", name)).unwrap();
+        panels.until(name, |_, world| world.resource::<Catalogue>().has_craft(name).then_some(()));
+    }
+    panels.until_flying("Black Kite");
+}
+
+#[test]
 fn a_saved_script_takes_effect_in_flight_and_its_error_shows_until_it_is_mended() {
     let user = User::new();
     let script = user.path("mod/ships/lua/kite.lua");
